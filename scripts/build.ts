@@ -1,0 +1,49 @@
+// Bundles the command line, the extension and each library that loads on first use into dist/.
+import { chmodSync, cpSync, readdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { writeNotices } from './lib/notices';
+import { ROOT } from './lib/programs';
+
+const DIST = join(ROOT, 'dist');
+const LIBRARIES = join(ROOT, 'server/src/libraries');
+
+/** Keeps libraries and data out of the main bundle, so that they cost nothing until they are required. */
+const loadedOnDemand: Plugin = {
+  name: 'loaded-on-demand',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/[\w-]+$/ }, ({ path, importer, kind }) =>
+      kind === 'require-call' && dirname(importer) === LIBRARIES ? { path: `./libraries/${basename(path)}.js`, external: true } : undefined);
+    bundler.onResolve({ filter: /^(\.\.\/)+data\/.+\.json$/ }, ({ path }) => ({ path: path.replace(/^(\.\.\/)+/, './'), external: true }));
+    // The Node build of yaml prints tokens to standard output when LOG_TOKENS is set, which would corrupt the protocol.
+    bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: join(dirname(require.resolve('yaml/package.json')), 'browser/index.js') }));
+  },
+};
+
+async function bundle(): Promise<void> {
+  rmSync(DIST, { recursive: true, force: true });
+  const libraries = readdirSync(LIBRARIES).filter((name) => name !== 'index.ts').map((name) => basename(name, '.ts'));
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: {
+      kubeproof: 'server/src/cli/main.ts',
+      extension: 'client/src/extension.ts',
+      ...Object.fromEntries(libraries.map((name) => [`libraries/${name}`, join(LIBRARIES, name)])),
+    },
+    outdir: DIST,
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20.19',
+    external: ['vscode'],
+    minify: !process.argv.includes('--readable'),
+    legalComments: 'none',
+    metafile: true,
+    plugins: [loadedOnDemand],
+  });
+  chmodSync(join(DIST, 'kubeproof.js'), 0o755);
+  cpSync(join(ROOT, 'server/data'), join(DIST, 'data'), { recursive: true });
+  writeNotices(Object.keys(metafile.inputs), join(DIST, 'THIRD-PARTY-NOTICES.txt'));
+}
+
+void bundle();
