@@ -1,0 +1,11 @@
+// Each library is a bundle of its own, so a run pays only for those that it uses.
+export const yamlLibrary = onFirstUse(() => require('./yaml') as typeof import('./yaml'));
+export const x509Library = onFirstUse(() => require('./x509') as typeof import('./x509'));
+export const re2Library = onFirstUse(() => require('./re2') as typeof import('./re2'));
+export const celLibrary = onFirstUse(() => require('./cel') as typeof import('./cel'));
+export const kubeconfigLibrary = onFirstUse(() => require('./kubeconfig') as typeof import('./kubeconfig'));
+
+export function onFirstUse<T>(load: () => T): () => T {
+  let loaded: T | undefined;
+  return () => (loaded ??= load());
+}

@@ -1,0 +1,41 @@
+/** The one candidate that `word` is most likely a misspelling of, if any is close enough and none ties. */
+export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  const wanted = simplified(word);
+  let best: string | undefined;
+  let bestDistance = wanted.length <= 2 ? 0 : wanted.length <= 7 ? 1 : 2;
+  let isTie = false;
+  for (const candidate of candidates) {
+    if (candidate === word || candidate === best) continue;
+    const distance = editDistance(wanted, simplified(candidate), bestDistance);
+    if (distance > bestDistance) continue;
+    isTie = best !== undefined && distance === bestDistance;
+    [best, bestDistance] = [candidate, distance];
+  }
+  return isTie ? undefined : best;
+}
+
+function simplified(word: string): string {
+  return word.toLowerCase().replace(/[-_ ]/g, '');
+}
+
+/** Insertions, deletions, substitutions and swaps of neighbours; anything above `limit` may come back as `limit + 1`. */
+export function editDistance(a: string, b: string, limit = Infinity): number {
+  if (Math.abs(a.length - b.length) > limit) return limit + 1;
+  let twoAbove: number[] = [];
+  let above: number[] = [];
+  for (let j = 0; j <= b.length; j++) above.push(j);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    let least = i;
+    for (let j = 1; j <= b.length; j++) {
+      let cost = Math.min(above[j]! + 1, row[j - 1]! + 1, above[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1));
+      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) cost = Math.min(cost, twoAbove[j - 2]! + 1);
+      row.push(cost);
+      least = Math.min(least, cost);
+    }
+    if (least > limit) return limit + 1;
+    twoAbove = above;
+    above = row;
+  }
+  return above[b.length]!;
+}

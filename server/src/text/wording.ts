@@ -1,0 +1,42 @@
+// Helpers for messages.
+import { isSecret } from './redactor';
+import type { Node } from './tree';
+
+const LONGEST_QUOTE = 80;
+
+/** A value as a message may show it. Use this for every value of the user's: it hides secrets. */
+export function show(node: Node): string {
+  if (node.kind !== 'scalar') return node.kind === 'map' ? 'a mapping' : 'a list';
+  if (node.isNull) return 'an empty value';
+  if (isSecret(node)) return 'the value';
+  return node.type === 'string' || node.isUnknown ? quote(node.text) : node.text;
+}
+
+/** A name in quotes, on one line and cut to a readable length. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text);
+}
+
+/** `a, b or c`. */
+export function listed(words: readonly string[], conjunction: 'and' | 'or' = 'and', most = 12): string {
+  const shown = words.length > most ? [...words.slice(0, most - 1), `${words.length - most + 1} more`] : words;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** Spells out control and direction characters, which could otherwise steer a terminal or hide text. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Text that Markdown shows as it is. */
+export function escapeMarkdown(text: string): string {
+  return printable(text).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,52 @@
+import type { Dialect } from '../dialects';
+import { LIMITS } from '../limits';
+import { Source } from '../source';
+import type { YamlDocument } from './document';
+import { hasTemplateLogic, maskPlaceholders } from './placeholders';
+import { parseWithLibrary, pastLimit } from './reference';
+
+/** Parses a file. Documents of `previous` whose text is unchanged are moved to their new offset and kept. */
+export function parseYaml(file: string, text: string, dialect: Dialect, previous: readonly YamlDocument[] = []): YamlDocument[] {
+  const starts = documentStarts(text);
+  const texts = starts.map((start, i) => text.slice(start, starts[i + 1]));
+  const isKept = (document: YamlDocument | undefined, i: number) => document?.source.dialect === dialect && document.source.text === texts[i];
+  const grown = texts.length - previous.length;
+  let head = 0;
+  while (head < texts.length && isKept(previous[head], head)) head++;
+  let tail = texts.length;
+  while (tail > head && tail - grown > head && isKept(previous[tail - 1 - grown], tail - 1)) tail--;
+
+  return texts.map((part, i) => {
+    const kept = i < head ? previous[i] : i >= tail ? previous[i - grown] : undefined;
+    if (!kept) return parseDocument(new Source(file, previous.length > 1 ? detached(part) : part, dialect, starts[i]));
+    kept.source.offset = starts[i]!;
+    return kept;
+  });
+}
+
+export function parseDocument(source: Source): YamlDocument {
+  const { text, dialect } = source;
+  if (text.length > LIMITS.documentCharacters) return pastLimit(source, `it is longer than ${LIMITS.documentCharacters} characters`);
+  const document = parseWithLibrary(source);
+  if (document.problems.length === 0 || document.problems[0]!.isLimit || !dialect.substitutesText) return document;
+  const masked = maskPlaceholders(text);
+  const retried = masked === text ? document : parseWithLibrary(source, masked);
+  return retried.problems.length > 0 && hasTemplateLogic(text) ? { ...retried, problems: [], isTemplate: true } : retried;
+}
+
+const BOUNDARY = /\n(?:---(?=[ \t\r\n]|$)|\.\.\.[ \t]*(?:#[^\n]*)?\r?\n(?!---))/g;
+
+/** A document starts at a `---` line or after a `...` line. Neither can occur within one, so no parsing is needed. */
+function documentStarts(text: string): number[] {
+  const starts = [0];
+  BOUNDARY.lastIndex = 0;
+  for (let match = BOUNDARY.exec(text); match; match = BOUNDARY.exec(text)) {
+    starts.push(match[0] === '\n---' ? match.index + 1 : BOUNDARY.lastIndex);
+  }
+  return starts;
+}
+
+/** A slice keeps its whole string alive, which would be one old version of the file for each edited document. */
+function detached(slice: string): string {
+  return ` ${slice}`.slice(1);
+}
