@@ -1,0 +1,47 @@
+// What a file is by its path, and its YAML documents.
+import { kubectlDialect } from '../text/dialects';
+import type { YamlDocument } from '../text/yaml/document';
+import { parseYaml } from '../text/yaml/parse';
+import type { Database } from './database';
+import { entryIn, textOf } from './files';
+import { baseName } from './paths';
+import { defineQuery, sameItems } from './query';
+
+/** `data` is YAML or JSON whose content decides; `vars` lies in group_vars or host_vars; `ini` may be an inventory. */
+export type FileKind = 'data' | 'vars' | 'ini' | 'ignition' | 'helm-template';
+
+const DATA_FILE = /\.(ya?ml|json|kubeconfig)$|(^|\/)(kubeconfig([.-][^/]*)?|Kustomization|\.kube\/config|(admin|super-admin|kubelet)\.conf)$/i;
+const VARS_FILE = /\/(group|host)_vars\/([^/]+\/)*[^/.][^/]*(?<!~)$/;
+const INI_FILE = /\.ini$|\/(hosts|inventory)$|\/inventor(y|ies)\/([^/]+\/)?[^/.]+$/i;
+
+/** By name alone, to decide whether a file is worth reading. */
+export function kindByName(path: string): FileKind | undefined {
+  if (VARS_FILE.test(path)) return 'vars';
+  if (DATA_FILE.test(path)) return /^(package(-lock)?|[jt]sconfig.*|composer|pnpm-lock)\.(json|yaml)$/.test(baseName(path)) ? undefined : 'data';
+  if (path.endsWith('.ign')) return 'ignition';
+  if (path.endsWith('.tpl')) return 'helm-template';
+  return INI_FILE.test(path) ? 'ini' : undefined;
+}
+
+/** A file of no known name is here because it was opened, named or referred to, so its content decides. */
+export function fileKind(db: Database, path: string): FileKind {
+  return chartOfTemplate(db, path) === undefined ? (kindByName(path) ?? 'data') : 'helm-template';
+}
+
+/** The folder of the Helm chart whose `templates` hold this file. */
+export function chartOfTemplate(db: Database, path: string): string | undefined {
+  for (let at = path.lastIndexOf('/templates/'); at > 0; at = path.lastIndexOf('/templates/', at - 1)) {
+    if (entryIn(db, path.slice(0, at), 'Chart.yaml')) return path.slice(0, at);
+  }
+  return undefined;
+}
+
+/** A file read as kubectl reads it. A keystroke parses one document and keeps the others. */
+export const yamlDocuments = defineQuery<string, readonly YamlDocument[]>(
+  'YAML documents',
+  (db, path, previous) => {
+    const text = textOf(db, path);
+    return text === undefined ? [] : parseYaml(path, text, kubectlDialect, previous);
+  },
+  sameItems,
+);

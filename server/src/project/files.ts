@@ -1,0 +1,39 @@
+// What lies outside the engine, as recorded queries.
+import type { Database, FolderEntry, Unreadable } from './database';
+import { folderOf, foldersAbove, isWithin } from './paths';
+import { defineInput, defineQuery, sameData } from './query';
+
+/** The folders that the user opened or named. */
+export const workspaceRoots = defineInput<readonly string[]>('workspace roots', []);
+
+/** False while the editor is still reading the workspace, when a miss in an index proves nothing. */
+export const indexIsComplete = defineInput('index is complete', true);
+
+/** Milliseconds since 1970. */
+export const clock = defineInput('clock', 0);
+
+export const fileContent = defineQuery('file content', (db, path: string): string | Unreadable | undefined => db.reader.read(path));
+
+export const folderEntries = defineQuery('folder entries', (db, folder: string): readonly FolderEntry[] | undefined => db.reader.list(folder), sameData);
+
+/** Any file below a root, also an ignored one; with unsaved edits. */
+export function textOf(db: Database, path: string): string | undefined {
+  const content = db.get(fileContent, path);
+  return typeof content === 'string' ? content : undefined;
+}
+
+export function entryIn(db: Database, folder: string, name: string): FolderEntry | undefined {
+  return db.get(folderEntries, folder)?.find((entry) => entry.name === name);
+}
+
+/** The outermost root that holds a path; for a lone file, its folder. */
+export function rootOf(db: Database, path: string): string {
+  const roots = db.read(workspaceRoots).filter((root) => isWithin(root, path));
+  return roots.sort((a, b) => a.length - b.length)[0] ?? folderOf(path);
+}
+
+/** The folders above a path up to its root, nearest first. */
+export function foldersUpToRoot(db: Database, path: string): string[] {
+  const root = rootOf(db, path);
+  return foldersAbove(path).filter((folder) => isWithin(root, folder));
+}

@@ -1,0 +1,32 @@
+// Inside the engine a path is absolute and uses `/`, also on Windows (`c:/work/a.yaml`).
+import { posix } from 'node:path';
+
+/** The folder above; the top folder is its own. */
+export function folderOf(path: string): string {
+  const slash = path.lastIndexOf('/');
+  return slash < 0 ? path : path.slice(0, slash) || '/';
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function joinPath(folder: string, relative: string): string {
+  return posix.join(folder, relative).replace(/(?<=.)\/$/, '');
+}
+
+export function relativePath(folder: string, path: string): string {
+  return posix.relative(`/${folder}`, `/${path}`);
+}
+
+/** Whether a path is the folder itself or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || folder === '/' || path[folder.length] === '/');
+}
+
+/** The folders above a path, nearest first. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let below = path, folder = folderOf(path); folder !== below; below = folder, folder = folderOf(folder)) folders.push(folder);
+  return folders;
+}

@@ -1,0 +1,31 @@
+import type { Database } from './database';
+import { defineInput } from './query';
+
+export type Severity = 'error' | 'warning' | 'info' | 'hint';
+
+/** Most severe first. */
+export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info', 'hint'];
+
+export interface Settings {
+  /** Such as `1.34`. */
+  readonly kubernetesVersion?: string;
+  /** Such as `2.27.0`. */
+  readonly kubesprayVersion?: string;
+  /** Such as `4.15`. */
+  readonly openshiftVersion?: string;
+  /** Absolute paths of further folders with CRDs. */
+  readonly crdFolders?: readonly string[];
+  /** How many days before its end a certificate counts as expiring soon. */
+  readonly expiryWarningDays?: number;
+  /** Groups of rules that are off until named here. */
+  readonly presets?: readonly string[];
+  /** By rule id, or by `family/*`. */
+  readonly rules?: Readonly<Record<string, Severity | 'off'>>;
+}
+
+/** From flags or the editor's settings. */
+export const givenSettings = defineInput<Settings>('given settings', {});
+
+export function settingsFor(db: Database, _file: string): Settings {
+  return db.read(givenSettings);
+}

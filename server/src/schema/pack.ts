@@ -1,0 +1,111 @@
+// The built-in kinds of each Kubernetes release that we know.
+import { onFirstUse } from '../libraries';
+import type { PackedKind, PackedSchema, SchemaPack } from './pack-format';
+import type { Schema } from './schema';
+
+const pack = onFirstUse(() => require('../../data/kubernetes.json') as SchemaPack);
+
+export interface BuiltInKind {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+  /** Releases that serve it by default, oldest first. */
+  readonly servedIn: readonly string[];
+  /** Releases that serve it only when it is switched on. */
+  readonly optionalIn: readonly string[];
+  readonly typeName: string;
+}
+
+/** Oldest first. */
+export function knownReleases(): readonly string[] {
+  return pack().releases;
+}
+
+export const builtInKinds = onFirstUse((): readonly BuiltInKind[] => Object.entries(pack().kinds).map(([key, packed]) => unpackKind(key, packed)));
+
+const kindsByName = onFirstUse(() => {
+  const table = new Map<string, BuiltInKind[]>();
+  for (const entry of builtInKinds()) table.set(entry.kind, [...(table.get(entry.kind) ?? []), entry]);
+  return table;
+});
+
+/** Every API version that has a kind of this name. */
+export function builtInKindsNamed(kind: string): readonly BuiltInKind[] {
+  return kindsByName().get(kind) ?? [];
+}
+
+export function builtInKind(apiVersion: string, kind: string): BuiltInKind | undefined {
+  return builtInKindsNamed(kind).find((entry) => entry.apiVersion === apiVersion);
+}
+
+/** The releases in which a type has a field. */
+export function releasesWithField(typeName: string, field: string): string[] {
+  const variants = pack().types[typeName] ?? [];
+  return releasesIn(variants.reduce((mask, [releases, { fields }]) => (fields && Object.hasOwn(fields, field) ? mask | releases : mask), 0));
+}
+
+const linked = new Map<string, Schema | undefined>();
+
+/** A type as one release has it. Its parts are linked on first use, which keeps start-up short and allows cycles. */
+export function builtInType(name: string, release: string): Schema | undefined {
+  const key = `${release} ${name}`;
+  if (!linked.has(key)) {
+    const bit = 1 << knownReleases().indexOf(release);
+    const packed = pack().types[name]?.find(([releases]) => releases & bit)?.[1];
+    linked.set(key, packed && link(packed, release, name));
+  }
+  return linked.get(key);
+}
+
+function link(packed: PackedSchema, release: string, name?: string): Schema {
+  const named = packed.ref === undefined ? undefined : builtInType(packed.ref, release);
+  const ownFields = packed.fields && onFirstUse(() => Object.fromEntries(Object.entries(packed.fields!).map(([key, field]) => [key, link(field, release)])));
+  return new LinkedSchema(packed, named, name, ownFields, packed.values && link(packed.values, release), packed.items && link(packed.items, release));
+}
+
+class LinkedSchema implements Schema {
+  readonly type: Schema['type'];
+  readonly name: Schema['name'];
+  readonly format: Schema['format'];
+  readonly required: Schema['required'];
+  readonly enum: Schema['enum'];
+  readonly default: unknown;
+  readonly listType: Schema['listType'];
+  readonly listKeys: Schema['listKeys'];
+  readonly patchStrategy: Schema['patchStrategy'];
+  readonly mergeKey: Schema['mergeKey'];
+
+  constructor(
+    packed: PackedSchema,
+    private readonly named: Schema | undefined,
+    name: string | undefined,
+    private readonly ownFields: (() => Schema['fields']) | undefined,
+    readonly values: Schema | undefined,
+    readonly items: Schema | undefined,
+  ) {
+    this.type = packed.type ?? named?.type ?? 'any';
+    this.name = name ?? named?.name;
+    this.format = packed.format ?? named?.format;
+    this.required = packed.required ?? named?.required;
+    this.enum = packed.enum;
+    this.default = packed.default;
+    this.listType = packed.listType;
+    this.listKeys = packed.listKeys;
+    this.patchStrategy = packed.patchStrategy;
+    this.mergeKey = packed.mergeKey;
+  }
+
+  get fields(): Schema['fields'] {
+    return this.ownFields ? this.ownFields() : this.named?.fields;
+  }
+}
+
+function unpackKind(key: string, { type, plural, namespaced, served, optional }: PackedKind): BuiltInKind {
+  const [apiVersion = '', kind = ''] = key.split(' ');
+  return { apiVersion, kind, plural, namespaced, typeName: type, servedIn: releasesIn(served), optionalIn: releasesIn(optional) };
+}
+
+function releasesIn(mask: number): string[] {
+  return knownReleases().filter((_, index) => mask & (1 << index));
+}

@@ -1,0 +1,51 @@
+import type { Node } from '../text/tree';
+import { memberSchema, type Schema } from './schema';
+
+/** A value beside its schema. */
+export interface Site {
+  readonly node: Node;
+  readonly schema: Schema;
+  /** The collection that holds it in this object, which in a built overlay need not be `node.parent`. */
+  readonly parent: Site | undefined;
+}
+
+/** Every value that the schema describes, parents first. It does not enter a collection of the wrong kind. */
+export function sitesOf(root: Node, schema: Schema): Site[] {
+  const sites: Site[] = [];
+  visit({ node: root, schema, parent: undefined }, sites);
+  return sites;
+}
+
+function visit(site: Site, sites: Site[]): void {
+  sites.push(site);
+  const { node, schema } = site;
+  if (node.kind === 'map' && schema.type === 'object') {
+    for (const field of node.fields) {
+      const member = memberSchema(schema, field.name);
+      if (member) visit({ node: field, schema: member, parent: site }, sites);
+    }
+  } else if (node.kind === 'list' && schema.items) {
+    for (const item of node.items) visit({ node: item, schema: schema.items, parent: site }, sites);
+  }
+}
+
+/** The way to a value in its object, such as `spec.ports[0].name`. */
+export function pathOf({ node, parent }: Site): string {
+  if (!parent) return '';
+  const above = pathOf(parent);
+  if (parent.node.kind === 'list') return `${above}[${parent.node.items.indexOf(node)}]`;
+  return above === '' ? (node.name ?? '') : `${above}.${node.name}`;
+}
+
+/** A short name for messages: the field's own, or that of the list that holds it. */
+export function nameOf({ node, parent }: Site): string {
+  if (!parent) return 'the object';
+  return parent.node.kind === 'list' ? `an item of ${nameOf(parent)}` : `"${node.name}"`;
+}
+
+/** The API server drops `status` on create, so only its shape is checked. */
+export function isInStatus(site: Site): boolean {
+  let top = site;
+  while (top.parent?.parent) top = top.parent;
+  return top.parent !== undefined && top.node.name === 'status';
+}
