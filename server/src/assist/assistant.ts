@@ -1,0 +1,43 @@
+// Editor services other than findings. Like rules, they are pure and read only through the database.
+import type { Database } from '../project/database';
+import type { FileRange } from '../text/source';
+
+export interface Cursor {
+  readonly db: Database;
+  readonly file: string;
+  /** From the start of the file. */
+  readonly offset: number;
+}
+
+export interface Hover {
+  readonly at: FileRange;
+  /** The user's text goes in through `escapeMarkdown`. */
+  readonly markdown: string;
+}
+
+export interface Completion {
+  readonly label: string;
+  readonly kind: 'field' | 'value' | 'reference' | 'variable';
+  readonly replaces: FileRange;
+  /** The label, if left out. */
+  readonly text?: string;
+  readonly detail?: string;
+  readonly markdown?: string;
+  /** Lower comes first. */
+  readonly rank?: number;
+}
+
+export interface Lens {
+  readonly at: FileRange;
+  readonly title: string;
+  /** Where a click leads. */
+  readonly target?: FileRange;
+}
+
+export interface Assistant {
+  hover?(cursor: Cursor): Hover | undefined;
+  complete?(cursor: Cursor): readonly Completion[];
+  definition?(cursor: Cursor): readonly FileRange[];
+  references?(cursor: Cursor): readonly FileRange[];
+  lenses?(db: Database, file: string): readonly Lens[];
+}

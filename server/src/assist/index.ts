@@ -1,0 +1,4 @@
+import type { Assistant } from './assistant';
+
+export const assistants: readonly Assistant[] = [
+];

@@ -1,0 +1,17 @@
+import type { FileRange } from '../../text/source';
+import type { CheckResult } from '../result';
+
+export function formatJson(result: CheckResult): string {
+  const place = (range: FileRange) => ({ file: result.nameOf(range.file), range: result.rangeOf(range) });
+  const findings = result.findings.map((finding) => ({
+    rule: finding.rule,
+    severity: finding.severity,
+    message: finding.message,
+    ...place(finding),
+    related: finding.related.map((related) => ({ message: related.message, ...place(related) })),
+    fixes: finding.fixes.map(({ title, isSafe }) => ({ title, safe: isSafe })),
+    scopes: finding.scopes,
+  }));
+  const summary = { files: result.fileCount, fixesApplied: result.fixesApplied };
+  return `${JSON.stringify({ findings, notChecked: result.notChecked, summary })}\n`;
+}

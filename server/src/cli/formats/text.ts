@@ -1,0 +1,66 @@
+import type { Finding } from '../../engine/finding';
+import { SEVERITIES, type Severity } from '../../project/settings';
+import type { FileRange } from '../../text/source';
+import { counted, listed, printable } from '../../text/wording';
+import { paint, type Colour } from '../colour';
+import type { CheckResult } from '../result';
+
+const COLOURS: Record<Severity, Colour> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
+const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'hint' };
+const WIDEST_EXCERPT = 110;
+const WIDE_CHARACTER = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+
+export function formatText(result: CheckResult): string {
+  return [...result.findings.map((finding) => `${describe(finding, result)}\n`), closingLines(result), ''].join('\n');
+}
+
+export function closingLines(result: CheckResult): string {
+  const { findings, fixesApplied } = result;
+  const counts = SEVERITIES.map((severity) => [severity, findings.filter((finding) => finding.severity === severity).length] as const);
+  const found = counts.filter(([, count]) => count > 0).map(([severity, count]) => paint(COLOURS[severity], counted(count, NOUNS[severity])));
+  const safe = findings.filter(({ fixes }) => fixes.some(({ isSafe }) => isSafe)).length;
+  const unsafe = findings.filter(({ fixes }) => fixes.length > 0).length - safe;
+  const fixable = [...(safe > 0 ? [`${safe} with --fix`] : []), ...(unsafe > 0 ? [`${unsafe} with --fix --unsafe-fixes`] : [])];
+  return [
+    ...result.notChecked.map(({ reason, files }) => paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`))),
+    [
+      `Checked ${counted(result.fileCount, 'file')}: ${found.join(', ') || paint('green', 'no findings')}.`,
+      ...(fixesApplied > 0 ? [`Applied ${counted(fixesApplied, 'fix', 'fixes')}.`] : []),
+      ...(fixable.length > 0 ? [`Fixable: ${fixable.join(', ')}.`] : []),
+    ].join(' '),
+  ].join('\n');
+}
+
+function describe(finding: Finding, result: CheckResult): string {
+  const { severity, rule, message, related, fixes } = finding;
+  const placeOf = (range: FileRange) => {
+    const { line, column } = result.rangeOf(range).start;
+    return printable(`${result.nameOf(range.file)}:${line}:${column}`);
+  };
+  return [
+    `${paint('bold', placeOf(finding))}: ${paint(COLOURS[severity], severity)}: ${printable(message)} ${paint('dim', `[${rule}]`)}`,
+    ...excerpt(finding, result),
+    ...related.map((other) => `  ${paint('dim', 'see')} ${placeOf(other)}: ${printable(other.message)}`),
+    ...fixes.slice(0, 1).map(({ title, isSafe }) => `  ${paint('green', isSafe ? 'fix' : 'unsafe fix')}: ${printable(title)}`),
+  ].join('\n');
+}
+
+function excerpt(finding: Finding, result: CheckResult): string[] {
+  if (finding.end === 0) return [];
+  const { start, end } = result.rangeOf(finding);
+  const line = result.shownLines(finding.file).line(start.line - 1);
+  const from = start.column > WIDEST_EXCERPT - 20 ? start.column - 40 : 0;
+  const to = Math.min(line.length, from + WIDEST_EXCERPT);
+  const shown = (first: number, last: number) => printable(line.slice(first, Math.min(last, to)).replaceAll('\t', ' '));
+  const before = (from > 0 ? '…' : '') + shown(from, start.column - 1);
+  const marked = shown(start.column - 1, end.line === start.line ? end.column - 1 : to);
+  const gutter = (label: string) => paint('dim', `  ${label.padStart(String(start.line).length)} | `);
+  return [
+    `${gutter(String(start.line))}${before}${shown(start.column - 1, to)}${to < line.length ? '…' : ''}`,
+    `${gutter('')}${' '.repeat(widthOf(before))}${paint(COLOURS[finding.severity], '^'.repeat(Math.max(1, widthOf(marked))))}`,
+  ];
+}
+
+function widthOf(text: string): number {
+  return text.replace(WIDE_CHARACTER, '  ').replace(/\p{Mark}/gu, '').replace(/[^]/gu, ' ').length;
+}

@@ -1,0 +1,38 @@
+import { enginePath } from '../host/native-paths';
+import type { Settings } from '../project/settings';
+import { minorVersion } from '../text/versions';
+import { UsageError, type Arguments, type Flag } from './command';
+
+export const SETTINGS_FLAGS: Record<string, Flag> = {
+  'kubernetes-version': { value: '1.34', help: 'Judge manifests for this Kubernetes release' },
+  'kubespray-version': { value: '2.27.0', help: 'Judge inventories for this Kubespray release' },
+  'openshift-version': { value: '4.15', help: 'Judge install-config.yaml for this OpenShift or OKD release' },
+  crds: { value: 'FOLDER', help: 'Also take CRDs from this folder; may be repeated' },
+  preset: { value: 'NAME', help: 'Switch on a preset of rules; may be repeated' },
+  now: { value: 'DATE', help: 'Judge certificates as of this date, such as 2030-01-31' },
+};
+
+export function settingsFrom(args: Arguments): Settings {
+  return {
+    kubernetesVersion: version(args, 'kubernetes-version'),
+    kubesprayVersion: version(args, 'kubespray-version'),
+    openshiftVersion: version(args, 'openshift-version'),
+    crdFolders: args.has('crds') ? args.all('crds').map(enginePath) : undefined,
+    presets: args.has('preset') ? args.all('preset') : undefined,
+  };
+}
+
+export function nowFrom(args: Arguments): number {
+  const text = args.value('now');
+  if (text === undefined) return Date.now();
+  // Only ISO dates: 01/02/2030 could mean either month.
+  const time = /^\d{4}-\d\d-\d\d(T.+)?$/.test(text) ? Date.parse(text) : NaN;
+  if (Number.isNaN(time)) throw new UsageError(`--now takes a date such as 2030-01-31 or 2030-01-31T12:00:00Z, not "${text}"`);
+  return time;
+}
+
+function version(args: Arguments, flag: string): string | undefined {
+  const text = args.value(flag);
+  if (text !== undefined && minorVersion(text) === undefined) throw new UsageError(`--${flag} takes a release such as ${SETTINGS_FLAGS[flag]!.value}, not "${text}"`);
+  return text?.replace(/^v/, '');
+}

@@ -1,0 +1,80 @@
+// From the paths on the command line to a workspace: what is reported on, and which neighbours it can see.
+import { readFileSync, statSync } from 'node:fs';
+import { Workspace, type WorkspaceOptions } from '../engine/workspace';
+import { discoverFiles, repositoryOf } from '../host/discovery';
+import { Disk } from '../host/disk';
+import { decode } from '../host/encoding';
+import { enginePath } from '../host/native-paths';
+import { kindByName } from '../project/documents';
+import { folderOf, isWithin, joinPath, relativePath } from '../project/paths';
+import { UsageError } from './command';
+
+export const STANDARD_INPUT = '<stdin>';
+
+export interface Targets {
+  readonly workspace: Workspace;
+  readonly disk: Disk;
+  /** Whether the user named the file, or a folder above it. */
+  readonly includes: (path: string) => boolean;
+  /** How output names a file. */
+  readonly nameOf: (path: string) => string;
+}
+
+interface Target {
+  readonly path: string;
+  readonly isFolder: boolean;
+  readonly repository: string | undefined;
+  readonly root: string;
+}
+
+export function openTargets(operands: readonly string[], options: Omit<WorkspaceOptions, 'reader' | 'roots'>): Targets {
+  const here = enginePath('.');
+  const targets = operands.filter((operand) => operand !== '-').map((operand) => targetOf(operand, here));
+  const roots = [...new Set(targets.length > 0 ? targets.map(({ root }) => root) : [repositoryOf(here) ?? here])];
+  const disk = new Disk([...roots, ...targets.map(({ path }) => path), ...(options.settings?.crdFolders ?? [])]);
+  const workspace = new Workspace({ ...options, reader: disk, roots });
+  const add = (files: Iterable<string>) => {
+    for (const file of files) workspace.add(file);
+  };
+  for (const { path, isFolder, root } of targets) add(isFolder ? discoverFiles(disk, root, path, true) : [path]);
+  const covered = new Set(targets.map(({ path }) => path));
+  for (const { path, isFolder, repository } of targets) {
+    const neighbourhood = repository ?? (isFolder ? path : folderOf(path));
+    if (covered.has(neighbourhood)) continue;
+    covered.add(neighbourhood);
+    add(repository ? discoverFiles(disk, repository) : filesBeside(disk, path));
+  }
+  const named = new Set(targets.map(({ path }) => path));
+  if (operands.includes('-')) {
+    const path = joinPath(here, STANDARD_INPUT);
+    workspace.setText(path, decode(readFileSync(0)));
+    add([path]);
+    named.add(path);
+  }
+  const folders = targets.filter(({ isFolder }) => isFolder);
+  return {
+    workspace,
+    disk,
+    includes: (path) => named.has(path) || folders.some((folder) => isWithin(folder.path, path)),
+    nameOf: (path) => relativePath(here, path),
+  };
+}
+
+function targetOf(operand: string, here: string): Target {
+  const path = enginePath(operand);
+  let isFolder: boolean;
+  try {
+    isFolder = statSync(operand).isDirectory();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UsageError(`${operand}: ${code === 'ENOENT' || code === 'ENOTDIR' ? 'no such file or folder' : `cannot be read (${code})`}`);
+  }
+  const repository = repositoryOf(path);
+  return { path, isFolder, repository, root: repository ?? (isWithin(here, path) ? here : isFolder ? path : folderOf(path)) };
+}
+
+/** Outside a repository nothing says how far a project reaches, and a file may well lie in the home folder. */
+function filesBeside(disk: Disk, path: string): string[] {
+  const folder = folderOf(path);
+  return (disk.list(folder) ?? []).filter(({ isFolder }) => !isFolder).map(({ name }) => joinPath(folder, name)).filter(kindByName);
+}

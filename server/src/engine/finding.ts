@@ -1,0 +1,50 @@
+import type { Severity } from '../project/settings';
+import type { Fix, Related } from '../rules/rule';
+import type { FileEdit } from '../text/file-edits';
+import type { FileRange, Span } from '../text/source';
+
+/** What a rule reported. Its spans are relative to their documents, so it survives edits around them. */
+export interface Report {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly at: Span;
+  readonly related: readonly Related[];
+  readonly fixes: readonly Fix[];
+  readonly scope: string | undefined;
+  /** It may come out otherwise in another scope. */
+  readonly dependsOnScope: boolean;
+}
+
+/** What running the rules on one subject gave. */
+export interface Outcome {
+  readonly reports: readonly Report[];
+  readonly notChecked: readonly string[];
+}
+
+export const NOTHING: Outcome = { reports: [], notChecked: [] };
+
+export function joinOutcomes(outcomes: readonly Outcome[]): Outcome {
+  const some = outcomes.filter((outcome) => outcome !== NOTHING);
+  if (some.length <= 1) return some[0] ?? NOTHING;
+  return { reports: some.flatMap(({ reports }) => reports), notChecked: some.flatMap(({ notChecked }) => notChecked) };
+}
+
+/** A finding as adapters get it: placed in the current text, merged over scopes and redacted. */
+export interface Finding extends FileRange {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly related: readonly (FileRange & { readonly message: string })[];
+  /** The first is the preferred one. */
+  readonly fixes: readonly PlacedFix[];
+  /** The overlays or inventories in which it holds. */
+  readonly scopes: readonly string[];
+}
+
+export interface PlacedFix {
+  readonly title: string;
+  readonly isSafe: boolean;
+  readonly edits: readonly FileEdit[];
+  readonly batch: string | undefined;
+}

@@ -1,0 +1,60 @@
+// Turns the reports that lie in one file into its findings.
+import { scopesUsing } from '../kubernetes/placements';
+import type { Database } from '../project/database';
+import { textOf } from '../project/files';
+import { SEVERITIES } from '../project/settings';
+import type { Fix } from '../rules/rule';
+import { placeEdit } from '../text/file-edits';
+import { fileRange } from '../text/source';
+import { listed } from '../text/wording';
+import type { Finding, PlacedFix, Report } from './finding';
+import { redactAbout } from './secrecy';
+
+/** The same fault in several scopes becomes one finding that names them. */
+export function mergeReports(db: Database, path: string, reports: readonly Report[]): Finding[] {
+  const groups = new Map<string, Report[]>();
+  for (const report of reports) {
+    const { start, end } = fileRange(report.at);
+    const key = `${start} ${end} ${report.rule} ${report.message}`;
+    const group = groups.get(key);
+    if (group) group.push(report);
+    else groups.set(key, [report]);
+  }
+  const findings = [...groups.values()].map((group) => toFinding(db, path, group));
+  return findings.sort((a, b) => a.start - b.start || a.end - b.end || compareText(a.rule, b.rule) || compareText(a.message, b.message));
+}
+
+function toFinding(db: Database, path: string, group: Report[]): Finding {
+  const [first] = group.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || compareText(a.scope ?? '', b.scope ?? '')) as [Report];
+  const scopes = [...new Set(group.flatMap(({ scope }) => scope ?? []))].sort();
+  const places = [first.at, ...first.related.map(({ at }) => at)];
+  const redacted = (text: string) => redactAbout(db, text, places);
+  const suitsEveryScope = (fix: Fix) =>
+    group.every((report) => report.fixes.some((other) => other.isSafe && sameEdits(fix, other))) &&
+    (!first.dependsOnScope || fix.edits.every(({ source }) => scopesUsing(db, source.file).every((scope) => scopes.includes(scope))));
+  const place = (fix: Fix): PlacedFix => ({
+    title: redacted(fix.title),
+    isSafe: fix.isSafe && suitsEveryScope(fix),
+    edits: fix.edits.map((edit) => placeEdit(edit, textOf(db, edit.source.file) ?? '')),
+    batch: fix.batch && redacted(fix.batch),
+  });
+  return {
+    ...fileRange(first.at),
+    file: path,
+    rule: first.rule,
+    severity: first.severity,
+    message: redacted(first.message) + (scopes.length > 0 ? ` (In ${listed(scopes, 'and', 4)}.)` : ''),
+    related: first.related.map(({ at, message }) => ({ ...fileRange(at), message: redacted(message) })),
+    fixes: first.fixes.map(place),
+    scopes,
+  };
+}
+
+function sameEdits(a: Fix, b: Fix): boolean {
+  const spelled = ({ edits }: Fix) => JSON.stringify(edits.map((edit) => [fileRange(edit), edit.text]));
+  return a === b || spelled(a) === spelled(b);
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,26 @@
+// Hands the redactor the documents that it needs.
+import type { Database } from '../project/database';
+import { fileKind, yamlDocuments } from '../project/documents';
+import { textOf } from '../project/files';
+import { maskedText, redact } from '../text/redactor';
+import { fileRange, type Span } from '../text/source';
+import type { YamlDocument } from '../text/yaml/document';
+
+/** Redacts text that speaks of some places. */
+export function redactAbout(db: Database, text: string, places: readonly Span[]): string {
+  const documents = places.flatMap((place) => {
+    const { file, start } = fileRange(place);
+    return documentsOf(db, file).findLast(({ source }) => source.offset <= start) ?? [];
+  });
+  return redact(text, documents);
+}
+
+/** A file as it may be shown. */
+export function maskedTextOf(db: Database, path: string): string {
+  return maskedText(textOf(db, path) ?? '', documentsOf(db, path));
+}
+
+function documentsOf(db: Database, path: string): readonly YamlDocument[] {
+  const kind = fileKind(db, path);
+  return kind === 'ini' || kind === 'ignition' ? [] : db.get(yamlDocuments, path);
+}

@@ -1,0 +1,151 @@
+import { writtenResources } from '../kubernetes/resource';
+import { Database, type FileReader } from '../project/database';
+import { clock, fileContent, folderEntries, indexIsComplete, textOf, workspaceRoots } from '../project/files';
+import { foldersAbove, isWithin } from '../project/paths';
+import { givenSettings, type Settings } from '../project/settings';
+import type { Rule } from '../rules/rule';
+import { checkFile, ruleSet, RuleSet } from './checks';
+import { NOTHING, type Finding } from './finding';
+import { mergeReports } from './merge';
+import { OverlayReader } from './overlay-reader';
+import { ReportStore } from './report-store';
+
+export interface WorkspaceOptions {
+  readonly reader: FileReader;
+  readonly roots: readonly string[];
+  /** Milliseconds since 1970. */
+  readonly now: number;
+  readonly settings?: Settings;
+  /** Nothing changes after the first check, so no dependency need be recorded. */
+  readonly isSingleRun?: boolean;
+  /** All, if left out. */
+  readonly rules?: readonly Rule[];
+}
+
+/** Documents in, findings out. It does no IO of its own and knows no protocol. */
+export class Workspace {
+  readonly db: Database;
+  private readonly reader: OverlayReader;
+  private readonly store = new ReportStore();
+  private readonly members = new Set<string>();
+  private readonly unchecked = new Set<string>();
+  private readonly changed = new Set<string>();
+  private readonly edited = new Set<string>();
+
+  constructor({ reader, roots, now, settings = {}, isSingleRun = false, rules }: WorkspaceOptions) {
+    this.reader = new OverlayReader(reader);
+    this.db = new Database(this.reader, !isSingleRun);
+    this.db.set(workspaceRoots, roots);
+    this.db.set(clock, now);
+    this.db.set(givenSettings, settings);
+    if (rules) this.db.set(ruleSet, new RuleSet(rules));
+  }
+
+  get files(): ReadonlySet<string> {
+    return this.members;
+  }
+
+  get isIndexed(): boolean {
+    return this.db.read(indexIsComplete);
+  }
+
+  /** Makes a file one that is checked and that others can find. */
+  add(path: string): void {
+    if (this.members.has(path)) return;
+    this.members.add(path);
+    this.unchecked.add(path);
+    this.db.setIndexed(path, true);
+    this.db.watch(checkFile, path, () => this.unchecked.add(path));
+  }
+
+  /** Reads and parses a file ahead of the first look-up, which would otherwise do so for all files at once. */
+  prepare(path: string): void {
+    this.db.get(writtenResources, path);
+  }
+
+  remove(path: string): void {
+    if (!this.members.delete(path)) return;
+    this.unchecked.delete(path);
+    this.db.setIndexed(path, false);
+    this.db.unwatch(checkFile, path);
+    for (const file of this.store.replace(path, NOTHING)) this.changed.add(file);
+  }
+
+  /** Lays a text over the disk's, or with undefined takes it away. */
+  setText(path: string, text: string | undefined): void {
+    const isNewOrGone = this.reader.texts.has(path) === (text === undefined);
+    if (text === undefined) this.reader.texts.delete(path);
+    else this.reader.texts.set(path, text);
+    this.invalidateFile(path);
+    if (isNewOrGone) for (const folder of foldersAbove(path)) this.db.invalidate(folderEntries, folder);
+  }
+
+  /** Says that a file, or anything in a folder, was made, changed or deleted on disk. */
+  changedOnDisk(path: string): void {
+    this.invalidateFile(path);
+    for (const folder of foldersAbove(path)) this.db.invalidate(folderEntries, folder);
+    if (this.members.has(path)) return;
+    for (const file of this.db.keysOf(fileContent)) if (isWithin(path, file)) this.invalidateFile(file);
+    for (const folder of this.db.keysOf(folderEntries)) if (isWithin(path, folder)) this.db.invalidate(folderEntries, folder);
+  }
+
+  textOf(path: string): string | undefined {
+    return textOf(this.db, path);
+  }
+
+  /** Checks one file that needs it, one of `first` if there is any. Returns false when none is left. */
+  checkNext(first: Iterable<string> = []): boolean {
+    this.db.settle();
+    const path = [...first].find((candidate) => this.unchecked.has(candidate)) ?? this.unchecked.values().next().value;
+    if (path !== undefined) this.check(path);
+    return path !== undefined;
+  }
+
+  checkAll(): void {
+    this.db.settle();
+    for (const path of this.unchecked) this.check(path);
+    this.db.collectGarbage();
+  }
+
+  /** Brings what is known to lie in one file up to date, and leaves the rest for later. */
+  checkOnly(path: string): void {
+    this.db.settle();
+    for (const checker of [path, ...this.store.checkersOf(path)]) if (this.unchecked.has(checker)) this.check(checker);
+  }
+
+  findingsIn(path: string): Finding[] {
+    this.checkOnly(path);
+    return mergeReports(this.db, path, this.store.reportsIn(path));
+  }
+
+  /** By file, then by position. With `concerns`, those in the files that pass it and in what they build on. */
+  allFindings(concerns: (path: string) => boolean = () => true): Finding[] {
+    this.checkAll();
+    const files = this.store.filesWithReports().filter((path) => concerns(path) || this.store.checkersOf(path).some(concerns));
+    return files.flatMap((path) => this.findingsIn(path));
+  }
+
+  /** What could not be checked, with the files concerned. */
+  notChecked(): Map<string, string[]> {
+    return this.store.notChecked();
+  }
+
+  /** The files whose findings may have changed or moved since the last call. */
+  takeChangedFiles(): string[] {
+    const moved = this.edited.size > 20 ? this.store.filesWithReports() : [...this.edited].flatMap((path) => this.store.filesMentioning(path));
+    const files = [...new Set([...this.edited, ...this.changed, ...moved])];
+    this.edited.clear();
+    this.changed.clear();
+    return files;
+  }
+
+  private check(path: string): void {
+    this.unchecked.delete(path);
+    for (const file of this.store.replace(path, this.db.get(checkFile, path))) this.changed.add(file);
+  }
+
+  private invalidateFile(path: string): void {
+    this.db.invalidate(fileContent, path);
+    this.edited.add(path);
+  }
+}

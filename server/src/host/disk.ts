@@ -1,0 +1,109 @@
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import type { FileReader, FolderEntry, Unreadable } from '../project/database';
+import { folderOf, isWithin } from '../project/paths';
+import { LIMITS } from '../text/limits';
+import { decode } from './encoding';
+import { enginePath } from './native-paths';
+
+// Not following the last link spares most files a realpath call; not blocking keeps a named pipe from hanging us.
+const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+const REASONS: Record<string, string> = { EACCES: 'permission to read it is denied', EPERM: 'permission to read it is denied' };
+const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
+const scratch = Buffer.allocUnsafeSlow(1 << 16);
+
+/** Reads below the allowed folders and nowhere else, wherever symbolic links point. */
+export class Disk implements FileReader {
+  private allowed: string[] = [];
+  private readonly folderVerdicts = new Map<string, boolean>();
+
+  constructor(roots: readonly string[]) {
+    this.allow(roots);
+  }
+
+  /** Replaces the allowed folders and files. */
+  allow(roots: readonly string[]): void {
+    this.allowed = roots.flatMap((root) => realPath(root) ?? []);
+    this.forgetLinks();
+  }
+
+  /** Call after a change on disk, as a folder may have become a link. */
+  forgetLinks(): void {
+    this.folderVerdicts.clear();
+  }
+
+  /** The path with its links resolved, if that lies within bounds. */
+  resolve(path: string): string | undefined {
+    const real = realPath(path);
+    return real !== undefined && this.allowed.some((root) => isWithin(root, real)) ? real : undefined;
+  }
+
+  read(path: string): string | Unreadable | undefined {
+    try {
+      if (constants.O_NOFOLLOW !== undefined && this.isAllowedFolder(folderOf(path))) return readText(path);
+    } catch (error) {
+      if (codeOf(error) !== 'ELOOP') return failure(error);
+    }
+    const real = this.resolve(path);
+    try {
+      return real === undefined ? undefined : readText(real);
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  list(folder: string): readonly (FolderEntry & { readonly isLink: boolean })[] | undefined {
+    if (!this.isAllowedFolder(folder)) return undefined;
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(`${folder}/`, { withFileTypes: true });
+    } catch {
+      return undefined;
+    }
+    const listed: (FolderEntry & { isLink: boolean })[] = [];
+    for (const entry of entries) {
+      const isLink = entry.isSymbolicLink();
+      const real = isLink ? this.resolve(`${folder}/${entry.name}`) : undefined;
+      const target = isLink ? real !== undefined && statSync(real, { throwIfNoEntry: false }) : entry;
+      if (!target || !(target.isDirectory() || target.isFile())) continue;
+      listed.push({ name: entry.name, isFolder: target.isDirectory(), isLink });
+      if (entry.isDirectory()) this.folderVerdicts.set(`${folder}/${entry.name}`, true);
+    }
+    return listed.sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  private isAllowedFolder(folder: string): boolean {
+    let verdict = this.folderVerdicts.get(folder);
+    if (verdict === undefined) this.folderVerdicts.set(folder, (verdict = this.resolve(folder) !== undefined));
+    return verdict;
+  }
+}
+
+function readText(path: string): string | Unreadable | undefined {
+  const descriptor = openSync(path, OPEN_FLAGS);
+  try {
+    const length = readSync(descriptor, scratch, 0, scratch.length, 0);
+    if (length < scratch.length) return decode(scratch.subarray(0, length));
+    if (fstatSync(descriptor).size <= LIMITS.fileBytes) return decode(readFileSync(descriptor));
+    // A huge file that shows no sign of being ours is some other tool's data.
+    return decode(scratch).includes('apiVersion') ? { reason: `it is larger than ${LIMITS.fileBytes / 2 ** 20} MiB` } : undefined;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function failure(error: unknown): Unreadable | undefined {
+  const code = codeOf(error);
+  return ABSENT.has(code) ? undefined : { reason: REASONS[code] ?? `reading it failed with ${code}` };
+}
+
+function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? 'an unknown error';
+}
+
+function realPath(path: string): string | undefined {
+  try {
+    return enginePath(realpathSync.native(path.endsWith(':') ? `${path}/` : path));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Database } from '../project/database';
+import { fileKind, yamlDocuments } from '../project/documents';
+import { textOf } from '../project/files';
+import { baseName } from '../project/paths';
+import { builtInKindsNamed } from '../schema/pack';
+import type { Node } from '../text/tree';
+import type { YamlDocument } from '../text/yaml/document';
+
+/** Which program reads a document. `other` is some other tool's, and gets no finding. */
+export type DocumentRole = 'manifest' | 'kustomization' | 'kubeconfig' | 'install-config' | 'kubeadm' | 'other';
+
+const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
+const KUBEADM_GROUPS = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
+const API_VERSION = /^([a-z\d.-]+\/)?v\d+((alpha|beta)\d+)?$/i;
+/** Files in the manner of manifests that are never sent to a cluster. */
+const TOOL_CONFIG_GROUPS = /^(skaffold|builtin|(audit|apiserver|config|pod-security\.admission\.config|[a-z]+\.config)\.k8s\.io|config\.kubernetes\.io|kind\.(x-k8s\.io|sigs\.k8s\.io)|k3d\.io|eksctl\.io|backstage\.io|kpt\.dev|ctlptl\.dev|clusterctl\.cluster\.x-k8s\.io)(\/|$)/;
+
+/** The documents of a file that may be meant for Kubernetes' tools. Files that cannot be are not even parsed. */
+export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
+  if (fileKind(db, path) !== 'data') return [];
+  const isWorthParsing = KUSTOMIZATION_FILE.test(baseName(path)) || /api_?version["']?\s*:|kind"?: *["']?[A-Z]/i.test(textOf(db, path) ?? '');
+  return isWorthParsing ? db.get(yamlDocuments, path) : [];
+}
+
+export function roleOf({ root, source, problems }: YamlDocument): DocumentRole {
+  if (KUSTOMIZATION_FILE.test(baseName(source.file)) && !root?.get('apiVersion')?.string?.includes('fluxcd.io')) return 'kustomization';
+  const role = root ? roleOfTree(root) : 'other';
+  if (role !== 'other' || problems.length === 0) return role;
+  const written = (key: string) => new RegExp(`^(?:${key}|[ {\t]*"${key}"): *["']?([\\w./-]+)`, 'm').exec(source.text)?.[1];
+  return roleOfHeader(written('apiVersion'), written('kind'), (key) => new RegExp(`^[ \t]*"?${key}"?:`, 'm').test(source.text));
+}
+
+export function roleOfTree(root: Node): DocumentRole {
+  return roleOfHeader(root.get('apiVersion')?.text, root.get('kind')?.text, (key) => root.field(key) !== undefined);
+}
+
+function roleOfHeader(apiVersion: string | undefined, kind: string | undefined, has: (key: string) => boolean): DocumentRole {
+  if (apiVersion === undefined || !API_VERSION.test(apiVersion)) {
+    const lacksOnlyItsVersion = !apiVersion?.includes('/') && kind !== undefined && builtInKindsNamed(kind).length > 0 && has('metadata');
+    return lacksOnlyItsVersion ? 'manifest' : 'other';
+  }
+  if (apiVersion.startsWith('kustomize.config.k8s.io/')) return 'kustomization';
+  if (KUBEADM_GROUPS.test(apiVersion)) return 'kubeadm';
+  if (apiVersion === 'v1' && (kind === 'Config' || (kind === undefined && has('clusters') && has('contexts')))) return 'kubeconfig';
+  if (apiVersion === 'v1' && kind === undefined && (has('baseDomain') || has('pullSecret'))) return 'install-config';
+  if (TOOL_CONFIG_GROUPS.test(apiVersion)) return 'other';
+  if (kind === undefined) return has('metadata') && !has('version') ? 'manifest' : 'other';
+  return has('metadata') || builtInKindsNamed(kind).length > 0 || kind.endsWith('List') ? 'manifest' : 'other';
+}

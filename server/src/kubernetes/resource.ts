@@ -1,0 +1,76 @@
+import type { Database } from '../project/database';
+import { defineQuery, sameItems } from '../project/query';
+import type { Span } from '../text/source';
+import type { Node } from '../text/tree';
+import { quote } from '../text/wording';
+import { isSound, type YamlDocument } from '../text/yaml/document';
+import { kubernetesDocuments, roleOf } from './classify';
+
+/** One Kubernetes object: as written, as an overlay builds it, or as a cluster holds it. Absent or unknown parts are undefined. */
+export class Resource {
+  readonly apiVersion: string | undefined;
+  /** Empty for the core group. */
+  readonly group: string | undefined;
+  readonly kind: string | undefined;
+  readonly name: string | undefined;
+  readonly namespace: string | undefined;
+
+  constructor(
+    readonly root: Node,
+    /** Its text is broken or a template: it exists, but is not judged and nothing in it is certain. */
+    readonly isUnreadable = false,
+  ) {
+    const metadata = root.get('metadata');
+    this.apiVersion = root.get('apiVersion')?.string;
+    this.group = this.apiVersion?.slice(0, Math.max(0, this.apiVersion.indexOf('/')));
+    this.kind = root.get('kind')?.string;
+    this.name = metadata?.get('name')?.string;
+    this.namespace = metadata?.get('namespace')?.string || undefined;
+  }
+
+  get file(): string {
+    return this.root.source.file;
+  }
+
+  get isEncrypted(): boolean {
+    return this.root.get('sops')?.kind === 'map';
+  }
+
+  /** Such as `Secret "shop/tls"`. */
+  get label(): string {
+    const kind = this.kind ?? 'object';
+    return this.name === undefined ? kind : `${kind} ${quote(this.namespace ? `${this.namespace}/${this.name}` : this.name)}`;
+  }
+
+  /** Where to point at the object as a whole. */
+  get location(): Span {
+    return (this.root.at('metadata', 'name') ?? this.root.get('kind') ?? this.root).focus;
+  }
+
+  annotation(name: string): Node | undefined {
+    return this.root.at('metadata', 'annotations', name);
+  }
+}
+
+/** The objects of a tree, with Lists opened. */
+export function resourcesInTree(root: Node, isUnreadable = false): Resource[] {
+  if (root.kind !== 'map') return [];
+  const kind = root.get('kind')?.string;
+  const isList = kind === 'List' || (kind?.endsWith('List') && root.field('items') !== undefined);
+  return isList ? root.select('items[]').flatMap((item) => resourcesInTree(item, isUnreadable)) : [new Resource(root, isUnreadable)];
+}
+
+const resourcesByDocument = new WeakMap<YamlDocument, readonly Resource[]>();
+
+/** The same document always gives the same objects, so they can serve as keys of queries. */
+export function resourcesOf(document: YamlDocument): readonly Resource[] {
+  let resources = resourcesByDocument.get(document);
+  if (!resources) {
+    resources = document.root && roleOf(document) === 'manifest' ? resourcesInTree(document.root, !isSound(document)) : [];
+    resourcesByDocument.set(document, resources);
+  }
+  return resources;
+}
+
+/** A file's objects as they are written. */
+export const writtenResources = defineQuery('written resources', (db: Database, path: string): readonly Resource[] => kubernetesDocuments(db, path).flatMap(resourcesOf), sameItems);

@@ -1,0 +1,43 @@
+import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver/node';
+import type { Finding } from '../engine/finding';
+import type { Session } from './session';
+
+const SEVERITY_CODES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+export function toDiagnostic({ places }: Session, finding: Finding): Diagnostic {
+  return {
+    range: places.range(finding),
+    severity: SEVERITY_CODES[finding.severity],
+    source: 'kubeproof',
+    code: finding.rule,
+    message: finding.message,
+    relatedInformation: finding.related.map((related) => ({ location: places.location(related), message: related.message })),
+  };
+}
+
+export class DiagnosticPublisher {
+  /** What the editor shows for each file, to send only what differs. */
+  private readonly published = new Map<string, string>();
+
+  constructor(private readonly session: Session) {}
+
+  publishChanges(): void {
+    const { workspace, openDocuments, places, connection } = this.session;
+    for (let files = workspace.takeChangedFiles(); files.length > 0; files = workspace.takeChangedFiles()) {
+      for (const path of files) {
+        const version = openDocuments.get(path)?.version;
+        const diagnostics = workspace.findingsIn(path).map((finding) => toDiagnostic(this.session, finding));
+        const summary = diagnostics.length === 0 && version === undefined ? undefined : JSON.stringify([version, diagnostics]);
+        if (summary === this.published.get(path)) continue;
+        if (summary === undefined) this.published.delete(path);
+        else this.published.set(path, summary);
+        void connection.sendDiagnostics({ uri: places.uri(path), version, diagnostics });
+      }
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import { createConnection, TextDocumentSyncKind, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver/node';
+import { VERSION } from '../host/version';
+import { assistance } from './assistance';
+import { codeActions } from './code-actions';
+import { configuration } from './configuration';
+import { Session } from './session';
+import { workspaceFiles } from './workspace-files';
+
+/** Registers its handlers, and says what the server can do through it. */
+export type Feature = (session: Session) => ServerCapabilities;
+
+const FEATURES: readonly Feature[] = [
+  configuration,
+  workspaceFiles,
+  codeActions,
+  assistance,
+];
+
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  connection.onInitialize((params): InitializeResult => {
+    const session = new Session(connection, params);
+    const capabilities: ServerCapabilities = { textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true } };
+    for (const feature of FEATURES) Object.assign(capabilities, feature(session));
+    return { capabilities, serverInfo: { name: 'Kubeproof', version: VERSION } };
+  });
+  connection.listen();
+}

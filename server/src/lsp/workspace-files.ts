@@ -1,0 +1,120 @@
+// Keeps the workspace's files equal to those on disk, plus the open ones.
+import { DidChangeWatchedFilesNotification, FileChangeType } from 'vscode-languageserver/node';
+import { discoverFiles, repositoryOf } from '../host/discovery';
+import { watchFolder } from '../host/watcher';
+import { indexIsComplete, workspaceRoots } from '../project/files';
+import { baseName, folderOf, isWithin } from '../project/paths';
+import { sameItems } from '../project/query';
+import { messageOf } from '../text/wording';
+import type { Feature } from './server';
+import type { Session } from './session';
+import { isOnDisk, pathOfUri } from './uris';
+
+export const workspaceFiles: Feature = (session) => {
+  new WorkspaceFiles(session).listen();
+  return { workspace: { workspaceFolders: { supported: true, changeNotifications: true } } };
+};
+
+class WorkspaceFiles {
+  private folders: string[];
+  private readonly discovered = new Set<string>();
+  private readonly changedPaths = new Set<string>();
+  private stopWatching: (() => void)[] = [];
+
+  constructor(private readonly session: Session) {
+    const { workspaceFolders, rootUri } = session.client;
+    this.folders = (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : [])).map((uri) => pathOfUri(uri)).filter(isOnDisk);
+    this.updateRoots();
+  }
+
+  listen(): void {
+    const { connection, events, workspace, client } = this.session;
+    events.on('opened', (path) => {
+      this.updateRoots();
+      workspace.add(path);
+    });
+    events.on('closed', (path) => {
+      if (!this.discovered.has(path)) workspace.remove(path);
+      this.updateRoots();
+    });
+    connection.onDidChangeWatchedFiles(({ changes }) => {
+      for (const { uri, type } of changes) this.changedOnDisk(pathOfUri(uri), type === FileChangeType.Changed);
+    });
+    events.on('initialized', () => {
+      if (this.clientWatches) void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
+      this.session.inBackground(this.index(this.folders));
+      if (!client.capabilities.workspace?.workspaceFolders) return;
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        const [fresh, gone] = [added, removed].map((folders) => folders.map(({ uri }) => pathOfUri(uri)).filter(isOnDisk)) as [string[], string[]];
+        this.folders = [...this.folders.filter((folder) => !gone.includes(folder)), ...fresh];
+        this.updateRoots();
+        for (const folder of [...fresh, ...gone]) workspace.changedOnDisk(folder);
+        this.session.inBackground(this.index([...fresh, ...gone]));
+      });
+    });
+  }
+
+  private get clientWatches(): boolean {
+    return this.session.client.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+  }
+
+  /** A file opened from outside the workspace may read its repository, or else its folder. */
+  private updateRoots(): void {
+    const { openDocuments, disk, workspace } = this.session;
+    const lone = [...openDocuments.keys()].filter((path) => isOnDisk(path) && !this.folders.some((folder) => isWithin(folder, path)));
+    const roots = [...new Set([...this.folders, ...lone.map((path) => repositoryOf(path) ?? folderOf(path))])];
+    if (sameItems(roots, workspace.db.read(workspaceRoots))) return;
+    disk.allow(roots);
+    workspace.db.set(workspaceRoots, roots);
+  }
+
+  private *index(folders: readonly string[]): Generator<void> {
+    const { workspace, connection } = this.session;
+    for (const folder of folders) yield* this.rescan(folder);
+    if (!workspace.isIndexed) workspace.db.set(indexIsComplete, true);
+    if (this.clientWatches) return;
+    yield;
+    for (const stop of this.stopWatching) stop();
+    const warn = (error: unknown) => connection.console.warn(`Changes on disk may be missed: ${messageOf(error)}`);
+    this.stopWatching = this.folders.map((folder) => watchFolder(folder, (path) => this.changedOnDisk(path, false), warn));
+  }
+
+  private changedOnDisk(path: string, isOnlyContent: boolean): void {
+    if (/\/(\.git|node_modules)\//.test(path)) return;
+    const { workspace, disk } = this.session;
+    disk.forgetLinks();
+    workspace.changedOnDisk(path);
+    const isIgnoreFile = baseName(path) === '.gitignore';
+    if (isOnlyContent && !isIgnoreFile) return this.session.refresh();
+    // A new inventory or installer file also brings its ignored neighbours into view.
+    const scope = this.folders.includes(path) ? path : folderOf(path);
+    if (this.changedPaths.size === 0) this.session.inBackground(this.rescanChanges());
+    this.changedPaths.add(scope);
+  }
+
+  private *rescanChanges(): Generator<void> {
+    for (const path of this.changedPaths) {
+      this.changedPaths.delete(path);
+      yield* this.rescan(path);
+    }
+  }
+
+  private *rescan(path: string): Generator<void> {
+    const { workspace, disk, openDocuments } = this.session;
+    const found = new Set<string>();
+    for (const root of this.folders.filter((folder) => isWithin(folder, path) || isWithin(path, folder))) {
+      for (const file of discoverFiles(disk, root, isWithin(root, path) ? path : root)) {
+        found.add(file);
+        this.discovered.add(file);
+        workspace.add(file);
+        workspace.prepare(file);
+        yield;
+      }
+    }
+    for (const file of this.discovered) {
+      if (!isWithin(path, file) || found.has(file)) continue;
+      this.discovered.delete(file);
+      if (!openDocuments.has(file)) workspace.remove(file);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+/** The editor's `kubeproof` section, as package.json describes it. Other editors may leave out any of it. */
+export interface EditorSettings {
+  readonly kubernetesVersion?: string;
+  readonly kubesprayVersion?: string;
+  readonly openshiftVersion?: string;
+  readonly presets?: readonly string[];
+  readonly rules?: Readonly<Record<string, 'error' | 'warning' | 'info' | 'hint' | 'off'>>;
+  readonly completion?: { readonly enabled?: boolean };
+  readonly hover?: { readonly enabled?: boolean };
+  readonly codeLens?: { readonly enabled?: boolean };
+}
+
+export interface InitializationOptions {
+  /** Sent ahead, so that the first findings need not wait for a request. */
+  readonly settings?: EditorSettings;
+  /** Only a trusted workspace may have a program run or a cluster contacted. */
+  readonly isTrusted?: boolean;
+  /** The client has the `kubeproof.*` commands and shows rule pages. */
+  readonly isKubeproofClient?: boolean;
+}

@@ -1,0 +1,81 @@
+import type { Schema, SchemaType } from '../../schema/schema';
+import { nameOf, type Site } from '../../schema/walk';
+import { quoteScalar, replaceSpan, replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
+import { show } from '../../text/wording';
+import { resourceRule, safeFix, unsafeFix, type Fix, type RuleContext } from '../rule';
+
+export const wrongType = resourceRule({
+  id: 'schema/wrong-type',
+  severity: 'error',
+  summary: 'A value has another type than its field takes.',
+  why: 'The API server cannot decode the object. kubectl reads YAML 1.1, where a bare `yes`, `no`, `on`, `off`, `y` or `n` is a boolean and `1.10` a number; quotes make them strings.',
+  prevents: ['cannot unmarshal bool into Go struct field', 'cannot unmarshal number into Go struct field', 'cannot unmarshal string into Go struct field'],
+  fixes: 'safe',
+  example: {
+    files: {
+      'settings.yaml': `
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: settings
+        data:
+          send-digests: «yes»`,
+    },
+  },
+  check: ({ sites, report }) => reportWrongTypes(sites, report),
+});
+
+const EXPECTED: Record<SchemaType, string> = {
+  object: 'a mapping',
+  array: 'a list',
+  string: 'a string',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  'int-or-string': 'a whole number or a string',
+  quantity: 'a quantity',
+  any: 'any value',
+};
+const GO_NAMES: Record<string, string> = { map: 'object', list: 'array', boolean: 'bool' };
+
+export function reportWrongTypes(sites: readonly Site[], report: RuleContext['report']): void {
+  for (const site of sites) {
+    const { node, schema } = site;
+    if (fitsType(node, schema)) continue;
+    const isTooLarge = Number.isInteger(node.number) && (schema.type === 'integer' || schema.type === 'int-or-string');
+    const found = node.kind === 'scalar' ? `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}` : `this is ${show(node)}`;
+    const name = nameOf(site).replace(/^a/, 'A');
+    report(node, `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).`, { fix: fixFor(node, schema) });
+  }
+}
+
+export function fitsType(node: Node, { type, format }: Schema): boolean {
+  switch (node.type) {
+    case 'null':
+    case 'unknown':
+      return true;
+    case 'map':
+      return type === 'object' || type === 'any';
+    case 'list':
+      return type === 'array' || type === 'any';
+    case 'boolean':
+      return type === 'boolean' || type === 'any';
+    case 'string':
+      return type === 'string' || type === 'int-or-string' || type === 'quantity' || type === 'any';
+    case 'number': {
+      if (type !== 'integer' && type !== 'int-or-string') return type === 'number' || type === 'quantity' || type === 'any';
+      const value = node.number!;
+      const isNarrow = format === 'int32' || type === 'int-or-string';
+      return Number.isInteger(value) && (isNarrow ? value >= -(2 ** 31) && value < 2 ** 31 : Math.abs(value) <= 2 ** 63);
+    }
+  }
+}
+
+function fixFor(node: Node, { type, items }: Schema): Fix | undefined {
+  if (node.traits?.aliasOf || node.traits?.tag || node.traits?.derived) return undefined;
+  if (type === 'string' && node.kind === 'scalar') return safeFix('Put the value in quotes', quoteScalar(node));
+  if (type === 'array' && items && items.type !== 'object' && fitsType(node, items)) return unsafeFix('Make it a list of one item', replaceValue(node, [node]));
+  const isQuoted = (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(node.string ?? '')) || (type === 'boolean' && /^(true|false)$/i.test(node.string ?? ''));
+  return isQuoted ? safeFix('Remove the quotes', replaceSpan(node, node.text.toLowerCase())) : undefined;
+}

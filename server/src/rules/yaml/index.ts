@@ -1,0 +1,4 @@
+import { duplicateKey } from './duplicate-key';
+import { syntax } from './syntax';
+
+export const yamlRules = [syntax, duplicateKey];

@@ -1,0 +1,42 @@
+import type { YamlDocument } from '../../text/yaml/document';
+import { documentRule, type RuleContext } from '../rule';
+
+export const syntax = documentRule({
+  id: 'yaml/syntax',
+  severity: 'error',
+  summary: 'A document is not well-formed YAML.',
+  why: 'No tool can read the document. Only the first error is shown, as later ones usually follow from it; the other documents of the file are still checked.',
+  prevents: ['error converting YAML to JSON', 'mapping values are not allowed in this context', 'did not find expected key', 'found character that cannot start any token'],
+  example: {
+    files: {
+      'settings.yaml': `
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: settings
+        data:
+          greeting: «Dear reader»: welcome`,
+    },
+  },
+  acceptsUnsound: true,
+  check({ document, report, notChecked }) {
+    if (document.isTemplate) notChecked('documents with template logic');
+    reportSyntax(document, report);
+  },
+});
+
+export function reportSyntax({ problems: [first] }: YamlDocument, report: RuleContext['report']): void {
+  if (!first || first.isLimit) return;
+  const { source, start } = first.at;
+  const word = /^[ \t]*[^\r\n:]*/.exec(source.text.slice(start, start + 200))![0].trimEnd().length;
+  const isNestedKey = first.message.startsWith('Nested mappings are not allowed');
+  const message = isNestedKey
+    ? 'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).'
+    : `${withoutQuotedInput(first.message)}.`;
+  report(source.span(start, Math.min(start + Math.max(word, 1), source.text.length)), message);
+}
+
+/** The parser quotes the text that it stumbled on, which may be a secret. */
+function withoutQuotedInput(message: string): string {
+  return message.replace(/^(Unexpected .*? (?:in|at) [^:]*|Block scalar header includes extra characters|Not a YAML token): .*$|^(Invalid escape sequence) .*$/s, '$1$2');
+}
