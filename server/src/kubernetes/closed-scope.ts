@@ -14,7 +14,11 @@ export class ClosedScope extends Scope {
     this.placements = resources.map((resource) => ({ resource, scopeIn: () => this }));
   }
 
-  protected nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
+  override companions(): readonly Resource[] {
+    return this.resources;
+  }
+
+  nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
     const resources = (this.resourcesByKey ??= fileByKey(this.resources)).get(key)?.filter(accepts);
     return resources?.length ? { resources, isUnknown: false, isDistant: false } : NO_MATCH;
   }

@@ -1,6 +1,9 @@
 import type { Database } from '../project/database';
-import { podTemplateOf } from './pods';
+import { hasUnknownLabels, kindsAddingLabel, mayCarry, type Label } from './pods';
 import type { Resource } from './resource';
+import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LABELS_KEY, unknownNameKey } from './scope-keys';
+
+export { keysOf } from './scope-keys';
 
 /** What answers a reference. */
 export interface Match {
@@ -10,6 +13,10 @@ export interface Match {
   readonly isUnknown: boolean;
   /** They lie outside the asking document's folder tree: report with `uncertain`. */
   readonly isDistant: boolean;
+  /** How many steps outwards the search went. Left out, none. */
+  readonly distance?: number;
+  /** The candidates that make it unknown, for those who only want to point at them. */
+  readonly standIns?: readonly Resource[];
 }
 
 export interface Reference {
@@ -21,37 +28,70 @@ export interface Reference {
   readonly group?: string | undefined;
 }
 
+/** The objects among which a near miss is looked for. */
+export type Reach = 'beside' | 'around';
+
 export const NO_MATCH: Match = { resources: [], isUnknown: false, isDistant: false };
 export const UNKNOWN_MATCH: Match = { resources: [], isUnknown: true, isDistant: false };
+
+/** Among more objects of a kind than this, a similar name is chance, and comparing with all would take quadratic time. */
+export const MOST_NEIGHBOURS = 200;
+
+/** The `distance` of a match in a sibling folder, after the own file, the own folder and the folders below it. */
+const SIBLINGS = 3;
 
 /** What deploys together with an object, seen from that object. */
 export abstract class Scope {
   /** What messages call it, such as an overlay's folder. Loose files have no name. */
   abstract readonly name: string | undefined;
+  /** The judged object is stored in a cluster. */
+  readonly isLive: boolean = false;
 
-  /** The nearest objects that are filed under a key and pass a test. */
-  protected abstract nearest(key: string, accepts: (candidate: Resource) => boolean): Match;
+  /** The nearest objects that are filed under a key of scope-keys.ts and pass a test. */
+  abstract nearest(key: string, accepts: (candidate: Resource) => boolean): Match;
 
   /** The object with a name. */
   find({ kind, name, namespace, group }: Reference): Match {
-    const match = this.nearest(nameKey(kind, name), (candidate) => mayShareNamespace(candidate, namespace) && (group === undefined || candidate.kind !== kind || candidate.group === group));
-    return match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable) ? UNKNOWN_MATCH : match;
+    const accepts = (candidate: Resource) => mayShareNamespace(candidate, namespace) && (group === undefined || candidate.kind !== kind || (candidate.group ?? group) === group);
+    const match = this.nearest(nameKey(kind, name), accepts);
+    if (match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable)) return unknownFor(match);
+    if (match.isUnknown || (match.resources.length > 0 && !match.distance)) return match;
+    const guess = this.nearest(unknownNameKey(kind), (candidate) => accepts(candidate) && namePatternsOf(candidate, kind).some((pattern) => fitsPattern(name, pattern)));
+    return distanceOf(guess) < distanceOf(match) && !isFarFetched(guess, match) ? { ...UNKNOWN_MATCH, isDistant: guess.isDistant } : match;
   }
 
   /** The workloads whose pods carry all these labels. */
-  podsWith(labels: readonly (readonly [string, string])[], namespace: string | undefined): Match {
-    const [first] = labels;
-    if (!first) return NO_MATCH;
-    const match = this.nearest(podLabelKey(...first), (candidate) => {
-      const own = podTemplateOf(candidate)?.at('metadata', 'labels');
-      return mayShareNamespace(candidate, namespace) && labels.every(([key, value]) => own?.get(key)?.text === value);
-    });
-    return match.resources.some(({ isUnreadable }) => isUnreadable) ? UNKNOWN_MATCH : match;
+  podsWith(labels: readonly Label[], namespace: string | undefined): Match {
+    const accepts = (candidate: Resource) => mayShareNamespace(candidate, namespace) && labels.every((label) => mayCarry(candidate, label));
+    const match = this.podKeys(labels).map((key) => this.nearest(key, accepts)).reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a), NO_MATCH);
+    if (match.resources.some(({ isUnreadable }) => isUnreadable)) return unknownFor(match);
+    const guess = this.nearest(UNKNOWN_LABELS_KEY, (candidate) => hasUnknownLabels(candidate) && !match.resources.includes(candidate) && accepts(candidate));
+    const mayAnswer = labels.length > 0 && distanceOf(guess) < Infinity && distanceOf(guess) <= distanceOf(match) && !isFarFetched(guess, match);
+    return mayAnswer ? { ...unknownFor(match), isDistant: guess.isDistant } : match;
   }
 
   /** The nearest objects of a kind that pass a test. Prefer `find`: this is rerun when any of the kind changes. */
   ofKind(kind: string, accepts: (candidate: Resource) => boolean = () => true): Match {
     return this.nearest(kindKey(kind), (candidate) => !candidate.isUnreadable && accepts(candidate));
+  }
+
+  /** The objects of a kind that stand beside the asking one, or with `around` a little further off. None where there are too many. */
+  neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
+    const { resources } = reach === 'beside' ? this.ofKind(kind) : NO_MATCH;
+    return resources.length > MOST_NEIGHBOURS ? [] : resources;
+  }
+
+  /** Every object that stands beside the asking one or a given other. Costly: only to confirm a suspicion. */
+  companions(_of?: Resource): readonly Resource[] {
+    return [];
+  }
+
+  /** The keys under which every workload with these labels is filed. */
+  private podKeys(labels: readonly Label[]): string[] {
+    const written = labels.filter(([key]) => !kindsAddingLabel(key));
+    const telling = written.find(([key]) => key === 'app' || key.endsWith('/name')) ?? written[0];
+    if (telling) return [podLabelKey(...telling)];
+    return labels[0] ? [podLabelKey(...labels[0]), ...kindsAddingLabel(labels[0][0])!.map(kindKey)] : [];
   }
 }
 
@@ -65,26 +105,15 @@ export function mayShareNamespace(candidate: Resource, namespace: string | undef
   return namespace === undefined || candidate.namespace === undefined || candidate.namespace === namespace;
 }
 
-/** The keys that a scope files an object under. One that makes a Secret stands in for it. */
-export function keysOf(resource: Resource): string[] {
-  const { kind, name } = resource;
-  if (kind === undefined) return [];
-  const keys = [kindKey(kind)];
-  if (name !== undefined) keys.push(nameKey(kind, name));
-  for (const label of podTemplateOf(resource)?.at('metadata', 'labels')?.fields ?? []) keys.push(podLabelKey(label.name, label.text));
-  const secret = generatedSecretName(resource);
-  if (secret !== undefined) keys.push(nameKey('Secret', secret));
-  return keys;
+function unknownFor({ resources, isDistant, distance }: Match): Match {
+  return { resources: [], isUnknown: true, isDistant, distance, standIns: resources };
 }
 
-function generatedSecretName(resource: Resource): string | undefined {
-  const { kind, name, root } = resource;
-  if (kind === 'Certificate') return root.at('spec', 'secretName')?.string;
-  if (kind === 'SealedSecret') return root.at('spec', 'template', 'metadata', 'name')?.string ?? name;
-  if (kind === 'ExternalSecret') return root.at('spec', 'target', 'name')?.string ?? name;
-  return kind === 'Service' ? resource.annotation('service.beta.openshift.io/serving-cert-secret-name')?.string : undefined;
+function distanceOf({ resources, isUnknown, distance = 0 }: Match): number {
+  return resources.length > 0 || isUnknown ? distance : Infinity;
 }
 
-const kindKey = (kind: string) => `kind ${kind}`;
-const nameKey = (kind: string, name: string) => `name ${kind} ${name}`;
-const podLabelKey = (key: string, value: string) => `pod ${key}=${value}`;
+/** A template may make anything. One far off must not vouch for every reference of a repository that nothing else answers. */
+function isFarFetched(guess: Match, match: Match): boolean {
+  return distanceOf(match) === Infinity && distanceOf(guess) > SIBLINGS && guess.resources.length > 0 && guess.resources.every(({ isUnreadable }) => isUnreadable);
+}
