@@ -1,6 +1,7 @@
 // Runs a rule on tiny files whose expected findings are marked «like this», and proves every fix that it offers.
 import assert from 'node:assert/strict';
 import { applyEdits } from '../../server/src/text/file-edits';
+import { withCertificates } from './pki';
 import { dedent, nameOf, ROOT, workspaceOf } from './workspace';
 
 const MARKS = /[«»]/g;
@@ -9,6 +10,7 @@ const isLoud = ({ severity }) => severity === 'error' || severity === 'warning';
 /**
  * Each case has `files`, and may have:
  *   settings, now    for the workspace
+ *   certificates     a table of certificates for `<<b64 ca.crt>>` and its like in `files` and `fixed`; see pki.ts
  *   prepare(db)      sets further inputs
  *   message          a pattern that each finding's message matches; or a list, one for each
  *   severity         of each finding
@@ -22,7 +24,8 @@ export function testRule(rule, cases) {
 }
 
 export function runCase(rule, testCase) {
-  const marked = mapValues(testCase.files, dedent);
+  const expand = (texts) => (testCase.certificates ? withCertificates(texts, testCase.certificates) : mapValues(texts, dedent));
+  const marked = expand(testCase.files);
   const files = mapValues(marked, (text) => text.replace(MARKS, ''));
   const everything = findingsOf(files, testCase);
   const own = everything.filter((finding) => finding.rule === rule.id);
@@ -38,7 +41,7 @@ export function runCase(rule, testCase) {
   if (testCase.fixed === false) assert.equal(preferred?.title, undefined);
   if (testCase.fixed) {
     assert.ok(preferred, 'no fix is offered');
-    assert.deepEqual(withFix(files, preferred), { ...files, ...mapValues(testCase.fixed, dedent) });
+    assert.deepEqual(withFix(files, preferred), { ...files, ...expand(testCase.fixed) });
   }
   if (testCase.safe !== undefined) assert.equal(preferred?.isSafe, testCase.safe);
   return own;

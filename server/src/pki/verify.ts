@@ -1,0 +1,125 @@
+// Comes to the verdict of Go's crypto/x509, which differs from OpenSSL's. test/real/go-x509.test.ts compares the two.
+import { isAmong, type Certificate } from './certificate';
+import { validityOf } from './dates';
+import { coversHost } from './hostnames';
+import { keyTypeOf } from './keys';
+import { PKI_LIMITS } from './limits';
+import { forbiddenName } from './name-constraints';
+import { checkSignature, insecureHashOf } from './signature';
+import type { Failure, Usage, Verdict } from './verdict';
+
+/** What is left out is not judged. */
+export interface Demands {
+  readonly now?: number | undefined;
+  readonly host?: string | undefined;
+  readonly usage?: Usage | undefined;
+}
+
+/** `chain` is what the peer sends, leaf first. Every certificate of `bundle` is an anchor. The first fault in Go's order wins. */
+export function verify(chain: readonly Certificate[], bundle: readonly Certificate[], { now, host, usage }: Demands = {}): Verdict {
+  const [leaf, ...intermediates] = chain;
+  if (!leaf) return { kind: 'not-checked', reason: 'there is no certificate to verify' };
+  if (chain.length > PKI_LIMITS.chainLength) return { kind: 'not-checked', reason: `a chain has more than ${PKI_LIMITS.chainLength} certificates` };
+  const fault = ownFault(leaf, now);
+  if (fault) return fault;
+  if (host !== undefined && !coversHost(leaf, host)) return { kind: 'wrong-name', certificate: leaf, host };
+
+  const search = new PathSearch(bundle, intermediates, now);
+  const failure = isAmong(bundle, leaf) ? search.arrive([leaf]) : search.climb([leaf]);
+  const path = search.paths.find((found) => !usage || found.every((certificate) => allowsUsage(certificate, usage)));
+  if (path?.some(({ hasPolicyConstraints }) => hasPolicyConstraints)) return { kind: 'not-checked', reason: 'a chain has policy constraints' };
+  if (path) return { kind: 'trusted', path };
+  if (search.doubt !== undefined) return { kind: 'not-checked', reason: search.doubt };
+  const unfit = usage && search.paths[0]?.find((certificate) => !allowsUsage(certificate, usage));
+  return unfit ? { kind: 'wrong-usage', certificate: unfit, usage } : (failure ?? { kind: 'unknown-authority', certificate: leaf });
+}
+
+export function allowsUsage({ usages }: Certificate, usage: Usage): boolean {
+  return usages === undefined || usages.includes(usage) || usages.includes('any');
+}
+
+/** A version 1 certificate has no way to say that it is a CA, and passes for one. */
+export function maySign({ isCa, version, maySignCertificates }: Certificate): boolean {
+  return (isCa ?? version < 3) && maySignCertificates !== false;
+}
+
+/** Finds every path from a certificate to an anchor. */
+class PathSearch {
+  readonly paths: (readonly Certificate[])[] = [];
+  /** Why a path may have been missed. */
+  doubt: string | undefined;
+  private signersTried = 0;
+
+  constructor(
+    private readonly anchors: readonly Certificate[],
+    private readonly intermediates: readonly Certificate[],
+    private readonly now: number | undefined,
+  ) {}
+
+  arrive(path: readonly Certificate[]): undefined {
+    this.paths.push(path);
+  }
+
+  /** Gives the failure that Go would name if no path is found: that of the last true signer, else of the first false one. */
+  climb(path: readonly Certificate[]): Failure | undefined {
+    const certificate = path.at(-1)!;
+    let ofFalseSigner: Failure | undefined;
+    let ofTrueSigner: Failure | undefined;
+    for (const { signer, isAnchor } of [...namesakes(certificate, this.anchors, true), ...namesakes(certificate, this.intermediates, false)]) {
+      if (++this.signersTried > PKI_LIMITS.signersTried) {
+        this.doubt = `a chain has more than ${PKI_LIMITS.signersTried} possible signers`;
+        break;
+      }
+      if (path.some((below) => isSameAuthority(below, signer))) continue;
+      const refusal = this.signatureFault(certificate, signer);
+      if (refusal) ofFalseSigner ??= refusal;
+      else ofTrueSigner = this.signerFault(path, signer, isAnchor) ?? (isAnchor ? this.arrive([...path, signer]) : this.climb([...path, signer]));
+    }
+    return ofTrueSigner ?? ofFalseSigner ?? { kind: 'unknown-authority', certificate };
+  }
+
+  private signatureFault(certificate: Certificate, signer: Certificate): Failure | undefined {
+    if (!maySign(signer)) return { kind: 'signer-not-ca', certificate, signer };
+    if (insecureHashOf(certificate)) return { kind: 'insecure-signature', certificate };
+    const result = checkSignature(certificate, signer);
+    if (result === 'not-checked') this.doubt = `a signature uses an uncommon algorithm (${certificate.signature.scheme} by a key of type ${keyTypeOf(signer.publicKey)})`;
+    return result === 'good' ? undefined : { kind: 'other-key', certificate, signer };
+  }
+
+  private signerFault(path: readonly Certificate[], signer: Certificate, isAnchor: boolean): Failure | undefined {
+    const certificate = path.at(-1)!;
+    const fault = ownFault(signer, this.now) ?? this.constraintFault(path, signer);
+    if (fault) return fault;
+    if (!isAnchor && !signer.isCa) return { kind: 'old-intermediate', certificate, signer };
+    return path.length - 1 > (signer.pathLength ?? Infinity) ? { kind: 'path-too-long', certificate, signer } : undefined;
+  }
+
+  private constraintFault(path: readonly Certificate[], signer: Certificate): Failure | undefined {
+    const constraints = signer.nameConstraints;
+    if (!constraints) return undefined;
+    const names = path.flatMap(({ altNames = [] }) => altNames);
+    const isTooMuch = names.length * (constraints.permitted.length + constraints.excluded.length) > PKI_LIMITS.nameComparisons;
+    if (isTooMuch) this.doubt = `name constraints need more than ${PKI_LIMITS.nameComparisons} comparisons`;
+    const name = isTooMuch ? names[0] : forbiddenName(constraints, names);
+    return name && { kind: 'forbidden-name', certificate: path.at(-1)!, signer, name: name.text };
+  }
+}
+
+function ownFault(certificate: Certificate, now: number | undefined): Failure | undefined {
+  if (certificate.unknownCriticalExtension !== undefined) return { kind: 'critical-extension', certificate };
+  const validity = now === undefined ? 'valid' : validityOf(certificate, now);
+  return validity === 'expired' || validity === 'not-yet-valid' ? { kind: validity, certificate } : undefined;
+}
+
+/** The certificates that bear the issuer's name. Key ids rule none out, and only put the likelier ones first. */
+function namesakes({ issuerId, issuerKeyId }: Certificate, pool: readonly Certificate[], isAnchor: boolean) {
+  const rank = ({ keyId }: Certificate) => (keyId === issuerKeyId ? 0 : keyId === undefined || issuerKeyId === undefined ? 1 : 2);
+  const signers = [...new Set(pool.filter(({ subjectId }) => subjectId === issuerId))];
+  return signers.sort((a, b) => rank(a) - rank(b)).map((signer) => ({ signer, isAnchor }));
+}
+
+/** A path may not pass the same name, key and SANs twice, even in two certificates. */
+function isSameAuthority(a: Certificate, b: Certificate): boolean {
+  const altNamesOf = ({ altNames }: Certificate) => altNames?.map(({ type, text }) => `${type} ${text}`).join('\n');
+  return a.subjectId === b.subjectId && a.publicKeyInfo.equals(b.publicKeyInfo) && altNamesOf(a) === altNamesOf(b);
+}
