@@ -1,60 +1,115 @@
 // One X.509 certificate, with what Go's verifier looks at.
 import type { KeyObject } from 'node:crypto';
-import type { Extension, Name, X509Certificate } from '@peculiar/x509';
-import { x509Library } from '../libraries';
-import { quote } from '../text/wording';
+import { detailsOf, type Details } from './certificate-details';
 import { nodeCrypto } from './crypto';
-import { firstElement, membersOf, SEQUENCE } from './der';
+import { firstElement, membersOf, oidOf, SEQUENCE, timeOf, type Element } from './der';
 import { readAltNames, readNameConstraints, type GeneralName, type NameConstraints } from './general-names';
 import { writePem } from './pem';
 
-export interface Certificate {
-  readonly der: Buffer;
+export interface Unreadable {
+  /** The key phrase of Go's error. Undefined where a limit kept it from being read, so that nothing can be said. */
+  readonly refusal: string | undefined;
+}
+
+interface Extension {
+  readonly oid: string;
+  readonly isCritical: boolean;
+  readonly value: Buffer;
+}
+
+/** What is cut from the DER at once. */
+interface Outline {
   readonly version: number;
-  /** Such as `O=shop, CN=web`. */
-  readonly subject: string;
-  readonly issuer: string;
-  readonly commonName: string | undefined;
-  /** The subject and the issuer as messages name them: short, and in quotes. */
-  readonly label: string;
-  readonly issuerLabel: string;
   /** The names' bytes as text. Only these decide whether two names are the same. */
   readonly subjectId: string;
   readonly issuerId: string;
   /** Milliseconds since 1970. */
   readonly notBefore: number;
   readonly notAfter: number;
-  /** Undefined without that extension, as are the next four. */
-  readonly altNames: readonly GeneralName[] | undefined;
-  readonly isCa: boolean | undefined;
-  readonly maySignCertificates: boolean | undefined;
-  /** Extended key usages, by name where they have a common one. */
-  readonly usages: readonly string[] | undefined;
-  readonly nameConstraints: NameConstraints | undefined;
-  readonly pathLength: number | undefined;
-  readonly hasPolicyConstraints: boolean;
-  readonly unknownCriticalExtension: string | undefined;
-  readonly keyId: string | undefined;
-  readonly issuerKeyId: string | undefined;
   readonly publicKeyInfo: Buffer;
-  /** Undefined for an algorithm that Node does not know. */
-  readonly publicKey: KeyObject | undefined;
-  readonly signature: { readonly scheme: string; readonly hash: string | undefined; readonly signed: Buffer; readonly value: Buffer };
-}
-
-export interface Unreadable {
-  /** The key phrase of Go's error. Undefined where only this reader failed, so that nothing can be said. */
-  readonly refusal: string | undefined;
+  readonly extensions: readonly Extension[];
+  readonly signedBytes: Buffer;
+  readonly signatureBytes: Buffer;
 }
 
 const OID = { keyId: '2.5.29.14', altNames: '2.5.29.17', nameConstraints: '2.5.29.30', issuerKeyId: '2.5.29.35', policyConstraints: '2.5.29.36' };
 const KNOWN_TO_GO = /^2\.5\.29\.(14|15|17|19|30|31|32|33|35|36|37|54)$/;
 const NEVER_CRITICAL = [OID.keyId, OID.issuerKeyId, '1.3.6.1.5.5.7.1.1'];
-const ANY_USAGE = '2.5.29.37.0';
 const VERSION_TAG = 0xa0;
+const EXTENSIONS_TAG = 0xa3;
 const MALFORMED: Unreadable = { refusal: 'malformed certificate' };
-const CACHE_SIZE = 5000;
+const CACHE_SIZE = 10_000;
 const cache = new Map<string, Certificate | Unreadable>();
+
+/** Dates, SANs and the bytes of names and key are cheap. The rest loads the X.509 library, once for each certificate. */
+export class Certificate {
+  readonly version: number;
+  readonly subjectId: string;
+  readonly issuerId: string;
+  readonly notBefore: number;
+  readonly notAfter: number;
+  readonly publicKeyInfo: Buffer;
+  /** Undefined without that extension, as are the name constraints, `isCa`, `maySignCertificates` and `usages`. */
+  readonly altNames: readonly GeneralName[] | undefined;
+  readonly nameConstraints: NameConstraints | undefined;
+  private decoded: Details | undefined;
+  private key: { readonly object: KeyObject | undefined } | undefined;
+
+  constructor(readonly der: Buffer, private readonly outline: Outline) {
+    ({ version: this.version, subjectId: this.subjectId, issuerId: this.issuerId } = outline);
+    ({ notBefore: this.notBefore, notAfter: this.notAfter, publicKeyInfo: this.publicKeyInfo } = outline);
+    const [altNames, constraints] = [this.extension(OID.altNames), this.extension(OID.nameConstraints)];
+    this.altNames = altNames && readAltNames(altNames);
+    this.nameConstraints = constraints && readNameConstraints(constraints);
+  }
+
+  /** False if the library failed on it, so that it must not be judged. */
+  get isUnderstood(): boolean { return this.details.isUnderstood; }
+  /** Such as `O=shop, CN=web`. */
+  get subject(): string { return this.details.subject; }
+  get issuer(): string { return this.details.issuer; }
+  get commonName(): string | undefined { return this.details.commonName; }
+  /** The subject as messages name it: short, and in quotes. */
+  get label(): string { return this.details.label; }
+  get issuerLabel(): string { return this.details.issuerLabel; }
+  get isCa(): boolean | undefined { return this.details.isCa; }
+  get pathLength(): number | undefined { return this.details.pathLength; }
+  get maySignCertificates(): boolean | undefined { return this.details.maySignCertificates; }
+  /** Extended key usages, by name where they have a common one. */
+  get usages(): readonly string[] | undefined { return this.details.usages; }
+  get keyId(): string | undefined { return this.details.keyId; }
+  get issuerKeyId(): string | undefined { return this.details.issuerKeyId; }
+
+  get signature(): { scheme: string; hash: string | undefined; signed: Buffer; value: Buffer } {
+    return { scheme: this.details.scheme, hash: this.details.hash, signed: this.outline.signedBytes, value: this.outline.signatureBytes };
+  }
+
+  /** Undefined for an algorithm that Node does not know. */
+  get publicKey(): KeyObject | undefined {
+    return (this.key ??= { object: publicKeyOf(this.publicKeyInfo) }).object;
+  }
+
+  get hasPolicyConstraints(): boolean {
+    return this.extension(OID.policyConstraints) !== undefined;
+  }
+
+  get unknownCriticalExtension(): string | undefined {
+    const { permitted = [], excluded = [] } = this.nameConstraints ?? {};
+    const isHandled = (oid: string) => {
+      if (oid === OID.altNames) return this.altNames?.some(({ type }) => type !== 'other');
+      return oid === OID.nameConstraints ? [...permitted, ...excluded].every(({ type }) => type !== 'other') : KNOWN_TO_GO.test(oid);
+    };
+    return this.outline.extensions.find(({ oid, isCritical }) => isCritical && !isHandled(oid))?.oid;
+  }
+
+  private get details(): Details {
+    return (this.decoded ??= detailsOf(this.der));
+  }
+
+  private extension(wanted: string): Buffer | undefined {
+    return this.outline.extensions.find(({ oid }) => oid === wanted)?.value;
+  }
+}
 
 /** A certificate is parsed once, however many values and edits repeat it. */
 export function parseCertificate(der: Buffer): Certificate | Unreadable {
@@ -68,7 +123,7 @@ export function parseCertificate(der: Buffer): Certificate | Unreadable {
 }
 
 export function isCertificate(parsed: Certificate | Unreadable): parsed is Certificate {
-  return 'der' in parsed;
+  return parsed instanceof Certificate;
 }
 
 /** Only certificates are written, so a key that stood beside them is never copied. */
@@ -90,77 +145,35 @@ function parse(der: Buffer): Certificate | Unreadable {
   const [signed, algorithm, signature] = membersOf(outer);
   const fields = membersOf(signed);
   const versionField = fields[0]?.tag === VERSION_TAG ? fields.shift() : undefined;
-  const [serial, innerAlgorithm, issuer, , subject, keyInfo] = fields;
-  if (outer?.tag !== SEQUENCE || !signed || !algorithm || !signature || !serial || !innerAlgorithm || !issuer || !subject || !keyInfo) return MALFORMED;
+  const [serial, innerAlgorithm, issuer, validity, subject, keyInfo] = fields;
+  const [from, to] = membersOf(validity);
+  const [notBefore, notAfter] = [timeOf(from), timeOf(to)];
+  if (outer?.tag !== SEQUENCE || !signed || !algorithm || !signature || Number.isNaN(notBefore + notAfter)) return MALFORMED;
+  if (!serial || !innerAlgorithm || !issuer || !subject || !keyInfo) return MALFORMED;
   if (outer.whole.length < der.length) return { refusal: 'trailing data' };
   if ((serial.content[0] ?? 0) >= 0x80) return { refusal: 'negative serial number' };
   if (!algorithm.whole.equals(innerAlgorithm.whole)) return { refusal: "inner and outer signature algorithm identifiers don't match" };
-  const { X509Certificate } = x509Library();
-  try {
-    const parsed = new X509Certificate(new Uint8Array(der));
-    const refusal = refusalOf(parsed.extensions);
-    if (refusal) return { refusal };
-    const { name: scheme, hash } = parsed.signatureAlgorithm as { name: string; hash?: { name: string } };
-    return {
-      der,
-      version: (versionField?.content.at(-1) ?? 0) + 1,
-      subject: parsed.subject,
-      issuer: parsed.issuer,
-      commonName: parsed.subjectName.getField('CN').at(-1),
-      label: labelOf(parsed.subjectName),
-      issuerLabel: labelOf(parsed.issuerName),
-      subjectId: subject.whole.toString('latin1'),
-      issuerId: issuer.whole.toString('latin1'),
-      notBefore: parsed.notBefore.getTime(),
-      notAfter: parsed.notAfter.getTime(),
-      ...extensionsOf(parsed),
-      publicKeyInfo: keyInfo.whole,
-      publicKey: publicKeyOf(keyInfo.whole),
-      signature: { scheme, hash: hash?.name, signed: signed.whole, value: signature.content.subarray(1) },
-    };
-  } catch {
-    return openSslReads(der) ? { refusal: undefined } : MALFORMED;
-  }
+
+  const extensions = membersOf(membersOf(fields.find(({ tag }) => tag === EXTENSIONS_TAG))[0]).flatMap(extensionOf);
+  if (new Set(extensions.map(({ oid }) => oid)).size < extensions.length) return { refusal: 'certificate contains duplicate extension' };
+  if (extensions.some(({ oid, isCritical }) => isCritical && NEVER_CRITICAL.includes(oid))) return { refusal: 'incorrectly marked critical' };
+  return new Certificate(der, {
+    version: (versionField?.content.at(-1) ?? 0) + 1,
+    subjectId: subject.whole.toString('latin1'),
+    issuerId: issuer.whole.toString('latin1'),
+    notBefore,
+    notAfter,
+    publicKeyInfo: keyInfo.whole,
+    extensions,
+    signedBytes: signed.whole,
+    signatureBytes: signature.content.subarray(1),
+  });
 }
 
-function refusalOf(extensions: readonly Extension[]): string | undefined {
-  if (new Set(extensions.map(({ type }) => type)).size < extensions.length) return 'certificate contains duplicate extension';
-  return extensions.some(({ type, critical }) => critical && NEVER_CRITICAL.includes(type)) ? 'incorrectly marked critical' : undefined;
-}
-
-function extensionsOf(parsed: X509Certificate) {
-  const x509 = x509Library();
-  const read = <T>(oid: string, reader: (value: Buffer) => T) => {
-    const extension = parsed.getExtension(oid);
-    return extension ? reader(Buffer.from(extension.value)) : undefined;
-  };
-  const altNames = read(OID.altNames, readAltNames);
-  const nameConstraints = read(OID.nameConstraints, readNameConstraints);
-  const isUnderstood = (oid: string) => {
-    if (oid === OID.altNames) return altNames?.some(({ type }) => type !== 'other');
-    if (oid === OID.nameConstraints && nameConstraints) return [...nameConstraints.permitted, ...nameConstraints.excluded].every(({ type }) => type !== 'other');
-    return KNOWN_TO_GO.test(oid);
-  };
-  const basic = parsed.getExtension(x509.BasicConstraintsExtension);
-  const keyUsage: number = parsed.getExtension(x509.KeyUsagesExtension)?.usages ?? 0;
-  const usageNames = new Map<string, string>([[ANY_USAGE, 'any'], ...Object.entries(x509.ExtendedKeyUsage).map(([name, oid]) => [oid, name] as const)]);
-  const usages = parsed.getExtension(x509.ExtendedKeyUsageExtension)?.usages as string[] | undefined;
-  return {
-    altNames,
-    nameConstraints,
-    isCa: basic?.ca,
-    pathLength: basic?.pathLength,
-    maySignCertificates: keyUsage === 0 ? undefined : (keyUsage & x509.KeyUsageFlags.keyCertSign) !== 0,
-    usages: usages?.length ? Array.from(usages, (oid) => usageNames.get(oid) ?? oid) : undefined,
-    hasPolicyConstraints: parsed.getExtension(OID.policyConstraints) !== null,
-    unknownCriticalExtension: parsed.extensions.find(({ type, critical }) => critical && !isUnderstood(type))?.type,
-    keyId: parsed.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId,
-    issuerKeyId: parsed.getExtension(x509.AuthorityKeyIdentifierExtension)?.keyId,
-  };
-}
-
-function labelOf(name: Name): string {
-  return quote(name.getField('CN').at(-1) || name.toString() || '(no name)');
+function extensionOf(element: Element): Extension[] {
+  const [id, ...rest] = membersOf(element);
+  const value = rest.pop();
+  return id && value ? [{ oid: oidOf(id), isCritical: Boolean(rest[0]?.content[0]), value: value.content }] : [];
 }
 
 function publicKeyOf(key: Buffer): KeyObject | undefined {
@@ -168,13 +181,5 @@ function publicKeyOf(key: Buffer): KeyObject | undefined {
     return nodeCrypto().createPublicKey({ key, format: 'der', type: 'spki' });
   } catch {
     return undefined;
-  }
-}
-
-function openSslReads(der: Buffer): boolean {
-  try {
-    return new (nodeCrypto().X509Certificate)(der).raw.length > 0;
-  } catch {
-    return false;
   }
 }

@@ -6,15 +6,20 @@ export type Validity = 'expired' | 'not-yet-valid' | 'expiring' | 'valid';
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
 const DEFAULT_WARNING_DAYS = 30;
-/** Issuers such as cert-manager renew with a third of the lifetime left, so a certificate that is kept up never gets this far. */
-const LAST_PART_OF_LIFE = 1 / 4;
+/** Issuers such as cert-manager renew with this much of the lifetime left. */
+const LAST_PART_OF_LIFE = 1 / 3;
 
-/** A short-lived certificate counts as expiring only in the last part of its life, unless the user named a number of days. */
+/** A short-lived certificate counts as expiring only in the last part of its life. Days that the user named hold for all that outlive them. */
 export function validityOf({ notBefore, notAfter }: Certificate, now: number, warningDays?: number): Validity {
   if (now < notBefore) return 'not-yet-valid';
   if (now > notAfter) return 'expired';
-  const margin = warningDays === undefined ? Math.min(DEFAULT_WARNING_DAYS * DAY, (notAfter - notBefore) * LAST_PART_OF_LIFE) : warningDays * DAY;
+  const [lifetime, wanted] = [notAfter - notBefore, (warningDays ?? DEFAULT_WARNING_DAYS) * DAY];
+  const margin = warningDays !== undefined && lifetime > wanted ? wanted : Math.min(wanted, lifetime * LAST_PART_OF_LIFE);
   return notAfter - now < margin ? 'expiring' : 'valid';
+}
+
+export function livesAboutADay({ notBefore, notAfter }: Certificate): boolean {
+  return notAfter - notBefore < 2 * DAY;
 }
 
 /** Such as `2031-05-17`, in UTC. */

@@ -1,4 +1,5 @@
-// Cuts DER into its elements. Go compares names and keys byte for byte, and the X.509 library hands out only re-encoded copies.
+// Cuts DER into its elements. Go compares names and keys byte for byte, and the X.509 library hands out only re-encoded copies;
+// it also takes milliseconds for each certificate, which dates and key pairs can do without.
 
 export interface Element {
   readonly tag: number;
@@ -8,6 +9,7 @@ export interface Element {
 }
 
 export const SEQUENCE = 0x30;
+const UTC_TIME = 0x17;
 
 /** The element at the start of some bytes, if its length is spelt the shortest way and fits. */
 export function firstElement(bytes: Buffer): Element | undefined {
@@ -30,4 +32,25 @@ export function membersOf(element: Element | undefined): Element[] {
     rest = rest.subarray(member.whole.length);
   }
   return members;
+}
+
+/** The dotted form of an OBJECT IDENTIFIER. */
+export function oidOf({ content }: Element): string {
+  const arcs: number[] = [];
+  let arc = 0;
+  for (const byte of content) {
+    arc = arc * 128 + (byte & 0x7f);
+    if (byte >= 0x80) continue;
+    arcs.push(...(arcs.length > 0 ? [arc] : arc < 80 ? [Math.floor(arc / 40), arc % 40] : [2, arc - 80]));
+    arc = 0;
+  }
+  return arcs.join('.');
+}
+
+/** A UTCTime or GeneralizedTime in milliseconds since 1970; NaN if it is neither. */
+export function timeOf(element: Element | undefined): number {
+  const text = element?.content.toString('latin1') ?? '';
+  const century = element?.tag !== UTC_TIME ? '' : text < '50' ? '20' : '19';
+  const [, year, month, day, hour, minute, second = '00', zone] = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?(Z|[-+]\d{4})$/.exec(century + text) ?? [];
+  return zone === undefined ? NaN : Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${zone}`);
 }

@@ -8,6 +8,8 @@ import { forbiddenName } from './name-constraints';
 import { checkSignature, insecureHashOf } from './signature';
 import type { Failure, Usage, Verdict } from './verdict';
 
+const UNREAD = 'the X.509 library cannot read a certificate';
+
 /** What is left out is not judged. */
 export interface Demands {
   readonly now?: number | undefined;
@@ -20,6 +22,7 @@ export function verify(chain: readonly Certificate[], bundle: readonly Certifica
   const [leaf, ...intermediates] = chain;
   if (!leaf) return { kind: 'not-checked', reason: 'there is no certificate to verify' };
   if (chain.length > PKI_LIMITS.chainLength) return { kind: 'not-checked', reason: `a chain has more than ${PKI_LIMITS.chainLength} certificates` };
+  if (!leaf.isUnderstood) return { kind: 'not-checked', reason: UNREAD };
   const fault = ownFault(leaf, now);
   if (fault) return fault;
   if (host !== undefined && !coversHost(leaf, host)) return { kind: 'wrong-name', certificate: leaf, host };
@@ -70,7 +73,8 @@ class PathSearch {
         this.doubt = `a chain has more than ${PKI_LIMITS.signersTried} possible signers`;
         break;
       }
-      if (path.some((below) => isSameAuthority(below, signer))) continue;
+      if (!signer.isUnderstood) this.doubt = UNREAD;
+      if (!signer.isUnderstood || path.some((below) => isSameAuthority(below, signer))) continue;
       const refusal = this.signatureFault(certificate, signer);
       if (refusal) ofFalseSigner ??= refusal;
       else ofTrueSigner = this.signerFault(path, signer, isAnchor) ?? (isAnchor ? this.arrive([...path, signer]) : this.climb([...path, signer]));

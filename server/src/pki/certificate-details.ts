@@ -1,0 +1,58 @@
+// The parts of a certificate that the X.509 library decodes.
+import type { Name } from '@peculiar/x509';
+import { x509Library } from '../libraries';
+import { quote } from '../text/wording';
+
+export interface Details {
+  readonly isUnderstood: boolean;
+  readonly subject: string;
+  readonly issuer: string;
+  readonly label: string;
+  readonly issuerLabel: string;
+  readonly scheme: string;
+  readonly hash?: string | undefined;
+  readonly commonName?: string | undefined;
+  readonly isCa?: boolean | undefined;
+  readonly pathLength?: number | undefined;
+  readonly maySignCertificates?: boolean | undefined;
+  readonly usages?: readonly string[] | undefined;
+  readonly keyId?: string | undefined;
+  readonly issuerKeyId?: string | undefined;
+}
+
+const ANY_USAGE = '2.5.29.37.0';
+const NOT_UNDERSTOOD: Details = { isUnderstood: false, subject: 'unreadable', issuer: 'unreadable', label: 'a certificate', issuerLabel: 'its issuer', scheme: 'unknown' };
+
+export function detailsOf(der: Buffer): Details {
+  const x509 = x509Library();
+  try {
+    const parsed = new x509.X509Certificate(new Uint8Array(der));
+    const { name: scheme, hash } = parsed.signatureAlgorithm as { name: string; hash?: { name: string } };
+    const basic = parsed.getExtension(x509.BasicConstraintsExtension);
+    const keyUsage: number = parsed.getExtension(x509.KeyUsagesExtension)?.usages ?? 0;
+    const usages = parsed.getExtension(x509.ExtendedKeyUsageExtension)?.usages as string[] | undefined;
+    const usageNames = new Map<string, string>([[ANY_USAGE, 'any'], ...Object.entries(x509.ExtendedKeyUsage).map(([name, oid]) => [oid, name] as const)]);
+    return {
+      isUnderstood: true,
+      subject: parsed.subject,
+      issuer: parsed.issuer,
+      label: labelOf(parsed.subjectName),
+      issuerLabel: labelOf(parsed.issuerName),
+      scheme,
+      hash: hash?.name,
+      commonName: parsed.subjectName.getField('CN').at(-1),
+      isCa: basic?.ca,
+      pathLength: basic?.pathLength,
+      maySignCertificates: keyUsage === 0 ? undefined : (keyUsage & x509.KeyUsageFlags.keyCertSign) !== 0,
+      usages: usages?.length ? Array.from(usages, (oid) => usageNames.get(oid) ?? oid) : undefined,
+      keyId: parsed.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId,
+      issuerKeyId: parsed.getExtension(x509.AuthorityKeyIdentifierExtension)?.keyId,
+    };
+  } catch {
+    return NOT_UNDERSTOOD;
+  }
+}
+
+function labelOf(name: Name): string {
+  return quote(name.getField('CN').at(-1) || name.toString() || '(no name)');
+}
