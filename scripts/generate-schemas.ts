@@ -1,10 +1,11 @@
-// Writes server/data/kubernetes.json from what real API servers publish: structure only, no descriptions.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { PackedSchema, SchemaPack } from '../server/src/schema/pack-format';
+// Writes server/data/kubernetes.json from what real API servers publish and, for newer releases, from a client's tables:
+// structure only, no descriptions.
+import type { SchemaPack } from '../server/src/schema/pack-format';
 import { packOpenApiSchema, shortTypeName, type OpenApiSchema } from '../server/src/schema/openapi';
 import { SERVER_RELEASES, startApiServer, type ApiServer } from './lib/api-server';
-import { ROOT } from './lib/programs';
+import { readClientTables } from './lib/client-tables';
+import { withNewerReleases } from './lib/newer-releases';
+import { addVariant, writePack } from './lib/pack-writer';
 
 interface ApiResource {
   name: string;
@@ -16,6 +17,7 @@ interface ApiResource {
 const EVERYTHING_ON = ['--runtime-config=api/all=true', '--feature-gates=AllAlpha=true,AllBeta=true'];
 
 async function generate(): Promise<void> {
+  const tables = readClientTables();
   const pack: SchemaPack = { releases: SERVER_RELEASES, kinds: {}, types: {} };
   for (const [index, release] of SERVER_RELEASES.entries()) {
     const seen = new Set<string>();
@@ -26,8 +28,7 @@ async function generate(): Promise<void> {
     }
     console.log(`${release}: ${seen.size} types`);
   }
-  const table = (rows: object) => `{\n${Object.entries(rows).sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, row]) => `${JSON.stringify(key)}:${JSON.stringify(row)}`).join(',\n')}\n}`;
-  writeFileSync(join(ROOT, 'server/data/kubernetes.json'), `{"releases":${JSON.stringify(pack.releases)},\n"kinds":${table(pack.kinds)},\n"types":${table(pack.types)}}\n`);
+  writePack(withNewerReleases(pack, tables));
 }
 
 async function addServer(pack: SchemaPack, server: ApiServer, release: number, how: 'served' | 'optional', seen: Set<string>): Promise<void> {
@@ -50,13 +51,6 @@ async function addServer(pack: SchemaPack, server: ApiServer, release: number, h
       if (!(entry.served & release)) entry[how] |= release;
     }
   }
-}
-
-function addVariant(pack: SchemaPack, name: string, release: number, schema: PackedSchema): void {
-  const variants = (pack.types[name] ??= []);
-  const twin = variants.find(([, other]) => JSON.stringify(other) === JSON.stringify(schema));
-  if (twin) twin[0] |= release;
-  else variants.push([release, schema]);
 }
 
 void generate();

@@ -1,10 +1,12 @@
 import { kubeproofRules } from './kubeproof';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
+import { versionRules } from './version';
 import { yamlRules } from './yaml';
 
 export const allRules: readonly Rule[] = [
   ...yamlRules,
   ...schemaRules,
+  ...versionRules,
   ...kubeproofRules,
 ];

@@ -1,6 +1,8 @@
 import { enumValue } from './enum-value';
+import { missingKind } from './missing-kind';
 import { requiredField } from './required-field';
 import { unknownField } from './unknown-field';
+import { unknownKind } from './unknown-kind';
 import { wrongType } from './wrong-type';
 
-export const schemaRules = [unknownField, wrongType, requiredField, enumValue];
+export const schemaRules = [missingKind, unknownKind, unknownField, wrongType, requiredField, enumValue];

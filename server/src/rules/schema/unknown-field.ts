@@ -1,5 +1,8 @@
+import type { TargetRelease } from '../../kubernetes/release';
+import { releasesWithField } from '../../schema/pack';
 import { nameOf } from '../../schema/walk';
 import { moveField, renameKey } from '../../text/edits';
+import { compareVersions } from '../../text/versions';
 import { quote } from '../../text/wording';
 import { resourceRule, unsafeFix, type Fix } from '../rule';
 import { strayFields, type StrayField } from './stray-fields';
@@ -27,15 +30,29 @@ export const unknownField = resourceRule({
   check(context) {
     const { release, resource, report } = context;
     for (const stray of context.once(strayFields)) {
-      const { field, site, meant, home } = stray;
-      const couldBeNewer = release.isAssumed && !meant && !home;
-      const [advice, fix] = remedy(stray) ?? [couldBeNewer ? ` Kubernetes ${release.version} is the newest release that Kubeproof knows; set kubernetesVersion to be sure.` : ''];
-      const owner = site.parent ? nameOf(site) : resource.kind;
+      const { field, site } = stray;
+      const history = historyOf(stray, release);
+      const [advice, fix] = history ? [history] : (remedy(stray) ?? []);
+      const isInDoubt = release.isAssumed && (history !== undefined || advice === undefined);
+      const message = `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : resource.kind}.${advice ?? ''}${isInDoubt ? doubtAbout(release) : ''}`;
       // kubectl apply drops a key with no value before the server sees it.
-      report(field.key, `Unknown field ${quote(field.name)} in ${owner}.${advice}`, { fix, uncertain: couldBeNewer || field.isNull });
+      report(field.key, message, { fix, uncertain: isInDoubt || field.isNull });
     }
   },
 });
+
+/** For a field that other releases have. */
+function historyOf({ field, site }: StrayField, { version }: TargetRelease): string | undefined {
+  const releases = site.schema.name === undefined ? [] : releasesWithField(site.schema.name, field.name);
+  if (releases.length === 0 || releases.includes(version)) return undefined;
+  const later = releases.find((other) => compareVersions(other, version) > 0);
+  return later ? ` It came with Kubernetes ${later}, so ${version} does not have it.` : ` The last release that has it is Kubernetes ${releases.at(-1)}.`;
+}
+
+function doubtAbout({ version, chosen }: TargetRelease): string {
+  const end = chosen !== undefined && compareVersions(chosen, version) < 0 ? 'oldest' : 'newest';
+  return ` Kubernetes ${version} is the ${end} release that Kubeproof knows${chosen === undefined ? '; set kubernetesVersion to be sure' : ''}.`;
+}
 
 export function remedy({ field, meant, home }: StrayField): [advice: string, fix?: Fix | undefined] | undefined {
   if (home) {

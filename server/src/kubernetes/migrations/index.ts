@@ -1,0 +1,64 @@
+// Rewrites an object of a retired API version, in place, for the version that succeeds it.
+import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../text/edits';
+import type { Resource } from '../resource';
+import { migrateAutoscaler } from './autoscaler';
+import { byHand, UNCHANGED, type Migration, type Migrator } from './migration';
+import { migrateEndpointSlice, migrateIngress } from './networking';
+import { migrateWebhooks } from './webhooks';
+import { migrateWorkload } from './workloads';
+
+const renaming = (path: string, name: string): Migrator => ({ root }) => ({ edits: root.select(path).map((field) => renameKey(field, name)) });
+const requiring = (...names: string[]): Migrator => ({ root }) => {
+  const missing = names.filter((name) => root.select(name).length === 0);
+  return missing.length === 0 ? UNCHANGED : byHand(`It needs ${missing.join(' and ')}.`);
+};
+const migrateDevices: Migrator = ({ apiVersion }) => (apiVersion?.endsWith('/v1beta1') ? byHand('Its devices and requests are laid out differently.') : UNCHANGED);
+
+/** Kinds that are not here have the same fields in both versions. */
+const MIGRATORS: Readonly<Record<string, Migrator>> = {
+  CertificateSigningRequest: requiring('spec.signerName', 'spec.usages'),
+  DaemonSet: migrateWorkload,
+  Deployment: migrateWorkload,
+  EndpointSlice: migrateEndpointSlice,
+  Event: requiring('eventTime', 'reportingController', 'reportingInstance', 'action', 'reason', 'type'),
+  HorizontalPodAutoscaler: migrateAutoscaler,
+  Ingress: migrateIngress,
+  LocalSubjectAccessReview: renaming('spec.group', 'groups'),
+  MutatingWebhookConfiguration: migrateWebhooks,
+  PodDisruptionBudget: migrateBudget,
+  PriorityLevelConfiguration: renaming('spec.limited.assuredConcurrencyShares', 'nominalConcurrencyShares'),
+  ReplicaSet: migrateWorkload,
+  ResourceClaim: migrateDevices,
+  ResourceClaimTemplate: migrateDevices,
+  ResourceSlice: migrateDevices,
+  StatefulSet: migrateWorkload,
+  SubjectAccessReview: renaming('spec.group', 'groups'),
+  ValidatingWebhookConfiguration: migrateWebhooks,
+};
+
+export function migrate(resource: Resource, successor: string): { edits: Edits; caveat: string | undefined } {
+  const { edits: parts, caveat } = MIGRATORS[resource.kind!]?.(resource) ?? UNCHANGED;
+  const header = resource.root.get('apiVersion')!;
+  const all = [replaceValue(header, successor), ...parts];
+  const edits = all.includes(undefined) ? undefined : combine(withoutRepeats(all.flatMap((part) => part ?? [])));
+  // The patches of an overlay are in the old layout too, and are not ours to rewrite from here.
+  const isSound = edits?.every(({ source }) => source === header.source) && keepsComments(edits);
+  return { edits: isSound ? edits : undefined, caveat };
+}
+
+/** An empty selector matched no pod in v1beta1, and matches every pod in v1. No selector matches none in both. */
+function migrateBudget({ root }: Resource): Migration {
+  const selector = root.at('spec', 'selector');
+  if (selector?.kind !== 'map' || selector.fields.some((field) => field.children.length > 0 || field.isUnknown)) return UNCHANGED;
+  return { edits: [remove(selector)], caveat: 'An empty selector matched no pod, and would now match all.' };
+}
+
+/** Aliases lead to the same text more than once. */
+function withoutRepeats(edits: readonly Edit[]): Edit[] {
+  return [...new Map(edits.map((edit) => [`${edit.start} ${edit.end} ${edit.text}`, edit])).values()];
+}
+
+function keepsComments(edits: readonly Edit[]): boolean {
+  const written = edits.map(({ text }) => text).join('\n');
+  return edits.every(({ source, start, end }) => (source.text.slice(start, end).match(/(?<=^|\s)#.*/g) ?? []).every((comment) => written.includes(comment)));
+}

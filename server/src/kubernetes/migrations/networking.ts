@@ -1,0 +1,36 @@
+import { addField, renameKey, type Edits } from '../../text/edits';
+import { restructure } from '../../text/restructure';
+import type { Node } from '../../text/tree';
+import type { Resource } from '../resource';
+import type { Migration } from './migration';
+
+export function migrateIngress({ root }: Resource): Migration {
+  const paths = root.select('spec.rules[].http.paths[]');
+  const fallback = root.select('spec.backend');
+  const backends = [...fallback, ...paths.flatMap((path) => path.select('backend'))];
+  const hasUnknownPort = backends.some((backend) => backend.get('servicePort')?.isUnknown);
+  return {
+    edits: [
+      ...fallback.map((backend) => renameKey(backend, 'defaultBackend')),
+      ...backends.map(migrateBackend),
+      // This was the default before pathType became required.
+      ...paths.filter((path) => !path.field('pathType')).map((path) => addField(path, 'pathType', 'ImplementationSpecific', path.field('path'))),
+    ],
+    caveat: hasUnknownPort ? 'A servicePort that is filled in later is taken for a number.' : undefined,
+  };
+}
+
+function migrateBackend(backend: Node): Edits {
+  if (backend.traits?.aliasOf) return [];
+  const servicePort = backend.get('servicePort')?.string === undefined ? 'service.port.number' : 'service.port.name';
+  return restructure(backend, { moves: { serviceName: 'service.name', servicePort } });
+}
+
+export function migrateEndpointSlice({ root }: Resource): Migration {
+  const edits = root.select('endpoints[]').map((endpoint) => {
+    const nodeName = endpoint.get('nodeName') ? undefined : endpoint.at('topology', 'kubernetes.io/hostname');
+    return restructure(endpoint, { moves: { topology: null }, additions: { nodeName, zone: endpoint.at('topology', 'topology.kubernetes.io/zone') } });
+  });
+  const dropsLabels = root.select('endpoints[].topology.*').some(({ name }) => name !== 'kubernetes.io/hostname' && name !== 'topology.kubernetes.io/zone');
+  return { edits, caveat: dropsLabels ? 'Of the topology, only the host name and the zone remain.' : undefined };
+}

@@ -1,0 +1,20 @@
+import { unknownField } from '../../../server/src/rules/schema/unknown-field';
+import { testRule } from '../../support/rule-tester';
+
+const pod = (spec) => ({ 'pod.yaml': `apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n    - name: a\n      image: a:1\n  ${spec}\n` });
+const inRelease = (kubernetesVersion) => ({ settings: { kubernetesVersion } });
+
+testRule(unknownField, {
+  'is sure of a near miss in any release': { files: pod('«hostnetwork»: true'), fixed: pod('hostNetwork: true'), severity: 'error', safe: false },
+  'is sure of a misplaced field in any release': { files: pod('«workingDir»: /srv'), fixed: pod('    workingDir: /srv'), severity: 'error' },
+  'doubts any other field when no release is chosen': { files: pod('«teleport»: true'), severity: 'warning', message: /1\.36 is the newest.*set kubernetesVersion/ },
+  'doubts it in a release newer than it knows': { files: pod('«teleport»: true'), ...inRelease('1.40'), severity: 'warning', message: /1\.36 is the newest/ },
+  'doubts it in a release older than it knows': { files: pod('«teleport»: true'), ...inRelease('1.20'), severity: 'warning', message: /1\.29 is the oldest/ },
+  'refuses it in a chosen release': { files: pod('«teleport»: true'), ...inRelease('1.34'), severity: 'error' },
+  'names the release that brought a field': { files: pod('«hostnameOverride»: a'), ...inRelease('1.31'), severity: 'error', message: /came with Kubernetes 1\.34/ },
+  'knows what 1.36 brought': { files: pod('«schedulingGroup»: {podGroupName: a}'), ...inRelease('1.35'), message: /came with Kubernetes 1\.36/ },
+  'accepts that in 1.36': { files: pod('schedulingGroup: {podGroupName: a}'), ...inRelease('1.36') },
+  'checks the inside of a new field': { files: pod('schedulingGroup: {«podgroupName»: a}'), severity: 'error' },
+  'names the last release that had a field': { files: pod('«workloadRef»: {name: a}'), ...inRelease('1.36'), message: /last release that has it is Kubernetes 1\.35/ },
+  'only warns of a key that kubectl drops': { files: pod('«teleport»:'), ...inRelease('1.34'), severity: 'warning' },
+});
