@@ -12,8 +12,8 @@ describe('every rule', () => {
     assert.deepEqual(allRules.filter(({ summary, why }) => !summary.endsWith('.') || why.length < 20).map(({ id }) => id), []);
   });
 
-  // The engine's own rules, and those that need a cluster or helm, are shown by their own tests.
-  for (const rule of allRules.filter(({ subject, example }) => subject !== 'engine' && Object.keys(example.files).length > 0)) {
+  // Rules that files alone cannot set off are shown by their own tests.
+  for (const rule of allRules.filter(({ example }) => Object.keys(example.files).length > 0)) {
     it(`${rule.id} finds what its example shows`, () => {
       const findings = runCase(rule, rule.example);
       assert.ok(findings.length > 0, 'the example marks nothing');

@@ -1,16 +1,10 @@
 // A workspace over files in memory.
 import { Workspace } from '../../server/src/engine/workspace';
 import { kindByName } from '../../server/src/project/documents';
+import { dedent } from '../../server/src/text/dedent';
 
+export { dedent };
 export const ROOT = '/project';
-
-/** Drops the indentation that a template literal has from the code around it. */
-export function dedent(text) {
-  if (!text.startsWith('\n')) return text;
-  const lines = text.slice(1).trimEnd().split('\n');
-  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return `${lines.map((line) => line.slice(indent)).join('\n')}\n`;
-}
 
 /** `disk` maps absolute paths to texts, and may be changed afterwards. */
 export function memoryReader(disk) {

@@ -1,15 +1,20 @@
 import type { Finding } from '../engine/finding';
-import { fixWorkspace } from '../engine/fixer';
-import { rewriteFile } from '../host/atomic-write';
-import { isWithin } from '../project/paths';
-import { messageOf } from '../text/wording';
+import { SEVERITIES, type Severity } from '../project/settings';
+import { counted } from '../text/wording';
+import { newFindings, updateBaseline } from './baseline';
 import { UsageError, type Arguments, type Command } from './command';
+import { diffOfFixes, fixInMemory, writeFixes } from './fix';
 import { FORMATS } from './formats';
+import { withProgress } from './progress';
 import { CheckResult } from './result';
 import { nowFrom, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
-import { openTargets, type Targets } from './targets';
+import { openTargets } from './targets';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
+const THRESHOLDS = [...SEVERITIES, 'never'] as const;
+
+/** Flags that mean nothing without another. */
+const NEEDS = { 'unsafe-fixes': 'fix', diff: 'fix', 'update-baseline': 'baseline' };
 
 export const checkCommand: Command = {
   name: 'check',
@@ -17,8 +22,12 @@ export const checkCommand: Command = {
   summary: 'Check files and folders (by default the current one), or standard input.',
   flags: {
     format: { value: 'NAME', help: FORMAT_NAMES.join(', ') },
+    'fail-on': { value: 'LEVEL', help: `The least severity that gives exit status 1: ${THRESHOLDS.join(', ')}` },
     fix: { help: 'Apply the safe fixes, within the paths given' },
     'unsafe-fixes': { help: 'With --fix, apply guesses too' },
+    diff: { help: 'With --fix, show the changes and write nothing' },
+    baseline: { value: 'FILE', help: 'Report only the findings that this file does not list' },
+    'update-baseline': { help: 'With --baseline, first record the present findings in it' },
     ...SETTINGS_FLAGS,
   },
   run: check,
@@ -26,31 +35,41 @@ export const checkCommand: Command = {
 
 function check(args: Arguments): number {
   const format = FORMATS[args.choice('format', FORMAT_NAMES) ?? 'text'];
-  if (args.has('unsafe-fixes') && !args.has('fix')) throw new UsageError('--unsafe-fixes needs --fix');
-  if (args.has('fix') && args.operands.includes('-')) throw new UsageError('--fix cannot change standard input');
+  const threshold = args.choice('fail-on', THRESHOLDS) ?? 'error';
+  refuseConflicts(args);
   const operands = args.operands.length > 0 ? args.operands : ['.'];
   const targets = openTargets(operands, { settings: settingsFrom(args), now: nowFrom(args), isSingleRun: !args.has('fix') });
-  const fixed = args.has('fix') ? fix(targets, operands, args.has('unsafe-fixes')) : 0;
-  const findings = findingsOf(targets);
-  process.stdout.write(format(new CheckResult(targets, findings, fixed)));
-  return findings.some(({ severity }) => severity === 'error') ? 1 : 0;
-}
+  const { workspace, includes } = targets;
+  withProgress(workspace.files.size, (onProgress) => workspace.checkAll(onProgress));
 
-function findingsOf({ workspace, includes }: Targets): Finding[] {
-  return workspace.allFindings(includes);
-}
-
-function fix(targets: Targets, operands: readonly string[], includeUnsafe: boolean): number {
-  const { workspace, disk, includes, nameOf } = targets;
-  const bounds = operands.flatMap((operand) => disk.resolve(operand) ?? []);
-  const mayChange = (path: string) => includes(path) && bounds.some((bound) => isWithin(bound, disk.resolve(path) ?? ''));
-  const { applied, originals } = fixWorkspace(workspace, { includeUnsafe, mayChange, findings: () => findingsOf(targets) });
-  for (const [path, original] of originals) {
-    try {
-      rewriteFile(disk.resolve(path) ?? path, original, workspace.textOf(path) ?? original);
-    } catch (error) {
-      throw new UsageError(`${nameOf(path)} was not fixed: ${messageOf(error)}`);
-    }
+  const baseline = args.value('baseline');
+  const everything = () => workspace.allFindings(includes);
+  const unlisted = (findings: Finding[]) => (baseline === undefined ? findings : newFindings(baseline, new CheckResult(targets, findings)));
+  const fix = () => fixInMemory(targets, operands, args.has('unsafe-fixes'), everything);
+  if (args.has('diff')) {
+    const status = exitStatus(unlisted(everything()), threshold);
+    const fixes = fix();
+    process.stdout.write(diffOfFixes(targets, fixes));
+    process.stderr.write(`Would apply ${counted(fixes.applied, 'fix', 'fixes')} to ${counted(fixes.originals.size, 'file')}.\n`);
+    return status;
   }
-  return applied;
+  const fixes = args.has('fix') ? fix() : undefined;
+  if (fixes) writeFixes(targets, fixes);
+  const found = everything();
+  if (baseline !== undefined && args.has('update-baseline')) updateBaseline(baseline, new CheckResult(targets, found), includes);
+  const findings = unlisted(found);
+  process.stdout.write(format(new CheckResult(targets, findings, fixes?.applied, found.length - findings.length)));
+  return exitStatus(findings, threshold);
+}
+
+function refuseConflicts(args: Arguments): void {
+  for (const [flag, needed] of Object.entries(NEEDS)) if (args.has(flag) && !args.has(needed)) throw new UsageError(`--${flag} needs --${needed}`);
+  if (args.has('fix') && args.operands.includes('-')) throw new UsageError('--fix cannot change standard input');
+  if (args.has('diff') && (args.has('update-baseline') || (args.value('format') ?? 'text') !== 'text')) {
+    throw new UsageError('--diff only prints a diff, so it goes with neither --format nor --update-baseline');
+  }
+}
+
+function exitStatus(findings: readonly Finding[], threshold: Severity | 'never'): number {
+  return threshold !== 'never' && findings.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold)) ? 1 : 0;
 }

@@ -39,9 +39,13 @@ export class Arguments {
   }
 
   choice<Choice extends string>(flag: string, choices: readonly Choice[]): Choice | undefined {
-    const value = this.value(flag);
-    if (value === undefined || choices.includes(value as Choice)) return value as Choice | undefined;
-    throw new UsageError(`--${flag} takes one of ${choices.join(', ')}, not "${value}"`);
+    return this.choices(flag, choices).at(-1);
+  }
+
+  choices<Choice extends string>(flag: string, choices: readonly Choice[]): readonly Choice[] {
+    const wrong = this.all(flag).find((value) => !choices.includes(value as Choice));
+    if (wrong !== undefined) throw new UsageError(`--${flag} takes one of ${choices.join(', ')}, not "${wrong}"`);
+    return this.all(flag) as readonly Choice[];
   }
 }
 

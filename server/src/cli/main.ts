@@ -4,9 +4,12 @@ import { messageOf, printable } from '../text/wording';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
 import { lspCommand } from './lsp';
+import { explainCommand, rulesCommand } from './rules';
 
 const COMMANDS: readonly Command[] = [
   checkCommand,
+  rulesCommand,
+  explainCommand,
   lspCommand,
 ];
 

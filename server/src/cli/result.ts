@@ -1,8 +1,14 @@
-import type { Finding } from '../engine/finding';
+import { createHash } from 'node:crypto';
+import type { Finding, PlacedFix } from '../engine/finding';
 import { maskedTextOf } from '../engine/secrecy';
+import { kubernetesDocuments } from '../kubernetes/classify';
+import type { Database } from '../project/database';
 import { LineMap } from '../text/lines';
+import { redactKeyMaterial } from '../text/redactor';
 import type { FileRange } from '../text/source';
 import type { Targets } from './targets';
+
+const LONGEST_FINGERPRINTED_LINE = 400;
 
 /** Counted from 1. */
 export interface Point {
@@ -18,7 +24,9 @@ export class CheckResult {
   constructor(
     private readonly targets: Targets,
     readonly findings: readonly Finding[],
-    readonly fixesApplied: number,
+    readonly fixesApplied = 0,
+    /** How many findings the baseline hid. */
+    readonly baselined = 0,
   ) {}
 
   get fileCount(): number {
@@ -43,6 +51,24 @@ export class CheckResult {
     return { start: point(start), end: point(end) };
   }
 
+  /** Whether a fix's text may be printed: it neither touches nor writes a secret. */
+  mayShow({ edits }: PlacedFix): boolean {
+    return edits.every(({ file, start, end, text, basedOn }) => {
+      const around = (whole: string) => whole.slice(Math.max(0, start - 1), end + 1);
+      return around(this.shownLines(file).text) === around(basedOn) && redactKeyMaterial(text) === text;
+    });
+  }
+
+  /** What identifies a finding wherever its lines move: its rule, its document's object and its masked line. */
+  fingerprintOf(finding: Finding): string {
+    const lines = this.shownLines(finding.file);
+    const line = lines.line(lines.position(finding.start).line);
+    const column = lines.position(finding.start).character;
+    const near = line.length <= LONGEST_FINGERPRINTED_LINE ? line : line.slice(column, column + Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE));
+    const parts = [finding.rule, objectNameAt(this.targets.workspace.db, finding), near.replace(/\s#.*$/, '').trim().replace(/^- +/, '')];
+    return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 32);
+  }
+
   /** A file's lines with secrets masked: the only text of it that output may show. */
   shownLines(file: string): LineMap {
     return cached(this.maskedLineMaps, file, () => maskedTextOf(this.targets.workspace.db, file));
@@ -52,4 +78,9 @@ export class CheckResult {
 function cached(maps: Map<string, LineMap>, file: string, text: () => string): LineMap {
   if (!maps.has(file)) maps.set(file, new LineMap(text()));
   return maps.get(file)!;
+}
+
+function objectNameAt(db: Database, { file, start }: FileRange): string {
+  const root = kubernetesDocuments(db, file).findLast(({ source }) => source.offset <= start)?.root;
+  return `${root?.get('kind')?.text ?? ''} ${root?.at('metadata', 'name')?.text ?? ''}`;
 }

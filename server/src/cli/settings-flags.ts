@@ -1,5 +1,6 @@
+import { statSync } from 'node:fs';
 import { enginePath } from '../host/native-paths';
-import type { Settings } from '../project/settings';
+import { PRESETS, type Settings } from '../project/settings-model';
 import { minorVersion } from '../text/versions';
 import { UsageError, type Arguments, type Flag } from './command';
 
@@ -8,7 +9,7 @@ export const SETTINGS_FLAGS: Record<string, Flag> = {
   'kubespray-version': { value: '2.27.0', help: 'Judge inventories for this Kubespray release' },
   'openshift-version': { value: '4.15', help: 'Judge install-config.yaml for this OpenShift or OKD release' },
   crds: { value: 'FOLDER', help: 'Also take CRDs from this folder; may be repeated' },
-  preset: { value: 'NAME', help: 'Switch on a preset of rules; may be repeated' },
+  preset: { value: 'NAME', help: `Switch on ${PRESETS.join(', ')}; may be repeated` },
   now: { value: 'DATE', help: 'Judge certificates as of this date, such as 2030-01-31' },
 };
 
@@ -17,8 +18,8 @@ export function settingsFrom(args: Arguments): Settings {
     kubernetesVersion: version(args, 'kubernetes-version'),
     kubesprayVersion: version(args, 'kubespray-version'),
     openshiftVersion: version(args, 'openshift-version'),
-    crdFolders: args.has('crds') ? args.all('crds').map(enginePath) : undefined,
-    presets: args.has('preset') ? args.all('preset') : undefined,
+    crdFolders: args.has('crds') ? args.all('crds').map(existingFolder) : undefined,
+    presets: args.has('preset') ? args.choices('preset', PRESETS) : undefined,
   };
 }
 
@@ -29,6 +30,11 @@ export function nowFrom(args: Arguments): number {
   const time = /^\d{4}-\d\d-\d\d(T.+)?$/.test(text) ? Date.parse(text) : NaN;
   if (Number.isNaN(time)) throw new UsageError(`--now takes a date such as 2030-01-31 or 2030-01-31T12:00:00Z, not "${text}"`);
   return time;
+}
+
+function existingFolder(path: string): string {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`--crds ${path}: no such folder`);
+  return enginePath(path);
 }
 
 function version(args: Arguments, flag: string): string | undefined {

@@ -5,8 +5,9 @@ import { discoverFiles, repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
 import { decode } from '../host/encoding';
 import { enginePath } from '../host/native-paths';
+import { CONFIG_FILE_NAME } from '../project/config-file';
 import { kindByName } from '../project/documents';
-import { folderOf, isWithin, joinPath, relativePath } from '../project/paths';
+import { folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../project/paths';
 import { UsageError } from './command';
 
 export const STANDARD_INPUT = '<stdin>';
@@ -51,6 +52,11 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
     add([path]);
     named.add(path);
   }
+  // A mistake in the configuration concerns every run that it applies to.
+  for (const file of configFilesOver([...named], roots, disk)) {
+    add([file]);
+    named.add(file);
+  }
   const folders = targets.filter(({ isFolder }) => isFolder);
   return {
     workspace,
@@ -58,6 +64,11 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
     includes: (path) => named.has(path) || folders.some((folder) => isWithin(folder.path, path)),
     nameOf: (path) => relativePath(here, path),
   };
+}
+
+function configFilesOver(paths: readonly string[], roots: readonly string[], disk: Disk): string[] {
+  const folders = [...new Set(paths.flatMap(foldersAbove))].filter((folder) => roots.some((root) => isWithin(root, folder)));
+  return folders.filter((folder) => disk.list(folder)?.some(({ name }) => name === CONFIG_FILE_NAME)).map((folder) => joinPath(folder, CONFIG_FILE_NAME));
 }
 
 function targetOf(operand: string, here: string): Target {

@@ -5,22 +5,25 @@ import { targetRelease, type TargetRelease } from '../kubernetes/release';
 import type { Resource } from '../kubernetes/resource';
 import { schemaOf } from '../kubernetes/resource-schema';
 import type { Placement, Scope } from '../kubernetes/scope';
+import { CONFIG_FILE_NAME } from '../project/config-file';
 import type { Database } from '../project/database';
 import { fileKind, type FileKind } from '../project/documents';
 import { fileContent } from '../project/files';
+import { baseName } from '../project/paths';
 import { defineInput, defineQuery } from '../project/query';
+import { isIgnored } from '../project/settings';
 import { allRules } from '../rules';
 import { ruleFailed } from '../rules/kubeproof/rule-failed';
 import { unreadable } from '../rules/kubeproof/unreadable';
-import type { DocumentContext, DocumentRule, FileRule, ResourceContext, ResourceRule, Rule, RuleContext, RuleInfo } from '../rules/rule';
+import type { DocumentContext, DocumentRule, FileRule, ResourceContext, ResourceRule, Rule, RuleInfo } from '../rules/rule';
 import type { Schema } from '../schema/schema';
 import { sitesOf, type Site } from '../schema/walk';
-import { literalDialect } from '../text/dialects';
-import { Source, type Span } from '../text/source';
 import { messageOf } from '../text/wording';
 import { isSound, type YamlDocument } from '../text/yaml/document';
+import { checkConfig } from './config-check';
 import { joinOutcomes, NOTHING, type Outcome } from './finding';
-import { RuleRunner } from './rule-runner';
+import { RuleRunner, runAs, topOf } from './rule-runner';
+import { suppressionsAsUnused } from './suppressions';
 
 /** Rules, sorted by what they run on. */
 export class RuleSet {
@@ -55,7 +58,10 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
   if (content === undefined) return NOTHING;
   if (typeof content !== 'string') return aboutFile(db, path, unreadable, `This file was not checked: ${content.reason}.`);
   try {
+    if (baseName(path) === CONFIG_FILE_NAME) return checkConfig(db, path, db.read(ruleSet).rules);
+    if (isIgnored(db, path)) return NOTHING;
     return joinOutcomes([
+      suppressionsAsUnused(db, path, content, db.read(ruleSet).rules),
       ...kubernetesDocuments(db, path).map((document) => db.get(checkDocument, document)),
       ...placementsFrom(db, path).map((placement) => db.get(checkPlacement, placement)),
       new RuleRunner(db, path).run(db.read(ruleSet).forFile(fileKind(db, path)), () => topOf(path)),
@@ -100,9 +106,5 @@ class ResourceRunner extends RuleRunner implements ResourceContext {
 }
 
 function aboutFile(db: Database, path: string, rule: RuleInfo, message: string): Outcome {
-  return new RuleRunner(db, path).run([{ ...rule, check: ({ report }: RuleContext) => report(topOf(path), message) }], () => topOf(path));
-}
-
-function topOf(path: string): Span {
-  return new Source(path, '', literalDialect).span(0, 0);
+  return runAs(rule, db, path, (report) => report(topOf(path), message));
 }

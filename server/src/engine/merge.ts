@@ -9,11 +9,12 @@ import { fileRange } from '../text/source';
 import { listed } from '../text/wording';
 import type { Finding, PlacedFix, Report } from './finding';
 import { redactAbout } from './secrecy';
+import { unsilenced } from './suppressions';
 
 /** The same fault in several scopes becomes one finding that names them. */
 export function mergeReports(db: Database, path: string, reports: readonly Report[]): Finding[] {
   const groups = new Map<string, Report[]>();
-  for (const report of reports) {
+  for (const report of unsilenced(db, path, reports)) {
     const { start, end } = fileRange(report.at);
     const key = `${start} ${end} ${report.rule} ${report.message}`;
     const group = groups.get(key);

@@ -3,14 +3,15 @@ import { indexIsComplete } from '../project/files';
 import { SEVERITIES, settingsFor, type Settings, type Severity } from '../project/settings';
 import { ruleFailed } from '../rules/kubeproof/rule-failed';
 import type { Details, Fix, RuleContext, RuleInfo } from '../rules/rule';
+import { literalDialect } from '../text/dialects';
 import { isPlaceable } from '../text/file-edits';
-import type { Span } from '../text/source';
+import { Source, type Span } from '../text/source';
 import { Node } from '../text/tree';
 import { messageOf } from '../text/wording';
 import { NOTHING, type Outcome, type Report } from './finding';
 
 /** What the settings make of a rule: a severity, `off`, or nothing. */
-export function configuredLevel({ id }: RuleInfo, { rules }: Settings): Severity | 'off' | undefined {
+export function configuredLevel({ id }: { readonly id: string }, { rules }: Settings): Severity | 'off' | undefined {
   return rules && (rules[id] ?? rules[`${id.slice(0, id.indexOf('/'))}/*`]);
 }
 
@@ -80,4 +81,13 @@ export class RuleRunner implements RuleContext {
     }
     return this.reports.length + this.reasons.length === 0 ? NOTHING : { reports: this.reports, notChecked: this.reasons };
   }
+}
+
+/** Reports in the name of one of the engine's own rules. */
+export function runAs(rule: RuleInfo, db: Database, file: string, check: (report: RuleContext['report']) => void): Outcome {
+  return new RuleRunner(db, file).run([{ ...rule, check: ({ report }: RuleContext) => check(report) }], () => topOf(file));
+}
+
+export function topOf(file: string): Span {
+  return new Source(file, '', literalDialect).span(0, 0);
 }

@@ -101,9 +101,12 @@ export class Workspace {
     return path !== undefined;
   }
 
-  checkAll(): void {
+  checkAll(onProgress?: (filesLeft: number) => void): void {
     this.db.settle();
-    for (const path of this.unchecked) this.check(path);
+    for (const path of this.unchecked) {
+      this.check(path);
+      onProgress?.(this.unchecked.size);
+    }
     this.db.collectGarbage();
   }
 

@@ -11,10 +11,15 @@ const REASONS: Record<string, string> = { EACCES: 'permission to read it is deni
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
 
+interface DiskEntry extends FolderEntry {
+  readonly isLink: boolean;
+}
+
 /** Reads below the allowed folders and nowhere else, wherever symbolic links point. */
 export class Disk implements FileReader {
   private allowed: string[] = [];
   private readonly folderVerdicts = new Map<string, boolean>();
+  private readonly listings = new Map<string, DiskEntry[] | undefined>();
 
   constructor(roots: readonly string[]) {
     this.allow(roots);
@@ -23,11 +28,12 @@ export class Disk implements FileReader {
   /** Replaces the allowed folders and files. */
   allow(roots: readonly string[]): void {
     this.allowed = roots.flatMap((root) => realPath(root) ?? []);
-    this.forgetLinks();
+    this.forgetFolders();
   }
 
-  /** Call after a change on disk, as a folder may have become a link. */
-  forgetLinks(): void {
+  /** Call when files were made or deleted. */
+  forgetFolders(): void {
+    this.listings.clear();
     this.folderVerdicts.clear();
   }
 
@@ -51,7 +57,12 @@ export class Disk implements FileReader {
     }
   }
 
-  list(folder: string): readonly (FolderEntry & { readonly isLink: boolean })[] | undefined {
+  list(folder: string): readonly DiskEntry[] | undefined {
+    if (!this.listings.has(folder)) this.listings.set(folder, this.readFolder(folder));
+    return this.listings.get(folder);
+  }
+
+  private readFolder(folder: string): DiskEntry[] | undefined {
     if (!this.isAllowedFolder(folder)) return undefined;
     let entries: Dirent[];
     try {
@@ -59,7 +70,7 @@ export class Disk implements FileReader {
     } catch {
       return undefined;
     }
-    const listed: (FolderEntry & { isLink: boolean })[] = [];
+    const listed: DiskEntry[] = [];
     for (const entry of entries) {
       const isLink = entry.isSymbolicLink();
       const real = isLink ? this.resolve(`${folder}/${entry.name}`) : undefined;

@@ -82,7 +82,7 @@ class WorkspaceFiles {
   private changedOnDisk(path: string, isOnlyContent: boolean): void {
     if (/\/(\.git|node_modules)\//.test(path)) return;
     const { workspace, disk } = this.session;
-    disk.forgetLinks();
+    if (!isOnlyContent) disk.forgetFolders();
     workspace.changedOnDisk(path);
     const isIgnoreFile = baseName(path) === '.gitignore';
     if (isOnlyContent && !isIgnoreFile) return this.session.refresh();

@@ -59,7 +59,7 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
   const server = spawn(launcher, [...common, ...flags], { env: environment, stdio: 'ignore', detached: true });
   const endServer = () => {
     process.off('exit', endServer);
-    if (server.exitCode === null) process.kill(-server.pid, 'SIGKILL');
+    if (server.exitCode === null) process.kill(-Number(server.pid), 'SIGKILL');
   };
   process.on('exit', endServer);
   await until(() => fetch(`http://${address}/healthz`).then(({ ok }) => ok, () => false), 'code-server to start');

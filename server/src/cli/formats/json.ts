@@ -12,6 +12,6 @@ export function formatJson(result: CheckResult): string {
     fixes: finding.fixes.map(({ title, isSafe }) => ({ title, safe: isSafe })),
     scopes: finding.scopes,
   }));
-  const summary = { files: result.fileCount, fixesApplied: result.fixesApplied };
+  const summary = { files: result.fileCount, fixesApplied: result.fixesApplied, baselined: result.baselined };
   return `${JSON.stringify({ findings, notChecked: result.notChecked, summary })}\n`;
 }

@@ -15,7 +15,7 @@ export function formatText(result: CheckResult): string {
 }
 
 export function closingLines(result: CheckResult): string {
-  const { findings, fixesApplied } = result;
+  const { findings, fixesApplied, baselined } = result;
   const counts = SEVERITIES.map((severity) => [severity, findings.filter((finding) => finding.severity === severity).length] as const);
   const found = counts.filter(([, count]) => count > 0).map(([severity, count]) => paint(COLOURS[severity], counted(count, NOUNS[severity])));
   const safe = findings.filter(({ fixes }) => fixes.some(({ isSafe }) => isSafe)).length;
@@ -25,6 +25,7 @@ export function closingLines(result: CheckResult): string {
     ...result.notChecked.map(({ reason, files }) => paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`))),
     [
       `Checked ${counted(result.fileCount, 'file')}: ${found.join(', ') || paint('green', 'no findings')}.`,
+      ...(baselined > 0 ? [`${baselined} more in the baseline.`] : []),
       ...(fixesApplied > 0 ? [`Applied ${counted(fixesApplied, 'fix', 'fixes')}.`] : []),
       ...(fixable.length > 0 ? [`Fixable: ${fixable.join(', ')}.`] : []),
     ].join(' '),

@@ -1,0 +1,22 @@
+// GitHub Actions' workflow commands, which become annotations.
+import { printable } from '../../text/wording';
+import type { CheckResult } from '../result';
+import { closingLines } from './text';
+
+const COMMANDS = { error: 'error', warning: 'warning', info: 'notice', hint: 'notice' };
+
+export function formatGitHub(result: CheckResult): string {
+  const annotations = result.findings.map((finding) => {
+    const { start, end } = result.rangeOf(finding);
+    const columns = start.line === end.line ? { col: start.column, endColumn: end.column } : {};
+    const properties = { file: result.nameOf(finding.file), line: start.line, endLine: end.line, ...columns, title: finding.rule };
+    const spelled = Object.entries(properties).map(([key, value]) => `${key}=${escaped(String(value), /[%:,]/g)}`);
+    return `::${COMMANDS[finding.severity]} ${spelled.join(',')}::${escaped(finding.message, /%/g)}`;
+  });
+  // The runner also obeys `##[command]` anywhere in a line that is no command itself.
+  return [...annotations, closingLines(result).replaceAll('##[', '# #['), ''].join('\n');
+}
+
+function escaped(text: string, special: RegExp): string {
+  return printable(text).replace(special, encodeURIComponent);
+}

@@ -1,0 +1,38 @@
+// JUnit XML: a test case for each finding, of which errors and warnings fail.
+import type { Finding } from '../../engine/finding';
+import { counted, printable } from '../../text/wording';
+import type { CheckResult } from '../result';
+
+export function formatJUnit(result: CheckResult): string {
+  const cases = [
+    ...result.findings.map((finding) => testCase(finding, result)),
+    ...result.notChecked.map(({ reason, files }) => `<testcase classname="not checked" name="${xml(reason)}"><skipped message="${xml(files.join(', '))}"/></testcase>`),
+    `<testcase classname="kubeproof" name="checked ${counted(result.fileCount, 'file')}"/>`,
+  ];
+  const counts = `name="kubeproof" tests="${cases.length}" failures="${result.findings.filter(fails).length}" errors="0"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${counts}>`,
+    `  <testsuite ${counts} skipped="${result.notChecked.length}">`,
+    ...cases.map((line) => `    ${line}`),
+    '  </testsuite>',
+    '</testsuites>',
+    '',
+  ].join('\n');
+}
+
+function testCase(finding: Finding, result: CheckResult): string {
+  const file = xml(result.nameOf(finding.file));
+  const { line, column } = result.rangeOf(finding).start;
+  const message = xml(finding.message);
+  const body = fails(finding) ? `<failure type="${finding.severity}" message="${message}">${file}:${line}:${column}: ${message}</failure>` : `<system-out>${message}</system-out>`;
+  return `<testcase classname="${file}" name="${finding.rule} at ${line}:${column}" file="${file}" line="${line}">${body}</testcase>`;
+}
+
+function fails({ severity }: Finding): boolean {
+  return severity === 'error' || severity === 'warning';
+}
+
+function xml(text: string): string {
+  return printable(text).replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
