@@ -20,7 +20,7 @@ export function codeSpan(text: string): string {
 }
 
 function exampleBlocks({ files, settings = {}, certificates }: RuleExample): string[] {
-  const blocks = Object.entries(files).map(([name, text]) => `\`${name}\`\n\n\`\`\`${/\.ini$/.test(name) ? 'ini' : 'yaml'}\n${withCarets(dedent(text))}\n\`\`\``);
+  const blocks = Object.entries(files).map(([name, text]) => `\`${name}\`\n\n\`\`\`${name.endsWith('.ini') ? 'ini' : 'yaml'}\n${withCarets(dedent(text))}\n\`\`\``);
   if (blocks.length === 0) return [];
   const given = Object.entries(settings).map(([key, value]) => `\`${key}: ${JSON.stringify(value)}\``);
   const note = certificates ? ' `<<…>>` stands for a certificate or key, in base64 or PEM.' : '';

@@ -2,6 +2,8 @@ import type { Dialect } from '../dialects';
 import { LIMITS } from '../limits';
 import { Source } from '../source';
 import type { YamlDocument } from './document';
+import { parseQuickly } from './fast-path';
+import { joinUnindentedValue } from './leniency';
 import { hasTemplateLogic, maskPlaceholders } from './placeholders';
 import { parseWithLibrary, pastLimit } from './reference';
 
@@ -27,11 +29,22 @@ export function parseYaml(file: string, text: string, dialect: Dialect, previous
 export function parseDocument(source: Source): YamlDocument {
   const { text, dialect } = source;
   if (text.length > LIMITS.documentCharacters) return pastLimit(source, `it is longer than ${LIMITS.documentCharacters} characters`);
-  const document = parseWithLibrary(source);
+  const document = parseQuickly(source) ?? parseLeniently(source, text);
   if (document.problems.length === 0 || document.problems[0]!.isLimit || !dialect.substitutesText) return document;
   const masked = maskPlaceholders(text);
-  const retried = masked === text ? document : parseWithLibrary(source, masked);
+  const retried = masked === text ? document : parseLeniently(source, masked);
   return retried.problems.length > 0 && hasTemplateLogic(text) ? { ...retried, problems: [], isTemplate: true } : retried;
+}
+
+const MOST_JOINED_VALUES = 50;
+
+function parseLeniently(source: Source, text: string): YamlDocument {
+  const strict = parseWithLibrary(source, text);
+  let [document, joined]: [YamlDocument, string | undefined] = [strict, text];
+  for (let round = 0; round < MOST_JOINED_VALUES && (joined = joinUnindentedValue(document, joined)) !== undefined; round++) {
+    document = parseWithLibrary(source, joined);
+  }
+  return document.problems.length === 0 ? document : strict;
 }
 
 const BOUNDARY = /\n(?:---(?=[ \t\r\n]|$)|\.\.\.[ \t]*(?:#[^\n]*)?\r?\n(?!---))/g;

@@ -1,0 +1,40 @@
+// Go's and Python's readers accept brackets and quotes whose later lines are not indented; YAML 1.2 does not.
+import { nodeAt, type Node } from '../tree';
+import type { YamlDocument } from './document';
+
+const TOO_LITTLE_INDENT = /^(Missing closing|Flow \w+ in block collection must be sufficiently indented)/;
+const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'/y;
+const FLOW_TOKEN = /(?<=[\s[{,:])(?:"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*')|(?<=\s)#.*|[[\]{}]/g;
+
+/** If that is the document's first problem, the text with that value put on one line, at the same length. */
+export function joinUnindentedValue({ root, problems: [problem] }: YamlDocument, text: string): string | undefined {
+  if (!root || !problem || !TOO_LITTLE_INDENT.test(problem.message)) return undefined;
+  const start = unclosedValue(root, problem.at.start, text)?.start;
+  const end = start === undefined ? undefined : endOfValue(text, start);
+  if (end === undefined) return undefined;
+  const value = text.slice(start, end);
+  const withoutComments = /^["']/.test(value) ? value : value.replace(FLOW_TOKEN, (token) => (token.startsWith('#') ? ' '.repeat(token.length) : token));
+  const joined = text.slice(0, start) + withoutComments.replace(/\\?\r?\n/g, (lineBreak) => ' '.repeat(lineBreak.length)) + text.slice(end);
+  return joined === text ? undefined : joined;
+}
+
+/** The outermost bracket or quote that was open where the parser gave up. */
+function unclosedValue(root: Node, offset: number, text: string): Node | undefined {
+  let found: Node | undefined;
+  for (let at = offset; !found && at >= 0 && offset - at < 2000; at = text.lastIndexOf('\n', at - 1)) {
+    for (let node = nodeAt(root, at - 1); node; node = node.parent) if (node.style === 'flow' || node.style === 'single' || node.style === 'double') found = node;
+    if (at === 0) break;
+  }
+  return found;
+}
+
+function endOfValue(text: string, start: number): number | undefined {
+  QUOTED.lastIndex = FLOW_TOKEN.lastIndex = start;
+  if (text[start] === '"' || text[start] === "'") return QUOTED.test(text) ? QUOTED.lastIndex : undefined;
+  let depth = 0;
+  for (let token = FLOW_TOKEN.exec(text); token; token = FLOW_TOKEN.exec(text)) {
+    if (token[0] === '[' || token[0] === '{') depth++;
+    else if ((token[0] === ']' || token[0] === '}') && --depth === 0) return FLOW_TOKEN.lastIndex;
+  }
+  return undefined;
+}
