@@ -1,3 +1,4 @@
+import { kubeadmRules } from './kubeadm';
 import { kubeproofRules } from './kubeproof';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
@@ -8,5 +9,6 @@ export const allRules: readonly Rule[] = [
   ...yamlRules,
   ...schemaRules,
   ...versionRules,
+  ...kubeadmRules,
   ...kubeproofRules,
 ];

@@ -1,0 +1,58 @@
+// Extra command-line arguments: a mapping in older API versions, a list of names and values in newer ones. Cluster API has both too.
+import { combine, replaceValue, type Edits } from '../../text/edits';
+import { columnOf } from '../../text/lines';
+import { shiftLines } from '../../text/render';
+import type { Span } from '../../text/source';
+import type { Field, Node } from '../../text/tree';
+
+const PLACES = ['apiServer.extraArgs', 'controllerManager.extraArgs', 'scheduler.extraArgs', 'etcd.local.extraArgs', 'nodeRegistration.kubeletExtraArgs'];
+
+export interface Argument {
+  /** Undefined if it is unknown. */
+  readonly name: string | undefined;
+  readonly nameAt: Span;
+  readonly value: Node | undefined;
+  /** The field or the item. */
+  readonly node: Node;
+}
+
+/** Where an Init, Join or Cluster configuration has extra arguments. */
+export function argumentHolders(configuration: Node): Node[] {
+  return PLACES.flatMap((path) => configuration.select(path));
+}
+
+export function argumentsIn(holder: Node | undefined): Argument[] {
+  if (holder?.kind === 'map') return holder.fields.map((node) => ({ name: node.hasUnknownName ? undefined : node.name, nameAt: node.key, value: node, node }));
+  return (holder?.items ?? []).map((node) => ({ name: node.get('name')?.string, nameAt: node.get('name') ?? node.focus, value: node.get('value'), node }));
+}
+
+/** The value that wins. */
+export function argumentValue(holder: Node | undefined, wanted: string): Node | undefined {
+  return argumentsIn(holder).findLast(({ name }) => name === wanted)?.value;
+}
+
+/** Rewrites a mapping entry by entry, so that its comments stay. */
+export function argumentsAsList(map: Node): Edits {
+  if (map.traits?.aliasOf || map.traits?.derived || map.fields.some((field) => field.kind !== 'scalar')) return undefined;
+  const { source } = map;
+  if (map.style === 'flow') return replaceValue(map, map.fields.map((field) => ({ name: field.name, value: field.text })));
+  if (/^\s*<<\s*:/m.test(source.text.slice(map.start, map.end))) return undefined;
+  return combine(...map.fields.map(entryAsItem));
+}
+
+function entryAsItem(field: Field): Edits {
+  const { source, keyStart, keyEnd, start, end } = field;
+  if (keyStart < 0 || field.traits?.derived) return undefined;
+  const afterColon = source.text.indexOf(':', keyEnd) + 1;
+  const isString = field.type === 'string' || field.isUnknown;
+  const value = isString ? shiftLines(source.text.slice(afterColon, end), 2) : ` ${JSON.stringify(field.isNull ? '' : field.text)}`;
+  const text = `- name: ${source.text.slice(keyStart, keyEnd)}\n${' '.repeat(columnOf(source.text, keyStart) + 2)}value:${value}`;
+  return [{ source, start: keyStart, end: end > start ? end : afterColon, text }];
+}
+
+/** Not where a repeated name or a comment would be lost. */
+export function argumentsAsMap(list: Node): Edits {
+  const entries = argumentsIn(list).flatMap(({ name, value }) => (name ? [[name, value ?? ''] as const] : []));
+  const isLossless = new Map(entries).size === list.items.length && !/\s#/.test(list.source.text.slice(list.start, list.end));
+  return isLossless && !list.traits?.aliasOf ? replaceValue(list, Object.fromEntries(entries)) : undefined;
+}

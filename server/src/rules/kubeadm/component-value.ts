@@ -1,0 +1,42 @@
+import { onFirstUse } from '../../libraries';
+import { choice, ipAddress, reportForms, type FormTable } from '../value-forms';
+import { kindOf, kubeadmRule } from './configuration';
+import { SLOPPY } from './forms';
+
+export const componentValue = kubeadmRule({
+  id: 'kubeadm/component-value',
+  severity: 'warning',
+  summary: 'A kubelet or kube-proxy setting has a value that the component does not take.',
+  why: 'kubeadm checks only the types of these documents. The component refuses the value when it starts, and kubeadm times out waiting for it.',
+  prevents: ['invalid configuration', 'The kubelet is not healthy'],
+  fixes: 'unsafe',
+  kinds: ['KubeletConfiguration', 'KubeProxyConfiguration'],
+  example: {
+    files: {
+      'kubelet.yaml': `
+        apiVersion: kubelet.config.k8s.io/v1beta1
+        kind: KubeletConfiguration
+        cgroupDriver: «Systemd»`,
+    },
+  },
+  check(root, { report }) {
+    reportForms(root, formsByKind()[kindOf(root)]!, report);
+    const [high, low] = [root.get('imageGCHighThresholdPercent'), root.get('imageGCLowThresholdPercent')];
+    if (high?.number !== undefined && low?.number !== undefined && low.number >= high.number) {
+      report(low, `imageGCLowThresholdPercent (${low.number}) must be less than imageGCHighThresholdPercent (${high.number}).`);
+    }
+  },
+});
+
+const formsByKind = onFirstUse((): Record<string, FormTable> => ({
+  KubeletConfiguration: {
+    'authorization.mode': choice('Webhook', 'AlwaysAllow'),
+    cgroupDriver: choice('systemd', 'cgroupfs'),
+    'clusterDNS[]': ipAddress(SLOPPY),
+    cpuManagerPolicy: choice('none', 'static'),
+    hairpinMode: choice('promiscuous-bridge', 'hairpin-veth', 'none'),
+    topologyManagerPolicy: choice('none', 'best-effort', 'restricted', 'single-numa-node'),
+    topologyManagerScope: choice('container', 'pod'),
+  },
+  KubeProxyConfiguration: { mode: choice('iptables', 'ipvs', 'nftables', 'kernelspace') },
+}));

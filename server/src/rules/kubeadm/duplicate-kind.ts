@@ -1,0 +1,29 @@
+import { kubernetesDocuments } from '../../kubernetes/classify';
+import { kindOf, kubeadmDocuments, kubeadmRule } from './configuration';
+
+export const duplicateKind = kubeadmRule({
+  id: 'kubeadm/duplicate-kind',
+  severity: 'error',
+  summary: 'A kubeadm file has two documents of one kind.',
+  why: 'kubeadm does not merge them; it refuses the file.',
+  prevents: ['is specified twice in YAML file'],
+  example: {
+    files: {
+      'kubeadm.yaml': `
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        clusterName: shop
+        ---
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: «ClusterConfiguration»
+        certificatesDir: /srv/pki`,
+    },
+  },
+  check(root, context) {
+    const first = kubernetesDocuments(context.db, context.file).find((other) => other.root && kindOf(other.root) === kindOf(root))?.root;
+    if (!first || first === root || kubeadmDocuments(context).length === 0) return;
+    context.report(root.get('kind')!, `The kind ${kindOf(root)} is specified twice in this file; merge the two documents.`, {
+      related: [{ at: first.get('kind')!, message: 'The first one' }],
+    });
+  },
+});

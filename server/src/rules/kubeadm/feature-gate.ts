@@ -1,0 +1,57 @@
+import { renameKey } from '../../text/edits';
+import { closest } from '../../text/similar';
+import { compareVersions } from '../../text/versions';
+import { listed, quote } from '../../text/wording';
+import { unsafeFix } from '../rule';
+import { chosenRelease, installedRelease, kubeadmRule, NEWEST_KUBEADM, releaseAfter } from './configuration';
+
+/** The first and the last release of kubeadm that has each gate. */
+export const FEATURE_GATES = new Map<string, readonly [first: string, last?: string]>([
+  ['IPv6DualStack', ['1.16', '1.23']],
+  ['PublicKeysECDSA', ['1.18']],
+  ['RootlessControlPlane', ['1.22']],
+  ['UnversionedKubeletConfigMap', ['1.23', '1.25']],
+  ['EtcdLearnerMode', ['1.27', '1.32']],
+  ['UpgradeAddonsBeforeControlPlane', ['1.28', '1.30']],
+  ['WaitForAllControlPlaneComponents', ['1.30']],
+  ['ControlPlaneKubeletLocalMode', ['1.31']],
+  ['NodeLocalCRISocket', ['1.32']],
+]);
+
+export const featureGate = kubeadmRule({
+  id: 'kubeadm/feature-gate',
+  severity: 'error',
+  summary: 'A ClusterConfiguration sets a feature gate that is not one of kubeadm\'s own.',
+  why: 'kubeadm refuses the file. The gates of Kubernetes go into each component\'s `feature-gates` argument, and into the KubeletConfiguration.',
+  prevents: ['is not a valid feature name'],
+  fixes: 'unsafe',
+  kinds: ['ClusterConfiguration'],
+  example: {
+    files: {
+      'kubeadm.yaml': `
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        featureGates:
+          «InPlacePodVerticalScaling»: true`,
+    },
+  },
+  check(root, context) {
+    const gates = root.get('featureGates')?.fields ?? [];
+    if (gates.length === 0) return;
+    const chosen = chosenRelease(context);
+    const release = chosen ?? installedRelease(context);
+    const oldest = release ?? NEWEST_KUBEADM;
+    const newest = chosen ?? releaseAfter(oldest, 1);
+    const known = [...FEATURE_GATES].filter(([, [first, last]]) => compareVersions(first, newest) <= 0 && compareVersions(last ?? oldest, oldest) >= 0).map(([name]) => name);
+    for (const gate of gates) {
+      if (gate.hasUnknownName || known.includes(gate.name)) continue;
+      const [first, last] = FEATURE_GATES.get(gate.name) ?? [];
+      const meant = closest(gate.name, known);
+      const advice = first ? `kubeadm has it from ${first} ${last ? `to ${last}` : 'on'}` : `featureGates takes only kubeadm's own (${listed(known)}), and others go into a component's feature-gates argument`;
+      context.report(gate.key, `${quote(gate.name)} is not a valid feature name: ${advice}.`, {
+        uncertain: !meant && (release === undefined || compareVersions(release, NEWEST_KUBEADM) > 0),
+        fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, renameKey(gate, meant)),
+      });
+    }
+  },
+});

@@ -1,0 +1,79 @@
+import { bitsOf, formatCidr, sizeOf, type Cidr } from '../../text/addresses';
+import type { Node } from '../../text/tree';
+import { show } from '../../text/wording';
+import type { RuleContext } from '../rule';
+import { argumentsIn, argumentValue } from './arguments';
+import { kubeadmRule } from './configuration';
+import { rangesIn } from './ranges';
+
+type Report = RuleContext['report'];
+
+const FEWEST_ADDRESSES = { serviceSubnet: 10n, podSubnet: 14n };
+const MOST_SERVICE_BITS = 20;
+const MOST_NODE_BITS = 16;
+const DEFAULT_NODE_MASK = { 4: 24, 6: 64 };
+
+export const subnet = kubeadmRule({
+  id: 'kubeadm/subnet',
+  severity: 'error',
+  summary: 'A pod or service subnet is malformed, too small or too large.',
+  why: 'kubeadm refuses the file. Each node gets a /24 (IPv6: /64) of the pod subnet, unless the controller manager has '
+    + '`node-cidr-mask-size-ipv4` or `-ipv6`, and the subnet must hold between 1 and 65,536 of those.',
+  prevents: ['couldn\'t parse subnet', 'is smaller than the size of node subnet', 'specified service subnet is too large', 'is too small, the minimum is'],
+  kinds: ['ClusterConfiguration'],
+  example: {
+    files: {
+      'kubeadm.yaml': `
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking:
+          podSubnet: «10.244.0.0/25»`,
+    },
+  },
+  check(root, { report }) {
+    for (const name of ['serviceSubnet', 'podSubnet'] as const) {
+      const subnet = root.at('networking', name);
+      if (!subnet?.string) continue;
+      const ranges = rangesIn(subnet);
+      if (!ranges) report(subnet, `kubeadm couldn't parse subnet ${show(subnet)}: it takes a CIDR, or two joined by a comma with no space.`);
+      else if (new Set(ranges.map(({ family }) => family)).size < ranges.length) report(subnet, `${name} takes one CIDR, or one of each IP family for dual-stack networking.`);
+      for (const range of ranges ?? []) {
+        if (sizeOf(range) < FEWEST_ADDRESSES[name]) report(subnet, `${formatCidr(range)} is too small for ${name}: the minimum is ${FEWEST_ADDRESSES[name]} addresses.`);
+        else if (name === 'podSubnet') checkNodeMask(subnet, range, root.at('controllerManager', 'extraArgs'), report);
+        else checkServiceSize(subnet, range, report);
+      }
+    }
+  },
+});
+
+function checkServiceSize(subnet: Node, range: Cidr, report: Report): void {
+  const widest = bitsOf(range.family) - MOST_SERVICE_BITS;
+  if (range.prefix < widest) report(subnet, `The service subnet is too large: the mask of ${formatCidr(range)} must be /${widest} or longer.`);
+}
+
+function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, report: Report): void {
+  if (flags?.isUnknown || argumentsIn(flags).some(({ name }) => name === undefined)) return;
+  const allocates = argumentValue(flags, 'allocate-node-cidrs');
+  const flag = `node-cidr-mask-size-ipv${range.family}`;
+  const given = argumentValue(flags, flag);
+  if (allocates?.isUnknown || allocates?.text === 'false' || given?.isUnknown) return;
+  if (given?.text && !/^[-+]?\d+$/.test(given.text)) {
+    report(given, `${flag} must be a whole number, not ${show(given)}.`);
+    return;
+  }
+  const mask = given?.text ? Number(given.text) : DEFAULT_NODE_MASK[range.family];
+  const general = given ? undefined : argumentValue(flags, 'node-cidr-mask-size');
+  const fault = maskFault(range, mask);
+  if (fault) {
+    const origin = given ? '' : general ? ` kubeadm reads only ${flag}, not node-cidr-mask-size.` : ` The controller manager's ${flag} changes the node mask.`;
+    report(subnet, `${fault}${origin}`, { related: given && [{ at: given, message: 'The node mask' }] });
+    return;
+  }
+  const laterFault = general && /^\d+$/.test(general.text) && maskFault(range, Number(general.text));
+  if (laterFault) report(subnet, `${laterFault} kubeadm lets this pass, and the controller manager then fails.`, { severity: 'warning', related: [{ at: general, message: 'The node mask' }] });
+}
+
+function maskFault(range: Cidr, mask: number): string | undefined {
+  if (range.prefix > mask) return `The pod subnet ${formatCidr(range)} is smaller than the /${mask} that each node gets.`;
+  return mask - range.prefix > MOST_NODE_BITS ? `The masks of the pod subnet ${formatCidr(range)} and of each node (/${mask}) differ by more than ${MOST_NODE_BITS} bits.` : undefined;
+}
