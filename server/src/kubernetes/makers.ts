@@ -31,6 +31,13 @@ export function productsOf(resource: Resource): readonly Product[] {
   return MAKERS.get(resource.kind ?? '')?.(resource) ?? NOTHING;
 }
 
+const SECRET_MAKERS = ['Certificate', 'SealedSecret', 'ExternalSecret'];
+
+/** The common kinds that make objects of a kind. */
+export function makersOf(kind: string): readonly string[] {
+  return kind === 'Secret' ? SECRET_MAKERS : [];
+}
+
 function servingCertificateOf(service: Resource): readonly Product[] {
   const name = service.annotation('service.beta.openshift.io/serving-cert-secret-name') ?? service.annotation('service.alpha.openshift.io/serving-cert-secret-name');
   return name ? secrets([name]) : NOTHING;

@@ -32,6 +32,11 @@ export class Resource {
     return this.root.source.file;
   }
 
+  /** The name by which files refer to it, before any overlay changes it. */
+  get writtenName(): string | undefined {
+    return this.name;
+  }
+
   get isEncrypted(): boolean {
     return this.root.get('sops')?.kind === 'map';
   }

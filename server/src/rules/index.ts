@@ -1,5 +1,6 @@
 import { kubeadmRules } from './kubeadm';
 import { kubeproofRules } from './kubeproof';
+import { referenceRules } from './reference';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
 import { versionRules } from './version';
@@ -10,5 +11,6 @@ export const allRules: readonly Rule[] = [
   ...schemaRules,
   ...versionRules,
   ...kubeadmRules,
+  ...referenceRules,
   ...kubeproofRules,
 ];

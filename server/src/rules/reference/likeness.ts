@@ -1,0 +1,38 @@
+// When two names are so alike that one was probably meant as the other.
+import { editDistance } from '../../text/similar';
+
+const SEPARATORS = /[-_./:]/;
+const SHORT_WORD = 3;
+const LONG_WORD = 10;
+
+/**
+ * Names differ in letter case and separators, or by a slip within one word.
+ * Numbers and short words tell siblings apart (`db-1` and `db-2`, `db-ro` and `db-rw`), so a change in them is no typo.
+ */
+export function isTypoOf(written: string, meant: string): boolean {
+  if (written === meant || Math.abs(written.length - meant.length) > 3) return false;
+  const [ours, theirs] = [written.toLowerCase().split(SEPARATORS), meant.toLowerCase().split(SEPARATORS)];
+  if (ours.map(digitsOf).filter(Boolean).join() !== theirs.map(digitsOf).filter(Boolean).join()) return false;
+  if (ours.join('') === theirs.join('')) return true;
+  if (ours.length !== theirs.length) return false;
+  const differing = ours.flatMap((word, index) => (word === theirs[index] ? [] : [[word, theirs[index]!] as const]));
+  return differing.length === 1 && isSlip(...differing[0]!);
+}
+
+function digitsOf(word: string): string {
+  return word.replace(/\D/g, '');
+}
+
+function isSlip(a: string, b: string): boolean {
+  const longer = Math.max(a.length, b.length);
+  if (longer < SHORT_WORD) return false;
+  const limit = longer >= LONG_WORD ? 2 : 1;
+  if (editDistance(a, b, limit) > limit) return false;
+  const isSwap = a.split('').sort().join() === b.split('').sort().join();
+  return longer > SHORT_WORD || a.length !== b.length || isSwap;
+}
+
+/** One name is the other behind a release's name, as Helm and Kustomize put it: `shop-web` and `web`. */
+export function differsByPrefix(a: string, b: string): boolean {
+  return a.endsWith(`-${b}`) || b.endsWith(`-${a}`);
+}

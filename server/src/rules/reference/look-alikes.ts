@@ -1,0 +1,101 @@
+// Finds the object that a reference was probably meant for, when nothing has its name.
+import { dataKey, mayGainKeys } from '../../kubernetes/data-keys';
+import { makersOf, productsOf } from '../../kubernetes/makers';
+import { referencesOf, type Link, type Use } from '../../kubernetes/references';
+import type { Resource } from '../../kubernetes/resource';
+import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope';
+import { differsByPrefix, isTypoOf } from './likeness';
+import { mayMake, operatorsBeside } from './operators';
+
+/** Most telling first. */
+const DIFFERENCES = ['renamed', 'typo', 'kind', 'namespace', 'prefix'] as const;
+
+export interface LookAlike {
+  readonly difference: (typeof DIFFERENCES)[number];
+  /** The object itself, or the one from which a controller makes it. */
+  readonly resource: Resource;
+  readonly kind: string;
+  /** As it is deployed. */
+  readonly name: string;
+  /** What a reference must say. */
+  readonly writtenName: string;
+}
+
+type Candidate = Omit<LookAlike, 'difference'>;
+
+const CONFUSED_KINDS = [['ConfigMap', 'Secret'], ['Role', 'ClusterRole'], ['Deployment', 'StatefulSet', 'Rollout', 'ReplicaSet', 'DeploymentConfig']];
+const COPIED_TO_NAMESPACES = /reflect|replicat|kubed|sync/;
+
+export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
+  for (const reach of ['beside', 'around'] as const) {
+    const found = candidatesFor(link, scope, reach).flatMap((candidate) => {
+      const difference = differenceOf(link, candidate);
+      return difference ? [{ ...candidate, difference }] : [];
+    });
+    const likely = found.filter((lookAlike) => isLikely(lookAlike, link, referrer, scope, reach));
+    const [best] = likely.sort((a, b) => DIFFERENCES.indexOf(a.difference) - DIFFERENCES.indexOf(b.difference));
+    if (best) return operatorsBeside(scope).some((operator) => operator !== referrer && mayMake(operator, link.name)) ? undefined : best;
+  }
+  return undefined;
+}
+
+function candidatesFor({ kind, use, group }: Link, scope: Scope, reach: Reach): Candidate[] {
+  const kinds = use === 'pull' || use === 'tls' ? [kind] : (CONFUSED_KINDS.find((family) => family.includes(kind)) ?? [kind]);
+  const candidates: Candidate[] = [];
+  for (const other of kinds) {
+    for (const resource of scope.neighbours(other, reach)) {
+      const { name, writtenName = name } = resource;
+      if (name !== undefined && writtenName !== undefined && (group ?? resource.group) === resource.group) candidates.push({ resource, kind: other, name, writtenName });
+    }
+  }
+  for (const resource of makersOf(kind).flatMap((maker) => scope.neighbours(maker, reach))) {
+    for (const product of productsOf(resource)) {
+      if (product.kind === kind && !product.isUnknownName) candidates.push({ resource, kind, name: product.name, writtenName: product.name });
+    }
+  }
+  return candidates;
+}
+
+function differenceOf(link: Link, { resource, kind, name, writtenName }: Candidate): LookAlike['difference'] | undefined {
+  const sharesNamespace = kind === 'ClusterRole' || mayShareNamespace(resource, link.namespace);
+  const hasItsName = name === link.name || writtenName === link.name;
+  if (kind !== link.kind) return hasItsName && sharesNamespace ? 'kind' : undefined;
+  if (hasItsName) return sharesNamespace ? (name === link.name ? undefined : 'renamed') : 'namespace';
+  // A reference that spells out a namespace was often copied whole from another release.
+  if (!sharesNamespace && !link.namespaceNode) return undefined;
+  if (isTypoOf(link.name, writtenName) || isTypoOf(link.name, name)) return 'typo';
+  return differsByPrefix(link.name, writtenName) ? 'prefix' : undefined;
+}
+
+/** A look-alike that already serves its own purpose is a sibling, not a slip. */
+function isLikely(lookAlike: LookAlike, link: Link, referrer: Resource, scope: Scope, reach: Reach): boolean {
+  const { difference, resource, kind } = lookAlike;
+  const keys = link.keys?.flatMap((key) => key.string ?? []) ?? [];
+  const showsKeys = keys.length > 0 && resource.kind === kind && !mayGainKeys(resource);
+  if (showsKeys && !keys.every((key) => dataKey(resource, key))) return false;
+  if (reach === 'around') return (difference === 'typo' || (difference === 'kind' && showsKeys)) && usersOf(lookAlike, scope).every((user) => user === referrer);
+  switch (difference) {
+    case 'renamed':
+      return true;
+    case 'typo':
+      return showsKeys || link.kind === 'Service' || !usersOf(lookAlike, scope).includes(referrer);
+    case 'kind':
+      return showsKeys || link.kind === 'Role' || link.use === 'scale' || usersOf(lookAlike, scope).length === 0;
+    case 'namespace':
+      return !isCopied(resource) && (link.use !== 'subject' || !usersOf(lookAlike, scope).includes(referrer));
+    case 'prefix':
+      return link.use === 'webhook' || usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link.use : undefined).length === 0;
+  }
+}
+
+/** The objects that refer to a look-alike by its right name, for any purpose or for one. */
+export function usersOf({ resource, kind, name }: LookAlike, scope: Scope, use?: Use): Resource[] {
+  const counts = (link: Link) => (use ? link.use === use : link.use !== 'dns');
+  const namesIt = (link: Link) => link.kind === kind && link.name === name && counts(link) && mayShareNamespace(resource, link.namespace);
+  return [...new Set([...scope.companions(), ...scope.companions(resource)])].filter((other) => other !== resource && referencesOf(other).some(namesIt));
+}
+
+function isCopied({ root, kind }: Resource): boolean {
+  const annotations = ['metadata.annotations.*', 'spec.secretTemplate.annotations.*', 'spec.template.metadata.annotations.*'].flatMap((path) => root.select(path));
+  return kind === 'Bundle' || annotations.some(({ name = '' }) => COPIED_TO_NAMESPACES.test(name) && !name.startsWith('argocd.'));
+}

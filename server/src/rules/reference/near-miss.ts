@@ -1,0 +1,112 @@
+import { isBuiltInObject, type Link } from '../../kubernetes/references';
+import { mayShareNamespace } from '../../kubernetes/scope';
+import { combine, renameKey, replaceValue, type Edits } from '../../text/edits';
+import { quote, show } from '../../text/wording';
+import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
+import { CONSEQUENCES, resolvedLinks, titleOf } from './links';
+import { lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
+
+export const nearMiss = resourceRule({
+  id: 'reference/near-miss',
+  severity: 'warning',
+  summary: 'A reference finds nothing, while an object that differs by a typo, a release prefix, its kind or its namespace stands beside it.',
+  why: `The API server accepts references to objects that do not exist, so the fault shows only when a pod starts or a request arrives.
+An object that is merely absent is not reported, as an operator or another repository may make it.`,
+  prevents: [
+    'CreateContainerConfigError',
+    'MountVolume.SetUp failed',
+    'error looking up service account',
+    'persistentvolumeclaim not found',
+    'FailedGetScale',
+    'failed calling webhook',
+    'ServiceNotFound',
+    'BackendNotFound',
+  ],
+  fixes: 'unsafe',
+  needsIndex: true,
+  example: {
+    files: {
+      'web.yaml': `
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata:
+          name: storefront
+        ---
+        apiVersion: v1
+        kind: Pod
+        metadata:
+          name: web
+        spec:
+          serviceAccountName: «storfront»
+          containers:
+            - name: web
+              image: nginx:1.29`,
+    },
+  },
+  check(context) {
+    for (const { link, match } of context.once(resolvedLinks)) {
+      if (match.isUnknown || match.resources.length > 0 || link.optional || isBuiltInObject(link)) continue;
+      const lookAlike = lookAlikeOf(link, context.resource, context.scope);
+      if (!lookAlike) continue;
+      const { difference, resource } = lookAlike;
+      const at = (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ?? link.node;
+      context.report(at, `${explanation(link, lookAlike)} ${CONSEQUENCES[link.use]}`, {
+        related: [{ at: resource.location, message: `${titleOf(resource)} was probably meant` }],
+        fix: remedy(link, lookAlike, context),
+      });
+    }
+  },
+});
+
+function explanation(link: Link, { difference, resource, kind, name, writtenName }: LookAlike): string {
+  const wanted = `${link.kind} ${show(link.node)}`;
+  switch (difference) {
+    case 'renamed':
+      return `${wanted} is deployed as ${quote(name)}, and Kustomize does not update this reference.`;
+    case 'kind':
+      return `${wanted} is not in view, but a ${kind} has that name.`;
+    case 'namespace':
+      return `${wanted} is looked for in namespace ${quote(link.namespace!)}, but is in ${quote(resource.namespace!)}.`;
+    default: {
+      const elsewhere = mayShareNamespace(resource, link.namespace) ? '' : ` in namespace ${quote(resource.namespace!)}`;
+      return `${wanted} is not in view. Did you mean ${quote(writtenName)}${elsewhere}?`;
+    }
+  }
+}
+
+function remedy(link: Link, lookAlike: LookAlike, context: ResourceContext): Fix | undefined {
+  const { difference, resource, kind, name, writtenName } = lookAlike;
+  if (difference === 'kind') return unsafeFix(`Refer to the ${kind}`, changeKind(link, lookAlike, context));
+  if (difference === 'namespace') return moveTogether(link, lookAlike, context);
+  const meant = difference === 'renamed' ? name : writtenName;
+  const namespace = link.namespaceNode && !mayShareNamespace(resource, link.namespace) ? replaceValue(link.namespaceNode, resource.namespace!) : [];
+  return unsafeFix(`Change to ${quote(meant)}`, combine(replaceValue(link.node, meant), namespace));
+}
+
+const OTHER_SOURCE = new Map([['configMapKeyRef', 'secretKeyRef'], ['configMapRef', 'secretRef'], ['configMap', 'secret']].flatMap(([a, b]) => [[a, b], [b, a]] as const));
+
+function changeKind({ node, kindNode }: Link, { kind, resource }: LookAlike, context: ResourceContext): Edits {
+  const holder = node.parent;
+  if (kindNode) {
+    if (kind === 'Role' && context.resource.kind === 'ClusterRoleBinding') return undefined;
+    const apiVersion = holder?.get('apiVersion');
+    const keepsVersion = !apiVersion || !resource.apiVersion || apiVersion.text === resource.apiVersion;
+    return combine(replaceValue(kindNode, kind), keepsVersion ? [] : replaceValue(apiVersion, resource.apiVersion));
+  }
+  const source = OTHER_SOURCE.get(holder?.name);
+  if (!holder || !source) return undefined;
+  // A volume calls its Secret by `secretName`; every other source uses `name`.
+  const nameKey = source === 'secret' && holder.parent?.get('name') ? 'secretName' : 'name';
+  return combine(renameKey(holder, source), nameKey === node.name ? [] : renameKey(node, nameKey));
+}
+
+/** What stands in front of a workload moves to it; what a workload uses moves to the workload, unless others use it where it is. */
+function moveTogether(link: Link, lookAlike: LookAlike, { resource: referrer, scope }: ResourceContext): Fix | undefined {
+  const target = lookAlike.resource;
+  if (link.namespaceNode) return unsafeFix(`Change to ${quote(target.namespace!)}`, replaceValue(link.namespaceNode, target.namespace!));
+  const movesReferrer = link.use === 'backend' || link.use === 'scale';
+  if (!movesReferrer && usersOf(lookAlike, scope).length > 0) return undefined;
+  const [moved, namespace] = movesReferrer ? [referrer, target.namespace!] : [target, link.namespace!];
+  const node = moved.root.at('metadata', 'namespace');
+  return unsafeFix(`Move ${titleOf(moved)} to namespace ${quote(namespace)}`, node && replaceValue(node, namespace));
+}

@@ -1,0 +1,82 @@
+import { servicePortsAt } from '../../kubernetes/ports';
+import type { Resource } from '../../kubernetes/resource';
+import { addField, replaceValue } from '../../text/edits';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { listed, quote, show } from '../../text/wording';
+import { resourceRule, unsafeFix } from '../rule';
+import { CONSEQUENCES, resolvedLinks, titleOf } from './links';
+
+export const servicePort = resourceRule({
+  id: 'reference/service-port',
+  severity: 'warning',
+  summary: 'An Ingress, route, webhook or APIService calls a port that its Service does not have.',
+  why: "The API server accepts it, and every request fails. The port is the Service's own `port` or its name, not the container's `targetPort`.",
+  prevents: ['could not find port', 'service port not found', 'no service port', 'failed calling webhook', 'ServicePortError'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  example: {
+    files: {
+      'web.yaml': `
+        apiVersion: v1
+        kind: Service
+        metadata:
+          name: web
+        spec:
+          ports:
+            - port: 80
+              targetPort: 8080
+        ---
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata:
+          name: web
+        spec:
+          defaultBackend:
+            service:
+              name: web
+              port:
+                number: «8080»`,
+    },
+  },
+  check(context) {
+    for (const { link, match } of context.once(resolvedLinks)) {
+      const { port, node } = link;
+      const wanted = port ? (port.number ?? port.string) : link.defaultPort;
+      const [service] = match.resources;
+      if (!service || !wanted || match.resources.some((other) => mayServe(other, wanted))) continue;
+      const ports = service.root.select('spec.ports[]');
+      const target = ports.find((entry) => entry.get('targetPort')?.value === wanted);
+      const meant = meantPort(wanted, target, ports);
+      const called = port ? show(port) : `${wanted}, which is called when no port is given`;
+      const advice = target ? `That is the targetPort of its port ${describe(target)}.` : `It has ${listed(ports.map(describe), 'and', 5)}.`;
+      const edits = meant === undefined ? undefined : port ? replaceValue(port, meant) : node.parent && addField(node.parent, 'port', meant);
+      context.report(port ?? node, `${titleOf(service)} has no port ${called}. ${advice} ${CONSEQUENCES[link.use]}`, {
+        uncertain: match.isDistant,
+        related: match.resources.map((other) => ({ at: other.root.at('spec', 'ports') ?? other.location, message: "The Service's ports" })),
+        fix: unsafeFix(`Use port ${meant}`, edits),
+      });
+    }
+  },
+});
+
+/** An ExternalName Service passes on any number, and one without ports leaves them to its endpoints. */
+function mayServe(service: Resource, wanted: number | string): boolean {
+  if (servicePortsAt(service, wanted).length > 0) return true;
+  const type = service.root.at('spec', 'type');
+  if (type?.isUnknown || type?.text === 'ExternalName') return true;
+  const ports = service.root.select('spec.ports[]');
+  const isUnclear = (entry: Node) => (typeof wanted === 'number' ? entry.get('port')?.number === undefined : entry.isUnknown || entry.get('name')?.isUnknown);
+  return ports.length === 0 || ports.some(isUnclear);
+}
+
+function meantPort(wanted: number | string, target: Node | undefined, ports: readonly Node[]): number | string | undefined {
+  const only = target ?? (ports.length === 1 ? ports[0] : undefined);
+  if (typeof wanted === 'number') return only?.get('port')?.number;
+  return only?.get('name')?.string ?? closest(wanted, ports.flatMap((entry) => entry.get('name')?.string ?? []));
+}
+
+function describe(entry: Node): string {
+  const [port, name] = [entry.get('port'), entry.get('name')?.string];
+  return `${port ? show(port) : 'a port'}${name ? ` (${quote(name)})` : ''}`;
+}

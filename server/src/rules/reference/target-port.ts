@@ -1,0 +1,99 @@
+import { podTemplateOf, servedPortsOf, WORKLOAD_KINDS } from '../../kubernetes/pods';
+import { protocolOf } from '../../kubernetes/ports';
+import type { Resource } from '../../kubernetes/resource';
+import { replaceValue } from '../../text/edits';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { listed, quote, show } from '../../text/wording';
+import { resourceRule, unsafeFix } from '../rule';
+import { isTypoOf } from './likeness';
+import { titleOf } from './links';
+import { selectedPods } from './selected-pods';
+
+/** Ports of sidecars that service meshes inject, also for a whole namespace. */
+const MESH_PORT = /^(http-envoy-prom$|linkerd-|dapr-|envoy-|istio-)/;
+const ASKS_FOR_SIDECAR = /inject|sidecar|^dapr\.io\/enabled$/;
+
+export const targetPort = resourceRule({
+  id: 'reference/target-port',
+  severity: 'warning',
+  summary: "A Service's targetPort names a port that its pods do not have.",
+  why: 'The API server accepts the Service, but that port gets no endpoints and connections to it are refused. Name and protocol must both match.',
+  prevents: ['no suitable port for manifest', 'does not have a named port', 'no endpoints available for service'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: ['Service'],
+  example: {
+    files: {
+      'web.yaml': `
+        apiVersion: v1
+        kind: Pod
+        metadata:
+          name: web
+          labels:
+            app: web
+        spec:
+          containers:
+            - name: web
+              image: nginx:1.29
+              ports:
+                - name: http
+                  containerPort: 8080
+        ---
+        apiVersion: v1
+        kind: Service
+        metadata:
+          name: web
+        spec:
+          selector:
+            app: web
+          ports:
+            - port: 80
+              targetPort: «web»`,
+    },
+  },
+  check(context) {
+    const match = context.once(selectedPods)?.match;
+    const workload = match?.resources[0];
+    if (!match || !workload) return;
+    const ports = match.resources.flatMap((other) => servedPortsOf(podTemplateOf(other)!));
+    for (const entry of context.resource.root.select('spec.ports[]')) {
+      const target = entry.get('targetPort');
+      const [name, protocol] = [target?.string, protocolOf(entry)];
+      // A number in quotes is refused by the API server, which another rule says.
+      if (!target || !name || !protocol || /^\d+$/.test(name)) continue;
+      const fitting = ports.filter((port) => (protocolOf(port) ?? protocol) === protocol);
+      const names = [...new Set(fitting.flatMap((port) => port.get('name')?.string ?? []))];
+      if (names.includes(name) || MESH_PORT.test(name) || match.resources.some(hasUnknownPorts)) continue;
+      const typo = names.find((other) => isTypoOf(name, other));
+      if (typo === undefined && match.resources.some(mayGainPorts)) continue;
+      const meant = typo ?? closest(name, names) ?? onlyPort(fitting);
+      const namesake = ports.find((port) => port.get('name')?.string === name);
+      const advice = namesake ? `Theirs is ${protocolOf(namesake)}.` : names.length > 0 ? `They have ${listed(names.map(quote), 'and', 5)}.` : 'They name no port.';
+      const lack = `no ${namesake ? `${protocol} ` : ''}port named ${show(target)}`;
+      context.report(target, `The pods of ${titleOf(workload)} have ${lack}, so this port gets no endpoints. ${advice}`, {
+        uncertain: match.isDistant,
+        related: match.resources.slice(0, 5).map((other) => ({ at: other.location, message: 'The Service selects these pods' })),
+        fix: meant === undefined || namesake ? undefined : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(target, meant)),
+      });
+    }
+  },
+});
+
+function hasUnknownPorts(workload: Resource): boolean {
+  const template = podTemplateOf(workload)!;
+  const parts = ['containers', 'initContainers'].flatMap((list) => ['', '[]', '[].ports', '[].ports[]', '[].ports[].name'].map((rest) => `spec.${list}${rest}`));
+  return template.select('spec.containers[]').length === 0 || parts.some((path) => template.select(path).some(({ isUnknown }) => isUnknown));
+}
+
+/** An injector or a custom controller may add containers. */
+function mayGainPorts(workload: Resource): boolean {
+  if (!WORKLOAD_KINDS.includes(workload.kind ?? '') && workload.kind !== 'Rollout') return true;
+  const settings = ['metadata.annotations.*', 'metadata.labels.*'].flatMap((path) => podTemplateOf(workload)!.select(path));
+  return settings.some(({ name = '', text }) => ASKS_FOR_SIDECAR.test(name) && text !== 'false' && text !== 'disabled');
+}
+
+function onlyPort(ports: readonly Node[]): string | number | undefined {
+  const [only, ...others] = new Set(ports.map((port) => port.get('name')?.string ?? port.get('containerPort')?.number));
+  return others.length === 0 ? only : undefined;
+}

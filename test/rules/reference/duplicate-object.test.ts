@@ -1,0 +1,17 @@
+import { duplicateObject } from '../../../server/src/rules/reference/duplicate-object';
+import { configMap, secret, together } from '../../support/objects';
+import { testRule } from '../../support/rule-tester';
+
+const other = (name) => configMap(name, 'mode: careful');
+
+testRule(duplicateObject, {
+  'in one file': { files: { 'a.yaml': together(configMap('app'), secret('x'), other('«app»')) }, severity: 'warning' },
+  'in one folder': { files: { 'billing.yaml': configMap('shop/app'), 'search.yaml': other('shop/«app»') }, severity: 'warning' },
+  'an equal copy is only a hint': { files: { 'a.yaml': configMap('app'), 'b.yaml': configMap('«app»') }, severity: 'hint' },
+  'not in different namespaces or kinds': { files: { 'a.yaml': together(configMap('one/app'), other('two/app'), secret('one/app')) } },
+  'not in unknown namespaces': { files: { 'a.yaml': together(configMap('${A}/app'), other('${B}/app')) } },
+  'not in sibling folders': { files: { 'dev/a.yaml': configMap('app'), 'prod/a.yaml': other('app') } },
+  'not in files named for environments': { files: { 'app-dev.yaml': configMap('app'), 'app-prod.yaml': other('app') } },
+  'not in bundles that share several objects': { files: { 'a.yaml': together(configMap('app'), configMap('db')), 'b.yaml': together(other('app'), other('db')) } },
+  'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
+});
