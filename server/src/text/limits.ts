@@ -4,4 +4,5 @@ export const LIMITS = {
   documentCharacters: 8 * 2 ** 20,
   nesting: 200,
   valuesFromAliases: 200_000,
+  inventoryHosts: 100_000,
 } as const;
