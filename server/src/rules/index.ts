@@ -4,6 +4,7 @@ import { referenceRules } from './reference';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
 import { versionRules } from './version';
+import { webhookRules } from './webhook';
 import { yamlRules } from './yaml';
 
 export const allRules: readonly Rule[] = [
@@ -12,5 +13,6 @@ export const allRules: readonly Rule[] = [
   ...versionRules,
   ...kubeadmRules,
   ...referenceRules,
+  ...webhookRules,
   ...kubeproofRules,
 ];

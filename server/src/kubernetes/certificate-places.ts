@@ -1,0 +1,88 @@
+// Where Kubernetes objects and kubeconfigs keep certificates and keys.
+import { decodeBase64 } from '../text/base64';
+import type { Node } from '../text/tree';
+import type { Encoding, PemField } from '../pki/value';
+import type { Resource } from './resource';
+import { secretFields } from './secret-fields';
+import { TLS_CLIENT_KINDS, tlsClientsOf } from './tls-clients';
+
+export interface CertificatePlace extends PemField {
+  /** A `chain` starts with the certificate that is presented, and any one certificate of a `bundle` will do. */
+  readonly holds: 'chain' | 'bundle' | 'key';
+  /** `known`: its reader is known to want PEM. `usual`: its name says so. `guessed`: only its content does. */
+  readonly certainty: 'known' | 'usual' | 'guessed';
+}
+
+/** A certificate and the key that must go with it. */
+export interface PairPlace {
+  readonly chain: CertificatePlace;
+  readonly key: CertificatePlace;
+}
+
+export const CERTIFICATE_KINDS: readonly string[] = ['Secret', 'ConfigMap', 'Route', ...TLS_CLIENT_KINDS];
+
+const CERTIFICATE_NAME = /\.(crt|pem|cert)$|^ca[-_.]?(bundle|certs?|certificates?)$/i;
+const BUNDLE_NAME = /(^|[-_.])(ca|roots?|trust(ed)?)([-_.]|cert|bundle|$)|bundle/i;
+const KEY_NAME = /\.key$|(^|[-_.]|priv(ate)?)key\.pem$/i;
+const PEM_START = '-----BEGIN ';
+const ENCODED_PEM_START = 'LS0tLS1CRUdJTi';
+const ROUTE_FIELDS = { certificate: 'chain', key: 'key', caCertificate: 'bundle', destinationCACertificate: 'bundle' } as const;
+const NONE: readonly CertificatePlace[] = [];
+
+export function certificatePlacesOf(resource: Resource): readonly CertificatePlace[] {
+  const { root, kind, group } = resource;
+  if (resource.isEncrypted) return NONE;
+  if (kind === 'Secret' && group === '') {
+    const isTls = root.get('type')?.text === 'kubernetes.io/tls';
+    return secretFields(resource).flatMap((field) => placeByName(field, isTls && /^tls\.(crt|key)$/.test(field.node.name ?? '')));
+  }
+  if (kind === 'ConfigMap' && group === '') {
+    const placesIn = (name: string, encoding: Encoding) => (root.get(name)?.fields ?? []).flatMap((node) => placeByName({ node, encoding }, false));
+    return [...placesIn('data', 'pem'), ...placesIn('binaryData', 'base64')];
+  }
+  if (isRoute(resource)) return Object.entries(ROUTE_FIELDS).flatMap(([name, holds]) => known(root.at('spec', 'tls', name), 'pem', holds));
+  return tlsClientsOf(resource).flatMap(({ bundle }) => known(bundle?.node, 'base64', 'bundle'));
+}
+
+export function kubeconfigPlacesOf(root: Node): CertificatePlace[] {
+  const at = (path: string, holds: CertificatePlace['holds']) => root.select(path).flatMap((node) => known(node, 'base64', holds));
+  return [
+    ...at('clusters[].cluster.certificate-authority-data', 'bundle'),
+    ...at('users[].user.client-certificate-data', 'chain'),
+    ...at('users[].user.client-key-data', 'key'),
+  ];
+}
+
+/** Pairs are told by their names: `tls.crt` and `tls.key`, `cert.pem` and `key.pem`, or those of a Route or a kubeconfig's user. */
+export function pairsAmong(places: readonly CertificatePlace[]): PairPlace[] {
+  const idOf = ({ node }: CertificatePlace) => {
+    const name = node.name ?? '';
+    return name.startsWith('client-') && name.endsWith('-data') ? node.parent : name.replace(/[-_.]?(crt|cert(ificate)?|key)(\.pem)?$|\.pem$/i, '');
+  };
+  const keys = new Map(places.filter(({ holds }) => holds === 'key').map((key) => [idOf(key), key]));
+  return places.flatMap((chain) => {
+    const key = keys.size > 0 && chain.holds !== 'key' && chain.certainty !== 'guessed' ? keys.get(idOf(chain)) : undefined;
+    return key && key.certainty !== 'guessed' ? [{ chain, key }] : [];
+  });
+}
+
+export function isRoute({ kind, group }: Resource): boolean {
+  return kind === 'Route' && group === 'route.openshift.io';
+}
+
+function known(node: Node | undefined, encoding: Encoding, holds: CertificatePlace['holds']): CertificatePlace[] {
+  return node?.string === undefined ? [] : [{ node, encoding, holds, certainty: 'known' }];
+}
+
+function placeByName(field: PemField, isKnown: boolean): CertificatePlace[] {
+  const { name = '', text } = field.node;
+  const isKeyName = KEY_NAME.test(name);
+  const isUsual = isKeyName || CERTIFICATE_NAME.test(name);
+  // The API server refuses any value of a Secret's `data` that is not base64, whatever its name.
+  const startsAsPem = text.startsWith(PEM_START) || (field.encoding === 'base64' && text.startsWith(ENCODED_PEM_START));
+  if (!isUsual && !startsAsPem && !(field.encoding === 'base64' && text.includes(PEM_START))) return [];
+  if (field.node.string === undefined) return [];
+  const startsAsKey = () => /^-----BEGIN [A-Z ]*PRIVATE/.test(text.startsWith(PEM_START) ? text : (decodeBase64(text.slice(0, 48))?.toString() ?? ''));
+  const holds = isKeyName || (!isUsual && startsAsKey()) ? 'key' : BUNDLE_NAME.test(name) || !isUsual ? 'bundle' : 'chain';
+  return [{ ...field, holds, certainty: isKnown ? 'known' : isUsual ? 'usual' : 'guessed' }];
+}

@@ -1,0 +1,46 @@
+// Follows a Service through its pods to the Secrets that they mount.
+import type { Node } from '../text/tree';
+import { containersOf, podTemplateOf, selectorOf } from './pods';
+import type { Resource } from './resource';
+import type { Match, Scope } from './scope';
+
+export interface MountedSecret {
+  readonly match: Match;
+  /** The keys that the volume shows; all if undefined. */
+  readonly keys: readonly string[] | undefined;
+}
+
+export interface Backends {
+  /** What each workload behind the Service mounts. Undefined stands for a Secret whose name is unknown. */
+  readonly workloads: readonly (readonly (MountedSecret | undefined)[])[];
+  readonly isDistant: boolean;
+}
+
+/** Undefined where the pods are out of view. `port` is the Service's. */
+export function backendsOf(scope: Scope, service: Resource, namespace: string | undefined, port: number | undefined): Backends | undefined {
+  const selector = selectorOf(service);
+  const pods = selector && scope.podsWith(selector, namespace);
+  if (!pods?.resources.length) return undefined;
+  const servicePort = service.root.select('spec.ports[]').find((entry) => entry.get('port')?.number === port);
+  const target = (servicePort?.get('targetPort') ?? servicePort?.get('port'))?.text;
+  const workloads = pods.resources.map((workload) =>
+    secretSourcesOf(podTemplateOf(workload), target).map((source) => {
+      const name = (source.get('secretName') ?? source.get('name'))?.string;
+      const keys = source.get('items')?.items.map((item) => item.get('key')?.text ?? '');
+      return name === undefined ? undefined : { match: scope.find({ kind: 'Secret', group: '', name, namespace }), keys: keys?.length ? keys : undefined };
+    }),
+  );
+  return { workloads, isDistant: pods.isDistant };
+}
+
+/** Those of the container that declares the target port, or of all if none does. */
+function secretSourcesOf(template: Node | undefined, targetPort: string | undefined): Node[] {
+  if (!template) return [];
+  const containers = containersOf(template);
+  const listening = containers.filter((container) => container.select('ports[]').some((port) => [port.get('name'), port.get('containerPort')].some((id) => id && id.text === targetPort)));
+  const mountsOf = (some: Node[]) => new Set(some.flatMap((container) => container.select('volumeMounts[].name').map(({ text }) => text)));
+  const sourcesOf = (mounts: Set<string>) =>
+    template.select('spec.volumes[]').filter((volume) => mounts.has(volume.get('name')?.text ?? '')).flatMap((volume) => [...volume.select('secret'), ...volume.select('projected.sources[].secret')]);
+  const ofListener = sourcesOf(mountsOf(listening));
+  return ofListener.length > 0 ? ofListener : sourcesOf(mountsOf(containers));
+}

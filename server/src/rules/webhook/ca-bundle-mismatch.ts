@@ -1,0 +1,72 @@
+import type { Served } from '../../kubernetes/serving';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { pemOf, type Certificate } from '../../pki/certificate';
+import { certificatesIn, encoded, pemIn } from '../../pki/value';
+import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
+import { verify } from '../../pki/verify';
+import { replaceValue } from '../../text/edits';
+import { listed, printable } from '../../text/wording';
+import { resourceRule, safeFix } from '../rule';
+import { otherFieldsOf, replaceBundleFix } from './bundle-fixes';
+import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
+import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
+
+export const caBundleMismatch = resourceRule({
+  id: 'webhook/ca-bundle-mismatch',
+  severity: 'error',
+  summary: 'A caBundle does not verify the certificate that its webhook or aggregated API serves.',
+  why:
+    'The API server stores the object, and then every call fails. The classic cause is a CA that was made anew under its old name, as Helm does on ' +
+    'an upgrade. Others are an intermediate that the server does not send, a signer that is no CA, SHA-1, a path length and name constraints.\n\n' +
+    "The fix takes the Secret's `ca.crt` if that verifies. Otherwise it pins `tls.crt`, which lasts only until that certificate is renewed.",
+  prevents: ['certificate signed by unknown authority', 'crypto/rsa: verification error', 'ECDSA verification failure', 'insecure algorithm SHA1-RSA'],
+  fixes: 'safe',
+  needsIndex: true,
+  kinds: TLS_CLIENT_KINDS,
+  example: {
+    certificates: WEBHOOK_CERTIFICATES,
+    files: { 'webhook.yaml': webhookExample({ bundle: '«<<b64 old-ca.crt>>»' }), 'server.yaml': serverExample() },
+  },
+  check(context) {
+    for (const call of context.once(callsOf)) {
+      if (!call.bundle || call.anchors.length === 0) continue;
+      const found = faultOfAll(call, ({ chain }) => {
+        const verdict = verify(chain, call.anchors);
+        if (verdict.kind === 'not-checked') context.notChecked(`A caBundle was not compared with its server's certificate: ${verdict.reason}.`);
+        return isFailure(verdict) && !isFaultOfLeaf(verdict, chain[0]) ? verdict : undefined;
+      });
+      if (!found) continue;
+      const { fault, served } = found;
+      const unsent = fault.kind === 'unknown-authority' && call.served.length === 1 ? unsentIntermediates(call, served) : undefined;
+      const replace = replaceBundleFix(context.db, call);
+      const message = `caBundle does not verify the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`;
+      context.report(call.bundle.node, unsent ? `${message} ${unsent.remark}` : message, {
+        uncertain: call.isUncertain,
+        related: servedPlaces(call),
+        fix: [unsent?.fix, unsent?.fix && replace ? { ...replace, isSafe: false } : replace],
+      });
+    }
+  },
+});
+
+/** No bundle mends these, and webhook/serving-certificate reports them. */
+function isFaultOfLeaf({ kind, certificate }: Failure, leaf: Certificate): boolean {
+  return kind === 'critical-extension' && certificate === leaf;
+}
+
+/** The intermediates that would complete the chain, if they lie in the Secret but not in what the server sends. */
+function unsentIntermediates({ anchors }: Call, served: Served) {
+  const { chain, field } = served;
+  for (const other of otherFieldsOf(served)) {
+    const verdict = verify([...chain, ...certificatesIn(other)], anchors);
+    if (verdict.kind !== 'trusted') continue;
+    const missing = verdict.path.slice(1, -1).filter((certificate) => !chain.includes(certificate));
+    const [names, key] = [listed(missing.map(({ label }) => label)), printable(field.node.name ?? '')];
+    const text = `${pemIn(field)?.text.trimEnd()}\n${pemOf(missing)}`;
+    return {
+      remark: `${printable(other.node.name ?? '')} holds ${names}, but a server sends only ${key}.`,
+      fix: safeFix(`Append ${names} to ${key} of ${served.secret.label}`, replaceValue(field.node, encoded(text, field.encoding))),
+    };
+  }
+  return undefined;
+}

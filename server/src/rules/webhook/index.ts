@@ -1,0 +1,3 @@
+import { caBundleMismatch } from './ca-bundle-mismatch';
+
+export const webhookRules = [caBundleMismatch];
