@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { writeNotices } from './lib/notices';
 import { ROOT } from './lib/programs';
+import { writeRulePages } from './lib/rule-docs';
 
 const DIST = join(ROOT, 'dist');
 const LIBRARIES = join(ROOT, 'server/src/libraries');
@@ -43,6 +44,7 @@ async function bundle(): Promise<void> {
   });
   chmodSync(join(DIST, 'kubeproof.js'), 0o755);
   cpSync(join(ROOT, 'server/data'), join(DIST, 'data'), { recursive: true });
+  writeRulePages(join(DIST, 'rules'));
   writeNotices(Object.keys(metafile.inputs), join(DIST, 'THIRD-PARTY-NOTICES.txt'));
 }
 

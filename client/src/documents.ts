@@ -1,4 +1,4 @@
-import type { DocumentSelector } from 'vscode-languageclient/node';
+import { languages, type TextDocument } from 'vscode';
 
 const LANGUAGES = ['yaml', 'ansible', 'helm'];
 
@@ -11,7 +11,12 @@ const PATTERNS = [
   '**/templates/**/*.tpl',
 ];
 
-export const documentSelector: DocumentSelector = [
+export const documentSelector = [
   ...LANGUAGES.flatMap((language) => ['file', 'untitled'].map((scheme) => ({ language, scheme }))),
   ...PATTERNS.map((pattern) => ({ pattern, scheme: 'file' })),
 ];
+
+/** JSON may hold a manifest, but nearly always does not. */
+export function isSignOfWork(document: TextDocument): boolean {
+  return languages.match(documentSelector, document) > 0 && (!document.fileName.endsWith('.json') || document.getText().includes('"apiVersion"'));
+}

@@ -1,23 +1,21 @@
-import { commands, Uri, window, workspace, type ExtensionContext } from 'vscode';
-import { LanguageClient, TransportKind, type Location } from 'vscode-languageclient/node';
+import { workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { EditorSettings, InitializationOptions } from '../../server/src/protocol/settings';
-import { documentSelector } from './documents';
+import { documentSelector, isSignOfWork } from './documents';
+import { statusBar } from './status-bar';
+import { workspaceCommands } from './workspace-commands';
 
-/** Registers one part of the extension. The server starts after all of them. */
+/** Registers one part of the extension. Its first request starts the server, if no file has yet. */
 export type ClientFeature = (context: ExtensionContext, client: LanguageClient) => void;
 
-const revealCommand: ClientFeature = (context, client) => {
-  const reveal = ({ uri, range }: Location) => window.showTextDocument(Uri.parse(uri), { selection: client.protocol2CodeConverter.asRange(range) });
-  context.subscriptions.push(commands.registerCommand('kubeproof.reveal', reveal));
-};
-
 const FEATURES: readonly ClientFeature[] = [
-  revealCommand,
+  workspaceCommands,
+  statusBar,
 ];
 
 let client: LanguageClient | undefined;
 
-export async function activate(context: ExtensionContext): Promise<void> {
+export function activate(context: ExtensionContext): void {
   const server = { module: context.asAbsolutePath('dist/kubeproof.js'), args: ['lsp'], transport: TransportKind.stdio };
   const initializationOptions = (): InitializationOptions => ({
     settings: workspace.getConfiguration().get<EditorSettings>('kubeproof'),
@@ -26,11 +24,19 @@ export async function activate(context: ExtensionContext): Promise<void> {
   });
   const started = new LanguageClient('kubeproof', 'Kubeproof', server, { documentSelector, initializationOptions });
   client = started;
-  context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => started.restart()));
   for (const feature of FEATURES) feature(context, started);
-  await started.start();
+
+  // A window that never shows one of our files never pays for a server.
+  const startFor = (document: TextDocument) => {
+    if (started.needsStart() && isSignOfWork(document)) void started.start();
+  };
+  context.subscriptions.push(
+    workspace.onDidOpenTextDocument(startFor),
+    workspace.onDidGrantWorkspaceTrust(() => started.needsStop() && started.restart()),
+  );
+  workspace.textDocuments.forEach(startFor);
 }
 
 export async function deactivate(): Promise<void> {
-  await client?.stop();
+  if (client?.isRunning()) await client.stop();
 }

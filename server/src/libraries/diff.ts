@@ -1,1 +1,1 @@
-export { structuredPatch } from 'diff';
+export { diffLines, structuredPatch } from 'diff';

@@ -1,18 +1,36 @@
 import { CodeActionKind, type CodeAction } from 'vscode-languageserver/node';
 import type { Finding } from '../engine/finding';
 import { compatibleEdits } from '../engine/fixer';
+import { suppressionFixes } from '../engine/suppressions';
+import { FIX_ALL, type DocumentParams } from '../protocol/workspace';
 import { toDiagnostic } from './diagnostics';
+import { fixAll } from './fix-all';
 import type { Feature } from './server';
 import type { Session } from './session';
+import { pathOfUri } from './uris';
+
+const FIX_ALL_KIND = `${CodeActionKind.SourceFixAll}.kubeproof`;
 
 export const codeActions: Feature = (session) => {
-  session.connection.onCodeAction(({ textDocument, range }) => {
-    const [from, to] = [range.start, range.end].map((position) => session.places.cursor({ textDocument, position }));
-    const findings = session.workspace.findingsIn(from!.file).filter(({ start, end }) => start <= to!.offset && from!.offset <= end);
-    return [...findings.flatMap((finding) => quickFixes(session, finding)), ...batchFixes(session, findings)];
+  const { connection, places, workspace } = session;
+  connection.onCodeAction(({ textDocument, range, context }) => {
+    const [from, to] = [places.cursor({ textDocument, position: range.start }), places.cursor({ textDocument, position: range.end })];
+    if (context.only?.some((kind) => `${FIX_ALL_KIND}.`.startsWith(`${kind}.`))) {
+      const { applied, edit } = fixAll(session, from.file);
+      return applied > 0 ? [{ title: 'Apply all safe Kubeproof fixes', kind: FIX_ALL_KIND, edit }] : [];
+    }
+    const findings = workspace.findingsIn(from.file).filter(({ start, end }) => start <= to.offset && from.offset <= end);
+    return [...findings.flatMap((finding) => quickFixes(session, finding)), ...batchFixes(session, findings), ...suppressions(session, findings)];
   });
-  return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] } };
+  connection.onRequest(FIX_ALL, ({ uri = '' }: DocumentParams) => fixAll(session, pathOfUri(uri)));
+  return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] } };
 };
+
+function suppressions({ workspace, places }: Session, findings: readonly Finding[]): CodeAction[] {
+  const firstOfEachRule = findings.filter((finding, index) => findings.findIndex(({ rule }) => rule === finding.rule) === index);
+  const fixes = firstOfEachRule.flatMap((finding) => suppressionFixes(workspace.db, finding));
+  return fixes.map(({ title, edits }) => ({ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit(edits) }));
+}
 
 function quickFixes(session: Session, finding: Finding): CodeAction[] {
   const diagnostics = [toDiagnostic(session, finding)];

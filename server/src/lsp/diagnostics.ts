@@ -1,5 +1,7 @@
+import { pathToFileURL } from 'node:url';
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver/node';
 import type { Finding } from '../engine/finding';
+import { rulePagePath } from '../host/rule-pages';
 import type { Session } from './session';
 
 const SEVERITY_CODES = {
@@ -9,15 +11,20 @@ const SEVERITY_CODES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function toDiagnostic({ places }: Session, finding: Finding): Diagnostic {
+export function toDiagnostic({ places, options }: Session, finding: Finding): Diagnostic {
   return {
     range: places.range(finding),
     severity: SEVERITY_CODES[finding.severity],
     source: 'kubeproof',
     code: finding.rule,
+    codeDescription: { href: options.isKubeproofClient ? explainCommandUri(finding.rule) : pathToFileURL(rulePagePath(finding.rule)).href },
     message: finding.message,
     relatedInformation: finding.related.map((related) => ({ location: places.location(related), message: related.message })),
   };
+}
+
+function explainCommandUri(rule: string): string {
+  return `command:kubeproof.explainRule?${encodeURIComponent(JSON.stringify([rule]))}`;
 }
 
 export class DiagnosticPublisher {

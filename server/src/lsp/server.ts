@@ -4,6 +4,7 @@ import { assistance } from './assistance';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
 import { Session } from './session';
+import { status } from './status';
 import { workspaceFiles } from './workspace-files';
 
 /** Registers its handlers, and says what the server can do through it. */
@@ -14,6 +15,7 @@ const FEATURES: readonly Feature[] = [
   workspaceFiles,
   codeActions,
   assistance,
+  status,
 ];
 
 export function serve(): void {

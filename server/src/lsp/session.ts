@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { TextDocuments, type Connection, type InitializeParams } from 'vscode-languageserver/node';
+import { LSPErrorCodes, ResponseError, TextDocuments, type CancellationToken, type Connection, type InitializeParams } from 'vscode-languageserver/node';
 import { Workspace } from '../engine/workspace';
 import { Disk } from '../host/disk';
 import { clock, indexIsComplete } from '../project/files';
@@ -21,6 +21,7 @@ interface SessionEvents {
   saved: [path: string];
   closed: [path: string];
   settingsChanged: [];
+  rescanWanted: [];
   /** Everything is checked and published. */
   idle: [];
 }
@@ -73,9 +74,12 @@ export class Session {
   }
 
   /** Resolves once everything is indexed, checked and published. */
-  whenIdle(): Promise<void> {
+  whenIdle(cancellation?: CancellationToken): Promise<void> {
     this.refresh();
-    return new Promise((resolve) => this.events.once('idle', resolve));
+    return new Promise((resolve, reject) => {
+      this.events.once('idle', resolve);
+      cancellation?.onCancellationRequested(() => reject(new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled')));
+    });
   }
 
   private work(): void {

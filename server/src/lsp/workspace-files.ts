@@ -37,6 +37,9 @@ class WorkspaceFiles {
       if (!this.discovered.has(path)) workspace.remove(path);
       this.updateRoots();
     });
+    events.on('rescanWanted', () => {
+      for (const folder of this.folders) this.changedOnDisk(folder, false);
+    });
     connection.onDidChangeWatchedFiles(({ changes }) => {
       for (const { uri, type } of changes) this.changedOnDisk(pathOfUri(uri), type === FileChangeType.Changed);
     });

@@ -1,0 +1,36 @@
+import { languages, MarkdownString, StatusBarAlignment, window } from 'vscode';
+import { GET_STATUS, STATUS_CHANGED, type Status } from '../../server/src/protocol/workspace';
+import { documentSelector } from './documents';
+import type { ClientFeature } from './extension';
+
+const MOST_REASONS = 12;
+
+export const statusBar: ClientFeature = (context, client) => {
+  const item = window.createStatusBarItem('kubeproof.status', StatusBarAlignment.Right, 100);
+  item.name = 'Kubeproof';
+  item.command = 'kubeproof.selectKubernetesVersion';
+  const update = async () => {
+    const document = window.activeTextEditor?.document;
+    if (!document || !client.isRunning() || languages.match(documentSelector, document) === 0) return item.hide();
+    const status = await client.sendRequest<Status>(GET_STATUS, { uri: client.code2ProtocolConverter.asUri(document.uri) });
+    item.text = labelOf(status);
+    item.tooltip = tooltipOf(status);
+    item.show();
+  };
+  const refresh = () => void update().catch(() => item.hide());
+  context.subscriptions.push(item, window.onDidChangeActiveTextEditor(refresh), client.onDidChangeState(refresh), client.onNotification(STATUS_CHANGED, refresh));
+};
+
+function labelOf({ isIndexing, kubernetes, notChecked }: Status): string {
+  if (isIndexing) return '$(sync~spin) Kubeproof: indexing';
+  const gaps = notChecked.length > 0 ? ` $(eye-closed) ${notChecked.length}` : '';
+  return `$(shield) Kubernetes ${kubernetes.version}${kubernetes.isAssumed ? ' (assumed)' : ''}${gaps}`;
+}
+
+function tooltipOf({ files, kubernetes, openshiftVersion, notChecked }: Status): MarkdownString {
+  const releases = `Kubernetes ${kubernetes.version}${openshiftVersion ? ` and OpenShift ${openshiftVersion}` : ''}`;
+  const tooltip = new MarkdownString().appendText(`Kubeproof sees ${files} files, and judges this one for ${releases}. Click to choose the release.`);
+  if (notChecked.length > 0) tooltip.appendMarkdown('\n\n**Not checked**\n');
+  for (const { reason, files: count } of notChecked.slice(0, MOST_REASONS)) tooltip.appendMarkdown('\n- ').appendText(`${reason} (files: ${count})`);
+  return notChecked.length > MOST_REASONS ? tooltip.appendMarkdown(`\n- and ${notChecked.length - MOST_REASONS} more`) : tooltip;
+}

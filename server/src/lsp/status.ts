@@ -1,0 +1,32 @@
+import { targetRelease } from '../kubernetes/release';
+import { givenSettings, settingsFor } from '../project/settings';
+import { CHECK_WORKSPACE, GET_STATUS, STATUS_CHANGED, type DocumentParams, type Status, type WorkspaceSummary } from '../protocol/workspace';
+import { knownReleases } from '../schema/pack';
+import type { Feature } from './server';
+import { pathOfUri } from './uris';
+
+export const status: Feature = (session) => {
+  const { connection, workspace, events, options } = session;
+  if (options.isKubeproofClient) events.on('idle', () => void connection.sendNotification(STATUS_CHANGED));
+
+  connection.onRequest(GET_STATUS, ({ uri }: DocumentParams): Status => {
+    const settings = uri === undefined ? workspace.db.read(givenSettings) : settingsFor(workspace.db, pathOfUri(uri));
+    const { version, isAssumed } = targetRelease(settings);
+    return {
+      isIndexing: !workspace.isIndexed,
+      files: workspace.files.size,
+      kubernetes: { version, isAssumed, known: knownReleases() },
+      openshiftVersion: settings.openshiftVersion,
+      notChecked: [...workspace.notChecked()].map(([reason, files]) => ({ reason, files: files.length })),
+    };
+  });
+
+  connection.onRequest(CHECK_WORKSPACE, async (cancellation): Promise<WorkspaceSummary> => {
+    events.emit('rescanWanted');
+    await session.whenIdle(cancellation);
+    const findings = workspace.allFindings();
+    const count = (wanted: string) => findings.filter(({ severity }) => severity === wanted).length;
+    return { files: workspace.files.size, errors: count('error'), warnings: count('warning') };
+  });
+  return {};
+};

@@ -1,0 +1,34 @@
+import type { WorkspaceEdit } from 'vscode-languageserver/node';
+
+/** Server to client: asking for the status may now give another answer. */
+export const STATUS_CHANGED = 'kubeproof/statusChanged';
+/** Takes a `DocumentParams`, gives a `Status`. */
+export const GET_STATUS = 'kubeproof/status';
+/** Reads the workspace from disk again; gives a `WorkspaceSummary`. */
+export const CHECK_WORKSPACE = 'kubeproof/checkWorkspace';
+/** Takes a `DocumentParams`, gives a `FixAllResult`. */
+export const FIX_ALL = 'kubeproof/fixAll';
+
+export interface DocumentParams {
+  readonly uri?: string | undefined;
+}
+
+export interface Status {
+  readonly isIndexing: boolean;
+  readonly files: number;
+  /** For the document asked about. */
+  readonly kubernetes: { readonly version: string; readonly isAssumed: boolean; readonly known: readonly string[] };
+  readonly openshiftVersion: string | undefined;
+  readonly notChecked: readonly { readonly reason: string; readonly files: number }[];
+}
+
+export interface WorkspaceSummary {
+  readonly files: number;
+  readonly errors: number;
+  readonly warnings: number;
+}
+
+export interface FixAllResult {
+  readonly applied: number;
+  readonly edit: WorkspaceEdit;
+}
