@@ -1,5 +1,6 @@
 import { kubeadmRules } from './kubeadm';
 import { kubeproofRules } from './kubeproof';
+import { openshiftRules } from './openshift';
 import { referenceRules } from './reference';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
@@ -14,5 +15,6 @@ export const allRules: readonly Rule[] = [
   ...kubeadmRules,
   ...referenceRules,
   ...webhookRules,
+  ...openshiftRules,
   ...kubeproofRules,
 ];

@@ -23,9 +23,9 @@ export function reportForms(root: Node, table: FormTable, report: RuleContext['r
   }
 }
 
-/** Whether it reported. A form's fault may be empty, when its title says all. */
+/** Whether it reported. A form's fault may be empty, when its title says all. Go reads an empty item as "". */
 export function reportForm(node: Node, form: ValueForm, report: RuleContext['report'], details?: Details): boolean {
-  const text = node.string;
+  const text = node.isNull && node.name === undefined ? '' : node.string;
   const fault = text === undefined ? undefined : form.fault(text);
   if (fault === undefined) return false;
   const meant = form.mend?.(text!);

@@ -54,5 +54,8 @@ function checkDiscovery(root: Node, report: RuleContext['report']): void {
     report(byToken, 'Token-based discovery needs caCertHashes to trust the cluster, or else unsafeSkipCAVerification: true.');
   }
   // Only `kubeadm join` looks at these.
-  reportForms(byToken, { 'caCertHashes[]': formOf('"sha256:" and 64 hexadecimal digits', /^sha256:[\da-f]{64}$/i) }, report, { severity: 'warning' });
+  reportForms(byToken, {
+    'caCertHashes[]': formOf('"sha256:" and 64 hexadecimal digits', /^sha256:[\da-f]{64}$/i),
+    apiServerEndpoint: formOf('a host and port without a scheme', (text) => !/^\w+:\/\/[^:]*$/.test(text)),
+  }, report, { severity: 'warning' });
 }

@@ -27,7 +27,7 @@ export const endpoint: ValueForm = {
   mend: (text) => withoutScheme(text).toLowerCase(),
 };
 
-export const hostAndPort = formOf('a host and port without a scheme, such as api.example.com:6443', (text) => !text.includes('://') && !!splitHostPort(text), (text) => {
+export const hostAndPort = formOf('a host and port without a scheme, such as api.example.com:6443', (text) => !!splitHostPort(text), (text) => {
   const bare = withoutScheme(text);
   return bare.includes(':') ? bare : `${bare}:6443`;
 });

@@ -1,0 +1,47 @@
+import { dnsSubdomain } from '../../kubernetes/names';
+import { domainName, reportForm, type ValueForm } from '../value-forms';
+import { given, installConfigRule, platformOf } from './install-config';
+
+const LONGEST_NAME = 54;
+const LONGEST_DOMAIN = 253;
+
+export const clusterName = installConfigRule({
+  id: 'openshift/cluster-name',
+  severity: 'error',
+  summary: 'The cluster\'s name or base domain is missing, or cannot be part of a DNS name.',
+  why: `The installer refuses the file: every address of the cluster ends in \`NAME.BASEDOMAIN\`. The name has at most ${LONGEST_NAME} characters, and starts with a letter on GCP and Azure.`,
+  prevents: ['a lowercase RFC 1123 subdomain must consist of', 'cluster name must begin with a lower-case letter'],
+  fixes: 'unsafe',
+  example: {
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        metadata:
+          name: «Lab_1»`,
+    },
+  },
+  check(root, { report }) {
+    const metadata = root.get('metadata');
+    const [name, domain] = [given(metadata, 'name'), given(root, 'baseDomain')];
+    if (!name && !metadata?.isUnknown) report(metadata ?? root, 'Required value: install-config.yaml lacks metadata.name.');
+    if (!domain) report(root.field('baseDomain') ?? root, 'Required value: install-config.yaml lacks baseDomain.');
+    const isNameWrong = name && reportForm(name, nameForm(platformOf(root)?.name), report);
+    const isDomainWrong = domain && reportForm(domain, { ...domainName, fault: (text) => dnsSubdomain.fault(text.replace(/\.$/, '')) }, report);
+    if (name?.string && domain?.string && !isNameWrong && !isDomainWrong && `${name.string}.${domain.string.replace(/\.$/, '')}`.length > LONGEST_DOMAIN) {
+      report(domain, `The cluster's name and baseDomain together must be no more than ${LONGEST_DOMAIN} characters.`);
+    }
+  },
+});
+
+function nameForm(platform: string | undefined): ValueForm {
+  return {
+    ...domainName,
+    title: 'a cluster name',
+    fault(text) {
+      if (text.length > LONGEST_NAME) return `it has ${text.length} characters and must be no more than ${LONGEST_NAME}`;
+      const needsLetter = (platform === 'gcp' || platform === 'azure') && !/^[a-z]/.test(text);
+      return dnsSubdomain.fault(text) ?? (needsLetter ? `on ${platform} it must begin with a lower-case letter` : undefined);
+    },
+  };
+}

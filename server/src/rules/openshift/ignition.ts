@@ -1,0 +1,53 @@
+// The certificates inside the installer's Ignition files, which are one long line of JSON.
+import type { Certificate } from '../../pki/certificate';
+import { Pem } from '../../pki/value';
+import { textOf } from '../../project/files';
+import { baseName } from '../../project/paths';
+import { defineQuery } from '../../project/query';
+import { literalDialect } from '../../text/dialects';
+import { Source, type Span } from '../../text/source';
+import { itemsAt, parseJson, valueAt } from './json';
+
+export const TLS_FOLDER = '/opt/openshift/tls/';
+
+export interface IgnitionCertificates {
+  /** The name of the file that Ignition writes. */
+  readonly name: string;
+  /** Where its path is written; the content is too long to underline. */
+  readonly at: Span;
+  readonly certificates: readonly Certificate[];
+}
+
+export interface Ignition {
+  /** What the installer gave the bootstrap machine. */
+  readonly files: readonly IgnitionCertificates[];
+  /** What a node trusts when it fetches the rest of its configuration. */
+  readonly authorities: IgnitionCertificates | undefined;
+}
+
+const NOTHING: Ignition = { files: [], authorities: undefined };
+
+/** `JSON.parse` reads it, because the file can be megabytes long and only a few places are wanted. */
+export const ignitionIn = defineQuery('certificates of an Ignition file', (db, path: string): Ignition => {
+  const text = textOf(db, path) ?? '';
+  if (!text.includes(TLS_FOLDER) && !text.includes('certificateAuthorities')) return NOTHING;
+  const config = parseJson(text);
+  const source = new Source(path, text, literalDialect);
+  const place = (word: string) => {
+    const start = text.indexOf(`"${word}"`) + 1;
+    return source.span(start, start + word.length);
+  };
+  const files = itemsAt(config, 'storage', 'files').flatMap((file) => {
+    const written = valueAt(file, 'path');
+    if (typeof written !== 'string' || !written.startsWith(TLS_FOLDER) || !written.endsWith('.crt')) return [];
+    return [{ name: baseName(written), at: place(written), certificates: certificatesOfDataUrl(valueAt(file, 'contents', 'source')) }];
+  });
+  const trusted = itemsAt(config, 'ignition', 'security', 'tls', 'certificateAuthorities').flatMap((entry) => certificatesOfDataUrl(valueAt(entry, 'source')));
+  return { files, authorities: trusted.length === 0 ? undefined : { name: baseName(path), at: place('certificateAuthorities'), certificates: trusted } };
+});
+
+function certificatesOfDataUrl(url: unknown): Certificate[] {
+  const [, header, content = ''] = (typeof url === 'string' && /^data:([^,]*),(.*)$/s.exec(url)) || [];
+  const unescaped = content.replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+  return new Pem(header?.endsWith(';base64') ? Buffer.from(unescaped, 'base64').toString('latin1') : unescaped).certificates;
+}

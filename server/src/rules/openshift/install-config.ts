@@ -1,0 +1,63 @@
+// install-config.yaml as the installer reads it.
+import { entryIn } from '../../project/files';
+import { folderOf } from '../../project/paths';
+import { fieldSchema, type Schema } from '../../schema/schema';
+import { sitesOf, type Site } from '../../schema/walk';
+import { renamed, withChildren } from '../../text/derive';
+import type { Field, Node } from '../../text/tree';
+import { compareVersions, minorVersion } from '../../text/versions';
+import { documentRule, type DocumentContext, type DocumentRule, type RuleContext, type RuleInfo } from '../rule';
+import { installConfigSchema, PLATFORMS } from './schema';
+
+export function installConfigRule(rule: RuleInfo & { check(root: Node, context: DocumentContext): void }): DocumentRule {
+  return documentRule({ ...rule, roles: ['install-config'], check: (context) => rule.check(context.once(rootOf), context) });
+}
+
+export function sites(context: DocumentContext): Site[] {
+  return sitesOf(context.once(rootOf), installConfigSchema());
+}
+
+/** The platforms that are set. One with no value is not. */
+export function platformsOf(root: Node): Field[] {
+  return PLATFORMS.split(' ').flatMap((name) => root.get('platform')?.get(name) ?? []);
+}
+
+/** Undefined unless there is exactly one. */
+export function platformOf(root: Node): Field | undefined {
+  const platforms = platformsOf(root);
+  return platforms.length === 1 ? platforms[0] : undefined;
+}
+
+/** Whether the chosen release is this one or a later one; undefined if none is chosen. */
+export function isAtLeast({ settings }: RuleContext, release: string): boolean | undefined {
+  const chosen = minorVersion(settings.openshiftVersion ?? '');
+  return chosen === undefined ? undefined : compareVersions(chosen, release) >= 0;
+}
+
+/** The agent-based installer has other demands on hosts and virtual IPs. */
+export function isAgentInstall({ db, file }: RuleContext): boolean {
+  return entryIn(db, folderOf(file), 'agent-config.yaml') !== undefined;
+}
+
+/** A field that is neither absent nor an empty string or list, which Go cannot tell apart. */
+export function given(map: Node | undefined, name: string): Field | undefined {
+  const field = map?.get(name);
+  return field?.string === '' || (field?.kind === 'list' && field.items.length === 0) ? undefined : field;
+}
+
+function rootOf({ document }: DocumentContext): Node {
+  return withProperCase(document.root!, installConfigSchema());
+}
+
+/** Go's JSON decoder matches keys in any letter case, so `sshkey` is `sshKey`. */
+function withProperCase(node: Node, schema: Schema): Node {
+  const children = node.children.map((child) => {
+    if (child.name === undefined) return schema.items ? withProperCase(child, schema.items) : child;
+    const lowered = child.name.toLowerCase();
+    const name = fieldSchema(schema, child.name) ? child.name : Object.keys(schema.fields ?? {}).find((known) => known.toLowerCase() === lowered);
+    if (name === undefined) return child;
+    const proper = withProperCase(child, fieldSchema(schema, name)!);
+    return name === child.name ? proper : Object.assign(renamed(proper, name), { keyStart: child.keyStart, keyEnd: child.keyEnd });
+  });
+  return children.every((child, index) => child === node.children[index]) ? node : withChildren(node, children);
+}

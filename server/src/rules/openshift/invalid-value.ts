@@ -1,0 +1,38 @@
+import { onFirstUse } from '../../libraries';
+import { choice, reportForms, type FormTable } from '../value-forms';
+import { installConfigRule } from './install-config';
+
+export const invalidValue = installConfigRule({
+  id: 'openshift/invalid-value',
+  severity: 'error',
+  summary: 'A field of install-config.yaml has a value that is not among its choices.',
+  why: 'The installer refuses the file. Letter case matters, also in `Proxyonly`.',
+  prevents: ['Unsupported value', 'supported values'],
+  fixes: 'unsafe',
+  example: {
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        additionalTrustBundlePolicy: «ProxyOnly»`,
+    },
+  },
+  check: (root, { report }) => reportForms(root, choices(), report),
+});
+
+const choices = onFirstUse((): FormTable => {
+  const hyperthreading = choice('Enabled', 'Disabled');
+  const architecture = choice('amd64', 'arm64', 'ppc64le', 's390x');
+  return {
+    additionalTrustBundlePolicy: choice('Proxyonly', 'Always'),
+    publish: choice('External', 'Internal', 'Mixed'),
+    credentialsMode: choice('Mint', 'Passthrough', 'Manual'),
+    cpuPartitioningMode: choice('None', 'AllNodes'),
+    'controlPlane.hyperthreading': hyperthreading,
+    'compute[].hyperthreading': hyperthreading,
+    'controlPlane.architecture': architecture,
+    'compute[].architecture': architecture,
+    'platform.*.loadBalancer.type': choice('OpenShiftManagedDefault', 'UserManaged'),
+    'platform.baremetal.provisioningNetwork': choice('Managed', 'Unmanaged', 'Disabled'),
+  };
+});

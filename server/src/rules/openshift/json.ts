@@ -1,0 +1,19 @@
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function valueAt(data: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined), data);
+}
+
+export function itemsAt(data: unknown, ...keys: string[]): unknown[] {
+  const value = valueAt(data, ...keys);
+  return Array.isArray(value) ? value : [];
+}
+
+export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,0 +1,55 @@
+import { replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
+import { listed, show } from '../../text/wording';
+import { unsafeFix, type RuleContext } from '../rule';
+import { given, installConfigRule, platformOf } from './install-config';
+
+export const machinePool = installConfigRule({
+  id: 'openshift/machine-pool',
+  severity: 'error',
+  summary: 'A machine pool has a name or a number of replicas that the installer refuses.',
+  why: 'The names are fixed: `master` for the control plane, and `worker` or, on AWS, `edge` for compute, each once. Further pools are made after the installation.',
+  prevents: ['number of control plane replicas must be positive', 'Unsupported value', 'Duplicate value'],
+  fixes: 'unsafe',
+  example: {
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        compute:
+          - name: «workers»
+            replicas: 2`,
+    },
+  },
+  check(root, { report }) {
+    const replicas = root.at('controlPlane', 'replicas');
+    if (replicas?.number !== undefined && replicas.number <= 0) report(replicas, `The number of control plane replicas must be positive, not ${show(replicas)}.`);
+
+    const pools = root.select('compute[]').filter(({ kind }) => kind === 'map');
+    const names = (platformOf(root)?.name ?? 'aws') === 'aws' ? ['worker', 'edge'] : ['worker'];
+    const seen = new Map<string, Node>();
+    for (const pool of pools) {
+      const [name, count] = [given(pool, 'name'), pool.get('replicas')];
+      if (count?.number !== undefined && count.number < 0) report(count, `The number of replicas must not be negative, but is ${show(count)}.`);
+      if (!name) report(pool, `Required value: a compute pool needs the name ${listed(names, 'or')}.`);
+      if (name?.string === undefined) continue;
+      const earlier = seen.get(name.string);
+      if (!names.includes(name.string)) reportName(name, names, pools.length === 1, report);
+      else if (earlier) report(name, `Duplicate value: there is already a compute pool named ${show(name)}.`, { related: [{ at: earlier, message: 'The first one' }] });
+      else seen.set(name.string, name);
+    }
+
+    // The installer sets the control plane's name itself before it validates it.
+    const own = given(root.get('controlPlane'), 'name');
+    if (own?.string !== undefined && own.string !== 'master') {
+      report(own, `The control plane pool is always named master, not ${show(own)}.`, { severity: 'info', fix: unsafeFix('Change to "master"', replaceValue(own, 'master')) });
+    }
+  },
+});
+
+function reportName(name: Node, names: readonly string[], isOnlyPool: boolean, report: RuleContext['report']): void {
+  const note = name.string === 'edge' ? ' Only AWS has edge pools.' : '';
+  report(name, `Unsupported value: a compute pool is named ${listed(names, 'or')}, not ${show(name)}.${note}`, {
+    fix: isOnlyPool ? unsafeFix('Change to "worker"', replaceValue(name, 'worker')) : undefined,
+  });
+}

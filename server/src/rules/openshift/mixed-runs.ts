@@ -1,0 +1,68 @@
+import { kubernetesDocuments } from '../../kubernetes/classify';
+import type { Certificate } from '../../pki/certificate';
+import { dayOf } from '../../pki/dates';
+import { certificatesIn, pemField } from '../../pki/value';
+import type { Database } from '../../project/database';
+import { folderEntries } from '../../project/files';
+import { baseName, folderOf, joinPath } from '../../project/paths';
+import type { Span } from '../../text/source';
+import { fileRule, type RuleContext } from '../rule';
+import { ignitionIn, type IgnitionCertificates } from './ignition';
+
+const SIGNER = { subject: 'OU=openshift,CN=kube-apiserver-lb-signer', ca: true };
+/** The signer of the address that users reach, and so the one in their error. */
+const LOAD_BALANCER_SIGNER = 'kube-apiserver-lb-signer';
+
+export const mixedRuns = fileRule({
+  id: 'openshift/mixed-runs',
+  severity: 'error',
+  summary: '`auth/kubeconfig` or a node\'s Ignition file comes from another run of the installer than bootstrap.ign.',
+  why: 'Each run makes new signers under the same names, and keeps a kubeconfig that is already there. The cluster then presents a certificate '
+    + 'that the old file cannot verify, although every name matches. Run the installer again in an empty directory.',
+  prevents: ['crypto/rsa: verification error', 'while trying to verify candidate authority certificate "kube-apiserver-lb-signer"'],
+  fileKinds: ['ignition', 'data'],
+  example: {
+    certificates: { old: { ...SIGNER, fromDay: -9 }, fresh: { ...SIGNER, fromDay: -1 } },
+    files: {
+      'bootstrap.ign': '{"storage":{"files":[{"path":"/opt/openshift/tls/kube-apiserver-lb-signer.crt","contents":{"source":"data:;base64,<<b64 fresh.crt>>"}}]}}',
+      'auth/kubeconfig': `
+        apiVersion: v1
+        kind: Config
+        clusters:
+          - name: lab
+            cluster:
+              server: https://api.lab.example.com:6443
+              «certificate-authority-data»: <<b64 old.crt>>`,
+    },
+  },
+  check(context) {
+    const { db, file } = context;
+    if (file.endsWith('.ign')) {
+      const { authorities } = db.get(ignitionIn, file);
+      if (authorities) compareWithBootstrap(authorities.certificates, authorities.at, folderOf(file), context);
+    } else if (file.endsWith('/auth/kubeconfig')) {
+      const fields = kubernetesDocuments(db, file).flatMap(({ root }) => root?.select('clusters[].cluster.certificate-authority-data') ?? []);
+      for (const field of fields) compareWithBootstrap(certificatesIn(pemField(field, 'base64')), field.key, folderOf(folderOf(file)), context);
+    }
+  },
+});
+
+function compareWithBootstrap(trusted: readonly Certificate[], at: Span, folder: string, { db, report }: RuleContext): void {
+  const clashes = bootstrapFiles(db, folder).flatMap((entry) => entry.certificates.flatMap((theirs) => {
+    const namesakes = trusted.filter(({ subjectId }) => subjectId === theirs.subjectId);
+    return namesakes.length > 0 && namesakes.every(({ publicKeyInfo }) => !publicKeyInfo.equals(theirs.publicKeyInfo)) ? [{ entry, theirs, ours: namesakes[0]! }] : [];
+  }));
+  const clash = clashes.find(({ ours }) => ours.commonName === LOAD_BALANCER_SIGNER) ?? clashes[0];
+  if (!clash) return;
+  const { entry, ours, theirs } = clash;
+  const other = baseName(entry.at.source.file);
+  const age = ours.notBefore === theirs.notBefore ? '' : ` This file is the ${ours.notBefore < theirs.notBefore ? 'older' : 'newer'} (${dayOf(ours.notBefore)} against ${dayOf(theirs.notBefore)}).`;
+  report(at, `This file comes from another installer run than ${other}: its CA ${ours.label} has the same name but another key `
+    + `(certificate signed by unknown authority, verification error).${age}`, { related: [{ at: entry.at, message: `The CA in ${other}` }] });
+}
+
+/** A single-node installation calls the file `bootstrap-in-place-for-live-iso.ign`. */
+function bootstrapFiles(db: Database, folder: string): IgnitionCertificates[] {
+  const names = (db.get(folderEntries, folder) ?? []).map(({ name }) => name).filter((name) => /^bootstrap(-in-place-for-live-iso)?\.ign$/.test(name));
+  return names.flatMap((name) => db.get(ignitionIn, joinPath(folder, name)).files);
+}

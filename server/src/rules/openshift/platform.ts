@@ -1,0 +1,38 @@
+import { replaceValue } from '../../text/edits';
+import { listed } from '../../text/wording';
+import { safeFix } from '../rule';
+import { installConfigRule, platformsOf } from './install-config';
+import { PLATFORMS } from './schema';
+
+export const platform = installConfigRule({
+  id: 'openshift/platform',
+  severity: 'error',
+  summary: 'install-config.yaml names no platform, or more than one.',
+  why: 'The installer refuses the file. `none:` with nothing after it is no platform; it must be `none: {}`.',
+  prevents: ['must specify one of the platforms', 'must only specify a single type of platform'],
+  fixes: 'safe',
+  example: {
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        platform:
+          «none»:`,
+    },
+  },
+  check(root, { report }) {
+    const holder = root.field('platform');
+    // PowerVC is OpenStack underneath, and the installer writes both.
+    const [first, ...others] = platformsOf(root).filter(({ name }) => name !== 'powervc' || !holder?.get('openstack'));
+    for (const other of others) report(other.key, `The installer takes a single type of platform, and cannot use both ${first!.name} and ${other.name}.`);
+    if (first || holder?.holdsUnknown || (holder && holder.kind !== 'map' && !holder.isNull)) return;
+    const names = PLATFORMS.split(' ');
+    const empty = holder?.fields.find(({ name }) => names.includes(name));
+    if (empty) {
+      const fix = empty.name === 'none' ? safeFix('Write "none: {}"', replaceValue(empty, {})) : undefined;
+      report(empty.key, `A platform with no value counts as absent (must specify one of the platforms); ${empty.name} needs its settings or "{}".`, { fix });
+    } else {
+      report(holder ?? root, `install-config.yaml must specify one of the platforms: ${listed(names, 'or', names.length)}.`, { uncertain: Boolean(holder?.fields.length) });
+    }
+  },
+});

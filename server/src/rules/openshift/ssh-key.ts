@@ -1,0 +1,62 @@
+import { decodeBase64 } from '../../text/base64';
+import { given, installConfigRule } from './install-config';
+
+/** How many length-prefixed parts each type of key has, its name included. */
+const PARTS = new Map([
+  ['ssh-rsa', 3],
+  ['ssh-dss', 5],
+  ['ssh-ed25519', 2],
+  ['ecdsa-sha2-nistp256', 3],
+  ['ecdsa-sha2-nistp384', 3],
+  ['ecdsa-sha2-nistp521', 3],
+  ['sk-ssh-ed25519@openssh.com', 3],
+  ['sk-ecdsa-sha2-nistp256@openssh.com', 4],
+]);
+
+export const sshKey = installConfigRule({
+  id: 'openshift/ssh-key',
+  severity: 'error',
+  summary: '`sshKey` is not a public key, or is of a type that FIPS mode does not allow.',
+  why: 'The installer refuses the file. It takes the line from a `.pub` file; with `fips: true`, only RSA and ECDSA keys.',
+  prevents: ['ssh: no key found', 'unavailable when FIPS is enabled'],
+  example: {
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        «sshKey»: ~/.ssh/id_ed25519.pub`,
+    },
+  },
+  check(root, { report }) {
+    const node = given(root, 'sshKey');
+    if (node?.string === undefined) return;
+    const type = firstKeyType(node.string);
+    if (type === undefined) report(node.key, `sshKey ${faultOf(node.string)} (ssh: no key found).`);
+    else if (root.get('fips')?.boolean && !/^(ssh-rsa|ecdsa-sha2-nistp\d{3})$/.test(type)) {
+      report(node.key, `SSH key type ${type} is unavailable when FIPS is enabled; use an RSA or ECDSA key.`, { related: [{ at: root.get('fips')!, message: 'FIPS mode' }] });
+    }
+  },
+});
+
+/** Like Go, this skips lines that hold no key, and believes the encoded type and not the word before it. */
+function firstKeyType(text: string): string | undefined {
+  const words = text.split('\n').filter((line) => !line.trimStart().startsWith('#')).flatMap((line) => line.trim().split(/[ \t]+/).slice(1));
+  return words.map(typeOfKey).find((type) => type !== undefined);
+}
+
+function typeOfKey(word: string): string | undefined {
+  const bytes = decodeBase64(word) ?? Buffer.alloc(0);
+  const parts: Buffer[] = [];
+  let offset = 0;
+  for (; offset + 4 <= bytes.length; offset += 4 + bytes.readUInt32BE(offset)) parts.push(bytes.subarray(offset + 4, offset + 4 + bytes.readUInt32BE(offset)));
+  const type = parts[0]?.toString('latin1') ?? '';
+  const isWhole = offset === bytes.length && PARTS.get(type) === parts.length;
+  return isWhole || (type.endsWith('-cert-v01@openssh.com') && PARTS.has(type.replace('-cert-v01@openssh.com', ''))) ? type : undefined;
+}
+
+function faultOf(text: string): string {
+  if (/PRIVATE KEY|PuTTY-User-Key-File/.test(text)) return 'holds a private key; it takes the public one, from the .pub file. Replace the key pair if this file was shared';
+  if (/BEGIN .*PUBLIC KEY/.test(text)) return 'holds a public key in another format; "ssh-keygen -i" converts it to one line';
+  if (/^\S+\.pub$|^[~/]\S*$/.test(text.trim())) return 'holds a path; it takes the content of the .pub file';
+  return /^(ssh|ecdsa|sk)-/.test(text) ? 'holds a public key that is cut short or broken over lines' : 'is not an authorized_keys line such as "ssh-ed25519 AAAA…"';
+}

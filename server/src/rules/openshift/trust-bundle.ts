@@ -1,0 +1,79 @@
+import { isCertificate, parseCertificate, type Certificate } from '../../pki/certificate';
+import { dayOf } from '../../pki/dates';
+import { isKeyLabel } from '../../pki/pem';
+import { repairOf } from '../../pki/repair';
+import { checkSignature, isSelfIssued, isSignedBy } from '../../pki/signature';
+import { Pem, pemIn } from '../../pki/value';
+import { clock } from '../../project/files';
+import { replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
+import { safeFix, type RuleContext } from '../rule';
+import { given, installConfigRule } from './install-config';
+
+export const trustBundle = installConfigRule({
+  id: 'openshift/trust-bundle',
+  severity: 'error',
+  summary: '`additionalTrustBundle` is not a bundle of certificates, or holds a server\'s certificate where its CA belongs.',
+  why: 'The installer refuses anything but certificates, even a blank line after the last. A server certificate passes with a warning (old installers dropped it), '
+    + 'and the nodes then fail to pull images. Equal issuer and subject do not make a certificate self-signed: Kubeproof verifies the signature.',
+  prevents: ['invalid block', 'from additionalTrustBundle is x509 v1', 'certificate signed by unknown authority', 'certificate relies on legacy Common Name field'],
+  fixes: 'safe',
+  example: {
+    certificates: { ca: { subject: 'CN=Lab CA', ca: true }, registry: { subject: 'CN=registry.example.com', issuer: 'ca', san: ['registry.example.com'] } },
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        «additionalTrustBundle»: |
+          <<pem registry.crt>>`,
+    },
+  },
+  check(root, { db, report }) {
+    const node = given(root, 'additionalTrustBundle');
+    const pem = node && pemIn({ node, encoding: 'pem' });
+    if (!node || !pem || reportMalformed(node, pem, report)) return;
+    const { certificates } = pem;
+    const authorities = certificates.filter(({ isCa, isUnderstood }) => isCa || !isUnderstood);
+    for (const certificate of certificates) {
+      if (authorities.includes(certificate) || authorities.some((authority) => isSignedBy(certificate, authority))) continue;
+      report(node.key, `additionalTrustBundle holds ${certificate.label}, ${whyNoAuthority(certificate)}.`, { severity: 'warning' });
+    }
+    const last = certificates.toSorted((a, b) => b.notAfter - a.notAfter)[0];
+    if (last && last.notAfter < db.read(clock)) {
+      report(node.key, `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`, { severity: 'warning' });
+    }
+  },
+});
+
+function reportMalformed(node: Node, pem: Pem, report: RuleContext['report']): boolean {
+  const fault = faultOf(pem);
+  if (fault === undefined) return false;
+  const end = pem.blocks.at(-1)?.end;
+  const endsBlank = end !== undefined && pem.text.slice(end).trim() === '';
+  const repaired = endsBlank ? `${pem.text.slice(0, end)}\n` : repairOf(pem.text, 'pem')?.pem;
+  const isMended = repaired !== undefined && !pem.text.includes('PRIVATE KEY') && faultOf(new Pem(repaired)) === undefined;
+  report(node.key, `additionalTrustBundle ${fault}.`, { fix: isMended ? safeFix('Rewrite it as plain PEM', replaceValue(node, repaired)) : undefined });
+  return true;
+}
+
+function faultOf({ text, blocks }: Pem): string | undefined {
+  const last = blocks.at(-1);
+  if (!last) return 'holds no PEM certificate that Go can read (invalid block); it takes the PEM text itself, in a "|" block';
+  for (const [index, { label, bytes }] of blocks.entries()) {
+    if (isKeyLabel(label)) return 'holds a private key; it takes only certificates';
+    const parsed = parseCertificate(bytes);
+    if (!isCertificate(parsed) && parsed.refusal) return `has something other than a certificate as its block ${index + 1} (${parsed.refusal})`;
+  }
+  const rest = text.slice(last.end).replace(/^[ \t]*\r?\n?/, '');
+  return rest === '' ? undefined : `has ${rest.trim() === '' ? 'a blank line' : 'text'} after its last certificate (invalid block)`;
+}
+
+function whyNoAuthority(certificate: Certificate): string {
+  const what = certificate.version === 1 ? 'an X.509 v1 certificate, which cannot say that it is a CA' : 'which is not a CA';
+  if (!isSelfIssued(certificate)) return `${what}; put in the CA that issued it, ${certificate.issuerLabel} (certificate signed by unknown authority)`;
+  if (checkSignature(certificate, certificate) === 'bad') {
+    return `${what}. It only looks self-signed: another key of the same name signed it, so put in that CA (certificate signed by unknown authority)`;
+  }
+  const names = certificate.altNames?.length ? '' : ' It has no SAN either, so Go refuses it as a server\'s certificate even when it is trusted.';
+  return `${what}.${names} The installer warns of it, and old ones drop it`;
+}

@@ -1,0 +1,31 @@
+import { nameOf } from '../../schema/walk';
+import { quote } from '../../text/wording';
+import { strayFields } from '../schema/stray-fields';
+import { remedy } from '../schema/unknown-field';
+import { installConfigRule, sites } from './install-config';
+
+export const unknownField = installConfigRule({
+  id: 'openshift/unknown-field',
+  severity: 'warning',
+  summary: 'install-config.yaml has a field that the installer does not know.',
+  why: 'The installer logs one line and goes on with the default, so a misspelt network or proxy shows only when the cluster does not come up.',
+  prevents: ['failed to parse first occurrence of unknown field'],
+  fixes: 'unsafe',
+  example: {
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        networking:
+          «machineNetworks»:
+            - cidr: 192.168.40.0/24`,
+    },
+  },
+  check(_root, context) {
+    for (const stray of strayFields({ sites: context.once(sites) })) {
+      const { field, site } = stray;
+      const [advice, fix] = remedy(stray) ?? [''];
+      context.report(field.key, `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : 'install-config.yaml'}; the installer ignores it.${advice}`, { fix });
+    }
+  },
+});
