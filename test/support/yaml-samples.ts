@@ -12,7 +12,7 @@ const DAMAGE = [
   '|', '>', '|-', '|+', '>2', '&a ', '*a', '!t ', '? ', '%', '@', '<<: ', '...', '---', 'x', 'x: 1\n', '\r', '\u2028', '\u0085', '\u00a0',
 ];
 
-export function sampleYaml(seed) {
+export function sampleYaml(seed, { isDamaged = true } = {}) {
   const { below, chance, pick } = dice(seed);
   const value = (depth) => {
     if (depth > 3 || (depth > 0 && chance(0.5))) return chance(0.8) ? pick(WORDS) : pick([1, -2.5, true, null]);
@@ -32,7 +32,7 @@ export function sampleYaml(seed) {
   };
   let text = chance(0.1) ? JSON.stringify(value(0), null, pick([0, 2])) : stringify(value(0), options);
   if (chance(0.15)) text = text.replaceAll('\n', '\r\n');
-  for (let damages = pick([0, 1, 1, 2, 4]); damages > 0; damages--) {
+  for (let damages = isDamaged ? pick([0, 1, 1, 2, 4]) : 0; damages > 0; damages--) {
     const at = chance(0.3) ? text.indexOf('\n', below(text.length)) + below(2) : below(text.length + 1);
     text = text.slice(0, at) + (chance(0.7) ? pick(DAMAGE) : '') + text.slice(at + pick([0, 0, 1, 2]));
   }

@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, cpSync, readFileSync, statSync, symlinkSync, watch } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'yaml';
+import { checkJson, ENTRY, folderWith, kubeproof } from '../support/cli';
+import { configMap } from '../support/manifests';
+
+const faulty = configMap('a', 'note: café', 'debug: yes');
+const mended = configMap('a', 'note: café', 'debug: "yes"');
+const placesOf = ({ findings }) => findings.map(({ file, rule, range }) => `${file}:${range.start.line}:${range.start.column} ${rule}`);
+const crlf = (text) => text.replaceAll('\n', '\r\n');
+
+describe('files as people save them', () => {
+  const savers = {
+    'a byte order mark': (text) => Buffer.from(`\ufeff${text}`),
+    CRLF: (text) => Buffer.from(crlf(text)),
+    'UTF-16 as PowerShell writes it': (text) => Buffer.from(`\ufeff${crlf(text)}`, 'utf16le'),
+    'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+    'Latin-1': (text) => Buffer.from(text, 'latin1'),
+    'no final newline': (text) => Buffer.from(text.trimEnd()),
+    'tabs before comments': (text) => Buffer.from(text.replaceAll('\n', '\t# c\n')),
+  };
+  for (const [manner, save] of Object.entries(savers)) {
+    it(`${manner}: the same finding, and --fix keeps the manner and the mode`, () => {
+      const folder = folderWith({ 'my app/A.YAML': save(faulty) });
+      const path = join(folder, 'my app/A.YAML');
+      chmodSync(path, 0o640);
+      assert.deepEqual(placesOf(checkJson(folder)), ['my app/A.YAML:7:10 schema/wrong-type']);
+      assert.equal(checkJson(folder, ['--fix']).status, 0);
+      assert.deepEqual([readFileSync(path), statSync(path).mode & 0o777], [save(mended), 0o640]);
+    });
+  }
+
+  it('JSON, indented with tabs, stays JSON when fixed', () => {
+    const json = (debug) => JSON.stringify({ ...parse(faulty), data: { debug } }, null, '\t');
+    const folder = folderWith({ 'a.json': json(true) });
+    assert.equal(checkJson(folder, ['--fix']).summary.fixesApplied, 1);
+    assert.equal(readFileSync(join(folder, 'a.json'), 'utf8'), json('true'));
+  });
+
+  it('emoji and CJK before the fault move neither the range nor the marks', () => {
+    const folder = folderWith({ 'a.yaml': configMap('a', '{note: 漢😀, debug: yes}') });
+    assert.deepEqual(placesOf(checkJson(folder)), ['a.yaml:6:22 schema/wrong-type']);
+    assert.match(kubeproof(folder, ['check']).stdout, /\| {23}\^\^\^\n/);
+  });
+
+  it('a tab as indentation is named, and hides no other document', () => {
+    const { findings } = checkJson(folderWith({ 'a.yaml': `${configMap('b').replace('  name', '\tname')}---\n${faulty}` }));
+    assert.deepEqual(findings.map(({ rule }) => rule), ['yaml/syntax', 'schema/wrong-type']);
+    assert.match(findings[0].message, /Tabs/);
+  });
+
+  it('links show a file once, loops end, and nothing outside is read', () => {
+    const outside = folderWith({ 'b.yaml': faulty });
+    const folder = folderWith({ 'real/a.yaml': faulty });
+    const links = { again: 'real', 'real/loop': '..', 'self.yaml': 'self.yaml', 'twin.yaml': 'real/a.yaml', out: outside, 'out.yaml': join(outside, 'b.yaml') };
+    for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
+    assert.deepEqual(placesOf(checkJson(folder)), ['real/a.yaml:7:10 schema/wrong-type']);
+  });
+
+  it('an unreadable file or folder is named with its cause', () => {
+    const folder = folderWith({ 'files/a.yaml': faulty, 'files/locked.yaml': faulty, 'files/shut/b.yaml': faulty });
+    // Root reads anything, so it runs a copy of the program as nobody.
+    cpSync(dirname(ENTRY), join(folder, 'dist'), { recursive: true });
+    chmodSync(folder, 0o755);
+    for (const name of ['locked.yaml', 'shut']) chmodSync(join(folder, 'files', name), 0);
+    const asNobody = `if (process.getuid() === 0) process.setuid(65534); process.argv.splice(1, 0, 'kubeproof'); require('../dist/kubeproof.js')`;
+    const child = spawn(process.execPath, ['-e', asNobody, 'check'], { cwd: join(folder, 'files') });
+    return child.stdout.toArray().then((chunks) => {
+      chmodSync(join(folder, 'files/shut'), 0o755);
+      assert.match(chunks.join(''), /a.yaml:7:10[^]*locked.yaml:1:1: warning: .*permission to read it is denied[^]*shut:1:1: warning: .*permission/);
+    });
+  });
+
+  it('killing --fix midway leaves every file whole', async () => {
+    const names = Array.from({ length: 400 }, (_, i) => `f${i}.yaml`);
+    const padded = (text, name) => text.replace('name: a', `name: ${name}`) + '# padding\n'.repeat(2000);
+    const folder = folderWith(Object.fromEntries(names.map((name) => [name, padded(faulty, name)])));
+    const child = spawn(process.execPath, [ENTRY, 'check', '--fix'], { cwd: folder, stdio: 'ignore' });
+    const watcher = watch(folder, (_, name) => name?.endsWith('.yaml') && child.kill('SIGKILL'));
+    await once(child, 'exit');
+    watcher.close();
+    const states = names.map((name) => [faulty, mended].findIndex((text) => readFileSync(join(folder, name), 'utf8') === padded(text, name)));
+    assert.ok(states.includes(1) && !states.includes(-1));
+  });
+});
+
+describe('limits, under a 512 MB heap', () => {
+  const head = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: big\n';
+  const levels = Array.from({ length: 3000 }, (_, i) => `${' '.repeat(i)}a:\n`).join('');
+  const bomb = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i}, `.repeat(9)}]\n`).join('');
+  const cases = {
+    'deep brackets': [`${head}data: ${'['.repeat(100_000)}\n`, /nested more than/],
+    'deep indentation': [`${head}${levels}b: 1\n`, /nested more than/],
+    'an alias bomb': [`${head}a0: &a0 x\n${bomb}`, /aliases expand/],
+    'a huge document': [`${head}data:\n${'  - [1,2,3,4]\n'.repeat(700_000)}`, /longer than/],
+    'a large document that needs the slow parser': [`${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(500_000)}`, /more than/],
+    'a huge file': [`${head}${'#'.repeat(65 * 2 ** 20)}`, /larger than 64 MiB/],
+  };
+  for (const [what, [text, cause]] of Object.entries(cases)) {
+    it(`${what} gets a finding that says so, and its neighbours are checked`, () => {
+      const { findings } = checkJson(folderWith({ 'a.yaml': faulty, 'big.yaml': text }), [], { env: { NODE_OPTIONS: '--max-old-space-size=512' } });
+      assert.deepEqual(findings.map(({ file, severity }) => `${file} ${severity}`), ['a.yaml error', 'big.yaml warning']);
+      assert.match(findings[1].message, cause);
+    });
+  }
+});

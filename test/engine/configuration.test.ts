@@ -1,0 +1,78 @@
+import assert from 'node:assert/strict';
+import { suppressionFixes } from '../../server/src/engine/suppressions';
+import { settingsFor } from '../../server/src/project/settings';
+import { invalidConfig } from '../../server/src/rules/kubeproof/invalid-config';
+import { unusedSuppression } from '../../server/src/rules/kubeproof/unused-suppression';
+import { applyEdits } from '../../server/src/text/file-edits';
+import { configMap } from '../support/manifests';
+import { findingsOf, testRule } from '../support/rule-tester';
+import { nameOf, ROOT, workspaceOf } from '../support/workspace';
+
+const faulty = (name) => configMap(name, 'debug: yes');
+const summary = (files, testCase?) => findingsOf(files, testCase).map(({ file, rule, severity }) => `${nameOf(file)} ${severity} ${rule}`);
+
+describe('.kubeproof.yaml', () => {
+  it('sets severities, ignores paths and overrides folders', () => {
+    const config = `
+      version: 1
+      ignore: [vendor/]
+      rules:
+        schema/wrong-type: warning
+      overrides:
+        - paths: [legacy/]
+          rules:
+            schema/wrong-type: off`;
+    const files = { '.kubeproof.yaml': config, 'app/a.yaml': faulty('a'), 'vendor/b.yaml': faulty('b'), 'legacy/c.yaml': faulty('c') };
+    assert.deepEqual(summary(files), ['app/a.yaml warning schema/wrong-type']);
+  });
+
+  it('is refined by inner files, and outranked by flags', () => {
+    const files = { '.kubeproof.yaml': 'kubernetesVersion: 1.30\nopenshiftVersion: 4.10\n', 'new/.kubeproof.yaml': 'kubernetesVersion: "1.33"\n' };
+    const versions = (settings, file) => {
+      const { kubernetesVersion, openshiftVersion } = settingsFor(workspaceOf(files, { settings }).db, `${ROOT}/${file}`);
+      return [kubernetesVersion, openshiftVersion];
+    };
+    assert.deepEqual([versions({}, 'a.yaml'), versions({}, 'new/a.yaml'), versions({ kubernetesVersion: '1.31' }, 'new/a.yaml')], [['1.30', '4.10'], ['1.33', '4.10'], ['1.31', '4.10']]);
+  });
+
+  it('switches a family off', () => {
+    assert.deepEqual(summary({ '.kubeproof.yaml': 'rules:\n  schema/*: off\n', 'a.yaml': faulty('a') }), []);
+  });
+});
+
+testRule(invalidConfig, {
+  'names each mistake': {
+    files: { '.kubeproof.yaml': '«kubernetesversion»: 1\npresets: [«strict»]\nignore: «vendor»\ncrdFolders: [«nowhere»]\nrules:\n  yaml/syntax: «loud»\noverrides:\n  - «rules»: {}\n' },
+    message: [/Did you mean "kubernetesVersion"/, /baseline, restricted or best-practice/, /Expected a list/, /no folder "nowhere"/, /hint or off/, /needs "paths"/],
+  },
+  'refuses a format that it does not know': { files: { '.kubeproof.yaml': 'version: «2»\n' }, message: /reads format version 1, not 2/ },
+  'is reported even when it ignores itself': { files: { '.kubeproof.yaml': 'ignore: ["*"]\n«typo»: 1\n' } },
+});
+
+describe('suppression comments', () => {
+  it('cover the next line of content, and only the rules named', () => {
+    const text = configMap('a', '# kubeproof-disable-next-line yaml/duplicate-key, schema/wrong-type -- on purpose', '# a note', 'x: yes', 'z: no');
+    assert.deepEqual(findingsOf({ 'a.yaml': text }).map(({ start, end }) => text.slice(start, end)), ['yaml/duplicate-key', 'no']);
+  });
+
+  it('cover a whole file', () => {
+    assert.deepEqual(summary({ 'a.yaml': `${faulty('a')}---\n# kubeproof-disable-file schema/*\n${faulty('b')}` }), []);
+  });
+
+  it('are offered as fixes that work', () => {
+    const text = faulty('a').replaceAll('\n', '\r\n');
+    const workspace = workspaceOf({ 'a.yaml': text });
+    const results = suppressionFixes(workspace.db, workspace.allFindings()[0]).map(({ edits }) => applyEdits(text, edits));
+    assert.deepEqual(results.map((result) => summary({ 'a.yaml': result })), [[], []]);
+    assert.ok(results[0].endsWith('data:\r\n  # kubeproof-disable-next-line schema/wrong-type\r\n  debug: yes\r\n'));
+  });
+});
+
+testRule(unusedSuppression, {
+  'removes one name of several': {
+    files: { 'a.yaml': configMap('a', '# kubeproof-disable-next-line schema/wrong-type, «yaml/syntax»', 'x: yes') },
+    fixed: { 'a.yaml': configMap('a', '# kubeproof-disable-next-line schema/wrong-type', 'x: yes') },
+  },
+  'names the rule that was meant': { files: { 'a.yaml': `# kubeproof-disable-file «wrong-type»\n${configMap('a', 'x: z')}` }, message: /Did you mean "schema\/wrong-type"/ },
+  'is quiet about a rule that is off': { files: { 'a.yaml': `# kubeproof-disable-file yaml/syntax\n${configMap('a', 'x: z')}` }, settings: { rules: { 'yaml/syntax': 'off' } } },
+});
