@@ -20,7 +20,7 @@ export const workspaceCommands: ClientFeature = (context, client) => {
 async function checkWorkspace(client: LanguageClient): Promise<void> {
   const progress = { location: ProgressLocation.Notification, title: 'Kubeproof is checking the workspace', cancellable: true };
   const summary = await window.withProgress(progress, (_, cancellation) =>
-    client.sendRequest<WorkspaceSummary>(CHECK_WORKSPACE, cancellation).catch((error: unknown) => {
+    client.sendRequest<WorkspaceSummary>(CHECK_WORKSPACE, {}, cancellation).catch((error: unknown) => {
       if (!cancellation.isCancellationRequested) throw error;
     }),
   );

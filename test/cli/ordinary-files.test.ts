@@ -88,6 +88,7 @@ describe('files as people save them', () => {
 });
 
 describe('limits, under a 512 MB heap', () => {
+  const smallHeap = { env: { NODE_OPTIONS: '--max-old-space-size=512' } };
   const head = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: big\n';
   const levels = Array.from({ length: 3000 }, (_, i) => `${' '.repeat(i)}a:\n`).join('');
   const bomb = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i}, `.repeat(9)}]\n`).join('');
@@ -95,13 +96,17 @@ describe('limits, under a 512 MB heap', () => {
     'deep brackets': [`${head}data: ${'['.repeat(100_000)}\n`, /nested more than/],
     'deep indentation': [`${head}${levels}b: 1\n`, /nested more than/],
     'an alias bomb': [`${head}a0: &a0 x\n${bomb}`, /aliases expand/],
-    'a huge document': [`${head}data:\n${'  - [1,2,3,4]\n'.repeat(700_000)}`, /longer than/],
-    'a large document that needs the slow parser': [`${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(500_000)}`, /more than/],
+    'a huge document': [`${head}data:\n${'  - [1,2,3,4]\n'.repeat(700_000)}`, /more than 1000000 values/],
+    'a large document that needs the slow parser': [`${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(200_000)}`, /more than 200000 lines/],
     'a huge file': [`${head}${'#'.repeat(65 * 2 ** 20)}`, /larger than 64 MiB/],
   };
+  it('a dense document just within the limits is checked', () => {
+    const texts = [`${head}data:\n${'  - [1,2,3,4]\n'.repeat(249_000)}`, `${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(49_000)}`];
+    for (const text of texts) assert.equal(checkJson(folderWith({ 'big.yaml': text }), [], smallHeap).findings[0].rule, 'schema/wrong-type');
+  });
   for (const [what, [text, cause]] of Object.entries(cases)) {
     it(`${what} gets a finding that says so, and its neighbours are checked`, () => {
-      const { findings } = checkJson(folderWith({ 'a.yaml': faulty, 'big.yaml': text }), [], { env: { NODE_OPTIONS: '--max-old-space-size=512' } });
+      const { findings } = checkJson(folderWith({ 'a.yaml': faulty, 'big.yaml': text }), [], smallHeap);
       assert.deepEqual(findings.map(({ file, severity }) => `${file} ${severity}`), ['a.yaml error', 'big.yaml warning']);
       assert.match(findings[1].message, cause);
     });

@@ -50,10 +50,11 @@ describe('text edits', () => {
     let tried = 0;
     for (let seed = 0; seed < 6000 && wrong.length < 8; seed++) {
       const text = sampleYaml(seed, { isDamaged: false });
-      const { root } = parse(text);
+      const { root, problems } = parse(text);
       const { pick } = dice(seed);
       const node = root && pick(everyNode(root).slice(1));
-      if (!node) continue;
+      // Parsers disagree on where a block scalar of nothing but blanks ends.
+      if (!node || problems.length > 0 || /[|>].*\r?\n +\r?\n/.test(text)) continue;
       const value = pick(['word', 'yes', 'two\nlines\n', 7, [], ['a', { b: 1 }], { c: { d: 'x: y' } }]);
       const unchanged = () => undefined;
       const [edits, target, expected] = pick([

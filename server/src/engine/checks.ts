@@ -56,7 +56,7 @@ export const ruleSet = defineInput('rules', new RuleSet(allRules));
 export const checkFile = defineQuery('check a file', (db, path: string): Outcome => {
   const content = db.get(fileContent, path);
   if (content === undefined) return NOTHING;
-  if (typeof content !== 'string') return aboutFile(db, path, unreadable, `This file was not checked: ${content.reason}.`);
+  if (typeof content !== 'string') return aboutFile(db, path, unreadable, `This was not checked: ${content.reason}.`);
   try {
     if (baseName(path) === CONFIG_FILE_NAME) return checkConfig(db, path, db.read(ruleSet).rules);
     if (isIgnored(db, path)) return NOTHING;

@@ -22,7 +22,12 @@ export function* discoverFiles(disk: Disk, root: string, only = root, isNamed = 
   yield* walk(root, [], 0, false);
 
   function* walk(folder: string, inherited: readonly IgnoreFile[], depthInIgnored: number, withinKept: boolean): Generator<string> {
-    const entries = disk.list(folder) ?? [];
+    const entries = disk.list(folder);
+    if (!entries) {
+      // Checking it as a file tells the user why it cannot be read.
+      if (depthInIgnored === 0 && isWithin(only, folder) && typeof disk.read(folder) === 'object') yield folder;
+      return;
+    }
     const holdsKept = entries.some(({ name }) => KEPT_THOUGH_IGNORED.test(name));
     const isKept = withinKept || (holdsKept && depthInIgnored > 0);
     const ignoreFiles = withOwnIgnoreFile(disk, folder, entries, inherited);

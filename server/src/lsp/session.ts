@@ -78,7 +78,9 @@ export class Session {
     this.refresh();
     return new Promise((resolve, reject) => {
       this.events.once('idle', resolve);
-      cancellation?.onCancellationRequested(() => reject(new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled')));
+      const cancel = () => reject(new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled'));
+      if (cancellation?.isCancellationRequested) cancel();
+      else cancellation?.onCancellationRequested(cancel);
     });
   }
 

@@ -21,7 +21,7 @@ export const status: Feature = (session) => {
     };
   });
 
-  connection.onRequest(CHECK_WORKSPACE, async (cancellation): Promise<WorkspaceSummary> => {
+  connection.onRequest(CHECK_WORKSPACE, async (_: unknown, cancellation): Promise<WorkspaceSummary> => {
     events.emit('rescanWanted');
     await session.whenIdle(cancellation);
     const findings = workspace.allFindings();

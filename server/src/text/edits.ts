@@ -26,7 +26,7 @@ export function replaceValue(node: Node, data: Data): Edits {
     return edit(node, start, end, renderString(data, dialect, node.style));
   }
   if (parent?.style === 'flow') return edit(node, start, end, (end > start ? '' : ' ') + renderFlow(data, dialect, isJson(node)));
-  if (node.keyStart < 0) return edit(node, start, end, (end > start ? '' : ' ') + renderBlock(data, dialect, columnOf(text, start)));
+  if (node.keyStart < 0) return edit(node, start, end, (end > start ? '' : ' ') + renderBlock(data, dialect, columnOf(text, start) + (end > start ? 0 : 1)));
   const bodyIndent = node.style === 'literal' ? /\n( *)\S/.exec(text.slice(start, end))?.[1] : undefined;
   if (typeof data === 'string' && bodyIndent && fitsLiteralBlock(data)) return edit(node, start, end, renderLiteral(data, bodyIndent.length));
 

@@ -28,7 +28,7 @@ export function parseYaml(file: string, text: string, dialect: Dialect, previous
 
 export function parseDocument(source: Source): YamlDocument {
   const { text, dialect } = source;
-  if (text.length > LIMITS.documentCharacters) return pastLimit(source, `it is longer than ${LIMITS.documentCharacters} characters`);
+  if (holdsMoreValues(text, LIMITS.documentValues)) return pastLimit(source, `it holds more than ${LIMITS.documentValues} values`);
   const document = parseQuickly(source) ?? parseLeniently(source, text);
   if (document.problems.length === 0 || document.problems[0]!.isLimit || !dialect.substitutesText) return document;
   const masked = maskPlaceholders(text);
@@ -39,12 +39,24 @@ export function parseDocument(source: Source): YamlDocument {
 const MOST_JOINED_VALUES = 50;
 
 function parseLeniently(source: Source, text: string): YamlDocument {
+  if (holdsMoreValues(text, LIMITS.unusualDocumentLines)) {
+    return pastLimit(source, `it is not plain YAML and has more than ${LIMITS.unusualDocumentLines} lines or values`);
+  }
   const strict = parseWithLibrary(source, text);
   let [document, joined]: [YamlDocument, string | undefined] = [strict, text];
   for (let round = 0; round < MOST_JOINED_VALUES && (joined = joinUnindentedValue(document, joined)) !== undefined; round++) {
     document = parseWithLibrary(source, joined);
   }
   return document.problems.length === 0 ? document : strict;
+}
+
+/** An estimate from lines and commas, made before any memory is spent on the values. */
+function holdsMoreValues(text: string, limit: number): boolean {
+  if (text.length <= limit) return false;
+  const separator = /,\s*|\n/g;
+  let count = 0;
+  while (count <= limit && separator.test(text)) count++;
+  return count > limit;
 }
 
 const BOUNDARY = /\n(?:---(?=[ \t\r\n]|$)|\.\.\.[ \t]*(?:#[^\n]*)?\r?\n(?!---))/g;
