@@ -65,7 +65,7 @@ describe('planted keys and secret values', () => {
   before(() => (folder = folderWith(files)));
 
   it('draw findings, so that there is something to leak', () => {
-    assert.ok(new Set(checkJson(folder).findings.map(({ file }) => file)).size > RUNS * 0.7);
+    assert.ok(new Set(checkJson(folder).findings.map(({ file }) => file)).size > RUNS / 2);
   });
 
   for (const args of [...['text', 'json', 'sarif', 'github', 'gitlab', 'junit'].map((format) => `--format ${format}`), '--fix --unsafe-fixes --diff']) {

@@ -26,7 +26,10 @@ export function replaceValue(node: Node, data: Data): Edits {
     return edit(node, start, end, renderString(data, dialect, node.style));
   }
   if (parent?.style === 'flow') return edit(node, start, end, (end > start ? '' : ' ') + renderFlow(data, dialect, isJson(node)));
-  if (node.keyStart < 0) return edit(node, start, end, (end > start ? '' : ' ') + renderBlock(data, dialect, columnOf(text, start) + (end > start ? 0 : 1)));
+  if (node.keyStart < 0) {
+    const item = (end > start ? '' : ' ') + renderBlock(data, dialect, columnOf(text, start) + (end > start ? 0 : 1));
+    return edit(node, start, lineEnd(text, end), withComment(item, text.slice(end, lineEnd(text, end))));
+  }
   const bodyIndent = node.style === 'literal' ? /\n( *)\S/.exec(text.slice(start, end))?.[1] : undefined;
   if (typeof data === 'string' && bodyIndent && fitsLiteralBlock(data)) return edit(node, start, end, renderLiteral(data, bodyIndent.length));
 
@@ -35,8 +38,12 @@ export function replaceValue(node: Node, data: Data): Edits {
   const keyLineEnd = lineEnd(text, afterColon);
   if (end > start && end <= keyLineEnd && !rendered.includes('\n')) return edit(node, start, end, rendered.trimStart());
   if (node.traits?.anchored) return undefined;
-  const comment = /[ \t]+#.*$/.exec(text.slice(end <= keyLineEnd ? end : afterColon, keyLineEnd))?.[0] ?? '';
-  return edit(node, afterColon, Math.max(end, keyLineEnd), rendered.replace(/\n|$/, (lineBreak) => comment + lineBreak));
+  return edit(node, afterColon, lineEnd(text, end), withComment(rendered, text.slice(end <= keyLineEnd ? end : afterColon, keyLineEnd)));
+}
+
+/** Keeps the comment of an old line on the first line of the new text, where a block scalar cannot swallow it. */
+function withComment(rendered: string, oldLine: string): string {
+  return rendered.replace(/\n|$/, (lineBreak) => (/[ \t]+#.*$/.exec(oldLine)?.[0] ?? '') + lineBreak);
 }
 
 /** Makes a plain scalar a string, spelt as it is now. */

@@ -1,12 +1,11 @@
 // The one place that knows what is secret. Messages, excerpts, diffs and views all pass through it.
-import { writtenSpan, type Span } from './source';
 import { Node } from './tree';
 import { isSound, type YamlDocument } from './yaml/document';
 
 export const REDACTED = '[redacted]';
 
 const SECRET_NAME = /(pass(word|wd|phrase)?|token|(pull|client|shared|app|api)[-_]?secret|_secret|(private|secret|api|access|certificate|encryption)[-_]?key|key-data|^auth|^credentials?)$/i;
-const SECRET_KIND = /^secrets?$/i;
+const SECRET_KIND = /^\W*secrets?$/i;
 const HARMLESS_IN_SECRET = /^(apiVersion|kind|type|immutable|metadata\.(name|generateName|namespace|labels\..*|annotations\.(?!kubectl).*))$/;
 const GENERATED_SECRET = /^secretGenerator\[\d+\]\.literals/;
 const KEY_MATERIAL = [
@@ -17,6 +16,8 @@ const KEY_MATERIAL = [
   /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]+(?=@)/g,
 ];
 const ASSIGNED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|[-_]secret|pullSecret|key-data|"auth\\?)"?(?:=|: +))(?:"[^"\n]*"|'[^'\n]*'|[^\s#][^\n]*)/gi;
+/** An environment variable's value, also where wrong indentation has parted it from its name. */
+const NAMED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|_secret|_key)[^\n]{0,4}[\s,-]{1,80}"?value"?:)[^\n]+/gi;
 const SHORTEST_RECOGNISABLE_SECRET = 6;
 
 /** Whether a value must not be shown. It errs towards yes, as a misspelt `data` key still holds secrets. */
@@ -37,7 +38,8 @@ export function isSecret(node: Node): boolean {
 function isSecretObject(map: Node): boolean {
   if (map.field('stringData')) return true;
   const holdsContent = map.field('metadata') ?? map.field('data') ?? map.field('apiVersion');
-  return holdsContent !== undefined && SECRET_KIND.test(map.field('kind')?.text ?? '');
+  const kind = map.field('kind');
+  return holdsContent !== undefined && SECRET_KIND.test(kind?.text || kind?.traits?.tag || '');
 }
 
 /** Removes what can be told by its form alone: private keys, JSON web tokens and passwords in URLs. */
@@ -82,13 +84,14 @@ export function maskedText(text: string, documents: readonly YamlDocument[]): st
   const addMatches = (pattern: RegExp, within: string, offset: number) => {
     for (const match of within.matchAll(pattern)) ranges.push([offset + match.index, offset + match.index + match[0].length]);
   };
-  for (const pattern of KEY_MATERIAL) addMatches(pattern, text, 0);
+  for (const pattern of [...KEY_MATERIAL, NAMED_SECRET]) addMatches(pattern, text, 0);
   if (documents.length === 0) addMatches(ASSIGNED_SECRET, text, 0);
   for (const document of documents) {
     const { text: own, offset } = document.source;
     const isTrusted = isSound(document) && document.root?.kind !== 'scalar';
-    const mentionsSecret = /kind"?: *["']?secret|stringData|secretGenerator/i.test(own);
-    for (const { start, end } of secretNodes(document).map((node): Span => writtenSpan(node))) ranges.push([offset + start, offset + end]);
+    const mentionsSecret = /kind"?:[^\w\n]*secret|stringData|secretGenerator/i.test(own);
+    // A password that starts with ! or & is read as a tag or an anchor, which lie between the key and the value.
+    for (const { keyEnd, start, end } of secretNodes(document)) ranges.push([offset + (keyEnd < 0 ? start : Math.min(keyEnd + 1, start)), offset + end]);
     if (!isTrusted) addMatches(ASSIGNED_SECRET, own, offset);
     // People keep a Secret's plain value in a comment beside it; and in broken text nothing but a key is sure.
     if (mentionsSecret) addMatches(isTrusted ? /(?<=(?:^|\s)#(?! kubeproof-)).+/gm : /(?<=^[ \t-]*[\w./-]+:[ \t]).+|^(?![ \t-]*[\w./-]+:(?:\s|$)|---).+/gm, own, offset);
