@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { compareText } from '../../server/src/engine/merge';
 import { Workspace } from '../../server/src/engine/workspace';
 import { indexIsComplete } from '../../server/src/project/files';
 import { applyEdits } from '../../server/src/text/file-edits';
@@ -12,7 +13,7 @@ const now = Date.now();
 
 function freshWorkspace(texts, isSingleRun) {
   const workspace = new Workspace({ reader: memoryReader(texts), roots: [ROOT], now, isSingleRun });
-  for (const path of [...texts.keys()].sort()) workspace.add(path);
+  for (const path of [...texts.keys()].sort(compareText)) workspace.add(path);
   return workspace;
 }
 
@@ -63,7 +64,7 @@ describe('after any edits, creations, renames and deletions', () => {
         assert.deepEqual(workspace.notChecked(), fresh.notChecked(), `seed ${seed}, step ${step}`);
         const visible = (findings) => findings.map((finding) => ({ ...finding, fixes: [] }));
         for (const file of workspace.takeChangedFiles()) shown.set(file, visible(workspace.findingsIn(file)));
-        assert.deepEqual([...shown.keys()].sort().flatMap((file) => shown.get(file)), visible(expected), `seed ${seed}, step ${step}`);
+        assert.deepEqual([...shown.keys()].sort(compareText).flatMap((file) => shown.get(file)), visible(expected), `seed ${seed}, step ${step}`);
         for (const { rule, message } of expected) rulesSeen.add(rule === 'kubeproof/rule-failed' ? assert.fail(message) : rule.split('/')[0]);
       }
     }

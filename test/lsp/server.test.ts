@@ -105,7 +105,7 @@ describe('the language server', () => {
 
   it('answers and honours cancellation while it indexes', async () => {
     server = await startLanguageServer(folderWith(Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`app${i % 50}/${i}.yaml`, deployment(`app${i}`)]))));
-    const token = { isCancellationRequested: false, onCancellationRequested: (cancel) => (setImmediate(cancel), { dispose() {} }) };
+    const token = { isCancellationRequested: false, onCancellationRequested: (cancel) => (setImmediate(() => cancel()), { dispose() {} }) };
     const [status, check] = [server.connection.sendRequest('kubeproof/status', {}), server.connection.sendRequest('kubeproof/checkWorkspace', {}, token)];
     await assert.rejects(check, { code: -32800 });
     assert.equal((await status).isIndexing, true);
