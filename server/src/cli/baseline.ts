@@ -4,7 +4,8 @@ import type { Finding } from '../engine/finding';
 import { writeAtomically } from '../host/atomic-write';
 import { decode } from '../host/encoding';
 import { enginePath } from '../host/native-paths';
-import { folderOf, joinPath, relativePath } from '../project/paths';
+import { CLUSTER_FOLDER } from '../project/files';
+import { folderOf, isWithin, joinPath, relativePath } from '../project/paths';
 import { messageOf } from '../text/wording';
 import { UsageError } from './command';
 import type { CheckResult } from './result';
@@ -12,7 +13,7 @@ import type { CheckResult } from './result';
 const FORMAT_VERSION = 1;
 
 interface Entry {
-  /** Relative to the baseline's folder. */
+  /** Relative to the baseline's folder, or the path of a live object. */
   readonly file: string;
   readonly rule: string;
   readonly fingerprint: string;
@@ -33,7 +34,8 @@ export function updateBaseline(baseline: string, result: CheckResult, wasChecked
   const exists = existsSync(baseline);
   const reported = new Set(result.findings.map(({ file }) => file));
   const isReplaced = (path: string) => wasChecked(path) || reported.has(path);
-  const kept = (exists ? readEntries(baseline) : []).filter(({ file }) => !isReplaced(joinPath(folderOf(enginePath(baseline)), file)));
+  const isKept = ({ file }: Entry) => (isWithin(CLUSTER_FOLDER, file) ? !result.cluster : !isReplaced(joinPath(folderOf(enginePath(baseline)), file)));
+  const kept = (exists ? readEntries(baseline) : []).filter(isKept);
   const entries = new Map(kept.map((entry) => [keyOf(entry), entry]));
   for (const entry of result.findings.map((finding) => entryOf(baseline, finding, result))) {
     const twin = entries.get(keyOf(entry));
@@ -49,7 +51,7 @@ export function updateBaseline(baseline: string, result: CheckResult, wasChecked
 }
 
 function entryOf(baseline: string, finding: Finding, result: CheckResult): Entry {
-  return { file: relativePath(folderOf(enginePath(baseline)), finding.file), rule: finding.rule, fingerprint: result.fingerprintOf(finding), count: 1 };
+  return { file: isWithin(CLUSTER_FOLDER, finding.file) ? finding.file : relativePath(folderOf(enginePath(baseline)), finding.file), rule: finding.rule, fingerprint: result.fingerprintOf(finding), count: 1 };
 }
 
 function keyOf({ file, rule, fingerprint }: Entry): string {

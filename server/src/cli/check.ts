@@ -2,19 +2,26 @@ import type { Finding } from '../engine/finding';
 import { SEVERITIES, type Severity } from '../project/settings';
 import { counted } from '../text/wording';
 import { newFindings, updateBaseline } from './baseline';
+import { CONNECTION_FLAGS, withClusterOf } from './cluster-flags';
 import { UsageError, type Arguments, type Command } from './command';
 import { diffOfFixes, fixInMemory, writeFixes } from './fix';
 import { FORMATS } from './formats';
 import { withProgress } from './progress';
 import { CheckResult } from './result';
 import { nowFrom, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
-import { openTargets } from './targets';
+import { openTargets, type Targets } from './targets';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 const THRESHOLDS = [...SEVERITIES, 'never'] as const;
 
+const CLUSTER_FLAGS = {
+  ...CONNECTION_FLAGS,
+  namespace: { value: 'NAME', help: 'Read only this namespace; may be repeated' },
+  'dry-run': { help: 'Also submit the files by server-side dry run, which calls admission webhooks' },
+};
+
 /** Flags that mean nothing without another. */
-const NEEDS = { 'unsafe-fixes': 'fix', diff: 'fix', 'update-baseline': 'baseline' };
+const NEEDS = { 'unsafe-fixes': 'fix', diff: 'fix', 'update-baseline': 'baseline', ...Object.fromEntries(Object.keys(CLUSTER_FLAGS).map((flag) => [flag, 'cluster'])) };
 
 export const checkCommand: Command = {
   name: 'check',
@@ -29,17 +36,20 @@ export const checkCommand: Command = {
     baseline: { value: 'FILE', help: 'Report only the findings that this file does not list' },
     'update-baseline': { help: 'With --baseline, first record the present findings in it' },
     ...SETTINGS_FLAGS,
+    cluster: { help: 'Also check a live cluster, and the files against it; it is only read' },
+    ...CLUSTER_FLAGS,
   },
   run: check,
 };
 
-function check(args: Arguments): number {
+async function check(args: Arguments): Promise<number> {
   const format = FORMATS[args.choice('format', FORMAT_NAMES) ?? 'text'];
   const threshold = args.choice('fail-on', THRESHOLDS) ?? 'error';
   refuseConflicts(args);
   const operands = args.operands.length > 0 ? args.operands : ['.'];
-  const targets = openTargets(operands, { settings: settingsFrom(args), now: nowFrom(args), isSingleRun: !args.has('fix') });
+  const targets = openTargets(operands, { settings: settingsFrom(args), now: nowFrom(args), isSingleRun: !args.has('fix') && !args.has('cluster') });
   const { workspace, includes } = targets;
+  await consultCluster(args, targets);
   withProgress(workspace.files.size, (onProgress) => workspace.checkAll(onProgress));
 
   const baseline = args.value('baseline');
@@ -55,11 +65,18 @@ function check(args: Arguments): number {
   }
   const fixes = args.has('fix') ? fix() : undefined;
   if (fixes) writeFixes(targets, fixes);
+  if (fixes?.applied) await consultCluster(args, targets);
   const found = everything();
   if (baseline !== undefined && args.has('update-baseline')) updateBaseline(baseline, new CheckResult(targets, found), includes);
   const findings = unlisted(found);
   process.stdout.write(format(new CheckResult(targets, findings, fixes?.applied, found.length - findings.length)));
   return exitStatus(findings, threshold);
+}
+
+async function consultCluster(args: Arguments, { workspace, includes }: Targets): Promise<void> {
+  if (!args.has('cluster')) return;
+  const dryRun = args.has('dry-run') ? includes : undefined;
+  await withClusterOf(args, (host, options) => host.checkCluster(workspace, { ...options, dryRun, checkAll: () => workspace.checkAll() }));
 }
 
 function refuseConflicts(args: Arguments): void {

@@ -5,11 +5,13 @@ import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
 import { lspCommand } from './lsp';
 import { explainCommand, rulesCommand } from './rules';
+import { schemasCommand } from './schemas';
 
 const COMMANDS: readonly Command[] = [
   checkCommand,
   rulesCommand,
   explainCommand,
+  schemasCommand,
   lspCommand,
 ];
 

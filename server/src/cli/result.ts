@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
 import type { Finding, PlacedFix } from '../engine/finding';
+import { kubectlCommand } from '../engine/kubectl-command';
 import { maskedTextOf } from '../engine/secrecy';
 import { kubernetesDocuments } from '../kubernetes/classify';
+import { identityOf, type ObjectIdentity } from '../kubernetes/cluster/live-paths';
+import { clusterSnapshot, liveResource } from '../kubernetes/cluster/questions';
 import type { Database } from '../project/database';
 import { LineMap } from '../text/lines';
 import { redactKeyMaterial } from '../text/redactor';
 import type { FileRange } from '../text/source';
+import { nodeAt } from '../text/tree';
 import type { Targets } from './targets';
 
 const LONGEST_FINGERPRINTED_LINE = 400;
@@ -42,6 +46,35 @@ export class CheckResult {
     return this.targets.nameOf(path);
   }
 
+  /** The context that was checked, with the number of objects read. */
+  get cluster(): { context: string; version: string | undefined; objects: number } | undefined {
+    const { cluster, objects } = this.targets.workspace.db.read(clusterSnapshot);
+    return cluster && { context: cluster.name, version: cluster.version, objects: objects.size };
+  }
+
+  /** For a place in a live object: which object, and which field, as its lines mean nothing to the reader. */
+  livePlaceOf({ file, start }: FileRange): { resource: ObjectIdentity; field: string } | undefined {
+    const resource = identityOf(file);
+    const root = resource && this.targets.workspace.db.get(liveResource, file)?.root;
+    return resource && { resource, field: (root && nodeAt(root, start)?.path) ?? '' };
+  }
+
+  /** Such as `deploy/web.yaml:3:7`, or `Secret shop/tls, data.tls.crt`. */
+  placeOf(range: FileRange): string {
+    const { line, column } = this.rangeOf(range).start;
+    const live = this.livePlaceOf(range);
+    return `${this.nameOf(range.file)}${live ? `, ${live.field}` : `:${line}:${column}`}`;
+  }
+
+  /** For formats whose places can only be files, so that the message must name a live object. */
+  messageWithObject(finding: Finding): string {
+    return identityOf(finding.file) ? `${this.placeOf(finding)}: ${finding.message}` : finding.message;
+  }
+
+  commandFor(finding: Finding): string | undefined {
+    return kubectlCommand(this.targets.workspace.db, finding, this.findings, process.platform === 'win32' ? 'powershell' : 'posix');
+  }
+
   rangeOf({ file, start, end }: FileRange): { start: Point; end: Point } {
     const lines = cached(this.lineMaps, file, () => this.targets.workspace.textOf(file) ?? '');
     const point = (offset: number) => {
@@ -54,6 +87,7 @@ export class CheckResult {
   /** Whether a fix's text may be printed: it neither touches nor writes a secret. */
   mayShow({ edits }: PlacedFix): boolean {
     return edits.every(({ file, start, end, text, basedOn }) => {
+      if (identityOf(file)) return false;
       const around = (whole: string) => whole.slice(Math.max(0, start - 1), end + 1);
       return around(this.shownLines(file).text) === around(basedOn) && redactKeyMaterial(text) === text;
     });

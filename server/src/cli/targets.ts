@@ -5,8 +5,10 @@ import { discoverFiles, repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
 import { decode } from '../host/encoding';
 import { enginePath } from '../host/native-paths';
+import { nameInCluster } from '../kubernetes/cluster/live-paths';
 import { CONFIG_FILE_NAME } from '../project/config-file';
 import { kindByName } from '../project/documents';
+import { CLUSTER_FOLDER } from '../project/files';
 import { folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../project/paths';
 import { UsageError } from './command';
 
@@ -15,7 +17,7 @@ export const STANDARD_INPUT = '<stdin>';
 export interface Targets {
   readonly workspace: Workspace;
   readonly disk: Disk;
-  /** Whether the user named the file, or a folder above it. */
+  /** Whether the user named the file, or a folder above it, or the cluster that holds it. */
   readonly includes: (path: string) => boolean;
   /** How output names a file. */
   readonly nameOf: (path: string) => string;
@@ -61,8 +63,8 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
   return {
     workspace,
     disk,
-    includes: (path) => named.has(path) || folders.some((folder) => isWithin(folder.path, path)),
-    nameOf: (path) => relativePath(here, path),
+    includes: (path) => named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder.path, path)),
+    nameOf: (path) => nameInCluster(path) ?? relativePath(here, path),
   };
 }
 

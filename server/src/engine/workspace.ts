@@ -1,14 +1,17 @@
+import { clusterSnapshot } from '../kubernetes/cluster/questions';
+import type { Snapshot } from '../kubernetes/cluster/snapshot';
 import { writtenResources } from '../kubernetes/resource';
 import { Database, type FileReader } from '../project/database';
-import { clock, fileContent, folderEntries, indexIsComplete, textOf, workspaceRoots } from '../project/files';
+import { clock, CLUSTER_FOLDER, fileContent, folderEntries, indexIsComplete, remoteTexts, textOf, workspaceRoots } from '../project/files';
 import { foldersAbove, isWithin } from '../project/paths';
 import { givenSettings, type Settings } from '../project/settings';
 import type { Rule } from '../rules/rule';
-import { checkFile, ruleSet, RuleSet } from './checks';
+import { checkFile } from './checks';
 import { NOTHING, type Finding } from './finding';
 import { mergeReports } from './merge';
 import { OverlayReader } from './overlay-reader';
 import { ReportStore } from './report-store';
+import { ruleSet, RuleSet } from './rule-set';
 
 export interface WorkspaceOptions {
   readonly reader: FileReader;
@@ -78,6 +81,14 @@ export class Workspace {
     else this.reader.texts.set(path, text);
     this.invalidateFile(path);
     if (isNewOrGone) for (const folder of foldersAbove(path)) this.db.invalidate(folderEntries, folder);
+  }
+
+  /** Checks the files against a cluster, and its objects too. `kubeconfigs` are texts, by path, that a finding may lie in. */
+  setCluster(snapshot: Snapshot, kubeconfigs?: ReadonlyMap<string, string>): void {
+    this.db.set(clusterSnapshot, snapshot);
+    this.db.set(remoteTexts, (path) => snapshot.objects.get(path)?.text ?? kubeconfigs?.get(path));
+    this.db.watch(checkFile, CLUSTER_FOLDER, () => this.unchecked.add(CLUSTER_FOLDER));
+    this.unchecked.add(CLUSTER_FOLDER);
   }
 
   /** Says that a file, or anything in a folder, was made, changed or deleted on disk. */

@@ -13,6 +13,8 @@ export interface Match {
   readonly isUnknown: boolean;
   /** They lie outside the asking document's folder tree: report with `uncertain`. */
   readonly isDistant: boolean;
+  /** A cluster was asked, and neither it nor the files have the object. Nothing else proves absence. */
+  readonly isAbsent?: boolean;
   /** How many steps outwards the search went. Left out, none. */
   readonly distance?: number;
   /** The candidates that make it unknown, for those who only want to point at them. */

@@ -12,7 +12,14 @@ export const indexIsComplete = defineInput('index is complete', true);
 /** Milliseconds since 1970. */
 export const clock = defineInput('clock', 0);
 
-export const fileContent = defineQuery('file content', (db, path: string): string | Unreadable | undefined => db.reader.read(path));
+/** Live objects have their paths below this, and are checked on its behalf. */
+export const CLUSTER_FOLDER = '/<cluster>';
+
+/** Texts that the reader cannot give: live objects, and a kubeconfig that the user named outside the roots. */
+export const remoteTexts = defineInput<(path: string) => string | undefined>('remote texts', () => undefined);
+
+export const fileContent = defineQuery('file content', (db, path: string): string | Unreadable | undefined =>
+  (isWithin(CLUSTER_FOLDER, path) ? undefined : db.reader.read(path)) ?? db.read(remoteTexts)(path));
 
 export const folderEntries = defineQuery('folder entries', (db, folder: string): readonly FolderEntry[] | undefined => db.reader.list(folder), sameData);
 

@@ -1,8 +1,8 @@
 // The settings of a file: config files from the outermost inwards, then their overrides, then flags or the editor.
 import { CONFIG_FILE_NAME, readConfig, type Config } from './config-file';
 import type { Database } from './database';
-import { entryIn, rootOf, textOf } from './files';
-import { folderOf, joinPath } from './paths';
+import { CLUSTER_FOLDER, entryIn, rootOf, textOf, workspaceRoots } from './files';
+import { folderOf, isWithin, joinPath } from './paths';
 import { defineInput, defineQuery, sameData, sameItems } from './query';
 import type { Settings } from './settings-model';
 
@@ -11,8 +11,9 @@ export { SEVERITIES, type Settings, type Severity } from './settings-model';
 /** From flags or the editor's settings. */
 export const givenSettings = defineInput<Settings>('given settings', {});
 
+/** Live objects take the settings of the first root. */
 export function settingsFor(db: Database, file: string): Settings {
-  return db.get(settingsOfFile, file);
+  return db.get(settingsOfFile, isWithin(CLUSTER_FOLDER, file) ? joinPath(db.read(workspaceRoots)[0] ?? '/', CLUSTER_FOLDER) : file);
 }
 
 /** An ignored file gets no finding, but others can still refer to what it defines. */

@@ -45,23 +45,37 @@ export function releasesWithField(typeName: string, field: string): string[] {
   return releasesIn(variants.reduce((mask, [releases, { fields }]) => (fields && Object.hasOwn(fields, field) ? mask | releases : mask), 0));
 }
 
-const linked = new Map<string, Schema | undefined>();
+type Linker = (name: string) => Schema | undefined;
 
-/** A type as one release has it. Its parts are linked on first use, which keeps start-up short and allows cycles. */
+const linkers = new Map<string, Linker>();
+
+/** A type as one release has it. */
 export function builtInType(name: string, release: string): Schema | undefined {
-  const key = `${release} ${name}`;
-  if (!linked.has(key)) {
+  let linker = linkers.get(release);
+  if (!linker) {
     const bit = 1 << knownReleases().indexOf(release);
-    const packed = pack().types[name]?.find(([releases]) => releases & bit)?.[1];
-    linked.set(key, packed && link(packed, release, name));
+    linkers.set(release, (linker = typeLinker((typeName) => pack().types[typeName]?.find(([releases]) => releases & bit)?.[1])));
   }
-  return linked.get(key);
+  return linker(name);
 }
 
-function link(packed: PackedSchema, release: string, name?: string): Schema {
-  const named = packed.ref === undefined ? undefined : builtInType(packed.ref, release);
-  const ownFields = packed.fields && onFirstUse(() => Object.fromEntries(Object.entries(packed.fields!).map(([key, field]) => [key, link(field, release)])));
-  return new LinkedSchema(packed, named, name, ownFields, packed.values && link(packed.values, release), packed.items && link(packed.items, release));
+/** Gives types by name. Their parts are linked on first use, which keeps start-up short and allows cycles. */
+export function typeLinker(packedType: (name: string) => PackedSchema | undefined): Linker {
+  const linked = new Map<string, Schema | undefined>();
+  const linker: Linker = (name) => {
+    if (!linked.has(name)) {
+      const packed = packedType(name);
+      linked.set(name, packed && link(packed, linker, name));
+    }
+    return linked.get(name);
+  };
+  return linker;
+}
+
+function link(packed: PackedSchema, linker: Linker, name?: string): Schema {
+  const named = packed.ref === undefined ? undefined : linker(packed.ref);
+  const ownFields = packed.fields && onFirstUse(() => Object.fromEntries(Object.entries(packed.fields!).map(([key, field]) => [key, link(field, linker)])));
+  return new LinkedSchema(packed, named, name, ownFields, packed.values && link(packed.values, linker), packed.items && link(packed.items, linker));
 }
 
 class LinkedSchema implements Schema {

@@ -13,7 +13,7 @@ export function formatGitLab(result: CheckResult): string {
     const identity = `${path} ${result.fingerprintOf(finding)}`;
     seen.set(identity, (seen.get(identity) ?? 0) + 1);
     return {
-      description: finding.message,
+      description: result.messageWithObject(finding),
       check_name: finding.rule,
       fingerprint: createHash('sha256').update(`${identity} ${seen.get(identity)}`).digest('hex'),
       severity: SEVERITIES[finding.severity],

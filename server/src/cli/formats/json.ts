@@ -2,7 +2,7 @@ import type { FileRange } from '../../text/source';
 import type { CheckResult } from '../result';
 
 export function formatJson(result: CheckResult): string {
-  const place = (range: FileRange) => ({ file: result.nameOf(range.file), range: result.rangeOf(range) });
+  const place = (range: FileRange) => result.livePlaceOf(range) ?? { file: result.nameOf(range.file), range: result.rangeOf(range) };
   const findings = result.findings.map((finding) => ({
     rule: finding.rule,
     severity: finding.severity,
@@ -10,8 +10,9 @@ export function formatJson(result: CheckResult): string {
     ...place(finding),
     related: finding.related.map((related) => ({ message: related.message, ...place(related) })),
     fixes: finding.fixes.map(({ title, isSafe }) => ({ title, safe: isSafe })),
+    kubectlCommand: result.commandFor(finding),
     scopes: finding.scopes,
   }));
-  const summary = { files: result.fileCount, fixesApplied: result.fixesApplied, baselined: result.baselined };
+  const summary = { files: result.fileCount, fixesApplied: result.fixesApplied, baselined: result.baselined, cluster: result.cluster };
   return `${JSON.stringify({ findings, notChecked: result.notChecked, summary })}\n`;
 }

@@ -25,7 +25,9 @@ function testCase(finding: Finding, result: CheckResult): string {
   const file = xml(result.nameOf(finding.file));
   const { line, column } = result.rangeOf(finding).start;
   const message = xml(finding.message);
-  const body = fails(finding) ? `<failure type="${finding.severity}" message="${message}">${file}:${line}:${column}: ${message}</failure>` : `<system-out>${message}</system-out>`;
+  const body = fails(finding) ? `<failure type="${finding.severity}" message="${message}">${xml(result.placeOf(finding))}: ${message}</failure>` : `<system-out>${message}</system-out>`;
+  const live = result.livePlaceOf(finding);
+  if (live) return `<testcase classname="${file}" name="${finding.rule} at ${xml(live.field)}">${body}</testcase>`;
   return `<testcase classname="${file}" name="${finding.rule} at ${line}:${column}" file="${file}" line="${line}">${body}</testcase>`;
 }
 

@@ -33,12 +33,15 @@ function descriptor(rule: RuleInfo) {
 }
 
 function toResult(finding: Finding, rules: readonly RuleInfo[], result: CheckResult) {
-  const location = (range: FileRange) => ({ physicalLocation: { artifactLocation: artifact(range.file, result), region: region(range, result) } });
+  const location = (range: FileRange) =>
+    result.livePlaceOf(range)
+      ? { logicalLocations: [{ kind: 'resource', name: result.nameOf(range.file), fullyQualifiedName: result.placeOf(range) }] }
+      : { physicalLocation: { artifactLocation: artifact(range.file, result), region: region(range, result) } };
   return {
     ruleId: finding.rule,
     ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
-    message: message(finding.message),
+    message: message(result.messageWithObject(finding)),
     locations: [location(finding)],
     relatedLocations: finding.related.map((related, id) => ({ id, ...location(related), message: message(related.message) })),
     partialFingerprints: { 'kubeproof/v1': result.fingerprintOf(finding) },

@@ -1,7 +1,8 @@
 import type { Finding } from '../../engine/finding';
+import { identityOf } from '../../kubernetes/cluster/live-paths';
 import { SEVERITIES, type Severity } from '../../project/settings';
 import type { FileRange } from '../../text/source';
-import { counted, listed, printable } from '../../text/wording';
+import { counted, listed, printable, quote } from '../../text/wording';
 import { paint, type Colour } from '../colour';
 import type { CheckResult } from '../result';
 
@@ -15,16 +16,18 @@ export function formatText(result: CheckResult): string {
 }
 
 export function closingLines(result: CheckResult): string {
-  const { findings, fixesApplied, baselined } = result;
+  const { findings, fixesApplied, baselined, cluster } = result;
   const counts = SEVERITIES.map((severity) => [severity, findings.filter((finding) => finding.severity === severity).length] as const);
   const found = counts.filter(([, count]) => count > 0).map(([severity, count]) => paint(COLOURS[severity], counted(count, NOUNS[severity])));
-  const safe = findings.filter(({ fixes }) => fixes.some(({ isSafe }) => isSafe)).length;
-  const unsafe = findings.filter(({ fixes }) => fixes.length > 0).length - safe;
+  const fixesInFiles = findings.map(({ fixes }) => fixes.filter(({ edits }) => !edits.some(({ file }) => identityOf(file))));
+  const safe = fixesInFiles.filter((fixes) => fixes.some(({ isSafe }) => isSafe)).length;
+  const unsafe = fixesInFiles.filter((fixes) => fixes.length > 0).length - safe;
+  const live = cluster ? ` and ${counted(cluster.objects, 'object')} of ${printable(quote(cluster.context))}` : '';
   const fixable = [...(safe > 0 ? [`${safe} with --fix`] : []), ...(unsafe > 0 ? [`${unsafe} with --fix --unsafe-fixes`] : [])];
   return [
     ...result.notChecked.map(({ reason, files }) => paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`))),
     [
-      `Checked ${counted(result.fileCount, 'file')}: ${found.join(', ') || paint('green', 'no findings')}.`,
+      `Checked ${counted(result.fileCount, 'file')}${live}: ${found.join(', ') || paint('green', 'no findings')}.`,
       ...(baselined > 0 ? [`${baselined} more in the baseline.`] : []),
       ...(fixesApplied > 0 ? [`Applied ${counted(fixesApplied, 'fix', 'fixes')}.`] : []),
       ...(fixable.length > 0 ? [`Fixable: ${fixable.join(', ')}.`] : []),
@@ -34,15 +37,14 @@ export function closingLines(result: CheckResult): string {
 
 function describe(finding: Finding, result: CheckResult): string {
   const { severity, rule, message, related, fixes } = finding;
-  const placeOf = (range: FileRange) => {
-    const { line, column } = result.rangeOf(range).start;
-    return printable(`${result.nameOf(range.file)}:${line}:${column}`);
-  };
+  const command = result.commandFor(finding);
+  const placeOf = (range: FileRange) => printable(result.placeOf(range));
   return [
     `${paint('bold', placeOf(finding))}: ${paint(COLOURS[severity], severity)}: ${printable(message)} ${paint('dim', `[${rule}]`)}`,
-    ...excerpt(finding, result),
+    ...(result.livePlaceOf(finding) ? [] : excerpt(finding, result)),
     ...related.map((other) => `  ${paint('dim', 'see')} ${placeOf(other)}: ${printable(other.message)}`),
     ...fixes.slice(0, 1).map(({ title, isSafe }) => `  ${paint('green', isSafe ? 'fix' : 'unsafe fix')}: ${printable(title)}`),
+    ...(command === undefined ? [] : [`  ${paint('green', 'run')}: ${command}`]),
   ].join('\n');
 }
 

@@ -1,0 +1,31 @@
+import { statSync } from 'node:fs';
+import { writeAtomically } from '../host/atomic-write';
+import { enginePath } from '../host/native-paths';
+import { PULLED_FILE_NAME, writePulled } from '../kubernetes/cluster/pulled-format';
+import { joinPath, relativePath } from '../project/paths';
+import { counted, messageOf, printable } from '../text/wording';
+import { CONNECTION_FLAGS, withClusterOf } from './cluster-flags';
+import { UsageError, type Command } from './command';
+
+export const schemasCommand: Command = {
+  name: 'schemas',
+  operands: 'pull [FOLDER]',
+  summary: "Save a cluster's schemas and CRDs in a folder, for checks without it.",
+  flags: CONNECTION_FLAGS,
+  async run(args) {
+    const [verb, folder = '.', extra] = args.operands;
+    if (verb !== 'pull' || extra !== undefined) throw new UsageError('use "kubeproof schemas pull [FOLDER]"');
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder}: no such folder`);
+    const pulled = await withClusterOf(args, (host, options) => host.pullSchemas(options));
+    const path = joinPath(enginePath(folder), PULLED_FILE_NAME);
+    const name = relativePath(enginePath('.'), path);
+    try {
+      writeAtomically(path, writePulled(pulled));
+    } catch (error) {
+      throw new UsageError(`${name} was not written: ${messageOf(error)}`);
+    }
+    const saved = `Saved ${counted(pulled.types.size, 'API version')} and ${counted(pulled.definitions.size, 'CRD')} of Kubernetes ${pulled.kubernetesVersion ?? 'of unknown release'} in ${name}.`;
+    process.stdout.write([...pulled.notChecked.map((reason) => `Not saved: ${reason}`), saved].map((line) => `${printable(line)}\n`).join(''));
+    return 0;
+  },
+};

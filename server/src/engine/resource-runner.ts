@@ -1,0 +1,27 @@
+import { pulledSchemasProblem, releaseFor } from '../kubernetes/cluster/own-schemas';
+import { targetRelease, type TargetRelease } from '../kubernetes/release';
+import type { Resource } from '../kubernetes/resource';
+import { schemaOf } from '../kubernetes/resource-schema';
+import type { Scope } from '../kubernetes/scope';
+import type { Database } from '../project/database';
+import type { ResourceContext } from '../rules/rule';
+import type { Schema } from '../schema/schema';
+import { sitesOf, type Site } from '../schema/walk';
+import { RuleRunner } from './rule-runner';
+
+export class ResourceRunner extends RuleRunner implements ResourceContext {
+  readonly release: TargetRelease;
+  readonly schema: Schema | undefined;
+  readonly sites: readonly Site[];
+
+  constructor(db: Database, readonly resource: Resource, readonly scope: Scope) {
+    super(db, resource.file);
+    this.scopeName = scope.name;
+    // The API server has already held a live object against its schema.
+    this.release = scope.isLive ? targetRelease(this.settings) : releaseFor(db, resource, this.settings);
+    this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release);
+    this.sites = this.schema ? sitesOf(resource.root, this.schema) : [];
+    const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);
+    if (problem !== undefined) this.notChecked(problem);
+  }
+}

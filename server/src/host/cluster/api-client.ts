@@ -1,0 +1,178 @@
+// Requests to an API server. It can read, and it can dry-run; it has no way to write.
+import { request as plainRequest, type Agent, type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import { request as secureRequest, type RequestOptions } from 'node:https';
+import { pipeline, type Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
+import { quote } from '../../text/wording';
+import { VERSION } from '../version';
+import { ApiRefusal, ClusterError, firstLine, networkReason, NoAnswer } from './errors';
+import { addressOf, type KubeContext } from './kubeconfig';
+
+const REQUESTS_AT_ONCE = 6;
+const MOST_ATTEMPTS = 6;
+const MOST_RESTARTS = 3;
+const FIRST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 60_000;
+const LARGEST_ANSWER = 256 * 2 ** 20;
+
+export interface Limits {
+  /** For each request. */
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly headers: IncomingHttpHeaders;
+  readonly text: string;
+}
+
+interface Outgoing {
+  readonly method: 'GET' | 'PATCH';
+  readonly path: string;
+  readonly headers: OutgoingHttpHeaders;
+  readonly body?: string;
+}
+
+export class ApiClient {
+  private running = 0;
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(
+    private readonly context: KubeContext,
+    private readonly options: RequestOptions,
+    private readonly limits: Limits,
+  ) {}
+
+  async get<Body>(path: string, accept = 'application/json'): Promise<Body> {
+    const answer = await this.send({ method: 'GET', path, headers: { accept } });
+    const body = jsonOf(answer);
+    if (answer.status !== 200) throw new ApiRefusal(answer.status, statusMessage(answer));
+    if (!body) throw new ApiRefusal(answer.status, 'the answer is not JSON');
+    return body as Body;
+  }
+
+  /** Every item of a list. `keep` shrinks each as its page arrives, so that only one page is ever held whole. */
+  async list<Item, Kept>(path: string, query: Record<string, string>, keep: (item: Item) => Kept): Promise<Kept[]> {
+    for (let restarts = 0; ; restarts++) {
+      try {
+        return await this.listOnce(path, query, keep);
+      } catch (error) {
+        if (!(error instanceof ApiRefusal) || error.status !== 410 || restarts === MOST_RESTARTS) throw error;
+      }
+    }
+  }
+
+  /** A server-side apply that stores nothing. */
+  dryRun(path: string, body: string): Promise<Answer> {
+    const headers = { accept: 'application/json', 'content-type': 'application/apply-patch+yaml' };
+    return this.send({ method: 'PATCH', path: `${path}?dryRun=All&fieldManager=kubeproof&fieldValidation=Strict&force=true`, headers, body });
+  }
+
+  close(): void {
+    (this.options.agent as Agent).destroy();
+  }
+
+  private async listOnce<Item, Kept>(path: string, query: Record<string, string>, keep: (item: Item) => Kept): Promise<Kept[]> {
+    const kept: Kept[] = [];
+    const tokens = new Set<string>();
+    for (let token = ''; !tokens.has(token); ) {
+      tokens.add(token);
+      const search = new URLSearchParams(token ? { ...query, continue: token } : query).toString();
+      const { items, metadata } = await this.get<{ items?: Item[] | null; metadata?: { continue?: string } }>(`${path}?${search}`);
+      if (items !== null && !Array.isArray(items)) throw new ApiRefusal(200, 'the answer is not a list');
+      for (const item of items ?? []) kept.push(keep(item));
+      if (!metadata?.continue) return kept;
+      token = metadata.continue;
+    }
+    throw new ApiRefusal(200, 'the list has no end');
+  }
+
+  private async send(outgoing: Outgoing): Promise<Answer> {
+    if (this.running < REQUESTS_AT_ONCE) this.running++;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      const answer = await this.sendPatiently(outgoing);
+      if (answer.status !== 401) return answer;
+      throw new ClusterError(`${addressOf(this.context.server)} refused the login of context ${quote(this.context.name)} (401 Unauthorized): it may have expired, so log in again`);
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.running--;
+    }
+  }
+
+  private async sendPatiently(outgoing: Outgoing): Promise<Answer> {
+    const { signal, timeoutMs } = this.limits;
+    for (let attempt = 1; ; attempt++) {
+      signal.throwIfAborted();
+      const deadline = AbortSignal.timeout(timeoutMs);
+      let pause: number | undefined;
+      try {
+        const answer = await this.sendOnce(outgoing, AbortSignal.any([signal, deadline]));
+        pause = pauseAfter(answer, attempt);
+        if (pause === undefined || pause > LONGEST_PAUSE_MS || attempt === MOST_ATTEMPTS) return answer;
+      } catch (error) {
+        signal.throwIfAborted();
+        if (error instanceof ApiRefusal) throw error;
+        // A server may close a kept connection just as it is used again.
+        const isWorthRetrying = (error as NodeJS.ErrnoException).code === 'ECONNRESET' && attempt < 3 && !deadline.aborted;
+        if (!isWorthRetrying) throw new NoAnswer(addressOf(this.context.server), deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error));
+      }
+      await sleep(pause ?? FIRST_PAUSE_MS, undefined, { signal });
+    }
+  }
+
+  private async sendOnce({ method, path, headers, body }: Outgoing, signal: AbortSignal): Promise<Answer> {
+    const { server, cluster } = this.context;
+    const compression = cluster.get('disable-compression')?.boolean ? {} : { 'accept-encoding': 'gzip' };
+    const options: RequestOptions = {
+      ...this.options,
+      method,
+      signal,
+      // Given apart from the address, so that no name from a file is ever normalised into another path.
+      path: server.pathname.replace(/\/$/, '') + path,
+      headers: { ...(this.options.headers as OutgoingHttpHeaders), ...headers, ...compression, 'user-agent': `kubeproof/${VERSION}` },
+    };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      (server.protocol === 'https:' ? secureRequest : plainRequest)(server.origin, options, resolve).on('error', reject).end(body);
+      // A request that still waits for its proxy does not notice the signal.
+      signal.addEventListener('abort', () => reject(signal.reason));
+    });
+    const stream = response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip({ chunkSize: 2 ** 18 }), () => {}) : response;
+    return { status: response.statusCode ?? 0, headers: response.headers, text: await readAll(stream) };
+  }
+}
+
+export function jsonOf({ text }: Answer): object | undefined {
+  try {
+    const body: unknown = JSON.parse(text);
+    return typeof body === 'object' && body !== null ? body : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function statusMessage(answer: Answer): string {
+  const { message } = (jsonOf(answer) ?? {}) as { message?: unknown };
+  return typeof message === 'string' && message ? firstLine(message) : `the server answered with status ${answer.status}`;
+}
+
+function pauseAfter({ status, headers }: Answer, attempt: number): number | undefined {
+  const asked = headers['retry-after'];
+  if (status !== 429 && (status < 500 || asked === undefined)) return undefined;
+  const pause = /^\d+$/.test(asked ?? '') ? Number(asked) * 1000 : Date.parse(asked ?? '') - Date.now();
+  return Number.isNaN(pause) ? FIRST_PAUSE_MS * 2 ** (attempt - 1) : Math.max(0, pause);
+}
+
+async function readAll(stream: Readable): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LARGEST_ANSWER) throw new ApiRefusal(200, `the answer is larger than ${LARGEST_ANSWER / 2 ** 20} MiB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}

@@ -1,0 +1,115 @@
+// Reads objects, and keeps account of what was read in full and what could not be.
+import { livePath } from '../../kubernetes/cluster/live-paths';
+import { resourceName, type ServedKind } from '../../kubernetes/cluster/served-api';
+import { select, selectionKey, UNREAD, type Selected, type Selection, type StoredObject } from '../../kubernetes/cluster/snapshot';
+import { builtInKindsNamed } from '../../schema/pack';
+import { listed, quote } from '../../text/wording';
+import { collectionPath, isPathSegment } from './api-discovery';
+import type { Connection } from './connection';
+import { ApiRefusal, NoAnswer } from './errors';
+import { toStoredObject, type ApiObject } from './stored-object';
+
+const PAGE_SIZE = 500;
+/** One CRD can be a megabyte. */
+export const CRD_PAGE_SIZE = 20;
+/** Asked for more names than this in one namespace, a list is cheaper. */
+const MOST_SINGLE_READS = 8;
+
+export class ObjectReader {
+  readonly objects = new Map<string, StoredObject>();
+  readonly selections = new Map<string, Selected>();
+  private readonly failures = new Map<string, { what: string; why: string; namespaces: Set<string> }>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly namespaces: readonly string[],
+  ) {}
+
+  get notChecked(): string[] {
+    const where = (namespaces: Set<string>) => (namespaces.size > 0 ? ` in ${listed([...namespaces].sort(), 'and', 4)}` : '');
+    return [...this.failures.values()].map(({ what, why, namespaces }) => `${what}${where(namespaces)}: ${why}`).sort();
+  }
+
+  /** A misspelt namespace would list as empty, and pass. */
+  async confirmNamespaces(): Promise<void> {
+    const served = this.connection.cluster.api.preferred('Namespace', '');
+    await Promise.all(this.namespaces.map(async (name) => {
+      const found = served && (await this.read({ served, name }, undefined, false));
+      if (found?.isComplete && found.paths.length === 0) this.note({ served: served! }, `the cluster has no namespace ${quote(name)}`);
+    }));
+  }
+
+  /** A kind in the chosen namespaces, or in all. One who may not list it everywhere may still list it in their own. */
+  async survey(served: ServedKind, fieldSelector?: string): Promise<void> {
+    const list = (namespace?: string) => this.read({ served, namespace }, fieldSelector);
+    if (served.isNamespaced && this.namespaces.length > 0) await Promise.all(this.namespaces.map(list));
+    else if (!(await list()).isComplete && served.isNamespaced) await list(this.connection.cluster.defaultNamespace);
+  }
+
+  async answer(questions: readonly Selection[]): Promise<void> {
+    const byPlace = new Map<string, Selection[]>();
+    for (const question of questions.filter(({ name, served }) => name !== undefined && served.kind !== 'Secret')) {
+      const key = selectionKey({ ...question, name: undefined });
+      (byPlace.get(key) ?? byPlace.set(key, []).get(key)!).push(question);
+    }
+    const lists = [...byPlace.values()].filter(({ length }) => length > MOST_SINGLE_READS).map(([first]) => ({ ...first!, name: undefined }));
+    // A list that is refused says nothing about the names in it, which are then asked for one by one.
+    await Promise.all(lists.filter((list) => !select(this, list)).map((list) => this.read(list, undefined, false)));
+    await Promise.all(questions.filter((question) => !select(this, question)).map((question) => this.read(question)));
+  }
+
+  private async read(selection: Selection, fieldSelector?: string, isNoted = true): Promise<Selected> {
+    const { served, namespace } = selection;
+    let result = UNREAD;
+    let failure: string | undefined;
+    if (served.isNamespaced && this.namespaces.length > 0 && !this.namespaces.includes(namespace ?? '')) {
+      failure = 'outside the chosen namespaces';
+    } else {
+      try {
+        result = { paths: (await this.fetch(selection, fieldSelector)).map((object) => this.store(served, object)), isComplete: true };
+      } catch (error) {
+        failure = reasonFor(error, served);
+      }
+    }
+    if (failure !== undefined && isNoted) this.note(selection, failure);
+    // Some objects of a kind, picked by a field, prove nothing about the others.
+    if (fieldSelector === undefined && (isNoted || result.isComplete)) this.selections.set(selectionKey(selection), result);
+    return result;
+  }
+
+  private async fetch({ served, namespace, name, labels }: Selection, fieldSelector: string | undefined): Promise<StoredObject[]> {
+    if (![namespace, name].every((segment) => segment === undefined || isPathSegment(segment))) return [];
+    const { client } = this.connection;
+    const path = collectionPath(served, namespace);
+    const keep = (object: ApiObject) => toStoredObject(served, object);
+    if (name !== undefined && (namespace !== undefined || !served.isNamespaced)) {
+      return client.get<ApiObject>(`${path}/${encodeURIComponent(name)}`).then((object) => [keep(object)], (error: unknown) => {
+        if (error instanceof ApiRefusal && error.status === 404) return [];
+        throw error;
+      });
+    }
+    const fields = name === undefined ? fieldSelector : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
+    const limit = String(served.kind === 'CustomResourceDefinition' ? CRD_PAGE_SIZE : PAGE_SIZE);
+    return client.list(path, { limit, ...(fields && { fieldSelector: fields }), ...(labels && { labelSelector: labels }) }, keep);
+  }
+
+  private store({ apiVersion, kind }: ServedKind, object: StoredObject): string {
+    const path = livePath({ apiVersion, kind, namespace: object.namespace, name: object.name });
+    if (!this.objects.has(path)) this.objects.set(path, object);
+    return path;
+  }
+
+  private note({ served, namespace }: Selection, why: string): void {
+    const what = `${resourceName(served)}${served.isNamespaced && namespace === undefined ? ' across namespaces' : ''}`;
+    const failure = this.failures.get(what + why) ?? { what, why, namespaces: new Set() };
+    this.failures.set(what + why, failure);
+    if (served.isNamespaced && namespace !== undefined) failure.namespaces.add(namespace);
+  }
+}
+
+/** Silence about a built-in kind means that the cluster is gone. Any other kind may hang on a webhook or an aggregated API. */
+export function reasonFor(error: unknown, served?: ServedKind): string {
+  if (error instanceof ApiRefusal) return error.status === 403 ? 'forbidden to this user' : error.message;
+  if (error instanceof NoAnswer && !(served && builtInKindsNamed(served.kind).some(({ apiVersion }) => apiVersion === served.apiVersion))) return error.reason;
+  throw error;
+}

@@ -1,0 +1,46 @@
+// From what the API server sent to the text that rules read. Whatever is private and no rule needs is dropped here.
+import { digestOf } from '../../kubernetes/cluster/secret-digest';
+import type { ServedKind } from '../../kubernetes/cluster/served-api';
+import type { StoredObject } from '../../kubernetes/cluster/snapshot';
+import { literalDialect } from '../../text/dialects';
+import { renderBlock, renderString, type Data } from '../../text/render';
+
+export interface ApiObject {
+  metadata?: { name?: string; namespace?: string; managedFields?: unknown; annotations?: Record<string, string> };
+  data?: Record<string, string>;
+  immutable?: boolean;
+  spec?: { versions?: { schema?: unknown }[]; validation?: unknown };
+}
+
+/** These repeat the whole object, a Secret's values included. */
+const COPY_OF_OBJECT = /last-applied|kapp\.k14s\.io\/original|objectset\.rio\.cattle\.io\/applied|token-secret\.value/;
+const CERTIFICATE_OR_KEY = /\.(crt|pem|cert)$|^(tls|ca)\.key$/;
+/** A tag that the dialect does not know makes the value unknown. */
+const DROPPED = '!masked ""';
+
+export function toStoredObject({ apiVersion, kind, group }: ServedKind, object: ApiObject): StoredObject {
+  const { name = '', namespace, annotations = {} } = object.metadata ?? {};
+  const kept = Object.entries(annotations).filter(([key]) => !COPY_OF_OBJECT.test(key));
+  const metadata = { name, namespace, ...object.metadata, managedFields: undefined, annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined };
+  const trimmed = { apiVersion, kind, ...object, metadata };
+  if (kind === 'CustomResourceDefinition') return { name, namespace, text: `# Shown without its schemas.\n${render({ ...trimmed, spec: withoutSchemas(object.spec) })}` };
+  if (kind !== 'Secret' || group !== '') return { name, namespace, text: render(trimmed) };
+
+  const values = Object.entries(object.data ?? {});
+  const lines = values.map(([key, value]) => `  ${renderString(key, literalDialect)}: ${isKept(key, value) ? JSON.stringify(value) : DROPPED}\n`);
+  const digests = object.immutable ? Object.fromEntries(values.map(([key, value]) => [key, digestOf(Buffer.from(value ?? '', 'base64'))])) : undefined;
+  return { name, namespace, digests, text: [render({ ...trimmed, data: undefined }), lines.length > 0 ? 'data:\n' : '', ...lines].join('') };
+}
+
+/** Certificates and their keys stay for the rules, and are masked wherever the text is shown. */
+function isKept(key: string, value: string | null): boolean {
+  return typeof value === 'string' && (CERTIFICATE_OR_KEY.test(key) || value === '' || Buffer.from(value.slice(0, 40), 'base64').includes('-----BEGIN CERTIFICATE'));
+}
+
+function withoutSchemas(spec: ApiObject['spec']): object {
+  return { ...spec, validation: undefined, versions: spec?.versions?.map((version) => ({ ...version, schema: undefined })) };
+}
+
+function render(object: object): string {
+  return `${renderBlock(object as Data, literalDialect, 0)}\n`;
+}

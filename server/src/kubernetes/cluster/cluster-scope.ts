@@ -1,0 +1,143 @@
+import type { Database } from '../../project/database';
+import { mayCarry, type Label } from '../pods';
+import type { Resource } from '../resource';
+import { NO_MATCH, Scope, UNKNOWN_MATCH, type Match, type Reach, type Reference } from '../scope';
+import { clusterOf, liveObjects } from './questions';
+import type { Cluster, Selection } from './snapshot';
+
+const CONTROLLERS = ['Deployment', 'StatefulSet', 'DaemonSet'];
+/** Too large, or too private, to be listed for a rule that is only looking around. */
+const READ_BY_NAME_ONLY = new Set(['Secret', 'ConfigMap', 'Pod']);
+/** Any file stands nearer than the cluster. */
+const DISTANCE = 1000;
+const ABSENT: Match = { ...NO_MATCH, isAbsent: true };
+
+/** The objects that a cluster holds. What has not been read, or may not be, is unknown and never absent. */
+export class ClusterScope extends Scope {
+  readonly name = undefined;
+  override readonly isLive = true;
+
+  constructor(
+    private readonly db: Database,
+    readonly cluster: Cluster,
+  ) {
+    super();
+  }
+
+  nearest(): Match {
+    return UNKNOWN_MATCH;
+  }
+
+  /** With no namespace, kubectl's default answers first; any other may be the one that is meant. */
+  override find({ kind, name, namespace, group }: Reference): Match {
+    const match = this.matching(kind, group, { name, namespace: namespace ?? this.cluster.defaultNamespace });
+    if (namespace !== undefined || this.cluster.isNamespaceChosen || !this.cluster.api.preferred(kind, group)?.isNamespaced) return match;
+    const anywhere = match.isAbsent ? this.matching(kind, group, { name }) : match;
+    return anywhere.resources.length > 0 ? { ...anywhere, isDistant: true } : anywhere;
+  }
+
+  /** Pod templates say what is meant to run. Pods are read only where no controller that we know makes them. */
+  override podsWith(labels: readonly Label[], namespace = this.cluster.defaultNamespace): Match {
+    if (labels.length === 0) return NO_MATCH;
+    const controllers = CONTROLLERS.map((kind) => this.matching(kind, 'apps', { namespace }));
+    const resources = controllers.flatMap((match) => match.resources).filter((workload) => labels.every((label) => mayCarry(workload, label)));
+    if (controllers.some(({ isUnknown }) => isUnknown)) return UNKNOWN_MATCH;
+    if (resources.length > 0) return found(resources);
+    return this.labelled('Pod', '', namespace, labels);
+  }
+
+  override ofKind(kind: string, accepts: (candidate: Resource) => boolean = () => true): Match {
+    const match = READ_BY_NAME_ONLY.has(kind) ? NO_MATCH : this.matching(kind, undefined, {});
+    const resources = match.resources.filter(accepts);
+    return resources.length > 0 ? found(resources) : NO_MATCH;
+  }
+
+  inNamespace(kind: string, group: string, namespace: string): Match {
+    return this.matching(kind, group, { namespace });
+  }
+
+  labelled(kind: string, group: string, namespace: string, labels: readonly Label[]): Match {
+    return this.matching(kind, group, { namespace, labels: labels.map(([key, value]) => `${key}=${value}`).join(',') });
+  }
+
+  private matching(kind: string, group: string | undefined, selection: Omit<Selection, 'served'>): Match {
+    const { api } = this.cluster;
+    const served = api.preferred(kind, group);
+    if (!served) return api.mayHide(group) ? UNKNOWN_MATCH : ABSENT;
+    const { resources, isComplete } = liveObjects(this.db, { served, ...selection });
+    return resources.length > 0 ? found(resources) : isComplete ? ABSENT : UNKNOWN_MATCH;
+  }
+}
+
+/** The scope of a file that is about to be applied: the files answer first, and the cluster for what they lack. */
+export class FilesOverCluster extends Scope {
+  readonly name: string | undefined;
+
+  constructor(
+    readonly files: Scope,
+    readonly live: ClusterScope,
+  ) {
+    super();
+    this.name = files.name;
+  }
+
+  nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
+    return this.files.nearest(key, accepts);
+  }
+
+  override find(reference: Reference): Match {
+    return orElse(this.files.find(reference), () => this.live.find(reference));
+  }
+
+  override podsWith(labels: readonly Label[], namespace: string | undefined): Match {
+    return orElse(this.files.podsWith(labels, namespace), () => {
+      const match = this.live.podsWith(labels, namespace);
+      // A workload that the files also define is about to get their labels.
+      const isReplaced = ({ kind = '', name = '', group, namespace: own }: Resource) => isAnswer(this.files.find({ kind, name, group, namespace: own }));
+      const isAssumed = namespace === undefined && !this.live.cluster.isNamespaceChosen;
+      return match.resources.some(isReplaced) || (isAssumed && match.isAbsent) ? NO_MATCH : { ...match, isDistant: isAssumed };
+    });
+  }
+
+  override neighbours(kind: string, reach?: Reach): readonly Resource[] {
+    return this.files.neighbours(kind, reach);
+  }
+
+  override companions(of?: Resource): readonly Resource[] {
+    return this.files.companions(of);
+  }
+}
+
+export function scopeWithCluster(db: Database, files: Scope): Scope {
+  const cluster = clusterOf(db);
+  return cluster ? new FilesOverCluster(files, new ClusterScope(db, cluster)) : files;
+}
+
+/** The cluster behind a scope, when there is one. */
+export function liveScopeOf(scope: Scope): ClusterScope | undefined {
+  return scope instanceof FilesOverCluster ? scope.live : scope instanceof ClusterScope ? scope : undefined;
+}
+
+/** The stored object that applying a file's object would change. */
+export function twinOf(scope: Scope, resource: Resource): { twin: Resource; isAssumed: boolean } | undefined {
+  const { kind, group, name, namespace, root } = resource;
+  if (!(scope instanceof FilesOverCluster) || kind === undefined || name === undefined || root.at('metadata', 'namespace')?.isUnknown) return undefined;
+  const { cluster } = scope.live;
+  const [twin] = scope.live.find({ kind, group, name, namespace: namespace ?? cluster.defaultNamespace }).resources;
+  return twin && { twin, isAssumed: twin.namespace !== undefined && namespace === undefined && !cluster.isNamespaceChosen };
+}
+
+function found(resources: readonly Resource[]): Match {
+  return { resources, isUnknown: false, isDistant: false, distance: DISTANCE };
+}
+
+function isAnswer({ resources, isUnknown }: Match): boolean {
+  return resources.length > 0 || isUnknown;
+}
+
+/** A cluster that cannot answer leaves things as they are without one. */
+function orElse(inFiles: Match, inCluster: () => Match): Match {
+  if (isAnswer(inFiles)) return inFiles;
+  const match = inCluster();
+  return match.isUnknown ? inFiles : match;
+}

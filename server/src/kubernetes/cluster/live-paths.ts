@@ -1,0 +1,33 @@
+// A live object is a document with a path of its own, which says what it is.
+import { CLUSTER_FOLDER } from '../../project/files';
+
+export interface ObjectIdentity {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace?: string | undefined;
+  readonly name: string;
+}
+
+/** No namespace can have this name. */
+const CLUSTER_WIDE = '_';
+
+export function livePath({ apiVersion, kind, namespace, name }: ObjectIdentity): string {
+  return `${CLUSTER_FOLDER}/${[namespace ?? CLUSTER_WIDE, apiVersion, kind, name].map(encodeURIComponent).join('/')}.yaml`;
+}
+
+export function identityOf(path: string): ObjectIdentity | undefined {
+  if (!path.startsWith(`${CLUSTER_FOLDER}/`)) return undefined;
+  const [namespace, apiVersion, kind, name] = path.slice(CLUSTER_FOLDER.length + 1, -'.yaml'.length).split('/').map(decodeURIComponent);
+  return apiVersion && kind && name ? { apiVersion, kind, namespace: namespace === CLUSTER_WIDE ? undefined : namespace, name } : undefined;
+}
+
+/** Such as `Secret shop/tls`. */
+export function nameOfObject({ kind, namespace, name }: ObjectIdentity): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** What output calls a path, if it is the cluster's. */
+export function nameInCluster(path: string): string | undefined {
+  const identity = identityOf(path);
+  return identity ? nameOfObject(identity) : path === CLUSTER_FOLDER ? 'the cluster' : undefined;
+}

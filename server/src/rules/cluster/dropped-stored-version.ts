@@ -1,0 +1,27 @@
+import { twinOf } from '../../kubernetes/cluster/cluster-scope';
+import { storedVersionsOf, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
+import { listed, show } from '../../text/wording';
+import { resourceRule } from '../rule';
+
+export const droppedStoredVersion = resourceRule({
+  id: 'cluster/dropped-stored-version',
+  severity: 'error',
+  summary: 'A CRD leaves out a version in which the cluster has stored its objects.',
+  why: `The API server refuses the update, often halfway through an upgrade or a downgrade. Keep the version in the list, if need be with
+\`served: false\`; or migrate the objects and take it out of the live \`status.storedVersions\` first.`,
+  prevents: ['must appear in spec.versions', 'missing from spec.versions'],
+  kinds: ['CustomResourceDefinition'],
+  example: { files: {} },
+  check({ resource, scope, report }) {
+    const { twin } = twinOf(scope, resource) ?? {};
+    const versions = resource.root.at('spec', 'versions');
+    const names = twin ? versionNamesOf(resource) : [];
+    if (!twin || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown)) return;
+    for (const stored of storedVersionsOf(twin).filter(({ text }) => !names.some((name) => name.text === text))) {
+      const message = `The cluster has stored objects as ${show(stored)}, but this CRD lists only ${listed(names.map(show))}, so the update is refused`;
+      report(versions ?? names[0]!, `${message} ("status.storedVersions: … missing from spec.versions").`, {
+        related: [{ at: stored, message: 'The stored version' }],
+      });
+    }
+  },
+});

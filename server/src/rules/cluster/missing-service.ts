@@ -1,0 +1,55 @@
+import { CALLING_KINDS, calledServicesOf, type CalledService } from '../../kubernetes/cluster/called-services';
+import { liveScopeOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
+import type { Resource } from '../../kubernetes/resource';
+import { replaceValue } from '../../text/edits';
+import { closest } from '../../text/similar';
+import { quote } from '../../text/wording';
+import { resourceRule, unsafeFix } from '../rule';
+
+export const missingService = resourceRule({
+  id: 'cluster/missing-service',
+  severity: 'error',
+  summary: 'A webhook, conversion webhook or APIService calls a Service that the cluster does not have.',
+  why: `Neither apply nor a dry run looks the Service up, so the fault shows only later, in requests for other objects. It is often left by an
+uninstalled operator, or by a chart that names its Service after the release. Point it at the Service that exists, or delete the leftover.`,
+  prevents: ['failed calling webhook', 'conversion webhook for', 'service "NAME" not found', 'the server is currently unable to handle the request'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: CALLING_KINDS,
+  example: { files: {} },
+  check({ resource, scope, report }) {
+    const live = liveScopeOf(scope);
+    if (!live) return;
+    for (const service of calledServicesOf(resource)) {
+      if (!scope.find(service).isAbsent) continue;
+      const { name, namespace, node } = service;
+      const { effect, isHarmless } = effectOf(resource, service);
+      const where = scope.isLive ? 'The cluster has no' : 'Neither the cluster nor these files have a';
+      const meant = likelyMeant(live, service);
+      const suggestion = meant ? ` The cluster has ${meant.label}.` : '';
+      report(node, `${where} Service ${quote(`${namespace}/${name}`)}, so ${effect} ("service ${quote(name)} not found").${suggestion}`, {
+        uncertain: isHarmless || !scope.isLive,
+        related: meant && [{ at: meant.location, message: 'The Service that may be meant' }],
+        fix: meant && unsafeFix(`Call ${quote(meant.name!)}`, replaceValue(node, meant.name!)),
+      });
+    }
+  },
+});
+
+function effectOf(resource: Resource, { caller }: CalledService): { effect: string; isHarmless: boolean } {
+  if (resource.kind === 'APIService') return { effect: 'this API is unavailable, discovery is incomplete and namespaces cannot be deleted', isHarmless: false };
+  if (resource.kind === 'CustomResourceDefinition') {
+    return { effect: 'every request that needs a conversion fails', isHarmless: versionNamesOf(resource).filter(isServed).length < 2 };
+  }
+  const isIgnored = caller.get('failurePolicy')?.string === 'Ignore';
+  return { effect: isIgnored ? 'this webhook is skipped in silence' : 'every request that this webhook matches is refused', isHarmless: isIgnored };
+}
+
+/** A Service of the same namespace whose name differs by a release prefix or a typo. */
+function likelyMeant(live: ClusterScope, { name, namespace }: CalledService): Resource | undefined {
+  const { resources } = live.inNamespace('Service', '', namespace);
+  const prefixed = resources.filter(({ name: other = '' }) => other.endsWith(`-${name}`) || (other.includes('-') && name.endsWith(`-${other}`)));
+  const similar = closest(name, resources.flatMap((service) => service.name ?? []));
+  return prefixed.length === 1 ? prefixed[0] : resources.find((service) => service.name === similar);
+}
