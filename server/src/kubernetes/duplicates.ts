@@ -12,6 +12,9 @@ import { nameKey } from './scope-keys';
 const SHOWCASE = /(^|[/_-])(examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|docs?|tutorials?|snippets|patch(es)?|templates)($|[/_-])/i;
 /** Words by which a file's name marks it as one of several choices. */
 const VARIANT = /^(dev(elopment)?|stag(e|ing)|prod(uction)?|qa|uat|test|local|v?\d+|ha|aws|azure|gcp|gke|eks|aks|openshift|minikube|kind|blue|green|canary|with|without|no|patch|example|sample|template|updated?)$/;
+const LEFTOVER = /^(copy|old|new|bak|orig|legacy)$/;
+/** Words that the files of different objects have in common. */
+const KIND_WORD = /^(deploy(ment)?|statefulset|cronjob|service|svc|ingress|config(map)?|cm|secret|rbac|hpa|pvc)s?$/;
 
 /** The object that an earlier document of the same file, folder or closed scope defines under the same identity. */
 export function earlierDefinition(db: Database, resource: Resource, scope: Scope): Resource | undefined {
@@ -48,8 +51,12 @@ function identityOf({ group, kind, name, namespace = '', root, isUnreadable }: R
   return `${group} ${kind} ${namespace} ${name}`;
 }
 
+/** Files that are named alike, such as `db.yaml` and `db-tls.yaml`, offer a choice. */
 function areVariants(a: string, b: string): boolean {
-  const wordsOf = (path: string) => baseName(path).toLowerCase().replace(/^\d+|\.\w+$/g, '').split(/[-_.]/);
+  const wordsOf = (path: string) => baseName(path).toLowerCase().replace(/^\d+|\.\w+$/g, '').split(/[-_. ]/);
   const [ours, theirs] = [wordsOf(a), wordsOf(b)];
-  return ours.join() === theirs.join() || [...ours, ...theirs].some((word) => VARIANT.test(word) && ours.includes(word) !== theirs.includes(word));
+  const shared = ours.filter((word) => theirs.includes(word));
+  const distinct = [...ours, ...theirs].filter((word) => !shared.includes(word));
+  if (distinct.some((word) => LEFTOVER.test(word))) return false;
+  return distinct.length === 0 || distinct.some((word) => VARIANT.test(word)) || shared.some((word) => !KIND_WORD.test(word));
 }

@@ -12,6 +12,9 @@ testRule(duplicateObject, {
   'not in unknown namespaces': { files: { 'a.yaml': together(configMap('${A}/app'), other('${B}/app')) } },
   'not in sibling folders': { files: { 'dev/a.yaml': configMap('app'), 'prod/a.yaml': other('app') } },
   'not in files named for environments': { files: { 'app-dev.yaml': configMap('app'), 'app-prod.yaml': other('app') } },
+  'in a copy that was not renamed': { files: { 'api-configmap.yaml': configMap('api'), 'worker-configmap.yaml': other('«api»') } },
+  'in a leftover': { files: { 'app-old.yaml': configMap('app'), 'app.yaml': other('«app»') } },
+  'not in files that are named alike': { files: { 'db.yaml': configMap('app'), 'db-tls.yaml': other('app') } },
   'not in bundles that share several objects': { files: { 'a.yaml': together(configMap('app'), configMap('db')), 'b.yaml': together(other('app'), other('db')) } },
   'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
 });

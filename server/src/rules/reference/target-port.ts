@@ -1,3 +1,4 @@
+import { portName } from '../../kubernetes/names';
 import { podTemplateOf, servedPortsOf, WORKLOAD_KINDS } from '../../kubernetes/pods';
 import { protocolOf } from '../../kubernetes/ports';
 import type { Resource } from '../../kubernetes/resource';
@@ -60,8 +61,8 @@ export const targetPort = resourceRule({
     for (const entry of context.resource.root.select('spec.ports[]')) {
       const target = entry.get('targetPort');
       const [name, protocol] = [target?.string, protocolOf(entry)];
-      // A number in quotes is refused by the API server, which another rule says.
-      if (!target || !name || !protocol || /^\d+$/.test(name)) continue;
+      // What cannot be a port's name is refused by the API server, which another rule says.
+      if (!target || !name || !protocol || portName.fault(name) !== undefined) continue;
       const fitting = ports.filter((port) => (protocolOf(port) ?? protocol) === protocol);
       const names = [...new Set(fitting.flatMap((port) => port.get('name')?.string ?? []))];
       if (names.includes(name) || MESH_PORT.test(name) || match.resources.some(hasUnknownPorts)) continue;
