@@ -17,7 +17,7 @@ export function configuredLevel({ id }: { readonly id: string }, { rules }: Sett
 
 export function isEnabled(rule: RuleInfo, settings: Settings): boolean {
   const level = configuredLevel(rule, settings);
-  return level === undefined ? rule.preset === undefined || settings.presets?.includes(rule.preset) === true : level !== 'off';
+  return level === undefined ? rule.preset === undefined || rule.alsoOnWhen !== undefined || settings.presets?.includes(rule.preset) === true : level !== 'off';
 }
 
 /** The context of one subject. It runs rules on it and gathers what they report. */

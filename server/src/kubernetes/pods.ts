@@ -82,8 +82,12 @@ export function selectorOf({ root, group, kind }: Resource): Label[] | undefined
   return selector.fields.map(({ name, text }) => [name, text]);
 }
 
-/** The ports that a Service can reach by name: those of containers and of sidecars, but not of other init containers. */
+/** Containers and sidecars, but not the init containers that end before those start. */
+export function runningContainersOf(template: Node): Node[] {
+  return [...template.select('spec.containers[]'), ...template.select('spec.initContainers[]').filter((container) => container.get('restartPolicy'))];
+}
+
+/** The ports that a Service can reach by name. */
 export function servedPortsOf(template: Node): Node[] {
-  const sidecars = template.select('spec.initContainers[]').filter((container) => container.get('restartPolicy'));
-  return [...template.select('spec.containers[]'), ...sidecars].flatMap((container) => container.select('ports[]'));
+  return runningContainersOf(template).flatMap((container) => container.select('ports[]'));
 }

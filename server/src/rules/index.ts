@@ -1,6 +1,8 @@
+import { bestPracticeRules } from './best-practice';
 import { kubeadmRules } from './kubeadm';
 import { kubeproofRules } from './kubeproof';
 import { openshiftRules } from './openshift';
+import { podSecurityRules } from './pod-security';
 import { referenceRules } from './reference';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
@@ -14,6 +16,8 @@ export const allRules: readonly Rule[] = [
   ...versionRules,
   ...kubeadmRules,
   ...referenceRules,
+  ...podSecurityRules,
+  ...bestPracticeRules,
   ...webhookRules,
   ...openshiftRules,
   ...kubeproofRules,

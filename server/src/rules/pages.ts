@@ -8,7 +8,7 @@ const WIDEST_EXAMPLE_LINE = 160;
 export function rulePage(rule: RuleInfo, heading = '#'): string {
   const facts = [
     `Severity: ${rule.severity}.`,
-    ...(rule.preset ? [`Off unless the preset \`${rule.preset}\` is on.`] : []),
+    ...(rule.preset ? [`Off unless the preset \`${rule.preset}\` is on${rule.alsoOnWhen ? `, or ${rule.alsoOnWhen}` : ''}.`] : []),
     ...(rule.fixes ? [FIXES[rule.fixes]] : []),
   ];
   const prevents = rule.prevents?.length ? [['Errors that it prevents:', '', ...rule.prevents.map((phrase) => `- ${codeSpan(phrase)}`)].join('\n')] : [];

@@ -27,6 +27,8 @@ export interface RuleInfo {
   readonly fixes?: 'safe' | 'unsafe';
   /** The rule is off unless this preset, or the rule itself, is named in the settings. */
   readonly preset?: string;
+  /** Where a rule of a preset applies without it, for its page. Such a rule runs unless it is `off`, and decides for itself. */
+  readonly alsoOnWhen?: string;
   /** It rests on other files or on their absence: it waits for the index, and its fix must suit every scope. */
   readonly needsIndex?: boolean;
   readonly example: RuleExample;

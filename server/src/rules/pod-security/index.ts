@@ -1,0 +1,4 @@
+import { baseline } from './baseline';
+import { restricted } from './restricted';
+
+export const podSecurityRules = [baseline, restricted];
