@@ -4,6 +4,8 @@ import type { Resource } from './resource';
 
 export interface Product {
   readonly kind: string;
+  /** What supplies the name. */
+  readonly node: Node;
   /** It may hold placeholders. */
   readonly name: string;
   readonly isUnknownName: boolean;
@@ -45,7 +47,8 @@ function servingCertificateOf(service: Resource): readonly Product[] {
 
 function claimsOf({ root }: Resource): Product[] {
   const owner = root.at('metadata', 'name')?.text ?? '';
-  return root.select('spec.volumeClaimTemplates[].metadata.name').map(({ text }) => ({ kind: 'PersistentVolumeClaim', name: `${text}-${owner}-\${ORDINAL}`, isUnknownName: true }));
+  const templates = root.select('spec.volumeClaimTemplates[].metadata.name');
+  return templates.map((node) => ({ kind: 'PersistentVolumeClaim', node, name: `${node.text}-${owner}-\${ORDINAL}`, isUnknownName: true }));
 }
 
 function firstAt(root: Node, ...paths: string[]): Node[] {
@@ -57,5 +60,5 @@ function secrets(names: Node[]): Product[] {
 }
 
 function products(kind: string, names: Node[]): Product[] {
-  return names.map(({ text, isUnknown }) => ({ kind, name: text, isUnknownName: isUnknown }));
+  return names.map((node) => ({ kind, node, name: node.text, isUnknownName: node.isUnknown }));
 }

@@ -13,6 +13,9 @@ const TEMPLATE_PATHS = new Map([
 
 export const WORKLOAD_KINDS: readonly string[] = [...TEMPLATE_PATHS.keys()];
 
+/** The kinds whose pods a Service usually stands in front of. */
+export const SERVING_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Pod', 'ReplicaSet', 'ReplicationController', 'Rollout', 'DeploymentConfig'];
+
 const JOBS = ['Job', 'CronJob'];
 
 /** The labels that controllers put on their pods, with the kinds whose controllers do. */

@@ -1,4 +1,4 @@
-import { kindsAddingLabel, mayCarry, podLabelsOf, selectorOf, WORKLOAD_KINDS, type Label } from '../../kubernetes/pods';
+import { kindsAddingLabel, mayCarry, podLabelsOf, selectorOf, SERVING_KINDS, WORKLOAD_KINDS, type Label } from '../../kubernetes/pods';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope';
 import { combine, remove, renameKey, replaceValue } from '../../text/edits';
@@ -10,7 +10,6 @@ import { titleOf } from './links';
 import { mayMake, operatorsBeside } from './operators';
 import { selectedPods } from './selected-pods';
 
-const SERVING_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Pod', 'ReplicaSet', 'ReplicationController', 'Rollout', 'DeploymentConfig'];
 /** Labels that pods or their operators set while they run. */
 const RUNTIME_LABEL = /role$|leader|active|primary|master|standby|sealed/i;
 const NO_ENDPOINTS = 'The Service selects no pod and gets no endpoints';

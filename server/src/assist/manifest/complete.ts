@@ -1,0 +1,85 @@
+import { roleOf } from '../../kubernetes/classify';
+import { resourcesInTree } from '../../kubernetes/resource';
+import type { Schema } from '../../schema/schema';
+import type { Site } from '../../schema/walk';
+import { columnOf } from '../../text/lines';
+import { renderString } from '../../text/render';
+import type { Completion, Cursor } from '../assistant';
+import { ownerOf, siteOf } from './cursor';
+import { documentationOf, typeOf } from './descriptions';
+import { draftAt, MARKER, type Draft } from './draft';
+import { headerValues } from './kinds';
+import { namesInScope } from './names';
+
+/** A completion before it is spelt for its place. */
+export interface Offer extends Omit<Completion, 'label' | 'replaces' | 'text'> {
+  readonly value: string | number | boolean;
+  /** For a field, what its value will be. */
+  readonly schema?: Schema;
+}
+
+const HEADER = ['apiVersion', 'kind', 'metadata'];
+
+export function complete(cursor: Cursor): Completion[] {
+  const draft = draftAt(cursor);
+  if (!draft || !mayBeManifest(draft)) return [];
+  const offers = offersFor(cursor, draft);
+  const nearestOfEach = new Map(offers.toSorted((a, b) => (b.rank ?? 0) - (a.rank ?? 0)).map((offer) => [offer.value, offer]));
+  return [...nearestOfEach.values()].map(({ value, schema, ...offer }) => ({
+    ...offer,
+    label: String(value),
+    replaces: draft.word,
+    text: spelled(value, draft) + (offer.kind === 'field' ? afterKey(schema, draft) : ''),
+  }));
+}
+
+/** A document that is only just begun has no role yet. */
+function mayBeManifest({ document }: Draft): boolean {
+  const role = roleOf(document);
+  const fields = document.root?.fields ?? [];
+  if (role !== 'other') return role === 'manifest';
+  const isTypingHeader = fields.some(({ name, text }) => text === MARKER && HEADER.includes(name)) && fields.some(({ name }) => name === 'metadata');
+  return isTypingHeader || (fields.length > 0 && fields.every(({ name }) => name === MARKER || HEADER.includes(name)));
+}
+
+function offersFor(cursor: Cursor, draft: Draft): Offer[] {
+  const { node, isKey, document } = draft;
+  const resource = ownerOf(node, resourcesInTree(document.root!));
+  if (!resource) return [];
+  const isTopLevel = node.parent === resource.root;
+  if (!isKey && isTopLevel && (node.name === 'kind' || node.name === 'apiVersion')) return headerValues(cursor, resource, node.name);
+  const site = siteOf(cursor, resource, isKey ? node.parent : node);
+  const own = site ? (isKey && site.schema.type === 'object' ? fieldsOf(site) : choicesOf(site, draft)) : [];
+  const header = isKey && isTopLevel && !site ? HEADER.filter((name) => !resource.root.field(name)) : [];
+  return [...own, ...header.map((value): Offer => ({ value, kind: 'field' })), ...namesInScope(cursor, draft, resource)];
+}
+
+function fieldsOf({ node, schema: owner, parent }: Site): Offer[] {
+  const absent = Object.entries(owner.fields ?? {}).filter(([name]) => !node.field(name) && (parent || name !== 'status'));
+  return absent.map(([name, schema]) => {
+    const isRequired = owner.required?.includes(name) === true;
+    const detail = typeOf(schema) + (isRequired ? ', required' : '');
+    return { value: name, schema, kind: 'field', detail, markdown: documentationOf(schema, owner, name), rank: isRequired ? 0 : 1 };
+  });
+}
+
+/** A word after a dash was taken for a key, but in a list of scalars it is a value. */
+function choicesOf({ schema, parent }: Site, { isKey }: Draft): Offer[] {
+  if (isKey && parent?.node.kind !== 'list') return [];
+  const choices = (schema.enum ?? (schema.type === 'boolean' ? [true, false] : [])) as Offer['value'][];
+  return choices.filter((value) => value !== '' && typeof value !== 'object').map((value) => ({ value, kind: 'value', detail: value === schema.default ? 'default' : undefined }));
+}
+
+function spelled(value: Offer['value'], { isQuoted, original }: Draft): string {
+  if (typeof value !== 'string') return String(value);
+  return isQuoted ? JSON.stringify(value).slice(1, -1) : renderString(value, original.dialect);
+}
+
+/** Editors add the line's own indentation to every further line of a completion. */
+function afterKey(schema: Schema | undefined, { needsColon, isQuoted, node, original, word }: Draft): string {
+  if (!needsColon || isQuoted) return '';
+  if (node.parent?.style === 'flow' || (schema?.type !== 'object' && schema?.type !== 'array')) return ': ';
+  const start = word.start - original.offset;
+  const dashes = original.text.slice(start - columnOf(original.text, start), start).trimStart();
+  return `:\n${' '.repeat(dashes.length + 2)}${schema.type === 'array' ? '- ' : ''}`;
+}

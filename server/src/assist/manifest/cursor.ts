@@ -1,0 +1,30 @@
+// What stands at the cursor in a manifest.
+import { kubernetesDocuments } from '../../kubernetes/classify';
+import { targetRelease } from '../../kubernetes/release';
+import type { Resource } from '../../kubernetes/resource';
+import { schemaOf } from '../../kubernetes/resource-schema';
+import { settingsFor } from '../../project/settings';
+import { sitesOf, type Site } from '../../schema/walk';
+import { fileRange, type Span } from '../../text/source';
+import type { Node } from '../../text/tree';
+import type { YamlDocument } from '../../text/yaml/document';
+import type { Cursor } from '../assistant';
+
+export function documentAt({ db, file, offset }: Cursor): YamlDocument | undefined {
+  return kubernetesDocuments(db, file).findLast(({ source }) => source.offset <= offset);
+}
+
+export function covers(span: Span, { file, offset }: Pick<Cursor, 'file' | 'offset'>): boolean {
+  const range = fileRange(span);
+  return range.file === file && range.start <= offset && offset <= range.end;
+}
+
+/** The object of a document, or of its List, in which a node is written. */
+export function ownerOf(node: Node | undefined, resources: readonly Resource[]): Resource | undefined {
+  return node && (resources.find(({ root }) => root === node) ?? ownerOf(node.parent, resources));
+}
+
+export function siteOf({ db, file }: Cursor, resource: Resource, node: Node | undefined): Site | undefined {
+  const schema = schemaOf(db, resource, targetRelease(settingsFor(db, file)));
+  return schema && sitesOf(resource.root, schema).find((site) => site.node === node);
+}

@@ -1,0 +1,24 @@
+import { resourcesOf } from '../../kubernetes/resource';
+import { fieldSchema } from '../../schema/schema';
+import { fileRange } from '../../text/source';
+import { nodeAt } from '../../text/tree';
+import { escapeMarkdown } from '../../text/wording';
+import type { Cursor, Hover } from '../assistant';
+import { covers, documentAt, ownerOf, siteOf } from './cursor';
+import { documentationOf, typeOf } from './descriptions';
+
+/** On a field's key, or on the value of `kind`. It shows no value of the user's, so no secret either. */
+export function hover(cursor: Cursor): Hover | undefined {
+  const document = documentAt(cursor);
+  const node = document?.root && nodeAt(document.root, cursor.offset - document.source.offset);
+  const resource = document && ownerOf(node, resourcesOf(document));
+  const site = resource && siteOf(cursor, resource, node);
+  const owner = site?.parent;
+  if (!node?.name || !resource || !site || !owner) return undefined;
+  if (node.name === 'kind' && !owner.parent && covers(node, cursor)) {
+    return { at: fileRange(node), markdown: `**${escapeMarkdown(node.text)}** ${escapeMarkdown(`(${resource.apiVersion})`)}\n\n${documentationOf(owner.schema)}` };
+  }
+  if (!covers(node.key, cursor) || !fieldSchema(owner.schema, node.name)) return undefined;
+  const type = typeOf(site.schema) + (owner.schema.required?.includes(node.name) ? ', required' : '');
+  return { at: fileRange(node.key), markdown: `**${escapeMarkdown(node.name)}**: ${escapeMarkdown(type)}\n\n${documentationOf(site.schema, owner.schema, node.name)}` };
+}

@@ -1,0 +1,6 @@
+import type { Assistant } from '../assistant';
+import { complete } from './complete';
+import { hover } from './hover';
+import { definition, references } from './navigation';
+
+export const manifestAssistant: Assistant = { complete, hover, definition, references };

@@ -1,0 +1,85 @@
+// Completion of what other objects in scope define: their names, keys, ports and labels.
+import { dataKeysOf } from '../../kubernetes/data-keys';
+import { LooseScope } from '../../kubernetes/loose-scope';
+import { makersOf, productsOf } from '../../kubernetes/makers';
+import { podLabelsOf, selectorOf, SERVING_KINDS } from '../../kubernetes/pods';
+import { portNamesOf } from '../../kubernetes/ports';
+import { referencesOf, type Link } from '../../kubernetes/references';
+import type { Resource } from '../../kubernetes/resource';
+import { mayShareNamespace, type Scope } from '../../kubernetes/scope';
+import type { Node } from '../../text/tree';
+import type { Cursor } from '../assistant';
+import type { Offer } from './complete';
+import type { Draft } from './draft';
+import { placementsUsing } from './edges';
+
+const MOST_OBJECTS = 200;
+const LAST_RANK = 9;
+
+interface Seen {
+  readonly resource: Resource;
+  /** Nearer ones have a lower rank. */
+  readonly rank: number;
+}
+
+export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Draft, resource: Resource): Offer[] {
+  const overlays = new Set(placementsUsing(db, original).map((placement) => placement.scopeIn(db)).filter(({ name }) => name !== undefined));
+  const scopes = overlays.size > 0 ? [...overlays] : [new LooseScope(db, file)];
+  // An overlay may move every object to another namespace.
+  const inView = (kind: string, namespace?: string) => scopes.flatMap((scope) => objectsOf(scope, kind, scope.name === undefined ? namespace : undefined));
+  const workloads = () => SERVING_KINDS.flatMap((kind) => inView(kind, resource.namespace));
+
+  if (resource.kind === 'Service' && node.parent === resource.root.at('spec', 'selector')) return labels(workloads(), node, isKey);
+  if (isKey) return [];
+  if (node.name === 'namespace') return names(inView('Namespace'));
+  if (node.name === 'targetPort') {
+    const selector = selectorOf(resource);
+    const selected = selector ? workloads().filter((seen) => selector.every(([key, value]) => podLabelsOf(seen.resource)?.get(key)?.text === value)) : [];
+    return selected.flatMap((seen) => portNamesOf(seen.resource).flatMap(({ string }) => offer(string, seen)));
+  }
+  const link = referencesOf(resource).find((other) => other.node === node || other.port === node || other.keys?.includes(node));
+  if (!link) return [];
+  const candidates = inView(link.kind, link.namespace).filter((seen) => (link.group ?? seen.resource.group) === seen.resource.group);
+  if (link.node === node) return [...names(candidates), ...makersOf(link.kind).flatMap((kind) => inView(kind, link.namespace)).flatMap(productNames)];
+  const namesakes = candidates.filter((seen) => seen.resource.writtenName === link.name || seen.resource.name === link.name);
+  return namesakes.filter(({ rank }) => overlays.size > 0 || rank === namesakes[0]!.rank).flatMap((seen) => partsOf(seen, link, node));
+}
+
+/** From the nearest outwards. */
+function objectsOf(scope: Scope, kind: string, namespace: string | undefined): Seen[] {
+  const ranks = new Map<Resource, number>();
+  for (let rank = 0; rank <= LAST_RANK && ranks.size < MOST_OBJECTS; rank++) {
+    const { resources } = scope.ofKind(kind, (candidate) => !ranks.has(candidate) && mayShareNamespace(candidate, namespace));
+    if (resources.length === 0) break;
+    for (const resource of resources.slice(0, MOST_OBJECTS)) ranks.set(resource, rank);
+  }
+  return [...ranks].map(([resource, rank]) => ({ resource, rank }));
+}
+
+function names(objects: readonly Seen[]): Offer[] {
+  return objects.flatMap((seen) => offer(seen.resource.writtenName, seen));
+}
+
+function productNames(seen: Seen): Offer[] {
+  return productsOf(seen.resource).flatMap(({ name, isUnknownName }) => (isUnknownName ? [] : offer(name, seen)));
+}
+
+function partsOf(seen: Seen, link: Link, node: Node): Offer[] {
+  if (link.port !== node) return dataKeysOf(seen.resource).flatMap(({ name }) => offer(name, seen));
+  return seen.resource.root.select(node.name === 'name' ? 'spec.ports[].name' : 'spec.ports[].port').flatMap((port) => offer(port.number ?? port.string, seen));
+}
+
+/** Of the workloads that the rest of the selector leaves. */
+function labels(workloads: readonly Seen[], typed: Node, isKey: boolean): Offer[] {
+  const others = typed.parent!.fields.filter((label) => label !== typed);
+  return workloads.flatMap((seen) => {
+    const own = podLabelsOf(seen.resource);
+    if (!own || others.some(({ name, text }) => own.get(name)?.text !== text)) return [];
+    if (!isKey) return offer(own.get(typed.name!)?.string, seen);
+    return own.fields.filter(({ name }) => !typed.parent!.field(name)).flatMap(({ name }) => offer(name, seen, 'field'));
+  });
+}
+
+function offer(value: string | number | undefined, { resource, rank }: Seen, kind: Offer['kind'] = 'reference'): Offer[] {
+  return value === undefined ? [] : [{ value, kind, rank, detail: resource.label }];
+}
