@@ -1,7 +1,7 @@
 // Where Kubernetes objects and kubeconfigs keep certificates and keys.
-import { decodeBase64 } from '../text/base64';
-import type { Node } from '../text/tree';
 import type { Encoding, PemField } from '../pki/value';
+import { base64Fault, decodeBase64 } from '../text/base64';
+import type { Node } from '../text/tree';
 import type { Resource } from './resource';
 import { secretFields } from './secret-fields';
 import { TLS_CLIENT_KINDS, tlsClientsOf } from './tls-clients';
@@ -78,9 +78,9 @@ function placeByName(field: PemField, isKnown: boolean): CertificatePlace[] {
   const { name = '', text } = field.node;
   const isKeyName = KEY_NAME.test(name);
   const isUsual = isKeyName || CERTIFICATE_NAME.test(name);
-  // The API server refuses any value of a Secret's `data` that is not base64, whatever its name.
   const startsAsPem = text.startsWith(PEM_START) || (field.encoding === 'base64' && text.startsWith(ENCODED_PEM_START));
-  if (!isUsual && !startsAsPem && !(field.encoding === 'base64' && text.includes(PEM_START))) return [];
+  // Whatever its name, a value that is no base64 may be PEM that was not encoded.
+  if (!isUsual && !startsAsPem && (field.encoding === 'pem' || base64Fault(text) === undefined)) return [];
   if (field.node.string === undefined) return [];
   const startsAsKey = () => /^-----BEGIN [A-Z ]*PRIVATE/.test(text.startsWith(PEM_START) ? text : (decodeBase64(text.slice(0, 48))?.toString() ?? ''));
   const holds = isKeyName || (!isUsual && startsAsKey()) ? 'key' : BUNDLE_NAME.test(name) || !isUsual ? 'bundle' : 'chain';

@@ -35,7 +35,10 @@ const SHORTEST_DER = 48;
 
 /** Undefined if Go reads all that the value holds, or if what was meant cannot be told. */
 export function repairOf(written: string, encoding: Encoding): Repair | undefined {
-  if (encoding === 'pem') return repairText(written, MOST_ENCODINGS);
+  if (encoding === 'pem') {
+    const repair = repairText(written, MOST_ENCODINGS);
+    return repair?.mangling === 'needlessly-encoded' ? { ...repair, pem: Buffer.from(repair.pem, 'latin1').toString() } : repair;
+  }
   const decoded = decodeBase64(written)?.toString('latin1');
   if (decoded !== undefined) return repairText(decoded, MOST_ENCODINGS);
   const isText = written.includes(BEGIN);
@@ -65,6 +68,7 @@ function soundPem(text: string | undefined, encodingsLeft: number): string | und
 /** Rewrites the blocks that Go would skip, and keeps the others and any comments as they are. */
 function repairLayout(text: string): Repair | undefined {
   const soundStarts = new Set(readPem(text).flatMap(({ label, start }) => (FOREIGN_LABEL.test(label) ? [] : [start])));
+  if (soundStarts.size === text.split(BEGIN).length - 1) return undefined;
   let mangling: Mangling | undefined;
   let pem = '';
   let copied = 0;

@@ -40,6 +40,11 @@ export class Pem {
     return this.parsed.every((parsed) => isCertificate(parsed) || parsed.refusal !== undefined);
   }
 
+  /** Nothing at all, or a line break as scaffolding tools leave it (`Cg==`, `XG4=`). */
+  get isBlank(): boolean {
+    return /^(\s*|\\n)$/.test(this.text);
+  }
+
   /** The one that Go takes as the private key. */
   get keyBlock(): PemBlock | undefined {
     return this.blocks.find(({ label }) => isKeyLabel(label));

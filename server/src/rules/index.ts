@@ -1,5 +1,7 @@
 import { bestPracticeRules } from './best-practice';
+import { certificateRules } from './certificate';
 import { kubeadmRules } from './kubeadm';
+import { kubeconfigRules } from './kubeconfig';
 import { kubeproofRules } from './kubeproof';
 import { openshiftRules } from './openshift';
 import { podSecurityRules } from './pod-security';
@@ -19,6 +21,8 @@ export const allRules: readonly Rule[] = [
   ...podSecurityRules,
   ...bestPracticeRules,
   ...webhookRules,
+  ...certificateRules,
+  ...kubeconfigRules,
   ...openshiftRules,
   ...kubeproofRules,
 ];

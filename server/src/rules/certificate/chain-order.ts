@@ -1,0 +1,55 @@
+import type { CertificatePlace } from '../../kubernetes/certificate-places';
+import type { Certificate } from '../../pki/certificate';
+import { inChainOrder } from '../../pki/pair';
+import { isSelfIssued } from '../../pki/signature';
+import { certificatesIn, encoded, pemIn, type Pem } from '../../pki/value';
+import { replaceValue } from '../../text/edits';
+import { resourceRule, safeFix, type RuleContext } from '../rule';
+import { shopCertificates, tlsSecretExample } from './examples';
+import { isConventional, nameOf, pairsOf, placesOf, type JudgedPair } from './places';
+
+export const chainOrder = resourceRule({
+  id: 'certificate/chain-order',
+  severity: 'error',
+  summary: 'A chain does not start with the certificate that the key belongs to.',
+  why: 'Go takes the first certificate as its own and compares the key with that one only. The order of the others does not matter to Go.',
+  prevents: ['private key does not match public key'],
+  fixes: 'safe',
+  kinds: ['Secret', 'Route'],
+  example: { certificates: shopCertificates(), files: { 'secret.yaml': tlsSecretExample('«<<b64 ca.crt shop.crt>>»', '<<b64 shop.key>>') } },
+  check: (context) => checkOrder(context, context.once(placesOf), context.once(pairsOf)),
+});
+
+export function checkOrder({ report }: RuleContext, places: readonly CertificatePlace[], pairs: readonly JudgedPair[]): void {
+  for (const place of places) {
+    const pem = place.holds === 'chain' ? pemIn(place) : undefined;
+    const verdict = pairs.find(({ chain }) => chain === place)?.verdict;
+    if (!pem || pem.parsed.length < 2 || (!verdict && !isConventional(place))) continue;
+    const leaf = verdict ? (verdict.kind === 'wrong-order' ? verdict.owner : undefined) : misplacedLeaf(certificatesIn(place));
+    if (!leaf) continue;
+    const { node, encoding } = place;
+    const reason = verdict ? `the key belongs to ${leaf.label}` : `the leaf is ${leaf.label}`;
+    const message = `${nameOf(place)} starts with ${pem.certificates[0]?.label}, but ${reason}, which must come first ("private key does not match public key").`;
+    report(node.style === 'literal' ? node.key : node, message, {
+      severity: place.certainty === 'known' ? 'error' : 'warning',
+      uncertain: !verdict,
+      fix: safeFix(`Put ${leaf.label} first`, replaceValue(node, encoded(reordered(pem, leaf), encoding))),
+    });
+  }
+}
+
+/** With the key out of view: the only certificate that is no CA, if a CA stands before it. */
+function misplacedLeaf(certificates: readonly Certificate[]): Certificate | undefined {
+  const [first] = certificates;
+  if (!first || !certificates.some((other) => other !== first && !isSelfIssued(other) && other.issuerId === first.subjectId) || !first.isCa) return undefined;
+  const leaves = certificates.filter(({ isCa }) => !isCa);
+  return leaves.length === 1 ? leaves[0] : undefined;
+}
+
+/** Each block moves with the comments above it. */
+function reordered({ text, certificateBlocks, parsed, certificates }: Pem, leaf: Certificate): string {
+  const order: readonly unknown[] = inChainOrder(leaf, certificates);
+  const rank = (index: number) => (order.includes(parsed[index]) ? order.indexOf(parsed[index]) : order.length);
+  const pieces = certificateBlocks.map(({ end }, index) => ({ rank: rank(index), text: text.slice(certificateBlocks[index - 1]?.end ?? 0, end).trim() }));
+  return pieces.sort((a, b) => a.rank - b.rank).map((piece) => piece.text).join('\n') + text.slice(certificateBlocks.at(-1)?.end);
+}

@@ -1,0 +1,35 @@
+import { CERTIFICATE_KINDS, isRoute } from '../../kubernetes/certificate-places';
+import { dayOf } from '../../pki/dates';
+import { resourceRule, type Details, type RuleContext } from '../rule';
+import { replaceBundleFix } from '../webhook/bundle-fixes';
+import { shopCertificates, tlsSecretExample } from './examples';
+import { lifetimesOf, type Lifetime } from './lifetimes';
+
+export const expired = resourceRule({
+  id: 'certificate/expired',
+  severity: 'error',
+  summary: 'A certificate has expired or is not valid yet.',
+  why:
+    'The API server says nothing about dates, and every handshake fails. A bundle is reported only when none of the certificates that could serve is valid, ' +
+    'so a retired CA may stay in it. `kubeproof check --now DATE` asks what will have expired by then.',
+  prevents: ['certificate has expired or is not yet valid'],
+  fixes: 'safe',
+  needsIndex: true,
+  kinds: CERTIFICATE_KINDS,
+  example: { certificates: shopCertificates({ toDay: -30 }), files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') } },
+  check(context) {
+    const { resource, scope, db } = context;
+    for (const lifetime of context.once(lifetimesOf)) {
+      const { call } = lifetime;
+      // The router goes on serving an expired certificate, and cert-manager renews a Secret that is restored from a file.
+      const isForgiven = isRoute(resource) || (!scope.isLive && resource.annotation('cert-manager.io/certificate-name') !== undefined);
+      reportExpired(context, lifetime, () => ({ uncertain: isForgiven || !lifetime.isNeeded, fix: call && replaceBundleFix(db, call) }));
+    }
+  },
+});
+
+export function reportExpired({ report }: RuleContext, { certificate, validity, at, subject }: Lifetime, details: () => Details): void {
+  const phrase = '("certificate has expired or is not yet valid")';
+  if (validity === 'expired') report(at, `${subject} expired on ${dayOf(certificate.notAfter)} ${phrase}.`, details());
+  if (validity === 'not-yet-valid') report(at, `${subject} is not valid before ${dayOf(certificate.notBefore)} ${phrase}.`, { ...details(), severity: 'warning' });
+}

@@ -1,0 +1,105 @@
+import { certificatesBehind, mayRequestHost, requestedNames } from '../../kubernetes/cert-manager';
+import { isRoute } from '../../kubernetes/certificate-places';
+import type { Resource } from '../../kubernetes/resource';
+import { secretField } from '../../kubernetes/secret-fields';
+import { coversHost, nameCovers, namesOf, reliesOnCommonName } from '../../pki/hostnames';
+import { certificatesIn, pemField, type PemField } from '../../pki/value';
+import { describeFailure } from '../../pki/verdict';
+import type { Node } from '../../text/tree';
+import { show } from '../../text/wording';
+import { resourceRule, type ResourceContext } from '../rule';
+import { shopCertificates, tlsSecretExample } from './examples';
+import { reportUnrequestedHost } from './requested-hosts';
+
+/** A certificate that may be presented, or the cert-manager Certificate that will issue it. */
+type Offer = { readonly field: PemField; readonly owner: string } | { readonly request: Resource };
+
+export const hostMismatch = resourceRule({
+  id: 'certificate/host-mismatch',
+  severity: 'warning',
+  summary: 'The certificate of an Ingress, Gateway or Route is not valid for its host.',
+  why:
+    'Clients refuse the connection, and ingress-nginx falls back to its fake certificate. A wildcard covers exactly one label: ' +
+    "`*.example.com` is valid neither for `example.com` nor for `a.b.example.com`. A cert-manager Certificate's `dnsNames` stand in for what it will issue.",
+  prevents: ['certificate is valid for', 'certificate relies on legacy Common Name field'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: ['Ingress', 'Gateway', 'Route'],
+  example: {
+    certificates: shopCertificates(),
+    files: {
+      'ingress.yaml': `
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata:
+          name: shop
+        spec:
+          defaultBackend: { service: { name: shop, port: { number: 80 } } }
+          tls:
+            - secretName: shop-tls
+              hosts: [shop.example.com, «eu.shop.example.com»]`,
+      'secret.yaml': tlsSecretExample('<<b64 shop.crt>>', '<<b64 shop.key>>'),
+    },
+  },
+  check(context) {
+    const { resource } = context;
+    const { root, kind, group } = resource;
+    if (isRoute(resource)) {
+      const field = pemField(root.at('spec', 'tls', 'certificate'), 'pem');
+      if (field) checkHost(context, root.at('spec', 'host'), [{ field, owner: 'this Route' }]);
+    } else if (kind === 'Ingress') {
+      const entries = root.select('spec.tls[]');
+      for (const host of root.select('spec.tls[].hosts[]')) {
+        const naming = entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text));
+        checkHost(context, host, naming.flatMap((entry) => offersOf(context, entry.get('secretName')?.string, resource.namespace)));
+      }
+    } else if (group === 'gateway.networking.k8s.io') {
+      for (const listener of root.select('spec.listeners[]').filter((each) => each.at('tls', 'mode')?.text !== 'Passthrough')) {
+        const offers = listener.select('tls.certificateRefs[]').flatMap((reference) => {
+          const name = (reference.get('kind')?.text ?? 'Secret') === 'Secret' ? reference.get('name')?.string : undefined;
+          const namespace = reference.get('namespace');
+          return offersOf(context, name, namespace ? namespace.string : resource.namespace);
+        });
+        checkHost(context, listener.get('hostname'), offers);
+      }
+    }
+  },
+});
+
+/** Undefined stands for one that is out of view. */
+function offersOf({ scope }: ResourceContext, name: string | undefined, namespace: string | undefined): (Offer | undefined)[] {
+  if (!name) return [undefined];
+  const match = scope.find({ kind: 'Secret', group: '', name, namespace });
+  const inSecrets = match.resources.map((secret) => {
+    const field = secretField(secret, 'tls.crt');
+    return field && { field, owner: secret.label };
+  });
+  const offers = [...inSecrets, ...certificatesBehind(match).map((request) => ({ request }))];
+  return offers.length > 0 ? offers : [undefined];
+}
+
+function checkHost(context: ResourceContext, node: Node | undefined, offers: readonly (Offer | undefined)[]): void {
+  const host = node?.string;
+  const [first] = offers;
+  // A Gateway's wildcard only filters the hosts of its routes, so a certificate for some of them may be all that is needed.
+  const isFilter = context.resource.kind === 'Gateway' && host?.startsWith('*.') === true;
+  if (!node || !host || !first || offers.some((offer) => !offer || mayServe(offer, host, isFilter))) return;
+  if ('request' in first) return reportUnrequestedHost(context, node, host, first.request);
+  const certificate = certificatesIn(first.field)[0]!;
+  context.report(node, `The certificate in ${first.owner} is not valid for ${show(node)}: ${describeFailure({ kind: 'wrong-name', certificate, host }, '')}.`, {
+    // ingress-nginx still takes a Common Name, as do some clients.
+    severity: reliesOnCommonName(certificate, host) ? 'info' : 'warning',
+    related: [{ at: first.field.node.key, message: 'The certificate' }],
+  });
+}
+
+function mayServe(offer: Offer, host: string, isFilter: boolean): boolean {
+  const servesSome = (names: readonly string[] = []) => isFilter && names.some((name) => name.toLowerCase().endsWith(host.slice(1)));
+  if ('request' in offer) {
+    const commonName = offer.request.root.at('spec', 'commonName');
+    return mayRequestHost(offer.request, host) || servesSome(requestedNames(offer.request)) || (commonName !== undefined && (commonName.isUnknown || nameCovers(commonName.text, host)));
+  }
+  // A leaf that is not the first is certificate/chain-order's finding.
+  const certificates = certificatesIn(offer.field);
+  return certificates.length === 0 || certificates.some((certificate) => coversHost(certificate, host) || servesSome(namesOf(certificate, 'dns')));
+}

@@ -1,0 +1,11 @@
+import { chainOrder } from './chain-order';
+import { encoding } from './encoding';
+import { expired } from './expired';
+import { expiring } from './expiring';
+import { hostMismatch } from './host-mismatch';
+import { issuerNotCa } from './issuer-not-ca';
+import { keyMismatch } from './key-mismatch';
+import { routeTls } from './route-tls';
+import { unreadableCertificate } from './unreadable';
+
+export const certificateRules = [encoding, unreadableCertificate, keyMismatch, chainOrder, expired, expiring, hostMismatch, routeTls, issuerNotCa];

@@ -1,0 +1,62 @@
+// Which certificate's dates decide whether a value still works.
+import type { CertificatePlace } from '../../kubernetes/certificate-places';
+import type { Certificate } from '../../pki/certificate';
+import { validityOf, type Validity } from '../../pki/dates';
+import { isSelfIssued } from '../../pki/signature';
+import { certificatesIn, pemIn } from '../../pki/value';
+import { verify } from '../../pki/verify';
+import { clock } from '../../project/files';
+import type { Span } from '../../text/source';
+import type { ResourceContext, RuleContext } from '../rule';
+import { callsOf, type Call } from '../webhook/calls';
+import { holdsCaBundles, nameOf, placesOf } from './places';
+
+export interface Lifetime {
+  readonly place: CertificatePlace;
+  readonly certificate: Certificate;
+  readonly validity: Exclude<Validity, 'valid'>;
+  readonly at: Span;
+  /** How a message names the certificate. */
+  readonly subject: string;
+  /** Whoever uses the value is sure to need this certificate. */
+  readonly isNeeded: boolean;
+  readonly call?: Call;
+}
+
+const BEST_FIRST: readonly Validity[] = ['valid', 'expiring', 'not-yet-valid', 'expired'];
+
+/** Run it through `once`. */
+export function lifetimesOf(context: ResourceContext): Lifetime[] {
+  const places = context.once(placesOf);
+  if (!holdsCaBundles(context)) return lifetimesIn(context, places);
+  return context.once(callsOf).flatMap((call) => {
+    const place = places.find(({ node }) => node === call.bundle?.node);
+    const inUse = call.anchors.filter((anchor) => call.served.some(({ chain }) => verify(chain, [anchor]).kind === 'trusted'));
+    const lifetime = place && bestOf(context, place, inUse.length > 0 ? inUse : call.anchors, 'The certificate', true);
+    return lifetime ? [{ ...lifetime, call, isNeeded: call.anchors.length === 1 || !call.isUncertain }] : [];
+  });
+}
+
+/** In a chain, the leaf and its own signer count. A bundle works while any of its certificates does. */
+export function lifetimesIn(context: RuleContext, places: readonly CertificatePlace[]): Lifetime[] {
+  return places.flatMap((place) => {
+    const certificates = place.holds === 'key' || !pemIn(place)?.isFullyRead ? [] : certificatesIn(place);
+    const [leaf] = certificates;
+    if (!leaf) return [];
+    const isKnown = place.certainty === 'known';
+    const isChain = place.holds === 'chain' && (isKnown || certificates.length === 1 || !isSelfIssued(leaf));
+    if (!isChain) return bestOf(context, place, certificates, 'The certificate', isKnown) ?? [];
+    const signers = certificates.filter((other) => other.subjectId === leaf.issuerId && !isSelfIssued(other));
+    return bestOf(context, place, [leaf], 'The certificate', isKnown) ?? bestOf(context, place, signers, 'The intermediate', false) ?? [];
+  });
+}
+
+function bestOf({ db, settings }: RuleContext, place: CertificatePlace, choices: readonly Certificate[], noun: string, isNeeded: boolean): Lifetime | undefined {
+  if (choices.length === 0) return undefined;
+  const now = db.read(clock);
+  const rated = choices.map((certificate) => ({ certificate, validity: validityOf(certificate, now, settings.expiryWarningDays) }));
+  const { certificate, validity } = rated.sort((a, b) => BEST_FIRST.indexOf(a.validity) - BEST_FIRST.indexOf(b.validity) || b.certificate.notAfter - a.certificate.notAfter)[0]!;
+  if (validity === 'valid') return undefined;
+  const subject = `${noun} ${certificate.label} in ${nameOf(place)}${choices.length > 1 ? `, the longest-lived of ${choices.length},` : ''}`;
+  return { place, certificate, validity, subject, isNeeded, at: place.node.style === 'literal' ? place.node.key : place.node };
+}

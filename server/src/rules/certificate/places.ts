@@ -1,0 +1,42 @@
+// What the rules of this family share. Their checks take places, so that kubeconfigs get the same ones.
+import { certificatePlacesOf, isRoute, pairsAmong, type CertificatePlace, type PairPlace } from '../../kubernetes/certificate-places';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { judgePair, type PairVerdict } from '../../pki/pair';
+import { pemIn } from '../../pki/value';
+import { printable } from '../../text/wording';
+import type { ResourceContext } from '../rule';
+
+export interface JudgedPair extends PairPlace {
+  readonly verdict: PairVerdict;
+}
+
+/** Run it through `once`, as the next. */
+export function placesOf({ resource }: ResourceContext): readonly CertificatePlace[] {
+  return certificatePlacesOf(resource);
+}
+
+export function pairsOf(context: ResourceContext): JudgedPair[] {
+  const places = context.once(placesOf);
+  const keyWithin = isRoute(context.resource) && !context.resource.root.at('spec', 'tls', 'key') ? places.find(({ holds }) => holds === 'chain') : undefined;
+  return judgePairs(keyWithin ? [{ chain: keyWithin, key: keyWithin }] : pairsAmong(places));
+}
+
+export function judgePairs(pairs: readonly PairPlace[]): JudgedPair[] {
+  return pairs.flatMap((pair) => {
+    const [chain, key] = [pemIn(pair.chain), pemIn(pair.key)];
+    return chain && key ? [{ ...pair, verdict: judgePair(chain, key) }] : [];
+  });
+}
+
+export function nameOf({ node }: CertificatePlace): string {
+  return printable(node.name ?? 'The value');
+}
+
+/** The names that Kubernetes and cert-manager have made a convention for PEM. */
+export function isConventional(place: CertificatePlace): boolean {
+  return place.certainty === 'known' || /^(tls\.crt|tls\.key|ca\.crt|ca-bundle\.crt)$/.test(place.node.name ?? '');
+}
+
+export function holdsCaBundles({ resource }: ResourceContext): boolean {
+  return TLS_CLIENT_KINDS.includes(resource.kind ?? '');
+}

@@ -1,0 +1,34 @@
+import { pairsAmong } from '../../kubernetes/certificate-places';
+import { isMisencodedPem } from '../../pki/repair';
+import { base64Fault } from '../../text/base64';
+import { checkOrder } from '../certificate/chain-order';
+import { checkEncoding } from '../certificate/encoding';
+import { checkPairs } from '../certificate/key-mismatch';
+import { judgePairs, nameOf } from '../certificate/places';
+import { checkReadable } from '../certificate/unreadable';
+import { documentRule } from '../rule';
+import { placesOf } from './entries';
+import { kubeconfigCertificates, kubeconfigExample } from './examples';
+
+export const certificateData = documentRule({
+  id: 'kubeconfig/certificate-data',
+  severity: 'error',
+  summary: 'A certificate or key in a kubeconfig cannot be loaded, or the two do not match.',
+  why: "The `-data` fields take the base64 of PEM, and the key must be that of the first certificate. The client certificate need not come from the cluster's CA.",
+  prevents: ['illegal base64 data at input byte', 'unable to load root certificates', 'private key does not match public key'],
+  fixes: 'safe',
+  roles: ['kubeconfig'],
+  example: { certificates: kubeconfigCertificates(), files: { kubeconfig: kubeconfigExample({ certificate: '«<<b64 admin.crt>>»', key: '<<b64 ca.key>>' }) } },
+  check(context) {
+    const places = context.once(placesOf);
+    const pairs = judgePairs(pairsAmong(places));
+    for (const place of places) {
+      const at = base64Fault(place.node.text);
+      if (at !== undefined && !isMisencodedPem(place.node.text)) context.report(place.node, `${nameOf(place)} is not base64 ("illegal base64 data at input byte ${at}").`);
+    }
+    checkEncoding(context, places);
+    checkReadable(context, places, pairs);
+    checkPairs(context, pairs);
+    checkOrder(context, places, pairs);
+  },
+});

@@ -1,0 +1,46 @@
+import type { Served } from '../../kubernetes/serving';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { isAmong } from '../../pki/certificate';
+import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
+import { verify } from '../../pki/verify';
+import { clock } from '../../project/files';
+import { resourceRule } from '../rule';
+import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
+import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
+
+export const servingCertificate = resourceRule({
+  id: 'webhook/serving-certificate',
+  severity: 'error',
+  summary: 'A webhook or aggregated API serves a certificate that is out of date or not meant for servers.',
+  why: 'Every call fails until the certificate is issued anew. An extended key usage without serverAuth does this even when it is on a CA of the chain.',
+  prevents: ['certificate has expired or is not yet valid', 'certificate specifies an incompatible key usage', 'unhandled critical extension'],
+  needsIndex: true,
+  kinds: TLS_CLIENT_KINDS,
+  example: {
+    certificates: { ...WEBHOOK_CERTIFICATES, client: { ...WEBHOOK_CERTIFICATES.server, usages: ['clientAuth'] } },
+    files: { 'webhook.yaml': webhookExample({ bundle: '«<<b64 ca.crt>>»' }), 'server.yaml': serverExample('client') },
+  },
+  check(context) {
+    for (const call of context.once(callsOf)) {
+      const found = faultOfAll(call, (served) => faultOf(call, served, context.db.read(clock)));
+      if (!found) continue;
+      const { fault, served } = found;
+      const at = call.bundle?.node.string ? call.bundle.node : call.config;
+      context.report(at, `The API server will refuse the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`, {
+        uncertain: call.isUncertain || fault.kind === 'not-yet-valid',
+        related: servedPlaces(call),
+      });
+    }
+  },
+});
+
+/** Faults of the path are webhook/ca-bundle-mismatch's, and the dates of an anchor certificate/expired's. */
+function faultOf({ anchors }: Call, { chain }: Served, now: number): Failure | undefined {
+  const demands = { now, usage: 'serverAuth' } as const;
+  const alone = verify([chain[0]], [chain[0]], demands);
+  if (isFailure(alone)) return alone;
+  if (verify(chain, anchors).kind !== 'trusted') return undefined;
+  const verdict = verify(chain, anchors, demands);
+  if (!isFailure(verdict)) return undefined;
+  return verdict.kind === 'wrong-usage' || !isAmong(anchors, verdict.certificate) ? verdict : undefined;
+}

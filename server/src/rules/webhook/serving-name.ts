@@ -1,0 +1,58 @@
+import { CERT_MANAGER, INJECT_FROM, mayRequestHost } from '../../kubernetes/cert-manager';
+import type { Resource } from '../../kubernetes/resource';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import type { Certificate } from '../../pki/certificate';
+import { coversHost } from '../../pki/hostnames';
+import { describeFailure } from '../../pki/verdict';
+import { maySign } from '../../pki/verify';
+import { reportUnrequestedHost } from '../certificate/requested-hosts';
+import { resourceRule, type ResourceContext } from '../rule';
+import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
+import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
+
+export const servingName = resourceRule({
+  id: 'webhook/serving-name',
+  severity: 'error',
+  summary: 'The certificate of a webhook or aggregated API is not valid for the name that the API server calls.',
+  why:
+    'The name is `SERVICE.NAMESPACE.svc`, without `.cluster.local`, or the host of the URL. It must be among the SANs: Go ignores the Common Name. ' +
+    "No caBundle mends this, and an APIService even stays Available while its requests fail. A cert-manager Certificate's `dnsNames` stand in for what it will issue.",
+  prevents: ['certificate is valid for', 'certificate relies on legacy Common Name field', "doesn't contain any IP SANs"],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: TLS_CLIENT_KINDS,
+  example: {
+    certificates: { ...WEBHOOK_CERTIFICATES, moved: { subject: 'CN=policy', issuer: 'ca', san: ['policy.default.svc'] } },
+    files: { 'webhook.yaml': webhookExample({ name: '«policy»', bundle: '<<b64 ca.crt>>' }), 'server.yaml': serverExample('moved') },
+  },
+  check(context) {
+    for (const call of context.once(callsOf)) {
+      if (!call.host) continue;
+      const { name: host, node } = call.host;
+      const explain = (certificate: Certificate) => describeFailure({ kind: 'wrong-name', certificate, host }, 'caBundle');
+      const found = faultOfAll(call, ({ chain }) => (coversHost(chain[0], host) ? undefined : chain[0]));
+      if (found) {
+        const message = `The certificate in ${found.served.secret.label} is not valid for this call: ${explain(found.fault)}.`;
+        context.report(node, message, { uncertain: call.isUncertain, related: servedPlaces(call) });
+      }
+      if (call.served.length > 0) continue;
+
+      const requests = call.requested.length > 0 ? call.requested : injectedCertificates(context, call);
+      if (requests[0] && !requests.some((request) => mayRequestHost(request, host))) reportUnrequestedHost(context, node, host, requests[0], call.isUncertain);
+      // A bundle without a CA verifies only the very certificates that it holds.
+      const [pinned] = call.anchors;
+      if (pinned && call.anchors.every((anchor) => anchor.isUnderstood && !maySign(anchor) && !coversHost(anchor, host))) {
+        context.report(node, `caBundle holds no CA, and the certificate that it pins is not valid for this call: ${explain(pinned)}.`, { uncertain: true });
+      }
+    }
+  },
+});
+
+/** With the pods out of view, the Certificate that gives the CA is taken to be the served one, unless it is a CA itself. */
+function injectedCertificates({ resource, scope }: ResourceContext, { service }: Call): readonly Resource[] {
+  const [namespace, name] = resource.annotation(INJECT_FROM)?.string?.split('/') ?? [];
+  if (!name || !service || scope.isLive) return [];
+  const { resources } = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace });
+  const hasRival = () => scope.ofKind('Certificate', (other) => other.group === CERT_MANAGER && mayRequestHost(other, `${service.name}.${service.namespace}.svc`)).resources.length > 0;
+  return resources.some(({ root }) => (root.at('spec', 'isCA')?.text ?? 'false') !== 'false') || hasRival() ? [] : resources;
+}
