@@ -2,6 +2,7 @@
 import { chmodSync, cpSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { writeDescriptions } from './lib/descriptions';
 import { writeNotices } from './lib/notices';
 import { ROOT } from './lib/programs';
 import { writeRulePages } from './lib/rule-docs';
@@ -43,6 +44,8 @@ async function bundle(): Promise<void> {
     plugins: [loadedOnDemand],
   });
   chmodSync(join(DIST, 'kubeproof.js'), 0o755);
+  // Git ignores it there, and tests that run the sources find it beside the other data.
+  writeDescriptions(join(ROOT, 'server/data/descriptions.json'));
   cpSync(join(ROOT, 'server/data'), join(DIST, 'data'), { recursive: true });
   writeRulePages(join(DIST, 'rules'));
   writeNotices(Object.keys(metafile.inputs), join(DIST, 'THIRD-PARTY-NOTICES.txt'));
