@@ -6,6 +6,7 @@ import { CONNECTION_FLAGS, withClusterOf } from './cluster-flags';
 import { UsageError, type Arguments, type Command } from './command';
 import { diffOfFixes, fixInMemory, writeFixes } from './fix';
 import { FORMATS } from './formats';
+import { HELM_FLAGS, renderCharts } from './helm';
 import { withProgress } from './progress';
 import { CheckResult } from './result';
 import { nowFrom, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
@@ -21,7 +22,7 @@ const CLUSTER_FLAGS = {
 };
 
 /** Flags that mean nothing without another. */
-const NEEDS = { 'unsafe-fixes': 'fix', diff: 'fix', 'update-baseline': 'baseline', ...Object.fromEntries(Object.keys(CLUSTER_FLAGS).map((flag) => [flag, 'cluster'])) };
+const NEEDS = { 'unsafe-fixes': 'fix', diff: 'fix', 'update-baseline': 'baseline', 'helm-values': 'helm', 'helm-timeout': 'helm', ...Object.fromEntries(Object.keys(CLUSTER_FLAGS).map((flag) => [flag, 'cluster'])) };
 
 export const checkCommand: Command = {
   name: 'check',
@@ -36,6 +37,7 @@ export const checkCommand: Command = {
     baseline: { value: 'FILE', help: 'Report only the findings that this file does not list' },
     'update-baseline': { help: 'With --baseline, first record the present findings in it' },
     ...SETTINGS_FLAGS,
+    ...HELM_FLAGS,
     cluster: { help: 'Also check a live cluster, and the files against it; it is only read' },
     ...CLUSTER_FLAGS,
   },
@@ -49,6 +51,7 @@ async function check(args: Arguments): Promise<number> {
   const operands = args.operands.length > 0 ? args.operands : ['.'];
   const targets = openTargets(operands, { settings: settingsFrom(args), now: nowFrom(args), isSingleRun: !args.has('fix') && !args.has('cluster') });
   const { workspace, includes } = targets;
+  if (args.has('helm')) await renderCharts(targets, args);
   await consultCluster(args, targets);
   withProgress(workspace.files.size, (onProgress) => workspace.checkAll(onProgress));
 

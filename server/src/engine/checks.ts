@@ -1,7 +1,7 @@
 // Which rules run on what. Each subject is a query of its own, so an edit reruns only the subjects that read it.
-import { kubernetesDocuments, roleOf, type DocumentRole } from '../kubernetes/classify';
+import { roleOf, type DocumentRole } from '../kubernetes/classify';
 import { scopeWithCluster } from '../kubernetes/cluster/cluster-scope';
-import { placementsFrom } from '../kubernetes/placements';
+import { documentsFrom, placementsFrom } from '../kubernetes/placements';
 import type { Placement } from '../kubernetes/scope';
 import { CONFIG_FILE_NAME } from '../project/config-file';
 import type { Database } from '../project/database';
@@ -34,7 +34,7 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
     if (isIgnored(db, path)) return NOTHING;
     return joinOutcomes([
       suppressionsAsUnused(db, path, content, db.read(ruleSet).rules),
-      ...kubernetesDocuments(db, path).map((document) => db.get(checkDocument, document)),
+      ...documentsFrom(db, path).map((document) => db.get(checkDocument, document)),
       ...placementsFrom(db, path).map((placement) => db.get(checkPlacement, placement)),
       new RuleRunner(db, path).run(db.read(ruleSet).forFile(fileKind(db, path)), () => topOf(path)),
     ]);
@@ -51,7 +51,7 @@ const checkDocument = defineQuery('check a document', (db, document: YamlDocumen
 const checkPlacement = defineQuery('check an object in a scope', (db, placement: Placement) => {
   const { resource } = placement;
   if (resource.isUnreadable) return NOTHING;
-  return new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db))).run(db.read(ruleSet).forResource(resource.kind), () => resource.location);
+  return new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db))).run(db.read(ruleSet).forResource(resource.kind, placement.isFragment), () => resource.location);
 });
 
 class DocumentRunner extends RuleRunner implements DocumentContext {

@@ -11,7 +11,8 @@ export class RuleSet {
 
   constructor(readonly rules: readonly Rule[]) {}
 
-  forResource(kind = ''): readonly ResourceRule[] {
+  forResource(kind = '', isFragment = false): readonly ResourceRule[] {
+    if (isFragment) return this.select(`fragment ${kind}`, (rule) => rule.subject === 'resource' && rule.acceptsFragments === true && (rule.kinds?.includes(kind) ?? true));
     return this.select(`resource ${kind}`, (rule) => rule.subject === 'resource' && (rule.kinds?.includes(kind) ?? true));
   }
 

@@ -1,7 +1,7 @@
 import type { Database } from '../project/database';
 import { fileKind, yamlDocuments } from '../project/documents';
-import { textOf } from '../project/files';
-import { baseName } from '../project/paths';
+import { entryIn, textOf } from '../project/files';
+import { baseName, folderOf } from '../project/paths';
 import { builtInKindsNamed } from '../schema/pack';
 import type { Node } from '../text/tree';
 import type { YamlDocument } from '../text/yaml/document';
@@ -10,6 +10,7 @@ import type { YamlDocument } from '../text/yaml/document';
 export type DocumentRole = 'manifest' | 'kustomization' | 'kubeconfig' | 'install-config' | 'kubeadm' | 'other';
 
 const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
+const VALUES_FILE = /[/._-]values([._-][^/]*|\/[^/]*)$/;
 const KUBEADM_GROUPS = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
 const API_VERSION = /^([a-z\d.-]+\/)?v\d+((alpha|beta)\d+)?$/i;
 /** Files in the manner of manifests that are never sent to a cluster. */
@@ -17,9 +18,16 @@ const TOOL_CONFIG_GROUPS = /^(skaffold|builtin|(audit|apiserver|config|pod-secur
 
 /** The documents of a file that may be meant for Kubernetes' tools. Files that cannot be are not even parsed. */
 export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
-  if (fileKind(db, path) !== 'data') return [];
+  if (fileKind(db, path) !== 'data' || isValuesFile(db, path)) return [];
   const isWorthParsing = KUSTOMIZATION_FILE.test(baseName(path)) || /api_?version["']?\s*:|kind"?: *["']?[A-Z]/i.test(textOf(db, path) ?? '');
   return isWorthParsing ? db.get(yamlDocuments, path) : [];
+}
+
+/** A chart's values may well have `apiVersion`, `kind` and `metadata` among their keys. */
+function isValuesFile(db: Database, path: string): boolean {
+  if (!path.includes('values') || !VALUES_FILE.test(path)) return false;
+  const folder = folderOf(path);
+  return entryIn(db, folder, 'Chart.yaml') !== undefined || entryIn(db, folderOf(folder), 'Chart.yaml') !== undefined;
 }
 
 export function roleOf({ root, source, problems }: YamlDocument): DocumentRole {

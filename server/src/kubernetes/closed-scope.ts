@@ -7,7 +7,7 @@ export class ClosedScope extends Scope {
   private resourcesByKey: Map<string, Resource[]> | undefined;
 
   constructor(
-    readonly name: string,
+    readonly name: string | undefined,
     readonly resources: readonly Resource[],
   ) {
     super();
@@ -24,7 +24,7 @@ export class ClosedScope extends Scope {
   }
 }
 
-function fileByKey(resources: readonly Resource[]): Map<string, Resource[]> {
+export function fileByKey(resources: readonly Resource[]): Map<string, Resource[]> {
   const table = new Map<string, Resource[]>();
   for (const resource of resources) {
     for (const key of keysOf(resource)) {

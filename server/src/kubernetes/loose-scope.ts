@@ -5,7 +5,8 @@ import { foldersUpToRoot, rootOf } from '../project/files';
 import { folderOf, foldersAbove, isWithin } from '../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../project/query';
 import { templatedObjects } from './chart-objects';
-import { writtenResources, type Resource } from './resource';
+import { offeredResources } from './offered';
+import type { Resource } from './resource';
 import { mayShareNamespace, MOST_NEIGHBOURS, NO_MATCH, Scope, UNKNOWN_MATCH, type Match, type Placement, type Reach } from './scope';
 import { keysOf, kindKey } from './scope-keys';
 
@@ -20,9 +21,9 @@ const folderKey = (folder: string) => `in ${folder}`;
 const entriesByResource = new WeakMap<Resource, readonly IndexEntry<Resource>[]>();
 
 const resourcesByKey = defineIndex('resources by key', (db, path) =>
-  (chartOfTemplate(db, path) === undefined ? db.get(writtenResources, path) : templatedObjects(db, path)).flatMap((item) => {
+  (chartOfTemplate(db, path) === undefined ? offeredResources(db, path) : templatedObjects(db, path)).flatMap((item) => {
     let entries = entriesByResource.get(item);
-    if (!entries) entriesByResource.set(item, (entries = [...keysOf(item), folderKey(folderOf(path))].map((key) => ({ key, item }))));
+    if (!entries) entriesByResource.set(item, (entries = [...keysOf(item), ...(item.isBuilt ? [] : [folderKey(folderOf(path))])].map((key) => ({ key, item }))));
     return entries;
   }),
 );
@@ -36,7 +37,7 @@ export function resourcesInFolder(db: Database, folder: string): readonly Resour
 const resourcesByPlace = defineQuery('resources by place', (db, key: string) => {
   const places = new Map<string, Resource[]>();
   for (const resource of db.lookUp(resourcesByKey, key)) {
-    for (const place of [resource.file, `${folderOf(resource.file)}/`, ...foldersAbove(resource.file).map((folder) => `${folder}/**`)]) {
+    for (const place of [resource.home, `${folderOf(resource.home)}/`, ...foldersAbove(resource.home).map((folder) => `${folder}/**`)]) {
       const others = places.get(place);
       if (others) others.push(resource);
       else places.set(place, [resource]);
@@ -55,14 +56,14 @@ const fewOfKindAt = defineQuery('few objects of a kind at a place', (db, key: st
 }, sameItems);
 
 const resourcesBelow = defineIndex('resources below a folder', (db, path) => {
-  const named = db.get(writtenResources, path).filter(({ name }) => name !== undefined);
+  const named = offeredResources(db, path).filter(({ name }) => name !== undefined);
   return named.length === 0 ? [] : foldersUpToRoot(db, path).slice(0, -1).flatMap((key) => named.map((item) => ({ key, item })));
 });
 
 const identitiesBelow = defineQuery('identities below a folder', (db, folder: string) => {
   const identities = new Map<string, Resource[]>();
   for (const resource of db.lookUp(resourcesBelow, folder)) {
-    const identity = `${resource.kind} ${resource.name}`;
+    const identity = `${resource.kind} ${resource.writtenName}`;
     const namesakes = identities.get(identity);
     if (!namesakes) identities.set(identity, [resource]);
     else if (namesakes.length < MOST_DISTANT) namesakes.push(resource);
@@ -85,7 +86,7 @@ export class LooseScope extends Scope {
     const all = db.lookUp(resourcesByKey, key);
     if (all.length === 0) return NO_MATCH;
     const places = all.length > FEW ? db.get(resourcesByPlace, key) : undefined;
-    const at = (place: string, holds: (path: string) => boolean) => (places ? (places.get(place) ?? []) : all.filter((candidate) => holds(candidate.file)));
+    const at = (place: string, holds: (path: string) => boolean) => (places ? (places.get(place) ?? []) : all.filter((candidate) => holds(candidate.home)));
     const below = (folder: string) => at(`${folder}/**`, (path) => isWithin(folder, path));
     const own = folderOf(file);
     const near = [() => at(file, (path) => path === file), () => at(`${own}/`, (path) => folderOf(path) === own), () => below(own)];
@@ -96,9 +97,9 @@ export class LooseScope extends Scope {
     let branch = own;
     for (const [steps, folder] of foldersUpToRoot(db, file).slice(1).entries()) {
       const distance = near.length + steps;
-      const candidates = below(folder).filter((candidate) => !isWithin(branch, candidate.file) && accepts(candidate));
+      const candidates = below(folder).filter((candidate) => !isWithin(branch, candidate.home) && accepts(candidate));
       if (candidates.length > MOST_DISTANT) return { ...UNKNOWN_MATCH, isDistant: true, distance };
-      const resources = candidates.filter((candidate) => !this.areSeparateEnvironments(branch, candidate.file));
+      const resources = candidates.filter((candidate) => !this.areSeparateEnvironments(branch, candidate.home));
       if (resources.length > 0) return { resources, isUnknown: false, isDistant: true, distance };
       branch = folder;
     }
@@ -110,11 +111,11 @@ export class LooseScope extends Scope {
     const own = folderOf(file);
     if (reach === 'beside') return db.get(fewOfKindAt, `${kind} ${own}/`);
     const around = db.get(fewOfKindAt, `${kind} ${own === rootOf(db, file) ? own : folderOf(own)}/**`);
-    return around.filter((other) => folderOf(other.file) !== own && (isWithin(own, other.file) || !this.areSeparateEnvironments(own, other.file)));
+    return around.filter((other) => folderOf(other.home) !== own && (isWithin(own, other.home) || !this.areSeparateEnvironments(own, other.home)));
   }
 
   override companions(of?: Resource): readonly Resource[] {
-    return resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
+    return of?.isBuilt ? offeredResources(this.db, of.home) : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
   }
 
   /** Sibling folders that define the same object are alternatives, as `dev` and `prod` are. */

@@ -1,15 +1,69 @@
 // Decides in which scopes objects are judged.
 import type { Database } from '../project/database';
+import { indexIsComplete } from '../project/files';
+import { defineQuery, sameItems } from '../project/query';
+import type { YamlDocument } from '../text/yaml/document';
+import { kubernetesDocuments } from './classify';
+import { ClosedScope } from './closed-scope';
+import { chartPlacements } from './helm/rendered';
+import { isKustomizationFile } from './kustomize/kustomization';
+import { buildOfDeployment, overlayOf } from './kustomize/overlay';
+import { fragmentOf, standingOf } from './kustomize/standing';
+import { deploymentsAt, deploymentsUsing, nameOfDeployment, type DeploymentId } from './kustomize/usage';
 import { loosePlacement } from './loose-scope';
-import { writtenResources } from './resource';
+import { OverlayScope } from './overlay-scope';
+import { writtenResources, type Resource } from './resource';
 import type { Placement } from './scope';
 
 /** The objects that are judged on behalf of a file. They may be written in others. */
 export function placementsFrom(db: Database, path: string): readonly Placement[] {
-  return db.get(writtenResources, path).map(loosePlacement);
+  const written = db.get(writtenResources, path);
+  const standing = written.length === 0 ? 'built' : standingOf(db, path);
+  const own =
+    standing === 'loose' ? written.map(loosePlacement)
+    : standing === 'fragment' ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
+    : chartPlacements(db, path);
+  const deployments = deploymentsAt(db, path);
+  return deployments.length === 0 || !db.read(indexIsComplete) ? own : [...own, ...deployments.flatMap((id) => db.get(overlayPlacements, id))];
+}
+
+/** A file's documents and those of the files that it builds, which the search for files may have passed over as ignored. */
+export function documentsFrom(db: Database, path: string): readonly YamlDocument[] {
+  const own = kubernetesDocuments(db, path);
+  const deployments = deploymentsAt(db, path);
+  if (deployments.length === 0) return own;
+  const files = new Set([path]);
+  for (const file of files) {
+    const builds = (file === path ? deployments : isKustomizationFile(file) ? [file] : []).map((id) => db.get(buildOfDeployment, id));
+    for (const { found, expects } of builds.flatMap((build) => build?.links ?? [])) {
+      if (found.is === 'kustomization' || (found.is === 'file' && expects === 'either')) files.add(found.path);
+    }
+  }
+  return [...files].flatMap((file) => kubernetesDocuments(db, file));
 }
 
 /** The names of the scopes that a file's text ends up in. A fix is safe only if it is right in all of them. */
-export function scopesUsing(_db: Database, _path: string): readonly string[] {
-  return [];
+export function scopesUsing(db: Database, path: string): readonly string[] {
+  return deploymentsUsing(db, path).map((id) => db.get(nameOfDeployment, id));
 }
+
+const placements = new WeakMap<Resource, Placement>();
+
+function kept(placement: Placement): Placement {
+  if (!placements.has(placement.resource)) placements.set(placement.resource, placement);
+  return placements.get(placement.resource)!;
+}
+
+function fragmentPlacement(resource: Resource): Placement {
+  return kept({ resource, isFragment: true, scopeIn: () => new ClosedScope(undefined, []) });
+}
+
+const overlayPlacements = defineQuery<DeploymentId, readonly Placement[]>(
+  'placements of an overlay',
+  (db, id) => {
+    const { members, spareParts } = db.get(overlayOf, id);
+    const own = [...members.values()].map(({ resource, fragment }) => (fragment ? fragmentPlacement(fragment) : kept({ resource, scopeIn: (current) => new OverlayScope(current, id) })));
+    return [...own, ...spareParts.map(fragmentPlacement)];
+  },
+  sameItems,
+);

@@ -19,6 +19,7 @@ export class Resource {
     readonly root: Node,
     /** Its text is broken or a template: it exists, but is not judged and nothing in it is certain. */
     readonly isUnreadable = false,
+    private readonly built?: { readonly home: string; readonly writtenName: string | undefined },
   ) {
     const metadata = root.get('metadata');
     this.apiVersion = root.get('apiVersion')?.string;
@@ -34,7 +35,16 @@ export class Resource {
 
   /** The name by which files refer to it, before any overlay changes it. */
   get writtenName(): string | undefined {
-    return this.name;
+    return this.built?.writtenName ?? this.name;
+  }
+
+  /** The file that deploys it: its own, or its overlay's kustomization. */
+  get home(): string {
+    return this.built?.home ?? this.file;
+  }
+
+  get isBuilt(): boolean {
+    return this.built !== undefined;
   }
 
   get isEncrypted(): boolean {

@@ -40,7 +40,7 @@ export const UNKNOWN_MATCH: Match = { resources: [], isUnknown: true, isDistant:
 export const MOST_NEIGHBOURS = 200;
 
 /** The `distance` of a match in a sibling folder, after the own file, the own folder and the folders below it. */
-const SIBLINGS = 3;
+export const SIBLINGS = 3;
 
 /** What deploys together with an object, seen from that object. */
 export abstract class Scope {
@@ -100,6 +100,8 @@ export abstract class Scope {
 /** An object in one of its scopes: the unit that rules are run on, and rerun on. */
 export interface Placement {
   readonly resource: Resource;
+  /** It is a patch, or could not be built in full: only rules that accept fragments run on it. */
+  readonly isFragment?: boolean;
   scopeIn(db: Database): Scope;
 }
 

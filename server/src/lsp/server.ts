@@ -3,6 +3,7 @@ import { VERSION } from '../host/version';
 import { assistance } from './assistance';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
+import { helm } from './helm';
 import { Session } from './session';
 import { status } from './status';
 import { workspaceFiles } from './workspace-files';
@@ -16,6 +17,7 @@ const FEATURES: readonly Feature[] = [
   codeActions,
   assistance,
   status,
+  helm,
 ];
 
 export function serve(): void {

@@ -1,10 +1,12 @@
 import { bestPracticeRules } from './best-practice';
 import { certificateRules } from './certificate';
+import { helmRules } from './helm';
 import { kubeadmRules } from './kubeadm';
 import { kubeconfigRules } from './kubeconfig';
 import { kubeproofRules } from './kubeproof';
 import { openshiftRules } from './openshift';
 import { podSecurityRules } from './pod-security';
+import { kustomizeRules } from './kustomize';
 import { referenceRules } from './reference';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
@@ -17,6 +19,8 @@ export const allRules: readonly Rule[] = [
   ...schemaRules,
   ...versionRules,
   ...kubeadmRules,
+  ...kustomizeRules,
+  ...helmRules,
   ...referenceRules,
   ...podSecurityRules,
   ...bestPracticeRules,

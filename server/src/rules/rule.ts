@@ -101,6 +101,8 @@ export interface ResourceRule extends RuleInfo {
   readonly subject: 'resource';
   /** All, if left out. */
   readonly kinds?: readonly string[];
+  /** It judges each value by itself, so it also runs on patches and on objects that could not be built in full. */
+  readonly acceptsFragments?: boolean;
   check(context: ResourceContext): void;
 }
 

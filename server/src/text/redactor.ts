@@ -8,6 +8,8 @@ const SECRET_NAME = /(pass(word|wd|phrase)?|token|(pull|client|shared|app|api)[-
 const SECRET_KIND = /^\W*secrets?$/i;
 const HARMLESS_IN_SECRET = /^(apiVersion|kind|type|immutable|metadata\.(name|generateName|namespace|labels\..*|annotations\.(?!kubectl).*))$/;
 const GENERATED_SECRET = /^secretGenerator\[\d+\]\.literals/;
+const SECRET_POINTER = /^\/(data|stringData)(\/|$)/;
+const PATCHES_SECRET = /kind"?: *["']?Secret\b[^]*?[dD]ata"?:|path"?: *["']?\/(data|stringData)\b/;
 const KEY_MATERIAL = [
   /-----BEGIN [A-Z\d ]*PRIVATE KEY-----[^]*?(-----END [A-Z\d ]*PRIVATE KEY-----|$)/g,
   // "PRIVATE KEY" in base64, at each of its three alignments, and then encoded twice.
@@ -24,15 +26,22 @@ const SHORTEST_RECOGNISABLE_SECRET = 6;
 export function isSecret(node: Node): boolean {
   if (node.kind !== 'scalar') return false;
   const { host } = node.source.embedding ?? {};
-  if (host instanceof Node && isSecret(host)) return true;
+  if (host instanceof Node && !isInlinePatch(host) && isSecret(host)) return true;
   if (node.traits?.aliasOf && isSecret(node.traits.aliasOf)) return true;
   const name = node.name === 'value' ? node.parent?.get('name')?.text : node.name;
   if (node.type !== 'boolean' && name !== undefined && SECRET_NAME.test(name)) return true;
+  if (isInlinePatch(node) && PATCHES_SECRET.test(node.text)) return true;
   let root = node;
   for (let above = node.parent; above; root = above, above = above.parent) {
+    // A JSON patch does not say what kind of object its data is for.
+    if (above.field('op') && SECRET_POINTER.test(above.field('path')?.text ?? '')) return root.name === 'value';
     if (isSecretObject(above)) return !HARMLESS_IN_SECRET.test(node.path.slice(above.path.length).replace(/^\./, ''));
   }
   return (root.field('secretGenerator') !== undefined && GENERATED_SECRET.test(node.path)) || redactKeyMaterial(node.text) !== node.text;
+}
+
+function isInlinePatch({ name, parent }: Node): boolean {
+  return name === 'patch' || parent?.name === 'patchesStrategicMerge';
 }
 
 function isSecretObject(map: Node): boolean {

@@ -12,6 +12,8 @@ export interface Embedding {
   readonly host: Span;
   /** Maps an offset into the host's source. Absent when decoding lost the positions, as base64 does. */
   readonly toHost?: (offset: number) => number;
+  /** `toHost` finds the place to show, but the text there is not this text, so it cannot be edited. */
+  readonly isApproximate?: boolean;
   /** What the host puts before each of the text's lines. */
   readonly indent?: string;
 }

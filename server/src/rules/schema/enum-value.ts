@@ -11,6 +11,7 @@ export const enumValue = resourceRule({
   why: 'The API server refuses the object. Letter case matters.',
   prevents: ['Unsupported value', 'supported values'],
   fixes: 'safe',
+  acceptsFragments: true,
   example: {
     files: {
       'service.yaml': `

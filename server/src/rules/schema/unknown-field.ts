@@ -14,6 +14,7 @@ export const unknownField = resourceRule({
   why: '`kubectl apply` refuses the object; laxer tools drop the field, and the setting silently has no effect. The usual causes are a typo and wrong indentation.',
   prevents: ['strict decoding error: unknown field', 'field not declared in schema'],
   fixes: 'unsafe',
+  acceptsFragments: true,
   example: {
     files: {
       'service.yaml': `

@@ -12,6 +12,7 @@ export const wrongType = resourceRule({
   why: 'The API server cannot decode the object. kubectl reads YAML 1.1, where a bare `yes`, `no`, `on`, `off`, `y` or `n` is a boolean and `1.10` a number; quotes make them strings.',
   prevents: ['cannot unmarshal bool into Go struct field', 'cannot unmarshal number into Go struct field', 'cannot unmarshal string into Go struct field'],
   fixes: 'safe',
+  acceptsFragments: true,
   example: {
     files: {
       'settings.yaml': `

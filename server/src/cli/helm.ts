@@ -1,0 +1,43 @@
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { DEFAULT_HELM_SECONDS, HelmUnavailable, renderChart, valuesFilesIn } from '../host/helm';
+import { enginePath } from '../host/native-paths';
+import { chartToRender } from '../kubernetes/helm/charts';
+import { helmRuns, type HelmRun } from '../kubernetes/helm/rendered';
+import { targetRelease } from '../kubernetes/release';
+import { settingsFor } from '../project/settings';
+import { UsageError, type Arguments, type Flag } from './command';
+import type { Targets } from './targets';
+
+export const HELM_FLAGS: Record<string, Flag> = {
+  helm: { help: 'Render charts with the helm on PATH, and check what it prints' },
+  'helm-values': { value: 'FILE', help: 'With --helm, a values file: a name within each chart, or a path; may be repeated' },
+  'helm-timeout': { value: 'SECONDS', help: `With --helm, the time limit for each chart (${DEFAULT_HELM_SECONDS})` },
+};
+
+/** Renders the charts that hold any of the targets. It must run before anything is checked. */
+export async function renderCharts({ workspace: { db, files }, disk, includes }: Targets, args: Arguments): Promise<void> {
+  const seconds = Number(args.value('helm-timeout') ?? DEFAULT_HELM_SECONDS);
+  if (!(seconds > 0 && seconds <= 86_400)) throw new UsageError(`--helm-timeout takes a number of seconds, not "${args.value('helm-timeout')}"`);
+  const charts = [...new Set([...files].filter(includes).flatMap((file) => chartToRender(db, file) ?? []))];
+  const valuesOf = args.all('helm-values').map((name) => {
+    if (charts.some((chart) => valuesFilesIn(disk, chart, [name]).length > 0)) return (chart: string) => valuesFilesIn(disk, chart, [name]);
+    if (statSync(name, { throwIfNoEntry: false })?.isFile()) return () => [enginePath(name)];
+    throw new UsageError(`--helm-values ${name}: no such file, here or in any chart`);
+  });
+
+  const runs = new Map<string, HelmRun>();
+  const waiting = charts.values();
+  const work = async () => {
+    for (const chart of waiting) {
+      const kubernetesVersion = targetRelease(settingsFor(db, `${chart}/Chart.yaml`)).version;
+      runs.set(chart, await renderChart(disk, chart, { program: 'helm', seconds, kubernetesVersion, valuesFiles: valuesOf.flatMap((find) => find(chart)) }));
+    }
+  };
+  try {
+    await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));
+  } catch (error) {
+    throw error instanceof HelmUnavailable ? new UsageError(`--helm: ${error.message}`) : error;
+  }
+  db.set(helmRuns, runs);
+}

@@ -1,0 +1,73 @@
+// What `helm template` printed, as objects that point into their templates.
+import type { Database } from '../../project/database';
+import { rootOf, textOf } from '../../project/files';
+import { folderOf, joinPath, relativePath } from '../../project/paths';
+import { defineInput, defineQuery } from '../../project/query';
+import { kubectlDialect, literalDialect } from '../../text/dialects';
+import { Source } from '../../text/source';
+import { isSound, type YamlDocument } from '../../text/yaml/document';
+import { parseDocument } from '../../text/yaml/parse';
+import { roleOfTree } from '../classify';
+import { ClosedScope } from '../closed-scope';
+import { resourcesInTree } from '../resource';
+import type { Placement } from '../scope';
+import { traceInto } from './trace';
+
+/** One run of helm. */
+export interface HelmRun {
+  readonly output: string;
+  /** What helm said, if it refused the chart. */
+  readonly error?: string;
+  /** Why there is no verdict, such as a time limit. */
+  readonly obstacle?: string;
+  readonly hasChosenValues: boolean;
+}
+
+/** By the chart's folder. */
+export const helmRuns = defineInput<ReadonlyMap<string, HelmRun>>('helm runs', new Map());
+
+export const helmRunOf = defineQuery('helm run of a chart', (db, chart: string) => db.read(helmRuns).get(chart));
+
+export interface RenderedDocument {
+  readonly document: YamlDocument;
+  /** Undefined if it comes from a packed subchart. */
+  readonly template: string | undefined;
+}
+
+/** helm calls a file by its chart's name, which need not be the folder's. */
+export function fileInChart(db: Database, chart: string, name: string): string | undefined {
+  const path = joinPath(chart, name.slice(name.indexOf('/') + 1));
+  return !name.includes('..') && textOf(db, path) !== undefined ? path : undefined;
+}
+
+export const renderedDocuments = defineQuery('rendered documents', (db, chart: string): readonly RenderedDocument[] => {
+  let name = '';
+  return (db.get(helmRunOf, chart)?.output ?? '').split(/^---[ \t]*\r?\n/m).flatMap((part) => {
+    const header = /^# Source: (.+)\n/.exec(part);
+    name = header?.[1] ?? name;
+    const text = part.slice(header?.[0].length);
+    if (text.trim() === '') return [];
+    const template = fileInChart(db, chart, name);
+    const file = template ?? joinPath(chart, 'Chart.yaml');
+    const written = new Source(file, template === undefined ? '' : textOf(db, template)!, literalDialect);
+    return { template, document: parseDocument(new Source(file, text, kubectlDialect, 0, traceInto(written, text))) };
+  });
+});
+
+const placementsOfChart = defineQuery('placements of a chart', (db, chart: string): readonly Placement[] => {
+  const run = db.get(helmRunOf, chart);
+  if (!run || run.error !== undefined) return [];
+  const resources = db.get(renderedDocuments, chart).flatMap(({ document }) => (document.root ? resourcesInTree(document.root, !isSound(document)) : []));
+  const name = `the chart ${relativePath(rootOf(db, `${chart}/_`), chart)}`.trimEnd();
+  const { placements } = new ClosedScope(name, resources.filter(({ root }) => roleOfTree(root) === 'manifest'));
+  return placements.filter(({ resource }) => !isChartFile(resource.file));
+});
+
+export function isChartFile(path: string): boolean {
+  return path.endsWith('/Chart.yaml');
+}
+
+/** A chart's objects are judged on behalf of its Chart.yaml. */
+export function chartPlacements(db: Database, path: string): readonly Placement[] {
+  return isChartFile(path) ? db.get(placementsOfChart, folderOf(path)) : [];
+}

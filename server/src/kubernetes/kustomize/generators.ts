@@ -1,0 +1,142 @@
+// ConfigMaps and Secrets from literals, env files and files. Their names get no hash: references would get the same one.
+import { textOf } from '../../project/files';
+import { baseName } from '../../project/paths';
+import { derive, renamed, unknownValue, withField } from '../../text/derive';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { quote, show } from '../../text/wording';
+import { builtObject, identitiesOf, identityKey, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
+import { changeAt, itemsAt, textAt, withFields } from './trees';
+import type { Workbench } from './workbench';
+
+type GeneratedKind = 'ConfigMap' | 'Secret';
+
+interface Pair {
+  readonly key: string;
+  /** Undefined if it cannot be known. */
+  readonly value: string | undefined;
+  readonly origin: Node;
+}
+
+export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, commonOptions?: Node): void {
+  const name = entry.get('name') ?? entry.at('metadata', 'name');
+  if (!name) {
+    if (entry.kind === 'map') bench.report({ kind: 'invalid', at: entry, message: `A generated ${kind} needs a "name" (must have a name).` });
+    bench.isIncomplete = true;
+    return;
+  }
+  const sources = pairsOf(bench, kind, entry);
+  const options = [commonOptions, entry.get('options')];
+  const pairsOption = (field: string) => {
+    const fields = options.flatMap((option) => option?.get(field)?.fields ?? []);
+    return fields.length === 0 ? undefined : withFields(derive({}, name), fields);
+  };
+  const namespace = entry.get('namespace') ?? entry.at('metadata', 'namespace');
+  const root = derive(
+    present({
+      apiVersion: 'v1',
+      kind,
+      metadata: present({ name, namespace, labels: pairsOption('labels'), annotations: pairsOption('annotations') }),
+      type: kind === 'Secret' ? (entry.get('type') ?? 'Opaque') : undefined,
+      immutable: options.some((option) => option?.get('immutable')?.boolean) || undefined,
+      data: {},
+    }),
+    name,
+  );
+  // The redactor knows a Secret's values by the object that they stand in.
+  const data = root.get('data')!;
+  data.children = fieldsFor(bench, kind, sources.flatMap((pairs) => pairs ?? []), data);
+  absorb(bench, builtObject(root, sources.includes(undefined) ? 'partial' : undefined), entry.get('behavior'));
+}
+
+function present(fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+/** The pairs of each source; undefined for one that cannot be read. */
+function pairsOf(bench: Workbench, kind: GeneratedKind, entry: Node): (Pair[] | undefined)[] {
+  const read = (origin: Node, path = origin.text) => {
+    const found = bench.follow(origin, kind === 'Secret' ? 'secret file' : 'file', path);
+    return found.is === 'file' ? textOf(bench.db, found.path) : undefined;
+  };
+  const envs = [...itemsAt(entry, 'envs'), ...entry.select('env')].map((origin) => {
+    const text = read(origin);
+    return text === undefined || text.includes('ENC[') || text.includes('\0') ? undefined : envPairs(text, origin);
+  });
+  const literals = itemsAt(entry, 'literals').map((origin) => {
+    const equals = origin.text.indexOf('=');
+    if (equals > 0) return [{ key: origin.text.slice(0, equals), value: origin.text.slice(equals + 1).replace(/^(["'])(.*)\1$/s, '$2'), origin }];
+    if (origin.type === 'string') bench.report({ kind: 'invalid', at: origin, message: 'A literal is written as key=value (invalid literal source).' });
+    return undefined;
+  });
+  const files = itemsAt(entry, 'files').map((origin) => {
+    const equals = origin.text.indexOf('=');
+    const text = read(origin, origin.text.slice(equals + 1));
+    const isOpaque = text === undefined || text.includes('ENC[') || text.includes('\0') || text.includes('\uFFFD');
+    return [{ key: equals < 0 ? baseName(origin.text) : origin.text.slice(0, equals), value: isOpaque ? undefined : text, origin }];
+  });
+  const isReadable = ['envs', 'literals', 'files'].every((field) => entry.get(field)?.kind !== 'scalar');
+  return [...envs, ...literals, ...files, isReadable ? [] : undefined];
+}
+
+function envPairs(text: string, origin: Node): Pair[] {
+  const lines = text.split(/\r?\n/).map((line) => line.trimStart()).filter((line) => line !== '' && !line.startsWith('#'));
+  return lines.flatMap((line) => {
+    const [key = '', ...value] = line.split('=');
+    return key === '' ? [] : { key, value: value.join('='), origin };
+  });
+}
+
+function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[], data: Node): Node[] {
+  const fields = new Map<string, Node>();
+  for (const { key, value, origin } of pairs) {
+    const earlier = fields.get(key);
+    if (earlier) {
+      const related = [{ at: earlier, message: 'The first one' }];
+      bench.report({ kind: 'duplicate', at: origin, related, message: `The key ${quote(key)} is given twice (illegally repeats the key).` });
+    }
+    const text = kind === 'Secret' ? Buffer.from(value ?? '').toString('base64') : (value ?? '');
+    const isUnknown = value === undefined || origin.source.dialect.isPlaceholder(value);
+    const field = renamed(isUnknown ? unknownValue(origin, text) : derive(text, origin), key);
+    field.parent = data;
+    fields.set(key, field);
+  }
+  return [...fields.values()];
+}
+
+function absorb(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined): void {
+  const key = identityKey(fresh.id);
+  const index = bench.objects.findIndex((object) => identitiesOf(object).some((id) => id.name === fresh.id.name && identityKey(id) === key));
+  const old = bench.objects[index];
+  const at = nameNodeOf(fresh);
+  if (behavior?.text !== 'merge' && behavior?.text !== 'replace' && !behavior?.isUnknown) {
+    if (!old) return void bench.objects.push(fresh);
+    const message = `${labelOf(fresh.id)} exists already, so "behavior" must be merge or replace.`;
+    bench.report({ kind: 'duplicate', at: behavior ?? at, message, related: [{ at: nameNodeOf(old), message: 'The first one' }] });
+    return bench.doubt((object) => object === old);
+  }
+  if (old) return void (bench.objects[index] = combined(old, fresh, behavior.text !== 'replace'));
+  const others = bench.objects.filter(({ id }) => id.kind === fresh.id.kind);
+  const meant = closest(fresh.id.name, others.flatMap(identitiesOf).map(({ name }) => name));
+  const namesake = others.find(({ id }) => id.name === fresh.id.name);
+  const advice = namesake ? ` There is ${labelOf(namesake.id)}.` : meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
+  const message = `There is no ${labelOf(fresh.id)} to ${show(behavior)} (does not exist; cannot merge or replace).${advice}`;
+  if (!behavior.isUnknown && !at.isUnknown) bench.reportAbsence({ kind: 'no match', at, meant: namesake ? undefined : meant, message });
+  bench.objects.push({ ...fresh, doubt: 'partial' });
+}
+
+/** The old object's name stays, and its labels and annotations; with `keepsData`, its keys too. */
+function combined(old: BuiltObject, fresh: BuiltObject, keepsData: boolean): BuiltObject {
+  let metadata: Node = fresh.root.get('metadata')!;
+  for (const field of old.root.get('metadata')?.fields ?? []) {
+    if (field.name === 'name' || field.name === 'namespace') metadata = withField(metadata, field.name, field);
+    if (field.name === 'labels' || field.name === 'annotations') metadata = withField(metadata, field.name, withFields(field, metadata.get(field.name)?.fields ?? []));
+  }
+  let root = withField(fresh.root, 'metadata', metadata);
+  if (keepsData) {
+    root = changeAt(root, ['data'], (data) => withFields(old.root.get('data') ?? data!, data!.fields));
+    root = withFields(root, old.root.select('binaryData'));
+  }
+  const isEncrypted = textAt(old.root, 'sops', 'mac') !== '';
+  return { ...withRoot(old, root), doubt: fresh.doubt ?? (keepsData && (old.doubt || isEncrypted) ? 'partial' : undefined) };
+}

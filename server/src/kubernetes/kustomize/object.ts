@@ -1,0 +1,82 @@
+import { builtInKindsNamed } from '../../schema/pack';
+import type { Node } from '../../text/tree';
+import { quote } from '../../text/wording';
+import { textAt } from './trees';
+
+/** Absent parts are empty. */
+export interface Identity {
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace: string;
+}
+
+/** An object on its way through a build. */
+export interface BuiltObject {
+  readonly root: Node;
+  readonly id: Identity;
+  /** What it was called before each renaming, oldest first. Patches and references may use any of these. */
+  readonly earlier: readonly Identity[];
+  /** Innermost first. They tell the copies of a base apart when it is used twice. */
+  readonly prefixes: readonly string[];
+  readonly suffixes: readonly string[];
+  /** `partial`: a step that we could not follow may have changed it. `unreadable`: its text is broken or a template. */
+  readonly doubt?: 'partial' | 'unreadable' | undefined;
+}
+
+export function builtObject(root: Node, doubt?: BuiltObject['doubt']): BuiltObject {
+  return { root, id: identityOf(root), earlier: [], prefixes: [], suffixes: [], doubt };
+}
+
+export function identityOf(root: Node): Identity {
+  const apiVersion = textAt(root, 'apiVersion');
+  const slash = apiVersion.indexOf('/');
+  return {
+    group: apiVersion.slice(0, Math.max(0, slash)),
+    version: apiVersion.slice(slash + 1),
+    kind: textAt(root, 'kind'),
+    name: textAt(root, 'metadata', 'name'),
+    namespace: textAt(root, 'metadata', 'namespace'),
+  };
+}
+
+export function withRoot(object: BuiltObject, root: Node): BuiltObject {
+  return root === object.root ? object : { ...object, root, id: identityOf(root) };
+}
+
+/** For a change that references are to follow. */
+export function withIdentity(object: BuiltObject, root: Node): BuiltObject {
+  return { ...object, root, id: identityOf(root), earlier: [...object.earlier, object.id] };
+}
+
+export function inDoubt(object: BuiltObject): BuiltObject {
+  return object.doubt ? object : { ...object, doubt: 'partial' };
+}
+
+export function identitiesOf({ earlier, id }: BuiltObject): Identity[] {
+  return [...earlier, id];
+}
+
+/** Kustomize takes every kind that it does not know for namespaced. */
+export function isClusterScoped({ group, kind }: Identity): boolean {
+  if (kind === 'PodSecurityPolicy') return true;
+  return builtInKindsNamed(kind).some(({ namespaced, apiVersion }) => !namespaced && (group === '' ? apiVersion === 'v1' : apiVersion.startsWith(`${group}/`)));
+}
+
+export function effectiveNamespace(id: Identity): string {
+  return isClusterScoped(id) ? '' : id.namespace || 'default';
+}
+
+/** Equal for identities that Kustomize takes for the same object. */
+export function identityKey(id: Identity): string {
+  return `${id.group}/${id.version} ${id.kind} ${effectiveNamespace(id)}/${id.name}`;
+}
+
+export function labelOf({ kind, name, namespace }: Identity): string {
+  return `${kind} ${quote(namespace ? `${namespace}/${name}` : name)}`;
+}
+
+export function nameNodeOf({ root }: BuiltObject): Node {
+  return root.at('metadata', 'name') ?? root;
+}

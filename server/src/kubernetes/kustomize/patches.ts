@@ -1,0 +1,128 @@
+// Reads patches, finds their targets and applies them.
+import { derive, withChildren, withField, withoutField } from '../../text/derive';
+import type { Node } from '../../text/tree';
+import { isSound, type YamlDocument } from '../../text/yaml/document';
+import { parseEmbedded } from '../../text/yaml/embedded';
+import { applyJsonPatch, CannotFollow } from './json-patch';
+import { isComponent, isInline } from './kustomization';
+import { identitiesOf, identityKey, inDoubt, labelOf, nameNodeOf, withIdentity, withRoot, type BuiltObject } from './object';
+import { objectsIn } from './reading';
+import { explainMiss, pickerOf, roughPickerOf, type Picker } from './selector';
+import { PatchError, strategicMerge } from './strategic-merge';
+import { textAt } from './trees';
+import type { Workbench } from './workbench';
+
+const embedded = new WeakMap<Node, readonly YamlDocument[]>();
+
+/** The same string always gives the same trees, so what they patch need not be judged again. */
+export function inlineDocuments(host: Node): readonly YamlDocument[] | undefined {
+  if (host.kind !== 'scalar' || (host.isUnknown && !isInline(host))) return undefined;
+  if (!embedded.has(host)) embedded.set(host, parseEmbedded(host));
+  return embedded.get(host);
+}
+
+/** An entry of `patches` or `patchesJson6902`. */
+export function applyPatchEntry(bench: Workbench, entry: Node): void {
+  const [path, inline] = [entry.get('path'), entry.get('patch') ?? entry.get('jsonOp')];
+  if (entry.kind === 'map' && !path === !inline) bench.report({ kind: 'invalid', at: entry, message: 'A patch needs either "path" or "patch", and not both.' });
+  applyPatch(bench, path ? bench.documentsAt(path) : inline && inlineDocuments(inline), entry);
+}
+
+/** An entry of `patchesStrategicMerge`. */
+export function applyLegacyPatch(bench: Workbench, entry: Node): void {
+  applyPatch(bench, isInline(entry) ? inlineDocuments(entry) : bench.documentsAt(entry), entry);
+}
+
+function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undefined, entry: Node): void {
+  const target = entry.get('target');
+  if (!documents?.every(isSound)) {
+    const problem = documents?.flatMap(({ problems }) => problems).find(({ isLimit }) => !isLimit);
+    if (problem) bench.report({ kind: 'invalid', at: entry.get('path') ?? entry.get('patch')?.key ?? entry, message: 'This patch is not well-formed YAML (unable to parse SM or JSON patch).', related: [{ at: problem.at, message: 'Reading stops here' }] });
+    return bench.doubt(roughPickerOf(target));
+  }
+  for (const document of documents) {
+    const { root } = document;
+    if (!root || root.isNull) continue;
+    if (root.kind === 'list' && target) patchPicked(bench, target, (object) => withIdentity(object, applyJsonPatch(object.root, root.items)));
+    else if (root.kind === 'map') for (const patch of objectsIn(document)) applyMergePatch(bench, patch, entry);
+    else if (root.isUnknown) bench.doubt(roughPickerOf(target));
+    else refuse(bench, root, root.kind === 'list' ? 'A JSON 6902 patch needs a "target" (must specify a target for JSON patch).' : NO_PATCH, target);
+  }
+}
+
+const NO_PATCH = 'A patch is a list of operations, or an object with "kind" and "metadata.name" (unable to parse SM or JSON patch).';
+
+function refuse(bench: Workbench, at: Node, message: string, target: Node | undefined): void {
+  bench.report({ kind: 'invalid', at, message });
+  bench.doubt(roughPickerOf(target));
+}
+
+function applyMergePatch(bench: Workbench, patch: BuiltObject, entry: Node): void {
+  const target = entry.get('target');
+  if (!patch.id.kind || !patch.id.name) return refuse(bench, patch.root, NO_PATCH, target);
+  const [mayRename, mayChangeKind] = ['allowNameChange', 'allowKindChange'].map((option) => entry.at('options', option)?.boolean === true);
+  const metadata = patch.root.get('metadata')!;
+  const content = withChildren(patch.root, patch.root.fields.filter(({ name }) => name !== 'apiVersion' && name !== 'sops' && (name !== 'kind' || mayChangeKind)));
+  const body = withField(content, 'metadata', withoutField(mayRename ? metadata : withoutField(metadata, 'name'), 'namespace'));
+  const apply = (object: BuiltObject) => {
+    const root = strategicMerge(object.root, body);
+    return root && (mayRename || mayChangeKind ? withIdentity(object, root) : withRoot(object, root));
+  };
+  if (target) return patchPicked(bench, target, apply);
+  const key = identityKey(patch.id);
+  if (patchEach(bench, (object) => identitiesOf(object).some((id) => id.name === patch.id.name && identityKey(id) === key), apply)) return;
+  bench.spareParts = [...bench.spareParts, patch.root];
+  const selector = selectorFor(patch);
+  const mayBeAnother = ({ id, root }: BuiltObject) => id.kind === patch.id.kind && root.at('metadata', 'name')?.isUnknown === true;
+  if (selector.holdsUnknown || bench.objects.some(mayBeAnother)) return bench.doubt(roughPickerOf(selector));
+  const miss = explainMiss(selector, bench.objects);
+  const namesake = miss.related ? undefined : bench.objects.find(({ id }) => id.kind === patch.id.kind && id.name === patch.id.name);
+  const explanation = namesake ? explainNamesake(patch, namesake) : { ...miss, at: miss.at === selector ? nameNodeOf(patch) : miss.at };
+  bench.reportAbsence({ ...explanation, kind: 'no match', message: `This patch matches nothing (no matches for Id). ${explanation.message}` });
+}
+
+function selectorFor({ root }: BuiltObject): Node {
+  const namespace = root.at('metadata', 'namespace');
+  return derive({ kind: root.get('kind'), name: root.at('metadata', 'name'), ...(namespace && { namespace }) }, root);
+}
+
+function explainNamesake(patch: BuiltObject, namesake: BuiltObject) {
+  const related = [{ at: nameNodeOf(namesake), message: 'The nearest object' }];
+  const meant = textAt(namesake.root, 'apiVersion');
+  const written = patch.root.get('apiVersion');
+  if (written?.text === meant) return { at: nameNodeOf(patch), related, message: `It names no namespace, and the object is ${labelOf(namesake.id)}.` };
+  return { at: written ?? patch.root, related, meant: written && meant, message: `${labelOf(namesake.id)} has the apiVersion ${JSON.stringify(meant)}.` };
+}
+
+function patchPicked(bench: Workbench, target: Node, apply: (object: BuiltObject) => BuiltObject | undefined): void {
+  const picker = pickerOf(target);
+  if (!picker) return bench.doubt(roughPickerOf(target));
+  if (patchEach(bench, picker, apply) || bench.isIncomplete) return;
+  const miss = explainMiss(target, bench.objects);
+  // Components and Flux objects are written for many builds, and a target without a name for whatever there is.
+  const isShared = isComponent(bench.plan) || target.source.file !== bench.plan.file;
+  if (isShared && !miss.related) return;
+  const severity = miss.related || (!isShared && /^[\w.:-]+$/.test(textAt(target, 'name'))) ? 'warning' : 'hint';
+  bench.report({ ...miss, kind: 'no match', severity, message: `This patch matches nothing, and Kustomize skips it in silence. ${miss.message}` });
+}
+
+/** Whether any object was picked. */
+function patchEach(bench: Workbench, picks: Picker, apply: (object: BuiltObject) => BuiltObject | undefined): boolean {
+  let isAnyPicked = false;
+  bench.objects = bench.objects.flatMap((object) => {
+    if (!picks(object)) return object;
+    isAnyPicked = true;
+    try {
+      return apply(object) ?? [];
+    } catch (error) {
+      if (!(error instanceof PatchError || error instanceof CannotFollow)) throw error;
+      if (error instanceof PatchError && !object.doubt) {
+        const related = [{ at: nameNodeOf(object), message: 'The patched object' }];
+        bench.report({ kind: 'patch', at: error.at, related, message: `This patch does not apply to ${labelOf(object.earlier[0] ?? object.id)}. ${error.message}` });
+      }
+      bench.isIncomplete = true;
+      return inDoubt(object);
+    }
+  });
+  return isAnyPicked;
+}

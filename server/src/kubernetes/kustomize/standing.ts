@@ -1,0 +1,50 @@
+// What a manifest is to Kustomize: part of a build, a fragment such as a patch that is switched off, or nothing.
+import type { Database } from '../../project/database';
+import { foldersUpToRoot, indexIsComplete, textOf } from '../../project/files';
+import { folderOf } from '../../project/paths';
+import { defineQuery } from '../../project/query';
+import type { Node } from '../../text/tree';
+import { Resource, writtenResources } from '../resource';
+import { buildOf } from './build';
+import { kustomizationIn } from './kustomization';
+import { identitiesOf } from './object';
+import { withoutOldBooleans, withStringAnnotations } from './reading';
+import { withoutDirectives } from './strategic-merge';
+import { isUsed } from './usage';
+
+/** `built`: judged within its overlays. `fragment`: may be part of an object. `loose`: applied as it stands. */
+export type Standing = 'built' | 'fragment' | 'loose';
+
+const NAMED_AS_PATCH = /(^|[/_.-])patch(es)?([_.-][^/]*|\/[^/]*)$/i;
+const NEEDS_SELECTOR = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
+
+export function standingOf(db: Database, file: string): Standing {
+  const above = db.get(kustomizationAbove, folderOf(file));
+  // Any file may yet turn out to be a patch.
+  if (above !== undefined && !db.read(indexIsComplete)) return 'fragment';
+  if (isUsed(db, file)) return 'built';
+  if (NAMED_AS_PATCH.test(file.slice(db.get(rootLength, folderOf(file)))) || textOf(db, file)?.includes('$patch:')) return 'fragment';
+  const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
+  return isClose && db.get(writtenResources, file).some((resource) => looksLikePatch(db, resource, above)) ? 'fragment' : 'loose';
+}
+
+const rootLength = defineQuery('length of the root', (db, folder: string) => foldersUpToRoot(db, `${folder}/_`).at(-1)?.length ?? 0);
+
+const kustomizationAbove = defineQuery('nearest kustomization', (db, folder: string): string | undefined => {
+  const own = db.get(kustomizationIn, folder);
+  return own !== undefined || folder.length <= db.get(rootLength, folder) ? own : db.get(kustomizationAbove, folderOf(folder));
+});
+
+const namesInBuild = defineQuery('names in a build', (db, file: string) => new Set(db.get(buildOf, file)?.objects.flatMap(identitiesOf).map(({ kind, name }) => `${kind} ${name}`)));
+
+function looksLikePatch(db: Database, { kind = '', name, root }: Resource, kustomization: string): boolean {
+  return (NEEDS_SELECTOR.has(kind) && !root.at('spec', 'selector')) || db.get(namesInBuild, kustomization).has(`${kind} ${name}`);
+}
+
+const fragments = new WeakMap<Node, Resource>();
+
+/** What a patch would bring into an object. */
+export function fragmentOf(root: Node): Resource {
+  if (!fragments.has(root)) fragments.set(root, new Resource(withStringAnnotations(withoutOldBooleans(withoutDirectives(root)))));
+  return fragments.get(root)!;
+}

@@ -1,0 +1,101 @@
+// Strategic merge patches as Kustomize applies them, which differs from the API server in order and in directives.
+import { builtInKind, builtInType, knownReleases } from '../../schema/pack';
+import { memberSchema, type Schema } from '../../schema/schema';
+import { withChildren } from '../../text/derive';
+import type { Node } from '../../text/tree';
+import { show } from '../../text/wording';
+import { textAt } from './trees';
+
+const DIRECTIVE = '$patch';
+/** Kustomize's own schemas date from Kubernetes 1.21. In later kinds it replaces every list. */
+const TOO_NEW = /^(autoscaling\/v2|flowcontrol\.apiserver\.k8s\.io\/v1(beta[23])?|resource\.k8s\.io\/.*)$/;
+
+/** A patch that Kustomize refuses. */
+export class PatchError extends Error {
+  constructor(
+    readonly at: Node,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Undefined if the patch deletes the object. */
+export function strategicMerge(root: Node, patch: Node): Node | undefined {
+  if (directiveOf(patch) === 'replace') return root;
+  const apiVersion = textAt(root, 'apiVersion');
+  const kind = TOO_NEW.test(apiVersion) ? undefined : builtInKind(apiVersion, textAt(root, 'kind'));
+  return merge(root, patch, kind && builtInType(kind.typeName, kind.servedIn[0] ?? knownReleases()[0]!));
+}
+
+function merge(old: Node | undefined, patch: Node, schema: Schema | undefined): Node | undefined {
+  if (patch.isNull) return undefined;
+  const base = old?.isNull || old?.isUnknown ? undefined : old;
+  if (base && base.kind !== patch.kind && !patch.isUnknown) {
+    const noun = (node: Node) => (node.kind === 'scalar' ? 'a single value' : show(node));
+    throw new PatchError(patch, `The patch has ${noun(patch)} where the object has ${noun(base)} (wrong node kind).`);
+  }
+  // What a placeholder stands for may hold anything that the patch leaves out.
+  if (old?.isUnknown && patch.kind !== 'scalar') return old;
+  if (patch.kind === 'map') return mergeMap(base, patch, schema);
+  return patch.kind === 'list' && schema?.patchStrategy?.includes('merge') ? mergeList(base, patch, schema) : patch;
+}
+
+function mergeMap(old: Node | undefined, patch: Node, schema: Schema | undefined): Node | undefined {
+  const directive = directiveOf(patch);
+  if (directive === 'delete') return undefined;
+  const base = directive === 'replace' ? undefined : old;
+  const fields = new Map<string, Node>(base?.fields.map((field) => [field.name, field]));
+  for (const field of patch.fields) {
+    if (field.name === DIRECTIVE) continue;
+    const merged = merge(fields.get(field.name), field, schema && memberSchema(schema, field.name));
+    if (merged) fields.set(field.name, merged);
+    else fields.delete(field.name);
+  }
+  return withChildren(base ?? patch, [...fields.values()]);
+}
+
+/** The patch's items come first, in its order. */
+function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | undefined {
+  const order = patch.items.find((item) => item.fields.length === 1 && item.field(DIRECTIVE));
+  const directive = order && directiveOf(order);
+  if (directive === 'delete') return undefined;
+  const base = directive === 'replace' ? undefined : old;
+  const keyOf = (item: Node) => (schema.mergeKey === undefined ? item.text : keyOfItem(item, schema.mergeKey, schema.listKeys));
+  const partners = new Map(base?.items.toReversed().map((item) => [keyOf(item), item]));
+  const done = new Set<string>();
+  const items: Node[] = [];
+  for (const item of patch.items) {
+    if (item === order) continue;
+    if (schema.mergeKey !== undefined && !item.isUnknown && !item.get(schema.mergeKey)) {
+      if (!base) items.push(item);
+      else throw new PatchError(item, `This item has no "${schema.mergeKey}", by which Kustomize pairs it with the object's. The list would lose its items.`);
+    }
+    const key = keyOf(item);
+    if (done.has(key) || items.at(-1) === item) continue;
+    done.add(key);
+    const partner = partners.get(key);
+    // Kustomize ignores an item that asks to replace its partner.
+    const merged = partner && directiveOf(item) === 'replace' ? partner : merge(partner, item, schema.items);
+    if (merged) items.push(merged);
+  }
+  return withChildren(base ?? patch, [...items, ...(base?.items ?? []).filter((item) => !done.has(keyOf(item)))]);
+}
+
+/** Ports are paired by number and protocol. */
+function keyOfItem(item: Node, mergeKey: string, listKeys: readonly string[] = []): string {
+  const others = listKeys.filter((key) => key !== mergeKey).map((key) => textAt(item, key) || (key === 'protocol' ? 'TCP' : ''));
+  return item.kind === 'map' ? [textAt(item, mergeKey), ...others].join('\n') : item.text;
+}
+
+function directiveOf(map: Node): string | undefined {
+  const directive = map.field(DIRECTIVE);
+  if (!directive || /^(delete|replace|merge)$/.test(directive.text) || directive.isUnknown) return directive?.text;
+  throw new PatchError(directive, `"$patch" takes delete, replace or merge, not ${show(directive)} (unknown patch strategy).`);
+}
+
+/** A patch's plain fields, for checking it on its own. */
+export function withoutDirectives(node: Node): Node {
+  if (node.kind === 'scalar') return node;
+  return withChildren(node, node.children.filter((child) => !child.name?.startsWith('$') && !child.isNull).map(withoutDirectives));
+}

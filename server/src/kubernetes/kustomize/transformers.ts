@@ -1,0 +1,117 @@
+// The steps that set namespaces, names, labels, replicas and images.
+import { derive, withField } from '../../text/derive';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { quote, show } from '../../text/wording';
+import { appliesTo, type FieldSpec } from './field-specs';
+import { identitiesOf, isClusterScoped, withIdentity, withRoot, type BuiltObject } from './object';
+import { asString, changeAt, changeChildren, computed, textAt, withFields } from './trees';
+import type { Workbench } from './workbench';
+
+const NEVER_RENAMED = new Set(['CustomResourceDefinition', 'APIService', 'Namespace']);
+const LONGEST_LABEL = 63;
+
+function changeFields({ root, id }: BuiltObject, specs: readonly FieldSpec[], origin: Node, change: (old: Node | undefined) => Node | undefined): Node {
+  return specs.reduce((result, spec) => (appliesTo(spec, id) ? changeAt(result, spec.steps, change, spec.create ? origin : undefined) : result), root);
+}
+
+/** `options` is a NamespaceTransformer. */
+export function setNamespace(bench: Workbench, namespace: Node, specs: readonly FieldSpec[], options?: Node): void {
+  if (namespace.text === '') return;
+  const keepsGiven = options?.get('unsetOnly')?.boolean === true;
+  const set = (old: Node | undefined) => (keepsGiven && old?.text ? old : namespace);
+  const subjects = textAt(options, 'setRoleBindingSubjects');
+  const setInSubject = (subject: Node) => {
+    const isMoved = subjects === 'allServiceAccounts' ? textAt(subject, 'kind') === 'ServiceAccount' : subjects !== 'none' && textAt(subject, 'name') === 'default';
+    return isMoved ? changeAt(subject, ['namespace'], set, namespace) : subject;
+  };
+  const further = specs.filter(({ steps }) => steps.join('/') !== 'metadata/namespace');
+  bench.change((object) => {
+    const { id } = object;
+    const own = id.group === '' && id.version === 'v1' ? further : further.filter(({ steps }) => steps.join('/') !== 'metadata/name');
+    let root = changeFields(object, own, namespace, set);
+    if (!isClusterScoped(id)) root = changeAt(root, ['metadata', 'namespace'], set, namespace);
+    if (id.kind === 'RoleBinding' || id.kind === 'ClusterRoleBinding') root = changeAt(root, ['subjects'], (list) => list && changeChildren(list, setInSubject));
+    return withIdentity(object, root);
+  });
+}
+
+export function addAffix(bench: Workbench, side: 'prefixes' | 'suffixes', affix: Node, specs: readonly FieldSpec[]): void {
+  if (affix.text === '') return;
+  const extend = (old: Node | undefined) => {
+    if (old?.kind !== 'scalar') return old;
+    const text = side === 'prefixes' ? affix.text + old.text : old.text + affix.text;
+    // Whichever part could spoil the name takes its findings.
+    const isAffixAtFault = /[^a-z\d-]/.test(affix.text) || (text.length > LONGEST_LABEL && old.text.length <= LONGEST_LABEL);
+    return computed(text, isAffixAtFault ? affix : old, affix, old);
+  };
+  bench.change((object) => {
+    if (NEVER_RENAMED.has(object.id.kind)) return object;
+    return { ...withIdentity(object, changeFields(object, specs, affix, extend)), [side]: [...object[side], affix.text] };
+  });
+}
+
+/** Labels or annotations. */
+export function addPairs(bench: Workbench, pairs: Node | undefined, specs: readonly FieldSpec[]): void {
+  if (pairs?.isUnknown) return bench.doubt();
+  if (!pairs?.fields.length) return;
+  // A value of another type is a fault of the kustomization, and is reported there.
+  const fields = pairs.fields.map(asString);
+  bench.change((object) => withRoot(object, changeFields(object, specs, pairs, (old) => withFields(old ?? derive({}, pairs.focus), fields))));
+}
+
+export function setReplicas(bench: Workbench, entry: Node, specs: readonly FieldSpec[]): void {
+  const name = entry.get('name');
+  if (!name) return;
+  const count = entry.get('count') ?? derive(0, name);
+  const scalable = bench.objects.filter(({ id }) => specs.some((spec) => appliesTo(spec, id)));
+  const picked = new Set(scalable.filter((object) => identitiesOf(object).some((id) => id.name === name.text)));
+  if (picked.size > 0) return bench.change((object) => (picked.has(object) ? withRoot(object, changeFields(object, specs, count, () => count)) : object));
+  if (name.isUnknown) return;
+  const meant = closest(name.text, scalable.flatMap(identitiesOf).map((id) => id.name));
+  const advice = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
+  bench.reportAbsence({ kind: 'no match', at: name, meant, message: `No workload with replicas is named ${show(name)} (does not match a config with the following GVK).${advice}` });
+}
+
+export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpec[]): void {
+  const name = entry.get('name');
+  if (!name) return;
+  const seen = new Set<string>();
+  let isUsed = false;
+  const replace = (old: Node | undefined) => {
+    if (old?.kind !== 'scalar') return old;
+    const image = splitImage(old.text);
+    seen.add(image.name);
+    if (![image.name, `${image.name}:${image.tag}`, old.text].includes(name.text)) return old;
+    isUsed = true;
+    return newImage(old, entry);
+  };
+  const inContainers = (node: Node): Node =>
+    node.kind === 'list' && (node.name === 'containers' || node.name === 'initContainers')
+      ? changeChildren(node, (container) => (container.get('image') ? withImage(container, replace(container.get('image'))!) : container))
+      : changeChildren(node, inContainers);
+  bench.change((object) => (object.id.kind === 'CustomResourceDefinition' ? object : withRoot(object, inContainers(changeFields(object, specs, name, replace)))));
+  const meant = isUsed || name.isUnknown ? undefined : closest(name.text, seen);
+  const isListed = bench.plan.root.select('images[].name').some(({ text }) => text === meant);
+  if (meant === undefined || isListed) return;
+  bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message: `No container has the image ${show(name)}, so nothing is changed. Did you mean ${quote(meant)}?` });
+}
+
+function withImage(container: Node, image: Node): Node {
+  return image === container.get('image') ? container : withField(container, 'image', image);
+}
+
+function splitImage(text: string): { name: string; tag: string; digest: string } {
+  const [reference = '', digest = ''] = text.split('@');
+  const colon = reference.indexOf(':', reference.lastIndexOf('/'));
+  return colon < 0 ? { name: reference, tag: '', digest } : { name: reference.slice(0, colon), tag: reference.slice(colon + 1), digest };
+}
+
+function newImage(old: Node, entry: Node): Node {
+  const [newName, newTag, digest, tagSuffix] = ['newName', 'newTag', 'digest', 'tagSuffix'].map((field) => (textAt(entry, field) ? entry.get(field) : undefined));
+  const image = splitImage(old.text);
+  if (newTag || digest) Object.assign(image, { tag: newTag?.text ?? '', digest: digest?.text ?? '' });
+  else if (tagSuffix) Object.assign(image, { tag: image.tag + tagSuffix.text, digest: '' });
+  const text = `${newName?.text ?? image.name}${image.tag && ':'}${image.tag}${image.digest && '@'}${image.digest}`;
+  return computed(text, newTag ?? digest ?? tagSuffix ?? newName ?? old, newName, old.traits?.unknown ? old : undefined);
+}

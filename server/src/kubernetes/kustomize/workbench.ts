@@ -1,0 +1,93 @@
+import type { Database } from '../../project/database';
+import { yamlDocuments } from '../../project/documents';
+import type { Severity } from '../../project/settings';
+import type { Span } from '../../text/source';
+import type { Node } from '../../text/tree';
+import type { YamlDocument } from '../../text/yaml/document';
+import type { Configuration } from './field-specs';
+import { locate, type Location, type Plan } from './kustomization';
+import { inDoubt, type BuiltObject } from './object';
+
+/** Why `kustomize build` would fail or do less than it was told, or why we cannot follow it. */
+export interface Problem {
+  readonly kind: 'cycle' | 'duplicate' | 'no match' | 'patch' | 'invalid' | 'not built';
+  readonly at: Node | Span;
+  readonly message: string;
+  /** Lower than an error. */
+  readonly severity?: Severity | undefined;
+  readonly related?: readonly { readonly at: Span; readonly message: string }[] | undefined;
+  /** The scalar at fault probably ought to say this. */
+  readonly meant?: string | undefined;
+}
+
+/** A path in a kustomization, and what was found there. */
+export interface Link {
+  readonly entry: Node;
+  readonly folder: string;
+  readonly found: Location;
+  readonly expects: 'file' | 'secret file' | 'folder' | 'either';
+}
+
+export interface Build {
+  readonly objects: readonly BuiltObject[];
+  readonly configuration: Configuration;
+  /** The names of its `vars`, which the outermost build fills in. */
+  readonly variables: readonly string[];
+  /** There may be further objects, or these may have other names. */
+  readonly isIncomplete: boolean;
+  /** Patches for objects that are out of view. */
+  readonly spareParts: readonly Node[];
+  /** Those of its own level and its components. A base has its own. */
+  readonly problems: readonly Problem[];
+  readonly links: readonly Link[];
+}
+
+/** One build while it is under way. */
+export class Workbench implements Build {
+  objects: BuiltObject[] = [];
+  configuration: Configuration = [];
+  variables: readonly string[] = [];
+  isIncomplete = false;
+  spareParts: readonly Node[] = [];
+  readonly problems: Problem[] = [];
+  readonly links: Link[] = [];
+  componentsApplied = 0;
+
+  constructor(
+    readonly db: Database,
+    /** The level being applied: the build's own, or a component's. */
+    public plan: Plan,
+  ) {}
+
+  report(problem: Problem): void {
+    if (!this.plan.isRough) this.problems.push(problem);
+  }
+
+  /** For what is wrong only if no further object exists. */
+  reportAbsence(problem: Problem): void {
+    if (!this.isIncomplete) this.report(problem);
+  }
+
+  change(change: (object: BuiltObject) => BuiltObject): void {
+    this.objects = this.objects.map(change);
+  }
+
+  /** After a step that could not be followed. */
+  doubt(concerns: (object: BuiltObject) => boolean = () => true): void {
+    this.isIncomplete = true;
+    this.change((object) => (concerns(object) ? inDoubt(object) : object));
+  }
+
+  follow(entry: Node, expects: Link['expects'], written = entry.text): Location {
+    const { folder, isRough } = this.plan;
+    const found = locate(this.db, folder, entry, written);
+    if (!isRough) this.links.push({ entry, folder, found, expects });
+    return found;
+  }
+
+  /** Undefined if the entry names no file that we can read. */
+  documentsAt(entry: Node): readonly YamlDocument[] | undefined {
+    const found = this.follow(entry, 'file');
+    return found.is === 'file' ? this.db.get(yamlDocuments, found.path) : undefined;
+  }
+}

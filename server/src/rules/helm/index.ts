@@ -1,0 +1,3 @@
+import { renderError } from './render-error';
+
+export const helmRules = [renderError];

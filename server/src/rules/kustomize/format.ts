@@ -1,0 +1,47 @@
+import { kustomizationSchema } from '../../kubernetes/kustomize/format';
+import { isComponent, isKustomizationFile, planOf, type Plan } from '../../kubernetes/kustomize/kustomization';
+import { sitesOf } from '../../schema/walk';
+import { replaceValue } from '../../text/edits';
+import { quote, show } from '../../text/wording';
+import { documentRule, safeFix, type RuleContext } from '../rule';
+import { strayFields } from '../schema/stray-fields';
+import { remedy } from '../schema/unknown-field';
+import { reportWrongTypes } from '../schema/wrong-type';
+
+export const format = documentRule({
+  id: 'kustomize/format',
+  severity: 'error',
+  summary: 'A kustomization has an unknown field, a value of the wrong type, or the wrong header.',
+  why: '`kustomize build` cannot decode it. A frequent cause is a tag such as `newTag: 1.20`, which needs quotes.',
+  prevents: ['invalid Kustomization: json: unknown field', 'invalid Kustomization: json: cannot unmarshal', 'kind should be Kustomization or Component'],
+  fixes: 'safe',
+  example: {
+    files: {
+      'kustomization.yaml': `
+        resources: []
+        «namePrefx»: staging-`,
+    },
+  },
+  roles: ['kustomization'],
+  check({ db, file, document, report }) {
+    const plan = isKustomizationFile(file) ? db.get(planOf, file) : undefined;
+    if (plan?.root.source !== document.source) return;
+    const sites = sitesOf(plan.root, kustomizationSchema());
+    for (const stray of strayFields({ sites })) {
+      const [advice, fix] = remedy(stray) ?? [''];
+      report(stray.field.key, `Unknown field ${quote(stray.field.name)} in a kustomization.${advice}`, { fix });
+    }
+    reportWrongTypes(sites, report);
+    checkHeader(plan, report);
+  },
+});
+
+function checkHeader(plan: Plan, report: RuleContext['report']): void {
+  const [kind, apiVersion] = [plan.root.get('kind'), plan.root.get('apiVersion')];
+  if (kind?.string && kind.string !== 'Kustomization' && !isComponent(plan)) return report(kind, `The kind should be Kustomization or Component, not ${show(kind)}.`);
+  const expected = `kustomize.config.k8s.io/${isComponent(plan) ? 'v1alpha1' : 'v1beta1'}`;
+  if (!apiVersion?.string || apiVersion.string === expected || kind?.isUnknown) return;
+  report(apiVersion, `The apiVersion for ${kind?.text ?? 'Kustomization'} should be ${expected}, not ${show(apiVersion)}.`, {
+    fix: safeFix(`Change to "${expected}"`, replaceValue(apiVersion, expected)),
+  });
+}

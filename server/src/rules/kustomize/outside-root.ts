@@ -1,0 +1,36 @@
+import { usesFlux } from '../../kubernetes/kustomize/usage';
+import { foldersUpToRoot, textOf } from '../../project/files';
+import { isWithin } from '../../project/paths';
+import { show } from '../../text/wording';
+import { fileRule } from '../rule';
+import { buildsOf } from './problems';
+
+export const outsideRoot = fileRule({
+  id: 'kustomize/outside-root',
+  severity: 'warning',
+  summary: 'A kustomization names a single file outside its own folder.',
+  why: 'Kustomize and `kubectl apply -k` refuse this unless they run with `--load-restrictor LoadRestrictionsNone`. Name a folder with a kustomization instead. The rule is quiet where Flux deploys, or a Makefile above has that flag.',
+  prevents: ['is not in or below'],
+  needsIndex: true,
+  example: {
+    files: {
+      'prod/kustomization.yaml': `
+        resources:
+          - «../namespace.yaml»`,
+      'namespace.yaml': `
+        apiVersion: v1
+        kind: Namespace
+        metadata:
+          name: shop`,
+    },
+  },
+  fileKinds: ['data'],
+  check(context) {
+    const { db, file, report } = context;
+    const outside = context.once(buildsOf).flatMap(({ build }) => build.links.filter(({ found, folder }) => found.is === 'file' && !isWithin(folder, found.path)));
+    if (outside.length === 0 || usesFlux(db)) return;
+    const texts = [file, ...foldersUpToRoot(db, file).map((folder) => `${folder}/Makefile`)].map((path) => textOf(db, path) ?? '');
+    if (texts.some((text) => /load[-_]restrictor|LoadRestrictionsNone/.test(text))) return;
+    for (const { entry } of outside) report(entry, `By default Kustomize refuses ${show(entry)}, a file outside this folder (security; file is not in or below).`);
+  },
+});

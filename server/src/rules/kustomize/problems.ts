@@ -1,0 +1,39 @@
+// What building a kustomization brought to light, for the rules of this family.
+import { isKustomizationFile } from '../../kubernetes/kustomize/kustomization';
+import { buildOfDeployment } from '../../kubernetes/kustomize/overlay';
+import { deploymentsAt, homeOf, nameOfDeployment } from '../../kubernetes/kustomize/usage';
+import type { Build, Problem } from '../../kubernetes/kustomize/workbench';
+import { replaceValue } from '../../text/edits';
+import { Node } from '../../text/tree';
+import { quote } from '../../text/wording';
+import { unsafeFix, type RuleContext } from '../rule';
+
+interface NamedBuild {
+  readonly build: Build;
+  readonly name: string;
+  readonly home: string;
+}
+
+/** A file's deployments and the bases below them, which may be ignored files; for a base or a component, its own level. */
+export function buildsOf({ db, file }: RuleContext): NamedBuild[] {
+  const deployments = deploymentsAt(db, file);
+  const ids = new Set(deployments.length === 0 && isKustomizationFile(file) ? [file] : deployments);
+  const builds: NamedBuild[] = [];
+  for (const id of ids) {
+    const build = db.get(buildOfDeployment, id);
+    if (build) builds.push({ build, name: db.get(nameOfDeployment, id), home: homeOf(id) });
+    if (deployments.length === 0) break;
+    for (const { found, expects } of build?.links ?? []) if (found.is === 'kustomization' && expects === 'either') ids.add(found.path);
+  }
+  return builds;
+}
+
+export function reportProblems(context: RuleContext, kind: Problem['kind']): void {
+  for (const { build, name, home } of context.once(buildsOf)) {
+    for (const { at, message, severity, related, meant } of build.problems.filter((problem) => problem.kind === kind)) {
+      const fix = meant !== undefined && at instanceof Node ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)) : undefined;
+      const dependsOnBuild = at.source.file !== home && (kind === 'no match' || kind === 'patch' || kind === 'duplicate');
+      context.report(at, message, { severity, related, fix, scope: dependsOnBuild ? name : undefined });
+    }
+  }
+}
