@@ -1,6 +1,7 @@
 import { workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { EditorSettings, InitializationOptions } from '../../server/src/protocol/settings';
+import { clusterCommands } from './cluster-commands';
 import { documentSelector, isSignOfWork } from './documents';
 import { statusBar } from './status-bar';
 import { workspaceCommands } from './workspace-commands';
@@ -11,6 +12,7 @@ export type ClientFeature = (context: ExtensionContext, client: LanguageClient) 
 const FEATURES: readonly ClientFeature[] = [
   workspaceCommands,
   statusBar,
+  clusterCommands,
 ];
 
 let client: LanguageClient | undefined;

@@ -1,6 +1,7 @@
 import { createConnection, TextDocumentSyncKind, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver/node';
 import { VERSION } from '../host/version';
 import { assistance } from './assistance';
+import { clusterCheck } from './cluster';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
 import { helm } from './helm';
@@ -18,6 +19,7 @@ const FEATURES: readonly Feature[] = [
   assistance,
   status,
   helm,
+  clusterCheck,
 ];
 
 export function serve(): void {

@@ -1,6 +1,7 @@
 import { bestPracticeRules } from './best-practice';
 import { certificateRules } from './certificate';
 import { helmRules } from './helm';
+import { clusterRules } from './cluster';
 import { kubeadmRules } from './kubeadm';
 import { kubeconfigRules } from './kubeconfig';
 import { kubeproofRules } from './kubeproof';
@@ -28,5 +29,6 @@ export const allRules: readonly Rule[] = [
   ...certificateRules,
   ...kubeconfigRules,
   ...openshiftRules,
+  ...clusterRules,
   ...kubeproofRules,
 ];

@@ -12,13 +12,13 @@ export interface ObjectIdentity {
 const CLUSTER_WIDE = '_';
 
 export function livePath({ apiVersion, kind, namespace, name }: ObjectIdentity): string {
-  return `${CLUSTER_FOLDER}/${[namespace ?? CLUSTER_WIDE, apiVersion, kind, name].map(encodeURIComponent).join('/')}.yaml`;
+  return `${CLUSTER_FOLDER}/${namespace ?? CLUSTER_WIDE}/${apiVersion.replace('/', '_')}/${kind}/${name}.yaml`;
 }
 
 export function identityOf(path: string): ObjectIdentity | undefined {
   if (!path.startsWith(`${CLUSTER_FOLDER}/`)) return undefined;
-  const [namespace, apiVersion, kind, name] = path.slice(CLUSTER_FOLDER.length + 1, -'.yaml'.length).split('/').map(decodeURIComponent);
-  return apiVersion && kind && name ? { apiVersion, kind, namespace: namespace === CLUSTER_WIDE ? undefined : namespace, name } : undefined;
+  const [namespace, apiVersion, kind, name] = path.slice(CLUSTER_FOLDER.length + 1, -'.yaml'.length).split('/');
+  return apiVersion && kind && name ? { apiVersion: apiVersion.replace('_', '/'), kind, namespace: namespace === CLUSTER_WIDE ? undefined : namespace, name } : undefined;
 }
 
 /** Such as `Secret shop/tls`. */

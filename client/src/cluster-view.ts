@@ -1,0 +1,76 @@
+// The Kubeproof view: findings by object, certificates by days left, and what was not checked.
+import { EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, type TreeDataProvider } from 'vscode';
+import type { ClusterReport, Place, ReportedCertificate, ReportedFinding, ReportedObject } from '../../server/src/protocol/cluster';
+
+const MOST_OBJECTS_EXPANDED = 20;
+const PASS = new ThemeIcon('pass', new ThemeColor('testing.iconPassed'));
+const ICONS = {
+  error: new ThemeIcon('error', new ThemeColor('problemsErrorIcon.foreground')),
+  warning: new ThemeIcon('warning', new ThemeColor('problemsWarningIcon.foreground')),
+  info: new ThemeIcon('info', new ThemeColor('problemsInfoIcon.foreground')),
+  hint: new ThemeIcon('lightbulb'),
+};
+const VALIDITY_ICONS = { expired: ICONS.error, 'not-yet-valid': ICONS.error, expiring: ICONS.warning, valid: PASS };
+
+export class Row extends TreeItem {
+  constructor(label: string, properties: Partial<TreeItem> = {}, readonly children: readonly Row[] = [], readonly fix?: ReportedFinding['fix']) {
+    super(label, children.length > 0 ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None);
+    Object.assign(this, { contextValue: fix && 'fixable' }, properties);
+  }
+}
+
+export class ClusterTree implements TreeDataProvider<Row> {
+  private readonly changes = new EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changes.event;
+  private rows: readonly Row[] = [];
+
+  show(report: ClusterReport | undefined): void {
+    this.rows = report ? sectionsOf(report) : [];
+    this.changes.fire(undefined);
+  }
+
+  getTreeItem(row: Row): TreeItem {
+    return row;
+  }
+
+  getChildren(row?: Row): Row[] {
+    return [...(row?.children ?? this.rows)];
+  }
+}
+
+function sectionsOf({ objects, certificates, moreCertificates, fileFindings, notChecked }: ClusterReport): Row[] {
+  const section = (label: string, count: number, rows: Row[]) => (rows.length > 0 ? [new Row(label, { description: String(count) }, rows)] : []);
+  const findings = objects.map((object) => objectRow(object, objects.length <= MOST_OBJECTS_EXPANDED));
+  const inFiles = new Row(`${fileFindings} in workspace files`, { iconPath: new ThemeIcon('files'), command: { title: 'Show Problems', command: 'workbench.actions.view.problems' } });
+  const all = [...findings, ...(fileFindings > 0 ? [inFiles] : [])];
+  return [
+    ...section('Findings', objects.flatMap((object) => object.findings).length + fileFindings, all.length > 0 ? all : [new Row('None', { iconPath: PASS })]),
+    ...section('Certificates', certificates.length + moreCertificates, [
+      ...certificates.map(certificateRow),
+      ...(moreCertificates > 0 ? [new Row(`${moreCertificates} more that end later`)] : []),
+    ]),
+    ...section('Not checked', notChecked.length, notChecked.map((reason) => new Row(reason, { iconPath: new ThemeIcon('circle-slash') }))),
+  ];
+}
+
+function objectRow({ kind, name, findings }: ReportedObject, isExpanded: boolean): Row {
+  const worst = findings[0]!;
+  const collapsibleState = isExpanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
+  return new Row(name, { description: kind, iconPath: ICONS[worst.severity], command: opening(worst), collapsibleState }, findings.map(findingRow));
+}
+
+function findingRow(finding: ReportedFinding): Row {
+  const { message, rule, severity, fix } = finding;
+  return new Row(message, { description: rule, tooltip: fix ? `${message}\n\nFix: ${fix.title}` : message, iconPath: ICONS[severity], command: opening(finding) }, [], fix);
+}
+
+function certificateRow(certificate: ReportedCertificate): Row {
+  const { subject, holder, daysLeft, endsOn, validity } = certificate;
+  const left = validity === 'expired' ? 'Expired' : validity === 'not-yet-valid' ? 'Not valid yet' : `${daysLeft} ${daysLeft === 1 ? 'day' : 'days'}`;
+  const tooltip = `${subject}\nValid until ${endsOn}\n${holder}`;
+  return new Row(`${left} · ${subject}`, { description: holder, tooltip, iconPath: VALIDITY_ICONS[validity], command: opening(certificate) });
+}
+
+function opening({ uri, range }: Place) {
+  return { title: 'Open', command: 'kubeproof.reveal', arguments: [{ uri, range }] };
+}

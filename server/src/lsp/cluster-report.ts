@@ -1,0 +1,84 @@
+// What the Kubeproof view shows of a checked cluster.
+import type { Finding } from '../engine/finding';
+import { kubectlCommand, liveFixOf } from '../engine/kubectl-command';
+import { certificatePlacesOf } from '../kubernetes/certificate-places';
+import { identityOf, nameInCluster } from '../kubernetes/cluster/live-paths';
+import { clusterSnapshot, liveResource } from '../kubernetes/cluster/questions';
+import { isAmong, type Certificate } from '../pki/certificate';
+import { dayOf, validityOf } from '../pki/dates';
+import { certificatesIn } from '../pki/value';
+import type { Database } from '../project/database';
+import { clock, CLUSTER_FOLDER } from '../project/files';
+import { baseName } from '../project/paths';
+import { settingsFor, SEVERITIES } from '../project/settings';
+import type { ClusterReport, ReportedCertificate, ReportedObject, Shell } from '../protocol/cluster';
+import { fileRange } from '../text/source';
+import type { Node } from '../text/tree';
+import type { Session } from './session';
+
+const MOST_CERTIFICATES = 300;
+const DAY = 86_400_000;
+
+interface Held {
+  readonly certificate: Certificate;
+  readonly node: Node;
+}
+
+export function clusterReport(session: Session, context: string, shell: Shell): ClusterReport {
+  const { workspace } = session;
+  const { cluster, objects } = workspace.db.read(clusterSnapshot);
+  const findings = workspace.allFindings();
+  const isOfCluster = ({ file, rule }: Finding) => identityOf(file) !== undefined || rule === 'cluster/handshake';
+  const restsOnCluster = ({ rule, related }: Finding) => rule.startsWith('cluster/') || related.some(({ file }) => identityOf(file));
+  const held = [...objects.keys()].flatMap((path) => certificatesOf(workspace.db, path)).sort((a, b) => a.certificate.notAfter - b.certificate.notAfter);
+  return {
+    context,
+    version: cluster?.version,
+    objectsRead: objects.size,
+    objects: byObject(session, findings.filter(isOfCluster), shell),
+    certificates: held.slice(0, MOST_CERTIFICATES).map((each) => describeCertificate(session, each)),
+    moreCertificates: Math.max(0, held.length - MOST_CERTIFICATES),
+    fileFindings: findings.filter((finding) => !isOfCluster(finding) && restsOnCluster(finding)).length,
+    notChecked: [...workspace.notChecked()].filter(([reason, files]) => files.includes(CLUSTER_FOLDER) || reason.startsWith('dry run')).map(([reason]) => reason),
+  };
+}
+
+function byObject({ workspace, places }: Session, findings: readonly Finding[], shell: Shell): ReportedObject[] {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))) {
+    groups.set(finding.file, [...(groups.get(finding.file) ?? []), finding]);
+  }
+  return [...groups].map(([file, own]) => {
+    const { kind, namespace, name } = identityOf(file) ?? { kind: 'kubeconfig', namespace: undefined, name: baseName(file) };
+    const reported = own.map((finding) => {
+      const { rule, severity, message } = finding;
+      const command = kubectlCommand(workspace.db, finding, findings, shell);
+      return { ...places.location(finding), rule, severity, message, fix: command === undefined ? undefined : { title: liveFixOf(finding)!.title, command } };
+    });
+    return { kind, name: namespace ? `${namespace}/${name}` : name, findings: reported };
+  });
+}
+
+/** An object's webhooks mostly repeat one bundle, which is listed once. */
+function certificatesOf(db: Database, path: string): Held[] {
+  const resource = db.get(liveResource, path);
+  const held: Held[] = [];
+  for (const place of resource ? certificatePlacesOf(resource) : []) {
+    const seen = held.map(({ certificate }) => certificate);
+    for (const certificate of certificatesIn(place)) if (!isAmong(seen, certificate)) held.push({ certificate, node: place.node });
+  }
+  return held;
+}
+
+function describeCertificate({ workspace: { db }, places }: Session, { certificate, node }: Held): ReportedCertificate {
+  const now = db.read(clock);
+  const { file } = node.source;
+  return {
+    ...places.location(fileRange(node.key)),
+    subject: certificate.commonName || certificate.subject || '(no name)',
+    holder: `${nameInCluster(file)}, ${node.name}`,
+    daysLeft: Math.floor((certificate.notAfter - now) / DAY),
+    endsOn: dayOf(certificate.notAfter),
+    validity: validityOf(certificate, now, settingsFor(db, file).expiryWarningDays),
+  };
+}
