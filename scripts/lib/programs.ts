@@ -16,6 +16,7 @@ const TOOLSETS = {
   renderers: ['kubernetes-helm=4.2', 'kustomize=5.8'],
   'code-server': ['code-server=4.114'],
   go: ['go-nocgo=1.25'],
+  neovim: ['nvim=0.12'],
   ansible: ['ansible-core=2.16'],
 };
 

@@ -1,0 +1,26 @@
+// npm run bench -- [editor] [throughput] [growth]; docs/performance.md says what each measures.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { benchEditor } from './editor';
+import { benchGrowth } from './growth';
+import { benchThroughput } from './throughput';
+
+const BENCHMARKS: Record<string, (scratch: string) => Promise<void> | void> = { editor: benchEditor, throughput: benchThroughput, growth: benchGrowth };
+
+async function main(names: string[]): Promise<void> {
+  const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+  if (unknown) throw new Error(`There is no benchmark "${unknown}"; there are ${Object.keys(BENCHMARKS).join(', ')}.`);
+  console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
+  for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) {
+    const scratch = mkdtempSync(join(tmpdir(), 'kubeproof-bench-'));
+    console.log(`\n${name}`);
+    try {
+      await BENCHMARKS[name]!(scratch);
+    } finally {
+      rmSync(scratch, { recursive: true });
+    }
+  }
+}
+
+void main(process.argv.slice(2));
