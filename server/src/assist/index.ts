@@ -1,6 +1,8 @@
 import type { Assistant } from './assistant';
+import { certificateAssistant } from './certificates';
 import { manifestAssistant } from './manifest';
 
 export const assistants: readonly Assistant[] = [
+  certificateAssistant,
   manifestAssistant,
 ];

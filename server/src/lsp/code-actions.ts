@@ -3,6 +3,7 @@ import type { Finding } from '../engine/finding';
 import { compatibleEdits } from '../engine/fixer';
 import { suppressionFixes } from '../engine/suppressions';
 import { FIX_ALL, type DocumentParams } from '../protocol/workspace';
+import { pickBundleActions } from './certificates';
 import { toDiagnostic } from './diagnostics';
 import { fixAll } from './fix-all';
 import type { Feature } from './server';
@@ -20,7 +21,7 @@ export const codeActions: Feature = (session) => {
       return applied > 0 ? [{ title: 'Apply all safe Kubeproof fixes', kind: FIX_ALL_KIND, edit }] : [];
     }
     const findings = workspace.findingsIn(from.file).filter(({ start, end }) => start <= to.offset && from.offset <= end);
-    return [...findings.flatMap((finding) => quickFixes(session, finding)), ...batchFixes(session, findings), ...suppressions(session, findings)];
+    return [...findings.flatMap((finding) => quickFixes(session, finding)), ...batchFixes(session, findings), ...pickBundleActions(session, from), ...suppressions(session, findings)];
   });
   connection.onRequest(FIX_ALL, ({ uri = '' }: DocumentParams) => fixAll(session, pathOfUri(uri)));
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] } };

@@ -1,6 +1,7 @@
 import { createConnection, TextDocumentSyncKind, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver/node';
 import { VERSION } from '../host/version';
 import { assistance } from './assistance';
+import { certificates } from './certificates';
 import { clusterCheck } from './cluster';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
@@ -17,6 +18,7 @@ const FEATURES: readonly Feature[] = [
   workspaceFiles,
   codeActions,
   assistance,
+  certificates,
   status,
   helm,
   clusterCheck,

@@ -1,0 +1,58 @@
+// Certificates in any value of any YAML or JSON file, however they are encoded.
+import { servingOf, type Serving } from '../../kubernetes/serving';
+import { tlsClientsOf, type TlsClient } from '../../kubernetes/tls-clients';
+import type { Certificate } from '../../pki/certificate';
+import { repairOf } from '../../pki/repair';
+import { Pem } from '../../pki/value';
+import type { Database } from '../../project/database';
+import { fileKind, yamlDocuments } from '../../project/documents';
+import { decodeBase64 } from '../../text/base64';
+import { nodeAt, type Node } from '../../text/tree';
+import type { YamlDocument } from '../../text/yaml/document';
+import type { Cursor } from '../assistant';
+import { placementsUsing } from '../manifest/edges';
+
+/** PEM, its base64 once or twice, or the base64 of DER. */
+export const SIGN_OF_CERTIFICATE = /BEGIN(%20| )|LS0tLS1CRUdJTi|0tLS0tQkVHSU4|tLS0tLUJFR0lO|TFMwdExTMUNSVWRK|MII[A-Za-z\d+/]{40}/;
+const DATA_URL = /^data:[^,]*?(;base64)?,/;
+const found = new WeakMap<Node, readonly Certificate[]>();
+
+export function documentsOf(db: Database, file: string): readonly YamlDocument[] {
+  return fileKind(db, file) === 'ini' ? [] : db.get(yamlDocuments, file);
+}
+
+export function nodeUnder({ db, file, offset }: Cursor): Node | undefined {
+  const document = documentsOf(db, file).findLast(({ source }) => source.offset <= offset);
+  return document?.root && nodeAt(document.root, offset - document.source.offset);
+}
+
+/** Also those that a mangled value was meant to hold. */
+export function certificatesAt(node: Node): readonly Certificate[] {
+  if (node.kind !== 'scalar' || !SIGN_OF_CERTIFICATE.test(node.text)) return [];
+  let certificates = found.get(node);
+  if (!certificates) {
+    const text = withoutDataUrl(node.text);
+    const decoded = decodeBase64(text)?.toString('latin1');
+    certificates = new Pem(repairOf(text, decoded === undefined ? 'pem' : 'base64')?.pem ?? decoded ?? text).certificates;
+    found.set(node, certificates);
+  }
+  return certificates;
+}
+
+/** What answers the call that a `clientConfig` or an APIService's `spec` describes, in each of its scopes. */
+export function callsAt(db: Database, config: Node | undefined): (TlsClient & Serving)[] {
+  if (!config?.get('service') && !config?.get('url') && !config?.get('caBundle')) return [];
+  const isWrittenHere = (node: Node | undefined) => node?.source === config.source && node.start >= config.start && node.end <= config.end;
+  return placementsUsing(db, config.source).flatMap((placement) =>
+    tlsClientsOf(placement.resource)
+      .filter((client) => isWrittenHere(client.bundle?.node) || isWrittenHere(client.config))
+      .map((client) => ({ ...client, ...servingOf(placement.scopeIn(db), client) })),
+  );
+}
+
+function withoutDataUrl(text: string): string {
+  const prefix = DATA_URL.exec(text);
+  if (!prefix) return text;
+  const content = text.slice(prefix[0].length);
+  return prefix[1] ? content : content.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+}
