@@ -7,11 +7,9 @@ import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../project
 import { templatedObjects } from './chart-objects';
 import { offeredResources } from './offered';
 import type { Resource } from './resource';
-import { mayShareNamespace, MOST_NEIGHBOURS, NO_MATCH, Scope, UNKNOWN_MATCH, type Match, type Placement, type Reach } from './scope';
+import { mayShareNamespace, MOST_NEIGHBOURS, NO_MATCH, Scope, SIBLINGS, UNKNOWN_MATCH, type Match, type Placement, type Reach } from './scope';
 import { keysOf, kindKey } from './scope-keys';
 
-/** Up to this many candidates are searched one by one; more are first sorted by place. */
-const FEW = 8;
 /** More distant candidates than this cannot all be meant, and telling their environments apart would take quadratic time. */
 const MOST_DISTANT = 100;
 /** A near miss in a sibling folder counts only among this few objects of its kind. */
@@ -20,40 +18,61 @@ const MOST_AROUND = 30;
 const folderKey = (folder: string) => `in ${folder}`;
 const entriesByResource = new WeakMap<Resource, readonly IndexEntry<Resource>[]>();
 
-const resourcesByKey = defineIndex('resources by key', (db, path) =>
-  (chartOfTemplate(db, path) === undefined ? offeredResources(db, path) : templatedObjects(db, path)).flatMap((item) => {
-    let entries = entriesByResource.get(item);
-    if (!entries) entriesByResource.set(item, (entries = [...keysOf(item), ...(item.isBuilt ? [] : [folderKey(folderOf(path))])].map((key) => ({ key, item }))));
-    return entries;
-  }),
-);
+const resourcesByKey = defineIndex('resources by key', (db, path) => {
+  const resources = chartOfTemplate(db, path) === undefined ? offeredResources(db, path) : templatedObjects(db, path);
+  // A keystroke in a long file should not work out the keys of all its objects again.
+  return resources.length === 1 ? entriesOf(resources[0]!) : resources.flatMap(keptEntriesOf);
+});
+
+function entriesOf(item: Resource): IndexEntry<Resource>[] {
+  const keys = keysOf(item);
+  if (!item.isBuilt) keys.push(folderKey(folderOf(item.file)));
+  return keys.map((key) => ({ key, item }));
+}
+
+function keptEntriesOf(resource: Resource): readonly IndexEntry<Resource>[] {
+  if (!entriesByResource.has(resource)) entriesByResource.set(resource, entriesOf(resource));
+  return entriesByResource.get(resource)!;
+}
 
 /** The objects that are written directly in a folder, by file name. */
 export function resourcesInFolder(db: Database, folder: string): readonly Resource[] {
   return db.lookUp(resourcesByKey, folderKey(folder));
 }
 
-/** The objects under a key, by their file (`path`), their folder (`path/`) and each folder above them (`path/**`). */
-const resourcesByPlace = defineQuery('resources by place', (db, key: string) => {
-  const places = new Map<string, Resource[]>();
-  for (const resource of db.lookUp(resourcesByKey, key)) {
-    for (const place of [resource.home, `${folderOf(resource.home)}/`, ...foldersAbove(resource.home).map((folder) => `${folder}/**`)]) {
-      const others = places.get(place);
-      if (others) others.push(resource);
-      else places.set(place, [resource]);
-    }
-  }
-  return places;
-});
+/** An index gives its items in the order of their files, so those below a folder stand together. */
+function rangeBelow(sorted: readonly Resource[], folder: string): [start: number, end: number] {
+  const stem = folder === '/' ? '' : folder;
+  return [countBefore(sorted, `${stem}/`), countBefore(sorted, `${stem}0`)];
+}
 
-/** The key is a kind and a place. Queries of their own keep an edit elsewhere from rerunning those who ask. */
-const fewOfKindAt = defineQuery('few objects of a kind at a place', (db, key: string): readonly Resource[] => {
-  const space = key.indexOf(' ');
-  const [kind, place] = [key.slice(0, space), key.slice(space + 1)];
-  const isFolder = place.endsWith('/');
-  const found = isFolder ? resourcesInFolder(db, place.slice(0, -1)).filter((resource) => resource.kind === kind) : (db.get(resourcesByPlace, kindKey(kind)).get(place) ?? []);
-  return found.length > (isFolder ? MOST_NEIGHBOURS : MOST_AROUND) ? [] : found.filter(({ isUnreadable }) => !isUnreadable);
+function countBefore(sorted: readonly Resource[], path: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]!.home < path) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const NONE: readonly Resource[] = [];
+
+/** The key is a kind and a folder. Queries of their own keep an edit elsewhere from rerunning those who ask. */
+const fewOfKindIn = defineQuery('few objects of a kind in a folder', (db, key: string) => {
+  const kind = key.slice(0, key.indexOf(' '));
+  const found = resourcesInFolder(db, key.slice(kind.length + 1)).filter((resource) => resource.kind === kind && !resource.isUnreadable);
+  return found.length > MOST_NEIGHBOURS ? NONE : found;
 }, sameItems);
+
+const fewOfKindBelow = defineQuery('few objects of a kind below a folder', (db, key: string) => {
+  const kind = key.slice(0, key.indexOf(' '));
+  const all = db.lookUp(resourcesByKey, kindKey(kind));
+  const [start, end] = rangeBelow(all, key.slice(kind.length + 1));
+  return end - start > MOST_AROUND ? NONE : all.slice(start, end).filter(({ isUnreadable }) => !isUnreadable);
+}, sameItems);
+
+const surroundingFolder = defineQuery('surrounding folder', (db, folder: string) => (rootOf(db, `${folder}/file`) === folder ? folder : folderOf(folder)));
 
 const resourcesBelow = defineIndex('resources below a folder', (db, path) => {
   const named = offeredResources(db, path).filter(({ name }) => name !== undefined);
@@ -85,23 +104,22 @@ export class LooseScope extends Scope {
     const { db, file } = this;
     const all = db.lookUp(resourcesByKey, key);
     if (all.length === 0) return NO_MATCH;
-    const places = all.length > FEW ? db.get(resourcesByPlace, key) : undefined;
-    const at = (place: string, holds: (path: string) => boolean) => (places ? (places.get(place) ?? []) : all.filter((candidate) => holds(candidate.home)));
-    const below = (folder: string) => at(`${folder}/**`, (path) => isWithin(folder, path));
-    const own = folderOf(file);
-    const near = [() => at(file, (path) => path === file), () => at(`${own}/`, (path) => folderOf(path) === own), () => below(own)];
-    for (const [distance, candidates] of near.entries()) {
-      const resources = candidates().filter(accepts);
-      if (resources.length > 0) return { resources, isUnknown: false, isDistant: false, distance };
-    }
-    let branch = own;
+    const inFile = all.slice(countBefore(all, file), countBefore(all, `${file}\0`)).filter(accepts);
+    if (inFile.length > 0) return { resources: inFile, isUnknown: false, isDistant: false, distance: 0 };
+    let branch = folderOf(file);
+    let [start, end] = rangeBelow(all, branch);
+    const below = all.slice(start, end).filter(accepts);
+    const inFolder = below.filter(({ home }) => folderOf(home) === branch);
+    if (inFolder.length > 0) return { resources: inFolder, isUnknown: false, isDistant: false, distance: 1 };
+    if (below.length > 0) return { resources: below, isUnknown: false, isDistant: false, distance: 2 };
     for (const [steps, folder] of foldersUpToRoot(db, file).slice(1).entries()) {
-      const distance = near.length + steps;
-      const candidates = below(folder).filter((candidate) => !isWithin(branch, candidate.home) && accepts(candidate));
+      const distance = SIBLINGS + steps;
+      const [outerStart, outerEnd] = rangeBelow(all, folder);
+      const candidates = [...all.slice(outerStart, start), ...all.slice(end, outerEnd)].filter(accepts);
       if (candidates.length > MOST_DISTANT) return { ...UNKNOWN_MATCH, isDistant: true, distance };
       const resources = candidates.filter((candidate) => !this.areSeparateEnvironments(branch, candidate.home));
       if (resources.length > 0) return { resources, isUnknown: false, isDistant: true, distance };
-      branch = folder;
+      [branch, start, end] = [folder, outerStart, outerEnd];
     }
     return NO_MATCH;
   }
@@ -109,9 +127,9 @@ export class LooseScope extends Scope {
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
     const { db, file } = this;
     const own = folderOf(file);
-    if (reach === 'beside') return db.get(fewOfKindAt, `${kind} ${own}/`);
-    const around = db.get(fewOfKindAt, `${kind} ${own === rootOf(db, file) ? own : folderOf(own)}/**`);
-    return around.filter((other) => folderOf(other.home) !== own && (isWithin(own, other.home) || !this.areSeparateEnvironments(own, other.home)));
+    if (reach === 'beside') return db.get(fewOfKindIn, `${kind} ${own}`);
+    const around = db.get(fewOfKindBelow, `${kind} ${db.get(surroundingFolder, own)}`);
+    return around.filter(({ home }) => folderOf(home) !== own && (isWithin(own, home) || !this.areSeparateEnvironments(own, home)));
   }
 
   override companions(of?: Resource): readonly Resource[] {
