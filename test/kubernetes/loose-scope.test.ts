@@ -44,6 +44,12 @@ describe('the scope of a loose file', () => {
     assert.equal(answer({ 'dev/y.yaml': together(app, pod('dev/asker')) }, 'prod/x.yaml'), '');
   });
 
+  it('takes namesakes in other namespaces for one object only where their files are named alike', () => {
+    const prod = { 'prod/x.yaml': pod('prod/asker') };
+    assert.equal(answer({ ...prod, 'dev/x.yaml': together(app, pod('dev/asker')) }, 'prod/x.yaml'), '');
+    assert.equal(answer({ ...prod, 'tools/y.yaml': together(app, pod('tools/asker')) }, 'prod/x.yaml'), 'tools/y.yaml (distant)');
+  });
+
   const farSecret = { 'b/y.yaml': secret('app') };
   const standIns = {
     'an encrypted Secret': `${secret('app')}sops: {version: 3.9.4}\n`,

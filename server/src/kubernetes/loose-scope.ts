@@ -2,7 +2,7 @@
 import type { Database } from '../project/database';
 import { chartOfTemplate } from '../project/documents';
 import { foldersUpToRoot, rootOf } from '../project/files';
-import { folderOf, foldersAbove, isWithin } from '../project/paths';
+import { baseName, folderOf, foldersAbove, isWithin } from '../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../project/query';
 import { templatedObjects } from './chart-objects';
 import { offeredResources } from './offered';
@@ -144,10 +144,15 @@ export class LooseScope extends Scope {
     const [ours, theirs] = [this.db.get(identitiesBelow, branch), this.db.get(identitiesBelow, sibling)];
     const [fewer, more] = ours.size < theirs.size ? [ours, theirs] : [theirs, ours];
     for (const [identity, namesakes] of fewer) {
-      if (more.get(identity)?.some((other) => namesakes.some(({ namespace }) => mayShareNamespace(other, namespace)))) return true;
+      if (more.get(identity)?.some((other) => namesakes.some((own) => isSameObject(own, other)))) return true;
     }
     return false;
   }
+}
+
+/** Of two with one kind and name. Environments often differ in their namespace, and then still keep it in files of one name. */
+function isSameObject(a: Resource, b: Resource): boolean {
+  return mayShareNamespace(a, b.namespace) || baseName(a.file) === baseName(b.file);
 }
 
 const placements = new WeakMap<Resource, Placement>();

@@ -42,7 +42,8 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   const candidates = inView(link.kind, link.namespace).filter((seen) => (link.group ?? seen.resource.group) === seen.resource.group);
   if (link.node === node) return [...names(candidates), ...makersOf(link.kind).flatMap((kind) => inView(kind, link.namespace)).flatMap(productNames)];
   const namesakes = candidates.filter((seen) => seen.resource.writtenName === link.name || seen.resource.name === link.name);
-  return namesakes.filter(({ rank }) => overlays.size > 0 || rank === namesakes[0]!.rank).flatMap((seen) => partsOf(seen, link, node));
+  const nearest = Math.min(...namesakes.map(({ rank }) => rank));
+  return namesakes.filter(({ rank }) => rank === nearest).flatMap((seen) => partsOf(seen, link, node));
 }
 
 /** From the nearest outwards. */

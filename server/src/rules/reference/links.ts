@@ -2,7 +2,7 @@
 import { referencesOf, type Link, type Use } from '../../kubernetes/references';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope';
-import { quote } from '../../text/wording';
+import { listed, quote } from '../../text/wording';
 import type { ResourceContext } from '../rule';
 
 export interface ResolvedLink {
@@ -17,6 +17,11 @@ export function resolvedLinks({ resource, scope }: ResourceContext): ResolvedLin
 /** As it is written, so that a fault in a base reads the same in every overlay and is reported once. */
 export function titleOf({ kind, writtenName }: Resource): string {
   return writtenName === undefined ? (kind ?? 'object') : `${kind} ${quote(writtenName)}`;
+}
+
+/** A sentence on what the target has instead. Overlays differ in that, which would split one fault of a base into several findings. */
+export function choices({ scope }: ResourceContext, opening: string, names: readonly string[]): string {
+  return names.length === 0 || scope.name !== undefined ? '' : ` ${opening} ${listed(names, 'and', 5)}.`;
 }
 
 /** What happens when a reference leads nowhere. */

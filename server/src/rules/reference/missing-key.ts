@@ -1,9 +1,9 @@
 import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data-keys';
 import { replaceValue } from '../../text/edits';
 import { closest } from '../../text/similar';
-import { listed, quote, show } from '../../text/wording';
+import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
-import { resolvedLinks, titleOf } from './links';
+import { choices, resolvedLinks, titleOf } from './links';
 
 export const missingKey = resourceRule({
   id: 'reference/missing-key',
@@ -49,7 +49,7 @@ export const missingKey = resourceRule({
         if (!name || targets.some((other) => dataKey(other, name) !== undefined || mayGainKeys(other))) continue;
         const known = dataKeysOf(target).map((entry) => entry.name).filter((other) => targets.every((tie) => dataKey(tie, other)));
         const meant = closest(name, known) ?? sameWords(name, known);
-        const advice = meant ? ` Did you mean ${quote(meant)}?` : known.length > 0 ? ` It has ${listed(known.map(quote), 'and', 5)}.` : '';
+        const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'It has', known.map(quote));
         const failure = link.use === 'env' ? "couldn't find key" : `references non-existent ${link.kind === 'Secret' ? 'secret' : 'config'} key`;
         const guess = meant ?? (known.length === 1 ? known[0] : undefined);
         context.report(key, `${titleOf(target)} has no key ${show(key)}, so the pod cannot start (${failure}).${advice}`, {

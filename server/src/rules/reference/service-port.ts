@@ -3,9 +3,9 @@ import type { Resource } from '../../kubernetes/resource';
 import { addField, replaceValue } from '../../text/edits';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
-import { listed, quote, show } from '../../text/wording';
+import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
-import { CONSEQUENCES, resolvedLinks, titleOf } from './links';
+import { choices, CONSEQUENCES, resolvedLinks, titleOf } from './links';
 
 export const servicePort = resourceRule({
   id: 'reference/service-port',
@@ -49,9 +49,9 @@ export const servicePort = resourceRule({
       const target = ports.find((entry) => entry.get('targetPort')?.value === wanted);
       const meant = meantPort(wanted, target, ports);
       const called = port ? show(port) : `${wanted}, which is called when no port is given`;
-      const advice = target ? `That is the targetPort of its port ${describe(target)}.` : `It has ${listed(ports.map(describe), 'and', 5)}.`;
+      const advice = target ? ` That is the targetPort of its port ${describe(target)}.` : choices(context, 'It has', ports.map(describe));
       const edits = meant === undefined ? undefined : port ? replaceValue(port, meant) : node.parent && addField(node.parent, 'port', meant);
-      context.report(port ?? node, `${titleOf(service)} has no port ${called}. ${advice} ${CONSEQUENCES[link.use]}`, {
+      context.report(port ?? node, `${titleOf(service)} has no port ${called}.${advice} ${CONSEQUENCES[link.use]}`, {
         uncertain: match.isDistant,
         related: match.resources.map((other) => ({ at: other.root.at('spec', 'ports') ?? other.location, message: "The Service's ports" })),
         fix: unsafeFix(`Use port ${meant}`, edits),

@@ -5,10 +5,10 @@ import type { Resource } from '../../kubernetes/resource';
 import { replaceValue } from '../../text/edits';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
-import { listed, quote, show } from '../../text/wording';
+import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
 import { isTypoOf } from './likeness';
-import { titleOf } from './links';
+import { choices, titleOf } from './links';
 import { selectedPods } from './selected-pods';
 
 /** Ports of sidecars that service meshes inject, also for a whole namespace. */
@@ -70,9 +70,9 @@ export const targetPort = resourceRule({
       if (typo === undefined && match.resources.some(mayGainPorts)) continue;
       const meant = typo ?? closest(name, names) ?? onlyPort(fitting);
       const namesake = ports.find((port) => port.get('name')?.string === name);
-      const advice = namesake ? `Theirs is ${protocolOf(namesake)}.` : names.length > 0 ? `They have ${listed(names.map(quote), 'and', 5)}.` : 'They name no port.';
+      const advice = namesake ? ` Theirs is ${protocolOf(namesake)}.` : choices(context, 'They have', names.map(quote));
       const lack = `no ${namesake ? `${protocol} ` : ''}port named ${show(target)}`;
-      context.report(target, `The pods of ${titleOf(workload)} have ${lack}, so this port gets no endpoints. ${advice}`, {
+      context.report(target, `The pods of ${titleOf(workload)} have ${lack}, so this port gets no endpoints.${advice}`, {
         uncertain: match.isDistant,
         related: match.resources.slice(0, 5).map((other) => ({ at: other.location, message: 'The Service selects these pods' })),
         fix: meant === undefined || namesake ? undefined : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(target, meant)),
