@@ -1,4 +1,5 @@
 import { pulledSchemasProblem, releaseFor } from '../kubernetes/cluster/own-schemas';
+import { decodedSitesOf } from '../kubernetes/custom/schema';
 import { targetRelease, type TargetRelease } from '../kubernetes/release';
 import type { Resource } from '../kubernetes/resource';
 import { schemaOf } from '../kubernetes/resource-schema';
@@ -6,7 +7,7 @@ import type { Scope } from '../kubernetes/scope';
 import type { Database } from '../project/database';
 import type { ResourceContext } from '../rules/rule';
 import type { Schema } from '../schema/schema';
-import { sitesOf, type Site } from '../schema/walk';
+import type { Site } from '../schema/walk';
 import { RuleRunner } from './rule-runner';
 
 export class ResourceRunner extends RuleRunner implements ResourceContext {
@@ -19,8 +20,8 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     this.scopeName = scope.name;
     // The API server has already held a live object against its schema.
     this.release = scope.isLive ? targetRelease(this.settings) : releaseFor(db, resource, this.settings);
-    this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release);
-    this.sites = this.schema ? sitesOf(resource.root, this.schema) : [];
+    this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release, scope);
+    this.sites = this.schema ? decodedSitesOf(resource.root, this.schema) : [];
     const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);
     if (problem !== undefined) this.notChecked(problem);
   }

@@ -8,6 +8,12 @@ export const nameKey = (kind: string, name: string) => `name ${kind} ${name}`;
 export const unknownNameKey = (kind: string) => `unnamed ${kind}`;
 export const podLabelKey = (key: string, value: string) => `pod ${key}=${value}`;
 export const UNKNOWN_LABELS_KEY = 'unlabelled';
+export const definitionKey = (group: string) => `defines ${group}`;
+
+/** The API group that a CRD adds a kind to. */
+export function definedGroupOf({ kind, root }: Resource): string | undefined {
+  return kind === 'CustomResourceDefinition' ? root.at('spec', 'group')?.string : undefined;
+}
 
 /** An object that makes others is filed under their names too. */
 export function keysOf(resource: Resource): string[] {
@@ -18,6 +24,8 @@ export function keysOf(resource: Resource): string[] {
   else if (unknownNameOf(resource) !== undefined) keys.push(unknownNameKey(kind));
   for (const label of podLabelsOf(resource)?.fields ?? []) keys.push(podLabelKey(label.name, label.text));
   if (hasUnknownLabels(resource)) keys.push(UNKNOWN_LABELS_KEY);
+  const definedGroup = definedGroupOf(resource);
+  if (definedGroup !== undefined) keys.push(definitionKey(definedGroup));
   for (const product of productsOf(resource)) {
     const key = product.isUnknownName ? unknownNameKey(product.kind) : nameKey(product.kind, product.name);
     if (!keys.includes(key)) keys.push(key);

@@ -46,14 +46,14 @@ function reportVersion({ resource, release, report }: ResourceContext, apiVersio
   });
 }
 
-function reportKind({ resource, release, report }: ResourceContext, apiVersion: string, kind: string): void {
+function reportKind({ resource, release, report, notChecked }: ResourceContext, apiVersion: string, kind: string): void {
   const at = resource.root.get('kind')!;
   const kinds = builtInKinds().filter((known) => known.apiVersion === apiVersion).map((known) => known.kind);
   const meant = kindMeant(kind, kinds);
   const fact = `There is no kind ${show(at)} in ${show(resource.root.get('apiVersion')!)} (no matches for kind).`;
   if (meant) return report(at, `${fact} Did you mean "${meant}"?`, { fix: unsafeFix(`Change to "${meant}"`, replaceValue(at, meant)) });
   // OpenShift and many tools have kinds of their own under a bare `v1`, and a CRD may add a version to a built-in group.
-  if (resource.group === '' || kinds.length === 0) return;
+  if (resource.group === '' || kinds.length === 0) return notChecked(`${kind} of ${apiVersion}, which is no kind of Kubernetes itself`);
   const doubt = release.isAssumed ? ` Kubeproof knows the kinds of Kubernetes ${release.version}; set kubernetesVersion to be sure.` : '';
   report(at, fact + doubt, { uncertain: release.isAssumed });
 }

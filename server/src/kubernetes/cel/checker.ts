@@ -1,0 +1,171 @@
+// Finds what keeps the API server from compiling an expression. Where it cannot follow the server's inference, it is silent.
+import { parseDuration } from '../../text/duration';
+import { goPattern } from '../../text/re2';
+import { closest } from '../../text/similar';
+import { compareVersions } from '../../text/versions';
+import { listed } from '../../text/wording';
+import { MACRO_NAMES, macroOf, type Macro } from './macros';
+import { signaturesByName, SORT_BY_SINCE, TWO_VARIABLES_SINCE } from './signatures';
+import { dottedName, type Call, type Expression, type Member } from './syntax';
+import { BOOL, commonType, DYN, formatType, isOpen, resultFor, typeNamed, UNSURE, type CelType } from './types';
+
+export type Variables = ReadonlyMap<string, CelType>;
+
+export class CompileError extends Error {
+  constructor(
+    message: string,
+    /** The name at fault, and what it may be a slip for. */
+    readonly details: { readonly word?: string; readonly meant?: string | undefined; readonly dependsOnRelease?: boolean } = {},
+  ) {
+    super(message);
+  }
+}
+
+const LITERAL_TYPES: Readonly<Record<string, string>> = {
+  boolValue: 'bool', bytesValue: 'bytes', doubleValue: 'double', int64Value: 'int', nullValue: 'null', stringValue: 'string', uint64Value: 'uint',
+};
+const TYPE_NAMES = /^(bool|bytes|double|int|list|map|null_type|optional_type|string|type|uint|(google\.protobuf|kubernetes|net)\.\w+)$/;
+
+export function isTypeName(name: string | undefined): boolean {
+  return name !== undefined && TYPE_NAMES.test(name);
+}
+
+/** `sets.contains(a, b)` is parsed as a method of `sets`. */
+export function withQualifiedName(call: Call): Call {
+  const name = `${dottedName(call.target)}.${call.name}`;
+  return call.target && signaturesByName().has(name) ? { ...call, name, target: undefined } : call;
+}
+
+/** Throws a CompileError at the first fault. */
+export function typeOf(tree: Expression, variables: Variables, release: string): CelType {
+  return new Checker(variables, release, false).check(tree);
+}
+
+class Checker {
+  constructor(
+    private readonly variables: Variables,
+    private readonly release: string,
+    /** The arguments of `format` may mix types. */
+    private readonly mayMix: boolean,
+  ) {}
+
+  check(expression: Expression): CelType {
+    switch (expression.kind) {
+      case 'literal':
+        return typeNamed(LITERAL_TYPES[expression.constant.case ?? ''] ?? 'unsure');
+      case 'name':
+        return this.named(expression.name) ?? this.undeclared(expression.name, [...this.variables.keys()]);
+      case 'select':
+        return this.named(dottedName(expression)) ?? this.select(this.check(expression.operand), expression.field, expression.isOptional);
+      case 'call':
+        return this.call(withQualifiedName(expression));
+      case 'list':
+        return typeNamed('list', this.elementType(expression.items));
+      case 'map':
+        return typeNamed('map', this.elementType(expression.entries.map(({ key }) => ({ value: key, isOptional: false }))), this.elementType(expression.entries));
+      case 'message':
+        return UNSURE;
+    }
+  }
+
+  private named(name: string | undefined): CelType | undefined {
+    return this.variables.get(name ?? '') ?? (isTypeName(name) ? typeNamed('type') : undefined);
+  }
+
+  private undeclared(word: string, known: readonly string[], isFunction = false): never {
+    const meant = closest(word, known);
+    const choices = isFunction || meant ? '' : `; the variables here are ${listed(known.filter((name) => !name.includes('.')))}`;
+    throw new CompileError(`undeclared reference to '${word}'${choices}`, { word, meant, dependsOnRelease: isFunction && !meant });
+  }
+
+  private select(operand: CelType, field: string, isOptional: boolean): CelType {
+    if (operand.name === 'optional') return this.select(operand.parameters[0]!, field, true);
+    const fields = operand.fields?.();
+    if (fields && !fields.has(field)) throw new CompileError(`undefined field '${field}'`, { word: field, meant: closest(field, fields.keys()) });
+    const type = fields?.get(field) ?? (isOpen(operand) ? operand : operand.name === 'map' ? operand.parameters[1] : undefined);
+    if (!type) throw new CompileError(`type '${formatType(operand)}' does not support field selection`, { word: field });
+    return isOptional ? typeNamed('optional', type) : type;
+  }
+
+  private index(operand: CelType, key: CelType, isOptional: boolean): CelType {
+    if (operand.name === 'optional') return this.index(operand.parameters[0]!, key, true);
+    const keyType = operand.name === 'list' ? typeNamed('int') : operand.parameters[0];
+    if (!isOpen(operand) && !(keyType && commonType(keyType, key))) throw noOverload('_[_]', [operand, key], false);
+    const type = operand.parameters.at(-1) ?? operand;
+    return isOptional ? typeNamed('optional', type) : type;
+  }
+
+  private elementType(members: readonly Member[]): CelType {
+    const types = members.map(({ value, isOptional }) => (isOptional ? (this.check(value).parameters[0] ?? UNSURE) : this.check(value)));
+    if (this.mayMix) return UNSURE;
+    return types.reduce((first, other) => {
+      const common = commonType(first, other);
+      if (common && (common.name !== 'dyn' || first.name === other.name)) return common;
+      throw new CompileError(`expected type '${formatType(first)}' but found '${formatType(other)}'; the members of a literal must be of one type`);
+    }, types[0] ?? UNSURE);
+  }
+
+  private call(call: Call): CelType {
+    const { name, target, args } = call;
+    const macro = macroOf(call);
+    if (macro) return this.macro(macro);
+    if (name === 'has' && !target && args.length === 1) {
+      if (args[0]!.kind !== 'select' || args[0]!.isOptional) throw new CompileError('invalid argument to has() macro; it takes a field, as in has(a.b)', { word: name });
+      this.check(args[0]!);
+      return BOOL;
+    }
+    const declared = signaturesByName().get(name);
+    if (!declared && name !== '_[_]' && name !== '_[?_]') {
+      if (MACRO_NAMES.includes(name)) throw new CompileError(`the arguments do not fit the macro '${name}'`, { word: name });
+      return this.undeclared(name, [...[...signaturesByName().keys()].map((known) => known.replace(/^\w+\./, '')), ...MACRO_NAMES, 'has'], true);
+    }
+    const checker = name === 'format' ? new Checker(this.variables, this.release, true) : this;
+    const types = [...(target ? [target] : []), ...args].map((arg) => checker.check(arg));
+    if (!declared) return this.index(types[0]!, types[1]!, name === '_[?_]');
+    const fitting = declared.filter(({ isMethod, parameters, result }) => isMethod === Boolean(target) && resultFor(parameters, result, types));
+    if (fitting.length === 0) throw noOverload(name, types, Boolean(target));
+    this.requireRelease(name, fitting[0]!.since);
+    checkLiteralArgument(call);
+    const results = fitting.map(({ parameters, result }) => resultFor(parameters, result, types)!);
+    if (results.every((result) => formatType(result) === formatType(results[0]!))) return results[0]!;
+    return types.every((type) => type.name === 'dyn') ? DYN : UNSURE;
+  }
+
+  private macro({ name, range, variables, filter, body }: Macro): CelType {
+    if (variables.length === 2 || name === 'sortBy') this.requireRelease(name, name === 'sortBy' ? SORT_BY_SINCE : TWO_VARIABLES_SINCE);
+    const over = this.check(range);
+    if (!isOpen(over) && !(name.startsWith('opt') ? over.name === 'optional' : over.name === 'list' || over.name === 'map')) {
+      throw new CompileError(`expression of type '${formatType(over)}' cannot be the range of '${name}'`, { word: name });
+    }
+    const [first = over, second = over] = variables.length === 2 && over.name === 'list' ? [typeNamed('int'), ...over.parameters] : over.parameters;
+    const bound = variables.map((variable, index) => [variable, index === 0 ? first : second] as const);
+    const inner = new Checker(new Map([...this.variables, ...bound]), this.release, this.mayMix);
+    const type = inner.check(body);
+    const isTest = /^(all|exists|exists_one|existsOne|filter)$/.test(name);
+    const test = isTest ? type : filter && inner.check(filter);
+    if (test && !commonType(test, BOOL)) throw new CompileError(`expected type 'bool' but found '${formatType(test)}' in '${name}'`, { word: name });
+    if (name === 'filter' || name === 'sortBy') return typeNamed('list', first);
+    if (name === 'map' || name === 'transformList') return typeNamed('list', type);
+    return isTest ? BOOL : name === 'optMap' ? typeNamed('optional', type) : UNSURE;
+  }
+
+  private requireRelease(word: string, since: string): void {
+    if (compareVersions(this.release, since) >= 0 || since === '1.29') return;
+    throw new CompileError(`undeclared reference to '${word}', which in this form needs Kubernetes ${since}`, { word, dependsOnRelease: true });
+  }
+}
+
+function noOverload(name: string, types: readonly CelType[], isMethod: boolean): CompileError {
+  const shown = types.map(formatType);
+  const applied = isMethod ? `${shown[0]}.(${shown.slice(1).join(', ')})` : `(${shown.join(', ')})`;
+  return new CompileError(`found no matching overload for '${name}' applied to '${applied}'`, /^[a-z]\w*$/i.test(name) ? { word: name } : {});
+}
+
+/** The server compiles constant patterns and durations along with the expression. */
+function checkLiteralArgument({ name, target, args: [first] }: Call): void {
+  const text = first?.kind === 'literal' && first.constant.case === 'stringValue' ? first.constant.value : undefined;
+  if (text === undefined) return;
+  const pattern = target && /^(matches|find|findAll)$/.test(name) ? goPattern(text) : undefined;
+  if (typeof pattern === 'string') throw new CompileError(`invalid ${name} argument: ${pattern}`, { word: name });
+  if (name === 'duration' && parseDuration(text) === undefined) throw new CompileError('invalid duration argument; the largest unit is h', { word: name });
+}

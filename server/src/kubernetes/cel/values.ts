@@ -1,0 +1,48 @@
+// CEL's values at run time, with the types that Kubernetes adds. The library has no room for new types, so they are tagged maps.
+import type { CelList, CelMap, CelValue } from '@bufbuild/cel';
+import { celLibrary } from '../../libraries';
+
+export type Value = CelValue;
+
+/** The server's evaluation fails in the same way, and that refuses the object. */
+export class Refusal extends Error {
+  static readonly MARK = 'refusal: ';
+
+  constructor(reason: string) {
+    super(Refusal.MARK + reason);
+  }
+}
+
+const TAG = '\0type';
+const CONTENT = '\0content';
+
+export function tagged(type: string, content: Value): Value {
+  return celLibrary().celMap(new Map([[TAG, type], [CONTENT, content]]));
+}
+
+export function tagOf(value: Value): string | undefined {
+  return celLibrary().isCelMap(value) ? (value.get(TAG) as string | undefined) : undefined;
+}
+
+export const contentOf = (value: Value): Value => (value as CelMap).get(CONTENT)!;
+export const listOf = (items: readonly Value[]): CelList => celLibrary().celList(items);
+export const mapOf = (entries: Iterable<readonly [Value, Value]>): CelMap => celLibrary().celMap(new Map(entries as Iterable<[string, Value]>));
+export const itemsOf = (list: Value): Value[] => [...(list as CelList)];
+
+export const optional = (value: Value | undefined): Value => tagged('optional', listOf(value === undefined ? [] : [value]));
+export const valueIn = (wrapped: Value): Value | undefined => (contentOf(wrapped) as CelList).get(0);
+
+/** The name that signatures use. */
+export function typeNameOf(value: Value): string {
+  return tagOf(value) ?? celLibrary().celType(value).name.replace(/^google\.protobuf\./, '').toLowerCase();
+}
+
+export function refuse(reason: string): never {
+  throw new Refusal(reason);
+}
+
+/** Calls one of the library's own functions or operators. */
+export type Standard = (name: string, ...args: Value[]) => Value;
+
+/** By `name` or, for a method, `Type.name`. A method's target comes first among the arguments, and tagged ones are passed as their content. */
+export type Implementations = Readonly<Record<string, (...args: never[]) => Value>>;

@@ -1,0 +1,151 @@
+// Sets a value against the keywords of a CRD's schema.
+import { nameOf, type Site } from '../../schema/walk';
+import { goPattern } from '../../text/re2';
+import type { Node } from '../../text/tree';
+import { counted, listed, quote, show } from '../../text/wording';
+import { embeddedBreaches } from './embedded';
+import { STRING_FORMATS } from './formats';
+import type { CustomSchema } from './schema';
+
+export interface CustomSite extends Site {
+  readonly schema: CustomSchema;
+}
+
+export interface Breach {
+  readonly site: Site;
+  /** The keyword of the schema that is broken. */
+  readonly keyword: Node;
+  readonly message: string;
+  /** For `required`, the absent field. */
+  readonly missing?: string;
+}
+
+type Add = (keyword: string, message: string, more?: Partial<Breach>) => void;
+
+const TYPE_WORDS: Readonly<Record<string, string>> = { map: 'object', list: 'array' };
+
+/** Every value that the schema describes, parents first. */
+export function customSitesOf(site: CustomSite, sites: CustomSite[] = []): CustomSite[] {
+  sites.push(site);
+  for (const node of site.node.children) {
+    const schema = site.schema.member(site.node.kind === 'map' ? node.name : undefined);
+    if (schema) customSitesOf({ node, schema, parent: site }, sites);
+  }
+  return sites;
+}
+
+export function breachesAt(sites: readonly CustomSite[]): Breach[] {
+  const breaches: Breach[] = [];
+  for (const site of sites) {
+    const { node, schema } = site;
+    const add: Add = (keyword, message, more) => breaches.push({ site, keyword: schema.node.get(keyword) ?? schema.node, message, ...more });
+    if (node.isUnknown || (node.isNull && (schema.flag('nullable') || schema.type === 'any'))) continue;
+    if (!hasType(node, schema)) {
+      const found = node.kind === 'scalar' && !node.isNull ? `${show(node)} is a ${node.type}` : `it is ${show(node)}`;
+      add('type', `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`);
+      continue;
+    }
+    if (node.kind === 'map') checkMap(site, add);
+    else if (node.kind === 'list') checkList(site, add);
+    else if (node.string !== undefined) checkString(site, node.string, add);
+    else if (node.number !== undefined) checkNumber(site, node.number, add);
+    checkChoice(site, add);
+    checkBranches(site, add, breaches);
+  }
+  return breaches;
+}
+
+function hasType(node: Node, { type }: CustomSchema): boolean {
+  if (type === 'integer' || type === 'int-or-string') return Number.isInteger(node.number) || (type !== 'integer' && node.type === 'string');
+  return type === 'any' || type === (TYPE_WORDS[node.type] ?? node.type);
+}
+
+function checkCount(site: CustomSite, suffix: string, count: number, noun: string, add: Add): void {
+  const [least, most] = [site.schema.node.get(`min${suffix}`)?.number, site.schema.node.get(`max${suffix}`)?.number];
+  if (least !== undefined && count < least) add(`min${suffix}`, `Invalid value: ${nameOf(site)} should have at least ${counted(least, noun)}, but has ${count}.`);
+  if (most !== undefined && count > most) {
+    add(`max${suffix}`, `${suffix === 'Length' ? 'Too long' : 'Too many'}: ${nameOf(site)} must have at most ${counted(most, noun)}, but has ${count}.`);
+  }
+}
+
+function checkMap(site: CustomSite, add: Add): void {
+  const { node, schema } = site;
+  if (node.fields.some((field) => field.hasUnknownName)) return;
+  checkCount(site, 'Properties', node.fields.length, 'field', add);
+  for (const missing of schema.required ?? []) if (!node.field(missing)) add('required', `Required value: ${nameOf(site)} lacks ${quote(missing)}.`, { missing });
+  if (schema.flag('x-kubernetes-embedded-resource')) for (const { message, ...more } of embeddedBreaches(site)) add('x-kubernetes-embedded-resource', message, more);
+}
+
+function checkList(site: CustomSite, add: Add): void {
+  const { node, schema } = site;
+  checkCount(site, 'Items', node.items.length, 'item', add);
+  const keys = schema.listType === 'map' ? schema.listKeys : undefined;
+  if (node.items.length < 2 || (schema.listType !== 'set' && !keys)) return;
+  const seen = new Set<string>();
+  for (const item of node.items) {
+    const parts = keys ? keys.map((key) => item.get(key)) : [item];
+    if (parts.some((part) => part?.holdsUnknown) || (keys && item.kind !== 'map')) continue;
+    const identity = parts.map((part) => canonical(part?.toJSON())).join();
+    const shown = keys ? listed(keys.flatMap((key) => (item.get(key) ? `${key} ${show(item.get(key)!)}` : []))) : show(item);
+    const at = { node: parts[0] && !parts[0].traits?.derived ? parts[0] : item, schema, parent: site };
+    if (seen.has(identity)) add('x-kubernetes-list-type', `Duplicate value: ${nameOf(site)} has ${shown || 'an item without its key'} more than once.`, { site: at });
+    seen.add(identity);
+  }
+}
+
+function checkString(site: CustomSite, text: string, add: Add): void {
+  const { node, schema } = site;
+  checkCount(site, 'Length', text.replace(/[\ud800-\udbff][\udc00-\udfff]/g, '.').length, 'character', add);
+  const source = schema.node.get('pattern')?.string;
+  const pattern = source ? goPattern(source) : undefined;
+  if (typeof pattern === 'object' && !pattern.test(text)) add('pattern', `Invalid value: ${nameOf(site)} should match '${source!.slice(0, 200)}', but it is ${show(node)}.`);
+  const format = STRING_FORMATS.get(schema.format?.replaceAll('-', '') ?? '');
+  if (format && !format.test(text)) add('format', `Invalid value: ${nameOf(site)} must be of type ${schema.format}, as ${format.example} is, but it is ${show(node)}.`);
+}
+
+function checkNumber(site: CustomSite, value: number, add: Add): void {
+  const { node, schema } = site;
+  const refuse = (keyword: string, demand: string) => add(keyword, `Invalid value: ${nameOf(site)} should be ${demand}, but it is ${show(node)}.`);
+  for (const [keyword, flag, sign, word] of [['minimum', 'exclusiveMinimum', -1, 'greater'], ['maximum', 'exclusiveMaximum', 1, 'less']] as const) {
+    const bound = schema.node.get(keyword)?.number;
+    if (bound === undefined || !(sign * value > sign * bound || (value === bound && schema.flag(flag)))) continue;
+    refuse(keyword, `${word} than ${schema.flag(flag) ? '' : 'or equal to '}${bound}`);
+  }
+  const step = schema.node.get('multipleOf')?.number;
+  if (step && Math.abs(value / step - Math.round(value / step)) > 1e-6) refuse('multipleOf', `a multiple of ${step}`);
+}
+
+function checkChoice(site: CustomSite, add: Add): void {
+  const choices = site.schema.enum;
+  if (!choices || site.node.holdsUnknown) return;
+  const value = site.node.toJSON();
+  if (choices.includes(value) || choices.map(canonical).includes(canonical(value))) return;
+  add('enum', `Unsupported value: ${nameOf(site)} takes ${listed(choices.map((choice) => canonical(choice).slice(0, 80)), 'or')}, not ${show(site.node)}.`);
+}
+
+function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
+  const results = (keyword: string) => site.schema.branches(keyword).map((schema) => breachesAt(customSitesOf({ ...site, schema })));
+  breaches.push(...results('allOf').flat());
+  for (const keyword of ['anyOf', 'oneOf']) {
+    const each = results(keyword);
+    const passed = each.filter(({ length }) => length === 0).length;
+    const demand = `Invalid value: ${nameOf(site)} must validate ${keyword === 'anyOf' ? 'at least one schema' : 'one and only one schema'} (${keyword})`;
+    if (each.length > 0 && passed === 0) add(keyword, `${demand}, but ${reasonsOf(each)}.`);
+    else if (keyword === 'oneOf' && passed > 1 && !site.node.holdsUnknown) add(keyword, `${demand}, but it fits ${passed}.`);
+  }
+  if (results('not').some(({ length }) => length === 0) && !site.node.holdsUnknown) add('not', `Invalid value: ${nameOf(site)} must not validate the schema (not), but it does.`);
+}
+
+function reasonsOf(branches: readonly Breach[][]): string {
+  const missing = branches.map(([first]) => first!.missing);
+  if (!missing.includes(undefined)) return `it lacks ${listed([...new Set(missing.map((name) => quote(name!)))], 'or')}`;
+  const [nearest] = branches.toSorted((a, b) => a.length - b.length);
+  return `it fits none. For the nearest, ${nearest![0]!.message.replace(/^[\w ]+: |\.$/g, '')}`;
+}
+
+/** JSON that does not depend on the order of keys. */
+function canonical(value: unknown): string {
+  const sorted = (_: string, part: unknown) =>
+    typeof part === 'object' && part !== null && !Array.isArray(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
+  return JSON.stringify(value, sorted) ?? '';
+}

@@ -1,0 +1,79 @@
+// Finds the CRD that a custom resource is judged by.
+import type { Database } from '../../project/database';
+import { kindByName } from '../../project/documents';
+import { folderEntries } from '../../project/files';
+import { joinPath } from '../../project/paths';
+import { defineQuery, sameItems } from '../../project/query';
+import { settingsFor } from '../../project/settings';
+import type { Node } from '../../text/tree';
+import { ownDefinition } from '../cluster/own-schemas';
+import { LooseScope } from '../loose-scope';
+import { writtenResources, type Resource } from '../resource';
+import { NO_MATCH, type Match, type Scope } from '../scope';
+import { definedGroupOf, definitionKey } from '../scope-keys';
+import { customSchemaOf, type CustomSchema } from './schema';
+
+const DEEPEST_FOLDER = 8;
+
+/** One served version of a CRD. */
+export interface Definition {
+  readonly crd: Resource;
+  readonly version: Node;
+  readonly schema: CustomSchema;
+}
+
+export const definedKindOf = (crd: Resource): string | undefined => crd.root.at('spec', 'names', 'kind')?.string;
+
+/** The CRDs of a group that pass a test: from the object's own scope, else from `crdFolders`, else from further off in the workspace. */
+export function findCrds(db: Database, resource: Resource, scope: Scope | undefined, accepts: (crd: Resource) => boolean): Match {
+  const { group, file } = resource;
+  if (!group?.includes('.')) return NO_MATCH;
+  const own = (scope ?? new LooseScope(db, file)).nearest(definitionKey(group), accepts);
+  if (own.resources.length > 0 && !own.isDistant) return own;
+  for (const folder of settingsFor(db, file).crdFolders ?? []) {
+    const resources = db.get(crdsByGroup, folder).get(group)?.filter(accepts);
+    if (resources?.length) return { resources, isUnknown: false, isDistant: false };
+  }
+  return own;
+}
+
+/** The cluster's CRD comes last, as the one in the files is about to replace it. */
+export function crdsOf(db: Database, resource: Resource, scope?: Scope): Match {
+  const { file, group, kind } = resource;
+  const inFiles = findCrds(db, resource, scope, (crd) => definedKindOf(crd) === kind);
+  const stored = inFiles.resources.length === 0 && group && kind ? ownDefinition(db, file, group, kind) : undefined;
+  return stored ? { resources: [stored], isUnknown: false, isDistant: inFiles.isUnknown } : inFiles;
+}
+
+/** What these CRDs say of the object's version. A CRD in a removed layout, or one that cannot be read, says nothing. */
+export function definitionsIn(crds: readonly Resource[], { apiVersion = '' }: Resource): Definition[] {
+  const name = apiVersion.slice(apiVersion.indexOf('/') + 1);
+  return crds.filter(isLegible).flatMap((crd) => {
+    const version = crd.root.select('spec.versions[]').find((candidate) => candidate.get('name')?.string === name && isServed(candidate));
+    const schema = version?.at('schema', 'openAPIV3Schema');
+    return version && schema ? [{ crd, version, schema: customSchemaOf(schema) }] : [];
+  });
+}
+
+export const isLegible = (crd: Resource): boolean => !crd.isUnreadable && crd.apiVersion === 'apiextensions.k8s.io/v1';
+
+export function isServed(version: Node): boolean {
+  const served = version.get('served');
+  return served !== undefined && served.boolean !== false;
+}
+
+const crdsInFile = defineQuery('CRDs in a file', (db, path: string) => db.get(writtenResources, path).filter((resource) => definedGroupOf(resource) !== undefined), sameItems);
+
+const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top: string) => {
+  const byGroup = new Map<string, Resource[]>();
+  const visit = (folder: string, depth: number): void => {
+    for (const { name, isFolder } of db.get(folderEntries, folder) ?? []) {
+      const path = joinPath(folder, name);
+      if (isFolder && depth < DEEPEST_FOLDER && !name.startsWith('.')) visit(path, depth + 1);
+      if (isFolder || kindByName(path) !== 'data') continue;
+      for (const crd of db.get(crdsInFile, path)) byGroup.set(definedGroupOf(crd)!, [...(byGroup.get(definedGroupOf(crd)!) ?? []), crd]);
+    }
+  };
+  visit(top, 0);
+  return byGroup;
+});

@@ -1,0 +1,3 @@
+import { compileError } from './compile-error';
+
+export const celRules = [compileError];
