@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { LooseScope } from '../../server/src/kubernetes/loose-scope';
-import { configMap, ingress, object, pod, reading, secret, service, together, workload } from '../support/objects';
+import { chartMaking, configMap, ingress, object, pod, reading, secret, service, together, workload } from '../support/objects';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';
 
 /** The files that answer for `app`, seen from one file, and how. */
@@ -68,12 +68,8 @@ describe('the scope of a loose file', () => {
   });
 
   it('lets a chart vouch only for its neighbourhood', () => {
-    const chart = (folder) => ({
-      [`${folder}/Chart.yaml`]: 'name: c\n',
-      [`${folder}/templates/a.yaml`]: 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ include "name" . }}\n',
-    });
-    assert.equal(answer(chart('a/chart'), 'a/extra/x.yaml'), 'unknown');
-    assert.equal(answer(chart('charts/c'), 'a/extra/x.yaml'), '');
+    assert.equal(answer(chartMaking('ConfigMap', 'a/chart'), 'a/extra/x.yaml'), 'unknown');
+    assert.equal(answer(chartMaking('ConfigMap', 'charts/c'), 'a/extra/x.yaml'), '');
   });
 
   it('gives after any edits what a fresh run gives', () => {

@@ -40,3 +40,9 @@ export function webhook(reference) {
 
 /** A container's fields that read one key. */
 export const reading = (name, key, source = 'configMapKeyRef', more = '') => `env: [{name: A, valueFrom: {${source}: {name: ${name}, key: ${key}${more}}}}]`;
+
+/** The files of a chart that makes one object, whose name only Helm knows. */
+export const chartMaking = (kind, folder = 'chart') => ({
+  [`${folder}/Chart.yaml`]: 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+  [`${folder}/templates/a.yaml`]: object('v1', kind, '{{ include "fullname" . }}'),
+});

@@ -17,6 +17,8 @@ export interface Match {
   readonly isAbsent?: boolean;
   /** How many steps outwards the search went. Left out, none. */
   readonly distance?: number;
+  /** Nothing answers but a template or placeholder in another folder, which might make anything. */
+  readonly isOnlyGuessed?: boolean;
   /** The candidates that make it unknown, for those who only want to point at them. */
   readonly standIns?: readonly Resource[];
 }
@@ -39,6 +41,7 @@ export const UNKNOWN_MATCH: Match = { resources: [], isUnknown: true, isDistant:
 /** Among more objects of a kind than this, a similar name is chance, and comparing with all would take quadratic time. */
 export const MOST_NEIGHBOURS = 200;
 
+const OWN_FOLDER = 1;
 /** The `distance` of a match in a sibling folder, after the own file, the own folder and the folders below it. */
 export const SIBLINGS = 3;
 
@@ -59,7 +62,7 @@ export abstract class Scope {
     if (match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable)) return unknownFor(match);
     if (match.isUnknown || (match.resources.length > 0 && !match.distance)) return match;
     const guess = this.nearest(unknownNameKey(kind), (candidate) => accepts(candidate) && namePatternsOf(candidate, kind).some((pattern) => fitsPattern(name, pattern)));
-    return distanceOf(guess) < distanceOf(match) && !isFarFetched(guess, match) ? { ...UNKNOWN_MATCH, isDistant: guess.isDistant } : match;
+    return distanceOf(guess) < distanceOf(match) && !isFarFetched(guess, match) ? guessed(guess, match) : match;
   }
 
   /** The workloads whose pods carry all these labels. */
@@ -69,7 +72,7 @@ export abstract class Scope {
     if (match.resources.some(({ isUnreadable }) => isUnreadable)) return unknownFor(match);
     const guess = this.nearest(UNKNOWN_LABELS_KEY, (candidate) => hasUnknownLabels(candidate) && !match.resources.includes(candidate) && accepts(candidate));
     const mayAnswer = labels.length > 0 && distanceOf(guess) < Infinity && distanceOf(guess) <= distanceOf(match) && !isFarFetched(guess, match);
-    return mayAnswer ? { ...unknownFor(match), isDistant: guess.isDistant } : match;
+    return mayAnswer ? guessed(guess, match) : match;
   }
 
   /** The nearest objects of a kind that pass a test. Prefer `find`: this is rerun when any of the kind changes. */
@@ -111,6 +114,10 @@ export function mayShareNamespace(candidate: Resource, namespace: string | undef
 
 function unknownFor({ resources, isDistant, distance }: Match): Match {
   return { resources: [], isUnknown: true, isDistant, distance, standIns: resources };
+}
+
+function guessed({ isDistant, distance = 0 }: Match, match: Match): Match {
+  return { ...unknownFor(match), isDistant, isOnlyGuessed: distance > OWN_FOLDER && distanceOf(match) === Infinity };
 }
 
 function distanceOf({ resources, isUnknown, distance = 0 }: Match): number {

@@ -1,5 +1,5 @@
 import { nearMiss } from '../../../server/src/rules/reference/near-miss';
-import { configMap, ingress, object, pod, reading, secret, service, serviceAccount, together, webhook, workload } from '../../support/objects';
+import { chartMaking, configMap, ingress, object, pod, reading, secret, service, serviceAccount, together, webhook, workload } from '../../support/objects';
 import { testRule } from '../../support/rule-tester';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
@@ -78,11 +78,6 @@ testRule(nearMiss, {
     workload('db', { kind: 'StatefulSet', more: 'volumeClaimTemplates: [{metadata: {name: data}}]' }),
     mounting('persistentVolumeClaim: {claimName: data-db-0}'),
   ),
-  'not what a chart beside it may make': {
-    files: {
-      'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
-      'chart/templates/service.yaml': 'apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}-web\n',
-      'extra/a.yaml': together(service('web'), ingress('i', 'shop-web')),
-    },
-  },
+  'not what a chart beside it may make': { files: { ...chartMaking('Service'), 'extra/a.yaml': together(service('web'), ingress('i', 'shop-web')) } },
+  'a typo despite a chart beside it': { files: { ...chartMaking('Service'), 'extra/a.yaml': together(service('web'), ingress('i', '«wbe»')) } },
 });

@@ -1,5 +1,5 @@
 import { selector } from '../../../server/src/rules/reference/selector';
-import { object, service, together, workload } from '../../support/objects';
+import { chartMaking, object, service, together, workload } from '../../support/objects';
 import { testRule } from '../../support/rule-tester';
 
 const selecting = (labels, name = 'front') => service(name, { selector: labels });
@@ -36,5 +36,7 @@ testRule(selector, {
   'not beside labels behind a placeholder': beside(shop, workload('x', { labels: 'app: "${APP}"' }), selecting('app: shops')),
   'not a selector with a placeholder': beside(shop, selecting('app: shops, tier: "${TIER}"')),
   'not beside a template': { files: { 'a.yaml': together(shop, selecting('app: shops')), 'b.yaml': 'apiVersion: apps/v1\nkind: Deployment\n{{- if .a }}\nmetadata: {}\n{{- end }}\n' } },
+  'not the pods that a chart beside it may make': { files: { ...chartMaking('Deployment'), 'extra/a.yaml': together(shop, selecting('app: prod-shop')) } },
+  'a typo despite a chart beside it': { files: { ...chartMaking('Deployment'), 'extra/a.yaml': together(shop, selecting('app: «shpo»')) } },
   'not an ExternalName Service': beside(shop, service('shop', { selector: 'app: shops', more: 'type: ExternalName\n  externalName: a.example.com' })),
 });

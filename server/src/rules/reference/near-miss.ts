@@ -45,9 +45,10 @@ An object that is merely absent is not reported, as an operator or another repos
   },
   check(context) {
     for (const { link, match } of context.once(resolvedLinks)) {
-      if (match.isUnknown || match.resources.length > 0 || link.optional || isBuiltInObject(link)) continue;
+      if ((match.isUnknown && !match.isOnlyGuessed) || match.resources.length > 0 || link.optional || isBuiltInObject(link)) continue;
       const lookAlike = lookAlikeOf(link, context.resource, context.scope);
-      if (!lookAlike) continue;
+      // A release's prefix is just what a template would add.
+      if (!lookAlike || (match.isUnknown && lookAlike.difference === 'prefix')) continue;
       const { difference, resource } = lookAlike;
       const at = (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ?? link.node;
       context.report(at, `${explanation(link, lookAlike)} ${CONSEQUENCES[link.use]}`, {

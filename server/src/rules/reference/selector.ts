@@ -63,10 +63,14 @@ export const selector = resourceRule({
   },
   check(context) {
     const selected = context.once(selectedPods);
-    if (!selected || selected.match.isUnknown || selected.match.resources.length > 0) return;
-    const suspect = suspectWithin('beside', context, selected.labels) ?? suspectWithin('around', context, selected.labels);
+    if (!selected) return;
+    const { labels, match } = selected;
+    if ((match.isUnknown && !match.isOnlyGuessed) || match.resources.length > 0) return;
+    const suspect = suspectWithin('beside', context, labels) ?? suspectWithin('around', context, labels);
     if (!suspect) return;
     const { workload, mismatches } = suspect;
+    // A template may well make other pods, but hardly ones that differ from these by a slip.
+    if (match.isUnknown && workload.writtenName !== context.resource.writtenName && !mismatches.every(({ isTypo }) => isTypo)) return;
     const related = [{ at: podLabelsOf(workload) ?? workload.location, message: "The pods' labels" }];
     const [first] = mismatches;
     if (first) {
