@@ -1,3 +1,4 @@
+import { apiRules } from './api';
 import { bestPracticeRules } from './best-practice';
 import { certificateRules } from './certificate';
 import { helmRules } from './helm';
@@ -18,6 +19,7 @@ import { yamlRules } from './yaml';
 export const allRules: readonly Rule[] = [
   ...yamlRules,
   ...schemaRules,
+  ...apiRules,
   ...versionRules,
   ...kubeadmRules,
   ...kustomizeRules,

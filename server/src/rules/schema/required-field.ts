@@ -1,15 +1,15 @@
-import { fieldSchema } from '../../schema/schema';
-import { isInStatus, nameOf } from '../../schema/walk';
-import { listed } from '../../text/wording';
+import { reportFaults } from '../api/verdict';
 import { resourceRule } from '../rule';
-import { strayFields } from './stray-fields';
 
 export const requiredField = resourceRule({
   id: 'schema/required-field',
   severity: 'error',
   summary: 'An object lacks a field that it must have.',
-  why: 'The API server refuses the object.',
+  why:
+    'The API server refuses the object. The rule follows the server\'s code, which needs many fields that the published schema calls ' +
+    'optional, and does without a few that it calls required. An empty string or list counts as no value.',
   prevents: ['Required value'],
+  fixes: 'unsafe',
   needsIndex: true,
   example: {
     files: {
@@ -23,16 +23,5 @@ export const requiredField = resourceRule({
             - «targetPort»: 8080`,
     },
   },
-  check(context) {
-    for (const site of context.sites) {
-      const { node, schema } = site;
-      if (!schema.required || node.kind !== 'map') continue;
-      let missing = schema.required.filter((name) => !node.get(name) && fieldSchema(schema, name)?.default === undefined);
-      if (missing.length === 0 || isInStatus(site) || node.fields.some((field) => field.hasUnknownName)) continue;
-      // A misspelt or misplaced field has its own finding.
-      const strays = context.once(strayFields);
-      missing = missing.filter((name) => !strays.some(({ field, meant, home, site: holder }) => (home ? home.node === node && field.name === name : holder === site && meant === name)));
-      if (missing.length > 0) context.report(node, `Required value: ${nameOf(site)} lacks ${listed(missing.map((name) => `"${name}"`))}.`);
-    }
-  },
+  check: (context) => reportFaults(context, 'missing'),
 });

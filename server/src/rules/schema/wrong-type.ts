@@ -1,16 +1,24 @@
 import type { Schema, SchemaType } from '../../schema/schema';
-import { nameOf, type Site } from '../../schema/walk';
+import { nameOf, sitesOf, type Site } from '../../schema/walk';
 import { quoteScalar, replaceSpan, replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { resourceRule, safeFix, unsafeFix, type Fix, type RuleContext } from '../rule';
+import { metadataSite } from '../api/kinds/metadata';
+import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext, type RuleContext } from '../rule';
+import { reportBadEncodings } from './encodings';
 
 export const wrongType = resourceRule({
   id: 'schema/wrong-type',
   severity: 'error',
-  summary: 'A value has another type than its field takes.',
+  summary: 'A value has another type than its field takes, or is no quantity, base64 or time where it must be.',
   why: 'The API server cannot decode the object. kubectl reads YAML 1.1, where a bare `yes`, `no`, `on`, `off`, `y` or `n` is a boolean and `1.10` a number; quotes make them strings.',
-  prevents: ['cannot unmarshal bool into Go struct field', 'cannot unmarshal number into Go struct field', 'cannot unmarshal string into Go struct field'],
+  prevents: [
+    'cannot unmarshal bool into Go struct field',
+    'cannot unmarshal number into Go struct field',
+    'cannot unmarshal string into Go struct field',
+    'quantities must match the regular expression',
+    'illegal base64 data at input byte',
+  ],
   fixes: 'safe',
   acceptsFragments: true,
   example: {
@@ -24,8 +32,17 @@ export const wrongType = resourceRule({
           send-digests: «yes»`,
     },
   },
-  check: ({ sites, report }) => reportWrongTypes(sites, report),
+  check(context) {
+    reportWrongTypes(context.sites.length > 0 ? context.sites : sitesOfMetadata(context), context.report);
+    reportBadEncodings(context);
+  },
 });
+
+/** Every kind has the same metadata, so that much is known without a schema. */
+function sitesOfMetadata(context: ResourceContext): Site[] {
+  const metadata = metadataSite(context);
+  return metadata ? sitesOf(context.resource.root, { type: 'object', fields: { metadata: metadata.schema } }) : [];
+}
 
 const EXPECTED: Record<SchemaType, string> = {
   object: 'a mapping',
@@ -43,7 +60,7 @@ const GO_NAMES: Record<string, string> = { map: 'object', list: 'array', boolean
 export function reportWrongTypes(sites: readonly Site[], report: RuleContext['report']): void {
   for (const site of sites) {
     const { node, schema } = site;
-    if (fitsType(node, schema)) continue;
+    if (fitsType(node, schema) || schema.name === 'meta.v1.FieldsV1') continue;
     const isTooLarge = Number.isInteger(node.number) && (schema.type === 'integer' || schema.type === 'int-or-string');
     const found = node.kind === 'scalar' ? `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}` : `this is ${show(node)}`;
     const name = nameOf(site).replace(/^a/, 'A');
@@ -59,7 +76,7 @@ export function fitsType(node: Node, { type, format }: Schema): boolean {
     case 'map':
       return type === 'object' || type === 'any';
     case 'list':
-      return type === 'array' || type === 'any';
+      return type === 'array' || type === 'any' || (format === 'byte' && node.items.every(({ number = -1 }) => number === (number & 0xff)));
     case 'boolean':
       return type === 'boolean' || type === 'any';
     case 'string':

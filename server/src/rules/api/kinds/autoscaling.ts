@@ -1,0 +1,51 @@
+import { show } from '../../../text/wording';
+import {
+  alike, amountNotNegative, amountPositive, atLeastOne, between, dnsLabel, exactlyOne, filled, forbidden, gated, is, matching, named, notEmptyList,
+  numberOf, oneOf, pathSegment, positive, required, settingOf, since, siteAt, unchecked, when, type Constraint, type Spec, type TypeTable,
+} from '../vocabulary';
+import { containerResourceName } from './resources';
+
+const SOURCES = { Resource: 'resource', ContainerResource: 'containerResource', Pods: 'pods', Object: 'object', External: 'external' };
+
+const boundsInOrder: Constraint = (spec, judge) => {
+  const [least, most] = [numberOf(spec.node, 'minReplicas', 1), siteAt(spec, 'maxReplicas')];
+  if (least === undefined || !most?.node.number || most.node.number < 0 || most.node.number >= least) return;
+  judge.refuse('conflict', most, `"maxReplicas" must be greater than or equal to "minReplicas" (${least})`, { found: `but it is ${show(most.node)}` });
+};
+
+/** Only a ReplicationController is scaled within the core group. */
+const namesItsGroup: Constraint = (target, judge) => {
+  const [kind, apiVersion] = [settingOf(target.node, 'kind'), settingOf(target.node, 'apiVersion')];
+  if (!kind || kind === 'ReplicationController' || typeof apiVersion !== 'string' || /^[^/]+\//.test(apiVersion) || judge.isAstray(target.node, 'apiVersion')) return;
+  judge.refuse('missing', siteAt(target, 'apiVersion') ?? target, '"scaleTargetRef" needs an "apiVersion" with an API group, such as apps/v1');
+};
+
+const spec: Spec = [{ minReplicas: positive, maxReplicas: positive, scaleTargetRef: since('1.34', namesItsGroup) }, boundsInOrder];
+const reference: Spec = { kind: pathSegment, name: pathSegment, apiVersion: since('1.34', matching(/^[^/]*\/?[^/]*$/, 'have at most one "/"')) };
+const averaged = exactlyOne('averageUtilization', 'averageValue');
+
+export const autoscalingTypes: TypeTable = {
+  ...alike(['autoscaling.v1.HorizontalPodAutoscaler', 'autoscaling.v2.HorizontalPodAutoscaler'], { spec: required }),
+  'autoscaling.v1.HorizontalPodAutoscalerSpec': [spec, { targetCPUUtilizationPercentage: positive }],
+  'autoscaling.v2.HorizontalPodAutoscalerSpec': spec,
+  'autoscaling.v1.CrossVersionObjectReference': reference,
+  'autoscaling.v2.CrossVersionObjectReference': reference,
+  'autoscaling.v2.MetricSpec': [
+    { type: oneOf(...Object.keys(SOURCES)) },
+    Object.entries(SOURCES).map(([type, field]) => when(is('type', type), { ...alike(Object.values(SOURCES), forbidden), [field]: required })),
+  ],
+  'autoscaling.v2.ResourceMetricSource': { target: averaged },
+  'autoscaling.v2.ContainerResourceMetricSource': { name: named(containerResourceName), container: dnsLabel, target: averaged },
+  'autoscaling.v2.PodsMetricSource': { target: { averageValue: required } },
+  'autoscaling.v2.ObjectMetricSource': { target: atLeastOne('value', 'averageValue') },
+  'autoscaling.v2.ExternalMetricSource': { target: exactlyOne('value', 'averageValue') },
+  'autoscaling.v2.MetricIdentifier': { name: pathSegment, selector: unchecked },
+  'autoscaling.v2.MetricTarget': { type: oneOf('Utilization', 'Value', 'AverageValue'), value: amountPositive, averageValue: amountPositive, averageUtilization: positive },
+  'autoscaling.v2.HPAScalingRules': {
+    stabilizationWindowSeconds: between(0, 3600),
+    selectPolicy: [filled, oneOf('Max', 'Min', 'Disabled')],
+    policies: notEmptyList,
+    tolerance: [amountNotNegative, gated],
+  },
+  'autoscaling.v2.HPAScalingPolicy': { type: oneOf('Pods', 'Percent'), value: positive, periodSeconds: between(1, 1800) },
+};

@@ -1,0 +1,105 @@
+// Namespaces, nodes, classes, leases, signing requests and events.
+import * as forms from '../../../kubernetes/names';
+import { decodeBase64 } from '../../../text/base64';
+import type { Node } from '../../../text/tree';
+import {
+  alike, atLeast, atMost, cidr, dnsLabel, dnsSubdomain, each, filled, forbidden, has, ignored, labels, labelValue, longest, matching, named,
+  notNegative, oneOf, onePerFamily, optional, positive, qualifiedName, required, settingAt, siteAt, unchecked, unique, uniqueBy, unlessZero, when,
+  type Constraint, type TypeTable,
+} from '../vocabulary';
+import { finalizerName } from './metadata';
+import { overhead, resourceAmount } from './resources';
+
+const SYSTEM_PRIORITIES = new Map([['system-cluster-critical', 2_000_000_000], ['system-node-critical', 2_000_001_000]]);
+const HIGHEST_USER_PRIORITY = 1_000_000_000;
+
+const leavesSystemPrioritiesAlone: Constraint = (priorityClass, judge) => {
+  const [name, value] = [siteAt(priorityClass, 'metadata', 'name'), siteAt(priorityClass, 'value')];
+  const text = name?.node.string;
+  if (!name || text === undefined) return;
+  if (!text.startsWith('system-')) return value && atMost(HIGHEST_USER_PRIORITY)(value, judge);
+  if (!SYSTEM_PRIORITIES.has(text) || (value?.node.number ?? SYSTEM_PRIORITIES.get(text)) !== SYSTEM_PRIORITIES.get(text)) {
+    judge.refuse('name', name, 'priority class names with the "system-" prefix are reserved for system use');
+  }
+};
+
+const POD_SECURITY_LABEL = /^pod-security\.kubernetes\.io\/(?:enforce|audit|warn)(-version)?$/;
+const securityLevel = oneOf('privileged', 'baseline', 'restricted');
+const securityVersion = matching(/^(latest|v1\.(0|[1-9]\d*))$/, 'be "latest" or a release such as "v1.33"');
+
+/** Pod Security admission is on in every cluster by default, and refuses labels that it cannot read. */
+const podSecurityLabel: Constraint = (site, judge) => {
+  const [label, version] = POD_SECURITY_LABEL.exec(site.node.name ?? '') ?? [];
+  if (label) (version ? securityVersion : securityLevel)(site, judge);
+};
+
+const singleRangeWins: Constraint = (spec, judge) => {
+  const [single, list] = [spec.node.get('podCIDR'), siteAt(spec, 'podCIDRs')];
+  if (single?.text && list && list.node.items[0]?.text !== single.text) unchecked(list, judge);
+};
+
+const signerName = named({
+  title: 'a fully qualified domain and path such as "example.com/signer-name"',
+  fault(text) {
+    const [domain = '', path, ...more] = text.split('/');
+    if (path === undefined || more.length > 0) return 'it must have one "/"';
+    if (text === 'kubernetes.io/legacy-unknown') return 'that signer is not allowed in this API version';
+    const faults = [...domain.split('.').map((label) => forms.dnsLabel.fault(label)), ...path.split('.').map((part) => forms.dnsSubdomain.fault(part))];
+    return faults.find(Boolean) ?? (domain.includes('.') ? undefined : 'its domain must have at least two segments');
+  },
+});
+
+const signingRequest: Constraint = (site, judge) => {
+  const pem = decodeBase64(site.node.string ?? '!')?.toString();
+  if (pem === undefined || /^-----BEGIN (.*)-----/m.exec(pem)?.[1] === 'CERTIFICATE REQUEST') return;
+  judge.refuse('value', site, '"request" must be base64 of a PEM block of the type CERTIFICATE REQUEST', { at: site.node.key });
+};
+
+const KEY_USAGES = [
+  'signing', 'digital signature', 'content commitment', 'key encipherment', 'key agreement', 'data encipherment', 'cert sign', 'crl sign', 'encipher only', 'decipher only',
+  'any', 'server auth', 'client auth', 'code signing', 'email protection', 's/mime', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'timestamping', 'ocsp signing',
+  'microsoft sgc', 'netscape sgc',
+];
+
+/** An event about a cluster-wide object belongs in the default namespace. */
+function liesBeside(field: string, isNewStyle: (event: Node) => boolean): Constraint {
+  return (event, judge) => {
+    const [own, subject] = [judge.resource.namespace, settingAt(event.node, field, 'namespace')];
+    if (own === undefined || subject === undefined) return;
+    const isSound = isNewStyle(event.node) ? subject !== '' || own === 'default' || own === 'kube-system' : (subject || 'default') === own;
+    if (!isSound) judge.refuse('conflict', siteAt(event, field, 'namespace') ?? siteAt(event, 'metadata', 'namespace')!, `the namespace of "${field}" must match the event's`);
+  };
+}
+
+const shortText = [required, longest(128)];
+
+export const clusterTypes: TypeTable = {
+  'core.v1.Namespace': { metadata: { labels: each(podSecurityLabel) }, spec: { finalizers: each(finalizerName) } },
+  'core.v1.Node': [],
+  'core.v1.NodeStatus': [
+    alike(['capacity', 'allocatable'], each(resourceAmount)),
+    alike(['addresses', 'conditions', 'config', 'daemonEndpoints', 'nodeInfo', 'phase', 'volumesAttached'], ignored),
+  ],
+  'core.v1.NodeSpec': [{ podCIDR: cidr, podCIDRs: [each(cidr), onePerFamily], taints: uniqueBy('key', 'effect'), configSource: ignored }, singleRangeWins],
+  'core.v1.Taint': { key: qualifiedName, value: labelValue },
+  'scheduling.v1.PriorityClass': [{ value: optional, preemptionPolicy: filled }, leavesSystemPrioritiesAlone],
+  'node.v1.RuntimeClass': { handler: dnsLabel, overhead: { podFixed: overhead }, scheduling: { nodeSelector: labels, tolerations: unique } },
+  'coordination.v1.Lease': { spec: { leaseDurationSeconds: positive, leaseTransitions: notNegative } },
+  'certificates.v1.CertificateSigningRequest': {
+    spec: { request: signingRequest, signerName, expirationSeconds: atLeast(600), usages: [required, unique, each(oneOf(...KEY_USAGES))] },
+  },
+  'core.v1.Event': [
+    { involvedObject: optional },
+    liesBeside('involvedObject', (event) => event.get('eventTime') !== undefined),
+    when(has('eventTime'), { ...alike(['action', 'reason', 'reportingInstance'], shortText), reportingComponent: [required, qualifiedName], message: longest(1024) }),
+  ],
+  'events.v1.Event': [
+    alike(['action', 'reason', 'reportingInstance'], shortText),
+    { metadata: { name: dnsSubdomain }, type: [required, oneOf('Normal', 'Warning')], reportingController: [required, qualifiedName] },
+    { note: longest(1024), series: { count: atLeast(2) }, deprecatedSource: each(forbidden) },
+    alike(['deprecatedCount', 'deprecatedFirstTimestamp', 'deprecatedLastTimestamp'], unlessZero(forbidden)),
+    liesBeside('regarding', () => true),
+  ],
+  // Its spec has rules of its own.
+  'apiextensions.v1.CustomResourceDefinition': { spec: ignored },
+};

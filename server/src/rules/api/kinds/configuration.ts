@@ -1,0 +1,91 @@
+// ConfigMaps and Secrets.
+import * as forms from '../../../kubernetes/names';
+import type { Site } from '../../../schema/walk';
+import { decodeBase64 } from '../../../text/base64';
+import { quote } from '../../../text/wording';
+import {
+  is, isLegible, keysNamed, membersOf, quoted, settingAt, siteAt, UNSET, when, type Constraint, type Judge, type TypeTable,
+} from '../vocabulary';
+
+const MOST_BYTES = 1024 * 1024;
+const ACCOUNT_ANNOTATION = 'kubernetes.io/service-account.name';
+
+const keys = keysNamed(forms.configKey);
+
+function fitsInStorage(plainField: string, encodedField: string): Constraint {
+  return (object, judge) => {
+    const [plain, encoded] = [object.node.get(plainField), object.node.get(encodedField)];
+    const plainBytes = plain?.fields.reduce((sum, { string }) => sum + Buffer.byteLength(string ?? ''), 0) ?? 0;
+    const encodedBytes = (encoded?.fields ?? []).reduce((sum, { name, string }) => sum + (plain?.get(name) ? 0 : Buffer.byteLength(string ?? '', 'base64')), 0);
+    if (plainBytes + encodedBytes <= MOST_BYTES || plainBytes + exactBytes(encoded?.fields ?? []) <= MOST_BYTES) return;
+    judge.refuse('value', siteAt(object, plainBytes > encodedBytes ? plainField : encodedField)!, `the data must have at most ${MOST_BYTES} bytes`);
+  };
+}
+
+/** Line breaks in base64 make the quick estimate too high. */
+function exactBytes(fields: readonly { string: string | undefined }[]): number {
+  return fields.reduce((sum, { string }) => sum + (decodeBase64(string ?? '')?.length ?? 0), 0);
+}
+
+const keysAreInOnePlace: Constraint = (configMap, judge) => {
+  for (const site of membersOf(siteAt(configMap, 'binaryData'))) {
+    const twin = configMap.node.at('data', site.node.name!);
+    const related = twin && [{ at: twin.key, message: 'It is also here.' }];
+    if (related) judge.refuse('duplicate', site, `the key ${quote(site.node.name!)} is present in both "data" and "binaryData"`, { at: site.node.key, related });
+  }
+};
+
+const entryOf = (secret: Site, key: string) => siteAt(secret, 'stringData', key) ?? siteAt(secret, 'data', key);
+
+function lacksKey(secret: Site, key: string, judge: Judge): boolean {
+  const isInView = (name: string) => isLegible(secret.node.field(name) ?? secret.node) && !judge.isAstray(secret.node, name);
+  return !entryOf(secret, key) && isLegible(secret.node) && isInView('data') && isInView('stringData');
+}
+
+function holds(names: readonly string[], which: 'and' | 'or' = 'and'): Constraint {
+  return (secret, judge) => {
+    const absent = names.filter((key) => lacksKey(secret, key, judge));
+    if (absent.length === 0 || (which === 'or' && absent.length < names.length)) return;
+    judge.refuse('missing', siteAt(secret, 'type')!, `the Secret's data must have ${quoted(absent, which)}`);
+  };
+}
+
+function content(key: string, demand: string, isSound: (text: string) => boolean): Constraint {
+  return (secret, judge) => {
+    const site = entryOf(secret, key);
+    const written = site?.node.string;
+    const text = written !== undefined && site?.parent?.node.name === 'data' ? decodeBase64(written)?.toString() : written;
+    if (site && text !== undefined && !isSound(text)) judge.refuse('value', site, `"${key}" must ${demand}`, { at: site.node.key });
+  };
+}
+
+function isJsonObject(text: string): boolean {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === 'object' && !Array.isArray(value);
+  } catch {
+    return false;
+  }
+}
+
+const registryLogin = (key: string) => [holds([key]), content(key, 'hold a JSON object', isJsonObject)];
+
+const namesItsAccount: Constraint = (secret, judge) => {
+  if (settingAt(secret.node, 'metadata', 'annotations', ACCOUNT_ANNOTATION) !== UNSET) return;
+  judge.refuse('missing', siteAt(secret, 'type')!, `the Secret must have the annotation "${ACCOUNT_ANNOTATION}"`);
+};
+
+export const configurationTypes: TypeTable = {
+  'core.v1.ConfigMap': [{ data: keys, binaryData: keys }, keysAreInOnePlace, fitsInStorage('data', 'binaryData')],
+  'core.v1.Secret': [
+    { data: keys, stringData: keys },
+    fitsInStorage('stringData', 'data'),
+    when(is('type', 'kubernetes.io/tls'), holds(['tls.crt', 'tls.key'])),
+    when(is('type', 'kubernetes.io/basic-auth'), holds(['username', 'password'], 'or')),
+    when(is('type', 'kubernetes.io/ssh-auth'), holds(['ssh-privatekey']), content('ssh-privatekey', 'not be empty', (text) => text !== '')),
+    when(is('type', 'kubernetes.io/dockerconfigjson'), registryLogin('.dockerconfigjson')),
+    when(is('type', 'kubernetes.io/dockercfg'), registryLogin('.dockercfg')),
+    when(is('type', 'kubernetes.io/service-account-token'), namesItsAccount),
+  ],
+  'core.v1.ServiceAccount': [],
+};

@@ -1,0 +1,61 @@
+import { nameOf } from '../../../schema/walk';
+import { show } from '../../../text/wording';
+import {
+  alike, all, before, between, checkedSince, dnsLabel, each, enclosing, exactlyOne, forbidden, gated, is, isNot, matching, notNegative, numberOf,
+  oneOf, optional, portName, portNumber, portNumberOrName, positive, required, since, uniqueBy, unlessZero, when, type Constraint, type Spec,
+  type TypeTable,
+} from '../vocabulary';
+
+const DEFAULT_GRACE_SECONDS = 30;
+
+const endsWithinGracePeriod: Constraint = (site, judge) => {
+  const written = numberOf(enclosing(site, 'core.v1.PodSpec')?.node, 'terminationGracePeriodSeconds', DEFAULT_GRACE_SECONDS);
+  const grace = written !== undefined && written < 0 ? 1 : written;
+  if (grace === undefined || (site.node.number ?? 0) <= grace) return;
+  judge.refuse('conflict', site, `${nameOf(site)} must not exceed terminationGracePeriodSeconds (${grace})`, { found: `but it is ${show(site.node)}` });
+};
+
+/** 1.34 drops a policy that it does not take, where earlier releases refuse it. */
+const restartPolicy = (earlier: Spec): Spec => [before('1.34', earlier), oneOf('Always', 'OnFailure', 'Never'), since('1.34', checkedSince('1.35'))];
+
+const succeedsAtOnce = { successThreshold: unlessZero(between(1, 1)) };
+
+const resizesWithoutRestart = all({ resizePolicy: each({ restartPolicy: oneOf('NotRequired') }) });
+
+export const containerTypes: TypeTable = {
+  'core.v1.PodSpec': [
+    {
+      containers: each({ restartPolicy: restartPolicy(forbidden) }),
+      initContainers: each(
+        { restartPolicy: restartPolicy(oneOf('Always')) },
+        when(isNot('restartPolicy', 'Always'), alike(['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'], forbidden)),
+      ),
+    },
+    when(is('restartPolicy', 'Never'), alike(['containers', 'initContainers'], each(resizesWithoutRestart))),
+  ],
+  'core.v1.Container': {
+    name: dnsLabel,
+    image: required,
+    ports: uniqueBy('name'),
+    livenessProbe: succeedsAtOnce,
+    startupProbe: succeedsAtOnce,
+    readinessProbe: { terminationGracePeriodSeconds: forbidden },
+    resizePolicy: [uniqueBy('resourceName'), checkedSince('1.33')],
+    restartPolicyRules: gated,
+  },
+  'core.v1.ContainerPort': { name: portName, containerPort: portNumber, hostPort: unlessZero(portNumber) },
+  'core.v1.ContainerResizePolicy': { resourceName: oneOf('cpu', 'memory'), restartPolicy: oneOf('NotRequired', 'RestartContainer') },
+  'core.v1.Probe': [
+    exactlyOne('exec', 'httpGet', 'tcpSocket', 'grpc'),
+    alike(['initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 'successThreshold', 'failureThreshold'], notNegative),
+    { terminationGracePeriodSeconds: positive },
+  ],
+  'core.v1.Lifecycle': { stopSignal: gated },
+  'core.v1.LifecycleHandler': [exactlyOne('exec', 'httpGet', 'tcpSocket', 'sleep'), { sleep: checkedSince('1.30') }],
+  'core.v1.ExecAction': { command: required },
+  'core.v1.HTTPGetAction': { port: portNumberOrName },
+  'core.v1.HTTPHeader': { name: matching(/^[A-Za-z\d-]+$/, 'consist of letters, digits and "-"'), value: optional },
+  'core.v1.TCPSocketAction': { port: portNumberOrName },
+  'core.v1.GRPCAction': { port: portNumber },
+  'core.v1.SleepAction': [{ seconds: [optional, notNegative, endsWithinGracePeriod] }, before('1.33', { seconds: [required, positive] })],
+};

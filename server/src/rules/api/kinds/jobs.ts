@@ -1,0 +1,139 @@
+import { cronFault, isTimeZone } from '../../../kubernetes/cron';
+import * as forms from '../../../kubernetes/names';
+import type { Site } from '../../../schema/walk';
+import { addField, replaceValue } from '../../../text/edits';
+import { quote, show } from '../../../text/wording';
+import { unsafeFix } from '../../rule';
+import {
+  alike, atLeastOne, atMost, atMostItems, checkedSince, declaredNames, demandDeclared, demandFields, domainPrefixedPath, each, enclosing,
+  exactlyOne, filled, forbidden, has, is, itemsAt, lacks, longest, membersOf, must, named, noLongerThan, notNegative, numberOf, oneOf, optional,
+  qualifiedName, required, settingOf, siteAt, unlessZero, UNSET, when, type Constraint, type Judge, type TypeTable,
+} from '../vocabulary';
+import { selectsItsTemplate } from './selectors';
+
+const MANY_INDEXES = 100_000;
+const GENERATED_LABEL = /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/;
+
+const jobSpecOf = (site: Site) => enclosing(site, 'batch.v1.JobSpec')?.node;
+
+/** Both default to 1 if neither is set. */
+function completionsOf(site: Site): number | undefined {
+  const spec = jobSpecOf(site);
+  return settingOf(spec, 'parallelism') === UNSET ? numberOf(spec, 'completions', 1) : spec?.get('completions')?.number;
+}
+
+const withinCompletions: Constraint = (site, judge) => {
+  const completions = completionsOf(site);
+  if (completions === undefined || (site.node.number ?? 0) <= Math.max(completions, 0)) return;
+  judge.refuse('conflict', site, `"${site.node.name}" must be less than or equal to "completions" (${completions})`, { found: `but it is ${show(site.node)}` });
+};
+
+const saysHowToRestart: Constraint = (podSpec, judge) => {
+  const fix = ['Never', 'OnFailure'].map((policy) => unsafeFix(`Add "restartPolicy: ${policy}"`, addField(podSpec.node, 'restartPolicy', policy)));
+  demandFields(podSpec, ['restartPolicy'], judge, { found: 'which must be OnFailure or Never in a Job', fix: podSpec.node.field('restartPolicy') ? undefined : fix });
+};
+
+const boundsManyIndexes: Constraint = (spec, judge) => {
+  if ((completionsOf(spec) ?? 0) <= MANY_INDEXES || !spec.node.get('backoffLimitPerIndex')) return;
+  demandFields(spec, ['maxFailedIndexes'], judge);
+  for (const site of [siteAt(spec, 'parallelism'), siteAt(spec, 'maxFailedIndexes')]) if (site) atMost(10_000)(site, judge);
+};
+
+const namesAContainer: Constraint = (site, judge) => {
+  const [main, init] = ['containers', 'initContainers'].map((list) => declaredNames(jobSpecOf(site)?.at('template', 'spec'), list, 'name'));
+  demandDeclared(site, main && init && new Set([...main, ...init]), 'container', judge);
+};
+
+const exitCodesAreSound: Constraint = (requirement, judge) => {
+  const codes = itemsAt(requirement, 'values');
+  for (const [index, code] of codes.entries()) {
+    const [value, previous] = [code.node.isNull ? 0 : code.node.number, codes[index - 1]?.node.number];
+    if (value === 0 && requirement.node.get('operator')?.string === 'In') judge.refuse('value', code, 'an exit code must not be 0 for the In operator');
+    else if (value !== undefined && previous !== undefined && value <= previous) judge.refuse('value', code, 'exit codes must be ordered and differ');
+  }
+};
+
+const indexesAreSound: Constraint = (rule, judge) => {
+  const [site, count] = [siteAt(rule, 'succeededIndexes'), siteAt(rule, 'succeededCount')];
+  const text = site?.node.string;
+  if (!site || text === undefined) return;
+  const ranges = text === '' ? [] : text.split(',').map((range) => range.split('-').map((index) => (/^\+?\d+$/.test(index) ? Number(index) : NaN)));
+  const bounds = ranges.flat();
+  const completions = completionsOf(rule) ?? Infinity;
+  if (ranges.some((range) => range.length > 2) || !bounds.every((index, i) => index < completions && index > (bounds[i - 1] ?? -1))) {
+    return judge.refuse('value', site, '"succeededIndexes" must be rising indexes and ranges below "completions", such as "0,2-4"', { found: `not ${show(site.node)}` });
+  }
+  const total = ranges.reduce((sum, range) => sum + range.at(-1)! - range[0]! + 1, 0);
+  if (count && (count.node.number ?? 0) > total) judge.refuse('conflict', count, `"succeededCount" must not exceed the number of "succeededIndexes" (${total})`);
+};
+
+/** The server labels the pods with the Job's name and its new uid, and selects them by that. */
+function judgeGeneratedSelector(spec: Site, judge: Judge): void {
+  const isForeign = ({ node }: Site) => node.string !== undefined && (!node.name?.endsWith('job-name') || node.string !== (judge.resource.name ?? node.string));
+  const generated = membersOf(siteAt(spec, 'template', 'metadata', 'labels')).filter(({ node }) => GENERATED_LABEL.test(node.name ?? ''));
+  for (const label of [...membersOf(siteAt(spec, 'selector', 'matchLabels')), ...generated].filter(isForeign)) {
+    judge.refuse('selector', label, `${quote(label.node.name ?? '')} may not be set, as \`selector\` is auto-generated`);
+  }
+  for (const expression of itemsAt(spec, 'selector', 'matchExpressions')) {
+    const [key, operator] = ['key', 'operator'].map((name) => expression.node.get(name)?.string);
+    if (key && !GENERATED_LABEL.test(key) && (operator === 'In' || operator === 'Exists')) judge.refuse('selector', expression, '`selector` is auto-generated');
+  }
+}
+
+const podNamesFit: Constraint = (job, judge) => {
+  const [name, spec] = [siteAt(job, 'metadata', 'name'), siteAt(job, 'spec')];
+  const completions = spec && completionsOf(spec);
+  if (!name?.node.string || !completions || completions < 0) return;
+  const hostname = `${name.node.string}-${completions - 1}`;
+  if (forms.dnsLabel.fault(hostname)) judge.refuse('name', name, `the pod name ${quote(hostname)} must be a DNS label, with no dots and at most 63 characters,`);
+};
+
+const schedule: Constraint = (site, judge) => {
+  const text = site.node.string;
+  const fault = text === undefined ? undefined : cronFault(text);
+  if (!fault) return;
+  const meant = [text!.replace(/(?<=\s)7$/, '0'), `@${text}`].find((guess) => !cronFault(guess));
+  judge.refuse('schedule', site, '"schedule" must be a cron schedule', {
+    found: `but ${show(site.node)} is not: ${fault}`,
+    fix: meant === undefined ? undefined : unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)),
+  });
+};
+
+export const jobTypes: TypeTable = {
+  'batch.v1.Job': [
+    { spec: [required, when(is('manualSelector', true), { selector: required }, selectsItsTemplate), when(is('manualSelector', UNSET, false), judgeGeneratedSelector)] },
+    when(is('spec.manualSelector', UNSET, false), { metadata: { name: named(noLongerThan(63, forms.dnsSubdomain)) } }),
+    when(is('spec.completionMode', 'Indexed'), podNamesFit),
+  ],
+  'batch.v1.JobSpec': [
+    alike(['parallelism', 'completions', 'activeDeadlineSeconds', 'backoffLimit', 'ttlSecondsAfterFinished', 'backoffLimitPerIndex', 'maxFailedIndexes'], notNegative),
+    {
+      completionMode: filled,
+      podReplacementPolicy: filled,
+      managedBy: [filled, domainPrefixedPath, longest(63), checkedSince('1.32')],
+      maxFailedIndexes: withinCompletions,
+      successPolicy: checkedSince('1.31'),
+      template: { spec: [saysHowToRestart, { restartPolicy: oneOf('OnFailure', 'Never') }] },
+    },
+    when(is('completionMode', 'Indexed'), { parallelism: atMost(MANY_INDEXES), maxFailedIndexes: atMost(MANY_INDEXES) }, boundsManyIndexes),
+    when(is('completionMode', 'Indexed'), when(has('parallelism'), { completions: required })),
+    when(is('completionMode', UNSET, 'NonIndexed'), alike(['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'], forbidden)),
+    when(lacks('backoffLimitPerIndex'), { maxFailedIndexes: forbidden, podFailurePolicy: { rules: each({ action: oneOf('FailJob', 'Ignore', 'Count') }) } }),
+    when(has('podFailurePolicy'), { podReplacementPolicy: oneOf('Failed'), template: { spec: { restartPolicy: oneOf('Never') } } }),
+  ],
+  'batch.v1.PodFailurePolicy': { rules: [optional, atMostItems(20)] },
+  'batch.v1.PodFailurePolicyRule': [exactlyOne('onExitCodes', 'onPodConditions'), { onPodConditions: [optional, atMostItems(20)] }],
+  'batch.v1.PodFailurePolicyOnExitCodesRequirement': [{ containerName: [filled, namesAContainer], values: atMostItems(255) }, exitCodesAreSound],
+  'batch.v1.PodFailurePolicyOnPodConditionsPattern': { type: qualifiedName, status: [optional, oneOf('True', 'False', 'Unknown')] },
+  'batch.v1.SuccessPolicy': { rules: atMostItems(20) },
+  'batch.v1.SuccessPolicyRule': [atLeastOne('succeededIndexes', 'succeededCount'), { succeededCount: [notNegative, withinCompletions] }, indexesAreSound],
+  'batch.v1.CronJob': { spec: required },
+  'batch.v1.CronJobSpec': {
+    ...alike(['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'], notNegative),
+    schedule,
+    timeZone: [filled, must('be a time zone of the IANA database, such as "Europe/Berlin"', isTimeZone, undefined, 'schedule')],
+    jobTemplate: {
+      spec: [required, { selector: forbidden, manualSelector: unlessZero(forbidden) }, when(is('completionMode', 'Indexed'), { completions: required })],
+    },
+  },
+};

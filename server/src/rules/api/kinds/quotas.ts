@@ -1,0 +1,101 @@
+// ResourceQuotas and LimitRanges.
+import { qualifiedName as qualifiedForm, type NameForm } from '../../../kubernetes/names';
+import { UNIT } from '../../../kubernetes/quantity';
+import type { Site } from '../../../schema/walk';
+import { quote, show } from '../../../text/wording';
+import {
+  alike, amountOf, demandChoice, each, forbidden, is, isNot, itemsAt, keysNamed, membersOf, notTogether, oneOf, optional, qualifiedName, settingAt,
+  siteAt, uniqueBy, UNSET, when, type Constraint, type Judge, type TypeTable,
+} from '../vocabulary';
+import { canOvercommit, containerResourceName, demandNoMore, resourceAmount } from './resources';
+import { valuesSuitOperator } from './selectors';
+
+const OF_PODS = /^(pods|((requests|limits)\.)?(cpu|memory))$/;
+const OF_CLAIMS = /^(persistentvolumeclaims|requests\.storage)$/;
+const OTHER_STANDARD = /^((requests\.)?hugepages-.*|((requests|limits)\.)?ephemeral-storage|services(\.(nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps)$/;
+const FLAG_SCOPES = ['Terminating', 'NotTerminating', 'BestEffort', 'NotBestEffort', 'CrossNamespacePodAffinity'];
+const SCOPES = [...FLAG_SCOPES, 'PriorityClass'];
+const OPPOSITES = [['Terminating', 'NotTerminating'], ['BestEffort', 'NotBestEffort']] as const;
+const BOUNDS = ['min', 'defaultRequest', 'default', 'max'];
+const LIMIT_TYPES = ['Container', 'Pod', 'PersistentVolumeClaim'];
+
+const isStandard = (name: string) => OF_PODS.test(name) || OF_CLAIMS.test(name) || OTHER_STANDARD.test(name);
+
+function standardOrQualified(title: string, isKnown: (name: string) => boolean): NameForm {
+  return { title, fault: (name) => qualifiedForm.fault(name) ?? (name.includes('/') || isKnown(name) ? undefined : 'any other must be fully qualified, with a "/"') };
+}
+
+const scope = [oneOf(...SCOPES, 'VolumeAttributesClass')];
+
+const scopesSuitResources: Constraint = (spec, judge) => {
+  const selected = itemsAt(spec, 'scopeSelector', 'matchExpressions').flatMap((requirement) => siteAt(requirement, 'scopeName') ?? []);
+  const resources = membersOf(siteAt(spec, 'hard')).map(({ node }) => node.name!).filter(isStandard);
+  for (const site of [...itemsAt(spec, 'scopes'), ...selected]) {
+    const name = site.node.string ?? '';
+    const covered = name === 'BestEffort' ? /^pods$/ : name === 'VolumeAttributesClass' ? OF_CLAIMS : SCOPES.includes(name) ? OF_PODS : /^/;
+    const other = resources.find((resource) => !covered.test(resource));
+    if (other) judge.refuse('conflict', site, `the scope ${name} cannot be applied to the resource ${quote(other)}`);
+  }
+  for (const pair of OPPOSITES) {
+    const [one, other] = pair.map((name) => selected.find(({ node }) => node.string === name));
+    if (one && other) judge.refuse('conflict', other, `${pair.join(' and ')} are conflicting scopes`);
+  }
+};
+
+const limitType: Constraint = (site, judge) => (site.node.text.includes('/') ? qualifiedName(site, judge) : demandChoice(site, LIMIT_TYPES, judge));
+
+const boundsInOrder: Constraint = (limit, judge) => {
+  for (const [index, lower] of BOUNDS.entries()) {
+    for (const site of membersOf(siteAt(limit, lower))) {
+      for (const upper of BOUNDS.slice(index + 1)) demandNoMore(site, limit.node.at(upper, site.node.name!), `the "${upper}" value`, judge);
+    }
+  }
+  for (const site of membersOf(siteAt(limit, 'defaultRequest'))) judgeFixedAmount(site, limit, judge);
+  for (const site of membersOf(siteAt(limit, 'maxLimitRequestRatio'))) judgeRatio(site, limit, judge);
+};
+
+/** A container's default limit is its maximum, unless it is written. */
+function judgeFixedAmount(request: Site, { node }: Site, judge: Judge): void {
+  const name = request.node.name!;
+  const limit = node.at('default', name) ?? (node.get('type')?.string === 'Container' ? node.at('max', name) : undefined);
+  const [requested, allowed] = [amountOf(request.node), amountOf(limit)];
+  if (canOvercommit(name) || requested === undefined || allowed === undefined || requested === allowed) return;
+  judge.refuse('resources', request, `the default request for ${quote(name)} must equal its default limit of ${show(limit!)}`);
+}
+
+function judgeRatio(site: Site, { node }: Site, judge: Judge): void {
+  const [ratio, least, most] = [site.node, node.at('min', site.node.name!), node.at('max', site.node.name!)].map(amountOf);
+  if (ratio === undefined) return;
+  if (ratio < UNIT) judge.refuse('resources', site, `the ratio ${show(site.node)} must not be less than 1`);
+  else if (least && most !== undefined && ratio > (most * UNIT) / least) {
+    judge.refuse('resources', site, `the ratio ${show(site.node)} must not be greater than max/min`);
+  }
+}
+
+const boundsStorage: Constraint = (limit, judge) => {
+  if (['min', 'max'].every((bound) => settingAt(limit.node, bound, 'storage') === UNSET)) judge.refuse('missing', limit, 'a "min" or "max" for storage is needed');
+};
+
+const namesIn = (form: NameForm) => alike([...BOUNDS, 'maxLimitRequestRatio'], keysNamed(form));
+
+export const quotaTypes: TypeTable = {
+  'core.v1.ResourceQuota': [],
+  'core.v1.ResourceQuotaSpec': [
+    {
+      hard: [keysNamed(standardOrQualified('a standard resource for quota', isStandard)), each(resourceAmount)],
+      scopes: [each(scope), OPPOSITES.map(([one, other]) => notTogether(one, other))],
+    },
+    scopesSuitResources,
+  ],
+  'core.v1.ScopedResourceSelectorRequirement': [valuesSuitOperator, when(is('scopeName', ...FLAG_SCOPES), { operator: oneOf('Exists') })],
+  'core.v1.LimitRange': [],
+  'core.v1.LimitRangeSpec': { limits: [optional, uniqueBy('type')] },
+  'core.v1.LimitRangeItem': [
+    { type: limitType },
+    boundsInOrder,
+    when(is('type', 'Container', 'Pod'), namesIn(containerResourceName)),
+    when(isNot('type', 'Container', 'Pod'), namesIn(standardOrQualified('a standard resource type', (name) => name === 'storage' || isStandard(name)))),
+    when(is('type', 'Pod'), { default: each(forbidden), defaultRequest: each(forbidden) }),
+    when(is('type', 'PersistentVolumeClaim'), boundsStorage),
+  ],
+};

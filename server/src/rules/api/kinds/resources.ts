@@ -1,0 +1,145 @@
+// Requests and limits, of containers and of whole pods.
+import { qualifiedName as qualifiedForm, type NameForm } from '../../../kubernetes/names';
+import { parseQuantity } from '../../../kubernetes/quantity';
+import { nameOf, type Site } from '../../../schema/walk';
+import type { Node } from '../../../text/tree';
+import { quote, show } from '../../../text/wording';
+import {
+  all, amountNotNegative, amountOf, amountWhole, checkedSince, declaredNames, demandDeclared, demandDistinct, dnsLabel, each, enclosing, forbidden,
+  is, isLegible, itemsAt, keyOfFields, keysNamed, membersOf, settingAt, settingOf, siteAt, thousandths, UNSET, when, type Constraint, type Judge,
+  type TypeTable,
+} from '../vocabulary';
+
+const COUNTED = /^(pods|resourcequotas|services(\.(nodeports|loadbalancers))?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
+
+const isNative = (name: string) => !name.includes('/') || name.includes('kubernetes.io/');
+export const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
+const isExtended = (name: string) => !isNative(name) && !name.startsWith('requests.') && !qualifiedForm.fault(`requests.${name}`);
+/** Whether a request may be lower than its limit. */
+export const canOvercommit = (name: string): boolean => isNative(name) && !isHugePages(name);
+
+export const containerResourceName: NameForm = {
+  title: 'a standard resource for containers',
+  fault(name) {
+    if (name === 'cpu' || name === 'memory' || name === 'ephemeral-storage') return undefined;
+    if (!name.includes('/') && !isHugePages(name)) return 'it must be cpu, memory, ephemeral-storage or hugepages-SIZE, or have a domain as "example.com/gpu" does';
+    return qualifiedForm.fault(name) ?? (isNative(name) || isExtended(name) ? undefined : 'it does not follow the extended resource name standard');
+  },
+};
+
+const podResourceName: NameForm = {
+  title: 'a resource of whole pods',
+  fault: (name) => (name === 'cpu' || name === 'memory' || isHugePages(name) ? undefined : 'it must be cpu, memory or hugepages-SIZE'),
+};
+
+/** An amount in a map of resources. Devices and objects come only whole. */
+export const resourceAmount: Constraint = (site, judge) => {
+  const { name = '', hasUnknownName } = site.node;
+  amountNotNegative(site, judge);
+  if (!hasUnknownName && (COUNTED.test(name) || isExtended(name))) amountWhole(site, judge);
+};
+
+const wholePages: Constraint = (site, judge) => {
+  const { name = '', hasUnknownName } = site.node;
+  const amount = isHugePages(name) && !hasUnknownName ? amountOf(site.node) : undefined;
+  if (amount === undefined) return;
+  const page = thousandths(parseQuantity(name.slice('hugepages-'.length)) ?? 0n);
+  if (page > 0n && page % 1000n === 0n && ((thousandths(amount) + 999n) / 1000n) % (page / 1000n) === 0n) return;
+  judge.refuse('resources', site, `${nameOf(site)} must be an integer multiple of the page size in its name`, { found: `not ${show(site.node)}` });
+};
+
+const amounts = each(resourceAmount, wholePages);
+const containerAmounts = all(keysNamed(containerResourceName), amounts);
+
+function demandCpuOrMemory(lists: readonly (Site | undefined)[], judge: Judge): void {
+  const pages = lists.flatMap(membersOf).find(({ node }) => isHugePages(node.name ?? ''));
+  if (!pages || lists.some((list) => list && (!isLegible(list.node) || list.node.get('cpu') || list.node.get('memory')))) return;
+  judge.refuse('resources', pages, 'huge pages require a request or limit for cpu or memory', { at: pages.node.key });
+}
+
+export const overhead = all(containerAmounts, (site, judge) => demandCpuOrMemory([site], judge));
+
+/** Underlines `lower` if it is greater than `upper`. */
+export function demandNoMore(lower: Site | undefined, upper: Node | undefined, upperName: string, judge: Judge): void {
+  const [least, most] = [amountOf(lower?.node), amountOf(upper)];
+  if (!lower || !upper || least === undefined || most === undefined || thousandths(least) <= thousandths(most)) return;
+  judge.refuse('resources', lower, `${nameOf(lower)} must be less than or equal to ${upperName} of ${show(upper)}`, {
+    found: `but it is ${show(lower.node)}`,
+    related: [{ at: upper, message: `This is ${upperName}.` }],
+  });
+}
+
+const requestsFitLimits: Constraint = (resources, judge) => {
+  const [requests, limits] = [siteAt(resources, 'requests'), siteAt(resources, 'limits')];
+  for (const request of membersOf(requests)) {
+    const { name = '' } = request.node;
+    const limit = limits?.node.get(name);
+    demandNoMore(request, limit, 'its limit', judge);
+    if (canOvercommit(name) || request.node.hasUnknownName) continue;
+    const [requested, allowed] = [amountOf(request.node), amountOf(limit)];
+    if (settingAt(resources.node, 'limits', name) === '') judge.refuse('resources', request, `a limit must be set for ${quote(name)}, which cannot be overcommitted`);
+    else if (requested !== undefined && allowed !== undefined && requested !== allowed) {
+      judge.refuse('resources', request, `${nameOf(request)} must be equal to its limit of ${show(limit!)}`, { found: `but it is ${show(request.node)}` });
+    }
+  }
+  demandCpuOrMemory([requests, limits], judge);
+};
+
+const claimsAreDeclared: Constraint = (site, judge) => {
+  const claims = membersOf(site);
+  const names = declaredNames(enclosing(site, 'core.v1.PodSpec')?.node, 'resourceClaims', 'name');
+  for (const claim of claims) demandDeclared(siteAt(claim, 'name'), names, 'entry of "resourceClaims"', judge);
+  // A whole claim covers each of its requests.
+  const whole = new Set(claims.filter(({ node }) => settingOf(node, 'request') === UNSET).map(({ node }) => node.get('name')?.string));
+  const keyOf = (claim: Node) => keyOfFields(claim, whole.has(claim.get('name')?.string) ? ['name'] : ['name', 'request']);
+  demandDistinct(claims, keyOf, 'the claims of a container', judge, 'name');
+};
+
+/** What the containers need at their peak: sidecars run beside each later init container and beside the main ones. */
+function peakRequest(podSpec: Site, name: string, isDefaulted: boolean): bigint {
+  const requestOf = ({ node }: Site) => amountOf(node.at('resources', 'requests', name) ?? (isDefaulted ? node.at('resources', 'limits', name) : undefined)) ?? 0n;
+  let [sidecars, peak] = [0n, 0n];
+  for (const container of itemsAt(podSpec, 'initContainers')) {
+    const during = sidecars + requestOf(container);
+    if (container.node.get('restartPolicy')?.string === 'Always') sidecars = during;
+    if (during > peak) peak = during;
+  }
+  const running = itemsAt(podSpec, 'containers').reduce((sum, container) => sum + requestOf(container), sidecars);
+  return running > peak ? running : peak;
+}
+
+const coversItsContainers: Constraint = (resources, judge) => {
+  const podSpec = resources.parent!;
+  const isPod = judge.resource.kind === 'Pod';
+  const [requests, limits] = [membersOf(siteAt(resources, 'requests')), membersOf(siteAt(resources, 'limits'))];
+  // In a Pod, a request that is not written is that of the containers, and must then fit the limit.
+  for (const bound of isPod ? [...requests, ...limits.filter(({ node }) => !resources.node.at('requests', node.name!))] : requests) {
+    const amount = amountOf(bound.node);
+    if (amount === undefined || amount >= peakRequest(podSpec, bound.node.name!, isPod)) continue;
+    judge.refuse('resources', bound, `${nameOf(bound)} must be greater than or equal to the aggregate container requests`, { found: `but it is ${show(bound.node)}` });
+  }
+  for (const { node } of limits) {
+    for (const container of itemsAt(podSpec, 'containers')) {
+      const limit = siteAt(container, 'resources', 'limits', node.name!);
+      // The fault is filed below the pod's resources, so that it is excused where those are dropped.
+      if (limit) demandNoMore({ ...limit, parent: { ...limit.parent!, parent: resources } }, node, "the pod's limit", judge);
+    }
+  }
+};
+
+export const resourceTypes: TypeTable = {
+  'core.v1.PodSpec': [
+    {
+      overhead,
+      resources: [
+        { requests: [keysNamed(podResourceName), amounts], limits: [keysNamed(podResourceName), amounts], claims: forbidden },
+        coversItsContainers,
+        checkedSince('1.34'),
+      ],
+    },
+    when(is('os.name', 'windows'), { resources: forbidden }),
+  ],
+  'core.v1.Container': { resources: { requests: containerAmounts, limits: containerAmounts, claims: [claimsAreDeclared, checkedSince('1.34')] } },
+  'core.v1.ResourceRequirements': requestsFitLimits,
+  'core.v1.ResourceClaim': { request: dnsLabel },
+};

@@ -1,0 +1,71 @@
+// Tolerations, affinity and topology spread.
+import type { Site } from '../../../schema/walk';
+import { show } from '../../../text/wording';
+import {
+  all, before, between, checkedSince, dnsLabel, each, filled, forbidden, has, is, itemsAt, labelValue, lacks, membersOf, oneOf, optional, positive,
+  qualifiedName, required, since, siteAt, uniqueBy, UNSET, when, type Constraint, type Judge, type TypeTable,
+} from '../vocabulary';
+
+const weight = between(1, 100);
+
+function refuseKeys(keys: readonly Site[], isTaken: (key: string) => boolean, where: string, judge: Judge): void {
+  for (const site of keys) {
+    const key = site.node.string;
+    if (key !== undefined && isTaken(key)) judge.refuse('conflict', site, `${show(site.node)} may not exist in both "matchLabelKeys" and ${where}`);
+  }
+}
+
+function usesOf(key: string, { node }: Site): number {
+  const inExpressions = node.select('labelSelector.matchExpressions[].key').filter(({ string }) => string === key).length;
+  return inExpressions + Number(node.at('labelSelector', 'matchLabels', key) !== undefined);
+}
+
+const keysAreNotInSelector: Constraint = (term, judge) => {
+  refuseKeys(itemsAt(term, 'matchLabelKeys'), (key) => usesOf(key, term) > 0, '"labelSelector"', judge);
+};
+
+/** In a Pod the server first adds a requirement for each key that the pod has as a label, and then counts. */
+const keysAreUsedOnce: Constraint = (term, judge) => {
+  const keys = itemsAt(term, 'matchLabelKeys');
+  const ownLabels = judge.resource.kind === 'Pod' ? judge.resource.root.at('metadata', 'labels') : undefined;
+  const merged = (key: string) => (ownLabels?.get(key) ? keys.filter(({ node }) => node.string === key).length : 0);
+  refuseKeys(keys, (key) => usesOf(key, term) + merged(key) > 1, '"labelSelector"', judge);
+};
+
+const keysDoNotContradict: Constraint = (term, judge) => {
+  const mismatched = membersOf(siteAt(term, 'mismatchLabelKeys')).map(({ node }) => node.string);
+  refuseKeys(itemsAt(term, 'matchLabelKeys'), (key) => mismatched.includes(key), '"mismatchLabelKeys"', judge);
+};
+
+const onlyExists = all({ operator: [required, oneOf('Exists')] });
+
+export const schedulingTypes: TypeTable = {
+  'core.v1.PodSpec': { topologySpreadConstraints: uniqueBy('topologyKey', 'whenUnsatisfiable') },
+  'core.v1.Toleration': [
+    { key: qualifiedName },
+    when(lacks('key'), onlyExists),
+    when(has('tolerationSeconds'), { effect: [required, oneOf('NoExecute')] }),
+    when(is('operator', UNSET, 'Equal'), { value: labelValue }),
+    when(is('operator', 'Exists'), { value: forbidden }),
+  ],
+  'core.v1.PreferredSchedulingTerm': { weight, preference: optional },
+  'core.v1.WeightedPodAffinityTerm': { weight },
+  'core.v1.PodAffinityTerm': [
+    {
+      topologyKey: qualifiedName,
+      namespaces: each(dnsLabel),
+      matchLabelKeys: [each(qualifiedName), checkedSince('1.31')],
+      mismatchLabelKeys: [each(qualifiedName), checkedSince('1.31')],
+    },
+    when(lacks('labelSelector'), { matchLabelKeys: forbidden, mismatchLabelKeys: forbidden }),
+    keysAreUsedOnce,
+    keysDoNotContradict,
+  ],
+  'core.v1.TopologySpreadConstraint': [
+    { maxSkew: positive, minDomains: positive, matchLabelKeys: each(qualifiedName), nodeAffinityPolicy: filled, nodeTaintsPolicy: filled },
+    when(is('whenUnsatisfiable', 'ScheduleAnyway'), { minDomains: forbidden }),
+    when(lacks('labelSelector'), { matchLabelKeys: forbidden }),
+    before('1.34', keysAreNotInSelector),
+    since('1.34', keysAreUsedOnce),
+  ],
+};

@@ -1,0 +1,110 @@
+// Claims, persistent volumes, and the kinds of storage.k8s.io.
+import * as forms from '../../../kubernetes/names';
+import { nameOf } from '../../../schema/walk';
+import {
+  all, amountNotNegative, amountPositive, anyCase, atLeast, atLeastOne, atMostItems, atMostOne, between, checkedSince, csiDriverName,
+  demandDistinct, dnsSubdomain, each, exactlyOne, filled, forbidden, gated, has, ignored, is, keysNamed, lacks, longest, matching, membersOf, named,
+  notEmptyList, notNegative, oneOf, optional, qualifiedName, required, settingAt, settingOf, siteAt, unchecked, unique, uniqueBy, when,
+  type Constraint, type TypeTable,
+} from '../vocabulary';
+import { STORAGE_SOURCES } from './volumes';
+
+const ACCESS_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWriteOncePod'];
+const SOURCES = [...STORAGE_SOURCES, 'local'];
+/** The server overlooks a flexVolume beside any other source than these. */
+const CHECKED_AFTER_FLEX = ['azureDisk', 'azureFile', 'csi', 'local', 'photonPersistentDisk', 'portworxVolume', 'scaleIO', 'storageos', 'vsphereVolume'];
+
+const exclusiveModeAlone: Constraint = (site, judge) => {
+  const modes = new Set(site.node.items.map(({ string }) => string).filter((mode) => ACCESS_MODES.includes(mode ?? '')));
+  if (modes.has('ReadWriteOncePod') && modes.size > 1) judge.refuse('conflict', site, `${nameOf(site)} may not use ReadWriteOncePod with other access modes`);
+};
+
+const accessModes = [required, each(oneOf(...ACCESS_MODES)), exclusiveModeAlone];
+const someStorage = { storage: [required, amountPositive] };
+const onlyStorage = keysNamed({ title: '"storage"', fault: (key) => (key === 'storage' ? undefined : 'a volume has no other capacity') });
+const attributesClass = [dnsSubdomain, checkedSince('1.34')];
+const dataSource = [{ apiGroup: dnsSubdomain }, when(lacks('apiGroup'), { kind: oneOf('PersistentVolumeClaim') })];
+
+/** A claim's `dataSource` is dropped if it stands alone and names neither a claim nor a snapshot. */
+const dataSourcesAgree: Constraint = (spec, judge) => {
+  const [source, reference] = [siteAt(spec, 'dataSource'), spec.node.get('dataSourceRef')];
+  if (!source) return;
+  const [group, kind] = [settingOf(source.node, 'apiGroup'), settingOf(source.node, 'kind')];
+  const isKept = (group === '' && kind === 'PersistentVolumeClaim') || (group === 'snapshot.storage.k8s.io' && kind === 'VolumeSnapshot');
+  if (!reference) return isKept || judge.resource.kind !== 'PersistentVolumeClaim' ? undefined : ignored(source, judge);
+  if (source.node.holdsUnknown || reference.holdsUnknown || reference.get('namespace')) return;
+  if (['apiGroup', 'kind', 'name'].some((name) => source.node.get(name)?.text !== reference.get(name)?.text)) {
+    judge.refuse('conflict', source, '"dataSource" must match "dataSourceRef"', { related: [{ at: reference, message: 'This is "dataSourceRef".' }] });
+  }
+};
+
+const parameters = all(atMostItems(512), keysNamed({ title: 'a name', fault: (key) => (key === '' ? 'it is empty' : undefined) }));
+
+const distinctAudiences: Constraint = (site, judge) => {
+  demandDistinct(membersOf(site), (request) => settingAt(request, 'audience')?.toString(), 'the audiences of "tokenRequests"', judge, 'audience');
+};
+
+export const storageTypes: TypeTable = {
+  'core.v1.PersistentVolumeClaim': { spec: required, status: ignored },
+  'core.v1.PersistentVolumeClaimSpec': [
+    {
+      accessModes,
+      dataSource,
+      dataSourceRef: dataSource,
+      resources: [required, { requests: [required, someStorage] }],
+      storageClassName: dnsSubdomain,
+      volumeAttributesClassName: attributesClass,
+      volumeMode: filled,
+    },
+    dataSourcesAgree,
+  ],
+  'core.v1.PersistentVolume': { spec: [required, { capacity: [required, someStorage, onlyStorage] }] },
+  'core.v1.PersistentVolumeSpec': [
+    { accessModes, nodeAffinity: { required }, storageClassName: dnsSubdomain, volumeAttributesClassName: [filled, attributesClass], volumeMode: filled },
+    atLeastOne(...SOURCES),
+    atMostOne(...SOURCES.filter((name) => name !== 'flexVolume')),
+    atMostOne('flexVolume', ...CHECKED_AFTER_FLEX),
+    when(has('local'), { nodeAffinity: required }),
+    when(lacks('csi'), { volumeAttributesClassName: forbidden }),
+    when(is('persistentVolumeReclaimPolicy', 'Recycle'), { hostPath: { path: matching(/[^/.]/, 'not be "/"') } }),
+  ],
+  'storage.v1.StorageClass': {
+    provisioner: named(anyCase(forms.qualifiedName)),
+    parameters,
+    reclaimPolicy: oneOf('Delete', 'Retain'),
+    volumeBindingMode: filled,
+    allowedTopologies: [unique, each({ matchLabelExpressions: [required, uniqueBy('key')] })],
+  },
+  'core.v1.TopologySelectorLabelRequirement': { key: qualifiedName, values: unique },
+  'storage.v1.CSIDriver': { spec: optional },
+  'storage.v1.CSIDriverSpec': {
+    fsGroupPolicy: [filled, oneOf('ReadWriteOnceWithFSType', 'File', 'None')],
+    nodeAllocatableUpdatePeriodSeconds: [atLeast(10), gated],
+    tokenRequests: distinctAudiences,
+    volumeLifecycleModes: each(oneOf('Persistent', 'Ephemeral')),
+  },
+  'storage.v1.TokenRequest': { audience: optional, expirationSeconds: between(600, 2 ** 32) },
+  'storage.v1.CSINode': { spec: optional },
+  'storage.v1.CSINodeSpec': { drivers: [optional, uniqueBy('name')] },
+  'storage.v1.CSINodeDriver': { name: csiDriverName, nodeID: longest(256), topologyKeys: [unique, each(qualifiedName)], allocatable: { count: notNegative } },
+  'storage.v1.CSIStorageCapacity': { storageClassName: dnsSubdomain, capacity: amountNotNegative },
+  'storage.v1.VolumeAttachment': [],
+  'storage.v1.VolumeAttachmentSpec': { attacher: csiDriverName, nodeName: dnsSubdomain },
+  'storage.v1.VolumeAttachmentSource': [
+    exactlyOne('persistentVolumeName', 'inlineVolumeSpec'),
+    {
+      persistentVolumeName: [filled, dnsSubdomain],
+      inlineVolumeSpec: {
+        csi: required,
+        claimRef: forbidden,
+        volumeAttributesClassName: unchecked,
+        capacity: each(forbidden),
+        nodeAffinity: forbidden,
+        storageClassName: forbidden,
+        persistentVolumeReclaimPolicy: oneOf('Retain'),
+        volumeMode: oneOf('Filesystem'),
+      },
+    },
+  ],
+  'storage.v1.VolumeAttributesClass': { driverName: named(anyCase(forms.qualifiedName)), parameters: [required, notEmptyList, parameters] },
+};

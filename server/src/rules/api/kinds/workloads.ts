@@ -1,0 +1,84 @@
+// Deployments, StatefulSets, DaemonSets, ReplicaSets and disruption budgets.
+import type { Site } from '../../../schema/walk';
+import type { Node } from '../../../text/tree';
+import {
+  alike, all, atMostAll, atMostOne, before, countOrPercent, dnsLabel, each, filled, forbidden, gated, is, labels, membersOf, notNegative, numberOf,
+  oneOf, optional, regardless, required, since, siteAt, unchecked, uncheckedAs, UNSET, when, type Constraint, type Spec, type TypeTable,
+} from '../vocabulary';
+import { demandMatch, selectsItsTemplate, selectsSomething } from './selectors';
+
+const DEFAULT_PROGRESS_DEADLINE = 600;
+
+const runsForever = { template: [required, { spec: regardless({ restartPolicy: oneOf('Always'), activeDeadlineSeconds: forbidden }) }] };
+const failsLater = before('1.34', uncheckedAs('This release creates the StatefulSet, and then fails to create its pods.'));
+const controller: Spec = [{ selector: selectsSomething, replicas: notNegative, minReadySeconds: notNegative }, runsForever, selectsItsTemplate];
+const share = all(countOrPercent, atMostAll);
+
+/** Whether a count or percentage is zero; undefined if we cannot tell. */
+function isZero(strategy: Node, name: string, byDefault: boolean): boolean | undefined {
+  const node = strategy.get(name);
+  if (!node) return strategy.holdsUnknown ? undefined : byDefault;
+  return node.number === undefined ? (/^\d+%$/.test(node.string ?? '') ? parseInt(node.text, 10) === 0 : undefined) : node.number === 0;
+}
+
+const blamed = (strategy: Site) => siteAt(strategy, 'maxUnavailable') ?? siteAt(strategy, 'maxSurge') ?? strategy;
+
+const canMakeProgress = (surgesByDefault: boolean): Constraint => (strategy, judge) => {
+  if (!isZero(strategy.node, 'maxUnavailable', false) || !isZero(strategy.node, 'maxSurge', !surgesByDefault)) return;
+  judge.refuse('conflict', blamed(strategy), '"maxUnavailable" may not be 0 when "maxSurge" is 0');
+};
+
+const surgesOrReplaces: Constraint = (strategy, judge) => {
+  if (isZero(strategy.node, 'maxUnavailable', false) !== false || isZero(strategy.node, 'maxSurge', true) !== false) return;
+  judge.refuse('conflict', siteAt(strategy, 'maxSurge')!, '"maxSurge" may not be set in a DaemonSet when "maxUnavailable", which is 1 by default, is non-zero');
+};
+
+const deadlineAfterReady: Constraint = (spec, judge) => {
+  const [deadline, ready] = [numberOf(spec.node, 'progressDeadlineSeconds', DEFAULT_PROGRESS_DEADLINE), numberOf(spec.node, 'minReadySeconds', 0)];
+  if (deadline === undefined || ready === undefined || deadline > ready) return;
+  const site = siteAt(spec, 'progressDeadlineSeconds') ?? siteAt(spec, 'minReadySeconds')!;
+  judge.refuse('conflict', site, `"progressDeadlineSeconds" (${deadline}) must be greater than "minReadySeconds" (${ready})`);
+};
+
+/** Without a selector, a ReplicationController takes its template's labels. */
+const replicationSelector: Constraint = (spec, judge) => {
+  const wanted = membersOf(siteAt(spec, 'selector'));
+  const sources = [spec.node.get('selector'), spec.node.at('template', 'metadata', 'labels')];
+  if (wanted.length > 0) demandMatch(spec, wanted, [], judge);
+  else if (!spec.node.holdsUnknown && sources.every((map) => !map?.children.length)) judge.refuse('missing', spec, '"spec" needs a "selector", or labels in its template');
+};
+
+const emptyTemplateFailsLater: Constraint = (template, judge) => {
+  if (!template.node.get('spec')) failsLater(template, judge);
+};
+
+const retention = oneOf('Retain', 'Delete');
+
+export const workloadTypes: TypeTable = {
+  ...alike(['apps.v1.Deployment', 'apps.v1.StatefulSet', 'apps.v1.DaemonSet', 'apps.v1.ReplicaSet', 'core.v1.ReplicationController'], { spec: required }),
+  'apps.v1.DeploymentSpec': [controller, { revisionHistoryLimit: notNegative }, deadlineAfterReady],
+  'apps.v1.DeploymentStrategy': when(is('type', 'Recreate'), { rollingUpdate: forbidden }),
+  'apps.v1.RollingUpdateDeployment': [{ maxUnavailable: share, maxSurge: countOrPercent }, canMakeProgress(true)],
+  'apps.v1.ReplicaSetSpec': controller,
+  'core.v1.ReplicationControllerSpec': [{ replicas: notNegative, minReadySeconds: notNegative, selector: labels }, runsForever, replicationSelector],
+  'apps.v1.DaemonSetSpec': [controller, { revisionHistoryLimit: notNegative }],
+  'apps.v1.DaemonSetUpdateStrategy': when(is('type', UNSET, 'RollingUpdate'), {
+    rollingUpdate: [{ maxUnavailable: share, maxSurge: share }, canMakeProgress(false), surgesOrReplaces],
+  }),
+  'apps.v1.StatefulSetSpec': [
+    controller,
+    {
+      ordinals: { start: notNegative },
+      persistentVolumeClaimRetentionPolicy: { whenDeleted: retention, whenScaled: retention },
+      serviceName: [optional, since('1.33', dnsLabel)],
+      // The controller sets the hostname and subdomain of each pod.
+      template: [emptyTemplateFailsLater, { spec: [failsLater, { hostname: unchecked, subdomain: unchecked }] }],
+      volumeClaimTemplates: each(failsLater, { metadata: [required, { name: [required, dnsLabel] }] }),
+    },
+  ],
+  'apps.v1.StatefulSetUpdateStrategy': when(is('type', 'OnDelete'), { rollingUpdate: forbidden }),
+  'apps.v1.RollingUpdateStatefulSetStrategy': { partition: notNegative, maxUnavailable: [share, gated] },
+  'apps.v1.ControllerRevision': { data: required, revision: [optional, notNegative] },
+  'policy.v1.PodDisruptionBudget': [],
+  'policy.v1.PodDisruptionBudgetSpec': [{ minAvailable: share, maxUnavailable: share, unhealthyPodEvictionPolicy: filled }, atMostOne('minAvailable', 'maxUnavailable')],
+};

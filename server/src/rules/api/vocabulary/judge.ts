@@ -1,0 +1,104 @@
+import type { Resource } from '../../../kubernetes/resource';
+import type { Site } from '../../../schema/walk';
+import type { Span } from '../../../text/source';
+import type { Node } from '../../../text/tree';
+import type { Details, ResourceContext } from '../../rule';
+import { strayFields } from '../../schema/stray-fields';
+
+/** Each kind of fault belongs to one rule, and opens with the server's own words for it. */
+const PHRASES = {
+  missing: 'Required value',
+  choice: 'Unsupported value',
+  name: 'Invalid value',
+  value: 'Invalid value',
+  conflict: 'Forbidden',
+  duplicate: 'Duplicate value',
+  selector: 'Invalid value',
+  undeclared: 'Not found',
+  resources: 'Invalid value',
+  schedule: 'Invalid value',
+};
+
+export type FaultKind = keyof typeof PHRASES;
+
+export interface Particulars extends Pick<Details, 'fix' | 'related'> {
+  /** What stands there instead, as a clause: `not 0`. */
+  readonly found?: string;
+  /** The place to underline, if not the value. */
+  readonly at?: Span;
+}
+
+export interface Fault extends Pick<Details, 'fix' | 'related'> {
+  readonly kind: FaultKind;
+  readonly site: Site;
+  readonly at: Span;
+  readonly message: string;
+  /** A sentence on why the server may take the object all the same. */
+  readonly doubt: string | undefined;
+  readonly isFirm: boolean;
+}
+
+export const DEPENDS_ON_RELEASE = 'Releases differ in this; set kubernetesVersion to be sure.';
+
+/** Gathers the faults of one object. */
+export class Judge {
+  readonly resource: Resource;
+  /** The conditions under which the running constraint applies, put into words on demand. */
+  readonly circumstances: (() => string)[] = [];
+  doubt: string | undefined = undefined;
+  /** While set, no excuse applies to the faults that are found. */
+  isFirm = false;
+  private readonly faults: Fault[] = [];
+  private readonly excuses: [node: Node, doubt: string | undefined][] = [];
+
+  constructor(readonly context: ResourceContext) {
+    this.resource = context.resource;
+  }
+
+  /** `demand` is a clause such as `"port" must be at most 65535`. */
+  refuse(kind: FaultKind, site: Site, demand: string, { found, at = site.node, fix, related }: Particulars = {}): void {
+    const when = this.circumstances.map((words) => words()).join(' and ');
+    const message = `${PHRASES[kind]}: ${demand}${when && ` when ${when}`}${found ? `, ${found}` : ''}.`;
+    this.faults.push({ kind, site, at, message, fix, related, doubt: this.doubt, isFirm: this.isFirm });
+  }
+
+  get faultCount(): number {
+    return this.faults.length;
+  }
+
+  /** Makes the faults in and below a value warnings that end with `doubt`; without one, drops them. */
+  excuse(node: Node, doubt?: string): void {
+    this.excuses.push([node, doubt]);
+  }
+
+  /** Whether a field is absent only because it is misspelt or misplaced, which has a finding of its own. */
+  isAstray(holder: Node, name: string): boolean {
+    return this.context.once(strayFields).some(({ field, meant, home, site }) => {
+      return !field.isNull && (home ? home.node === holder && field.name === name : site.node === holder && meant === name);
+    });
+  }
+
+  /** What is left after the excuses: of one kind at one place, the first fault that is certain, or else the first. */
+  verdict(): readonly Fault[] {
+    if (this.faults.length === 0) return this.faults;
+    const excuses = new Map(this.excuses.toSorted(([, a], [, b]) => Number(a === undefined) - Number(b === undefined)));
+    const kept = new Map<Node, Fault[]>();
+    for (const fault of this.faults.flatMap((each) => (each.isFirm ? each : excused(each, excuses)))) {
+      const others = kept.get(fault.site.node) ?? [];
+      const twin = others.findIndex(({ kind, at, message }) => kind === fault.kind && at.start === fault.at.start && (kind !== 'missing' || message === fault.message));
+      if (twin < 0) kept.set(fault.site.node, [...others, fault]);
+      else if (others[twin]!.doubt && !fault.doubt) others[twin] = fault;
+    }
+    return [...kept.values()].flat();
+  }
+}
+
+function excused(fault: Fault, excuses: ReadonlyMap<Node, string | undefined>): Fault[] {
+  let { doubt } = fault;
+  for (let site: Site | undefined = fault.site; site; site = site.parent) {
+    if (!excuses.has(site.node)) continue;
+    doubt = excuses.get(site.node);
+    if (doubt === undefined) return [];
+  }
+  return [{ ...fault, doubt }];
+}

@@ -1,0 +1,108 @@
+// Reads an object as the server has it once decoded, where an empty string or list is the same as none.
+import { parseQuantity, type Quantity } from '../../../kubernetes/quantity';
+import { memberSchema, type Schema } from '../../../schema/schema';
+import type { Site } from '../../../schema/walk';
+import type { Node } from '../../../text/tree';
+
+const ANYTHING: Schema = { type: 'any' };
+
+/** A field's scalar value; `true` for a map or a list with items; `''` if it is not set; undefined if we cannot tell. */
+export type Setting = string | number | boolean | undefined;
+
+export function settingOf(holder: Node | undefined, name: string): Setting {
+  if (!holder || holder.isNull) return '';
+  const node = holder.get(name);
+  if (!node) return isLegible(holder) ? '' : undefined;
+  if (node.kind === 'scalar') return node.value ?? undefined;
+  return node.kind === 'map' || node.items.length > 0 || '';
+}
+
+export function settingAt(root: Node | undefined, ...path: string[]): Setting {
+  let holder = root;
+  for (let i = 0; i < path.length - 1; i++) {
+    if (settingOf(holder, path[i]!) === undefined) return undefined;
+    holder = holder?.get(path[i]!);
+  }
+  return settingOf(holder, path.at(-1)!);
+}
+
+export function isSet(holder: Node | undefined, name: string): boolean {
+  const setting = settingOf(holder, name);
+  return setting !== undefined && setting !== '';
+}
+
+/** A map whose keys are all known, so that what it lacks is really absent. */
+export function isLegible(map: Node): boolean {
+  return map.isNull || (map.kind === 'map' && !map.fields.some((field) => field.hasUnknownName));
+}
+
+/** A number, with the default for one that is not set; undefined if we cannot tell. */
+export function numberOf(holder: Node | undefined, name: string, fallback: number): number | undefined {
+  return settingOf(holder, name) === '' ? fallback : holder?.get(name)?.number;
+}
+
+/** A string as it is decoded: an empty list item is an empty string. */
+export function textOf(node: Node): string | undefined {
+  return node.isNull ? '' : node.string;
+}
+
+export function amountOf(node: Node | undefined): Quantity | undefined {
+  const value = node?.string ?? node?.number;
+  return value === undefined ? undefined : parseQuantity(value);
+}
+
+export function memberSite(parent: Site, node: Node): Site {
+  const { schema } = parent;
+  return { node, parent, schema: (parent.node.kind === 'list' ? schema.items : memberSchema(schema, node.name ?? '')) ?? ANYTHING };
+}
+
+export function siteAt(start: Site | undefined, ...path: string[]): Site | undefined {
+  let site = start;
+  for (const name of path) {
+    const node = site?.node.get(name);
+    site = node && memberSite(site!, node);
+  }
+  return site;
+}
+
+/** A list where a map belongs, or the other way round, has a finding of its own and is not looked into. */
+export function hasItsShape({ node, schema }: Site): boolean {
+  return (node.kind === 'list') === (schema.type === 'array') && (node.kind === 'map') === (schema.type === 'object');
+}
+
+/** The items of a list, or the fields of a map that have a value. */
+export function membersOf(site: Site | undefined): Site[] {
+  const members: Site[] = [];
+  if (!site || !hasItsShape(site)) return members;
+  for (const node of site.node.children) if (site.node.kind === 'list' || !node.isNull) members.push(memberSite(site, node));
+  return members;
+}
+
+export function itemsAt(start: Site | undefined, ...path: string[]): Site[] {
+  const list = siteAt(start, ...path);
+  return list?.node.kind === 'list' ? membersOf(list) : [];
+}
+
+/** The nearest value of a type that holds this one, or is this one. */
+export function enclosing(start: Site, typeName: string): Site | undefined {
+  let site: Site | undefined = start;
+  while (site && site.schema.name !== typeName) site = site.parent;
+  return site;
+}
+
+/** The names that a list's items declare; undefined if one of them is unknown. */
+export function declaredNames(holder: Node | undefined, list: string, ...path: string[]): Set<string> | undefined {
+  const node = holder?.get(list);
+  if (settingOf(holder, list) === undefined || (node && node.kind !== 'list')) return undefined;
+  const names = new Set<string>();
+  for (const item of node?.items ?? []) {
+    const name = settingAt(item, ...path);
+    if (typeof name !== 'string') return undefined;
+    names.add(name);
+  }
+  return names;
+}
+
+export function containerSites(podSpec: Site | undefined): Site[] {
+  return [...itemsAt(podSpec, 'initContainers'), ...itemsAt(podSpec, 'containers')];
+}

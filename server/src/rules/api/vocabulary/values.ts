@@ -1,0 +1,100 @@
+// Constraints on one scalar.
+import { UNIT } from '../../../kubernetes/quantity';
+import { nameOf, type Site } from '../../../schema/walk';
+import { replaceSpan, replaceValue } from '../../../text/edits';
+import { closest } from '../../../text/similar';
+import type { Node } from '../../../text/tree';
+import { listed, show } from '../../../text/wording';
+import { safeFix, unsafeFix, type Fix } from '../../rule';
+import { all, type Constraint } from './constraint';
+import type { FaultKind, Judge } from './judge';
+import { amountOf, textOf } from './reading';
+
+export const MAX_INT32 = 2 ** 31 - 1;
+
+export function oneOf(...choices: string[]): Constraint {
+  return (site, judge) => demandChoice(site, choices, judge);
+}
+
+export function demandChoice(site: Site, choices: readonly unknown[], judge: Judge): void {
+  const value = textOf(site.node);
+  if (value === undefined || choices.includes(value)) return;
+  const words = choices.map(String).filter(Boolean);
+  judge.refuse('choice', site, `${nameOf(site)} takes ${listed(words, 'or')}`, { found: `not ${show(site.node)}`, fix: choiceFix(site.node, words) });
+}
+
+/** Safe when only the letter case differs. */
+export function choiceFix(node: Node, choices: readonly string[]): Fix | undefined {
+  const meant = closest(node.text, choices) ?? (choices.length === 1 ? choices[0] : undefined);
+  const fix = meant?.toLowerCase() === node.text.toLowerCase() ? safeFix : unsafeFix;
+  return meant === undefined ? undefined : fix(`Change to "${meant}"`, replaceValue(node, meant));
+}
+
+export function between(least: number, most: number): Constraint {
+  return (site, judge) => {
+    const value = site.node.number;
+    if (value === undefined || (value >= least && value <= most)) return;
+    const range = most === Infinity ? `at least ${least}` : least === -Infinity ? `at most ${most}` : least === most ? least : `between ${least} and ${most}`;
+    judge.refuse('value', site, `${nameOf(site)} must be ${range}`, { found: `not ${show(site.node)}` });
+  };
+}
+
+export const atLeast = (least: number): Constraint => between(least, Infinity);
+export const atMost = (most: number): Constraint => between(-Infinity, most);
+export const notNegative = atLeast(0);
+export const positive = atLeast(1);
+export const portNumber = between(1, 65535);
+
+/** `demand` completes "must": `be an absolute path`. `mend` guesses what was meant. */
+export function must(demand: string, holds: (text: string) => boolean, mend?: (text: string) => string, kind: FaultKind = 'value'): Constraint {
+  return (site, judge) => {
+    const text = textOf(site.node);
+    if (text === undefined || holds(text)) return;
+    const meant = mend?.(text);
+    const fix = meant && holds(meant) ? unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)) : undefined;
+    judge.refuse(kind, site, `${nameOf(site)} must ${demand}`, { found: `but it is ${show(site.node)}`, fix });
+  };
+}
+
+export const matching = (pattern: RegExp, demand: string): Constraint => must(demand, (text) => pattern.test(text));
+export const longest = (bytes: number): Constraint => must(`be no more than ${bytes} bytes long`, (text) => Buffer.byteLength(text) <= bytes);
+export const notEmpty = must('not be empty', (text) => text !== '');
+export const notBlank = must('not be blank', (text) => text.trim() !== '');
+
+export const absolutePath = must('be an absolute path', (path) => path.startsWith('/'), (path) => `/${path}`);
+export const withoutBacksteps = must('not contain ".."', (path) => !path.split('/').includes('..'));
+export const relativePath = all(must('be a relative path', (path) => !path.startsWith('/'), (path) => path.replace(/^\/+/, '')), withoutBacksteps);
+/** The kubelet keeps names that start with two dots for itself. */
+export const projectedPath = all(relativePath, must('not start with ".."', (path) => !path.startsWith('..')));
+
+export const fileMode: Constraint = (site, judge) => {
+  const { node } = site;
+  if (node.number === undefined || (node.number >= 0 && node.number <= 0o777)) return;
+  const isMeantOctal = /^[1-7][0-7]{2}$/.test(node.text) && !node.traits?.derived && !node.traits?.aliasOf;
+  const octal = node.parent?.style === 'flow' ? String(parseInt(node.text, 8)) : `0${node.text}`;
+  judge.refuse('value', site, `${nameOf(site)} must be a number between 0 and 0777 (octal)`, {
+    found: `not ${show(node)}${isMeantOctal ? ', which is decimal without a leading zero' : ''}`,
+    fix: isMeantOctal ? unsafeFix(`Change to ${octal}`, replaceSpan(node, octal)) : undefined,
+  });
+};
+
+function amount(demand: string, holds: (amount: bigint) => boolean): Constraint {
+  return (site, judge) => {
+    const value = amountOf(site.node);
+    if (value !== undefined && !holds(value)) judge.refuse('resources', site, `${nameOf(site)} must be ${demand}`, { found: `not ${show(site.node)}` });
+  };
+}
+
+export const amountNotNegative = amount('greater than or equal to 0', (value) => value >= 0n);
+export const amountPositive = amount('greater than 0', (value) => value > 0n);
+export const amountWhole = amount('an integer', (value) => thousandths(value) % 1000n === 0n);
+
+/** The server rounds the amounts of resources up to this precision before it looks at them. */
+export function thousandths(value: bigint): bigint {
+  const step = UNIT / 1000n;
+  return (value + (value < 0n ? 1n - step : step - 1n)) / step;
+}
+
+/** A number of pods, or a percentage. */
+export const countOrPercent = all(notNegative, must('be a number without quotes, or a whole percentage such as "25%"', (text) => /^\d+%$/.test(text)));
+export const atMostAll = must('not be greater than 100%', (text) => !/^\d+%$/.test(text) || parseInt(text, 10) <= 100);
