@@ -1,3 +1,4 @@
+import { ansibleRules } from './ansible';
 import { apiRules } from './api';
 import { bestPracticeRules } from './best-practice';
 import { certificateRules } from './certificate';
@@ -8,6 +9,7 @@ import { kubeconfigRules } from './kubeconfig';
 import { kubeproofRules } from './kubeproof';
 import { openshiftRules } from './openshift';
 import { podSecurityRules } from './pod-security';
+import { kubesprayRules } from './kubespray';
 import { kustomizeRules } from './kustomize';
 import { referenceRules } from './reference';
 import type { Rule } from './rule';
@@ -32,5 +34,7 @@ export const allRules: readonly Rule[] = [
   ...kubeconfigRules,
   ...openshiftRules,
   ...clusterRules,
+  ...ansibleRules,
+  ...kubesprayRules,
   ...kubeproofRules,
 ];

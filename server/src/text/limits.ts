@@ -6,5 +6,6 @@ export const LIMITS = {
   unusualDocumentLines: 200_000,
   nesting: 200,
   valuesFromAliases: 200_000,
+  iniCharacters: 8 * 2 ** 20,
   inventoryHosts: 100_000,
 } as const;

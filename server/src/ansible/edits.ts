@@ -1,0 +1,37 @@
+// Edits of a variable that suit whichever format it is written in.
+import { remove, renameKey, replaceSpan, replaceValue, type Edits } from '../text/edits';
+import { iniDialect, pythonValue } from '../text/ini/python';
+import { lineStart, nextLineStart } from '../text/lines';
+import type { Span } from '../text/source';
+import type { Node } from '../text/tree';
+
+export const isIni = ({ source }: Span): boolean => source.dialect === iniDialect;
+
+export const isOnHostLine = (node: Node): boolean => isIni(node) && node.parent?.style === 'flow' && node.keyStart >= 0;
+
+export function setValue(node: Node, value: string | boolean | readonly []): Edits {
+  if (!isIni(node)) return replaceValue(node, value);
+  if (node.traits?.derived) return undefined;
+  if (typeof value !== 'string') return replaceSpan(node, value === true ? 'True' : value === false ? 'False' : '[]');
+  if (!/^[\w./:-]+$/.test(value)) return undefined;
+  if (node.keyStart >= 0 && pythonValue(value, node).string === value) return replaceSpan(node, value);
+  return replaceSpan(node, isOnHostLine(node) ? `"'${value}'"` : `'${value}'`);
+}
+
+/** Gives undefined where the new name is taken. */
+export function renameVariable(field: Node, name: string): Edits {
+  if (field.parent?.field(name) || field.traits?.derived) return undefined;
+  return isIni(field) ? replaceSpan(field.key, name) : renameKey(field, name);
+}
+
+export function removeVariable(field: Node): Edits {
+  const { source, keyStart, end } = field;
+  if (!isIni(field)) return holdsAnchor(field) ? undefined : remove(field);
+  if (field.traits?.derived) return undefined;
+  const [from, to] = isOnHostLine(field) ? [keyStart - 1, end] : [lineStart(source.text, keyStart), nextLineStart(source.text, end)];
+  return replaceSpan(source.span(from, to), '');
+}
+
+function holdsAnchor(node: Node): boolean {
+  return node.traits?.anchored === true || (!node.traits?.aliasOf && node.children.some(holdsAnchor));
+}

@@ -1,0 +1,41 @@
+// The definitions that take effect on some host, for rules that judge one value at a time.
+import type { Database } from '../../project/database';
+import type { Field } from '../../text/tree';
+import type { Inventory } from '../inventory';
+import { effectiveFields, find, referenceIn, writtenVariables } from '../variables';
+import type { Cluster } from './cluster';
+import { HostView, type Setting } from './host-view';
+import type { Release } from './release';
+
+export interface Assignment extends Setting {
+  readonly field: Field;
+  /** One host that has it. */
+  readonly host: HostView;
+}
+
+/** Of Ansible's own variables, none. */
+export function assignmentsOf(db: Database, inventory: Inventory, cluster: Cluster, release: Release): Assignment[] {
+  const found = new Map<unknown, Assignment>();
+  const add = (field: Field, host: HostView, isSure: boolean) => {
+    if (field.name.startsWith('ansible_')) return;
+    const setting = host.follow(field, isSure && !cluster.namesSetAbove.has(field.name));
+    const key = setting.node && setting.node !== field ? `${field.name} ${setting.node.source.file} ${setting.node.start}` : field;
+    if (!found.has(key) || (host.isIn('k8s_cluster') && !found.get(key)!.host.isIn('k8s_cluster'))) found.set(key, { ...setting, field, host });
+  };
+  for (const { groups, layers, members, overriders, fields } of cluster.cohorts) {
+    const common = new HostView(release, cluster, groups, layers);
+    const inherited = [...fields.values()].filter(({ name }) => (overriders.get(name)?.length ?? -1) < members.length);
+    for (const field of inherited) add(field, common, !find(layers, field.name).mayBeOverridden);
+    const references = inherited.filter((field) => overriders.has(referenceIn(field) ?? ' '));
+    for (const member of members) {
+      const own = effectiveFields(member.layers);
+      if (own.size === 0) continue;
+      const host = new HostView(release, cluster, groups, [...layers, ...member.layers]);
+      for (const field of [...own.values(), ...references.filter(({ name }) => !own.has(name))]) add(field, host, !member.layers.includes('opaque'));
+    }
+    if (!cluster.isImagined) continue;
+    const inLayers = new Set(layers.flatMap((layer) => (layer === 'opaque' ? [] : [...layer.values()])));
+    for (const field of db.get(writtenVariables, inventory)) if (!inLayers.has(field)) add(field, common, true);
+  }
+  return [...found.values()];
+}

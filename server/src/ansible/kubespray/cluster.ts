@@ -1,0 +1,83 @@
+// An inventory as Kubespray's plays see it, after they have regrouped its hosts.
+import type { Database } from '../../project/database';
+import { entryIn, foldersUpToRoot } from '../../project/files';
+import { defineQuery } from '../../project/query';
+import type { Field } from '../../text/tree';
+import type { Host } from '../groups';
+import type { Inventory } from '../inventory';
+import { cohortsOf, effectiveFields, fileLayers, groupLayers, type Cohort, type Layer } from '../variables';
+import { varsEntries } from '../vars-files';
+
+/** The names from before Kubespray 2.16. */
+export const OLD_GROUP_NAMES: ReadonlyMap<string, string> = new Map([
+  ['kube-master', 'kube_control_plane'],
+  ['kube-node', 'kube_node'],
+  ['k8s-cluster', 'k8s_cluster'],
+  ['calico-rr', 'calico_rr'],
+  ['no-floating', 'no_floating'],
+]);
+export const CLUSTER_PARTS = ['kube_control_plane', 'kube_node', 'calico_rr'];
+export const ROLE_GROUPS = [...CLUSTER_PARTS, 'k8s_cluster', 'etcd'];
+
+export interface Cluster {
+  /** The hosts that Kubespray sets up. If the inventory's hosts are not all in view, one imagined host with every role. */
+  readonly cohorts: readonly IndexedCohort[];
+  readonly isImagined: boolean;
+  /** By the names of ROLE_GROUPS and the old names. */
+  readonly members: ReadonlyMap<string, ReadonlySet<Host>>;
+  /** Names that vars files further up may set, which outrank the inventory's for a playbook beside them. */
+  readonly namesSetAbove: ReadonlySet<string>;
+}
+
+export interface IndexedCohort extends Cohort {
+  /** The members that set a name for themselves; under the empty name, those with an opaque file. */
+  readonly overriders: ReadonlyMap<string, Cohort['members']>;
+  /** The groups' definitions that win. */
+  readonly fields: ReadonlyMap<string, Field>;
+}
+
+const withBuiltGroup = defineQuery('cluster with a built k8s_cluster', (db, inventory: Inventory) => buildCluster(db, inventory, true));
+const withDeclaredGroup = defineQuery('cluster with a declared k8s_cluster', (db, inventory: Inventory) => buildCluster(db, inventory, false));
+
+export function clusterOf(db: Database, inventory: Inventory, buildsClusterGroup: boolean): Cluster {
+  return db.get(buildsClusterGroup ? withBuiltGroup : withDeclaredGroup, inventory);
+}
+
+function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: boolean): Cluster {
+  const { tree, isComplete, isLoneFile } = inventory;
+  const regroup = (groups: Set<string>) => {
+    const renamed = [...groups].flatMap((name) => (name === 'k8s-cluster' && buildsClusterGroup ? [] : (OLD_GROUP_NAMES.get(name) ?? [])));
+    // The play looks at the groups as they were before it, so an old name alone does not lead into k8s_cluster.
+    const built = buildsClusterGroup && CLUSTER_PARTS.some((name) => groups.has(name)) ? ['k8s_cluster'] : [];
+    return tree.lineage([...groups, ...renamed, ...built]);
+  };
+  const telling = [...ROLE_GROUPS, ...OLD_GROUP_NAMES.keys()];
+  const all = cohortsOf(db, inventory, regroup, telling);
+  const hostsIn = (name: string) => new Set(all.flatMap(({ groups, members }) => (groups.has(name) ? members.map(({ host }) => host) : [])));
+  const real = all.filter(({ groups }) => ROLE_GROUPS.some((name) => groups.has(name)));
+  const isImagined = !isComplete || real.length === 0;
+  const imagined = (): Cohort => {
+    const groups = tree.lineage(['kube_control_plane', 'kube_node', 'k8s_cluster', 'etcd']);
+    const unseen: Layer[] = isLoneFile ? ['opaque'] : [];
+    return { groups, layers: [...unseen, ...groupLayers(db, inventory, groups)], members: [] };
+  };
+  const cohorts = isImagined ? [imagined()] : isLoneFile ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] })) : real;
+  return { cohorts: cohorts.map(indexed), isImagined, members: new Map(telling.map((name) => [name, hostsIn(name)])), namesSetAbove: namesSetAbove(db, inventory) };
+}
+
+function indexed(cohort: Cohort): IndexedCohort {
+  const overriders = new Map<string, Cohort['members']>();
+  for (const member of cohort.members) {
+    for (const name of new Set(member.layers.flatMap((layer) => (layer === 'opaque' ? '' : [...layer.keys()])))) {
+      if (!overriders.has(name)) overriders.set(name, []);
+      overriders.get(name)!.push(member);
+    }
+  }
+  return { ...cohort, overriders, fields: effectiveFields(cohort.layers) };
+}
+
+function namesSetAbove(db: Database, { folder }: Inventory): Set<string> {
+  const folders = foldersUpToRoot(db, folder).filter((above) => entryIn(db, above, 'group_vars'));
+  const entries = folders.flatMap((above) => [...db.get(varsEntries, `${above}/group_vars`).values()]);
+  return new Set(effectiveFields(entries.flatMap((entry) => fileLayers(db, entry))).keys());
+}

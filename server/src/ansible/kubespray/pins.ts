@@ -1,0 +1,75 @@
+// Signs in the workspace of which Kubespray an inventory is run with.
+import type { Database } from '../../project/database';
+import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { isWithin, joinPath } from '../../project/paths';
+import { defineQuery, sameData } from '../../project/query';
+import { isCheckout } from './checkout';
+import { treeOf } from './evidence';
+
+export interface Pin {
+  readonly kind: 'checkout' | 'requirements' | 'image';
+  /** The checkout's folder, or the file that names the release. */
+  readonly path: string;
+  /** Absent for a checkout, a branch or a commit. */
+  readonly version?: string;
+}
+
+const COLLECTION = 'ansible_collections/kubernetes_sigs/kubespray';
+const RUNS_IMAGES = /^(Dockerfile|Containerfile|Makefile|Jenkinsfile|[Jj]ustfile|Taskfile|(docker-)?compose|\.gitlab-ci)|\.(sh|mk|Dockerfile)$/;
+const IMAGE = /^[^#\n]*?\bkubespray\/kubespray:v?(\d+\.\d+\.\d+)/gm;
+
+/** Those of the surest kind in the nearest folder that has any. A checkout that holds the inventory outranks all. */
+export function pinsFor(db: Database, folder: string): readonly Pin[] {
+  const folders = foldersUpToRoot(db, `${folder}/inventory`);
+  const around = folders.find((above) => db.get(isCheckout, above));
+  if (around !== undefined) return [{ kind: 'checkout', path: around }];
+  let vague: readonly Pin[] = [];
+  for (const above of folders) {
+    const pins = db.get(pinsIn, above);
+    if (pins.some(({ kind, version }) => kind === 'checkout' || version !== undefined)) return pins;
+    if (pins.length > 0) vague = pins;
+  }
+  return vague;
+}
+
+const pinsIn = defineQuery(
+  'Kubespray pins of a folder',
+  (db, folder: string): readonly Pin[] => {
+    const checkouts = checkoutsIn(db, folder);
+    if (checkouts.length > 0) return checkouts.map((path) => ({ kind: 'checkout', path }));
+    const required = ['', 'collections/'].flatMap((below) => ['yml', 'yaml'].flatMap((extension) => requirementsIn(db, `${folder}/${below}requirements.${extension}`)));
+    const pinned = required.filter(({ version }) => version !== undefined);
+    const images = pinned.length > 0 ? pinned : imagesIn(db, folder);
+    return images.length > 0 ? images : required;
+  },
+  sameData,
+);
+
+function checkoutsIn(db: Database, folder: string): string[] {
+  const foldersIn = (parent: string) => (db.get(folderEntries, parent) ?? []).flatMap(({ name, isFolder }) => (isFolder && name !== '.git' ? `${parent}/${name}` : []));
+  const submodules = [...(textOf(db, `${folder}/.gitmodules`) ?? '').matchAll(/^\s*path *= *(.+?)\s*$/gm)].map((match) => joinPath(folder, match[1]!));
+  const children = foldersIn(folder);
+  const grandchildren = children.flatMap(foldersIn).filter((path) => /kubespray[^/]*$/i.test(path));
+  const collections = ['', 'collections/', '.ansible/collections/'].map((below) => `${folder}/${below}${COLLECTION}`);
+  return [...new Set([...submodules, ...children, ...grandchildren, ...collections])].filter((path) => isWithin(folder, path) && db.get(isCheckout, path));
+}
+
+function requirementsIn(db: Database, path: string): Pin[] {
+  const text = textOf(db, path);
+  const root = text?.includes('kubespray') ? treeOf(path, text) : undefined;
+  return (root?.get('collections')?.items ?? root?.items ?? []).flatMap((item) => {
+    const address = [item, ...['name', 'src', 'source'].map((key) => item.get(key))].map((node) => node?.text ?? '').find((each) => /[./]kubespray\b/.test(each));
+    if (address === undefined) return [];
+    const written = item.get('version')?.text ?? address.split(',')[1] ?? '';
+    return [{ kind: 'requirements', path, version: /^(?:==\s*|release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1] }];
+  });
+}
+
+function imagesIn(db: Database, folder: string): Pin[] {
+  const filesIn = (parent: string, names: RegExp) => (db.get(folderEntries, parent) ?? []).flatMap(({ name }) => (names.test(name) ? `${parent}/${name}` : []));
+  const files = [...['', '/scripts', '/hack', '/bin'].flatMap((below) => filesIn(folder + below, RUNS_IMAGES)), ...filesIn(`${folder}/.github/workflows`, /\.ya?ml$/)];
+  return files.flatMap((path) => {
+    const text = textOf(db, path) ?? '';
+    return text.includes('kubespray/kubespray:') ? [...text.matchAll(IMAGE)].map((match): Pin => ({ kind: 'image', path, version: match[1] })) : [];
+  });
+}

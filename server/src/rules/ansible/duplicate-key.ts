@@ -1,0 +1,31 @@
+import { removeVariable } from '../../ansible/edits';
+import { quote } from '../../text/wording';
+import { safeFix, unsafeFix } from '../rule';
+import { reportRepeatedKeys } from '../yaml/duplicate-key';
+import { ansibleFileRule } from './inventory-rule';
+
+export const duplicateKey = ansibleFileRule({
+  id: 'ansible/duplicate-key',
+  severity: 'warning',
+  summary: 'A mapping, a `:vars` section or a host line sets the same name twice.',
+  why: 'The last value wins. Whoever edits the first one sees no effect.',
+  prevents: ['found a duplicate dict key', 'Using last defined value only'],
+  fixes: 'safe',
+  example: {
+    files: {
+      'group_vars/all.yml': `
+        ntp_enabled: true
+        «ntp_enabled»: false`,
+    },
+  },
+  check({ format, documents, report }) {
+    if (format !== 'ini') return documents.filter(({ problems }) => problems.length === 0).forEach((document) => reportRepeatedKeys(document, report));
+    for (const { earlier, later } of documents.flatMap(({ repeatedKeys }) => repeatedKeys)) {
+      const isSameValue = JSON.stringify(earlier) === JSON.stringify(later);
+      report(later.key, `${quote(later.name)} is set twice here, so its first value is lost.`, {
+        related: [{ at: earlier.key, message: 'The first value.' }],
+        fix: (isSameValue ? safeFix : unsafeFix)(`Remove the first ${quote(later.name)}`, removeVariable(earlier)),
+      });
+    }
+  },
+});

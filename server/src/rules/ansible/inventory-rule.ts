@@ -1,0 +1,87 @@
+// Inventory rules are file rules: each file of an inventory reports the findings that lie in it.
+import { inventoriesOf, varsFilesOf, type Inventory } from '../../ansible/inventory';
+import { ansibleYaml } from '../../ansible/vars-files';
+import type { Database } from '../../project/database';
+import { kindByName } from '../../project/documents';
+import { defineQuery } from '../../project/query';
+import type { Span } from '../../text/source';
+import type { YamlDocument } from '../../text/yaml/document';
+import { fileRule, type Details, type FileRule, type RuleContext, type RuleInfo } from '../rule';
+
+export interface InventoryContext {
+  readonly db: Database;
+  readonly inventory: Inventory;
+  readonly report: RuleContext['report'];
+}
+
+export interface AnsibleFileContext extends Pick<RuleContext, 'report' | 'notChecked'> {
+  readonly format: 'ini' | 'yaml' | 'vars';
+  readonly documents: readonly YamlDocument[];
+  readonly isEncrypted: boolean;
+}
+
+type Found = readonly [at: Span, message: string, details: Details | undefined];
+
+const FILE_KINDS = ['ini', 'vars', 'data'] as const;
+
+export const inventoriesHere = ({ db, file }: RuleContext): readonly Inventory[] => inventoriesOf(db, file);
+
+/** Runs once for each inventory, however many files that has. */
+export function inventoryRule({ check, ...info }: RuleInfo & { check(context: InventoryContext): void }): FileRule {
+  const foundByFile = defineQuery(info.id, (db, inventory: Inventory) => {
+    const found = new Map<string, Found[]>();
+    // Discovery passes over a name like `production`, so one of the vars files speaks for such a file.
+    const unlisted = inventory.sources.map(({ path }) => path).filter((path) => kindByName(path) === undefined);
+    const deputy = unlisted.length > 0 ? varsFilesOf(inventory).slice(0, 1) : [];
+    const report: InventoryContext['report'] = (at, message, details) => {
+      for (const file of [at.source.file, ...(unlisted.includes(at.source.file) ? deputy : [])]) {
+        if (!found.has(file)) found.set(file, []);
+        found.get(file)!.push([at, message, details]);
+      }
+    };
+    check({ db, inventory, report });
+    return found;
+  });
+  return fileRule({
+    ...info,
+    fileKinds: FILE_KINDS,
+    check(context) {
+      for (const inventory of context.once(inventoriesHere)) {
+        const { scope, sources } = inventory;
+        for (const [at, message, details] of context.db.get(foundByFile, inventory).get(context.file) ?? []) {
+          context.report(at, message, { ...details, scope: at.source.file === sources[0]?.path ? undefined : scope });
+        }
+      }
+    },
+  });
+}
+
+/** Runs on each file that Ansible reads for an inventory, by itself. */
+export function ansibleFileRule({ check, ...info }: RuleInfo & { check(context: AnsibleFileContext): void }): FileRule {
+  return fileRule({
+    ...info,
+    fileKinds: FILE_KINDS,
+    check(context) {
+      if (context.once(inventoriesHere).length > 0) for (const file of context.once(filesHere)) check(file);
+    },
+  });
+}
+
+const readVarsFiles = defineQuery('vars files that are read', (_db, inventory: Inventory) => new Set(varsFilesOf(inventory)));
+
+function filesHere(context: RuleContext): AnsibleFileContext[] {
+  const { db, file, report, notChecked } = context;
+  const inventories = context.once(inventoriesHere);
+  const isVars = inventories.some((inventory) => db.get(readVarsFiles, inventory).has(file));
+  const speaksFor = (inventory: Inventory, path: string) => path === file || (kindByName(path) === undefined && db.get(readVarsFiles, inventory).values().next().value === file);
+  const sources = inventories.flatMap((inventory) => inventory.sources.filter(({ path }) => speaksFor(inventory, path)));
+  return [
+    ...(isVars ? [{ ...db.get(ansibleYaml, file), format: 'vars' as const }] : []),
+    ...sources.flatMap(({ format, documents }) => (format === 'ini' || format === 'yaml' ? [{ format, documents, isEncrypted: false }] : [])),
+  ].map((each) => ({ ...each, report, notChecked }));
+}
+
+/** The first line of a file that says anything, for findings about the whole of it. */
+export function firstLineOf({ source, root }: YamlDocument): Span {
+  return root?.focus ?? source.span(0, source.text.search(/[\r\n]|$/));
+}

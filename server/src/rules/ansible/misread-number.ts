@@ -1,0 +1,37 @@
+import { setValue } from '../../ansible/edits';
+import { valuesWithin } from '../../ansible/variables';
+import { BASE_60 } from '../../text/ansible-dialect';
+import { quoteScalar } from '../../text/edits';
+import { isSecret } from '../../text/redactor';
+import type { Node } from '../../text/tree';
+import { safeFix, unsafeFix } from '../rule';
+import { ansibleFileRule } from './inventory-rule';
+
+const VERSION_NAME = /version|release|(^|[-_])(ver|tag|minor|major|branch|channel|series|stream)s?($|[-_])/i;
+const QUANTITY_NAME = /ratio|factor|rate|percent|price|cost|threshold|weight|cpu|timeout|interval|delay|seconds|multiplier|scale|lat|lon/i;
+
+export const misreadNumber = ansibleFileRule({
+  id: 'ansible/misread-number',
+  severity: 'warning',
+  summary: 'Ansible reads a version or a time as a number, and loses how it was written.',
+  why: '`1.30` becomes 1.3, and `22:30` becomes 1350. On a host line of an INI inventory even `"1.30"` is a number, as the first pair of quotes is the shell\'s.',
+  fixes: 'safe',
+  example: { files: { 'group_vars/all.yml': 'app_version: «1.30»\n' } },
+  check({ format, documents, report }) {
+    for (const node of documents.flatMap(({ root, problems }) => (root && (format === 'ini' || problems.length === 0) ? [...valuesWithin(root)] : []))) {
+      if (node.number === undefined || node.traits?.tag || isSecret(node)) continue;
+      const isVersion = VERSION_NAME.test(nameOf(node));
+      const losesZero = /^\d+\.\d+0$/.test(node.text) && (isVersion || (/^[1-9]\d*\.[1-9]0$/.test(node.text) && !QUANTITY_NAME.test(nameOf(node))));
+      if (!losesZero && !BASE_60.test(node.text)) continue;
+      const read = losesZero && Number.isInteger(node.number) ? node.number.toFixed(1) : node.number;
+      report(node, `Ansible reads ${node.text} as the number ${read}${losesZero ? '' : ', in base 60'}. Quote it to keep it as it is written.`, {
+        severity: isVersion || !losesZero ? 'warning' : 'info',
+        fix: (isVersion ? safeFix : unsafeFix)('Make it a string', format === 'ini' ? setValue(node, node.text) : quoteScalar(node)),
+      });
+    }
+  },
+});
+
+function nameOf(node: Node): string {
+  return node.name ?? (node.parent ? nameOf(node.parent) : '');
+}

@@ -1,0 +1,47 @@
+import { templatesIn, usesIn } from '../../ansible/jinja';
+import { cohortsOf, effectiveFields, find, referenceIn, valuesWithin, writtenVariables } from '../../ansible/variables';
+import type { Field, Node } from '../../text/tree';
+import { quote } from '../../text/wording';
+import { inventoryRule } from './inventory-rule';
+
+const LONGEST_LOOP = 20;
+
+export const recursiveVariable = inventoryRule({
+  id: 'ansible/recursive-variable',
+  severity: 'warning',
+  summary: 'A variable is defined in terms of itself.',
+  why: [
+    'A definition replaces those of lower precedence and cannot read them. The first task that uses the variable fails.',
+    'A mapping that refers to one of its own keys fails likewise on ansible-core 2.16 and 2.17, and works on 2.20.',
+  ].join(' '),
+  prevents: ['recursive loop detected in template string'],
+  example: {
+    files: {
+      'group_vars/all.yml': `
+        registry:
+          host: registry.example.com
+          url: «"https://{{ registry.host }}"»`,
+    },
+  },
+  check({ db, inventory, report }) {
+    const fields = db.get(writtenVariables, inventory);
+    for (const field of fields) {
+      const node = [...valuesWithin(field)].find((value) => reads(value, field.name));
+      if (node) report(node, `${quote(field.name)} refers to itself (recursive loop detected in template string). Move the shared part into a variable of its own.`);
+    }
+    if (!fields.some((field) => referenceIn(field) !== undefined)) return;
+    for (const { layers } of cohortsOf(db, inventory)) {
+      const next = (field: Field | undefined) => find(layers, (field && referenceIn(field)) ?? '').field;
+      for (const field of effectiveFields(layers).values()) {
+        let [reached, hops] = [next(field), 1];
+        while (reached && reached !== field && hops++ < LONGEST_LOOP) reached = next(reached);
+        if (reached === field && hops > 1) report(field, `${quote(field.name)} refers to itself through ${quote(next(field)!.name)} (recursive loop detected in template string).`);
+      }
+    }
+  },
+});
+
+function reads(node: Node, name: string): boolean {
+  if (!node.isUnknown || node.traits?.tag || !node.text.includes(name) || /\{%-? *(set|for|raw)\b/.test(node.text)) return false;
+  return templatesIn(node.text).some((template) => usesIn(template).some((use) => use.name === name));
+}

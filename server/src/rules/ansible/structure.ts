@@ -1,0 +1,25 @@
+import { quote } from '../../text/wording';
+import { inventoryRule } from './inventory-rule';
+
+export const structure = inventoryRule({
+  id: 'ansible/structure',
+  severity: 'error',
+  summary: 'An inventory has a host pattern, a group or a key that Ansible refuses or drops.',
+  why: 'Ansible only warns, and the play goes on without the hosts concerned. In YAML, `hosts` is a mapping and not a list, and a host straight below its group is lost.',
+  prevents: ['requires a dictionary', 'Skipping unexpected key', 'host range must specify equal-length begin and end formats', 'creates a recursive dependency loop'],
+  example: {
+    files: {
+      'hosts.yaml': `
+        all:
+          «hosts»:
+            - web1
+            - web2`,
+    },
+  },
+  check({ inventory: { sources, tree }, report }) {
+    for (const { at, message, effect } of sources.flatMap(({ declared }) => declared.flaws)) {
+      if (effect !== 'limit') report(at, `${message}.`, { severity: effect === 'fatal' ? 'error' : 'warning' });
+    }
+    if (tree.loop) report(tree.loop.at, `With this, the group ${quote(tree.loop.name)} lies within itself (recursive dependency loop).`);
+  },
+});

@@ -1,0 +1,37 @@
+import { judgeHosts } from '../../ansible/kubespray/host-view';
+import { compareVersions } from '../../text/versions';
+import { counted } from '../../text/wording';
+import { assertsAreOn, kubesprayRule } from './kubespray-rule';
+
+export const etcdCount = kubesprayRule({
+  id: 'kubespray/etcd-count',
+  severity: 'error',
+  summary: 'The number of etcd hosts is even.',
+  why: 'An even number tolerates no more failures than one host fewer, so Kubespray refuses it. While growing etcd one member at a time, set `ignore_assert_errors`.',
+  prevents: ['Stop if even number of etcd hosts'],
+  example: {
+    settings: { kubesprayVersion: '2.28.0' },
+    files: {
+      'inventory.ini': `
+        [kube_control_plane]
+        node1
+
+        [«etcd»]
+        node1
+        node2`,
+    },
+  },
+  judge({ inventory: { tree, isComplete }, cluster, release }) {
+    if (!isComplete) return [];
+    const hasKubeadmEtcd = judgeHosts(cluster, release, (host) => (host.get('etcd_deployment_type').value === 'kubeadm' ? [host] : [])).length > 0;
+    // From 2.28 the assert also runs without etcd hosts, and counts the control plane if there is no such group.
+    const countsWithout = hasKubeadmEtcd && compareVersions(release.version, '2.28') >= 0;
+    const name = tree.groups.has('etcd') || !countsWithout ? 'etcd' : 'kube_control_plane';
+    const count = cluster.members.get(name)!.size;
+    const at = tree.groups.get(name)?.at;
+    const isAsserted = judgeHosts(cluster, release, (host) => [assertsAreOn(host)]).every(Boolean);
+    if (!at || count % 2 === 1 || !isAsserted || (count === 0 && !(countsWithout && name === 'etcd'))) return [];
+    const advice = count === 0 ? ' Remove the empty group, or list the control plane in it.' : '';
+    return [{ at, message: `${release.label} needs an odd number of etcd hosts, and ${name} has ${counted(count, 'host')} (Stop if even number of etcd hosts).${advice}` }];
+  },
+});

@@ -1,0 +1,19 @@
+import { componentVersion } from './component-version';
+import { conflict } from './conflict';
+import { emptyGroup } from './empty-group';
+import { etcdCount } from './etcd-count';
+import { hostName } from './host-name';
+import { kubeadmPatches } from './kubeadm-patches';
+import { misspeltVariable } from './misspelt-variable';
+import { networkRange } from './network-range';
+import { outsideCluster } from './outside-cluster';
+import { removedVariable } from './removed-variable';
+import { unknownRelease } from './unknown-release';
+import { unseenVariable } from './unseen-variable';
+import { wrongType } from './wrong-type';
+import { wrongValue } from './wrong-value';
+
+export const kubesprayRules = [
+  kubeadmPatches, wrongType, wrongValue, componentVersion, removedVariable, misspeltVariable, unseenVariable,
+  emptyGroup, outsideCluster, etcdCount, hostName, networkRange, conflict, unknownRelease,
+];

@@ -1,0 +1,131 @@
+// A Kubespray rule judges one release at a time. This weighs its findings over the releases that an inventory may be for.
+import type { Inventory } from '../../ansible/inventory';
+import { assignmentsOf, type Assignment } from '../../ansible/kubespray/assignments';
+import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
+import { clusterOf, type Cluster } from '../../ansible/kubespray/cluster';
+import { isOff, type HostView, type Setting } from '../../ansible/kubespray/host-view';
+import type { Release } from '../../ansible/kubespray/release';
+import { kubesprayTarget, type Target } from '../../ansible/kubespray/target';
+import type { Database } from '../../project/database';
+import { defineQuery } from '../../project/query';
+import { SEVERITIES, type Severity } from '../../project/settings';
+import type { Span } from '../../text/source';
+import { show } from '../../text/wording';
+import { inventoryRule, type InventoryContext } from '../ansible/inventory-rule';
+import type { Details, FileRule, RuleInfo } from '../rule';
+
+export interface KubesprayContext {
+  readonly db: Database;
+  readonly inventory: Inventory;
+  readonly release: Release;
+  readonly cluster: Cluster;
+  readonly assignments: readonly Assignment[];
+  /** The release stands in for one that the catalog lacks. */
+  readonly isStandIn: boolean;
+}
+
+export interface Fault extends Details {
+  readonly at: Span;
+  readonly message: string;
+  /** Every upgrade brings it, so it is no news about newer releases. */
+  readonly isRoutine?: boolean;
+}
+
+type Faults = ReadonlyMap<string, Fault>;
+
+const SETTLE = 'Name the release with --kubespray-version or the setting kubesprayVersion.';
+
+export function kubesprayRule({ judge, ...info }: RuleInfo & { judge(context: KubesprayContext): readonly (Fault | undefined)[] }): FileRule {
+  return inventoryRule({
+    ...info,
+    check({ db, inventory, report }) {
+      const target = db.get(kubesprayTarget, inventory);
+      if (!target || target.releases.length === 0) return;
+      const judged = new Map<Release, Faults>();
+      const faultsIn = (release: Release): Faults => {
+        if (!judged.has(release)) judged.set(release, byPlace(judge({ ...db.get(contextsOf, inventory).get(release)!, db, isStandIn: target.basis === 'nearest' })));
+        return judged.get(release)!;
+      };
+      const reported = reportCommon(target, faultsIn, info.severity, report);
+      if (target.basis === 'inferred') reportNews(target, faultsIn, reported, report);
+    },
+  });
+}
+
+const contextsOf = defineQuery('an inventory under each release', (db, inventory: Inventory) => {
+  const { releases, basis } = db.get(kubesprayTarget, inventory)!;
+  return new Map((basis === 'inferred' ? knownReleases() : releases).map((release) => {
+    const cluster = clusterOf(db, inventory, release.buildsClusterGroup);
+    return [release, { inventory, release, cluster, assignments: assignmentsOf(db, inventory, cluster, release) }];
+  }));
+});
+
+function byPlace(faults: readonly (Fault | undefined)[]): Faults {
+  const found = new Map<string, Fault>();
+  for (const fault of faults) {
+    const key = fault && `${fault.at.source.file} ${fault.at.source.offset} ${fault.at.start}`;
+    if (key && (!found.has(key) || found.get(key)!.uncertain)) found.set(key, fault);
+  }
+  return found;
+}
+
+/** What is wrong in every release of the target, at the mildest of its severities. */
+function reportCommon(target: Target, faultsIn: (release: Release) => Faults, most: Severity, report: InventoryContext['report']): Set<string> {
+  const { releases, basis, reason } = target;
+  const holdsIn = (key: string, among: readonly Release[]) => among.every((release) => faultsIn(release).has(key));
+  const keys = [...faultsIn(releases.at(-1)!).keys()].filter((key) => holdsIn(key, releases));
+  for (const key of keys) {
+    const faults = releases.map((release) => faultsIn(release).get(key)!);
+    const fault = faults.findLast(({ fix }) => fix) ?? faults.at(-1)!;
+    const severity = SEVERITIES[Math.max(...faults.map((each) => SEVERITIES.indexOf(each.severity ?? most)))];
+    const isAssumed = basis === 'nearest' || (basis === 'inferred' && (fault.isRoutine === true || !holdsIn(key, knownReleases())));
+    const isAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
+    const note = basis === 'nearest' ? ` The release comes from ${reason}.` : isAssumed ? ` No release that fits (${spanOf(releases)}) takes it. ${SETTLE}` : '';
+    const message = basis === 'inferred' && !isAssumed ? fault.message.replace(/Kubespray \d+\.\d+\.\d+/, 'Kubespray') : fault.message + note;
+    report(fault.at, message, { ...fault, severity, uncertain: isAssumed || !isAlike || faults.some(({ uncertain }) => uncertain) });
+  }
+  return new Set(keys);
+}
+
+/** What the oldest release that fits takes, and the newest known one does not. */
+function reportNews({ releases }: Target, faultsIn: (release: Release) => Faults, reported: ReadonlySet<string>, report: InventoryContext['report']): void {
+  const later = knownReleases().slice(knownReleases().indexOf(releases[0]!));
+  for (const key of faultsIn(later.at(-1)!).keys()) {
+    const since = reported.has(key) ? undefined : later.find((release) => faultsIn(release).get(key)?.isRoutine !== true && faultsIn(release).has(key));
+    const fault = since && faultsIn(since).get(key)!;
+    if (fault && fault.severity !== 'info' && fault.severity !== 'hint') report(fault.at, `In a newer release: ${fault.message}`, { related: fault.related, severity: 'info' });
+  }
+}
+
+/** A fault of one value. It lies on the line that supplies the value. */
+export function faultOf({ field, node, isSure }: Assignment, message: string, details: Details & Pick<Fault, 'isRoutine'> = {}): Fault {
+  const isIndirect = node !== undefined && node !== field;
+  const fixes = [details.fix].flat().flatMap((fix) => (fix ? [{ ...fix, isSafe: fix.isSafe && !isIndirect }] : []));
+  return {
+    ...details,
+    at: node ?? field,
+    message,
+    uncertain: details.uncertain === true || !isSure,
+    related: isIndirect ? [{ at: field, message: `${field.name} takes its value from there.` }] : undefined,
+    fix: fixes.length > 0 ? fixes : undefined,
+  };
+}
+
+/** A fault of several values together. It lies on the first of them that the inventory sets. */
+export function clash(settings: readonly Setting[], message: string, details: Details = {}): Fault[] {
+  const [first, ...others] = settings.filter(({ field }) => field);
+  if (!first) return [];
+  const related = others.map(({ name, field }) => ({ at: field!, message: `${name} is set here.` }));
+  return [{ ...details, at: first.node ?? first.field!, message, related, uncertain: details.uncertain === true || settings.some(({ isSure }) => !isSure) }];
+}
+
+/** `name: value`, for a message. */
+export function stated({ name, node, field, value }: Setting): string {
+  return `${name}: ${node ? show(node) : JSON.stringify(value)}${field ? '' : ' (the default)'}`;
+}
+
+/** For the asserts that `ignore_assert_errors` turns off. */
+export function assertsAreOn(host: HostView): boolean {
+  const setting = host.get('ignore_assert_errors');
+  return isOff(setting) || !setting.field;
+}

@@ -1,0 +1,84 @@
+import { isIni, setValue } from '../../ansible/edits';
+import type { Assignment } from '../../ansible/kubespray/assignments';
+import { isPublic, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
+import { replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
+import { listed, show } from '../../text/wording';
+import { safeFix, unsafeFix } from '../rule';
+import { assertsAreOn, faultOf, kubesprayRule, type Fault } from './kubespray-rule';
+
+const SHAPE_NAMES: Record<Shape, string> = { list: 'a list', map: 'a mapping', boolean: 'a boolean', number: 'a number', string: 'a string' };
+const FALSE_WORD = /^(false|no|off|n)$/i;
+const TRUE_WORD = /^(true|yes|on|y)$/i;
+const PROXY_REPLACEMENT_WORDS: Record<string, boolean> = { strict: true, partial: false, probe: false, disabled: false };
+
+export const wrongType = kubesprayRule({
+  id: 'kubespray/wrong-type',
+  severity: 'error',
+  summary: 'A Kubespray variable has a shape or type that the release does not take.',
+  why: [
+    'A mapping where roles loop over a list fails in the middle of the play, or is written into a file as garbage. The string "false" counts as true.',
+    'It is an error where Kubespray asserts the type, and a warning elsewhere, as the role that reads it may not run.',
+  ].join(' '),
+  prevents: ['Stop if known booleans are set as strings', 'dict2items requires a dictionary', 'has no attribute \'items\''],
+  fixes: 'safe',
+  example: {
+    settings: { kubesprayVersion: '2.28.0' },
+    files: {
+      'group_vars/k8s_cluster.yml': `
+        helm_enabled: «"false"»
+        «node_labels»:
+          - example.com/rack=a`,
+    },
+  },
+  judge: ({ release, assignments }) =>
+    assignments.map((assignment) => {
+      const { name, node } = assignment;
+      const variable = release.variables.get(name);
+      if (!node || node.isUnknown || !isPublic(variable) || name === 'kubeadm_patches' || variable.values) return undefined;
+      return booleanFault(assignment, node, variable, release) ?? shapeFault(assignment, node, variable, release);
+    }),
+});
+
+function booleanFault(assignment: Assignment, node: Node, variable: Variable, release: Release): Fault | undefined {
+  const { name, host } = assignment;
+  const { shapes, isAssertedBoolean, takesWords } = variable;
+  if (node.kind !== 'scalar' || node.type === 'boolean') return undefined;
+  const meant = FALSE_WORD.test(node.text) ? false : TRUE_WORD.test(node.text) ? true : undefined;
+  const found = node.type === 'string' ? `the string ${show(node)}` : show(node);
+  const spelling = isIni(node) ? ' An INI inventory spells booleans True and False.' : '';
+  const fix = meant === undefined ? undefined : safeFix(`Use the boolean ${meant}`, setValue(node, meant));
+  if (isAssertedBoolean && assertsAreOn(host)) {
+    return faultOf(assignment, `${release.label} asserts that ${name} is a boolean, and this is ${found} (Stop if known booleans are set as strings).${spelling}`, { fix });
+  }
+  const isBoolean = typeof variable.default === 'boolean' || shapes?.join() === 'boolean';
+  if (name === 'cilium_kube_proxy_replacement' && isBoolean && Object.hasOwn(PROXY_REPLACEMENT_WORDS, node.text)) {
+    const value = PROXY_REPLACEMENT_WORDS[node.text]!;
+    const message = `${release.label} passes ${name} on to Cilium as a boolean, so ${show(node)} must become ${value}.`;
+    return faultOf(assignment, message, { severity: 'warning', fix: unsafeFix(`Use ${value}`, setValue(node, value)) });
+  }
+  const isLikelyBoolean = isBoolean || (!shapes && isIni(node) && meant === false);
+  if (!isLikelyBoolean || takesWords || !node.string || meant === true) return undefined;
+  return faultOf(assignment, `${name} is a boolean, and ${found} counts as true in a condition.${spelling}`, { severity: 'warning', fix });
+}
+
+function shapeFault(assignment: Assignment, node: Node, { shapes, failsOnNull }: Variable, release: Release): Fault | undefined {
+  if (!shapes || shapes.includes(node.type as Shape)) return undefined;
+  const takesScalar = shapes.some((shape) => shape !== 'list' && shape !== 'map');
+  const isEmpty = node.kind === 'scalar' ? !node.value : node.children.length === 0;
+  if ((isEmpty && !(node.isNull && failsOnNull)) || (takesScalar && node.kind === 'scalar')) return undefined;
+  const wanted = listed(shapes.map((shape) => SHAPE_NAMES[shape]), 'or');
+  const isBrokenLiteral = isIni(node) && /^[[{]/.test(node.text);
+  const found = node.type === 'string' ? 'a string' : show(node);
+  const advice = isBrokenLiteral ? ' An INI value must be a Python literal, with quoted strings, True and False.' : '';
+  return faultOf(assignment, `${release.label} takes ${assignment.name} as ${wanted}, not ${found}.${advice}`, { severity: 'warning', fix: reshaping(node, shapes) });
+}
+
+function reshaping(node: Node, shapes: readonly Shape[]) {
+  if (isIni(node) || shapes.length > 1) return undefined;
+  if (node.isNull) return unsafeFix(`Use ${shapes[0] === 'list' ? '[]' : '{}'}`, replaceValue(node, shapes[0] === 'list' ? [] : {}));
+  if (shapes[0] === 'list' && node.string !== undefined) return unsafeFix('Make it a list', replaceValue(node, node.string.split(/\s*,\s*/)));
+  const pairs = node.items.map((item) => /^([^=\s]+)=(.*)$/.exec(item.string ?? ''));
+  if (shapes[0] !== 'map' || pairs.length === 0 || pairs.includes(null)) return undefined;
+  return unsafeFix('Make it a mapping', replaceValue(node, Object.fromEntries(pairs.map((pair) => [pair![1]!, pair![2]!]))));
+}

@@ -1,0 +1,71 @@
+import { setValue } from '../../ansible/edits';
+import type { Assignment } from '../../ansible/kubespray/assignments';
+import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
+import { isOn, judgeHosts, type HostView } from '../../ansible/kubespray/host-view';
+import type { Release } from '../../ansible/kubespray/release';
+import { closest } from '../../text/similar';
+import { compareVersions } from '../../text/versions';
+import { listed, quote, show } from '../../text/wording';
+import { unsafeFix } from '../rule';
+import { assertsAreOn, faultOf, kubesprayRule, type Fault } from './kubespray-rule';
+
+const usesCilium = (host: HostView) => host.get('kube_network_plugin').value === 'cilium' || isOn(host.get('cilium_deploy_additionally'));
+const isAlways = () => true;
+
+/** When the assert runs. One that is not listed here gives a warning. */
+const CONDITIONS: readonly (readonly [RegExp, (host: HostView) => boolean])[] = [
+  [/^(dns_mode|kube_proxy_mode|cert_management|resolvconf_mode|container_manager)$/, isAlways],
+  [/^etcd_deployment_type$/, (host) => host.isIn('etcd') || compareVersions(host.release.version, '2.28') >= 0],
+  [/^kube_network_plugin$/, (host) => assertsAreOn(host) || compareVersions(host.release.version, '2.28') >= 0],
+  [/^cloud_provider$/, assertsAreOn],
+  [/^external_cloud_provider$/, (host) => host.get('cloud_provider').value === 'external' && assertsAreOn(host)],
+  [/^calico_ipip_mode_ipv6$/, (host) => usesCalicoChecks(host) && isOn(host.get(host.isUnset('ipv6_stack') ? 'enable_dual_stack_networks' : 'ipv6_stack'))],
+  [/^calico_/, usesCalicoChecks],
+  [/^cilium_encryption_type$/, (host) => usesCilium(host) && isOn(host.get('cilium_encryption_enabled'))],
+  [/^cilium_/, usesCilium],
+  [/^registry_/, (host) => isOn(host.get('registry_enabled'))],
+  [/^azure_/, (host) => host.get('cloud_provider').value === 'azure'],
+  [/^external_oracle_/, (host) => host.get('external_cloud_provider').value === 'oci'],
+];
+
+export function usesCalicoChecks(host: HostView): boolean {
+  return host.isIn('k8s_cluster') && host.get('kube_network_plugin').value === 'calico' && assertsAreOn(host);
+}
+
+export const wrongValue = kubesprayRule({
+  id: 'kubespray/wrong-value',
+  severity: 'error',
+  summary: 'A Kubespray variable has a value that the release does not list.',
+  why: 'Kubespray asserts these values, some only deep into the play. Network plugins and cloud providers come and go between releases.',
+  prevents: ['Stop if unsupported options selected', 'The selected choice is not supported', 'Check cloud_provider value'],
+  fixes: 'unsafe',
+  example: { settings: { kubesprayVersion: '2.29.0' }, files: { 'group_vars/k8s_cluster.yml': 'kube_network_plugin: «weave»\n' } },
+  judge({ release, cluster, assignments }) {
+    const suspects = assignments.filter(({ name, node, value }) => {
+      const values = release.variables.get(name)?.values;
+      const isUnsetProvider = name === 'cloud_provider' && values?.includes('') && !value;
+      return values && node && !node.isUnknown && !values.includes(value as string) && !isUnsetProvider;
+    });
+    return suspects.map((assignment) => {
+      const condition = CONDITIONS.find(([names]) => names.test(assignment.name))?.[1];
+      const applies = (host: HostView) => (host.get(assignment.name).field === assignment.field && condition!(host) ? [host] : []);
+      const isAsserted = !condition || condition(assignment.host) || (!cluster.isImagined && judgeHosts(cluster, release, applies).length > 0);
+      return isAsserted ? valueFault(assignment, release, !condition) : undefined;
+    });
+  },
+});
+
+function valueFault(assignment: Assignment, release: Release, uncertain: boolean): Fault {
+  const { name, value } = assignment;
+  const node = assignment.node!;
+  const values = release.variables.get(name)!.values!.map(String);
+  const others = knownReleases().filter(({ variables }) => variables.get(name)?.values?.includes(value as string));
+  const meant = others.length === 0 && node.string !== undefined ? closest(node.string, values) : undefined;
+  const history = others.length > 0 ? ` That is a value of ${spanOf(others)}.` : '';
+  const advice = name === 'cloud_provider' && values.includes('') ? ' Use "external" and name the provider in external_cloud_provider.' : '';
+  const allowed = listed(values.map((each) => each || 'nothing'), 'or', 20);
+  return faultOf(assignment, `${release.label} takes ${allowed} for ${name}, not ${show(node)}.${history}${advice}`, {
+    uncertain,
+    fix: meant === undefined ? undefined : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
+  });
+}
