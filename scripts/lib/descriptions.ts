@@ -19,5 +19,6 @@ function descriptionsOf(name: string): Record<string, string> {
   const read = (ending: string) => readFileSync(join(MODELS, name + ending), 'utf8');
   // The client renames fields that are keywords, such as `default`.
   const wireNames = new Map([...read('.js').matchAll(WIRE_NAME)].map(([, own, wire]) => [own, wire]));
-  return Object.fromEntries([...read('.d.ts').matchAll(COMMENTED)].map(([, text = '', field]) => [wireNames.get(field) ?? field ?? '', text.replace(/\\(["'\\])/g, '$1').trim()]));
+  const comments = [...read('.d.ts').matchAll(COMMENTED)];
+  return Object.fromEntries(comments.map(([, text = '', field]) => [wireNames.get(field) ?? field ?? '', text.replace(/\\(["'\\])/g, '$1').trim()]));
 }

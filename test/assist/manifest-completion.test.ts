@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { complete } from '../../server/src/assist/manifest/complete';
 import { cursorIn } from '../support/cursor';
-import { configMap, ingress, object, pod, reading, secret, service, serviceAccount, together, workload } from '../support/objects';
+import { configMap, ingress, object, pod, reading, secret, service, serviceAccount, together, WIDGET_CRD, workload } from '../support/objects';
+import { ROOT } from '../support/workspace';
 
 const completions = (text, others = {}, settings = {}) => complete(cursorIn({ 'app/a.yaml': text, ...others }, { settings }).cursor);
 const labels = (...parts: Parameters<typeof completions>) => completions(...parts).map(({ label }) => label).sort();
@@ -15,16 +16,6 @@ function accepted(text, label, others = {}) {
   const plain = text.replace('‸', '');
   return plain.slice(0, replaces.start) + inserted + plain.slice(replaces.end);
 }
-
-const CRD = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.example.com', `spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: string, enum: [small, "on"]}}}}}}`);
 
 describe('completion in manifests', () => {
   it('begins an empty document', () => assert.deepEqual(labels('‸'), ['apiVersion', 'kind', 'metadata']));
@@ -40,7 +31,19 @@ describe('completion in manifests', () => {
     assert.deepEqual([offers('1.29'), offers('1.30')], [false, true]);
   });
 
-  it("offers a CRD's kind", () => assert.deepEqual(labels('apiVersion: example.com/v1\nkind: ‸', { 'crds/w.yaml': CRD }), ['Widget']));
+  it("offers a CRD's kind", () => assert.deepEqual(labels('apiVersion: example.com/v1\nkind: ‸', { 'crds/w.yaml': WIDGET_CRD }), ['Widget']));
+
+  it("offers a CRD's fields and choices", () => {
+    const [widget, crds] = [object('example.com/v1', 'Widget', 'w', 'spec:'), { 'crds/w.yaml': WIDGET_CRD }];
+    assert.deepEqual(labels(`${widget}  ‸`, crds), ['size']);
+    assert.equal(accepted(`${widget}  size: ‸`, 'on', crds), `${widget}  size: "on"`);
+  });
+
+  it('offers the kinds of crdFolders', () => {
+    const { cursor, workspace } = cursorIn({ 'a.yaml': 'apiVersion: example.com/v1\nkind: ‸', 'vendor/w.yaml': WIDGET_CRD }, { settings: { crdFolders: [`${ROOT}/vendor`] } });
+    workspace.remove(`${ROOT}/vendor/w.yaml`);
+    assert.deepEqual(complete(cursor).map(({ label }) => label), ['Widget']);
+  });
 
   it('offers the fields that are not yet written, the required ones first', () => {
     const offered = completions(`${POD}  hostname: a\n  ‸\n`);

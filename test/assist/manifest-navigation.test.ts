@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { hover } from '../../server/src/assist/manifest/hover';
 import { definition, references } from '../../server/src/assist/manifest/navigation';
 import { cursorIn } from '../support/cursor';
-import { configMap, ingress, object, pod, reading, secret, service, serviceAccount, together, webhook, workload } from '../support/objects';
+import { configMap, ingress, object, pod, reading, secret, service, serviceAccount, together, webhook, WIDGET_CRD, workload } from '../support/objects';
 
 function follow(ask, files) {
   const { cursor, spelled } = cursorIn(files);
@@ -78,6 +78,11 @@ describe('hover in manifests', () => {
 
   it('describes a field that the client renames', () => {
     assert.match(hovered(object('v1', 'LimitRange', 'a', 'spec: {limits: [{‸default: {}}]}'))!, /Default resource requirement limit/);
+  });
+
+  it("gives a CRD's description as text, not as Markdown", () => {
+    const { cursor } = cursorIn({ 'a.yaml': object('example.com/v1', 'Widget', 'w', 'spec: {‸size: small}'), 'crd.yaml': WIDGET_CRD });
+    assert.ok(hover(cursor)!.markdown.includes('How \\[big\\]\\(command\\:run\\) it is'));
   });
 
   it('is silent on values, free keys and unknown fields', () => {

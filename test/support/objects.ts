@@ -46,3 +46,13 @@ export const chartMaking = (kind, folder = 'chart') => ({
   [`${folder}/Chart.yaml`]: 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
   [`${folder}/templates/a.yaml`]: object('v1', kind, '{{ include "fullname" . }}'),
 });
+
+export const WIDGET_CRD = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.example.com', `spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {description: "How [big](command:run) it is.", type: string, enum: [small, "on"]}}}}}}`);

@@ -11,7 +11,10 @@ import { nameKey } from './scope-keys';
 /** Folders whose files are applied one at a time. */
 const SHOWCASE = /(^|[/_-])(examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|docs?|tutorials?|snippets|patch(es)?|templates)($|[/_-])/i;
 /** Words by which a file's name marks it as one of several choices. */
-const VARIANT = /^(dev(elopment)?|stag(e|ing)|prod(uction)?|qa|uat|test|local|v?\d+|ha|aws|azure|gcp|gke|eks|aks|openshift|minikube|kind|blue|green|canary|with|without|no|patch|example|sample|template|updated?)$/;
+const VARIANTS = new Set([
+  'dev', 'development', 'stage', 'staging', 'prod', 'production', 'qa', 'uat', 'test', 'local', 'blue', 'green', 'canary', 'ha',
+  'aws', 'azure', 'gcp', 'gke', 'eks', 'aks', 'openshift', 'minikube', 'kind', 'with', 'without', 'no', 'patch', 'example', 'sample', 'template', 'update',
+]);
 const LEFTOVER = /^(copy|old|new|bak|orig|legacy)$/;
 /** Words that the files of different objects have in common. */
 const KIND_WORD = /^(deploy(ment)?|statefulset|cronjob|service|svc|ingress|config(map)?|cm|secret|rbac|hpa|pvc)s?$/;
@@ -58,5 +61,5 @@ function areVariants(a: string, b: string): boolean {
   const shared = ours.filter((word) => theirs.includes(word));
   const distinct = [...ours, ...theirs].filter((word) => !shared.includes(word));
   if (distinct.some((word) => LEFTOVER.test(word))) return false;
-  return distinct.length === 0 || distinct.some((word) => VARIANT.test(word)) || shared.some((word) => !KIND_WORD.test(word));
+  return distinct.length === 0 || distinct.some((word) => VARIANTS.has(word) || /^v?\d+$/.test(word)) || shared.some((word) => !KIND_WORD.test(word));
 }

@@ -57,7 +57,8 @@ export abstract class Scope {
 
   /** The object with a name. */
   find({ kind, name, namespace, group }: Reference): Match {
-    const accepts = (candidate: Resource) => mayShareNamespace(candidate, namespace) && (group === undefined || candidate.kind !== kind || (candidate.group ?? group) === group);
+    const mayShareGroup = (candidate: Resource) => group === undefined || candidate.kind !== kind || (candidate.group ?? group) === group;
+    const accepts = (candidate: Resource) => mayShareNamespace(candidate, namespace) && mayShareGroup(candidate);
     const match = this.nearest(nameKey(kind, name), accepts);
     if (match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable)) return unknownFor(match);
     if (match.isUnknown || (match.resources.length > 0 && !match.distance)) return match;

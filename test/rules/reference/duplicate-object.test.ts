@@ -1,6 +1,9 @@
+import assert from 'node:assert/strict';
+import { helmRuns } from '../../../server/src/kubernetes/helm/rendered';
 import { duplicateObject } from '../../../server/src/rules/reference/duplicate-object';
-import { configMap, secret, together } from '../../support/objects';
-import { testRule } from '../../support/rule-tester';
+import { chartMaking, configMap, secret, together } from '../../support/objects';
+import { findingsOf, testRule } from '../../support/rule-tester';
+import { ROOT } from '../../support/workspace';
 
 const other = (name) => configMap(name, 'mode: careful');
 
@@ -17,4 +20,12 @@ testRule(duplicateObject, {
   'not in files that are named alike': { files: { 'db.yaml': configMap('app'), 'db-tls.yaml': other('app') } },
   'not in bundles that share several objects': { files: { 'a.yaml': together(configMap('app'), configMap('db')), 'b.yaml': together(other('app'), other('db')) } },
   'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
+});
+
+describe('a rendered chart', () => {
+  it('is reported for an object that it makes twice', () => {
+    const output = [configMap('app'), other('app')].map((text) => `---\n# Source: shop/templates/a.yaml\n${text}`).join('');
+    const prepare = (db) => db.set(helmRuns, new Map([[`${ROOT}/chart`, { output, hasChosenValues: true }]]));
+    assert.deepEqual(findingsOf(chartMaking('ConfigMap'), { prepare }).map(({ rule, file }) => `${rule} ${file}`), [`${duplicateObject.id} ${ROOT}/chart/templates/a.yaml`]);
+  });
 });

@@ -26,6 +26,7 @@ testRule(selector, {
     files: { 'dev/a.yaml': together(workload('web', { labels: 'app: webapp' }), selecting('app: webapp')), 'prod/a.yaml': together(workload('web', { labels: 'app: web-app' }), selecting('app: «webapp»')) },
   },
   'not a selector that matches': beside(shop, selecting('app: shop')),
+  'an exported Service like any other': beside(shop, `${object('v1', 'Service', 'shop', 'spec: {selector: {app: «shpo»}, ports: [{port: 80}]}', 'managedFields: [{manager: kubectl}]')}status: {}\n`),
   'not pods that are made elsewhere': beside(shop, selecting('app: search')),
   'not pods that match further out': { files: { 'a/a.yaml': together(shop, selecting('app: shops')), 'b/b.yaml': workload('other', { labels: 'app: shops' }) } },
   "not a StatefulSet's pod name": beside(database, selecting('statefulset.kubernetes.io/pod-name: db-0', 'db')),

@@ -67,7 +67,8 @@ function fieldsOf({ node, schema: owner, parent }: Site): Offer[] {
 function choicesOf({ schema, parent }: Site, { isKey }: Draft): Offer[] {
   if (isKey && parent?.node.kind !== 'list') return [];
   const choices = (schema.enum ?? (schema.type === 'boolean' ? [true, false] : [])) as Offer['value'][];
-  return choices.filter((value) => value !== '' && typeof value !== 'object').map((value) => ({ value, kind: 'value', detail: value === schema.default ? 'default' : undefined }));
+  const scalars = choices.filter((value) => value !== '' && typeof value !== 'object');
+  return scalars.map((value) => ({ value, kind: 'value', detail: value === schema.default ? 'default' : undefined }));
 }
 
 function spelled(value: Offer['value'], { isQuoted, original }: Draft): string {

@@ -1,6 +1,9 @@
 // Completion of `kind` and `apiVersion`.
+import { clusterOf } from '../../kubernetes/cluster/questions';
+import { crdsByGroup, definedKindOf, isServed } from '../../kubernetes/custom/definitions';
 import { targetRelease } from '../../kubernetes/release';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
+import { definedGroupOf } from '../../kubernetes/scope-keys';
 import { defineIndex } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { builtInKinds } from '../../schema/pack';
@@ -12,7 +15,7 @@ interface ServedKind {
   readonly kind: string;
 }
 
-const definitions = defineIndex('CRDs', (db, path) => db.get(writtenResources, path).flatMap((item) => (item.kind === 'CustomResourceDefinition' ? [{ key: '', item }] : [])));
+const definitions = defineIndex('CRDs', (db, path) => db.get(writtenResources, path).filter(definedGroupOf).map((item) => ({ key: '', item })));
 
 /** Those that go with the other field's value; all, if none does. */
 export function headerValues(cursor: Cursor, resource: Resource, field: keyof ServedKind): Offer[] {
@@ -23,11 +26,15 @@ export function headerValues(cursor: Cursor, resource: Resource, field: keyof Se
 }
 
 function servedKinds({ db, file }: Cursor): ServedKind[] {
-  const { version } = targetRelease(settingsFor(db, file));
-  const custom = db.lookUp(definitions, '').flatMap(({ root }) => {
-    const [group, kind] = [root.at('spec', 'group')?.string, root.at('spec', 'names', 'kind')?.string];
-    const versions = root.select('spec.versions[]').filter((entry) => entry.get('served')?.boolean).flatMap((entry) => entry.get('name')?.string ?? []);
-    return group && kind ? versions.map((name) => ({ apiVersion: `${group}/${name}`, kind })) : [];
-  });
-  return [...builtInKinds().filter(({ servedIn }) => servedIn.includes(version)), ...custom];
+  const settings = settingsFor(db, file);
+  const { version } = targetRelease(settings);
+  const inFolders = (settings.crdFolders ?? []).flatMap((folder) => [...db.get(crdsByGroup, folder).values()].flat());
+  const installed = clusterOf(db)?.api.kinds ?? builtInKinds().filter(({ servedIn }) => servedIn.includes(version));
+  return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders].flatMap(kindsDefinedBy)];
+}
+
+function kindsDefinedBy(crd: Resource): ServedKind[] {
+  const [group, kind] = [definedGroupOf(crd), definedKindOf(crd)];
+  const versions = crd.root.select('spec.versions[]').filter(isServed).flatMap((entry) => entry.get('name')?.string ?? []);
+  return group && kind ? versions.map((name) => ({ apiVersion: `${group}/${name}`, kind })) : [];
 }

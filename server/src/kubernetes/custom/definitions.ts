@@ -64,7 +64,7 @@ export function isServed(version: Node): boolean {
 
 const crdsInFile = defineQuery('CRDs in a file', (db, path: string) => db.get(writtenResources, path).filter((resource) => definedGroupOf(resource) !== undefined), sameItems);
 
-const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top: string) => {
+export const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top: string) => {
   const byGroup = new Map<string, Resource[]>();
   const visit = (folder: string, depth: number): void => {
     for (const { name, isFolder } of db.get(folderEntries, folder) ?? []) {

@@ -34,7 +34,8 @@ A limit, the pod's own \`resources\` or a LimitRange in scope counts as a reques
   check({ resource, scope, report }) {
     const template = podTemplateOf(resource);
     if (!template) return;
-    const isDefaulted = (what: string) => scope.ofKind('LimitRange', (range) => mayShareNamespace(range, resource.namespace) && setsDefault(range, what)).resources.length > 0;
+    const rangesFor = (what: string) => scope.ofKind('LimitRange', (range) => mayShareNamespace(range, resource.namespace) && setsDefault(range, what));
+    const isDefaulted = (what: string) => rangesFor(what).resources.length > 0;
     for (const container of runningContainersOf(template)) {
       const name = container.get('name');
       const lacking = ['cpu', 'memory'].filter((what) => !mayRequest(container, what) && !mayRequest(template.get('spec'), what) && !isDefaulted(what));

@@ -22,8 +22,20 @@ interface Requirement {
   readonly isInherited?: boolean;
 }
 
-const NO_ESCALATION: Requirement = { control: 'allowPrivilegeEscalation != false', field: 'allowPrivilegeEscalation', value: false, wording: 'allowPrivilegeEscalation: false', linuxSince: '1.8' };
-const DROP_ALL: Requirement = { control: 'unrestricted capabilities', field: 'capabilities', value: { drop: ['ALL'] }, wording: 'capabilities.drop: [ALL]', linuxSince: '1.22' };
+const NO_ESCALATION: Requirement = {
+  control: 'allowPrivilegeEscalation != false',
+  field: 'allowPrivilegeEscalation',
+  value: false,
+  wording: 'allowPrivilegeEscalation: false',
+  linuxSince: '1.8',
+};
+const DROP_ALL: Requirement = {
+  control: 'unrestricted capabilities',
+  field: 'capabilities',
+  value: { drop: ['ALL'] },
+  wording: 'capabilities.drop: [ALL]',
+  linuxSince: '1.22',
+};
 const NON_ROOT: Requirement = { control: 'runAsNonRoot != true', field: 'runAsNonRoot', value: true, wording: 'runAsNonRoot: true', isInherited: true };
 const SECCOMP: Requirement = {
   control: 'seccompProfile',
@@ -44,7 +56,8 @@ export function restrictedViolations(pod: JudgedPod): Violation[] {
   const forbid = (control: string, at: Node, problem: string, fix?: Violation['fix']) => violations.push({ at, controls: [control], problem, fix });
 
   for (const source of spec.select('volumes[].*')) {
-    if (source.kind === 'map' && !PASSING_VOLUME_FIELDS.includes(source.name!)) forbid('restricted volume types', source, `The volume is of the type ${quote(source.name!)}.`);
+    if (source.kind !== 'map' || PASSING_VOLUME_FIELDS.includes(source.name!)) continue;
+    forbid('restricted volume types', source, `The volume is of the type ${quote(source.name!)}.`);
   }
   for (const requirement of requirements.filter(({ value }) => typeof value === 'boolean')) {
     const wanted = requirement.value === true;

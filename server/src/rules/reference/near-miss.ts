@@ -84,7 +84,8 @@ function remedy(link: Link, lookAlike: LookAlike, context: ResourceContext): Fix
   return unsafeFix(`Change to ${quote(meant)}`, combine(replaceValue(link.node, meant), namespace));
 }
 
-const OTHER_SOURCE = new Map([['configMapKeyRef', 'secretKeyRef'], ['configMapRef', 'secretRef'], ['configMap', 'secret']].flatMap(([a, b]) => [[a, b], [b, a]] as const));
+const SOURCE_PAIRS = [['configMapKeyRef', 'secretKeyRef'], ['configMapRef', 'secretRef'], ['configMap', 'secret']];
+const OTHER_SOURCE = new Map(SOURCE_PAIRS.flatMap(([a, b]) => [[a, b], [b, a]] as const));
 
 function changeKind({ node, kindNode }: Link, { kind, resource }: LookAlike, context: ResourceContext): Edits {
   const holder = node.parent;

@@ -6,7 +6,7 @@ import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 
 /** Custom kinds that only configure or observe, and make no pod, Service or Secret. */
-const PASSIVE_KIND = /(Route|Monitor|Policy|Rule|Issuer|Store|Autoscaler|Repository)$|^(ScaledObject|VirtualService|Middleware|BackendConfig|FrontendConfig|ManagedCertificate)$/;
+const PASSIVE_KIND = /(Route|Monitor|Policy|Rule|Issuer|Store|Autoscaler|Repository|ScaledObject|VirtualService|Middleware|(Back|Front)endConfig)$/;
 
 /** The custom resources beside an object from which an operator may make objects that no file shows. */
 export function operatorsBeside(scope: Scope): Resource[] {
