@@ -8,6 +8,7 @@ export const LIVE_RULES: readonly string[] = [
   'cluster/legacy-crd',
   'cluster/unserved-stored-version',
   'webhook/*',
+  'certificate/*',
 ];
 
 export function judgesLiveObjects(id: string): boolean {

@@ -22,10 +22,13 @@ export function replaceBundleFix(db: Database, call: Call): Fix | undefined {
   const isPin = source.node === first.field.node;
   const what = `${printable(source.node.name ?? '')} of ${first.secret.label}`;
   const caveat = isPin ? ' (lasts only until it is renewed)' : '';
-  const target = call.service ? `Service ${quote(`${call.service.namespace}/${call.service.name}`)}` : quote(call.host?.name ?? '');
   // Environments repeat every name, so the Secret's file keeps their batches apart.
-  const batch = `Replace every caBundle for ${target} with ${printable(source.node.name ?? '')} from ${placeOf(db, source)}${caveat}`;
+  const batch = `Replace every caBundle for ${targetOf(call)} with ${printable(source.node.name ?? '')} from ${placeOf(db, source)}${caveat}`;
   return (isPin ? unsafeFix : safeFix)(`Replace caBundle with ${what}${caveat}`, setBundle(call, certificatesIn(source)), batch);
+}
+
+export function targetOf({ service, host }: Call): string {
+  return service ? `Service ${quote(`${service.namespace}/${service.name}`)}` : quote(host?.name ?? '');
 }
 
 /** `ca.crt` first. */

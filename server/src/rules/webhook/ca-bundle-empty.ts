@@ -52,6 +52,7 @@ function checkMissing(context: ResourceContext, call: Call): void {
 
 /** A role in view lets some controller or Job write objects of this kind. In a cluster, it would have done so by now. */
 function mayPatchItself({ resource, scope }: ResourceContext): boolean {
+  if (scope.isLive) return false;
   const plural = `${resource.kind?.toLowerCase()}s`;
   const { resources } = scope.ofKind('ClusterRole', ({ root }) =>
     root.select('rules[]').some((rule) => {
@@ -59,5 +60,5 @@ function mayPatchItself({ resource, scope }: ResourceContext): boolean {
       return has('resources', plural) && has('verbs', 'patch', 'update');
     }),
   );
-  return !scope.isLive && resources.length > 0;
+  return resources.length > 0;
 }

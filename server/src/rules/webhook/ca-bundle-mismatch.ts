@@ -7,7 +7,7 @@ import { verify } from '../../pki/verify';
 import { replaceValue } from '../../text/edits';
 import { listed, printable } from '../../text/wording';
 import { resourceRule, safeFix } from '../rule';
-import { otherFieldsOf, replaceBundleFix } from './bundle-fixes';
+import { otherFieldsOf, replaceBundleFix, targetOf } from './bundle-fixes';
 import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
@@ -30,6 +30,7 @@ export const caBundleMismatch = resourceRule({
   check(context) {
     for (const call of context.once(callsOf)) {
       if (!call.bundle || call.anchors.length === 0) continue;
+      if (context.scope.isLive && call.served.length === 0) context.notChecked(`the caBundle for ${targetOf(call)}, as no serving Secret was found behind it`);
       const found = faultOfAll(call, ({ chain }) => {
         const verdict = verify(chain, call.anchors);
         if (verdict.kind === 'not-checked') context.notChecked(`A caBundle was not compared with its server's certificate: ${verdict.reason}.`);
