@@ -131,8 +131,8 @@ function objectsOf(bench: Workbench, document: YamlDocument): readonly BuiltObje
 }
 
 function objectsOfBase(bench: Workbench, entry: Node, file: string): readonly BuiltObject[] | undefined {
-  const plan = bench.db.get(planOf, file);
-  if (!plan || isCycle(bench, entry, file)) return undefined;
+  const plan = planToFollow(bench, entry, file);
+  if (!plan) return undefined;
   if (isComponent(plan)) {
     bench.report({ kind: 'invalid', at: entry, message: `${show(entry)} is a Component, so it belongs under "components" (expected kind != 'Component').` });
     return undefined;
@@ -155,7 +155,7 @@ function union<Item>(a: readonly Item[], b: readonly Item[]): readonly Item[] {
 
 function applyComponent(bench: Workbench, entry: Node): void {
   const found = bench.follow(entry, 'folder');
-  const plan = found.is === 'kustomization' && !isCycle(bench, entry, found.path) ? bench.db.get(planOf, found.path) : undefined;
+  const plan = found.is === 'kustomization' ? planToFollow(bench, entry, found.path) : undefined;
   if (plan && !isComponent(plan)) {
     bench.report({ kind: 'invalid', at: entry, message: `${show(entry)} is not a Component, so it belongs under "resources" (expected kind 'Component').` });
   }
@@ -167,6 +167,14 @@ function applyComponent(bench: Workbench, entry: Node): void {
   bench.plan = plan;
   applyPlan(bench);
   bench.plan = outer;
+}
+
+function planToFollow(bench: Workbench, entry: Node, file: string): Plan | undefined {
+  const plan = bench.db.get(planOf, file);
+  const isHeader = ({ name, isNull }: Node) => isNull || name === 'apiVersion' || name === 'kind';
+  const isEmpty = plan ? !plan.isRough && plan.root.fields.every(isHeader) : bench.db.get(yamlDocuments, file).every((document) => isSound(document) && !document.root);
+  if (isEmpty) bench.report({ kind: 'invalid', at: entry, message: `The kustomization in ${show(entry)} needs at least "resources: []" (kustomization.yaml is empty).` });
+  return isCycle(bench, entry, file) ? undefined : plan;
 }
 
 function isCycle(bench: Workbench, entry: Node, file: string): boolean {

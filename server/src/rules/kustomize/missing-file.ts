@@ -9,6 +9,9 @@ import { quote, show } from '../../text/wording';
 import { fileRule, unsafeFix, type RuleContext } from '../rule';
 import { buildsOf } from './problems';
 
+/** A kustomization with none of its files beside it is one that a program copies to where they are. */
+const FEWEST_PATHS_OF_A_TEMPLATE = 3;
+
 export const missingFile = fileRule({
   id: 'kustomize/missing-file',
   severity: 'error',
@@ -30,11 +33,14 @@ export const missingFile = fileRule({
   },
   fileKinds: ['data'],
   check(context) {
-    for (const { build } of context.once(buildsOf)) for (const link of build.links) checkLink(context, link);
+    for (const { build: { links } } of context.once(buildsOf)) {
+      const isTemplate = links.length >= FEWEST_PATHS_OF_A_TEMPLATE && links.every(({ found, entry }) => found.is === 'missing' && !entry.text.includes('/'));
+      for (const link of links) checkLink(context, link, isTemplate);
+    }
   },
 });
 
-function checkLink({ db, report }: RuleContext, { entry, found, expects, folder }: Link): void {
+function checkLink({ db, report }: RuleContext, { entry, found, expects, folder }: Link, isTemplate: boolean): void {
   if (!('path' in found) || entry.type !== 'string') return;
   const isFolder = found.is === 'kustomization' || found.is === 'bare folder';
   if (isFolder && (expects === 'file' || expects === 'secret file')) return report(entry, `${show(entry)} is a folder (must resolve to a file).`);
@@ -48,7 +54,7 @@ function checkLink({ db, report }: RuleContext, { entry, found, expects, folder 
   const name = baseName(found.path);
   const meant = mayAppear || !entry.text.endsWith(name) ? undefined : (siblings.find((other) => other === `${name}.yaml`) ?? closest(name, siblings));
   const advice = meant === undefined ? (name.includes('*') ? ' Kustomize does not expand patterns.' : '') : ` Did you mean ${quote(meant)}?`;
-  const isExcused = mayAppear || (expects === 'secret file' && meant === undefined);
+  const isExcused = mayAppear || ((isTemplate || expects === 'secret file') && meant === undefined);
   report(entry, `${quote(relativePath(folder, found.path))} does not exist${isExcused ? ' yet' : ''} (no such file or directory).${advice}`, {
     severity: isExcused ? 'info' : undefined,
     fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(entry, entry.text.slice(0, -name.length) + meant)),
