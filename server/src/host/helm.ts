@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { HelmRun } from '../kubernetes/helm/rendered';
 import { joinPath, relativePath } from '../project/paths';
+import { builtInKinds } from '../schema/pack';
 import type { Disk } from './disk';
 
 export const DEFAULT_HELM_SECONDS = 30;
@@ -33,11 +34,17 @@ export async function renderChart(disk: Disk, chart: string, options: HelmOption
   if (link !== undefined) return { output: '', hasChosenValues, obstacle: `the link ${relativePath(chart, link)} leads out of the workspace` };
   // helm reads --values as CSV, and downloads the remote references of a chart's schema unless told to skip it.
   const values = options.valuesFiles.map((path) => `--values="${path.replaceAll('"', '""')}"`);
-  const args = ['template', '--skip-schema-validation', `--kube-version=${options.kubernetesVersion}.0`, ...values];
+  const args = ['template', '--skip-schema-validation', ...capabilitiesOf(options.kubernetesVersion), ...values];
   const run = await runHelm([...args, '--', 'release-name', chart], options);
   // Only with --debug does helm print the text that it could not parse.
   const debugged = run.error?.includes('YAML parse error on') ? await runHelm([...args, '--debug', '--', 'release-name', chart], options) : run;
   return { ...run, output: debugged.output, hasChosenValues };
+}
+
+/** Without a cluster, helm knows only some of the API versions that a chart may ask for. */
+function capabilitiesOf(release: string): string[] {
+  const served = builtInKinds().filter(({ servedIn }) => servedIn.includes(release)).flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]);
+  return [`--kube-version=${release}.0`, `--api-versions=${[...new Set(served)].join(',')}`];
 }
 
 function runHelm(args: string[], { program, seconds, signal }: HelmOptions): Promise<Omit<HelmRun, 'hasChosenValues'>> {

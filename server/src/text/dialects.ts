@@ -48,9 +48,9 @@ function readGoScalar({ text, style, traits }: Node): ScalarValue | typeof UNKNO
   return /^!!(int|float|bool|null)$/.test(tag) ? readGoPlain(text) : UNKNOWN;
 }
 
-const PLACEHOLDER = /\$\{[^}\n]+\}|\$[A-Za-z_]|\{\{|\{%|^ENC\[/;
+const PLACEHOLDER = /\$\{[^}\n]+\}|\$[A-Za-z_]|\{\{|\{%|<%|<path:|^ENC\[/;
 
-/** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}` and SOPS values first. */
+/** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}`, SOPS and Vault values first. */
 export const kubectlDialect: Dialect = {
   name: 'kubectl',
   read: (scalar) => (PLACEHOLDER.test(scalar.text) ? UNKNOWN : readGoScalar(scalar)),

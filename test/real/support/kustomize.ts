@@ -35,7 +35,7 @@ export function ourBuild(root, folder) {
 }
 
 function comparable(objects) {
-  const named = objects.map(normalised).map((object) => [`${object.kind} ${object.metadata?.namespace ?? ''}/${object.metadata?.name}`, object]);
+  const named = objects.map(normalised).map((object) => [`${object.apiVersion} ${object.kind} ${object.metadata?.namespace ?? ''}/${object.metadata?.name}`, object]);
   return Object.fromEntries(named.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

@@ -1,15 +1,18 @@
 // What `helm template` printed, as objects that point into their templates.
 import type { Database } from '../../project/database';
-import { rootOf, textOf } from '../../project/files';
+import { folderEntries, rootOf, textOf } from '../../project/files';
 import { folderOf, joinPath, relativePath } from '../../project/paths';
 import { defineInput, defineQuery } from '../../project/query';
+import { settingsFor } from '../../project/settings';
+import { builtInKind, builtInKindsNamed } from '../../schema/pack';
 import { kubectlDialect, literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { parseDocument } from '../../text/yaml/parse';
 import { roleOfTree } from '../classify';
 import { ClosedScope } from '../closed-scope';
-import { resourcesInTree } from '../resource';
+import { targetRelease } from '../release';
+import { resourcesInTree, type Resource } from '../resource';
 import type { Placement } from '../scope';
 import { traceInto } from './trace';
 
@@ -60,8 +63,16 @@ const placementsOfChart = defineQuery('placements of a chart', (db, chart: strin
   const resources = db.get(renderedDocuments, chart).flatMap(({ document }) => (document.root ? resourcesInTree(document.root, !isSound(document)) : []));
   const name = `the chart ${relativePath(rootOf(db, `${chart}/_`), chart)}`.trimEnd();
   const { placements } = new ClosedScope(name, resources.filter(({ root }) => roleOfTree(root) === 'manifest'));
-  return placements.filter(({ resource }) => !isChartFile(resource.file));
+  return placements.filter(({ resource }) => !isChartFile(resource.file) && !restsOnFalseCapability(db, chart, resource));
 });
+
+/** Without a cluster, helm also claims API versions that are long gone, and a chart that asks is misled. */
+function restsOnFalseCapability(db: Database, chart: string, { apiVersion = '', kind = '', file }: Resource): boolean {
+  const isBuiltIn = builtInKindsNamed(kind).length > 0 || apiVersion.startsWith('policy/');
+  if (!isBuiltIn || builtInKind(apiVersion, kind)?.servedIn.includes(targetRelease(settingsFor(db, file)).version)) return false;
+  const helpers = (db.get(folderEntries, `${chart}/templates`) ?? []).filter(({ name }) => name.startsWith('_')).map(({ name }) => `${chart}/templates/${name}`);
+  return [file, ...helpers].some((path) => textOf(db, path)?.includes(`APIVersions.Has "${apiVersion}`));
+}
 
 export function isChartFile(path: string): boolean {
   return path.endsWith('/Chart.yaml');

@@ -12,11 +12,13 @@ import { buildsOf } from './problems';
 /** A kustomization with none of its files beside it is one that a program copies to where they are. */
 const FEWEST_PATHS_OF_A_TEMPLATE = 3;
 
+const WRITES_FILE = />|\b(cp|mv|tee|curl|wget)\b/;
+
 export const missingFile = fileRule({
   id: 'kustomize/missing-file',
   severity: 'error',
   summary: 'A kustomization names a file or folder that is not there.',
-  why: '`kustomize build` fails. A path that `.gitignore` covers, one in a submodule, and the input of a Secret are often put there just before the build, so they draw only a note.',
+  why: '`kustomize build` fails. A path that `.gitignore` covers or a Makefile writes, one in a submodule, and the input of a Secret are often put there just before the build, so they draw only a note.',
   prevents: ['no such file or directory', 'unable to find one of', 'must build at directory', 'must resolve to a file'],
   fixes: 'unsafe',
   example: {
@@ -67,6 +69,7 @@ function isSuppliedLater(db: Database, path: string): boolean {
     const submodules = [...(modules ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)/gm)].map(([, name]) => joinPath(folder, name!.trim()));
     const relative = relativePath(folder, path);
     const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(ignored ?? '');
-    return submodules.some((submodule) => isWithin(submodule, path)) || patterns.ignores(relative) || patterns.ignores(`${relative}/`);
+    const isWritten = (textOf(db, `${folder}/Makefile`) ?? '').split('\n').some((line) => WRITES_FILE.test(line) && line.includes(baseName(path)));
+    return isWritten || submodules.some((submodule) => isWithin(submodule, path)) || patterns.ignores(relative) || patterns.ignores(`${relative}/`);
   });
 }

@@ -1,5 +1,4 @@
 import { usesFlux } from '../../kubernetes/kustomize/usage';
-import { foldersUpToRoot, textOf } from '../../project/files';
 import { isWithin } from '../../project/paths';
 import { show } from '../../text/wording';
 import { fileRule } from '../rule';
@@ -7,9 +6,9 @@ import { buildsOf } from './problems';
 
 export const outsideRoot = fileRule({
   id: 'kustomize/outside-root',
-  severity: 'warning',
+  severity: 'info',
   summary: 'A kustomization names a single file outside its own folder.',
-  why: 'Kustomize and `kubectl apply -k` refuse this unless they run with `--load-restrictor LoadRestrictionsNone`. Name a folder with a kustomization instead. The rule is quiet where Flux deploys, or a Makefile above has that flag.',
+  why: 'Kustomize and `kubectl apply -k` refuse this unless they run with `--load-restrictor LoadRestrictionsNone`. Many build scripts pass that flag, so this is only a note, and there is none where Flux deploys. Naming a folder with a kustomization always works.',
   prevents: ['is not in or below'],
   needsIndex: true,
   example: {
@@ -26,11 +25,9 @@ export const outsideRoot = fileRule({
   },
   fileKinds: ['data'],
   check(context) {
-    const { db, file, report } = context;
+    const { db, report } = context;
     const outside = context.once(buildsOf).flatMap(({ build }) => build.links.filter(({ found, folder }) => found.is === 'file' && !isWithin(folder, found.path)));
     if (outside.length === 0 || usesFlux(db)) return;
-    const texts = [file, ...foldersUpToRoot(db, file).map((folder) => `${folder}/Makefile`)].map((path) => textOf(db, path) ?? '');
-    if (texts.some((text) => /load[-_]restrictor|LoadRestrictionsNone/.test(text))) return;
     for (const { entry } of outside) report(entry, `By default Kustomize refuses ${show(entry)}, a file outside this folder (security; file is not in or below).`);
   },
 });
