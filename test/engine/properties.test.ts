@@ -68,7 +68,7 @@ describe('after any edits, creations, renames and deletions', () => {
         for (const { rule, message } of expected) rulesSeen.add(rule === 'kubeproof/rule-failed' ? assert.fail(message) : rule.split('/')[0]);
       }
     }
-    for (const family of ['yaml', 'schema']) assert.ok(rulesSeen.has(family), `no ${family} rule took part`);
+    for (const family of ['yaml', 'schema', 'api', 'kustomize', 'kubespray']) assert.ok(rulesSeen.has(family), `no ${family} rule took part`);
   });
 });
 

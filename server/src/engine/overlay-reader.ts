@@ -1,5 +1,5 @@
 import type { FileReader, FolderEntry, Unreadable } from '../project/database';
-import { baseName, folderOf } from '../project/paths';
+import { isWithin } from '../project/paths';
 import { compareText } from './merge';
 
 /** The disk, with texts in memory laid over it: unsaved edits, standard input and fixes not yet written. */
@@ -14,8 +14,13 @@ export class OverlayReader implements FileReader {
 
   list(folder: string): readonly FolderEntry[] | undefined {
     const onDisk = this.disk.list(folder);
-    const unsaved = [...this.texts.keys()].filter((path) => folderOf(path) === folder).map(baseName).filter((name) => !onDisk?.some((entry) => entry.name === name));
-    if (unsaved.length === 0) return onDisk;
-    return [...(onDisk ?? []), ...unsaved.map((name) => ({ name, isFolder: false }))].sort((a, b) => compareText(a.name, b.name));
+    const unsaved = new Map<string, FolderEntry>();
+    for (const path of this.texts.keys()) {
+      if (path === folder || !isWithin(folder, path)) continue;
+      const [name = '', ...below] = path.slice(folder.length).replace(/^\//, '').split('/');
+      unsaved.set(name, { name, isFolder: below.length > 0 });
+    }
+    if (unsaved.size > 0) for (const { name } of onDisk ?? []) unsaved.delete(name);
+    return unsaved.size === 0 ? onDisk : [...(onDisk ?? []), ...unsaved.values()].sort((a, b) => compareText(a.name, b.name));
   }
 }
