@@ -1,6 +1,6 @@
 import { languages, type TextDocument } from 'vscode';
 
-const LANGUAGES = ['yaml', 'ansible', 'helm'];
+const LANGUAGES = ['yaml', 'ansible', 'helm', 'ansible-inventory'];
 
 /** Other extensions reassign language ids, and some of our files have none, so these are matched by path. */
 const PATTERNS = [

@@ -3,6 +3,7 @@ import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { EditorSettings, InitializationOptions } from '../../server/src/protocol/settings';
 import { clusterCommands } from './cluster-commands';
 import { documentSelector, isSignOfWork } from './documents';
+import { kubespray } from './kubespray';
 import { replaceBundleCommand } from './replace-bundle';
 import { statusBar } from './status-bar';
 import { workspaceCommands } from './workspace-commands';
@@ -14,6 +15,7 @@ const FEATURES: readonly ClientFeature[] = [
   workspaceCommands,
   replaceBundleCommand,
   statusBar,
+  kubespray,
   clusterCommands,
 ];
 

@@ -6,6 +6,7 @@ import { clusterCheck } from './cluster';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
 import { helm } from './helm';
+import { kubespray } from './kubespray';
 import { Session } from './session';
 import { status } from './status';
 import { workspaceFiles } from './workspace-files';
@@ -20,6 +21,7 @@ const FEATURES: readonly Feature[] = [
   assistance,
   certificates,
   status,
+  kubespray,
   helm,
   clusterCheck,
 ];

@@ -23,6 +23,8 @@ export interface Cluster {
   /** The hosts that Kubespray sets up. If the inventory's hosts are not all in view, one imagined host with every role. */
   readonly cohorts: readonly IndexedCohort[];
   readonly isImagined: boolean;
+  /** Also those of hosts that have no role in the cluster. */
+  readonly everyCohort: readonly Cohort[];
   /** By the names of ROLE_GROUPS and the old names. */
   readonly members: ReadonlyMap<string, ReadonlySet<Host>>;
   /** Names that vars files further up may set, which outrank the inventory's for a playbook beside them. */
@@ -62,7 +64,8 @@ function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: bo
     return { groups, layers: [...unseen, ...groupLayers(db, inventory, groups)], members: [] };
   };
   const cohorts = isImagined ? [imagined()] : isLoneFile ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] })) : real;
-  return { cohorts: cohorts.map(indexed), isImagined, members: new Map(telling.map((name) => [name, hostsIn(name)])), namesSetAbove: namesSetAbove(db, inventory) };
+  const members = new Map(telling.map((name) => [name, hostsIn(name)]));
+  return { cohorts: cohorts.map(indexed), isImagined, everyCohort: all, members, namesSetAbove: namesSetAbove(db, inventory) };
 }
 
 function indexed(cohort: Cohort): IndexedCohort {

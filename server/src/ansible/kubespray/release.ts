@@ -55,7 +55,7 @@ export interface Release extends Facts {
 }
 
 /** Whether an inventory is meant to set it. */
-export function isPublic(variable: Variable | undefined): variable is Variable {
+export function isPublic(variable: Variable | undefined): variable is Variable & { origin: 'default' | 'optional' } {
   return variable?.origin === 'default' || variable?.origin === 'optional';
 }
 

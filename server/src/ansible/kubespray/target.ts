@@ -7,6 +7,7 @@ import { settingsFor } from '../../project/settings';
 import { compareVersions } from '../../text/versions';
 import { varsFilesOf, type Inventory } from '../inventory';
 import { writtenVariables } from '../variables';
+import { ansibleYaml } from '../vars-files';
 import { knownReleases } from './catalog';
 import { releasesOfCheckout } from './checkout';
 import { clusterOf } from './cluster';
@@ -46,7 +47,12 @@ export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
 function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boolean): boolean {
   const groups = new Set([...inventory.tree.groups.keys(), ...inventory.groupVars.keys()]);
   if (groups.has('kube_control_plane')) return true;
-  const variables = new Set(db.get(writtenVariables, inventory).map(({ name }) => name).filter((name) => TELLING_VARIABLES.has(name)));
+  // A file is broken for as long as someone is typing a name into it.
+  const documents = [...inventory.sources, ...varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path))].flatMap((file) => file.documents);
+  const keysOfBroken = documents.flatMap(({ source, problems }) => (problems.length > 0 ? (source.text.match(/(?<=^ {0,8})\w+(?=:)/gm) ?? []) : []));
+  if (keysOfBroken.includes('kube_control_plane')) return true;
+  const names = [...db.get(writtenVariables, inventory).map(({ name }) => name), ...keysOfBroken];
+  const variables = new Set(names.filter((name) => TELLING_VARIABLES.has(name)));
   const hasNoHosts = inventory.tree.hosts.size === 0;
   const signs = [...groups].filter((name) => TELLING_GROUP.test(name)).length + variables.size;
   return signs >= 2 || variables.has('kubeadm_patches') || (hasNoHosts && signs === 1) || ((hasNoHosts || signs === 1) && isAnnounced());

@@ -1,0 +1,83 @@
+// Finds the lines of an inventory that only repeat Kubespray's default.
+import type { Database } from '../../project/database';
+import type { Edit } from '../../text/edits';
+import type { Field } from '../../text/tree';
+import { removeVariable } from '../edits';
+import { varsFilesOf, type Inventory } from '../inventory';
+import { ownersUses } from '../usage';
+import { valuesWithin, writtenVariables, type Layer } from '../variables';
+import { ansibleYaml } from '../vars-files';
+import { clusterOf } from './cluster';
+import type { Release } from './release';
+import { kubesprayTarget } from './target';
+
+export interface Trimming {
+  readonly removals: readonly { readonly field: Field; readonly edits: readonly Edit[] }[];
+  /** How many lines repeat the default and must stay, because something else could apply without them. */
+  readonly kept: number;
+}
+
+/** Any choice of the removals leaves every host's values as they are, in each of the inventories and their releases. */
+export function trimming(db: Database, inventories: readonly Inventory[]): Trimming {
+  const candidates = new Set<Field>();
+  const kept = new Set<Field>();
+  for (const inventory of inventories) {
+    const target = db.get(kubesprayTarget, inventory);
+    const releases = target?.basis === 'nearest' ? [] : (target?.releases ?? []);
+    const written = db.get(writtenVariables, inventory);
+    const repeating = new Set(written.filter((field) => releases.length > 0 && releases.every((release) => repeatsDefault(field, release))));
+    const needed = repeating.size > 0 ? neededAmong(db, inventory, releases, repeating) : repeating;
+    for (const field of repeating) candidates.add(field);
+    for (const field of written) if (!repeating.has(field) || needed.has(field)) kept.add(field);
+  }
+  const removals: { field: Field; edits: readonly Edit[] }[] = [];
+  for (const field of candidates) {
+    // Two removals from one pair of YAML's braces would overlap at the comma.
+    const isInBraces = field.parent?.style === 'flow' && field.source.text[field.parent.start] === '{';
+    const edits = kept.has(field) || isInBraces ? undefined : removeVariable(field);
+    if (edits && !edits.some(({ reachesAliases }) => reachesAliases)) removals.push({ field, edits });
+  }
+  return { removals, kept: candidates.size - removals.length };
+}
+
+/** `kube_version` stays, or the next Kubespray would upgrade the cluster unasked. */
+function repeatsDefault(field: Field, { variables }: Release): boolean {
+  const fallback = variables.get(field.name)?.default;
+  if (fallback === undefined || field.name === 'kube_version' || field.holdsUnknown) return false;
+  const hasWholeFloat = [...valuesWithin(field)].some(({ number, text }) => Number.isInteger(number) && text.includes('.'));
+  return !hasWholeFloat && JSON.stringify(field) === JSON.stringify(fallback);
+}
+
+function neededAmong(db: Database, inventory: Inventory, releases: readonly Release[], repeating: ReadonlySet<Field>): Set<Field> {
+  const files = varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path));
+  const written = db.get(writtenVariables, inventory);
+  const documents = [...inventory.sources, ...files].flatMap((file) => file.documents);
+  const setTwice = new Set(documents.flatMap(({ repeatedKeys }) => repeatedKeys.map(({ later }) => later)));
+  const varying = new Set(written.flatMap((field) => (repeating.has(field) ? [] : field.name)));
+  const inVarsFiles = new Set(files.flatMap(({ root }) => root?.fields ?? []));
+  const clusters = [...new Set(releases.map(({ buildsClusterGroup }) => clusterOf(db, inventory, buildsClusterGroup)))];
+  const isImagined = clusters.some((cluster) => cluster.isImagined);
+  const hasUnreadSource = inventory.isLoneFile || inventory.sources.some(({ isWhole }) => !isWhole) || (isImagined && files.some(({ isOpaque }) => isOpaque));
+
+  const needed = new Set([...repeating].filter((field) => {
+    const { name } = field;
+    const isOwnersReader = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
+    // Where the order of the definitions is not in view, any other value could be the one beneath.
+    const isOrderUnknown = isImagined || !inVarsFiles.has(field);
+    return hasUnreadSource || setTwice.has(field) || (isOrderUnknown && varying.has(name)) || clusters.some(({ namesSetAbove }) => namesSetAbove.has(name))
+      || releases.some(({ variables }) => variables.get(name)!.isDefaultLocal) || ownersUses(db, inventory, name, isOwnersReader).length > 0;
+  }));
+  const markCovering = (layers: readonly Layer[], from: number) => {
+    for (const [index, layer] of layers.entries()) {
+      for (const field of index < from || layer === 'opaque' ? [] : layer.values()) {
+        const differs = (lower: Layer) => lower === 'opaque' || (lower.has(field.name) && !repeating.has(lower.get(field.name)!));
+        if (repeating.has(field) && layers.slice(0, index).some(differs)) needed.add(field);
+      }
+    }
+  };
+  for (const { layers, members } of clusters.flatMap(({ everyCohort }) => everyCohort)) {
+    markCovering(layers, 0);
+    for (const member of members) markCovering([...layers, ...member.layers], layers.length);
+  }
+  return needed;
+}

@@ -1,0 +1,33 @@
+// What the catalog says about a variable, as Markdown.
+import { knownReleases, releasesWith, spanOf } from '../../ansible/kubespray/catalog';
+import { isPublic, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
+import { successorOf } from '../../ansible/kubespray/successors';
+import { escapeMarkdown, listed } from '../../text/wording';
+
+const SHAPE_NAMES: Record<Shape, string> = { list: 'list', map: 'mapping', boolean: 'boolean', number: 'number', string: 'string' };
+
+export function shapeOf({ shapes }: Variable): string | undefined {
+  return shapes && listed(shapes.map((shape) => SHAPE_NAMES[shape]), 'or');
+}
+
+/** Paragraphs; none for a name that no release knows. */
+export function describeVariable(name: string, release: Release): string[] {
+  const variable = release.variables.get(name);
+  const readers = releasesWith(name);
+  const history = readers.length === knownReleases().length ? 'In every known release.' : readers.length > 0 ? `In Kubespray ${spanOf(readers)}.` : undefined;
+  if (isPublic(variable)) return [factsOf(variable, release), ...(history ? [escapeMarkdown(history)] : [])];
+  if (variable?.origin === 'fixed') return [escapeMarkdown(`${release.label} sets this itself, whatever the inventory says.`)];
+  if (history === undefined || (variable?.origin === 'internal' && !variable.isRefused)) return [];
+  const successor = successorOf(name);
+  return [escapeMarkdown(`${release.label} does not read this. ${history}${successor ? ` Use ${successor.name}${successor.how ?? ''}.` : ''}`)];
+}
+
+function factsOf({ origin, default: fallback, values, checksums }: Variable, { label }: Release): string {
+  const defaultText = fallback !== undefined ? JSON.stringify(fallback) : origin === 'optional' ? 'none' : 'depends on the role or on other variables';
+  const facts = [
+    `Default: ${defaultText}`,
+    values && `Values: ${values.map((value) => JSON.stringify(value)).join(', ')}`,
+    checksums && `Checksums: ${checksums.versions.at(-1)} to ${checksums.versions[0]}`,
+  ];
+  return [`${escapeMarkdown(label)}:`, ...facts.flatMap((fact) => (fact ? `- ${escapeMarkdown(fact)}` : []))].join('\n');
+}

@@ -1,0 +1,58 @@
+import type { Inventory } from '../../ansible/inventory';
+import { clusterOf } from '../../ansible/kubespray/cluster';
+import type { Release } from '../../ansible/kubespray/release';
+import { kubesprayTarget } from '../../ansible/kubespray/target';
+import { cohortsOf, find, writtenVariables } from '../../ansible/variables';
+import type { Database } from '../../project/database';
+import { textOf } from '../../project/files';
+import { relativePath } from '../../project/paths';
+import { lineEnd, lineStart } from '../../text/lines';
+import { fileRange, type FileRange } from '../../text/source';
+import type { Field } from '../../text/tree';
+import { escapeMarkdown, listed, show } from '../../text/wording';
+import type { Cursor, Hover } from '../assistant';
+import { describeVariable, shapeOf } from './describe';
+
+const MOST_PLACES = 8;
+
+export function hoverVariable(cursor: Cursor, inventory: Inventory): Hover | undefined {
+  const { db } = cursor;
+  const { name, at } = variableUnder(cursor, inventory) ?? {};
+  if (name === undefined || !at) return undefined;
+  const release = db.get(kubesprayTarget, inventory)?.releases.at(-1);
+  const variable = release?.variables.get(name);
+  const paragraphs = [...(release ? describeVariable(name, release) : []), ...placesOf(db, inventory, name, release)];
+  const shape = variable && shapeOf(variable);
+  return paragraphs.length > 0 ? { at, markdown: [`**${escapeMarkdown(name)}**${shape ? `: ${shape}` : ''}`, ...paragraphs].join('\n\n') } : undefined;
+}
+
+/** The key of a definition, or a name within `{{ }}`. */
+export function variableUnder({ db, file, offset }: Cursor, inventory: Inventory): { name: string; at: FileRange } | undefined {
+  const text = textOf(db, file) ?? '';
+  const before = text.slice(Math.max(lineStart(text, offset), offset - 500), offset);
+  const start = offset - /\w*$/.exec(before)![0].length;
+  const name = /^\w+/.exec(text.slice(start, Math.min(lineEnd(text, offset), offset + 200)))?.[0];
+  if (name === undefined) return undefined;
+  const isInTemplate = before.lastIndexOf('{{') > before.lastIndexOf('}}') && text[start - 1] !== '.';
+  const isKey = () => definitionsOf(db, inventory, name).some(({ key }) => key.source.file === file && Math.abs(fileRange(key).start - start) <= 1);
+  return isInTemplate || isKey() ? { name, at: { file, start, end: start + name.length } } : undefined;
+}
+
+export function definitionsOf(db: Database, inventory: Inventory, name: string): Field[] {
+  return db.get(writtenVariables, inventory).filter((field) => field.name === name);
+}
+
+function placesOf(db: Database, inventory: Inventory, name: string, release: Release | undefined): string[] {
+  const winners = new Map<Field | undefined, string[]>(definitionsOf(db, inventory, name).map((field) => [field, []]));
+  if (winners.size === 0) return [];
+  for (const { layers, members } of release ? clusterOf(db, inventory, release.buildsClusterGroup).everyCohort : cohortsOf(db, inventory)) {
+    const inherited = find(layers, name).field;
+    for (const member of members) winners.get(find(member.layers, name).field ?? inherited)?.push(member.host.name);
+  }
+  // Nothing tells whether a variable of the owner's holds a secret.
+  const valueOf = (field: Field) => (release?.variables.has(name) || field.type === 'boolean' ? ` to ${show(field)}` : '');
+  const hostsOf = (hosts: string[]) => (hosts.length > 0 ? ` for ${listed(hosts, 'and', 5)}` : inventory.isComplete ? ', which no host gets' : '');
+  const lines = [...winners].map(([field, hosts]) => `${relativePath(inventory.folder, field!.source.file)} sets it${valueOf(field!)}${hostsOf(hosts)}`);
+  const shown = lines.length > MOST_PLACES ? [...lines.slice(0, MOST_PLACES), `${lines.length - MOST_PLACES} more places`] : lines;
+  return [[`In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`, ...shown.map((line) => `- ${escapeMarkdown(line)}`)].join('\n')];
+}
