@@ -16,12 +16,13 @@ export function randomOverlay(seed) {
     { name, valueFrom: { configMapKeyRef: { name: pick(['settings', 'plain']), key: 'A' } } },
     { name, valueFrom: { secretKeyRef: { name: 'login', key: 'user' } } },
   ]);
+  const protocols = pick([[undefined], ['TCP'], ['TCP', 'UDP']]);
   const container = (name) => ({
     name,
     image: pick(['shop', 'shop:1.0', 'registry.test:5000/shop:2', 'proxy@sha256:abc', 'shopping:3']),
     args: maybe(0.4, () => some(['--a', '--b'])),
     env: some(['A', 'B', 'C']).map(variable),
-    ports: maybe(0.5, () => some([80, 443, 53]).map((containerPort) => ({ containerPort, protocol: 'TCP', name: pick(['one', 'two']) }))),
+    ports: maybe(0.8, () => some([80, 443, 53], 0.7).map((containerPort) => ({ containerPort, protocol: pick(protocols), name: pick(['one', 'two']) }))),
   });
   const pod = (app) => ({
     metadata: { labels: { app } },

@@ -118,7 +118,7 @@ function patchEach(bench: Workbench, picks: Picker, apply: (object: BuiltObject)
       if (!(error instanceof PatchError || error instanceof CannotFollow)) throw error;
       if (error instanceof PatchError && !object.doubt) {
         const related = [{ at: nameNodeOf(object), message: 'The patched object' }];
-        bench.report({ kind: 'patch', at: error.at, related, message: `This patch does not apply to ${labelOf(object.earlier[0] ?? object.id)}. ${error.message}` });
+        bench.report({ kind: 'patch', at: error.at, severity: error.severity, related, message: `This patch does not apply to ${labelOf(object.earlier[0] ?? object.id)}. ${error.message}` });
       }
       bench.isIncomplete = true;
       return inDoubt(object);

@@ -4,17 +4,18 @@ import { memberSchema, type Schema } from '../../schema/schema';
 import { withChildren } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { textAt } from './trees';
+import { asString, textAt } from './trees';
 
 const DIRECTIVE = '$patch';
 /** Kustomize's own schemas date from Kubernetes 1.21. In later kinds it replaces every list. */
 const TOO_NEW = /^(autoscaling\/v2|flowcontrol\.apiserver\.k8s\.io\/v1(beta[23])?|resource\.k8s\.io\/.*)$/;
 
-/** A patch that Kustomize refuses. */
+/** A patch that Kustomize refuses, or with a severity, one that it mangles. */
 export class PatchError extends Error {
   constructor(
     readonly at: Node,
     message: string,
+    readonly severity?: 'warning',
   ) {
     super(message);
   }
@@ -38,7 +39,9 @@ function merge(old: Node | undefined, patch: Node, schema: Schema | undefined): 
   // What a placeholder stands for may hold anything that the patch leaves out.
   if (old?.isUnknown && patch.kind !== 'scalar') return old;
   if (patch.kind === 'map') return mergeMap(base, patch, schema);
-  return patch.kind === 'list' && schema?.patchStrategy?.includes('merge') ? mergeList(base, patch, schema) : patch;
+  // The new value keeps the old one's quotes.
+  if (patch.kind === 'scalar') return base && base.style !== 'plain' ? asString(patch) : patch;
+  return schema?.patchStrategy?.includes('merge') ? mergeList(base, patch, schema) : patch;
 }
 
 function mergeMap(old: Node | undefined, patch: Node, schema: Schema | undefined): Node | undefined {
@@ -61,31 +64,29 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
   const directive = order && directiveOf(order);
   if (directive === 'delete') return undefined;
   const base = directive === 'replace' ? undefined : old;
-  const keyOf = (item: Node) => (schema.mergeKey === undefined ? item.text : keyOfItem(item, schema.mergeKey, schema.listKeys));
-  const partners = new Map(base?.items.toReversed().map((item) => [keyOf(item), item]));
-  const done = new Set<string>();
-  const items: Node[] = [];
-  for (const item of patch.items) {
-    if (item === order) continue;
-    if (schema.mergeKey !== undefined && !item.isUnknown && !item.get(schema.mergeKey)) {
-      if (!base) items.push(item);
-      else throw new PatchError(item, `This item has no "${schema.mergeKey}", by which Kustomize pairs it with the object's. The list would lose its items.`);
-    }
-    const key = keyOf(item);
-    if (done.has(key) || items.at(-1) === item) continue;
-    done.add(key);
-    const partner = partners.get(key);
-    // Kustomize ignores an item that asks to replace its partner.
-    const merged = partner && directiveOf(item) === 'replace' ? partner : merge(partner, item, schema.items);
-    if (merged) items.push(merged);
-  }
-  return withChildren(base ?? patch, [...items, ...(base?.items ?? []).filter((item) => !done.has(keyOf(item)))]);
-}
+  const [oldItems, newItems] = [base?.items ?? [], patch.items.filter((item) => item !== order)];
+  const { mergeKey, listKeys = [] } = schema;
+  const secondKey = listKeys.find((key) => key !== mergeKey && [...oldItems, ...newItems].some((item) => item.get(key)));
+  const firstPart = (item: Node) => (item.kind === 'map' && mergeKey !== undefined ? textAt(item, mergeKey) : item.text);
+  const keyOf = (item: Node) => (secondKey === undefined ? firstPart(item) : `${firstPart(item)}\n${textAt(item, secondKey)}`);
+  const partners = new Map(oldItems.toReversed().map((item) => [keyOf(item), item]));
+  // Of two ports with one number, only one of which names a protocol, Kustomize keeps the object's.
+  const isShadowed = (item: Node) => secondKey !== undefined && oldItems.some((other) => firstPart(other) === firstPart(item) && !other.get(secondKey) !== !item.get(secondKey));
 
-/** Ports are paired by number and protocol. */
-function keyOfItem(item: Node, mergeKey: string, listKeys: readonly string[] = []): string {
-  const others = listKeys.filter((key) => key !== mergeKey).map((key) => textAt(item, key) || (key === 'protocol' ? 'TCP' : ''));
-  return item.kind === 'map' ? [textAt(item, mergeKey), ...others].join('\n') : item.text;
+  const merged = new Map<string | Node, Node | undefined>();
+  for (const item of newItems) {
+    const isKeyless = mergeKey !== undefined && !item.isUnknown && !item.get(mergeKey);
+    if (isKeyless && base) throw new PatchError(item, `This item has no "${mergeKey}" to pair it by, so Kustomize drops it, or the whole list.`, 'warning');
+    const key = isKeyless ? item : keyOf(item);
+    if (merged.has(key) || isShadowed(item)) continue;
+    const partner = partners.get(keyOf(item));
+    // Kustomize ignores an item that asks to replace its partner.
+    merged.set(key, partner && directiveOf(item) === 'replace' ? partner : merge(partner, item, schema.items));
+  }
+  // Where a second key is in use, paired items stay in their places.
+  const first = [...merged].filter(([key]) => secondKey === undefined || !partners.has(key as string)).map(([, item]) => item);
+  const rest = oldItems.map((item) => (!merged.has(keyOf(item)) ? item : secondKey === undefined ? undefined : merged.get(keyOf(item))));
+  return withChildren(base ?? patch, [...first, ...rest].filter((item) => item !== undefined));
 }
 
 function directiveOf(map: Node): string | undefined {

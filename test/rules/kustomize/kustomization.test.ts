@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { kustomizeRules } from '../../../server/src/rules/kustomize';
+import { BASE, COMPONENT, DEPLOYMENT, flux, mergePatch, prod, REFUSED, withJsonPatch, withMergePatch } from '../../support/kustomize-samples';
+import { runCase, testRule } from '../../support/rule-tester';
+
+const rule = (name) => kustomizeRules.find(({ id }) => id === `kustomize/${name}`);
+const REMOTE = 'bases: [https://example.test/install.yaml]\n';
+const targeted = (target) => `patches:\n  - target: ${target}\n    patch: "- {op: add, path: /spec/replicas, value: 2}"\n`;
+
+describe('what kustomize refuses', () => {
+  for (const [title, [name, phrase, files]] of Object.entries(REFUSED)) {
+    it(`${title} is an error that quotes the real one`, () => {
+      const [{ message }] = runCase(rule(name), { files, severity: 'error' });
+      assert.ok(message.toLowerCase().includes((phrase as string).toLowerCase()), message);
+    });
+  }
+});
+
+testRule(rule('format'), {
+  'takes keys in any letter case': { files: prod('nameprefix: a-\nvars: [{name: A, objref: {name: web}, fieldref: {fieldpath: metadata.name}}]') },
+  'quotes a tag': { files: prod('images: [{name: shop, newTag: «1.20»}]'), fixed: prod('images: [{name: shop, newTag: "1.20"}]'), safe: true },
+  'leaves alone a Flux object of that file name': { files: { 'kustomization.yaml': flux('  path: ./elsewhere') } },
+});
+
+testRule(rule('missing-file'), {
+  'offers the file that was meant': { files: { ...BASE, 'base/kustomization.yaml': 'resources: [«./web.yml»]\n' }, fixed: { 'base/kustomization.yaml': 'resources: [./web.yaml]\n' } },
+  'only notes an ignored file': { files: prod('bases: [«out/all.yaml»]', { '.gitignore': 'out/\n' }), severity: 'info' },
+  'only notes a file that a Makefile writes': { files: prod('bases: [«all.yaml»]', { Makefile: 'all:\n\trender > prod/all.yaml\n' }), severity: 'info' },
+  'only notes a submodule': { files: prod('bases: [«../lib/x»]', { '.gitmodules': '[submodule "lib"]\n\tpath = lib\n' }), severity: 'info' },
+  'only notes the input of a Secret': { files: prod('secretGenerator: [{name: a, envs: [«login.env»]}]'), severity: 'info' },
+  'only notes the files of a template': { files: { 'kustomization.yaml': 'resources: [«a.yaml», «b.yaml», «c.yaml»]\n' }, severity: 'info' },
+  'is quiet about what lies outside the workspace or behind a variable': { files: prod('bases: [../../elsewhere, "${SITE}"]') },
+  'finds a component that a Flux object misses': { files: { ...BASE, 'flux.yaml': flux('  path: ./base\n  components: [«../gone»]') } },
+});
+
+testRule(rule('no-match'), {
+  'mends the name in a patch': { files: withMergePatch('{}', '«wep»'), fixed: withMergePatch('{}') },
+  'knows the names that an object had before': { files: { ...withMergePatch('{}'), 'base/kustomization.yaml': 'resources: [web.yaml]\nnamePrefix: a-\nnamespace: b\n' } },
+  'warns of a target that picks nothing': { files: prod(targeted('{kind: Deployment, name: «wep»}')), severity: 'warning', fixed: prod(targeted('{kind: Deployment, name: web}')) },
+  'only hints at a kind that is not there': { files: prod(targeted('{kind: «StatefulSet»}')), severity: 'hint' },
+  'lets a component aim at what is not there': { files: prod('components: [../extra]', { 'extra/kustomization.yaml': COMPONENT + targeted('{kind: Job, name: other}') }) },
+  'names the overlay in which a component fails': {
+    files: prod('components: [../extra]', { 'extra/kustomization.yaml': `${COMPONENT}replicas: [{name: «other», count: 1}]\n` }),
+    message: /\(In prod\.\)$/,
+  },
+  'warns of a mistyped image': { files: prod('images: [{name: «shpo», newTag: v2}]'), severity: 'warning' },
+  'is quiet when a remote base may have the target': { files: prod(`${REMOTE}${targeted('{name: wep}')}replicas: [{name: other, count: 1}]`) },
+  'is quiet when a name is a placeholder': { files: withMergePatch('{}', '${APP}') },
+  'is quiet when the base is being typed': { files: { ...withMergePatch('{}', 'other'), 'base/web.yaml': `${DEPLOYMENT}  : [` } },
+});
+
+testRule(rule('patch-fails'), {
+  'lets an annotation be added where there are none': { files: withJsonPatch('{op: add, path: /metadata/annotations/a, value: b}') },
+  'is quiet about a path through a placeholder': { files: { ...withJsonPatch('{op: remove, path: /spec/strategy/type}'), 'base/web.yaml': `${DEPLOYMENT}  strategy: \${S}\n` } },
+  'finds an item without its merge key': { files: withMergePatch('{template: {spec: {containers: [{«image»: shop:2}]}}}'), message: /no "name"/, severity: 'warning' },
+});
+
+testRule(rule('not-built'), {
+  'hints at remote bases, charts and plugins': {
+    files: prod('components: [«github.com/example/lib/extra?ref=v1»]\nhelmCharts: [{name: «db»}]\ngenerators: [«sops.yaml»]', { 'prod/sops.yaml': 'apiVersion: viaduct.ai/v1\nkind: ksops\n' }),
+    severity: 'hint',
+  },
+});
+
+testRule(rule('outside-root'), {
+  'is quiet where Flux deploys': { files: prod('patches: [{path: ../change.yaml}]', { 'change.yaml': mergePatch('{}'), 'flux.yaml': flux('  path: ./prod') }) },
+});
+
+testRule(rule('unlisted-file'), {
+  'offers to list a file': {
+    files: { ...BASE, 'base/api.yaml': DEPLOYMENT.replace('name: web', 'name: «api»') },
+    fixed: { 'base/kustomization.yaml': 'resources: [web.yaml, api.yaml]\n' },
+  },
+  'is quiet about one that is commented out': { files: { 'kustomization.yaml': 'resources: []\n# - web.yaml\n', 'web.yaml': DEPLOYMENT } },
+});
