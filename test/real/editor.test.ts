@@ -1,0 +1,160 @@
+import assert from 'node:assert/strict';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../../scripts/lib/programs';
+import { checkJson, folderWith } from '../support/cli';
+import { configMap, deployment, service } from '../support/manifests';
+import { startEditor, until } from './support/editor';
+
+const faulty = configMap('settings', 'debug: yes');
+
+describe('the packaged extension on the examples', () => {
+  let editor;
+  let folder;
+  before(async () => {
+    folder = join(folderWith(), 'examples');
+    cpSync(join(ROOT, 'examples'), folder, { recursive: true });
+    editor = await startEditor(folder, { settings: { 'workbench.colorTheme': 'Default Dark Modern' } });
+  });
+  after(() => editor?.stop());
+
+  it('underlines a manifest and a group_vars file, and mends every caBundle by keyboard', async () => {
+    await editor.openFile('manifests/newsletter.yaml');
+    await editor.squiggle();
+    assert.match(await editor.nextProblem(), /Did you mean "replicas"/);
+
+    await editor.openFile('k8s-cluster.yml');
+    await editor.squiggle();
+    assert.match(await editor.nextProblem(), /kubeadm_patches/);
+
+    await editor.openFile('webhook/validating.yaml');
+    await editor.squiggle();
+    assert.match(await editor.nextProblem(), /another key/);
+    await editor.showQuickFix('Replace caBundle with');
+    await editor.screenshot('ca-bundle-fix', { forDocs: true });
+    await editor.page.keyboard.press('Enter');
+    await editor.squiggle('error', 'detached');
+
+    await editor.page.keyboard.press('Control+z');
+    await editor.squiggle();
+    await editor.nextProblem();
+    await editor.quickFix('Replace every caBundle');
+    await editor.squiggle('error', 'detached');
+    await editor.runCommand('File: Save All');
+    await until(() => checkJson(folder, ['webhook']).status === 0, 'both webhook files to be saved');
+  });
+
+  it('checks the whole workspace on command', async () => {
+    await editor.runCommand('Kubeproof: Check Workspace');
+    const summary = await editor.page.locator('.notification-list-item-message', { hasText: 'checked the workspace' }).innerText();
+    const errors = checkJson(folder).findings.filter(({ severity }) => severity === 'error');
+    assert.match(summary, new RegExp(`errors: ${errors.length},`));
+    await editor.screenshot('problems');
+  });
+});
+
+for (const theme of ['Light', 'Dark']) {
+  describe(`editing in a multi-root workspace, in a ${theme.toLowerCase()} theme`, () => {
+    let editor;
+    let page;
+    let folder;
+    // VS Code drops the actions on save when anything else happens meanwhile, so saving is repeated.
+    const save = (name, expected) => until(async () => {
+      await page.keyboard.press('Control+s');
+      await page.waitForTimeout(1500);
+      return readFileSync(join(folder, name), 'utf8') === expected;
+    }, `${name} to be saved as expected`);
+    before(async () => {
+      folder = folderWith({
+        'both.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'config' }] }),
+        'shop/web.yaml': deployment('web', 'envFrom:', '  - configMapRef:', '      name: options', 'args: ["--site=${SITE}"]'),
+        'shop/options.yaml': configMap('options', 'level: info'),
+        'shop/service.yaml': service('web'),
+        'config/on-save.yaml': faulty,
+        'config/on-command.yaml': faulty.replace('settings', 'more'),
+        'config/accepted.yaml': faulty.replace('settings', 'accepted'),
+      });
+      const settings = { 'workbench.colorTheme': `Default ${theme} Modern`, 'editor.codeActionsOnSave': { 'source.fixAll.kubeproof': 'explicit' } };
+      editor = await startEditor(join(folder, 'both.code-workspace'), { settings });
+      ({ page } = editor);
+    });
+    after(() => editor?.stop());
+
+    it('completes a half-typed field', async () => {
+      await editor.openFile('service.yaml');
+      await page.locator('.statusbar-item', { hasText: '(assumed)' }).waitFor();
+      await editor.goTo(10);
+      await page.keyboard.type('  sessionAff');
+      await page.locator('.suggest-widget .monaco-list-row', { hasText: 'sessionAffinityConfig' }).waitFor();
+      await editor.screenshot(`completion-${theme}`);
+      await page.keyboard.press('Escape');
+      await editor.runCommand('File: Revert File');
+    });
+
+    it('describes a field on hover, and goes to a definition', async () => {
+      await editor.openFile('web.yaml');
+      await editor.goTo(6, 5);
+      await editor.runCommand('Show or Focus Hover');
+      await page.locator('.monaco-hover', { hasText: 'desired pods' }).waitFor();
+      await editor.screenshot(`hover-${theme}`);
+      await editor.goTo(23, 25);
+      await page.keyboard.press('F12');
+      await page.locator('.tab.active', { hasText: 'options.yaml' }).waitFor();
+    });
+
+    it('fixes all on save and on command', async () => {
+      await editor.openFile('on-save.yaml');
+      await editor.squiggle();
+      await save('config/on-save.yaml', faulty.replace('yes', '"yes"'));
+      await editor.openFile('on-command.yaml');
+      await editor.squiggle();
+      await editor.runCommand('Kubeproof: Fix All');
+      await editor.squiggle('error', 'detached');
+    });
+
+    it('opens a rule’s page from its code, and suppresses the finding', async () => {
+      await editor.openFile('accepted.yaml');
+      await editor.squiggle();
+      await editor.nextProblem();
+      await page.locator('.marker-widget a.code-link').click();
+      await page.locator('.tab', { hasText: 'Preview wrong-type.md' }).waitFor();
+      await editor.runCommand('View: Focus First Editor Group');
+      await editor.quickFix('Disable schema/wrong-type for this line');
+      await editor.squiggle('error', 'detached');
+      await save('config/accepted.yaml', configMap('accepted', '# kubeproof-disable-next-line schema/wrong-type', 'debug: yes'));
+      await editor.screenshot(`suppression-${theme}`);
+    });
+
+    it('lets the user choose the release', async () => {
+      await editor.runCommand('Kubeproof: Select Kubernetes Version');
+      await editor.pick('1.31');
+      await page.locator('.statusbar-item', { hasText: /Kubernetes 1\.31\s*$/ }).waitFor();
+    });
+  });
+}
+
+describe('the packaged extension elsewhere', () => {
+  let editor;
+  afterEach(() => editor?.stop());
+
+  it('lints in Restricted Mode, also files that have no YAML language id', async () => {
+    const files = { 'a.yaml': faulty, 'inventory/hosts': '[web]\nnode1\n[all:children]\nwbe\n', 'inventory/group_vars/web': 'greeting: {{ name }}\n' };
+    editor = await startEditor(folderWith(files), { restricted: true });
+    for (const name of Object.keys(files).reverse()) {
+      await editor.openFile(name);
+      await editor.page.locator('.editor-instance :is(.squiggly-error, .squiggly-warning)').first().waitFor({ state: 'attached' });
+      assert.match(await editor.nextProblem(), /kubeproof/);
+    }
+  });
+
+  it('lints a lone file in a window with no folder, and has a walkthrough', async () => {
+    editor = await startEditor(undefined);
+    await editor.openFile(join(folderWith({ 'lone.yaml': faulty }), 'lone.yaml'));
+    await editor.squiggle();
+    assert.match(await editor.nextProblem(), /yes is a boolean/);
+    await editor.runCommand('Welcome: Open Walkthrough');
+    await editor.pick('Get started with Kubeproof');
+    await editor.page.getByText('Name your Kubernetes release').first().waitFor();
+    await editor.screenshot('walkthrough');
+  });
+});
