@@ -32,12 +32,12 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
   try {
     if (baseName(path) === CONFIG_FILE_NAME) return checkConfig(db, path, db.read(ruleSet).rules);
     if (isIgnored(db, path)) return NOTHING;
-    return joinOutcomes([
-      suppressionsAsUnused(db, path, content, db.read(ruleSet).rules),
-      ...documentsFrom(db, path).map((document) => db.get(checkDocument, document)),
-      ...placementsFrom(db, path).map((placement) => db.get(checkPlacement, placement)),
-      new RuleRunner(db, path).run(db.read(ruleSet).forFile(fileKind(db, path)), () => topOf(path)),
-    ]);
+    const rules = db.read(ruleSet);
+    const outcomes = [suppressionsAsUnused(db, path, content, rules.rules)];
+    for (const document of documentsFrom(db, path)) outcomes.push(document.source.file === path ? db.getOnce(checkDocument, document) : db.get(checkDocument, document));
+    for (const placement of placementsFrom(db, path)) outcomes.push(db.getOnce(checkPlacement, placement));
+    outcomes.push(new RuleRunner(db, path).run(rules.forFile(fileKind(db, path)), () => topOf(path)));
+    return joinOutcomes(outcomes);
   } catch (error) {
     return aboutFile(db, path, ruleFailed, `This file could not be checked: ${messageOf(error)}`);
   }
@@ -45,13 +45,16 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
 
 const checkDocument = defineQuery('check a document', (db, document: YamlDocument) => {
   const runner = new DocumentRunner(db, document);
-  return runner.run(db.read(ruleSet).forDocument(runner.role, isSound(document)), () => document.root?.focus ?? document.source.span(0, 0));
+  const rules = db.read(ruleSet);
+  return runner.run((isSound(document) ? rules.forDocument : rules.forUnsoundDocument)(runner.role), () => document.root?.focus ?? document.source.span(0, 0));
 });
 
 const checkPlacement = defineQuery('check an object in a scope', (db, placement: Placement) => {
   const { resource } = placement;
   if (resource.isUnreadable) return NOTHING;
-  return new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db))).run(db.read(ruleSet).forResource(resource.kind, placement.isFragment), () => resource.location);
+  const rules = db.read(ruleSet);
+  const selection = (placement.isFragment ? rules.forFragment : rules.forResource)(resource.kind ?? '');
+  return new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db))).run(selection, () => resource.location);
 });
 
 class DocumentRunner extends RuleRunner implements DocumentContext {

@@ -22,6 +22,6 @@ export function checkLiveObjects(db: Database): Outcome {
 
 const checkLiveObject = defineQuery('check a live object', (db, resource: Resource) => {
   const cluster = clusterOf(db);
-  const rules = db.read(ruleSet).forLiveObject(resource.kind);
-  return cluster && rules.length > 0 ? new ResourceRunner(db, resource, new ClusterScope(db, cluster)).run(rules, () => resource.location) : NOTHING;
+  const rules = db.read(ruleSet).forLiveObject(resource.kind ?? '');
+  return cluster ? new ResourceRunner(db, resource, new ClusterScope(db, cluster)).run(rules, () => resource.location) : NOTHING;
 });

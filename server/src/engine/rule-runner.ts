@@ -1,6 +1,6 @@
 import type { Database } from '../project/database';
 import { indexIsComplete } from '../project/files';
-import { SEVERITIES, settingsFor, type Settings, type Severity } from '../project/settings';
+import { SEVERITIES, settingsFor, type Settings } from '../project/settings';
 import { ruleFailed } from '../rules/kubeproof/rule-failed';
 import type { Details, Fix, RuleContext, RuleInfo } from '../rules/rule';
 import { literalDialect } from '../text/dialects';
@@ -9,16 +9,7 @@ import { Source, type Span } from '../text/source';
 import { Node } from '../text/tree';
 import { messageOf } from '../text/wording';
 import { NOTHING, type Outcome, type Report } from './finding';
-
-/** What the settings make of a rule: a severity, `off`, or nothing. */
-export function configuredLevel({ id }: { readonly id: string }, { rules }: Settings): Severity | 'off' | undefined {
-  return rules && (rules[id] ?? rules[`${id.slice(0, id.indexOf('/'))}/*`]);
-}
-
-export function isEnabled(rule: RuleInfo, settings: Settings): boolean {
-  const level = configuredLevel(rule, settings);
-  return level === undefined ? rule.preset === undefined || rule.alsoOnWhen !== undefined || settings.presets?.includes(rule.preset) === true : level !== 'off';
-}
+import { configuredLevel, Selection } from './rule-set';
 
 /** The context of one subject. It runs rules on it and gathers what they report. */
 export class RuleRunner implements RuleContext {
@@ -27,7 +18,8 @@ export class RuleRunner implements RuleContext {
   private rule: RuleInfo = ruleFailed;
   private readonly reports: Report[] = [];
   private readonly reasons: string[] = [];
-  private passes: Map<unknown, unknown> | undefined = undefined;
+  /** Each pass, followed by its result. */
+  private readonly passes: unknown[] = [];
 
   constructor(
     readonly db: Database,
@@ -61,19 +53,25 @@ export class RuleRunner implements RuleContext {
   };
 
   once<Result>(pass: (context: this) => Result): Result {
-    this.passes ??= new Map();
-    if (!this.passes.has(pass)) this.passes.set(pass, pass(this));
-    return this.passes.get(pass) as Result;
+    const { passes } = this;
+    for (let i = passes.length - 2; i >= 0; i -= 2) if (passes[i] === pass) return passes[i + 1] as Result;
+    const result = pass(this);
+    passes.push(pass, result);
+    return result;
   }
 
   /** A rule that throws costs only itself, and is reported at `subject`. */
-  run(rules: readonly (RuleInfo & { check(context: never): void })[], subject: () => Span): Outcome {
+  run(selection: Selection, subject: () => Span): Outcome {
     const isIndexed = this.db.read(indexIsComplete);
-    for (const rule of rules) {
-      if ((rule.needsIndex && !isIndexed) || !isEnabled(rule, this.settings)) continue;
+    const steps = selection.stepsFor(this.settings);
+    let unmet: unknown = null;
+    for (let i = 0; i < steps.length; i++) {
+      const { rule, check, when, needsIndex } = steps[i]!;
+      if (when === unmet || (needsIndex && !isIndexed)) continue;
       this.rule = rule;
       try {
-        rule.check(this as never);
+        if (!when || when(this as never)) check(this as never);
+        else unmet = when;
       } catch (error) {
         this.rule = ruleFailed;
         this.report(subject(), `The rule ${rule.id} failed here and was skipped: ${messageOf(error)}`);
@@ -85,7 +83,7 @@ export class RuleRunner implements RuleContext {
 
 /** Reports in the name of one of the engine's own rules. */
 export function runAs(rule: RuleInfo, db: Database, file: string, check: (report: RuleContext['report']) => void): Outcome {
-  return new RuleRunner(db, file).run([{ ...rule, check: ({ report }: RuleContext) => check(report) }], () => topOf(file));
+  return new RuleRunner(db, file).run(new Selection([{ ...rule, check: ({ report }: RuleContext) => check(report) }]), () => topOf(file));
 }
 
 export function topOf(file: string): Span {

@@ -1,38 +1,74 @@
 import type { DocumentRole } from '../kubernetes/classify';
 import type { FileKind } from '../project/documents';
 import { defineInput } from '../project/query';
+import type { Settings, Severity } from '../project/settings';
 import { allRules } from '../rules';
 import { judgesLiveObjects } from '../rules/cluster/live-rules';
-import type { DocumentRule, FileRule, ResourceRule, Rule } from '../rules/rule';
+import type { Rule, RuleInfo } from '../rules/rule';
+
+/** What the settings make of a rule: a severity, `off`, or nothing. */
+export function configuredLevel({ id }: { readonly id: string }, { rules }: Settings): Severity | 'off' | undefined {
+  return rules && (rules[id] ?? rules[`${id.slice(0, id.indexOf('/'))}/*`]);
+}
+
+export function isEnabled(rule: RuleInfo, settings: Settings): boolean {
+  const level = configuredLevel(rule, settings);
+  return level === undefined ? rule.preset === undefined || rule.alsoOnWhen !== undefined || settings.presets?.includes(rule.preset) === true : level !== 'off';
+}
+
+export type RunnableRule = RuleInfo & { check(context: never): void; when?(context: never): boolean };
+
+/** Rules differ in their keys, which makes reading any of them slow. Steps are all alike. */
+interface Step {
+  readonly rule: RuleInfo;
+  readonly check: RunnableRule['check'];
+  readonly when: RunnableRule['when'];
+  readonly needsIndex: boolean;
+}
+
+/** The rules for one sort of subject. */
+export class Selection {
+  private readonly stepsBySettings = new WeakMap<Settings, readonly Step[]>();
+
+  constructor(private readonly rules: readonly RunnableRule[]) {}
+
+  stepsFor(settings: Settings): readonly Step[] {
+    let steps = this.stepsBySettings.get(settings);
+    if (!steps) {
+      steps = this.rules.filter((rule) => isEnabled(rule, settings)).map((rule) => ({ rule, check: rule.check, when: rule.when, needsIndex: rule.needsIndex === true }));
+      this.stepsBySettings.set(settings, steps);
+    }
+    return steps;
+  }
+}
 
 /** Rules, sorted by what they run on. */
 export class RuleSet {
-  private readonly selections = new Map<string, readonly Rule[]>();
+  readonly forResource = this.selector((rule, kind: string) => rule.subject === 'resource' && fitsKind(rule, kind));
+  readonly forFragment = this.selector((rule, kind: string) => rule.subject === 'resource' && rule.acceptsFragments === true && fitsKind(rule, kind));
+  readonly forLiveObject = this.selector((rule, kind: string) => rule.subject === 'resource' && judgesLiveObjects(rule.id) && fitsKind(rule, kind));
+  readonly forDocument = this.selector((rule, role: DocumentRole) => rule.subject === 'document' && fitsRole(rule, role));
+  readonly forUnsoundDocument = this.selector((rule, role: DocumentRole) => rule.subject === 'document' && rule.acceptsUnsound === true && fitsRole(rule, role));
+  readonly forFile = this.selector((rule, kind: FileKind) => rule.subject === 'file' && rule.fileKinds.includes(kind));
 
   constructor(readonly rules: readonly Rule[]) {}
 
-  forResource(kind = '', isFragment = false): readonly ResourceRule[] {
-    if (isFragment) return this.select(`fragment ${kind}`, (rule) => rule.subject === 'resource' && rule.acceptsFragments === true && (rule.kinds?.includes(kind) ?? true));
-    return this.select(`resource ${kind}`, (rule) => rule.subject === 'resource' && (rule.kinds?.includes(kind) ?? true));
+  private selector<Key extends string>(applies: (rule: Rule, key: Key) => boolean): (key: Key) => Selection {
+    const selections = new Map<Key, Selection>();
+    return (key) => {
+      let selection = selections.get(key);
+      if (!selection) selections.set(key, (selection = new Selection(this.rules.filter((rule) => rule.subject !== 'engine').filter((rule) => applies(rule, key)))));
+      return selection;
+    };
   }
+}
 
-  forLiveObject(kind = ''): readonly ResourceRule[] {
-    return this.select(`live ${kind}`, (rule) => rule.subject === 'resource' && judgesLiveObjects(rule.id) && (rule.kinds?.includes(kind) ?? true));
-  }
+function fitsKind({ kinds }: { readonly kinds?: readonly string[] }, kind: string): boolean {
+  return kinds?.includes(kind) ?? true;
+}
 
-  forDocument(role: DocumentRole, sound: boolean): readonly DocumentRule[] {
-    return this.select(`document ${role} ${sound}`, (rule) => rule.subject === 'document' && (sound || rule.acceptsUnsound === true) && (rule.roles?.includes(role) ?? role !== 'other'));
-  }
-
-  forFile(kind: FileKind): readonly FileRule[] {
-    return this.select(`file ${kind}`, (rule) => rule.subject === 'file' && rule.fileKinds.includes(kind));
-  }
-
-  private select<Selected extends Rule>(key: string, applies: (rule: Rule) => boolean): readonly Selected[] {
-    let selection = this.selections.get(key);
-    if (!selection) this.selections.set(key, (selection = this.rules.filter(applies)));
-    return selection as readonly Selected[];
-  }
+function fitsRole({ roles }: { readonly roles?: readonly DocumentRole[] }, role: DocumentRole): boolean {
+  return roles?.includes(role) ?? role !== 'other';
 }
 
 export const ruleSet = defineInput('rules', new RuleSet(allRules));

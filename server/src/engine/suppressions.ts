@@ -15,7 +15,8 @@ import { fileRange, Source } from '../text/source';
 import { suppressionComment, suppressionsIn, type SuppressionReach } from '../text/suppression-comments';
 import { nodeAt } from '../text/tree';
 import { NOTHING, type Finding, type Outcome, type PlacedFix, type Report } from './finding';
-import { configuredLevel, isEnabled, runAs } from './rule-runner';
+import { runAs } from './rule-runner';
+import { configuredLevel, isEnabled } from './rule-set';
 
 /** Reports every suppression as unused. Which ones are used shows only when all reports in the file meet, in `unsilenced`. */
 export function suppressionsAsUnused(db: Database, file: string, text: string, rules: readonly RuleInfo[]): Outcome {

@@ -58,7 +58,7 @@ export class Workspace {
     this.members.add(path);
     this.unchecked.add(path);
     this.db.setIndexed(path, true);
-    this.db.watch(checkFile, path, () => this.unchecked.add(path));
+    if (this.db.isIncremental) this.db.watch(checkFile, path, () => this.unchecked.add(path));
   }
 
   /** Reads and parses a file ahead of the first look-up, which would otherwise do so for all files at once. */
@@ -155,7 +155,7 @@ export class Workspace {
 
   private check(path: string): void {
     this.unchecked.delete(path);
-    for (const file of this.store.replace(path, this.db.get(checkFile, path))) this.changed.add(file);
+    for (const file of this.store.replace(path, this.db.getOnce(checkFile, path))) this.changed.add(file);
   }
 
   private invalidateFile(path: string): void {

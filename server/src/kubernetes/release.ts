@@ -1,5 +1,6 @@
 import type { Settings } from '../project/settings';
 import { knownReleases } from '../schema/pack';
+import { rememberLast } from '../text/memo';
 import { compareVersions, minorVersion } from '../text/versions';
 
 /** The Kubernetes release that manifests are judged for. */
@@ -13,8 +14,12 @@ export interface TargetRelease {
 }
 
 export function targetRelease({ kubernetesVersion }: Settings): TargetRelease {
+  return releaseNamed(kubernetesVersion);
+}
+
+const releaseNamed = rememberLast((kubernetesVersion: string | undefined): TargetRelease => {
   const known = knownReleases();
   const chosen = kubernetesVersion === undefined ? undefined : minorVersion(kubernetesVersion);
   if (chosen !== undefined && known.includes(chosen)) return { version: chosen, isAssumed: false, chosen };
   return { version: chosen !== undefined && compareVersions(chosen, known[0]!) < 0 ? known[0]! : known.at(-1)!, isAssumed: true, chosen };
-}
+});

@@ -1,4 +1,3 @@
-import type { Database } from '../project/database';
 import { defineQuery, sameItems } from '../project/query';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
@@ -88,4 +87,11 @@ export function resourcesOf(document: YamlDocument): readonly Resource[] {
 }
 
 /** A file's objects as they are written. */
-export const writtenResources = defineQuery('written resources', (db: Database, path: string): readonly Resource[] => kubernetesDocuments(db, path).flatMap(resourcesOf), sameItems);
+export const writtenResources = defineQuery<string, readonly Resource[]>(
+  'written resources',
+  (db, path) => {
+    const documents = kubernetesDocuments(db, path);
+    return documents.length === 1 ? resourcesOf(documents[0]!) : documents.flatMap(resourcesOf);
+  },
+  sameItems,
+);

@@ -23,8 +23,14 @@ export class Cell {
   ) {}
 }
 
+interface Table {
+  readonly cells: Map<unknown, Cell>;
+  /** The same cell is usually asked for several times in a row. */
+  last: Cell | undefined;
+}
+
 export class CellGraph {
-  private readonly tables: Map<unknown, Cell>[] = [];
+  private readonly tables: (Table | undefined)[] = [];
   private readonly unread = new Set<Cell>();
   private running: Cell | undefined;
 
@@ -39,18 +45,19 @@ export class CellGraph {
   }
 
   cell(query: Query<unknown, unknown>, key: unknown): Cell {
-    const table = (this.tables[query.id] ??= new Map());
-    let cell = table.get(key);
-    if (!cell) table.set(key, (cell = new Cell(query, key)));
-    return cell;
+    const table = this.tables[query.id] ?? this.newTable(query.id);
+    if (table.last !== undefined && table.last.key === key) return table.last;
+    let cell = table.cells.get(key);
+    if (!cell) table.cells.set(key, (cell = new Cell(query, key)));
+    return (table.last = cell);
   }
 
   existing(query: Query<unknown, unknown>, key: unknown): Cell | undefined {
-    return this.tables[query.id]?.get(key);
+    return this.tables[query.id]?.cells.get(key);
   }
 
   keysOf(query: Query<unknown, unknown>): unknown[] {
-    return [...(this.tables[query.id]?.keys() ?? [])];
+    return [...(this.tables[query.id]?.cells.keys() ?? [])];
   }
 
   read(cell: Cell): unknown {
@@ -84,9 +91,16 @@ export class CellGraph {
     for (const cell of this.unread) {
       this.unread.delete(cell);
       if (cell.watcher || cell.readers?.size) continue;
-      this.tables[cell.query.id]!.delete(cell.key);
+      const table = this.tables[cell.query.id]!;
+      table.cells.delete(cell.key);
+      table.last = undefined;
       this.unlink(cell);
     }
+  }
+
+  private newTable(id: number): Table {
+    while (this.tables.length < id) this.tables.push(undefined);
+    return (this.tables[id] = { cells: new Map(), last: undefined });
   }
 
   private link(cell: Cell): void {

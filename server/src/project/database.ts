@@ -30,7 +30,7 @@ export class Database {
   constructor(
     /** For the queries in files.ts only: reading it directly records nothing. */
     readonly reader: FileReader,
-    private readonly isIncremental: boolean,
+    readonly isIncremental: boolean,
   ) {
     this.graph = new CellGraph((cell) => cell.query.compute(this, cell.key, cell.failed ? undefined : cell.value), isIncremental);
   }
@@ -38,6 +38,11 @@ export class Database {
   get<Key, Value>(query: Query<Key, Value>, key: Key): Value {
     if (!this.isSettled && !this.graph.isComputing) this.settle();
     return this.graph.read(this.graph.cell(query, key)) as Value;
+  }
+
+  /** For a result that only one caller wants, which a single run need not keep. */
+  getOnce<Key, Value>(query: Query<Key, Value>, key: Key): Value {
+    return this.isIncremental ? this.get(query, key) : query.compute(this, key, undefined);
   }
 
   read<Value>(input: Input<Value>): Value {

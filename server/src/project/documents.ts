@@ -16,8 +16,9 @@ const INI_FILE = /\.ini$|\/(hosts|inventory)$|\/inventor(y|ies)\/([^/]+\/)?[^/.]
 
 /** By name alone, to decide whether a file is worth reading. */
 export function kindByName(path: string): FileKind | undefined {
-  if (VARS_FILE.test(path)) return 'vars';
-  if (DATA_FILE.test(path)) return /^(package(-lock)?|[jt]sconfig.*|composer|pnpm-lock)\.(json|yaml)$/.test(baseName(path)) ? undefined : 'data';
+  if (path.includes('_vars/') && VARS_FILE.test(path)) return 'vars';
+  if (path.endsWith('.yaml')) return path.endsWith('/pnpm-lock.yaml') ? undefined : 'data';
+  if (DATA_FILE.test(path)) return /^(package(-lock)?|[jt]sconfig.*|composer)\.json$/.test(baseName(path)) ? undefined : 'data';
   if (path.endsWith('.ign')) return 'ignition';
   if (path.endsWith('.tpl')) return 'helm-template';
   return INI_FILE.test(path) ? 'ini' : undefined;
@@ -30,6 +31,7 @@ export function fileKind(db: Database, path: string): FileKind {
 
 /** The folder of the Helm chart whose `templates` hold this file. */
 export function chartOfTemplate(db: Database, path: string): string | undefined {
+  if (!path.includes('/templates/')) return undefined;
   for (let at = path.lastIndexOf('/templates/'); at > 0; at = path.lastIndexOf('/templates/', at - 1)) {
     if (entryIn(db, path.slice(0, at), 'Chart.yaml')) return path.slice(0, at);
   }

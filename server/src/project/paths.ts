@@ -1,11 +1,12 @@
 // Inside the engine a path is absolute and uses `/`, also on Windows (`c:/work/a.yaml`).
 import { posix } from 'node:path';
+import { rememberLast } from '../text/memo';
 
-/** The folder above; the top folder is its own. */
-export function folderOf(path: string): string {
+/** The folder above; the top folder is its own. Giving the same string again spares hashing it again. */
+export const folderOf = rememberLast((path: string): string => {
   const slash = path.lastIndexOf('/');
   return slash < 0 ? path : path.slice(0, slash) || '/';
-}
+});
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);

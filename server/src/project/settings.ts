@@ -2,7 +2,7 @@
 import { CONFIG_FILE_NAME, readConfig, type Config } from './config-file';
 import type { Database } from './database';
 import { CLUSTER_FOLDER, entryIn, rootOf, textOf, workspaceRoots } from './files';
-import { folderOf, isWithin, joinPath } from './paths';
+import { folderOf, joinPath } from './paths';
 import { defineInput, defineQuery, sameData, sameItems } from './query';
 import type { Settings } from './settings-model';
 
@@ -13,7 +13,8 @@ export const givenSettings = defineInput<Settings>('given settings', {});
 
 /** Live objects take the settings of the first root. */
 export function settingsFor(db: Database, file: string): Settings {
-  return db.get(settingsOfFile, isWithin(CLUSTER_FOLDER, file) ? joinPath(db.read(workspaceRoots)[0] ?? '/', CLUSTER_FOLDER) : file);
+  const path = file.startsWith(CLUSTER_FOLDER) ? joinPath(db.read(workspaceRoots)[0] ?? '/', CLUSTER_FOLDER) : file;
+  return db.get(configsOver, folderOf(path)).length === 0 ? db.read(givenSettings) : db.get(settingsOfFile, path);
 }
 
 /** An ignored file gets no finding, but others can still refer to what it defines. */
@@ -33,14 +34,21 @@ const configsOver = defineQuery<string, readonly Config[]>(
   sameItems,
 );
 
-const settingsOfFile = defineQuery<string, Settings>(
-  'settings of a file',
-  (db, file) => {
-    const configs = db.get(configsOver, folderOf(file));
-    const given = db.read(givenSettings);
-    if (configs.length === 0) return given;
-    const layers = configs.flatMap(({ settings, overrides }) => [settings, ...overrides.filter(({ covers }) => covers(file)).map((override) => override.settings)]);
-    return [...layers, given].reduce(overlay, {});
+/** Files of one folder under the same overrides share one result. */
+const settingsOfFile = defineQuery('settings of a file', (db, file: string) => {
+  const folder = folderOf(file);
+  const overrides = db.get(configsOver, folder).flatMap((config) => config.overrides);
+  return db.get(settingsUnder, `${overrides.map(({ covers }) => Number(covers(file))).join('')} ${folder}`);
+});
+
+/** The key has a digit for each override, which says whether it applies, and then the folder. */
+const settingsUnder = defineQuery<string, Settings>(
+  'settings under some overrides',
+  (db, key) => {
+    let position = 0;
+    const configs = db.get(configsOver, key.slice(key.indexOf(' ') + 1));
+    const layers = configs.flatMap(({ settings, overrides }) => [settings, ...overrides.filter(() => key[position++] === '1').map((override) => override.settings)]);
+    return [...layers, db.read(givenSettings)].reduce(overlay, {});
   },
   sameData,
 );

@@ -120,6 +120,8 @@ export interface DocumentRule extends RuleInfo {
 export interface FileRule extends RuleInfo {
   readonly subject: 'file';
   readonly fileKinds: readonly FileKind[];
+  /** A precondition. Rules that share the function are skipped together, at the cost of one call. */
+  when?(context: RuleContext): boolean;
   check(context: RuleContext): void;
 }
 

@@ -89,6 +89,8 @@ class LinkedSchema implements Schema {
   readonly listKeys: Schema['listKeys'];
   readonly patchStrategy: Schema['patchStrategy'];
   readonly mergeKey: Schema['mergeKey'];
+  private linkedFields: Schema['fields'] = undefined;
+  private fieldTable: Schema['fieldsByName'] = undefined;
 
   constructor(
     packed: PackedSchema,
@@ -111,7 +113,11 @@ class LinkedSchema implements Schema {
   }
 
   get fields(): Schema['fields'] {
-    return this.ownFields ? this.ownFields() : this.named?.fields;
+    return (this.linkedFields ??= this.ownFields ? this.ownFields() : this.named?.fields);
+  }
+
+  get fieldsByName(): ReadonlyMap<string, Schema> {
+    return (this.fieldTable ??= this.named?.fieldsByName ?? new Map(Object.entries(this.fields ?? {})));
   }
 }
 

@@ -23,10 +23,15 @@ export interface Schema extends Shape<Schema> {
   /** A built-in type's name, such as `core.v1.PodSpec`. */
   readonly name?: string;
   readonly description?: string;
+  /** `fields` again, where looking one up must be fast. */
+  readonly fieldsByName?: ReadonlyMap<string, Schema>;
 }
 
 /** Safe for any key that a user may write, `constructor` included. */
-export function fieldSchema({ fields }: Schema, name: string): Schema | undefined {
+export function fieldSchema(schema: Schema, name: string): Schema | undefined {
+  const { fieldsByName } = schema;
+  if (fieldsByName) return fieldsByName.get(name);
+  const { fields } = schema;
   return fields && Object.hasOwn(fields, name) ? fields[name] : undefined;
 }
 

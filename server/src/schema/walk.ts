@@ -19,13 +19,12 @@ export function sitesOf(root: Node, schema: Schema): Site[] {
 function visit(site: Site, sites: Site[]): void {
   sites.push(site);
   const { node, schema } = site;
-  if (node.kind === 'map' && schema.type === 'object') {
-    for (const field of node.fields) {
-      const member = memberSchema(schema, field.name);
-      if (member) visit({ node: field, schema: member, parent: site }, sites);
-    }
-  } else if (node.kind === 'list' && schema.items) {
-    for (const item of node.items) visit({ node: item, schema: schema.items, parent: site }, sites);
+  const { kind, children } = node;
+  if (kind === 'scalar' || (kind === 'map' && schema.type !== 'object')) return;
+  for (let i = 0; i < children.length; i++) {
+    const child = children[i]!;
+    const own = kind === 'map' ? memberSchema(schema, child.name!) : schema.items;
+    if (own) visit({ node: child, schema: own, parent: site }, sites);
   }
 }
 

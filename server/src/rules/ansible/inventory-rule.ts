@@ -26,6 +26,8 @@ const FILE_KINDS = ['ini', 'vars', 'data'] as const;
 
 export const inventoriesHere = ({ db, file }: RuleContext): readonly Inventory[] => inventoriesOf(db, file);
 
+export const isInInventory = (context: RuleContext): boolean => context.once(inventoriesHere).length > 0;
+
 /** Runs once for each inventory, however many files that has. */
 export function inventoryRule({ check, ...info }: RuleInfo & { check(context: InventoryContext): void }): FileRule {
   const foundByFile = defineQuery(info.id, (db, inventory: Inventory) => {
@@ -45,6 +47,7 @@ export function inventoryRule({ check, ...info }: RuleInfo & { check(context: In
   return fileRule({
     ...info,
     fileKinds: FILE_KINDS,
+    when: isInInventory,
     check(context) {
       for (const inventory of context.once(inventoriesHere)) {
         const { scope, sources } = inventory;
@@ -61,8 +64,9 @@ export function ansibleFileRule({ check, ...info }: RuleInfo & { check(context: 
   return fileRule({
     ...info,
     fileKinds: FILE_KINDS,
+    when: isInInventory,
     check(context) {
-      if (context.once(inventoriesHere).length > 0) for (const file of context.once(filesHere)) check(file);
+      for (const file of context.once(filesHere)) check(file);
     },
   });
 }

@@ -2,6 +2,7 @@
 import { editDistance } from '../../text/similar';
 
 const SEPARATORS = /[-_./:]/;
+const LOWER_CASE_BIT = 32;
 const SHORT_WORD = 3;
 const LONG_WORD = 10;
 
@@ -10,13 +11,19 @@ const LONG_WORD = 10;
  * Numbers and short words tell siblings apart (`db-1` and `db-2`, `db-ro` and `db-rw`), so a change in them is no typo.
  */
 export function isTypoOf(written: string, meant: string): boolean {
-  if (written === meant || Math.abs(written.length - meant.length) > 3) return false;
+  if (written === meant || Math.abs(written.length - meant.length) > 3 || !sharesAnEnd(written, meant)) return false;
   const [ours, theirs] = [written.toLowerCase().split(SEPARATORS), meant.toLowerCase().split(SEPARATORS)];
   if (ours.map(digitsOf).filter(Boolean).join() !== theirs.map(digitsOf).filter(Boolean).join()) return false;
   if (ours.join('') === theirs.join('')) return true;
   if (ours.length !== theirs.length) return false;
   const differing = ours.flatMap((word, index) => (word === theirs[index] ? [] : [[word, theirs[index]!] as const]));
   return differing.length === 1 && isSlip(...differing[0]!);
+}
+
+/** Nearly all pairs of names end here: slips seldom hit both ends at once. */
+function sharesAnEnd(a: string, b: string): boolean {
+  const isAlike = (ours: number, theirs: number) => (a.charCodeAt(ours) | LOWER_CASE_BIT) === (b.charCodeAt(theirs) | LOWER_CASE_BIT);
+  return isAlike(0, 0) || isAlike(a.length - 1, b.length - 1);
 }
 
 function digitsOf(word: string): string {

@@ -10,6 +10,7 @@ import { parseWithLibrary, pastLimit } from './reference';
 /** Parses a file. Documents of `previous` whose text is unchanged are moved to their new offset and kept. */
 export function parseYaml(file: string, text: string, dialect: Dialect, previous: readonly YamlDocument[] = []): YamlDocument[] {
   const starts = documentStarts(text);
+  if (starts.length === 1 && previous.length === 0) return [parseDocument(new Source(file, text, dialect))];
   const texts = starts.map((start, i) => text.slice(start, starts[i + 1]));
   const isKept = (document: YamlDocument | undefined, i: number) => document?.source.dialect === dialect && document.source.text === texts[i];
   const grown = texts.length - previous.length;
