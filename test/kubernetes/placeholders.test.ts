@@ -31,7 +31,7 @@ describe('placeholders', () => {
   const inContainers = [
     'args: ${ARGS}', 'args: [${A}, b, $C]', 'args: [{{ a }}, {{ b }}]', 'args:\n            - {{ a }}', 'ports: ${PORTS:=[]}', 'ports:\n            - ${PORT}',
     'ports: [{containerPort: ${PORT}, name: p-${NAME}}]', 'resources: {limits: {memory: ${SIZE}Mi}}', 'imagePullPolicy: $POLICY', 'workingDir: "{{ index .Dirs "a" }}"',
-    'workingDir: ${DIR:=a: b}',
+    'workingDir: ${DIR:=a: b}', 'resources:\n            limits:\n              ${GPU/#/example.test/gpu: 1}',
   ];
   for (const part of [...inPlaceOfValues.map((spec) => ({ spec })), ...inContainers.map((container) => ({ container }))]) {
     it(`leave ${JSON.stringify(Object.values(part)[0])} alone and the rest checked`, () => {

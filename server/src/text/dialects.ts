@@ -48,7 +48,7 @@ function readGoScalar({ text, style, traits }: Node): ScalarValue | typeof UNKNO
   return /^!!(int|float|bool|null)$/.test(tag) ? readGoPlain(text) : UNKNOWN;
 }
 
-const PLACEHOLDER = /\$\{[^}\n]+\}|\$[A-Za-z_]|\{\{|\{%|<%|<path:|^ENC\[/;
+const PLACEHOLDER = /\$\{[^}\n]|\$[A-Za-z_]|\{\{|\{%|<%|<path:|^ENC\[/;
 
 /** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}`, SOPS and Vault values first. */
 export const kubectlDialect: Dialect = {

@@ -29,7 +29,9 @@ describe('a finding in an overlay', () => {
   it('lands in a component', () =>
     expect(prod('components: [../extra]', { 'extra/kustomization.yaml': `${COMPONENT}patches: [{path: a.yaml}]\n`, 'extra/a.yaml': mergePatch('{paused: 1}') }), 'extra/a.yaml: 1 (prod)'));
   it('lands in the patch of a Flux object', () =>
-    expect({ ...BASE, 'flux.yaml': flux('  path: ./base\n  patches:\n    - target: {kind: Deployment}\n      patch: |\n        - {op: add, path: /spec/paused, value: 1}') }, 'flux.yaml: 1 (base as flux.yaml deploys it)'));
+    expect({ ...BASE, 'flux.yaml': flux('  path: ./base\n  patches:\n    - target: {kind: Deployment}\n      patch: |\n        - {op: add, path: /spec/paused, value: 1}') }, 'flux.yaml: 1 (base)'));
+  it('names the Flux object, when several deploy one folder', () =>
+    expect({ ...BASE, 'base/web.yaml': `${DEPLOYMENT}  paused: 1\n`, 'a.yaml': flux('  path: ./base'), 'b/b.yaml': flux('  path: ./base\n  targetNamespace: b') }, 'base/web.yaml: 1 (base, base via b/b.yaml)'));
 
   it('lands in files that were never added, as ignored ones are not', () => {
     const workspace = workspaceOf(prod('', { 'base/kustomization.yaml': 'resources: [web.yaml]\nnamspace: a\nreplicas: [{name: x}]', 'base/web.yaml': `${DEPLOYMENT}  paused: 1\n` }));
@@ -63,6 +65,8 @@ describe('a patch or an incomplete base', () => {
     expect({ 'apps/web/web.yaml': DEPLOYMENT.replace(/ {2}selector:\n.*\n/, ''), 'flux.yaml': flux(`  path: ./apps\n${patch}`) });
   });
   it('is not judged as a whole while it is switched off', () => expect(prod('# patches: [{path: more.yaml}]', { 'prod/more.yaml': partial })));
+  it('is not judged as a whole while it is a resource that is switched off', () =>
+    expect(prod('# bases: [more.yaml]', { 'prod/more.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: more}\n' })));
   it('is not judged as a whole when only its name tells', () => expect({ 'patches/web.yaml': partial, 'web_patch.yaml': partial }));
   it('is judged as a whole when nothing tells', () => assert.ok(loudIn(workspaceOf({ 'dispatcher.yaml': partial })).includes('dispatcher.yaml: spec ()')));
   it('is checked field by field when its target is remote', () =>

@@ -1,7 +1,7 @@
 // What a manifest is to Kustomize: part of a build, a fragment such as a patch that is switched off, or nothing.
 import type { Database } from '../../project/database';
 import { foldersUpToRoot, indexIsComplete, textOf } from '../../project/files';
-import { folderOf } from '../../project/paths';
+import { folderOf, relativePath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { Resource, writtenResources } from '../resource';
@@ -25,7 +25,9 @@ export function standingOf(db: Database, file: string): Standing {
   if (isUsed(db, file)) return 'built';
   if (NAMED_AS_PATCH.test(file.slice(db.get(rootLength, folderOf(file)))) || textOf(db, file)?.includes('$patch:')) return 'fragment';
   const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
-  return isClose && db.get(writtenResources, file).some((resource) => looksLikePatch(db, resource, above)) ? 'fragment' : 'loose';
+  if (!isClose) return 'loose';
+  const isCommentedOut = textOf(db, above)?.includes(relativePath(folderOf(above), file));
+  return isCommentedOut || db.get(writtenResources, file).some((resource) => looksLikePatch(db, resource, above)) ? 'fragment' : 'loose';
 }
 
 const rootLength = defineQuery('length of the root', (db, folder: string) => foldersUpToRoot(db, `${folder}/_`).at(-1)?.length ?? 0);

@@ -54,7 +54,7 @@ export const nameOfDeployment = defineQuery('name of a deployment', (db, id: Dep
   const [home = '', fluxFile] = id.split('\n');
   const shown = (path: string) => relativePath(rootOf(db, home), path);
   const folder = shown(db.get(planOfDeployment, id)?.folder ?? folderOf(home)) || shown(home);
-  return fluxFile === undefined ? folder : `${folder} as ${shown(fluxFile)} deploys it`;
+  return fluxFile === undefined || deploymentsAt(db, home).length === 1 ? folder : `${folder} via ${shown(fluxFile)}`;
 });
 
 export function isUsed(db: Database, file: string): boolean {

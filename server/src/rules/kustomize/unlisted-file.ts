@@ -1,7 +1,6 @@
 import { kustomizationIn, planOf } from '../../kubernetes/kustomize/kustomization';
 import { standingOf } from '../../kubernetes/kustomize/standing';
 import { writtenResources } from '../../kubernetes/resource';
-import { textOf } from '../../project/files';
 import { baseName, folderOf } from '../../project/paths';
 import { addField, addItem } from '../../text/edits';
 import { quote } from '../../text/wording';
@@ -30,7 +29,7 @@ export const unlistedFile = fileRule({
     const [first] = kustomization === undefined ? [] : db.get(writtenResources, file);
     if (!first || standingOf(db, file) !== 'loose') return;
     const [plan, name] = [db.get(planOf, kustomization!), baseName(file)];
-    if (!plan || plan.isRough || textOf(db, plan.file)?.includes(name)) return;
+    if (!plan || plan.isRough) return;
     const resources = plan.root.field('resources');
     report(first.location, `No kustomization lists ${quote(name)}, so Kustomize does not deploy it.`, {
       related: [{ at: resources ?? plan.root, message: 'The kustomization of this folder' }],
