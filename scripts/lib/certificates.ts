@@ -40,6 +40,7 @@ interface Made {
   readonly keys: Keys;
 }
 
+type KeyTexts = Readonly<Record<'pkcs8' | 'traditional' | 'public', string>>;
 type Bytes = Buffer | string | readonly number[];
 
 const DAY = 86_400_000;
@@ -56,6 +57,7 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   ed25519: '1.3.101.112',
   ed448: '1.3.101.113',
 };
+const keyTexts = new WeakMap<Keys, KeyTexts>();
 
 /** PEM text by name: NAME.crt, NAME.key and NAME.pub. */
 export function makeCertificates(table: Readonly<Record<string, CertificateSpec>>, now = Date.now()): Record<string, string> {
@@ -64,11 +66,10 @@ export function makeCertificates(table: Readonly<Record<string, CertificateSpec>
   for (const [name, spec] of Object.entries(table)) {
     const keys = spec.keyOf ? made[spec.keyOf]!.keys : makeKeys(spec.key);
     made[name] = { spec, keys };
-    const traditional = ({ rsa: 'pkcs1', ec: 'sec1' } as const)[keys.privateKey.asymmetricKeyType as string];
     const lines = certificate(made[name], made[spec.issuer ?? name]!, now).toString('base64').replace(/.{1,64}/g, '$&\n');
     pem[`${name}.crt`] = `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`;
-    pem[`${name}.key`] = keys.privateKey.export({ type: spec.pkcs8 ? 'pkcs8' : (traditional ?? 'pkcs8'), format: 'pem' }).toString();
-    pem[`${name}.pub`] = keys.publicKey.export({ type: 'spki', format: 'pem' }).toString();
+    pem[`${name}.key`] = exportsOf(keys)[spec.pkcs8 ? 'pkcs8' : 'traditional'];
+    pem[`${name}.pub`] = exportsOf(keys).public;
   }
   return pem;
 }
@@ -150,8 +151,21 @@ function time(milliseconds: number): Buffer {
   return date.getUTCFullYear() < 2050 ? der(0x17, digits.slice(2)) : der(0x18, digits);
 }
 
-function publicKeyInfo({ publicKey }: Keys): Buffer {
-  return publicKey.export({ type: 'spki', format: 'der' });
+function publicKeyInfo(keys: Keys): Buffer {
+  return Buffer.from(exportsOf(keys).public.replace(/-----.*-----/g, ''), 'base64');
+}
+
+/** OpenSSL is slow to export a key, and thousands of chains share a few. */
+function exportsOf(keys: Keys): KeyTexts {
+  const { privateKey, publicKey } = keys;
+  const privateAs = (type: 'pkcs1' | 'sec1' | 'pkcs8' = 'pkcs8') => privateKey.export({ type, format: 'pem' }).toString();
+  const texts = keyTexts.get(keys) ?? {
+    pkcs8: privateAs('pkcs8'),
+    traditional: privateAs(({ rsa: 'pkcs1', ec: 'sec1' } as const)[privateKey.asymmetricKeyType as string]),
+    public: publicKey.export({ type: 'spki', format: 'pem' }).toString(),
+  };
+  keyTexts.set(keys, texts);
+  return texts;
 }
 
 function oid(text: string): Buffer {

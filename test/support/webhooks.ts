@@ -101,3 +101,10 @@ export const issuer = (spec) => lines('apiVersion: cert-manager.io/v1', 'kind: I
 export function sharing(table, cases) {
   return Object.fromEntries(Object.entries<object>(cases).map(([title, testCase]) => [title, { certificates: table, ...testCase }]));
 }
+
+export const configMap = (...data) => lines('apiVersion: v1', 'kind: ConfigMap', 'metadata: { name: trust }', 'data:', indented(2, data));
+
+export function route(...tls) {
+  const spec = [`host: ${HOST}`, 'to: { kind: Service, name: policy }', 'tls:'];
+  return lines('apiVersion: route.openshift.io/v1', 'kind: Route', 'metadata: { name: policy }', 'spec:', indented(2, spec), indented(4, ['termination: edge', ...tls]));
+}

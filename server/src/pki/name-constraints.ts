@@ -5,11 +5,17 @@ import { canonicalIp, type GeneralName, type NameConstraints } from './general-n
 export function forbiddenName({ permitted, excluded }: NameConstraints, names: readonly GeneralName[]): GeneralName | undefined {
   return names.find((name) => {
     const [allowed, barred] = [permitted.filter(({ type }) => type === name.type), excluded.filter(({ type }) => type === name.type)];
+    if (isMalformed(name)) return true;
     if (name.type === 'other' || allowed.length + barred.length === 0) return false;
     if (name.type === 'uri' && domainOf(name) === undefined) return true;
     const isBarred = barred.some((constraint) => fallsUnder(name, constraint) || wildcardReaches(name, constraint));
     return isBarred || (allowed.length > 0 && !allowed.some((constraint) => fallsUnder(name, constraint)));
   });
+}
+
+/** A DNS name with an empty label or a space. Below a CA with any constraints at all, it fails the chain. */
+export function isMalformed({ type, text }: GeneralName): boolean {
+  return type === 'dns' && /^\.|\.\.|\.$|[^!-~]/.test(text);
 }
 
 function fallsUnder(name: GeneralName, constraint: GeneralName): boolean {

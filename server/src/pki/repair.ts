@@ -52,7 +52,11 @@ export function isMisencodedPem(written: string): boolean {
 }
 
 function repairText(text: string, encodingsLeft: number): Repair | undefined {
-  if (text.includes(BEGIN)) return repairLayout(text);
+  if (text.includes(BEGIN)) {
+    // Mending one block can lay open another that was mangled in two ways.
+    const repair = repairLayout(text);
+    return repair && { ...repair, pem: repairLayout(repair.pem)?.pem ?? repair.pem };
+  }
   const armoured = armour(text);
   if (armoured !== undefined) return { mangling: 'bare-der', pem: armoured };
   const inner = encodingsLeft > 0 && text.length >= SHORTEST_DER ? decodeSloppyBase64(text)?.toString('latin1') : undefined;
@@ -76,7 +80,8 @@ function repairLayout(text: string): Repair | undefined {
     const [whole, label = '', body = ''] = match;
     const bytes = soundStarts.has(match.index) ? undefined : decodeSloppyBase64(body.replace(ESCAPED_LINE_BREAK, ''));
     const der = bytes && firstElement(bytes);
-    if (der?.tag !== SEQUENCE || der.whole.length < SHORTEST_DER) continue;
+    // OpenSSL's trust settings follow the certificate, and are all that may be dropped.
+    if (der?.tag !== SEQUENCE || der.whole.length < SHORTEST_DER || (der.whole.length !== bytes?.length && !FOREIGN_LABEL.test(label))) continue;
     const end = match.index + whole.length;
     mangling ??= manglingOf(text.slice(Math.max(0, match.index - 5), match.index), label, body, text.slice(end, end + 5));
     pem += asLines(text.slice(copied, match.index), copied > 0) + writePem(FOREIGN_LABEL.test(label) ? 'CERTIFICATE' : label, der.whole);

@@ -2,8 +2,9 @@
 import { listed, quote } from '../text/wording';
 import type { Certificate } from './certificate';
 import { dayOf } from './dates';
-import { canonicalIp } from './general-names';
+import { canonicalIp, type GeneralName } from './general-names';
 import { namesOf, reliesOnCommonName } from './hostnames';
+import { isMalformed } from './name-constraints';
 import { checkSignature, fitsScheme, insecureHashOf } from './signature';
 
 export type Usage = 'serverAuth' | 'clientAuth';
@@ -14,7 +15,7 @@ export type Failure = { readonly certificate: Certificate } & (
   | { readonly kind: 'wrong-name'; readonly host: string }
   | { readonly kind: 'wrong-usage'; readonly usage: Usage }
   | { readonly kind: 'other-key' | 'signer-not-ca' | 'old-intermediate' | 'path-too-long'; readonly signer: Certificate }
-  | { readonly kind: 'forbidden-name'; readonly signer: Certificate; readonly name: string }
+  | { readonly kind: 'forbidden-name'; readonly signer: Certificate; readonly name: GeneralName }
 );
 
 export type Verdict =
@@ -63,14 +64,13 @@ export function goPhrasesOf(failure: Failure): string[] {
     case 'path-too-long':
       return ['too many intermediates for path length constraint'];
     case 'forbidden-name':
-      return ['not authorized to sign for this name'];
+      return [isMalformed(failure.name) ? 'cannot parse dnsName' : 'not authorized to sign for this name'];
   }
 }
 
 function causeOf(failure: Failure, bundle: string): string {
   const { certificate } = failure;
   const { label, issuerLabel } = certificate;
-  const otherKey = `the CA ${issuerLabel} has the right name but another key than the one that signed ${label}`;
   switch (failure.kind) {
     case 'expired':
       return `${label} expired on ${dayOf(certificate.notAfter)}`;
@@ -89,7 +89,7 @@ function causeOf(failure: Failure, bundle: string): string {
     case 'insecure-signature':
       return `${label} is signed with ${insecureHashOf(certificate)}, which Go refuses`;
     case 'other-key':
-      return otherKey;
+      return `the CA ${issuerLabel} has the right name but another key than the one that signed ${label}`;
     case 'signer-not-ca':
       if (checkSignature(certificate, failure.signer) === 'bad') return `the certificate ${issuerLabel} has the right name but another key, and is no CA`;
       return `${label} is signed by ${issuerLabel}, ${failure.signer.isCa ? 'whose key usage lacks certSign' : 'which is no CA'}`;
@@ -98,7 +98,7 @@ function causeOf(failure: Failure, bundle: string): string {
     case 'path-too-long':
       return `${issuerLabel} has a path length of ${failure.signer.pathLength}, and the chain has more intermediates below it`;
     case 'forbidden-name':
-      return `the name constraints of ${failure.signer.label} do not allow ${quote(failure.name)}`;
+      return `the name constraints of ${failure.signer.label} do not allow ${quote(failure.name.text)}`;
   }
 }
 

@@ -105,7 +105,7 @@ class PathSearch {
     const isTooMuch = names.length * (constraints.permitted.length + constraints.excluded.length) > PKI_LIMITS.nameComparisons;
     if (isTooMuch) this.doubt = `name constraints need more than ${PKI_LIMITS.nameComparisons} comparisons`;
     const name = isTooMuch ? names[0] : forbiddenName(constraints, names);
-    return name && { kind: 'forbidden-name', certificate: path.at(-1)!, signer, name: name.text };
+    return name && { kind: 'forbidden-name', certificate: path.at(-1)!, signer, name };
   }
 }
 
