@@ -14,6 +14,8 @@ const KEY_MATERIAL = [
   /-----BEGIN [A-Z\d ]*PRIVATE KEY-----[^]*?(-----END [A-Z\d ]*PRIVATE KEY-----|$)/g,
   // "PRIVATE KEY" in base64, at each of its three alignments, and then encoded twice.
   /(?<![\w+/])[A-Za-z\d+/]*?(UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW|TFMwdExTMUNSVWRKVGlC(?!RFJW))[A-Za-z\d+/=]*(\s+[A-Za-z\d+/=]{20,})*/g,
+  // The base64 of a private key in DER: SEC1, PKCS#8 and PKCS#1.
+  /(?<![\w+/])M(HcCAQEEI|I[GH].AgEBB|IG.AgEAMB|C4CAQAwBQ|II..[AQgw]IBA(DAN|AK))[A-Za-z\d+/=]{30,}(\s+[A-Za-z\d+/=]{20,})*/g,
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
   /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]+(?=@)/g,
 ];
@@ -30,6 +32,7 @@ export function isSecret(node: Node): boolean {
   if (node.traits?.aliasOf && isSecret(node.traits.aliasOf)) return true;
   const name = node.name === 'value' ? node.parent?.get('name')?.text : node.name;
   if (node.type !== 'boolean' && name !== undefined && SECRET_NAME.test(name)) return true;
+  if (name === 'key' && node.parent?.name === 'tls') return true;
   if (isInlinePatch(node) && PATCHES_SECRET.test(node.text)) return true;
   let root = node;
   for (let above = node.parent; above; root = above, above = above.parent) {
