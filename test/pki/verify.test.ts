@@ -17,7 +17,7 @@ function verdictOf(table, chain, bundle) {
 
 describe('the verifier', () => {
   // What differs in the root, the intermediate and the leaf; and Go's verdict.
-  const situations = [
+  const situations: [string, object, object, object, string][] = [
     ['nothing', {}, {}, {}, 'trusted'],
     ['an issuer in other letter case', {}, {}, { issuerName: 'CN=MID' }, 'unknown-authority'],
     ['a wrong authority key id', {}, {}, { wrongKeyId: true }, 'trusted'],

@@ -59,7 +59,7 @@ describe("Go's own libraries", () => {
   it('load the same key pairs', () => {
     const kinds = chains.map(({ chain, key }) => judgePair(new Pem(chain), new Pem(key)).kind);
     assert.deepEqual(kinds.flatMap((kind, index) => (PAIR_ERRORS[kind]?.test(answers[index].pair) ? [] : [`${kind}, but Go says "${answers[index].pair}"`])), []);
-    assert.deepEqual([...new Set(kinds)].sort(), Object.keys(PAIR_ERRORS).sort());
+    assert.deepEqual(new Set(kinds), new Set(Object.keys(PAIR_ERRORS)));
   });
 
   it(`find the same blocks in ${TEXTS} mangled PEM texts`, () => {

@@ -31,3 +31,8 @@ export function mayRequestHost(certificate: Resource, host: string): boolean {
   const address = canonicalIp(host);
   return requestedNames(certificate)?.some((name) => (address === undefined ? nameCovers(name, host) : canonicalIp(name) === address)) ?? true;
 }
+
+export function mayBeCa({ root }: Resource): boolean {
+  const flag = root.at('spec', 'isCA');
+  return flag !== undefined && flag.boolean !== false;
+}

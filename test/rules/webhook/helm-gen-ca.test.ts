@@ -38,5 +38,6 @@ testRule(helmGenCa, {
   'accepts a checksum that restarts the pods': chart({ 'hook.yaml': generate() + secret() + hook(), 'pods.yaml': checksumOf('hook.yaml') }),
   'accepts pods that restart on every release': chart({ 'hook.yaml': generate() + secret() + hook(), 'pods.yaml': deployment('roll: {{ randAlphaNum 5 | quote }}') }),
   'accepts a certificate that no caBundle depends on': chart({ 'secret.yaml': generate() + secret() }),
+  'ignores a helper that nothing includes': chart({ '_certs.tpl': helper(generate(), '{{- $_ := set .Values "tls" $leaf }}'), 'hook.yaml': hook('.Values.ca') }),
   'ignores comments and strings': chart({ 'hook.yaml': `{{/* once genCA }} was {{ genCA }} here */}}\n# genCA\n{{ print "genCA" }}\n${hook('.Values.ca')}` }),
 });

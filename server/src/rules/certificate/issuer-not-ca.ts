@@ -1,4 +1,4 @@
-import { CERT_MANAGER, certificatesBehind } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER, certificatesBehind, mayBeCa } from '../../kubernetes/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
 import { secretField, secretFields } from '../../kubernetes/secret-fields';
 import { certificatesIn } from '../../pki/value';
@@ -42,7 +42,7 @@ export const issuerNotCa = resourceRule({
     }
     const requests = certificatesBehind(match);
     const spec = requests[0]?.root.get('spec');
-    if (!spec || !requests.every(({ root }) => (root.at('spec', 'isCA')?.text ?? 'false') === 'false')) return;
+    if (!spec || requests.some(mayBeCa)) return;
     const flag = spec.field('isCA');
     report(node, `${requests[0]!.label} makes this Secret without isCA: true, so the ${resource.kind} cannot sign with it ("certificate is not a CA").`, {
       uncertain,

@@ -63,6 +63,7 @@ export const helmGenCa = fileRule({
 
 function faultOf(generator: Action, name: string, all: readonly Action[]): { message: string; related?: Related[] } | undefined {
   const sites = sitesOf(generator, all);
+  if (sites.length === 0) return undefined;
   const involved = withIncluded(all.filter((action) => [generator, ...sites].some((other) => isSameTemplate(action, other))), all);
   const isRemembered = involved.some(({ code }) => REMEMBERS.test(code));
   if (!(isRemembered ? all : involved).some(({ source }) => source.text.includes('caBundle'))) return undefined;

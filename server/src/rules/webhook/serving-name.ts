@@ -1,4 +1,4 @@
-import { CERT_MANAGER, INJECT_FROM, mayRequestHost } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER, INJECT_FROM, mayBeCa, mayRequestHost } from '../../kubernetes/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
 import type { Certificate } from '../../pki/certificate';
@@ -7,7 +7,7 @@ import { describeFailure } from '../../pki/verdict';
 import { maySign } from '../../pki/verify';
 import { reportUnrequestedHost } from '../certificate/requested-hosts';
 import { resourceRule, type ResourceContext } from '../rule';
-import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
+import { callsOf, faultOfAll, servedPlaces } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
 export const servingName = resourceRule({
@@ -37,7 +37,7 @@ export const servingName = resourceRule({
       }
       if (call.served.length > 0) continue;
 
-      const requests = call.requested.length > 0 ? call.requested : injectedCertificates(context, call);
+      const requests = call.requested.length > 0 || !call.service ? call.requested : injectedCertificates(context, host);
       if (requests[0] && !requests.some((request) => mayRequestHost(request, host))) reportUnrequestedHost(context, node, host, requests[0], call.isUncertain);
       // A bundle without a CA verifies only the very certificates that it holds.
       const [pinned] = call.anchors;
@@ -49,10 +49,11 @@ export const servingName = resourceRule({
 });
 
 /** With the pods out of view, the Certificate that gives the CA is taken to be the served one, unless it is a CA itself. */
-function injectedCertificates({ resource, scope }: ResourceContext, { service }: Call): readonly Resource[] {
+function injectedCertificates({ resource, scope }: ResourceContext, host: string): readonly Resource[] {
   const [namespace, name] = resource.annotation(INJECT_FROM)?.string?.split('/') ?? [];
-  if (!name || !service || scope.isLive) return [];
+  if (!name || scope.isLive) return [];
   const { resources } = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace });
-  const hasRival = () => scope.ofKind('Certificate', (other) => other.group === CERT_MANAGER && mayRequestHost(other, `${service.name}.${service.namespace}.svc`)).resources.length > 0;
-  return resources.some(({ root }) => (root.at('spec', 'isCA')?.text ?? 'false') !== 'false') || hasRival() ? [] : resources;
+  const mayServe = (other: Resource) => other.group === CERT_MANAGER && mayRequestHost(other, host);
+  if (resources.length === 0 || resources.some(mayServe)) return resources;
+  return resources.some(mayBeCa) || scope.ofKind('Certificate', mayServe).resources.length > 0 ? [] : resources;
 }
