@@ -12,6 +12,8 @@ import { podSecurityRules } from './pod-security';
 import { kubesprayRules } from './kubespray';
 import { kustomizeRules } from './kustomize';
 import { referenceRules } from './reference';
+import { celRules } from './cel';
+import { customRules } from './custom';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
 import { versionRules } from './version';
@@ -23,6 +25,8 @@ export const allRules: readonly Rule[] = [
   ...schemaRules,
   ...apiRules,
   ...versionRules,
+  ...customRules,
+  ...celRules,
   ...kubeadmRules,
   ...kustomizeRules,
   ...helmRules,

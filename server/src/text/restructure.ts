@@ -1,7 +1,7 @@
 // Regroups the fields of a map, as when an API version renames and nests them.
-import { renameKey, replaceValue, type Edits } from './edits';
+import { renameKey, type Edits } from './edits';
 import { columnOf, lineEnd } from './lines';
-import { renderBlock, renderString, shiftLines, type Data } from './render';
+import { renderBlock, renderFlow, renderString, shiftLines, type Data } from './render';
 import type { Field, Node } from './tree';
 
 export interface Restructuring {
@@ -29,11 +29,11 @@ export function restructure(map: Node, { moves, additions = {} }: Restructuring)
   const [first, last] = [map.fields[0], map.fields.at(-1)];
   const isWrittenHere = map.fields.every((field) => field.parent === map && field.keyStart >= map.start && field.end <= map.end);
   if (!first || !last || !isWrittenHere || placed.includes(false) || map.traits?.derived) return undefined;
-  if (map.style === 'flow' || top.size === 0) return replaceValue(map, dataOf(top));
-  const { text } = map.source;
+  const { text, dialect } = map.source;
+  const rewrite = (start: number, end: number, written: string) => renameKey(first, first.name)?.map((edit) => ({ ...edit, start, end, text: written }));
+  if (map.style === 'flow' || top.size === 0) return rewrite(map.start, map.end, renderFlow(dataOf(top), dialect, text[first.keyStart] === '"'));
   if (text.slice(map.start, first.keyStart).includes('<<') || last.end < map.end) return undefined;
-  const regrouped = render(top, columnOf(text, first.keyStart), map);
-  return renameKey(first, first.name)?.map((edit) => ({ ...edit, end: lineEnd(text, last.end), text: regrouped }));
+  return rewrite(first.keyStart, lineEnd(text, last.end), render(top, columnOf(text, first.keyStart), map));
 }
 
 /** False if something else is there already. */

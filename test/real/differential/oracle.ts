@@ -7,7 +7,7 @@ const CLUSTER_STATE = /not in the valid range|already allocated|failed to alloca
 const MENDED_BY_ADMISSION = /serviceAccountName is not set/;
 
 /** Gives { verdict, message } for each object: `accepted`, `refused`, or `undecided` when admission or the cluster's state had a say. */
-export async function verdictsOn(server, objects) {
+export async function verdictsOn(server, objects, customKinds = new Map<string, { plural: string; namespaced: boolean }>()) {
   const namespaces = new Map();
   const createNamespace = (name) => {
     if (!namespaces.has(name)) namespaces.set(name, server.call('POST', '/api/v1/namespaces', JSON.stringify({ metadata: { name } })));
@@ -15,7 +15,7 @@ export async function verdictsOn(server, objects) {
   };
 
   async function verdictOn(object) {
-    const { plural, namespaced } = builtInKind(object.apiVersion, object.kind)!;
+    const { plural, namespaced } = customKinds.get(object.kind) ?? builtInKind(object.apiVersion, object.kind)!;
     const { namespace: written, name, generateName } = object.metadata ?? {};
     const namespace = (typeof written === 'string' && written) || 'default';
     if (namespaced && (await createNamespace(namespace)).status === 422) return { verdict: 'refused', message: 'no namespace can have this name' };

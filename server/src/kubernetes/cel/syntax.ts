@@ -78,7 +78,7 @@ function respell(tokens: readonly Token[]): string {
     if (text === '?' && previous === '.') return '';
     return text === '?' && /^[[{,]$/.test(previous) ? 'Q ? 0 :' : text;
   });
-  return words.map((word, index) => (/^[-!]$/.test(word) && !/^[\w)\]}"']/.test(words[index - 1]?.at(-1) ?? '') ? word : `${word} `)).join('');
+  return words.map((word) => (word === 'in' || word === '/' ? ` ${word} ` : word)).join('');
 }
 
 function convert({ exprKind: node }: LibraryExpr): Expression {

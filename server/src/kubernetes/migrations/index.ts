@@ -2,6 +2,7 @@
 import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../text/edits';
 import type { Resource } from '../resource';
 import { migrateAutoscaler } from './autoscaler';
+import { migrateDefinition } from './definition';
 import { byHand, UNCHANGED, type Migration, type Migrator } from './migration';
 import { migrateEndpointSlice, migrateIngress } from './networking';
 import { migrateWebhooks } from './webhooks';
@@ -17,6 +18,7 @@ const migrateDevices: Migrator = ({ apiVersion }) => (apiVersion?.endsWith('/v1b
 /** Kinds that are not here have the same fields in both versions. */
 const MIGRATORS: Readonly<Record<string, Migrator>> = {
   CertificateSigningRequest: requiring('spec.signerName', 'spec.usages'),
+  CustomResourceDefinition: migrateDefinition,
   DaemonSet: migrateWorkload,
   Deployment: migrateWorkload,
   EndpointSlice: migrateEndpointSlice,

@@ -90,7 +90,7 @@ export function fitsType(node: Node, { type, format }: Schema): boolean {
   }
 }
 
-function fixFor(node: Node, { type, items }: Schema): Fix | undefined {
+export function fixFor(node: Node, { type, items }: Schema): Fix | undefined {
   if (node.traits?.aliasOf || node.traits?.tag || node.traits?.derived) return undefined;
   if (type === 'string' && node.kind === 'scalar') return safeFix('Put the value in quotes', quoteScalar(node));
   if (type === 'array' && items && items.type !== 'object' && fitsType(node, items)) return unsafeFix('Make it a list of one item', replaceValue(node, [node]));

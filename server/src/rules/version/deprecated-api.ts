@@ -15,7 +15,7 @@ export const deprecatedApi = resourceRule({
         apiVersion: «flowcontrol.apiserver.k8s.io/v1beta3»
         kind: PriorityLevelConfiguration
         metadata:
-          name: health-checks
+          name: exempt
         spec:
           type: Exempt`,
     },

@@ -11,7 +11,7 @@ import {
 const REVIEW_VERSIONS = ['v1', 'v1beta1'];
 const CEL_WORDS = 'true false null in as break const continue else for function if import let loop package namespace return var void while';
 
-const knowsAReviewVersion: Constraint = (site, judge) => {
+export const knowsAReviewVersion: Constraint = (site, judge) => {
   const { items, holdsUnknown } = site.node;
   if (items.length === 0 || holdsUnknown || items.some(({ text }) => REVIEW_VERSIONS.includes(text))) return;
   judge.refuse('choice', site, `${nameOf(site)} must include at least one of v1 and v1beta1`);
@@ -30,6 +30,9 @@ const servicePath = must(
   (path) => path === '/' || (path.startsWith('/') && path.slice(1).replace(/\/$/, '').split('/').every((segment) => !forms.dnsSubdomain.fault(segment))),
   (path) => `/${path}`,
 );
+
+export const clientConfig: Spec = [exactlyOne('service', 'url'), { url: [filled, webhookUrl] }];
+export const serviceReference: Spec = { port: portNumber, path: servicePath };
 
 /** The server finds an item that a wildcard covers only if the wildcard comes first, but for `*`, which it looks for last. */
 const wildcardsDoNotOverlap: Constraint = (list, judge) => {
@@ -82,8 +85,8 @@ export const admissionTypes: TypeTable = {
   ...alike(['admissionregistration.v1.ValidatingWebhookConfiguration', 'admissionregistration.v1.MutatingWebhookConfiguration'], { webhooks: uniqueBy('name') }),
   'admissionregistration.v1.ValidatingWebhook': webhook,
   'admissionregistration.v1.MutatingWebhook': webhook,
-  'admissionregistration.v1.WebhookClientConfig': [exactlyOne('service', 'url'), { url: [filled, webhookUrl] }],
-  'admissionregistration.v1.ServiceReference': { port: portNumber, path: servicePath },
+  'admissionregistration.v1.WebhookClientConfig': clientConfig,
+  'admissionregistration.v1.ServiceReference': serviceReference,
   'admissionregistration.v1.RuleWithOperations': rule,
   'admissionregistration.v1.NamedRuleWithOperations': [rule, { resourceNames: [unique, each(pathSegment)] }],
   'admissionregistration.v1.MatchCondition': { name: qualifiedName, expression: notBlank },

@@ -100,6 +100,4 @@ export const clusterTypes: TypeTable = {
     alike(['deprecatedCount', 'deprecatedFirstTimestamp', 'deprecatedLastTimestamp'], unlessZero(forbidden)),
     liesBeside('regarding', () => true),
   ],
-  // Its spec has rules of its own.
-  'apiextensions.v1.CustomResourceDefinition': { spec: ignored },
 };

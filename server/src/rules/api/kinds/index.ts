@@ -4,6 +4,7 @@ import { autoscalingTypes } from './autoscaling';
 import { clusterTypes } from './cluster';
 import { configurationTypes } from './configuration';
 import { containerTypes } from './container';
+import { definitionTypes } from './definitions';
 import { deviceTypes } from './devices';
 import { environmentTypes } from './environment';
 import { flowControlTypes } from './flow-control';
@@ -28,5 +29,5 @@ export const typeTables: readonly TypeTable[] = [
   metadataTypes, selectorTypes,
   podTypes, containerTypes, environmentTypes, resourceTypes, securityTypes, schedulingTypes, volumeTypes, volumeSourceTypes,
   workloadTypes, jobTypes, autoscalingTypes, serviceTypes, networkingTypes, configurationTypes, storageTypes, quotaTypes,
-  rbacTypes, admissionTypes, clusterTypes, flowControlTypes, deviceTypes,
+  rbacTypes, admissionTypes, clusterTypes, flowControlTypes, deviceTypes, definitionTypes,
 ];

@@ -1,0 +1,135 @@
+// What the server asks of single keywords in a CRD's schema.
+import { breachesAt, customSitesOf } from '../../../kubernetes/custom/breaches';
+import { placeOf } from '../../../kubernetes/custom/defaults';
+import { schemaAtPath } from '../../../kubernetes/custom/field-path';
+import { ruleResultsAt } from '../../../kubernetes/custom/rule-results';
+import { CustomSchema } from '../../../kubernetes/custom/schema';
+import { sitesOf, type Site } from '../../../schema/walk';
+import { remove } from '../../../text/edits';
+import { goPattern } from '../../../text/re2';
+import type { Node } from '../../../text/tree';
+import { quote, show } from '../../../text/wording';
+import { unsafeFix } from '../../rule';
+import { strayFields } from '../../schema/stray-fields';
+import { all, demandFields, filled, itemsAt, matching, must, notBlank, oneOf, required, siteAt, unique, type Constraint, type Judge } from '../vocabulary';
+
+const UNSUPPORTED = ['$ref', 'id', 'additionalItems', 'definitions', 'dependencies', 'patternProperties'];
+/** These count as set even when they are empty or false. */
+const POINTERS = /^(additionalItems|additionalProperties|default|dependencies|not|\$ref|m(in|ax)\w+|multipleOf)$/;
+
+/** True, or not known to be false. */
+export const isOn = (schema: Node, flag: string): boolean => schema.get(flag) !== undefined && schema.get(flag)!.boolean !== false;
+
+export function refuseKeywords(site: Site, keywords: readonly string[], where: string, judge: Judge): void {
+  for (const field of site.node.fields) {
+    if (!keywords.includes(field.name) || field.isNull) continue;
+    if (!POINTERS.test(field.name) && (field.kind === 'scalar' ? !field.value && !field.isUnknown : field.children.length === 0)) continue;
+    judge.refuse('conflict', siteAt(site, field.name)!, `"${field.name}" may not be set ${where}`, { at: field.key, fix: unsafeFix(`Remove "${field.name}"`, remove(field)) });
+  }
+}
+
+const compiles: Constraint = (site, judge) => {
+  const pattern = site.node.string === undefined ? undefined : goPattern(site.node.string);
+  if (typeof pattern === 'string') judge.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', { found: `but isn't: ${pattern}` });
+};
+
+const booleanOrSchema: Constraint = (site, judge) => {
+  const { node, parent } = site;
+  if (node.kind !== 'map' && node.boolean === undefined) judge.refuse('value', site, '"additionalProperties" must be a boolean or a schema', { found: `not ${show(node)}` });
+  else if (node.boolean !== true && parent!.node.get('properties')?.fields.length) {
+    judge.refuse('conflict', site, 'additionalProperties and properties are mutually exclusive', { at: node.key });
+  }
+};
+
+const notFalse: Constraint = (site, judge) => {
+  if (site.node.boolean === false) judge.refuse('value', site, `"${site.node.name}" must be true or left out`, { fix: unsafeFix('Remove it', remove(site.node)) });
+};
+
+const notAList: Constraint = (site, judge) => {
+  if (site.node.items.length > 0) judge.refuse('value', site, '"items" must be one schema');
+};
+
+export const checkKeywords = all(
+  {
+    type: oneOf('array', 'boolean', 'integer', 'number', 'object', 'string'),
+    pattern: compiles,
+    items: notAList,
+    additionalProperties: booleanOrSchema,
+    'x-kubernetes-preserve-unknown-fields': notFalse,
+    'x-kubernetes-list-type': [filled, oneOf('atomic', 'map', 'set')],
+    'x-kubernetes-map-type': [filled, oneOf('atomic', 'granular')],
+    'x-kubernetes-list-map-keys': unique,
+  },
+  (site, judge) => {
+    refuseKeywords(site, UNSUPPORTED, 'in a CRD, where it is not supported', judge);
+    refuseKeywords(site, ['uniqueItems'], 'in a CRD; x-kubernetes-list-type: set does the same', judge);
+  },
+);
+
+export function checkListType(site: Site, schema: CustomSchema, judge: Judge): void {
+  const { node } = site;
+  if (node.get('type')?.isUnknown || node.get('x-kubernetes-list-type')?.isUnknown) return;
+  if (schema.type !== 'object') refuseKeywords(site, ['x-kubernetes-map-type'], 'unless the type is object', judge);
+  if (schema.type !== 'array') refuseKeywords(site, ['x-kubernetes-list-type'], 'unless the type is array', judge);
+  const { listType, items } = schema;
+  if (listType !== 'map') refuseKeywords(site, ['x-kubernetes-list-map-keys'], 'unless x-kubernetes-list-type is map', judge);
+  if (!items || (listType !== 'map' && listType !== 'set')) return;
+
+  const demand = (what: string) => judge.refuse('conflict', siteAt(site, 'x-kubernetes-list-type')!, `the items of a list of type ${listType} must ${what}`);
+  if (items.flag('nullable')) demand('not be nullable');
+  if (listType === 'set') {
+    if (items.type === 'object' && items.node.get('x-kubernetes-map-type')?.text !== 'atomic') demand('have x-kubernetes-map-type: atomic');
+    if (items.type === 'array' && (items.listType ?? 'atomic') !== 'atomic') demand('be atomic lists');
+    return;
+  }
+  demandFields(site, ['x-kubernetes-list-map-keys'], judge);
+  if (items.type !== 'object') return demand('be of type object');
+  for (const key of itemsAt(site, 'x-kubernetes-list-map-keys')) {
+    const fault = key.node.string === undefined ? undefined : keyFault(items, key.node.string);
+    if (fault) judge.refuse('value', key, `the list key ${show(key.node)} must ${fault}`);
+  }
+}
+
+function keyFault(items: CustomSchema, name: string): string | undefined {
+  const key = items.properties.get(name);
+  if (!key) return 'be the name of an item property';
+  if (key.type === 'object' || key.type === 'array') return 'be of a scalar type';
+  if (key.flag('nullable')) return 'not be nullable';
+  return items.required?.includes(name) || key.node.get('default') || items.node.get('required')?.holdsUnknown ? undefined : 'have a default or be a required property';
+}
+
+const ruleFields = all({
+  rule: [required, notBlank],
+  message: [notBlank, matching(/^\s*.*\s*$/, 'not contain line breaks')],
+  messageExpression: notBlank,
+  reason: oneOf('FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'),
+});
+
+export function checkRules(site: Site, schema: CustomSchema, judge: Judge): void {
+  if (schema.rules.length === 0) return;
+  const fieldPath = all({ fieldPath: must('be a valid path to a field of this schema, such as ".name"', (path) => schemaAtPath(schema, path) !== undefined, (path) => `.${path}`) });
+  for (const rule of itemsAt(site, 'x-kubernetes-validations')) {
+    ruleFields(rule, judge);
+    fieldPath(rule, judge);
+    if (/[\r\n]/.test(rule.node.get('rule')?.string?.trim() ?? '')) demandFields(rule, ['message'], judge, { found: 'which a rule with line breaks needs' });
+  }
+}
+
+/** A default is judged as it is written, without the defaults of its own fields. */
+export function checkDefault(site: Site, schema: CustomSchema, judge: Judge): void {
+  const written = siteAt(site, 'default');
+  if (!written || isBelowFreeKeys(site)) return;
+  const refuse = (node: Node, why: string) => judge.refuse('value', written, `the default must fit its schema: ${why}`, { at: placeOf(node) });
+  const sites = customSitesOf({ ...written, schema }).filter(({ node, parent }) => !node.isNull || parent?.node.kind === 'list');
+  const breaches = breachesAt(sites);
+  for (const { site: { node }, message } of breaches) refuse(node, message.replace(/^[\w ]+: |\.$/g, ''));
+  if (breaches.length > 0) return;
+  const strays = strayFields({ sites: sitesOf(written.node, schema).filter((inner) => inner.schema instanceof CustomSchema) });
+  for (const { field } of strays) if (!field.isNull) refuse(field, `it must not have unknown fields, as ${quote(field.name)} is`);
+  for (const { node, message, isEvaluated } of ruleResultsAt(sites)) if (isEvaluated) refuse(node, message.replace(/\.$/, ''));
+}
+
+/** The server does not look at the defaults there. */
+function isBelowFreeKeys(site: Site | undefined): boolean {
+  return site !== undefined && (site.node.name === 'additionalProperties' || isBelowFreeKeys(site.parent));
+}

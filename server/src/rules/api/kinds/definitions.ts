@@ -1,0 +1,112 @@
+// CustomResourceDefinitions. Their schemas are in definition-schemas.ts, and their CEL is compiled elsewhere.
+import { schemaAtPath } from '../../../kubernetes/custom/field-path';
+import { customSchemaOf } from '../../../kubernetes/custom/schema';
+import * as forms from '../../../kubernetes/names';
+import { replaceValue } from '../../../text/edits';
+import { parseRequestUri } from '../../../text/request-uri';
+import { quote } from '../../../text/wording';
+import { unsafeFix } from '../../rule';
+import {
+  all, anyCase, atMostItems, dns1035Label, dnsSubdomain, each, filled, forbidden, is, isLegible, isNot, itemsAt, longest, matching, must, named, oneOf, optional,
+  required, settingAt, settingOf, siteAt, unique, uniqueBy, unlessZero, when, type Constraint, type TypeTable,
+} from '../vocabulary';
+import { clientConfig, knowsAReviewVersion, serviceReference } from './admission';
+import { rootSchema } from './definition-schemas';
+
+const APPROVAL = 'api-approved.kubernetes.io';
+const kindName = named(anyCase(forms.dns1035Label));
+
+const namedAfterItsPlural: Constraint = (crd, judge) => {
+  const name = siteAt(crd, 'metadata', 'name');
+  const [plural, group] = [crd.node.at('spec', 'names', 'plural')?.string, crd.node.at('spec', 'group')?.string];
+  const wanted = `${plural}.${group}`;
+  if (!name?.node.string || !plural || !group || name.node.string === wanted) return;
+  const fix = forms.hasForm(wanted, forms.dnsSubdomain) ? unsafeFix(`Change to ${quote(wanted)}`, replaceValue(name.node, wanted)) : undefined;
+  judge.refuse('conflict', name, `the name must be spec.names.plural+"."+spec.group, which is ${quote(wanted)}`, { fix });
+};
+
+const approvalText = must('be a URL or a reason that starts with "unapproved"', (text) => text.startsWith('unapproved') || Boolean(parseRequestUri(text)?.host));
+
+const approvedIfProtected: Constraint = (crd, judge) => {
+  const group = siteAt(crd, 'spec', 'group');
+  if (!group || !/(^|\.)(k8s|kubernetes)\.io$/.test(group.node.string ?? '')) return;
+  const approval = siteAt(crd, 'metadata', 'annotations', APPROVAL);
+  if (approval) approvalText(approval, judge);
+  else if (settingAt(crd.node, 'metadata', 'annotations', APPROVAL) === '') {
+    judge.refuse('missing', group, `protected groups must have the approval annotation "${APPROVAL}"; a group of your own, or one below x-k8s.io, needs none`);
+  }
+};
+
+const oneStorageVersion: Constraint = (list, judge) => {
+  const versions = itemsAt(list);
+  const flags = versions.map(({ node }) => settingOf(node, 'storage'));
+  const [first, ...more] = versions.filter((_, index) => flags[index] === true).map((version) => siteAt(version, 'storage')!);
+  const demand = 'a CRD must have exactly one version marked as storage version';
+  for (const again of more) {
+    const fix = [again, first!].map(({ node, parent }) => unsafeFix(`Do not store ${quote(parent!.node.get('name')?.text ?? '')}`, replaceValue(node, false)));
+    judge.refuse('conflict', again, demand, { related: [{ at: first!.node, message: 'This version is stored too.' }], fix });
+  }
+  const isAstray = versions.some(({ node }) => judge.isAstray(node, 'storage'));
+  if (versions.length > 0 && !isAstray && flags.every((flag) => flag === '' || flag === false)) judge.refuse('missing', list, demand, { found: 'but none has "storage: true"' });
+};
+
+const listKindDiffers: Constraint = (names, judge) => {
+  const [kind, listKind] = [names.node.get('kind')?.string, siteAt(names, 'listKind')];
+  if (kind && listKind?.node.string === kind) judge.refuse('conflict', listKind, 'kind and listKind may not be the same');
+  if (kind && kind.length > 59 && !listKind) judge.refuse('name', siteAt(names, 'kind')!, 'the kind with "List" added must be no more than 63 characters');
+};
+
+const selectsAScalar: Constraint = (version, judge) => {
+  const written = version.node.at('schema', 'openAPIV3Schema');
+  if (!written || !isLegible(written)) return;
+  const isSelectable = (path: string) =>
+    !/\[|^\.metadata(\.|$)/.test(path) && /^(string|boolean|integer)$/.test(schemaAtPath(customSchemaOf(written), path)?.node.get('type')?.text ?? '');
+  all({ selectableFields: each({ jsonPath: must('point to a string, boolean or integer field of the schema, outside metadata', isSelectable) }) })(version, judge);
+};
+
+const pathBelow = (...tops: string[]) => must(`be a JSON path under ${tops.join(' or ')}`, (path) => tops.some((top) => path.startsWith(`${top}.`)), (path) => `.${path}`);
+
+export const definitionTypes: TypeTable = {
+  'apiextensions.v1.CustomResourceDefinition': [namedAfterItsPlural, approvedIfProtected],
+  'apiextensions.v1.CustomResourceDefinitionSpec': {
+    group: [dnsSubdomain, matching(/\./, 'be a domain with at least one dot')],
+    scope: oneOf('Cluster', 'Namespaced'),
+    versions: [uniqueBy('name'), oneStorageVersion],
+    preserveUnknownFields: unlessZero(forbidden),
+  },
+  'apiextensions.v1.CustomResourceDefinitionNames': [
+    { plural: dns1035Label, singular: dns1035Label, kind: kindName, listKind: kindName, shortNames: each(dns1035Label), categories: each(dns1035Label) },
+    listKindDiffers,
+  ],
+  'apiextensions.v1.CustomResourceDefinitionVersion': [
+    {
+      name: dns1035Label,
+      served: optional,
+      storage: optional,
+      schema: required,
+      deprecationWarning: [filled, longest(256), matching(/^[\p{L}\p{M}\p{N}\p{P}\p{S} ]*$/u, 'only contain printable characters')],
+      selectableFields: [uniqueBy('jsonPath'), atMostItems(8)],
+    },
+    when(isNot('deprecated', true), { deprecationWarning: forbidden }),
+    selectsAScalar,
+  ],
+  'apiextensions.v1.CustomResourceValidation': { openAPIV3Schema: [required, rootSchema] },
+  'apiextensions.v1.CustomResourceColumnDefinition': {
+    type: oneOf('boolean', 'date', 'integer', 'number', 'string'),
+    format: oneOf('byte', 'date', 'date-time', 'double', 'float', 'int32', 'int64', 'password'),
+    jsonPath: must('be a simple JSON path starting with "."', (path) => path.startsWith('.'), (path) => `.${path}`),
+  },
+  'apiextensions.v1.CustomResourceSubresourceScale': {
+    specReplicasPath: pathBelow('.spec'),
+    statusReplicasPath: pathBelow('.status'),
+    labelSelectorPath: pathBelow('.spec', '.status'),
+  },
+  'apiextensions.v1.CustomResourceConversion': [
+    { strategy: oneOf('None', 'Webhook') },
+    when(is('strategy', 'Webhook'), { webhook: [required, { clientConfig: required, conversionReviewVersions: required }] }),
+    when(is('strategy', 'None'), { webhook: { clientConfig: forbidden, conversionReviewVersions: forbidden } }),
+  ],
+  'apiextensions.v1.WebhookConversion': { conversionReviewVersions: [optional, unique, each(dns1035Label), knowsAReviewVersion] },
+  'apiextensions.v1.WebhookClientConfig': clientConfig,
+  'apiextensions.v1.ServiceReference': serviceReference,
+};

@@ -1,0 +1,28 @@
+import { placeOf } from '../../kubernetes/custom/defaults';
+import { nameOf } from '../../schema/walk';
+import { resourceRule } from '../rule';
+import { poolFiles, SIZES } from './examples';
+import { reportObjections } from './verdict';
+
+export const brokenRule = resourceRule({
+  id: 'custom/broken-rule',
+  severity: 'error',
+  summary: 'A custom resource breaks a CEL rule of its CRD.',
+  why: 'The API server runs the rules in `x-kubernetes-validations` after filling in defaults, and refuses the object with the message shown. Rules that compare with `oldSelf` apply only to updates and are not run.',
+  prevents: ['failed rule', 'evaluating rule'],
+  needsIndex: true,
+  example: {
+    get files() {
+      const rule = ['x-kubernetes-validations:', '  - rule: self.idle <= self.ceiling', '    message: idle runners must not exceed the ceiling'];
+      return poolFiles([...SIZES, ...rule], ['«spec»:', '  idle: 12']);
+    },
+  },
+  check: (context) =>
+    reportObjections(context, ({ ruleResults }) =>
+      ruleResults.filter(({ isEvaluated }) => isEvaluated).map(({ site, node, rule, message, mayPassUpdate }) => ({
+        at: placeOf(node),
+        message: `Invalid value in ${nameOf(site)}: ${message.replace(/\.?$/, '.')}${mayPassUpdate ? ' An update of an existing object may pass.' : ''}`,
+        related: [{ at: rule.get('rule') ?? rule, message: 'The rule is here.' }],
+        uncertain: mayPassUpdate,
+      }))),
+});

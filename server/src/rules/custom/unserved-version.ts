@@ -1,0 +1,72 @@
+import { isBuiltInGroup } from '../../kubernetes/built-in-groups';
+import { clusterOf } from '../../kubernetes/cluster/questions';
+import { definedKindOf, definitionsIn, findCrds, isLegible, isServed } from '../../kubernetes/custom/definitions';
+import { CustomSchema } from '../../kubernetes/custom/schema';
+import type { Match } from '../../kubernetes/scope';
+import { replaceValue } from '../../text/edits';
+import { closest } from '../../text/similar';
+import { listed, quote, show } from '../../text/wording';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { poolFiles, SIZES } from './examples';
+import { crdMatch } from './verdict';
+
+export const unservedVersion = resourceRule({
+  id: 'custom/unserved-version',
+  severity: 'error',
+  summary: 'The CRDs in view do not serve this version or this spelling of a kind.',
+  why: 'kubectl finds nowhere to send the object. A version that the CRD only marks as deprecated gets a note. Kinds with no CRD in view are listed as not checked.',
+  prevents: ['no matches for kind'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  example: {
+    get files() {
+      return poolFiles(SIZES, ['spec: {}'], 'apiVersion: «build.example.com/v1beta1»\nkind: Pool');
+    },
+  },
+  check(context) {
+    const { schema, resource: { apiVersion, kind, group } } = context;
+    if ((schema && !(schema instanceof CustomSchema)) || !apiVersion || !kind || group === undefined) return;
+    const match = context.once(crdMatch);
+    if (match.resources.length > 0 && match.resources.every(isLegible)) return checkVersion(context, match);
+    if (match.resources.length > 0) return context.notChecked(`${kind} of ${apiVersion}, whose CRD cannot be read`);
+    if (!isBuiltInGroup(group) && !reportNearMiss(context, kind)) context.notChecked(`${kind} of ${apiVersion}, which has no CRD in view`);
+  },
+});
+
+function checkVersion({ db, resource, report }: ResourceContext, { resources: crds, isDistant }: Match): void {
+  const at = resource.root.get('apiVersion')!;
+  const definitions = definitionsIn(crds, resource);
+  const [first] = definitions;
+  if (first && definitions.every(({ version }) => version.get('deprecated')?.boolean)) {
+    const warning = first.version.get('deprecationWarning');
+    const related = [{ at: first.version.get('deprecated')!.key, message: 'The CRD says so here.' }];
+    report(at, `${resource.kind} of ${show(at)} is deprecated.${warning ? ` Its CRD says: ${warning.text.slice(0, 256)}` : ''}`, { severity: 'info', related });
+  }
+  const versions = crds.flatMap(({ root }) => root.select('spec.versions[]'));
+  const served = [...new Set(versions.filter(isServed).map((version) => version.get('name')?.string))];
+  // A cluster is asked by a rule of its own.
+  if (first || clusterOf(db) || served.length === 0 || served.includes(undefined) || served.includes(at.text.slice(at.text.indexOf('/') + 1))) return;
+  report(at, `The CRD of ${resource.kind} does not serve ${show(at)} (no matches for kind). It serves ${listed(served.map((name) => quote(name!)))}.`, {
+    related: [{ at: crds[0]!.location, message: 'The CRD is here.' }],
+    uncertain: isDistant,
+  });
+}
+
+/** The group may have further CRDs out of view, so a near miss is never certain. */
+function reportNearMiss({ db, resource, scope, report }: ResourceContext, kind: string): boolean {
+  const [crd] = findCrds(db, resource, scope, (candidate) => isSlipFor(kind, definedKindOf(candidate) ?? '')).resources;
+  if (!crd) return false;
+  const [at, meant] = [resource.root.get('kind')!, definedKindOf(crd)!];
+  report(at, `No CRD in view has the kind ${show(at)} (no matches for kind). Did you mean ${quote(meant)}?`, {
+    related: [{ at: crd.location, message: 'Its CRD is here.' }],
+    fix: unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)),
+    uncertain: true,
+  });
+  return true;
+}
+
+/** Kinds of one group often differ only in an abbreviation, as TCPRoute and TLSRoute do. */
+function isSlipFor(kind: string, other: string): boolean {
+  const capitals = (name: string) => name.replace(/[^A-Z\d]/g, '');
+  return kind.toLowerCase() === other.toLowerCase() || (closest(kind, [other]) !== undefined && capitals(kind) === capitals(other));
+}
