@@ -16,7 +16,6 @@ const VARIABLES = new Map([
   ['map 3', 1],
   ...['all', 'exists', 'exists_one', 'existsOne', 'transformList', 'transformMap', 'transformMapEntry'].map((name) => [`${name} 3`, 2] as const),
   ...['transformList', 'transformMap', 'transformMapEntry'].map((name) => [`${name} 4`, 2] as const),
-  ['existsOne 2', 1],
 ]);
 
 export const MACRO_NAMES: readonly string[] = [...new Set([...VARIABLES.keys()].map((key) => key.slice(0, -2)))];

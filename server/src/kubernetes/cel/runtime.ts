@@ -71,9 +71,11 @@ const environment = onFirstUse(() => {
 const standard: Standard = (name, ...args) => {
   const isMethod = name.startsWith('.');
   const result = environment().funcs.find(name.slice(isMethod ? 1 : 0))?.call(0, isMethod ? args[0] : undefined, args.slice(isMethod ? 1 : 0));
-  if (result === undefined) throw new Error(`there is no ${name.replace(/^[.@]|_/g, '')} for (${args.map(typeNameOf).join(', ')})`);
-  if (!celLibrary().isCelError(result)) return result;
-  throw /by zero|overflow/.test(result.message) ? new Refusal(result.message) : new Error(`${name.replace(/^[.@]|_/g, '')} failed`);
+  if (result !== undefined && !celLibrary().isCelError(result)) return result;
+  const shown = `${name.replace(/^[.@]|_/g, '')} on (${args.map(typeNameOf).join(', ')})`;
+  // The library has all of CEL's operators, but not all of Kubernetes' functions.
+  if (result === undefined) throw /^[_!-]/.test(name) ? new Refusal(`no such overload for ${shown}`) : new Error(`Kubeproof has no ${shown}`);
+  throw /by zero|overflow/.test(result.message) ? new Refusal(result.message) : new Error(`${shown} failed`);
 };
 
 const functions = onFirstUse(() => new Map(Object.entries<Implementations[string]>({ ...collectionFunctions(standard), ...domainFunctions() })));
