@@ -58,7 +58,8 @@ function reportMalformed(node: Node, pem: Pem, report: RuleContext['report']): b
 
 function faultOf({ text, blocks }: Pem): string | undefined {
   const last = blocks.at(-1);
-  if (!last) return 'holds no PEM certificate that Go can read (invalid block); it takes the PEM text itself, in a "|" block';
+  const advice = text.includes('-----BEGIN') ? 'the BEGIN and END lines stand alone, with only base64 between them' : 'it takes the PEM text itself, in a "|" block';
+  if (!last) return `holds no PEM certificate that Go can read (invalid block); ${advice}`;
   for (const [index, { label, bytes }] of blocks.entries()) {
     if (isKeyLabel(label)) return 'holds a private key; it takes only certificates';
     const parsed = parseCertificate(bytes);

@@ -1,0 +1,99 @@
+import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
+import { onFirstUse } from '../../libraries';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { listed, show } from '../../text/wording';
+import { resourceRule, type RuleContext } from '../rule';
+import { choice, domainName, formOf, ipAddress, reportForm, type FormTable } from '../value-forms';
+import { checkLifetime } from './lifetime';
+import { oldFieldsOf } from './migration';
+
+type Report = RuleContext['report'];
+
+const NAMES = ['commonName', 'literalSubject', 'dnsNames', 'ipAddresses', 'uris', 'emailAddresses', 'otherNames'];
+const LONGEST_COMMON_NAME = 64;
+const USAGES = 'signing,digital signature,content commitment,key encipherment,key agreement,data encipherment,cert sign,crl sign,encipher only,decipher only,'
+  + 'any,server auth,client auth,code signing,email protection,s/mime,ipsec end system,ipsec tunnel,ipsec user,timestamping,ocsp signing,microsoft sgc,netscape sgc';
+
+export const certificate = resourceRule({
+  id: 'cert-manager/certificate',
+  severity: 'error',
+  summary: 'A Certificate has no name to certify, or a lifetime, key or name that cert-manager refuses.',
+  why: 'The CRD accepts most of these, and cert-manager\'s webhook then refuses the object. Durations know no days; '
+    + '`duration` is at least 1h and defaults to 2160h, and `renewBefore` is at least 5m and less than that.',
+  prevents: ['at least one of commonName', 'unknown unit "d" in duration', 'certificate duration must be greater than', 'must be greater than renewBefore', 'Too long'],
+  fixes: 'unsafe',
+  kinds: ['Certificate'],
+  example: {
+    files: {
+      'certificate.yaml': `
+        apiVersion: cert-manager.io/v1
+        kind: Certificate
+        metadata:
+          name: shop
+        spec:
+          secretName: shop-tls
+          duration: «90d»
+          dnsNames: [shop.example.com]
+          issuerRef: {name: internal}`,
+    },
+  },
+  check({ resource, schema, report }) {
+    const spec = resource.root.get('spec');
+    if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
+    checkLifetime(spec.get('duration'), spec.get('renewBefore'), spec.get('renewBeforePercentage'), report);
+    checkNames(spec, report);
+    checkKeySize(spec.get('privateKey'), report);
+    for (const [path, form] of Object.entries(schema ? forms() : { ...forms(), ...choices() })) {
+      for (const node of spec.select(path)) if (node.text !== '' && !isToBeReplaced(node.text)) reportForm(node, form, report);
+    }
+    if (schema) return;
+    const issuer = spec.get('issuerRef');
+    const missing = [...['secretName', 'issuerRef'].filter((name) => lacks(spec, name)), ...(issuer?.kind === 'map' && lacks(issuer, 'name') ? ['issuerRef.name'] : [])];
+    if (missing.length > 0) report(spec, `Required value: this Certificate lacks ${listed(missing)}.`);
+  },
+});
+
+const forms = onFirstUse((): FormTable => ({
+  secretName: domainName,
+  'ipAddresses[]': ipAddress(),
+  'emailAddresses[]': formOf('a bare email address', /^[^\s@<>]+@[^\s@<>]+$/),
+}));
+
+/** What the CRD checks too. */
+const choices = onFirstUse((): FormTable => ({
+  'privateKey.algorithm': choice('RSA', 'ECDSA', 'Ed25519'),
+  'privateKey.encoding': choice('PKCS1', 'PKCS8'),
+  'privateKey.rotationPolicy': choice('Never', 'Always'),
+  'usages[]': choice(...USAGES.split(',')),
+}));
+
+/** A misspelt field has its own finding. */
+function lacks(map: Node, name: string): boolean {
+  const field = map.get(name);
+  if (field) return field.string === '' || (field.kind === 'list' && field.items.length === 0);
+  return !map.fields.some((other) => other.hasUnknownName || closest(other.name, [name]));
+}
+
+function checkNames(spec: Node, report: Report): void {
+  if (NAMES.every((name) => lacks(spec, name)) && !oldFieldsOf(spec).some(({ name }) => name.endsWith('SANs'))) {
+    report(spec, 'This Certificate certifies nothing: at least one of commonName, dnsNames, ipAddresses, uris, emailAddresses or otherNames must be set.');
+  }
+  const commonName = spec.get('commonName');
+  const length = Buffer.byteLength(commonName?.string ?? '');
+  if (commonName && length > LONGEST_COMMON_NAME && !isToBeReplaced(commonName.text)) {
+    report(commonName, `Too long: commonName has ${length} bytes and may have ${LONGEST_COMMON_NAME}. Leave it out and list the name in dnsNames.`);
+  }
+  if (commonName?.string && spec.get('literalSubject')?.string) report(commonName.key, 'Beside a literalSubject, no commonName may be provided.');
+}
+
+function checkKeySize(key: Node | undefined, report: Report): void {
+  const size = key?.get('size');
+  const bits = size?.number;
+  if (!size || !bits) return;
+  const algorithm = key?.get('algorithm')?.text || 'RSA';
+  if (algorithm === 'RSA' && (bits < 2048 || bits > 8192)) {
+    report(size, `The size of an RSA key${key?.get('algorithm') ? '' : ', which is the default algorithm,'} must be between 2048 and 8192, not ${show(size)}.`);
+  }
+  if (algorithm === 'ECDSA' && ![256, 384, 521].includes(bits)) report(size, `Unsupported value: the size of an ECDSA key is 256, 384 or 521, not ${show(size)}.`);
+}

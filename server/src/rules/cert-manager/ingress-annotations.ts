@@ -1,0 +1,48 @@
+import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { resourceRule } from '../rule';
+import { checkLifetime } from './lifetime';
+
+export const ingressAnnotations = resourceRule({
+  id: 'cert-manager/ingress-annotations',
+  severity: 'error',
+  summary: 'The cert-manager annotations of an Ingress or Gateway contradict each other, or have nothing to act on.',
+  why: 'The API server accepts them, and cert-manager only records an event and makes no Certificate. '
+    + '`issuer-kind` and `issuer-group` go with `issuer`, also for an external issuer that is cluster-wide.',
+  prevents: ['may not be set', 'Could not determine issuer for ingress due to bad annotations', 'Skipped a TLS block'],
+  fixes: 'unsafe',
+  kinds: ['Ingress', 'Gateway'],
+  example: {
+    files: {
+      'ingress.yaml': `
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata:
+          name: shop
+          annotations:
+            cert-manager.io/cluster-issuer: public
+            «cert-manager.io/issuer»: internal
+        spec:
+          defaultBackend:
+            service: {name: shop, port: {number: 80}}
+          tls:
+            - {hosts: [shop.example.com], secretName: shop-tls}`,
+    },
+  },
+  check({ resource, report }) {
+    if (!resource.root.at('metadata', 'annotations')) return;
+    const annotation = (name: string) => resource.annotation(`${CERT_MANAGER}/${name}`);
+    const clusterIssuer = annotation('cluster-issuer');
+    const issuer = clusterIssuer ?? annotation('issuer');
+    if (!issuer) return;
+    for (const other of clusterIssuer ? ['issuer', 'issuer-kind', 'issuer-group'].flatMap((name) => annotation(name) ?? []) : []) {
+      report(other.key, `Both ${issuer.name} and ${other.name} may not be set; cert-manager makes no Certificate.`, { related: [{ at: issuer.key, message: 'The other annotation' }] });
+    }
+    checkLifetime(annotation('duration'), annotation('renew-before'), annotation('renew-before-percentage'), report);
+
+    // Some controllers take a bare host for a cue to use their default certificate, so this may be meant.
+    for (const entry of resource.root.select('spec.tls[]')) {
+      const missing = entry.kind === 'map' && ['hosts', 'secretName'].find((name) => !entry.get(name));
+      if (missing) report(entry, `cert-manager skips this TLS block, since it has no "${missing}".`, { severity: 'info' });
+    }
+  },
+});

@@ -1,0 +1,106 @@
+import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
+import { addField, renameKey, replaceValue, type Edits } from '../../text/edits';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { quote, show } from '../../text/wording';
+import { isAbsent, probablyMeant, reportNearMiss } from '../misdirected';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+
+type IssuerKind = 'Issuer' | 'ClusterIssuer';
+
+interface IssuerLink {
+  readonly name: Node;
+  readonly kind: IssuerKind;
+  /** Why it means that kind, as a clause. */
+  readonly reason: string;
+  /** Where the kind is written, if it is. */
+  readonly kindAt: Node | undefined;
+  changeKind(kind: IssuerKind): Edits;
+}
+
+const ANNOTATIONS = { Issuer: `${CERT_MANAGER}/issuer`, ClusterIssuer: `${CERT_MANAGER}/cluster-issuer` };
+const CONSEQUENCE = 'No certificate is issued (Referenced issuer not found).';
+
+export const issuerReference = resourceRule({
+  id: 'cert-manager/issuer-reference',
+  severity: 'error',
+  summary: 'A Certificate or Ingress asks for an issuer of the wrong kind, in the wrong namespace, or by a misspelt name.',
+  why: 'The object is accepted and stays not ready. With no `kind`, a reference means an Issuer in the object\'s own namespace. '
+    + 'On an Ingress, `cert-manager.io/issuer` means an Issuer and `cert-manager.io/cluster-issuer` a ClusterIssuer. An issuer that is merely absent is not reported.',
+  prevents: ['Referenced "Issuer" not found', 'must be one of Issuer or ClusterIssuer'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: ['Certificate', 'CertificateRequest', 'Ingress', 'Gateway'],
+  example: {
+    files: {
+      'certificate.yaml': `
+        apiVersion: cert-manager.io/v1
+        kind: ClusterIssuer
+        metadata:
+          name: internal
+        spec:
+          selfSigned: {}
+        ---
+        apiVersion: cert-manager.io/v1
+        kind: Certificate
+        metadata:
+          name: shop
+        spec:
+          secretName: shop-tls
+          dnsNames: [shop.example.com]
+          issuerRef:
+            name: «internal»`,
+    },
+  },
+  check(context) {
+    const { kind, group } = context.resource;
+    const link = kind === 'Ingress' || kind === 'Gateway' ? annotatedLink(context) : group === CERT_MANAGER ? fieldLink(context) : undefined;
+    if (link?.name.string && !isToBeReplaced(link.name.string)) checkLink(link, context);
+  },
+});
+
+function fieldLink({ resource, report }: ResourceContext): IssuerLink | undefined {
+  const reference = resource.root.at('spec', 'issuerRef');
+  const [name, kindAt, group] = ['name', 'kind', 'group'].map((key) => reference?.get(key));
+  if (!reference || !name || isForeign(group) || (kindAt && kindAt.string === undefined)) return undefined;
+  const kind = kindAt?.string || 'Issuer';
+  if (kind === 'Issuer' || kind === 'ClusterIssuer') {
+    const changeKind = (other: IssuerKind) => (kindAt ? replaceValue(kindAt, other) : addField(reference, 'kind', other));
+    return { name, kind, kindAt, changeKind, reason: kindAt ? 'issuerRef asks for' : 'With no kind, issuerRef means' };
+  }
+  const meant = closest(kind, Object.keys(ANNOTATIONS));
+  report(kindAt!, `The kind must be one of Issuer or ClusterIssuer, not ${show(kindAt!)}.${meant ? '' : ' An external issuer needs its "group" too.'}`, {
+    fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(kindAt!, meant)),
+  });
+  return undefined;
+}
+
+function annotatedLink({ resource }: ResourceContext): IssuerLink | undefined {
+  const [plain, clusterWide] = [resource.annotation(ANNOTATIONS.Issuer), resource.annotation(ANNOTATIONS.ClusterIssuer)];
+  const name = plain ?? clusterWide;
+  if (!name || (plain && clusterWide)) return undefined;
+  const [kindAt, group] = [resource.annotation(`${CERT_MANAGER}/issuer-kind`), resource.annotation(`${CERT_MANAGER}/issuer-group`)];
+  const kind = kindAt ? kindAt.string : plain ? 'Issuer' : 'ClusterIssuer';
+  if (isForeign(group) || (kind !== 'Issuer' && kind !== 'ClusterIssuer')) return undefined;
+  const changeKind = (other: IssuerKind) => (kindAt ? replaceValue(kindAt, other) : group ? undefined : renameKey(name, ANNOTATIONS[other]));
+  return { name, kind, kindAt, changeKind, reason: `${(kindAt ?? name).name} means` };
+}
+
+const isForeign = (group: Node | undefined) => group !== undefined && group.text !== '' && group.text !== CERT_MANAGER;
+
+function checkLink(link: IssuerLink, context: ResourceContext): void {
+  const { name, kind, kindAt, reason } = link;
+  const referenceTo = (wanted: IssuerKind) => ({ kind: wanted, group: CERT_MANAGER, name: name.text, namespace: wanted === 'Issuer' ? context.resource.namespace : undefined });
+  if (!isAbsent(context, referenceTo(kind))) return;
+  const otherKind = kind === 'Issuer' ? 'ClusterIssuer' : 'Issuer';
+  const { resources: [namesake], isDistant } = context.scope.find(referenceTo(otherKind));
+  // Only a namespace in common ties an Issuer far off to this object.
+  const isStranger = isDistant && otherKind === 'Issuer' && !(namesake?.namespace && context.resource.namespace);
+  if (!namesake || isStranger) return reportNearMiss(name, referenceTo(kind), CONSEQUENCE, context);
+  const article = (word: IssuerKind) => (word === 'Issuer' ? 'an Issuer' : 'a ClusterIssuer');
+  context.report(kindAt ?? name, `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${CONSEQUENCE}`, {
+    uncertain: true,
+    related: probablyMeant(namesake),
+    fix: unsafeFix(`Refer to the ${otherKind}`, link.changeKind(otherKind)),
+  });
+}

@@ -1,0 +1,31 @@
+// How long a certificate lasts and when it is renewed, be that set in a Certificate or in annotations.
+import { parseDuration } from '../../text/duration';
+import type { Node } from '../../text/tree';
+import { show } from '../../text/wording';
+import type { RuleContext } from '../rule';
+import { goDuration, reportForm } from '../value-forms';
+
+const HOUR = 3600;
+const DEFAULT_HOURS = 2160;
+const EARLIEST_RENEWAL = 300;
+
+export function checkLifetime(duration: Node | undefined, renewBefore: Node | undefined, percentage: Node | undefined, report: RuleContext['report']): void {
+  for (const node of [duration, renewBefore]) if (node) reportForm(node, goDuration, report);
+  const lifetime = duration ? parseDuration(duration.string ?? '') : DEFAULT_HOURS * HOUR;
+  const margin = parseDuration(renewBefore?.string ?? '');
+  if (duration && lifetime !== undefined && lifetime < HOUR) report(duration, `The certificate duration must be at least 1h, not ${show(duration)}.`);
+
+  if (renewBefore && percentage) {
+    report(percentage.key, 'renewBefore and renewBeforePercentage are mutually exclusive.', { related: [{ at: renewBefore, message: 'renewBefore' }] });
+  } else if (renewBefore && margin !== undefined) {
+    if (margin < EARLIEST_RENEWAL) report(renewBefore, `renewBefore must be at least 5m, not ${show(renewBefore)}.`);
+    if (lifetime !== undefined && margin >= lifetime) {
+      report(renewBefore, `The certificate duration (${duration ? show(duration) : `${DEFAULT_HOURS}h by default`}) must be greater than renewBefore (${show(renewBefore)}).`, {
+        related: duration && [{ at: duration, message: 'The duration' }],
+      });
+    }
+  } else if (percentage?.number !== undefined) {
+    const share = percentage.number;
+    if (share <= 0 || share >= 100) report(percentage, `renewBeforePercentage must lie between 0 and 100, exclusive, but is ${share}.`);
+  }
+}

@@ -1,0 +1,55 @@
+import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { nameOf, sitesOf } from '../../schema/walk';
+import { quote } from '../../text/wording';
+import { resourceRule, unsafeFix } from '../rule';
+import { strayFields } from '../schema/stray-fields';
+import { remedy } from '../schema/unknown-field';
+import { reportWrongTypes } from '../schema/wrong-type';
+import { fieldsWithoutSuccessor, MOVED_FIELDS, moveOldFields, oldFieldsOf } from './migration';
+import { certificateSchema, issuerSchema } from './schemas';
+
+export const shape = resourceRule({
+  id: 'cert-manager/shape',
+  severity: 'error',
+  summary: 'A Certificate or issuer in v1 has a field of an older version, a misspelt field, or a value of the wrong type.',
+  why: '`kubectl apply` refuses the object; laxer tools drop the field, and the certificate gets a default key or no name. This needs no CRD in view.',
+  prevents: ['strict decoding error: unknown field "spec.keyAlgorithm"'],
+  fixes: 'safe',
+  kinds: ['Certificate', 'Issuer', 'ClusterIssuer'],
+  example: {
+    files: {
+      'certificate.yaml': `
+        apiVersion: cert-manager.io/v1
+        kind: Certificate
+        metadata:
+          name: shop
+        spec:
+          secretName: shop-tls
+          «keySize»: 4096
+          dnsNames: [shop.example.com]
+          issuerRef: {name: internal}`,
+    },
+  },
+  check({ resource, schema, report }) {
+    const { root, kind, apiVersion } = resource;
+    if (apiVersion !== `${CERT_MANAGER}/v1`) return;
+    const spec = root.get('spec');
+    const old = kind === 'Certificate' ? oldFieldsOf(spec) : [];
+    for (const field of old) {
+      const place = MOVED_FIELDS.get(field.name)!.filter(Boolean).join('.');
+      report(field.key, `Unknown field ${quote(field.name)}: in ${apiVersion} it is ${place}.`, { fix: unsafeFix('Move the old fields to their places in v1', moveOldFields(spec)) });
+    }
+    // With the CRD in view, the schema rules do the rest.
+    if (schema) return;
+    const sites = sitesOf(root, kind === 'Certificate' ? certificateSchema() : issuerSchema());
+    reportWrongTypes(sites, report);
+    for (const stray of strayFields({ sites }).filter(({ field }) => !old.includes(field))) {
+      const isGone = fieldsWithoutSuccessor(resource).includes(stray.field);
+      const [advice, fix] = isGone ? [' Challenges are set in the issuer\'s spec.acme.solvers.'] : (remedy(stray) ?? []);
+      report(stray.field.key, `Unknown field ${quote(stray.field.name)} in ${nameOf(stray.site)}.${advice ?? ' Only a newer cert-manager can have it.'}`, {
+        fix,
+        uncertain: advice === undefined || stray.field.isNull,
+      });
+    }
+  },
+});

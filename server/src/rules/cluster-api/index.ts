@@ -1,0 +1,29 @@
+import { apiVersion } from './api-version';
+import { bootstrapConfig } from './bootstrap-config';
+import { clusterNetwork } from './cluster-network';
+import { externalEtcd } from './external-etcd';
+import { kubernetesVersion } from './kubernetes-version';
+import { machineTemplate } from './machine-template';
+import { reference } from './reference';
+import { replicas } from './replicas';
+import { resourceSet } from './resource-set';
+import { secretCertificate } from './secret-certificate';
+import { secretKeys } from './secret-keys';
+import { secretLabel } from './secret-label';
+import { versionFields } from './version-fields';
+
+export const clusterApiRules = [
+  apiVersion,
+  bootstrapConfig,
+  clusterNetwork,
+  externalEtcd,
+  kubernetesVersion,
+  machineTemplate,
+  reference,
+  replicas,
+  resourceSet,
+  secretCertificate,
+  secretKeys,
+  secretLabel,
+  versionFields,
+];

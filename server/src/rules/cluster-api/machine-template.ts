@@ -1,0 +1,70 @@
+import { addField, replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
+import { quote, show } from '../../text/wording';
+import { unsafeFix, type RuleContext } from '../rule';
+import { CLUSTER_NAME_LABEL, clusterApiRule, GROUP, MACHINE_GROUPS } from './objects';
+
+/** The webhooks put these on the template themselves. */
+const ADDED_LABELS = [CLUSTER_NAME_LABEL, `${GROUP}/deployment-name`, `${GROUP}/set-name`];
+
+export const machineTemplate = clusterApiRule({
+  id: 'cluster-api/machine-template',
+  severity: 'error',
+  summary: 'A MachineDeployment\'s template names another cluster than it does itself, or lacks a label that its selector asks for.',
+  why: 'The CRD accepts both and the admission webhook refuses them.',
+  prevents: ['spec.clusterName and spec.template.spec.clusterName must be set to the same value', 'must match spec.selector'],
+  fixes: 'unsafe',
+  kinds: MACHINE_GROUPS,
+  example: {
+    files: {
+      'workers.yaml': `
+        apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineDeployment
+        metadata:
+          name: shop-workers
+        spec:
+          clusterName: shop
+          template:
+            spec:
+              clusterName: «staging»`,
+    },
+  },
+  check({ resource: { root }, report }) {
+    const [outer, inner] = [root.at('spec', 'clusterName'), root.at('spec', 'template', 'spec', 'clusterName')];
+    if (outer?.string && inner?.string && outer.string !== inner.string) {
+      report(inner, `spec.clusterName and spec.template.spec.clusterName must be set to the same value, but are ${show(outer)} and ${show(inner)}.`, {
+        related: [{ at: outer, message: 'The other name' }],
+        fix: unsafeFix(`Change to ${show(outer)}`, replaceValue(inner, outer.string)),
+      });
+    }
+    const [selector, metadata] = [root.at('spec', 'selector'), root.at('spec', 'template', 'metadata')];
+    const labels = metadata?.get('labels');
+    if (selector && !metadata?.isUnknown && !labels?.isUnknown && !labels?.fields.some((label) => label.hasUnknownName)) checkSelector(selector, labels, report);
+  },
+});
+
+function checkSelector(selector: Node, labels: Node | undefined, report: RuleContext['report']): void {
+  const related = labels && [{ at: labels, message: 'The template\'s labels' }];
+  for (const wanted of selector.get('matchLabels')?.fields ?? []) {
+    const label = labels?.get(wanted.name);
+    if (wanted.hasUnknownName || wanted.name === CLUSTER_NAME_LABEL || (label && (wanted.isUnknown || label.isUnknown || label.text === wanted.text))) continue;
+    const edits = label ? replaceValue(label, wanted) : labels && addField(labels, wanted.name, wanted);
+    report(wanted, `The template's labels must match spec.selector, but ${quote(wanted.name)} is ${label ? `${show(label)} there` : 'not among them'}.`, {
+      related,
+      fix: unsafeFix('Give the template this label', edits),
+    });
+  }
+  for (const expression of selector.select('matchExpressions[]')) {
+    const key = expression.get('key')?.text ?? '';
+    const label = labels?.get(key);
+    if (expression.holdsUnknown || label?.isUnknown || ADDED_LABELS.includes(key) || satisfies(label, expression)) continue;
+    report(expression, `The template's labels must match spec.selector, but do not meet this demand on ${quote(key)}.`, { related });
+  }
+}
+
+function satisfies(label: Node | undefined, expression: Node): boolean {
+  const isListed = expression.select('values[]').some(({ text }) => text === label?.text);
+  const operator = expression.get('operator')?.text;
+  if (operator === 'In' || operator === 'NotIn') return isListed === (operator === 'In');
+  return operator === 'Exists' ? label !== undefined : operator !== 'DoesNotExist' || label === undefined;
+}

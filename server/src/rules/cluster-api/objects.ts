@@ -1,0 +1,65 @@
+// What the Cluster API rules share.
+import type { Resource } from '../../kubernetes/resource';
+import type { Node } from '../../text/tree';
+import { resourceRule, type ResourceContext, type ResourceRule } from '../rule';
+
+export const GROUP = 'cluster.x-k8s.io';
+export const CLUSTER_NAME_LABEL = `${GROUP}/cluster-name`;
+
+export const MACHINE_GROUPS = ['MachineDeployment', 'MachineSet', 'MachinePool'];
+export const KUBEADM_KINDS = ['KubeadmControlPlane', 'KubeadmControlPlaneTemplate', 'KubeadmConfig', 'KubeadmConfigTemplate'];
+export const CORE_KINDS = ['Cluster', 'ClusterClass', 'Machine', 'MachineHealthCheck', 'ClusterResourceSet', ...MACHINE_GROUPS, ...KUBEADM_KINDS];
+
+const CORE_GROUPS = /^((controlplane|bootstrap|addons|exp)\.)?cluster\.x-k8s\.io$/;
+
+const KUBEADM_SPECS = new Map([
+  ['KubeadmControlPlane', 'spec.kubeadmConfigSpec'],
+  ['KubeadmControlPlaneTemplate', 'spec.template.spec.kubeadmConfigSpec'],
+  ['KubeadmConfig', 'spec'],
+  ['KubeadmConfigTemplate', 'spec.template.spec'],
+]);
+
+/** Other operators have kinds named Cluster and Machine too. */
+export function clusterApiRule(rule: Omit<ResourceRule, 'subject'>): ResourceRule {
+  return resourceRule({
+    ...rule,
+    check(context: ResourceContext) {
+      if (CORE_GROUPS.test(context.resource.group ?? '')) rule.check(context);
+    },
+  });
+}
+
+export function versionOf({ apiVersion = '' }: Resource): string {
+  return apiVersion.slice(apiVersion.indexOf('/') + 1);
+}
+
+export function kubeadmSpecOf({ root, kind = '' }: Resource): Node | undefined {
+  const path = KUBEADM_SPECS.get(kind);
+  return path === undefined ? undefined : root.select(path)[0];
+}
+
+/** What describes one machine. */
+export function machineSpecOf({ root, kind = '' }: Resource): Node | undefined {
+  return kind === 'Machine' ? root.get('spec') : MACHINE_GROUPS.includes(kind) ? root.at('spec', 'template', 'spec') : undefined;
+}
+
+/** The references to other objects, in either API version's place. */
+export function objectReferencesOf(resource: Resource): Node[] {
+  const { root, kind } = resource;
+  const machine = machineSpecOf(resource);
+  const references = kind === 'Cluster' ? [root.at('spec', 'controlPlaneRef'), root.at('spec', 'infrastructureRef')]
+    : kind === 'KubeadmControlPlane' ? [root.at('spec', 'machineTemplate', 'infrastructureRef'), root.at('spec', 'machineTemplate', 'spec', 'infrastructureRef')]
+    : [machine?.get('infrastructureRef'), machine?.at('bootstrap', 'configRef')];
+  return references.flatMap((reference) => (reference?.kind === 'map' ? [reference] : []));
+}
+
+/** Whether a control plane has its etcd on its own machines or outside; undefined if that is unknown. */
+export function etcdOf(controlPlane: Resource): 'stacked' | 'external' | undefined {
+  let node = controlPlane.root;
+  for (const name of ['spec', 'kubeadmConfigSpec', 'clusterConfiguration', 'etcd', 'external']) {
+    const next = node.get(name);
+    if (!next) return node.isUnknown || node.fields.some((field) => field.hasUnknownName) ? undefined : 'stacked';
+    node = next;
+  }
+  return node.isUnknown ? undefined : 'external';
+}

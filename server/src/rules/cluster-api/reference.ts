@@ -1,0 +1,66 @@
+import { replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
+import { show } from '../../text/wording';
+import { isAbsent, reportNearMiss } from '../misdirected';
+import { unsafeFix, type ResourceContext } from '../rule';
+import { clusterApiRule, GROUP, MACHINE_GROUPS, objectReferencesOf } from './objects';
+
+const TEMPLATE = 'Template';
+/** These stamp out an object for each machine. */
+const WITH_TEMPLATES = ['KubeadmControlPlane', 'MachineDeployment', 'MachineSet'];
+const CONSEQUENCE = 'The object is accepted, and no machine is made.';
+
+export const reference = clusterApiRule({
+  id: 'cluster-api/reference',
+  severity: 'error',
+  summary: 'A Cluster API reference names the wrong kind or namespace, or narrowly misses an object beside it.',
+  why: 'Control planes and MachineDeployments copy a `…Template` for each machine, while a Cluster or Machine points at the object itself. '
+    + 'All of a cluster\'s objects share one namespace. An object that is merely absent is not reported.',
+  prevents: ['missing Spec.Template on', 'must match metadata.namespace', 'failed to retrieve'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: ['Cluster', 'KubeadmControlPlane', 'Machine', 'MachineHealthCheck', ...MACHINE_GROUPS],
+  example: {
+    files: {
+      'workers.yaml': `
+        apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineDeployment
+        metadata:
+          name: shop-workers
+        spec:
+          clusterName: shop
+          template:
+            spec:
+              clusterName: shop
+              infrastructureRef:
+                apiGroup: infrastructure.cluster.x-k8s.io
+                kind: «DockerMachine»
+                name: shop-workers`,
+    },
+  },
+  check(context) {
+    const { root, namespace } = context.resource;
+    for (const link of objectReferencesOf(context.resource)) {
+      const [kind, name, other] = ['kind', 'name', 'namespace'].map((key) => link.get(key));
+      if (other?.string && namespace && other.string !== namespace) context.report(other, `The namespace ${show(other)} must match metadata.namespace, "${namespace}".`);
+      else if (kind?.string && !reportWrongKind(kind, context)) checkTarget(name, kind.string, undefined, context);
+    }
+    checkTarget(root.at('spec', 'clusterName'), 'Cluster', GROUP, context);
+  },
+});
+
+function reportWrongKind(node: Node, { resource, report }: ResourceContext): boolean {
+  const isTemplate = node.text.endsWith(TEMPLATE);
+  // A MachinePool takes either, depending on its provider.
+  if (resource.kind === 'MachinePool' || isTemplate === WITH_TEMPLATES.includes(resource.kind ?? '')) return false;
+  const meant = isTemplate ? node.text.slice(0, -TEMPLATE.length) : node.text + TEMPLATE;
+  const fault = isTemplate ? 'points at an object itself, not at its template' : 'copies a template for each machine (missing Spec.Template)';
+  report(node, `A ${resource.kind} ${fault}: use ${meant}, not ${show(node)}.`, { uncertain: isTemplate, fix: unsafeFix(`Change to ${meant}`, replaceValue(node, meant)) });
+  return true;
+}
+
+function checkTarget(name: Node | undefined, kind: string, group: string | undefined, context: ResourceContext): void {
+  if (!name?.string) return;
+  const target = { kind, group, name: name.string, namespace: context.resource.namespace };
+  if (isAbsent(context, target)) reportNearMiss(name, target, CONSEQUENCE, context);
+}

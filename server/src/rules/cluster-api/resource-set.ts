@@ -1,0 +1,55 @@
+import { addField, replaceValue } from '../../text/edits';
+import { show } from '../../text/wording';
+import { isAbsent, reportNearMiss } from '../misdirected';
+import { unsafeFix } from '../rule';
+import { clusterApiRule } from './objects';
+
+const SECRET_TYPE = 'addons.cluster.x-k8s.io/resource-set';
+
+export const resourceSet = clusterApiRule({
+  id: 'cluster-api/resource-set',
+  severity: 'error',
+  summary: 'A ClusterResourceSet lists a Secret of the wrong type, or narrowly misses an object beside it.',
+  why: `Only a Secret of the type \`${SECRET_TYPE}\` is applied, so that no other is copied into a cluster by accident. The fault shows only in the set's conditions.`,
+  prevents: ['unsupported secret type', 'WrongSecretType'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: ['ClusterResourceSet'],
+  example: {
+    files: {
+      'addons.yaml': `
+        apiVersion: addons.cluster.x-k8s.io/v1beta2
+        kind: ClusterResourceSet
+        metadata:
+          name: addons
+        spec:
+          resources:
+            - kind: Secret
+              name: «cloud-config»
+        ---
+        apiVersion: v1
+        kind: Secret
+        metadata:
+          name: cloud-config
+        type: Opaque`,
+    },
+  },
+  check(context) {
+    const { resource, scope, report } = context;
+    for (const entry of resource.root.select('spec.resources[]')) {
+      const [kind, name] = [entry.get('kind')?.string, entry.get('name')];
+      if (!kind || !name?.string) continue;
+      const target = { kind, group: '', name: name.string, namespace: resource.namespace };
+      if (isAbsent(context, target)) reportNearMiss(name, target, 'It is applied to no cluster.', context);
+      const { resources, isDistant } = scope.find(target);
+      const [secret] = resources;
+      if (kind !== 'Secret' || !secret || resources.some(({ root }) => root.get('type')?.isUnknown || root.get('type')?.text === SECRET_TYPE)) continue;
+      const type = secret.root.get('type');
+      report(name, `${secret.label} has the type ${type ? show(type) : 'Opaque'}, but a ClusterResourceSet applies only ${SECRET_TYPE} (unsupported secret type).`, {
+        uncertain: isDistant,
+        related: [{ at: type ?? secret.location, message: 'The Secret' }],
+        fix: unsafeFix('Give the Secret that type', type ? replaceValue(type, SECRET_TYPE) : addField(secret.root, 'type', SECRET_TYPE, secret.root.get('kind'))),
+      });
+    }
+  },
+});

@@ -1,0 +1,5 @@
+import { conversionService } from './service';
+
+export const conversionRules = [
+  conversionService,
+];

@@ -1,0 +1,106 @@
+import { isToBeReplaced } from '../../kubernetes/cert-manager';
+import { servicePortsAt } from '../../kubernetes/ports';
+import type { Resource } from '../../kubernetes/resource';
+import { mayShareNamespace, type Match, type Scope } from '../../kubernetes/scope';
+import { addField, combine, replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
+import { listed, quote, show } from '../../text/wording';
+import { probablyMeant } from '../misdirected';
+import { differsByPrefix, isTypoOf } from '../reference/likeness';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+
+const DEFAULT_PORT = 443;
+const CONSEQUENCE = 'The CRD applies, and every request in another version than the stored one then fails (conversion webhook failed).';
+
+export const conversionService = resourceRule({
+  id: 'conversion/service',
+  severity: 'warning',
+  summary: 'A CRD\'s conversion webhook names a Service or port that the release does not have.',
+  why: 'Nothing refuses the CRD, and its storage version keeps working, so the fault shows much later. '
+    + 'The usual cause is a stand-alone CRD file with a fixed name beside a Helm release, which puts its own name in front.',
+  prevents: ['conversion webhook for', 'service "cert-manager-webhook" not found'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  kinds: ['CustomResourceDefinition'],
+  example: {
+    files: {
+      'release.yaml': `
+        apiVersion: v1
+        kind: Service
+        metadata: {name: platform-cert-manager-webhook, namespace: cert-manager}
+        spec:
+          ports: [{port: 443}]
+        ---
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: issuers.cert-manager.io}
+        spec:
+          group: cert-manager.io
+          scope: Namespaced
+          names: {kind: Issuer, plural: issuers}
+          versions:
+            - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+          conversion:
+            strategy: Webhook
+            webhook:
+              conversionReviewVersions: [v1]
+              clientConfig:
+                service: {name: «cert-manager-webhook», namespace: cert-manager}`,
+    },
+  },
+  check(context) {
+    const conversion = context.resource.root.at('spec', 'conversion');
+    const service = conversion?.at('webhook', 'clientConfig', 'service') ?? conversion?.at('webhookClientConfig', 'service');
+    const [name, namespace] = [service?.get('name')?.string, service?.get('namespace')?.string];
+    if (!service || !name || !namespace || isToBeReplaced(name) || isToBeReplaced(namespace)) return;
+    const match = context.scope.find({ kind: 'Service', group: '', name, namespace });
+    if (match.resources.length > 0) checkPort(service, match, context);
+    // What a cluster shows to be absent is the business of cluster/missing-service.
+    else if (!match.isUnknown && !match.isAbsent) reportMissing(service, name, namespace, context);
+  },
+});
+
+function reportMissing(service: Node, name: string, namespace: string, { scope, report }: ResourceContext): void {
+  const [meant, ...rivals] = candidates(name, namespace, scope);
+  if (meant?.name === undefined) return;
+  const moves = !mayShareNamespace(meant, namespace);
+  const edits = combine(
+    meant.name === name ? [] : replaceValue(service.get('name')!, meant.name),
+    moves ? replaceValue(service.get('namespace')!, meant.namespace!) : [],
+  );
+  const had = listed([meant, ...rivals].map(({ label }) => label), 'and', 4);
+  report(service.get(meant.name === name ? 'namespace' : 'name')!, `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, but the release has ${had}. ${CONSEQUENCE}`, {
+    related: probablyMeant(meant),
+    fix: rivals.every(({ label }) => label === meant.label) ? unsafeFix(`Call ${meant.label}`, edits) : undefined,
+  });
+}
+
+/** The most telling likeness first. Many operators call their Service `webhook-service`, so a likeness in another namespace must stand close by. */
+function candidates(name: string, namespace: string, scope: Scope): readonly Resource[] {
+  const resembles = ({ name: other = '' }: Resource) => differsByPrefix(name, other) || isTypoOf(name, other);
+  const isWebhookOfNamespace = (other: Resource) => other.namespace === namespace && /webhook/.test(other.name ?? '');
+  const likenesses: [accepts: (other: Resource) => boolean, mayBeDistant: boolean][] = [
+    [(other) => other.namespace === namespace && resembles(other), true],
+    [(other) => other.name === name || resembles(other), false],
+    [isWebhookOfNamespace, false],
+  ];
+  for (const [accepts, mayBeDistant] of likenesses) {
+    const { resources, isDistant } = scope.ofKind('Service', (other) => other.group === '' && accepts(other));
+    if (resources.length > 0 && (mayBeDistant || !isDistant)) return resources;
+  }
+  return [];
+}
+
+function checkPort(service: Node, { resources }: Match, { report }: ResourceContext): void {
+  const port = service.get('port');
+  const wanted = port ? port.number : DEFAULT_PORT;
+  const portsOf = ({ root }: Resource) => root.select('spec.ports[].port');
+  const mayServe = (other: Resource) => servicePortsAt(other, wanted!).length > 0 || portsOf(other).length === 0 || portsOf(other).some(({ number }) => number === undefined);
+  if (wanted === undefined || resources.some(mayServe)) return;
+  const ports = portsOf(resources[0]!);
+  const only = ports.length === 1 ? ports[0]!.number! : undefined;
+  report(port ?? service.get('name')!, `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}. ${CONSEQUENCE}`, {
+    related: [{ at: ports[0]!, message: 'The Service\'s port' }],
+    fix: only === undefined ? undefined : unsafeFix(`Use port ${only}`, port ? replaceValue(port, only) : addField(service, 'port', only)),
+  });
+}
