@@ -1,7 +1,10 @@
 import { ansibleRules } from './ansible';
 import { apiRules } from './api';
 import { bestPracticeRules } from './best-practice';
+import { certManagerRules } from './cert-manager';
 import { certificateRules } from './certificate';
+import { clusterApiRules } from './cluster-api';
+import { conversionRules } from './conversion';
 import { helmRules } from './helm';
 import { clusterRules } from './cluster';
 import { kubeadmRules } from './kubeadm';
@@ -40,5 +43,8 @@ export const allRules: readonly Rule[] = [
   ...clusterRules,
   ...ansibleRules,
   ...kubesprayRules,
+  ...certManagerRules,
+  ...clusterApiRules,
+  ...conversionRules,
   ...kubeproofRules,
 ];
