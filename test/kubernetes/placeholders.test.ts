@@ -31,7 +31,7 @@ describe('placeholders', () => {
   const inContainers = [
     'args: ${ARGS}', 'args: [${A}, b, $C]', 'args: [{{ a }}, {{ b }}]', 'args:\n            - {{ a }}', 'ports: ${PORTS:=[]}', 'ports:\n            - ${PORT}',
     'ports: [{containerPort: ${PORT}, name: p-${NAME}}]', 'resources: {limits: {memory: ${SIZE}Mi}}', 'imagePullPolicy: $POLICY', 'workingDir: "{{ index .Dirs "a" }}"',
-    'workingDir: ${DIR:=a: b}', 'resources:\n            limits:\n              ${GPU/#/example.test/gpu: 1}',
+    'workingDir: ${DIR:=a: b}',
   ];
   for (const part of [...inPlaceOfValues.map((spec) => ({ spec })), ...inContainers.map((container) => ({ container }))]) {
     it(`leave ${JSON.stringify(Object.values(part)[0])} alone and the rest checked`, () => {
@@ -42,7 +42,7 @@ describe('placeholders', () => {
 
   const inPlaceOfLines = [
     '${EXTRA}', '$EXTRA', '{{ extra }}', '{{- if .Paused }}\n  paused: true\n  {{- else }}\n  paused: false\n  {{- end }}', '{% if paused %}\n  paused: true\n  {% endif %}',
-    '%{ if paused }\n  paused: true\n  %{ endif }', '<% if paused %>\n  paused: true\n  <% end %>', '{# a note #}', '${A}${B}',
+    '%{ if paused }\n  paused: true\n  %{ endif }', '<% if paused %>\n  paused: true\n  <% end %>', '{# a note #}', '${A}${B}', '${PAUSE/#yes/paused: true}',
     '#@ if paused:\n  paused: true\n  #@ else:\n  paused: false\n  #@ end', '# {{ if .Paused }}\n  paused: true\n  # {{ else }}\n  paused: false\n  # {{ end }}',
   ];
   for (const spec of inPlaceOfLines) it(`take a document with ${JSON.stringify(spec)} for a template`, () => assert.deepEqual(loud(deployment({ spec })), []));

@@ -14,7 +14,12 @@ const VALUES_FILE = /[/._-]values([._-][^/]*|\/[^/]*)$/;
 const KUBEADM_GROUPS = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
 const API_VERSION = /^([a-z\d.-]+\/)?v\d+((alpha|beta)\d+)?$/i;
 /** Files in the manner of manifests that are never sent to a cluster. */
-const TOOL_CONFIG_GROUPS = /^(skaffold|builtin|(audit|apiserver|config|pod-security\.admission\.config|[a-z]+\.config)\.k8s\.io|config\.kubernetes\.io|kind\.(x-k8s\.io|sigs\.k8s\.io)|k3d\.io|eksctl\.io|backstage\.io|kpt\.dev|ctlptl\.dev|clusterctl\.cluster\.x-k8s\.io)(\/|$)/;
+const TOOL_CONFIG_GROUPS = [
+  /^(skaffold|builtin|(audit|apiserver|config|pod-security\.admission\.config|[a-z]+\.config|kops)\.k8s\.io|config\.kubernetes\.io)(\/|$)/,
+  /^(kind\.(x-k8s\.io|sigs\.k8s\.io)|k3d\.io|eksctl\.io|ctlptl\.dev|clusterctl\.cluster\.x-k8s\.io|k0sctl\.k0sproject\.io|kubeone\.k8c\.io)(\/|$)/,
+  /^(backstage\.io|(fn\.)?kpt\.dev|tanka\.dev|score\.dev|viaduct\.ai|(kapp|kbld|vendir)\.k14s\.io|imgpkg\.carvel\.dev|openslo(\.com)?)(\/|$)/,
+  /^((cli|chainsaw)\.kyverno\.io|kuttl\.dev|test\.gatekeeper\.sh|scorecard\.operatorframework\.io|meta\.pkg\.crossplane\.io)(\/|$)/,
+];
 
 /** The documents of a file that may be meant for Kubernetes' tools. Files that cannot be are not even parsed. */
 export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
@@ -25,9 +30,11 @@ export function kubernetesDocuments(db: Database, path: string): readonly YamlDo
 
 /** A chart's values may well have `apiVersion`, `kind` and `metadata` among their keys. */
 function isValuesFile(db: Database, path: string): boolean {
-  if (!path.includes('values') || !VALUES_FILE.test(path)) return false;
   const folder = folderOf(path);
-  return entryIn(db, folder, 'Chart.yaml') !== undefined || entryIn(db, folderOf(folder), 'Chart.yaml') !== undefined;
+  const isChart = (candidate: string) => entryIn(db, candidate, 'Chart.yaml') !== undefined;
+  if (folder.endsWith('/ci') && isChart(folderOf(folder))) return true;
+  if (!path.includes('values') || !VALUES_FILE.test(path)) return false;
+  return isChart(folder) || isChart(folderOf(folder)) || !/metadata["']?\s*:/.test(textOf(db, path) ?? '');
 }
 
 export function roleOf({ root, source, problems }: YamlDocument): DocumentRole {
@@ -51,7 +58,7 @@ function roleOfHeader(apiVersion: string | undefined, kind: string | undefined, 
   if (KUBEADM_GROUPS.test(apiVersion)) return 'kubeadm';
   if (apiVersion === 'v1' && (kind === 'Config' || (kind === undefined && has('clusters') && has('contexts')))) return 'kubeconfig';
   if (apiVersion === 'v1' && kind === undefined && (has('baseDomain') || has('pullSecret'))) return 'install-config';
-  if (TOOL_CONFIG_GROUPS.test(apiVersion)) return 'other';
+  if (TOOL_CONFIG_GROUPS.some((groups) => groups.test(apiVersion))) return 'other';
   if (kind === undefined) return has('metadata') && !has('version') ? 'manifest' : 'other';
   return has('metadata') || builtInKindsNamed(kind).length > 0 || kind.endsWith('List') ? 'manifest' : 'other';
 }

@@ -3,6 +3,7 @@
 const PLACEHOLDERS = /\{\{[^\n]{0,2000}?\}\}+|\$\{[^}\n]{1,2000}\}/g;
 const YTT_ANNOTATION = /(^|\s)#@( [a-z("]|(overlay|data|yaml)\/)/;
 const COMMENTED_LOGIC = /^[ \t]*# ?\{[{%]-? *else\b/m;
+const OPTIONAL_FIELD = /^[ \t]*\$\{[^}\n]{1,2000}: /m;
 const LOGIC = /^[ \t]*(\{[{%#]|<%|(\$\{[^}\n]+\}|\$[A-Za-z_]\w*)+[ \t]*\r?$|%\{)|\{\{-? *(if|range|with|end|else)\b|\{%-? *(if|for)\b/m;
 
 /** The text with each placeholder turned into a word of the same length. */
@@ -15,7 +16,8 @@ export function hasTemplateLogic(text: string): boolean {
   return LOGIC.test(text);
 }
 
-/** Whether a template keeps its logic in comments, where it leaves the YAML well-formed. */
-export function hasLogicInComments(text: string): boolean {
+/** Whether a template decides which lines exist although its text is well-formed YAML. */
+export function hasWellFormedLogic(text: string): boolean {
+  if (text.includes('${') && OPTIONAL_FIELD.test(text)) return true;
   return text.includes('#') && (YTT_ANNOTATION.test(text) || COMMENTED_LOGIC.test(text));
 }
