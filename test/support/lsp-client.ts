@@ -11,7 +11,7 @@ import { dedent } from './workspace';
 export async function startLanguageServer(folder, initialize = {}) {
   const child = spawn(process.execPath, [ENTRY, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(new StreamMessageReader(child.stdout), new StreamMessageWriter(child.stdin));
-  const uri = (name) => (/^\w+:/.test(name) ? name : pathToFileURL(join(folder, name)).href);
+  const uri = (name) => (/^[\w-]+:/.test(name) ? name : pathToFileURL(join(folder, name)).href);
   const published = new Map();
   const versions = new Map();
   const arrivals = new EventEmitter();

@@ -20,7 +20,7 @@ export function firstChange(written: Node, stored: Node | undefined): Change | u
   if (written.kind === 'map') return firstOf(written.fields, (field) => firstChange(field, stored?.get(field.name)));
   if (written.kind === 'list') return changeInList(written, stored);
   // An empty string asks for the default, and the server leaves out what is zero.
-  if (written.value === '' || (!stored && !written.value)) return undefined;
+  if ((written.value === '' && written.name !== 'value') || (!stored && !written.value)) return undefined;
   return stored && isSameScalar(written, stored) ? undefined : { written, stored };
 }
 

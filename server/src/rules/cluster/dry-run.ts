@@ -39,6 +39,9 @@ function nextStep(node: Node, path: string): [Node, string] | undefined {
   // Keys may hold dots, so the longest that fits is taken.
   const fits = ({ name = '' }: Node) => name !== '' && path.startsWith(name) && /^($|[.[])/.test(path.slice(name.length));
   const child = bracket ? memberAt(node, inner) : node.fields.filter(fits).sort((a, b) => b.name.length - a.name.length)[0];
+  // The server copies some fields into a list, as `clusterIP` into `clusterIPs`, and then blames the list.
+  const singular = child ? undefined : node.field(/^\w+(?=s\b)/.exec(path)?.[0] ?? '');
+  if (singular) return [singular, ''];
   return child && [child, path.slice((bracket ?? child.name!).length)];
 }
 

@@ -3,6 +3,7 @@ import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import { LooseScope } from '../../kubernetes/loose-scope';
 import type { Resource } from '../../kubernetes/resource';
+import { definitionKey } from '../../kubernetes/scope-keys';
 import { builtInKind, builtInKindsNamed } from '../../schema/pack';
 import { listed, show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
@@ -28,7 +29,8 @@ export const unservedKind = resourceRule({
     const scopes = [scope.files, new LooseScope(db, resource.file)];
     const isInFiles = (wanted: string, accepts?: (candidate: Resource) => boolean) => scopes.some((files) => files.ofKind(wanted, accepts).resources.length > 0);
     const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
-    if (isInFiles('CustomResourceDefinition', (crd) => defines(crd, group, version, kind)) || isInFiles('APIService', ({ name }) => name === `${version}.${group}`)) return;
+    const isDefined = scopes.some((files) => files.nearest(definitionKey(group), (crd) => defines(crd, version, kind)).resources.length > 0);
+    if (isDefined || isInFiles('APIService', ({ name }) => name === `${version}.${group}`)) return;
 
     const others = api.named(kind).map((served) => served.apiVersion);
     const isGroupServed = api.kinds.some((served) => served.group === group);
@@ -47,7 +49,8 @@ function isReportedOffline(context: ResourceContext, apiVersion: string, kind: s
   return isBuiltInGroup(context.resource.group ?? '') && builtInKindsNamed(kind).length > 0 && !builtInKind(apiVersion, kind);
 }
 
-function defines(crd: Resource, group: string, version: string, kind: string): boolean {
-  const mayBe = (wanted: string, ...path: string[]) => crd.root.at(...path)?.isUnknown === true || crd.root.at(...path)?.string === wanted;
-  return mayBe(group, 'spec', 'group') && mayBe(kind, 'spec', 'names', 'kind') && versionNamesOf(crd).some((name) => (name.isUnknown || name.text === version) && isServed(name));
+function defines(crd: Resource, version: string, kind: string): boolean {
+  const defined = crd.root.at('spec', 'names', 'kind');
+  if (defined?.isUnknown !== true && defined?.string !== kind) return false;
+  return crd.isUnreadable || versionNamesOf(crd).some((name) => (name.isUnknown || name.text === version) && isServed(name));
 }

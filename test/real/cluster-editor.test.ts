@@ -1,0 +1,97 @@
+// "Check Cluster" in a real editor, against a real API server.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { environmentWith } from '../../scripts/lib/programs';
+import { folderWith } from '../support/cli';
+import { podReading, tlsSecret, webhook, WEBHOOK_PKI, WEBHOOK_SERVER } from '../support/cluster-objects';
+import { base64, pemsOf } from '../support/pki';
+import { startAuditedCluster } from './support/audited-cluster';
+import { startEditor, until } from './support/editor';
+
+describe('Check Cluster in the editor', () => {
+  let cluster;
+  let editor;
+  let kubeconfig;
+  const row = (text) => editor.page.locator('.part.sidebar .monaco-list-row', { hasText: text }).first();
+  const dialog = () => editor.page.locator('.monaco-dialog-box');
+  const chooseContext = async () => {
+    await editor.pick('shop-prod');
+    await editor.page.locator('.quick-input-message', { hasText: 'Namespaces to read' }).waitFor();
+    await editor.page.keyboard.press('Enter');
+  };
+
+  before(async () => {
+    cluster = await startAuditedCluster();
+    cluster.apply(WEBHOOK_SERVER, webhook({ bundle: 'old-ca' }), tlsSecret('storefront-tls', 'ending'), tlsSecret('legacy-tls', 'ended'));
+    const config = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
+    const folder = folderWith({
+      'shop/pod.yaml': podReading('database', 'word'),
+      'shop/auth/kubeconfig': JSON.stringify({ ...config, 'current-context': 'shop-prod', contexts: [{ ...config.contexts[0], name: 'shop-prod' }] }),
+    });
+    kubeconfig = join(folder, 'shop/auth/kubeconfig');
+    editor = await startEditor(join(folder, 'shop'), { env: { KUBECONFIG: kubeconfig }, settings: { 'breadcrumbs.enabled': false, 'workbench.colorTheme': 'Default Dark Modern' } });
+  });
+  after(async () => {
+    await editor?.stop();
+    cluster?.stop();
+  });
+
+  it('asks for consent before it connects, and then fills the view', async () => {
+    await editor.runCommand('Kubeproof: Check Cluster');
+    await chooseContext();
+    assert.match(await dialog().innerText(), new RegExp(`inside the workspace[^]*Server: ${cluster.url}`));
+    assert.deepEqual(cluster.requests(), []);
+    await dialog().locator('.monaco-button', { hasText: 'Connect' }).click();
+    for (const text of ['caBundle does not verify', 'Expired · legacy.example.com', '9 days · shop.example.com', '1 in workspace files']) await row(text).waitFor();
+  });
+
+  it('opens a Secret with its values masked, and read-only', async () => {
+    await row('Expired · legacy.example.com').click();
+    await editor.squiggle();
+    const lines = editor.page.locator('.editor-instance .view-lines');
+    await editor.page.keyboard.type('x');
+    await editor.page.locator('.monaco-editor-overlaymessage', { hasText: 'read-only' }).waitFor();
+    assert.match(await lines.innerText(), /tls\.key:\s\*{20}/);
+    assert.ok(!(await lines.innerText()).includes(base64(pemsOf(WEBHOOK_PKI)['ended.key']).slice(0, 20)));
+  });
+
+  it('shows the squiggle in the live object, and copies a command that mends it', async () => {
+    const sidebar = await editor.page.locator('.part.sidebar').boundingBox();
+    await editor.page.mouse.move(sidebar.x + sidebar.width, 400);
+    await editor.page.mouse.down();
+    await editor.page.mouse.move(560, 400, { steps: 4 });
+    await editor.page.mouse.up();
+    await row('caBundle does not verify').click();
+    await editor.page.locator('.editor-instance .monaco-editor[data-uri$="policy.yaml"] .squiggly-error').first().waitFor({ state: 'attached' });
+    await editor.goTo(16, 18);
+    await editor.runCommand('Show or Focus Hover');
+    await editor.page.locator('.editor-instance .monaco-hover', { hasText: 'right name but another key' }).waitFor();
+    await editor.screenshot('cluster-view', { forDocs: true });
+
+    await row('caBundle does not verify').hover();
+    await row('caBundle does not verify').locator('[aria-label^="Copy kubectl Command"]').click();
+    await editor.page.locator('.notification-list-item-message', { hasText: 'Copied the kubectl command' }).waitFor();
+    const command = await editor.page.evaluate('navigator.clipboard.readText()');
+    const run = spawnSync('sh', ['-c', command], { encoding: 'utf8', env: { PATH: environmentWith('kubernetes-1.34').PATH, HOME: folderWith(), KUBECONFIG: kubeconfig } });
+    assert.equal(run.status, 0, run.stderr);
+    await editor.page.locator('.part.sidebar').hover();
+    await editor.page.getByRole('button', { name: 'Check Again' }).click();
+    await until(async () => (await row('caBundle does not verify').count()) === 0 && (await row('Expired').count()) === 1, 'the finding to go');
+    await editor.squiggle('error', 'detached');
+    assert.deepEqual(cluster.requests().filter(({ verb }) => verb !== 'get' && verb !== 'list'), []);
+  });
+
+  it('submits a dry run only by its own command, and shows findings in files until they are cleared', async () => {
+    await editor.runCommand('Kubeproof: Dry-Run Against Cluster');
+    await chooseContext();
+    await dialog().locator('.monaco-button', { hasText: 'Submit' }).click();
+    await until(() => cluster.requests().some(({ verb, requestURI }) => verb === 'patch' && requestURI.includes('pods/reader?dryRun=All')), 'the dry run');
+    await editor.page.locator('.notification-list-item .monaco-progress-container.active').waitFor({ state: 'detached' });
+    await editor.openFile('pod.yaml');
+    await editor.squiggle('warning');
+    await editor.runCommand('Kubeproof: Clear Cluster Findings');
+    await editor.squiggle('warning', 'detached');
+  });
+});

@@ -1,0 +1,107 @@
+// Changes one field of a stored object at a time, and compares our verdict with the API server's.
+import assert from 'node:assert/strict';
+import { startApiServer } from '../../scripts/lib/api-server';
+import { IMMUTABLE_FIELDS } from '../../server/src/kubernetes/cluster/immutable-fields';
+import { checkAgainst } from '../support/mock-cluster';
+
+const labels = { app: 'web', tier: 'front' };
+const container = { name: 'app', image: 'app:1', args: ['a', 'b'], env: [{ name: 'A', value: '1' }], resources: { requests: { cpu: 0.5, memory: '1024Mi' } } };
+const workload = { selector: { matchLabels: labels }, template: { metadata: { labels: { ...labels, more: 'x' } }, spec: { containers: [container] } } };
+const claim = { accessModes: ['ReadWriteOnce'], storageClassName: 'fast', resources: { requests: { storage: '2048Mi' } } };
+const job = { template: { spec: { restartPolicy: 'Never', containers: [container] } } };
+const failurePolicy = (value) => ({ rules: [{ action: 'FailJob', onExitCodes: { operator: 'In', values: [value] } }] });
+const binding = { roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' }, subjects: [{ kind: 'User', name: 'a' }] };
+const source = (name) => ({ kind: 'PersistentVolumeClaim', name });
+const SELECTOR_CHANGES = [['spec.selector.matchLabels.more', 'x'], ['spec.selector.matchLabels', { app: 'web' }], ['spec.template.spec.containers.0.image', 'app:2'], ['spec.replicas', 3]];
+
+/** apiVersion, kind, plural, the stored content, the changes to try, and any status to give it. */
+const SUBJECTS = [
+  ['v1', 'Service', 'services', { spec: { clusterIP: '10.96.0.50', ports: [{ port: 80 }] } }, [
+    ['spec.clusterIP', '10.96.0.51'], ['spec.clusterIP', 'None'], ['spec.clusterIP', ''], ['spec.clusterIP', undefined], ['spec.selector', labels],
+    ['spec', { clusterIP: '10.96.0.51', clusterIPs: ['10.96.0.51'], ports: [{ port: 80 }] }], ['spec', { type: 'ExternalName', externalName: 'example.com' }],
+  ]],
+  ['v1', 'Secret', 'secrets', { data: { a: 'YQ==' } }, [['type', 'example.com/other'], ['type', 'Opaque'], ['data.a', 'Yg=='], ['immutable', true]]],
+  ['v1', 'Secret', 'secrets', { immutable: true, data: { a: 'YQ==' } }, [['data.a', 'Yg=='], ['data.b', 'Yg=='], ['stringData', { a: 'a' }], ['stringData', { a: 'b' }], ['immutable', false]]],
+  ['v1', 'ConfigMap', 'configmaps', { immutable: true, data: { a: 'x\ny\n' }, binaryData: { b: 'YQ==' } }, [['data.a', 'x\ny'], ['binaryData.b', 'Yg=='], ['metadata.labels', labels]]],
+  ['v1', 'PersistentVolumeClaim', 'persistentvolumeclaims', { spec: claim }, [
+    ['spec.accessModes', ['ReadWriteMany']], ['spec.storageClassName', 'slow'], ['spec.storageClassName', ''], ['spec.volumeMode', 'Block'], ['spec.volumeMode', 'Filesystem'],
+    ['spec.volumeName', 'disk'], ['spec.resources.requests.storage', '2Gi'], ['spec.resources.requests.storage', '3Gi'], ['spec.selector', { matchLabels: labels }],
+    ['spec.dataSource', source('a')], ['spec.dataSourceRef', source('a')], ['spec.resources.limits', { storage: '9Gi' }], ['spec.volumeAttributesClassName', 'gold'],
+  ]],
+  ['v1', 'PersistentVolumeClaim', 'persistentvolumeclaims', { spec: { ...claim, volumeName: 'disk' } }, [
+    ['spec.resources.requests.storage', '3Gi'], ['spec.resources.requests.storage', '1Gi'], ['spec.volumeName', 'other'], ['spec.volumeAttributesClassName', 'gold'],
+  ], { phase: 'Bound', capacity: { storage: '2Gi' } }],
+  ['apps/v1', 'Deployment', 'deployments', { spec: workload }, [...SELECTOR_CHANGES, ['spec.selector.matchExpressions', []], ['spec.selector.matchExpressions', [{ key: 'app', operator: 'Exists' }]]]],
+  ['apps/v1', 'DaemonSet', 'daemonsets', { spec: workload }, SELECTOR_CHANGES.slice(0, 3)],
+  ['apps/v1', 'ReplicaSet', 'replicasets', { spec: workload }, SELECTOR_CHANGES],
+  ['apps/v1', 'StatefulSet', 'statefulsets', { spec: { ...workload, serviceName: 'web', volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }] } }, [
+    ...SELECTOR_CHANGES, ['spec.serviceName', 'other'], ['spec.podManagementPolicy', 'Parallel'], ['spec.podManagementPolicy', 'OrderedReady'], ['spec.minReadySeconds', 5],
+    ['spec.volumeClaimTemplates.0.spec.resources.requests.storage', '3Gi'], ['spec.volumeClaimTemplates.0.metadata.labels', labels], ['spec.volumeClaimTemplates', []],
+    ['spec.volumeClaimTemplates.0.kind', 'PersistentVolumeClaim'], ['spec.volumeClaimTemplates.1', { metadata: { name: 'logs' }, spec: claim }],
+  ]],
+  ['batch/v1', 'Job', 'jobs', { spec: { ...job, podFailurePolicy: failurePolicy(1) } }, [
+    ['spec.template.spec.containers.0.image', 'app:2'], ['spec.template.spec.containers.0.args', ['a']], ['spec.template.spec.containers.0.env.1', { name: 'B', value: '2' }],
+    ['spec.template.spec.containers.0.env.0.value', ''], ['spec.template.spec.containers.0.resources.requests.cpu', '500m'], ['spec.template.spec.hostNetwork', false],
+    ['spec.template.spec.nodeSelector', labels], ['spec.template.metadata', { labels }], ['spec.completions', 2], ['spec.completions', 1], ['spec.parallelism', 2],
+    ['spec.completionMode', 'Indexed'], ['spec.podFailurePolicy', failurePolicy(2)], ['spec.backoffLimit', 1],
+  ]],
+  ['batch/v1', 'Job', 'jobs', { spec: { ...job, suspend: true } }, [['spec.template.spec.nodeSelector', labels], ['spec.template.metadata', { labels }], ['spec.template.spec.containers.0.image', 'app:2']]],
+  ['batch/v1', 'Job', 'jobs', { spec: { ...job, ...workload, template: { ...workload.template, ...job.template }, manualSelector: true, completionMode: 'Indexed', completions: 2, backoffLimitPerIndex: 1 } }, [
+    ['spec.selector.matchLabels.more', 'x'], ['spec.backoffLimitPerIndex', 2],
+  ]],
+  ['rbac.authorization.k8s.io/v1', 'RoleBinding', 'rolebindings', binding, [['roleRef.name', 'edit'], ['roleRef.kind', 'Role'], ['subjects.0.name', 'b']]],
+  ['rbac.authorization.k8s.io/v1', 'ClusterRoleBinding', 'clusterrolebindings', binding, [['roleRef.name', 'edit'], ['subjects', []]]],
+  ['storage.k8s.io/v1', 'StorageClass', 'storageclasses', { provisioner: 'example.com/a', parameters: { a: '1', b: '2' } }, [
+    ['provisioner', 'example.com/b'], ['parameters.a', '2'], ['parameters', { a: '1' }], ['reclaimPolicy', 'Retain'], ['reclaimPolicy', 'Delete'],
+    ['volumeBindingMode', 'WaitForFirstConsumer'], ['allowVolumeExpansion', true],
+  ]],
+  ['networking.k8s.io/v1', 'IngressClass', 'ingressclasses', { spec: { controller: 'example.com/a' } }, [['spec.controller', 'example.com/b']]],
+  ['node.k8s.io/v1', 'RuntimeClass', 'runtimeclasses', { handler: 'a' }, [['handler', 'b']]],
+  ['scheduling.k8s.io/v1', 'PriorityClass', 'priorityclasses', { value: 5 }, [['value', 6], ['preemptionPolicy', 'Never'], ['description', 'x']]],
+  ['apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'customresourcedefinitions', {
+    metadata: { name: 'carts.shop.example.com' },
+    spec: { group: 'shop.example.com', scope: 'Namespaced', names: { kind: 'Cart', plural: 'carts' }, versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }] },
+  }, [['spec.scope', 'Cluster'], ['spec.names.kind', 'Basket'], ['spec.names.shortNames', ['ca']]]],
+] as const;
+const CLUSTER_WIDE = /Class$|^Cluster|^CustomResource/;
+
+function changed(object, path, value) {
+  const copy = JSON.parse(JSON.stringify(object));
+  const steps = path.split('.');
+  steps.slice(0, -1).reduce((part, step) => part[step], copy)[steps.at(-1)] = value;
+  return copy;
+}
+
+describe('immutable fields', () => {
+  let server;
+  before(async () => (server = await startApiServer('1.34', ['--disable-admission-plugins=PersistentVolumeClaimResize'])));
+  after(() => server?.stop());
+
+  it('are those that the API server refuses to change', async () => {
+    const apply = (path, object, more = '') => server.call('PATCH', `${path}?fieldManager=test&force=true${more}`, JSON.stringify(object), 'application/apply-patch+yaml');
+    const trials = [];
+    for (const [index, [apiVersion, kind, plural, content, changes, status]] of SUBJECTS.entries()) {
+      const namespace = CLUSTER_WIDE.test(kind) ? undefined : 'default';
+      const stored = { apiVersion, kind, metadata: { name: `subject-${index}`, namespace }, ...content };
+      const path = `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${namespace ? '/namespaces/default' : ''}/${plural}/${stored.metadata.name}`;
+      assert.equal((await apply(path, stored)).status, 201, kind);
+      if (status) assert.equal((await server.call('PATCH', `${path}/status`, JSON.stringify({ status }), 'application/merge-patch+json')).status, 200);
+      if (kind === 'CustomResourceDefinition') server.kubectl(['wait', '--for=condition=Established', 'crd', '--all', '--timeout=120s']);
+      for (const [field, value] of [['kind', kind], ...changes]) {
+        const object = changed(stored, field, value);
+        trials.push({ title: `${index} ${kind} ${JSON.stringify([field, value])}`, object, answer: await apply(path, object, '&dryRun=All') });
+      }
+    }
+    const files = Object.fromEntries(trials.map(({ object }, index) => [`${index}/object.json`, JSON.stringify(object)]));
+    const ours = (await checkAgainst(undefined, files, { kubeconfig: server.kubeconfig })).findings.filter(({ rule }) => rule === 'cluster/immutable-field');
+    const disagreements = trials.flatMap(({ title, answer }, index) => {
+      const phrases = ours.filter(({ file }) => file.endsWith(`/${index}/object.json`)).map(({ message }) => /\("(.+)"\)\.$/.exec(message)[1]);
+      const agrees = answer.status === 200 ? phrases.length === 0 : phrases.length > 0 && phrases.every((phrase) => answer.text.includes(phrase));
+      return agrees ? [] : [`${title}: we say [${phrases.join()}], the server ${answer.status} ${answer.status === 200 ? '' : JSON.parse(answer.text).message.slice(-300)}`];
+    });
+    assert.deepEqual(disagreements, []);
+    const paths = new Set(Object.values(IMMUTABLE_FIELDS).flat().map(({ path }) => path));
+    assert.deepEqual([...paths].filter((path) => !ours.some(({ message }) => message.startsWith(`${path} `))), [], 'rows of the table that no trial reaches');
+    console.log(`      ${trials.length} changes, of which the server refused ${trials.filter(({ answer }) => answer.status !== 200).length}`);
+  });
+});
