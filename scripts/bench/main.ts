@@ -1,12 +1,13 @@
-// npm run bench -- [editor] [throughput] [growth]; docs/performance.md says what each measures.
+// npm run bench -- [editor] [throughput] [growth] [cluster]; docs/performance.md says what each measures.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchCluster } from './cluster';
 import { benchEditor } from './editor';
 import { benchGrowth } from './growth';
 import { benchThroughput } from './throughput';
 
-const BENCHMARKS: Record<string, (scratch: string) => Promise<void> | void> = { editor: benchEditor, throughput: benchThroughput, growth: benchGrowth };
+const BENCHMARKS: Record<string, (scratch: string) => Promise<void> | void> = { editor: benchEditor, throughput: benchThroughput, growth: benchGrowth, cluster: benchCluster };
 
 async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
