@@ -5,7 +5,7 @@ import { replaceValue } from '../text/edits';
 import type { Node } from '../text/tree';
 import { quote, show } from '../text/wording';
 import { titleOf } from './reference/links';
-import { lookAlikeOf, type LookAlike } from './reference/look-alikes';
+import { likeliestOf, lookAlikeOf, type LookAlike } from './reference/look-alikes';
 import { unsafeFix, type Related, type ResourceContext } from './rule';
 
 export function isAbsent({ scope }: ResourceContext, reference: Reference): boolean {
@@ -17,7 +17,9 @@ export const probablyMeant = (resource: Resource): Related[] => [{ at: resource.
 
 /** For an absent object, one of its kind that differs by a typo or only by its namespace. */
 export function nearMissOf(node: Node, reference: Reference, { resource, scope }: ResourceContext): LookAlike | undefined {
-  const lookAlike = lookAlikeOf({ ...reference, node, use: 'tls' }, resource, scope);
+  // All of a Cluster API cluster's objects are named after it, and none of them makes another's templates.
+  const find = resource.group?.endsWith('cluster.x-k8s.io') ? likeliestOf : lookAlikeOf;
+  const lookAlike = find({ ...reference, node, use: 'tls' }, resource, scope);
   return lookAlike?.difference === 'typo' || lookAlike?.difference === 'namespace' ? lookAlike : undefined;
 }
 

@@ -18,6 +18,9 @@ const KEY_MATERIAL = [
   /(?<![\w+/])M(HcCAQEEI|I[GH].AgEBB|IG.AgEAMB|C4CAQAwBQ|II..[AQgw]IBA(DAN|AK))[A-Za-z\d+/=]{30,}(\s+[A-Za-z\d+/=]{20,})*/g,
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
   /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]+(?=@)/g,
+  /(?<=proxy"?[:=] {0,9}["']?[^\s/:@]{1,100}:)[^\s/@]+(?=@)/gi,
+  // The files inside an Ignition config, among them keys and the pull secret.
+  /(?<="source": ?"data:[^",]{0,80},)[^"]+/g,
 ];
 const ASSIGNED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|[-_]secret|pullSecret|key-data|"auth\\?)"?(?:=|: +))(?:"[^"\n]*"|'[^'\n]*'|[^\s#][^\n]*)/gi;
 /** An environment variable's value, also where wrong indentation has parted it from its name. */
@@ -36,6 +39,7 @@ export function isSecret(node: Node): boolean {
   if (isInlinePatch(node) && PATCHES_SECRET.test(node.text)) return true;
   let root = node;
   for (let above = node.parent; above; root = above, above = above.parent) {
+    if (above.name === 'pullSecret' && above.field('auths')) return true;
     // A JSON patch does not say what kind of object its data is for.
     if (above.field('op') && SECRET_POINTER.test(above.field('path')?.text ?? '')) return root.name === 'value';
     if (isSecretObject(above)) return !HARMLESS_IN_SECRET.test(node.path.slice(above.path.length).replace(/^\./, ''));

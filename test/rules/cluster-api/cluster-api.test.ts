@@ -67,7 +67,7 @@ test('reference', {
   'wants a template': { text: workers(machines('«DockerMachine»', 'a')), fixed: workers(machines('DockerMachineTemplate', 'a')) },
   'lets a pool name the object itself': pool(machines('DockerMachinePool', 'a')),
   'wants no template for a Cluster': cluster('infrastructureRef: {apiGroup: a.example.com, kind: «DockerClusterTemplate», name: a}'),
-  'finds a slip': { text: workers(machines('DockerMachineTemplate', '«shop-worker»')), ...beside(template('shop-workers')), severity: 'warning' },
+  'finds a slip': { text: workers(machines('DockerMachineTemplate', '«shop-worker»')), ...beside(template('shop-workers'), cluster('paused: true')), severity: 'warning' },
   'takes no numbered sibling for a slip': { text: workers(machines('DockerMachineTemplate', 'shop-md-1')), ...beside(template('shop-md-0')) },
   'finds a template in another namespace': { text: workers(machines('DockerMachineTemplate', '«a»')), ...beside(template('a').replace('fleet', 'default')) },
   'keeps a reference in its namespace': cluster('infrastructureRef: {apiVersion: a.example.com/v1, kind: A, name: a, namespace: «other»}', 'v1beta1'),

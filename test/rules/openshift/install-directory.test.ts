@@ -70,7 +70,7 @@ describe('reports on installer files', () => {
         httpProxy: user:swordfish@proxy:3128`,
   };
 
-  for (const args of [[], ['--format', 'json'], ['--format', 'sarif'], ['--diff', '--unsafe-fixes']]) {
+  for (const args of [[], ['--format', 'json'], ['--format', 'sarif'], ['--fix', '--diff', '--unsafe-fixes']]) {
     it(`show no credentials with "${args.join(' ')}"`, () => {
       const { stdout, stderr } = kubeproof(folderWith(withCertificates(files, certificates)), ['check', ...args]);
       assert.match(stdout, /install-config\.yaml/);

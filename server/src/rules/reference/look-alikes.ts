@@ -27,6 +27,12 @@ const CONFUSED_KINDS = [['ConfigMap', 'Secret'], ['Role', 'ClusterRole'], ['Depl
 const COPIED_TO_NAMESPACES = /reflect|replicat|kubed|sync/;
 
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
+  const best = likeliestOf(link, referrer, scope);
+  return best && operatorsBeside(scope).some((operator) => operator !== referrer && mayMake(operator, link.name)) ? undefined : best;
+}
+
+/** Without regard to operators that may make the missing object. */
+export function likeliestOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
   for (const reach of ['beside', 'around'] as const) {
     const found = candidatesFor(link, scope, reach).flatMap((candidate) => {
       const difference = differenceOf(link, candidate);
@@ -34,7 +40,7 @@ export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookA
     });
     const likely = found.filter((lookAlike) => isLikely(lookAlike, link, referrer, scope, reach));
     const [best] = likely.sort((a, b) => DIFFERENCES.indexOf(a.difference) - DIFFERENCES.indexOf(b.difference));
-    if (best) return operatorsBeside(scope).some((operator) => operator !== referrer && mayMake(operator, link.name)) ? undefined : best;
+    if (best) return best;
   }
   return undefined;
 }
