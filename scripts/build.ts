@@ -1,7 +1,8 @@
 // Bundles the command line, the extension and each library that loads on first use into dist/.
 import { chmodSync, cpSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { saveBytecode } from './lib/bytecode';
 import { writeDescriptions } from './lib/descriptions';
 import { writeNotices } from './lib/notices';
 import { ROOT } from './lib/programs';
@@ -25,13 +26,8 @@ const loadedOnDemand: Plugin = {
 async function bundle(): Promise<void> {
   rmSync(DIST, { recursive: true, force: true });
   const libraries = readdirSync(LIBRARIES).filter((name) => name !== 'index.ts').map((name) => basename(name, '.ts'));
-  const { metafile } = await build({
+  const options = {
     absWorkingDir: ROOT,
-    entryPoints: {
-      kubeproof: 'server/src/cli/main.ts',
-      extension: 'client/src/extension.ts',
-      ...Object.fromEntries(libraries.map((name) => [`libraries/${name}`, join(LIBRARIES, name)])),
-    },
     outdir: DIST,
     bundle: true,
     platform: 'node',
@@ -42,13 +38,23 @@ async function bundle(): Promise<void> {
     legalComments: 'none',
     metafile: true,
     plugins: [loadedOnDemand],
-  });
+  } satisfies BuildOptions;
+  const entryPoints = {
+    kubeproof: 'server/src/cli/launcher.ts',
+    extension: 'client/src/extension.ts',
+    ...Object.fromEntries(libraries.map((name) => [`libraries/${name}`, join(LIBRARIES, name)])),
+  };
+  const results = await Promise.all([
+    build({ ...options, entryPoints }),
+    build({ ...options, entryPoints: { program: 'server/src/cli/main.ts' }, banner: { js: '(function (require, __dirname) {' }, footer: { js: '})' } }),
+  ]);
   chmodSync(join(DIST, 'kubeproof.js'), 0o755);
   // Git ignores it there, and tests that run the sources find it beside the other data.
   writeDescriptions(join(ROOT, 'server/data/descriptions.json'));
   cpSync(join(ROOT, 'server/data'), join(DIST, 'data'), { recursive: true });
   writeRulePages(join(DIST, 'rules'));
-  writeNotices(Object.keys(metafile.inputs), join(DIST, 'THIRD-PARTY-NOTICES.txt'));
+  writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), join(DIST, 'THIRD-PARTY-NOTICES.txt'));
+  saveBytecode(join(DIST, 'kubeproof.js'));
 }
 
 void bundle();

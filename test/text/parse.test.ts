@@ -40,6 +40,10 @@ describe('reading YAML as kubectl does', () => {
     assert.deepEqual([root.get('a').type, root.get('b').type, ...root.get('c').items.map(({ type }) => type)], ['unknown', 'unknown', 'unknown', 'string']);
   });
 
+  it('reads JSON objects that follow each other as documents', () => {
+    assert.deepEqual(parse('{"a": {}}\n{\n  "b": 2\n}\n').map(({ root }) => root.toJSON()), [{ a: {} }, { b: 2 }]);
+  });
+
   it('parses only the document that was edited, and moves the others', () => {
     const before = parse('a: 1\n---\nb: 2\n---\nc: 3\n');
     const text = 'a: 1\n---\nb: 2000\n---\nc: 3\n';

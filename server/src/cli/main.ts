@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { VERSION } from '../host/version';
 import { messageOf, printable } from '../text/wording';
 import { checkCommand } from './check';

@@ -63,6 +63,9 @@ function holdsMoreValues(text: string, limit: number): boolean {
 
 const BOUNDARY = /\n(?:---(?=[ \t\r\n]|$)|\.\.\.[ \t]*(?:#[^\n]*)?\r?\n(?!---))/g;
 
+/** kubectl also reads JSON objects that simply follow each other, as `jq` prints them. */
+const NEXT_JSON_OBJECT = /\}\s*\n(?=\{\s*")/g;
+
 /** A document starts at a `---` line or after a `...` line. Neither can occur within one, so no parsing is needed. */
 function documentStarts(text: string): number[] {
   const starts = [0];
@@ -70,6 +73,7 @@ function documentStarts(text: string): number[] {
   for (let match = BOUNDARY.exec(text); match; match = BOUNDARY.exec(text)) {
     starts.push(match[0] === '\n---' ? match.index + 1 : BOUNDARY.lastIndex);
   }
+  if (starts.length === 1 && text.startsWith('{')) for (const match of text.matchAll(NEXT_JSON_OBJECT)) starts.push(match.index + match[0].length);
   return starts;
 }
 
