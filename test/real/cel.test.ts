@@ -2,11 +2,13 @@
 import assert from 'node:assert/strict';
 import { startApiServer, type ServerRelease } from '../../scripts/lib/api-server';
 import { compare, install } from './custom/compare';
-import { RULES, SUBJECT, SUBJECT_SCHEMA, VALIDATIONS } from './custom/expressions';
+import { boundedSchema, BOUNDS, COSTLY_RULES, HOLDERS, RULES, SELECTORS, SUBJECT, SUBJECT_SCHEMA, VALIDATIONS } from './custom/expressions';
 import { verdictsOn } from './differential/oracle';
 
+const ruled = (rule) => ({ 'x-kubernetes-validations': [{ rule, message: 'no' }] });
+
 /** One rule for each field, so that an object chooses its rule by the field that it sets. */
-const crdWith = (rules) => ({
+const crdWith = (rules, place = (rule): object => ({ ...SUBJECT_SCHEMA, ...ruled(rule) })) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
   metadata: { name: 'trials.example.com' },
@@ -21,7 +23,7 @@ const crdWith = (rules) => ({
       schema: {
         openAPIV3Schema: {
           type: 'object',
-          properties: Object.fromEntries(rules.map((rule, index) => [`rule${index}`, { ...SUBJECT_SCHEMA, 'x-kubernetes-validations': [{ rule, message: 'no' }] }])),
+          properties: Object.fromEntries(rules.map((rule, index) => [`rule${index}`, place(rule)])),
         },
       },
     }],
@@ -72,8 +74,6 @@ for (const release of (process.env.RELEASES ?? '1.31,1.34').split(',') as Server
 
     async function expectAgreement(cases, ...crds) {
       const { refused, accepted, ...differences } = await compare(server, release, cases, ...crds);
-      // The server's estimate of a rule's cost is not predicted.
-      differences.missed = differences.missed.filter((line) => !line.includes('estimated rule cost'));
       assert.deepEqual(differences, { undecided: [], missed: [], falseErrors: [], unevaluated: [] });
       assert.ok(refused > 5 && accepted > 5, 'too few verdicts');
     }
@@ -83,6 +83,24 @@ for (const release of (process.env.RELEASES ?? '1.31,1.34').split(',') as Server
     it('the same expressions of webhooks and policies compile', () => {
       const places = Object.entries(PLACES).slice(0, release === '1.29' ? 1 : undefined);
       return expectAgreement(places.flatMap(([place, make]) => VALIDATIONS.map((expression) => ({ label: `${expression} in ${place}`, object: make(expression) }))));
+    });
+
+    if (release === '1.34') {
+      it('the same device selectors compile', () => expectAgreement(SELECTORS.map((expression) => ({
+        label: expression,
+        object: { apiVersion: 'resource.k8s.io/v1', kind: 'DeviceClass', metadata: { name: 'trial' }, spec: { selectors: [{ cel: { expression } }] } },
+      }))));
+    }
+
+    it('no rule is called too costly that the server takes', async () => {
+      const cases = COSTLY_RULES.flatMap((rule) => BOUNDS.flatMap((bounds) => Object.entries(HOLDERS).map(([holder, hold]) => ({
+        label: `${rule} with ${JSON.stringify(bounds)} ${holder}`,
+        object: crdWith([rule], () => hold({ ...boundedSchema(bounds), ...ruled(rule) })),
+      }))));
+      const { refused, accepted, missed, falseErrors } = await compare(server, release, cases);
+      console.log(`      ${refused - missed.length} of ${refused} refusals predicted, ${falseErrors.length} false errors in ${accepted} accepted CRDs`);
+      assert.deepEqual(falseErrors, []);
+      assert.ok(accepted > 100 && missed.length < refused / 4, missed.join('\n'));
     });
 
     it('rules and their negations give the same results', async () => {

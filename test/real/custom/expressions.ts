@@ -57,7 +57,7 @@ export const RULES = lines(String.raw`
   self.name.startswith('T')
   self.name.startsWith(1)
   self.name.replace('-', '').trim().upperAscii().contains('TERN')
-  ['a', 'b'].join('-') == 'a-b' && self.name.charAt(0) == 'T'
+  self.tags.join('-') == 'b-a' && self.name.charAt(0) == 'T'
   '%s has %d'.format([self.name, self.count]) == 'Tern-ö7 has 3'
   self.name.matches('(?i)^tern-\\pL[[:digit:]]$') && self.name.matches(r'\d$')
   self.name.matches('\d')
@@ -167,4 +167,58 @@ export const VALIDATIONS = lines(String.raw`
   object.metadata.name.matches('[')
   size(object.spec.a) > 0 && int(object.spec.b) < 3 && quantity(object.spec.c).isInteger()
   'a'
+`);
+
+export const BOUNDS = [[undefined, undefined], [undefined, 20], [30, undefined], [30, 20], [300, 200], [900, 10], [1500, 2], [40_000, 250], [2_400_000, 1]];
+
+export function boundedSchema([maxItems, maxLength]: (number | undefined)[]) {
+  const text = { type: 'string', maxLength };
+  const record = { type: 'object', required: ['name'], properties: { name: text, kind: { type: 'string', enum: ['a', 'bb'] }, port: { type: 'integer' } } };
+  const listOf = (items) => ({ type: 'array', maxItems, items });
+  const properties = {
+    text, count: { type: 'integer' }, texts: listOf(text), numbers: listOf({ type: 'integer' }), records: listOf(record),
+    labels: { type: 'object', maxProperties: maxItems, additionalProperties: text },
+  };
+  return { type: 'object', properties };
+}
+
+export const HOLDERS = {
+  alone: (schema) => schema,
+  'in a short list': (items) => ({ type: 'array', maxItems: 16, items }),
+  'in any list': (items) => ({ type: 'array', items }),
+};
+
+export const COSTLY_RULES = lines(String.raw`
+  self.count > 0
+  has(self.text) && has(self.count) || has(self.texts) ? self.count < 5 : !has(self.labels)
+  self.text.matches('^[a-z]+([.][a-z]+)*$')
+  self.text.contains(self.text) || self.text.startsWith('a')
+  self.text.lowerAscii() == self.text
+  self.text.split('/').size() < 3
+  ('n' + string(self.count)).size() > 0
+  self.text in self.texts
+  self.numbers.all(n, n > 0)
+  self.numbers.all(a, self.numbers.exists_one(b, a == b))
+  self.texts.exists(t, t == 'a' || t.endsWith('.local'))
+  self.texts.all(t, t.matches('^[a-z]+$'))
+  self.texts.all(t, t.size() < 5 && isURL(t))
+  self.records.all(a, self.records.exists_one(b, a.name == b.name))
+  self.records.filter(r, r.kind == 'a').size() <= 1
+  self.records.map(r, r.port).all(p, p > 0)
+  self.labels.all(k, k.matches('^[a-z]+$') && self.labels[k] != '')
+`);
+
+export const SELECTORS = lines(String.raw`
+  device.driver == 'gpu.example.com'
+  device.drivers == 'gpu.example.com'
+  device.driver
+  device.driver == 1
+  this.driver == 'gpu.example.com'
+  device.attributes['gpu.example.com'].fast
+  device.attributes['gpu.example.com'].version.isGreaterThan(semver('1.0.0'))
+  device.capacity['gpu.example.com'].memory.compareTo(quantity('4Gi')) >= 0
+  device.capacity['gpu.example.com'].memory > 4
+  cel.bind(gpu, device.attributes['gpu.example.com'], has(gpu.model) && gpu.model in ['a', 'b'])
+  cel.bind(gpu, device.attributes['gpu.example.com'], cpu.fast)
+  device.allowMultipleAllocations
 `);

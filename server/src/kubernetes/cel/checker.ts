@@ -11,6 +11,9 @@ import { BOOL, commonType, DYN, formatType, isOpen, resultFor, typeNamed, UNSURE
 
 export type Variables = ReadonlyMap<string, CelType>;
 
+/** Among the variables, it marks a device selector. Those have `cel.bind`, and got functions earlier than other expressions. */
+export const BIND = 'cel.bind';
+
 export class CompileError extends Error {
   constructor(
     message: string,
@@ -109,6 +112,9 @@ class Checker {
     const { name, target, args } = call;
     const macro = macroOf(call);
     if (macro) return this.macro(macro);
+    if (`${dottedName(target)}.${name}` === BIND && this.variables.has(BIND) && args.length === 3 && args[0]!.kind === 'name') {
+      return new Checker(new Map([...this.variables, [args[0]!.name, this.check(args[1]!)]]), this.release, this.mayMix).check(args[2]!);
+    }
     if (name === 'has' && !target && args.length === 1) {
       if (args[0]!.kind !== 'select' || args[0]!.isOptional) throw new CompileError('invalid argument to has() macro; it takes a field, as in has(a.b)', { word: name });
       this.check(args[0]!);
@@ -150,7 +156,7 @@ class Checker {
   }
 
   private requireRelease(word: string, since: string): void {
-    if (compareVersions(this.release, since) >= 0 || since === '1.29') return;
+    if (compareVersions(this.release, since) >= 0 || since === '1.29' || this.variables.has(BIND)) return;
     throw new CompileError(`undeclared reference to '${word}', which in this form needs Kubernetes ${since}`, { word, dependsOnRelease: true });
   }
 }

@@ -75,6 +75,7 @@ const BY_RELEASE = (): Record<string, readonly string[]> => ({
     '.slice(list<T>,int,int) list<T>', '.distinct|.reverse|.sort(list<T>) list<T>', 'lists.range(int) list<int>',
     ...each('list<T> list<T>,int', '.flatten(#) list<unsure>'),
   ],
+  '1.38': ['.includes(dyn,dyn) bool'],
 });
 
 export const TWO_VARIABLES_SINCE = '1.33';

@@ -19,8 +19,11 @@ function memberOf(holder: Value, key: Value): Value | undefined {
   if (holder === unknownValue() || key === unknownValue()) return unknownValue();
   if (isCelList(holder) && typeof key === 'bigint') return holder.get(Number(key));
   if (!isCelMap(holder)) throw new Error(`it looks into a ${typeNameOf(holder)}`);
-  const isEscaped = objects.has(holder) && typeof key === 'string' && key.includes('__');
-  return holder.get((isEscaped ? key.replace(/__([a-z]+)__/g, (_, word: string) => (Object.hasOwn(ESCAPES, word) ? ESCAPES[word]! : word)) : key) as string);
+  return holder.get((objects.has(holder) && typeof key === 'string' ? unescaped(key) : key) as string);
+}
+
+export function unescaped(name: string): string {
+  return name.includes('__') ? name.replace(/__([a-z]+)__/g, (_, word: string) => (Object.hasOwn(ESCAPES, word) ? ESCAPES[word]! : word)) : name;
 }
 
 function optionalMember(holder: Value, key: Value): Value {

@@ -63,3 +63,8 @@ export function resultFor(parameters: readonly CelType[], result: CelType, args:
   const filled = (type: CelType): CelType => (type.name.length === 1 ? (bound.get(type.name) ?? UNSURE) : typeNamed(type.name, ...type.parameters.map(filled)));
   return parameters.length === args.length && parameters.every((parameter, index) => takes(parameter, args[index]!)) ? filled(result) : undefined;
 }
+
+/** Types by the names of their fields, with spaces between. */
+export function record(fields: Readonly<Record<string, string | CelType>>): CelType {
+  return objectType(() => Object.entries(fields).flatMap(([names, type]) => names.split(' ').map((name) => [name, typeof type === 'string' ? parseType(type) : type] as const)));
+}

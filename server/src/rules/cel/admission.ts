@@ -1,14 +1,9 @@
 // The variables that each expression of a webhook or an admission policy may use.
 import type { Variables } from '../../kubernetes/cel/checker';
-import { DYN, objectType, parseType, typeNamed, UNSURE, type CelType } from '../../kubernetes/cel/types';
+import { DYN, objectType, record, typeNamed, UNSURE, type CelType } from '../../kubernetes/cel/types';
 import type { Resource } from '../../kubernetes/resource';
 import { onFirstUse } from '../../libraries';
 import type { Compile } from './compile-error';
-
-/** Types by the names of their fields, with spaces between. */
-function record(fields: Readonly<Record<string, string | CelType>>): CelType {
-  return objectType(() => Object.entries(fields).flatMap(([names, type]) => names.split(' ').map((name) => [name, typeof type === 'string' ? parseType(type) : type] as const)));
-}
 
 const request = () => record({
   'kind requestKind': record({ 'group version kind': 'string' }),

@@ -8,6 +8,7 @@ import { listed } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { compileAdmission } from './admission';
 import { compileCrdRules } from './crd-rules';
+import { compileDeviceSelectors, DEVICE_KINDS } from './devices';
 
 /** Compiles the string in a field and gives its type. Without `results`, any type will do. */
 export type Compile = (field: Node | undefined, variables: Variables, results?: readonly string[]) => CelType;
@@ -15,11 +16,11 @@ export type Compile = (field: Node | undefined, variables: Variables, results?: 
 export const compileError = resourceRule({
   id: 'cel/compile-error',
   severity: 'error',
-  summary: 'A CEL expression in a CRD, an admission policy or a webhook does not compile.',
+  summary: 'A CEL expression in a CRD, an admission policy, a webhook or a device selector does not compile.',
   why: 'The API server parses and type-checks each expression when the object that holds it is created. Which variables and functions exist depends on the field and on the release.',
   prevents: ['compilation failed', 'undeclared reference to', 'found no matching overload', 'undefined field', 'must evaluate to'],
   fixes: 'unsafe',
-  kinds: ['CustomResourceDefinition', 'MutatingAdmissionPolicy', 'MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingWebhookConfiguration'],
+  kinds: [...DEVICE_KINDS, 'CustomResourceDefinition', 'MutatingAdmissionPolicy', 'MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingWebhookConfiguration'],
   example: {
     files: {
       'policy.yaml': `
@@ -39,6 +40,7 @@ export const compileError = resourceRule({
     if (context.schema?.name === undefined) return;
     const compile: Compile = (field, variables, results) => (field?.string?.trim() ? compileField(context, field, variables, results) : UNSURE);
     if (context.resource.kind === 'CustomResourceDefinition') compileCrdRules(context, compile);
+    else if (DEVICE_KINDS.includes(context.resource.kind!)) compileDeviceSelectors(context.sites, compile);
     else compileAdmission(context.resource, compile);
   },
 });

@@ -7,18 +7,37 @@ import type { Node } from '../../text/tree';
 import type { ResourceContext } from '../rule';
 import type { Compile } from './compile-error';
 
-export function compileCrdRules(context: ResourceContext, compile: Compile): void {
-  /** `isPaired`: the server can tell which old value belongs to a new one. */
-  const visit = (schema: CustomSchema | undefined, isPaired: boolean): void => {
-    if (!schema) return;
-    for (const rule of schema.rules) compileRule(rule, schema, isPaired, context, compile);
-    for (const property of schema.properties.values()) visit(property, isPaired);
-    visit(schema.additionalProperties, isPaired);
-    visit(schema.items, isPaired && schema.listType === 'map');
-  };
-  for (const root of context.resource.root.select('spec.versions[].schema.openAPIV3Schema')) visit(customSchemaOf(root), true);
+export interface RuledSchema {
+  readonly schema: CustomSchema;
+  /** The schemas that hold it, from the root down. */
+  readonly above: readonly CustomSchema[];
 }
 
+/** For each version of a CRD, the schemas that have rules. */
+export function ruledSchemas({ resource, schema: own }: ResourceContext): RuledSchema[][] {
+  return (own ? resource.root.select('spec.versions[].schema.openAPIV3Schema') : []).map((root) => {
+    const found: RuledSchema[] = [];
+    const above: CustomSchema[] = [];
+    const visit = (schema: CustomSchema | undefined): void => {
+      if (!schema) return;
+      if (schema.rules.length > 0) found.push({ schema, above: [...above] });
+      above.push(schema);
+      for (const inner of [...schema.properties.values(), schema.additionalProperties, schema.items]) visit(inner);
+      above.pop();
+    };
+    visit(customSchemaOf(root));
+    return found;
+  });
+}
+
+export function compileCrdRules(context: ResourceContext, compile: Compile): void {
+  for (const { schema, above } of context.once(ruledSchemas).flat()) {
+    const isPaired = above.every(({ type, listType }) => type !== 'array' || listType === 'map');
+    for (const rule of schema.rules) compileRule(rule, schema, isPaired, context, compile);
+  }
+}
+
+/** `isPaired`: the server can tell which old value belongs to a new one. */
 function compileRule(rule: Node, schema: CustomSchema, isPaired: boolean, { report }: ResourceContext, compile: Compile): void {
   const [text, optionalOldSelf, self] = [rule.get('rule'), rule.get('optionalOldSelf'), celTypeOf(schema)];
   if (!text?.string) return;

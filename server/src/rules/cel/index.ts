@@ -1,3 +1,4 @@
 import { compileError } from './compile-error';
+import { ruleCost } from './rule-cost';
 
-export const celRules = [compileError];
+export const celRules = [compileError, ruleCost];

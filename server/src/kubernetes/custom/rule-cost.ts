@@ -1,0 +1,153 @@
+// A lower bound of the cost that the server estimates for a CRD's rule. It assumes the largest values that the schema
+// allows, and without a maximum the largest that fit into a request. What we cannot follow costs nothing.
+import { withQualifiedName } from '../cel/checker';
+import { macroOf, type Macro } from '../cel/macros';
+import { unescaped } from '../cel/steps';
+import type { Call, Expression } from '../cel/syntax';
+import type { CustomSchema } from './schema';
+
+export const MOST_FOR_A_RULE = 10_000_000;
+export const MOST_FOR_A_SCHEMA = 100_000_000;
+
+const LARGEST_REQUEST = 3 * 1024 * 1024;
+const LEAST_FORMATTED = new Map([['duration', 3], ['date', 12], ['date-time', 21]]);
+
+export interface Estimate {
+  readonly cost: number;
+  /** The most characters or members that the value may have. */
+  readonly size: number;
+  readonly schema?: CustomSchema | undefined;
+  readonly isText?: boolean;
+}
+
+const costing = (cost: number): Estimate => ({ cost, size: 0 });
+const tenth = (size: number) => Math.ceil(size / 10);
+const times = (a: number, b: number) => (a === 0 || b === 0 ? 0 : a * b);
+
+/** How often a value of this schema may occur, if a list or map above it has no maximum. */
+export function mostOccurrences(schema: CustomSchema): number {
+  return Math.floor(LARGEST_REQUEST / (leastBytes(schema) + 1));
+}
+
+/** The keyword that would bound a value, if it has no bound. */
+export function missingBound(schema: CustomSchema): string | undefined {
+  const keyword = schema.type === 'array' ? 'maxItems' : schema.additionalProperties ? 'maxProperties' : isText(schema) && !schema.enum ? 'maxLength' : undefined;
+  return keyword && !schema.node.get(keyword) ? keyword : undefined;
+}
+
+export class CostEstimator {
+  /** The schemas without a bound that the rule's cost hangs on. */
+  readonly unbounded = new Set<CustomSchema>();
+
+  costOf(tree: Expression, schema: CustomSchema): number {
+    return this.estimate(tree, new Map([['self', schema], ['oldSelf', schema]])).cost;
+  }
+
+  private estimate(expression: Expression, variables: ReadonlyMap<string, CustomSchema | undefined>): Estimate {
+    switch (expression.kind) {
+      case 'literal':
+        return expression.constant.case === 'stringValue' ? { cost: 0, size: Array.from(expression.constant.value).length, isText: true } : costing(0);
+      case 'name':
+        return valueOf(variables.get(expression.name), 1);
+      case 'select': {
+        const { cost, schema } = this.estimate(expression.operand, variables);
+        const name = unescaped(expression.field);
+        return schema && !expression.isOptional && !(schema.isResource && name === 'metadata') ? valueOf(schema.member(name), cost + 1) : costing(cost);
+      }
+      case 'list':
+        return { cost: expression.items.reduce((sum, { value }) => sum + this.estimate(value, variables).cost, 10), size: expression.items.length };
+      case 'call': {
+        const macro = macroOf(expression);
+        return macro ? this.loop(macro, variables) : this.call(withQualifiedName(expression), variables);
+      }
+      default:
+        return costing(0);
+    }
+  }
+
+  private loop({ name, range, variables: [first = '', second], filter, body }: Macro, outer: ReadonlyMap<string, CustomSchema | undefined>): Estimate {
+    const over = this.estimate(range, outer);
+    const variables = new Map([...outer, [first, second === undefined ? over.schema?.items : undefined]]);
+    if (second !== undefined) variables.set(second, undefined);
+    const overhead = name === 'all' ? 3 : name === 'exists' ? 4 : 2;
+    const step = overhead + this.estimate(body, variables).cost + (filter ? this.estimate(filter, variables).cost : 0);
+    return { cost: over.cost + times(this.sizeOf(over), step), size: name === 'filter' || name === 'map' ? over.size : 0 };
+  }
+
+  private call({ name, target, args }: Call, variables: ReadonlyMap<string, CustomSchema | undefined>): Estimate {
+    const parts = [...(target ? [target] : []), ...args].map((arg) => this.estimate(arg, variables));
+    const [a = costing(0), b = costing(0), c = costing(0)] = parts;
+    const sum = parts.reduce((total, { cost }) => total + cost, 0);
+    const scan = (text: Estimate) => (text.isText ? tenth(this.sizeOf(text)) : 0);
+    switch (name) {
+      case 'has':
+        return costing(Math.max(0, sum - 1));
+      case '_?_:_':
+        return costing(a.cost + Math.max(b.cost, c.cost));
+      case '_[_]':
+        return costing(sum + 1);
+      case '_==_':
+      case '_!=_':
+        return costing(sum + (a.isText && b.isText ? scan(a.size < b.size ? a : b) : 0));
+      case '@in':
+        return costing(sum + (b.schema?.type === 'array' ? this.sizeOf(b) : 0));
+      case '_+_':
+        return a.isText && b.isText ? { cost: sum + tenth(this.sizeOf(a) + this.sizeOf(b)), size: a.size + b.size, isText: true } : costing(sum);
+      case 'string':
+        // The server sets no bound on the length of a converted number.
+        return { cost: sum, size: a.schema?.type === 'integer' || a.schema?.type === 'number' ? Infinity : 0, isText: true };
+      case 'startsWith':
+      case 'endsWith':
+        return costing(sum + scan(b));
+      case 'contains':
+        return costing(sum + times(scan(a), scan(b)));
+      case 'matches':
+      case 'find':
+      case 'findAll':
+        return costing(sum + (target ? times(scan(a), Math.ceil(b.size / 4)) : 0));
+      case 'lowerAscii':
+      case 'upperAscii':
+      case 'trim':
+        return { cost: sum + scan(a), size: a.size, isText: a.isText };
+      case 'split':
+      case 'url':
+        return costing(sum + scan(a));
+      default:
+        return costing(sum + Number(/^(size|!_|_[<>]=?_)$/.test(name) && !a.isText));
+    }
+  }
+
+  private sizeOf({ size, schema }: Estimate): number {
+    if (schema && missingBound(schema)) this.unbounded.add(schema);
+    return size;
+  }
+}
+
+function isText({ type, format = '' }: CustomSchema): boolean {
+  return type === 'string' && format !== 'byte' && !LEAST_FORMATTED.has(format);
+}
+
+function valueOf(schema: CustomSchema | undefined, cost: number): Estimate {
+  return schema ? { cost, size: largestSize(schema), schema, isText: isText(schema) } : costing(cost);
+}
+
+function largestSize(schema: CustomSchema): number {
+  const bound = (keyword: string, factor: number, otherwise: number) => {
+    const written = schema.node.get(keyword);
+    return written ? Math.max(0, written.number ?? 0) * factor : Math.floor(otherwise);
+  };
+  const room = LARGEST_REQUEST - 2;
+  if (schema.type === 'array') return bound('maxItems', 1, schema.items ? room / (leastBytes(schema.items) + 1) : 0);
+  if (schema.additionalProperties) return bound('maxProperties', 1, room / (leastBytes(schema.additionalProperties) + 6));
+  if (!isText(schema)) return 0;
+  return bound('maxLength', 4, schema.node.get('enum') ? Math.max(0, ...(schema.enum ?? []).map((choice) => String(choice).length)) : room);
+}
+
+/** The shortest JSON for a value. */
+function leastBytes(schema: CustomSchema): number {
+  if (schema.type === 'string') return LEAST_FORMATTED.get(schema.format ?? '') ?? 2;
+  if (schema.type === 'boolean') return 4;
+  if (schema.type !== 'object') return schema.type === 'array' ? 2 : 1;
+  const needed = [...schema.properties].filter(([name, property]) => schema.required?.includes(name) && !property.node.get('default'));
+  return needed.reduce((sum, [name, property]) => sum + name.length + leastBytes(property) + 4, 2);
+}
