@@ -52,6 +52,11 @@ describe('files as people save them', () => {
     assert.match(findings[0].message, /Tabs/);
   });
 
+  it('bare carriage returns and no-break spaces are named', () => {
+    const { findings } = checkJson(folderWith({ 'a.yaml': faulty.replaceAll('\n', '\r'), 'b.yaml': faulty.replace('note: ', 'note:\u00a0') }));
+    assert.deepEqual(findings.map(({ message }) => /carriage returns|no-break/.exec(message)?.[0]), ['carriage returns', 'no-break']);
+  });
+
   it('links show a file once, loops end, and nothing outside is read', () => {
     const outside = folderWith({ 'b.yaml': faulty });
     const folder = folderWith({ 'real/a.yaml': faulty });

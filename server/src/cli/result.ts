@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { nodeCrypto } from '../pki/crypto';
 import type { Finding, PlacedFix } from '../engine/finding';
 import { kubectlCommand } from '../engine/kubectl-command';
 import { maskedTextOf } from '../engine/secrecy';
@@ -100,7 +100,7 @@ export class CheckResult {
     const column = lines.position(finding.start).character;
     const near = line.length <= LONGEST_FINGERPRINTED_LINE ? line : line.slice(column, column + Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE));
     const parts = [finding.rule, objectNameAt(this.targets.workspace.db, finding), near.replace(/\s#.*$/, '').trim().replace(/^- +/, '')];
-    return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 32);
+    return nodeCrypto().createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 32);
   }
 
   /** A file's lines with secrets masked: the only text of it that output may show. */

@@ -1,5 +1,5 @@
 // GitLab's Code Quality report.
-import { createHash } from 'node:crypto';
+import { nodeCrypto } from '../../pki/crypto';
 import type { CheckResult } from '../result';
 
 const SEVERITIES = { error: 'critical', warning: 'major', info: 'minor', hint: 'info' };
@@ -15,7 +15,7 @@ export function formatGitLab(result: CheckResult): string {
     return {
       description: result.messageWithObject(finding),
       check_name: finding.rule,
-      fingerprint: createHash('sha256').update(`${identity} ${seen.get(identity)}`).digest('hex'),
+      fingerprint: nodeCrypto().createHash('sha256').update(`${identity} ${seen.get(identity)}`).digest('hex'),
       severity: SEVERITIES[finding.severity],
       location: { path, lines: { begin: start.line, end: end.line } },
     };

@@ -1,3 +1,4 @@
+import { lineEnd, lineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
 import { documentRule, type RuleContext } from '../rule';
 
@@ -33,7 +34,8 @@ export function reportSyntax({ problems: [first] }: YamlDocument, report: RuleCo
   const message = isNestedKey
     ? 'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).'
     : `${withoutQuotedInput(first.message)}.`;
-  report(source.span(start, Math.min(start + Math.max(word, 1), source.text.length)), message);
+  const oddSpace = /(^ *|:)[\u00a0\u3000]/.test(source.text.slice(lineStart(source.text, start), lineEnd(source.text, start))) ? ' This line has a no-break or wide space where YAML needs a plain one.' : '';
+  report(source.span(start, Math.min(start + Math.max(word, 1), source.text.length)), message + oddSpace);
 }
 
 /** The parser quotes the text that it stumbled on, which may be a secret. */

@@ -44,6 +44,7 @@ function parseLeniently(source: Source, text: string): YamlDocument {
   if (holdsMoreValues(text, LIMITS.unusualDocumentLines)) {
     return pastLimit(source, `it is not plain YAML and has more than ${LIMITS.unusualDocumentLines} lines or values`);
   }
+  if (!text.includes('\n') && /\r./.test(text)) return pastLimit(source, 'its lines end in bare carriage returns; save it with LF or CRLF');
   const strict = parseWithLibrary(source, text);
   let [document, joined]: [YamlDocument, string | undefined] = [strict, text];
   for (let round = 0; round < MOST_JOINED_VALUES && (joined = joinUnindentedValue(document, joined)) !== undefined; round++) {
