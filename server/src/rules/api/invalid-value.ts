@@ -8,6 +8,7 @@ export const invalidValue = resourceRule({
   why: 'The API server refuses the object. These limits are written in its code, so schema validators pass them.',
   prevents: ['must be between 1 and 65535, inclusive', 'must be an absolute path', 'must be a valid IP address'],
   fixes: 'unsafe',
+  acceptsFragments: true,
   example: {
     files: {
       'service.yaml': `

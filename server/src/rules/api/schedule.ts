@@ -11,6 +11,7 @@ export const schedule = resourceRule({
   prevents: ['expected exactly 5 fields', 'above maximum', 'unknown time zone', 'cannot use TZ or CRON_TZ in schedule'],
   fixes: 'unsafe',
   kinds: ['CronJob'],
+  acceptsFragments: true,
   example: {
     files: {
       'cronjob.yaml': `

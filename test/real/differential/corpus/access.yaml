@@ -100,3 +100,17 @@ spec:
     nominalConcurrencyShares: 10
     lendablePercent: 50
     limitResponse: {type: Queue, queuing: {queues: 16, handSize: 4, queueLengthLimit: 50}}
+---
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata: {name: v1.local.example.com}
+spec: {group: local.example.com, version: v1, groupPriorityMinimum: 1000, versionPriority: 100}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: selected}
+spec:
+  policyName: replicas
+  validationActions: [Warn]
+  paramRef: {selector: {matchLabels: {stage: test}}, parameterNotFoundAction: Allow}
+  matchResources: {excludeResourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [DELETE], resources: [pods]}]}

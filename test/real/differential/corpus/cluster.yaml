@@ -133,3 +133,17 @@ action: Start
 reason: Started
 reportingController: example.com/operator
 reportingInstance: operator-0
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: guarded, labels: {pod-security.kubernetes.io/enforce: baseline, pod-security.kubernetes.io/warn-version: v1.29}}
+---
+apiVersion: v1
+kind: LimitRange
+metadata: {name: defaults}
+spec: {limits: [{type: Container, max: {memory: 1Gi, hugepages-2Mi: 2Mi}, min: {memory: 64Mi}}]}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: best-effort}
+spec: {hard: {pods: 10, count/pods: 10}, scopes: [BestEffort]}

@@ -113,3 +113,18 @@ apiVersion: networking.k8s.io/v1
 kind: IPAddress
 metadata: {name: 192.0.2.99}
 spec: {parentRef: {group: example.com, resource: gateways, namespace: edge, name: edge}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: annotated, annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: "198.51.100.0/24, 203.0.113.0/24"}}
+spec: {type: LoadBalancer, allocateLoadBalancerNodePorts: false, ports: [{port: 53, protocol: UDP}]}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: external-db}
+spec: {clusterIP: None, ipFamilyPolicy: PreferDualStack, ipFamilies: [IPv4, IPv6], ports: [{port: 5432}]}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: alias}
+spec: {type: ExternalName, externalName: web.example.com., selector: {app: web}, ports: [{port: 80}]}

@@ -179,3 +179,16 @@ template:
   metadata: {labels: {app: worker}}
   spec:
     containers: [{name: worker, image: worker}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: capped, annotations: {container.apparmor.security.beta.kubernetes.io/app: localhost/app}}
+spec:
+  restartPolicy: Never
+  resources: {limits: {cpu: 1, memory: 1Gi}}
+  securityContext: {appArmorProfile: {type: Localhost, localhostProfile: app}}
+  initContainers:
+    - {name: setup, image: setup, ports: [{containerPort: 80, hostPort: 80}], resources: {limits: {cpu: 500m}}}
+  containers:
+    - {name: app, image: app, ports: [{containerPort: 80, hostPort: 80}], resources: {limits: {memory: 512Mi}}}
+    - {name: logs, image: logs, ports: [{containerPort: 80, hostPort: 81}], lifecycle: {preStop: {httpGet: {port: 80}}, postStart: {tcpSocket: {port: 80}}}}

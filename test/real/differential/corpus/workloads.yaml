@@ -145,3 +145,70 @@ spec:
     - {type: External, external: {metric: {name: queue, selector: {matchLabels: {queue: mail}}}, target: {type: Value, value: 30}}}
   behavior:
     scaleDown: {stabilizationWindowSeconds: 300, selectPolicy: Min, policies: [{type: Percent, value: 10, periodSeconds: 60}]}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: queue}
+spec:
+  updateStrategy: {type: OnDelete}
+  selector: {matchExpressions: [{key: app, operator: Exists}, {key: track, operator: NotIn, values: [canary]}]}
+  template:
+    metadata: {labels: {app: queue}, annotations: {container.apparmor.security.beta.kubernetes.io/queue: runtime/default}}
+    spec:
+      containers: [{name: queue, image: queue, volumeDevices: [{name: raw, devicePath: /dev/raw}]}]
+      volumes: [{name: raw, emptyDir: {}}, {name: settings, configMap: {name: queue}}]
+  volumeClaimTemplates:
+    - {metadata: {name: raw}, spec: {accessModes: [ReadWriteOnce], volumeMode: Block, resources: {requests: {storage: 1Gi}}}}
+    - {metadata: {name: spare}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: single}
+spec:
+  strategy: {type: Recreate}
+  selector: {matchLabels: {app: single}}
+  template:
+    metadata: {labels: {app: single}}
+    spec:
+      resources: {limits: {cpu: 1, memory: 1Gi}}
+      containers: [{name: app, image: app, resources: {requests: {cpu: 500m}, limits: {memory: 1Gi}}}]
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: surging}
+spec:
+  updateStrategy: {rollingUpdate: {maxUnavailable: 0, maxSurge: 1}}
+  selector: {matchLabels: {app: surging}}
+  template:
+    metadata: {labels: {app: surging}}
+    spec: {containers: [{name: agent, image: agent}]}
+---
+apiVersion: v1
+kind: ReplicationController
+metadata: {name: implied, labels: {app: implied}}
+spec:
+  template:
+    metadata: {labels: {app: implied}}
+    spec: {containers: [{name: implied, image: implied}]}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: once, labels: {app: once}}
+spec:
+  template:
+    metadata: {labels: {app: once}}
+    spec: {restartPolicy: Never, containers: [{name: once, image: once}]}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata: {name: shards}
+spec:
+  schedule: "@hourly"
+  jobTemplate:
+    spec:
+      completionMode: Indexed
+      completions: 4
+      backoffLimitPerIndex: 1
+      podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: NotIn, values: [0, 3]}}, {action: Count, onPodConditions: [{type: DisruptionTarget, status: "False"}]}]}
+      template:
+        spec: {restartPolicy: Never, containers: [{name: shard, image: shard}]}

@@ -19,7 +19,7 @@ const handsCanBeDealt: Constraint = (queuing, judge) => {
   judge.refuse('conflict', site, `"handSize" (${hand}) must not exceed "queues" (${deck}), nor need more than ${MOST_ENTROPY_BITS} bits to deal`);
 };
 
-const shares = { nominalConcurrencyShares: notNegative, lendablePercent: between(0, 100), borrowingLimitPercent: notNegative };
+const shares = { nominalConcurrencyShares: notNegative, lendablePercent: between(0, 100) };
 
 export const flowControlTypes: TypeTable = {
   'flowcontrol.v1.FlowSchema': [{ spec: required }, when(isNot('metadata.name', 'exempt'), { spec: { matchingPrecedence: unlessZero(between(2, 10_000)) } })],
@@ -44,7 +44,10 @@ export const flowControlTypes: TypeTable = {
     when(is('type', 'Limited'), { limited: required, exempt: forbidden }),
     when(is('type', 'Exempt'), { limited: forbidden }),
   ],
-  'flowcontrol.v1.LimitedPriorityLevelConfiguration': [shares, { limitResponse: required, nominalConcurrencyShares: before('1.30', positive) }],
+  'flowcontrol.v1.LimitedPriorityLevelConfiguration': [
+    shares,
+    { limitResponse: required, borrowingLimitPercent: notNegative, nominalConcurrencyShares: before('1.30', positive) },
+  ],
   'flowcontrol.v1.ExemptPriorityLevelConfiguration': shares,
   'flowcontrol.v1.LimitResponse': [
     { type: oneOf('Queue', 'Reject') },

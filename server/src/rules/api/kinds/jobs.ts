@@ -5,7 +5,7 @@ import { addField, replaceValue } from '../../../text/edits';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import {
-  alike, atLeastOne, atMost, atMostItems, checkedSince, declaredNames, demandDeclared, demandFields, domainPrefixedPath, each, enclosing,
+  alike, atLeastOne, atMost, atMostItems, checkedSince, containerNames, demandDeclared, demandFields, domainPrefixedPath, each, enclosing,
   exactlyOne, filled, forbidden, has, is, itemsAt, lacks, longest, membersOf, must, named, noLongerThan, notNegative, numberOf, oneOf, optional,
   qualifiedName, required, settingOf, siteAt, unlessZero, UNSET, when, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
@@ -40,8 +40,7 @@ const boundsManyIndexes: Constraint = (spec, judge) => {
 };
 
 const namesAContainer: Constraint = (site, judge) => {
-  const [main, init] = ['containers', 'initContainers'].map((list) => declaredNames(jobSpecOf(site)?.at('template', 'spec'), list, 'name'));
-  demandDeclared(site, main && init && new Set([...main, ...init]), 'container', judge);
+  demandDeclared(site, containerNames(jobSpecOf(site), 'template', 'spec'), 'container', judge);
 };
 
 const exitCodesAreSound: Constraint = (requirement, judge) => {

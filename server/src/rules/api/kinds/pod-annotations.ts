@@ -3,7 +3,7 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { quote } from '../../../text/wording';
 import {
-  all, containerSites, declaredNames, matching, MAX_INT32, memberSite, must, settingOf, siteAt, type Constraint, type Judge,
+  all, containerNames, containerSites, matching, MAX_INT32, memberSite, must, settingOf, siteAt, type Constraint, type Judge,
 } from '../vocabulary';
 
 const APPARMOR_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
@@ -34,15 +34,17 @@ export const podAnnotations: Constraint = (pod, judge) => {
 
 function judgeAppArmor(site: Site, pod: Site, container: string, judge: Judge): void {
   appArmorProfile(site, judge);
-  const lists = ['containers', 'initContainers'].map((list) => declaredNames(pod.node.get('spec'), list, 'name'));
-  const isPod = judge.resource.kind === 'Pod';
-  const own = containerSites(siteAt(pod, 'spec')).find(({ node }) => node.get('name')?.string === container)?.node.at('securityContext', 'appArmorProfile');
-  const field = own ?? (isPod && site.node.string ? undefined : pod.node.at('spec', 'securityContext', 'appArmorProfile'));
-  const wanted = field && !field.holdsUnknown ? annotationFor(field) : undefined;
-  if (wanted && site.node.string !== undefined && site.node.string !== wanted) {
-    judge.refuse('conflict', site, 'the AppArmor profile in the annotation and in "appArmorProfile" must match', { related: [{ at: field!, message: 'The field is here.' }] });
+  if (containerNames(pod.node, 'spec')?.has(container) === false) {
+    judge.refuse('undeclared', site, `there is no container named ${quote(container)}`, { at: site.node.key });
   }
-  if (lists.every((names) => names && !names.has(container))) judge.refuse('undeclared', site, `there is no container named ${quote(container)}`, { at: site.node.key });
+  const own = containerSites(siteAt(pod, 'spec')).find(({ node }) => node.get('name')?.string === container)?.node;
+  if (!own || own.get('securityContext')?.holdsUnknown) return;
+  // In a Pod the annotation is copied to a container that has no profile, which then overrides that of the pod.
+  const inherited = judge.resource.kind === 'Pod' && site.node.string ? undefined : pod.node.at('spec', 'securityContext', 'appArmorProfile');
+  const field = own.at('securityContext', 'appArmorProfile') ?? inherited;
+  const wanted = field && !field.holdsUnknown ? annotationFor(field) : undefined;
+  if (!wanted || (site.node.string ?? wanted) === wanted) return;
+  judge.refuse('conflict', site, 'the annotation must match "appArmorProfile"', { related: [{ at: field!, message: 'The field is here.' }] });
 }
 
 function annotationFor(profile: Node): string | undefined {

@@ -3,9 +3,9 @@ import { nameOf, type Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
-  atMostItems, before, between, checkedSince, containerSites, demandDistinct, dnsLabel, dnsSubdomain, each, exactlyOne, filled, forbidden, gated,
-  has, ignored, ipAddress, is, itemsAt, keyOfFields, labels, lacks, MAX_INT32, membersOf, must, named, oneOf, qualifiedName, required, settingOf,
-  since, siteAt, uniqueBy, variantOf, when, type Constraint, type Judge, type TypeTable,
+  alike, atMostItems, before, between, checkedSince, containerSites, demandDistinct, dnsLabel, dnsSubdomain, doubtfully, each, exactlyOne, filled,
+  forbidden, gated, has, ignored, ipAddress, is, itemsAt, keyOfFields, labels, lacks, MAX_INT32, membersOf, named, oneOf, qualifiedName, required,
+  settingOf, since, siteAt, trimmed, uniqueBy, variantOf, when, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 import { annotations } from './metadata';
 import { podAnnotations } from './pod-annotations';
@@ -40,16 +40,22 @@ const searchListFits: Constraint = (site, judge) => {
   if (length > LONGEST_SEARCH_LIST) judge.refuse('value', site, `${nameOf(site)} must not have more than ${LONGEST_SEARCH_LIST} characters`, { found: `not ${length}` });
 };
 
+const trimmedImages = alike(['containers', 'initContainers'], each({ image: trimmed }));
+
 const withoutFinalDot = (domain: string) => domain.replace(/\.$/, '');
 const searchDomain = variantOf(forms.dnsSubdomain, (domain) => (domain === '.' ? 'root' : withoutFinalDot(domain).replace(/(?<=^|\.)_(?=[a-z\d])/g, '').replaceAll('_', '-')));
 
 export const podTypes: TypeTable = {
   'core.v1.Pod': [
-    { spec: [required, { containers: each({ image: trimmedImage() }), initContainers: each({ image: trimmedImage() }) }, when(has('schedulingGates'), { nodeName: forbidden })] },
+    { spec: [required, trimmedImages, when(has('schedulingGates'), { nodeName: forbidden })] },
     podAnnotations,
   ],
   'core.v1.PodTemplate': { template: required },
-  'core.v1.PodTemplateSpec': [{ metadata: { labels, annotations }, spec: required }, podAnnotations],
+  'core.v1.PodTemplateSpec': [
+    { metadata: { labels, annotations }, spec: required },
+    podAnnotations,
+    doubtfully('The template passes, but its pods are refused.', { spec: trimmedImages }),
+  ],
   'core.v1.PodSpec': [
     {
       activeDeadlineSeconds: between(1, MAX_INT32),
@@ -87,8 +93,3 @@ export const podTypes: TypeTable = {
     since('1.31', exactlyOne('resourceClaimName', 'resourceClaimTemplateName')),
   ],
 };
-
-/** Templates pass with such an image, and then their pods do not. */
-function trimmedImage(): Constraint {
-  return must('not have leading or trailing whitespace', (image) => image === image.trim(), (image) => image.trim());
-}

@@ -97,7 +97,10 @@ const claimsAreDeclared: Constraint = (site, judge) => {
 
 /** What the containers need at their peak: sidecars run beside each later init container and beside the main ones. */
 function peakRequest(podSpec: Site, name: string, isDefaulted: boolean): bigint {
-  const requestOf = ({ node }: Site) => amountOf(node.at('resources', 'requests', name) ?? (isDefaulted ? node.at('resources', 'limits', name) : undefined)) ?? 0n;
+  const requestOf = ({ node }: Site) => {
+    const takesLimit = isDefaulted && settingAt(node, 'resources', 'requests', name) === UNSET;
+    return amountOf(node.at('resources', takesLimit ? 'limits' : 'requests', name)) ?? 0n;
+  };
   let [sidecars, peak] = [0n, 0n];
   for (const container of itemsAt(podSpec, 'initContainers')) {
     const during = sidecars + requestOf(container);

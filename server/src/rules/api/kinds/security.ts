@@ -3,7 +3,7 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import {
   alike, before, between, checkedSince, containerSites, dnsSubdomain, each, enclosing, filled, forbidden, is, longest, matching, MAX_INT32,
-  must, oneOf, optional, regardless, relativePath, required, settingAt, settingOf, since, siteAt, uniqueBy, unlessZero, UNSET, when,
+  must, oneOf, optional, regardless, relativePath, required, settingAt, settingOf, since, siteAt, trimmed, uniqueBy, unlessZero, UNSET, when,
   type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 
@@ -90,7 +90,7 @@ export const securityTypes: TypeTable = {
     }),
   ],
   'core.v1.SeccompProfile': [profile(relativePath), when(is('type', 'Localhost'), namesItsProfile)],
-  'core.v1.AppArmorProfile': profile([required, longest(4095), must('not be padded with whitespace', (name) => name === name.trim(), (name) => name.trim())]),
+  'core.v1.AppArmorProfile': profile([required, longest(4095), trimmed]),
   'core.v1.WindowsSecurityContextOptions': {
     gmsaCredentialSpec: [filled, longest(64 * 1024)],
     gmsaCredentialSpecName: [filled, dnsSubdomain],

@@ -16,11 +16,15 @@ export const STORAGE_SOURCES = [
 ];
 const POD_SOURCES = [...STORAGE_SOURCES, 'configMap', 'downwardAPI', 'emptyDir', 'ephemeral', 'gitRepo', 'persistentVolumeClaim', 'projected', 'secret'];
 
+export function claimTemplateNames(site: Site): Set<string> | undefined {
+  return declaredNames(enclosing(site, 'apps.v1.StatefulSetSpec')?.node, 'volumeClaimTemplates', 'metadata', 'name');
+}
+
 /** The volumes of a StatefulSet's pods include its claim templates. */
 function volumeNames(podSpec: Site, judge: Judge): Set<string> | undefined {
   const own = declaredNames(podSpec.node, 'volumes', 'name');
   const statefulSet = enclosing(podSpec, 'apps.v1.StatefulSetSpec')?.node;
-  const claims = declaredNames(statefulSet, 'volumeClaimTemplates', 'metadata', 'name');
+  const claims = claimTemplateNames(podSpec);
   if (!own || !claims || own.has('')) return undefined;
   if ((own.size === 0 && judge.isAstray(podSpec.node, 'volumes')) || (statefulSet && judge.isAstray(statefulSet, 'volumeClaimTemplates'))) return undefined;
   return claims.size === 0 ? own : new Set([...own, ...claims]);
@@ -50,7 +54,7 @@ function judgeDevice(site: Site | undefined, mounts: readonly Site[], podSpec: S
   const name = site?.node.string;
   if (!site || !name) return;
   const isNamed = ({ node }: Site) => node.get('name')?.string === name;
-  const volume = itemsAt(podSpec, 'volumes').find(isNamed)?.node;
+  const volume = claimTemplateNames(podSpec)?.has(name) === false ? itemsAt(podSpec, 'volumes').find(isNamed)?.node : undefined;
   if (mounts.some(isNamed)) judge.refuse('conflict', site, `${show(site.node)} must not exist in both "volumeDevices" and "volumeMounts"`);
   else if (volume && !volume.holdsUnknown && !volume.get('persistentVolumeClaim') && !volume.get('ephemeral')) {
     judge.refuse('conflict', site, 'a block device can only use a persistentVolumeClaim or an ephemeral volume');

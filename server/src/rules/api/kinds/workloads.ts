@@ -6,12 +6,13 @@ import {
   oneOf, optional, regardless, required, since, siteAt, unchecked, uncheckedAs, UNSET, when, type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 import { demandMatch, selectsItsTemplate, selectsSomething } from './selectors';
+import { claimTemplateNames } from './volumes';
 
 const DEFAULT_PROGRESS_DEADLINE = 600;
 
 const runsForever = { template: [required, { spec: regardless({ restartPolicy: oneOf('Always'), activeDeadlineSeconds: forbidden }) }] };
 const failsLater = before('1.34', uncheckedAs('This release creates the StatefulSet, and then fails to create its pods.'));
-const controller: Spec = [{ selector: selectsSomething, replicas: notNegative, minReadySeconds: notNegative }, runsForever, selectsItsTemplate];
+const controller: Spec = [{ selector: selectsSomething, minReadySeconds: notNegative }, runsForever, selectsItsTemplate];
 const share = all(countOrPercent, atMostAll);
 
 /** Whether a count or percentage is zero; undefined if we cannot tell. */
@@ -52,14 +53,23 @@ const emptyTemplateFailsLater: Constraint = (template, judge) => {
   if (!template.node.get('spec')) failsLater(template, judge);
 };
 
+/** The server gathers a StatefulSet's volumes by name before it checks them, and a claim template takes a volume's place. */
+const lastOfEachName: Constraint = (volumes, judge) => {
+  const claims = claimTemplateNames(volumes);
+  const counts = new Map<unknown, number>();
+  const names = volumes.node.items.map((volume) => volume.get('name')?.string ?? '');
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const [index, volume] of membersOf(volumes).entries()) if (counts.get(names[index])! > 1 || claims?.has(names[index]!)) unchecked(volume, judge);
+};
+
 const retention = oneOf('Retain', 'Delete');
 
 export const workloadTypes: TypeTable = {
   ...alike(['apps.v1.Deployment', 'apps.v1.StatefulSet', 'apps.v1.DaemonSet', 'apps.v1.ReplicaSet', 'core.v1.ReplicationController'], { spec: required }),
-  'apps.v1.DeploymentSpec': [controller, { revisionHistoryLimit: notNegative }, deadlineAfterReady],
+  'apps.v1.DeploymentSpec': [controller, { replicas: notNegative, revisionHistoryLimit: notNegative }, deadlineAfterReady],
   'apps.v1.DeploymentStrategy': when(is('type', 'Recreate'), { rollingUpdate: forbidden }),
   'apps.v1.RollingUpdateDeployment': [{ maxUnavailable: share, maxSurge: countOrPercent }, canMakeProgress(true)],
-  'apps.v1.ReplicaSetSpec': controller,
+  'apps.v1.ReplicaSetSpec': [controller, { replicas: notNegative }],
   'core.v1.ReplicationControllerSpec': [{ replicas: notNegative, minReadySeconds: notNegative, selector: labels }, runsForever, replicationSelector],
   'apps.v1.DaemonSetSpec': [controller, { revisionHistoryLimit: notNegative }],
   'apps.v1.DaemonSetUpdateStrategy': when(is('type', UNSET, 'RollingUpdate'), {
@@ -68,11 +78,12 @@ export const workloadTypes: TypeTable = {
   'apps.v1.StatefulSetSpec': [
     controller,
     {
+      replicas: notNegative,
       ordinals: { start: notNegative },
       persistentVolumeClaimRetentionPolicy: { whenDeleted: retention, whenScaled: retention },
       serviceName: [optional, since('1.33', dnsLabel)],
       // The controller sets the hostname and subdomain of each pod.
-      template: [emptyTemplateFailsLater, { spec: [failsLater, { hostname: unchecked, subdomain: unchecked }] }],
+      template: [emptyTemplateFailsLater, { spec: [failsLater, { hostname: unchecked, subdomain: unchecked, volumes: lastOfEachName }] }],
       volumeClaimTemplates: each(failsLater, { metadata: [required, { name: [required, dnsLabel] }] }),
     },
   ],

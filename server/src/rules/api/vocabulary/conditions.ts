@@ -1,9 +1,7 @@
 // Constraints that hold only beside certain other values, or only in certain releases.
-import type { Site } from '../../../schema/walk';
-import { show } from '../../../text/wording';
 import { all, type Constraint, type Spec } from './constraint';
 import { DEPENDS_ON_RELEASE, type Judge } from './judge';
-import { settingAt, type Setting } from './reading';
+import { settingAt, settingOf, type Setting } from './reading';
 
 /** A test of a field below the value at hand. It never holds for an unknown value. */
 export interface Condition {
@@ -21,17 +19,12 @@ export const lacks = (path: string): Condition => is(path, UNSET);
 export function when(condition: Condition, ...specs: Spec[]): Constraint {
   const constraint = all(specs);
   return (site, judge) => {
-    const setting = settingAt(site.node, ...condition.path);
+    const setting = condition.path.length === 1 ? settingOf(site.node, condition.path[0]!) : settingAt(site.node, ...condition.path);
     if (setting === undefined || !condition.holds(setting)) return;
-    judge.circumstances.push(() => describe(site, condition, setting));
+    judge.circumstances.push({ holder: site.node, path: condition.path, isUnset: setting === UNSET });
     constraint(site, judge);
     judge.circumstances.pop();
   };
-}
-
-function describe({ node }: Site, { path }: Condition, setting: Setting): string {
-  const value = node.at(...path);
-  return `"${path.join('.')}" is ${setting === UNSET ? 'not set' : value?.kind === 'scalar' ? show(value) : 'set'}`;
 }
 
 /** Passes over some values. */

@@ -2,6 +2,7 @@ import type { Resource } from '../../../kubernetes/resource';
 import type { Site } from '../../../schema/walk';
 import type { Span } from '../../../text/source';
 import type { Node } from '../../../text/tree';
+import { show } from '../../../text/wording';
 import type { Details, ResourceContext } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
 
@@ -38,13 +39,19 @@ export interface Fault extends Pick<Details, 'fix' | 'related'> {
   readonly isFirm: boolean;
 }
 
+export interface Circumstance {
+  readonly holder: Node;
+  readonly path: readonly string[];
+  readonly isUnset: boolean;
+}
+
 export const DEPENDS_ON_RELEASE = 'Releases differ in this; set kubernetesVersion to be sure.';
 
 /** Gathers the faults of one object. */
 export class Judge {
   readonly resource: Resource;
-  /** The conditions under which the running constraint applies, put into words on demand. */
-  readonly circumstances: (() => string)[] = [];
+  /** The fields that made the running constraint apply. */
+  readonly circumstances: Circumstance[] = [];
   doubt: string | undefined = undefined;
   /** While set, no excuse applies to the faults that are found. */
   isFirm = false;
@@ -57,9 +64,13 @@ export class Judge {
 
   /** `demand` is a clause such as `"port" must be at most 65535`. */
   refuse(kind: FaultKind, site: Site, demand: string, { found, at = site.node, fix, related }: Particulars = {}): void {
-    const when = this.circumstances.map((words) => words()).join(' and ');
+    const absences = this.circumstances.filter(({ isUnset }) => isUnset);
+    if (absences.some(({ holder, path }) => this.isAstray(holder, path[0]!))) return;
+    const when = this.circumstances.map(inWords).join(' and ');
     const message = `${PHRASES[kind]}: ${demand}${when && ` when ${when}`}${found ? `, ${found}` : ''}.`;
-    this.faults.push({ kind, site, at, message, fix, related, doubt: this.doubt, isFirm: this.isFirm });
+    // The rules about single values also run on patches, where an absent field proves nothing.
+    const restsOnAbsence = absences.length > 0 && (kind === 'choice' || kind === 'value');
+    this.faults.push({ kind: restsOnAbsence ? 'conflict' : kind, site, at, message, fix, related, doubt: this.doubt, isFirm: this.isFirm });
   }
 
   get faultCount(): number {
@@ -91,6 +102,11 @@ export class Judge {
     }
     return [...kept.values()].flat();
   }
+}
+
+function inWords({ holder, path, isUnset }: Circumstance): string {
+  const value = holder.at(...path);
+  return `"${path.join('.')}" is ${isUnset ? 'not set' : value?.kind === 'scalar' ? show(value) : 'set'}`;
 }
 
 function excused(fault: Fault, excuses: ReadonlyMap<Node, string | undefined>): Fault[] {

@@ -12,6 +12,9 @@ import type { Judge } from './judge';
 import { memberSite, textOf } from './reading';
 import { portNumber } from './values';
 
+const MOST_SITES_SEARCHED = 2000;
+const MOST_TWINS = 50;
+
 export function named(form: NameForm): Constraint {
   return (site, judge) => {
     const text = textOf(site.node);
@@ -104,9 +107,7 @@ function keyFix(key: string, form: NameForm, judge: Judge): Fix | undefined {
   return unsafeFix(`Change to "${meant}"`, combine(...fields.map((field) => renameKey(field, meant))));
 }
 
-const MOST_SITES_SEARCHED = 2000;
-
 function withTwins(node: Node | undefined, { context }: Judge, isTwin: (other: Node) => boolean): Node[] {
   const twins = context.sites.length > MOST_SITES_SEARCHED ? [] : context.sites.map((site) => site.node).filter(isTwin);
-  return [...new Set(node ? [node, ...twins] : twins)];
+  return twins.length > MOST_TWINS ? [] : [...new Set(node ? [node, ...twins] : twins)];
 }

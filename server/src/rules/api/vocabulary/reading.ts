@@ -5,6 +5,7 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 
 const ANYTHING: Schema = { type: 'any' };
+let lastLegible: Node | undefined;
 
 /** A field's scalar value; `true` for a map or a list with items; `''` if it is not set; undefined if we cannot tell. */
 export type Setting = string | number | boolean | undefined;
@@ -28,12 +29,23 @@ export function settingAt(root: Node | undefined, ...path: string[]): Setting {
 
 export function isSet(holder: Node | undefined, name: string): boolean {
   const setting = settingOf(holder, name);
-  return setting !== undefined && setting !== '';
+  return setting === undefined ? hasFixedText(holder?.get(name)) : setting !== '';
+}
+
+/** `${HOME}/bin` is not empty, whatever is filled in. */
+function hasFixedText(node: Node | undefined): boolean {
+  const rest = node?.text.replace(/\$\{[^}]*\}|\$\w+/g, '').trim();
+  return Boolean(rest) && !node!.traits?.unknown && !node!.source.dialect.isPlaceholder(rest!);
 }
 
 /** A map whose keys are all known, so that what it lacks is really absent. */
 export function isLegible(map: Node): boolean {
-  return map.isNull || (map.kind === 'map' && !map.fields.some((field) => field.hasUnknownName));
+  if (map.kind !== 'map') return map.isNull;
+  // Most constraints ask about one map several times in a row.
+  if (map === lastLegible) return true;
+  for (const field of map.fields) if (field.hasUnknownName) return false;
+  lastLegible = map;
+  return true;
 }
 
 /** A number, with the default for one that is not set; undefined if we cannot tell. */
@@ -105,4 +117,11 @@ export function declaredNames(holder: Node | undefined, list: string, ...path: s
 
 export function containerSites(podSpec: Site | undefined): Site[] {
   return [...itemsAt(podSpec, 'initContainers'), ...itemsAt(podSpec, 'containers')];
+}
+
+/** The names of a pod's containers; undefined if one of them is unknown. `path` leads to the pod's spec. */
+export function containerNames(root: Node | undefined, ...path: string[]): Set<string> | undefined {
+  if (settingAt(root, ...path, 'containers') === undefined) return undefined;
+  const [main, init] = ['containers', 'initContainers'].map((list) => declaredNames(root?.at(...path), list, 'name'));
+  return main && init && new Set([...main, ...init]);
 }

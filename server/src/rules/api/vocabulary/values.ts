@@ -59,6 +59,7 @@ export function must(demand: string, holds: (text: string) => boolean, mend?: (t
 export const matching = (pattern: RegExp, demand: string): Constraint => must(demand, (text) => pattern.test(text));
 export const longest = (bytes: number): Constraint => must(`be no more than ${bytes} bytes long`, (text) => Buffer.byteLength(text) <= bytes);
 export const notEmpty = must('not be empty', (text) => text !== '');
+export const trimmed = must('not have leading or trailing whitespace', (text) => text === text.trim(), (text) => text.trim());
 export const notBlank = must('not be blank', (text) => text.trim() !== '');
 
 export const absolutePath = must('be an absolute path', (path) => path.startsWith('/'), (path) => `/${path}`);
