@@ -15,7 +15,8 @@ async function replaceBundle(client: LanguageClient): Promise<void> {
   if (!editor) return void window.showInformationMessage('Open the manifest whose caBundle is to be replaced.');
   const { document, selection } = editor;
   const { version } = document;
-  const [file] = (await window.showOpenDialog({ title: 'The certificates for caBundle', defaultUri: document.isUntitled ? undefined : Uri.joinPath(document.uri, '..') })) ?? [];
+  const defaultUri = document.isUntitled ? undefined : Uri.joinPath(document.uri, '..');
+  const [file] = (await window.showOpenDialog({ title: 'The certificates for caBundle', defaultUri })) ?? [];
   if (!file) return;
   if ((await workspace.fs.stat(file)).size > LARGEST_PEM_FILE) return void window.showErrorMessage('That file is larger than 1 MiB, too large for a caBundle.');
 

@@ -137,7 +137,8 @@ function constraint(text: string): Buffer {
 
 function pssAlgorithm(): Buffer {
   const sha256 = sequence(oid('2.16.840.1.101.3.4.2.1'), der(0x05));
-  return sequence(oid('1.2.840.113549.1.1.10'), sequence(der(0xa0, sha256), der(0xa1, sequence(oid('1.2.840.113549.1.1.8'), sha256)), der(0xa2, der(0x02, [32]))));
+  const mask = sequence(oid('1.2.840.113549.1.1.8'), sha256);
+  return sequence(oid('1.2.840.113549.1.1.10'), sequence(der(0xa0, sha256), der(0xa1, mask), der(0xa2, der(0x02, [32]))));
 }
 
 function distinguishedName(text: string): Buffer {

@@ -21,17 +21,9 @@ describe('certificates in a real editor', () => {
   });
   after(() => editor?.stop());
 
-  it('shows a CodeLens and a hover on a caBundle', async () => {
-    await lens(/expires.in.8.years.*does.not.sign/);
-    await editor.goTo(BUNDLE_LINE, BUNDLE_COLUMN);
-    await editor.runCommand('Show or Focus Hover');
-    await editor.page.locator('.monaco-hover', { hasText: 'Subject: CN=policy-ca' }).first().waitFor();
-    await editor.screenshot('certificate-hover', { forDocs: true });
-    await editor.page.keyboard.press('Escape');
-  });
-
-  it('replaces the caBundle from a picked file, without its key', async () => {
+  it('replaces the caBundle from a picked file, without its key, and the CodeLens follows', async () => {
     const { page } = editor;
+    await lens(/expires.in.8.years.*does.not.sign/);
     await editor.goTo(BUNDLE_LINE, BUNDLE_COLUMN);
     await editor.quickFix('from a PEM file');
     await editor.pick('authority.pem');
@@ -41,6 +33,14 @@ describe('certificates in a real editor', () => {
     await page.keyboard.press('Control+s');
     const expected = webhook(base64(pemsOf(certificates)['ca.crt']));
     await until(() => readFileSync(join(folder, 'webhook.yaml'), 'utf8') === expected, 'the new caBundle on disk');
+  });
+
+  it('describes the certificate on hover', async () => {
+    await editor.goTo(BUNDLE_LINE, BUNDLE_COLUMN);
+    await editor.runCommand('Show or Focus Hover');
+    await editor.page.locator('.monaco-hover', { hasText: 'Subject: CN=policy-ca' }).first().waitFor();
+    await editor.screenshot('certificate-hover', { forDocs: true });
+    await editor.page.keyboard.press('Escape');
   });
 
   it('goes from the caBundle to the serving Secret', async () => {

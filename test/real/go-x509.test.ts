@@ -17,8 +17,15 @@ const SEED = Number(process.env.SEED ?? 1);
 const CHAINS = 3000;
 const TEXTS = 10_000;
 const NOW = Date.UTC(2030, 0, 1);
-const PAIR_ERRORS = { match: /^$/, 'other-key': /does not match public key/, 'wrong-order': /does not match public key/, incomplete: /rather than a key|negative serial/ };
-const KINDS = 'critical-extension expired forbidden-name insecure-signature not-yet-valid old-intermediate other-key path-too-long refused signer-not-ca trusted unknown-authority wrong-name wrong-usage';
+const PAIR_ERRORS = {
+  match: /^$/,
+  'other-key': /does not match public key/,
+  'wrong-order': /does not match public key/,
+  incomplete: /rather than a key|negative serial/,
+};
+const KINDS =
+  'critical-extension expired forbidden-name insecure-signature not-yet-valid old-intermediate other-key ' +
+  'path-too-long refused signer-not-ca trusted unknown-authority wrong-name wrong-usage';
 
 describe("Go's own libraries", () => {
   let binary;

@@ -7,8 +7,14 @@ const rarely = (odds, ...values) => fc.oneof({ weight: odds - 1, arbitrary: fc.c
 
 const HOST = 'hook.shop.svc';
 const KEY_TYPES = ['ec', 'ec', 'ec', 'p384', 'rsa', 'rsa1024', 'ed25519'];
-const CONSTRAINTS = [['svc'], ['.svc'], ['shop.svc'], ['.hook.shop.svc'], ['SHOP.svc', 'example.com'], ['other.shop.svc'], ['op.svc'], ['10.0.0.0/8'], ['10.9.0.0/17'], ['email:example.com'], ['email:ops@example.com'], ['uri:.local']];
-const EXTRA_NAMES = ['www.example.com', '10.1.2.3', '192.168.0.1', 'fd00:0:0:0:0:0:0:1', 'ops@example.com', 'dev@example.org', 'spiffe://cluster.local/ns/shop', 'https://10.0.0.1/'];
+const CONSTRAINTS = [
+  ['svc'], ['.svc'], ['shop.svc'], ['.hook.shop.svc'], ['SHOP.svc', 'example.com'], ['other.shop.svc'], ['op.svc'],
+  ['10.0.0.0/8'], ['10.9.0.0/17'], ['email:example.com'], ['email:ops@example.com'], ['uri:.local'],
+];
+const EXTRA_NAMES = [
+  'www.example.com', '10.1.2.3', '192.168.0.1', 'fd00:0:0:0:0:0:0:1',
+  'ops@example.com', 'dev@example.org', 'spiffe://cluster.local/ns/shop', 'https://10.0.0.1/',
+];
 
 const anyCertificate = {
   type: fc.constantFrom(...KEY_TYPES),
@@ -69,7 +75,12 @@ function build(choices, keysOf, now) {
   const signedBy = (level, { changesCase }) => (level < 0 ? {} : { issuer: `own${level}`, issuerName: changesCase && `CN=CA-${level}` });
   for (const [level, spec] of authorities.entries()) {
     const own = { ...spec, subject: `CN=ca-${level}`, ca: spec.ca ?? true, key: keysOf(spec.type, level), ...signedBy(level - 1, spec) };
-    const difference = { 'other key': { key: keysOf(spec.type, 'double') }, renewed: { toDay: 900, v1: false }, expired: { toDay: -9 }, 'cross-signed': { issuer: 'elsewhere', issuerName: undefined } };
+    const difference = {
+      'other key': { key: keysOf(spec.type, 'double') },
+      renewed: { toDay: 900, v1: false },
+      expired: { toDay: -9 },
+      'cross-signed': { issuer: 'elsewhere', issuerName: undefined },
+    };
     Object.assign(table, { [`own${level}`]: own }, spec.double && { [`double${level}`]: { ...own, ...difference[spec.double] } });
   }
   const top = authorities.length - 1;
@@ -94,7 +105,10 @@ function build(choices, keysOf, now) {
   return { chain: chain.join(''), key, bundle: pem['elsewhere.crt'].repeat(Number(choices.sendsRoot)) + bundle.join(''), host: choices.host ?? HOST, choices };
 }
 
-const SCRAPS = ['\n', '\r\n', '\r', ' ', '\t', '\\n', '=', '-', '-----', ':', 'Name: value\n', '\xef\xbb\xbf', '# comment\n', '\0', 'A', '-----BEGIN ', '-----BEGIN CERTIFICATE-----\n', '-----END CERTIFICATE-----\n'];
+const SCRAPS = [
+  '\n', '\r\n', '\r', ' ', '\t', '\\n', '=', '-', '-----', ':', 'Name: value\n', '\xef\xbb\xbf', '# comment\n', '\0', 'A',
+  '-----BEGIN ', '-----BEGIN CERTIFICATE-----\n', '-----END CERTIFICATE-----\n',
+];
 
 /** Texts made from sound PEM by a few cuts and insertions, most of them at the ends of lines. */
 export function mangledPem(seed, count, sound) {

@@ -37,10 +37,13 @@ export function backendsOf(scope: Scope, service: Resource, namespace: string | 
 function secretSourcesOf(template: Node | undefined, targetPort: string | undefined): Node[] {
   if (!template) return [];
   const containers = containersOf(template);
-  const listening = containers.filter((container) => container.select('ports[]').some((port) => [port.get('name'), port.get('containerPort')].some((id) => id && id.text === targetPort)));
-  const mountsOf = (some: Node[]) => new Set(some.flatMap((container) => container.select('volumeMounts[].name').map(({ text }) => text)));
-  const sourcesOf = (mounts: Set<string>) =>
-    template.select('spec.volumes[]').filter((volume) => mounts.has(volume.get('name')?.text ?? '')).flatMap((volume) => [...volume.select('secret'), ...volume.select('projected.sources[].secret')]);
-  const ofListener = sourcesOf(mountsOf(listening));
-  return ofListener.length > 0 ? ofListener : sourcesOf(mountsOf(containers));
+  const declaresTarget = (container: Node) =>
+    [...container.select('ports[].name'), ...container.select('ports[].containerPort')].some(({ text }) => text === targetPort);
+  const sourcesOf = (some: Node[]) => {
+    const mounted = new Set(some.flatMap((container) => container.select('volumeMounts[].name').map(({ text }) => text)));
+    const volumes = template.select('spec.volumes[]').filter((volume) => mounted.has(volume.get('name')?.text ?? ''));
+    return volumes.flatMap((volume) => [...volume.select('secret'), ...volume.select('projected.sources[].secret')]);
+  };
+  const ofListener = sourcesOf(containers.filter(declaresTarget));
+  return ofListener.length > 0 ? ofListener : sourcesOf(containers);
 }

@@ -4,7 +4,7 @@ import { coversHost, namesOf, reliesOnCommonName } from '../pki/hostnames';
 import { judgePair } from '../pki/pair';
 import { certificatesIn, pemIn, type PemField } from '../pki/value';
 import { allowsUsage, verify } from '../pki/verify';
-import { certificatesBehind, mayRequestHost, requestedNames } from './cert-manager';
+import { certificatesBehind, mayBeCa, mayRequestHost, requestedNames } from './cert-manager';
 import { backendsOf, type MountedSecret } from './mounted-secrets';
 import type { Resource } from './resource';
 import { mayShareNamespace, type Scope } from './scope';
@@ -29,6 +29,7 @@ export interface Serving {
 
 const UNKNOWN: Serving = { served: [], requested: [], isUncertain: true };
 const SERVICE_ADDRESSES = ['spec.clusterIP', 'spec.loadBalancerIP', 'spec.externalIPs[]', 'status.loadBalancer.ingress[].*'];
+const AUTHORITY_NAME = /(^|[-_.])(ca|root)/i;
 const EXTERNAL_NAME = 'external-dns.alpha.kubernetes.io/hostname';
 
 export function servingOf(scope: Scope, client: TlsClient): Serving {
@@ -51,22 +52,32 @@ export function servingOf(scope: Scope, client: TlsClient): Serving {
 /** A pod may mount certificates for other ends too, such as metrics or a database. The one that fits best is the served one. */
 function choose(mounts: readonly (MountedSecret | undefined)[], client: TlsClient, host: string): Serving {
   const options = mounts.map((mount) => (mount ? optionOf(mount) : UNKNOWN));
-  const candidates = options.filter(({ served, requested }) => served.length + requested.length > 0);
-  const having = (fits: (served: Served) => boolean, isRequested: (certificate: Resource) => boolean): Serving | undefined => {
-    const found = candidates.filter(({ served, requested }) => served.some(fits) || requested.some(isRequested));
-    const served = found.flatMap((option) => option.served.filter((each) => fits(each) || !option.served.some((other) => other.secret === each.secret && fits(other))));
-    return found.length === 0 ? undefined : { served, requested: found.flatMap(({ requested }) => requested), isUncertain: found.some(({ isUncertain }) => isUncertain) };
-  };
-  const exact = having(({ chain }) => isFor(chain[0], host), (certificate) => mayRequestHost(certificate, host));
+  const exact = narrowed(options, ([leaf]) => coversHost(leaf, host) || reliesOnCommonName(leaf, host), (request) => mayRequestHost(request, host));
   if (exact) return exact;
 
-  const bundle = certificatesIn(client.bundle);
-  const resembles = (names: readonly (string | undefined)[]) => names.some((name) => name?.split('.')[0] === host.split('.')[0]);
-  const namesake = having(({ chain }) => resembles([chain[0].commonName, ...namesOf(chain[0], 'dns')]), (certificate) => resembles(requestedNames(certificate) ?? []));
+  const resembles = (names: readonly (string | undefined)[] = []) => names.some((name) => name?.split('.')[0] === host.split('.')[0]);
+  const namesake = narrowed(options, ([leaf]) => resembles([leaf.commonName, ...namesOf(leaf, 'dns')]), (request) => resembles(requestedNames(request)));
   if (options.includes(UNKNOWN)) return namesake ? { ...namesake, isUncertain: true } : UNKNOWN;
-  const trusted = namesake ?? having(({ chain }) => mayServe(chain[0]) && verify(chain, bundle).kind === 'trusted', () => false);
-  const likely = trusted ?? having(({ chain }) => mayServe(chain[0]) && chain[0].isCa !== true, isRequestForServer);
-  return likely ? { ...likely, isUncertain: likely.isUncertain || !trusted } : UNKNOWN;
+  if (namesake) return namesake;
+
+  const bundle = certificatesIn(client.bundle);
+  const likely =
+    narrowed(options, (chain) => mayServe(chain[0]) && verify(chain, bundle).kind === 'trusted', () => false) ??
+    narrowed(options, ([leaf]) => mayServe(leaf), isRequestForServer);
+  return likely ? { ...likely, isUncertain: true } : UNKNOWN;
+}
+
+/** The mounts that have something that fits. Within a Secret only what fits is kept, but Secrets that tie all stay. */
+function narrowed(options: readonly Serving[], fits: (chain: Served['chain']) => boolean, fitsRequest: (request: Resource) => boolean): Serving | undefined {
+  const found = options.filter(({ served, requested }) => served.some(({ chain }) => fits(chain)) || requested.some(fitsRequest));
+  if (found.length === 0) return undefined;
+  const all = found.flatMap(({ served }) => served);
+  const fitting = all.filter(({ chain }) => fits(chain));
+  return {
+    served: all.filter((each) => fitting.includes(each) || !fitting.some(({ secret }) => secret === each.secret)),
+    requested: found.flatMap(({ requested }) => requested),
+    isUncertain: found.some(({ isUncertain }) => isUncertain),
+  };
 }
 
 function optionOf({ match, keys }: MountedSecret): Serving {
@@ -84,8 +95,8 @@ function servedBy(secret: Resource, keys?: readonly string[]): Served[] | undefi
   const standard = fields.find(({ node }) => node.name === 'tls.crt');
   const served = (standard ? [standard] : fields).flatMap((field): Served[] => {
     const [leaf, ...rest] = certificatesIn(field);
-    const isUsable = leaf && pemIn(field)?.parsed[0] === leaf && (standard !== undefined || leaf.altNames !== undefined || !/(^|[-_.])(ca|root)/i.test(field.node.name ?? ''));
-    return isUsable ? [{ secret, field, chain: [leaf, ...rest] }] : [];
+    const isAuthority = !standard && leaf?.altNames === undefined && AUTHORITY_NAME.test(field.node.name ?? '');
+    return leaf && pemIn(field)?.parsed[0] === leaf && !isAuthority ? [{ secret, field, chain: [leaf, ...rest] }] : [];
   });
   const [chain, key] = [pemIn(standard), pemIn(secretField(secret, 'tls.key'))];
   if (chain && key && judgePair(chain, key).kind === 'wrong-order') return undefined;
@@ -98,7 +109,8 @@ function byNameAlone(scope: Scope, { service }: TlsClient, host: string): Servin
   const secrets = scope.neighbours('Secret').filter((secret) => !secret.isEncrypted && mayShareNamespace(secret, service?.namespace));
   const behindIngress = new Set(service ? [] : scope.neighbours('Ingress').flatMap((ingress) => secretNamesFor(ingress, host)));
   const bearsName = (leaf: Certificate) => namesOf(leaf, 'dns').includes(host) || namesOf(leaf, 'ip').includes(host) || reliesOnCommonName(leaf, host);
-  const served = secrets.flatMap((secret) => servedBy(secret) ?? []).filter(({ secret, chain }) => (behindIngress.size > 0 ? behindIngress.has(secret.name) : bearsName(chain[0])));
+  const answers = ({ secret, chain }: Served) => (behindIngress.size > 0 ? behindIngress.has(secret.name) : bearsName(chain[0]));
+  const served = secrets.flatMap((secret) => servedBy(secret) ?? []).filter(answers);
   return { served, requested: [], isUncertain: true };
 }
 
@@ -111,15 +123,12 @@ function hasAddress(service: Resource, host: string): boolean {
   return names.includes(host) || SERVICE_ADDRESSES.some((path) => service.root.select(path).some(({ text }) => text === host));
 }
 
-function isFor(leaf: Certificate, host: string): boolean {
-  return coversHost(leaf, host) || reliesOnCommonName(leaf, host);
-}
-
+/** A CA without SANs is mounted so that the pod can sign a certificate of its own. */
 function mayServe(leaf: Certificate): boolean {
-  return allowsUsage(leaf, 'serverAuth');
+  return allowsUsage(leaf, 'serverAuth') && (leaf.isCa !== true || leaf.altNames !== undefined);
 }
 
-function isRequestForServer({ root }: Resource): boolean {
-  const usages = root.select('spec.usages[]').map(({ text }) => text);
-  return root.at('spec', 'isCA')?.boolean !== true && (usages.includes('server auth') || !usages.includes('client auth'));
+function isRequestForServer(request: Resource): boolean {
+  const usages = request.root.select('spec.usages[]').map(({ text }) => text);
+  return !mayBeCa(request) && (usages.includes('server auth') || !usages.includes('client auth'));
 }

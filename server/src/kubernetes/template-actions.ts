@@ -27,7 +27,9 @@ interface Branch {
 const DEEPEST_BLOCK = 200;
 
 /** The actions of every template of a chart. */
-export const chartActions = defineQuery('actions of a chart', (db, chart: string) => filesBelow(db, `${chart}/templates`).flatMap((path) => db.get(templateActions, path)));
+export const chartActions = defineQuery('actions of a chart', (db, chart: string) =>
+  filesBelow(db, `${chart}/templates`).flatMap((path) => db.get(templateActions, path)),
+);
 
 export const templateActions = defineQuery('actions of a template', (db, path: string): readonly Action[] => {
   const source = new Source(path, textOf(db, path) ?? '', literalDialect);
@@ -44,8 +46,12 @@ export const templateActions = defineQuery('actions of a template', (db, path: s
     const [, keyword, name] = /^-?\s*(if|with|range|define|block|else|end)\b(?:\s*"([^"]*)")?/.exec(code) ?? [];
     const innermost = open.at(-1);
     if (keyword === 'end') open.pop();
-    if (keyword === 'else' && innermost?.branch) innermost.branch = { ...innermost.branch, arm: innermost.branch.arm + 1, condition: innermost.branch.condition + code };
-    actions.push({ source, start, code, define: open.find(({ define }) => define !== undefined)?.define, branches: open.flatMap(({ branch }) => branch ?? []) });
+    if (keyword === 'else' && innermost?.branch) {
+      const { opener, arm, condition } = innermost.branch;
+      innermost.branch = { opener, arm: arm + 1, condition: condition + code };
+    }
+    const define = open.find((block) => block.define !== undefined)?.define;
+    actions.push({ source, start, code, define, branches: open.flatMap(({ branch }) => branch ?? []) });
     if (keyword === 'if' || keyword === 'with') open.push({ branch: { opener: start, arm: 0, condition: code } });
     else if (keyword === 'range' || keyword === 'define' || keyword === 'block') open.push({ define: keyword === 'define' ? name : undefined });
   }
@@ -63,5 +69,6 @@ export function includedBy({ code }: Action): string[] {
 }
 
 function filesBelow(db: Database, folder: string): string[] {
-  return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => (isFolder ? filesBelow(db, `${folder}/${name}`) : /\.(ya?ml|tpl)$/.test(name) ? [`${folder}/${name}`] : []));
+  const entries = (db.get(folderEntries, folder) ?? []).filter(({ name, isFolder }) => isFolder || /\.(ya?ml|tpl)$/.test(name));
+  return entries.flatMap(({ name, isFolder }) => (isFolder ? filesBelow(db, `${folder}/${name}`) : `${folder}/${name}`));
 }

@@ -38,7 +38,8 @@ export function verifiesServer({ config }: TlsClient): boolean {
 /** Whether cert-manager or OpenShift is asked to write the object's caBundles. */
 export function asksForInjection({ root }: Resource): boolean {
   const annotations = root.at('metadata', 'annotations');
-  return annotations?.isUnknown === true || (annotations?.fields ?? []).some((field) => field.hasUnknownName || (INJECTING.test(field.name) && field.text !== 'false'));
+  if (!annotations) return false;
+  return annotations.isUnknown || annotations.fields.some((field) => field.hasUnknownName || (INJECTING.test(field.name) && field.text !== 'false'));
 }
 
 function targetOf(config: Node): Pick<TlsClient, 'host' | 'service'> {

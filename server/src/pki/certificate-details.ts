@@ -21,7 +21,14 @@ export interface Details {
 }
 
 const ANY_USAGE = '2.5.29.37.0';
-const NOT_UNDERSTOOD: Details = { isUnderstood: false, subject: 'unreadable', issuer: 'unreadable', label: 'a certificate', issuerLabel: 'its issuer', scheme: 'unknown' };
+const NOT_UNDERSTOOD: Details = {
+  isUnderstood: false,
+  subject: 'unreadable',
+  issuer: 'unreadable',
+  label: 'a certificate',
+  issuerLabel: 'its issuer',
+  scheme: 'unknown',
+};
 
 export function detailsOf(der: Buffer): Details {
   const x509 = x509Library();

@@ -25,7 +25,11 @@ export type Verdict =
   | Failure;
 
 const UNKNOWN_AUTHORITY = 'certificate signed by unknown authority';
-const BAD_SIGNATURE: Readonly<Record<string, string>> = { rsa: 'crypto/rsa: verification error', ec: 'ECDSA verification failure', ed25519: 'Ed25519 verification failure' };
+const BAD_SIGNATURE: Readonly<Record<string, string>> = {
+  rsa: 'crypto/rsa: verification error',
+  ec: 'ECDSA verification failure',
+  ed25519: 'Ed25519 verification failure',
+};
 
 export function isFailure(verdict: Verdict): verdict is Failure {
   return verdict.kind !== 'trusted' && verdict.kind !== 'not-checked';

@@ -86,7 +86,7 @@ class PathSearch {
     if (!maySign(signer)) return { kind: 'signer-not-ca', certificate, signer };
     if (insecureHashOf(certificate)) return { kind: 'insecure-signature', certificate };
     const result = checkSignature(certificate, signer);
-    if (result === 'not-checked') this.doubt = `a signature uses an uncommon algorithm (${certificate.signature.scheme} by a key of type ${keyTypeOf(signer.publicKey)})`;
+    if (result === 'not-checked') this.doubt = `a signature by a key of type ${keyTypeOf(signer.publicKey)} uses an uncommon algorithm`;
     return result === 'good' ? undefined : { kind: 'other-key', certificate, signer };
   }
 

@@ -32,6 +32,8 @@ testRule(servingName, sharing(certificates, {
     files: { 'webhook.yaml': markName(webhook('', INJECTED)), 'certificate.yaml': certManagerCertificate('policy.default.svc') },
     severity: 'warning',
   },
+  'only warns about a certificate that looks like another Service’s': { files: { 'webhook.yaml': markName(webhook(CA)), 'server.yaml': server('metrics.crt') }, severity: 'warning' },
+  'is quiet about a mounted CA, with which the pod signs its own': { files: { 'webhook.yaml': webhook(CA), 'server.yaml': server('ca.crt') } },
   'is quiet about an injected CA': { files: { 'webhook.yaml': webhook('', INJECTED), 'certificate.yaml': certManagerCertificate('ca.example.com', { more: 'isCA: true' }) } },
   'is quiet about names that Kustomize replaces': { files: { 'webhook.yaml': webhook('', INJECTED), 'server.yaml': managed('SERVICE_NAME.SERVICE_NAMESPACE.svc') } },
   'is quiet when nothing is verified': { files: { 'api.yaml': apiService('', 'insecureSkipTLSVerify: true'), 'server.yaml': server('moved.crt') } },

@@ -14,7 +14,9 @@ import { counted, listed } from '../../text/wording';
 import type { Cursor } from '../assistant';
 import { callsAt, documentsOf } from './find';
 
-export type Replacement = { readonly refusal: string } | { readonly edits: readonly FileEdit[]; readonly summary: string; readonly objection: string | undefined };
+export type Replacement =
+  | { readonly refusal: string }
+  | { readonly edits: readonly FileEdit[]; readonly summary: string; readonly objection: string | undefined };
 
 /** `contents` may be PEM or DER. Only its certificates are taken. */
 export function bundleFromFile(cursor: Cursor, contents: Buffer): Replacement {
@@ -23,7 +25,7 @@ export function bundleFromFile(cursor: Cursor, contents: Buffer): Replacement {
   const text = contents.toString('latin1');
   const pem = new Pem(repairOf(text, 'pem')?.pem ?? text);
   const { certificates, keyBlock } = pem;
-  if (certificates.length === 0) return { refusal: keyBlock ? 'That file holds a private key and no certificate.' : 'That file holds no certificate that Go can read.' };
+  if (certificates.length === 0) return { refusal: `That file holds ${keyBlock ? 'a private key and no certificate' : 'no certificate that Go can read'}.` };
   if (!pem.isFullyRead) return { refusal: 'That file holds too many certificates.' };
   const edits = setBundle(client, certificates);
   if (!edits) return { refusal: 'This caBundle is written in a way that cannot be edited safely.' };
@@ -50,7 +52,8 @@ function clientAt({ db, file, offset }: Cursor): TlsClient | undefined {
 function objectionTo({ db }: Cursor, { config }: TlsClient, bundle: readonly Certificate[]): string | undefined {
   for (const { served, host } of callsAt(db, config)) {
     const failures = served.map(({ chain }) => verify(chain, bundle, { now: db.read(clock), host: host?.name, usage: 'serverAuth' })).filter(isFailure);
-    if (failures[0] && failures.length === served.length) return `The certificate in ${served[0]!.secret.label} will not verify: ${describeFailure(failures[0], 'that file')}.`;
+    if (!failures[0] || failures.length < served.length) continue;
+    return `The certificate in ${served[0]!.secret.label} will not verify: ${describeFailure(failures[0], 'that file')}.`;
   }
   return undefined;
 }

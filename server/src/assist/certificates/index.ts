@@ -11,7 +11,9 @@ export const certificateAssistant: Assistant = {
   definition(cursor) {
     const node = nodeUnder(cursor);
     const calls = node?.name === 'caBundle' ? callsAt(cursor.db, node.parent) : [];
-    const targets = calls.flatMap(({ served, requested }) => [...served.map(({ field }) => field.node.key), ...requested.map(({ location }) => location)]).map(fileRange);
+    const targets = calls
+      .flatMap(({ served, requested }) => [...served.map(({ field }) => field.node.key), ...requested.map(({ location }) => location)])
+      .map(fileRange);
     return [...new Map(targets.map((target) => [`${target.start} ${target.file}`, target])).values()];
   },
 };

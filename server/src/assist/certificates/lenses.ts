@@ -61,8 +61,9 @@ function relationTo(node: Node, holders: readonly Node[]): Relation {
   const first = own[0]!;
   const others = holders.filter((other) => other !== node);
   const where = (other: Node) => (other.name === undefined ? '' : ` in ${other.name}`);
+  const isBelow = (other: Certificate) => !isSelfIssued(other) && !own.includes(other) && own.some((signer) => isSignedBy(other, signer));
   for (const target of others) {
-    const signed = certificatesAt(target).find((certificate) => !isSelfIssued(certificate) && !own.includes(certificate) && own.some((signer) => isSignedBy(certificate, signer)));
+    const signed = certificatesAt(target).find(isBelow);
     if (signed) return { title: `signs ${signed.label}${where(target)}`, target };
   }
   if (isSelfIssued(first)) return { title: own.length > 1 ? `${own.filter(isSelfIssued).length} self-signed` : 'self-signed' };

@@ -29,7 +29,8 @@ export function checkOrder({ report }: RuleContext, places: readonly Certificate
     if (!leaf) continue;
     const { node, encoding } = place;
     const reason = verdict ? `the key belongs to ${leaf.label}` : `the leaf is ${leaf.label}`;
-    const message = `${nameOf(place)} starts with ${pem.certificates[0]?.label}, but ${reason}, which must come first ("private key does not match public key").`;
+    const first = pem.certificates[0]?.label;
+    const message = `${nameOf(place)} starts with ${first}, but ${reason}, which must come first ("private key does not match public key").`;
     report(node.style === 'literal' ? node.key : node, message, {
       severity: place.certainty === 'known' ? 'error' : 'warning',
       uncertain: !verdict,

@@ -34,7 +34,9 @@ export const encoding = resourceRule({
   kinds: CERTIFICATE_KINDS,
   example: { certificates: shopCertificates(), files: { 'secret.yaml': tlsSecretExample('«<<b64x2 shop.crt>>»', '<<b64 shop.key>>') } },
   check(context) {
-    const isOurs = ({ node, encoding }: CertificatePlace) => context.resource.kind !== 'ConfigMap' || encoding === 'pem' || base64Fault(node.text) === undefined;
+    // Bad base64 in a ConfigMap's binaryData is schema/wrong-type's finding.
+    const isOurs = ({ node, encoding }: CertificatePlace) =>
+      context.resource.kind !== 'ConfigMap' || encoding === 'pem' || base64Fault(node.text) === undefined;
     checkEncoding(context, context.once(placesOf).filter(isOurs));
   },
 });

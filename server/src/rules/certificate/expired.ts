@@ -30,6 +30,7 @@ export const expired = resourceRule({
 
 export function reportExpired({ report }: RuleContext, { certificate, validity, at, subject }: Lifetime, details: () => Details): void {
   const phrase = '("certificate has expired or is not yet valid")';
-  if (validity === 'expired') report(at, `${subject} expired on ${dayOf(certificate.notAfter)} ${phrase}.`, details());
-  if (validity === 'not-yet-valid') report(at, `${subject} is not valid before ${dayOf(certificate.notBefore)} ${phrase}.`, { ...details(), severity: 'warning' });
+  const { notBefore, notAfter } = certificate;
+  if (validity === 'expired') report(at, `${subject} expired on ${dayOf(notAfter)} ${phrase}.`, details());
+  if (validity === 'not-yet-valid') report(at, `${subject} is not valid before ${dayOf(notBefore)} ${phrase}.`, { ...details(), severity: 'warning' });
 }

@@ -19,6 +19,7 @@ export const expiring = resourceRule({
 });
 
 export function reportExpiring({ report }: RuleContext, { certificate, validity, at, subject }: Lifetime): void {
+  if (validity !== 'expiring') return;
   // One that lives for a day is renewed by a machine or not meant to last.
-  if (validity === 'expiring') report(at, `${subject} expires soon, on ${dayOf(certificate.notAfter)}.`, { severity: livesAboutADay(certificate) ? 'info' : 'warning' });
+  report(at, `${subject} expires soon, on ${dayOf(certificate.notAfter)}.`, { severity: livesAboutADay(certificate) ? 'info' : 'warning' });
 }

@@ -97,7 +97,9 @@ function mayServe(offer: Offer, host: string, isFilter: boolean): boolean {
   const servesSome = (names: readonly string[] = []) => isFilter && names.some((name) => name.toLowerCase().endsWith(host.slice(1)));
   if ('request' in offer) {
     const commonName = offer.request.root.at('spec', 'commonName');
-    return mayRequestHost(offer.request, host) || servesSome(requestedNames(offer.request)) || (commonName !== undefined && (commonName.isUnknown || nameCovers(commonName.text, host)));
+    // Public CAs repeat the Common Name among the SANs.
+    if (commonName && (commonName.isUnknown || nameCovers(commonName.text, host))) return true;
+    return mayRequestHost(offer.request, host) || servesSome(requestedNames(offer.request));
   }
   // A leaf that is not the first is certificate/chain-order's finding.
   const certificates = certificatesIn(offer.field);

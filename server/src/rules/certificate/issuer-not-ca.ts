@@ -10,7 +10,9 @@ export const issuerNotCa = resourceRule({
   id: 'certificate/issuer-not-ca',
   severity: 'error',
   summary: "The Secret of a cert-manager CA Issuer does not hold a CA's certificate and key.",
-  why: 'The Issuer never becomes ready, and every Certificate that names it stays pending. The first certificate of `tls.crt` must be a CA, and `tls.key` its key.',
+  why:
+    'The Issuer never becomes ready, and every Certificate that names it stays pending. ' +
+    'The first certificate of `tls.crt` must be a CA, and `tls.key` its key.',
   prevents: ['certificate is not a CA'],
   fixes: 'unsafe',
   needsIndex: true,

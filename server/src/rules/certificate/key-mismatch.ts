@@ -44,7 +44,7 @@ export function checkPairs({ report, notChecked }: RuleContext, pairs: readonly 
         fix: safeFix(`Swap ${chainName} and ${keyName}`, edits),
       });
     } else if (isKnown && (verdict.kind === 'encrypted-key' || verdict.kind === 'broken-key')) {
-      const fault = verdict.kind === 'encrypted-key' ? 'is encrypted, and nothing here can give its passphrase' : 'is damaged, or is not PKCS#1, PKCS#8 or SEC1';
+      const fault = verdict.kind === 'encrypted-key' ? 'is encrypted, which Go does not undo' : 'is damaged, or is not PKCS#1, PKCS#8 or SEC1';
       report(key.node.key, `The private key in ${keyName} ${fault} ("failed to parse private key").`);
     }
   }

@@ -51,11 +51,18 @@ export function lifetimesIn(context: RuleContext, places: readonly CertificatePl
   });
 }
 
-function bestOf({ db, settings }: RuleContext, place: CertificatePlace, choices: readonly Certificate[], noun: string, isNeeded: boolean): Lifetime | undefined {
+function bestOf(
+  { db, settings }: RuleContext,
+  place: CertificatePlace,
+  choices: readonly Certificate[],
+  noun: string,
+  isNeeded: boolean,
+): Lifetime | undefined {
   if (choices.length === 0) return undefined;
   const now = db.read(clock);
   const rated = choices.map((certificate) => ({ certificate, validity: validityOf(certificate, now, settings.expiryWarningDays) }));
-  const { certificate, validity } = rated.sort((a, b) => BEST_FIRST.indexOf(a.validity) - BEST_FIRST.indexOf(b.validity) || b.certificate.notAfter - a.certificate.notAfter)[0]!;
+  rated.sort((a, b) => BEST_FIRST.indexOf(a.validity) - BEST_FIRST.indexOf(b.validity) || b.certificate.notAfter - a.certificate.notAfter);
+  const { certificate, validity } = rated[0]!;
   if (validity === 'valid') return undefined;
   const subject = `${noun} ${certificate.label} in ${nameOf(place)}${choices.length > 1 ? `, the longest-lived of ${choices.length},` : ''}`;
   return { place, certificate, validity, subject, isNeeded, at: place.node.style === 'literal' ? place.node.key : place.node };

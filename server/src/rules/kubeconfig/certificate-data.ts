@@ -14,17 +14,23 @@ export const certificateData = documentRule({
   id: 'kubeconfig/certificate-data',
   severity: 'error',
   summary: 'A certificate or key in a kubeconfig cannot be loaded, or the two do not match.',
-  why: "The `-data` fields take the base64 of PEM, and the key must be that of the first certificate. The client certificate need not come from the cluster's CA.",
+  why:
+    'The `-data` fields take the base64 of PEM, and the key must be that of the first certificate. ' +
+    "The client certificate need not come from the cluster's CA.",
   prevents: ['illegal base64 data at input byte', 'unable to load root certificates', 'private key does not match public key'],
   fixes: 'safe',
   roles: ['kubeconfig'],
-  example: { certificates: kubeconfigCertificates(), files: { kubeconfig: kubeconfigExample({ certificate: '«<<b64 admin.crt>>»', key: '<<b64 ca.key>>' }) } },
+  example: {
+    certificates: kubeconfigCertificates(),
+    files: { kubeconfig: kubeconfigExample({ certificate: '«<<b64 admin.crt>>»', key: '<<b64 ca.key>>' }) },
+  },
   check(context) {
     const places = context.once(placesOf);
     const pairs = judgePairs(pairsAmong(places));
     for (const place of places) {
       const at = base64Fault(place.node.text);
-      if (at !== undefined && !isMisencodedPem(place.node.text)) context.report(place.node, `${nameOf(place)} is not base64 ("illegal base64 data at input byte ${at}").`);
+      if (at === undefined || isMisencodedPem(place.node.text)) continue;
+      context.report(place.node, `${nameOf(place)} is not base64 ("illegal base64 data at input byte ${at}").`);
     }
     checkEncoding(context, places);
     checkReadable(context, places, pairs);

@@ -13,7 +13,8 @@ export const caBundleEmpty = resourceRule({
   severity: 'warning',
   summary: 'A caBundle is the placeholder `Cg==`, or is missing although nothing in view will fill it.',
   why:
-    '`Cg==` is one line break. A CRD with it is not Established, and once a real bundle has been injected, applying the file again is refused; leave the field out. ' +
+    '`Cg==` is one line break. A CRD with it is not Established, and once a real bundle has been injected, applying the file again is refused; ' +
+    'leave the field out.\n\n' +
     'A missing bundle means the public roots, which sign no Service name. That alone is no fault, as controllers patch their own webhooks: ' +
     'it is reported only where the serving certificate is written in the files and no role allows such a patch.',
   prevents: ['unable to load root certificates: unable to parse bytes as PEM block', 'certificate signed by unknown authority'],
@@ -34,19 +35,23 @@ function checkPlaceholder(context: ResourceContext, call: Call): void {
   const { node } = call.bundle!;
   const isCrd = context.resource.kind === 'CustomResourceDefinition';
   const isFilledLater = call.isInjected || mayPatchItself(context);
-  const outcome = isCrd ? 'The CRD is not Established with it, and is refused as an update' : isFilledLater ? 'Each apply breaks the calls until it is filled in again' : 'Every call fails';
+  const ofCalls = isFilledLater ? 'Each apply breaks the calls until it is filled in again' : 'Every call fails';
+  const outcome = isCrd ? 'The CRD is not Established with it, and is refused as an update' : ofCalls;
+  const removal = isFilledLater ? safeFix(REMOVE, remove(node)) : call.served.length === 0 ? unsafeFix(REMOVE, remove(node)) : undefined;
   const replace = isFilledLater ? undefined : replaceBundleFix(context.db, call);
   context.report(node, `caBundle is a placeholder that holds no certificate. ${outcome} ("unable to load root certificates").`, {
     severity: isFilledLater && !isCrd ? 'info' : 'warning',
     uncertain: replace !== undefined && call.isUncertain,
-    fix: replace ?? (isFilledLater || call.served.length === 0 ? (isFilledLater ? safeFix : unsafeFix)(REMOVE, remove(node)) : undefined),
+    fix: replace ?? removal,
   });
 }
 
 function checkMissing(context: ResourceContext, call: Call): void {
   const [served] = call.served;
   if (!served || !call.service || call.requested.length > 0 || call.isInjected || call.isUncertain || mayPatchItself(context)) return;
-  const message = `There is no caBundle, so only public CAs are trusted, and none of them signed the certificate in ${served.secret.label} ("certificate signed by unknown authority").`;
+  const message =
+    `There is no caBundle, so only public CAs are trusted, and none of them signed the certificate in ${served.secret.label} ` +
+    '("certificate signed by unknown authority").';
   context.report(call.bundle?.node ?? call.config, message, { uncertain: true, related: servedPlaces(call), fix: replaceBundleFix(context.db, call) });
 }
 

@@ -4,6 +4,7 @@ import { mayShareNamespace } from '../../kubernetes/scope';
 import { secretField, secretFields } from '../../kubernetes/secret-fields';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
 import { addField, replaceValue, type Edits } from '../../text/edits';
+import type { Data } from '../../text/render';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
@@ -18,7 +19,8 @@ interface Source {
 }
 
 const ALLOW_INJECTION = `${CERT_MANAGER}/allow-direct-injection`;
-const NOTHING_INJECTED = 'so nothing is injected ("certificate signed by unknown authority")';
+const PHRASE = '("certificate signed by unknown authority")';
+const NOTHING_INJECTED = `so nothing is injected ${PHRASE}`;
 
 export const caInjection = resourceRule({
   id: 'webhook/ca-injection',
@@ -81,7 +83,8 @@ function checkCertificate(context: ResourceContext, source: Source): void {
   const meant = maker ?? namesake ?? neighbours.find((each) => similar !== undefined && each.name === similar);
   if (meant?.name === undefined) {
     const [secret] = scope.find({ kind: 'Secret', group: '', name, namespace }).resources;
-    if (secret) report(node, `${show(node)} is a Secret, which needs inject-ca-from-secret. inject-ca-from takes a Certificate, ${NOTHING_INJECTED}.`, { uncertain: true });
+    const message = `${show(node)} is a Secret, which needs inject-ca-from-secret. inject-ca-from takes a Certificate, ${NOTHING_INJECTED}.`;
+    if (secret) report(node, message, { uncertain: true });
     return;
   }
   const fault = maker ? `${show(node)} names the Secret, not the Certificate that makes it` : `There is no Certificate ${show(node)}`;
@@ -97,13 +100,15 @@ function checkSameAuthority(context: ResourceContext, { node, namespace }: Sourc
   const isSelfSigned = (certificate: Resource) => {
     const reference = certificate.root.at('spec', 'issuerRef');
     const kind = reference?.get('kind')?.string ?? 'Issuer';
-    const { resources } = context.scope.find({ kind, name: reference?.get('name')?.string ?? '', namespace: kind === 'Issuer' ? certificate.namespace : undefined });
+    const name = reference?.get('name')?.string ?? '';
+    const { resources } = context.scope.find({ kind, name, namespace: kind === 'Issuer' ? certificate.namespace : undefined });
     return resources.length > 0 && resources.every(({ root }) => root.get('spec')?.field('selfSigned'));
   };
-  const call = context.once(callsOf).find(({ requested, served }) => served.length === 0 && requested.length > 0 && requested.every((each) => !named.includes(each) && isSelfSigned(each)));
+  const isStranger = (certificate: Resource) => !named.includes(certificate) && isSelfSigned(certificate);
+  const call = context.once(callsOf).find(({ requested, served }) => served.length === 0 && requested.length > 0 && requested.every(isStranger));
   const [served] = call?.requested ?? [];
   if (served?.name === undefined) return;
-  context.report(node, `The pods serve the self-signed ${served.label}, which the CA of ${show(node)} does not verify ("certificate signed by unknown authority").`, {
+  context.report(node, `The pods serve the self-signed ${served.label}, which the CA of ${show(node)} does not verify ${PHRASE}.`, {
     uncertain: true,
     related: [{ at: served.location, message: 'The served Certificate' }],
     fix: changeTo(node, `${served.namespace ?? namespace}/${served.name}`, false),
@@ -128,7 +133,8 @@ function checkSecret({ scope, report }: ResourceContext, { node, namespace, name
     });
   }
   const lacksCa = (secret: Resource) => secretFields(secret).some((field) => field.node.string) && !secretField(secret, 'ca.crt');
-  if (requests.length === 0 && owners.every(lacksCa)) report(node, `${owner.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
+  if (requests.length > 0 || !owners.every(lacksCa)) return;
+  report(node, `${owner.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
 }
 
 function changeTo(node: Node, value: string, isSafe: boolean) {
@@ -138,5 +144,5 @@ function changeTo(node: Node, value: string, isSafe: boolean) {
 function setAt(map: Node, [name = '', ...rest]: readonly string[], value: string): Edits {
   const field = map.field(name);
   if (field) return rest.length > 0 ? setAt(field, rest, value) : replaceValue(field, value);
-  return addField(map, name, rest.reduceRight<string | Record<string, string>>((inner, key) => ({ [key]: inner as string }), value));
+  return addField(map, name, rest.reduceRight<Data>((inner, key) => ({ [key]: inner }), value));
 }

@@ -71,14 +71,16 @@ function faultOf(generator: Action, name: string, all: readonly Action[]): { mes
   const [forBundle, forSecret] = (!isRemembered && sites.flatMap((a) => sites.map((b) => [a, b] as const)).find(([a, b]) => mustAgree(a, b))) || [];
   if (forBundle && forSecret) {
     const related = [forBundle, forSecret].map(({ source, start, code }) => ({ at: source.span(start, start + code.length), message: 'Included here' }));
-    return { message: `${name} runs anew for each include of ${quote(generator.define ?? '')}, so caBundle and the Secret get different CAs ${PHRASE}.`, related };
+    const message = `${name} runs anew for each include of ${quote(generator.define ?? '')}, so caBundle and the Secret get different CAs ${PHRASE}.`;
+    return { message, related };
   }
   if (!isRemembered && !involved.some(({ code }) => /\bKey\b/.test(code) || (generator.define !== undefined && /to(Yaml|Json)/.test(code)))) {
     return { message: `${name} makes a new key on every call, and what this one signs reaches no Secret, so no server can match this caBundle ${PHRASE}.` };
   }
   const isReused = involved.some(({ code }) => REUSE.test(code)) && !goesStraightToBundle(generator, involved);
   if (isReused || generator.branches.some(({ condition }) => /\.Release\.Is(Install|Upgrade)/.test(condition)) || restartsPods(involved, all)) return undefined;
-  return { message: `${name} makes a new CA on every upgrade, and nothing restarts the pods that serve the old certificate ${PHRASE}. Reuse the Secret through lookup.` };
+  const fault = `${name} makes a new CA on every upgrade, and nothing restarts the pods that serve the old certificate`;
+  return { message: `${fault} ${PHRASE}. Reuse the Secret through lookup.` };
 }
 
 /** Where it runs: at itself, or at each action outside named templates that includes it, however indirectly. */
@@ -118,14 +120,17 @@ function goesStraightToBundle(generator: Action, involved: readonly Action[]): b
   const usesOnlyIt = ({ code }: Action) => code.replace(/b64enc|quote|[\s|()-]/g, '') === `${variable}.Cert`;
   const fillsBundle = ({ source: { text }, start }: Action) => text.slice(lineStart(text, start), start).includes('caBundle:');
   const lookups = beside.filter(({ code }) => REUSE.test(code));
-  return lookups.length > 0 && lookups.every(isWithinOwnBranches) && beside.some((action) => action.branches.length === generator.branches.length && usesOnlyIt(action) && fillsBundle(action));
+  if (lookups.length === 0 || !lookups.every(isWithinOwnBranches)) return false;
+  return beside.some((action) => action.branches.length === generator.branches.length && usesOnlyIt(action) && fillsBundle(action));
 }
 
 /** A pod template changes with the certificate or with every release, or a reloader watches the Secret. */
 function restartsPods(involved: readonly Action[], all: readonly Action[]): boolean {
   const files = new Set(involved.map(({ source }) => baseName(source.file)));
   const isOfCertificate = (action: Action) =>
-    involved.includes(action) || [...files].some((file) => action.code.includes(file)) || includedBy(action).some((name) => involved.some(({ define }) => define === name));
+    involved.includes(action) ||
+    [...files].some((file) => action.code.includes(file)) ||
+    includedBy(action).some((name) => involved.some(({ define }) => define === name));
   return all.some((action) => {
     const { code, source, start } = action;
     if (!WORKLOAD.test(source.text)) return false;

@@ -16,7 +16,8 @@ export const servingName = resourceRule({
   summary: 'The certificate of a webhook or aggregated API is not valid for the name that the API server calls.',
   why:
     'The name is `SERVICE.NAMESPACE.svc`, without `.cluster.local`, or the host of the URL. It must be among the SANs: Go ignores the Common Name. ' +
-    "No caBundle mends this, and an APIService even stays Available while its requests fail. A cert-manager Certificate's `dnsNames` stand in for what it will issue.",
+    'No caBundle mends this, and an APIService even stays Available while its requests fail. ' +
+    "A cert-manager Certificate's `dnsNames` stand in for what it will issue.",
   prevents: ['certificate is valid for', 'certificate relies on legacy Common Name field', "doesn't contain any IP SANs"],
   fixes: 'unsafe',
   needsIndex: true,
