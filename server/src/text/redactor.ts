@@ -4,7 +4,7 @@ import { isSound, type YamlDocument } from './yaml/document';
 
 export const REDACTED = '[redacted]';
 
-const SECRET_NAME = /(pass(word|wd|phrase)?|token|(pull|client|shared|app|api)[-_]?secret|_secret|(private|secret|api|access|certificate|encryption)[-_]?key|key-data|^auth|^credentials?)$/i;
+const SECRET_NAME = /(pass(word|wd|phrase)?|token|(pull|client|shared|app|api)[-_]?secret|_secret|(private|secret|api|access|certificate|encryption)[-_]?key|_key|key-data|^vault_(?!(version|port|addr|url)$)\w+|^auth|^credentials?)$/i;
 const SECRET_KIND = /^\W*secrets?$/i;
 const HARMLESS_IN_SECRET = /^(apiVersion|kind|type|immutable|metadata\.(name|generateName|namespace|labels\..*|annotations\.(?!kubectl).*))$/;
 const GENERATED_SECRET = /^secretGenerator\[\d+\]\.literals/;
@@ -22,7 +22,7 @@ const KEY_MATERIAL = [
   // The files inside an Ignition config, among them keys and the pull secret.
   /(?<="source": ?"data:[^",]{0,80},)[^"]+/g,
 ];
-const ASSIGNED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|[-_]secret|pullSecret|key-data|"auth\\?)"?(?:=|: +))(?:"[^"\n]*"|'[^'\n]*'|[^\s#][^\n]*)/gi;
+const ASSIGNED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|[-_]secret|pullSecret|_key|key-data|\bvault_\w{1,80}|"auth\\?)"?(?:[ \t]{0,20}=[ \t]{0,20}|: +))(?:"[^"\n]*"|'[^'\n]*'|[^\s#][^\n]*)/gi;
 /** An environment variable's value, also where wrong indentation has parted it from its name. */
 const NAMED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|_secret|_key)[^\n]{0,4}[\s,-]{1,80}"?value"?:)[^\n]+/gi;
 const SHORTEST_RECOGNISABLE_SECRET = 6;
@@ -36,6 +36,7 @@ export function isSecret(node: Node): boolean {
   const name = node.name === 'value' ? node.parent?.get('name')?.text : node.name;
   if (node.type !== 'boolean' && name !== undefined && SECRET_NAME.test(name)) return true;
   if (name === 'key' && node.parent?.name === 'tls') return true;
+  if (node.traits?.tag === '!vault') return true;
   if (isInlinePatch(node) && PATCHES_SECRET.test(node.text)) return true;
   let root = node;
   for (let above = node.parent; above; root = above, above = above.parent) {

@@ -2,14 +2,16 @@
 import type { Database } from '../../project/database';
 import { entryIn, fileContent, folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
-import { defineQuery } from '../../project/query';
+import { defineQuery, sameData } from '../../project/query';
 import { allKnownNames, knownReleases } from './catalog';
 import { extractFacts } from './extract';
 import { kubernetesVersionsOf, type Facts, type Release, type Variable } from './release';
 
 const OWN_FOLDERS = /^(roles|playbooks|extra_playbooks|tests|test-infra|contrib|docs|scripts|library|plugins|meta|\.github|\.gitlab-ci)\//;
 /** Every tag has over 1,300. With fewer than this, the checkout is a sparse one. */
-const FEWEST_DEFAULTS = 500;
+const FEWEST_NAMES = 500;
+
+type Entry = readonly [name: string, variable: Variable];
 
 export const isCheckout = defineQuery('is a Kubespray checkout', (db, folder: string): boolean => {
   const roles = entryIn(db, folder, 'roles') ? db.get(folderEntries, `${folder}/roles`) : undefined;
@@ -27,28 +29,34 @@ export function isKubespraysOwn(db: Database, path: string): boolean {
 export const releasesOfCheckout = defineQuery('releases of a checkout', (db, folder: string): readonly Release[] => {
   const reader = { read: (path: string) => db.get(fileContent, path), list: (path: string) => db.get(folderEntries, path) };
   const facts = extractFacts(reader, folder, allKnownNames());
-  const defaults = [...facts.variables].filter(([, { origin }]) => origin === 'default');
-  if (defaults.length === 0) return knownReleases().filter(({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion);
-  const nearest = mostAlike(facts, defaults);
+  const seen = [...facts.variables].filter(([, variable]) => variable.origin === 'default' || variable.shapes !== undefined || variable.checksums !== undefined);
+  if (seen.length === 0) return knownReleases().filter(({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion);
+  const nearest = mostAlike(facts, seen);
   const place = relativePath(rootOf(db, folder), folder);
   const label = place === '' || place.startsWith('..') ? 'This Kubespray checkout' : `The Kubespray checkout in ${place}`;
-  if (defaults.length >= FEWEST_DEFAULTS) return [{ ...facts, version: nearest.version, label }];
-  const seen = [...facts.variables].filter(([name, { origin }]) => origin === 'default' || !nearest.variables.has(name));
-  const variables = new Map([...nearest.variables, ...seen.map(([name, variable]) => [name, { ...nearest.variables.get(name), ...variable }] as const)]);
-  return [{ ...nearest, variables, label, buildsClusterGroup: facts.buildsClusterGroup || nearest.buildsClusterGroup }];
+  return [{ ...(seen.length >= FEWEST_NAMES ? facts : filledIn(facts, seen, nearest)), version: nearest.version, label }];
 });
 
+/** What a sparse checkout leaves out is taken from the tag that it is most like; its checksums only if galaxy.yml agrees. */
+function filledIn(facts: Facts, seen: readonly Entry[], nearest: Release): Facts {
+  const isSameTag = nearest.galaxyVersion === facts.galaxyVersion;
+  const borrowed = new Map([...nearest.variables].map(([name, variable]): Entry => [name, isSameTag ? variable : { ...variable, checksums: undefined }]));
+  const variables = new Map([...facts.variables, ...borrowed, ...seen.map(([name, variable]): Entry => [name, { ...borrowed.get(name), ...variable }])]);
+  return { ...facts, variables, buildsClusterGroup: facts.buildsClusterGroup || nearest.buildsClusterGroup };
+}
+
 /** galaxy.yml only breaks ties, as it runs ahead of the tags and at times behind them. */
-function mostAlike(facts: Facts, defaults: readonly (readonly [string, Variable])[]): Release {
+function mostAlike(facts: Facts, seen: readonly Entry[]): Release {
+  const known = knownReleases();
   const versions = kubernetesVersionsOf(facts);
-  const likeness = (release: Release) => {
-    const agrees = ([name, variable]: readonly [string, Variable]) => {
+  const claimed = known.findLastIndex(({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion);
+  const scores = known.map((release, index) => {
+    const agrees = ([name, variable]: Entry) => {
       const other = release.variables.get(name);
-      return other?.origin === 'default' && JSON.stringify(other.default) === JSON.stringify(variable.default);
+      return variable.origin === 'default' ? other?.origin === 'default' && sameData(other.default, variable.default) : sameData(other?.shapes, variable.shapes);
     };
     const shared = kubernetesVersionsOf(release).filter((version) => versions.includes(version)).length;
-    return defaults.filter(agrees).length + shared + (release.galaxyVersion === facts.galaxyVersion ? 0.5 : 0);
-  };
-  const scores = knownReleases().map(likeness);
-  return knownReleases()[scores.lastIndexOf(Math.max(...scores))]!;
+    return seen.filter(agrees).length + shared - (claimed < 0 ? 0 : Math.abs(index - claimed) / known.length);
+  });
+  return known[scores.lastIndexOf(Math.max(...scores))]!;
 }

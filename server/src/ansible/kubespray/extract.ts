@@ -28,15 +28,17 @@ export function extractFacts(reader: FileReader, root: string, earlierNames: Rea
   for (const path of [...below('roles'), ...below('playbooks'), ...topPlaybooks].filter((name) => !name.endsWith('.md'))) {
     const text = read(path);
     survey.readRoleFile(path, text);
-    buildsClusterGroup ||= text.includes('group_by') && /k8s_cluster:\s+- kube_/.test(text);
+    buildsClusterGroup ||= text.includes('group_by') && /k8s_cluster:\s+- kube_|hosts: kube_node:kube_control_plane/.test(text);
   }
   for (const path of below('inventory/sample/group_vars')) survey.readSampleFile(path, read(path));
   for (const name of earlierNames) if (survey.words.has(name)) survey.of(name);
 
   const checksums = checksumsByVersionName(survey);
+  for (const name of checksums.keys()) survey.of(name);
   const variables = new Map<string, Variable>();
   for (const [name, evidence] of [...survey.names].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const origin = originOf(name, evidence, survey.words.has(name), earlierNames.has(name));
+    const found = originOf(name, evidence, survey.words.has(name), earlierNames.has(name));
+    const origin = checksums.has(name) && found !== 'default' ? 'optional' : found;
     if (origin) variables.set(name, variableOf(name, origin, survey, checksums));
   }
   return { variables, buildsClusterGroup, galaxyVersion: treeOf('', read('galaxy.yml'))?.get('version')?.text };
@@ -49,7 +51,8 @@ function originOf(name: string, evidence: Evidence, isMentioned: boolean, wasKno
   if (evidence.isFixed) return 'fixed';
   if (!isMentioned) return evidence.isSetBySample ? 'unread' : undefined;
   const isRead = evidence.readers.size > 0 || evidence.isReadThroughHostvars;
-  if (isRead && (evidence.samples.length > 0 || (evidence.isTestedForPresence && !evidence.isAssigned))) return 'optional';
+  const isAskedFor = evidence.isTestedForPresence || (wasKnown && evidence.needed.size > 0);
+  if (isRead && (evidence.samples.length > 0 || (isAskedFor && !evidence.isAssigned))) return 'optional';
   return wasKnown || evidence.isSetBySample || (isRead && name.includes('_') && (!evidence.isAssigned || evidence.isTestedForPresence)) ? 'internal' : undefined;
 }
 

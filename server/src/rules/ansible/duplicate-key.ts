@@ -19,10 +19,13 @@ export const duplicateKey = ansibleFileRule({
     },
   },
   check({ format, documents, report }) {
-    if (format !== 'ini') return documents.filter(({ problems }) => problems.length === 0).forEach((document) => reportRepeatedKeys(document, report));
+    if (format !== 'ini') {
+      const reportForAnsible: typeof report = (at, message, details) => report(at, message.replace(/\.$/, ' (found a duplicate dict key).'), details);
+      return documents.filter(({ problems }) => problems.length === 0).forEach((document) => reportRepeatedKeys(document, reportForAnsible));
+    }
     for (const { earlier, later } of documents.flatMap(({ repeatedKeys }) => repeatedKeys)) {
       const isSameValue = JSON.stringify(earlier) === JSON.stringify(later);
-      report(later.key, `${quote(later.name)} is set twice here, so its first value is lost.`, {
+      report(later.key, `${quote(later.name)} is set twice here, and the duplicate replaces its first value.`, {
         related: [{ at: earlier.key, message: 'The first value.' }],
         fix: (isSameValue ? safeFix : unsafeFix)(`Remove the first ${quote(later.name)}`, removeVariable(earlier)),
       });

@@ -4,6 +4,7 @@ import { ansibleYaml } from '../../ansible/vars-files';
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { defineQuery } from '../../project/query';
+import { lineEnd } from '../../text/lines';
 import type { Span } from '../../text/source';
 import type { YamlDocument } from '../../text/yaml/document';
 import { fileRule, type Details, type FileRule, type RuleContext, type RuleInfo } from '../rule';
@@ -87,5 +88,7 @@ function filesHere(context: RuleContext): AnsibleFileContext[] {
 
 /** The first line of a file that says anything, for findings about the whole of it. */
 export function firstLineOf({ source, root }: YamlDocument): Span {
-  return root?.focus ?? source.span(0, source.text.search(/[\r\n]|$/));
+  if (root?.kind === 'map') return root.focus;
+  const start = root?.start ?? 0;
+  return source.span(start, lineEnd(source.text, start));
 }

@@ -1,6 +1,6 @@
 import { varsFilesOf } from '../../ansible/inventory';
 import { ansibleYaml } from '../../ansible/vars-files';
-import { firstLineOf, inventoryRule } from './inventory-rule';
+import { inventoryRule } from './inventory-rule';
 
 export const limit = inventoryRule({
   id: 'ansible/limit',
@@ -15,7 +15,7 @@ export const limit = inventoryRule({
     const files = [...inventory.sources, ...varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path))];
     for (const document of files.flatMap(({ documents }) => documents)) {
       const [problem] = document.problems;
-      if (problem?.isLimit) report(firstLineOf({ ...document, root: undefined }), `This file was not checked: ${problem.message}.`);
+      if (problem?.isLimit) report(problem.at, `This file was not checked: ${problem.message}.`);
     }
   },
 });

@@ -38,7 +38,8 @@ export const undefinedGroup = inventoryRule({
         if (!isIni(at) && (meant === undefined || isSiblings)) continue;
         const isChild = !isIni(at) || at.source.text[at.start - 1] !== '[';
         const effect = !isIni(at) ? 'so this child is empty' : `so Ansible cannot parse the inventory (${isChild ? 'includes' : 'not valid for'} undefined group)`;
-        const advice = meant !== undefined ? ` Did you mean ${quote(meant)}?` : tree.hosts.has(name) ? ' It is a host; list it in a section without ":children".' : '';
+        const asHost = isChild ? ' It is a host; list it in a section without ":children".' : ' It is a host; set its variables on its line or in host_vars.';
+        const advice = meant !== undefined ? ` Did you mean ${quote(meant)}?` : tree.hosts.has(name) ? asHost : '';
         const isTaken = [...parents.keys()].some((parent) => parent.name === meant || tree.groups.get(meant ?? '')?.parents.has(parent));
         report(at, `No group ${quote(name)} is defined, ${effect}.${advice}`, {
           // Given the whole folder, Ansible may know the group from another file.

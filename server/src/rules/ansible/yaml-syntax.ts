@@ -34,7 +34,7 @@ export const yamlSyntax = ansibleFileRule({
       if (problem && (!template || problem.at.start < template.start)) reportSyntax(document, report);
       if (problem || !root || root.kind === 'map' || (root.children.length === 0 && !root.value) || isEncrypted(root.text)) continue;
       const found = root.kind === 'list' ? 'a list' : root.text.includes('=') ? 'key=value lines' : 'plain text';
-      report(root.kind === 'list' ? root : firstLineOf({ ...document, root: undefined }), `A vars file must be a mapping of "name: value", not ${found} (expected dicts).`);
+      report(firstLineOf(document), `A vars file must be a mapping of "name: value", not ${found} (expected dicts).`);
     }
   },
 });

@@ -64,7 +64,8 @@ function unlistedFault({ release }: KubesprayContext, assignment: Assignment, sp
   const sameMinor = newest.find((version) => minorVersion(version) === minorVersion(spelt) && minorVersion(spelt) !== undefined);
   const bare = spelt.replace(/^v/, '');
   const others = knownReleases().filter(({ variables }) => variables.get(name)?.checksums?.versions.some((version) => version.replace(/^v/, '') === bare));
-  const known = sameMinor ? `Its newest ${minorVersion(spelt)} is ${sameMinor}.` : `It has up to ${listed(newest.slice(-4))}.`;
+  const seriesOf = (last: string) => [...new Set([versions.findLast((version) => minorVersion(version) === minorVersion(last)), last])].join(' to ');
+  const known = sameMinor ? `Its newest ${minorVersion(spelt)} is ${sameMinor}.` : `It has ${listed(newest.slice(-4).map(seriesOf))}.`;
   const elsewhere = others.length > 0 ? ` Releases that have it: ${spanOf(others)}.` : '';
   return faultOf(assignment, `${release.label} has no checksum for ${name} ${show(node)}. ${known}${elsewhere}`, {
     uncertain,

@@ -51,11 +51,11 @@ function removalFault(context: KubesprayContext, assignment: Assignment): Fault 
   if (readers.length === 0 || isOwners(context, name)) return undefined;
   const last = readers.findLast(({ version }) => compareVersions(version, release.version) <= 0);
   const lastDefault = (last ?? readers[0]!).variables.get(name)!.default;
-  const isIdle = variable !== undefined || JSON.stringify(field) === JSON.stringify(lastDefault) || (field.boolean === false && lastDefault === undefined);
+  const isIdle = JSON.stringify(field) === JSON.stringify(lastDefault) || (field.boolean === false && lastDefault === undefined);
   if (!last) return { at: field.key, severity: isIdle || context.isStandIn ? 'info' : 'warning', message: `${release.label} does not read ${name} yet. It comes with ${readers[0]!.version}.` };
   const gone = knownReleases()[knownReleases().indexOf(last) + 1];
   const since = gone && last.version !== release.version ? ` It went in ${gone.version}.` : '';
-  // Dropping a setting that matters would hide the fault, so that is offered only where nothing is lost.
+  // Dropping a setting that has a successor would only hide the fault.
   const fixes = isIdle ? fix().slice(1) : fix().slice(0, hasSuccessor ? 1 : 2);
   return { at: field.key, severity: isIdle ? 'info' : 'warning', message: `${release.label} no longer reads ${name}, so it has no effect.${since}${advice}`, fix: fixes };
 }

@@ -28,6 +28,8 @@ const CONDITIONS: readonly (readonly [RegExp, (host: HostView) => boolean])[] = 
   [/^external_oracle_/, (host) => host.get('external_cloud_provider').value === 'oci'],
 ];
 
+const conditionOf = (name: string) => CONDITIONS.find(([names]) => names.test(name))?.[1];
+
 export function usesCalicoChecks(host: HostView): boolean {
   return host.isIn('k8s_cluster') && host.get('kube_network_plugin').value === 'calico' && assertsAreOn(host);
 }
@@ -46,10 +48,14 @@ export const wrongValue = kubesprayRule({
       const isUnsetProvider = name === 'cloud_provider' && values?.includes('') && !value;
       return values && node && !node.isUnknown && !values.includes(value as string) && !isUnsetProvider;
     });
+    // By name, the definitions that win on some host where the assert runs.
+    const asserted = new Map([...new Set(suspects.map(({ name }) => name))].map((name) => {
+      const runs = conditionOf(name) ?? isAlways;
+      return [name, new Set(judgeHosts(cluster, release, (host) => (runs(host) ? [host.get(name).field] : [])))];
+    }));
     return suspects.map((assignment) => {
-      const condition = CONDITIONS.find(([names]) => names.test(assignment.name))?.[1];
-      const applies = (host: HostView) => (host.get(assignment.name).field === assignment.field && condition!(host) ? [host] : []);
-      const isAsserted = !condition || condition(assignment.host) || (!cluster.isImagined && judgeHosts(cluster, release, applies).length > 0);
+      const condition = conditionOf(assignment.name);
+      const isAsserted = !condition || condition(assignment.host) || asserted.get(assignment.name)!.has(assignment.field);
       return isAsserted ? valueFault(assignment, release, !condition) : undefined;
     });
   },

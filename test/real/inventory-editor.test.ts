@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { folderWith } from '../support/cli';
+import { HOSTS, VARS } from '../support/inventories';
+import { startEditor, until } from './support/editor';
+
+describe('a Kubespray inventory in the editor', () => {
+  const KEPT = 'kube_version: v1.30.4\nkubeadm_patches:\n  enabled: false\n';
+  const folder = folderWith({ 'inventory.ini': `${HOSTS}\n[all:vars]\nansible_become=True # for all\n`, [VARS]: `${KEPT}dns_mode: coredns\nkube_proxy_mode: ipvs\n` });
+  let editor;
+  const statusItem = (text) => editor.page.locator('.statusbar-item', { hasText: text }).first();
+  before(async () => (editor = await startEditor(folder)));
+  after(() => editor?.stop());
+
+  it('has a grammar for the INI file, and shows the release', async () => {
+    await editor.openFile('inventory.ini');
+    await statusItem('Ansible Inventory').waitFor();
+    await statusItem('Kubespray 2.26.0 to 2.27.1 (assumed)').waitFor();
+    await editor.screenshot('inventory-grammar');
+  });
+
+  it('previews an upgrade when a release is picked', async () => {
+    await editor.openFile(VARS);
+    await statusItem('Kubespray 2.26.0').click();
+    await editor.page.locator('.quick-input-box input').fill('2.27.1');
+    await editor.pick('2.27.1');
+    await editor.squiggle('error');
+    await statusItem(/Kubespray 2\.27\.1\s*$/).waitFor();
+  });
+
+  it('describes a variable', async () => {
+    await editor.goTo(4, 3);
+    await editor.runCommand('Show or Focus Hover');
+    const hover = editor.page.locator('.monaco-hover', { hasText: 'Default' }).first();
+    assert.match(await hover.innerText(), /for cp1, worker1 and worker2/);
+    await editor.screenshot('inventory-hover');
+    await editor.page.keyboard.press('Escape');
+  });
+
+  it('trims after a preview', async () => {
+    await editor.runCommand('Kubeproof: Trim Inventory');
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'kube_proxy_mode' }).waitFor();
+    await editor.screenshot('inventory-trim');
+    await editor.page.locator('.quick-input-widget .monaco-button', { hasText: 'OK' }).click();
+    await until(async () => {
+      await editor.page.keyboard.press('Control+s');
+      return readFileSync(join(folder, VARS), 'utf8') === KEPT;
+    }, 'the trimmed file');
+  });
+
+  it('completes a variable', async () => {
+    await editor.goTo(4, 1);
+    await editor.page.keyboard.type('kube_network_pl', { delay: 50 });
+    await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'kube_network_plugin' }).first().waitFor();
+  });
+});
