@@ -1,6 +1,6 @@
 // `check --cluster` beside `kubectl get -A -o json` of the same kinds, on a real API server.
 import { spawnSync } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startApiServer, type ApiServer } from '../lib/api-server';
 import { makeCertificates, makeKeys } from '../lib/certificates';
@@ -12,7 +12,7 @@ const CRDS = 200;
 const NAMESPACES = 50;
 const ROUNDS = 3;
 const KINDS = 'secrets,customresourcedefinitions,apiservices,validatingwebhookconfigurations,mutatingwebhookconfigurations';
-const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+const REPORT_PEAK = "process.on('exit', () => console.error(process.resourceUsage().maxRSS));";
 
 export async function benchCluster(scratch: string): Promise<void> {
   // Every TLS Secret must be judged and no other is read, so their share decides the time.
@@ -31,8 +31,9 @@ export async function benchCluster(scratch: string): Promise<void> {
 }
 
 function timeCheck({ kubeconfig }: ApiServer, cwd: string): { ms: number; megabytes: number } {
+  writeFileSync(join(cwd, 'peak.cjs'), REPORT_PEAK);
   const began = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, ['--import', REPORT_PEAK, KUBEPROOF, 'check', '--cluster', '--kubeconfig', kubeconfig], { cwd, encoding: 'utf8' });
+  const { stdout, stderr } = spawnSync(process.execPath, ['--require', './peak.cjs', KUBEPROOF, 'check', '--cluster', '--kubeconfig', kubeconfig], { cwd, encoding: 'utf8' });
   const ms = performance.now() - began;
   if (!stdout.includes('certificate/expired') || !stdout.includes(': 1 error.')) throw new Error(`Kubeproof did not find just the planted fault: ${stdout}${stderr}`);
   return { ms, megabytes: (Number(stderr) * 1024) / 1e6 };

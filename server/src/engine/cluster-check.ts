@@ -1,7 +1,6 @@
 // What is checked on behalf of a cluster: the objects that it holds, or the handshake that failed.
 import { ClusterScope } from '../kubernetes/cluster/cluster-scope';
-import { clusterOf, clusterSnapshot, liveResource } from '../kubernetes/cluster/questions';
-import type { Resource } from '../kubernetes/resource';
+import { clusterOf, clusterSnapshot, parseLiveObject } from '../kubernetes/cluster/questions';
 import type { Database } from '../project/database';
 import { defineQuery } from '../project/query';
 import { handshake } from '../rules/cluster/handshake';
@@ -12,16 +11,16 @@ import { ruleSet } from './rule-set';
 
 export function checkLiveObjects(db: Database): Outcome {
   const { objects, failedHandshake, notChecked } = db.read(clusterSnapshot);
-  const resources = [...objects.keys()].flatMap((path) => db.get(liveResource, path) ?? []);
   return joinOutcomes([
     failedHandshake ? runAs(handshake, db, failedHandshake.at.source.file, (report) => report(failedHandshake.at, failedHandshake.message)) : NOTHING,
     notChecked.length > 0 ? { reports: [], notChecked } : NOTHING,
-    ...resources.map((resource) => db.get(checkLiveObject, resource)),
+    ...[...objects.keys()].map((path) => db.get(checkLiveObject, path)),
   ]);
 }
 
-const checkLiveObject = defineQuery('check a live object', (db, resource: Resource) => {
+const checkLiveObject = defineQuery('check a live object', (db, path: string) => {
   const cluster = clusterOf(db);
-  const rules = db.read(ruleSet).forLiveObject(resource.kind ?? '');
-  return cluster ? new ResourceRunner(db, resource, new ClusterScope(db, cluster)).run(rules, () => resource.location) : NOTHING;
+  const resource = parseLiveObject(db, path);
+  const rules = db.read(ruleSet).forLiveObject(resource?.kind ?? '');
+  return cluster && resource ? new ResourceRunner(db, resource, new ClusterScope(db, cluster)).run(rules, () => resource.location) : NOTHING;
 });

@@ -17,7 +17,7 @@ import { Source } from '../text/source';
 import type { Node } from '../text/tree';
 import { printable } from '../text/wording';
 import { parseDocument } from '../text/yaml/parse';
-import type { Finding, PlacedFix } from './finding';
+import type { Finding } from './finding';
 import { compatibleEdits } from './fixer';
 
 const RESTARTABLE = ['Deployment', 'StatefulSet', 'DaemonSet'];
@@ -31,9 +31,9 @@ interface Operation {
 /** The patches that mend a finding, and those of `all` with the same cause; then the restarts that they need. */
 export function kubectlCommand(db: Database, finding: Finding, all: readonly Finding[], shell: Shell): string | undefined {
   const cluster = clusterOf(db);
-  const fix = liveFixOf(finding);
+  const fix = identityOf(finding.file) && finding.fixes[0];
   if (!cluster || !fix) return undefined;
-  const batch = fix.batch === undefined ? [fix] : all.flatMap(({ fixes }) => fixes.find((other) => other.batch === fix.batch && isLive(other)) ?? []);
+  const batch = fix.batch === undefined ? [fix] : all.flatMap(({ fixes }) => fixes.find((other) => other.batch === fix.batch) ?? []);
   const changes = [...compatibleEdits(batch).edits].map(([file, edits]) => changeOf(db, file, edits));
   if (!changes.every((change) => change !== undefined)) return undefined;
 
@@ -55,14 +55,6 @@ export function kubectlCommand(db: Database, finding: Finding, all: readonly Fin
   // Control characters could end a paste early, whatever the quoting.
   if (commands.flat().some((word) => printable(word) !== word)) return undefined;
   return commands.map((words) => words.map((word) => quoted(word, shell)).join(' ')).join(shell === 'posix' ? ' && ' : '; ');
-}
-
-export function liveFixOf({ file, fixes }: Finding): PlacedFix | undefined {
-  return identityOf(file) && fixes.find(isLive);
-}
-
-function isLive({ edits }: PlacedFix): boolean {
-  return edits.every(({ file }) => identityOf(file));
 }
 
 function changeOf(db: Database, file: string, edits: readonly FileEdit[]): { before: Resource; after: Resource; patch: Operation[] } | undefined {

@@ -1,7 +1,8 @@
 // Turns the reports that lie in one file into its findings.
 import { scopesUsing } from '../kubernetes/placements';
 import type { Database } from '../project/database';
-import { textOf } from '../project/files';
+import { CLUSTER_FOLDER, textOf } from '../project/files';
+import { isWithin } from '../project/paths';
 import { SEVERITIES } from '../project/settings';
 import type { Fix } from '../rules/rule';
 import { placeEdit } from '../text/file-edits';
@@ -37,7 +38,7 @@ function toFinding(db: Database, path: string, group: Report[]): Finding {
     title: redacted(fix.title),
     isSafe: fix.isSafe && suitsEveryScope(fix),
     edits: fix.edits.map((edit) => placeEdit(edit, textOf(db, edit.source.file) ?? '')),
-    batch: fix.batch && redacted(fix.batch),
+    batch: fix.batch && redacted(fix.batch) + (isLive(path) ? ' in the cluster' : ''),
   });
   return {
     ...fileRange(first.at),
@@ -46,9 +47,14 @@ function toFinding(db: Database, path: string, group: Report[]): Finding {
     severity: first.severity,
     message: redacted(first.message) + (scopes.length > 0 ? ` (In ${listed(scopes, 'and', 4)}.)` : ''),
     related: first.related.map(({ at, message }) => ({ ...fileRange(at), message: redacted(message) })),
-    fixes: first.fixes.map(place),
+    // A file is mended by an edit and a live object by a command, so neither a fix nor a batch may span both.
+    fixes: first.fixes.filter(({ edits }) => edits.every(({ source }) => isLive(source.file) === isLive(path))).map(place),
     scopes,
   };
+}
+
+function isLive(path: string): boolean {
+  return isWithin(CLUSTER_FOLDER, path);
 }
 
 function sameEdits(a: Fix, b: Fix): boolean {

@@ -1,9 +1,9 @@
 // What the Kubeproof view shows of a checked cluster.
 import type { Finding } from '../engine/finding';
-import { kubectlCommand, liveFixOf } from '../engine/kubectl-command';
+import { kubectlCommand } from '../engine/kubectl-command';
 import { certificatePlacesOf } from '../kubernetes/certificate-places';
 import { identityOf, nameInCluster } from '../kubernetes/cluster/live-paths';
-import { clusterSnapshot, liveResource } from '../kubernetes/cluster/questions';
+import { clusterSnapshot, parseLiveObject } from '../kubernetes/cluster/questions';
 import { isAmong, type Certificate } from '../pki/certificate';
 import { dayOf, validityOf } from '../pki/dates';
 import { certificatesIn } from '../pki/value';
@@ -53,7 +53,7 @@ function byObject({ workspace, places }: Session, findings: readonly Finding[], 
     const reported = own.map((finding) => {
       const { rule, severity, message } = finding;
       const command = kubectlCommand(workspace.db, finding, findings, shell);
-      return { ...places.location(finding), rule, severity, message, fix: command === undefined ? undefined : { title: liveFixOf(finding)!.title, command } };
+      return { ...places.location(finding), rule, severity, message, fix: command === undefined ? undefined : { title: finding.fixes[0]!.title, command } };
     });
     return { kind, name: namespace ? `${namespace}/${name}` : name, findings: reported };
   });
@@ -61,7 +61,7 @@ function byObject({ workspace, places }: Session, findings: readonly Finding[], 
 
 /** An object's webhooks mostly repeat one bundle, which is listed once. */
 function certificatesOf(db: Database, path: string): Held[] {
-  const resource = db.get(liveResource, path);
+  const resource = parseLiveObject(db, path);
   const held: Held[] = [];
   for (const place of resource ? certificatePlacesOf(resource) : []) {
     const seen = held.map(({ certificate }) => certificate);

@@ -100,6 +100,14 @@ describe('the way to the server', () => {
     assert.deepEqual([[...asked], authorizations(mock)], [[`localhost:${port}`], [`Bearer ${TOKEN}`]]);
   });
 
+  it('may end at a proxy that never answers, which does not keep the process alive', async () => {
+    const mock = await startMockCluster();
+    const kubeconfig = mock.kubeconfig({ cluster: { 'proxy-url': `http://127.0.0.1:${await listen(createHttpServer().on('connect', () => {}))}` } });
+    const run = await runKubeproof(folderWith(), ['check', '--cluster', '--kubeconfig', kubeconfig, '--timeout', '0.5']);
+    assert.equal(run.status, 2);
+    assert.match(run.stderr, /^kubeproof: cannot reach \S+ .*\n$/);
+  });
+
   it('follows HTTPS_PROXY and NO_PROXY', () => {
     const proxyTo = (server, noProxy) => proxyFor({ server: new URL(server), cluster: { get: () => undefined } }, { HTTPS_PROXY: 'proxy.example:3128', no_proxy: noProxy });
     assert.equal(proxyTo('https://api.shop.example', 'other.example,hop.example'), 'http://proxy.example:3128');

@@ -22,6 +22,9 @@ apiVersion: batch/v1
 kind: Job
 metadata: { name: migrate, namespace: shop, annotations: ${annotations} }
 spec: { template: { spec: { restartPolicy: Never, containers: [{ name: app, image: "${image}" }] } } }`;
+const issuerKinds = ['Certificate', 'Issuer'].map((kind) => crd({ group: 'cert-manager.io', kind }).replace(/\n {6}schema:[^]*/, ''));
+const certManagerObject = (kind, spec) => `\napiVersion: cert-manager.io/v1\nkind: ${kind}\nmetadata: { name: own, namespace: shop }\nspec: ${spec}`;
+const request = certManagerObject('Certificate', '{ secretName: tls, dnsNames: [a.example], issuerRef: { name: own } }');
 const frozen = (value) => `\napiVersion: v1\nkind: Secret\nmetadata: { name: database, namespace: shop }\nstringData: { word: ${value} }`;
 
 describe('files against a cluster', () => {
@@ -46,6 +49,8 @@ describe('files against a cluster', () => {
     ['one that the files bring', [SHOP], together(podReading('database', 'word'), frozen('x')), []],
     ['one in some namespace, for a file that names none', [passwordSecret('database')], podReading('database', 'word', ''), []],
     ['an optional one', [SHOP], podReading('database', 'word, optional: true'), []],
+    ['an Issuer that neither side has', [SHOP, ...issuerKinds], request, ['warning cluster/missing-reference own']],
+    ['one that the cluster has', [SHOP, ...issuerKinds, certManagerObject('Issuer', '{ selfSigned: {} }')], request, []],
     ['a namespace that neither side has', [], service('web'), ['warning cluster/missing-reference shop']],
     ["a webhook's Service that neither side has", [], webhook(), ['warning cluster/missing-service policy']],
   ] as const) {
@@ -61,6 +66,11 @@ describe('files against a cluster', () => {
     const { findings } = await checkAgainst(await clusterWith([WEBHOOK_SERVER]), files);
     assert.deepEqual(findings.map(({ rule, severity }) => [rule, severity]), [['webhook/ca-bundle-mismatch', 'error']]);
     assert.equal(applyEdits(files['a.yaml'], findings[0].fixes[0].edits), filled(webhook())['a.yaml']);
+  });
+
+  it('keeps the fixes of files and of live objects in batches of their own', async () => {
+    const { findings } = await checkAgainst(await clusterWith([WEBHOOK_SERVER, webhook({ bundle: 'old-ca' })]), filled(webhook({ bundle: 'old-ca' })));
+    assert.equal(new Set(findings.map(({ fixes }) => fixes[0].batch)).size, 2);
   });
 
   it('judges an overlay as it is built', async () => {

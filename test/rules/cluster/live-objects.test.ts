@@ -18,6 +18,18 @@ spec:
   service: { name: policy, namespace: shop }
   caBundle: <<b64 old-ca.crt>>`;
 const injected = (configuration) => configuration.replace('{ name: policy }', '{ name: policy, annotations: { cert-manager.io/inject-ca-from: shop/policy } }');
+const CLUSTER_API = [crd({ group: 'cluster.x-k8s.io', kind: 'Cluster' }), crd({ group: 'controlplane.cluster.x-k8s.io', kind: 'KubeadmControlPlane' }), `
+apiVersion: cluster.x-k8s.io/v1
+kind: Cluster
+metadata: { name: edge, namespace: shop }
+spec: { controlPlaneRef: { kind: KubeadmControlPlane, name: edge } }`];
+const controlPlane = (etcd) => `
+apiVersion: controlplane.cluster.x-k8s.io/v1
+kind: KubeadmControlPlane
+metadata: { name: edge, namespace: shop }
+spec: { kubeadmConfigSpec: { clusterConfiguration: { etcd: { ${etcd}: { endpoints: [] } } } } }`;
+const supplied = (purpose, certificate) =>
+  tlsSecret(`edge-${purpose}`, certificate).replace('kubernetes.io/tls', 'Opaque').replace('shop }', 'shop, labels: { cluster.x-k8s.io/cluster-name: edge } }');
 const HOOK = 'ValidatingWebhookConfiguration policy';
 const CARTS = 'CustomResourceDefinition carts.shop.example.com';
 
@@ -31,10 +43,13 @@ describe('live objects', () => {
     ['a webhook without its Service', [webhook()], [`error cluster/missing-service ${HOOK}`], /no Service "shop\/policy", so every request that this webhook matches is refused/],
     ['one whose failures are ignored', [webhook({ failurePolicy: 'Ignore' })], [`warning cluster/missing-service ${HOOK}`], /skipped in silence/],
     ['an APIService without its Service', [apiService], ['error cluster/missing-service APIService v1.metrics.example.com'], /namespaces cannot be deleted/],
-    ['a conversion Service named after the release', [service('shop-policy'), crd({ versions: ['v1beta1', 'v1'], conversionService: 'policy' })], [`error cluster/missing-service ${CARTS}`], /has Service "shop\/shop-policy"/],
+    ['a conversion Service named after the release', [service('shop-policy'), crd({ versions: ['v1beta1', 'v1'], conversionService: 'policy' })], [`error cluster/missing-service ${CARTS}`], /mean Service "shop\/shop-policy"/],
     ['a Service without pods', [service('policy'), webhook()], [`info cluster/no-endpoints ${HOOK}`]],
     ['a stored version that is no longer served', [crd({ versions: ['v1beta1', 'v1'], unserved: ['v1beta1'], stored: ['v1beta1', 'v1'] })], [`info cluster/unserved-stored-version ${CARTS}`]],
     ['a legacy CRD beside the new', ['certmanager.k8s.io', 'cert-manager.io'].map((group) => crd({ group, kind: 'Issuer' })), ['warning cluster/legacy-crd CustomResourceDefinition issuers.certmanager.k8s.io'], /kubectl get issuers/],
+    ["Cluster API's Secrets in order", [...CLUSTER_API, controlPlane('local'), supplied('ca', 'ca')], []],
+    ['an Opaque one that holds no CA', [...CLUSTER_API, controlPlane('local'), supplied('ca', 'server')], ['error cluster-api/secret-certificate Secret shop/edge-ca']],
+    ['an external etcd without its Secrets', [...CLUSTER_API, controlPlane('external')], ['error cluster-api/external-etcd KubeadmControlPlane shop/edge'], /not in the cluster/],
     ['a legacy CRD alone', [crd({ group: 'certmanager.k8s.io', kind: 'Issuer' })], []],
   ] as const) {
     it(`${title}: ${expected.join(', ') || 'no finding'}`, async () => {

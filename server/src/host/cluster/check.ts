@@ -1,10 +1,12 @@
 // Reads a cluster for a workspace. First come the objects that are always judged; then the rules run, and what they
 // asked for in vain is fetched, until they ask for nothing new.
 import type { Workspace } from '../../engine/workspace';
+import { identityOf } from '../../kubernetes/cluster/live-paths';
 import { openQuestions } from '../../kubernetes/cluster/questions';
-import { NO_CLUSTER, type Snapshot, type Verdict } from '../../kubernetes/cluster/snapshot';
+import { NO_CLUSTER, type Cluster, type Selection, type Snapshot, type Verdict } from '../../kubernetes/cluster/snapshot';
 import { placementsFrom } from '../../kubernetes/placements';
 import { isIgnored } from '../../project/settings';
+import { PURPOSES } from '../../rules/cluster-api/secrets';
 import { counted } from '../../text/wording';
 import { withConnection, type Connection, type ConnectOptions } from './connection';
 import { submitAll } from './dry-run';
@@ -73,6 +75,7 @@ async function read(workspace: Workspace, connection: Connection, { namespaces, 
       return served ? [objects.survey(served, fieldSelector)] : [];
     }),
   ]);
+  await objects.answer(suppliedSecrets(objects, cluster));
   for (let round = 1; ; round++) {
     onProgress?.(`Checking ${counted(objects.objects.size, 'object')}`);
     publish();
@@ -91,4 +94,11 @@ async function read(workspace: Workspace, connection: Connection, { namespaces, 
   const files = [...workspace.files].filter((path) => dryRun(path) && !isIgnored(workspace.db, path));
   const resources = files.flatMap((path) => placementsFrom(workspace.db, path).map(({ resource }) => resource));
   publish(await submitAll(connection, resources, namespaces, onProgress));
+}
+
+/** Nothing refers to Cluster API's Secrets, and one that a user supplied may be of any type. */
+function suppliedSecrets({ objects }: ObjectReader, { api }: Cluster): Selection[] {
+  const served = api.preferred('Secret', '');
+  const clusters = [...objects.keys()].flatMap((path) => identityOf(path) ?? []).filter(({ kind }) => kind === 'Cluster');
+  return served ? clusters.flatMap(({ namespace, name }) => PURPOSES.map((purpose) => ({ served, namespace, name: `${name}-${purpose}` }))) : [];
 }

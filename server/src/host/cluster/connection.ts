@@ -30,7 +30,7 @@ export async function withConnection<Result>(options: ConnectOptions, use: (conn
   onProgress?.(`Connecting to ${addressOf(context.server)}`);
   const failure = await checkHandshake(context, limits);
   if (failure) return onFailedHandshake(failure);
-  const client = new ApiClient(context, await authenticatedOptions(context, options), limits);
+  const client = new ApiClient(context, await authenticatedOptions(context, timeoutMs, options), limits);
   try {
     return await use({ client, cluster: await describeCluster(client, options) });
   } finally {

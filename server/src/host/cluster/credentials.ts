@@ -22,16 +22,19 @@ export interface LoginOptions {
 }
 
 /** Reaches the server, and holds nothing that identifies the user. */
-export function anonymousOptions(context: KubeContext): Promise<RequestOptions> {
-  return throughLibrary(context, { rejectUnauthorized: false });
+export function anonymousOptions(context: KubeContext, timeout: number): Promise<RequestOptions> {
+  return throughLibrary(context, { rejectUnauthorized: false, timeout });
 }
 
 /** May run the context's credential plugin. Call it only once the server is verified. */
-export async function authenticatedOptions(context: KubeContext, login: LoginOptions): Promise<RequestOptions> {
+export async function authenticatedOptions(context: KubeContext, timeout: number, login: LoginOptions): Promise<RequestOptions> {
   const { user, server } = context;
+  // Only `timeout` ends a connection to a proxy that never answers.
+  const options: RequestOptions = { rejectUnauthorized: !skipsVerification(context), timeout };
   // As with kubectl, credentials never travel unencrypted.
-  if (!user || server.protocol === 'http:') return throughLibrary(context, { rejectUnauthorized: !skipsVerification(context) });
-  const options: RequestOptions = { rejectUnauthorized: !skipsVerification(context), cert: contentOf(user, 'client-certificate'), key: contentOf(user, 'client-key') };
+  if (!user || server.protocol === 'http:') return throughLibrary(context, options);
+  options.cert = contentOf(user, 'client-certificate');
+  options.key = contentOf(user, 'client-key');
   const headers: OutgoingHttpHeaders = impersonation(user);
   const token = tokenOf(user);
   if (token !== undefined) headers.Authorization = `Bearer ${token}`;
@@ -98,7 +101,8 @@ async function runPlugin(context: KubeContext, options: RequestOptions, { signal
   const [command, ...args] = pluginCommand(context.user) ?? [];
   if (!command) throw new ClusterError(`the credential plugin of context ${quote(context.name)} has no command`);
   const env = [...pluginEnvironment(context.user), { name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify(execInfo(context)) }];
-  const stop = AbortSignal.any([AbortSignal.timeout(PLUGIN_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+  const deadline = AbortSignal.timeout(PLUGIN_TIMEOUT_MS);
+  const stop = AbortSignal.any([deadline, ...(signal ? [signal] : [])]);
   // The library's own way to start the plugin could not be cancelled, and would leave it waiting for input.
   const execFn = (file: string, given: string[], spawnOptions: SpawnOptions) => {
     const child = spawn(file, given, { ...spawnOptions, stdio: ['ignore', 'pipe', 'pipe'], signal: stop, windowsHide: true });
@@ -112,7 +116,7 @@ async function runPlugin(context: KubeContext, options: RequestOptions, { signal
     await plugin.applyAuthentication({ name: 'user', exec: { command, args, env } }, options);
   } catch (error) {
     signal?.throwIfAborted();
-    throw new ClusterError(`the credential plugin ${quote(command)} ${stop.aborted ? 'did not finish in time' : pluginFailure(error, context.user)}`);
+    throw new ClusterError(`the credential plugin ${quote(command)} ${deadline.aborted ? 'did not finish in time' : pluginFailure(error, context.user)}`);
   }
 }
 

@@ -62,8 +62,9 @@ function minuteOf(time: number): string {
 
 /** A handshake and nothing more: the request that opens it is never sent. */
 async function greet(context: KubeContext, { timeoutMs, signal }: Limits): Promise<Served> {
-  const options = await anonymousOptions(context);
-  const stop = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
+  const options = await anonymousOptions(context, timeoutMs);
+  const deadline = AbortSignal.timeout(timeoutMs);
+  const stop = AbortSignal.any([signal, deadline]);
   const outgoing = request(context.server.origin, options);
   try {
     const socket = await new Promise<TLSSocket>((resolve, reject) => {
@@ -76,7 +77,7 @@ async function greet(context: KubeContext, { timeoutMs, signal }: Limits): Promi
     return { chain: sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate), refusal: socket.authorized ? undefined : String(socket.authorizationError) };
   } catch (error) {
     signal.throwIfAborted();
-    throw new NoAnswer(addressOf(context.server), stop.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error));
+    throw new NoAnswer(addressOf(context.server), deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error));
   } finally {
     outgoing.destroy();
     (options.agent as Agent).destroy();

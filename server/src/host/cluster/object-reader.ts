@@ -9,7 +9,7 @@ import type { Connection } from './connection';
 import { ApiRefusal, NoAnswer } from './errors';
 import { toStoredObject, type ApiObject } from './stored-object';
 
-const PAGE_SIZE = 500;
+const PAGE_SIZE = 250;
 /** One CRD can be a megabyte. */
 export const CRD_PAGE_SIZE = 20;
 /** Asked for more names than this in one namespace, a list is cheaper. */

@@ -33,10 +33,13 @@ export const liveDefinition = defineQuery('whole live CRD', (db, name: string) =
 export const liveDigests = defineQuery('digests of a live Secret', (db, path: string) => db.read(clusterSnapshot).objects.get(path)?.digests);
 export const dryRunVerdicts = defineQuery('verdicts of a dry run', (db) => db.read(clusterSnapshot).verdicts);
 
-export const liveResource = defineQuery('live object', (db, path: string): Resource | undefined => {
+export const liveResource = defineQuery('live object', parseLiveObject);
+
+/** For a look at every object. Thousands of trees, with their decoded certificates, are too large to keep. */
+export function parseLiveObject(db: Database, path: string): Resource | undefined {
   const { root } = parseDocument(new Source(path, textOf(db, path) ?? '', literalDialect));
   return root && new Resource(root);
-});
+}
 
 export function liveObjects(db: Database, selection: Selection): { resources: Resource[]; isComplete: boolean } {
   const { paths, isComplete } = db.get(selected, selectionKey(selection)) ?? UNREAD;

@@ -4,7 +4,8 @@ import type { Match } from '../../kubernetes/scope';
 import type { ResourceContext } from '../rule';
 import { CLUSTER_NAME_LABEL, etcdOf, GROUP } from './objects';
 
-export type Purpose = 'ca' | 'etcd' | 'apiserver-etcd-client' | 'proxy' | 'sa' | 'kubeconfig';
+export const PURPOSES = ['ca', 'etcd', 'apiserver-etcd-client', 'proxy', 'sa', 'kubeconfig'] as const;
+export type Purpose = (typeof PURPOSES)[number];
 
 export interface SuppliedSecret {
   readonly clusterName: string;

@@ -9,6 +9,10 @@ export const LIVE_RULES: readonly string[] = [
   'cluster/unserved-stored-version',
   'webhook/*',
   'certificate/*',
+  'cluster-api/external-etcd',
+  'cluster-api/secret-certificate',
+  'cluster-api/secret-keys',
+  'cluster-api/secret-label',
 ];
 
 export function judgesLiveObjects(id: string): boolean {

@@ -1,5 +1,7 @@
+import { CERT_MANAGER } from '../../kubernetes/cert-manager';
 import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
-import { isBuiltInObject, referencesOf, type Link, type Use } from '../../kubernetes/references';
+import { isBuiltInObject, referencesOf, type Use } from '../../kubernetes/references';
+import type { Reference } from '../../kubernetes/scope';
 import { quote, show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
 
@@ -32,6 +34,7 @@ this file is applied, what refers to it will not work. What the user may not rea
     if (!(scope instanceof FilesOverCluster)) return;
     checkNamespace(context, scope);
     if (resource.root.at('metadata', 'namespace')?.isUnknown) return;
+    checkIssuer(context);
     for (const link of referencesOf(resource)) {
       const effect = EFFECTS[link.use];
       if (!effect || link.optional || link.namespaceNode?.isUnknown || isBuiltInObject(link) || !scope.find(link).isAbsent) continue;
@@ -47,6 +50,16 @@ function checkNamespace({ resource, report }: ResourceContext, scope: FilesOverC
   report(node, `Neither the cluster nor these files have the namespace ${show(node)} ("namespaces ${quote(name)} not found").`);
 }
 
-function labelOf({ kind, name, namespace }: Link): string {
+/** One of the other kind is left to cert-manager/issuer-reference, which offers the fix. */
+function checkIssuer({ resource, scope, report }: ResourceContext): void {
+  const reference = resource.kind === 'Certificate' && resource.group === CERT_MANAGER ? resource.root.at('spec', 'issuerRef') : undefined;
+  const node = reference?.get('name');
+  if (!reference || !node?.string || reference.holdsUnknown || (reference.get('group')?.text || CERT_MANAGER) !== CERT_MANAGER) return;
+  const issuers = ['Issuer', 'ClusterIssuer'].map((kind) => ({ kind, group: CERT_MANAGER, name: node.text, namespace: kind === 'Issuer' ? resource.namespace : undefined }));
+  const wanted = issuers.find(({ kind }) => kind === (reference.get('kind')?.text || 'Issuer'));
+  if (wanted && issuers.every((issuer) => scope.find(issuer).isAbsent)) report(node, `Neither the cluster nor these files have ${labelOf(wanted)}, so no certificate is issued.`);
+}
+
+function labelOf({ kind, name, namespace }: Reference): string {
   return `${kind} ${quote(namespace === undefined ? name : `${namespace}/${name}`)}`;
 }

@@ -2,6 +2,7 @@ import { CALLING_KINDS, calledServicesOf, type CalledService } from '../../kuber
 import { liveScopeOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import type { Resource } from '../../kubernetes/resource';
+import { mayShareNamespace, type Scope } from '../../kubernetes/scope';
 import { replaceValue } from '../../text/edits';
 import { closest } from '../../text/similar';
 import { quote } from '../../text/wording';
@@ -26,8 +27,8 @@ uninstalled operator, or by a chart that names its Service after the release. Po
       const { name, namespace, node } = service;
       const { effect, isHarmless } = effectOf(resource, service);
       const where = scope.isLive ? 'The cluster has no' : 'Neither the cluster nor these files have a';
-      const meant = likelyMeant(live, service);
-      const suggestion = meant ? ` The cluster has ${meant.label}.` : '';
+      const meant = likelyMeant(scope, live, service);
+      const suggestion = meant ? ` Did you mean ${meant.label}?` : '';
       report(node, `${where} Service ${quote(`${namespace}/${name}`)}, so ${effect} ("service ${quote(name)} not found").${suggestion}`, {
         uncertain: isHarmless || !scope.isLive,
         related: meant && [{ at: meant.location, message: 'The Service that may be meant' }],
@@ -47,8 +48,10 @@ function effectOf(resource: Resource, { caller }: CalledService): { effect: stri
 }
 
 /** A Service of the same namespace whose name differs by a release prefix or a typo. */
-function likelyMeant(live: ClusterScope, { name, namespace }: CalledService): Resource | undefined {
-  const { resources } = live.inNamespace('Service', '', namespace);
+function likelyMeant(scope: Scope, live: ClusterScope, { name, namespace }: CalledService): Resource | undefined {
+  const inFiles = scope.isLive ? [] : scope.neighbours('Service').filter((service) => service.group === '' && mayShareNamespace(service, namespace));
+  const stored = live.inNamespace('Service', '', namespace).resources;
+  const resources = [...inFiles, ...stored.filter((service) => !inFiles.some((other) => other.name === service.name))];
   const prefixed = resources.filter(({ name: other = '' }) => other.endsWith(`-${name}`) || (other.includes('-') && name.endsWith(`-${other}`)));
   const similar = closest(name, resources.flatMap((service) => service.name ?? []));
   return prefixed.length === 1 ? prefixed[0] : resources.find((service) => service.name === similar);

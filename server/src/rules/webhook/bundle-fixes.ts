@@ -1,4 +1,5 @@
 import { setBundle } from '../../kubernetes/bundle-edits';
+import { nameInCluster } from '../../kubernetes/cluster/live-paths';
 import { secretFields } from '../../kubernetes/secret-fields';
 import type { Served } from '../../kubernetes/serving';
 import { certificatesIn, type PemField } from '../../pki/value';
@@ -39,5 +40,5 @@ export function otherFieldsOf({ secret, field }: Served): PemField[] {
 
 function placeOf(db: Database, { node }: PemField): string {
   const { file } = node.source;
-  return printable(relativePath(rootOf(db, file), file));
+  return printable(nameInCluster(file) ?? relativePath(rootOf(db, file), file));
 }
