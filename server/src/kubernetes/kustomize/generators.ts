@@ -106,7 +106,7 @@ function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[]
 
 function absorb(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined): void {
   const key = identityKey(fresh.id);
-  const index = bench.objects.findIndex((object) => identitiesOf(object).some((id) => id.name === fresh.id.name && identityKey(id) === key));
+  const index = bench.positionsOf(fresh.id.name).find((position) => identitiesOf(bench.objects[position]!).some((id) => identityKey(id) === key)) ?? -1;
   const old = bench.objects[index];
   const at = nameNodeOf(fresh);
   if (behavior?.text !== 'merge' && behavior?.text !== 'replace' && !behavior?.isUnknown) {

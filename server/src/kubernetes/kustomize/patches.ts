@@ -12,6 +12,10 @@ import { PatchError, strategicMerge } from './strategic-merge';
 import { textAt } from './trees';
 import type { Workbench } from './workbench';
 
+/** Gives undefined to delete the object. */
+type Patcher = (object: BuiltObject) => BuiltObject | undefined;
+
+const NO_PATCH = 'A patch is a list of operations, or an object with "kind" and "metadata.name" (unable to parse SM or JSON patch).';
 const embedded = new WeakMap<Node, readonly YamlDocument[]>();
 
 /** The same string always gives the same trees, so what they patch need not be judged again. */
@@ -37,7 +41,9 @@ function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undef
   const target = entry.get('target');
   if (!documents?.every(isSound)) {
     const problem = documents?.flatMap(({ problems }) => problems).find(({ isLimit }) => !isLimit);
-    if (problem) bench.report({ kind: 'invalid', at: entry.get('path') ?? entry.get('patch')?.key ?? entry, message: 'This patch is not well-formed YAML (unable to parse SM or JSON patch).', related: [{ at: problem.at, message: 'Reading stops here' }] });
+    const at = entry.get('path') ?? entry.get('patch')?.key ?? entry;
+    const message = 'This patch is not well-formed YAML (unable to parse SM or JSON patch).';
+    if (problem) bench.report({ kind: 'invalid', at, message, related: [{ at: problem.at, message: 'Reading stops here' }] });
     return bench.doubt(roughPickerOf(target));
   }
   for (const document of documents) {
@@ -49,8 +55,6 @@ function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undef
     else refuse(bench, root, root.kind === 'list' ? 'A JSON 6902 patch needs a "target" (must specify a target for JSON patch).' : NO_PATCH, target);
   }
 }
-
-const NO_PATCH = 'A patch is a list of operations, or an object with "kind" and "metadata.name" (unable to parse SM or JSON patch).';
 
 function refuse(bench: Workbench, at: Node, message: string, target: Node | undefined): void {
   bench.report({ kind: 'invalid', at, message });
@@ -70,7 +74,7 @@ function applyMergePatch(bench: Workbench, patch: BuiltObject, entry: Node): voi
   };
   if (target) return patchPicked(bench, target, apply);
   const key = identityKey(patch.id);
-  if (patchEach(bench, (object) => identitiesOf(object).some((id) => id.name === patch.id.name && identityKey(id) === key), apply)) return;
+  if (patchEach(bench, patch.id.name, (object) => identitiesOf(object).some((id) => identityKey(id) === key), apply)) return;
   bench.spareParts = [...bench.spareParts, patch.root];
   const selector = selectorFor(patch);
   const mayBeAnother = ({ id, root }: BuiltObject) => id.kind === patch.id.kind && root.at('metadata', 'name')?.isUnknown === true;
@@ -94,35 +98,45 @@ function explainNamesake(patch: BuiltObject, namesake: BuiltObject) {
   return { at: written ?? patch.root, related, meant: written && meant, message: `${labelOf(namesake.id)} has the apiVersion ${JSON.stringify(meant)}.` };
 }
 
-function patchPicked(bench: Workbench, target: Node, apply: (object: BuiltObject) => BuiltObject | undefined): void {
+function patchPicked(bench: Workbench, target: Node, apply: Patcher): void {
   const picker = pickerOf(target);
   if (!picker) return bench.doubt(roughPickerOf(target));
-  if (patchEach(bench, picker, apply) || bench.isIncomplete) return;
+  const name = textAt(target, 'name');
+  if (patchEach(bench, /^[\w:-]+$/.test(name) ? name : undefined, picker, apply) || bench.isIncomplete) return;
   const miss = explainMiss(target, bench.objects);
   // Components and Flux objects are written for many builds, and a target without a name for whatever there is.
   const isShared = isComponent(bench.plan) || target.source.file !== bench.plan.file;
   if (isShared && !miss.related) return;
-  const severity = miss.related || (!isShared && /^[\w.:-]+$/.test(textAt(target, 'name'))) ? 'warning' : 'hint';
+  const severity = miss.related || (!isShared && /^[\w.:-]+$/.test(name)) ? 'warning' : 'hint';
   bench.report({ ...miss, kind: 'no match', severity, message: `This patch matches nothing, and Kustomize skips it in silence. ${miss.message}` });
 }
 
-/** Whether any object was picked. */
-function patchEach(bench: Workbench, picks: Picker, apply: (object: BuiltObject) => BuiltObject | undefined): boolean {
-  let isAnyPicked = false;
-  bench.objects = bench.objects.flatMap((object) => {
-    if (!picks(object)) return object;
-    isAnyPicked = true;
-    try {
-      return apply(object) ?? [];
-    } catch (error) {
-      if (!(error instanceof PatchError || error instanceof CannotFollow)) throw error;
-      if (error instanceof PatchError && !object.doubt) {
-        const related = [{ at: nameNodeOf(object), message: 'The patched object' }];
-        bench.report({ kind: 'patch', at: error.at, severity: error.severity, related, message: `This patch does not apply to ${labelOf(object.earlier[0] ?? object.id)}. ${error.message}` });
-      }
-      bench.isIncomplete = true;
-      return inDoubt(object);
+/** Whether any object was picked. `name` narrows the search. */
+function patchEach(bench: Workbench, name: string | undefined, picks: Picker, apply: Patcher): boolean {
+  const { objects } = bench;
+  const picked = (name === undefined ? [...objects.keys()] : bench.positionsOf(name)).filter((position) => picks(objects[position]!));
+  const deleted = new Set<number>();
+  let isAnyRenamed = false;
+  for (const position of picked) {
+    const result = patchOne(bench, objects[position]!, apply);
+    isAnyRenamed ||= result?.id.name !== objects[position]!.id.name;
+    if (result) objects[position] = result;
+    else deleted.add(position);
+  }
+  if (isAnyRenamed) bench.objects = objects.filter((_, position) => !deleted.has(position));
+  return picked.length > 0;
+}
+
+function patchOne(bench: Workbench, object: BuiltObject, apply: Patcher): BuiltObject | undefined {
+  try {
+    return apply(object);
+  } catch (error) {
+    if (!(error instanceof PatchError || error instanceof CannotFollow)) throw error;
+    if (error instanceof PatchError && !object.doubt) {
+      const message = `This patch does not apply to ${labelOf(object.earlier[0] ?? object.id)}. ${error.message}`;
+      bench.report({ kind: 'patch', at: error.at, severity: error.severity, message, related: [{ at: nameNodeOf(object), message: 'The patched object' }] });
     }
-  });
-  return isAnyPicked;
+    bench.isIncomplete = true;
+    return inDoubt(object);
+  }
 }

@@ -6,7 +6,7 @@ import type { Node } from '../../text/tree';
 import type { YamlDocument } from '../../text/yaml/document';
 import type { Configuration } from './field-specs';
 import { locate, type Location, type Plan } from './kustomization';
-import { inDoubt, type BuiltObject } from './object';
+import { identitiesOf, inDoubt, type BuiltObject } from './object';
 
 /** Why `kustomize build` would fail or do less than it was told, or why we cannot follow it. */
 export interface Problem {
@@ -52,6 +52,7 @@ export class Workbench implements Build {
   readonly problems: Problem[] = [];
   readonly links: Link[] = [];
   componentsApplied = 0;
+  private byName = { objects: this.objects, count: 0, positions: new Map<string, number[]>() };
 
   constructor(
     readonly db: Database,
@@ -70,6 +71,18 @@ export class Workbench implements Build {
 
   change(change: (object: BuiltObject) => BuiltObject): void {
     this.objects = this.objects.map(change);
+  }
+
+  /** Where the objects stand that have or had a name. Whoever renames or removes one must replace `objects`. */
+  positionsOf(name: string): readonly number[] {
+    if (this.byName.objects !== this.objects) this.byName = { objects: this.objects, count: 0, positions: new Map() };
+    const { byName, objects } = this;
+    for (; byName.count < objects.length; byName.count++) {
+      for (const each of new Set(identitiesOf(objects[byName.count]!).map((id) => id.name))) {
+        if (!byName.positions.get(each)?.push(byName.count)) byName.positions.set(each, [byName.count]);
+      }
+    }
+    return byName.positions.get(name) ?? [];
   }
 
   /** After a step that could not be followed. */
