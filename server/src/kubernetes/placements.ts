@@ -62,7 +62,8 @@ const overlayPlacements = defineQuery<DeploymentId, readonly Placement[]>(
   'placements of an overlay',
   (db, id) => {
     const { members, spareParts } = db.get(overlayOf, id);
-    const own = [...members.values()].map(({ resource, fragment }) => (fragment ? fragmentPlacement(fragment) : kept({ resource, scopeIn: (current) => new OverlayScope(current, id) })));
+    const scopeIn = (current: Database) => new OverlayScope(current, id);
+    const own = [...members.values()].map(({ resource, fragment }) => (fragment ? fragmentPlacement(fragment) : kept({ resource, scopeIn })));
     return [...own, ...spareParts.map(fragmentPlacement)];
   },
   sameItems,

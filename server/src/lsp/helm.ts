@@ -71,6 +71,7 @@ class ChartRenderer {
   private warn(error: unknown): void {
     if (this.hasWarned) return;
     this.hasWarned = true;
-    void this.session.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: `Kubeproof cannot render charts: ${messageOf(error)}.` });
+    const message = `Kubeproof cannot render charts: ${messageOf(error)}.`;
+    void this.session.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
   }
 }

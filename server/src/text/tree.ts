@@ -16,6 +16,8 @@ export interface Traits {
   readonly derived?: boolean;
   /** The value is unknown whatever its text looks like. */
   readonly unknown?: boolean;
+  /** Whether Kustomize holds it in quotes, where that differs from how it is written. */
+  readonly quotedInBuild?: boolean;
 }
 
 const NONE: readonly Node[] = Object.freeze([]);

@@ -92,7 +92,7 @@ async function read(workspace: Workspace, connection: Connection, { namespaces, 
   }
   if (!dryRun) return;
   const files = [...workspace.files].filter((path) => dryRun(path) && !isIgnored(workspace.db, path));
-  const resources = files.flatMap((path) => placementsFrom(workspace.db, path).map(({ resource }) => resource));
+  const resources = files.flatMap((path) => placementsFrom(workspace.db, path)).flatMap(({ resource, isFragment }) => (isFragment ? [] : resource));
   publish(await submitAll(connection, resources, namespaces, onProgress));
 }
 

@@ -119,7 +119,8 @@ function objectsOf(bench: Workbench, document: YamlDocument): readonly BuiltObje
   const { root } = document;
   const objects = objectsIn(document);
   if (!isSound(document) || root?.isUnknown || objects.some((object) => object.root.get('kind')?.isUnknown)) bench.isIncomplete = true;
-  if (!isSound(document) || !root || root.isUnknown || root.isNull || (root.kind === 'map' && root.fields.length === 0)) return objects.filter(({ id }) => id.kind !== '');
+  const isEmpty = root?.isNull || (root?.kind === 'map' && root.fields.length === 0);
+  if (!isSound(document) || !root || root.isUnknown || isEmpty) return objects.filter(({ id }) => id.kind !== '');
   for (const each of root.kind === 'map' ? objects.filter(({ id }) => !id.kind || !id.name).map((object) => object.root) : [root]) {
     // The rules for manifests say what a manifest lacks; a generated name, though, is fine with them.
     const isToldElsewhere = roleOfTree(each) === 'manifest' && !each.at('metadata', 'generateName');
@@ -192,13 +193,15 @@ function addConfiguration(bench: Workbench, entry: Node): void {
 function noteWhatIsNotBuilt(bench: Workbench): void {
   const { root } = bench.plan;
   for (const chart of [...itemsAt(root, 'helmCharts'), ...itemsAt(root, 'helmChartInflationGenerator')]) {
-    bench.report({ kind: 'not built', at: chart.get('name') ?? chart, message: 'Kubeproof does not render the charts of a kustomization, so the objects of this one are unknown.' });
+    const message = 'Kubeproof does not render the charts of a kustomization, so the objects of this one are unknown.';
+    bench.report({ kind: 'not built', at: chart.get('name') ?? chart, message });
     bench.isIncomplete = true;
   }
   for (const entry of itemsAt(root, 'crds')) bench.follow(entry, 'file');
   const schema = root.at('openapi', 'path');
   if (!schema) return;
   bench.follow(schema, 'file');
-  bench.report({ kind: 'not built', at: schema, message: 'Kubeproof does not merge by this schema, so custom resources are checked only for unknown fields and wrong types.' });
+  const message = 'Kubeproof does not merge by this schema, so custom resources are checked only for unknown fields and wrong types.';
+  bench.report({ kind: 'not built', at: schema, message });
   bench.doubt(({ id }) => id.group.includes('.') && !id.group.endsWith('.k8s.io'));
 }

@@ -124,7 +124,8 @@ function nameReferences(): FieldSpec[] {
   const bindings = `${rbac}/RoleBinding ${rbac}/ClusterRoleBinding`;
   return [
     ...to('Deployment ReplicationController ReplicaSet StatefulSet', specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef/name')),
-    ...to('v1/ConfigMap', readers('configMap', 'volumes/configMap/name'), specs('Node', 'spec/configSource/configMap'), specs('Ingress', `${nginx}/fastcgi-params-configmap`)),
+    ...to('v1/ConfigMap', readers('configMap', 'volumes/configMap/name')),
+    ...to('v1/ConfigMap', specs('Node', 'spec/configSource/configMap'), specs('Ingress', `${nginx}/fastcgi-params-configmap`)),
     ...to(
       'v1/Secret',
       readers('secret', 'volumes/secret/secretName imagePullSecrets/name'),

@@ -100,7 +100,8 @@ function write(bench: Workbench, object: BuiltObject, path: Node, value: Node, o
     const parent = node ?? derive(/^(\[|\d+$)/.test(step) ? [] : {}, path);
     const found = childrenAt(parent, step, false);
     if (parent.kind === 'map') return found[0] || creates ? withField(parent, step, descend(found[0], depth + 1)) : parent;
-    if (found.length > 0 || !creates || step === '*') return withChildren(parent, parent.items.map((item) => (found.includes(item) ? renamed(descend(item, depth + 1), undefined) : item)));
+    const changeItem = (item: Node) => (found.includes(item) ? renamed(descend(item, depth + 1), undefined) : item);
+    if (found.length > 0 || !creates || step === '*') return withChildren(parent, parent.items.map(changeItem));
     const [, key, wanted] = /^\[([^=]+)=(.*)\]$/s.exec(step) ?? [];
     return withChildren(parent, [...parent.items, renamed(descend(key ? derive({ [key]: wanted }, path) : undefined, depth + 1), undefined)]);
   };

@@ -65,10 +65,11 @@ export function explainMiss(selector: Node, objects: readonly BuiltObject[]): Pi
   const given = PARTS.filter((part) => textAt(selector, part) !== '');
   const wanted = listed(selector.fields.filter(({ text }) => text !== '').map((field) => `${field.name} ${show(field)}`));
   const message = wanted ? `No object has ${wanted}.` : 'There is no object.';
-  const agrees = (id: Identity, part: (typeof PARTS)[number]) => patternOf(textAt(selector, part))?.(id[part]);
+  const patterns = given.map((part) => ({ part, matches: patternOf(textAt(selector, part)) }));
   for (const part of given.toReversed()) {
-    const others = given.filter((other) => other !== part);
-    const candidates = objects.flatMap((object) => identitiesOf(object).filter((id) => others.every((other) => agrees(id, other))).map((id) => ({ object, text: id[part] })));
+    const others = patterns.filter((pattern) => pattern.part !== part);
+    const agreesOtherwise = (id: Identity) => others.every((pattern) => pattern.matches?.(id[pattern.part]));
+    const candidates = objects.flatMap((object) => identitiesOf(object).filter(agreesOtherwise).map((id) => ({ object, text: id[part] })));
     const at = selector.get(part)!;
     const texts = [...new Set(candidates.map(({ text }) => text))];
     if (texts.includes(at.text)) break;

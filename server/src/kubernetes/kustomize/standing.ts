@@ -37,7 +37,9 @@ const kustomizationAbove = defineQuery('nearest kustomization', (db, folder: str
   return own !== undefined || folder.length <= db.get(rootLength, folder) ? own : db.get(kustomizationAbove, folderOf(folder));
 });
 
-const namesInBuild = defineQuery('names in a build', (db, file: string) => new Set(db.get(buildOf, file)?.objects.flatMap(identitiesOf).map(({ kind, name }) => `${kind} ${name}`)));
+const namesInBuild = defineQuery('names in a build', (db, file: string) => {
+  return new Set(db.get(buildOf, file)?.objects.flatMap(identitiesOf).map(({ kind, name }) => `${kind} ${name}`));
+});
 
 function looksLikePatch(db: Database, { kind = '', name, root }: Resource, kustomization: string): boolean {
   return (NEEDS_SELECTOR.has(kind) && !root.at('spec', 'selector')) || db.get(namesInBuild, kustomization).has(`${kind} ${name}`);

@@ -4,7 +4,7 @@ import { memberSchema, type Schema } from '../../schema/schema';
 import { withChildren } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { asString, textAt } from './trees';
+import { laidOver, textAt } from './trees';
 
 const DIRECTIVE = '$patch';
 /** Kustomize's own schemas date from Kubernetes 1.21. In later kinds it replaces every list. */
@@ -39,8 +39,7 @@ function merge(old: Node | undefined, patch: Node, schema: Schema | undefined): 
   // What a placeholder stands for may hold anything that the patch leaves out.
   if (old?.isUnknown && patch.kind !== 'scalar') return old;
   if (patch.kind === 'map') return mergeMap(base, patch, schema);
-  // The new value keeps the old one's quotes.
-  if (patch.kind === 'scalar') return base && base.style !== 'plain' ? asString(patch) : patch;
+  if (patch.kind === 'scalar') return laidOver(base, patch);
   return schema?.patchStrategy?.includes('merge') ? mergeList(base, patch, schema) : patch;
 }
 
@@ -71,7 +70,8 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
   const keyOf = (item: Node) => (secondKey === undefined ? firstPart(item) : `${firstPart(item)}\n${textAt(item, secondKey)}`);
   const partners = new Map(oldItems.toReversed().map((item) => [keyOf(item), item]));
   // Of two ports with one number, only one of which names a protocol, Kustomize keeps the object's.
-  const isShadowed = (item: Node) => secondKey !== undefined && oldItems.some((other) => firstPart(other) === firstPart(item) && !other.get(secondKey) !== !item.get(secondKey));
+  const isShadowed = (item: Node) =>
+    secondKey !== undefined && oldItems.some((other) => firstPart(other) === firstPart(item) && !other.get(secondKey) !== !item.get(secondKey));
 
   const merged = new Map<string | Node, Node | undefined>();
   for (const item of newItems) {

@@ -5,7 +5,7 @@ import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { appliesTo, type FieldSpec } from './field-specs';
 import { identitiesOf, isClusterScoped, withIdentity, withRoot, type BuiltObject } from './object';
-import { asString, changeAt, changeChildren, computed, textAt, withFields } from './trees';
+import { asString, changeAt, changeChildren, computed, laidOver, textAt, withFields } from './trees';
 import type { Workbench } from './workbench';
 
 const NEVER_RENAMED = new Set(['CustomResourceDefinition', 'APIService', 'Namespace']);
@@ -66,11 +66,13 @@ export function setReplicas(bench: Workbench, entry: Node, specs: readonly Field
   const count = entry.get('count') ?? derive(0, name);
   const scalable = bench.objects.filter(({ id }) => specs.some((spec) => appliesTo(spec, id)));
   const picked = new Set(scalable.filter((object) => identitiesOf(object).some((id) => id.name === name.text)));
-  if (picked.size > 0) return bench.change((object) => (picked.has(object) ? withRoot(object, changeFields(object, specs, count, () => count)) : object));
+  const scale = (object: BuiltObject) => withRoot(object, changeFields(object, specs, count, (old) => laidOver(old, count)));
+  if (picked.size > 0) return bench.change((object) => (picked.has(object) ? scale(object) : object));
   if (name.isUnknown) return;
   const meant = closest(name.text, scalable.flatMap(identitiesOf).map((id) => id.name));
   const advice = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
-  bench.reportAbsence({ kind: 'no match', at: name, meant, message: `No workload with replicas is named ${show(name)} (does not match a config with the following GVK).${advice}` });
+  const message = `No workload with replicas is named ${show(name)} (does not match a config with the following GVK).${advice}`;
+  bench.reportAbsence({ kind: 'no match', at: name, meant, message });
 }
 
 export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpec[]): void {
@@ -94,7 +96,8 @@ export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpe
   const meant = isUsed || name.isUnknown ? undefined : closest(name.text, seen);
   const isListed = bench.plan.root.select('images[].name').some(({ text }) => text === meant);
   if (meant === undefined || isListed) return;
-  bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message: `No container has the image ${show(name)}, so nothing is changed. Did you mean ${quote(meant)}?` });
+  const message = `No container has the image ${show(name)}, so nothing is changed. Did you mean ${quote(meant)}?`;
+  bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message });
 }
 
 function withImage(container: Node, image: Node): Node {

@@ -2,7 +2,7 @@
 import { derive, unknownValue, withChildren, withField } from '../../text/derive';
 import { LIMITS } from '../../text/limits';
 import type { Span } from '../../text/source';
-import { Node } from '../../text/tree';
+import { Node, type Traits } from '../../text/tree';
 
 const MOST_COPIED_VALUES = 20_000;
 
@@ -45,10 +45,20 @@ export function computed(text: string, origin: Node, ...parts: (Node | undefined
 
 /** The same scalar in the same place, read as a string whatever it looks like. */
 export function asString(node: Node): Node {
-  if (node.kind !== 'scalar' || node.type === 'string' || node.isUnknown) return node;
-  const { parent, name, keyStart, keyEnd, traits } = node;
-  const copy = new Node('scalar', node.style, node.source, node.start, node.end, node.text);
-  return Object.assign(copy, { parent, name, keyStart, keyEnd, traits: { ...traits, tag: '!!str' } });
+  return node.kind !== 'scalar' || node.type === 'string' || node.isUnknown ? node : copyWith(node, { ...node.traits, tag: '!!str' });
+}
+
+/** A scalar that Kustomize lays over another takes that one's quotes, or its lack of them, and passes this on to the next. */
+export function laidOver(old: Node | undefined, scalar: Node): Node {
+  if (old?.kind !== 'scalar' || old.isUnknown) return scalar;
+  const isQuoted = old.traits?.quotedInBuild ?? old.style !== 'plain';
+  if (isQuoted === (scalar.style !== 'plain')) return scalar;
+  const result = isQuoted ? asString(scalar) : scalar;
+  return copyWith(result, { ...result.traits, quotedInBuild: isQuoted });
+}
+
+function copyWith({ kind, style, source, start, end, text, parent, name, keyStart, keyEnd }: Node, traits: Traits): Node {
+  return Object.assign(new Node(kind, style, source, start, end, text), { parent, name, keyStart, keyEnd, traits });
 }
 
 /** Kustomize goes by the text, since placeholders are filled in after it has run. */

@@ -10,6 +10,7 @@ import { Source, type Span } from '../../text/source';
 import { fileRule, type RuleContext } from '../rule';
 
 const NEEDS_DEPENDENCIES = /missing in charts\/ directory/;
+const PLACES = /^executing "[^"]*" | at \([^()\s]*\)| on \S+(?=: error)|line \d+: | started at \S+/g;
 const LONGEST_MESSAGE = 400;
 
 export const renderError = fileRule({
@@ -59,7 +60,7 @@ function reportError({ db, report }: RuleContext, chart: string, { hasChosenValu
 /** Without the places, which the finding shows itself. */
 function essenceOf(error: string): string {
   const [paragraph = ''] = error.replace(/\s*Use --debug flag[^]*/, '').split(/(?=executing ")/).slice(-1);
-  const text = paragraph.replace(/^executing "[^"]*" /, '').replace(/ at \([^()\s]*\)| on \S+(?=: error)|line \d+: | started at \S+/g, '').replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+  const text = paragraph.replace(PLACES, '').replace(/\s+/g, ' ').trim().replace(/\.$/, '');
   return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}…` : text;
 }
 

@@ -50,7 +50,8 @@ function checkLink({ db, report }: RuleContext, { entry, found, expects, folder 
   if (found.is === 'file' || found.is === 'kustomization') return;
   const mayAppear = isSuppliedLater(db, isFolder ? `${found.path}/kustomization.yaml` : found.path);
   if (isFolder) {
-    return report(entry, `The folder ${show(entry)} has no kustomization.yaml (unable to find one of 'kustomization.yaml').`, { severity: mayAppear ? 'info' : undefined });
+    const message = `The folder ${show(entry)} has no kustomization.yaml (unable to find one of 'kustomization.yaml').`;
+    return report(entry, message, { severity: mayAppear ? 'info' : undefined });
   }
   const siblings = (db.get(folderEntries, folderOf(found.path)) ?? []).map(({ name }) => name);
   const name = baseName(found.path);
