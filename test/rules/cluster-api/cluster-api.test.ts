@@ -125,7 +125,21 @@ test('secret-keys', {
   'leaves other providers their own keys': { text: secret('shop-ca', 'crt: YQ=='), ...beside(shop('TalosControlPlane')) },
 });
 
+test('secret-namespace', {
+  'is quiet about a copy': supplying(secret('shop-ca', '', { namespace: 'default' }), secret('shop-ca', '')),
+  'is quiet about an unmarked Secret': supplying(secret('shop-ca', '', { namespace: 'default', label: '' })),
+});
+
+const kubeconfig = (client, key) => secret('shop-kubeconfig', '').replace('data: {}', `stringData:
+  ${key}: |
+    users:
+      - user:
+          client-certificate-data: <<b64 ${client}.crt>>`);
+
 test('secret-certificate', {
+  'takes a kubeconfig of the cluster\'s CA': supplying(kubeconfig('stranger', 'value'), secret('shop-ca', pair('ca'))),
+  'warns of one from another CA': { ...supplying(kubeconfig('client', '«value»'), secret('shop-ca', pair('ca'))), severity: 'warning' },
+  'warns of etcd\'s CA as the cluster\'s': { ...supplying(secret('shop-ca', pair('etcd', '«tls.crt»')), secret('shop-etcd', ETCD_CA)), severity: 'warning' },
   'takes a CA': supplying(secret('shop-ca', pair('ca'))),
   'takes a client of etcd\'s CA': supplying(secret('shop-apiserver-etcd-client', pair('client')), secret('shop-etcd', ETCD_CA)),
   'warns of another CA\'s client': { ...supplying(secret('shop-apiserver-etcd-client', pair('stranger', '«tls.crt»')), secret('shop-etcd', ETCD_CA)), severity: 'warning' },

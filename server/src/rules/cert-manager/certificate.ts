@@ -12,8 +12,9 @@ type Report = RuleContext['report'];
 
 const NAMES = ['commonName', 'literalSubject', 'dnsNames', 'ipAddresses', 'uris', 'emailAddresses', 'otherNames'];
 const LONGEST_COMMON_NAME = 64;
-const USAGES = 'signing,digital signature,content commitment,key encipherment,key agreement,data encipherment,cert sign,crl sign,encipher only,decipher only,'
-  + 'any,server auth,client auth,code signing,email protection,s/mime,ipsec end system,ipsec tunnel,ipsec user,timestamping,ocsp signing,microsoft sgc,netscape sgc';
+const USAGES = 'signing,digital signature,content commitment,key encipherment,key agreement,data encipherment,cert sign,crl sign,encipher '
+  + 'only,decipher only,any,server auth,client auth,code signing,email protection,s/mime,ipsec end system,ipsec tunnel,ipsec user,timestamping,ocsp '
+  + 'signing,microsoft sgc,netscape sgc';
 
 export const certificate = resourceRule({
   id: 'cert-manager/certificate',
@@ -21,7 +22,13 @@ export const certificate = resourceRule({
   summary: 'A Certificate has no name to certify, or a lifetime, key or name that cert-manager refuses.',
   why: 'The CRD accepts most of these, and cert-manager\'s webhook then refuses the object. Durations know no days; '
     + '`duration` is at least 1h and defaults to 2160h, and `renewBefore` is at least 5m and less than that.',
-  prevents: ['at least one of commonName', 'unknown unit "d" in duration', 'certificate duration must be greater than', 'must be greater than renewBefore', 'Too long'],
+  prevents: [
+    'at least one of commonName',
+    'unknown unit "d" in duration',
+    'certificate duration must be greater than',
+    'must be greater than renewBefore',
+    'Too long',
+  ],
   fixes: 'unsafe',
   kinds: ['Certificate'],
   example: {
@@ -49,7 +56,8 @@ export const certificate = resourceRule({
     }
     if (schema) return;
     const issuer = spec.get('issuerRef');
-    const missing = [...['secretName', 'issuerRef'].filter((name) => lacks(spec, name)), ...(issuer?.kind === 'map' && lacks(issuer, 'name') ? ['issuerRef.name'] : [])];
+    const missing = ['secretName', 'issuerRef'].filter((name) => lacks(spec, name));
+    if (issuer?.kind === 'map' && lacks(issuer, 'name')) missing.push('issuerRef.name');
     if (missing.length > 0) report(spec, `Required value: this Certificate lacks ${listed(missing)}.`);
   },
 });
@@ -93,7 +101,10 @@ function checkKeySize(key: Node | undefined, report: Report): void {
   if (!size || !bits) return;
   const algorithm = key?.get('algorithm')?.text || 'RSA';
   if (algorithm === 'RSA' && (bits < 2048 || bits > 8192)) {
-    report(size, `The size of an RSA key${key?.get('algorithm') ? '' : ', which is the default algorithm,'} must be between 2048 and 8192, not ${show(size)}.`);
+    report(size, `The size of an RSA key${key?.get('algorithm') ? '' : ', which is the default algorithm,'} must be between 2048 and `
+      + `8192, not ${show(size)}.`);
   }
-  if (algorithm === 'ECDSA' && ![256, 384, 521].includes(bits)) report(size, `Unsupported value: the size of an ECDSA key is 256, 384 or 521, not ${show(size)}.`);
+  if (algorithm === 'ECDSA' && ![256, 384, 521].includes(bits)) {
+    report(size, `Unsupported value: the size of an ECDSA key is 256, 384 or 521, not ${show(size)}.`);
+  }
 }

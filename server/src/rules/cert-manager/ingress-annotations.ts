@@ -35,7 +35,9 @@ export const ingressAnnotations = resourceRule({
     const issuer = clusterIssuer ?? annotation('issuer');
     if (!issuer) return;
     for (const other of clusterIssuer ? ['issuer', 'issuer-kind', 'issuer-group'].flatMap((name) => annotation(name) ?? []) : []) {
-      report(other.key, `Both ${issuer.name} and ${other.name} may not be set; cert-manager makes no Certificate.`, { related: [{ at: issuer.key, message: 'The other annotation' }] });
+      report(other.key, `Both ${issuer.name} and ${other.name} may not be set; cert-manager makes no Certificate.`, {
+        related: [{ at: issuer.key, message: 'The other annotation' }],
+      });
     }
     checkLifetime(annotation('duration'), annotation('renew-before'), annotation('renew-before-percentage'), report);
 

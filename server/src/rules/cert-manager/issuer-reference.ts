@@ -25,8 +25,8 @@ export const issuerReference = resourceRule({
   id: 'cert-manager/issuer-reference',
   severity: 'error',
   summary: 'A Certificate or Ingress asks for an issuer of the wrong kind, in the wrong namespace, or by a misspelt name.',
-  why: 'The object is accepted and stays not ready. With no `kind`, a reference means an Issuer in the object\'s own namespace. '
-    + 'On an Ingress, `cert-manager.io/issuer` means an Issuer and `cert-manager.io/cluster-issuer` a ClusterIssuer. An issuer that is merely absent is not reported.',
+  why: 'The object is accepted and stays not ready. With no `kind`, a reference means an Issuer in the object\'s own namespace. On an Ingress, '
+    + '`cert-manager.io/issuer` means an Issuer and `cert-manager.io/cluster-issuer` a ClusterIssuer. An issuer that is merely absent is not reported.',
   prevents: ['Referenced "Issuer" not found', 'must be one of Issuer or ClusterIssuer'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -90,12 +90,13 @@ const isForeign = (group: Node | undefined) => group !== undefined && group.text
 
 function checkLink(link: IssuerLink, context: ResourceContext): void {
   const { name, kind, kindAt, reason } = link;
-  const referenceTo = (wanted: IssuerKind) => ({ kind: wanted, group: CERT_MANAGER, name: name.text, namespace: wanted === 'Issuer' ? context.resource.namespace : undefined });
+  const { namespace } = context.resource;
+  const referenceTo = (wanted: IssuerKind) => ({ kind: wanted, group: CERT_MANAGER, name: name.text, namespace: wanted === 'Issuer' ? namespace : undefined });
   if (!isAbsent(context, referenceTo(kind))) return;
   const otherKind = kind === 'Issuer' ? 'ClusterIssuer' : 'Issuer';
   const { resources: [namesake], isDistant } = context.scope.find(referenceTo(otherKind));
   // Only a namespace in common ties an Issuer far off to this object.
-  const isStranger = isDistant && otherKind === 'Issuer' && !(namesake?.namespace && context.resource.namespace);
+  const isStranger = isDistant && otherKind === 'Issuer' && !(namesake?.namespace && namespace);
   if (!namesake || isStranger) return reportNearMiss(name, referenceTo(kind), CONSEQUENCE, context);
   const article = (word: IssuerKind) => (word === 'Issuer' ? 'an Issuer' : 'a ClusterIssuer');
   context.report(kindAt ?? name, `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${CONSEQUENCE}`, {

@@ -79,7 +79,8 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
   const isLikely = installed !== undefined || actual === 'default' || !isAbsent(context, { kind: 'Namespace', name: USUAL_NAMESPACE });
   const place = installed ? quote(namespace!) : `as a rule its own, ${quote(USUAL_NAMESPACE)}`;
   const written = found.root.at('metadata', 'namespace');
-  context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, but cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place}). ${CONSEQUENCE}`, {
+  context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, `
+    + `but cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place}). ${CONSEQUENCE}`, {
     severity: isLikely ? 'warning' : 'info',
     related: [...probablyMeant(found), ...(installed ? [{ at: installed.at, message: 'This sets the namespace' }] : [])],
     // A sealed Secret is bound to its namespace, and a Certificate to its Issuer's.

@@ -35,7 +35,8 @@ export const removedVersion = resourceRule({
     if (!REMOVED.test(apiVersion) || isServedInView(context)) return;
     const moved = resource.kind === 'Certificate' ? oldFieldsOf(root.get('spec')).map(({ name }) => name) : [];
     const note = moved.length === 0 ? '' : `, where ${listed(moved)} moved as well`;
-    report(root.get('apiVersion')!, `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind); use ${currentVersion(resource)}${note}.`, {
+    report(root.get('apiVersion')!, `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind); `
+      + `use ${currentVersion(resource)}${note}.`, {
       fix: unsafeFix(`Migrate to ${currentVersion(resource)}`, migrate(resource), 'Migrate all cert-manager objects'),
     });
   },

@@ -1,6 +1,6 @@
 // The outline of cert-manager.io/v1, for repositories that do not hold its CRDs.
 import { onFirstUse } from '../../libraries';
-import { all, ANY, BOOLEAN, INT32, listOf, MAPPING, object, openObject, STRING, STRINGS } from '../../schema/compact';
+import { all, BOOLEAN, INT32, listOf, MAPPING, object, openObject, STRING, STRINGS } from '../../schema/compact';
 import type { Schema } from '../../schema/schema';
 
 export const certificateSchema = onFirstUse(() => withSpec(object(
@@ -19,8 +19,10 @@ export const certificateSchema = onFirstUse(() => withSpec(object(
 )));
 
 export const issuerSchema = onFirstUse(() => {
-  const dns01 = object(all(MAPPING, 'akamai cloudDNS cloudflare route53 azureDNS digitalocean acmeDNS rfc2136 webhook'), { cnameStrategy: STRING, nameservers: STRINGS });
-  const solver = object({ dns01, http01: MAPPING, selector: object(all(STRINGS, 'dnsNames dnsZones'), { matchLabels: MAPPING }) }, all(ANY, 'waitInsteadOfSelfCheck'));
+  const providers = all(MAPPING, 'akamai cloudDNS cloudflare route53 azureDNS digitalocean acmeDNS rfc2136 webhook');
+  const dns01 = object(providers, { cnameStrategy: STRING, nameservers: STRINGS });
+  const selector = object(all(STRINGS, 'dnsNames dnsZones'), { matchLabels: MAPPING });
+  const solver = object({ dns01, http01: MAPPING, selector, waitInsteadOfSelfCheck: STRING });
   return withSpec(object(all(MAPPING, 'ca vault selfSigned venafi'), {
     acme: object(
       all(STRING, 'email server preferredChain caBundle profile renewalInformationSource'),

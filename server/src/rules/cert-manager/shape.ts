@@ -37,7 +37,9 @@ export const shape = resourceRule({
     const old = kind === 'Certificate' ? oldFieldsOf(spec) : [];
     for (const field of old) {
       const place = MOVED_FIELDS.get(field.name)!.filter(Boolean).join('.');
-      report(field.key, `Unknown field ${quote(field.name)}: in ${apiVersion} it is ${place}.`, { fix: unsafeFix('Move the old fields to their places in v1', moveOldFields(spec)) });
+      report(field.key, `Unknown field ${quote(field.name)}: in ${apiVersion} it is ${place}.`, {
+        fix: unsafeFix('Move the old fields to their places in v1', moveOldFields(spec)),
+      });
     }
     // With the CRD in view, the schema rules do the rest.
     if (schema) return;

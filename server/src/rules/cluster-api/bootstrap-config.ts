@@ -9,7 +9,8 @@ export const bootstrapConfig = clusterApiRule({
   id: 'cluster-api/bootstrap-config',
   severity: 'error',
   summary: 'A kubeadm bootstrap configuration writes one path twice, gives a file two contents, or passes a flag that its component cannot use.',
-  why: 'The admission webhook refuses the first two. A flag with dashes in its name, or whose file is not in `extraVolumes`, passes, and the first machine never becomes ready.',
+  why: 'The admission webhook refuses the first two. A flag with dashes in its name, or whose file is not in `extraVolumes`, passes, '
+    + 'and the first machine never becomes ready.',
   prevents: ['path property must be unique among all files', 'only one of content or contentFrom may be specified for a single file'],
   fixes: 'safe',
   kinds: KUBEADM_KINDS,

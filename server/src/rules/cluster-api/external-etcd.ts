@@ -16,8 +16,8 @@ export const externalEtcd = clusterApiRule({
   id: 'cluster-api/external-etcd',
   severity: 'error',
   summary: 'A control plane with an external etcd lacks the Secrets `<cluster>-etcd` and `<cluster>-apiserver-etcd-client`.',
-  why: 'Cluster API generates every other Secret, but these two must exist beforehand in the Cluster\'s namespace. '
-    + 'etcd\'s CA belongs in `-etcd`, with no key; stored as `-ca`, it becomes the CA of Kubernetes itself. When the files hold none of a cluster\'s Secrets, this is only a note.',
+  why: 'Cluster API generates every other Secret, but these two must exist beforehand in the Cluster\'s namespace. etcd\'s CA belongs in `-etcd`, '
+    + 'with no key; stored as `-ca`, it becomes the CA of Kubernetes itself. When the files hold none of a cluster\'s Secrets, this is only a note.',
   prevents: ['external certificate not found'],
   needsIndex: true,
   kinds: ['KubeadmControlPlane'],
@@ -71,7 +71,8 @@ export const externalEtcd = clusterApiRule({
     const notes = [
       `With an external etcd, ${listed(names.map(quote))} must exist before the first machine is made (external certificate not found), but ${absence}.`,
       ...strays.map((stray) => `${stray.label} is in another namespace than the Cluster.`),
-      ...(misfiled ? [`The CA of etcd seems to be stored as ${quote(`${name}-ca`)}, which makes it the Kubernetes CA; rename that Secret to ${quote(`${name}-etcd`)}.`] : []),
+      ...(misfiled ? [`The CA of etcd seems to be stored as ${quote(`${name}-ca`)}, which makes it the Kubernetes CA; `
+        + `rename that Secret to ${quote(`${name}-etcd`)}.`] : []),
     ];
     report(kubeadmSpecOf(resource)!.at('clusterConfiguration', 'etcd', 'external')!, notes.join(' '), {
       severity: isCertain && scope.isLive ? 'error' : keepsSecretsInView ? 'warning' : 'info',

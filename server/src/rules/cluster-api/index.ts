@@ -10,6 +10,7 @@ import { resourceSet } from './resource-set';
 import { secretCertificate } from './secret-certificate';
 import { secretKeys } from './secret-keys';
 import { secretLabel } from './secret-label';
+import { secretNamespace } from './secret-namespace';
 import { versionFields } from './version-fields';
 
 export const clusterApiRules = [
@@ -25,5 +26,6 @@ export const clusterApiRules = [
   secretCertificate,
   secretKeys,
   secretLabel,
+  secretNamespace,
   versionFields,
 ];

@@ -42,7 +42,8 @@ export const reference = clusterApiRule({
     const { root, namespace } = context.resource;
     for (const link of objectReferencesOf(context.resource)) {
       const [kind, name, other] = ['kind', 'name', 'namespace'].map((key) => link.get(key));
-      if (other?.string && namespace && other.string !== namespace) context.report(other, `The namespace ${show(other)} must match metadata.namespace, "${namespace}".`);
+      if (other?.string && namespace && other.string !== namespace) context.report(other, `The namespace ${show(other)} must match `
+        + `metadata.namespace, "${namespace}".`);
       else if (kind?.string && !reportWrongKind(kind, context)) checkTarget(name, kind.string, undefined, context);
     }
     checkTarget(root.at('spec', 'clusterName'), 'Cluster', GROUP, context);
@@ -55,7 +56,10 @@ function reportWrongKind(node: Node, { resource, report }: ResourceContext): boo
   if (resource.kind === 'MachinePool' || isTemplate === WITH_TEMPLATES.includes(resource.kind ?? '')) return false;
   const meant = isTemplate ? node.text.slice(0, -TEMPLATE.length) : node.text + TEMPLATE;
   const fault = isTemplate ? 'points at an object itself, not at its template' : 'copies a template for each machine (missing Spec.Template)';
-  report(node, `A ${resource.kind} ${fault}: use ${meant}, not ${show(node)}.`, { uncertain: isTemplate, fix: unsafeFix(`Change to ${meant}`, replaceValue(node, meant)) });
+  report(node, `A ${resource.kind} ${fault}: use ${meant}, not ${show(node)}.`, {
+    uncertain: isTemplate,
+    fix: unsafeFix(`Change to ${meant}`, replaceValue(node, meant)),
+  });
   return true;
 }
 

@@ -6,7 +6,8 @@ export const replicas = clusterApiRule({
   id: 'cluster-api/replicas',
   severity: 'error',
   summary: 'A KubeadmControlPlane has no replicas, or an even number with etcd on its own machines.',
-  why: 'The CRD accepts it and the admission webhook refuses it: an even number of etcd members survives no more failures than one fewer. With `etcd.external` any count will do.',
+  why: 'The CRD accepts it and the admission webhook refuses it: an even number of etcd members survives no more failures than one fewer. '
+    + 'With `etcd.external` any count will do.',
   prevents: ['cannot be an even number when etcd is stacked', 'cannot be less than or equal to 0'],
   fixes: 'unsafe',
   kinds: ['KubeadmControlPlane'],

@@ -1,12 +1,13 @@
 import { secretField } from '../../kubernetes/secret-fields';
 import type { Certificate } from '../../pki/certificate';
 import { describeFailure, isFailure } from '../../pki/verdict';
-import { certificatesIn, pemIn, type Pem } from '../../pki/value';
+import { certificatesIn, pemField, pemIn, type Pem } from '../../pki/value';
 import { allowsUsage, maySign, verify } from '../../pki/verify';
 import type { Node } from '../../text/tree';
+import { parseEmbedded } from '../../text/yaml/embedded';
 import { resourceRule, type ResourceContext } from '../rule';
 import { CLUSTER } from './examples';
-import { etcdOfCluster, findSupplied, mayUseKubeadm, suppliedSecret, type SuppliedSecret } from './secrets';
+import { etcdOfCluster, findSupplied, mayUseKubeadm, suppliedSecret, type Purpose, type SuppliedSecret } from './secrets';
 
 const ROLES = { ca: 'the Kubernetes CA', etcd: 'the CA of etcd', proxy: 'the CA of the front proxy' };
 
@@ -37,19 +38,22 @@ export const secretCertificate = resourceRule({
   },
   check(context) {
     const supplied = context.once(suppliedSecret);
-    if (!supplied || supplied.purpose === 'kubeconfig' || !mayUseKubeadm(supplied.cluster)) return;
-    const field = secretField(context.resource, 'tls.crt');
+    if (!supplied || !mayUseKubeadm(supplied.cluster)) return;
+    const field = secretField(context.resource, supplied.purpose === 'kubeconfig' ? 'value' : 'tls.crt');
     const pem = pemIn(field);
     if (!field || !pem) return;
     const { purpose, uncertain } = supplied;
+    if (purpose === 'kubeconfig') return checkKubeconfig(field.node, pem.text, supplied, context);
     const [first] = pem.certificates;
     if (purpose === 'sa') return checkAccountKeys(field.node, pem, supplied, context);
     if (!first?.isUnderstood) return;
     if (purpose === 'apiserver-etcd-client') return checkClient(field.node, pem.certificates, supplied, context);
+    if (purpose === 'ca') checkApartFromEtcd(field.node, first, supplied, context);
     // Go trusts a pinned certificate, and with an external etcd nothing is signed with this one.
     const isOnlyTrusted = purpose === 'etcd' && etcdOfCluster(supplied.cluster, context) !== 'stacked';
     if (maySign(first) || (isOnlyTrusted && pem.certificates.some(maySign))) return;
-    context.report(field.node.key, `${context.resource.label} is ${ROLES[purpose]}, but its ${first.label}, issued by ${first.issuerLabel}, is not a certificate authority.`, {
+    context.report(field.node.key, `${context.resource.label} is ${ROLES[purpose]}, but its ${first.label}, issued by ${first.issuerLabel}, `
+      + `is not a certificate authority.`, {
       uncertain: uncertain || isOnlyTrusted,
     });
   },
@@ -62,22 +66,44 @@ function checkAccountKeys(node: Node, pem: Pem, { uncertain }: SuppliedSecret, {
   if (!own || publicKeys.length === 0 || publicKeys.length < pem.blocks.length) return;
   const wanted = own.export({ type: 'spki', format: 'der' });
   if (publicKeys.some(({ bytes }) => bytes.equals(wanted))) return;
-  report(node.key, `The public key in ${resource.label} does not belong to its tls.key, so the API server refuses every service account token (invalid bearer token).`, { uncertain });
+  report(node.key, `The public key in ${resource.label} does not belong to its tls.key, `
+    + `so the API server refuses every service account token (invalid bearer token).`, { uncertain });
 }
 
 function checkClient(node: Node, chain: readonly Certificate[], { clusterName, uncertain }: SuppliedSecret, context: ResourceContext): void {
   const client = chain[0]!;
   if (!allowsUsage(client, 'clientAuth')) {
-    context.report(node.key, `The API server is etcd's client, but ${client.label} lacks the usage clientAuth (certificate specifies an incompatible key usage).`, { uncertain });
+    context.report(node.key, `The API server is etcd's client, `
+      + `but ${client.label} lacks the usage clientAuth (certificate specifies an incompatible key usage).`, { uncertain });
     return;
   }
-  const { resources } = findSupplied(context, clusterName, 'etcd');
+  // etcd may trust another CA for its clients than the one that signs its servers.
+  checkIssuer(node, chain, 'As a rule etcd trusts only clients of its own CA', clusterName, 'etcd', context);
+}
+
+function checkKubeconfig(node: Node, text: string, { clusterName }: SuppliedSecret, context: ResourceContext): void {
+  const clients = parseEmbedded(node, text).flatMap(({ root }) => root?.select('users[].user.client-certificate-data') ?? []);
+  const chain = clients.length === 1 ? certificatesIn(pemField(clients[0], 'base64')) : [];
+  if (chain.length > 0) checkIssuer(node, chain, 'The API server trusts clients of the Kubernetes CA', clusterName, 'ca', context);
+}
+
+function checkIssuer(node: Node, chain: readonly Certificate[], demand: string, clusterName: string, purpose: Purpose, context: ResourceContext): void {
+  const { resources } = findSupplied(context, clusterName, purpose);
   const bundles = resources.map((secret) => certificatesIn(secretField(secret, 'tls.crt')));
   const [failure, ...others] = bundles.map((bundle) => (bundle.length === 0 ? undefined : verify(chain, bundle)));
   if (!failure || !isFailure(failure) || others.some((verdict) => !verdict || !isFailure(verdict))) return;
-  // etcd may trust another CA for its clients than the one that signs its servers.
-  context.report(node.key, `As a rule etcd trusts only clients of its own CA, but ${describeFailure(failure, `${clusterName}-etcd`)}.`, {
+  context.report(node.key, `${demand}, but ${describeFailure(failure, `${clusterName}-${purpose}`)}.`, {
     uncertain: true,
-    related: [{ at: resources[0]!.location, message: 'The CA of etcd' }],
+    related: [{ at: resources[0]!.location, message: 'The CA' }],
+  });
+}
+
+/** One CA for both works, and may be meant if its name does not say that it is etcd's. */
+function checkApartFromEtcd(node: Node, authority: Certificate, { clusterName }: SuppliedSecret, context: ResourceContext): void {
+  const [etcd] = findSupplied(context, clusterName, 'etcd').resources;
+  if (!etcd || !certificatesIn(secretField(etcd, 'tls.crt')).some(({ der }) => der.equals(authority.der))) return;
+  context.report(node.key, `The Kubernetes CA ${authority.label} is also the CA of etcd, so every node's certificate can read and write etcd.`, {
+    severity: /etcd/i.test(authority.subject) ? 'warning' : 'info',
+    related: [{ at: etcd.location, message: 'The CA of etcd' }],
   });
 }

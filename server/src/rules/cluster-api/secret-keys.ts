@@ -11,7 +11,8 @@ export const secretKeys = resourceRule({
   id: 'cluster-api/secret-keys',
   severity: 'error',
   summary: 'A Secret that is supplied to a Cluster lacks a key that Cluster API reads.',
-  why: 'Whatever the Secret\'s type, certificates are read from `tls.crt` and `tls.key`, and the kubeconfig from `value`. Only the CA of an external etcd needs no key.',
+  why: 'Whatever the Secret\'s type, certificates are read from `tls.crt` and `tls.key`, and the kubeconfig from `value`. '
+    + 'Only the CA of an external etcd needs no key.',
   prevents: ['missing data for key tls.crt', 'missing key data', 'missing key "value" in secret data'],
   fixes: 'unsafe',
   needsIndex: true,

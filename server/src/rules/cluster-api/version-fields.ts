@@ -17,8 +17,8 @@ export const versionFields = clusterApiRule({
   id: 'cluster-api/version-fields',
   severity: 'error',
   summary: 'A v1beta2 object has a field as v1beta1 writes it, or the other way round.',
-  why: 'A new version line is not enough. In v1beta2 a reference carries `apiGroup` and no `apiVersion` or `namespace`, extra arguments are lists of `name` and `value`, '
-    + 'the control plane\'s template is at `machineTemplate.spec.infrastructureRef`, and timeouts are whole seconds.',
+  why: 'A new version line is not enough. In v1beta2 a reference carries `apiGroup` and no `apiVersion` or `namespace`, extra arguments are lists of '
+    + '`name` and `value`, the control plane\'s template is at `machineTemplate.spec.infrastructureRef`, and timeouts are whole seconds.',
   prevents: ['strict decoding error: unknown field "spec.infrastructureRef.apiVersion"', 'apiGroup: Required value', 'must be of type array'],
   fixes: 'safe',
   kinds: CORE_KINDS,
@@ -52,16 +52,22 @@ function checkNewReference(reference: Node, report: Report): void {
   if (apiVersion) {
     const group = /^([^/]+)\/[^/]+$/.exec(apiVersion.text)?.[1];
     const edits = apiGroup ? remove(apiVersion) : group ? combine(renameKey(apiVersion, 'apiGroup'), replaceValue(apiVersion, group)) : undefined;
-    report(apiVersion.key, 'Unknown field "apiVersion": in v1beta2 a reference carries apiGroup, with no version.', { fix: safeFix('Use apiGroup', edits, 'Convert all references') });
+    report(apiVersion.key, 'Unknown field "apiVersion": in v1beta2 a reference carries apiGroup, with no version.', {
+      fix: safeFix('Use apiGroup', edits, 'Convert all references'),
+    });
   } else if (!apiGroup) {
     report(reference, 'Required value: in v1beta2 a reference needs apiGroup.');
   } else if (apiGroup.string?.includes('/')) {
     const group = apiGroup.string.split('/')[0]!;
-    report(apiGroup, `apiGroup takes the group alone, ${quote(group)}, with no version.`, { fix: safeFix('Remove the version', replaceValue(apiGroup, group)) });
+    report(apiGroup, `apiGroup takes the group alone, ${quote(group)}, with no version.`, {
+      fix: safeFix('Remove the version', replaceValue(apiGroup, group)),
+    });
   }
   const extras = ['namespace', 'uid', 'resourceVersion', 'fieldPath'].flatMap((name) => reference.get(name) ?? []);
   for (const field of extras) {
-    report(field.key, `Unknown field ${quote(field.name)}: in v1beta2 a reference has only apiGroup, kind and name.`, { fix: unsafeFix('Remove it', remove(field)) });
+    report(field.key, `Unknown field ${quote(field.name)}: in v1beta2 a reference has only apiGroup, kind and name.`, {
+      fix: unsafeFix('Remove it', remove(field)),
+    });
   }
 }
 
@@ -74,7 +80,9 @@ function reportOldFields(holder: Node, moves: Moves, report: Report): void {
   for (const [from, to] of Object.entries(moves)) {
     for (const field of holder.select(from)) {
       const place = to === '' ? 'v1beta2 has dropped it' : `in v1beta2 it is ${to}`;
-      const fix = to === '' ? unsafeFix('Remove it', remove(field)) : KEEPS_ITS_VALUE.test(from) ? unsafeFix(`Move it to ${to}`, nest(field, from, to)) : undefined;
+      const fix = to === ''
+        ? unsafeFix('Remove it', remove(field))
+        : KEEPS_ITS_VALUE.test(from) ? unsafeFix(`Move it to ${to}`, nest(field, from, to)) : undefined;
       report(field.key, `Unknown field ${quote(field.name ?? '')}: ${place}.`, { fix });
     }
   }

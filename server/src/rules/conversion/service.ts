@@ -69,7 +69,8 @@ function reportMissing(service: Node, name: string, namespace: string, { scope, 
     moves ? replaceValue(service.get('namespace')!, meant.namespace!) : [],
   );
   const had = listed([meant, ...rivals].map(({ label }) => label), 'and', 4);
-  report(service.get(meant.name === name ? 'namespace' : 'name')!, `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, but the release has ${had}. ${CONSEQUENCE}`, {
+  report(service.get(meant.name === name ? 'namespace' : 'name')!, `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, `
+    + `but the release has ${had}. ${CONSEQUENCE}`, {
     related: probablyMeant(meant),
     fix: rivals.every(({ label }) => label === meant.label) ? unsafeFix(`Call ${meant.label}`, edits) : undefined,
   });
@@ -95,7 +96,8 @@ function checkPort(service: Node, { resources }: Match, { report }: ResourceCont
   const port = service.get('port');
   const wanted = port ? port.number : DEFAULT_PORT;
   const portsOf = ({ root }: Resource) => root.select('spec.ports[].port');
-  const mayServe = (other: Resource) => servicePortsAt(other, wanted!).length > 0 || portsOf(other).length === 0 || portsOf(other).some(({ number }) => number === undefined);
+  const mayServe = (other: Resource) =>
+    servicePortsAt(other, wanted!).length > 0 || portsOf(other).length === 0 || portsOf(other).some(({ number }) => number === undefined);
   if (wanted === undefined || resources.some(mayServe)) return;
   const ports = portsOf(resources[0]!);
   const only = ports.length === 1 ? ports[0]!.number! : undefined;

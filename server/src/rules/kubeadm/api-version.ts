@@ -17,8 +17,8 @@ export const apiVersion = documentRule({
   id: 'kubeadm/api-version',
   severity: 'error',
   summary: 'A kubeadm document has an API version or kind that kubeadm does not read.',
-  why: 'kubeadm reads v1beta3 from 1.22 on and v1beta4 from 1.31 on; v1beta2 went in 1.27. '
-    + 'The fix raises every document of the file, converts `extraArgs` and moves the timeouts.',
+  why: 'kubeadm reads v1beta3 from 1.22 on and v1beta4 from 1.31 on; v1beta2 went in 1.27. The fix raises every document of the file, '
+    + 'converts `extraArgs` and moves the timeouts.',
   prevents: ['your configuration file uses an old API spec', 'experimental API spec', 'unknown configuration APIs'],
   fixes: 'unsafe',
   roles: ['kubeadm'],
@@ -54,14 +54,18 @@ function checkVersion(node: Node, context: DocumentContext): void {
   const release = chosen ?? installedRelease(context);
   const isBefore = (other: string) => release !== undefined && compareVersions(release, other) < 0;
   const target = isBefore(FIRST_WITH_V1BETA4) ? V1BETA3 : V1BETA4;
-  const migration = () => (isBefore(FIRST_WITH_V1BETA3) ? undefined : unsafeFix(`Migrate the file to ${target}`, migrate(kubeadmDocuments(context), target)));
+  const migration = () => (isBefore(FIRST_WITH_V1BETA3) ? undefined : unsafeFix(`Migrate the file to `
+    + `${target}`, migrate(kubeadmDocuments(context), target)));
   const removal = REMOVED_IN.get(node.text.slice(GROUP.length + 1));
 
   if (removal) {
     if (chosen && isBefore(removal)) return;
     const uncertain = release === undefined || isBefore(removal);
     const advice = uncertain ? ' For an older kubeadm, set kubernetesVersion in the settings.' : '';
-    report(node, `${node.text} is an old API spec that kubeadm refuses from ${removal} on; use v1beta3 or, from 1.31 on, v1beta4.${advice}`, { uncertain, fix: migration() });
+    report(node, `${node.text} is an old API spec that kubeadm refuses from ${removal} on; use v1beta3 or, from 1.31 on, v1beta4.${advice}`, {
+      uncertain,
+      fix: migration(),
+    });
   } else if (node.text === V1BETA3) {
     if (target === V1BETA3) return;
     const isGone = release !== undefined && !isBefore(REPORTED_END_OF_V1BETA3);
@@ -72,7 +76,9 @@ function checkVersion(node: Node, context: DocumentContext): void {
     if (!isBefore(chosen ? FIRST_WITH_V1BETA4 : '1.30')) return;
     report(node, `${V1BETA4} needs kubeadm ${FIRST_WITH_V1BETA4} or later, but this file is for ${release}; use v1beta3 (experimental API spec).`);
   } else {
-    report(node, `Kubeproof knows no ${show(node)}; kubeadm's API versions are v1beta3 and v1beta4.`, { uncertain: chosen === undefined || !isBefore(REPORTED_END_OF_V1BETA3) });
+    report(node, `Kubeproof knows no ${show(node)}; kubeadm's API versions are v1beta3 and v1beta4.`, {
+      uncertain: chosen === undefined || !isBefore(REPORTED_END_OF_V1BETA3),
+    });
   }
 }
 

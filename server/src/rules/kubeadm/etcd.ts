@@ -6,7 +6,10 @@ export const etcd = kubeadmRule({
   severity: 'error',
   summary: 'The etcd settings of a ClusterConfiguration are incomplete or contradict each other.',
   why: 'kubeadm refuses the file. etcd is either local or external, and a client certificate needs its key, a CA and HTTPS endpoints.',
-  prevents: ['.Etcd.Local and .Etcd.External are mutually exclusive', 'either both or none of .Etcd.External.CertFile and .Etcd.External.KeyFile must be set'],
+  prevents: [
+    '.Etcd.Local and .Etcd.External are mutually exclusive',
+    'either both or none of .Etcd.External.CertFile and .Etcd.External.KeyFile must be set',
+  ],
   kinds: ['ClusterConfiguration'],
   example: {
     files: {
@@ -26,18 +29,23 @@ export const etcd = kubeadmRule({
     if (local) report(external, 'etcd.local and etcd.external are mutually exclusive.', { related: [{ at: local.key, message: 'The local etcd' }] });
 
     const [ca, certificate, key] = ['caFile', 'certFile', 'keyFile'].map((name) => (external.get(name)?.string === '' ? undefined : external.get(name)));
-    if (!certificate !== !key) report((certificate ?? key)!.key, `Either both or none of certFile and keyFile must be set, but ${key ? 'certFile' : 'keyFile'} is missing.`);
+    if (!certificate !== !key) {
+      report((certificate ?? key)!.key, `Either both or none of certFile and keyFile must be set, but ${key ? 'certFile' : 'keyFile'} is missing.`);
+    }
     if (certificate && key && !ca) report(certificate.key, 'Setting certFile and keyFile requires caFile.');
 
     const usesTls = Boolean(ca ?? certificate ?? key);
     const endpoints = external.get('endpoints');
     if (!endpoints) report(external, 'The external etcd has no "endpoints", so the API server cannot reach it.', { severity: 'warning' });
     for (const endpoint of endpoints?.items ?? []) {
-      const url = endpoint.string;
+      const url = endpoint.isNull ? '' : endpoint.string;
       if (url === undefined || (usesTls ? /^https:/i : /^https?:/i).test(url)) continue;
       // Go takes the host of `etcd:2379` for a scheme.
       const passesForUrl = !usesTls && /^[a-z][a-z\d+.-]*:/i.test(url);
-      if (!passesForUrl) report(endpoint, `The etcd endpoint ${show(endpoint)} must be a URL ${usesTls ? 'using the HTTPS scheme, since certificates are given' : 'with a scheme'}.`);
+      if (!passesForUrl) {
+        report(endpoint, `The etcd endpoint ${show(endpoint)} must be a URL `
+          + `${usesTls ? 'using the HTTPS scheme, since certificates are given' : 'with a scheme'}.`);
+      }
     }
   },
 });

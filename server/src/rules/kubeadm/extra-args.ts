@@ -32,7 +32,7 @@ export const extraArgs = kubeadmRule({
       reportDashedNames(holder, report);
       for (const item of holder.items) {
         const name = item.get('name');
-        if (item.kind === 'map' && (!name || name.string === '')) report(item, 'This argument has no name.');
+        if ((item.kind === 'map' || item.isNull) && (!name || name.string === '')) report(item, 'This argument has no name.');
       }
     }
   },

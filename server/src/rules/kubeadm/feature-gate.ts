@@ -42,12 +42,16 @@ export const featureGate = kubeadmRule({
     const release = chosen ?? installedRelease(context);
     const oldest = release ?? NEWEST_KUBEADM;
     const newest = chosen ?? releaseAfter(oldest, 1);
-    const known = [...FEATURE_GATES].filter(([, [first, last]]) => compareVersions(first, newest) <= 0 && compareVersions(last ?? oldest, oldest) >= 0).map(([name]) => name);
+    const known = [...FEATURE_GATES]
+      .filter(([, [first, last]]) => compareVersions(first, newest) <= 0 && compareVersions(last ?? oldest, oldest) >= 0)
+      .map(([name]) => name);
     for (const gate of gates) {
       if (gate.hasUnknownName || known.includes(gate.name)) continue;
       const [first, last] = FEATURE_GATES.get(gate.name) ?? [];
       const meant = closest(gate.name, known);
-      const advice = first ? `kubeadm has it from ${first} ${last ? `to ${last}` : 'on'}` : `featureGates takes only kubeadm's own (${listed(known)}), and others go into a component's feature-gates argument`;
+      const advice = first
+        ? `kubeadm has it from ${first} ${last ? `to ${last}` : 'on'}`
+        : `featureGates takes only kubeadm's own (${listed(known)}), and others go into a component's feature-gates argument`;
       context.report(gate.key, `${quote(gate.name)} is not a valid feature name: ${advice}.`, {
         uncertain: !meant && (release === undefined || compareVersions(release, NEWEST_KUBEADM) > 0),
         fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, renameKey(gate, meant)),

@@ -12,7 +12,12 @@ export const invalidValue = kubeadmRule({
   severity: 'error',
   summary: 'An address, name, path or token in a kubeadm configuration does not have the form that its field takes.',
   why: 'kubeadm refuses the file. Endpoints and certificate names take no scheme, and certificate names no port.',
-  prevents: ['must be a valid IP address or a valid RFC-1123 DNS subdomain', 'altname is not a valid IP address', 'path is not absolute', 'was not of the form'],
+  prevents: [
+    'must be a valid IP address or a valid RFC-1123 DNS subdomain',
+    'altname is not a valid IP address',
+    'path is not absolute',
+    'was not of the form',
+  ],
   fixes: 'safe',
   example: {
     files: {
@@ -73,7 +78,8 @@ const formsByKind = onFirstUse(() => {
 
 function checkSocket(socket: Node | undefined, report: RuleContext['report']): void {
   if (!socket?.string || /^(unix|npipe):/.test(socket.string)) return;
-  report(socket, `The criSocket ${show(socket)} does not start with "unix://"; usage of CRI endpoints without URL scheme is deprecated and can cause kubelet errors.`, {
+  report(socket, `The criSocket ${show(socket)} does not start with "unix://"; `
+    + `usage of CRI endpoints without URL scheme is deprecated and can cause kubelet errors.`, {
     // kubeadm adds the scheme, and then takes the first word for a host.
     severity: /^[^/]*\s/.test(socket.string) ? 'error' : 'warning',
     fix: socket.string.startsWith('/') ? safeFix('Add "unix://"', replaceValue(socket, `unix://${socket.string}`)) : undefined,

@@ -65,7 +65,10 @@ function kindsOf(isV1beta4: boolean): ReadonlyMap<string, Schema> {
   const steps = all(STRINGS, 'ignorePreflightErrors skipPhases');
   const upgrade = { ...steps, patches, imagePullPolicy: STRING, ...all(BOOLEAN, 'certificateRenewal dryRun etcdUpgrade imagePullSerial') };
   const target = { kubernetesVersion: STRING, ...all(BOOLEAN, 'allowExperimentalUpgrades allowRCUpgrades printConfig') };
-  kinds.set('ResetConfiguration', object(HEADER, steps, all(BOOLEAN, 'cleanupTmpDir dryRun force'), all(STRING, 'certificatesDir criSocket'), { unmountFlags: STRINGS, timeouts }));
+  kinds.set('ResetConfiguration', object(HEADER, steps, all(BOOLEAN, 'cleanupTmpDir dryRun force'), all(STRING, 'certificatesDir criSocket'), {
+    unmountFlags: STRINGS,
+    timeouts,
+  }));
   kinds.set('UpgradeConfiguration', object(HEADER, {
     apply: object(upgrade, target, { forceUpgrade: BOOLEAN }),
     diff: object({ kubernetesVersion: STRING, contextLines: INT32 }),

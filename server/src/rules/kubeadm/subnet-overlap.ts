@@ -31,7 +31,9 @@ export const subnetOverlap = kubeadmRule({
       const ranges = rangesIn(subnet);
       if (!subnet || !ranges?.some(hasHostBits)) continue;
       const meant = ranges.map(networkOf).map(formatCidr).join(',');
-      report(subnet, `${subnet.name} ${show(subnet)} has host bits set; the range in use is ${meant}.`, { fix: unsafeFix(`Change to ${meant}`, replaceValue(subnet, meant)) });
+      report(subnet, `${subnet.name} ${show(subnet)} has host bits set; the range in use is ${meant}.`, {
+        fix: unsafeFix(`Change to ${meant}`, replaceValue(subnet, meant)),
+      });
     }
 
     const isDefault = !services || services.string === '';
@@ -40,14 +42,18 @@ export const subnetOverlap = kubeadmRule({
     const related = services && [{ at: services, message: 'The service subnet' }];
     for (const range of rangesIn(pods) ?? []) {
       const other = serviceRanges.find((service) => overlaps(service, range));
-      if (other) report(pods!, `podSubnet ${formatCidr(range)} overlaps ${describe(other)}, so a pod and a Service can get the same address.`, { related });
+      if (other) {
+        report(pods!, `podSubnet ${formatCidr(range)} overlaps ${describe(other)}, so a pod and a Service can get the same address.`, { related });
+      }
     }
 
     const advertised = kubeadmDocuments(context).find((other) => kindOf(other) === 'InitConfiguration')?.at('localAPIEndpoint', 'advertiseAddress');
     const address = parseAddress(advertised?.string ?? '');
     const holder = address && serviceRanges.find((range) => contains(range, address));
     if (advertised && holder) {
-      report(services ?? advertised, `The node's address ${show(advertised)} lies in ${describe(holder)}, so a Service can take it.`, { severity: 'info' });
+      report(services ?? advertised, `The node's address ${show(advertised)} lies in ${describe(holder)}, so a Service can take it.`, {
+        severity: 'info',
+      });
     }
   },
 });

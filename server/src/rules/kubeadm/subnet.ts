@@ -17,8 +17,8 @@ export const subnet = kubeadmRule({
   id: 'kubeadm/subnet',
   severity: 'error',
   summary: 'A pod or service subnet is malformed, too small or too large.',
-  why: 'kubeadm refuses the file. Each node gets a /24 (IPv6: /64) of the pod subnet, unless the controller manager has '
-    + '`node-cidr-mask-size-ipv4` or `-ipv6`, and the subnet must hold between 1 and 65,536 of those.',
+  why: 'kubeadm refuses the file. Each node gets a /24 (IPv6: /64) of the pod subnet, '
+    + 'unless the controller manager has `node-cidr-mask-size-ipv4` or `-ipv6`, and the subnet must hold between 1 and 65,536 of those.',
   prevents: ['couldn\'t parse subnet', 'is smaller than the size of node subnet', 'specified service subnet is too large', 'is too small, the minimum is'],
   kinds: ['ClusterConfiguration'],
   example: {
@@ -36,9 +36,11 @@ export const subnet = kubeadmRule({
       if (!subnet?.string) continue;
       const ranges = rangesIn(subnet);
       if (!ranges) report(subnet, `kubeadm couldn't parse subnet ${show(subnet)}: it takes a CIDR, or two joined by a comma with no space.`);
-      else if (new Set(ranges.map(({ family }) => family)).size < ranges.length) report(subnet, `${name} takes one CIDR, or one of each IP family for dual-stack networking.`);
+      else if (new Set(ranges.map(({ family }) => family)).size < ranges.length) report(subnet, `${name} takes one CIDR, `
+        + `or one of each IP family for dual-stack networking.`);
       for (const range of ranges ?? []) {
-        if (sizeOf(range) < FEWEST_ADDRESSES[name]) report(subnet, `${formatCidr(range)} is too small for ${name}: the minimum is ${FEWEST_ADDRESSES[name]} addresses.`);
+        if (sizeOf(range) < FEWEST_ADDRESSES[name]) report(subnet, `${formatCidr(range)} is too small for ${name}: `
+          + `the minimum is ${FEWEST_ADDRESSES[name]} addresses.`);
         else if (name === 'podSubnet') checkNodeMask(subnet, range, root.at('controllerManager', 'extraArgs'), report);
         else checkServiceSize(subnet, range, report);
       }
@@ -65,15 +67,24 @@ function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, repor
   const general = given ? undefined : argumentValue(flags, 'node-cidr-mask-size');
   const fault = maskFault(range, mask);
   if (fault) {
-    const origin = given ? '' : general ? ` kubeadm reads only ${flag}, not node-cidr-mask-size.` : ` The controller manager's ${flag} changes the node mask.`;
+    const origin = given
+      ? ''
+      : general ? ` kubeadm reads only ${flag}, not node-cidr-mask-size.` : ` The controller manager's ${flag} changes the node mask.`;
     report(subnet, `${fault}${origin}`, { related: given && [{ at: given, message: 'The node mask' }] });
     return;
   }
   const laterFault = general && /^\d+$/.test(general.text) && maskFault(range, Number(general.text));
-  if (laterFault) report(subnet, `${laterFault} kubeadm lets this pass, and the controller manager then fails.`, { severity: 'warning', related: [{ at: general, message: 'The node mask' }] });
+  if (laterFault) {
+    report(subnet, `${laterFault} kubeadm lets this pass, and the controller manager then fails.`, {
+      severity: 'warning',
+      related: [{ at: general, message: 'The node mask' }],
+    });
+  }
 }
 
 function maskFault(range: Cidr, mask: number): string | undefined {
   if (range.prefix > mask) return `The pod subnet ${formatCidr(range)} is smaller than the /${mask} that each node gets.`;
-  return mask - range.prefix > MOST_NODE_BITS ? `The masks of the pod subnet ${formatCidr(range)} and of each node (/${mask}) differ by more than ${MOST_NODE_BITS} bits.` : undefined;
+  return mask - range.prefix > MOST_NODE_BITS
+    ? `The masks of the pod subnet ${formatCidr(range)} and of each node (/${mask}) differ by more than ${MOST_NODE_BITS} bits.`
+    : undefined;
 }

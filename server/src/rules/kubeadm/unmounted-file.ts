@@ -8,15 +8,18 @@ import { kubeadmDocuments, kubeadmRule } from './configuration';
 
 const FILE_FLAG = /(file|config|-client-certificate|-client-key|-certificate-authority|^audit-log-path)$/;
 const LOG_FLAG = /^(audit-log-path|log-file)$/;
-const TRUST_FOLDERS = ['/etc/ssl/certs', '/etc/pki/ca-trust', '/etc/pki/tls/certs', '/etc/ca-certificates', '/usr/share/ca-certificates', '/usr/local/share/ca-certificates'];
+const TRUST_FOLDERS = [
+  '/etc/ssl/certs', '/etc/pki/ca-trust', '/etc/pki/tls/certs', '/etc/ca-certificates',
+  '/usr/share/ca-certificates', '/usr/local/share/ca-certificates',
+];
 const COMPONENTS = { apiServer: 'kube-apiserver', controllerManager: 'kube-controller-manager', scheduler: 'kube-scheduler' };
 
 export const unmountedFile = kubeadmRule({
   id: 'kubeadm/unmounted-file',
   severity: 'warning',
   summary: 'A control plane flag names a file that is not mounted into the component\'s pod.',
-  why: 'The components run as static pods, which see the certificates folder, the system\'s CA folders and their `extraVolumes`, and nothing else of the node. '
-    + 'kubeadm lets the flag pass; the component crashes, and `kubeadm init` times out waiting for it.',
+  why: 'The components run as static pods, which see the certificates folder, the system\'s CA folders and their `extraVolumes`, '
+    + 'and nothing else of the node. kubeadm lets the flag pass; the component crashes, and `kubeadm init` times out waiting for it.',
   prevents: ['no such file or directory', 'timed out waiting for the condition'],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],

@@ -9,7 +9,8 @@ export const clusterName = installConfigRule({
   id: 'openshift/cluster-name',
   severity: 'error',
   summary: 'The cluster\'s name or base domain is missing, or cannot be part of a DNS name.',
-  why: `The installer refuses the file: every address of the cluster ends in \`NAME.BASEDOMAIN\`. The name has at most ${LONGEST_NAME} characters, and starts with a letter on GCP and Azure.`,
+  why: `The installer refuses the file: every address of the cluster ends in \`NAME.BASEDOMAIN\`. The name has at most ${LONGEST_NAME} characters, `
+    + `and starts with a letter on GCP and Azure.`,
   prevents: ['a lowercase RFC 1123 subdomain must consist of', 'cluster name must begin with a lower-case letter'],
   fixes: 'unsafe',
   example: {

@@ -12,7 +12,11 @@ export const hostPrefix = installConfigRule({
   severity: 'error',
   summary: 'The share of a cluster network that each node gets does not fit that network.',
   why: `The installer refuses the file. \`hostPrefix\` is at least the mask of its CIDR, the same for all IPv4 entries, and ${IPV6_HOST_PREFIX} for IPv6.`,
-  prevents: ['cluster network host subnetwork prefix must not be larger size than CIDR', 'must be the same value for IPv4 networks', 'must be 64 for IPv6 networks'],
+  prevents: [
+    'cluster network host subnetwork prefix must not be larger size than CIDR',
+    'must be the same value for IPv4 networks',
+    'must be 64 for IPv6 networks',
+  ],
   fixes: 'safe',
   example: {
     files: {
@@ -43,7 +47,8 @@ export const hostPrefix = installConfigRule({
         const fix = range.prefix <= IPV6_HOST_PREFIX ? safeFix(`Change to ${IPV6_HOST_PREFIX}`, replaceValue(node, IPV6_HOST_PREFIX)) : undefined;
         report(node, `hostPrefix must be ${IPV6_HOST_PREFIX} for IPv6 networks, not ${prefix}.`, { fix });
       } else if (prefix < range.prefix) {
-        report(node, `hostPrefix ${prefix} gives each node more than the whole cluster network ${formatCidr(range)}; it must be ${range.prefix} or higher.`);
+        report(node, `hostPrefix ${prefix} gives each node more than the whole cluster network ${formatCidr(range)}; `
+          + `it must be ${range.prefix} or higher.`);
       } else if (prefix > bitsOf(range.family)) {
         report(node, `hostPrefix ${prefix} is longer than an IPv4 address.`);
       } else if (range.family === 4 && (firstIpv4 ??= node).number !== prefix) {

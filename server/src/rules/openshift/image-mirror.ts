@@ -34,7 +34,10 @@ export const imageMirror = installConfigRule({
     const hasDigestSources = isAtLeast(context, FIRST_WITH_DIGEST_SOURCES);
     if (current && hasDigestSources === false) {
       const fix = root.field('imageContentSources') ? undefined : safeFix('Rename to imageContentSources', renameKey(current, 'imageContentSources'));
-      report(current.key, `Installers before ${FIRST_WITH_DIGEST_SOURCES} ignore imageDigestSources; they read imageContentSources.`, { uncertain: true, fix });
+      report(current.key, `Installers before ${FIRST_WITH_DIGEST_SOURCES} ignore imageDigestSources; they read imageContentSources.`, {
+        uncertain: true,
+        fix,
+      });
     } else if (current && old) {
       report(old.key, 'The installer cannot set imageContentSources and imageDigestSources at the same time; move these entries to imageDigestSources.');
     } else if (old && hasDigestSources) {

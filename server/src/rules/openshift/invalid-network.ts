@@ -14,8 +14,8 @@ export const invalidNetwork = installConfigRule({
   id: 'openshift/invalid-network',
   severity: 'error',
   summary: 'A network of install-config.yaml is malformed, too large, or lacks an IP family.',
-  why: 'The installer refuses the file. A CIDR starts at its first address. There is one service network for each IP family, '
-    + 'and with two, the machine and cluster networks need both families as well.',
+  why: 'The installer refuses the file. A CIDR starts at its first address. There is one service network for each IP family, and with two, '
+    + 'the machine and cluster networks need both families as well.',
   prevents: ['invalid network address', 'only one service network can be specified', 'dual-stack IPv4/IPv6 requires an IPv6 network in this list'],
   fixes: 'unsafe',
   example: {
@@ -30,7 +30,8 @@ export const invalidNetwork = installConfigRule({
   },
   check(root, { report }) {
     const written = NETWORK_NAMES.flatMap((name) => networksOf(root, name)).flatMap(({ node }) => node ?? []);
-    const provisioning = root.select('platform.baremetal.provisioningNetworkCIDR').filter(({ parent }) => parent?.get('provisioningNetwork')?.text !== 'Disabled');
+    const provisioning = root.select('platform.baremetal.provisioningNetworkCIDR')
+      .filter(({ parent }) => parent?.get('provisioningNetwork')?.text !== 'Disabled');
     for (const node of [...written, ...provisioning, ...root.select('networking.ovnKubernetesConfig.ipv4.internalJoinSubnet')]) checkCidr(node, report);
     for (const entry of [...root.select('networking.machineNetwork[]'), ...root.select('networking.clusterNetwork[]')]) {
       if (entry.kind === 'map' && !entry.get('cidr') && !entry.holdsUnknown) report(entry, 'Required value: this network has no "cidr".');
@@ -48,7 +49,9 @@ function checkCidr(node: Node, report: Report): void {
     report(node, `${show(node)} is no network: its address must be specified.`);
   } else if (hasHostBits(range)) {
     const meant = formatCidr(networkOf(range));
-    report(node, `Invalid network address: ${show(node)} has host bits set, expecting ${meant}.`, { fix: unsafeFix(`Change to ${meant}`, replaceValue(node, meant)) });
+    report(node, `Invalid network address: ${show(node)} has host bits set, expecting ${meant}.`, {
+      fix: unsafeFix(`Change to ${meant}`, replaceValue(node, meant)),
+    });
   }
 }
 
@@ -58,7 +61,9 @@ function checkServiceNetworks(root: Node, report: Report): void {
     if (!node) continue;
     const widest = WIDEST_SERVICE_MASK[range.family];
     if (range.prefix < widest) report(node, `The service network ${show(node)} is too large: its mask must be /${widest} or longer.`);
-    if (services.findIndex((other) => other.range.family === range.family) < index) report(node, `Only one service network can be specified for IPv${range.family}.`);
+    if (services.findIndex((other) => other.range.family === range.family) < index) {
+      report(node, `Only one service network can be specified for IPv${range.family}.`);
+    }
   }
   if (new Set(services.map(({ range }) => range.family)).size < 2) return;
   for (const name of ['machineNetwork', 'clusterNetwork'] as const) {

@@ -8,7 +8,8 @@ export const machinePool = installConfigRule({
   id: 'openshift/machine-pool',
   severity: 'error',
   summary: 'A machine pool has a name or a number of replicas that the installer refuses.',
-  why: 'The names are fixed: `master` for the control plane, and `worker` or, on AWS, `edge` for compute, each once. Further pools are made after the installation.',
+  why: 'The names are fixed: `master` for the control plane, and `worker` or, on AWS, `edge` for compute, each once. '
+    + 'Further pools are made after the installation.',
   prevents: ['number of control plane replicas must be positive', 'Unsupported value', 'Duplicate value'],
   fixes: 'unsafe',
   example: {
@@ -23,7 +24,9 @@ export const machinePool = installConfigRule({
   },
   check(root, { report }) {
     const replicas = root.at('controlPlane', 'replicas');
-    if (replicas?.number !== undefined && replicas.number <= 0) report(replicas, `The number of control plane replicas must be positive, not ${show(replicas)}.`);
+    if (replicas?.number !== undefined && replicas.number <= 0) {
+      report(replicas, `The number of control plane replicas must be positive, not ${show(replicas)}.`);
+    }
 
     const pools = root.select('compute[]').filter(({ kind }) => kind === 'map');
     const names = (platformOf(root)?.name ?? 'aws') === 'aws' ? ['worker', 'edge'] : ['worker'];
@@ -35,14 +38,18 @@ export const machinePool = installConfigRule({
       if (name?.string === undefined) continue;
       const earlier = seen.get(name.string);
       if (!names.includes(name.string)) reportName(name, names, pools.length === 1, report);
-      else if (earlier) report(name, `Duplicate value: there is already a compute pool named ${show(name)}.`, { related: [{ at: earlier, message: 'The first one' }] });
+      else if (earlier) report(name, `Duplicate value: there is already a compute pool named `
+        + `${show(name)}.`, { related: [{ at: earlier, message: 'The first one' }] });
       else seen.set(name.string, name);
     }
 
     // The installer sets the control plane's name itself before it validates it.
     const own = given(root.get('controlPlane'), 'name');
     if (own?.string !== undefined && own.string !== 'master') {
-      report(own, `The control plane pool is always named master, not ${show(own)}.`, { severity: 'info', fix: unsafeFix('Change to "master"', replaceValue(own, 'master')) });
+      report(own, `The control plane pool is always named master, not ${show(own)}.`, {
+        severity: 'info',
+        fix: unsafeFix('Change to "master"', replaceValue(own, 'master')),
+      });
     }
   },
 });

@@ -17,8 +17,8 @@ export const mixedRuns = fileRule({
   id: 'openshift/mixed-runs',
   severity: 'error',
   summary: '`auth/kubeconfig` or a node\'s Ignition file comes from another run of the installer than bootstrap.ign.',
-  why: 'Each run makes new signers under the same names, and keeps a kubeconfig that is already there. The cluster then presents a certificate '
-    + 'that the old file cannot verify, although every name matches. Run the installer again in an empty directory.',
+  why: 'Each run makes new signers under the same names, and keeps a kubeconfig that is already there. The cluster then presents a certificate that '
+    + 'the old file cannot verify, although every name matches. Run the installer again in an empty directory.',
   prevents: ['crypto/rsa: verification error', 'while trying to verify candidate authority certificate "kube-apiserver-lb-signer"'],
   fileKinds: ['ignition', 'data'],
   example: {
@@ -50,15 +50,19 @@ export const mixedRuns = fileRule({
 function compareWithBootstrap(trusted: readonly Certificate[], at: Span, folder: string, { db, report }: RuleContext): void {
   const clashes = bootstrapFiles(db, folder).flatMap((entry) => entry.certificates.flatMap((theirs) => {
     const namesakes = trusted.filter(({ subjectId }) => subjectId === theirs.subjectId);
-    return namesakes.length > 0 && namesakes.every(({ publicKeyInfo }) => !publicKeyInfo.equals(theirs.publicKeyInfo)) ? [{ entry, theirs, ours: namesakes[0]! }] : [];
+    return namesakes.length > 0 && namesakes.every(({ publicKeyInfo }) => !publicKeyInfo.equals(theirs.publicKeyInfo))
+      ? [{ entry, theirs, ours: namesakes[0]! }]
+      : [];
   }));
   const clash = clashes.find(({ ours }) => ours.commonName === LOAD_BALANCER_SIGNER) ?? clashes[0];
   if (!clash) return;
   const { entry, ours, theirs } = clash;
   const other = baseName(entry.at.source.file);
-  const age = ours.notBefore === theirs.notBefore ? '' : ` This file is the ${ours.notBefore < theirs.notBefore ? 'older' : 'newer'} (${dayOf(ours.notBefore)} against ${dayOf(theirs.notBefore)}).`;
-  report(at, `This file comes from another installer run than ${other}: its CA ${ours.label} has the same name but another key `
-    + `(certificate signed by unknown authority, verification error).${age}`, { related: [{ at: entry.at, message: `The CA in ${other}` }] });
+  const age = ours.notBefore === theirs.notBefore
+    ? ''
+    : ` This file is the ${ours.notBefore < theirs.notBefore ? 'older' : 'newer'} (${dayOf(ours.notBefore)} against ${dayOf(theirs.notBefore)}).`;
+  report(at, `This file comes from another installer run than ${other}: its CA ${ours.label} has the same name but another key (certificate signed by `
+    + `unknown authority, verification error).${age}`, { related: [{ at: entry.at, message: `The CA in ${other}` }] });
 }
 
 /** A single-node installation calls the file `bootstrap-in-place-for-live-iso.ign`. */

@@ -19,9 +19,13 @@ export const networkOverlap = installConfigRule({
   id: 'openshift/network-overlap',
   severity: 'error',
   summary: 'Two networks of install-config.yaml overlap, or one overlaps a range that the cluster uses itself.',
-  why: 'The installer refuses the file. Networks that are left out take part with their defaults: 10.0.0.0/16 for machines, 172.30.0.0/16 for services '
-    + 'and 10.128.0.0/14 for pods. OVNKubernetes keeps 100.64.0.0/16, 100.88.0.0/16, fd97::/64 and fd98::/64.',
-  prevents: ['must not overlap with any of the machine networks', 'must not overlap with OVNKubernetes default internal subnet', 'overlaps with default Docker Bridge subnet'],
+  why: 'The installer refuses the file. Networks that are left out take part with their defaults: 10.0.0.0/16 for machines, '
+    + '172.30.0.0/16 for services and 10.128.0.0/14 for pods. OVNKubernetes keeps 100.64.0.0/16, 100.88.0.0/16, fd97::/64 and fd98::/64.',
+  prevents: [
+    'must not overlap with any of the machine networks',
+    'must not overlap with OVNKubernetes default internal subnet',
+    'overlaps with default Docker Bridge subnet',
+  ],
   example: {
     files: {
       'install-config.yaml': `
@@ -54,7 +58,9 @@ function checkReserved(network: KnownNetwork, root: Node, context: DocumentConte
   const { node, range } = network;
   if (!node) return;
   if (overlaps(range, parseCidr(DOCKER_BRIDGE)!)) {
-    context.report(node, `${describeNetwork(network)} overlaps with the default Docker Bridge subnet ${DOCKER_BRIDGE}, which old installers refuse.`, { severity: 'warning' });
+    context.report(node, `${describeNetwork(network)} overlaps with the default Docker Bridge subnet ${DOCKER_BRIDGE}, which old installers refuse.`, {
+      severity: 'warning',
+    });
   }
   if (networkTypeOf(root, context) !== 'ovnkubernetes') return;
   for (const { cidr, use, since } of OVN_SUBNETS) {

@@ -30,9 +30,13 @@ export const platform = installConfigRule({
     const empty = holder?.fields.find(({ name }) => names.includes(name));
     if (empty) {
       const fix = empty.name === 'none' ? safeFix('Write "none: {}"', replaceValue(empty, {})) : undefined;
-      report(empty.key, `A platform with no value counts as absent (must specify one of the platforms); ${empty.name} needs its settings or "{}".`, { fix });
+      report(empty.key, `A platform with no value counts as absent (must specify one of the platforms); ${empty.name} needs its settings or "{}".`, {
+        fix,
+      });
     } else {
-      report(holder ?? root, `install-config.yaml must specify one of the platforms: ${listed(names, 'or', names.length)}.`, { uncertain: Boolean(holder?.fields.length) });
+      report(holder ?? root, `install-config.yaml must specify one of the platforms: ${listed(names, 'or', names.length)}.`, {
+        uncertain: Boolean(holder?.fields.length),
+      });
     }
   },
 });

@@ -15,7 +15,11 @@ export const proxy = installConfigRule({
   summary: 'The proxy settings of install-config.yaml are incomplete or malformed.',
   why: 'The installer refuses the file. `httpProxy` is an `http://` URL. `noProxy` is `*`, or domains, addresses and CIDRs joined by commas; '
     + 'a leading dot stands for all subdomains.',
-  prevents: ['must include httpProxy or httpsProxy', 'noProxy must not have spaces', 'each element of noProxy must be a IP, CIDR or domain without wildcard characters'],
+  prevents: [
+    'must include httpProxy or httpsProxy',
+    'noProxy must not have spaces',
+    'each element of noProxy must be a IP, CIDR or domain without wildcard characters',
+  ],
   fixes: 'safe',
   example: {
     files: {
@@ -62,7 +66,8 @@ function checkExceptions(node: Node | undefined, report: RuleContext['report']):
   const mended = elements.filter(Boolean).map((element) => element.replace(/^\*\./, '.').toLowerCase());
   const edits = mended.length > 0 && mended.every(isException) ? replaceValue(node, mended.join(',')) : undefined;
   const fault = wrong === undefined ? 'noProxy must not have spaces'
-    : `Each element of noProxy must be an IP, CIDR or lower-case domain without wildcard characters, but ${wrong === '' ? 'one is empty' : `${quote(wrong)} is not`}`;
+    : `Each element of noProxy must be an IP, CIDR or lower-case domain without wildcard characters, `
+      + `but ${wrong === '' ? 'one is empty' : `${quote(wrong)} is not`}`;
   report(node, `${fault}.`, { fix: safeFix('Rewrite the list as the installer takes it', edits) });
 }
 

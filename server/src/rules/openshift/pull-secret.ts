@@ -8,8 +8,14 @@ export const pullSecret = installConfigRule({
   id: 'openshift/pull-secret',
   severity: 'error',
   summary: 'The pull secret is missing, or is not a string of JSON with credentials for each registry.',
-  why: 'The installer refuses the file. Pasted without single quotes around it, the JSON is read as a YAML mapping. Messages never show any part of the secret.',
-  prevents: ['auths required', 'requires either auth or credsStore', 'cannot unmarshal object into Go struct field InstallConfig.pullSecret', 'unexpected end of JSON input'],
+  why: 'The installer refuses the file. Pasted without single quotes around it, the JSON is read as a YAML mapping. '
+    + 'Messages never show any part of the secret.',
+  prevents: [
+    'auths required',
+    'requires either auth or credsStore',
+    'cannot unmarshal object into Go struct field InstallConfig.pullSecret',
+    'unexpected end of JSON input',
+  ],
   fixes: 'safe',
   example: {
     files: {
@@ -23,9 +29,12 @@ export const pullSecret = installConfigRule({
     const node = given(root, 'pullSecret');
     if (!node) {
       // It is often kept out of the repository, and added just before the installer runs.
-      report(root.field('pullSecret')?.key ?? root, 'pullSecret is missing or empty, and the installer needs one (unexpected end of JSON input).', { uncertain: true });
+      report(root.field('pullSecret')?.key ?? root, 'pullSecret is missing or empty, and the installer needs one (unexpected end of JSON input).', {
+        uncertain: true,
+      });
     } else if (node.kind !== 'scalar') {
-      report(node.key, `pullSecret must be a string of JSON, but this is a YAML ${node.kind === 'map' ? 'mapping' : 'list'} (cannot unmarshal); put it in single quotes.`, { fix: quoted(node) });
+      report(node.key, `pullSecret must be a string of JSON, but this is a YAML ${node.kind === 'map' ? 'mapping' : 'list'} (cannot unmarshal); `
+        + `put it in single quotes.`, { fix: quoted(node) });
     } else if (!node.isUnknown) {
       const fault = faultOf(node.text);
       if (fault) report(node.key, `pullSecret ${fault}.`);
@@ -36,13 +45,17 @@ export const pullSecret = installConfigRule({
 function faultOf(text: string): string | undefined {
   const secret = parseJson(text);
   if (!isObject(secret)) {
-    return isObject(parseJson(Buffer.from(text, 'base64').toString())) ? 'is base64; it must be the JSON itself' : 'is not a JSON object; it may be cut short, or its quotes changed';
+    return isObject(parseJson(Buffer.from(text, 'base64').toString()))
+      ? 'is base64; it must be the JSON itself'
+      : 'is not a JSON object; it may be cut short, or its quotes changed';
   }
   const auths = Object.entries(secret).find(([key]) => key.toLowerCase() === 'auths')?.[1];
   const entries = isObject(auths) ? Object.values(auths) : [];
   if (entries.length === 0) return 'has no registries under "auths" (auths required)';
   const lacking = entries.findIndex((entry) => !isObject(entry) || !('auth' in entry || 'credsStore' in entry));
-  return lacking < 0 ? undefined : `has no credentials for registry ${lacking + 1} of ${entries.length} under "auths", which requires either auth or credsStore`;
+  return lacking < 0
+    ? undefined
+    : `has no credentials for registry ${lacking + 1} of ${entries.length} under "auths", which requires either auth or credsStore`;
 }
 
 function quoted(node: Node): Fix | undefined {

@@ -10,7 +10,8 @@ export const installConfigSchema = onFirstUse(() => {
   const mirrors = listOf(object(all(STRING, 'source sourcePolicy'), { mirrors: STRINGS }));
   const virtualIps = { ...all(STRING, 'apiVIP ingressVIP'), ...all(STRINGS, 'apiVIPs ingressVIPs'), loadBalancer: openObject({ type: STRING }) };
   return object(
-    all(STRING, 'apiVersion kind baseDomain sshKey additionalTrustBundle additionalTrustBundlePolicy publish credentialsMode cpuPartitioningMode featureSet osImageStream'),
+    all(STRING, 'apiVersion kind baseDomain sshKey additionalTrustBundle additionalTrustBundlePolicy'),
+    all(STRING, 'publish credentialsMode cpuPartitioningMode featureSet osImageStream'),
     all(mirrors, 'imageDigestSources imageContentSources'),
     all(pool, 'controlPlane arbiter'),
     {

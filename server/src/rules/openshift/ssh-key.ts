@@ -33,7 +33,9 @@ export const sshKey = installConfigRule({
     const type = firstKeyType(node.string);
     if (type === undefined) report(node.key, `sshKey ${faultOf(node.string)} (ssh: no key found).`);
     else if (root.get('fips')?.boolean && !/^(ssh-rsa|ecdsa-sha2-nistp\d{3})$/.test(type)) {
-      report(node.key, `SSH key type ${type} is unavailable when FIPS is enabled; use an RSA or ECDSA key.`, { related: [{ at: root.get('fips')!, message: 'FIPS mode' }] });
+      report(node.key, `SSH key type ${type} is unavailable when FIPS is enabled; use an RSA or ECDSA key.`, {
+        related: [{ at: root.get('fips')!, message: 'FIPS mode' }],
+      });
     }
   },
 });
@@ -55,8 +57,12 @@ function typeOfKey(word: string): string | undefined {
 }
 
 function faultOf(text: string): string {
-  if (/PRIVATE KEY|PuTTY-User-Key-File/.test(text)) return 'holds a private key; it takes the public one, from the .pub file. Replace the key pair if this file was shared';
+  if (/PRIVATE KEY|PuTTY-User-Key-File/.test(text)) {
+    return 'holds a private key; it takes the public one, from the .pub file. Replace the key pair if this file was shared';
+  }
   if (/BEGIN .*PUBLIC KEY/.test(text)) return 'holds a public key in another format; "ssh-keygen -i" converts it to one line';
   if (/^\S+\.pub$|^[~/]\S*$/.test(text.trim())) return 'holds a path; it takes the content of the .pub file';
-  return /^(ssh|ecdsa|sk)-/.test(text) ? 'holds a public key that is cut short or broken over lines' : 'is not an authorized_keys line such as "ssh-ed25519 AAAA…"';
+  return /^(ssh|ecdsa|sk)-/.test(text)
+    ? 'holds a public key that is cut short or broken over lines'
+    : 'is not an authorized_keys line such as "ssh-ed25519 AAAA…"';
 }

@@ -14,9 +14,15 @@ export const trustBundle = installConfigRule({
   id: 'openshift/trust-bundle',
   severity: 'error',
   summary: '`additionalTrustBundle` is not a bundle of certificates, or holds a server\'s certificate where its CA belongs.',
-  why: 'The installer refuses anything but certificates, even a blank line after the last. A server certificate passes with a warning (old installers dropped it), '
-    + 'and the nodes then fail to pull images. Equal issuer and subject do not make a certificate self-signed: Kubeproof verifies the signature.',
-  prevents: ['invalid block', 'from additionalTrustBundle is x509 v1', 'certificate signed by unknown authority', 'certificate relies on legacy Common Name field'],
+  why: 'The installer refuses anything but certificates, even a blank line after the last. A server certificate passes with a warning (old installers '
+    + 'dropped it), and the nodes then fail to pull images. Equal issuer and subject do not make a certificate self-signed: '
+    + 'Kubeproof verifies the signature.',
+  prevents: [
+    'invalid block',
+    'from additionalTrustBundle is x509 v1',
+    'certificate signed by unknown authority',
+    'certificate relies on legacy Common Name field',
+  ],
   fixes: 'safe',
   example: {
     certificates: { ca: { subject: 'CN=Lab CA', ca: true }, registry: { subject: 'CN=registry.example.com', issuer: 'ca', san: ['registry.example.com'] } },
@@ -40,7 +46,9 @@ export const trustBundle = installConfigRule({
     }
     const last = certificates.toSorted((a, b) => b.notAfter - a.notAfter)[0];
     if (last && last.notAfter < db.read(clock)) {
-      report(node.key, `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`, { severity: 'warning' });
+      report(node.key, `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`, {
+        severity: 'warning',
+      });
     }
   },
 });
@@ -58,7 +66,9 @@ function reportMalformed(node: Node, pem: Pem, report: RuleContext['report']): b
 
 function faultOf({ text, blocks }: Pem): string | undefined {
   const last = blocks.at(-1);
-  const advice = text.includes('-----BEGIN') ? 'the BEGIN and END lines stand alone, with only base64 between them' : 'it takes the PEM text itself, in a "|" block';
+  const advice = text.includes('-----BEGIN')
+    ? 'the BEGIN and END lines stand alone, with only base64 between them'
+    : 'it takes the PEM text itself, in a "|" block';
   if (!last) return `holds no PEM certificate that Go can read (invalid block); ${advice}`;
   for (const [index, { label, bytes }] of blocks.entries()) {
     if (isKeyLabel(label)) return 'holds a private key; it takes only certificates';

@@ -25,7 +25,8 @@ export const unknownField = installConfigRule({
     for (const stray of strayFields({ sites: context.once(sites) })) {
       const { field, site } = stray;
       const [advice, fix] = remedy(stray) ?? [''];
-      context.report(field.key, `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : 'install-config.yaml'}; the installer ignores it.${advice}`, { fix });
+      context.report(field.key, `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : 'install-config.yaml'}; `
+        + `the installer ignores it.${advice}`, { fix });
     }
   },
 });

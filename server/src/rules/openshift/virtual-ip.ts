@@ -9,15 +9,20 @@ import { describeNetwork, isKnown, networksOf } from './networks';
 type Report = RuleContext['report'];
 
 const WITH_VIRTUAL_IPS = ['baremetal', 'nutanix', 'openstack', 'ovirt', 'vsphere'];
+const SPELLINGS = ['VIPs', 'VIP', '_vips', '_vip'];
 const WITHIN_MACHINE_NETWORK = ['baremetal', 'openstack', 'ovirt'];
 
 export const virtualIp = installConfigRule({
   id: 'openshift/virtual-ip',
   severity: 'error',
   summary: 'The virtual IPs of the API and of ingress are incomplete, equal, or outside the machine networks.',
-  why: 'The installer refuses the file. The nodes pass these addresses between them, so they must lie in a machine network, which is 10.0.0.0/16 unless it is set. '
-    + 'With `loadBalancer.type: UserManaged` they may be equal and lie anywhere.',
-  prevents: ['IP expected to be in one of the machine networks', 'VIP for API must not be one of the Ingress VIPs', 'must specify VIP for ingress, when VIP for API is set'],
+  why: 'The installer refuses the file. The nodes pass these addresses between them, so they must lie in a machine network, '
+    + 'which is 10.0.0.0/16 unless it is set. With `loadBalancer.type: UserManaged` they may be equal and lie anywhere.',
+  prevents: [
+    'IP expected to be in one of the machine networks',
+    'VIP for API must not be one of the Ingress VIPs',
+    'must specify VIP for ingress, when VIP for API is set',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -34,12 +39,13 @@ export const virtualIp = installConfigRule({
     const { report } = context;
     const platform = platformOf(root);
     if (!platform || !WITH_VIRTUAL_IPS.includes(platform.name)) return;
-    const [api, ingress] = ['api', 'ingress'].map((role) => [`${role}VIPs`, `${role}VIP`, `${role}_vips`, `${role}_vip`].map((name) => given(platform, name)).find(Boolean));
+    const [api, ingress] = ['api', 'ingress'].map((role) => SPELLINGS.map((ending) => given(platform, role + ending)).find(Boolean));
     // OpenStack has a default for each, and bare metal asks DNS.
     if (!api !== !ingress && platform.name !== 'openstack') {
       const [present, absent] = api ? ['API', 'ingress'] : ['ingress', 'API'];
       const field = (api ?? ingress)!;
-      report(field.key, `With ${field.name}, ${field.name.replace(present.toLowerCase(), absent.toLowerCase())} is needed too (must specify VIP for ${absent}, when VIP for ${present} is set).`, {
+      report(field.key, `With ${field.name}, ${field.name.replace(present.toLowerCase(), absent.toLowerCase())} is needed too (must specify VIP for `
+        + `${absent}, when VIP for ${present} is set).`, {
         uncertain: platform.name === 'baremetal',
       });
     }
@@ -49,7 +55,11 @@ export const virtualIp = installConfigRule({
     if (balancer?.holdsUnknown || balancer?.get('type')?.string === 'UserManaged') return;
     for (const node of ingressIps) {
       const same = apiIps.find((other) => addressOf(other).value === addressOf(node).value);
-      if (same) report(node, `${show(node)} is also the API's address; the VIP for API must not be one of the Ingress VIPs.`, { related: [{ at: same, message: 'The API VIP' }] });
+      if (same) {
+        report(node, `${show(node)} is also the API's address; the VIP for API must not be one of the Ingress VIPs.`, {
+          related: [{ at: same, message: 'The API VIP' }],
+        });
+      }
     }
     if (!WITHIN_MACHINE_NETWORK.includes(platform.name) && !(platform.name === 'vsphere' && isAgentInstall(context))) return;
     const machines = networksOf(root, 'machineNetwork');
