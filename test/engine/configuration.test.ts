@@ -4,7 +4,7 @@ import { settingsFor } from '../../server/src/project/settings';
 import { invalidConfig } from '../../server/src/rules/kubeproof/invalid-config';
 import { unusedSuppression } from '../../server/src/rules/kubeproof/unused-suppression';
 import { applyEdits } from '../../server/src/text/file-edits';
-import { configMap } from '../support/manifests';
+import { configMap, deployment } from '../support/manifests';
 import { findingsOf, testRule } from '../support/rule-tester';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';
 
@@ -33,6 +33,17 @@ describe('.kubeproof.yaml', () => {
       return [kubernetesVersion, openshiftVersion];
     };
     assert.deepEqual([versions({}, 'a.yaml'), versions({}, 'new/a.yaml'), versions({ kubernetesVersion: '1.31' }, 'new/a.yaml')], [['1.30', '4.10'], ['1.33', '4.10'], ['1.31', '4.10']]);
+  });
+
+  it('judges a base for the release of each overlay that builds it', () => {
+    const files = {
+      '.kubeproof.yaml': 'kubernetesVersion: "1.34"\noverrides:\n  - paths: [old/]\n    kubernetesVersion: "1.29"\n',
+      'base/web.yaml': `${deployment('web')}      resources: {limits: {cpu: 1}}\n`,
+      'base/kustomization.yaml': 'resources: [web.yaml]\n',
+      'old/kustomization.yaml': 'resources: [../base]\n',
+      'new/kustomization.yaml': 'resources: [../base]\n',
+    };
+    assert.deepEqual(findingsOf(files).map(({ file, rule, scopes }) => [nameOf(file), rule, scopes]), [['base/web.yaml', 'schema/unknown-field', ['old']]]);
   });
 
   it('switches a family off', () => {

@@ -5,6 +5,7 @@ import type { Resource } from '../kubernetes/resource';
 import { schemaOf } from '../kubernetes/resource-schema';
 import type { Scope } from '../kubernetes/scope';
 import type { Database } from '../project/database';
+import { settingsFor } from '../project/settings';
 import type { ResourceContext } from '../rules/rule';
 import type { Schema } from '../schema/schema';
 import type { Site } from '../schema/walk';
@@ -19,7 +20,7 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     super(db, resource.file);
     this.scopeName = scope.name;
     // The API server has already held a live object against its schema.
-    this.release = scope.isLive ? targetRelease(this.settings) : releaseFor(db, resource, this.settings);
+    this.release = scope.isLive ? targetRelease(this.settings) : releaseFor(db, resource, resource.isBuilt ? settingsFor(db, resource.home) : this.settings);
     this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release, scope);
     this.sites = this.schema ? decodedSitesOf(resource.root, this.schema) : [];
     const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);
