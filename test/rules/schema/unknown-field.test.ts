@@ -2,6 +2,7 @@ import { unknownField } from '../../../server/src/rules/schema/unknown-field';
 import { testRule } from '../../support/rule-tester';
 
 const pod = (spec) => ({ 'pod.yaml': `apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n    - name: a\n      image: a:1\n  ${spec}\n` });
+const ingress = (backend) => ({ 'ingress.yaml': `apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata:\n  name: a\nspec:\n  defaultBackend: ${backend}\n` });
 const inRelease = (kubernetesVersion) => ({ settings: { kubernetesVersion } });
 
 testRule(unknownField, {
@@ -16,5 +17,10 @@ testRule(unknownField, {
   'accepts that in 1.36': { files: pod('schedulingGroup: {podGroupName: a}'), ...inRelease('1.36') },
   'checks the inside of a new field': { files: pod('schedulingGroup: {«podgroupName»: a}'), severity: 'error' },
   'names the last release that had a field': { files: pod('«workloadRef»: {name: a}'), ...inRelease('1.36'), message: /last release that has it is Kubernetes 1\.35/ },
+  'rewrites what is left of a removed version': {
+    files: ingress('{«serviceName»: shop, «servicePort»: 80}'),
+    fixed: ingress('{service: {name: shop, port: {number: 80}}}'),
+    message: /left over from the removed version v1beta1/,
+  },
   'only warns of a key that kubectl drops': { files: pod('«teleport»:'), ...inRelease('1.34'), severity: 'warning' },
 });

@@ -21,7 +21,7 @@ export function migrateAutoscaler({ root, apiVersion }: Resource): Migration {
   return { edits: [...sources.map(migrateMetric), ...root.select('status').map(remove)] };
 }
 
-function migrateMetric(source: Node): Edits {
+export function migrateMetric(source: Node): Edits {
   const isAverage = source.get('targetAverageValue') ?? source.get('averageValue');
   const type = source.get('targetAverageUtilization') ? 'Utilization' : isAverage ? 'AverageValue' : 'Value';
   // An Object metric had to have a targetValue even where its averageValue counted.

@@ -20,7 +20,7 @@ export function migrateIngress({ root }: Resource): Migration {
   };
 }
 
-function migrateBackend(backend: Node): Edits {
+export function migrateBackend(backend: Node): Edits {
   if (backend.traits?.aliasOf) return [];
   const servicePort = backend.get('servicePort')?.string === undefined ? 'service.port.number' : 'service.port.name';
   return restructure(backend, { moves: { serviceName: 'service.name', servicePort } });

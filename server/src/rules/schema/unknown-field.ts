@@ -1,3 +1,4 @@
+import { leftover } from '../../kubernetes/migrations/leftovers';
 import type { TargetRelease } from '../../kubernetes/release';
 import { releasesWithField } from '../../schema/pack';
 import { nameOf } from '../../schema/walk';
@@ -33,7 +34,7 @@ export const unknownField = resourceRule({
     for (const stray of context.once(strayFields)) {
       const { field, site } = stray;
       const history = historyOf(stray, release);
-      const [advice, fix] = history ? [history] : (remedy(stray) ?? []);
+      const [advice, fix] = history ? [history] : (remedyForLeftover(stray) ?? remedy(stray) ?? []);
       const isInDoubt = release.isAssumed && (history !== undefined || advice === undefined);
       const message = `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : resource.kind}.${advice ?? ''}${isInDoubt ? doubtAbout(release) : ''}`;
       // kubectl apply drops a key with no value before the server sees it.
@@ -48,6 +49,11 @@ function historyOf({ field, site }: StrayField, { version }: TargetRelease): str
   if (releases.length === 0 || releases.includes(version)) return undefined;
   const later = releases.find((other) => compareVersions(other, version) > 0);
   return later ? ` It came with Kubernetes ${later}, so ${version} does not have it.` : ` The last release that has it is Kubernetes ${releases.at(-1)}.`;
+}
+
+function remedyForLeftover({ field, site }: StrayField): ReturnType<typeof remedy> {
+  const old = leftover(site.schema.name, site.node, field);
+  return old && [` It is left over from the removed version ${old.from}.`, unsafeFix('Rewrite for this API version', old.edits)];
 }
 
 function doubtAbout({ version, chosen }: TargetRelease): string {

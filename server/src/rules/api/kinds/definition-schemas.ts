@@ -34,8 +34,9 @@ export const rootSchema: Constraint = (root, judge) => {
 
 function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
   const { node } = site;
-  if (!isLegible(node)) return;
+  // First, as `$ref` looks like a placeholder.
   checkKeywords(site, judge);
+  if (!isLegible(node)) return;
   if (!node.get('type')?.text && !node.get('type')?.children.length && !isOn(node, 'x-kubernetes-int-or-string') && !isOn(node, 'x-kubernetes-preserve-unknown-fields')) {
     const evident = node.get('properties') ? 'object' : node.get('items') ? 'array' : undefined;
     demandFields(site, ['type'], judge, { fix: evident && unsafeFix(`Add type: ${evident}`, addField(node, 'type', evident)) });
