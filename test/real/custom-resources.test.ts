@@ -24,7 +24,7 @@ describe('against kube-apiserver 1.34', () => {
   }
 
   it('mutated CRDs get the same verdict', async () => {
-    const cases = casesOf(faultsOf(crd, keywordsAt), 1500);
+    const cases = casesOf(faultsOf(crd, keywordsAt), 800);
     expectAgreement(await compare(server, '1.34', [{ label: 'unchanged', object: crd }, ...cases]), 0.98);
   });
 

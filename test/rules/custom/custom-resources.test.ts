@@ -113,6 +113,11 @@ describe('custom resources', () => {
     assert.equal(workspace.allFindings().length, 1);
   });
 
+  it('survive defaults that multiply', () => {
+    const nested = (depth) => (depth === 0 ? '{type: string}' : `{type: array, default: [${'{}, '.repeat(9)}{}], items: {type: object, properties: {a: ${nested(depth - 1)}}}}`);
+    assert.deepEqual(findingsOf(poolFiles(['properties:', `  a: ${nested(12)}`], ['spec: {}'])), []);
+  });
+
   it('keep a secret value out of a computed message', () => {
     const rule = ['x-kubernetes-validations:', '  - rule: "false"', `    messageExpression: "'bad: ' + self.password"`];
     const [finding] = findingsOf(poolFiles(['properties:', '  password: {type: string}', ...rule], ['spec: {password: open-sesame}']));

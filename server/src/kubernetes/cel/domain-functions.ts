@@ -17,16 +17,17 @@ function comparisons<T>(type: string, compare: (a: T, b: T) => bigint): Implemen
   };
 }
 
+const quantityOf = (text: string) => (text === text.trim() ? parseQuantity(text) : undefined);
 const amountOf = (other: Value) => (typeof other === 'bigint' ? other * UNIT : (contentOf(other) as bigint));
 
-/** Whether the server can give a whole amount as an integer hangs on its spelling (`1000m` cannot), which is gone here. */
+/** The server also says no to some spellings of a whole amount, such as `1000m`. */
 function isInteger(amount: bigint): boolean {
   return amount % UNIT === 0n && amount / UNIT < 2n ** 63n && amount / UNIT >= -(2n ** 63n);
 }
 
 const quantities = (): Implementations => ({
-  quantity: (text: string) => tagged('Quantity', parseQuantity(text) ?? refuse('quantities must match the regular expression')),
-  isQuantity: (text: string) => text === text.trim() && parseQuantity(text) !== undefined,
+  quantity: (text: string) => tagged('Quantity', quantityOf(text) ?? refuse('quantities must match the regular expression')),
+  isQuantity: (text: string) => quantityOf(text) !== undefined,
   sign: (quantity: Value) => order(amountOf(quantity), 0n),
   'Quantity.isInteger': isInteger,
   'Quantity.asInteger': (amount: bigint) => (isInteger(amount) ? amount / UNIT : refuse('cannot convert value to integer')),

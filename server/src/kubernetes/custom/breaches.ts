@@ -18,6 +18,8 @@ export interface Breach {
   readonly message: string;
   /** For `required`, the absent field. */
   readonly missing?: string;
+  /** A slip of the server lets it pass. */
+  readonly isOverlooked?: boolean;
 }
 
 type Add = (keyword: string, message: string, more?: Partial<Breach>) => void;
@@ -42,7 +44,9 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
     if (node.isUnknown || (node.isNull && (schema.flag('nullable') || schema.type === 'any'))) continue;
     if (!hasType(node, schema)) {
       const found = node.kind === 'scalar' && !node.isNull ? `${show(node)} is a ${node.type}` : `it is ${show(node)}`;
-      add('type', `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`);
+      add('type', `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`, {
+        isOverlooked: node.kind === 'list' && schema.type === 'string' && schema.format !== undefined,
+      });
       continue;
     }
     if (node.kind === 'map') checkMap(site, add);
@@ -105,14 +109,18 @@ function checkString(site: CustomSite, text: string, add: Add): void {
 
 function checkNumber(site: CustomSite, value: number, add: Add): void {
   const { node, schema } = site;
-  const refuse = (keyword: string, demand: string) => add(keyword, `Invalid value: ${nameOf(site)} should be ${demand}, but it is ${show(node)}.`);
-  for (const [keyword, flag, sign, word] of [['minimum', 'exclusiveMinimum', -1, 'greater'], ['maximum', 'exclusiveMaximum', 1, 'less']] as const) {
-    const bound = schema.node.get(keyword)?.number;
-    if (bound === undefined || !(sign * value > sign * bound || (value === bound && schema.flag(flag)))) continue;
-    refuse(keyword, `${word} than ${schema.flag(flag) ? '' : 'or equal to '}${bound}`);
-  }
-  const step = schema.node.get('multipleOf')?.number;
-  if (step && Math.abs(value / step - Math.round(value / step)) > 1e-6) refuse('multipleOf', `a multiple of ${step}`);
+  const demand = (keyword: string, holds: (limit: number) => boolean, words: string) => {
+    const limit = schema.node.get(keyword)?.number;
+    if (limit === undefined || holds(limit)) return;
+    // For a whole number the server cuts the fraction off the limit.
+    const isOverlooked = Number.isInteger(value) && holds(Math.trunc(limit));
+    add(keyword, `Invalid value: ${nameOf(site)} should be ${words} ${limit}, but it is ${show(node)}.`, { isOverlooked });
+  };
+  if (schema.flag('exclusiveMinimum')) demand('minimum', (least) => value > least, 'greater than');
+  else demand('minimum', (least) => value >= least, 'greater than or equal to');
+  if (schema.flag('exclusiveMaximum')) demand('maximum', (most) => value < most, 'less than');
+  else demand('maximum', (most) => value <= most, 'less than or equal to');
+  demand('multipleOf', (step) => Math.abs(value / step - Math.round(value / step)) < 1e-6, 'a multiple of');
 }
 
 function checkChoice(site: CustomSite, add: Add): void {

@@ -5,11 +5,17 @@ import type { Node } from '../../text/tree';
 import type { CustomSchema } from './schema';
 
 const HEADER = /^(apiVersion|kind|metadata)$/;
+/** Defaults within defaults multiply. Past this many, the rest count as unknown. */
+const MOST_DEFAULTS = 50_000;
+
+interface Room {
+  left: number;
+}
 
 /** A default points at the map that it is added to. */
-export function withDefaults(node: Node, schema: CustomSchema | undefined): Node {
+export function withDefaults(node: Node, schema: CustomSchema | undefined, room: Room = { left: MOST_DEFAULTS }): Node {
   if (!schema || node.kind === 'scalar') return node;
-  const members = node.kind === 'list' ? itemsOf(node, schema) : fieldsOf(node, schema);
+  const members = node.kind === 'list' ? itemsOf(node, schema, room) : fieldsOf(node, schema, room);
   return members.length === node.children.length && members.every((member, index) => member === node.children[index]) ? node : withChildren(node, members);
 }
 
@@ -19,27 +25,28 @@ export function placeOf(node: Node): Span {
   return node.keyStart < 0 && first && first.keyStart >= 0 && first.source === node.source ? first.key : node.focus;
 }
 
-function itemsOf(list: Node, { items }: CustomSchema): Node[] {
+function itemsOf(list: Node, { items }: CustomSchema, room: Room): Node[] {
   const fallback = items?.flag('nullable') ? undefined : items?.node.get('default');
-  return list.items.map((item) => withDefaults(item.isNull && fallback ? copyOf(fallback, item.focus) : item, items));
+  return list.items.map((item) => withDefaults(item.isNull && fallback ? copyOf(fallback, item.focus, room) : item, items, room));
 }
 
-function fieldsOf(map: Node, schema: CustomSchema): Node[] {
+function fieldsOf(map: Node, schema: CustomSchema, room: Room): Node[] {
   const fields: Node[] = [];
   for (const field of map.fields) {
     const member = schema.member(field.name);
     const isKept = member || schema.type !== 'object' || schema.values || field.hasUnknownName || (schema.isResource && HEADER.test(field.name));
     // kubectl apply drops an empty field, while other clients send it, so where null is a value we cannot tell which it is.
     if (field.isNull && member?.flag('nullable')) fields.push(renamed(unknownValue(field.focus), field.name));
-    else if (isKept && !field.isNull) fields.push(schema.isResource && field.name === 'metadata' ? field : withDefaults(field, member));
+    else if (isKept && !field.isNull) fields.push(schema.isResource && field.name === 'metadata' ? field : withDefaults(field, member, room));
   }
   for (const [name, property] of schema.properties) {
     const fallback = property.node.get('default');
-    if (fallback && !fields.some((field) => field.name === name)) fields.push(renamed(withDefaults(copyOf(fallback, placeOf(map)), property), name));
+    if (fallback && !fields.some((field) => field.name === name)) fields.push(renamed(withDefaults(copyOf(fallback, placeOf(map), room), property, room), name));
   }
   return fields;
 }
 
-function copyOf(fallback: Node, origin: Span): Node {
-  return fallback.holdsUnknown ? unknownValue(origin) : derive(fallback.toJSON(), origin);
+function copyOf(fallback: Node, origin: Span, room: Room): Node {
+  room.left -= 1 + fallback.children.length;
+  return room.left < 0 || fallback.holdsUnknown ? unknownValue(origin) : derive(fallback.toJSON(), origin);
 }

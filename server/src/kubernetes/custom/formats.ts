@@ -39,7 +39,7 @@ export const STRING_FORMATS: ReadonlyMap<string, StringFormat> = new Map(Object.
   creditcard: format('4111111111111111', (text) => /^\d{13,16}$/.test(text.replace(/\D/g, ''))),
   date: format('2025-01-31', isDate),
   datetime: format('2025-01-31T10:00:00Z', isDateTime),
-  duration: format('1h30m', (text) => parseDuration(text) !== undefined || /\d\s*(ns|us|µs|ms|[smhdw]|hr|wk|nano|micro|milli|sec|min|hour|day|week)/i.test(text)),
+  duration: format('1h30m', (text) => parseDuration(text) !== undefined || /\d\s*((ns|us|µs|ms|[smhdw]|hr|wk)(?![a-zµ])|nano|micro|milli|sec|min|hour|day|week)/i.test(text)),
   email: format('ops@example.com', /[^\s@]@[^\s@]|:.*;/),
   hexcolor: format('#0a84ff', /^#?([\da-f]{3}|[\da-f]{6})$/i),
   hostname: format('example.com', (text) => text.length <= 255 && text.split('.').every((label) => /^[\d\p{S}\p{L}][\d\p{S}\p{L}-]{0,62}$/u.test(label))),

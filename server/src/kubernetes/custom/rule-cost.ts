@@ -109,6 +109,7 @@ export class CostEstimator {
       case 'upperAscii':
       case 'trim':
         return { cost: sum + scan(a), size: a.size, isText: a.isText };
+      case 'quantity':
       case 'split':
       case 'url':
         return costing(sum + scan(a));

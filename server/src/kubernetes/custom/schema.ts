@@ -29,7 +29,7 @@ export class CustomSchema implements Schema {
     { isRoot = false, keepsUnknownFields = false } = {},
   ) {
     const type = node.get('type')?.string ?? '';
-    this.type = this.flag('x-kubernetes-int-or-string') ? 'int-or-string' : TYPES.has(type) ? (type as SchemaType) : 'any';
+    this.type = this.flag('x-kubernetes-int-or-string') && /^(string|integer|)$/.test(type) ? 'int-or-string' : TYPES.has(type) ? (type as SchemaType) : 'any';
     this.isResource = isRoot || this.flag('x-kubernetes-embedded-resource');
     const hidesFields = node.kind !== 'map' || ['properties', 'x-kubernetes-preserve-unknown-fields'].some((name) => node.get(name)?.isUnknown);
     this.keepsUnknownFields = keepsUnknownFields || hidesFields || this.flag('x-kubernetes-preserve-unknown-fields');

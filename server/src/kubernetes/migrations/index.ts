@@ -1,5 +1,7 @@
 // Rewrites an object of a retired API version, in place, for the version that succeeds it.
 import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../text/edits';
+import type { Source } from '../../text/source';
+import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
 import { migrateAutoscaler } from './autoscaler';
 import { migrateDefinition } from './definition';
@@ -45,7 +47,12 @@ export function migrate(resource: Resource, successor: string): { edits: Edits; 
   const edits = all.includes(undefined) ? undefined : combine(withoutRepeats(all.flatMap((part) => part ?? [])));
   // The patches of an overlay are in the old layout too, and are not ours to rewrite from here.
   const isSound = edits?.every(({ source }) => source === header.source) && keepsComments(edits);
-  return { edits: isSound ? edits : undefined, caveat };
+  const aboutPatches = isPatched(resource.root, header.source) ? 'Its patches name the old version, and must change with it.' : undefined;
+  return { edits: isSound ? edits : undefined, caveat: caveat ?? aboutPatches };
+}
+
+function isPatched(node: Node, own: Source): boolean {
+  return (node.source !== own && !node.traits?.derived) || node.children.some((child) => isPatched(child, own));
 }
 
 /** An empty selector matched no pod in v1beta1, and matches every pod in v1. No selector matches none in both. */

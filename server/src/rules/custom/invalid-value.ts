@@ -26,6 +26,7 @@ export const invalidCustomValue = resourceRule({
         message: breach.message,
         related: [{ at: breach.keyword.key, message: 'The CRD demands it here.' }],
         fix: mend(breach),
+        uncertain: breach.isOverlooked,
       }))),
 });
 

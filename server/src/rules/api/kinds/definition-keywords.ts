@@ -33,34 +33,33 @@ const compiles: Constraint = (site, judge) => {
   if (typeof pattern === 'string') judge.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', { found: `but isn't: ${pattern}` });
 };
 
-const booleanOrSchema: Constraint = (site, judge) => {
-  const { node, parent } = site;
+/** Each of these two takes values of several types, so the published schema says nothing of them. */
+function checkUntypedKeywords(schema: Site, judge: Judge): void {
+  const [items, site] = [siteAt(schema, 'items'), siteAt(schema, 'additionalProperties')];
+  if (items?.node.items.length) judge.refuse('value', items, '"items" must be one schema');
+  if (!site || site.node.isUnknown) return;
+  const { node } = site;
   if (node.kind !== 'map' && node.boolean === undefined) judge.refuse('value', site, '"additionalProperties" must be a boolean or a schema', { found: `not ${show(node)}` });
-  else if (node.boolean !== true && parent!.node.get('properties')?.fields.length) {
+  else if (node.boolean !== true && schema.node.get('properties')?.fields.length) {
     judge.refuse('conflict', site, 'additionalProperties and properties are mutually exclusive', { at: node.key });
   }
-};
+}
 
 const notFalse: Constraint = (site, judge) => {
   if (site.node.boolean === false) judge.refuse('value', site, `"${site.node.name}" must be true or left out`, { fix: unsafeFix('Remove it', remove(site.node)) });
-};
-
-const notAList: Constraint = (site, judge) => {
-  if (site.node.items.length > 0) judge.refuse('value', site, '"items" must be one schema');
 };
 
 export const checkKeywords = all(
   {
     type: oneOf('array', 'boolean', 'integer', 'number', 'object', 'string'),
     pattern: compiles,
-    items: notAList,
-    additionalProperties: booleanOrSchema,
     'x-kubernetes-preserve-unknown-fields': notFalse,
     'x-kubernetes-list-type': [filled, oneOf('atomic', 'map', 'set')],
     'x-kubernetes-map-type': [filled, oneOf('atomic', 'granular')],
     'x-kubernetes-list-map-keys': unique,
   },
   (site, judge) => {
+    checkUntypedKeywords(site, judge);
     refuseKeywords(site, UNSUPPORTED, 'in a CRD, where it is not supported', judge);
     refuseKeywords(site, ['uniqueItems'], 'in a CRD; x-kubernetes-list-type: set does the same', judge);
   },
@@ -85,7 +84,7 @@ export function checkListType(site: Site, schema: CustomSchema, judge: Judge): v
   demandFields(site, ['x-kubernetes-list-map-keys'], judge);
   if (items.type !== 'object') return demand('be of type object');
   for (const key of itemsAt(site, 'x-kubernetes-list-map-keys')) {
-    const fault = key.node.string === undefined ? undefined : keyFault(items, key.node.string);
+    const fault = key.node.isUnknown ? undefined : keyFault(items, key.node.text);
     if (fault) judge.refuse('value', key, `the list key ${show(key.node)} must ${fault}`);
   }
 }
@@ -102,7 +101,7 @@ const ruleFields = all({
   rule: [required, notBlank],
   message: [notBlank, matching(/^\s*.*\s*$/, 'not contain line breaks')],
   messageExpression: notBlank,
-  reason: oneOf('FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'),
+  reason: [filled, oneOf('FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired')],
 });
 
 export function checkRules(site: Site, schema: CustomSchema, judge: Judge): void {
@@ -122,7 +121,7 @@ export function checkDefault(site: Site, schema: CustomSchema, judge: Judge): vo
   const refuse = (node: Node, why: string) => judge.refuse('value', written, `the default must fit its schema: ${why}`, { at: placeOf(node) });
   const sites = customSitesOf({ ...written, schema }).filter(({ node, parent }) => !node.isNull || parent?.node.kind === 'list');
   const breaches = breachesAt(sites);
-  for (const { site: { node }, message } of breaches) refuse(node, message.replace(/^[\w ]+: |\.$/g, ''));
+  for (const { site: { node }, message, isOverlooked } of breaches) if (!isOverlooked) refuse(node, message.replace(/^[\w ]+: |\.$/g, ''));
   if (breaches.length > 0) return;
   const strays = strayFields({ sites: sitesOf(written.node, schema).filter((inner) => inner.schema instanceof CustomSchema) });
   for (const { field } of strays) if (!field.isNull) refuse(field, `it must not have unknown fields, as ${quote(field.name)} is`);

@@ -14,7 +14,7 @@ const STRUCTURE = [
   'type', 'additionalProperties', 'default', 'title', 'description', 'nullable', 'x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource',
   'x-kubernetes-int-or-string', 'x-kubernetes-list-type', 'x-kubernetes-list-map-keys', 'x-kubernetes-map-type', 'x-kubernetes-validations',
 ];
-const NOT_BESIDE_STATUS = [...JUNCTORS, 'default', 'enum', 'maxProperties', 'minProperties', 'x-kubernetes-embedded-resource', 'x-kubernetes-map-type'];
+const NOT_BESIDE_STATUS = [...JUNCTORS, 'default', 'enum', 'maxProperties', 'minProperties', 'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string', 'x-kubernetes-map-type'];
 const INT_OR_STRING = '[{"type":"integer"},{"type":"string"}]';
 
 export const rootSchema: Constraint = (root, judge) => {
@@ -46,7 +46,7 @@ function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
     if (!items) demandFields(site, ['items'], judge);
     else if (!items.node.isUnknown) judge.refuse('value', items, '"items" must be one schema');
   }
-  if (schema.type === 'int-or-string') refuseKeywords(site, ['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'], 'beside x-kubernetes-int-or-string', judge);
+  if (schema.flag('x-kubernetes-int-or-string')) refuseKeywords(site, ['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'], 'beside x-kubernetes-int-or-string', judge);
   if (schema.isResource) checkResource(site, schema, judge);
   checkListType(site, schema, judge);
   checkRules(site, schema, judge);
@@ -98,7 +98,7 @@ function checkMetadata(metadata: Site | undefined, judge: Judge): void {
 
 function branchesOf(site: Site): Site[] {
   // The one way to name types in a branch: an `anyOf` of integer and string, alone or in the first `allOf`.
-  const isExempt = (name: string) => name === 'anyOf' && JSON.stringify(site.node.get(name)) === INT_OR_STRING;
+  const isExempt = (name: string) => name === 'anyOf' && JSON.stringify(site.node.get(name))?.replaceAll(',"additionalProperties":false', '') === INT_OR_STRING;
   return JUNCTORS.filter((name) => !isExempt(name)).flatMap((name) => (name === 'not' ? (siteAt(site, name) ?? []) : itemsAt(site, name)));
 }
 
