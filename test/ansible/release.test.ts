@@ -25,25 +25,33 @@ describe('the release of an inventory', () => {
     ['the setting, before all else', { 'galaxy.yml': galaxy('2.28.0') }, 'named 2.25.0', '2.25.0'],
     ['a minor release', {}, 'named 2.27.0 to 2.27.1', '2.27'],
     ['the nearest to an unknown one', {}, 'nearest 2.31.0', '2.40.0'],
-    ['a checkout, before requirements.yml', { 'vendor/kubespray/galaxy.yml': galaxy('2.28.0'), 'requirements.yml': requirements('v2.25.0') }, 'named 2.28.0'],
+    [
+      'a checkout, before requirements.yml',
+      { 'vendor/kubespray/galaxy.yml': galaxy('2.28.0'), 'requirements.yml': requirements('v2.25.0') },
+      'named 2.28.0',
+    ],
     ['the tags whose galaxy.yml is behind', { 'galaxy.yml': galaxy('2.22.1') }, 'named 2.23.0 to 2.23.1'],
     ['requirements.yml, before an image', { 'requirements.yml': requirements('v2.25.0'), ...image }, 'named 2.25.0'],
     ['a release branch', { 'collections/requirements.yml': requirements('release-2.26') }, 'named 2.26.0 to 2.26.1'],
     ['an image', { 'requirements.yml': requirements('master'), ...image }, 'named 2.24.1'],
     ['kube_version, and no README', { 'README.md': image.Makefile }, 'inferred 2.26.0 to 2.27.1'],
   ];
-  for (const [title, files, expected, setting] of signs) it(`is ${title}`, () => assert.equal(targetOf(inventory('kube_version: v1.30.4\n', files), setting), expected));
+  for (const [title, files, expected, setting] of signs)
+    it(`is ${title}`, () => assert.equal(targetOf(inventory('kube_version: v1.30.4\n', files), setting), expected));
 
   it('is any release when none has kube_version', () => assert.equal(targetOf(inventory('kube_version: v1.2.3\n')), 'inferred 2.20.0 to 2.31.0'));
 
-  it('goes by a checkout\'s contents, not its galaxy.yml', () => {
+  it("goes by a checkout's contents, not its galaxy.yml", () => {
     const newer = { 'galaxy.yml': galaxy('2.26.0'), 'roles/kubeadm/defaults/main.yml': 'kubeadm_patches: []\n' };
-    const older = { 'galaxy.yml': galaxy('2.27.0'), 'roles/kubeadm/tasks/main.yml': '- ping:\n  when: kubeadm_patches is defined and kubeadm_patches.enabled\n' };
+    const older = {
+      'galaxy.yml': galaxy('2.27.0'),
+      'roles/kubeadm/tasks/main.yml': '- ping:\n  when: kubeadm_patches is defined and kubeadm_patches.enabled\n',
+    };
     assert.deepEqual(summary(findingsOf(inventory(MAPPING, newer))), ['error kubespray/kubeadm-patches']);
     assert.deepEqual(summary(findingsOf(inventory(MAPPING, older))), []);
   });
 
-  it('leaves Kubespray\'s own folders alone', () => {
+  it("leaves Kubespray's own folders alone", () => {
     const broken = { 'tests/group_vars/all.yml': '- a\n', 'contrib/hosts.ini': '[a]\nb ansible_host=c d\n' };
     assert.equal(findingsOf(broken).length, 2);
     assert.deepEqual(findingsOf({ ...broken, 'galaxy.yml': galaxy('2.27.0') }), []);
@@ -68,7 +76,10 @@ describe('an inferred release', () => {
   });
 
   it('finds a v that no release takes', () => {
-    assert.deepEqual(findingsOf(inventory('kube_version: v1.32.2\n')).map(({ severity, fixes }) => [severity, fixes[0]!.title]), [['warning', 'Use "1.32.2"']]);
+    assert.deepEqual(
+      findingsOf(inventory('kube_version: v1.32.2\n')).map(({ severity, fixes }) => [severity, fixes[0]!.title]),
+      [['warning', 'Use "1.32.2"']],
+    );
   });
 });
 
@@ -84,7 +95,8 @@ describe('the catalog', () => {
     const files = {
       'roles/kubespray_defaults/defaults/main.yml': 'mode: a\nextras: []\nkube_version: "{{ (kubelet_checksums[\'amd64\'] | dict2items)[0].key }}"\n',
       'roles/kubespray_defaults/vars/main/sums.yml': 'kubelet_checksums:\n  amd64: { 1.40.1: abc, 1.40.0: def }\n  arm: { 1.39.0: 0 }\n',
-      'roles/a/tasks/main.yml': '- assert:\n    that:\n      - mode in [\'a\', \'b\']\n      - old_name is not defined\n- debug:\n  loop: "{{ extras | dict2items }}"\n',
+      'roles/a/tasks/main.yml':
+        "- assert:\n    that:\n      - mode in ['a', 'b']\n      - old_name is not defined\n- debug:\n  loop: \"{{ extras | dict2items }}\"\n",
       'roles/a/templates/a.j2': '{{ proxy_list }}',
       'inventory/sample/group_vars/all.yml': '# proxy_list:\n#   - a\ndead_name: 1\n',
     };
@@ -93,6 +105,9 @@ describe('the catalog', () => {
     assert.deepEqual(facts('mode', 'default', 'values'), ['a', ['a', 'b']]);
     assert.deepEqual([facts('extras', 'shapes'), facts('proxy_list', 'origin', 'shapes')], [[['map']], ['optional', ['list']]]);
     assert.deepEqual([facts('old_name', 'isRefused'), facts('dead_name', 'origin')], [[true], ['unread']]);
-    assert.deepEqual([...facts('kube_version', 'default', 'hasV'), variables.get('kube_version')!.checksums!.versions], ['1.40.1', false, ['1.40.1', '1.40.0']]);
+    assert.deepEqual(
+      [...facts('kube_version', 'default', 'hasV'), variables.get('kube_version')!.checksums!.versions],
+      ['1.40.1', false, ['1.40.1', '1.40.0']],
+    );
   });
 });

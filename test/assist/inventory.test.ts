@@ -31,8 +31,9 @@ describe('hover in an inventory', () => {
     assert.equal(hover({ [VARS]: 'a: dns_mo|de\n' }), undefined);
   });
 
-  it('shows no secret, nor any value of the owner\'s', () => {
-    for (const name of ['weave_password', 'cilium_ipsec_key', 'db_login']) assert.match(hover({ [VARS]: `|${name}: planted\n` })!, /^(?![^]*planted)[^]*sets it/);
+  it("shows no secret, nor any value of the owner's", () => {
+    for (const name of ['weave_password', 'cilium_ipsec_key', 'db_login'])
+      assert.match(hover({ [VARS]: `|${name}: planted\n` })!, /^(?![^]*planted)[^]*sets it/);
   });
 
   it('leads to the definitions', () => {
@@ -42,9 +43,12 @@ describe('hover in an inventory', () => {
 });
 
 describe('completion in an inventory', () => {
-  it('offers the release\'s variables that the file lacks', () => {
+  it("offers the release's variables that the file lacks", () => {
     const names = offered({ [VARS]: 'dns_mode: manual\nkube_|\n' });
-    assert.deepEqual(['kube_proxy_mode: ', 'loadbalancer_apiserver: ', 'dns_mode: ', 'ipv6_stack: '].map((name) => names.includes(name)), [true, true, false, false]);
+    assert.deepEqual(
+      ['kube_proxy_mode: ', 'loadbalancer_apiserver: ', 'dns_mode: ', 'ipv6_stack: '].map((name) => names.includes(name)),
+      [true, true, false, false],
+    );
   });
 
   it('offers values by release', () => {
@@ -62,7 +66,7 @@ describe('completion in an inventory', () => {
     assert.ok(offered({ 'a/hosts.yml': 'kube_control_plane:\n  hosts:\n    a:\n      ip: 10.0.0.1\n      acc|\n' }).includes('access_ip: '));
   });
 
-  it('offers nothing within a value, or in an inventory that is not Kubespray\'s', () => {
+  it("offers nothing within a value, or in an inventory that is not Kubespray's", () => {
     assert.deepEqual(offered({ [VARS]: 'node_labels:\n  kube|\n' }), []);
     assert.deepEqual(offered({ 'hosts.ini': '[web]\nweb1\n', 'group_vars/web.yml': 'kube|\n' }), []);
   });

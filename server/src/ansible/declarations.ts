@@ -103,7 +103,11 @@ export class Declarations {
 
   private yamlHost(host: Field): HostEntry[] {
     if (host.kind === 'map' || (host.children.length === 0 && !host.value && !host.isUnknown)) return this.host(host, host.fields);
-    return this.flaw(host.key, 'fatal', `What follows the host ${quote(host.name)} must be a mapping of variables (Invalid data from file, expected dictionary)`);
+    return this.flaw(
+      host.key,
+      'fatal',
+      `What follows the host ${quote(host.name)} must be a mapping of variables (Invalid data from file, expected dictionary)`,
+    );
   }
 
   private host({ name, key }: Field, variables: readonly Field[]): HostEntry[] {
@@ -126,6 +130,7 @@ function mentionOf({ name, key }: Field): Mention {
 }
 
 function strayKey(part: Field, group: Field): string {
-  const place = part.kind === 'map' || part.isNull ? 'A host belongs under "hosts:" and a group under "children:"' : 'A variable belongs under "vars:"';
+  const place =
+    part.kind === 'map' || part.isNull ? 'A host belongs under "hosts:" and a group under "children:"' : 'A variable belongs under "vars:"';
   return `Ansible drops ${quote(part.name)} from the group ${quote(group.name)} (only "vars", "children" and "hosts" are valid). ${place}`;
 }

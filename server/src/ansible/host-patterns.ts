@@ -1,9 +1,7 @@
 // Host patterns such as `web[01:20].example.com:2222`.
 
 export type Expansion =
-  | { readonly names: readonly string[]; readonly port: number | undefined }
-  | { readonly fault: string }
-  | { readonly isTooMany: true };
+  { readonly names: readonly string[]; readonly port: number | undefined } | { readonly fault: string } | { readonly isTooMany: true };
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const LONGEST_RANGED_PATTERN = 1000;
@@ -33,7 +31,10 @@ export function expandHostPattern(pattern: string, most: number): Expansion {
 function splitPort(pattern: string): { host: string; port: number | undefined } {
   const [, before = '', digits] = /^(.+):(\d+)$/.exec(pattern) ?? [];
   const withoutRanges = (text: string) => text.replace(/\[(\w+:\w+)(:\d+)?\]/g, '0');
-  const isName = (text: string) => withoutRanges(text).split('.').every((label) => /^[\p{L}\d_][\p{L}\d_-]*$/u.test(label) && !/[_-]$/.test(label));
+  const isName = (text: string) =>
+    withoutRanges(text)
+      .split('.')
+      .every((label) => /^[\p{L}\d_][\p{L}\d_-]*$/u.test(label) && !/[_-]$/.test(label));
   const isIpv6 = (text: string) => /^[\da-f:.]+$/i.test(withoutRanges(text)) && /::|(:.*){7}/.test(withoutRanges(text));
   const inner = /^\[(.+)\]$/.exec(before)?.[1];
   if (inner !== undefined) return isName(inner) || isIpv6(inner) ? { host: inner, port: Number(digits) } : { host: pattern, port: undefined };
@@ -46,11 +47,13 @@ function parseRange(text: string): Range | string {
   if (last === undefined || excess !== undefined) return 'A host range needs two bounds (host range must be begin:end or begin:end:step)';
   if (last === '') return 'A host range needs an end (host range must specify end value)';
   const width = /^0./.test(begin) ? begin.length : 0;
-  if (width > 0 && width !== last.length) return 'A padded range needs bounds of one length (host range must specify equal-length begin and end formats)';
+  if (width > 0 && width !== last.length)
+    return 'A padded range needs bounds of one length (host range must specify equal-length begin and end formats)';
   if (!/^0*[1-9]\d*$/.test(stride)) return 'The step of a host range must be a positive number';
   const step = Number(stride);
   const isAlphabetic = LETTERS.includes(begin) && LETTERS.includes(last);
-  if (!isAlphabetic && !/^\d+$/.test(begin + last)) return 'The bounds of a host range must be two numbers or two letters (invalid literal for int())';
+  if (!isAlphabetic && !/^\d+$/.test(begin + last))
+    return 'The bounds of a host range must be two numbers or two letters (invalid literal for int())';
   const [from, to] = isAlphabetic ? [LETTERS.indexOf(begin), LETTERS.indexOf(last)] : [Number(begin), Number(last)];
   if (isAlphabetic && from > to) return 'A host range cannot run backwards (host range must have begin <= end)';
   return {

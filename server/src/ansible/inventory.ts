@@ -45,21 +45,30 @@ const inventoriesIn = defineQuery('inventories of a folder', (db, folder: string
   const filled = all.flatMap(({ declared }) => [...new Set(declared.groups.flatMap(({ name, hosts }) => (hosts.length > 0 ? [name] : [])))]);
   const named = filled.filter((name) => name !== 'all' && name !== 'ungrouped');
   const areAlternatives = new Set(named).size < named.length;
-  const common = { folder, folderTree, groupVars: db.get(varsEntries, `${folder}/group_vars`), hostVars: db.get(varsEntries, `${folder}/host_vars`), isLoneFile: false };
+  const common = {
+    folder,
+    folderTree,
+    groupVars: db.get(varsEntries, `${folder}/group_vars`),
+    hostVars: db.get(varsEntries, `${folder}/host_vars`),
+    isLoneFile: false,
+  };
   if (!areAlternatives) return [{ ...common, scope: undefined, sources: all, tree: folderTree, isComplete: isComplete(all, folderTree) }];
   const dynamic = all.filter(({ format }) => format === 'dynamic');
-  return all.filter((source) => !dynamic.includes(source)).map((source) => {
-    const tree = new GroupTree([source]);
-    const sources = [source, ...dynamic];
-    return { ...common, scope: relativePath(rootOf(db, source.path), source.path), sources, tree, isComplete: isComplete(sources, tree) };
-  });
+  return all
+    .filter((source) => !dynamic.includes(source))
+    .map((source) => {
+      const tree = new GroupTree([source]);
+      const sources = [source, ...dynamic];
+      return { ...common, scope: relativePath(rootOf(db, source.path), source.path), sources, tree, isComplete: isComplete(sources, tree) };
+    });
 });
 
 const loneInventory = defineQuery('inventory of a lone file', (db, path: string): readonly Inventory[] => {
   const vars = placeOfVars(path);
   const sources = vars ? [] : [db.get(inventorySource, path)!];
   const tree = new GroupTree(sources);
-  const entries = (owner: string) => (vars?.owner === owner ? varsOfLoneFile(db, path, `${vars.folder}/${owner}_vars`, vars.name) : new Map<string, VarsEntry>());
+  const entries = (owner: string) =>
+    vars?.owner === owner ? varsOfLoneFile(db, path, `${vars.folder}/${owner}_vars`, vars.name) : new Map<string, VarsEntry>();
   const common = { scope: undefined, sources, tree, folderTree: tree, isLoneFile: true, isComplete: isComplete(sources, tree) };
   return [{ ...common, folder: vars?.folder ?? folderOf(path), groupVars: entries('group'), hostVars: entries('host') }];
 });
@@ -70,7 +79,9 @@ function varsOfLoneFile(db: Database, path: string, folder: string, name: string
 }
 
 function isComplete(sources: readonly InventorySource[], tree: GroupTree): boolean {
-  const lacksGroup = [...tree.groups.values()].some((group) => !group.isDefined && sources.some(({ path, format }) => format === 'ini' && path === group.at?.source.file));
+  const lacksGroup = [...tree.groups.values()].some(
+    (group) => !group.isDefined && sources.some(({ path, format }) => format === 'ini' && path === group.at?.source.file),
+  );
   return tree.hosts.size > 0 && !tree.loop && !lacksGroup && sources.every(({ isWhole }) => isWhole);
 }
 

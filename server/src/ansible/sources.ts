@@ -48,7 +48,8 @@ export const inventorySource = defineQuery('inventory file', (db, path: string):
 export function sourcesIn(db: Database, folder: string): InventorySource[] {
   return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
     const path = `${folder}/${name}`;
-    const isCandidate = kindByName(path) !== undefined || !name.includes('.') || /\.(py|sh)$/.test(name) || /^(hosts|inventory)\.(txt|cfg|toml)$/.test(name);
+    const isCandidate =
+      kindByName(path) !== undefined || !name.includes('.') || /\.(py|sh)$/.test(name) || /^(hosts|inventory)\.(txt|cfg|toml)$/.test(name);
     if (isFolder || name.startsWith('.') || !isCandidate) return [];
     if (isDynamic(path, textOf(db, path) ?? '')) return [{ path, format: 'dynamic', documents: [], declared: new Declarations(), isWhole: false }];
     return /\.(py|sh)$/.test(name) ? [] : (db.get(inventorySource, path) ?? []);
@@ -75,8 +76,13 @@ function iniSource(db: Database, path: string, text: string): InventorySource | 
   const lines = document.sections.flatMap(({ type, node }) => (type === 'hosts' ? node.fields : []));
   const settings = lines.filter(({ name, keyEnd }) => /=|:$/.test(name) || /^[ \t]*=/.test(text.slice(keyEnd, keyEnd + 40))).length;
   const wordy = document.problems.length;
-  const hasOwnSections = document.sections.some(({ type, node }) => type === 'children' || CLUSTER_GROUP.test(node.name) || (type === 'vars' && node.name === 'all'));
-  const connects = lines.some(({ name, keyEnd, end }) => !name.includes('=') && /^[ \t]+\w+ ?=/.test(text.slice(keyEnd, end)) && CONNECTION_VARIABLE.test(text.slice(keyEnd, end)));
+  const hasOwnSections = document.sections.some(
+    ({ type, node }) => type === 'children' || CLUSTER_GROUP.test(node.name) || (type === 'vars' && node.name === 'all'),
+  );
+  const connects = lines.some(
+    ({ name, keyEnd, end }) =>
+      !name.includes('=') && /^[ \t]+\w+ ?=/.test(text.slice(keyEnd, end)) && CONNECTION_VARIABLE.test(text.slice(keyEnd, end)),
+  );
   const isPlain = settings * 2 < Math.max(lines.length, 1) && (wordy * 2 <= lines.length || (isNamed && hasHeader));
   const isPlaced = () => isPlacedAsInventory(db, path);
   const isInventory = hasOwnSections || connects || (isPlain && (hasHeader ? isNamed || isPlaced() : isNamed && wordy === 0 && isPlaced()));
@@ -93,20 +99,29 @@ function yamlSource(db: Database, path: string, text: string): InventorySource |
     : isOpaque && /^(all|kube_control_plane):\s*$/m.test(text) && (isNamed || CONNECTION_VARIABLE.test(text));
   if (!isInventory) return undefined;
   const isReadAsYaml = /^(\.ya?ml|\.json|)$/.test(extensionOf(path));
-  return isReadAsYaml ? sourceOf(path, 'yaml', documents, Declarations.ofYaml(root), !isOpaque) : sourceOf(path, 'misnamed', documents, new Declarations(), false);
+  return isReadAsYaml
+    ? sourceOf(path, 'yaml', documents, Declarations.ofYaml(root), !isOpaque)
+    : sourceOf(path, 'misnamed', documents, new Declarations(), false);
 }
 
 function holdsGroups(root: Node, connects: boolean, isPlaced: () => boolean): boolean {
   const isGroup = (node: Node) => node.field('hosts') !== undefined || node.field('children') !== undefined;
   const isPure = (node: Node) => node.isNull || (node.kind === 'map' && node.fields.every(({ name }) => GROUP_PARTS.has(name)));
   const all = root.get('all');
-  if (all?.kind === 'map' && (all.get('hosts')?.kind === 'map' || all.get('children')?.kind === 'map' || connects || (isGroup(all) && isPlaced()))) return true;
+  if (all?.kind === 'map' && (all.get('hosts')?.kind === 'map' || all.get('children')?.kind === 'map' || connects || (isGroup(all) && isPlaced())))
+    return true;
   if (!root.fields.some(isGroup) || root.field('plugin')) return false;
   if (root.fields.some((group) => CLUSTER_GROUP.test(group.name) && isGroup(group) && isPure(group))) return true;
   const namesHosts = root.fields.some((group) => group.get('hosts')?.kind === 'map' || group.get('children')?.kind === 'map');
   return root.fields.every(isPure) && (connects || ((namesHosts || INVENTORY_NAME.test(baseName(root.source.file))) && isPlaced()));
 }
 
-function sourceOf(path: string, format: InventorySource['format'], documents: readonly YamlDocument[], declared: Declarations, isSound: boolean): InventorySource {
+function sourceOf(
+  path: string,
+  format: InventorySource['format'],
+  documents: readonly YamlDocument[],
+  declared: Declarations,
+  isSound: boolean,
+): InventorySource {
   return { path, format, documents, declared, isWhole: isSound && declared.flaws.every(({ effect }) => effect === 'skipped') };
 }

@@ -6,7 +6,14 @@ import { kubesprayTarget } from '../ansible/kubespray/target';
 import { trimming } from '../ansible/kubespray/trim';
 import { relativePath } from '../project/paths';
 import {
-  GET_KUBESPRAY_STATUS, KUBESPRAY_CHANGED, PREVIEW_TRIM, TRIM_INVENTORY, type KubesprayStatus, type TrimParams, type TrimPreview, type TrimResult,
+  GET_KUBESPRAY_STATUS,
+  KUBESPRAY_CHANGED,
+  PREVIEW_TRIM,
+  TRIM_INVENTORY,
+  type KubesprayStatus,
+  type TrimParams,
+  type TrimPreview,
+  type TrimResult,
 } from '../protocol/kubespray';
 import type { DocumentParams } from '../protocol/workspace';
 import { placeEdit } from '../text/file-edits';
@@ -21,7 +28,8 @@ export const kubespray: Feature = (session) => {
   if (options.isKubeproofClient) events.on('idle', () => void connection.sendNotification(KUBESPRAY_CHANGED));
 
   connection.onRequest(GET_KUBESPRAY_STATUS, ({ uri }: DocumentParams): KubesprayStatus =>
-    uri === undefined ? { known: knownReleases().map(({ version }) => version) } : { known: [], release: releaseOf(session, uri) });
+    uri === undefined ? { known: knownReleases().map(({ version }) => version) } : { known: [], release: releaseOf(session, uri) },
+  );
 
   // Both wait for the index, which shows what the owner's playbooks read.
   connection.onRequest(PREVIEW_TRIM, async ({ uri = '' }: DocumentParams): Promise<TrimPreview | null> => {
@@ -46,11 +54,17 @@ export const kubespray: Feature = (session) => {
 };
 
 function releaseOf({ workspace: { db } }: Session, uri: string): KubesprayStatus['release'] {
-  const target = inventoriesOf(db, pathOfUri(uri)).map((inventory) => db.get(kubesprayTarget, inventory)).find(Boolean);
+  const target = inventoriesOf(db, pathOfUri(uri))
+    .map((inventory) => db.get(kubesprayTarget, inventory))
+    .find(Boolean);
   if (!target) return undefined;
   const { releases, basis, reason } = target;
   const isCheckout = releases.length === 1 && !knownReleases().includes(releases[0]!);
-  return { text: releases.length === 0 ? 'unknown' : isCheckout ? `checkout, near ${spanOf(releases)}` : spanOf(releases), isAssumed: basis !== 'named', reason };
+  return {
+    text: releases.length === 0 ? 'unknown' : isCheckout ? `checkout, near ${spanOf(releases)}` : spanOf(releases),
+    isAssumed: basis !== 'named',
+    reason,
+  };
 }
 
 function trimmingOf({ workspace }: Session, uri: string) {

@@ -36,12 +36,14 @@ testRule(yamlSyntax, {
   'takes empty, encrypted and unindented files': {
     files: { [ALL]: '---\n', 'group_vars/a.yml': '$ANSIBLE_VAULT;1.1;AES256\n3132\n', 'group_vars/b.yml': 'a: {\n"b": 1\n}\n' },
   },
-  'passes over what Ansible does not read': { files: { 'group_vars/README.md': '- a\n', 'group_vars/all/a.yml.j2': '{% if a %}\n', 'group_vars/all/b.yml~': '- a\n' } },
+  'passes over what Ansible does not read': {
+    files: { 'group_vars/README.md': '- a\n', 'group_vars/all/a.yml.j2': '{% if a %}\n', 'group_vars/all/b.yml~': '- a\n' },
+  },
 });
 
 testRule(unquotedTemplate, {
   'quotes up to the comment': vars('a: «{{ b }}/c» # note\n', { fixed: { [ALL]: 'a: "{{ b }}/c" # note\n' }, safe: true }),
-  'chooses the other quotes': vars('a: «{{ b | d("it\'s") }}»\n', { fixed: { [ALL]: 'a: \'{{ b | d("it\'\'s") }}\'\n' } }),
+  'chooses the other quotes': vars('a: «{{ b | d("it\'s") }}»\n', { fixed: { [ALL]: "a: '{{ b | d(\"it''s\") }}'\n" } }),
   'finds each one, but none in a block of text': vars('a: «{{ b }}»\ntext: |\n  {{ c }}\nlist:\n  - «{{ d }}»\n'),
   'finds one in brackets': vars('a: [«{{ b }}», c]\n', { fixed: { [ALL]: 'a: ["{{ b }}", c]\n' } }),
   'finds one in an inventory': yaml('all:\n  hosts:\n    web1:\n      ansible_host: «{{ address }}»\n'),
@@ -57,7 +59,9 @@ testRule(duplicateKey, {
 testRule(misreadNumber, {
   'quotes a version': vars('app_version: «1.30»\n', { message: /1\.3\b/, fixed: { [ALL]: 'app_version: "1.30"\n' } }),
   'quotes twice on a host line': ini('[web]\nweb1 app_version=«"1.30"»\n', { fixed: { 'hosts.ini': '[web]\nweb1 app_version="\'1.30\'"\n' } }),
-  'quotes once in :vars': ini('[web]\nweb1\n[web:vars]\ntag=«20.10»\nother_tag="20.10"\n', { fixed: { 'hosts.ini': '[web]\nweb1\n[web:vars]\ntag=\'20.10\'\nother_tag="20.10"\n' } }),
+  'quotes once in :vars': ini('[web]\nweb1\n[web:vars]\ntag=«20.10»\nother_tag="20.10"\n', {
+    fixed: { 'hosts.ini': '[web]\nweb1\n[web:vars]\ntag=\'20.10\'\nother_tag="20.10"\n' },
+  }),
   'finds a time': vars('backup_at: «22:30»\n', { message: /1350/ }),
   'leaves quantities and whole versions alone': vars('ratio: 0.50\ntimeout: 1.50\na_version: 1.30.4\nb_version: 2.0\nc_version: 1.3\n'),
 });
@@ -73,6 +77,7 @@ testRule(structure, {
   'finds a value in place of variables': yaml('all:\n  hosts:\n    «web1»: 10.0.0.1\n'),
   'finds ranges that Ansible refuses': ini('[web]\n«w[01:100]»\n«x[c:a]»\n«y[1-3]»\nz[1:3]\n', { severity: 'error' }),
   'finds a loop': ini('[a:children]\n«b»\n[b:children]\na\n', { message: /loop/ }),
+  'finds a priority that comes too late': vars('«ansible_group_priority»: 5\n', { severity: 'warning' }),
   'finds a variable among the hosts': ini('[web]\nweb1 ansible_host=a\n«ansible_user»=me\n', { message: /:vars/ }),
 });
 

@@ -12,13 +12,19 @@ const WEB = '[web]\nweb1\n';
 const ini = (text, files = {}, more = {}) => ({ files: { 'hosts.ini': text, ...files }, ...more });
 
 testRule(undefinedGroup, {
-  'knows the old names': ini('[kube_control_plane]\na\n[etcd]\na\n[kube_node]\na\n[k8s_cluster:children]\nkube_node\n«kube-master»\n', {}, { message: /"kube_control_plane"/ }),
+  'knows the old names': ini(
+    '[kube_control_plane]\na\n[etcd]\na\n[kube_node]\na\n[k8s_cluster:children]\nkube_node\n«kube-master»\n',
+    {},
+    { message: /"kube_control_plane"/ },
+  ),
   'finds :vars for no group': ini(`${WEB}[«db»:vars]\na=1\n`, {}, { message: /not valid for undefined group/ }),
   'tells a host from a group': ini(`${WEB}[«web1»:vars]\na=1\n`, {}, { message: /host_vars/ }),
   'takes a group defined further down, or empty': ini('[all:vars]\na=1\n[prod:children]\nweb\ndb\n[web]\nweb1\n[db]\n'),
   'takes a group of another file in the folder': { files: { 'inventory/01-hosts': WEB, 'inventory/02-groups': '[prod:children]\nweb\n' } },
   'reports only near misses in YAML': {
-    files: { 'hosts.yml': 'all:\n  children:\n    webservers:\n      hosts:\n        a:\n    prod:\n      children:\n        «webserver»:\n        spare:\n' },
+    files: {
+      'hosts.yml': 'all:\n  children:\n    webservers:\n      hosts:\n        a:\n    prod:\n      children:\n        «webserver»:\n        spare:\n',
+    },
     severity: 'warning',
   },
 });
@@ -27,24 +33,47 @@ testRule(varsForNothing, {
   'finds a host': ini(WEB, { 'host_vars/web01.yml': '«a»: 1\n', 'host_vars/localhost.yml': 'a: 1\n' }),
   'finds a host in group_vars': ini(WEB, { 'group_vars/web1.yml': '«a»: 1\n' }, { message: /host_vars/ }),
   'finds a wrong extension': ini(WEB, { 'group_vars/web.ini': '«a»: 1\n', 'group_vars/web.yml.bak': 'a: 1\n' }, { message: /\.yml/ }),
-  'names the group that Kubespray builds': ini('[kube_control_plane]\na\n', { 'group_vars/k8s-cluster/a.yml': '«a»: 1\n', 'group_vars/k8s_cluster/a.yml': 'a: 1\n' }, { message: /"k8s_cluster"/ }),
+  'names the group that Kubespray builds': ini(
+    '[kube_control_plane]\na\n',
+    { 'group_vars/k8s-cluster/a.yml': '«a»: 1\n', 'group_vars/k8s_cluster/a.yml': 'a: 1\n' },
+    { message: /"k8s_cluster"/ },
+  ),
   'takes a host with dots and SOPS': ini('[web]\na.example.com\n', { 'host_vars/a.example.com': 'a: 1\n', 'group_vars/web.sops.yml': 'a: ENC[x]\n' }),
-  'takes a group that a play makes': ini(WEB, { 'group_vars/os_Debian.yml': 'a: 1\n', 'site.yml': '- hosts: all\n  tasks:\n    - group_by:\n        key: os_{{ family }}\n' }),
-  'takes a group of another inventory beside or below': ini(WEB, { 'staging.ini': `${WEB}[db]\ndb1\n`, 'envs/a/hosts': '[cache]\nc1\n', 'group_vars/db.yml': 'a: 1\n', 'group_vars/cache.yml': 'a: 1\n' }),
+  'takes a group that a play makes': ini(WEB, {
+    'group_vars/os_Debian.yml': 'a: 1\n',
+    'site.yml': '- hosts: all\n  tasks:\n    - group_by:\n        key: os_{{ family }}\n',
+  }),
+  'takes a group of another inventory beside or below': ini(WEB, {
+    'staging.ini': `${WEB}[db]\ndb1\n`,
+    'envs/a/hosts': '[cache]\nc1\n',
+    'group_vars/db.yml': 'a: 1\n',
+    'group_vars/cache.yml': 'a: 1\n',
+  }),
   'is quiet beside a dynamic inventory': ini(WEB, { 'aws_ec2.yml': 'plugin: aws_ec2\n', 'group_vars/tag_db.yml': 'a: 1\n' }),
   'is quiet with no inventory file': { files: { 'group_vars/db.yml': 'a: 1\n' } },
 });
 
 testRule(unreadFile, {
   'finds .yaml behind .yml': { files: { 'group_vars/all.yml': 'a: 1\n', 'group_vars/all.yaml': '«b»: 1\n' }, message: /all\.yml hides/ },
-  'finds a wrong extension in a folder': { files: { 'group_vars/all/dns.conf': '«a»: 1\n', 'group_vars/all/old.yml.bak': 'a: 1\n', 'group_vars/all/notes.txt': 'Ask first.\n' } },
-  'finds an INI file in a folder given as the inventory': { files: { 'ansible.cfg': '[defaults]\ninventory = ./prod/\n', 'prod/hosts.ini': HOSTS.replace('kube_control_plane', '«$&»') }, severity: 'warning' },
+  'finds a wrong extension in a folder': {
+    files: { 'group_vars/all/dns.conf': '«a»: 1\n', 'group_vars/all/old.yml.bak': 'a: 1\n', 'group_vars/all/notes.txt': 'Ask first.\n' },
+  },
+  'finds an INI file in a folder given as the inventory': {
+    files: { 'ansible.cfg': '[defaults]\ninventory = ./prod/\n', 'prod/hosts.ini': HOSTS.replace('kube_control_plane', '«$&»') },
+    severity: 'warning',
+  },
   'is quiet when the file is named': { files: { 'ansible.cfg': '[defaults]\ninventory = prod/hosts.ini\n', 'prod/hosts.ini': HOSTS } },
 });
 
 testRule(stringBoolean, {
-  'mends a host line': ini('[web]\nweb1 wipe=«false» ansible_become=false keep=true\n', {}, { fixed: { 'hosts.ini': '[web]\nweb1 wipe=False ansible_become=false keep=true\n' } }),
-  'is quiet when every task converts it': ini('[web]\nweb1 wipe=false\n', { 'site.yml': '- hosts: all\n  tasks:\n    - ping:\n      when: wipe | bool\n' }),
+  'mends a host line': ini(
+    '[web]\nweb1 wipe=«false» ansible_become=false keep=true\n',
+    {},
+    { fixed: { 'hosts.ini': '[web]\nweb1 wipe=False ansible_become=false keep=true\n' } },
+  ),
+  'is quiet when every task converts it': ini('[web]\nweb1 wipe=false\n', {
+    'site.yml': '- hosts: all\n  tasks:\n    - ping:\n      when: wipe | bool\n',
+  }),
 });
 
 testRule(sharedAddress, {
@@ -68,5 +97,7 @@ testRule(hostByAddress, {
 testRule(recursiveVariable, {
   'finds a default of itself': { files: { 'group_vars/all.yml': 'port: «"{{ port | default(80) }}"»\n' } },
   'finds a loop of two': ini(WEB, { 'group_vars/all.yml': 'a: «"{{ b }}"»\nb: «"{{ a }}"»\n' }),
-  'takes attributes, strings and unsafe text': { files: { 'group_vars/all.yml': 'a: "{{ b.a }}{{ lookup(\'env\', \'a\') }}"\nc: !unsafe "{{ c }}"\n' } },
+  'takes attributes, strings and unsafe text': {
+    files: { 'group_vars/all.yml': 'a: "{{ b.a }}{{ lookup(\'env\', \'a\') }}"\nc: !unsafe "{{ c }}"\n' },
+  },
 });

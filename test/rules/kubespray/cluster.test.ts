@@ -13,7 +13,9 @@ const VAULT = { files: { 'group_vars/all.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n'
 
 testRule(emptyGroup, {
   'finds an empty control plane': hosts('2.28.0', '[«kube_control_plane»]\n[etcd]\na\n[kube_node]\na\n'),
-  'renames a misspelt one': hosts('2.28.0', '[«kube_controlplane»]\na\n[etcd]\na\n[kube_node]\na\n', { fixed: { 'inventory.ini': `${STACKED}[kube_node]\na\n` } }),
+  'renames a misspelt one': hosts('2.28.0', '[«kube_controlplane»]\na\n[etcd]\na\n[kube_node]\na\n', {
+    fixed: { 'inventory.ini': `${STACKED}[kube_node]\na\n` },
+  }),
   'finds etcd missing': hosts('2.28.0', '[«kube_control_plane»]\na\n', { message: /etcd, which is missing/ }),
   'lets kubeadm run etcd': hosts('2.28.0', '[kube_control_plane]\na\n', KUBEADM),
   'wants k8s_cluster up to 2.26': hosts('2.26.0', STACKED.replace('kube_control_plane', '«$&»'), { message: /k8s_cluster/ }),
@@ -24,15 +26,22 @@ testRule(emptyGroup, {
 });
 
 testRule(outsideCluster, {
-  'renames an old group that no longer works': hosts('2.28.0', `${STACKED}[«kube-node»]\nb\n`, { severity: 'warning', fixed: { 'inventory.ini': `${STACKED}[kube_node]\nb\n` } }),
+  'renames an old group that no longer works': hosts('2.28.0', `${STACKED}[«kube-node»]\nb\n`, {
+    severity: 'warning',
+    fixed: { 'inventory.ini': `${STACKED}[kube_node]\nb\n` },
+  }),
   'only notes old names that work': hosts('2.26.0', '[«kube-master»]\na\n[etcd]\na\n[«k8s-cluster»:children]\nkube-master\n', { severity: 'info' }),
-  'finds a part left out of k8s_cluster': hosts('2.26.0', `${STACKED}[«kube_node»]\nb\n[k8s_cluster:children]\nkube_control_plane\n`, { message: /"b" is not/ }),
+  'finds a part left out of k8s_cluster': hosts('2.26.0', `${STACKED}[«kube_node»]\nb\n[k8s_cluster:children]\nkube_control_plane\n`, {
+    message: /"b" is not/,
+  }),
   'finds a misspelt node group': hosts('2.28.0', `${STACKED}[«kube_nodes»]\nb\n`),
-  'leaves the owner\'s groups': hosts('2.28.0', `${HOSTS}[gpu_nodes]\nworker1\n[kube_nodes]\nworker1\n`),
+  "leaves the owner's groups": hosts('2.28.0', `${HOSTS}[gpu_nodes]\nworker1\n[kube_nodes]\nworker1\n`),
 });
 
 testRule(etcdCount, {
-  'counts through children and ranges': hosts('2.27.0', '[kube_control_plane]\ncp[1:4]\n[«etcd»:children]\nkube_control_plane\n', { message: /4 hosts/ }),
+  'counts through children and ranges': hosts('2.27.0', '[kube_control_plane]\ncp[1:4]\n[«etcd»:children]\nkube_control_plane\n', {
+    message: /4 hosts/,
+  }),
   'honours ignore_assert_errors': hosts('2.27.0', `${STACKED}b\n[all:vars]\nignore_assert_errors=True\n`),
   'counts the control plane when kubeadm runs etcd': hosts('2.28.0', '[«kube_control_plane»]\na\nb\n', KUBEADM),
   'did not before 2.28': hosts('2.27.0', '[kube_control_plane]\na\nb\n', KUBEADM),
@@ -51,26 +60,45 @@ testRule(networkRange, {
   'checks IPv6 when it is on': cluster('2.28.0', 'ipv6_stack: true\nkube_pods_subnet_ipv6: «fd00::1/64»'),
   'leaves IPv4 when it is off': cluster('2.28.0', 'ipv4_stack: false\nkube_pods_subnet: 10.1.0.1/16'),
   'counts node ranges': cluster('2.27.0', 'kube_network_plugin: flannel\nkube_pods_subnet: «10.1.0.0/23»', { message: /2 node ranges.*3 hosts/ }),
-  'counts pods on the one host that has more': cluster('2.27.0', 'kube_network_plugin: flannel', { files: { 'host_vars/worker2.yml': 'kubelet_max_pods: «255»\n' } }),
+  'counts pods on the one host that has more': cluster('2.27.0', 'kube_network_plugin: flannel', {
+    files: { 'host_vars/worker2.yml': 'kubelet_max_pods: «255»\n' },
+  }),
   'takes the largest number that fits': cluster('2.27.0', 'kube_network_plugin: flannel\nkubelet_max_pods: 254'),
   'exempts Calico': cluster('2.27.0', 'kube_network_node_prefix: 26\nkube_pods_subnet: 10.1.0.0/26'),
-  'is quiet about templates': cluster('2.27.0', 'kube_network_plugin: "{{ a if b else c }}"\nkube_network_node_prefix: 26\nkube_pods_subnet: "{{ net }}.1/16"'),
+  'is quiet about templates': cluster(
+    '2.27.0',
+    'kube_network_plugin: "{{ a if b else c }}"\nkube_network_node_prefix: 26\nkube_pods_subnet: "{{ net }}.1/16"',
+  ),
 });
 
 const KUBE_VIP = 'kube_vip_enabled: true\nkube_vip_arp_enabled: true';
 
 testRule(conflict, {
-  'finds kube-vip against two defaults': cluster('2.27.0', 'kube_vip_enabled: true\nkube_vip_arp_enabled: «true»', { severity: 'error', message: /kube_proxy_strict_arp/ }),
-  'mends MetalLB': cluster('2.27.0', 'metallb_enabled: true\nkube_proxy_strict_arp: «false»', { fixed: { [VARS]: 'metallb_enabled: true\nkube_proxy_strict_arp: true\n' } }),
+  'finds kube-vip against two defaults': cluster('2.27.0', 'kube_vip_enabled: true\nkube_vip_arp_enabled: «true»', {
+    severity: 'error',
+    message: /kube_proxy_strict_arp/,
+  }),
+  'mends MetalLB': cluster('2.27.0', 'metallb_enabled: true\nkube_proxy_strict_arp: «false»', {
+    fixed: { [VARS]: 'metallb_enabled: true\nkube_proxy_strict_arp: true\n' },
+  }),
   'takes iptables': cluster('2.27.0', `${KUBE_VIP}\nkube_proxy_mode: iptables`),
   'is quiet when a vault may set the rest': cluster('2.27.0', KUBE_VIP, VAULT),
-  'is quiet when vars beside the playbook set the rest': { settings: { kubesprayVersion: '2.27.0' }, files: { 'prod/hosts.ini': HOSTS, [`prod/${VARS}`]: KUBE_VIP, [VARS]: 'kube_proxy_strict_arp: true\n' } },
-  'knows that etcd hosts miss the cluster\'s variables': cluster('2.27.0', 'container_manager: docker', {
+  'is quiet when vars beside the playbook set the rest': {
+    settings: { kubesprayVersion: '2.27.0' },
+    files: { 'prod/hosts.ini': HOSTS, [`prod/${VARS}`]: KUBE_VIP, [VARS]: 'kube_proxy_strict_arp: true\n' },
+  },
+  'is quiet when the inventory below sets the rest': {
+    files: { 'prod/hosts.ini': HOSTS, [`prod/${VARS}`]: 'kube_proxy_strict_arp: true\n', [VARS]: KUBE_VIP },
+  },
+  "knows that etcd hosts miss the cluster's variables": cluster('2.27.0', 'container_manager: docker', {
     files: { 'inventory.ini': HOSTS.replace('[etcd]\ncp1', '[etcd]\netcd1'), 'group_vars/etcd.yml': 'etcd_deployment_type: «docker»\n' },
   }),
   'takes Docker on both': cluster('2.27.0', 'container_manager: docker', { files: { 'group_vars/etcd.yml': 'etcd_deployment_type: docker\n' } }),
   'finds runtimes that exclude sandboxes': cluster('2.27.0', 'container_manager: docker\nkata_containers_enabled: «true»\ngvisor_enabled: «true»'),
-  'finds the rest': cluster('2.27.0', 'download_localhost: «true»\nkube_external_ca_mode: true\nauto_renew_certificates: «true»\ncalico_ipip_mode: «Always»'),
+  'finds the rest': cluster(
+    '2.27.0',
+    'download_localhost: «true»\nkube_external_ca_mode: true\nauto_renew_certificates: «true»\ncalico_ipip_mode: «Always»',
+  ),
   'takes IP in IP alone': cluster('2.27.0', 'calico_ipip_mode: Always\ncalico_vxlan_mode: Never'),
   'finds what a setting needs': cluster('2.27.0', 'kube_network_plugin: «custom_cni»\ncloud_provider: «external»'),
 });

@@ -15,10 +15,11 @@ testRule(kubeadmPatches, {
   'empties a disabled mapping': cluster('2.27.0', patches(false), { severity: 'error', safe: true, fixed: { [VARS]: 'kubeadm_patches: []\n' } }),
   'takes the mapping up to 2.26': cluster('2.26.1', unmarked(patches(false))),
   'refuses a list up to 2.26': cluster('2.26.1', '«kubeadm_patches»: []', { message: /mapping/ }),
+  'wants the folders of an enabled mapping': cluster('2.26.1', patches(true), { message: /no dest_dir/ }),
   'inlines the files of an enabled mapping': cluster('2.27.0', patches(true), {
     files: {
       'patches/etcd0+json.json': '[{"op": "remove", "path": "/a"}]',
-      'patches/kube-scheduler+merge.yaml': '---\nmetadata:\n  # kept\n  labels: { a: \'1\' }\n',
+      'patches/kube-scheduler+merge.yaml': "---\nmetadata:\n  # kept\n  labels: { a: '1' }\n",
       'patches/README.md': 'Notes.',
     },
     fixed: {
@@ -38,11 +39,19 @@ testRule(kubeadmPatches, {
     },
   }),
   'offers nothing when the files are out of view': cluster('2.27.0', patches(true), { fixed: false }),
-  'offers nothing when Jinja would read a patch': cluster('2.27.0', patches(true), { files: { 'patches/etcd.yaml': 'a: "{{ b }}"\n' }, fixed: false }),
-  'is quiet about a mapping that no cluster host gets': cluster('2.27.0', 'kubeadm_patches: []', { files: { 'group_vars/all.yml': unmarked(patches(false)) } }),
+  'offers nothing when Jinja would read a patch': cluster('2.27.0', patches(true), {
+    files: { 'patches/etcd.yaml': 'a: "{{ b }}"\n' },
+    fixed: false,
+  }),
+  'is quiet about a mapping that no cluster host gets': cluster('2.27.0', 'kubeadm_patches: []', {
+    files: { 'group_vars/all.yml': unmarked(patches(false)) },
+  }),
   'finds it in host_vars': cluster('2.27.0', 'a: 1', { files: { 'host_vars/cp1.yml': patches(false) } }),
   'follows a reference': cluster('2.27.0', 'kubeadm_patches: "{{ mine }}"\n«mine»:\n  enabled: false', { safe: false }),
-  'checks the entries of a list': cluster('2.27.0', 'kubeadm_patches:\n  - «target»: etcd\n  - target: «apiserver»\n    type: «yaml»\n    patch: {a: 1}'),
+  'checks the entries of a list': cluster(
+    '2.27.0',
+    'kubeadm_patches:\n  - «target»: etcd\n  - target: «apiserver»\n    type: «yaml»\n    patch: {a: 1}',
+  ),
 });
 
 testRule(wrongType, {
@@ -50,18 +59,27 @@ testRule(wrongType, {
     severity: 'error',
     fixed: { 'inventory.ini': `${HOSTS}[all:vars]\nhelm_enabled=True\n` },
   }),
-  'warns of other false strings': cluster('2.27.0', 'metrics_server_enabled: «"false"»\ncert_manager_enabled: «n»\nntp_enabled: "true"', { severity: 'warning' }),
-  'makes a list of a string': cluster('2.27.0', 'upstream_dns_servers: «10.0.0.2, 10.0.0.3»', { fixed: { [VARS]: 'upstream_dns_servers:\n  - 10.0.0.2\n  - 10.0.0.3\n' } }),
+  'warns of other false strings': cluster('2.27.0', 'metrics_server_enabled: «"false"»\ncert_manager_enabled: «n»\nntp_enabled: "true"', {
+    severity: 'warning',
+  }),
+  'makes a list of a string': cluster('2.27.0', 'upstream_dns_servers: «10.0.0.2, 10.0.0.3»', {
+    fixed: { [VARS]: 'upstream_dns_servers:\n  - 10.0.0.2\n  - 10.0.0.3\n' },
+  }),
   'makes a mapping of labels': cluster('2.27.0', '«node_labels»:\n  - rack=a', { fixed: { [VARS]: 'node_labels:\n  rack: a\n' } }),
   'finds a list left empty': cluster('2.27.0', '«upstream_dns_servers»:'),
   'finds a list that is no Python literal': hosts('2.27.0', `${HOSTS}[all:vars]\nupstream_dns_servers=«[a, b]»\n`, { message: /Python/ }),
-  'knows when Cilium\'s word became a boolean': cluster('2.28.0', 'cilium_kube_proxy_replacement: «strict»', { fixed: { [VARS]: 'cilium_kube_proxy_replacement: true\n' } }),
-  'is not misled by a default\'s type': cluster('2.27.0', `
+  "knows when Cilium's word became a boolean": cluster('2.28.0', 'cilium_kube_proxy_replacement: «strict»', {
+    fixed: { [VARS]: 'cilium_kube_proxy_replacement: true\n' },
+  }),
+  "is not misled by a default's type": cluster(
+    '2.27.0',
+    `
     cilium_kube_proxy_replacement: strict
     cilium_hubble_metrics: [dns]
     apiserver_extra_volumes: [{ name: a }]
     kube_apiserver_port: "6443"
-    helm_enabled: "{{ stage == 'prod' }}"`),
+    helm_enabled: "{{ stage == 'prod' }}"`,
+  ),
   'takes the mapping that 2.21 wants, whatever its default': cluster('2.21.0', 'containerd_insecure_registries: { a: "http://a" }'),
 });
 
@@ -75,19 +93,23 @@ testRule(wrongValue, {
   'checks an external provider': cluster('2.27.0', 'cloud_provider: external\nexternal_cloud_provider: «aws»'),
   'checks Calico only where it runs': cluster('2.27.0', 'kube_network_plugin: cilium\ncalico_ipip_mode: Off'),
   'finds a boolean in place of a word': cluster('2.27.0', 'calico_ipip_mode: «Off»'),
-  'is less sure below a vault': cluster('2.27.0', 'dns_mode: «kubedns»', { files: { 'group_vars/kube_node.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n', 'group_vars/kube_control_plane.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n' }, severity: 'warning' }),
+  'is less sure below a vault': cluster('2.27.0', 'dns_mode: «kubedns»', {
+    files: { 'group_vars/kube_node.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n', 'group_vars/kube_control_plane.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n' },
+    severity: 'warning',
+  }),
 });
 
 testRule(componentVersion, {
   'drops the v': cluster('2.30.0', 'kube_version: «v1.33.7»', { fixed: { [VARS]: 'kube_version: 1.33.7\n' }, safe: true }),
   'adds the v': cluster('2.27.0', 'kube_version: «"1.31.4"»', { fixed: { [VARS]: 'kube_version: "v1.31.4"\n' }, safe: true }),
-  'knows other components': cluster('2.28.0', 'cilium_version: «v1.17.3»\nhelm_version: «v3.16.4»'),
+  'knows other components': cluster('2.28.0', 'cilium_version: «v1.17.3»\nhelm_version: «v3.16.4»\ncoredns_version: «v1.11.3»'),
   'names the newest patch': cluster('2.27.0', 'kube_version: «v1.31.9»', { message: /newest 1\.31 is v1\.31\.4.*2\.27\.1/, safe: false }),
   'keeps data for each patch tag': cluster('2.27.1', 'kube_version: v1.31.9'),
   'finds one below the minimum': cluster('2.27.0', 'kube_version: «v1.28.6»', { message: /v1\.29\.0 to v1\.29\.12/ }),
   'finds a minor alone': cluster('2.28.0', 'kube_version: «1.30»', { fixed: { [VARS]: 'kube_version: 1.30.13\n' } }),
   'lets an inventory extend the table up to 2.27': cluster('2.27.0', 'kube_version: v1.31.9\nkubelet_checksums: { amd64: { v1.31.9: abc } }'),
   'does not from 2.28': cluster('2.28.0', 'kube_version: «1.32.9»\nkubelet_checksums: { amd64: { 1.32.9: abc } }'),
+  'knows the oldest Cilium': cluster('2.28.0', 'kube_network_plugin: cilium\ncilium_version: «1.9.0»', { message: /or newer/ }),
   'checks Calico': cluster('2.27.0', 'calico_version: «v3.20.0»', { severity: 'error' }),
 });
 
@@ -107,19 +129,38 @@ testRule(removedVariable, {
     },
   }),
   'migrates a MetalLB range': cluster('2.22.0', '«metallb_ip_range»:\n  - 10.0.0.0/24', { message: /metallb_config/ }),
-  'names successors': cluster('2.27.0', '«kube_master_cpu_reserved»: 1\n«kubelet_node_custom_flags»: [a]', { message: [/kube_cpu_reserved/, /kubelet_custom_flags/] }),
-  'is an error where an assert refuses it': cluster('2.28.0', '«etcd_kubeadm_enabled»: true\n«ipip»: true', { severity: 'error', fixed: { [VARS]: 'etcd_deployment_type: kubeadm\nipip: true\n' } }),
+  'names successors': cluster('2.27.0', '«kube_master_cpu_reserved»: 1\n«kubelet_node_custom_flags»: [a]', {
+    message: [/kube_cpu_reserved/, /kubelet_custom_flags/],
+  }),
+  'is an error where an assert refuses it': cluster('2.28.0', '«etcd_kubeadm_enabled»: true\n«ipip»: true', {
+    severity: 'error',
+    fixed: { [VARS]: 'etcd_deployment_type: kubeadm\nipip: true\n' },
+  }),
   'knows the assert of 2.31': cluster('2.31.0', '«kubelet_static_pod_path»: /a', { severity: 'error' }),
-  'warns of add-ons that went silently': cluster('2.31.0', '«ingress_nginx_enabled»: true\n«deploy_netchecker»: true\n«weave_password»: a\n«krew_enabled»: true', { severity: 'warning' }),
-  'only notes what was off anyway, or is deprecated': cluster('2.31.0', '«dashboard_enabled»: false\n«enable_dual_stack_networks»: true', { severity: 'info' }),
+  'warns of add-ons that went silently': cluster(
+    '2.31.0',
+    '«ingress_nginx_enabled»: true\n«deploy_netchecker»: true\n«weave_password»: a\n«krew_enabled»: true',
+    { severity: 'warning' },
+  ),
+  'only notes what was off anyway, or is deprecated': cluster('2.31.0', '«dashboard_enabled»: false\n«enable_dual_stack_networks»: true', {
+    severity: 'info',
+  }),
   'knows what is not there yet': cluster('2.27.0', '«ipv6_stack»: true', { message: /comes with 2\.28\.0/ }),
-  'leaves a name that the owner reads': cluster('2.31.0', 'dashboard_enabled: true', { files: { 'site.yml': '- hosts: all\n  roles:\n    - role: mine\n      when: dashboard_enabled\n' } }),
+  'leaves a name that the owner reads': cluster('2.31.0', 'dashboard_enabled: true', {
+    files: { 'site.yml': '- hosts: all\n  roles:\n    - role: mine\n      when: dashboard_enabled\n' },
+  }),
 });
 
 testRule(misspeltVariable, {
-  'renames': cluster('2.27.0', '«kube_pod_subnet»: 10.1.0.0/16', { fixed: { [VARS]: 'kube_pods_subnet: 10.1.0.0/16\n' } }),
-  'finds other slips': cluster('2.27.0', '«enable_helm»: true\n«kube-proxy-mode»: ipvs\n«kube_service_address»: 10.2.0.0/16\n«metric_server_enabled»: true'),
-  'leaves the owner\'s names': cluster('2.27.0', 'my_kube_version: a\ncsi_version: a\nnfs_enabled: true\nkube_vip_address2: a\netcd_offsite_bucket: a'),
+  renames: cluster('2.27.0', '«kube_pod_subnet»: 10.1.0.0/16', { fixed: { [VARS]: 'kube_pods_subnet: 10.1.0.0/16\n' } }),
+  'finds other slips': cluster(
+    '2.27.0',
+    '«enable_helm»: true\n«kube-proxy-mode»: ipvs\n«kube_service_address»: 10.2.0.0/16\n«metric_server_enabled»: true',
+  ),
+  "leaves the owner's names": cluster(
+    '2.27.0',
+    'my_kube_version: a\ncsi_version: a\nnfs_enabled: true\nkube_vip_address2: a\netcd_offsite_bucket: a',
+  ),
   'leaves a name that a template reads': cluster('2.27.0', 'ntp_server: a\nntp_servers: ["{{ ntp_server }}"]'),
 });
 

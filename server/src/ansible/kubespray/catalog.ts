@@ -27,7 +27,13 @@ export function pack(releases: readonly Release[]): PackedRelease[] {
   return releases.map(({ version, galaxyVersion, buildsClusterGroup, variables }, i) => {
     const before = releases[i - 1]?.variables ?? new Map<string, Variable>();
     const changed = [...variables].filter(([name, variable]) => JSON.stringify(variable) !== JSON.stringify(before.get(name)));
-    return { version, galaxyVersion, buildsClusterGroup, gone: [...before.keys()].filter((name) => !variables.has(name)), changed: Object.fromEntries(changed) };
+    return {
+      version,
+      galaxyVersion,
+      buildsClusterGroup,
+      gone: [...before.keys()].filter((name) => !variables.has(name)),
+      changed: Object.fromEntries(changed),
+    };
   });
 }
 

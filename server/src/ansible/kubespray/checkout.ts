@@ -29,7 +29,9 @@ export function isKubespraysOwn(db: Database, path: string): boolean {
 export const releasesOfCheckout = defineQuery('releases of a checkout', (db, folder: string): readonly Release[] => {
   const reader = { read: (path: string) => db.get(fileContent, path), list: (path: string) => db.get(folderEntries, path) };
   const facts = extractFacts(reader, folder, allKnownNames());
-  const seen = [...facts.variables].filter(([, variable]) => variable.origin === 'default' || variable.shapes !== undefined || variable.checksums !== undefined);
+  const seen = [...facts.variables].filter(
+    ([, variable]) => variable.origin === 'default' || variable.shapes !== undefined || variable.checksums !== undefined,
+  );
   if (seen.length === 0) return knownReleases().filter(({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion);
   const nearest = mostAlike(facts, seen);
   const place = relativePath(rootOf(db, folder), folder);
@@ -40,8 +42,14 @@ export const releasesOfCheckout = defineQuery('releases of a checkout', (db, fol
 /** What a sparse checkout leaves out is taken from the tag that it is most like; its checksums only if galaxy.yml agrees. */
 function filledIn(facts: Facts, seen: readonly Entry[], nearest: Release): Facts {
   const isSameTag = nearest.galaxyVersion === facts.galaxyVersion;
-  const borrowed = new Map([...nearest.variables].map(([name, variable]): Entry => [name, isSameTag ? variable : { ...variable, checksums: undefined }]));
-  const variables = new Map([...facts.variables, ...borrowed, ...seen.map(([name, variable]): Entry => [name, { ...borrowed.get(name), ...variable }])]);
+  const borrowed = new Map(
+    [...nearest.variables].map(([name, variable]): Entry => [name, isSameTag ? variable : { ...variable, checksums: undefined }]),
+  );
+  const variables = new Map([
+    ...facts.variables,
+    ...borrowed,
+    ...seen.map(([name, variable]): Entry => [name, { ...borrowed.get(name), ...variable }]),
+  ]);
   return { ...facts, variables, buildsClusterGroup: facts.buildsClusterGroup || nearest.buildsClusterGroup };
 }
 
@@ -53,7 +61,9 @@ function mostAlike(facts: Facts, seen: readonly Entry[]): Release {
   const scores = known.map((release, index) => {
     const agrees = ([name, variable]: Entry) => {
       const other = release.variables.get(name);
-      return variable.origin === 'default' ? other?.origin === 'default' && sameData(other.default, variable.default) : sameData(other?.shapes, variable.shapes);
+      return variable.origin === 'default'
+        ? other?.origin === 'default' && sameData(other.default, variable.default)
+        : sameData(other?.shapes, variable.shapes);
     };
     const shared = kubernetesVersionsOf(release).filter((version) => versions.includes(version)).length;
     return seen.filter(agrees).length + shared - (claimed < 0 ? 0 : Math.abs(index - claimed) / known.length);

@@ -5,6 +5,7 @@ import { defineQuery } from '../../project/query';
 import type { Field } from '../../text/tree';
 import type { Host } from '../groups';
 import type { Inventory } from '../inventory';
+import { treeBelow } from '../usage';
 import { cohortsOf, effectiveFields, fileLayers, groupLayers, type Cohort, type Layer } from '../variables';
 import { varsEntries } from '../vars-files';
 
@@ -60,7 +61,9 @@ function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: bo
   const isImagined = !isComplete || real.length === 0;
   const imagined = (): Cohort => {
     const groups = tree.lineage(['kube_control_plane', 'kube_node', 'k8s_cluster', 'etcd']);
-    const unseen: Layer[] = isLoneFile ? ['opaque'] : [];
+    // Vars files beside a playbook lie over those of whichever inventory it is run with.
+    const liesOverOthers = inventory.sources.length === 0 && db.get(treeBelow, inventory.folder).hosts.size > 0;
+    const unseen: Layer[] = isLoneFile || liesOverOthers ? ['opaque'] : [];
     return { groups, layers: [...unseen, ...groupLayers(db, inventory, groups)], members: [] };
   };
   const cohorts = isImagined ? [imagined()] : isLoneFile ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] })) : real;

@@ -23,6 +23,7 @@ export class Evidence {
   isReadThroughHostvars = false;
   isIterated = false;
   isLoopedOver = false;
+  isPrefixedWithV = false;
   isComparedWithWords = false;
   isReadUnconverted = false;
   isAssertedBoolean = false;
@@ -51,8 +52,10 @@ export class Survey {
     const isYaml = /\.ya?ml$/.test(path);
     const text = isYaml ? written.replace(/^[ \t]*#.*$/gm, '') : written;
     for (const word of text.match(/[A-Za-z_]\w*/g) ?? []) this.words.add(word);
-    for (const expression of [...templatesIn(text), ...(isYaml ? conditionsIn(text) : [])]) for (const use of usesIn(expression)) this.readUse(path, use);
+    for (const expression of [...templatesIn(text), ...(isYaml ? conditionsIn(text) : [])])
+      for (const use of usesIn(expression)) this.readUse(path, use);
     for (const match of text.matchAll(ASSIGNMENT)) this.of(match[1] ?? match[2]!).isAssigned = true;
+    for (const [, name] of text.matchAll(/\bv\{\{ *(\w+_version) *\}\}/g)) this.of(name!).isPrefixedWithV = true;
     for (const match of text.matchAll(THROUGH_HOSTVARS)) this.of(match[1] ?? match[2] ?? match[3]!).isReadThroughHostvars = true;
     for (const [, keyword, name] of text.matchAll(/\b(loop|with_dict): *["']\{\{ *(\w+) *(?:\| *(?:d|default)\([^)]*\) *)?\}\}["']/g)) {
       this.of(name!).needed.add(keyword === 'loop' ? 'list' : 'map');
@@ -60,7 +63,8 @@ export class Survey {
     }
     const kind = isYaml ? /^roles\/.*\/(defaults|vars)\/(main\.ya?ml$|main\/)/.exec(path)?.[1] : undefined;
     if (kind === 'defaults') for (const field of treeOf(path, written)?.fields ?? []) this.of(field.name).defaults.push(field);
-    if (kind === 'vars') for (const field of treeOf(path, written)?.fields ?? []) Object.assign(this.of(field.name), { isFixed: true }).samples.push(field);
+    if (kind === 'vars')
+      for (const field of treeOf(path, written)?.fields ?? []) Object.assign(this.of(field.name), { isFixed: true }).samples.push(field);
     if (isYaml && !kind && /\b(assert|fail):/.test(text)) this.readTasks(treeOf(path, written));
     if (isYaml && !kind) for (const [, name] of text.matchAll(/\bset_fact:.*\n\s+(\w+):/g)) this.of(name!).isAssigned = true;
   }
@@ -86,7 +90,8 @@ export class Survey {
     evidence.isLoopedOver ||= isLooped;
     evidence.isIterated ||= isLooped || AS_MAP.test(after) || AS_LIST.test(after) || /^\s*\|\s*length/.test(after);
     evidence.isTestedForPresence ||= testsPresence || /^\s*\|\s*(d|default)\(/.test(after);
-    evidence.isTestedForTruth ||= (/\b(if|and|or|not)\s+\(?$/.test(before) && /^\s*(-?$|\)|(and|or|else)\b)/.test(after)) || /^\s*(is (not )?none|!= None)/i.test(after);
+    evidence.isTestedForTruth ||=
+      (/\b(if|and|or|not)\s+\(?$/.test(before) && /^\s*(-?$|\)|(and|or|else)\b)/.test(after)) || /^\s*(is (not )?none|!= None)/i.test(after);
     evidence.isComparedWithWords ||= /^\s*(\|\s*\w+\s*)*([=!]=\s*['"]|(not )?in \[['"])/.test(after);
     evidence.isReadUnconverted ||= !testsPresence && !convertsToBoolean(use);
   }
@@ -104,7 +109,9 @@ export class Survey {
   private readDemand(demand: string, task: Node): void {
     const [, name = '', test = ''] = /^([\w.]+)\s*(?:\|\s*d\([^)]*\)\s*)?(.*)$/.exec(demand) ?? [];
     const conditions = JSON.stringify(task.get('when') ?? '');
-    const listed = /^in (\[[^\]]*\])$/.exec(test)?.[1] ?? (conditions.includes(`"${name}"`) ? /^== ('\w+')$/.exec(test)?.[1]?.replace(/.+/, "[$&, '']") : undefined);
+    const listed =
+      /^in (\[[^\]]*\])$/.exec(test)?.[1] ??
+      (conditions.includes(`"${name}"`) ? /^== ('\w+')$/.exec(test)?.[1]?.replace(/.+/, "[$&, '']") : undefined);
     if (listed !== undefined) {
       const values = treeOf('', listed)?.items.flatMap((item) => item.string ?? item.number ?? []) ?? [];
       // Narrower lists hold only under some condition.

@@ -53,7 +53,9 @@ function originOf(name: string, evidence: Evidence, isMentioned: boolean, wasKno
   const isRead = evidence.readers.size > 0 || evidence.isReadThroughHostvars;
   const isAskedFor = evidence.isTestedForPresence || (wasKnown && evidence.needed.size > 0);
   if (isRead && (evidence.samples.length > 0 || (isAskedFor && !evidence.isAssigned))) return 'optional';
-  return wasKnown || evidence.isSetBySample || (isRead && name.includes('_') && (!evidence.isAssigned || evidence.isTestedForPresence)) ? 'internal' : undefined;
+  return wasKnown || evidence.isSetBySample || (isRead && name.includes('_') && (!evidence.isAssigned || evidence.isTestedForPresence))
+    ? 'internal'
+    : undefined;
 }
 
 function variableOf(name: string, origin: Variable['origin'], survey: Survey, tables: ReadonlyMap<string, Checksums>): Variable {
@@ -108,14 +110,18 @@ function plainDefault({ defaults, isFixed }: Evidence): Plain | undefined {
 function isDefaultLocal({ defaults, readers, isReadThroughHostvars }: Evidence): boolean {
   const files = defaults.map(({ source }) => source.file);
   const roles = files.map((file) => file.slice(0, file.lastIndexOf('/defaults/') + 1));
-  return isReadThroughHostvars || (!files.some((file) => SHARED_DEFAULTS.test(file)) && [...readers].some((path) => !roles.some((role) => path.startsWith(role))));
+  return (
+    isReadThroughHostvars ||
+    (!files.some((file) => SHARED_DEFAULTS.test(file)) && [...readers].some((path) => !roles.some((role) => path.startsWith(role))))
+  );
 }
 
 function hasV(name: string, survey: Survey, tables: ReadonlyMap<string, Checksums>, hops = 0): boolean | undefined {
   const [written] = survey.names.get(name)?.defaults ?? [];
   const other = written && referenceIn(written);
-  const example = tables.get(name)?.versions[0] ?? written?.string;
+  const example = tables.get(name)?.versions[0] ?? written?.string ?? /^\{\{ *['"]([^'"]+)['"] if /.exec(written?.text ?? '')?.[1];
   if (example !== undefined) return /^v?\d+\.\d/.test(example) ? example.startsWith('v') : undefined;
+  if (survey.names.get(name)?.isPrefixedWithV) return false;
   return other !== undefined && hops < 3 ? hasV(other, survey, tables, hops + 1) : undefined;
 }
 
@@ -126,12 +132,15 @@ function checksumsByVersionName(survey: Survey): Map<string, Checksums> {
     return table && version && version !== 'kube_version' && version !== 'calico_version' ? [{ version, table, entry }] : [];
   });
   lookups.push({ version: 'kube_version', table: 'kubelet_checksums', entry: 'kubelet_binary_checksum' });
-  for (const stem of ['calico_crds', 'calico_crds_archive']) lookups.push({ version: 'calico_version', table: `${stem}_checksums`, entry: `${stem}_checksum` });
-  return new Map(lookups.flatMap(({ version, table, entry }) => {
-    const evidence = survey.names.get(table);
-    const versions = versionsIn(evidence?.defaults[0] ?? evidence?.samples[0]);
-    return versions.length > 0 ? [[version, { table, entry, versions }]] : [];
-  }));
+  for (const stem of ['calico_crds', 'calico_crds_archive'])
+    lookups.push({ version: 'calico_version', table: `${stem}_checksums`, entry: `${stem}_checksum` });
+  return new Map(
+    lookups.flatMap(({ version, table, entry }) => {
+      const evidence = survey.names.get(table);
+      const versions = versionsIn(evidence?.defaults[0] ?? evidence?.samples[0]);
+      return versions.length > 0 ? [[version, { table, entry, versions }]] : [];
+    }),
+  );
 }
 
 /** The versions that have a checksum for some architecture, newest first. A checksum of 0 stands for none. */

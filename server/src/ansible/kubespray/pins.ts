@@ -37,7 +37,9 @@ const pinsIn = defineQuery(
   (db, folder: string): readonly Pin[] => {
     const checkouts = checkoutsIn(db, folder);
     if (checkouts.length > 0) return checkouts.map((path) => ({ kind: 'checkout', path }));
-    const required = ['', 'collections/'].flatMap((below) => ['yml', 'yaml'].flatMap((extension) => requirementsIn(db, `${folder}/${below}requirements.${extension}`)));
+    const required = ['', 'collections/'].flatMap((below) =>
+      ['yml', 'yaml'].flatMap((extension) => requirementsIn(db, `${folder}/${below}requirements.${extension}`)),
+    );
     const pinned = required.filter(({ version }) => version !== undefined);
     const images = pinned.length > 0 ? pinned : imagesIn(db, folder);
     return images.length > 0 ? images : required;
@@ -46,19 +48,26 @@ const pinsIn = defineQuery(
 );
 
 function checkoutsIn(db: Database, folder: string): string[] {
-  const foldersIn = (parent: string) => (db.get(folderEntries, parent) ?? []).flatMap(({ name, isFolder }) => (isFolder && name !== '.git' ? `${parent}/${name}` : []));
-  const submodules = [...(textOf(db, `${folder}/.gitmodules`) ?? '').matchAll(/^\s*path *= *(.+?)\s*$/gm)].map((match) => joinPath(folder, match[1]!));
+  const foldersIn = (parent: string) =>
+    (db.get(folderEntries, parent) ?? []).flatMap(({ name, isFolder }) => (isFolder && name !== '.git' ? `${parent}/${name}` : []));
+  const submodules = [...(textOf(db, `${folder}/.gitmodules`) ?? '').matchAll(/^\s*path *= *(.+?)\s*$/gm)].map((match) =>
+    joinPath(folder, match[1]!),
+  );
   const children = foldersIn(folder);
   const grandchildren = children.flatMap(foldersIn).filter((path) => /kubespray[^/]*$/i.test(path));
   const collections = ['', 'collections/', '.ansible/collections/'].map((below) => `${folder}/${below}${COLLECTION}`);
-  return [...new Set([...submodules, ...children, ...grandchildren, ...collections])].filter((path) => isWithin(folder, path) && db.get(isCheckout, path));
+  return [...new Set([...submodules, ...children, ...grandchildren, ...collections])].filter(
+    (path) => isWithin(folder, path) && db.get(isCheckout, path),
+  );
 }
 
 function requirementsIn(db: Database, path: string): Pin[] {
   const text = textOf(db, path);
   const root = text?.includes('kubespray') ? treeOf(path, text) : undefined;
   return (root?.get('collections')?.items ?? root?.items ?? []).flatMap((item) => {
-    const address = [item, ...['name', 'src', 'source'].map((key) => item.get(key))].map((node) => node?.text ?? '').find((each) => /[./]kubespray\b/.test(each));
+    const address = [item, ...['name', 'src', 'source'].map((key) => item.get(key))]
+      .map((node) => node?.text ?? '')
+      .find((each) => /[./]kubespray\b/.test(each));
     if (address === undefined) return [];
     const written = item.get('version')?.text ?? address.split(',')[1] ?? '';
     return [{ kind: 'requirements', path, version: /^(?:==\s*|release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1] }];
@@ -66,8 +75,12 @@ function requirementsIn(db: Database, path: string): Pin[] {
 }
 
 function imagesIn(db: Database, folder: string): Pin[] {
-  const filesIn = (parent: string, names: RegExp) => (db.get(folderEntries, parent) ?? []).flatMap(({ name }) => (names.test(name) ? `${parent}/${name}` : []));
-  const files = [...['', '/scripts', '/hack', '/bin'].flatMap((below) => filesIn(folder + below, RUNS_IMAGES)), ...filesIn(`${folder}/.github/workflows`, /\.ya?ml$/)];
+  const filesIn = (parent: string, names: RegExp) =>
+    (db.get(folderEntries, parent) ?? []).flatMap(({ name }) => (names.test(name) ? `${parent}/${name}` : []));
+  const files = [
+    ...['', '/scripts', '/hack', '/bin'].flatMap((below) => filesIn(folder + below, RUNS_IMAGES)),
+    ...filesIn(`${folder}/.github/workflows`, /\.ya?ml$/),
+  ];
   return files.flatMap((path) => {
     const text = textOf(db, path) ?? '';
     return text.includes('kubespray/kubespray:') ? [...text.matchAll(IMAGE)].map((match): Pin => ({ kind: 'image', path, version: match[1] })) : [];

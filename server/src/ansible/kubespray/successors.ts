@@ -15,10 +15,18 @@ export interface Successor {
 const renamedTo = (name: string): Successor => ({ name, migrate: (field) => renameVariable(field, name) });
 
 const SUCCESSORS: Readonly<Record<string, Successor>> = {
-  containerd_insecure_registries: { name: 'containerd_registries_mirrors', how: ', a list, with skip_verify', migrate: (field) => toMirrors(field, true) },
+  containerd_insecure_registries: {
+    name: 'containerd_registries_mirrors',
+    how: ', a list, with skip_verify',
+    migrate: (field) => toMirrors(field, true),
+  },
   containerd_registries: { name: 'containerd_registries_mirrors', how: ', a list', migrate: (field) => toMirrors(field, false) },
   containerd_config: { name: 'containerd_extra_args', how: ' or the other containerd_* variables' },
-  etcd_kubeadm_enabled: { name: 'etcd_deployment_type', how: ': kubeadm', migrate: (field) => (field.boolean ? rewrite(field, 'etcd_deployment_type', 'kubeadm') : undefined) },
+  etcd_kubeadm_enabled: {
+    name: 'etcd_deployment_type',
+    how: ': kubeadm',
+    migrate: (field) => (field.boolean ? rewrite(field, 'etcd_deployment_type', 'kubeadm') : undefined),
+  },
   ipip: { name: 'calico_ipip_mode' },
   ipip_mode: renamedTo('calico_ipip_mode'),
   kubelet_node_config_extra_args: { name: 'kubelet_config_extra_args', how: ' in group_vars/kube_node' },
@@ -30,13 +38,20 @@ export function successorOf(name: string): Successor | undefined {
   if (Object.hasOwn(SUCCESSORS, name)) return SUCCESSORS[name];
   const [, owner, resource] = /^(kube|system)_master_(\w+_reserved)$/.exec(name) ?? [];
   if (owner) return { name: `${owner}_${resource}`, how: ' in group_vars/kube_control_plane' };
-  return /^metallb_(additional_address_pools|auto_assign|avoid_buggy_ips|peers|pool_name|protocol)$/.test(name) ? { name: 'metallb_config' } : undefined;
+  return /^metallb_(additional_address_pools|auto_assign|avoid_buggy_ips|peers|pool_name|protocol)$/.test(name)
+    ? { name: 'metallb_config' }
+    : undefined;
 }
 
 function toMirrors(field: Field, skipVerify: boolean): Edits {
   if (field.fields.length === 0) return undefined;
-  const mirrorsOf = (hosts: Field) => (hosts.kind === 'list' ? hosts.items : [hosts]).map((host) => ({ host, capabilities: ['pull', 'resolve'], skip_verify: skipVerify }));
-  return rewrite(field, 'containerd_registries_mirrors', field.fields.map((hosts) => ({ prefix: hosts.name, mirrors: mirrorsOf(hosts) })));
+  const mirrorsOf = (hosts: Field) =>
+    (hosts.kind === 'list' ? hosts.items : [hosts]).map((host) => ({ host, capabilities: ['pull', 'resolve'], skip_verify: skipVerify }));
+  return rewrite(
+    field,
+    'containerd_registries_mirrors',
+    field.fields.map((hosts) => ({ prefix: hosts.name, mirrors: mirrorsOf(hosts) })),
+  );
 }
 
 /** Only for layer 2, as BGP needs its peers too. */

@@ -26,9 +26,20 @@ export interface Target {
 
 const TELLING_GROUP = /^(kube[-_]node|k8s[-_]cluster|kube-master|calico[-_]rr)$/;
 const TELLING_VARIABLES = new Set([
-  'kubeadm_patches', 'kube_network_plugin', 'kube_pods_subnet', 'kube_service_addresses', 'kube_network_node_prefix', 'etcd_deployment_type',
-  'kube_proxy_strict_arp', 'enable_nodelocaldns', 'supplementary_addresses_in_ssl_keys', 'containerd_registries_mirrors',
-  'containerd_insecure_registries', 'loadbalancer_apiserver', 'resolvconf_mode', 'container_manager',
+  'kubeadm_patches',
+  'kube_network_plugin',
+  'kube_pods_subnet',
+  'kube_service_addresses',
+  'kube_network_node_prefix',
+  'etcd_deployment_type',
+  'kube_proxy_strict_arp',
+  'enable_nodelocaldns',
+  'supplementary_addresses_in_ssl_keys',
+  'containerd_registries_mirrors',
+  'containerd_insecure_registries',
+  'loadbalancer_apiserver',
+  'resolvconf_mode',
+  'container_manager',
 ]);
 
 export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
@@ -68,7 +79,9 @@ function pinned(db: Database, folder: string): Target | undefined {
     return versions.length > 0 ? named(versions, place) : undefined;
   }
   const releases = pins.flatMap(({ path }) => db.get(releasesOfCheckout, path)).sort((a, b) => compareVersions(a.version, b.version));
-  return releases.length > 0 ? { releases, basis: 'named', reason: place === '' || place.startsWith('..') ? 'the checkout' : `the checkout in ${place}` } : undefined;
+  return releases.length > 0
+    ? { releases, basis: 'named', reason: place === '' || place.startsWith('..') ? 'the checkout' : `the checkout in ${place}` }
+    : undefined;
 }
 
 /** `2.27` stands for each of its patch tags. */
@@ -76,7 +89,8 @@ function named(versions: readonly string[], reason: string): Target {
   const known = knownReleases();
   const tagsOf = (version: string) => known.filter((release) => `${release.version}.`.startsWith(`${version}.`));
   const unknown = versions.find((version) => tagsOf(version).length === 0);
-  if (unknown === undefined) return { releases: known.filter((release) => versions.some((version) => tagsOf(version).includes(release))), basis: 'named', reason };
+  if (unknown === undefined)
+    return { releases: known.filter((release) => versions.some((version) => tagsOf(version).includes(release))), basis: 'named', reason };
   const releases = known.filter(({ version }) => compareVersions(version, unknown) < 0).slice(-1);
   return { releases, basis: 'nearest', reason: `${reason}, naming the unknown release ${unknown}` };
 }

@@ -57,16 +57,26 @@ function neededAmong(db: Database, inventory: Inventory, releases: readonly Rele
   const inVarsFiles = new Set(files.flatMap(({ root }) => root?.fields ?? []));
   const clusters = [...new Set(releases.map(({ buildsClusterGroup }) => clusterOf(db, inventory, buildsClusterGroup)))];
   const isImagined = clusters.some((cluster) => cluster.isImagined);
-  const hasUnreadSource = inventory.isLoneFile || inventory.sources.some(({ isWhole }) => !isWhole) || (isImagined && files.some(({ isOpaque }) => isOpaque));
+  const liesOverUnknown = clusters.some(({ cohorts }) => cohorts[0]?.layers[0] === 'opaque' && (isImagined || inventory.isLoneFile));
+  const hasUnreadSource =
+    liesOverUnknown || inventory.sources.some(({ isWhole }) => !isWhole) || (isImagined && files.some(({ isOpaque }) => isOpaque));
 
-  const needed = new Set([...repeating].filter((field) => {
-    const { name } = field;
-    const isOwnersReader = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
-    // Where the order of the definitions is not in view, any other value could be the one beneath.
-    const isOrderUnknown = isImagined || !inVarsFiles.has(field);
-    return hasUnreadSource || setTwice.has(field) || (isOrderUnknown && varying.has(name)) || clusters.some(({ namesSetAbove }) => namesSetAbove.has(name))
-      || releases.some(({ variables }) => variables.get(name)!.isDefaultLocal) || ownersUses(db, inventory, name, isOwnersReader).length > 0;
-  }));
+  const needed = new Set(
+    [...repeating].filter((field) => {
+      const { name } = field;
+      const isOwnersReader = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
+      // Where the order of the definitions is not in view, any other value could be the one beneath.
+      const isOrderUnknown = isImagined || !inVarsFiles.has(field);
+      return (
+        hasUnreadSource ||
+        setTwice.has(field) ||
+        (isOrderUnknown && varying.has(name)) ||
+        clusters.some(({ namesSetAbove }) => namesSetAbove.has(name)) ||
+        releases.some(({ variables }) => variables.get(name)!.isDefaultLocal) ||
+        ownersUses(db, inventory, name, isOwnersReader).length > 0
+      );
+    }),
+  );
   const markCovering = (layers: readonly Layer[], from: number) => {
     for (const [index, layer] of layers.entries()) {
       for (const field of index < from || layer === 'opaque' ? [] : layer.values()) {

@@ -24,15 +24,23 @@ export function completeVariable({ db, file, offset }: Cursor, inventory: Invent
   const tail = /^[\w.-]*/.exec(rest)![0];
   const replaces: FileRange = { file, start: offset - typed.length, end: offset + tail.length };
   if (slot?.kind === 'group') {
-    const names = new Set([...inventory.tree.groups.values()].filter(({ isDefined }) => isDefined).map(({ name }) => name).concat(release ? ROLE_GROUPS : []));
+    const names = new Set(
+      [...inventory.tree.groups.values()]
+        .filter(({ isDefined }) => isDefined)
+        .map(({ name }) => name)
+        .concat(release ? ROLE_GROUPS : []),
+    );
     return [...names].filter((name) => name !== typed + tail).map((label) => ({ label, kind: 'reference', replaces }));
   }
   if (!slot || !release || file.endsWith('.json')) return [];
-  if (slot.kind === 'value') return valuesOf(release.variables.get(slot.of), format === 'ini').map((label, rank) => ({ label, kind: 'value', replaces, rank: 1000 + rank }));
+  if (slot.kind === 'value')
+    return valuesOf(release.variables.get(slot.of), format === 'ini').map((label, rank) => ({ label, kind: 'value', replaces, rank: 1000 + rank }));
   const separator = /^\s*[:=]/.test(rest.slice(tail.length)) ? '' : format === 'ini' ? '=' : ': ';
   const taken = new Set(format === undefined ? text.match(/^\w+(?=:)/gm) : []);
   taken.delete(typed + tail);
-  return namesOf(release).filter(({ label }) => !taken.has(label)).map((item) => ({ ...item, text: item.label + separator, replaces }));
+  return namesOf(release)
+    .filter(({ label }) => !taken.has(label))
+    .map((item) => ({ ...item, text: item.label + separator, replaces }));
 }
 
 function iniSlot(above: string, lead: string): Slot | undefined {
@@ -41,7 +49,9 @@ function iniSlot(above: string, lead: string): Slot | undefined {
   if (/[#;]/.test(lead)) return undefined;
   if (lead.trim() === '[' || (section.endsWith(':children]') && lead.trim() === '')) return { kind: 'group' };
   if (of !== undefined) return { kind: 'value', of };
-  return (section.endsWith(':vars]') ? lead.trim() === '' : !section.endsWith(':children]') && /\S\s+$/.test(lead.slice(-200))) ? { kind: 'name' } : undefined;
+  return (section.endsWith(':vars]') ? lead.trim() === '' : !section.endsWith(':children]') && /\S\s+$/.test(lead.slice(-200)))
+    ? { kind: 'name' }
+    : undefined;
 }
 
 function yamlSlot(above: string, lead: string, isVarsFile: boolean): Slot | undefined {
@@ -75,7 +85,12 @@ const namesByRelease = new WeakMap<Release, Omit<Completion, 'replaces'>[]>();
 function namesOf(release: Release): Omit<Completion, 'replaces'>[] {
   if (!namesByRelease.has(release)) {
     const variables = [...release.variables].filter(([name, variable]) => isPublic(variable) && !/_checksums?$/.test(name));
-    const items = variables.map(([label, variable]) => ({ label, kind: 'variable' as const, detail: shapeOf(variable), markdown: describeVariable(label, release).join('\n\n') }));
+    const items = variables.map(([label, variable]) => ({
+      label,
+      kind: 'variable' as const,
+      detail: shapeOf(variable),
+      markdown: describeVariable(label, release).join('\n\n'),
+    }));
     namesByRelease.set(release, items);
   }
   return namesByRelease.get(release)!;

@@ -7,14 +7,21 @@ import { escapeMarkdown, listed } from '../../text/wording';
 const SHAPE_NAMES: Record<Shape, string> = { list: 'list', map: 'mapping', boolean: 'boolean', number: 'number', string: 'string' };
 
 export function shapeOf({ shapes }: Variable): string | undefined {
-  return shapes && listed(shapes.map((shape) => SHAPE_NAMES[shape]), 'or');
+  return (
+    shapes &&
+    listed(
+      shapes.map((shape) => SHAPE_NAMES[shape]),
+      'or',
+    )
+  );
 }
 
 /** Paragraphs; none for a name that no release knows. */
 export function describeVariable(name: string, release: Release): string[] {
   const variable = release.variables.get(name);
   const readers = releasesWith(name);
-  const history = readers.length === knownReleases().length ? 'In every known release.' : readers.length > 0 ? `In Kubespray ${spanOf(readers)}.` : undefined;
+  const history =
+    readers.length === knownReleases().length ? 'In every known release.' : readers.length > 0 ? `In Kubespray ${spanOf(readers)}.` : undefined;
   if (isPublic(variable)) return [factsOf(variable, release), ...(history ? [escapeMarkdown(history)] : [])];
   if (variable?.origin === 'fixed') return [escapeMarkdown(`${release.label} sets this itself, whatever the inventory says.`)];
   if (history === undefined || (variable?.origin === 'internal' && !variable.isRefused)) return [];
@@ -23,7 +30,8 @@ export function describeVariable(name: string, release: Release): string[] {
 }
 
 function factsOf({ origin, default: fallback, values, checksums }: Variable, { label }: Release): string {
-  const defaultText = fallback !== undefined ? JSON.stringify(fallback) : origin === 'optional' ? 'none' : 'depends on the role or on other variables';
+  const defaultText =
+    fallback !== undefined ? JSON.stringify(fallback) : origin === 'optional' ? 'none' : 'depends on the role or on other variables';
   const facts = [
     `Default: ${defaultText}`,
     values && `Values: ${values.map((value) => JSON.stringify(value)).join(', ')}`,

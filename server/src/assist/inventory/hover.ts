@@ -23,7 +23,9 @@ export function hoverVariable(cursor: Cursor, inventory: Inventory): Hover | und
   const variable = release?.variables.get(name);
   const paragraphs = [...(release ? describeVariable(name, release) : []), ...placesOf(db, inventory, name, release)];
   const shape = variable && shapeOf(variable);
-  return paragraphs.length > 0 ? { at, markdown: [`**${escapeMarkdown(name)}**${shape ? `: ${shape}` : ''}`, ...paragraphs].join('\n\n') } : undefined;
+  return paragraphs.length > 0
+    ? { at, markdown: [`**${escapeMarkdown(name)}**${shape ? `: ${shape}` : ''}`, ...paragraphs].join('\n\n') }
+    : undefined;
 }
 
 /** The key of a definition, or a name within `{{ }}`. */
@@ -52,7 +54,9 @@ function placesOf(db: Database, inventory: Inventory, name: string, release: Rel
   // Nothing tells whether a variable of the owner's holds a secret.
   const valueOf = (field: Field) => (release?.variables.has(name) || field.type === 'boolean' ? ` to ${show(field)}` : '');
   const hostsOf = (hosts: string[]) => (hosts.length > 0 ? ` for ${listed(hosts, 'and', 5)}` : inventory.isComplete ? ', which no host gets' : '');
-  const lines = [...winners].map(([field, hosts]) => `${relativePath(inventory.folder, field!.source.file)} sets it${valueOf(field!)}${hostsOf(hosts)}`);
+  const lines = [...winners].map(
+    ([field, hosts]) => `${relativePath(inventory.folder, field!.source.file)} sets it${valueOf(field!)}${hostsOf(hosts)}`,
+  );
   const shown = lines.length > MOST_PLACES ? [...lines.slice(0, MOST_PLACES), `${lines.length - MOST_PLACES} more places`] : lines;
   return [[`In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`, ...shown.map((line) => `- ${escapeMarkdown(line)}`)].join('\n')];
 }

@@ -35,9 +35,19 @@ export const iniComment = ansibleFileRule({
 
 function reportCutValue({ source, start, end, name }: Node, report: RuleContext['report']): void {
   const word = /^\S*/.exec(source.text.slice(start, end + 1000))![0];
-  report(source.span(end, end + 1), `This "#" starts a comment, so ${quote(name!)} loses the rest of its value, and the host the rest of its line. Quote the value.`, {
-    fix: /^[a-z][^"'\\]*$/i.test(word) && start + word.length > end ? unsafeFix('Quote the value', [...replaceSpan(source.span(start, start), '"')!, ...replaceSpan(source.span(start + word.length, start + word.length), '"')!]) : undefined,
-  });
+  report(
+    source.span(end, end + 1),
+    `This "#" starts a comment, so ${quote(name!)} loses the rest of its value, and the host the rest of its line. Quote the value.`,
+    {
+      fix:
+        /^[a-z][^"'\\]*$/i.test(word) && start + word.length > end
+          ? unsafeFix('Quote the value', [
+              ...replaceSpan(source.span(start, start), '"')!,
+              ...replaceSpan(source.span(start + word.length, start + word.length), '"')!,
+            ])
+          : undefined,
+    },
+  );
 }
 
 function reportKeptComment({ source, start, end, style, text, name }: Node, report: RuleContext['report']): void {
@@ -45,7 +55,10 @@ function reportKeptComment({ source, start, end, style, text, name }: Node, repo
   if (!comment) return;
   const mark = start + comment.index + comment[0].length - 1;
   const above = lineStart(source.text, start);
-  const moved = [...replaceSpan(source.span(above, above), `${source.text.slice(mark, end)}\n`)!, ...replaceSpan(source.span(start + comment.index, end), '')!];
+  const moved = [
+    ...replaceSpan(source.span(above, above), `${source.text.slice(mark, end)}\n`)!,
+    ...replaceSpan(source.span(start + comment.index, end), '')!,
+  ];
   report(source.span(mark, mark + 1), `In a :vars section this comment becomes part of the value of ${quote(name!)}. Put it on a line of its own.`, {
     fix: unsafeFix('Move the comment above the line', moved),
   });

@@ -78,7 +78,8 @@ function filesHere(context: RuleContext): AnsibleFileContext[] {
   const { db, file, report, notChecked } = context;
   const inventories = context.once(inventoriesHere);
   const isVars = inventories.some((inventory) => db.get(readVarsFiles, inventory).has(file));
-  const speaksFor = (inventory: Inventory, path: string) => path === file || (kindByName(path) === undefined && db.get(readVarsFiles, inventory).values().next().value === file);
+  const speaksFor = (inventory: Inventory, path: string) =>
+    path === file || (kindByName(path) === undefined && db.get(readVarsFiles, inventory).values().next().value === file);
   const sources = inventories.flatMap((inventory) => inventory.sources.filter(({ path }) => speaksFor(inventory, path)));
   return [
     ...(isVars ? [{ ...db.get(ansibleYaml, file), format: 'vars' as const }] : []),

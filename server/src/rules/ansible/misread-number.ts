@@ -18,7 +18,9 @@ export const misreadNumber = ansibleFileRule({
   fixes: 'safe',
   example: { files: { 'group_vars/all.yml': 'app_version: «1.30»\n' } },
   check({ format, documents, report }) {
-    for (const node of documents.flatMap(({ root, problems }) => (root && (format === 'ini' || problems.length === 0) ? [...valuesWithin(root)] : []))) {
+    for (const node of documents.flatMap(({ root, problems }) =>
+      root && (format === 'ini' || problems.length === 0) ? [...valuesWithin(root)] : [],
+    )) {
       if (node.number === undefined || node.traits?.tag || isSecret(node)) continue;
       const isVersion = VERSION_NAME.test(nameOf(node));
       const losesZero = /^\d+\.\d+0$/.test(node.text) && (isVersion || (/^[1-9]\d*\.[1-9]0$/.test(node.text) && !QUANTITY_NAME.test(nameOf(node))));

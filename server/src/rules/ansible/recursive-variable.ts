@@ -27,7 +27,11 @@ export const recursiveVariable = inventoryRule({
     const fields = db.get(writtenVariables, inventory);
     for (const field of fields) {
       const node = [...valuesWithin(field)].find((value) => reads(value, field.name));
-      if (node) report(node, `${quote(field.name)} refers to itself (recursive loop detected in template string). Move the shared part into a variable of its own.`);
+      if (node)
+        report(
+          node,
+          `${quote(field.name)} refers to itself (recursive loop detected in template string). Move the shared part into a variable of its own.`,
+        );
     }
     if (!fields.some((field) => referenceIn(field) !== undefined)) return;
     for (const { layers } of cohortsOf(db, inventory)) {
@@ -35,7 +39,8 @@ export const recursiveVariable = inventoryRule({
       for (const field of effectiveFields(layers).values()) {
         let [reached, hops] = [next(field), 1];
         while (reached && reached !== field && hops++ < LONGEST_LOOP) reached = next(reached);
-        if (reached === field && hops > 1) report(field, `${quote(field.name)} refers to itself through ${quote(next(field)!.name)} (recursive loop detected in template string).`);
+        if (reached === field && hops > 1)
+          report(field, `${quote(field.name)} refers to itself through ${quote(next(field)!.name)} (recursive loop detected in template string).`);
       }
     }
   },

@@ -24,16 +24,23 @@ export const sharedAddress = inventoryRule({
       const { host, address, route, ip } = connection;
       // A bastion is often one of the nodes, under its public address.
       if (connection.isBastion) continue;
-      for (const [field, key] of [[address, route && `${address?.text} ${route}`], [isKubesprays ? ip : undefined, `ip ${ip?.text}`]] as const) {
+      for (const [field, key] of [
+        [address, route && `${address?.text} ${route}`],
+        [isKubesprays ? ip : undefined, `ip ${ip?.text}`],
+      ] as const) {
         if (!field || !key || /^(127\.|localhost$|::1$)/.test(field.text)) continue;
         const first = taken.get(key);
         if (!first) {
           taken.set(key, { connection, field });
           continue;
         }
-        report(field, `${field === first.field ? 'Every host of this pattern has' : `${quote(host.name)} has`} the same ${field.name} as ${quote(first.connection.host.name)}, ${show(field)}.`, {
-          related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
-        });
+        report(
+          field,
+          `${field === first.field ? 'Every host of this pattern has' : `${quote(host.name)} has`} the same ${field.name} as ${quote(first.connection.host.name)}, ${show(field)}.`,
+          {
+            related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
+          },
+        );
         break;
       }
     }

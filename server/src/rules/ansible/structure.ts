@@ -1,3 +1,4 @@
+import { ansibleYaml } from '../../ansible/vars-files';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
 
@@ -6,7 +7,12 @@ export const structure = inventoryRule({
   severity: 'error',
   summary: 'An inventory has a host pattern, a group or a key that Ansible refuses or drops.',
   why: 'Ansible only warns, and the play goes on without the hosts concerned. In YAML, `hosts` is a mapping and not a list, and a host straight below its group is lost.',
-  prevents: ['requires a dictionary', 'Skipping unexpected key', 'host range must specify equal-length begin and end formats', 'creates a recursive dependency loop'],
+  prevents: [
+    'requires a dictionary',
+    'Skipping unexpected key',
+    'host range must specify equal-length begin and end formats',
+    'creates a recursive dependency loop',
+  ],
   example: {
     files: {
       'hosts.yaml': `
@@ -16,9 +22,16 @@ export const structure = inventoryRule({
             - web2`,
     },
   },
-  check({ inventory: { sources, tree }, report }) {
+  check({ db, inventory: { sources, tree, groupVars }, report }) {
     for (const { at, message, effect } of sources.flatMap(({ declared }) => declared.flaws)) {
       if (effect !== 'limit') report(at, `${message}.`, { severity: effect === 'fatal' ? 'error' : 'warning' });
+    }
+    for (const path of [...groupVars.values()].flatMap(({ files }) => files)) {
+      const priority = db.get(ansibleYaml, path).root?.field('ansible_group_priority');
+      if (priority)
+        report(priority.key, 'ansible_group_priority counts only in the inventory file, as it decides the order of the vars files.', {
+          severity: 'warning',
+        });
     }
     if (tree.loop) report(tree.loop.at, `With this, the group ${quote(tree.loop.name)} lies within itself (recursive dependency loop).`);
   },

@@ -37,8 +37,12 @@ export const undefinedGroup = inventoryRule({
       for (const at of group.mentions.values()) {
         if (!isIni(at) && (meant === undefined || isSiblings)) continue;
         const isChild = !isIni(at) || at.source.text[at.start - 1] !== '[';
-        const effect = !isIni(at) ? 'so this child is empty' : `so Ansible cannot parse the inventory (${isChild ? 'includes' : 'not valid for'} undefined group)`;
-        const asHost = isChild ? ' It is a host; list it in a section without ":children".' : ' It is a host; set its variables on its line or in host_vars.';
+        const effect = !isIni(at)
+          ? 'so this child is empty'
+          : `so Ansible cannot parse the inventory (${isChild ? 'includes' : 'not valid for'} undefined group)`;
+        const asHost = isChild
+          ? ' It is a host; list it in a section without ":children".'
+          : ' It is a host; set its variables on its line or in host_vars.';
         const advice = meant !== undefined ? ` Did you mean ${quote(meant)}?` : tree.hosts.has(name) ? asHost : '';
         const isTaken = [...parents.keys()].some((parent) => parent.name === meant || tree.groups.get(meant ?? '')?.parents.has(parent));
         report(at, `No group ${quote(name)} is defined, ${effect}.${advice}`, {

@@ -45,7 +45,12 @@ export function unquotedTemplates({ source, root, problems }: YamlDocument): Spa
       for (const { index } of text.slice(node.start, node.end).matchAll(/\{[{%]/g)) starts.delete(node.start + index);
     } else if (node.parent?.style === 'flow' && text.startsWith('{{', node.start) && !text.startsWith('{{', node.parent.start)) {
       starts.delete(node.start);
-      inBrackets.push(source.span(node.start, node.start + /^(\{\{.*?\}\}|[^,\]}\r\n])*/.exec(text.slice(node.start, lineEnd(text, node.start)))![0].trimEnd().length));
+      inBrackets.push(
+        source.span(
+          node.start,
+          node.start + /^(\{\{.*?\}\}|[^,\]}\r\n])*/.exec(text.slice(node.start, lineEnd(text, node.start)))![0].trimEnd().length,
+        ),
+      );
     } else if (!node.traits?.aliasOf) {
       node.children.forEach(visit);
     }

@@ -35,15 +35,20 @@ export const unreadFile = inventoryRule({
       }
       for (const file of skipped.filter((each) => MEANT_TO_BE_READ.test(each))) {
         const { root } = db.get(ansibleYaml, file);
-        if (root?.fields.every(({ name }) => /^[a-z_][a-z\d_]*$/.test(name))) report(root, 'Ansible skips this file for its extension. It reads only .yml, .yaml, .json and files with none.');
+        if (root?.fields.every(({ name }) => /^[a-z_][a-z\d_]*$/.test(name)))
+          report(root, 'Ansible skips this file for its extension. It reads only .yml, .yaml, .json and files with none.');
       }
     }
-    const skippedSources = inventory.sources.filter(({ path, declared }) => path.endsWith('.ini') && declared.groups.some(({ hosts }) => hosts.length > 0));
+    const skippedSources = inventory.sources.filter(
+      ({ path, declared }) => path.endsWith('.ini') && declared.groups.some(({ hosts }) => hosts.length > 0),
+    );
     const isOnlySource = skippedSources.length > 0 && inventory.sources.every(({ path }) => path.endsWith('.ini'));
     if (!isOnlySource || !isGivenAsFolder(db, inventory)) return;
     for (const { path, documents } of skippedSources) {
       const message = `ansible.cfg names this folder as the inventory, and ansible-core 2.16 and 2.17 then skip ${baseName(path)} for its extension. Name the file there.`;
-      report(documents[0]!.root?.items[0]?.key ?? firstLineOf(documents[0]!), message, { severity: db.get(kubesprayTarget, inventory) ? 'warning' : 'info' });
+      report(documents[0]!.root?.items[0]?.key ?? firstLineOf(documents[0]!), message, {
+        severity: db.get(kubesprayTarget, inventory) ? 'warning' : 'info',
+      });
     }
   },
 });
@@ -51,7 +56,11 @@ export const unreadFile = inventoryRule({
 function isGivenAsFolder(db: Database, { folder }: Inventory): boolean {
   return foldersUpToRoot(db, `${folder}/ansible.cfg`).some((above) => {
     const text = textOf(db, `${above}/ansible.cfg`) ?? '';
-    const setting = (name: string) => new RegExp(`^${name}[ \t]*[=:](.*)`, 'm').exec(text)?.[1]?.split(',').map((part) => part.trim());
+    const setting = (name: string) =>
+      new RegExp(`^${name}[ \t]*[=:](.*)`, 'm')
+        .exec(text)?.[1]
+        ?.split(',')
+        .map((part) => part.trim());
     const skipsIni = setting('(?:inventory_)?ignore_extensions')?.includes('.ini') ?? true;
     return skipsIni && setting('inventory')?.some((path) => joinPath(above, path) === folder) === true;
   });

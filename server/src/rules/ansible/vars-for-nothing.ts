@@ -33,19 +33,33 @@ export const varsForNothing = inventoryRule({
     const kubesprays = db.get(kubesprayTarget, inventory) ? [...ROLE_GROUPS, ...OLD_GROUP_NAMES.values()] : [];
     const groups = strayGroups.filter(([name]) => !kubesprays.includes(name) && !below.groups.has(name) && !isMadeByPlay(db, name));
     reportStrays(context, 'group', groups, [...new Set([...folderTree.groups.keys(), ...kubesprays])]);
-    reportStrays(context, 'host', strayHosts.filter(([name]) => !below.hosts.has(name)), [...folderTree.hosts.keys()]);
+    reportStrays(
+      context,
+      'host',
+      strayHosts.filter(([name]) => !below.hosts.has(name)),
+      [...folderTree.hosts.keys()],
+    );
   },
 });
 
-function reportStrays({ db, inventory, report }: InventoryContext, owner: 'group' | 'host', strays: readonly [string, VarsEntry][], names: readonly string[]): void {
+function reportStrays(
+  { db, inventory, report }: InventoryContext,
+  owner: 'group' | 'host',
+  strays: readonly [string, VarsEntry][],
+  names: readonly string[],
+): void {
   const others = owner === 'group' ? inventory.folderTree.hosts : inventory.folderTree.groups;
   for (const [index, [name, { path, files }]] of strays.entries()) {
     const stem = name.replace(/\.(ini|conf|cfg|vars|toml|yam|ymal|yalm|YML|YAML)$/, '');
     const meant = index < MOST_SUGGESTIONS ? meantBy(stem, names) : undefined;
     const advice = others.has(name)
       ? ` That is a ${owner === 'group' ? 'host, whose variables go in host_vars' : 'group, whose variables go in group_vars'}.`
-      : meant === undefined ? '' : ` Did you mean ${quote(meant)}${stem === name ? '' : ', with the extension .yml'}?`;
-    for (const file of files.filter((each) => hasVarsExtension(each) || (each === path && meant !== undefined && !/\.(bak|orig|old|j2|example)$/.test(each)))) {
+      : meant === undefined
+        ? ''
+        : ` Did you mean ${quote(meant)}${stem === name ? '' : ', with the extension .yml'}?`;
+    for (const file of files.filter(
+      (each) => hasVarsExtension(each) || (each === path && meant !== undefined && !/\.(bak|orig|old|j2|example)$/.test(each)),
+    )) {
       const { root } = db.get(ansibleYaml, file);
       if (root) report(root, `The inventory has no ${owner} ${quote(name)}, so Ansible never reads ${owner}_vars/${baseName(path)}.${advice}`);
     }
@@ -53,6 +67,9 @@ function reportStrays({ db, inventory, report }: InventoryContext, owner: 'group
 }
 
 function meantBy(name: string, names: readonly string[]): string | undefined {
-  const shortOrLong = (other: string) => other.startsWith(`${name}.`) || (/\..+\./.test(name) && !/\.ya?ml\./.test(name) && name.startsWith(`${other}.`));
-  return [name, OLD_GROUP_NAMES.get(name)].find((each) => each !== undefined && names.includes(each)) ?? nearMiss(name, names) ?? names.find(shortOrLong);
+  const shortOrLong = (other: string) =>
+    other.startsWith(`${name}.`) || (/\..+\./.test(name) && !/\.ya?ml\./.test(name) && name.startsWith(`${other}.`));
+  return (
+    [name, OLD_GROUP_NAMES.get(name)].find((each) => each !== undefined && names.includes(each)) ?? nearMiss(name, names) ?? names.find(shortOrLong)
+  );
 }

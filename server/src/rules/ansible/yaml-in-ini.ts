@@ -7,7 +7,7 @@ export const yamlInIni = inventoryRule({
   severity: 'error',
   summary: 'A YAML inventory has a name that only the INI reader accepts.',
   why: 'Ansible reads YAML only from files that end in `.yml`, `.yaml` or `.json`, or have no extension. With any other it warns and finds no hosts.',
-  prevents: ['Invalid host pattern \'all:\' supplied', '\'---\' is normally a sign this is a YAML file'],
+  prevents: ["Invalid host pattern 'all:' supplied", "'---' is normally a sign this is a YAML file"],
   example: {
     files: {
       'hosts.ini': `
@@ -17,10 +17,17 @@ export const yamlInIni = inventoryRule({
     },
   },
   check({ inventory, report }) {
-    for (const { path, format, documents: [document] } of inventory.sources) {
+    for (const {
+      path,
+      format,
+      documents: [document],
+    } of inventory.sources) {
       if (format !== 'misnamed' || !document) continue;
       const better = baseName(path).replace(/\.[^.]*$/, '.yaml');
-      report(firstLineOf(document), `This is YAML, but by its name Ansible reads it as INI and finds no hosts (Invalid host pattern). Rename it to ${quote(better)}.`);
+      report(
+        firstLineOf(document),
+        `This is YAML, but by its name Ansible reads it as INI and finds no hosts (Invalid host pattern). Rename it to ${quote(better)}.`,
+      );
     }
   },
 });

@@ -28,7 +28,10 @@ export const yamlSyntax = ansibleFileRule({
     if (context.isEncrypted) context.notChecked('encrypted vars files');
     if (format === 'ini') return;
     for (const [index, document] of documents.entries()) {
-      const { root, problems: [problem] } = document;
+      const {
+        root,
+        problems: [problem],
+      } = document;
       const [template] = unquotedTemplates(document);
       if (index > 0) reportFurtherDocument(document, documents.slice(0, index), report);
       if (problem && (!template || problem.at.start < template.start)) reportSyntax(document, report);
@@ -44,7 +47,11 @@ function reportFurtherDocument(document: YamlDocument, earlier: readonly YamlDoc
   const isJoinable = /^---[ \t]*(\r?\n|$)/.test(source.text) && earlier.every((other) => !root?.fields.some(({ name }) => other.root?.field(name)));
   const areMappings = [...earlier, document].every((each) => each.root === undefined || (each.root.kind === 'map' && each.root.style === 'block'));
   const marker = source.span(0, nextLineStart(source.text, 0));
-  report(source.text.startsWith('---') ? source.span(0, 3) : firstLineOf(document), 'A second YAML document starts here, and Ansible refuses the file (expected a single document in the stream).', {
-    fix: isJoinable && areMappings ? unsafeFix('Join the documents', replaceSpan(marker, '')) : undefined,
-  });
+  report(
+    source.text.startsWith('---') ? source.span(0, 3) : firstLineOf(document),
+    'A second YAML document starts here, and Ansible refuses the file (expected a single document in the stream).',
+    {
+      fix: isJoinable && areMappings ? unsafeFix('Join the documents', replaceSpan(marker, '')) : undefined,
+    },
+  );
 }

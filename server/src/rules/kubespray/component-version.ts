@@ -17,7 +17,7 @@ export const componentVersion = kubesprayRule({
     'Kubespray can install only the versions that its checksum tables list, and fails obscurely on any other.',
     'Up to 2.27 most versions are written with a leading `v`; from 2.28 none is.',
   ].join(' '),
-  prevents: ['\'dict object\' has no attribute \'v1.30.10\'', 'Stop if some versions have a \'v\' left at the start', 'Version comparison failed'],
+  prevents: ["'dict object' has no attribute 'v1.30.10'", "Stop if some versions have a 'v' left at the start", 'Version comparison failed'],
   fixes: 'safe',
   example: { settings: { kubesprayVersion: '2.28.0' }, files: { 'group_vars/k8s_cluster.yml': 'kube_version: «v1.32.2»\n' } },
   judge: (context) =>
@@ -37,16 +37,23 @@ function versionFault(context: KubesprayContext, assignment: Assignment, { hasV,
   if (name.startsWith('calico_') && (host.get('kube_network_plugin').value ?? 'calico') !== 'calico') return undefined;
   const spelt = hasV === undefined || !/^v?\d/.test(node.text) ? node.text : (hasV ? 'v' : '') + node.text.replace(/^v/, '');
   const versions = checksums && !isStandIn ? listedVersions(context, assignment, checksums) : undefined;
-  const minimum = name === 'kube_version' && assertsAreOn(host) ? host.get('kube_version_min_required') : undefined;
-  const isTooOld = typeof minimum?.value === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum.value) < 0;
+  const minimum = minimumFor(assignment);
+  const isTooOld = typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
   if (versions && !versions.includes(spelt)) return unlistedFault(context, assignment, spelt, versions, !isCertain);
-  if (isTooOld && !isStandIn) return faultOf(assignment, `${release.label} needs Kubernetes ${minimum.value} or newer, not ${show(node)}.`, { isRoutine: true });
-  const hasChanged = checksums !== undefined || knownReleases().some(({ variables }) => variables.get(name)?.hasV === !hasV);
-  if (spelt === node.text || !hasChanged) return undefined;
+  if (isTooOld && !isStandIn)
+    return faultOf(assignment, `${release.label} needs ${name} ${minimum} or newer, not ${show(node)}.`, { isRoutine: true });
+  // A missing v may name the tag of a private mirror, unless this is one of the versions that lost theirs.
+  const matters = !hasV || checksums !== undefined || knownReleases().some(({ variables }) => variables.get(name)?.hasV === false);
+  if (spelt === node.text || !matters) return undefined;
   return faultOf(assignment, `${release.label} writes ${name} ${hasV ? 'with' : 'without'} a leading "v": ${quote(spelt)}, not ${show(node)}.`, {
     severity: isCertain ? 'error' : 'warning',
     fix: safeFix(`Use ${quote(spelt)}`, setValue(node, spelt)),
   });
+}
+
+function minimumFor({ name, host }: Assignment): unknown {
+  if (name === 'kube_version' && assertsAreOn(host)) return host.get('kube_version_min_required').value;
+  return name === 'cilium_version' && host.get('kube_network_plugin').value === 'cilium' ? host.get('cilium_min_version_required').value : undefined;
 }
 
 /** Undefined where the inventory supplies checksums that we cannot read. */
@@ -63,7 +70,9 @@ function unlistedFault({ release }: KubesprayContext, assignment: Assignment, sp
   const newest = [...new Map(versions.toReversed().map((version) => [minorVersion(version) ?? version, version])).values()];
   const sameMinor = newest.find((version) => minorVersion(version) === minorVersion(spelt) && minorVersion(spelt) !== undefined);
   const bare = spelt.replace(/^v/, '');
-  const others = knownReleases().filter(({ variables }) => variables.get(name)?.checksums?.versions.some((version) => version.replace(/^v/, '') === bare));
+  const others = knownReleases().filter(({ variables }) =>
+    variables.get(name)?.checksums?.versions.some((version) => version.replace(/^v/, '') === bare),
+  );
   const seriesOf = (last: string) => [...new Set([versions.findLast((version) => minorVersion(version) === minorVersion(last)), last])].join(' to ');
   const known = sameMinor ? `Its newest ${minorVersion(spelt)} is ${sameMinor}.` : `It has ${listed(newest.slice(-4).map(seriesOf))}.`;
   const elsewhere = others.length > 0 ? ` Releases that have it: ${spanOf(others)}.` : '';

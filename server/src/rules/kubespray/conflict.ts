@@ -17,8 +17,14 @@ interface Conflict {
   readonly mend?: string | boolean;
 }
 
-const is = (...values: readonly unknown[]): Test => ({ value }) => values.includes(value);
-const isNot = (...values: readonly unknown[]): Test => ({ value }) => value !== undefined && !values.includes(value);
+const is =
+  (...values: readonly unknown[]): Test =>
+  ({ value }) =>
+    values.includes(value);
+const isNot =
+  (...values: readonly unknown[]): Test =>
+  ({ value }) =>
+    value !== undefined && !values.includes(value);
 const isFilled: Test = ({ value }) => typeof value === 'string' && value !== '';
 const isEncapsulating = is('Always', 'CrossSubnet');
 const inCluster = (host: HostView) => host.isIn('k8s_cluster');
@@ -35,7 +41,12 @@ const CONFLICTS: readonly Conflict[] = [
   { all: { download_localhost: isOn, download_run_once: isOff }, advice: 'download_localhost requires download_run_once' },
   { all: { kata_containers_enabled: isOn, container_manager: is('docker') }, advice: 'Kata Containers need containerd or CRI-O', on: inCluster },
   { all: { gvisor_enabled: isOn, container_manager: isNot('containerd') }, advice: 'gVisor needs containerd', on: inCluster },
-  { all: { auto_renew_certificates: isOn, kube_external_ca_mode: isOn }, advice: 'Certificates of an external CA cannot be renewed here', on: assertsAreOn, mend: false },
+  {
+    all: { auto_renew_certificates: isOn, kube_external_ca_mode: isOn },
+    advice: 'Certificates of an external CA cannot be renewed here',
+    on: assertsAreOn,
+    mend: false,
+  },
   {
     all: { kube_proxy_strict_arp: isOff, kube_vip_arp_enabled: isOn, kube_vip_enabled: isOn, kube_proxy_mode: is('ipvs') },
     advice: 'kube-vip requires kube_proxy_strict_arp: true to announce by ARP',
@@ -48,14 +59,26 @@ const CONFLICTS: readonly Conflict[] = [
     on: onControlPlane,
     mend: true,
   },
-  { all: { calico_ipip_mode: isEncapsulating, calico_vxlan_mode: isEncapsulating }, advice: 'IP in IP and VXLAN exclude each other; set one to Never', on: usesCalicoChecks },
+  {
+    all: { calico_ipip_mode: isEncapsulating, calico_vxlan_mode: isEncapsulating },
+    advice: 'IP in IP and VXLAN exclude each other; set one to Never',
+    on: usesCalicoChecks,
+  },
   { all: { typha_enabled: isOn, calico_datastore: isNot('kdd') }, advice: 'Typha needs the kdd datastore', on: usesCalicoChecks },
-  { all: { calico_apiserver_enabled: isOn, calico_datastore: isNot('kdd') }, advice: 'Calico\'s API server needs the kdd datastore', on: usesCalicoChecks },
+  {
+    all: { calico_apiserver_enabled: isOn, calico_datastore: isNot('kdd') },
+    advice: "Calico's API server needs the kdd datastore",
+    on: usesCalicoChecks,
+  },
   {
     all: { cilium_ipsec_enabled: isOn, cilium_encryption_type: isNot('ipsec'), kube_network_plugin: is('cilium') },
     advice: 'Cilium cannot use both IPsec and WireGuard',
   },
-  { all: { rbac_enabled: isOff, dashboard_enabled: isOn }, advice: 'The dashboard needs RBAC', on: (host) => before('2.31')(host) && assertsAreOn(host) },
+  {
+    all: { rbac_enabled: isOff, dashboard_enabled: isOn },
+    advice: 'The dashboard needs RBAC',
+    on: (host) => before('2.31')(host) && assertsAreOn(host),
+  },
   ...Object.entries({ cluster_ip: 'ClusterIP', loadbalancer_ip: 'LoadBalancer', nodeport: 'NodePort' }).map(([suffix, type]) => ({
     all: { [`registry_service_${suffix}`]: isFilled, registry_service_type: isNot(type), registry_enabled: isOn },
     advice: `That needs registry_service_type: ${type}`,
@@ -73,7 +96,11 @@ export const conflict = kubesprayRule({
   severity: 'error',
   summary: 'Two settings of one host exclude each other.',
   why: 'They often stand in different files, or one is a default. Kubespray asserts some at the start, and others only when it reaches the role concerned.',
-  prevents: ['The selected choice is not supported', 'kube-vip require kube_proxy_strict_arp = true', 'IP in IP and VXLAN mode is mutualy exclusive modes'],
+  prevents: [
+    'The selected choice is not supported',
+    'kube-vip require kube_proxy_strict_arp = true',
+    'IP in IP and VXLAN mode is mutualy exclusive modes',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -81,7 +108,8 @@ export const conflict = kubesprayRule({
       'group_vars/k8s_cluster.yml': 'container_manager: containerd\n',
     },
   },
-  judge: ({ cluster, release }) => judgeHosts(cluster, release, (host) => [...CONFLICTS.flatMap((each) => conflictFaults(host, each)), ...demandFaults(host)]),
+  judge: ({ cluster, release }) =>
+    judgeHosts(cluster, release, (host) => [...CONFLICTS.flatMap((each) => conflictFaults(host, each)), ...demandFaults(host)]),
 });
 
 function conflictFaults(host: HostView, { all, advice, on, mend }: Conflict): Fault[] {
@@ -98,14 +126,22 @@ function demandFaults(host: HostView): Fault[] {
   const lacks = (name: string, ...causes: Setting[]) =>
     host.isUnset(name) ? clash(causes, `${label} needs ${name} with ${stated(causes[0]!)}.`, { uncertain: true }) : [];
   const [plugin, metallb, encryption] = [host.get('kube_network_plugin'), host.get('metallb_enabled'), host.get('cilium_encryption_enabled')];
-  const usesIpsec = plugin.value === 'cilium' && isOn(encryption) && host.get('cilium_encryption_type').value === 'ipsec' && host.get('cilium_tunnel_mode').value === 'vxlan';
+  const usesIpsec =
+    plugin.value === 'cilium' &&
+    isOn(encryption) &&
+    host.get('cilium_encryption_type').value === 'ipsec' &&
+    host.get('cilium_tunnel_mode').value === 'vxlan';
   const admission = host.get('kube_apiserver_enable_admission_plugins');
   const isJoined = admission.node?.items[0]?.string?.includes(',') && before('2.28')(host) && !before('2.21')(host);
   return [
     ...(isOn(metallb) && variables.has('metallb_ip_range') && onControlPlane(host) ? lacks('metallb_ip_range', metallb) : []),
     ...(usesIpsec ? lacks('cilium_ipsec_key', encryption) : []),
-    ...(plugin.value === 'custom_cni' && variables.has('custom_cni_manifests') && host.isUnset('custom_cni_chart_release_name') ? lacks('custom_cni_manifests', plugin) : []),
-    ...(isOn(host.get('peer_with_calico_rr')) && usesCalicoChecks(host) && onControlPlane(host) ? lacks('cluster_id', host.get('peer_with_calico_rr')) : []),
+    ...(plugin.value === 'custom_cni' && variables.has('custom_cni_manifests') && host.isUnset('custom_cni_chart_release_name')
+      ? lacks('custom_cni_manifests', plugin)
+      : []),
+    ...(isOn(host.get('peer_with_calico_rr')) && usesCalicoChecks(host) && onControlPlane(host)
+      ? lacks('cluster_id', host.get('peer_with_calico_rr'))
+      : []),
     ...(isJoined ? clash([admission], `${label} wants one admission plugin in each item of ${admission.name}, with no commas.`) : []),
   ];
 }

@@ -32,6 +32,11 @@ export const etcdCount = kubesprayRule({
     const isAsserted = judgeHosts(cluster, release, (host) => [assertsAreOn(host)]).every(Boolean);
     if (!at || count % 2 === 1 || !isAsserted || (count === 0 && !(countsWithout && name === 'etcd'))) return [];
     const advice = count === 0 ? ' Remove the empty group, or list the control plane in it.' : '';
-    return [{ at, message: `${release.label} needs an odd number of etcd hosts, and ${name} has ${counted(count, 'host')} (Stop if even number of etcd hosts).${advice}` }];
+    return [
+      {
+        at,
+        message: `${release.label} needs an odd number of etcd hosts, and ${name} has ${counted(count, 'host')} (Stop if even number of etcd hosts).${advice}`,
+      },
+    ];
   },
 });

@@ -7,8 +7,8 @@ const DNS_LABEL = /^[a-z\d]([-a-z\d]*[a-z\d])?$/;
 export const hostName = kubesprayRule({
   id: 'kubespray/host-name',
   severity: 'error',
-  summary: 'A cluster host\'s name is not a lower-case DNS name.',
-  why: 'The name in the inventory becomes the name of the node, so Kubespray refuses capitals and underscores. The machine\'s address goes in `ansible_host`.',
+  summary: "A cluster host's name is not a lower-case DNS name.",
+  why: "The name in the inventory becomes the name of the node, so Kubespray refuses capitals and underscores. The machine's address goes in `ansible_host`.",
   prevents: ['Stop if bad hostname', 'Hostname must consist of lower case alphanumeric characters'],
   example: {
     settings: { kubesprayVersion: '2.28.0' },

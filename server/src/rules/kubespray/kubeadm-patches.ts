@@ -15,7 +15,7 @@ export const kubeadmPatches = kubesprayRule({
     'Up to 2.26 it is a mapping that points at a folder of patch files. From 2.27 it is a list of the patches themselves, and even a disabled mapping,',
     'as every older sample inventory has, fails in the middle of the play. The fix turns a disabled mapping into `[]`, and inlines the files of an enabled one.',
   ].join(' '),
-  prevents: ['Invalid data passed to \'loop\', it requires a list', '\'list object\' has no attribute \'enabled\''],
+  prevents: ["Invalid data passed to 'loop', it requires a list", "'list object' has no attribute 'enabled'"],
   fixes: 'safe',
   example: {
     settings: { kubesprayVersion: '2.27.0' },
@@ -34,7 +34,7 @@ export const kubeadmPatches = kubesprayRule({
     return assignments.flatMap((assignment) => {
       const { name, node, host } = assignment;
       if (name !== 'kubeadm_patches' || !node || node.isUnknown || !(host.isIn('k8s_cluster') || host.isIn('kube_control_plane'))) return [];
-      if (!shapes.includes('list')) return node.field('enabled') ? [] : [lacksEnabled(context, assignment, node)];
+      if (!shapes.includes('list')) return [mappingFault(context, assignment, node)];
       if (node.kind === 'list') return node.items.flatMap((item) => entryFaults(item).map((fault) => ({ ...fault, uncertain: !assignment.isSure })));
       const message = `${release.label} loops over kubeadm_patches, so it must be a list, not ${show(node)} (Invalid data passed to 'loop', it requires a list).`;
       return [faultOf(assignment, message, { fix: migration(context, node) })];
@@ -42,9 +42,15 @@ export const kubeadmPatches = kubesprayRule({
   },
 });
 
-function lacksEnabled({ release }: KubesprayContext, assignment: Assignment, node: Node): Fault {
-  const found = node.kind === 'list' ? 'The list form came with 2.27' : 'This has no "enabled"';
-  return faultOf(assignment, `${release.label} takes kubeadm_patches as a mapping of enabled, source_dir and dest_dir. ${found} (has no attribute 'enabled').`);
+/** Mappings are replaced and not merged, so each one needs all its keys. */
+function mappingFault({ release }: KubesprayContext, assignment: Assignment, node: Node): Fault | undefined {
+  const missing = (node.get('enabled')?.boolean ? ['dest_dir', 'source_dir'] : ['enabled']).find((key) => !node.field(key));
+  if (missing === undefined) return undefined;
+  const found = node.kind === 'list' ? 'The list form came with 2.27' : `This has no ${missing}`;
+  return faultOf(
+    assignment,
+    `${release.label} takes kubeadm_patches as a mapping of enabled, source_dir and dest_dir. ${found} (has no attribute '${missing}').`,
+  );
 }
 
 function migration({ db, inventory }: KubesprayContext, node: Node): Fix | undefined {

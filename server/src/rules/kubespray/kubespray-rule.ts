@@ -43,7 +43,8 @@ export function kubesprayRule({ judge, ...info }: RuleInfo & { judge(context: Ku
       if (!target || target.releases.length === 0) return;
       const judged = new Map<Release, Faults>();
       const faultsIn = (release: Release): Faults => {
-        if (!judged.has(release)) judged.set(release, byPlace(judge({ ...db.get(contextsOf, inventory).get(release)!, db, isStandIn: target.basis === 'nearest' })));
+        if (!judged.has(release))
+          judged.set(release, byPlace(judge({ ...db.get(contextsOf, inventory).get(release)!, db, isStandIn: target.basis === 'nearest' })));
         return judged.get(release)!;
       };
       const reported = reportCommon(target, faultsIn, info.severity, report);
@@ -54,10 +55,12 @@ export function kubesprayRule({ judge, ...info }: RuleInfo & { judge(context: Ku
 
 const contextsOf = defineQuery('an inventory under each release', (db, inventory: Inventory) => {
   const { releases, basis } = db.get(kubesprayTarget, inventory)!;
-  return new Map((basis === 'inferred' ? knownReleases() : releases).map((release) => {
-    const cluster = clusterOf(db, inventory, release.buildsClusterGroup);
-    return [release, { inventory, release, cluster, assignments: assignmentsOf(db, inventory, cluster, release) }];
-  }));
+  return new Map(
+    (basis === 'inferred' ? knownReleases() : releases).map((release) => {
+      const cluster = clusterOf(db, inventory, release.buildsClusterGroup);
+      return [release, { inventory, release, cluster, assignments: assignmentsOf(db, inventory, cluster, release) }];
+    }),
+  );
 });
 
 function byPlace(faults: readonly (Fault | undefined)[]): Faults {
@@ -80,7 +83,9 @@ function reportCommon(target: Target, faultsIn: (release: Release) => Faults, mo
     const severity = SEVERITIES[Math.max(...faults.map((each) => SEVERITIES.indexOf(each.severity ?? most)))];
     const isAssumed = basis === 'nearest' || (basis === 'inferred' && (fault.isRoutine === true || !holdsIn(key, knownReleases())));
     const isAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
-    const note = basis === 'nearest' ? ` The release comes from ${reason}.` : isAssumed ? ` No release that fits (${spanOf(releases)}) takes it. ${SETTLE}` : '';
+    const assumption =
+      basis === 'nearest' ? ` The release comes from ${reason}.` : ` Every release that fits (${spanOf(releases)}) has this fault. ${SETTLE}`;
+    const note = isAssumed && severity !== 'info' ? assumption : '';
     const message = basis === 'inferred' && !isAssumed ? fault.message.replace(/Kubespray \d+\.\d+\.\d+/, 'Kubespray') : fault.message + note;
     report(fault.at, message, { ...fault, severity, uncertain: isAssumed || !isAlike || faults.some(({ uncertain }) => uncertain) });
   }
@@ -88,12 +93,20 @@ function reportCommon(target: Target, faultsIn: (release: Release) => Faults, mo
 }
 
 /** What the oldest release that fits takes, and the newest known one does not. */
-function reportNews({ releases }: Target, faultsIn: (release: Release) => Faults, reported: ReadonlySet<string>, report: InventoryContext['report']): void {
+function reportNews(
+  { releases }: Target,
+  faultsIn: (release: Release) => Faults,
+  reported: ReadonlySet<string>,
+  report: InventoryContext['report'],
+): void {
   const later = knownReleases().slice(knownReleases().indexOf(releases[0]!));
   for (const key of faultsIn(later.at(-1)!).keys()) {
-    const since = reported.has(key) ? undefined : later.find((release) => faultsIn(release).get(key)?.isRoutine !== true && faultsIn(release).has(key));
+    const since = reported.has(key)
+      ? undefined
+      : later.find((release) => faultsIn(release).get(key)?.isRoutine !== true && faultsIn(release).has(key));
     const fault = since && faultsIn(since).get(key)!;
-    if (fault && fault.severity !== 'info' && fault.severity !== 'hint') report(fault.at, `In a newer release: ${fault.message}`, { related: fault.related, severity: 'info' });
+    if (fault && fault.severity !== 'info' && fault.severity !== 'hint')
+      report(fault.at, `In a newer release: ${fault.message}`, { related: fault.related, severity: 'info' });
   }
 }
 
@@ -116,7 +129,9 @@ export function clash(settings: readonly Setting[], message: string, details: De
   const [first, ...others] = settings.filter(({ field }) => field);
   if (!first) return [];
   const related = others.map(({ name, field }) => ({ at: field!, message: `${name} is set here.` }));
-  return [{ ...details, at: first.node ?? first.field!, message, related, uncertain: details.uncertain === true || settings.some(({ isSure }) => !isSure) }];
+  return [
+    { ...details, at: first.node ?? first.field!, message, related, uncertain: details.uncertain === true || settings.some(({ isSure }) => !isSure) },
+  ];
 }
 
 /** `name: value`, for a message. */

@@ -12,7 +12,7 @@ export const misspeltVariable = kubesprayRule({
   id: 'kubespray/misspelt-variable',
   severity: 'warning',
   summary: 'A variable is one slip away from a name that Kubespray reads.',
-  why: 'Ansible takes any name, so the default silently applies. Names that differ more, and those that the owner\'s own templates or playbooks read, are left alone.',
+  why: "Ansible takes any name, so the default silently applies. Names that differ more, and those that the owner's own templates or playbooks read, are left alone.",
   fixes: 'unsafe',
   needsIndex: true,
   example: { files: { 'group_vars/k8s_cluster.yml': '«kube_netwrok_plugin»: cilium\n' } },
@@ -21,7 +21,9 @@ export const misspeltVariable = kubesprayRule({
     return assignments.map(({ name, field }) => {
       if (release.variables.has(name) || allKnownNames().has(name)) return undefined;
       const meant = db.get(meantByName, name);
-      if (meant === undefined || !isPublic(release.variables.get(meant)) || isOwners(context, name)) return undefined;
+      // A single word is too easily the owner's own.
+      if (meant === undefined || !(name + meant).includes('_') || !isPublic(release.variables.get(meant)) || isOwners(context, name))
+        return undefined;
       return {
         at: field.key,
         message: `${release.label} does not read ${quote(name)}. Did you mean ${meant}?`,

@@ -16,7 +16,11 @@ export const networkRange = kubesprayRule({
     'Kubespray asserts that both are networks without host bits and that the pod range is not inside the service range. The reverse overlap slips through and breaks routing later.',
     'Except with Calico, each node gets a range of `kube_network_node_prefix`, which must hold `kubelet_max_pods`, and the pod range must hold one for every node.',
   ].join(' '),
-  prevents: ['is not a valid network range', 'kube_pods_subnet cannot be the same network segment as kube_service_addresses', 'Do not schedule more pods on a node than inet addresses are available'],
+  prevents: [
+    'is not a valid network range',
+    'kube_pods_subnet cannot be the same network segment as kube_service_addresses',
+    'Do not schedule more pods on a node than inet addresses are available',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -34,7 +38,9 @@ export const networkRange = kubesprayRule({
       const hasIpv4 = !hasStacks || isOn(ipv4) || (!ipv4.field && !isOff(ipv4));
       const hasIpv6 = isOn(host.get(hasStacks && !host.isUnset('ipv6_stack') ? 'ipv6_stack' : 'enable_dual_stack_networks'));
       // Before there were stacks, no assert looked at IPv6.
-      const ipv6Faults = hasIpv6 ? rangeFaults(host, '_ipv6', nodes).map((fault) => ({ ...fault, uncertain: fault.uncertain === true || !hasStacks })) : [];
+      const ipv6Faults = hasIpv6
+        ? rangeFaults(host, '_ipv6', nodes).map((fault) => ({ ...fault, uncertain: fault.uncertain === true || !hasStacks }))
+        : [];
       return [...(hasIpv4 ? [...rangeFaults(host, '', nodes), ...maxPodsFaults(host)] : []), ...ipv6Faults];
     }),
 });
@@ -46,7 +52,9 @@ function rangeFaults(host: HostView, suffix: string, nodes: number): Fault[] {
   if (malformed.length > 0 || !podRange) return malformed;
   if (serviceRange && overlaps(podRange, serviceRange)) {
     const isAsserted = contains(serviceRange, podRange);
-    const effect = isAsserted ? ' (kube_pods_subnet cannot be the same network segment as kube_service_addresses).' : '. Kubespray lets this pass, and pods then get the addresses of Services.';
+    const effect = isAsserted
+      ? ' (kube_pods_subnet cannot be the same network segment as kube_service_addresses).'
+      : '. Kubespray lets this pass, and pods then get the addresses of Services.';
     return clash([pods, services], `${stated(pods)} overlaps ${stated(services)}${effect}`, { severity: isAsserted ? 'error' : 'warning' });
   }
   const [prefix, plugin] = [host.get(`kube_network_node_prefix${suffix}`), host.get('kube_network_plugin')];
@@ -54,7 +62,10 @@ function rangeFaults(host: HostView, suffix: string, nodes: number): Fault[] {
   const room = typeof prefix.value === 'number' ? Math.floor(2 ** (prefix.value - podRange.prefix)) : Infinity;
   if (isExempt || room >= Math.max(nodes, 1)) return [];
   const need = nodes > 0 ? `, and k8s_cluster has ${counted(nodes, 'host')}` : '';
-  return clash([pods, prefix, plugin], `${stated(pods)} holds ${counted(room, 'node range')} of ${stated(prefix)}${need} (Not enough IPs are available for the desired node count).`);
+  return clash(
+    [pods, prefix, plugin],
+    `${stated(pods)} holds ${counted(room, 'node range')} of ${stated(prefix)}${need} (Not enough IPs are available for the desired node count).`,
+  );
 }
 
 function rangeOf({ value }: Setting): Cidr | undefined {
@@ -66,14 +77,20 @@ function formFaults(setting: Setting, range: Cidr | undefined): Fault[] {
   if (!node || value === undefined || WITH_NETMASK.test(node.text) || (range && !hasHostBits(range) && sizeOf(range) > 1n)) return [];
   const network = range && hasHostBits(range) ? formatCidr(networkOf(range)) : undefined;
   const cause = network ? `has host bits; the network is ${network}` : 'is not one network in CIDR notation';
-  return clash([setting], `${stated(setting)} ${cause} (is not a valid network range).`, { fix: network ? unsafeFix(`Use ${network}`, setValue(node, network)) : undefined });
+  return clash([setting], `${stated(setting)} ${cause} (is not a valid network range).`, {
+    fix: network ? unsafeFix(`Use ${network}`, setValue(node, network)) : undefined,
+  });
 }
 
 function maxPodsFaults(host: HostView): Fault[] {
   const [prefix, pods, plugin] = [host.get('kube_network_node_prefix'), host.get('kubelet_max_pods'), host.get('kube_network_plugin')];
-  const isExempt = plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && compareVersions(host.release.version, '2.28') >= 0);
+  const isExempt =
+    plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && compareVersions(host.release.version, '2.28') >= 0);
   const room = Math.max(0, 2 ** (32 - Number(prefix.value ?? NaN)) - 2);
   if (isExempt || !assertsAreOn(host) || !(Number(pods.value ?? NaN) > room)) return [];
   const message = `${stated(prefix)} gives each node ${room} addresses, fewer than ${stated(pods)} (Do not schedule more pods on a node than inet addresses are available).`;
-  return clash(prefix.field && pods.field && prefix.value === host.release.variables.get(prefix.name)?.default ? [pods, prefix, plugin] : [prefix, pods, plugin], message);
+  return clash(
+    prefix.field && pods.field && prefix.value === host.release.variables.get(prefix.name)?.default ? [pods, prefix, plugin] : [prefix, pods, plugin],
+    message,
+  );
 }

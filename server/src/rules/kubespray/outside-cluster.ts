@@ -33,7 +33,10 @@ export const outsideCluster = kubesprayRule({
 });
 
 function groupFault(context: KubesprayContext, group: Group): Fault | undefined {
-  const { cluster: { members }, release } = context;
+  const {
+    cluster: { members },
+    release,
+  } = context;
   const { name, at } = group;
   if (!at || !group.isDefined) return undefined;
   const inCluster = members.get('k8s_cluster')!;
@@ -42,14 +45,22 @@ function groupFault(context: KubesprayContext, group: Group): Fault | undefined 
   const current = OLD_GROUP_NAMES.get(name);
   if (current !== undefined) {
     const fix = renaming(context, group, current);
-    if (outside.length === 0 || current === 'no_floating' || !release.buildsClusterGroup) return { at, severity: 'info', message: `${name} is the old name of ${current}.`, fix };
+    if (outside.length === 0 || current === 'no_floating' || !release.buildsClusterGroup)
+      return { at, severity: 'info', message: `${name} is the old name of ${current}.`, fix };
     return { at, message: `${release.label} builds k8s_cluster only from ${listed(CLUSTER_PARTS)}. So ${lost}. ${name} is now ${current}.`, fix };
   }
   // With no k8s_cluster at all, kubespray/empty-group speaks.
-  if (CLUSTER_PARTS.includes(name)) return outside.length > 0 && inCluster.size > 0 ? { at, message: `${name} must be a child of k8s_cluster in ${release.label}: ${lost}.` } : undefined;
+  if (CLUSTER_PARTS.includes(name))
+    return outside.length > 0 && inCluster.size > 0
+      ? { at, message: `${name} must be a child of k8s_cluster in ${release.label}: ${lost}.` }
+      : undefined;
   const meant = ROLE_GROUPS.includes(name) ? undefined : nearMiss(name, ['kube_node', 'calico_rr']);
   if (meant === undefined || members.get(meant)!.size > 0) return undefined;
-  return { at, message: `${release.label} does not know the group ${quote(name)}, so its hosts do not join the cluster. Did you mean ${meant}?`, fix: renaming(context, group, meant) };
+  return {
+    at,
+    message: `${release.label} does not know the group ${quote(name)}, so its hosts do not join the cluster. Did you mean ${meant}?`,
+    fix: renaming(context, group, meant),
+  };
 }
 
 /** Not where vars files would be left under the old name. */

@@ -16,7 +16,7 @@ export const removedVariable = kubesprayRule({
   summary: 'An inventory sets a variable that the Kubespray release no longer reads, or does not read yet.',
   why: [
     'Most such variables are silently ignored, so the registry, add-on or reservation that they asked for is missing. A few are refused by an assert, which makes this an error.',
-    'One that only repeats its last default is a note, and one that the owner\'s own templates read is left alone.',
+    "One that only repeats its last default is a note, and one that the owner's own templates read is left alone.",
   ].join(' '),
   prevents: ['Removed variables present', '`etcd_kubeadm_enabled` is removed'],
   fixes: 'unsafe',
@@ -43,21 +43,36 @@ function removalFault(context: KubesprayContext, assignment: Assignment): Fault 
   const successor = successorOf(name);
   const hasSuccessor = successor !== undefined && isPublic(release.variables.get(successor.name));
   const advice = hasSuccessor ? ` Use ${successor.name}${successor.how ?? ''}.` : '';
-  const fix = () => [hasSuccessor ? unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)) : undefined, unsafeFix(`Remove ${name}`, removeVariable(field))];
+  const fix = () => [
+    hasSuccessor ? unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)) : undefined,
+    unsafeFix(`Remove ${name}`, removeVariable(field)),
+  ];
   if (variable?.isRefused) {
-    return isRefusalReached(assignment) ? { at: field.key, message: `${release.label} stops if ${name} is set at all.${advice}`, uncertain: !isSure, fix: fix() } : undefined;
+    return isRefusalReached(assignment)
+      ? { at: field.key, message: `${release.label} stops if ${name} is set at all.${advice}`, uncertain: !isSure, fix: fix() }
+      : undefined;
   }
   const readers = releasesWith(name);
   if (readers.length === 0 || isOwners(context, name)) return undefined;
   const last = readers.findLast(({ version }) => compareVersions(version, release.version) <= 0);
   const lastDefault = (last ?? readers[0]!).variables.get(name)!.default;
   const isIdle = JSON.stringify(field) === JSON.stringify(lastDefault) || (field.boolean === false && lastDefault === undefined);
-  if (!last) return { at: field.key, severity: isIdle || context.isStandIn ? 'info' : 'warning', message: `${release.label} does not read ${name} yet. It comes with ${readers[0]!.version}.` };
+  if (!last)
+    return {
+      at: field.key,
+      severity: isIdle || context.isStandIn ? 'info' : 'warning',
+      message: `${release.label} does not read ${name} yet. It comes with ${readers[0]!.version}.`,
+    };
   const gone = knownReleases()[knownReleases().indexOf(last) + 1];
   const since = gone && last.version !== release.version ? ` It went in ${gone.version}.` : '';
   // Dropping a setting that has a successor would only hide the fault.
   const fixes = isIdle ? fix().slice(1) : fix().slice(0, hasSuccessor ? 1 : 2);
-  return { at: field.key, severity: isIdle ? 'info' : 'warning', message: `${release.label} no longer reads ${name}, so it has no effect.${since}${advice}`, fix: fixes };
+  return {
+    at: field.key,
+    severity: isIdle ? 'info' : 'warning',
+    message: `${release.label} no longer reads ${name}, so it has no effect.${since}${advice}`,
+    fix: fixes,
+  };
 }
 
 function isRefusalReached({ name, host }: Assignment): boolean {

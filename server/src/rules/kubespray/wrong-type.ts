@@ -20,7 +20,7 @@ export const wrongType = kubesprayRule({
     'A mapping where roles loop over a list fails in the middle of the play, or is written into a file as garbage. The string "false" counts as true.',
     'It is an error where Kubespray asserts the type, and a warning elsewhere, as the role that reads it may not run.',
   ].join(' '),
-  prevents: ['Stop if known booleans are set as strings', 'dict2items requires a dictionary', 'has no attribute \'items\''],
+  prevents: ['Stop if known booleans are set as strings', 'dict2items requires a dictionary', "has no attribute 'items'"],
   fixes: 'safe',
   example: {
     settings: { kubesprayVersion: '2.28.0' },
@@ -49,7 +49,11 @@ function booleanFault(assignment: Assignment, node: Node, variable: Variable, re
   const spelling = isIni(node) ? ' An INI inventory spells booleans True and False.' : '';
   const fix = meant === undefined ? undefined : safeFix(`Use the boolean ${meant}`, setValue(node, meant));
   if (isAssertedBoolean && assertsAreOn(host)) {
-    return faultOf(assignment, `${release.label} asserts that ${name} is a boolean, and this is ${found} (Stop if known booleans are set as strings).${spelling}`, { fix });
+    return faultOf(
+      assignment,
+      `${release.label} asserts that ${name} is a boolean, and this is ${found} (Stop if known booleans are set as strings).${spelling}`,
+      { fix },
+    );
   }
   const isBoolean = typeof variable.default === 'boolean' || shapes?.join() === 'boolean';
   if (name === 'cilium_kube_proxy_replacement' && isBoolean && Object.hasOwn(PROXY_REPLACEMENT_WORDS, node.text)) {
@@ -67,11 +71,17 @@ function shapeFault(assignment: Assignment, node: Node, { shapes, failsOnNull }:
   const takesScalar = shapes.some((shape) => shape !== 'list' && shape !== 'map');
   const isEmpty = node.kind === 'scalar' ? !node.value : node.children.length === 0;
   if ((isEmpty && !(node.isNull && failsOnNull)) || (takesScalar && node.kind === 'scalar')) return undefined;
-  const wanted = listed(shapes.map((shape) => SHAPE_NAMES[shape]), 'or');
+  const wanted = listed(
+    shapes.map((shape) => SHAPE_NAMES[shape]),
+    'or',
+  );
   const isBrokenLiteral = isIni(node) && /^[[{]/.test(node.text);
   const found = node.type === 'string' ? 'a string' : show(node);
   const advice = isBrokenLiteral ? ' An INI value must be a Python literal, with quoted strings, True and False.' : '';
-  return faultOf(assignment, `${release.label} takes ${assignment.name} as ${wanted}, not ${found}.${advice}`, { severity: 'warning', fix: reshaping(node, shapes) });
+  return faultOf(assignment, `${release.label} takes ${assignment.name} as ${wanted}, not ${found}.${advice}`, {
+    severity: 'warning',
+    fix: reshaping(node, shapes),
+  });
 }
 
 function reshaping(node: Node, shapes: readonly Shape[]) {

@@ -19,7 +19,10 @@ const CONDITIONS: readonly (readonly [RegExp, (host: HostView) => boolean])[] = 
   [/^kube_network_plugin$/, (host) => assertsAreOn(host) || compareVersions(host.release.version, '2.28') >= 0],
   [/^cloud_provider$/, assertsAreOn],
   [/^external_cloud_provider$/, (host) => host.get('cloud_provider').value === 'external' && assertsAreOn(host)],
-  [/^calico_ipip_mode_ipv6$/, (host) => usesCalicoChecks(host) && isOn(host.get(host.isUnset('ipv6_stack') ? 'enable_dual_stack_networks' : 'ipv6_stack'))],
+  [
+    /^calico_ipip_mode_ipv6$/,
+    (host) => usesCalicoChecks(host) && isOn(host.get(host.isUnset('ipv6_stack') ? 'enable_dual_stack_networks' : 'ipv6_stack')),
+  ],
   [/^calico_/, usesCalicoChecks],
   [/^cilium_encryption_type$/, (host) => usesCilium(host) && isOn(host.get('cilium_encryption_enabled'))],
   [/^cilium_/, usesCilium],
@@ -49,10 +52,12 @@ export const wrongValue = kubesprayRule({
       return values && node && !node.isUnknown && !values.includes(value as string) && !isUnsetProvider;
     });
     // By name, the definitions that win on some host where the assert runs.
-    const asserted = new Map([...new Set(suspects.map(({ name }) => name))].map((name) => {
-      const runs = conditionOf(name) ?? isAlways;
-      return [name, new Set(judgeHosts(cluster, release, (host) => (runs(host) ? [host.get(name).field] : [])))];
-    }));
+    const asserted = new Map(
+      [...new Set(suspects.map(({ name }) => name))].map((name) => {
+        const runs = conditionOf(name) ?? isAlways;
+        return [name, new Set(judgeHosts(cluster, release, (host) => (runs(host) ? [host.get(name).field] : [])))];
+      }),
+    );
     return suspects.map((assignment) => {
       const condition = conditionOf(assignment.name);
       const isAsserted = !condition || condition(assignment.host) || asserted.get(assignment.name)!.has(assignment.field);
@@ -69,7 +74,11 @@ function valueFault(assignment: Assignment, release: Release, uncertain: boolean
   const meant = others.length === 0 && node.string !== undefined ? closest(node.string, values) : undefined;
   const history = others.length > 0 ? ` That is a value of ${spanOf(others)}.` : '';
   const advice = name === 'cloud_provider' && values.includes('') ? ' Use "external" and name the provider in external_cloud_provider.' : '';
-  const allowed = listed(values.map((each) => each || 'nothing'), 'or', 20);
+  const allowed = listed(
+    values.map((each) => each || 'nothing'),
+    'or',
+    20,
+  );
   return faultOf(assignment, `${release.label} takes ${allowed} for ${name}, not ${show(node)}.${history}${advice}`, {
     uncertain,
     fix: meant === undefined ? undefined : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),

@@ -53,7 +53,7 @@ class IniReader {
     const at = this.source.span(start, start + line.length);
     const header = HEADER.exec(line);
     if (header) return this.header(header[1]!, header[2] ?? 'hosts', at);
-    if (line.startsWith('[') && line.endsWith(']')) return this.lose(at, 'A section\'s name cannot be empty or hold spaces (Invalid section entry)');
+    if (line.startsWith('[') && line.endsWith(']')) return this.lose(at, "A section's name cannot be empty or hold spaces (Invalid section entry)");
     if (/^\[[^\]]*$|^\[[\w-]+(:[a-z]+)?\]\s+;/.test(line) && !line.includes('=')) {
       return this.lose(at, 'A section header must end with "]", and only a comment that starts with "#" may follow it');
     }
@@ -81,14 +81,20 @@ class IniReader {
   }
 
   private hostLine(line: string, at: Span): void {
-    const { words: [pattern, ...assignments], unfinishedAt } = splitWords(line, at.start);
+    const {
+      words: [pattern, ...assignments],
+      unfinishedAt,
+    } = splitWords(line, at.start);
     if (unfinishedAt !== undefined) this.fail(this.source.span(unfinishedAt, at.end), 'A quote or an escape is left open (No closing quotation)');
     if (!pattern) return;
     const host = named(new Node('map', 'flow', this.source, pattern.end, (assignments.at(-1) ?? pattern).end), pattern.text, pattern);
     const stray = assignments.find(({ text }) => text.indexOf('=') <= 0);
     if (stray) {
       const advice = line.includes(' =') || line.includes('= ') ? 'with no spaces around "="' : 'and a value with spaces needs quotes';
-      this.fail(this.source.span(stray.start, stray.end), `Each word after a host must be key=value, ${advice} (Expected key=value host variable assignment)`);
+      this.fail(
+        this.source.span(stray.start, stray.end),
+        `Each word after a host must be key=value, ${advice} (Expected key=value host variable assignment)`,
+      );
     }
     const fields = new Map<string, Field>();
     for (const word of stray ? [] : assignments) this.remember(fields, Object.assign(this.assignment(word), { parent: host }));
@@ -116,7 +122,7 @@ class IniReader {
 
   private childLine(line: string, at: Span): void {
     const name = GROUP_NAME.exec(line)?.[1];
-    if (name === undefined) return this.fail(at, 'A line of a :children section must be one group\'s name (Expected group name)');
+    if (name === undefined) return this.fail(at, "A line of a :children section must be one group's name (Expected group name)");
     const end = at.start + name.length;
     this.add(named(new Node('scalar', 'plain', this.source, end, end, 'None'), name, { start: at.start, end }));
   }
