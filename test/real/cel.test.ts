@@ -74,6 +74,8 @@ for (const release of (process.env.RELEASES ?? '1.31,1.34').split(',') as Server
 
     async function expectAgreement(cases, ...crds) {
       const { refused, accepted, ...differences } = await compare(server, release, cases, ...crds);
+      // Our estimate of cost is only a lower bound, and has a test of its own.
+      differences.missed = differences.missed.filter((line) => !line.includes('estimated rule cost'));
       assert.deepEqual(differences, { undecided: [], missed: [], falseErrors: [], unevaluated: [] });
       assert.ok(refused > 5 && accepted > 5, 'too few verdicts');
     }

@@ -15,7 +15,8 @@ type Entry = Group | { readonly field: Field } | { readonly data: Data };
 type Group = Map<string, Entry>;
 
 /** Each field keeps its comments and the spelling of its value. */
-export function restructure(map: Node, { moves, additions = {} }: Restructuring): Edits {
+export function restructure(given: Node, { moves, additions = {} }: Restructuring): Edits {
+  const map = asWritten(given);
   const added = Object.entries(additions).filter((entry): entry is [string, Data] => entry[1] !== undefined);
   if (added.length === 0 && !map.fields.some(({ name }) => Object.hasOwn(moves, name))) return [];
   const top: Group = new Map();
@@ -34,6 +35,12 @@ export function restructure(map: Node, { moves, additions = {} }: Restructuring)
   if (map.style === 'flow' || top.size === 0) return rewrite(map.start, map.end, renderFlow(dataOf(top), dialect, text[first.keyStart] === '"'));
   if (text.slice(map.start, first.keyStart).includes('<<') || last.end < map.end) return undefined;
   return rewrite(first.keyStart, lineEnd(text, last.end), render(top, columnOf(text, first.keyStart), map));
+}
+
+/** An overlay copies a map to change a value in it, as when it renames a Service. */
+function asWritten(map: Node): Node {
+  const original = map.fields.map(({ parent }) => parent).find((parent) => parent?.source === map.source && parent.start === map.start);
+  return original && map.fields.every(({ name }) => original.field(name)) ? original : map;
 }
 
 /** False if something else is there already. */

@@ -220,5 +220,5 @@ export const SELECTORS = lines(String.raw`
   device.capacity['gpu.example.com'].memory > 4
   cel.bind(gpu, device.attributes['gpu.example.com'], has(gpu.model) && gpu.model in ['a', 'b'])
   cel.bind(gpu, device.attributes['gpu.example.com'], cpu.fast)
-  device.allowMultipleAllocations
+  device.driver.startsWith('gpu.') && 'model' in device.attributes['gpu.example.com']
 `);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { brokenRule } from '../../../server/src/rules/custom/broken-rule';
 import { poolFiles, SIZES } from '../../../server/src/rules/custom/examples';
 import { invalidCustomValue } from '../../../server/src/rules/custom/invalid-value';
+import { missingMetadata } from '../../../server/src/rules/custom/missing-metadata';
 import { unevaluatedRule } from '../../../server/src/rules/custom/unevaluated-rule';
 import { unknownCustomField } from '../../../server/src/rules/custom/unknown-field';
 import { unservedVersion } from '../../../server/src/rules/custom/unserved-version';
@@ -33,6 +34,11 @@ testRule(invalidCustomValue, {
     files: poolFiles(['x-kubernetes-embedded-resource: true', 'x-kubernetes-preserve-unknown-fields: true'], ['«spec»: {apiVersion: v1}']),
     message: /lacks "kind"/,
   },
+  'holds the field behind a scale subresource to a count': {
+    files: ((files) => ({ ...files, 'crd.yaml': `${files['crd.yaml']}      subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.a}}\n` }))(
+      field('{type: integer}', '«-1»')),
+    message: /non-negative/,
+  },
   'is quiet about a placeholder': { files: field('{type: integer, minimum: 1}', '${SIZE}') },
   'only warns by a CRD in another folder': { files: placed('crds/crd.yaml', 'pools/pool.yaml'), severity: 'warning' },
   'is sure of a CRD in a configured folder': { files: placed('crds/deep/crd.yaml', 'pools/pool.yaml'), settings: { crdFolders: [`${ROOT}/crds`] }, severity: 'error' },
@@ -56,6 +62,14 @@ testRule(unknownCustomField, {
   'moves a misplaced field': { files: poolFiles(SIZES, ['spec:', '  ceiling: 2', '«idle»: 1']), fixed: poolFiles(SIZES, ['spec:', '  ceiling: 2', '  idle: 1']) },
   'allows nothing in an object without properties': { files: field('{type: object}', '{«b»: 1}') },
   'allows anything where unknown fields are preserved': { files: field('{type: object, x-kubernetes-preserve-unknown-fields: true}', '{b: {c: 1}}') },
+});
+
+const nameless = (kind, body) => ({ ...poolFiles(SIZES, []), 'pool.yaml': `apiVersion: build.example.com/v1\nkind: ${kind}\n${body}\n` });
+
+testRule(missingMetadata, {
+  'misses it where a CRD has the kind': { files: nameless('«Pool»', 'spec: {idle: 1}'), severity: 'error' },
+  'leaves another kind alone': { files: nameless('Settings', 'spec: {idle: 1}') },
+  'leaves a file without a spec alone': { files: nameless('Pool', 'verbose: true') },
 });
 
 testRule(unknownField, {

@@ -17,6 +17,10 @@ testRule(unknownKind, {
   'only doubts a misspelt group that a CRD could have': wrongVersion('rbac.authorisation.k8s.io/v1', 'Role', 'rbac.authorization.k8s.io/v1', 'warning'),
   'only doubts a version that a later release may bring': wrongVersion('rbac.authorization.k8s.io/v2', 'Role', 'rbac.authorization.k8s.io/v1', 'warning'),
   'refuses that version in a chosen release': { ...wrongVersion('rbac.authorization.k8s.io/v2', 'Role', 'rbac.authorization.k8s.io/v1'), settings: chosen },
+  'only doubts an alpha version in a release older than it knows': {
+    ...wrongVersion('rbac.authorization.k8s.io/v1alpha1', 'Role', 'rbac.authorization.k8s.io/v1', 'warning'),
+    settings: { kubernetesVersion: '1.20' },
+  },
   'mends the letter case of a kind': wrongKind('v1', 'Configmap', 'ConfigMap'),
   'mends a plural': wrongKind('rbac.authorization.k8s.io/v1', 'Roles', 'Role'),
   'doubts a kind that a later release may bring': { files: object('apps/v1', '«Rollout»'), severity: 'warning', message: /set kubernetesVersion/ },

@@ -44,6 +44,16 @@ testRule(removedApi, {
                     port:
                       # not the admin port
                       number: 80`]),
+  'migrates a base whose Service an overlay renames': {
+    files: {
+      ...object('«extensions/v1beta1»', 'Ingress', 'spec:\n  backend:\n    serviceName: shop\n    servicePort: 80\n'),
+      'service.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: shop}\nspec: {ports: [{port: 80}]}\n',
+      'kustomization.yaml': 'resources: [a.yaml, service.yaml]\nnamePrefix: dev-\nnamespace: dev\n',
+    },
+    fixed: object('networking.k8s.io/v1', 'Ingress', 'spec:\n  defaultBackend:\n    service:\n      name: shop\n      port:\n        number: 80\n'),
+    safe: true,
+    ...inRelease('1.34'),
+  },
   'makes a selector from the pod labels': migrated('Deployment', ['apps/v1beta1', `spec:\n  replicas: 2\n${PODS}`], ['apps/v1', `spec:\n  replicas: 2\n${SELECTOR}${PODS}`]),
   'keeps the old update strategy': migrated('DaemonSet',
     ['extensions/v1beta1', `spec:\n${SELECTOR}${PODS}`], ['apps/v1', `spec:\n${SELECTOR}  updateStrategy:\n    type: OnDelete\n${PODS}`]),

@@ -5,7 +5,7 @@ import { closest } from '../../text/similar';
 import { compareVersions } from '../../text/versions';
 import { listed } from '../../text/wording';
 import { MACRO_NAMES, macroOf, type Macro } from './macros';
-import { signaturesByName, SORT_BY_SINCE, TWO_VARIABLES_SINCE } from './signatures';
+import { BARE_RESERVED_WORDS_SINCE, signaturesByName, SORT_BY_SINCE, TWO_VARIABLES_SINCE } from './signatures';
 import { dottedName, type Call, type Expression, type Member } from './syntax';
 import { BOOL, commonType, DYN, formatType, isOpen, resultFor, typeNamed, UNSURE, type CelType } from './types';
 
@@ -85,6 +85,10 @@ class Checker {
     if (operand.name === 'optional') return this.select(operand.parameters[0]!, field, true);
     const fields = operand.fields?.();
     if (fields && !fields.has(field)) throw new CompileError(`undefined field '${field}'`, { word: field, meant: closest(field, fields.keys()) });
+    if (fields?.has(`__${field}__`) && compareVersions(this.release, BARE_RESERVED_WORDS_SINCE) < 0) {
+      const message = `undefined field '${field}', as a reserved word needs Kubernetes ${BARE_RESERVED_WORDS_SINCE}`;
+      throw new CompileError(message, { word: field, meant: `__${field}__` });
+    }
     const type = fields?.get(field) ?? (isOpen(operand) ? operand : operand.name === 'map' ? operand.parameters[1] : undefined);
     if (!type) throw new CompileError(`type '${formatType(operand)}' does not support field selection`, { word: field });
     return isOptional ? typeNamed('optional', type) : type;
@@ -116,7 +120,9 @@ class Checker {
       return new Checker(new Map([...this.variables, [args[0]!.name, this.check(args[1]!)]]), this.release, this.mayMix).check(args[2]!);
     }
     if (name === 'has' && !target && args.length === 1) {
-      if (args[0]!.kind !== 'select' || args[0]!.isOptional) throw new CompileError('invalid argument to has() macro; it takes a field, as in has(a.b)', { word: name });
+      if (args[0]!.kind !== 'select' || args[0]!.isOptional) {
+        throw new CompileError('invalid argument to has() macro; it takes a field, as in has(a.b)', { word: name });
+      }
       this.check(args[0]!);
       return BOOL;
     }
@@ -173,5 +179,7 @@ function checkLiteralArgument({ name, target, args: [first] }: Call): void {
   if (text === undefined) return;
   const pattern = target && /^(matches|find|findAll)$/.test(name) ? goPattern(text) : undefined;
   if (typeof pattern === 'string') throw new CompileError(`invalid ${name} argument: ${pattern}`, { word: name });
-  if (name === 'duration' && parseDuration(text) === undefined) throw new CompileError('invalid duration argument; the largest unit is h', { word: name });
+  if (name === 'duration' && parseDuration(text) === undefined) {
+    throw new CompileError('invalid duration argument; the largest unit is h', { word: name });
+  }
 }

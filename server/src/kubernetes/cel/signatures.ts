@@ -28,7 +28,8 @@ const standard = () => [
   ...each(NUMBERS, '_+_|_-_|_*_|_/_(#,#) #'), ...each('int uint', '_%_(#,#) #'), ...each('int double', '-_(#) #'),
   ...each('string bytes list<T>', '_+_(#,#) #'), '_+_|_-_(duration,duration) duration', '_+_|_-_(timestamp,duration) timestamp',
   '_+_(duration,timestamp) timestamp', '_-_(timestamp,timestamp) duration',
-  ...each('bool string bytes duration timestamp', `${COMPARISONS}(#,#) bool`), ...NUMBERS.split(' ').flatMap((left) => each(NUMBERS, `${COMPARISONS}(${left},#) bool`)),
+  ...each('bool string bytes duration timestamp', `${COMPARISONS}(#,#) bool`),
+  ...NUMBERS.split(' ').flatMap((left) => each(NUMBERS, `${COMPARISONS}(${left},#) bool`)),
   ...each('string bytes list<T> map<K,V>', 'size|.size(#) int'), 'type(T) type', 'dyn(T) dyn',
   ...each(`${NUMBERS} string duration timestamp`, 'int(#) int'), ...each(`${NUMBERS} string`, 'uint(#) uint'), ...each(`${NUMBERS} string`, 'double(#) double'),
   ...each(ORDERED, 'string(#) string'), ...each('bool string', 'bool(#) bool'), ...each('bytes string', 'bytes(#) bytes'),
@@ -46,7 +47,8 @@ const BY_RELEASE = (): Record<string, readonly string[]> => ({
     ...each('string,string string,string,int', '.split|.findAll(#) list<string>'), '.find(string,string) string',
     ...each('string,string,string string,string,string,int', '.replace(#) string'), ...each('list<string> list<string>,string', '.join(#) string'),
     ...each(ORDERED, '.isSorted(list<#>) bool'), ...each(ORDERED, '.min|.max(list<#>) #'), ...each(`${NUMBERS} duration`, '.sum(list<#>) #'),
-    'url(string) URL', 'isURL|isQuantity(string) bool', '.getScheme|.getHost|.getHostname|.getPort|.getEscapedPath(URL) string', '.getQuery(URL) map<string,list<string>>',
+    'url(string) URL', 'isURL|isQuantity(string) bool', '.getScheme|.getHost|.getHostname|.getPort|.getEscapedPath(URL) string',
+    '.getQuery(URL) map<string,list<string>>',
     'quantity(string) Quantity', 'sign|.asInteger(Quantity) int', '.isInteger(Quantity) bool', '.asApproximateFloat(Quantity) double',
     '.isGreaterThan|.isLessThan(Quantity,Quantity) bool', '.compareTo(Quantity,Quantity) int', ...each('Quantity int', '.add|.sub(Quantity,#) Quantity'),
     'optional.of|optional.ofNonZeroValue(T) optional<T>', 'optional.none() optional<T>', '.hasValue(optional<T>) bool', '.value(optional<T>) T',
@@ -78,6 +80,7 @@ const BY_RELEASE = (): Record<string, readonly string[]> => ({
   '1.38': ['.includes(dyn,dyn) bool'],
 });
 
+export const BARE_RESERVED_WORDS_SINCE = '1.32';
 export const TWO_VARIABLES_SINCE = '1.33';
 export const SORT_BY_SINCE = '1.35';
 

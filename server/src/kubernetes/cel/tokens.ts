@@ -21,13 +21,17 @@ export function tokenize(text: string): Token[] {
   for (let at = 0; at < text.length; at = TOKEN.lastIndex) {
     TOKEN.lastIndex = at;
     const match = TOKEN.exec(text);
-    if (!match) throw new CelSyntaxError(/["']/.test(text[at]!) ? 'a string is not closed on its line' : `${quote(/^[^\w\s"'(]*|./su.exec(text.slice(at))![0] || text[at]!)} is no operator`);
+    if (!match) throw new CelSyntaxError(whyUnreadable(text.slice(at)));
     const [whole, raw, string, number, word, sign] = match;
     const stray = string && [...string.matchAll(ESCAPE)].find(([, known]) => !known)?.[0];
     if (stray) throw new CelSyntaxError(`${stray} is no escape sequence; double the backslash, or put r before the string`);
     if (raw ?? string ?? number ?? word ?? sign) tokens.push({ kind: sign ? 'sign' : word ? 'word' : number ? 'number' : 'string', text: whole });
   }
   return tokens;
+}
+
+function whyUnreadable(rest: string): string {
+  return /^["']/.test(rest) ? 'a string is not closed on its line' : `${quote(/^.[^\w\s"'(]*/su.exec(rest)![0])} is no operator`;
 }
 
 /** Throws for brackets that do not pair and for operands with nothing between them. Gives the deepest nesting. */

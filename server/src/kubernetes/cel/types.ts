@@ -60,11 +60,13 @@ export function resultFor(parameters: readonly CelType[], result: CelType, args:
     if (isOpen(arg)) return parameter.parameters.every((inner) => takes(inner, UNSURE));
     return isOpen(parameter) || (parameter.name === arg.name && parameter.parameters.every((inner, index) => takes(inner, arg.parameters[index]!)));
   };
-  const filled = (type: CelType): CelType => (type.name.length === 1 ? (bound.get(type.name) ?? UNSURE) : typeNamed(type.name, ...type.parameters.map(filled)));
+  const filled = (type: CelType): CelType =>
+    (type.name.length === 1 ? (bound.get(type.name) ?? UNSURE) : typeNamed(type.name, ...type.parameters.map(filled)));
   return parameters.length === args.length && parameters.every((parameter, index) => takes(parameter, args[index]!)) ? filled(result) : undefined;
 }
 
 /** Types by the names of their fields, with spaces between. */
 export function record(fields: Readonly<Record<string, string | CelType>>): CelType {
-  return objectType(() => Object.entries(fields).flatMap(([names, type]) => names.split(' ').map((name) => [name, typeof type === 'string' ? parseType(type) : type] as const)));
+  const read = (type: string | CelType) => (typeof type === 'string' ? parseType(type) : type);
+  return objectType(() => Object.entries(fields).flatMap(([names, type]) => names.split(' ').map((name) => [name, read(type)] as const)));
 }

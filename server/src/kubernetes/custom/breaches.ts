@@ -66,7 +66,9 @@ function hasType(node: Node, { type }: CustomSchema): boolean {
 
 function checkCount(site: CustomSite, suffix: string, count: number, noun: string, add: Add): void {
   const [least, most] = [site.schema.node.get(`min${suffix}`)?.number, site.schema.node.get(`max${suffix}`)?.number];
-  if (least !== undefined && count < least) add(`min${suffix}`, `Invalid value: ${nameOf(site)} should have at least ${counted(least, noun)}, but has ${count}.`);
+  if (least !== undefined && count < least) {
+    add(`min${suffix}`, `Invalid value: ${nameOf(site)} should have at least ${counted(least, noun)}, but has ${count}.`);
+  }
   if (most !== undefined && count > most) {
     add(`max${suffix}`, `${suffix === 'Length' ? 'Too long' : 'Too many'}: ${nameOf(site)} must have at most ${counted(most, noun)}, but has ${count}.`);
   }
@@ -77,7 +79,9 @@ function checkMap(site: CustomSite, add: Add): void {
   if (node.fields.some((field) => field.hasUnknownName)) return;
   checkCount(site, 'Properties', node.fields.length, 'field', add);
   for (const missing of schema.required ?? []) if (!node.field(missing)) add('required', `Required value: ${nameOf(site)} lacks ${quote(missing)}.`, { missing });
-  if (schema.flag('x-kubernetes-embedded-resource')) for (const { message, ...more } of embeddedBreaches(site)) add('x-kubernetes-embedded-resource', message, more);
+  if (schema.flag('x-kubernetes-embedded-resource')) {
+    for (const { message, ...more } of embeddedBreaches(site)) add('x-kubernetes-embedded-resource', message, more);
+  }
 }
 
 function checkList(site: CustomSite, add: Add): void {
@@ -92,7 +96,9 @@ function checkList(site: CustomSite, add: Add): void {
     const identity = parts.map((part) => canonical(part?.toJSON())).join();
     const shown = keys ? listed(keys.flatMap((key) => (item.get(key) ? `${key} ${show(item.get(key)!)}` : []))) : show(item);
     const at = { node: parts[0] && !parts[0].traits?.derived ? parts[0] : item, schema, parent: site };
-    if (seen.has(identity)) add('x-kubernetes-list-type', `Duplicate value: ${nameOf(site)} has ${shown || 'an item without its key'} more than once.`, { site: at });
+    if (seen.has(identity)) {
+      add('x-kubernetes-list-type', `Duplicate value: ${nameOf(site)} has ${shown || 'an item without its key'} more than once.`, { site: at });
+    }
     seen.add(identity);
   }
 }
@@ -102,9 +108,13 @@ function checkString(site: CustomSite, text: string, add: Add): void {
   checkCount(site, 'Length', text.replace(/[\ud800-\udbff][\udc00-\udfff]/g, '.').length, 'character', add);
   const source = schema.node.get('pattern')?.string;
   const pattern = source ? goPattern(source) : undefined;
-  if (typeof pattern === 'object' && !pattern.test(text)) add('pattern', `Invalid value: ${nameOf(site)} should match '${source!.slice(0, 200)}', but it is ${show(node)}.`);
+  if (typeof pattern === 'object' && !pattern.test(text)) {
+    add('pattern', `Invalid value: ${nameOf(site)} should match '${source!.slice(0, 200)}', but it is ${show(node)}.`);
+  }
   const format = STRING_FORMATS.get(schema.format?.replaceAll('-', '') ?? '');
-  if (format && !format.test(text)) add('format', `Invalid value: ${nameOf(site)} must be of type ${schema.format}, as ${format.example} is, but it is ${show(node)}.`);
+  if (format && !format.test(text)) {
+    add('format', `Invalid value: ${nameOf(site)} must be of type ${schema.format}, as ${format.example} is, but it is ${show(node)}.`);
+  }
 }
 
 function checkNumber(site: CustomSite, value: number, add: Add): void {
@@ -141,7 +151,9 @@ function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
     if (each.length > 0 && passed === 0) add(keyword, `${demand}, but ${reasonsOf(each)}.`);
     else if (keyword === 'oneOf' && passed > 1 && !site.node.holdsUnknown) add(keyword, `${demand}, but it fits ${passed}.`);
   }
-  if (results('not').some(({ length }) => length === 0) && !site.node.holdsUnknown) add('not', `Invalid value: ${nameOf(site)} must not validate the schema (not), but it does.`);
+  if (results('not').some(({ length }) => length === 0) && !site.node.holdsUnknown) {
+    add('not', `Invalid value: ${nameOf(site)} must not validate the schema (not), but it does.`);
+  }
 }
 
 function reasonsOf(branches: readonly Breach[][]): string {

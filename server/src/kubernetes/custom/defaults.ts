@@ -41,7 +41,9 @@ function fieldsOf(map: Node, schema: CustomSchema, room: Room): Node[] {
   }
   for (const [name, property] of schema.properties) {
     const fallback = property.node.get('default');
-    if (fallback && !fields.some((field) => field.name === name)) fields.push(renamed(withDefaults(copyOf(fallback, placeOf(map), room), property, room), name));
+    if (fallback && !fields.some((field) => field.name === name)) {
+      fields.push(renamed(withDefaults(copyOf(fallback, placeOf(map), room), property, room), name));
+    }
   }
   return fields;
 }

@@ -62,7 +62,11 @@ export function isServed(version: Node): boolean {
   return served !== undefined && served.boolean !== false;
 }
 
-const crdsInFile = defineQuery('CRDs in a file', (db, path: string) => db.get(writtenResources, path).filter((resource) => definedGroupOf(resource) !== undefined), sameItems);
+const crdsInFile = defineQuery(
+  'CRDs in a file',
+  (db, path: string) => db.get(writtenResources, path).filter((resource) => definedGroupOf(resource) !== undefined),
+  sameItems,
+);
 
 export const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top: string) => {
   const byGroup = new Map<string, Resource[]>();

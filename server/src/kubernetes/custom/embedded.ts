@@ -4,7 +4,10 @@ import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { dns1035Label, dnsLabel, labelValue, pathSegment, qualifiedName, type NameForm } from '../names';
 
-const GROUP_VERSION: NameForm = { title: 'a version, with or without a group', fault: (text) => (/^[^/]*\/?[^/]*$/.test(text) && text !== '' ? undefined : 'it must have at most one "/"') };
+const GROUP_VERSION: NameForm = {
+  title: 'a version, with or without a group',
+  fault: (text) => (text === '' ? 'it is empty' : text.split('/').length > 2 ? 'it has more than one "/"' : undefined),
+};
 const KIND: NameForm = { title: 'a kind', fault: (text) => dns1035Label.fault(text.toLowerCase()) };
 const FORMS = { apiVersion: GROUP_VERSION, kind: KIND, 'metadata.name': pathSegment, 'metadata.namespace': dnsLabel, 'metadata.labels.*': labelValue };
 
@@ -24,7 +27,9 @@ export function embeddedBreaches(site: Site): Flaw[] {
     return breach(field, show(field), { ...KIND, title: 'a string' }, field.type === 'string' || field.isUnknown ? undefined : `"${name}" must be one`);
   });
   const values = Object.entries(FORMS).flatMap(([path, form]) =>
-    object.select(path).flatMap((node) => (node.string === undefined || (node.string === '' && path.includes('.')) ? [] : breach(node, show(node), form, form.fault(node.string)))));
+    object.select(path)
+      .filter(({ string }) => string !== undefined && (string !== '' || !path.startsWith('metadata')))
+      .flatMap((node) => breach(node, show(node), form, form.fault(node.text))));
   const keys = ['labels', 'annotations'].flatMap((map) =>
     (object.at('metadata', map)?.fields ?? []).filter((field) => !field.hasUnknownName).flatMap((field) =>
       breach(field, `the key ${quote(field.name)}`, qualifiedName, qualifiedName.fault(map === 'labels' ? field.name : field.name.toLowerCase()))));

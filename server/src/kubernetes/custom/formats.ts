@@ -26,6 +26,7 @@ function uuid(version: string, variant: string): StringFormat {
   return format(`123e4567-e89b-${version.length === 1 ? version : 4}2d3-a456-426614174000`, (text) => new RegExp(pattern, 'i').test(text));
 }
 
+const WORDY_DURATION = /\d\s*((ns|us|µs|ms|[smhdw]|hr|wk)(?![a-zµ])|nano|micro|milli|sec|min|hour|day|week)/i;
 const HEX = '[\\da-f]';
 const ISBN_10 = /^\d{9}[\dX]$/;
 const ISBN_13 = /^\d{13}$/;
@@ -39,7 +40,7 @@ export const STRING_FORMATS: ReadonlyMap<string, StringFormat> = new Map(Object.
   creditcard: format('4111111111111111', (text) => /^\d{13,16}$/.test(text.replace(/\D/g, ''))),
   date: format('2025-01-31', isDate),
   datetime: format('2025-01-31T10:00:00Z', isDateTime),
-  duration: format('1h30m', (text) => parseDuration(text) !== undefined || /\d\s*((ns|us|µs|ms|[smhdw]|hr|wk)(?![a-zµ])|nano|micro|milli|sec|min|hour|day|week)/i.test(text)),
+  duration: format('1h30m', (text) => parseDuration(text) !== undefined || WORDY_DURATION.test(text)),
   email: format('ops@example.com', /[^\s@]@[^\s@]|:.*;/),
   hexcolor: format('#0a84ff', /^#?([\da-f]{3}|[\da-f]{6})$/i),
   hostname: format('example.com', (text) => text.length <= 255 && text.split('.').every((label) => /^[\d\p{S}\p{L}][\d\p{S}\p{L}-]{0,62}$/u.test(label))),

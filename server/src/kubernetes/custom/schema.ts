@@ -103,7 +103,9 @@ export class CustomSchema implements Schema {
   branches(keyword: string): readonly CustomSchema[] {
     const { branches } = this.read();
     const written = this.node.get(keyword);
-    if (written && !branches.has(keyword)) branches.set(keyword, (written.kind === 'map' ? [written] : written.items).map((branch) => new CustomSchema(branch)));
+    if (written && !branches.has(keyword)) {
+      branches.set(keyword, (written.kind === 'map' ? [written] : written.items).map((branch) => new CustomSchema(branch)));
+    }
     return branches.get(keyword) ?? [];
   }
 
@@ -137,6 +139,7 @@ const objectMeta = () => builtInType('meta.v1.ObjectMeta', knownReleases().at(-1
 export function decodedSitesOf(root: Node, schema: Schema): Site[] {
   const sites = sitesOf(root, schema);
   if (!(schema instanceof CustomSchema)) return sites;
-  const isMetadata = (site: Site | undefined): boolean => site !== undefined && !(site.schema instanceof CustomSchema) && (site.schema.name !== undefined || isMetadata(site.parent));
+  const isMetadata = (site: Site | undefined): boolean =>
+    site !== undefined && !(site.schema instanceof CustomSchema) && (site.schema.name !== undefined || isMetadata(site.parent));
   return [{ node: root, schema: { type: 'object', fields: { metadata: objectMeta() }, values: ANY }, parent: undefined }, ...sites.filter(isMetadata)];
 }

@@ -19,7 +19,9 @@ export function migrateDefinition(resource: Resource): Migration {
     return byHand('Its group needs the annotation api-approved.kubernetes.io.');
   }
   const schemas = [...spec.select('validation.openAPIV3Schema'), ...spec.select('versions[].schema.openAPIV3Schema')];
-  if (schemas.some((schema) => hasTypedBranch(schema, false))) return byHand('Its schema must be structural, with no types or descriptions below anyOf, oneOf, allOf and not.');
+  if (schemas.some((schema) => hasTypedBranch(schema, false))) {
+    return byHand('Its schema must be structural, with no types or descriptions below anyOf, oneOf, allOf and not.');
+  }
 
   const wasOpen = spec.get('preserveUnknownFields')?.boolean !== false;
   const inVersion = (version: Node | undefined): Fields => {
@@ -28,7 +30,7 @@ export function migrateDefinition(resource: Resource): Migration {
     return {
       ...(version ? fieldsOf(version) : { name: spec.get('version'), served: true, storage: true }),
       subresources: version?.get('subresources') ?? spec.get('subresources'),
-      additionalPrinterColumns: columns?.items.map((column) => Object.fromEntries(column.fields.map((field) => [field.name.replace('JSONPath', 'jsonPath'), field]))),
+      additionalPrinterColumns: columns?.items.map((column) => ({ ...fieldsOf(column), JSONPath: undefined, jsonPath: column.get('JSONPath') })),
       schema: { openAPIV3Schema: schema ? structural(schema, wasOpen, true) : ANY_OBJECT },
     };
   };

@@ -2,6 +2,7 @@
 import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../text/edits';
 import type { Source } from '../../text/source';
 import type { Node } from '../../text/tree';
+import { isKustomizationFile } from '../kustomize/kustomization';
 import type { Resource } from '../resource';
 import { migrateAutoscaler } from './autoscaler';
 import { migrateDefinition } from './definition';
@@ -52,7 +53,9 @@ export function migrate(resource: Resource, successor: string): { edits: Edits; 
 }
 
 function isPatched(node: Node, own: Source): boolean {
-  return (node.source !== own && !node.traits?.derived) || node.children.some((child) => isPatched(child, own));
+  const { source, traits } = node;
+  const isFromPatch = source !== own && !traits?.derived && (source.embedding !== undefined || !isKustomizationFile(source.file));
+  return isFromPatch || node.children.some((child) => isPatched(child, own));
 }
 
 /** An empty selector matched no pod in v1beta1, and matches every pod in v1. No selector matches none in both. */

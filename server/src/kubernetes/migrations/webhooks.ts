@@ -7,8 +7,12 @@ const OLD_DEFAULTS = { admissionReviewVersions: ['v1beta1'], sideEffects: 'None'
 
 export function migrateWebhooks({ root }: Resource): Migration {
   const webhooks = root.select('webhooks[]');
-  if (webhooks.some((webhook) => /^(Some|Unknown)$/.test(webhook.get('sideEffects')?.text ?? ''))) return byHand('Its sideEffects must be None or NoneOnDryRun.');
-  if (new Set(webhooks.map((webhook) => webhook.get('name')?.text)).size < webhooks.length) return byHand('Each of its webhooks needs a name of its own.');
+  if (webhooks.some((webhook) => /^(Some|Unknown)$/.test(webhook.get('sideEffects')?.text ?? ''))) {
+    return byHand('Its sideEffects must be None or NoneOnDryRun.');
+  }
+  if (new Set(webhooks.map((webhook) => webhook.get('name')?.text)).size < webhooks.length) {
+    return byHand('Each of its webhooks needs a name of its own.');
+  }
   return {
     edits: webhooks.map((webhook) => {
       const unset = Object.entries(OLD_DEFAULTS).filter(([name]) => !webhook.field(name));

@@ -17,10 +17,15 @@ export const compileError = resourceRule({
   id: 'cel/compile-error',
   severity: 'error',
   summary: 'A CEL expression in a CRD, an admission policy, a webhook or a device selector does not compile.',
-  why: 'The API server parses and type-checks each expression when the object that holds it is created. Which variables and functions exist depends on the field and on the release.',
+  why:
+    'The API server parses and type-checks each expression when the object that holds it is created. ' +
+    'Which variables and functions exist depends on the field and on the release.',
   prevents: ['compilation failed', 'undeclared reference to', 'found no matching overload', 'undefined field', 'must evaluate to'],
   fixes: 'unsafe',
-  kinds: [...DEVICE_KINDS, 'CustomResourceDefinition', 'MutatingAdmissionPolicy', 'MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingWebhookConfiguration'],
+  kinds: [
+    ...DEVICE_KINDS, 'CustomResourceDefinition',
+    'MutatingAdmissionPolicy', 'MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingWebhookConfiguration',
+  ],
   example: {
     files: {
       'policy.yaml': `
@@ -54,7 +59,7 @@ function compileField({ release, report, notChecked }: ResourceContext, field: N
   }
   try {
     const type = typeOf(parsed.tree, variables, release.version);
-    if (!results || type === UNSURE || results.includes(type.name)) return type;
+    if (!results || type.name === UNSURE.name || results.includes(type.name)) return type;
     const advice = type.name === 'dyn' ? ` Put ${results[0]}() around it.` : '';
     report(field, `This CEL expression must evaluate to ${listed(results, 'or')}, but its type is ${formatType(type)}.${advice}`);
   } catch (error) {
@@ -63,7 +68,8 @@ function compileField({ release, report, notChecked }: ResourceContext, field: N
     const at = word === undefined ? undefined : placeOfWord(field, word);
     const uncertain = release.isAssumed && dependsOnRelease;
     const advice = meant ? ` Did you mean '${meant}'?` : uncertain ? ' Releases differ in their functions; set kubernetesVersion to be sure.' : '';
-    report(at ?? field, `CEL compilation failed: ${error.message}.${advice}`, { fix: at && meant ? unsafeFix(`Change to ${meant}`, replaceSpan(at, meant)) : undefined, uncertain });
+    const fix = at && meant ? unsafeFix(`Change to ${meant}`, replaceSpan(at, meant)) : undefined;
+    report(at ?? field, `CEL compilation failed: ${error.message}.${advice}`, { fix, uncertain });
   }
   return UNSURE;
 }

@@ -7,7 +7,12 @@ import type { Compile } from './compile-error';
 export const DEVICE_KINDS = ['DeviceClass', 'ResourceClaim', 'ResourceClaimTemplate'];
 
 export function compileDeviceSelectors(sites: readonly Site[], compile: Compile): void {
-  const device = record({ driver: 'string', attributes: 'map<string,map<string,unsure>>', capacity: 'map<string,map<string,Quantity>>', allowMultipleAllocations: 'bool' });
+  const device = record({
+    driver: 'string',
+    attributes: 'map<string,map<string,unsure>>',
+    capacity: 'map<string,map<string,Quantity>>',
+    allowMultipleAllocations: 'bool',
+  });
   for (const { node, schema } of sites) {
     if (schema.name?.endsWith('.CELDeviceSelector')) compile(node.get('expression'), new Map([['device', device], [BIND, UNSURE]]), ['bool']);
   }

@@ -27,7 +27,8 @@ export const ruleCost = resourceRule({
   },
   check(context) {
     for (const schemas of context.once(ruledSchemas)) {
-      const costs = schemas.flatMap((ruled) => ruled.schema.rules.flatMap((rule) => [rule.get('rule'), rule.get('messageExpression')].map((text) => checkCost(context, text, ruled))));
+      const costs = schemas.flatMap((ruled) =>
+        ruled.schema.rules.flatMap((rule) => [rule.get('rule'), rule.get('messageExpression')].map((text) => checkCost(context, text, ruled))));
       if (costs.every((cost) => cost <= MOST_FOR_A_RULE) && costs.reduce((sum, cost) => sum + cost, 0) > MOST_FOR_A_SCHEMA) {
         const message = 'The estimated rule cost total for this schema exceeds the budget. Lower maxItems, maxProperties and maxLength where rules apply.';
         context.report((schemas[0]!.above[0] ?? schemas[0]!.schema).node, message);
@@ -42,11 +43,13 @@ function checkCost({ report, release }: ResourceContext, text: Node | undefined,
   const estimator = new CostEstimator();
   const holders = text.name === 'rule' ? above.filter((holder) => holder.type === 'array' || holder.additionalProperties) : [];
   const open = holders.filter(missingBound);
-  const cost = estimator.costOf(parsed.tree, schema) * (open.length > 0 ? mostOccurrences(schema) : holders.reduce((product, holder) => product * boundOf(holder), 1));
+  const occurrences = open.length > 0 ? mostOccurrences(schema) : holders.reduce((product, holder) => product * boundOf(holder), 1);
+  const cost = estimator.costOf(parsed.tree, schema) * occurrences;
   if (!(cost > MOST_FOR_A_RULE)) return cost || 0;
 
   const unbounded = [...open, ...estimator.unbounded];
-  const advice = cost === Infinity ? "A number made a string has no bound; use '%d'.format([…])." : `${unbounded.length > 0 ? 'Add' : 'Lower'} maxItems, maxProperties or maxLength.`;
+  const aboutBounds = `${unbounded.length > 0 ? 'Add' : 'Lower'} maxItems, maxProperties or maxLength.`;
+  const advice = cost === Infinity ? "A number made a string has no bound; use '%d'.format([…])." : aboutBounds;
   const factor = cost > 100 * MOST_FOR_A_RULE ? 'more than 100' : `at least ${Math.floor((10 * cost) / MOST_FOR_A_RULE) / 10}`;
   report(text, `The estimated ${text.name} cost exceeds the budget by a factor of ${factor}. ${advice}`, {
     related: unbounded.map((each) => ({ at: each.node, message: `This has no ${missingBound(each)}.` })),

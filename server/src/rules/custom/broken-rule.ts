@@ -8,7 +8,9 @@ export const brokenRule = resourceRule({
   id: 'custom/broken-rule',
   severity: 'error',
   summary: 'A custom resource breaks a CEL rule of its CRD.',
-  why: 'The API server runs the rules in `x-kubernetes-validations` after filling in defaults, and refuses the object with the message shown. Rules that compare with `oldSelf` apply only to updates and are not run.',
+  why:
+    'The API server runs the rules in `x-kubernetes-validations` after filling in defaults, and refuses the object with the message shown. ' +
+    'Rules that compare with `oldSelf` apply only to updates and are not run.',
   prevents: ['failed rule', 'evaluating rule'],
   needsIndex: true,
   example: {

@@ -8,7 +8,9 @@ export const unevaluatedRule = resourceRule({
   id: 'custom/unevaluated-rule',
   severity: 'hint',
   summary: 'Kubeproof could not evaluate a CEL rule of a CRD.',
-  why: "The rule uses something that Kubeproof lacks, or takes more steps than its limit allows. The API server may still refuse the object; `kubectl apply --dry-run=server` tells.",
+  why:
+    'The rule uses something that Kubeproof lacks, or takes more steps than its limit allows. ' +
+    'The API server may still refuse the object; `kubectl apply --dry-run=server` tells.',
   needsIndex: true,
   example: {
     get files() {

@@ -1,16 +1,19 @@
 // The one pass that judges a custom resource by its CRD. Each rule reports one part of it.
-import { breachesAt, customSitesOf, type Breach } from '../../kubernetes/custom/breaches';
+import { breachesAt, customSitesOf, type Breach, type CustomSite } from '../../kubernetes/custom/breaches';
 import { withDefaults } from '../../kubernetes/custom/defaults';
 import { crdsOf, definitionsIn, isLegible, type Definition } from '../../kubernetes/custom/definitions';
 import { ruleResultsAt, type RuleResult } from '../../kubernetes/custom/rule-results';
 import { CustomSchema } from '../../kubernetes/custom/schema';
 import type { Match } from '../../kubernetes/scope';
-import { sitesOf } from '../../schema/walk';
+import { nameOf, sitesOf } from '../../schema/walk';
 import { withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
+import { MAX_INT32 } from '../api/vocabulary';
 import type { Details, ResourceContext } from '../rule';
 import { strayFields, type StrayField } from '../schema/stray-fields';
+
+const SHAPE_KEYWORDS = /^(type|required|enum|format|max[A-Z]\w+)$/;
 
 export interface Verdict {
   readonly definition: Definition;
@@ -49,9 +52,18 @@ function judge(root: Node, definition: Definition): Verdict {
   const node = version.at('subresources', 'status') ? withoutField(defaulted, 'status') : defaulted;
   const sites = customSitesOf({ node, schema, parent: undefined });
   const breaches = breachesAt(sites);
+  if (breaches.length === 0) breaches.push(...scaleBreaches(sites, version));
   // The server runs no rule on an object of the wrong shape, where they would only repeat the fault.
-  const isShapeless = strays.some(({ field }) => !field.isNull) || breaches.some(({ keyword }) => /^(type|required|enum|format|max[A-Z]\w+)$/.test(keyword.name ?? ''));
+  const isShapeless = strays.some(({ field }) => !field.isNull) || breaches.some(({ keyword }) => SHAPE_KEYWORDS.test(keyword.name ?? ''));
   return { definition, strays, breaches: breaches.filter((breach) => !isAstray(breach, strays)), ruleResults: isShapeless ? [] : ruleResultsAt(sites) };
+}
+
+/** The field behind a scale subresource must hold a number of replicas, whatever its schema allows. */
+function scaleBreaches(sites: readonly CustomSite[], version: Node): Breach[] {
+  const keyword = version.at('subresources', 'scale', 'specReplicasPath');
+  const node = keyword?.string ? sites[0]!.node.at(...keyword.string.split('.').slice(1)) : undefined;
+  const site = node?.number !== undefined && (node.number < 0 || node.number > MAX_INT32) ? sites.find((each) => each.node === node) : undefined;
+  return site ? [{ site, keyword: keyword!, message: `Invalid value: ${nameOf(site)} should be a non-negative integer of at most ${MAX_INT32}.` }] : [];
 }
 
 /** A field that is missing because it is misspelt or misplaced has a finding of its own. */

@@ -44,7 +44,9 @@ function reportMissing({ resource: { root, apiVersion, kind }, report }: Resourc
     return report(field, `${subject} needs a name as its ${name}, not ${show(field)} (${name} not set).`, { fix });
   }
   const slip = root.fields.find((other) => closest(other.name, [name]) && other.string);
-  if (slip) return report(slip.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, { fix: unsafeFix(`Change to "${name}"`, renameKey(slip, name)) });
+  if (slip) {
+    return report(slip.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, { fix: unsafeFix(`Change to "${name}"`, renameKey(slip, name)) });
+  }
   const other = root.get(kind ? 'kind' : 'apiVersion')!;
   const fix = value === undefined ? undefined : unsafeFix(`Add apiVersion: ${value}`, addField(root, name, value, other));
   report(other, `${subject} has no "${name}" (${name} not set).`, { fix });

@@ -1,6 +1,6 @@
 import { retiredApi } from '../../kubernetes/api-history';
 import { isBuiltInGroup, kindMeant, preferredVersion, resemblesBuiltInGroup } from '../../kubernetes/built-in-groups';
-import { builtInKind, builtInKinds, builtInKindsNamed } from '../../schema/pack';
+import { builtInKind, builtInKinds, builtInKindsNamed, knownReleases } from '../../schema/pack';
 import { replaceValue } from '../../text/edits';
 import { show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
@@ -37,12 +37,14 @@ function reportVersion({ resource, release, report }: ResourceContext, apiVersio
   if (!isOurs && !resemblesBuiltInGroup(group)) return;
   const meant = preferredVersion(kind, release.version, group)?.apiVersion;
   const couldBeNewer = release.isAssumed && (meant === undefined || (meant.startsWith(`${group}/`) && majorOf(apiVersion) > majorOf(meant)));
+  // We know only the beta versions of the releases before our oldest.
+  const couldBeOlder = release.isAssumed && release.version === knownReleases()[0] && apiVersion.includes('alpha');
   // Only a group with a dot can belong to a CRD.
   const couldBeCustom = !isOurs && group.includes('.');
   const at = resource.root.get('apiVersion')!;
   report(at, `There is no ${kind} in ${show(at)} (no matches for kind).${meant ? ` Its apiVersion is ${meant}.` : ''}`, {
     fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(at, meant)),
-    uncertain: couldBeNewer || couldBeCustom,
+    uncertain: couldBeNewer || couldBeOlder || couldBeCustom,
   });
 }
 

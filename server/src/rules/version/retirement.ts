@@ -19,7 +19,9 @@ export function retirementOf({ resource, release }: ResourceContext): Retirement
 export function wayForward({ resource, release }: ResourceContext, { successor, advice }: RetiredApi): { advice: string; fix?: Fix | undefined } {
   if (!successor) return { advice: advice! };
   const { apiVersion, since } = successor;
-  if (release.chosen !== undefined && compareVersions(release.chosen, since) < 0) return { advice: `Its successor ${apiVersion} needs Kubernetes ${since}.` };
+  if (release.chosen !== undefined && compareVersions(release.chosen, since) < 0) {
+    return { advice: `Its successor ${apiVersion} needs Kubernetes ${since}.` };
+  }
   const { edits, caveat } = migrate(resource, apiVersion);
   const fix = release.chosen === undefined || caveat ? unsafeFix : safeFix;
   return { advice: `Use ${apiVersion}.${caveat ? ` ${caveat}` : ''}`, fix: fix(`Migrate to ${apiVersion}`, edits, 'Migrate all removed and deprecated APIs') };

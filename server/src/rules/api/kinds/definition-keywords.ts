@@ -24,13 +24,16 @@ export function refuseKeywords(site: Site, keywords: readonly string[], where: s
   for (const field of site.node.fields) {
     if (!keywords.includes(field.name) || field.isNull) continue;
     if (!POINTERS.test(field.name) && (field.kind === 'scalar' ? !field.value && !field.isUnknown : field.children.length === 0)) continue;
-    judge.refuse('conflict', siteAt(site, field.name)!, `"${field.name}" may not be set ${where}`, { at: field.key, fix: unsafeFix(`Remove "${field.name}"`, remove(field)) });
+    const fix = unsafeFix(`Remove "${field.name}"`, remove(field));
+    judge.refuse('conflict', siteAt(site, field.name)!, `"${field.name}" may not be set ${where}`, { at: field.key, fix });
   }
 }
 
 const compiles: Constraint = (site, judge) => {
   const pattern = site.node.string === undefined ? undefined : goPattern(site.node.string);
-  if (typeof pattern === 'string') judge.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', { found: `but isn't: ${pattern}` });
+  if (typeof pattern === 'string') {
+    judge.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', { found: `but isn't: ${pattern}` });
+  }
 };
 
 /** Each of these two takes values of several types, so the published schema says nothing of them. */
@@ -39,14 +42,17 @@ function checkUntypedKeywords(schema: Site, judge: Judge): void {
   if (items?.node.items.length) judge.refuse('value', items, '"items" must be one schema');
   if (!site || site.node.isUnknown) return;
   const { node } = site;
-  if (node.kind !== 'map' && node.boolean === undefined) judge.refuse('value', site, '"additionalProperties" must be a boolean or a schema', { found: `not ${show(node)}` });
-  else if (node.boolean !== true && schema.node.get('properties')?.fields.length) {
+  if (node.kind !== 'map' && node.boolean === undefined) {
+    judge.refuse('value', site, '"additionalProperties" must be a boolean or a schema', { found: `not ${show(node)}` });
+  } else if (node.boolean !== true && schema.node.get('properties')?.fields.length) {
     judge.refuse('conflict', site, 'additionalProperties and properties are mutually exclusive', { at: node.key });
   }
 }
 
 const notFalse: Constraint = (site, judge) => {
-  if (site.node.boolean === false) judge.refuse('value', site, `"${site.node.name}" must be true or left out`, { fix: unsafeFix('Remove it', remove(site.node)) });
+  if (site.node.boolean === false) {
+    judge.refuse('value', site, `"${site.node.name}" must be true or left out`, { fix: unsafeFix('Remove it', remove(site.node)) });
+  }
 };
 
 export const checkKeywords = all(
@@ -74,7 +80,8 @@ export function checkListType(site: Site, schema: CustomSchema, judge: Judge): v
   if (listType !== 'map') refuseKeywords(site, ['x-kubernetes-list-map-keys'], 'unless x-kubernetes-list-type is map', judge);
   if (!items || (listType !== 'map' && listType !== 'set')) return;
 
-  const demand = (what: string) => judge.refuse('conflict', siteAt(site, 'x-kubernetes-list-type')!, `the items of a list of type ${listType} must ${what}`);
+  const demand = (what: string) =>
+    judge.refuse('conflict', siteAt(site, 'x-kubernetes-list-type')!, `the items of a list of type ${listType} must ${what}`);
   if (items.flag('nullable')) demand('not be nullable');
   if (listType === 'set') {
     if (items.type === 'object' && items.node.get('x-kubernetes-map-type')?.text !== 'atomic') demand('have x-kubernetes-map-type: atomic');
@@ -94,7 +101,8 @@ function keyFault(items: CustomSchema, name: string): string | undefined {
   if (!key) return 'be the name of an item property';
   if (key.type === 'object' || key.type === 'array') return 'be of a scalar type';
   if (key.flag('nullable')) return 'not be nullable';
-  return items.required?.includes(name) || key.node.get('default') || items.node.get('required')?.holdsUnknown ? undefined : 'have a default or be a required property';
+  const isAlwaysSet = items.required?.includes(name) || key.node.get('default') || items.node.get('required')?.holdsUnknown;
+  return isAlwaysSet ? undefined : 'have a default or be a required property';
 }
 
 const ruleFields = all({
@@ -106,11 +114,14 @@ const ruleFields = all({
 
 export function checkRules(site: Site, schema: CustomSchema, judge: Judge): void {
   if (schema.rules.length === 0) return;
-  const fieldPath = all({ fieldPath: must('be a valid path to a field of this schema, such as ".name"', (path) => schemaAtPath(schema, path) !== undefined, (path) => `.${path}`) });
+  const leadsSomewhere = (path: string) => schemaAtPath(schema, path) !== undefined;
+  const fieldPath = all({ fieldPath: must('be a valid path to a field of this schema, such as ".name"', leadsSomewhere, (path) => `.${path}`) });
   for (const rule of itemsAt(site, 'x-kubernetes-validations')) {
     ruleFields(rule, judge);
     fieldPath(rule, judge);
-    if (/[\r\n]/.test(rule.node.get('rule')?.string?.trim() ?? '')) demandFields(rule, ['message'], judge, { found: 'which a rule with line breaks needs' });
+    if (/[\r\n]/.test(rule.node.get('rule')?.string?.trim() ?? '')) {
+      demandFields(rule, ['message'], judge, { found: 'which a rule with line breaks needs' });
+    }
   }
 }
 

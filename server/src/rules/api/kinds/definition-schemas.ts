@@ -1,12 +1,11 @@
 // What the server asks of a CRD's schema: that it is structural, and uses only what Kubernetes supports.
 import { customSchemaOf, type CustomSchema } from '../../../kubernetes/custom/schema';
-import { memberSchema } from '../../../schema/schema';
 import { nameOf, sitesOf, type Site } from '../../../schema/walk';
 import { addField } from '../../../text/edits';
 import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import { fitsType } from '../../schema/wrong-type';
-import { demandFields, isLegible, itemsAt, membersOf, siteAt, type Constraint, type Judge } from '../vocabulary';
+import { demandFields, isLegible, itemsAt, membersOf, settingOf, siteAt, type Constraint, type Judge } from '../vocabulary';
 import { checkDefault, checkKeywords, checkListType, checkRules, isOn, refuseKeywords } from './definition-keywords';
 
 const JUNCTORS = ['allOf', 'anyOf', 'oneOf', 'not'];
@@ -14,7 +13,9 @@ const STRUCTURE = [
   'type', 'additionalProperties', 'default', 'title', 'description', 'nullable', 'x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource',
   'x-kubernetes-int-or-string', 'x-kubernetes-list-type', 'x-kubernetes-list-map-keys', 'x-kubernetes-map-type', 'x-kubernetes-validations',
 ];
-const NOT_BESIDE_STATUS = [...JUNCTORS, 'default', 'enum', 'maxProperties', 'minProperties', 'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string', 'x-kubernetes-map-type'];
+const NOT_BESIDE_STATUS = [
+  ...JUNCTORS, 'default', 'enum', 'maxProperties', 'minProperties', 'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string', 'x-kubernetes-map-type',
+];
 const INT_OR_STRING = '[{"type":"integer"},{"type":"string"}]';
 
 export const rootSchema: Constraint = (root, judge) => {
@@ -22,10 +23,14 @@ export const rootSchema: Constraint = (root, judge) => {
   checkStructure(root, customSchemaOf(root.node), judge);
   demandType(root, 'object', 'at the root', judge);
   refuseKeywords(root, ['additionalProperties', 'nullable'], 'at the root', judge);
-  if (root.parent?.parent?.node.at('subresources', 'status')) refuseKeywords(root, NOT_BESIDE_STATUS, 'at the root if the status subresource is enabled', judge);
+  if (root.parent?.parent?.node.at('subresources', 'status')) {
+    refuseKeywords(root, NOT_BESIDE_STATUS, 'at the root if the status subresource is enabled', judge);
+  }
   for (const name of ['apiVersion', 'kind', 'metadata']) {
     const header = siteAt(root, 'properties', name);
-    if (header) for (const site of [header, ...membersOf(siteAt(header, 'properties'))]) refuseKeywords(site, ['default'], `in top-level ${name}`, judge);
+    if (header) {
+      for (const site of [header, ...membersOf(siteAt(header, 'properties'))]) refuseKeywords(site, ['default'], `in top-level ${name}`, judge);
+    }
   }
   checkMetadata(siteAt(root, 'properties', 'metadata'), judge);
   // Only there can a constraint not name a field that the schema lacks; deeper down the server does not look.
@@ -37,7 +42,7 @@ function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
   // First, as `$ref` looks like a placeholder.
   checkKeywords(site, judge);
   if (!isLegible(node)) return;
-  if (!node.get('type')?.text && !node.get('type')?.children.length && !isOn(node, 'x-kubernetes-int-or-string') && !isOn(node, 'x-kubernetes-preserve-unknown-fields')) {
+  if (settingOf(node, 'type') === '' && !isOn(node, 'x-kubernetes-int-or-string') && !isOn(node, 'x-kubernetes-preserve-unknown-fields')) {
     const evident = node.get('properties') ? 'object' : node.get('items') ? 'array' : undefined;
     demandFields(site, ['type'], judge, { fix: evident && unsafeFix(`Add type: ${evident}`, addField(node, 'type', evident)) });
   }
@@ -46,14 +51,18 @@ function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
     if (!items) demandFields(site, ['items'], judge);
     else if (!items.node.isUnknown) judge.refuse('value', items, '"items" must be one schema');
   }
-  if (schema.flag('x-kubernetes-int-or-string')) refuseKeywords(site, ['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'], 'beside x-kubernetes-int-or-string', judge);
+  if (schema.flag('x-kubernetes-int-or-string')) {
+    refuseKeywords(site, ['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'], 'beside x-kubernetes-int-or-string', judge);
+  }
   if (schema.isResource) checkResource(site, schema, judge);
   checkListType(site, schema, judge);
   checkRules(site, schema, judge);
   checkDefault(site, schema, judge);
 
   for (const property of siteAt(site, 'properties')?.node.fields ?? []) {
-    if (!property.isNull) checkStructure({ node: property, schema: site.schema, parent: siteAt(site, 'properties') }, schema.properties.get(property.name)!, judge);
+    if (!property.isNull) {
+      checkStructure({ node: property, schema: site.schema, parent: siteAt(site, 'properties') }, schema.properties.get(property.name)!, judge);
+    }
   }
   for (const inner of [schema.items, schema.additionalProperties]) if (inner) checkStructure(undecodedSchema(site, inner.node.name!, judge)!, inner, judge);
   if (JUNCTORS.some((name) => node.field(name))) for (const branch of branchesOf(site)) checkBranch(branch, judge);
@@ -83,22 +92,27 @@ function checkResource(site: Site, schema: CustomSchema, judge: Judge): void {
   demandFields(site, ['type'], judge);
   demandType(site, 'object', 'for an embedded resource', judge);
   refuseKeywords(site, ['additionalProperties'], 'for an embedded resource', judge);
-  if (!schema.keepsUnknownFields && schema.properties.size === 0) judge.refuse('missing', site, 'an embedded resource needs properties or x-kubernetes-preserve-unknown-fields');
+  if (!schema.keepsUnknownFields && schema.properties.size === 0) {
+    judge.refuse('missing', site, 'an embedded resource needs properties or x-kubernetes-preserve-unknown-fields');
+  }
 }
 
 function checkMetadata(metadata: Site | undefined, judge: Judge): void {
   if (!metadata) return;
-  const keywords = metadata.node.fields.map(({ name }) => name).filter((name) => !/^(type|properties|default|example|externalDocs)$/.test(name) && memberSchema(metadata.schema, name));
+  const keywords = Object.keys(metadata.schema.fields ?? {}).filter((name) => !/^(type|properties|default|example|externalDocs)$/.test(name));
   const where = 'for metadata, of which a schema must not specify anything other than name and generateName';
   refuseKeywords(metadata, keywords, where, judge);
   for (const property of membersOf(siteAt(metadata, 'properties'))) {
-    if (!/^(name|generateName)$/.test(property.node.name!)) judge.refuse('conflict', property, `${quote(property.node.name!)} may not be set ${where}`, { at: property.node.key });
+    if (!/^(name|generateName)$/.test(property.node.name!)) {
+      judge.refuse('conflict', property, `${quote(property.node.name!)} may not be set ${where}`, { at: property.node.key });
+    }
   }
 }
 
 function branchesOf(site: Site): Site[] {
   // The one way to name types in a branch: an `anyOf` of integer and string, alone or in the first `allOf`.
-  const isExempt = (name: string) => name === 'anyOf' && JSON.stringify(site.node.get(name))?.replaceAll(',"additionalProperties":false', '') === INT_OR_STRING;
+  const isExempt = (name: string) =>
+    name === 'anyOf' && JSON.stringify(site.node.get(name))?.replaceAll(',"additionalProperties":false', '') === INT_OR_STRING;
   return JUNCTORS.filter((name) => !isExempt(name)).flatMap((name) => (name === 'not' ? (siteAt(site, name) ?? []) : itemsAt(site, name)));
 }
 

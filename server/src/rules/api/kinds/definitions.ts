@@ -47,13 +47,17 @@ const oneStorageVersion: Constraint = (list, judge) => {
     judge.refuse('conflict', again, demand, { related: [{ at: first!.node, message: 'This version is stored too.' }], fix });
   }
   const isAstray = versions.some(({ node }) => judge.isAstray(node, 'storage'));
-  if (versions.length > 0 && !isAstray && flags.every((flag) => flag === '' || flag === false)) judge.refuse('missing', list, demand, { found: 'but none has "storage: true"' });
+  if (versions.length > 0 && !isAstray && flags.every((flag) => flag === '' || flag === false)) {
+    judge.refuse('missing', list, demand, { found: 'but none has "storage: true"' });
+  }
 };
 
 const listKindDiffers: Constraint = (names, judge) => {
   const [kind, listKind] = [names.node.get('kind')?.string, siteAt(names, 'listKind')];
   if (kind && listKind?.node.string === kind) judge.refuse('conflict', listKind, 'kind and listKind may not be the same');
-  if (kind && kind.length > 59 && !listKind) judge.refuse('name', siteAt(names, 'kind')!, 'the kind with "List" added must be no more than 63 characters');
+  if (kind && kind.length > 59 && !listKind) {
+    judge.refuse('name', siteAt(names, 'kind')!, 'the kind with "List" added must be no more than 63 characters');
+  }
 };
 
 const selectsAScalar: Constraint = (version, judge) => {
@@ -64,7 +68,8 @@ const selectsAScalar: Constraint = (version, judge) => {
   all({ selectableFields: each({ jsonPath: must('point to a string, boolean or integer field of the schema, outside metadata', isSelectable) }) })(version, judge);
 };
 
-const pathBelow = (...tops: string[]) => must(`be a JSON path under ${tops.join(' or ')}`, (path) => tops.some((top) => path.startsWith(`${top}.`)), (path) => `.${path}`);
+const pathBelow = (...tops: string[]) =>
+  must(`be a JSON path under ${tops.join(' or ')}`, (path) => tops.some((top) => path.startsWith(`${top}.`)), (path) => `.${path}`);
 
 export const definitionTypes: TypeTable = {
   'apiextensions.v1.CustomResourceDefinition': [namedAfterItsPlural, approvedIfProtected],

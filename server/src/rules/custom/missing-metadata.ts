@@ -1,0 +1,35 @@
+import { crdsOf, definitionsIn } from '../../kubernetes/custom/definitions';
+import { Resource } from '../../kubernetes/resource';
+import { renameKey } from '../../text/edits';
+import { closest } from '../../text/similar';
+import { documentRule, unsafeFix } from '../rule';
+import { poolFiles, SIZES } from './examples';
+
+export const missingMetadata = documentRule({
+  id: 'custom/missing-metadata',
+  severity: 'error',
+  summary: 'A custom resource has no `metadata`, and so no name.',
+  why: "The API server refuses the object. Without a CRD in view, such a document is taken for another tool's file.",
+  prevents: ['name or generateName is required', 'resource name may not be empty'],
+  fixes: 'unsafe',
+  needsIndex: true,
+  roles: ['other'],
+  example: {
+    get files() {
+      const files = poolFiles(SIZES, ['spec: {}']);
+      return { ...files, 'pool.yaml': files['pool.yaml']!.replace('metadata', '«metdata»') };
+    },
+  },
+  check({ db, document: { root }, report }) {
+    // A controller's own configuration file may have a CRD too, but has no spec.
+    if (!root?.get('spec') || root.field('metadata') || root.fields.some((field) => field.hasUnknownName)) return;
+    const resource = new Resource(root);
+    const { resources, isDistant } = crdsOf(db, resource);
+    if (definitionsIn(resources, resource).length === 0) return;
+    const slip = root.fields.find(({ name }) => closest(name, ['metadata']));
+    report(slip?.key ?? root.get('kind')!, `Required value: this ${resource.kind} has no "metadata" (name or generateName is required).`, {
+      fix: slip && unsafeFix('Change to "metadata"', renameKey(slip, 'metadata')),
+      uncertain: isDistant,
+    });
+  },
+});
