@@ -67,7 +67,7 @@ describe('a patch or an incomplete base', () => {
   it('is not judged as a whole while it is switched off', () => expect(prod('# patches: [{path: more.yaml}]', { 'prod/more.yaml': partial })));
   it('is not judged as a whole while it is a resource that is switched off', () =>
     expect(prod('# bases: [more.yaml]', { 'prod/more.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: more}\n' })));
-  it('is not judged as a whole when only its name tells', () => expect({ 'patches/web.yaml': partial, 'web_patch.yaml': partial }));
+  it('is not judged as a whole when only its name tells', () => expect({ 'patches/web.yaml': partial, 'web_patch.yaml': partial, 'aws-kustomization.yaml': partial }));
   it('is judged as a whole when nothing tells', () => assert.ok(loudIn(workspaceOf({ 'dispatcher.yaml': partial })).includes('dispatcher.yaml: spec ()')));
   it('is checked field by field when its target is remote', () =>
     expect({ 'kustomization.yaml': 'resources: [https://example.test/a.yaml]\npatches: [{path: a.yaml}]\n', 'a.yaml': mergePatch('{replica: 2}') }, 'a.yaml: replica ()'));

@@ -6,6 +6,7 @@ import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { Resource, writtenResources } from '../resource';
 import { buildOf } from './build';
+import { isFluxKustomization } from './flux';
 import { kustomizationIn } from './kustomization';
 import { identitiesOf } from './object';
 import { withoutOldBooleans, withStringAnnotations } from './reading';
@@ -16,6 +17,7 @@ import { isUsed } from './usage';
 export type Standing = 'built' | 'fragment' | 'loose';
 
 const NAMED_AS_PATCH = /(^|[/_.-])patch(es)?([_.-][^/]*|\/[^/]*)$/i;
+const NAMED_AS_CHANGE = /[_.-]kustomization\.ya?ml$/;
 const NEEDS_SELECTOR = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
 
 export function standingOf(db: Database, file: string): Standing {
@@ -24,6 +26,7 @@ export function standingOf(db: Database, file: string): Standing {
   if (above !== undefined && !db.read(indexIsComplete)) return 'fragment';
   if (isUsed(db, file)) return 'built';
   if (NAMED_AS_PATCH.test(file.slice(db.get(rootLength, folderOf(file)))) || textOf(db, file)?.includes('$patch:')) return 'fragment';
+  if (NAMED_AS_CHANGE.test(file) && !db.get(writtenResources, file).some(isFluxKustomization)) return 'fragment';
   const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
   if (!isClose) return 'loose';
   const isCommentedOut = textOf(db, above)?.includes(relativePath(folderOf(above), file));

@@ -4,7 +4,7 @@ import { Source } from '../source';
 import type { YamlDocument } from './document';
 import { parseQuickly } from './fast-path';
 import { joinUnindentedValue } from './leniency';
-import { hasWellFormedLogic, hasTemplateLogic, maskPlaceholders } from './placeholders';
+import { hasBracedWord, hasWellFormedLogic, hasTemplateLogic, maskPlaceholders } from './placeholders';
 import { parseWithLibrary, pastLimit } from './reference';
 
 /** Parses a file. Documents of `previous` whose text is unchanged are moved to their new offset and kept. */
@@ -32,7 +32,7 @@ export function parseDocument(source: Source): YamlDocument {
   if (holdsMoreValues(text, LIMITS.documentValues)) return pastLimit(source, `it holds more than ${LIMITS.documentValues} values`);
   const document = parseQuickly(source) ?? parseLeniently(source, text);
   if (dialect.substitutesText && hasWellFormedLogic(text)) return { ...document, problems: [], isTemplate: true };
-  if (document.problems.length === 0 || document.problems[0]!.isLimit || !dialect.substitutesText) return document;
+  if (!dialect.substitutesText || (document.problems.length === 0 ? !hasBracedWord(text) : document.problems[0]!.isLimit)) return document;
   const masked = maskPlaceholders(text);
   const retried = masked === text ? document : parseLeniently(source, masked);
   return retried.problems.length > 0 && hasTemplateLogic(text) ? { ...retried, problems: [], isTemplate: true } : retried;

@@ -1,6 +1,7 @@
 // Placeholders are filled in before a manifest is parsed, so they may stand where YAML does not allow them.
 
-const PLACEHOLDERS = /\{\{[^\n]{0,2000}?\}\}+|\$\{[^}\n]{1,2000}\}/g;
+const PLACEHOLDERS = /\{\{[^\n]{0,2000}?\}\}+|\$\{[^}\n]{1,2000}\}|\{[A-Z][A-Z\d_]{2,}\}/g;
+const BRACED_WORD = /[:-] \{[A-Z][A-Z\d_]{2,}\}/;
 const YTT_ANNOTATION = /(^|\s)#@( [a-z("]|(overlay|data|yaml)\/)/;
 const COMMENTED_LOGIC = /^[ \t]*# ?\{[{%]-? *else\b/m;
 const OPTIONAL_FIELD = /^[ \t]*\$\{[^}\n]{1,2000}: /m;
@@ -9,6 +10,11 @@ const LOGIC = /^[ \t]*(\{[{%#]|<%|(\$\{[^}\n]+\}|\$[A-Za-z_]\w*)+[ \t]*\r?$|%\{)
 /** The text with each placeholder turned into a word of the same length. */
 export function maskPlaceholders(text: string): string {
   return text.replace(PLACEHOLDERS, (placeholder) => '$'.padEnd(placeholder.length, '_'));
+}
+
+/** Whether a value such as `{NAME}` is there, which YAML would take for a mapping. */
+export function hasBracedWord(text: string): boolean {
+  return BRACED_WORD.test(text);
 }
 
 /** Whether a template adds or drops whole lines. */
