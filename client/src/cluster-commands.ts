@@ -28,7 +28,10 @@ export const clusterCommands: ClientFeature = (context, client) => {
 
   const check = (choice: ClusterChoice) =>
     window.withProgress({ location: ProgressLocation.Notification, title: 'Kubeproof', cancellable: true }, async (progress, token) => {
-      showProgress = ({ message, isFromPlugin }) => (isFromPlugin ? void window.showInformationMessage(plain(`Login: ${message}`)) : progress.report({ message: plain(message) }));
+      showProgress = ({ message, isFromPlugin }) => {
+        if (isFromPlugin) void window.showInformationMessage(plain(`Login: ${message}`));
+        else progress.report({ message: plain(message) });
+      };
       const params: CheckClusterParams = { ...choice, shell: /pwsh|powershell|cmd\.exe/i.test(env.shell) ? 'powershell' : 'posix' };
       try {
         await show({ choice, report: await client.sendRequest<ClusterReport>(CHECK_CLUSTER, params, token) });
@@ -60,7 +63,8 @@ export const clusterCommands: ClientFeature = (context, client) => {
   };
 
   const copyCommand = async (row: unknown) => {
-    const fixes = shown?.report.objects.flatMap(({ name, findings }) => findings.flatMap(({ fix }) => (fix ? [{ ...fix, label: plain(fix.title), description: plain(name) }] : []))) ?? [];
+    const fixes = (shown?.report.objects ?? []).flatMap(({ name, findings }) =>
+      findings.flatMap(({ fix }) => (fix ? [{ ...fix, label: plain(fix.title), description: plain(name) }] : [])));
     if (fixes.length === 0) return void window.showInformationMessage('No finding in the cluster has a fix.');
     const distinct = fixes.filter((fix) => fix === fixes.find(({ command }) => command === fix.command));
     const fix = row instanceof Row ? row.fix : await window.showQuickPick(distinct, { title: 'Copy kubectl Command' });

@@ -41,7 +41,8 @@ export class ClusterTree implements TreeDataProvider<Row> {
 function sectionsOf({ objects, certificates, moreCertificates, fileFindings, notChecked }: ClusterReport): Row[] {
   const section = (label: string, count: number, rows: Row[]) => (rows.length > 0 ? [new Row(label, { description: String(count) }, rows)] : []);
   const findings = objects.map((object) => objectRow(object, objects.length <= MOST_OBJECTS_EXPANDED));
-  const inFiles = new Row(`${fileFindings} in workspace files`, { iconPath: new ThemeIcon('files'), command: { title: 'Show Problems', command: 'workbench.actions.view.problems' } });
+  const showProblems = { title: 'Show Problems', command: 'workbench.actions.view.problems' };
+  const inFiles = new Row(`${fileFindings} in workspace files`, { iconPath: new ThemeIcon('files'), command: showProblems });
   const all = [...findings, ...(fileFindings > 0 ? [inFiles] : [])];
   return [
     ...section('Findings', objects.flatMap((object) => object.findings).length + fileFindings, all.length > 0 ? all : [new Row('None', { iconPath: PASS })]),
@@ -71,6 +72,7 @@ function certificateRow(certificate: ReportedCertificate): Row {
   return new Row(`${left} · ${subject}`, { description: holder, tooltip, iconPath: VALIDITY_ICONS[validity], command: opening(certificate) });
 }
 
-function opening({ uri, range }: Place) {
-  return { title: 'Open', command: 'kubeproof.reveal', arguments: [{ uri, range }] };
+/** Selecting a whole caBundle would scroll its key out of sight. */
+function opening({ uri, range: { start } }: Place) {
+  return { title: 'Open', command: 'kubeproof.reveal', arguments: [{ uri, range: { start, end: start } }] };
 }

@@ -23,7 +23,8 @@ export async function benchCluster(scratch: string): Promise<void> {
       const [, ...rounds] = Array.from({ length: ROUNDS + 1 }, () => ({ ours: timeCheck(server, scratch), peer: timeKubectl(server, scratch) }));
       const [ours, peer] = [median(rounds.map((round) => round.ours.ms)), median(rounds.map((round) => round.peer))];
       const peak = Math.max(...rounds.map((round) => round.ours.megabytes));
-      console.log(`${SECRETS} Secrets (${SECRETS * tlsShare} TLS) and ${CRDS} CRDs: Kubeproof ${ours.toFixed(0)} ms, at most ${peak.toFixed(0)} MB; kubectl ${peer.toFixed(0)} ms; ratio ${(ours / peer).toFixed(2)}`);
+      console.log(`${SECRETS} Secrets (${SECRETS * tlsShare} TLS) and ${CRDS} CRDs`);
+      console.log(`  Kubeproof ${ours.toFixed(0)} ms, at most ${peak.toFixed(0)} MB; kubectl ${peer.toFixed(0)} ms; ratio ${(ours / peer).toFixed(2)}`);
     } finally {
       server.stop();
     }
@@ -63,7 +64,8 @@ async function fill(server: ApiServer, tlsShare: number): Promise<void> {
   const [authority, key] = [makeKeys('rsa'), makeKeys('rsa')];
   const tlsSecret = (index: number) => {
     const host = `host-${index}.example.com`;
-    const pems = makeCertificates({ ca: { subject: 'CN=ca', ca: true, key: authority }, leaf: { subject: `CN=${host}`, issuer: 'ca', san: [host], key, toDay: index === 0 ? -1 : 300 } });
+    const leaf = { subject: `CN=${host}`, issuer: 'ca', san: [host], key, toDay: index === 0 ? -1 : 300 };
+    const pems = makeCertificates({ ca: { subject: 'CN=ca', ca: true, key: authority }, leaf });
     return { type: 'kubernetes.io/tls', stringData: { 'tls.crt': pems['leaf.crt'], 'tls.key': pems['leaf.key'] } };
   };
   await createAll(NAMESPACES, (index) => ['/api/v1/namespaces', { metadata: { name: `team-${index}` } }]);
@@ -77,7 +79,8 @@ async function fill(server: ApiServer, tlsShare: number): Promise<void> {
 
 /** About 50 KB, as an operator's CRD is. */
 function definition(index: number) {
-  const fields = (count: number, schema: (field: number) => object) => ({ type: 'object', properties: Object.fromEntries(Array.from({ length: count }, (_, field) => [`field${field}`, schema(field)])) });
+  const fields = (count: number, schema: (field: number) => object) =>
+    ({ type: 'object', properties: Object.fromEntries(Array.from({ length: count }, (_, field) => [`field${field}`, schema(field)])) });
   const spec = fields(15, () => fields(20, (field) => ({ type: 'string', description: `Says what field ${field} of kind ${index} is for. `.repeat(3) })));
   const [group, plural] = [`group${index % 20}.example.com`, `things${index}`];
   const version = { name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object', properties: { spec } } } };

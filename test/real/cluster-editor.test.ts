@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { environmentWith } from '../../scripts/lib/programs';
 import { folderWith } from '../support/cli';
-import { podReading, tlsSecret, webhook, WEBHOOK_PKI, WEBHOOK_SERVER } from '../support/cluster-objects';
+import { podReading, service, tlsSecret, webhook, WEBHOOK_PKI, WEBHOOK_SERVER } from '../support/cluster-objects';
 import { base64, pemsOf } from '../support/pki';
 import { startAuditedCluster } from './support/audited-cluster';
 import { startEditor, until } from './support/editor';
@@ -28,6 +28,7 @@ describe('Check Cluster in the editor', () => {
     const config = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
     const folder = folderWith({
       'shop/pod.yaml': podReading('database', 'word'),
+      'shop/service.yaml': `${service('web')}\n  clusterIP: 192.0.2.9`,
       'shop/auth/kubeconfig': JSON.stringify({ ...config, 'current-context': 'shop-prod', contexts: [{ ...config.contexts[0], name: 'shop-prod' }] }),
     });
     kubeconfig = join(folder, 'shop/auth/kubeconfig');
@@ -87,11 +88,10 @@ describe('Check Cluster in the editor', () => {
     await editor.runCommand('Kubeproof: Dry-Run Against Cluster');
     await chooseContext();
     await dialog().locator('.monaco-button', { hasText: 'Submit' }).click();
-    await until(() => cluster.requests().some(({ verb, requestURI }) => verb === 'patch' && requestURI.includes('pods/reader?dryRun=All')), 'the dry run');
-    await editor.page.locator('.notification-list-item .monaco-progress-container.active').waitFor({ state: 'detached' });
-    await editor.openFile('pod.yaml');
-    await editor.squiggle('warning');
+    await row('2 in workspace files').click();
+    const problem = (text) => editor.page.locator('.markers-panel .monaco-list-row', { hasText: text });
+    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files']) await problem(text).waitFor();
     await editor.runCommand('Kubeproof: Clear Cluster Findings');
-    await editor.squiggle('warning', 'detached');
+    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files']) await problem(text).waitFor({ state: 'detached' });
   });
 });

@@ -69,7 +69,7 @@ describe('a real cluster', () => {
 
   it("judges files by its own state and CRDs, also on standard input", async () => {
     const files = { 'cart.yaml': cart('{ size: large }'), 'pod.yaml': podReading('databank', 'word'), 'route.yaml': cart('{}').replace('shop.example.com/v1', 'route.openshift.io/v1') };
-    assert.deepEqual(summary(await check(files)), ['error schema/wrong-type cart.yaml:4', 'warning cluster/missing-reference pod.yaml:8', 'error cluster/unserved-kind route.yaml:1']);
+    assert.deepEqual(summary(await check(files)), ['error custom/invalid-value cart.yaml:4', 'warning cluster/missing-reference pod.yaml:8', 'error cluster/unserved-kind route.yaml:1']);
     assert.deepEqual(summary(await check({}, ['-'], { input: crd() })), ['error cluster/dropped-stored-version <stdin>:9']);
   });
 
@@ -80,7 +80,7 @@ describe('a real cluster', () => {
     const pull = await runKubeproof(folder, ['schemas', 'pull', '--kubeconfig', cluster.kubeconfig]);
     assert.match(pull.stdout, /^Saved \d\d API versions and 1 CRD of Kubernetes 1\.34\.\d+ in \.kubeproof-schemas\.jsonl\.\n$/);
     const asked = cluster.requests().length;
-    assert.deepEqual(await offline(), ['error schema/wrong-type apps/cart.yaml:4', 'error schema/unknown-field apps/web.yaml:7']);
+    assert.deepEqual(await offline(), ['error custom/invalid-value apps/cart.yaml:4', 'error schema/unknown-field apps/web.yaml:7']);
     assert.equal(cluster.requests().length, asked);
   });
 

@@ -13,7 +13,10 @@ export const CONNECTION_FLAGS: Record<string, Flag> = {
 };
 
 /** Loads the cluster code, runs `use` with the connection that the flags describe, and words its failures. */
-export async function withClusterOf<Result>(args: Arguments, use: (host: typeof import('../host/cluster'), options: ConnectOptions & { kubeconfig: Kubeconfig }) => Promise<Result>): Promise<Result> {
+export async function withClusterOf<Result>(
+  args: Arguments,
+  use: (host: typeof import('../host/cluster'), options: ConnectOptions & { kubeconfig: Kubeconfig }) => Promise<Result>,
+): Promise<Result> {
   const namespaces = [...new Set(args.all('namespace').flatMap((list) => list.split(',')))];
   const wrong = namespaces.find((name) => !hasForm(name, dnsLabel));
   if (wrong !== undefined) throw new UsageError(`--namespace takes the name of a namespace, not "${wrong}"`);

@@ -24,7 +24,8 @@ export const schemasCommand: Command = {
     } catch (error) {
       throw new UsageError(`${name} was not written: ${messageOf(error)}`);
     }
-    const saved = `Saved ${counted(pulled.types.size, 'API version')} and ${counted(pulled.definitions.size, 'CRD')} of Kubernetes ${pulled.kubernetesVersion ?? 'of unknown release'} in ${name}.`;
+    const release = pulled.kubernetesVersion === undefined ? '' : ` of Kubernetes ${pulled.kubernetesVersion}`;
+    const saved = `Saved ${counted(pulled.types.size, 'API version')} and ${counted(pulled.definitions.size, 'CRD')}${release} in ${name}.`;
     process.stdout.write([...pulled.notChecked.map((reason) => `Not saved: ${reason}`), saved].map((line) => `${printable(line)}\n`).join(''));
     return 0;
   },

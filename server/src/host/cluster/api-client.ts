@@ -95,7 +95,8 @@ export class ApiClient {
     try {
       const answer = await this.sendPatiently(outgoing);
       if (answer.status !== 401) return answer;
-      throw new ClusterError(`${addressOf(this.context.server)} refused the login of context ${quote(this.context.name)} (401 Unauthorized): it may have expired, so log in again`);
+      const { server, name } = this.context;
+      throw new ClusterError(`${addressOf(server)} refused the login of context ${quote(name)} (401 Unauthorized): it may have expired, so log in again`);
     } finally {
       const next = this.waiting.shift();
       if (next) next();
@@ -118,7 +119,8 @@ export class ApiClient {
         if (error instanceof ApiRefusal) throw error;
         // A server may close a kept connection just as it is used again.
         const isWorthRetrying = (error as NodeJS.ErrnoException).code === 'ECONNRESET' && attempt < 3 && !deadline.aborted;
-        if (!isWorthRetrying) throw new NoAnswer(addressOf(this.context.server), deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error));
+        const reason = deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error);
+        if (!isWorthRetrying) throw new NoAnswer(addressOf(this.context.server), reason);
       }
       await sleep(pause ?? FIRST_PAUSE_MS, undefined, { signal });
     }

@@ -27,7 +27,8 @@ interface VersionContent {
 
 export async function discoverApi(client: ApiClient): Promise<ServedApi> {
   const roots = await Promise.all(['/api', '/apis'].map((path) => client.get<Discovery>(path, ACCEPT)));
-  const named = roots.flatMap(({ versions = [], groups = [] }) => [...versions, ...groups.flatMap((group) => group.versions ?? []).map(({ groupVersion }) => groupVersion)]);
+  const named = roots.flatMap(({ versions = [], groups = [] }) =>
+    [...versions, ...groups.flatMap((group) => group.versions ?? []).map(({ groupVersion }) => groupVersion)]);
   const contents = [...roots.flatMap(aggregatedContents), ...(await Promise.all(named.map((apiVersion) => askVersion(client, apiVersion))))];
   if (contents.length === 0) throw new ApiRefusal(200, 'it lists no API versions');
   return new ServedApi(contents.flatMap(({ kinds }) => kinds ?? []), contents.filter(({ kinds }) => !kinds).map(({ apiVersion }) => apiVersion));
@@ -49,7 +50,8 @@ export function isPathSegment(name: string): boolean {
 function aggregatedContents({ items = [] }: Discovery): VersionContent[] {
   return items.flatMap(({ metadata, versions = [] }) => versions.map(({ version, freshness, resources = [] }) => {
     const apiVersion = metadata?.name ? `${metadata.name}/${version}` : version;
-    const kinds = resources.flatMap(({ resource, scope, responseKind }) => (responseKind?.kind ? [served(apiVersion, responseKind.kind, resource, scope === 'Namespaced')] : []));
+    const kinds = resources.flatMap(({ resource, scope, responseKind }) =>
+      responseKind?.kind ? [served(apiVersion, responseKind.kind, resource, scope === 'Namespaced')] : []);
     return { apiVersion, kinds: freshness === 'Stale' ? undefined : kinds };
   }));
 }

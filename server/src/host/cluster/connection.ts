@@ -23,7 +23,11 @@ export interface Connection {
 }
 
 /** Verifies the server, logs in and runs `use`. Whatever is still under way afterwards is dropped. */
-export async function withConnection<Result>(options: ConnectOptions, use: (connection: Connection) => Promise<Result>, onFailedHandshake: (failure: FailedHandshake) => Result): Promise<Result> {
+export async function withConnection<Result>(
+  options: ConnectOptions,
+  use: (connection: Connection) => Promise<Result>,
+  onFailedHandshake: (failure: FailedHandshake) => Result,
+): Promise<Result> {
   const { context, signal, timeoutMs = DEFAULT_TIMEOUT_MS, onProgress } = options;
   const finished = new AbortController();
   const limits: Limits = { timeoutMs, signal: signal ? AbortSignal.any([signal, finished.signal]) : finished.signal };

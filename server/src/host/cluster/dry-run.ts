@@ -17,7 +17,12 @@ interface Status {
 }
 
 /** The verdicts, by what was submitted. */
-export async function submitAll(connection: Connection, resources: readonly Resource[], namespaces: readonly string[], onProgress?: (step: string) => void): Promise<Map<string, Verdict>> {
+export async function submitAll(
+  connection: Connection,
+  resources: readonly Resource[],
+  namespaces: readonly string[],
+  onProgress?: (step: string) => void,
+): Promise<Map<string, Verdict>> {
   const bodies = new Map(resources.filter(({ isUnreadable }) => !isUnreadable).map((resource) => [submissionOf(resource), resource]));
   let done = 0;
   return new Map(await Promise.all([...bodies].map(async ([body, resource]) => {
@@ -45,7 +50,8 @@ async function submit({ client, cluster }: Connection, resource: Resource, body:
 function mayBeFilledIn(node: Node): boolean {
   const isFreeText = ['command', 'args', 'annotations', 'stringData'].includes(node.name ?? '') || (node.name === 'value' && node.parent?.parent?.name === 'env');
   const isConfigMapData = node.name === 'data' && node.parent?.get('kind')?.text === 'ConfigMap';
-  if ((isFreeText && (node.kind !== 'scalar' || node.name === 'value')) || (isConfigMapData && node.kind === 'map')) return node.children.some((child) => child.hasUnknownName);
+  const isSentAsText = (isFreeText && (node.kind !== 'scalar' || node.name === 'value')) || (isConfigMapData && node.kind === 'map');
+  if (isSentAsText) return node.children.some((child) => child.hasUnknownName);
   return node.isUnknown || node.children.some((child) => child.hasUnknownName || mayBeFilledIn(child));
 }
 

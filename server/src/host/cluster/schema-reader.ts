@@ -34,8 +34,10 @@ export class SchemaReader {
     const { client, cluster } = this.connection;
     const served = cluster.api.preferred('CustomResourceDefinition');
     this.definitions.set(name, null);
+    if (!served) return;
     try {
-      if (served) this.definitions.set(name, JSON.stringify(definitionOnly(served.apiVersion, await client.get(`${collectionPath(served, undefined)}/${encodeURIComponent(name)}`))));
+      const definition = await client.get<Definition>(`${collectionPath(served, undefined)}/${encodeURIComponent(name)}`);
+      this.definitions.set(name, JSON.stringify(definitionOnly(served.apiVersion, definition)));
     } catch (error) {
       this.notChecked.add(`the schema of ${name}: ${reasonFor(error, served)}`);
     }

@@ -23,8 +23,10 @@ const STATEFUL_SET = 'updates to statefulset spec for fields other than';
 const CLAIM = 'spec is immutable after creation except resources.requests';
 
 const fixed = (paths: string, phrase = IMMUTABLE, compare: Compare = firstChange): ImmutableField[] => paths.split(' ').map((path) => ({ path, phrase, compare }));
-const unless = (isExcused: (roots: Roots) => boolean, compare: Compare = firstChange): Compare => (written, stored, roots) => (isExcused(roots) ? undefined : compare(written, stored, roots));
+const unless = (isExcused: (roots: Roots) => boolean, compare: Compare = firstChange): Compare => (written, stored, roots) =>
+  isExcused(roots) ? undefined : compare(written, stored, roots);
 const onceSet: Compare = (written, stored) => (stored?.text || stored?.children.length ? firstChange(written, stored) : undefined);
+const firstOnceSet: Compare = (written, stored, roots) => written.items[0] && onceSet(written.items[0], stored?.items[0], roots);
 
 const selector = fixed('spec.selector', IMMUTABLE, firstDifference);
 const roleRef = fixed('roleRef.kind roleRef.name', 'cannot change roleRef');
@@ -35,7 +37,7 @@ const isExternalName = ({ written, stored }: Roots) => [written, stored].some((r
 export const IMMUTABLE_FIELDS: Readonly<Record<string, readonly ImmutableField[]>> = {
   ' Service': [
     ...fixed('spec.clusterIP', 'may not change once set', unless(isExternalName, onceSet)),
-    ...fixed('spec.clusterIPs', 'may not change once set', unless(isExternalName, (written, stored, roots) => written.items[0] && onceSet(written.items[0], stored?.items[0], roots))),
+    ...fixed('spec.clusterIPs', 'may not change once set', unless(isExternalName, firstOnceSet)),
   ],
   ' Secret': fixed('type'),
   ' PersistentVolumeClaim': [

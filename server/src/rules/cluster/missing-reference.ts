@@ -57,7 +57,8 @@ function checkIssuer({ resource, scope, report }: ResourceContext): void {
   if (!reference || !node?.string || reference.holdsUnknown || (reference.get('group')?.text || CERT_MANAGER) !== CERT_MANAGER) return;
   const issuers = ['Issuer', 'ClusterIssuer'].map((kind) => ({ kind, group: CERT_MANAGER, name: node.text, namespace: kind === 'Issuer' ? resource.namespace : undefined }));
   const wanted = issuers.find(({ kind }) => kind === (reference.get('kind')?.text || 'Issuer'));
-  if (wanted && issuers.every((issuer) => scope.find(issuer).isAbsent)) report(node, `Neither the cluster nor these files have ${labelOf(wanted)}, so no certificate is issued.`);
+  if (!wanted || !issuers.every((issuer) => scope.find(issuer).isAbsent)) return;
+  report(node, `Neither the cluster nor these files have ${labelOf(wanted)}, so no certificate is issued.`);
 }
 
 function labelOf({ kind, name, namespace }: Reference): string {

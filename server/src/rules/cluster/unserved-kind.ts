@@ -34,7 +34,8 @@ export const unservedKind = resourceRule({
 
     const others = api.named(kind).map((served) => served.apiVersion);
     const isGroupServed = api.kinds.some((served) => served.group === group);
-    const advice = others.length > 0 ? `It serves ${kind} in ${listed(others, 'and', 4)}.` : isGroupServed ? 'It has that group, but not this kind.' : 'Install its CRD first.';
+    const lack = isGroupServed ? 'It has that group, but not this kind.' : 'Install its CRD first.';
+    const advice = others.length > 0 ? `It serves ${kind} in ${listed(others, 'and', 4)}.` : lack;
     const at = root.get(api.kinds.some((served) => served.apiVersion === apiVersion) ? 'kind' : 'apiVersion')!;
     report(at, `The cluster does not serve ${show(root.get('kind')!)} in ${show(root.get('apiVersion')!)} ("no matches for kind"). ${advice}`, {
       uncertain: !isBuiltInGroup(group) && INSTALLERS.some((installer) => isInFiles(installer, (other) => other !== resource)),
