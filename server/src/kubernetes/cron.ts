@@ -1,4 +1,5 @@
 // The schedules and time zones that a CronJob may have.
+import { onFirstUse } from '../libraries';
 import { parseDuration } from '../text/duration';
 import { quote } from '../text/wording';
 
@@ -55,8 +56,11 @@ const SURE_ZONES = /^((Etc\/)?(UTC|GMT|UCT)|CET|EET|MET|WET|EST|MST|HST|PRC|ROC|
 /** The runtime also takes offsets, any letter case and Java's abbreviations, which Go does not. */
 const RUNTIME_ONLY = /^(\w{3}$|SystemV\/|US\/Pacific-New$|Canada\/East-Saskatchewan$|[^A-Z])|\/[^A-Z]|:/;
 
+/** Far quicker to load than a date format, but it lacks a zone's other names. */
+const currentZones = onFirstUse(() => new Set(Intl.supportedValuesOf('timeZone')));
+
 export function isTimeZone(name: string): boolean {
-  if (SURE_ZONES.test(name)) return true;
+  if (SURE_ZONES.test(name) || currentZones().has(name)) return true;
   if (RUNTIME_ONLY.test(name)) return false;
   try {
     const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions();

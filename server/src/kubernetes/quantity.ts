@@ -10,9 +10,20 @@ const POWERS_OF_TEN: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6,
 const LARGEST_EXPONENT = 400;
 const LARGEST_BINARY: Quantity = (2n ** 63n - 1n) * UNIT;
 
+/** A repository repeats a few amounts very often. */
+const remembered = new Map<string | number, Quantity>();
+const MOST_REMEMBERED = 1000;
+
 /** Undefined for what the server cannot decode. Like the server, it reads a bare `Mi` as zero and rounds away from zero. */
 export function parseQuantity(written: string | number): Quantity | undefined {
-  const text = String(written).replace(/^ +| +$/g, '');
+  let quantity = remembered.get(written);
+  if (quantity !== undefined) return quantity;
+  quantity = parse(String(written).replace(/^ +| +$/g, ''));
+  if (quantity !== undefined && remembered.size < MOST_REMEMBERED) remembered.set(written, quantity);
+  return quantity;
+}
+
+function parse(text: string): Quantity | undefined {
   const match = text === '' ? null : QUANTITY.exec(text);
   if (!match) return undefined;
   const [, sign, whole = '', fraction = '', binary, decimal, exponent] = match;
@@ -25,7 +36,4 @@ export function parseQuantity(written: string | number): Quantity | undefined {
   return sign === '-' ? -size : size;
 }
 
-/** Whether the server can decode it; cheaper than parsing. */
-export function isQuantity(text: string): boolean {
-  return (text !== '' && QUANTITY.test(text)) || parseQuantity(text) !== undefined;
-}
+export const isQuantity = (text: string): boolean => parseQuantity(text) !== undefined;

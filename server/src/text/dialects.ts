@@ -48,7 +48,8 @@ function readGoScalar({ text, style, traits }: Node): ScalarValue | typeof UNKNO
   return /^!!(int|float|bool|null)$/.test(tag) ? readGoPlain(text) : UNKNOWN;
 }
 
-const PLACEHOLDER = /\$\{[^}\n]|\$[A-Za-z_]|\{\{|\{%|<%|<path:|^ENC\[/;
+/** Flux, envsubst and clusterctl expand no lower-case name with a dash, such as `${my-app}`, so that is plain text. */
+const PLACEHOLDER = /\$\{(?![a-z][a-z\d]*-[a-z\d-]*\})[^}\n]|\$[A-Za-z_]|\{\{|\{%|<%|<path:|^ENC\[/;
 
 /** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}`, SOPS and Vault values first. */
 export const kubectlDialect: Dialect = {

@@ -19,7 +19,9 @@ export function readCorpus() {
 
 /** Every { place, fault, make() } of some objects. Like fields of like types have the same place. */
 export function mutationsOf(objects) {
-  const slots = objects.flatMap((object) => slotsIn(object, object, builtInType(builtInKind(object.apiVersion, object.kind)!.typeName, NEWEST_SERVER), []));
+  const slots = objects.flatMap(
+    (object) => slotsIn(object, object, builtInType(builtInKind(object.apiVersion, object.kind)!.typeName, NEWEST_SERVER), []),
+  );
   const seen = new Map();
   for (const { place, schema, value } of slots.filter((slot) => slot.value !== undefined)) {
     const key = schema.name ?? place;
@@ -67,7 +69,12 @@ function changesAt({ path, value, schema, holder, isFreeKey }, elsewhere) {
   }
   const changes = [...values, isMap(value) ? [value] : typeof value === 'string' ? true : 'text'].filter((other) => other !== value).map(set);
   if (Array.isArray(holder)) {
-    return [...changes, set(null), ['repeated', (list, index) => list.push(structuredClone(list[index]))], ['dropped', (list, index) => list.splice(index, 1)]];
+    return [
+      ...changes,
+      set(null),
+      ['repeated', (list, index) => list.push(structuredClone(list[index]))],
+      ['dropped', (list, index) => list.splice(index, 1)],
+    ];
   }
   const names = isFreeKey ? (schema.type === 'quantity' ? RESOURCE_NAMES : wrongKeys(field)) : [field.slice(0, -1)];
   return [...changes, ['dropped', (parent, key) => delete parent[key]], ...names.map(rename)];

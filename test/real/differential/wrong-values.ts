@@ -19,20 +19,46 @@ const BY_FIELD: [RegExp, (text: string) => string[]][] = [
   [/^(path|\w+Path|subPathExpr|nonResourceURLs|localhostProfile|directory)$/, (path) => [
     '/', '..data', `${path}/../x`, `${path}/..`, `${path}//x`, `${path}/`, `${path}/*`, `${path}*`, `${path}%2f`, `./${path}`,
   ]],
-  [/^url$/, (url) => [url.replace('https', 'http'), url.replace('https://', ''), `${url}?x=1`, `${url}#top`, url.replace('//', '//me@'), 'https://', `${url}%zz`, 'https://a b/', 'https://a:b/']],
+  [
+    /^url$/,
+    (url) => [
+      url.replace('https', 'http'),
+      url.replace('https://', ''),
+      `${url}?x=1`,
+      `${url}#top`,
+      url.replace('//', '//me@'),
+      'https://',
+      `${url}%zz`,
+      'https://a b/',
+      'https://a:b/',
+    ],
+  ],
   [/^fieldPath$/, () => [
-    'metadata.labels', 'metadata.uid', "metadata.annotations['A.com/b']", "metadata.labels['a b']", "spec.nodeName['a']", 'spec.host', 'spec.nodeName',
+    'metadata.labels', 'metadata.uid', "metadata.annotations['A.com/b']", "metadata.labels['a b']", "spec.nodeName['a']", 'spec.host',
+    'spec.nodeName',
     'spec.hostname', 'status.hostIPs', 'status.podIP', 'status.phase',
   ]],
-  [/^resources?$/, () => ['limits.gpu', 'limits.ephemeral-storage', 'requests.hugepages-2Mi', '*/*', 'pods/*', '*/scale', 'pods/log', 'deployments/*']],
+  [
+    /^resources?$/,
+    () => ['limits.gpu', 'limits.ephemeral-storage', 'requests.hugepages-2Mi', '*/*', 'pods/*', '*/scale', 'pods/log', 'deployments/*'],
+  ],
   [/^schedule$/, (schedule) => [
-    '* * * *', `0 ${schedule}`, '60 * * * *', '0 24 * * *', '0 0 0 * *', '0 0 * 13 *', '0 0 * * 7', '*/0 * * * *', '0 0 L * *', '0 17-9 * * *', '0 0 ? JAN-mar mon',
-    '5/15 * * * *', '1,,2 * * * *', '*-5 * * * *', '1-2-3 * * * *', '*/2/3 * * * *', '+5 * * * *', '@reboot', '@midnight', '@every 90m', '@every 1d', `TZ=UTC ${schedule}`,
+    '* * * *', `0 ${schedule}`, '60 * * * *', '0 24 * * *', '0 0 0 * *', '0 0 * 13 *', '0 0 * * 7', '*/0 * * * *', '0 0 L * *', '0 17-9 * * *',
+    '0 0 ? JAN-mar mon',
+    '5/15 * * * *', '1,,2 * * * *', '*-5 * * * *', '1-2-3 * * * *', '*/2/3 * * * *', '+5 * * * *', '@reboot', '@midnight', '@every 90m', '@every 1d',
+    `TZ=UTC ${schedule}`,
   ]],
-  [/^timeZone$/, () => ['UTC', 'utc', 'Local', 'PST', 'EST', 'CET', 'UTC+2', '+01:00', 'Etc/GMT+2', 'Asia/Kolkata', 'Asia/kolkata', 'US/Eastern', 'Europe/Kyiv', 'Europe/Munich']],
+  [
+    /^timeZone$/,
+    () => [
+      'UTC', 'utc', 'Local', 'PST', 'EST', 'CET', 'UTC+2', '+01:00', 'Etc/GMT+2', 'Asia/Kolkata', 'Asia/kolkata', 'US/Eastern', 'Europe/Kyiv',
+      'Europe/Munich',
+    ],
+  ],
   [/^succeededIndexes$/, () => ['0', '9', '10', '3,1', '1-1', '4-2', '1-3,3', '1-2-3', '1,']],
   [/^(type|scopes|scopeName|operator|kind|name|add|finalizers|\w*[pP]olicy|trafficDistribution|strategy|reason)$/, () => [
-    'None', 'Always', 'Never', 'Exists', 'In', 'Pod', 'system-critical', 'orphan', 'CAP_SYS_ADMIN', 'Recursive', 'MountOption', 'PreferClose', 'PreferSameNode',
+    'None', 'Always', 'Never', 'Exists', 'In', 'Pod', 'system-critical', 'orphan', 'CAP_SYS_ADMIN', 'Recursive', 'MountOption', 'PreferClose',
+    'PreferSameNode',
   ]],
 ];
 
@@ -43,11 +69,22 @@ const TIMES = ['2025-01-31T10:00:00Z', '2025-01-31T10:00:00.000000+01:00', '2025
 const BYTES = ['not-encoded!', 'aGVsbG8', 'aGVsbG8=\n', 'aGVs bG8=', 'aGVsbG8=', ''];
 
 export const RESOURCE_NAMES = [
-  'CPU', 'cpu', 'memory', 'gpu', 'storage', 'pods', 'services', 'ephemeral-storage', 'hugepages-1Gi', 'hugepages-big', 'requests.storage', 'limits.cpu',
+  'CPU', 'cpu', 'memory', 'gpu', 'storage', 'pods', 'services', 'ephemeral-storage', 'hugepages-1Gi', 'hugepages-big', 'requests.storage',
+  'limits.cpu',
   'example.com/fpga', 'kubernetes.io/widgets', 'requests.example.com/fpga', 'a b',
 ];
 
-export const wrongKeys = (key) => ['', `${key} `, `team/app/${key}`, `Example.com/${key}`, `_${key}`, `..${key}`, `conf/${key}`, `k8s.io/${key}`, padded(key, 70)];
+export const wrongKeys = (key) => [
+  '',
+  `${key} `,
+  `team/app/${key}`,
+  `Example.com/${key}`,
+  `_${key}`,
+  `..${key}`,
+  `conf/${key}`,
+  `k8s.io/${key}`,
+  padded(key, 70),
+];
 
 /** `value` is what the field holds now, if anything. */
 export function valuesFor(schema, field, value) {

@@ -13,7 +13,11 @@ import { findingsOf, testRule } from '../../support/rule-tester';
 import { cronJob, object, pod, release, service, workload } from './manifests';
 
 testRule(invalidName, {
-  'says what is wrong with a name': { files: pod('ports: [{name: «grpc-replication-in», containerPort: 80}]'), message: /19 characters.*no more than 15/, fixed: false },
+  'says what is wrong with a name': {
+    files: pod('ports: [{name: «grpc-replication-in», containerPort: 80}]'),
+    message: /19 characters.*no more than 15/,
+    fixed: false,
+  },
   'renames a volume with its mounts': {
     files: pod('volumeMounts: [{name: My_Cache, mountPath: /c}]', 'volumes: [{name: «My_Cache», emptyDir: {}}]'),
     fixed: pod('volumeMounts: [{name: my-cache, mountPath: /c}]', 'volumes: [{name: my-cache, emptyDir: {}}]'),
@@ -24,16 +28,37 @@ testRule(invalidName, {
     fixed: workload('Deployment', { selector: 'my-app: web', labels: 'my-app: web' }),
   },
   'knows that each kind has its own form of name': { files: object('rbac.authorization.k8s.io/v1', 'Role', '', 'name: "shop:Reader"') },
-  'is sure of the labels of an unknown kind': { files: object('example.com/v1', 'Widget', '', 'name: web, labels: {team: «a b»}'), severity: 'error' },
+  'is sure of the labels of an unknown kind': {
+    files: object('example.com/v1', 'Widget', '', 'name: web, labels: {team: «a b»}'),
+    severity: 'error',
+  },
   'only warns of the name of an unknown kind': { files: object('example.com/v1', 'Widget', '', 'name: «Web»'), severity: 'warning' },
+  'reads as text what no tool would expand': { files: object('v1', 'ConfigMap', '', 'name: «"${my-app}"», namespace: "${shop}"'), severity: 'error' },
   'follows a release that is stricter': { files: pod('env: [{name: «1st», value: a}]'), settings: release('1.31'), severity: 'error' },
   'follows a release that is laxer': { files: pod('env: [{name: 1st, value: a}]'), settings: release('1.32') },
 });
 
 testRule(invalidValue, {
   'mends a file mode that was meant as octal': {
-    files: object('v1', 'Pod', 'spec:\n  containers: [{name: web, image: web}]\n  volumes:\n    - name: a\n      secret:\n        secretName: a\n        defaultMode: «644»'),
-    fixed: object('v1', 'Pod', 'spec:\n  containers: [{name: web, image: web}]\n  volumes:\n    - name: a\n      secret:\n        secretName: a\n        defaultMode: 0644'),
+    files: object(
+      'v1',
+      'Pod',
+      'spec:\n  containers: [{name: web, image: web}]\n  volumes:\n    - name: a\n      secret:\n        secretName: a\n        defaultMode: «644»',
+    ),
+    fixed: object(
+      'v1',
+      'Pod',
+      'spec:\n  containers: [{name: web, image: web}]\n  volumes:\n    - name: a\n      secret:\n        secretName: a\n        defaultMode: 0644',
+    ),
+  },
+  'only warns of zero replicas that a feature gate would allow': {
+    files: object('autoscaling/v2', 'HorizontalPodAutoscaler', `spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  minReplicas: «0»
+  maxReplicas: 1
+  metrics: [{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}]`),
+    severity: 'warning',
+    message: /HPAScaleToZero/,
   },
   'makes a path relative': {
     files: pod('volumeMounts: [{name: a, mountPath: /a, subPath: «/app»}]', 'volumes: [{name: a}]'),
@@ -59,8 +84,13 @@ testRule(conflict, {
   'is quiet when the deciding field is unknown': { files: service('type: "${TYPE}", ports: [{port: 80, nodePort: 30080}]') },
   'is quiet when the deciding field is misspelt': { files: service('tpye: NodePort, ports: [{port: 80, nodePort: 30080}]') },
   'is quiet when a value may turn out empty': { files: pod('env: [{name: A, value: "${A}", valueFrom: {fieldRef: {fieldPath: metadata.name}}}]') },
-  'knows that a value with fixed text cannot': { files: pod('env: [{name: A, value: "${A}/bin", «valueFrom»: {fieldRef: {fieldPath: metadata.name}}}]') },
-  'applies the default of a DaemonSet': { files: workload('DaemonSet', { spec: 'updateStrategy: {rollingUpdate: {maxSurge: «1»}}' }), message: /1 by default/ },
+  'knows that a value with fixed text cannot': {
+    files: pod('env: [{name: A, value: "${A}/bin", «valueFrom»: {fieldRef: {fieldPath: metadata.name}}}]'),
+  },
+  'applies the default of a DaemonSet': {
+    files: workload('DaemonSet', { spec: 'updateStrategy: {rollingUpdate: {maxSurge: «1»}}' }),
+    message: /1 by default/,
+  },
 });
 
 testRule(duplicate, {
@@ -114,7 +144,11 @@ testRule(undeclaredName, {
 testRule(resources, {
   'compares across units': { files: pod('resources: {requests: {memory: «1Gi»}, limits: {memory: 1G}}'), message: /its limit of "1G"/ },
   'takes equal amounts': { files: pod('resources: {requests: {cpu: 500m}, limits: {cpu: 0.5}}') },
-  'names the setting when releases differ': { files: pod('', 'resources: {requests: {cpu: «2»}, limits: {cpu: 1}}'), severity: 'warning', message: /kubernetesVersion/ },
+  'names the setting when releases differ': {
+    files: pod('', 'resources: {requests: {cpu: «2»}, limits: {cpu: 1}}'),
+    severity: 'warning',
+    message: /kubernetesVersion/,
+  },
 });
 
 testRule(schedule, {

@@ -13,7 +13,9 @@ describe('the tables of constraints', () => {
   });
 
   it('name only fields that their types have', () => {
-    const fields = entries.flatMap(([type, spec]) => partsOf(spec).flatMap((part) => (typeof part === 'function' ? [] : Object.keys(part).map((name) => [type, name]))));
+    const fields = entries.flatMap(
+      ([type, spec]) => partsOf(spec).flatMap((part) => (typeof part === 'function' ? [] : Object.keys(part).map((name) => [type, name]))),
+    );
     // Both kinds of webhook share one spec.
     assert.deepEqual(fields.filter(([type, name]) => !builtInType(type, '1.34')?.fields?.[name] && name !== 'reinvocationPolicy'), []);
   });

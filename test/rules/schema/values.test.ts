@@ -4,7 +4,11 @@ import { wrongType } from '../../../server/src/rules/schema/wrong-type';
 import { testRule } from '../../support/rule-tester';
 import { object, pod, service } from '../api/manifests';
 
-const job = (policy) => object('batch/v1', 'Job', `spec: {template: {${policy === undefined ? '«spec»' : 'spec'}: {containers: [{name: a, image: a}]${policy ? `, restartPolicy: ${policy}` : ''}}}}`);
+const job = (policy) => object(
+  'batch/v1',
+  'Job',
+  `spec: {template: {${policy === undefined ? '«spec»' : 'spec'}: {containers: [{name: a, image: a}]${policy ? `, restartPolicy: ${policy}` : ''}}}}`,
+);
 
 testRule(requiredField, {
   'needs what the schema calls optional': { files: job(undefined), message: /OnFailure or Never/, fixed: job('Never'), safe: false },
@@ -17,14 +21,22 @@ testRule(requiredField, {
 });
 
 testRule(enumValue, {
-  'mends letter case safely': { files: service('ports: [{port: 80, protocol: «udp»}]'), fixed: service('ports: [{port: 80, protocol: UDP}]'), safe: true },
+  'mends letter case safely': {
+    files: service('ports: [{port: 80, protocol: «udp»}]'),
+    fixed: service('ports: [{port: 80, protocol: UDP}]'),
+    safe: true,
+  },
   'knows the fewer choices of a kind': { files: job('«Always»'), message: /OnFailure or Never/ },
   'knows choices that the schema lacks': { files: pod('', 'os: {name: «Linux»}'), fixed: pod('', 'os: {name: linux}') },
   'takes the empty string for the default': { files: pod('imagePullPolicy: ""') },
 });
 
 testRule(wrongType, {
-  'offers the unit that was meant': { files: pod('resources: {limits: {memory: «512MB»}}'), fixed: pod('resources: {limits: {memory: 512Mi}}'), safe: false },
+  'offers the unit that was meant': {
+    files: pod('resources: {limits: {memory: «512MB»}}'),
+    fixed: pod('resources: {limits: {memory: 512Mi}}'),
+    safe: false,
+  },
   'encodes a Secret without showing it': {
     files: object('v1', 'Secret', 'data: {login: «hunter2!»}'),
     message: /^(?!.*hunter2).*input byte 7/,

@@ -10,8 +10,8 @@ export const repeatedListKey = resourceRule({
   severity: 'warning',
   summary: 'A list repeats an entry in a way that only server-side apply refuses.',
   why:
-    'Plain `kubectl apply` creates the object, and the last of two variables wins. `kubectl apply --server-side` and the tools built on it refuse the object, ' +
-    'and a later client-side patch may remove both entries.',
+    'Plain `kubectl apply` creates the object, and the last of two variables wins. `kubectl apply --server-side` and the tools ' +
+    'built on it refuse the object, and a later client-side patch may remove both entries.',
   prevents: ['duplicate entries for key'],
   fixes: 'unsafe',
   example: {
@@ -39,7 +39,9 @@ export const repeatedListKey = resourceRule({
       const focusOf = (item: Node) => item.get(listKeys?.[0] ?? '') ?? item;
       const repeats = repeatsIn(site);
       if (repeats.length === 0 || isInStatus(site)) continue;
-      const isRefused = context.once(faultsOf).some(({ kind, site: { parent } }) => kind === 'duplicate' && (parent?.node === site.node || parent?.parent?.node === site.node));
+      const isRefused = context.once(faultsOf).some(
+        ({ kind, site: { parent } }) => kind === 'duplicate' && (parent?.node === site.node || parent?.parent?.node === site.node),
+      );
       if (isRefused) continue;
       for (const [first, again] of repeats) {
         const what = listKeys ? `the same ${quoted(listKeys, 'and')}` : 'the same value';

@@ -1,14 +1,19 @@
 // The one pass over an object that predicts the API server's answer. Each rule reports one kind of its faults.
+import type { Resource } from '../../kubernetes/resource';
 import { onFirstUse } from '../../libraries';
+import { builtInKind } from '../../schema/pack';
 import type { Schema } from '../../schema/schema';
-import type { Site } from '../../schema/walk';
 import type { ResourceContext } from '../rule';
 import { typeTables } from './kinds';
-import { judgeMetadata } from './kinds/metadata';
-import { all, demandChoice, demandFields, fieldsMarked, ignored, Judge, optional, siteAt, type Constraint, type Fault, type FaultKind, type Spec } from './vocabulary';
+import { judgeOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';
+import {
+  alike, demandChoice, fieldsMarked, ignored, Judge, optional, Plan, required, uncheckedAs, type Fault, type FaultKind, type Spec,
+} from './vocabulary';
 
 export function reportFaults(context: ResourceContext, kind: FaultKind): void {
-  for (const fault of context.once(faultsOf)) {
+  const faults = context.once(faultsOf);
+  if (faults.length === 0) return;
+  for (const fault of faults) {
     if (fault.kind !== kind) continue;
     const { at, message, doubt, fix, related } = fault;
     context.report(at, doubt ? `${message} ${doubt}` : message, { fix, related, uncertain: doubt !== undefined });
@@ -17,25 +22,24 @@ export function reportFaults(context: ResourceContext, kind: FaultKind): void {
 
 export function faultsOf(context: ResourceContext): readonly Fault[] {
   const judge = new Judge(context);
-  const [root] = context.sites;
-  const spec = root?.schema.name === undefined ? undefined : specOf(root.schema.name);
-  judgeMetadata(judge, spec !== undefined);
-  if (root?.schema.name === undefined) return judge.verdict();
-  if (!spec) judge.excuse(root.node, 'Kubeproof has only the schema of this API version, which may ask more than the server does.');
-  const status = context.resource.kind === 'Node' ? undefined : siteAt(root, 'status');
-  if (status) ignored(status, judge);
-  for (const site of context.sites) judgeSite(site, judge);
-  return judge.verdict();
-}
-
-function judgeSite(site: Site, judge: Judge): void {
-  const { node, schema, parent } = site;
-  const isItem = parent?.node.kind === 'list';
-  if (schema.enum) {
-    if (isItem || node.string) demandChoice(site, schema.enum, judge);
-  } else if (schema.name !== undefined && (node.kind === 'map' || (isItem && node.isNull))) {
-    constraintOf(schema)(site, judge);
+  const { sites } = context;
+  const root = sites[0];
+  const rootPlan = root && rootPlanOf(root.schema, context.resource);
+  if (!rootPlan) {
+    judgeOtherMetadata(judge);
+    return judge.verdict();
   }
+  rootPlan.run(root, judge);
+  for (let i = 1; i < sites.length; i++) {
+    const site = sites[i]!;
+    const { node, schema } = site;
+    if (schema.enum !== undefined) {
+      if (node.string || site.parent!.node.kind === 'list') demandChoice(site, schema.enum, judge);
+    } else if (schema.name !== undefined && (node.kind === 'map' || (site.parent!.node.kind === 'list' && node.isNull))) {
+      planOf(schema).run(site, judge);
+    }
+  }
+  return judge.verdict();
 }
 
 const specs = onFirstUse(() => {
@@ -51,15 +55,33 @@ function specOf(typeName: string): Spec | undefined {
   return specs().get(typeName.replace(LIKE_V1, '$1$2'));
 }
 
-const constraints = new WeakMap<Schema, Constraint>();
-
-function constraintOf(schema: Schema): Constraint {
-  let constraint = constraints.get(schema);
-  if (constraint) return constraint;
-  const spec = specOf(schema.name!) ?? [];
+/** What the tables say of a type, and the fields that its schema requires and the tables do not exempt. */
+function wholeSpecOf({ name, required: names = [], fields }: Schema): Spec {
+  const spec = specOf(name!) ?? [];
   const exempt = fieldsMarked(spec, optional);
-  const needed = schema.required?.filter((name) => !exempt.includes(name) && schema.fields?.[name]?.default === undefined) ?? [];
-  constraint = needed.length === 0 ? all(spec) : all((site, judge) => demandFields(site, needed, judge), spec);
-  constraints.set(schema, constraint);
-  return constraint;
+  return [alike(names.filter((field) => !exempt.includes(field) && fields?.[field]?.default === undefined), required), spec];
+}
+
+/** By a type's fields, which all its uses within one release share. */
+const plans = new WeakMap<object, Plan>();
+
+function planOf(schema: Schema): Plan {
+  const key = schema.fields ?? schema;
+  let plan = plans.get(key);
+  if (!plan) plans.set(key, (plan = new Plan(wholeSpecOf(schema))));
+  return plan;
+}
+
+const onlyBySchema = uncheckedAs('Kubeproof has only the schema of this API version, which may ask more than the server does.');
+const rootPlans = new WeakMap<Schema, Plan>();
+
+/** Undefined for a kind that is not built in. */
+function rootPlanOf(schema: Schema, { apiVersion = '', kind = '' }: Resource): Plan | undefined {
+  if (schema.name === undefined || rootPlans.has(schema)) return rootPlans.get(schema);
+  const builtIn = builtInKind(apiVersion, kind);
+  const isCovered = specOf(schema.name) !== undefined;
+  const metadata = builtIn ? metadataOfBuiltIn(builtIn, isCovered) : [];
+  // The server drops the status of a new object, but for a Node's.
+  rootPlans.set(schema, new Plan([metadata, wholeSpecOf(schema), isCovered ? [] : onlyBySchema, kind === 'Node' ? [] : { status: ignored }]));
+  return rootPlans.get(schema);
 }

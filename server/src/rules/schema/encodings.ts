@@ -27,7 +27,11 @@ const subjectOf = (site: Site) => nameOf(site).replace(/^a/, 'A');
 function checkQuantity(site: Site, text: string, { report }: ResourceContext): void {
   if (isQuantity(text)) return;
   const fix = quantitiesMeant(text).filter(isQuantity).map((meant) => unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)));
-  report(site.node, `${subjectOf(site)} must be a quantity such as 250m, 1.5 or 512Mi, but it is ${show(site.node)} (quantities must match the regular expression).`, { fix });
+  report(
+    site.node,
+    `${subjectOf(site)} must be a quantity such as 250m, 1.5 or 512Mi, but it is ${show(site.node)} (quantities must match the regular expression).`,
+    { fix },
+  );
 }
 
 /** `512MB` may mean `512Mi` or `512M`. */
@@ -56,5 +60,8 @@ function checkTime(site: Site, text: string, { report }: ResourceContext): void 
   const date = new Date(0);
   date.setUTCFullYear(Number(year), Number(month) - 1, Number(day));
   if (date.getUTCMonth() === Number(month) - 1 && (!isMicro || fraction.length === 7)) return;
-  report(site.node, `${subjectOf(site)} must be a time such as 2025-01-31T10:00:00${isMicro ? '.000000' : ''}Z, but it is ${show(site.node)} (parsing time).`);
+  report(
+    site.node,
+    `${subjectOf(site)} must be a time such as 2025-01-31T10:00:00${isMicro ? '.000000' : ''}Z, but it is ${show(site.node)} (parsing time).`,
+  );
 }

@@ -11,7 +11,9 @@ export const wrongType = resourceRule({
   id: 'schema/wrong-type',
   severity: 'error',
   summary: 'A value has another type than its field takes, or is no quantity, base64 or time where it must be.',
-  why: 'The API server cannot decode the object. kubectl reads YAML 1.1, where a bare `yes`, `no`, `on`, `off`, `y` or `n` is a boolean and `1.10` a number; quotes make them strings.',
+  why:
+    'The API server cannot decode the object. kubectl reads YAML 1.1, where a bare `yes`, `no`, `on`, `off`, `y` or `n` is a boolean ' +
+    'and `1.10` a number; quotes make them strings.',
   prevents: [
     'cannot unmarshal bool into Go struct field',
     'cannot unmarshal number into Go struct field',
@@ -64,7 +66,9 @@ export function reportWrongTypes(sites: readonly Site[], report: RuleContext['re
     const isTooLarge = Number.isInteger(node.number) && (schema.type === 'integer' || schema.type === 'int-or-string');
     const found = node.kind === 'scalar' ? `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}` : `this is ${show(node)}`;
     const name = nameOf(site).replace(/^a/, 'A');
-    report(node, `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).`, { fix: fixFor(node, schema) });
+    report(node, `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).`, {
+      fix: fixFor(node, schema),
+    });
   }
 }
 
@@ -93,7 +97,10 @@ export function fitsType(node: Node, { type, format }: Schema): boolean {
 export function fixFor(node: Node, { type, items }: Schema): Fix | undefined {
   if (node.traits?.aliasOf || node.traits?.tag || node.traits?.derived) return undefined;
   if (type === 'string' && node.kind === 'scalar') return safeFix('Put the value in quotes', quoteScalar(node));
-  if (type === 'array' && items && items.type !== 'object' && fitsType(node, items)) return unsafeFix('Make it a list of one item', replaceValue(node, [node]));
-  const isQuoted = (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(node.string ?? '')) || (type === 'boolean' && /^(true|false)$/i.test(node.string ?? ''));
+  if (type === 'array' && items && items.type !== 'object' && fitsType(node, items)) {
+    return unsafeFix('Make it a list of one item', replaceValue(node, [node]));
+  }
+  const text = node.string ?? '';
+  const isQuoted = (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(text)) || (type === 'boolean' && /^(true|false)$/i.test(text));
   return isQuoted ? safeFix('Remove the quotes', replaceSpan(node, node.text.toLowerCase())) : undefined;
 }

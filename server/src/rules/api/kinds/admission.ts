@@ -45,7 +45,9 @@ const wildcardsDoNotOverlap: Constraint = (list, judge) => {
     earlier.add(site.node.text);
   }
   const last = resources.findLast(({ node }) => node.text !== '' && !node.text.includes('/'));
-  if (last?.node.string && last.node.string !== '*' && earlier.has('*')) judge.refuse('conflict', last, 'if "*" is present, other resources need a subresource');
+  if (last?.node.string && last.node.string !== '*' && earlier.has('*')) {
+    judge.refuse('conflict', last, 'if "*" is present, other resources need a subresource');
+  }
 };
 
 const rule: Spec = {
@@ -82,7 +84,9 @@ const namedAfterItsVersion: Constraint = (service, judge) => {
 };
 
 export const admissionTypes: TypeTable = {
-  ...alike(['admissionregistration.v1.ValidatingWebhookConfiguration', 'admissionregistration.v1.MutatingWebhookConfiguration'], { webhooks: uniqueBy('name') }),
+  ...alike(['admissionregistration.v1.ValidatingWebhookConfiguration', 'admissionregistration.v1.MutatingWebhookConfiguration'], {
+    webhooks: uniqueBy('name'),
+  }),
   'admissionregistration.v1.ValidatingWebhook': webhook,
   'admissionregistration.v1.MutatingWebhook': webhook,
   'admissionregistration.v1.WebhookClientConfig': clientConfig,
@@ -93,7 +97,12 @@ export const admissionTypes: TypeTable = {
   'admissionregistration.v1.MatchResources': { matchPolicy: filled },
   'admissionregistration.v1.ValidatingAdmissionPolicy': { spec: required },
   'admissionregistration.v1.ValidatingAdmissionPolicySpec': [
-    { failurePolicy: filled, matchConditions, matchConstraints: [required, { resourceRules: required }], auditAnnotations: [atMostItems(20), uniqueBy('key')] },
+    {
+      failurePolicy: filled,
+      matchConditions,
+      matchConstraints: [required, { resourceRules: required }],
+      auditAnnotations: [atMostItems(20), uniqueBy('key')],
+    },
     atLeastOne('validations', 'auditAnnotations'),
   ],
   'admissionregistration.v1.ParamKind': { apiVersion: [required, groupVersion], kind: [required, named(anyCase(forms.dns1035Label))] },
@@ -107,13 +116,19 @@ export const admissionTypes: TypeTable = {
     name: must('be a valid CEL identifier', (name) => /^[A-Za-z_]\w*$/.test(name) && !CEL_WORDS.split(' ').includes(name), undefined, 'name'),
     expression: notBlank,
   },
-  'admissionregistration.v1.AuditAnnotation': { key: [qualifiedName, matching(/^[^/]*$/, 'not contain "/"')], valueExpression: [notBlank, longest(5 * 1024)] },
+  'admissionregistration.v1.AuditAnnotation': {
+    key: [qualifiedName, matching(/^[^/]*$/, 'not contain "/"')],
+    valueExpression: [notBlank, longest(5 * 1024)],
+  },
   'admissionregistration.v1.ValidatingAdmissionPolicyBinding': { spec: required },
   'admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec': {
     policyName: [required, dnsSubdomain],
     validationActions: [required, unique, each(oneOf('Deny', 'Warn', 'Audit')), notTogether('Deny', 'Warn')],
   },
-  'admissionregistration.v1.ParamRef': [exactlyOne('name', 'selector'), { name: pathSegment, parameterNotFoundAction: [required, oneOf('Allow', 'Deny')] }],
+  'admissionregistration.v1.ParamRef': [
+    exactlyOne('name', 'selector'),
+    { name: pathSegment, parameterNotFoundAction: [required, oneOf('Allow', 'Deny')] },
+  ],
   'apiregistration.v1.APIService': [{ spec: required }, namedAfterItsVersion],
   'apiregistration.v1.APIServiceSpec': [
     { group: dnsSubdomain, version: [required, dns1035Label], groupPriorityMinimum: between(1, 20_000), versionPriority: between(1, 1000) },

@@ -1,7 +1,8 @@
 import { show } from '../../../text/wording';
 import {
-  alike, amountNotNegative, amountPositive, atLeastOne, between, dnsLabel, exactlyOne, filled, forbidden, gated, is, matching, named, notEmptyList,
-  numberOf, oneOf, pathSegment, positive, required, settingOf, since, siteAt, unchecked, when, type Constraint, type Spec, type TypeTable,
+  alike, amountNotNegative, amountPositive, atLeastOne, between, dnsLabel, doubtfully, exactlyOne, filled, forbidden, gated, is, matching, named,
+  notEmptyList, numberOf, oneOf, pathSegment, positive, required, settingOf, since, siteAt, unchecked, when, type Constraint, type Spec,
+  type TypeTable,
 } from '../vocabulary';
 import { containerResourceName } from './resources';
 
@@ -10,17 +11,29 @@ const SOURCES = { Resource: 'resource', ContainerResource: 'containerResource', 
 const boundsInOrder: Constraint = (spec, judge) => {
   const [least, most] = [numberOf(spec.node, 'minReplicas', 1), siteAt(spec, 'maxReplicas')];
   if (least === undefined || !most?.node.number || most.node.number < 0 || most.node.number >= least) return;
-  judge.refuse('conflict', most, `"maxReplicas" must be greater than or equal to "minReplicas" (${least})`, { found: `but it is ${show(most.node)}` });
+  judge.refuse('conflict', most, `"maxReplicas" must be greater than or equal to "minReplicas" (${least})`, {
+    found: `but it is ${show(most.node)}`,
+  });
 };
 
 /** Only a ReplicationController is scaled within the core group. */
 const namesItsGroup: Constraint = (target, judge) => {
   const [kind, apiVersion] = [settingOf(target.node, 'kind'), settingOf(target.node, 'apiVersion')];
-  if (!kind || kind === 'ReplicationController' || typeof apiVersion !== 'string' || /^[^/]+\//.test(apiVersion) || judge.isAstray(target.node, 'apiVersion')) return;
+  if (!kind || kind === 'ReplicationController' || typeof apiVersion !== 'string') return;
+  if (/^[^/]+\//.test(apiVersion) || judge.isAstray(target.node, 'apiVersion')) return;
   judge.refuse('missing', siteAt(target, 'apiVersion') ?? target, '"scaleTargetRef" needs an "apiVersion" with an API group, such as apps/v1');
 };
 
-const spec: Spec = [{ minReplicas: positive, maxReplicas: positive, scaleTargetRef: since('1.34', namesItsGroup) }, boundsInOrder];
+const mayScaleToZero = doubtfully('It passes only where the feature gate HPAScaleToZero is on.', positive);
+
+/** No feature gate allows zero without a metric from outside the pods. */
+const keepsOnePod: Constraint = (site, judge) => {
+  const metrics = site.node.number === 0 ? site.parent!.node.get('metrics') : undefined;
+  const isWoken = metrics?.holdsUnknown || metrics?.items.some((metric) => metric.get('object') ?? metric.get('external'));
+  (isWoken ? mayScaleToZero : positive)(site, judge);
+};
+
+const spec: Spec = [{ minReplicas: keepsOnePod, maxReplicas: positive, scaleTargetRef: since('1.34', namesItsGroup) }, boundsInOrder];
 const reference: Spec = { kind: pathSegment, name: pathSegment, apiVersion: since('1.34', matching(/^[^/]*\/?[^/]*$/, 'have at most one "/"')) };
 const averaged = exactlyOne('averageUtilization', 'averageValue');
 
@@ -40,7 +53,12 @@ export const autoscalingTypes: TypeTable = {
   'autoscaling.v2.ObjectMetricSource': { target: atLeastOne('value', 'averageValue') },
   'autoscaling.v2.ExternalMetricSource': { target: exactlyOne('value', 'averageValue') },
   'autoscaling.v2.MetricIdentifier': { name: pathSegment, selector: unchecked },
-  'autoscaling.v2.MetricTarget': { type: oneOf('Utilization', 'Value', 'AverageValue'), value: amountPositive, averageValue: amountPositive, averageUtilization: positive },
+  'autoscaling.v2.MetricTarget': {
+    type: oneOf('Utilization', 'Value', 'AverageValue'),
+    value: amountPositive,
+    averageValue: amountPositive,
+    averageUtilization: positive,
+  },
   'autoscaling.v2.HPAScalingRules': {
     stabilizationWindowSeconds: between(0, 3600),
     selectPolicy: [filled, oneOf('Max', 'Min', 'Disabled')],

@@ -44,7 +44,10 @@ const signerName = named({
     const [domain = '', path, ...more] = text.split('/');
     if (path === undefined || more.length > 0) return 'it must have one "/"';
     if (text === 'kubernetes.io/legacy-unknown') return 'that signer is not allowed in this API version';
-    const faults = [...domain.split('.').map((label) => forms.dnsLabel.fault(label)), ...path.split('.').map((part) => forms.dnsSubdomain.fault(part))];
+    const faults = [
+      ...domain.split('.').map((label) => forms.dnsLabel.fault(label)),
+      ...path.split('.').map((part) => forms.dnsSubdomain.fault(part)),
+    ];
     return faults.find(Boolean) ?? (domain.includes('.') ? undefined : 'its domain must have at least two segments');
   },
 });
@@ -56,9 +59,9 @@ const signingRequest: Constraint = (site, judge) => {
 };
 
 const KEY_USAGES = [
-  'signing', 'digital signature', 'content commitment', 'key encipherment', 'key agreement', 'data encipherment', 'cert sign', 'crl sign', 'encipher only', 'decipher only',
-  'any', 'server auth', 'client auth', 'code signing', 'email protection', 's/mime', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'timestamping', 'ocsp signing',
-  'microsoft sgc', 'netscape sgc',
+  'signing', 'digital signature', 'content commitment', 'key encipherment', 'key agreement', 'data encipherment', 'cert sign', 'crl sign',
+  'encipher only', 'decipher only', 'any', 'server auth', 'client auth', 'code signing', 'email protection', 's/mime', 'ipsec end system',
+  'ipsec tunnel', 'ipsec user', 'timestamping', 'ocsp signing', 'microsoft sgc', 'netscape sgc',
 ];
 
 /** An event about a cluster-wide object belongs in the default namespace. */
@@ -67,7 +70,13 @@ function liesBeside(field: string, isNewStyle: (event: Node) => boolean): Constr
     const [own, subject] = [judge.resource.namespace, settingAt(event.node, field, 'namespace')];
     if (own === undefined || subject === undefined) return;
     const isSound = isNewStyle(event.node) ? subject !== '' || own === 'default' || own === 'kube-system' : (subject || 'default') === own;
-    if (!isSound) judge.refuse('conflict', siteAt(event, field, 'namespace') ?? siteAt(event, 'metadata', 'namespace')!, `the namespace of "${field}" must match the event's`);
+    if (!isSound) {
+      judge.refuse(
+        'conflict',
+        siteAt(event, field, 'namespace') ?? siteAt(event, 'metadata', 'namespace')!,
+        `the namespace of "${field}" must match the event's`,
+      );
+    }
   };
 }
 
@@ -80,7 +89,10 @@ export const clusterTypes: TypeTable = {
     alike(['capacity', 'allocatable'], each(resourceAmount)),
     alike(['addresses', 'conditions', 'config', 'daemonEndpoints', 'nodeInfo', 'phase', 'volumesAttached'], ignored),
   ],
-  'core.v1.NodeSpec': [{ podCIDR: cidr, podCIDRs: [each(cidr), onePerFamily], taints: uniqueBy('key', 'effect'), configSource: ignored }, singleRangeWins],
+  'core.v1.NodeSpec': [
+    { podCIDR: cidr, podCIDRs: [each(cidr), onePerFamily], taints: uniqueBy('key', 'effect'), configSource: ignored },
+    singleRangeWins,
+  ],
   'core.v1.Taint': { key: qualifiedName, value: labelValue },
   'scheduling.v1.PriorityClass': [{ value: optional, preemptionPolicy: filled }, leavesSystemPrioritiesAlone],
   'node.v1.RuntimeClass': { handler: dnsLabel, overhead: { podFixed: overhead }, scheduling: { nodeSelector: labels, tolerations: unique } },
@@ -91,7 +103,11 @@ export const clusterTypes: TypeTable = {
   'core.v1.Event': [
     { involvedObject: optional },
     liesBeside('involvedObject', (event) => event.get('eventTime') !== undefined),
-    when(has('eventTime'), { ...alike(['action', 'reason', 'reportingInstance'], shortText), reportingComponent: [required, qualifiedName], message: longest(1024) }),
+    when(has('eventTime'), {
+      ...alike(['action', 'reason', 'reportingInstance'], shortText),
+      reportingComponent: [required, qualifiedName],
+      message: longest(1024),
+    }),
   ],
   'events.v1.Event': [
     alike(['action', 'reason', 'reportingInstance'], shortText),

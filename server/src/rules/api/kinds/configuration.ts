@@ -16,7 +16,10 @@ function fitsInStorage(plainField: string, encodedField: string): Constraint {
   return (object, judge) => {
     const [plain, encoded] = [object.node.get(plainField), object.node.get(encodedField)];
     const plainBytes = plain?.fields.reduce((sum, { string }) => sum + Buffer.byteLength(string ?? ''), 0) ?? 0;
-    const encodedBytes = (encoded?.fields ?? []).reduce((sum, { name, string }) => sum + (plain?.get(name) ? 0 : Buffer.byteLength(string ?? '', 'base64')), 0);
+    const encodedBytes = (encoded?.fields ?? []).reduce(
+      (sum, { name, string }) => sum + (plain?.get(name) ? 0 : Buffer.byteLength(string ?? '', 'base64')),
+      0,
+    );
     if (plainBytes + encodedBytes <= MOST_BYTES || plainBytes + exactBytes(encoded?.fields ?? []) <= MOST_BYTES) return;
     judge.refuse('value', siteAt(object, plainBytes > encodedBytes ? plainField : encodedField)!, `the data must have at most ${MOST_BYTES} bytes`);
   };
@@ -31,7 +34,9 @@ const keysAreInOnePlace: Constraint = (configMap, judge) => {
   for (const site of membersOf(siteAt(configMap, 'binaryData'))) {
     const twin = configMap.node.at('data', site.node.name!);
     const related = twin && [{ at: twin.key, message: 'It is also here.' }];
-    if (related) judge.refuse('duplicate', site, `the key ${quote(site.node.name!)} is present in both "data" and "binaryData"`, { at: site.node.key, related });
+    if (related) {
+      judge.refuse('duplicate', site, `the key ${quote(site.node.name!)} is present in both "data" and "binaryData"`, { at: site.node.key, related });
+    }
   }
 };
 

@@ -12,7 +12,9 @@ const endsWithinGracePeriod: Constraint = (site, judge) => {
   const written = numberOf(enclosing(site, 'core.v1.PodSpec')?.node, 'terminationGracePeriodSeconds', DEFAULT_GRACE_SECONDS);
   const grace = written !== undefined && written < 0 ? 1 : written;
   if (grace === undefined || (site.node.number ?? 0) <= grace) return;
-  judge.refuse('conflict', site, `${nameOf(site)} must not exceed terminationGracePeriodSeconds (${grace})`, { found: `but it is ${show(site.node)}` });
+  judge.refuse('conflict', site, `${nameOf(site)} must not exceed terminationGracePeriodSeconds (${grace})`, {
+    found: `but it is ${show(site.node)}`,
+  });
 };
 
 /** 1.34 drops a policy that it does not take, where earlier releases refuse it. */

@@ -120,7 +120,7 @@ export function checkRules(site: Site, schema: CustomSchema, judge: Judge): void
     ruleFields(rule, judge);
     fieldPath(rule, judge);
     if (/[\r\n]/.test(rule.node.get('rule')?.string?.trim() ?? '')) {
-      demandFields(rule, ['message'], judge, { found: 'which a rule with line breaks needs' });
+      demandFields(rule, ['message'], judge, () => ({ found: 'which a rule with line breaks needs' }));
     }
   }
 }

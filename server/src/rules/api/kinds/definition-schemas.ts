@@ -44,7 +44,7 @@ function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
   if (!isLegible(node)) return;
   if (settingOf(node, 'type') === '' && !isOn(node, 'x-kubernetes-int-or-string') && !isOn(node, 'x-kubernetes-preserve-unknown-fields')) {
     const evident = node.get('properties') ? 'object' : node.get('items') ? 'array' : undefined;
-    demandFields(site, ['type'], judge, { fix: evident && unsafeFix(`Add type: ${evident}`, addField(node, 'type', evident)) });
+    demandFields(site, ['type'], judge, () => ({ fix: evident && unsafeFix(`Add type: ${evident}`, addField(node, 'type', evident)) }));
   }
   if (schema.type === 'array' && node.get('items')?.kind !== 'map') {
     const items = siteAt(site, 'items');

@@ -17,7 +17,9 @@ const attributeName: NameForm = {
     const [name = '', domain, ...more] = text.split('/').reverse();
     if (more.length > 0) return undefined;
     if (!/^[A-Za-z_]\w{0,31}$/.test(name)) return 'the identifier must have up to 32 letters, digits and "_", and not start with a digit';
-    return domain === undefined ? undefined : domain.length > 63 ? 'the domain has more than 63 characters' : forms.dnsSubdomain.fault(domain.toLowerCase());
+    return domain === undefined ? undefined : domain.length > 63 ? 'the domain has more than 63 characters' : forms.dnsSubdomain.fault(
+      domain.toLowerCase(),
+    );
   },
 };
 
@@ -34,7 +36,14 @@ const namesARequest: Constraint = (site, judge) => {
 const few = atMostItems(MOST_ENTRIES);
 const requestNames = [few, unique, each(notEmpty, namesARequest)];
 const request: Spec = [
-  { deviceClassName: dnsSubdomain, selectors: few, allocationMode: oneOf('ExactCount', 'All'), count: notNegative, tolerations: gated, capacity: gated },
+  {
+    deviceClassName: dnsSubdomain,
+    selectors: few,
+    allocationMode: oneOf('ExactCount', 'All'),
+    count: notNegative,
+    tolerations: gated,
+    capacity: gated,
+  },
   when(is('allocationMode', 'All'), { count: unlessZero(forbidden) }),
 ];
 
@@ -60,7 +69,10 @@ export const deviceTypes: TypeTable = {
     atMostOne('nodeName', 'nodeSelector', 'allNodes'),
   ],
   'resource.v1.ResourcePool': {
-    name: [longest(253), must('be DNS subdomains between slashes', (name) => name.split('/').every((part) => !forms.dnsSubdomain.fault(part)), undefined, 'name')],
+    name: [
+      longest(253),
+      must('be DNS subdomains between slashes', (name) => name.split('/').every((part) => !forms.dnsSubdomain.fault(part)), undefined, 'name'),
+    ],
     generation: [optional, notNegative],
     resourceSliceCount: positive,
   },

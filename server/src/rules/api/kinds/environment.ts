@@ -14,10 +14,14 @@ const SUBSCRIPTED = /^metadata\.(labels|annotations)\['(.*)'\]$/s;
 const CONTAINER_RESOURCES = ['limits', 'requests'].flatMap((bound) => ['cpu', 'memory', 'ephemeral-storage'].map((name) => `${bound}.${name}`));
 
 const variableName = all(
-  named({ title: 'an environment variable name', fault: (name) => (/^[ -<>-~]+$/.test(name) ? undefined : 'it must consist of printable ASCII characters other than "="') }),
+  named({
+    title: 'an environment variable name',
+    fault: (name) => (/^[ -<>-~]+$/.test(name) ? undefined : 'it must consist of printable ASCII characters other than "="'),
+  }),
   before('1.32', named({
     title: 'a valid environment variable name',
-    fault: (name) => (/^(?!\d|\.$|\.\.)[\w.-]+$/.test(name) ? undefined : 'it must consist of letters, digits, "_", "-" and ".", and not start with a digit'),
+    fault: (name) =>
+      /^(?!\d|\.$|\.\.)[\w.-]+$/.test(name) ? undefined : 'it must consist of letters, digits, "_", "-" and ".", and not start with a digit',
   })),
 );
 
@@ -25,9 +29,13 @@ function fieldPathAmong(paths: readonly string[], alias?: string): Constraint {
   return (site, judge) => {
     const path = site.node.string ?? '';
     const [, map, key] = SUBSCRIPTED.exec(path) ?? [];
-    if (key === undefined) return path === alias ? undefined : demandChoice(site, [...paths, "metadata.labels['KEY']", "metadata.annotations['KEY']"], judge);
+    if (key === undefined) {
+      return path === alias ? undefined : demandChoice(site, [...paths, "metadata.labels['KEY']", "metadata.annotations['KEY']"], judge);
+    }
     const fault = (map === 'labels' ? forms.qualifiedName : anyCase(forms.qualifiedName)).fault(key);
-    if (fault) judge.refuse('name', site, 'the key in "fieldPath" must be a qualified name', { found: `but that of ${show(site.node)} is not: ${fault}` });
+    if (fault) {
+      judge.refuse('name', site, 'the key in "fieldPath" must be a qualified name', { found: `but that of ${show(site.node)} is not: ${fault}` });
+    }
   };
 }
 
@@ -45,7 +53,9 @@ const divisorIsAUnit: Constraint = (selector, judge) => {
   const base = spelling.endsWith('i') ? 1024n : 1000n;
   const units = isCpu ? [UNIT / 1000n] : [1n, 2n, 3n, 4n, 5n, 6n].map((power) => UNIT * base ** power);
   if (amount === UNIT || (units.includes(amount) && !/\d[eE][-+]?\d/.test(spelling))) return;
-  judge.refuse('resources', divisor, `"divisor" must be ${isCpu ? '1m or 1' : 'one unit, such as 1, 1k, 1M or 1Mi'}`, { found: `not ${show(divisor.node)}` });
+  judge.refuse('resources', divisor, `"divisor" must be ${isCpu ? '1m or 1' : 'one unit, such as 1, 1k, 1M or 1Mi'}`, {
+    found: `not ${show(divisor.node)}`,
+  });
 };
 
 const sourceName = [required, named(prefixOf(forms.dnsSubdomain))];

@@ -22,7 +22,10 @@ const handsCanBeDealt: Constraint = (queuing, judge) => {
 const shares = { nominalConcurrencyShares: notNegative, lendablePercent: between(0, 100) };
 
 export const flowControlTypes: TypeTable = {
-  'flowcontrol.v1.FlowSchema': [{ spec: required }, when(isNot('metadata.name', 'exempt'), { spec: { matchingPrecedence: unlessZero(between(2, 10_000)) } })],
+  'flowcontrol.v1.FlowSchema': [
+    { spec: required },
+    when(isNot('metadata.name', 'exempt'), { spec: { matchingPrecedence: unlessZero(between(2, 10_000)) } }),
+  ],
   'flowcontrol.v1.FlowDistinguisherMethod': { type: oneOf('ByUser', 'ByNamespace') },
   'flowcontrol.v1.PriorityLevelConfigurationReference': { name: dnsSubdomain },
   'flowcontrol.v1.PolicyRulesWithSubjects': atLeastOne('resourceRules', 'nonResourceRules'),
@@ -37,7 +40,10 @@ export const flowControlTypes: TypeTable = {
   ],
   'flowcontrol.v1.NonResourcePolicyRule': {
     verbs,
-    nonResourceURLs: [standsAlone('*'), each(orAll(matching(/^(?!.*\/\/)(\/[^ *]*)?(\/\*|(?<=.))$/, 'be a path with no spaces or "//", and with "*" only as its last segment')))],
+    nonResourceURLs: [
+      standsAlone('*'),
+      each(orAll(matching(/^(?!.*\/\/)(\/[^ *]*)?(\/\*|(?<=.))$/, 'be a path with no spaces or "//", and with "*" only as its last segment'))),
+    ],
   },
   'flowcontrol.v1.PriorityLevelConfiguration': [{ spec: required }, when(isNot('metadata.name', 'exempt'), { spec: { type: oneOf('Limited') } })],
   'flowcontrol.v1.PriorityLevelConfigurationSpec': [

@@ -25,12 +25,18 @@ function completionsOf(site: Site): number | undefined {
 const withinCompletions: Constraint = (site, judge) => {
   const completions = completionsOf(site);
   if (completions === undefined || (site.node.number ?? 0) <= Math.max(completions, 0)) return;
-  judge.refuse('conflict', site, `"${site.node.name}" must be less than or equal to "completions" (${completions})`, { found: `but it is ${show(site.node)}` });
+  judge.refuse('conflict', site, `"${site.node.name}" must be less than or equal to "completions" (${completions})`, {
+    found: `but it is ${show(site.node)}`,
+  });
 };
 
 const saysHowToRestart: Constraint = (podSpec, judge) => {
-  const fix = ['Never', 'OnFailure'].map((policy) => unsafeFix(`Add "restartPolicy: ${policy}"`, addField(podSpec.node, 'restartPolicy', policy)));
-  demandFields(podSpec, ['restartPolicy'], judge, { found: 'which must be OnFailure or Never in a Job', fix: podSpec.node.field('restartPolicy') ? undefined : fix });
+  const { node } = podSpec;
+  const adding = (policy: string) => unsafeFix(`Add "restartPolicy: ${policy}"`, addField(node, 'restartPolicy', policy));
+  demandFields(podSpec, ['restartPolicy'], judge, () => ({
+    found: 'which must be OnFailure or Never in a Job',
+    fix: node.field('restartPolicy') ? undefined : [adding('Never'), adding('OnFailure')],
+  }));
 };
 
 const boundsManyIndexes: Constraint = (spec, judge) => {
@@ -60,22 +66,29 @@ const indexesAreSound: Constraint = (rule, judge) => {
   const bounds = ranges.flat();
   const completions = completionsOf(rule) ?? Infinity;
   if (ranges.some((range) => range.length > 2) || !bounds.every((index, i) => index < completions && index > (bounds[i - 1] ?? -1))) {
-    return judge.refuse('value', site, '"succeededIndexes" must be rising indexes and ranges below "completions", such as "0,2-4"', { found: `not ${show(site.node)}` });
+    return judge.refuse('value', site, '"succeededIndexes" must be rising indexes and ranges below "completions", such as "0,2-4"', {
+      found: `not ${show(site.node)}`,
+    });
   }
   const total = ranges.reduce((sum, range) => sum + range.at(-1)! - range[0]! + 1, 0);
-  if (count && (count.node.number ?? 0) > total) judge.refuse('conflict', count, `"succeededCount" must not exceed the number of "succeededIndexes" (${total})`);
+  if (count && (count.node.number ?? 0) > total) {
+    judge.refuse('conflict', count, `"succeededCount" must not exceed the number of "succeededIndexes" (${total})`);
+  }
 };
 
 /** The server labels the pods with the Job's name and its new uid, and selects them by that. */
 function judgeGeneratedSelector(spec: Site, judge: Judge): void {
-  const isForeign = ({ node }: Site) => node.string !== undefined && (!node.name?.endsWith('job-name') || node.string !== (judge.resource.name ?? node.string));
+  const isForeign = ({ node }: Site) =>
+    node.string !== undefined && (!node.name?.endsWith('job-name') || node.string !== (judge.resource.name ?? node.string));
   const generated = membersOf(siteAt(spec, 'template', 'metadata', 'labels')).filter(({ node }) => GENERATED_LABEL.test(node.name ?? ''));
   for (const label of [...membersOf(siteAt(spec, 'selector', 'matchLabels')), ...generated].filter(isForeign)) {
     judge.refuse('selector', label, `${quote(label.node.name ?? '')} may not be set, as \`selector\` is auto-generated`);
   }
   for (const expression of itemsAt(spec, 'selector', 'matchExpressions')) {
     const [key, operator] = ['key', 'operator'].map((name) => expression.node.get(name)?.string);
-    if (key && !GENERATED_LABEL.test(key) && (operator === 'In' || operator === 'Exists')) judge.refuse('selector', expression, '`selector` is auto-generated');
+    if (key && !GENERATED_LABEL.test(key) && (operator === 'In' || operator === 'Exists')) {
+      judge.refuse('selector', expression, '`selector` is auto-generated');
+    }
   }
 }
 
@@ -84,7 +97,9 @@ const podNamesFit: Constraint = (job, judge) => {
   const completions = spec && completionsOf(spec);
   if (!name?.node.string || !completions || completions < 0) return;
   const hostname = `${name.node.string}-${completions - 1}`;
-  if (forms.dnsLabel.fault(hostname)) judge.refuse('name', name, `the pod name ${quote(hostname)} must be a DNS label, with no dots and at most 63 characters,`);
+  if (forms.dnsLabel.fault(hostname)) {
+    judge.refuse('name', name, 'the names of the pods must be DNS labels', { found: `but ${quote(hostname)} has dots or is too long` });
+  }
 };
 
 const schedule: Constraint = (site, judge) => {
@@ -100,12 +115,21 @@ const schedule: Constraint = (site, judge) => {
 
 export const jobTypes: TypeTable = {
   'batch.v1.Job': [
-    { spec: [required, when(is('manualSelector', true), { selector: required }, selectsItsTemplate), when(is('manualSelector', UNSET, false), judgeGeneratedSelector)] },
+    {
+      spec: [
+        required,
+        when(is('manualSelector', true), { selector: required }, selectsItsTemplate),
+        when(is('manualSelector', UNSET, false), judgeGeneratedSelector),
+      ],
+    },
     when(is('spec.manualSelector', UNSET, false), { metadata: { name: named(noLongerThan(63, forms.dnsSubdomain)) } }),
     when(is('spec.completionMode', 'Indexed'), podNamesFit),
   ],
   'batch.v1.JobSpec': [
-    alike(['parallelism', 'completions', 'activeDeadlineSeconds', 'backoffLimit', 'ttlSecondsAfterFinished', 'backoffLimitPerIndex', 'maxFailedIndexes'], notNegative),
+    alike(
+      ['parallelism', 'completions', 'activeDeadlineSeconds', 'backoffLimit', 'ttlSecondsAfterFinished', 'backoffLimitPerIndex', 'maxFailedIndexes'],
+      notNegative,
+    ),
     {
       completionMode: filled,
       podReplacementPolicy: filled,
@@ -117,7 +141,10 @@ export const jobTypes: TypeTable = {
     when(is('completionMode', 'Indexed'), { parallelism: atMost(MANY_INDEXES), maxFailedIndexes: atMost(MANY_INDEXES) }, boundsManyIndexes),
     when(is('completionMode', 'Indexed'), when(has('parallelism'), { completions: required })),
     when(is('completionMode', UNSET, 'NonIndexed'), alike(['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'], forbidden)),
-    when(lacks('backoffLimitPerIndex'), { maxFailedIndexes: forbidden, podFailurePolicy: { rules: each({ action: oneOf('FailJob', 'Ignore', 'Count') }) } }),
+    when(lacks('backoffLimitPerIndex'), {
+      maxFailedIndexes: forbidden,
+      podFailurePolicy: { rules: each({ action: oneOf('FailJob', 'Ignore', 'Count') }) },
+    }),
     when(has('podFailurePolicy'), { podReplacementPolicy: oneOf('Failed'), template: { spec: { restartPolicy: oneOf('Never') } } }),
   ],
   'batch.v1.PodFailurePolicy': { rules: [optional, atMostItems(20)] },
@@ -125,14 +152,22 @@ export const jobTypes: TypeTable = {
   'batch.v1.PodFailurePolicyOnExitCodesRequirement': [{ containerName: [filled, namesAContainer], values: atMostItems(255) }, exitCodesAreSound],
   'batch.v1.PodFailurePolicyOnPodConditionsPattern': { type: qualifiedName, status: [optional, oneOf('True', 'False', 'Unknown')] },
   'batch.v1.SuccessPolicy': { rules: atMostItems(20) },
-  'batch.v1.SuccessPolicyRule': [atLeastOne('succeededIndexes', 'succeededCount'), { succeededCount: [notNegative, withinCompletions] }, indexesAreSound],
+  'batch.v1.SuccessPolicyRule': [
+    atLeastOne('succeededIndexes', 'succeededCount'),
+    { succeededCount: [notNegative, withinCompletions] },
+    indexesAreSound,
+  ],
   'batch.v1.CronJob': { spec: required },
   'batch.v1.CronJobSpec': {
     ...alike(['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'], notNegative),
     schedule,
     timeZone: [filled, must('be a time zone of the IANA database, such as "Europe/Berlin"', isTimeZone, undefined, 'schedule')],
     jobTemplate: {
-      spec: [required, { selector: forbidden, manualSelector: unlessZero(forbidden) }, when(is('completionMode', 'Indexed'), { completions: required })],
+      spec: [
+        required,
+        { selector: forbidden, manualSelector: unlessZero(forbidden) },
+        when(is('completionMode', 'Indexed'), { completions: required }),
+      ],
     },
   },
 };

@@ -1,11 +1,12 @@
 import * as forms from '../../../kubernetes/names';
 import type { NameForm } from '../../../kubernetes/names';
-import { builtInKind, builtInType } from '../../../schema/pack';
+import { builtInType, type BuiltInKind } from '../../../schema/pack';
 import { nameOf, type Site } from '../../../schema/walk';
 import type { ResourceContext } from '../../rule';
 import {
-  all, anyCase, demandFields, dnsLabel, doubtfully, each, ignored, keysNamed, labels, membersOf, must, named, noLongerThan, notTogether, optional,
-  prefixOf, qualifiedName, required, settingOf, siteAt, type Constraint, type Judge, type TypeTable,
+  alike, all, anyCase, demandFields, dnsLabel, dnsSubdomain, doubtfully, each, ignored, keysNamed, labels, matching, membersOf, must, named,
+  noLongerThan, notTogether, optional, prefixOf, qualifiedName, required, settingOf, siteAt, UNSET, type Constraint, type Judge, type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 const MOST_ANNOTATION_BYTES = 256 * 1024;
@@ -22,19 +23,29 @@ const NAME_FORMS: Readonly<Record<string, NameForm>> = {
   // The controller adds 11 characters to name a Job, whose name must fit into a label.
   CronJob: noLongerThan(52, forms.dnsSubdomain),
   ...Object.fromEntries(
-    ['Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding', 'PodDisruptionBudget', 'CertificateSigningRequest', 'APIService', 'IPAddress', 'Event']
+    [
+      'Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding', 'PodDisruptionBudget', 'CertificateSigningRequest', 'APIService', 'IPAddress',
+      'Event',
+    ]
       .map((kind) => [kind, forms.pathSegment]),
   ),
 };
 
 export const annotations = all(keysNamed(anyCase(forms.qualifiedName)), (site, judge) => {
   const bytes = site.node.fields.reduce((sum, { name, string }) => sum + Buffer.byteLength(name) + Buffer.byteLength(string ?? ''), 0);
-  if (bytes > MOST_ANNOTATION_BYTES) judge.refuse('value', site, `${nameOf(site)} must have at most ${MOST_ANNOTATION_BYTES} bytes`, { found: `not ${bytes}` });
+  if (bytes > MOST_ANNOTATION_BYTES) {
+    judge.refuse('value', site, `${nameOf(site)} must have at most ${MOST_ANNOTATION_BYTES} bytes`, { found: `not ${bytes}` });
+  }
 });
 
 export const finalizerName = all(
   qualifiedName,
-  must('be a standard finalizer name or have a domain, as "example.com/name" does', (name) => name.includes('/') || STANDARD_FINALIZERS.includes(name), undefined, 'name'),
+  must(
+    'be a standard finalizer name or have a domain, as "example.com/name" does',
+    (name) => name.includes('/') || STANDARD_FINALIZERS.includes(name),
+    undefined,
+    'name',
+  ),
 );
 
 const oneController: Constraint = (site, judge) => {
@@ -44,28 +55,44 @@ const oneController: Constraint = (site, judge) => {
   if (second) judge.refuse('conflict', siteAt(second, 'controller')!, 'only one reference can have "controller" set to true');
 };
 
-const anyMetadata = all({
+const anyMetadata: Spec = {
   labels,
   annotations,
   finalizers: [each(qualifiedName), notTogether('orphan', 'foregroundDeletion')],
   managedFields: ignored,
   ownerReferences: [
     oneController,
-    each({ apiVersion: [required, must('be a version, with or without a group', (text) => /^([^/]*\/)?[^/]+$/.test(text))], kind: required, name: required, uid: required }),
+    each(alike(['apiVersion', 'kind', 'name', 'uid'], required), { apiVersion: matching(/^([^/]*\/)?[^/]+$/, 'have a version') }),
   ],
-});
-const coreFinalizers = all({ finalizers: each(finalizerName) });
-const namespaceName = all({ namespace: dnsLabel });
-const namesOfUnknownKind = all(
+};
+
+const namesIn = (form: NameForm): Spec => [
+  { name: named(form), generateName: named(prefixOf(form)) },
+  (site, judge) => {
+    if (!site.node.field('name')?.string && settingOf(site.node, 'generateName') === UNSET) demandFields(site, ['name'], judge);
+  },
+];
+
+const ofUnknownKind = all(
+  anyMetadata,
   { name: named(forms.pathSegment) },
-  doubtfully('Only an aggregated API or a cluster-wide kind could allow it.', { name: named(forms.dnsSubdomain), namespace: dnsLabel }),
+  doubtfully('Only an aggregated API or a cluster-wide kind could allow it.', { name: dnsSubdomain, namespace: dnsLabel }),
 );
+const ofCustomKind = all(anyMetadata, namesIn(forms.dnsSubdomain), doubtfully('Only a cluster-wide kind allows it.', { namespace: dnsLabel }));
 
-const nameConstraints = new Map<NameForm, Constraint>();
-
-function namesIn(form: NameForm): Constraint {
-  if (!nameConstraints.has(form)) nameConstraints.set(form, all({ name: named(form), generateName: named(prefixOf(form)) }));
-  return nameConstraints.get(form)!;
+/** `isCovered`: the tables have this kind. */
+export function metadataOfBuiltIn({ apiVersion, kind, namespaced }: BuiltInKind, isCovered: boolean): Spec {
+  if (NAMELESS.test(kind)) return [];
+  const hasCoreFinalizers = isCovered && !FREE_FINALIZERS.test(apiVersion) && (kind !== 'Event' || apiVersion !== 'v1');
+  return {
+    metadata: [
+      required,
+      anyMetadata,
+      namesIn(isCovered ? (NAME_FORMS[kind] ?? forms.dnsSubdomain) : forms.pathSegment),
+      namespaced ? { namespace: dnsLabel } : [],
+      hasCoreFinalizers ? { finalizers: each(finalizerName) } : [],
+    ],
+  };
 }
 
 /** The object's own `metadata`, with its schema even if the kind has none. */
@@ -75,21 +102,12 @@ export function metadataSite({ resource, release, sites: [root] }: ResourceConte
   return node && schema && { node, schema, parent: root };
 }
 
-/** The server checks the metadata of every kind alike, but for the name. `isCovered`: the tables have this built-in kind. */
-export function judgeMetadata(judge: Judge, isCovered: boolean): void {
-  const { resource: { apiVersion = '', kind = '', group = '', root }, sites } = judge.context;
-  const builtIn = builtInKind(apiVersion, kind);
-  if (builtIn && NAMELESS.test(kind)) return;
+/** For a kind that is not built in, or that the chosen release does not serve. */
+export function judgeOtherMetadata(judge: Judge): void {
+  const [root] = judge.context.sites;
   const site = metadataSite(judge.context);
-  if (sites[0] && settingOf(root, 'metadata') === '') demandFields(sites[0], ['metadata'], judge);
-  if (!site) return;
-  anyMetadata(site, judge);
-  if (!sites[0]) return namesOfUnknownKind(site, judge);
-  if (settingOf(site.node, 'generateName') === '') demandFields(site, ['name'], judge);
-  namesIn(builtIn && !isCovered ? forms.pathSegment : (builtIn && NAME_FORMS[kind]) || forms.dnsSubdomain)(site, judge);
-  if (builtIn?.namespaced) namespaceName(site, judge);
-  else if (!builtIn) doubtfully('Only a cluster-wide kind allows it.', namespaceName)(site, judge);
-  if (isCovered && !FREE_FINALIZERS.test(group) && (kind !== 'Event' || group !== '')) coreFinalizers(site, judge);
+  if (root) demandFields(root, ['metadata'], judge);
+  if (site) (root ? ofCustomKind : ofUnknownKind)(site, judge);
 }
 
 export const metadataTypes: TypeTable = {

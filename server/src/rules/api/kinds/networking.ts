@@ -11,20 +11,27 @@ import {
   when, type Constraint, type TypeTable,
 } from '../vocabulary';
 
-const host = named(variantOf(forms.dnsSubdomain, (name) => name.replace(/^\*(?=\.)/, 'a'), 'a lowercase RFC 1123 subdomain, with or without "*." before it'));
+const host = named(
+  variantOf(forms.dnsSubdomain, (name) => name.replace(/^\*(?=\.)/, 'a'), 'a lowercase RFC 1123 subdomain, with or without "*." before it'),
+);
 const plainPath = must('not contain "//", "%2f", or "." or ".." as a segment', (path) => !/\/\/|%2f|\/\.\.?(\/|$)/i.test(path));
 const resourceReference = { apiGroup: [filled, dnsSubdomain], kind: pathSegment, name: pathSegment };
 
 const classesAgree: Constraint = (ingress, judge) => {
-  const [annotation, field] = [siteAt(ingress, 'metadata', 'annotations', 'kubernetes.io/ingress.class'), ingress.node.at('spec', 'ingressClassName')];
+  const [annotation, field] = [
+    siteAt(ingress, 'metadata', 'annotations', 'kubernetes.io/ingress.class'),
+    ingress.node.at('spec', 'ingressClassName'),
+  ];
   if (annotation?.node.string === undefined || field?.string === undefined || annotation.node.string === field.string) return;
   judge.refuse('conflict', annotation, `the annotation must match "ingressClassName" (${show(field)}) when both are specified`);
 };
 
 const saysHowToMatch: Constraint = (path, judge) => {
-  if (path.node.get('pathType')) return demandFields(path, ['pathType'], judge);
-  const types = path.node.field('pathType') ? [] : path.node.get('path')?.string ? ['Prefix', 'ImplementationSpecific'] : ['ImplementationSpecific'];
-  demandFields(path, ['pathType'], judge, { fix: types.map((type) => unsafeFix(`Add "pathType: ${type}"`, addField(path.node, 'pathType', type))) });
+  const { node } = path;
+  demandFields(path, ['pathType'], judge, () => {
+    const types = node.field('pathType') ? [] : node.get('path')?.string ? ['Prefix', 'ImplementationSpecific'] : ['ImplementationSpecific'];
+    return { fix: types.map((type) => unsafeFix(`Add "pathType: ${type}"`, addField(node, 'pathType', type))) };
+  });
 };
 
 const nameOrNumber: Constraint = (port, judge) => {
@@ -72,7 +79,11 @@ export const networkingTypes: TypeTable = {
   ],
   'networking.v1.NetworkPolicy': [],
   'networking.v1.NetworkPolicySpec': { podSelector: optional, policyTypes: [atMostItems(2), each(oneOf('Ingress', 'Egress'))] },
-  'networking.v1.NetworkPolicyPort': [{ protocol: filled, port: portNumberOrName, endPort: portNumber }, when(lacks('port'), { endPort: forbidden }), rangeIsSound],
+  'networking.v1.NetworkPolicyPort': [
+    { protocol: filled, port: portNumberOrName, endPort: portNumber },
+    when(lacks('port'), { endPort: forbidden }),
+    rangeIsSound,
+  ],
   'networking.v1.NetworkPolicyPeer': [
     atLeastOne('podSelector', 'namespaceSelector', 'ipBlock'),
     atMostOne('ipBlock', 'podSelector'),

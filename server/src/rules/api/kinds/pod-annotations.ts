@@ -9,7 +9,10 @@ import {
 const APPARMOR_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
 const SECCOMP_KEY = /^(seccomp\.security\.alpha\.kubernetes\.io\/pod$|container\.seccomp\.security\.alpha\.kubernetes\.io\/)/;
 
-const deletionCost = must('be a 32bit integer', (text) => /^(0|[1-9]\d*|-\d+)$/.test(text) && Number(text) <= MAX_INT32 && Number(text) >= -MAX_INT32 - 1);
+const deletionCost = must(
+  'be a 32bit integer',
+  (text) => /^(0|[1-9]\d*|-\d+)$/.test(text) && Number(text) <= MAX_INT32 && Number(text) >= -MAX_INT32 - 1,
+);
 const appArmorProfile = matching(/^($|runtime\/default$|unconfined$|localhost\/)/, 'be runtime/default, unconfined or localhost/NAME');
 const seccompProfile = all(
   matching(/^((runtime|docker)\/default$|unconfined$|localhost\/(?!\/))/, 'be runtime/default, unconfined or localhost/ with a relative path'),

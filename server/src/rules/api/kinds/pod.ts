@@ -3,9 +3,9 @@ import { nameOf, type Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
-  alike, atMostItems, before, between, checkedSince, containerSites, demandDistinct, dnsLabel, dnsSubdomain, doubtfully, each, exactlyOne, filled,
-  forbidden, gated, has, ignored, ipAddress, is, itemsAt, keyOfFields, labels, lacks, MAX_INT32, membersOf, named, oneOf, qualifiedName, required,
-  settingOf, since, siteAt, trimmed, uniqueBy, variantOf, when, type Constraint, type Judge, type TypeTable,
+  atMostItems, before, between, checkedSince, containerSites, demandDistinct, dnsLabel, dnsSubdomain, doubtfully, each, exactlyOne, filled,
+  forbidden, gated, has, ignored, ipAddress, is, itemsAt, keyOfFields, labels, lacks, MAX_INT32, membersOf, named, needing, oneOf, onItsPod,
+  qualifiedName, required, settingOf, since, siteAt, trimmed, uniqueBy, variantOf, when, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 import { annotations } from './metadata';
 import { podAnnotations } from './pod-annotations';
@@ -13,6 +13,7 @@ import { podAnnotations } from './pod-annotations';
 const LONGEST_SEARCH_LIST = 2048;
 
 const distinctContainers: Constraint = (podSpec, judge) => {
+  if (podSpec.node.field('containers')?.items.length === 1 && !podSpec.node.field('initContainers')) return;
   demandDistinct(containerSites(podSpec), (container) => keyOfFields(container, ['name']), 'the names of containers', judge, 'name');
 };
 
@@ -26,7 +27,9 @@ const distinctHostPorts: Constraint = (podSpec, judge) => {
   };
   const portsOf = (container: Site) => itemsAt(container, 'ports');
   const together = itemsAt(podSpec, 'containers').flatMap(portsOf);
-  for (const ports of [together, ...itemsAt(podSpec, 'initContainers').map(portsOf)]) demandDistinct(ports, keyOf, 'the host ports of a pod', judge, 'hostPort');
+  for (const ports of [together, ...itemsAt(podSpec, 'initContainers').map(portsOf)]) {
+    demandDistinct(ports, keyOf, 'the host ports of a pod', judge, 'hostPort');
+  }
 };
 
 function hostPortIsContainerPort(port: Site, judge: Judge): void {
@@ -37,25 +40,24 @@ function hostPortIsContainerPort(port: Site, judge: Judge): void {
 
 const searchListFits: Constraint = (site, judge) => {
   const { length } = membersOf(site).map(({ node }) => node.string ?? '').join(' ');
-  if (length > LONGEST_SEARCH_LIST) judge.refuse('value', site, `${nameOf(site)} must not have more than ${LONGEST_SEARCH_LIST} characters`, { found: `not ${length}` });
+  if (length > LONGEST_SEARCH_LIST) {
+    judge.refuse('value', site, `${nameOf(site)} must not have more than ${LONGEST_SEARCH_LIST} characters`, { found: `not ${length}` });
+  }
 };
 
-const trimmedImages = alike(['containers', 'initContainers'], each({ image: trimmed }));
+const trimmedInTemplate = doubtfully('The template passes, but its pods are refused.', trimmed);
+const trimmedImage: Constraint = (site, judge) => (judge.resource.kind === 'Pod' ? trimmed : trimmedInTemplate)(site, judge);
 
 const withoutFinalDot = (domain: string) => domain.replace(/\.$/, '');
-const searchDomain = variantOf(forms.dnsSubdomain, (domain) => (domain === '.' ? 'root' : withoutFinalDot(domain).replace(/(?<=^|\.)_(?=[a-z\d])/g, '').replaceAll('_', '-')));
+const searchDomain = variantOf(
+  forms.dnsSubdomain,
+  (domain) => (domain === '.' ? 'root' : withoutFinalDot(domain).replace(/(?<=^|\.)_(?=[a-z\d])/g, '').replaceAll('_', '-')),
+);
 
 export const podTypes: TypeTable = {
-  'core.v1.Pod': [
-    { spec: [required, trimmedImages, when(has('schedulingGates'), { nodeName: forbidden })] },
-    podAnnotations,
-  ],
+  'core.v1.Pod': [{ spec: [required, when(has('schedulingGates'), { nodeName: forbidden })] }, podAnnotations],
   'core.v1.PodTemplate': { template: required },
-  'core.v1.PodTemplateSpec': [
-    { metadata: { labels, annotations }, spec: required },
-    podAnnotations,
-    doubtfully('The template passes, but its pods are refused.', { spec: trimmedImages }),
-  ],
+  'core.v1.PodTemplateSpec': [{ metadata: { labels, annotations }, spec: required }, podAnnotations],
   'core.v1.PodSpec': [
     {
       activeDeadlineSeconds: between(1, MAX_INT32),
@@ -75,11 +77,13 @@ export const podTypes: TypeTable = {
       volumes: uniqueBy('name'),
     },
     distinctContainers,
-    distinctHostPorts,
+    needing(['hostNetwork'], onItsPod(distinctHostPorts)),
     when(lacks('serviceAccountName'), { serviceAccount: dnsSubdomain }),
     when(is('dnsPolicy', 'None'), { dnsConfig: [required, { nameservers: required }] }),
     when(is('hostNetwork', true), { containers: each({ ports: each(hostPortIsContainerPort) }) }),
   ],
+  'core.v1.Container': { image: trimmedImage },
+  'core.v1.ContainerPort': { hostPort: onItsPod(distinctHostPorts) },
   'core.v1.PodDNSConfig': {
     nameservers: [atMostItems(3), each(ipAddress)],
     options: each({ name: required }),

@@ -7,22 +7,25 @@ import {
   alike, amountOf, demandChoice, each, forbidden, is, isNot, itemsAt, keysNamed, membersOf, notTogether, oneOf, optional, qualifiedName, settingAt,
   siteAt, uniqueBy, UNSET, when, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
-import { canOvercommit, containerResourceName, demandNoMore, resourceAmount } from './resources';
+import { canOvercommit, containerResourceName, COUNTED, demandNoMore, resourceAmount } from './resources';
 import { valuesSuitOperator } from './selectors';
 
 const OF_PODS = /^(pods|((requests|limits)\.)?(cpu|memory))$/;
 const OF_CLAIMS = /^(persistentvolumeclaims|requests\.storage)$/;
-const OTHER_STANDARD = /^((requests\.)?hugepages-.*|((requests|limits)\.)?ephemeral-storage|services(\.(nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps)$/;
+const OF_NODES = /^((requests\.)?hugepages-.*|((requests|limits)\.)?ephemeral-storage)$/;
 const FLAG_SCOPES = ['Terminating', 'NotTerminating', 'BestEffort', 'NotBestEffort', 'CrossNamespacePodAffinity'];
 const SCOPES = [...FLAG_SCOPES, 'PriorityClass'];
 const OPPOSITES = [['Terminating', 'NotTerminating'], ['BestEffort', 'NotBestEffort']] as const;
 const BOUNDS = ['min', 'defaultRequest', 'default', 'max'];
 const LIMIT_TYPES = ['Container', 'Pod', 'PersistentVolumeClaim'];
 
-const isStandard = (name: string) => OF_PODS.test(name) || OF_CLAIMS.test(name) || OTHER_STANDARD.test(name);
+const isStandard = (name: string) => [OF_PODS, OF_CLAIMS, OF_NODES, COUNTED].some((names) => names.test(name));
 
 function standardOrQualified(title: string, isKnown: (name: string) => boolean): NameForm {
-  return { title, fault: (name) => qualifiedForm.fault(name) ?? (name.includes('/') || isKnown(name) ? undefined : 'any other must be fully qualified, with a "/"') };
+  return {
+    title,
+    fault: (name) => qualifiedForm.fault(name) ?? (name.includes('/') || isKnown(name) ? undefined : 'any other must be fully qualified, with a "/"'),
+  };
 }
 
 const scope = [oneOf(...SCOPES, 'VolumeAttributesClass')];
@@ -73,7 +76,9 @@ function judgeRatio(site: Site, { node }: Site, judge: Judge): void {
 }
 
 const boundsStorage: Constraint = (limit, judge) => {
-  if (['min', 'max'].every((bound) => settingAt(limit.node, bound, 'storage') === UNSET)) judge.refuse('missing', limit, 'a "min" or "max" for storage is needed');
+  if (['min', 'max'].every((bound) => settingAt(limit.node, bound, 'storage') === UNSET)) {
+    judge.refuse('missing', limit, 'a "min" or "max" for storage is needed');
+  }
 };
 
 const namesIn = (form: NameForm) => alike([...BOUNDS, 'maxLimitRequestRatio'], keysNamed(form));
@@ -94,7 +99,10 @@ export const quotaTypes: TypeTable = {
     { type: limitType },
     boundsInOrder,
     when(is('type', 'Container', 'Pod'), namesIn(containerResourceName)),
-    when(isNot('type', 'Container', 'Pod'), namesIn(standardOrQualified('a standard resource type', (name) => name === 'storage' || isStandard(name)))),
+    when(
+      isNot('type', 'Container', 'Pod'),
+      namesIn(standardOrQualified('a standard resource type', (name) => name === 'storage' || isStandard(name))),
+    ),
     when(is('type', 'Pod'), { default: each(forbidden), defaultRequest: each(forbidden) }),
     when(is('type', 'PersistentVolumeClaim'), boundsStorage),
   ],

@@ -10,7 +10,10 @@ export const rbacTypes: TypeTable = {
     when(has('nonResourceURLs'), { apiGroups: forbidden, resources: forbidden, resourceNames: forbidden }),
   ],
   'rbac.v1.RoleBinding': { roleRef: { kind: oneOf('Role', 'ClusterRole') } },
-  'rbac.v1.ClusterRoleBinding': { roleRef: { kind: oneOf('ClusterRole') }, subjects: each(when(is('kind', 'ServiceAccount'), { namespace: required })) },
+  'rbac.v1.ClusterRoleBinding': {
+    roleRef: { kind: oneOf('ClusterRole') },
+    subjects: each(when(is('kind', 'ServiceAccount'), { namespace: required })),
+  },
   'rbac.v1.RoleRef': { apiGroup: [optional, oneOf(RBAC_GROUP)], name: pathSegment },
   'rbac.v1.Subject': [
     { kind: oneOf('ServiceAccount', 'User', 'Group') },

@@ -10,8 +10,9 @@ import {
   type TypeTable,
 } from '../vocabulary';
 
-const COUNTED = /^(pods|resourcequotas|services(\.(nodeports|loadbalancers))?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
+export const COUNTED = /^(pods|resourcequotas|services(\.(nodeports|loadbalancers))?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
 
+const isCommon = (name: string) => name === 'cpu' || name === 'memory' || name === 'ephemeral-storage';
 const isNative = (name: string) => !name.includes('/') || name.includes('kubernetes.io/');
 export const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
 const isExtended = (name: string) => !isNative(name) && !name.startsWith('requests.') && !qualifiedForm.fault(`requests.${name}`);
@@ -21,8 +22,10 @@ export const canOvercommit = (name: string): boolean => isNative(name) && !isHug
 export const containerResourceName: NameForm = {
   title: 'a standard resource for containers',
   fault(name) {
-    if (name === 'cpu' || name === 'memory' || name === 'ephemeral-storage') return undefined;
-    if (!name.includes('/') && !isHugePages(name)) return 'it must be cpu, memory, ephemeral-storage or hugepages-SIZE, or have a domain as "example.com/gpu" does';
+    if (isCommon(name)) return undefined;
+    if (!name.includes('/') && !isHugePages(name)) {
+      return 'it must be cpu, memory, ephemeral-storage or hugepages-SIZE, or have a domain as "example.com/gpu" does';
+    }
     return qualifiedForm.fault(name) ?? (isNative(name) || isExtended(name) ? undefined : 'it does not follow the extended resource name standard');
   },
 };
@@ -34,14 +37,14 @@ const podResourceName: NameForm = {
 
 /** An amount in a map of resources. Devices and objects come only whole. */
 export const resourceAmount: Constraint = (site, judge) => {
-  const { name = '', hasUnknownName } = site.node;
+  const { name = '' } = site.node;
   amountNotNegative(site, judge);
-  if (!hasUnknownName && (COUNTED.test(name) || isExtended(name))) amountWhole(site, judge);
+  if (!isCommon(name) && !site.node.hasUnknownName && (COUNTED.test(name) || isExtended(name))) amountWhole(site, judge);
 };
 
 const wholePages: Constraint = (site, judge) => {
-  const { name = '', hasUnknownName } = site.node;
-  const amount = isHugePages(name) && !hasUnknownName ? amountOf(site.node) : undefined;
+  const { name = '' } = site.node;
+  const amount = isHugePages(name) && !site.node.hasUnknownName ? amountOf(site.node) : undefined;
   if (amount === undefined) return;
   const page = thousandths(parseQuantity(name.slice('hugepages-'.length)) ?? 0n);
   if (page > 0n && page % 1000n === 0n && ((thousandths(amount) + 999n) / 1000n) % (page / 1000n) === 0n) return;
@@ -52,8 +55,9 @@ const amounts = each(resourceAmount, wholePages);
 const containerAmounts = all(keysNamed(containerResourceName), amounts);
 
 function demandCpuOrMemory(lists: readonly (Site | undefined)[], judge: Judge): void {
+  if (lists.some((list) => list && (list.node.get('cpu') || list.node.get('memory') || !isLegible(list.node)))) return;
   const pages = lists.flatMap(membersOf).find(({ node }) => isHugePages(node.name ?? ''));
-  if (!pages || lists.some((list) => list && (!isLegible(list.node) || list.node.get('cpu') || list.node.get('memory')))) return;
+  if (!pages) return;
   judge.refuse('resources', pages, 'huge pages require a request or limit for cpu or memory', { at: pages.node.key });
 }
 
@@ -61,8 +65,10 @@ export const overhead = all(containerAmounts, (site, judge) => demandCpuOrMemory
 
 /** Underlines `lower` if it is greater than `upper`. */
 export function demandNoMore(lower: Site | undefined, upper: Node | undefined, upperName: string, judge: Judge): void {
-  const [least, most] = [amountOf(lower?.node), amountOf(upper)];
-  if (!lower || !upper || least === undefined || most === undefined || thousandths(least) <= thousandths(most)) return;
+  if (!lower || !upper) return;
+  const least = amountOf(lower.node);
+  const most = amountOf(upper);
+  if (least === undefined || most === undefined || least <= most || thousandths(least) <= thousandths(most)) return;
   judge.refuse('resources', lower, `${nameOf(lower)} must be less than or equal to ${upperName} of ${show(upper)}`, {
     found: `but it is ${show(lower.node)}`,
     related: [{ at: upper, message: `This is ${upperName}.` }],
@@ -77,9 +83,12 @@ const requestsFitLimits: Constraint = (resources, judge) => {
     demandNoMore(request, limit, 'its limit', judge);
     if (canOvercommit(name) || request.node.hasUnknownName) continue;
     const [requested, allowed] = [amountOf(request.node), amountOf(limit)];
-    if (settingAt(resources.node, 'limits', name) === '') judge.refuse('resources', request, `a limit must be set for ${quote(name)}, which cannot be overcommitted`);
-    else if (requested !== undefined && allowed !== undefined && requested !== allowed) {
-      judge.refuse('resources', request, `${nameOf(request)} must be equal to its limit of ${show(limit!)}`, { found: `but it is ${show(request.node)}` });
+    if (settingAt(resources.node, 'limits', name) === UNSET) {
+      judge.refuse('resources', request, `a limit must be set for ${quote(name)}, which cannot be overcommitted`);
+    } else if (requested !== undefined && allowed !== undefined && requested !== allowed) {
+      judge.refuse('resources', request, `${nameOf(request)} must be equal to its limit of ${show(limit!)}`, {
+        found: `but it is ${show(request.node)}`,
+      });
     }
   }
   demandCpuOrMemory([requests, limits], judge);
@@ -119,7 +128,9 @@ const coversItsContainers: Constraint = (resources, judge) => {
   for (const bound of isPod ? [...requests, ...limits.filter(({ node }) => !resources.node.at('requests', node.name!))] : requests) {
     const amount = amountOf(bound.node);
     if (amount === undefined || amount >= peakRequest(podSpec, bound.node.name!, isPod)) continue;
-    judge.refuse('resources', bound, `${nameOf(bound)} must be greater than or equal to the aggregate container requests`, { found: `but it is ${show(bound.node)}` });
+    judge.refuse('resources', bound, `${nameOf(bound)} must be greater than or equal to the aggregate container requests`, {
+      found: `but it is ${show(bound.node)}`,
+    });
   }
   for (const { node } of limits) {
     for (const container of itemsAt(podSpec, 'containers')) {

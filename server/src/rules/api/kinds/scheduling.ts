@@ -2,8 +2,8 @@
 import type { Site } from '../../../schema/walk';
 import { show } from '../../../text/wording';
 import {
-  all, before, between, checkedSince, dnsLabel, each, filled, forbidden, has, is, itemsAt, labelValue, lacks, membersOf, oneOf, optional, positive,
-  qualifiedName, required, since, siteAt, uniqueBy, UNSET, when, type Constraint, type Judge, type TypeTable,
+  all, before, between, checkedSince, dnsLabel, each, filled, forbidden, has, is, itemsAt, labelValue, lacks, membersOf, needing, oneOf, optional,
+  positive, qualifiedName, required, since, siteAt, uniqueBy, UNSET, when, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 
 const weight = between(1, 100);
@@ -58,14 +58,14 @@ export const schedulingTypes: TypeTable = {
       mismatchLabelKeys: [each(qualifiedName), checkedSince('1.31')],
     },
     when(lacks('labelSelector'), { matchLabelKeys: forbidden, mismatchLabelKeys: forbidden }),
-    keysAreUsedOnce,
-    keysDoNotContradict,
+    needing(['matchLabelKeys'], keysAreUsedOnce),
+    needing(['mismatchLabelKeys'], keysDoNotContradict),
   ],
   'core.v1.TopologySpreadConstraint': [
     { maxSkew: positive, minDomains: positive, matchLabelKeys: each(qualifiedName), nodeAffinityPolicy: filled, nodeTaintsPolicy: filled },
     when(is('whenUnsatisfiable', 'ScheduleAnyway'), { minDomains: forbidden }),
     when(lacks('labelSelector'), { matchLabelKeys: forbidden }),
-    before('1.34', keysAreNotInSelector),
-    since('1.34', keysAreUsedOnce),
+    before('1.34', needing(['matchLabelKeys'], keysAreNotInSelector)),
+    since('1.34', needing(['matchLabelKeys'], keysAreUsedOnce)),
   ],
 };

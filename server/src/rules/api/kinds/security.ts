@@ -3,12 +3,20 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import {
   alike, before, between, checkedSince, containerSites, dnsSubdomain, each, enclosing, filled, forbidden, is, longest, matching, MAX_INT32,
-  must, oneOf, optional, regardless, relativePath, required, settingAt, settingOf, since, siteAt, trimmed, uniqueBy, unlessZero, UNSET, when,
-  type Constraint, type Spec, type TypeTable,
+  must, oneOf, onItsPod, optional, regardless, relativePath, required, settingAt, settingOf, since, siteAt, trimmed, uniqueBy, unlessZero, UNSET,
+  when, type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 
 const LINUX_ONLY = ['appArmorProfile', 'seLinuxOptions', 'seccompProfile', 'runAsUser', 'runAsGroup'];
-const LINUX_ONLY_IN_PODS = [...LINUX_ONLY, 'fsGroup', 'fsGroupChangePolicy', 'sysctls', 'supplementalGroups', 'supplementalGroupsPolicy', 'seLinuxChangePolicy'];
+const LINUX_ONLY_IN_PODS = [
+  ...LINUX_ONLY,
+  'fsGroup',
+  'fsGroupChangePolicy',
+  'sysctls',
+  'supplementalGroups',
+  'supplementalGroupsPolicy',
+  'seLinuxChangePolicy',
+];
 const LINUX_ONLY_IN_CONTAINERS = [...LINUX_ONLY, 'capabilities', 'readOnlyRootFilesystem', 'privileged', 'allowPrivilegeEscalation', 'procMount'];
 const SYSCTL = /^([a-z\d]([a-z\d_-]*[a-z\d])?[./])*[a-z\d]([a-z\d_-]*[a-z\d])?$/;
 const IPC_SYSCTL = /^(kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$|fs[./]mqueue[./])/;
@@ -49,23 +57,32 @@ const hostProcessesAgree: Constraint = (podSpec, judge) => {
   if (!effective.includes(true)) return;
   const site = hostProcessSite(containers[effective.indexOf(true)]!) ?? hostProcessSite(podSpec)!;
   const hostNetwork = settingOf(podSpec.node, 'hostNetwork');
-  if (effective.includes(false)) judge.refuse('conflict', site, 'if a pod has any hostProcess containers then all must be');
-  else if (hostNetwork === UNSET || hostNetwork === false) judge.refuse('conflict', site, '"hostNetwork" must be true in a pod with hostProcess containers');
+  if (effective.includes(false)) return judge.refuse('conflict', site, 'if a pod has any hostProcess containers then all must be');
+  if (hostNetwork === UNSET || hostNetwork === false) judge.refuse('conflict', site, 'a pod with hostProcess containers needs "hostNetwork: true"');
 };
 
 const unmaskedOnlyInUserNamespace: Constraint = (site, judge) => {
   const hostUsers = settingOf(enclosing(site, 'core.v1.PodSpec')?.node, 'hostUsers');
-  if (site.node.string === 'Unmasked' && (hostUsers === UNSET || hostUsers === true)) judge.refuse('conflict', site, '"hostUsers" must be false to use Unmasked');
+  if (site.node.string === 'Unmasked' && (hostUsers === UNSET || hostUsers === true)) {
+    judge.refuse('conflict', site, '"hostUsers" must be false to use Unmasked');
+  }
 };
 
 export const securityTypes: TypeTable = {
   'core.v1.PodSpec': [
-    hostProcessesAgree,
     when(is('hostPID', true), { shareProcessNamespace: unlessZero(forbidden) }),
     when(is('hostNetwork', true), sysctlsNamed(must('not be a network setting', (name) => !/^net[./]/.test(name), undefined, 'conflict'))),
     when(is('hostIPC', true), sysctlsNamed(must('not be an IPC setting', (name) => !IPC_SYSCTL.test(name), undefined, 'conflict'))),
-    when(is('hostUsers', false), since('1.33', alike(['hostNetwork', 'hostPID', 'hostIPC'], unlessZero(forbidden))), since('1.34', inContainers({ volumeDevices: forbidden }))),
-    when(is('os.name', 'linux'), { securityContext: { windowsOptions: forbidden } }, inContainers({ securityContext: { windowsOptions: forbidden } })),
+    when(
+      is('hostUsers', false),
+      since('1.33', alike(['hostNetwork', 'hostPID', 'hostIPC'], unlessZero(forbidden))),
+      since('1.34', inContainers({ volumeDevices: forbidden })),
+    ),
+    when(
+      is('os.name', 'linux'),
+      { securityContext: { windowsOptions: forbidden } },
+      inContainers({ securityContext: { windowsOptions: forbidden } }),
+    ),
     when(
       is('os.name', 'windows'),
       { hostUsers: since('1.33', forbidden), hostPID: unlessZero(forbidden), hostIPC: unlessZero(forbidden), shareProcessNamespace: forbidden },
@@ -94,6 +111,7 @@ export const securityTypes: TypeTable = {
   'core.v1.WindowsSecurityContextOptions': {
     gmsaCredentialSpec: [filled, longest(64 * 1024)],
     gmsaCredentialSpecName: [filled, dnsSubdomain],
+    hostProcess: onItsPod(hostProcessesAgree),
     runAsUserName: [filled, windowsUser],
   },
 };

@@ -30,7 +30,9 @@ export const selectsSomething: Constraint = (site, judge) => {
   const { node } = site;
   const matchLabels = node.get('matchLabels');
   const hasNoLabels = !matchLabels || (matchLabels.kind === 'map' && matchLabels.fields.every((field) => field.isNull));
-  const isEmpty = hasNoLabels && settingOf(node, 'matchExpressions') === '' && node.fields.every((field) => field.isNull || field.name.startsWith('match'));
+  const isEmpty = hasNoLabels && settingOf(node, 'matchExpressions') === '' && node.fields.every(
+    (field) => field.isNull || field.name.startsWith('match'),
+  );
   if (isEmpty) judge.refuse('selector', site, `an empty selector is invalid for a ${judge.resource.kind}`);
 };
 
@@ -49,9 +51,9 @@ export function demandMatch(spec: Site, wanted: readonly Site[], expressions: re
     judge.refuse('selector', site, '`selector` does not match template `labels`', { found, related, fix });
   };
   for (const site of wanted) {
-    const { name = '', string: value, hasUnknownName } = site.node;
+    const { name = '', string: value } = site.node;
     const label = own?.get(name);
-    if (value === undefined || hasUnknownName || (label && (label.string ?? value) === value)) continue;
+    if (value === undefined || (label && (label.string ?? value) === value) || site.node.hasUnknownName) continue;
     const found = `as it wants ${quote(name)} to be ${show(site.node)} and the template ${label ? `has ${show(label)}` : 'has no such label'}`;
     // A selector cannot be changed once the object exists, so the fix changes the template.
     refuse(site, found, label, unsafeFix('Give the template this label', label ? replaceValue(label, value) : own && addField(own, name, value)));

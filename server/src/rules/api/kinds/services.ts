@@ -4,9 +4,9 @@ import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
   alike, atLeastOne, atMostItems, before, between, canonicalAddress, checkedSince, demandDistinct, demandFields, dns1035Label, dnsLabel,
-  dnsSubdomain, domainOf, doubtfully, each, filled, forbidden, ignored, is, itemsAt, keyOfFields, labels, labelValue, lacks, membersOf, must, named,
-  oneOf, onePerFamily, optional, portNumber, portNumberOrName, qualifiedName, readAddress, readCidr, required, routableAddress, settingOf, since,
-  siteAt, standsAlone, unique, uniqueBy, unlessZero, UNSET, variantOf, when, type Constraint, type Spec, type TypeTable,
+  dnsSubdomain, domainOf, doubtfully, each, filled, forbidden, ignored, is, isNot, itemsAt, keyOfFields, labels, labelValue, lacks, membersOf, must,
+  named, needing, oneOf, onePerFamily, optional, portNumber, portNumberOrName, qualifiedName, readAddress, readCidr, required, routableAddress,
+  settingOf, since, siteAt, standsAlone, unique, uniqueBy, unlessZero, UNSET, variantOf, when, type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 
 const SOURCE_RANGES = 'service.beta.kubernetes.io/load-balancer-source-ranges';
@@ -14,7 +14,7 @@ const NOT_BALANCED = [UNSET, 'ClusterIP', 'NodePort', 'ExternalName'];
 
 const namedIfSeveral: Constraint = (ports, judge) => {
   if (ports.node.items.length < 2) return;
-  for (const port of membersOf(ports)) demandFields(port, ['name'], judge, { found: 'as there are several ports' });
+  for (const port of membersOf(ports)) demandFields(port, ['name'], judge, () => ({ found: 'as there are several ports' }));
 };
 
 const distinctNodePorts: Constraint = (ports, judge) => {
@@ -25,23 +25,36 @@ const distinctNodePorts: Constraint = (ports, judge) => {
 const hasPorts: Constraint = (spec, judge) => {
   const [type, address] = [settingOf(spec.node, 'type'), settingOf(spec.node, 'clusterIP')];
   if (type === undefined || type === 'ExternalName' || address === undefined || address === 'None') return;
-  demandFields(spec, ['ports'], judge, { found: 'which only a headless or ExternalName Service may' });
+  demandFields(spec, ['ports'], judge, () => ({ found: 'which only a headless or ExternalName Service may' }));
 };
 
-const clusterIP = must('be a valid IP address or None', (text) => text === 'None' || readAddress(text) !== undefined, (text) => (/^none$/i.test(text) ? 'None' : text));
+const clusterIP = must(
+  'be a valid IP address or None',
+  (text) => text === 'None' || readAddress(text) !== undefined,
+  (text) => (/^none$/i.test(text) ? 'None' : text),
+);
 
 const addressesAgree: Constraint = (spec, judge) => {
   const [single, listed] = [siteAt(spec, 'clusterIP'), itemsAt(spec, 'clusterIPs')];
   const [own, first] = [single?.node.string, listed[0]?.node.string];
-  if (own && first !== undefined && own !== first) judge.refuse('conflict', listed[0]!, `the first of "clusterIPs" must match "clusterIP" (${show(single!.node)})`);
+  if (own && first !== undefined && own !== first) {
+    judge.refuse('conflict', listed[0]!, `the first of "clusterIPs" must match "clusterIP" (${show(single!.node)})`);
+  }
   for (const [index, family] of itemsAt(spec, 'ipFamilies').entries()) {
     const address = readAddress(listed[index]?.node.string ?? (index === 0 ? own : undefined));
-    if (address && family.node.string === `IPv${address.family === 4 ? 6 : 4}`) judge.refuse('conflict', family, `"ipFamilies" must name the family of the cluster IP`);
+    if (address && family.node.string === `IPv${address.family === 4 ? 6 : 4}`) {
+      judge.refuse('conflict', family, `"ipFamilies" must name the family of the cluster IP`);
+    }
   }
 };
 
-const paddedCidr = must('be a valid CIDR such as 10.0.0.0/8', (text) => readCidr(text.trim()) !== undefined, (text) => `${text}/${text.includes(':') ? 128 : 32}`);
+const paddedCidr = must(
+  'be a valid CIDR such as 10.0.0.0/8',
+  (text) => readCidr(text.trim()) !== undefined,
+  (text) => `${text}/${text.includes(':') ? 128 : 32}`,
+);
 const cidrList = must('be CIDRs between commas', (text) => text.trim() === '' || text.split(',').every((part) => readCidr(part.trim())));
+const oneStack = { ipFamilies: atMostItems(1), clusterIPs: atMostItems(1) };
 const noHealthCheck = { healthCheckNodePort: unlessZero(forbidden) };
 
 const ofFamily = (family: 4 | 6): Spec => ({
@@ -73,21 +86,35 @@ export const serviceTypes: TypeTable = {
       loadBalancerSourceRanges: each(paddedCidr),
       ports: [namedIfSeveral, uniqueBy('name'), uniqueBy('port', 'protocol'), distinctNodePorts],
       selector: labels,
-      trafficDistribution: [filled, oneOf('PreferClose', 'PreferSameZone', 'PreferSameNode'), before('1.34', oneOf('PreferClose')), checkedSince('1.31')],
+      trafficDistribution: [
+        filled,
+        oneOf('PreferClose', 'PreferSameZone', 'PreferSameNode'),
+        before('1.34', oneOf('PreferClose')),
+        checkedSince('1.31'),
+      ],
     },
-    addressesAgree,
+    needing(['clusterIP', 'clusterIPs'], addressesAgree),
     hasPorts,
     when(lacks('clusterIP'), { clusterIPs: forbidden }),
-    when(is('type', UNSET, 'ClusterIP'), { ports: each({ nodePort: unlessZero(forbidden) }) }, when(lacks('externalIPs'), { externalTrafficPolicy: forbidden })),
+    when(
+      is('type', UNSET, 'ClusterIP'),
+      { ports: each({ nodePort: unlessZero(forbidden) }) },
+      when(lacks('externalIPs'), { externalTrafficPolicy: forbidden }),
+    ),
     when(is('type', 'NodePort', 'LoadBalancer'), { clusterIP: must('not be None', (text) => text !== 'None', undefined, 'conflict') }),
-    when(is('type', ...NOT_BALANCED), alike(['allocateLoadBalancerNodePorts', 'loadBalancerClass', 'loadBalancerSourceRanges'], forbidden), noHealthCheck),
+    when(
+      is('type', ...NOT_BALANCED),
+      alike(['allocateLoadBalancerNodePorts', 'loadBalancerClass', 'loadBalancerSourceRanges'], forbidden),
+      noHealthCheck,
+    ),
     when(is('externalTrafficPolicy', UNSET, 'Cluster'), noHealthCheck),
     when(
       is('type', 'ExternalName'),
       { externalName: [required, named(variantOf(forms.dnsSubdomain, (host) => host.replace(/\.$/, '')))] },
       alike(['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy', 'externalTrafficPolicy'], forbidden),
     ),
-    when(is('ipFamilyPolicy', 'SingleStack'), { ipFamilies: atMostItems(1), clusterIPs: atMostItems(1) }),
+    when(is('ipFamilyPolicy', 'SingleStack'), oneStack),
+    when(lacks('ipFamilyPolicy'), when(isNot('clusterIP', 'None'), oneStack)),
     when(is('sessionAffinity', 'ClientIP'), { sessionAffinityConfig: { clientIP: { timeoutSeconds: between(1, 86400) } } }),
   ],
   'core.v1.ServicePort': {
@@ -107,7 +134,12 @@ export const serviceTypes: TypeTable = {
     when(is('addressType', 'IPv6'), ofFamily(6), since('1.33', { endpoints: each({ addresses: each(canonicalAddress) }) })),
     when(is('addressType', 'FQDN'), { endpoints: each({ addresses: each(domainOf(2)) }) }),
   ],
-  'discovery.v1.Endpoint': { addresses: atMostItems(100), hostname: [filled, dnsLabel], nodeName: [filled, dnsSubdomain], deprecatedTopology: ignored },
+  'discovery.v1.Endpoint': {
+    addresses: atMostItems(100),
+    hostname: [filled, dnsLabel],
+    nodeName: [filled, dnsSubdomain],
+    deprecatedTopology: ignored,
+  },
   'discovery.v1.EndpointHints': {
     forZones: [atMostItems(8), uniqueBy('name'), each({ name: labelValue })],
     forNodes: [atMostItems(8), uniqueBy('name'), each({ name: dnsSubdomain }), checkedSince('1.34')],

@@ -12,11 +12,15 @@ import { STORAGE_SOURCES } from './volumes';
 const ACCESS_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWriteOncePod'];
 const SOURCES = [...STORAGE_SOURCES, 'local'];
 /** The server overlooks a flexVolume beside any other source than these. */
-const CHECKED_AFTER_FLEX = ['azureDisk', 'azureFile', 'csi', 'local', 'photonPersistentDisk', 'portworxVolume', 'scaleIO', 'storageos', 'vsphereVolume'];
+const CHECKED_AFTER_FLEX = [
+  'azureDisk', 'azureFile', 'csi', 'local', 'photonPersistentDisk', 'portworxVolume', 'scaleIO', 'storageos', 'vsphereVolume',
+];
 
 const exclusiveModeAlone: Constraint = (site, judge) => {
   const modes = new Set(site.node.items.map(({ string }) => string).filter((mode) => ACCESS_MODES.includes(mode ?? '')));
-  if (modes.has('ReadWriteOncePod') && modes.size > 1) judge.refuse('conflict', site, `${nameOf(site)} may not use ReadWriteOncePod with other access modes`);
+  if (modes.has('ReadWriteOncePod') && modes.size > 1) {
+    judge.refuse('conflict', site, `${nameOf(site)} may not use ReadWriteOncePod with other access modes`);
+  }
 };
 
 const accessModes = [required, each(oneOf(...ACCESS_MODES)), exclusiveModeAlone];
@@ -34,7 +38,9 @@ const dataSourcesAgree: Constraint = (spec, judge) => {
   if (!reference) return isKept || judge.resource.kind !== 'PersistentVolumeClaim' ? undefined : ignored(source, judge);
   if (source.node.holdsUnknown || reference.holdsUnknown || reference.get('namespace')) return;
   if (['apiGroup', 'kind', 'name'].some((name) => source.node.get(name)?.text !== reference.get(name)?.text)) {
-    judge.refuse('conflict', source, '"dataSource" must match "dataSourceRef"', { related: [{ at: reference, message: 'This is "dataSourceRef".' }] });
+    judge.refuse('conflict', source, '"dataSource" must match "dataSourceRef"', {
+      related: [{ at: reference, message: 'This is "dataSourceRef".' }],
+    });
   }
 };
 
@@ -60,7 +66,13 @@ export const storageTypes: TypeTable = {
   ],
   'core.v1.PersistentVolume': { spec: [required, { capacity: [required, someStorage, onlyStorage] }] },
   'core.v1.PersistentVolumeSpec': [
-    { accessModes, nodeAffinity: { required }, storageClassName: dnsSubdomain, volumeAttributesClassName: [filled, attributesClass], volumeMode: filled },
+    {
+      accessModes,
+      nodeAffinity: { required },
+      storageClassName: dnsSubdomain,
+      volumeAttributesClassName: [filled, attributesClass],
+      volumeMode: filled,
+    },
     atLeastOne(...SOURCES),
     atMostOne(...SOURCES.filter((name) => name !== 'flexVolume')),
     atMostOne('flexVolume', ...CHECKED_AFTER_FLEX),
@@ -86,7 +98,12 @@ export const storageTypes: TypeTable = {
   'storage.v1.TokenRequest': { audience: optional, expirationSeconds: between(600, 2 ** 32) },
   'storage.v1.CSINode': { spec: optional },
   'storage.v1.CSINodeSpec': { drivers: [optional, uniqueBy('name')] },
-  'storage.v1.CSINodeDriver': { name: csiDriverName, nodeID: longest(256), topologyKeys: [unique, each(qualifiedName)], allocatable: { count: notNegative } },
+  'storage.v1.CSINodeDriver': {
+    name: csiDriverName,
+    nodeID: longest(256),
+    topologyKeys: [unique, each(qualifiedName)],
+    allocatable: { count: notNegative },
+  },
   'storage.v1.CSIStorageCapacity': { storageClassName: dnsSubdomain, capacity: amountNotNegative },
   'storage.v1.VolumeAttachment': [],
   'storage.v1.VolumeAttachmentSpec': { attacher: csiDriverName, nodeName: dnsSubdomain },
@@ -97,7 +114,7 @@ export const storageTypes: TypeTable = {
       inlineVolumeSpec: {
         csi: required,
         claimRef: forbidden,
-        volumeAttributesClassName: unchecked,
+        volumeAttributesClassName: [filled, unchecked],
         capacity: each(forbidden),
         nodeAffinity: forbidden,
         storageClassName: forbidden,

@@ -4,17 +4,28 @@ import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
   alike, amountNotNegative, atMostOne, between, checkedSince, containerSites, declaredNames, demandDeclared, demandDistinct, dnsLabel, enclosing,
-  fileMode, filled, forbidden, gated, has, is, itemsAt, keyOfFields, labels, oneOf, projectedPath, relativePath, required, settingAt, since, siteAt,
-  uniqueBy, unlessZero, UNSET, when, withoutBacksteps, type Constraint, type Judge, type TypeTable,
+  fileMode, filled, forbidden, gated, has, is, itemsAt, keyOfFields, labels, needing, oneOf, onItsPod, projectedPath, relativePath, required,
+  settingAt, since, siteAt, uniqueBy, unlessZero, UNSET, when, withoutBacksteps, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 import { annotations } from './metadata';
 
 /** Sources that both a pod's volume and a PersistentVolume can have. */
 export const STORAGE_SOURCES = [
-  'hostPath', 'nfs', 'csi', 'iscsi', 'fc', 'awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'flexVolume', 'flocker', 'gcePersistentDisk', 'glusterfs',
+  'hostPath', 'nfs', 'csi', 'iscsi', 'fc', 'awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'flexVolume', 'flocker',
+  'gcePersistentDisk', 'glusterfs',
   'photonPersistentDisk', 'portworxVolume', 'quobyte', 'rbd', 'scaleIO', 'storageos', 'vsphereVolume',
 ];
-const POD_SOURCES = [...STORAGE_SOURCES, 'configMap', 'downwardAPI', 'emptyDir', 'ephemeral', 'gitRepo', 'persistentVolumeClaim', 'projected', 'secret'];
+const POD_SOURCES = [
+  ...STORAGE_SOURCES,
+  'configMap',
+  'downwardAPI',
+  'emptyDir',
+  'ephemeral',
+  'gitRepo',
+  'persistentVolumeClaim',
+  'projected',
+  'secret',
+];
 
 export function claimTemplateNames(site: Site): Set<string> | undefined {
   return declaredNames(enclosing(site, 'apps.v1.StatefulSetSpec')?.node, 'volumeClaimTemplates', 'metadata', 'name');
@@ -26,9 +37,13 @@ function volumeNames(podSpec: Site, judge: Judge): Set<string> | undefined {
   const statefulSet = enclosing(podSpec, 'apps.v1.StatefulSetSpec')?.node;
   const claims = claimTemplateNames(podSpec);
   if (!own || !claims || own.has('')) return undefined;
-  if ((own.size === 0 && judge.isAstray(podSpec.node, 'volumes')) || (statefulSet && judge.isAstray(statefulSet, 'volumeClaimTemplates'))) return undefined;
+  if ((own.size === 0 && judge.isAstray(podSpec.node, 'volumes')) || (statefulSet && judge.isAstray(statefulSet, 'volumeClaimTemplates'))) {
+    return undefined;
+  }
   return claims.size === 0 ? own : new Set([...own, ...claims]);
 }
+
+const pathOf = (use: Node) => use.field('mountPath')?.string || use.field('devicePath')?.string || undefined;
 
 const mountsAreSound: Constraint = (podSpec, judge) => {
   let names: Set<string> | undefined;
@@ -36,9 +51,9 @@ const mountsAreSound: Constraint = (podSpec, judge) => {
     const [mounts, devices] = [itemsAt(container, 'volumeMounts'), itemsAt(container, 'volumeDevices')];
     if (mounts.length + devices.length === 0) continue;
     names ??= volumeNames(podSpec, judge);
-    for (const use of [...mounts, ...devices]) demandDeclared(siteAt(use, 'name'), names, 'volume', judge);
-    const pathOf = (use: Node) => keyOfFields(use, ['mountPath']) ?? keyOfFields(use, ['devicePath']);
-    demandDistinct([...mounts, ...devices], pathOf, "the paths of a container's mounts and devices", judge, 'mountPath');
+    const uses = mounts.concat(devices);
+    for (const use of uses) demandDeclared(siteAt(use, 'name'), names, 'volume', judge);
+    demandDistinct(uses, pathOf, "the paths of a container's mounts and devices", judge, 'mountPath');
     for (const mount of mounts) judgePropagation(siteAt(mount, 'mountPropagation'), container, judge);
     for (const device of devices) judgeDevice(siteAt(device, 'name'), mounts, podSpec, judge);
   }
@@ -47,7 +62,9 @@ const mountsAreSound: Constraint = (podSpec, judge) => {
 function judgePropagation(site: Site | undefined, container: Site, judge: Judge): void {
   if (site?.node.string !== 'Bidirectional') return;
   const privileged = settingAt(container.node, 'securityContext', 'privileged');
-  if (privileged === UNSET || privileged === false) judge.refuse('conflict', site, 'Bidirectional mount propagation is available only to privileged containers');
+  if (privileged === UNSET || privileged === false) {
+    judge.refuse('conflict', site, 'Bidirectional mount propagation is available only to privileged containers');
+  }
 }
 
 function judgeDevice(site: Site | undefined, mounts: readonly Site[], podSpec: Site, judge: Judge): void {
@@ -62,7 +79,9 @@ function judgeDevice(site: Site | undefined, mounts: readonly Site[], podSpec: S
 }
 
 const distinctFiles: Constraint = (projected, judge) => {
-  const files = itemsAt(projected, 'sources').flatMap((source) => ['secret', 'configMap', 'downwardAPI'].flatMap((kind) => itemsAt(source, kind, 'items')));
+  const files = itemsAt(projected, 'sources').flatMap(
+    (source) => ['secret', 'configMap', 'downwardAPI'].flatMap((kind) => itemsAt(source, kind, 'items')),
+  );
   demandDistinct(files, (file) => keyOfFields(file, ['path']), 'the paths in a projected volume', judge, 'path');
 };
 
@@ -70,7 +89,10 @@ const distinctFiles: Constraint = (projected, judge) => {
 export const templateMetadata = {
   labels,
   annotations,
-  ...alike(['name', 'generateName', 'namespace', 'uid', 'resourceVersion', 'creationTimestamp', 'finalizers', 'ownerReferences', 'managedFields'], forbidden),
+  ...alike(
+    ['name', 'generateName', 'namespace', 'uid', 'resourceVersion', 'creationTimestamp', 'finalizers', 'ownerReferences', 'managedFields'],
+    forbidden,
+  ),
   generation: unlessZero(forbidden),
 };
 
@@ -83,8 +105,7 @@ const interfaceNameFits: Constraint = (volume, judge) => {
 };
 
 export const volumeTypes: TypeTable = {
-  'core.v1.PodSpec': mountsAreSound,
-  'core.v1.Container': { volumeDevices: uniqueBy('name') },
+  'core.v1.Container': [{ volumeDevices: uniqueBy('name') }, needing(['volumeMounts', 'volumeDevices'], onItsPod(mountsAreSound))],
   'core.v1.VolumeMount': [
     { subPath: relativePath, subPathExpr: relativePath, mountPropagation: filled },
     { recursiveReadOnly: [filled, oneOf('Disabled', 'IfPossible', 'Enabled'), checkedSince('1.31')] },

@@ -31,7 +31,11 @@ const canMakeProgress = (surgesByDefault: boolean): Constraint => (strategy, jud
 
 const surgesOrReplaces: Constraint = (strategy, judge) => {
   if (isZero(strategy.node, 'maxUnavailable', false) !== false || isZero(strategy.node, 'maxSurge', true) !== false) return;
-  judge.refuse('conflict', siteAt(strategy, 'maxSurge')!, '"maxSurge" may not be set in a DaemonSet when "maxUnavailable", which is 1 by default, is non-zero');
+  judge.refuse(
+    'conflict',
+    siteAt(strategy, 'maxSurge')!,
+    '"maxSurge" may not be set in a DaemonSet when "maxUnavailable", which is 1 by default, is non-zero',
+  );
 };
 
 const deadlineAfterReady: Constraint = (spec, judge) => {
@@ -45,27 +49,27 @@ const deadlineAfterReady: Constraint = (spec, judge) => {
 const replicationSelector: Constraint = (spec, judge) => {
   const wanted = membersOf(siteAt(spec, 'selector'));
   const sources = [spec.node.get('selector'), spec.node.at('template', 'metadata', 'labels')];
-  if (wanted.length > 0) demandMatch(spec, wanted, [], judge);
-  else if (!spec.node.holdsUnknown && sources.every((map) => !map?.children.length)) judge.refuse('missing', spec, '"spec" needs a "selector", or labels in its template');
+  if (wanted.length > 0) return demandMatch(spec, wanted, [], judge);
+  if (spec.node.holdsUnknown || sources.some((map) => map?.children.length)) return;
+  judge.refuse('missing', spec, '"spec" needs a "selector", or labels in its template');
 };
 
 const emptyTemplateFailsLater: Constraint = (template, judge) => {
   if (!template.node.get('spec')) failsLater(template, judge);
 };
 
-/** The server gathers a StatefulSet's volumes by name before it checks them, and a claim template takes a volume's place. */
-const lastOfEachName: Constraint = (volumes, judge) => {
+/** A claim template takes the place of the volumes of its name. */
+const replacedByClaims: Constraint = (volumes, judge) => {
   const claims = claimTemplateNames(volumes);
-  const counts = new Map<unknown, number>();
-  const names = volumes.node.items.map((volume) => volume.get('name')?.string ?? '');
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
-  for (const [index, volume] of membersOf(volumes).entries()) if (counts.get(names[index])! > 1 || claims?.has(names[index]!)) unchecked(volume, judge);
+  for (const volume of membersOf(volumes)) if (claims?.has(volume.node.get('name')?.text ?? '') ?? true) unchecked(volume, judge);
 };
 
 const retention = oneOf('Retain', 'Delete');
 
 export const workloadTypes: TypeTable = {
-  ...alike(['apps.v1.Deployment', 'apps.v1.StatefulSet', 'apps.v1.DaemonSet', 'apps.v1.ReplicaSet', 'core.v1.ReplicationController'], { spec: required }),
+  ...alike(['apps.v1.Deployment', 'apps.v1.StatefulSet', 'apps.v1.DaemonSet', 'apps.v1.ReplicaSet', 'core.v1.ReplicationController'], {
+    spec: required,
+  }),
   'apps.v1.DeploymentSpec': [controller, { replicas: notNegative, revisionHistoryLimit: notNegative }, deadlineAfterReady],
   'apps.v1.DeploymentStrategy': when(is('type', 'Recreate'), { rollingUpdate: forbidden }),
   'apps.v1.RollingUpdateDeployment': [{ maxUnavailable: share, maxSurge: countOrPercent }, canMakeProgress(true)],
@@ -83,7 +87,7 @@ export const workloadTypes: TypeTable = {
       persistentVolumeClaimRetentionPolicy: { whenDeleted: retention, whenScaled: retention },
       serviceName: [optional, since('1.33', dnsLabel)],
       // The controller sets the hostname and subdomain of each pod.
-      template: [emptyTemplateFailsLater, { spec: [failsLater, { hostname: unchecked, subdomain: unchecked, volumes: lastOfEachName }] }],
+      template: [emptyTemplateFailsLater, { spec: [failsLater, { hostname: unchecked, subdomain: unchecked, volumes: replacedByClaims }] }],
       volumeClaimTemplates: each(failsLater, { metadata: [required, { name: [required, dnsLabel] }] }),
     },
   ],
@@ -91,5 +95,8 @@ export const workloadTypes: TypeTable = {
   'apps.v1.RollingUpdateStatefulSetStrategy': { partition: notNegative, maxUnavailable: [share, gated] },
   'apps.v1.ControllerRevision': { data: required, revision: [optional, notNegative] },
   'policy.v1.PodDisruptionBudget': [],
-  'policy.v1.PodDisruptionBudgetSpec': [{ minAvailable: share, maxUnavailable: share, unhealthyPodEvictionPolicy: filled }, atMostOne('minAvailable', 'maxUnavailable')],
+  'policy.v1.PodDisruptionBudgetSpec': [
+    { minAvailable: share, maxUnavailable: share, unhealthyPodEvictionPolicy: filled },
+    atMostOne('minAvailable', 'maxUnavailable'),
+  ],
 };

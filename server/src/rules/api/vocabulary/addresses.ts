@@ -1,11 +1,15 @@
 // Constraints on IP addresses and ranges. Older fields take leading zeros; newer ones want the canonical spelling.
+import { onFirstUse } from '../../../libraries';
 import { nameOf } from '../../../schema/walk';
-import { contains, formatAddress, formatCidr, hasHostBits, networkOf, parseAddress, parseCidr, unmapped, type Address, type Cidr } from '../../../text/addresses';
+import {
+  contains, formatAddress, formatCidr, hasHostBits, networkOf, parseAddress, parseCidr, unmapped, type Address, type Cidr,
+} from '../../../text/addresses';
 import { all, type Constraint } from './constraint';
 import { must } from './values';
 
 const SLOPPY = { leadingZeros: true };
 const SPECIAL_RANGES = ['0.0.0.0/32', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/24', '::/127', 'fe80::/10'];
+const specialRanges = onFirstUse(() => SPECIAL_RANGES.map((range) => parseCidr(range)!));
 
 export function readAddress(text: string | undefined): Address | undefined {
   const address = text === undefined ? undefined : parseAddress(text, SLOPPY);
@@ -16,14 +20,21 @@ export const readCidr = (text: string | undefined): Cidr | undefined => (text ==
 
 export const ipAddress = must('be a valid IP address', (text) => readAddress(text) !== undefined, (text) => text.trim().replace(/\/(32|128)$/, ''));
 
-export const cidr = must('be a valid CIDR such as 10.0.0.0/8', (text) => readCidr(text) !== undefined, (text) => `${text}/${text.includes(':') ? 128 : 32}`);
+export const cidr = must(
+  'be a valid CIDR such as 10.0.0.0/8',
+  (text) => readCidr(text) !== undefined,
+  (text) => `${text}/${text.includes(':') ? 128 : 32}`,
+);
 
-export const routableAddress = all(ipAddress, must('not be unspecified, in the loopback range or link-local', (text) => !isSpecial(readAddress(text))));
+export const routableAddress = all(
+  ipAddress,
+  must('not be unspecified, in the loopback range or link-local', (text) => !isSpecial(readAddress(text))),
+);
 
 function isSpecial(address: Address | undefined): boolean {
   if (!address) return false;
   const isLinkLocalMulticast = address.family === 6 && ((address.value >> 112n) & 0xff0fn) === 0xff02n;
-  return isLinkLocalMulticast || SPECIAL_RANGES.some((range) => contains(parseCidr(range)!, address));
+  return isLinkLocalMulticast || specialRanges().some((range) => contains(range, address));
 }
 
 export const canonicalAddress = must('be an IP address in canonical form', (text) => canonical(text) === text, (text) => canonical(text) ?? text);

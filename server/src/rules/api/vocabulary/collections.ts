@@ -5,16 +5,20 @@ import { closest } from '../../../text/similar';
 import type { Node } from '../../../text/tree';
 import { counted, listed, quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
-import { all, type Constraint, type Spec } from './constraint';
+import { all, Plan, type Constraint, type Spec } from './constraint';
 import type { Judge } from './judge';
-import { isSet, memberSite, membersOf, settingOf, siteAt, textOf } from './reading';
+import { isSet, memberSite, membersOf, settingOf, siteAt, textOf, type Setting } from './reading';
 
 /** Applies to each item of a list, and to each value of a map. */
 export function each(...specs: Spec[]): Constraint {
-  const constraint = all(specs);
+  let plan: Plan | undefined;
   return (site, judge) => {
     const { kind, children } = site.node;
-    for (const node of children) if (!node.isUnknown && (kind === 'list' || !node.isNull)) constraint(memberSite(site, node), judge);
+    for (let i = 0; i < children.length; i++) {
+      const node = children[i]!;
+      const value = node.kind === 'scalar' ? node.value : true;
+      if (value !== undefined && (value !== null || kind === 'list')) (plan ??= new Plan(specs)).run(memberSite(site, node), judge);
+    }
   };
 }
 
@@ -42,6 +46,7 @@ export const quoted = (names: readonly string[], conjunction: 'and' | 'or'): str
 export function atMostOne(...names: string[]): Constraint {
   const group = new Set(names);
   return (site, judge) => {
+    if (site.node.children.length < 2) return;
     let first: Node | undefined;
     for (const field of site.node.fields) {
       if (!group.has(field.name) || !isSet(site.node, field.name)) continue;
@@ -62,6 +67,7 @@ export function refusePair(site: Site, other: Node, judge: Judge): void {
 export function atLeastOne(...names: string[]): Constraint {
   return (site, judge) => {
     const { node, schema } = site;
+    for (const { name } of node.fields) if (names.includes(name) && settingOf(node, name) !== '') return;
     if (!names.every((name) => settingOf(node, name) === '') || names.some((name) => judge.isAstray(node, name))) return;
     const known = names.filter((name) => !schema.fields || name in schema.fields);
     judge.refuse('missing', site, `${nameOf(site)} must specify one of ${quoted(known, 'or')}`);
@@ -70,8 +76,22 @@ export function atLeastOne(...names: string[]): Constraint {
 
 export const exactlyOne = (...names: string[]): Constraint => all(atLeastOne(...names), atMostOne(...names));
 
-/** `keyOf` gives undefined for an entry that takes no part. The later of two is underlined, at `field` if it has one. */
-export function demandDistinct(entries: readonly Site[], keyOf: (entry: Node) => string | undefined, what: string, judge: Judge, field?: string): void {
+/** Undefined for an entry that takes no part. */
+type KeyOf = (entry: Node) => string | undefined;
+
+/** Spares the common case all further work. */
+function hasRepeats(entries: readonly Node[], keyOf: KeyOf): boolean {
+  const keys = new Set<string | undefined>();
+  for (let i = 0; i < entries.length; i++) {
+    const key = keyOf(entries[i]!);
+    if (key !== undefined && keys.has(key)) return true;
+    keys.add(key);
+  }
+  return false;
+}
+
+/** The later of two is underlined, at `field` if it has one. */
+export function demandDistinct(entries: readonly Site[], keyOf: KeyOf, what: string, judge: Judge, field?: string): void {
   if (entries.length < 2) return;
   const seen = new Map<string, Site>();
   for (const entry of entries) {
@@ -90,23 +110,29 @@ export function demandDistinct(entries: readonly Site[], keyOf: (entry: Node) =>
 }
 
 /** What tells an entry from others, with the schema's defaults; undefined if a part is unknown or the first is not set. */
-export function keyOfFields(entry: Node, names: readonly string[], defaults: (name: string) => unknown = () => ''): string | undefined {
-  const parts = names.map((name) => settingOf(entry, name));
-  if (parts[0] === '' || parts.includes(undefined)) return undefined;
-  return parts.map((part, index) => (part === '' ? String(defaults(names[index]!)) : part)).join('\0');
+export function keyOfFields(entry: Node, names: readonly string[], defaults?: (name: string) => unknown): string | undefined {
+  let key = '';
+  for (let i = 0; i < names.length; i++) {
+    const part = settingOf(entry, names[i]!);
+    if (part === undefined || (part === '' && i === 0)) return undefined;
+    key += `${i === 0 ? '' : '\0'}${part === '' ? ((defaults?.(names[i]!) as Setting) ?? '') : part}`;
+  }
+  return key;
 }
 
 export function uniqueBy(...names: string[]): Constraint {
   return (site, judge) => {
     if (site.node.items.length < 2) return;
-    const defaults = (name: string) => site.schema.items?.fields?.[name]?.default ?? '';
-    demandDistinct(membersOf(site), (entry) => keyOfFields(entry, names, defaults), `${quoted(names, 'and')} in ${nameOf(site)}`, judge, names[0]);
+    const defaults = (name: string) => site.schema.items?.fields?.[name]?.default;
+    const keyOf = (entry: Node) => keyOfFields(entry, names, defaults);
+    if (hasRepeats(site.node.items, keyOf)) demandDistinct(membersOf(site), keyOf, `${quoted(names, 'and')} in ${nameOf(site)}`, judge, names[0]);
   };
 }
 
 export const unique: Constraint = (site, judge) => {
   if (site.node.items.length < 2) return;
-  demandDistinct(membersOf(site), (item) => (item.holdsUnknown ? undefined : JSON.stringify(item.isNull ? '' : item)), `the items of ${nameOf(site)}`, judge);
+  const keyOf = (item: Node) => textOf(item) ?? (item.holdsUnknown ? undefined : JSON.stringify(item));
+  if (hasRepeats(site.node.items, keyOf)) demandDistinct(membersOf(site), keyOf, `the items of ${nameOf(site)}`, judge);
 };
 
 /** An item such as `*` that already covers all others. */

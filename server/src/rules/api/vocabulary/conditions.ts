@@ -1,7 +1,7 @@
 // Constraints that hold only beside certain other values, or only in certain releases.
-import { all, type Constraint, type Spec } from './constraint';
+import { all, wrapping, type Constraint, type Spec } from './constraint';
 import { DEPENDS_ON_RELEASE, type Judge } from './judge';
-import { settingAt, settingOf, type Setting } from './reading';
+import { enclosing, settingAt, settingOf, type Setting } from './reading';
 
 /** A test of a field below the value at hand. It never holds for an unknown value. */
 export interface Condition {
@@ -18,13 +18,13 @@ export const lacks = (path: string): Condition => is(path, UNSET);
 
 export function when(condition: Condition, ...specs: Spec[]): Constraint {
   const constraint = all(specs);
-  return (site, judge) => {
+  return wrapping(condition.holds(UNSET) ? specs : { [condition.path[0]!]: [] }, (site, judge) => {
     const setting = condition.path.length === 1 ? settingOf(site.node, condition.path[0]!) : settingAt(site.node, ...condition.path);
     if (setting === undefined || !condition.holds(setting)) return;
     judge.circumstances.push({ holder: site.node, path: condition.path, isUnset: setting === UNSET });
     constraint(site, judge);
     judge.circumstances.pop();
-  };
+  });
 }
 
 /** Passes over some values. */
@@ -52,34 +52,34 @@ export const before = (version: string, ...specs: Spec[]): Constraint => inRelea
 
 function inReleases(applies: (judge: Judge) => boolean, specs: Spec): Constraint {
   const constraint = all(specs);
-  return (site, judge) => {
+  return wrapping(specs, (site, judge) => {
     if (!applies(judge)) return;
     const { doubt } = judge;
     if (judge.context.release.isAssumed) judge.doubt ??= DEPENDS_ON_RELEASE;
     constraint(site, judge);
     judge.doubt = doubt;
-  };
+  });
 }
 
 /** Faults found by these specs are warnings, for the reason given. */
 export function doubtfully(reason: string, ...specs: Spec[]): Constraint {
   const constraint = all(specs);
-  return (site, judge) => {
+  return wrapping(specs, (site, judge) => {
     const { doubt } = judge;
     judge.doubt = reason;
     constraint(site, judge);
     judge.doubt = doubt;
-  };
+  });
 }
 
 /** The server checks this even in a value that it otherwise passes over. */
 export function regardless(...specs: Spec[]): Constraint {
   const constraint = all(specs);
-  return (site, judge) => {
+  return wrapping(specs, (site, judge) => {
     judge.isFirm = true;
     constraint(site, judge);
     judge.isFirm = false;
-  };
+  });
 }
 
 /** The server drops or never reads the value, so nothing in it is a fault. */
@@ -103,3 +103,11 @@ export function checkedSince(version: string): Constraint {
 
 /** No release that we have asked keeps the value unless a feature gate is switched on. */
 export const gated = uncheckedAs('The API server checks this only where its feature gate is on.');
+
+/** Put on a rare field, this runs a constraint on the whole pod around it, once. */
+export function onItsPod(constraint: Constraint): Constraint {
+  return (site, judge) => {
+    const podSpec = enclosing(site, 'core.v1.PodSpec');
+    if (podSpec && judge.isFirst(constraint, podSpec.node)) constraint(podSpec, judge);
+  };
+}

@@ -55,6 +55,7 @@ export class Judge {
   doubt: string | undefined = undefined;
   /** While set, no excuse applies to the faults that are found. */
   isFirm = false;
+  private done: Map<object, Set<Node>> | undefined = undefined;
   private readonly faults: Fault[] = [];
   private readonly excuses: [node: Node, doubt: string | undefined][] = [];
 
@@ -71,6 +72,14 @@ export class Judge {
     // The rules about single values also run on patches, where an absent field proves nothing.
     const restsOnAbsence = absences.length > 0 && (kind === 'choice' || kind === 'value');
     this.faults.push({ kind: restsOnAbsence ? 'conflict' : kind, site, at, message, fix, related, doubt: this.doubt, isFirm: this.isFirm });
+  }
+
+  /** Whether this is the first time that some work is asked for on a value. */
+  isFirst(work: object, node: Node): boolean {
+    this.done ??= new Map();
+    if (!this.done.has(work)) this.done.set(work, new Set());
+    const nodes = this.done.get(work)!;
+    return !nodes.has(node) && Boolean(nodes.add(node));
   }
 
   get faultCount(): number {
@@ -96,12 +105,16 @@ export class Judge {
     const kept = new Map<Node, Fault[]>();
     for (const fault of this.faults.flatMap((each) => (each.isFirm ? each : excused(each, excuses)))) {
       const others = kept.get(fault.site.node) ?? [];
-      const twin = others.findIndex(({ kind, at, message }) => kind === fault.kind && at.start === fault.at.start && (kind !== 'missing' || message === fault.message));
+      const twin = others.findIndex((other) => isSameFault(other, fault));
       if (twin < 0) kept.set(fault.site.node, [...others, fault]);
       else if (others[twin]!.doubt && !fault.doubt) others[twin] = fault;
     }
     return [...kept.values()].flat();
   }
+}
+
+function isSameFault(a: Fault, b: Fault): boolean {
+  return a.kind === b.kind && a.at.start === b.at.start && (a.kind !== 'missing' || a.message === b.message);
 }
 
 function inWords({ holder, path, isUnset }: Circumstance): string {

@@ -20,7 +20,10 @@ export function named(form: NameForm): Constraint {
     const text = textOf(site.node);
     const fault = text === undefined ? undefined : form.fault(text);
     if (fault === undefined) return;
-    judge.refuse('name', site, `${nameOf(site)} must be ${form.title}`, { found: `but ${show(site.node)} is not: ${fault}`, fix: valueFix(site, form, judge) });
+    judge.refuse('name', site, `${nameOf(site)} must be ${form.title}`, {
+      found: `but ${show(site.node)} is not: ${fault}`,
+      fix: valueFix(site, form, judge),
+    });
   };
 }
 
@@ -44,7 +47,10 @@ export function variantOf(form: NameForm, prepare: (text: string) => string, tit
 }
 
 export function noLongerThan(longest: number, form: NameForm): NameForm {
-  return { title: form.title, fault: (text) => (text.length > longest ? `it has ${text.length} characters and must be no more than ${longest}` : form.fault(text)) };
+  return {
+    title: form.title,
+    fault: (text) => (text.length > longest ? `it has ${text.length} characters and must be no more than ${longest}` : form.fault(text)),
+  };
 }
 
 export const anyCase = (form: NameForm): NameForm => variantOf(form, (text) => text.toLowerCase(), form.title.replace('lowercase ', ''));
@@ -89,7 +95,9 @@ function respelt(text: string, form: NameForm): string | undefined {
   const bare = text.trim().replace(/^https?:\/\/([^/:]+).*/, '$1');
   const dashed = (foreign: RegExp, from: string) => from.replace(foreign, '-').replace(/^[-_.]+|[-_.]+$/g, '');
   const lower = bare.toLowerCase();
-  return [bare, lower, dashed(/[^\w.-]+/g, bare), dashed(/[^a-z\d.]+/g, lower), dashed(/[^a-z\d]+/g, lower)].find((guess) => guess !== '' && hasForm(guess, form));
+  return [bare, lower, dashed(/[^\w.-]+/g, bare), dashed(/[^a-z\d.]+/g, lower), dashed(/[^a-z\d]+/g, lower)].find(
+    (guess) => guess !== '' && hasForm(guess, form),
+  );
 }
 
 /** What refers to the name within the object is renamed with it. */

@@ -5,17 +5,16 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 
 const ANYTHING: Schema = { type: 'any' };
-let lastLegible: Node | undefined;
 
 /** A field's scalar value; `true` for a map or a list with items; `''` if it is not set; undefined if we cannot tell. */
 export type Setting = string | number | boolean | undefined;
 
 export function settingOf(holder: Node | undefined, name: string): Setting {
-  if (!holder || holder.isNull) return '';
-  const node = holder.get(name);
-  if (!node) return isLegible(holder) ? '' : undefined;
-  if (node.kind === 'scalar') return node.value ?? undefined;
-  return node.kind === 'map' || node.items.length > 0 || '';
+  const node = holder?.field(name);
+  if (node && node.kind !== 'scalar') return node.kind === 'map' || node.children.length > 0 || '';
+  const value = node ? node.value : null;
+  if (value !== null) return value;
+  return !holder || isLegible(holder) ? '' : undefined;
 }
 
 export function settingAt(root: Node | undefined, ...path: string[]): Setting {
@@ -41,10 +40,7 @@ function hasFixedText(node: Node | undefined): boolean {
 /** A map whose keys are all known, so that what it lacks is really absent. */
 export function isLegible(map: Node): boolean {
   if (map.kind !== 'map') return map.isNull;
-  // Most constraints ask about one map several times in a row.
-  if (map === lastLegible) return true;
-  for (const field of map.fields) if (field.hasUnknownName) return false;
-  lastLegible = map;
+  for (let i = 0; i < map.children.length; i++) if (map.children[i]!.hasUnknownName) return false;
   return true;
 }
 
@@ -70,9 +66,9 @@ export function memberSite(parent: Site, node: Node): Site {
 
 export function siteAt(start: Site | undefined, ...path: string[]): Site | undefined {
   let site = start;
-  for (const name of path) {
-    const node = site?.node.get(name);
-    site = node && memberSite(site!, node);
+  for (let i = 0; site && i < path.length; i++) {
+    const node = site.node.get(path[i]!);
+    site = node && memberSite(site, node);
   }
   return site;
 }

@@ -34,9 +34,14 @@ export function between(least: number, most: number): Constraint {
   return (site, judge) => {
     const value = site.node.number;
     if (value === undefined || (value >= least && value <= most)) return;
-    const range = most === Infinity ? `at least ${least}` : least === -Infinity ? `at most ${most}` : least === most ? least : `between ${least} and ${most}`;
-    judge.refuse('value', site, `${nameOf(site)} must be ${range}`, { found: `not ${show(site.node)}` });
+    judge.refuse('value', site, `${nameOf(site)} must be ${rangeInWords(least, most)}`, { found: `not ${show(site.node)}` });
   };
+}
+
+function rangeInWords(least: number, most: number): string {
+  if (most === Infinity) return `at least ${least}`;
+  if (least === -Infinity) return `at most ${most}`;
+  return least === most ? String(least) : `between ${least} and ${most}`;
 }
 
 export const atLeast = (least: number): Constraint => between(least, Infinity);
@@ -82,7 +87,9 @@ export const fileMode: Constraint = (site, judge) => {
 function amount(demand: string, holds: (amount: bigint) => boolean): Constraint {
   return (site, judge) => {
     const value = amountOf(site.node);
-    if (value !== undefined && !holds(value)) judge.refuse('resources', site, `${nameOf(site)} must be ${demand}`, { found: `not ${show(site.node)}` });
+    if (value !== undefined && !holds(value)) {
+      judge.refuse('resources', site, `${nameOf(site)} must be ${demand}`, { found: `not ${show(site.node)}` });
+    }
   };
 }
 
@@ -97,5 +104,8 @@ export function thousandths(value: bigint): bigint {
 }
 
 /** A number of pods, or a percentage. */
-export const countOrPercent = all(notNegative, must('be a number without quotes, or a whole percentage such as "25%"', (text) => /^\d+%$/.test(text)));
+export const countOrPercent = all(
+  notNegative,
+  must('be a number without quotes, or a whole percentage such as "25%"', (text) => /^\d+%$/.test(text)),
+);
 export const atMostAll = must('not be greater than 100%', (text) => !/^\d+%$/.test(text) || parseInt(text, 10) <= 100);
