@@ -57,12 +57,14 @@ const EXPECTED: Record<SchemaType, string> = {
   quantity: 'a quantity',
   any: 'any value',
 };
+/** Types that take any JSON, whatever their schema says. */
+const UNDECODED = /\.(RawExtension|FieldsV1)$/;
 const GO_NAMES: Record<string, string> = { map: 'object', list: 'array', boolean: 'bool' };
 
 export function reportWrongTypes(sites: readonly Site[], report: RuleContext['report']): void {
   for (const site of sites) {
     const { node, schema } = site;
-    if (fitsType(node, schema) || schema.name === 'meta.v1.FieldsV1') continue;
+    if (fitsType(node, schema) || UNDECODED.test(schema.name ?? '')) continue;
     const isTooLarge = Number.isInteger(node.number) && (schema.type === 'integer' || schema.type === 'int-or-string');
     const found = node.kind === 'scalar' ? `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}` : `this is ${show(node)}`;
     const name = nameOf(site).replace(/^a/, 'A');
