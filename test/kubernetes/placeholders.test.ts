@@ -25,7 +25,7 @@ describe('placeholders', () => {
     'replicas: ${N}', 'replicas: $N', 'replicas: ${N:=2}', 'replicas: "${N}"', 'replicas: ${N:-${M}}', 'replicas: 1${N}', 'replicas: ${N/a/b}', 'replicas: ${{ N }}',
     'replicas: {{ n }}', 'replicas: {{.N}}', 'replicas: "{{ n }}"', 'replicas: {{ n | default("a: b") }}', 'replicas: {{ .A }}{{ .B }}', 'replicas: <%= n %>',
     'replicas: ENC[AES256_GCM,data:Mg==,iv:aXY=,tag:dGFn,type:int]', 'replicas: <path:secret/data/web#replicas>',
-    'replicas: {REPLICAS}', 'replicas: {TENS}0',
+    'replicas: __REPLICAS__', 'replicas: {REPLICAS}', 'replicas: "{TENS}0"', 'replicas: {TENS}0',
     'strategy: ${STRATEGY}', 'strategy: ${STRATEGY:={}}', 'strategy: ${STRATEGY:={type: Recreate}}', 'strategy: {type: ${TYPE}}', 'strategy: {type: Re${REST}}',
     'strategy:\n    {{ toYaml .Strategy }}', '${FIELD}: 1', '{{ field }}: 1', 'strategy: {{ {"type": kind} | to_json }}',
   ];

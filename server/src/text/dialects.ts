@@ -49,7 +49,7 @@ function readGoScalar({ text, style, traits }: Node): ScalarValue | typeof UNKNO
 }
 
 /** Flux, envsubst and clusterctl expand no lower-case name with a dash, such as `${my-app}`, so that is plain text. */
-const PLACEHOLDER = /\$\{(?![a-z][a-z\d]*-[a-z\d-]*\})[^}\n]|\$[A-Za-z_]|\{\{|\{%|<%|<path:|^ENC\[/;
+const PLACEHOLDER = /\$\{(?![a-z][a-z\d]*-[a-z\d-]*\})[^}\n]|\$[A-Za-z_]|\{\{|\{%|<%|<path:|__[A-Z][A-Z\d_]{1,60}__|\{[A-Z][A-Z\d_]{2,60}\}|^ENC\[/;
 
 /** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}`, SOPS and Vault values first. */
 export const kubectlDialect: Dialect = {
