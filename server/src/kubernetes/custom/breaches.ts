@@ -45,7 +45,8 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
     if (!hasType(node, schema)) {
       const found = node.kind === 'scalar' && !node.isNull ? `${show(node)} is a ${node.type}` : `it is ${show(node)}`;
       add('type', `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`, {
-        isOverlooked: node.kind === 'list' && schema.type === 'string' && schema.format !== undefined,
+        // Beside a format, the server lets any string or list pass for any type but a number.
+        isOverlooked: (node.kind === 'list' || node.type === 'string') && schema.format !== undefined && !/^(int|number)/.test(schema.type),
       });
       continue;
     }
