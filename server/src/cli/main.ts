@@ -41,7 +41,11 @@ function print(text: string): 0 {
 process.stdout.on('error', () => process.exit(process.exitCode));
 
 main(process.argv.slice(2)).then(
-  (status) => (process.exitCode = status),
+  (status) => {
+    process.exitCode = status;
+    // Leaving once the output is out spares the wait for V8 to finish compiling and to free the heap.
+    if (status !== undefined) process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+  },
   (error: unknown) => {
     const isExpected = error instanceof UsageError;
     process.stderr.write(`kubeproof: ${isExpected ? '' : 'could not run: '}${printable(messageOf(error))}\n`);

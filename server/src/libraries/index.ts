@@ -3,6 +3,7 @@ export const yamlLibrary = onFirstUse(() => require('./yaml') as typeof import('
 export const x509Library = onFirstUse(() => require('./x509') as typeof import('./x509'));
 export const re2Library = onFirstUse(() => require('./re2') as typeof import('./re2'));
 export const celLibrary = onFirstUse(() => require('./cel') as typeof import('./cel'));
+export const celParserLibrary = onFirstUse(() => require('./cel-parser') as typeof import('./cel-parser'));
 export const diffLibrary = onFirstUse(() => require('./diff') as typeof import('./diff'));
 export const kubeconfigLibrary = onFirstUse(() => require('./kubeconfig') as typeof import('./kubeconfig'));
 

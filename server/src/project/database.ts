@@ -22,7 +22,7 @@ export interface FileReader {
 /** Answers queries and records what each one read, so that a change reruns only its readers. */
 export class Database {
   private readonly graph: CellGraph;
-  private readonly inputs = new Map<Input<unknown>, unknown>();
+  private readonly inputs: ({ readonly value: unknown } | undefined)[] = [];
   private readonly indexedFiles = new Set<string>();
   private readonly tables = new Map<Index<unknown>, IndexTable<unknown>>();
   private isSettled = true;
@@ -46,16 +46,16 @@ export class Database {
   }
 
   read<Value>(input: Input<Value>): Value {
-    return this.get(input, undefined);
+    return this.isIncremental ? this.get(input, undefined) : this.inputValue(input);
   }
 
   /** A miss is recorded like a hit. */
   lookUp<Item>(index: Index<Item>, key: string): readonly Item[] {
-    return this.get(index.itemsAt, key);
+    return this.isIncremental ? this.get(index.itemsAt, key) : this.tableOf(index).finalItemsAt(key);
   }
 
   set<Value>(input: Input<Value>, value: Value): void {
-    this.inputs.set(input, value);
+    this.inputs[input.id] = { value };
     this.invalidate(input, undefined);
   }
 
@@ -112,7 +112,8 @@ export class Database {
 
   /** For query.ts. */
   inputValue<Value>(input: Input<Value>): Value {
-    return this.inputs.has(input) ? (this.inputs.get(input) as Value) : input.initial;
+    const given = this.inputs[input.id];
+    return given ? (given.value as Value) : input.initial;
   }
 
   /** For query.ts. */

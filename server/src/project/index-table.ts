@@ -5,17 +5,27 @@ interface Row<Item> {
   readonly item: Item;
 }
 
+const NONE: readonly never[] = [];
+
 /** The contents of one index. */
 export class IndexTable<Item> {
   /** Files whose entries may be out of date. */
   readonly pending = new Set<string>();
   private readonly entriesByFile = new Map<string, readonly IndexEntry<Item>[]>();
   private readonly rowsByKey = new Map<string, Row<Item>[]>();
+  private readonly itemsByKey = new Map<string, readonly Item[]>();
 
   /** In the order of file names, so that results never depend on the order of edits. */
-  itemsAt(key: string): Item[] {
-    const rows = this.rowsByKey.get(key) ?? [];
-    return rows.sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : 0)).map(({ item }) => item);
+  itemsAt(key: string): readonly Item[] {
+    return this.rowsByKey.get(key)?.sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : 0)).map(({ item }) => item) ?? NONE;
+  }
+
+  /** For a table that no longer changes. */
+  finalItemsAt(key: string): readonly Item[] {
+    if (!this.rowsByKey.has(key)) return NONE;
+    let items = this.itemsByKey.get(key);
+    if (!items) this.itemsByKey.set(key, (items = this.itemsAt(key)));
+    return items;
   }
 
   add(file: string, entries: readonly IndexEntry<Item>[]): void {

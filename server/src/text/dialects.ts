@@ -12,6 +12,8 @@ export interface Dialect {
   /** What the text means when written without quotes. */
   readPlain(text: string): ScalarValue;
   isPlaceholder(text: string): boolean;
+  /** False for a source that surely holds no placeholder, which spares testing each of its keys and values. */
+  mayHoldPlaceholder?(sourceText: string): boolean;
   /** Whether placeholders are filled in before the YAML is parsed, so that they may break its syntax. */
   readonly substitutesText: boolean;
 }
@@ -34,6 +36,7 @@ function readGoPlain(text: string): ScalarValue {
   if (word !== undefined) return word;
   const first = text.charCodeAt(0);
   if (first > 57 || first < 43) return text;
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
   const sign = text.startsWith('-') ? -1 : 1;
   const digits = text.replace(/^[-+]|_/g, '');
   if (/^0[0-7]+$/.test(digits)) return sign * parseInt(digits, 8);
@@ -54,9 +57,10 @@ const PLACEHOLDER = /\$\{(?![a-z][a-z\d]*-[a-z\d-]*\})[^}\n]|\$[A-Za-z_]|\{\{|\{
 /** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}`, SOPS and Vault values first. */
 export const kubectlDialect: Dialect = {
   name: 'kubectl',
-  read: (scalar) => (PLACEHOLDER.test(scalar.text) ? UNKNOWN : readGoScalar(scalar)),
+  read: (scalar) => ((scalar.source.mayHoldPlaceholder || scalar.traits) && PLACEHOLDER.test(scalar.text) ? UNKNOWN : readGoScalar(scalar)),
   readPlain: readGoPlain,
   isPlaceholder: (text) => PLACEHOLDER.test(text),
+  mayHoldPlaceholder: (text) => /[$<\\]|\{[{%A-Z]|__|ENC\[/.test(text),
   substitutesText: true,
 };
 

@@ -20,6 +20,8 @@ export interface Embedding {
 
 /** The text that one tree was read from: a YAML document, an INI file or a decoded string. */
 export class Source {
+  readonly mayHoldPlaceholder: boolean;
+
   constructor(
     readonly file: string,
     readonly text: string,
@@ -27,7 +29,9 @@ export class Source {
     /** Where the text starts in its file. An edit above it moves only this, so its tree and findings stay valid. */
     public offset = 0,
     readonly embedding?: Embedding,
-  ) {}
+  ) {
+    this.mayHoldPlaceholder = dialect.mayHoldPlaceholder?.(text) ?? true;
+  }
 
   span(start: number, end: number): Span {
     return { source: this, start, end };

@@ -94,7 +94,7 @@ export class Node implements Span {
   }
 
   get hasUnknownName(): boolean {
-    return this.name !== undefined && this.source.dialect.isPlaceholder(this.name);
+    return this.name !== undefined && (this.source.mayHoldPlaceholder || this.keyStart < 0) && this.source.dialect.isPlaceholder(this.name);
   }
 
   get items(): readonly Node[] {

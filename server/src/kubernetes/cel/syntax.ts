@@ -1,9 +1,9 @@
 // Parses CEL as Kubernetes has it. The library's parser lacks optional values and knows fewer macros,
 // so the text is respelt for it first, and macros stay plain calls.
-import { celLibrary } from '../../libraries';
+import { celParserLibrary } from '../../libraries';
 import { CelSyntaxError, checkOrder, tokenize, type Token } from './tokens';
 
-export type LibraryExpr = ReturnType<ReturnType<typeof celLibrary>['parse']>['expr'];
+export type LibraryExpr = ReturnType<ReturnType<typeof celParserLibrary>['parse']>['expr'];
 export type Constant = Extract<LibraryExpr['exprKind'], { case: 'constExpr' }>['value']['constantKind'];
 
 export type Expression =
@@ -63,7 +63,7 @@ function parse(text: string): Parsed {
     const variables = tokens.filter(({ kind }, index) => kind === 'word' && tokens[index - 1]?.text !== '.');
     const reserved = variables.find((token) => RESERVED_WORDS.test(token.text));
     if (reserved) throw new CelSyntaxError(`"${reserved.text}" is a reserved identifier`);
-    return { tree: convert(celLibrary().parse(respell(tokens)).expr), words: new Set(variables.map((token) => token.text)) };
+    return { tree: convert(celParserLibrary().parse(respell(tokens)).expr), words: new Set(variables.map((token) => token.text)) };
   } catch (error) {
     if (error instanceof RangeError) return { problem: 'it is too deeply nested', isOurLimit: true };
     return { problem: error instanceof CelSyntaxError ? error.message : 'an operand or an operator is missing or out of place', isOurLimit: false };

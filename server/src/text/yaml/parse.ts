@@ -32,7 +32,7 @@ export function parseDocument(source: Source): YamlDocument {
   if (holdsMoreValues(text, LIMITS.documentValues)) return pastLimit(source, `it holds more than ${LIMITS.documentValues} values`);
   const document = parseQuickly(source) ?? parseLeniently(source, text);
   if (dialect.substitutesText && hasWellFormedLogic(text)) return { ...document, problems: [], isTemplate: true };
-  if (!dialect.substitutesText || (document.problems.length === 0 ? !hasBracedWord(text) : document.problems[0]!.isLimit)) return document;
+  if (!dialect.substitutesText || (document.problems.length === 0 ? !(source.mayHoldPlaceholder && hasBracedWord(text)) : document.problems[0]!.isLimit)) return document;
   const masked = maskPlaceholders(text);
   const retried = masked === text ? document : parseLeniently(source, masked);
   return retried.problems.length > 0 && hasTemplateLogic(text) ? { ...retried, problems: [], isTemplate: true } : retried;
