@@ -57,8 +57,17 @@ testRule(invalidValue, {
   minReplicas: «0»
   maxReplicas: 1
   metrics: [{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}]`),
+    settings: { kubernetesVersion: '1.34' },
     severity: 'warning',
     message: /HPAScaleToZero/,
+  },
+  'is quiet about such zero replicas when no release is chosen': {
+    files: object('autoscaling/v2', 'HorizontalPodAutoscaler', `spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  minReplicas: 0
+  maxReplicas: 1
+  metrics: [{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}]`),
+    settings: {},
   },
   'makes a path relative': {
     files: pod('volumeMounts: [{name: a, mountPath: /a, subPath: «/app»}]', 'volumes: [{name: a}]'),

@@ -30,7 +30,9 @@ const mayScaleToZero = doubtfully('It passes only where the feature gate HPAScal
 const keepsOnePod: Constraint = (site, judge) => {
   const metrics = site.node.number === 0 ? site.parent!.node.get('metrics') : undefined;
   const isWoken = metrics?.holdsUnknown || metrics?.items.some((metric) => metric.get('object') ?? metric.get('external'));
-  (isWoken ? mayScaleToZero : positive)(site, judge);
+  // Whoever writes this has the gate on, or a release newer than those whose defaults we know.
+  if (isWoken && judge.context.release.isAssumed) judge.context.notChecked('minReplicas: 0, which needs the feature gate HPAScaleToZero');
+  else (isWoken ? mayScaleToZero : positive)(site, judge);
 };
 
 const spec: Spec = [{ minReplicas: keepsOnePod, maxReplicas: positive, scaleTargetRef: since('1.34', namesItsGroup) }, boundsInOrder];
