@@ -103,6 +103,7 @@ export interface ResourceRule extends RuleInfo {
   readonly kinds?: readonly string[];
   /** It judges each value by itself, so it also runs on patches and on objects that could not be built in full. */
   readonly acceptsFragments?: boolean;
+  when?(context: ResourceContext): boolean;
   check(context: ResourceContext): void;
 }
 
@@ -120,7 +121,6 @@ export interface DocumentRule extends RuleInfo {
 export interface FileRule extends RuleInfo {
   readonly subject: 'file';
   readonly fileKinds: readonly FileKind[];
-  /** A precondition. Rules that share the function are skipped together, at the cost of one call. */
   when?(context: RuleContext): boolean;
   check(context: RuleContext): void;
 }
@@ -136,6 +136,11 @@ export const resourceRule = (rule: Omit<ResourceRule, 'subject'>): ResourceRule 
 export const documentRule = (rule: Omit<DocumentRule, 'subject'>): DocumentRule => ({ ...rule, subject: 'document' });
 export const fileRule = (rule: Omit<FileRule, 'subject'>): FileRule => ({ ...rule, subject: 'file' });
 export const engineRule = (rule: Omit<EngineRule, 'subject'>): EngineRule => ({ ...rule, subject: 'engine' });
+
+/** Gives rules a common precondition, so that where it fails they are all skipped at the cost of one call. */
+export function onlyWhen<Kind extends ResourceRule | FileRule>(when: NonNullable<Kind['when']>, rules: readonly Kind[]): Kind[] {
+  return rules.map((rule) => ({ ...rule, when }));
+}
 
 export function safeFix(title: string, edits: Edits, batch?: string): Fix | undefined {
   return edits && { title, isSafe: true, edits, batch };

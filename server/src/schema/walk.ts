@@ -7,12 +7,14 @@ export interface Site {
   readonly schema: Schema;
   /** The collection that holds it in this object, which in a built overlay need not be `node.parent`. */
   readonly parent: Site | undefined;
+  /** Set by the walk when the schema has every one of the value's members. */
+  isFullyKnown?: boolean;
 }
 
 /** Every value that the schema describes, parents first. It does not enter a collection of the wrong kind. */
 export function sitesOf(root: Node, schema: Schema): Site[] {
   const sites: Site[] = [];
-  visit({ node: root, schema, parent: undefined }, sites);
+  visit({ node: root, schema, parent: undefined, isFullyKnown: false }, sites);
   return sites;
 }
 
@@ -21,10 +23,12 @@ function visit(site: Site, sites: Site[]): void {
   const { node, schema } = site;
   const { kind, children } = node;
   if (kind === 'scalar' || (kind === 'map' && schema.type !== 'object')) return;
+  site.isFullyKnown = true;
   for (let i = 0; i < children.length; i++) {
     const child = children[i]!;
     const own = kind === 'map' ? memberSchema(schema, child.name!) : schema.items;
-    if (own) visit({ node: child, schema: own, parent: site }, sites);
+    if (own) visit({ node: child, schema: own, parent: site, isFullyKnown: false }, sites);
+    else site.isFullyKnown = false;
   }
 }
 

@@ -1,3 +1,4 @@
+import { onlyWhen } from '../rule';
 import { conflict } from './conflict';
 import { duplicate } from './duplicate';
 import { invalidName } from './invalid-name';
@@ -7,5 +8,9 @@ import { resources } from './resources';
 import { schedule } from './schedule';
 import { selectorMismatch } from './selector-mismatch';
 import { undeclaredName } from './undeclared-name';
+import { hasFaults } from './verdict';
 
-export const apiRules = [invalidName, invalidValue, conflict, duplicate, selectorMismatch, undeclaredName, resources, schedule, repeatedListKey];
+export const apiRules = [
+  ...onlyWhen(hasFaults, [invalidName, invalidValue, conflict, duplicate, selectorMismatch, undeclaredName, resources, schedule]),
+  repeatedListKey,
+];

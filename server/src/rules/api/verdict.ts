@@ -10,10 +10,10 @@ import {
   alike, demandChoice, fieldsMarked, ignored, Judge, optional, Plan, required, uncheckedAs, type Fault, type FaultKind, type Spec,
 } from './vocabulary';
 
+export const hasFaults = (context: ResourceContext): boolean => context.once(faultsOf).length > 0;
+
 export function reportFaults(context: ResourceContext, kind: FaultKind): void {
-  const faults = context.once(faultsOf);
-  if (faults.length === 0) return;
-  for (const fault of faults) {
+  for (const fault of context.once(faultsOf)) {
     if (fault.kind !== kind) continue;
     const { at, message, doubt, fix, related } = fault;
     context.report(at, doubt ? `${message} ${doubt}` : message, { fix, related, uncertain: doubt !== undefined });

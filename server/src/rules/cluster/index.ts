@@ -1,3 +1,5 @@
+import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
+import { onlyWhen, type ResourceContext } from '../rule';
 import { droppedStoredVersion } from './dropped-stored-version';
 import { dryRun } from './dry-run';
 import { handshake } from './handshake';
@@ -9,6 +11,8 @@ import { noEndpoints } from './no-endpoints';
 import { unservedKind } from './unserved-kind';
 import { unservedStoredVersion } from './unserved-stored-version';
 
+const isOverCluster = ({ scope }: ResourceContext) => scope instanceof FilesOverCluster;
+
 export const clusterRules = [
   handshake,
   missingService,
@@ -17,7 +21,5 @@ export const clusterRules = [
   unservedStoredVersion,
   droppedStoredVersion,
   immutableField,
-  unservedKind,
-  missingReference,
-  dryRun,
+  ...onlyWhen(isOverCluster, [unservedKind, missingReference, dryRun]),
 ];

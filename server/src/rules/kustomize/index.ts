@@ -1,3 +1,4 @@
+import { onlyWhen, type RuleContext } from '../rule';
 import { cycle } from './cycle';
 import { duplicate } from './duplicate';
 import { format } from './format';
@@ -8,5 +9,12 @@ import { notBuilt } from './not-built';
 import { outsideRoot } from './outside-root';
 import { patchFails } from './patch-fails';
 import { unlistedFile } from './unlisted-file';
+import { buildsOf } from './problems';
 
-export const kustomizeRules = [format, missingFile, outsideRoot, cycle, invalidEntry, duplicate, noMatch, patchFails, notBuilt, unlistedFile];
+const hasBuilds = (context: RuleContext) => context.once(buildsOf).length > 0;
+
+export const kustomizeRules = [
+  format,
+  ...onlyWhen(hasBuilds, [missingFile, outsideRoot, cycle, invalidEntry, duplicate, noMatch, patchFails, notBuilt]),
+  unlistedFile,
+];

@@ -17,7 +17,8 @@ interface NamedBuild {
 /** A file's deployments and the bases below them, which may be ignored files; for a base or a component, its own level. */
 export function buildsOf({ db, file }: RuleContext): NamedBuild[] {
   const deployments = deploymentsAt(db, file);
-  const ids = new Set(deployments.length === 0 && isKustomizationFile(file) ? [file] : deployments);
+  if (deployments.length === 0 && !isKustomizationFile(file)) return [];
+  const ids = new Set(deployments.length === 0 ? [file] : deployments);
   const builds: NamedBuild[] = [];
   for (const id of ids) {
     const build = db.get(buildOfDeployment, id);

@@ -1,8 +1,12 @@
+import { onlyWhen, type ResourceContext } from '../rule';
 import { duplicateObject } from './duplicate-object';
 import { missingKey } from './missing-key';
 import { nearMiss } from './near-miss';
 import { selector } from './selector';
 import { servicePort } from './service-port';
 import { targetPort } from './target-port';
+import { resolvedLinks } from './links';
 
-export const referenceRules = [missingKey, nearMiss, selector, targetPort, servicePort, duplicateObject];
+const hasLinks = (context: ResourceContext) => context.once(resolvedLinks).length > 0;
+
+export const referenceRules = [...onlyWhen(hasLinks, [missingKey, nearMiss, servicePort]), selector, targetPort, duplicateObject];

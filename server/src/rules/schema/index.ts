@@ -1,3 +1,5 @@
+import { hasFaults } from '../api/verdict';
+import { onlyWhen } from '../rule';
 import { enumValue } from './enum-value';
 import { missingKind } from './missing-kind';
 import { requiredField } from './required-field';
@@ -5,4 +7,4 @@ import { unknownField } from './unknown-field';
 import { unknownKind } from './unknown-kind';
 import { wrongType } from './wrong-type';
 
-export const schemaRules = [missingKind, unknownKind, unknownField, wrongType, requiredField, enumValue];
+export const schemaRules = [missingKind, unknownKind, unknownField, wrongType, ...onlyWhen(hasFaults, [requiredField, enumValue])];

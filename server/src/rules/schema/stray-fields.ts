@@ -18,7 +18,7 @@ export function strayFields({ sites }: { readonly sites: readonly Site[] }): Str
   const strays: StrayField[] = [];
   for (const site of sites) {
     const { node, schema } = site;
-    if (node.kind !== 'map' || !schema.fields || schema.values) continue;
+    if (node.kind !== 'map' || site.isFullyKnown || !schema.fields || schema.values) continue;
     for (const field of node.fields) {
       if (fieldSchema(schema, field.name) || field.hasUnknownName || (!site.parent && field.name === 'sops')) continue;
       const unset = Object.keys(schema.fields).filter((name) => !node.field(name));

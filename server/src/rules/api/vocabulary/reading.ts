@@ -61,7 +61,7 @@ export function amountOf(node: Node | undefined): Quantity | undefined {
 
 export function memberSite(parent: Site, node: Node): Site {
   const { schema } = parent;
-  return { node, parent, schema: (parent.node.kind === 'list' ? schema.items : memberSchema(schema, node.name ?? '')) ?? ANYTHING };
+  return { node, schema: (parent.node.kind === 'list' ? schema.items : memberSchema(schema, node.name ?? '')) ?? ANYTHING, parent, isFullyKnown: false };
 }
 
 export function siteAt(start: Site | undefined, ...path: string[]): Site | undefined {
