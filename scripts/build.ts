@@ -39,14 +39,10 @@ async function bundle(): Promise<void> {
     metafile: true,
     plugins: [loadedOnDemand],
   } satisfies BuildOptions;
-  const entryPoints = {
-    kubeproof: 'server/src/cli/launcher.ts',
-    extension: 'client/src/extension.ts',
-    ...Object.fromEntries(libraries.map((name) => [`libraries/${name}`, join(LIBRARIES, name)])),
-  };
+  const launched = { program: 'server/src/cli/main.ts', ...Object.fromEntries(libraries.map((name) => [`libraries/${name}`, join(LIBRARIES, name)])) };
   const results = await Promise.all([
-    build({ ...options, entryPoints }),
-    build({ ...options, entryPoints: { program: 'server/src/cli/main.ts' }, banner: { js: '(function (require, __dirname) {' }, footer: { js: '})' } }),
+    build({ ...options, entryPoints: { kubeproof: 'server/src/cli/launcher.ts', extension: 'client/src/extension.ts' } }),
+    build({ ...options, entryPoints: launched, banner: { js: '(function (require, module, __dirname) {' }, footer: { js: '})' } }),
   ]);
   chmodSync(join(DIST, 'kubeproof.js'), 0o755);
   // Git ignores it there, and tests that run the sources find it beside the other data.

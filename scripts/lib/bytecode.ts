@@ -6,7 +6,7 @@ const WARM_UP = ['check', '--fail-on', 'never', 'examples/manifests', 'test/real
 
 export function saveBytecode(launcher: string): void {
   const saveOnExit = `
-    const { script, bytecodePath } = require(process.argv[1]);
-    process.on('exit', () => require('node:fs').writeFileSync(bytecodePath, script.createCachedData()));`;
+    const { scripts } = require(process.argv[1]);
+    process.on('exit', () => scripts.forEach((script, path) => require('node:fs').writeFileSync(path, script.createCachedData())));`;
   execFileSync(process.execPath, ['-e', saveOnExit, launcher, ...WARM_UP], { cwd: ROOT, stdio: ['ignore', 'ignore', 'inherit'] });
 }

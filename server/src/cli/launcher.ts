@@ -1,15 +1,24 @@
 #!/usr/bin/env node
-// Starts the bundled program from the bytecode that the build saved, which spares parsing a megabyte on every start.
+// Runs the bundles from the bytecode that the build saved, which spares parsing a megabyte on every start.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
-/** Bytecode fits only the very Node that made it. Any other compiles the program as usual. */
-export const bytecodePath = join(__dirname, `program-${process.version}-${process.platform}-${process.arch}.bytecode`);
+type Bundle = (load: typeof requireBundle, module: { exports: unknown }, folder: string) => void;
 
-const filename = join(__dirname, 'program.js');
-const cachedData = existsSync(bytecodePath) ? readFileSync(bytecodePath) : undefined;
+/** What has been run, by the path of its bytecode. */
+export const scripts = new Map<string, Script>();
 
-export const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+function requireBundle(name: string): unknown {
+  if (!name.startsWith('./') || !name.endsWith('.js')) return require(name);
+  const filename = join(__dirname, name);
+  // Bytecode fits only the very Node that made it. Any other compiles the bundle as usual.
+  const bytecode = `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined });
+  scripts.set(bytecode, script);
+  const loaded = { exports: {} };
+  (script.runInThisContext() as Bundle)(requireBundle, loaded, __dirname);
+  return loaded.exports;
+}
 
-(script.runInThisContext() as (load: NodeJS.Require, folder: string) => void)(require, __dirname);
+requireBundle('./program.js');

@@ -1,4 +1,5 @@
 import { defineQuery, sameItems } from '../project/query';
+import { interned } from '../text/interning';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
 import { quote } from '../text/wording';
@@ -21,9 +22,11 @@ export class Resource {
     private readonly built?: { readonly home: string; readonly writtenName: string | undefined },
   ) {
     const metadata = root.get('metadata');
-    this.apiVersion = root.get('apiVersion')?.string;
-    this.group = this.apiVersion?.slice(0, Math.max(0, this.apiVersion.indexOf('/')));
-    this.kind = root.get('kind')?.string;
+    const apiVersion = root.get('apiVersion')?.string;
+    const kind = root.get('kind')?.string;
+    this.apiVersion = apiVersion && interned(apiVersion);
+    this.group = apiVersion && interned(apiVersion, 0, Math.max(0, apiVersion.indexOf('/')));
+    this.kind = kind && interned(kind);
     this.name = metadata?.get('name')?.string;
     this.namespace = metadata?.get('namespace')?.string || undefined;
   }

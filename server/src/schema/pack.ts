@@ -1,5 +1,6 @@
 // The built-in kinds of each Kubernetes release that we know.
 import { onFirstUse } from '../libraries';
+import { interned } from '../text/interning';
 import type { PackedKind, PackedSchema, SchemaPack } from './pack-format';
 import type { Schema } from './schema';
 
@@ -123,7 +124,7 @@ class LinkedSchema implements Schema {
 
 function unpackKind(key: string, { type, plural, namespaced, served, optional }: PackedKind): BuiltInKind {
   const [apiVersion = '', kind = ''] = key.split(' ');
-  return { apiVersion, kind, plural, namespaced, typeName: type, servedIn: releasesIn(served), optionalIn: releasesIn(optional) };
+  return { apiVersion: interned(apiVersion), kind: interned(kind), plural, namespaced, typeName: type, servedIn: releasesIn(served), optionalIn: releasesIn(optional) };
 }
 
 function releasesIn(mask: number): string[] {

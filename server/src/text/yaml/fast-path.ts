@@ -1,5 +1,6 @@
 // Reads everyday YAML and JSON straight into our tree. For anything unusual or broken it gives up, and the
 // reference parser decides. Whatever it accepts, it must read exactly as the reference does.
+import { interned } from '../interning';
 import { LIMITS } from '../limits';
 import type { Source } from '../source';
 import { Node } from '../tree';
@@ -10,9 +11,6 @@ const ODD_CHARACTER = /[^\t\n\r -\ufefe\uff00-\uffff]|\r(?!\n)/;
 const LONGEST_KEY = 1000;
 const LARGEST_SCANNED_MAP = 16;
 const NONE: readonly never[] = [];
-
-/** Keys repeat endlessly. Sharing their strings saves memory, and makes comparing them cheap. */
-const recentKeys = Array.from({ length: 4096 }, () => '');
 
 export function parseQuickly(source: Source): YamlDocument | undefined {
   if (ODD_CHARACTER.test(source.text)) return undefined;
@@ -172,7 +170,7 @@ class FastParser extends Scanner {
     } else {
       this.keyEnd = this.plainEnd(inFlow);
       if (!this.atColon) return false;
-      this.key = sharedKey(this.text, start, this.keyEnd);
+      this.key = interned(this.text, start, this.keyEnd);
     }
     if (this.key === '<<' || this.keyEnd !== this.position++ || this.keyEnd - start > LONGEST_KEY) throw UNUSUAL;
     return true;
@@ -209,11 +207,4 @@ function withFields(map: Node, fields: Node[]): Node {
   // An array that grew by pushing keeps spare room; its copy does not.
   map.children = fields.slice();
   return map;
-}
-
-function sharedKey(text: string, start: number, end: number): string {
-  const length = end - start;
-  const slot = (length * 961 + text.charCodeAt(start) * 131 + text.charCodeAt(end - 1) * 31 + text.charCodeAt(start + (length >> 1)) * 7) & 4095;
-  const recent = recentKeys[slot]!;
-  return recent.length === length && text.startsWith(recent, start) ? recent : (recentKeys[slot] = text.slice(start, end));
 }
