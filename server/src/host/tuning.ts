@@ -3,10 +3,10 @@ const FEWEST_FILES = 500;
 
 /**
  * Over many files the optimiser spends more time on inlining our many small functions than it wins back, and its
- * results come late. So it inlines nothing, and baseline code and a full-size young heap are asked for at once.
+ * results come late. So it inlines nothing, and the young heap grows to its full size at once.
  */
 export function tuneForBatch(fileCount: number): void {
-  if (fileCount >= FEWEST_FILES) setFlags('--no-turbo-inlining --always-sparkplug --semi-space-growth-factor=16');
+  if (fileCount >= FEWEST_FILES) setFlags('--no-turbo-inlining --semi-space-growth-factor=16');
 }
 
 /** A server mostly waits, so a small young heap and a frugal optimiser cost it no noticeable time. */
