@@ -12,6 +12,8 @@ import { keysOf, kindKey } from './scope-keys';
 
 /** More distant candidates than this cannot all be meant, and telling their environments apart would take quadratic time. */
 const MOST_DISTANT = 100;
+/** Nor are more than this even looked at, whether they fit or not; except in a search by kind, which is rare and proves absence. */
+const MOST_EXAMINED = 400;
 /** A near miss in a sibling folder counts only among this few objects of its kind. */
 const MOST_AROUND = 30;
 
@@ -115,8 +117,9 @@ export class LooseScope extends Scope {
     for (const [steps, folder] of foldersUpToRoot(db, file).slice(1).entries()) {
       const distance = SIBLINGS + steps;
       const [outerStart, outerEnd] = rangeBelow(all, folder);
-      const candidates = [...all.slice(outerStart, start), ...all.slice(end, outerEnd)].filter(accepts);
-      if (candidates.length > MOST_DISTANT) return { ...UNKNOWN_MATCH, isDistant: true, distance };
+      const count = outerEnd - outerStart - (end - start);
+      const candidates = count > MOST_EXAMINED && !key.startsWith(kindKey('')) ? undefined : all.slice(outerStart, start).concat(all.slice(end, outerEnd)).filter(accepts);
+      if (!candidates || candidates.length > MOST_DISTANT) return { ...UNKNOWN_MATCH, isDistant: true, distance };
       const resources = candidates.filter((candidate) => !this.areSeparateEnvironments(branch, candidate.home));
       if (resources.length > 0) return { resources, isUnknown: false, isDistant: true, distance };
       [branch, start, end] = [folder, outerStart, outerEnd];

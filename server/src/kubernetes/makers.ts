@@ -30,8 +30,14 @@ const MAKERS = new Map<string, (resource: Resource) => readonly Product[]>([
 ]);
 
 export function productsOf(resource: Resource): readonly Product[] {
-  return MAKERS.get(resource.kind ?? '')?.(resource) ?? NOTHING;
+  const make = MAKERS.get(resource.kind ?? '');
+  if (!make) return NOTHING;
+  let products = productsByMaker.get(resource);
+  if (!products) productsByMaker.set(resource, (products = make(resource) ?? NOTHING));
+  return products;
 }
+
+const productsByMaker = new WeakMap<Resource, readonly Product[]>();
 
 const SECRET_MAKERS = ['Certificate', 'SealedSecret', 'ExternalSecret'];
 
