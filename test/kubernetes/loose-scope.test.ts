@@ -27,6 +27,11 @@ describe('the scope of a loose file', () => {
     assert.equal(answer({ ...many, 'a/b/y.yaml': app }, 'a/c/x.yaml'), 'a/b/y.yaml (distant)');
   });
 
+  it('gives up, as unknown, among too many distant namesakes', () => {
+    const inNamespaces = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`far${i}/y.yaml`, configMap(`space${i}/app`)]));
+    assert.deepEqual([400, 401].map((count) => answer(inNamespaces(count), 'a/x.yaml', { namespace: 'space7' })), ['far7/y.yaml (distant)', 'unknown']);
+  });
+
   it('keeps all that tie', () => {
     assert.equal(answer({ 'dev/y.yaml': app, 'prod/y.yaml': app }, 'x.yaml'), 'dev/y.yaml prod/y.yaml');
   });
