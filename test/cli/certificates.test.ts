@@ -30,7 +30,7 @@ describe('kubeproof check on certificates', () => {
   });
 
   it('loads the X.509 library only to follow a chain or to name a certificate', () => {
-    const probe = join(folderWith({ 'probe.js': "process.on('exit', () => console.error(Object.keys(require.cache).join()));" }), 'probe.js');
+    const probe = join(folderWith({ 'probe.js': "process.on('exit', () => console.error([...process.mainModule.exports.scripts.keys()].join()));" }), 'probe.js');
     const loads = (files) => kubeproof(folderOf(files), ['check'], { env: { ...process.env, NODE_OPTIONS: `--require "${probe}"` } }).stderr.includes('x509.js');
     assert.equal(loads({ 'a.yaml': configMap('a: b'), 'c.yaml': tlsSecret('<<b64 leaf.crt>>', '<<b64 leaf.key>>') }), false);
     assert.equal(loads({ 'webhook.yaml': webhook('<<b64 ca.crt>>'), 'server.yaml': server('leaf.crt') }), true);
