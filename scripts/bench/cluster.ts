@@ -5,14 +5,13 @@ import { join } from 'node:path';
 import { startApiServer, type ApiServer } from '../lib/api-server';
 import { makeCertificates, makeKeys } from '../lib/certificates';
 import { program } from '../lib/programs';
-import { KUBEPROOF, median } from './workloads';
+import { KUBEPROOF, median, REPORT_PEAK_MEMORY } from './workloads';
 
 const SECRETS = 5000;
 const CRDS = 200;
 const NAMESPACES = 50;
 const ROUNDS = 3;
 const KINDS = 'secrets,customresourcedefinitions,apiservices,validatingwebhookconfigurations,mutatingwebhookconfigurations';
-const REPORT_PEAK = "process.on('exit', () => console.error(process.resourceUsage().maxRSS));";
 
 export async function benchCluster(scratch: string): Promise<void> {
   // Every TLS Secret must be judged and no other is read, so their share decides the time.
@@ -32,7 +31,7 @@ export async function benchCluster(scratch: string): Promise<void> {
 }
 
 function timeCheck({ kubeconfig }: ApiServer, cwd: string): { ms: number; megabytes: number } {
-  writeFileSync(join(cwd, 'peak.cjs'), REPORT_PEAK);
+  writeFileSync(join(cwd, 'peak.cjs'), REPORT_PEAK_MEMORY);
   const began = performance.now();
   const { stdout, stderr } = spawnSync(process.execPath, ['--require', './peak.cjs', KUBEPROOF, 'check', '--cluster', '--kubeconfig', kubeconfig], { cwd, encoding: 'utf8' });
   const ms = performance.now() - began;

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { CHECK, timed } from './throughput';
-import { deployment, median, save, saveFault, saveManifests } from './workloads';
+import { deployment, median, REPORT_PEAK_MEMORY, save, saveFault, saveManifests } from './workloads';
 
-const REPORT_PEAK_MEMORY = "process.on('exit', () => console.error(process.resourceUsage().maxRSS));";
 const numbers = (count: number) => Array.from({ length: count }, (_, i) => i);
 
 const WORKLOADS: [unit: string, size: number, save: (folder: string, size: number) => void][] = [

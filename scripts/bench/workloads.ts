@@ -7,6 +7,8 @@ import { ROOT } from '../lib/programs';
 
 export const KUBEPROOF = join(ROOT, 'dist/kubeproof.js');
 export const RELEASE = '1.34';
+/** A script to preload, which prints the peak in kilobytes. */
+export const REPORT_PEAK_MEMORY = "process.on('exit', () => console.error(process.resourceUsage().maxRSS));";
 const CORPUS = join(ROOT, 'test/real/differential/corpus');
 
 export function save(folder: string, name: string, text: string): void {

@@ -10,6 +10,7 @@ import { LineMap } from '../text/lines';
 import { redactKeyMaterial } from '../text/redactor';
 import type { FileRange } from '../text/source';
 import { nodeAt } from '../text/tree';
+import { documentCovering } from '../text/yaml/document';
 import type { Targets } from './targets';
 
 const LONGEST_FINGERPRINTED_LINE = 400;
@@ -115,6 +116,6 @@ function cached(maps: Map<string, LineMap>, file: string, text: () => string): L
 }
 
 function objectNameAt(db: Database, { file, start }: FileRange): string {
-  const root = kubernetesDocuments(db, file).findLast(({ source }) => source.offset <= start)?.root;
+  const root = documentCovering(kubernetesDocuments(db, file), start)?.root;
   return `${root?.get('kind')?.text ?? ''} ${root?.at('metadata', 'name')?.text ?? ''}`;
 }

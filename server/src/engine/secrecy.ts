@@ -5,14 +5,14 @@ import { textOf } from '../project/files';
 import { kubectlDialect } from '../text/dialects';
 import { maskedText, redact } from '../text/redactor';
 import { fileRange, type Span } from '../text/source';
-import type { YamlDocument } from '../text/yaml/document';
+import { documentCovering, type YamlDocument } from '../text/yaml/document';
 import { parseYaml } from '../text/yaml/parse';
 
 /** Redacts text that speaks of some places. */
 export function redactAbout(db: Database, text: string, places: readonly Span[]): string {
   const documents = places.flatMap((place) => {
     const { file, start } = fileRange(place);
-    return documentsOf(db, file).findLast(({ source }) => source.offset <= start) ?? [];
+    return documentCovering(documentsOf(db, file), start) ?? [];
   });
   return redact(text, documents);
 }

@@ -14,6 +14,7 @@ import { lineStart } from '../text/lines';
 import { fileRange, Source } from '../text/source';
 import { suppressionComment, suppressionsIn, type SuppressionReach } from '../text/suppression-comments';
 import { nodeAt } from '../text/tree';
+import { documentCovering } from '../text/yaml/document';
 import { NOTHING, type Finding, type Outcome, type PlacedFix, type Report } from './finding';
 import { runAs } from './rule-runner';
 import { configuredLevel, isEnabled } from './rule-set';
@@ -66,7 +67,7 @@ export function suppressionFixes(db: Database, { file, start, rule }: Finding): 
 }
 
 function isInsideScalar(db: Database, file: string, offset: number): boolean {
-  const { root, source } = (fileKind(db, file) === 'ini' ? undefined : db.get(yamlDocuments, file).findLast((document) => document.source.offset <= offset)) ?? {};
+  const { root, source } = (fileKind(db, file) === 'ini' ? undefined : documentCovering(db.get(yamlDocuments, file), offset)) ?? {};
   const node = root && source && nodeAt(root, offset - source.offset);
   return node?.kind === 'scalar' && node.source.offset + node.start < offset;
 }

@@ -11,6 +11,7 @@ import { clock, textOf } from '../../project/files';
 import { placeEdit, type FileEdit } from '../../text/file-edits';
 import { fileRange } from '../../text/source';
 import { counted, listed } from '../../text/wording';
+import { documentCovering } from '../../text/yaml/document';
 import type { Cursor } from '../assistant';
 import { callsAt, documentsOf } from './find';
 
@@ -40,7 +41,7 @@ export function bundleFromFile(cursor: Cursor, contents: Buffer): Replacement {
 
 /** The one whose webhook holds the cursor, else the only one of its document. */
 function clientAt({ db, file, offset }: Cursor): TlsClient | undefined {
-  const document = documentsOf(db, file).findLast(({ source }) => source.offset <= offset);
+  const document = documentCovering(documentsOf(db, file), offset);
   const clients = document ? resourcesOf(document).flatMap(tlsClientsOf) : [];
   const holdsCursor = ({ config }: TlsClient) => {
     const { start, end } = fileRange(config.parent ?? config);

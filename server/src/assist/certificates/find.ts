@@ -8,7 +8,7 @@ import type { Database } from '../../project/database';
 import { fileKind, yamlDocuments } from '../../project/documents';
 import { decodeBase64 } from '../../text/base64';
 import { nodeAt, type Node } from '../../text/tree';
-import type { YamlDocument } from '../../text/yaml/document';
+import { documentCovering, type YamlDocument } from '../../text/yaml/document';
 import type { Cursor } from '../assistant';
 import { placementsUsing } from '../manifest/edges';
 
@@ -22,7 +22,7 @@ export function documentsOf(db: Database, file: string): readonly YamlDocument[]
 }
 
 export function nodeUnder({ db, file, offset }: Cursor): Node | undefined {
-  const document = documentsOf(db, file).findLast(({ source }) => source.offset <= offset);
+  const document = documentCovering(documentsOf(db, file), offset);
   return document?.root && nodeAt(document.root, offset - document.source.offset);
 }
 

@@ -7,11 +7,11 @@ import { settingsFor } from '../../project/settings';
 import { sitesOf, type Site } from '../../schema/walk';
 import { fileRange, type Span } from '../../text/source';
 import type { Node } from '../../text/tree';
-import type { YamlDocument } from '../../text/yaml/document';
+import { documentCovering, type YamlDocument } from '../../text/yaml/document';
 import type { Cursor } from '../assistant';
 
 export function documentAt({ db, file, offset }: Cursor): YamlDocument | undefined {
-  return kubernetesDocuments(db, file).findLast(({ source }) => source.offset <= offset);
+  return documentCovering(kubernetesDocuments(db, file), offset);
 }
 
 export function covers(span: Span, { file, offset }: Pick<Cursor, 'file' | 'offset'>): boolean {

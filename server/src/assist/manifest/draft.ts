@@ -3,7 +3,7 @@ import { fileKind, yamlDocuments } from '../../project/documents';
 import { lineEnd, lineStart } from '../../text/lines';
 import { Source, type FileRange } from '../../text/source';
 import type { Node } from '../../text/tree';
-import { isSound, type YamlDocument } from '../../text/yaml/document';
+import { documentCovering, isSound, type YamlDocument } from '../../text/yaml/document';
 import { parseDocument } from '../../text/yaml/parse';
 import type { Cursor } from '../assistant';
 
@@ -29,7 +29,7 @@ const BEFORE_VALUE = /(:\s+|":)$/;
 const LONGEST_LINE = 2000;
 
 export function draftAt({ db, file, offset }: Cursor): Draft | undefined {
-  const original = fileKind(db, file) === 'data' ? db.get(yamlDocuments, file).findLast(({ source }) => source.offset <= offset)?.source : undefined;
+  const original = fileKind(db, file) === 'data' ? documentCovering(db.get(yamlDocuments, file), offset)?.source : undefined;
   if (!original) return undefined;
   const { text } = original;
   let [start, end] = [offset - original.offset, offset - original.offset];

@@ -28,3 +28,8 @@ export interface YamlDocument {
 export function isSound(document: YamlDocument): boolean {
   return document.problems.length === 0 && !document.isTemplate;
 }
+
+/** Of a file's documents, the one that an offset in the file lies in. */
+export function documentCovering(documents: readonly YamlDocument[], offset: number): YamlDocument | undefined {
+  return documents.findLast(({ source }) => source.offset <= offset);
+}
