@@ -1,9 +1,11 @@
 // Objects that are defined again in what deploys together.
 import type { Database } from '../project/database';
-import { baseName, folderOf, relativePath } from '../project/paths';
+import { yamlDocuments } from '../project/documents';
 import { rootOf } from '../project/files';
-import { defineQuery } from '../project/query';
+import { baseName, folderOf, relativePath } from '../project/paths';
+import { defineQuery, sameData } from '../project/query';
 import { resourcesInFolder } from './loose-scope';
+import { podLabelsOf } from './pods';
 import type { Resource } from './resource';
 import type { Scope } from './scope';
 import { nameKey } from './scope-keys';
@@ -28,38 +30,61 @@ export function earlierDefinition(db: Database, resource: Resource, scope: Scope
   return !isDistant && resources.indexOf(resource) > 0 ? resources[0] : undefined;
 }
 
-const repeatedInFolder = defineQuery('objects defined twice in a folder', (db, folder: string) => {
+/** From each repeated object to the one before it. */
+const repeatedInFolder = defineQuery<string, ReadonlyMap<Resource, Resource>>(
+  'objects defined twice in a folder',
+  (db, folder) => {
+    const groups = namesakesAmong(resourcesInFolder(db, folder));
+    return new Map([...clashAcrossFiles(db, groups), ...groups.flatMap((group) => clashesWithinFiles(db, group))]);
+  },
+  (a, b) => a.size === b.size && [...a].every(([later, earlier]) => b.get(later) === earlier),
+);
+
+type Clash = readonly [later: Resource, earlier: Resource];
+
+/** The groups of two or more objects with one identity, each in the order of the files. */
+function namesakesAmong(resources: readonly Resource[]): Resource[][] {
   const definitions = new Map<string, Resource[]>();
-  const repeated: Resource[][] = [];
-  for (const resource of resourcesInFolder(db, folder)) {
+  const groups: Resource[][] = [];
+  for (const resource of resources) {
     const identity = identityOf(resource);
     if (identity === undefined) continue;
     const others = definitions.get(identity);
     if (!others) definitions.set(identity, [resource]);
-    else if (others.push(resource) === 2) repeated.push(others);
+    else if (others.push(resource) === 2) groups.push(others);
   }
-  const earlier = new Map<Resource, Resource>();
-  const acrossFiles = repeated.filter((group) => group[0]!.file !== group.at(-1)!.file);
-  // One clash is an accident. Several show a folder of alternatives, of which one is applied at a time.
-  const [first, second, third] = acrossFiles.length === 1 ? acrossFiles[0]! : [];
-  if (first && second && !third && !SHOWCASE.test(relativePath(rootOf(db, first.file), folder)) && !areVariants(first.file, second.file)) earlier.set(second, first);
-  for (const group of repeated) {
-    for (const [index, resource] of group.entries()) if (group[index - 1]?.file === resource.file) earlier.set(resource, group[index - 1]!);
-  }
-  return earlier;
-}, (a, b) => a.size === b.size && [...a].every(([later, earlier]) => b.get(later) === earlier));
+  return groups;
+}
+
+/** One clash is an accident. Several show a folder of alternatives, of which one is applied at a time. */
+function clashAcrossFiles(db: Database, groups: readonly Resource[][]): Clash[] {
+  const spanning = groups.filter((group) => group[0]!.file !== group.at(-1)!.file);
+  if (spanning.length !== 1 || spanning[0]!.length !== 2) return [];
+  const [first, second] = spanning[0] as [Resource, Resource];
+  const isShowcase = SHOWCASE.test(relativePath(rootOf(db, first.file), folderOf(first.file)));
+  return isShowcase || areVariants(first, second) ? [] : [[second, first]];
+}
+
+/** Template logic between the documents of a file may choose one of them. */
+function clashesWithinFiles(db: Database, group: readonly Resource[]): Clash[] {
+  const hasLogic = (file: string) => db.get(yamlDocuments, file).some(({ isTemplate }) => isTemplate);
+  const neighbours = group.slice(1).map((later, index): Clash => [later, group[index]!]);
+  return neighbours.filter(([later, earlier]) => later.file === earlier.file && !hasLogic(later.file));
+}
 
 function identityOf({ group, kind, name, namespace = '', root, isUnreadable }: Resource): string | undefined {
   if (name === undefined || isUnreadable || (namespace === '' && root.at('metadata', 'namespace')?.isUnknown)) return undefined;
   return `${group} ${kind} ${namespace} ${name}`;
 }
 
-/** Files that are named alike, such as `db.yaml` and `db-tls.yaml`, offer a choice. */
-function areVariants(a: string, b: string): boolean {
-  const wordsOf = (path: string) => baseName(path).toLowerCase().replace(/^\d+|\.\w+$/g, '').split(/[-_. ]/);
+/** Files that are named alike, such as `db.yaml` and `db-tls.yaml`, offer a choice; but not between different pods. */
+function areVariants(a: Resource, b: Resource): boolean {
+  const wordsOf = ({ file }: Resource) => baseName(file).toLowerCase().replace(/^\d+|\.\w+$/g, '').split(/[-_. ]/);
   const [ours, theirs] = [wordsOf(a), wordsOf(b)];
   const shared = ours.filter((word) => theirs.includes(word));
   const distinct = [...ours, ...theirs].filter((word) => !shared.includes(word));
   if (distinct.some((word) => LEFTOVER.test(word))) return false;
-  return distinct.length === 0 || distinct.some((word) => VARIANTS.has(word) || /^v?\d+$/.test(word)) || shared.some((word) => !KIND_WORD.test(word));
+  if (distinct.length === 0 || distinct.some((word) => VARIANTS.has(word) || /^v?\d+$/.test(word))) return true;
+  const isOneLonger = shared.length === Math.min(ours.length, theirs.length);
+  return shared.some((word) => !KIND_WORD.test(word)) && (isOneLonger || sameData(podLabelsOf(a), podLabelsOf(b)));
 }

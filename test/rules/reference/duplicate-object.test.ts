@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { helmRuns } from '../../../server/src/kubernetes/helm/rendered';
 import { duplicateObject } from '../../../server/src/rules/reference/duplicate-object';
-import { chartMaking, configMap, secret, together } from '../../support/objects';
+import { chartMaking, configMap, secret, together, workload } from '../../support/objects';
 import { findingsOf, testRule } from '../../support/rule-tester';
 import { ROOT } from '../../support/workspace';
 
@@ -19,6 +19,11 @@ testRule(duplicateObject, {
   'in a leftover': { files: { 'app-old.yaml': configMap('app'), 'app.yaml': other('«app»') } },
   'not in files that are named alike': { files: { 'db.yaml': configMap('app'), 'db-tls.yaml': other('app') } },
   'not in bundles that share several objects': { files: { 'a.yaml': together(configMap('app'), configMap('db')), 'b.yaml': together(other('app'), other('db')) } },
+  'in files that are named alike but make different pods': {
+    files: { 'shop-api.yaml': workload('api', { labels: 'app: api' }), 'shop-worker.yaml': workload('«api»', { labels: 'app: worker' }) },
+  },
+  'not in a choice between ways to run the same pods': { files: { 'shop-mysql.yaml': workload('api'), 'shop-sqlite.yaml': workload('api', { more: 'replicas: 1' }) } },
+  'not when a template chooses between documents': { files: { 'a.yaml': together('{% if fast %}\n', configMap('app'), '{% else %}\n', other('app'), '{% endif %}\n') } },
   'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
 });
 

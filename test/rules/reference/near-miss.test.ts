@@ -27,6 +27,10 @@ testRule(nearMiss, {
   'a typo in a scale target': mended(workload('store'), autoscaler('kind: Deployment, name: «stroe»'), autoscaler('kind: Deployment, name: store')),
   'a typo in a Secret that a controller makes': mended(object('bitnami.com/v1alpha1', 'SealedSecret', 'login'), envFrom('«logn»', 'secretRef'), envFrom('login', 'secretRef')),
   'a missing release prefix': mended(serviceAccount('shop-runner'), pod('web', { spec: 'serviceAccountName: «runner»' }), pod('web', { spec: 'serviceAccountName: shop-runner' })),
+  'a word for the kind too many': mended(service('web'), ingress('i', '«web-service»'), ingress('i', 'web')),
+  'another word for the kind': mended(configMap('app-config'), envFrom('«app-configmap»'), envFrom('app-config')),
+  'not a word for the kind beside a name that is in use': quiet(configMap('app'), envFrom('app', 'configMapRef', 'one'), envFrom('app-config')),
+  'not any other ending': quiet(service('web'), ingress('i', 'web-canary')),
   "another release's prefix and namespace": mended(hooks, webhook('name: «old-hooks», namespace: old'), webhook('name: hooks, namespace: shop')),
   'a Secret that is a ConfigMap': mended(
     configMap('app'),
@@ -53,6 +57,18 @@ testRule(nearMiss, {
     fixed: false,
   },
   'a typo for an unused object in a sibling folder': { files: { 'config/a.yaml': configMap('settings'), 'pods/b.yaml': envFrom('«setings»') } },
+  'the namespace of an unused object in a sibling folder': { files: { 'config/a.yaml': configMap('default/app'), 'pods/b.yaml': envFrom('«app»', 'configMapRef', 'shop/web') } },
+  'the kind of a workload in a sibling folder': {
+    files: { 'apps/a.yaml': workload('db', { kind: 'StatefulSet' }), 'scaling/b.yaml': autoscaler('kind: «Deployment», name: db') },
+  },
+  "not another team's namesake": {
+    files: { 'one/a.yaml': together(configMap('one/app'), envFrom('app', 'configMapRef', 'one/a')), 'two/b.yaml': envFrom('app', 'configMapRef', 'two/b') },
+  },
+  "not another namespace's pull Secret": { files: { 'one/a.yaml': secret('one/registry'), 'two/b.yaml': pod('two/b', { spec: 'imagePullSecrets: [{name: registry}]' }) } },
+  'not a subject among those of several other namespaces': quiet(
+    serviceAccount('shop/runner'),
+    binding('kind: ClusterRole, name: view', 'name: runner, namespace: build}, {kind: ServiceAccount, name: bot, namespace: ci'),
+  ),
   "not a sibling folder's own object": { files: { 'one/a.yaml': together(configMap('settings'), envFrom('settings', 'configMapRef', 'one')), 'two/b.yaml': envFrom('setting') } },
   'not in another environment': { files: { 'dev/a.yaml': together(configMap('settings'), pod('web')), 'prod/a.yaml': envFrom('setings') } },
   'not far off': { files: { 'x/y/a.yaml': configMap('settings'), 'u/v/b.yaml': envFrom('setings') } },

@@ -38,6 +38,11 @@ describe('references in overlays', () => {
 
   testRule(selector, {
     'reports a fault of the base once': { files: repository(together(workload('web'), service('web', { selector: 'app: «wbe»' }))), message: /\(In dev and prod\.\)/ },
+    'lands on the overlay that changed the label': {
+      files: repository(together(workload('web'), service('web', { selector: 'app: web' })), { dev: 'labels: [{pairs: {app: «shop»}, includeTemplates: true}]\n' }),
+      message: /^Service "web" selects no pod.*\(In dev\.\)/,
+      fixed: false,
+    },
     'sees the labels that an overlay adds': {
       files: {
         'kustomization.yaml': 'resources: [a.yaml]\nlabels: [{pairs: {tier: front}, includeTemplates: true}]\n',

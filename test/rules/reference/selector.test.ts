@@ -16,6 +16,10 @@ testRule(selector, {
   'another value, beside the only workload of that application': mended('app: shop, tier: «web»', 'app: shop, tier: frontend'),
   'a label too many': mended('app: shop, «version»: v1', 'app: shop'),
   "any difference from the Service's namesake": mended('app: «store»', 'app: shop', 'shop'),
+  'any difference from a namesake but for the word of its kind': mended('app: «store»', 'app: shop', 'shop-svc'),
+  "the workload's name in place of its pods' label": beside(workload('api', { labels: 'app: backend' }), database, selecting('app: «api»')),
+  "the workload's own label in place of its pods'": beside(workload('api').replace('name: api', 'name: api\n  labels: {app: shop}'), database, selecting('app: «shop»')),
+  'a namesake in another namespace and a sibling folder': { files: { 'deployments/a.yaml': workload('one/web'), 'services/b.yaml': selecting('app: web', '«two»/web') } },
   'another namespace': {
     files: { 'a.yaml': workload('one/web'), 'b.yaml': selecting('app: web', '«two»/web') },
     fixed: { 'b.yaml': selecting('app: web', 'one/web') },

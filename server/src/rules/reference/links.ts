@@ -2,6 +2,7 @@
 import { referencesOf, type Link, type Use } from '../../kubernetes/references';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope';
+import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
 import type { ResourceContext } from '../rule';
 
@@ -40,3 +41,8 @@ export const CONSEQUENCES: Readonly<Record<Use, string>> = {
   scale: 'Nothing is scaled (FailedGetScale).',
   dns: 'The pods get no DNS names.',
 };
+
+/** Whether a patch or a kustomization put a value into an object. */
+export function isSetByOverlay(value: Node, { isBuilt, root }: Resource): boolean {
+  return isBuilt && value.source !== root.source;
+}

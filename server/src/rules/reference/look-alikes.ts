@@ -4,11 +4,11 @@ import { makersOf, productsOf } from '../../kubernetes/makers';
 import { referencesOf, type Link, type Use } from '../../kubernetes/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope';
-import { differsByPrefix, isTypoOf } from './likeness';
+import { differsByPrefix, isTypoOf, withoutKindWord } from './likeness';
 import { mayMake, operatorsBeside } from './operators';
 
-/** Most telling first. */
-const DIFFERENCES = ['renamed', 'typo', 'kind', 'namespace', 'prefix'] as const;
+/** Most telling first. An affix is a release's name in front, or a word for the kind behind. */
+const DIFFERENCES = ['renamed', 'typo', 'kind', 'namespace', 'affix'] as const;
 
 export interface LookAlike {
   readonly difference: (typeof DIFFERENCES)[number];
@@ -24,6 +24,8 @@ export interface LookAlike {
 type Candidate = Omit<LookAlike, 'difference'>;
 
 const CONFUSED_KINDS = [['ConfigMap', 'Secret'], ['Role', 'ClusterRole'], ['Deployment', 'StatefulSet', 'Rollout', 'ReplicaSet', 'DeploymentConfig']];
+/** Each namespace commonly has its own Secret of one name for these, and no file shows it. */
+const MADE_BY_HAND: readonly Use[] = ['pull', 'tls'];
 const COPIED_TO_NAMESPACES = /reflect|replicat|kubed|sync/;
 
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
@@ -38,7 +40,8 @@ export function likeliestOf(link: Link, referrer: Resource, scope: Scope): LookA
       const difference = differenceOf(link, candidate);
       return difference ? [{ ...candidate, difference }] : [];
     });
-    const likely = found.filter((lookAlike) => isLikely(lookAlike, link, referrer, scope, reach));
+    const isLikely = reach === 'beside' ? isLikelyBeside : isLikelyAround;
+    const likely = found.filter((lookAlike) => keysIn(lookAlike, link) !== 'lacking' && isLikely(lookAlike, link, referrer, scope));
     const [best] = likely.sort((a, b) => DIFFERENCES.indexOf(a.difference) - DIFFERENCES.indexOf(b.difference));
     if (best) return best;
   }
@@ -70,28 +73,53 @@ function differenceOf(link: Link, { resource, kind, name, writtenName }: Candida
   // A reference that spells out a namespace was often copied whole from another release.
   if (!sharesNamespace && !link.namespaceNode) return undefined;
   if (isTypoOf(link.name, writtenName) || isTypoOf(link.name, name)) return 'typo';
-  return differsByPrefix(link.name, writtenName) ? 'prefix' : undefined;
+  const differsByKindWord = withoutKindWord(link.name, kind) === withoutKindWord(writtenName, kind);
+  return differsByKindWord || differsByPrefix(link.name, writtenName) ? 'affix' : undefined;
+}
+
+/** Whether a look-alike has the keys that a reference reads. */
+function keysIn({ resource, kind }: LookAlike, link: Link): 'present' | 'lacking' | 'unknown' {
+  const keys = link.keys?.flatMap((key) => key.string ?? []) ?? [];
+  if (keys.length === 0 || resource.kind !== kind || mayGainKeys(resource)) return 'unknown';
+  return keys.every((key) => dataKey(resource, key)) ? 'present' : 'lacking';
 }
 
 /** A look-alike that already serves its own purpose is a sibling, not a slip. */
-function isLikely(lookAlike: LookAlike, link: Link, referrer: Resource, scope: Scope, reach: Reach): boolean {
-  const { difference, resource, kind } = lookAlike;
-  const keys = link.keys?.flatMap((key) => key.string ?? []) ?? [];
-  const showsKeys = keys.length > 0 && resource.kind === kind && !mayGainKeys(resource);
-  if (showsKeys && !keys.every((key) => dataKey(resource, key))) return false;
-  if (reach === 'around') return (difference === 'typo' || (difference === 'kind' && showsKeys)) && usersOf(lookAlike, scope).every((user) => user === referrer);
-  switch (difference) {
+function isLikelyBeside(lookAlike: LookAlike, link: Link, referrer: Resource, scope: Scope): boolean {
+  const hasKeys = keysIn(lookAlike, link) === 'present';
+  switch (lookAlike.difference) {
     case 'renamed':
       return true;
     case 'typo':
-      return showsKeys || link.kind === 'Service' || !usersOf(lookAlike, scope).includes(referrer);
+      return hasKeys || link.kind === 'Service' || !usersOf(lookAlike, scope).includes(referrer);
     case 'kind':
-      return showsKeys || link.kind === 'Role' || link.use === 'scale' || usersOf(lookAlike, scope).length === 0;
+      return hasKeys || link.kind === 'Role' || link.use === 'scale' || usersOf(lookAlike, scope).length === 0;
     case 'namespace':
-      return !isCopied(resource) && (link.use !== 'subject' || !usersOf(lookAlike, scope).includes(referrer));
-    case 'prefix':
+      return !isCopied(lookAlike.resource) && !(link.use === 'subject' && isDeliberateSubject(link, lookAlike, referrer));
+    case 'affix':
       return link.use === 'webhook' || usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link.use : undefined).length === 0;
   }
+}
+
+/** In another folder it takes more: nothing else uses the look-alike, and it differs in a way that seldom happens by chance. */
+function isLikelyAround(lookAlike: LookAlike, link: Link, referrer: Resource, scope: Scope): boolean {
+  const isUnused = (use?: Use) => usersOf(lookAlike, scope, use).every((user) => user === referrer);
+  switch (lookAlike.difference) {
+    case 'typo':
+      return isUnused();
+    case 'kind':
+      return (keysIn(lookAlike, link) === 'present' || link.use === 'scale') && isUnused();
+    case 'namespace':
+      return !MADE_BY_HAND.includes(link.use) && isLikelyBeside(lookAlike, link, referrer, scope) && isUnused(link.use);
+    default:
+      return false;
+  }
+}
+
+/** A binding reaches into another namespace on purpose if it also names the look-alike, or an account of a third namespace. */
+function isDeliberateSubject(subject: Link, { resource, name }: LookAlike, binding: Resource): boolean {
+  const elsewhere = referencesOf(binding).filter(({ use, namespace }) => use === 'subject' && namespace !== subject.namespace);
+  return elsewhere.some((other) => other.name === name || !mayShareNamespace(resource, other.namespace));
 }
 
 /** The objects that refer to a look-alike by its right name, for any purpose or for one. */

@@ -1,8 +1,8 @@
 import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data-keys';
 import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
+import { closestFileName } from './likeness';
 import { choices, resolvedLinks, titleOf } from './links';
 
 export const missingKey = resourceRule({
@@ -48,7 +48,7 @@ export const missingKey = resourceRule({
         const name = key.string;
         if (!name || targets.some((other) => dataKey(other, name) !== undefined || mayGainKeys(other))) continue;
         const known = dataKeysOf(target).map((entry) => entry.name).filter((other) => targets.every((tie) => dataKey(tie, other)));
-        const meant = closest(name, known) ?? sameWords(name, known);
+        const meant = closestFileName(name, known);
         const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'It has', known.map(quote));
         const failure = link.use === 'env' ? "couldn't find key" : `references non-existent ${link.kind === 'Secret' ? 'secret' : 'config'} key`;
         const guess = meant ?? (known.length === 1 ? known[0] : undefined);
@@ -61,10 +61,3 @@ export const missingKey = resourceRule({
     }
   },
 });
-
-/** The one key that differs only in its extension, such as `app.yaml` for `app.yml`. */
-function sameWords(name: string, known: readonly string[]): string | undefined {
-  const stem = (key: string) => key.replace(/(?<=.)\.\w+$/, '');
-  const alike = known.filter((key) => stem(key) === stem(name));
-  return alike.length === 1 ? alike[0] : undefined;
-}

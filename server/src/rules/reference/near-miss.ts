@@ -9,7 +9,7 @@ import { lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
 export const nearMiss = resourceRule({
   id: 'reference/near-miss',
   severity: 'warning',
-  summary: 'A reference finds nothing, while an object that differs by a typo, a release prefix, its kind or its namespace stands beside it.',
+  summary: 'A reference finds nothing, while an object that differs by a typo, a prefix or suffix, its kind or its namespace stands beside it.',
   why: `The API server accepts references to objects that do not exist, so the fault shows only when a pod starts or a request arrives.
 An object that is merely absent is not reported, as an operator or another repository may make it.`,
   prevents: [
@@ -48,7 +48,7 @@ An object that is merely absent is not reported, as an operator or another repos
       if ((match.isUnknown && !match.isOnlyGuessed) || match.resources.length > 0 || link.optional || isBuiltInObject(link)) continue;
       const lookAlike = lookAlikeOf(link, context.resource, context.scope);
       // A release's prefix is just what a template would add.
-      if (!lookAlike || (match.isUnknown && lookAlike.difference === 'prefix')) continue;
+      if (!lookAlike || (match.isUnknown && lookAlike.difference === 'affix')) continue;
       const { difference, resource } = lookAlike;
       const at = (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ?? link.node;
       context.report(at, `${explanation(link, lookAlike)} ${CONSEQUENCES[link.use]}`, {

@@ -4,15 +4,15 @@ import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scop
 import { combine, remove, renameKey, replaceValue } from '../../text/edits';
 import type { Field, Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
-import { differsByPrefix, isTypoOf } from './likeness';
-import { titleOf } from './links';
+import { resourceRule, unsafeFix, type Fix, type Related, type ResourceContext } from '../rule';
+import { differsByPrefix, isTypoOf, withoutKindWord } from './likeness';
+import { isSetByOverlay, titleOf } from './links';
 import { mayMake, operatorsBeside } from './operators';
 import { selectedPods } from './selected-pods';
 
 /** Labels that pods or their operators set while they run. */
 const RUNTIME_LABEL = /role$|leader|active|primary|master|standby|sealed/i;
-const NO_ENDPOINTS = 'The Service selects no pod and gets no endpoints';
+const NO_ENDPOINTS = 'selects no pod and gets no endpoints';
 
 /** One label of a selector that a workload's pods lack. */
 interface Mismatch {
@@ -71,21 +71,34 @@ export const selector = resourceRule({
     const { workload, mismatches } = suspect;
     // A template may well make other pods, but hardly ones that differ from these by a slip.
     if (match.isUnknown && workload.writtenName !== context.resource.writtenName && !mismatches.every(({ isTypo }) => isTypo)) return;
-    const related = [{ at: podLabelsOf(workload) ?? workload.location, message: "The pods' labels" }];
-    const [first] = mismatches;
-    if (first) {
-      const message = `${NO_ENDPOINTS}: the pods of ${titleOf(workload)} have ${mismatches.map(describe).join(', and ')}.`;
-      context.report(first.actual?.name === first.wanted.name ? first.wanted : first.wanted.key, message, { related, fix: relabelling(mismatches) });
-    } else {
-      const namespace = context.resource.root.at('metadata', 'namespace')!;
-      const theirs = quote(workload.namespace!);
-      context.report(namespace, `${NO_ENDPOINTS}: it is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}.`, {
-        related,
-        fix: unsafeFix(`Move the Service to namespace ${theirs}`, replaceValue(namespace, workload.namespace!)),
-      });
-    }
+    if (mismatches.length > 0) reportLabels(context, suspect);
+    else reportNamespace(context, workload);
   },
 });
+
+function reportLabels({ resource: service, report }: ResourceContext, { workload, mismatches }: Suspect): void {
+  const { wanted, actual } = mismatches[0]!;
+  const isValueAtFault = actual?.name === wanted.name;
+  const message = `the pods of ${titleOf(workload)} have ${mismatches.map(describe).join(', and ')}.`;
+  if (isValueAtFault && isSetByOverlay(actual, workload) && !isSetByOverlay(wanted, service)) {
+    report(actual, `${titleOf(service)} ${NO_ENDPOINTS}: ${message}`, { related: [{ at: wanted, message: "The Service's selector" }] });
+  } else {
+    report(isValueAtFault ? wanted : wanted.key, `The Service ${NO_ENDPOINTS}: ${message}`, { related: labelsOf(workload), fix: relabelling(mismatches) });
+  }
+}
+
+function reportNamespace({ resource: service, report }: ResourceContext, workload: Resource): void {
+  const namespace = service.root.at('metadata', 'namespace')!;
+  const theirs = quote(workload.namespace!);
+  report(namespace, `The Service ${NO_ENDPOINTS}: it is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}.`, {
+    related: labelsOf(workload),
+    fix: unsafeFix(`Move the Service to namespace ${theirs}`, replaceValue(namespace, workload.namespace!)),
+  });
+}
+
+function labelsOf(workload: Resource): Related[] {
+  return [{ at: podLabelsOf(workload) ?? workload.location, message: "The pods' labels" }];
+}
 
 function suspectWithin(reach: Reach, { resource: service, scope }: ResourceContext, labels: readonly Label[]): Suspect | undefined {
   const wanted = service.root.at('spec', 'selector')!.fields;
@@ -112,18 +125,32 @@ function mismatchesOf(workload: Resource, wanted: readonly Field[]): Mismatch[] 
 
 /** Whether the Service was meant for this workload, and not for pods that are made elsewhere. */
 function isLikely({ workload, mismatches }: Suspect, service: Resource, scope: Scope, reach: Reach): boolean {
-  const isNamesake = workload.writtenName === service.writtenName;
-  if (!mayShareNamespace(workload, service.namespace)) return mismatches.length === 0 && reach === 'beside' && !hasOwnService(workload, service, scope);
+  const isNamesake = areNamesakes(workload, service);
+  if (!mayShareNamespace(workload, service.namespace)) {
+    return mismatches.length === 0 && (reach === 'beside' || isNamesake) && !hasOwnService(workload, service, scope);
+  }
   const [first] = mismatches;
   if (!first) return false;
   if (mismatches.every(({ isTypo }) => isTypo)) return reach === 'beside' || isNamesake || !hasOwnService(workload, service, scope);
   if (mismatches.some(({ wanted, actual }) => !actual && mayBeAddedLater(wanted.name, workload))) return false;
   if (isNamesake) return reach === 'beside' || !hasOwnService(workload, service, scope);
-  if (reach === 'around' || mismatches.length > 1 || hasOwnService(workload, service, scope)) return false;
+  if (reach === 'around' || hasOwnService(workload, service, scope)) return false;
+  if (mismatches.every(({ wanted }) => describesWorkloadItself(wanted, workload))) return true;
+  if (mismatches.length > 1) return false;
   const { wanted, actual } = first;
   if (actual && (actual.name !== wanted.name || differsByPrefix(wanted.text, actual.text))) return true;
   const isOnlyWorkload = SERVING_KINDS.flatMap((kind) => scope.neighbours(kind)).length === 1;
   return isOnlyWorkload && service.root.select('spec.selector.*').some((label) => label !== wanted && namesAnApplication(label));
+}
+
+function areNamesakes(workload: Resource, service: Resource): boolean {
+  const stemOf = ({ writtenName, kind = '' }: Resource) => writtenName && withoutKindWord(writtenName, kind);
+  return workload.writtenName === service.writtenName || stemOf(workload) === stemOf(service);
+}
+
+/** A selector is often written from the workload's own name or labels, where those of its pods count. */
+function describesWorkloadItself({ name, text }: Field, workload: Resource): boolean {
+  return text === workload.writtenName || text === workload.root.at('metadata', 'labels', name)?.text;
 }
 
 function mayBeAddedLater(key: string, { kind = '' }: Resource): boolean {
@@ -141,7 +168,7 @@ function hasOwnService(workload: Resource, asking: Resource, scope: Scope): bool
 }
 
 function unlikeness({ workload, mismatches }: Suspect, service: Resource): number {
-  return mismatches.reduce((sum, { isTypo }) => sum + (isTypo ? 1 : 3), workload.writtenName === service.writtenName ? 0 : 1.5);
+  return mismatches.reduce((sum, { isTypo }) => sum + (isTypo ? 1 : 3), areNamesakes(workload, service) ? 0 : 1.5);
 }
 
 function describe({ wanted, actual }: Mismatch): string {
