@@ -32,6 +32,9 @@ export const withJsonPatch = (operation) => prod(`patches:\n  - target: {kind: D
 export const flux = (spec) =>
   `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: web}\nspec:\n  interval: 1h\n  prune: true\n  sourceRef: {kind: GitRepository, name: flux-system}\n${spec}\n`;
 
+export const application = (kustomize) =>
+  `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\nspec:\n  source:\n    path: base\n    kustomize: ${kustomize}\n`;
+
 const replacement = (source, path) => prod(`replacements:\n  - source: ${source}\n    targets: [{select: {kind: Deployment}, fieldPaths: [${path}]}]`);
 
 /** What `kustomize build prod` refuses: the rule that says so, a phrase of the real error, and the files with the finding marked. */
@@ -53,6 +56,12 @@ export const REFUSED = {
   'a patch listed as a resource': ['duplicate', 'already registered id', prod('bases: [change.yaml]', { 'prod/change.yaml': mergePatch('{replicas: 2}', '«web»') })],
   'a generator without its behavior': ['duplicate', 'must be merge or replace', prod('configMapGenerator: [{name: a}, {name: «a»}]')],
   'a repeated literal': ['duplicate', 'illegally repeats the key', prod('configMapGenerator: [{name: a, literals: [k=1, «k=2»]}]')],
+  'namesakes that are moved into one namespace': [
+    'duplicate',
+    'produces ID conflict',
+    prod('bases: [a.yaml]\nnamespace: «shop»', { 'prod/a.yaml': DEPLOYMENT.replace('name: web', 'name: web\n  namespace: other') }),
+  ],
+  'a variable for another name': ['no-match', 'cannot be mapped to a field', prod('vars: [{name: A, objref: {apiVersion: apps/v1, kind: Deployment, name: «wep»}}]')],
   'a patch for another name': ['no-match', 'no matches for Id', withMergePatch('{replicas: 2}', '«wep»')],
   'a patch for another namespace': ['no-match', 'no matches for Id', withMergePatch('{replicas: 2}', 'web\n  namespace: «shop»')],
   'a patch for another version': ['no-match', 'no matches for Id', prod('patches: [{path: a.yaml}]', { 'prod/a.yaml': mergePatch('{}').replace('apps/v1', '«apps/v1beta2»') })],
@@ -74,5 +83,15 @@ export const REFUSED = {
   'a JSON patch without a target': ['invalid-entry', 'must specify a target', prod('patches:\n  - patch: |\n      «- {op: remove, path: /spec}»')],
   'a patch without a header': ['invalid-entry', 'unable to parse SM or JSON patch', prod('patches: [{path: a.yaml, target: {}}]', { 'prod/a.yaml': '«spec»: {}\n' })],
   'a values file as a resource': ['invalid-entry', 'missing Resource metadata', prod('bases: [a.yaml]', { 'prod/a.yaml': '«replicaCount»: 2\n' })],
+  'two patches for one target': [
+    'invalid-entry',
+    'Multiple Strategic-Merge Patches',
+    prod('patches: [{path: a.yaml, «target»: {kind: Deployment}}]', { 'prod/a.yaml': `${mergePatch('{}')}---\n${mergePatch('{}')}` }),
+  ],
+  'two kustomizations in a folder': [
+    'invalid-entry',
+    'Found multiple kustomization files',
+    { 'prod/kustomization.yaml': '«resources»: []\n', 'prod/kustomization.yml': '«resources»: []\n' },
+  ],
   'a literal without a value': ['invalid-entry', 'invalid literal source', prod('configMapGenerator: [{name: a, literals: [«k»]}]')],
 };

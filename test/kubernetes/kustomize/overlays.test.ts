@@ -3,7 +3,8 @@ import { maskedTextOf } from '../../../server/src/engine/secrecy';
 import { overlayOf } from '../../../server/src/kubernetes/kustomize/overlay';
 import { indexIsComplete } from '../../../server/src/project/files';
 import { resourceRule } from '../../../server/src/rules/rule';
-import { BASE, COMPONENT, DEPLOYMENT, flux, mergePatch, prod, withJsonPatch, withMergePatch } from '../../support/kustomize-samples';
+import { application, BASE, COMPONENT, DEPLOYMENT, flux, mergePatch, prod, withJsonPatch, withMergePatch } from '../../support/kustomize-samples';
+import { object, together, WIDGET_CRD } from '../../support/objects';
 import { nameOf, ROOT, workspaceOf } from '../../support/workspace';
 
 const DEV = { 'dev/kustomization.yaml': 'resources: [../base]\n' };
@@ -30,6 +31,8 @@ describe('a finding in an overlay', () => {
     expect(prod('components: [../extra]', { 'extra/kustomization.yaml': `${COMPONENT}patches: [{path: a.yaml}]\n`, 'extra/a.yaml': mergePatch('{paused: 1}') }), 'extra/a.yaml: 1 (prod)'));
   it('lands in the patch of a Flux object', () =>
     expect({ ...BASE, 'flux.yaml': flux('  path: ./base\n  patches:\n    - target: {kind: Deployment}\n      patch: |\n        - {op: add, path: /spec/paused, value: 1}') }, 'flux.yaml: 1 (base)'));
+  it('lands in the patch of an Argo CD Application', () =>
+    expect({ ...BASE, 'app.yaml': application('\n      patches:\n        - target: {kind: Deployment}\n          patch: |\n            - {op: add, path: /spec/paused, value: 1}') }, 'app.yaml: 1 (base)'));
   it('names the Flux object, when several deploy one folder', () =>
     expect({ ...BASE, 'base/web.yaml': `${DEPLOYMENT}  paused: 1\n`, 'a.yaml': flux('  path: ./base'), 'b/b.yaml': flux('  path: ./base\n  targetNamespace: b') }, 'base/web.yaml: 1 (base, base via b/b.yaml)'));
 
@@ -64,6 +67,20 @@ describe('a patch or an incomplete base', () => {
     const patch = '  patches: [{target: {kind: Deployment}, patch: "- {op: add, path: /spec/selector, value: {matchLabels: {app: web}}}"}]';
     expect({ 'apps/web/web.yaml': DEPLOYMENT.replace(/ {2}selector:\n.*\n/, ''), 'flux.yaml': flux(`  path: ./apps\n${patch}`) });
   });
+  it('is whole once Argo CD has added the rest', () =>
+    expect({ ...BASE, 'base/web.yaml': DEPLOYMENT.replace(/ {2}selector:\n.*\n/, ''), 'app.yaml': application('{commonLabels: {app: web}}') }));
+  it('is not judged as a whole when Flux hands down defaults for its kind', () => {
+    const crd = WIDGET_CRD.replace('spec: {type: object,', 'spec: {type: object, required: [size],');
+    const files = { 'apps/kustomization.yaml': 'resources: [a.yaml]\n', 'apps/a.yaml': together(crd, object('example.com/v1', 'Widget', 'a', 'spec: {}')) };
+    const defaults = 'patches: [{target: {kind: Widget}, patch: "- {op: add, path: /spec/size, value: small}"}]';
+    const handedDown = `  path: ./elsewhere\n  patches:\n    - target: {kind: Kustomization}\n      patch: |\n        {kind: Kustomization, metadata: {name: any}, spec: {${defaults}}}`;
+    expect(files, 'apps/a.yaml: spec (apps)');
+    expect({ ...files, 'flux.yaml': flux(handedDown) });
+    expect({ ...files, 'flux.yaml': flux(`  path: ./\${SITE}\n  ${defaults}`) });
+  });
+  it('is not judged as a whole beside the file of its object that a kustomization picks', () =>
+    expect({ 'sites/prod/kustomization.yaml': 'resources: [../../web/web.yaml]\n', 'web/web.yaml': DEPLOYMENT, 'web/retired.yaml': partial }));
+  it('is not judged as a whole when it is a step of a test', () => expect({ 'e2e/scale/01-assert.yaml': partial, 'policy/.chainsaw-test/expected.yaml': partial }));
   it('is not judged as a whole while it is switched off', () => expect(prod('# patches: [{path: more.yaml}]', { 'prod/more.yaml': partial })));
   it('is not judged as a whole while it is a resource that is switched off', () =>
     expect(prod('# bases: [more.yaml]', { 'prod/more.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: more}\n' })));
@@ -91,6 +108,11 @@ describe('look-ups from an overlay', () => {
   const generated = (fields) => ({ 'base/web.yaml': reading('level'), 'base/kustomization.yaml': `resources: [web.yaml]\nconfigMapGenerator: [{name: settings, ${fields}}]\n` });
   const merging = 'namePrefix: a-\nconfigMapGenerator: [{name: settings, behavior: merge, literals: [level=1]}]';
   it('follow renamed objects and see generated keys', () => expect(prod(merging, { ...DEV, ...generated('literals: [other=1]') }), 'base/web.yaml: level (dev)'));
+  it('see a binary file, which goes under binaryData', () => {
+    const workspace = workspaceOf({ ...generated('files: [level=a.jks]'), 'base/a.jks': '\xfe\xed\0\x02' });
+    const { root } = [...workspace.db.get(overlayOf, `${ROOT}/base/kustomization.yaml`).members.values()][1].resource;
+    assert.deepEqual([root.select('data.*').length, root.select('binaryData.*').map(({ name }) => name), loudIn(workspace)], [0, ['level'], []]);
+  });
   it('are unknown when an input of the generator is missing', () => expect(prod('', { ...generated('envs: [a.env]'), '.gitignore': '*.env\n' })));
   it('are unknown when an input of the generator is encrypted', () => expect(prod('', { ...generated('envs: [a.env]'), 'base/a.env': 'data=ENC[AES256_GCM,data:AA==]\n' })));
   it('are unknown when a remote base may answer', () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { kustomizeRules } from '../../../server/src/rules/kustomize';
-import { BASE, COMPONENT, DEPLOYMENT, flux, mergePatch, prod, REFUSED, withJsonPatch, withMergePatch } from '../../support/kustomize-samples';
+import { application, BASE, COMPONENT, DEPLOYMENT, flux, mergePatch, prod, REFUSED, withJsonPatch, withMergePatch } from '../../support/kustomize-samples';
+import { configMap, object, pod, together } from '../../support/objects';
 import { runCase, testRule } from '../../support/rule-tester';
 
 const rule = (name) => kustomizeRules.find(({ id }) => id === `kustomize/${name}`);
@@ -29,6 +30,7 @@ testRule(rule('missing-file'), {
   'only notes a submodule': { files: prod('bases: [«../lib/x»]', { '.gitmodules': '[submodule "lib"]\n\tpath = lib\n' }), severity: 'info' },
   'only notes the input of a Secret': { files: prod('secretGenerator: [{name: a, envs: [«login.env»]}]'), severity: 'info' },
   'only notes the files of a template': { files: { 'kustomization.yaml': 'resources: [«a.yaml», «b.yaml», «c.yaml»]\n' }, severity: 'info' },
+  'only notes the base of a template for new folders': { files: { 'hack/templates/app/kustomization.yaml': 'resources: [«../base»]\n' }, severity: 'info' },
   'is quiet about what lies outside the workspace or behind a variable': { files: prod('bases: [../../elsewhere, "${SITE}"]') },
   'finds a component that a Flux object misses': { files: { ...BASE, 'flux.yaml': flux('  path: ./base\n  components: [«../gone»]') } },
 });
@@ -43,6 +45,7 @@ testRule(rule('no-match'), {
     files: prod('components: [../extra]', { 'extra/kustomization.yaml': `${COMPONENT}replicas: [{name: «other», count: 1}]\n` }),
     message: /\(In prod\.\)$/,
   },
+  'only warns where an Application may mean another revision': { files: { ...BASE, 'app.yaml': application('{replicas: [{name: «wep», count: 1}]}') }, severity: 'warning' },
   'warns of a mistyped image': { files: prod('images: [{name: «shpo», newTag: v2}]'), severity: 'warning' },
   'is quiet when a remote base may have the target': { files: prod(`${REMOTE}${targeted('{name: wep}')}replicas: [{name: other, count: 1}]`) },
   'is quiet when a name is a placeholder': { files: withMergePatch('{}', '${APP}') },
@@ -53,6 +56,39 @@ testRule(rule('patch-fails'), {
   'lets an annotation be added where there are none': { files: withJsonPatch('{op: add, path: /metadata/annotations/a, value: b}') },
   'is quiet about a path through a placeholder': { files: { ...withJsonPatch('{op: remove, path: /spec/strategy/type}'), 'base/web.yaml': `${DEPLOYMENT}  strategy: \${S}\n` } },
   'finds an item without its merge key': { files: withMergePatch('{template: {spec: {containers: [{«image»: shop:2}]}}}'), message: /no "name"/, severity: 'warning' },
+});
+
+testRule(rule('invalid-entry'), {
+  'warns of a tag in a new name': { files: prod('images: [{name: shop, newName: «registry.test/shop:2»}]'), message: /"registry.test\/shop:2:1"/, severity: 'warning' },
+  "takes a registry's port": { files: prod('images: [{name: shop, newName: registry.test:5000/shop}]') },
+  'takes a tag for an image without one': { files: prod('images: [{name: shop, newName: shop:2}]', { 'base/web.yaml': DEPLOYMENT.replace('shop:1', 'shop') }) },
+});
+
+testRule(rule('empty'), {
+  'finds a file with only comments': { files: { 'kustomization.yaml': '«»# resources: [web.yaml]\n' } },
+  'takes an empty list': { files: { 'kustomization.yaml': 'resources: []\n' } },
+  'leaves a base to the entry that lists it': { files: prod('', { 'base/kustomization.yaml': 'kind: Kustomization\n' }) },
+  'is quiet where Flux deploys': { files: { 'apps/kustomization.yaml': 'kind: Kustomization\n', 'flux.yaml': flux('  path: ./apps') } },
+});
+
+const generating = (user, fields = '', files = {}) => ({
+  files: { 'kustomization.yaml': `resources: [a.yaml]\nconfigMapGenerator: [{name: settings, literals: [a=b]}]\n${fields}\n`, 'a.yaml': user, ...files },
+});
+const reader = (name, own) => pod(own, { container: `envFrom: [{configMapRef: {name: ${name}}}]` });
+const release = (name) => object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'web', `spec: {valuesFrom: [{kind: ConfigMap, name: ${name}}]}`);
+
+testRule(rule('hashed-name'), {
+  "finds a generator without its user's namespace": { ...generating(reader('«settings»', 'shop/web')), message: /lacks "namespace: shop"/ },
+  'finds a field that Kustomize does not know': { ...generating(release('«settings»')), message: /field of a HelmRelease/ },
+  'takes a field that is declared': generating(release('settings'), 'configurations: [b.yaml]', {
+    'b.yaml': 'nameReference: [{kind: ConfigMap, fieldSpecs: [{kind: HelmRelease, path: spec/valuesFrom/name}]}]\n',
+  }),
+  'takes a namespace that the kustomization gives to both': generating(reader('settings', 'shop/web'), 'namespace: shop'),
+  'takes a name without a hash': generating(reader('settings', 'shop/web'), 'generatorOptions: {disableNameSuffixHash: true}'),
+  'takes a written object of that name': generating(together(reader('settings', 'shop/web'), configMap('shop/settings'))),
+  'takes a merge into a written object, which gets no hash': {
+    files: { 'kustomization.yaml': 'resources: [a.yaml]\nconfigMapGenerator: [{name: settings, behavior: merge}]\n', 'a.yaml': together(release('settings'), configMap('settings')) },
+  },
 });
 
 testRule(rule('not-built'), {

@@ -3,20 +3,22 @@ import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { show } from '../../text/wording';
+import { listed, show } from '../../text/wording';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { roleOfTree } from '../classify';
 import { claimTemplateLabels, readConfiguration, readSpec, specs, specsFor, type FieldSpec, type Purpose } from './field-specs';
 import { generate } from './generators';
-import { isComponent, planOf, reachedFrom, resourceEntries, type Plan } from './kustomization';
+import { setImage } from './images';
+import { isComponent, isEmptyKustomization, kustomizationNamesIn, planOf, reachedFrom, resourceEntries, type Plan } from './kustomization';
 import { identityKey, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
 import { withReferencesUpdated } from './name-references';
 import { applyLegacyPatch, applyPatchEntry } from './patches';
 import { runPlugins } from './plugins';
-import { objectsIn, withStringAnnotations, withVariablesUnknown } from './reading';
+import { objectsIn, withStringAnnotations } from './reading';
 import { applyReplacements } from './replacements';
-import { addAffix, addPairs, setImage, setNamespace, setReplicas } from './transformers';
+import { addAffix, addPairs, setNamespace, setReplicas } from './transformers';
 import { itemsAt } from './trees';
+import { declareVariable, withVariablesUnknown } from './variables';
 import { Workbench, type Build } from './workbench';
 
 // Folders that use each other twice over would otherwise grow exponentially.
@@ -51,11 +53,11 @@ function applyPlan(bench: Workbench): void {
   const fields = (purpose: Purpose) => specsFor(purpose, bench.configuration);
   const followBuild = (entry: Node, file: string) => (isCycle(bench, entry, file) ? undefined : bench.db.get(buildOf, file));
 
+  checkIsOnlyKustomization(bench);
   addResources(bench);
   each('configurations[]', (entry) => addConfiguration(bench, entry));
   each('configMapGenerator[]', (entry) => generate(bench, 'ConfigMap', entry, root.get('generatorOptions')));
   each('secretGenerator[]', (entry) => generate(bench, 'Secret', entry, root.get('generatorOptions')));
-  each('vars[].name', ({ text }) => (bench.variables = [...bench.variables, text]));
   noteWhatIsNotBuilt(bench);
   runPlugins(bench, 'generators', followBuild);
   each('components[]', (entry) => applyComponent(bench, entry));
@@ -73,6 +75,7 @@ function applyPlan(bench: Workbench): void {
   for (const path of ['images[]', 'imageTags[]']) each(path, (entry) => setImage(bench, entry, fields('images')));
   applyReplacements(bench, itemsAt(root, 'replacements'));
   runPlugins(bench, 'transformers', followBuild);
+  each('vars[]', (entry) => declareVariable(bench, entry));
   if (isRough || ['patches', 'components'].some((name) => root.get(name)?.isUnknown)) bench.doubt();
 }
 
@@ -82,28 +85,45 @@ function labelFields(entry: Node, fields: (purpose: Purpose) => readonly FieldSp
   return [...own, ...(includes('VolumeClaimTemplates') ? claimTemplateLabels() : []), ...itemsAt(entry, 'fields').map(readSpec)];
 }
 
+function checkIsOnlyKustomization(bench: Workbench): void {
+  const names = kustomizationNamesIn(bench.db, bench.plan.folder);
+  if (names.length < 2) return;
+  bench.report({ kind: 'invalid', at: bench.plan.root, message: `This folder has ${listed(names)} (Found multiple kustomization files).` });
+}
+
+/** An object, and the entry of `resources` that brought it, if this level did. */
+interface Listing {
+  readonly object: BuiltObject;
+  readonly entry?: Node;
+}
+
 function addResources(bench: Workbench): void {
-  const { db, plan } = bench;
-  const entryOf = new Map<string, { object: BuiltObject; entry?: Node }>(bench.objects.map((object) => [identityKey(object.id), { object }]));
-  if (plan.root.get('resources')?.kind === 'scalar') bench.isIncomplete = true;
-  for (const entry of resourceEntries(plan)) {
-    const found = bench.follow(entry, 'either');
-    const objects =
-      found.is === 'file' ? db.get(yamlDocuments, found.path).flatMap((document) => objectsOf(bench, document))
-      : found.is === 'kustomization' ? objectsOfBase(bench, entry, found.path)
-      : undefined;
+  const listings = new Map<string, Listing>(bench.objects.map((object) => [identityKey(object.id), { object }]));
+  if (bench.plan.root.get('resources')?.kind === 'scalar') bench.isIncomplete = true;
+  for (const entry of resourceEntries(bench.plan)) {
+    const objects = objectsAt(bench, entry);
     if (!objects) bench.isIncomplete = true;
     for (const object of objects ?? []) {
       const key = identityKey(object.id);
-      const first = object.id.name === '' || object.doubt === 'unreadable' ? undefined : entryOf.get(key);
-      if (first) reportDuplicate(bench, object, entry, first);
-      else bench.objects.push(object);
-      if (!first) entryOf.set(key, { object, entry });
+      const first = object.id.name === '' || object.doubt === 'unreadable' ? undefined : listings.get(key);
+      if (first) {
+        reportDuplicate(bench, object, entry, first);
+      } else {
+        bench.objects.push(object);
+        listings.set(key, { object, entry });
+      }
     }
   }
 }
 
-function reportDuplicate(bench: Workbench, object: BuiltObject, entry: Node, first: { object: BuiltObject; entry?: Node }): void {
+/** Undefined if they cannot be known. */
+function objectsAt(bench: Workbench, entry: Node): readonly BuiltObject[] | undefined {
+  const found = bench.follow(entry, 'either');
+  if (found.is === 'file') return bench.db.get(yamlDocuments, found.path).flatMap((document) => objectsOf(bench, document));
+  return found.is === 'kustomization' ? objectsOfBase(bench, entry, found.path) : undefined;
+}
+
+function reportDuplicate(bench: Workbench, object: BuiltObject, entry: Node, first: Listing): void {
   const [name, firstName] = [nameNodeOf(object), nameNodeOf(first.object)];
   const isListedTwice = name.source === firstName.source && name.start === firstName.start;
   if (isListedTwice && bench.problems.at(-1)?.at === entry) return;
@@ -171,11 +191,11 @@ function applyComponent(bench: Workbench, entry: Node): void {
 }
 
 function planToFollow(bench: Workbench, entry: Node, file: string): Plan | undefined {
-  const plan = bench.db.get(planOf, file);
-  const isHeader = ({ name, isNull }: Node) => isNull || name === 'apiVersion' || name === 'kind';
-  const isEmpty = plan ? !plan.isRough && plan.root.fields.every(isHeader) : bench.db.get(yamlDocuments, file).every((document) => isSound(document) && !document.root);
-  if (isEmpty) bench.report({ kind: 'invalid', at: entry, message: `The kustomization in ${show(entry)} needs at least "resources: []" (kustomization.yaml is empty).` });
-  return isCycle(bench, entry, file) ? undefined : plan;
+  if (isEmptyKustomization(bench.db, file)) {
+    const message = `The kustomization in ${show(entry)} needs at least "resources: []" (kustomization.yaml is empty).`;
+    bench.report({ kind: 'invalid', at: entry, message });
+  }
+  return isCycle(bench, entry, file) ? undefined : bench.db.get(planOf, file);
 }
 
 function isCycle(bench: Workbench, entry: Node, file: string): boolean {

@@ -1,13 +1,16 @@
-// ConfigMaps and Secrets from literals, env files and files. Their names get no hash: references would get the same one.
+// ConfigMaps and Secrets from literals, env files and files. Their names are only marked as hashed.
 import { textOf } from '../../project/files';
 import { baseName } from '../../project/paths';
-import { derive, renamed, unknownValue, withField } from '../../text/derive';
+import { derive, renamed, unknownValue, withChildren, withField } from '../../text/derive';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { builtObject, identitiesOf, identityKey, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
 import { changeAt, itemsAt, textAt, withFields } from './trees';
 import type { Workbench } from './workbench';
+
+/** Files reach us as text. One with a zero byte and a byte beyond ASCII was hardly UTF-8. */
+const isBinaryText = (text: string) => text.includes('\0') && /[\x80-\xff]/.test(text);
 
 type GeneratedKind = 'ConfigMap' | 'Secret';
 
@@ -16,6 +19,7 @@ interface Pair {
   /** Undefined if it cannot be known. */
   readonly value: string | undefined;
   readonly origin: Node;
+  readonly isBinary?: boolean;
 }
 
 export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, commonOptions?: Node): void {
@@ -27,6 +31,7 @@ export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, com
   }
   const sources = pairsOf(bench, kind, entry);
   const options = [commonOptions, entry.get('options')];
+  const isSet = (field: string) => options.some((option) => option?.get(field)?.boolean);
   const pairsOption = (field: string) => {
     const fields = options.flatMap((option) => option?.get(field)?.fields ?? []);
     return fields.length === 0 ? undefined : withFields(derive({}, name), fields);
@@ -38,15 +43,26 @@ export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, com
       kind,
       metadata: present({ name, namespace, labels: pairsOption('labels'), annotations: pairsOption('annotations') }),
       type: kind === 'Secret' ? (entry.get('type') ?? 'Opaque') : undefined,
-      immutable: options.some((option) => option?.get('immutable')?.boolean) || undefined,
+      immutable: isSet('immutable') || undefined,
       data: {},
     }),
     name,
   );
   // The redactor knows a Secret's values by the object that they stand in.
   const data = root.get('data')!;
-  data.children = fieldsFor(bench, kind, sources.flatMap((pairs) => pairs ?? []), data);
-  absorb(bench, builtObject(root, sources.includes(undefined) ? 'partial' : undefined), entry.get('behavior'));
+  const pairs = sources.flatMap((source) => source ?? []);
+  data.children = fieldsFor(bench, kind, pairs, data);
+  const object = builtObject(kind === 'ConfigMap' ? withBinaryData(root, pairs) : root, sources.includes(undefined) ? 'partial' : undefined);
+  const isHashed = !isSet('disableNameSuffixHash') && !options.some((option) => option?.get('disableNameSuffixHash')?.isUnknown);
+  absorb(bench, { ...object, isHashed }, entry.get('behavior'));
+}
+
+function withBinaryData(root: Node, pairs: readonly Pair[]): Node {
+  const data = root.get('data')!;
+  const binary = pairs.filter(({ isBinary }) => isBinary).map(({ key }) => data.field(key)!);
+  if (binary.length === 0) return root;
+  const text = data.fields.filter((field) => !binary.includes(field));
+  return withField(withField(root, 'data', withChildren(data, text)), 'binaryData', withChildren(data, binary));
 }
 
 function present(fields: Record<string, unknown>): Record<string, unknown> {
@@ -73,7 +89,8 @@ function pairsOf(bench: Workbench, kind: GeneratedKind, entry: Node): (Pair[] | 
     const equals = origin.text.indexOf('=');
     const text = read(origin, origin.text.slice(equals + 1));
     const isOpaque = text === undefined || text.includes('ENC[') || text.includes('\0') || text.includes('\uFFFD');
-    return [{ key: equals < 0 ? baseName(origin.text) : origin.text.slice(0, equals), value: isOpaque ? undefined : text, origin }];
+    const key = equals < 0 ? baseName(origin.text) : origin.text.slice(0, equals);
+    return [{ key, value: isOpaque ? undefined : text, origin, isBinary: isBinaryText(text ?? '') }];
   });
   const isReadable = ['envs', 'literals', 'files'].every((field) => entry.get(field)?.kind !== 'scalar');
   return [...envs, ...literals, ...files, isReadable ? [] : undefined];
@@ -135,8 +152,10 @@ function combined(old: BuiltObject, fresh: BuiltObject, keepsData: boolean): Bui
   let root = withField(fresh.root, 'metadata', metadata);
   if (keepsData) {
     root = changeAt(root, ['data'], (data) => withFields(old.root.get('data') ?? data!, data!.fields));
-    root = withFields(root, old.root.select('binaryData'));
+    const oldBinary = old.root.get('binaryData');
+    if (oldBinary) root = withField(root, 'binaryData', withFields(oldBinary, root.get('binaryData')?.fields ?? []));
   }
   const isEncrypted = textAt(old.root, 'sops', 'mac') !== '';
-  return { ...withRoot(old, root), doubt: fresh.doubt ?? (keepsData && (old.doubt || isEncrypted) ? 'partial' : undefined) };
+  const doubt = fresh.doubt ?? (keepsData && (old.doubt || isEncrypted) ? 'partial' : undefined);
+  return { ...withRoot(old, root), doubt, isHashed: old.isHashed && fresh.isHashed };
 }

@@ -25,6 +25,8 @@ export interface Plan {
   readonly file: string;
   /** Its text is broken or a template, so it tells only roughly what is built. */
   readonly isRough: boolean;
+  /** The changes to it come from an object that may mean another repository or revision. */
+  readonly isPresumed?: boolean;
 }
 
 export type Location =
@@ -38,8 +40,8 @@ export function isKustomizationFile(path: string): boolean {
 }
 
 export const kustomizationIn = defineQuery('kustomization of a folder', (db, folder: string): string | undefined => {
-  const entry = db.get(folderEntries, folder)?.find(({ name, isFolder }) => !isFolder && KUSTOMIZATION_NAMES.includes(name));
-  return entry && joinPath(folder, entry.name);
+  const [name] = kustomizationNamesIn(db, folder);
+  return name && joinPath(folder, name);
 });
 
 /** Undefined for an empty file, and for a Flux object that merely has this file name. */
@@ -48,6 +50,18 @@ export const planOf = defineQuery('plan of a kustomization', (db, file: string):
   if (document?.root?.kind !== 'map' || roleOf(document) !== 'kustomization') return undefined;
   return { file, folder: folderOf(file), root: withProperKeys(document.root, kustomizationSchema()), isRough: !isSound(document) };
 });
+
+/** The kustomizations of a folder. Kustomize takes only one. */
+export function kustomizationNamesIn(db: Database, folder: string): string[] {
+  return (db.get(folderEntries, folder) ?? []).filter(({ name, isFolder }) => !isFolder && KUSTOMIZATION_NAMES.includes(name)).map(({ name }) => name);
+}
+
+/** Kustomize refuses one that has no more than its header. */
+export function isEmptyKustomization(db: Database, file: string): boolean {
+  const plan = db.get(planOf, file);
+  if (!plan) return db.get(yamlDocuments, file).every((document) => isSound(document) && !document.root);
+  return !plan.isRough && plan.root.fields.every(({ name, isNull }) => isNull || name === 'apiVersion' || name === 'kind');
+}
 
 export function isComponent({ root }: Plan): boolean {
   return textAt(root, 'kind') === 'Component';

@@ -21,6 +21,8 @@ export interface BuiltObject {
   /** Innermost first. They tell the copies of a base apart when it is used twice. */
   readonly prefixes: readonly string[];
   readonly suffixes: readonly string[];
+  /** It is generated, and the real build ends its name in a hash of its content. */
+  readonly isHashed?: boolean | undefined;
   /** `partial`: a step that we could not follow may have changed it. `unreadable`: its text is broken or a template. */
   readonly doubt?: 'partial' | 'unreadable' | undefined;
 }

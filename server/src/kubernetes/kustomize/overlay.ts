@@ -5,10 +5,10 @@ import { roleOfTree } from '../classify';
 import { Resource } from '../resource';
 import { build, buildOf, outputOf } from './build';
 import { isComponent } from './kustomization';
-import { identityKey, type BuiltObject } from './object';
+import { identityKey, inDoubt, type BuiltObject } from './object';
 import { fragmentOf } from './standing';
 import { sameTree } from './trees';
-import { homeOf, planOfDeployment, type DeploymentId } from './usage';
+import { homeOf, kindsWithUnseenDefaults, planOfDeployment, type DeploymentId } from './usage';
 import type { Build } from './workbench';
 
 export interface Member {
@@ -36,23 +36,25 @@ export const overlayOf = defineQuery<DeploymentId, Overlay>('objects of a deploy
   const [plan, built] = [db.get(planOfDeployment, id), db.get(buildOfDeployment, id)];
   const members = new Map<string, Member>();
   if (!plan || !built) return { members, spareParts: [], isIncomplete: true };
+  const defaultedKinds = db.get(kindsWithUnseenDefaults, '');
   for (const object of outputOf(built)) {
     if (roleOfTree(object.root) !== 'manifest') continue;
     const key = members.has(identityKey(object.id)) ? String(members.size) : identityKey(object.id);
     // A component that nothing uses lacks what its overlay would add.
-    const doubt = object.doubt ?? (isComponent(plan) ? 'partial' : undefined);
-    const writtenName = object.earlier[0]?.name;
-    const old = previous?.members.get(key);
-    const isSame = old && old.doubt === doubt && old.resource.writtenName === (writtenName ?? old.resource.name) && sameTree(old.resource.root, object.root);
-    const fresh = () => ({
-      resource: new Resource(object.root, doubt !== undefined, { home: homeOf(id), writtenName }),
-      fragment: doubt === 'partial' ? fragmentOf(object.root) : undefined,
-      doubt,
-    });
-    members.set(key, isSame ? old : fresh());
+    const mayLackFields = isComponent(plan) || defaultedKinds.includes(object.id.kind);
+    members.set(key, memberOf(mayLackFields ? inDoubt(object) : object, homeOf(id), previous?.members.get(key)));
   }
   return { members, spareParts: built.spareParts.map(fragmentOf), isIncomplete: built.isIncomplete };
 });
+
+/** The old one, if nothing has changed. */
+function memberOf({ root, doubt, earlier }: BuiltObject, home: string, old: Member | undefined): Member {
+  const writtenName = earlier[0]?.name;
+  const isSame = old && old.doubt === doubt && old.resource.writtenName === (writtenName ?? old.resource.name) && sameTree(old.resource.root, root);
+  if (isSame) return old;
+  const resource = new Resource(root, doubt !== undefined, { home, writtenName });
+  return { resource, fragment: doubt === 'partial' ? fragmentOf(root) : undefined, doubt };
+}
 
 export function resourcesOfOverlay(db: Database, id: DeploymentId): Resource[] {
   return [...db.get(overlayOf, id).members.values()].map(({ resource }) => resource);

@@ -1,5 +1,6 @@
 // Reads patches, finds their targets and applies them.
 import { derive, withChildren, withField, withoutField } from '../../text/derive';
+import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
@@ -46,6 +47,10 @@ function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undef
     if (problem) bench.report({ kind: 'invalid', at, message, related: [{ at: problem.at, message: 'Reading stops here' }] });
     return bench.doubt(roughPickerOf(target));
   }
+  const [, second] = documents.flatMap(objectsIn);
+  if (second && target) {
+    return refuse(bench, target.key, 'With a "target", a patch may hold only one object (Multiple Strategic-Merge Patches in one `patches` entry).', target);
+  }
   for (const document of documents) {
     const { root } = document;
     if (!root || root.isNull) continue;
@@ -56,7 +61,7 @@ function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undef
   }
 }
 
-function refuse(bench: Workbench, at: Node, message: string, target: Node | undefined): void {
+function refuse(bench: Workbench, at: Node | Span, message: string, target: Node | undefined): void {
   bench.report({ kind: 'invalid', at, message });
   bench.doubt(roughPickerOf(target));
 }

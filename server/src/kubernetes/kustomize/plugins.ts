@@ -5,10 +5,11 @@ import { quote } from '../../text/wording';
 import { isSound } from '../../text/yaml/document';
 import { readSpec, specsFor } from './field-specs';
 import { generate } from './generators';
+import { setImage } from './images';
 import { isInline } from './kustomization';
 import { applyLegacyPatch, applyPatchEntry, inlineDocuments } from './patches';
 import { applyReplacements } from './replacements';
-import { addAffix, addPairs, setImage, setNamespace, setReplicas } from './transformers';
+import { addAffix, addPairs, setNamespace, setReplicas } from './transformers';
 import { itemsAt, textAt } from './trees';
 import type { Build, Workbench } from './workbench';
 

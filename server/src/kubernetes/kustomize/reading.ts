@@ -1,5 +1,4 @@
 // Objects as Kustomize reads them, which is not quite as kubectl does.
-import { renamed, unknownValue } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { resourcesInTree } from '../resource';
@@ -22,12 +21,6 @@ export function objectsIn(document: YamlDocument): readonly BuiltObject[] {
 export function withoutOldBooleans(node: Node): Node {
   if (node.kind !== 'scalar') return changeChildren(node, withoutOldBooleans);
   return node.text.length <= 3 && node.style === 'plain' && OLD_BOOLEAN.test(node.text) ? asString(node) : node;
-}
-
-/** `$(NAME)` stands for one of the deprecated `vars`. */
-export function withVariablesUnknown(node: Node, names: readonly string[]): Node {
-  if (node.kind !== 'scalar') return changeChildren(node, (child) => withVariablesUnknown(child, names));
-  return node.text.includes('$(') && names.some((name) => node.text.includes(`$(${name})`)) ? renamed(unknownValue(node, node.text), node.name) : node;
 }
 
 /** It also turns an object's own annotations into strings, though not its labels. */

@@ -4,8 +4,8 @@ import { LIMITS } from '../../text/limits';
 import { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { show } from '../../text/wording';
-import { identitiesOf, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
-import { explainMiss, patternOf, pickerOf, roughPickerOf, type Picker } from './selector';
+import { labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
+import { anyIdentityPicker, explainMiss, patternOf, roughPickerOf } from './selector';
 import { asString, computed, itemsAt, mayBeCopied, textAt } from './trees';
 import type { Workbench } from './workbench';
 
@@ -36,12 +36,6 @@ function replace(bench: Workbench, replacement: Node): void {
       (paths.length > 0 ? paths : [derive('metadata.name', select.focus)]).reduce((result, path) => write(bench, result, path, value, target.get('options')), object);
     bench.change((object) => (picks(object) && !rejects.some((rejected) => rejected!(object)) ? writeAll(object) : object));
   }
-}
-
-/** Unlike a patch's target, these selectors know every name that an object has had. */
-function anyIdentityPicker(selector: Node): Picker | undefined {
-  const picks = pickerOf(selector);
-  return picks && ((object) => identitiesOf(object).some((id) => picks({ ...object, id, earlier: [] })));
 }
 
 function sourceValue(bench: Workbench, replacement: Node): Node | undefined {

@@ -29,6 +29,12 @@ export function pickerOf(selector: Node): Picker | undefined {
     annotations(root.at('metadata', 'annotations'));
 }
 
+/** Unlike a patch's target, the selectors of replacements and variables know every name that an object has had. */
+export function anyIdentityPicker(selector: Node): Picker | undefined {
+  const picks = pickerOf(selector);
+  return picks && ((object) => identitiesOf(object).some((id) => picks({ ...object, id, earlier: [] })));
+}
+
 /** What an unreadable selector may pick. */
 export function roughPickerOf(selector: Node | undefined): Picker {
   const kind = selector?.get('kind')?.string ?? '';

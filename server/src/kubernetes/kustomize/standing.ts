@@ -2,7 +2,7 @@
 import type { Database } from '../../project/database';
 import { foldersUpToRoot, indexIsComplete, textOf } from '../../project/files';
 import { folderOf, relativePath } from '../../project/paths';
-import { defineQuery } from '../../project/query';
+import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { Resource, writtenResources } from '../resource';
 import { buildOf } from './build';
@@ -11,13 +11,15 @@ import { kustomizationIn } from './kustomization';
 import { identitiesOf } from './object';
 import { withoutOldBooleans, withStringAnnotations } from './reading';
 import { withoutDirectives } from './strategic-merge';
-import { isUsed } from './usage';
+import { isUsed, usedFilesIn } from './usage';
 
 /** `built`: judged within its overlays. `fragment`: may be part of an object. `loose`: applied as it stands. */
 export type Standing = 'built' | 'fragment' | 'loose';
 
 const NAMED_AS_PATCH = /(^|[/_.-])patch(es)?([_.-][^/]*|\/[^/]*)$/i;
 const NAMED_AS_CHANGE = /[_.-]kustomization\.ya?ml$/;
+/** The steps of kuttl and Chainsaw tests, which give only the fields to change or to compare. */
+const NAMED_AS_TEST_STEP = /\/\.?(chainsaw|kuttl)(-tests?)?\/|[/-]assert([_.-][^/]*)?\.ya?ml$|\/\d+-errors\.ya?ml$/;
 const NEEDS_SELECTOR = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
 
 export function standingOf(db: Database, file: string): Standing {
@@ -25,13 +27,30 @@ export function standingOf(db: Database, file: string): Standing {
   // Any file may yet turn out to be a patch.
   if (above !== undefined && !db.read(indexIsComplete)) return 'fragment';
   if (isUsed(db, file)) return 'built';
-  if (NAMED_AS_PATCH.test(file.slice(db.get(rootLength, folderOf(file)))) || textOf(db, file)?.includes('$patch:')) return 'fragment';
-  if (NAMED_AS_CHANGE.test(file) && !db.get(writtenResources, file).some(isFluxKustomization)) return 'fragment';
+  if (declaresItselfPartial(db, file) || repeatsUsedSibling(db, file)) return 'fragment';
   const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
   if (!isClose) return 'loose';
   const isCommentedOut = textOf(db, above)?.includes(relativePath(folderOf(above), file));
   return isCommentedOut || db.get(writtenResources, file).some((resource) => looksLikePatch(db, resource, above)) ? 'fragment' : 'loose';
 }
+
+function declaresItselfPartial(db: Database, file: string): boolean {
+  const path = file.slice(db.get(rootLength, folderOf(file)));
+  if (NAMED_AS_PATCH.test(path) || NAMED_AS_TEST_STEP.test(path) || textOf(db, file)?.includes('$patch:')) return true;
+  return NAMED_AS_CHANGE.test(file) && !db.get(writtenResources, file).some(isFluxKustomization);
+}
+
+/** Where kustomizations of other folders pick single files, one that none picks is a patch for an environment that is gone. */
+function repeatsUsedSibling(db: Database, file: string): boolean {
+  const used = db.get(namesUsedIn, folderOf(file));
+  return used.length > 0 && db.get(writtenResources, file).some(({ kind, name }) => used.includes(`${kind} ${name}`));
+}
+
+const namesUsedIn = defineQuery<string, readonly string[]>(
+  'names in the used files of a folder',
+  (db, folder) => [...new Set(usedFilesIn(db, folder))].flatMap((file) => db.get(writtenResources, file)).map(({ kind, name }) => `${kind} ${name}`),
+  sameItems,
+);
 
 const rootLength = defineQuery('length of the root', (db, folder: string) => foldersUpToRoot(db, `${folder}/_`).at(-1)?.length ?? 0);
 

@@ -1,17 +1,17 @@
-// The steps that set namespaces, names, labels, replicas and images.
-import { derive, withField } from '../../text/derive';
+// The steps that set namespaces, names, labels and replicas.
+import { derive, unknownValue } from '../../text/derive';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { appliesTo, type FieldSpec } from './field-specs';
-import { identitiesOf, isClusterScoped, withIdentity, withRoot, type BuiltObject } from './object';
+import { identitiesOf, identityKey, isClusterScoped, labelOf, withIdentity, withRoot, type BuiltObject } from './object';
 import { asString, changeAt, changeChildren, computed, laidOver, textAt, withFields } from './trees';
 import type { Workbench } from './workbench';
 
 const NEVER_RENAMED = new Set(['CustomResourceDefinition', 'APIService', 'Namespace']);
 const LONGEST_LABEL = 63;
 
-function changeFields({ root, id }: BuiltObject, specs: readonly FieldSpec[], origin: Node, change: (old: Node | undefined) => Node | undefined): Node {
+export function changeFields({ root, id }: BuiltObject, specs: readonly FieldSpec[], origin: Node, change: (old: Node | undefined) => Node | undefined): Node {
   return specs.reduce((result, spec) => (appliesTo(spec, id) ? changeAt(result, spec.steps, change, spec.create ? origin : undefined) : result), root);
 }
 
@@ -33,6 +33,30 @@ export function setNamespace(bench: Workbench, namespace: Node, specs: readonly 
     if (!isClusterScoped(id)) root = changeAt(root, ['metadata', 'namespace'], set, namespace);
     if (id.kind === 'RoleBinding' || id.kind === 'ClusterRoleBinding') root = changeAt(root, ['subjects'], (list) => list && changeChildren(list, setInSubject));
     return withIdentity(object, root);
+  });
+  dropCollisions(bench, namespace);
+}
+
+/** Objects that differed only in their namespace, and any two Namespaces, are now the same. */
+function dropCollisions(bench: Workbench, namespace: Node): void {
+  const firstByKey = new Map<string, BuiltObject>();
+  bench.objects = bench.objects.filter((object) => {
+    if (object.doubt || object.id.name === '') return true;
+    const key = identityKey(object.id);
+    const first = firstByKey.get(key);
+    if (!first) firstByKey.set(key, object);
+    else reportCollision(bench, namespace, [first, object]);
+    return !first;
+  });
+}
+
+function reportCollision(bench: Workbench, namespace: Node, objects: readonly BuiltObject[]): void {
+  const labels = objects.map(({ earlier }) => labelOf(earlier.at(-1)!));
+  bench.report({
+    kind: 'duplicate',
+    at: namespace,
+    message: `This namespace makes one object of ${labels.join(' and ')} (namespace transformation produces ID conflict).`,
+    related: objects.map(({ root }) => ({ at: root.get('kind') ?? root, message: 'One of the two' })),
   });
 }
 
@@ -63,7 +87,9 @@ export function addPairs(bench: Workbench, pairs: Node | undefined, specs: reado
 export function setReplicas(bench: Workbench, entry: Node, specs: readonly FieldSpec[]): void {
   const name = entry.get('name');
   if (!name) return;
-  const count = entry.get('count') ?? derive(0, name);
+  const written = entry.get('count') ?? derive(0, name);
+  // A count of another type is a fault of the kustomization, and is reported there.
+  const count = written.type === 'number' ? written : unknownValue(written);
   const scalable = bench.objects.filter(({ id }) => specs.some((spec) => appliesTo(spec, id)));
   const picked = new Set(scalable.filter((object) => identitiesOf(object).some((id) => id.name === name.text)));
   const scale = (object: BuiltObject) => withRoot(object, changeFields(object, specs, count, (old) => laidOver(old, count)));
@@ -73,48 +99,4 @@ export function setReplicas(bench: Workbench, entry: Node, specs: readonly Field
   const advice = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
   const message = `No workload with replicas is named ${show(name)} (does not match a config with the following GVK).${advice}`;
   bench.reportAbsence({ kind: 'no match', at: name, meant, message });
-}
-
-export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpec[]): void {
-  const name = entry.get('name');
-  if (!name) return;
-  const seen = new Set<string>();
-  let isUsed = false;
-  const replace = (old: Node | undefined) => {
-    if (old?.kind !== 'scalar') return old;
-    const image = splitImage(old.text);
-    seen.add(image.name);
-    if (![image.name, `${image.name}:${image.tag}`, old.text].includes(name.text)) return old;
-    isUsed = true;
-    return newImage(old, entry);
-  };
-  const inContainers = (node: Node): Node =>
-    node.kind === 'list' && (node.name === 'containers' || node.name === 'initContainers')
-      ? changeChildren(node, (container) => (container.get('image') ? withImage(container, replace(container.get('image'))!) : container))
-      : changeChildren(node, inContainers);
-  bench.change((object) => (object.id.kind === 'CustomResourceDefinition' ? object : withRoot(object, inContainers(changeFields(object, specs, name, replace)))));
-  const meant = isUsed || name.isUnknown ? undefined : closest(name.text, seen);
-  const isListed = bench.plan.root.select('images[].name').some(({ text }) => text === meant);
-  if (meant === undefined || isListed) return;
-  const message = `No container has the image ${show(name)}, so nothing is changed. Did you mean ${quote(meant)}?`;
-  bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message });
-}
-
-function withImage(container: Node, image: Node): Node {
-  return image === container.get('image') ? container : withField(container, 'image', image);
-}
-
-function splitImage(text: string): { name: string; tag: string; digest: string } {
-  const [reference = '', digest = ''] = text.split('@');
-  const colon = reference.indexOf(':', reference.lastIndexOf('/'));
-  return colon < 0 ? { name: reference, tag: '', digest } : { name: reference.slice(0, colon), tag: reference.slice(colon + 1), digest };
-}
-
-function newImage(old: Node, entry: Node): Node {
-  const [newName, newTag, digest, tagSuffix] = ['newName', 'newTag', 'digest', 'tagSuffix'].map((field) => (textAt(entry, field) ? entry.get(field) : undefined));
-  const image = splitImage(old.text);
-  if (newTag || digest) Object.assign(image, { tag: newTag?.text ?? '', digest: digest?.text ?? '' });
-  else if (tagSuffix) Object.assign(image, { tag: image.tag + tagSuffix.text, digest: '' });
-  const text = `${newName?.text ?? image.name}${image.tag && ':'}${image.tag}${image.digest && '@'}${image.digest}`;
-  return computed(text, newTag ?? digest ?? tagSuffix ?? newName ?? old, newName, old.traits?.unknown ? old : undefined);
 }

@@ -61,7 +61,10 @@ export class Workbench implements Build {
   ) {}
 
   report(problem: Problem): void {
-    if (!this.plan.isRough) this.problems.push(problem);
+    const { isRough, isPresumed, file } = this.plan;
+    if (isRough) return;
+    const isUncertain = isPresumed && problem.at.source.file !== file;
+    this.problems.push(isUncertain ? { ...problem, severity: problem.severity ?? 'warning' } : problem);
   }
 
   /** For what is wrong only if no further object exists. */

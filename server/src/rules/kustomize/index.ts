@@ -1,7 +1,9 @@
 import { onlyWhen, type RuleContext } from '../rule';
 import { cycle } from './cycle';
 import { duplicate } from './duplicate';
+import { empty } from './empty';
 import { format } from './format';
+import { hashedName } from './hashed-name';
 import { invalidEntry } from './invalid-entry';
 import { missingFile } from './missing-file';
 import { noMatch } from './no-match';
@@ -15,6 +17,7 @@ const hasBuilds = (context: RuleContext) => context.once(buildsOf).length > 0;
 
 export const kustomizeRules = [
   format,
-  ...onlyWhen(hasBuilds, [missingFile, outsideRoot, cycle, invalidEntry, duplicate, noMatch, patchFails, notBuilt]),
+  empty,
+  ...onlyWhen(hasBuilds, [missingFile, outsideRoot, cycle, invalidEntry, duplicate, noMatch, patchFails, hashedName, notBuilt]),
   unlistedFile,
 ];

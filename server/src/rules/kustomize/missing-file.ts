@@ -1,7 +1,7 @@
 import ignore from 'ignore';
 import type { Link } from '../../kubernetes/kustomize/workbench';
 import type { Database } from '../../project/database';
-import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
 import { baseName, folderOf, isWithin, joinPath, relativePath } from '../../project/paths';
 import { replaceValue } from '../../text/edits';
 import { closest } from '../../text/similar';
@@ -9,16 +9,15 @@ import { quote, show } from '../../text/wording';
 import { fileRule, unsafeFix, type RuleContext } from '../rule';
 import { buildsOf } from './problems';
 
-/** A kustomization with none of its files beside it is one that a program copies to where they are. */
 const FEWEST_PATHS_OF_A_TEMPLATE = 3;
-
+const TEMPLATE_FOLDER = /(^|\/)[._]?(templates?|skeleton|scaffold|boilerplate)(\/|$)/;
 const WRITES_FILE = />|\b(cp|mv|tee|curl|wget)\b/;
 
 export const missingFile = fileRule({
   id: 'kustomize/missing-file',
   severity: 'error',
   summary: 'A kustomization names a file or folder that is not there.',
-  why: '`kustomize build` fails. A path that `.gitignore` covers or a Makefile writes, one in a submodule, and the input of a Secret are often put there just before the build, so they draw only a note.',
+  why: '`kustomize build` fails. A path that `.gitignore` covers or a Makefile writes, one in a submodule or a template for new folders, and the input of a Secret are often put there just before the build, so they draw only a note.',
   prevents: ['no such file or directory', 'unable to find one of', 'must build at directory', 'must resolve to a file'],
   fixes: 'unsafe',
   example: {
@@ -35,33 +34,49 @@ export const missingFile = fileRule({
   },
   fileKinds: ['data'],
   check(context) {
-    for (const { build: { links } } of context.once(buildsOf)) {
-      const isTemplate = links.length >= FEWEST_PATHS_OF_A_TEMPLATE && links.every(({ found, entry }) => found.is === 'missing' && !entry.text.includes('/'));
-      for (const link of links) checkLink(context, link, isTemplate);
+    for (const { build } of context.once(buildsOf)) {
+      for (const link of build.links) checkLink(context, link, build.links);
     }
   },
 });
 
-function checkLink({ db, report }: RuleContext, { entry, found, expects, folder }: Link, isTemplate: boolean): void {
-  if (!('path' in found) || entry.type !== 'string') return;
+function checkLink(context: RuleContext, link: Link, all: readonly Link[]): void {
+  const { db, report } = context;
+  const { entry, found, expects } = link;
+  if (entry.type !== 'string') return;
   const isFolder = found.is === 'kustomization' || found.is === 'bare folder';
-  if (isFolder && (expects === 'file' || expects === 'secret file')) return report(entry, `${show(entry)} is a folder (must resolve to a file).`);
-  if (found.is === 'file' && expects === 'folder') return report(entry, `A component is a folder, but ${show(entry)} is a file (must build at directory).`);
-  if (found.is === 'file' || found.is === 'kustomization') return;
-  const mayAppear = isSuppliedLater(db, isFolder ? `${found.path}/kustomization.yaml` : found.path);
-  if (isFolder) {
+  if (isFolder && (expects === 'file' || expects === 'secret file')) {
+    report(entry, `${show(entry)} is a folder (must resolve to a file).`);
+  } else if (found.is === 'file' && expects === 'folder') {
+    report(entry, `A component is a folder, but ${show(entry)} is a file (must build at directory).`);
+  } else if (found.is === 'bare folder') {
+    const mayAppear = isSuppliedLater(db, `${found.path}/kustomization.yaml`) || isTemplate(db, link, all);
     const message = `The folder ${show(entry)} has no kustomization.yaml (unable to find one of 'kustomization.yaml').`;
-    return report(entry, message, { severity: mayAppear ? 'info' : undefined });
+    report(entry, message, { severity: mayAppear ? 'info' : undefined });
+  } else if (found.is === 'missing') {
+    reportMissing(context, link, found.path, expects === 'secret file' || isTemplate(db, link, all));
   }
-  const siblings = (db.get(folderEntries, folderOf(found.path)) ?? []).map(({ name }) => name);
-  const name = baseName(found.path);
+}
+
+/** `isOftenAbsent` excuses it unless a file of nearly that name is there. */
+function reportMissing({ db, report }: RuleContext, { entry, folder }: Link, path: string, isOftenAbsent: boolean): void {
+  const mayAppear = isSuppliedLater(db, path);
+  const siblings = (db.get(folderEntries, folderOf(path)) ?? []).map(({ name }) => name);
+  const name = baseName(path);
   const meant = mayAppear || !entry.text.endsWith(name) ? undefined : (siblings.find((other) => other === `${name}.yaml`) ?? closest(name, siblings));
-  const advice = meant === undefined ? (name.includes('*') ? ' Kustomize does not expand patterns.' : '') : ` Did you mean ${quote(meant)}?`;
-  const isExcused = mayAppear || ((isTemplate || expects === 'secret file') && meant === undefined);
-  report(entry, `${quote(relativePath(folder, found.path))} does not exist${isExcused ? ' yet' : ''} (no such file or directory).${advice}`, {
+  const isExcused = mayAppear || (isOftenAbsent && meant === undefined);
+  const patternAdvice = name.includes('*') ? ' Kustomize does not expand patterns.' : '';
+  const advice = meant === undefined ? patternAdvice : ` Did you mean ${quote(meant)}?`;
+  report(entry, `${quote(relativePath(folder, path))} does not exist${isExcused ? ' yet' : ''} (no such file or directory).${advice}`, {
     severity: isExcused ? 'info' : undefined,
     fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(entry, entry.text.slice(0, -name.length) + meant)),
   });
+}
+
+/** Whether the kustomization is copied to where its files are: its folder says so, or none of them lies beside it. */
+function isTemplate(db: Database, { folder }: Link, all: readonly Link[]): boolean {
+  if (TEMPLATE_FOLDER.test(relativePath(rootOf(db, `${folder}/_`), folder))) return true;
+  return all.length >= FEWEST_PATHS_OF_A_TEMPLATE && all.every(({ found, entry }) => found.is === 'missing' && !entry.text.includes('/'));
 }
 
 function isSuppliedLater(db: Database, path: string): boolean {

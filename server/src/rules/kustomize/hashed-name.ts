@@ -1,0 +1,101 @@
+import { outputOf } from '../../kubernetes/kustomize/build';
+import { isComponent } from '../../kubernetes/kustomize/kustomization';
+import { effectiveNamespace, nameNodeOf, withIdentity, type BuiltObject } from '../../kubernetes/kustomize/object';
+import { buildOfDeployment } from '../../kubernetes/kustomize/overlay';
+import { changeAt, computed, textAt } from '../../kubernetes/kustomize/trees';
+import { deploymentsAt, nameOfDeployment, planOfDeployment } from '../../kubernetes/kustomize/usage';
+import type { Build } from '../../kubernetes/kustomize/workbench';
+import { referencesOf } from '../../kubernetes/references';
+import { Resource } from '../../kubernetes/resource';
+import type { Node } from '../../text/tree';
+import { quote, show } from '../../text/wording';
+import { fileRule } from '../rule';
+
+/** Stands for the hash; no written name can end in it. */
+const HASH = '-#';
+
+interface Use {
+  readonly kind: string;
+  readonly node: Node;
+}
+
+interface LeftBehind extends Use {
+  readonly referrer: BuiltObject;
+  readonly generated: BuiltObject;
+}
+
+export const hashedName = fileRule({
+  id: 'kustomize/hashed-name',
+  severity: 'warning',
+  summary: 'A generated ConfigMap or Secret gets a hash in its name, and a reference to it does not.',
+  why: `Kustomize updates a reference only in the kinds that it knows, and only if both objects have the same namespace during the build.
+Give the generator the \`namespace\`, declare the field as a \`nameReference\` under \`configurations\`, or set \`disableNameSuffixHash\`.`,
+  prevents: ['CreateContainerConfigError', 'MountVolume.SetUp failed', 'could not resolve ConfigMap chart values reference'],
+  needsIndex: true,
+  example: {
+    files: {
+      'kustomization.yaml': `
+        resources:
+          - pod.yaml
+        configMapGenerator:
+          - name: settings
+            literals: [MODE=fast]`,
+      'pod.yaml': `
+        apiVersion: v1
+        kind: Pod
+        metadata:
+          name: web
+          namespace: shop
+        spec:
+          containers:
+            - name: web
+              image: nginx:1.29
+              envFrom:
+                - configMapRef:
+                    name: «settings»`,
+    },
+  },
+  fileKinds: ['data'],
+  check({ db, file, report }) {
+    for (const id of deploymentsAt(db, file)) {
+      const [plan, build] = [db.get(planOfDeployment, id), db.get(buildOfDeployment, id)];
+      if (!plan || !build || isComponent(plan) || build.isIncomplete) continue;
+      for (const reference of referencesLeftBehind(build)) {
+        const { kind, node, generated } = reference;
+        report(node, `${kind} ${show(node)} is deployed with a hash in its name, and Kustomize does not update this reference: ${reasonFor(reference)}`, {
+          related: [{ at: nameNodeOf(generated), message: 'The generator' }],
+          scope: db.get(nameOfDeployment, id),
+        });
+      }
+    }
+  },
+});
+
+function referencesLeftBehind(build: Build): LeftBehind[] {
+  const hashed = build.objects.filter(({ isHashed }) => isHashed);
+  if (hashed.length === 0) return [];
+  const output = outputOf({ ...build, objects: build.objects.map(withHash) });
+  return output.flatMap((referrer) =>
+    usesIn(referrer).flatMap(({ kind, node }) => {
+      const isNamed = ({ id }: BuiltObject) => id.kind === kind && id.name === node.text && (!id.namespace || !referrer.id.namespace || id.namespace === referrer.id.namespace);
+      const generated = hashed.find(isNamed);
+      return generated && !output.some(isNamed) ? { kind, node, referrer, generated } : [];
+    }),
+  );
+}
+
+function withHash(object: BuiltObject): BuiltObject {
+  if (!object.isHashed) return object;
+  return withIdentity(object, changeAt(object.root, ['metadata', 'name'], (name) => name && computed(name.text + HASH, name)));
+}
+
+function usesIn({ root, id }: BuiltObject): Use[] {
+  if (id.kind !== 'HelmRelease') return referencesOf(new Resource(root)).filter(({ optional }) => !optional);
+  const required = root.select('spec.valuesFrom[]').filter((source) => source.get('optional')?.boolean !== true);
+  return required.flatMap((source) => source.select('name').map((node) => ({ kind: textAt(source, 'kind'), node })));
+}
+
+function reasonFor({ referrer: { id }, generated }: LeftBehind): string {
+  if (effectiveNamespace(id) === effectiveNamespace(generated.id)) return `it does not know this field of a ${id.kind}. Declare it under "configurations".`;
+  return id.namespace ? `the generator lacks "namespace: ${id.namespace}".` : `this ${id.kind} lacks the generator's namespace ${quote(generated.id.namespace)}.`;
+}
