@@ -3,9 +3,10 @@ import type { Database } from '../project/database';
 import { folderEntries, rootOf, textOf } from '../project/files';
 import { folderOf, relativePath } from '../project/paths';
 import { defineQuery } from '../project/query';
+import { companionsOf } from './companions';
 import { GroupTree } from './groups';
 import { isKubespraysOwn } from './kubespray/checkout';
-import { inventorySource, mayBeInventory, sourcesIn, type InventorySource } from './sources';
+import { areAlternatives, inventorySource, mayBeInventory, sourcesIn, type InventorySource } from './sources';
 import { hasVarsExtension, placeOfVars, varsEntries, type VarsEntry } from './vars-files';
 
 export interface Inventory {
@@ -14,6 +15,8 @@ export interface Inventory {
   readonly scope: string | undefined;
   /** None for vars files with no inventory file beside them. */
   readonly sources: readonly InventorySource[];
+  /** What ansible.cfg has Ansible read besides, from other folders. */
+  readonly companions: readonly InventorySource[];
   readonly tree: GroupTree;
   /** What all the inventory files of the folder declare. */
   readonly folderTree: GroupTree;
@@ -38,29 +41,29 @@ export function inventoriesOf(db: Database, path: string): readonly Inventory[] 
   return own.length > 0 ? own : db.get(loneInventory, path);
 }
 
-/** Files that fill the same group are alternatives, such as staging and production. Others are parts of one inventory. */
 const inventoriesIn = defineQuery('inventories of a folder', (db, folder: string): readonly Inventory[] => {
   const all = sourcesIn(db, folder);
   const folderTree = new GroupTree(all);
-  const filled = all.flatMap(({ declared }) => [...new Set(declared.groups.flatMap(({ name, hosts }) => (hosts.length > 0 ? [name] : [])))]);
-  const named = filled.filter((name) => name !== 'all' && name !== 'ungrouped');
-  const areAlternatives = new Set(named).size < named.length;
-  const common = {
-    folder,
-    folderTree,
-    groupVars: db.get(varsEntries, `${folder}/group_vars`),
-    hostVars: db.get(varsEntries, `${folder}/host_vars`),
-    isLoneFile: false,
+  const inventoryOf = (sources: readonly InventorySource[], tree: GroupTree, scope?: string): Inventory => {
+    const companions = companionsOf(db, folder, sources);
+    return {
+      folder,
+      scope,
+      sources,
+      companions,
+      tree,
+      folderTree,
+      groupVars: db.get(varsEntries, `${folder}/group_vars`),
+      hostVars: db.get(varsEntries, `${folder}/host_vars`),
+      isComplete: companions.length === 0 && isComplete(sources, tree),
+      isLoneFile: false,
+    };
   };
-  if (!areAlternatives) return [{ ...common, scope: undefined, sources: all, tree: folderTree, isComplete: isComplete(all, folderTree) }];
+  if (!areAlternatives(all)) return [inventoryOf(all, folderTree)];
   const dynamic = all.filter(({ format }) => format === 'dynamic');
   return all
     .filter((source) => !dynamic.includes(source))
-    .map((source) => {
-      const tree = new GroupTree([source]);
-      const sources = [source, ...dynamic];
-      return { ...common, scope: relativePath(rootOf(db, source.path), source.path), sources, tree, isComplete: isComplete(sources, tree) };
-    });
+    .map((source) => inventoryOf([source, ...dynamic], new GroupTree([source]), relativePath(rootOf(db, source.path), source.path)));
 });
 
 const loneInventory = defineQuery('inventory of a lone file', (db, path: string): readonly Inventory[] => {
@@ -69,8 +72,20 @@ const loneInventory = defineQuery('inventory of a lone file', (db, path: string)
   const tree = new GroupTree(sources);
   const entries = (owner: string) =>
     vars?.owner === owner ? varsOfLoneFile(db, path, `${vars.folder}/${owner}_vars`, vars.name) : new Map<string, VarsEntry>();
-  const common = { scope: undefined, sources, tree, folderTree: tree, isLoneFile: true, isComplete: isComplete(sources, tree) };
-  return [{ ...common, folder: vars?.folder ?? folderOf(path), groupVars: entries('group'), hostVars: entries('host') }];
+  return [
+    {
+      folder: vars?.folder ?? folderOf(path),
+      scope: undefined,
+      sources,
+      companions: [],
+      tree,
+      folderTree: tree,
+      groupVars: entries('group'),
+      hostVars: entries('host'),
+      isComplete: isComplete(sources, tree),
+      isLoneFile: true,
+    },
+  ];
 });
 
 function varsOfLoneFile(db: Database, path: string, folder: string, name: string): ReadonlyMap<string, VarsEntry> {

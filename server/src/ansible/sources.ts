@@ -21,6 +21,7 @@ export interface InventorySource {
 }
 
 const INVENTORY_NAME = /^(.*[-_.])?(hosts|inventory)([-_.].*)?$/i;
+const INVENTORY_SCRIPT = /^(hosts|inventory)(\.py)?$|dynamic|^(?!gen|make|create|build|update).*inventory\.py$/;
 const INVENTORY_FOLDER = /\/inventor(y|ies)(\/[^/]+)?$/i;
 const CONNECTION_VARIABLE = /\bansible_(ssh_)?(host|user|port|connection|become|python_interpreter)\b/;
 const CLUSTER_GROUP = /^(kube[-_](control[-_]plane|master|node)|k8s[-_]cluster)$/;
@@ -48,16 +49,28 @@ export const inventorySource = defineQuery('inventory file', (db, path: string):
 export function sourcesIn(db: Database, folder: string): InventorySource[] {
   return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
     const path = `${folder}/${name}`;
-    const isCandidate =
-      kindByName(path) !== undefined || !name.includes('.') || /\.(py|sh)$/.test(name) || /^(hosts|inventory)\.(txt|cfg|toml)$/.test(name);
+    const isScript = /\.(py|sh)$/.test(name);
+    const isCandidate = isScript || kindByName(path) !== undefined || !name.includes('.') || /^(hosts|inventory)\.(txt|cfg|toml)$/.test(name);
     if (isFolder || name.startsWith('.') || !isCandidate) return [];
-    if (isDynamic(path, textOf(db, path) ?? '')) return [{ path, format: 'dynamic', documents: [], declared: new Declarations(), isWhole: false }];
-    return /\.(py|sh)$/.test(name) ? [] : (db.get(inventorySource, path) ?? []);
+    if (isDynamic(path, textOf(db, path) ?? '')) return [unseenSource(path)];
+    return isScript ? [] : (db.get(inventorySource, path) ?? []);
   });
 }
 
+/** A source whose groups and hosts are out of view. */
+export function unseenSource(path: string): InventorySource {
+  return { path, format: 'dynamic', documents: [], declared: new Declarations(), isWhole: false };
+}
+
+/** Files that fill the same group are alternatives, such as staging and production. Others are parts of one inventory. */
+export function areAlternatives(sources: readonly InventorySource[]): boolean {
+  const groupsFilledBy = ({ declared }: InventorySource) => new Set(declared.groups.filter(({ hosts }) => hosts.length > 0).map(({ name }) => name));
+  const filled = sources.flatMap((source) => [...groupsFilledBy(source)]).filter((name) => name !== 'all' && name !== 'ungrouped');
+  return new Set(filled).size < filled.length;
+}
+
 function isDynamic(path: string, text: string): boolean {
-  if (text.startsWith('#!')) return text.includes('--list') || text.includes('_meta') || /^(hosts|inventory)(\.py)?$/.test(baseName(path));
+  if (text.startsWith('#!')) return text.includes('--list') || text.includes('_meta') || INVENTORY_SCRIPT.test(baseName(path));
   if (isEncrypted(text) || TEMPLATE_LOGIC.test(text) || path.endsWith('.toml')) return INVENTORY_NAME.test(baseName(path));
   return /\.ya?ml$/.test(path) && /^plugin: *\S/m.test(text);
 }

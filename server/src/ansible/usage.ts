@@ -2,7 +2,7 @@
 import type { Database } from '../project/database';
 import { fileKind } from '../project/documents';
 import { folderEntries, textOf } from '../project/files';
-import { folderOf, isWithin } from '../project/paths';
+import { baseName, folderOf, isWithin } from '../project/paths';
 import { defineIndex, defineQuery } from '../project/query';
 import { GroupTree } from './groups';
 import type { Inventory } from './inventory';
@@ -11,6 +11,8 @@ import { isKubespraysOwn } from './kubespray/checkout';
 import { inventorySource, mayBeInventory } from './sources';
 import { valuesWithin, writtenVariables } from './variables';
 
+/** The one key of an index that is only ever read whole. */
+const EVERY = '';
 const TASKS = /^ *- +(name|hosts|import_playbook|include\w*|ansible\.builtin\.\w+):/m;
 const MAKES_GROUPS = /\b(?:group_by|add_host):(.*(?:\n.*){0,5})/g;
 
@@ -30,14 +32,22 @@ const usesInTasks = defineIndex<boolean>('variables that tasks read', (db, path)
   return uses.map((use) => ({ key: use.name, item: convertsToBoolean(use) }));
 });
 
-/** Under `pattern`, the names of groups that plays make; under `file`, every inventory file. */
-const groupSources = defineIndex<string>('sources of groups', (db, path) => {
-  if (fileKind(db, path) === 'vars') return [];
-  if (mayBeInventory(path, textOf(db, path) ?? '') && db.get(inventorySource, path)) return [{ key: 'file', item: path }];
+const inventoryFiles = defineIndex<string>('inventory files', (db, path) => {
+  const isInventory = fileKind(db, path) !== 'vars' && mayBeInventory(path, textOf(db, path) ?? '') && db.get(inventorySource, path);
+  return isInventory ? [{ key: EVERY, item: path }] : [];
+});
+
+/** The names of groups that plays make, with `*` for each template. */
+const groupsMadeByPlays = defineIndex<string>('groups that plays make', (db, path) => {
   const tasks = [...(tasksText(db, path) ?? '').matchAll(MAKES_GROUPS)];
   const names = tasks.flatMap(([, task]) => /\b(?:key|groups?|groupname)[:=]\s*(.+)/.exec(task!)?.[1] ?? []);
-  return names.flatMap((name) => name.replace(/\{\{.*?\}\}/g, '*').match(/[\w*][\w*.-]*/g) ?? []).map((item) => ({ key: 'pattern', item }));
+  return names.flatMap((name) => name.replace(/\{\{.*?\}\}/g, '*').match(/[\w*][\w*.-]*/g) ?? []).map((item) => ({ key: EVERY, item }));
 });
+
+/** By the likes of `group_vars/NAME.yml`, as `vars_files` and `include_vars` name them. */
+const varsLoadedByPlays = defineIndex<true>('vars files that plays load', (db, path) =>
+  (tasksText(db, path)?.match(/\b(group|host)s?[-_.]?vars?\/[\w.-]+/gi) ?? []).map((key) => ({ key, item: true })),
+);
 
 const usesInInventory = defineQuery('variables that an inventory reads', (db, inventory: Inventory) => {
   const uses = new Map<string, (Use & { by: string })[]>();
@@ -57,14 +67,19 @@ export function ownersUses(db: Database, inventory: Inventory, name: string, cou
 }
 
 export function isMadeByPlay(db: Database, group: string): boolean {
-  return db.lookUp(groupSources, 'pattern').some((pattern) => {
+  return db.lookUp(groupsMadeByPlays, EVERY).some((pattern) => {
     const [head = '', ...rest] = pattern.split('*');
     return rest.length === 0 ? group === head : group.startsWith(head) && group.endsWith(rest.at(-1)!);
   });
 }
 
+/** `path` is a file or folder straight below group_vars or host_vars. */
+export function isLoadedByPlay(db: Database, path: string): boolean {
+  return db.lookUp(varsLoadedByPlays, `${baseName(folderOf(path))}/${baseName(path)}`).length > 0;
+}
+
 /** Vars files beside a playbook serve the inventories in the folders below it too. */
 export const treeBelow = defineQuery('groups and hosts below a folder', (db, folder: string) => {
-  const paths = db.lookUp(groupSources, 'file').filter((path) => isWithin(folder, path));
+  const paths = db.lookUp(inventoryFiles, EVERY).filter((path) => isWithin(folder, path));
   return new GroupTree(paths.flatMap((path) => db.get(inventorySource, path) ?? []));
 });

@@ -21,6 +21,25 @@ testRule(undefinedGroup, {
   'tells a host from a group': ini(`${WEB}[«web1»:vars]\na=1\n`, {}, { message: /host_vars/ }),
   'takes a group defined further down, or empty': ini('[all:vars]\na=1\n[prod:children]\nweb\ndb\n[web]\nweb1\n[db]\n'),
   'takes a group of another file in the folder': { files: { 'inventory/01-hosts': WEB, 'inventory/02-groups': '[prod:children]\nweb\n' } },
+  'takes a group of another folder that ansible.cfg reads too': {
+    files: {
+      'ansible.cfg': '[defaults]\ninventory = ./inventory\n',
+      'inventory/projects/web.ini': WEB,
+      'inventory/stages/prod.ini': '[db]\ndb1\n[prod:children]\nweb\n«cache»\n',
+    },
+    severity: 'error',
+  },
+  'does not take one of another environment': {
+    files: {
+      'ansible.cfg': '[defaults]\ninventory = ./inventory\n',
+      'inventory/staging/hosts': `${WEB}[db]\n`,
+      'inventory/prod/hosts': `${WEB}[prod:children]\n«db»\n`,
+    },
+  },
+  'is quiet when ansible.cfg names a file that is generated': ini(`${WEB}[prod:children]\ndb\n`, {
+    'ansible.cfg': '[defaults]\ninventory = terraform/hosts, hosts.ini\n',
+  }),
+  'only notes it in a file that lists no hosts': ini('[prod:children]\n«web»\n', {}, { severity: 'info' }),
   'reports only near misses in YAML': {
     files: {
       'hosts.yml': 'all:\n  children:\n    webservers:\n      hosts:\n        a:\n    prod:\n      children:\n        «webserver»:\n        spare:\n',
@@ -50,6 +69,20 @@ testRule(varsForNothing, {
     'group_vars/cache.yml': 'a: 1\n',
   }),
   'is quiet beside a dynamic inventory': ini(WEB, { 'aws_ec2.yml': 'plugin: aws_ec2\n', 'group_vars/tag_db.yml': 'a: 1\n' }),
+  'is quiet beside a script that only calls a library': ini(WEB, {
+    'dynamic_inventory.py': '#!/usr/bin/env python3\nimport toolkit\ntoolkit.main()\n',
+    'group_vars/db.yml': 'a: 1\n',
+  }),
+  'takes a file that a play loads by its path': ini(WEB, {
+    'group_vars/common.yml': 'a: 1\n',
+    'site.yml': '- hosts: web\n  vars_files:\n    - group_vars/common.yml\n',
+  }),
+  'only notes what is commented out': ini(
+    `${WEB}# web2 ansible_host=b\n#[db]\n`,
+    { 'group_vars/db.yml': '«a»: 1\n', 'host_vars/web2.yml': '«a»: 1\n' },
+    { severity: 'info' },
+  ),
+  'names the host that has the address': ini('[web]\nweb1 ansible_host=10.0.0.1\n', { 'host_vars/10.0.0.1.yml': '«a»: 1\n' }, { message: /"web1"/ }),
   'is quiet with no inventory file': { files: { 'group_vars/db.yml': 'a: 1\n' } },
 });
 
@@ -58,6 +91,11 @@ testRule(unreadFile, {
   'finds a wrong extension in a folder': {
     files: { 'group_vars/all/dns.conf': '«a»: 1\n', 'group_vars/all/old.yml.bak': 'a: 1\n', 'group_vars/all/notes.txt': 'Ask first.\n' },
   },
+  'finds a misspelt folder': ini(WEB, { 'groups_vars/web.yml': '«a»: 1\n', 'host_var/web1/main.yml': '«a»: 1\n' }, { message: /its folder/ }),
+  'takes such a folder when a play loads it': ini(WEB, {
+    'group-vars/web.yml': 'a: 1\n',
+    'site.yml': '- hosts: web\n  vars_files: [group-vars/web.yml]\n',
+  }),
   'finds an INI file in a folder given as the inventory': {
     files: { 'ansible.cfg': '[defaults]\ninventory = ./prod/\n', 'prod/hosts.ini': HOSTS.replace('kube_control_plane', '«$&»') },
     severity: 'warning',

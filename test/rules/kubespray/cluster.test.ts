@@ -87,6 +87,15 @@ testRule(conflict, {
     settings: { kubesprayVersion: '2.27.0' },
     files: { 'prod/hosts.ini': HOSTS, [`prod/${VARS}`]: KUBE_VIP, [VARS]: 'kube_proxy_strict_arp: true\n' },
   },
+  'is quiet when ansible.cfg lays the inventory over another': {
+    settings: { kubesprayVersion: '2.27.0' },
+    files: {
+      'prod/ansible.cfg': '[defaults]\ninventory = ../base,hosts.ini\n',
+      'prod/hosts.ini': HOSTS,
+      [`prod/${VARS}`]: KUBE_VIP,
+      [`base/${VARS}`]: 'kube_proxy_strict_arp: true\n',
+    },
+  },
   'is quiet when the inventory below sets the rest': {
     files: { 'prod/hosts.ini': HOSTS, [`prod/${VARS}`]: 'kube_proxy_strict_arp: true\n', [VARS]: KUBE_VIP },
   },

@@ -47,7 +47,7 @@ export function clusterOf(db: Database, inventory: Inventory, buildsClusterGroup
 }
 
 function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: boolean): Cluster {
-  const { tree, isComplete, isLoneFile } = inventory;
+  const { tree, companions, isComplete, isLoneFile } = inventory;
   const regroup = (groups: Set<string>) => {
     const renamed = [...groups].flatMap((name) => (name === 'k8s-cluster' && buildsClusterGroup ? [] : (OLD_GROUP_NAMES.get(name) ?? [])));
     // The play looks at the groups as they were before it, so an old name alone does not lead into k8s_cluster.
@@ -63,7 +63,7 @@ function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: bo
     const groups = tree.lineage(['kube_control_plane', 'kube_node', 'k8s_cluster', 'etcd']);
     // Vars files beside a playbook lie over those of whichever inventory it is run with.
     const liesOverOthers = inventory.sources.length === 0 && db.get(treeBelow, inventory.folder).hosts.size > 0;
-    const unseen: Layer[] = isLoneFile || liesOverOthers ? ['opaque'] : [];
+    const unseen: Layer[] = isLoneFile || liesOverOthers || companions.length > 0 ? ['opaque'] : [];
     return { groups, layers: [...unseen, ...groupLayers(db, inventory, groups)], members: [] };
   };
   const cohorts = isImagined ? [imagined()] : isLoneFile ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] })) : real;

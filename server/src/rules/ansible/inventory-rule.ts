@@ -33,13 +33,11 @@ export const isInInventory = (context: RuleContext): boolean => context.once(inv
 export function inventoryRule({ check, ...info }: RuleInfo & { check(context: InventoryContext): void }): FileRule {
   const foundByFile = defineQuery(info.id, (db, inventory: Inventory) => {
     const found = new Map<string, Found[]>();
-    // Discovery passes over a name like `production`, so one of the vars files speaks for such a file.
-    const unlisted = inventory.sources.map(({ path }) => path).filter((path) => kindByName(path) === undefined);
-    const deputy = unlisted.length > 0 ? varsFilesOf(inventory).slice(0, 1) : [];
     const report: InventoryContext['report'] = (at, message, details) => {
-      for (const file of [at.source.file, ...(unlisted.includes(at.source.file) ? deputy : [])]) {
-        if (!found.has(file)) found.set(file, []);
-        found.get(file)!.push([at, message, details]);
+      const { file } = at.source;
+      for (const reporter of new Set([file, deputyFor(db, inventory, file) ?? file])) {
+        if (!found.has(reporter)) found.set(reporter, []);
+        found.get(reporter)!.push([at, message, details]);
       }
     };
     check({ db, inventory, report });
@@ -74,13 +72,23 @@ export function ansibleFileRule({ check, ...info }: RuleInfo & { check(context: 
 
 const readVarsFiles = defineQuery('vars files that are read', (_db, inventory: Inventory) => new Set(varsFilesOf(inventory)));
 
+/**
+ * The file that also reports what is found in one that may not be checked itself: an inventory file with a name such as
+ * `production`, which discovery passes over, or a file that lies outside the inventory.
+ */
+function deputyFor(db: Database, inventory: Inventory, path: string): string | undefined {
+  const kind = kindByName(path);
+  const isSource = inventory.sources.some((source) => source.path === path);
+  if (kind === 'vars' || (isSource && kind !== undefined)) return undefined;
+  const [firstVarsFile] = db.get(readVarsFiles, inventory);
+  return firstVarsFile ?? inventory.sources[0]?.path;
+}
+
 function filesHere(context: RuleContext): AnsibleFileContext[] {
   const { db, file, report, notChecked } = context;
   const inventories = context.once(inventoriesHere);
   const isVars = inventories.some((inventory) => db.get(readVarsFiles, inventory).has(file));
-  const speaksFor = (inventory: Inventory, path: string) =>
-    path === file || (kindByName(path) === undefined && db.get(readVarsFiles, inventory).values().next().value === file);
-  const sources = inventories.flatMap((inventory) => inventory.sources.filter(({ path }) => speaksFor(inventory, path)));
+  const sources = inventories.flatMap((inventory) => inventory.sources.filter(({ path }) => path === file || deputyFor(db, inventory, path) === file));
   return [
     ...(isVars ? [{ ...db.get(ansibleYaml, file), format: 'vars' as const }] : []),
     ...sources.flatMap(({ format, documents }) => (format === 'ini' || format === 'yaml' ? [{ format, documents, isEncrypted: false }] : [])),

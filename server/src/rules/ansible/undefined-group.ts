@@ -1,8 +1,11 @@
-import type { Group } from '../../ansible/groups';
-import { OLD_GROUP_NAMES } from '../../ansible/kubespray/cluster';
 import { isIni } from '../../ansible/edits';
+import type { Group } from '../../ansible/groups';
+import type { Inventory } from '../../ansible/inventory';
+import { OLD_GROUP_NAMES } from '../../ansible/kubespray/cluster';
 import { nearMiss } from '../../ansible/near-miss';
+import type { Severity } from '../../project/settings';
 import { replaceSpan } from '../../text/edits';
+import type { Span } from '../../text/source';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';
@@ -26,36 +29,54 @@ export const undefinedGroup = inventoryRule({
         «webserver»`,
     },
   },
-  check({ inventory: { tree, folderTree, sources }, report }) {
-    if (!sources.every(({ isWhole }) => isWhole)) return;
-    const groups = [...tree.groups.values()];
-    const defined = groups.filter(({ isDefined }) => isDefined).map(({ name }) => name);
-    for (const [index, group] of groups.filter(({ isDefined }) => !isDefined).entries()) {
-      const { name, parents } = group;
-      const meant = index < MOST_SUGGESTIONS ? meantBy(group, defined) : undefined;
-      const isSiblings = folderTree.groups.get(name)?.isDefined;
+  check({ inventory, report }) {
+    const { tree, sources, companions } = inventory;
+    const together = [...sources, ...companions];
+    if (!together.every(({ isWhole }) => isWhole)) return;
+    const defined = new Set(together.flatMap(({ declared }) => declared.groups.filter(({ defines }) => defines).map(({ name }) => name)));
+    const undefinedGroups = [...tree.groups.values()].filter(({ name, isDefined }) => !isDefined && !defined.has(name));
+    for (const [index, group] of undefinedGroups.entries()) {
+      const meant = index < MOST_SUGGESTIONS ? meantGroup(group.name, [...defined]) : undefined;
+      const isMeantAlreadyThere = [...group.parents.keys()].some((parent) => parent.name === meant || hasChild(parent, meant));
       for (const at of group.mentions.values()) {
-        if (!isIni(at) && (meant === undefined || isSiblings)) continue;
-        const isChild = !isIni(at) || at.source.text[at.start - 1] !== '[';
-        const effect = !isIni(at)
-          ? 'so this child is empty'
-          : `so Ansible cannot parse the inventory (${isChild ? 'includes' : 'not valid for'} undefined group)`;
-        const asHost = isChild
-          ? ' It is a host; list it in a section without ":children".'
-          : ' It is a host; set its variables on its line or in host_vars.';
-        const advice = meant !== undefined ? ` Did you mean ${quote(meant)}?` : tree.hosts.has(name) ? asHost : '';
-        const isTaken = [...parents.keys()].some((parent) => parent.name === meant || tree.groups.get(meant ?? '')?.parents.has(parent));
-        report(at, `No group ${quote(name)} is defined, ${effect}.${advice}`, {
-          // Given the whole folder, Ansible may know the group from another file.
-          severity: isSiblings ? 'info' : isIni(at) ? 'error' : 'warning',
-          fix: meant === undefined || isTaken ? undefined : unsafeFix(`Use ${quote(meant)}`, replaceSpan(at, meant)),
+        const severity = severityOf(inventory, group, at, meant !== undefined);
+        if (severity === undefined) continue;
+        report(at, `No group ${quote(group.name)} is defined, so ${effectAt(at)}.${adviceFor(inventory, group, at, meant)}`, {
+          severity,
+          fix: meant === undefined || isMeantAlreadyThere ? undefined : unsafeFix(`Use ${quote(meant)}`, replaceSpan(at, meant)),
         });
       }
     }
   },
 });
 
-function meantBy({ name }: Group, defined: readonly string[]): string | undefined {
+function severityOf({ folderTree, sources }: Inventory, { name }: Group, at: Span, isNearMiss: boolean): Severity | undefined {
+  // Given the whole folder, Ansible may know the group from another file.
+  const isDefinedBySibling = folderTree.groups.get(name)?.isDefined === true;
+  if (!isIni(at)) return isNearMiss && !isDefinedBySibling ? 'warning' : undefined;
+  if (isDefinedBySibling) return 'info';
+  const file = sources.find(({ path }) => path === at.source.file)!;
+  if (file.declared.groups.some(({ hosts }) => hosts.length > 0)) return 'error';
+  // A file that only arranges groups is read after another, which is often generated.
+  return isNearMiss ? 'warning' : 'info';
+}
+
+function effectAt(at: Span): string {
+  if (!isIni(at)) return 'this child is empty';
+  return `Ansible cannot parse the inventory (${isInHeader(at) ? 'not valid for' : 'includes'} undefined group)`;
+}
+
+function adviceFor({ tree }: Inventory, { name }: Group, at: Span, meant: string | undefined): string {
+  if (meant !== undefined) return ` Did you mean ${quote(meant)}?`;
+  if (!tree.hosts.has(name)) return '';
+  return isInHeader(at) ? ' It is a host; set its variables on its line or in host_vars.' : ' It is a host; list it in a section without ":children".';
+}
+
+const isInHeader = (at: Span) => isIni(at) && at.source.text[at.start - 1] === '[';
+
+const hasChild = ({ children }: Group, name: string | undefined) => [...children].some((child) => child.name === name);
+
+function meantGroup(name: string, defined: readonly string[]): string | undefined {
   const otherName = OLD_GROUP_NAMES.get(name) ?? [...OLD_GROUP_NAMES].find(([, current]) => current === name)?.[0];
   return otherName !== undefined && defined.includes(otherName) ? otherName : nearMiss(name, defined);
 }

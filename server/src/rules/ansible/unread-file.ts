@@ -1,13 +1,15 @@
-import type { Inventory } from '../../ansible/inventory';
+import { configsAround } from '../../ansible/config';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { ansibleYaml } from '../../ansible/vars-files';
-import type { Database } from '../../project/database';
-import { foldersUpToRoot, textOf } from '../../project/files';
-import { baseName, joinPath, relativePath } from '../../project/paths';
+import { isLoadedByPlay } from '../../ansible/usage';
+import { ansibleYaml, varsEntries, type VarsEntry } from '../../ansible/vars-files';
+import { folderEntries } from '../../project/files';
+import { baseName, relativePath } from '../../project/paths';
 import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
-import { firstLineOf, inventoryRule } from './inventory-rule';
+import { quote } from '../../text/wording';
+import { firstLineOf, inventoryRule, type InventoryContext } from './inventory-rule';
 
+const MISSPELT_FOLDER = /^(group|host)s?[-_.]?vars?$/i;
 /** Any other extension, such as .bak or .example, is taken to be deliberate. */
 const MEANT_TO_BE_READ = /\/[^./]+\.(ini|conf|cfg|config|vars|toml|txt|yam|ym|ymal|yalm|yaml|yml)$/i;
 
@@ -17,51 +19,68 @@ export const unreadFile = inventoryRule({
   summary: 'Ansible passes over a file of the inventory without a word.',
   why: [
     'Of `NAME`, `NAME.yml`, `NAME.yaml` and `NAME.json` only the first is read, so a folder hides a file of the same name.',
-    'Within a folder, any other extension is skipped. Given a whole folder as the inventory, ansible-core 2.16 and 2.17 also skip `*.ini`.',
+    'Within a folder, any other extension is skipped, and so is a folder such as `group_var`.',
+    'Given a whole folder as the inventory, ansible-core 2.16 and 2.17 also skip `*.ini`.',
   ].join(' '),
+  needsIndex: true,
   example: {
     files: {
       'group_vars/all/main.yml': 'ntp_enabled: true\n',
       'group_vars/all.yml': '«dns_servers»: [10.0.0.2]\n',
     },
   },
-  check({ db, inventory, report }) {
-    for (const { path, hidden, skipped, files } of [...inventory.groupVars.values(), ...inventory.hostVars.values()]) {
-      const winner = relativePath(inventory.folder, path) + (files.includes(path) ? '' : '/');
-      for (const file of hidden) {
-        const { root, isEncrypted } = db.get(ansibleYaml, file);
-        const at = isEncrypted ? new Source(file, '', literalDialect).span(0, 1) : root;
-        if (at) report(at, `Ansible never reads this file, because ${winner} hides it. Move its variables there.`);
-      }
-      for (const file of skipped.filter((each) => MEANT_TO_BE_READ.test(each))) {
-        const { root } = db.get(ansibleYaml, file);
-        if (root?.fields.every(({ name }) => /^[a-z_][a-z\d_]*$/.test(name)))
-          report(root, 'Ansible skips this file for its extension. It reads only .yml, .yaml, .json and files with none.');
-      }
+  check(context) {
+    const { groupVars, hostVars } = context.inventory;
+    for (const entry of [...groupVars.values(), ...hostVars.values()]) {
+      reportHiddenFiles(context, entry);
+      reportSkippedFiles(context, entry);
     }
-    const skippedSources = inventory.sources.filter(
-      ({ path, declared }) => path.endsWith('.ini') && declared.groups.some(({ hosts }) => hosts.length > 0),
-    );
-    const isOnlySource = skippedSources.length > 0 && inventory.sources.every(({ path }) => path.endsWith('.ini'));
-    if (!isOnlySource || !isGivenAsFolder(db, inventory)) return;
-    for (const { path, documents } of skippedSources) {
-      const message = `ansible.cfg names this folder as the inventory, and ansible-core 2.16 and 2.17 then skip ${baseName(path)} for its extension. Name the file there.`;
-      report(documents[0]!.root?.items[0]?.key ?? firstLineOf(documents[0]!), message, {
-        severity: db.get(kubesprayTarget, inventory) ? 'warning' : 'info',
-      });
-    }
+    reportMisspeltFolders(context);
+    reportSkippedIniFiles(context);
   },
 });
 
-function isGivenAsFolder(db: Database, { folder }: Inventory): boolean {
-  return foldersUpToRoot(db, `${folder}/ansible.cfg`).some((above) => {
-    const text = textOf(db, `${above}/ansible.cfg`) ?? '';
-    const setting = (name: string) =>
-      new RegExp(`^${name}[ \t]*[=:](.*)`, 'm')
-        .exec(text)?.[1]
-        ?.split(',')
-        .map((part) => part.trim());
-    const skipsIni = setting('(?:inventory_)?ignore_extensions')?.includes('.ini') ?? true;
-    return skipsIni && setting('inventory')?.some((path) => joinPath(above, path) === folder) === true;
-  });
+function reportHiddenFiles({ db, inventory, report }: InventoryContext, { path, files, hidden }: VarsEntry): void {
+  const winner = relativePath(inventory.folder, path) + (files.includes(path) ? '' : '/');
+  for (const file of hidden) {
+    const { root, isEncrypted } = db.get(ansibleYaml, file);
+    const at = isEncrypted ? new Source(file, '', literalDialect).span(0, 1) : root;
+    if (at) report(at, `Ansible never reads this file, because ${winner} hides it. Move its variables there.`);
+  }
+}
+
+function reportSkippedFiles({ db, report }: InventoryContext, { skipped }: VarsEntry): void {
+  for (const file of skipped.filter((each) => MEANT_TO_BE_READ.test(each))) {
+    const { root } = db.get(ansibleYaml, file);
+    const holdsVariables = root?.fields.every(({ name }) => /^[a-z_][a-z\d_]*$/.test(name));
+    if (holdsVariables) report(root!, 'Ansible skips this file for its extension. It reads only .yml, .yaml, .json and files with none.');
+  }
+}
+
+function reportMisspeltFolders({ db, inventory, report }: InventoryContext): void {
+  for (const { name, isFolder } of db.get(folderEntries, inventory.folder) ?? []) {
+    const owner = isFolder ? MISSPELT_FOLDER.exec(name)?.[1]?.toLowerCase() : undefined;
+    if (owner === undefined || name === `${owner}_vars`) continue;
+    for (const { path, files } of db.get(varsEntries, `${inventory.folder}/${name}`).values()) {
+      for (const file of isLoadedByPlay(db, path) ? [] : files) {
+        const { root } = db.get(ansibleYaml, file);
+        if (root) report(root, `Ansible never reads this file, because its folder is named ${quote(name)} and not ${owner}_vars.`);
+      }
+    }
+  }
+}
+
+function reportSkippedIniFiles({ db, inventory, report }: InventoryContext): void {
+  const { folder, sources } = inventory;
+  if (!sources.every(({ path }) => path.endsWith('.ini'))) return;
+  if (!configsAround(db, folder).some(({ inventoryPaths, skipsIniFiles }) => skipsIniFiles && inventoryPaths.includes(folder))) return;
+  for (const { path, documents, declared } of sources) {
+    if (!declared.groups.some(({ hosts }) => hosts.length > 0)) continue;
+    const at = documents[0]!.root?.items[0]?.key ?? firstLineOf(documents[0]!);
+    const effect = `ansible-core 2.16 and 2.17 then skip ${baseName(path)} for its extension`;
+    report(at, `ansible.cfg names this folder as the inventory, and ${effect}. Name the file there.`, {
+      // Only Kubespray is known to need those releases of Ansible.
+      severity: db.get(kubesprayTarget, inventory) ? 'warning' : 'info',
+    });
+  }
 }

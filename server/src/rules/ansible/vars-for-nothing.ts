@@ -1,13 +1,25 @@
+import { connectionsOf } from '../../ansible/connections';
+import type { Inventory } from '../../ansible/inventory';
 import { OLD_GROUP_NAMES, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { nearMiss } from '../../ansible/near-miss';
-import { isMadeByPlay, treeBelow } from '../../ansible/usage';
+import { isLoadedByPlay, isMadeByPlay, treeBelow } from '../../ansible/usage';
 import { ansibleYaml, hasVarsExtension, type VarsEntry } from '../../ansible/vars-files';
 import { baseName } from '../../project/paths';
 import { quote } from '../../text/wording';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
 
 const MOST_SUGGESTIONS = 50;
+const WRONG_EXTENSION = /\.(ini|conf|cfg|vars|toml|yam|ymal|yalm|YML|YAML)$/;
+const DELIBERATE_EXTENSION = /\.(bak|orig|old|j2|example)$/;
+/** A group's header or a host's line, in INI or YAML, with nothing but variables after the name. */
+const COMMENTED_NAME = /^[ \t]*[#;]+[ \t]*\[?([\w.-]+)(?=\]|:\w*\]|:?[ \t]*$|[ \t]+\w+=)/gm;
+
+interface Stray {
+  readonly owner: 'group' | 'host';
+  readonly name: string;
+  readonly entry: VarsEntry;
+}
 
 export const varsForNothing = inventoryRule({
   id: 'ansible/vars-for-nothing',
@@ -23,53 +35,57 @@ export const varsForNothing = inventoryRule({
   },
   check(context) {
     const { db, inventory } = context;
-    const { folder, folderTree, groupVars, hostVars, isComplete } = inventory;
-    if (!isComplete) return;
-    const strayGroups = [...groupVars].filter(([name]) => !folderTree.groups.has(name));
-    const strayHosts = [...hostVars].filter(([name]) => !folderTree.hosts.has(name) && !/^(localhost|127\.0\.0\.1)$/.test(name));
-    if (strayGroups.length + strayHosts.length === 0) return;
-    const below = db.get(treeBelow, folder);
+    if (!inventory.isComplete) return;
+    const { folder, folderTree, groupVars, hostVars } = inventory;
     // Kubespray's plays make these groups, and its sample has files for them whether or not they are used.
-    const kubesprays = db.get(kubesprayTarget, inventory) ? [...ROLE_GROUPS, ...OLD_GROUP_NAMES.values()] : [];
-    const groups = strayGroups.filter(([name]) => !kubesprays.includes(name) && !below.groups.has(name) && !isMadeByPlay(db, name));
-    reportStrays(context, 'group', groups, [...new Set([...folderTree.groups.keys(), ...kubesprays])]);
-    reportStrays(
-      context,
-      'host',
-      strayHosts.filter(([name]) => !below.hosts.has(name)),
-      [...folderTree.hosts.keys()],
-    );
+    const madeByKubespray = db.get(kubesprayTarget, inventory) ? [...ROLE_GROUPS, ...OLD_GROUP_NAMES.values()] : [];
+    const known = { group: new Set([...folderTree.groups.keys(), ...madeByKubespray]), host: new Set(folderTree.hosts.keys()) };
+    const isExcused = ({ owner, name, entry }: Stray) => {
+      if (known[owner].has(name) || isLoadedByPlay(db, entry.path)) return true;
+      const below = db.get(treeBelow, folder);
+      return owner === 'group' ? below.groups.has(name) || isMadeByPlay(db, name) : below.hosts.has(name) || /^(localhost|127\.0\.0\.1)$/.test(name);
+    };
+    const strays = [
+      ...[...groupVars].map(([name, entry]): Stray => ({ owner: 'group', name, entry })),
+      ...[...hostVars].map(([name, entry]): Stray => ({ owner: 'host', name, entry })),
+    ].filter((stray) => !isExcused(stray));
+    const commentedOut = strays.length > 0 ? namesCommentedOut(inventory) : undefined;
+    for (const [index, stray] of strays.entries()) {
+      const meant = index < MOST_SUGGESTIONS ? meantBy(context, stray, [...known[stray.owner]]) : undefined;
+      reportStray(context, stray, meant, commentedOut!.has(stray.name));
+    }
   },
 });
 
-function reportStrays(
-  { db, inventory, report }: InventoryContext,
-  owner: 'group' | 'host',
-  strays: readonly [string, VarsEntry][],
-  names: readonly string[],
-): void {
-  const others = owner === 'group' ? inventory.folderTree.hosts : inventory.folderTree.groups;
-  for (const [index, [name, { path, files }]] of strays.entries()) {
-    const stem = name.replace(/\.(ini|conf|cfg|vars|toml|yam|ymal|yalm|YML|YAML)$/, '');
-    const meant = index < MOST_SUGGESTIONS ? meantBy(stem, names) : undefined;
-    const advice = others.has(name)
-      ? ` That is a ${owner === 'group' ? 'host, whose variables go in host_vars' : 'group, whose variables go in group_vars'}.`
-      : meant === undefined
-        ? ''
-        : ` Did you mean ${quote(meant)}${stem === name ? '' : ', with the extension .yml'}?`;
-    for (const file of files.filter(
-      (each) => hasVarsExtension(each) || (each === path && meant !== undefined && !/\.(bak|orig|old|j2|example)$/.test(each)),
-    )) {
-      const { root } = db.get(ansibleYaml, file);
-      if (root) report(root, `The inventory has no ${owner} ${quote(name)}, so Ansible never reads ${owner}_vars/${baseName(path)}.${advice}`);
-    }
+function reportStray({ db, inventory, report }: InventoryContext, stray: Stray, meant: string | undefined, isCommentedOut: boolean): void {
+  const { owner, name, entry } = stray;
+  const message = `The inventory has no ${owner} ${quote(name)}, so Ansible never reads ${owner}_vars/${baseName(entry.path)}.`;
+  const isSetAside = isCommentedOut && meant === undefined;
+  const advice = isSetAside ? ` The ${owner} is commented out.` : adviceFor(inventory, stray, meant);
+  const hasMistakenExtension = (file: string) => file === entry.path && meant !== undefined && !DELIBERATE_EXTENSION.test(file);
+  for (const file of entry.files) {
+    const root = hasVarsExtension(file) || hasMistakenExtension(file) ? db.get(ansibleYaml, file).root : undefined;
+    if (root) report(root, message + advice, { severity: isSetAside ? 'info' : 'warning' });
   }
 }
 
-function meantBy(name: string, names: readonly string[]): string | undefined {
-  const shortOrLong = (other: string) =>
-    other.startsWith(`${name}.`) || (/\..+\./.test(name) && !/\.ya?ml\./.test(name) && name.startsWith(`${other}.`));
-  return (
-    [name, OLD_GROUP_NAMES.get(name)].find((each) => each !== undefined && names.includes(each)) ?? nearMiss(name, names) ?? names.find(shortOrLong)
-  );
+function adviceFor({ folderTree }: Inventory, { owner, name }: Stray, meant: string | undefined): string {
+  if (owner === 'group' && folderTree.hosts.has(name)) return ' That is a host, whose variables go in host_vars.';
+  if (owner === 'host' && folderTree.groups.has(name)) return ' That is a group, whose variables go in group_vars.';
+  if (meant === undefined) return '';
+  return ` Did you mean ${quote(meant)}${WRONG_EXTENSION.test(name) ? ', with the extension .yml' : ''}?`;
+}
+
+function meantBy({ db, inventory }: InventoryContext, stray: Stray, names: readonly string[]): string | undefined {
+  const name = stray.name.replace(WRONG_EXTENSION, '');
+  const byAddress = stray.owner === 'host' ? db.get(connectionsOf, inventory).find(({ address }) => address?.text === name) : undefined;
+  const exact = [name, OLD_GROUP_NAMES.get(name), byAddress?.host.name].find((each) => each !== undefined && names.includes(each));
+  const hasDomain = /\..+\./.test(name) && !/\.ya?ml\./.test(name);
+  const differsInDomain = (other: string) => other.startsWith(`${name}.`) || (hasDomain && name.startsWith(`${other}.`));
+  return exact ?? nearMiss(name, names) ?? names.find(differsInDomain);
+}
+
+function namesCommentedOut({ sources }: Inventory): Set<string> {
+  const texts = sources.flatMap(({ documents }) => documents.map(({ source }) => source.text));
+  return new Set(texts.flatMap((text) => [...text.matchAll(COMMENTED_NAME)].map(([, name]) => name!)));
 }

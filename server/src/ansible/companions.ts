@@ -1,0 +1,27 @@
+// The inventory files of other folders that ansible.cfg has Ansible read together with those of one folder.
+import type { Database } from '../project/database';
+import { folderEntries } from '../project/files';
+import { folderOf, isWithin } from '../project/paths';
+import { configsAround } from './config';
+import { areAlternatives, sourcesIn, unseenSource, type InventorySource } from './sources';
+
+const DEEPEST_FOLDER = 8;
+
+export function companionsOf(db: Database, folder: string, own: readonly InventorySource[]): InventorySource[] {
+  const leadsHere = (path: string) => isWithin(path, folder) || own.some((source) => source.path === path);
+  const paths = configsAround(db, folder).flatMap(({ inventoryPaths }) => (inventoryPaths.some(leadsHere) ? inventoryPaths : []));
+  return [...new Set(paths)]
+    .flatMap((path) => {
+      const sources = sourcesAt(db, path);
+      // With no inventory file in view, it is generated or holds only variables.
+      return sources.length > 0 || leadsHere(path) ? sources : [unseenSource(path)];
+    })
+    .filter((other) => !own.some((source) => source.path === other.path || areAlternatives([source, other])));
+}
+
+function sourcesAt(db: Database, path: string, depth = 0): InventorySource[] {
+  const entries = db.get(folderEntries, path);
+  if (!entries) return sourcesIn(db, folderOf(path)).filter((source) => source.path === path);
+  const subfolders = entries.filter(({ name, isFolder }) => isFolder && depth < DEEPEST_FOLDER && !/^\.|^(group|host)_vars$/.test(name));
+  return [...sourcesIn(db, path), ...subfolders.flatMap(({ name }) => sourcesAt(db, `${path}/${name}`, depth + 1))];
+}
