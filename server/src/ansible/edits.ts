@@ -1,9 +1,10 @@
 // Edits of a variable that suit whichever format it is written in.
-import { remove, renameKey, replaceSpan, replaceValue, type Edits } from '../text/edits';
+import { combine, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../text/edits';
 import { iniDialect, pythonValue } from '../text/ini/python';
 import { lineStart, nextLineStart } from '../text/lines';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
+import type { Group } from './groups';
 
 export const isIni = ({ source }: Span): boolean => source.dialect === iniDialect;
 
@@ -22,6 +23,10 @@ export function setValue(node: Node, value: string | boolean | readonly []): Edi
 export function renameVariable(field: Node, name: string): Edits {
   if (field.parent?.field(name) || field.traits?.derived) return undefined;
   return isIni(field) ? replaceSpan(field.key, name) : renameKey(field, name);
+}
+
+export function renameGroup({ mentions }: Group, name: string): Edits {
+  return combine(...[...mentions.values()].map((at) => replaceSpan(at, name)));
 }
 
 export function removeVariable(field: Node): Edits {

@@ -44,6 +44,11 @@ export const ansibleYaml = defineQuery('YAML as Ansible reads it', (db, path: st
   return { documents, root: !isOpaque && first?.root?.kind === 'map' ? first.root : undefined, isEncrypted: false, isOpaque };
 });
 
+/** The first sound document of a text that is no part of an inventory. */
+export function treeOf(path: string, text: string): Node | undefined {
+  return parseYaml(path, text, ansibleDialect).find(({ root, problems }) => root && problems.length === 0)?.root;
+}
+
 /** For a path within group_vars or host_vars: the folder that holds that one, and whose variables these are. */
 export function placeOfVars(path: string): { folder: string; owner: 'group' | 'host'; name: string } | undefined {
   const match = VARS_PATH.exec(path);

@@ -1,9 +1,8 @@
 // What the text of Kubespray's roles, playbooks and sample shows about each name.
-import { ansibleDialect } from '../../text/ansible-dialect';
 import type { Node } from '../../text/tree';
-import { parseYaml } from '../../text/yaml/parse';
 import { conditionsIn, convertsToBoolean, templatesIn, usesIn, type Use } from '../jinja';
-import { valuesWithin } from '../variables';
+import { treeOf } from '../vars-files';
+import { demandsIn, type Demand } from './asserts';
 import type { Shape } from './release';
 
 export class Evidence {
@@ -34,8 +33,13 @@ const FILTERED = String.raw`^\s*(\|\s*(d|default)\([^)]*\)\s*)?\|\s*`;
 const AS_MAP = new RegExp(String.raw`^\.(items|keys|values|get)\(|${FILTERED}(dict2items|dictsort|combine)\b`);
 const AS_LIST = new RegExp(String.raw`${FILTERED}(join|map|select|reject|selectattr|rejectattr|union|unique|difference)\b|^\s*\+\s*\[`);
 const MEMBER = /^\.[a-z_]\w*\b(?!\()|^\[['"a-z]/i;
-const ASSIGNMENT = /\b(?:register|loop_var|index_var): *(\w+)|\{%-? *for +(\w+)/g;
+const ASSIGNMENT = /\b(?:register|loop_var|index_var): *(\w+)|\{%-? *for +(\w+)|\bset_fact:.*\n\s+(\w+):/g;
 const THROUGH_HOSTVARS = /hostvars\[[^\n]*?\](?:\.(\w+)|\[['"](\w+)['"]\])|hostvars, *\[?['"](\w+)['"]/g;
+const PREFIXED_WITH_V = /\bv\{\{ *(\w+_version) *\}\}/g;
+const TASK_LOOP = /\b(loop|with_dict): *["']\{\{ *(\w+) *(?:\| *(?:d|default)\([^)]*\) *)?\}\}["']/g;
+const ROLE_VARIABLES = /^roles\/.*\/(defaults|vars)\/(main\.ya?ml$|main\/)/;
+/** A key in a comment, with the indented lines below it. */
+const COMMENTED_EXAMPLE = /^# ?[a-z]\w*_\w*:( .*)?(\n#(  +| ?- ).*)*/gm;
 
 export class Survey {
   readonly names = new Map<string, Evidence>();
@@ -52,29 +56,38 @@ export class Survey {
     const isYaml = /\.ya?ml$/.test(path);
     const text = isYaml ? written.replace(/^[ \t]*#.*$/gm, '') : written;
     for (const word of text.match(/[A-Za-z_]\w*/g) ?? []) this.words.add(word);
-    for (const expression of [...templatesIn(text), ...(isYaml ? conditionsIn(text) : [])])
-      for (const use of usesIn(expression)) this.readUse(path, use);
-    for (const match of text.matchAll(ASSIGNMENT)) this.of(match[1] ?? match[2]!).isAssigned = true;
-    for (const [, name] of text.matchAll(/\bv\{\{ *(\w+_version) *\}\}/g)) this.of(name!).isPrefixedWithV = true;
-    for (const match of text.matchAll(THROUGH_HOSTVARS)) this.of(match[1] ?? match[2] ?? match[3]!).isReadThroughHostvars = true;
-    for (const [, keyword, name] of text.matchAll(/\b(loop|with_dict): *["']\{\{ *(\w+) *(?:\| *(?:d|default)\([^)]*\) *)?\}\}["']/g)) {
+    const expressions = [...templatesIn(text), ...(isYaml ? conditionsIn(text) : [])];
+    for (const use of expressions.flatMap(usesIn)) this.readUse(path, use);
+    for (const name of captured(text, ASSIGNMENT)) this.of(name).isAssigned = true;
+    for (const name of captured(text, PREFIXED_WITH_V)) this.of(name).isPrefixedWithV = true;
+    for (const name of captured(text, THROUGH_HOSTVARS)) this.of(name).isReadThroughHostvars = true;
+    for (const [, keyword, name] of text.matchAll(TASK_LOOP)) {
       this.of(name!).needed.add(keyword === 'loop' ? 'list' : 'map');
       this.of(name!).isIterated = true;
     }
-    const kind = isYaml ? /^roles\/.*\/(defaults|vars)\/(main\.ya?ml$|main\/)/.exec(path)?.[1] : undefined;
-    if (kind === 'defaults') for (const field of treeOf(path, written)?.fields ?? []) this.of(field.name).defaults.push(field);
-    if (kind === 'vars')
-      for (const field of treeOf(path, written)?.fields ?? []) Object.assign(this.of(field.name), { isFixed: true }).samples.push(field);
-    if (isYaml && !kind && /\b(assert|fail):/.test(text)) this.readTasks(treeOf(path, written));
-    if (isYaml && !kind) for (const [, name] of text.matchAll(/\bset_fact:.*\n\s+(\w+):/g)) this.of(name!).isAssigned = true;
+    if (!isYaml) return;
+    const folder = ROLE_VARIABLES.exec(path)?.[1];
+    if (folder !== undefined) this.readRoleVariables(folder, treeOf(path, written));
+    else if (/\b(assert|fail):/.test(text)) for (const demand of demandsIn(treeOf(path, written))) this.readDemand(demand);
   }
 
-  /** Most of the sample is examples in comments, each a key with the indented lines below it. */
+  /** Most of the sample is examples in comments. */
   readSampleFile(path: string, text: string): void {
-    for (const field of treeOf(path, text)?.fields ?? []) Object.assign(this.of(field.name), { isSetBySample: true }).samples.push(field);
-    for (const [example] of text.matchAll(/^# ?[a-z]\w*_\w*:( .*)?(\n#(  +| ?- ).*)*/gm)) {
+    for (const field of treeOf(path, text)?.fields ?? []) {
+      this.of(field.name).isSetBySample = true;
+      this.of(field.name).samples.push(field);
+    }
+    for (const [example] of text.matchAll(COMMENTED_EXAMPLE)) {
       const [field] = treeOf(path, example.replace(/^# ?/gm, ''))?.fields ?? [];
       if (field) this.of(field.name).samples.push(field);
+    }
+  }
+
+  private readRoleVariables(folder: string, root: Node | undefined): void {
+    for (const field of root?.fields ?? []) {
+      const evidence = this.of(field.name);
+      evidence.isFixed ||= folder === 'vars';
+      (folder === 'vars' ? evidence.samples : evidence.defaults).push(field);
     }
   }
 
@@ -96,40 +109,16 @@ export class Survey {
     evidence.isReadUnconverted ||= !testsPresence && !convertsToBoolean(use);
   }
 
-  private readTasks(root: Node | undefined): void {
-    const texts = (node: Node | undefined) => (node?.kind === 'list' ? node.items : node ? [node] : []).map(({ text }) => text.trim());
-    for (const task of root ? valuesWithin(root) : []) {
-      const demands = texts((task.get('assert') ?? task.get('ansible.builtin.assert'))?.get('that'));
-      const failures = (task.get('fail') ?? task.get('ansible.builtin.fail')) ? texts(task.get('when')) : [];
-      for (const demand of demands) this.readDemand(demand, task);
-      if (failures.length === 1) this.readDemand(failures[0]!.replace(/^(\w+) (?:not (in .*)|is (defined))$|^[^]*$/, negated), task);
-    }
-  }
-
-  private readDemand(demand: string, task: Node): void {
-    const [, name = '', test = ''] = /^([\w.]+)\s*(?:\|\s*d\([^)]*\)\s*)?(.*)$/.exec(demand) ?? [];
-    const conditions = JSON.stringify(task.get('when') ?? '');
-    const listed =
-      /^in (\[[^\]]*\])$/.exec(test)?.[1] ??
-      (conditions.includes(`"${name}"`) ? /^== ('\w+')$/.exec(test)?.[1]?.replace(/.+/, "[$&, '']") : undefined);
-    if (listed !== undefined) {
-      const values = treeOf('', listed)?.items.flatMap((item) => item.string ?? item.number ?? []) ?? [];
-      // Narrower lists hold only under some condition.
-      if (values.length > (this.of(name).values?.length ?? 0)) this.of(name).values = values;
-    }
-    if (test === 'is not defined') this.of(name).isRefused = true;
-    if (/^\|\s*type_debug == 'bool'$/.test(test)) {
-      const names = name === 'item.value' ? task.select('with_items[].name').map(({ text }) => text) : [name];
-      for (const each of names) this.of(each).isAssertedBoolean = true;
-    }
-    for (const { text } of task.select('vars.removed_vars[]')) this.of(text).isRefused = true;
+  private readDemand(demand: Demand): void {
+    const evidence = this.of(demand.name);
+    evidence.isRefused ||= demand.kind === 'absent';
+    evidence.isAssertedBoolean ||= demand.kind === 'boolean';
+    // Narrower lists hold only under some condition.
+    if (demand.kind === 'one of' && demand.values.length > (evidence.values?.length ?? 0)) evidence.values = demand.values;
   }
 }
 
-function negated(_: string, name?: string, membership?: string, presence?: string): string {
-  return name === undefined ? '' : `${name} ${presence ? 'is not defined' : membership}`;
-}
-
-export function treeOf(path: string, text: string): Node | undefined {
-  return parseYaml(path, text, ansibleDialect).find(({ root, problems }) => root && problems.length === 0)?.root;
+/** For each match, the one group that took part. */
+function captured(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].map((match) => match.slice(1).find(Boolean)!);
 }

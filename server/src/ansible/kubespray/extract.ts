@@ -3,7 +3,8 @@ import type { FileReader } from '../../project/database';
 import type { Node } from '../../text/tree';
 import { compareVersions } from '../../text/versions';
 import { referenceIn } from '../variables';
-import { Survey, treeOf, type Evidence } from './evidence';
+import { treeOf } from '../vars-files';
+import { Survey, type Evidence } from './evidence';
 import type { Checksums, Facts, Plain, Shape, Variable } from './release';
 
 const LONGEST_DEFAULT = 400;

@@ -64,6 +64,14 @@ export const isOn = ({ value }: Setting): boolean => value === true || (typeof v
 
 export const isOff = ({ value }: Setting): boolean => value === false;
 
+export function onSomeHost(cluster: Cluster, release: Release, holds: (host: HostView) => boolean): boolean {
+  return judgeHosts(cluster, release, (host) => [holds(host)]).includes(true);
+}
+
+export function onEveryHost(cluster: Cluster, release: Release, holds: (host: HostView) => boolean): boolean {
+  return !onSomeHost(cluster, release, (host) => !holds(host));
+}
+
 /** Gathers what `judge` finds on each host. Hosts are judged together unless they set a variable that it reads. */
 export function judgeHosts<Result>(cluster: Cluster, release: Release, judge: (host: HostView) => readonly Result[]): Result[] {
   return cluster.cohorts.flatMap(({ groups, layers, members, overriders }) => {

@@ -1,13 +1,13 @@
 import { setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
+import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { versionsIn } from '../../ansible/kubespray/extract';
 import type { Checksums, Variable } from '../../ansible/kubespray/release';
 import { compareVersions, minorVersion } from '../../text/versions';
 import { listed, quote, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
-import { assertsAreOn, faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
-import { usesCalicoChecks } from './wrong-value';
+import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 export const componentVersion = kubesprayRule({
   id: 'kubespray/component-version',

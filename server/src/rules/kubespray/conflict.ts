@@ -1,10 +1,10 @@
 import { setValue } from '../../ansible/edits';
+import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { isOff, isOn, judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
 import { compareVersions } from '../../text/versions';
 import { listed } from '../../text/wording';
 import { unsafeFix } from '../rule';
-import { assertsAreOn, clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
-import { usesCalicoChecks } from './wrong-value';
+import { clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
 
 type Test = (setting: Setting) => boolean;
 

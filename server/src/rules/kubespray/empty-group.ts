@@ -1,14 +1,19 @@
+import { renameGroup } from '../../ansible/edits';
 import type { Inventory } from '../../ansible/inventory';
 import { ROLE_GROUPS } from '../../ansible/kubespray/cluster';
-import { judgeHosts } from '../../ansible/kubespray/host-view';
+import { assertsAreOn } from '../../ansible/kubespray/conditions';
+import { onSomeHost, type HostView } from '../../ansible/kubespray/host-view';
 import { nearMiss } from '../../ansible/near-miss';
-import { combine, replaceSpan } from '../../text/edits';
 import type { Span } from '../../text/source';
 import { compareVersions } from '../../text/versions';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
-import { assertsAreOn, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
+import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
+const ADVICE: Record<string, string> = {
+  k8s_cluster: ' Declare it with the children kube_control_plane and kube_node.',
+  etcd: ' Only etcd_deployment_type: kubeadm does without.',
+};
 const OTHER_NAMES: Record<string, RegExp> = {
   kube_control_plane: /^(kube[-_])?(masters?|control[-_]?planes?)$/,
   kube_node: /^(kube[-_])?(workers?|nodes?)$/,
@@ -37,14 +42,10 @@ export const emptyGroup = kubesprayRule({
   judge(context) {
     const { inventory, cluster, release } = context;
     if (!inventory.isComplete) return [];
-    const onAnyHost = (holds: Parameters<typeof judgeHosts<true>>[2]) => judgeHosts(cluster, release, holds).length > 0;
-    const isAsserted = onAnyHost((host) => (assertsAreOn(host) ? [true] : []));
-    const mayRunEtcd = onAnyHost((host) =>
-      (host.get('etcd_deployment_type').value ?? 'kubeadm') === 'kubeadm' || host.get('etcd_kubeadm_enabled').value ? [true] : [],
-    );
+    const isAsserted = onSomeHost(cluster, release, assertsAreOn);
     const needed = {
       kube_control_plane: true,
-      etcd: isAsserted && !mayRunEtcd,
+      etcd: isAsserted && !onSomeHost(cluster, release, mayLeaveEtcdToKubeadm),
       kube_node: isAsserted && compareVersions(release.version, '2.25.1') < 0,
       k8s_cluster: !release.buildsClusterGroup,
     };
@@ -63,6 +64,10 @@ export const emptyGroup = kubesprayRule({
   },
 });
 
+function mayLeaveEtcdToKubeadm(host: HostView): boolean {
+  return (host.get('etcd_deployment_type').value ?? 'kubeadm') === 'kubeadm' || Boolean(host.get('etcd_kubeadm_enabled').value);
+}
+
 /** A file that lacks the group altogether may be one part of an inventory. */
 function isFilledBySibling({ tree, folderTree }: Inventory, name: string): boolean {
   return !tree.groups.get(name)?.isDefined && folderTree.groups.get(name)?.isDefined === true;
@@ -73,18 +78,10 @@ function emptinessFault({ inventory: { tree }, release }: KubesprayContext, name
   const strangers = [...tree.groups.values()].filter((group) => group.isDefined && group.at && !ROLE_GROUPS.includes(group.name));
   const misnamed = own?.isDefined ? undefined : strangers.find((group) => nearMiss(group.name, [name]) ?? OTHER_NAMES[name]?.test(group.name));
   const anyPlace = (): Span => ROLE_GROUPS.map((role) => tree.groups.get(role)?.at).find(Boolean) ?? tree.hosts.values().next().value!.at;
-  const advice =
-    name === 'k8s_cluster'
-      ? ' Declare it with the children kube_control_plane and kube_node.'
-      : name === 'etcd'
-        ? ' Only etcd_deployment_type: kubeadm does without.'
-        : '';
+  const advice = misnamed ? ` It does not know ${quote(misnamed.name)}.` : (ADVICE[name] ?? '');
   return {
     at: misnamed?.at ?? own?.at ?? anyPlace(),
-    message: `${release.label} needs a host in the group ${name}, which ${own ? 'is empty' : 'is missing'}.${misnamed ? ` It does not know ${quote(misnamed.name)}.` : advice}`,
-    fix:
-      misnamed && !own
-        ? unsafeFix(`Rename the group to ${name}`, combine(...[...misnamed.mentions.values()].map((at) => replaceSpan(at, name))))
-        : undefined,
+    message: `${release.label} needs a host in the group ${name}, which is ${own ? 'empty' : 'missing'}.${advice}`,
+    fix: misnamed && !own ? unsafeFix(`Rename the group to ${name}`, renameGroup(misnamed, name)) : undefined,
   };
 }

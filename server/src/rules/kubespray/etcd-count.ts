@@ -1,7 +1,8 @@
-import { judgeHosts } from '../../ansible/kubespray/host-view';
+import { assertsAreOn } from '../../ansible/kubespray/conditions';
+import { onEveryHost, onSomeHost } from '../../ansible/kubespray/host-view';
 import { compareVersions } from '../../text/versions';
 import { counted } from '../../text/wording';
-import { assertsAreOn, kubesprayRule } from './kubespray-rule';
+import { kubesprayRule } from './kubespray-rule';
 
 export const etcdCount = kubesprayRule({
   id: 'kubespray/etcd-count',
@@ -23,20 +24,16 @@ export const etcdCount = kubesprayRule({
   },
   judge({ inventory: { tree, isComplete }, cluster, release }) {
     if (!isComplete) return [];
-    const hasKubeadmEtcd = judgeHosts(cluster, release, (host) => (host.get('etcd_deployment_type').value === 'kubeadm' ? [host] : [])).length > 0;
+    const hasKubeadmEtcd = onSomeHost(cluster, release, (host) => host.get('etcd_deployment_type').value === 'kubeadm');
     // From 2.28 the assert also runs without etcd hosts, and counts the control plane if there is no such group.
-    const countsWithout = hasKubeadmEtcd && compareVersions(release.version, '2.28') >= 0;
-    const name = tree.groups.has('etcd') || !countsWithout ? 'etcd' : 'kube_control_plane';
+    const runsWithoutMembers = hasKubeadmEtcd && compareVersions(release.version, '2.28') >= 0;
+    const name = runsWithoutMembers && !tree.groups.has('etcd') ? 'kube_control_plane' : 'etcd';
     const count = cluster.members.get(name)!.size;
     const at = tree.groups.get(name)?.at;
-    const isAsserted = judgeHosts(cluster, release, (host) => [assertsAreOn(host)]).every(Boolean);
-    if (!at || count % 2 === 1 || !isAsserted || (count === 0 && !(countsWithout && name === 'etcd'))) return [];
+    const isRefused = count > 0 ? count % 2 === 0 : runsWithoutMembers && name === 'etcd';
+    if (!at || !isRefused || !onEveryHost(cluster, release, assertsAreOn)) return [];
+    const found = `${name} has ${counted(count, 'host')}`;
     const advice = count === 0 ? ' Remove the empty group, or list the control plane in it.' : '';
-    return [
-      {
-        at,
-        message: `${release.label} needs an odd number of etcd hosts, and ${name} has ${counted(count, 'host')} (Stop if even number of etcd hosts).${advice}`,
-      },
-    ];
+    return [{ at, message: `${release.label} needs an odd number of etcd hosts, and ${found} (Stop if even number of etcd hosts).${advice}` }];
   },
 });

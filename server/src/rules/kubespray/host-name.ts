@@ -1,6 +1,7 @@
-import { judgeHosts } from '../../ansible/kubespray/host-view';
+import { assertsAreOn } from '../../ansible/kubespray/conditions';
+import { onEveryHost } from '../../ansible/kubespray/host-view';
 import { quote } from '../../text/wording';
-import { assertsAreOn, kubesprayRule } from './kubespray-rule';
+import { kubesprayRule } from './kubespray-rule';
 
 const DNS_LABEL = /^[a-z\d]([-a-z\d]*[a-z\d])?$/;
 
@@ -23,8 +24,8 @@ export const hostName = kubesprayRule({
   },
   judge({ cluster, release }) {
     const hosts = [...cluster.members.get('k8s_cluster')!, ...cluster.members.get('etcd')!];
-    const misnamed = hosts.filter(({ name }) => !/^[a-z\d]+$/.test(name) && !name.split('.').every((label) => DNS_LABEL.test(label)));
-    if (misnamed.length === 0 || !judgeHosts(cluster, release, (host) => [assertsAreOn(host)]).every(Boolean)) return [];
+    const misnamed = hosts.filter(({ name }) => !name.split('.').every((label) => DNS_LABEL.test(label)));
+    if (misnamed.length === 0 || !onEveryHost(cluster, release, assertsAreOn)) return [];
     return misnamed.map(({ name, at }) => ({
       at,
       message: `${release.label} takes only lower-case letters, digits, "-" and "." in a host's name, not ${quote(name)} (Stop if bad hostname).`,

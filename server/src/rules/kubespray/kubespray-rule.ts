@@ -3,7 +3,7 @@ import type { Inventory } from '../../ansible/inventory';
 import { assignmentsOf, type Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
 import { clusterOf, type Cluster } from '../../ansible/kubespray/cluster';
-import { isOff, type HostView, type Setting } from '../../ansible/kubespray/host-view';
+import type { Setting } from '../../ansible/kubespray/host-view';
 import type { Release } from '../../ansible/kubespray/release';
 import { kubesprayTarget, type Target } from '../../ansible/kubespray/target';
 import type { Database } from '../../project/database';
@@ -137,10 +137,4 @@ export function clash(settings: readonly Setting[], message: string, details: De
 /** `name: value`, for a message. */
 export function stated({ name, node, field, value }: Setting): string {
   return `${name}: ${node ? show(node) : JSON.stringify(value)}${field ? '' : ' (the default)'}`;
-}
-
-/** For the asserts that `ignore_assert_errors` turns off. */
-export function assertsAreOn(host: HostView): boolean {
-  const setting = host.get('ignore_assert_errors');
-  return isOff(setting) || !setting.field;
 }

@@ -1,10 +1,10 @@
 import { setValue } from '../../ansible/edits';
-import { isOff, isOn, judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
+import { assertsAreOn, isBefore, usesIpv4, usesIpv6 } from '../../ansible/kubespray/conditions';
+import { judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
 import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseCidr, sizeOf, type Cidr } from '../../text/addresses';
-import { compareVersions } from '../../text/versions';
 import { counted } from '../../text/wording';
 import { unsafeFix } from '../rule';
-import { assertsAreOn, clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
+import { clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
 
 const WITH_NETMASK = /\/\d+\.\d+\.\d+\.\d+$/;
 
@@ -33,15 +33,12 @@ export const networkRange = kubesprayRule({
     judgeHosts(cluster, release, (host) => {
       if (!host.isIn('k8s_cluster')) return [];
       const nodes = cluster.isImagined ? 0 : cluster.members.get('k8s_cluster')!.size;
-      const hasStacks = release.variables.has('ipv4_stack');
-      const ipv4 = host.get('ipv4_stack');
-      const hasIpv4 = !hasStacks || isOn(ipv4) || (!ipv4.field && !isOff(ipv4));
-      const hasIpv6 = isOn(host.get(hasStacks && !host.isUnset('ipv6_stack') ? 'ipv6_stack' : 'enable_dual_stack_networks'));
       // Before there were stacks, no assert looked at IPv6.
-      const ipv6Faults = hasIpv6
-        ? rangeFaults(host, '_ipv6', nodes).map((fault) => ({ ...fault, uncertain: fault.uncertain === true || !hasStacks }))
-        : [];
-      return [...(hasIpv4 ? [...rangeFaults(host, '', nodes), ...maxPodsFaults(host)] : []), ...ipv6Faults];
+      const asAsserted = (fault: Fault) => (release.variables.has('ipv6_stack') ? fault : { ...fault, uncertain: true });
+      return [
+        ...(usesIpv4(host) ? [...rangeFaults(host, '', nodes), ...maxPodsFaults(host)] : []),
+        ...(usesIpv6(host) ? rangeFaults(host, '_ipv6', nodes).map(asAsserted) : []),
+      ];
     }),
 });
 
@@ -58,7 +55,7 @@ function rangeFaults(host: HostView, suffix: string, nodes: number): Fault[] {
     return clash([pods, services], `${stated(pods)} overlaps ${stated(services)}${effect}`, { severity: isAsserted ? 'error' : 'warning' });
   }
   const [prefix, plugin] = [host.get(`kube_network_node_prefix${suffix}`), host.get('kube_network_plugin')];
-  const isExempt = plugin.value === undefined || (plugin.value === 'calico' && compareVersions(host.release.version, '2.21') >= 0);
+  const isExempt = plugin.value === undefined || (plugin.value === 'calico' && !isBefore(host, '2.21'));
   const room = typeof prefix.value === 'number' ? Math.floor(2 ** (prefix.value - podRange.prefix)) : Infinity;
   if (isExempt || room >= Math.max(nodes, 1)) return [];
   const need = nodes > 0 ? `, and k8s_cluster has ${counted(nodes, 'host')}` : '';
@@ -85,7 +82,7 @@ function formFaults(setting: Setting, range: Cidr | undefined): Fault[] {
 function maxPodsFaults(host: HostView): Fault[] {
   const [prefix, pods, plugin] = [host.get('kube_network_node_prefix'), host.get('kubelet_max_pods'), host.get('kube_network_plugin')];
   const isExempt =
-    plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && compareVersions(host.release.version, '2.28') >= 0);
+    plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && !isBefore(host, '2.28'));
   const room = Math.max(0, 2 ** (32 - Number(prefix.value ?? NaN)) - 2);
   if (isExempt || !assertsAreOn(host) || !(Number(pods.value ?? NaN) > room)) return [];
   const message = `${stated(prefix)} gives each node ${room} addresses, fewer than ${stated(pods)} (Do not schedule more pods on a node than inet addresses are available).`;

@@ -1,7 +1,8 @@
+import { renameGroup } from '../../ansible/edits';
 import type { Group } from '../../ansible/groups';
-import { CLUSTER_PARTS, OLD_GROUP_NAMES, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
+import { CLUSTER_PARTS, OLD_GROUP_NAMES, ROLE_GROUPS, type Cluster } from '../../ansible/kubespray/cluster';
 import { nearMiss } from '../../ansible/near-miss';
-import { combine, replaceSpan } from '../../text/edits';
+import type { Span } from '../../text/source';
 import { listed, quote } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';
 import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
@@ -33,38 +34,50 @@ export const outsideCluster = kubesprayRule({
 });
 
 function groupFault(context: KubesprayContext, group: Group): Fault | undefined {
-  const {
-    cluster: { members },
-    release,
-  } = context;
-  const { name, at } = group;
-  if (!at || !group.isDefined) return undefined;
-  const inCluster = members.get('k8s_cluster')!;
-  const outside = [...(members.get(name) ?? [])].filter((host) => !inCluster.has(host)).map((host) => quote(host.name));
-  const lost = `${listed(outside, 'and', 4)} ${outside.length === 1 ? 'is' : 'are'} not in k8s_cluster, and most plays pass ${outside.length === 1 ? 'it' : 'them'} by`;
-  const current = OLD_GROUP_NAMES.get(name);
-  if (current !== undefined) {
-    const fix = renaming(context, group, current);
-    if (outside.length === 0 || current === 'no_floating' || !release.buildsClusterGroup)
-      return { at, severity: 'info', message: `${name} is the old name of ${current}.`, fix };
-    return { at, message: `${release.label} builds k8s_cluster only from ${listed(CLUSTER_PARTS)}. So ${lost}. ${name} is now ${current}.`, fix };
-  }
+  const { name, at, isDefined } = group;
+  if (!at || !isDefined) return undefined;
+  if (OLD_GROUP_NAMES.has(name)) return oldNameFault(context, group, at);
+  if (CLUSTER_PARTS.includes(name)) return leftOutFault(context, group, at);
+  return ROLE_GROUPS.includes(name) ? undefined : misspellingFault(context, group, at);
+}
+
+function oldNameFault(context: KubesprayContext, group: Group, at: Span): Fault {
+  const { cluster, release } = context;
+  const current = OLD_GROUP_NAMES.get(group.name)!;
+  const fix = renaming(context, group, current);
+  const loss = lossIn(cluster, group);
+  const stillWorks = loss === undefined || current === 'no_floating' || !release.buildsClusterGroup;
+  if (stillWorks) return { at, severity: 'info', message: `${group.name} is the old name of ${current}.`, fix };
+  return { at, message: `${release.label} builds k8s_cluster only from ${listed(CLUSTER_PARTS)}. So ${loss}. ${group.name} is now ${current}.`, fix };
+}
+
+function leftOutFault({ cluster, release }: KubesprayContext, group: Group, at: Span): Fault | undefined {
+  const loss = lossIn(cluster, group);
   // With no k8s_cluster at all, kubespray/empty-group speaks.
-  if (CLUSTER_PARTS.includes(name))
-    return outside.length > 0 && inCluster.size > 0
-      ? { at, message: `${name} must be a child of k8s_cluster in ${release.label}: ${lost}.` }
-      : undefined;
-  const meant = ROLE_GROUPS.includes(name) ? undefined : nearMiss(name, ['kube_node', 'calico_rr']);
-  if (meant === undefined || members.get(meant)!.size > 0) return undefined;
+  if (loss === undefined || cluster.members.get('k8s_cluster')!.size === 0) return undefined;
+  return { at, message: `${group.name} must be a child of k8s_cluster in ${release.label}: ${loss}.` };
+}
+
+function misspellingFault(context: KubesprayContext, group: Group, at: Span): Fault | undefined {
+  const meant = nearMiss(group.name, ['kube_node', 'calico_rr']);
+  if (meant === undefined || context.cluster.members.get(meant)!.size > 0) return undefined;
   return {
     at,
-    message: `${release.label} does not know the group ${quote(name)}, so its hosts do not join the cluster. Did you mean ${meant}?`,
+    message: `${context.release.label} does not know the group ${quote(group.name)}, so its hosts do not join the cluster. Did you mean ${meant}?`,
     fix: renaming(context, group, meant),
   };
+}
+
+/** Says which hosts of a group are not in k8s_cluster, if any. */
+function lossIn({ members }: Cluster, group: Group): string | undefined {
+  const outside = [...members.get(group.name)!].filter((host) => !members.get('k8s_cluster')!.has(host)).map(({ name }) => quote(name));
+  if (outside.length === 0) return undefined;
+  const [are, them] = outside.length === 1 ? ['is', 'it'] : ['are', 'them'];
+  return `${listed(outside, 'and', 4)} ${are} not in k8s_cluster, and most plays pass ${them} by`;
 }
 
 /** Not where vars files would be left under the old name. */
 function renaming({ inventory: { tree, groupVars } }: KubesprayContext, group: Group, name: string): Fix | undefined {
   if (tree.groups.has(name) || groupVars.has(group.name)) return undefined;
-  return unsafeFix(`Rename the group to ${name}`, combine(...[...group.mentions.values()].map((at) => replaceSpan(at, name))));
+  return unsafeFix(`Rename the group to ${name}`, renameGroup(group, name));
 }

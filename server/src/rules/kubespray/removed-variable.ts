@@ -1,14 +1,14 @@
 import { removeVariable } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, releasesWith } from '../../ansible/kubespray/catalog';
+import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { isOn } from '../../ansible/kubespray/host-view';
 import { isPublic } from '../../ansible/kubespray/release';
 import { successorOf } from '../../ansible/kubespray/successors';
 import { ownersUses } from '../../ansible/usage';
 import { compareVersions } from '../../text/versions';
 import { unsafeFix } from '../rule';
-import { assertsAreOn, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
-import { usesCalicoChecks } from './wrong-value';
+import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 export const removedVariable = kubesprayRule({
   id: 'kubespray/removed-variable',

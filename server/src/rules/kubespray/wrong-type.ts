@@ -1,11 +1,12 @@
 import { isIni, setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
+import { assertsAreOn } from '../../ansible/kubespray/conditions';
 import { isPublic, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
 import { replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
-import { assertsAreOn, faultOf, kubesprayRule, type Fault } from './kubespray-rule';
+import { faultOf, kubesprayRule, type Fault } from './kubespray-rule';
 
 const SHAPE_NAMES: Record<Shape, string> = { list: 'a list', map: 'a mapping', boolean: 'a boolean', number: 'a number', string: 'a string' };
 const FALSE_WORD = /^(false|no|off|n)$/i;

@@ -1,41 +1,13 @@
 import { setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
-import { isOn, judgeHosts, type HostView } from '../../ansible/kubespray/host-view';
+import { always, conditionOf } from '../../ansible/kubespray/conditions';
+import { judgeHosts } from '../../ansible/kubespray/host-view';
 import type { Release } from '../../ansible/kubespray/release';
 import { closest } from '../../text/similar';
-import { compareVersions } from '../../text/versions';
 import { listed, quote, show } from '../../text/wording';
 import { unsafeFix } from '../rule';
-import { assertsAreOn, faultOf, kubesprayRule, type Fault } from './kubespray-rule';
-
-const usesCilium = (host: HostView) => host.get('kube_network_plugin').value === 'cilium' || isOn(host.get('cilium_deploy_additionally'));
-const isAlways = () => true;
-
-/** When the assert runs. One that is not listed here gives a warning. */
-const CONDITIONS: readonly (readonly [RegExp, (host: HostView) => boolean])[] = [
-  [/^(dns_mode|kube_proxy_mode|cert_management|resolvconf_mode|container_manager)$/, isAlways],
-  [/^etcd_deployment_type$/, (host) => host.isIn('etcd') || compareVersions(host.release.version, '2.28') >= 0],
-  [/^kube_network_plugin$/, (host) => assertsAreOn(host) || compareVersions(host.release.version, '2.28') >= 0],
-  [/^cloud_provider$/, assertsAreOn],
-  [/^external_cloud_provider$/, (host) => host.get('cloud_provider').value === 'external' && assertsAreOn(host)],
-  [
-    /^calico_ipip_mode_ipv6$/,
-    (host) => usesCalicoChecks(host) && isOn(host.get(host.isUnset('ipv6_stack') ? 'enable_dual_stack_networks' : 'ipv6_stack')),
-  ],
-  [/^calico_/, usesCalicoChecks],
-  [/^cilium_encryption_type$/, (host) => usesCilium(host) && isOn(host.get('cilium_encryption_enabled'))],
-  [/^cilium_/, usesCilium],
-  [/^registry_/, (host) => isOn(host.get('registry_enabled'))],
-  [/^azure_/, (host) => host.get('cloud_provider').value === 'azure'],
-  [/^external_oracle_/, (host) => host.get('external_cloud_provider').value === 'oci'],
-];
-
-const conditionOf = (name: string) => CONDITIONS.find(([names]) => names.test(name))?.[1];
-
-export function usesCalicoChecks(host: HostView): boolean {
-  return host.isIn('k8s_cluster') && host.get('kube_network_plugin').value === 'calico' && assertsAreOn(host);
-}
+import { faultOf, kubesprayRule, type Fault } from './kubespray-rule';
 
 export const wrongValue = kubesprayRule({
   id: 'kubespray/wrong-value',
@@ -54,7 +26,7 @@ export const wrongValue = kubesprayRule({
     // By name, the definitions that win on some host where the assert runs.
     const asserted = new Map(
       [...new Set(suspects.map(({ name }) => name))].map((name) => {
-        const runs = conditionOf(name) ?? isAlways;
+        const runs = conditionOf(name) ?? always;
         return [name, new Set(judgeHosts(cluster, release, (host) => (runs(host) ? [host.get(name).field] : [])))];
       }),
     );

@@ -1,0 +1,54 @@
+// What Kubespray's `assert` and `fail` tasks demand of single variables.
+import type { Node } from '../../text/tree';
+import { valuesWithin } from '../variables';
+import { treeOf } from '../vars-files';
+
+export type Demand =
+  | { readonly name: string; readonly kind: 'one of'; readonly values: (string | number)[] }
+  | { readonly name: string; readonly kind: 'absent' | 'boolean' };
+
+const SUBJECT_AND_TEST = /^([\w.]+)\s*(?:\|\s*d\([^)]*\)\s*)?(.*)$/;
+
+export function demandsIn(tasks: Node | undefined): Demand[] {
+  return (tasks ? [...valuesWithin(tasks)] : []).flatMap((task) => assertionsOf(task).flatMap((assertion) => demandsOf(assertion, task)));
+}
+
+/** A `fail` with one simple condition asserts its opposite. */
+function assertionsOf(task: Node): string[] {
+  const failures = moduleOf(task, 'fail') ? textsOf(task.get('when')) : [];
+  return failures.length === 1 ? [oppositeOf(failures[0]!)] : textsOf(moduleOf(task, 'assert')?.get('that'));
+}
+
+function oppositeOf(condition: string): string {
+  if (/^\w+ not in .*$/.test(condition)) return condition.replace(' not in ', ' in ');
+  return /^\w+ is defined$/.test(condition) ? condition.replace(' is ', ' is not ') : '';
+}
+
+function demandsOf(assertion: string, task: Node): Demand[] {
+  const [, name = '', test = ''] = SUBJECT_AND_TEST.exec(assertion) ?? [];
+  const values = allowedValues(name, test, task);
+  if (values) return [{ name, kind: 'one of', values }];
+  if (test === 'is not defined') return [{ name, kind: 'absent' }];
+  if (/^\|\s*type_debug == 'bool'$/.test(test)) {
+    const names = name === 'item.value' ? task.select('with_items[].name').map(({ text }) => text) : [name];
+    return names.map((each) => ({ name: each, kind: 'boolean' }));
+  }
+  return task.select('vars.removed_vars[]').map(({ text }) => ({ name: text, kind: 'absent' }));
+}
+
+function allowedValues(name: string, test: string, task: Node): (string | number)[] | undefined {
+  const list = /^in (\[[^\]]*\])$/.exec(test)?.[1];
+  if (list !== undefined) return treeOf('', list)?.items.flatMap((item) => item.string ?? item.number ?? []);
+  const word = /^== '(\w+)'$/.exec(test)?.[1];
+  const isSkippedWhenEmpty = textsOf(task.get('when')).includes(name);
+  return word !== undefined && isSkippedWhenEmpty ? [word, ''] : undefined;
+}
+
+function moduleOf(task: Node, name: string): Node | undefined {
+  return task.get(name) ?? task.get(`ansible.builtin.${name}`);
+}
+
+function textsOf(node: Node | undefined): string[] {
+  if (!node) return [];
+  return (node.kind === 'list' ? node.items : [node]).map(({ text }) => text.trim());
+}
