@@ -1,3 +1,4 @@
+import { append } from '../text/grouping';
 import { NOTHING, type Outcome, type Report } from './finding';
 import { compareText } from './merge';
 
@@ -19,8 +20,7 @@ export class ReportStore {
       const { file } = report.at.source;
       const byChecked = this.reports.get(file) ?? new Map<string, Report[]>();
       this.reports.set(file, byChecked);
-      if (byChecked.has(checked)) byChecked.get(checked)!.push(report);
-      else byChecked.set(checked, [report]);
+      append(byChecked, checked, report);
     }
     for (const file of touched) if (this.reports.get(file)?.size === 0) this.reports.delete(file);
     return [...touched];
@@ -49,10 +49,7 @@ export class ReportStore {
   notChecked(): Map<string, string[]> {
     const files = new Map<string, string[]>();
     for (const [file, { notChecked }] of this.outcomes) {
-      for (const reason of new Set(notChecked)) {
-        if (files.has(reason)) files.get(reason)!.push(file);
-        else files.set(reason, [file]);
-      }
+      for (const reason of new Set(notChecked)) append(files, reason, file);
     }
     return new Map([...files].sort(([a], [b]) => compareText(a, b)).map(([reason, paths]) => [reason, paths.sort()]));
   }

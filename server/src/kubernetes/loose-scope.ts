@@ -4,6 +4,7 @@ import { chartOfTemplate } from '../project/documents';
 import { foldersUpToRoot, rootOf } from '../project/files';
 import { baseName, folderOf, foldersAbove, isWithin } from '../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../project/query';
+import { groupBy } from '../text/grouping';
 import { templatedObjects } from './chart-objects';
 import { offeredResources } from './offered';
 import type { Resource } from './resource';
@@ -60,10 +61,13 @@ function countBefore(sorted: readonly Resource[], path: string): number {
 
 const NONE: readonly Resource[] = [];
 
+const readableByKindIn = defineQuery('objects of a folder by kind', (db, folder: string) =>
+  groupBy(resourcesInFolder(db, folder).filter(({ isUnreadable }) => !isUnreadable), ({ kind }) => kind));
+
 /** The key is a kind and a folder. Queries of their own keep an edit elsewhere from rerunning those who ask. */
 const fewOfKindIn = defineQuery('few objects of a kind in a folder', (db, key: string) => {
   const kind = key.slice(0, key.indexOf(' '));
-  const found = resourcesInFolder(db, key.slice(kind.length + 1)).filter((resource) => resource.kind === kind && !resource.isUnreadable);
+  const found = db.get(readableByKindIn, key.slice(kind.length + 1)).get(kind) ?? NONE;
   return found.length > MOST_NEIGHBOURS ? NONE : found;
 }, sameItems);
 

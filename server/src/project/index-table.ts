@@ -1,3 +1,4 @@
+import { append } from '../text/grouping';
 import type { IndexEntry } from './query';
 
 interface Row<Item> {
@@ -45,9 +46,7 @@ export class IndexTable<Item> {
   }
 
   private addRow(file: string, { key, item }: IndexEntry<Item>): void {
-    const rows = this.rowsByKey.get(key);
-    if (rows) rows.push({ file, item });
-    else this.rowsByKey.set(key, [{ file, item }]);
+    append(this.rowsByKey, key, { file, item });
   }
 
   private dropRows(file: string, key: string): void {

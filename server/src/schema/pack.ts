@@ -1,5 +1,6 @@
 // The built-in kinds of each Kubernetes release that we know.
 import { onFirstUse } from '../libraries';
+import { groupBy } from '../text/grouping';
 import { interned } from '../text/interning';
 import type { PackedKind, PackedSchema, SchemaPack } from './pack-format';
 import type { Schema } from './schema';
@@ -25,11 +26,7 @@ export function knownReleases(): readonly string[] {
 
 export const builtInKinds = onFirstUse((): readonly BuiltInKind[] => Object.entries(pack().kinds).map(([key, packed]) => unpackKind(key, packed)));
 
-const kindsByName = onFirstUse(() => {
-  const table = new Map<string, BuiltInKind[]>();
-  for (const entry of builtInKinds()) table.set(entry.kind, [...(table.get(entry.kind) ?? []), entry]);
-  return table;
-});
+const kindsByName = onFirstUse(() => groupBy(builtInKinds(), ({ kind }) => kind));
 
 /** Every API version that has a kind of this name. */
 export function builtInKindsNamed(kind: string): readonly BuiltInKind[] {

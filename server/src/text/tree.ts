@@ -142,11 +142,13 @@ export class Node implements Span {
   /** A map's field. One with no value counts as absent, as it does for kubectl. */
   get(name: string): Field | undefined {
     const field = this.field(name);
-    return field?.isNull ? undefined : field;
+    return field?.kind === 'scalar' && field.isNull ? undefined : field;
   }
 
   at(...names: string[]): Node | undefined {
-    return names.reduce<Node | undefined>((node, name) => node?.get(name), this);
+    let node: Node | undefined = names.length === 0 ? this : this.get(names[0]!);
+    for (let i = 1; node && i < names.length; i++) node = node.get(names[i]!);
+    return node;
   }
 
   /** Everything at a path such as `spec.containers[].env[].name`; `*` stands for every field. */
@@ -164,6 +166,10 @@ export class Node implements Span {
   }
 
   private get scalar(): ScalarValue | typeof UNKNOWN | undefined {
+    return this.typed ?? this.readScalar();
+  }
+
+  private readScalar(): ScalarValue | typeof UNKNOWN | undefined {
     if (this.typed === undefined && this.kind === 'scalar') this.typed = this.traits?.unknown ? UNKNOWN : this.source.dialect.read(this);
     return this.typed;
   }

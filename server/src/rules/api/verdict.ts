@@ -3,6 +3,7 @@ import type { Resource } from '../../kubernetes/resource';
 import { onFirstUse } from '../../libraries';
 import { builtInKind } from '../../schema/pack';
 import type { Schema } from '../../schema/schema';
+import { append } from '../../text/grouping';
 import type { ResourceContext } from '../rule';
 import { typeTables } from './kinds';
 import { judgeOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';
@@ -44,7 +45,7 @@ export function faultsOf(context: ResourceContext): readonly Fault[] {
 
 const specs = onFirstUse(() => {
   const byType = new Map<string, Spec[]>();
-  for (const [type, spec] of typeTables.flatMap((table) => Object.entries(table))) byType.set(type, [...(byType.get(type) ?? []), spec]);
+  for (const [type, spec] of typeTables.flatMap((table) => Object.entries(table))) append(byType, type, spec);
   return byType;
 });
 

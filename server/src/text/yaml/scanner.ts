@@ -55,9 +55,13 @@ export class Scanner {
   }
 
   protected skipSpaces(): number {
-    let char = this.charAt(this.position);
-    while (char === Char.Space) char = this.charAt(++this.position);
-    return char;
+    const { text } = this;
+    for (let at = this.position; ; at++) {
+      const char = at < text.length ? text.charCodeAt(at) : Char.LineFeed;
+      if (char === Char.Space) continue;
+      this.position = at;
+      return char;
+    }
   }
 
   protected atLineEnd(): boolean {
@@ -67,6 +71,7 @@ export class Scanner {
 
   /** Leaves a line that has nothing more on it, for the next one with content. */
   protected nextLine(): void {
+    if (this.charAt(this.position) === Char.LineFeed) return this.enterLine(this.position + 1);
     if (!this.atLineEnd()) throw UNUSUAL;
     this.enterLine(this.endOfLine(this.position) + 1);
   }
