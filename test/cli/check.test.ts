@@ -35,6 +35,9 @@ describe('kubeproof check', () => {
     ['check --diff', '--diff needs --fix'],
     ['check --baseline none.json', 'there is no baseline none.json; add --update-baseline to make it'],
     ['explain schema/wrongtype', 'There is no rule "schema/wrongtype". Did you mean "schema/wrong-type"?'],
+    ['chek', 'unknown command "chek"; did you mean "kubeproof check"?'],
+    ['.', 'unknown command "."; did you mean "kubeproof check ."?'],
+    ['check --fix --dry-run', '--dry-run needs --cluster; to preview fixes, use --fix --diff'],
     ['lint', 'unknown command "lint"; see "kubeproof --help"'],
   ]) {
     it(`refuses "${args}" in one line`, () => {

@@ -7,6 +7,7 @@ import { CONNECTION_FLAGS, withClusterOf } from './cluster-flags';
 import { UsageError, type Arguments, type Command } from './command';
 import { diffOfFixes, fixInMemory, writeFixes } from './fix';
 import { FORMATS } from './formats';
+import { closingLines } from './formats/text';
 import { HELM_FLAGS, renderCharts } from './helm';
 import { withProgress } from './progress';
 import { CheckResult } from './result';
@@ -14,6 +15,8 @@ import { nowFrom, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
 import { openTargets, type Targets } from './targets';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
+/** These go into a file, which would leave the job's log empty. */
+const REPORT_FILES: typeof FORMAT_NAMES = ['sarif', 'gitlab', 'junit'];
 const THRESHOLDS = [...SEVERITIES, 'never'] as const;
 
 const CLUSTER_FLAGS = {
@@ -46,7 +49,7 @@ export const checkCommand: Command = {
 };
 
 async function check(args: Arguments): Promise<number> {
-  const format = FORMATS[args.choice('format', FORMAT_NAMES) ?? 'text'];
+  const format = args.choice('format', FORMAT_NAMES) ?? 'text';
   const threshold = args.choice('fail-on', THRESHOLDS) ?? 'error';
   refuseConflicts(args);
   const operands = args.operands.length > 0 ? args.operands : ['.'];
@@ -74,7 +77,9 @@ async function check(args: Arguments): Promise<number> {
   const found = everything();
   if (baseline !== undefined && args.has('update-baseline')) updateBaseline(baseline, new CheckResult(targets, found), includes);
   const findings = unlisted(found);
-  process.stdout.write(format(new CheckResult(targets, findings, fixes?.applied, found.length - findings.length)));
+  const result = new CheckResult(targets, findings, fixes?.applied, found.length - findings.length);
+  process.stdout.write(FORMATS[format](result));
+  if (REPORT_FILES.includes(format)) process.stderr.write(`${closingLines(result)}\n`);
   return exitStatus(findings, threshold);
 }
 
@@ -85,6 +90,7 @@ async function consultCluster(args: Arguments, { workspace, includes }: Targets)
 }
 
 function refuseConflicts(args: Arguments): void {
+  if (args.has('fix') && args.has('dry-run') && !args.has('cluster')) throw new UsageError('--dry-run needs --cluster; to preview fixes, use --fix --diff');
   for (const [flag, needed] of Object.entries(NEEDS)) if (args.has(flag) && !args.has(needed)) throw new UsageError(`--${flag} needs --${needed}`);
   if (args.has('fix') && args.operands.includes('-')) throw new UsageError('--fix cannot change standard input');
   if (args.has('diff') && (args.has('update-baseline') || (args.value('format') ?? 'text') !== 'text')) {

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { VERSION } from '../host/version';
+import { closest } from '../text/similar';
 import { messageOf, printable } from '../text/wording';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
@@ -24,12 +26,19 @@ ${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(10)}${summary}`).join('\n
 Exit status: 0 no error, 1 errors found, 2 could not run.`;
 
 async function main([name, ...args]: string[]): Promise<number | undefined> {
-  if (name === '--version' || name === '-V') return print(VERSION);
-  if (name === '--help' || name === '-h' || name === 'help') return print(OVERVIEW);
-  const command = COMMANDS.find((candidate) => candidate.name === name);
-  if (!command) throw new UsageError(`${name === undefined ? 'no command given' : `unknown command "${name}"`}; see "kubeproof --help"`);
+  if (name === undefined) throw new UsageError('no command given; see "kubeproof --help"');
+  if (['--version', '-V', 'version'].includes(name)) return print(VERSION);
+  if (['--help', '-h', 'help'].includes(name)) return print(args[0] === undefined ? OVERVIEW : usageOf(commandNamed(args[0])));
+  const command = commandNamed(name);
   if (args.includes('--help') || args.includes('-h')) return print(usageOf(command));
   return command.run(parseArguments(command, args));
+}
+
+function commandNamed(name: string): Command {
+  const command = COMMANDS.find((candidate) => candidate.name === name);
+  if (command) return command;
+  const meant = closest(name, COMMANDS.map((candidate) => candidate.name)) ?? (existsSync(name) ? `check ${name}` : undefined);
+  throw new UsageError(`unknown command "${name}"; ${meant ? `did you mean "kubeproof ${meant}"?` : 'see "kubeproof --help"'}`);
 }
 
 function print(text: string): 0 {
