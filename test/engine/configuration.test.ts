@@ -57,6 +57,11 @@ testRule(invalidConfig, {
     message: [/Did you mean "kubernetesVersion"/, /baseline, restricted or best-practice/, /Expected a list/, /no folder "nowhere"/, /hint or off/, /needs "paths"/],
   },
   'refuses a format that it does not know': { files: { '.kubeproof.yaml': 'version: «2»\n' }, message: /reads format version 1, not 2/ },
+  'tells the format from a release of Kubernetes': { files: { '.kubeproof.yaml': 'version: «1.30»\n' }, message: /goes in "kubernetesVersion"/ },
+  'takes the format in quotes': { files: { '.kubeproof.yaml': 'version: "1"\n' } },
+  'says how to write a pattern': { files: { '.kubeproof.yaml': 'ignore: [«*.json»]\n' }, message: /starts with "\*" in quotes/ },
+  'notices settings under a name that is not read': { files: { '.kubeproof.yml': '«»ignore: [vendor]\n' }, message: /Rename the file to ".kubeproof.yaml"/ },
+  'leaves a workflow of that name alone': { files: { '.github/workflows/kubeproof.yml': 'on: push\njobs: {}\n' } },
   'is reported even when it ignores itself': { files: { '.kubeproof.yaml': 'ignore: ["*"]\n«typo»: 1\n' } },
 });
 

@@ -16,7 +16,7 @@ import type { DocumentContext, RuleInfo } from '../rules/rule';
 import { messageOf } from '../text/wording';
 import { isSound, type YamlDocument } from '../text/yaml/document';
 import { checkLiveObjects } from './cluster-check';
-import { checkConfig } from './config-check';
+import { checkConfig, checkMisnamedConfig } from './config-check';
 import { joinOutcomes, NOTHING, type Outcome } from './finding';
 import { ResourceRunner } from './resource-runner';
 import { RuleRunner, runAs, topOf } from './rule-runner';
@@ -32,6 +32,8 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
   try {
     if (baseName(path) === CONFIG_FILE_NAME) return checkConfig(db, path, db.read(ruleSet).rules);
     if (isIgnored(db, path)) return NOTHING;
+    const misnamed = checkMisnamedConfig(db, path);
+    if (misnamed) return misnamed;
     const rules = db.read(ruleSet);
     const outcomes = [suppressionsAsUnused(db, path, content, rules.rules)];
     for (const document of documentsFrom(db, path)) outcomes.push(document.source.file === path ? db.getOnce(checkDocument, document) : db.get(checkDocument, document));

@@ -11,6 +11,7 @@ import { folderOf, joinPath } from './paths';
 import { PRESETS, SEVERITIES, type Settings } from './settings-model';
 
 export const CONFIG_FILE_NAME = '.kubeproof.yaml';
+export const MISNAMED_CONFIG_FILE = /\/(\.?kubeproof\.yml|kubeproof\.yaml)$/;
 export const CONFIG_FORMAT_VERSION = 1;
 
 export interface Config {
@@ -31,6 +32,8 @@ export interface Mistake {
 type PathTest = (path: string) => boolean;
 
 const SETTING_KEYS = ['kubernetesVersion', 'kubesprayVersion', 'openshiftVersion', 'crdFolders', 'expiryWarningDays', 'presets', 'rules'];
+
+const UNQUOTED_PATTERN = /[-[,] ?\*/;
 
 export function readConfig(file: string, text: string): Config {
   return new ConfigReader(folderOf(file)).read(file, text);
@@ -60,10 +63,14 @@ class ConfigReader {
     if (second) this.refuse(second.root?.focus ?? second.source.span(0, 3), 'Only the first document is read.');
     for (const { later } of document?.repeatedKeys ?? []) this.refuse(later.key, `${quote(later.name)} is set twice.`);
     const problem = document?.problems[0];
-    if (problem) return this.refuse(problem.at, `No setting was read, as this is not well-formed YAML: ${problem.message}.`);
+    if (problem) {
+      const advice = UNQUOTED_PATTERN.test(text) ? ' Put a pattern that starts with "*" in quotes.' : '';
+      return this.refuse(problem.at, `No setting was read, as this is not well-formed YAML: ${problem.message}.${advice}`);
+    }
     const version = document?.root?.get('version');
-    if (!version || version.number === CONFIG_FORMAT_VERSION) return document?.root;
-    return this.refuse(version, `No setting was read: this release of Kubeproof reads format version ${CONFIG_FORMAT_VERSION}, not ${show(version)}.`);
+    if (!version || version.text === String(CONFIG_FORMAT_VERSION)) return document?.root;
+    const advice = minorVersion(version.text) ? ' A release of Kubernetes goes in "kubernetesVersion".' : '';
+    return this.refuse(version, `No setting was read: this release of Kubeproof reads format version ${CONFIG_FORMAT_VERSION}, not ${show(version)}.${advice}`);
   }
 
   private settings(map: Node, otherKeys: readonly string[]): Settings {
