@@ -1,3 +1,4 @@
+import { PLACEHOLDER, TRACE_OF_PLACEHOLDER } from './placeholder-forms';
 import type { Node } from './tree';
 
 export type ScalarValue = string | number | boolean | null;
@@ -51,16 +52,13 @@ function readGoScalar({ text, style, traits }: Node): ScalarValue | typeof UNKNO
   return /^!!(int|float|bool|null)$/.test(tag) ? readGoPlain(text) : UNKNOWN;
 }
 
-/** Flux, envsubst and clusterctl expand no lower-case name with a dash, such as `${my-app}`, so that is plain text. */
-const PLACEHOLDER = /\$\{(?![a-z][a-z\d]*-[a-z\d-]*\})[^}\n]|\$[A-Za-z_]|\{\{|\{%|<%|<path:|__[A-Z][A-Z\d_]{1,60}__|\{[A-Z][A-Z\d_]{2,60}\}|^ENC\[/;
-
 /** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}`, SOPS and Vault values first. */
 export const kubectlDialect: Dialect = {
   name: 'kubectl',
   read: (scalar) => ((scalar.source.mayHoldPlaceholder || scalar.traits) && PLACEHOLDER.test(scalar.text) ? UNKNOWN : readGoScalar(scalar)),
   readPlain: readGoPlain,
   isPlaceholder: (text) => PLACEHOLDER.test(text),
-  mayHoldPlaceholder: (text) => /[$<\\]|\{[{%A-Z]|__|ENC\[/.test(text),
+  mayHoldPlaceholder: (text) => TRACE_OF_PLACEHOLDER.test(text),
   substitutesText: true,
 };
 

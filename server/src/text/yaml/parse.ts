@@ -31,8 +31,11 @@ export function parseDocument(source: Source): YamlDocument {
   const { text, dialect } = source;
   if (holdsMoreValues(text, LIMITS.documentValues)) return pastLimit(source, `it holds more than ${LIMITS.documentValues} values`);
   const document = parseQuickly(source) ?? parseLeniently(source, text);
-  if (dialect.substitutesText && hasWellFormedLogic(text)) return { ...document, problems: [], isTemplate: true };
-  if (!dialect.substitutesText || (document.problems.length === 0 ? !(source.mayHoldPlaceholder && hasBracedWord(text)) : document.problems[0]!.isLimit)) return document;
+  if (!dialect.substitutesText) return document;
+  if (hasWellFormedLogic(text)) return { ...document, problems: [], isTemplate: true };
+  const [problem] = document.problems;
+  const mayBeMisread = problem ? !problem.isLimit : source.mayHoldPlaceholder && hasBracedWord(text);
+  if (!mayBeMisread) return document;
   const masked = maskPlaceholders(text);
   const retried = masked === text ? document : parseLeniently(source, masked);
   return retried.problems.length > 0 && hasTemplateLogic(text) ? { ...retried, problems: [], isTemplate: true } : retried;
@@ -72,10 +75,22 @@ function documentStarts(text: string): number[] {
   const starts = [0];
   BOUNDARY.lastIndex = 0;
   for (let match = BOUNDARY.exec(text); match; match = BOUNDARY.exec(text)) {
-    starts.push(match[0] === '\n---' ? match.index + 1 : BOUNDARY.lastIndex);
+    const start = match[0] === '\n---' ? withAnnotations(text, match.index + 1) : BOUNDARY.lastIndex;
+    if (start > starts.at(-1)!) starts.push(start);
   }
   if (starts.length === 1 && text.startsWith('{')) for (const match of text.matchAll(NEXT_JSON_OBJECT)) starts.push(match.index + match[0].length);
   return starts;
+}
+
+/** ytt's annotations of a document stand above its `---`. */
+function withAnnotations(text: string, lineStart: number): number {
+  let start = lineStart;
+  while (start > 1) {
+    const above = text.lastIndexOf('\n', start - 2) + 1;
+    if (!text.startsWith('#@', above)) break;
+    start = above;
+  }
+  return start;
 }
 
 /** A slice keeps its whole string alive, which would be one old version of the file for each edited document. */

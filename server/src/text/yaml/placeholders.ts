@@ -1,7 +1,7 @@
 // Placeholders are filled in before a manifest is parsed, so they may stand where YAML does not allow them.
+import { WHOLE_PLACEHOLDERS } from '../placeholder-forms';
 
-const PLACEHOLDERS = /\{\{[^\n]{0,2000}?\}\}+|\$\{[^}\n]{1,2000}\}|\{[A-Z][A-Z\d_]{2,}\}/g;
-const BRACED_WORD = /[:-] \{[A-Z][A-Z\d_]{2,}\}/;
+const BRACED_WORD = /[:-] (\{[A-Z][A-Z\d_]{2,}\}|#\{[\w.:]+\})/;
 const YTT_ANNOTATION = /(^|\s)#@( [a-z("]|(overlay|data|yaml)\/)/;
 const COMMENTED_LOGIC = /^[ \t]*# ?\{[{%]-? *else\b/m;
 const OPTIONAL_FIELD = /^[ \t]*\$\{[^}\n]{1,2000}: /m;
@@ -9,10 +9,10 @@ const LOGIC = /^[ \t]*(\{[{%#]|<%|(\$\{[^}\n]+\}|\$[A-Za-z_]\w*)+[ \t]*\r?$|%\{)
 
 /** The text with each placeholder turned into a word of the same length. */
 export function maskPlaceholders(text: string): string {
-  return text.replace(PLACEHOLDERS, (placeholder) => '$'.padEnd(placeholder.length, '_'));
+  return text.replace(WHOLE_PLACEHOLDERS, (placeholder) => '$'.padEnd(placeholder.length, '_'));
 }
 
-/** Whether a value such as `{NAME}` is there, which YAML would take for a mapping. */
+/** Whether a value such as `{NAME}` or `#{Name}` is there, which YAML would take for a mapping or a comment. */
 export function hasBracedWord(text: string): boolean {
   return BRACED_WORD.test(text);
 }
