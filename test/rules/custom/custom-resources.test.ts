@@ -85,7 +85,11 @@ testRule(brokenRule, {
   },
   'reports a field that the rule needs': { files: ruled('self.idle < 3', ['«spec»: {}']), message: /no such key: idle/ },
   'does not run a rule for updates': { files: ruled('self.idle > oldSelf.idle', ['spec: {idle: 1}']) },
-  'only warns where an update may pass': { files: ruled('oldSelf.hasValue() || self.idle > 1', ['«spec»: {idle: 1}'], ['    optionalOldSelf: true']), severity: 'warning' },
+  'runs a rule with an optional old value as on creation': {
+    files: ruled('oldSelf.hasValue() || self.idle > 1', ['«spec»: {idle: 1}'], ['    optionalOldSelf: true']),
+    severity: 'error',
+    message: /update of an existing object may pass/,
+  },
   'is quiet when the result hangs on a placeholder': { files: ruled("self.idle < 3 || self.names.exists(n, n == 'a')", ['spec:', '  idle: 5', '  names:', '    - ${NAME}']) },
   'reports what holds whatever the placeholder is': { files: ruled('self.idle < 3 && self.ceiling < 3', ['«spec»:', '  idle: ${IDLE}']) },
   'waits for the shape to be right': { files: ruled('self.idle < 3', ['spec: {idel: 1}']) },

@@ -10,7 +10,7 @@ export const brokenRule = resourceRule({
   summary: 'A custom resource breaks a CEL rule of its CRD.',
   why:
     'The API server runs the rules in `x-kubernetes-validations` after filling in defaults, and refuses the object with the message shown. ' +
-    'Rules that compare with `oldSelf` apply only to updates and are not run.',
+    'Rules that compare with `oldSelf` apply only to updates and are not run, unless they have `optionalOldSelf`.',
   prevents: ['failed rule', 'evaluating rule'],
   needsIndex: true,
   example: {
@@ -25,6 +25,5 @@ export const brokenRule = resourceRule({
         at: placeOf(node),
         message: `Invalid value in ${nameOf(site)}: ${message.replace(/\.?$/, '.')}${mayPassUpdate ? ' An update of an existing object may pass.' : ''}`,
         related: [{ at: rule.get('rule') ?? rule, message: 'The rule is here.' }],
-        uncertain: mayPassUpdate,
       }))),
 });
