@@ -54,14 +54,16 @@ const wholeNumber = (text: string) => (/^\+?\d+$/.test(text) ? Number(text) : Na
 /** Zones that need no look-up, or that the runtime's own database may lack. */
 const SURE_ZONES = /^((Etc\/)?(UTC|GMT|UCT)|CET|EET|MET|WET|EST|MST|HST|PRC|ROC|ROK|Factory|America\/(Coyhaique|Ciudad_Juarez))$/;
 /** The runtime also takes offsets, any letter case and Java's abbreviations, which Go does not. */
-const RUNTIME_ONLY = /^(\w{3}$|SystemV\/|US\/Pacific-New$|Canada\/East-Saskatchewan$|[^A-Z])|\/[^A-Z]|:/;
+const RUNTIME_ONLY = /^(\w{3}$|SystemV\/|US\/Pacific-New$|Canada\/East-Saskatchewan$)|:/;
+/** The runtime does not tell how a zone's other names are spelt, but none is spelt like this. */
+const WRONG_CASE = /(^|\/)[^A-Z]|[A-Z]{5}|^(Us|ETC)\/|\b(Utc|Uct|Gmt)/;
 
 /** Far quicker to load than a date format, but it lacks a zone's other names. */
 const currentZones = onFirstUse(() => new Set(Intl.supportedValuesOf('timeZone')));
 
 export function isTimeZone(name: string): boolean {
   if (SURE_ZONES.test(name) || currentZones().has(name)) return true;
-  if (RUNTIME_ONLY.test(name)) return false;
+  if (RUNTIME_ONLY.test(name) || WRONG_CASE.test(name)) return false;
   try {
     const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions();
     return timeZone === name || timeZone.toLowerCase() !== name.toLowerCase();

@@ -11,6 +11,9 @@ const TEMPLATE_PATHS = new Map([
   ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job'].map((kind): [string, string[]] => [kind, TEMPLATE]),
 ]);
 
+/** The name of a container follows. */
+export const APPARMOR_ANNOTATION_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
+
 export const WORKLOAD_KINDS: readonly string[] = [...TEMPLATE_PATHS.keys()];
 
 /** The kinds whose pods a Service usually stands in front of. */

@@ -96,6 +96,18 @@ testRule(conflict, {
   'knows that a value with fixed text cannot': {
     files: pod('env: [{name: A, value: "${A}/bin", «valueFrom»: {fieldRef: {fieldPath: metadata.name}}}]'),
   },
+  'names a caBundle without quoting it': {
+    files: object('apiregistration.k8s.io/v1', 'APIService', `spec:
+  {group: a.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: {name: a, namespace: a},
+   caBundle: "\${CA}Cg==", «insecureSkipTLSVerify»: true}`, 'name: v1.a.example.com'),
+    message: /^Forbidden: "insecureSkipTLSVerify" and "caBundle" are mutually exclusive.$/,
+  },
+  'warns of a source that the release drops': {
+    files: pod('env: [{name: A, valueFrom: {«fileKeyRef»: {volumeName: a, path: a, key: a}}}]', 'volumes: [{name: a}]'),
+    settings: release('1.34'),
+    severity: 'warning',
+    message: /EnvFiles/,
+  },
   'applies the default of a DaemonSet': {
     files: workload('DaemonSet', { spec: 'updateStrategy: {rollingUpdate: {maxSurge: «1»}}' }),
     message: /1 by default/,
@@ -163,6 +175,7 @@ testRule(resources, {
 testRule(schedule, {
   'counts Sunday as 0': { files: cronJob('schedule: «"0 3 * * 7"»'), fixed: cronJob('schedule: "0 3 * * 0"') },
   'refuses a zone that only JavaScript knows': { files: cronJob('schedule: "@daily", timeZone: «PST»') },
+  'refuses another name of a zone in the wrong case': { files: cronJob('schedule: "@daily", timeZone: «Etc/Utc»') },
   'takes the older name of a zone': { files: cronJob('schedule: "@daily", timeZone: Asia/Calcutta') },
 });
 

@@ -1,4 +1,5 @@
 // The controls of the baseline level. Each forbids a value that is written, so each has a line to point at.
+import { APPARMOR_ANNOTATION_PREFIX } from '../../kubernetes/pods';
 import { remove, replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
 import { compareVersions } from '../../text/versions';
@@ -20,7 +21,6 @@ const SAFE_SYSCTLS = {
 };
 const SELINUX_TYPES = { '1.0': ['container_t', 'container_init_t', 'container_kvm_t'], '1.31': ['container_engine_t'] };
 const CONFINING_PROFILES = ['RuntimeDefault', 'Localhost'];
-const APPARMOR_ANNOTATION = 'container.apparmor.security.beta.kubernetes.io/';
 const HANDLERS = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle.postStart', 'lifecycle.preStop'];
 
 export function baselineViolations(pod: JudgedPod): Violation[] {
@@ -46,7 +46,7 @@ export function baselineViolations(pod: JudgedPod): Violation[] {
     removal,
   );
 
-  const annotations = template.select('metadata.annotations.*').filter(({ name }) => name?.startsWith(APPARMOR_ANNOTATION));
+  const annotations = template.select('metadata.annotations.*').filter(({ name }) => name?.startsWith(APPARMOR_ANNOTATION_PREFIX));
   const unconfined = (profile: Node) => `The profile ${show(profile)} does not confine the container.`;
   const isForbiddenProfile = ({ string }: Node) => string && string !== 'runtime/default' && !string.startsWith('localhost/');
   forbid('forbidden AppArmor profile', annotations.filter(isForbiddenProfile), unconfined, change('runtime/default'));

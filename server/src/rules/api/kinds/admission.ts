@@ -3,8 +3,8 @@ import * as forms from '../../../kubernetes/names';
 import { nameOf } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
 import {
-  alike, anyCase, atLeastOne, atMostItems, between, dns1035Label, dnsSubdomain, domainOf, each, exactlyOne, filled, forbidden, has, isNot, lacks,
-  longest, matching, membersOf, must, named, notBlank, notEmpty, notTogether, oneOf, pathSegment, portNumber, qualifiedName, required, settingOf,
+  alike, anyCase, atLeastOne, atMostItems, between, dns1035Label, dnsSubdomain, domainOf, each, exactlyOne, filled, forbidden, isNot, lacks, longest,
+  matching, membersOf, must, named, notBeside, notBlank, notEmpty, notTogether, oneOf, pathSegment, portNumber, qualifiedName, required, settingOf,
   siteAt, standsAlone, unique, uniqueBy, unlessZero, when, type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 
@@ -134,7 +134,7 @@ export const admissionTypes: TypeTable = {
     { group: dnsSubdomain, version: [required, dns1035Label], groupPriorityMinimum: between(1, 20_000), versionPriority: between(1, 1000) },
     when(isNot('version', 'v1'), { group: required }),
     when(lacks('service'), { caBundle: forbidden, insecureSkipTLSVerify: unlessZero(forbidden) }),
-    when(has('caBundle'), { insecureSkipTLSVerify: unlessZero(forbidden) }),
+    { insecureSkipTLSVerify: unlessZero(notBeside('caBundle')) },
   ],
   'apiregistration.v1.ServiceReference': { name: required, namespace: required, port: portNumber },
 };

@@ -3,11 +3,12 @@ import * as forms from '../../../kubernetes/names';
 import { decodeBase64 } from '../../../text/base64';
 import type { Node } from '../../../text/tree';
 import {
-  alike, atLeast, atMost, cidr, dnsLabel, dnsSubdomain, each, filled, forbidden, has, ignored, labels, labelValue, longest, matching, named,
-  notNegative, oneOf, onePerFamily, optional, positive, qualifiedName, required, settingAt, siteAt, unchecked, unique, uniqueBy, unlessZero, when,
-  type Constraint, type TypeTable,
+  alike, atLeast, atMost, cidr, demandDistinct, dnsLabel, dnsSubdomain, each, filled, forbidden, has, ignored, labels, labelValue, longest, matching,
+  membersOf, named, notNegative, numberOf, oneOf, onePerFamily, optional, positive, qualifiedName, required, settingAt, settingOf, siteAt, unchecked,
+  unique, uniqueBy, unlessZero, when, type Constraint, type TypeTable,
 } from '../vocabulary';
 import { finalizerName } from './metadata';
+import { jsonList } from './pod-annotations';
 import { overhead, resourceAmount } from './resources';
 
 const SYSTEM_PRIORITIES = new Map([['system-cluster-critical', 2_000_000_000], ['system-node-critical', 2_000_001_000]]);
@@ -18,7 +19,8 @@ const leavesSystemPrioritiesAlone: Constraint = (priorityClass, judge) => {
   const text = name?.node.string;
   if (!name || text === undefined) return;
   if (!text.startsWith('system-')) return value && atMost(HIGHEST_USER_PRIORITY)(value, judge);
-  if (!SYSTEM_PRIORITIES.has(text) || (value?.node.number ?? SYSTEM_PRIORITIES.get(text)) !== SYSTEM_PRIORITIES.get(text)) {
+  const differs = (numberOf(priorityClass.node, 'value', 0) ?? SYSTEM_PRIORITIES.get(text)) !== SYSTEM_PRIORITIES.get(text);
+  if (!SYSTEM_PRIORITIES.has(text) || differs || priorityClass.node.get('globalDefault')?.boolean) {
     judge.refuse('name', name, 'priority class names with the "system-" prefix are reserved for system use');
   }
 };
@@ -36,6 +38,12 @@ const podSecurityLabel: Constraint = (site, judge) => {
 const singleRangeWins: Constraint = (spec, judge) => {
   const [single, list] = [spec.node.get('podCIDR'), siteAt(spec, 'podCIDRs')];
   if (single?.text && list && list.node.items[0]?.text !== single.text) unchecked(list, judge);
+};
+
+/** How long they last makes no difference. */
+const distinctTolerations: Constraint = (list, judge) => {
+  const partsOf = (toleration: Node) => ['key', 'operator', 'value', 'effect'].map((name) => settingOf(toleration, name));
+  demandDistinct(membersOf(list), (item) => (item.holdsUnknown ? undefined : JSON.stringify(partsOf(item))), 'the items of "tolerations"', judge);
 };
 
 const signerName = named({
@@ -83,8 +91,12 @@ function liesBeside(field: string, isNewStyle: (event: Node) => boolean): Constr
 const shortText = [required, longest(128)];
 
 export const clusterTypes: TypeTable = {
-  'core.v1.Namespace': { metadata: { labels: each(podSecurityLabel) }, spec: { finalizers: each(finalizerName) } },
-  'core.v1.Node': [],
+  'core.v1.Namespace': {
+    // The server overwrites the label with the name.
+    metadata: { labels: [each(podSecurityLabel), { 'kubernetes.io/metadata.name': ignored }] },
+    spec: { finalizers: each(finalizerName) },
+  },
+  'core.v1.Node': { metadata: { annotations: { 'scheduler.alpha.kubernetes.io/taints': jsonList } } },
   'core.v1.NodeStatus': [
     alike(['capacity', 'allocatable'], each(resourceAmount)),
     alike(['addresses', 'conditions', 'config', 'daemonEndpoints', 'nodeInfo', 'phase', 'volumesAttached'], ignored),
@@ -95,7 +107,8 @@ export const clusterTypes: TypeTable = {
   ],
   'core.v1.Taint': { key: qualifiedName, value: labelValue },
   'scheduling.v1.PriorityClass': [{ value: optional, preemptionPolicy: filled }, leavesSystemPrioritiesAlone],
-  'node.v1.RuntimeClass': { handler: dnsLabel, overhead: { podFixed: overhead }, scheduling: { nodeSelector: labels, tolerations: unique } },
+  'node.v1.RuntimeClass': { handler: dnsLabel, overhead: { podFixed: overhead } },
+  'node.v1.Scheduling': { nodeSelector: labels, tolerations: distinctTolerations },
   'coordination.v1.Lease': { spec: { leaseDurationSeconds: positive, leaseTransitions: notNegative } },
   'certificates.v1.CertificateSigningRequest': {
     spec: { request: signingRequest, signerName, expirationSeconds: atLeast(600), usages: [required, unique, each(oneOf(...KEY_USAGES))] },

@@ -4,7 +4,7 @@ import type { Site } from '../../../schema/walk';
 import { decodeBase64 } from '../../../text/base64';
 import { quote } from '../../../text/wording';
 import {
-  is, isLegible, keysNamed, membersOf, quoted, settingAt, siteAt, UNSET, when, type Constraint, type Judge, type TypeTable,
+  holdsJson, is, isLegible, keysNamed, membersOf, quoted, settingAt, siteAt, UNSET, when, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 
 const MOST_BYTES = 1024 * 1024;
@@ -64,16 +64,7 @@ function content(key: string, demand: string, isSound: (text: string) => boolean
   };
 }
 
-function isJsonObject(text: string): boolean {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && !Array.isArray(value);
-  } catch {
-    return false;
-  }
-}
-
-const registryLogin = (key: string) => [holds([key]), content(key, 'hold a JSON object', isJsonObject)];
+const registryLogin = (key: string) => [holds([key]), content(key, 'hold a JSON object', (text) => holdsJson(text, 'object'))];
 
 const namesItsAccount: Constraint = (secret, judge) => {
   if (settingAt(secret.node, 'metadata', 'annotations', ACCOUNT_ANNOTATION) !== UNSET) return;

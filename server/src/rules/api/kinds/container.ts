@@ -20,6 +20,12 @@ const endsWithinGracePeriod: Constraint = (site, judge) => {
 /** 1.34 drops a policy that it does not take, where earlier releases refuse it. */
 const restartPolicy = (earlier: Spec): Spec => [before('1.34', earlier), oneOf('Always', 'OnFailure', 'Never'), since('1.34', checkedSince('1.35'))];
 
+/** The server drops a lifecycle that has only a gated field. */
+const withoutHooks: Constraint = (lifecycle, judge) => {
+  forbidden(lifecycle, judge);
+  if (lifecycle.node.fields.length === 1 && lifecycle.node.get('stopSignal')) gated(lifecycle, judge);
+};
+
 const succeedsAtOnce = { successThreshold: unlessZero(between(1, 1)) };
 
 const resizesWithoutRestart = all({ resizePolicy: each({ restartPolicy: oneOf('NotRequired') }) });
@@ -30,7 +36,7 @@ export const containerTypes: TypeTable = {
       containers: each({ restartPolicy: restartPolicy(forbidden) }),
       initContainers: each(
         { restartPolicy: restartPolicy(oneOf('Always')) },
-        when(isNot('restartPolicy', 'Always'), alike(['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'], forbidden)),
+        when(isNot('restartPolicy', 'Always'), alike(['livenessProbe', 'readinessProbe', 'startupProbe'], forbidden), { lifecycle: withoutHooks }),
       ),
     },
     when(is('restartPolicy', 'Never'), alike(['containers', 'initContainers'], each(resizesWithoutRestart))),

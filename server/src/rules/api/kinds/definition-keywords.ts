@@ -13,7 +13,7 @@ import { unsafeFix } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
 import { all, demandFields, filled, itemsAt, matching, must, notBlank, oneOf, required, siteAt, unique, type Constraint, type Judge } from '../vocabulary';
 
-const UNSUPPORTED = ['$ref', 'id', 'additionalItems', 'definitions', 'dependencies', 'patternProperties'];
+const UNSUPPORTED = ['$ref', '$schema', 'id', 'additionalItems', 'definitions', 'dependencies', 'patternProperties'];
 /** These count as set even when they are empty or false. */
 const POINTERS = /^(additionalItems|additionalProperties|default|dependencies|not|\$ref|m(in|ax)\w+|multipleOf)$/;
 

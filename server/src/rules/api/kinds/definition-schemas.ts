@@ -2,6 +2,7 @@
 import { customSchemaOf, type CustomSchema } from '../../../kubernetes/custom/schema';
 import { nameOf, sitesOf, type Site } from '../../../schema/walk';
 import { addField } from '../../../text/edits';
+import type { Node } from '../../../text/tree';
 import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import { fitsType } from '../../schema/wrong-type';
@@ -65,7 +66,7 @@ function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
     }
   }
   for (const inner of [schema.items, schema.additionalProperties]) if (inner) checkStructure(undecodedSchema(site, inner.node.name!, judge)!, inner, judge);
-  if (JUNCTORS.some((name) => node.field(name))) for (const branch of branchesOf(site)) checkBranch(branch, judge);
+  if (JUNCTORS.some((name) => node.field(name))) checkBranches(site, judge);
 }
 
 /** The published types hide what is below `items` and `additionalProperties`. There the server ignores unknown fields, but not wrong types. */
@@ -110,27 +111,36 @@ function checkMetadata(metadata: Site | undefined, judge: Judge): void {
 }
 
 function branchesOf(site: Site): Site[] {
-  // The one way to name types in a branch: an `anyOf` of integer and string, alone or in the first `allOf`.
-  const isExempt = (name: string) =>
-    name === 'anyOf' && JSON.stringify(site.node.get(name))?.replaceAll(',"additionalProperties":false', '') === INT_OR_STRING;
-  return JUNCTORS.filter((name) => !isExempt(name)).flatMap((name) => (name === 'not' ? (siteAt(site, name) ?? []) : itemsAt(site, name)));
+  return JUNCTORS.flatMap((name) => (name === 'not' ? (siteAt(site, name) ?? []) : itemsAt(site, name)));
 }
 
-function checkBranch(site: Site, judge: Judge): void {
+/** The one way to name types in a branch: an `anyOf` of integer and string, alone or in the first `allOf`. */
+function checkBranches(site: Site, judge: Judge): void {
+  const unions = [site.node, site.node.get('allOf')?.items[0]].map((holder) => holder?.get('anyOf'));
+  const isIntOrString = (union: Node | undefined) => JSON.stringify(union)?.replaceAll(',"additionalProperties":false', '') === INT_OR_STRING;
+  const exempt = unions.filter(isIntOrString).flatMap((union) => union!.items);
+  for (const branch of branchesOf(site)) checkBranch(branch, exempt, judge);
+}
+
+function checkBranch(site: Site, exempt: readonly Node[], judge: Judge): void {
+  if (exempt.includes(site.node)) return;
   checkKeywords(site, judge);
   const keywords = site.node.get('additionalProperties')?.boolean === false ? STRUCTURE.filter((name) => name !== 'additionalProperties') : STRUCTURE;
   refuseKeywords(site, keywords, 'below allOf, anyOf, oneOf or not, for the schema to be structural', judge);
   const metadata = siteAt(site, 'properties', 'metadata');
   if (metadata) judge.refuse('conflict', metadata, 'metadata must not be specified in a nested context');
   const items = undecodedSchema(site, 'items', judge);
-  for (const inner of [...branchesOf(site), ...membersOf(siteAt(site, 'properties')), ...(items ? [items] : [])]) checkBranch(inner, judge);
+  for (const inner of [...branchesOf(site), ...membersOf(siteAt(site, 'properties')), ...(items ? [items] : [])]) checkBranch(inner, exempt, judge);
 }
 
 function checkCompleteness(branch: Site, structure: Site, judge: Judge): void {
   for (const inner of branchesOf(branch)) checkCompleteness(inner, structure, judge);
-  for (const property of membersOf(siteAt(branch, 'properties'))) {
-    const twin = siteAt(structure, 'properties', property.node.name!);
-    if (twin) checkCompleteness(property, twin, judge);
-    else judge.refuse('missing', property, `${quote(property.node.name!)} must also be specified outside allOf, anyOf, oneOf and not`, { at: property.node.key });
-  }
+  const compare = (part: Site | undefined, twin: Site | undefined) => {
+    if (part && twin) checkCompleteness(part, twin, judge);
+    else if (part) judge.refuse('missing', part, `${nameOf(part)} must also be specified outside allOf, anyOf, oneOf and not`, { at: part.node.key });
+  };
+  if (!isLegible(structure.node) || structure.node.get('properties')?.isUnknown) return;
+  const itemsOf = (site: Site) => site.node.get('items') && { node: site.node.get('items')!, schema: site.schema, parent: site };
+  compare(itemsOf(branch), itemsOf(structure));
+  for (const property of membersOf(siteAt(branch, 'properties'))) compare(property, siteAt(structure, 'properties', property.node.name!));
 }

@@ -2,6 +2,7 @@
 import { schemaAtPath } from '../../../kubernetes/custom/field-path';
 import { customSchemaOf } from '../../../kubernetes/custom/schema';
 import * as forms from '../../../kubernetes/names';
+import { nameOf } from '../../../schema/walk';
 import { replaceValue } from '../../../text/edits';
 import { parseRequestUri } from '../../../text/request-uri';
 import { quote } from '../../../text/wording';
@@ -68,6 +69,12 @@ const selectsAScalar: Constraint = (version, judge) => {
   all({ selectableFields: each({ jsonPath: must('point to a string, boolean or integer field of the schema, outside metadata', isSelectable) }) })(version, judge);
 };
 
+/** The type has no fields, which its published schema cannot tell from having any. */
+const noSuchField: Constraint = (site, judge) => {
+  if (site.node.hasUnknownName) return;
+  judge.refuse('conflict', site, `"status" must be empty, so ${nameOf(site)} is an unknown field`, { at: site.node.key });
+};
+
 const pathBelow = (...tops: string[]) =>
   must(`be a JSON path under ${tops.join(' or ')}`, (path) => tops.some((top) => path.startsWith(`${top}.`)), (path) => `.${path}`);
 
@@ -101,6 +108,7 @@ export const definitionTypes: TypeTable = {
     format: oneOf('byte', 'date', 'date-time', 'double', 'float', 'int32', 'int64', 'password'),
     jsonPath: must('be a simple JSON path starting with "."', (path) => path.startsWith('.'), (path) => `.${path}`),
   },
+  'apiextensions.v1.CustomResourceSubresources': { status: each(noSuchField) },
   'apiextensions.v1.CustomResourceSubresourceScale': {
     specReplicasPath: pathBelow('.spec'),
     statusReplicasPath: pathBelow('.status'),

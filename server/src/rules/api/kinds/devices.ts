@@ -3,12 +3,13 @@ import * as forms from '../../../kubernetes/names';
 import type { NameForm } from '../../../kubernetes/names';
 import {
   alike, atLeastOne, atMostItems, atMostOne, csiDriverName, demandDeclared, dnsLabel, dnsSubdomain, each, enclosing, exactlyOne, filled, forbidden,
-  gated, is, keysNamed, longest, matching, must, named, notEmpty, notEmptyList, notNegative, oneOf, optional, positive, required, unique, uniqueBy,
-  unlessZero, when, type Constraint, type Spec, type TypeTable,
+  gated, is, keysNamed, longest, matching, must, named, notEmpty, notEmptyMap, notNegative, oneOf, optional, positive, required, siteAt, unique,
+  uniqueBy, unlessZero, when, type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 import { templateMetadata } from './volumes';
 
 const MOST_ENTRIES = 32;
+const MOST_PARAMETER_BYTES = 10 * 1024;
 const SEMANTIC_VERSION = /^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[\da-z-]+(\.[\da-z-]+)*)?(\+[\da-z-]+(\.[\da-z-]+)*)?$/i;
 
 const attributeName: NameForm = {
@@ -33,6 +34,12 @@ const namesARequest: Constraint = (site, judge) => {
   demandDeclared(site, new Set(names), 'request', judge);
 };
 
+const parametersAreAnObject: Constraint = (configuration, judge) => {
+  const site = siteAt(configuration, 'parameters');
+  if (!site || site.node.holdsUnknown || (site.node.kind === 'map' && Buffer.byteLength(JSON.stringify(site.node)) <= MOST_PARAMETER_BYTES)) return;
+  judge.refuse('value', site, `"parameters" must be a mapping of at most ${MOST_PARAMETER_BYTES} bytes as JSON`);
+};
+
 const few = atMostItems(MOST_ENTRIES);
 const requestNames = [few, unique, each(notEmpty, namesARequest)];
 const request: Spec = [
@@ -51,7 +58,7 @@ export const deviceTypes: TypeTable = {
   ...alike(['resource.v1.DeviceClass', 'resource.v1.ResourceClaim', 'resource.v1.ResourceClaimTemplate'], { spec: optional }),
   'resource.v1.DeviceClassSpec': { selectors: few, config: [few, each({ opaque: required })] },
   'resource.v1.DeviceSelector': { cel: required },
-  'resource.v1.OpaqueDeviceConfiguration': { driver: csiDriverName },
+  'resource.v1.OpaqueDeviceConfiguration': [{ driver: csiDriverName }, parametersAreAnObject],
   'resource.v1.ResourceClaimTemplateSpec': { metadata: templateMetadata, spec: optional },
   'resource.v1.DeviceClaim': { requests: [few, uniqueBy('name')], constraints: few, config: few },
   'resource.v1.DeviceRequest': [{ name: dnsLabel, firstAvailable: [atMostItems(8), uniqueBy('name')] }, exactlyOne('exactly', 'firstAvailable')],
@@ -65,8 +72,10 @@ export const deviceTypes: TypeTable = {
   'resource.v1.ResourceSlice': [],
   'resource.v1.ResourceSliceSpec': [
     { driver: csiDriverName, nodeName: [filled, dnsSubdomain], devices: [atMostItems(128), uniqueBy('name')], sharedCounters: gated },
+    { nodeSelector: { nodeSelectorTerms: atMostItems(1) } },
     atLeastOne('nodeName', 'nodeSelector', 'allNodes', 'perDeviceNodeSelection'),
     atMostOne('nodeName', 'nodeSelector', 'allNodes'),
+    when(is('allNodes', false), { allNodes: forbidden }),
   ],
   'resource.v1.ResourcePool': {
     name: [
@@ -84,7 +93,7 @@ export const deviceTypes: TypeTable = {
   },
   'resource.v1.DeviceAttribute': [
     atMostOne('bool', 'int', 'string', 'version'),
-    notEmptyList,
+    notEmptyMap,
     { string: longest(64), version: [filled, longest(64), matching(SEMANTIC_VERSION, 'be a semantic version')] },
   ],
   'resource.v1.DeviceCapacity': { value: optional, requestPolicy: gated },

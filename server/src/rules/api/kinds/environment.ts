@@ -3,13 +3,14 @@ import * as forms from '../../../kubernetes/names';
 import { UNIT } from '../../../kubernetes/quantity';
 import { show } from '../../../text/wording';
 import {
-  all, amountOf, anyCase, atLeastOne, atMostOne, before, configKey, demandChoice, dnsSubdomain, exactlyOne, fileMode, gated, named, oneOf,
-  prefixOf, projectedPath, required, siteAt, type Constraint, type TypeTable,
+  all, amountOf, anyCase, atLeastOne, atMostOne, before, configKey, demandChoice, dnsSubdomain, doubtfully, exactlyOne, fileMode, gated, named, oneOf,
+  prefixOf, projectedPath, regardless, required, siteAt, type Constraint, type TypeTable,
 } from '../vocabulary';
 
 const IDENTITY = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
 const FOR_VARIABLES = [...IDENTITY, 'spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.hostIPs', 'status.podIP', 'status.podIPs'];
 const FOR_FILES = [...IDENTITY, 'metadata.labels', 'metadata.annotations'];
+const VALUE_SOURCES = ['fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef'];
 const SUBSCRIPTED = /^metadata\.(labels|annotations)\['(.*)'\]$/s;
 const CONTAINER_RESOURCES = ['limits', 'requests'].flatMap((bound) => ['cpu', 'memory', 'ephemeral-storage'].map((name) => `${bound}.${name}`));
 
@@ -58,15 +59,22 @@ const divisorIsAUnit: Constraint = (selector, judge) => {
   });
 };
 
+/** Without the gate the server drops the field, which leaves no source. */
+const needsItsGate: Constraint = (site, judge) => {
+  if (VALUE_SOURCES.some((name) => site.parent!.node.get(name))) return;
+  judge.refuse('conflict', site, '"fileKeyRef" needs the feature gate EnvFiles, which is off by default before 1.35', { at: site.node.key });
+};
+
 const sourceName = [required, named(prefixOf(forms.dnsSubdomain))];
 const keySelector = { name: [required, dnsSubdomain], key: configKey };
 
 export const environmentTypes: TypeTable = {
   'core.v1.EnvVar': [{ name: variableName }, atMostOne('value', 'valueFrom')],
   'core.v1.EnvVarSource': [
-    atLeastOne('fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef', 'fileKeyRef'),
-    atMostOne('fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef'),
-    { fieldRef: { fieldPath: fieldPathAmong(FOR_VARIABLES, 'spec.host') }, fileKeyRef: gated },
+    atLeastOne(...VALUE_SOURCES, 'fileKeyRef'),
+    atMostOne(...VALUE_SOURCES),
+    { fieldRef: { fieldPath: fieldPathAmong(FOR_VARIABLES, 'spec.host') } },
+    { fileKeyRef: [gated, regardless(before('1.35', doubtfully('It passes where that gate is on.', needsItsGate)))] },
   ],
   'core.v1.EnvFromSource': [{ prefix: variableName }, exactlyOne('configMapRef', 'secretRef')],
   'core.v1.ConfigMapEnvSource': { name: sourceName },

@@ -45,7 +45,11 @@ export const flowControlTypes: TypeTable = {
       each(orAll(matching(/^(?!.*\/\/)(\/[^ *]*)?(\/\*|(?<=.))$/, 'be a path with no spaces or "//", and with "*" only as its last segment'))),
     ],
   },
-  'flowcontrol.v1.PriorityLevelConfiguration': [{ spec: required }, when(isNot('metadata.name', 'exempt'), { spec: { type: oneOf('Limited') } })],
+  'flowcontrol.v1.PriorityLevelConfiguration': [
+    { spec: required },
+    when(is('metadata.name', 'exempt'), { spec: { type: oneOf('Exempt') } }),
+    when(isNot('metadata.name', 'exempt'), { spec: { type: oneOf('Limited') } }),
+  ],
   'flowcontrol.v1.PriorityLevelConfigurationSpec': [
     when(is('type', 'Limited'), { limited: required, exempt: forbidden }),
     when(is('type', 'Exempt'), { limited: forbidden }),

@@ -2,6 +2,7 @@ import { cronFault, isTimeZone } from '../../../kubernetes/cron';
 import * as forms from '../../../kubernetes/names';
 import type { Site } from '../../../schema/walk';
 import { addField, replaceValue } from '../../../text/edits';
+import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import {
@@ -9,7 +10,7 @@ import {
   exactlyOne, filled, forbidden, has, is, itemsAt, lacks, longest, membersOf, must, named, noLongerThan, notNegative, numberOf, oneOf, optional,
   qualifiedName, required, settingOf, siteAt, unlessZero, UNSET, when, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
-import { selectsItsTemplate } from './selectors';
+import { demandMatch, selectsItsTemplate } from './selectors';
 
 const MANY_INDEXES = 100_000;
 const GENERATED_LABEL = /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/;
@@ -58,6 +59,13 @@ const exitCodesAreSound: Constraint = (requirement, judge) => {
   }
 };
 
+const hasEitherField = atLeastOne('succeededIndexes', 'succeededCount');
+
+/** Here the empty string counts as set. */
+const namesIndexesOrCount: Constraint = (rule, judge) => {
+  if (!rule.node.get('succeededIndexes')) hasEitherField(rule, judge);
+};
+
 const indexesAreSound: Constraint = (rule, judge) => {
   const [site, count] = [siteAt(rule, 'succeededIndexes'), siteAt(rule, 'succeededCount')];
   const text = site?.node.string;
@@ -84,12 +92,21 @@ function judgeGeneratedSelector(spec: Site, judge: Judge): void {
   for (const label of [...membersOf(siteAt(spec, 'selector', 'matchLabels')), ...generated].filter(isForeign)) {
     judge.refuse('selector', label, `${quote(label.node.name ?? '')} may not be set, as \`selector\` is auto-generated`);
   }
-  for (const expression of itemsAt(spec, 'selector', 'matchExpressions')) {
-    const [key, operator] = ['key', 'operator'].map((name) => expression.node.get(name)?.string);
-    if (key && !GENERATED_LABEL.test(key) && (operator === 'In' || operator === 'Exists')) {
-      judge.refuse('selector', expression, '`selector` is auto-generated');
-    }
+  const expressions = itemsAt(spec, 'selector', 'matchExpressions');
+  demandMatch(spec, [], expressions.filter(({ node }) => !GENERATED_LABEL.test(node.get('key')?.text ?? '')), judge);
+  for (const expression of expressions.filter(({ node }) => contradictsGeneratedLabels(node, judge.resource.name))) {
+    judge.refuse('selector', expression, '`selector` is auto-generated');
   }
+}
+
+function contradictsGeneratedLabels(requirement: Node, jobName: string | undefined): boolean {
+  const [key, operator] = ['key', 'operator'].map((name) => requirement.get(name)?.string);
+  if (!key) return false;
+  if (!GENERATED_LABEL.test(key)) return operator === 'In' || operator === 'Exists';
+  if (operator === 'DoesNotExist') return true;
+  if (jobName === undefined || requirement.holdsUnknown) return false;
+  const isListed = key.endsWith('job-name') && requirement.select('values[]').some(({ text }) => text === jobName);
+  return operator === (isListed ? 'NotIn' : 'In');
 }
 
 const podNamesFit: Constraint = (job, judge) => {
@@ -153,7 +170,7 @@ export const jobTypes: TypeTable = {
   'batch.v1.PodFailurePolicyOnPodConditionsPattern': { type: qualifiedName, status: [optional, oneOf('True', 'False', 'Unknown')] },
   'batch.v1.SuccessPolicy': { rules: atMostItems(20) },
   'batch.v1.SuccessPolicyRule': [
-    atLeastOne('succeededIndexes', 'succeededCount'),
+    namesIndexesOrCount,
     { succeededCount: [notNegative, withinCompletions] },
     indexesAreSound,
   ],

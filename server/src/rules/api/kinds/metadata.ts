@@ -1,15 +1,14 @@
 import * as forms from '../../../kubernetes/names';
 import type { NameForm } from '../../../kubernetes/names';
 import { builtInType, type BuiltInKind } from '../../../schema/pack';
-import { nameOf, type Site } from '../../../schema/walk';
+import type { Site } from '../../../schema/walk';
 import type { ResourceContext } from '../../rule';
 import {
-  alike, all, anyCase, demandFields, dnsLabel, dnsSubdomain, doubtfully, each, ignored, keysNamed, labels, matching, membersOf, must, named,
-  noLongerThan, notTogether, optional, prefixOf, qualifiedName, required, settingOf, siteAt, UNSET, type Constraint, type Judge, type Spec,
-  type TypeTable,
+  alike, all, anyCase, atMostBytes, demandFields, dnsLabel, dnsSubdomain, doubtfully, each, ignored, is, keysNamed, labels, matching, membersOf, must,
+  named, noLongerThan, notTogether, optional, prefixOf, qualifiedName, required, settingOf, siteAt, UNSET, when, type Constraint, type Judge,
+  type Spec, type TypeTable,
 } from '../vocabulary';
 
-const MOST_ANNOTATION_BYTES = 256 * 1024;
 const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
 /** Groups whose objects may have any qualified name as a finalizer. */
 const FREE_FINALIZERS = /^(admissionregistration|apiextensions|apiregistration|coordination|node|policy)\b/;
@@ -31,12 +30,7 @@ const NAME_FORMS: Readonly<Record<string, NameForm>> = {
   ),
 };
 
-export const annotations = all(keysNamed(anyCase(forms.qualifiedName)), (site, judge) => {
-  const bytes = site.node.fields.reduce((sum, { name, string }) => sum + Buffer.byteLength(name) + Buffer.byteLength(string ?? ''), 0);
-  if (bytes > MOST_ANNOTATION_BYTES) {
-    judge.refuse('value', site, `${nameOf(site)} must have at most ${MOST_ANNOTATION_BYTES} bytes`, { found: `not ${bytes}` });
-  }
-});
+export const annotations = all(keysNamed(anyCase(forms.qualifiedName)), atMostBytes(256 * 1024));
 
 export const finalizerName = all(
   qualifiedName,
@@ -62,7 +56,11 @@ const anyMetadata: Spec = {
   managedFields: ignored,
   ownerReferences: [
     oneController,
-    each(alike(['apiVersion', 'kind', 'name', 'uid'], required), { apiVersion: matching(/^([^/]*\/)?[^/]+$/, 'have a version') }),
+    each(
+      alike(['apiVersion', 'kind', 'name', 'uid'], required),
+      { apiVersion: matching(/^([^/]*\/)?[^/]+$/, 'have a version') },
+      when(is('apiVersion', 'v1'), { kind: must('not be Event', (kind) => kind !== 'Event') }),
+    ),
   ],
 };
 

@@ -5,9 +5,9 @@ import { nameOf, type Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import {
-  all, amountNotNegative, amountOf, amountWhole, checkedSince, declaredNames, demandDeclared, demandDistinct, dnsLabel, each, enclosing, forbidden,
-  is, isLegible, itemsAt, keyOfFields, keysNamed, membersOf, settingAt, settingOf, siteAt, thousandths, UNSET, when, type Constraint, type Judge,
-  type TypeTable,
+  all, amountNotNegative, amountOf, amountWhole, checkedSince, containerSites, declaredNames, demandDeclared, demandDistinct, dnsLabel, each,
+  enclosing, forbidden, is, isLegible, itemsAt, keyOfFields, keysNamed, membersOf, settingAt, settingOf, siteAt, thousandths, UNSET, when,
+  type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 
 export const COUNTED = /^(pods|resourcequotas|services(\.(nodeports|loadbalancers))?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
@@ -75,6 +75,12 @@ export function demandNoMore(lower: Site | undefined, upper: Node | undefined, u
   });
 }
 
+/** A Pod's own requests default to those of its containers. */
+function inheritedAmounts({ parent }: Site, judge: Judge): (Site | undefined)[] {
+  if (judge.resource.kind !== 'Pod' || parent?.schema.name !== 'core.v1.PodSpec') return [];
+  return containerSites(parent).flatMap((container) => [siteAt(container, 'resources', 'requests'), siteAt(container, 'resources', 'limits')]);
+}
+
 const requestsFitLimits: Constraint = (resources, judge) => {
   const [requests, limits] = [siteAt(resources, 'requests'), siteAt(resources, 'limits')];
   for (const request of membersOf(requests)) {
@@ -91,7 +97,7 @@ const requestsFitLimits: Constraint = (resources, judge) => {
       });
     }
   }
-  demandCpuOrMemory([requests, limits], judge);
+  demandCpuOrMemory([requests, limits, ...inheritedAmounts(resources, judge)], judge);
 };
 
 const claimsAreDeclared: Constraint = (site, judge) => {

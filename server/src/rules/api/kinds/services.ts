@@ -3,13 +3,15 @@ import * as forms from '../../../kubernetes/names';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
-  alike, atLeastOne, atMostItems, before, between, canonicalAddress, checkedSince, demandDistinct, demandFields, dns1035Label, dnsLabel,
+  alike, all, atLeastOne, atMostItems, before, between, canonicalAddress, checkedSince, demandDistinct, demandFields, dns1035Label, dnsLabel,
   dnsSubdomain, domainOf, doubtfully, each, filled, forbidden, ignored, is, isNot, itemsAt, keyOfFields, labels, labelValue, lacks, membersOf, must,
   named, needing, oneOf, onePerFamily, optional, portNumber, portNumberOrName, qualifiedName, readAddress, readCidr, required, routableAddress,
   settingOf, since, siteAt, standsAlone, unique, uniqueBy, unlessZero, UNSET, variantOf, when, type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 
 const SOURCE_RANGES = 'service.beta.kubernetes.io/load-balancer-source-ranges';
+const TOPOLOGY_MODE = 'service.kubernetes.io/topology-mode';
+const TOPOLOGY_HINTS = 'service.kubernetes.io/topology-aware-hints';
 const NOT_BALANCED = [UNSET, 'ClusterIP', 'NodePort', 'ExternalName'];
 
 const namedIfSeveral: Constraint = (ports, judge) => {
@@ -48,13 +50,23 @@ const addressesAgree: Constraint = (spec, judge) => {
   }
 };
 
+const agreesWithOlderHints: Constraint = (mode, judge) => {
+  const hints = mode.parent!.node.get(TOPOLOGY_HINTS);
+  if (hints?.string === undefined || hints.string === mode.node.string) return;
+  judge.refuse('conflict', mode, `the annotation must match "${TOPOLOGY_HINTS}" (${show(hints)}) when both are specified`);
+};
+
 const paddedCidr = must(
   'be a valid CIDR such as 10.0.0.0/8',
   (text) => readCidr(text.trim()) !== undefined,
   (text) => `${text}/${text.includes(':') ? 128 : 32}`,
 );
 const cidrList = must('be CIDRs between commas', (text) => text.trim() === '' || text.split(',').every((part) => readCidr(part.trim())));
-const oneStack = { ipFamilies: atMostItems(1), clusterIPs: atMostItems(1) };
+const oneStack = all({ ipFamilies: atMostItems(1), clusterIPs: atMostItems(1) });
+/** Only a headless Service that selects nothing has both families by default. */
+const oneStackIfSelecting: Constraint = (spec, judge) => {
+  if (membersOf(siteAt(spec, 'selector')).length > 0) oneStack(spec, judge);
+};
 const noHealthCheck = { healthCheckNodePort: unlessZero(forbidden) };
 
 const ofFamily = (family: 4 | 6): Spec => ({
@@ -69,8 +81,8 @@ const appProtocol = [filled, qualifiedName];
 
 export const serviceTypes: TypeTable = {
   'core.v1.Service': [
-    { spec: required, metadata: { name: before('1.36', dns1035Label) } },
-    when(is('spec.type', ...NOT_BALANCED), { metadata: { annotations: { [SOURCE_RANGES]: forbidden } } }),
+    { spec: required, metadata: { name: before('1.36', dns1035Label), annotations: { [TOPOLOGY_MODE]: agreesWithOlderHints } } },
+    when(is('spec.type', ...NOT_BALANCED), { metadata: { annotations: { [SOURCE_RANGES]: [filled, forbidden] } } }),
     when(lacks('spec.loadBalancerSourceRanges'), { metadata: { annotations: { [SOURCE_RANGES]: cidrList } } }),
   ],
   'core.v1.ServiceSpec': [
@@ -114,7 +126,7 @@ export const serviceTypes: TypeTable = {
       alike(['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy', 'externalTrafficPolicy'], forbidden),
     ),
     when(is('ipFamilyPolicy', 'SingleStack'), oneStack),
-    when(lacks('ipFamilyPolicy'), when(isNot('clusterIP', 'None'), oneStack)),
+    when(lacks('ipFamilyPolicy'), when(isNot('clusterIP', 'None'), oneStack), needing(['ipFamilies'], oneStackIfSelecting)),
     when(is('sessionAffinity', 'ClientIP'), { sessionAffinityConfig: { clientIP: { timeoutSeconds: between(1, 86400) } } }),
   ],
   'core.v1.ServicePort': {

@@ -1,13 +1,14 @@
 // Claims, persistent volumes, and the kinds of storage.k8s.io.
 import * as forms from '../../../kubernetes/names';
 import { nameOf } from '../../../schema/walk';
+import type { Node } from '../../../text/tree';
 import {
-  all, amountNotNegative, amountPositive, anyCase, atLeast, atLeastOne, atMostItems, atMostOne, between, checkedSince, csiDriverName,
+  all, amountNotNegative, amountPositive, anyCase, atLeast, atLeastOne, atMostBytes, atMostItems, atMostOne, between, checkedSince, csiDriverName,
   demandDistinct, dnsSubdomain, each, exactlyOne, filled, forbidden, gated, has, ignored, is, keysNamed, lacks, longest, matching, membersOf, named,
-  notEmptyList, notNegative, oneOf, optional, qualifiedName, required, settingAt, settingOf, siteAt, unchecked, unique, uniqueBy, when,
+  notEmptyMap, notNegative, oneOf, optional, qualifiedName, required, settingAt, settingOf, siteAt, unchecked, unique, uniqueBy, when,
   type Constraint, type TypeTable,
 } from '../vocabulary';
-import { STORAGE_SOURCES } from './volumes';
+import { demandShortInterfaceName, STORAGE_SOURCES } from './volumes';
 
 const ACCESS_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWriteOncePod'];
 const SOURCES = [...STORAGE_SOURCES, 'local'];
@@ -15,6 +16,9 @@ const SOURCES = [...STORAGE_SOURCES, 'local'];
 const CHECKED_AFTER_FLEX = [
   'azureDisk', 'azureFile', 'csi', 'local', 'photonPersistentDisk', 'portworxVolume', 'scaleIO', 'storageos', 'vsphereVolume',
 ];
+const MOUNT_OPTIONS = 'volume.beta.kubernetes.io/mount-options';
+/** Sources that may have `mountOptions`, but not that older annotation. */
+const WITHOUT_ANNOTATED_OPTIONS = ['csi', 'fc', 'flexVolume', 'flocker', 'hostPath', 'local', 'portworxVolume', 'scaleIO', 'storageos'];
 
 const exclusiveModeAlone: Constraint = (site, judge) => {
   const modes = new Set(site.node.items.map(({ string }) => string).filter((mode) => ACCESS_MODES.includes(mode ?? '')));
@@ -44,7 +48,17 @@ const dataSourcesAgree: Constraint = (spec, judge) => {
   }
 };
 
-const parameters = all(atMostItems(512), keysNamed({ title: 'a name', fault: (key) => (key === '' ? 'it is empty' : undefined) }));
+const parameters = all(atMostItems(512), atMostBytes(256 * 1024), keysNamed({ title: 'a name', fault: (key) => (key === '' ? 'it is empty' : undefined) }));
+
+const interfaceNameFits: Constraint = (volume, judge) => {
+  demandShortInterfaceName(siteAt(volume, 'metadata', 'name'), volume.node.at('spec', 'iscsi'), judge);
+};
+
+const distinctTopologies: Constraint = (site, judge) => {
+  const inAnyOrder = (requirement: Node) => JSON.stringify([requirement.get('key'), requirement.select('values[]').map(({ text }) => text).sort()]);
+  const keyOf = (term: Node) => (term.holdsUnknown ? undefined : term.select('matchLabelExpressions[]').map(inAnyOrder).sort().join());
+  demandDistinct(membersOf(site), keyOf, 'the items of "allowedTopologies"', judge);
+};
 
 const distinctAudiences: Constraint = (site, judge) => {
   demandDistinct(membersOf(site), (request) => settingAt(request, 'audience')?.toString(), 'the audiences of "tokenRequests"', judge, 'audience');
@@ -56,7 +70,7 @@ export const storageTypes: TypeTable = {
     {
       accessModes,
       dataSource,
-      dataSourceRef: dataSource,
+      dataSourceRef: [dataSource, when(has('namespace'), gated)],
       resources: [required, { requests: [required, someStorage] }],
       storageClassName: dnsSubdomain,
       volumeAttributesClassName: attributesClass,
@@ -64,7 +78,11 @@ export const storageTypes: TypeTable = {
     },
     dataSourcesAgree,
   ],
-  'core.v1.PersistentVolume': { spec: [required, { capacity: [required, someStorage, onlyStorage] }] },
+  'core.v1.PersistentVolume': [
+    { spec: [required, { capacity: [required, someStorage, onlyStorage] }] },
+    when(has('spec.iscsi.initiatorName'), interfaceNameFits),
+    WITHOUT_ANNOTATED_OPTIONS.map((source) => when(has(`spec.${source}`), { metadata: { annotations: { [MOUNT_OPTIONS]: [filled, forbidden] } } })),
+  ],
   'core.v1.PersistentVolumeSpec': [
     {
       accessModes,
@@ -85,7 +103,7 @@ export const storageTypes: TypeTable = {
     parameters,
     reclaimPolicy: oneOf('Delete', 'Retain'),
     volumeBindingMode: filled,
-    allowedTopologies: [unique, each({ matchLabelExpressions: [required, uniqueBy('key')] })],
+    allowedTopologies: [distinctTopologies, each({ matchLabelExpressions: [required, uniqueBy('key')] })],
   },
   'core.v1.TopologySelectorLabelRequirement': { key: qualifiedName, values: unique },
   'storage.v1.CSIDriver': { spec: optional },
@@ -123,5 +141,5 @@ export const storageTypes: TypeTable = {
       },
     },
   ],
-  'storage.v1.VolumeAttributesClass': { driverName: named(anyCase(forms.qualifiedName)), parameters: [required, notEmptyList, parameters] },
+  'storage.v1.VolumeAttributesClass': { driverName: named(anyCase(forms.qualifiedName)), parameters: [required, notEmptyMap, parameters] },
 };

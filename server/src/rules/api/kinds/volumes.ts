@@ -4,8 +4,8 @@ import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
   alike, amountNotNegative, atMostOne, between, checkedSince, containerSites, declaredNames, demandDeclared, demandDistinct, dnsLabel, enclosing,
-  fileMode, filled, forbidden, gated, has, is, itemsAt, keyOfFields, labels, needing, oneOf, onItsPod, projectedPath, relativePath, required,
-  settingAt, since, siteAt, uniqueBy, unlessZero, UNSET, when, withoutBacksteps, type Constraint, type Judge, type TypeTable,
+  fileMode, filled, forbidden, gated, has, is, itemsAt, keyOfFields, labels, membersOf, needing, oneOf, onItsPod, projectedPath, relativePath,
+  required, settingAt, since, siteAt, uniqueBy, unlessZero, UNSET, when, withoutBacksteps, type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 import { annotations } from './metadata';
 
@@ -97,11 +97,30 @@ export const templateMetadata = {
 };
 
 const LONGEST_ISCSI_INTERFACE = 64;
+const LONGEST_CLAIM_NAME = 253;
 
-const interfaceNameFits: Constraint = (volume, judge) => {
-  const [name, portal] = [siteAt(volume, 'name'), volume.node.at('iscsi', 'targetPortal')?.string];
+/** `name` is that of a pod's volume or of a PersistentVolume. */
+export function demandShortInterfaceName(name: Site | undefined, iscsi: Node | undefined, judge: Judge): void {
+  const portal = iscsi?.get('targetPortal')?.string;
   if (!name?.node.string || portal === undefined || `${name.node.string}:${portal}`.length <= LONGEST_ISCSI_INTERFACE) return;
   judge.refuse('conflict', name, `the name and "targetPortal" together must be under ${LONGEST_ISCSI_INTERFACE} characters`);
+}
+
+const interfaceNameFits: Constraint = (volume, judge) => demandShortInterfaceName(siteAt(volume, 'name'), volume.node.get('iscsi'), judge);
+
+/** The claim of an ephemeral volume is named after the Pod and the volume. */
+const claimNameIsFree: Constraint = (ephemeral, judge) => {
+  const [volume, podName] = [ephemeral.parent!, judge.resource.kind === 'Pod' ? judge.resource.name : undefined];
+  const name = siteAt(volume, 'name');
+  if (podName === undefined || !name?.node.string) return;
+  const claimName = `${podName}-${name.node.string}`;
+  if (claimName.length > LONGEST_CLAIM_NAME) {
+    judge.refuse('name', name, `the names of the Pod and its ephemeral volume together must be under ${LONGEST_CLAIM_NAME} characters`);
+  }
+  for (const other of membersOf(volume.parent)) {
+    const used = siteAt(other, 'persistentVolumeClaim', 'claimName');
+    if (used?.node.string === claimName) judge.refuse('conflict', used, '"claimName" must not reference a PVC that gets created for an ephemeral volume');
+  }
 };
 
 export const volumeTypes: TypeTable = {
@@ -120,7 +139,7 @@ export const volumeTypes: TypeTable = {
   'core.v1.SecretVolumeSource': { secretName: required, defaultMode: fileMode },
   'core.v1.DownwardAPIVolumeSource': { defaultMode: fileMode },
   'core.v1.KeyToPath': { path: projectedPath, mode: fileMode },
-  'core.v1.EphemeralVolumeSource': { volumeClaimTemplate: [required, { metadata: templateMetadata }] },
+  'core.v1.EphemeralVolumeSource': [{ volumeClaimTemplate: [required, { metadata: templateMetadata }] }, claimNameIsFree],
   'core.v1.ProjectedVolumeSource': [{ defaultMode: fileMode }, distinctFiles],
   'core.v1.VolumeProjection': [
     { secret: { name: required }, configMap: { name: required }, clusterTrustBundle: gated, podCertificate: gated },

@@ -3,7 +3,8 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import {
   alike, all, atMostAll, atMostOne, before, countOrPercent, dnsLabel, each, filled, forbidden, gated, is, labels, membersOf, notNegative, numberOf,
-  oneOf, optional, regardless, required, since, siteAt, unchecked, uncheckedAs, UNSET, when, type Constraint, type Spec, type TypeTable,
+  oneOf, optional, regardless, required, settingAt, settingOf, since, siteAt, unchecked, uncheckedAs, UNSET, when, type Constraint, type Spec,
+  type TypeTable,
 } from '../vocabulary';
 import { demandMatch, selectsItsTemplate, selectsSomething } from './selectors';
 import { claimTemplateNames } from './volumes';
@@ -48,9 +49,9 @@ const deadlineAfterReady: Constraint = (spec, judge) => {
 /** Without a selector, a ReplicationController takes its template's labels. */
 const replicationSelector: Constraint = (spec, judge) => {
   const wanted = membersOf(siteAt(spec, 'selector'));
-  const sources = [spec.node.get('selector'), spec.node.at('template', 'metadata', 'labels')];
   if (wanted.length > 0) return demandMatch(spec, wanted, [], judge);
-  if (spec.node.holdsUnknown || sources.some((map) => map?.children.length)) return;
+  const isUnknown = settingOf(spec.node, 'selector') === undefined || settingAt(spec.node, 'template', 'metadata', 'labels') === undefined;
+  if (isUnknown || membersOf(siteAt(spec, 'template', 'metadata', 'labels')).length > 0) return;
   judge.refuse('missing', spec, '"spec" needs a "selector", or labels in its template');
 };
 

@@ -2,6 +2,7 @@ export * from './addresses';
 export * from './collections';
 export * from './conditions';
 export * from './constraint';
+export * from './contents';
 export * from './judge';
 export * from './names';
 export * from './reading';
