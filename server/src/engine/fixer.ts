@@ -1,5 +1,6 @@
 // Applies fixes in memory. Overlapping ones wait for a later pass.
 import { applyEdits, overlaps, type FileEdit } from '../text/file-edits';
+import { append } from '../text/grouping';
 import type { Finding, PlacedFix } from './finding';
 import type { Workspace } from './workspace';
 
@@ -42,10 +43,7 @@ export function compatibleEdits(fixes: readonly PlacedFix[]): { edits: Map<strin
   for (const fix of fixes) {
     if (fix.edits.some((edit) => edits.get(edit.file)?.some((taken) => overlaps(taken, edit)))) continue;
     count++;
-    for (const edit of fix.edits) {
-      if (edits.has(edit.file)) edits.get(edit.file)!.push(edit);
-      else edits.set(edit.file, [edit]);
-    }
+    for (const edit of fix.edits) append(edits, edit.file, edit);
   }
   return { edits, count };
 }

@@ -6,6 +6,7 @@ import { isWithin } from '../project/paths';
 import { SEVERITIES } from '../project/settings';
 import type { Fix } from '../rules/rule';
 import { placeEdit } from '../text/file-edits';
+import { groupBy } from '../text/grouping';
 import { fileRange } from '../text/source';
 import { listed } from '../text/wording';
 import type { Finding, PlacedFix, Report } from './finding';
@@ -14,14 +15,10 @@ import { unsilenced } from './suppressions';
 
 /** The same fault in several scopes becomes one finding that names them. */
 export function mergeReports(db: Database, path: string, reports: readonly Report[]): Finding[] {
-  const groups = new Map<string, Report[]>();
-  for (const report of unsilenced(db, path, reports)) {
-    const { start, end } = fileRange(report.at);
-    const key = `${start} ${end} ${report.rule} ${report.message}`;
-    const group = groups.get(key);
-    if (group) group.push(report);
-    else groups.set(key, [report]);
-  }
+  const groups = groupBy(unsilenced(db, path, reports), ({ at, rule, message }) => {
+    const { start, end } = fileRange(at);
+    return `${start} ${end} ${rule} ${message}`;
+  });
   const findings = [...groups.values()].map((group) => toFinding(db, path, group));
   return findings.sort((a, b) => a.start - b.start || a.end - b.end || compareText(a.rule, b.rule) || compareText(a.message, b.message));
 }
