@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkJson, folderWith, kubeproof, writeFiles } from '../support/cli';
+import { checkJson, ENTRY, folderWith, kubeproof, writeFiles } from '../support/cli';
 import { configMap, deployment, service } from '../support/manifests';
 
 const faulty = (name = 'a') => configMap(name, 'debug: yes');
@@ -32,6 +33,14 @@ describe('kubeproof check', () => {
     ['check nowhere', 'nowhere: no such file or folder'],
     ['check --format', '--format needs a value: NAME'],
     ['check --kubernetes-version latest', '--kubernetes-version takes a release such as 1.34, not "latest"'],
+    ['check -o json', 'unknown option -o; did you mean --format?'],
+    ['check *.yaml', '*.yaml: no such file or folder; patterns are left to the shell, so name the folder'],
+    ['check --baseline=', '--baseline needs a value: FILE'],
+    ['check --baseline .', 'the baseline . is a folder; name a file'],
+    ['check --baseline ci/known.json --update-baseline', 'the baseline ci/known.json was not written: its folder does not exist'],
+    ['check --now 2030-02-31', '--now takes a date such as 2030-01-31 or 2030-01-31T12:00:00Z, not "2030-02-31"'],
+    ['check --preset baseline,strict', '--preset takes one of baseline, restricted, best-practice, not "strict"'],
+    ['check --kubernetes-version 1.3', "--kubernetes-version 1.3: did you mean 1.30? A CI file's YAML drops the last zero unless the number is in quotes"],
     ['check --diff', '--diff needs --fix'],
     ['check --baseline none.json', 'there is no baseline none.json; add --update-baseline to make it'],
     ['explain schema/wrongtype', 'There is no rule "schema/wrongtype". Did you mean "schema/wrong-type"?'],
@@ -54,6 +63,18 @@ describe('kubeproof check', () => {
 
   it('reads standard input', () => {
     assert.deepEqual(filesOf(checkJson(folderWith({ 'other.yaml': faulty() }), ['-'], { input: faulty() })), ['<stdin>']);
+  });
+
+  it('reads pipes that are named as files', () => {
+    const script = 'cat a.yaml | "$0" "$1" check --format json /dev/stdin <(cat b.yaml)';
+    const { stdout } = spawnSync('bash', ['-c', script, process.execPath, ENTRY], { cwd: folderWith({ 'a.yaml': faulty(), 'b.yaml': faulty('b') }), encoding: 'utf8' });
+    assert.match(filesOf(JSON.parse(stdout)).join(' '), /^<pipe \d+> <stdin>$/);
+  });
+
+  it('says so when no manifest comes through the pipe', () => {
+    const gaps = (input) => checkJson(folderWith(), ['-'], { input }).notChecked;
+    assert.deepEqual(gaps('Error: chart not found\n'), [{ reason: 'input that holds no manifest', files: ['<stdin>'] }]);
+    assert.deepEqual([gaps('').length, gaps(faulty()).length], [1, 0]);
   });
 
   it('reports on the files named, but sees their neighbours and the configuration', () => {

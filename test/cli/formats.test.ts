@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { folderWith, kubeproof } from '../support/cli';
 import { configMap } from '../support/manifests';
 
@@ -31,6 +32,12 @@ describe('output formats', () => {
 
   it('junit fails a test case for each error', () => {
     assert.match(report('junit'), /tests="2" failures="1"[^]*<testcase classname="my app\/a.yaml" name="schema\/wrong-type at 6:10".*<failure type="error"/);
+  });
+
+  it('those for code hosts name files from the top of the repository', () => {
+    const below = join(folderWith({ '.git/HEAD': '', 'deploy/a.yaml': configMap('a', 'debug: yes') }), 'deploy');
+    const namesWholePath = (format) => kubeproof(below, ['check', '--format', format]).stdout.includes('deploy/a.yaml');
+    assert.deepEqual(FORMATS.filter(namesWholePath), ['sarif', 'github', 'gitlab']);
   });
 
   for (const format of FORMATS) {

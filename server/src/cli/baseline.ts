@@ -1,5 +1,5 @@
 // A baseline lists the findings that a repository has accepted, so that only new ones fail.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { Finding } from '../engine/finding';
 import { writeAtomically } from '../host/atomic-write';
 import { decode } from '../host/encoding';
@@ -32,9 +32,11 @@ export function newFindings(baseline: string, result: CheckResult): Finding[] {
 /** Entries for files that were not checked stay. */
 export function updateBaseline(baseline: string, result: CheckResult, wasChecked: (path: string) => boolean): void {
   const exists = existsSync(baseline);
+  const folder = folderOf(enginePath(baseline));
+  if (!existsSync(folder)) throw new UsageError(`the baseline ${baseline} was not written: its folder does not exist`);
   const reported = new Set(result.findings.map(({ file }) => file));
   const isReplaced = (path: string) => wasChecked(path) || reported.has(path);
-  const isKept = ({ file }: Entry) => (isWithin(CLUSTER_FOLDER, file) ? !result.cluster : !isReplaced(joinPath(folderOf(enginePath(baseline)), file)));
+  const isKept = ({ file }: Entry) => (isWithin(CLUSTER_FOLDER, file) ? !result.cluster : !isReplaced(joinPath(folder, file)));
   const kept = (exists ? readEntries(baseline) : []).filter(isKept);
   const entries = new Map(kept.map((entry) => [keyOf(entry), entry]));
   for (const entry of result.findings.map((finding) => entryOf(baseline, finding, result))) {
@@ -51,7 +53,8 @@ export function updateBaseline(baseline: string, result: CheckResult, wasChecked
 }
 
 function entryOf(baseline: string, finding: Finding, result: CheckResult): Entry {
-  return { file: isWithin(CLUSTER_FOLDER, finding.file) ? finding.file : relativePath(folderOf(enginePath(baseline)), finding.file), rule: finding.rule, fingerprint: result.fingerprintOf(finding), count: 1 };
+  const file = isWithin(CLUSTER_FOLDER, finding.file) ? finding.file : relativePath(folderOf(enginePath(baseline)), finding.file);
+  return { file, rule: finding.rule, fingerprint: result.fingerprintOf(finding), count: 1 };
 }
 
 function keyOf({ file, rule, fingerprint }: Entry): string {
@@ -60,6 +63,7 @@ function keyOf({ file, rule, fingerprint }: Entry): string {
 
 function readEntries(baseline: string): Entry[] {
   if (!existsSync(baseline)) throw new UsageError(`there is no baseline ${baseline}; add --update-baseline to make it`);
+  if (statSync(baseline).isDirectory()) throw new UsageError(`the baseline ${baseline} is a folder; name a file`);
   const text = decode(readFileSync(baseline));
   let stored: { version?: unknown; findings?: unknown } | null;
   try {

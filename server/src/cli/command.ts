@@ -1,6 +1,17 @@
 import { parseArgs } from 'node:util';
 import { closest } from '../text/similar';
 
+const SECONDS_A_DAY = 86_400;
+
+/** What those who know kubectl or other linters type, with the flag that does it here. */
+const HABITS = new Map([
+  ['n', 'namespace'],
+  ['o', 'format'],
+  ['output', 'format'],
+  ['strict', 'fail-on'],
+  ['write', 'fix'],
+]);
+
 /** Shown as one line, with exit status 2. */
 export class UsageError extends Error {}
 
@@ -38,15 +49,33 @@ export class Arguments {
     return this.values.get(flag) ?? [];
   }
 
-  choice<Choice extends string>(flag: string, choices: readonly Choice[]): Choice | undefined {
-    return this.choices(flag, choices).at(-1);
+  /** Of a flag that may be repeated, or take several names with commas between them. */
+  names(flag: string): string[] {
+    return [...new Set(this.all(flag).flatMap((list) => list.split(',')))];
   }
 
-  choices<Choice extends string>(flag: string, choices: readonly Choice[]): readonly Choice[] {
-    const wrong = this.all(flag).find((value) => !choices.includes(value as Choice));
-    if (wrong !== undefined) throw new UsageError(`--${flag} takes one of ${choices.join(', ')}, not "${wrong}"`);
-    return this.all(flag) as readonly Choice[];
+  choice<Choice extends string>(flag: string, choices: readonly Choice[]): Choice | undefined {
+    return this.all(flag).map((value) => oneOf(choices, value, flag)).at(-1);
   }
+
+  choices<Choice extends string>(flag: string, choices: readonly Choice[]): Choice[] {
+    return this.names(flag).map((value) => oneOf(choices, value, flag));
+  }
+
+  seconds(flag: string): number | undefined {
+    const text = this.value(flag);
+    if (text === undefined) return undefined;
+    // kubectl and helm write their time limits with a unit.
+    const seconds = Number(text.replace(/(?<=\d)s$/, ''));
+    if (seconds >= 0.001 && seconds <= SECONDS_A_DAY) return seconds;
+    throw new UsageError(`--${flag} takes a number of seconds, not "${text}"`);
+  }
+}
+
+function oneOf<Choice extends string>(choices: readonly Choice[], value: string, flag: string): Choice {
+  const choice = choices.find((candidate) => candidate === value);
+  if (choice === undefined) throw new UsageError(`--${flag} takes one of ${choices.join(', ')}, not "${value}"`);
+  return choice;
 }
 
 export function parseArguments({ name, flags, operands }: Command, args: string[]): Arguments {
@@ -57,10 +86,12 @@ export function parseArguments({ name, flags, operands }: Command, args: string[
     if (token.kind !== 'option') continue;
     const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
     if (!flag) {
-      const meant = closest(token.name, Object.keys(flags));
+      const known = Object.keys(flags);
+      const meant = known.find((other) => other === HABITS.get(token.name)) ?? closest(token.name, known);
       throw new UsageError(`unknown option ${token.rawName}; ${meant ? `did you mean --${meant}?` : `see "kubeproof ${name} --help"`}`);
     }
-    if (flag.value && (token.value === undefined || token.value.startsWith('--'))) throw new UsageError(`${token.rawName} needs a value: ${flag.value}`);
+    // An empty value is as a rule a variable that was never set.
+    if (flag.value && (!token.value || token.value.startsWith('--'))) throw new UsageError(`${token.rawName} needs a value: ${flag.value}`);
     if (!flag.value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value`);
     values.set(token.name, [...(values.get(token.name) ?? []), token.value ?? '']);
   }

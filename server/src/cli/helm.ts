@@ -17,8 +17,7 @@ export const HELM_FLAGS: Record<string, Flag> = {
 
 /** Renders the charts that hold any of the targets. It must run before anything is checked. */
 export async function renderCharts({ workspace: { db, files }, disk, includes }: Targets, args: Arguments): Promise<void> {
-  const seconds = Number(args.value('helm-timeout') ?? DEFAULT_HELM_SECONDS);
-  if (!(seconds > 0 && seconds <= 86_400)) throw new UsageError(`--helm-timeout takes a number of seconds, not "${args.value('helm-timeout')}"`);
+  const seconds = args.seconds('helm-timeout') ?? DEFAULT_HELM_SECONDS;
   const charts = [...new Set([...files].filter(includes).flatMap((file) => chartToRender(db, file) ?? []))];
   const valuesOf = args.all('helm-values').map((name) => {
     if (charts.some((chart) => valuesFilesIn(disk, chart, [name]).length > 0)) return (chart: string) => valuesFilesIn(disk, chart, [name]);

@@ -39,12 +39,19 @@ export class CheckResult {
   }
 
   get notChecked(): { reason: string; files: string[] }[] {
-    const { workspace, includes, nameOf } = this.targets;
-    return [...workspace.notChecked()].map(([reason, files]) => ({ reason, files: files.filter(includes).map(nameOf) })).filter(({ files }) => files.length > 0);
+    const { workspace, includes, nameOf, streams } = this.targets;
+    // A renderer that fails leaves the pipe empty, which must not look like a pass.
+    const barren = streams.filter((path) => kubernetesDocuments(workspace.db, path).length === 0);
+    const gaps = [...workspace.notChecked(), ['input that holds no manifest', barren] as const];
+    return gaps.map(([reason, files]) => ({ reason, files: files.filter(includes).map(nameOf) })).filter(({ files }) => files.length > 0);
   }
 
   nameOf(path: string): string {
     return this.targets.nameOf(path);
+  }
+
+  nameInRepository(path: string): string {
+    return this.targets.nameInRepository(path);
   }
 
   /** The context that was checked, with the number of objects read. */

@@ -15,7 +15,7 @@ export const SETTINGS_FLAGS: Record<string, Flag> = {
 
 export function settingsFrom(args: Arguments): Settings {
   return {
-    kubernetesVersion: version(args, 'kubernetes-version'),
+    kubernetesVersion: kubernetesVersion(args),
     kubesprayVersion: version(args, 'kubespray-version'),
     openshiftVersion: version(args, 'openshift-version'),
     crdFolders: args.has('crds') ? args.all('crds').map(existingFolder) : undefined,
@@ -27,14 +27,26 @@ export function nowFrom(args: Arguments): number {
   const text = args.value('now');
   if (text === undefined) return Date.now();
   // Only ISO dates: 01/02/2030 could mean either month.
-  const time = /^\d{4}-\d\d-\d\d(T.+)?$/.test(text) ? Date.parse(text) : NaN;
-  if (Number.isNaN(time)) throw new UsageError(`--now takes a date such as 2030-01-31 or 2030-01-31T12:00:00Z, not "${text}"`);
+  const day = /^(\d{4}-\d\d-\d\d)(T.+)?$/.exec(text)?.[1];
+  const time = Date.parse(text);
+  // Date.parse takes the 31st of February for a day in March.
+  if (day === undefined || Number.isNaN(time) || !new Date(day).toISOString().startsWith(day)) {
+    throw new UsageError(`--now takes a date such as 2030-01-31 or 2030-01-31T12:00:00Z, not "${text}"`);
+  }
   return time;
 }
 
 function existingFolder(path: string): string {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`--crds ${path}: no such folder`);
   return enginePath(path);
+}
+
+function kubernetesVersion(args: Arguments): string | undefined {
+  const text = version(args, 'kubernetes-version');
+  if (text !== undefined && /^1\.[234]$/.test(text)) {
+    throw new UsageError(`--kubernetes-version ${text}: did you mean ${text}0? A CI file's YAML drops the last zero unless the number is in quotes`);
+  }
+  return text;
 }
 
 function version(args: Arguments, flag: string): string | undefined {

@@ -1,5 +1,5 @@
 // From the paths on the command line to a workspace: what is reported on, and which neighbours it can see.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, type Stats } from 'node:fs';
 import { Workspace, type WorkspaceOptions } from '../engine/workspace';
 import { discoverFiles, repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
@@ -9,10 +9,11 @@ import { nameInCluster } from '../kubernetes/cluster/live-paths';
 import { CONFIG_FILE_NAME } from '../project/config-file';
 import { kindByName } from '../project/documents';
 import { CLUSTER_FOLDER } from '../project/files';
-import { folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../project/paths';
+import { baseName, folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../project/paths';
 import { UsageError } from './command';
 
-export const STANDARD_INPUT = '<stdin>';
+const STANDARD_INPUT = '<stdin>';
+const STANDARD_INPUT_NAMES = ['-', '/dev/stdin'];
 
 export interface Targets {
   readonly workspace: Workspace;
@@ -21,6 +22,10 @@ export interface Targets {
   readonly includes: (path: string) => boolean;
   /** How output names a file. */
   readonly nameOf: (path: string) => string;
+  /** How a code host names it: from the top of the repository, whichever folder the job runs in. */
+  readonly nameInRepository: (path: string) => string;
+  /** The paths that stand for standard input and for pipes. */
+  readonly streams: readonly string[];
 }
 
 interface Target {
@@ -32,8 +37,10 @@ interface Target {
 
 export function openTargets(operands: readonly string[], options: Omit<WorkspaceOptions, 'reader' | 'roots'>): Targets {
   const here = enginePath('.');
-  const targets = operands.filter((operand) => operand !== '-').map((operand) => targetOf(operand, here));
-  const roots = [...new Set(targets.length > 0 ? targets.map(({ root }) => root) : [repositoryOf(here) ?? here])];
+  const top = repositoryOf(here) ?? here;
+  const streams = [...new Set(operands.filter(isStream))];
+  const targets = operands.filter((operand) => !streams.includes(operand)).map((operand) => targetOf(operand, here));
+  const roots = [...new Set(targets.length > 0 ? targets.map(({ root }) => root) : [top])];
   const disk = new Disk([...roots, ...targets.map(({ path }) => path), ...(options.settings?.crdFolders ?? [])]);
   const workspace = new Workspace({ ...options, reader: disk, roots });
   const add = (files: Iterable<string>) => {
@@ -48,12 +55,14 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
     add(repository ? discoverFiles(disk, repository) : filesBeside(disk, path));
   }
   const named = new Set(targets.map(({ path }) => path));
-  if (operands.includes('-')) {
-    const path = joinPath(here, STANDARD_INPUT);
-    workspace.setText(path, decode(readFileSync(0)));
+  const streamPaths = streams.map((operand) => {
+    const isStandardInput = STANDARD_INPUT_NAMES.includes(operand);
+    const path = joinPath(here, isStandardInput ? STANDARD_INPUT : `<pipe ${baseName(enginePath(operand))}>`);
+    workspace.setText(path, decode(readFileSync(isStandardInput ? 0 : operand)));
     add([path]);
     named.add(path);
-  }
+    return path;
+  });
   // A mistake in the configuration concerns every run that it applies to.
   for (const file of configFilesOver([...named], roots, disk)) {
     add([file]);
@@ -65,7 +74,25 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
     disk,
     includes: (path) => named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder.path, path)),
     nameOf: (path) => nameInCluster(path) ?? relativePath(here, path),
+    nameInRepository: (path) => nameInCluster(path) ?? relativePath(streamPaths.includes(path) ? here : top, path),
+    streams: streamPaths,
   };
+}
+
+/** Standard input, or a pipe such as the shell makes for `<(helm template .)`. It can be read only once. */
+function isStream(operand: string): boolean {
+  return STANDARD_INPUT_NAMES.includes(operand) || statsOf(operand).isFIFO();
+}
+
+function statsOf(operand: string): Stats {
+  try {
+    return statSync(operand);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw new UsageError(`${operand}: cannot be read (${code})`);
+    if (operand === '') throw new UsageError('a path is empty');
+    throw new UsageError(`${operand}: no such file or folder${operand.includes('*') ? '; patterns are left to the shell, so name the folder' : ''}`);
+  }
 }
 
 function configFilesOver(paths: readonly string[], roots: readonly string[], disk: Disk): string[] {
@@ -75,13 +102,7 @@ function configFilesOver(paths: readonly string[], roots: readonly string[], dis
 
 function targetOf(operand: string, here: string): Target {
   const path = enginePath(operand);
-  let isFolder: boolean;
-  try {
-    isFolder = statSync(operand).isDirectory();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new UsageError(`${operand}: ${code === 'ENOENT' || code === 'ENOTDIR' ? 'no such file or folder' : `cannot be read (${code})`}`);
-  }
+  const isFolder = statsOf(operand).isDirectory();
   const repository = repositoryOf(path);
   return { path, isFolder, repository, root: repository ?? (isWithin(here, path) ? here : isFolder ? path : folderOf(path)) };
 }

@@ -7,7 +7,7 @@ const SEVERITIES = { error: 'critical', warning: 'major', info: 'minor', hint: '
 export function formatGitLab(result: CheckResult): string {
   const seen = new Map<string, number>();
   const issues = result.findings.map((finding) => {
-    const path = result.nameOf(finding.file);
+    const path = result.nameInRepository(finding.file);
     const { start, end } = result.rangeOf(finding);
     // GitLab shows only one of the issues that share a fingerprint.
     const identity = `${path} ${result.fingerprintOf(finding)}`;

@@ -61,7 +61,7 @@ function toFix({ title, isSafe, edits }: PlacedFix, result: CheckResult) {
 }
 
 function artifact(file: string, result: CheckResult) {
-  return { uri: result.nameOf(file).split('/').map(encodeURIComponent).join('/') };
+  return { uri: result.nameInRepository(file).split('/').map(encodeURIComponent).join('/') };
 }
 
 function region(range: FileRange, result: CheckResult) {
