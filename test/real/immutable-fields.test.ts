@@ -12,6 +12,30 @@ const job = { template: { spec: { restartPolicy: 'Never', containers: [container
 const failurePolicy = (value) => ({ rules: [{ action: 'FailJob', onExitCodes: { operator: 'In', values: [value] } }] });
 const binding = { roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' }, subjects: [{ kind: 'User', name: 'a' }] };
 const source = (name) => ({ kind: 'PersistentVolumeClaim', name });
+const fullClaimTemplate = { kind: 'PersistentVolumeClaim', metadata: { name: 'data', labels }, spec: { ...claim, volumeMode: 'Filesystem' } };
+const fullPod = {
+  restartPolicy: 'Never',
+  dnsPolicy: 'ClusterFirst',
+  serviceAccountName: 'runner',
+  nodeSelector: labels,
+  tolerations: [{ key: 'spot', operator: 'Exists' }],
+  volumes: [{ name: 'settings', configMap: { name: 'settings' } }, { name: 'scratch' }, { name: 'host', hostPath: { path: '/var/log' } }],
+  containers: [{
+    ...container,
+    env: [...container.env, { name: 'POD', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
+    ports: [{ containerPort: 80 }],
+    volumeMounts: [{ name: 'settings', mountPath: '/a' }, { name: 'settings', mountPath: '/b' }],
+    livenessProbe: { httpGet: { port: 80 }, periodSeconds: 5 },
+  }],
+};
+const volume = { capacity: { storage: '1Gi' }, accessModes: ['ReadWriteOnce'], nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions: [{ key: 'disk', operator: 'Exists' }] }] } } };
+/** The stored source, then the changes to try. */
+const VOLUME_SOURCES = {
+  nfs: [{ server: 'a.example.com', path: '/a', readOnly: true }, ['spec.nfs.server', 'b.example.com'], ['spec.nfs.readOnly', undefined], ['spec.capacity.storage', '2Gi']],
+  csi: [{ driver: 'a.example.com', volumeHandle: 'a' }, ['spec.csi.volumeHandle', 'b'], ['spec.csi.controllerExpandSecretRef', { name: 'a', namespace: 'a' }]],
+  hostPath: [{ path: '/a' }, ['spec.hostPath.path', '/b'], ['spec.volumeMode', 'Block']],
+  local: [{ path: '/a' }, ['spec.local.path', '/b']],
+};
 const SELECTOR_CHANGES = [['spec.selector.matchLabels.more', 'x'], ['spec.selector.matchLabels', { app: 'web' }], ['spec.template.spec.containers.0.image', 'app:2'], ['spec.replicas', 3]];
 
 /** apiVersion, kind, plural, the stored content, the changes to try, and any status to give it. */
@@ -19,6 +43,29 @@ const SUBJECTS = [
   ['v1', 'Service', 'services', { spec: { clusterIP: '10.96.0.50', ports: [{ port: 80 }] } }, [
     ['spec.clusterIP', '10.96.0.51'], ['spec.clusterIP', 'None'], ['spec.clusterIP', ''], ['spec.clusterIP', undefined], ['spec.selector', labels],
     ['spec', { clusterIP: '10.96.0.51', clusterIPs: ['10.96.0.51'], ports: [{ port: 80 }] }], ['spec', { type: 'ExternalName', externalName: 'example.com' }],
+  ]],
+  ['v1', 'Service', 'services', { spec: { type: 'LoadBalancer', loadBalancerClass: 'example.com/a', ports: [{ port: 80 }] } }, [
+    ['spec.loadBalancerClass', 'example.com/b'], ['spec.loadBalancerClass', undefined], ['spec', { ports: [{ port: 80 }] }],
+  ]],
+  ['v1', 'Pod', 'pods', { spec: { containers: [container] } }, [
+    ['spec.containers.0.image', 'app:2'], ['spec.containers.0.args', ['c']], ['spec.containers.0.resources.requests.cpu', 1], ['spec.restartPolicy', 'Never'],
+    ['spec.activeDeadlineSeconds', 60], ['spec.nodeSelector', labels],
+  ]],
+  ...Object.entries(VOLUME_SOURCES).map(([name, [volumeSource, ...changes]]) => ['v1', 'PersistentVolume', 'persistentvolumes', { spec: { ...volume, [name]: volumeSource } }, changes]),
+  ['storage.k8s.io/v1', 'CSIDriver', 'csidrivers', { spec: {} }, [['spec.attachRequired', false], ['spec.volumeLifecycleModes', ['Ephemeral']], ['spec.podInfoOnMount', true]]],
+  ['v1', 'Secret', 'secrets', { type: 'example.com/own', data: { a: 'YQ==' } }, [['type', undefined]]],
+  ['v1', 'Secret', 'secrets', { type: 'Opaque', immutable: true, data: { a: 'YQ==', b: 'Yg==' } }, [['type', undefined], ['data.b', undefined], ['immutable', undefined]]],
+  ['storage.k8s.io/v1', 'StorageClass', 'storageclasses', { provisioner: 'example.com/a', parameters: { a: '1' }, reclaimPolicy: 'Retain', volumeBindingMode: 'Immediate' }, [
+    ['parameters', undefined], ['reclaimPolicy', undefined], ['volumeBindingMode', undefined],
+  ]],
+  ['apps/v1', 'StatefulSet', 'statefulsets', { spec: { ...workload, serviceName: 'web', podManagementPolicy: 'Parallel', volumeClaimTemplates: [fullClaimTemplate] } }, [
+    'serviceName', 'podManagementPolicy', 'volumeClaimTemplates', 'volumeClaimTemplates.0.kind', 'volumeClaimTemplates.0.metadata.labels',
+    'volumeClaimTemplates.0.spec.storageClassName', 'volumeClaimTemplates.0.spec.volumeMode',
+  ].map((path) => [`spec.${path}`, undefined])],
+  ['batch/v1', 'Job', 'jobs', { spec: { completions: 3, template: { spec: fullPod } } }, [
+    ['spec.completions', undefined], ['spec.template.spec.containers.0.env', [fullPod.containers[0].env[1]]],
+    ...['dnsPolicy', 'nodeSelector', 'tolerations', 'containers.0.args', 'containers.0.ports', 'containers.0.resources', 'containers.0.volumeMounts', 'containers.0.livenessProbe.periodSeconds']
+      .map((path) => [`spec.template.spec.${path}`, undefined]),
   ]],
   ['v1', 'Secret', 'secrets', { data: { a: 'YQ==' } }, [['type', 'example.com/other'], ['type', 'Opaque'], ['data.a', 'Yg=='], ['immutable', true]]],
   ['v1', 'Secret', 'secrets', { immutable: true, data: { a: 'YQ==' } }, [['data.a', 'Yg=='], ['data.b', 'Yg=='], ['stringData', { a: 'a' }], ['stringData', { a: 'b' }], ['immutable', false]]],
@@ -29,7 +76,7 @@ const SUBJECTS = [
     ['spec.dataSource', source('a')], ['spec.dataSourceRef', source('a')], ['spec.resources.limits', { storage: '9Gi' }], ['spec.volumeAttributesClassName', 'gold'],
   ]],
   ['v1', 'PersistentVolumeClaim', 'persistentvolumeclaims', { spec: { ...claim, volumeName: 'disk' } }, [
-    ['spec.resources.requests.storage', '3Gi'], ['spec.resources.requests.storage', '1Gi'], ['spec.volumeName', 'other'], ['spec.volumeAttributesClassName', 'gold'],
+    ['spec.resources.requests.storage', '3Gi'], ['spec.resources.requests.storage', '1Gi'], ['spec.volumeName', 'other'], ['spec.volumeName', undefined], ['spec.storageClassName', undefined], ['spec.volumeAttributesClassName', 'gold'],
   ], { phase: 'Bound', capacity: { storage: '2Gi' } }],
   ['apps/v1', 'Deployment', 'deployments', { spec: workload }, [...SELECTOR_CHANGES, ['spec.selector.matchExpressions', []], ['spec.selector.matchExpressions', [{ key: 'app', operator: 'Exists' }]]]],
   ['apps/v1', 'DaemonSet', 'daemonsets', { spec: workload }, SELECTOR_CHANGES.slice(0, 3)],
@@ -63,7 +110,7 @@ const SUBJECTS = [
     spec: { group: 'shop.example.com', scope: 'Namespaced', names: { kind: 'Cart', plural: 'carts' }, versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }] },
   }, [['spec.scope', 'Cluster'], ['spec.names.kind', 'Basket'], ['spec.names.shortNames', ['ca']]]],
 ] as const;
-const CLUSTER_WIDE = /Class$|^Cluster|^CustomResource/;
+const CLUSTER_WIDE = /Class$|Volume$|Driver$|^Cluster|^CustomResource/;
 
 function changed(object, path, value) {
   const copy = JSON.parse(JSON.stringify(object));

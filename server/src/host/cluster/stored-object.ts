@@ -6,7 +6,7 @@ import { literalDialect } from '../../text/dialects';
 import { renderBlock, renderString, type Data } from '../../text/render';
 
 export interface ApiObject {
-  metadata?: { name?: string; namespace?: string; managedFields?: unknown; annotations?: Record<string, string> };
+  metadata?: { name?: string; namespace?: string; managedFields?: { fieldsV1?: object }[]; annotations?: Record<string, string> };
   data?: Record<string, string>;
   immutable?: boolean;
   spec?: { versions?: { schema?: unknown }[]; validation?: unknown };
@@ -19,17 +19,21 @@ const CERTIFICATE_OR_KEY = /\.(crt|pem|cert)$|^(tls|ca)\.key$/;
 const DROPPED = '!masked ""';
 
 export function toStoredObject({ apiVersion, kind, group }: ServedKind, object: ApiObject): StoredObject {
-  const { name = '', namespace, annotations = {} } = object.metadata ?? {};
+  const { name = '', namespace, annotations = {}, managedFields = [] } = object.metadata ?? {};
   const kept = Object.entries(annotations).filter(([key]) => !COPY_OF_OBJECT.test(key));
   const metadata = { name, namespace, ...object.metadata, managedFields: undefined, annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined };
+  const managers = JSON.stringify(managedFields.flatMap(({ fieldsV1 }) => fieldsV1 ?? []));
   const trimmed = { apiVersion, kind, ...object, metadata };
-  if (kind === 'CustomResourceDefinition') return { name, namespace, text: `# Shown without its schemas.\n${render({ ...trimmed, spec: withoutSchemas(object.spec) })}` };
-  if (kind !== 'Secret' || group !== '') return { name, namespace, text: render(trimmed) };
+  if (kind === 'Secret' && group === '') return { name, namespace, managers, ...withoutPrivateValues(trimmed) };
+  const text = kind === 'CustomResourceDefinition' ? `# Shown without its schemas.\n${render({ ...trimmed, spec: withoutSchemas(object.spec) })}` : render(trimmed);
+  return { name, namespace, managers, text };
+}
 
-  const values = Object.entries(object.data ?? {});
+function withoutPrivateValues(secret: ApiObject): Pick<StoredObject, 'text' | 'digests'> {
+  const values = Object.entries(secret.data ?? {});
   const lines = values.map(([key, value]) => `  ${renderString(key, literalDialect)}: ${isKept(key, value) ? JSON.stringify(value) : DROPPED}\n`);
-  const digests = object.immutable ? Object.fromEntries(values.map(([key, value]) => [key, digestOf(Buffer.from(value ?? '', 'base64'))])) : undefined;
-  return { name, namespace, digests, text: [render({ ...trimmed, data: undefined }), lines.length > 0 ? 'data:\n' : '', ...lines].join('') };
+  const digests = secret.immutable ? Object.fromEntries(values.map(([key, value]) => [key, digestOf(Buffer.from(value ?? '', 'base64'))])) : undefined;
+  return { digests, text: [render({ ...secret, data: undefined }), lines.length > 0 ? 'data:\n' : '', ...lines].join('') };
 }
 
 /** Certificates and their keys stay for the rules, and are masked wherever the text is shown. */

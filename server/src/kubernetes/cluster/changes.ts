@@ -13,6 +13,8 @@ export interface Change {
 const QUANTITY_HOLDERS = ['requests', 'limits', 'overhead'];
 /** Lists to which admission adds items, so that theirs are paired by content and not by position. */
 const EXTENDED_LISTS = ['containers', 'initContainers', 'env', 'volumes', 'volumeMounts', 'tolerations', 'imagePullSecrets', 'ports'];
+/** What tells their items apart; the first that an item has. */
+const ITEM_KEYS = ['mountPath', 'containerPort', 'name', 'key'];
 
 /** The first value that differs. Whatever `written` leaves out stays as it is. */
 export function firstChange(written: Node, stored: Node | undefined): Change | undefined {
@@ -31,6 +33,15 @@ export function firstDifference(written: Node, stored: Node | undefined): Change
   const counterpart = (of: Node | undefined, member: Node, index: number) => (member.name === undefined ? of?.items[index] : of?.get(member.name));
   const removed = stored?.children.find((member, index) => !counterpart(written, member, index));
   return firstOf(written.children, (member, index) => firstDifference(member, counterpart(stored, member, index))) ?? (removed && { written, stored, removed });
+}
+
+/** What stands for a stored member in the written collection. */
+export function counterpartOf(member: Node, written: Node): Node | undefined {
+  if (member.name !== undefined) return written.get(member.name);
+  if (!EXTENDED_LISTS.includes(written.name ?? '')) return written.items[member.parent!.items.indexOf(member)];
+  const key = ITEM_KEYS.find((name) => member.get(name)) ?? '';
+  const namesakes = written.items.filter((item) => item.get(key)?.text === member.get(key)?.text);
+  return namesakes.findLast((item) => !firstChange(item, member)) ?? namesakes[0];
 }
 
 function changeInList(written: Node, stored: Node | undefined): Change | undefined {

@@ -7,6 +7,7 @@ import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
 import { parseDocument } from '../../text/yaml/parse';
 import { Resource } from '../resource';
+import type { FieldSet } from './authorship';
 import { NO_CLUSTER, select, selectionKey, selectionOfKey, UNREAD, type Cluster, type Selected, type Selection, type Snapshot } from './snapshot';
 
 export const clusterSnapshot = defineInput<Snapshot>('cluster snapshot', NO_CLUSTER);
@@ -31,6 +32,8 @@ const selected = defineQuery<string, Selected | undefined>(
 export const liveTypes = defineQuery('types that a cluster publishes', (db, apiVersion: string) => db.read(clusterSnapshot).types.get(apiVersion));
 export const liveDefinition = defineQuery('whole live CRD', (db, name: string) => db.read(clusterSnapshot).definitions.get(name));
 export const liveDigests = defineQuery('digests of a live Secret', (db, path: string) => db.read(clusterSnapshot).objects.get(path)?.digests);
+export const liveManagers = defineQuery('field managers of a live object', (db, path: string) =>
+  JSON.parse(db.read(clusterSnapshot).objects.get(path)?.managers ?? '[]') as FieldSet[]);
 export const dryRunVerdicts = defineQuery('verdicts of a dry run', (db) => db.read(clusterSnapshot).verdicts);
 
 export const liveResource = defineQuery('live object', parseLiveObject);

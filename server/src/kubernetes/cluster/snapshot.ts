@@ -42,6 +42,8 @@ export interface StoredObject {
   readonly text: string;
   /** For an immutable Secret, a digest of each value, since most are dropped from the text. */
   readonly digests?: Readonly<Record<string, string>>;
+  /** Who wrote which fields, as JSON: there may be thousands of objects, and few are asked about. */
+  readonly managers: string;
 }
 
 /** The API server's answer to a dry run. */

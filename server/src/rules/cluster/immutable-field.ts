@@ -1,15 +1,16 @@
+import { authorsOf, isWrittenBy, type FieldSet } from '../../kubernetes/cluster/authorship';
 import type { Change } from '../../kubernetes/cluster/changes';
 import { twinOf } from '../../kubernetes/cluster/cluster-scope';
-import { IMMUTABLE_FIELDS } from '../../kubernetes/cluster/immutable-fields';
-import { liveDigests } from '../../kubernetes/cluster/questions';
-import { digestOf } from '../../kubernetes/cluster/secret-digest';
+import { IMMUTABLE_FIELDS, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
+import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
+import { liveManagers } from '../../kubernetes/cluster/questions';
 import type { Resource } from '../../kubernetes/resource';
-import { secretFields } from '../../kubernetes/secret-fields';
 import type { Database } from '../../project/database';
-import { decodeBase64 } from '../../text/base64';
+import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule } from '../rule';
+import { changedValues, droppedValues } from './frozen-data';
 
 const FROZEN = 'field is immutable when `immutable` is set';
 
@@ -19,65 +20,95 @@ const RECREATED_BY: Readonly<Record<string, RegExp>> = {
   'argocd.argoproj.io/hook': /./,
   'argocd.argoproj.io/sync-options': /Force=true/,
   'kustomize.toolkit.fluxcd.io/force': /^enabled$/i,
+  'kapp.k14s.io/update-strategy': /replace|skip/,
 };
+
+/** An object as a file has it and as the cluster does. */
+interface Update {
+  readonly resource: Resource;
+  readonly twin: Resource;
+  readonly authors: readonly FieldSet[];
+}
+
+interface Refusal {
+  readonly field: string;
+  readonly phrase: string;
+  /** How the two differ, as a clause. */
+  readonly difference: string;
+  readonly at: Node | Span;
+  readonly stored: Node | undefined;
+  /** A tool other than the one that wrote the value would leave it alone. */
+  readonly isOmission?: boolean;
+}
 
 export const immutableField = resourceRule({
   id: 'cluster/immutable-field',
   severity: 'error',
   summary: 'A file changes a field that cannot change once its object exists.',
   why: `The file is valid by itself, and fails only against the object that the cluster already has: an upgrade stops halfway. Keep the old value,
-give the object a new name, or delete it first.`,
+give the object a new name, or delete it first. Dropping such a field from the file resets it, which is a change too; that is a warning,
+since only the tool that wrote the value takes it away.`,
   prevents: ['field is immutable', 'may not change once set', 'cannot change roleRef', 'updates to statefulset spec for fields other than'],
   kinds: [...Object.keys(IMMUTABLE_FIELDS).map((key) => key.split(' ')[1]!), 'ConfigMap'],
   example: { files: {} },
   check({ db, resource, scope, report }) {
     const found = twinOf(scope, resource);
-    if (!found || isRecreated(resource)) return;
+    if (!found || resource.isEncrypted || isRecreated(resource)) return;
     const { twin, isAssumed } = found;
-    const refuse = (field: string, change: Change, what: string, phrase: string) => {
-      const assumption = isAssumed ? ` The file names no namespace, so the context's was taken.` : '';
-      report(change.written, `${field} cannot change on the live ${twin.label}: ${what} ("${phrase}").${assumption}`, {
-        uncertain: isAssumed,
-        related: [{ at: change.removed ?? change.stored ?? twin.location, message: 'In the cluster' }],
+    const update = { resource, twin, authors: authorsOf(resource.root, db.get(liveManagers, twin.file)) };
+    const fields = IMMUTABLE_FIELDS[`${resource.group} ${resource.kind}`] ?? [];
+    const assumption = isAssumed ? " The file names no namespace, so the context's was taken." : '';
+    for (const refusal of [...fields.flatMap((field) => refusalFor(field, update) ?? []), ...refusalsOfFrozenData(db, update)]) {
+      const { field, phrase, difference, at, stored, isOmission } = refusal;
+      report(at, `${field} cannot change on the live ${twin.label}: ${difference} ("${phrase}").${assumption}`, {
+        uncertain: isAssumed || isOmission,
+        related: [{ at: stored ?? twin.location, message: 'In the cluster' }],
       });
-    };
-    for (const field of IMMUTABLE_FIELDS[`${resource.group} ${resource.kind}`] ?? []) {
-      const [written] = resource.root.select(field.path);
-      const change = written && field.compare(written, twin.root.select(field.path)[0], { written: resource.root, stored: twin.root });
-      if (change) refuse(field.path, change, describe(change, written), field.phrase);
-    }
-    if (twin.root.get('immutable')?.boolean !== true) return;
-    const flag = resource.root.get('immutable');
-    if (flag?.boolean === false) refuse('immutable', { written: flag, stored: twin.root.get('immutable') }, 'it is true there', FROZEN);
-    for (const written of resource.kind === 'Secret' ? changedSecretValues(db, resource, twin) : changedValues(resource, twin)) {
-      const stored = twin.root.at(written.parent?.name === 'binaryData' ? 'binaryData' : 'data', written.name!);
-      refuse('The data', { written, stored }, `the key ${quote(written.name!)} ${stored ? 'has another value' : 'is absent'} there`, FROZEN);
     }
   },
 });
 
 function isRecreated(resource: Resource): boolean {
-  return Object.entries(RECREATED_BY).some(([name, pattern]) => pattern.test((resource.annotation(name) ?? resource.root.at('metadata', 'labels', name))?.text ?? ''));
+  const markOf = (name: string) => resource.annotation(name) ?? resource.root.at('metadata', 'labels', name);
+  return Object.entries(RECREATED_BY).some(([name, pattern]) => pattern.test(markOf(name)?.text ?? ''));
+}
+
+function refusalFor({ path, phrase, compare, unless, mayBeLeftOut }: ImmutableField, { resource, twin, authors }: Update): Refusal | undefined {
+  const roots = { written: resource.root, stored: twin.root };
+  if (unless?.(roots)) return undefined;
+  const steps = path.split('.');
+  const written = roots.written.at(...steps);
+  const change = written && compare(written, roots.stored.at(...steps), roots);
+  if (change) return { field: path, phrase, difference: describe(change, written), at: change.written, stored: change.removed ?? change.stored };
+  const omission = mayBeLeftOut ? undefined : firstOmission(roots.written, roots.stored, steps, authors);
+  return omission && { field: path, phrase, ...leftOut(omission, resource) };
+}
+
+function refusalsOfFrozenData(db: Database, { resource, twin, authors }: Update): Refusal[] {
+  const mark = twin.root.get('immutable');
+  if (mark?.boolean !== true) return [];
+  const flag = resource.root.get('immutable');
+  const thawed = flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
+  const changed = changedValues(db, resource, twin).map((at) => {
+    const stored = twin.root.at(at.parent?.name === 'binaryData' ? 'binaryData' : 'data', at.name!);
+    return { field: 'The data', difference: `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`, at, stored };
+  });
+  const dropped = [...(flag ? [] : [mark]), ...droppedValues(resource, twin)]
+    .filter((stored) => isWrittenBy(authors, stored))
+    .map((stored) => ({ field: stored === mark ? 'immutable' : 'The data', ...leftOut({ holder: resource.root, stored }, resource) }));
+  return [...thawed, ...changed, ...dropped].map((refusal) => ({ ...refusal, phrase: FROZEN }));
+}
+
+function leftOut({ holder, stored }: Omission, resource: Resource): Omit<Refusal, 'field' | 'phrase'> {
+  const name = stored.name ?? stored.get('name')?.string;
+  const difference = `the file leaves out ${name === undefined ? 'an item' : quote(name)}, which was set there, so an apply resets it`;
+  return { difference, at: holder === resource.root ? resource.location : holder, stored, isOmission: true };
 }
 
 function describe({ written, stored, removed }: Change, field: Node): string {
-  const subject = written === field ? 'it' : written.name === undefined ? 'this item' : quote(written.name);
+  const subject = written.path === field.path ? 'it' : written.name === undefined ? 'this item' : quote(written.name);
   if (removed) return `${subject} also has ${removed.name === undefined ? 'a further item' : quote(removed.name)} there`;
   if (!stored) return `${subject} is absent there`;
   // The live value takes the written one's secrecy: only the file knows what a redactor must hide.
   return show(written) === 'the value' ? `${subject} has another value there` : `${subject} is ${show(stored)} there, not ${show(written)}`;
-}
-
-function changedValues({ root }: Resource, twin: Resource): Node[] {
-  const differs = (field: string, { name = '', string }: Node) =>
-    string !== undefined && twin.root.at(field, name)?.text !== (field === 'binaryData' ? string.replace(/[\r\n]/g, '') : string);
-  return ['data', 'binaryData'].flatMap((field) => root.select(`${field}.*`).filter((value) => !value.hasUnknownName && differs(field, value)));
-}
-
-function changedSecretValues(db: Database, secret: Resource, twin: Resource): Node[] {
-  const digests = db.get(liveDigests, twin.file) ?? {};
-  return secretFields(secret).flatMap(({ node, encoding }) => {
-    const bytes = node.string === undefined || node.hasUnknownName ? undefined : encoding === 'base64' ? decodeBase64(node.string) : Buffer.from(node.string);
-    return bytes && digests[node.name!] !== digestOf(bytes) ? [node] : [];
-  });
 }

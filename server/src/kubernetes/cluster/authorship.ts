@@ -1,0 +1,42 @@
+// Which values of a stored object came from a file. Only those does an apply take away when the file drops them.
+import type { Node } from '../../text/tree';
+
+/** One manager's `fieldsV1`: `f:NAME` steps into a field, and `k:JSON` into the list item with those keys. */
+export interface FieldSet {
+  readonly [step: string]: FieldSet | undefined;
+}
+
+const WHOLE: FieldSet = {};
+const ATOMIC_MAPS = ['selector', 'nodeSelector'];
+
+/** The managers that wrote some of what the file holds. Others, such as the controller that binds a claim, keep their part. */
+export function authorsOf(written: Node, managers: readonly FieldSet[]): FieldSet[] {
+  return managers.filter((fields) => overlaps(fields, written));
+}
+
+export function isWrittenBy(authors: readonly FieldSet[], stored: Node): boolean {
+  return authors.some((fields) => fieldsAt(fields, stored) !== undefined);
+}
+
+function overlaps(fields: FieldSet | undefined, written: Node): boolean {
+  return written.fields.some((field) => {
+    if (field.name === 'spec') return overlaps(fields?.['f:spec'], field);
+    return field.name !== 'metadata' && fields?.[`f:${field.name === 'stringData' ? 'data' : field.name}`] !== undefined;
+  });
+}
+
+function fieldsAt(fields: FieldSet, node: Node): FieldSet | undefined {
+  if (!node.parent) return fields;
+  const above = fieldsAt(fields, node.parent);
+  if (!above || above === WHOLE) return above;
+  const steps = Object.keys(above);
+  // A value that is owned as a whole has no steps below it. Nor has a mapping that was written empty, and filled in by the server.
+  if (steps.length === 0) return node.parent.kind === 'list' || ATOMIC_MAPS.includes(node.parent.name ?? '') ? WHOLE : undefined;
+  if (node.name !== undefined) return above[`f:${node.name}`];
+  const step = steps.find((candidate) => candidate.startsWith('k:') && hasKeys(node, candidate.slice('k:'.length)));
+  return step === undefined ? undefined : above[step];
+}
+
+function hasKeys(item: Node, json: string): boolean {
+  return Object.entries(JSON.parse(json) as object).every(([key, value]) => item.get(key)?.value === value);
+}

@@ -1,0 +1,62 @@
+// Where a file leaves out what an earlier version of it wrote, so that applying it would reset a stored value.
+import type { Node } from '../../text/tree';
+import { isWrittenBy, type FieldSet } from './authorship';
+import { counterpartOf } from './changes';
+
+export interface Omission {
+  /** The collection in the file that lacks it. */
+  readonly holder: Node;
+  readonly stored: Node;
+}
+
+/** What the server puts back in a field that is left out. */
+const DEFAULTS: Readonly<Record<string, string | number>> = {
+  completionMode: 'NonIndexed',
+  completions: 1,
+  defaultMode: 0o644,
+  divisor: '0',
+  dnsPolicy: 'ClusterFirst',
+  expirationSeconds: 3600,
+  failureThreshold: 3,
+  path: '/',
+  periodSeconds: 10,
+  phase: 'Pending',
+  podManagementPolicy: 'OrderedReady',
+  preemptionPolicy: 'PreemptLowerPriority',
+  protocol: 'TCP',
+  reclaimPolicy: 'Delete',
+  schedulerName: 'default-scheduler',
+  scheme: 'HTTP',
+  status: 'True',
+  successThreshold: 1,
+  terminationGracePeriodSeconds: 30,
+  terminationMessagePath: '/dev/termination-log',
+  terminationMessagePolicy: 'File',
+  timeoutSeconds: 1,
+  type: 'Opaque',
+  volumeBindingMode: 'Immediate',
+  volumeMode: 'Filesystem',
+};
+
+/** The server works these out from other fields. */
+const DERIVED = new Set(['apiVersion', 'kind', 'imagePullPolicy', 'serviceAccount', 'serviceAccountName', 'hostPort', 'dataSource', 'dataSourceRef']);
+
+/** The first stored value at or below `path` that one of the `authors` wrote and the file no longer has. */
+export function firstOmission(written: Node, stored: Node, path: readonly string[], authors: readonly FieldSet[]): Omission | undefined {
+  if (written.isUnknown || written.children.some((child) => child.hasUnknownName || (child.name === undefined && child.holdsUnknown))) return undefined;
+  const [step, ...rest] = path;
+  for (const member of step === undefined ? stored.children : stored.select(step)) {
+    const counterpart = counterpartOf(member, written);
+    const lost = counterpart ? undefined : member.at(...rest);
+    const omission = counterpart ? firstOmission(counterpart, member, rest, authors) : lost && wasChosen(lost, authors) && { holder: written, stored: lost };
+    if (omission) return omission;
+  }
+  return undefined;
+}
+
+/** Defaults are filled in before authorship is recorded, so only a value other than the default was surely in a file. */
+function wasChosen(stored: Node, authors: readonly FieldSet[]): boolean {
+  if (DERIVED.has(stored.name ?? '')) return false;
+  if (stored.kind !== 'scalar') return stored.children.some((child) => wasChosen(child, authors));
+  return Boolean(stored.value) && stored.value !== DEFAULTS[stored.name ?? ''] && isWrittenBy(authors, stored);
+}
