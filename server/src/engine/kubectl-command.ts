@@ -1,5 +1,5 @@
 // Spells the fix of a live object as commands for the user to run. Nothing here runs them.
-import { ClusterScope } from '../kubernetes/cluster/cluster-scope';
+import { ClusterScope, CONTROLLERS } from '../kubernetes/cluster/cluster-scope';
 import { calledServicesOf } from '../kubernetes/cluster/called-services';
 import { identityOf } from '../kubernetes/cluster/live-paths';
 import { clusterOf, liveResource } from '../kubernetes/cluster/questions';
@@ -19,8 +19,6 @@ import { printable } from '../text/wording';
 import { parseDocument } from '../text/yaml/parse';
 import type { Finding } from './finding';
 import { compatibleEdits } from './fixer';
-
-const RESTARTABLE = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 interface Operation {
   readonly op: 'test' | 'add' | 'replace' | 'remove';
@@ -50,7 +48,7 @@ export function kubectlCommand(db: Database, finding: Finding, all: readonly Fin
   const workloads = new Set(changes.flatMap(({ before, after }) => workloadsToRestart(scope, before, after)));
   const commands = [
     ...changes.map(({ before, patch }) => kubectl(before, ['patch'], '--type=json', `--patch=${shell === 'posix' ? JSON.stringify(patch) : withoutDoubleQuotes(patch)}`)),
-    ...[...workloads].filter(({ kind = '' }) => RESTARTABLE.includes(kind)).map((workload) => kubectl(workload, ['rollout', 'restart'])),
+    ...[...workloads].filter(({ kind = '' }) => CONTROLLERS.includes(kind)).map((workload) => kubectl(workload, ['rollout', 'restart'])),
   ];
   // Control characters could end a paste early, whatever the quoting.
   if (commands.flat().some((word) => printable(word) !== word)) return undefined;
@@ -97,7 +95,7 @@ function holdsOnlyCertificates(value: unknown): boolean {
 function workloadsToRestart(scope: ClusterScope, before: Resource, after: Resource): Resource[] {
   if (before.kind === 'Secret') {
     const mounts = (workload: Resource) => referencesOf(workload).some(({ kind, name }) => kind === 'Secret' && name === before.name);
-    return RESTARTABLE.flatMap((kind) => scope.inNamespace(kind, 'apps', before.namespace ?? '').resources).filter(mounts);
+    return CONTROLLERS.flatMap((kind) => scope.all(kind, 'apps', before.namespace ?? '').resources).filter(mounts);
   }
   const old = calledServicesOf(before);
   const bundleBeside = ({ node }: (typeof old)[number]) => node.parent?.parent?.get('caBundle')?.text;

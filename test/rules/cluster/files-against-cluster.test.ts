@@ -25,6 +25,23 @@ spec: { template: { spec: { restartPolicy: Never, containers: [{ name: app, imag
 const issuerKinds = ['Certificate', 'Issuer'].map((kind) => crd({ group: 'cert-manager.io', kind }).replace(/\n {6}schema:[^]*/, ''));
 const certManagerObject = (kind, spec) => `\napiVersion: cert-manager.io/v1\nkind: ${kind}\nmetadata: { name: own, namespace: shop }\nspec: ${spec}`;
 const request = certManagerObject('Certificate', '{ secretName: tls, dnsNames: [a.example], issuerRef: { name: own } }');
+const ofClass = (kind, name) => `\nkind: ${kind}\nmetadata: { name: ${name} }`;
+const ingress = (metadata, spec) => `
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: { name: web, namespace: shop, ${metadata} }
+spec: { rules: [{ host: a.example }], tls: [{ hosts: [a.example]${metadata && ', secretName: tls'} }], ${spec} }`;
+const claim = (storageClass) => `
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: { name: data, namespace: shop }
+spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } }, storageClassName: ${storageClass} }`;
+const secretMaker = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: { name: setup, namespace: shop }
+rules: [{ apiGroups: [""], resources: [secrets], verbs: [create] }]`;
+const typed = (manager) => `${frozen('x').replace('shop }', `shop, managedFields: [{ fieldsV1: { ${manager} } }] }`)}\ntype: example.com/own`;
 const frozen = (value) => `\napiVersion: v1\nkind: Secret\nmetadata: { name: database, namespace: shop }\nstringData: { word: ${value} }`;
 
 describe('files against a cluster', () => {
@@ -39,6 +56,8 @@ describe('files against a cluster', () => {
     ['that of a Job which Helm makes anew', [SHOP, job('app:1')], job('app:2', '{ helm.sh/hook: pre-upgrade }'), []],
     ['a new value in an immutable Secret', [SHOP, passwordSecret('database', 'immutable: true')], frozen('other-value'), ['error cluster/immutable-field other-value'], /^(?!.*other-value).*"word" has another value/],
     ['the same value', [SHOP, passwordSecret('database', 'immutable: true')], frozen(PASSWORD), []],
+    ['a type that an apply wrote, and the file drops', [SHOP, typed('"f:type": {}, "f:data": {}')], frozen('x'), ['warning cluster/immutable-field database'], /leaves out "type"/],
+    ['one that another manager wrote', [SHOP, typed('"f:type": {}')], frozen('x'), []],
     ['a kind without its CRD', [], cart(), ['error cluster/unserved-kind shop.example.com/v1'], /Install its CRD first/],
     ['a version that is not served', [crd()], cart('v2'), ['error cluster/unserved-kind shop.example.com/v2'], /It serves Cart in shop.example.com\/v1/],
     ['a kind whose CRD is among the files', [], { 'apps/cart.yaml': cart(), 'crds/carts.yaml': crd() }, []],
@@ -51,6 +70,16 @@ describe('files against a cluster', () => {
     ['an optional one', [SHOP], podReading('database', 'word, optional: true'), []],
     ['an Issuer that neither side has', [SHOP, ...issuerKinds], request, ['warning cluster/missing-reference own']],
     ['one that the cluster has', [SHOP, ...issuerKinds, certManagerObject('Issuer', '{ selfSigned: {} }')], request, []],
+    ['one that an Ingress asks for', [SHOP, ...issuerKinds], ingress('annotations: { cert-manager.io/issuer: own }', ''), ['warning cluster/missing-reference own']],
+    ['one of an external group', [SHOP, ...issuerKinds], request.replace('{ name: own } }', '{ name: own, kind: Vault, group: example.com } }'), []],
+    ['an IngressClass that neither side has', [SHOP, ofClass('IngressClass', 'traefik')], ingress('', 'ingressClassName: nginx'), ['warning cluster/missing-reference nginx'], /cluster has "traefik"/],
+    ['a PriorityClass', [SHOP], job('app:1').replace('restartPolicy', 'priorityClassName: high, $&'), ['warning cluster/missing-reference high']],
+    ['a StorageClass', [SHOP, ofClass('StorageClass', 'gp3')], claim('gp2'), ['warning cluster/missing-reference gp2']],
+    ['one that the cluster has', [SHOP, ofClass('StorageClass', 'gp3')], claim('gp3'), []],
+    ['one that only names hand-made volumes', [SHOP, `${ofClass('PersistentVolume', 'disk')}\nspec: { storageClassName: manual }`], claim('manual'), []],
+    ['a Secret that a Job among the files may make', [SHOP], together(podReading('database', 'word'), secretMaker), ['info cluster/missing-reference database'], /through Role "shop\/setup"/],
+    ['one that an operator may make', [SHOP, crd()], together(podReading('a-login', 'word'), cart()), ['info cluster/missing-reference a-login'], /through Cart/],
+    ['one that is a slip for a Secret among the files', [SHOP], together(podReading('databse', 'word'), frozen('x')), ['warning reference/near-miss databse']],
     ['a namespace that neither side has', [], service('web'), ['warning cluster/missing-reference shop']],
     ["a webhook's Service that neither side has", [], webhook(), ['warning cluster/missing-service policy']],
   ] as const) {

@@ -45,6 +45,8 @@ describe('live objects', () => {
     ['an APIService without its Service', [apiService], ['error cluster/missing-service APIService v1.metrics.example.com'], /namespaces cannot be deleted/],
     ['a conversion Service named after the release', [service('shop-policy'), crd({ versions: ['v1beta1', 'v1'], conversionService: 'policy' })], [`error cluster/missing-service ${CARTS}`], /mean Service "shop\/shop-policy"/],
     ['a Service without pods', [service('policy'), webhook()], [`info cluster/no-endpoints ${HOOK}`]],
+    ['one whose pods lack their Secret', [WEBHOOK_SERVER.replace('name: policy-tls,', 'name: other,').replace('ready: true', 'ready: false'), webhook()], [`info cluster/no-endpoints ${HOOK}`], /without the Secret "policy-tls"/],
+    ['a Service without the port that is called', [WEBHOOK_SERVER.replace('port: 443', 'port: 9443'), webhook()], [`error cluster/missing-service ${HOOK}`], /no port 443, only 9443/],
     ['a stored version that is no longer served', [crd({ versions: ['v1beta1', 'v1'], unserved: ['v1beta1'], stored: ['v1beta1', 'v1'] })], [`info cluster/unserved-stored-version ${CARTS}`]],
     ['a legacy CRD beside the new', ['certmanager.k8s.io', 'cert-manager.io'].map((group) => crd({ group, kind: 'Issuer' })), ['warning cluster/legacy-crd CustomResourceDefinition issuers.certmanager.k8s.io'], /kubectl get issuers/],
     ["Cluster API's Secrets in order", [...CLUSTER_API, controlPlane('local'), supplied('ca', 'ca')], []],

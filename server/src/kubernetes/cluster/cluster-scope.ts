@@ -5,7 +5,8 @@ import { NO_MATCH, Scope, UNKNOWN_MATCH, type Match, type Reach, type Reference 
 import { clusterOf, liveObjects } from './questions';
 import type { Cluster, Selection } from './snapshot';
 
-const CONTROLLERS = ['Deployment', 'StatefulSet', 'DaemonSet'];
+/** The kinds that keep pods running, which `kubectl rollout restart` replaces. */
+export const CONTROLLERS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 /** Too large, or too private, to be listed for a rule that is only looking around. */
 const READ_BY_NAME_ONLY = new Set(['Secret', 'ConfigMap', 'Pod']);
 /** Any file stands nearer than the cluster. */
@@ -52,7 +53,8 @@ export class ClusterScope extends Scope {
     return resources.length > 0 ? found(resources) : NO_MATCH;
   }
 
-  inNamespace(kind: string, group: string, namespace: string): Match {
+  /** All of a kind; with no namespace, in the whole cluster. */
+  all(kind: string, group: string | undefined, namespace?: string): Match {
     return this.matching(kind, group, { namespace });
   }
 

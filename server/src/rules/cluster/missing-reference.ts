@@ -1,64 +1,78 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
-import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
-import { isBuiltInObject, referencesOf, type Use } from '../../kubernetes/references';
+import { FilesOverCluster, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import type { Resource } from '../../kubernetes/resource';
 import type { Reference } from '../../kubernetes/scope';
-import { quote, show } from '../../text/wording';
-import { resourceRule, type ResourceContext } from '../rule';
+import { replaceValue } from '../../text/edits';
+import { closest } from '../../text/similar';
+import { listed, quote } from '../../text/wording';
+import { nearMissOf } from '../misdirected';
+import { lookAlikeOf } from '../reference/look-alikes';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { laterMakerOf } from './later-makers';
+import { needsOf, type Need } from './needs';
 
-/** What follows from each kind of reference. Those that the API server calls are left to cluster/missing-service. */
-const EFFECTS: Partial<Record<Use, string>> = {
-  env: 'the container cannot start ("CreateContainerConfigError")',
-  volume: 'the pod cannot start ("MountVolume.SetUp failed")',
-  account: 'no pod is made ("error looking up service account")',
-  claim: 'the pod is not scheduled ("persistentvolumeclaim not found")',
-  backend: 'requests for it are not served',
-  tls: 'a default certificate is served instead',
-  role: 'the binding grants nothing',
-  scale: 'nothing is scaled ("FailedGetScale")',
-  pull: 'images are pulled without it',
-  subject: 'the binding grants it nothing yet',
-};
-const HARMLESS: readonly Use[] = ['pull', 'subject'];
+/** A cluster has few of each, so a message can name them. */
+const FEW_OF_A_KIND = /Class$|Issuer$/;
 
 export const missingReference = resourceRule({
   id: 'cluster/missing-reference',
   severity: 'warning',
   summary: 'A file refers to an object that neither the files nor the cluster have.',
   why: `Without a cluster, an object that is out of view may be made elsewhere. With one, its absence is known: unless something makes it before
-this file is applied, what refers to it will not work. What the user may not read is never taken for absent.`,
-  prevents: ['CreateContainerConfigError', 'MountVolume.SetUp failed', 'error looking up service account', 'namespaces "NAME" not found'],
+this file is applied, what refers to it will not work. Where an operator, a Job or a chart among the files may make it, this is only a note.
+What the user may not read is never taken for absent.`,
+  prevents: ['CreateContainerConfigError', 'MountVolume.SetUp failed', 'error looking up service account', 'namespaces "NAME" not found', 'no PriorityClass with name'],
+  fixes: 'unsafe',
   needsIndex: true,
   example: { files: {} },
   check(context) {
     const { resource, scope, report } = context;
     if (!(scope instanceof FilesOverCluster)) return;
-    checkNamespace(context, scope);
-    if (resource.root.at('metadata', 'namespace')?.isUnknown) return;
-    checkIssuer(context);
-    for (const link of referencesOf(resource)) {
-      const effect = EFFECTS[link.use];
-      if (!effect || link.optional || link.namespaceNode?.isUnknown || isBuiltInObject(link) || !scope.find(link).isAbsent) continue;
-      report(link.node, `Neither the cluster nor these files have ${labelOf(link)}, so ${effect}.`, { severity: HARMLESS.includes(link.use) ? 'info' : undefined });
+    for (const need of [...namespaceOf(resource, scope), ...needsOf(resource)]) {
+      if (!scope.find(need).isAbsent || isMetOtherwise(need, scope) || isReportedAsNearMiss(need, context)) continue;
+      const maker = laterMakerOf(need, context, scope);
+      const absence = `Neither the cluster nor these files have ${labelOf(need)}`;
+      if (maker) {
+        report(need.node, `${absence}. Unless it is made through ${maker.label}, ${need.effect}.`, { severity: 'info' });
+        continue;
+      }
+      const others = FEW_OF_A_KIND.test(need.kind) ? namesBeside(need, scope.live) : [];
+      const meant = closest(need.name, others);
+      const advice = others.length > 0 ? ` The cluster has ${listed(others.map(quote), 'and', 5)}.` : '';
+      report(need.node, `${absence}, so ${need.effect}.${advice}`, {
+        severity: need.isHarmless ? 'info' : undefined,
+        fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(need.node, meant)),
+      });
     }
   },
 });
 
-function checkNamespace({ resource, report }: ResourceContext, scope: FilesOverCluster): void {
-  const { namespace: name, kind = '', group, root } = resource;
-  if (name === undefined || scope.live.cluster.api.preferred(kind, group)?.isNamespaced === false || !scope.find({ kind: 'Namespace', group: '', name }).isAbsent) return;
-  const node = root.at('metadata', 'namespace')!;
-  report(node, `Neither the cluster nor these files have the namespace ${show(node)} ("namespaces ${quote(name)} not found").`);
+function namespaceOf({ namespace: name, kind = '', group, root }: Resource, { live }: FilesOverCluster): Need[] {
+  if (name === undefined || live.cluster.api.preferred(kind, group)?.isNamespaced === false) return [];
+  const effect = `the object is refused ("namespaces ${quote(name)} not found")`;
+  return [{ kind: 'Namespace', group: '', name, node: root.at('metadata', 'namespace')!, effect }];
 }
 
-/** One of the other kind is left to cert-manager/issuer-reference, which offers the fix. */
-function checkIssuer({ resource, scope, report }: ResourceContext): void {
-  const reference = resource.kind === 'Certificate' && resource.group === CERT_MANAGER ? resource.root.at('spec', 'issuerRef') : undefined;
-  const node = reference?.get('name');
-  if (!reference || !node?.string || reference.holdsUnknown || (reference.get('group')?.text || CERT_MANAGER) !== CERT_MANAGER) return;
-  const issuers = ['Issuer', 'ClusterIssuer'].map((kind) => ({ kind, group: CERT_MANAGER, name: node.text, namespace: kind === 'Issuer' ? resource.namespace : undefined }));
-  const wanted = issuers.find(({ kind }) => kind === (reference.get('kind')?.text || 'Issuer'));
-  if (!wanted || !issuers.every((issuer) => scope.find(issuer).isAbsent)) return;
-  report(node, `Neither the cluster nor these files have ${labelOf(wanted)}, so no certificate is issued.`);
+/** A claim and a volume that was made by hand find each other by a class name that no object need bear. */
+function isMetOtherwise({ kind, name }: Need, { files, live }: FilesOverCluster): boolean {
+  if (kind !== 'StorageClass') return false;
+  const isOfClass = ({ root }: Resource) => root.at('spec', 'storageClassName')?.text === name;
+  if (files.ofKind('PersistentVolume', isOfClass).resources.length > 0) return true;
+  const stored = live.all('PersistentVolume', '');
+  return stored.isUnknown || stored.resources.some(isOfClass);
+}
+
+/** The rules that need no cluster then say what was meant, and offer the fix. */
+function isReportedAsNearMiss(need: Need, context: ResourceContext): boolean {
+  const { resource, scope } = context;
+  if (need.link) return lookAlikeOf(need.link, resource, scope) !== undefined;
+  if (/Class$|^Namespace$/.test(need.kind)) return false;
+  const otherIssuer = need.kind === 'Issuer' ? { kind: 'ClusterIssuer', namespace: undefined } : { kind: 'Issuer', namespace: resource.namespace };
+  const isOfOtherKind = need.kind.endsWith('Issuer') && scope.find({ ...need, ...otherIssuer }).resources.length > 0;
+  return isOfOtherKind || nearMissOf(need.node, need, context) !== undefined;
+}
+
+function namesBeside({ kind, group, namespace }: Reference, live: ClusterScope): string[] {
+  return live.all(kind, group, namespace ?? live.cluster.defaultNamespace).resources.flatMap(({ name }) => name ?? []);
 }
 
 function labelOf({ kind, name, namespace }: Reference): string {

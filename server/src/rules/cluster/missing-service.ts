@@ -5,13 +5,15 @@ import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope';
 import { replaceValue } from '../../text/edits';
 import { closest } from '../../text/similar';
-import { quote } from '../../text/wording';
-import { resourceRule, unsafeFix } from '../rule';
+import { listed, quote, show } from '../../text/wording';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+
+const DEFAULT_PORT = 443;
 
 export const missingService = resourceRule({
   id: 'cluster/missing-service',
   severity: 'error',
-  summary: 'A webhook, conversion webhook or APIService calls a Service that the cluster does not have.',
+  summary: 'A webhook, conversion webhook or APIService calls a Service, or a port of it, that the cluster does not have.',
   why: `Neither apply nor a dry run looks the Service up, so the fault shows only later, in requests for other objects. It is often left by an
 uninstalled operator, or by a chart that names its Service after the release. Point it at the Service that exists, or delete the leftover.`,
   prevents: ['failed calling webhook', 'conversion webhook for', 'service "NAME" not found', 'the server is currently unable to handle the request'],
@@ -19,11 +21,15 @@ uninstalled operator, or by a chart that names its Service after the release. Po
   needsIndex: true,
   kinds: CALLING_KINDS,
   example: { files: {} },
-  check({ resource, scope, report }) {
+  check(context) {
+    const { resource, scope, report } = context;
     const live = liveScopeOf(scope);
     if (!live) return;
     for (const service of calledServicesOf(resource)) {
-      if (!scope.find(service).isAbsent) continue;
+      const match = scope.find(service);
+      // In files, reference/service-port looks at the port.
+      if (scope.isLive && match.resources[0]) checkPort(context, service, match.resources[0]);
+      if (!match.isAbsent) continue;
       const { name, namespace, node } = service;
       const { effect, isHarmless } = effectOf(resource, service);
       const where = scope.isLive ? 'The cluster has no' : 'Neither the cluster nor these files have a';
@@ -38,6 +44,20 @@ uninstalled operator, or by a chart that names its Service after the release. Po
   },
 });
 
+function checkPort({ resource, report }: ResourceContext, call: CalledService, service: Resource): void {
+  const written = call.node.parent?.get('port');
+  const called = written?.number ?? DEFAULT_PORT;
+  const ports = service.root.select('spec.ports[].port');
+  if (ports.length === 0 || ports.some(({ number }) => number === called) || service.root.at('spec', 'type')?.text === 'ExternalName') return;
+  const { effect, isHarmless } = effectOf(resource, call);
+  const only = ports.length === 1 ? ports[0]!.number : undefined;
+  report(written ?? call.node, `${service.label} has no port ${called}, only ${listed(ports.map(show))}, so ${effect} ("no service port ${called} found").`, {
+    uncertain: isHarmless,
+    related: [{ at: ports[0]!, message: "The Service's ports" }],
+    fix: written && only !== undefined ? unsafeFix(`Call port ${only}`, replaceValue(written, only)) : undefined,
+  });
+}
+
 function effectOf(resource: Resource, { caller }: CalledService): { effect: string; isHarmless: boolean } {
   if (resource.kind === 'APIService') return { effect: 'this API is unavailable, discovery is incomplete and namespaces cannot be deleted', isHarmless: false };
   if (resource.kind === 'CustomResourceDefinition') {
@@ -50,7 +70,7 @@ function effectOf(resource: Resource, { caller }: CalledService): { effect: stri
 /** A Service of the same namespace whose name differs by a release prefix or a typo. */
 function likelyMeant(scope: Scope, live: ClusterScope, { name, namespace }: CalledService): Resource | undefined {
   const inFiles = scope.isLive ? [] : scope.neighbours('Service').filter((service) => service.group === '' && mayShareNamespace(service, namespace));
-  const stored = live.inNamespace('Service', '', namespace).resources;
+  const stored = live.all('Service', '', namespace).resources;
   const resources = [...inFiles, ...stored.filter((service) => !inFiles.some((other) => other.name === service.name))];
   const prefixed = resources.filter(({ name: other = '' }) => other.endsWith(`-${name}`) || (other.includes('-') && name.endsWith(`-${other}`)));
   const similar = closest(name, resources.flatMap((service) => service.name ?? []));

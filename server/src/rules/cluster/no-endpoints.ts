@@ -1,5 +1,9 @@
-import { CALLING_KINDS, calledServicesOf } from '../../kubernetes/cluster/called-services';
+import { CALLING_KINDS, calledServicesOf, type CalledService } from '../../kubernetes/cluster/called-services';
 import { ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import { selectorOf } from '../../kubernetes/pods';
+import { referencesOf } from '../../kubernetes/references';
+import type { Resource } from '../../kubernetes/resource';
+import { quote } from '../../text/wording';
 import { resourceRule } from '../rule';
 
 export const noEndpoints = resourceRule({
@@ -16,12 +20,24 @@ export const noEndpoints = resourceRule({
     for (const call of calls.filter((one) => one === calls.find(({ name, namespace }) => name === one.name && namespace === one.namespace))) {
       const [service] = scope.find(call).resources;
       if (!service || service.root.at('spec', 'type')?.string === 'ExternalName') continue;
-      const slices = scope.labelled('EndpointSlice', 'discovery.k8s.io', call.namespace, [['kubernetes.io/service-name', call.name]]);
-      const endpoints = slices.resources.flatMap(({ root }) => root.select('endpoints[]'));
-      if (slices.isUnknown || !scope.cluster.api.preferred('EndpointSlice') || endpoints.some((endpoint) => endpoint.at('conditions', 'ready')?.boolean !== false)) continue;
-      report(call.node, `${service.label} has no ready endpoint at present, so calls to it fail ("no endpoints available for service").`, {
+      if (!lacksEndpoints(scope, call)) continue;
+      const secret = absentSecretBehind(scope, service);
+      const cause = secret === undefined ? '' : ` Its pods cannot start without the Secret ${quote(secret)}, which does not exist.`;
+      report(call.node, `${service.label} has no ready endpoint at present, so calls to it fail ("no endpoints available for service").${cause}`, {
         related: [{ at: service.location, message: 'The Service' }],
       });
     }
   },
 });
+
+function lacksEndpoints(scope: ClusterScope, { name, namespace }: CalledService): boolean {
+  if (!scope.cluster.api.preferred('EndpointSlice')) return false;
+  const slices = scope.labelled('EndpointSlice', 'discovery.k8s.io', namespace, [['kubernetes.io/service-name', name]]);
+  const endpoints = slices.resources.flatMap(({ root }) => root.select('endpoints[]'));
+  return !slices.isUnknown && endpoints.every((endpoint) => endpoint.at('conditions', 'ready')?.boolean === false);
+}
+
+function absentSecretBehind(scope: ClusterScope, service: Resource): string | undefined {
+  const links = scope.podsWith(selectorOf(service) ?? [], service.namespace).resources.flatMap(referencesOf);
+  return links.find((link) => link.kind === 'Secret' && link.use === 'volume' && !link.optional && scope.find(link).isAbsent)?.name;
+}

@@ -1,16 +1,13 @@
 import { isBuiltInGroup } from '../../kubernetes/built-in-groups';
 import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
-import { LooseScope } from '../../kubernetes/loose-scope';
 import type { Resource } from '../../kubernetes/resource';
 import { definitionKey } from '../../kubernetes/scope-keys';
 import { builtInKind, builtInKindsNamed } from '../../schema/pack';
 import { listed, show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
 import { retirementOf } from '../version/retirement';
-
-/** These install CRDs that are written in no file. */
-const INSTALLERS = ['HelmRelease', 'HelmChart', 'Application', 'Subscription'];
+import { fileScopesOf, installerIn } from './later-makers';
 
 export const unservedKind = resourceRule({
   id: 'cluster/unserved-kind',
@@ -21,16 +18,16 @@ export const unservedKind = resourceRule({
   needsIndex: true,
   example: { files: {} },
   check(context) {
-    const { db, resource, scope, report } = context;
+    const { resource, scope, report } = context;
     const { apiVersion, kind, group = '', root } = resource;
     if (!(scope instanceof FilesOverCluster) || !apiVersion || !kind) return;
     const { api } = scope.live.cluster;
     if (api.exactly(apiVersion, kind) || api.brokenVersions.includes(apiVersion) || isReportedOffline(context, apiVersion, kind)) return;
-    const scopes = [scope.files, new LooseScope(db, resource.file)];
-    const isInFiles = (wanted: string, accepts?: (candidate: Resource) => boolean) => scopes.some((files) => files.ofKind(wanted, accepts).resources.length > 0);
+    const scopes = fileScopesOf(context, scope);
     const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
     const isDefined = scopes.some((files) => files.nearest(definitionKey(group), (crd) => defines(crd, version, kind)).resources.length > 0);
-    if (isDefined || isInFiles('APIService', ({ name }) => name === `${version}.${group}`)) return;
+    const isAggregated = scopes.some((files) => files.ofKind('APIService', ({ name }) => name === `${version}.${group}`).resources.length > 0);
+    if (isDefined || isAggregated) return;
 
     const others = api.named(kind).map((served) => served.apiVersion);
     const isGroupServed = api.kinds.some((served) => served.group === group);
@@ -38,7 +35,7 @@ export const unservedKind = resourceRule({
     const advice = others.length > 0 ? `It serves ${kind} in ${listed(others, 'and', 4)}.` : lack;
     const at = root.get(api.kinds.some((served) => served.apiVersion === apiVersion) ? 'kind' : 'apiVersion')!;
     report(at, `The cluster does not serve ${show(root.get('kind')!)} in ${show(root.get('apiVersion')!)} ("no matches for kind"). ${advice}`, {
-      uncertain: !isBuiltInGroup(group) && INSTALLERS.some((installer) => isInFiles(installer, (other) => other !== resource)),
+      uncertain: !isBuiltInGroup(group) && installerIn(scopes, resource) !== undefined,
     });
   },
 });
