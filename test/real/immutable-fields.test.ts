@@ -29,13 +29,7 @@ const fullPod = {
   }],
 };
 const volume = { capacity: { storage: '1Gi' }, accessModes: ['ReadWriteOnce'], nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions: [{ key: 'disk', operator: 'Exists' }] }] } } };
-/** The stored source, then the changes to try. */
-const VOLUME_SOURCES = {
-  nfs: [{ server: 'a.example.com', path: '/a', readOnly: true }, ['spec.nfs.server', 'b.example.com'], ['spec.nfs.readOnly', undefined], ['spec.capacity.storage', '2Gi']],
-  csi: [{ driver: 'a.example.com', volumeHandle: 'a' }, ['spec.csi.volumeHandle', 'b'], ['spec.csi.controllerExpandSecretRef', { name: 'a', namespace: 'a' }]],
-  hostPath: [{ path: '/a' }, ['spec.hostPath.path', '/b'], ['spec.volumeMode', 'Block']],
-  local: [{ path: '/a' }, ['spec.local.path', '/b']],
-};
+const volumeOf = (volumeSource, changes) => ['v1', 'PersistentVolume', 'persistentvolumes', { spec: { ...volume, ...volumeSource } }, changes] as const;
 const SELECTOR_CHANGES = [['spec.selector.matchLabels.more', 'x'], ['spec.selector.matchLabels', { app: 'web' }], ['spec.template.spec.containers.0.image', 'app:2'], ['spec.replicas', 3]];
 
 /** apiVersion, kind, plural, the stored content, the changes to try, and any status to give it. */
@@ -51,7 +45,10 @@ const SUBJECTS = [
     ['spec.containers.0.image', 'app:2'], ['spec.containers.0.args', ['c']], ['spec.containers.0.resources.requests.cpu', 1], ['spec.restartPolicy', 'Never'],
     ['spec.activeDeadlineSeconds', 60], ['spec.nodeSelector', labels],
   ]],
-  ...Object.entries(VOLUME_SOURCES).map(([name, [volumeSource, ...changes]]) => ['v1', 'PersistentVolume', 'persistentvolumes', { spec: { ...volume, [name]: volumeSource } }, changes]),
+  volumeOf({ nfs: { server: 'a.example.com', path: '/a', readOnly: true } }, [['spec.nfs.server', 'b.example.com'], ['spec.nfs.readOnly', undefined], ['spec.capacity.storage', '2Gi']]),
+  volumeOf({ csi: { driver: 'a.example.com', volumeHandle: 'a' } }, [['spec.csi.volumeHandle', 'b'], ['spec.csi.controllerExpandSecretRef', { name: 'a', namespace: 'a' }]]),
+  volumeOf({ hostPath: { path: '/a' } }, [['spec.hostPath.path', '/b'], ['spec.volumeMode', 'Block']]),
+  volumeOf({ local: { path: '/a' } }, [['spec.local.path', '/b']]),
   ['storage.k8s.io/v1', 'CSIDriver', 'csidrivers', { spec: {} }, [['spec.attachRequired', false], ['spec.volumeLifecycleModes', ['Ephemeral']], ['spec.podInfoOnMount', true]]],
   ['v1', 'Secret', 'secrets', { type: 'example.com/own', data: { a: 'YQ==' } }, [['type', undefined]]],
   ['v1', 'Secret', 'secrets', { type: 'Opaque', immutable: true, data: { a: 'YQ==', b: 'Yg==' } }, [['type', undefined], ['data.b', undefined], ['immutable', undefined]]],

@@ -80,6 +80,8 @@ describe('files against a cluster', () => {
     ['a Secret that a Job among the files may make', [SHOP], together(podReading('database', 'word'), secretMaker), ['info cluster/missing-reference database'], /through Role "shop\/setup"/],
     ['one that an operator may make', [SHOP, crd()], together(podReading('a-login', 'word'), cart()), ['info cluster/missing-reference a-login'], /through Cart/],
     ['one that is a slip for a Secret among the files', [SHOP], together(podReading('databse', 'word'), frozen('x')), ['warning reference/near-miss databse']],
+    ["a selector that misses the live workload of the Service's name", [WEBHOOK_SERVER], service('policy').replace('app: policy', 'app: hook'), ['warning cluster/unselected-workload hook'], /"app" is "policy", not "hook"/],
+    ['one whose pods may come later', [WEBHOOK_SERVER], service('web').replace('app: policy', 'app: web'), []],
     ['a namespace that neither side has', [], service('web'), ['warning cluster/missing-reference shop']],
     ["a webhook's Service that neither side has", [], webhook(), ['warning cluster/missing-service policy']],
   ] as const) {

@@ -38,8 +38,11 @@ const DEFAULTS: Readonly<Record<string, string | number>> = {
   volumeMode: 'Filesystem',
 };
 
-/** The server works these out from other fields. */
-const DERIVED = new Set(['apiVersion', 'kind', 'imagePullPolicy', 'serviceAccount', 'serviceAccountName', 'hostPort', 'dataSource', 'dataSourceRef']);
+/** Their defaults depend on other fields, or on the type of a volume. */
+const FILLED_IN = new Set([
+  'apiVersion', 'kind', 'imagePullPolicy', 'pullPolicy', 'resizePolicy', 'serviceAccount', 'serviceAccountName', 'hostPort', 'dataSource', 'dataSourceRef',
+  'cachingMode', 'fsType', 'iscsiInterface', 'keyring', 'pool', 'storageMode', 'user',
+]);
 
 /** The first stored value at or below `path` that one of the `authors` wrote and the file no longer has. */
 export function firstOmission(written: Node, stored: Node, path: readonly string[], authors: readonly FieldSet[]): Omission | undefined {
@@ -56,7 +59,7 @@ export function firstOmission(written: Node, stored: Node, path: readonly string
 
 /** Defaults are filled in before authorship is recorded, so only a value other than the default was surely in a file. */
 function wasChosen(stored: Node, authors: readonly FieldSet[]): boolean {
-  if (DERIVED.has(stored.name ?? '')) return false;
+  if (FILLED_IN.has(stored.name ?? '')) return false;
   if (stored.kind !== 'scalar') return stored.children.some((child) => wasChosen(child, authors));
   return Boolean(stored.value) && stored.value !== DEFAULTS[stored.name ?? ''] && isWrittenBy(authors, stored);
 }

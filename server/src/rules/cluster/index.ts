@@ -8,6 +8,7 @@ import { legacyCrd } from './legacy-crd';
 import { missingReference } from './missing-reference';
 import { missingService } from './missing-service';
 import { noEndpoints } from './no-endpoints';
+import { unselectedWorkload } from './unselected-workload';
 import { unservedKind } from './unserved-kind';
 import { unservedStoredVersion } from './unserved-stored-version';
 
@@ -19,7 +20,5 @@ export const clusterRules = [
   noEndpoints,
   legacyCrd,
   unservedStoredVersion,
-  droppedStoredVersion,
-  immutableField,
-  ...onlyWhen(isOverCluster, [unservedKind, missingReference, dryRun]),
+  ...onlyWhen(isOverCluster, [droppedStoredVersion, immutableField, unservedKind, missingReference, unselectedWorkload, dryRun]),
 ];
