@@ -10,10 +10,11 @@ export const isIni = ({ source }: Span): boolean => source.dialect === iniDialec
 
 export const isOnHostLine = (node: Node): boolean => isIni(node) && node.parent?.style === 'flow' && node.keyStart >= 0;
 
-export function setValue(node: Node, value: string | boolean | readonly []): Edits {
+export function setValue(node: Node, value: string | number | boolean | readonly []): Edits {
   if (!isIni(node)) return replaceValue(node, value);
   if (node.traits?.derived) return undefined;
-  if (typeof value !== 'string') return replaceSpan(node, value === true ? 'True' : value === false ? 'False' : '[]');
+  if (typeof value === 'boolean') return replaceSpan(node, value ? 'True' : 'False');
+  if (typeof value !== 'string') return replaceSpan(node, JSON.stringify(value));
   if (!/^[\w./:-]+$/.test(value)) return undefined;
   if (node.keyStart >= 0 && pythonValue(value, node).string === value) return replaceSpan(node, value);
   return replaceSpan(node, isOnHostLine(node) ? `"'${value}'"` : `'${value}'`);

@@ -31,8 +31,12 @@ function hasOneSlip(a: readonly string[], b: readonly string[]): boolean {
 /** Other digits, or another letter in a short word (csi, cni), make another word. */
 function isSlip(typed: string, meant: string, hasContext: boolean): boolean {
   if (typed.replace(/\D/g, '') !== meant.replace(/\D/g, '') || Math.max(typed.length, meant.length) < (hasContext ? 3 : 4)) return false;
-  if (`${typed}es` === meant || `${meant}es` === typed) return true;
+  if (isPluralOf(typed, meant) || isPluralOf(meant, typed)) return true;
   const isSwap = typed.split('').sort().join('') === meant.split('').sort().join('');
   const most = meant.length >= 9 && typed[0] === meant[0] ? 2 : 1;
   return editDistance(typed, meant, most) <= most && (meant.length > 4 || typed.length !== meant.length || isSwap);
+}
+
+function isPluralOf(word: string, singular: string): boolean {
+  return word === `${singular.replace(/y$/, 'i')}es`;
 }

@@ -2,6 +2,7 @@ import { conflict } from '../../../server/src/rules/kubespray/conflict';
 import { emptyGroup } from '../../../server/src/rules/kubespray/empty-group';
 import { etcdCount } from '../../../server/src/rules/kubespray/etcd-count';
 import { hostName } from '../../../server/src/rules/kubespray/host-name';
+import { missingVariable } from '../../../server/src/rules/kubespray/missing-variable';
 import { networkRange } from '../../../server/src/rules/kubespray/network-range';
 import { outsideCluster } from '../../../server/src/rules/kubespray/outside-cluster';
 import { cluster, HOSTS, hosts, VARS } from '../../support/inventories';
@@ -64,6 +65,14 @@ testRule(networkRange, {
     files: { 'host_vars/worker2.yml': 'kubelet_max_pods: «255»\n' },
   }),
   'takes the largest number that fits': cluster('2.27.0', 'kube_network_plugin: flannel\nkubelet_max_pods: 254'),
+  'makes a number of a prefix': cluster('2.28.0', 'kube_network_plugin: flannel\nkube_network_node_prefix: «"24"»', {
+    fixed: { [VARS]: 'kube_network_plugin: flannel\nkube_network_node_prefix: 24\n' },
+  }),
+  "finds Calico's pool outside the pod range": cluster('2.27.0', 'calico_pool_cidr: «10.5.0.0/16»'),
+  'takes a pool within it': cluster('2.27.0', 'calico_pool_cidr: 10.233.64.0/20'),
+  'finds a range that covers the nodes': cluster('2.27.0', 'kube_pods_subnet: «192.0.0.0/16»', { severity: 'warning', message: /"cp1"/ }),
+  'finds a node within a default range': hosts('2.27.0', HOSTS.replace('192.0.2.2', '192.0.2.2 ip=«10.233.0.5»')),
+  "lets other plugins share the nodes' network": cluster('2.27.0', 'kube_network_plugin: macvlan\nkube_pods_subnet: 192.0.0.0/16'),
   'exempts Calico': cluster('2.27.0', 'kube_network_node_prefix: 26\nkube_pods_subnet: 10.1.0.0/26'),
   'is quiet about templates': cluster(
     '2.27.0',
@@ -71,6 +80,11 @@ testRule(networkRange, {
   ),
 });
 
+const checkoutWith = (tasks) => ({
+  'galaxy.yml': 'namespace: kubernetes_sigs\nname: kubespray\nversion: 2.31.0\n',
+  'roles/a/defaults/main.yml': 'kube_owner: kube\nkube_proxy_remove: false\n',
+  'roles/a/tasks/main.yml': tasks,
+});
 const KUBE_VIP = 'kube_vip_enabled: true\nkube_vip_arp_enabled: true';
 
 testRule(conflict, {
@@ -109,5 +123,38 @@ testRule(conflict, {
     'download_localhost: «true»\nkube_external_ca_mode: true\nauto_renew_certificates: «true»\ncalico_ipip_mode: «Always»',
   ),
   'takes IP in IP alone': cluster('2.27.0', 'calico_ipip_mode: Always\ncalico_vxlan_mode: Never'),
-  'finds what a setting needs': cluster('2.27.0', 'kube_network_plugin: «custom_cni»\ncloud_provider: «external»'),
+  'wants an external provider named': cluster('2.27.0', 'cloud_provider: «external»'),
+  'wants VXLAN on Azure': cluster('2.26.0', 'cloud_provider: azure\ncalico_vxlan_mode: «Never»'),
+  'finds two BGP sources': cluster(
+    '2.31.0',
+    'kube_vip_enabled: true\nkube_vip_bgp_enabled: true\nkube_vip_bgp_sourceip: 10.0.0.1\nkube_vip_bgp_sourceif: «eth0»',
+  ),
+  'knows that the modes decide on RBAC': cluster('2.27.0', 'dashboard_enabled: true\n«authorization_modes»: [Node]'),
+  'takes modes with RBAC': cluster('2.27.0', 'dashboard_enabled: true\nauthorization_modes: [Node, RBAC]'),
+  'wants strict ARP even without kube-proxy, as the tags do': cluster('2.31.0', 'metallb_enabled: «true»\nkube_proxy_remove: true'),
+  'does not in a checkout whose assert spares it': cluster(undefined, 'metallb_enabled: true\nkube_proxy_remove: true', {
+    files: checkoutWith('- fail: { msg: a }\n  when:\n    - not kube_proxy_strict_arp\n    - not (kube_proxy_remove | default(false))\n'),
+  }),
+  'takes any owner with Cilium in the tags': cluster('2.31.0', 'kube_network_plugin: cilium\nkube_owner: kube'),
+  'wants root in a checkout that asserts it': cluster(undefined, 'kube_network_plugin: cilium\nkube_owner: «kube»', {
+    files: checkoutWith("- assert:\n    that: kube_owner == 'root'\n"),
+  }),
+});
+
+const VSPHERE = 'cloud_provider: external\nexternal_cloud_provider: «vsphere»\n';
+
+testRule(missingVariable, {
+  'finds an empty list': cluster('2.21.0', 'metallb_enabled: «true»\nmetallb_ip_range: []', { message: /metallb_ip_range/ }),
+  'wants peers for BGP': cluster('2.21.0', 'metallb_enabled: true\nmetallb_ip_range: [10.0.0.0/24]\nmetallb_protocol: «bgp»'),
+  'wants neither later': cluster('2.27.0', 'metallb_enabled: true\nmetallb_protocol: bgp'),
+  'takes a chart in place of manifests': cluster('2.28.0', 'kube_network_plugin: custom_cni\ncustom_cni_chart_release_name: cilium'),
+  'wants a key for IPsec': cluster('2.28.0', 'cilium_deploy_additionally: true\ncilium_encryption_enabled: «true»'),
+  'warns of a provider that is half set up': cluster('2.28.0', `${VSPHERE}external_vsphere_datacenter: dc1`, {
+    severity: 'warning',
+    message: /external_vsphere_vcenter_ip/,
+  }),
+  'only notes one that is set up elsewhere': cluster('2.28.0', VSPHERE, { severity: 'info' }),
+  'only notes credentials': cluster('2.28.0', 'upcloud_csi_enabled: «true»\nupcloud_username: ""', { severity: 'info' }),
+  'is quiet about defaults from the environment': cluster('2.28.0', 'cloud_provider: external\nexternal_cloud_provider: openstack'),
+  'is quiet beside a vault': cluster('2.28.0', 'kube_network_plugin: custom_cni\ngcp_pd_csi_enabled: true', VAULT),
 });

@@ -3,6 +3,7 @@ import { kubeadmPatches } from '../../../server/src/rules/kubespray/kubeadm-patc
 import { misspeltVariable } from '../../../server/src/rules/kubespray/misspelt-variable';
 import { removedVariable } from '../../../server/src/rules/kubespray/removed-variable';
 import { unseenVariable } from '../../../server/src/rules/kubespray/unseen-variable';
+import { wrongStructure } from '../../../server/src/rules/kubespray/wrong-structure';
 import { wrongType } from '../../../server/src/rules/kubespray/wrong-type';
 import { wrongValue } from '../../../server/src/rules/kubespray/wrong-value';
 import { cluster, HOSTS, hosts, VARS } from '../../support/inventories';
@@ -80,10 +81,45 @@ testRule(wrongType, {
     kube_apiserver_port: "6443"
     helm_enabled: "{{ stage == 'prod' }}"`,
   ),
+  'asks for a boolean only where the role runs': cluster('2.27.0', 'azure_csi_use_instance_metadata:'),
+  'asks for it there': cluster('2.27.0', 'azure_csi_enabled: true\nazure_csi_use_instance_metadata: «"true"»', { severity: 'error' }),
+  'knows a shape from standing in for another variable': cluster('2.27.0', '«kube_feature_gates»: { SidecarContainers: true }'),
+  'leaves a variable that nothing reads': cluster('2.28.1', 'cilium_operator_custom_args: --debug'),
   'takes the mapping that 2.21 wants, whatever its default': cluster('2.21.0', 'containerd_insecure_registries: { a: "http://a" }'),
 });
 
+const mirrors = (entry) => `containerd_registries_mirrors:\n  - prefix: docker.io\n    mirrors:\n      - ${entry}\n`;
+
+testRule(wrongStructure, {
+  'finds a missing key': cluster('2.27.0', mirrors('«host»: https://a'), { message: /no attribute 'capabilities'/ }),
+  'renames a misspelt key': cluster('2.27.0', mirrors('{ host: a, capabilities: pull, «skipverify»: true }'), {
+    fixed: { [VARS]: mirrors('{ host: a, capabilities: pull, skip_verify: true }') },
+  }),
+  'takes further keys and templates': cluster('2.27.0', `${mirrors('{ host: a, capabilities: [pull], header: {} }')}  - "{{ other }}"`),
+  'finds a range that would be spelt out letter by letter': cluster(
+    '2.27.0',
+    'metallb_config:\n  address_pools:\n    primary:\n      ip_range: «10.0.0.0/24»\n  layer2: [primary]',
+    { message: /ip_range must be a list/ },
+  ),
+  'finds keys that lost their indentation': cluster('2.27.0', '«loadbalancer_apiserver»:\naddress: 10.0.0.1', { message: /indented/ }),
+  'finds a mapping of which nothing is read': cluster('2.27.0', '«loadbalancer_apiserver»:\n  ip: 10.0.0.1', { message: /address and port/ }),
+  'finds taints and gates in other forms': cluster(
+    '2.27.0',
+    'node_taints:\n  - «key»: gpu\n  - «gpu=true»\n  - gpu=true:NoSchedule\nkube_feature_gates: [«A», B=true]',
+  ),
+  'finds a list in place of a string': cluster('2.27.0', '«additional_no_proxy»: [a, b]'),
+  'leaves the top of a value to the rule on types': cluster('2.27.0', 'node_taints: gpu=true:NoSchedule\nkube_feature_gates:'),
+  'takes a part of a mapping that is merged': cluster('2.27.0', 'metallb_config:\n  address_pools:\n    primary: { auto_assign: false }', {
+    files: { 'ansible.cfg': '[defaults]\nhash_behaviour = merge\n' },
+  }),
+});
+
 testRule(wrongValue, {
+  'finds an ip that is no address': hosts('2.27.0', `${HOSTS}[kube_node]\nw3 ip=«10.0.0.3/24»\nw4 ip=«w4.example.com»\nw5 ip=fd00::5\n`),
+  'finds a Cilium cluster id out of range': cluster('2.27.0', 'kube_network_plugin: cilium\ncilium_cluster_id: «256»'),
+  'finds a Calico pool name and cluster id': cluster('2.27.0', 'calico_pool_name: «my pool»\npeer_with_calico_rr: true\ncluster_id: «rack1»'),
+  "leaves the owner's cluster_id": cluster('2.27.0', 'cluster_id: prod'),
+  'finds admission plugins joined by commas': cluster('2.27.0', '«kube_apiserver_enable_admission_plugins»: ["A,B"]'),
   'offers the near value': cluster('2.27.0', 'container_manager: «cri-o»', { fixed: { [VARS]: 'container_manager: crio\n' } }),
   'knows when a value came': cluster('2.27.1', 'kube_proxy_mode: «nftables»', { message: /2\.28\.0 to 2\.31\.0/ }),
   'knows when a value went': cluster('2.22.0', 'kube_network_plugin: «canal»'),
@@ -110,6 +146,7 @@ testRule(componentVersion, {
   'lets an inventory extend the table up to 2.27': cluster('2.27.0', 'kube_version: v1.31.9\nkubelet_checksums: { amd64: { v1.31.9: abc } }'),
   'does not from 2.28': cluster('2.28.0', 'kube_version: «1.32.9»\nkubelet_checksums: { amd64: { 1.32.9: abc } }'),
   'knows the oldest Cilium': cluster('2.28.0', 'kube_network_plugin: cilium\ncilium_version: «1.9.0»', { message: /or newer/ }),
+  'finds an empty one': cluster('2.27.0', '«kube_version»:'),
   'checks Calico': cluster('2.27.0', 'calico_version: «v3.20.0»', { severity: 'error' }),
 });
 
@@ -145,6 +182,7 @@ testRule(removedVariable, {
   'only notes what was off anyway, or is deprecated': cluster('2.31.0', '«dashboard_enabled»: false\n«enable_dual_stack_networks»: true', {
     severity: 'info',
   }),
+  'only notes a line with no value': cluster('2.27.0', '«azure_tenant_id»:', { severity: 'info' }),
   'knows what is not there yet': cluster('2.27.0', '«ipv6_stack»: true', { message: /comes with 2\.28\.0/ }),
   'leaves a name that the owner reads': cluster('2.31.0', 'dashboard_enabled: true', {
     files: { 'site.yml': '- hosts: all\n  roles:\n    - role: mine\n      when: dashboard_enabled\n' },
@@ -155,7 +193,7 @@ testRule(misspeltVariable, {
   renames: cluster('2.27.0', '«kube_pod_subnet»: 10.1.0.0/16', { fixed: { [VARS]: 'kube_pods_subnet: 10.1.0.0/16\n' } }),
   'finds other slips': cluster(
     '2.27.0',
-    '«enable_helm»: true\n«kube-proxy-mode»: ipvs\n«kube_service_address»: 10.2.0.0/16\n«metric_server_enabled»: true',
+    '«enable_helm»: true\n«kube-proxy-mode»: ipvs\n«kube_service_address»: 10.2.0.0/16\n«metric_server_enabled»: true\n«crio_registry»: []',
   ),
   "leaves the owner's names": cluster(
     '2.27.0',

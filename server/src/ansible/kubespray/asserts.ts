@@ -1,16 +1,28 @@
 // What Kubespray's `assert` and `fail` tasks demand of single variables.
 import type { Node } from '../../text/tree';
+import { usesIn } from '../jinja';
 import { valuesWithin } from '../variables';
 import { treeOf } from '../vars-files';
 
 export type Demand =
   | { readonly name: string; readonly kind: 'one of'; readonly values: (string | number)[] }
-  | { readonly name: string; readonly kind: 'absent' | 'boolean' };
+  | { readonly name: string; readonly kind: 'absent' | 'boolean' | 'filled' }
+  /** The task reads it, perhaps only in its condition. */
+  | { readonly name: string; readonly kind: 'read' };
 
 const SUBJECT_AND_TEST = /^([\w.]+)\s*(?:\|\s*d\([^)]*\)\s*)?(.*)$/;
 
-export function demandsIn(tasks: Node | undefined): Demand[] {
-  return (tasks ? [...valuesWithin(tasks)] : []).flatMap((task) => assertionsOf(task).flatMap((assertion) => demandsOf(assertion, task)));
+export function demandsIn(root: Node | undefined): Demand[] {
+  const tasks = root ? [...valuesWithin(root)].filter((task) => moduleOf(task, 'assert') ?? moduleOf(task, 'fail')) : [];
+  return tasks.flatMap((task) => [
+    ...assertionsOf(task).flatMap((assertion) => demandsOf(assertion, task)),
+    ...namesReadBy(task).map((name): Demand => ({ name, kind: 'read' })),
+  ]);
+}
+
+function namesReadBy(task: Node): string[] {
+  const expressions = [...textsOf(task.get('when')), ...textsOf(moduleOf(task, 'assert')?.get('that'))];
+  return expressions.flatMap(usesIn).map(({ name }) => name);
 }
 
 /** A `fail` with one simple condition asserts its opposite. */
@@ -21,7 +33,9 @@ function assertionsOf(task: Node): string[] {
 
 function oppositeOf(condition: string): string {
   if (/^\w+ not in .*$/.test(condition)) return condition.replace(' not in ', ' in ');
-  return /^\w+ is defined$/.test(condition) ? condition.replace(' is ', ' is not ') : '';
+  if (/^\w+ is defined$/.test(condition)) return condition.replace(' is ', ' is not ');
+  const needed = /^([\w.]+) is not defined or not \1$/.exec(condition)?.[1];
+  return needed === undefined ? '' : `${needed} | length > 0`;
 }
 
 function demandsOf(assertion: string, task: Node): Demand[] {
@@ -29,10 +43,10 @@ function demandsOf(assertion: string, task: Node): Demand[] {
   const values = allowedValues(name, test, task);
   if (values) return [{ name, kind: 'one of', values }];
   if (test === 'is not defined') return [{ name, kind: 'absent' }];
-  if (/^\|\s*type_debug == 'bool'$/.test(test)) {
-    const names = name === 'item.value' ? task.select('with_items[].name').map(({ text }) => text) : [name];
-    return names.map((each) => ({ name: each, kind: 'boolean' }));
-  }
+  const names = name === 'item.value' ? task.select('with_items[].name').map(({ text }) => text) : [name];
+  if (/^\|\s*type_debug == 'bool'$/.test(test)) return names.map((each) => ({ name: each, kind: 'boolean' }));
+  const isConditional = moduleOf(task, 'assert') !== undefined && task.get('when') !== undefined;
+  if (test === '| length > 0' && !isConditional) return names.map((each) => ({ name: each, kind: 'filled' }));
   return task.select('vars.removed_vars[]').map(({ text }) => ({ name: text, kind: 'absent' }));
 }
 

@@ -6,6 +6,8 @@ export type Condition = (host: HostView) => boolean;
 
 export const always: Condition = () => true;
 
+export const onControlPlane: Condition = (host) => host.isIn('kube_control_plane');
+
 export const isBefore = (host: HostView, version: string): boolean => compareVersions(host.release.version, version) < 0;
 
 /** For the asserts that `ignore_assert_errors` turns off. */
@@ -33,7 +35,6 @@ export function usesIpv6(host: HostView): boolean {
 }
 
 const enabled = (name: string) => (host: HostView) => isOn(host.get(name));
-const inTreeProvider = (name: string) => (host: HostView) => host.get('cloud_provider').value === name;
 
 /** The first pattern that fits a name decides. */
 const CONDITIONS: readonly (readonly [names: RegExp, Condition])[] = [
@@ -47,7 +48,12 @@ const CONDITIONS: readonly (readonly [names: RegExp, Condition])[] = [
   [/^cilium_encryption_type$/, (host) => usesCilium(host) && isOn(host.get('cilium_encryption_enabled'))],
   [/^cilium_/, usesCilium],
   [/^registry_/, enabled('registry_enabled')],
-  [/^azure_/, inTreeProvider('azure')],
+  [/^cluster_id$/, (host) => usesCalicoChecks(host) && isOn(host.get('peer_with_calico_rr')) && !isBefore(host, '2.25')],
+  [/^kube_apiserver_enable_admission_plugins$/, (host) => !isBefore(host, '2.21') && isBefore(host, '2.28')],
+  [/^ip$/, assertsAreOn],
+  [/^azure_csi_/, enabled('azure_csi_enabled')],
+  [/^azure_/, (host) => host.get('cloud_provider').value === 'azure'],
+  [/^oci_/, (host) => host.get('cloud_provider').value === 'oci'],
   [/^external_oracle_/, (host) => host.get('external_cloud_provider').value === 'oci'],
 ];
 

@@ -27,6 +27,8 @@ export class Evidence {
   isReadUnconverted = false;
   isAssertedBoolean = false;
   isRefused = false;
+  isRequired = false;
+  isAsserted = false;
 }
 
 const FILTERED = String.raw`^\s*(\|\s*(d|default)\([^)]*\)\s*)?\|\s*`;
@@ -92,7 +94,9 @@ export class Survey {
   }
 
   private readUse(path: string, use: Use): void {
-    const { name, before, after } = use;
+    const { name, before } = use;
+    // A fallback, as in `a | default(b) | join`, meets the same fate as what it stands in for.
+    const after = /\b(d|default)\($/.test(before) ? use.after.replace(/^(, *true)?\)/, '') : use.after;
     const evidence = this.of(name);
     const isLooped = /\bfor [\w, ()]+ in \(?\s*$/.test(before) && /^\s*-?$/.test(after);
     const testsPresence = /^\s+is (not )?(un)?defined/.test(after);
@@ -113,6 +117,8 @@ export class Survey {
     const evidence = this.of(demand.name);
     evidence.isRefused ||= demand.kind === 'absent';
     evidence.isAssertedBoolean ||= demand.kind === 'boolean';
+    evidence.isRequired ||= demand.kind === 'filled';
+    evidence.isAsserted ||= demand.kind === 'read';
     // Narrower lists hold only under some condition.
     if (demand.kind === 'one of' && demand.values.length > (evidence.values?.length ?? 0)) evidence.values = demand.values;
   }

@@ -75,6 +75,8 @@ function variableOf(name: string, origin: Variable['origin'], survey: Survey, ta
     isDefaultLocal: flag(plain !== undefined && isDefaultLocal(evidence)),
     values: evidence.values,
     isAssertedBoolean: flag(evidence.isAssertedBoolean),
+    isRequired: flag(evidence.isRequired),
+    isAsserted: flag(evidence.isAsserted),
     takesWords: flag(shapes.includes('boolean') && (evidence.isComparedWithWords || !evidence.isReadUnconverted)),
     failsOnNull: flag(evidence.isIterated && !mayBeNull && shapes.length === 1 && isCollection(shapes[0])),
     hasV: name.endsWith('_version') ? hasV(name, survey, tables) : undefined,
@@ -86,7 +88,7 @@ function variableOf(name: string, origin: Variable['origin'], survey: Survey, ta
 const isCollection = (shape: Shape | undefined) => shape === 'list' || shape === 'map';
 
 /** Uses outrank the rest. An empty default says least, as `{}` and `[]` are mixed up freely. */
-function shapesOf({ defaults, samples, needed, tolerated, isAssertedBoolean, isLoopedOver }: Evidence): Shape[] {
+function shapesOf({ defaults, samples, needed, tolerated, readers, isAssertedBoolean, isLoopedOver }: Evidence): Shape[] {
   if (isAssertedBoolean) return ['boolean'];
   const shapesIn = (nodes: readonly Node[]) => nodes.flatMap((node) => (node.type === 'null' || node.type === 'unknown' ? [] : [node.type]));
   const isFilled = (node: Node) => node.children.length > 0 || node.text !== '';
@@ -96,7 +98,7 @@ function shapesOf({ defaults, samples, needed, tolerated, isAssertedBoolean, isL
   const used: Shape[] = needed.has('map') && ![...firm, ...shown].includes('list') ? ['map'] : [...needed];
   const shapes = used.length > 0 ? [...used, ...firm] : [...firm, ...shown];
   if (shapes.length === 0 && isLoopedOver) shapes.push('list');
-  if (shapes.length === 0 && shapesIn([...defaults, ...samples]).some(isCollection)) shapes.push('list', 'map');
+  if (shapes.length === 0 && readers.size > 0 && shapesIn([...defaults, ...samples]).some(isCollection)) shapes.push('list', 'map');
   return shapes.length === 0 ? [] : [...new Set([...shapes, ...tolerated])].sort();
 }
 

@@ -2,6 +2,8 @@
 
 export type Shape = 'list' | 'map' | 'boolean' | 'number' | 'string';
 
+export const SHAPE_NAMES: Record<Shape, string> = { list: 'list', map: 'mapping', boolean: 'boolean', number: 'number', string: 'string' };
+
 export type Plain = string | number | boolean | null | readonly Plain[] | { readonly [key: string]: Plain };
 
 export interface Variable {
@@ -26,6 +28,10 @@ export interface Variable {
   readonly failsOnNull?: true;
   /** An assert fails if it is set at all. */
   readonly isRefused?: true;
+  /** An assert fails if it is unset or empty, where its role runs. */
+  readonly isRequired?: true;
+  /** Some assert reads it. This tells which of the asserts on several values a checkout has. */
+  readonly isAsserted?: true;
   /** For a version: whether it is written with a leading `v`. */
   readonly hasV?: boolean;
   readonly checksums?: Checksums;

@@ -1,19 +1,12 @@
 // What the catalog says about a variable, as Markdown.
 import { knownReleases, releasesWith, spanOf } from '../../ansible/kubespray/catalog';
-import { isPublic, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
+import { isPublic, SHAPE_NAMES, type Release, type Variable } from '../../ansible/kubespray/release';
 import { successorOf } from '../../ansible/kubespray/successors';
 import { escapeMarkdown, listed } from '../../text/wording';
 
-const SHAPE_NAMES: Record<Shape, string> = { list: 'list', map: 'mapping', boolean: 'boolean', number: 'number', string: 'string' };
-
 export function shapeOf({ shapes }: Variable): string | undefined {
-  return (
-    shapes &&
-    listed(
-      shapes.map((shape) => SHAPE_NAMES[shape]),
-      'or',
-    )
-  );
+  const names = shapes?.map((shape) => SHAPE_NAMES[shape]);
+  return names && listed(names, 'or');
 }
 
 /** Paragraphs; none for a name that no release knows. */

@@ -22,9 +22,13 @@ export const componentVersion = kubesprayRule({
   example: { settings: { kubesprayVersion: '2.28.0' }, files: { 'group_vars/k8s_cluster.yml': 'kube_version: «v1.32.2»\n' } },
   judge: (context) =>
     context.assignments.map((assignment) => {
-      const variable = assignment.name.endsWith('_version') ? context.release.variables.get(assignment.name) : undefined;
-      const { node } = assignment;
-      return variable && node && (node.type === 'string' || node.type === 'number') ? versionFault(context, assignment, variable) : undefined;
+      const { name, node } = assignment;
+      const variable = name.endsWith('_version') ? context.release.variables.get(name) : undefined;
+      if (!variable || !node) return undefined;
+      if (name === 'kube_version' && node.isNull) {
+        return faultOf(assignment, 'kube_version is empty, and so hides the default. Name a version or remove the line.');
+      }
+      return node.type === 'string' || node.type === 'number' ? versionFault(context, assignment, variable) : undefined;
     }),
 });
 

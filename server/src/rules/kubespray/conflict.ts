@@ -1,41 +1,55 @@
 import { setValue } from '../../ansible/edits';
-import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
-import { isOff, isOn, judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
+import { assertsAreOn, isBefore, onControlPlane, usesCalicoChecks, usesCilium, type Condition } from '../../ansible/kubespray/conditions';
+import { isOff, isOn, judgeHosts, type HostView } from '../../ansible/kubespray/host-view';
 import { compareVersions } from '../../text/versions';
 import { listed } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
-
-type Test = (setting: Setting) => boolean;
+import { is, isFilled, isNot, passing, type Test, type Tests } from './setting-tests';
 
 /** It holds when every one of `all` passes its test. The finding lies on the first of them that the inventory sets. */
 interface Conflict {
-  readonly all: Readonly<Record<string, Test>>;
+  readonly all: Tests;
   readonly advice: string;
-  readonly on?: (host: HostView) => boolean;
+  readonly on?: Condition;
   /** A value for the first variable that settles it. */
   readonly mend?: string | boolean;
 }
 
-const is =
-  (...values: readonly unknown[]): Test =>
-  ({ value }) =>
-    values.includes(value);
-const isNot =
-  (...values: readonly unknown[]): Test =>
-  ({ value }) =>
-    value !== undefined && !values.includes(value);
-const isFilled: Test = ({ value }) => typeof value === 'string' && value !== '';
 const isEncapsulating = is('Always', 'CrossSubnet');
-const inCluster = (host: HostView) => host.isIn('k8s_cluster');
-const onControlPlane = (host: HostView) => host.isIn('kube_control_plane');
-const before = (version: string) => (host: HostView) => compareVersions(host.release.version, version) < 0;
+const lacksRbac: Test = ({ node }) => node?.kind === 'list' && !node.holdsUnknown && !node.items.some(({ text }) => text === 'RBAC');
+
+function isOlderThan(version: string): Test {
+  return ({ value }) => typeof value === 'string' && compareVersions(value, version) < 0;
+}
+
+function isAtLeast(version: string): Test {
+  return ({ value }) => typeof value === 'string' && compareVersions(value, version) >= 0;
+}
+
+const inCluster: Condition = (host) => host.isIn('k8s_cluster');
+const isAsserted = (host: HostView, name: string) => host.release.variables.get(name)?.isAsserted === true;
+
+function needsStrictArp(host: HostView): boolean {
+  const mayLackProxy = isAsserted(host, 'kube_proxy_remove') && !host.isUnset('kube_proxy_remove') && !isOff(host.get('kube_proxy_remove'));
+  return onControlPlane(host) && !mayLackProxy;
+}
+
+/** `rbac_enabled` follows from `authorization_modes` unless it is set. */
+function needingRbac(feature: Tests, advice: string, goneIn: string): Conflict[] {
+  const on: Condition = (host) => isBefore(host, goneIn) && assertsAreOn(host);
+  const followsModes: Condition = (host) => host.isUnset('rbac_enabled') && host.isUnset('kube_apiserver_use_authorization_config_file');
+  return [
+    { all: { rbac_enabled: isOff, ...feature }, advice, on },
+    { all: { authorization_modes: lacksRbac, ...feature }, advice, on: (host) => on(host) && followsModes(host) },
+  ];
+}
 
 const CONFLICTS: readonly Conflict[] = [
   {
     all: { etcd_deployment_type: is('docker'), container_manager: isNot('docker') },
     advice: 'etcd can run in Docker only where Docker is the runtime. Hosts that only run etcd do not see the variables of k8s_cluster',
-    on: (host) => host.isIn('etcd') || !before('2.28')(host),
+    on: (host) => host.isIn('etcd') || !isBefore(host, '2.28'),
     mend: 'host',
   },
   { all: { download_localhost: isOn, download_run_once: isOff }, advice: 'download_localhost requires download_run_once' },
@@ -50,14 +64,24 @@ const CONFLICTS: readonly Conflict[] = [
   {
     all: { kube_proxy_strict_arp: isOff, kube_vip_arp_enabled: isOn, kube_vip_enabled: isOn, kube_proxy_mode: is('ipvs') },
     advice: 'kube-vip requires kube_proxy_strict_arp: true to announce by ARP',
-    on: onControlPlane,
+    on: needsStrictArp,
     mend: true,
   },
   {
     all: { kube_proxy_strict_arp: isOff, metallb_enabled: isOn, kube_proxy_mode: is('ipvs') },
     advice: 'MetalLB requires kube_proxy_strict_arp: true',
-    on: onControlPlane,
+    on: needsStrictArp,
     mend: true,
+  },
+  {
+    all: { kube_vip_bgp_sourceif: isFilled, kube_vip_bgp_sourceip: isFilled, kube_vip_bgp_enabled: isOn, kube_vip_enabled: isOn },
+    advice: 'kube-vip takes its BGP source from an interface or from an address, not both',
+    on: (host) => onControlPlane(host) && host.release.variables.has('kube_vip_bgp_sourceif'),
+  },
+  {
+    all: { calico_vxlan_mode: is('Never'), cloud_provider: is('azure') },
+    advice: 'On Azure, Calico needs VXLAN and cannot use IP in IP',
+    on: (host) => usesCalicoChecks(host) && isBefore(host, '2.27'),
   },
   {
     all: { calico_ipip_mode: isEncapsulating, calico_vxlan_mode: isEncapsulating },
@@ -70,15 +94,26 @@ const CONFLICTS: readonly Conflict[] = [
     advice: "Calico's API server needs the kdd datastore",
     on: usesCalicoChecks,
   },
+  { all: { cilium_ipsec_enabled: isOn, cilium_encryption_type: isNot('ipsec') }, advice: 'Cilium cannot use both IPsec and WireGuard', on: usesCilium },
   {
-    all: { cilium_ipsec_enabled: isOn, cilium_encryption_type: isNot('ipsec'), kube_network_plugin: is('cilium') },
-    advice: 'Cilium cannot use both IPsec and WireGuard',
+    all: { kube_owner: isNot('root'), kube_network_plugin: is('cilium') },
+    advice: 'Cilium needs kube_owner: root',
+    on: (host) => isAsserted(host, 'kube_owner') && assertsAreOn(host),
+    mend: 'root',
   },
   {
-    all: { rbac_enabled: isOff, dashboard_enabled: isOn },
-    advice: 'The dashboard needs RBAC',
-    on: (host) => before('2.31')(host) && assertsAreOn(host),
+    all: {
+      cilium_gateway_api_enabled: isOn,
+      gateway_api_enabled: isOn,
+      gateway_api_channel: is('standard'),
+      gateway_api_version: isAtLeast('1.5.0'),
+      cilium_version: isOlderThan('1.20.0'),
+    },
+    advice: 'Before 1.20, Cilium needs an older Gateway API or its experimental channel',
+    on: (host) => isAsserted(host, 'gateway_api_channel') && usesCilium(host),
   },
+  ...needingRbac({ dashboard_enabled: isOn }, 'The dashboard needs RBAC', '2.31'),
+  ...needingRbac({ cloud_provider: is('oci') }, "Oracle's cloud controller needs RBAC", '2.27'),
   ...Object.entries({ cluster_ip: 'ClusterIP', loadbalancer_ip: 'LoadBalancer', nodeport: 'NodePort' }).map(([suffix, type]) => ({
     all: { [`registry_service_${suffix}`]: isFilled, registry_service_type: isNot(type), registry_enabled: isOn },
     advice: `That needs registry_service_type: ${type}`,
@@ -108,40 +143,13 @@ export const conflict = kubesprayRule({
       'group_vars/k8s_cluster.yml': 'container_manager: containerd\n',
     },
   },
-  judge: ({ cluster, release }) =>
-    judgeHosts(cluster, release, (host) => [...CONFLICTS.flatMap((each) => conflictFaults(host, each)), ...demandFaults(host)]),
+  judge: ({ cluster, release }) => judgeHosts(cluster, release, (host) => CONFLICTS.flatMap((each) => conflictFaults(host, each))),
 });
 
 function conflictFaults(host: HostView, { all, advice, on, mend }: Conflict): Fault[] {
-  if (!Object.entries(all).every(([name, test]) => test(host.get(name))) || on?.(host) === false) return [];
-  const settings = Object.keys(all).map((name) => host.get(name));
+  const settings = passing(host, all);
+  if (!settings || on?.(host) === false) return [];
   const { name, node, field } = settings[0]!;
   const fix = node && node === field && mend !== undefined ? unsafeFix(`Set ${name} to ${mend}`, setValue(node, mend)) : undefined;
   return clash(settings, `${host.release.label} refuses ${listed(settings.map(stated))} together. ${advice}.`, { fix });
-}
-
-/** Asserts that are more than a clash of values. */
-function demandFaults(host: HostView): Fault[] {
-  const { label, variables } = host.release;
-  const lacks = (name: string, ...causes: Setting[]) =>
-    host.isUnset(name) ? clash(causes, `${label} needs ${name} with ${stated(causes[0]!)}.`, { uncertain: true }) : [];
-  const [plugin, metallb, encryption] = [host.get('kube_network_plugin'), host.get('metallb_enabled'), host.get('cilium_encryption_enabled')];
-  const usesIpsec =
-    plugin.value === 'cilium' &&
-    isOn(encryption) &&
-    host.get('cilium_encryption_type').value === 'ipsec' &&
-    host.get('cilium_tunnel_mode').value === 'vxlan';
-  const admission = host.get('kube_apiserver_enable_admission_plugins');
-  const isJoined = admission.node?.items[0]?.string?.includes(',') && before('2.28')(host) && !before('2.21')(host);
-  return [
-    ...(isOn(metallb) && variables.has('metallb_ip_range') && onControlPlane(host) ? lacks('metallb_ip_range', metallb) : []),
-    ...(usesIpsec ? lacks('cilium_ipsec_key', encryption) : []),
-    ...(plugin.value === 'custom_cni' && variables.has('custom_cni_manifests') && host.isUnset('custom_cni_chart_release_name')
-      ? lacks('custom_cni_manifests', plugin)
-      : []),
-    ...(isOn(host.get('peer_with_calico_rr')) && usesCalicoChecks(host) && onControlPlane(host)
-      ? lacks('cluster_id', host.get('peer_with_calico_rr'))
-      : []),
-    ...(isJoined ? clash([admission], `${label} wants one admission plugin in each item of ${admission.name}, with no commas.`) : []),
-  ];
 }

@@ -1,17 +1,30 @@
+import { connectionsOf } from '../../ansible/connections';
 import { setValue } from '../../ansible/edits';
 import { assertsAreOn, isBefore, usesIpv4, usesIpv6 } from '../../ansible/kubespray/conditions';
 import { judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
-import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseCidr, sizeOf, type Cidr } from '../../text/addresses';
-import { counted } from '../../text/wording';
-import { unsafeFix } from '../rule';
-import { clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
+import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseAddress, parseCidr, sizeOf, type Address, type Cidr } from '../../text/addresses';
+import type { Field } from '../../text/tree';
+import { counted, quote, show } from '../../text/wording';
+import { safeFix, unsafeFix } from '../rule';
+import { clash, kubesprayRule, stated, type Fault, type KubesprayContext } from './kubespray-rule';
 
+/** Ends the names of the variables of one address family. */
+type Suffix = '' | '_ipv6';
+
+interface NodeAddress {
+  readonly name: string;
+  readonly field: Field;
+  readonly address: Address;
+}
+
+/** Under other plugins, pods may get their addresses from the network of the nodes. */
+const PLUGINS_WITH_OWN_RANGE = new Set<unknown>(['calico', 'canal', 'cilium', 'flannel', 'kube-ovn', 'kube-router', 'weave']);
 const WITH_NETMASK = /\/\d+\.\d+\.\d+\.\d+$/;
 
 export const networkRange = kubesprayRule({
   id: 'kubespray/network-range',
   severity: 'error',
-  summary: 'The pod or service range is malformed, overlaps the other, or is too small for the nodes and their pods.',
+  summary: 'The pod or service range is malformed, overlaps the other or the nodes, or is too small for the nodes and their pods.',
   why: [
     'Kubespray asserts that both are networks without host bits and that the pod range is not inside the service range. The reverse overlap slips through and breaks routing later.',
     'Except with Calico, each node gets a range of `kube_network_node_prefix`, which must hold `kubelet_max_pods`, and the pod range must hold one for every node.',
@@ -21,7 +34,7 @@ export const networkRange = kubesprayRule({
     'kube_pods_subnet cannot be the same network segment as kube_service_addresses',
     'Do not schedule more pods on a node than inet addresses are available',
   ],
-  fixes: 'unsafe',
+  fixes: 'safe',
   example: {
     files: {
       'group_vars/k8s_cluster.yml': `
@@ -29,20 +42,22 @@ export const networkRange = kubesprayRule({
         kube_pods_subnet: «172.24.128.0/17»`,
     },
   },
-  judge: ({ cluster, release }) =>
-    judgeHosts(cluster, release, (host) => {
+  judge(context) {
+    const { cluster, release } = context;
+    const nodeCount = cluster.isImagined ? 0 : cluster.members.get('k8s_cluster')!.size;
+    const addresses = nodeAddresses(context);
+    // Before there were stacks, no assert looked at IPv6.
+    const asAsserted = (fault: Fault) => (release.variables.has('ipv6_stack') ? fault : { ...fault, uncertain: true });
+    const ipv4Faults = (host: HostView) => [...rangeFaults(host, '', nodeCount), ...maxPodsFaults(host), ...coveredNodeFaults(host, addresses)];
+    const ipv6Faults = (host: HostView) => rangeFaults(host, '_ipv6', nodeCount).map(asAsserted);
+    return judgeHosts(cluster, release, (host) => {
       if (!host.isIn('k8s_cluster')) return [];
-      const nodes = cluster.isImagined ? 0 : cluster.members.get('k8s_cluster')!.size;
-      // Before there were stacks, no assert looked at IPv6.
-      const asAsserted = (fault: Fault) => (release.variables.has('ipv6_stack') ? fault : { ...fault, uncertain: true });
-      return [
-        ...(usesIpv4(host) ? [...rangeFaults(host, '', nodes), ...maxPodsFaults(host)] : []),
-        ...(usesIpv6(host) ? rangeFaults(host, '_ipv6', nodes).map(asAsserted) : []),
-      ];
-    }),
+      return [...(usesIpv4(host) ? ipv4Faults(host) : []), ...(usesIpv6(host) ? ipv6Faults(host) : [])];
+    });
+  },
 });
 
-function rangeFaults(host: HostView, suffix: string, nodes: number): Fault[] {
+function rangeFaults(host: HostView, suffix: Suffix, nodeCount: number): Fault[] {
   const [pods, services] = [host.get(`kube_pods_subnet${suffix}`), host.get(`kube_service_addresses${suffix}`)];
   const [podRange, serviceRange] = [rangeOf(pods), rangeOf(services)];
   const malformed = [...formFaults(pods, podRange), ...formFaults(services, serviceRange)];
@@ -54,15 +69,55 @@ function rangeFaults(host: HostView, suffix: string, nodes: number): Fault[] {
       : '. Kubespray lets this pass, and pods then get the addresses of Services.';
     return clash([pods, services], `${stated(pods)} overlaps ${stated(services)}${effect}`, { severity: isAsserted ? 'error' : 'warning' });
   }
+  return [...calicoPoolFaults(host, suffix, pods, podRange), ...nodeRangeFaults(host, suffix, pods, podRange, nodeCount)];
+}
+
+function calicoPoolFaults(host: HostView, suffix: Suffix, pods: Setting, podRange: Cidr): Fault[] {
+  const pool = host.get(`calico_pool_cidr${suffix}`);
+  const poolRange = rangeOf(pool);
+  if (!poolRange || contains(podRange, poolRange) || host.get('kube_network_plugin').value !== 'calico') return [];
+  // The assert is skipped where the cluster already has its pool.
+  return clash([pool, pods], `${stated(pool)} must lie within ${stated(pods)}.`, { uncertain: true });
+}
+
+function nodeRangeFaults(host: HostView, suffix: Suffix, pods: Setting, podRange: Cidr, nodeCount: number): Fault[] {
   const [prefix, plugin] = [host.get(`kube_network_node_prefix${suffix}`), host.get('kube_network_plugin')];
-  const isExempt = plugin.value === undefined || (plugin.value === 'calico' && !isBefore(host, '2.21'));
+  if (plugin.value === undefined || (plugin.value === 'calico' && !isBefore(host, '2.21'))) return [];
+  if (typeof prefix.value === 'string') return textPrefixFaults(prefix);
   const room = typeof prefix.value === 'number' ? Math.floor(2 ** (prefix.value - podRange.prefix)) : Infinity;
-  if (isExempt || room >= Math.max(nodes, 1)) return [];
-  const need = nodes > 0 ? `, and k8s_cluster has ${counted(nodes, 'host')}` : '';
-  return clash(
-    [pods, prefix, plugin],
-    `${stated(pods)} holds ${counted(room, 'node range')} of ${stated(prefix)}${need} (Not enough IPs are available for the desired node count).`,
-  );
+  if (room >= Math.max(nodeCount, 1)) return [];
+  const need = nodeCount > 0 ? `, and k8s_cluster has ${counted(nodeCount, 'host')}` : '';
+  const message = `${stated(pods)} holds ${counted(room, 'node range')} of ${stated(prefix)}${need}`;
+  return clash([pods, prefix, plugin], `${message} (Not enough IPs are available for the desired node count).`);
+}
+
+function textPrefixFaults(prefix: Setting): Fault[] {
+  const { node, field } = prefix;
+  const digits = /^\/?([1-9]\d{0,2})$/.exec(node?.text ?? '')?.[1];
+  return clash([prefix], `${stated(prefix)} must be a number, as Kubespray calculates with it (unsupported operand type(s) for -: 'str' and 'int').`, {
+    fix: node && node === field && digits ? safeFix(`Use ${digits}`, setValue(node, Number(digits))) : undefined,
+  });
+}
+
+function nodeAddresses({ db, inventory, cluster }: KubesprayContext): NodeAddress[] {
+  return db.get(connectionsOf, inventory).flatMap(({ host, ip, address: sshAddress }) => {
+    const field = cluster.members.get('k8s_cluster')!.has(host) ? (ip ?? sshAddress) : undefined;
+    const address = field && parseAddress(field.text);
+    return address ? [{ name: host.name, field, address }] : [];
+  });
+}
+
+function coveredNodeFaults(host: HostView, nodes: readonly NodeAddress[]): Fault[] {
+  const hasPodRange = PLUGINS_WITH_OWN_RANGE.has(host.get('kube_network_plugin').value);
+  return ['kube_service_addresses', ...(hasPodRange ? ['kube_pods_subnet'] : [])].flatMap((name): Fault[] => {
+    const setting = host.get(name);
+    const range = rangeOf(setting);
+    const node = range && nodes.find(({ address }) => contains(range, address));
+    if (!node) return [];
+    const message = `${stated(setting)} holds ${show(node.field)}, the address of ${quote(node.name)}, so traffic for the nodes' network can be misrouted.`;
+    const related = setting.node && [{ at: node.field, message: 'The address of the node.' }];
+    return [{ at: setting.node ?? node.field, message, related, severity: 'warning' }];
+  });
 }
 
 function rangeOf({ value }: Setting): Cidr | undefined {
@@ -81,13 +136,14 @@ function formFaults(setting: Setting, range: Cidr | undefined): Fault[] {
 
 function maxPodsFaults(host: HostView): Fault[] {
   const [prefix, pods, plugin] = [host.get('kube_network_node_prefix'), host.get('kubelet_max_pods'), host.get('kube_network_plugin')];
-  const isExempt =
-    plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && !isBefore(host, '2.28'));
+  const isExempt = plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && !isBefore(host, '2.28'));
   const room = Math.max(0, 2 ** (32 - Number(prefix.value ?? NaN)) - 2);
-  if (isExempt || !assertsAreOn(host) || !(Number(pods.value ?? NaN) > room)) return [];
-  const message = `${stated(prefix)} gives each node ${room} addresses, fewer than ${stated(pods)} (Do not schedule more pods on a node than inet addresses are available).`;
+  const isTooMany = Number(pods.value ?? NaN) > room;
+  if (isExempt || !isTooMany || !assertsAreOn(host)) return [];
+  const message = `${stated(prefix)} gives each node ${room} addresses, fewer than ${stated(pods)}`;
+  const hasUsualPrefix = prefix.value === host.release.variables.get(prefix.name)?.default;
   return clash(
-    prefix.field && pods.field && prefix.value === host.release.variables.get(prefix.name)?.default ? [pods, prefix, plugin] : [prefix, pods, plugin],
-    message,
+    hasUsualPrefix ? [pods, prefix, plugin] : [prefix, pods, plugin],
+    `${message} (Do not schedule more pods on a node than inet addresses are available).`,
   );
 }

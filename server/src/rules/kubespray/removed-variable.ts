@@ -3,11 +3,12 @@ import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, releasesWith } from '../../ansible/kubespray/catalog';
 import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { isOn } from '../../ansible/kubespray/host-view';
-import { isPublic } from '../../ansible/kubespray/release';
+import { isPublic, type Release } from '../../ansible/kubespray/release';
 import { successorOf } from '../../ansible/kubespray/successors';
 import { ownersUses } from '../../ansible/usage';
+import type { Field } from '../../text/tree';
 import { compareVersions } from '../../text/versions';
-import { unsafeFix } from '../rule';
+import { unsafeFix, type Fix } from '../rule';
 import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 export const removedVariable = kubesprayRule({
@@ -34,46 +35,67 @@ export const removedVariable = kubesprayRule({
 
 function removalFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
   const { release } = context;
-  const { name, field, isSure } = assignment;
+  const { name, field } = assignment;
   const variable = release.variables.get(name);
-  if (name === 'enable_dual_stack_networks' && release.variables.has('ipv6_stack') && variable) {
+  if (variable && name === 'enable_dual_stack_networks' && release.variables.has('ipv6_stack')) {
     return { at: field.key, severity: 'info', message: `${name} still works in ${release.label}, but is deprecated for ipv4_stack and ipv6_stack.` };
   }
-  if (variable && !variable.isRefused && variable.origin !== 'unread') return undefined;
-  const successor = successorOf(name);
-  const hasSuccessor = successor !== undefined && isPublic(release.variables.get(successor.name));
-  const advice = hasSuccessor ? ` Use ${successor.name}${successor.how ?? ''}.` : '';
-  const fix = () => [
-    hasSuccessor ? unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)) : undefined,
-    unsafeFix(`Remove ${name}`, removeVariable(field)),
-  ];
-  if (variable?.isRefused) {
-    return isRefusalReached(assignment)
-      ? { at: field.key, message: `${release.label} stops if ${name} is set at all.${advice}`, uncertain: !isSure, fix: fix() }
-      : undefined;
-  }
+  if (variable?.isRefused) return refusalFault(release, assignment);
+  if (variable && variable.origin !== 'unread') return undefined;
   const readers = releasesWith(name);
   if (readers.length === 0 || isOwners(context, name)) return undefined;
-  const last = readers.findLast(({ version }) => compareVersions(version, release.version) <= 0);
-  const lastDefault = (last ?? readers[0]!).variables.get(name)!.default;
-  const isIdle = JSON.stringify(field) === JSON.stringify(lastDefault) || (field.boolean === false && lastDefault === undefined);
-  if (!last)
-    return {
-      at: field.key,
-      severity: isIdle || context.isStandIn ? 'info' : 'warning',
-      message: `${release.label} does not read ${name} yet. It comes with ${readers[0]!.version}.`,
-    };
-  const gone = knownReleases()[knownReleases().indexOf(last) + 1];
-  const since = gone && last.version !== release.version ? ` It went in ${gone.version}.` : '';
-  // Dropping a setting that has a successor would only hide the fault.
-  const fixes = isIdle ? fix().slice(1) : fix().slice(0, hasSuccessor ? 1 : 2);
+  const lastReader = readers.findLast(({ version }) => compareVersions(version, release.version) <= 0);
+  return lastReader ? goneFault(release, field, lastReader) : earlyFault(context, field, readers[0]!);
+}
+
+function refusalFault(release: Release, assignment: Assignment): Fault | undefined {
+  const { name, field, isSure } = assignment;
+  if (!isRefusalReached(assignment)) return undefined;
+  const succession = successionIn(release, field);
+  return {
+    at: field.key,
+    message: `${release.label} stops if ${name} is set at all.${succession?.advice ?? ''}`,
+    uncertain: !isSure,
+    fix: [succession?.fix, removal(field)],
+  };
+}
+
+function goneFault(release: Release, field: Field, lastReader: Release): Fault {
+  const next = knownReleases()[knownReleases().indexOf(lastReader) + 1];
+  const since = next && lastReader.version !== release.version ? ` It went in ${next.version}.` : '';
+  const succession = successionIn(release, field);
+  const isIdle = asksForNothing(field, lastReader);
   return {
     at: field.key,
     severity: isIdle ? 'info' : 'warning',
-    message: `${release.label} no longer reads ${name}, so it has no effect.${since}${advice}`,
-    fix: fixes,
+    message: `${release.label} no longer reads ${field.name}, so it has no effect.${since}${succession?.advice ?? ''}`,
+    // Dropping a setting that has a successor would only hide the fault.
+    fix: succession && !isIdle ? succession.fix : removal(field),
   };
 }
+
+function earlyFault({ release, isStandIn }: KubesprayContext, field: Field, firstReader: Release): Fault {
+  return {
+    at: field.key,
+    severity: isStandIn || asksForNothing(field, firstReader) ? 'info' : 'warning',
+    message: `${release.label} does not read ${field.name} yet. It comes with ${firstReader.version}.`,
+  };
+}
+
+/** Whether a release that reads the variable does the same without the line. */
+function asksForNothing(field: Field, reader: Release): boolean {
+  const fallback = reader.variables.get(field.name)!.default;
+  if (field.isNull || JSON.stringify(field) === JSON.stringify(fallback)) return true;
+  return fallback === undefined && (field.boolean === false || field.string === '');
+}
+
+function successionIn({ variables }: Release, field: Field): { advice: string; fix: Fix | undefined } | undefined {
+  const successor = successorOf(field.name);
+  if (!successor || !isPublic(variables.get(successor.name))) return undefined;
+  return { advice: ` Use ${successor.name}${successor.how ?? ''}.`, fix: unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)) };
+}
+
+const removal = (field: Field) => unsafeFix(`Remove ${field.name}`, removeVariable(field));
 
 function isRefusalReached({ name, host }: Assignment): boolean {
   if (/^(ipip|calcio_)/.test(name)) return usesCalicoChecks(host);

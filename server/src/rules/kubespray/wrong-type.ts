@@ -1,14 +1,13 @@
 import { isIni, setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
-import { assertsAreOn } from '../../ansible/kubespray/conditions';
-import { isPublic, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
+import { assertsAreOn, conditionOf } from '../../ansible/kubespray/conditions';
+import { isPublic, SHAPE_NAMES, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
 import { replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { safeFix, unsafeFix } from '../rule';
+import { safeFix, unsafeFix, type Fix } from '../rule';
 import { faultOf, kubesprayRule, type Fault } from './kubespray-rule';
 
-const SHAPE_NAMES: Record<Shape, string> = { list: 'a list', map: 'a mapping', boolean: 'a boolean', number: 'a number', string: 'a string' };
 const FALSE_WORD = /^(false|no|off|n)$/i;
 const TRUE_WORD = /^(true|yes|on|y)$/i;
 const PROXY_REPLACEMENT_WORDS: Record<string, boolean> = { strict: true, partial: false, probe: false, disabled: false };
@@ -49,7 +48,7 @@ function booleanFault(assignment: Assignment, node: Node, variable: Variable, re
   const found = node.type === 'string' ? `the string ${show(node)}` : show(node);
   const spelling = isIni(node) ? ' An INI inventory spells booleans True and False.' : '';
   const fix = meant === undefined ? undefined : safeFix(`Use the boolean ${meant}`, setValue(node, meant));
-  if (isAssertedBoolean && assertsAreOn(host)) {
+  if (isAssertedBoolean && (conditionOf(name) ?? assertsAreOn)(host)) {
     return faultOf(
       assignment,
       `${release.label} asserts that ${name} is a boolean, and this is ${found} (Stop if known booleans are set as strings).${spelling}`,
@@ -67,25 +66,27 @@ function booleanFault(assignment: Assignment, node: Node, variable: Variable, re
   return faultOf(assignment, `${name} is a boolean, and ${found} counts as true in a condition.${spelling}`, { severity: 'warning', fix });
 }
 
-function shapeFault(assignment: Assignment, node: Node, { shapes, failsOnNull }: Variable, release: Release): Fault | undefined {
-  if (!shapes || shapes.includes(node.type as Shape)) return undefined;
-  const takesScalar = shapes.some((shape) => shape !== 'list' && shape !== 'map');
-  const isEmpty = node.kind === 'scalar' ? !node.value : node.children.length === 0;
-  if ((isEmpty && !(node.isNull && failsOnNull)) || (takesScalar && node.kind === 'scalar')) return undefined;
-  const wanted = listed(
-    shapes.map((shape) => SHAPE_NAMES[shape]),
-    'or',
-  );
+export function hasWrongShape(node: Node, { shapes, failsOnNull }: Variable): boolean {
+  if (!shapes || shapes.includes(node.type as Shape)) return false;
+  if (node.isNull) return failsOnNull === true;
+  if (node.kind !== 'scalar') return node.children.length > 0;
+  return Boolean(node.value) && shapes.every((shape) => shape === 'list' || shape === 'map');
+}
+
+function shapeFault(assignment: Assignment, node: Node, variable: Variable, release: Release): Fault | undefined {
+  if (!hasWrongShape(node, variable)) return undefined;
+  const shapes = variable.shapes!;
+  const wanted = shapes.map((shape) => `a ${SHAPE_NAMES[shape]}`);
   const isBrokenLiteral = isIni(node) && /^[[{]/.test(node.text);
   const found = node.type === 'string' ? 'a string' : show(node);
   const advice = isBrokenLiteral ? ' An INI value must be a Python literal, with quoted strings, True and False.' : '';
-  return faultOf(assignment, `${release.label} takes ${assignment.name} as ${wanted}, not ${found}.${advice}`, {
+  return faultOf(assignment, `${release.label} takes ${assignment.name} as ${listed(wanted, 'or')}, not ${found}.${advice}`, {
     severity: 'warning',
     fix: reshaping(node, shapes),
   });
 }
 
-function reshaping(node: Node, shapes: readonly Shape[]) {
+function reshaping(node: Node, shapes: readonly Shape[]): Fix | undefined {
   if (isIni(node) || shapes.length > 1) return undefined;
   if (node.isNull) return unsafeFix(`Use ${shapes[0] === 'list' ? '[]' : '{}'}`, replaceValue(node, shapes[0] === 'list' ? [] : {}));
   if (shapes[0] === 'list' && node.string !== undefined) return unsafeFix('Make it a list', replaceValue(node, node.string.split(/\s*,\s*/)));

@@ -2,57 +2,73 @@ import { setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
 import { always, conditionOf } from '../../ansible/kubespray/conditions';
-import { judgeHosts } from '../../ansible/kubespray/host-view';
-import type { Release } from '../../ansible/kubespray/release';
+import { onSomeHost } from '../../ansible/kubespray/host-view';
+import { parseAddress } from '../../text/addresses';
 import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { unsafeFix } from '../rule';
-import { faultOf, kubesprayRule, type Fault } from './kubespray-rule';
+import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
+
+interface Form {
+  readonly description: string;
+  fits(node: Node): boolean;
+}
+
+/** Values that an assert tests by other means than a list. */
+const FORMS: ReadonlyMap<string, Form> = new Map(
+  Object.entries<Form>({
+    ip: { description: "one of the host's own IP addresses", fits: ({ text }) => parseAddress(text) !== undefined },
+    cluster_id: { description: 'an IPv4 address', fits: ({ text }) => parseAddress(text.split('/')[0]!)?.family === 4 || /^\d+$/.test(text) },
+    cilium_cluster_id: { description: 'a number from 0 to 255', fits: ({ number }) => number !== undefined && number >= 0 && number <= 255 },
+    calico_pool_name: { description: 'a name of 2 to 63 letters, digits, "-", "_" and "."', fits: ({ text }) => /^[\w.-]{2,63}$/.test(text) },
+    kube_apiserver_enable_admission_plugins: {
+      description: 'a list with one plugin in each item and no commas',
+      fits: ({ items: [first] }) => first?.string?.includes(',') !== true,
+    },
+  }),
+);
 
 export const wrongValue = kubesprayRule({
   id: 'kubespray/wrong-value',
   severity: 'error',
-  summary: 'A Kubespray variable has a value that the release does not list.',
+  summary: 'A Kubespray variable has a value that the release does not take.',
   why: 'Kubespray asserts these values, some only deep into the play. Network plugins and cloud providers come and go between releases.',
   prevents: ['Stop if unsupported options selected', 'The selected choice is not supported', 'Check cloud_provider value'],
   fixes: 'unsafe',
   example: { settings: { kubesprayVersion: '2.29.0' }, files: { 'group_vars/k8s_cluster.yml': 'kube_network_plugin: «weave»\n' } },
-  judge({ release, cluster, assignments }) {
-    const suspects = assignments.filter(({ name, node, value }) => {
-      const values = release.variables.get(name)?.values;
-      const isUnsetProvider = name === 'cloud_provider' && values?.includes('') && !value;
-      return values && node && !node.isUnknown && !values.includes(value as string) && !isUnsetProvider;
-    });
-    // By name, the definitions that win on some host where the assert runs.
-    const asserted = new Map(
-      [...new Set(suspects.map(({ name }) => name))].map((name) => {
-        const runs = conditionOf(name) ?? always;
-        return [name, new Set(judgeHosts(cluster, release, (host) => (runs(host) ? [host.get(name).field] : [])))];
-      }),
-    );
-    return suspects.map((assignment) => {
-      const condition = conditionOf(assignment.name);
-      const isAsserted = !condition || condition(assignment.host) || asserted.get(assignment.name)!.has(assignment.field);
-      return isAsserted ? valueFault(assignment, release, !condition) : undefined;
-    });
-  },
+  judge: (context) => context.assignments.map((assignment) => unlistedFault(context, assignment) ?? formFault(context, assignment)),
 });
 
-function valueFault(assignment: Assignment, release: Release, uncertain: boolean): Fault {
-  const { name, value } = assignment;
-  const node = assignment.node!;
-  const values = release.variables.get(name)!.values!.map(String);
+function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
+  const { release } = context;
+  const { name, node, value } = assignment;
+  const values = release.variables.get(name)?.values;
+  if (!values || !node || node.isUnknown || values.includes(value as string)) return undefined;
+  const takesNoProvider = name === 'cloud_provider' && values.includes('');
+  if ((takesNoProvider && node.kind === 'scalar' && !value) || !isAssertReached(context, assignment)) return undefined;
+  const words = values.map(String);
   const others = knownReleases().filter(({ variables }) => variables.get(name)?.values?.includes(value as string));
-  const meant = others.length === 0 && node.string !== undefined ? closest(node.string, values) : undefined;
+  const meant = others.length === 0 && node.string !== undefined ? closest(node.string, words) : undefined;
   const history = others.length > 0 ? ` That is a value of ${spanOf(others)}.` : '';
-  const advice = name === 'cloud_provider' && values.includes('') ? ' Use "external" and name the provider in external_cloud_provider.' : '';
-  const allowed = listed(
-    values.map((each) => each || 'nothing'),
-    'or',
-    20,
-  );
-  return faultOf(assignment, `${release.label} takes ${allowed} for ${name}, not ${show(node)}.${history}${advice}`, {
-    uncertain,
+  const advice = takesNoProvider ? ' Use "external" and name the provider in external_cloud_provider.' : '';
+  const shown = words.map((word) => word || 'nothing');
+  return faultOf(assignment, `${release.label} takes ${listed(shown, 'or', 20)} for ${name}, not ${show(node)}.${history}${advice}`, {
+    uncertain: conditionOf(name) === undefined,
     fix: meant === undefined ? undefined : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
   });
+}
+
+function formFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
+  const { name, node } = assignment;
+  const form = FORMS.get(name);
+  if (!form || !node || node.isUnknown || form.fits(node) || !isAssertReached(context, assignment)) return undefined;
+  const found = node.kind === 'scalar' ? `, not ${show(node)}` : '';
+  return faultOf(assignment, `${context.release.label} takes ${form.description} for ${name}${found}.`);
+}
+
+/** Whether the definition wins on some host where the assert runs. */
+function isAssertReached({ cluster, release }: KubesprayContext, { name, field, host }: Assignment): boolean {
+  const runsOn = conditionOf(name) ?? always;
+  return runsOn(host) || onSomeHost(cluster, release, (other) => runsOn(other) && other.get(name).field === field);
 }

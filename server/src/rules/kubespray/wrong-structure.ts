@@ -1,0 +1,99 @@
+import { configsAround } from '../../ansible/config';
+import { renameVariable } from '../../ansible/edits';
+import { isPublic } from '../../ansible/kubespray/release';
+import { structureOf, type Structure } from '../../ansible/kubespray/structures';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { listed, quote, show } from '../../text/wording';
+import { unsafeFix } from '../rule';
+import { kubesprayRule, type Fault } from './kubespray-rule';
+import { hasWrongShape } from './wrong-type';
+
+type RecordStructure = Extract<Structure, { kind: 'record' }>;
+
+const NODE_KINDS = { text: 'scalar', list: 'list', dictionary: 'map', record: 'map' } as const;
+const KIND_NAMES = { scalar: 'a single value', list: 'a list', map: 'a mapping' } as const;
+
+export const wrongStructure = kubesprayRule({
+  id: 'kubespray/wrong-structure',
+  severity: 'warning',
+  summary: 'Inside a Kubespray variable, a key is missing or misspelt, or a part has the wrong form.',
+  why: [
+    'No assert looks inside registry mirrors, MetalLB pools, extra volumes, taints, feature gates or the load balancer.',
+    'The template that reads them fails in the middle of the play, or writes a string as a list of its letters.',
+  ].join(' '),
+  prevents: ["'dict object' has no attribute 'capabilities'", "has no attribute 'host'"],
+  fixes: 'unsafe',
+  example: {
+    settings: { kubesprayVersion: '2.28.0' },
+    files: {
+      'group_vars/all/containerd.yml': `
+        containerd_registries_mirrors:
+          - prefix: docker.io
+            mirrors:
+              - «https://mirror.example.com»`,
+    },
+  },
+  judge({ db, inventory, release, assignments }) {
+    const mergesMappings = configsAround(db, inventory.folder).some((config) => config.mergesMappings);
+    return assignments.flatMap(({ name, node, isSure }) => {
+      const variable = release.variables.get(name);
+      const structure = structureOf(name);
+      if (!structure || !node || !isPublic(variable) || hasWrongShape(node, variable)) return [];
+      // Anything false switches a list off, and a mapping that is merged may be only a part.
+      const isSwitchedOff = structure.kind === 'list' && node.children.length === 0 && !node.value;
+      if (isSwitchedOff || (structure.kind === 'record' && mergesMappings)) return [];
+      return faultsIn(node, structure, name).map((fault) => ({ ...fault, uncertain: !isSure }));
+    });
+  },
+});
+
+/** `subject` names the node in a message. */
+function faultsIn(node: Node, structure: Structure, subject: string): Fault[] {
+  if (structure.kind === 'any' || node.isUnknown) return [];
+  const kind = NODE_KINDS[structure.kind];
+  if (node.kind !== kind) {
+    const advice = node.isNull && kind !== 'scalar' ? ' What belongs to it must be indented below it.' : '';
+    return [{ at: node, message: `In Kubespray, ${subject} must be ${wantedBy(structure)}, not ${show(node)}.${advice}` }];
+  }
+  switch (structure.kind) {
+    case 'text':
+      return structure.form?.pattern.test(node.text) === false
+        ? [{ at: node, message: `In Kubespray, ${subject} must be ${wantedBy(structure)}, not ${show(node)}.` }]
+        : [];
+    case 'list':
+    case 'dictionary':
+      return node.children.flatMap((child) => faultsIn(child, structure.of, `an entry of ${subject}`));
+    case 'record':
+      return recordFaults(node, structure, subject);
+  }
+}
+
+function recordFaults(node: Node, { required, optional }: RecordStructure, subject: string): Fault[] {
+  const parts = new Map(Object.entries({ ...required, ...optional }));
+  const absent = [...parts.keys()].filter((key) => !node.field(key));
+  const strangers = node.fields.filter(({ name }) => !parts.has(name));
+  const misspelt = strangers.flatMap((field) => {
+    const meant = closest(field.name, absent);
+    return meant === undefined ? [] : [{ field, meant }];
+  });
+  const faults: Fault[] = misspelt.map(({ field, meant }) => ({
+    at: field.key,
+    message: `Kubespray does not read ${quote(field.name)} in ${subject}. Did you mean ${meant}?`,
+    fix: unsafeFix(`Rename it to ${meant}`, renameVariable(field, meant)),
+  }));
+  const missing = absent.filter((key) => key in required && !misspelt.some(({ meant }) => meant === key));
+  if (missing.length > 0) {
+    faults.push({ at: node, message: `In Kubespray, ${subject} needs ${listed(missing)} (has no attribute '${missing[0]}').` });
+  } else if (misspelt.length === 0 && strangers.length > 0 && absent.length === parts.size) {
+    faults.push({ at: node, message: `Kubespray reads none of the keys of ${subject}, only ${listed(absent)}.` });
+  }
+  return [...faults, ...node.fields.flatMap((field) => (parts.has(field.name) ? faultsIn(field, parts.get(field.name)!, field.name) : []))];
+}
+
+function wantedBy(structure: Exclude<Structure, { kind: 'any' }>): string {
+  if (structure.kind === 'text' && structure.form) return structure.form.description;
+  if (structure.kind !== 'record') return KIND_NAMES[NODE_KINDS[structure.kind]];
+  const required = Object.keys(structure.required);
+  return `a mapping with ${required.length > 0 ? listed(required) : listed(Object.keys(structure.optional), 'or')}`;
+}
