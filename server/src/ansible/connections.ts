@@ -3,36 +3,54 @@ import { defineQuery } from '../project/query';
 import type { Field } from '../text/tree';
 import type { Host } from './groups';
 import type { Inventory } from './inventory';
-import { cohortsOf, find } from './variables';
+import { cohortsOf, find, type Layer } from './variables';
 
 export interface Connection {
   readonly host: Host;
   /** `ansible_host` and Kubespray's `ip`, where the host itself sets them to a known string. */
   readonly address: Field | undefined;
   readonly ip: Field | undefined;
+  /** Ansible connects to the host's own name, as nothing in view or out of it gives another. */
+  readonly goesByName: boolean;
   /** All else that decides which machine answers at the address. Absent if unknown, or if the address is not used. */
   readonly route: string | undefined;
   readonly isBastion: boolean;
 }
 
+const ADDRESS = ['ansible_host', 'ansible_ssh_host'];
+const NETWORK_PLUGIN = /^(ssh|smart|paramiko|winrm)$/;
+
 /** In the order of declaration. */
 export const connectionsOf = defineQuery('connections', (db, inventory: Inventory): readonly Connection[] => {
   const byHost = new Map<Host, Connection>();
   for (const cohort of cohortsOf(db, inventory, undefined, ['bastion'])) {
-    for (const { host, layers } of cohort.members) {
-      const own = (...names: string[]) => names.map((name) => find(layers, name).field).find((field) => field?.string);
-      const any = (...names: string[]) => names.map((name) => find(layers, name).field ?? find(cohort.layers, name).field).find(Boolean);
-      const parts = [any('ansible_port', 'ansible_ssh_port'), any('ansible_connection'), any('ansible_ssh_common_args'), any('ansible_ssh_extra_args')];
-      const [port = '22', plugin = 'ssh', ...options] = parts.map((part) => part?.text);
-      const isKnown = /^(ssh|smart|paramiko|winrm)$/.test(plugin) && !parts.some((part) => part?.isUnknown);
+    for (const { host, layers: own } of cohort.members) {
+      const all = [...cohort.layers, ...own];
       byHost.set(host, {
         host,
-        address: own('ansible_host', 'ansible_ssh_host'),
-        ip: own('ip'),
-        route: isKnown ? JSON.stringify([port, options]) : undefined,
+        address: knownString(firstSet(own, ADDRESS)),
+        ip: knownString(firstSet(own, ['ip'])),
+        goesByName: !firstSet(all, ADDRESS) && !own.includes('opaque'),
+        route: routeIn(all),
         isBastion: host.name === 'bastion' || cohort.groups.has('bastion'),
       });
     }
   }
   return [...inventory.tree.hosts.values()].map((host) => byHost.get(host)!);
 });
+
+function routeIn(layers: readonly Layer[]): string | undefined {
+  const port = firstSet(layers, ['ansible_port', 'ansible_ssh_port']);
+  const plugin = firstSet(layers, ['ansible_connection']);
+  const options = [firstSet(layers, ['ansible_ssh_common_args']), firstSet(layers, ['ansible_ssh_extra_args'])];
+  const isKnown = NETWORK_PLUGIN.test(plugin?.text ?? 'ssh') && ![port, ...options].some((field) => field?.isUnknown);
+  return isKnown ? JSON.stringify([port?.text ?? '22', ...options.map((field) => field?.text)]) : undefined;
+}
+
+function firstSet(layers: readonly Layer[], names: readonly string[]): Field | undefined {
+  return names.map((name) => find(layers, name).field).find(Boolean);
+}
+
+const knownString = (field: Field | undefined) => (field?.string ? field : undefined);
+
+export const isLoopback = (address: string): boolean => /^(127\.|localhost$|::1$)/.test(address);

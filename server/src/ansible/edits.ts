@@ -4,7 +4,7 @@ import { iniDialect, pythonValue } from '../text/ini/python';
 import { lineStart, nextLineStart } from '../text/lines';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
-import type { Group } from './groups';
+import type { Group, Host } from './groups';
 
 export const isIni = ({ source }: Span): boolean => source.dialect === iniDialect;
 
@@ -28,6 +28,13 @@ export function renameVariable(field: Node, name: string): Edits {
 
 export function renameGroup({ mentions }: Group, name: string): Edits {
   return combine(...[...mentions.values()].map((at) => replaceSpan(at, name)));
+}
+
+/** In one group's list. Not within a pattern, nor where the group has the other host already. */
+export function renameHost(host: Host, group: Group, other: Host): Edits {
+  const at = host.listings.get(group)!;
+  const isPlain = at.source.text.slice(at.start, at.end) === host.name;
+  return isPlain && !other.listings.has(group) ? replaceSpan(at, other.name) : undefined;
 }
 
 export function removeVariable(field: Node): Edits {

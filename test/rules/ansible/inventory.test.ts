@@ -1,7 +1,13 @@
+import { groupAsHost } from '../../../server/src/rules/ansible/group-as-host';
 import { hostByAddress } from '../../../server/src/rules/ansible/host-by-address';
+import { malformedAddress } from '../../../server/src/rules/ansible/malformed-address';
+import { misspeltConnection } from '../../../server/src/rules/ansible/misspelt-connection';
+import { misspeltHost } from '../../../server/src/rules/ansible/misspelt-host';
 import { recursiveVariable } from '../../../server/src/rules/ansible/recursive-variable';
+import { redefinedHost } from '../../../server/src/rules/ansible/redefined-host';
 import { sharedAddress } from '../../../server/src/rules/ansible/shared-address';
 import { stringBoolean } from '../../../server/src/rules/ansible/string-boolean';
+import { unclosedTemplate } from '../../../server/src/rules/ansible/unclosed-template';
 import { undefinedGroup } from '../../../server/src/rules/ansible/undefined-group';
 import { unreadFile } from '../../../server/src/rules/ansible/unread-file';
 import { varsForNothing } from '../../../server/src/rules/ansible/vars-for-nothing';
@@ -116,6 +122,12 @@ testRule(stringBoolean, {
 
 testRule(sharedAddress, {
   'finds a shared ip in a Kubespray inventory': ini('[kube_control_plane]\na ip=10.0.0.1\nb ip=«10.0.0.1»\n'),
+  'finds an ip that a group gives to all': ini('[kube_control_plane]\na\nb\nc\n[all:vars]\nip=«10.0.0.1»\n'),
+  'finds a shared access_ip': ini('[kube_control_plane]\na access_ip=10.0.0.1\n[kube_node]\nb access_ip=«10.0.0.1»\n'),
+  'finds a name that two etcd members share': ini(
+    '[kube_control_plane]\na etcd_member_name=e1\n[etcd]\nb etcd_member_name=e1\nc etcd_member_name=«e1»\n',
+  ),
+  'reports a copied line once': ini('[kube_control_plane]\na ansible_host=10.0.0.1 ip=10.0.0.1\nb ansible_host=«10.0.0.1» ip=10.0.0.1\n'),
   'sees host_vars': ini('[web]\na ansible_host=10.0.0.1\nb\n', { 'host_vars/b.yml': 'ansible_host: «10.0.0.1»\n' }),
   'takes other ports, local hosts and a bastion': ini(`
     [web]
@@ -137,5 +149,48 @@ testRule(recursiveVariable, {
   'finds a loop of two': ini(WEB, { 'group_vars/all.yml': 'a: «"{{ b }}"»\nb: «"{{ a }}"»\n' }),
   'takes attributes, strings and unsafe text': {
     files: { 'group_vars/all.yml': 'a: "{{ b.a }}{{ lookup(\'env\', \'a\') }}"\nc: !unsafe "{{ c }}"\n' },
+  },
+});
+
+testRule(groupAsHost, {
+  'adds :children': ini(`${WEB}[prod]\n«web»\n`, {}, { fixed: { 'hosts.ini': `${WEB}[prod:children]\nweb\n` } }),
+  'offers nothing among real hosts': ini(`${WEB}[prod]\ndb1\n«web»\n`, {}, { fixed: false }),
+  'finds one in YAML': { files: { 'hosts.yml': 'all:\n  children:\n    web: { hosts: { a: } }\n    prod:\n      hosts:\n        «web»:\n' } },
+  'takes a group named after its host': ini('[db]\ndb\n[prod]\ndb\n'),
+  'takes a host with an address': ini(`${WEB}[prod]\nweb ansible_host=10.0.0.1\n`),
+});
+
+testRule(malformedAddress, {
+  'drops a comma': ini('[web]\na ansible_host=«10.0.0.1,» b=c\n', {}, { fixed: { 'hosts.ini': '[web]\na ansible_host=10.0.0.1 b=c\n' } }),
+  'finds a prefix length': ini('[web]\na ansible_host=«10.0.0.2/24»\n'),
+  'finds a number that is too large': ini('[web]\na ansible_host=«10.0.0.256»\n'),
+  'takes names, IPv6 and other plugins': ini(
+    '[web]\na ansible_host=10.0.0.1.nip.io\nb ansible_host=fd00::1\nc ansible_host=10.0.0.1:8443 ansible_connection=httpapi\n',
+  ),
+});
+
+testRule(misspeltHost, {
+  'uses the declared name': ini('node1 ansible_host=a\n[web]\n«Node-01»\n', {}, { fixed: { 'hosts.ini': 'node1 ansible_host=a\n[web]\nnode1\n' } }),
+  'takes other numbers': ini('[web]\nweb1-1 ansible_host=a\nweb11\nweb1-2\n'),
+  'takes a host whose group supplies the address': ini('[web]\nweb1 ansible_host=a\nweb01\n[web:vars]\nansible_host={{ lookup_it }}\n'),
+});
+
+testRule(redefinedHost, {
+  'finds a value that was meant for one group': ini('[web]\na port=80\n[db]\na «port»=5432\n'),
+  'finds one in YAML': { files: { 'hosts.yml': 'all:\n  hosts:\n    a: { port: 80 }\n  children:\n    db:\n      hosts:\n        a: { «port»: 5432 }\n' } },
+  'takes the same value, and an exception to a range': ini('[web]\na ansible_host=b\nw[1:3] port=80\nw2 port=81\n[db]\na ansible_host=b\n'),
+});
+
+testRule(misspeltConnection, {
+  'finds slips in any word': ini('[web]\na «ansbile_host»=b «ansible_ssh_usr»=me\n', { 'group_vars/all.yml': '«ansible_python_interpeter»: python3\n' }),
+  "takes Ansible's other variables, and the owner's": ini(`${WEB}[web:vars]\nansible_su_user=a\nansible_scp_extra_args=-O\nansible_hostname=b\n`, {
+    'group_vars/all.yml': 'ansible_users: [me]\nansible_ports: 22\nopen: "{{ ansible_ports }}"\n',
+  }),
+});
+
+testRule(unclosedTemplate, {
+  'finds one deep in a value, and on a host line': ini('[web]\na password=«x{%y»\n', { 'group_vars/all.yml': 'a:\n  - «"{{ b }}/{{ c"»\n' }),
+  'takes braces that are text': {
+    files: { 'group_vars/all.yml': 'a: "{{ \'{{\' }}"\nb: !unsafe "{{"\nc: "{% raw %}{{{% endraw %}"\nd: "${HOME}"\n' },
   },
 });

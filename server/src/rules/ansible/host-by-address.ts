@@ -1,5 +1,5 @@
-import { connectionsOf } from '../../ansible/connections';
-import { replaceSpan } from '../../text/edits';
+import { connectionsOf, isLoopback, type Connection } from '../../ansible/connections';
+import { renameHost } from '../../ansible/edits';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';
@@ -22,22 +22,19 @@ export const hostByAddress = inventoryRule({
   },
   check({ db, inventory, report }) {
     const connections = db.get(connectionsOf, inventory);
-    const byAddress = new Map(
-      connections.flatMap((each) => [each.ip, each.address].flatMap((field) => (field ? [[field.text, each] as const] : []))),
-    );
+    const byAddress = new Map<string, Connection>();
+    for (const connection of connections) {
+      for (const field of [connection.ip, connection.address]) if (field && !connection.isBastion) byAddress.set(field.text, connection);
+    }
     for (const { host, address, route } of connections) {
       const named = byAddress.get(host.name);
-      if (!named || named.host === host || address || named.route !== route || named.isBastion || /^(127\.|localhost$)/.test(host.name)) continue;
+      if (!named || named.host === host || address || named.route !== route || isLoopback(host.name)) continue;
+      const message = `${quote(host.name)} is the address of ${quote(named.host.name)}, but here it makes a second host without that one's variables.`;
       for (const [group, at] of host.listings) {
-        const isPlain = at.source.text.slice(at.start, at.end) === host.name && !named.host.listings.has(group);
-        report(
-          at,
-          `${quote(host.name)} is the address of ${quote(named.host.name)}, but here it makes a second host without that one's variables. List the host by its name.`,
-          {
-            related: [{ at: named.host.at, message: 'The host is declared here.' }],
-            fix: isPlain ? unsafeFix(`Use ${quote(named.host.name)}`, replaceSpan(at, named.host.name)) : undefined,
-          },
-        );
+        report(at, `${message} List the host by its name.`, {
+          related: [{ at: named.host.at, message: 'The host is declared here.' }],
+          fix: unsafeFix(`Use ${quote(named.host.name)}`, renameHost(host, group, named.host)),
+        });
       }
     }
   },

@@ -1,13 +1,30 @@
-import { connectionsOf, type Connection } from '../../ansible/connections';
+import { connectionsOf, isLoopback } from '../../ansible/connections';
+import type { Host } from '../../ansible/groups';
+import { clusterOf } from '../../ansible/kubespray/cluster';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
+import { find } from '../../ansible/variables';
 import type { Field } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { inventoryRule } from './inventory-rule';
+import { inventoryRule, type InventoryContext } from './inventory-rule';
+
+/** A value that only one host may have. Claims with the same key clash. */
+interface Claim {
+  readonly host: Host;
+  readonly field: Field;
+  readonly key: string;
+}
+
+/** Kubespray's variables that tell its hosts apart, with the groups in which they do. */
+const UNIQUE_IN_CLUSTER = Object.entries({
+  ip: ['k8s_cluster', 'etcd'],
+  access_ip: ['k8s_cluster', 'etcd'],
+  etcd_member_name: ['etcd'],
+});
 
 export const sharedAddress = inventoryRule({
   id: 'ansible/shared-address',
   severity: 'warning',
-  summary: 'Two hosts have one address.',
+  summary: 'Two hosts have one address, or in Kubespray one `ip`, `access_ip` or `etcd_member_name`.',
   why: 'Usually a copied line. The play then sets up one machine twice, at once and under two names, and never touches the other.',
   example: {
     files: {
@@ -17,32 +34,43 @@ export const sharedAddress = inventoryRule({
         web2 ansible_host=«10.0.0.1»`,
     },
   },
-  check({ db, inventory, report }) {
-    const isKubesprays = db.get(kubesprayTarget, inventory) !== undefined;
-    const taken = new Map<string, { connection: Connection; field: Field }>();
-    for (const connection of db.get(connectionsOf, inventory)) {
-      const { host, address, route, ip } = connection;
-      // A bastion is often one of the nodes, under its public address.
-      if (connection.isBastion) continue;
-      for (const [field, key] of [
-        [address, route && `${address?.text} ${route}`],
-        [isKubesprays ? ip : undefined, `ip ${ip?.text}`],
-      ] as const) {
-        if (!field || !key || /^(127\.|localhost$|::1$)/.test(field.text)) continue;
-        const first = taken.get(key);
-        if (!first) {
-          taken.set(key, { connection, field });
-          continue;
-        }
-        report(
-          field,
-          `${field === first.field ? 'Every host of this pattern has' : `${quote(host.name)} has`} the same ${field.name} as ${quote(first.connection.host.name)}, ${show(field)}.`,
-          {
-            related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
-          },
-        );
-        break;
-      }
+  check(context) {
+    const firstClaims = new Map<string, Claim>();
+    const reportedHosts = new Set<Host>();
+    const reportedFields = new Set<Field>();
+    for (const claim of [...addressClaims(context), ...clusterClaims(context)]) {
+      const { host, field, key } = claim;
+      const first = firstClaims.get(key);
+      if (!first) firstClaims.set(key, claim);
+      if (!first || reportedHosts.has(host) || reportedFields.has(field)) continue;
+      reportedHosts.add(host);
+      reportedFields.add(field);
+      context.report(field, `${quote(host.name)} has the same ${field.name} as ${quote(first.host.name)}, ${show(field)}.`, {
+        related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
+      });
     }
   },
 });
+
+function addressClaims({ db, inventory }: InventoryContext): Claim[] {
+  return db.get(connectionsOf, inventory).flatMap(({ host, address, route, isBastion }) => {
+    // A bastion is often one of the nodes, under its public address.
+    if (!address || route === undefined || isBastion || isLoopback(address.text)) return [];
+    return [{ host, field: address, key: `${address.text} ${route}` }];
+  });
+}
+
+function clusterClaims({ db, inventory }: InventoryContext): Claim[] {
+  if (!db.get(kubesprayTarget, inventory)) return [];
+  const claims = clusterOf(db, inventory, true).everyCohort.flatMap(({ groups, layers, members }) => {
+    const names = UNIQUE_IN_CLUSTER.filter(([, among]) => among.some((group) => groups.has(group))).map(([name]) => name);
+    return members.flatMap(({ host, layers: own }) =>
+      names.flatMap((name) => {
+        const { field } = find(own.includes('opaque') ? own : [...layers, ...own], name);
+        return field?.string && !isLoopback(field.text) ? [{ host, field, key: `${name} ${field.text}` }] : [];
+      }),
+    );
+  });
+  const order = new Map([...inventory.tree.hosts.values()].map((host, index) => [host, index]));
+  return claims.sort((a, b) => order.get(a.host)! - order.get(b.host)!);
+}

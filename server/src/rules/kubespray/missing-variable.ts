@@ -54,20 +54,28 @@ export const missingVariable = kubesprayRule({
   summary: 'A feature is switched on, and a variable that it needs is unset or empty.',
   why: [
     'Kubespray stops when it reaches the role concerned, which for add-ons and cloud providers is near the end of the play.',
-    "It is only a note where the command line is likely to supply the rest: when just credentials are missing, or all of a provider's settings.",
+    "It is only a note where the rest is likely kept elsewhere: when just credentials are missing, or all of a provider's settings, or the hosts.",
   ].join(' '),
   prevents: ['metallb_ip_range is mandatory to be specified for MetalLB', 'external_vsphere_vcenter_ip is missing'],
-  example: { settings: { kubesprayVersion: '2.28.0' }, files: { 'group_vars/k8s_cluster.yml': 'kube_network_plugin: «custom_cni»\n' } },
-  judge: ({ cluster, release }) => judgeHosts(cluster, release, (host) => (onControlPlane(host) ? NEEDS.flatMap((need) => needFaults(host, need)) : [])),
+  example: {
+    settings: { kubesprayVersion: '2.28.0' },
+    files: {
+      'inventory.ini': '[kube_control_plane]\nnode1\n\n[etcd]\nnode1\n',
+      'group_vars/k8s_cluster.yml': 'kube_network_plugin: «custom_cni»\n',
+    },
+  },
+  judge: ({ cluster, release }) =>
+    judgeHosts(cluster, release, (host) => (onControlPlane(host) ? NEEDS.flatMap((need) => needFaults(host, need, cluster.isImagined)) : [])),
 });
 
-function needFaults(host: HostView, { when, on, needs }: Need): Fault[] {
+function needFaults(host: HostView, { when, on, needs }: Need, isPartOutOfView: boolean): Fault[] {
   const causes = passing(host, when);
   if (!causes || on?.(host) === false) return [];
   const names = namesOf(host.release, needs);
   const missing = names.filter((name) => isEmpty(host, name));
   if (missing.length === 0) return [];
-  const isKeptElsewhere = missing.every((name) => CREDENTIAL.test(name)) || (names.length > 1 && names.every((name) => host.isUnset(name)));
+  const isUntouchedProvider = names.length > 1 && names.every((name) => host.isUnset(name));
+  const isKeptElsewhere = isPartOutOfView || isUntouchedProvider || missing.every((name) => CREDENTIAL.test(name));
   return clash(causes, `With ${stated(causes[0]!)}, ${host.release.label} stops unless it gets a value for ${listed(missing)}.`, {
     severity: isKeptElsewhere ? 'info' : 'warning',
   });
