@@ -7,6 +7,8 @@ import { environmentWith, program } from '../../scripts/lib/programs';
 import { CHECK_WORKSPACE, GET_STATUS, type Status } from '../../server/src/protocol/workspace';
 import { checkJson, folderWith, kubeproof, writeFiles } from '../support/cli';
 import { startLanguageServer } from '../support/lsp-client';
+import { configMap } from '../support/manifests';
+import { pod, serviceAccount, together } from '../support/objects';
 
 const SERVICE = `{{- range .Values.services }}
 ---
@@ -62,6 +64,32 @@ describe('--helm', () => {
     const ingress = 'apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata:\n  name: a\nspec:\n  defaultBackend:\n    service:\n      name: {{ .Release.Name }}-a\n      port:\n        number: 8080\n';
     const { places } = check(chart({ 'shop/charts/door/Chart.yaml': 'apiVersion: v2\nname: door\nversion: 1.0.0\n', 'shop/charts/door/templates/ingress.yaml': ingress }));
     assert.match(places.join('\n'), /^\w+ shop\/charts\/door\/templates\/ingress.yaml:10 8080$/);
+  });
+
+  it('traces a subchart whose name, alias and folder all differ', () => {
+    const { places } = check(chart({
+      'shop/Chart.yaml': 'apiVersion: v2\nname: store\nversion: 1.0.0\ndependencies: [{name: door, version: 1.0.0, alias: gate}]\n',
+      'shop/charts/entrance/Chart.yaml': 'apiVersion: v2\nname: door\nversion: 1.0.0\n',
+      'shop/charts/entrance/templates/a.yaml': configMap('door', 'width: 2'),
+    }));
+    assert.deepEqual(places, ['error shop/charts/entrance/templates/a.yaml:6 2']);
+  });
+
+  it('takes a certificate that the chart has just generated for valid', () => {
+    // Making these keys takes helm into a later second than the one in which the check began.
+    const template = `{{- range until 20 }}{{ $_ := genCA "spare" 1 }}{{ end }}\n${configMap('trust', 'ca.crt: {{ (genCA "shop" 365).Cert | quote }}')}`;
+    assert.deepEqual(check(chart({ 'shop/templates/a.yaml': template })).findings.filter(({ rule }) => rule.startsWith('certificate/')), []);
+  });
+
+  it('does not take the release to be in another namespace than one that the chart spells out', () => {
+    const account = serviceAccount('{{ .Release.Namespace }}/runner');
+    const { places } = check(chart({ 'shop/templates/a.yaml': together(account, pod('shop/web', { spec: 'serviceAccountName: runner' })) }));
+    assert.deepEqual(places, []);
+  });
+
+  it('finds a block that a later one replaces, but not an overridden label', () => {
+    const twice = SERVICE.replace('spec:', '    tier: other\nspec:\n  ports:\n    - port: 1');
+    assert.deepEqual(check(chart({ 'shop/templates/service.yaml': twice })).findings.map(({ rule }) => rule), ['helm/lost-block']);
   });
 
   const failures = {

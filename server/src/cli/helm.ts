@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { DEFAULT_HELM_SECONDS, HelmUnavailable, renderChart, valuesFilesIn } from '../host/helm';
 import { enginePath } from '../host/native-paths';
 import { chartToRender } from '../kubernetes/helm/charts';
-import { helmRuns, type HelmRun } from '../kubernetes/helm/rendered';
+import { recordHelmRuns, type HelmRun } from '../kubernetes/helm/rendered';
 import { targetRelease } from '../kubernetes/release';
 import { settingsFor } from '../project/settings';
 import { UsageError, type Arguments, type Flag } from './command';
@@ -38,5 +38,5 @@ export async function renderCharts({ workspace: { db, files }, disk, includes }:
   } catch (error) {
     throw error instanceof HelmUnavailable ? new UsageError(`--helm: ${error.message}`) : error;
   }
-  db.set(helmRuns, runs);
+  recordHelmRuns(db, runs, Date.now());
 }

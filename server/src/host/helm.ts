@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { HelmRun } from '../kubernetes/helm/rendered';
+import { ASSUMED_NAMESPACE, type HelmRun } from '../kubernetes/helm/rendered';
 import { joinPath, relativePath } from '../project/paths';
 import { builtInKinds } from '../schema/pack';
 import type { Disk } from './disk';
@@ -34,7 +34,7 @@ export async function renderChart(disk: Disk, chart: string, options: HelmOption
   if (link !== undefined) return { output: '', hasChosenValues, obstacle: `the link ${relativePath(chart, link)} leads out of the workspace` };
   // helm reads --values as CSV, and downloads the remote references of a chart's schema unless told to skip it.
   const values = options.valuesFiles.map((path) => `--values="${path.replaceAll('"', '""')}"`);
-  const args = ['template', '--skip-schema-validation', ...capabilitiesOf(options.kubernetesVersion), ...values];
+  const args = ['template', '--skip-schema-validation', `--namespace=${ASSUMED_NAMESPACE}`, ...capabilitiesOf(options.kubernetesVersion), ...values];
   const run = await runHelm([...args, '--', 'release-name', chart], options);
   // Only with --debug does helm print the text that it could not parse.
   const debugged = run.error?.includes('YAML parse error on') ? await runHelm([...args, '--debug', '--', 'release-name', chart], options) : run;

@@ -27,7 +27,13 @@ export function earlierDefinition(db: Database, resource: Resource, scope: Scope
   if (kind === undefined || name === undefined || scope.isLive) return undefined;
   if (scope.name === undefined) return db.get(repeatedInFolder, folderOf(resource.file)).get(resource);
   const { resources, isDistant } = scope.nearest(nameKey(kind, name), (other) => identityOf(other) === identityOf(resource));
-  return !isDistant && resources.indexOf(resource) > 0 ? resources[0] : undefined;
+  const sameTurn = resources.filter((other) => hookOf(other) === hookOf(resource));
+  return !isDistant && sameTurn.indexOf(resource) > 0 ? sameTurn[0] : undefined;
+}
+
+/** Helm applies a hook apart from the release, and charts repeat there what the hook needs. */
+function hookOf(resource: Resource): string | undefined {
+  return resource.annotation('helm.sh/hook')?.text;
 }
 
 /** From each repeated object to the one before it. */

@@ -2,7 +2,7 @@
 import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
 import { DEFAULT_HELM_SECONDS, renderChart, valuesFilesIn } from '../host/helm';
 import { chartToRender } from '../kubernetes/helm/charts';
-import { helmRuns } from '../kubernetes/helm/rendered';
+import { helmRuns, recordHelmRuns } from '../kubernetes/helm/rendered';
 import { targetRelease } from '../kubernetes/release';
 import { settingsFor } from '../project/settings';
 import { messageOf } from '../text/wording';
@@ -64,7 +64,7 @@ class ChartRenderer {
       signal: controller.signal,
     });
     if (controller.signal.aborted) return;
-    workspace.db.set(helmRuns, new Map(workspace.db.read(helmRuns)).set(chart, run));
+    recordHelmRuns(workspace.db, new Map(workspace.db.read(helmRuns)).set(chart, run), Date.now());
     this.session.refresh();
   }
 

@@ -28,9 +28,17 @@ testRule(duplicateObject, {
 });
 
 describe('a rendered chart', () => {
-  it('is reported for an object that it makes twice', () => {
-    const output = [configMap('app'), other('app')].map((text) => `---\n# Source: shop/templates/a.yaml\n${text}`).join('');
+  function findingsIn(...objects) {
+    const output = objects.map((text) => `---\n# Source: shop/templates/a.yaml\n${text}`).join('');
     const prepare = (db) => db.set(helmRuns, new Map([[`${ROOT}/chart`, { output, hasChosenValues: true }]]));
-    assert.deepEqual(findingsOf(chartMaking('ConfigMap'), { prepare }).map(({ rule, file }) => `${rule} ${file}`), [`${duplicateObject.id} ${ROOT}/chart/templates/a.yaml`]);
+    return findingsOf(chartMaking('ConfigMap'), { prepare }).map(({ rule, file }) => `${rule} ${file}`);
+  }
+
+  it('is reported for an object that it makes twice', () => {
+    assert.deepEqual(findingsIn(configMap('app'), other('app')), [`${duplicateObject.id} ${ROOT}/chart/templates/a.yaml`]);
+  });
+
+  it('may repeat an object as a hook', () => {
+    assert.deepEqual(findingsIn(configMap('app'), configMap('app', 'mode: fast', 'annotations: {helm.sh/hook: pre-install}')), []);
   });
 });

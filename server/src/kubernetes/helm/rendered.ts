@@ -1,10 +1,11 @@
 // What `helm template` printed, as objects that point into their templates.
 import type { Database } from '../../project/database';
-import { folderEntries, rootOf, textOf } from '../../project/files';
+import { clock, folderEntries, rootOf, textOf } from '../../project/files';
 import { folderOf, joinPath, relativePath } from '../../project/paths';
 import { defineInput, defineQuery } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { builtInKind, builtInKindsNamed } from '../../schema/pack';
+import { withField, withoutField } from '../../text/derive';
 import { kubectlDialect, literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
@@ -12,9 +13,13 @@ import { parseDocument } from '../../text/yaml/parse';
 import { roleOfTree } from '../classify';
 import { ClosedScope } from '../closed-scope';
 import { targetRelease } from '../release';
-import { resourcesInTree, type Resource } from '../resource';
+import { Resource, resourcesInTree } from '../resource';
 import type { Placement } from '../scope';
+import { fileInChart } from './charts';
 import { traceInto } from './trace';
+
+/** What `.Release.Namespace` is in our runs. */
+export const ASSUMED_NAMESPACE = 'default';
 
 /** One run of helm. */
 export interface HelmRun {
@@ -29,18 +34,18 @@ export interface HelmRun {
 /** By the chart's folder. */
 export const helmRuns = defineInput<ReadonlyMap<string, HelmRun>>('helm runs', new Map());
 
+/** The clock moves on too, since a certificate that a chart has just generated is valid only from now. */
+export function recordHelmRuns(db: Database, runs: ReadonlyMap<string, HelmRun>, now: number): void {
+  db.set(helmRuns, runs);
+  db.set(clock, now);
+}
+
 export const helmRunOf = defineQuery('helm run of a chart', (db, chart: string) => db.read(helmRuns).get(chart));
 
 export interface RenderedDocument {
   readonly document: YamlDocument;
   /** Undefined if it comes from a packed subchart. */
   readonly template: string | undefined;
-}
-
-/** helm calls a file by its chart's name, which need not be the folder's. */
-export function fileInChart(db: Database, chart: string, name: string): string | undefined {
-  const path = joinPath(chart, name.slice(name.indexOf('/') + 1));
-  return !name.includes('..') && textOf(db, path) !== undefined ? path : undefined;
 }
 
 export const renderedDocuments = defineQuery('rendered documents', (db, chart: string): readonly RenderedDocument[] => {
@@ -60,11 +65,23 @@ export const renderedDocuments = defineQuery('rendered documents', (db, chart: s
 const placementsOfChart = defineQuery('placements of a chart', (db, chart: string): readonly Placement[] => {
   const run = db.get(helmRunOf, chart);
   if (!run || run.error !== undefined) return [];
-  const resources = db.get(renderedDocuments, chart).flatMap(({ document }) => (document.root ? resourcesInTree(document.root, !isSound(document)) : []));
+  const resources = db.get(renderedDocuments, chart)
+    .flatMap(({ document }) => (document.root ? resourcesInTree(document.root, !isSound(document)) : []))
+    .filter(({ root }) => roleOfTree(root) === 'manifest');
   const name = `the chart ${relativePath(rootOf(db, `${chart}/_`), chart)}`.trimEnd();
-  const { placements } = new ClosedScope(name, resources.filter(({ root }) => roleOfTree(root) === 'manifest'));
+  const { placements } = new ClosedScope(name, withOpenReleaseNamespace(resources));
   return placements.filter(({ resource }) => !isChartFile(resource.file) && !restsOnFalseCapability(db, chart, resource));
 });
+
+/** Where a chart also spells out a namespace, that may be the one it is installed in, so the one that helm assumed proves nothing. */
+function withOpenReleaseNamespace(resources: readonly Resource[]): readonly Resource[] {
+  if (resources.every(({ namespace = ASSUMED_NAMESPACE }) => namespace === ASSUMED_NAMESPACE)) return resources;
+  return resources.map((resource) => {
+    const { root, namespace, isUnreadable } = resource;
+    if (namespace !== ASSUMED_NAMESPACE) return resource;
+    return new Resource(withField(root, 'metadata', withoutField(root.get('metadata')!, 'namespace')), isUnreadable);
+  });
+}
 
 /** Without a cluster, helm also claims API versions that are long gone, and a chart that asks is misled. */
 function restsOnFalseCapability(db: Database, chart: string, { apiVersion = '', kind = '', file }: Resource): boolean {

@@ -1,3 +1,4 @@
+import { lostBlock } from './lost-block';
 import { renderError } from './render-error';
 
-export const helmRules = [renderError];
+export const helmRules = [renderError, lostBlock];
