@@ -76,6 +76,7 @@ describe('a patch or an incomplete base', () => {
     const handedDown = `  path: ./elsewhere\n  patches:\n    - target: {kind: Kustomization}\n      patch: |\n        {kind: Kustomization, metadata: {name: any}, spec: {${defaults}}}`;
     expect(files, 'apps/a.yaml: spec (apps)');
     expect({ ...files, 'flux.yaml': flux(handedDown) });
+    expect({ 'crd.yaml': crd, 'a.yaml': object('example.com/v1', 'Widget', 'a', 'spec: {}'), 'flux.yaml': flux(handedDown) });
     expect({ ...files, 'flux.yaml': flux(`  path: ./\${SITE}\n  ${defaults}`) });
   });
   it('is not judged as a whole beside the file of its object that a kustomization picks', () =>
@@ -84,7 +85,7 @@ describe('a patch or an incomplete base', () => {
   it('is not judged as a whole while it is switched off', () => expect(prod('# patches: [{path: more.yaml}]', { 'prod/more.yaml': partial })));
   it('is not judged as a whole while it is a resource that is switched off', () =>
     expect(prod('# bases: [more.yaml]', { 'prod/more.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: more}\n' })));
-  it('is not judged as a whole when only its name tells', () => expect({ 'patches/web.yaml': partial, 'web_patch.yaml': partial, 'aws-kustomization.yaml': partial }));
+  it('is not judged as a whole when only its name tells', () => expect({ 'patches/web.yaml': partial, 'site-patches/a/web.yaml': partial, 'web_patch.yaml': partial, 'aws-kustomization.yaml': partial }));
   it('is judged as a whole when nothing tells', () => assert.ok(loudIn(workspaceOf({ 'dispatcher.yaml': partial })).includes('dispatcher.yaml: spec ()')));
   it('is checked field by field when its target is remote', () =>
     expect({ 'kustomization.yaml': 'resources: [https://example.test/a.yaml]\npatches: [{path: a.yaml}]\n', 'a.yaml': mergePatch('{replica: 2}') }, 'a.yaml: replica ()'));

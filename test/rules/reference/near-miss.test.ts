@@ -65,6 +65,7 @@ testRule(nearMiss, {
     files: { 'one/a.yaml': together(configMap('one/app'), envFrom('app', 'configMapRef', 'one/a')), 'two/b.yaml': envFrom('app', 'configMapRef', 'two/b') },
   },
   "not another namespace's pull Secret": { files: { 'one/a.yaml': secret('one/registry'), 'two/b.yaml': pod('two/b', { spec: 'imagePullSecrets: [{name: registry}]' }) } },
+  'not a route that splits between two namespaces': quiet(service('next/web'), route('name: web}, {port: 80, name: web, namespace: next')),
   'not a subject among those of several other namespaces': quiet(
     serviceAccount('shop/runner'),
     binding('kind: ClusterRole, name: view', 'name: runner, namespace: build}, {kind: ServiceAccount, name: bot, namespace: ci'),

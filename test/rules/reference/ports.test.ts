@@ -18,6 +18,10 @@ testRule(targetPort, {
   "counts a sidecar's ports": beside(pods({ spec: initContainer('restartPolicy: Always, ') }), targeting('proxy')),
   "does not count a plain init container's": beside(pods({ spec: initContainer('') }), targeting('«proxy»')),
   'is content when one of the workloads has the port': beside(pods(), pods({ container: 'ports: [{name: admin, containerPort: 1}]' }, 'other'), targeting('admin')),
+  'only notes a spare port of a headless Service': {
+    ...beside(pods(), service('web', { selector: 'app: web', ports: '{name: a, port: 80, targetPort: http}, {name: b, port: 81, targetPort: «peer»}', more: 'clusterIP: None' })),
+    severity: 'info',
+  },
   'leaves numbers alone, as ports need not be declared': beside(pods(), targeting('9000')),
   "leaves a mesh's ports alone": beside(pods(), targeting('http-envoy-prom')),
   'leaves pods that ask for a sidecar alone': beside(pods({ annotations: 'vault.hashicorp.com/agent-inject: "true"' }), targeting('agent')),

@@ -11,12 +11,12 @@ import { kustomizationIn } from './kustomization';
 import { identitiesOf } from './object';
 import { withoutOldBooleans, withStringAnnotations } from './reading';
 import { withoutDirectives } from './strategic-merge';
-import { isUsed, usedFilesIn } from './usage';
+import { isUsed, kindsWithUnseenDefaults, usedFilesIn } from './usage';
 
 /** `built`: judged within its overlays. `fragment`: may be part of an object. `loose`: applied as it stands. */
 export type Standing = 'built' | 'fragment' | 'loose';
 
-const NAMED_AS_PATCH = /(^|[/_.-])patch(es)?([_.-][^/]*|\/[^/]*)$/i;
+const NAMED_AS_PATCH = /(^|[/_.-])patch(es)?([_.-][^/]*|\/[^/]*)$|[/_-]patches\//i;
 const NAMED_AS_CHANGE = /[_.-]kustomization\.ya?ml$/;
 /** The steps of kuttl and Chainsaw tests, which give only the fields to change or to compare. */
 const NAMED_AS_TEST_STEP = /\/\.?(chainsaw|kuttl)(-tests?)?\/|[/-]assert([_.-][^/]*)?\.ya?ml$|\/\d+-errors\.ya?ml$/;
@@ -27,7 +27,7 @@ export function standingOf(db: Database, file: string): Standing {
   // Any file may yet turn out to be a patch.
   if (above !== undefined && !db.read(indexIsComplete)) return 'fragment';
   if (isUsed(db, file)) return 'built';
-  if (declaresItselfPartial(db, file) || repeatsUsedSibling(db, file)) return 'fragment';
+  if (declaresItselfPartial(db, file) || repeatsUsedSibling(db, file) || mayGetDefaults(db, file)) return 'fragment';
   const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
   if (!isClose) return 'loose';
   const isCommentedOut = textOf(db, above)?.includes(relativePath(folderOf(above), file));
@@ -44,6 +44,11 @@ function declaresItselfPartial(db: Database, file: string): boolean {
 function repeatsUsedSibling(db: Database, file: string): boolean {
   const used = db.get(namesUsedIn, folderOf(file));
   return used.length > 0 && db.get(writtenResources, file).some(({ kind, name }) => used.includes(`${kind} ${name}`));
+}
+
+function mayGetDefaults(db: Database, file: string): boolean {
+  const kinds = db.get(kindsWithUnseenDefaults, '');
+  return kinds.length > 0 && db.get(writtenResources, file).every(({ kind = '' }) => kinds.includes(kind));
 }
 
 const namesUsedIn = defineQuery<string, readonly string[]>(

@@ -95,7 +95,7 @@ function isLikelyBeside(lookAlike: LookAlike, link: Link, referrer: Resource, sc
     case 'kind':
       return hasKeys || link.kind === 'Role' || link.use === 'scale' || usersOf(lookAlike, scope).length === 0;
     case 'namespace':
-      return !isCopied(lookAlike.resource) && !(link.use === 'subject' && isDeliberateSubject(link, lookAlike, referrer));
+      return !isCopied(lookAlike.resource) && !crossesNamespacesOnPurpose(link, lookAlike, referrer);
     case 'affix':
       return link.use === 'webhook' || usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link.use : undefined).length === 0;
   }
@@ -116,9 +116,9 @@ function isLikelyAround(lookAlike: LookAlike, link: Link, referrer: Resource, sc
   }
 }
 
-/** A binding reaches into another namespace on purpose if it also names the look-alike, or an account of a third namespace. */
-function isDeliberateSubject(subject: Link, { resource, name }: LookAlike, binding: Resource): boolean {
-  const elsewhere = referencesOf(binding).filter(({ use, namespace }) => use === 'subject' && namespace !== subject.namespace);
+/** A binding or a route means the namespace that it gives if it also names the look-alike, or reaches into a third namespace. */
+function crossesNamespacesOnPurpose(link: Link, { resource, name }: LookAlike, referrer: Resource): boolean {
+  const elsewhere = referencesOf(referrer).filter(({ use, namespace }) => use === link.use && namespace !== link.namespace);
   return elsewhere.some((other) => other.name === name || !mayShareNamespace(resource, other.namespace));
 }
 

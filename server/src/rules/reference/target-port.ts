@@ -2,11 +2,12 @@ import { portName } from '../../kubernetes/names';
 import { podTemplateOf, servedPortsOf, WORKLOAD_KINDS } from '../../kubernetes/pods';
 import { protocolOf } from '../../kubernetes/ports';
 import type { Resource } from '../../kubernetes/resource';
+import type { Match } from '../../kubernetes/scope';
 import { replaceValue } from '../../text/edits';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix } from '../rule';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { isTypoOf } from './likeness';
 import { choices, titleOf } from './links';
 import { selectedPods } from './selected-pods';
@@ -55,31 +56,38 @@ export const targetPort = resourceRule({
   },
   check(context) {
     const match = context.once(selectedPods)?.match;
-    const workload = match?.resources[0];
-    if (!match || !workload) return;
-    const ports = match.resources.flatMap((other) => servedPortsOf(podTemplateOf(other)!));
-    for (const entry of context.resource.root.select('spec.ports[]')) {
-      const target = entry.get('targetPort');
-      const [name, protocol] = [target?.string, protocolOf(entry)];
-      // What cannot be a port's name is refused by the API server, which another rule says.
-      if (!target || !name || !protocol || portName.fault(name) !== undefined) continue;
-      const fitting = ports.filter((port) => (protocolOf(port) ?? protocol) === protocol);
-      const names = [...new Set(fitting.flatMap((port) => port.get('name')?.string ?? []))];
-      if (names.includes(name) || MESH_PORT.test(name) || match.resources.some(hasUnknownPorts)) continue;
-      const typo = names.find((other) => isTypoOf(name, other));
-      if (typo === undefined && match.resources.some(mayGainPorts)) continue;
-      const meant = typo ?? closest(name, names) ?? onlyPort(fitting);
-      const namesake = ports.find((port) => port.get('name')?.string === name);
-      const advice = namesake ? ` Theirs is ${protocolOf(namesake)}.` : choices(context, 'They have', names.map(quote));
-      const lack = `no ${namesake ? `${protocol} ` : ''}port named ${show(target)}`;
-      context.report(target, `The pods of ${titleOf(workload)} have ${lack}, so this port gets no endpoints.${advice}`, {
-        uncertain: match.isDistant,
-        related: match.resources.slice(0, 5).map((other) => ({ at: other.location, message: 'The Service selects these pods' })),
-        fix: meant === undefined || namesake ? undefined : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(target, meant)),
-      });
-    }
+    if (!match?.resources.length) return;
+    for (const entry of context.resource.root.select('spec.ports[]')) checkPort(context, entry, match);
   },
 });
+
+function checkPort(context: ResourceContext, entry: Node, { resources: workloads, isDistant }: Match): void {
+  const target = entry.get('targetPort');
+  const [name, protocol] = [target?.string, protocolOf(entry)];
+  // What cannot be a port's name is refused by the API server, which another rule says.
+  if (!target || !name || !protocol || portName.fault(name) !== undefined) return;
+  const ports = workloads.flatMap((workload) => servedPortsOf(podTemplateOf(workload)!));
+  const fitting = ports.filter((port) => (protocolOf(port) ?? protocol) === protocol);
+  const names = [...new Set(fitting.flatMap((port) => port.get('name')?.string ?? []))];
+  if (names.includes(name) || MESH_PORT.test(name) || workloads.some(hasUnknownPorts)) return;
+  const typo = names.find((other) => isTypoOf(name, other));
+  if (typo === undefined && workloads.some(mayGainPorts)) return;
+  const meant = typo ?? closest(name, names) ?? onlyPort(fitting);
+  const namesake = ports.find((port) => port.get('name')?.string === name);
+  const advice = namesake ? ` Theirs is ${protocolOf(namesake)}.` : choices(context, 'They have', names.map(quote));
+  const lack = `no ${namesake ? `${protocol} ` : ''}port named ${show(target)}`;
+  context.report(target, `The pods of ${titleOf(workloads[0]!)} have ${lack}, so this port gets no endpoints.${advice}`, {
+    severity: typo === undefined && isWorkingHeadless(context.resource, names) ? 'info' : undefined,
+    uncertain: isDistant,
+    related: workloads.slice(0, 5).map(({ location }) => ({ at: location, message: 'The Service selects these pods' })),
+    fix: meant === undefined || namesake ? undefined : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(target, meant)),
+  });
+}
+
+/** The clients of a headless Service call the pods directly, so a spare port costs only an SRV record. */
+function isWorkingHeadless({ root }: Resource, names: readonly string[]): boolean {
+  return root.at('spec', 'clusterIP')?.text === 'None' && root.select('spec.ports[].targetPort').some(({ text }) => names.includes(text));
+}
 
 function hasUnknownPorts(workload: Resource): boolean {
   const template = podTemplateOf(workload)!;
