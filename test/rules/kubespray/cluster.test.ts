@@ -154,7 +154,11 @@ testRule(missingVariable, {
     message: /external_vsphere_vcenter_ip/,
   }),
   'only notes one that is set up elsewhere': cluster('2.28.0', VSPHERE, { severity: 'info' }),
-  'only notes it with no hosts in view': { files: { [VARS]: 'kube_network_plugin: «custom_cni»\n' }, severity: 'info' },
+  'only notes it with no hosts in view': {
+    settings: { kubesprayVersion: '2.28.0' },
+    files: { [VARS]: 'kube_network_plugin: «custom_cni»\n' },
+    severity: 'info',
+  },
   'only notes credentials': cluster('2.28.0', 'upcloud_csi_enabled: «true»\nupcloud_username: ""', { severity: 'info' }),
   'is quiet about defaults from the environment': cluster('2.28.0', 'cloud_provider: external\nexternal_cloud_provider: openstack'),
   'is quiet beside a vault': cluster('2.28.0', 'kube_network_plugin: custom_cni\ngcp_pd_csi_enabled: true', VAULT),
