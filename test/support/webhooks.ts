@@ -90,12 +90,17 @@ export function server(chain, ca = '') {
   return together(service(), pod('tls'), secret({ ...(ca && { 'ca.crt': `<<b64 ${ca}>>` }), 'tls.crt': `<<b64 ${chain}>>` }));
 }
 
-export function certManagerCertificate(dnsNames, { name = 'serving', secretName = 'tls', more = '' } = {}) {
-  const spec = [`secretName: ${secretName}`, `dnsNames: [${dnsNames}]`, 'issuerRef: { name: own }', more];
+export function certManagerCertificate(dnsNames, { name = 'serving', secretName = 'tls', issuerName = 'own', more = '' } = {}) {
+  const spec = [`secretName: ${secretName}`, `dnsNames: [${dnsNames}]`, `issuerRef: { name: ${issuerName} }`, more];
   return lines('apiVersion: cert-manager.io/v1', 'kind: Certificate', `metadata: { name: ${name}, namespace: shop }`, 'spec:', indented(2, spec));
 }
 
-export const issuer = (spec) => lines('apiVersion: cert-manager.io/v1', 'kind: Issuer', 'metadata: { name: own, namespace: shop }', `spec: ${spec}`);
+export const issuer = (spec, name = 'own') => lines('apiVersion: cert-manager.io/v1', 'kind: Issuer', `metadata: { name: ${name}, namespace: shop }`, `spec: ${spec}`);
+
+/** A CA Issuer, and its Secret with this certificate. */
+export function caIssuer(ca, name = 'own') {
+  return together(issuer(`{ ca: { secretName: ${name}-ca } }`, name), tlsSecret(`<<b64 ${ca}.crt>>`, `<<b64 ${ca}.key>>`, { name: `${name}-ca` }));
+}
 
 /** Gives every case of a table the same certificates. */
 export function sharing(table, cases) {

@@ -32,6 +32,13 @@ export function mayRequestHost(certificate: Resource, host: string): boolean {
   return requestedNames(certificate)?.some((name) => (address === undefined ? nameCovers(name, host) : canonicalIp(name) === address)) ?? true;
 }
 
+/** Without `usages` a certificate gets no extended key usage, which allows all. */
+export function isForClientsOnly({ root }: Resource): boolean {
+  const usages = root.at('spec', 'usages');
+  const has = (usage: string) => usages?.items.some(({ text }) => text === usage) ?? false;
+  return has('client auth') && !has('server auth') && !has('any') && !usages?.holdsUnknown;
+}
+
 export function mayBeCa({ root }: Resource): boolean {
   const flag = root.at('spec', 'isCA');
   return flag !== undefined && flag.boolean !== false;

@@ -24,6 +24,7 @@ export const CERTIFICATE_KINDS: readonly string[] = ['Secret', 'ConfigMap', 'Rou
 const CERTIFICATE_NAME = /\.(crt|pem|cert)$|^ca[-_.]?(bundle|certs?|certificates?)$/i;
 const BUNDLE_NAME = /(^|[-_.])(ca|roots?|trust(ed)?)([-_.]|cert|bundle|$)|bundle/i;
 const KEY_NAME = /\.key$|(^|[-_.]|priv(ate)?)key\.pem$/i;
+const PAIR_ENDING = /[-_.]?(crt|cert(ificate)?|fullchain|(priv(ate)?[-_.]?)?key)(\.pem)?$|\.pem$/i;
 const PEM_START = '-----BEGIN ';
 const ENCODED_PEM_START = 'LS0tLS1CRUdJTi';
 const ROUTE_FIELDS = { certificate: 'chain', key: 'key', caCertificate: 'bundle', destinationCACertificate: 'bundle' } as const;
@@ -55,15 +56,19 @@ export function kubeconfigPlacesOf(root: Node): CertificatePlace[] {
 
 /** Pairs are told by their names: `tls.crt` and `tls.key`, `cert.pem` and `key.pem`, or those of a Route or a kubeconfig's user. */
 export function pairsAmong(places: readonly CertificatePlace[]): PairPlace[] {
-  const idOf = ({ node }: CertificatePlace) => {
-    const name = node.name ?? '';
-    return name.startsWith('client-') && name.endsWith('-data') ? node.parent : name.replace(/[-_.]?(crt|cert(ificate)?|key)(\.pem)?$|\.pem$/i, '');
-  };
-  const keys = new Map(places.filter(({ holds }) => holds === 'key').map((key) => [idOf(key), key]));
+  const keys = new Map(places.filter(({ holds }) => holds === 'key').map((key) => [pairIdOf(key), key]));
+  if (keys.size === 0) return [];
   return places.flatMap((chain) => {
-    const key = keys.size > 0 && chain.holds !== 'key' && chain.certainty !== 'guessed' ? keys.get(idOf(chain)) : undefined;
-    return key && key.certainty !== 'guessed' ? [{ chain, key }] : [];
+    const key = chain.holds === 'key' ? undefined : keys.get(pairIdOf(chain));
+    return key ? [{ chain, key }] : [];
   });
+}
+
+/** What the two names of a pair have in common. A name that says neither is paired with nothing. */
+function pairIdOf({ node }: CertificatePlace): string | Node | undefined {
+  const name = node.name ?? '';
+  if (name.startsWith('client-') && name.endsWith('-data')) return node.parent;
+  return PAIR_ENDING.test(name) ? name.replace(PAIR_ENDING, '') : node;
 }
 
 export function isRoute({ kind, group }: Resource): boolean {

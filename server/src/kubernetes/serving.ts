@@ -4,7 +4,7 @@ import { coversHost, namesOf, reliesOnCommonName } from '../pki/hostnames';
 import { judgePair } from '../pki/pair';
 import { certificatesIn, pemIn, type PemField } from '../pki/value';
 import { allowsUsage, verify } from '../pki/verify';
-import { certificatesBehind, mayBeCa, mayRequestHost, requestedNames } from './cert-manager';
+import { certificatesBehind, isForClientsOnly, mayBeCa, mayRequestHost, requestedNames } from './cert-manager';
 import { backendsOf, type MountedSecret } from './mounted-secrets';
 import type { Resource } from './resource';
 import { mayShareNamespace, type Scope } from './scope';
@@ -52,18 +52,17 @@ export function servingOf(scope: Scope, client: TlsClient): Serving {
 /** A pod may mount certificates for other ends too, such as metrics or a database. The one that fits best is the served one. */
 function choose(mounts: readonly (MountedSecret | undefined)[], client: TlsClient, host: string): Serving {
   const options = mounts.map((mount) => (mount ? optionOf(mount) : UNKNOWN));
-  const exact = narrowed(options, ([leaf]) => coversHost(leaf, host) || reliesOnCommonName(leaf, host), (request) => mayRequestHost(request, host));
+  const exact = narrowed(options, ([leaf]) => isMeantFor(host, leaf), (request) => mayRequestHost(request, host));
   if (exact) return exact;
 
-  const resembles = (names: readonly (string | undefined)[] = []) => names.some((name) => name?.split('.')[0] === host.split('.')[0]);
-  const namesake = narrowed(options, ([leaf]) => resembles([leaf.commonName, ...namesOf(leaf, 'dns')]), (request) => resembles(requestedNames(request)));
+  const namesake = narrowed(options, ([leaf]) => isNamedAfter(host, allNamesOf(leaf)), (request) => isNamedAfter(host, requestedNames(request)));
   if (options.includes(UNKNOWN)) return namesake ? { ...namesake, isUncertain: true } : UNKNOWN;
   if (namesake) return namesake;
 
   const bundle = certificatesIn(client.bundle);
   const likely =
     narrowed(options, (chain) => mayServe(chain[0]) && verify(chain, bundle).kind === 'trusted', () => false) ??
-    narrowed(options, ([leaf]) => mayServe(leaf), isRequestForServer);
+    narrowed(options, ([leaf]) => mayServe(leaf), (request) => !mayBeCa(request) && !isForClientsOnly(request));
   return likely ? { ...likely, isUncertain: true } : UNKNOWN;
 }
 
@@ -104,14 +103,40 @@ function servedBy(secret: Resource, keys?: readonly string[]): Served[] | undefi
   return served.length === 0 && isBlankOrHidden ? undefined : served;
 }
 
-/** Without pods to follow, a Secret nearby whose certificate bears the very name is most likely the one. */
-function byNameAlone(scope: Scope, { service }: TlsClient, host: string): Serving {
+/**
+ * Without pods to follow, a Secret nearby whose certificate bears the name is most likely the one.
+ * Failing that, it is one that is named after the Service and that the caBundle trusts.
+ */
+function byNameAlone(scope: Scope, { service, bundle }: TlsClient, host: string): Serving {
   const secrets = scope.neighbours('Secret').filter((secret) => !secret.isEncrypted && mayShareNamespace(secret, service?.namespace));
+  const candidates = secrets.flatMap((secret) => servedBy(secret) ?? []);
   const behindIngress = new Set(service ? [] : scope.neighbours('Ingress').flatMap((ingress) => secretNamesFor(ingress, host)));
-  const bearsName = (leaf: Certificate) => namesOf(leaf, 'dns').includes(host) || namesOf(leaf, 'ip').includes(host) || reliesOnCommonName(leaf, host);
-  const answers = ({ secret, chain }: Served) => (behindIngress.size > 0 ? behindIngress.has(secret.name) : bearsName(chain[0]));
-  const served = secrets.flatMap((secret) => servedBy(secret) ?? []).filter(answers);
-  return { served, requested: [], isUncertain: true };
+  const guess = (fits: (candidate: Served) => boolean): Serving => ({ served: candidates.filter(fits), requested: [], isUncertain: true });
+  if (behindIngress.size > 0) return guess(({ secret }) => behindIngress.has(secret.name));
+
+  // A wildcard for a public domain is shared by many servers.
+  const bearsName = (leaf: Certificate) => isMeantFor(host, leaf) && (service !== undefined || isSpeltOut(host, leaf));
+  const exact = guess(({ chain }) => bearsName(chain[0]));
+  if (exact.served.length > 0) return exact;
+  const isNamesake = (leaf: Certificate) => (service ? isNamedAfter(host, allNamesOf(leaf)) : leaf.commonName === host);
+  return guess(({ chain }) => mayServe(chain[0]) && isNamesake(chain[0]) && verify(chain, certificatesIn(bundle)).kind === 'trusted');
+}
+
+function isMeantFor(host: string, leaf: Certificate): boolean {
+  return coversHost(leaf, host) || reliesOnCommonName(leaf, host);
+}
+
+function isSpeltOut(host: string, leaf: Certificate): boolean {
+  return [...allNamesOf(leaf), ...namesOf(leaf, 'ip')].includes(host);
+}
+
+/** One of the names starts with the same label, as `policy.default.svc` does for `policy.shop.svc`. */
+function isNamedAfter(host: string, names: readonly string[] = []): boolean {
+  return names.some((name) => name.split('.')[0] === host.split('.')[0]);
+}
+
+function allNamesOf(leaf: Certificate): string[] {
+  return [...namesOf(leaf, 'dns'), ...(leaf.commonName === undefined ? [] : [leaf.commonName])];
 }
 
 function secretNamesFor({ root }: Resource, host: string): (string | undefined)[] {
@@ -119,16 +144,11 @@ function secretNamesFor({ root }: Resource, host: string): (string | undefined)[
 }
 
 function hasAddress(service: Resource, host: string): boolean {
-  const names = service.annotation(EXTERNAL_NAME)?.text.split(/, */) ?? [];
+  const names = [`${service.name}.${service.namespace}`, ...(service.annotation(EXTERNAL_NAME)?.text.split(/, */) ?? [])];
   return names.includes(host) || SERVICE_ADDRESSES.some((path) => service.root.select(path).some(({ text }) => text === host));
 }
 
 /** A CA without SANs is mounted so that the pod can sign a certificate of its own. */
 function mayServe(leaf: Certificate): boolean {
   return allowsUsage(leaf, 'serverAuth') && (leaf.isCa !== true || leaf.altNames !== undefined);
-}
-
-function isRequestForServer(request: Resource): boolean {
-  const usages = request.root.select('spec.usages[]').map(({ text }) => text);
-  return !mayBeCa(request) && (usages.includes('server auth') || !usages.includes('client auth'));
 }

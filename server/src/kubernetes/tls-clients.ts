@@ -9,7 +9,7 @@ export interface TlsClient {
   readonly bundle: PemField | undefined;
   /** The name that the certificate must be valid for, and the value that gives it. */
   readonly host: { readonly name: string; readonly node: Node } | undefined;
-  readonly service: { readonly name: string; readonly namespace: string; readonly port: number | undefined } | undefined;
+  readonly service: { readonly name: string; readonly namespace: string | undefined; readonly port: number | undefined } | undefined;
 }
 
 const CONFIG_PATHS = new Map([

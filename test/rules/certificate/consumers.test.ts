@@ -1,9 +1,10 @@
 // The rules on what presents a certificate or signs with it.
 import { hostMismatch } from '../../../server/src/rules/certificate/host-mismatch';
 import { issuerNotCa } from '../../../server/src/rules/certificate/issuer-not-ca';
+import { routeDestination } from '../../../server/src/rules/certificate/route-destination';
 import { routeTls } from '../../../server/src/rules/certificate/route-tls';
 import { testRule } from '../../support/rule-tester';
-import { certificates, certManagerCertificate, HOST, issuer, route, secret, sharing, tlsSecret, together } from '../../support/webhooks';
+import { certificates, certManagerCertificate, HOST, issuer, route, secret, server, sharing, tlsSecret, together } from '../../support/webhooks';
 
 const table = { ...certificates, wild: { subject: 'CN=wild', san: ['*.example.com'] }, 'own-sha1': { subject: 'CN=own', hash: 'sha1' } };
 const holding = (name, options) => tlsSecret(`<<b64 ${name}.crt>>`, `<<b64 ${name}.key>>`, options);
@@ -14,6 +15,7 @@ spec:
   defaultBackend: { service: { name: web, port: { number: 80 } } }
   tls: [{ secretName: tls, hosts: [${hosts}] }]
 `;
+const withoutHosts = (...hosts) => ingress('').replace(', hosts: [] }]', ` }]\n  rules: [${hosts.map((host) => `{ host: ${host} }`).join(', ')}]`);
 const gateway = (hostname, references = '{ name: tls }') => `apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
 metadata: { name: web, namespace: shop }
@@ -32,6 +34,8 @@ testRule(hostMismatch, sharing(table, {
     files: { 'ingress.yaml': ingress('a.example.com, «b.example.com»'), 'certificate.yaml': certManagerCertificate('a.example.com') },
     fixed: { 'certificate.yaml': certManagerCertificate('a.example.com, b.example.com') },
   },
+  'the rules of an Ingress whose TLS block names no host': { files: { 'ingress.yaml': withoutHosts('«example.org»'), 'secret.yaml': holding('wild') } },
+  'lets some of those rules do without TLS': { files: { 'ingress.yaml': withoutHosts('example.org', 'a.example.com'), 'secret.yaml': holding('wild') } },
   'a listener of a Gateway': { files: { 'gateway.yaml': gateway('«example.org»'), 'secret.yaml': holding('wild') } },
   'the host of a Route': { files: { 'route.yaml': route('certificate: <<json wild.crt wild.key>>').replace(HOST, `«${HOST}»`) } },
   'accepts a listener that another of its certificates serves': {
@@ -47,6 +51,13 @@ testRule(routeTls, sharing(table, {
   'a CA of the same name': { files: { 'route.yaml': route('certificate: <<json leaf.crt leaf.key>>', '«caCertificate»: <<json twin.crt>>') }, message: /another key/ },
   'accepts self-signed SHA-1': { files: { 'route.yaml': route('certificate: <<json own-sha1.crt own-sha1.key>>') } },
   'accepts the intermediate as caCertificate': { files: { 'route.yaml': route('certificate: <<json deep.crt>>', 'key: ${KEY}', 'caCertificate: <<json issuing.crt>>') } },
+}));
+
+const reencrypting = (field) => ({ 'route.yaml': route(field).replace('edge', 'reencrypt'), 'server.yaml': server('leaf.crt') });
+
+testRule(routeDestination, sharing(table, {
+  'a CA of the same name, from a Route without a namespace': { files: reencrypting('«destinationCACertificate»: <<json twin.crt>>'), message: /another key/ },
+  'accepts the CA that signed': { files: reencrypting('destinationCACertificate: <<json stranger.crt ca.crt>>') },
 }));
 
 testRule(issuerNotCa, sharing(table, {

@@ -2,6 +2,7 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { chainOrder } from '../../../server/src/rules/certificate/chain-order';
 import { encoding } from '../../../server/src/rules/certificate/encoding';
+import { exposedKey } from '../../../server/src/rules/certificate/exposed-key';
 import { keyMismatch } from '../../../server/src/rules/certificate/key-mismatch';
 import { unreadableCertificate } from '../../../server/src/rules/certificate/unreadable';
 import { base64, pemsOf } from '../../support/pki';
@@ -99,6 +100,9 @@ testRule(keyMismatch, sharing(table, {
   'the key of another certificate': { files: { 'secret.yaml': tlsSecret(`«${CERTIFICATE64}»`, '<<b64 ca.key>>') }, message: /private key does not match/, severity: 'error' },
   'a key of another type': { files: { 'secret.yaml': tlsSecret('«<<b64 ed.crt>>»', '<<b64 rsa.key>>') }, message: /key is RSA 2048, the certificate Ed25519/ },
   'a pair under other names': { files: { 'secret.yaml': secret({ 'cert.pem': `«${CERTIFICATE64}»`, 'key.pem': '<<b64 ca.key>>' }) }, severity: 'warning' },
+  'a pair under bare names': { files: { 'secret.yaml': secret({ cert: `«${CERTIFICATE64}»`, key: '<<b64 ca.key>>' }) }, severity: 'warning' },
+  'a pair as certbot names it': { files: { 'secret.yaml': secret({ 'fullchain.pem': `«${CERTIFICATE64}»`, 'privkey.pem': '<<b64 ca.key>>' }) } },
+  'pairs no CA with the key beside it': { files: { 'secret.yaml': secret({ ca: '<<b64 ca.crt>>', key: KEY64 }) } },
   'a key within a Route’s certificate': { files: { 'route.yaml': route('certificate: «<<json leaf.crt ca.key>>»') } },
   'stringData over data': { files: { 'secret.yaml': `${tlsSecret(`«${CERTIFICATE64}»`, KEY64)}stringData: { tls.key: <<json ca.key>> }\n` } },
   'an encrypted key': { files: { 'secret.yaml': secret({ 'tls.crt': CERTIFICATE64, '«tls.key»': base64(encrypted) }, { type: 'kubernetes.io/tls' }) }, message: /encrypted/ },
@@ -126,4 +130,9 @@ testRule(chainOrder, sharing(table, {
   },
   'only warns while the key is out of view': { files: { 'secret.yaml': tlsSecret('«<<b64 ca.crt leaf.crt>>»', '${KEY}') }, severity: 'warning' },
   'accepts intermediates in any order': { files: pairs(['deep.crt ca.crt issuing.crt', 'deep.key']) },
+}));
+
+testRule(exposedKey, sharing(table, {
+  'a key in a caBundle': { files: { 'webhook.yaml': webhook('«<<b64 ca.crt ca.key>>»') }, fixed: { 'webhook.yaml': webhook('<<b64 ca.crt>>') }, safe: false },
+  'lets a Secret hold both in one value': { files: { 'secret.yaml': secret({ 'ca.pem': '<<b64 ca.crt ca.key>>' }) } },
 }));

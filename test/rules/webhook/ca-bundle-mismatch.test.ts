@@ -2,14 +2,28 @@ import assert from 'node:assert/strict';
 import { caBundleMismatch } from '../../../server/src/rules/webhook/ca-bundle-mismatch';
 import { withCertificates } from '../../support/pki';
 import { findingsOf, testRule } from '../../support/rule-tester';
-import { apiService, certificates, certManagerCertificate, crd, HOST, pod, secret, server, service, sharing, together, webhook } from '../../support/webhooks';
+import { apiService, caIssuer, certificates, certManagerCertificate, crd, HOST, pod, secret, server, service, sharing, together, webhook } from '../../support/webhooks';
 
 const [GOOD, STALE, MARKED] = ['<<b64 ca.crt>>', '<<b64 twin.crt>>', '«<<b64 twin.crt>>»'];
 const withCa = server('leaf.crt', 'ca.crt');
 const mounting = (...documents) => together(service(), pod('tls', 'other'), ...documents);
+const issuedBy = (ca) => together(service(), pod('tls'), certManagerCertificate(HOST), caIssuer(ca));
 const leafSecret = secret({ 'tls.crt': '<<b64 leaf.crt>>' });
 
 testRule(caBundleMismatch, sharing(certificates, {
+  'another CA than that of the served Certificate’s Issuer': {
+    files: { 'webhook.yaml': webhook(MARKED), 'server.yaml': issuedBy('ca') },
+    message: /right name but another key/,
+    severity: 'warning',
+    fixed: { 'webhook.yaml': webhook(GOOD) },
+  },
+  'accepts the root above an Issuer’s intermediate': { files: { 'webhook.yaml': webhook(GOOD), 'server.yaml': issuedBy('issuing') } },
+  'accepts an Issuer’s CA that was renewed with its key': { files: { 'webhook.yaml': webhook(GOOD), 'server.yaml': issuedBy('expiring-ca') } },
+  'a wildcard certificate, with the pods out of view': {
+    certificates: { ...certificates, wild: { subject: 'CN=wild', issuer: 'ca', san: ['*.shop.svc'] } },
+    files: { 'webhook.yaml': webhook(MARKED), 'secret.yaml': secret({ 'tls.crt': '<<b64 wild.crt>>' }) },
+    severity: 'warning',
+  },
   'names a CA with the right name and another key, and takes ca.crt': {
     files: { 'webhook.yaml': webhook(MARKED), 'server.yaml': withCa },
     message: /"policy-ca" has the right name but another key.*ECDSA verification failure/,

@@ -4,7 +4,7 @@ import { caInjection } from '../../../server/src/rules/webhook/ca-injection';
 import { servingCertificate } from '../../../server/src/rules/webhook/serving-certificate';
 import { servingName } from '../../../server/src/rules/webhook/serving-name';
 import { testRule } from '../../support/rule-tester';
-import { apiService, certificates, certManagerCertificate, crd, HOST, issuer, pod, secret, server, service, sharing, together, webhook } from '../../support/webhooks';
+import { apiService, caIssuer, certificates, certManagerCertificate, crd, HOST, issuer, pod, secret, server, service, sharing, together, webhook } from '../../support/webhooks';
 
 const CA = '<<b64 ca.crt>>';
 const from = (value, suffix = '') => ({ annotation: `cert-manager.io/inject-ca-from${suffix}: ${value}` });
@@ -33,6 +33,12 @@ testRule(servingName, sharing(certificates, {
     severity: 'warning',
   },
   'only warns about a certificate that looks like another Service’s': { files: { 'webhook.yaml': markName(webhook(CA)), 'server.yaml': server('metrics.crt') }, severity: 'warning' },
+  'a Secret that is named after the Service, with the pods out of view': {
+    files: { 'webhook.yaml': markName(webhook(CA)), 'secret.yaml': secret({ 'tls.crt': '<<b64 moved.crt>>' }) },
+    severity: 'warning',
+  },
+  'a URL with the short name of the Service': { files: { 'webhook.yaml': webhook(CA, { target: 'url: «https://policy.shop»' }), 'server.yaml': server('leaf.crt') } },
+  'is quiet about such a Secret from another CA': { files: { 'webhook.yaml': webhook('<<b64 stranger.crt>>'), 'secret.yaml': secret({ 'tls.crt': '<<b64 moved.crt>>' }) } },
   'is quiet about a mounted CA, with which the pod signs its own': { files: { 'webhook.yaml': webhook(CA), 'server.yaml': server('ca.crt') } },
   'is quiet about an injected CA': { files: { 'webhook.yaml': webhook('', INJECTED), 'certificate.yaml': certManagerCertificate('ca.example.com', { more: 'isCA: true' }) } },
   'is quiet about names that Kustomize replaces': { files: { 'webhook.yaml': webhook('', INJECTED), 'server.yaml': managed('SERVICE_NAME.SERVICE_NAMESPACE.svc') } },
@@ -46,6 +52,11 @@ testRule(servingCertificate, sharing(certificates, {
   'an expired intermediate': serving('deep.crt expired-issuing.crt', /"issuing-ca" expired on/),
   'a certificate for clients': serving('client.crt', /clientAuth, without serverAuth/),
   'a pinned leaf, whose usage still counts': serving('client.crt', /incompatible key usage/, '«<<b64 client.crt>>»'),
+  'a Certificate that asks to be a client only': {
+    files: { 'webhook.yaml': webhook('', INJECTED).replace('clientConfig', '«clientConfig»'), 'server.yaml': managed(HOST, { more: 'usages: [client auth]' }) },
+    fixed: { 'server.yaml': managed(HOST, { more: 'usages: [client auth, server auth]' }) },
+  },
+  'accepts a Certificate without extended usages': { files: { 'webhook.yaml': webhook('', INJECTED), 'server.yaml': managed(HOST, { more: 'usages: [signing]' }) } },
   'leaves an expired anchor to certificate/expired': serving('leaf.crt', undefined, '<<b64 expired-ca.crt>>'),
 }));
 
@@ -74,6 +85,7 @@ const misdirected = (value, message) => ({
   fixed: { 'webhook.yaml': webhook('', INJECTED) },
 });
 const ALLOWED = { annotations: '{cert-manager.io/allow-direct-injection: "true"}' };
+const metricsFrom = (issuerName) => certManagerCertificate('metrics.shop.svc', { name: 'metrics', secretName: 'metrics', issuerName });
 
 testRule(caInjection, sharing(certificates, {
   'no namespace': { ...misdirected('serving', /no namespace/), safe: true },
@@ -86,6 +98,35 @@ testRule(caInjection, sharing(certificates, {
       'server.yaml': together(managed(HOST), issuer('{ selfSigned: {} }'), certManagerCertificate('metrics.shop.svc', { name: 'metrics', secretName: 'metrics' })),
     },
     fixed: { 'webhook.yaml': webhook('', INJECTED) },
+  },
+  'a Certificate out of view, while the served one is self-signed': {
+    files: { 'webhook.yaml': webhook('', from('«shop/webhook-cert»')), 'server.yaml': together(managed(HOST), issuer('{ selfSigned: {} }')) },
+    fixed: { 'webhook.yaml': webhook('', INJECTED) },
+  },
+  'a Certificate of another CA Issuer': {
+    files: { 'webhook.yaml': webhook('', from('«shop/metrics»')), 'server.yaml': together(managed(HOST), caIssuer('ca'), metricsFrom('other'), caIssuer('twin', 'other')) },
+    message: /another CA than "shop\/metrics"/,
+  },
+  'accepts another Certificate of the same CA': {
+    files: { 'webhook.yaml': webhook('', from('shop/metrics')), 'server.yaml': together(managed(HOST), caIssuer('ca'), metricsFrom('own')) },
+  },
+  'accepts the self-signed CA above the served Certificate': {
+    files: {
+      'webhook.yaml': webhook('', from('shop/root')),
+      'server.yaml': together(managed(HOST), issuer('{ ca: { secretName: root } }'), issuer('{ selfSigned: {} }', 'start')),
+      'root.yaml': certManagerCertificate('ca', { name: 'root', secretName: 'root', issuerName: 'start', more: 'isCA: true' }),
+    },
+  },
+  'a Certificate where a Secret belongs': {
+    files: { 'webhook.yaml': webhook('', from('«shop/serving»', '-secret')), 'certificate.yaml': certManagerCertificate(HOST) },
+    fixed: { 'webhook.yaml': webhook('', INJECTED) },
+  },
+  'a Secret whose ca.crt did not sign the served certificate': {
+    files: {
+      'webhook.yaml': webhook('', from('«shop/trust»', '-secret')),
+      'server.yaml': together(server('leaf.crt'), secret({ 'ca.crt': '<<b64 twin.crt>>' }, { ...ALLOWED, name: 'trust' })),
+    },
+    message: /right name but another key/,
   },
   'a Secret that does not allow it': {
     files: { 'webhook.yaml': webhook('', from('«shop/tls»', '-secret')), 'secret.yaml': secret({ 'ca.crt': CA }) },

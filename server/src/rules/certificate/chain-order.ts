@@ -2,11 +2,11 @@ import type { CertificatePlace } from '../../kubernetes/certificate-places';
 import type { Certificate } from '../../pki/certificate';
 import { inChainOrder } from '../../pki/pair';
 import { isSelfIssued } from '../../pki/signature';
-import { certificatesIn, encoded, pemIn, type Pem } from '../../pki/value';
+import { encoded, pemIn, type Pem } from '../../pki/value';
 import { replaceValue } from '../../text/edits';
 import { resourceRule, safeFix, type RuleContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
-import { isConventional, nameOf, pairsOf, placesOf, type JudgedPair } from './places';
+import { isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair } from './places';
 
 export const chainOrder = resourceRule({
   id: 'certificate/chain-order',
@@ -25,13 +25,14 @@ export function checkOrder({ report }: RuleContext, places: readonly Certificate
     const pem = place.holds === 'chain' ? pemIn(place) : undefined;
     const verdict = pairs.find(({ chain }) => chain === place)?.verdict;
     if (!pem || pem.parsed.length < 2 || (!verdict && !isConventional(place))) continue;
-    const leaf = verdict ? (verdict.kind === 'wrong-order' ? verdict.owner : undefined) : misplacedLeaf(certificatesIn(place));
+    if (verdict && verdict.kind !== 'wrong-order') continue;
+    const leaf = verdict?.owner ?? misplacedLeaf(pem.certificates);
     if (!leaf) continue;
     const { node, encoding } = place;
     const reason = verdict ? `the key belongs to ${leaf.label}` : `the leaf is ${leaf.label}`;
     const first = pem.certificates[0]?.label;
     const message = `${nameOf(place)} starts with ${first}, but ${reason}, which must come first ("private key does not match public key").`;
-    report(node.style === 'literal' ? node.key : node, message, {
+    report(underlineOf(place), message, {
       severity: place.certainty === 'known' ? 'error' : 'warning',
       uncertain: !verdict,
       fix: safeFix(`Put ${leaf.label} first`, replaceValue(node, encoded(reordered(pem, leaf), encoding))),
@@ -42,7 +43,8 @@ export function checkOrder({ report }: RuleContext, places: readonly Certificate
 /** With the key out of view: the only certificate that is no CA, if a CA stands before it. */
 function misplacedLeaf(certificates: readonly Certificate[]): Certificate | undefined {
   const [first] = certificates;
-  if (!first || !certificates.some((other) => other !== first && !isSelfIssued(other) && other.issuerId === first.subjectId) || !first.isCa) return undefined;
+  const signsAnother = certificates.some((other) => other !== first && !isSelfIssued(other) && other.issuerId === first?.subjectId);
+  if (!signsAnother || !first?.isCa) return undefined;
   const leaves = certificates.filter(({ isCa }) => !isCa);
   return leaves.length === 1 ? leaves[0] : undefined;
 }

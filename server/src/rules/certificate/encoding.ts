@@ -5,7 +5,7 @@ import { base64Fault } from '../../text/base64';
 import { replaceValue } from '../../text/edits';
 import { resourceRule, safeFix, unsafeFix, type RuleContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
-import { isConventional, nameOf, placesOf } from './places';
+import { isConventional, nameOf, placesOf, underlineOf } from './places';
 
 const MANGLINGS: Readonly<Record<Mangling, readonly [fault: string, fix: string]>> = {
   'not-encoded': ['holds PEM text where its base64 belongs', 'Encode it as base64'],
@@ -52,7 +52,7 @@ export function checkEncoding({ report }: RuleContext, places: readonly Certific
     const isCertain = refusedAt !== undefined || place.certainty === 'known';
     const consequence = refusedAt === undefined ? `Go skips it ("${errorFor(place)}")` : `It is refused ("illegal base64 data at input byte ${refusedAt}")`;
     const fix = isCertain || isConventional(place) ? safeFix : unsafeFix;
-    report(node.style === 'literal' || node.style === 'folded' ? node.key : node, `${nameOf(place)} ${fault}. ${consequence}.`, {
+    report(underlineOf(place), `${nameOf(place)} ${fault}. ${consequence}.`, {
       severity: isCertain ? 'error' : 'warning',
       fix: fix(title, replaceValue(node, encoded(repair.pem, encoding))),
     });

@@ -43,28 +43,42 @@ export const hostMismatch = resourceRule({
   },
   check(context) {
     const { resource } = context;
-    const { root, kind, group } = resource;
-    if (isRoute(resource)) {
-      const field = pemField(root.at('spec', 'tls', 'certificate'), 'pem');
-      if (field) checkHost(context, root.at('spec', 'host'), [{ field, owner: 'this Route' }]);
-    } else if (kind === 'Ingress') {
-      const entries = root.select('spec.tls[]');
-      for (const host of root.select('spec.tls[].hosts[]')) {
-        const naming = entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text));
-        checkHost(context, host, naming.flatMap((entry) => offersOf(context, entry.get('secretName')?.string, resource.namespace)));
-      }
-    } else if (group === 'gateway.networking.k8s.io') {
-      for (const listener of root.select('spec.listeners[]').filter((each) => each.at('tls', 'mode')?.text !== 'Passthrough')) {
-        const offers = listener.select('tls.certificateRefs[]').flatMap((reference) => {
-          const name = (reference.get('kind')?.text ?? 'Secret') === 'Secret' ? reference.get('name')?.string : undefined;
-          const namespace = reference.get('namespace');
-          return offersOf(context, name, namespace ? namespace.string : resource.namespace);
-        });
-        checkHost(context, listener.get('hostname'), offers);
-      }
-    }
+    if (isRoute(resource)) checkRoute(context);
+    else if (resource.kind === 'Ingress') checkIngress(context);
+    else if (resource.group === 'gateway.networking.k8s.io') checkGateway(context);
   },
 });
+
+function checkRoute(context: ResourceContext): void {
+  const { root } = context.resource;
+  const field = pemField(root.at('spec', 'tls', 'certificate'), 'pem');
+  if (field) checkHost(context, root.at('spec', 'host'), [{ field, owner: 'this Route' }]);
+}
+
+function checkIngress(context: ResourceContext): void {
+  const { root, namespace } = context.resource;
+  const entries = root.select('spec.tls[]');
+  const offersIn = (some: readonly Node[]) => some.flatMap((entry) => offersOf(context, entry.get('secretName')?.string, namespace));
+  for (const host of root.select('spec.tls[].hosts[]')) {
+    checkHost(context, host, offersIn(entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text))));
+  }
+  if (entries.length === 0 || entries.some((entry) => entry.get('hosts'))) return;
+  // Some of the rules' hosts may be meant for plain HTTP, but hardly all.
+  const [hosts, offers] = [root.select('spec.rules[]').map((rule) => rule.get('host')), offersIn(entries)];
+  if (hosts.every((host) => host?.string && !mayAnyServe(offers, host.string, false))) for (const host of hosts) checkHost(context, host, offers);
+}
+
+function checkGateway(context: ResourceContext): void {
+  const { root, namespace: ownNamespace } = context.resource;
+  for (const listener of root.select('spec.listeners[]').filter((each) => each.at('tls', 'mode')?.text !== 'Passthrough')) {
+    const offers = listener.select('tls.certificateRefs[]').flatMap((reference) => {
+      const name = (reference.get('kind')?.text ?? 'Secret') === 'Secret' ? reference.get('name')?.string : undefined;
+      const namespace = reference.get('namespace');
+      return offersOf(context, name, namespace ? namespace.string : ownNamespace);
+    });
+    checkHost(context, listener.get('hostname'), offers);
+  }
+}
 
 /** Undefined stands for one that is out of view. */
 function offersOf({ scope }: ResourceContext, name: string | undefined, namespace: string | undefined): (Offer | undefined)[] {
@@ -83,7 +97,7 @@ function checkHost(context: ResourceContext, node: Node | undefined, offers: rea
   const [first] = offers;
   // A Gateway's wildcard only filters the hosts of its routes, so a certificate for some of them may be all that is needed.
   const isFilter = context.resource.kind === 'Gateway' && host?.startsWith('*.') === true;
-  if (!node || !host || !first || offers.some((offer) => !offer || mayServe(offer, host, isFilter))) return;
+  if (!node || !host || !first || mayAnyServe(offers, host, isFilter)) return;
   if ('request' in first) return reportUnrequestedHost(context, node, host, first.request);
   const certificate = certificatesIn(first.field)[0]!;
   context.report(node, `The certificate in ${first.owner} is not valid for ${show(node)}: ${describeFailure({ kind: 'wrong-name', certificate, host }, '')}.`, {
@@ -91,6 +105,10 @@ function checkHost(context: ResourceContext, node: Node | undefined, offers: rea
     severity: reliesOnCommonName(certificate, host) ? 'info' : 'warning',
     related: [{ at: first.field.node.key, message: 'The certificate' }],
   });
+}
+
+function mayAnyServe(offers: readonly (Offer | undefined)[], host: string, isFilter: boolean): boolean {
+  return offers.some((offer) => !offer || mayServe(offer, host, isFilter));
 }
 
 function mayServe(offer: Offer, host: string, isFilter: boolean): boolean {

@@ -2,10 +2,24 @@ import { chainOrder } from './chain-order';
 import { encoding } from './encoding';
 import { expired } from './expired';
 import { expiring } from './expiring';
+import { exposedKey } from './exposed-key';
 import { hostMismatch } from './host-mismatch';
 import { issuerNotCa } from './issuer-not-ca';
 import { keyMismatch } from './key-mismatch';
+import { routeDestination } from './route-destination';
 import { routeTls } from './route-tls';
 import { unreadableCertificate } from './unreadable';
 
-export const certificateRules = [encoding, unreadableCertificate, keyMismatch, chainOrder, expired, expiring, hostMismatch, routeTls, issuerNotCa];
+export const certificateRules = [
+  encoding,
+  unreadableCertificate,
+  exposedKey,
+  keyMismatch,
+  chainOrder,
+  expired,
+  expiring,
+  hostMismatch,
+  routeTls,
+  routeDestination,
+  issuerNotCa,
+];

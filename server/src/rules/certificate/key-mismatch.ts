@@ -3,7 +3,7 @@ import { pemIn } from '../../pki/value';
 import { combine, renameKey } from '../../text/edits';
 import { resourceRule, safeFix, type RuleContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
-import { nameOf, pairsOf, type JudgedPair } from './places';
+import { nameOf, pairsOf, underlineOf, type JudgedPair } from './places';
 
 export const keyMismatch = resourceRule({
   id: 'certificate/key-mismatch',
@@ -24,7 +24,6 @@ export function checkPairs({ report, notChecked }: RuleContext, pairs: readonly 
     const isKnown = chain.certainty === 'known';
     const severity = isKnown ? 'error' : 'warning';
     const [chainName, keyName] = [nameOf(chain), nameOf(key)];
-    const at = chain.node.style === 'literal' ? chain.node.key : chain.node;
     if (verdict.kind === 'not-checked') {
       notChecked('A private key was not compared with its certificate, whose algorithm is uncommon.');
     } else if (verdict.kind === 'other-key') {
@@ -32,7 +31,7 @@ export function checkPairs({ report, notChecked }: RuleContext, pairs: readonly 
       const isSameType = wanted?.asymmetricKeyType === found?.asymmetricKeyType;
       const types = isSameType ? '' : `: the key is ${keyTypeOf(found)}, the certificate ${keyTypeOf(wanted)}`;
       const phrase = isSameType ? 'private key does not match public key' : 'private key type does not match public key type';
-      report(at, `The private key in ${keyName} does not belong to ${verdict.first.label} in ${chainName}${types} ("${phrase}").`, {
+      report(underlineOf(chain), `The private key in ${keyName} does not belong to ${verdict.first.label} in ${chainName}${types} ("${phrase}").`, {
         severity,
         related: [{ at: key.node.key, message: 'The key' }],
       });

@@ -9,7 +9,7 @@ import { clock } from '../../project/files';
 import type { Span } from '../../text/source';
 import type { ResourceContext, RuleContext } from '../rule';
 import { callsOf, type Call } from '../webhook/calls';
-import { holdsCaBundles, nameOf, placesOf } from './places';
+import { holdsCaBundles, nameOf, placesOf, underlineOf } from './places';
 
 export interface Lifetime {
   readonly place: CertificatePlace;
@@ -65,5 +65,5 @@ function bestOf(
   const { certificate, validity } = rated[0]!;
   if (validity === 'valid') return undefined;
   const subject = `${noun} ${certificate.label} in ${nameOf(place)}${choices.length > 1 ? `, the longest-lived of ${choices.length},` : ''}`;
-  return { place, certificate, validity, subject, isNeeded, at: place.node.style === 'literal' ? place.node.key : place.node };
+  return { place, certificate, validity, subject, isNeeded, at: underlineOf(place) };
 }

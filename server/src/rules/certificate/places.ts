@@ -3,6 +3,7 @@ import { certificatePlacesOf, isRoute, pairsAmong, type CertificatePlace, type P
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
 import { judgePair, type PairVerdict } from '../../pki/pair';
 import { pemIn } from '../../pki/value';
+import type { Span } from '../../text/source';
 import { printable } from '../../text/wording';
 import type { ResourceContext } from '../rule';
 
@@ -10,11 +11,12 @@ export interface JudgedPair extends PairPlace {
   readonly verdict: PairVerdict;
 }
 
-/** Run it through `once`, as the next. */
+/** Run it through `once`. */
 export function placesOf({ resource }: ResourceContext): readonly CertificatePlace[] {
   return certificatePlacesOf(resource);
 }
 
+/** Run it through `once`. */
 export function pairsOf(context: ResourceContext): JudgedPair[] {
   const places = context.once(placesOf);
   const keyWithin = isRoute(context.resource) && !context.resource.root.at('spec', 'tls', 'key') ? places.find(({ holds }) => holds === 'chain') : undefined;
@@ -30,6 +32,11 @@ export function judgePairs(pairs: readonly PairPlace[]): JudgedPair[] {
 
 export function nameOf({ node }: CertificatePlace): string {
   return printable(node.name ?? 'The value');
+}
+
+/** A block is many lines long, so its key stands for it. */
+export function underlineOf({ node }: CertificatePlace): Span {
+  return node.style === 'literal' || node.style === 'folded' ? node.key : node;
 }
 
 /** The names that Kubernetes and cert-manager have made a convention for PEM. */

@@ -9,7 +9,7 @@ import { replaceBundleFix } from '../webhook/bundle-fixes';
 import { callsOf } from '../webhook/calls';
 import { errorFor } from './encoding';
 import { shopCertificates, tlsSecretExample } from './examples';
-import { holdsCaBundles, isConventional, nameOf, pairsOf, placesOf, type JudgedPair } from './places';
+import { holdsCaBundles, isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair } from './places';
 
 const CERTIFICATE_START = '-----BEGIN CERTIFICATE-----';
 
@@ -51,8 +51,7 @@ export function checkReadable(context: RuleContext, places: readonly Certificate
     if (fault === undefined || repairOf(place.node.text, place.encoding)) continue;
     // Public bundles have long carried a root with a negative serial number, and work all the same.
     const isHarmless = place.holds === 'bundle' && pem.certificates.length > 0 && fault.includes('negative serial');
-    const { node } = place;
-    context.report(node.style === 'literal' ? node.key : node, `${nameOf(place)} ${fault}.`, { ...details?.(), severity: isHarmless ? 'info' : 'warning' });
+    context.report(underlineOf(place), `${nameOf(place)} ${fault}.`, { ...details?.(), severity: isHarmless ? 'info' : 'warning' });
   }
 }
 

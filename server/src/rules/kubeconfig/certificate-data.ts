@@ -1,19 +1,22 @@
-import { pairsAmong } from '../../kubernetes/certificate-places';
+import { pairsAmong, type CertificatePlace } from '../../kubernetes/certificate-places';
 import { isMisencodedPem } from '../../pki/repair';
+import { certificatesIn } from '../../pki/value';
+import { describeFailure } from '../../pki/verdict';
+import { allowsUsage } from '../../pki/verify';
 import { base64Fault } from '../../text/base64';
 import { checkOrder } from '../certificate/chain-order';
 import { checkEncoding } from '../certificate/encoding';
 import { checkPairs } from '../certificate/key-mismatch';
-import { judgePairs, nameOf } from '../certificate/places';
+import { judgePairs, nameOf, underlineOf } from '../certificate/places';
 import { checkReadable } from '../certificate/unreadable';
-import { documentRule } from '../rule';
+import { documentRule, type RuleContext } from '../rule';
 import { placesOf } from './entries';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 export const certificateData = documentRule({
   id: 'kubeconfig/certificate-data',
   severity: 'error',
-  summary: 'A certificate or key in a kubeconfig cannot be loaded, or the two do not match.',
+  summary: 'A certificate or key in a kubeconfig cannot be loaded, the two do not match, or the certificate is not for clients.',
   why:
     'The `-data` fields take the base64 of PEM, and the key must be that of the first certificate. ' +
     "The client certificate need not come from the cluster's CA.",
@@ -36,5 +39,14 @@ export const certificateData = documentRule({
     checkReadable(context, places, pairs);
     checkPairs(context, pairs);
     checkOrder(context, places, pairs);
+    for (const place of places) if (place.holds === 'chain') checkUsage(context, place);
   },
 });
+
+function checkUsage({ report }: RuleContext, place: CertificatePlace): void {
+  const [client] = certificatesIn(place);
+  if (!client || allowsUsage(client, 'clientAuth')) return;
+  const cause = describeFailure({ kind: 'wrong-usage', certificate: client, usage: 'clientAuth' }, 'the client CA');
+  // A token beside it may do the work.
+  report(underlineOf(place), `The API server will not take this client certificate: ${cause}.`, { uncertain: true });
+}

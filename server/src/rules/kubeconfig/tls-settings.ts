@@ -1,6 +1,8 @@
-import { remove } from '../../text/edits';
+import { encoded, Pem } from '../../pki/value';
+import { decodeBase64 } from '../../text/base64';
+import { combine, remove, renameKey, replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
-import { documentRule, unsafeFix, type DocumentContext } from '../rule';
+import { documentRule, safeFix, unsafeFix, type DocumentContext } from '../rule';
 import { isCurrent } from './entries';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
@@ -12,9 +14,11 @@ export const tlsSettings = documentRule({
   id: 'kubeconfig/tls-settings',
   severity: 'error',
   summary: "A kubeconfig's TLS settings contradict each other.",
-  why: 'kubectl refuses a CA beside `insecure-skip-tls-verify: true`, anything given both as a file and as data, and a client certificate without a key.',
+  why:
+    'kubectl refuses a CA beside `insecure-skip-tls-verify: true`, anything given both as a file and as data, ' +
+    'data in the place of a path, and a client certificate without a key.',
   prevents: [INSECURE, BOTH, NO_KEY],
-  fixes: 'unsafe',
+  fixes: 'safe',
   roles: ['kubeconfig'],
   example: { certificates: kubeconfigCertificates(), files: { kubeconfig: kubeconfigExample({ cluster: 'insecure-skip-tls-verify: «true»' }) } },
   check(context) {
@@ -46,5 +50,17 @@ function fileOrData(context: DocumentContext, settings: Node, name: string): Nod
       fix: unsafeFix(`Remove ${name} and keep the data`, remove(file)),
     });
   }
+  if (file?.string && !data) checkIsPath(context, settings, file);
   return data ?? file;
+}
+
+function checkIsPath(context: DocumentContext, settings: Node, file: Node): void {
+  const asData = new Pem(file.text).blocks.length > 0 ? encoded(file.text, 'base64') : file.text;
+  if (new Pem(decodeBase64(asData)?.toString('latin1') ?? '').blocks.length === 0) return;
+  const dataName = `${file.name}-data`;
+  const edits = combine(renameKey(file, dataName), asData === file.text ? [] : replaceValue(file, asData));
+  context.report(file.key, `${file.name} takes the path of a file; its content belongs in ${dataName} ("unable to read").`, {
+    uncertain: !isCurrent(context, settings),
+    fix: settings.field(dataName) ? undefined : safeFix(`Change to ${dataName}`, edits),
+  });
 }

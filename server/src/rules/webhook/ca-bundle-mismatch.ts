@@ -1,14 +1,17 @@
+import { setBundle } from '../../kubernetes/bundle-edits';
 import type { Served } from '../../kubernetes/serving';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
-import { pemOf, type Certificate } from '../../pki/certificate';
+import { pemOf } from '../../pki/certificate';
 import { certificatesIn, encoded, pemIn } from '../../pki/value';
-import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
+import { describeFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
 import { listed, printable } from '../../text/wording';
-import { resourceRule, safeFix } from '../rule';
+import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule';
 import { otherFieldsOf, replaceBundleFix, targetOf } from './bundle-fixes';
-import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
+import { callsOf, servedPlaces, type Call } from './calls';
+import { servedDistrust, signerDistrust } from './distrust';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
 export const caBundleMismatch = resourceRule({
@@ -31,28 +34,36 @@ export const caBundleMismatch = resourceRule({
     for (const call of context.once(callsOf)) {
       if (!call.bundle || call.anchors.length === 0) continue;
       if (context.scope.isLive && call.served.length === 0) context.notChecked(`the caBundle for ${targetOf(call)}, as no serving Secret was found behind it`);
-      const found = faultOfAll(call, ({ chain }) => {
-        const verdict = verify(chain, call.anchors);
-        if (verdict.kind === 'not-checked') context.notChecked(`A caBundle was not compared with its server's certificate: ${verdict.reason}.`);
-        return isFailure(verdict) && !isFaultOfLeaf(verdict, chain[0]) ? verdict : undefined;
-      });
-      if (!found) continue;
-      const { fault, served } = found;
-      const unsent = fault.kind === 'unknown-authority' && call.served.length === 1 ? unsentIntermediates(call, served) : undefined;
-      const replace = replaceBundleFix(context.db, call);
-      const message = `caBundle does not verify the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`;
-      context.report(call.bundle.node, unsent ? `${message} ${unsent.remark}` : message, {
-        uncertain: call.isUncertain,
-        related: servedPlaces(call),
-        fix: [unsent?.fix, unsent?.fix && replace ? { ...replace, isSafe: false } : replace],
-      });
+      checkServed(context, call, call.bundle.node);
+      checkSigner(context, call, call.bundle.node);
     }
   },
 });
 
-/** No bundle mends these, and webhook/serving-certificate reports them. */
-function isFaultOfLeaf({ kind, certificate }: Failure, leaf: Certificate): boolean {
-  return kind === 'critical-extension' && certificate === leaf;
+function checkServed(context: ResourceContext, call: Call, bundle: Node): void {
+  const found = servedDistrust(context, call, call.anchors);
+  if (!found) return;
+  const { fault, served } = found;
+  const unsent = fault.kind === 'unknown-authority' && call.served.length === 1 ? unsentIntermediates(call, served) : undefined;
+  const replace = replaceBundleFix(context.db, call);
+  const message = `caBundle does not verify the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`;
+  context.report(bundle, unsent ? `${message} ${unsent.remark}` : message, {
+    uncertain: call.isUncertain,
+    related: servedPlaces(call),
+    fix: [unsent?.fix, unsent?.fix && replace ? { ...replace, isSafe: false } : replace],
+  });
+}
+
+function checkSigner(context: ResourceContext, call: Call, bundle: Node): void {
+  const found = signerDistrust(context, call, call.anchors, 'caBundle');
+  if (!found) return;
+  const { secret, field, chain } = found.signer;
+  context.report(bundle, `caBundle will not verify the served certificate: ${found.clause}.`, {
+    // What was issued earlier may come from an earlier CA.
+    uncertain: true,
+    related: [{ at: field.node.key, message: 'The issuing CA' }],
+    fix: unsafeFix(`Replace caBundle with the CA in ${secret.label}`, setBundle(call, [chain[0]])),
+  });
 }
 
 /** The intermediates that would complete the chain, if they lie in the Secret but not in what the server sends. */

@@ -1,15 +1,19 @@
-import { CERT_MANAGER, certificatesBehind, INJECT_FROM, isToBeReplaced } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER, certificatesBehind, INJECT_FROM, isToBeReplaced, mayBeCa } from '../../kubernetes/cert-manager';
+import { rootAuthorityOf } from '../../kubernetes/issuers';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace } from '../../kubernetes/scope';
 import { secretField, secretFields } from '../../kubernetes/secret-fields';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
-import { addField, replaceValue, type Edits } from '../../text/edits';
+import { certificatesIn } from '../../pki/value';
+import { describeFailure } from '../../pki/verdict';
+import { addField, renameKey, replaceValue, type Edits } from '../../text/edits';
 import type { Data } from '../../text/render';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule';
 import { callsOf } from './calls';
+import { servedDistrust, signerDistrust } from './distrust';
 import { webhookExample } from './examples';
 
 interface Source {
@@ -25,7 +29,7 @@ const NOTHING_INJECTED = `so nothing is injected ${PHRASE}`;
 export const caInjection = resourceRule({
   id: 'webhook/ca-injection',
   severity: 'error',
-  summary: "cert-manager's injector will not find the CA that an annotation names.",
+  summary: "cert-manager's injector will not find the CA that an annotation names, or will inject the wrong one.",
   why:
     '`inject-ca-from` takes `NAMESPACE/NAME` of a Certificate, not of its Secret. `inject-ca-from-secret` needs a Secret with `ca.crt` and the annotation ' +
     '`cert-manager.io/allow-direct-injection: "true"`. Otherwise the injector only logs it, caBundle stays empty and every call fails.',
@@ -83,9 +87,9 @@ function checkCertificate(context: ResourceContext, source: Source): void {
   const meant = maker ?? namesake ?? neighbours.find((each) => similar !== undefined && each.name === similar);
   if (meant?.name === undefined) {
     const [secret] = scope.find({ kind: 'Secret', group: '', name, namespace }).resources;
+    if (!secret) return checkSameAuthority(context, source, []);
     const message = `${show(node)} is a Secret, which needs inject-ca-from-secret. inject-ca-from takes a Certificate, ${NOTHING_INJECTED}.`;
-    if (secret) report(node, message, { uncertain: true });
-    return;
+    return report(node, message, { uncertain: true });
   }
   const fault = maker ? `${show(node)} names the Secret, not the Certificate that makes it` : `There is no Certificate ${show(node)}`;
   report(node, `${fault}, ${NOTHING_INJECTED}. Did you mean ${meant.label}?`, {
@@ -95,46 +99,76 @@ function checkCertificate(context: ResourceContext, source: Source): void {
   });
 }
 
-/** A self-signed Issuer gives each Certificate a CA of its own. */
+/** `named` is empty where the Certificate is out of view. That one cannot share the CA of a self-signed server. */
 function checkSameAuthority(context: ResourceContext, { node, namespace }: Source, named: readonly Resource[]): void {
-  const isSelfSigned = (certificate: Resource) => {
-    const reference = certificate.root.at('spec', 'issuerRef');
-    const kind = reference?.get('kind')?.string ?? 'Issuer';
-    const name = reference?.get('name')?.string ?? '';
-    const { resources } = context.scope.find({ kind, name, namespace: kind === 'Issuer' ? certificate.namespace : undefined });
-    return resources.length > 0 && resources.every(({ root }) => root.get('spec')?.field('selfSigned'));
+  const { scope, report } = context;
+  const isStranger = (request: Resource) => {
+    if (named.includes(request)) return false;
+    const own = rootAuthorityOf(scope, request);
+    if (own === request && !mayBeCa(request)) return true;
+    return own !== undefined && named.length > 0 && named.every((other) => ![own, undefined].includes(rootAuthorityOf(scope, other)));
   };
-  const isStranger = (certificate: Resource) => !named.includes(certificate) && isSelfSigned(certificate);
   const call = context.once(callsOf).find(({ requested, served }) => served.length === 0 && requested.length > 0 && requested.every(isStranger));
   const [served] = call?.requested ?? [];
   if (served?.name === undefined) return;
-  context.report(node, `The pods serve the self-signed ${served.label}, which the CA of ${show(node)} does not verify ${PHRASE}.`, {
+  report(node, `The pods serve ${served.label}, which has another CA than ${show(node)} ${PHRASE}.`, {
     uncertain: true,
     related: [{ at: served.location, message: 'The served Certificate' }],
     fix: changeTo(node, `${served.namespace ?? namespace}/${served.name}`, false),
   });
 }
 
-function checkSecret({ scope, report }: ResourceContext, { node, namespace, name }: Source): void {
-  const match = scope.find({ kind: 'Secret', group: '', name, namespace });
+function checkSecret(context: ResourceContext, source: Source): void {
+  const { node, namespace, name } = source;
+  const match = context.scope.find({ kind: 'Secret', group: '', name, namespace });
   const requests = certificatesBehind(match);
-  const owners = [...match.resources, ...requests];
-  const [owner] = owners;
-  if (!owner) return;
-  const path = requests.length > 0 ? ['spec', 'secretTemplate', 'annotations'] : ['metadata', 'annotations'];
-  const allows = ({ root }: Resource) => root.at(...path)?.holdsUnknown === true || root.at(...path, ALLOW_INJECTION)?.text === 'true';
-  const related = [{ at: owner.location, message: owner.label }];
-  if (!owners.some(allows)) {
-    const where = requests.length > 0 ? `The secretTemplate of ${owner.label}` : owner.label;
-    report(node, `${where} lacks the annotation ${ALLOW_INJECTION}: "true", ${NOTHING_INJECTED}.`, {
-      uncertain: match.isDistant || requests.length > 0,
-      related,
-      fix: unsafeFix(`Allow injection from ${owner.label}`, setAt(owner.root, [...path, ALLOW_INJECTION], 'true')),
-    });
+  if (requests.length > 0) return checkAllowed(context, node, requests, true);
+  const [secret] = match.resources;
+  if (!secret) return match.isUnknown ? undefined : checkNotCertificate(context, source);
+  checkAllowed(context, node, match.resources, match.isDistant);
+
+  const related = [{ at: secret.location, message: secret.label }];
+  const lacksCa = (each: Resource) => secretFields(each).some((field) => field.node.string) && !secretField(each, 'ca.crt');
+  if (match.resources.every(lacksCa)) context.report(node, `${secret.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
+  // In a cluster the injector has had its turn, and the caBundle itself is judged.
+  const clause = match.resources.length === 1 && !context.scope.isLive ? distrustOf(context, secret) : undefined;
+  if (clause) context.report(node, `The ca.crt of ${secret.label} will be injected, but ${clause}.`, { uncertain: true, related });
+}
+
+/** `owners` are Secrets, or the Certificates that make them. */
+function checkAllowed({ report }: ResourceContext, node: Node, owners: readonly Resource[], uncertain: boolean): void {
+  const owner = owners[0]!;
+  const isSecret = owner.kind === 'Secret';
+  const path = isSecret ? ['metadata', 'annotations'] : ['spec', 'secretTemplate', 'annotations'];
+  if (owners.some(({ root }) => root.at(...path)?.holdsUnknown || root.at(...path, ALLOW_INJECTION)?.text === 'true')) return;
+  const where = isSecret ? owner.label : `The secretTemplate of ${owner.label}`;
+  report(node, `${where} lacks the annotation ${ALLOW_INJECTION}: "true", ${NOTHING_INJECTED}.`, {
+    uncertain,
+    related: [{ at: owner.location, message: owner.label }],
+    fix: unsafeFix(`Allow injection from ${owner.label}`, setAt(owner.root, [...path, ALLOW_INJECTION], 'true')),
+  });
+}
+
+function checkNotCertificate({ resource, scope, report }: ResourceContext, { node, namespace, name }: Source): void {
+  const [certificate] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace }).resources;
+  if (!certificate) return;
+  report(node, `${show(node)} is a Certificate, which needs inject-ca-from. inject-ca-from-secret takes a Secret, ${NOTHING_INJECTED}.`, {
+    uncertain: true,
+    related: [{ at: certificate.location, message: certificate.label }],
+    fix: resource.annotation(INJECT_FROM) ? undefined : unsafeFix(`Change to ${INJECT_FROM}`, renameKey(node, INJECT_FROM)),
+  });
+}
+
+/** Why the Secret's `ca.crt` will not verify what answers one of the object's calls, as a clause. */
+function distrustOf(context: ResourceContext, secret: Resource): string | undefined {
+  const anchors = certificatesIn(secretField(secret, 'ca.crt'));
+  for (const call of anchors.length > 0 ? context.once(callsOf) : []) {
+    const found = servedDistrust(context, call, anchors);
+    if (found) return `it does not verify the certificate in ${found.served.secret.label}: ${describeFailure(found.fault, 'ca.crt')}`;
+    const issued = signerDistrust(context, call, anchors, 'ca.crt');
+    if (issued) return issued.clause;
   }
-  const lacksCa = (secret: Resource) => secretFields(secret).some((field) => field.node.string) && !secretField(secret, 'ca.crt');
-  if (requests.length > 0 || !owners.every(lacksCa)) return;
-  report(node, `${owner.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
+  return undefined;
 }
 
 function changeTo(node: Node, value: string, isSafe: boolean) {

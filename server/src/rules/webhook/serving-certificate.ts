@@ -1,10 +1,12 @@
+import { isForClientsOnly } from '../../kubernetes/cert-manager';
 import type { Served } from '../../kubernetes/serving';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
 import { isAmong } from '../../pki/certificate';
 import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { clock } from '../../project/files';
-import { resourceRule } from '../rule';
+import { addItem } from '../../text/edits';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
@@ -14,6 +16,7 @@ export const servingCertificate = resourceRule({
   summary: 'A webhook or aggregated API serves a certificate that is out of date or not meant for servers.',
   why: 'Every call fails until the certificate is issued anew. An extended key usage without serverAuth does this even when it is on a CA of the chain.',
   prevents: ['certificate has expired or is not yet valid', 'certificate specifies an incompatible key usage', 'unhandled critical extension'],
+  fixes: 'unsafe',
   needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
   example: {
@@ -22,6 +25,7 @@ export const servingCertificate = resourceRule({
   },
   check(context) {
     for (const call of context.once(callsOf)) {
+      checkRequestedUsage(context, call);
       const found = faultOfAll(call, (served) => faultOf(call, served, context.db.read(clock)));
       if (!found) continue;
       const { fault, served } = found;
@@ -33,6 +37,18 @@ export const servingCertificate = resourceRule({
     }
   },
 });
+
+function checkRequestedUsage({ report }: ResourceContext, { requested, served, config }: Call): void {
+  const [request] = requested;
+  if (!request || served.length > 0 || !requested.every(isForClientsOnly)) return;
+  const usages = request.root.at('spec', 'usages')!;
+  report(config, `The usages of ${request.label} have "client auth" without "server auth" ("certificate specifies an incompatible key usage").`, {
+    // An issuer may set usages of its own.
+    uncertain: true,
+    related: [{ at: usages.key, message: 'The usages' }],
+    fix: unsafeFix('Add "server auth" to its usages', addItem(usages, 'server auth')),
+  });
+}
 
 /** Faults of the path are webhook/ca-bundle-mismatch's, and the dates of an anchor certificate/expired's. */
 function faultOf({ anchors }: Call, { chain }: Served, now: number): Failure | undefined {
