@@ -140,6 +140,12 @@ export function isAmong(certificates: readonly Certificate[], { der }: Certifica
   return certificates.some((other) => other.der.equals(der));
 }
 
+/** One of the certificates that bear this one's name, if none of those has its key. */
+export function namesakeWithOtherKey(certificates: readonly Certificate[], { subjectId, publicKeyInfo }: Certificate): Certificate | undefined {
+  const namesakes = certificates.filter((other) => other.subjectId === subjectId);
+  return namesakes.some((other) => other.publicKeyInfo.equals(publicKeyInfo)) ? undefined : namesakes[0];
+}
+
 function parse(der: Buffer): Certificate | Unreadable {
   const outer = firstElement(der);
   const [signed, algorithm, signature] = membersOf(outer);

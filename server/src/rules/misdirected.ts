@@ -23,10 +23,10 @@ export function nearMissOf(node: Node, reference: Reference, { resource, scope }
   return lookAlike?.difference === 'typo' || lookAlike?.difference === 'namespace' ? lookAlike : undefined;
 }
 
-/** `node` holds the name of an absent object. `consequence` is a sentence. */
-export function reportNearMiss(node: Node, reference: Reference, consequence: string, context: ResourceContext): void {
+/** `node` holds the name of an absent object. `consequence` is a sentence. Whether it reported. */
+export function reportNearMiss(node: Node, reference: Reference, consequence: string, context: ResourceContext): boolean {
   const lookAlike = nearMissOf(node, reference, context);
-  if (!lookAlike) return;
+  if (!lookAlike) return false;
   const { difference, resource, writtenName } = lookAlike;
   const fault = difference === 'typo'
     ? `is not in view. Did you mean ${quote(writtenName)}?`
@@ -36,4 +36,5 @@ export function reportNearMiss(node: Node, reference: Reference, consequence: st
     related: probablyMeant(resource),
     fix: difference === 'typo' ? unsafeFix(`Change to ${quote(writtenName)}`, replaceValue(node, writtenName)) : undefined,
   });
+  return true;
 }

@@ -3,6 +3,7 @@ import { dedent } from '../../support/workspace';
 
 const test = familyTester('cert-manager', 'tls.yaml');
 const V1 = 'cert-manager.io/v1';
+const ACCOUNT = 'server: "https://acme.example.com", privateKeySecretRef: {name: account}';
 const object = (kind, name, spec, apiVersion = V1) => {
   const [own, namespace] = name.split('@');
   return `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: ${own}${namespace ? `, namespace: ${namespace}` : ''}}\nspec:\n${dedent(spec).trimEnd().replace(/^/gm, '  ')}\n`;
@@ -52,8 +53,8 @@ test('removed-version', {
     fixed: certificate('privateKey:\n  rotationPolicy: Always\n  size: 4096'),
   },
   'respells a DNS provider': {
-    text: object('Issuer', 'a', 'acme: {solvers: [{dns01: {clouddns: {project: a}}}]}', '«cert-manager.io/v1alpha2»'),
-    fixed: object('Issuer', 'a', 'acme: {solvers: [{dns01: {cloudDNS: {project: a}}}]}'),
+    text: object('Issuer', 'a', `acme: {${ACCOUNT}, solvers: [{dns01: {clouddns: {project: a}}}]}`, '«cert-manager.io/v1alpha2»'),
+    fixed: object('Issuer', 'a', `acme: {${ACCOUNT}, solvers: [{dns01: {cloudDNS: {project: a}}}]}`),
   },
   'is quiet when a CRD in view serves the version': documents(crd('cert-manager.io', 'v1alpha2'), certificate('', 'cert-manager.io/v1alpha2')),
   'leaves other groups alone': certificate('', 'networking.internal.knative.dev/v1alpha1'),
@@ -65,6 +66,10 @@ test('legacy-group', {
     fixed: asking('{name: a, group: cert-manager.io}'),
   },
   'leaves old challenge settings to the user': { text: certificate('acme: {config: []}', '«certmanager.k8s.io/v1alpha1»'), fixed: false, message: /solvers/ },
+  'turns an issuer\'s lone http01 into a solver': {
+    text: object('Issuer', 'a', 'acme:\n  server: https://acme.example.com\n  privateKeySecretRef: {name: a}\n  http01: {}', '«certmanager.k8s.io/v1alpha1»'),
+    fixed: object('Issuer', 'a', 'acme:\n  server: https://acme.example.com\n  privateKeySecretRef: {name: a}\n  solvers:\n    - http01:\n        ingress: {}'),
+  },
   'finds the group in a reference': asking('{name: a, group: «certmanager.k8s.io»}'),
   'finds its CRDs': crd('«certmanager.k8s.io»', 'v1alpha1'),
 });
@@ -79,6 +84,7 @@ test('shape', {
   'finds an old field under a new version line': { text: certificate('«keySize»: 4096'), fixed: certificate('privateKey:\n  size: 4096') },
   'is sure of a slip': { text: certificate('«commonname»: a'), severity: 'error' },
   'only warns of what may be new': { text: certificate('«somethingNew»: a'), severity: 'warning' },
+  'explains a namespace in issuerRef': { text: asking('{name: a, «namespace»: tools}'), severity: 'error', message: /own namespace/ },
   'checks types': certificate('isCA: «"true"»'),
   'leaves the rest to a CRD in view': documents(crd('cert-manager.io', 'v1'), certificate('somethingNew: a')),
 });
@@ -100,6 +106,7 @@ test('certificate', {
 test('ingress-annotations', {
   'refuses a kind beside cluster-issuer': ingress('cert-manager.io/cluster-issuer: a', '«cert-manager.io/issuer-kind»: ClusterIssuer'),
   'takes it beside issuer': ingress('cert-manager.io/issuer: a', 'cert-manager.io/issuer-kind: AWSPCAClusterIssuer', 'cert-manager.io/issuer-group: awspca.cert-manager.io'),
+  'notes an Ingress without TLS': { text: ingress('«cert-manager.io/issuer»: a').replace(/ {2}tls.*\n/, ''), severity: 'info' },
   'reads durations': ingress('cert-manager.io/issuer: a', 'cert-manager.io/duration: «90d»'),
 });
 
@@ -115,6 +122,12 @@ test('issuer-reference', {
   },
   'finds an Issuer in another namespace': { text: asking('{name: «internal»}'), ...beside(issuer('Issuer', 'internal@tools')), message: /"shop", but is in "tools"/ },
   'finds a slip': { text: asking('{name: «intenral»}'), ...beside(issuer('Issuer', 'internal@shop')), fixed: asking('{name: internal}') },
+  'finds an Issuer that is kept with cert-manager': {
+    files: { 'apps/shop/tls.yaml': asking('{name: «internal»}'), 'platform/issuers/internal.yaml': issuer('Issuer', 'internal@cert-manager') },
+    message: /only a ClusterIssuer serves other namespaces/,
+  },
+  'leaves another application\'s Issuer alone': { files: { 'apps/shop/tls.yaml': certificate(), 'apps/blog/issuer.yaml': issuer('Issuer', 'internal@blog') } },
+  'finds a version in the group': { text: asking('{name: a, group: «cert-manager.io/v1»}'), fixed: asking('{name: a, group: cert-manager.io}') },
   'is quiet when both exist': { text: certificate(), ...beside(issuer('Issuer', 'internal@shop'), issuer('ClusterIssuer', 'internal')) },
   'is quiet about one made elsewhere': { text: certificate(), ...beside(issuer('ClusterIssuer', 'public')) },
   'lets a foreign group have any kind': { text: asking('{name: internal, kind: StepIssuer, group: certmanager.step.sm}'), ...beside(issuer('ClusterIssuer', 'internal')) },
@@ -158,4 +171,35 @@ test('issuer-secret', {
   },
   'looks in an Issuer\'s own namespace': { text: acme('«dns-access»', 'token', 'Issuer', 'public@shop'), ...beside(secret('cert-manager')) },
   'finds a missing key': { text: acme('dns-access', '«api-token»'), ...beside(secret('cert-manager')), fixed: acme('dns-access') },
+});
+
+test('issuer', {
+  'fills an empty type in': { text: object('Issuer', 'a', '«selfSigned»:'), fixed: issuer('Issuer', 'a'), safe: true },
+  'refuses two types': object('Issuer', 'a', 'ca: {secretName: a}\n«selfSigned»: {}'),
+  'wants the key of an ACME account': { text: object('Issuer', 'a', '«acme»: {server: "https://acme.example.com"}'), message: /lacks privateKeySecretRef/ },
+  'leaves a misspelt type to its own finding': object('Issuer', 'a', 'selfsigned: {}'),
+});
+
+test('misspelt-annotation', {
+  'mends the prefix': { text: ingress('«certmanager.io/issuer»: a'), fixed: ingress('cert-manager.io/issuer: a') },
+  'mends a half-done migration': {
+    text: ingress('«cert-manager.io/acme-http01-edit-in-place»: "true"'),
+    fixed: ingress('acme.cert-manager.io/http01-edit-in-place: "true"'),
+  },
+  'leaves its other annotations alone': ingress('cert-manager.io/issuer-name: a', 'acme.cert-manager.io/http01-ingress-ingressclassname: a'),
+});
+
+const sibling = (name) => certificate().replace('name: shop, namespace: shop', name);
+
+test('shared-secret', {
+  'lets two namespaces use one name': documents(certificate(), sibling('name: blog, namespace: blog')),
+  'takes two loose files for alternatives': { text: certificate(), ...beside(sibling('name: staging, namespace: shop')) },
+});
+
+const solving = (solvers) => beside(object('Issuer', 'internal@shop', `acme: {${ACCOUNT}, solvers: [${solvers}]}`));
+const wildcard = (name) => certificate().replace('shop.example.com', name);
+
+test('wildcard-solver', {
+  'wants a DNS solver': { text: wildcard('«"*.example.com"»'), ...solving('{http01: {}}') },
+  'takes one among others': { text: wildcard('"*.example.com"'), ...solving('{http01: {}}, {dns01: {route53: {}}}') },
 });

@@ -69,6 +69,15 @@ test('reference', {
   'wants no template for a Cluster': cluster('infrastructureRef: {apiGroup: a.example.com, kind: «DockerClusterTemplate», name: a}'),
   'finds a slip': { text: workers(machines('DockerMachineTemplate', '«shop-worker»')), ...beside(template('shop-workers'), cluster('paused: true')), severity: 'warning' },
   'takes no numbered sibling for a slip': { text: workers(machines('DockerMachineTemplate', 'shop-md-1')), ...beside(template('shop-md-0')) },
+  'finds a renamed template that nothing uses': {
+    text: documents(template('shop-md-2'), workers(machines('DockerMachineTemplate', '«shop-md-1»'))),
+    fixed: documents(template('shop-md-2'), workers(machines('DockerMachineTemplate', 'shop-md-2'))),
+  },
+  'takes no template that is in use for it': documents(
+    template('large'),
+    workers(machines('DockerMachineTemplate', 'small')),
+    workers(machines('DockerMachineTemplate', 'large'), 'v1beta2', 'batch'),
+  ),
   'finds a template in another namespace': { text: workers(machines('DockerMachineTemplate', '«a»')), ...beside(template('a').replace('fleet', 'default')) },
   'keeps a reference in its namespace': cluster('infrastructureRef: {apiVersion: a.example.com/v1, kind: A, name: a, namespace: «other»}', 'v1beta1'),
 });
@@ -94,6 +103,8 @@ const pair = (name, key = 'tls.crt') => `${key}: "<<b64 ${name}.crt>>", tls.key:
 const shop = (kind = 'KubeadmControlPlane') => cluster(`controlPlaneRef: {apiGroup: controlplane.cluster.x-k8s.io, kind: ${kind}, name: shop}`);
 const certificates = {
   ca: { subject: 'CN=kubernetes', ca: true },
+  twin: { subject: 'CN=kubernetes', ca: true },
+  expired: { subject: 'CN=admin', issuer: 'ca', toDay: -1 },
   etcd: { subject: 'CN=etcd-ca', ca: true },
   client: { subject: 'CN=client', issuer: 'etcd', usages: ['clientAuth'] },
   stranger: { subject: 'CN=client', issuer: 'ca', usages: ['clientAuth'] },
@@ -130,8 +141,11 @@ test('secret-namespace', {
   'is quiet about an unmarked Secret': supplying(secret('shop-ca', '', { namespace: 'default', label: '' })),
 });
 
-const kubeconfig = (client, key) => secret('shop-kubeconfig', '').replace('data: {}', `stringData:
+const kubeconfig = (client, key, trusted = 'ca') => secret('shop-kubeconfig', '').replace('data: {}', `stringData:
   ${key}: |
+    clusters:
+      - cluster:
+          certificate-authority-data: <<b64 ${trusted}.crt>>
     users:
       - user:
           client-certificate-data: <<b64 ${client}.crt>>`);
@@ -139,6 +153,9 @@ const kubeconfig = (client, key) => secret('shop-kubeconfig', '').replace('data:
 test('secret-certificate', {
   'takes a kubeconfig of the cluster\'s CA': supplying(kubeconfig('stranger', 'value'), secret('shop-ca', pair('ca'))),
   'warns of one from another CA': { ...supplying(kubeconfig('client', '«value»'), secret('shop-ca', pair('ca'))), severity: 'warning' },
+  'warns of one that trusts an earlier CA': { ...supplying(kubeconfig('stranger', '«value»', 'twin'), secret('shop-ca', pair('ca'))), message: /another key/ },
+  'lets it trust the CA of a proxy': supplying(kubeconfig('stranger', 'value', 'etcd'), secret('shop-ca', pair('ca'))),
+  'warns of an expired client': { ...supplying(kubeconfig('expired', '«value»')), message: /expired on/ },
   'warns of etcd\'s CA as the cluster\'s': { ...supplying(secret('shop-ca', pair('etcd', '«tls.crt»')), secret('shop-etcd', ETCD_CA)), severity: 'warning' },
   'takes a CA': supplying(secret('shop-ca', pair('ca'))),
   'takes a client of etcd\'s CA': supplying(secret('shop-apiserver-etcd-client', pair('client')), secret('shop-etcd', ETCD_CA)),
@@ -153,8 +170,27 @@ test('external-etcd', {
   'names only what is missing': { ...supplying(controlPlane(external('«external»')), secret('shop-etcd', ETCD_CA)), message: /etcd, "shop-apiserver-etcd-client" must/ },
   'only notes it when all Secrets are kept elsewhere': { ...supplying(controlPlane(external('«external»'))), severity: 'info' },
   'finds them in another namespace': { ...supplying(controlPlane(external('«external»')), secret('shop-etcd', ETCD_CA, { namespace: 'default' })), message: /another namespace/ },
+  'finds one under another name': { ...supplying(controlPlane(external('«external»')), secret('shop-etcd-ca', ETCD_CA)), severity: 'warning', message: /under its name/ },
+  'takes the cluster\'s name from the label': {
+    text: controlPlane(external('«external»')).replace('fleet}', 'fleet, labels: {cluster.x-k8s.io/cluster-name: shop}}'),
+    certificates,
+    ...beside(secret('shop-etcd', ETCD_CA)),
+  },
   'counts Secrets that a controller makes': supplying(
     controlPlane(external()),
     ...['shop-etcd', 'shop-apiserver-etcd-client'].map((name) => `apiVersion: bitnami.com/v1alpha1\nkind: SealedSecret\nmetadata: {name: ${name}}`),
   ),
+});
+
+test('secret-name', {
+  'renames etcd\'s CA': { ...supplying(secret('«shop-etcd-ca»', ETCD_CA)), fixed: secret('shop-etcd', ETCD_CA) },
+  'is quiet beside the right one': supplying(secret('shop-etcd-ca', ETCD_CA), secret('shop-etcd', ETCD_CA)),
+});
+
+const running = (version) => supplying(workers(`clusterName: shop\ntemplate: {spec: {version: ${version}}}`), controlPlane('version: v1.33.4'));
+
+test('version-skew', {
+  'finds workers that are ahead': running('«v1.34.0»'),
+  'takes a newer patch': running('v1.33.9'),
+  'is quiet about a variable': running('"${VERSION}"'),
 });

@@ -1,20 +1,22 @@
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
 import { onFirstUse } from '../../libraries';
-import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { resourceRule, type RuleContext } from '../rule';
 import { choice, domainName, formOf, ipAddress, reportForm, type FormTable } from '../value-forms';
 import { checkLifetime } from './lifetime';
 import { oldFieldsOf } from './migration';
+import { lacks } from './required';
 
 type Report = RuleContext['report'];
 
 const NAMES = ['commonName', 'literalSubject', 'dnsNames', 'ipAddresses', 'uris', 'emailAddresses', 'otherNames'];
 const LONGEST_COMMON_NAME = 64;
-const USAGES = 'signing,digital signature,content commitment,key encipherment,key agreement,data encipherment,cert sign,crl sign,encipher '
-  + 'only,decipher only,any,server auth,client auth,code signing,email protection,s/mime,ipsec end system,ipsec tunnel,ipsec user,timestamping,ocsp '
-  + 'signing,microsoft sgc,netscape sgc';
+const USAGES = [
+  'signing', 'digital signature', 'content commitment', 'key encipherment', 'key agreement', 'data encipherment', 'cert sign', 'crl sign',
+  'encipher only', 'decipher only', 'any', 'server auth', 'client auth', 'code signing', 'email protection', 's/mime', 'ipsec end system',
+  'ipsec tunnel', 'ipsec user', 'timestamping', 'ocsp signing', 'microsoft sgc', 'netscape sgc',
+];
 
 export const certificate = resourceRule({
   id: 'cert-manager/certificate',
@@ -73,15 +75,8 @@ const choices = onFirstUse((): FormTable => ({
   'privateKey.algorithm': choice('RSA', 'ECDSA', 'Ed25519'),
   'privateKey.encoding': choice('PKCS1', 'PKCS8'),
   'privateKey.rotationPolicy': choice('Never', 'Always'),
-  'usages[]': choice(...USAGES.split(',')),
+  'usages[]': choice(...USAGES),
 }));
-
-/** A misspelt field has its own finding. */
-function lacks(map: Node, name: string): boolean {
-  const field = map.get(name);
-  if (field) return field.string === '' || (field.kind === 'list' && field.items.length === 0);
-  return !map.fields.some((other) => other.hasUnknownName || closest(other.name, [name]));
-}
 
 function checkNames(spec: Node, report: Report): void {
   if (NAMES.every((name) => lacks(spec, name)) && !oldFieldsOf(spec).some(({ name }) => name.endsWith('SANs'))) {
@@ -101,8 +96,8 @@ function checkKeySize(key: Node | undefined, report: Report): void {
   if (!size || !bits) return;
   const algorithm = key?.get('algorithm')?.text || 'RSA';
   if (algorithm === 'RSA' && (bits < 2048 || bits > 8192)) {
-    report(size, `The size of an RSA key${key?.get('algorithm') ? '' : ', which is the default algorithm,'} must be between 2048 and `
-      + `8192, not ${show(size)}.`);
+    const aside = key?.get('algorithm') ? '' : ', which is the default algorithm,';
+    report(size, `The size of an RSA key${aside} must be between 2048 and 8192, not ${show(size)}.`);
   }
   if (algorithm === 'ECDSA' && ![256, 384, 521].includes(bits)) {
     report(size, `Unsupported value: the size of an ECDSA key is 256, 384 or 521, not ${show(size)}.`);

@@ -41,6 +41,9 @@ export const ingressAnnotations = resourceRule({
     }
     checkLifetime(annotation('duration'), annotation('renew-before'), annotation('renew-before-percentage'), report);
 
+    if (resource.kind === 'Ingress' && resource.root.get('spec')?.kind === 'map' && !resource.root.at('spec', 'tls')) {
+      report(issuer.key, 'cert-manager makes no Certificate for this Ingress, since it has no spec.tls.', { severity: 'info' });
+    }
     // Some controllers take a bare host for a cue to use their default certificate, so this may be meant.
     for (const entry of resource.root.select('spec.tls[]')) {
       const missing = entry.kind === 'map' && ['hosts', 'secretName'].find((name) => !entry.get(name));

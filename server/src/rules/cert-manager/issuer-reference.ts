@@ -5,6 +5,7 @@ import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { isAbsent, probablyMeant, reportNearMiss } from '../misdirected';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { USUAL_NAMESPACE } from './resource-namespace';
 
 type IssuerKind = 'Issuer' | 'ClusterIssuer';
 
@@ -62,6 +63,11 @@ export const issuerReference = resourceRule({
 function fieldLink({ resource, report }: ResourceContext): IssuerLink | undefined {
   const reference = resource.root.at('spec', 'issuerRef');
   const [name, kindAt, group] = ['name', 'kind', 'group'].map((key) => reference?.get(key));
+  if (group?.string?.startsWith(`${CERT_MANAGER}/`)) {
+    report(group, `The group takes no version, so ${show(group)} passes for an external issuer's and no controller answers.`, {
+      fix: unsafeFix(`Change to ${CERT_MANAGER}`, replaceValue(group, CERT_MANAGER)),
+    });
+  }
   if (!reference || !name || isForeign(group) || (kindAt && kindAt.string === undefined)) return undefined;
   const kind = kindAt?.string || 'Issuer';
   if (kind === 'Issuer' || kind === 'ClusterIssuer') {
@@ -97,11 +103,23 @@ function checkLink(link: IssuerLink, context: ResourceContext): void {
   const { resources: [namesake], isDistant } = context.scope.find(referenceTo(otherKind));
   // Only a namespace in common ties an Issuer far off to this object.
   const isStranger = isDistant && otherKind === 'Issuer' && !(namesake?.namespace && namespace);
-  if (!namesake || isStranger) return reportNearMiss(name, referenceTo(kind), CONSEQUENCE, context);
+  if (!namesake || isStranger) {
+    if (!reportNearMiss(name, referenceTo(kind), CONSEQUENCE, context) && kind === 'Issuer') reportCentralIssuer(name, context);
+    return;
+  }
   const article = (word: IssuerKind) => (word === 'Issuer' ? 'an Issuer' : 'a ClusterIssuer');
   context.report(kindAt ?? name, `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${CONSEQUENCE}`, {
     uncertain: true,
     related: probablyMeant(namesake),
     fix: unsafeFix(`Refer to the ${otherKind}`, link.changeKind(otherKind)),
   });
+}
+
+/** An Issuer that is kept with cert-manager itself was most likely meant for all namespaces, wherever its file lies. */
+function reportCentralIssuer(name: Node, { resource, scope, report }: ResourceContext): void {
+  const { resources } = scope.find({ kind: 'Issuer', group: CERT_MANAGER, name: name.text });
+  const [central] = resources;
+  if (!central || !resources.every(({ namespace }) => namespace === USUAL_NAMESPACE)) return;
+  const fault = `Issuer ${show(name)} is looked for in namespace ${quote(resource.namespace ?? '')}, but is in ${quote(USUAL_NAMESPACE)}`;
+  report(name, `${fault}; only a ClusterIssuer serves other namespaces. ${CONSEQUENCE}`, { uncertain: true, related: probablyMeant(central) });
 }

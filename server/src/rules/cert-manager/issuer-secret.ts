@@ -7,9 +7,8 @@ import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { isAbsent, nearMissOf, probablyMeant, reportNearMiss } from '../misdirected';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
-import { resourceNamespaceIn } from './resource-namespace';
+import { resourceNamespaceIn, USUAL_NAMESPACE } from './resource-namespace';
 
-const USUAL_NAMESPACE = 'cert-manager';
 const CONSEQUENCE = 'The issuer cannot work (secret not found).';
 
 export const issuerSecret = resourceRule({
@@ -79,8 +78,8 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
   const isLikely = installed !== undefined || actual === 'default' || !isAbsent(context, { kind: 'Namespace', name: USUAL_NAMESPACE });
   const place = installed ? quote(namespace!) : `as a rule its own, ${quote(USUAL_NAMESPACE)}`;
   const written = found.root.at('metadata', 'namespace');
-  context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, `
-    + `but cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place}). ${CONSEQUENCE}`, {
+  const rule = `cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place})`;
+  context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, but ${rule}. ${CONSEQUENCE}`, {
     severity: isLikely ? 'warning' : 'info',
     related: [...probablyMeant(found), ...(installed ? [{ at: installed.at, message: 'This sets the namespace' }] : [])],
     // A sealed Secret is bound to its namespace, and a Certificate to its Issuer's.

@@ -45,12 +45,15 @@ export const legacyAnnotation = resourceRule({
       const successor = SUCCESSORS.get(field.name.slice(PREFIX.length));
       const fact = `cert-manager has ignored ${field.name} since 0.11`;
       const removal = () => unsafeFix('Remove the annotation', remove(field));
-      if (successor === undefined) report(field.key, `${fact}; the "solvers" of a ${CERT_MANAGER} issuer choose the `
-        + `challenge.`, { severity: 'info', fix: removal() });
-      else if (resource.annotation(successor)) report(field.key, `${fact}; ${successor} beside it does the work.`, { severity: 'hint', fix: removal() });
-      else report(field.key, `${fact}; it reads ${successor}.`, {
-        fix: unsafeFix(`Change to ${successor}`, renameKey(field, successor), 'Rename all cert-manager annotations'),
-      });
+      if (successor === undefined) {
+        report(field.key, `${fact}; the "solvers" of a ${CERT_MANAGER} issuer choose the challenge.`, { severity: 'info', fix: removal() });
+      } else if (resource.annotation(successor)) {
+        report(field.key, `${fact}; ${successor} beside it does the work.`, { severity: 'hint', fix: removal() });
+      } else {
+        report(field.key, `${fact}; it reads ${successor}.`, {
+          fix: unsafeFix(`Change to ${successor}`, renameKey(field, successor), 'Rename all cert-manager annotations'),
+        });
+      }
     }
   },
 });

@@ -1,7 +1,7 @@
 import { CERT_MANAGER } from '../../kubernetes/cert-manager';
 import { replaceValue } from '../../text/edits';
 import { resourceRule, unsafeFix } from '../rule';
-import { currentVersion, fieldsWithoutSuccessor, KINDS, LEGACY_GROUP, migrate } from './migration';
+import { currentVersion, KINDS, LEGACY_GROUP, migrate, needsSolversByHand } from './migration';
 
 export const legacyGroup = resourceRule({
   id: 'cert-manager/legacy-group',
@@ -28,7 +28,7 @@ export const legacyGroup = resourceRule({
     const history = `cert-manager left the group ${LEGACY_GROUP} in 0.11`;
     const [defined, referred] = [root.at('spec', 'group'), root.at('spec', 'issuerRef', 'group')];
     if (group === LEGACY_GROUP) {
-      const byHand = fieldsWithoutSuccessor(resource).length > 0 ? ' Its ACME challenge settings have to be rewritten as the issuer\'s "solvers".' : '';
+      const byHand = needsSolversByHand(resource) ? ' Its ACME challenge settings have to be rewritten as the issuer\'s "solvers".' : '';
       report(root.get('apiVersion')!, `${history}, and reads this ${kind} only as ${currentVersion(resource)}.${byHand}`, {
         fix: unsafeFix(`Migrate to ${currentVersion(resource)}`, migrate(resource), 'Migrate all cert-manager objects'),
       });

@@ -20,8 +20,8 @@ export function checkLifetime(duration: Node | undefined, renewBefore: Node | un
   } else if (renewBefore && margin !== undefined) {
     if (margin < EARLIEST_RENEWAL) report(renewBefore, `renewBefore must be at least 5m, not ${show(renewBefore)}.`);
     if (lifetime !== undefined && margin >= lifetime) {
-      report(renewBefore, `The certificate duration (${duration ? show(duration) : `${DEFAULT_HOURS}h by default`}) must be greater than renewBefore `
-        + `(${show(renewBefore)}).`, {
+      const written = duration ? show(duration) : `${DEFAULT_HOURS}h by default`;
+      report(renewBefore, `The certificate duration (${written}) must be greater than renewBefore (${show(renewBefore)}).`, {
         related: duration && [{ at: duration, message: 'The duration' }],
       });
     }

@@ -24,14 +24,15 @@ export function currentVersion({ kind }: Resource): string {
   return kind === 'Order' || kind === 'Challenge' ? `acme.${CERT_MANAGER}/v1` : `${CERT_MANAGER}/v1`;
 }
 
-/** The fields that v1 does not have, and that have to be rewritten by hand as solvers. */
+/** The fields that v1 does not have, since the issuer's solvers took over their job. */
 export function fieldsWithoutSuccessor({ root, kind }: Resource): Node[] {
   return (kind === 'Certificate' ? ['spec.acme'] : ['spec.acme.http01', 'spec.acme.dns01']).flatMap((path) => root.select(path));
 }
 
 export function migrate(resource: Resource): Edits {
   const { root, kind } = resource;
-  if (kind === 'Order' || kind === 'Challenge' || fieldsWithoutSuccessor(resource).length > 0) return undefined;
+  if (kind === 'Order' || kind === 'Challenge' || needsSolversByHand(resource)) return undefined;
+  const httpChallenge = root.at('spec', 'acme', 'http01');
   const group = root.at('spec', 'issuerRef', 'group');
   const request = kind === 'CertificateRequest' ? root.at('spec', 'csr') : undefined;
   return combine(
@@ -39,8 +40,23 @@ export function migrate(resource: Resource): Edits {
     group?.string === LEGACY_GROUP ? replaceValue(group, CERT_MANAGER) : [],
     request ? renameKey(request, 'request') : [],
     kind === 'Certificate' ? moveOldFields(root.get('spec')) : [],
-    ...root.select('spec.acme.solvers[].dns01.*').map((field) => (RENAMED_PROVIDERS.has(field.name!) ? renameKey(field, RENAMED_PROVIDERS.get(field.name!)!) : [])),
+    httpChallenge ? asSolver(httpChallenge) : [],
+    ...root.select('spec.acme.solvers[].dns01.*').map(respellProvider),
   );
+}
+
+/** Only an issuer's lone `http01` has one right solver. */
+export function needsSolversByHand(resource: Resource): boolean {
+  return fieldsWithoutSuccessor(resource).some(({ name, kind, parent }) => name !== 'http01' || kind !== 'map' || parent?.field('solvers'));
+}
+
+function asSolver(http01: Node): Edits {
+  return combine(renameKey(http01, 'solvers'), replaceValue(http01, [{ http01: { ingress: http01 } }]));
+}
+
+function respellProvider(provider: Node): Edits {
+  const name = RENAMED_PROVIDERS.get(provider.name ?? '');
+  return name ? renameKey(provider, name) : [];
 }
 
 export function oldFieldsOf(spec: Node | undefined): Field[] {

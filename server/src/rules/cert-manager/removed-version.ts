@@ -35,9 +35,9 @@ export const removedVersion = resourceRule({
     if (!REMOVED.test(apiVersion) || isServedInView(context)) return;
     const moved = resource.kind === 'Certificate' ? oldFieldsOf(root.get('spec')).map(({ name }) => name) : [];
     const note = moved.length === 0 ? '' : `, where ${listed(moved)} moved as well`;
-    report(root.get('apiVersion')!, `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind); `
-      + `use ${currentVersion(resource)}${note}.`, {
-      fix: unsafeFix(`Migrate to ${currentVersion(resource)}`, migrate(resource), 'Migrate all cert-manager objects'),
+    const current = currentVersion(resource);
+    report(root.get('apiVersion')!, `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind); use ${current}${note}.`, {
+      fix: unsafeFix(`Migrate to ${current}`, migrate(resource), 'Migrate all cert-manager objects'),
     });
   },
 });

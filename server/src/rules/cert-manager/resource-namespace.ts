@@ -11,6 +11,8 @@ export interface ResourceNamespace {
   readonly at: Span;
 }
 
+export const USUAL_NAMESPACE = 'cert-manager';
+
 const FLAG = '--cluster-resource-namespace';
 
 /** Undefined if no installation of cert-manager is in view. */

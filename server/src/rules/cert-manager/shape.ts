@@ -1,5 +1,7 @@
 import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import type { Resource } from '../../kubernetes/resource';
 import { nameOf, sitesOf } from '../../schema/walk';
+import type { Field } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
 import { strayFields } from '../schema/stray-fields';
@@ -46,8 +48,8 @@ export const shape = resourceRule({
     const sites = sitesOf(root, kind === 'Certificate' ? certificateSchema() : issuerSchema());
     reportWrongTypes(sites, report);
     for (const stray of strayFields({ sites }).filter(({ field }) => !old.includes(field))) {
-      const isGone = fieldsWithoutSuccessor(resource).includes(stray.field);
-      const [advice, fix] = isGone ? [' Challenges are set in the issuer\'s spec.acme.solvers.'] : (remedy(stray) ?? []);
+      const note = noteOn(stray.field, resource);
+      const [advice, fix] = note ? [` ${note}`] : (remedy(stray) ?? []);
       report(stray.field.key, `Unknown field ${quote(stray.field.name)} in ${nameOf(stray.site)}.${advice ?? ' Only a newer cert-manager can have it.'}`, {
         fix,
         uncertain: advice === undefined || stray.field.isNull,
@@ -55,3 +57,10 @@ export const shape = resourceRule({
     }
   },
 });
+
+function noteOn(field: Field, resource: Resource): string | undefined {
+  if (fieldsWithoutSuccessor(resource).includes(field)) return "Challenges are set in the issuer's spec.acme.solvers.";
+  if (field.parent?.name !== 'issuerRef') return undefined;
+  if (field.name === 'namespace') return "An Issuer must be in the Certificate's own namespace, and a ClusterIssuer has none.";
+  return field.name === 'apiVersion' || field.name === 'apiGroup' ? 'It takes "group", with no version.' : undefined;
+}

@@ -34,8 +34,8 @@ export const clusterNetwork = clusterApiRule({
     for (const pods of rangesOf('pods')) {
       const services = rangesOf('services').find(({ range }) => overlaps(range, pods.range));
       if (!services) continue;
-      report(pods.node, `The pod range ${show(pods.node)} overlaps the service range ${show(services.node)}, `
-        + `so a pod and a Service can get the same address.`, {
+      const fault = `The pod range ${show(pods.node)} overlaps the service range ${show(services.node)}`;
+      report(pods.node, `${fault}, so a pod and a Service can get the same address.`, {
         severity: 'warning',
         related: [{ at: services.node, message: 'The service range' }],
       });

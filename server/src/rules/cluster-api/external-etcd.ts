@@ -1,12 +1,12 @@
 import type { Resource } from '../../kubernetes/resource';
-import type { Match } from '../../kubernetes/scope';
+import { mayShareNamespace } from '../../kubernetes/scope';
 import { secretField } from '../../kubernetes/secret-fields';
 import { isSignedBy } from '../../pki/signature';
 import { certificatesIn } from '../../pki/value';
 import { listed, quote } from '../../text/wording';
 import type { ResourceContext } from '../rule';
 import { CLUSTER } from './examples';
-import { clusterApiRule, etcdOf, GROUP, kubeadmSpecOf } from './objects';
+import { CLUSTER_NAME_LABEL, clusterApiRule, etcdOf, GROUP, kubeadmSpecOf } from './objects';
 import { findSupplied, type Purpose } from './secrets';
 
 const NEEDED: readonly Purpose[] = ['etcd', 'apiserver-etcd-client'];
@@ -50,41 +50,63 @@ export const externalEtcd = clusterApiRule({
     },
   },
   check(context) {
-    const { resource, scope, report } = context;
-    const cluster = etcdOf(resource) === 'external' ? clusterOf(context) : undefined;
-    // An etcd provider makes both Secrets itself.
-    if (cluster?.name === undefined || cluster.root.at('spec', 'managedExternalEtcdRef')) return;
-    const { name } = cluster;
-    const exists = ({ isUnknown, resources }: Match) => isUnknown || resources.length > 0;
-    const missing = NEEDED.filter((purpose) => !exists(findSupplied(context, name, purpose)));
-    if (missing.length === 0) return;
-
-    const names = missing.map((purpose) => `${name}-${purpose}`);
-    const strays = names.flatMap((other) => {
-      const { resources, isDistant } = scope.find({ kind: 'Secret', group: '', name: other });
-      return isDistant ? [] : resources;
-    });
-    const misfiled = missing.includes('etcd') ? misfiledAuthority(name, context) : undefined;
-    const isCertain = missing.every((purpose) => findSupplied(context, name, purpose).isAbsent);
-    const keepsSecretsInView = isCertain || strays.length > 0 || [...NEEDED, ...OPTIONAL].some((purpose) => exists(findSupplied(context, name, purpose)));
-    const absence = `${names.length === 1 ? 'that Secret is' : 'these Secrets are'} not ${isCertain ? 'in the cluster' : 'in view'}`;
-    const notes = [
-      `With an external etcd, ${listed(names.map(quote))} must exist before the first machine is made (external certificate not found), but ${absence}.`,
-      ...strays.map((stray) => `${stray.label} is in another namespace than the Cluster.`),
-      ...(misfiled ? [`The CA of etcd seems to be stored as ${quote(`${name}-ca`)}, which makes it the Kubernetes CA; `
-        + `rename that Secret to ${quote(`${name}-etcd`)}.`] : []),
-    ];
-    report(kubeadmSpecOf(resource)!.at('clusterConfiguration', 'etcd', 'external')!, notes.join(' '), {
-      severity: isCertain && scope.isLive ? 'error' : keepsSecretsInView ? 'warning' : 'info',
-      related: [...strays, ...(misfiled ? [misfiled] : [])].map((secret) => ({ at: secret.location, message: secret.label })),
-    });
+    const name = etcdOf(context.resource) === 'external' ? clusterNameOf(context) : undefined;
+    if (name === undefined) return;
+    const missing = NEEDED.filter((purpose) => isMissing(context, name, purpose));
+    if (missing.length > 0) reportMissing(name, missing, context);
   },
 });
 
-function clusterOf({ resource, scope }: ResourceContext): Resource | undefined {
-  const controls = ({ root, group, namespace = resource.namespace }: Resource) =>
-    group === GROUP && namespace === (resource.namespace ?? namespace) && root.at('spec', 'controlPlaneRef', 'name')?.string === resource.name;
+function reportMissing(clusterName: string, missing: readonly Purpose[], context: ResourceContext): void {
+  const { resource, scope, report } = context;
+  const names = missing.map((purpose) => `${clusterName}-${purpose}`);
+  const strays = names.map((name) => scope.find({ kind: 'Secret', group: '', name })).flatMap(({ resources, isDistant }) => (isDistant ? [] : resources));
+  const misnamed = misnamedSecrets(clusterName, context);
+  const misfiled = missing.includes('etcd') ? misfiledAuthority(clusterName, context) : undefined;
+  const isCertain = missing.every((purpose) => findSupplied(context, clusterName, purpose).isAbsent);
+  const suspects = [...strays, ...misnamed, ...(misfiled ? [misfiled] : [])];
+  const keepsSecretsInView = isCertain || suspects.length > 0 || [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(context, clusterName, purpose));
+
+  const absence = `${names.length === 1 ? 'that Secret is' : 'these Secrets are'} not ${isCertain ? 'in the cluster' : 'in view'}`;
+  const notes = [
+    `With an external etcd, ${listed(names.map(quote))} must exist before the first machine is made (external certificate not found), but ${absence}.`,
+    ...strays.map(({ label }) => `${label} is in another namespace than the Cluster.`),
+    ...misnamed.map(({ label }) => `${label} is not found under its name.`),
+  ];
+  if (misfiled) {
+    const [stored, meant] = [quote(`${clusterName}-ca`), quote(`${clusterName}-etcd`)];
+    notes.push(`The CA of etcd seems to be stored as ${stored}, which makes it the Kubernetes CA; rename that Secret to ${meant}.`);
+  }
+  report(kubeadmSpecOf(resource)!.at('clusterConfiguration', 'etcd', 'external')!, notes.join(' '), {
+    severity: isCertain && scope.isLive ? 'error' : keepsSecretsInView ? 'warning' : 'info',
+    related: suspects.map((secret) => ({ at: secret.location, message: secret.label })),
+  });
+}
+
+function isMissing(context: ResourceContext, clusterName: string, purpose: Purpose): boolean {
+  const { isUnknown, resources } = findSupplied(context, clusterName, purpose);
+  return !isUnknown && resources.length === 0;
+}
+
+/** Undefined also where an etcd provider makes both Secrets itself. */
+function clusterNameOf(context: ResourceContext): string | undefined {
+  const cluster = clusterOfControlPlane(context);
+  if (!cluster) return context.resource.root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
+  return cluster.root.at('spec', 'managedExternalEtcdRef') ? undefined : cluster.name;
+}
+
+function clusterOfControlPlane({ resource, scope }: ResourceContext): Resource | undefined {
+  const controls = (cluster: Resource) =>
+    cluster.group === GROUP && mayShareNamespace(cluster, resource.namespace) && cluster.root.at('spec', 'controlPlaneRef', 'name')?.string === resource.name;
   return resource.name === undefined ? undefined : scope.ofKind('Cluster', controls).resources[0];
+}
+
+/** Secrets that seem to be for this cluster's etcd, under names that nothing looks up. */
+function misnamedSecrets(clusterName: string, { resource, scope }: ResourceContext): Resource[] {
+  const isForEtcd = ({ name = '', root }: Resource) =>
+    name.includes('etcd') && (name.startsWith(`${clusterName}-`) || root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string === clusterName);
+  const isLookedUp = ({ name = '' }: Resource) => name.endsWith('-apiserver-etcd-client') || name === `${clusterName}-etcd`;
+  return scope.neighbours('Secret').filter((secret) => mayShareNamespace(secret, resource.namespace) && isForEtcd(secret) && !isLookedUp(secret));
 }
 
 /** `<cluster>-ca`, if its name or the client certificate that it signed shows it to be etcd's. */

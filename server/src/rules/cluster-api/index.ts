@@ -10,8 +10,10 @@ import { resourceSet } from './resource-set';
 import { secretCertificate } from './secret-certificate';
 import { secretKeys } from './secret-keys';
 import { secretLabel } from './secret-label';
+import { secretName } from './secret-name';
 import { secretNamespace } from './secret-namespace';
 import { versionFields } from './version-fields';
+import { versionSkew } from './version-skew';
 
 export const clusterApiRules = [
   apiVersion,
@@ -26,6 +28,8 @@ export const clusterApiRules = [
   secretCertificate,
   secretKeys,
   secretLabel,
+  secretName,
   secretNamespace,
   versionFields,
+  versionSkew,
 ];

@@ -1,5 +1,6 @@
 // What the Cluster API rules share.
 import type { Resource } from '../../kubernetes/resource';
+import type { Scope } from '../../kubernetes/scope';
 import type { Node } from '../../text/tree';
 import { resourceRule, type ResourceContext, type ResourceRule } from '../rule';
 
@@ -18,6 +19,12 @@ const KUBEADM_SPECS = new Map([
   ['KubeadmConfig', 'spec'],
   ['KubeadmConfigTemplate', 'spec.template.spec'],
 ]);
+
+const REFERENCES = new Map([
+  ['Cluster', ['controlPlaneRef', 'infrastructureRef']],
+  ['KubeadmControlPlane', ['machineTemplate.infrastructureRef', 'machineTemplate.spec.infrastructureRef']],
+]);
+const REFERENCES_OF_MACHINE = ['infrastructureRef', 'bootstrap.configRef'];
 
 /** Other operators have kinds named Cluster and Machine too. */
 export function clusterApiRule(rule: Omit<ResourceRule, 'subject'>): ResourceRule {
@@ -45,12 +52,14 @@ export function machineSpecOf({ root, kind = '' }: Resource): Node | undefined {
 
 /** The references to other objects, in either API version's place. */
 export function objectReferencesOf(resource: Resource): Node[] {
-  const { root, kind } = resource;
-  const machine = machineSpecOf(resource);
-  const references = kind === 'Cluster' ? [root.at('spec', 'controlPlaneRef'), root.at('spec', 'infrastructureRef')]
-    : kind === 'KubeadmControlPlane' ? [root.at('spec', 'machineTemplate', 'infrastructureRef'), root.at('spec', 'machineTemplate', 'spec', 'infrastructureRef')]
-    : [machine?.get('infrastructureRef'), machine?.at('bootstrap', 'configRef')];
-  return references.flatMap((reference) => (reference?.kind === 'map' ? [reference] : []));
+  const holder = machineSpecOf(resource) ?? resource.root.get('spec');
+  const paths = REFERENCES.get(resource.kind ?? '') ?? REFERENCES_OF_MACHINE;
+  return paths.flatMap((path) => holder?.select(path) ?? []).filter(({ kind }) => kind === 'map');
+}
+
+export function controlPlanesOf({ root, namespace }: Resource, scope: Scope): readonly Resource[] {
+  const name = root.at('spec', 'controlPlaneRef', 'name')?.string;
+  return name ? scope.find({ kind: 'KubeadmControlPlane', name, namespace }).resources : [];
 }
 
 /** Whether a control plane has its etcd on its own machines or outside; undefined if that is unknown. */

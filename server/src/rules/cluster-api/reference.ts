@@ -1,7 +1,8 @@
+import type { Resource } from '../../kubernetes/resource';
 import { replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
-import { show } from '../../text/wording';
-import { isAbsent, reportNearMiss } from '../misdirected';
+import { quote, show } from '../../text/wording';
+import { isAbsent, probablyMeant, reportNearMiss } from '../misdirected';
 import { unsafeFix, type ResourceContext } from '../rule';
 import { clusterApiRule, GROUP, MACHINE_GROUPS, objectReferencesOf } from './objects';
 
@@ -15,7 +16,7 @@ export const reference = clusterApiRule({
   severity: 'error',
   summary: 'A Cluster API reference names the wrong kind or namespace, or narrowly misses an object beside it.',
   why: 'Control planes and MachineDeployments copy a `…Template` for each machine, while a Cluster or Machine points at the object itself. '
-    + 'All of a cluster\'s objects share one namespace. An object that is merely absent is not reported.',
+    + 'All of a cluster\'s objects share one namespace. An absent object is reported only beside a look-alike, or one of its kind that nothing uses.',
   prevents: ['missing Spec.Template on', 'must match metadata.namespace', 'failed to retrieve'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -42,9 +43,11 @@ export const reference = clusterApiRule({
     const { root, namespace } = context.resource;
     for (const link of objectReferencesOf(context.resource)) {
       const [kind, name, other] = ['kind', 'name', 'namespace'].map((key) => link.get(key));
-      if (other?.string && namespace && other.string !== namespace) context.report(other, `The namespace ${show(other)} must match `
-        + `metadata.namespace, "${namespace}".`);
-      else if (kind?.string && !reportWrongKind(kind, context)) checkTarget(name, kind.string, undefined, context);
+      if (other?.string && namespace && other.string !== namespace) {
+        context.report(other, `The namespace ${show(other)} must match metadata.namespace, ${quote(namespace)}.`);
+      } else if (kind?.string && !reportWrongKind(kind, context)) {
+        checkTarget(name, kind.string, undefined, context);
+      }
     }
     checkTarget(root.at('spec', 'clusterName'), 'Cluster', GROUP, context);
   },
@@ -66,5 +69,27 @@ function reportWrongKind(node: Node, { resource, report }: ResourceContext): boo
 function checkTarget(name: Node | undefined, kind: string, group: string | undefined, context: ResourceContext): void {
   if (!name?.string) return;
   const target = { kind, group, name: name.string, namespace: context.resource.namespace };
-  if (isAbsent(context, target)) reportNearMiss(name, target, CONSEQUENCE, context);
+  if (isAbsent(context, target) && !reportNearMiss(name, target, CONSEQUENCE, context) && kind !== 'Cluster') reportUnusedSibling(name, kind, context);
+}
+
+/** Templates cannot change, so each edit gives one a new name, and the reference to it is easily forgotten. */
+function reportUnusedSibling(name: Node, kind: string, { resource, scope, report }: ResourceContext): void {
+  const isSibling = (other: Resource) => other.home === resource.home && other.namespace === resource.namespace;
+  const siblings = scope.neighbours(kind).filter(isSibling);
+  if (siblings.length === 0) return;
+  const others = scope.companions();
+  const [unused, ...rivals] = siblings.filter((sibling) => !others.some((other) => other !== sibling && mayReferTo(other.root, sibling)));
+  if (unused?.writtenName === undefined || rivals.length > 0) return;
+  report(name, `${kind} ${show(name)} is not in view, while nothing refers to ${unused.label} beside it. ${CONSEQUENCE}`, {
+    uncertain: true,
+    related: probablyMeant(unused),
+    fix: unsafeFix(`Change to ${quote(unused.writtenName)}`, replaceValue(name, unused.writtenName)),
+  });
+}
+
+/** Whether a reference anywhere below this node has the object's kind and may have its name. */
+function mayReferTo(node: Node, target: Resource): boolean {
+  const name = node.get('kind')?.text === target.kind ? node.get('name') : undefined;
+  if (name) return name.isUnknown || name.text === target.name || name.text === target.writtenName;
+  return node.children.some((child) => mayReferTo(child, target));
 }

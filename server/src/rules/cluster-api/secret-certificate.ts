@@ -1,8 +1,10 @@
 import { secretField } from '../../kubernetes/secret-fields';
-import type { Certificate } from '../../pki/certificate';
+import { isAmong, namesakeWithOtherKey, type Certificate } from '../../pki/certificate';
+import { dayOf } from '../../pki/dates';
 import { describeFailure, isFailure } from '../../pki/verdict';
 import { certificatesIn, pemField, pemIn, type Pem } from '../../pki/value';
 import { allowsUsage, maySign, verify } from '../../pki/verify';
+import { clock } from '../../project/files';
 import type { Node } from '../../text/tree';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import { resourceRule, type ResourceContext } from '../rule';
@@ -52,10 +54,8 @@ export const secretCertificate = resourceRule({
     // Go trusts a pinned certificate, and with an external etcd nothing is signed with this one.
     const isOnlyTrusted = purpose === 'etcd' && etcdOfCluster(supplied.cluster, context) !== 'stacked';
     if (maySign(first) || (isOnlyTrusted && pem.certificates.some(maySign))) return;
-    context.report(field.node.key, `${context.resource.label} is ${ROLES[purpose]}, but its ${first.label}, issued by ${first.issuerLabel}, `
-      + `is not a certificate authority.`, {
-      uncertain: uncertain || isOnlyTrusted,
-    });
+    const fault = `its ${first.label}, issued by ${first.issuerLabel}, is not a certificate authority`;
+    context.report(field.node.key, `${context.resource.label} is ${ROLES[purpose]}, but ${fault}.`, { uncertain: uncertain || isOnlyTrusted });
   },
 });
 
@@ -66,15 +66,15 @@ function checkAccountKeys(node: Node, pem: Pem, { uncertain }: SuppliedSecret, {
   if (!own || publicKeys.length === 0 || publicKeys.length < pem.blocks.length) return;
   const wanted = own.export({ type: 'spki', format: 'der' });
   if (publicKeys.some(({ bytes }) => bytes.equals(wanted))) return;
-  report(node.key, `The public key in ${resource.label} does not belong to its tls.key, `
-    + `so the API server refuses every service account token (invalid bearer token).`, { uncertain });
+  const outcome = 'the API server refuses every service account token (invalid bearer token)';
+  report(node.key, `The public key in ${resource.label} does not belong to its tls.key, so ${outcome}.`, { uncertain });
 }
 
 function checkClient(node: Node, chain: readonly Certificate[], { clusterName, uncertain }: SuppliedSecret, context: ResourceContext): void {
   const client = chain[0]!;
   if (!allowsUsage(client, 'clientAuth')) {
-    context.report(node.key, `The API server is etcd's client, `
-      + `but ${client.label} lacks the usage clientAuth (certificate specifies an incompatible key usage).`, { uncertain });
+    const fault = `${client.label} lacks the usage clientAuth (certificate specifies an incompatible key usage)`;
+    context.report(node.key, `The API server is etcd's client, but ${fault}.`, { uncertain });
     return;
   }
   // etcd may trust another CA for its clients than the one that signs its servers.
@@ -82,9 +82,31 @@ function checkClient(node: Node, chain: readonly Certificate[], { clusterName, u
 }
 
 function checkKubeconfig(node: Node, text: string, { clusterName }: SuppliedSecret, context: ResourceContext): void {
-  const clients = parseEmbedded(node, text).flatMap(({ root }) => root?.select('users[].user.client-certificate-data') ?? []);
-  const chain = clients.length === 1 ? certificatesIn(pemField(clients[0], 'base64')) : [];
-  if (chain.length > 0) checkIssuer(node, chain, 'The API server trusts clients of the Kubernetes CA', clusterName, 'ca', context);
+  const documents = parseEmbedded(node, text);
+  const onlyValueAt = (path: string) => {
+    const values = documents.flatMap(({ root }) => root?.select(path) ?? []);
+    return values.length === 1 ? certificatesIn(pemField(values[0], 'base64')) : [];
+  };
+  const chain = onlyValueAt('users[].user.client-certificate-data');
+  const [client] = chain;
+  if (client) checkIssuer(node, chain, 'The API server trusts clients of the Kubernetes CA', clusterName, 'ca', context);
+  if (client && client.notAfter < context.db.read(clock)) {
+    const fault = `The kubeconfig's client certificate ${client.label} expired on ${dayOf(client.notAfter)}`;
+    context.report(node.key, `${fault}, so the controllers cannot reach the cluster (Unauthorized).`, { uncertain: true });
+  }
+  checkTrustsCluster(node, onlyValueAt('clusters[].cluster.certificate-authority-data'), clusterName, context);
+}
+
+/** A CA of another name may be that of a proxy in front of the API server, so only a namesake counts. */
+function checkTrustsCluster(node: Node, trusted: readonly Certificate[], clusterName: string, context: ResourceContext): void {
+  const [secret, ...others] = findSupplied(context, clusterName, 'ca').resources;
+  const [authority] = secret && others.length === 0 ? certificatesIn(secretField(secret, 'tls.crt')) : [];
+  if (!secret || !authority || !namesakeWithOtherKey(trusted, authority)) return;
+  const fault = `The kubeconfig trusts a CA ${authority.label} with the name of the one in ${secret.label} but another key`;
+  context.report(node.key, `${fault} (certificate signed by unknown authority).`, {
+    uncertain: true,
+    related: [{ at: secret.location, message: 'The CA' }],
+  });
 }
 
 function checkIssuer(node: Node, chain: readonly Certificate[], demand: string, clusterName: string, purpose: Purpose, context: ResourceContext): void {
@@ -101,7 +123,7 @@ function checkIssuer(node: Node, chain: readonly Certificate[], demand: string, 
 /** One CA for both works, and may be meant if its name does not say that it is etcd's. */
 function checkApartFromEtcd(node: Node, authority: Certificate, { clusterName }: SuppliedSecret, context: ResourceContext): void {
   const [etcd] = findSupplied(context, clusterName, 'etcd').resources;
-  if (!etcd || !certificatesIn(secretField(etcd, 'tls.crt')).some(({ der }) => der.equals(authority.der))) return;
+  if (!etcd || !isAmong(certificatesIn(secretField(etcd, 'tls.crt')), authority)) return;
   context.report(node.key, `The Kubernetes CA ${authority.label} is also the CA of etcd, so every node's certificate can read and write etcd.`, {
     severity: /etcd/i.test(authority.subject) ? 'warning' : 'info',
     related: [{ at: etcd.location, message: 'The CA of etcd' }],

@@ -37,8 +37,7 @@ export const secretLabel = resourceRule({
     if (label?.isUnknown || label?.text === clusterName || labels?.isUnknown || labels?.fields.some((field) => field.hasUnknownName)) return;
     const related = cluster && [{ at: cluster.location, message: 'The Cluster' }];
     if (label) {
-      context.report(label, `By its name this Secret belongs to the cluster ${quote(clusterName)}, `
-        + `but its label ${CLUSTER_NAME_LABEL} says ${show(label)}.`, {
+      context.report(label, `By its name this Secret belongs to the cluster ${quote(clusterName)}, but its ${CLUSTER_NAME_LABEL} says ${show(label)}.`, {
         uncertain: true,
         related,
         fix: unsafeFix(`Change to ${quote(clusterName)}`, replaceValue(label, clusterName)),

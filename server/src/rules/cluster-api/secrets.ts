@@ -2,7 +2,7 @@
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope';
 import type { ResourceContext } from '../rule';
-import { CLUSTER_NAME_LABEL, etcdOf, GROUP } from './objects';
+import { CLUSTER_NAME_LABEL, controlPlanesOf, etcdOf, GROUP } from './objects';
 
 export const PURPOSES = ['ca', 'etcd', 'apiserver-etcd-client', 'proxy', 'sa', 'kubeconfig'] as const;
 export type Purpose = (typeof PURPOSES)[number];
@@ -23,7 +23,10 @@ export function suppliedSecret({ resource, scope }: ResourceContext): SuppliedSe
   const [, clusterName, purpose] = (SUPPLIED_NAME.exec(resource.name ?? '') ?? []) as [string?, string?, Purpose?];
   if (!clusterName || !purpose || resource.group !== '' || resource.isEncrypted) return undefined;
   const { resources: [cluster], isDistant } = scope.find({ kind: 'Cluster', group: GROUP, name: clusterName, namespace: resource.namespace });
-  const claimsIt = resource.root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string === clusterName;
+  const label = resource.root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
+  const claimsIt = label === clusterName;
+  // `shop-etcd-ca` with the label `shop` is no Secret of a cluster `shop-etcd`.
+  if (!cluster && label !== undefined && clusterName.startsWith(`${label}-`)) return undefined;
   // Far off, only a namespace in common ties an unmarked Secret to a Cluster.
   const isTied = cluster !== undefined && (!isDistant || (cluster.namespace !== undefined && resource.namespace !== undefined));
   if (!isTied && !claimsIt && resource.root.get('type')?.string !== `${GROUP}/secret`) return undefined;
@@ -40,7 +43,6 @@ export function mayUseKubeadm(cluster: Resource | undefined): boolean {
 }
 
 export function etcdOfCluster(cluster: Resource | undefined, { scope }: ResourceContext): ReturnType<typeof etcdOf> {
-  const name = cluster?.root.at('spec', 'controlPlaneRef', 'name')?.string;
-  const kinds = new Set(name ? scope.find({ kind: 'KubeadmControlPlane', name, namespace: cluster?.namespace }).resources.map(etcdOf) : []);
+  const kinds = new Set(cluster && controlPlanesOf(cluster, scope).map(etcdOf));
   return kinds.size === 1 ? [...kinds][0] : undefined;
 }

@@ -79,11 +79,13 @@ function checkOldReference(reference: Node, report: Report): void {
 function reportOldFields(holder: Node, moves: Moves, report: Report): void {
   for (const [from, to] of Object.entries(moves)) {
     for (const field of holder.select(from)) {
-      const place = to === '' ? 'v1beta2 has dropped it' : `in v1beta2 it is ${to}`;
-      const fix = to === ''
-        ? unsafeFix('Remove it', remove(field))
-        : KEEPS_ITS_VALUE.test(from) ? unsafeFix(`Move it to ${to}`, nest(field, from, to)) : undefined;
-      report(field.key, `Unknown field ${quote(field.name ?? '')}: ${place}.`, { fix });
+      const fault = `Unknown field ${quote(field.name ?? '')}`;
+      if (to === '') {
+        report(field.key, `${fault}: v1beta2 has dropped it.`, { fix: unsafeFix('Remove it', remove(field)) });
+      } else {
+        const edits = KEEPS_ITS_VALUE.test(from) ? nest(field, from, to) : undefined;
+        report(field.key, `${fault}: in v1beta2 it is ${to}.`, { fix: unsafeFix(`Move it to ${to}`, edits) });
+      }
     }
   }
 }

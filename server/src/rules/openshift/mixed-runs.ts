@@ -1,5 +1,5 @@
 import { kubernetesDocuments } from '../../kubernetes/classify';
-import type { Certificate } from '../../pki/certificate';
+import { namesakeWithOtherKey, type Certificate } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
 import { certificatesIn, pemField } from '../../pki/value';
 import type { Database } from '../../project/database';
@@ -49,10 +49,8 @@ export const mixedRuns = fileRule({
 
 function compareWithBootstrap(trusted: readonly Certificate[], at: Span, folder: string, { db, report }: RuleContext): void {
   const clashes = bootstrapFiles(db, folder).flatMap((entry) => entry.certificates.flatMap((theirs) => {
-    const namesakes = trusted.filter(({ subjectId }) => subjectId === theirs.subjectId);
-    return namesakes.length > 0 && namesakes.every(({ publicKeyInfo }) => !publicKeyInfo.equals(theirs.publicKeyInfo))
-      ? [{ entry, theirs, ours: namesakes[0]! }]
-      : [];
+    const ours = namesakeWithOtherKey(trusted, theirs);
+    return ours ? [{ entry, theirs, ours }] : [];
   }));
   const clash = clashes.find(({ ours }) => ours.commonName === LOAD_BALANCER_SIGNER) ?? clashes[0];
   if (!clash) return;
@@ -61,8 +59,8 @@ function compareWithBootstrap(trusted: readonly Certificate[], at: Span, folder:
   const age = ours.notBefore === theirs.notBefore
     ? ''
     : ` This file is the ${ours.notBefore < theirs.notBefore ? 'older' : 'newer'} (${dayOf(ours.notBefore)} against ${dayOf(theirs.notBefore)}).`;
-  report(at, `This file comes from another installer run than ${other}: its CA ${ours.label} has the same name but another key (certificate signed by `
-    + `unknown authority, verification error).${age}`, { related: [{ at: entry.at, message: `The CA in ${other}` }] });
+  const fault = `its CA ${ours.label} has the same name but another key (certificate signed by unknown authority, verification error)`;
+  report(at, `This file comes from another installer run than ${other}: ${fault}.${age}`, { related: [{ at: entry.at, message: `The CA in ${other}` }] });
 }
 
 /** A single-node installation calls the file `bootstrap-in-place-for-live-iso.ign`. */

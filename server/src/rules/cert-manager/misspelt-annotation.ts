@@ -1,0 +1,58 @@
+import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { renameKey } from '../../text/edits';
+import { closest } from '../../text/similar';
+import { quote } from '../../text/wording';
+import { resourceRule, unsafeFix } from '../rule';
+import { LEGACY_GROUP } from './migration';
+
+/** The annotations without which cert-manager does something else, or nothing. */
+const DECISIVE = [
+  ...['issuer', 'cluster-issuer', 'issuer-kind', 'issuer-group'].map((name) => `${CERT_MANAGER}/${name}`),
+  ...['inject-ca-from', 'inject-ca-from-secret', 'allow-direct-injection'].map((name) => `${CERT_MANAGER}/${name}`),
+  ...['http01-edit-in-place', 'http01-ingress-class'].map((name) => `acme.${CERT_MANAGER}/${name}`),
+];
+const LIKE_CERT_MANAGER = /^(acme\.)?cert-?manager(\.k8s)?\.io\/(acme-)?(.+)$/i;
+
+export const misspeltAnnotation = resourceRule({
+  id: 'cert-manager/misspelt-annotation',
+  severity: 'warning',
+  summary: "An annotation narrowly misses one of cert-manager's.",
+  why: 'cert-manager ignores it and logs nothing: no certificate is issued, or no CA injected.',
+  prevents: ['Kubernetes Ingress Controller Fake Certificate'],
+  fixes: 'unsafe',
+  kinds: ['Ingress', 'Gateway', 'Secret', ...TLS_CLIENT_KINDS],
+  example: {
+    files: {
+      'ingress.yaml': `
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata:
+          name: shop
+          annotations:
+            «cert-manager.io/clusterissuer»: internal
+        spec:
+          defaultBackend:
+            service: {name: shop, port: {number: 80}}
+          tls:
+            - {hosts: [shop.example.com], secretName: shop-tls}`,
+    },
+  },
+  check({ resource, report }) {
+    for (const field of resource.root.at('metadata', 'annotations')?.fields ?? []) {
+      const meant = meantBy(field.name);
+      if (meant === undefined || resource.annotation(meant)) continue;
+      report(field.key, `cert-manager ignores ${quote(field.name)}. Did you mean ${meant}?`, {
+        fix: unsafeFix(`Change to ${meant}`, renameKey(field, meant)),
+      });
+    }
+  },
+});
+
+function meantBy(annotation: string): string | undefined {
+  const written = LIKE_CERT_MANAGER.exec(annotation)?.at(-1);
+  // The old group is cert-manager/legacy-annotation's finding.
+  if (written === undefined || annotation.startsWith(`${LEGACY_GROUP}/`) || DECISIVE.includes(annotation)) return undefined;
+  const byName = new Map(DECISIVE.map((known) => [known.slice(known.indexOf('/') + 1), known]));
+  return byName.get(written) ?? byName.get(closest(written, byName.keys()) ?? '');
+}

@@ -1,0 +1,45 @@
+import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { issuerOf } from '../../kubernetes/issuers';
+import { show } from '../../text/wording';
+import { resourceRule } from '../rule';
+
+export const wildcardSolver = resourceRule({
+  id: 'cert-manager/wildcard-solver',
+  severity: 'warning',
+  summary: 'A Certificate asks for a wildcard from an ACME issuer that has no DNS solver.',
+  why: 'An HTTP challenge proves one host only, so ACME servers offer none for a wildcard. The Order stays pending.',
+  prevents: ['no configured challenge solvers can be used for this challenge'],
+  needsIndex: true,
+  kinds: ['Certificate'],
+  example: {
+    files: {
+      'certificate.yaml': `
+        apiVersion: cert-manager.io/v1
+        kind: Issuer
+        metadata: {name: public}
+        spec:
+          acme:
+            server: https://acme.example.com/directory
+            privateKeySecretRef: {name: account}
+            solvers: [{http01: {ingress: {}}}]
+        ---
+        apiVersion: cert-manager.io/v1
+        kind: Certificate
+        metadata: {name: shop}
+        spec:
+          secretName: shop-tls
+          dnsNames: [«"*.example.com"»]
+          issuerRef: {name: public}`,
+    },
+  },
+  check({ resource, scope, report }) {
+    const wildcard = resource.root.select('spec.dnsNames[]').find(({ text }) => text.startsWith('*.'));
+    const issuer = wildcard && resource.group === CERT_MANAGER ? issuerOf(scope, resource) : undefined;
+    const solvers = issuer?.root.at('spec', 'acme', 'solvers');
+    if (!wildcard || !issuer || !solvers?.items.length || !solvers.items.every((solver) => solver.get('http01'))) return;
+    const phrase = '("no configured challenge solvers can be used for this challenge")';
+    report(wildcard, `${show(wildcard)} needs a dns01 solver, but ${issuer.label} has only http01 ${phrase}.`, {
+      related: [{ at: solvers.key, message: 'The solvers' }],
+    });
+  },
+});

@@ -1,0 +1,58 @@
+import type { Resource } from '../../kubernetes/resource';
+import type { Node } from '../../text/tree';
+import { compareVersions, minorVersion } from '../../text/versions';
+import { show } from '../../text/wording';
+import type { ResourceContext } from '../rule';
+import { CLUSTER } from './examples';
+import { clusterApiRule, controlPlanesOf, GROUP, MACHINE_GROUPS, machineSpecOf } from './objects';
+
+export const versionSkew = clusterApiRule({
+  id: 'cluster-api/version-skew',
+  severity: 'warning',
+  summary: 'Workers have a newer minor version of Kubernetes than their control plane.',
+  why: 'A kubelet must not be newer than the API server. The preflight checks of a MachineSet hold back every new machine until the control plane is upgraded.',
+  prevents: ['is higher than ControlPlane version'],
+  needsIndex: true,
+  kinds: MACHINE_GROUPS,
+  example: {
+    files: {
+      'cluster.yaml': CLUSTER,
+      'machines.yaml': `
+        apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+        kind: KubeadmControlPlane
+        metadata:
+          name: shop
+        spec:
+          version: v1.33.4
+        ---
+        apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineDeployment
+        metadata:
+          name: shop-workers
+        spec:
+          clusterName: shop
+          template:
+            spec:
+              version: «v1.34.1»`,
+    },
+  },
+  check(context) {
+    const own = machineSpecOf(context.resource)?.get('version');
+    const versions = controlPlanesFor(context).map(({ root }) => root.at('spec', 'version'));
+    if (!own || !versions[0] || !versions.every((version) => isNewer(own, version))) return;
+    context.report(own, `These machines run ${show(own)}, which is higher than the control plane's ${show(versions[0])}; upgrade that first.`, {
+      related: [{ at: versions[0], message: "The control plane's version" }],
+    });
+  },
+});
+
+function controlPlanesFor({ resource, scope }: ResourceContext): readonly Resource[] {
+  const name = resource.root.at('spec', 'clusterName')?.string;
+  const clusters = name ? scope.find({ kind: 'Cluster', group: GROUP, name, namespace: resource.namespace }).resources : [];
+  return clusters.flatMap((cluster) => controlPlanesOf(cluster, scope));
+}
+
+function isNewer(version: Node, other: Node | undefined): boolean {
+  const [ours, theirs] = [minorVersion(version.string ?? ''), minorVersion(other?.string ?? '')];
+  return ours !== undefined && theirs !== undefined && compareVersions(ours, theirs) > 0;
+}
