@@ -8,13 +8,17 @@ const pods = (...entries) => `networking:\n  clusterNetwork:\n${entries.map(([ci
 
 test('unknown-field', {
   'takes keys in any letter case, as Go does': 'SSHKey: ""\nnetworking: {NetworkType: OVNKubernetes}',
-  'leaves a platform\'s own settings alone': 'platform: {aws: {region: eu-west-1}, baremetal: {libvirtURI: a}}',
+  'mends a slip among a platform\'s settings': { text: 'platform: {baremetal: {«apiVIPss»: []}}', fixed: 'platform: {baremetal: {apiVIPs: []}}', severity: 'warning' },
+  'only notes a setting that another release may have': { text: 'platform: {baremetal: {«dnsVIP»: 10.0.0.7}}', severity: 'info' },
+  'reads a pool\'s settings': 'controlPlane: {platform: {vsphere: {«memoryMiB»: 16384, osDisk: {diskSizeGB: 120}}}}',
+  'leaves a rare platform\'s settings alone': 'platform: {powervs: {anything: a}}',
   'mends a slip': { text: '«imageDigestSource»: []', fixed: 'imageDigestSources: []' },
 });
 
 test('wrong-type', {
   'lets a number stand for a string': 'metadata: {name: 2025}',
   'wants bare service networks': 'networking: {serviceNetwork: [{«cidr»: 172.30.0.0/16}]}',
+  'wants a number for a disk': 'compute: [{name: worker, platform: {aws: {rootVolume: {size: «120Gi»}}}}]',
   'wants a list of pools': '«compute»: {name: worker}',
 });
 
@@ -24,6 +28,8 @@ test('cluster-name', {
   'counts characters': { text: `metadata: {name: «${'a'.repeat(55)}»}`, message: /no more than 54/ },
   'wants a letter first on GCP': 'metadata: {name: «1lab»}\nplatform: {gcp: {}}',
   'takes a digit first elsewhere, and a final dot': 'metadata: {name: 1lab}\nbaseDomain: example.com.\nplatform: {aws: {}}',
+  'takes no dot on premises': { text: 'metadata: {name: «lab.east»}\nplatform: {vsphere: {}}', severity: 'warning' },
+  'only notes a blank': { text: 'metadata: {name: «CLUSTER_NAME»}', severity: 'info' },
   'wants a lower-case domain': 'metadata: {name: lab}\nbaseDomain: «Example.com»',
 });
 
@@ -45,6 +51,9 @@ test('invalid-network', {
   'wants a prefix length': machines('«192.168.1.0»'),
   'bounds service networks': 'networking: {serviceNetwork: [«172.0.0.0/8»]}',
   'takes one for each family': 'networking: {serviceNetwork: [172.30.0.0/16, «172.31.0.0/16»]}',
+  'lets AWS hand out the IPv6 range of the machines': `
+    platform: {aws: {}}
+    networking: {serviceNetwork: [172.30.0.0/16, "fd02::/112"], clusterNetwork: [{cidr: 10.128.0.0/14}, {cidr: "fd01::/48"}]}`,
   'wants both families everywhere': {
     text: 'networking:\n  serviceNetwork: [172.30.0.0/16, "fd02::/112"]\n  «machineNetwork»: [{cidr: 10.0.0.0/16}]\n  clusterNetwork: [{cidr: 10.128.0.0/14}, {cidr: "fd01::/48"}]',
     message: /requires an IPv6 network/,
@@ -57,6 +66,7 @@ test('network-overlap', {
   'assumes no default behind a placeholder': 'networking:\n  machineNetwork: ${MACHINES}\n  serviceNetwork: [10.0.0.0/16]',
   'warns of the Docker bridge': { text: machines('«172.17.4.0/24»'), severity: 'warning' },
   'knows the subnets of OVN': { text: machines('«100.64.0.0/24»'), settings: on('4.20'), severity: 'error' },
+  'knows its masquerade subnet': machines('«169.254.0.0/24»'),
   'follows a moved join subnet': 'networking: {machineNetwork: [{cidr: 100.64.0.0/24}], ovnKubernetesConfig: {ipv4: {internalJoinSubnet: 100.70.0.0/16}}}',
   'leaves them to other plugins': 'networking: {networkType: Calico, machineNetwork: [{cidr: 100.64.0.0/24}]}',
   'keeps the provisioning network apart': 'platform: {baremetal: {provisioningNetworkCIDR: «10.0.1.0/24»}}',
@@ -84,7 +94,38 @@ test('virtual-ip', {
   'but not in an agent install': { text: vips('vsphere', '«192.0.2.5»', '10.0.0.6'), files: { 'agent-config.yaml': 'kind: AgentConfig' } },
   'lifts both for a user\'s load balancer': vips('baremetal', '192.0.2.5', '192.0.2.5', ', loadBalancer: {type: UserManaged}'),
   'knows oVirt\'s spelling': 'platform: {ovirt: {api_vip: «192.0.2.5», ingress_vip: 10.0.0.6}}',
+  'wants the primary family first': `networking: {serviceNetwork: [172.30.0.0/16, "fd02::/112"]}\n${vips('vsphere', '«"fd00::5"», 10.0.0.5', '10.0.0.6, "fd00::6"')}`,
   'takes one of each family': vips('nutanix', '10.0.0.5, «10.0.0.7»', '«ingress»'),
+});
+
+const zoned = (platform, zones) => `compute: [{name: worker, platform: {${platform}: {zones: [${zones}]}}}]\n`;
+
+test('platform-settings', {
+  'wants a region': 'platform: {«gcp»: {projectID: shop}}',
+  'keeps zones in it': `${zoned('aws', 'eu-west-1a, «eu-west-2a»')}platform: {aws: {region: eu-west-1}}`,
+  'is quiet about an unknown one': `${zoned('aws', 'eu-west-1a')}platform: {aws: {region: "\${REGION}"}}`,
+  'takes the numbered zones of Azure': `${zoned('azure', '"1"')}platform: {azure: {region: westeurope}}`,
+  'finds a pool of another platform': `${zoned('«aws»', '')}platform: {none: {}}`,
+  'wants the subnets of an existing network': { text: 'platform: {gcp: {region: a, «network»: b, computeSubnet: c}}', message: /needs controlPlaneSubnet/ },
+  'takes either way to name them': 'platform: {aws: {region: a, hostedZone: b, vpc: {subnets: [{id: c}]}}}',
+  'leaves private clusters and credentials to clouds': { text: 'publish: «Internal»\n«credentialsMode»: Manual\nplatform: {none: {}}', severity: 'warning' },
+});
+
+const domains = (more) => `platform: {vsphere: {vcenters: [{server: vcenter.example.com}], failureDomains: [{name: east, zone: a, ${more}}]}}`;
+
+test('failure-domain', {
+  'wants the name of a domain, not its tag': { text: zoned('vsphere', '«a»') + domains(''), fixed: zoned('vsphere', 'east') + domains('') },
+  'wants full paths': domains('topology: {computeCluster: «main», datastore: /east/datastore/fast}'),
+  'is quiet about an unknown vCenter': domains('server: other.example.com').replace('vcenter.example.com', '"${VCENTER}"'),
+});
+
+const provisioning = (settings) => `platform: {baremetal: {${settings}}}`;
+
+test('provisioning-network', {
+  'counts the default network': { text: provisioning('bootstrapProvisioningIP: «10.0.0.2»'), message: /default provisioning network/ },
+  'unless it is disabled': provisioning('provisioningNetwork: Disabled, bootstrapProvisioningIP: 10.0.0.2'),
+  'keeps addresses out of the DHCP range': provisioning('provisioningDHCPRange: "172.22.0.3,172.22.0.99", clusterProvisioningIP: «172.22.0.3»'),
+  'wants that range joined by a comma': provisioning('provisioningDHCPRange: «172.22.0.10-172.22.0.99»'),
 });
 
 const hosts = (workers, mark, ...entries) => `controlPlane: {replicas: 1}\ncompute: [{name: worker, replicas: ${workers}}]\nplatform: {baremetal: {${mark}: [${entries.join(', ')}]}}`;
@@ -106,6 +147,7 @@ test('pull-secret', {
   'wants credentials': { text: '«pullSecret»: \'{"auths":{"quay.io":{"email":"c2VjcmV0"}}}\'', message: HIDES_SECRET },
   'wants a registry': '«pullSecret»: \'{"auths":{}}\'',
   'takes a credential store': 'pullSecret: \'{"auths":{"quay.io":{"credsStore":"pass"}}}\'',
+  'only warns of a placeholder': { text: '«pullSecret»: \'{"auths": ...}\'', severity: 'warning', message: /placeholder/ },
   'only warns when it is left out': { text: '«pullSecret»: ""', severity: 'warning' },
   'is quiet about a placeholder': 'pullSecret: \'{{ secret }}\'',
 });
@@ -117,7 +159,9 @@ const publicKey = (type, ...parts) => {
 const ED25519 = publicKey('ssh-ed25519', Buffer.alloc(32, 1));
 
 test('ssh-key', {
-  'takes options, comments and further lines': `sshKey: |\n  # team\n  no-pty ${ED25519} core@lab\n  more`,
+  'takes options and further keys': `sshKey: |\n  no-pty ${ED25519} core@lab\n  ${ED25519}`,
+  'notes a line without a key': { text: `«sshKey»: |\n  # team\n  ${ED25519}`, severity: 'info' },
+  'only warns of a placeholder': { text: '«sshKey»: ssh-ed25519 AAAA...', severity: 'warning' },
   'finds a key cut short': { text: `«sshKey»: ${ED25519.slice(0, -8)}`, message: /cut short/ },
   'finds a private key': { text: '«sshKey»: |\n  <<pem login.key>>', certificates: { login: { subject: 'CN=login' } }, message: /private key/ },
   'refuses Ed25519 with FIPS': `fips: true\n«sshKey»: ${ED25519}`,

@@ -44,9 +44,9 @@ function reportRepeats(values: readonly Node[], report: RuleContext['report']): 
   for (const node of values) {
     const key = node.string?.toLowerCase();
     const earlier = key && seen.get(key);
-    if (earlier) report(node, `Duplicate value: another host has the ${node.name} `
-      + `${show(node)}.`, { related: [{ at: earlier, message: 'The other host' }] });
-    else if (key) seen.set(key, node);
+    if (key && !earlier) seen.set(key, node);
+    if (!earlier) continue;
+    report(node, `Duplicate value: another host has the ${node.name} ${show(node)}.`, { related: [{ at: earlier, message: 'The other host' }] });
   }
 }
 

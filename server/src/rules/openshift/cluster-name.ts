@@ -1,9 +1,10 @@
 import { dnsSubdomain } from '../../kubernetes/names';
 import { domainName, reportForm, type ValueForm } from '../value-forms';
-import { given, installConfigRule, platformOf } from './install-config';
+import { given, installConfigRule, isRecentRelease, platformOf } from './install-config';
 
 const LONGEST_NAME = 54;
 const LONGEST_DOMAIN = 253;
+const ON_PREMISES = ['baremetal', 'nutanix', 'openstack', 'vsphere'];
 
 export const clusterName = installConfigRule({
   id: 'openshift/cluster-name',
@@ -22,20 +23,26 @@ export const clusterName = installConfigRule({
           name: «Lab_1»`,
     },
   },
-  check(root, { report }) {
+  check(root, context) {
+    const { report } = context;
+    const platform = platformOf(root)?.name ?? '';
     const metadata = root.get('metadata');
     const [name, domain] = [given(metadata, 'name'), given(root, 'baseDomain')];
     if (!name && !metadata?.isUnknown) report(metadata ?? root, 'Required value: install-config.yaml lacks metadata.name.');
     if (!domain) report(root.field('baseDomain') ?? root, 'Required value: install-config.yaml lacks baseDomain.');
-    const isNameWrong = name && reportForm(name, nameForm(platformOf(root)?.name), report);
+    const isNameWrong = name && reportForm(name, nameForm(platform), report);
     const isDomainWrong = domain && reportForm(domain, { ...domainName, fault: (text) => dnsSubdomain.fault(text.replace(/\.$/, '')) }, report);
-    if (name?.string && domain?.string && !isNameWrong && !isDomainWrong && `${name.string}.${domain.string.replace(/\.$/, '')}`.length > LONGEST_DOMAIN) {
+    if (!name?.string || isNameWrong) return;
+    if (name.text.includes('.') && ON_PREMISES.includes(platform)) {
+      report(name, `On ${platform} the cluster name must not contain ".".`, { uncertain: !isRecentRelease(context) });
+    }
+    if (domain?.string && !isDomainWrong && `${name.text}.${domain.text.replace(/\.$/, '')}`.length > LONGEST_DOMAIN) {
       report(domain, `The cluster's name and baseDomain together must be no more than ${LONGEST_DOMAIN} characters.`);
     }
   },
 });
 
-function nameForm(platform: string | undefined): ValueForm {
+function nameForm(platform: string): ValueForm {
   return {
     ...domainName,
     title: 'a cluster name',

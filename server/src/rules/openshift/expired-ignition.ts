@@ -29,8 +29,9 @@ export const expiredIgnition = fileRule({
     const [first, ...others] = expired;
     if (!first) return;
     const more = others.length === 0 ? '' : `, as did ${counted(others.length, 'more certificate file')}`;
-    report(first.at, `${quote(first.name)} expired ${fromNow(first.end, now)}${more}, `
-      + `so no cluster can be installed from this file (certificate has expired). `
-      + 'Run the installer again in an empty directory.', { related: others.map(({ at }) => ({ at, message: 'Also expired' })) });
+    const outcome = 'no cluster can be installed from this file (certificate has expired). Run the installer again in an empty directory';
+    report(first.at, `${quote(first.name)} expired ${fromNow(first.end, now)}${more}, so ${outcome}.`, {
+      related: others.map(({ at }) => ({ at, message: 'Also expired' })),
+    });
   },
 });

@@ -47,8 +47,7 @@ export const hostPrefix = installConfigRule({
         const fix = range.prefix <= IPV6_HOST_PREFIX ? safeFix(`Change to ${IPV6_HOST_PREFIX}`, replaceValue(node, IPV6_HOST_PREFIX)) : undefined;
         report(node, `hostPrefix must be ${IPV6_HOST_PREFIX} for IPv6 networks, not ${prefix}.`, { fix });
       } else if (prefix < range.prefix) {
-        report(node, `hostPrefix ${prefix} gives each node more than the whole cluster network ${formatCidr(range)}; `
-          + `it must be ${range.prefix} or higher.`);
+        report(node, `hostPrefix ${prefix} gives each node more than the whole cluster network ${formatCidr(range)}; it must be ${range.prefix} or higher.`);
       } else if (prefix > bitsOf(range.family)) {
         report(node, `hostPrefix ${prefix} is longer than an IPv4 address.`);
       } else if (range.family === 4 && (firstIpv4 ??= node).number !== prefix) {

@@ -1,6 +1,7 @@
 import { baremetalHosts } from './baremetal-hosts';
 import { clusterName } from './cluster-name';
 import { expiredIgnition } from './expired-ignition';
+import { failureDomain } from './failure-domain';
 import { hostPrefix } from './host-prefix';
 import { imageMirror } from './image-mirror';
 import { invalidNetwork } from './invalid-network';
@@ -10,6 +11,8 @@ import { mixedRuns } from './mixed-runs';
 import { networkOverlap } from './network-overlap';
 import { networkType } from './network-type';
 import { platform } from './platform';
+import { platformSettings } from './platform-settings';
+import { provisioningNetwork } from './provisioning-network';
 import { proxy } from './proxy';
 import { pullSecret } from './pull-secret';
 import { sshKey } from './ssh-key';
@@ -23,6 +26,7 @@ export const openshiftRules = [
   baremetalHosts,
   clusterName,
   expiredIgnition,
+  failureDomain,
   hostPrefix,
   imageMirror,
   invalidNetwork,
@@ -32,6 +36,8 @@ export const openshiftRules = [
   networkOverlap,
   networkType,
   platform,
+  platformSettings,
+  provisioningNetwork,
   proxy,
   pullSecret,
   sshKey,

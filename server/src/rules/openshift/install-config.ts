@@ -6,11 +6,13 @@ import { sitesOf, type Site } from '../../schema/walk';
 import { renamed, withChildren } from '../../text/derive';
 import type { Field, Node } from '../../text/tree';
 import { compareVersions, minorVersion } from '../../text/versions';
+import { excusingBlanks } from '../blanks';
 import { documentRule, type DocumentContext, type DocumentRule, type RuleContext, type RuleInfo } from '../rule';
-import { installConfigSchema, PLATFORMS } from './schema';
+import { PLATFORMS } from './platform-schemas';
+import { installConfigSchema } from './schema';
 
 export function installConfigRule(rule: RuleInfo & { check(root: Node, context: DocumentContext): void }): DocumentRule {
-  return documentRule({ ...rule, roles: ['install-config'], check: (context) => rule.check(context.once(rootOf), context) });
+  return documentRule({ ...rule, roles: ['install-config'], check: (context) => rule.check(context.once(rootOf), excusingBlanks(context)) });
 }
 
 export function sites(context: DocumentContext): Site[] {
@@ -19,7 +21,7 @@ export function sites(context: DocumentContext): Site[] {
 
 /** The platforms that are set. One with no value is not. */
 export function platformsOf(root: Node): Field[] {
-  return PLATFORMS.split(' ').flatMap((name) => root.get('platform')?.get(name) ?? []);
+  return PLATFORMS.flatMap((name) => root.get('platform')?.get(name) ?? []);
 }
 
 /** Undefined unless there is exactly one. */
@@ -28,10 +30,24 @@ export function platformOf(root: Node): Field | undefined {
   return platforms.length === 1 ? platforms[0] : undefined;
 }
 
+export function poolsOf(root: Node): Node[] {
+  return ['controlPlane', 'arbiter', 'compute[]'].flatMap((path) => root.select(path));
+}
+
+/** The zones that the pools and the platform's default pool name. */
+export function zonesOf(root: Node, platform: Field): Node[] {
+  return [...poolsOf(root).flatMap((pool) => pool.select(`platform.${platform.name}.zones[]`)), ...platform.select('defaultMachinePlatform.zones[]')];
+}
+
 /** Whether the chosen release is this one or a later one; undefined if none is chosen. */
 export function isAtLeast({ settings }: RuleContext, release: string): boolean | undefined {
   const chosen = minorVersion(settings.openshiftVersion ?? '');
   return chosen === undefined ? undefined : compareVersions(chosen, release) >= 0;
+}
+
+/** For what the installer has refused for some time, where the first such release is not known. */
+export function isRecentRelease(context: RuleContext): boolean {
+  return isAtLeast(context, '4.20') === true;
 }
 
 /** The agent-based installer has other demands on hosts and virtual IPs. */

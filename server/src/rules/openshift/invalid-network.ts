@@ -3,7 +3,7 @@ import { replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
-import { installConfigRule } from './install-config';
+import { installConfigRule, platformOf } from './install-config';
 import { describeNetwork, isKnown, NETWORK_NAMES, networkField, networksOf } from './networks';
 
 type Report = RuleContext['report'];
@@ -66,7 +66,9 @@ function checkServiceNetworks(root: Node, report: Report): void {
     }
   }
   if (new Set(services.map(({ range }) => range.family)).size < 2) return;
-  for (const name of ['machineNetwork', 'clusterNetwork'] as const) {
+  // AWS hands out the machines' IPv6 range itself.
+  const names = platformOf(root)?.name === 'aws' ? (['clusterNetwork'] as const) : (['machineNetwork', 'clusterNetwork'] as const);
+  for (const name of names) {
     const networks = networksOf(root, name);
     if (!networks.every(isKnown)) continue;
     const lacking = ([4, 6] as const).find((family) => networks.every(({ range }) => range.family !== family));

@@ -28,20 +28,7 @@ export const machinePool = installConfigRule({
       report(replicas, `The number of control plane replicas must be positive, not ${show(replicas)}.`);
     }
 
-    const pools = root.select('compute[]').filter(({ kind }) => kind === 'map');
-    const names = (platformOf(root)?.name ?? 'aws') === 'aws' ? ['worker', 'edge'] : ['worker'];
-    const seen = new Map<string, Node>();
-    for (const pool of pools) {
-      const [name, count] = [given(pool, 'name'), pool.get('replicas')];
-      if (count?.number !== undefined && count.number < 0) report(count, `The number of replicas must not be negative, but is ${show(count)}.`);
-      if (!name) report(pool, `Required value: a compute pool needs the name ${listed(names, 'or')}.`);
-      if (name?.string === undefined) continue;
-      const earlier = seen.get(name.string);
-      if (!names.includes(name.string)) reportName(name, names, pools.length === 1, report);
-      else if (earlier) report(name, `Duplicate value: there is already a compute pool named `
-        + `${show(name)}.`, { related: [{ at: earlier, message: 'The first one' }] });
-      else seen.set(name.string, name);
-    }
+    checkComputePools(root, report);
 
     // The installer sets the control plane's name itself before it validates it.
     const own = given(root.get('controlPlane'), 'name');
@@ -53,6 +40,23 @@ export const machinePool = installConfigRule({
     }
   },
 });
+
+function checkComputePools(root: Node, report: RuleContext['report']): void {
+  const pools = root.select('compute[]').filter(({ kind }) => kind === 'map');
+  const names = (platformOf(root)?.name ?? 'aws') === 'aws' ? ['worker', 'edge'] : ['worker'];
+  for (const pool of pools) {
+    const [name, count] = [given(pool, 'name'), pool.get('replicas')];
+    if (count?.number !== undefined && count.number < 0) report(count, `The number of replicas must not be negative, but is ${show(count)}.`);
+    if (!name) report(pool, `Required value: a compute pool needs the name ${listed(names, 'or')}.`);
+    if (name?.string === undefined) continue;
+    const first = root.select('compute[].name').find(({ text }) => text === name.text)!;
+    if (!names.includes(name.string)) {
+      reportName(name, names, pools.length === 1, report);
+    } else if (first !== name) {
+      report(name, `Duplicate value: there is already a compute pool named ${show(name)}.`, { related: [{ at: first, message: 'The first one' }] });
+    }
+  }
+}
 
 function reportName(name: Node, names: readonly string[], isOnlyPool: boolean, report: RuleContext['report']): void {
   const note = name.string === 'edge' ? ' Only AWS has edge pools.' : '';

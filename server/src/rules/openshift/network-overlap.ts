@@ -1,7 +1,8 @@
 import { formatCidr, overlaps, parseCidr } from '../../text/addresses';
 import type { Node } from '../../text/tree';
+import { listed } from '../../text/wording';
 import type { DocumentContext, RuleContext } from '../rule';
-import { given, installConfigRule, isAtLeast } from './install-config';
+import { given, installConfigRule, isAtLeast, isRecentRelease } from './install-config';
 import { describeNetwork, isKnown, NETWORK_NAMES, networksOf, networkTypeOf, type KnownNetwork } from './networks';
 
 const DOCKER_BRIDGE = '172.17.0.0/16';
@@ -11,16 +12,17 @@ const OVN_SUBNETS = [
   { cidr: 'fd98::/64', use: 'join', since: '4.0' },
   { cidr: '100.88.0.0/16', use: 'transit', since: '4.14' },
   { cidr: 'fd97::/64', use: 'transit', since: '4.14' },
+  { cidr: '169.254.0.0/17', use: 'masquerade', since: '4.17' },
+  { cidr: 'fd69::/112', use: 'masquerade', since: '4.17' },
 ];
-/** Earlier installers may let it pass, and a manifest can then move the subnet. */
-const SURELY_REFUSES_OVN_OVERLAP = '4.20';
 
 export const networkOverlap = installConfigRule({
   id: 'openshift/network-overlap',
   severity: 'error',
   summary: 'Two networks of install-config.yaml overlap, or one overlaps a range that the cluster uses itself.',
   why: 'The installer refuses the file. Networks that are left out take part with their defaults: 10.0.0.0/16 for machines, '
-    + '172.30.0.0/16 for services and 10.128.0.0/14 for pods. OVNKubernetes keeps 100.64.0.0/16, 100.88.0.0/16, fd97::/64 and fd98::/64.',
+    + '172.30.0.0/16 for services and 10.128.0.0/14 for pods. '
+    + `OVNKubernetes keeps ${listed(OVN_SUBNETS.map(({ cidr }) => cidr))}.`,
   prevents: [
     'must not overlap with any of the machine networks',
     'must not overlap with OVNKubernetes default internal subnet',
@@ -67,7 +69,8 @@ function checkReserved(network: KnownNetwork, root: Node, context: DocumentConte
     if (!overlaps(range, parseCidr(cidr)!) || isAtLeast(context, since) === false || (cidr === OVN_JOIN && joinSubnetOf(root))) continue;
     const advice = cidr === OVN_JOIN ? '; ovnKubernetesConfig.ipv4.internalJoinSubnet moves it' : '';
     context.report(node, `${describeNetwork(network)} must not overlap with ${cidr}, the ${use} subnet of OVNKubernetes${advice}.`, {
-      uncertain: !isAtLeast(context, SURELY_REFUSES_OVN_OVERLAP),
+      // Earlier installers may let it pass, and a manifest can then move the subnet.
+      uncertain: !isRecentRelease(context),
     });
   }
 }

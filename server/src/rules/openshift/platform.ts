@@ -2,7 +2,7 @@ import { replaceValue } from '../../text/edits';
 import { listed } from '../../text/wording';
 import { safeFix } from '../rule';
 import { installConfigRule, platformsOf } from './install-config';
-import { PLATFORMS } from './schema';
+import { PLATFORMS } from './platform-schemas';
 
 export const platform = installConfigRule({
   id: 'openshift/platform',
@@ -26,15 +26,14 @@ export const platform = installConfigRule({
     const [first, ...others] = platformsOf(root).filter(({ name }) => name !== 'powervc' || !holder?.get('openstack'));
     for (const other of others) report(other.key, `The installer takes a single type of platform, and cannot use both ${first!.name} and ${other.name}.`);
     if (first || holder?.holdsUnknown || (holder && holder.kind !== 'map' && !holder.isNull)) return;
-    const names = PLATFORMS.split(' ');
-    const empty = holder?.fields.find(({ name }) => names.includes(name));
+    const empty = holder?.fields.find(({ name }) => PLATFORMS.includes(name));
     if (empty) {
       const fix = empty.name === 'none' ? safeFix('Write "none: {}"', replaceValue(empty, {})) : undefined;
       report(empty.key, `A platform with no value counts as absent (must specify one of the platforms); ${empty.name} needs its settings or "{}".`, {
         fix,
       });
     } else {
-      report(holder ?? root, `install-config.yaml must specify one of the platforms: ${listed(names, 'or', names.length)}.`, {
+      report(holder ?? root, `install-config.yaml must specify one of the platforms: ${listed(PLATFORMS, 'or', PLATFORMS.length)}.`, {
         uncertain: Boolean(holder?.fields.length),
       });
     }

@@ -1,5 +1,6 @@
 import { replaceSpan } from '../../text/edits';
 import type { Node } from '../../text/tree';
+import { isLeftOut } from '../blanks';
 import { safeFix, type Fix } from '../rule';
 import { given, installConfigRule } from './install-config';
 import { isObject, parseJson } from './json';
@@ -33,11 +34,12 @@ export const pullSecret = installConfigRule({
         uncertain: true,
       });
     } else if (node.kind !== 'scalar') {
-      report(node.key, `pullSecret must be a string of JSON, but this is a YAML ${node.kind === 'map' ? 'mapping' : 'list'} (cannot unmarshal); `
-        + `put it in single quotes.`, { fix: quoted(node) });
+      const found = node.kind === 'map' ? 'mapping' : 'list';
+      report(node.key, `pullSecret must be a string of JSON, but this is a YAML ${found} (cannot unmarshal); put it in single quotes.`, { fix: quoted(node) });
     } else if (!node.isUnknown) {
       const fault = faultOf(node.text);
-      if (fault) report(node.key, `pullSecret ${fault}.`);
+      if (fault && isLeftOut(node.text)) report(node.key, 'pullSecret is a placeholder; the installer needs the real JSON.', { uncertain: true });
+      else if (fault) report(node.key, `pullSecret ${fault}.`);
     }
   },
 });
@@ -61,5 +63,6 @@ function faultOf(text: string): string | undefined {
 function quoted(node: Node): Fix | undefined {
   const written = node.source.text.slice(node.start, node.end);
   const isMendable = node.style === 'flow' && !node.traits?.aliasOf && faultOf(written) === undefined;
-  return isMendable ? safeFix('Put the JSON in single quotes', replaceSpan(node, `'${written.replace(/\s*\n\s*/g, '').replaceAll("'", "''")}'`)) : undefined;
+  const oneLine = written.replace(/\s*\n\s*/g, '').replaceAll("'", "''");
+  return isMendable ? safeFix('Put the JSON in single quotes', replaceSpan(node, `'${oneLine}'`)) : undefined;
 }

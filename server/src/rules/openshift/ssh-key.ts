@@ -1,5 +1,9 @@
 import { decodeBase64 } from '../../text/base64';
+import { isLeftOut } from '../blanks';
 import { given, installConfigRule } from './install-config';
+
+const LENGTH_BYTES = 4;
+const PRIVATE_KEY = /PRIVATE KEY|PuTTY-User-Key-File/;
 
 /** How many length-prefixed parts each type of key has, its name included. */
 const PARTS = new Map([
@@ -30,34 +34,44 @@ export const sshKey = installConfigRule({
   check(root, { report }) {
     const node = given(root, 'sshKey');
     if (node?.string === undefined) return;
-    const type = firstKeyType(node.string);
-    if (type === undefined) report(node.key, `sshKey ${faultOf(node.string)} (ssh: no key found).`);
-    else if (root.get('fips')?.boolean && !/^(ssh-rsa|ecdsa-sha2-nistp\d{3})$/.test(type)) {
+    const types = node.string.split('\n').filter((line) => line !== '').map(typeOfLine);
+    const type = types.find((each) => each !== undefined);
+    const fips = root.get('fips');
+    if (type === undefined) {
+      const isPlaceholder = !PRIVATE_KEY.test(node.string) && isLeftOut(node.string);
+      report(node.key, `sshKey ${isPlaceholder ? 'is a placeholder' : faultOf(node.string)} (ssh: no key found).`, { uncertain: isPlaceholder });
+    } else if (fips?.boolean && !/^(ssh-rsa|ecdsa-sha2-nistp\d{3})$/.test(type)) {
       report(node.key, `SSH key type ${type} is unavailable when FIPS is enabled; use an RSA or ECDSA key.`, {
-        related: [{ at: root.get('fips')!, message: 'FIPS mode' }],
+        related: [{ at: fips, message: 'FIPS mode' }],
       });
+    } else if (!fips?.boolean && types.includes(undefined)) {
+      report(node.key, 'A line of sshKey holds no public key. Older installers skip it, and the newest refuse it (ssh: no key found).', { severity: 'info' });
     }
   },
 });
 
-/** Like Go, this skips lines that hold no key, and believes the encoded type and not the word before it. */
-function firstKeyType(text: string): string | undefined {
-  const words = text.split('\n').filter((line) => !line.trimStart().startsWith('#')).flatMap((line) => line.trim().split(/[ \t]+/).slice(1));
-  return words.map(typeOfKey).find((type) => type !== undefined);
+/** Like Go, this believes the encoded type and not the word before it. */
+function typeOfLine(line: string): string | undefined {
+  const [first = '', ...words] = line.trim().split(/[ \t]+/);
+  return first.startsWith('#') ? undefined : words.map(typeOfKey).find((type) => type !== undefined);
 }
 
 function typeOfKey(word: string): string | undefined {
   const bytes = decodeBase64(word) ?? Buffer.alloc(0);
   const parts: Buffer[] = [];
   let offset = 0;
-  for (; offset + 4 <= bytes.length; offset += 4 + bytes.readUInt32BE(offset)) parts.push(bytes.subarray(offset + 4, offset + 4 + bytes.readUInt32BE(offset)));
+  while (offset + LENGTH_BYTES <= bytes.length) {
+    const start = offset + LENGTH_BYTES;
+    offset = start + bytes.readUInt32BE(offset);
+    parts.push(bytes.subarray(start, offset));
+  }
   const type = parts[0]?.toString('latin1') ?? '';
   const isWhole = offset === bytes.length && PARTS.get(type) === parts.length;
   return isWhole || (type.endsWith('-cert-v01@openssh.com') && PARTS.has(type.replace('-cert-v01@openssh.com', ''))) ? type : undefined;
 }
 
 function faultOf(text: string): string {
-  if (/PRIVATE KEY|PuTTY-User-Key-File/.test(text)) {
+  if (PRIVATE_KEY.test(text)) {
     return 'holds a private key; it takes the public one, from the .pub file. Replace the key pair if this file was shared';
   }
   if (/BEGIN .*PUBLIC KEY/.test(text)) return 'holds a public key in another format; "ssh-keygen -i" converts it to one line';

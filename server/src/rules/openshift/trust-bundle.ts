@@ -7,6 +7,7 @@ import { Pem, pemIn } from '../../pki/value';
 import { clock } from '../../project/files';
 import { replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
+import { isLeftOut } from '../blanks';
 import { safeFix, type RuleContext } from '../rule';
 import { given, installConfigRule } from './install-config';
 
@@ -60,7 +61,10 @@ function reportMalformed(node: Node, pem: Pem, report: RuleContext['report']): b
   const endsBlank = end !== undefined && pem.text.slice(end).trim() === '';
   const repaired = endsBlank ? `${pem.text.slice(0, end)}\n` : repairOf(pem.text, 'pem')?.pem;
   const isMended = repaired !== undefined && !pem.text.includes('PRIVATE KEY') && faultOf(new Pem(repaired)) === undefined;
-  report(node.key, `additionalTrustBundle ${fault}.`, { fix: isMended ? safeFix('Rewrite it as plain PEM', replaceValue(node, repaired)) : undefined });
+  report(node.key, `additionalTrustBundle ${fault}.`, {
+    uncertain: !isMended && pem.certificates.length === 0 && isLeftOut(pem.text),
+    fix: isMended ? safeFix('Rewrite it as plain PEM', replaceValue(node, repaired)) : undefined,
+  });
   return true;
 }
 

@@ -25,8 +25,14 @@ export const unknownField = installConfigRule({
     for (const stray of strayFields({ sites: context.once(sites) })) {
       const { field, site } = stray;
       const [advice, fix] = remedy(stray) ?? [''];
-      context.report(field.key, `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : 'install-config.yaml'}; `
-        + `the installer ignores it.${advice}`, { fix });
+      const holder = site.parent ? nameOf(site) : 'install-config.yaml';
+      // The platforms gain and lose settings with almost every release.
+      const mayBeOfOtherRelease = !advice && /(^|\.)platform\.\w+\./.test(field.path);
+      const outcome = mayBeOfOtherRelease ? 'the installer ignores it, unless it is of a release that has it' : 'the installer ignores it';
+      context.report(field.key, `Unknown field ${quote(field.name)} in ${holder}; ${outcome}.${advice}`, {
+        severity: mayBeOfOtherRelease ? 'info' : 'warning',
+        fix,
+      });
     }
   },
 });

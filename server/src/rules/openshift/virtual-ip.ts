@@ -1,9 +1,9 @@
 import { contains, parseAddress } from '../../text/addresses';
-import type { Node } from '../../text/tree';
+import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import type { RuleContext } from '../rule';
 import { ipAddress, reportForm } from '../value-forms';
-import { given, installConfigRule, isAgentInstall, platformOf } from './install-config';
+import { given, installConfigRule, isAgentInstall, isRecentRelease, platformOf } from './install-config';
 import { describeNetwork, isKnown, networksOf } from './networks';
 
 type Report = RuleContext['report'];
@@ -40,38 +40,59 @@ export const virtualIp = installConfigRule({
     const platform = platformOf(root);
     if (!platform || !WITH_VIRTUAL_IPS.includes(platform.name)) return;
     const [api, ingress] = ['api', 'ingress'].map((role) => SPELLINGS.map((ending) => given(platform, role + ending)).find(Boolean));
-    // OpenStack has a default for each, and bare metal asks DNS.
-    if (!api !== !ingress && platform.name !== 'openstack') {
-      const [present, absent] = api ? ['API', 'ingress'] : ['ingress', 'API'];
-      const field = (api ?? ingress)!;
-      report(field.key, `With ${field.name}, ${field.name.replace(present.toLowerCase(), absent.toLowerCase())} is needed too (must specify VIP for `
-        + `${absent}, when VIP for ${present} is set).`, {
-        uncertain: platform.name === 'baremetal',
-      });
-    }
+    if (api && !ingress) reportLone(api, 'API', 'ingress', platform.name, report);
+    if (ingress && !api) reportLone(ingress, 'ingress', 'API', platform.name, report);
     const [apiIps, ingressIps] = [soundAddresses(api, report), soundAddresses(ingress, report)];
+    for (const [first] of [apiIps, ingressIps]) if (first) checkPrimaryFamily(first, root, context);
 
     const balancer = platform.get('loadBalancer');
     if (balancer?.holdsUnknown || balancer?.get('type')?.string === 'UserManaged') return;
-    for (const node of ingressIps) {
-      const same = apiIps.find((other) => addressOf(other).value === addressOf(node).value);
-      if (same) {
-        report(node, `${show(node)} is also the API's address; the VIP for API must not be one of the Ingress VIPs.`, {
-          related: [{ at: same, message: 'The API VIP' }],
-        });
-      }
-    }
-    if (!WITHIN_MACHINE_NETWORK.includes(platform.name) && !(platform.name === 'vsphere' && isAgentInstall(context))) return;
-    const machines = networksOf(root, 'machineNetwork');
-    if (!machines.every(isKnown)) return;
-    for (const node of [...apiIps, ...ingressIps]) {
-      if (machines.some(({ range }) => contains(range, addressOf(node)))) continue;
-      report(node, `The VIP ${show(node)} is expected to be in one of the machine networks, but lies outside ${listed(machines.map(describeNetwork))}.`, {
-        related: machines.flatMap(({ node: at }) => (at ? [{ at, message: 'The machine network' }] : [])),
-      });
-    }
+    checkDistinct(apiIps, ingressIps, report);
+    const isBound = WITHIN_MACHINE_NETWORK.includes(platform.name) || (platform.name === 'vsphere' && isAgentInstall(context));
+    if (isBound) checkWithinMachines([...apiIps, ...ingressIps], root, report);
   },
 });
+
+function reportLone(field: Field, present: string, absent: string, platform: string, report: Report): void {
+  // OpenStack has a default for each, and bare metal asks DNS.
+  if (platform === 'openstack') return;
+  const needed = field.name.replace(present.toLowerCase(), absent.toLowerCase());
+  report(field.key, `With ${field.name}, ${needed} is needed too (must specify VIP for ${absent}, when VIP for ${present} is set).`, {
+    uncertain: platform === 'baremetal',
+  });
+}
+
+/** In a dual-stack cluster the first VIP is of the family that the networks list first. */
+function checkPrimaryFamily(first: Node, root: Node, context: RuleContext): void {
+  const services = networksOf(root, 'serviceNetwork');
+  if (!services.every(isKnown) || new Set(services.map(({ range }) => range.family)).size < 2) return;
+  const primary = services[0]!;
+  if (first.parent?.holdsUnknown || addressOf(first).family === primary.range.family) return;
+  context.report(first, `The first VIP must be IPv${primary.range.family}, like the first ${describeNetwork(primary)} (primary IP family).`, {
+    uncertain: !isRecentRelease(context),
+  });
+}
+
+function checkDistinct(apiIps: readonly Node[], ingressIps: readonly Node[], report: Report): void {
+  for (const node of ingressIps) {
+    const same = apiIps.find((other) => addressOf(other).value === addressOf(node).value);
+    if (!same) continue;
+    report(node, `${show(node)} is also the API's address; the VIP for API must not be one of the Ingress VIPs.`, {
+      related: [{ at: same, message: 'The API VIP' }],
+    });
+  }
+}
+
+function checkWithinMachines(addresses: readonly Node[], root: Node, report: Report): void {
+  const machines = networksOf(root, 'machineNetwork');
+  if (!machines.every(isKnown)) return;
+  for (const node of addresses) {
+    if (machines.some(({ range }) => contains(range, addressOf(node)))) continue;
+    report(node, `The VIP ${show(node)} is expected to be in one of the machine networks, but lies outside ${listed(machines.map(describeNetwork))}.`, {
+      related: machines.flatMap(({ node: at }) => (at ? [{ at, message: 'The machine network' }] : [])),
+    });
+  }
+}
 
 const addressOf = (node: Node) => parseAddress(node.text)!;
 

@@ -1,0 +1,55 @@
+import { replaceValue } from '../../text/edits';
+import { closest } from '../../text/similar';
+import type { Node } from '../../text/tree';
+import { listed, quote, show } from '../../text/wording';
+import { unsafeFix, type RuleContext } from '../rule';
+import { formOf, reportForms } from '../value-forms';
+import { installConfigRule, platformOf, zonesOf } from './install-config';
+
+export const failureDomain = installConfigRule({
+  id: 'openshift/failure-domain',
+  severity: 'error',
+  summary: 'A vSphere failure domain names a vCenter that is not listed or lacks a full path, or a pool names no failure domain.',
+  why: "The installer refuses the file. A pool's `zones` are the names of failure domains, not their `zone` tags.",
+  prevents: ['server does not exist in vcenters', 'zone not defined in failureDomains', 'full path of compute cluster must be provided'],
+  fixes: 'unsafe',
+  example: {
+    files: {
+      'install-config.yaml': `
+        apiVersion: v1
+        baseDomain: example.com
+        platform:
+          vsphere:
+            vcenters:
+              - server: vcenter.example.com
+            failureDomains:
+              - name: east
+                server: «vcentre.example.com»`,
+    },
+  },
+  check(root, { report }) {
+    const platform = platformOf(root);
+    if (platform?.name !== 'vsphere') return;
+    reportStrangers(platform.select('failureDomains[].server'), platform.get('vcenters'), 'server', report);
+    reportStrangers(zonesOf(root, platform), platform.get('failureDomains'), 'name', report);
+    // With the older flat settings, the installer completes the paths itself.
+    if (platform.get('vCenter')) return;
+    reportForms(platform, {
+      'failureDomains[].topology.computeCluster': formOf('a full path such as /DATACENTER/host/CLUSTER', /^\/.*\/host\//),
+      'failureDomains[].topology.datastore': formOf('a full path such as /DATACENTER/datastore/NAME', /^\/.*\/datastore\//),
+    }, report, { uncertain: true });
+  },
+});
+
+/** Reports the references that are the `key` of no entry of the list. */
+function reportStrangers(references: readonly Node[], list: Node | undefined, key: string, report: RuleContext['report']): void {
+  const known = list?.items.map((entry) => entry.get(key)?.string) ?? [];
+  if (!list || known.length === 0 || !known.every((name) => name !== undefined)) return;
+  for (const reference of references.filter(({ string }) => string && !known.includes(string))) {
+    const meant = known.length === 1 ? known[0] : closest(reference.text, known);
+    report(reference, `${show(reference)} is not defined in ${list.name}, which has ${listed(known.map(quote))}.`, {
+      related: [{ at: list.key, message: `The ${list.name}` }],
+      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(reference, meant)),
+    });
+  }
+}
