@@ -73,6 +73,7 @@ test('extra-args', {
 });
 
 test('invalid-value', {
+  'only notes blanks that a script fills in': { text: cluster('controlPlaneEndpoint: «LB_ADDRESS:6443»\napiServer: {certSANs: [«<node ip>», «$(hostname)»]}'), severity: 'info' },
   'strips a scheme': { text: cluster('controlPlaneEndpoint: «https://api.example.com:6443»'), fixed: cluster('controlPlaneEndpoint: api.example.com:6443') },
   'takes capitals only where kubeadm lowers them': cluster('apiServer: {certSANs: [API.example.com, «a.example.com:6443»]}\netcd: {local: {peerCertSANs: [«ETCD»]}}'),
   'wants an address to advertise': init('localAPIEndpoint: {advertiseAddress: «node-1», bindPort: «70000»}'),
@@ -116,6 +117,10 @@ test('subnet', {
 });
 
 test('subnet-overlap', {
+  'notes a node among the pods': {
+    text: documents(init('localAPIEndpoint: {advertiseAddress: 192.168.1.10}'), cluster('networking: {podSubnet: «192.168.0.0/16»}')),
+    severity: 'info',
+  },
   'counts the default service subnet': { text: cluster('networking: {podSubnet: «10.0.0.0/8»}'), message: /default serviceSubnet 10\.96\.0\.0\/12/ },
   'lets ranges touch': cluster('networking: {podSubnet: 10.112.0.0/12}'),
   'is quiet when the other is unknown': cluster('networking: {podSubnet: 10.96.0.0/16, serviceSubnet: "${SERVICES}"}'),
@@ -136,7 +141,12 @@ test('kubernetes-version', {
 
 const volume = (path) => `  extraVolumes:\n    - {name: a, hostPath: /srv, mountPath: ${path}}\n`;
 
+const logging = (...volumes) => cluster(`${flag('audit-log-path', '/var/log/audit/api.log')}  extraVolumes: [${volumes.join(', ')}]`);
+const mount = (name, path, readOnly) => `{name: ${name}, hostPath: ${path}, mountPath: ${path}, readOnly: ${readOnly}}`;
+
 test('unmounted-file', {
+  'wants a log to be writable': { text: logging(mount('a', '/var/log', '«true»')), fixed: logging(mount('a', '/var/log', false)) },
+  'goes by the innermost volume': logging(mount('a', '/var/log', true), mount('b', '/var/log/audit', false)),
   'adds a mount': {
     text: cluster(flag('audit-policy-file', '«/etc/audit.yaml»')),
     fixed: cluster(`${flag('audit-policy-file', '/etc/audit.yaml')}  extraVolumes:
@@ -158,4 +168,13 @@ test('unmounted-file', {
 test('component-value', {
   'compares the image thresholds': kubelet('imageGCHighThresholdPercent: 70\nimageGCLowThresholdPercent: «75»'),
   'wants addresses for DNS': kubelet('clusterDNS: [10.96.0.10, «kube-dns»]'),
+});
+
+const resolving = (subnet, server) => documents(cluster(`networking: {serviceSubnet: "${subnet}"}`), kubelet(`clusterDNS: [${server}]`));
+
+test('cluster-dns', {
+  'moves it to the new subnet': { text: resolving('172.20.0.0/16', '«10.96.0.10»'), fixed: resolving('172.20.0.0/16', '172.20.0.10') },
+  'takes it in a smaller subnet': resolving('10.96.0.0/16', '10.96.0.10'),
+  'takes a cache on the node': resolving('172.20.0.0/16', '169.254.20.10'),
+  'is quiet about an unknown subnet': resolving('${SERVICES}', '10.96.0.10'),
 });

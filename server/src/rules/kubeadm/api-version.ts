@@ -4,8 +4,9 @@ import type { Node } from '../../text/tree';
 import { compareVersions } from '../../text/versions';
 import { listed, show } from '../../text/wording';
 import { documentRule, unsafeFix, type DocumentContext } from '../rule';
-import { apiVersionOf, chosenRelease, COMPONENTS, GROUP, installedRelease, isKubeadmsOwn, kindOf, kindsIn } from './configuration';
-import { kubeadmDocuments, V1BETA3, V1BETA4 } from './configuration';
+import {
+  apiVersionOf, chosenRelease, COMPONENTS, GROUP, installedRelease, isKubeadmsOwn, kindOf, kindsIn, kubeadmDocuments, V1BETA3, V1BETA4,
+} from './configuration';
 import { migrate } from './migration';
 
 const REMOVED_IN = new Map([['v1alpha1', '1.12'], ['v1alpha2', '1.13'], ['v1alpha3', '1.15'], ['v1beta1', '1.22'], ['v1beta2', '1.27']]);
@@ -54,8 +55,7 @@ function checkVersion(node: Node, context: DocumentContext): void {
   const release = chosen ?? installedRelease(context);
   const isBefore = (other: string) => release !== undefined && compareVersions(release, other) < 0;
   const target = isBefore(FIRST_WITH_V1BETA4) ? V1BETA3 : V1BETA4;
-  const migration = () => (isBefore(FIRST_WITH_V1BETA3) ? undefined : unsafeFix(`Migrate the file to `
-    + `${target}`, migrate(kubeadmDocuments(context), target)));
+  const migration = () => unsafeFix(`Migrate the file to ${target}`, isBefore(FIRST_WITH_V1BETA3) ? undefined : migrate(kubeadmDocuments(context), target));
   const removal = REMOVED_IN.get(node.text.slice(GROUP.length + 1));
 
   if (removal) {

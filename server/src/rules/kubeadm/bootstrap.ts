@@ -33,8 +33,8 @@ function checkToken(entry: Node, report: RuleContext['report']): void {
   if (token) reportForm(token, bootstrapToken, report);
   if (expires && entry.get('ttl')) report(expires.key, 'A token\'s "ttl" and "expires" are mutually exclusive.');
   if (usages?.items.length && !usages.holdsUnknown && usages.items.every(({ text }) => text === 'signing')) {
-    report(usages, `A token belongs to ${groups ? 'its' : 'the default'} groups, `
-      + `so its usages must include "authentication" (token groups cannot be specified).`);
+    const whose = groups ? 'its' : 'the default';
+    report(usages, `A token belongs to ${whose} groups, so its usages must include "authentication" (token groups cannot be specified).`);
   }
 }
 

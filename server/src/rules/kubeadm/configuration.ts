@@ -4,6 +4,7 @@ import type { Schema } from '../../schema/schema';
 import { sitesOf, type Site } from '../../schema/walk';
 import type { Node } from '../../text/tree';
 import { minorVersion } from '../../text/versions';
+import { excusingBlanks } from '../blanks';
 import { documentRule, type DocumentContext, type DocumentRule, type RuleInfo } from '../rule';
 import { kubeletSchema, kubeProxySchema } from './component-schemas';
 import { v1beta3Kinds, v1beta4Kinds } from './schemas';
@@ -40,7 +41,7 @@ export function kubeadmRule(rule: RuleInfo & { kinds?: readonly string[]; check(
     roles: ['kubeadm'],
     check(context) {
       const { root } = context.document;
-      if (root && (rule.kinds?.includes(kindOf(root)) ?? true) && schemaOf(root)) rule.check(root, context);
+      if (root && (rule.kinds?.includes(kindOf(root)) ?? true) && schemaOf(root)) rule.check(root, excusingBlanks(context));
     },
   });
 }
@@ -54,6 +55,10 @@ export function kubeadmDocuments({ db, file }: DocumentContext): Node[] {
   return kubernetesDocuments(db, file).flatMap(({ root }) => (root && isKubeadmsOwn(root) ? [root] : []));
 }
 
+export function documentOfKind(context: DocumentContext, kind: string): Node | undefined {
+  return kubeadmDocuments(context).find((root) => kindOf(root) === kind);
+}
+
 /** The release of kubeadm that the settings name. */
 export function chosenRelease({ settings }: DocumentContext): string | undefined {
   return minorVersion(settings.kubernetesVersion ?? '');
@@ -61,7 +66,7 @@ export function chosenRelease({ settings }: DocumentContext): string | undefined
 
 /** The release that the file installs. The kubeadm that does so is of that release or the next. */
 export function installedRelease(context: DocumentContext): string | undefined {
-  const cluster = kubeadmDocuments(context).find((root) => kindOf(root) === 'ClusterConfiguration');
+  const cluster = documentOfKind(context, 'ClusterConfiguration');
   return minorVersion(cluster?.get('kubernetesVersion')?.string?.replace(/^(stable|latest)-/, '') ?? '');
 }
 

@@ -41,11 +41,9 @@ export const etcd = kubeadmRule({
       const url = endpoint.isNull ? '' : endpoint.string;
       if (url === undefined || (usesTls ? /^https:/i : /^https?:/i).test(url)) continue;
       // Go takes the host of `etcd:2379` for a scheme.
-      const passesForUrl = !usesTls && /^[a-z][a-z\d+.-]*:/i.test(url);
-      if (!passesForUrl) {
-        report(endpoint, `The etcd endpoint ${show(endpoint)} must be a URL `
-          + `${usesTls ? 'using the HTTPS scheme, since certificates are given' : 'with a scheme'}.`);
-      }
+      if (!usesTls && /^[a-z][a-z\d+.-]*:/i.test(url)) continue;
+      const demand = usesTls ? 'using the HTTPS scheme, since certificates are given' : 'with a scheme';
+      report(endpoint, `The etcd endpoint ${show(endpoint)} must be a URL ${demand}.`);
     }
   },
 });

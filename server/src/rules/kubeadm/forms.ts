@@ -38,8 +38,11 @@ const bareName = (text: string) => withoutScheme(text).replace(/^([^:]*):\d+$/, 
 export const altName = formOf('a valid IP address, lower-case DNS name or wildcard, with no scheme or port', isAltName, bareName);
 
 /** kubeadm lowers the API server's names and the node's name itself. */
-export const altNameInAnyCase = formOf('a valid IP address, DNS name or wildcard, '
-  + 'with no scheme or port', (text) => isAltName(text.toLowerCase()), bareName);
+export const altNameInAnyCase = formOf(
+  'a valid IP address, DNS name or wildcard, with no scheme or port',
+  (text) => isAltName(text.toLowerCase()),
+  bareName,
+);
 
 export const nodeName: ValueForm = {
   title: 'an RFC 1123 subdomain',

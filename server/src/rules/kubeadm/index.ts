@@ -1,5 +1,6 @@
 import { apiVersion } from './api-version';
 import { bootstrap } from './bootstrap';
+import { clusterDns } from './cluster-dns';
 import { componentValue } from './component-value';
 import { duplicateKind } from './duplicate-kind';
 import { etcd } from './etcd';
@@ -16,6 +17,7 @@ import { wrongType } from './wrong-type';
 export const kubeadmRules = [
   apiVersion,
   bootstrap,
+  clusterDns,
   componentValue,
   duplicateKind,
   etcd,

@@ -78,8 +78,7 @@ const formsByKind = onFirstUse(() => {
 
 function checkSocket(socket: Node | undefined, report: RuleContext['report']): void {
   if (!socket?.string || /^(unix|npipe):/.test(socket.string)) return;
-  report(socket, `The criSocket ${show(socket)} does not start with "unix://"; `
-    + `usage of CRI endpoints without URL scheme is deprecated and can cause kubelet errors.`, {
+  report(socket, `The criSocket ${show(socket)} should start with "unix://" ("CRI endpoints without URL scheme is deprecated").`, {
     // kubeadm adds the scheme, and then takes the first word for a host.
     severity: /^[^/]*\s/.test(socket.string) ? 'error' : 'warning',
     fix: socket.string.startsWith('/') ? safeFix('Add "unix://"', replaceValue(socket, `unix://${socket.string}`)) : undefined,

@@ -1,11 +1,10 @@
-import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseAddress, parseCidr } from '../../text/addresses';
+import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseAddress, type Cidr } from '../../text/addresses';
 import { replaceValue } from '../../text/edits';
+import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { unsafeFix } from '../rule';
-import { kindOf, kubeadmDocuments, kubeadmRule } from './configuration';
-import { rangesIn } from './ranges';
-
-const DEFAULT_SERVICE_SUBNET = '10.96.0.0/12';
+import { unsafeFix, type RuleContext } from '../rule';
+import { documentOfKind, kubeadmRule } from './configuration';
+import { DEFAULT_SERVICE_SUBNET, rangesIn, serviceRangesOf } from './ranges';
 
 export const subnetOverlap = kubeadmRule({
   id: 'kubeadm/subnet-overlap',
@@ -27,33 +26,34 @@ export const subnetOverlap = kubeadmRule({
   check(root, context) {
     const { report } = context;
     const [pods, services] = [root.at('networking', 'podSubnet'), root.at('networking', 'serviceSubnet')];
-    for (const subnet of [pods, services]) {
-      const ranges = rangesIn(subnet);
-      if (!subnet || !ranges?.some(hasHostBits)) continue;
-      const meant = ranges.map(networkOf).map(formatCidr).join(',');
-      report(subnet, `${subnet.name} ${show(subnet)} has host bits set; the range in use is ${meant}.`, {
-        fix: unsafeFix(`Change to ${meant}`, replaceValue(subnet, meant)),
-      });
-    }
+    for (const subnet of [pods, services]) if (subnet) checkHostBits(subnet, report);
 
-    const isDefault = !services || services.string === '';
-    const serviceRanges = isDefault ? [parseCidr(DEFAULT_SERVICE_SUBNET)!] : (rangesIn(services) ?? []);
-    const describe = (range: (typeof serviceRanges)[number]) => `${isDefault ? 'the default ' : ''}serviceSubnet ${formatCidr(range)}`;
-    const related = services && [{ at: services, message: 'The service subnet' }];
-    for (const range of rangesIn(pods) ?? []) {
+    const serviceRanges = serviceRangesOf(root);
+    const describe = (range: Cidr) => `${services?.text ? '' : 'the default '}serviceSubnet ${formatCidr(range)}`;
+    const podRanges = rangesIn(pods) ?? [];
+    for (const range of podRanges) {
       const other = serviceRanges.find((service) => overlaps(service, range));
-      if (other) {
-        report(pods!, `podSubnet ${formatCidr(range)} overlaps ${describe(other)}, so a pod and a Service can get the same address.`, { related });
-      }
-    }
-
-    const advertised = kubeadmDocuments(context).find((other) => kindOf(other) === 'InitConfiguration')?.at('localAPIEndpoint', 'advertiseAddress');
-    const address = parseAddress(advertised?.string ?? '');
-    const holder = address && serviceRanges.find((range) => contains(range, address));
-    if (advertised && holder) {
-      report(services ?? advertised, `The node's address ${show(advertised)} lies in ${describe(holder)}, so a Service can take it.`, {
-        severity: 'info',
+      if (!other) continue;
+      report(pods!, `podSubnet ${formatCidr(range)} overlaps ${describe(other)}, so a pod and a Service can get the same address.`, {
+        related: services && [{ at: services, message: 'The service subnet' }],
       });
     }
+
+    const advertised = documentOfKind(context, 'InitConfiguration')?.at('localAPIEndpoint', 'advertiseAddress');
+    const address = parseAddress(advertised?.string ?? '');
+    if (!advertised || !address) return;
+    const [ofServices, ofPods] = [serviceRanges, podRanges].map((ranges) => ranges.find((range) => contains(range, address)));
+    const start = `The node's address ${show(advertised)} lies in`;
+    if (ofServices) report(services ?? advertised, `${start} ${describe(ofServices)}, so a Service can take it.`, { severity: 'info' });
+    if (ofPods) report(pods!, `${start} podSubnet ${formatCidr(ofPods)}, so a pod can take it.`, { severity: 'info' });
   },
 });
+
+function checkHostBits(subnet: Node, report: RuleContext['report']): void {
+  const ranges = rangesIn(subnet);
+  if (!ranges?.some(hasHostBits)) return;
+  const meant = ranges.map(networkOf).map(formatCidr).join(',');
+  report(subnet, `${subnet.name} ${show(subnet)} has host bits set; the range in use is ${meant}.`, {
+    fix: unsafeFix(`Change to ${meant}`, replaceValue(subnet, meant)),
+  });
+}

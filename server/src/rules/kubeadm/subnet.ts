@@ -33,20 +33,23 @@ export const subnet = kubeadmRule({
   check(root, { report }) {
     for (const name of ['serviceSubnet', 'podSubnet'] as const) {
       const subnet = root.at('networking', name);
-      if (!subnet?.string) continue;
-      const ranges = rangesIn(subnet);
-      if (!ranges) report(subnet, `kubeadm couldn't parse subnet ${show(subnet)}: it takes a CIDR, or two joined by a comma with no space.`);
-      else if (new Set(ranges.map(({ family }) => family)).size < ranges.length) report(subnet, `${name} takes one CIDR, `
-        + `or one of each IP family for dual-stack networking.`);
-      for (const range of ranges ?? []) {
-        if (sizeOf(range) < FEWEST_ADDRESSES[name]) report(subnet, `${formatCidr(range)} is too small for ${name}: `
-          + `the minimum is ${FEWEST_ADDRESSES[name]} addresses.`);
-        else if (name === 'podSubnet') checkNodeMask(subnet, range, root.at('controllerManager', 'extraArgs'), report);
-        else checkServiceSize(subnet, range, report);
-      }
+      if (subnet?.string) checkSubnet(subnet, name, root, report);
     }
   },
 });
+
+function checkSubnet(subnet: Node, name: keyof typeof FEWEST_ADDRESSES, root: Node, report: Report): void {
+  const ranges = rangesIn(subnet);
+  if (!ranges) return report(subnet, `kubeadm couldn't parse subnet ${show(subnet)}: it takes a CIDR, or two joined by a comma with no space.`);
+  const families = new Set(ranges.map(({ family }) => family));
+  if (families.size < ranges.length) report(subnet, `${name} takes one CIDR, or one of each IP family for dual-stack networking.`);
+  const fewest = FEWEST_ADDRESSES[name];
+  for (const range of ranges) {
+    if (sizeOf(range) < fewest) report(subnet, `${formatCidr(range)} is too small for ${name}: the minimum is ${fewest} addresses.`);
+    else if (name === 'podSubnet') checkNodeMask(subnet, range, root.at('controllerManager', 'extraArgs'), report);
+    else checkServiceSize(subnet, range, report);
+  }
+}
 
 function checkServiceSize(subnet: Node, range: Cidr, report: Report): void {
   const widest = bitsOf(range.family) - MOST_SERVICE_BITS;
@@ -67,10 +70,8 @@ function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, repor
   const general = given ? undefined : argumentValue(flags, 'node-cidr-mask-size');
   const fault = maskFault(range, mask);
   if (fault) {
-    const origin = given
-      ? ''
-      : general ? ` kubeadm reads only ${flag}, not node-cidr-mask-size.` : ` The controller manager's ${flag} changes the node mask.`;
-    report(subnet, `${fault}${origin}`, { related: given && [{ at: given, message: 'The node mask' }] });
+    const advice = general ? `kubeadm reads only ${flag}, not node-cidr-mask-size.` : `The controller manager's ${flag} changes the node mask.`;
+    report(subnet, given ? fault : `${fault} ${advice}`, { related: given && [{ at: given, message: 'The node mask' }] });
     return;
   }
   const laterFault = general && /^\d+$/.test(general.text) && maskFault(range, Number(general.text));

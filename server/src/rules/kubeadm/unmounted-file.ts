@@ -1,6 +1,6 @@
 import { folderOf, isWithin, joinPath } from '../../project/paths';
-import { addField, addItem } from '../../text/edits';
-import type { Node } from '../../text/tree';
+import { addField, addItem, replaceValue } from '../../text/edits';
+import type { Field, Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
 import { argumentsIn } from './arguments';
@@ -12,15 +12,15 @@ const TRUST_FOLDERS = [
   '/etc/ssl/certs', '/etc/pki/ca-trust', '/etc/pki/tls/certs', '/etc/ca-certificates',
   '/usr/share/ca-certificates', '/usr/local/share/ca-certificates',
 ];
-const COMPONENTS = { apiServer: 'kube-apiserver', controllerManager: 'kube-controller-manager', scheduler: 'kube-scheduler' };
+const PROGRAMS = new Map([['apiServer', 'kube-apiserver'], ['controllerManager', 'kube-controller-manager'], ['scheduler', 'kube-scheduler']]);
 
 export const unmountedFile = kubeadmRule({
   id: 'kubeadm/unmounted-file',
   severity: 'warning',
-  summary: 'A control plane flag names a file that is not mounted into the component\'s pod.',
+  summary: 'A control plane flag names a file that is not mounted into the component\'s pod, or a log in a read-only volume.',
   why: 'The components run as static pods, which see the certificates folder, the system\'s CA folders and their `extraVolumes`, '
     + 'and nothing else of the node. kubeadm lets the flag pass; the component crashes, and `kubeadm init` times out waiting for it.',
-  prevents: ['no such file or directory', 'timed out waiting for the condition'],
+  prevents: ['no such file or directory', 'read-only file system', 'timed out waiting for the condition'],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
   example: {
@@ -41,23 +41,42 @@ export const unmountedFile = kubeadmRule({
 });
 
 export function reportUnmountedFiles(cluster: Node, report: RuleContext['report']): void {
-  for (const [name, program] of Object.entries(COMPONENTS)) {
-    const component = cluster.get(name);
-    for (const { name: flag, value } of argumentsIn(component?.get('extraArgs'))) {
-      const path = value?.string;
-      if (!component || !flag || !FILE_FLAG.test(flag) || !path?.startsWith('/') || path.startsWith('/dev/')) continue;
-      if (mountsOf(cluster, component)?.some((mount) => isWithin(joinPath(mount, '.'), joinPath(path, '.'))) ?? true) continue;
-      const isLog = LOG_FLAG.test(flag);
-      const mounted = isLog ? folderOf(path) : path;
-      const volume = { name: flag.replace(/^-+/, ''), hostPath: mounted, mountPath: mounted, readOnly: !isLog, pathType: isLog ? 'DirectoryOrCreate' : 'File' };
-      const volumes = component.field('extraVolumes');
-      const outcome = isLog ? 'the log stays inside the container and is lost with it' : `${program} will stop with "no such file or directory"`;
-      report(value!, `No entry of ${name}.extraVolumes mounts ${show(value!)}, so ${outcome}.`, {
-        severity: 'warning',
-        fix: unsafeFix('Mount it through extraVolumes', volumes ? addItem(volumes, volume) : addField(component, 'extraVolumes', [volume])),
-      });
+  for (const component of cluster.fields.filter(({ name }) => PROGRAMS.has(name))) {
+    const mounts = mountsOf(cluster, component);
+    for (const { name: flag, value } of mounts ? argumentsIn(component.get('extraArgs')) : []) {
+      if (!flag || !FILE_FLAG.test(flag) || !value?.string?.startsWith('/') || value.text.startsWith('/dev/')) continue;
+      if (!mounts?.some((mount) => holds(mount, value.text))) reportUnmounted(component, flag, value, report);
+      else if (LOG_FLAG.test(flag)) checkWritable(component, value, report);
     }
   }
+}
+
+function holds(mount: string, path: string): boolean {
+  return isWithin(joinPath(mount, '.'), joinPath(path, '.'));
+}
+
+function reportUnmounted(component: Field, flag: string, path: Node, report: RuleContext['report']): void {
+  const isLog = LOG_FLAG.test(flag);
+  const mounted = isLog ? folderOf(path.text) : path.text;
+  const volume = { name: flag.replace(/^-+/, ''), hostPath: mounted, mountPath: mounted, readOnly: !isLog, pathType: isLog ? 'DirectoryOrCreate' : 'File' };
+  const volumes = component.field('extraVolumes');
+  const outcome = isLog ? 'the log stays inside the container and is lost with it' : `${PROGRAMS.get(component.name)} will stop with "no such file or directory"`;
+  report(path, `No entry of ${component.name}.extraVolumes mounts ${show(path)}, so ${outcome}.`, {
+    severity: 'warning',
+    fix: unsafeFix('Mount it through extraVolumes', volumes ? addItem(volumes, volume) : addField(component, 'extraVolumes', [volume])),
+  });
+}
+
+/** Of nested mounts, the innermost counts. */
+function checkWritable(component: Field, log: Node, report: RuleContext['report']): void {
+  const around = component.select('extraVolumes[].mountPath').filter(({ text }) => holds(text, log.text));
+  const readOnly = around.toSorted((a, b) => b.text.length - a.text.length)[0]?.parent?.get('readOnly');
+  if (!readOnly?.boolean) return;
+  report(readOnly, `${PROGRAMS.get(component.name)} writes its log ${show(log)} into this volume ("read-only file system").`, {
+    severity: 'warning',
+    related: [{ at: log, message: 'The log' }],
+    fix: unsafeFix('Make the volume writable', replaceValue(readOnly, false)),
+  });
 }
 
 /** Undefined if one of them is unknown. */
