@@ -1,2 +1,2 @@
-export { celEnv, celFunc, celList, celMap, CelScalar, celType, isCelError, isCelList, isCelMap, plan } from '@bufbuild/cel';
+export { celEnv, celList, celMap, celType, isCelError, isCelList, isCelMap, plan } from '@bufbuild/cel';
 export { strings } from '@bufbuild/cel/ext';

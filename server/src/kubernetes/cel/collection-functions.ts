@@ -1,11 +1,12 @@
 // Kubernetes' functions on lists, sets, optional values and patterns.
 import type { CelList } from '@bufbuild/cel';
 import { goPattern } from '../../text/re2';
-import { itemsOf, listOf, optional, refuse, typeNameOf, valueIn, type Implementations, type Standard, type Value } from './values';
+import { standard } from './library';
+import { itemsOf, listOf, optional, refuse, typeNameOf, valueIn, type Implementations, type Value } from './values';
 
 const LONGEST_RANGE = 100_000n;
 
-export function collectionFunctions(standard: Standard): Implementations {
+export function collectionFunctions(): Implementations {
   const equals = (a: Value, b: Value) => standard('_==_', a, b) === true;
   const compare = (a: Value, b: Value) => (standard('_<_', a, b) ? -1 : standard('_<_', b, a) ? 1 : 0);
   const holds = (list: CelList, item: Value) => standard('@in', item, list) === true;

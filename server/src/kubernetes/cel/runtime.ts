@@ -1,13 +1,17 @@
-// Runs expressions on known and unknown values, within a budget.
-import type { CelList, CelMap } from '@bufbuild/cel';
-import { celLibrary, onFirstUse } from '../../libraries';
+// Runs expressions on known and unknown values, within a budget. Each becomes a tree of functions, once.
+// The library has no optional or unknown values, so it supplies only constants, operators and functions.
+import { celLibrary } from '../../libraries';
 import { messageOf } from '../../text/wording';
-import { collectionFunctions } from './collection-functions';
-import { domainFunctions } from './domain-functions';
-import { lower } from './lowering';
-import { STEPS, UnknownInput, unknownValue } from './steps';
-import type { Expression } from './syntax';
-import { contentOf, itemsOf, Refusal, tagOf, typeNameOf, type Implementations, type Standard, type Value } from './values';
+import type { Budget } from './budget';
+import { call } from './calls';
+import { isTypeName, withQualifiedName } from './checker';
+import { typeCalled, valueOfConstant } from './library';
+import { junction, truthOf } from './logic';
+import { runLoop, turnsOver, type Turn } from './loops';
+import { macroOf, type Macro } from './macros';
+import { hasMember, member, optionalMember } from './members';
+import { dottedName, partsOf, type Call, type Expression, type Member } from './syntax';
+import { listOf, mapOf, Refusal, unknownValue, valueIn, type Value } from './values';
 
 export type Outcome =
   | { readonly kind: 'value'; readonly value: Value }
@@ -15,109 +19,147 @@ export type Outcome =
   | { readonly kind: 'unknown' }
   | { readonly kind: 'refused' | 'unevaluated'; readonly reason: string };
 
-/** Steps that the rules of one object may take together. */
-export class Budget {
-  left = 1_000_000;
+interface Frame {
+  readonly variables: Readonly<Record<string, Value>>;
+  /** The values of the macros' variables, outermost first. */
+  readonly locals: Value[];
+  readonly budget: Budget;
 }
 
-/** Sets and keyed lists, which the server compares and joins without regard to order. */
-export const unorderedLists = new WeakSet<CelList>();
+type Step = (frame: Frame) => Value;
+/** The names of a frame's locals. */
+type Locals = readonly string[];
 
-/** Functions whose work grows with the product of their arguments' sizes. */
-const QUADRATIC = /^(sets\.\w+|\.distinct|\.replace|\.join|\.?matches|\.find(All)?)$/;
-
-let run = { budget: new Budget(), metUnknown: false, obstacle: undefined as string | undefined };
-const plans = new WeakMap<Expression, (variables: Record<string, Value>) => unknown>();
+const compiled = new WeakMap<Expression, Step>();
 
 export function evaluate(tree: Expression, variables: Record<string, Value>, budget: Budget): Outcome {
-  const { plan, isCelError } = celLibrary();
-  run = { budget, metUnknown: false, obstacle: undefined };
   try {
-    if (!plans.has(tree)) plans.set(tree, plan(environment(), lower(tree)));
-    const result = plans.get(tree)!(variables);
-    if (result === unknownValue()) return { kind: 'unknown' };
-    if (!isCelError(result)) return { kind: 'value', value: result as Value };
-    if (run.metUnknown) return { kind: 'unknown' };
-    const isRefusal = run.obstacle === undefined && result.message.startsWith(Refusal.MARK);
-    return isRefusal ? { kind: 'refused', reason: result.message.slice(Refusal.MARK.length) } : { kind: 'unevaluated', reason: run.obstacle ?? result.message };
+    if (!compiled.has(tree)) compiled.set(tree, compile(tree, []));
+    const value = compiled.get(tree)!({ variables, locals: [], budget });
+    return value === unknownValue() ? { kind: 'unknown' } : { kind: 'value', value };
   } catch (error) {
-    return { kind: 'unevaluated', reason: messageOf(error) };
+    return { kind: error instanceof Refusal ? 'refused' : 'unevaluated', reason: messageOf(error) };
   }
 }
 
-/** For turning text into a timestamp or a duration. Undefined if the library cannot read it. */
-export function converted(type: string, text: string): Value | undefined {
-  const call = { kind: 'call', name: type, target: undefined, args: [{ kind: 'name', name: 'text' }] } as const;
-  const outcome = evaluate(call, { text }, new Budget());
-  return outcome.kind === 'value' ? outcome.value : undefined;
-}
-
-const environment = onFirstUse(() => {
-  const { celEnv, celFunc, CelScalar, strings } = celLibrary();
-  const dispatcher = celFunc('@call', [CelScalar.STRING, CelScalar.DYN], CelScalar.DYN, (name, args) => {
-    try {
-      const result = dispatch(name, itemsOf(args));
-      run.metUnknown ||= result === unknownValue();
-      return result;
-    } catch (error) {
-      if (error instanceof UnknownInput) run.metUnknown = true;
-      else if (!(error instanceof Refusal)) run.obstacle ??= messageOf(error);
-      throw error;
+function compile(expression: Expression, locals: Locals): Step {
+  switch (expression.kind) {
+    case 'literal':
+      return always(valueOfConstant(expression.constant));
+    case 'name':
+      return compileName(expression.name, locals);
+    case 'select': {
+      const name = dottedName(expression);
+      if (name && isTypeName(name) && !locals.includes(name.split('.')[0]!)) return compileName(name, locals);
+      const [operand, { field }] = [compile(expression.operand, locals), expression];
+      const absence = `no such key: ${field}`;
+      return expression.isOptional ? (frame) => optionalMember(operand(frame), field) : (frame) => member(operand(frame), field, absence);
     }
-  });
-  return celEnv({ funcs: [...strings, dispatcher] });
-});
-
-const standard: Standard = (name, ...args) => {
-  const isMethod = name.startsWith('.');
-  const result = environment().funcs.find(name.slice(isMethod ? 1 : 0))?.call(0, isMethod ? args[0] : undefined, args.slice(isMethod ? 1 : 0));
-  if (result !== undefined && !celLibrary().isCelError(result)) return result;
-  const shown = `${name.replace(/^[.@]|_/g, '')} on (${args.map(typeNameOf).join(', ')})`;
-  // The library has all of CEL's operators, but not all of Kubernetes' functions.
-  if (result === undefined) throw /^[_!-]/.test(name) ? new Refusal(`no such overload for ${shown}`) : new Error(`Kubeproof has no ${shown}`);
-  throw /by zero|overflow/.test(result.message) ? new Refusal(result.message) : new Error(`${shown} failed`);
-};
-
-const functions = onFirstUse(() => new Map(Object.entries<Implementations[string]>({ ...collectionFunctions(standard), ...domainFunctions() })));
-
-function dispatch(name: string, args: Value[]): Value {
-  spend(1);
-  const [first] = args;
-  const step = STEPS.get(name);
-  if (step) return step(...(args as never[]));
-  if (name === 'size' || name === '.size') return first === unknownValue() ? first : standard(name, ...args);
-  const weights = args.map(weightOf);
-  if (weights.includes(Infinity)) return unknownValue();
-  spend(QUADRATIC.test(name) ? (weights[0]! * (weights.at(-1)! + 10)) / 10 : weights.reduce((sum, weight) => sum + weight, 0));
-
-  const isUnordered = (value: Value) => unorderedLists.has(value as CelList) && (value as CelList).size > 0;
-  if (name === '_+_' && isUnordered(first!)) throw new Error('it joins a set or a keyed list');
-  if ((name === '_==_' || name === '_!=_') && isUnordered(first!)) {
-    return (standard('size', first!) === standard('size', args[1]!) && dispatch('sets.equivalent', args)) === (name === '_==_');
+    case 'list':
+      return compileLiteral(expression.items, locals, (rows) => listOf(rows.map(([value]) => value!)));
+    case 'map':
+      return compileLiteral(expression.entries, locals, (rows) => mapOf(rows.map(([value, key]) => [key!, value!])));
+    case 'call':
+      return compileCall(withQualifiedName(expression), locals);
+    case 'message':
+      throw new Error('it builds a protocol buffer message');
   }
-  const tag = first === undefined ? undefined : tagOf(first);
-  if (name === 'string' && (tag === 'IP' || tag === 'CIDR')) return contentOf(first!);
-  const isMethod = name.startsWith('.');
-  const own = functions().get(isMethod ? typeNameOf(first!) + name : name);
-  return own ? own(...((isMethod && tag ? [contentOf(first!), ...args.slice(1)] : args) as never[])) : standard(name, ...args);
 }
 
-function spend(cost: number): void {
-  if ((run.budget.left -= cost) < 0) throw new Error("it costs more than Kubeproof's limit");
+const always = (value: Value): Step => () => value;
+
+function compileName(name: string, locals: Locals): Step {
+  const slot = locals.lastIndexOf(name);
+  if (slot >= 0) return (frame) => frame.locals[slot]!;
+  if (isTypeName(name)) return always(typeCalled(name));
+  return ({ variables }) => {
+    if (!Object.hasOwn(variables, name)) throw new Error(`it has no variable '${name}'`);
+    return variables[name]!;
+  };
 }
 
-const weights = new WeakMap<object, number>();
+/** `build` gets the value of each member that is there, with its key if it has one. */
+function compileLiteral(members: readonly (Member & { key?: Expression })[], locals: Locals, build: (rows: Value[][]) => Value): Step {
+  const steps = members.map(({ value, key }) => [value, ...(key ? [key] : [])].map((part) => compile(part, locals)));
+  return (frame) => {
+    const rows: Value[][] = [];
+    for (const [index, { isOptional }] of members.entries()) {
+      const [written, ...key] = steps[index]!.map((step) => step(frame));
+      if (key.includes(unknownValue()) || (isOptional && written === unknownValue())) return unknownValue();
+      const value = isOptional ? valueIn(written!) : written;
+      if (value !== undefined) rows.push([value, ...key]);
+    }
+    return build(rows);
+  };
+}
 
-/** How much there is to look at in a value; infinite if any of it is unknown. */
-function weightOf(value: Value): number {
-  if (typeof value === 'string' || value instanceof Uint8Array) return value.length / 10;
-  if (typeof value !== 'object' || value === null) return 0;
-  if (value === unknownValue()) return Infinity;
-  let weight = weights.get(value);
-  if (weight === undefined) {
-    const { isCelList, isCelMap } = celLibrary();
-    const members = isCelList(value) ? itemsOf(value) : isCelMap(value) ? [...(value as CelMap).values()] : [];
-    weights.set(value, (weight = members.reduce<number>((sum, member) => sum + 1 + weightOf(member), 0)));
+function compileCall(expression: Call, locals: Locals): Step {
+  const macro = macroOf(expression);
+  if (macro) return compileMacro(macro, locals);
+  const { target, args: [argument] } = expression;
+  if (expression.name === 'has' && !target && argument?.kind === 'select') {
+    const holder = compile(argument.operand, locals);
+    return (frame) => hasMember(holder(frame), argument.field);
   }
-  return weight;
+  const name = target ? `.${expression.name}` : expression.name;
+  const args = partsOf(expression).map((arg) => compile(arg, locals));
+  return specialForm(name, args) ?? ((frame) => call(name, args.map((arg) => arg(frame)), frame.budget));
+}
+
+/** What does not need all of its arguments, or not the whole of them. */
+function specialForm(name: string, args: readonly Step[]): Step | undefined {
+  const [first, second, third] = args as [Step, Step, Step];
+  switch (name) {
+    case '_&&_':
+    case '_||_':
+      return (frame) => junction(name === '_||_', args, (arg) => arg(frame));
+    case '!_':
+      return (frame) => {
+        const truth = truthOf(first(frame));
+        return truth === undefined ? unknownValue() : !truth;
+      };
+    case '_?_:_':
+      return (frame) => {
+        const truth = truthOf(first(frame));
+        return truth === undefined ? unknownValue() : (truth ? second : third)(frame);
+      };
+    case '_[_]':
+      return (frame) => {
+        const holder = first(frame);
+        return member(holder, second(frame), celLibrary().isCelList(holder) ? 'index out of bounds' : 'no such key');
+      };
+    case '_[?_]':
+      return (frame) => optionalMember(first(frame), second(frame));
+    case '.or':
+    case '.orValue':
+      return (frame) => {
+        const wrapped = first(frame);
+        if (wrapped === unknownValue()) return wrapped;
+        const value = valueIn(wrapped);
+        return value === undefined ? second(frame) : name === '.or' ? wrapped : value;
+      };
+    default:
+      return undefined;
+  }
+}
+
+function compileMacro({ name, variables, ...parts }: Macro, locals: Locals): Step {
+  const inner = [...locals, ...variables];
+  const [range, filter, body] = [compile(parts.range, locals), parts.filter && compile(parts.filter, inner), compile(parts.body, inner)];
+  const stepsPerTurn = sizeOf(parts.body) + (parts.filter ? sizeOf(parts.filter) : 0);
+  return (frame) => {
+    const over = range(frame);
+    if (over === unknownValue()) return over;
+    const turns = turnsOver(over, variables.length);
+    frame.budget.spend(turns.length * stepsPerTurn);
+    const inTurn = (step: Step) => (turn: Turn) => {
+      for (let i = 0; i < turn.length; i++) frame.locals[locals.length + i] = turn[i]!;
+      return step(frame);
+    };
+    return runLoop({ name, turns, filter: filter && inTurn(filter), body: inTurn(body) }, frame.budget);
+  };
+}
+
+function sizeOf(expression: Expression): number {
+  return partsOf(expression).reduce((sum, part) => sum + sizeOf(part), 1);
 }

@@ -56,6 +56,21 @@ export function dottedName(expression: Expression | undefined): string | undefin
   return before && expression?.kind === 'select' ? `${before}.${expression.field}` : undefined;
 }
 
+export function partsOf(expression: Expression): readonly Expression[] {
+  switch (expression.kind) {
+    case 'select':
+      return [expression.operand];
+    case 'call':
+      return expression.target ? [expression.target, ...expression.args] : expression.args;
+    case 'list':
+      return expression.items.map(({ value }) => value);
+    case 'map':
+      return expression.entries.flatMap(({ key, value }) => [key, value]);
+    default:
+      return [];
+  }
+}
+
 function parse(text: string): Parsed {
   try {
     const tokens = tokenize(text);

@@ -1,17 +1,11 @@
 // CEL's values at run time, with the types that Kubernetes adds. The library has no room for new types, so they are tagged maps.
 import type { CelList, CelMap, CelValue } from '@bufbuild/cel';
-import { celLibrary } from '../../libraries';
+import { celLibrary, onFirstUse } from '../../libraries';
 
 export type Value = CelValue;
 
 /** The server's evaluation fails in the same way, and that refuses the object. */
-export class Refusal extends Error {
-  static readonly MARK = 'refusal: ';
-
-  constructor(reason: string) {
-    super(Refusal.MARK + reason);
-  }
-}
+export class Refusal extends Error {}
 
 const TAG = '\0type';
 const CONTENT = '\0content';
@@ -23,6 +17,9 @@ export function tagged(type: string, content: Value): Value {
 export function tagOf(value: Value): string | undefined {
   return celLibrary().isCelMap(value) ? (value.get(TAG) as string | undefined) : undefined;
 }
+
+/** Stands for a placeholder, and for whatever hangs on one. */
+export const unknownValue = onFirstUse(() => tagged('unknown', null));
 
 export const contentOf = (value: Value): Value => (value as CelMap).get(CONTENT)!;
 export const listOf = (items: readonly Value[]): CelList => celLibrary().celList(items);
@@ -40,9 +37,6 @@ export function typeNameOf(value: Value): string {
 export function refuse(reason: string): never {
   throw new Refusal(reason);
 }
-
-/** Calls one of the library's own functions or operators. */
-export type Standard = (name: string, ...args: Value[]) => Value;
 
 /** By `name` or, for a method, `Type.name`. A method's target comes first among the arguments, and tagged ones are passed as their content. */
 export type Implementations = Readonly<Record<string, (...args: never[]) => Value>>;

@@ -55,7 +55,7 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
     else if (node.string !== undefined) checkString(site, node.string, add);
     else if (node.number !== undefined) checkNumber(site, node.number, add);
     checkChoice(site, add);
-    checkBranches(site, add, breaches);
+    if (schema.hasBranches) checkBranches(site, add, breaches);
   }
   return breaches;
 }

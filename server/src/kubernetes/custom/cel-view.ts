@@ -2,11 +2,12 @@
 import type { CelMap } from '@bufbuild/cel';
 import { decodeBase64 } from '../../text/base64';
 import type { Node } from '../../text/tree';
-import { converted, unorderedLists } from '../cel/runtime';
-import { objects, unknownValue } from '../cel/steps';
+import { unorderedLists } from '../cel/calls';
+import { converted } from '../cel/library';
+import { objects } from '../cel/members';
 import { KEYWORDS, RESERVED_WORDS } from '../cel/syntax';
 import { DYN, objectType, typeNamed, UNSURE, type CelType } from '../cel/types';
-import { listOf, mapOf, type Value } from '../cel/values';
+import { listOf, mapOf, unknownValue, type Value } from '../cel/values';
 import type { CustomSchema } from './schema';
 
 const STRING = typeNamed('string');

@@ -2,7 +2,7 @@
 // allows, and without a maximum the largest that fit into a request. What we cannot follow costs nothing.
 import { withQualifiedName } from '../cel/checker';
 import { macroOf, type Macro } from '../cel/macros';
-import { unescaped } from '../cel/steps';
+import { unescaped } from '../cel/members';
 import type { Call, Expression } from '../cel/syntax';
 import type { CustomSchema } from './schema';
 

@@ -1,8 +1,11 @@
 // Runs the `x-kubernetes-validations` of a CRD, as the server does when it creates an object.
+import { onFirstUse } from '../../libraries';
 import { isSecret } from '../../text/redactor';
 import type { Node } from '../../text/tree';
-import { Budget, evaluate, type Outcome } from '../cel/runtime';
-import { parseCel } from '../cel/syntax';
+import { Budget } from '../cel/budget';
+import { expressionText } from '../cel/expression-text';
+import { evaluate, type Outcome } from '../cel/runtime';
+import { parseCel, type Parsed } from '../cel/syntax';
 import { optional, type Value } from '../cel/values';
 import type { CustomSite } from './breaches';
 import { CelValues } from './cel-view';
@@ -30,36 +33,53 @@ export function ruleResultsAt(sites: readonly CustomSite[]): RuleResult[] {
   const results: RuleResult[] = [];
   for (const site of sites) {
     const { node, schema } = site;
-    if (node.isNull || node.isUnknown) continue;
+    if (schema.rules.length === 0 || node.isNull || node.isUnknown) continue;
+    const variables = { self: values.of(node, schema), oldSelf: noOldValue() };
     for (const rule of schema.rules) {
-      const text = rule.get('rule')?.text ?? '';
-      const parsed = parseCel(text);
-      const readsOld = 'words' in parsed && parsed.words.has('oldSelf');
+      const expression = parsedIn(rule.get('rule'));
+      const readsOld = 'words' in expression && expression.words.has('oldSelf');
       if (readsOld && rule.get('optionalOldSelf')?.boolean !== true) continue;
-      const variables = { self: values.of(node, schema), oldSelf: optional(undefined) };
-      const outcome = run(rule.get('rule'), variables, budget);
+      const outcome = run(expression, variables, budget);
       if (outcome.kind === 'unknown' || (outcome.kind === 'value' && outcome.value !== false)) continue;
-      const isEvaluated = outcome.kind !== 'unevaluated';
-      const written = oneLine(rule.get('message')?.text ?? '');
-      const message =
-        outcome.kind === 'value' ? (computedMessage(rule, node, variables, budget) ?? (written || `failed rule: ${oneLine(text)}`))
-        : isEvaluated ? `${outcome.reason} evaluating rule: ${written || oneLine(text)}` : outcome.reason;
-      results.push({ site, node: blamed(node, rule), rule, isEvaluated, message, mayPassUpdate: readsOld });
+      const message = outcome.kind === 'value' ? messageOf(rule, node, variables, budget) : failureOf(rule, outcome);
+      results.push({ site, node: blamed(node, rule), rule, isEvaluated: outcome.kind !== 'unevaluated', message, mayPassUpdate: readsOld });
     }
   }
   return results;
 }
 
-function run(expression: Node | undefined, variables: Record<string, Value>, budget: Budget): Outcome {
-  if (expression?.string === undefined) return { kind: 'unevaluated', reason: 'its text is not known' };
-  const parsed = parseCel(expression.string);
-  return 'tree' in parsed ? evaluate(parsed.tree, variables, budget) : { kind: 'unevaluated', reason: parsed.problem };
+const noOldValue = onFirstUse(() => optional(undefined));
+const parsedFields = new WeakMap<Node, Parsed>();
+const UNREADABLE: Parsed = { problem: 'its text is not known', isOurLimit: true };
+
+function parsedIn(field: Node | undefined): Parsed {
+  if (field && !parsedFields.has(field)) {
+    const text = expressionText(field);
+    parsedFields.set(field, text === undefined ? UNREADABLE : parseCel(text));
+  }
+  return field ? parsedFields.get(field)! : UNREADABLE;
+}
+
+function run(expression: Parsed, variables: Record<string, Value>, budget: Budget): Outcome {
+  return 'tree' in expression ? evaluate(expression.tree, variables, budget) : { kind: 'unevaluated', reason: expression.problem };
+}
+
+const textIn = (rule: Node, name: string) => oneLine(rule.get(name)?.text ?? '');
+
+function messageOf(rule: Node, node: Node, variables: Record<string, Value>, budget: Budget): string {
+  return computedMessage(rule, node, variables, budget) ?? (textIn(rule, 'message') || `failed rule: ${textIn(rule, 'rule')}`);
+}
+
+function failureOf(rule: Node, { kind, reason }: Extract<Outcome, { reason: string }>): string {
+  return kind === 'refused' ? `${reason} evaluating rule: ${textIn(rule, 'message') || textIn(rule, 'rule')}` : reason;
 }
 
 /** It may quote any value below the rule, so it is not used where one is secret. */
 function computedMessage(rule: Node, node: Node, variables: Record<string, Value>, budget: Budget): string | undefined {
-  const outcome = rule.get('messageExpression') && !holdsSecret(node) ? run(rule.get('messageExpression'), variables, budget) : undefined;
-  return outcome?.kind === 'value' && typeof outcome.value === 'string' && !/[\r\n]/.test(outcome.value.trim()) ? oneLine(outcome.value) || undefined : undefined;
+  if (!rule.get('messageExpression') || holdsSecret(node)) return undefined;
+  const outcome = run(parsedIn(rule.get('messageExpression')), variables, budget);
+  const text = outcome.kind === 'value' && typeof outcome.value === 'string' ? outcome.value.trim() : '';
+  return text === '' || /[\r\n]/.test(text) ? undefined : oneLine(text);
 }
 
 function blamed(node: Node, rule: Node): Node {

@@ -5,6 +5,8 @@ import type { Schema, SchemaType } from '../../schema/schema';
 import { sitesOf, type Site } from '../../schema/walk';
 import type { Node } from '../../text/tree';
 
+export const JUNCTORS = ['allOf', 'anyOf', 'oneOf', 'not'];
+
 const TYPES = new Set(['object', 'array', 'string', 'integer', 'number', 'boolean']);
 const roots = new WeakMap<Node, CustomSchema>();
 
@@ -22,6 +24,9 @@ export class CustomSchema implements Schema {
   /** It describes a whole object, which has `apiVersion`, `kind` and `metadata` without saying so. */
   readonly isResource: boolean;
   readonly keepsUnknownFields: boolean;
+  readonly rules: readonly Node[];
+  /** It has `allOf`, `anyOf`, `oneOf` or `not`. */
+  readonly hasBranches: boolean;
   private parts: Parts | undefined = undefined;
 
   constructor(
@@ -29,10 +34,13 @@ export class CustomSchema implements Schema {
     { isRoot = false, keepsUnknownFields = false } = {},
   ) {
     const type = node.get('type')?.string ?? '';
-    this.type = this.flag('x-kubernetes-int-or-string') && /^(string|integer|)$/.test(type) ? 'int-or-string' : TYPES.has(type) ? (type as SchemaType) : 'any';
+    const isIntOrString = this.flag('x-kubernetes-int-or-string') && /^(string|integer|)$/.test(type);
+    this.type = isIntOrString ? 'int-or-string' : TYPES.has(type) ? (type as SchemaType) : 'any';
     this.isResource = isRoot || this.flag('x-kubernetes-embedded-resource');
     const hidesFields = node.kind !== 'map' || ['properties', 'x-kubernetes-preserve-unknown-fields'].some((name) => node.get(name)?.isUnknown);
     this.keepsUnknownFields = keepsUnknownFields || hidesFields || this.flag('x-kubernetes-preserve-unknown-fields');
+    this.rules = node.get('x-kubernetes-validations')?.items ?? [];
+    this.hasBranches = JUNCTORS.some((keyword) => node.field(keyword));
   }
 
   flag(keyword: string): boolean {
@@ -66,10 +74,6 @@ export class CustomSchema implements Schema {
 
   get listKeys(): readonly string[] | undefined {
     return textsIn(this.node.get('x-kubernetes-list-map-keys'));
-  }
-
-  get rules(): readonly Node[] {
-    return this.node.get('x-kubernetes-validations')?.items ?? [];
   }
 
   /** The fields that the CRD itself spells out. */

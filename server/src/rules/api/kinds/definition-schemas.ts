@@ -1,5 +1,5 @@
 // What the server asks of a CRD's schema: that it is structural, and uses only what Kubernetes supports.
-import { customSchemaOf, type CustomSchema } from '../../../kubernetes/custom/schema';
+import { customSchemaOf, JUNCTORS, type CustomSchema } from '../../../kubernetes/custom/schema';
 import { nameOf, sitesOf, type Site } from '../../../schema/walk';
 import { addField } from '../../../text/edits';
 import type { Node } from '../../../text/tree';
@@ -9,7 +9,6 @@ import { fitsType } from '../../schema/wrong-type';
 import { demandFields, isLegible, itemsAt, membersOf, settingOf, siteAt, type Constraint, type Judge } from '../vocabulary';
 import { checkDefault, checkKeywords, checkListType, checkRules, isOn, refuseKeywords } from './definition-keywords';
 
-const JUNCTORS = ['allOf', 'anyOf', 'oneOf', 'not'];
 const STRUCTURE = [
   'type', 'additionalProperties', 'default', 'title', 'description', 'nullable', 'x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource',
   'x-kubernetes-int-or-string', 'x-kubernetes-list-type', 'x-kubernetes-list-map-keys', 'x-kubernetes-map-type', 'x-kubernetes-validations',
@@ -66,7 +65,7 @@ function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
     }
   }
   for (const inner of [schema.items, schema.additionalProperties]) if (inner) checkStructure(undecodedSchema(site, inner.node.name!, judge)!, inner, judge);
-  if (JUNCTORS.some((name) => node.field(name))) checkBranches(site, judge);
+  if (schema.hasBranches) checkBranches(site, judge);
 }
 
 /** The published types hide what is below `items` and `additionalProperties`. There the server ignores unknown fields, but not wrong types. */
