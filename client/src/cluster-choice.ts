@@ -2,7 +2,7 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { LIST_CONTEXTS, type CheckClusterParams, type ContextInfo, type KubeconfigParams } from '../../server/src/protocol/cluster';
-import { plain } from './plain-text';
+import { plain } from '../../server/src/protocol/plain-text';
 
 export type ClusterChoice = Omit<CheckClusterParams, 'shell'>;
 

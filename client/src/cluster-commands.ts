@@ -2,10 +2,10 @@ import { commands, env, EventEmitter, ProgressLocation, window, workspace, type 
 import { State } from 'vscode-languageclient/node';
 import { CHECK_CLUSTER, CLEAR_CLUSTER, CLUSTER_PROGRESS, CLUSTER_SCHEME, LIVE_OBJECT_TEXT } from '../../server/src/protocol/cluster';
 import type { CheckClusterParams, ClusterProgress, ClusterReport } from '../../server/src/protocol/cluster';
+import { plain } from '../../server/src/protocol/plain-text';
 import { chooseCluster, type ClusterChoice } from './cluster-choice';
 import { ClusterTree, Row } from './cluster-view';
 import type { ClientFeature } from './extension';
-import { plain } from './plain-text';
 
 const VIEW = 'kubeproof.cluster';
 const GONE = '# This object is not part of the latest cluster check.\n';

@@ -3,9 +3,9 @@ import type { LanguageClient } from 'vscode-languageclient/node';
 import {
   GET_KUBESPRAY_STATUS, KUBESPRAY_CHANGED, PREVIEW_TRIM, TRIM_INVENTORY, type KubesprayStatus, type TrimPreview, type TrimResult,
 } from '../../server/src/protocol/kubespray';
+import { plain } from '../../server/src/protocol/plain-text';
 import { documentSelector } from './documents';
 import type { ClientFeature } from './extension';
-import { plain } from './plain-text';
 
 export const kubespray: ClientFeature = (context, client) => {
   const item = window.createStatusBarItem('kubeproof.kubespray', StatusBarAlignment.Right, 99);

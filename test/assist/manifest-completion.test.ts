@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { parse } from 'yaml';
 import { complete } from '../../server/src/assist/manifest/complete';
+import { PULLED_FILE_NAME, writePulled } from '../../server/src/kubernetes/cluster/pulled-format';
 import { cursorIn } from '../support/cursor';
 import { configMap, ingress, object, pod, reading, secret, service, serviceAccount, together, WIDGET_CRD, workload } from '../support/objects';
 import { ROOT } from '../support/workspace';
@@ -39,6 +41,11 @@ describe('completion in manifests', () => {
     assert.equal(accepted(`${widget}  size: ‸`, 'on', crds), `${widget}  size: "on"`);
   });
 
+  it('offers the kinds of pulled schemas', () => {
+    const pulled = writePulled({ kubernetesVersion: '1.34.3', types: new Map(), definitions: new Map([['Widget.example.com', JSON.stringify(parse(WIDGET_CRD))]]) });
+    assert.deepEqual(labels('apiVersion: example.com/v1\nkind: ‸', { [PULLED_FILE_NAME]: pulled }), ['Widget']);
+  });
+
   it('offers the kinds of crdFolders', () => {
     const { cursor, workspace } = cursorIn({ 'a.yaml': 'apiVersion: example.com/v1\nkind: ‸', 'vendor/w.yaml': WIDGET_CRD }, { settings: { crdFolders: [`${ROOT}/vendor`] } });
     workspace.remove(`${ROOT}/vendor/w.yaml`);
@@ -54,8 +61,8 @@ describe('completion in manifests', () => {
   const typed = {
     'a half-typed key between others': [`${CONTAINER}      imageP‸\n      image: a\n`, 'imagePullPolicy', `${CONTAINER}      imagePullPolicy: \n      image: a\n`],
     'a key that has its value': [`${CONTAINER}      im‸ge: a\n`, 'image', `${CONTAINER}      image: a\n`],
-    'a list': [`${POD}  vol‸`, 'volumes', `${POD}  volumes:\n  - `],
-    "an item's first key": [`${POD}  containers:\n    - res‸\n`, 'resources', `${POD}  containers:\n    - resources:\n    \n`],
+    'a list': [`${POD}  vol‸`, 'volumes', `${POD}  volumes:\n    - `],
+    "an item's first key": [`${POD}  containers:\n    - res‸\n`, 'resources', `${POD}  containers:\n    - resources:\n        \n`],
     'an enum': [`${POD}  restartPolicy: N‸ # why\n`, 'Never', `${POD}  restartPolicy: Never # why\n`],
     'a boolean': [`${POD}  hostPID: ‸\n`, 'true', `${POD}  hostPID: true\n`],
     'a value in quotes that are still open': [`${POD}  restartPolicy: "N‸\n  hostname: a\n`, 'Never', `${POD}  restartPolicy: "Never\n  hostname: a\n`],

@@ -81,6 +81,32 @@ describe('the language server', () => {
     await server.diagnostics('a.yaml', none);
   });
 
+  it('names each mistake in the settings once, and keeps the rest', async () => {
+    server = await startLanguageServer(folderWith({ 'a.yaml': faulty }));
+    const shown = [];
+    server.connection.onNotification('window/showMessage', ({ message }) => shown.push(message));
+    for (const [level, severity] of [['warning', 2], ['info', 3]]) {
+      const kubeproof = { kubernetesVersion: 1.3, presets: ['strict'], rules: { 'schema/*': level, 'schema/wrong-type': 'warn', 'yaml/sintax': 'off' } };
+      await server.connection.sendNotification('workspace/didChangeConfiguration', { settings: { kubeproof } });
+      await server.diagnostics('a.yaml', ([diagnostic]) => diagnostic?.severity === severity);
+    }
+    assert.deepEqual(shown, [
+      'kubeproof.presets takes baseline, restricted or best-practice, not "strict".',
+      'kubeproof.rules takes error, warning, info, hint or off, not "warn".',
+      'kubeproof.rules: There is no rule "yaml/sintax". Did you mean "yaml/syntax"?',
+      'kubeproof.kubernetesVersion takes a release such as "1.34", not 1.3.',
+    ]);
+  });
+
+  it('puts Fix All in the menu that a user of another editor opens', async () => {
+    server = await startLanguageServer(folderWith());
+    await server.open('a.yaml', faulty);
+    const start = { line: 0, character: 0 };
+    const kinds = async (context) => (await server.ask('codeAction', 'a.yaml', { range: { start, end: start }, context })).map(({ kind }) => kind);
+    assert.deepEqual(await kinds({ triggerKind: 1 }), ['source.fixAll.kubeproof']);
+    assert.deepEqual([await kinds({ triggerKind: 2 }), await kinds({ triggerKind: 1, only: ['quickfix'] })], [[], []]);
+  });
+
   it('offers fixes for the newest version of a file, and names that version', async () => {
     server = await startLanguageServer(folderWith());
     await server.open('a.yaml', faulty);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/lib/programs';
 import { checkJson, folderWith } from '../support/cli';
@@ -58,11 +58,14 @@ for (const theme of ['Light', 'Dark']) {
     let editor;
     let page;
     let folder;
-    // VS Code drops the actions on save when anything else happens meanwhile, so saving is repeated.
+    // A window that is still starting saves without asking any extension for fixes, so saving is repeated. Each save is
+    // waited for, as a second one would cancel it.
     const save = (name, expected) => until(async () => {
+      const path = join(folder, name);
+      const before = statSync(path).mtimeMs;
       await page.keyboard.press('Control+s');
-      await page.waitForTimeout(1500);
-      return readFileSync(join(folder, name), 'utf8') === expected;
+      await until(() => statSync(path).mtimeMs > before && statSync(path).size > 0, `${name} to be written`);
+      return readFileSync(path, 'utf8') === expected;
     }, `${name} to be saved as expected`);
     before(async () => {
       folder = folderWith({

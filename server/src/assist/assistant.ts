@@ -19,7 +19,7 @@ export interface Completion {
   readonly label: string;
   readonly kind: 'field' | 'value' | 'reference' | 'variable';
   readonly replaces: FileRange;
-  /** The label, if left out. */
+  /** The label, if left out. Further lines bring their whole indentation. */
   readonly text?: string;
   readonly detail?: string;
   readonly markdown?: string;

@@ -1,5 +1,5 @@
 // Hover, completion, definition, references and CodeLens, answered by the assistants.
-import { CodeLensRefreshRequest, CompletionItemKind, MarkupKind, type CodeLens, type CompletionItem } from 'vscode-languageserver/node';
+import { CodeLensRefreshRequest, CompletionItemKind, InsertTextMode, MarkupKind, type CodeLens, type CompletionItem } from 'vscode-languageserver/node';
 import { assistants } from '../assist';
 import type { Completion, Lens } from '../assist/assistant';
 import { redactKeyMaterial } from '../text/redactor';
@@ -47,6 +47,8 @@ function toItem({ places }: Session, completion: Completion): CompletionItem {
     kind: COMPLETION_KINDS[kind],
     sortText: `${rank} ${label}`,
     documentation: completion.markdown === undefined ? undefined : markdown(completion.markdown),
+    // Only some editors would indent further lines themselves.
+    insertTextMode: InsertTextMode.asIs,
     textEdit: { range: places.range(replaces), newText: text },
   };
 }

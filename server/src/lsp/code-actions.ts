@@ -1,4 +1,5 @@
-import { CodeActionKind, type CodeAction } from 'vscode-languageserver/node';
+import { CodeActionKind, CodeActionTriggerKind, type CodeAction } from 'vscode-languageserver/node';
+import type { Cursor } from '../assist/assistant';
 import type { Finding } from '../engine/finding';
 import { compatibleEdits } from '../engine/fixer';
 import { suppressionFixes } from '../engine/suppressions';
@@ -13,19 +14,35 @@ import { pathOfUri } from './uris';
 const FIX_ALL_KIND = `${CodeActionKind.SourceFixAll}.kubeproof`;
 
 export const codeActions: Feature = (session) => {
-  const { connection, places, workspace } = session;
+  const { connection, places } = session;
   connection.onCodeAction(({ textDocument, range, context }) => {
     const [from, to] = [places.cursor({ textDocument, position: range.start }), places.cursor({ textDocument, position: range.end })];
-    if (context.only?.some((kind) => `${FIX_ALL_KIND}.`.startsWith(`${kind}.`))) {
-      const { applied, edit } = fixAll(session, from.file);
-      return applied > 0 ? [{ title: 'Apply all safe Kubeproof fixes', kind: FIX_ALL_KIND, edit }] : [];
-    }
-    const findings = workspace.findingsIn(from.file).filter(({ start, end }) => start <= to.offset && from.offset <= end);
-    return [...findings.flatMap((finding) => quickFixes(session, finding)), ...batchFixes(session, findings), ...pickBundleActions(session, from), ...suppressions(session, findings)];
+    const isAskedFor = (kind: string) => context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`));
+    // Other editors have no Fix All command, so there it stands in the menu that the user opens.
+    const isMenuElsewhere = !session.options.isKubeproofClient && context.triggerKind === CodeActionTriggerKind.Invoked;
+    return [
+      ...((isAskedFor(CodeActionKind.QuickFix) ?? true) ? actionsBetween(session, from, to) : []),
+      ...((isAskedFor(FIX_ALL_KIND) ?? isMenuElsewhere) ? fixAllActions(session, from.file) : []),
+    ];
   });
   connection.onRequest(FIX_ALL, ({ uri = '' }: DocumentParams) => fixAll(session, pathOfUri(uri)));
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] } };
 };
+
+function actionsBetween(session: Session, from: Cursor, to: Cursor): CodeAction[] {
+  const findings = session.workspace.findingsIn(from.file).filter(({ start, end }) => start <= to.offset && from.offset <= end);
+  return [
+    ...findings.flatMap((finding) => quickFixes(session, finding)),
+    ...batchFixes(session, findings),
+    ...pickBundleActions(session, from),
+    ...suppressions(session, findings),
+  ];
+}
+
+function fixAllActions(session: Session, file: string): CodeAction[] {
+  const { applied, edit } = fixAll(session, file);
+  return applied > 0 ? [{ title: 'Apply all safe Kubeproof fixes', kind: FIX_ALL_KIND, edit }] : [];
+}
 
 function suppressions({ workspace, places }: Session, findings: readonly Finding[]): CodeAction[] {
   const firstOfEachRule = findings.filter((finding, index) => findings.findIndex(({ rule }) => rule === finding.rule) === index);

@@ -1,22 +1,31 @@
-import { DidChangeConfigurationNotification } from 'vscode-languageserver/node';
-import { givenSettings, type Settings } from '../project/settings';
+import { DidChangeConfigurationNotification, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import { givenSettings } from '../project/settings';
+import { plain } from '../protocol/plain-text';
 import type { EditorSettings } from '../protocol/settings';
-import { minorVersion } from '../text/versions';
+import { engineSettings } from './editor-settings';
 import type { Feature } from './server';
 
 export const configuration: Feature = (session) => {
   const { connection, workspace, client, events } = session;
   const abilities = client.capabilities.workspace;
   let applied = '';
+  let told: readonly string[] = [];
   const apply = (settings: EditorSettings | null | undefined) => {
     session.settings = settings ?? {};
-    const given = engineSettings(session.settings);
+    const { settings: given, mistakes } = engineSettings(session.settings);
+    for (const message of mistakes.filter((mistake) => !told.includes(mistake))) {
+      void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: plain(message) });
+    }
+    told = mistakes;
     if (JSON.stringify(given) !== applied) workspace.db.set(givenSettings, given);
     applied = JSON.stringify(given);
     events.emit('settingsChanged');
     session.refresh();
   };
-  const pull = () => void connection.workspace.getConfiguration('kubeproof').then((settings: EditorSettings | null) => apply({ ...session.options.settings, ...settings }), () => {});
+  const pull = () => {
+    const answer: Promise<EditorSettings | null> = connection.workspace.getConfiguration('kubeproof');
+    answer.then((settings) => apply({ ...session.options.settings, ...settings }), () => {});
+  };
 
   events.on('initialized', () => {
     apply(session.settings);
@@ -29,15 +38,3 @@ export const configuration: Feature = (session) => {
   });
   return {};
 };
-
-/** An empty setting leaves the choice to the workspace. */
-function engineSettings({ kubernetesVersion, kubesprayVersion, openshiftVersion, presets, rules }: EditorSettings): Settings {
-  const version = (text: unknown) => (typeof text === 'string' && minorVersion(text) ? text.replace(/^v/, '') : undefined);
-  return {
-    kubernetesVersion: version(kubernetesVersion),
-    kubesprayVersion: version(kubesprayVersion),
-    openshiftVersion: version(openshiftVersion),
-    presets: presets?.length ? presets : undefined,
-    rules: rules && Object.keys(rules).length > 0 ? rules : undefined,
-  };
-}

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium as browserType } from 'playwright-core';
 import { freePort } from '../../../scripts/lib/ports';
 import { chromium, environmentWith, program, ROOT } from '../../../scripts/lib/programs';
-import { folderWith, writeFiles } from '../../support/cli';
+import { folderWith } from '../../support/cli';
 
 const STEP_MS = 120_000;
 const QUIET_SETTINGS = {
@@ -120,7 +120,6 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
       await editor.showQuickFix(title);
       await page.keyboard.press('Enter');
     },
-    setSettings: (changed) => writeFiles(home, { 'data/User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings, ...changed }) }),
     /** Saves NAME.png in .tools/screenshots; with UPDATE_SCREENSHOTS set, those for the docs go to docs/images. */
     async screenshot(name, { forDocs = false } = {}) {
       const path = join(ROOT, forDocs && process.env.UPDATE_SCREENSHOTS ? 'docs/images' : '.tools/screenshots', `${name}.png`);

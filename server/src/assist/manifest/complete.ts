@@ -76,11 +76,9 @@ function spelled(value: Offer['value'], { isQuoted, original }: Draft): string {
   return isQuoted ? JSON.stringify(value).slice(1, -1) : renderString(value, original.dialect);
 }
 
-/** Editors add the line's own indentation to every further line of a completion. */
 function afterKey(schema: Schema | undefined, { needsColon, isQuoted, node, original, word }: Draft): string {
   if (!needsColon || isQuoted) return '';
   if (node.parent?.style === 'flow' || (schema?.type !== 'object' && schema?.type !== 'array')) return ': ';
-  const start = word.start - original.offset;
-  const dashes = original.text.slice(start - columnOf(original.text, start), start).trimStart();
-  return `:\n${' '.repeat(dashes.length + 2)}${schema.type === 'array' ? '- ' : ''}`;
+  const indentation = ' '.repeat(columnOf(original.text, word.start - original.offset) + 2);
+  return `:${original.text.includes('\r\n') ? '\r\n' : '\n'}${indentation}${schema.type === 'array' ? '- ' : ''}`;
 }

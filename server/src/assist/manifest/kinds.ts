@@ -1,4 +1,5 @@
 // Completion of `kind` and `apiVersion`.
+import { pulledDefinitions } from '../../kubernetes/cluster/own-schemas';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { crdsByGroup, definedKindOf, isServed } from '../../kubernetes/custom/definitions';
 import { targetRelease } from '../../kubernetes/release';
@@ -30,7 +31,7 @@ function servedKinds({ db, file }: Cursor): ServedKind[] {
   const { version } = targetRelease(settings);
   const inFolders = (settings.crdFolders ?? []).flatMap((folder) => [...db.get(crdsByGroup, folder).values()].flat());
   const installed = clusterOf(db)?.api.kinds ?? builtInKinds().filter(({ servedIn }) => servedIn.includes(version));
-  return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders].flatMap(kindsDefinedBy)];
+  return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders, ...pulledDefinitions(db, file)].flatMap(kindsDefinedBy)];
 }
 
 function kindsDefinedBy(crd: Resource): ServedKind[] {

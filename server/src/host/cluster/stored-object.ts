@@ -1,4 +1,5 @@
 // From what the API server sent to the text that rules read. Whatever is private and no rule needs is dropped here.
+import { withoutSchemas, type DefinitionSpec } from '../../kubernetes/cluster/crd-versions';
 import { digestOf } from '../../kubernetes/cluster/secret-digest';
 import type { ServedKind } from '../../kubernetes/cluster/served-api';
 import type { StoredObject } from '../../kubernetes/cluster/snapshot';
@@ -9,7 +10,7 @@ export interface ApiObject {
   metadata?: { name?: string; namespace?: string; managedFields?: { fieldsV1?: object }[]; annotations?: Record<string, string> };
   data?: Record<string, string>;
   immutable?: boolean;
-  spec?: { versions?: { schema?: unknown }[]; validation?: unknown };
+  spec?: DefinitionSpec;
 }
 
 /** These repeat the whole object, a Secret's values included. */
@@ -39,10 +40,6 @@ function withoutPrivateValues(secret: ApiObject): Pick<StoredObject, 'text' | 'd
 /** Certificates and their keys stay for the rules, and are masked wherever the text is shown. */
 function isKept(key: string, value: string | null): boolean {
   return typeof value === 'string' && (CERTIFICATE_OR_KEY.test(key) || value === '' || Buffer.from(value.slice(0, 40), 'base64').includes('-----BEGIN CERTIFICATE'));
-}
-
-function withoutSchemas(spec: ApiObject['spec']): object {
-  return { ...spec, validation: undefined, versions: spec?.versions?.map((version) => ({ ...version, schema: undefined })) };
 }
 
 function render(object: object): string {

@@ -15,3 +15,12 @@ export function isServed(versionName: Node): boolean {
 export function storedVersionsOf({ root }: Resource): Node[] {
   return root.select('status.storedVersions[]');
 }
+
+export interface DefinitionSpec {
+  readonly versions?: readonly object[];
+}
+
+/** The schemas are nearly all of a CRD's size. */
+export function withoutSchemas(spec: DefinitionSpec | undefined): object {
+  return { ...spec, validation: undefined, versions: spec?.versions?.map((version) => ({ ...version, schema: undefined })) };
+}

@@ -14,6 +14,7 @@ import { minorVersion } from '../../text/versions';
 import { targetRelease, type TargetRelease } from '../release';
 import { Resource } from '../resource';
 import { ClusterScope } from './cluster-scope';
+import { withoutSchemas, type DefinitionSpec } from './crd-versions';
 import { definitionKey, parseOrNothing, PULLED_FILE_NAME, readPulled, type PulledLines } from './pulled-format';
 import { clusterOf, liveDefinition, liveTypes } from './questions';
 import { resourceName, type ServedKind } from './served-api';
@@ -43,6 +44,12 @@ export function ownDefinition(db: Database, file: string, group: string, kind: s
   const served = cluster?.api.preferred(kind, group);
   const [stored] = served ? definitionOf(db, cluster!, served).resources : [];
   return stored && db.get(wholeDefinition, stored);
+}
+
+/** All CRDs among the pulled schemas that apply to a file, without their schemas. */
+export function pulledDefinitions(db: Database, file: string): readonly Resource[] {
+  const pulled = clusterOf(db) ? undefined : pulledOver(db, file);
+  return pulled ? db.get(pulledOutlines, pulled.file) : [];
 }
 
 /** Why the pulled schemas that apply to a file cannot be used. */
@@ -108,5 +115,18 @@ const pulledVersion = defineQuery('pulled types', (db, key: string) => {
 const pulledDefinition = defineQuery('pulled CRD', (db, key: string) => {
   const [file = '', name] = key.split('\n');
   const definition = entryOf(db, file, `crd ${name}`);
-  return definition ? new Resource(derive(definition, new Source(file, '', literalDialect).span(0, 0))) : undefined;
+  return definition ? resourceIn(file, definition) : undefined;
 });
+
+const pulledOutlines = defineQuery('pulled CRDs without their schemas', (db, file: string) => {
+  const pulled = db.get(pulledFile, file);
+  const keys = typeof pulled === 'string' ? [] : [...pulled.entries.keys()].filter((key) => key.startsWith('crd '));
+  return keys.flatMap((key) => {
+    const definition = entryOf(db, file, key) as { spec?: DefinitionSpec } | undefined;
+    return definition ? resourceIn(file, { ...definition, spec: withoutSchemas(definition.spec) }) : [];
+  });
+});
+
+function resourceIn(file: string, data: unknown): Resource {
+  return new Resource(derive(data, new Source(file, '', literalDialect).span(0, 0)));
+}
