@@ -34,6 +34,13 @@ describe('output formats', () => {
     assert.match(report('junit'), /tests="2" failures="1"[^]*<testcase classname="my app\/a.yaml" name="schema\/wrong-type at 6:10".*<failure type="error"/);
   });
 
+  it('those that go to a file say on standard error what was checked, and nothing that a runner would obey', () => {
+    const folder = folderWith({ '##[error]a.yaml': 'apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: a }\n' });
+    for (const format of ['sarif', 'gitlab', 'junit']) {
+      assert.match(kubeproof(folder, ['check', '--format', format]).stderr, /^Not checked: .* \(# #\[error\]a.yaml\)\nChecked 1 file: no findings.\n$/);
+    }
+  });
+
   it('those for code hosts name files from the top of the repository', () => {
     const below = join(folderWith({ '.git/HEAD': '', 'deploy/a.yaml': configMap('a', 'debug: yes') }), 'deploy');
     const namesWholePath = (format) => kubeproof(below, ['check', '--format', format]).stdout.includes('deploy/a.yaml');

@@ -3,6 +3,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/node';
 import { CHECK_CLUSTER, CLEAR_CLUSTER, CLUSTER_PROGRESS, LIST_CONTEXTS, LIVE_OBJECT_TEXT } from '../../server/src/protocol/cluster';
+import { GET_STATUS } from '../../server/src/protocol/workspace';
 import { folderWith, writeFiles } from '../support/cli';
 import { podReading, tlsSecret, together, webhook, WEBHOOK_PKI, WEBHOOK_SERVER } from '../support/cluster-objects';
 import { startLanguageServer } from '../support/lsp-client';
@@ -30,6 +31,8 @@ describe('the cluster check in the language server', () => {
     assert.deepEqual(report.objects.map(({ kind, name }) => `${kind} ${name}`), ['ValidatingWebhookConfiguration policy', 'Secret shop/ending']);
     assert.deepEqual(report.certificates.slice(0, 2).map(({ subject, daysLeft, validity }) => [subject, daysLeft, validity]), [['shop.example.com', 9, 'expiring'], ['policy', 200, 'valid']]);
     assert.equal(report.fileFindings, 1);
+    const { kubernetes } = await ask(GET_STATUS, { uri: server.uri('pod.yaml') });
+    assert.deepEqual([kubernetes.version, kubernetes.isAssumed], ['1.34', false]);
 
     const [{ uri, range, fix }] = report.objects[0].findings;
     assert.match(fix.command, /^kubectl .* patch /);

@@ -1,3 +1,4 @@
+import { releaseOfFile } from '../kubernetes/cluster/own-schemas';
 import { targetRelease } from '../kubernetes/release';
 import { givenSettings, settingsFor } from '../project/settings';
 import { CHECK_WORKSPACE, GET_STATUS, STATUS_CHANGED, type DocumentParams, type Status, type WorkspaceSummary } from '../protocol/workspace';
@@ -10,8 +11,10 @@ export const status: Feature = (session) => {
   if (options.isKubeproofClient) events.on('idle', () => void connection.sendNotification(STATUS_CHANGED));
 
   connection.onRequest(GET_STATUS, ({ uri }: DocumentParams): Status => {
-    const settings = uri === undefined ? workspace.db.read(givenSettings) : settingsFor(workspace.db, pathOfUri(uri));
-    const { version, isAssumed } = targetRelease(settings);
+    const { db } = workspace;
+    const path = uri === undefined ? undefined : pathOfUri(uri);
+    const settings = path === undefined ? db.read(givenSettings) : settingsFor(db, path);
+    const { version, isAssumed } = path === undefined ? targetRelease(settings) : releaseOfFile(db, path);
     return {
       isIndexing: !workspace.isIndexed,
       files: workspace.files.size,

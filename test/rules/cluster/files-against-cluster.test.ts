@@ -25,6 +25,7 @@ spec: { template: { spec: { restartPolicy: Never, containers: [{ name: app, imag
 const issuerKinds = ['Certificate', 'Issuer'].map((kind) => crd({ group: 'cert-manager.io', kind }).replace(/\n {6}schema:[^]*/, ''));
 const certManagerObject = (kind, spec) => `\napiVersion: cert-manager.io/v1\nkind: ${kind}\nmetadata: { name: own, namespace: shop }\nspec: ${spec}`;
 const request = certManagerObject('Certificate', '{ secretName: tls, dnsNames: [a.example], issuerRef: { name: own } }');
+const fixedSize = crd().replace('maximum: 9', 'x-kubernetes-validations: [{ rule: self == oldSelf, message: is for good }]');
 const ofClass = (kind, name) => `\nkind: ${kind}\nmetadata: { name: ${name} }`;
 const ingress = (metadata, spec) => `
 apiVersion: networking.k8s.io/v1
@@ -58,6 +59,10 @@ describe('files against a cluster', () => {
     ['the same value', [SHOP, passwordSecret('database', 'immutable: true')], frozen(PASSWORD), []],
     ['a type that an apply wrote, and the file drops', [SHOP, typed('"f:type": {}, "f:data": {}')], frozen('x'), ['warning cluster/immutable-field database'], /leaves out "type"/],
     ['one that another manager wrote', [SHOP, typed('"f:type": {}')], frozen('x'), []],
+    ['a field that its CRD fixes', [fixedSize, cart('v1', '{ size: 1 }')], cart('v1', '{ size: 2 }'), ['error cluster/immutable-field 2'], /1 there, not 2 \("is for good"\)/],
+    ['one that is set for the first time', [fixedSize, cart()], cart('v1', '{ size: 2 }'), []],
+    ['a slip for a custom kind', [crd()], cart().replace('Cart', 'Card'), ['error cluster/unserved-kind Card'], /Did you mean "Cart"/],
+    ['one for a built-in kind', [SHOP], service('web').replace('Service', 'Servce'), ['error schema/unknown-kind Servce']],
     ['a kind without its CRD', [], cart(), ['error cluster/unserved-kind shop.example.com/v1'], /Install its CRD first/],
     ['a version that is not served', [crd()], cart('v2'), ['error cluster/unserved-kind shop.example.com/v2'], /It serves Cart in shop.example.com\/v1/],
     ['a kind whose CRD is among the files', [], { 'apps/cart.yaml': cart(), 'crds/carts.yaml': crd() }, []],
@@ -102,6 +107,17 @@ describe('files against a cluster', () => {
   it('keeps the fixes of files and of live objects in batches of their own', async () => {
     const { findings } = await checkAgainst(await clusterWith([WEBHOOK_SERVER, webhook({ bundle: 'old-ca' })]), filled(webhook({ bundle: 'old-ca' })));
     assert.equal(new Set(findings.map(({ fixes }) => fixes[0].batch)).size, 2);
+  });
+
+  it('judges a custom resource by the published schema where its CRD may not be read', async () => {
+    const [{ spec }] = objectsIn(crd());
+    const schema = { ...spec.versions[0].schema.openAPIV3Schema, 'x-kubernetes-group-version-kind': [{ group: spec.group, version: 'v1', kind: 'Cart' }] };
+    const intercept = ({ path }) => {
+      if (path.includes('/customresourcedefinitions')) return status(403);
+      return path === '/openapi/v3/apis/shop.example.com/v1' ? { body: { components: { schemas: { Cart: schema } } } } : undefined;
+    };
+    const { findings } = await checkAgainst(await clusterWith([crd()], { intercept }), filled(cart('v1', '{ size: 10 }')));
+    assert.deepEqual(findings.map(({ severity, rule, text }) => [severity, rule, text]), [['error', 'custom/invalid-value', '10']]);
   });
 
   it('judges an overlay as it is built', async () => {

@@ -1,9 +1,8 @@
 // What stands at the cursor in a manifest.
 import { kubernetesDocuments } from '../../kubernetes/classify';
-import { targetRelease } from '../../kubernetes/release';
+import { releaseOfFile } from '../../kubernetes/cluster/own-schemas';
 import type { Resource } from '../../kubernetes/resource';
 import { schemaOf } from '../../kubernetes/resource-schema';
-import { settingsFor } from '../../project/settings';
 import { sitesOf, type Site } from '../../schema/walk';
 import { fileRange, type Span } from '../../text/source';
 import type { Node } from '../../text/tree';
@@ -25,6 +24,6 @@ export function ownerOf(node: Node | undefined, resources: readonly Resource[]):
 }
 
 export function siteOf({ db, file }: Cursor, resource: Resource, node: Node | undefined): Site | undefined {
-  const schema = schemaOf(db, resource, targetRelease(settingsFor(db, file)));
+  const schema = schemaOf(db, resource, releaseOfFile(db, file));
   return schema && sitesOf(resource.root, schema).find((site) => site.node === node);
 }

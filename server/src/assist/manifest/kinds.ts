@@ -1,8 +1,7 @@
 // Completion of `kind` and `apiVersion`.
-import { pulledDefinitions } from '../../kubernetes/cluster/own-schemas';
+import { pulledDefinitions, releaseOfFile } from '../../kubernetes/cluster/own-schemas';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { crdsByGroup, definedKindOf, isServed } from '../../kubernetes/custom/definitions';
-import { targetRelease } from '../../kubernetes/release';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import { definedGroupOf } from '../../kubernetes/scope-keys';
 import { defineIndex } from '../../project/query';
@@ -28,7 +27,7 @@ export function headerValues(cursor: Cursor, resource: Resource, field: keyof Se
 
 function servedKinds({ db, file }: Cursor): ServedKind[] {
   const settings = settingsFor(db, file);
-  const { version } = targetRelease(settings);
+  const { version } = releaseOfFile(db, file);
   const inFolders = (settings.crdFolders ?? []).flatMap((folder) => [...db.get(crdsByGroup, folder).values()].flat());
   const installed = clusterOf(db)?.api.kinds ?? builtInKinds().filter(({ servedIn }) => servedIn.includes(version));
   return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders, ...pulledDefinitions(db, file)].flatMap(kindsDefinedBy)];

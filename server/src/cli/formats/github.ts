@@ -14,8 +14,7 @@ export function formatGitHub(result: CheckResult): string {
     const spelled = Object.entries(properties).map(([key, value]) => `${key}=${escaped(String(value), /[%:,]/g)}`);
     return `::${COMMANDS[finding.severity]} ${spelled.join(',')}::${escaped(result.messageWithObject(finding), /%/g)}`;
   });
-  // The runner also obeys `##[command]` anywhere in a line that is no command itself.
-  return [...annotations, closingLines(result).replaceAll('##[', '# #['), ''].join('\n');
+  return [...annotations, closingLines(result), ''].join('\n');
 }
 
 function escaped(text: string, special: RegExp): string {

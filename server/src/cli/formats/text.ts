@@ -15,24 +15,35 @@ export function formatText(result: CheckResult): string {
   return [...result.findings.map((finding) => `${describe(finding, result)}\n`), closingLines(result), ''].join('\n');
 }
 
+/** What was checked, found and skipped. */
 export function closingLines(result: CheckResult): string {
   const { findings, fixesApplied, baselined, cluster } = result;
-  const counts = SEVERITIES.map((severity) => [severity, findings.filter((finding) => finding.severity === severity).length] as const);
-  const found = counts.filter(([, count]) => count > 0).map(([severity, count]) => paint(COLOURS[severity], counted(count, NOUNS[severity])));
+  const gaps = result.notChecked.map(({ reason, files }) => paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`)));
+  const live = cluster ? ` and ${counted(cluster.objects, 'object')} of ${printable(quote(cluster.context))}` : '';
+  const sentences = [
+    `Checked ${counted(result.fileCount, 'file')}${live}: ${tally(findings)}.`,
+    baselined > 0 && `${baselined} more in the baseline.`,
+    fixesApplied > 0 && `Applied ${counted(fixesApplied, 'fix', 'fixes')}.`,
+    whatIsFixable(findings),
+  ];
+  // GitHub's runner obeys `##[command]` anywhere in a line of the log.
+  return [...gaps, sentences.filter(Boolean).join(' ')].join('\n').replaceAll('##[', '# #[');
+}
+
+function tally(findings: readonly Finding[]): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const { length } = findings.filter((finding) => finding.severity === severity);
+    return length > 0 ? paint(COLOURS[severity], counted(length, NOUNS[severity])) : [];
+  });
+  return counts.join(', ') || paint('green', 'no findings');
+}
+
+function whatIsFixable(findings: readonly Finding[]): string | undefined {
   const fixesInFiles = findings.map(({ fixes }) => fixes.filter(({ edits }) => !edits.some(({ file }) => identityOf(file))));
   const safe = fixesInFiles.filter((fixes) => fixes.some(({ isSafe }) => isSafe)).length;
   const unsafe = fixesInFiles.filter((fixes) => fixes.length > 0).length - safe;
-  const live = cluster ? ` and ${counted(cluster.objects, 'object')} of ${printable(quote(cluster.context))}` : '';
-  const fixable = [...(safe > 0 ? [`${safe} with --fix`] : []), ...(unsafe > 0 ? [`${unsafe} with --fix --unsafe-fixes`] : [])];
-  return [
-    ...result.notChecked.map(({ reason, files }) => paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`))),
-    [
-      `Checked ${counted(result.fileCount, 'file')}${live}: ${found.join(', ') || paint('green', 'no findings')}.`,
-      ...(baselined > 0 ? [`${baselined} more in the baseline.`] : []),
-      ...(fixesApplied > 0 ? [`Applied ${counted(fixesApplied, 'fix', 'fixes')}.`] : []),
-      ...(fixable.length > 0 ? [`Fixable: ${fixable.join(', ')}.`] : []),
-    ].join(' '),
-  ].join('\n');
+  const ways = [safe > 0 && `${safe} with --fix`, unsafe > 0 && `${unsafe} with --fix --unsafe-fixes`].filter(Boolean);
+  return ways.length > 0 ? `Fixable: ${ways.join(', ')}.` : undefined;
 }
 
 function describe(finding: Finding, result: CheckResult): string {

@@ -1,5 +1,6 @@
 // Asks a cluster which kinds it serves. An aggregated API that is down costs only its own kinds.
-import { groupOf, ServedApi, type ServedKind } from '../../kubernetes/cluster/served-api';
+import { groupOf } from '../../kubernetes/built-in-groups';
+import { ServedApi, type ServedKind } from '../../kubernetes/cluster/served-api';
 import type { ApiClient } from './api-client';
 import { ApiRefusal, NoAnswer } from './errors';
 

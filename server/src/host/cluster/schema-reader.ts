@@ -1,5 +1,7 @@
 // Reads what a cluster publishes of its kinds' structure.
+import { resourceName, type ServedKind } from '../../kubernetes/cluster/served-api';
 import { onFirstUse } from '../../libraries';
+import type { OpenApiSchema } from '../../schema/openapi';
 import { packPublishedTypes, type OpenApiDocument, type PublishedTypes } from '../../schema/published';
 import { collectionPath, versionPath } from './api-discovery';
 import type { Connection } from './connection';
@@ -10,6 +12,7 @@ export class SchemaReader {
   readonly types = new Map<string, PublishedTypes | null>();
   readonly definitions = new Map<string, string | null>();
   readonly notChecked = new Set<string>();
+  private readonly documents = new Map<string, Promise<OpenApiDocument>>();
   /** The API versions that have a document. */
   private readonly index = onFirstUse(() => this.readIndex());
 
@@ -39,8 +42,41 @@ export class SchemaReader {
       const definition = await client.get<Definition>(`${collectionPath(served, undefined)}/${encodeURIComponent(name)}`);
       this.definitions.set(name, JSON.stringify(definitionOnly(served.apiVersion, definition)));
     } catch (error) {
-      this.notChecked.add(`the schema of ${name}: ${reasonFor(error, served)}`);
+      const rebuilt = error instanceof ApiRefusal && error.status === 403 ? await this.rebuildDefinition(name) : undefined;
+      if (rebuilt) this.definitions.set(name, JSON.stringify(definitionOnly(served.apiVersion, rebuilt)));
+      else this.notChecked.add(`the schema of ${name}: ${reasonFor(error, served)}`);
     }
+  }
+
+  /** Few may read CRDs, but everyone may read the schemas that the server publishes from them. */
+  private async rebuildDefinition(name: string): Promise<Definition | undefined> {
+    const inVersions = this.connection.cluster.api.kinds.filter((served) => resourceName(served) === name);
+    const versions = (await Promise.all(inVersions.map((served) => this.publishedVersion(served)))).filter((version) => version !== undefined);
+    const [first] = inVersions;
+    if (!first || versions.length === 0) return undefined;
+    const { group, kind, plural, isNamespaced } = first;
+    return { metadata: { name }, spec: { group, names: { kind, plural }, scope: isNamespaced ? 'Namespaced' : 'Cluster', versions } };
+  }
+
+  private async publishedVersion({ apiVersion, group, kind }: ServedKind): Promise<object | undefined> {
+    const name = apiVersion.slice(group.length + 1);
+    try {
+      const schemas = Object.values((await this.document(apiVersion)).components?.schemas ?? {});
+      const isOfKind = (schema: OpenApiSchema) => schema['x-kubernetes-group-version-kind']?.some((own) => own.group === group && own.kind === kind);
+      const openAPIV3Schema = schemas.find(isOfKind);
+      // Whether `status` is a subresource is not published; taking it for one leaves it unjudged.
+      return openAPIV3Schema && { name, served: true, subresources: { status: {} }, schema: { openAPIV3Schema } };
+    } catch (error) {
+      this.notChecked.add(`the cluster's own schemas of ${apiVersion}: ${reasonFor(error)}`);
+      return undefined;
+    }
+  }
+
+  /** The kinds of one API version share a document. */
+  private document(apiVersion: string): Promise<OpenApiDocument> {
+    const document = this.documents.get(apiVersion) ?? this.connection.client.get<OpenApiDocument>(`/openapi/v3${versionPath(apiVersion)}`);
+    this.documents.set(apiVersion, document);
+    return document;
   }
 
   private async readIndex(): Promise<Set<string> | undefined> {
@@ -57,7 +93,12 @@ export class SchemaReader {
 
 export interface Definition {
   readonly metadata?: { readonly name?: string };
-  readonly spec?: { readonly group?: string; readonly names?: { readonly kind?: string } };
+  readonly spec?: {
+    readonly group?: string;
+    readonly names?: { readonly kind?: string; readonly plural?: string };
+    readonly scope?: string;
+    readonly versions?: readonly object[];
+  };
 }
 
 /** A CRD without what differs between two clusters that serve the same kind. */

@@ -38,6 +38,7 @@ export const IMMUTABLE_FIELDS: Readonly<Record<string, readonly ImmutableField[]
     ...fixed(['spec.clusterIPs'], { phrase: ONCE_SET, compare: changeOfFirstItem, unless: isExternalName, mayBeLeftOut: true }),
     ...fixed(['spec.loadBalancerClass'], { phrase: ONCE_SET, unless: (roots) => !staysLoadBalancer(roots) }),
   ],
+  ' ConfigMap': [],
   ' Secret': fixed(['type']),
   ' Pod': fixed(['spec'], { phrase: 'pod updates may not change fields other than', compare: changeInPod, mayBeLeftOut: true }),
   ' PersistentVolumeClaim': [

@@ -15,15 +15,21 @@ import { targetRelease, type TargetRelease } from '../release';
 import { Resource } from '../resource';
 import { ClusterScope } from './cluster-scope';
 import { withoutSchemas, type DefinitionSpec } from './crd-versions';
+import { livePath } from './live-paths';
 import { definitionKey, parseOrNothing, PULLED_FILE_NAME, readPulled, type PulledLines } from './pulled-format';
-import { clusterOf, liveDefinition, liveTypes } from './questions';
+import { clusterOf, liveDefinition, liveResource, liveTypes } from './questions';
 import { resourceName, type ServedKind } from './served-api';
 import type { Cluster } from './snapshot';
 
-/** The release to judge an object for: the cluster's, else the chosen one, else that of the pulled schemas. */
+/** The cluster's release, else the chosen one, else that of the pulled schemas. */
+export function releaseOfFile(db: Database, file: string, settings = settingsFor(db, file)): TargetRelease {
+  const version = clusterOf(db)?.version ?? settings.kubernetesVersion ?? pulledOver(db, file)?.kubernetesVersion;
+  return targetRelease(version === settings.kubernetesVersion ? settings : { kubernetesVersion: version });
+}
+
+/** A release that we do not know is no assumption where it supplied the object's schema. */
 export function releaseFor(db: Database, resource: Resource, settings: Settings): TargetRelease {
-  const version = clusterOf(db)?.version ?? settings.kubernetesVersion ?? pulledOver(db, resource.file)?.kubernetesVersion;
-  const release = targetRelease(version === settings.kubernetesVersion ? settings : { kubernetesVersion: version });
+  const release = releaseOfFile(db, resource.file, settings);
   return release.isAssumed && release.chosen !== undefined && ownType(db, resource) ? { ...release, isAssumed: false } : release;
 }
 
@@ -42,8 +48,8 @@ export function ownDefinition(db: Database, file: string, group: string, kind: s
   const pulled = cluster ? undefined : pulledOver(db, file);
   if (pulled) return db.get(pulledDefinition, `${pulled.file}\n${definitionKey(group, kind)}`);
   const served = cluster?.api.preferred(kind, group);
-  const [stored] = served ? definitionOf(db, cluster!, served).resources : [];
-  return stored && db.get(wholeDefinition, stored);
+  if (!cluster || !served || builtInKind(served.apiVersion, kind)) return undefined;
+  return definitionOf(db, cluster, served).isAbsent ? undefined : db.get(wholeDefinition, resourceName(served));
 }
 
 /** All CRDs among the pulled schemas that apply to a file, without their schemas. */
@@ -68,9 +74,13 @@ function definitionOf(db: Database, cluster: Cluster, served: ServedKind) {
   return new ClusterScope(db, cluster).find({ kind: 'CustomResourceDefinition', name: resourceName(served) });
 }
 
-const wholeDefinition = defineQuery('live CRD with its schemas', (db, stored: Resource) => {
-  const json = db.get(liveDefinition, stored.name ?? '');
-  return json ? new Resource(derive(JSON.parse(json), stored.location)) : undefined;
+const wholeDefinition = defineQuery('live CRD with its schemas', (db, name: string) => {
+  const json = db.get(liveDefinition, name);
+  if (!json) return undefined;
+  const definition = JSON.parse(json) as { apiVersion: string; kind: string };
+  const path = livePath({ ...definition, name });
+  const stored = db.get(liveResource, path);
+  return stored ? new Resource(derive(definition, stored.location)) : resourceIn(path, definition);
 });
 
 interface PulledFile extends PulledLines {

@@ -1,3 +1,5 @@
+import { groupOf } from '../built-in-groups';
+
 /** A kind in one API version, as discovery lists it. */
 export interface ServedKind {
   readonly apiVersion: string;
@@ -39,10 +41,6 @@ export class ServedApi {
   mayHide(group: string | undefined): boolean {
     return this.brokenVersions.some((apiVersion) => group === undefined || groupOf(apiVersion) === group);
   }
-}
-
-export function groupOf(apiVersion: string): string {
-  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
 /** Such as `deployments.apps`: what kubectl and RBAC call a kind, and the name of its CRD. */

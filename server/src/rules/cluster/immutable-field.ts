@@ -4,12 +4,14 @@ import { twinOf } from '../../kubernetes/cluster/cluster-scope';
 import { IMMUTABLE_FIELDS, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
 import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
 import { liveManagers } from '../../kubernetes/cluster/questions';
+import { CustomSchema } from '../../kubernetes/custom/schema';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { resourceRule } from '../rule';
+import { resourceRule, type ResourceContext } from '../rule';
+import { fixedCustomFields } from './fixed-custom-fields';
 import { changedValues, droppedValues } from './frozen-data';
 
 const FROZEN = 'field is immutable when `immutable` is set';
@@ -47,16 +49,19 @@ export const immutableField = resourceRule({
   summary: 'A file changes a field that cannot change once its object exists.',
   why: `The file is valid by itself, and fails only against the object that the cluster already has: an upgrade stops halfway. Keep the old value,
 give the object a new name, or delete it first. Dropping such a field from the file resets it, which is a change too; that is a warning,
-since only the tool that wrote the value takes it away.`,
+since only the tool that wrote the value takes it away. In a custom resource, the fields that count are those to which its CRD gives the
+rule \`self == oldSelf\`.`,
   prevents: ['field is immutable', 'may not change once set', 'cannot change roleRef', 'updates to statefulset spec for fields other than'],
-  kinds: [...Object.keys(IMMUTABLE_FIELDS).map((key) => key.split(' ')[1]!), 'ConfigMap'],
   example: { files: {} },
-  check({ db, resource, scope, report }) {
-    const found = twinOf(scope, resource);
-    if (!found || resource.isEncrypted || isRecreated(resource)) return;
+  check(context) {
+    const { db, resource, scope, report } = context;
+    const fields = immutableFieldsOf(context);
+    const found = fields && !resource.isEncrypted && !isRecreated(resource) ? twinOf(scope, resource) : undefined;
+    if (!fields || !found) return;
     const { twin, isAssumed } = found;
+    // A custom kind's fields may differ from version to version.
+    if (context.schema instanceof CustomSchema && twin.apiVersion !== resource.apiVersion) return;
     const update = { resource, twin, authors: authorsOf(resource.root, db.get(liveManagers, twin.file)) };
-    const fields = IMMUTABLE_FIELDS[`${resource.group} ${resource.kind}`] ?? [];
     const assumption = isAssumed ? " The file names no namespace, so the context's was taken." : '';
     for (const refusal of [...fields.flatMap((field) => refusalFor(field, update) ?? []), ...refusalsOfFrozenData(db, update)]) {
       const { field, phrase, difference, at, stored, isOmission } = refusal;
@@ -67,6 +72,12 @@ since only the tool that wrote the value takes it away.`,
     }
   },
 });
+
+/** Undefined where the live object need not be read. */
+function immutableFieldsOf({ resource, schema }: ResourceContext): readonly ImmutableField[] | undefined {
+  const custom = schema instanceof CustomSchema ? fixedCustomFields(resource.root, schema) : [];
+  return custom.length > 0 ? custom : IMMUTABLE_FIELDS[`${resource.group} ${resource.kind}`];
+}
 
 function isRecreated(resource: Resource): boolean {
   const markOf = (name: string) => resource.annotation(name) ?? resource.root.at('metadata', 'labels', name);
@@ -86,7 +97,7 @@ function refusalFor({ path, phrase, compare, unless, mayBeLeftOut }: ImmutableFi
 
 function refusalsOfFrozenData(db: Database, { resource, twin, authors }: Update): Refusal[] {
   const mark = twin.root.get('immutable');
-  if (mark?.boolean !== true) return [];
+  if (twin.group !== '' || mark?.boolean !== true) return [];
   const flag = resource.root.get('immutable');
   const thawed = flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
   const changed = changedValues(db, resource, twin).map((at) => {

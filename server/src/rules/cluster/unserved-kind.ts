@@ -1,11 +1,13 @@
-import { isBuiltInGroup } from '../../kubernetes/built-in-groups';
+import { isBuiltInGroup, kindMeant } from '../../kubernetes/built-in-groups';
 import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
+import type { ServedApi } from '../../kubernetes/cluster/served-api';
 import type { Resource } from '../../kubernetes/resource';
 import { definitionKey } from '../../kubernetes/scope-keys';
-import { builtInKind, builtInKindsNamed } from '../../schema/pack';
-import { listed, show } from '../../text/wording';
-import { resourceRule, type ResourceContext } from '../rule';
+import { builtInKind, builtInKinds, builtInKindsNamed } from '../../schema/pack';
+import { replaceValue } from '../../text/edits';
+import { listed, quote, show } from '../../text/wording';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { retirementOf } from '../version/retirement';
 import { fileScopesOf, installerIn } from './later-makers';
 
@@ -15,6 +17,7 @@ export const unservedKind = resourceRule({
   summary: 'The cluster does not serve the kind, or the API version, of an object.',
   why: 'kubectl finds nowhere to send the object. Install the CRD or operator first, or use a version that the cluster serves. A CRD among the files counts as installed.',
   prevents: ['no matches for kind', 'ensure CRDs are installed first'],
+  fixes: 'unsafe',
   needsIndex: true,
   example: { files: {} },
   check(context) {
@@ -29,22 +32,30 @@ export const unservedKind = resourceRule({
     const isAggregated = scopes.some((files) => files.ofKind('APIService', ({ name }) => name === `${version}.${group}`).resources.length > 0);
     if (isDefined || isAggregated) return;
 
-    const others = api.named(kind).map((served) => served.apiVersion);
-    const isGroupServed = api.kinds.some((served) => served.group === group);
-    const lack = isGroupServed ? 'It has that group, but not this kind.' : 'Install its CRD first.';
-    const advice = others.length > 0 ? `It serves ${kind} in ${listed(others, 'and', 4)}.` : lack;
-    const at = root.get(api.kinds.some((served) => served.apiVersion === apiVersion) ? 'kind' : 'apiVersion')!;
-    report(at, `The cluster does not serve ${show(root.get('kind')!)} in ${show(root.get('apiVersion')!)} ("no matches for kind"). ${advice}`, {
+    const [kindNode, versionNode] = [root.get('kind')!, root.get('apiVersion')!];
+    const siblings = api.kinds.filter((served) => served.apiVersion === apiVersion).map((served) => served.kind);
+    const meant = api.named(kind).length === 0 ? kindMeant(kind, siblings) : undefined;
+    const advice = meant === undefined ? adviceOn(kind, group, api) : `Did you mean ${quote(meant)}?`;
+    report(siblings.length > 0 ? kindNode : versionNode, `The cluster does not serve ${show(kindNode)} in ${show(versionNode)} ("no matches for kind"). ${advice}`, {
       uncertain: !isBuiltInGroup(group) && installerIn(scopes, resource) !== undefined,
+      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(kindNode, meant)),
     });
   },
 });
+
+function adviceOn(kind: string, group: string, api: ServedApi): string {
+  const others = api.named(kind).map(({ apiVersion }) => apiVersion);
+  if (others.length > 0) return `It serves ${kind} in ${listed(others, 'and', 4)}.`;
+  return api.kinds.some((served) => served.group === group) ? 'It has that group, but not this kind.' : 'Install its CRD first.';
+}
 
 /** The rules that need no cluster already say so, and offer the fix. */
 function isReportedOffline(context: ResourceContext, apiVersion: string, kind: string): boolean {
   const retirement = retirementOf(context);
   if (retirement) return retirement.stage === 'removed';
-  return isBuiltInGroup(context.resource.group ?? '') && builtInKindsNamed(kind).length > 0 && !builtInKind(apiVersion, kind);
+  if (!isBuiltInGroup(context.resource.group ?? '') || builtInKind(apiVersion, kind)) return false;
+  const siblings = builtInKinds().filter((known) => known.apiVersion === apiVersion).map((known) => known.kind);
+  return builtInKindsNamed(kind).length > 0 || kindMeant(kind, siblings) !== undefined;
 }
 
 function defines(crd: Resource, version: string, kind: string): boolean {
