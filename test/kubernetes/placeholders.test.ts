@@ -26,7 +26,7 @@ describe('placeholders', () => {
     'replicas: {{ n }}', 'replicas: {{.N}}', 'replicas: "{{ n }}"', 'replicas: {{ n | default("a: b") }}', 'replicas: {{ .A }}{{ .B }}', 'replicas: <%= n %>',
     'replicas: ENC[AES256_GCM,data:Mg==,iv:aXY=,tag:dGFn,type:int]', 'replicas: <path:secret/data/web#replicas>',
     'replicas: __REPLICAS__', 'replicas: {REPLICAS}', 'replicas: "{TENS}0"', 'replicas: {TENS}0',
-    'replicas: %REPLICAS%', 'replicas: 1%ONES%', 'replicas: @web.replicas@', 'replicas: #{Replicas}#', 'replicas: "#{Web.Replicas}"', 'replicas: __replicas__',
+    'replicas: %REPLICAS%', 'replicas: 1%ONES%', 'replicas: 1##ONES##', 'replicas: @web.replicas@', 'replicas: #{Replicas}#', 'replicas: "#{Web.Replicas}"', 'replicas: __replicas__',
     'replicas: $(web.replicas)', 'replicas: ((replicas))', 'replicas: <replicas>', 'replicas: <count | jsonParse>', 'replicas: ref+vault://web/config#/replicas',
     'strategy: ${STRATEGY}', 'strategy: ${STRATEGY:={}}', 'strategy: ${STRATEGY:={type: Recreate}}', 'strategy: {type: ${TYPE}}', 'strategy: {type: Re${REST}}',
     'strategy:\n    {{ toYaml .Strategy }}', '${FIELD}: 1', '{{ field }}: 1', 'strategy: {{ {"type": kind} | to_json }}',
@@ -52,7 +52,9 @@ describe('placeholders', () => {
 
   it('take a value that ytt supplies for unknown', () => assert.deepEqual(loud(deployment({}).replace('name: web', 'name: #@ data.values.name')), []));
 
-  it('take a name that YAML reads as a comment for unknown', () => assert.deepEqual(loud(deployment({}).replace('name: web', 'name: #{Name}#')), []));
+  it('take a name that YAML reads as a comment for unknown', () => {
+    for (const name of ['#{Name}#', '##NAME##']) assert.deepEqual(loud(deployment({}).replace('name: web', `name: ${name}`)), []);
+  });
 
   it('take the document below a ytt annotation for a template, and only that', () => {
     const overlay = '#@overlay/match by=overlay.all\n#@overlay/match-child-defaults missing_ok=True\n---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec: {replicas: 2}\n';
@@ -63,6 +65,6 @@ describe('placeholders', () => {
   it('do not excuse a syntax error elsewhere', () => assert.equal(loud(deployment({ spec: 'replicas: ${N}', container: 'workingDir: a: b' })).length, 1));
 
   it('are not a price, a pattern or a reference to an environment variable', () => {
-    for (const value of ['$5', 'a$', '$(N)', '50%', 'a@example.com']) assert.equal(loud(deployment({ spec: `replicas: ${value}` })).length, 1, value);
+    for (const value of ['$5', 'a$', '$(N)', '50%', 'self.__namespace__', 'a@example.com']) assert.equal(loud(deployment({ spec: `replicas: ${value}` })).length, 1, value);
   });
 });

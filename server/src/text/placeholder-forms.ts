@@ -3,7 +3,7 @@
 /** Forms that are whole words, by the tools that use them. YAML reserves the first character of some. */
 const WORDS = [
   /\{[A-Z][A-Z\d_]{2,60}\}/, // sed scripts
-  /%[A-Z][A-Z\d_]{2,60}%/, // sed scripts
+  /%[A-Z][A-Z\d_]{2,60}%|##[A-Z][A-Z\d_]{2,60}##/, // sed scripts
   /@[A-Za-z][\w.]{2,60}@/, // Maven, CMake, Autoconf
   /#\{[\w.:]{1,60}\}#?/, // Azure DevOps, Octopus
 ];
@@ -12,7 +12,7 @@ const OTHERS = [
   // Flux, envsubst and clusterctl expand no lower-case name with a dash, such as `${my-app}`, so that is plain text.
   /\$\{(?![a-z][a-z\d]*-[a-z\d-]*\})[^}\n]|\$[A-Za-z_]/,
   /\{\{|\{%|<%/, // Go templates, Jinja, ERB
-  /__[A-Za-z]\w{1,60}__/, // sed scripts
+  /__[A-Z][A-Z\d_]{1,60}__|(?<![\w.])__[a-z]\w{1,60}__/, // sed scripts; CEL escapes a field's name as `self.__if__`
   /\$\(\w{1,60}\.[\w.]{1,60}\)/, // Azure Pipelines; without a dot it names a container's variable
   /\(\([\w./-]{1,60}\)\)/, // Concourse, BOSH
   /<path:|^<[A-Za-z][\w |-]*>$/, // Argo CD Vault Plugin, and blanks in examples
@@ -27,4 +27,4 @@ export const PLACEHOLDER = new RegExp(anyOf([...WORDS, ...OTHERS]));
 export const WHOLE_PLACEHOLDERS = new RegExp(anyOf([/\{\{[^\n]{0,2000}?\}\}+/, /\$\{[^}\n]{1,2000}\}/, ...WORDS]), 'g');
 
 /** Matches any source in which a scalar may have one of the forms, be it through escapes, and is quicker to test. */
-export const TRACE_OF_PLACEHOLDER = /[$<\\@]|\{[{%A-Z]|%[A-Z]|#\{|\(\(|__|ENC\[|ref\+/;
+export const TRACE_OF_PLACEHOLDER = /[$<\\@]|\{[{%A-Z]|[%#][A-Z]|#\{|\(\(|__|ENC\[|ref\+/;
