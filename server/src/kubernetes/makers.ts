@@ -11,20 +11,24 @@ export interface Product {
   readonly isUnknownName: boolean;
 }
 
+type Maker = (resource: Resource) => readonly Product[];
+
 const NOTHING: readonly Product[] = [];
 const ISSUER_ANNOTATIONS = ['cert-manager.io/issuer', 'cert-manager.io/cluster-issuer', 'kubernetes.io/tls-acme'];
 
-const MAKERS = new Map<string, (resource: Resource) => readonly Product[]>([
-  ['Certificate', ({ root }) => secrets(root.select('spec.secretName'))],
-  ['SealedSecret', ({ root }) => secrets(firstAt(root, 'spec.template.metadata.name', 'metadata.name'))],
-  ['ExternalSecret', ({ root }) => secrets(firstAt(root, 'spec.target.name', 'metadata.name'))],
-  ['ClusterExternalSecret', ({ root }) => secrets(firstAt(root, 'spec.externalSecretSpec.target.name', 'spec.externalSecretName', 'metadata.name'))],
-  ['SopsSecret', ({ root }) => secrets(root.select('spec.secretTemplates[].name'))],
-  ['SecretProviderClass', ({ root }) => secrets(root.select('spec.secretObjects[].secretName'))],
-  ['OnePasswordItem', ({ root }) => secrets(root.select('metadata.name'))],
-  ...['VaultStaticSecret', 'VaultDynamicSecret', 'VaultPKISecret'].map((kind) => [kind, ({ root }: Resource) => secrets(root.select('spec.destination.name'))] as const),
+const MAKERS = new Map<string, Maker>([
+  ['Certificate', secretsNamedAt('spec.secretName')],
+  ['SealedSecret', secretsNamedAt('spec.template.metadata.name', 'metadata.name')],
+  ['ExternalSecret', secretsNamedAt('spec.target.name', 'metadata.name')],
+  ['ClusterExternalSecret', secretsNamedAt('spec.externalSecretSpec.target.name', 'spec.externalSecretName', 'metadata.name')],
+  ['SopsSecret', secretsNamedAt('spec.secretTemplates[].name')],
+  ['SecretProviderClass', secretsNamedAt('spec.secretObjects[].secretName')],
+  ['OnePasswordItem', secretsNamedAt('metadata.name')],
+  ['VaultStaticSecret', secretsNamedAt('spec.destination.name')],
+  ['VaultDynamicSecret', secretsNamedAt('spec.destination.name')],
+  ['VaultPKISecret', secretsNamedAt('spec.destination.name')],
   ['Bundle', ({ root }) => ['ConfigMap', 'Secret'].flatMap((kind) => products(kind, root.select('metadata.name')))],
-  ['Ingress', (ingress) => (ISSUER_ANNOTATIONS.some((name) => ingress.annotation(name)) ? secrets(ingress.root.select('spec.tls[].secretName')) : NOTHING)],
+  ['Ingress', issuedCertificatesOf],
   ['Service', servingCertificateOf],
   ['StatefulSet', claimsOf],
 ]);
@@ -33,7 +37,7 @@ export function productsOf(resource: Resource): readonly Product[] {
   const make = MAKERS.get(resource.kind ?? '');
   if (!make) return NOTHING;
   let products = productsByMaker.get(resource);
-  if (!products) productsByMaker.set(resource, (products = make(resource) ?? NOTHING));
+  if (!products) productsByMaker.set(resource, (products = make(resource)));
   return products;
 }
 
@@ -46,23 +50,27 @@ export function makersOf(kind: string): readonly string[] {
   return kind === 'Secret' ? SECRET_MAKERS : [];
 }
 
+/** The first of these paths that holds any names decides. */
+function secretsNamedAt(...paths: string[]): Maker {
+  return ({ root }) => products('Secret', paths.map((path) => root.select(path)).find((names) => names.length > 0) ?? []);
+}
+
+function issuedCertificatesOf(ingress: Resource): readonly Product[] {
+  const asksForThem = ISSUER_ANNOTATIONS.some((name) => ingress.annotation(name));
+  return asksForThem ? products('Secret', ingress.root.select('spec.tls[].secretName')) : NOTHING;
+}
+
 function servingCertificateOf(service: Resource): readonly Product[] {
-  const name = service.annotation('service.beta.openshift.io/serving-cert-secret-name') ?? service.annotation('service.alpha.openshift.io/serving-cert-secret-name');
-  return name ? secrets([name]) : NOTHING;
+  const name =
+    service.annotation('service.beta.openshift.io/serving-cert-secret-name') ??
+    service.annotation('service.alpha.openshift.io/serving-cert-secret-name');
+  return name ? products('Secret', [name]) : NOTHING;
 }
 
 function claimsOf({ root }: Resource): Product[] {
   const owner = root.at('metadata', 'name')?.text ?? '';
   const templates = root.select('spec.volumeClaimTemplates[].metadata.name');
   return templates.map((node) => ({ kind: 'PersistentVolumeClaim', node, name: `${node.text}-${owner}-\${ORDINAL}`, isUnknownName: true }));
-}
-
-function firstAt(root: Node, ...paths: string[]): Node[] {
-  return paths.flatMap((path) => root.select(path)).slice(0, 1);
-}
-
-function secrets(names: Node[]): Product[] {
-  return products('Secret', names);
 }
 
 function products(kind: string, names: Node[]): Product[] {

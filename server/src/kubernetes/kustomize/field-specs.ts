@@ -31,17 +31,21 @@ export function appliesTo(filter: KindFilter, { group, version, kind }: Identity
 export function specsFor(purpose: Purpose, configuration: Configuration): readonly FieldSpec[] {
   const own = builtInSpecs()[purpose];
   const added = new Map(configuration.filter(([its]) => its === purpose).map(([, spec]) => [JSON.stringify(spec), spec]));
-  const isNew = (spec: FieldSpec) => spec.target !== undefined || !own.some(({ kind, steps }) => (!kind || kind === spec.kind) && steps.join() === spec.steps.join());
+  const isNew = (spec: FieldSpec) => spec.target !== undefined || !own.some((builtIn) => covers(builtIn, spec));
   return added.size === 0 ? own : [...own, ...[...added.values()].filter(isNew)];
 }
 
+function covers({ kind, steps }: FieldSpec, other: FieldSpec): boolean {
+  return (!kind || kind === other.kind) && steps.join() === other.steps.join();
+}
+
 export function readConfiguration(root: Node): Configuration {
-  return PURPOSES.flatMap((purpose) =>
-    itemsAt(root, purpose).flatMap((entry) => {
-      const specs = purpose === 'nameReference' ? itemsAt(entry, 'fieldSpecs').map((spec) => ({ ...readSpec(spec), target: readFilter(entry) })) : [readSpec(entry)];
-      return specs.map((spec) => [purpose, spec] as const);
-    }),
-  );
+  const readReferences = (entry: Node) => itemsAt(entry, 'fieldSpecs').map((spec) => ({ ...readSpec(spec), target: readFilter(entry) }));
+  return PURPOSES.flatMap((purpose) => {
+    const entries = itemsAt(root, purpose);
+    const read: FieldSpec[] = purpose === 'nameReference' ? entries.flatMap(readReferences) : entries.map(readSpec);
+    return read.map((spec) => [purpose, spec] as const);
+  });
 }
 
 export function readSpec(node: Node): FieldSpec {
@@ -67,8 +71,9 @@ export function specs(kinds: string, paths: string, create = false): FieldSpec[]
   return kinds.split(' ').flatMap((kind) => paths.split(' ').map((path) => ({ ...filterOf(kind), steps: stepsOf(path), create })));
 }
 
-function below(parent: string, paths: string): string {
-  return paths.replace(/\S+/g, (path) => `${parent}/${path}`);
+/** Every path below every parent. */
+function below(parents: string, paths: string): string {
+  return parents.split(' ').flatMap((parent) => paths.split(' ').map((path) => `${parent}/${path}`)).join(' ');
 }
 
 export const claimTemplateLabels = () => specs('apps/StatefulSet', 'spec/volumeClaimTemplates[]/metadata/labels', true);
@@ -80,7 +85,7 @@ const builtInSpecs = onFirstUse((): Record<Purpose, readonly FieldSpec[]> => {
     ...specs('batch/CronJob', `spec/jobTemplate/metadata/${field} spec/jobTemplate/spec/template/metadata/${field}`, true),
   ];
   const terms = 'preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm requiredDuringSchedulingIgnoredDuringExecution';
-  const placement = `${below('affinity/podAffinity', terms)} ${below('affinity/podAntiAffinity', terms)} topologySpreadConstraints`;
+  const placement = below('spec/template/spec', `${below('affinity/podAffinity affinity/podAntiAffinity', terms)} topologySpreadConstraints`);
   const templateLabels = [...metadata('labels', 'apps/StatefulSet'), ...claimTemplateLabels()];
   return {
     templateLabels,
@@ -88,10 +93,10 @@ const builtInSpecs = onFirstUse((): Record<Purpose, readonly FieldSpec[]> => {
       ...templateLabels,
       ...specs('v1/Service v1/ReplicationController', 'spec/selector', true),
       ...specs('Deployment ReplicaSet DaemonSet apps/StatefulSet', 'spec/selector/matchLabels', true),
-      ...specs('apps/Deployment apps/StatefulSet', placement.replace(/\S+/g, 'spec/template/spec/$&/labelSelector/matchLabels')),
+      ...specs('apps/Deployment apps/StatefulSet', below(placement, 'labelSelector/matchLabels')),
       ...specs('batch/Job policy/PodDisruptionBudget', 'spec/selector/matchLabels'),
       ...specs('batch/CronJob', 'spec/jobTemplate/spec/selector/matchLabels'),
-      ...specs('networking.k8s.io/NetworkPolicy', 'spec spec/ingress/from spec/egress/to'.replace(/\S+/g, '$&/podSelector/matchLabels')),
+      ...specs('networking.k8s.io/NetworkPolicy', below('spec spec/ingress/from spec/egress/to', 'podSelector/matchLabels')),
     ],
     commonAnnotations: metadata('annotations', 'StatefulSet'),
     namespace: [
@@ -108,7 +113,8 @@ const builtInSpecs = onFirstUse((): Record<Purpose, readonly FieldSpec[]> => {
 });
 
 function nameReferences(): FieldSpec[] {
-  const to = (targets: string, ...places: FieldSpec[][]) => targets.split(' ').flatMap((target) => places.flat().map((spec) => ({ ...spec, target: filterOf(target) })));
+  const to = (targets: string, ...places: FieldSpec[][]) =>
+    targets.split(' ').flatMap((target) => places.flat().map((spec) => ({ ...spec, target: filterOf(target) })));
   const inPods = (paths: string, otherKind: string) => [
     ...specs('Pod', below('spec', paths)),
     ...specs(`Deployment DaemonSet StatefulSet Job ${otherKind}`, below('spec/template/spec', paths)),
@@ -116,7 +122,7 @@ function nameReferences(): FieldSpec[] {
   ];
   const readers = (source: string, more: string) => {
     const inContainer = `env/valueFrom/${source}KeyRef/name envFrom/${source}Ref/name`;
-    const paths = `${below('containers', inContainer)} ${below('initContainers', inContainer)} volumes/projected/sources/${source}/name ${more}`;
+    const paths = `${below('containers initContainers', inContainer)} volumes/projected/sources/${source}/name ${more}`;
     return [...inPods(paths, 'ReplicaSet'), ...specs('PodTemplate', below('template/spec', paths)), ...specs('Role ClusterRole', 'rules/resourceNames')];
   };
   const nginx = 'metadata/annotations/nginx.ingress.kubernetes.io\\';

@@ -5,14 +5,12 @@ import { derive, renamed, unknownValue, withChildren, withField } from '../../te
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { builtObject, identitiesOf, identityKey, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
+import { builtObject, identitiesOf, identityKey, inDoubt, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
 import { changeAt, itemsAt, textAt, withFields } from './trees';
 import type { Workbench } from './workbench';
 
-/** Files reach us as text. One with a zero byte and a byte beyond ASCII was hardly UTF-8. */
-const isBinaryText = (text: string) => text.includes('\0') && /[\x80-\xff]/.test(text);
-
 type GeneratedKind = 'ConfigMap' | 'Secret';
+type Reader = (origin: Node, path: string) => string | undefined;
 
 interface Pair {
   readonly key: string;
@@ -71,37 +69,49 @@ function present(fields: Record<string, unknown>): Record<string, unknown> {
 
 /** The pairs of each source; undefined for one that cannot be read. */
 function pairsOf(bench: Workbench, kind: GeneratedKind, entry: Node): (Pair[] | undefined)[] {
-  const read = (origin: Node, path = origin.text) => {
+  const read: Reader = (origin, path) => {
     const found = bench.follow(origin, kind === 'Secret' ? 'secret file' : 'file', path);
     return found.is === 'file' ? textOf(bench.db, found.path) : undefined;
   };
-  const envs = [...itemsAt(entry, 'envs'), ...entry.select('env')].map((origin) => {
-    const text = read(origin);
-    return text === undefined || text.includes('ENC[') || text.includes('\0') ? undefined : envPairs(text, origin);
-  });
-  const literals = itemsAt(entry, 'literals').map((origin) => {
-    const equals = origin.text.indexOf('=');
-    if (equals > 0) return [{ key: origin.text.slice(0, equals), value: origin.text.slice(equals + 1).replace(/^(["'])(.*)\1$/s, '$2'), origin }];
-    if (origin.type === 'string') bench.report({ kind: 'invalid', at: origin, message: 'A literal is written as key=value (invalid literal source).' });
-    return undefined;
-  });
-  const files = itemsAt(entry, 'files').map((origin) => {
-    const equals = origin.text.indexOf('=');
-    const text = read(origin, origin.text.slice(equals + 1));
-    const isOpaque = text === undefined || text.includes('ENC[') || text.includes('\0') || text.includes('\uFFFD');
-    const key = equals < 0 ? baseName(origin.text) : origin.text.slice(0, equals);
-    return [{ key, value: isOpaque ? undefined : text, origin, isBinary: isBinaryText(text ?? '') }];
-  });
-  const isReadable = ['envs', 'literals', 'files'].every((field) => entry.get(field)?.kind !== 'scalar');
-  return [...envs, ...literals, ...files, isReadable ? [] : undefined];
+  const hasUnreadableList = ['envs', 'literals', 'files'].some((field) => entry.get(field)?.kind === 'scalar');
+  return [
+    ...[...itemsAt(entry, 'envs'), ...entry.select('env')].map((origin) => envPairs(origin, read)),
+    ...itemsAt(entry, 'literals').map((origin) => literalPairs(origin, bench)),
+    ...itemsAt(entry, 'files').map((origin) => [filePair(origin, read)]),
+    hasUnreadableList ? undefined : [],
+  ];
 }
 
-function envPairs(text: string, origin: Node): Pair[] {
-  const lines = text.split(/\r?\n/).map((line) => line.trimStart()).filter((line) => line !== '' && !line.startsWith('#'));
+function envPairs(origin: Node, read: Reader): Pair[] | undefined {
+  const text = read(origin, origin.text);
+  if (!isPlainText(text)) return undefined;
+  const lines = text.split(/\r?\n/).map((line) => line.trimStart()).filter((line) => !line.startsWith('#'));
   return lines.flatMap((line) => {
     const [key = '', ...value] = line.split('=');
     return key === '' ? [] : { key, value: value.join('='), origin };
   });
+}
+
+function literalPairs(origin: Node, bench: Workbench): Pair[] | undefined {
+  const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(origin.text) ?? [];
+  if (key !== undefined) return [{ key, value: value.replace(/^(["'])(.*)\1$/s, '$2'), origin }];
+  if (origin.type === 'string') bench.report({ kind: 'invalid', at: origin, message: 'A literal is written as key=value (invalid literal source).' });
+  return undefined;
+}
+
+/** From `path` or `key=path`. */
+function filePair(origin: Node, read: Reader): Pair {
+  const equals = origin.text.indexOf('=');
+  const key = equals < 0 ? baseName(origin.text) : origin.text.slice(0, equals);
+  const text = read(origin, origin.text.slice(equals + 1));
+  // Files reach us as text. One with a zero byte and a byte beyond ASCII was hardly UTF-8.
+  const isBinary = text !== undefined && text.includes('\0') && /[\x80-\xff]/.test(text);
+  return { key, value: isPlainText(text) ? text : undefined, origin, isBinary };
+}
+
+/** Neither missing, encrypted nor binary. */
+function isPlainText(text: string | undefined): text is string {
+  return text !== undefined && !['ENC[', '\0', '\uFFFD'].some((mark) => text.includes(mark));
 }
 
 function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[], data: Node): Node[] {
@@ -121,25 +131,36 @@ function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[]
   return [...fields.values()];
 }
 
+/** Adds a generated object to the build, or lays it over the one of its name. */
 function absorb(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined): void {
   const key = identityKey(fresh.id);
-  const index = bench.positionsOf(fresh.id.name).find((position) => identitiesOf(bench.objects[position]!).some((id) => identityKey(id) === key)) ?? -1;
-  const old = bench.objects[index];
-  const at = nameNodeOf(fresh);
-  if (behavior?.text !== 'merge' && behavior?.text !== 'replace' && !behavior?.isUnknown) {
-    if (!old) return void bench.objects.push(fresh);
-    const message = `${labelOf(fresh.id)} exists already, so "behavior" must be merge or replace.`;
-    bench.report({ kind: 'duplicate', at: behavior ?? at, message, related: [{ at: nameNodeOf(old), message: 'The first one' }] });
-    return bench.doubt((object) => object === old);
+  const position = bench.positionsOf(fresh.id.name).find((each) => identitiesOf(bench.objects[each]!).some((id) => identityKey(id) === key));
+  const changesOld = behavior !== undefined && (behavior.text === 'merge' || behavior.text === 'replace' || behavior.isUnknown);
+  if (position === undefined) {
+    if (changesOld) reportNothingToChange(bench, fresh, behavior);
+    bench.objects.push(changesOld ? inDoubt(fresh) : fresh);
+    return;
   }
-  if (old) return void (bench.objects[index] = combined(old, fresh, behavior.text !== 'replace'));
+  const old = bench.objects[position]!;
+  if (changesOld) {
+    bench.objects[position] = combined(old, fresh, behavior.text !== 'replace');
+    return;
+  }
+  const message = `${labelOf(fresh.id)} exists already, so "behavior" must be merge or replace.`;
+  bench.report({ kind: 'duplicate', at: behavior ?? nameNodeOf(fresh), message, related: [{ at: nameNodeOf(old), message: 'The first one' }] });
+  bench.doubt((object) => object === old);
+}
+
+function reportNothingToChange(bench: Workbench, fresh: BuiltObject, behavior: Node): void {
+  const at = nameNodeOf(fresh);
+  if (behavior.isUnknown || at.isUnknown) return;
   const others = bench.objects.filter(({ id }) => id.kind === fresh.id.kind);
-  const meant = closest(fresh.id.name, others.flatMap(identitiesOf).map(({ name }) => name));
   const namesake = others.find(({ id }) => id.name === fresh.id.name);
-  const advice = namesake ? ` There is ${labelOf(namesake.id)}.` : meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
+  const meant = namesake ? undefined : closest(fresh.id.name, others.flatMap(identitiesOf).map(({ name }) => name));
+  const guess = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
+  const advice = namesake ? ` There is ${labelOf(namesake.id)}.` : guess;
   const message = `There is no ${labelOf(fresh.id)} to ${show(behavior)} (does not exist; cannot merge or replace).${advice}`;
-  if (!behavior.isUnknown && !at.isUnknown) bench.reportAbsence({ kind: 'no match', at, meant: namesake ? undefined : meant, message });
-  bench.objects.push({ ...fresh, doubt: 'partial' });
+  bench.reportAbsence({ kind: 'no match', at, meant, message });
 }
 
 /** The old object's name stays, and its labels and annotations; with `keepsData`, its keys too. */

@@ -12,9 +12,11 @@ import { kustomizationSchema, withProperKeys } from './format';
 import { itemsAt, textAt } from './trees';
 
 const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-const PATH_FIELDS =
-  'components[] patches[] patches[].path patchesJson6902[].path patchesStrategicMerge[] configurations[] crds[] replacements[].path ' +
-  'openapi.path helmCharts[].valuesFile helmCharts[].additionalValuesFiles[]';
+/** Beside those of resources, plugins and generators. */
+const PATH_FIELDS = [
+  'components[]', 'patches[]', 'patches[].path', 'patchesJson6902[].path', 'patchesStrategicMerge[]', 'configurations[]', 'crds[]',
+  'replacements[].path', 'openapi.path', 'helmCharts[].valuesFile', 'helmCharts[].additionalValuesFiles[]',
+];
 const REMOTE = /^([a-z+]+:\/\/|git::|[\w.-]+@[\w.-]+[:/]|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|io|net|dev)[:/][^/]+\/)/i;
 
 /** What one level of a build is to do. */
@@ -93,8 +95,9 @@ export const includedBy = defineQuery<string, readonly string[]>(
   'included kustomizations',
   (db, file) => {
     const plan = db.get(planOf, file);
-    const entries = plan ? [...resourceEntries(plan), ...itemsAt(plan.root, 'components'), ...pluginEntries(plan).filter((entry) => !isInline(entry))] : [];
-    return entries.map((entry) => locate(db, folderOf(file), entry)).flatMap((found) => (found.is === 'kustomization' ? found.path : []));
+    if (!plan) return [];
+    const entries = [...resourceEntries(plan), ...itemsAt(plan.root, 'components'), ...pluginEntries(plan).filter((entry) => !isInline(entry))];
+    return entries.map((entry) => locate(db, plan.folder, entry)).flatMap((found) => (found.is === 'kustomization' ? found.path : []));
   },
   sameItems,
 );
@@ -112,20 +115,27 @@ export const reachedFrom = defineQuery<string, ReadonlySet<string>>(
 
 /** Every file that a plan names. A folder is given as its kustomization. */
 export function filesOf(db: Database, plan: Plan): string[] {
-  const { root, folder } = plan;
-  const files = (entries: readonly Node[], pathOf = (text: string) => text) =>
-    entries.flatMap((entry) => {
-      const found = isInline(entry) ? undefined : locate(db, folder, entry, pathOf(entry.text));
-      return found?.is === 'file' || found?.is === 'kustomization' ? found.path : [];
-    });
-  const select = (holders: Node[], paths: string) => holders.flatMap((holder) => paths.split(' ').flatMap((path) => holder.select(path)));
+  const fileAt = (entry: Node, written = entry.text) => {
+    const found = isInline(entry) ? undefined : locate(db, plan.folder, entry, written);
+    return found?.is === 'file' || found?.is === 'kustomization' ? [found.path] : [];
+  };
   const plugins = pluginEntries(plan)
-    .flatMap((entry) => (isInline(entry) ? parseEmbedded(entry) : files([entry]).flatMap((path) => db.get(yamlDocuments, path))))
+    .flatMap((entry) => (isInline(entry) ? parseEmbedded(entry) : fileAt(entry).flatMap((path) => db.get(yamlDocuments, path))))
     .flatMap((document) => document.root ?? []);
-  return [
-    ...files([...resourceEntries(plan), ...pluginEntries(plan), ...select([root], PATH_FIELDS), ...select(plugins, 'path paths[] replacements[].path')]),
-    ...files(select([...select([root], 'configMapGenerator[] secretGenerator[]'), ...plugins], 'files[] envs[] env'), (text) => text.slice(text.indexOf('=') + 1)),
+  const entries = [
+    ...resourceEntries(plan),
+    ...pluginEntries(plan),
+    ...selectAll([plan.root], PATH_FIELDS),
+    ...selectAll(plugins, ['path', 'paths[]', 'replacements[].path']),
   ];
+  const generators = [...selectAll([plan.root], ['configMapGenerator[]', 'secretGenerator[]']), ...plugins];
+  const inputs = selectAll(generators, ['files[]', 'envs[]', 'env']);
+  const withoutKey = ({ text }: Node) => text.slice(text.indexOf('=') + 1);
+  return [...entries.flatMap((entry) => fileAt(entry)), ...inputs.flatMap((input) => fileAt(input, withoutKey(input)))];
+}
+
+function selectAll(holders: readonly Node[], paths: readonly string[]): Node[] {
+  return holders.flatMap((holder) => paths.flatMap((path) => holder.select(path)));
 }
 
 function pluginEntries({ root }: Plan): Node[] {

@@ -1,5 +1,5 @@
 // Reads patches, finds their targets and applies them.
-import { derive, withChildren, withField, withoutField } from '../../text/derive';
+import { derive, withField, withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
@@ -17,6 +17,8 @@ import type { Workbench } from './workbench';
 type Patcher = (object: BuiltObject) => BuiltObject | undefined;
 
 const NO_PATCH = 'A patch is a list of operations, or an object with "kind" and "metadata.name" (unable to parse SM or JSON patch).';
+const NO_TARGET = 'A JSON 6902 patch needs a "target" (must specify a target for JSON patch).';
+const SEVERAL_PATCHES = 'With a "target", a patch may hold only one object (Multiple Strategic-Merge Patches in one `patches` entry).';
 const embedded = new WeakMap<Node, readonly YamlDocument[]>();
 
 /** The same string always gives the same trees, so what they patch need not be judged again. */
@@ -29,7 +31,10 @@ export function inlineDocuments(host: Node): readonly YamlDocument[] | undefined
 /** An entry of `patches` or `patchesJson6902`. */
 export function applyPatchEntry(bench: Workbench, entry: Node): void {
   const [path, inline] = [entry.get('path'), entry.get('patch') ?? entry.get('jsonOp')];
-  if (entry.kind === 'map' && !path === !inline) bench.report({ kind: 'invalid', at: entry, message: 'A patch needs either "path" or "patch", and not both.' });
+  const hasExactlyOne = (path === undefined) !== (inline === undefined);
+  if (entry.kind === 'map' && !hasExactlyOne) {
+    bench.report({ kind: 'invalid', at: entry, message: 'A patch needs either "path" or "patch", and not both.' });
+  }
   applyPatch(bench, path ? bench.documentsAt(path) : inline && inlineDocuments(inline), entry);
 }
 
@@ -40,25 +45,35 @@ export function applyLegacyPatch(bench: Workbench, entry: Node): void {
 
 function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undefined, entry: Node): void {
   const target = entry.get('target');
-  if (!documents?.every(isSound)) {
-    const problem = documents?.flatMap(({ problems }) => problems).find(({ isLimit }) => !isLimit);
-    const at = entry.get('path') ?? entry.get('patch')?.key ?? entry;
-    const message = 'This patch is not well-formed YAML (unable to parse SM or JSON patch).';
-    if (problem) bench.report({ kind: 'invalid', at, message, related: [{ at: problem.at, message: 'Reading stops here' }] });
-    return bench.doubt(roughPickerOf(target));
-  }
-  const [, second] = documents.flatMap(objectsIn);
-  if (second && target) {
-    return refuse(bench, target.key, 'With a "target", a patch may hold only one object (Multiple Strategic-Merge Patches in one `patches` entry).', target);
-  }
+  if (!documents?.every(isSound)) return giveUpOnUnreadable(bench, documents ?? [], entry);
+  if (target && documents.flatMap(objectsIn).length > 1) return refuse(bench, target.key, SEVERAL_PATCHES, target);
   for (const document of documents) {
     const { root } = document;
     if (!root || root.isNull) continue;
-    if (root.kind === 'list' && target) patchPicked(bench, target, (object) => withIdentity(object, applyJsonPatch(object.root, root.items)));
-    else if (root.kind === 'map') for (const patch of objectsIn(document)) applyMergePatch(bench, patch, entry);
-    else if (root.isUnknown) bench.doubt(roughPickerOf(target));
-    else refuse(bench, root, root.kind === 'list' ? 'A JSON 6902 patch needs a "target" (must specify a target for JSON patch).' : NO_PATCH, target);
+    if (root.kind === 'map') {
+      for (const patch of objectsIn(document)) applyMergePatch(bench, patch, entry);
+    } else if (root.kind === 'list' && target) {
+      patchPicked(bench, target, (object) => withIdentity(object, applyJsonPatch(object.root, root.items)));
+    } else if (root.isUnknown) {
+      bench.doubt(roughPickerOf(target));
+    } else {
+      refuse(bench, root, root.kind === 'list' ? NO_TARGET : NO_PATCH, target);
+    }
   }
+}
+
+/** It is missing, a template or broken; only the last is reported here. */
+function giveUpOnUnreadable(bench: Workbench, documents: readonly YamlDocument[], entry: Node): void {
+  const problem = documents.flatMap(({ problems }) => problems).find(({ isLimit }) => !isLimit);
+  if (problem) {
+    bench.report({
+      kind: 'invalid',
+      at: entry.get('path') ?? entry.get('patch')?.key ?? entry,
+      message: 'This patch is not well-formed YAML (unable to parse SM or JSON patch).',
+      related: [{ at: problem.at, message: 'Reading stops here' }],
+    });
+  }
+  bench.doubt(roughPickerOf(entry.get('target')));
 }
 
 function refuse(bench: Workbench, at: Node | Span, message: string, target: Node | undefined): void {
@@ -69,23 +84,33 @@ function refuse(bench: Workbench, at: Node | Span, message: string, target: Node
 function applyMergePatch(bench: Workbench, patch: BuiltObject, entry: Node): void {
   const target = entry.get('target');
   if (!patch.id.kind || !patch.id.name) return refuse(bench, patch.root, NO_PATCH, target);
-  const [mayRename, mayChangeKind] = ['allowNameChange', 'allowKindChange'].map((option) => entry.at('options', option)?.boolean === true);
-  const metadata = patch.root.get('metadata')!;
-  const content = withChildren(patch.root, patch.root.fields.filter(({ name }) => name !== 'apiVersion' && name !== 'sops' && (name !== 'kind' || mayChangeKind)));
-  const body = withField(content, 'metadata', withoutField(mayRename ? metadata : withoutField(metadata, 'name'), 'namespace'));
-  const apply = (object: BuiltObject) => {
+  const apply = mergerOf(patch, entry.get('options'));
+  if (target) return patchPicked(bench, target, apply);
+  const key = identityKey(patch.id);
+  const isItsObject = (object: BuiltObject) => identitiesOf(object).some((id) => identityKey(id) === key);
+  if (patchEach(bench, patch.id.name, isItsObject, apply)) return;
+  bench.spareParts = [...bench.spareParts, patch.root];
+  reportUnmatched(bench, patch);
+}
+
+/** A patch's header only finds its object, unless the options say otherwise. */
+function mergerOf({ root: patch }: BuiltObject, options: Node | undefined): Patcher {
+  const mayRename = options?.get('allowNameChange')?.boolean === true;
+  const mayChangeKind = options?.get('allowKindChange')?.boolean === true;
+  const metadata = ['namespace', ...(mayRename ? [] : ['name'])].reduce<Node>(withoutField, patch.get('metadata')!);
+  const body = ['apiVersion', 'sops', ...(mayChangeKind ? [] : ['kind'])].reduce(withoutField, withField(patch, 'metadata', metadata));
+  return (object) => {
     const root = strategicMerge(object.root, body);
     return root && (mayRename || mayChangeKind ? withIdentity(object, root) : withRoot(object, root));
   };
-  if (target) return patchPicked(bench, target, apply);
-  const key = identityKey(patch.id);
-  if (patchEach(bench, patch.id.name, (object) => identitiesOf(object).some((id) => identityKey(id) === key), apply)) return;
-  bench.spareParts = [...bench.spareParts, patch.root];
+}
+
+function reportUnmatched(bench: Workbench, patch: BuiltObject): void {
   const selector = selectorFor(patch);
-  const mayBeAnother = ({ id, root }: BuiltObject) => id.kind === patch.id.kind && root.at('metadata', 'name')?.isUnknown === true;
-  if (selector.holdsUnknown || bench.objects.some(mayBeAnother)) return bench.doubt(roughPickerOf(selector));
+  const ofItsKind = bench.objects.filter(({ id }) => id.kind === patch.id.kind);
+  if (selector.holdsUnknown || ofItsKind.some((object) => nameNodeOf(object).isUnknown)) return bench.doubt(roughPickerOf(selector));
   const miss = explainMiss(selector, bench.objects);
-  const namesake = miss.related ? undefined : bench.objects.find(({ id }) => id.kind === patch.id.kind && id.name === patch.id.name);
+  const namesake = miss.related ? undefined : ofItsKind.find(({ id }) => id.name === patch.id.name);
   const explanation = namesake ? explainNamesake(patch, namesake) : { ...miss, at: miss.at === selector ? nameNodeOf(patch) : miss.at };
   bench.reportAbsence({ ...explanation, kind: 'no match', message: `This patch matches nothing (no matches for Id). ${explanation.message}` });
 }

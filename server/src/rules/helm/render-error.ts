@@ -50,9 +50,10 @@ function reportError({ db, report }: RuleContext, chart: string, { hasChosenValu
   });
   const at = places.at(-1) ?? brokenOutput(db, chart, error) ?? brokenInput(db, chart, error);
   const isDemand = error.startsWith('execution error at') || error.startsWith('chart requires kubeVersion');
+  const severityOfDemand = hasChosenValues ? 'warning' : 'info';
   const advice = isDemand && !hasChosenValues ? ' Choose values files to have the chart checked.' : '';
   report(at, `helm cannot render the chart: ${essenceOf(error)}.${advice}`, {
-    severity: isDemand ? (hasChosenValues ? 'warning' : 'info') : undefined,
+    severity: isDemand ? severityOfDemand : undefined,
     related: places.slice(0, -1).slice(-5).map((place) => ({ at: place, message: 'Called from here' })),
   });
 }
@@ -88,5 +89,6 @@ function lineOf(db: Database, file: string, number: number, column?: number): Sp
   const line = lines.at(-1)!;
   const offset = lines.join('\n').length - line.length;
   const [open, close] = column === undefined ? [-1, -1] : [line.lastIndexOf('{{', column), line.indexOf('}}', column)];
-  return open >= 0 && close >= 0 ? source.span(offset + open, offset + close + 2) : source.span(offset + Math.max(0, line.search(/\S/)), offset + line.trimEnd().length);
+  if (open >= 0 && close >= 0) return source.span(offset + open, offset + close + '}}'.length);
+  return source.span(offset + Math.max(0, line.search(/\S/)), offset + line.trimEnd().length);
 }

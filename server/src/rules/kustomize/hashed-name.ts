@@ -77,7 +77,8 @@ function referencesLeftBehind(build: Build): LeftBehind[] {
   const output = outputOf({ ...build, objects: build.objects.map(withHash) });
   return output.flatMap((referrer) =>
     usesIn(referrer).flatMap(({ kind, node }) => {
-      const isNamed = ({ id }: BuiltObject) => id.kind === kind && id.name === node.text && (!id.namespace || !referrer.id.namespace || id.namespace === referrer.id.namespace);
+      const { namespace } = referrer.id;
+      const isNamed = ({ id }: BuiltObject) => id.kind === kind && id.name === node.text && (!id.namespace || !namespace || id.namespace === namespace);
       const generated = hashed.find(isNamed);
       return generated && !output.some(isNamed) ? { kind, node, referrer, generated } : [];
     }),

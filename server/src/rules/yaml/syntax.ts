@@ -2,6 +2,9 @@ import { lineEnd, lineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
 import { documentRule, type RuleContext } from '../rule';
 
+const NESTED_KEY = 'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).';
+const ODD_SPACE = /(^ *|:)[\u00a0\u3000]/;
+
 export const syntax = documentRule({
   id: 'yaml/syntax',
   severity: 'error',
@@ -29,13 +32,11 @@ export const syntax = documentRule({
 export function reportSyntax({ problems: [first] }: YamlDocument, report: RuleContext['report']): void {
   if (!first || first.isLimit) return;
   const { source, start } = first.at;
-  const word = /^[ \t]*[^\r\n:]*/.exec(source.text.slice(start, start + 200))![0].trimEnd().length;
-  const isNestedKey = first.message.startsWith('Nested mappings are not allowed');
-  const message = isNestedKey
-    ? 'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).'
-    : `${withoutQuotedInput(first.message)}.`;
-  const oddSpace = /(^ *|:)[\u00a0\u3000]/.test(source.text.slice(lineStart(source.text, start), lineEnd(source.text, start))) ? ' This line has a no-break or wide space where YAML needs a plain one.' : '';
-  report(source.span(start, Math.min(start + Math.max(word, 1), source.text.length)), message + oddSpace);
+  const wordLength = /^[ \t]*[^\r\n:]*/.exec(source.text.slice(start, start + 200))![0].trimEnd().length;
+  const line = source.text.slice(lineStart(source.text, start), lineEnd(source.text, start));
+  const message = first.message.startsWith('Nested mappings are not allowed') ? NESTED_KEY : `${withoutQuotedInput(first.message)}.`;
+  const advice = ODD_SPACE.test(line) ? ' This line has a no-break or wide space where YAML needs a plain one.' : '';
+  report(source.span(start, Math.min(start + Math.max(wordLength, 1), source.text.length)), message + advice);
 }
 
 /** The parser quotes the text that it stumbled on, which may be a secret. */
