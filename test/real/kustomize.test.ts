@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { parseAllDocuments } from 'yaml';
 import { folderWith } from '../support/cli';
 import { BASE, DEPLOYMENT, mergePatch, prod, REFUSED, withJsonPatch } from '../support/kustomize-samples';
+import { pod, together } from '../support/objects';
 import { randomOverlay } from '../support/overlays';
+import { findingsOf } from '../support/rule-tester';
 import { ourBuild, realBuild } from './support/kustomize';
 
 const SEEDS = Number(process.env.KUSTOMIZE_SEEDS ?? 250);
@@ -83,6 +86,16 @@ describe('the real kustomize', () => {
       assert.ok(error.includes(phrase as string), error);
     });
   }
+
+  it('hashes a generated name, but not the references that we say it leaves behind', () => {
+    const files = prod('bases: [a.yaml]\nconfigMapGenerator: [{name: settings, literals: [a=b]}]', {
+      'prod/a.yaml': together(...['near', 'shop/far'].map((name) => pod(name, { container: 'envFrom: [{configMapRef: {name: settings}}]' }))),
+    });
+    const { printed = '' } = realBuild(`${folderWith(files)}/prod`);
+    const left = parseAllDocuments(printed).map((document) => document.toJS()).filter(({ spec }) => spec?.containers?.[0].envFrom[0].configMapRef.name === 'settings');
+    assert.deepEqual(left.map(({ metadata }) => metadata.name), ['far']);
+    assert.deepEqual(findingsOf(files).map(({ rule }) => rule), ['kustomize/hashed-name']);
+  });
 
   it('builds or refuses generated overlays as we do', () => {
     let built = 0;

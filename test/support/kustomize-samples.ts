@@ -83,6 +83,11 @@ export const REFUSED = {
   'a JSON patch without a target': ['invalid-entry', 'must specify a target', prod('patches:\n  - patch: |\n      «- {op: remove, path: /spec}»')],
   'a patch without a header': ['invalid-entry', 'unable to parse SM or JSON patch', prod('patches: [{path: a.yaml, target: {}}]', { 'prod/a.yaml': '«spec»: {}\n' })],
   'a values file as a resource': ['invalid-entry', 'missing Resource metadata', prod('bases: [a.yaml]', { 'prod/a.yaml': '«replicaCount»: 2\n' })],
+  'operations in brackets that are not JSON': [
+    'invalid-entry',
+    'unable to parse SM or JSON patch',
+    prod('patches: [{path: a.yaml, target: {kind: Deployment}}]', { 'prod/a.yaml': '«[{op: add, path: /spec/paused, value: true}]»\n' }),
+  ],
   'two patches for one target': [
     'invalid-entry',
     'Multiple Strategic-Merge Patches',

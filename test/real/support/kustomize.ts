@@ -16,7 +16,7 @@ export function realBuild(folder, flags: string[] = []) {
   const { status, stdout, stderr, error } = spawnSync(program('renderers', 'kustomize'), ['build', ...flags, folder], options);
   if (error) throw error;
   if (status !== 0) return { error: stderr.replace(/^# Warning.*\n/gm, '') };
-  return { objects: comparable(parseAllDocuments(stdout, { maxAliasCount: -1 }).map((document) => document.toJS()).filter(Boolean)) };
+  return { printed: stdout, objects: comparable(parseAllDocuments(stdout, { maxAliasCount: -1 }).map((document) => document.toJS()).filter(Boolean)) };
 }
 
 export function ourBuild(root, folder) {

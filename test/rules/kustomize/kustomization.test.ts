@@ -6,6 +6,7 @@ import { runCase, testRule } from '../../support/rule-tester';
 
 const rule = (name) => kustomizeRules.find(({ id }) => id === `kustomize/${name}`);
 const REMOTE = 'bases: [https://example.test/install.yaml]\n';
+const withContainers = (items) => withMergePatch(`{template: {spec: {containers: [${items}]}}}`);
 const targeted = (target) => `patches:\n  - target: ${target}\n    patch: "- {op: add, path: /spec/replicas, value: 2}"\n`;
 
 describe('what kustomize refuses', () => {
@@ -46,6 +47,14 @@ testRule(rule('no-match'), {
     message: /\(In prod\.\)$/,
   },
   'only warns where an Application may mean another revision': { files: { ...BASE, 'app.yaml': application('{replicas: [{name: «wep», count: 1}]}') }, severity: 'warning' },
+  'warns of a container that a wrong name adds': {
+    files: withContainers('{name: «app», image: "shop:2"}'),
+    severity: 'warning',
+    fixed: withContainers('{name: web, image: "shop:2"}'),
+  },
+  'takes a sidecar of another image': { files: withContainers('{name: proxy, image: "proxy:1"}') },
+  'takes a second container with a command of its own': { files: withContainers('{name: worker, image: "shop:1", args: [work]}') },
+  'takes a container in the place of the old one': { files: withContainers('{name: app, image: "shop:2"}, {$patch: replace}') },
   'warns of a mistyped image': { files: prod('images: [{name: «shpo», newTag: v2}]'), severity: 'warning' },
   'is quiet when a remote base may have the target': { files: prod(`${REMOTE}${targeted('{name: wep}')}replicas: [{name: other, count: 1}]`) },
   'is quiet when a name is a placeholder': { files: withMergePatch('{}', '${APP}') },

@@ -4,6 +4,7 @@ import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
+import { misnamedContainers } from './added-containers';
 import { applyJsonPatch, CannotFollow } from './json-patch';
 import { isComponent, isInline } from './kustomization';
 import { identitiesOf, identityKey, inDoubt, labelOf, nameNodeOf, withIdentity, withRoot, type BuiltObject } from './object';
@@ -18,6 +19,7 @@ type Patcher = (object: BuiltObject) => BuiltObject | undefined;
 
 const NO_PATCH = 'A patch is a list of operations, or an object with "kind" and "metadata.name" (unable to parse SM or JSON patch).';
 const NO_TARGET = 'A JSON 6902 patch needs a "target" (must specify a target for JSON patch).';
+const NO_JSON = 'A patch that starts with "[" must be JSON, with every key and string in double quotes (unable to parse SM or JSON patch).';
 const SEVERAL_PATCHES = 'With a "target", a patch may hold only one object (Multiple Strategic-Merge Patches in one `patches` entry).';
 const embedded = new WeakMap<Node, readonly YamlDocument[]>();
 
@@ -52,6 +54,8 @@ function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undef
     if (!root || root.isNull) continue;
     if (root.kind === 'map') {
       for (const patch of objectsIn(document)) applyMergePatch(bench, patch, entry);
+    } else if (isBrokenJson(document)) {
+      refuse(bench, root, NO_JSON, target);
     } else if (root.kind === 'list' && target) {
       patchPicked(bench, target, (object) => withIdentity(object, applyJsonPatch(object.root, root.items)));
     } else if (root.isUnknown) {
@@ -59,6 +63,16 @@ function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undef
     } else {
       refuse(bench, root, root.kind === 'list' ? NO_TARGET : NO_PATCH, target);
     }
+  }
+}
+
+function isBrokenJson({ source, root }: YamlDocument): boolean {
+  if (!source.text.startsWith('[') || root?.holdsUnknown) return false;
+  try {
+    JSON.parse(source.text);
+    return false;
+  } catch {
+    return true;
   }
 }
 
@@ -84,7 +98,7 @@ function refuse(bench: Workbench, at: Node | Span, message: string, target: Node
 function applyMergePatch(bench: Workbench, patch: BuiltObject, entry: Node): void {
   const target = entry.get('target');
   if (!patch.id.kind || !patch.id.name) return refuse(bench, patch.root, NO_PATCH, target);
-  const apply = mergerOf(patch, entry.get('options'));
+  const apply = mergerOf(bench, patch, entry.get('options'));
   if (target) return patchPicked(bench, target, apply);
   const key = identityKey(patch.id);
   const isItsObject = (object: BuiltObject) => identitiesOf(object).some((id) => identityKey(id) === key);
@@ -94,13 +108,14 @@ function applyMergePatch(bench: Workbench, patch: BuiltObject, entry: Node): voi
 }
 
 /** A patch's header only finds its object, unless the options say otherwise. */
-function mergerOf({ root: patch }: BuiltObject, options: Node | undefined): Patcher {
+function mergerOf(bench: Workbench, { root: patch }: BuiltObject, options: Node | undefined): Patcher {
   const mayRename = options?.get('allowNameChange')?.boolean === true;
   const mayChangeKind = options?.get('allowKindChange')?.boolean === true;
   const metadata = ['namespace', ...(mayRename ? [] : ['name'])].reduce<Node>(withoutField, patch.get('metadata')!);
   const body = ['apiVersion', 'sops', ...(mayChangeKind ? [] : ['kind'])].reduce(withoutField, withField(patch, 'metadata', metadata));
   return (object) => {
     const root = strategicMerge(object.root, body);
+    if (root && !object.doubt) for (const problem of misnamedContainers(object.root, root, patch)) bench.report(problem);
     return root && (mayRename || mayChangeKind ? withIdentity(object, root) : withRoot(object, root));
   };
 }
