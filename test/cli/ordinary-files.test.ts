@@ -57,12 +57,20 @@ describe('files as people save them', () => {
     assert.deepEqual(findings.map(({ message }) => /carriage returns|no-break/.exec(message)?.[0]), ['carriage returns', 'no-break']);
   });
 
+  it('an encoding that kubectl cannot read is named, in a manifest only', () => {
+    const utf32 = Buffer.from(Uint32Array.from(`\ufeff${configMap('a')}`, (character) => character.charCodeAt(0)).buffer);
+    const files = { 'a.yaml': Buffer.from(faulty, 'utf16le'), 'b.yaml': utf32, 'other.yaml': Buffer.from('name: build\n', 'utf16le') };
+    assert.deepEqual(placesOf(checkJson(folderWith(files))), ['a.yaml:1:1 kubeproof/unreadable', 'b.yaml:1:1 kubeproof/unreadable']);
+  });
+
   it('links show a file once, loops end, and nothing outside is read', () => {
     const outside = folderWith({ 'b.yaml': faulty });
     const folder = folderWith({ 'real/a.yaml': faulty });
     const links = { again: 'real', 'real/loop': '..', 'self.yaml': 'self.yaml', 'twin.yaml': 'real/a.yaml', out: outside, 'out.yaml': join(outside, 'b.yaml') };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
-    assert.deepEqual(placesOf(checkJson(folder)), ['real/a.yaml:7:10 schema/wrong-type']);
+    const result = checkJson(folder);
+    assert.deepEqual(placesOf(result), ['real/a.yaml:7:10 schema/wrong-type']);
+    assert.deepEqual(result.notChecked.map(({ files }) => files), [['out.yaml', 'self.yaml']]);
   });
 
   it('an unreadable file or folder is named with its cause', () => {

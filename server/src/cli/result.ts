@@ -6,6 +6,7 @@ import { kubernetesDocuments } from '../kubernetes/classify';
 import { identityOf, type ObjectIdentity } from '../kubernetes/cluster/live-paths';
 import { clusterSnapshot, liveResource } from '../kubernetes/cluster/questions';
 import type { Database } from '../project/database';
+import { kindByName } from '../project/documents';
 import { LineMap } from '../text/lines';
 import { redactKeyMaterial } from '../text/redactor';
 import type { FileRange } from '../text/source';
@@ -39,11 +40,15 @@ export class CheckResult {
   }
 
   get notChecked(): { reason: string; files: string[] }[] {
-    const { workspace, includes, nameOf, streams } = this.targets;
+    const { workspace, disk, includes, nameOf, streams } = this.targets;
     // A renderer that fails leaves the pipe empty, which must not look like a pass.
     const barren = streams.filter((path) => kubernetesDocuments(workspace.db, path).length === 0);
-    const gaps = [...workspace.notChecked(), ['input that holds no manifest', barren] as const];
-    return gaps.map(([reason, files]) => ({ reason, files: files.filter(includes).map(nameOf) })).filter(({ files }) => files.length > 0);
+    const gaps = new Map([
+      ...workspace.notChecked(),
+      ['input that holds no manifest', barren],
+      ['links that lead nowhere, or outside the folders that may be read', [...disk.unfollowedLinks].filter(kindByName)],
+    ]);
+    return [...gaps].map(([reason, files]) => ({ reason, files: files.filter(includes).map(nameOf) })).filter(({ files }) => files.length > 0);
   }
 
   nameOf(path: string): string {

@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, r
 import type { FileReader, FolderEntry, Unreadable } from '../project/database';
 import { folderOf, isWithin } from '../project/paths';
 import { LIMITS } from '../text/limits';
-import { decode } from './encoding';
+import { decode, isUnmarkedWide } from './encoding';
 import { enginePath } from './native-paths';
 
 // Not following the last link spares most files a realpath call; not blocking keeps a named pipe from hanging us.
@@ -17,6 +17,8 @@ interface DiskEntry extends FolderEntry {
 
 /** Reads below the allowed folders and nowhere else, wherever symbolic links point. */
 export class Disk implements FileReader {
+  /** Those met while listing that lead nowhere, or out of bounds. */
+  readonly unfollowedLinks = new Set<string>();
   private allowed: string[] = [];
   private readonly folderVerdicts = new Map<string, boolean>();
   private readonly listings = new Map<string, DiskEntry[] | undefined>();
@@ -34,6 +36,7 @@ export class Disk implements FileReader {
   /** Call when files were made or deleted. */
   forgetFolders(): void {
     this.listings.clear();
+    this.unfollowedLinks.clear();
     this.folderVerdicts.clear();
   }
 
@@ -75,6 +78,7 @@ export class Disk implements FileReader {
       const isLink = entry.isSymbolicLink();
       const real = isLink ? this.resolve(`${folder}/${entry.name}`) : undefined;
       const target = isLink ? real !== undefined && statSync(real, { throwIfNoEntry: false }) : entry;
+      if (isLink && real === undefined) this.unfollowedLinks.add(`${folder}/${entry.name}`);
       if (!target || !(target.isDirectory() || target.isFile())) continue;
       listed.push({ name: entry.name, isFolder: target.isDirectory(), isLink });
       if (entry.isDirectory()) this.folderVerdicts.set(`${folder}/${entry.name}`, true);
@@ -93,6 +97,7 @@ function readText(path: string): string | Unreadable | undefined {
   const descriptor = openSync(path, OPEN_FLAGS);
   try {
     const length = readSync(descriptor, scratch, 0, scratch.length, 0);
+    if (isUnmarkedWide(scratch, length)) return unreadableWide(scratch.subarray(0, length));
     if (length < scratch.length) return decode(scratch.subarray(0, length));
     if (fstatSync(descriptor).size <= LIMITS.fileBytes) return decode(readFileSync(descriptor));
     // A huge file that shows no sign of being ours is some other tool's data.
@@ -100,6 +105,11 @@ function readText(path: string): string | Unreadable | undefined {
   } finally {
     closeSync(descriptor);
   }
+}
+
+function unreadableWide(start: Buffer): Unreadable | undefined {
+  const isManifest = start.toString('latin1').replaceAll('\0', '').includes('apiVersion');
+  return isManifest ? { reason: 'it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8' } : undefined;
 }
 
 function failure(error: unknown): Unreadable | undefined {

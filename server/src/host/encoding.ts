@@ -11,6 +11,11 @@ export function encodingOf(bytes: Buffer): Encoding {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 'utf8-bom' : 'utf8';
 }
 
+/** UTF-32, or UTF-16 without its mark: kubectl reads neither. Text that starts with an ASCII character has a zero byte early on. */
+export function isUnmarkedWide(bytes: Buffer, length: number): boolean {
+  return length >= 4 && (bytes[0] === 0 || bytes[1] === 0 || (bytes[2] === 0 && bytes[3] === 0));
+}
+
 /** The text without its byte order mark. */
 export function decode(bytes: Buffer): string {
   const encoding = encodingOf(bytes);
