@@ -41,6 +41,22 @@ describe('completion in manifests', () => {
     assert.equal(accepted(`${widget}  size: ‸`, 'on', crds), `${widget}  size: "on"`);
   });
 
+  it('offers what is usual where the schema says only "string"', () => {
+    assert.deepEqual(labels(`${CONTAINER}      resources:\n        limits:\n          cpu: 1\n          ‸`), ['ephemeral-storage', 'memory']);
+    assert.ok(labels(object('rbac.authorization.k8s.io/v1', 'Role', 'r', 'rules:\n- verbs: [get, ‸]')).includes('watch'));
+    assert.ok(labels(object('v1', 'Secret', 's', 'type: ‸')).includes('kubernetes.io/tls'));
+  });
+
+  it('leaves out the metadata that the server sets', () => {
+    assert.deepEqual(labels(POD.replace('spec:', '  ‸')), ['annotations', 'finalizers', 'generateName', 'labels', 'namespace', 'ownerReferences']);
+  });
+
+  it("offers a pod's own volumes and ports, and a workload's own labels", () => {
+    assert.deepEqual(labels(`${CONTAINER}      volumeMounts:\n        - name: ‸\n  volumes: [{name: data}]`), ['data']);
+    assert.deepEqual(labels(`${CONTAINER}      ports: [{name: http}]\n      startupProbe: {httpGet: {port: ‸}}`), ['http']);
+    assert.deepEqual(labels(object('apps/v1', 'Deployment', 'd', 'spec:\n  template: {metadata: {labels: {app: web}}}\n  selector:\n    matchLabels:\n      app: ‸')), ['web']);
+  });
+
   it('offers the kinds of pulled schemas', () => {
     const pulled = writePulled({ kubernetesVersion: '1.34.3', types: new Map(), definitions: new Map([['Widget.example.com', JSON.stringify(parse(WIDGET_CRD))]]) });
     assert.deepEqual(labels('apiVersion: example.com/v1\nkind: ‸', { [PULLED_FILE_NAME]: pulled }), ['Widget']);

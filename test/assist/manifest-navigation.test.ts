@@ -30,6 +30,13 @@ const EDGES = {
   'a role': [binding('‸reader', 'a'), 'reader', object('rbac.authorization.k8s.io/v1', 'Role', 'reader'), 'reader'],
   'a subject': [binding('a', '‸runner'), 'runner', serviceAccount('runner'), 'runner'],
   'a scale target': [object('autoscaling/v2', 'HorizontalPodAutoscaler', 'h', 'spec: {scaleTargetRef: {kind: Deployment, name: ‸web}}'), 'web', web, 'web'],
+  'an issuer': [
+    object('cert-manager.io/v1', 'Certificate', 'c', 'spec: {issuerRef: {kind: ClusterIssuer, name: ‸acme}}'),
+    'acme',
+    object('cert-manager.io/v1', 'ClusterIssuer', 'acme'),
+    'acme',
+  ],
+  'a class': [pod('p', { spec: 'priorityClassName: ‸high' }), 'high', object('scheduling.k8s.io/v1', 'PriorityClass', 'high'), 'high'],
   'a backend': [ingress('i', '‸front'), 'front', front, 'front'],
   "a backend's port": [ingress('i', 'front', 'name: ‸public'), 'public', front, 'public'],
   "a webhook's Service": [webhook('name: ‸front, namespace: shop'), 'front', front, 'front'],
@@ -47,6 +54,14 @@ describe('definition and references in manifests', () => {
       assert.deepEqual(references({ ...cursor, file: places[0]!.file, offset: places[0]!.start }).map(spelled), [`one/a.yaml: ${written}`]);
     });
   }
+
+  it('go from a mount to its volume and back', () => {
+    const text = pod('p', { container: 'volumeMounts: [{name: ‸data, mountPath: /a}]', spec: 'volumes: [{name: other}, {name: "data"}]' });
+    const { cursor, spelled } = cursorIn({ 'a.yaml': text });
+    const places = definition(cursor);
+    assert.deepEqual(places.map(spelled), ['a.yaml: "data"']);
+    assert.deepEqual(references({ ...cursor, offset: places[0]!.start }).map(spelled), ['a.yaml: data']);
+  });
 
   it('find the other references from one of them', () => {
     const files = { 'a.yaml': ingress('i', '‸front'), 'b.yaml': front, 'c.yaml': webhook('name: front, namespace: shop') };

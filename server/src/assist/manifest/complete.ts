@@ -5,6 +5,7 @@ import type { Site } from '../../schema/walk';
 import { columnOf } from '../../text/lines';
 import { renderString } from '../../text/render';
 import type { Completion, Cursor } from '../assistant';
+import { isSetByServer, usualWordsAt } from './conventions';
 import { ownerOf, siteOf } from './cursor';
 import { documentationOf, typeOf } from './descriptions';
 import { draftAt, MARKER, type Draft } from './draft';
@@ -54,8 +55,10 @@ function offersFor(cursor: Cursor, draft: Draft): Offer[] {
   return [...own, ...header.map((value): Offer => ({ value, kind: 'field' })), ...namesInScope(cursor, draft, resource)];
 }
 
-function fieldsOf({ node, schema: owner, parent }: Site): Offer[] {
-  const absent = Object.entries(owner.fields ?? {}).filter(([name]) => !node.field(name) && (parent || name !== 'status'));
+function fieldsOf(site: Site): Offer[] {
+  const { node, schema: owner } = site;
+  const usualKeys = owner.values ? usualWordsAt(site).map((name) => [name, owner.values!] as const) : [];
+  const absent = [...Object.entries(owner.fields ?? {}), ...usualKeys].filter(([name]) => !node.field(name) && !isSetByServer(site, name));
   return absent.map(([name, schema]) => {
     const isRequired = owner.required?.includes(name) === true;
     const detail = typeOf(schema) + (isRequired ? ', required' : '');
@@ -64,9 +67,11 @@ function fieldsOf({ node, schema: owner, parent }: Site): Offer[] {
 }
 
 /** A word after a dash was taken for a key, but in a list of scalars it is a value. */
-function choicesOf({ schema, parent }: Site, { isKey }: Draft): Offer[] {
+function choicesOf(site: Site, { isKey }: Draft): Offer[] {
+  const { schema, parent } = site;
   if (isKey && parent?.node.kind !== 'list') return [];
-  const choices = (schema.enum ?? (schema.type === 'boolean' ? [true, false] : [])) as Offer['value'][];
+  const usual = schema.type === 'string' ? usualWordsAt(site) : [];
+  const choices = (schema.enum ?? (schema.type === 'boolean' ? [true, false] : usual)) as Offer['value'][];
   const scalars = choices.filter((value) => value !== '' && typeof value !== 'object');
   return scalars.map((value) => ({ value, kind: 'value', detail: value === schema.default ? 'default' : undefined }));
 }

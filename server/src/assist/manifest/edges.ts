@@ -4,14 +4,18 @@ import { productsOf } from '../../kubernetes/makers';
 import { placementsFrom } from '../../kubernetes/placements';
 import { podLabelsOf, podTemplateOf, selectorOf } from '../../kubernetes/pods';
 import { portNamesOf, servicePortsAt } from '../../kubernetes/ports';
-import { referencesOf } from '../../kubernetes/references';
+import { referencesOf, type Link } from '../../kubernetes/references';
 import type { Resource } from '../../kubernetes/resource';
-import type { Match, Placement } from '../../kubernetes/scope';
+import type { Match, Placement, Scope } from '../../kubernetes/scope';
 import { keysOf, nameKey, podLabelKey } from '../../kubernetes/scope-keys';
 import type { Database } from '../../project/database';
 import { defineIndex, type IndexEntry } from '../../project/query';
+import { unlinkedNeedsOf } from '../../rules/cluster/needs';
 import type { Source, Span } from '../../text/source';
 import type { Node } from '../../text/tree';
+import { innerLinksOf } from './inner-links';
+
+export type NamedObject = Omit<Link, 'use'>;
 
 export interface Edge {
   readonly from: Span;
@@ -23,18 +27,25 @@ const sourcesByResource = new WeakMap<Resource, ReadonlySet<Source>>();
 const entriesByPlacement = new WeakMap<Placement, readonly IndexEntry<Placement>[]>();
 
 /** By the files that supply their text, and by the keys under which the objects that they refer to are filed. */
-const placements = defineIndex('placements by file and target', (db, path) =>
-  placementsFrom(db, path).flatMap((item) => {
-    let entries = entriesByPlacement.get(item);
-    if (!entries) {
-      const { resource } = item;
-      const files = [...sourcesOf(resource)].map(({ file }) => fileKey(file));
-      const targets = [...referencesOf(resource).map(({ kind, name }) => nameKey(kind, name)), ...(selectorOf(resource) ?? []).map((label) => podLabelKey(...label))];
-      entriesByPlacement.set(item, (entries = [...new Set([...files, ...targets])].map((key) => ({ key, item }))));
-    }
-    return entries;
-  }),
-);
+const placements = defineIndex('placements by file and target', (db, path) => placementsFrom(db, path).flatMap(entriesOf));
+
+function entriesOf(item: Placement): readonly IndexEntry<Placement>[] {
+  const known = entriesByPlacement.get(item);
+  if (known) return known;
+  const { resource } = item;
+  const keys = new Set([
+    ...[...sourcesOf(resource)].map(({ file }) => fileKey(file)),
+    ...objectsNamedBy(resource).map(({ kind, name }) => nameKey(kind, name)),
+    ...(selectorOf(resource) ?? []).map((label) => podLabelKey(...label)),
+  ]);
+  const entries = [...keys].map((key) => ({ key, item }));
+  entriesByPlacement.set(item, entries);
+  return entries;
+}
+
+export function objectsNamedBy(resource: Resource): NamedObject[] {
+  return [...referencesOf(resource), ...unlinkedNeedsOf(resource)];
+}
 
 /** The objects, each in one of its scopes, that a document is the whole or a part of. */
 export function placementsUsing(db: Database, source: Source): Placement[] {
@@ -49,25 +60,38 @@ export function possibleReferrers(db: Database, target: Resource): Placement[] {
 export function edgesOf(db: Database, placement: Placement): Edge[] {
   const { resource } = placement;
   const scope = placement.scopeIn(db);
-  const edges: Edge[] = [];
-  for (const link of referencesOf(resource)) {
-    const targets = candidatesOf(scope.find(link));
-    const wanted = link.port?.number ?? link.port?.string;
-    edges.push({ from: link.node, to: targets.map((target) => productsOf(target).find(({ name }) => name === link.name)?.node ?? target.location) });
-    for (const key of link.keys ?? []) edges.push({ from: key, to: targets.flatMap((target) => dataKey(target, key.text)?.key ?? []) });
-    if (link.port && wanted) edges.push({ from: link.port, to: targets.flatMap((target) => servicePortsAt(target, wanted)) });
-  }
-  const selector = selectorOf(resource);
-  if (!selector) return edges;
-  const workloads = candidatesOf(scope.podsWith(selector, resource.namespace));
-  for (const label of resource.root.select('spec.selector.*')) {
-    edges.push({ from: withKey(label), to: workloads.map((workload) => podLabelsOf(workload)?.get(label.name!)).flatMap((own) => (own ? withKey(own) : [])) });
-  }
-  for (const port of resource.root.select('spec.ports[].targetPort')) {
-    const declared = (workload: Resource) => (port.number ? (podTemplateOf(workload)?.select('spec.containers[].ports[].containerPort') ?? []) : portNamesOf(workload));
-    edges.push({ from: port, to: workloads.flatMap(declared).filter(({ text }) => text === port.text) });
-  }
-  return edges;
+  return [
+    ...objectsNamedBy(resource).flatMap((link) => edgesToObject(link, scope)),
+    ...edgesToPods(resource, scope),
+    ...innerLinksOf(resource).map(({ node, choices }) => ({ from: node, to: choices.filter(({ text }) => text === node.text) })),
+  ];
+}
+
+function edgesToObject(link: NamedObject, scope: Scope): Edge[] {
+  const { node, keys = [], port } = link;
+  const targets = candidatesOf(scope.find(link));
+  const wanted = port?.number ?? port?.string;
+  return [
+    { from: node, to: targets.map((target) => productsOf(target).find(({ name }) => name === link.name)?.node ?? target.location) },
+    ...keys.map((key) => ({ from: key, to: targets.flatMap((target) => dataKey(target, key.text)?.key ?? []) })),
+    ...(port && wanted ? [{ from: port, to: targets.flatMap((target) => servicePortsAt(target, wanted)) }] : []),
+  ];
+}
+
+function edgesToPods(service: Resource, scope: Scope): Edge[] {
+  const selector = selectorOf(service);
+  if (!selector) return [];
+  const workloads = candidatesOf(scope.podsWith(selector, service.namespace));
+  const labelsLike = (label: Node) => workloads.flatMap((workload) => podLabelsOf(workload)?.get(label.name!) ?? []);
+  const portsLike = (port: Node) => workloads.flatMap(port.number ? portNumbersOf : portNamesOf).filter(({ text }) => text === port.text);
+  return [
+    ...service.root.select('spec.selector.*').map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
+    ...service.root.select('spec.ports[].targetPort').map((port) => ({ from: port, to: portsLike(port) })),
+  ];
+}
+
+function portNumbersOf(workload: Resource): Node[] {
+  return podTemplateOf(workload)?.select('spec.containers[].ports[].containerPort') ?? [];
 }
 
 function candidatesOf({ resources, standIns = [] }: Match): Resource[] {

@@ -4,14 +4,14 @@ import { LooseScope } from '../../kubernetes/loose-scope';
 import { makersOf, productsOf } from '../../kubernetes/makers';
 import { podLabelsOf, selectorOf, SERVING_KINDS } from '../../kubernetes/pods';
 import { portNamesOf } from '../../kubernetes/ports';
-import { referencesOf, type Link } from '../../kubernetes/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope';
 import type { Node } from '../../text/tree';
 import type { Cursor } from '../assistant';
 import type { Offer } from './complete';
 import type { Draft } from './draft';
-import { placementsUsing } from './edges';
+import { objectsNamedBy, placementsUsing, type NamedObject } from './edges';
+import { innerLinksOf } from './inner-links';
 
 const MOST_OBJECTS = 200;
 const LAST_RANK = 9;
@@ -30,14 +30,18 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   const workloads = () => SERVING_KINDS.flatMap((kind) => inView(kind, resource.namespace));
 
   if (resource.kind === 'Service' && node.parent === resource.root.at('spec', 'selector')) return labels(workloads(), node, isKey);
+  const itself = { resource, rank: 0 };
+  if (node.parent === resource.root.at('spec', 'selector', 'matchLabels')) return labels([itself], node, isKey);
   if (isKey) return [];
+  const inner = innerLinksOf(resource).find((link) => link.node === node);
+  if (inner) return inner.choices.flatMap(({ string }) => offer(string, itself));
   if (node.name === 'namespace') return names(inView('Namespace'));
   if (node.name === 'targetPort') {
     const selector = selectorOf(resource);
     const selected = selector ? workloads().filter((seen) => selector.every(([key, value]) => podLabelsOf(seen.resource)?.get(key)?.text === value)) : [];
     return selected.flatMap((seen) => portNamesOf(seen.resource).flatMap(({ string }) => offer(string, seen)));
   }
-  const link = referencesOf(resource).find((other) => other.node === node || other.port === node || other.keys?.includes(node));
+  const link = objectsNamedBy(resource).find((other) => other.node === node || other.port === node || other.keys?.includes(node));
   if (!link) return [];
   const candidates = inView(link.kind, link.namespace).filter((seen) => (link.group ?? seen.resource.group) === seen.resource.group);
   if (link.node === node) return [...names(candidates), ...makersOf(link.kind).flatMap((kind) => inView(kind, link.namespace)).flatMap(productNames)];
@@ -65,7 +69,7 @@ function productNames(seen: Seen): Offer[] {
   return productsOf(seen.resource).flatMap(({ name, isUnknownName }) => (isUnknownName ? [] : offer(name, seen)));
 }
 
-function partsOf(seen: Seen, link: Link, node: Node): Offer[] {
+function partsOf(seen: Seen, link: NamedObject, node: Node): Offer[] {
   if (link.port !== node) return dataKeysOf(seen.resource).flatMap(({ name }) => offer(name, seen));
   return seen.resource.root.select(node.name === 'name' ? 'spec.ports[].name' : 'spec.ports[].port').flatMap((port) => offer(port.number ?? port.string, seen));
 }

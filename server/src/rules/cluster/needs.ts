@@ -38,8 +38,12 @@ const STORAGE_CLASS = { kind: 'StorageClass', group: 'storage.k8s.io', effect: '
 const INGRESS_CLASS = { kind: 'IngressClass', group: 'networking.k8s.io', effect: 'controllers that look it up ignore this Ingress' };
 
 export function needsOf(resource: Resource): Need[] {
-  const namespaced = resource.root.at('metadata', 'namespace')?.isUnknown ? [] : [linkedBy, certManagerNeedsOf, clusterApiNeedsOf];
-  return [classesOf, ...namespaced].flatMap((read) => read(resource));
+  return resource.root.at('metadata', 'namespace')?.isUnknown ? classesOf(resource) : [...linkedBy(resource), ...unlinkedNeedsOf(resource)];
+}
+
+/** Those that `referencesOf` does not know. */
+export function unlinkedNeedsOf(resource: Resource): Need[] {
+  return [...classesOf(resource), ...certManagerNeedsOf(resource), ...clusterApiNeedsOf(resource)];
 }
 
 function need(node: Node | undefined, details: Omit<Need, 'node' | 'name'>): Need[] {
