@@ -124,6 +124,17 @@ export const RULES = lines(String.raw`
   semver('1.0.0-2').compareTo(semver('1.0.0-a')) == -1 && semver('1.0.0+a') == semver('1.0.0+b')
   self.on ? self.count : 'a'
   (self.on ? self.count : 0) == 3
+  self.name != null
+  null == self.count
+  self.numbers != null
+  self.labels != null
+  self.wait != null && self.at != null
+  self.either != null
+  (self.on ? self.name : null) == 'a'
+  '%s of %d%%'.format([self.name, self.count]) != ''
+  '%s of %d'.format([self.name]) != ''
+  '%s'.format([self.name, self.count]) != ''
+  self.at > timestamp('2024-01-31')
   self.inner == null || self.inner.x == 1
   strings.quote('a') == '"a"'
   self.name.reverse() == 'a'
@@ -153,6 +164,8 @@ export const VALIDATIONS = lines(String.raw`
   request.object.kind == 'Pod'
   request.name == 1
   request.userInfo.extra['a'][0] == 'b' && request.options.dryRun == null
+  request.name != null
+  (request.dryRun ? object.a : null) == null
   namespaceObject.metadata.labels['env'] == 'prod' && namespaceObject != null
   namespaceObject.metadata.ownerReferences.size() == 0
   authorizer.group('apps').resource('deployments').namespace('a').check('get').allowed() || authorizer.path('/healthz').check('get').errored()
@@ -205,6 +218,8 @@ export const COSTLY_RULES = lines(String.raw`
   self.records.all(a, self.records.exists_one(b, a.name == b.name))
   self.records.filter(r, r.kind == 'a').size() <= 1
   self.records.map(r, r.port).all(p, p > 0)
+  self.labels.all(k, self.labels[k].matches('^[a-z]+$'))
+  self.texts.all(t, isCIDR(t) || isIP(t))
   self.labels.all(k, k.matches('^[a-z]+$') && self.labels[k] != '')
 `);
 

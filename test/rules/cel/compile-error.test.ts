@@ -46,6 +46,9 @@ testRule(compileError, {
   "checks a webhook's conditions": { files: webhook("request.«userinfo».username != 'a'"), fixed: webhook("request.userInfo.username != 'a'") },
   'knows the fields of a CRD': { files: crd('self.«idel» < 3'), fixed: crd('self.idle < 3') },
   'knows their types': { files: crd(`«self.idle == 'a'»`), message: /no matching overload for '_==_' applied to '\(int, string\)'/ },
+  'knows that a number is never null': { files: crd('«self.idle != null»'), message: /applied to '\(int, null\)'/ },
+  'counts the clauses of a format': { files: policy("object.a == '%s of %d%%'.«format»([object.b])"), message: /2 clauses, but its list 1 value/ },
+  'wants a time with its date': { files: policy("object.a > «timestamp»('2025-01-31')") },
   'leaves a placeholder alone': { files: policy('object.a == ${LIMIT}') },
   'survives deep nesting': { files: policy(`${'('.repeat(5000)}true${')'.repeat(5000)}`) },
 });

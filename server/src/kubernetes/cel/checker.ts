@@ -3,7 +3,7 @@ import { parseDuration } from '../../text/duration';
 import { goPattern } from '../../text/re2';
 import { closest } from '../../text/similar';
 import { compareVersions } from '../../text/versions';
-import { listed } from '../../text/wording';
+import { counted, listed } from '../../text/wording';
 import { MACRO_NAMES, macroOf, type Macro } from './macros';
 import { BARE_RESERVED_WORDS_SINCE, signaturesByName, SORT_BY_SINCE, TWO_VARIABLES_SINCE } from './signatures';
 import { dottedName, type Call, type Expression, type Member } from './syntax';
@@ -138,6 +138,7 @@ class Checker {
     if (fitting.length === 0) throw noOverload(name, types, Boolean(target));
     this.requireRelease(name, fitting[0]!.since);
     checkLiteralArgument(call);
+    if (name === 'format') checkFormatClauses(call);
     const results = fitting.map(({ parameters, result }) => resultFor(parameters, result, types)!);
     if (results.every((result) => formatType(result) === formatType(results[0]!))) return results[0]!;
     return types.every((type) => type.name === 'dyn') ? DYN : UNSURE;
@@ -173,13 +174,26 @@ function noOverload(name: string, types: readonly CelType[], isMethod: boolean):
   return new CompileError(`found no matching overload for '${name}' applied to '${applied}'`, /^[a-z]\w*$/i.test(name) ? { word: name } : {});
 }
 
-/** The server compiles constant patterns and durations along with the expression. */
+function literalText(expression: Expression | undefined): string | undefined {
+  return expression?.kind === 'literal' && expression.constant.case === 'stringValue' ? expression.constant.value : undefined;
+}
+
+function checkFormatClauses({ target, args: [values] }: Call): void {
+  const clauses = literalText(target)?.replaceAll('%%', '').split('%').slice(1).length;
+  if (clauses === undefined || values?.kind !== 'list' || clauses === values.items.length) return;
+  throw new CompileError(`the format has ${counted(clauses, 'clause')}, but its list ${counted(values.items.length, 'value')}`, { word: 'format' });
+}
+
+/** The server compiles constant patterns, durations and times along with the expression. */
 function checkLiteralArgument({ name, target, args: [first] }: Call): void {
-  const text = first?.kind === 'literal' && first.constant.case === 'stringValue' ? first.constant.value : undefined;
+  const text = literalText(first);
   if (text === undefined) return;
   const pattern = target && /^(matches|find|findAll)$/.test(name) ? goPattern(text) : undefined;
   if (typeof pattern === 'string') throw new CompileError(`invalid ${name} argument: ${pattern}`, { word: name });
   if (name === 'duration' && parseDuration(text) === undefined) {
     throw new CompileError('invalid duration argument; the largest unit is h', { word: name });
+  }
+  if (name === 'timestamp' && !/^\d{4}-\d\d-\d\dT/.test(text)) {
+    throw new CompileError('invalid timestamp argument; it must be like 2025-01-31T10:00:00Z', { word: name });
   }
 }

@@ -38,12 +38,14 @@ export function formatType({ name, parameters }: CelType): string {
   return parameters.length === 0 ? shown : `${shown}(${parameters.map(formatType).join(', ')})`;
 }
 
+const mayBeNull = ({ name }: CelType) => !/^(bool|bytes|double|int|list|map|string|uint)$/.test(name);
+
 /** The type that covers both, or undefined if the server would not take one for the other. */
 export function commonType(a: CelType, b: CelType): CelType | undefined {
   if (a === b) return a;
   if (a.name === 'unsure' || b.name === 'unsure') return UNSURE;
   if (a.name === 'dyn' || b.name === 'dyn') return DYN;
-  if (a.name !== b.name) return a.name === 'null' || b.name === 'null' ? UNSURE : undefined;
+  if (a.name !== b.name) return (a.name === 'null' && mayBeNull(b)) || (b.name === 'null' && mayBeNull(a)) ? UNSURE : undefined;
   if (a.name === 'object') return UNSURE;
   const parameters = a.parameters.map((parameter, index) => commonType(parameter, b.parameters[index]!));
   return parameters.includes(undefined) ? undefined : typeNamed(a.name, ...(parameters as CelType[]));

@@ -85,7 +85,7 @@ export class CostEstimator {
       case '_?_:_':
         return costing(a.cost + Math.max(b.cost, c.cost));
       case '_[_]':
-        return costing(sum + 1);
+        return valueOf(a.schema?.items ?? a.schema?.additionalProperties, sum + 1);
       case '_==_':
       case '_!=_':
         return costing(sum + (a.isText && b.isText ? scan(a.size < b.size ? a : b) : 0));
@@ -109,6 +109,10 @@ export class CostEstimator {
       case 'upperAscii':
       case 'trim':
         return { cost: sum + scan(a), size: a.size, isText: a.isText };
+      case 'cidr':
+      case 'ip':
+      case 'isCIDR':
+      case 'isIP':
       case 'quantity':
       case 'split':
       case 'url':

@@ -5,8 +5,11 @@ import { typeNamed } from '../../kubernetes/cel/types';
 import { celTypeOf } from '../../kubernetes/custom/cel-view';
 import { customSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
 import type { Node } from '../../text/tree';
+import { compareVersions } from '../../text/versions';
 import type { ResourceContext } from '../rule';
 import type { Compile } from './compile-error';
+
+const OPTIONAL_OLD_SELF_SINCE = '1.30';
 
 export interface RuledSchema {
   readonly schema: CustomSchema;
@@ -39,7 +42,7 @@ export function compileCrdRules(context: ResourceContext, compile: Compile): voi
 }
 
 /** `isPaired`: the server can tell which old value belongs to a new one. */
-function compileRule(rule: Node, schema: CustomSchema, isPaired: boolean, { report }: ResourceContext, compile: Compile): void {
+function compileRule(rule: Node, schema: CustomSchema, isPaired: boolean, { report, release }: ResourceContext, compile: Compile): void {
   const [text, optionalOldSelf, self] = [rule.get('rule'), rule.get('optionalOldSelf'), celTypeOf(schema)];
   if (!text || !expressionText(text)) return;
   if (!self) return report(text, 'CEL cannot see a value that has no type (failed to construct type information).');
@@ -49,7 +52,8 @@ function compileRule(rule: Node, schema: CustomSchema, isPaired: boolean, { repo
   const parsed = parseCel(text.text);
   if (!('words' in parsed)) return;
   if (!parsed.words.has('oldSelf')) {
-    if (optionalOldSelf) report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.');
+    const isDropped = compareVersions(release.version, OPTIONAL_OLD_SELF_SINCE) < 0;
+    if (optionalOldSelf) report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.', { uncertain: isDropped });
   } else if (!isPaired) {
     report(text, 'oldSelf cannot be used on the uncorrelatable portion of the schema: a list above it is not of x-kubernetes-list-type map.');
   }
