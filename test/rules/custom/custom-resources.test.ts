@@ -60,6 +60,13 @@ testRule(invalidCustomValue, {
 testRule(unknownCustomField, {
   'offers the near miss': { files: poolFiles(SIZES, ['spec:', '  «idel»: 1']), fixed: poolFiles(SIZES, ['spec:', '  idle: 1']), severity: 'error' },
   'moves a misplaced field': { files: poolFiles(SIZES, ['spec:', '  ceiling: 2', '«idle»: 1']), fixed: poolFiles(SIZES, ['spec:', '  ceiling: 2', '  idle: 1']) },
+  "is not judged by the stub in another test's data": {
+    files: { 'parser/testdata/crd.yaml': poolFiles(SIZES, [])['crd.yaml'], 'deploy/pool.yaml': poolFiles(SIZES, ['spec: {zone: a}'])['pool.yaml'] },
+  },
+  "is judged by the CRD of its own test's data": {
+    files: { 'testdata/crds/crd.yaml': poolFiles(SIZES, [])['crd.yaml'], 'testdata/in/pool.yaml': poolFiles(SIZES, ['spec: {«zone»: a}'])['pool.yaml'] },
+    severity: 'warning',
+  },
   'allows nothing in an object without properties': { files: field('{type: object}', '{«b»: 1}') },
   'allows anything where unknown fields are preserved': { files: field('{type: object, x-kubernetes-preserve-unknown-fields: true}', '{b: {c: 1}}') },
 });

@@ -14,6 +14,7 @@ import { definedGroupOf, definitionKey } from '../scope-keys';
 import { customSchemaOf, type CustomSchema } from './schema';
 
 const DEEPEST_FOLDER = 8;
+const FIXTURE_FOLDER = /^.*\/(test-?data|fixtures?)\//;
 
 /** One served version of a CRD. */
 export interface Definition {
@@ -28,13 +29,21 @@ export const definedKindOf = (crd: Resource): string | undefined => crd.root.at(
 export function findCrds(db: Database, resource: Resource, scope: Scope | undefined, accepts: (crd: Resource) => boolean): Match {
   const { group, file } = resource;
   if (!group?.includes('.')) return NO_MATCH;
-  const own = (scope ?? new LooseScope(db, file)).nearest(definitionKey(group), accepts);
+  const inScope = scope ?? new LooseScope(db, file);
+  const own = inScope.nearest(definitionKey(group), accepts);
   if (own.resources.length > 0 && !own.isDistant) return own;
   for (const folder of settingsFor(db, file).crdFolders ?? []) {
     const resources = db.get(crdsByGroup, folder).get(group)?.filter(accepts);
     if (resources?.length) return { resources, isUnknown: false, isDistant: false };
   }
-  return own;
+  const isEdition = (crd: Resource) => !isOthersFixture(crd, file);
+  return own.resources.every(isEdition) ? own : inScope.nearest(definitionKey(group), (crd) => accepts(crd) && isEdition(crd));
+}
+
+/** A test's CRD is often a stub, and says nothing of objects outside the test's data. */
+function isOthersFixture(crd: Resource, file: string): boolean {
+  const [fixtures] = FIXTURE_FOLDER.exec(crd.file) ?? [];
+  return fixtures !== undefined && !file.startsWith(fixtures);
 }
 
 /** The cluster's CRD comes last, as the one in the files is about to replace it. */

@@ -12,6 +12,8 @@ import {
 const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
 /** Groups whose objects may have any qualified name as a finalizer. */
 const FREE_FINALIZERS = /^(admissionregistration|apiextensions|apiregistration|coordination|node|policy)\b/;
+/** Groups of servers other than kube-apiserver, which have their own forms of names. */
+const AGGREGATED_GROUPS = /^(authorization|image|oauth|user)\.openshift\.io$/;
 const NAMELESS = /Review$/;
 
 /** Any other kind takes a subdomain. */
@@ -71,9 +73,9 @@ const namesIn = (form: NameForm): Spec => [
   },
 ];
 
+const ofAggregatedKind = all(anyMetadata, { name: named(forms.pathSegment) });
 const ofUnknownKind = all(
-  anyMetadata,
-  { name: named(forms.pathSegment) },
+  ofAggregatedKind,
   doubtfully('Only an aggregated API or a cluster-wide kind could allow it.', { name: dnsSubdomain, namespace: dnsLabel }),
 );
 const ofCustomKind = all(anyMetadata, namesIn(forms.dnsSubdomain), doubtfully('Only a cluster-wide kind allows it.', { namespace: dnsLabel }));
@@ -105,7 +107,9 @@ export function judgeOtherMetadata(judge: Judge): void {
   const [root] = judge.context.sites;
   const site = metadataSite(judge.context);
   if (root) demandFields(root, ['metadata'], judge);
-  if (site) (root ? ofCustomKind : ofUnknownKind)(site, judge);
+  if (!site) return;
+  if (root) ofCustomKind(site, judge);
+  else (AGGREGATED_GROUPS.test(judge.resource.group ?? '') ? ofAggregatedKind : ofUnknownKind)(site, judge);
 }
 
 export const metadataTypes: TypeTable = {
