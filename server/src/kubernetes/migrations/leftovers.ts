@@ -4,15 +4,25 @@ import type { Field, Node } from '../../text/tree';
 import { migrateMetric } from './autoscaler';
 import { migrateBackend } from './networking';
 
-type Row = readonly [type: RegExp, fields: RegExp, from: string, mend: (holder: Node, field: Field) => Edits];
+export interface Leftover {
+  readonly type: RegExp;
+  readonly fields: RegExp;
+  /** The version that had them. */
+  readonly from: string;
+  /** The field that has taken their place. */
+  readonly successor: string;
+  mend(holder: Node, field: Field): Edits;
+}
 
-const ROWS: readonly Row[] = [
-  [/\.IngressBackend$/, /^service(Name|Port)$/, 'v1beta1', migrateBackend],
-  [/\.IngressSpec$/, /^backend$/, 'v1beta1', (_, field) => renameKey(field, 'defaultBackend')],
-  [/^autoscaling\.v2\.\w+MetricSource$/, /^(metricName|metricSelector|targetAverageUtilization|targetAverageValue|targetValue)$/, 'v2beta1', migrateMetric],
+const ofMetrics = { type: /^autoscaling\.v2\.\w+MetricSource$/, from: 'v2beta1', mend: migrateMetric };
+
+const LEFTOVERS: readonly Leftover[] = [
+  { type: /\.IngressBackend$/, fields: /^service(Name|Port)$/, from: 'v1beta1', successor: 'service', mend: migrateBackend },
+  { type: /\.IngressSpec$/, fields: /^backend$/, from: 'v1beta1', successor: 'defaultBackend', mend: (_, field) => renameKey(field, 'defaultBackend') },
+  { ...ofMetrics, fields: /^metric(Name|Selector)$/, successor: 'metric' },
+  { ...ofMetrics, fields: /^target(AverageUtilization|AverageValue|Value)$/, successor: 'target' },
 ];
 
-export function leftover(typeName: string | undefined, holder: Node, field: Field): { from: string; edits: Edits } | undefined {
-  const row = ROWS.find(([type, fields]) => fields.test(field.name) && type.test(typeName ?? ''));
-  return row && { from: row[2], edits: row[3](holder, field) };
+export function leftover(typeName: string | undefined, fieldName: string): Leftover | undefined {
+  return LEFTOVERS.find(({ type, fields }) => fields.test(fieldName) && type.test(typeName ?? ''));
 }

@@ -1,10 +1,11 @@
 import { hasFaults } from '../api/verdict';
 import { onlyWhen } from '../rule';
 import { enumValue } from './enum-value';
+import { malformedList } from './malformed-list';
 import { missingKind } from './missing-kind';
 import { requiredField } from './required-field';
 import { unknownField } from './unknown-field';
 import { unknownKind } from './unknown-kind';
 import { wrongType } from './wrong-type';
 
-export const schemaRules = [missingKind, unknownKind, unknownField, wrongType, ...onlyWhen(hasFaults, [requiredField, enumValue])];
+export const schemaRules = [malformedList, missingKind, unknownKind, unknownField, wrongType, ...onlyWhen(hasFaults, [requiredField, enumValue])];

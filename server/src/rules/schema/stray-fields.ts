@@ -1,4 +1,5 @@
 // Finds the fields that a schema does not have, and what was probably meant.
+import { leftover } from '../../kubernetes/migrations/leftovers';
 import { fieldSchema, memberSchema, type Schema } from '../../schema/schema';
 import type { Site } from '../../schema/walk';
 import { closest } from '../../text/similar';
@@ -8,7 +9,7 @@ export interface StrayField {
   readonly field: Field;
   /** The object that holds it. */
   readonly site: Site;
-  /** The name that it is a near miss of. */
+  /** The name that it is a near miss of, or that has replaced it. */
   readonly meant: string | undefined;
   /** The map one level away that has a field of this name. */
   readonly home: { readonly node: Node; readonly direction: 'up' | 'down'; readonly name: string | undefined } | undefined;
@@ -22,7 +23,8 @@ export function strayFields({ sites }: { readonly sites: readonly Site[] }): Str
     for (const field of node.fields) {
       if (fieldSchema(schema, field.name) || field.hasUnknownName || (!site.parent && field.name === 'sops')) continue;
       const unset = Object.keys(schema.fields).filter((name) => !node.field(name));
-      strays.push({ field, site, meant: closest(field.name, unset), home: homeBelow(field, site) ?? homeAbove(field, site) });
+      const meant = leftover(schema.name, field.name)?.successor ?? closest(field.name, unset);
+      strays.push({ field, site, meant, home: homeBelow(field, site) ?? homeAbove(field, site) });
     }
   }
   return strays;

@@ -52,8 +52,8 @@ function historyOf({ field, site }: StrayField, { version }: TargetRelease): str
 }
 
 function remedyForLeftover({ field, site }: StrayField): ReturnType<typeof remedy> {
-  const old = leftover(site.schema.name, site.node, field);
-  return old && [` It is left over from the removed version ${old.from}.`, unsafeFix('Rewrite for this API version', old.edits)];
+  const old = leftover(site.schema.name, field.name);
+  return old && [` It is left over from the removed version ${old.from}.`, unsafeFix('Rewrite for this API version', old.mend(site.node, field))];
 }
 
 function doubtAbout({ version, chosen }: TargetRelease): string {
