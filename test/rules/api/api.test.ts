@@ -33,6 +33,7 @@ testRule(invalidName, {
     severity: 'error',
   },
   'only warns of the name of an unknown kind': { files: object('example.com/v1', 'Widget', '', 'name: «Web»'), severity: 'warning' },
+  'knows that OpenShift takes other names': { files: object('user.openshift.io/v1', 'Group', 'users: []', 'name: Shop_Admins') },
   'reads as text what no tool would expand': { files: object('v1', 'ConfigMap', '', 'name: «"${my-app}"», namespace: "${shop}"'), severity: 'error' },
   'follows a release that is stricter': { files: pod('env: [{name: «1st», value: a}]'), settings: release('1.31'), severity: 'error' },
   'follows a release that is laxer': { files: pod('env: [{name: 1st, value: a}]'), settings: release('1.32') },
@@ -108,6 +109,9 @@ testRule(conflict, {
     severity: 'warning',
     message: /EnvFiles/,
   },
+  'warns of a hook that the release drops': { files: pod('lifecycle: {preStop: {«sleep»: {seconds: 5}}}'), settings: release('1.29'), severity: 'warning' },
+  'takes that hook from the next release on': { files: pod('lifecycle: {preStop: {sleep: {seconds: 5}}}'), settings: release('1.30') },
+  "keeps the kubelet's port from an older release's load balancer": { files: service('type: LoadBalancer, ports: [{port: «10250»}]'), settings: release('1.32') },
   'applies the default of a DaemonSet': {
     files: workload('DaemonSet', { spec: 'updateStrategy: {rollingUpdate: {maxSurge: «1»}}' }),
     message: /1 by default/,
@@ -185,6 +189,7 @@ describe('one fault in an object', () => {
     'a misspelt list of volumes': pod('volumeMounts: [{name: a, mountPath: /a}]', 'volume: [{name: a}]'),
     'a misspelt handler': pod('livenessProbe: {httpget: {port: 80}}'),
     'a map where a list belongs': pod('ports: {containerPort: 80}'),
+    'a field of a removed version': object('networking.k8s.io/v1', 'Ingress', 'spec: {backend: {service: {name: web, port: {number: 80}}}}'),
     'a bad name for a Service': object('v1', 'Service', 'spec: {ports: [{port: 80}]}', 'name: Web'),
   })) {
     it(`gives one finding for ${title}`, () => {

@@ -1,12 +1,13 @@
 import { nameOf } from '../../../schema/walk';
 import { show } from '../../../text/wording';
 import {
-  alike, all, before, between, checkedSince, dnsLabel, each, enclosing, exactlyOne, forbidden, gated, is, isNot, matching, notNegative, numberOf,
-  oneOf, optional, portName, portNumber, portNumberOrName, positive, required, since, uniqueBy, unlessZero, when, type Constraint, type Spec,
-  type TypeTable,
+  alike, all, before, between, checkedSince, dnsLabel, each, enclosing, exactlyOne, forbidden, gated, is, isNot, lostWithoutGate, matching,
+  notNegative, numberOf, oneOf, optional, portName, portNumber, portNumberOrName, positive, required, since, uniqueBy, unlessZero, when,
+  type Constraint, type Spec, type TypeTable,
 } from '../vocabulary';
 
 const DEFAULT_GRACE_SECONDS = 30;
+const HANDLERS = ['exec', 'httpGet', 'tcpSocket'];
 
 const endsWithinGracePeriod: Constraint = (site, judge) => {
   const written = numberOf(enclosing(site, 'core.v1.PodSpec')?.node, 'terminationGracePeriodSeconds', DEFAULT_GRACE_SECONDS);
@@ -54,12 +55,15 @@ export const containerTypes: TypeTable = {
   'core.v1.ContainerPort': { name: portName, containerPort: portNumber, hostPort: unlessZero(portNumber) },
   'core.v1.ContainerResizePolicy': { resourceName: oneOf('cpu', 'memory'), restartPolicy: oneOf('NotRequired', 'RestartContainer') },
   'core.v1.Probe': [
-    exactlyOne('exec', 'httpGet', 'tcpSocket', 'grpc'),
+    exactlyOne(...HANDLERS, 'grpc'),
     alike(['initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 'successThreshold', 'failureThreshold'], notNegative),
     { terminationGracePeriodSeconds: positive },
   ],
   'core.v1.Lifecycle': { stopSignal: gated },
-  'core.v1.LifecycleHandler': [exactlyOne('exec', 'httpGet', 'tcpSocket', 'sleep'), { sleep: checkedSince('1.30') }],
+  'core.v1.LifecycleHandler': [
+    exactlyOne(...HANDLERS, 'sleep'),
+    { sleep: [checkedSince('1.30'), lostWithoutGate('PodLifecycleSleepAction', '1.30', HANDLERS)] },
+  ],
   'core.v1.ExecAction': { command: required },
   'core.v1.HTTPGetAction': { port: portNumberOrName },
   'core.v1.HTTPHeader': { name: matching(/^[A-Za-z\d-]+$/, 'consist of letters, digits and "-"'), value: optional },

@@ -3,8 +3,8 @@ import * as forms from '../../../kubernetes/names';
 import { UNIT } from '../../../kubernetes/quantity';
 import { show } from '../../../text/wording';
 import {
-  all, amountOf, anyCase, atLeastOne, atMostOne, before, configKey, demandChoice, dnsSubdomain, doubtfully, exactlyOne, fileMode, gated, named, oneOf,
-  prefixOf, projectedPath, regardless, required, siteAt, type Constraint, type TypeTable,
+  all, amountOf, anyCase, atLeastOne, atMostOne, before, configKey, demandChoice, dnsSubdomain, exactlyOne, fileMode, gated, lostWithoutGate, named,
+  oneOf, prefixOf, projectedPath, required, siteAt, type Constraint, type TypeTable,
 } from '../vocabulary';
 
 const IDENTITY = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
@@ -59,12 +59,6 @@ const divisorIsAUnit: Constraint = (selector, judge) => {
   });
 };
 
-/** Without the gate the server drops the field, which leaves no source. */
-const needsItsGate: Constraint = (site, judge) => {
-  if (VALUE_SOURCES.some((name) => site.parent!.node.get(name))) return;
-  judge.refuse('conflict', site, '"fileKeyRef" needs the feature gate EnvFiles, which is off by default before 1.35', { at: site.node.key });
-};
-
 const sourceName = [required, named(prefixOf(forms.dnsSubdomain))];
 const keySelector = { name: [required, dnsSubdomain], key: configKey };
 
@@ -74,7 +68,7 @@ export const environmentTypes: TypeTable = {
     atLeastOne(...VALUE_SOURCES, 'fileKeyRef'),
     atMostOne(...VALUE_SOURCES),
     { fieldRef: { fieldPath: fieldPathAmong(FOR_VARIABLES, 'spec.host') } },
-    { fileKeyRef: [gated, regardless(before('1.35', doubtfully('It passes where that gate is on.', needsItsGate)))] },
+    { fileKeyRef: [gated, lostWithoutGate('EnvFiles', '1.35', VALUE_SOURCES)] },
   ],
   'core.v1.EnvFromSource': [{ prefix: variableName }, exactlyOne('configMapRef', 'secretRef')],
   'core.v1.ConfigMapEnvSource': { name: sourceName },

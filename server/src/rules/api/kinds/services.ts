@@ -12,6 +12,7 @@ import {
 const SOURCE_RANGES = 'service.beta.kubernetes.io/load-balancer-source-ranges';
 const TOPOLOGY_MODE = 'service.kubernetes.io/topology-mode';
 const TOPOLOGY_HINTS = 'service.kubernetes.io/topology-aware-hints';
+const KUBELET_PORT = 10250;
 const NOT_BALANCED = [UNSET, 'ClusterIP', 'NodePort', 'ExternalName'];
 
 const namedIfSeveral: Constraint = (ports, judge) => {
@@ -54,6 +55,10 @@ const agreesWithOlderHints: Constraint = (mode, judge) => {
   const hints = mode.parent!.node.get(TOPOLOGY_HINTS);
   if (hints?.string === undefined || hints.string === mode.node.string) return;
   judge.refuse('conflict', mode, `the annotation must match "${TOPOLOGY_HINTS}" (${show(hints)}) when both are specified`);
+};
+
+const notTheKubelets: Constraint = (port, judge) => {
+  if (port.node.number === KUBELET_PORT) judge.refuse('conflict', port, `the kubelet's port ${KUBELET_PORT} may not be exposed`);
 };
 
 const paddedCidr = must(
@@ -119,6 +124,7 @@ export const serviceTypes: TypeTable = {
       alike(['allocateLoadBalancerNodePorts', 'loadBalancerClass', 'loadBalancerSourceRanges'], forbidden),
       noHealthCheck,
     ),
+    when(is('type', 'LoadBalancer'), before('1.33', { ports: each({ port: notTheKubelets }) })),
     when(is('externalTrafficPolicy', UNSET, 'Cluster'), noHealthCheck),
     when(
       is('type', 'ExternalName'),

@@ -3,6 +3,7 @@ export * from './collections';
 export * from './conditions';
 export * from './constraint';
 export * from './contents';
+export * from './gates';
 export * from './judge';
 export * from './names';
 export * from './reading';
