@@ -72,3 +72,19 @@ function filesBelow(db: Database, folder: string): string[] {
   const entries = (db.get(folderEntries, folder) ?? []).filter(({ name, isFolder }) => isFolder || /\.(ya?ml|tpl)$/.test(name));
   return entries.flatMap(({ name, isFolder }) => (isFolder ? filesBelow(db, `${folder}/${name}`) : `${folder}/${name}`));
 }
+
+/** These actions, and those of every named template that they include, however indirectly. */
+export function withIncluded(actions: readonly Action[], all: readonly Action[]): Action[] {
+  const names = new Set(actions.flatMap(includedBy));
+  for (const name of names) for (const inner of all.filter(({ define }) => define === name).flatMap(includedBy)) names.add(inner);
+  return [...actions, ...all.filter(({ define }) => define !== undefined && names.has(define))];
+}
+
+export function isSameTemplate(a: Action, b: Action): boolean {
+  return a.source.file === b.source.file && a.define === b.define;
+}
+
+/** Blanks out string literals and keeps every offset. */
+export function withoutStrings(code: string): string {
+  return code.replace(/"[^"]*"/g, (text) => ' '.repeat(text.length));
+}

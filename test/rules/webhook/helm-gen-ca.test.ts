@@ -8,12 +8,18 @@ const secret = (key = '$leaf.Key') => `kind: Secret\ndata:\n  tls.key: {{ b64enc
 const hook = (bundle = '$ca.Cert') => `kind: ValidatingWebhookConfiguration\nwebhooks:\n  - clientConfig:\n      caBundle: {{ ${bundle} | b64enc }}\n`;
 const deployment = (annotation) => `kind: Deployment\nspec:\n  template:\n    metadata:\n      annotations:\n        ${annotation}\n`;
 const helper = (body, last = '{{- toYaml (dict "ca" $ca.Cert "key" $leaf.Key) }}') => `{{- define "certs" }}\n${body}${last}\n{{- end }}\n`;
+const ON_INSTALL = 'metadata:\n  annotations:\n    helm.sh/hook: pre-install\n';
 const INCLUDE = '{{- $tls := include "certs" . | fromYaml }}\n';
 const checksumOf = (file) => deployment(`checksum: {{ include (print $.Template.BasePath "/${file}") . | sha256sum }}`);
 
 function chart(templates, message?) {
   const files = Object.fromEntries(Object.entries(templates).map(([name, text]) => [`templates/${name}`, text]));
   return { files: { 'Chart.yaml': 'apiVersion: v2\nname: policy\nversion: 1.0.0\n', ...files }, message };
+}
+
+function switched(condition, value) {
+  const { files } = chart({ 'hook.yaml': `{{- ${condition} }}\n${MARKED}${secret()}${hook()}{{- end }}\n` });
+  return { files: { ...files, 'values.yaml': `tls: { generate: ${value} }\n` } };
 }
 
 testRule(helmGenCa, {
@@ -27,6 +33,19 @@ testRule(helmGenCa, {
     /each include of "certs"/,
   ),
   'a second call for the webhook': chart({ 'secret.yaml': generate() + secret(), 'hook.yaml': MARKED + hook() }, /reaches no Secret/),
+  'a key that is made on the spot': chart({ 'hook.yaml': generate('«genCAWithKey»').replace('3650', '3650 (genPrivateKey "rsa")') + secret() + hook() }),
+  'a hook for the Secret alone': chart({ 'hook.yaml': MARKED + ON_INSTALL + secret() + hook() }),
+  'only notes it where the values switch it off': { ...switched('if .Values.tls.generate', false), severity: 'info' },
+  'or choose the other branch': { ...switched('if .Values.tls.generate }}{{ else', true), severity: 'info' },
+  'warns where they switch it on': { ...switched('if not .Values.tls.generate', false), severity: 'warning' },
+  'accepts a key from the values': chart({ 'hook.yaml': generate('genCAWithKey').replace('3650', '3650 .Values.key') + secret() + hook() }),
+  'accepts hooks that an upgrade leaves alone': chart({ 'hook.yaml': generate() + ON_INSTALL + secret() + ON_INSTALL + hook() }),
+  'accepts the certificate in a pod template': chart({ 'hook.yaml': `${generate()}${secret()}${hook()}---\n${deployment('tls: {{ b64enc $leaf.Cert }}')}` }),
+  'accepts a helper that restarts the pods': chart({
+    'hook.yaml': generate() + secret() + hook(),
+    '_roll.tpl': '{{ define "roll" }}roll: {{ randAlphaNum 5 }}{{ end }}',
+    'pods.yaml': deployment('{{ include "roll" . }}'),
+  }),
   'accepts lookup': chart({ 'hook.yaml': `${LOOKUP}{{- if not $old }}\n${generate()}{{- $old = dict "ca" $ca.Cert "key" $leaf.Key }}\n{{- end }}\n${secret('$old.key')}${hook('$old.ca')}` }),
   'accepts lookup with a default': chart({ 'hook.yaml': LOOKUP + generate() + secret() + hook('$old.data.ca | default $ca.Cert') }),
   'accepts lookup in a helper': chart({ '_old.tpl': `{{ define "old" }}${LOOKUP}{{ end }}`, 'hook.yaml': `{{ if not (include "old" .) }}${generate()}${secret()}${hook()}{{ end }}` }),
