@@ -6,6 +6,8 @@ import type { Match } from './scope';
 
 export const CERT_MANAGER = 'cert-manager.io';
 export const INJECT_FROM = `${CERT_MANAGER}/inject-ca-from`;
+/** On a Secret, the Certificate that made it and will renew it. */
+export const CERTIFICATE_NAME = `${CERT_MANAGER}/certificate-name`;
 
 /** Kustomize's variables, and the capitals that its replacements overwrite in scaffolded projects. */
 const STILL_TO_BE_REPLACED = /\$\(|(^|[./])[A-Z][A-Z_]+([./]|$)/;

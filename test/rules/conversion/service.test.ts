@@ -9,7 +9,9 @@ const crd = (service) => `
     group: example.com
     scope: Namespaced
     names: {kind: Widget, plural: widgets}
-    versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    versions:
+      - {name: v1alpha1, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
     conversion:
       strategy: Webhook
       webhook:
@@ -20,6 +22,12 @@ const service = (name, namespace = 'ops', port = 443) => `apiVersion: v1\nkind: 
 const beside = (...services) => ({ files: { 'crds/release.yaml': documents(...services) } });
 
 test('service', {
+  'warns where there is something to convert': { text: crd('name: «webhook», namespace: ops'), ...beside(service('shop-webhook')), severity: 'warning' },
+  'only notes it with a single version': {
+    text: crd('name: «webhook», namespace: ops').replace(/.*v1alpha1.*\n/, ''),
+    ...beside(service('shop-webhook')),
+    severity: 'info',
+  },
   'finds the release\'s Service in a sibling folder': {
     text: crd('name: «widget-webhook», namespace: ops'),
     files: { 'release/all.yaml': service('prod-widget-webhook') },

@@ -1,3 +1,4 @@
+import { CERTIFICATE_NAME } from '../../kubernetes/cert-manager';
 import { CERTIFICATE_KINDS, isRoute } from '../../kubernetes/certificate-places';
 import { dayOf } from '../../pki/dates';
 import { resourceRule, type Details, type RuleContext } from '../rule';
@@ -22,7 +23,7 @@ export const expired = resourceRule({
     for (const lifetime of context.once(lifetimesOf)) {
       const { call } = lifetime;
       // The router goes on serving an expired certificate, and cert-manager renews a Secret that is restored from a file.
-      const isForgiven = isRoute(resource) || (!scope.isLive && resource.annotation('cert-manager.io/certificate-name') !== undefined);
+      const isForgiven = isRoute(resource) || (!scope.isLive && resource.annotation(CERTIFICATE_NAME) !== undefined);
       reportExpired(context, lifetime, () => ({ uncertain: isForgiven || !lifetime.isNeeded, fix: call && replaceBundleFix(db, call) }));
     }
   },

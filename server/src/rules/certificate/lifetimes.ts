@@ -9,7 +9,7 @@ import { clock } from '../../project/files';
 import type { Span } from '../../text/source';
 import type { ResourceContext, RuleContext } from '../rule';
 import { callsOf, type Call } from '../webhook/calls';
-import { holdsCaBundles, nameOf, placesOf, underlineOf } from './places';
+import { holdsBareKeyPair, holdsCaBundles, nameOf, placesOf, underlineOf } from './places';
 
 export interface Lifetime {
   readonly place: CertificatePlace;
@@ -24,11 +24,14 @@ export interface Lifetime {
 }
 
 const BEST_FIRST: readonly Validity[] = ['valid', 'expiring', 'not-yet-valid', 'expired'];
+/** The name of what is kept beside its successor after a rotation. */
+const RETIRED = /(^|[-_.])(old|prev(ious)?|retired|backup)([-_.]|$)/i;
 
 /** Run it through `once`. */
 export function lifetimesOf(context: ResourceContext): Lifetime[] {
   const places = context.once(placesOf);
-  if (!holdsCaBundles(context)) return lifetimesIn(context, places);
+  if (places.length === 0 || holdsBareKeyPair(context.resource)) return [];
+  if (!holdsCaBundles(context)) return lifetimesIn(context, places.filter(({ node }) => !RETIRED.test(node.name ?? '')));
   return context.once(callsOf).flatMap((call) => {
     const place = places.find(({ node }) => node === call.bundle?.node);
     const inUse = call.anchors.filter((anchor) => call.served.some(({ chain }) => verify(chain, [anchor]).kind === 'trusted'));

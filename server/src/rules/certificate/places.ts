@@ -1,5 +1,6 @@
 // What the rules of this family share. Their checks take places, so that kubeconfigs get the same ones.
 import { certificatePlacesOf, isRoute, pairsAmong, type CertificatePlace, type PairPlace } from '../../kubernetes/certificate-places';
+import type { Resource } from '../../kubernetes/resource';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
 import { judgePair, type PairVerdict } from '../../pki/pair';
 import { pemIn } from '../../pki/value';
@@ -46,4 +47,11 @@ export function isConventional(place: CertificatePlace): boolean {
 
 export function holdsCaBundles({ resource }: ResourceContext): boolean {
   return TLS_CLIENT_KINDS.includes(resource.kind ?? '');
+}
+
+/** Only the public key of its certificate counts: it is a sealing key of Sealed Secrets, or Cluster API's key for service accounts. */
+export function holdsBareKeyPair({ root, name }: Resource): boolean {
+  const labels = root.at('metadata', 'labels');
+  const cluster = labels?.get('cluster.x-k8s.io/cluster-name')?.string;
+  return labels?.get('sealedsecrets.bitnami.com/sealed-secrets-key') !== undefined || (cluster !== undefined && name === `${cluster}-sa`);
 }

@@ -7,7 +7,7 @@ import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { probablyMeant } from '../misdirected';
 import { differsByPrefix, isTypoOf } from '../reference/likeness';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { resourceRule, unsafeFix, type Details, type ResourceContext } from '../rule';
 
 const DEFAULT_PORT = 443;
 const CONSEQUENCE = 'The CRD applies, and every request in another version than the stored one then fails (conversion webhook failed).';
@@ -39,6 +39,7 @@ export const conversionService = resourceRule({
           scope: Namespaced
           names: {kind: Issuer, plural: issuers}
           versions:
+            - {name: v1alpha2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
             - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
           conversion:
             strategy: Webhook
@@ -60,8 +61,8 @@ export const conversionService = resourceRule({
   },
 });
 
-function reportMissing(service: Node, name: string, namespace: string, { scope, report }: ResourceContext): void {
-  const [meant, ...rivals] = candidates(name, namespace, scope);
+function reportMissing(service: Node, name: string, namespace: string, context: ResourceContext): void {
+  const [meant, ...rivals] = candidates(name, namespace, context.scope);
   if (meant?.name === undefined) return;
   const moves = !mayShareNamespace(meant, namespace);
   const edits = combine(
@@ -69,8 +70,8 @@ function reportMissing(service: Node, name: string, namespace: string, { scope, 
     moves ? replaceValue(service.get('namespace')!, meant.namespace!) : [],
   );
   const had = listed([meant, ...rivals].map(({ label }) => label), 'and', 4);
-  report(service.get(meant.name === name ? 'namespace' : 'name')!, `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, `
-    + `but the release has ${had}. ${CONSEQUENCE}`, {
+  const fault = `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, but the release has ${had}.`;
+  reportFault(context, service.get(meant.name === name ? 'namespace' : 'name')!, fault, {
     related: probablyMeant(meant),
     fix: rivals.every(({ label }) => label === meant.label) ? unsafeFix(`Call ${meant.label}`, edits) : undefined,
   });
@@ -92,17 +93,24 @@ function candidates(name: string, namespace: string, scope: Scope): readonly Res
   return [];
 }
 
-function checkPort(service: Node, { resources }: Match, { report }: ResourceContext): void {
+function checkPort(service: Node, { resources }: Match, context: ResourceContext): void {
   const port = service.get('port');
   const wanted = port ? port.number : DEFAULT_PORT;
+  if (wanted === undefined) return;
   const portsOf = ({ root }: Resource) => root.select('spec.ports[].port');
   const mayServe = (other: Resource) =>
-    servicePortsAt(other, wanted!).length > 0 || portsOf(other).length === 0 || portsOf(other).some(({ number }) => number === undefined);
-  if (wanted === undefined || resources.some(mayServe)) return;
+    servicePortsAt(other, wanted).length > 0 || portsOf(other).length === 0 || portsOf(other).some(({ number }) => number === undefined);
+  if (resources.some(mayServe)) return;
   const ports = portsOf(resources[0]!);
   const only = ports.length === 1 ? ports[0]!.number! : undefined;
-  report(port ?? service.get('name')!, `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}. ${CONSEQUENCE}`, {
+  reportFault(context, port ?? service.get('name')!, `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}.`, {
     related: [{ at: ports[0]!, message: 'The Service\'s port' }],
     fix: only === undefined ? undefined : unsafeFix(`Use port ${only}`, port ? replaceValue(port, only) : addField(service, 'port', only)),
   });
+}
+
+function reportFault({ resource, report }: ResourceContext, at: Node, fault: string, details: Details): void {
+  const isCalled = resource.root.select('spec.versions[]').length !== 1;
+  if (isCalled) report(at, `${fault} ${CONSEQUENCE}`, details);
+  else report(at, `${fault} Nothing calls it while the CRD has a single version.`, { ...details, severity: 'info' });
 }
