@@ -33,6 +33,9 @@ test('version-fields', {
   },
   'finds the new place in v1beta1': cluster('topology: {classRef: {«name»: a}}', 'v1beta1'),
   'moves the class': { text: cluster('topology:\n  «class»: a'), fixed: cluster('topology:\n  classRef:\n    name: a') },
+  'reads the template of a control plane': object('KubeadmControlPlaneTemplate', 'controlplane.')('template: {spec: {«rolloutStrategy»: {}}}'),
+  'reads the workers of a class': object('ClusterClass', '')('workers: {machinePools: [{class: a, «namingStrategy»: {template: a}}]}'),
+  'drops the header of a kubeadm configuration': bootstrap('joinConfiguration: {«kind»: JoinConfiguration, caCertPath: /a.crt}'),
   'leaves a timeout to the user': { text: workers('template: {spec: {«nodeDrainTimeout»: 5m}}'), message: /nodeDrainTimeoutSeconds/, fixed: false },
   'converts arguments': {
     text: bootstrap('joinConfiguration: {nodeRegistration: {«kubeletExtraArgs»: {v: "2"}}}'),
@@ -84,6 +87,7 @@ test('reference', {
 
 test('bootstrap-config', {
   'refuses two contents': bootstrap('files: [{path: /a, content: a, «contentFrom»: {secret: {name: a, key: a}}}]'),
+  'refuses two kinds of etcd': controlPlane(external('local: {}, «external»')),
   'finds an unmounted file': {
     text: controlPlane('kubeadmConfigSpec: {clusterConfiguration: {apiServer: {extraArgs: [{name: audit-policy-file, value: «/etc/a.yaml»}]}}}'),
     severity: 'warning',

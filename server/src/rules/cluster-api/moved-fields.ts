@@ -2,72 +2,87 @@
 import type { Resource } from '../../kubernetes/resource';
 import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
-import { kubeadmSpecOf, machineSpecOf } from './objects';
+import { kubeadmSpecOf } from './objects';
 
 /** From the path in v1beta1 to the path in v1beta2, which is empty for a field that was dropped. */
 export type Moves = Readonly<Record<string, string>>;
 
-const tables = onFirstUse(() => {
-  const timeouts = (from: string, to: string): Moves =>
-    Object.fromEntries(['nodeDrainTimeout', 'nodeVolumeDetachTimeout', 'nodeDeletionTimeout'].map((name) => [from + name, `${to}deletion.${name}Seconds`]));
+/** By kind, and then by the path of the map that holds them. */
+const tables = onFirstUse((): Readonly<Record<string, Readonly<Record<string, Moves>>>> => {
   const machines = { minReadySeconds: 'template.spec.minReadySeconds', machineNamingStrategy: 'machineNaming' };
-  const topologyMember = { ...timeouts('', ''), machineHealthCheck: 'healthCheck' };
+  const controlPlane = {
+    ...timeouts('machineTemplate.', 'machineTemplate.spec.'),
+    'machineTemplate.infrastructureRef': 'machineTemplate.spec.infrastructureRef',
+    'machineTemplate.readinessGates': 'machineTemplate.spec.readinessGates',
+    'machineTemplate.taints': 'machineTemplate.spec.taints',
+    machineNamingStrategy: 'machineNaming',
+    remediationStrategy: 'remediation',
+    rolloutAfter: 'rollout.after',
+    rolloutBefore: 'rollout.before',
+    rolloutStrategy: 'rollout.strategy',
+  };
+  const member = { ...timeouts(), machineHealthCheck: 'healthCheck' };
+  const topologyMember = { ...member, 'variables.overrides[].definitionFrom': '' };
+  const classMember = { ...member, namingStrategy: 'naming' };
+  const workerClass = { ...classMember, 'template.bootstrap.ref': 'bootstrap.templateRef', 'template.infrastructure.ref': 'infrastructure.templateRef' };
   return {
-    machine: timeouts('', ''),
-    topologyMember,
-    topologyDeployment: { ...topologyMember, strategy: 'rollout.strategy' },
-    kubeadm: {
-      'clusterConfiguration.apiServer.timeoutForControlPlane': 'initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds',
-      'joinConfiguration.discovery.timeout': 'joinConfiguration.timeouts.tlsBootstrapSeconds',
-      'initConfiguration.bootstrapTokens[].ttl': 'initConfiguration.bootstrapTokens[].ttlSeconds',
-      'clusterConfiguration.networking': '',
-      'clusterConfiguration.kubernetesVersion': '',
-      'clusterConfiguration.clusterName': '',
-      useExperimentalRetryJoin: '',
+    Cluster: {
+      'spec.topology': { class: 'classRef.name', classNamespace: 'classRef.namespace', rolloutAfter: '', 'variables[].definitionFrom': '' },
+      'spec.topology.controlPlane': topologyMember,
+      'spec.topology.workers.machineDeployments[]': { ...topologyMember, strategy: 'rollout.strategy' },
+      'spec.topology.workers.machinePools[]': topologyMember,
     },
-    byKind: new Map<string, Moves>([
-      ['Cluster', { 'topology.class': 'topology.classRef.name', 'topology.classNamespace': 'topology.classRef.namespace', 'topology.rolloutAfter': '' }],
-      ['KubeadmControlPlane', {
-        ...timeouts('machineTemplate.', 'machineTemplate.spec.'),
-        'machineTemplate.infrastructureRef': 'machineTemplate.spec.infrastructureRef',
-        'machineTemplate.readinessGates': 'machineTemplate.spec.readinessGates',
-        machineNamingStrategy: 'machineNaming',
-        remediationStrategy: 'remediation',
-        rolloutAfter: 'rollout.after',
-        rolloutBefore: 'rollout.before',
-        rolloutStrategy: 'rollout.strategy',
-      }],
-      ['MachineDeployment', { ...machines, strategy: 'rollout.strategy', rolloutAfter: 'rollout.after', progressDeadlineSeconds: '', revisionHistoryLimit: '' }],
-      ['MachineSet', { ...machines, deletePolicy: 'deletion.order' }],
-      ['MachinePool', { minReadySeconds: machines.minReadySeconds }],
-      ['MachineHealthCheck', {
+    ClusterClass: {
+      spec: { 'infrastructure.ref': 'infrastructure.templateRef', infrastructureNamingStrategy: 'infrastructure.naming' },
+      'spec.controlPlane': { ...classMember, ref: 'templateRef', 'machineInfrastructure.ref': 'machineInfrastructure.templateRef' },
+      'spec.workers.machineDeployments[]': { ...workerClass, strategy: 'rollout.strategy' },
+      'spec.workers.machinePools[]': workerClass,
+      'spec.patches[].external': { generateExtension: 'generatePatchesExtension', validateExtension: 'validateTopologyExtension' },
+      'spec.variables[]': { metadata: 'deprecatedV1Beta1Metadata' },
+    },
+    KubeadmControlPlane: { spec: controlPlane },
+    KubeadmControlPlaneTemplate: { 'spec.template.spec': controlPlane },
+    Machine: { spec: timeouts() },
+    MachineDeployment: {
+      spec: { ...machines, strategy: 'rollout.strategy', rolloutAfter: 'rollout.after', progressDeadlineSeconds: '', revisionHistoryLimit: '' },
+      'spec.template.spec': timeouts(),
+    },
+    MachineSet: { spec: { ...machines, deletePolicy: 'deletion.order' }, 'spec.template.spec': timeouts() },
+    MachinePool: { spec: { minReadySeconds: machines.minReadySeconds }, 'spec.template.spec': timeouts() },
+    MachineHealthCheck: {
+      spec: {
         maxUnhealthy: 'remediation.triggerIf.unhealthyLessThanOrEqualTo',
         unhealthyRange: 'remediation.triggerIf.unhealthyInRange',
         remediationTemplate: 'remediation.templateRef',
         nodeStartupTimeout: 'checks.nodeStartupTimeoutSeconds',
         unhealthyConditions: 'checks.unhealthyNodeConditions',
-      }],
-      ['ClusterClass', {
-        'infrastructure.ref': 'infrastructure.templateRef',
-        'controlPlane.ref': 'controlPlane.templateRef',
-        'controlPlane.machineInfrastructure.ref': 'controlPlane.machineInfrastructure.templateRef',
-        'workers.machineDeployments[].template.bootstrap.ref': 'workers.machineDeployments[].bootstrap.templateRef',
-        'workers.machineDeployments[].template.infrastructure.ref': 'workers.machineDeployments[].infrastructure.templateRef',
-      }],
-    ]),
+        unhealthyMachineConditions: 'checks.unhealthyMachineConditions',
+      },
+    },
   };
 });
 
+const KUBEADM_MOVES: Moves = {
+  'clusterConfiguration.apiServer.timeoutForControlPlane': 'initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds',
+  'joinConfiguration.discovery.timeout': 'joinConfiguration.timeouts.tlsBootstrapSeconds',
+  'initConfiguration.bootstrapTokens[].ttl': 'initConfiguration.bootstrapTokens[].ttlSeconds',
+  'clusterConfiguration.networking': '',
+  'clusterConfiguration.kubernetesVersion': '',
+  'clusterConfiguration.clusterName': '',
+  '*.apiVersion': '',
+  '*.kind': '',
+  useExperimentalRetryJoin: '',
+};
+
 /** The parts of an object in which something moved, each with its moves. */
 export function movesIn(resource: Resource): [holder: Node, moves: Moves][] {
-  const { root, kind = '' } = resource;
-  const { byKind, machine, kubeadm, topologyMember, topologyDeployment } = tables();
-  const parts: [Node | undefined, Moves][] = [
-    [root.get('spec'), byKind.get(kind) ?? {}],
-    [machineSpecOf(resource), machine],
-    [kubeadmSpecOf(resource), kubeadm],
-    [root.at('spec', 'topology', 'controlPlane'), topologyMember],
-    ...root.select('spec.topology.workers.machineDeployments[]').map((entry): [Node, Moves] => [entry, topologyDeployment]),
-  ];
-  return parts.filter((part): part is [Node, Moves] => part[0] !== undefined);
+  const byPath = Object.entries(tables()[resource.kind ?? ''] ?? {});
+  const own = byPath.flatMap(([path, moves]) => resource.root.select(path).map((holder): [Node, Moves] => [holder, moves]));
+  const kubeadm = kubeadmSpecOf(resource);
+  return kubeadm ? [...own, [kubeadm, KUBEADM_MOVES]] : own;
+}
+
+function timeouts(from = '', to = ''): Moves {
+  const names = ['nodeDrainTimeout', 'nodeVolumeDetachTimeout', 'nodeDeletionTimeout'];
+  return Object.fromEntries(names.map((name) => [from + name, `${to}deletion.${name}Seconds`]));
 }

@@ -11,7 +11,7 @@ import { clusterApiRule, CORE_KINDS, kubeadmSpecOf, objectReferencesOf, versionO
 type Report = RuleContext['report'];
 
 /** The fields whose value is the same in both places. */
-const KEEPS_ITS_VALUE = /(infrastructureRef|class|\.ref|machineNamingStrategy|rolloutStrategy|rolloutAfter|rolloutBefore|maxUnhealthy)$/;
+const KEEPS_ITS_VALUE = /(infrastructureRef|class|\bref|[nN]amingStrategy|Extension|taints|rollout(Strategy|After|Before)|maxUnhealthy)$/;
 
 export const versionFields = clusterApiRule({
   id: 'cluster-api/version-fields',
