@@ -48,6 +48,11 @@ test('mixed-runs', {
   },
   'accepts a kubeconfig that trusts both': { text: bootstrap('newLb'), files: { 'auth/kubeconfig': kubeconfig('oldLb.crt newLb.crt') }, certificates },
   'finds an old worker.ign': { text: bootstrap('newRoot'), files: { 'worker.ign': worker('oldRoot', '«certificateAuthorities»') }, certificates },
+  'goes by the hidden state where there is no bootstrap.ign': {
+    files: { '.openshift_install_state.json': '{"*tls.Signer": {"CertRaw": "<<b64 newLb.crt>>"}}', 'auth/kubeconfig': kubeconfig('oldLb.crt', '«certificate-authority-data»') },
+    certificates,
+    message: /than \.openshift_install_state\.json/,
+  },
   'keeps directories apart': { files: { 'a/bootstrap.ign': bootstrap('newLb'), 'b/auth/kubeconfig': kubeconfig('oldLb.crt') }, certificates },
 });
 

@@ -6,23 +6,23 @@ import { baseName } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { literalDialect } from '../../text/dialects';
 import { Source, type Span } from '../../text/source';
-import { itemsAt, parseJson, valueAt } from './json';
+import { itemsAt, parseJson, placeOfString, valueAt } from './json';
 
-export const TLS_FOLDER = '/opt/openshift/tls/';
+const TLS_FOLDER = '/opt/openshift/tls/';
 
-export interface IgnitionCertificates {
-  /** The name of the file that Ignition writes. */
+export interface InstallerCertificates {
+  /** The name of the file that Ignition writes, or of the installer's asset. */
   readonly name: string;
-  /** Where its path is written; the content is too long to underline. */
+  /** Where that name is written; the content is too long to underline. */
   readonly at: Span;
   readonly certificates: readonly Certificate[];
 }
 
 export interface Ignition {
   /** What the installer gave the bootstrap machine. */
-  readonly files: readonly IgnitionCertificates[];
+  readonly files: readonly InstallerCertificates[];
   /** What a node trusts when it fetches the rest of its configuration. */
-  readonly authorities: IgnitionCertificates | undefined;
+  readonly authorities: InstallerCertificates | undefined;
 }
 
 const NOTHING: Ignition = { files: [], authorities: undefined };
@@ -33,10 +33,7 @@ export const ignitionIn = defineQuery('certificates of an Ignition file', (db, p
   if (!text.includes(TLS_FOLDER) && !text.includes('certificateAuthorities')) return NOTHING;
   const config = parseJson(text);
   const source = new Source(path, text, literalDialect);
-  const place = (word: string) => {
-    const start = text.indexOf(`"${word}"`) + 1;
-    return source.span(start, start + word.length);
-  };
+  const place = (word: string) => placeOfString(source, word);
   const files = itemsAt(config, 'storage', 'files').flatMap((file) => {
     const written = valueAt(file, 'path');
     if (typeof written !== 'string' || !written.startsWith(TLS_FOLDER) || !written.endsWith('.crt')) return [];

@@ -1,3 +1,5 @@
+import type { Source, Span } from '../../text/source';
+
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): unknown {
   try {
@@ -17,3 +19,9 @@ export function itemsAt(data: unknown, ...keys: string[]): unknown[] {
 }
 
 export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Where a key or value is first written. */
+export function placeOfString(source: Source, text: string): Span {
+  const start = source.text.indexOf(`"${text}"`) + 1;
+  return source.span(start, start + text.length);
+}

@@ -7,7 +7,8 @@ import { folderEntries } from '../../project/files';
 import { baseName, folderOf, joinPath } from '../../project/paths';
 import type { Span } from '../../text/source';
 import { fileRule, type RuleContext } from '../rule';
-import { ignitionIn, type IgnitionCertificates } from './ignition';
+import { ignitionIn, type InstallerCertificates } from './ignition';
+import { stateCertificatesIn } from './install-state';
 
 const SIGNER = { subject: 'OU=openshift,CN=kube-apiserver-lb-signer', ca: true };
 /** The signer of the address that users reach, and so the one in their error. */
@@ -16,7 +17,7 @@ const LOAD_BALANCER_SIGNER = 'kube-apiserver-lb-signer';
 export const mixedRuns = fileRule({
   id: 'openshift/mixed-runs',
   severity: 'error',
-  summary: '`auth/kubeconfig` or a node\'s Ignition file comes from another run of the installer than bootstrap.ign.',
+  summary: '`auth/kubeconfig` or a node\'s Ignition file comes from another run of the installer than bootstrap.ign or the hidden state.',
   why: 'Each run makes new signers under the same names, and keeps a kubeconfig that is already there. The cluster then presents a certificate that '
     + 'the old file cannot verify, although every name matches. Run the installer again in an empty directory.',
   prevents: ['crypto/rsa: verification error', 'while trying to verify candidate authority certificate "kube-apiserver-lb-signer"'],
@@ -48,7 +49,7 @@ export const mixedRuns = fileRule({
 });
 
 function compareWithBootstrap(trusted: readonly Certificate[], at: Span, folder: string, { db, report }: RuleContext): void {
-  const clashes = bootstrapFiles(db, folder).flatMap((entry) => entry.certificates.flatMap((theirs) => {
+  const clashes = certificatesOfRun(db, folder).flatMap((entry) => entry.certificates.flatMap((theirs) => {
     const ours = namesakeWithOtherKey(trusted, theirs);
     return ours ? [{ entry, theirs, ours }] : [];
   }));
@@ -63,8 +64,8 @@ function compareWithBootstrap(trusted: readonly Certificate[], at: Span, folder:
   report(at, `This file comes from another installer run than ${other}: ${fault}.${age}`, { related: [{ at: entry.at, message: `The CA in ${other}` }] });
 }
 
-/** A single-node installation calls the file `bootstrap-in-place-for-live-iso.ign`. */
-function bootstrapFiles(db: Database, folder: string): IgnitionCertificates[] {
+/** A single-node installation calls the file `bootstrap-in-place-for-live-iso.ign`, and `create cluster` leaves only the state. */
+function certificatesOfRun(db: Database, folder: string): InstallerCertificates[] {
   const names = (db.get(folderEntries, folder) ?? []).map(({ name }) => name).filter((name) => /^bootstrap(-in-place-for-live-iso)?\.ign$/.test(name));
-  return names.flatMap((name) => db.get(ignitionIn, joinPath(folder, name)).files);
+  return names.length === 0 ? db.get(stateCertificatesIn, folder) : names.flatMap((name) => db.get(ignitionIn, joinPath(folder, name)).files);
 }

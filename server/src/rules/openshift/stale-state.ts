@@ -1,11 +1,8 @@
 import { fromNow } from '../../pki/dates';
-import { Pem } from '../../pki/value';
-import { clock, textOf } from '../../project/files';
-import { folderOf, joinPath } from '../../project/paths';
+import { clock } from '../../project/files';
+import { folderOf } from '../../project/paths';
 import { installConfigRule } from './install-config';
-import { isObject, parseJson, valueAt } from './json';
-
-const STATE_FILE = '.openshift_install_state.json';
+import { STATE_FILE, stateCertificatesIn } from './install-state';
 
 export const staleState = installConfigRule({
   id: 'openshift/stale-state',
@@ -23,14 +20,12 @@ export const staleState = installConfigRule({
     },
   },
   check(root, { db, file, report }) {
-    const state = parseJson(textOf(db, joinPath(folderOf(file), STATE_FILE)) ?? '');
     // The installer reads the file only under this name; a copy beside a finished run is a keepsake.
-    if (!isObject(state) || !file.endsWith('/install-config.yaml')) return;
+    if (!file.endsWith('/install-config.yaml')) return;
+    const certificates = db.get(stateCertificatesIn, folderOf(file)).flatMap((asset) => asset.certificates);
+    if (certificates.length === 0) return;
     const now = db.read(clock);
-    const expired = Object.values(state)
-      .map((asset) => valueAt(asset, 'CertRaw'))
-      .flatMap((raw) => (typeof raw === 'string' ? new Pem(Buffer.from(raw, 'base64').toString('latin1')).certificates : []))
-      .find(({ notAfter }) => notAfter < now);
+    const expired = certificates.find(({ notAfter }) => notAfter < now);
     if (!expired) return;
     report(root, `The hidden ${STATE_FILE} in this directory holds ${expired.label}, which expired ${fromNow(expired.notAfter, now)}; `
       + 'a new run here would reuse it. Start in an empty directory.');
