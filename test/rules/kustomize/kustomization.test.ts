@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { kustomizeRules } from '../../../server/src/rules/kustomize';
 import { application, BASE, COMPONENT, DEPLOYMENT, flux, mergePatch, prod, REFUSED, withJsonPatch, withMergePatch } from '../../support/kustomize-samples';
-import { configMap, object, pod, together } from '../../support/objects';
+import { configMap, object, pod, secret, together } from '../../support/objects';
 import { runCase, testRule } from '../../support/rule-tester';
 
 const rule = (name) => kustomizeRules.find(({ id }) => id === `kustomize/${name}`);
@@ -115,6 +115,15 @@ testRule(rule('unlisted-file'), {
   'offers to list a file': {
     files: { ...BASE, 'base/api.yaml': DEPLOYMENT.replace('name: web', 'name: «api»') },
     fixed: { 'base/kustomization.yaml': 'resources: [web.yaml, api.yaml]\n' },
+  },
+  'warns when a listed object needs it': {
+    files: { 'kustomization.yaml': 'resources: [a.yaml]\n', 'a.yaml': reader('settings', 'web'), 'b.yaml': together(configMap('other'), configMap('«settings»')) },
+    message: /Pod "web" needs its ConfigMap/,
+    severity: 'warning',
+  },
+  'only hints at a Secret, which is often applied by hand': {
+    files: { 'kustomization.yaml': 'resources: [a.yaml]\n', 'a.yaml': pod('web', { container: 'envFrom: [{secretRef: {name: login}}]' }), 'b.yaml': secret('«login»') },
+    severity: 'hint',
   },
   'is quiet about one that is commented out': { files: { 'kustomization.yaml': 'resources: []\n# - web.yaml\n', 'web.yaml': DEPLOYMENT } },
 });

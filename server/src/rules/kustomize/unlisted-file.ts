@@ -1,16 +1,24 @@
 import { kustomizationIn, planOf } from '../../kubernetes/kustomize/kustomization';
+import { resourcesOfOverlay } from '../../kubernetes/kustomize/overlay';
 import { standingOf } from '../../kubernetes/kustomize/standing';
-import { writtenResources } from '../../kubernetes/resource';
+import { deploymentsUsing } from '../../kubernetes/kustomize/usage';
+import { OverlayScope } from '../../kubernetes/overlay-scope';
+import { referencesOf, type Link } from '../../kubernetes/references';
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
 import { baseName, folderOf } from '../../project/paths';
 import { addField, addItem } from '../../text/edits';
 import { quote } from '../../text/wording';
+import { CONSEQUENCES, titleOf } from '../reference/links';
 import { fileRule, unsafeFix } from '../rule';
+
+const OFTEN_APPLIED_BY_HAND = ['Secret', 'PersistentVolumeClaim', 'ClusterRole'];
 
 export const unlistedFile = fileRule({
   id: 'kustomize/unlisted-file',
-  severity: 'hint',
+  severity: 'warning',
   summary: 'A manifest lies beside a kustomization, but nothing lists it.',
-  why: 'Kustomize builds only what is listed, so the objects are not deployed with the rest. A file that the kustomization mentions in a comment is taken to be left out on purpose.',
+  why: 'Kustomize builds only what is listed, so the objects are not deployed with the rest. That is a hint, or a warning if a listed object needs one of them. A file that the kustomization mentions in a comment is taken to be left out on purpose.',
   fixes: 'unsafe',
   needsIndex: true,
   example: {
@@ -26,14 +34,38 @@ export const unlistedFile = fileRule({
   fileKinds: ['data'],
   check({ db, file, report }) {
     const kustomization = db.get(kustomizationIn, folderOf(file));
-    const [first] = kustomization === undefined ? [] : db.get(writtenResources, file);
-    if (!first || standingOf(db, file) !== 'loose') return;
-    const [plan, name] = [db.get(planOf, kustomization!), baseName(file)];
+    const objects = kustomization === undefined ? [] : db.get(writtenResources, file);
+    if (kustomization === undefined || objects.length === 0 || standingOf(db, file) !== 'loose') return;
+    const [plan, name] = [db.get(planOf, kustomization), baseName(file)];
     if (!plan || plan.isRough) return;
     const resources = plan.root.field('resources');
-    report(first.location, `No kustomization lists ${quote(name)}, so Kustomize does not deploy it.`, {
-      related: [{ at: resources ?? plan.root, message: 'The kustomization of this folder' }],
+    const need = firstNeed(db, kustomization, file);
+    const consequence = need ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${CONSEQUENCES[need.link.use]}` : '';
+    report((need?.target ?? objects[0]!).location, `No kustomization lists ${quote(name)}, so Kustomize does not deploy it.${consequence}`, {
+      severity: need ? 'warning' : 'hint',
+      related: [{ at: resources ?? plan.root, message: 'The kustomization of this folder' }, ...(need ? [{ at: need.link.node, message: 'The reference' }] : [])],
       fix: unsafeFix('Add it to "resources"', resources ? addItem(resources, name) : addField(plan.root, 'resources', [name])),
     });
   },
 });
+
+interface Need {
+  readonly referrer: Resource;
+  readonly link: Link;
+  readonly target: Resource;
+}
+
+/** A reference from the folder's listed files that nothing but this file answers. */
+function firstNeed(db: Database, kustomization: string, file: string): Need | undefined {
+  for (const id of deploymentsUsing(db, kustomization)) {
+    const scope = new OverlayScope(db, id);
+    for (const referrer of resourcesOfOverlay(db, id)) {
+      if (folderOf(referrer.file) !== folderOf(file)) continue;
+      for (const link of referencesOf(referrer)) {
+        const [target, ...others] = link.optional || OFTEN_APPLIED_BY_HAND.includes(link.kind) ? [] : scope.find(link).resources;
+        if (target?.file === file && others.length === 0) return { referrer, link, target };
+      }
+    }
+  }
+  return undefined;
+}
