@@ -15,6 +15,7 @@ describe('files that are no inventory', () => {
     'inventory/README': 'See [the guide] for how to add a host.\n',
     'inventory/settings.ini': '[ec2]\nregions = all\ncache = false\n',
     'terraform/inventory.ini': '[web]\n%{ for host in hosts ~}\n${host.name} ansible_host=${host.ip}\n%{ endfor ~}\n',
+    'script/inventory.json': '{"all": {"children": ["web"]}, "web": {"hosts": ["a"]}, "_meta": {"hostvars": {}}}',
     'values.yaml': 'ingress:\n  hosts:\n    - a.example.com\n',
     'gh/hosts.yml': 'github.com:\n  user: me\n  version: 1.30\n',
     'nornir/inventory/hosts.yaml': 'router1:\n  hostname: 10.0.0.1\n  groups: [core]\n',

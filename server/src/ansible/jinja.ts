@@ -42,4 +42,12 @@ export function usesIn(expression: string): Use[] {
   });
 }
 
+/** Whether a string serves as well as a boolean: it is converted, compared with a word, tested for presence or only printed. */
+export function takesText(use: Use): boolean {
+  const { before, after } = use;
+  const rest = after.replace(/^(\s*\|\s*(d|default|lower|string|trim)\b(\([^)]*\))?)*/, '');
+  const isPrinted = /^-?\s*$/.test(before) && /^\s*-?$/.test(rest);
+  return isPrinted || convertsToBoolean(use) || /^\s*([=!]=\s*['"]|is (not )?(un)?defined)/.test(rest);
+}
+
 export const convertsToBoolean = ({ after }: Use): boolean => /^\s*(\|\s*(d|default)\([^)]*\)\s*)?\|\s*bool\b/.test(after);

@@ -118,6 +118,7 @@ function yamlSource(db: Database, path: string, text: string): InventorySource |
 }
 
 function holdsGroups(root: Node, connects: boolean, isPlaced: () => boolean): boolean {
+  if (root.field('_meta')) return false;
   const isGroup = (node: Node) => node.field('hosts') !== undefined || node.field('children') !== undefined;
   const isPure = (node: Node) => node.isNull || (node.kind === 'map' && node.fields.every(({ name }) => GROUP_PARTS.has(name)));
   const all = root.get('all');

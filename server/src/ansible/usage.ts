@@ -6,7 +6,7 @@ import { baseName, folderOf, isWithin } from '../project/paths';
 import { defineIndex, defineQuery } from '../project/query';
 import { GroupTree } from './groups';
 import type { Inventory } from './inventory';
-import { conditionsIn, convertsToBoolean, templatesIn, usesIn, type Use } from './jinja';
+import { conditionsIn, takesText, templatesIn, usesIn, type Use } from './jinja';
 import { isKubespraysOwn } from './kubespray/checkout';
 import { inventorySource, mayBeInventory } from './sources';
 import { valuesWithin, writtenVariables } from './variables';
@@ -21,7 +21,7 @@ function tasksText(db: Database, path: string): string | undefined {
   return text !== undefined && !/^apiVersion:/m.test(text) && TASKS.test(text) && !isKubespraysOwn(db, path) ? text : undefined;
 }
 
-/** Whether each use passes the value through `bool`, by the variable's name. */
+/** Whether each use takes a string in place of a boolean, by the variable's name. */
 const usesInTasks = defineIndex<boolean>('variables that tasks read', (db, path) => {
   const text = tasksText(db, path);
   if (text === undefined) return [];
@@ -29,7 +29,7 @@ const usesInTasks = defineIndex<boolean>('variables that tasks read', (db, path)
   const folder = path.endsWith('/tasks/main.yml') ? templates : `${folderOf(path)}/templates`;
   const rendered = text.includes('template') ? (db.get(folderEntries, folder) ?? []).map(({ name }) => textOf(db, `${folder}/${name}`) ?? '') : [];
   const uses = [...conditionsIn(text), ...[text, ...rendered].flatMap(templatesIn)].flatMap(usesIn);
-  return uses.map((use) => ({ key: use.name, item: convertsToBoolean(use) }));
+  return uses.map((use) => ({ key: use.name, item: takesText(use) }));
 });
 
 const inventoryFiles = defineIndex<string>('inventory files', (db, path) => {
@@ -60,10 +60,10 @@ const usesInInventory = defineQuery('variables that an inventory reads', (db, in
   return uses;
 });
 
-/** One entry for each place where the owner's files read a variable: whether it goes through `bool` there. */
+/** One entry for each place where the owner's files read a variable: whether a string serves as a boolean there. */
 export function ownersUses(db: Database, inventory: Inventory, name: string, counts = (_reader: string) => true): readonly boolean[] {
   const inline = db.get(usesInInventory, inventory).get(name) ?? [];
-  return [...inline.filter(({ by }) => counts(by)).map(convertsToBoolean), ...db.lookUp(usesInTasks, name)];
+  return [...inline.filter(({ by }) => counts(by)).map(takesText), ...db.lookUp(usesInTasks, name)];
 }
 
 export function isMadeByPlay(db: Database, group: string): boolean {

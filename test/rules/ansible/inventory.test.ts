@@ -35,12 +35,13 @@ testRule(undefinedGroup, {
     },
     severity: 'error',
   },
-  'does not take one of another environment': {
+  'only warns of one that another environment defines': {
     files: {
       'ansible.cfg': '[defaults]\ninventory = ./inventory\n',
       'inventory/staging/hosts': `${WEB}[db]\n`,
       'inventory/prod/hosts': `${WEB}[prod:children]\n«db»\n`,
     },
+    severity: 'warning',
   },
   'is quiet when ansible.cfg names a file that is generated': ini(`${WEB}[prod:children]\ndb\n`, {
     'ansible.cfg': '[defaults]\ninventory = terraform/hosts, hosts.ini\n',
@@ -115,6 +116,12 @@ testRule(stringBoolean, {
     {},
     { fixed: { 'hosts.ini': '[web]\nweb1 wipe=False ansible_become=false keep=true\n' } },
   ),
+  'is quiet when it is only printed or compared with a word': ini('[web]\nweb1 debug=false\n', {
+    'site.yml': "- hosts: all\n  tasks:\n    - command: app --debug={{ debug | default('true') }}\n      when: debug != 'true'\n",
+  }),
+  'is not when one task tests it': ini('[web]\nweb1 debug=«false»\n', {
+    'site.yml': '- hosts: all\n  tasks:\n    - command: app --debug={{ debug }}\n      when: debug | default(false)\n',
+  }),
   'is quiet when every task converts it': ini('[web]\nweb1 wipe=false\n', {
     'site.yml': '- hosts: all\n  tasks:\n    - ping:\n      when: wipe | bool\n',
   }),

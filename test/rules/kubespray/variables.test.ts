@@ -67,6 +67,7 @@ testRule(wrongType, {
     fixed: { [VARS]: 'upstream_dns_servers:\n  - 10.0.0.2\n  - 10.0.0.3\n' },
   }),
   'makes a mapping of labels': cluster('2.27.0', '«node_labels»:\n  - rack=a', { fixed: { [VARS]: 'node_labels:\n  rack: a\n' } }),
+  'makes one of labels in a string': cluster('2.27.0', 'node_labels: «a=b,c=d»', { fixed: { [VARS]: 'node_labels:\n  a: b\n  c: d\n' } }),
   'finds a list left empty': cluster('2.27.0', '«upstream_dns_servers»:'),
   'finds a list that is no Python literal': hosts('2.27.0', `${HOSTS}[all:vars]\nupstream_dns_servers=«[a, b]»\n`, { message: /Python/ }),
   "knows when Cilium's word became a boolean": cluster('2.28.0', 'cilium_kube_proxy_replacement: «strict»', {
@@ -123,7 +124,10 @@ testRule(wrongValue, {
   'offers the near value': cluster('2.27.0', 'container_manager: «cri-o»', { fixed: { [VARS]: 'container_manager: crio\n' } }),
   'knows when a value came': cluster('2.27.1', 'kube_proxy_mode: «nftables»', { message: /2\.28\.0 to 2\.31\.0/ }),
   'knows when a value went': cluster('2.22.0', 'kube_network_plugin: «canal»'),
-  'sends old cloud providers to external': cluster('2.27.0', 'cloud_provider: «openstack»', { message: /external_cloud_provider/ }),
+  'sends old cloud providers to external': cluster('2.27.0', 'cloud_provider: «openstack»', {
+    fixed: { [VARS]: 'cloud_provider: external\nexternal_cloud_provider: openstack\n' },
+  }),
+  'offers nothing where there is no external one': cluster('2.27.0', 'cloud_provider: «gce»', { fixed: false }),
   'takes them up to 2.26': cluster('2.26.0', 'cloud_provider: openstack'),
   'takes an empty provider': cluster('2.27.0', 'cloud_provider: ""\nexternal_cloud_provider: aws'),
   'checks an external provider': cluster('2.27.0', 'cloud_provider: external\nexternal_cloud_provider: «aws»'),

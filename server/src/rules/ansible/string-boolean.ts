@@ -13,7 +13,7 @@ export const stringBoolean = inventoryRule({
   summary: 'In an INI inventory, `false` is a string, and so counts as true.',
   why: [
     'Values are Python literals, so only `False` is the boolean. Ansible converts its own `ansible_*` variables,',
-    'and a variable that every task in the workspace passes through `| bool` is left alone too.',
+    'and a variable that the workspace only prints, compares with a word or passes through `| bool` is left alone too.',
   ].join(' '),
   fixes: 'unsafe',
   needsIndex: true,

@@ -3,12 +3,14 @@ import type { Group } from '../../ansible/groups';
 import type { Inventory } from '../../ansible/inventory';
 import { OLD_GROUP_NAMES } from '../../ansible/kubespray/cluster';
 import { nearMiss } from '../../ansible/near-miss';
+import { treeBelow } from '../../ansible/usage';
+import { rootOf } from '../../project/files';
 import type { Severity } from '../../project/settings';
 import { replaceSpan } from '../../text/edits';
 import type { Span } from '../../text/source';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
-import { inventoryRule } from './inventory-rule';
+import { inventoryRule, type InventoryContext } from './inventory-rule';
 
 const MOST_SUGGESTIONS = 50;
 
@@ -19,6 +21,7 @@ export const undefinedGroup = inventoryRule({
   why: 'Ansible gives up on an INI inventory with a warning, and the play goes on with half-read groups. In YAML the child is silently empty, so only near misses are reported there.',
   prevents: ['includes undefined group', 'not valid for undefined group'],
   fixes: 'unsafe',
+  needsIndex: true,
   example: {
     files: {
       'inventory.ini': `
@@ -29,7 +32,8 @@ export const undefinedGroup = inventoryRule({
         «webserver»`,
     },
   },
-  check({ inventory, report }) {
+  check(context) {
+    const { inventory, report } = context;
     const { tree, sources, companions } = inventory;
     const together = [...sources, ...companions];
     if (!together.every(({ isWhole }) => isWhole)) return;
@@ -39,7 +43,7 @@ export const undefinedGroup = inventoryRule({
       const meant = index < MOST_SUGGESTIONS ? meantGroup(group.name, [...defined]) : undefined;
       const isMeantAlreadyThere = [...group.parents.keys()].some((parent) => parent.name === meant || hasChild(parent, meant));
       for (const at of group.mentions.values()) {
-        const severity = severityOf(inventory, group, at, meant !== undefined);
+        const severity = severityOf(context, group, at, meant !== undefined);
         if (severity === undefined) continue;
         report(at, `No group ${quote(group.name)} is defined, so ${effectAt(at)}.${adviceFor(inventory, group, at, meant)}`, {
           severity,
@@ -50,15 +54,18 @@ export const undefinedGroup = inventoryRule({
   },
 });
 
-function severityOf({ folderTree, sources }: Inventory, { name }: Group, at: Span, isNearMiss: boolean): Severity | undefined {
+function severityOf({ db, inventory }: InventoryContext, { name }: Group, at: Span, isNearMiss: boolean): Severity | undefined {
+  const { folderTree, sources } = inventory;
   // Given the whole folder, Ansible may know the group from another file.
   const isDefinedBySibling = folderTree.groups.get(name)?.isDefined === true;
   if (!isIni(at)) return isNearMiss && !isDefinedBySibling ? 'warning' : undefined;
   if (isDefinedBySibling) return 'info';
   const file = sources.find(({ path }) => path === at.source.file)!;
-  if (file.declared.groups.some(({ hosts }) => hosts.length > 0)) return 'error';
   // A file that only arranges groups is read after another, which is often generated.
-  return isNearMiss ? 'warning' : 'info';
+  if (file.declared.groups.every(({ hosts }) => hosts.length === 0)) return isNearMiss ? 'warning' : 'info';
+  // And any inventory of the workspace may be given first, with a second `-i`.
+  const isDefinedElsewhere = db.get(treeBelow, rootOf(db, file.path)).groups.get(name)?.isDefined === true;
+  return isDefinedElsewhere && !isNearMiss ? 'warning' : 'error';
 }
 
 function effectAt(at: Span): string {

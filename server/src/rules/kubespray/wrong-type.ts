@@ -90,7 +90,8 @@ function reshaping(node: Node, shapes: readonly Shape[]): Fix | undefined {
   if (isIni(node) || shapes.length > 1) return undefined;
   if (node.isNull) return unsafeFix(`Use ${shapes[0] === 'list' ? '[]' : '{}'}`, replaceValue(node, shapes[0] === 'list' ? [] : {}));
   if (shapes[0] === 'list' && node.string !== undefined) return unsafeFix('Make it a list', replaceValue(node, node.string.split(/\s*,\s*/)));
-  const pairs = node.items.map((item) => /^([^=\s]+)=(.*)$/.exec(item.string ?? ''));
+  const entries = node.string?.split(/\s*,\s*/) ?? node.items.map((item) => item.string ?? '');
+  const pairs = entries.map((entry) => /^([^=\s]+)=(.*)$/.exec(entry));
   if (shapes[0] !== 'map' || pairs.length === 0 || pairs.includes(null)) return undefined;
   return unsafeFix('Make it a mapping', replaceValue(node, Object.fromEntries(pairs.map((pair) => [pair![1]!, pair![2]!]))));
 }

@@ -1,13 +1,15 @@
-import { setValue } from '../../ansible/edits';
+import { isIni, setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
 import { always, conditionOf } from '../../ansible/kubespray/conditions';
 import { onSomeHost } from '../../ansible/kubespray/host-view';
+import type { Release } from '../../ansible/kubespray/release';
 import { parseAddress } from '../../text/addresses';
+import { addField, combine } from '../../text/edits';
 import { closest } from '../../text/similar';
-import type { Node } from '../../text/tree';
+import type { Field, Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { unsafeFix, type Fix } from '../rule';
 import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 interface Form {
@@ -55,8 +57,16 @@ function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault
   const shown = words.map((word) => word || 'nothing');
   return faultOf(assignment, `${release.label} takes ${listed(shown, 'or', 20)} for ${name}, not ${show(node)}.${history}${advice}`, {
     uncertain: conditionOf(name) === undefined,
-    fix: meant === undefined ? undefined : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
+    fix: meant === undefined ? externalising(release, node) : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
   });
+}
+
+/** The external provider's own variables are left to the owner. */
+function externalising({ variables }: Release, node: Field): Fix | undefined {
+  const hasExternal = node.name === 'cloud_provider' && variables.get('external_cloud_provider')?.values?.includes(node.text);
+  if (!hasExternal || isIni(node) || node.parent!.field('external_cloud_provider')) return undefined;
+  const edits = combine(setValue(node, 'external'), addField(node.parent!, 'external_cloud_provider', node.text, node));
+  return unsafeFix(`Use the external provider ${node.text}`, edits);
 }
 
 function formFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
