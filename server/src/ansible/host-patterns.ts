@@ -30,16 +30,15 @@ export function expandHostPattern(pattern: string, most: number): Expansion {
 /** Ansible takes a port only from something that looks like a name or an address. */
 function splitPort(pattern: string): { host: string; port: number | undefined } {
   const [, before = '', digits] = /^(.+):(\d+)$/.exec(pattern) ?? [];
-  const withoutRanges = (text: string) => text.replace(/\[(\w+:\w+)(:\d+)?\]/g, '0');
-  const isName = (text: string) =>
-    withoutRanges(text)
-      .split('.')
-      .every((label) => /^[\p{L}\d_][\p{L}\d_-]*$/u.test(label) && !/[_-]$/.test(label));
-  const isIpv6 = (text: string) => /^[\da-f:.]+$/i.test(withoutRanges(text)) && /::|(:.*){7}/.test(withoutRanges(text));
-  const inner = /^\[(.+)\]$/.exec(before)?.[1];
-  if (inner !== undefined) return isName(inner) || isIpv6(inner) ? { host: inner, port: Number(digits) } : { host: pattern, port: undefined };
-  return isName(before) ? { host: before, port: Number(digits) } : { host: pattern, port: undefined };
+  const bracketed = /^\[(.+)\]$/.exec(before)?.[1];
+  const host = bracketed ?? before;
+  const example = host.replace(/\[(\w+:\w+)(:\d+)?\]/g, '0');
+  const takesPort = isName(example) || (bracketed !== undefined && isIpv6(example));
+  return takesPort ? { host, port: Number(digits) } : { host: pattern, port: undefined };
 }
+
+const isName = (text: string) => text.split('.').every((label) => /^[\p{L}\d_][\p{L}\d_-]*$/u.test(label) && !/[_-]$/.test(label));
+const isIpv6 = (text: string) => /^[\da-f:.]+$/i.test(text) && /::|(:.*){7}/.test(text);
 
 function parseRange(text: string): Range | string {
   const [first, last, stride = '1', excess] = text.split(':');
@@ -47,13 +46,15 @@ function parseRange(text: string): Range | string {
   if (last === undefined || excess !== undefined) return 'A host range needs two bounds (host range must be begin:end or begin:end:step)';
   if (last === '') return 'A host range needs an end (host range must specify end value)';
   const width = /^0./.test(begin) ? begin.length : 0;
-  if (width > 0 && width !== last.length)
+  if (width > 0 && width !== last.length) {
     return 'A padded range needs bounds of one length (host range must specify equal-length begin and end formats)';
+  }
   if (!/^0*[1-9]\d*$/.test(stride)) return 'The step of a host range must be a positive number';
   const step = Number(stride);
   const isAlphabetic = LETTERS.includes(begin) && LETTERS.includes(last);
-  if (!isAlphabetic && !/^\d+$/.test(begin + last))
+  if (!isAlphabetic && !/^\d+$/.test(begin + last)) {
     return 'The bounds of a host range must be two numbers or two letters (invalid literal for int())';
+  }
   const [from, to] = isAlphabetic ? [LETTERS.indexOf(begin), LETTERS.indexOf(last)] : [Number(begin), Number(last)];
   if (isAlphabetic && from > to) return 'A host range cannot run backwards (host range must have begin <= end)';
   return {

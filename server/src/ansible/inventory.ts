@@ -6,7 +6,8 @@ import { defineQuery } from '../project/query';
 import { companionsOf } from './companions';
 import { GroupTree } from './groups';
 import { isKubespraysOwn } from './kubespray/checkout';
-import { areAlternatives, inventorySource, mayBeInventory, sourcesIn, type InventorySource } from './sources';
+import { mayBeInventory } from './recognition';
+import { areAlternatives, inventorySource, sourcesIn, type InventorySource } from './sources';
 import { hasVarsExtension, placeOfVars, varsEntries, type VarsEntry } from './vars-files';
 
 export interface Inventory {

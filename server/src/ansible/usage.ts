@@ -8,7 +8,8 @@ import { GroupTree } from './groups';
 import type { Inventory } from './inventory';
 import { conditionsIn, takesText, templatesIn, usesIn, type Use } from './jinja';
 import { isKubespraysOwn } from './kubespray/checkout';
-import { inventorySource, mayBeInventory } from './sources';
+import { mayBeInventory } from './recognition';
+import { inventorySource } from './sources';
 import { valuesWithin, writtenVariables } from './variables';
 
 /** The one key of an index that is only ever read whole. */

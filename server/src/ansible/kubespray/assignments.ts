@@ -15,25 +15,34 @@ export interface Assignment extends Setting {
 
 /** Of Ansible's own variables, none. */
 export function assignmentsOf(db: Database, inventory: Inventory, cluster: Cluster, release: Release): Assignment[] {
-  const found = new Map<unknown, Assignment>();
+  const found = new Map<Field | string, Assignment>();
   const add = (field: Field, host: HostView, isSure: boolean) => {
     if (field.name.startsWith('ansible_')) return;
     const setting = host.follow(field, isSure && !cluster.namesSetAbove.has(field.name));
+    // One reference may lead to other values on other hosts.
     const key = setting.node && setting.node !== field ? `${field.name} ${setting.node.source.file} ${setting.node.start}` : field;
-    if (!found.has(key) || (host.isIn('k8s_cluster') && !found.get(key)!.host.isIn('k8s_cluster'))) found.set(key, { ...setting, field, host });
+    const earlier = found.get(key);
+    if (!earlier || (host.isIn('k8s_cluster') && !earlier.host.isIn('k8s_cluster'))) found.set(key, { ...setting, field, host });
   };
   for (const { groups, layers, members, overriders, fields } of cluster.cohorts) {
     const common = new HostView(release, cluster, groups, layers);
-    const inherited = [...fields.values()].filter(({ name }) => (overriders.get(name)?.length ?? -1) < members.length);
+    const inherited = [...fields.values()].filter(({ name }) => overriders.get(name)?.length !== members.length);
     for (const field of inherited) add(field, common, !find(layers, field.name).mayBeOverridden);
-    const references = inherited.filter((field) => overriders.has(referenceIn(field) ?? ' '));
+
+    const leadsToHostVariable = (field: Field) => {
+      const target = referenceIn(field);
+      return target !== undefined && overriders.has(target);
+    };
+    const references = inherited.filter(leadsToHostVariable);
     for (const member of members) {
       const own = effectiveFields(member.layers);
       if (own.size === 0) continue;
       const host = new HostView(release, cluster, groups, [...layers, ...member.layers]);
       for (const field of [...own.values(), ...references.filter(({ name }) => !own.has(name))]) add(field, host, !member.layers.includes('opaque'));
     }
+
     if (!cluster.isImagined) continue;
+    // With the hosts out of view, the variables of any other group or host may take effect too.
     const inLayers = new Set(layers.flatMap((layer) => (layer === 'opaque' ? [] : [...layer.values()])));
     for (const field of db.get(writtenVariables, inventory)) if (!inLayers.has(field)) add(field, common, true);
   }

@@ -33,8 +33,10 @@ export interface Cluster {
 }
 
 export interface IndexedCohort extends Cohort {
-  /** The members that set a name for themselves; under the empty name, those with an opaque file. */
+  /** The members that set a name for themselves. */
   readonly overriders: ReadonlyMap<string, Cohort['members']>;
+  /** The members with a file of their own that may set any name. */
+  readonly opaqueMembers: Cohort['members'];
   /** The groups' definitions that win. */
   readonly fields: ReadonlyMap<string, Field>;
 }
@@ -47,7 +49,7 @@ export function clusterOf(db: Database, inventory: Inventory, buildsClusterGroup
 }
 
 function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: boolean): Cluster {
-  const { tree, companions, isComplete, isLoneFile } = inventory;
+  const { tree, isComplete, isLoneFile } = inventory;
   const regroup = (groups: Set<string>) => {
     const renamed = [...groups].flatMap((name) => (name === 'k8s-cluster' && buildsClusterGroup ? [] : (OLD_GROUP_NAMES.get(name) ?? [])));
     // The play looks at the groups as they were before it, so an old name alone does not lead into k8s_cluster.
@@ -59,27 +61,31 @@ function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: bo
   const hostsIn = (name: string) => new Set(all.flatMap(({ groups, members }) => (groups.has(name) ? members.map(({ host }) => host) : [])));
   const real = all.filter(({ groups }) => ROLE_GROUPS.some((name) => groups.has(name)));
   const isImagined = !isComplete || real.length === 0;
-  const imagined = (): Cohort => {
-    const groups = tree.lineage(['kube_control_plane', 'kube_node', 'k8s_cluster', 'etcd']);
-    // Vars files beside a playbook lie over those of whichever inventory it is run with.
-    const liesOverOthers = inventory.sources.length === 0 && db.get(treeBelow, inventory.folder).hosts.size > 0;
-    const unseen: Layer[] = isLoneFile || liesOverOthers || companions.length > 0 ? ['opaque'] : [];
-    return { groups, layers: [...unseen, ...groupLayers(db, inventory, groups)], members: [] };
-  };
-  const cohorts = isImagined ? [imagined()] : isLoneFile ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] })) : real;
+  const inView = isLoneFile ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] })) : real;
+  const cohorts = isImagined ? [imaginedCohort(db, inventory)] : inView;
   const members = new Map(telling.map((name) => [name, hostsIn(name)]));
   return { cohorts: cohorts.map(indexed), isImagined, everyCohort: all, members, namesSetAbove: namesSetAbove(db, inventory) };
+}
+
+function imaginedCohort(db: Database, inventory: Inventory): Cohort {
+  const { tree, sources, companions, folder, isLoneFile } = inventory;
+  const groups = tree.lineage(['kube_control_plane', 'kube_node', 'k8s_cluster', 'etcd']);
+  // Vars files beside a playbook lie over those of whichever inventory it is run with.
+  const liesOverOthers = sources.length === 0 && db.get(treeBelow, folder).hosts.size > 0;
+  const unseen: Layer[] = isLoneFile || liesOverOthers || companions.length > 0 ? ['opaque'] : [];
+  return { groups, layers: [...unseen, ...groupLayers(db, inventory, groups)], members: [] };
 }
 
 function indexed(cohort: Cohort): IndexedCohort {
   const overriders = new Map<string, Cohort['members']>();
   for (const member of cohort.members) {
-    for (const name of new Set(member.layers.flatMap((layer) => (layer === 'opaque' ? '' : [...layer.keys()])))) {
+    for (const name of new Set(member.layers.flatMap((layer) => (layer === 'opaque' ? [] : [...layer.keys()])))) {
       if (!overriders.has(name)) overriders.set(name, []);
       overriders.get(name)!.push(member);
     }
   }
-  return { ...cohort, overriders, fields: effectiveFields(cohort.layers) };
+  const opaqueMembers = cohort.members.filter(({ layers }) => layers.includes('opaque'));
+  return { ...cohort, overriders, opaqueMembers, fields: effectiveFields(cohort.layers) };
 }
 
 function namesSetAbove(db: Database, { folder }: Inventory): Set<string> {

@@ -74,10 +74,10 @@ export function onEveryHost(cluster: Cluster, release: Release, holds: (host: Ho
 
 /** Gathers what `judge` finds on each host. Hosts are judged together unless they set a variable that it reads. */
 export function judgeHosts<Result>(cluster: Cluster, release: Release, judge: (host: HostView) => readonly Result[]): Result[] {
-  return cluster.cohorts.flatMap(({ groups, layers, members, overriders }) => {
+  return cluster.cohorts.flatMap(({ groups, layers, members, overriders, opaqueMembers }) => {
     const common = new HostView(release, cluster, groups, layers);
     const shared = judge(common);
-    const special = new Set(['', ...common.namesRead].flatMap((name) => overriders.get(name) ?? []));
+    const special = new Set([...opaqueMembers, ...[...common.namesRead].flatMap((name) => overriders.get(name) ?? [])]);
     const own = [...special].flatMap((member) => judge(new HostView(release, cluster, groups, [...layers, ...member.layers])));
     return special.size > 0 && special.size === members.length ? own : [...shared, ...own];
   });

@@ -54,7 +54,7 @@ export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
   (a, b) => a === b || (a !== undefined && b !== undefined && a.reason === b.reason && a.basis === b.basis && sameItems(a.releases, b.releases)),
 );
 
-/** Other projects have a `kube_node` or a `k8s_cluster` too, so it takes two signs. */
+/** Other projects have a `kube_node` or a `k8s_cluster` too, so it takes two signs. A setting or a pin counts as one. */
 function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boolean): boolean {
   const groups = new Set([...inventory.tree.groups.keys(), ...inventory.groupVars.keys()]);
   if (groups.has('kube_control_plane')) return true;
@@ -64,9 +64,10 @@ function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boo
   if (keysOfBroken.includes('kube_control_plane')) return true;
   const names = [...db.get(writtenVariables, inventory).map(({ name }) => name), ...keysOfBroken];
   const variables = new Set(names.filter((name) => TELLING_VARIABLES.has(name)));
-  const hasNoHosts = inventory.tree.hosts.size === 0;
   const signs = [...groups].filter((name) => TELLING_GROUP.test(name)).length + variables.size;
-  return signs >= 2 || variables.has('kubeadm_patches') || (hasNoHosts && signs === 1) || ((hasNoHosts || signs === 1) && isAnnounced());
+  // Vars files by themselves cannot show their groups, so they need one sign fewer.
+  const needed = inventory.tree.hosts.size === 0 ? 1 : 2;
+  return signs >= needed || variables.has('kubeadm_patches') || (signs === needed - 1 && isAnnounced());
 }
 
 function pinned(db: Database, folder: string): Target | undefined {
@@ -89,8 +90,8 @@ function named(versions: readonly string[], reason: string): Target {
   const known = knownReleases();
   const tagsOf = (version: string) => known.filter((release) => `${release.version}.`.startsWith(`${version}.`));
   const unknown = versions.find((version) => tagsOf(version).length === 0);
-  if (unknown === undefined)
-    return { releases: known.filter((release) => versions.some((version) => tagsOf(version).includes(release))), basis: 'named', reason };
+  const tags = new Set(versions.flatMap(tagsOf));
+  if (unknown === undefined) return { releases: known.filter((release) => tags.has(release)), basis: 'named', reason };
   const releases = known.filter(({ version }) => compareVersions(version, unknown) < 0).slice(-1);
   return { releases, basis: 'nearest', reason: `${reason}, naming the unknown release ${unknown}` };
 }

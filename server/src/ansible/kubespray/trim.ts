@@ -7,7 +7,7 @@ import { varsFilesOf, type Inventory } from '../inventory';
 import { ownersUses } from '../usage';
 import { valuesWithin, writtenVariables, type Layer } from '../variables';
 import { ansibleYaml } from '../vars-files';
-import { clusterOf } from './cluster';
+import { clusterOf, type Cluster } from './cluster';
 import type { Release } from './release';
 import { kubesprayTarget } from './target';
 
@@ -60,34 +60,42 @@ function neededAmong(db: Database, inventory: Inventory, releases: readonly Rele
   const liesOverUnknown = clusters.some(({ cohorts }) => cohorts[0]?.layers[0] === 'opaque' && (isImagined || inventory.isLoneFile));
   const hasUnreadSource =
     liesOverUnknown || inventory.sources.some(({ isWhole }) => !isWhole) || (isImagined && files.some(({ isOpaque }) => isOpaque));
+  const covering = coveringAmong(clusters, repeating);
 
-  const needed = new Set(
-    [...repeating].filter((field) => {
-      const { name } = field;
-      const isOwnersReader = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
-      // Where the order of the definitions is not in view, any other value could be the one beneath.
-      const isOrderUnknown = isImagined || !inVarsFiles.has(field);
-      return (
-        hasUnreadSource ||
-        setTwice.has(field) ||
-        (isOrderUnknown && varying.has(name)) ||
-        clusters.some(({ namesSetAbove }) => namesSetAbove.has(name)) ||
-        releases.some(({ variables }) => variables.get(name)!.isDefaultLocal) ||
-        ownersUses(db, inventory, name, isOwnersReader).length > 0
-      );
-    }),
-  );
-  const markCovering = (layers: readonly Layer[], from: number) => {
-    for (const [index, layer] of layers.entries()) {
-      for (const field of index < from || layer === 'opaque' ? [] : layer.values()) {
+  const isOwnersReader = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
+  const isNeeded = (field: Field) => {
+    const { name } = field;
+    // Where the order of the definitions is not in view, any other value could be the one beneath.
+    const isOrderUnknown = isImagined || !inVarsFiles.has(field);
+    return (
+      hasUnreadSource ||
+      covering.has(field) ||
+      setTwice.has(field) ||
+      (isOrderUnknown && varying.has(name)) ||
+      clusters.some(({ namesSetAbove }) => namesSetAbove.has(name)) ||
+      releases.some(({ variables }) => variables.get(name)!.isDefaultLocal) ||
+      ownersUses(db, inventory, name, isOwnersReader).length > 0
+    );
+  };
+  return new Set([...repeating].filter(isNeeded));
+}
+
+/** Those that lie over another value, or over a file that we cannot read, on some host. */
+function coveringAmong(clusters: readonly Cluster[], repeating: ReadonlySet<Field>): Set<Field> {
+  const covering = new Set<Field>();
+  const visit = (layers: readonly Layer[], base: readonly Layer[]) => {
+    const beneath = [...base];
+    for (const layer of layers) {
+      for (const field of layer === 'opaque' ? [] : layer.values()) {
         const differs = (lower: Layer) => lower === 'opaque' || (lower.has(field.name) && !repeating.has(lower.get(field.name)!));
-        if (repeating.has(field) && layers.slice(0, index).some(differs)) needed.add(field);
+        if (repeating.has(field) && beneath.some(differs)) covering.add(field);
       }
+      beneath.push(layer);
     }
   };
   for (const { layers, members } of clusters.flatMap(({ everyCohort }) => everyCohort)) {
-    markCovering(layers, 0);
-    for (const member of members) markCovering([...layers, ...member.layers], layers.length);
+    visit(layers, []);
+    for (const member of members) visit(member.layers, layers);
   }
-  return needed;
+  return covering;
 }

@@ -12,46 +12,54 @@ import { describeVariable, shapeOf } from './describe';
 /** What is being typed: a variable's name, the value of one, or a group. */
 type Slot = { readonly kind: 'name' | 'group' } | { readonly kind: 'value'; readonly of: string };
 
+/** Of a very long line, only this much before the cursor is looked at. */
+const LOOK_BACK = 200;
+
 export function completeVariable({ db, file, offset }: Cursor, inventory: Inventory): Completion[] {
   const text = textOf(db, file) ?? '';
   const start = lineStart(text, offset);
-  const line = text.slice(start, offset);
-  const typed = /[\w.-]*$/.exec(line.slice(-200))![0];
-  const [lead, rest] = [line.slice(0, line.length - typed.length), text.slice(offset, lineEnd(text, offset))];
+  const typed = /[\w.-]*$/.exec(text.slice(start, offset).slice(-LOOK_BACK))![0];
+  const [, untyped = '', separator] = /^([\w.-]*)(\s*[:=])?/.exec(text.slice(offset, lineEnd(text, offset)))!;
+  const word = typed + untyped;
+  const replaces: FileRange = { file, start: offset - typed.length, end: offset + untyped.length };
+
   const format = inventory.sources.find(({ path }) => path === file)?.format;
-  const slot = format === 'ini' ? iniSlot(text.slice(0, start), lead) : yamlSlot(text.slice(0, start), lead, format === undefined);
+  const [isIni, isVarsFile] = [format === 'ini', format === undefined];
+  const [above, lead] = [text.slice(0, start), text.slice(start, replaces.start)];
+  const slot = isIni ? iniSlot(above, lead) : yamlSlot(above, lead, isVarsFile);
   const release = db.get(kubesprayTarget, inventory)?.releases.at(-1);
-  const tail = /^[\w.-]*/.exec(rest)![0];
-  const replaces: FileRange = { file, start: offset - typed.length, end: offset + tail.length };
   if (slot?.kind === 'group') {
-    const names = new Set(
-      [...inventory.tree.groups.values()]
-        .filter(({ isDefined }) => isDefined)
-        .map(({ name }) => name)
-        .concat(release ? ROLE_GROUPS : []),
-    );
-    return [...names].filter((name) => name !== typed + tail).map((label) => ({ label, kind: 'reference', replaces }));
+    return groupNames(inventory, release)
+      .filter((name) => name !== word)
+      .map((label) => ({ label, kind: 'reference', replaces }));
   }
   if (!slot || !release || file.endsWith('.json')) return [];
-  if (slot.kind === 'value')
-    return valuesOf(release.variables.get(slot.of), format === 'ini').map((label, rank) => ({ label, kind: 'value', replaces, rank: 1000 + rank }));
-  const separator = /^\s*[:=]/.test(rest.slice(tail.length)) ? '' : format === 'ini' ? '=' : ': ';
-  const taken = new Set(format === undefined ? text.match(/^\w+(?=:)/gm) : []);
-  taken.delete(typed + tail);
+  if (slot.kind === 'value') {
+    return valuesOf(release.variables.get(slot.of), isIni).map((label, rank) => ({ label, kind: 'value', replaces, rank: 1000 + rank }));
+  }
+  const taken = new Set(isVarsFile ? text.match(/^\w+(?=:)/gm) : []);
+  const ending = isIni ? '=' : ': ';
   return namesOf(release)
-    .filter(({ label }) => !taken.has(label))
-    .map((item) => ({ ...item, text: item.label + separator, replaces }));
+    .filter(({ label }) => label === word || !taken.has(label))
+    .map((item) => ({ ...item, text: separator ? item.label : item.label + ending, replaces }));
 }
 
+function groupNames({ tree }: Inventory, release: Release | undefined): string[] {
+  const defined = [...tree.groups.values()].filter(({ isDefined }) => isDefined).map(({ name }) => name);
+  return [...new Set([...defined, ...(release ? ROLE_GROUPS : [])])];
+}
+
+/** `above` is the text before the line, and `lead` the line up to the word being typed. */
 function iniSlot(above: string, lead: string): Slot | undefined {
-  const section = above.match(/^\s*\[[^\]\n]+\]/gm)?.at(-1) ?? '';
-  const of = /(\w+) ?= ?["']?$/.exec(lead.slice(-200))?.[1];
   if (/[#;]/.test(lead)) return undefined;
-  if (lead.trim() === '[' || (section.endsWith(':children]') && lead.trim() === '')) return { kind: 'group' };
+  const header = above.match(/^\s*\[[^\]\n]+\]/gm)?.at(-1) ?? '';
+  const section = /:(children|vars)\]$/.exec(header)?.[1] ?? 'hosts';
+  const isFirstWord = lead.trim() === '';
+  if (lead.trim() === '[' || (section === 'children' && isFirstWord)) return { kind: 'group' };
+  const of = /(\w+) ?= ?["']?$/.exec(lead.slice(-LOOK_BACK))?.[1];
   if (of !== undefined) return { kind: 'value', of };
-  return (section.endsWith(':vars]') ? lead.trim() === '' : !section.endsWith(':children]') && /\S\s+$/.test(lead.slice(-200)))
-    ? { kind: 'name' }
-    : undefined;
+  const followsHost = section === 'hosts' && !isFirstWord && /\s/.test(lead.at(-1)!);
+  return followsHost || (section === 'vars' && isFirstWord) ? { kind: 'name' } : undefined;
 }
 
 function yamlSlot(above: string, lead: string, isVarsFile: boolean): Slot | undefined {

@@ -12,9 +12,7 @@ export function shapeOf({ shapes }: Variable): string | undefined {
 /** Paragraphs; none for a name that no release knows. */
 export function describeVariable(name: string, release: Release): string[] {
   const variable = release.variables.get(name);
-  const readers = releasesWith(name);
-  const history =
-    readers.length === knownReleases().length ? 'In every known release.' : readers.length > 0 ? `In Kubespray ${spanOf(readers)}.` : undefined;
+  const history = historyOf(name);
   if (isPublic(variable)) return [factsOf(variable, release), ...(history ? [escapeMarkdown(history)] : [])];
   if (variable?.origin === 'fixed') return [escapeMarkdown(`${release.label} sets this itself, whatever the inventory says.`)];
   if (history === undefined || (variable?.origin === 'internal' && !variable.isRefused)) return [];
@@ -22,11 +20,16 @@ export function describeVariable(name: string, release: Release): string[] {
   return [escapeMarkdown(`${release.label} does not read this. ${history}${successor ? ` Use ${successor.name}${successor.how ?? ''}.` : ''}`)];
 }
 
+function historyOf(name: string): string | undefined {
+  const readers = releasesWith(name);
+  if (readers.length === 0) return undefined;
+  return readers.length === knownReleases().length ? 'In every known release.' : `In Kubespray ${spanOf(readers)}.`;
+}
+
 function factsOf({ origin, default: fallback, values, checksums }: Variable, { label }: Release): string {
-  const defaultText =
-    fallback !== undefined ? JSON.stringify(fallback) : origin === 'optional' ? 'none' : 'depends on the role or on other variables';
+  const withoutPlainDefault = origin === 'optional' ? 'none' : 'depends on the role or on other variables';
   const facts = [
-    `Default: ${defaultText}`,
+    `Default: ${fallback === undefined ? withoutPlainDefault : JSON.stringify(fallback)}`,
     values && `Values: ${values.map((value) => JSON.stringify(value)).join(', ')}`,
     checksums && `Checksums: ${checksums.versions.at(-1)} to ${checksums.versions[0]}`,
   ];

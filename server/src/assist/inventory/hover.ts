@@ -45,18 +45,20 @@ export function definitionsOf(db: Database, inventory: Inventory, name: string):
 }
 
 function placesOf(db: Database, inventory: Inventory, name: string, release: Release | undefined): string[] {
-  const winners = new Map<Field | undefined, string[]>(definitionsOf(db, inventory, name).map((field) => [field, []]));
+  const winners = new Map<Field, string[]>(definitionsOf(db, inventory, name).map((field) => [field, []]));
   if (winners.size === 0) return [];
   for (const { layers, members } of release ? clusterOf(db, inventory, release.buildsClusterGroup).everyCohort : cohortsOf(db, inventory)) {
     const inherited = find(layers, name).field;
-    for (const member of members) winners.get(find(member.layers, name).field ?? inherited)?.push(member.host.name);
+    for (const member of members) {
+      const winner = find(member.layers, name).field ?? inherited;
+      if (winner) winners.get(winner)?.push(member.host.name);
+    }
   }
   // Nothing tells whether a variable of the owner's holds a secret.
   const valueOf = (field: Field) => (release?.variables.has(name) || field.type === 'boolean' ? ` to ${show(field)}` : '');
-  const hostsOf = (hosts: string[]) => (hosts.length > 0 ? ` for ${listed(hosts, 'and', 5)}` : inventory.isComplete ? ', which no host gets' : '');
-  const lines = [...winners].map(
-    ([field, hosts]) => `${relativePath(inventory.folder, field!.source.file)} sets it${valueOf(field!)}${hostsOf(hosts)}`,
-  );
+  const forNobody = inventory.isComplete ? ', which no host gets' : '';
+  const hostsOf = (hosts: string[]) => (hosts.length > 0 ? ` for ${listed(hosts, 'and', 5)}` : forNobody);
+  const lines = [...winners].map(([field, hosts]) => `${relativePath(inventory.folder, field.source.file)} sets it${valueOf(field)}${hostsOf(hosts)}`);
   const shown = lines.length > MOST_PLACES ? [...lines.slice(0, MOST_PLACES), `${lines.length - MOST_PLACES} more places`] : lines;
   return [[`In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`, ...shown.map((line) => `- ${escapeMarkdown(line)}`)].join('\n')];
 }

@@ -1,11 +1,15 @@
 import { isOnHostLine } from '../../ansible/edits';
 import { valuesWithin } from '../../ansible/variables';
-import { replaceSpan } from '../../text/edits';
-import { lineStart } from '../../text/lines';
+import { combine, replaceSpan } from '../../text/edits';
+import { lineEnd, lineStart } from '../../text/lines';
+import type { Source } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
 import { ansibleFileRule } from './inventory-rule';
+
+/** A whole run of blanks, then `#`, or `;` as a word of its own. */
+const COMMENT_START = /(?<![ \t])[ \t]+(#|;(?= |$))/;
 
 export const iniComment = ansibleFileRule({
   id: 'ansible/ini-comment',
@@ -34,32 +38,23 @@ export const iniComment = ansibleFileRule({
 });
 
 function reportCutValue({ source, start, end, name }: Node, report: RuleContext['report']): void {
-  const word = /^\S*/.exec(source.text.slice(start, end + 1000))![0];
-  report(
-    source.span(end, end + 1),
-    `This "#" starts a comment, so ${quote(name!)} loses the rest of its value, and the host the rest of its line. Quote the value.`,
-    {
-      fix:
-        /^[a-z][^"'\\]*$/i.test(word) && start + word.length > end
-          ? unsafeFix('Quote the value', [
-              ...replaceSpan(source.span(start, start), '"')!,
-              ...replaceSpan(source.span(start + word.length, start + word.length), '"')!,
-            ])
-          : undefined,
-    },
-  );
+  const word = /^\S*/.exec(source.text.slice(start, lineEnd(source.text, end)))![0];
+  const isQuotable = /^[a-z][^"'\\]*$/i.test(word) && start + word.length > end;
+  const effect = `${quote(name!)} loses the rest of its value, and the host the rest of its line`;
+  report(source.span(end, end + 1), `This "#" starts a comment, so ${effect}. Quote the value.`, {
+    fix: isQuotable ? unsafeFix('Quote the value', combine(insert(source, start, '"'), insert(source, start + word.length, '"'))) : undefined,
+  });
 }
 
 function reportKeptComment({ source, start, end, style, text, name }: Node, report: RuleContext['report']): void {
-  const comment = style === 'plain' ? /(?<![ \t])[ \t]+[#;](?= |$)|(?<![ \t])[ \t]+#/.exec(text) : null;
+  const comment = style === 'plain' ? COMMENT_START.exec(text) : null;
   if (!comment) return;
-  const mark = start + comment.index + comment[0].length - 1;
-  const above = lineStart(source.text, start);
-  const moved = [
-    ...replaceSpan(source.span(above, above), `${source.text.slice(mark, end)}\n`)!,
-    ...replaceSpan(source.span(start + comment.index, end), '')!,
-  ];
+  const gap = start + comment.index;
+  const mark = gap + comment[0].length - 1;
+  const moved = combine(insert(source, lineStart(source.text, start), `${source.text.slice(mark, end)}\n`), replaceSpan(source.span(gap, end), ''));
   report(source.span(mark, mark + 1), `In a :vars section this comment becomes part of the value of ${quote(name!)}. Put it on a line of its own.`, {
     fix: unsafeFix('Move the comment above the line', moved),
   });
 }
+
+const insert = (source: Source, at: number, text: string) => replaceSpan(source.span(at, at), text);

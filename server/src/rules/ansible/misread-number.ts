@@ -18,21 +18,27 @@ export const misreadNumber = ansibleFileRule({
   fixes: 'safe',
   example: { files: { 'group_vars/all.yml': 'app_version: «1.30»\n' } },
   check({ format, documents, report }) {
-    for (const node of documents.flatMap(({ root, problems }) =>
-      root && (format === 'ini' || problems.length === 0) ? [...valuesWithin(root)] : [],
-    )) {
+    const roots = documents.flatMap(({ root, problems }) => (root && (format === 'ini' || problems.length === 0) ? [root] : []));
+    for (const node of roots.flatMap((root) => [...valuesWithin(root)])) {
       if (node.number === undefined || node.traits?.tag || isSecret(node)) continue;
       const isVersion = VERSION_NAME.test(nameOf(node));
-      const losesZero = /^\d+\.\d+0$/.test(node.text) && (isVersion || (/^[1-9]\d*\.[1-9]0$/.test(node.text) && !QUANTITY_NAME.test(nameOf(node))));
-      if (!losesZero && !BASE_60.test(node.text)) continue;
-      const read = losesZero && Number.isInteger(node.number) ? node.number.toFixed(1) : node.number;
-      report(node, `Ansible reads ${node.text} as the number ${read}${losesZero ? '' : ', in base 60'}. Quote it to keep it as it is written.`, {
-        severity: isVersion || !losesZero ? 'warning' : 'info',
+      const isTime = BASE_60.test(node.text);
+      if (!isTime && !losesZero(node, isVersion)) continue;
+      const read = isTime ? `${node.number}, in base 60` : asPythonFloat(node.number);
+      report(node, `Ansible reads ${node.text} as the number ${read}. Quote it to keep it as it is written.`, {
+        severity: isVersion || isTime ? 'warning' : 'info',
         fix: (isVersion ? safeFix : unsafeFix)('Make it a string', format === 'ini' ? setValue(node, node.text) : quoteScalar(node)),
       });
     }
   },
 });
+
+/** Under another name than a version's, only what looks like one counts: 1.30, but not 0.50 or 2.00. */
+function losesZero(node: Node, isVersion: boolean): boolean {
+  return isVersion ? /^\d+\.\d+0$/.test(node.text) : /^[1-9]\d*\.[1-9]0$/.test(node.text) && !QUANTITY_NAME.test(nameOf(node));
+}
+
+const asPythonFloat = (number: number) => (Number.isInteger(number) ? number.toFixed(1) : String(number));
 
 function nameOf(node: Node): string {
   return node.name ?? (node.parent ? nameOf(node.parent) : '');

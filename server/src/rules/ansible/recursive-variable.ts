@@ -1,10 +1,11 @@
 import { templatesIn, usesIn } from '../../ansible/jinja';
-import { cohortsOf, effectiveFields, find, referenceIn, valuesWithin, writtenVariables } from '../../ansible/variables';
+import { cohortsOf, effectiveFields, find, referenceIn, valuesWithin, writtenVariables, type Layer } from '../../ansible/variables';
 import type { Field, Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
 
 const LONGEST_LOOP = 20;
+const LOOP_ERROR = 'recursive loop detected in template string';
 
 export const recursiveVariable = inventoryRule({
   id: 'ansible/recursive-variable',
@@ -14,7 +15,7 @@ export const recursiveVariable = inventoryRule({
     'A definition replaces those of lower precedence and cannot read them. The first task that uses the variable fails.',
     'A mapping that refers to one of its own keys fails likewise on ansible-core 2.16 and 2.17, and works on 2.20.',
   ].join(' '),
-  prevents: ['recursive loop detected in template string'],
+  prevents: [LOOP_ERROR],
   example: {
     files: {
       'group_vars/all.yml': `
@@ -27,24 +28,29 @@ export const recursiveVariable = inventoryRule({
     const fields = db.get(writtenVariables, inventory);
     for (const field of fields) {
       const node = [...valuesWithin(field)].find((value) => reads(value, field.name));
-      if (node)
-        report(
-          node,
-          `${quote(field.name)} refers to itself (recursive loop detected in template string). Move the shared part into a variable of its own.`,
-        );
+      if (node) report(node, `${quote(field.name)} refers to itself (${LOOP_ERROR}). Move the shared part into a variable of its own.`);
     }
     if (!fields.some((field) => referenceIn(field) !== undefined)) return;
     for (const { layers } of cohortsOf(db, inventory)) {
-      const next = (field: Field | undefined) => find(layers, (field && referenceIn(field)) ?? '').field;
       for (const field of effectiveFields(layers).values()) {
-        let [reached, hops] = [next(field), 1];
-        while (reached && reached !== field && hops++ < LONGEST_LOOP) reached = next(reached);
-        if (reached === field && hops > 1)
-          report(field, `${quote(field.name)} refers to itself through ${quote(next(field)!.name)} (recursive loop detected in template string).`);
+        const through = firstStepOfLoop(layers, field);
+        if (through) report(field, `${quote(field.name)} refers to itself through ${quote(through.name)} (${LOOP_ERROR}).`);
       }
     }
   },
 });
+
+/** The variable that `field` refers to, if a chain of references leads from there back to it. */
+function firstStepOfLoop(layers: readonly Layer[], field: Field): Field | undefined {
+  const targetOf = (from: Field) => {
+    const name = referenceIn(from);
+    return name === undefined ? undefined : find(layers, name).field;
+  };
+  const first = targetOf(field);
+  let reached = first;
+  for (let hops = 1; reached && reached !== field && hops < LONGEST_LOOP; hops++) reached = targetOf(reached);
+  return reached === field && first !== field ? first : undefined;
+}
 
 function reads(node: Node, name: string): boolean {
   if (!node.isUnknown || node.traits?.tag || !node.text.includes(name) || /\{%-? *(set|for|raw)\b/.test(node.text)) return false;

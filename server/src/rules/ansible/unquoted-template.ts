@@ -7,6 +7,7 @@ import { safeFix } from '../rule';
 import { ansibleFileRule } from './inventory-rule';
 
 const LEADING_TEMPLATE = /(?<=^[ \t]*(?:- +)*(?:[\w./"'-]+: +)?)\{[{%]/gm;
+const FLOW_ITEM = /^(\{\{.*?\}\}|[^,\]}\r\n])*/;
 
 export const unquotedTemplate = ansibleFileRule({
   id: 'ansible/unquoted-template',
@@ -25,6 +26,7 @@ export const unquotedTemplate = ansibleFileRule({
   check({ format, documents, report }) {
     for (const at of format === 'ini' ? [] : documents.flatMap(unquotedTemplates)) {
       const text = at.source.text.slice(at.start, at.end);
+      // Otherwise the value may go on in the next line.
       const isWhole = /\}\}|%\}/.test(text) && !/^\{%.*%\}$/.test(text) && !/\{\{[^}]*$/.test(text);
       const quoted = /["\\]/.test(text) ? `'${text.replaceAll("'", "''")}'` : `"${text}"`;
       report(at, 'A value that starts with a template needs quotes, or YAML reads its braces as a mapping and Ansible refuses the file.', {
@@ -38,25 +40,23 @@ export const unquotedTemplate = ansibleFileRule({
 export function unquotedTemplates({ source, root, problems }: YamlDocument): Span[] {
   const { text } = source;
   if (problems.length === 0 || !root) return [];
+  const restOfLine = (start: number) => text.slice(start, lineEnd(text, start));
   const starts = new Set([...text.matchAll(LEADING_TEMPLATE)].map(({ index }) => index));
   const inBrackets: Span[] = [];
   const visit = (node: Node): void => {
-    if (node.kind === 'scalar' && (node.style !== 'plain' || /^[^{]/.test(node.text))) {
-      for (const { index } of text.slice(node.start, node.end).matchAll(/\{[{%]/g)) starts.delete(node.start + index);
-    } else if (node.parent?.style === 'flow' && text.startsWith('{{', node.start) && !text.startsWith('{{', node.parent.start)) {
-      starts.delete(node.start);
-      inBrackets.push(
-        source.span(
-          node.start,
-          node.start + /^(\{\{.*?\}\}|[^,\]}\r\n])*/.exec(text.slice(node.start, lineEnd(text, node.start)))![0].trimEnd().length,
-        ),
-      );
+    const { start, end, parent } = node;
+    const isText = node.kind === 'scalar' && (node.style !== 'plain' || /^[^{]/.test(node.text));
+    if (isText) {
+      for (const { index } of text.slice(start, end).matchAll(/\{[{%]/g)) starts.delete(start + index);
+    } else if (parent?.style === 'flow' && text.startsWith('{{', start) && !text.startsWith('{{', parent.start)) {
+      starts.delete(start);
+      inBrackets.push(source.span(start, start + FLOW_ITEM.exec(restOfLine(start))![0].trimEnd().length));
     } else if (!node.traits?.aliasOf) {
       node.children.forEach(visit);
     }
   };
   visit(root);
-  const onLines = [...starts].map((start) => source.span(start, start + withoutComment(text.slice(start, lineEnd(text, start))).length));
+  const onLines = [...starts].map((start) => source.span(start, start + withoutComment(restOfLine(start)).length));
   return [...onLines, ...inBrackets].sort((a, b) => a.start - b.start);
 }
 

@@ -17,17 +17,10 @@ export const yamlInIni = inventoryRule({
     },
   },
   check({ inventory, report }) {
-    for (const {
-      path,
-      format,
-      documents: [document],
-    } of inventory.sources) {
-      if (format !== 'misnamed' || !document) continue;
-      const better = baseName(path).replace(/\.[^.]*$/, '.yaml');
-      report(
-        firstLineOf(document),
-        `This is YAML, but by its name Ansible reads it as INI and finds no hosts (Invalid host pattern). Rename it to ${quote(better)}.`,
-      );
+    for (const { path, format, documents } of inventory.sources) {
+      if (format !== 'misnamed' || !documents[0]) continue;
+      const advice = `Rename it to ${quote(baseName(path).replace(/\.[^.]*$/, '.yaml'))}.`;
+      report(firstLineOf(documents[0]), `This is YAML, but by its name Ansible reads it as INI and finds no hosts (Invalid host pattern). ${advice}`);
     }
   },
 });

@@ -28,30 +28,31 @@ export const yamlSyntax = ansibleFileRule({
     if (context.isEncrypted) context.notChecked('encrypted vars files');
     if (format === 'ini') return;
     for (const [index, document] of documents.entries()) {
-      const {
-        root,
-        problems: [problem],
-      } = document;
-      const [template] = unquotedTemplates(document);
       if (index > 0) reportFurtherDocument(document, documents.slice(0, index), report);
-      if (problem && (!template || problem.at.start < template.start)) reportSyntax(document, report);
-      if (problem || !root || root.kind === 'map' || (root.children.length === 0 && !root.value) || isEncrypted(root.text)) continue;
-      const found = root.kind === 'list' ? 'a list' : root.text.includes('=') ? 'key=value lines' : 'plain text';
-      report(firstLineOf(document), `A vars file must be a mapping of "name: value", not ${found} (expected dicts).`);
+      const [problem] = document.problems;
+      const [template] = unquotedTemplates(document);
+      if (!problem) reportOtherThanMapping(document, report);
+      else if (!template || problem.at.start < template.start) reportSyntax(document, report);
     }
   },
 });
 
+function reportOtherThanMapping(document: YamlDocument, report: RuleContext['report']): void {
+  const { root } = document;
+  const isEmpty = !root || (root.children.length === 0 && !root.value);
+  if (isEmpty || root.kind === 'map' || isEncrypted(root.text)) return;
+  const asText = root.text.includes('=') ? 'key=value lines' : 'plain text';
+  report(firstLineOf(document), `A vars file must be a mapping of "name: value", not ${root.kind === 'list' ? 'a list' : asText} (expected dicts).`);
+}
+
 function reportFurtherDocument(document: YamlDocument, earlier: readonly YamlDocument[], report: RuleContext['report']): void {
   const { source, root } = document;
-  const isJoinable = /^---[ \t]*(\r?\n|$)/.test(source.text) && earlier.every((other) => !root?.fields.some(({ name }) => other.root?.field(name)));
-  const areMappings = [...earlier, document].every((each) => each.root === undefined || (each.root.kind === 'map' && each.root.style === 'block'));
-  const marker = source.span(0, nextLineStart(source.text, 0));
-  report(
-    source.text.startsWith('---') ? source.span(0, 3) : firstLineOf(document),
-    'A second YAML document starts here, and Ansible refuses the file (expected a single document in the stream).',
-    {
-      fix: isJoinable && areMappings ? unsafeFix('Join the documents', replaceSpan(marker, '')) : undefined,
-    },
-  );
+  const hasBareMarker = /^---[ \t]*(\r?\n|$)/.test(source.text);
+  const repeatsName = earlier.some((other) => root?.fields.some(({ name }) => other.root?.field(name)));
+  const areMappings = [...earlier, document].every((each) => !each.root || (each.root.kind === 'map' && each.root.style === 'block'));
+  const markerLine = source.span(0, nextLineStart(source.text, 0));
+  const at = source.text.startsWith('---') ? source.span(0, 3) : firstLineOf(document);
+  report(at, 'A second YAML document starts here, and Ansible refuses the file (expected a single document in the stream).', {
+    fix: hasBareMarker && areMappings && !repeatsName ? unsafeFix('Join the documents', replaceSpan(markerLine, '')) : undefined,
+  });
 }

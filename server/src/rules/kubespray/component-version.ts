@@ -3,11 +3,14 @@ import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
 import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { versionsIn } from '../../ansible/kubespray/extract';
-import type { Checksums, Variable } from '../../ansible/kubespray/release';
+import type { Checksums, Release, Variable } from '../../ansible/kubespray/release';
 import { compareVersions, minorVersion } from '../../text/versions';
 import { listed, quote, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
 import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
+
+const NUMBERED = /^v?\d/;
+const MOST_SERIES = 4;
 
 export const componentVersion = kubesprayRule({
   id: 'kubespray/component-version',
@@ -32,27 +35,42 @@ export const componentVersion = kubesprayRule({
     }),
 });
 
-function versionFault(context: KubesprayContext, assignment: Assignment, { hasV, checksums }: Variable): Fault | undefined {
+function versionFault(context: KubesprayContext, assignment: Assignment, variable: Variable): Fault | undefined {
   const { release, isStandIn } = context;
   const { name, host } = assignment;
   const node = assignment.node!;
-  const isCertain = name === 'kube_version' || (name === 'calico_version' && usesCalicoChecks(host));
-  if (name !== 'kube_version' && !/^v?\d/.test(node.text)) return undefined;
+  if (name !== 'kube_version' && !NUMBERED.test(node.text)) return undefined;
   if (name.startsWith('calico_') && (host.get('kube_network_plugin').value ?? 'calico') !== 'calico') return undefined;
-  const spelt = hasV === undefined || !/^v?\d/.test(node.text) ? node.text : (hasV ? 'v' : '') + node.text.replace(/^v/, '');
-  const versions = checksums && !isStandIn ? listedVersions(context, assignment, checksums) : undefined;
-  const minimum = minimumFor(assignment);
-  const isTooOld = typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
-  if (versions && !versions.includes(spelt)) return unlistedFault(context, assignment, spelt, versions, !isCertain);
-  if (isTooOld && !isStandIn)
-    return faultOf(assignment, `${release.label} needs ${name} ${minimum} or newer, not ${show(node)}.`, { isRoutine: true });
+  const spelt = spellingOf(node.text, variable);
+  if (!isStandIn) {
+    const versions = variable.checksums && listedVersions(context, assignment, variable.checksums);
+    if (versions && !versions.includes(spelt)) return unlistedFault(context, assignment, spelt, versions);
+    const minimum = minimumFor(assignment);
+    const isTooOld = typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
+    if (isTooOld) return faultOf(assignment, `${release.label} needs ${name} ${minimum} or newer, not ${show(node)}.`, { isRoutine: true });
+  }
+  return spelt === node.text ? undefined : spellingFault(context, assignment, variable, spelt);
+}
+
+/** With or without the `v`, as the release writes it. */
+function spellingOf(version: string, { hasV }: Variable): string {
+  return hasV === undefined || !NUMBERED.test(version) ? version : (hasV ? 'v' : '') + withoutV(version);
+}
+
+function spellingFault({ release }: KubesprayContext, assignment: Assignment, { hasV, checksums }: Variable, spelt: string): Fault | undefined {
+  const { name } = assignment;
+  const node = assignment.node!;
   // A missing v may name the tag of a private mirror, unless this is one of the versions that lost theirs.
-  const matters = !hasV || checksums !== undefined || knownReleases().some(({ variables }) => variables.get(name)?.hasV === false);
-  if (spelt === node.text || !matters) return undefined;
+  if (hasV && !checksums && !knownReleases().some(({ variables }) => variables.get(name)?.hasV === false)) return undefined;
   return faultOf(assignment, `${release.label} writes ${name} ${hasV ? 'with' : 'without'} a leading "v": ${quote(spelt)}, not ${show(node)}.`, {
-    severity: isCertain ? 'error' : 'warning',
+    severity: isAlwaysUsed(assignment) ? 'error' : 'warning',
     fix: safeFix(`Use ${quote(spelt)}`, setValue(node, spelt)),
   });
+}
+
+/** Other components may be switched off. */
+function isAlwaysUsed({ name, host }: Assignment): boolean {
+  return name === 'kube_version' || (name === 'calico_version' && usesCalicoChecks(host));
 }
 
 function minimumFor({ name, host }: Assignment): unknown {
@@ -68,21 +86,31 @@ function listedVersions({ release }: KubesprayContext, { host }: Assignment, { t
   return own.node?.kind === 'map' ? versionsIn(own.node) : undefined;
 }
 
-function unlistedFault({ release }: KubesprayContext, assignment: Assignment, spelt: string, versions: readonly string[], uncertain: boolean): Fault {
+/** `versions` are newest first. */
+function unlistedFault({ release }: KubesprayContext, assignment: Assignment, spelt: string, versions: readonly string[]): Fault {
   const { name } = assignment;
   const node = assignment.node!;
-  const newest = [...new Map(versions.toReversed().map((version) => [minorVersion(version) ?? version, version])).values()];
-  const sameMinor = newest.find((version) => minorVersion(version) === minorVersion(spelt) && minorVersion(spelt) !== undefined);
-  const bare = spelt.replace(/^v/, '');
-  const others = knownReleases().filter(({ variables }) =>
-    variables.get(name)?.checksums?.versions.some((version) => version.replace(/^v/, '') === bare),
-  );
-  const seriesOf = (last: string) => [...new Set([versions.findLast((version) => minorVersion(version) === minorVersion(last)), last])].join(' to ');
-  const known = sameMinor ? `Its newest ${minorVersion(spelt)} is ${sameMinor}.` : `It has ${listed(newest.slice(-4).map(seriesOf))}.`;
+  const minor = minorVersion(spelt);
+  const newestPatch = minor === undefined ? undefined : versions.find((version) => minorVersion(version) === minor);
+  const known = newestPatch ? `Its newest ${minor} is ${newestPatch}.` : `It has ${listed(seriesIn(versions).slice(-MOST_SERIES))}.`;
+  const hasVersion = ({ variables }: Release) => variables.get(name)?.checksums?.versions.map(withoutV).includes(withoutV(spelt));
+  const others = knownReleases().filter(hasVersion);
   const elsewhere = others.length > 0 ? ` Releases that have it: ${spanOf(others)}.` : '';
   return faultOf(assignment, `${release.label} has no checksum for ${name} ${show(node)}. ${known}${elsewhere}`, {
-    uncertain,
+    uncertain: !isAlwaysUsed(assignment),
     isRoutine: true,
-    fix: sameMinor === undefined ? undefined : unsafeFix(`Use ${quote(sameMinor)}`, setValue(node, sameMinor)),
+    fix: newestPatch === undefined ? undefined : unsafeFix(`Use ${quote(newestPatch)}`, setValue(node, newestPatch)),
   });
 }
+
+/** Such as `1.30.0 to 1.30.8` for each minor version, oldest first. */
+function seriesIn(versions: readonly string[]): string[] {
+  const byMinor = new Map<string, string[]>();
+  for (const version of versions.toReversed()) {
+    const minor = minorVersion(version) ?? version;
+    byMinor.set(minor, [...(byMinor.get(minor) ?? []), version]);
+  }
+  return [...byMinor.values()].map((patches) => (patches.length === 1 ? patches[0]! : `${patches[0]} to ${patches.at(-1)}`));
+}
+
+const withoutV = (version: string) => version.replace(/^v/, '');

@@ -31,7 +31,10 @@ export interface Fault extends Details {
   readonly isRoutine?: boolean;
 }
 
+/** By their place. */
 type Faults = ReadonlyMap<string, Fault>;
+type FaultsIn = (release: Release) => Faults;
+type Report = InventoryContext['report'];
 
 const SETTLE = 'Name the release with --kubespray-version or the setting kubesprayVersion.';
 
@@ -42,9 +45,11 @@ export function kubesprayRule({ judge, ...info }: RuleInfo & { judge(context: Ku
       const target = db.get(kubesprayTarget, inventory);
       if (!target || target.releases.length === 0) return;
       const judged = new Map<Release, Faults>();
-      const faultsIn = (release: Release): Faults => {
-        if (!judged.has(release))
-          judged.set(release, byPlace(judge({ ...db.get(contextsOf, inventory).get(release)!, db, isStandIn: target.basis === 'nearest' })));
+      const faultsIn: FaultsIn = (release) => {
+        if (!judged.has(release)) {
+          const context = { ...db.get(contextsOf, inventory).get(release)!, db, isStandIn: target.basis === 'nearest' };
+          judged.set(release, byPlace(judge(context)));
+        }
         return judged.get(release)!;
       };
       const reported = reportCommon(target, faultsIn, info.severity, report);
@@ -73,40 +78,41 @@ function byPlace(faults: readonly (Fault | undefined)[]): Faults {
 }
 
 /** What is wrong in every release of the target, at the mildest of its severities. */
-function reportCommon(target: Target, faultsIn: (release: Release) => Faults, most: Severity, report: InventoryContext['report']): Set<string> {
-  const { releases, basis, reason } = target;
-  const holdsIn = (key: string, among: readonly Release[]) => among.every((release) => faultsIn(release).has(key));
-  const keys = [...faultsIn(releases.at(-1)!).keys()].filter((key) => holdsIn(key, releases));
-  for (const key of keys) {
-    const faults = releases.map((release) => faultsIn(release).get(key)!);
+function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report: Report): Set<string> {
+  const { releases, basis } = target;
+  const holdsIn = (place: string, among: readonly Release[]) => among.every((release) => faultsIn(release).has(place));
+  const places = [...faultsIn(releases.at(-1)!).keys()].filter((place) => holdsIn(place, releases));
+  for (const place of places) {
+    const faults = releases.map((release) => faultsIn(release).get(place)!);
     const fault = faults.findLast(({ fix }) => fix) ?? faults.at(-1)!;
     const severity = SEVERITIES[Math.max(...faults.map((each) => SEVERITIES.indexOf(each.severity ?? most)))];
-    const isAssumed = basis === 'nearest' || (basis === 'inferred' && (fault.isRoutine === true || !holdsIn(key, knownReleases())));
-    const isAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
-    const assumption =
-      basis === 'nearest' ? ` The release comes from ${reason}.` : ` Every release that fits (${spanOf(releases)}) has this fault. ${SETTLE}`;
-    const note = isAssumed && severity !== 'info' ? assumption : '';
-    const message = basis === 'inferred' && !isAssumed ? fault.message.replace(/Kubespray \d+\.\d+\.\d+/, 'Kubespray') : fault.message + note;
-    report(fault.at, message, { ...fault, severity, uncertain: isAssumed || !isAlike || faults.some(({ uncertain }) => uncertain) });
+    const holdsInAnyRelease = basis === 'inferred' && !fault.isRoutine && holdsIn(place, knownReleases());
+    const isAssumed = basis !== 'named' && !holdsInAnyRelease;
+    const isFixedAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
+    const message = holdsInAnyRelease ? fault.message.replace(/Kubespray \d+\.\d+\.\d+/, 'Kubespray') : fault.message;
+    report(fault.at, isAssumed && severity !== 'info' ? `${message} ${assumptionOf(target)}` : message, {
+      ...fault,
+      severity,
+      uncertain: isAssumed || !isFixedAlike || faults.some(({ uncertain }) => uncertain),
+    });
   }
-  return new Set(keys);
+  return new Set(places);
+}
+
+function assumptionOf({ releases, basis, reason }: Target): string {
+  if (basis === 'nearest') return `The release comes from ${reason}.`;
+  const scope = releases.length === 1 ? 'Only this release fits kube_version.' : `Every release that fits (${spanOf(releases)}) has this fault.`;
+  return `${scope} ${SETTLE}`;
 }
 
 /** What the oldest release that fits takes, and the newest known one does not. */
-function reportNews(
-  { releases }: Target,
-  faultsIn: (release: Release) => Faults,
-  reported: ReadonlySet<string>,
-  report: InventoryContext['report'],
-): void {
+function reportNews({ releases }: Target, faultsIn: FaultsIn, reported: ReadonlySet<string>, report: Report): void {
   const later = knownReleases().slice(knownReleases().indexOf(releases[0]!));
-  for (const key of faultsIn(later.at(-1)!).keys()) {
-    const since = reported.has(key)
-      ? undefined
-      : later.find((release) => faultsIn(release).get(key)?.isRoutine !== true && faultsIn(release).has(key));
-    const fault = since && faultsIn(since).get(key)!;
-    if (fault && fault.severity !== 'info' && fault.severity !== 'hint')
-      report(fault.at, `In a newer release: ${fault.message}`, { related: fault.related, severity: 'info' });
+  for (const place of faultsIn(later.at(-1)!).keys()) {
+    if (reported.has(place)) continue;
+    const first = later.map((release) => faultsIn(release).get(place)).find((fault) => fault && !fault.isRoutine);
+    if (!first || first.severity === 'info' || first.severity === 'hint') continue;
+    report(first.at, `In a newer release: ${first.message}`, { related: first.related, severity: 'info' });
   }
 }
 
@@ -129,9 +135,8 @@ export function clash(settings: readonly Setting[], message: string, details: De
   const [first, ...others] = settings.filter(({ field }) => field);
   if (!first) return [];
   const related = others.map(({ name, field }) => ({ at: field!, message: `${name} is set here.` }));
-  return [
-    { ...details, at: first.node ?? first.field!, message, related, uncertain: details.uncertain === true || settings.some(({ isSure }) => !isSure) },
-  ];
+  const uncertain = details.uncertain === true || settings.some(({ isSure }) => !isSure);
+  return [{ ...details, at: first.node ?? first.field!, message, related, uncertain }];
 }
 
 /** `name: value`, for a message. */

@@ -1,6 +1,7 @@
-import { judgeHosts } from '../../ansible/kubespray/host-view';
+import type { Assignment } from '../../ansible/kubespray/assignments';
+import { onEveryHost } from '../../ansible/kubespray/host-view';
 import { isPublic } from '../../ansible/kubespray/release';
-import { kubesprayRule } from './kubespray-rule';
+import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 /** These configure the clients of etcd, or do no harm on other hosts. */
 const NOT_FOR_MEMBERS = /^etcd_(member_name|access_|events_access_|cert_dir|kubeadm_|config_dir|image_)/;
@@ -20,26 +21,26 @@ export const unseenVariable = kubesprayRule({
       'group_vars/k8s_cluster.yml': '«etcd_quota_backend_bytes»: "4294967296"\n',
     },
   },
-  judge({ cluster, release, assignments }) {
-    const forEtcd = assignments.filter(({ name, host, value }) => {
-      const variable = release.variables.get(name);
-      if (!name.startsWith('etcd_') || NOT_FOR_MEMBERS.test(name) || !isPublic(variable) || value === variable.default) return false;
-      return !cluster.isImagined && host.isIn('k8s_cluster') && host.get('etcd_deployment_type').value !== 'kubeadm';
-    });
-    const unseen = [...new Set(forEtcd.map(({ name }) => name))].filter((name) => {
-      const verdicts = judgeHosts(cluster, release, (host) => (host.isIn('etcd') ? [host.isUnset(name)] : []));
-      return verdicts.length > 0 && verdicts.every(Boolean);
-    });
-    const outranked = assignments.filter(({ name }) => name.endsWith('_checksums') && release.variables.get(name)?.origin === 'fixed');
-    return [
-      ...forEtcd.filter(({ name }) => unseen.includes(name)).map(({ name, field }) => ({
-        at: field.key,
-        message: `No etcd host sees ${name}, as etcd is not part of k8s_cluster. Set it in group_vars/all.`,
-      })),
-      ...outranked.map(({ name, field }) => ({
-        at: field.key,
-        message: `${release.label} keeps ${name} in a role's vars, which outrank the inventory, so this has no effect.`,
-      })),
-    ];
-  },
+  judge: (context) => [...etcdFaults(context), ...checksumFaults(context)],
 });
+
+function etcdFaults({ cluster, release, assignments }: KubesprayContext): Fault[] {
+  if (cluster.isImagined || cluster.members.get('etcd')!.size === 0) return [];
+  const isMeantForMembers = ({ name, host, value }: Assignment) => {
+    const variable = release.variables.get(name);
+    if (!name.startsWith('etcd_') || NOT_FOR_MEMBERS.test(name) || !isPublic(variable) || value === variable.default) return false;
+    return host.isIn('k8s_cluster') && host.get('etcd_deployment_type').value !== 'kubeadm';
+  };
+  const candidates = assignments.filter(isMeantForMembers);
+  const isUnseen = (name: string) => onEveryHost(cluster, release, (host) => !host.isIn('etcd') || host.isUnset(name));
+  const unseen = [...new Set(candidates.map(({ name }) => name))].filter(isUnseen);
+  return candidates
+    .filter(({ name }) => unseen.includes(name))
+    .map(({ name, field }) => ({ at: field.key, message: `No etcd host sees ${name}, as etcd is not part of k8s_cluster. Set it in group_vars/all.` }));
+}
+
+function checksumFaults({ release: { label, variables }, assignments }: KubesprayContext): Fault[] {
+  return assignments
+    .filter(({ name }) => name.endsWith('_checksums') && variables.get(name)?.origin === 'fixed')
+    .map(({ name, field }) => ({ at: field.key, message: `${label} keeps ${name} in a role's vars, which outrank the inventory, so this has no effect.` }));
+}
