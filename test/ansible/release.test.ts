@@ -69,6 +69,11 @@ describe('an inferred release', () => {
     assert.deepEqual(summary(findingsOf(inventory('dns_mode: kubedns\n'))), ['error kubespray/wrong-value']);
   });
 
+  it('names a release in a message that holds only for some', () => {
+    assert.match(findingsOf(inventory('kube_version: 1.29.5\n'))[0]!.message, /^Kubespray 2\.27\.1 writes kube_version with a leading "v"/);
+    assert.match(findingsOf(inventory('dns_mode: kubedns\n'))[0]!.message, /^Kubespray takes/);
+  });
+
   it('notes what changes in newer releases', () => {
     const findings = findingsOf(inventory(`kube_version: v1.30.4\n${MAPPING}`));
     assert.deepEqual(summary(findings), ['info kubespray/component-version', 'info kubespray/kubeadm-patches']);

@@ -86,6 +86,9 @@ describe('an inventory', () => {
       'group_vars/all/a.yml': ['metallb_enabled: true\n', '$ANSIBLE_VAULT;1.1;AES256\n31\n'],
       'host_vars/cp1.yml': ['kube_proxy_strict_arp: true\n', 'krew_enabled: true\n'],
       'site.yml': ['- hosts: all\n  when: krew_enabled\n'],
+      'ansible.cfg': ['[defaults]\ninventory = base, hosts.ini\n', '[defaults]\ninventory = .\n'],
+      'base/hosts.ini': ['[b]\nb1\n', HOSTS],
+      'group_var/all.yml': ['a: 1\n'],
     };
     const { pick } = dice(2);
     const files = {};

@@ -38,11 +38,14 @@ export const isEncrypted = (text: string): boolean => text.startsWith('$ANSIBLE_
 export const ansibleYaml = defineQuery('YAML as Ansible reads it', (db, path: string): AnsibleYaml => {
   const text = textOf(db, path);
   if (text === undefined || isEncrypted(text)) return { documents: [], root: undefined, isEncrypted: text !== undefined, isOpaque: true };
-  const documents = parseYaml(path, text, ansibleDialect).filter(({ root, problems, source }) => root ?? problems[0] ?? /^---(\s|$)/.test(source.text));
+  const documents = parseYaml(path, text, ansibleDialect).filter(isDocument);
   const [first] = documents;
   const isOpaque = documents.length > 1 || documents.some(({ problems }) => problems.length > 0);
   return { documents, root: !isOpaque && first?.root?.kind === 'map' ? first.root : undefined, isEncrypted: false, isOpaque };
 });
+
+/** Comments above the first marker are none, but a marker with nothing after it is one. */
+const isDocument = ({ root, problems, source }: YamlDocument) => root !== undefined || problems.length > 0 || /^---(\s|$)/.test(source.text);
 
 /** The first sound document of a text that is no part of an inventory. */
 export function treeOf(path: string, text: string): Node | undefined {

@@ -178,6 +178,8 @@ testRule(malformedAddress, {
 
 testRule(misspeltHost, {
   'uses the declared name': ini('node1 ansible_host=a\n[web]\n«Node-01»\n', {}, { fixed: { 'hosts.ini': 'node1 ansible_host=a\n[web]\nnode1\n' } }),
+  'finds a slip for a host that no group lists': ini('worker1 ansible_host=a\n[web]\n«wroker1»\n'),
+  'takes a like name when both are listed': ini('[web]\nworker1 ansible_host=a\nworkers1\n'),
   'takes other numbers': ini('[web]\nweb1-1 ansible_host=a\nweb11\nweb1-2\n'),
   'takes a host whose group supplies the address': ini('[web]\nweb1 ansible_host=a\nweb01\n[web:vars]\nansible_host={{ lookup_it }}\n'),
 });

@@ -36,6 +36,8 @@ testRule(outsideCluster, {
     message: /"b" is not/,
   }),
   'finds a misspelt node group': hosts('2.28.0', `${STACKED}[«kube_nodes»]\nb\n`),
+  "finds workers under another installer's name": hosts('2.28.0', `${STACKED}[«workers»]\nb\n`, { message: /kube_node/ }),
+  'takes that name for hosts within the cluster': hosts('2.28.0', `${STACKED}[nodes]\na\n`),
   "leaves the owner's groups": hosts('2.28.0', `${HOSTS}[gpu_nodes]\nworker1\n[kube_nodes]\nworker1\n`),
 });
 

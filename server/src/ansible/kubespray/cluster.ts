@@ -5,6 +5,7 @@ import { defineQuery } from '../../project/query';
 import type { Field } from '../../text/tree';
 import type { Host } from '../groups';
 import type { Inventory } from '../inventory';
+import { nearMiss } from '../near-miss';
 import { treeBelow } from '../usage';
 import { cohortsOf, effectiveFields, fileLayers, groupLayers, type Cohort, type Layer } from '../variables';
 import { varsEntries } from '../vars-files';
@@ -19,6 +20,16 @@ export const OLD_GROUP_NAMES: ReadonlyMap<string, string> = new Map([
 ]);
 export const CLUSTER_PARTS = ['kube_control_plane', 'kube_node', 'calico_rr'];
 export const ROLE_GROUPS = [...CLUSTER_PARTS, 'k8s_cluster', 'etcd'];
+
+const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
+  kube_control_plane: /^((kube|k8s)[-_])?(masters?|control[-_]?planes?)$/,
+  kube_node: /^((kube|k8s)[-_])?(workers?|nodes?)$/,
+};
+
+/** Whether a name is a slip for that of a group of Kubespray's, or what other installers call it. */
+export function resemblesGroup(name: string, role: string): boolean {
+  return nearMiss(name, [role]) !== undefined || OTHER_NAMES[role]?.test(name) === true;
+}
 
 export interface Cluster {
   /** The hosts that Kubespray sets up. If the inventory's hosts are not all in view, one imagined host with every role. */

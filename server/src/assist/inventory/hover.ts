@@ -58,7 +58,8 @@ function placesOf(db: Database, inventory: Inventory, name: string, release: Rel
   const valueOf = (field: Field) => (release?.variables.has(name) || field.type === 'boolean' ? ` to ${show(field)}` : '');
   const forNobody = inventory.isComplete ? ', which no host gets' : '';
   const hostsOf = (hosts: string[]) => (hosts.length > 0 ? ` for ${listed(hosts, 'and', 5)}` : forNobody);
-  const lines = [...winners].map(([field, hosts]) => `${relativePath(inventory.folder, field.source.file)} sets it${valueOf(field)}${hostsOf(hosts)}`);
+  const fileOf = (field: Field) => relativePath(inventory.folder, field.source.file);
+  const lines = [...winners].map(([field, hosts]) => `${fileOf(field)} sets it${valueOf(field)}${hostsOf(hosts)}`);
   const shown = lines.length > MOST_PLACES ? [...lines.slice(0, MOST_PLACES), `${lines.length - MOST_PLACES} more places`] : lines;
   return [[`In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`, ...shown.map((line) => `- ${escapeMarkdown(line)}`)].join('\n')];
 }

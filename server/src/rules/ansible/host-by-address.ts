@@ -29,9 +29,9 @@ export const hostByAddress = inventoryRule({
     for (const { host, address, route } of connections) {
       const named = byAddress.get(host.name);
       if (!named || named.host === host || address || named.route !== route || isLoopback(host.name)) continue;
-      const message = `${quote(host.name)} is the address of ${quote(named.host.name)}, but here it makes a second host without that one's variables.`;
+      const subject = `${quote(host.name)} is the address of ${quote(named.host.name)}`;
       for (const [group, at] of host.listings) {
-        report(at, `${message} List the host by its name.`, {
+        report(at, `${subject}, but here it makes a second host without that one's variables. List the host by its name.`, {
           related: [{ at: named.host.at, message: 'The host is declared here.' }],
           fix: unsafeFix(`Use ${quote(named.host.name)}`, renameHost(host, group, named.host)),
         });

@@ -88,7 +88,8 @@ function filesHere(context: RuleContext): AnsibleFileContext[] {
   const { db, file, report, notChecked } = context;
   const inventories = context.once(inventoriesHere);
   const isVars = inventories.some((inventory) => db.get(readVarsFiles, inventory).has(file));
-  const sources = inventories.flatMap((inventory) => inventory.sources.filter(({ path }) => path === file || deputyFor(db, inventory, path) === file));
+  const isSpokenFor = (inventory: Inventory, path: string) => path === file || deputyFor(db, inventory, path) === file;
+  const sources = inventories.flatMap((inventory) => inventory.sources.filter(({ path }) => isSpokenFor(inventory, path)));
   return [
     ...(isVars ? [{ ...db.get(ansibleYaml, file), format: 'vars' as const }] : []),
     ...sources.flatMap(({ format, documents }) => (format === 'ini' || format === 'yaml' ? [{ format, documents, isEncrypted: false }] : [])),

@@ -76,7 +76,7 @@ function effectAt(at: Span): string {
 function adviceFor({ tree }: Inventory, { name }: Group, at: Span, meant: string | undefined): string {
   if (meant !== undefined) return ` Did you mean ${quote(meant)}?`;
   if (!tree.hosts.has(name)) return '';
-  return isInHeader(at) ? ' It is a host; set its variables on its line or in host_vars.' : ' It is a host; list it in a section without ":children".';
+  return ` It is a host; ${isInHeader(at) ? 'set its variables on its line or in host_vars' : 'list it in a section without ":children"'}.`;
 }
 
 const isInHeader = (at: Span) => isIni(at) && at.source.text[at.start - 1] === '[';

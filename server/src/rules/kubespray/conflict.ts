@@ -94,7 +94,11 @@ const CONFLICTS: readonly Conflict[] = [
     advice: "Calico's API server needs the kdd datastore",
     on: usesCalicoChecks,
   },
-  { all: { cilium_ipsec_enabled: isOn, cilium_encryption_type: isNot('ipsec') }, advice: 'Cilium cannot use both IPsec and WireGuard', on: usesCilium },
+  {
+    all: { cilium_ipsec_enabled: isOn, cilium_encryption_type: isNot('ipsec') },
+    advice: 'Cilium cannot use both IPsec and WireGuard',
+    on: usesCilium,
+  },
   {
     all: { kube_owner: isNot('root'), kube_network_plugin: is('cilium') },
     advice: 'Cilium needs kube_owner: root',

@@ -1,9 +1,8 @@
 import { renameGroup } from '../../ansible/edits';
 import type { Inventory } from '../../ansible/inventory';
-import { ROLE_GROUPS } from '../../ansible/kubespray/cluster';
+import { resemblesGroup, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
 import { assertsAreOn } from '../../ansible/kubespray/conditions';
 import { onSomeHost, type HostView } from '../../ansible/kubespray/host-view';
-import { nearMiss } from '../../ansible/near-miss';
 import type { Span } from '../../text/source';
 import { compareVersions } from '../../text/versions';
 import { quote } from '../../text/wording';
@@ -13,10 +12,6 @@ import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-ru
 const ADVICE: Record<string, string> = {
   k8s_cluster: ' Declare it with the children kube_control_plane and kube_node.',
   etcd: ' Only etcd_deployment_type: kubeadm does without.',
-};
-const OTHER_NAMES: Record<string, RegExp> = {
-  kube_control_plane: /^(kube[-_])?(masters?|control[-_]?planes?)$/,
-  kube_node: /^(kube[-_])?(workers?|nodes?)$/,
 };
 
 export const emptyGroup = kubesprayRule({
@@ -76,7 +71,7 @@ function isFilledBySibling({ tree, folderTree }: Inventory, name: string): boole
 function emptinessFault({ inventory: { tree }, release }: KubesprayContext, name: string): Fault {
   const own = tree.groups.get(name);
   const strangers = [...tree.groups.values()].filter((group) => group.isDefined && group.at && !ROLE_GROUPS.includes(group.name));
-  const misnamed = own?.isDefined ? undefined : strangers.find((group) => nearMiss(group.name, [name]) ?? OTHER_NAMES[name]?.test(group.name));
+  const misnamed = own?.isDefined ? undefined : strangers.find((group) => resemblesGroup(group.name, name));
   const anyPlace = (): Span => ROLE_GROUPS.map((role) => tree.groups.get(role)?.at).find(Boolean) ?? tree.hosts.values().next().value!.at;
   const advice = misnamed ? ` It does not know ${quote(misnamed.name)}.` : (ADVICE[name] ?? '');
   return {

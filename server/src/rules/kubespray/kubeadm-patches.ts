@@ -7,6 +7,8 @@ import { listed, show } from '../../text/wording';
 import { safeFix, unsafeFix, type Fix } from '../rule';
 import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
+const LOOP_ERROR = "Invalid data passed to 'loop', it requires a list";
+
 export const kubeadmPatches = kubesprayRule({
   id: 'kubespray/kubeadm-patches',
   severity: 'error',
@@ -15,7 +17,7 @@ export const kubeadmPatches = kubesprayRule({
     'Up to 2.26 it is a mapping that points at a folder of patch files. From 2.27 it is a list of the patches themselves, and even a disabled mapping,',
     'as every older sample inventory has, fails in the middle of the play. The fix turns a disabled mapping into `[]`, and inlines the files of an enabled one.',
   ].join(' '),
-  prevents: ["Invalid data passed to 'loop', it requires a list", "'list object' has no attribute 'enabled'"],
+  prevents: [LOOP_ERROR, "'list object' has no attribute 'enabled'"],
   fixes: 'safe',
   example: {
     settings: { kubesprayVersion: '2.27.0' },
@@ -36,7 +38,7 @@ export const kubeadmPatches = kubesprayRule({
       if (name !== 'kubeadm_patches' || !node || node.isUnknown || !(host.isIn('k8s_cluster') || host.isIn('kube_control_plane'))) return [];
       if (!shapes.includes('list')) return [mappingFault(context, assignment, node)];
       if (node.kind === 'list') return node.items.flatMap((item) => entryFaults(item).map((fault) => ({ ...fault, uncertain: !assignment.isSure })));
-      const message = `${release.label} loops over kubeadm_patches, so it must be a list, not ${show(node)} (Invalid data passed to 'loop', it requires a list).`;
+      const message = `${release.label} loops over kubeadm_patches, so it must be a list, not ${show(node)} (${LOOP_ERROR}).`;
       return [faultOf(assignment, message, { fix: migration(context, node) })];
     });
   },

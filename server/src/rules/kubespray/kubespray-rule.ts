@@ -86,10 +86,11 @@ function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report
     const faults = releases.map((release) => faultsIn(release).get(place)!);
     const fault = faults.findLast(({ fix }) => fix) ?? faults.at(-1)!;
     const severity = SEVERITIES[Math.max(...faults.map((each) => SEVERITIES.indexOf(each.severity ?? most)))];
-    const holdsInAnyRelease = basis === 'inferred' && !fault.isRoutine && holdsIn(place, knownReleases());
+    const holdsInAnyRelease = basis === 'inferred' && !faults.some(({ isRoutine }) => isRoutine) && holdsIn(place, knownReleases());
     const isAssumed = basis !== 'named' && !holdsInAnyRelease;
     const isFixedAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
-    const message = holdsInAnyRelease ? fault.message.replace(/Kubespray \d+\.\d+\.\d+/, 'Kubespray') : fault.message;
+    const isSaidAlike = holdsInAnyRelease && faults.every((each) => withoutRelease(each) === withoutRelease(fault));
+    const message = isSaidAlike ? withoutRelease(fault) : fault.message;
     report(fault.at, isAssumed && severity !== 'info' ? `${message} ${assumptionOf(target)}` : message, {
       ...fault,
       severity,
@@ -98,6 +99,8 @@ function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report
   }
   return new Set(places);
 }
+
+const withoutRelease = ({ message }: Fault) => message.replace(/Kubespray \d+\.\d+\.\d+/, 'Kubespray');
 
 function assumptionOf({ releases, basis, reason }: Target): string {
   if (basis === 'nearest') return `The release comes from ${reason}.`;

@@ -2,7 +2,8 @@ import { connectionsOf } from '../../ansible/connections';
 import { setValue } from '../../ansible/edits';
 import { assertsAreOn, isBefore, usesIpv4, usesIpv6 } from '../../ansible/kubespray/conditions';
 import { judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
-import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseAddress, parseCidr, sizeOf, type Address, type Cidr } from '../../text/addresses';
+import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseAddress, parseCidr, sizeOf } from '../../text/addresses';
+import type { Address, Cidr } from '../../text/addresses';
 import type { Field } from '../../text/tree';
 import { counted, quote, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
@@ -16,6 +17,8 @@ interface NodeAddress {
   readonly field: Field;
   readonly address: Address;
 }
+
+type NodeFinder = (range: Cidr) => NodeAddress | undefined;
 
 /** Under other plugins, pods may get their addresses from the network of the nodes. */
 const PLUGINS_WITH_OWN_RANGE = new Set<unknown>(['calico', 'canal', 'cilium', 'flannel', 'kube-ovn', 'kube-router', 'weave']);
@@ -45,10 +48,10 @@ export const networkRange = kubesprayRule({
   judge(context) {
     const { cluster, release } = context;
     const nodeCount = cluster.isImagined ? 0 : cluster.members.get('k8s_cluster')!.size;
-    const addresses = nodeAddresses(context);
+    const nodeWithin = nodeFinder(context);
     // Before there were stacks, no assert looked at IPv6.
     const asAsserted = (fault: Fault) => (release.variables.has('ipv6_stack') ? fault : { ...fault, uncertain: true });
-    const ipv4Faults = (host: HostView) => [...rangeFaults(host, '', nodeCount), ...maxPodsFaults(host), ...coveredNodeFaults(host, addresses)];
+    const ipv4Faults = (host: HostView) => [...rangeFaults(host, '', nodeCount), ...maxPodsFaults(host), ...coveredNodeFaults(host, nodeWithin)];
     const ipv6Faults = (host: HostView) => rangeFaults(host, '_ipv6', nodeCount).map(asAsserted);
     return judgeHosts(cluster, release, (host) => {
       if (!host.isIn('k8s_cluster')) return [];
@@ -94,9 +97,20 @@ function nodeRangeFaults(host: HostView, suffix: Suffix, pods: Setting, podRange
 function textPrefixFaults(prefix: Setting): Fault[] {
   const { node, field } = prefix;
   const digits = /^\/?([1-9]\d{0,2})$/.exec(node?.text ?? '')?.[1];
-  return clash([prefix], `${stated(prefix)} must be a number, as Kubespray calculates with it (unsupported operand type(s) for -: 'str' and 'int').`, {
+  return clash([prefix], `${stated(prefix)} must be a number, as Kubespray calculates with it (unsupported operand type).`, {
     fix: node && node === field && digits ? safeFix(`Use ${digits}`, setValue(node, Number(digits))) : undefined,
   });
+}
+
+/** Many hosts ask about the same range. */
+function nodeFinder(context: KubesprayContext): NodeFinder {
+  const nodes = nodeAddresses(context);
+  const found = new Map<string, NodeAddress | undefined>();
+  return (range) => {
+    const key = formatCidr(range);
+    if (!found.has(key)) found.set(key, nodes.find(({ address }) => contains(range, address)));
+    return found.get(key);
+  };
 }
 
 function nodeAddresses({ db, inventory, cluster }: KubesprayContext): NodeAddress[] {
@@ -107,14 +121,14 @@ function nodeAddresses({ db, inventory, cluster }: KubesprayContext): NodeAddres
   });
 }
 
-function coveredNodeFaults(host: HostView, nodes: readonly NodeAddress[]): Fault[] {
+function coveredNodeFaults(host: HostView, nodeWithin: NodeFinder): Fault[] {
   const hasPodRange = PLUGINS_WITH_OWN_RANGE.has(host.get('kube_network_plugin').value);
   return ['kube_service_addresses', ...(hasPodRange ? ['kube_pods_subnet'] : [])].flatMap((name): Fault[] => {
     const setting = host.get(name);
     const range = rangeOf(setting);
-    const node = range && nodes.find(({ address }) => contains(range, address));
+    const node = range && nodeWithin(range);
     if (!node) return [];
-    const message = `${stated(setting)} holds ${show(node.field)}, the address of ${quote(node.name)}, so traffic for the nodes' network can be misrouted.`;
+    const message = `${stated(setting)} holds ${show(node.field)}, the address of ${quote(node.name)}, and can misroute the nodes' traffic.`;
     const related = setting.node && [{ at: node.field, message: 'The address of the node.' }];
     return [{ at: setting.node ?? node.field, message, related, severity: 'warning' }];
   });

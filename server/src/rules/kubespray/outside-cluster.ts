@@ -1,6 +1,6 @@
 import { renameGroup } from '../../ansible/edits';
-import type { Group } from '../../ansible/groups';
-import { CLUSTER_PARTS, OLD_GROUP_NAMES, ROLE_GROUPS, type Cluster } from '../../ansible/kubespray/cluster';
+import type { Group, Host } from '../../ansible/groups';
+import { CLUSTER_PARTS, OLD_GROUP_NAMES, resemblesGroup, ROLE_GROUPS, type Cluster } from '../../ansible/kubespray/cluster';
 import { nearMiss } from '../../ansible/near-miss';
 import type { Span } from '../../text/source';
 import { listed, quote } from '../../text/wording';
@@ -59,8 +59,13 @@ function leftOutFault({ cluster, release }: KubesprayContext, group: Group, at: 
 }
 
 function misspellingFault(context: KubesprayContext, group: Group, at: Span): Fault | undefined {
-  const meant = nearMiss(group.name, ['kube_node', 'calico_rr']);
-  if (meant === undefined || context.cluster.members.get(meant)!.size > 0) return undefined;
+  const { members } = context.cluster;
+  const { tree } = context.inventory;
+  const meant = ['kube_node', 'calico_rr'].find((role) => members.get(role)!.size === 0 && resemblesGroup(group.name, role));
+  const isLeftOut = (host: Host) => !members.get('k8s_cluster')!.has(host) && tree.groupsOf(host).has(group.name);
+  const isSlip = meant !== undefined && nearMiss(group.name, [meant]) !== undefined;
+  // Another installer's name may be the owner's own word for hosts that do belong to the cluster.
+  if (meant === undefined || !(isSlip || [...tree.hosts.values()].some(isLeftOut))) return undefined;
   return {
     at,
     message: `${context.release.label} does not know the group ${quote(group.name)}, so its hosts do not join the cluster. Did you mean ${meant}?`,
@@ -76,8 +81,8 @@ function lossIn({ members }: Cluster, group: Group): string | undefined {
   return `${listed(outside, 'and', 4)} ${are} not in k8s_cluster, and most plays pass ${them} by`;
 }
 
-/** Not where vars files would be left under the old name. */
+/** Not where vars files, or a mention among hosts, would be left under the old name. */
 function renaming({ inventory: { tree, groupVars } }: KubesprayContext, group: Group, name: string): Fix | undefined {
-  if (tree.groups.has(name) || groupVars.has(group.name)) return undefined;
+  if (tree.groups.has(name) || groupVars.has(group.name) || tree.hosts.has(group.name)) return undefined;
   return unsafeFix(`Rename the group to ${name}`, renameGroup(group, name));
 }

@@ -36,11 +36,17 @@ function etcdFaults({ cluster, release, assignments }: KubesprayContext): Fault[
   const unseen = [...new Set(candidates.map(({ name }) => name))].filter(isUnseen);
   return candidates
     .filter(({ name }) => unseen.includes(name))
-    .map(({ name, field }) => ({ at: field.key, message: `No etcd host sees ${name}, as etcd is not part of k8s_cluster. Set it in group_vars/all.` }));
+    .map(({ name, field }) => ({
+      at: field.key,
+      message: `No etcd host sees ${name}, as etcd is not part of k8s_cluster. Set it in group_vars/all.`,
+    }));
 }
 
 function checksumFaults({ release: { label, variables }, assignments }: KubesprayContext): Fault[] {
   return assignments
     .filter(({ name }) => name.endsWith('_checksums') && variables.get(name)?.origin === 'fixed')
-    .map(({ name, field }) => ({ at: field.key, message: `${label} keeps ${name} in a role's vars, which outrank the inventory, so this has no effect.` }));
+    .map(({ name, field }) => ({
+      at: field.key,
+      message: `${label} keeps ${name} in a role's vars, which outrank the inventory, so this has no effect.`,
+    }));
 }
