@@ -73,7 +73,7 @@ test('extra-args', {
 });
 
 test('invalid-value', {
-  'only notes blanks that a script fills in': { text: cluster('controlPlaneEndpoint: «LB_ADDRESS:6443»\napiServer: {certSANs: [«<node ip>», «$(hostname)»]}'), severity: 'info' },
+  'only notes blanks that a script fills in': { text: cluster('controlPlaneEndpoint: «LB_ADDRESS:6443»\napiServer: {certSANs: [«api.<domain>», «$(hostname)»]}'), severity: 'info' },
   'strips a scheme': { text: cluster('controlPlaneEndpoint: «https://api.example.com:6443»'), fixed: cluster('controlPlaneEndpoint: api.example.com:6443') },
   'takes capitals only where kubeadm lowers them': cluster('apiServer: {certSANs: [API.example.com, «a.example.com:6443»]}\netcd: {local: {peerCertSANs: [«ETCD»]}}'),
   'wants an address to advertise': init('localAPIEndpoint: {advertiseAddress: «node-1», bindPort: «70000»}'),
