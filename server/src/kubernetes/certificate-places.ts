@@ -87,7 +87,12 @@ function placeByName(field: PemField, isKnown: boolean): CertificatePlace[] {
   // Whatever its name, a value that is no base64 may be PEM that was not encoded.
   if (!isUsual && !startsAsPem && (field.encoding === 'pem' || base64Fault(text) === undefined)) return [];
   if (field.node.string === undefined) return [];
-  const startsAsKey = () => /^-----BEGIN [A-Z ]*PRIVATE/.test(text.startsWith(PEM_START) ? text : (decodeBase64(text.slice(0, 48))?.toString() ?? ''));
-  const holds = isKeyName || (!isUsual && startsAsKey()) ? 'key' : BUNDLE_NAME.test(name) || !isUsual ? 'bundle' : 'chain';
-  return [{ ...field, holds, certainty: isKnown ? 'known' : isUsual ? 'usual' : 'guessed' }];
+  if (!isUsual) return [{ ...field, holds: startsAsKey(text) ? 'key' : 'bundle', certainty: 'guessed' }];
+  const certificates = BUNDLE_NAME.test(name) ? 'bundle' : 'chain';
+  return [{ ...field, holds: isKeyName ? 'key' : certificates, certainty: isKnown ? 'known' : 'usual' }];
+}
+
+function startsAsKey(text: string): boolean {
+  const start = text.startsWith(PEM_START) ? text : decodeBase64(text.slice(0, 48))?.toString();
+  return /^-----BEGIN [A-Z ]*PRIVATE/.test(start ?? '');
 }

@@ -4,7 +4,7 @@ import { isSelfIssued } from '../pki/signature';
 import { certificatesIn, type PemField } from '../pki/value';
 import { CERT_MANAGER, certificatesBehind } from './cert-manager';
 import type { Resource } from './resource';
-import type { Match, Scope } from './scope';
+import type { Match, Reference, Scope } from './scope';
 import { secretField } from './secret-fields';
 
 /** The CA of a CA issuer, where its Secret is written in the files. */
@@ -15,12 +15,17 @@ export interface Signer {
   readonly chain: readonly [Certificate, ...Certificate[]];
 }
 
+/** What a reference from this namespace means. */
+export function issuerNamed(kind: string, name: string, namespace: string | undefined): Reference {
+  return { kind, group: CERT_MANAGER, name, namespace: kind === 'Issuer' ? namespace : undefined };
+}
+
 /** Undefined unless exactly one issuer of cert-manager's own is in view. */
 export function issuerOf(scope: Scope, { root, namespace }: Resource): Resource | undefined {
   const [name, kindNode, group] = ['name', 'kind', 'group'].map((key) => root.at('spec', 'issuerRef', key));
   const kind = kindNode?.text || 'Issuer';
   if (!name?.string || (group?.text || CERT_MANAGER) !== CERT_MANAGER) return undefined;
-  return onlyOne(scope.find({ kind, group: CERT_MANAGER, name: name.string, namespace: kind === 'Issuer' ? namespace : undefined }).resources);
+  return onlyOne(scope.find(issuerNamed(kind, name.string, namespace)).resources);
 }
 
 export function signerOf(scope: Scope, request: Resource): Signer | undefined {

@@ -23,14 +23,15 @@ export function backendsOf(scope: Scope, service: Resource, namespace: string | 
   if (!pods?.resources.length) return undefined;
   const servicePort = service.root.select('spec.ports[]').find((entry) => entry.get('port')?.number === port);
   const target = (servicePort?.get('targetPort') ?? servicePort?.get('port'))?.text;
-  const workloads = pods.resources.map((workload) =>
-    secretSourcesOf(podTemplateOf(workload), target).map((source) => {
-      const name = (source.get('secretName') ?? source.get('name'))?.string;
-      const keys = source.get('items')?.items.map((item) => item.get('key')?.text ?? '');
-      return name === undefined ? undefined : { match: scope.find({ kind: 'Secret', group: '', name, namespace }), keys: keys?.length ? keys : undefined };
-    }),
-  );
-  return { workloads, isDistant: pods.isDistant };
+  const mountsOf = (workload: Resource) => secretSourcesOf(podTemplateOf(workload), target).map((source) => mountOf(source, scope, namespace));
+  return { workloads: pods.resources.map(mountsOf), isDistant: pods.isDistant };
+}
+
+function mountOf(source: Node, scope: Scope, namespace: string | undefined): MountedSecret | undefined {
+  const name = (source.get('secretName') ?? source.get('name'))?.string;
+  if (name === undefined) return undefined;
+  const keys = source.select('items[]').map((item) => item.get('key')?.text ?? '');
+  return { match: scope.find({ kind: 'Secret', group: '', name, namespace }), keys: keys.length > 0 ? keys : undefined };
 }
 
 /** Those of the container that declares the target port, or of all if none does. */

@@ -67,7 +67,11 @@ function choose(mounts: readonly (MountedSecret | undefined)[], client: TlsClien
 }
 
 /** The mounts that have something that fits. Within a Secret only what fits is kept, but Secrets that tie all stay. */
-function narrowed(options: readonly Serving[], fits: (chain: Served['chain']) => boolean, fitsRequest: (request: Resource) => boolean): Serving | undefined {
+function narrowed(
+  options: readonly Serving[],
+  fits: (chain: Served['chain']) => boolean,
+  fitsRequest: (request: Resource) => boolean,
+): Serving | undefined {
   const found = options.filter(({ served, requested }) => served.some(({ chain }) => fits(chain)) || requested.some(fitsRequest));
   if (found.length === 0) return undefined;
   const all = found.flatMap(({ served }) => served);

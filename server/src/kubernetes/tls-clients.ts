@@ -7,9 +7,14 @@ export interface TlsClient {
   /** The map that holds `caBundle` beside `service` or `url`. */
   readonly config: Node;
   readonly bundle: PemField | undefined;
-  /** The name that the certificate must be valid for, and the value that gives it. */
-  readonly host: { readonly name: string; readonly node: Node } | undefined;
+  readonly host: Host | undefined;
   readonly service: { readonly name: string; readonly namespace: string | undefined; readonly port: number | undefined } | undefined;
+}
+
+/** The name that the certificate must be valid for, and the value that gives it. */
+export interface Host {
+  readonly name: string;
+  readonly node: Node;
 }
 
 const CONFIG_PATHS = new Map([

@@ -38,7 +38,8 @@ export function detailsOf(der: Buffer): Details {
     const basic = parsed.getExtension(x509.BasicConstraintsExtension);
     const keyUsage: number = parsed.getExtension(x509.KeyUsagesExtension)?.usages ?? 0;
     const usages = parsed.getExtension(x509.ExtendedKeyUsageExtension)?.usages as string[] | undefined;
-    const usageNames = new Map<string, string>([[ANY_USAGE, 'any'], ...Object.entries(x509.ExtendedKeyUsage).map(([name, oid]) => [oid, name] as const)]);
+    const knownUsages = Object.entries<string>({ any: ANY_USAGE, ...x509.ExtendedKeyUsage });
+    const usageName = (oid: string) => knownUsages.find(([, known]) => known === oid)?.[0] ?? oid;
     return {
       isUnderstood: true,
       subject: parsed.subject,
@@ -51,7 +52,7 @@ export function detailsOf(der: Buffer): Details {
       isCa: basic?.ca,
       pathLength: basic?.pathLength,
       maySignCertificates: keyUsage === 0 ? undefined : (keyUsage & x509.KeyUsageFlags.keyCertSign) !== 0,
-      usages: usages?.length ? Array.from(usages, (oid) => usageNames.get(oid) ?? oid) : undefined,
+      usages: usages?.length ? Array.from(usages, usageName) : undefined,
       keyId: parsed.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId,
       issuerKeyId: parsed.getExtension(x509.AuthorityKeyIdentifierExtension)?.keyId,
     };

@@ -10,6 +10,7 @@ export interface Element {
 
 export const SEQUENCE = 0x30;
 const UTC_TIME = 0x17;
+const TIME = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?(Z|[-+]\d{4})$/;
 
 /** The element at the start of some bytes, if its length is spelt the shortest way and fits. */
 export function firstElement(bytes: Buffer): Element | undefined {
@@ -41,7 +42,13 @@ export function oidOf({ content }: Element): string {
   for (const byte of content) {
     arc = arc * 128 + (byte & 0x7f);
     if (byte >= 0x80) continue;
-    arcs.push(...(arcs.length > 0 ? [arc] : arc < 80 ? [Math.floor(arc / 40), arc % 40] : [2, arc - 80]));
+    if (arcs.length === 0) {
+      // The first number holds two arcs, of which the first is 0, 1 or 2.
+      const top = Math.min(2, Math.floor(arc / 40));
+      arcs.push(top, arc - 40 * top);
+    } else {
+      arcs.push(arc);
+    }
     arc = 0;
   }
   return arcs.join('.');
@@ -50,7 +57,7 @@ export function oidOf({ content }: Element): string {
 /** A UTCTime or GeneralizedTime in milliseconds since 1970; NaN if it is neither. */
 export function timeOf(element: Element | undefined): number {
   const text = element?.content.toString('latin1') ?? '';
-  const century = element?.tag !== UTC_TIME ? '' : text < '50' ? '20' : '19';
-  const [, year, month, day, hour, minute, second = '00', zone] = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?(Z|[-+]\d{4})$/.exec(century + text) ?? [];
+  const century = text < '50' ? '20' : '19';
+  const [, year, month, day, hour, minute, second = '00', zone] = TIME.exec(element?.tag === UTC_TIME ? century + text : text) ?? [];
   return zone === undefined ? NaN : Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${zone}`);
 }

@@ -25,7 +25,10 @@ export function readAltNames(extension: Buffer): GeneralName[] {
 
 export function readNameConstraints(extension: Buffer): NameConstraints {
   const lists = membersOf(firstElement(extension));
-  const namesIn = (tag: number) => membersOf(lists.find((list) => list.tag === tag)).flatMap((subtree) => membersOf(subtree).slice(0, 1).map(generalName));
+  const namesIn = (tag: number) => {
+    const subtrees = membersOf(lists.find((list) => list.tag === tag));
+    return subtrees.flatMap((subtree) => membersOf(subtree)[0] ?? []).map(generalName);
+  };
   return { permitted: namesIn(PERMITTED), excluded: namesIn(EXCLUDED) };
 }
 

@@ -25,7 +25,8 @@ export function judgePair(chain: Pem, key: Pem): PairVerdict {
   const publicHalf = key.key;
   if (!publicHalf) return { kind: 'broken-key' };
   const owner = chain.certificates.find((certificate) => isKeyOf(certificate, publicHalf));
-  return owner === first ? { kind: 'match' } : owner ? { kind: 'wrong-order', first, owner } : { kind: 'other-key', first };
+  if (!owner) return { kind: 'other-key', first };
+  return owner === first ? { kind: 'match' } : { kind: 'wrong-order', first, owner };
 }
 
 /** The leaf, then each signer in turn, then whatever else there is. */

@@ -80,8 +80,9 @@ function repairLayout(text: string): Repair | undefined {
     const [whole, label = '', body = ''] = match;
     const bytes = soundStarts.has(match.index) ? undefined : decodeSloppyBase64(body.replace(ESCAPED_LINE_BREAK, ''));
     const der = bytes && firstElement(bytes);
+    if (der?.tag !== SEQUENCE || der.whole.length < SHORTEST_DER) continue;
     // OpenSSL's trust settings follow the certificate, and are all that may be dropped.
-    if (der?.tag !== SEQUENCE || der.whole.length < SHORTEST_DER || (der.whole.length !== bytes?.length && !FOREIGN_LABEL.test(label))) continue;
+    if (der.whole.length !== bytes?.length && !FOREIGN_LABEL.test(label)) continue;
     const end = match.index + whole.length;
     mangling ??= manglingOf(text.slice(Math.max(0, match.index - 5), match.index), label, body, text.slice(end, end + 5));
     pem += asLines(text.slice(copied, match.index), copied > 0) + writePem(FOREIGN_LABEL.test(label) ? 'CERTIFICATE' : label, der.whole);
@@ -95,7 +96,8 @@ function manglingOf(before: string, label: string, body: string, after: string):
   if (!/^[ \t]*\r?\n/.test(body) || !body.slice(body.trimEnd().length).includes('\n')) return 'folded';
   if (before.search(BYTE_ORDER_MARK) >= 0) return 'byte-order-mark';
   if (FOREIGN_LABEL.test(label)) return 'foreign-label';
-  return /[ \t]$/.test(before) || /[ \t]$/.test(body) ? 'indented' : before.endsWith('-') || /^ *\S/.test(after) ? 'joined' : 'sloppy-base64';
+  if (/[ \t]$/.test(before) || /[ \t]$/.test(body)) return 'indented';
+  return before.endsWith('-') || /^ *\S/.test(after) ? 'joined' : 'sloppy-base64';
 }
 
 /** The text between two blocks, on lines of its own. */

@@ -40,6 +40,10 @@ export function describeFailure(failure: Failure, bundle: string): string {
   return `${causeOf(failure, bundle)} (${goPhrasesOf(failure).map((phrase) => `"${phrase}"`).join(', ')})`;
 }
 
+export function describeWrongName(certificate: Certificate, host: string): string {
+  return `${wrongNameCause(certificate, host)} ("${wrongNamePhrase(certificate, host)}")`;
+}
+
 /** The key phrases of Go's error. */
 export function goPhrasesOf(failure: Failure): string[] {
   const { certificate } = failure;
@@ -95,8 +99,7 @@ function causeOf(failure: Failure, bundle: string): string {
     case 'other-key':
       return `the CA ${issuerLabel} has the right name but another key than the one that signed ${label}`;
     case 'signer-not-ca':
-      if (checkSignature(certificate, failure.signer) === 'bad') return `the certificate ${issuerLabel} has the right name but another key, and is no CA`;
-      return `${label} is signed by ${issuerLabel}, ${failure.signer.isCa ? 'whose key usage lacks certSign' : 'which is no CA'}`;
+      return notCaCause(certificate, failure.signer);
     case 'old-intermediate':
       return `the intermediate ${issuerLabel} is a version ${failure.signer.version} certificate, which cannot be a CA`;
     case 'path-too-long':
@@ -104,6 +107,12 @@ function causeOf(failure: Failure, bundle: string): string {
     case 'forbidden-name':
       return `the name constraints of ${failure.signer.label} do not allow ${quote(failure.name.text)}`;
   }
+}
+
+function notCaCause(certificate: Certificate, signer: Certificate): string {
+  const { label, issuerLabel } = certificate;
+  if (checkSignature(certificate, signer) === 'bad') return `the certificate ${issuerLabel} has the right name but another key, and is no CA`;
+  return `${label} is signed by ${issuerLabel}, ${signer.isCa ? 'whose key usage lacks certSign' : 'which is no CA'}`;
 }
 
 function wrongNameCause(certificate: Certificate, host: string): string {

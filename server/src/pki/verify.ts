@@ -28,7 +28,7 @@ export function verify(chain: readonly Certificate[], bundle: readonly Certifica
   if (host !== undefined && !coversHost(leaf, host)) return { kind: 'wrong-name', certificate: leaf, host };
 
   const search = new PathSearch(bundle, intermediates, now);
-  const failure = isAmong(bundle, leaf) ? search.arrive([leaf]) : search.climb([leaf]);
+  const failure = search.follow([leaf], isAmong(bundle, leaf));
   const path = search.paths.find((found) => !usage || found.every((certificate) => allowsUsage(certificate, usage)));
   if (path?.some(({ hasPolicyConstraints }) => hasPolicyConstraints)) return { kind: 'not-checked', reason: 'a chain has policy constraints' };
   if (path) return { kind: 'trusted', path };
@@ -59,12 +59,15 @@ class PathSearch {
     private readonly now: number | undefined,
   ) {}
 
-  arrive(path: readonly Certificate[]): undefined {
+  /** Records the path if it ends in an anchor, and else goes on from its end. */
+  follow(path: readonly Certificate[], endsInAnchor: boolean): Failure | undefined {
+    if (!endsInAnchor) return this.climb(path);
     this.paths.push(path);
+    return undefined;
   }
 
   /** Gives the failure that Go would name if no path is found: that of the last true signer, else of the first false one. */
-  climb(path: readonly Certificate[]): Failure | undefined {
+  private climb(path: readonly Certificate[]): Failure | undefined {
     const certificate = path.at(-1)!;
     let ofFalseSigner: Failure | undefined;
     let ofTrueSigner: Failure | undefined;
@@ -77,7 +80,7 @@ class PathSearch {
       if (!signer.isUnderstood || path.some((below) => isSameAuthority(below, signer))) continue;
       const refusal = this.signatureFault(certificate, signer);
       if (refusal) ofFalseSigner ??= refusal;
-      else ofTrueSigner = this.signerFault(path, signer, isAnchor) ?? (isAnchor ? this.arrive([...path, signer]) : this.climb([...path, signer]));
+      else ofTrueSigner = this.signerFault(path, signer, isAnchor) ?? this.follow([...path, signer], isAnchor);
     }
     return ofTrueSigner ?? ofFalseSigner ?? { kind: 'unknown-authority', certificate };
   }

@@ -26,7 +26,9 @@ export function bundleFromFile(cursor: Cursor, contents: Buffer): Replacement {
   const text = contents.toString('latin1');
   const pem = new Pem(repairOf(text, 'pem')?.pem ?? text);
   const { certificates, keyBlock } = pem;
-  if (certificates.length === 0) return { refusal: `That file holds ${keyBlock ? 'a private key and no certificate' : 'no certificate that Go can read'}.` };
+  if (certificates.length === 0) {
+    return { refusal: `That file holds ${keyBlock ? 'a private key and no certificate' : 'no certificate that Go can read'}.` };
+  }
   if (!pem.isFullyRead) return { refusal: 'That file holds too many certificates.' };
   const edits = setBundle(client, certificates);
   if (!edits) return { refusal: 'This caBundle is written in a way that cannot be edited safely.' };

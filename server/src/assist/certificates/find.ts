@@ -2,6 +2,7 @@
 import { servingOf, type Serving } from '../../kubernetes/serving';
 import { tlsClientsOf, type TlsClient } from '../../kubernetes/tls-clients';
 import type { Certificate } from '../../pki/certificate';
+import { contentOfDataUrl } from '../../pki/data-url';
 import { repairOf } from '../../pki/repair';
 import { Pem } from '../../pki/value';
 import type { Database } from '../../project/database';
@@ -14,7 +15,6 @@ import { placementsUsing } from '../manifest/edges';
 
 /** PEM, its base64 once or twice, or the base64 of DER. */
 export const SIGN_OF_CERTIFICATE = /BEGIN(%20| )|LS0tLS1CRUdJTi|0tLS0tQkVHSU4|tLS0tLUJFR0lO|TFMwdExTMUNSVWRK|MII[A-Za-z\d+/]{40}/;
-const DATA_URL = /^data:[^,]*?(;base64)?,/;
 const found = new WeakMap<Node, readonly Certificate[]>();
 
 export function documentsOf(db: Database, file: string): readonly YamlDocument[] {
@@ -31,7 +31,7 @@ export function certificatesAt(node: Node): readonly Certificate[] {
   if (node.kind !== 'scalar' || !SIGN_OF_CERTIFICATE.test(node.text)) return [];
   let certificates = found.get(node);
   if (!certificates) {
-    const text = withoutDataUrl(node.text);
+    const text = contentOfDataUrl(node.text) ?? node.text;
     const decoded = decodeBase64(text)?.toString('latin1');
     certificates = new Pem(repairOf(text, decoded === undefined ? 'pem' : 'base64')?.pem ?? decoded ?? text).certificates;
     found.set(node, certificates);
@@ -48,11 +48,4 @@ export function callsAt(db: Database, config: Node | undefined): (TlsClient & Se
       .filter((client) => isWrittenHere(client.bundle?.node) || isWrittenHere(client.config))
       .map((client) => ({ ...client, ...servingOf(placement.scopeIn(db), client) })),
   );
-}
-
-function withoutDataUrl(text: string): string {
-  const prefix = DATA_URL.exec(text);
-  if (!prefix) return text;
-  const content = text.slice(prefix[0].length);
-  return prefix[1] ? content : content.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
 }

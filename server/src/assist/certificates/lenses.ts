@@ -1,7 +1,7 @@
 import type { Certificate } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
 import { isSelfIssued, isSignedBy } from '../../pki/signature';
-import { isFailure } from '../../pki/verdict';
+import type { Verdict } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import type { Database } from '../../project/database';
 import { clock, textOf } from '../../project/files';
@@ -48,12 +48,18 @@ function expiryOf(certificates: readonly Certificate[], now: number): string {
 }
 
 function servedRelations(db: Database, bundle: Node): Relation[] {
-  const relations = callsAt(db, bundle.parent).flatMap(({ served }) => served).map(({ chain, secret, field }) => {
-    const verdict = verify(chain, certificatesAt(bundle));
-    const verb = isFailure(verdict) ? 'does not sign' : verdict.kind !== 'trusted' ? 'not checked against' : verdict.path.length > 1 ? 'signs' : 'pins';
-    return { title: `${verb} ${chain[0].label} in ${secret.label}`, target: field.node };
-  });
-  return relations.filter((relation, index) => relations.findIndex(({ title, target }) => title === relation.title && target === relation.target) === index);
+  const served = callsAt(db, bundle.parent).flatMap((call) => call.served);
+  const relations = served.map(({ chain, secret, field }) => ({
+    title: `${verbFor(verify(chain, certificatesAt(bundle)))} ${chain[0].label} in ${secret.label}`,
+    target: field.node,
+  }));
+  const isSame = (a: Relation, b: Relation) => a.title === b.title && a.target === b.target;
+  return relations.filter((relation) => relations.find((other) => isSame(relation, other)) === relation);
+}
+
+function verbFor(verdict: Verdict): string {
+  if (verdict.kind === 'trusted') return verdict.path.length > 1 ? 'signs' : 'pins';
+  return verdict.kind === 'not-checked' ? 'not checked against' : 'does not sign';
 }
 
 function relationTo(node: Node, holders: readonly Node[]): Relation {

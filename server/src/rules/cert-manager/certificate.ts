@@ -50,7 +50,7 @@ export const certificate = resourceRule({
   check({ resource, schema, report }) {
     const spec = resource.root.get('spec');
     if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
-    checkLifetime(spec.get('duration'), spec.get('renewBefore'), spec.get('renewBeforePercentage'), report);
+    checkLifetime({ duration: spec.get('duration'), renewBefore: spec.get('renewBefore'), percentage: spec.get('renewBeforePercentage') }, report);
     checkNames(spec, report);
     checkKeySize(spec.get('privateKey'), report);
     for (const [path, form] of Object.entries(schema ? forms() : { ...forms(), ...choices() })) {
@@ -80,7 +80,7 @@ const choices = onFirstUse((): FormTable => ({
 
 function checkNames(spec: Node, report: Report): void {
   if (NAMES.every((name) => lacks(spec, name)) && !oldFieldsOf(spec).some(({ name }) => name.endsWith('SANs'))) {
-    report(spec, 'This Certificate certifies nothing: at least one of commonName, dnsNames, ipAddresses, uris, emailAddresses or otherNames must be set.');
+    report(spec, `This Certificate certifies nothing: at least one of ${listed(NAMES, 'or')} must be set.`);
   }
   const commonName = spec.get('commonName');
   const length = Buffer.byteLength(commonName?.string ?? '');

@@ -39,7 +39,8 @@ export const ingressAnnotations = resourceRule({
         related: [{ at: issuer.key, message: 'The other annotation' }],
       });
     }
-    checkLifetime(annotation('duration'), annotation('renew-before'), annotation('renew-before-percentage'), report);
+    const [duration, renewBefore, percentage] = ['duration', 'renew-before', 'renew-before-percentage'].map(annotation);
+    checkLifetime({ duration, renewBefore, percentage }, report);
 
     if (resource.kind === 'Ingress' && resource.root.get('spec')?.kind === 'map' && !resource.root.at('spec', 'tls')) {
       report(issuer.key, 'cert-manager makes no Certificate for this Ingress, since it has no spec.tls.', { severity: 'info' });

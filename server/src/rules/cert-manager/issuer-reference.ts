@@ -1,4 +1,5 @@
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
+import { issuerNamed } from '../../kubernetes/issuers';
 import { addField, renameKey, replaceValue, type Edits } from '../../text/edits';
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
@@ -75,7 +76,8 @@ function fieldLink({ resource, report }: ResourceContext): IssuerLink | undefine
     return { name, kind, kindAt, changeKind, reason: kindAt ? 'issuerRef asks for' : 'With no kind, issuerRef means' };
   }
   const meant = closest(kind, Object.keys(ANNOTATIONS));
-  report(kindAt!, `The kind must be one of Issuer or ClusterIssuer, not ${show(kindAt!)}.${meant ? '' : ' An external issuer needs its "group" too.'}`, {
+  const advice = meant ? '' : ' An external issuer needs its "group" too.';
+  report(kindAt!, `The kind must be one of Issuer or ClusterIssuer, not ${show(kindAt!)}.${advice}`, {
     fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(kindAt!, meant)),
   });
   return undefined;
@@ -86,9 +88,14 @@ function annotatedLink({ resource }: ResourceContext): IssuerLink | undefined {
   const name = plain ?? clusterWide;
   if (!name || (plain && clusterWide)) return undefined;
   const [kindAt, group] = [resource.annotation(`${CERT_MANAGER}/issuer-kind`), resource.annotation(`${CERT_MANAGER}/issuer-group`)];
-  const kind = kindAt ? kindAt.string : plain ? 'Issuer' : 'ClusterIssuer';
+  const implied = plain ? 'Issuer' : 'ClusterIssuer';
+  const kind = kindAt ? kindAt.string : implied;
   if (isForeign(group) || (kind !== 'Issuer' && kind !== 'ClusterIssuer')) return undefined;
-  const changeKind = (other: IssuerKind) => (kindAt ? replaceValue(kindAt, other) : group ? undefined : renameKey(name, ANNOTATIONS[other]));
+  const changeKind = (other: IssuerKind) => {
+    if (kindAt) return replaceValue(kindAt, other);
+    // A group may not stand beside cluster-issuer.
+    return group ? undefined : renameKey(name, ANNOTATIONS[other]);
+  };
   return { name, kind, kindAt, changeKind, reason: `${(kindAt ?? name).name} means` };
 }
 
@@ -97,7 +104,7 @@ const isForeign = (group: Node | undefined) => group !== undefined && group.text
 function checkLink(link: IssuerLink, context: ResourceContext): void {
   const { name, kind, kindAt, reason } = link;
   const { namespace } = context.resource;
-  const referenceTo = (wanted: IssuerKind) => ({ kind: wanted, group: CERT_MANAGER, name: name.text, namespace: wanted === 'Issuer' ? namespace : undefined });
+  const referenceTo = (wanted: IssuerKind) => issuerNamed(wanted, name.text, namespace);
   if (!isAbsent(context, referenceTo(kind))) return;
   const otherKind = kind === 'Issuer' ? 'ClusterIssuer' : 'Issuer';
   const { resources: [namesake], isDistant } = context.scope.find(referenceTo(otherKind));

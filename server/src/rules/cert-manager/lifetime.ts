@@ -5,11 +5,17 @@ import { show } from '../../text/wording';
 import type { RuleContext } from '../rule';
 import { goDuration, reportForm } from '../value-forms';
 
+interface Lifetime {
+  readonly duration: Node | undefined;
+  readonly renewBefore: Node | undefined;
+  readonly percentage: Node | undefined;
+}
+
 const HOUR = 3600;
 const DEFAULT_HOURS = 2160;
 const EARLIEST_RENEWAL = 300;
 
-export function checkLifetime(duration: Node | undefined, renewBefore: Node | undefined, percentage: Node | undefined, report: RuleContext['report']): void {
+export function checkLifetime({ duration, renewBefore, percentage }: Lifetime, report: RuleContext['report']): void {
   for (const node of [duration, renewBefore]) if (node) reportForm(node, goDuration, report);
   const lifetime = duration ? parseDuration(duration.string ?? '') : DEFAULT_HOURS * HOUR;
   const margin = parseDuration(renewBefore?.string ?? '');

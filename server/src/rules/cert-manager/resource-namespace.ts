@@ -53,5 +53,6 @@ function fromRelease({ root, namespace, location }: Resource): ResourceNamespace
   if (given) return { name: given.string, at: given };
   const target = root.at('spec', 'values', 'namespace') ?? root.at('spec', 'targetNamespace');
   const mayBeSet = root.at('spec', 'valuesFrom') ?? root.at('spec', 'values', 'extraArgs')?.items.find(({ text }) => text.startsWith(FLAG));
-  return { name: mayBeSet ? undefined : target ? target.string : namespace, at: target ?? location };
+  const name = target ? target.string : namespace;
+  return { name: mayBeSet ? undefined : name, at: target ?? location };
 }

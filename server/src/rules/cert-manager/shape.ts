@@ -50,7 +50,8 @@ export const shape = resourceRule({
     for (const stray of strayFields({ sites }).filter(({ field }) => !old.includes(field))) {
       const note = noteOn(stray.field, resource);
       const [advice, fix] = note ? [` ${note}`] : (remedy(stray) ?? []);
-      report(stray.field.key, `Unknown field ${quote(stray.field.name)} in ${nameOf(stray.site)}.${advice ?? ' Only a newer cert-manager can have it.'}`, {
+      const fault = `Unknown field ${quote(stray.field.name)} in ${nameOf(stray.site)}.`;
+      report(stray.field.key, `${fault}${advice ?? ' Only a newer cert-manager can have it.'}`, {
         fix,
         uncertain: advice === undefined || stray.field.isNull,
       });

@@ -52,7 +52,11 @@ function misplacedLeaf(certificates: readonly Certificate[]): Certificate | unde
 /** Each block moves with the comments above it. */
 function reordered({ text, certificateBlocks, parsed, certificates }: Pem, leaf: Certificate): string {
   const order: readonly unknown[] = inChainOrder(leaf, certificates);
-  const rank = (index: number) => (order.includes(parsed[index]) ? order.indexOf(parsed[index]) : order.length);
-  const pieces = certificateBlocks.map(({ end }, index) => ({ rank: rank(index), text: text.slice(certificateBlocks[index - 1]?.end ?? 0, end).trim() }));
-  return pieces.sort((a, b) => a.rank - b.rank).map((piece) => piece.text).join('\n') + text.slice(certificateBlocks.at(-1)?.end);
+  const pieces = certificateBlocks.map(({ end }, index) => {
+    const position = order.indexOf(parsed[index]);
+    const start = certificateBlocks[index - 1]?.end ?? 0;
+    return { position: position < 0 ? order.length : position, text: text.slice(start, end).trim() };
+  });
+  const rest = text.slice(certificateBlocks.at(-1)?.end);
+  return pieces.sort((a, b) => a.position - b.position).map((piece) => piece.text).join('\n') + rest;
 }

@@ -50,7 +50,9 @@ export function checkEncoding({ report }: RuleContext, places: readonly Certific
     if (refusedAt === undefined && mayBeIntended(place, repair.mangling)) continue;
     const [fault, title] = repair.mangling === 'needlessly-encoded' && encoding === 'base64' ? ENCODED_TWICE : MANGLINGS[repair.mangling];
     const isCertain = refusedAt !== undefined || place.certainty === 'known';
-    const consequence = refusedAt === undefined ? `Go skips it ("${errorFor(place)}")` : `It is refused ("illegal base64 data at input byte ${refusedAt}")`;
+    const consequence = refusedAt === undefined
+      ? `Go skips it ("${errorFor(place)}")`
+      : `It is refused ("illegal base64 data at input byte ${refusedAt}")`;
     const fix = isCertain || isConventional(place) ? safeFix : unsafeFix;
     report(underlineOf(place), `${nameOf(place)} ${fault}. ${consequence}.`, {
       severity: isCertain ? 'error' : 'warning',

@@ -4,7 +4,7 @@ import type { Resource } from '../../kubernetes/resource';
 import { secretField } from '../../kubernetes/secret-fields';
 import { coversHost, nameCovers, namesOf, reliesOnCommonName } from '../../pki/hostnames';
 import { certificatesIn, pemField, type PemField } from '../../pki/value';
-import { describeFailure } from '../../pki/verdict';
+import { describeWrongName } from '../../pki/verdict';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
@@ -100,7 +100,7 @@ function checkHost(context: ResourceContext, node: Node | undefined, offers: rea
   if (!node || !host || !first || mayAnyServe(offers, host, isFilter)) return;
   if ('request' in first) return reportUnrequestedHost(context, node, host, first.request);
   const certificate = certificatesIn(first.field)[0]!;
-  context.report(node, `The certificate in ${first.owner} is not valid for ${show(node)}: ${describeFailure({ kind: 'wrong-name', certificate, host }, '')}.`, {
+  context.report(node, `The certificate in ${first.owner} is not valid for ${show(node)}: ${describeWrongName(certificate, host)}.`, {
     // ingress-nginx still takes a Common Name, as do some clients.
     severity: reliesOnCommonName(certificate, host) ? 'info' : 'warning',
     related: [{ at: first.field.node.key, message: 'The certificate' }],

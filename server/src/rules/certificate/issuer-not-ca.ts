@@ -43,12 +43,14 @@ export const issuerNotCa = resourceRule({
       report(node, `${secret.label} cannot sign for this ${resource.kind}: ${faultOf(secret)}.`, { uncertain, related });
     }
     const requests = certificatesBehind(match);
-    const spec = requests[0]?.root.get('spec');
-    if (!spec || requests.some(mayBeCa)) return;
+    const [request] = requests;
+    const spec = request?.root.get('spec');
+    if (!request || !spec || requests.some(mayBeCa)) return;
     const flag = spec.field('isCA');
-    report(node, `${requests[0]!.label} makes this Secret without isCA: true, so the ${resource.kind} cannot sign with it ("certificate is not a CA").`, {
+    const outcome = `the ${resource.kind} cannot sign with it ("certificate is not a CA")`;
+    report(node, `${request.label} makes this Secret without isCA: true, so ${outcome}.`, {
       uncertain,
-      related: [{ at: requests[0]!.location, message: 'The Certificate' }],
+      related: [{ at: request.location, message: 'The Certificate' }],
       fix: unsafeFix('Set isCA: true', flag ? replaceValue(flag, true) : addField(spec, 'isCA', true)),
     });
   },

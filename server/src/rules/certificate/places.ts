@@ -20,8 +20,9 @@ export function placesOf({ resource }: ResourceContext): readonly CertificatePla
 /** Run it through `once`. */
 export function pairsOf(context: ResourceContext): JudgedPair[] {
   const places = context.once(placesOf);
-  const keyWithin = isRoute(context.resource) && !context.resource.root.at('spec', 'tls', 'key') ? places.find(({ holds }) => holds === 'chain') : undefined;
-  return judgePairs(keyWithin ? [{ chain: keyWithin, key: keyWithin }] : pairsAmong(places));
+  const keepsKeyInChain = isRoute(context.resource) && !context.resource.root.at('spec', 'tls', 'key');
+  const chain = keepsKeyInChain ? places.find(({ holds }) => holds === 'chain') : undefined;
+  return judgePairs(chain ? [{ chain, key: chain }] : pairsAmong(places));
 }
 
 export function judgePairs(pairs: readonly PairPlace[]): JudgedPair[] {

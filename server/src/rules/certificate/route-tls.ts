@@ -48,6 +48,7 @@ export const routeTls = resourceRule({
     if (!authority || !bundle?.isFullyRead || bundle.certificates.length === 0) return;
     const verdict = verify(chain.certificates, bundle.certificates, { usage: 'serverAuth' });
     if (verdict.kind === 'not-checked') notChecked(`A Route's chain was not verified: ${verdict.reason}.`);
-    if (isFailure(verdict)) report(authority.key, `caCertificate does not verify the certificate: ${describeFailure(verdict, 'caCertificate')}. ${REJECTED}`);
+    if (!isFailure(verdict)) return;
+    report(authority.key, `caCertificate does not verify the certificate: ${describeFailure(verdict, 'caCertificate')}. ${REJECTED}`);
   },
 });

@@ -9,9 +9,9 @@ import { clusterApiRule, KUBEADM_KINDS, kubeadmSpecOf } from './objects';
 export const bootstrapConfig = clusterApiRule({
   id: 'cluster-api/bootstrap-config',
   severity: 'error',
-  summary: 'A kubeadm bootstrap configuration writes one path twice, gives a file two contents, has two kinds of etcd, or passes a flag that its component cannot use.',
-  why: 'The admission webhook refuses the first three. A flag with dashes in its name, or whose file is not in `extraVolumes`, passes, '
-    + 'and the first machine never becomes ready.',
+  summary: 'A kubeadm bootstrap configuration contradicts itself, or passes a flag that its component cannot use.',
+  why: 'The admission webhook refuses one path twice, a file with two contents, and two kinds of etcd. '
+    + 'A flag with dashes in its name, or whose file is not in `extraVolumes`, passes, and the first machine never becomes ready.',
   prevents: ['path property must be unique among all files', 'only one of content or contentFrom may be specified for a single file'],
   fixes: 'safe',
   kinds: KUBEADM_KINDS,
@@ -45,7 +45,9 @@ export const bootstrapConfig = clusterApiRule({
     const cluster = spec.get('clusterConfiguration');
     if (!cluster || resource.kind !== 'KubeadmControlPlane') return;
     const [local, external] = [cluster.at('etcd', 'local'), cluster.at('etcd', 'external')];
-    if (local && external) report(external.key, 'A control plane cannot have both external and local etcd.', { related: [{ at: local.key, message: 'The local etcd' }] });
+    if (local && external) {
+      report(external.key, 'A control plane cannot have both external and local etcd.', { related: [{ at: local.key, message: 'The local etcd' }] });
+    }
     // A ClusterClass patches its templates, and kubeadm's patches may add mounts.
     if (spec.select('*.patches').length === 0) reportUnmountedFiles(cluster, report);
   },

@@ -60,7 +60,8 @@ export const externalEtcd = clusterApiRule({
 function reportMissing(clusterName: string, missing: readonly Purpose[], context: ResourceContext): void {
   const { resource, scope, report } = context;
   const names = missing.map((purpose) => `${clusterName}-${purpose}`);
-  const strays = names.map((name) => scope.find({ kind: 'Secret', group: '', name })).flatMap(({ resources, isDistant }) => (isDistant ? [] : resources));
+  const inAnyNamespace = names.map((name) => scope.find({ kind: 'Secret', group: '', name }));
+  const strays = inAnyNamespace.filter(({ isDistant }) => !isDistant).flatMap(({ resources }) => resources);
   const misnamed = misnamedSecrets(clusterName, context);
   const misfiled = missing.includes('etcd') ? misfiledAuthority(clusterName, context) : undefined;
   const isCertain = missing.every((purpose) => findSupplied(context, clusterName, purpose).isAbsent);
@@ -78,7 +79,8 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
     notes.push(`The CA of etcd seems to be stored as ${stored}, which makes it the Kubernetes CA; rename that Secret to ${meant}.`);
   }
   report(kubeadmSpecOf(resource)!.at('clusterConfiguration', 'etcd', 'external')!, notes.join(' '), {
-    severity: isCertain && scope.isLive ? 'error' : keepsSecretsInView ? 'warning' : 'info',
+    severity: keepsSecretsInView ? 'error' : 'info',
+    uncertain: !(isCertain && scope.isLive),
     related: suspects.map((secret) => ({ at: secret.location, message: secret.label })),
   });
 }
@@ -96,8 +98,8 @@ function clusterNameOf(context: ResourceContext): string | undefined {
 }
 
 function clusterOfControlPlane({ resource, scope }: ResourceContext): Resource | undefined {
-  const controls = (cluster: Resource) =>
-    cluster.group === GROUP && mayShareNamespace(cluster, resource.namespace) && cluster.root.at('spec', 'controlPlaneRef', 'name')?.string === resource.name;
+  const refersToIt = ({ root }: Resource) => root.at('spec', 'controlPlaneRef', 'name')?.string === resource.name;
+  const controls = (cluster: Resource) => cluster.group === GROUP && mayShareNamespace(cluster, resource.namespace) && refersToIt(cluster);
   return resource.name === undefined ? undefined : scope.ofKind('Cluster', controls).resources[0];
 }
 

@@ -2,7 +2,7 @@ import { addField, replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
-import { CLUSTER_NAME_LABEL, clusterApiRule, GROUP, MACHINE_GROUPS } from './objects';
+import { CLUSTER_NAME_LABEL, clusterApiRule, GROUP, MACHINE_GROUPS, mayHaveOtherFields } from './objects';
 
 /** The webhooks put these on the template themselves. */
 const ADDED_LABELS = [CLUSTER_NAME_LABEL, `${GROUP}/deployment-name`, `${GROUP}/set-name`];
@@ -39,7 +39,7 @@ export const machineTemplate = clusterApiRule({
     }
     const [selector, metadata] = [root.at('spec', 'selector'), root.at('spec', 'template', 'metadata')];
     const labels = metadata?.get('labels');
-    if (selector && !metadata?.isUnknown && !labels?.isUnknown && !labels?.fields.some((label) => label.hasUnknownName)) checkSelector(selector, labels, report);
+    if (selector && !metadata?.isUnknown && !mayHaveOtherFields(labels)) checkSelector(selector, labels, report);
   },
 });
 
@@ -47,9 +47,11 @@ function checkSelector(selector: Node, labels: Node | undefined, report: RuleCon
   const related = labels && [{ at: labels, message: 'The template\'s labels' }];
   for (const wanted of selector.get('matchLabels')?.fields ?? []) {
     const label = labels?.get(wanted.name);
-    if (wanted.hasUnknownName || wanted.name === CLUSTER_NAME_LABEL || (label && (wanted.isUnknown || label.isUnknown || label.text === wanted.text))) continue;
+    const mayMatch = label !== undefined && (wanted.isUnknown || label.isUnknown || label.text === wanted.text);
+    if (mayMatch || wanted.hasUnknownName || wanted.name === CLUSTER_NAME_LABEL) continue;
+    const found = label ? `${show(label)} there` : 'not among them';
     const edits = label ? replaceValue(label, wanted) : labels && addField(labels, wanted.name, wanted);
-    report(wanted, `The template's labels must match spec.selector, but ${quote(wanted.name)} is ${label ? `${show(label)} there` : 'not among them'}.`, {
+    report(wanted, `The template's labels must match spec.selector, but ${quote(wanted.name)} is ${found}.`, {
       related,
       fix: unsafeFix('Give the template this label', edits),
     });

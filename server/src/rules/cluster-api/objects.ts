@@ -47,7 +47,8 @@ export function kubeadmSpecOf({ root, kind = '' }: Resource): Node | undefined {
 
 /** What describes one machine. */
 export function machineSpecOf({ root, kind = '' }: Resource): Node | undefined {
-  return kind === 'Machine' ? root.get('spec') : MACHINE_GROUPS.includes(kind) ? root.at('spec', 'template', 'spec') : undefined;
+  if (kind === 'Machine') return root.get('spec');
+  return MACHINE_GROUPS.includes(kind) ? root.at('spec', 'template', 'spec') : undefined;
 }
 
 /** The references to other objects, in either API version's place. */
@@ -67,8 +68,13 @@ export function etcdOf(controlPlane: Resource): 'stacked' | 'external' | undefin
   let node = controlPlane.root;
   for (const name of ['spec', 'kubeadmConfigSpec', 'clusterConfiguration', 'etcd', 'external']) {
     const next = node.get(name);
-    if (!next) return node.isUnknown || node.fields.some((field) => field.hasUnknownName) ? undefined : 'stacked';
+    if (!next) return mayHaveOtherFields(node) ? undefined : 'stacked';
     node = next;
   }
   return node.isUnknown ? undefined : 'external';
+}
+
+/** Whether a map, or the name of one of its fields, is filled in later. */
+export function mayHaveOtherFields(map: Node | undefined): boolean {
+  return map !== undefined && (map.isUnknown || map.fields.some((field) => field.hasUnknownName));
 }

@@ -46,11 +46,12 @@ export const resourceSet = clusterApiRule({
       const [secret] = resources;
       if (kind !== 'Secret' || !secret || resources.some(({ root }) => root.get('type')?.isUnknown || root.get('type')?.text === SECRET_TYPE)) continue;
       const type = secret.root.get('type');
+      const edits = type ? replaceValue(type, SECRET_TYPE) : addField(secret.root, 'type', SECRET_TYPE, secret.root.get('kind'));
       const found = `${secret.label} has the type ${type ? show(type) : 'Opaque'}`;
       report(name, `${found}, but a ClusterResourceSet applies only ${SECRET_TYPE} (unsupported secret type).`, {
         uncertain: isDistant,
         related: [{ at: type ?? secret.location, message: 'The Secret' }],
-        fix: unsafeFix('Give the Secret that type', type ? replaceValue(type, SECRET_TYPE) : addField(secret.root, 'type', SECRET_TYPE, secret.root.get('kind'))),
+        fix: unsafeFix('Give the Secret that type', edits),
       });
     }
   },

@@ -2,7 +2,7 @@ import { addField, replaceValue } from '../../text/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, safeFix, unsafeFix } from '../rule';
 import { CLUSTER } from './examples';
-import { CLUSTER_NAME_LABEL } from './objects';
+import { CLUSTER_NAME_LABEL, mayHaveOtherFields } from './objects';
 import { mayUseKubeadm, suppliedSecret } from './secrets';
 
 export const secretLabel = resourceRule({
@@ -34,7 +34,7 @@ export const secretLabel = resourceRule({
     const metadata = context.resource.root.get('metadata')!;
     const labels = metadata.field('labels');
     const label = labels?.get(CLUSTER_NAME_LABEL);
-    if (label?.isUnknown || label?.text === clusterName || labels?.isUnknown || labels?.fields.some((field) => field.hasUnknownName)) return;
+    if (label?.isUnknown || label?.text === clusterName || mayHaveOtherFields(labels)) return;
     const related = cluster && [{ at: cluster.location, message: 'The Cluster' }];
     if (label) {
       context.report(label, `By its name this Secret belongs to the cluster ${quote(clusterName)}, but its ${CLUSTER_NAME_LABEL} says ${show(label)}.`, {

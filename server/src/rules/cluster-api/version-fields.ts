@@ -42,7 +42,7 @@ export const versionFields = clusterApiRule({
     const isNew = version === 'v1beta2';
     for (const reference of objectReferencesOf(resource)) (isNew ? checkNewReference : checkOldReference)(reference, report);
     for (const [holder, moves] of movesIn(resource)) (isNew ? reportOldFields : reportNewFields)(holder, moves, report);
-    const configurations = ['clusterConfiguration', 'initConfiguration', 'joinConfiguration'].flatMap((name) => kubeadmSpecOf(resource)?.get(name) ?? []);
+    const configurations = kubeadmSpecOf(resource)?.fields ?? [];
     for (const holder of configurations.flatMap(argumentHolders)) reportArgumentShape(holder, isNew ? 'list' : 'map', version, report);
   },
 });
@@ -51,7 +51,8 @@ function checkNewReference(reference: Node, report: Report): void {
   const [apiVersion, apiGroup] = [reference.get('apiVersion'), reference.get('apiGroup')];
   if (apiVersion) {
     const group = /^([^/]+)\/[^/]+$/.exec(apiVersion.text)?.[1];
-    const edits = apiGroup ? remove(apiVersion) : group ? combine(renameKey(apiVersion, 'apiGroup'), replaceValue(apiVersion, group)) : undefined;
+    const conversion = group ? combine(renameKey(apiVersion, 'apiGroup'), replaceValue(apiVersion, group)) : undefined;
+    const edits = apiGroup ? remove(apiVersion) : conversion;
     report(apiVersion.key, 'Unknown field "apiVersion": in v1beta2 a reference carries apiGroup, with no version.', {
       fix: safeFix('Use apiGroup', edits, 'Convert all references'),
     });
@@ -95,7 +96,9 @@ function reportNewFields(holder: Node, moves: Moves, report: Report): void {
   for (const [from, to] of Object.entries(moves)) {
     for (const field of to === '' ? [] : holder.select(to)) oldPlaces.set(field, [...(oldPlaces.get(field) ?? []), from]);
   }
-  for (const [field, places] of oldPlaces) report(field.key, `Unknown field: ${field.path} belongs to v1beta2; in v1beta1 it is ${listed(places, 'or')}.`);
+  for (const [field, places] of oldPlaces) {
+    report(field.key, `Unknown field: ${field.path} belongs to v1beta2; in v1beta1 it is ${listed(places, 'or')}.`);
+  }
 }
 
 /** Puts a field below new keys in its own place. Not where its new holder exists already. */

@@ -55,7 +55,10 @@ function checkVersion(node: Node, context: DocumentContext): void {
   const release = chosen ?? installedRelease(context);
   const isBefore = (other: string) => release !== undefined && compareVersions(release, other) < 0;
   const target = isBefore(FIRST_WITH_V1BETA4) ? V1BETA3 : V1BETA4;
-  const migration = () => unsafeFix(`Migrate the file to ${target}`, isBefore(FIRST_WITH_V1BETA3) ? undefined : migrate(kubeadmDocuments(context), target));
+  const migration = () => {
+    if (isBefore(FIRST_WITH_V1BETA3)) return undefined;
+    return unsafeFix(`Migrate the file to ${target}`, migrate(kubeadmDocuments(context), target));
+  };
   const removal = REMOVED_IN.get(node.text.slice(GROUP.length + 1));
 
   if (removal) {

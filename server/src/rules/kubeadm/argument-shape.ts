@@ -14,8 +14,9 @@ export function reportArgumentShape(holder: Node, wanted: 'list' | 'map', versio
     return;
   }
   const shape = wanted === 'list' ? 'a list of items with "name" and "value"' : 'a mapping from names to values';
-  const edits = holder.kind === 'map' ? argumentsAsList(holder) : holder.kind === 'list' ? argumentsAsMap(holder) : undefined;
-  const found = holder.kind === 'map' ? 'object' : holder.kind === 'list' ? 'array' : holder.type;
+  const convert = wanted === 'list' ? argumentsAsList : argumentsAsMap;
+  const edits = holder.kind === 'scalar' ? undefined : convert(holder);
+  const found = { map: 'object', list: 'array', scalar: holder.type }[holder.kind];
   report(holder, `In ${version}, ${quote(holder.name ?? '')} is ${shape}, not ${show(holder)} (cannot unmarshal ${found}).`, {
     fix: safeFix(`Convert to ${wanted === 'list' ? 'a list' : 'a mapping'}`, edits, 'Convert all extra arguments'),
   });

@@ -5,7 +5,13 @@ import { shiftLines } from '../../text/render';
 import type { Span } from '../../text/source';
 import type { Field, Node } from '../../text/tree';
 
-const PLACES = ['apiServer.extraArgs', 'controllerManager.extraArgs', 'scheduler.extraArgs', 'etcd.local.extraArgs', 'nodeRegistration.kubeletExtraArgs'];
+const PLACES = [
+  'apiServer.extraArgs',
+  'controllerManager.extraArgs',
+  'scheduler.extraArgs',
+  'etcd.local.extraArgs',
+  'nodeRegistration.kubeletExtraArgs',
+];
 
 export interface Argument {
   /** Undefined if it is unknown. */
@@ -22,8 +28,16 @@ export function argumentHolders(configuration: Node): Node[] {
 }
 
 export function argumentsIn(holder: Node | undefined): Argument[] {
-  if (holder?.kind === 'map') return holder.fields.map((node) => ({ name: node.hasUnknownName ? undefined : node.name, nameAt: node.key, value: node, node }));
-  return (holder?.items ?? []).map((node) => ({ name: node.get('name')?.string, nameAt: node.get('name') ?? node.focus, value: node.get('value'), node }));
+  return holder?.kind === 'map' ? holder.fields.map(argumentOfField) : (holder?.items ?? []).map(argumentOfItem);
+}
+
+function argumentOfField(node: Field): Argument {
+  return { name: node.hasUnknownName ? undefined : node.name, nameAt: node.key, value: node, node };
+}
+
+function argumentOfItem(node: Node): Argument {
+  const name = node.get('name');
+  return { name: name?.string, nameAt: name ?? node.focus, value: node.get('value'), node };
 }
 
 /** The value that wins. */

@@ -67,12 +67,17 @@ export const kubeProxySchema = onFirstUse(() => {
   const masquerading = { ...syncing, masqueradeBit: INT32, masqueradeAll: BOOLEAN };
   return object(
     HEADER,
-    all(STRING, 'bindAddress clusterCIDR detectLocalMode healthzBindAddress hostnameOverride metricsBindAddress mode portRange showHiddenMetricsForVersion'),
+    all(STRING, 'bindAddress clusterCIDR detectLocalMode healthzBindAddress hostnameOverride metricsBindAddress'),
+    all(STRING, 'mode portRange showHiddenMetricsForVersion'),
     all(BOOLEAN, 'bindAddressHardFail enableProfiling windowsRunAsService'),
     {
       clientConnection: object(all(STRING, 'kubeconfig acceptContentTypes contentType'), { qps: { type: 'number' }, burst: INT32 }),
       configSyncPeriod: DURATION,
-      conntrack: object(all(INT32, 'maxPerCore min'), all(DURATION, 'tcpEstablishedTimeout tcpCloseWaitTimeout udpTimeout udpStreamTimeout'), { tcpBeLiberal: BOOLEAN }),
+      conntrack: object(
+        all(INT32, 'maxPerCore min'),
+        all(DURATION, 'tcpEstablishedTimeout tcpCloseWaitTimeout udpTimeout udpStreamTimeout'),
+        { tcpBeLiberal: BOOLEAN },
+      ),
       detectLocal: object(all(STRING, 'bridgeInterface interfaceNamePrefix')),
       featureGates: mapOf(BOOLEAN),
       iptables: object(masquerading, { localhostNodePorts: BOOLEAN }),

@@ -28,7 +28,8 @@ export const etcd = kubeadmRule({
     if (external?.kind !== 'map') return;
     if (local) report(external, 'etcd.local and etcd.external are mutually exclusive.', { related: [{ at: local.key, message: 'The local etcd' }] });
 
-    const [ca, certificate, key] = ['caFile', 'certFile', 'keyFile'].map((name) => (external.get(name)?.string === '' ? undefined : external.get(name)));
+    const fileAt = (name: string) => (external.get(name)?.string === '' ? undefined : external.get(name));
+    const [ca, certificate, key] = ['caFile', 'certFile', 'keyFile'].map(fileAt);
     if (!certificate !== !key) {
       report((certificate ?? key)!.key, `Either both or none of certFile and keyFile must be set, but ${key ? 'certFile' : 'keyFile'} is missing.`);
     }

@@ -20,7 +20,8 @@ function kindsOf(isV1beta4: boolean): ReadonlyMap<string, Schema> {
   const image = all(STRING, 'imageRepository imageTag');
   const endpoint = object({ advertiseAddress: STRING, bindPort: INT32 });
   const patches = object({ directory: STRING });
-  const timeouts = object(all(DURATION, 'controlPlaneComponentHealthCheck kubeletHealthCheck kubernetesAPICall etcdAPICall tlsBootstrap discovery upgradeManifests'));
+  const timeouts = object(all(DURATION, `
+    controlPlaneComponentHealthCheck kubeletHealthCheck kubernetesAPICall etcdAPICall tlsBootstrap discovery upgradeManifests`));
   const nodeRegistration = object(
     all(STRING, 'name criSocket imagePullPolicy'),
     { taints: taints(), kubeletExtraArgs: extraArgs, ignorePreflightErrors: STRINGS },
@@ -46,7 +47,8 @@ function kindsOf(isV1beta4: boolean): ReadonlyMap<string, Schema> {
   kinds.set('ClusterConfiguration', object(
     HEADER,
     all(STRING, 'kubernetesVersion controlPlaneEndpoint certificatesDir imageRepository clusterName'),
-    added({ encryptionAlgorithm: STRING, proxy: object({ disabled: BOOLEAN }), ...all(DURATION, 'certificateValidityPeriod caCertificateValidityPeriod') }),
+    added({ encryptionAlgorithm: STRING, proxy: object({ disabled: BOOLEAN }) }),
+    added(all(DURATION, 'certificateValidityPeriod caCertificateValidityPeriod')),
     {
       etcd: object({
         local: object(image, extras, { dataDir: STRING }, all(STRINGS, 'serverCertSANs peerCertSANs')),

@@ -58,9 +58,12 @@ function holds(mount: string, path: string): boolean {
 function reportUnmounted(component: Field, flag: string, path: Node, report: RuleContext['report']): void {
   const isLog = LOG_FLAG.test(flag);
   const mounted = isLog ? folderOf(path.text) : path.text;
-  const volume = { name: flag.replace(/^-+/, ''), hostPath: mounted, mountPath: mounted, readOnly: !isLog, pathType: isLog ? 'DirectoryOrCreate' : 'File' };
+  const pathType = isLog ? 'DirectoryOrCreate' : 'File';
+  const volume = { name: flag.replace(/^-+/, ''), hostPath: mounted, mountPath: mounted, readOnly: !isLog, pathType };
   const volumes = component.field('extraVolumes');
-  const outcome = isLog ? 'the log stays inside the container and is lost with it' : `${PROGRAMS.get(component.name)} will stop with "no such file or directory"`;
+  const outcome = isLog
+    ? 'the log stays inside the container and is lost with it'
+    : `${PROGRAMS.get(component.name)} will stop with "no such file or directory"`;
   report(path, `No entry of ${component.name}.extraVolumes mounts ${show(path)}, so ${outcome}.`, {
     severity: 'warning',
     fix: unsafeFix('Mount it through extraVolumes', volumes ? addItem(volumes, volume) : addField(component, 'extraVolumes', [volume])),
@@ -83,7 +86,8 @@ function checkWritable(component: Field, log: Node, report: RuleContext['report'
 function mountsOf(cluster: Node, component: Node): string[] | undefined {
   const volumes = component.get('extraVolumes');
   const certificates = cluster.get('certificatesDir');
-  const etcdFiles = component.name === 'apiServer' ? ['caFile', 'certFile', 'keyFile'].flatMap((name) => cluster.at('etcd', 'external', name) ?? []) : [];
+  const etcd = component.name === 'apiServer' ? cluster.at('etcd', 'external') : undefined;
+  const etcdFiles = ['caFile', 'certFile', 'keyFile'].flatMap((name) => etcd?.get(name) ?? []);
   const extra = volumes?.select('[].mountPath') ?? [];
   if ([volumes, certificates, ...(volumes?.items ?? []), ...extra, ...etcdFiles].some((node) => node?.isUnknown)) return undefined;
   const own = extra.map(({ text }) => text);

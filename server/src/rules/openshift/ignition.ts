@@ -1,5 +1,6 @@
 // The certificates inside the installer's Ignition files, which are one long line of JSON.
 import type { Certificate } from '../../pki/certificate';
+import { contentOfDataUrl } from '../../pki/data-url';
 import { Pem } from '../../pki/value';
 import { textOf } from '../../project/files';
 import { baseName } from '../../project/paths';
@@ -39,12 +40,12 @@ export const ignitionIn = defineQuery('certificates of an Ignition file', (db, p
     if (typeof written !== 'string' || !written.startsWith(TLS_FOLDER) || !written.endsWith('.crt')) return [];
     return [{ name: baseName(written), at: place(written), certificates: certificatesOfDataUrl(valueAt(file, 'contents', 'source')) }];
   });
-  const trusted = itemsAt(config, 'ignition', 'security', 'tls', 'certificateAuthorities').flatMap((entry) => certificatesOfDataUrl(valueAt(entry, 'source')));
-  return { files, authorities: trusted.length === 0 ? undefined : { name: baseName(path), at: place('certificateAuthorities'), certificates: trusted } };
+  const authorities = itemsAt(config, 'ignition', 'security', 'tls', 'certificateAuthorities');
+  const certificates = authorities.flatMap((entry) => certificatesOfDataUrl(valueAt(entry, 'source')));
+  if (certificates.length === 0) return { files, authorities: undefined };
+  return { files, authorities: { name: baseName(path), at: place('certificateAuthorities'), certificates } };
 });
 
 function certificatesOfDataUrl(url: unknown): Certificate[] {
-  const [, header, content = ''] = (typeof url === 'string' && /^data:([^,]*),(.*)$/s.exec(url)) || [];
-  const unescaped = content.replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
-  return new Pem(header?.endsWith(';base64') ? Buffer.from(unescaped, 'base64').toString('latin1') : unescaped).certificates;
+  return typeof url === 'string' ? new Pem(contentOfDataUrl(url) ?? '').certificates : [];
 }

@@ -51,7 +51,8 @@ export const networkOverlap = installConfigRule({
     const baremetal = root.at('platform', 'baremetal');
     const mode = baremetal?.get('provisioningNetwork');
     const usesProvisioning = !mode?.isUnknown && mode?.text !== 'Disabled';
-    if (usesProvisioning) checkClear(given(baremetal, 'provisioningNetworkCIDR'), networks.filter(({ name }) => name === 'machineNetwork'), context.report);
+    const machines = networks.filter(({ name }) => name === 'machineNetwork');
+    if (usesProvisioning) checkClear(given(baremetal, 'provisioningNetworkCIDR'), machines, context.report);
     checkClear(joinSubnetOf(root), networks, context.report);
   },
 });

@@ -31,10 +31,10 @@ export function networksOf(root: Node, name: NetworkName): Network[] {
     const mayBeSet = networking && (networking.kind !== 'map' || networking.fields.some((other) => other.hasUnknownName));
     return hasOtherDefault || mayBeSet ? unknown : [{ name, node: undefined, range: parseCidr(DEFAULTS[name]) }];
   }
-  const isSingle = field.name?.endsWith('CIDR');
-  if (!isSingle && field.kind !== 'list') return unknown;
-  const nodes = isSingle ? [field] : name === 'serviceNetwork' ? field.items : field.items.map((entry) => entry.get('cidr'));
-  return nodes.map((node) => ({ name, node, range: parseCidr(node?.string ?? '') }));
+  const networkAt = (node: Node | undefined) => ({ name, node, range: parseCidr(node?.string ?? '') });
+  if (field.name?.endsWith('CIDR')) return [networkAt(field)];
+  if (field.kind !== 'list') return unknown;
+  return field.items.map((entry) => networkAt(name === 'serviceNetwork' ? entry : entry.get('cidr')));
 }
 
 /** Under its name of today, or its deprecated one. */
@@ -55,5 +55,6 @@ export function networkTypeField(root: Node): Node | undefined {
 /** In lower case; undefined if it is unknown. */
 export function networkTypeOf(root: Node, context: DocumentContext): string | undefined {
   const field = networkTypeField(root);
-  return field ? field.string?.toLowerCase() : isAtLeast(context, '4.12') === false ? 'openshiftsdn' : 'ovnkubernetes';
+  if (field) return field.string?.toLowerCase();
+  return isAtLeast(context, '4.12') === false ? 'openshiftsdn' : 'ovnkubernetes';
 }

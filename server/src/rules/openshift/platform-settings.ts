@@ -11,16 +11,18 @@ const WITH_ZONES_NAMED_BY_REGION = ['aws', 'gcp'];
 const WITH_PRIVATE_CLUSTERS = ['alibabacloud', 'aws', 'azure', 'gcp', 'ibmcloud', 'powervs'];
 const WITHOUT_CREDENTIALS = ['baremetal', 'external', 'none', 'vsphere'];
 
-/** Settings that need others beside them. One of the alternatives after `|` will do. */
+/** Settings that need others beside them. */
 const NEEDS: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>> = {
-  aws: { hostedZone: ['subnets|vpc'], hostedZoneRole: ['hostedZone'] },
+  aws: { hostedZone: ['subnets'], hostedZoneRole: ['hostedZone'] },
   azure: {
-    virtualNetwork: ['networkResourceGroupName', 'controlPlaneSubnet|subnets', 'computeSubnet|subnets'],
+    virtualNetwork: ['networkResourceGroupName', 'controlPlaneSubnet', 'computeSubnet'],
     controlPlaneSubnet: ['virtualNetwork'],
     computeSubnet: ['virtualNetwork'],
   },
   gcp: { network: ['controlPlaneSubnet', 'computeSubnet'], controlPlaneSubnet: ['network'], computeSubnet: ['network'], networkProjectID: ['network'] },
 };
+/** What newer releases take in their place. */
+const SUCCESSORS = new Map([['subnets', 'vpc'], ['controlPlaneSubnet', 'subnets'], ['computeSubnet', 'subnets']]);
 
 export const platformSettings = installConfigRule({
   id: 'openshift/platform-settings',
@@ -59,11 +61,12 @@ export const platformSettings = installConfigRule({
 });
 
 function checkNeeds(platform: Field, report: Report): void {
-  if (WITH_REGIONS.includes(platform.name) && !given(platform, 'region')) report(platform, `Required value: on ${platform.name} a region must be specified.`);
+  const lacksRegion = WITH_REGIONS.includes(platform.name) && !given(platform, 'region');
+  if (lacksRegion) report(platform, `Required value: on ${platform.name} a region must be specified.`);
   for (const [name, needs] of Object.entries(NEEDS[platform.name] ?? {})) {
     const setting = given(platform, name);
-    const missing = needs.map((need) => need.split('|')).filter((choices) => !choices.some((choice) => given(platform, choice)));
-    if (setting?.string && missing.length > 0) report(setting.key, `Required value: ${name} needs ${listed(missing.map(([usual]) => usual!))} beside it.`);
+    const missing = needs.filter((need) => !given(platform, need) && !given(platform, SUCCESSORS.get(need) ?? need));
+    if (setting?.string && missing.length > 0) report(setting.key, `Required value: ${name} needs ${listed(missing)} beside it.`);
   }
 }
 

@@ -1,7 +1,8 @@
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
 import { pemIn } from '../../pki/value';
 import { remove } from '../../text/edits';
-import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule';
+import type { Node } from '../../text/tree';
+import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import { replaceBundleFix } from './bundle-fixes';
 import { callsOf, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
@@ -35,15 +36,23 @@ function checkPlaceholder(context: ResourceContext, call: Call): void {
   const { node } = call.bundle!;
   const isCrd = context.resource.kind === 'CustomResourceDefinition';
   const isFilledLater = call.isInjected || mayPatchItself(context);
-  const ofCalls = isFilledLater ? 'Each apply breaks the calls until it is filled in again' : 'Every call fails';
-  const outcome = isCrd ? 'The CRD is not Established with it, and is refused as an update' : ofCalls;
-  const removal = isFilledLater ? safeFix(REMOVE, remove(node)) : call.served.length === 0 ? unsafeFix(REMOVE, remove(node)) : undefined;
   const replace = isFilledLater ? undefined : replaceBundleFix(context.db, call);
+  const outcome = isCrd ? 'The CRD is not Established with it, and is refused as an update' : outcomeForCalls(isFilledLater);
   context.report(node, `caBundle is a placeholder that holds no certificate. ${outcome} ("unable to load root certificates").`, {
     severity: isFilledLater && !isCrd ? 'info' : 'warning',
     uncertain: replace !== undefined && call.isUncertain,
-    fix: replace ?? removal,
+    fix: replace ?? removalFix(node, call, isFilledLater),
   });
+}
+
+function outcomeForCalls(isFilledLater: boolean): string {
+  return isFilledLater ? 'Each apply breaks the calls until it is filled in again' : 'Every call fails';
+}
+
+/** Not where the served certificate shows that a bundle is needed. */
+function removalFix(bundle: Node, { served }: Call, isFilledLater: boolean): Fix | undefined {
+  if (isFilledLater) return safeFix(REMOVE, remove(bundle));
+  return served.length === 0 ? unsafeFix(REMOVE, remove(bundle)) : undefined;
 }
 
 function checkMissing(context: ResourceContext, call: Call): void {

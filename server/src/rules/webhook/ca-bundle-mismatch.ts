@@ -33,7 +33,9 @@ export const caBundleMismatch = resourceRule({
   check(context) {
     for (const call of context.once(callsOf)) {
       if (!call.bundle || call.anchors.length === 0) continue;
-      if (context.scope.isLive && call.served.length === 0) context.notChecked(`the caBundle for ${targetOf(call)}, as no serving Secret was found behind it`);
+      if (context.scope.isLive && call.served.length === 0) {
+        context.notChecked(`the caBundle for ${targetOf(call)}, as no serving Secret was found behind it`);
+      }
       checkServed(context, call, call.bundle.node);
       checkSigner(context, call, call.bundle.node);
     }

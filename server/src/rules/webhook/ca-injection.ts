@@ -129,7 +129,9 @@ function checkSecret(context: ResourceContext, source: Source): void {
 
   const related = [{ at: secret.location, message: secret.label }];
   const lacksCa = (each: Resource) => secretFields(each).some((field) => field.node.string) && !secretField(each, 'ca.crt');
-  if (match.resources.every(lacksCa)) context.report(node, `${secret.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
+  if (match.resources.every(lacksCa)) {
+    context.report(node, `${secret.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
+  }
   // In a cluster the injector has had its turn, and the caBundle itself is judged.
   const clause = match.resources.length === 1 && !context.scope.isLive ? distrustOf(context, secret) : undefined;
   if (clause) context.report(node, `The ca.crt of ${secret.label} will be injected, but ${clause}.`, { uncertain: true, related });

@@ -12,6 +12,11 @@ export interface Call extends TlsClient, Serving {
   readonly anchors: readonly Certificate[];
 }
 
+export interface Faulty<Fault> {
+  readonly served: Served;
+  readonly fault: Fault;
+}
+
 /** Run it through `once`. */
 export function callsOf({ resource, scope }: ResourceContext): Call[] {
   return tlsClientsOf(resource).filter(verifiesServer).map((client) => {
@@ -22,7 +27,7 @@ export function callsOf({ resource, scope }: ResourceContext): Call[] {
 }
 
 /** What `judge` finds for the first served certificate, if it finds something for all that may answer. */
-export function faultOfAll<Fault>({ served, requested }: Serving, judge: (served: Served) => Fault | undefined): { fault: Fault; served: Served } | undefined {
+export function faultOfAll<Fault>({ served, requested }: Serving, judge: (served: Served) => Fault | undefined): Faulty<Fault> | undefined {
   const faults = requested.length === 0 ? served.map(judge) : [];
   return faults[0] === undefined || faults.includes(undefined) ? undefined : { fault: faults[0], served: served[0]! };
 }

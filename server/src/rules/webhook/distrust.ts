@@ -1,14 +1,19 @@
 // Why some trusted certificates do not verify what answers a call, be they its caBundle or what an injector will put there.
 import { signerOf, type Signer } from '../../kubernetes/issuers';
-import type { Served } from '../../kubernetes/serving';
 import type { Certificate } from '../../pki/certificate';
 import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import type { ResourceContext } from '../rule';
-import { faultOfAll, type Call } from './calls';
+import { faultOfAll, type Call, type Faulty } from './calls';
+
+interface Distrusted {
+  readonly signer: Signer;
+  /** Says why, without a full stop. */
+  readonly clause: string;
+}
 
 /** The fault in the path of the first served certificate, if all that may answer have one. */
-export function servedDistrust({ notChecked }: ResourceContext, call: Call, anchors: readonly Certificate[]): { fault: Failure; served: Served } | undefined {
+export function servedDistrust({ notChecked }: ResourceContext, call: Call, anchors: readonly Certificate[]): Faulty<Failure> | undefined {
   return faultOfAll(call, ({ chain }) => {
     const verdict = verify(chain, anchors);
     if (verdict.kind === 'not-checked') notChecked(`A caBundle was not compared with its server's certificate: ${verdict.reason}.`);
@@ -18,8 +23,8 @@ export function servedDistrust({ notChecked }: ResourceContext, call: Call, anch
   });
 }
 
-/** The CA that will sign the requested Certificate, if the anchors do not trust it. `clause` says so, and calls them `bundle`. */
-export function signerDistrust({ scope }: ResourceContext, call: Call, anchors: readonly Certificate[], bundle: string): { signer: Signer; clause: string } | undefined {
+/** The CA that will sign the requested Certificate, if the anchors do not trust it. `bundle` is what to call them. */
+export function signerDistrust({ scope }: ResourceContext, call: Call, anchors: readonly Certificate[], bundle: string): Distrusted | undefined {
   const [request, ...others] = call.requested;
   const signer = request && others.length === 0 && call.served.length === 0 ? signerOf(scope, request) : undefined;
   if (!request || !signer) return undefined;

@@ -45,8 +45,10 @@ function restartsPods(involved: readonly Action[], all: readonly Action[]): bool
   const files = [...new Set(involved.map(({ source }) => baseName(source.file)))];
   const readsCertificate = (action: Action) =>
     files.some((file) => action.code.includes(file)) || includedBy(action).some((name) => involved.some(({ define }) => define === name));
-  const changesWithCertificate = (action: Action) =>
-    involved.includes(action) ? CHECKSUM.test(action.code) || /\.(Cert|Key)\b/.test(action.code) : CHECKSUM.test(action.code) && readsCertificate(action);
+  const changesWithCertificate = (action: Action) => {
+    const isChecksum = CHECKSUM.test(action.code);
+    return involved.includes(action) ? isChecksum || /\.(Cert|Key)\b/.test(action.code) : isChecksum && readsCertificate(action);
+  };
   const ofWorkloads = inWorkloadFiles.filter(({ source: { text }, start }) => WORKLOAD.test(text.slice(text.lastIndexOf('\n---', start) + 1, start)));
   return ofWorkloads.some(changesWithCertificate) || withIncluded(ofWorkloads, all).some(({ code }) => CHANGES_EACH_TIME.test(withoutStrings(code)));
 }

@@ -1,13 +1,12 @@
 import { CERT_MANAGER, INJECT_FROM, mayBeCa, mayRequestHost } from '../../kubernetes/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
-import type { Certificate } from '../../pki/certificate';
+import { TLS_CLIENT_KINDS, type Host } from '../../kubernetes/tls-clients';
 import { coversHost } from '../../pki/hostnames';
-import { describeFailure } from '../../pki/verdict';
+import { describeWrongName } from '../../pki/verdict';
 import { maySign } from '../../pki/verify';
 import { reportUnrequestedHost } from '../certificate/requested-hosts';
 import { resourceRule, type ResourceContext } from '../rule';
-import { callsOf, faultOfAll, servedPlaces } from './calls';
+import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
 export const servingName = resourceRule({
@@ -29,25 +28,38 @@ export const servingName = resourceRule({
   check(context) {
     for (const call of context.once(callsOf)) {
       if (!call.host) continue;
-      const { name: host, node } = call.host;
-      const explain = (certificate: Certificate) => describeFailure({ kind: 'wrong-name', certificate, host }, 'caBundle');
-      const found = faultOfAll(call, ({ chain }) => (coversHost(chain[0], host) ? undefined : chain[0]));
-      if (found) {
-        const message = `The certificate in ${found.served.secret.label} is not valid for this call: ${explain(found.fault)}.`;
-        context.report(node, message, { uncertain: call.isUncertain, related: servedPlaces(call) });
-      }
-      if (call.served.length > 0) continue;
-
-      const requests = call.requested.length > 0 || !call.service ? call.requested : injectedCertificates(context, host);
-      if (requests[0] && !requests.some((request) => mayRequestHost(request, host))) reportUnrequestedHost(context, node, host, requests[0], call.isUncertain);
-      // A bundle without a CA verifies only the very certificates that it holds.
-      const [pinned] = call.anchors;
-      if (pinned && call.anchors.every((anchor) => anchor.isUnderstood && !maySign(anchor) && !coversHost(anchor, host))) {
-        context.report(node, `caBundle holds no CA, and the certificate that it pins is not valid for this call: ${explain(pinned)}.`, { uncertain: true });
+      if (call.served.length > 0) {
+        checkServed(context, call, call.host);
+      } else {
+        checkRequested(context, call, call.host);
+        checkPinned(context, call, call.host);
       }
     }
   },
 });
+
+function checkServed({ report }: ResourceContext, call: Call, { name, node }: Host): void {
+  const found = faultOfAll(call, ({ chain: [leaf] }) => (coversHost(leaf, name) ? undefined : describeWrongName(leaf, name)));
+  if (!found) return;
+  report(node, `The certificate in ${found.served.secret.label} is not valid for this call: ${found.fault}.`, {
+    uncertain: call.isUncertain,
+    related: servedPlaces(call),
+  });
+}
+
+function checkRequested(context: ResourceContext, call: Call, { name, node }: Host): void {
+  const requests = call.requested.length > 0 || !call.service ? call.requested : injectedCertificates(context, name);
+  const [first] = requests;
+  if (first && !requests.some((request) => mayRequestHost(request, name))) reportUnrequestedHost(context, node, name, first, call.isUncertain);
+}
+
+/** A bundle without a CA verifies only the very certificates that it holds. */
+function checkPinned({ report }: ResourceContext, { anchors }: Call, { name, node }: Host): void {
+  const [pinned] = anchors;
+  if (!pinned || !anchors.every((anchor) => anchor.isUnderstood && !maySign(anchor) && !coversHost(anchor, name))) return;
+  const cause = describeWrongName(pinned, name);
+  report(node, `caBundle holds no CA, and the certificate that it pins is not valid for this call: ${cause}.`, { uncertain: true });
+}
 
 /** With the pods out of view, the Certificate that gives the CA is taken to be the served one, unless it is a CA itself. */
 function injectedCertificates({ resource, scope }: ResourceContext, host: string): readonly Resource[] {
