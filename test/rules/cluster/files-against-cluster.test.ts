@@ -81,6 +81,8 @@ describe('files against a cluster', () => {
     ['a PriorityClass', [SHOP], job('app:1').replace('restartPolicy', 'priorityClassName: high, $&'), ['warning cluster/missing-reference high']],
     ['a StorageClass', [SHOP, ofClass('StorageClass', 'gp3')], claim('gp2'), ['warning cluster/missing-reference gp2']],
     ['one that the cluster has', [SHOP, ofClass('StorageClass', 'gp3')], claim('gp3'), []],
+    ['one for a cluster that has none yet', [SHOP], claim('gp2'), ['info cluster/missing-reference gp2']],
+    ['one of a claim that exists', [SHOP, ofClass('StorageClass', 'gp3'), claim('gp2')], claim('gp2'), []],
     ['one that only names hand-made volumes', [SHOP, `${ofClass('PersistentVolume', 'disk')}\nspec: { storageClassName: manual }`], claim('manual'), []],
     ['a Secret that a Job among the files may make', [SHOP], together(podReading('database', 'word'), secretMaker), ['info cluster/missing-reference database'], /through Role "shop\/setup"/],
     ['one that an operator may make', [SHOP, crd()], together(podReading('a-login', 'word'), cart()), ['info cluster/missing-reference a-login'], /through Cart/],

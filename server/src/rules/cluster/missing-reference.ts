@@ -1,4 +1,4 @@
-import { FilesOverCluster, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import { FilesOverCluster, twinOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import type { Resource } from '../../kubernetes/resource';
 import type { Reference } from '../../kubernetes/scope';
 import { replaceValue } from '../../text/edits';
@@ -18,33 +18,35 @@ export const missingReference = resourceRule({
   severity: 'warning',
   summary: 'A file refers to an object that neither the files nor the cluster have.',
   why: `Without a cluster, an object that is out of view may be made elsewhere. With one, its absence is known: unless something makes it before
-this file is applied, what refers to it will not work. Where an operator, a Job or a chart among the files may make it, this is only a note.
-What the user may not read is never taken for absent.`,
+this file is applied, what refers to it will not work. Where an operator, a Job or a chart among the files may make it, this is only a note;
+so it is where the cluster has no storage or ingress class yet, or does not serve the kind. What the user may not read is never taken for absent.`,
   prevents: ['CreateContainerConfigError', 'MountVolume.SetUp failed', 'error looking up service account', 'namespaces "NAME" not found', 'no PriorityClass with name'],
   fixes: 'unsafe',
   needsIndex: true,
   example: { files: {} },
   check(context) {
-    const { resource, scope, report } = context;
+    const { resource, scope } = context;
     if (!(scope instanceof FilesOverCluster)) return;
     for (const need of [...namespaceOf(resource, scope), ...needsOf(resource)]) {
-      if (!scope.find(need).isAbsent || isMetOtherwise(need, scope) || isReportedAsNearMiss(need, context)) continue;
-      const maker = laterMakerOf(need, context, scope);
-      const absence = `Neither the cluster nor these files have ${labelOf(need)}`;
-      if (maker) {
-        report(need.node, `${absence}. Unless it is made through ${maker.label}, ${need.effect}.`, { severity: 'info' });
-        continue;
-      }
-      const others = FEW_OF_A_KIND.test(need.kind) ? namesBeside(need, scope.live) : [];
-      const meant = closest(need.name, others);
-      const advice = others.length > 0 ? ` The cluster has ${listed(others.map(quote), 'and', 5)}.` : '';
-      report(need.node, `${absence}, so ${need.effect}.${advice}`, {
-        severity: need.isHarmless ? 'info' : undefined,
-        fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(need.node, meant)),
-      });
+      if (scope.find(need).isAbsent && !isMetOtherwise(need, resource, scope) && !isReportedAsNearMiss(need, context)) reportAbsence(need, context, scope);
     }
   },
 });
+
+function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverCluster): void {
+  const absence = `Neither the cluster nor these files have ${labelOf(need)}`;
+  const maker = laterMakerOf(need, context, scope);
+  if (maker) return context.report(need.node, `${absence}. Unless it is made through ${maker.label}, ${need.effect}.`, { severity: 'info' });
+
+  const others = need.isOfAddOn || FEW_OF_A_KIND.test(need.kind) ? namesBeside(need, scope.live) : [];
+  const isUninstalled = need.isOfAddOn ? others.length === 0 : !scope.live.cluster.api.preferred(need.kind, need.group);
+  const meant = closest(need.name, others);
+  const advice = others.length > 0 ? ` The cluster has ${listed(others.map(quote), 'and', 5)}.` : '';
+  context.report(need.node, `${absence}, so ${need.effect}.${advice}`, {
+    severity: need.isHarmless || isUninstalled ? 'info' : undefined,
+    fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(need.node, meant)),
+  });
+}
 
 function namespaceOf({ namespace: name, kind = '', group, root }: Resource, { live }: FilesOverCluster): Need[] {
   if (name === undefined || live.cluster.api.preferred(kind, group)?.isNamespaced === false) return [];
@@ -52,9 +54,11 @@ function namespaceOf({ namespace: name, kind = '', group, root }: Resource, { li
   return [{ kind: 'Namespace', group: '', name, node: root.at('metadata', 'namespace')!, effect }];
 }
 
-/** A claim and a volume that was made by hand find each other by a class name that no object need bear. */
-function isMetOtherwise({ kind, name }: Need, { files, live }: FilesOverCluster): boolean {
+/** A claim that exists needs its class no more, and one finds a hand-made volume by a class name that no object need bear. */
+function isMetOtherwise({ kind, name }: Need, resource: Resource, scope: FilesOverCluster): boolean {
   if (kind !== 'StorageClass') return false;
+  if (twinOf(scope, resource)) return true;
+  const { files, live } = scope;
   const isOfClass = ({ root }: Resource) => root.at('spec', 'storageClassName')?.text === name;
   if (files.ofKind('PersistentVolume', isOfClass).resources.length > 0) return true;
   const stored = live.all('PersistentVolume', '');

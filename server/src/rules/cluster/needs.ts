@@ -13,6 +13,8 @@ export interface Need extends Reference {
   /** What follows from its absence, as a clause. */
   readonly effect: string;
   readonly isHarmless?: boolean;
+  /** It is part of an add-on, such as a storage driver, that is often installed apart from what uses it. */
+  readonly isOfAddOn?: boolean;
   /** Where it is one of the references that `referencesOf` knows. */
   readonly link?: Link;
 }
@@ -34,8 +36,8 @@ const HARMLESS: readonly Use[] = ['pull', 'subject'];
 
 const PRIORITY_CLASS = { kind: 'PriorityClass', group: 'scheduling.k8s.io', effect: 'no pod is made ("no PriorityClass with name")' };
 const RUNTIME_CLASS = { kind: 'RuntimeClass', group: 'node.k8s.io', effect: 'no pod is made ("pod rejected: RuntimeClass")' };
-const STORAGE_CLASS = { kind: 'StorageClass', group: 'storage.k8s.io', effect: 'the claim stays Pending ("ProvisioningFailed")' };
-const INGRESS_CLASS = { kind: 'IngressClass', group: 'networking.k8s.io', effect: 'controllers that look it up ignore this Ingress' };
+const STORAGE_CLASS = { kind: 'StorageClass', group: 'storage.k8s.io', effect: 'the claim stays Pending ("ProvisioningFailed")', isOfAddOn: true };
+const INGRESS_CLASS = { kind: 'IngressClass', group: 'networking.k8s.io', effect: 'controllers that look it up ignore this Ingress', isOfAddOn: true };
 
 export function needsOf(resource: Resource): Need[] {
   return resource.root.at('metadata', 'namespace')?.isUnknown ? classesOf(resource) : [...linkedBy(resource), ...unlinkedNeedsOf(resource)];
@@ -96,6 +98,6 @@ function clusterApiNeedsOf(resource: Resource): Need[] {
   return objectReferencesOf(resource).filter(({ holdsUnknown }) => !holdsUnknown).flatMap((reference) => {
     const kind = reference.get('kind')?.string;
     const targetGroup = reference.get('apiGroup')?.string ?? reference.get('apiVersion')?.string?.split('/')[0];
-    return kind ? need(reference.get('name'), { kind, group: targetGroup, namespace, effect: 'no machine is made' }) : [];
+    return kind ? need(reference.get('name'), { kind, group: targetGroup, namespace, effect: 'no machine is made', isOfAddOn: true }) : [];
   });
 }
