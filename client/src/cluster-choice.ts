@@ -6,6 +6,11 @@ import { plain } from '../../server/src/protocol/plain-text';
 
 export type ClusterChoice = Omit<CheckClusterParams, 'shell'>;
 
+interface PickedContext {
+  readonly kubeconfig: string | undefined;
+  readonly context: ContextInfo;
+}
+
 const NAMESPACE = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
 const OTHER_FILE = '$(folder-opened) Choose a kubeconfig file…';
 
@@ -19,7 +24,7 @@ export async function chooseCluster(client: LanguageClient, isDryRun: boolean): 
   return { kubeconfig, context: context.name, namespaces, isDryRun, consentToken: context.consent?.token };
 }
 
-async function pickContext(client: LanguageClient, title: string, kubeconfig?: string): Promise<{ kubeconfig: string | undefined; context: ContextInfo } | undefined> {
+async function pickContext(client: LanguageClient, title: string, kubeconfig?: string): Promise<PickedContext | undefined> {
   let placeHolder = 'The context to check';
   const contexts = await client.sendRequest<ContextInfo[]>(LIST_CONTEXTS, { kubeconfig } satisfies KubeconfigParams).catch((error: Error) => {
     placeHolder = `No contexts: ${error.message}`;
@@ -30,7 +35,8 @@ async function pickContext(client: LanguageClient, title: string, kubeconfig?: s
     label: plain(context.name),
     description: plain([context.problem ?? context.server, ...(context.isCurrent ? ['current'] : [])].join(' · ')),
   }));
-  const item = await window.showQuickPick([...items, { label: '', kind: QuickPickItemKind.Separator }, { label: OTHER_FILE }], { title, placeHolder, ignoreFocusOut: true });
+  items.push({ label: '', kind: QuickPickItemKind.Separator }, { label: OTHER_FILE });
+  const item = await window.showQuickPick(items, { title, placeHolder, ignoreFocusOut: true });
   if (item?.context?.problem) throw new Error(item.context.problem);
   if (item?.context) return { kubeconfig, context: item.context };
   const [file] = (item && (await window.showOpenDialog({ title: 'Choose a kubeconfig', openLabel: 'Use kubeconfig' }))) ?? [];

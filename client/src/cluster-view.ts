@@ -62,7 +62,8 @@ function objectRow({ kind, name, findings }: ReportedObject, isExpanded: boolean
 
 function findingRow(finding: ReportedFinding): Row {
   const { message, rule, severity, fix } = finding;
-  return new Row(message, { description: rule, tooltip: fix ? `${message}\n\nFix: ${fix.title}` : message, iconPath: ICONS[severity], command: opening(finding) }, [], fix);
+  const tooltip = fix ? `${message}\n\nFix: ${fix.title}` : message;
+  return new Row(message, { description: rule, tooltip, iconPath: ICONS[severity], command: opening(finding) }, [], fix);
 }
 
 function certificateRow(certificate: ReportedCertificate): Row {

@@ -18,7 +18,12 @@ export const statusBar: ClientFeature = (context, client) => {
     item.show();
   };
   const refresh = () => void update().catch(() => item.hide());
-  context.subscriptions.push(item, window.onDidChangeActiveTextEditor(refresh), client.onDidChangeState(refresh), client.onNotification(STATUS_CHANGED, refresh));
+  context.subscriptions.push(
+    item,
+    window.onDidChangeActiveTextEditor(refresh),
+    client.onDidChangeState(refresh),
+    client.onNotification(STATUS_CHANGED, refresh),
+  );
 };
 
 function labelOf({ isIndexing, kubernetes, notChecked }: Status): string {

@@ -74,7 +74,9 @@ function readEntries(baseline: string): Entry[] {
   if (typeof stored?.version === 'number' && stored.version !== FORMAT_VERSION) {
     throw new UsageError(`the baseline ${baseline} has format version ${stored.version}; this release reads version ${FORMAT_VERSION}`);
   }
-  if (stored?.version !== FORMAT_VERSION || !Array.isArray(stored.findings) || !stored.findings.every(isEntry)) throw new UsageError(`${baseline} is no Kubeproof baseline`);
+  if (stored?.version !== FORMAT_VERSION || !Array.isArray(stored.findings) || !stored.findings.every(isEntry)) {
+    throw new UsageError(`${baseline} is no Kubeproof baseline`);
+  }
   return stored.findings;
 }
 

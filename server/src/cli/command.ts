@@ -101,5 +101,6 @@ export function parseArguments({ name, flags, operands }: Command, args: string[
 
 export function usageOf({ name, operands, summary, flags }: Command): string {
   const rows = Object.entries(flags).map(([flag, { value, help }]) => `  ${`--${flag} ${value ?? ''}`.padEnd(30)}${help}`);
-  return [`Usage: kubeproof ${name} ${rows.length > 0 ? '[OPTIONS] ' : ''}${operands ?? ''}`.trimEnd(), '', summary, ...(rows.length > 0 ? ['', ...rows] : [])].join('\n');
+  const synopsis = ['Usage: kubeproof', name, rows.length > 0 && '[OPTIONS]', operands].filter(Boolean).join(' ');
+  return [synopsis, summary, rows.join('\n')].filter(Boolean).join('\n\n');
 }

@@ -37,7 +37,10 @@ export function diffOfFixes({ workspace: { db }, nameOf }: Targets, { originals 
   const lines = [...originals].flatMap(([path, original]) => {
     const name = printable(nameOf(path));
     const { hunks } = diffLibrary().structuredPatch(name, name, maskedOldText(db, path, original), maskedTextOf(db, path), '', '', { context: 3 });
-    const body = hunks.flatMap((hunk) => [paint('cyan', `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`), ...hunk.lines.map(diffLine)]);
+    const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines: changed }) => [
+      paint('cyan', `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
+      ...changed.map(diffLine),
+    ]);
     return [paint('bold', `--- a/${name}`), paint('bold', `+++ b/${name}`), ...(body.length > 0 ? body : ['(only a secret value changes)'])];
   });
   return lines.map((line) => `${line}\n`).join('');

@@ -109,9 +109,10 @@ export class CheckResult {
   /** What identifies a finding wherever its lines move: its rule, its document's object and its masked line. */
   fingerprintOf(finding: Finding): string {
     const lines = this.shownLines(finding.file);
-    const line = lines.line(lines.position(finding.start).line);
-    const column = lines.position(finding.start).character;
-    const near = line.length <= LONGEST_FINGERPRINTED_LINE ? line : line.slice(column, column + Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE));
+    const { line: index, character: column } = lines.position(finding.start);
+    const line = lines.line(index);
+    const length = Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE);
+    const near = line.length <= LONGEST_FINGERPRINTED_LINE ? line : line.slice(column, column + length);
     const parts = [finding.rule, objectNameAt(this.targets.workspace.db, finding), near.replace(/\s#.*$/, '').trim().replace(/^- +/, '')];
     return nodeCrypto().createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 32);
   }

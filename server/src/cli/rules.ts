@@ -1,6 +1,7 @@
 import { allRules } from '../rules';
 import { unknownRuleMessage } from '../rules/names';
 import { rulePage } from '../rules/pages';
+import type { RuleInfo } from '../rules/rule';
 import { UsageError, type Command } from './command';
 
 export const rulesCommand: Command = {
@@ -8,10 +9,9 @@ export const rulesCommand: Command = {
   summary: 'List the rules.',
   flags: { format: { value: 'NAME', help: 'text, json' } },
   run(args) {
-    const rules = allRules.toSorted((a, b) => (a.id < b.id ? -1 : 1)).map(({ id, severity, summary, preset, fixes }) => ({ id, severity, summary, preset, fixes }));
-    const width = Math.max(...rules.map(({ id }) => id.length));
-    const rows = rules.map(({ id, severity, summary, preset }) => `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}${preset ? ` (preset ${preset})` : ''}`);
-    process.stdout.write(`${args.choice('format', ['text', 'json']) === 'json' ? JSON.stringify({ rules }) : rows.join('\n')}\n`);
+    const rules = allRules.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+    const format = args.choice('format', ['text', 'json']) === 'json' ? asJson : asTable;
+    process.stdout.write(`${format(rules)}\n`);
     return 0;
   },
 };
@@ -30,3 +30,13 @@ export const explainCommand: Command = {
     return 0;
   },
 };
+
+function asJson(rules: readonly RuleInfo[]): string {
+  return JSON.stringify({ rules: rules.map(({ id, severity, summary, preset, fixes }) => ({ id, severity, summary, preset, fixes })) });
+}
+
+function asTable(rules: readonly RuleInfo[]): string {
+  const width = Math.max(...rules.map(({ id }) => id.length));
+  const row = ({ id, severity, summary, preset }: RuleInfo) => `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}${preset ? ` (preset ${preset})` : ''}`;
+  return rules.map(row).join('\n');
+}

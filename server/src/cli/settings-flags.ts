@@ -51,6 +51,8 @@ function kubernetesVersion(args: Arguments): string | undefined {
 
 function version(args: Arguments, flag: string): string | undefined {
   const text = args.value(flag);
-  if (text !== undefined && minorVersion(text) === undefined) throw new UsageError(`--${flag} takes a release such as ${SETTINGS_FLAGS[flag]!.value}, not "${text}"`);
+  if (text !== undefined && minorVersion(text) === undefined) {
+    throw new UsageError(`--${flag} takes a release such as ${SETTINGS_FLAGS[flag]!.value}, not "${text}"`);
+  }
   return text?.replace(/^v/, '');
 }

@@ -46,8 +46,9 @@ export function kubectlCommand(db: Database, finding: Finding, all: readonly Fin
   ];
   const scope = new ClusterScope(db, cluster);
   const workloads = new Set(changes.flatMap(({ before, after }) => workloadsToRestart(scope, before, after)));
+  const spelled = shell === 'posix' ? JSON.stringify : withoutDoubleQuotes;
   const commands = [
-    ...changes.map(({ before, patch }) => kubectl(before, ['patch'], '--type=json', `--patch=${shell === 'posix' ? JSON.stringify(patch) : withoutDoubleQuotes(patch)}`)),
+    ...changes.map(({ before, patch }) => kubectl(before, ['patch'], '--type=json', `--patch=${spelled(patch)}`)),
     ...[...workloads].filter(({ kind = '' }) => CONTROLLERS.includes(kind)).map((workload) => kubectl(workload, ['rollout', 'restart'])),
   ];
   // Control characters could end a paste early, whatever the quoting.

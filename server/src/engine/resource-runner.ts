@@ -1,4 +1,5 @@
-import { pulledSchemasProblem, releaseFor } from '../kubernetes/cluster/own-schemas';
+import { releaseFor } from '../kubernetes/cluster/own-schemas';
+import { pulledSchemasProblem } from '../kubernetes/cluster/pulled-schemas';
 import { decodedSitesOf } from '../kubernetes/custom/schema';
 import { targetRelease, type TargetRelease } from '../kubernetes/release';
 import type { Resource } from '../kubernetes/resource';

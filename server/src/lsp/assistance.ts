@@ -1,8 +1,9 @@
 // Hover, completion, definition, references and CodeLens, answered by the assistants.
 import { CodeLensRefreshRequest, CompletionItemKind, InsertTextMode, MarkupKind, type CodeLens, type CompletionItem } from 'vscode-languageserver/node';
 import { assistants } from '../assist';
-import type { Completion, Lens } from '../assist/assistant';
+import type { Assistant, Completion, Lens } from '../assist/assistant';
 import { redactKeyMaterial } from '../text/redactor';
+import type { FileRange } from '../text/source';
 import type { Feature } from './server';
 import type { Session } from './session';
 import { pathOfUri } from './uris';
@@ -15,25 +16,33 @@ const COMPLETION_KINDS = {
 };
 
 export const assistance: Feature = (session) => {
-  const { connection, places, workspace } = session;
+  const { connection, places, workspace, client, events } = session;
+  const isOff = (service: 'hover' | 'completion' | 'codeLens') => session.settings[service]?.enabled === false;
+  const locations = (ranges: readonly FileRange[]) => ranges.map((range) => places.location(range));
+
   connection.onHover((params) => {
-    if (session.settings.hover?.enabled === false) return null;
-    const hovers = assistants.flatMap((assistant) => assistant.hover?.(places.cursor(params)) ?? []);
+    const hovers = isOff('hover') ? [] : askAll((assistant) => assistant.hover?.(places.cursor(params)));
     return hovers[0] ? { range: places.range(hovers[0].at), contents: markdown(hovers.map((hover) => hover.markdown).join('\n\n---\n\n')) } : null;
   });
   connection.onCompletion((params) => {
-    if (session.settings.completion?.enabled === false) return null;
-    return assistants.flatMap((assistant) => assistant.complete?.(places.cursor(params)) ?? []).map((completion) => toItem(session, completion));
+    if (isOff('completion')) return null;
+    return askAll((assistant) => assistant.complete?.(places.cursor(params))).map((completion) => toItem(session, completion));
   });
-  connection.onDefinition((params) => assistants.flatMap((assistant) => assistant.definition?.(places.cursor(params)) ?? []).map((range) => places.location(range)));
-  connection.onReferences((params) => assistants.flatMap((assistant) => assistant.references?.(places.cursor(params)) ?? []).map((range) => places.location(range)));
+  connection.onDefinition((params) => locations(askAll((assistant) => assistant.definition?.(places.cursor(params)))));
+  connection.onReferences((params) => locations(askAll((assistant) => assistant.references?.(places.cursor(params)))));
   connection.onCodeLens(({ textDocument }) => {
-    if (session.settings.codeLens?.enabled === false) return null;
-    return assistants.flatMap((assistant) => assistant.lenses?.(workspace.db, pathOfUri(textDocument.uri)) ?? []).map((lens) => toCodeLens(session, lens));
+    if (isOff('codeLens')) return null;
+    return askAll((assistant) => assistant.lenses?.(workspace.db, pathOfUri(textDocument.uri))).map((lens) => toCodeLens(session, lens));
   });
-  if (session.client.capabilities.workspace?.codeLens?.refreshSupport) session.events.on('idle', () => void connection.sendRequest(CodeLensRefreshRequest.type).catch(() => {}));
+  if (client.capabilities.workspace?.codeLens?.refreshSupport) {
+    events.on('idle', () => void connection.sendRequest(CodeLensRefreshRequest.type).catch(() => {}));
+  }
   return { hoverProvider: true, completionProvider: {}, definitionProvider: true, referencesProvider: true, codeLensProvider: {} };
 };
+
+function askAll<Answer>(ask: (assistant: Assistant) => Answer | readonly Answer[] | undefined): Answer[] {
+  return assistants.flatMap((assistant) => ask(assistant) ?? []);
+}
 
 function markdown(value: string) {
   return { kind: MarkupKind.Markdown, value: redactKeyMaterial(value) };

@@ -31,6 +31,7 @@ export function clusterReport(session: Session, context: string, shell: Shell): 
   const isOfCluster = ({ file, rule }: Finding) => identityOf(file) !== undefined || rule === 'cluster/handshake';
   const restsOnCluster = ({ rule, related }: Finding) => rule.startsWith('cluster/') || related.some(({ file }) => identityOf(file));
   const held = [...objects.keys()].flatMap((path) => certificatesOf(workspace.db, path)).sort((a, b) => a.certificate.notAfter - b.certificate.notAfter);
+  const gaps = [...workspace.notChecked()].filter(([reason, files]) => files.includes(CLUSTER_FOLDER) || reason.startsWith('dry run'));
   return {
     context,
     version: cluster?.version,
@@ -39,7 +40,7 @@ export function clusterReport(session: Session, context: string, shell: Shell): 
     certificates: held.slice(0, MOST_CERTIFICATES).map((each) => describeCertificate(session, each)),
     moreCertificates: Math.max(0, held.length - MOST_CERTIFICATES),
     fileFindings: findings.filter((finding) => !isOfCluster(finding) && restsOnCluster(finding)).length,
-    notChecked: [...workspace.notChecked()].filter(([reason, files]) => files.includes(CLUSTER_FOLDER) || reason.startsWith('dry run')).map(([reason]) => reason),
+    notChecked: gaps.map(([reason]) => reason),
   };
 }
 
@@ -53,7 +54,8 @@ function byObject({ workspace, places }: Session, findings: readonly Finding[], 
     const reported = own.map((finding) => {
       const { rule, severity, message } = finding;
       const command = kubectlCommand(workspace.db, finding, findings, shell);
-      return { ...places.location(finding), rule, severity, message, fix: command === undefined ? undefined : { title: finding.fixes[0]!.title, command } };
+      const fix = command === undefined ? undefined : { title: finding.fixes[0]!.title, command };
+      return { ...places.location(finding), rule, severity, message, fix };
     });
     return { kind, name: namespace ? `${namespace}/${name}` : name, findings: reported };
   });

@@ -38,7 +38,8 @@ class ClusterChecks {
       const isCurrent = name === kubeconfig.currentContext;
       try {
         const context = kubeconfig.context(name);
-        return { name, isCurrent, server: addressOf(context.server), namespace: context.namespace, consent: consentFor(kubeconfig, context, this.isInWorkspace) };
+        const consent = consentFor(kubeconfig, context, this.isInWorkspace);
+        return { name, isCurrent, server: addressOf(context.server), namespace: context.namespace, consent };
       } catch (error) {
         return { name, isCurrent, problem: messageOf(error) };
       }

@@ -30,7 +30,9 @@ export const configuration: Feature = (session) => {
   events.on('initialized', () => {
     apply(session.settings);
     if (abilities?.configuration && !session.options.settings) pull();
-    if (abilities?.didChangeConfiguration?.dynamicRegistration) void connection.client.register(DidChangeConfigurationNotification.type, { section: 'kubeproof' });
+    if (abilities?.didChangeConfiguration?.dynamicRegistration) {
+      void connection.client.register(DidChangeConfigurationNotification.type, { section: 'kubeproof' });
+    }
   });
   connection.onDidChangeConfiguration(({ settings }: { settings?: { kubeproof?: EditorSettings } | null }) => {
     if (abilities?.configuration) pull();

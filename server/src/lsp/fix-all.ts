@@ -6,7 +6,11 @@ import type { Session } from './session';
 
 /** All safe fixes of one file, in as many passes as they need. The workspace is left as it was: the editor makes the change. */
 export function fixAll({ workspace, places, openDocuments }: Session, file: string): FixAllResult {
-  const { applied, originals } = fixWorkspace(workspace, { includeUnsafe: false, mayChange: (path) => path === file, findings: () => workspace.findingsIn(file) });
+  const { applied, originals } = fixWorkspace(workspace, {
+    includeUnsafe: false,
+    mayChange: (path) => path === file,
+    findings: () => workspace.findingsIn(file),
+  });
   const [before, after] = [originals.get(file), workspace.textOf(file)];
   if (before === undefined || after === undefined) return { applied: 0, edit: {} };
   workspace.setText(file, openDocuments.get(file)?.getText());
@@ -19,8 +23,11 @@ function changedLines(file: string, before: string, after: string): FileEdit[] {
   let start = 0;
   for (const { value, added, removed } of diffLibrary().diffLines(before, after)) {
     const end = added ? start : start + value.length;
-    const previous = edits.at(-1)?.end === start && (added || removed) ? edits.pop() : undefined;
-    if (added || removed) edits.push({ file, start: previous?.start ?? start, end, text: (previous?.text ?? '') + (added ? value : ''), basedOn: before });
+    if (added || removed) {
+      // A removal and the addition after it make one replacement.
+      const previous = edits.at(-1)?.end === start ? edits.pop() : undefined;
+      edits.push({ file, start: previous?.start ?? start, end, text: (previous?.text ?? '') + (added ? value : ''), basedOn: before });
+    }
     start = end;
   }
   return edits;

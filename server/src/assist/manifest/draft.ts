@@ -55,7 +55,8 @@ export function draftAt({ db, file, offset }: Cursor): Draft | undefined {
     if (node && (!found || (isSound(document) && document.root?.field('kind')))) found = { document, node };
     if (node && isSound(document)) break;
   }
-  return found && { ...found, original, isKey, needsColon, isQuoted: quote !== '', word: { file, start: original.offset + start, end: original.offset + end } };
+  const word = { file, start: original.offset + start, end: original.offset + end };
+  return found && { ...found, original, word, isKey, needsColon, isQuoted: quote !== '' };
 }
 
 function closersOf(line: string): string {

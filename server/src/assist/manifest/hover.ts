@@ -1,6 +1,6 @@
 import { resourcesOf } from '../../kubernetes/resource';
 import { fieldSchema } from '../../schema/schema';
-import { fileRange } from '../../text/source';
+import { fileRange, type Span } from '../../text/source';
 import { nodeAt } from '../../text/tree';
 import { escapeMarkdown } from '../../text/wording';
 import type { Cursor, Hover } from '../assistant';
@@ -16,9 +16,13 @@ export function hover(cursor: Cursor): Hover | undefined {
   const owner = site?.parent;
   if (!node?.name || !resource || !site || !owner) return undefined;
   if (node.name === 'kind' && !owner.parent && covers(node, cursor)) {
-    return { at: fileRange(node), markdown: `**${escapeMarkdown(node.text)}** ${escapeMarkdown(`(${resource.apiVersion})`)}\n\n${documentationOf(owner.schema)}` };
+    return described(node, `**${escapeMarkdown(node.text)}**`, `(${resource.apiVersion})`, documentationOf(owner.schema));
   }
   if (!covers(node.key, cursor) || !fieldSchema(owner.schema, node.name)) return undefined;
   const type = typeOf(site.schema) + (owner.schema.required?.includes(node.name) ? ', required' : '');
-  return { at: fileRange(node.key), markdown: `**${escapeMarkdown(node.name)}**: ${escapeMarkdown(type)}\n\n${documentationOf(site.schema, owner.schema, node.name)}` };
+  return described(node.key, `**${escapeMarkdown(node.name)}**:`, type, documentationOf(site.schema, owner.schema, node.name));
+}
+
+function described(at: Span, title: string, detail: string, documentation: string): Hover {
+  return { at: fileRange(at), markdown: `${title} ${escapeMarkdown(detail)}\n\n${documentation}` };
 }

@@ -16,8 +16,12 @@ export function innerLinksOf(resource: Resource): InnerLink[] {
   const template = podTemplateOf(resource);
   if (!template) return [];
   const volumes = [...resource.root.select('spec.volumeClaimTemplates[].metadata.name'), ...template.select('spec.volumes[].name')];
-  return containersOf(template).flatMap((container) => {
-    const linksAt = (paths: readonly string[], choices: readonly Node[]) => paths.flatMap((path) => container.select(path)).map((node) => ({ node, choices }));
-    return [...linksAt(VOLUME_USES, volumes), ...linksAt(PORT_USES, container.select('ports[].name'))];
-  });
+  return containersOf(template).flatMap((container) => [
+    ...linksIn(container, VOLUME_USES, volumes),
+    ...linksIn(container, PORT_USES, container.select('ports[].name')),
+  ]);
+}
+
+function linksIn(container: Node, paths: readonly string[], choices: readonly Node[]): InnerLink[] {
+  return paths.flatMap((path) => container.select(path)).map((node) => ({ node, choices }));
 }

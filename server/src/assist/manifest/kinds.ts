@@ -1,5 +1,6 @@
 // Completion of `kind` and `apiVersion`.
-import { pulledDefinitions, releaseOfFile } from '../../kubernetes/cluster/own-schemas';
+import { releaseOfFile } from '../../kubernetes/cluster/own-schemas';
+import { pulledOutlines } from '../../kubernetes/cluster/pulled-schemas';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { crdsByGroup, definedKindOf, isServed } from '../../kubernetes/custom/definitions';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
@@ -22,15 +23,20 @@ export function headerValues(cursor: Cursor, resource: Resource, field: keyof Se
   const other = field === 'kind' ? 'apiVersion' : 'kind';
   const served = servedKinds(cursor);
   const fitting = served.filter((entry) => entry[other] === resource[other]);
-  return (fitting.length > 0 ? fitting : served).map((entry) => ({ value: entry[field], kind: 'value', detail: field === 'kind' ? entry.apiVersion : undefined }));
+  const offered = fitting.length > 0 ? fitting : served;
+  return offered.map((entry) => ({ value: entry[field], kind: 'value', detail: field === 'kind' ? entry.apiVersion : undefined }));
 }
 
 function servedKinds({ db, file }: Cursor): ServedKind[] {
   const settings = settingsFor(db, file);
   const { version } = releaseOfFile(db, file);
   const inFolders = (settings.crdFolders ?? []).flatMap((folder) => [...db.get(crdsByGroup, folder).values()].flat());
-  const installed = clusterOf(db)?.api.kinds ?? builtInKinds().filter(({ servedIn }) => servedIn.includes(version));
-  return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders, ...pulledDefinitions(db, file)].flatMap(kindsDefinedBy)];
+  const cluster = clusterOf(db);
+  const installed = cluster?.api.kinds ?? [
+    ...builtInKinds().filter(({ servedIn }) => servedIn.includes(version)),
+    ...pulledOutlines(db, file).flatMap(kindsDefinedBy),
+  ];
+  return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders].flatMap(kindsDefinedBy)];
 }
 
 function kindsDefinedBy(crd: Resource): ServedKind[] {

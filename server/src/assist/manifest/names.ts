@@ -71,7 +71,8 @@ function productNames(seen: Seen): Offer[] {
 
 function partsOf(seen: Seen, link: NamedObject, node: Node): Offer[] {
   if (link.port !== node) return dataKeysOf(seen.resource).flatMap(({ name }) => offer(name, seen));
-  return seen.resource.root.select(node.name === 'name' ? 'spec.ports[].name' : 'spec.ports[].port').flatMap((port) => offer(port.number ?? port.string, seen));
+  const ports = seen.resource.root.select(node.name === 'name' ? 'spec.ports[].name' : 'spec.ports[].port');
+  return ports.flatMap((port) => offer(port.number ?? port.string, seen));
 }
 
 /** Of the workloads that the rest of the selector leaves. */

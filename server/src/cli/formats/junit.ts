@@ -6,7 +6,7 @@ import type { CheckResult } from '../result';
 export function formatJUnit(result: CheckResult): string {
   const cases = [
     ...result.findings.map((finding) => testCase(finding, result)),
-    ...result.notChecked.map(({ reason, files }) => `<testcase classname="not checked" name="${xml(reason)}"><skipped message="${xml(files.join(', '))}"/></testcase>`),
+    ...result.notChecked.map(skippedCase),
     `<testcase classname="kubeproof" name="checked ${counted(result.fileCount, 'file')}"/>`,
   ];
   const counts = `name="kubeproof" tests="${cases.length}" failures="${result.findings.filter(fails).length}" errors="0"`;
@@ -25,10 +25,16 @@ function testCase(finding: Finding, result: CheckResult): string {
   const file = xml(result.nameOf(finding.file));
   const { line, column } = result.rangeOf(finding).start;
   const message = xml(finding.message);
-  const body = fails(finding) ? `<failure type="${finding.severity}" message="${message}">${xml(result.placeOf(finding))}: ${message}</failure>` : `<system-out>${message}</system-out>`;
+  const body = fails(finding)
+    ? `<failure type="${finding.severity}" message="${message}">${xml(result.placeOf(finding))}: ${message}</failure>`
+    : `<system-out>${message}</system-out>`;
   const live = result.livePlaceOf(finding);
   if (live) return `<testcase classname="${file}" name="${finding.rule} at ${xml(live.field)}">${body}</testcase>`;
   return `<testcase classname="${file}" name="${finding.rule} at ${line}:${column}" file="${file}" line="${line}">${body}</testcase>`;
+}
+
+function skippedCase({ reason, files }: CheckResult['notChecked'][number]): string {
+  return `<testcase classname="not checked" name="${xml(reason)}"><skipped message="${xml(files.join(', '))}"/></testcase>`;
 }
 
 function fails({ severity }: Finding): boolean {

@@ -55,7 +55,9 @@ function toFix({ title, isSafe, edits }: PlacedFix, result: CheckResult) {
     properties: { safe: isSafe },
     artifactChanges: [...new Set(edits.map(({ file }) => file))].map((file) => ({
       artifactLocation: artifact(file, result),
-      replacements: edits.filter((edit) => edit.file === file).map((edit) => ({ deletedRegion: region(edit, result), insertedContent: { text: edit.text } })),
+      replacements: edits
+        .filter((edit) => edit.file === file)
+        .map((edit) => ({ deletedRegion: region(edit, result), insertedContent: { text: edit.text } })),
     })),
   };
 }

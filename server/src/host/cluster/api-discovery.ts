@@ -60,7 +60,8 @@ function aggregatedContents({ items = [] }: Discovery): VersionContent[] {
 async function askVersion(client: ApiClient, apiVersion: string): Promise<VersionContent> {
   try {
     const { resources = [] } = await client.get<{ resources?: { name: string; kind: string; namespaced: boolean }[] }>(versionPath(apiVersion));
-    return { apiVersion, kinds: resources.filter(({ name }) => !name.includes('/')).map(({ name, kind, namespaced }) => served(apiVersion, kind, name, namespaced)) };
+    const withoutSubresources = resources.filter(({ name }) => !name.includes('/'));
+    return { apiVersion, kinds: withoutSubresources.map(({ name, kind, namespaced }) => served(apiVersion, kind, name, namespaced)) };
   } catch (error) {
     if (apiVersion !== 'v1' && (error instanceof ApiRefusal || error instanceof NoAnswer)) return { apiVersion, kinds: undefined };
     throw error;

@@ -41,7 +41,8 @@ export interface CheckOptions extends ConnectOptions {
 export async function checkCluster(workspace: Workspace, options: CheckOptions): Promise<void> {
   try {
     await withConnection(options, (connection) => read(workspace, connection, options), (failedHandshake) => {
-      workspace.setCluster({ ...NO_CLUSTER, failedHandshake, notChecked: ['the cluster, as its certificate failed verification'] }, options.kubeconfig.texts);
+      const notChecked = ['the cluster, as its certificate failed verification'];
+      workspace.setCluster({ ...NO_CLUSTER, failedHandshake, notChecked }, options.kubeconfig.texts);
     });
   } catch (error) {
     workspace.setCluster(NO_CLUSTER);
@@ -88,7 +89,11 @@ async function read(workspace: Workspace, connection: Connection, { namespaces, 
       publish();
       break;
     }
-    await Promise.all([objects.answer(selections), ...apiVersions.map((name) => schemas.readTypes(name)), ...definitions.map((name) => schemas.readDefinition(name))]);
+    await Promise.all([
+      objects.answer(selections),
+      ...apiVersions.map((name) => schemas.readTypes(name)),
+      ...definitions.map((name) => schemas.readDefinition(name)),
+    ]);
   }
   if (!dryRun) return;
   const files = [...workspace.files].filter((path) => dryRun(path) && !isIgnored(workspace.db, path));

@@ -52,7 +52,9 @@ async function describeCluster(client: ApiClient, { context, namespaces }: Conne
   } catch (error) {
     if (!(error instanceof ApiRefusal)) throw error;
     const server = addressOf(context.server);
-    if (error.status === 403) throw new ClusterError(`${server} does not let context ${quote(context.name)} see which kinds it serves, so log in first: ${error.message}`);
+    if (error.status === 403) {
+      throw new ClusterError(`${server} does not let context ${quote(context.name)} see which kinds it serves, so log in first: ${error.message}`);
+    }
     throw new ClusterError(`${server} did not answer as a Kubernetes API server does: ${error.message}`);
   }
 }

@@ -6,6 +6,7 @@ import { pluginCommand, pluginEnvironment } from './credentials';
 import { addressOf, pathAt, skipsVerification, type Kubeconfig, type KubeContext } from './kubeconfig';
 
 const CREDENTIAL_FILES = ['tokenFile', 'client-certificate', 'client-key'];
+const SECRET_VARIABLE = /SECRET|TOKEN|PASSWORD|_KEY$/i;
 
 export function consentFor(kubeconfig: Kubeconfig, context: KubeContext, isInWorkspace: (path: string) => boolean): Consent | undefined {
   const reasons = [
@@ -21,7 +22,7 @@ function detailsOf({ server, cluster, user }: KubeContext): string[] {
   const proxy = cluster.get('proxy-url')?.text;
   // Nothing is masked or shortened in the command: that is where something could be hidden.
   const command = pluginCommand(user)?.map((word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : JSON.stringify(word)));
-  const environment = pluginEnvironment(user).map(({ name, value }) => `${name}=${/SECRET|TOKEN|PASSWORD|_KEY$/i.test(name) ? '[redacted]' : JSON.stringify(value)}`);
+  const environment = pluginEnvironment(user).map(({ name, value }) => `${name}=${SECRET_VARIABLE.test(name) ? '[redacted]' : JSON.stringify(value)}`);
   const files = CREDENTIAL_FILES.flatMap((name) => pathAt(user?.get(name)) ?? []);
   return [
     `Server: ${addressOf(server)}`,

@@ -41,7 +41,9 @@ export async function authenticatedOptions(context: KubeContext, timeout: number
   else if (user.get('username')) options.auth = `${user.get('username')?.text}:${user.get('password')?.text ?? ''}`;
   options.headers = headers;
   if (user.get('exec') && token === undefined && !options.cert) await runPlugin(context, options, login);
-  if (/[^\x20-\x7e]/.test(String(headers.Authorization))) throw new ClusterError(`the token of context ${quote(context.name)} holds characters that no header can carry`);
+  if (/[^\x20-\x7e]/.test(String(headers.Authorization))) {
+    throw new ClusterError(`the token of context ${quote(context.name)} holds characters that no header can carry`);
+  }
   checkClientCertificate(context, options);
   return throughLibrary(context, options);
 }
@@ -149,7 +151,8 @@ function checkClientCertificate({ name }: KubeContext, { cert, key }: RequestOpt
   try {
     createSecureContext({ cert, key });
   } catch (error) {
-    throw new ClusterError(`the client certificate and key of context ${quote(name)} do not load as a pair: ${(error as { reason?: string }).reason ?? 'unreadable'}`);
+    const { reason = 'unreadable' } = error as { reason?: string };
+    throw new ClusterError(`the client certificate and key of context ${quote(name)} do not load as a pair: ${reason}`);
   }
 }
 

@@ -51,9 +51,10 @@ function advice(failure: Failure, chain: readonly Certificate[], restsOnSystemRo
   const servedAuthority = chain.find(({ subjectId }) => subjectId === failure.certificate.issuerId);
   const [ours, theirs] = [failure.signer.notBefore, (servedAuthority ?? failure.certificate).notBefore];
   const dates = `its CA dates from ${minuteOf(ours)}, the server's ${servedAuthority ? 'CA' : 'certificate'} from ${minuteOf(theirs)}`;
-  if (ours === theirs) return `. The kubeconfig is from another install, and the dates do not tell which is older`;
-  if (ours > theirs) return `. The kubeconfig is from another install, and the server is the older one (${dates}): its machines still run an earlier install`;
-  return `. The kubeconfig is from another install, and is ${servedAuthority ? '' : 'probably '}the older one (${dates}): take the one that the running install wrote`;
+  const origin = '. The kubeconfig is from another install';
+  if (ours === theirs) return `${origin}, and the dates do not tell which is older`;
+  if (ours > theirs) return `${origin}, and the server is the older one (${dates}): its machines still run an earlier install`;
+  return `${origin}, and is ${servedAuthority ? '' : 'probably '}the older one (${dates}): take the one that the running install wrote`;
 }
 
 function minuteOf(time: number): string {
@@ -74,7 +75,8 @@ async function greet(context: KubeContext, { timeoutMs, signal }: Limits): Promi
     });
     const sent: X509Certificate[] = [];
     for (let next = socket.getPeerX509Certificate(); next && sent.length < LONGEST_CHAIN; next = next.issuerCertificate) sent.push(next);
-    return { chain: sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate), refusal: socket.authorized ? undefined : String(socket.authorizationError) };
+    const chain = sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate);
+    return { chain, refusal: socket.authorized ? undefined : String(socket.authorizationError) };
   } catch (error) {
     signal.throwIfAborted();
     throw new NoAnswer(addressOf(context.server), deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error));

@@ -37,8 +37,7 @@ export class Kubeconfig {
 
   /** The named file, else those in KUBECONFIG, else ~/.kube/config. There is no further fallback. */
   static load(named?: string): Kubeconfig {
-    const fromEnvironment = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
-    const paths = (named === undefined ? (fromEnvironment.length > 0 ? fromEnvironment : [join(homedir(), '.kube', 'config')]) : [named]).map(enginePath);
+    const paths = (named === undefined ? defaultPaths() : [named]).map(enginePath);
     const texts = new Map(paths.flatMap((path) => readIfPresent(path)));
     if (texts.size === 0) throw new ClusterError(`there is no kubeconfig at ${listed(paths, 'or')}`);
     return new Kubeconfig([...texts].flatMap(([path, text]) => parse(path, text) ?? []), texts, named === undefined ? undefined : paths[0]);
@@ -65,7 +64,8 @@ export class Kubeconfig {
     };
     const [cluster, user] = [part('cluster')!, part('user')];
     const files = [...new Set([context, cluster, user].flatMap((node) => node?.source.file ?? []))];
-    return { name, namespace: context.get('namespace')?.text || undefined, server: serverOf(cluster, name), cluster, user, files, chosenFile: this.chosenFile };
+    const namespace = context.get('namespace')?.text || undefined;
+    return { name, namespace, server: serverOf(cluster, name), cluster, user, files, chosenFile: this.chosenFile };
   }
 
   /** The first file that has a name wins. */
@@ -89,6 +89,11 @@ export function addressOf({ origin, pathname }: URL): string {
   return origin + pathname.replace(/\/$/, '');
 }
 
+function defaultPaths(): string[] {
+  const fromEnvironment = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+  return fromEnvironment.length > 0 ? fromEnvironment : [join(homedir(), '.kube', 'config')];
+}
+
 function serverOf(cluster: Node, context: string): URL {
   const text = cluster.get('server')?.text.trim() ?? '';
   const address = text.includes('://') ? text : `https://${text}`;
@@ -110,8 +115,12 @@ function readIfPresent(path: string): [string, string][] {
 function parse(path: string, text: string): Node | undefined {
   const document = parseYaml(path, text, literalDialect).find(({ root, problems }) => root ?? problems[0]);
   const problem = document?.problems[0];
-  if (problem) throw new ClusterError(`the kubeconfig ${path} is not valid YAML at line ${new LineMap(text).position(fileRange(problem.at).start).line + 1}`);
+  if (problem) {
+    const { line } = new LineMap(text).position(fileRange(problem.at).start);
+    throw new ClusterError(`the kubeconfig ${path} is not valid YAML at line ${line + 1}`);
+  }
   const root = document?.root;
-  if (root && !root.isNull && (root.kind !== 'map' || (root.get('kind')?.text ?? 'Config') !== 'Config')) throw new ClusterError(`${path} is not a kubeconfig`);
+  const isConfig = root?.kind === 'map' && (root.get('kind')?.text ?? 'Config') === 'Config';
+  if (root && !root.isNull && !isConfig) throw new ClusterError(`${path} is not a kubeconfig`);
   return root;
 }

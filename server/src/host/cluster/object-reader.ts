@@ -2,7 +2,7 @@
 import { livePath } from '../../kubernetes/cluster/live-paths';
 import { resourceName, type ServedKind } from '../../kubernetes/cluster/served-api';
 import { select, selectionKey, UNREAD, type Selected, type Selection, type StoredObject } from '../../kubernetes/cluster/snapshot';
-import { builtInKindsNamed } from '../../schema/pack';
+import { builtInKind } from '../../schema/pack';
 import { listed, quote } from '../../text/wording';
 import { collectionPath, isPathSegment } from './api-discovery';
 import type { Connection } from './connection';
@@ -110,6 +110,6 @@ export class ObjectReader {
 /** Silence about a built-in kind means that the cluster is gone. Any other kind may hang on a webhook or an aggregated API. */
 export function reasonFor(error: unknown, served?: ServedKind): string {
   if (error instanceof ApiRefusal) return error.status === 403 ? 'forbidden to this user' : error.message;
-  if (error instanceof NoAnswer && !(served && builtInKindsNamed(served.kind).some(({ apiVersion }) => apiVersion === served.apiVersion))) return error.reason;
+  if (error instanceof NoAnswer && !(served && builtInKind(served.apiVersion, served.kind))) return error.reason;
   throw error;
 }

@@ -1,4 +1,5 @@
 import { definitionKey, type Pulled } from '../../kubernetes/cluster/pulled-format';
+import type { ServedKind } from '../../kubernetes/cluster/served-api';
 import { builtInKind } from '../../schema/pack';
 import { collectionPath } from './api-discovery';
 import { withConnection, type Connection, type ConnectOptions } from './connection';
@@ -13,10 +14,12 @@ export function pullSchemas(options: ConnectOptions): Promise<Pulled & { notChec
     const reader = new SchemaReader(connection);
     options.onProgress?.('Reading schemas');
     const definitions = await readDefinitions(connection);
-    const undefinedKinds = api.kinds.filter(({ apiVersion, group, kind }) => builtInKind(apiVersion, kind) ?? !definitions.has(definitionKey(group, kind)));
-    await Promise.all([...new Set(undefinedKinds.map(({ apiVersion }) => apiVersion))].map((apiVersion) => reader.readTypes(apiVersion)));
+    const hasDefinition = ({ apiVersion, group, kind }: ServedKind) => !builtInKind(apiVersion, kind) && definitions.has(definitionKey(group, kind));
+    const apiVersions = new Set(api.kinds.filter((served) => !hasDefinition(served)).map(({ apiVersion }) => apiVersion));
+    await Promise.all([...apiVersions].map((apiVersion) => reader.readTypes(apiVersion)));
     const types = new Map([...reader.types].flatMap(([apiVersion, published]) => (published ? [[apiVersion, published] as const] : [])));
-    return { kubernetesVersion: version, types, definitions, notChecked: [...api.brokenVersions.map((name) => `${name}: it does not answer`), ...reader.notChecked].sort() };
+    const notChecked = [...api.brokenVersions.map((name) => `${name}: it does not answer`), ...reader.notChecked].sort();
+    return { kubernetesVersion: version, types, definitions, notChecked };
   }, ({ message }) => {
     throw new ClusterError(message);
   });

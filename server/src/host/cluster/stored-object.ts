@@ -26,8 +26,9 @@ export function toStoredObject({ apiVersion, kind, group }: ServedKind, object: 
   const managers = JSON.stringify(managedFields.flatMap(({ fieldsV1 }) => fieldsV1 ?? []));
   const trimmed = { apiVersion, kind, ...object, metadata };
   if (kind === 'Secret' && group === '') return { name, namespace, managers, ...withoutPrivateValues(trimmed) };
-  const text = kind === 'CustomResourceDefinition' ? `# Shown without its schemas.\n${render({ ...trimmed, spec: withoutSchemas(object.spec) })}` : render(trimmed);
-  return { name, namespace, managers, text };
+  if (kind !== 'CustomResourceDefinition') return { name, namespace, managers, text: render(trimmed) };
+  const outline = render({ ...trimmed, spec: withoutSchemas(object.spec) });
+  return { name, namespace, managers, text: `# Shown without its schemas.\n${outline}` };
 }
 
 function withoutPrivateValues(secret: ApiObject): Pick<StoredObject, 'text' | 'digests'> {
@@ -39,7 +40,8 @@ function withoutPrivateValues(secret: ApiObject): Pick<StoredObject, 'text' | 'd
 
 /** Certificates and their keys stay for the rules, and are masked wherever the text is shown. */
 function isKept(key: string, value: string | null): boolean {
-  return typeof value === 'string' && (CERTIFICATE_OR_KEY.test(key) || value === '' || Buffer.from(value.slice(0, 40), 'base64').includes('-----BEGIN CERTIFICATE'));
+  if (typeof value !== 'string') return false;
+  return CERTIFICATE_OR_KEY.test(key) || value === '' || Buffer.from(value.slice(0, 40), 'base64').includes('-----BEGIN CERTIFICATE');
 }
 
 function render(object: object): string {

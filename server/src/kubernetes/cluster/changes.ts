@@ -32,7 +32,8 @@ export function firstDifference(written: Node, stored: Node | undefined): Change
   if (written.kind === 'scalar') return firstChange(written, stored) ?? (written.value === '' && stored?.value ? { written, stored } : undefined);
   const counterpart = (of: Node | undefined, member: Node, index: number) => (member.name === undefined ? of?.items[index] : of?.get(member.name));
   const removed = stored?.children.find((member, index) => !counterpart(written, member, index));
-  return firstOf(written.children, (member, index) => firstDifference(member, counterpart(stored, member, index))) ?? (removed && { written, stored, removed });
+  const change = firstOf(written.children, (member, index) => firstDifference(member, counterpart(stored, member, index)));
+  return change ?? (removed && { written, stored, removed });
 }
 
 /** What stands for a stored member in the written collection. */

@@ -40,21 +40,26 @@ const DEFAULTS: Readonly<Record<string, string | number>> = {
 
 /** Their defaults depend on other fields, or on the type of a volume. */
 const FILLED_IN = new Set([
-  'apiVersion', 'kind', 'imagePullPolicy', 'pullPolicy', 'resizePolicy', 'serviceAccount', 'serviceAccountName', 'hostPort', 'dataSource', 'dataSourceRef',
-  'cachingMode', 'fsType', 'iscsiInterface', 'keyring', 'pool', 'storageMode', 'user',
+  'apiVersion', 'kind', 'imagePullPolicy', 'pullPolicy', 'resizePolicy', 'serviceAccount', 'serviceAccountName', 'hostPort',
+  'dataSource', 'dataSourceRef', 'cachingMode', 'fsType', 'iscsiInterface', 'keyring', 'pool', 'storageMode', 'user',
 ]);
 
 /** The first stored value at or below `path` that one of the `authors` wrote and the file no longer has. */
 export function firstOmission(written: Node, stored: Node, path: readonly string[], authors: readonly FieldSet[]): Omission | undefined {
-  if (written.isUnknown || written.children.some((child) => child.hasUnknownName || (child.name === undefined && child.holdsUnknown))) return undefined;
+  if (mayHideMembers(written)) return undefined;
   const [step, ...rest] = path;
   for (const member of step === undefined ? stored.children : stored.select(step)) {
     const counterpart = counterpartOf(member, written);
-    const lost = counterpart ? undefined : member.at(...rest);
-    const omission = counterpart ? firstOmission(counterpart, member, rest, authors) : lost && wasChosen(lost, authors) && { holder: written, stored: lost };
+    const omission = counterpart && firstOmission(counterpart, member, rest, authors);
     if (omission) return omission;
+    const lost = counterpart ? undefined : member.at(...rest);
+    if (lost && wasChosen(lost, authors)) return { holder: written, stored: lost };
   }
   return undefined;
+}
+
+function mayHideMembers(written: Node): boolean {
+  return written.isUnknown || written.fields.some(({ hasUnknownName }) => hasUnknownName) || written.items.some(({ holdsUnknown }) => holdsUnknown);
 }
 
 /** Defaults are filled in before authorship is recorded, so only a value other than the default was surely in a file. */

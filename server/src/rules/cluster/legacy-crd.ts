@@ -21,7 +21,8 @@ of the two groups. Move any objects that are left to \`cert-manager.io\`, then d
     const current = namesake ?? named('certificates.cert-manager.io')[0];
     if (!current) return;
     const confusion = namesake ? `, and a bare "kubectl get ${plural}" reads only one of the two groups` : '';
-    report(group, `This CRD is left from cert-manager 0.10 or older, and the cluster also has ${quote(current.name!)}. Objects in ${LEGACY_GROUP} are ignored${confusion}.`, {
+    const origin = `This CRD is left from cert-manager 0.10 or older, and the cluster also has ${quote(current.name!)}.`;
+    report(group, `${origin} Objects in ${LEGACY_GROUP} are ignored${confusion}.`, {
       related: [{ at: current.location, message: 'The current CRD' }],
     });
   },

@@ -20,7 +20,13 @@ export const missingReference = resourceRule({
   why: `Without a cluster, an object that is out of view may be made elsewhere. With one, its absence is known: unless something makes it before
 this file is applied, what refers to it will not work. Where an operator, a Job or a chart among the files may make it, this is only a note;
 so it is where the cluster has no storage or ingress class yet, or does not serve the kind. What the user may not read is never taken for absent.`,
-  prevents: ['CreateContainerConfigError', 'MountVolume.SetUp failed', 'error looking up service account', 'namespaces "NAME" not found', 'no PriorityClass with name'],
+  prevents: [
+    'CreateContainerConfigError',
+    'MountVolume.SetUp failed',
+    'error looking up service account',
+    'namespaces "NAME" not found',
+    'no PriorityClass with name',
+  ],
   fixes: 'unsafe',
   needsIndex: true,
   example: { files: {} },

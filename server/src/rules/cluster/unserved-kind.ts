@@ -15,7 +15,8 @@ export const unservedKind = resourceRule({
   id: 'cluster/unserved-kind',
   severity: 'error',
   summary: 'The cluster does not serve the kind, or the API version, of an object.',
-  why: 'kubectl finds nowhere to send the object. Install the CRD or operator first, or use a version that the cluster serves. A CRD among the files counts as installed.',
+  why: `kubectl finds nowhere to send the object. Install the CRD or operator first, or use a version that the cluster serves.
+A CRD among the files counts as installed.`,
   prevents: ['no matches for kind', 'ensure CRDs are installed first'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -36,7 +37,8 @@ export const unservedKind = resourceRule({
     const siblings = api.kinds.filter((served) => served.apiVersion === apiVersion).map((served) => served.kind);
     const meant = api.named(kind).length === 0 ? kindMeant(kind, siblings) : undefined;
     const advice = meant === undefined ? adviceOn(kind, group, api) : `Did you mean ${quote(meant)}?`;
-    report(siblings.length > 0 ? kindNode : versionNode, `The cluster does not serve ${show(kindNode)} in ${show(versionNode)} ("no matches for kind"). ${advice}`, {
+    const message = `The cluster does not serve ${show(kindNode)} in ${show(versionNode)} ("no matches for kind"). ${advice}`;
+    report(siblings.length > 0 ? kindNode : versionNode, message, {
       uncertain: !isBuiltInGroup(group) && installerIn(scopes, resource) !== undefined,
       fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(kindNode, meant)),
     });
