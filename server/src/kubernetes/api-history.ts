@@ -16,6 +16,7 @@ export interface RetiredApi {
 type Row = readonly [apiVersion: string, kinds: string, deprecatedIn: string, removedIn: string | undefined, successor: string, since?: string];
 
 const WEBHOOKS = 'MutatingWebhookConfiguration ValidatingWebhookConfiguration';
+const POLICIES = 'ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding';
 const FLOW_CONTROL = 'FlowSchema PriorityLevelConfiguration';
 const DEVICES = 'DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice';
 const ACCESS_REVIEWS = 'LocalSubjectAccessReview SelfSubjectAccessReview SelfSubjectRulesReview SubjectAccessReview';
@@ -59,7 +60,7 @@ const ROWS: readonly Row[] = [
   ['flowcontrol.apiserver.k8s.io/v1beta2', FLOW_CONTROL, '1.26', '1.29', 'flowcontrol.apiserver.k8s.io/v1', '1.29'],
   ['flowcontrol.apiserver.k8s.io/v1beta3', FLOW_CONTROL, '1.29', '1.32', 'flowcontrol.apiserver.k8s.io/v1', '1.29'],
   ['authentication.k8s.io/v1beta1', 'SelfSubjectReview', '1.30', '1.33', 'authentication.k8s.io/v1', '1.28'],
-  ['admissionregistration.k8s.io/v1beta1', 'ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding', '1.31', '1.34', 'admissionregistration.k8s.io/v1', '1.30'],
+  ['admissionregistration.k8s.io/v1beta1', POLICIES, '1.31', '1.34', 'admissionregistration.k8s.io/v1', '1.30'],
   ['networking.k8s.io/v1beta1', 'IPAddress ServiceCIDR', '1.34', '1.37', 'networking.k8s.io/v1', '1.33'],
   ['storage.k8s.io/v1beta1', 'VolumeAttributesClass', '1.34', '1.37', 'storage.k8s.io/v1', '1.34'],
   ['resource.k8s.io/v1beta1', DEVICES, '1.35', '1.38', 'resource.k8s.io/v1', '1.34'],

@@ -22,7 +22,8 @@ const DESCRIPTOR = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly)$/;
 /** Why the server cannot parse a schedule, as a clause; undefined if it can. */
 export function cronFault(schedule: string): string | undefined {
   if (schedule.includes('TZ')) return 'it cannot use TZ or CRON_TZ; use the "timeZone" field instead';
-  if (schedule.startsWith('@every ')) return parseDuration(schedule.slice('@every '.length)) === undefined ? 'its duration must be like 90m or 1h30m' : undefined;
+  const [, interval] = /^@every (.*)$/s.exec(schedule) ?? [];
+  if (interval !== undefined) return parseDuration(interval) === undefined ? 'its duration must be like 90m or 1h30m' : undefined;
   if (schedule.startsWith('@')) return DESCRIPTOR.test(schedule) ? undefined : 'it is an unrecognized descriptor';
   const parts = schedule.split(/\s+/).filter(Boolean);
   if (parts.length !== FIELDS.length) return `expected exactly 5 fields, found ${parts.length}`;

@@ -39,7 +39,13 @@ const MIXED_WORD = { foreign: /[^\w.-]/, allowed: 'letters, digits, "-", "_" and
 const ENDS = 'it must start and end with a letter or digit';
 const MIXED_NAME = /^[A-Za-z\d]([\w.-]*[A-Za-z\d])?$/;
 
-export const dnsLabel = spelt({ ...LOWER_WORD, title: 'a lowercase RFC 1123 label', pattern: /^[a-z\d]([a-z\d-]*[a-z\d])?$/, longest: 63, order: ENDS });
+export const dnsLabel = spelt({
+  ...LOWER_WORD,
+  title: 'a lowercase RFC 1123 label',
+  pattern: /^[a-z\d]([a-z\d-]*[a-z\d])?$/,
+  longest: 63,
+  order: ENDS,
+});
 
 export const dns1035Label = spelt({
   ...LOWER_WORD,

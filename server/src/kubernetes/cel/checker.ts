@@ -65,7 +65,7 @@ class Checker {
       case 'list':
         return typeNamed('list', this.elementType(expression.items));
       case 'map':
-        return typeNamed('map', this.elementType(expression.entries.map(({ key }) => ({ value: key, isOptional: false }))), this.elementType(expression.entries));
+        return typeNamed('map', this.elementType(expression.entries.map(keyOf)), this.elementType(expression.entries));
       case 'message':
         return UNSURE;
     }
@@ -167,6 +167,8 @@ class Checker {
     throw new CompileError(`undeclared reference to '${word}', which in this form needs Kubernetes ${since}`, { word, dependsOnRelease: true });
   }
 }
+
+const keyOf = ({ key }: { key: Expression }): Member => ({ value: key, isOptional: false });
 
 function noOverload(name: string, types: readonly CelType[], isMethod: boolean): CompileError {
   const shown = types.map(formatType);

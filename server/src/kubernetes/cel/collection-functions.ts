@@ -11,6 +11,7 @@ export function collectionFunctions(): Implementations {
   const compare = (a: Value, b: Value) => (standard('_<_', a, b) ? -1 : standard('_<_', b, a) ? 1 : 0);
   const holds = (list: CelList, item: Value) => standard('@in', item, list) === true;
   const holdsAll = (list: CelList, other: CelList) => itemsOf(other).every((item) => holds(list, item));
+  const isFirstOfItsValue = (item: Value, index: number, items: Value[]) => items.findIndex((other) => equals(item, other)) === index;
   const sorted = (list: CelList) => itemsOf(list).sort(compare);
   const unwrap = (list: CelList) => listOf(itemsOf(list).map(valueIn).filter((item) => item !== undefined));
   return {
@@ -24,7 +25,7 @@ export function collectionFunctions(): Implementations {
     'list.last': (list: CelList) => optional(list.get(list.size - 1)),
     'list.sort': (list: CelList) => listOf(sorted(list)),
     'list.reverse': (list: CelList) => listOf(itemsOf(list).reverse()),
-    'list.distinct': (list: CelList) => listOf(itemsOf(list).filter((item, index, items) => items.findIndex((other) => equals(item, other)) === index)),
+    'list.distinct': (list: CelList) => listOf(itemsOf(list).filter(isFirstOfItsValue)),
     'list.flatten': (list: CelList, depth = 1n) => listOf(flattened(list, depth)),
     'list.slice': (list: CelList, from: bigint, to: bigint) =>
       from < 0n || from > to || to > list.size ? refuse('cannot slice the list there') : listOf(itemsOf(list).slice(Number(from), Number(to))),

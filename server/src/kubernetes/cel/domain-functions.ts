@@ -84,7 +84,9 @@ const urls = (): Implementations => ({
 
 const NUMBER = '(?:0|[1-9]\\d*)';
 const PRERELEASE_PART = `(?:${NUMBER}|\\d*[a-zA-Z-][a-zA-Z\\d-]*)`;
-const SEMVER = new RegExp(`^(${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:-${PRERELEASE_PART}(?:\\.${PRERELEASE_PART})*)?)(?:\\+[a-zA-Z\\d-]+(?:\\.[a-zA-Z\\d-]+)*)?$`);
+const PRERELEASE = `-${PRERELEASE_PART}(?:\\.${PRERELEASE_PART})*`;
+const BUILD = '\\+[a-zA-Z\\d-]+(?:\\.[a-zA-Z\\d-]+)*';
+const SEMVER = new RegExp(`^(${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:${PRERELEASE})?)(?:${BUILD})?$`);
 
 /** Without its build part, which takes no part in comparisons. */
 function parseSemver(text: string, isLoose: boolean): string | undefined {
@@ -108,7 +110,9 @@ const versions = (): Implementations => ({
   ...comparisons('Semver', compareSemver),
 });
 
-const NAME_FORMS: Readonly<Record<string, NameForm>> = { dns1123Label: dnsLabel, dns1123Subdomain: dnsSubdomain, dns1035Label, qualifiedName, labelValue };
+const NAME_FORMS: Readonly<Record<string, NameForm>> = {
+  dns1123Label: dnsLabel, dns1123Subdomain: dnsSubdomain, dns1035Label, qualifiedName, labelValue,
+};
 
 function formatFault(format: string, text: string): string | undefined {
   const form = NAME_FORMS[format.replace(/Prefix$/, '')];

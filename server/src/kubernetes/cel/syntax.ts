@@ -49,6 +49,8 @@ export function parseCel(text: string): Parsed {
   return result;
 }
 
+export const isIdentifier = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name) && !KEYWORDS.test(name) && !RESERVED_WORDS.test(name);
+
 /** `a.b.c` as one name, if it is no more than that. */
 export function dottedName(expression: Expression | undefined): string | undefined {
   if (expression?.kind === 'name') return expression.name;

@@ -11,7 +11,8 @@ export class CelSyntaxError extends Error {}
 const RAW_STRING = String.raw`[bB]?[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"\r\n]*"|'[^'\r\n]*')`;
 const STRING = String.raw`[bB]?(?:"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\.|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n])*')`;
 const NUMBER = String.raw`0x[\da-fA-F]+[uU]?|\d*\.\d+(?:[eE][-+]?\d+)?|\d+(?:[eE][-+]?\d+|[uU])?`;
-const TOKEN = new RegExp(String.raw`[ \t\r\n\f]+|//.*|(${RAW_STRING})|(${STRING})|(${NUMBER})|([A-Za-z_]\w*)|([=!<>]=|&&|\|\||[-+*/%<>!?:.,()[\]{}])`, 'y');
+const SIGN = String.raw`[=!<>]=|&&|\|\||[-+*/%<>!?:.,()[\]{}]`;
+const TOKEN = new RegExp(String.raw`[ \t\r\n\f]+|//.*|(${RAW_STRING})|(${STRING})|(${NUMBER})|([A-Za-z_]\w*)|(${SIGN})`, 'y');
 const ESCAPE = /\\(?:([abfnrtv"'\\?`]|[xX][\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-3][0-7]{2})|[^])/g;
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 const OPERATOR_WORDS = new Map([['and', '&&'], ['or', '||'], ['not', '!']]);
@@ -42,7 +43,8 @@ export function checkOrder(tokens: readonly Token[]): number {
     const previous = tokens[index - 1];
     if (previous && isOperand(token) && (isOperand(previous) || /^[)\]}]$/.test(previous.text))) {
       const word = [token, previous].find(({ text }) => OPERATOR_WORDS.has(text.toLowerCase()))?.text;
-      throw new CelSyntaxError(word ? `CEL writes "${word}" as ${OPERATOR_WORDS.get(word.toLowerCase())}` : `an operator is missing before ${quote(token.text)}`);
+      if (word) throw new CelSyntaxError(`CEL writes "${word}" as ${OPERATOR_WORDS.get(word.toLowerCase())}`);
+      throw new CelSyntaxError(`an operator is missing before ${quote(token.text)}`);
     }
     if (token.kind !== 'sign') continue;
     if (token.text in CLOSERS) deepest = Math.max(deepest, open.push(token.text));

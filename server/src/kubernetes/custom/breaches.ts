@@ -71,7 +71,8 @@ function checkCount(site: CustomSite, suffix: string, count: number, noun: strin
     add(`min${suffix}`, `Invalid value: ${nameOf(site)} should have at least ${counted(least, noun)}, but has ${count}.`);
   }
   if (most !== undefined && count > most) {
-    add(`max${suffix}`, `${suffix === 'Length' ? 'Too long' : 'Too many'}: ${nameOf(site)} must have at most ${counted(most, noun)}, but has ${count}.`);
+    const phrase = suffix === 'Length' ? 'Too long' : 'Too many';
+    add(`max${suffix}`, `${phrase}: ${nameOf(site)} must have at most ${counted(most, noun)}, but has ${count}.`);
   }
 }
 
@@ -79,7 +80,9 @@ function checkMap(site: CustomSite, add: Add): void {
   const { node, schema } = site;
   if (node.fields.some((field) => field.hasUnknownName)) return;
   checkCount(site, 'Properties', node.fields.length, 'field', add);
-  for (const missing of schema.required ?? []) if (!node.field(missing)) add('required', `Required value: ${nameOf(site)} lacks ${quote(missing)}.`, { missing });
+  for (const missing of schema.required ?? []) {
+    if (!node.field(missing)) add('required', `Required value: ${nameOf(site)} lacks ${quote(missing)}.`, { missing });
+  }
   if (schema.flag('x-kubernetes-embedded-resource')) {
     for (const { message, ...more } of embeddedBreaches(site)) add('x-kubernetes-embedded-resource', message, more);
   }
@@ -139,7 +142,8 @@ function checkChoice(site: CustomSite, add: Add): void {
   if (!choices || site.node.holdsUnknown) return;
   const value = site.node.toJSON();
   if (choices.includes(value) || choices.map(canonical).includes(canonical(value))) return;
-  add('enum', `Unsupported value: ${nameOf(site)} takes ${listed(choices.map((choice) => canonical(choice).slice(0, 80)), 'or')}, not ${show(site.node)}.`);
+  const shown = choices.map((choice) => canonical(choice).slice(0, 80));
+  add('enum', `Unsupported value: ${nameOf(site)} takes ${listed(shown, 'or')}, not ${show(site.node)}.`);
 }
 
 function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
@@ -148,7 +152,8 @@ function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
   for (const keyword of ['anyOf', 'oneOf']) {
     const each = results(keyword);
     const passed = each.filter(({ length }) => length === 0).length;
-    const demand = `Invalid value: ${nameOf(site)} must validate ${keyword === 'anyOf' ? 'at least one schema' : 'one and only one schema'} (${keyword})`;
+    const howMany = keyword === 'anyOf' ? 'at least one' : 'one and only one';
+    const demand = `Invalid value: ${nameOf(site)} must validate ${howMany} schema (${keyword})`;
     if (each.length > 0 && passed === 0) add(keyword, `${demand}, but ${reasonsOf(each)}.`);
     else if (keyword === 'oneOf' && passed > 1 && !site.node.holdsUnknown) add(keyword, `${demand}, but it fits ${passed}.`);
   }
@@ -166,7 +171,10 @@ function reasonsOf(branches: readonly Breach[][]): string {
 
 /** JSON that does not depend on the order of keys. */
 function canonical(value: unknown): string {
-  const sorted = (_: string, part: unknown) =>
-    typeof part === 'object' && part !== null && !Array.isArray(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
-  return JSON.stringify(value, sorted) ?? '';
+  return JSON.stringify(value, (_, part: unknown) => withSortedKeys(part)) ?? '';
+}
+
+function withSortedKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

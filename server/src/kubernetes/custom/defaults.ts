@@ -1,4 +1,5 @@
 // A custom resource as the server validates it: without empty and unknown fields, and with the CRD's defaults.
+import { sameItems } from '../../project/query';
 import { derive, renamed, unknownValue, withChildren } from '../../text/derive';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
@@ -16,7 +17,7 @@ interface Room {
 export function withDefaults(node: Node, schema: CustomSchema | undefined, room: Room = { left: MOST_DEFAULTS }): Node {
   if (!schema || node.kind === 'scalar') return node;
   const members = node.kind === 'list' ? itemsOf(node, schema, room) : fieldsOf(node, schema, room);
-  return members.length === node.children.length && members.every((member, index) => member === node.children[index]) ? node : withChildren(node, members);
+  return sameItems(members, node.children) ? node : withChildren(node, members);
 }
 
 /** Where to underline a value. A copy of a list item no longer knows its first key. */

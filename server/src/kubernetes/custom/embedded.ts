@@ -9,7 +9,13 @@ const GROUP_VERSION: NameForm = {
   fault: (text) => (text === '' ? 'it is empty' : text.split('/').length > 2 ? 'it has more than one "/"' : undefined),
 };
 const KIND: NameForm = { title: 'a kind', fault: (text) => dns1035Label.fault(text.toLowerCase()) };
-const FORMS = { apiVersion: GROUP_VERSION, kind: KIND, 'metadata.name': pathSegment, 'metadata.namespace': dnsLabel, 'metadata.labels.*': labelValue };
+const FORMS = {
+  apiVersion: GROUP_VERSION,
+  kind: KIND,
+  'metadata.name': pathSegment,
+  'metadata.namespace': dnsLabel,
+  'metadata.labels.*': labelValue,
+};
 
 interface Flaw {
   readonly site: Site;
@@ -19,12 +25,12 @@ interface Flaw {
 
 export function embeddedBreaches(site: Site): Flaw[] {
   const { node: object, schema } = site;
-  const breach = (node: Node, shown: string, form: NameForm, fault: string | undefined): Flaw[] =>
+  const breach = (node: Node, shown: string, form: Pick<NameForm, 'title'>, fault: string | undefined): Flaw[] =>
     fault === undefined ? [] : [{ site: { node, schema, parent: site }, message: `Invalid value: ${shown} is not ${form.title}; ${fault}.` }];
   const header = ['apiVersion', 'kind'].flatMap((name) => {
     const field = object.get(name);
     if (!field) return [{ site, missing: name, message: `Required value: ${nameOf(site)} is an embedded object and lacks "${name}".` }];
-    return breach(field, show(field), { ...KIND, title: 'a string' }, field.type === 'string' || field.isUnknown ? undefined : `"${name}" must be one`);
+    return field.type === 'string' || field.isUnknown ? [] : breach(field, show(field), { title: 'a string' }, `"${name}" must be one`);
   });
   const values = Object.entries(FORMS).flatMap(([path, form]) =>
     object.select(path)

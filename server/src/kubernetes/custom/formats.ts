@@ -9,7 +9,10 @@ export interface StringFormat {
 }
 
 const SLOPPY = { leadingZeros: true };
-const format = (example: string, test: RegExp | ((text: string) => boolean)): StringFormat => ({ example, test: (text) => (test instanceof RegExp ? test.test(text) : test(text)) });
+
+function format(example: string, test: RegExp | ((text: string) => boolean)): StringFormat {
+  return { example, test: test instanceof RegExp ? (text) => test.test(text) : test };
+}
 
 function isDate(text: string): boolean {
   const time = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : NaN;
@@ -27,6 +30,7 @@ function uuid(version: string, variant: string): StringFormat {
 }
 
 const WORDY_DURATION = /\d\s*((ns|us|µs|ms|[smhdw]|hr|wk)(?![a-zµ])|nano|micro|milli|sec|min|hour|day|week)/i;
+const HOST_LABEL = /^[\d\p{S}\p{L}][\d\p{S}\p{L}-]{0,62}$/u;
 const HEX = '[\\da-f]';
 const ISBN_10 = /^\d{9}[\dX]$/;
 const ISBN_13 = /^\d{13}$/;
@@ -43,7 +47,7 @@ export const STRING_FORMATS: ReadonlyMap<string, StringFormat> = new Map(Object.
   duration: format('1h30m', (text) => parseDuration(text) !== undefined || WORDY_DURATION.test(text)),
   email: format('ops@example.com', /[^\s@]@[^\s@]|:.*;/),
   hexcolor: format('#0a84ff', /^#?([\da-f]{3}|[\da-f]{6})$/i),
-  hostname: format('example.com', (text) => text.length <= 255 && text.split('.').every((label) => /^[\d\p{S}\p{L}][\d\p{S}\p{L}-]{0,62}$/u.test(label))),
+  hostname: format('example.com', (text) => text.length <= 255 && text.split('.').every((label) => HOST_LABEL.test(label))),
   ipv4: format('192.0.2.1', (text) => text.includes('.') && parseAddress(text, SLOPPY) !== undefined),
   ipv6: format('2001:db8::1', (text) => text.includes(':') && parseAddress(text, SLOPPY) !== undefined),
   isbn: format('9780306406157', (text) => ISBN_10.test(digitsOf(text)) || ISBN_13.test(digitsOf(text))),

@@ -31,9 +31,17 @@ export function mostOccurrences(schema: CustomSchema): number {
 
 /** The keyword that would bound a value, if it has no bound. */
 export function missingBound(schema: CustomSchema): string | undefined {
-  const keyword = schema.type === 'array' ? 'maxItems' : schema.additionalProperties ? 'maxProperties' : isText(schema) && !schema.enum ? 'maxLength' : undefined;
+  const keyword = boundingKeyword(schema);
   return keyword && !schema.node.get(keyword) ? keyword : undefined;
 }
+
+function boundingKeyword(schema: CustomSchema): string | undefined {
+  if (schema.type === 'array') return 'maxItems';
+  if (schema.additionalProperties) return 'maxProperties';
+  return isText(schema) && !schema.enum ? 'maxLength' : undefined;
+}
+
+type Variables = ReadonlyMap<string, CustomSchema | undefined>;
 
 export class CostEstimator {
   /** The schemas without a bound that the rule's cost hangs on. */
@@ -43,16 +51,18 @@ export class CostEstimator {
     return this.estimate(tree, new Map([['self', schema], ['oldSelf', schema]])).cost;
   }
 
-  private estimate(expression: Expression, variables: ReadonlyMap<string, CustomSchema | undefined>): Estimate {
+  private estimate(expression: Expression, variables: Variables): Estimate {
     switch (expression.kind) {
       case 'literal':
-        return expression.constant.case === 'stringValue' ? { cost: 0, size: Array.from(expression.constant.value).length, isText: true } : costing(0);
+        if (expression.constant.case !== 'stringValue') return costing(0);
+        return { cost: 0, size: Array.from(expression.constant.value).length, isText: true };
       case 'name':
         return valueOf(variables.get(expression.name), 1);
       case 'select': {
         const { cost, schema } = this.estimate(expression.operand, variables);
         const name = unescaped(expression.field);
-        return schema && !expression.isOptional && !(schema.isResource && name === 'metadata') ? valueOf(schema.member(name), cost + 1) : costing(cost);
+        const isFollowed = schema && !expression.isOptional && !(schema.isResource && name === 'metadata');
+        return isFollowed ? valueOf(schema.member(name), cost + 1) : costing(cost);
       }
       case 'list':
         return { cost: expression.items.reduce((sum, { value }) => sum + this.estimate(value, variables).cost, 10), size: expression.items.length };
@@ -65,7 +75,7 @@ export class CostEstimator {
     }
   }
 
-  private loop({ name, range, variables: [first = '', second], filter, body }: Macro, outer: ReadonlyMap<string, CustomSchema | undefined>): Estimate {
+  private loop({ name, range, variables: [first = '', second], filter, body }: Macro, outer: Variables): Estimate {
     const over = this.estimate(range, outer);
     const variables = new Map([...outer, [first, second === undefined ? over.schema?.items : undefined]]);
     if (second !== undefined) variables.set(second, undefined);
@@ -74,7 +84,7 @@ export class CostEstimator {
     return { cost: over.cost + times(this.sizeOf(over), step), size: name === 'filter' || name === 'map' ? over.size : 0 };
   }
 
-  private call({ name, target, args }: Call, variables: ReadonlyMap<string, CustomSchema | undefined>): Estimate {
+  private call({ name, target, args }: Call, variables: Variables): Estimate {
     const parts = [...(target ? [target] : []), ...args].map((arg) => this.estimate(arg, variables));
     const [a = costing(0), b = costing(0), c = costing(0)] = parts;
     const sum = parts.reduce((total, { cost }) => total + cost, 0);

@@ -145,5 +145,6 @@ export function decodedSitesOf(root: Node, schema: Schema): Site[] {
   if (!(schema instanceof CustomSchema)) return sites;
   const isMetadata = (site: Site | undefined): boolean =>
     site !== undefined && !(site.schema instanceof CustomSchema) && (site.schema.name !== undefined || isMetadata(site.parent));
-  return [{ node: root, schema: { type: 'object', fields: { metadata: objectMeta() }, values: ANY }, parent: undefined }, ...sites.filter(isMetadata)];
+  const header: Schema = { type: 'object', fields: { metadata: objectMeta() }, values: ANY };
+  return [{ node: root, schema: header, parent: undefined }, ...sites.filter(isMetadata)];
 }

@@ -37,13 +37,14 @@ export function migrateDefinition(resource: Resource): Migration {
   const dropped = ['version', 'versions', 'validation', 'subresources', 'additionalPrinterColumns', 'preserveUnknownFields'];
   const conversion = spec.get('conversion');
   const isConverted = conversion?.get('webhookClientConfig') !== undefined;
+  if (isConverted) dropped.push('conversion');
   const additions = {
     scope: spec.get('scope') ? undefined : 'Namespaced',
     versions: (written.length > 0 ? written : [undefined]).map(inVersion),
     conversion: isConverted ? withWebhook(conversion!) : undefined,
   };
   return {
-    edits: [restructure(spec, { moves: Object.fromEntries([...dropped, ...(isConverted ? ['conversion'] : [])].map((name) => [name, null])), additions })],
+    edits: [restructure(spec, { moves: Object.fromEntries(dropped.map((name) => [name, null])), additions })],
     caveat: wasOpen && schemas.length > 0 ? 'The server will then drop the fields that a nested schema does not list.' : undefined,
   };
 }
@@ -51,7 +52,8 @@ export function migrateDefinition(resource: Resource): Migration {
 const fieldsOf = (map: Node): Fields => Object.fromEntries(map.fields.map((field) => [field.name, field]));
 
 function withWebhook(conversion: Node): Fields {
-  const webhook = { conversionReviewVersions: conversion.get('conversionReviewVersions') ?? ['v1beta1'], clientConfig: conversion.get('webhookClientConfig') };
+  const conversionReviewVersions = conversion.get('conversionReviewVersions') ?? ['v1beta1'];
+  const webhook = { conversionReviewVersions, clientConfig: conversion.get('webhookClientConfig') };
   return { strategy: conversion.get('strategy'), webhook };
 }
 
@@ -72,7 +74,8 @@ function structural(schema: Node, wasOpen: boolean, isRoot = false): Data {
   if (schema.kind !== 'map') return schema;
   const changes: Fields = {};
   const properties = schema.get('properties')?.fields ?? [];
-  const mended = properties.map((property) => [property.name, isRoot && property.name === 'metadata' ? { type: 'object' } : structural(property, wasOpen)] as const);
+  const mend = (property: Node) => (isRoot && property.name === 'metadata' ? { type: 'object' } : structural(property, wasOpen));
+  const mended = properties.map((property) => [property.name, mend(property)] as const);
   if (mended.some(([, data], index) => data !== properties[index])) changes.properties = Object.fromEntries(mended);
   for (const part of [...schema.select('items'), ...schema.select('additionalProperties')]) {
     const data = structural(part, wasOpen);

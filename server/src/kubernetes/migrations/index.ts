@@ -16,7 +16,8 @@ const requiring = (...names: string[]): Migrator => ({ root }) => {
   const missing = names.filter((name) => root.select(name).length === 0);
   return missing.length === 0 ? UNCHANGED : byHand(`It needs ${missing.join(' and ')}.`);
 };
-const migrateDevices: Migrator = ({ apiVersion }) => (apiVersion?.endsWith('/v1beta1') ? byHand('Its devices and requests are laid out differently.') : UNCHANGED);
+const migrateDevices: Migrator = ({ apiVersion }) =>
+  apiVersion?.endsWith('/v1beta1') ? byHand('Its devices and requests are laid out differently.') : UNCHANGED;
 
 /** Kinds that are not here have the same fields in both versions. */
 const MIGRATORS: Readonly<Record<string, Migrator>> = {
@@ -72,5 +73,6 @@ function withoutRepeats(edits: readonly Edit[]): Edit[] {
 
 function keepsComments(edits: readonly Edit[]): boolean {
   const written = edits.map(({ text }) => text).join('\n');
-  return edits.every(({ source, start, end }) => (source.text.slice(start, end).match(/(?<=^|\s)#.*/g) ?? []).every((comment) => written.includes(comment)));
+  const replaced = edits.flatMap(({ source, start, end }) => source.text.slice(start, end).match(/(?<=^|\s)#.*/g) ?? []);
+  return replaced.every((comment) => written.includes(comment));
 }

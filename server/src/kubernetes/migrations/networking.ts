@@ -4,6 +4,9 @@ import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
 import type { Migration } from './migration';
 
+const HOST_LABEL = 'kubernetes.io/hostname';
+const ZONE_LABEL = 'topology.kubernetes.io/zone';
+
 export function migrateIngress({ root }: Resource): Migration {
   const paths = root.select('spec.rules[].http.paths[]');
   const fallback = root.select('spec.backend');
@@ -28,9 +31,9 @@ export function migrateBackend(backend: Node): Edits {
 
 export function migrateEndpointSlice({ root }: Resource): Migration {
   const edits = root.select('endpoints[]').map((endpoint) => {
-    const nodeName = endpoint.get('nodeName') ? undefined : endpoint.at('topology', 'kubernetes.io/hostname');
-    return restructure(endpoint, { moves: { topology: null }, additions: { nodeName, zone: endpoint.at('topology', 'topology.kubernetes.io/zone') } });
+    const nodeName = endpoint.get('nodeName') ? undefined : endpoint.at('topology', HOST_LABEL);
+    return restructure(endpoint, { moves: { topology: null }, additions: { nodeName, zone: endpoint.at('topology', ZONE_LABEL) } });
   });
-  const dropsLabels = root.select('endpoints[].topology.*').some(({ name }) => name !== 'kubernetes.io/hostname' && name !== 'topology.kubernetes.io/zone');
+  const dropsLabels = root.select('endpoints[].topology.*').some(({ name }) => name !== HOST_LABEL && name !== ZONE_LABEL);
   return { edits, caveat: dropsLabels ? 'Of the topology, only the host name and the zone remain.' : undefined };
 }

@@ -23,5 +23,6 @@ export function migrateWorkload({ root, apiVersion, kind }: Resource): Migration
   else if (wasOnDelete && strategy && !strategy.get('type') && !strategy.get('rollingUpdate')) edits.push(addField(strategy, 'type', 'OnDelete'));
 
   const hasNewDefaults = kind === 'Deployment' && apiVersion === 'extensions/v1beta1';
-  return { edits, caveat: hasNewDefaults ? 'Its defaults for maxSurge, maxUnavailable, revisionHistoryLimit and progressDeadlineSeconds differ.' : undefined };
+  const caveat = 'Its defaults for maxSurge, maxUnavailable, revisionHistoryLimit and progressDeadlineSeconds differ.';
+  return { edits, caveat: hasNewDefaults ? caveat : undefined };
 }

@@ -9,7 +9,8 @@ export const plainPrivateKey = resourceRule({
   id: 'best-practice/plain-private-key',
   severity: 'warning',
   summary: 'A manifest holds a private key that is not encrypted.',
-  why: `Whoever can read the repository or its history has the key; base64 hides nothing. Replace the key, and keep the new one in SOPS, a SealedSecret or a secret store,
+  why: `Whoever can read the repository or its history has the key; base64 hides nothing.
+Replace the key, and keep the new one in SOPS, a SealedSecret or a secret store,
 or let cert-manager make it. A key with a passphrase is not reported.`,
   preset: 'best-practice',
   example: {
@@ -29,7 +30,8 @@ or let cert-manager make it. A key with a passphrase is not reported.`,
     if (scope.isLive) return;
     for (const node of keyHolders(resource.root)) {
       const holder = node.name === undefined ? 'This value' : quote(node.name);
-      report(node.key, `${holder} holds a private key in plain text, which everyone who can read this file can use. Encrypt it, or make it in the cluster.`);
+      const problem = `${holder} holds a private key in plain text, which everyone who can read this file can use.`;
+      report(node.key, `${problem} Encrypt it, or make it in the cluster.`);
     }
   },
 });

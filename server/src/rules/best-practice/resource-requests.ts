@@ -10,7 +10,8 @@ export const resourceRequests = resourceRule({
   severity: 'warning',
   summary: 'A container requests no CPU or no memory.',
   why: `The scheduler takes it for weightless, the kubelet evicts it first, and an autoscaler cannot compute its utilization.
-A limit, the pod's own \`resources\` or a LimitRange in scope counts as a request. No fix is offered, since only a measurement gives the right amount.`,
+A limit, the pod's own \`resources\` or a LimitRange in scope counts as a request.
+No fix is offered, since only a measurement gives the right amount.`,
   prevents: ['missing request for cpu', 'must specify requests'],
   preset: 'best-practice',
   needsIndex: true,
@@ -34,11 +35,12 @@ A limit, the pod's own \`resources\` or a LimitRange in scope counts as a reques
   check({ resource, scope, report }) {
     const template = podTemplateOf(resource);
     if (!template) return;
-    const rangesFor = (what: string) => scope.ofKind('LimitRange', (range) => mayShareNamespace(range, resource.namespace) && setsDefault(range, what));
-    const isDefaulted = (what: string) => rangesFor(what).resources.length > 0;
+    const isDefaulted = (what: string) =>
+      scope.ofKind('LimitRange', (range) => mayShareNamespace(range, resource.namespace) && setsDefault(range, what)).resources.length > 0;
+    const isCovered = (container: Node, what: string) => mayRequest(container, what) || mayRequest(template.get('spec'), what) || isDefaulted(what);
     for (const container of runningContainersOf(template)) {
       const name = container.get('name');
-      const lacking = ['cpu', 'memory'].filter((what) => !mayRequest(container, what) && !mayRequest(template.get('spec'), what) && !isDefaulted(what));
+      const lacking = ['cpu', 'memory'].filter((what) => !isCovered(container, what));
       if (name && lacking.length > 0) report(name, `Container ${show(name)} requests no ${listed(lacking, 'or')}. Set resources.requests.`);
     }
   },

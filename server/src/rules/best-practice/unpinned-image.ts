@@ -8,7 +8,9 @@ export const unpinnedImage = resourceRule({
   id: 'best-practice/unpinned-image',
   severity: 'warning',
   summary: 'An image has no digest, and no tag or one that moves, such as latest.',
-  why: 'Pods of one workload may then run different code, and a rollback brings nothing back. No fix is offered, since only the registry knows the versions.',
+  why:
+    'Pods of one workload may then run different code, and a rollback brings nothing back. ' +
+    'No fix is offered, since only the registry knows the versions.',
   preset: 'best-practice',
   example: {
     settings: { presets: ['best-practice'] },

@@ -23,7 +23,10 @@ const namespaceObject = () => record({
     finalizers: 'list<string>',
   }),
   spec: record({ finalizers: 'list<string>' }),
-  status: record({ phase: 'string', conditions: typeNamed('list', record({ 'status type message reason': 'string', lastTransitionTime: 'timestamp' })) }),
+  status: record({
+    phase: 'string',
+    conditions: typeNamed('list', record({ 'status type message reason': 'string', lastTransitionTime: 'timestamp' })),
+  }),
 });
 
 const everywhere = onFirstUse(() => Object.entries({ object: DYN, oldObject: DYN, request: request(), namespaceObject: namespaceObject() }));
@@ -37,12 +40,13 @@ export function compileAdmission({ root, kind }: Resource, compile: Compile): vo
   if (kind !== 'ValidatingAdmissionPolicy') return;
 
   const declared: [string, CelType][] = [];
-  const hidesNames = root.at('spec', 'variables')?.isUnknown || root.select('spec.variables[]').some((variable) => variable.get('name')?.string === undefined);
+  const variables = root.select('spec.variables[]');
+  const hidesNames = root.at('spec', 'variables')?.isUnknown || variables.some((variable) => variable.get('name')?.string === undefined);
   const inScope = (authorizer = AUTHORIZER): Variables => {
     const soFar = [...declared];
     return new Map([...everywhere(), ...authorizer, ...params, ['variables', hidesNames ? UNSURE : objectType(() => soFar)]]);
   };
-  for (const variable of root.select('spec.variables[]')) {
+  for (const variable of variables) {
     const type = compile(variable.get('expression'), inScope());
     // The server forgets the finer types of a variable.
     declared.push([variable.get('name')?.text ?? '', /^(bool|int|double|string|dyn)$/.test(type.name) ? type : UNSURE]);

@@ -52,8 +52,8 @@ function compileRule(rule: Node, schema: CustomSchema, isPaired: boolean, { repo
   const parsed = parseCel(text.text);
   if (!('words' in parsed)) return;
   if (!parsed.words.has('oldSelf')) {
-    const isDropped = compareVersions(release.version, OPTIONAL_OLD_SELF_SINCE) < 0;
-    if (optionalOldSelf) report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.', { uncertain: isDropped });
+    const uncertain = compareVersions(release.version, OPTIONAL_OLD_SELF_SINCE) < 0;
+    if (optionalOldSelf) report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.', { uncertain });
   } else if (!isPaired) {
     report(text, 'oldSelf cannot be used on the uncorrelatable portion of the schema: a list above it is not of x-kubernetes-list-type map.');
   }

@@ -16,7 +16,8 @@ export const ruleCost = resourceRule({
   severity: 'error',
   summary: 'A CEL rule of a CRD could cost more than the API server allows.',
   why:
-    'The API server estimates the worst case of each rule when the CRD is created, and takes a list, map or string without a maximum to fill a whole request. ' +
+    'The API server estimates the worst case of each rule when the CRD is created, ' +
+    'and takes a list, map or string without a maximum to fill a whole request. ' +
     'Add `maxItems`, `maxProperties` or `maxLength`. Kubeproof computes a lower bound of that estimate, so it misses some costly rules.',
   prevents: ['estimated rule cost exceeds budget', 'estimated messageExpression cost exceeds budget'],
   kinds: ['CustomResourceDefinition'],
@@ -31,8 +32,9 @@ export const ruleCost = resourceRule({
       const costs = schemas.flatMap((ruled) =>
         ruled.schema.rules.flatMap((rule) => [rule.get('rule'), rule.get('messageExpression')].map((text) => checkCost(context, text, ruled))));
       if (costs.every((cost) => cost <= MOST_FOR_A_RULE) && costs.reduce((sum, cost) => sum + cost, 0) > MOST_FOR_A_SCHEMA) {
-        const message = 'The estimated rule cost total for this schema exceeds the budget. Lower maxItems, maxProperties and maxLength where rules apply.';
-        context.report((schemas[0]!.above[0] ?? schemas[0]!.schema).node, message);
+        const root = schemas[0]!.above[0] ?? schemas[0]!.schema;
+        const advice = 'Lower maxItems, maxProperties and maxLength where rules apply.';
+        context.report(root.node, `The estimated rule cost total for this schema exceeds the budget. ${advice}`);
       }
     }
   },

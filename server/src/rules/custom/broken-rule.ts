@@ -4,6 +4,8 @@ import { resourceRule } from '../rule';
 import { poolFiles, SIZES } from './examples';
 import { reportObjections } from './verdict';
 
+const ABOUT_UPDATES = ' An update of an existing object may pass.';
+
 export const brokenRule = resourceRule({
   id: 'custom/broken-rule',
   severity: 'error',
@@ -23,7 +25,7 @@ export const brokenRule = resourceRule({
     reportObjections(context, ({ ruleResults }) =>
       ruleResults.filter(({ isEvaluated }) => isEvaluated).map(({ site, node, rule, message, mayPassUpdate }) => ({
         at: placeOf(node),
-        message: `Invalid value in ${nameOf(site)}: ${message.replace(/\.?$/, '.')}${mayPassUpdate ? ' An update of an existing object may pass.' : ''}`,
+        message: `Invalid value in ${nameOf(site)}: ${message.replace(/\.?$/, '.')}${mayPassUpdate ? ABOUT_UPDATES : ''}`,
         related: [{ at: rule.get('rule') ?? rule, message: 'The rule is here.' }],
       }))),
 });

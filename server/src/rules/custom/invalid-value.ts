@@ -10,7 +10,9 @@ export const invalidCustomValue = resourceRule({
   id: 'custom/invalid-value',
   severity: 'error',
   summary: 'A custom resource does not fit the schema of its CRD.',
-  why: 'The API server refuses the object. After filling in defaults it checks types, required fields, choices, bounds, patterns, formats and the keys of lists.',
+  why:
+    'The API server refuses the object. ' +
+    'After filling in defaults it checks types, required fields, choices, bounds, patterns, formats and the keys of lists.',
   prevents: ['must be of type', 'Required value', 'Unsupported value', 'should match', 'Duplicate value', 'must validate one and only one schema'],
   fixes: 'safe',
   needsIndex: true,

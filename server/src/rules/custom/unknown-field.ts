@@ -1,7 +1,5 @@
-import { nameOf } from '../../schema/walk';
-import { quote } from '../../text/wording';
 import { resourceRule } from '../rule';
-import { remedy } from '../schema/unknown-field';
+import { remedy, unknownFieldIn } from '../schema/unknown-field';
 import { poolFiles, SIZES } from './examples';
 import { reportObjections } from './verdict';
 
@@ -21,11 +19,11 @@ export const unknownCustomField = resourceRule({
   check: (context) =>
     reportObjections(context, ({ strays, definition }) =>
       strays.map((stray) => {
-        const { field, site } = stray;
+        const { field } = stray;
         const [advice = '', fix] = remedy(stray) ?? [];
         return {
           at: field.key,
-          message: `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : context.resource.kind}.${advice}`,
+          message: unknownFieldIn(stray, context.resource) + advice,
           related: [{ at: definition.crd.location, message: 'The CRD is here.' }],
           fix,
           uncertain: field.isNull,

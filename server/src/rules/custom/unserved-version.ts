@@ -14,7 +14,9 @@ export const unservedVersion = resourceRule({
   id: 'custom/unserved-version',
   severity: 'error',
   summary: 'The CRDs in view do not serve this version or this spelling of a kind.',
-  why: 'kubectl finds nowhere to send the object. A version that the CRD only marks as deprecated gets a note. Kinds with no CRD in view are listed as not checked.',
+  why:
+    'kubectl finds nowhere to send the object. A version that the CRD only marks as deprecated gets a note. ' +
+    'Kinds with no CRD in view are listed as not checked.',
   prevents: ['no matches for kind'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -40,13 +42,15 @@ function checkVersion({ db, resource, report }: ResourceContext, { resources: cr
   if (first && definitions.every(({ version }) => version.get('deprecated')?.boolean)) {
     const warning = first.version.get('deprecationWarning');
     const related = [{ at: first.version.get('deprecated')!.key, message: 'The CRD says so here.' }];
-    report(at, `${resource.kind} of ${show(at)} is deprecated.${warning ? ` Its CRD says: ${warning.text.slice(0, 256)}` : ''}`, { severity: 'info', related });
+    const advice = warning ? ` Its CRD says: ${warning.text.slice(0, 256)}` : '';
+    report(at, `${resource.kind} of ${show(at)} is deprecated.${advice}`, { severity: 'info', related });
   }
   const versions = crds.flatMap(({ root }) => root.select('spec.versions[]'));
   const served = [...new Set(versions.filter(isServed).map((version) => version.get('name')?.string))];
   // A cluster is asked by a rule of its own.
   if (first || clusterOf(db) || served.length === 0 || served.includes(undefined) || served.includes(at.text.slice(at.text.indexOf('/') + 1))) return;
-  report(at, `The CRD of ${resource.kind} does not serve ${show(at)} (no matches for kind). It serves ${listed(served.map((name) => quote(name!)))}.`, {
+  const choices = listed(served.map((name) => quote(name!)));
+  report(at, `The CRD of ${resource.kind} does not serve ${show(at)} (no matches for kind). It serves ${choices}.`, {
     related: [{ at: crds[0]!.location, message: 'The CRD is here.' }],
     uncertain: isDistant,
   });

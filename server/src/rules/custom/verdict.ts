@@ -55,15 +55,18 @@ function judge(root: Node, definition: Definition): Verdict {
   if (breaches.length === 0) breaches.push(...scaleBreaches(sites, version));
   // The server runs no rule on an object of the wrong shape, where they would only repeat the fault.
   const isShapeless = strays.some(({ field }) => !field.isNull) || breaches.some(({ keyword }) => SHAPE_KEYWORDS.test(keyword.name ?? ''));
-  return { definition, strays, breaches: breaches.filter((breach) => !isAstray(breach, strays)), ruleResults: isShapeless ? [] : ruleResultsAt(sites) };
+  const ruleResults = isShapeless ? [] : ruleResultsAt(sites);
+  return { definition, strays, breaches: breaches.filter((breach) => !isAstray(breach, strays)), ruleResults };
 }
 
 /** The field behind a scale subresource must hold a number of replicas, whatever its schema allows. */
 function scaleBreaches(sites: readonly CustomSite[], version: Node): Breach[] {
   const keyword = version.at('subresources', 'scale', 'specReplicasPath');
   const node = keyword?.string ? sites[0]!.node.at(...keyword.string.split('.').slice(1)) : undefined;
-  const site = node?.number !== undefined && (node.number < 0 || node.number > MAX_INT32) ? sites.find((each) => each.node === node) : undefined;
-  return site ? [{ site, keyword: keyword!, message: `Invalid value: ${nameOf(site)} should be a non-negative integer of at most ${MAX_INT32}.` }] : [];
+  const replicas = node?.number ?? 0;
+  const site = replicas < 0 || replicas > MAX_INT32 ? sites.find((each) => each.node === node) : undefined;
+  if (!keyword || !site) return [];
+  return [{ site, keyword, message: `Invalid value: ${nameOf(site)} should be a non-negative integer of at most ${MAX_INT32}.` }];
 }
 
 /** A field that is missing because it is misspelt or misplaced has a finding of its own. */

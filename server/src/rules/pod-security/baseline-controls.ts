@@ -8,12 +8,16 @@ import { unsafeFix, type Fix } from '../rule';
 import { hasUserNamespace, securitySettings, type JudgedPod, type Violation } from './policy';
 
 export const DEFAULT_CAPABILITIES = new Set([
-  'AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT',
+  'AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD',
+  'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT',
 ]);
 
 /** By the release that first allows them. */
 const SAFE_SYSCTLS = {
-  '1.0': ['kernel.shm_rmid_forced', 'net.ipv4.ip_local_port_range', 'net.ipv4.ip_unprivileged_port_start', 'net.ipv4.ping_group_range', 'net.ipv4.tcp_syncookies'],
+  '1.0': [
+    'kernel.shm_rmid_forced', 'net.ipv4.ip_local_port_range', 'net.ipv4.ip_unprivileged_port_start', 'net.ipv4.ping_group_range',
+    'net.ipv4.tcp_syncookies',
+  ],
   '1.27': ['net.ipv4.ip_local_reserved_ports'],
   '1.29': ['net.ipv4.tcp_fin_timeout', 'net.ipv4.tcp_keepalive_intvl', 'net.ipv4.tcp_keepalive_probes', 'net.ipv4.tcp_keepalive_time'],
   '1.32': ['net.ipv4.tcp_rmem', 'net.ipv4.tcp_wmem'],
@@ -36,9 +40,11 @@ export function baselineViolations(pod: JudgedPod): Violation[] {
   const hostNamespaces = ['hostNetwork', 'hostPID', 'hostIPC'].flatMap((name) => spec.get(name) ?? []);
   forbid('host namespaces', hostNamespaces.filter(isTrue), ({ name }) => `"${name}" shares a namespace of the node.`, removal);
   forbid('privileged', inContainers('securityContext.privileged').filter(isTrue), () => 'The container is privileged.', change(false));
-  forbid('hostProcess', securitySettings(pod, 'windowsOptions.hostProcess').filter(isTrue), () => 'The container runs as a process of the node.', noFix);
+  const hostProcesses = securitySettings(pod, 'windowsOptions.hostProcess').filter(isTrue);
+  forbid('hostProcess', hostProcesses, () => 'The container runs as a process of the node.', noFix);
   forbid('hostPort', inContainers('ports[].hostPort').filter(({ number }) => number), (port) => `Port ${show(port)} is opened on the node.`, removal);
-  forbid(isRestricted ? 'restricted volume types' : 'hostPath volumes', spec.select('volumes[].hostPath'), () => 'The volume is a path of the node.', noFix);
+  const hostPaths = spec.select('volumes[].hostPath');
+  forbid(isRestricted ? 'restricted volume types' : 'hostPath volumes', hostPaths, () => 'The volume is a path of the node.', noFix);
   forbid(
     isRestricted && isSince('1.22') ? 'unrestricted capabilities' : 'non-default capabilities',
     inContainers('securityContext.capabilities.add[]').filter(isNoneOf([...DEFAULT_CAPABILITIES])),
@@ -50,8 +56,9 @@ export function baselineViolations(pod: JudgedPod): Violation[] {
   const unconfined = (profile: Node) => `The profile ${show(profile)} does not confine the container.`;
   const isForbiddenProfile = ({ string }: Node) => string && string !== 'runtime/default' && !string.startsWith('localhost/');
   forbid('forbidden AppArmor profile', annotations.filter(isForbiddenProfile), unconfined, change('runtime/default'));
-  forbid('forbidden AppArmor profile', securitySettings(pod, 'appArmorProfile.type').filter(isNoneOf(CONFINING_PROFILES)), unconfined, change('RuntimeDefault'));
-  if (isSince('1.19')) forbid('seccompProfile', securitySettings(pod, 'seccompProfile.type').filter(isNoneOf(CONFINING_PROFILES)), unconfined, change('RuntimeDefault'));
+  const laxTypesOf = (profile: string) => securitySettings(pod, `${profile}.type`).filter(isNoneOf(CONFINING_PROFILES));
+  forbid('forbidden AppArmor profile', laxTypesOf('appArmorProfile'), unconfined, change('RuntimeDefault'));
+  if (isSince('1.19')) forbid('seccompProfile', laxTypesOf('seccompProfile'), unconfined, change('RuntimeDefault'));
 
   const selinuxTypes = securitySettings(pod, 'seLinuxOptions.type').filter(isNoneOf(allowed(SELINUX_TYPES)));
   const selinuxIdentities = ['user', 'role'].flatMap((name) => securitySettings(pod, `seLinuxOptions.${name}`)).filter(isNoneOf([]));

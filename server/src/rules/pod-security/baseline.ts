@@ -6,7 +6,8 @@ export const baseline = resourceRule({
   id: 'pod-security/baseline',
   severity: 'warning',
   summary: 'A pod uses a privilege that the baseline Pod Security level forbids.',
-  why: `A Namespace that enforces \`baseline\` or \`restricted\` refuses the pod. A Deployment or Job is accepted all the same, and then makes no pods.
+  why: `A Namespace that enforces \`baseline\` or \`restricted\` refuses the pod.
+A Deployment or Job is accepted all the same, and then makes no pods.
 It is a warning because a cluster may exempt a user, a namespace or a runtime class.`,
   prevents: ['violates PodSecurity "baseline', 'would violate PodSecurity', 'FailedCreate'],
   fixes: 'unsafe',

@@ -8,7 +8,9 @@ import { change, DEFAULT_CAPABILITIES, removal } from './baseline-controls';
 import { hasUserNamespace, securitySettings, type JudgedPod, type Violation } from './policy';
 
 /** `name` is no source, and the baseline reports `hostPath`. */
-const PASSING_VOLUME_FIELDS = ['name', 'hostPath', 'configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'image', 'persistentVolumeClaim', 'projected', 'secret'];
+const PASSING_VOLUME_FIELDS = [
+  'name', 'hostPath', 'configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'image', 'persistentVolumeClaim', 'projected', 'secret',
+];
 
 /** A setting that every container needs in its security context. */
 interface Requirement {
@@ -36,7 +38,13 @@ const DROP_ALL: Requirement = {
   wording: 'capabilities.drop: [ALL]',
   linuxSince: '1.22',
 };
-const NON_ROOT: Requirement = { control: 'runAsNonRoot != true', field: 'runAsNonRoot', value: true, wording: 'runAsNonRoot: true', isInherited: true };
+const NON_ROOT: Requirement = {
+  control: 'runAsNonRoot != true',
+  field: 'runAsNonRoot',
+  value: true,
+  wording: 'runAsNonRoot: true',
+  isInherited: true,
+};
 const SECCOMP: Requirement = {
   control: 'seccompProfile',
   field: 'seccompProfile',
@@ -103,7 +111,10 @@ function additions(container: Node, lacking: readonly Requirement[]): Edits {
   // Edits within a present field go first, as they may end where the added fields begin.
   const present = lacking.filter(({ field }) => context.field(field));
   const absent = lacking.filter(({ field }) => !context.field(field));
-  return combine(...present.map(({ field, value }) => complete(context.field(field)!, value)), ...absent.map(({ field, value }) => addField(context, field, value)));
+  return combine(
+    ...present.map(({ field, value }) => complete(context.field(field)!, value)),
+    ...absent.map(({ field, value }) => addField(context, field, value)),
+  );
 }
 
 /** A field with no value, or capabilities that do not drop all. */

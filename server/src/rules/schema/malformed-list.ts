@@ -36,8 +36,11 @@ function checkList(list: Node, report: RuleContext['report']): void {
   if (items.kind !== 'list') return report(items, `"items" must be a list, not ${show(items)} (invalid object to validate).`);
   for (const item of items.items) {
     if (item.isUnknown || item.fields.some((field) => field.hasUnknownName)) continue;
-    if (item.kind !== 'map') report(item, `An item of a List must be an object, not ${show(item)} (invalid object to validate).`);
-    else if (!item.get('apiVersion') && !item.get('kind')) report(item, 'This item needs an "apiVersion" and a "kind" (apiVersion not set, kind not set).');
+    if (item.kind !== 'map') {
+      report(item, `An item of a List must be an object, not ${show(item)} (invalid object to validate).`);
+    } else if (!item.get('apiVersion') && !item.get('kind')) {
+      report(item, 'This item needs an "apiVersion" and a "kind" (apiVersion not set, kind not set).');
+    }
   }
 }
 

@@ -45,7 +45,8 @@ function reportMissing({ resource: { root, apiVersion, kind }, report }: Resourc
   }
   const slip = root.fields.find((other) => closest(other.name, [name]) && other.string);
   if (slip) {
-    return report(slip.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, { fix: unsafeFix(`Change to "${name}"`, renameKey(slip, name)) });
+    const fix = unsafeFix(`Change to "${name}"`, renameKey(slip, name));
+    return report(slip.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, { fix });
   }
   const other = root.get(kind ? 'kind' : 'apiVersion')!;
   const fix = value === undefined ? undefined : unsafeFix(`Add apiVersion: ${value}`, addField(root, name, value, other));

@@ -1,5 +1,6 @@
 import { leftover } from '../../kubernetes/migrations/leftovers';
 import type { TargetRelease } from '../../kubernetes/release';
+import type { Resource } from '../../kubernetes/resource';
 import { releasesWithField } from '../../schema/pack';
 import { nameOf } from '../../schema/walk';
 import { moveField, renameKey } from '../../text/edits';
@@ -12,7 +13,9 @@ export const unknownField = resourceRule({
   id: 'schema/unknown-field',
   severity: 'error',
   summary: 'An object has a field that its kind does not have.',
-  why: '`kubectl apply` refuses the object; laxer tools drop the field, and the setting silently has no effect. The usual causes are a typo and wrong indentation.',
+  why:
+    '`kubectl apply` refuses the object; laxer tools drop the field, and the setting silently has no effect. ' +
+    'The usual causes are a typo and wrong indentation.',
   prevents: ['strict decoding error: unknown field', 'field not declared in schema'],
   fixes: 'unsafe',
   acceptsFragments: true,
@@ -32,23 +35,28 @@ export const unknownField = resourceRule({
   check(context) {
     const { release, resource, report } = context;
     for (const stray of context.once(strayFields)) {
-      const { field, site } = stray;
+      const { field } = stray;
       const history = historyOf(stray, release);
       const [advice, fix] = history ? [history] : (remedyForLeftover(stray) ?? remedy(stray) ?? []);
       const isInDoubt = release.isAssumed && (history !== undefined || advice === undefined);
-      const message = `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : resource.kind}.${advice ?? ''}${isInDoubt ? doubtAbout(release) : ''}`;
+      const message = unknownFieldIn(stray, resource) + (advice ?? '') + (isInDoubt ? doubtAbout(release) : '');
       // kubectl apply drops a key with no value before the server sees it.
       report(field.key, message, { fix, uncertain: isInDoubt || field.isNull });
     }
   },
 });
 
+export function unknownFieldIn({ field, site }: StrayField, { kind }: Resource): string {
+  return `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : kind}.`;
+}
+
 /** For a field that other releases have. */
 function historyOf({ field, site }: StrayField, { version }: TargetRelease): string | undefined {
   const releases = site.schema.name === undefined ? [] : releasesWithField(site.schema.name, field.name);
   if (releases.length === 0 || releases.includes(version)) return undefined;
   const later = releases.find((other) => compareVersions(other, version) > 0);
-  return later ? ` It came with Kubernetes ${later}, so ${version} does not have it.` : ` The last release that has it is Kubernetes ${releases.at(-1)}.`;
+  if (later) return ` It came with Kubernetes ${later}, so ${version} does not have it.`;
+  return ` The last release that has it is Kubernetes ${releases.at(-1)}.`;
 }
 
 function remedyForLeftover({ field, site }: StrayField): ReturnType<typeof remedy> {

@@ -24,5 +24,8 @@ export function wayForward({ resource, release }: ResourceContext, { successor, 
   }
   const { edits, caveat } = migrate(resource, apiVersion);
   const fix = release.chosen === undefined || caveat ? unsafeFix : safeFix;
-  return { advice: `Use ${apiVersion}.${caveat ? ` ${caveat}` : ''}`, fix: fix(`Migrate to ${apiVersion}`, edits, 'Migrate all removed and deprecated APIs') };
+  return {
+    advice: `Use ${apiVersion}.${caveat ? ` ${caveat}` : ''}`,
+    fix: fix(`Migrate to ${apiVersion}`, edits, 'Migrate all removed and deprecated APIs'),
+  };
 }

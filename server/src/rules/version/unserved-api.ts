@@ -7,7 +7,9 @@ export const unservedApi = resourceRule({
   id: 'version/unserved-api',
   severity: 'error',
   summary: 'An object uses an API version that the chosen release does not have, or has switched off.',
-  why: 'The API server does not know the kind in this version. Alpha versions and new beta versions are served only where `--runtime-config` asks for them.',
+  why:
+    'The API server does not know the kind in this version. ' +
+    'Alpha versions and new beta versions are served only where `--runtime-config` asks for them.',
   prevents: ['no matches for kind'],
   example: {
     settings: { kubernetesVersion: '1.32' },

@@ -1,4 +1,5 @@
 // Webhooks, admission policies and APIServices. CEL expressions are compiled elsewhere.
+import { isIdentifier } from '../../../kubernetes/cel/syntax';
 import * as forms from '../../../kubernetes/names';
 import { nameOf } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
@@ -9,7 +10,6 @@ import {
 } from '../vocabulary';
 
 const REVIEW_VERSIONS = ['v1', 'v1beta1'];
-const CEL_WORDS = 'true false null in as break const continue else for function if import let loop package namespace return var void while';
 
 export const knowsAReviewVersion: Constraint = (site, judge) => {
   const { items, holdsUnknown } = site.node;
@@ -25,9 +25,10 @@ const webhookUrl = [
   must('be a valid URL', (url) => !/%(?![\da-f]{2})|\p{Cc}/iu.test(url)),
 ];
 
+const segmentsOf = (path: string) => path.slice(1).replace(/\/$/, '').split('/');
 const servicePath = must(
   'start with "/" and have a lowercase RFC 1123 subdomain in each segment',
-  (path) => path === '/' || (path.startsWith('/') && path.slice(1).replace(/\/$/, '').split('/').every((segment) => !forms.dnsSubdomain.fault(segment))),
+  (path) => path === '/' || (path.startsWith('/') && segmentsOf(path).every((segment) => forms.hasForm(segment, forms.dnsSubdomain))),
   (path) => `/${path}`,
 );
 
@@ -113,7 +114,7 @@ export const admissionTypes: TypeTable = {
     reason: [filled, oneOf('Forbidden', 'Invalid', 'RequestEntityTooLarge')],
   },
   'admissionregistration.v1.Variable': {
-    name: must('be a valid CEL identifier', (name) => /^[A-Za-z_]\w*$/.test(name) && !CEL_WORDS.split(' ').includes(name), undefined, 'name'),
+    name: must('be a valid CEL identifier', isIdentifier, undefined, 'name'),
     expression: notBlank,
   },
   'admissionregistration.v1.AuditAnnotation': {

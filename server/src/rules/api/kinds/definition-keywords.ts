@@ -11,7 +11,9 @@ import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
-import { all, demandFields, filled, itemsAt, matching, must, notBlank, oneOf, required, siteAt, unique, type Constraint, type Judge } from '../vocabulary';
+import {
+  all, demandFields, filled, itemsAt, matching, must, notBlank, oneOf, required, siteAt, unique, type Constraint, type Judge,
+} from '../vocabulary';
 
 const UNSUPPORTED = ['$ref', '$schema', 'id', 'additionalItems', 'definitions', 'dependencies', 'patternProperties'];
 /** These count as set even when they are empty or false. */

@@ -10,11 +10,13 @@ import { demandFields, isLegible, itemsAt, membersOf, settingOf, siteAt, type Co
 import { checkDefault, checkKeywords, checkListType, checkRules, isOn, refuseKeywords } from './definition-keywords';
 
 const STRUCTURE = [
-  'type', 'additionalProperties', 'default', 'title', 'description', 'nullable', 'x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource',
-  'x-kubernetes-int-or-string', 'x-kubernetes-list-type', 'x-kubernetes-list-map-keys', 'x-kubernetes-map-type', 'x-kubernetes-validations',
+  'type', 'additionalProperties', 'default', 'title', 'description', 'nullable',
+  'x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string',
+  'x-kubernetes-list-type', 'x-kubernetes-list-map-keys', 'x-kubernetes-map-type', 'x-kubernetes-validations',
 ];
 const NOT_BESIDE_STATUS = [
-  ...JUNCTORS, 'default', 'enum', 'maxProperties', 'minProperties', 'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string', 'x-kubernetes-map-type',
+  ...JUNCTORS, 'default', 'enum', 'maxProperties', 'minProperties',
+  'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string', 'x-kubernetes-map-type',
 ];
 const INT_OR_STRING = '[{"type":"integer"},{"type":"string"}]';
 
@@ -64,7 +66,9 @@ function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
       checkStructure({ node: property, schema: site.schema, parent: siteAt(site, 'properties') }, schema.properties.get(property.name)!, judge);
     }
   }
-  for (const inner of [schema.items, schema.additionalProperties]) if (inner) checkStructure(undecodedSchema(site, inner.node.name!, judge)!, inner, judge);
+  for (const inner of [schema.items, schema.additionalProperties]) {
+    if (inner) checkStructure(undecodedSchema(site, inner.node.name!, judge)!, inner, judge);
+  }
   if (schema.hasBranches) checkBranches(site, judge);
 }
 

@@ -2,14 +2,14 @@
 import { schemaAtPath } from '../../../kubernetes/custom/field-path';
 import { customSchemaOf } from '../../../kubernetes/custom/schema';
 import * as forms from '../../../kubernetes/names';
-import { nameOf } from '../../../schema/walk';
+import { nameOf, type Site } from '../../../schema/walk';
 import { replaceValue } from '../../../text/edits';
 import { parseRequestUri } from '../../../text/request-uri';
 import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import {
-  all, anyCase, atMostItems, dns1035Label, dnsSubdomain, each, filled, forbidden, is, isLegible, isNot, itemsAt, longest, matching, must, named, oneOf, optional,
-  required, settingAt, settingOf, siteAt, unique, uniqueBy, unlessZero, when, type Constraint, type TypeTable,
+  all, anyCase, atMostItems, dns1035Label, dnsSubdomain, each, filled, forbidden, is, isLegible, isNot, itemsAt, longest, matching, must, named,
+  oneOf, optional, required, settingAt, settingOf, siteAt, unique, uniqueBy, unlessZero, when, type Constraint, type TypeTable,
 } from '../vocabulary';
 import { clientConfig, knowsAReviewVersion, serviceReference } from './admission';
 import { rootSchema } from './definition-schemas';
@@ -26,7 +26,10 @@ const namedAfterItsPlural: Constraint = (crd, judge) => {
   judge.refuse('conflict', name, `the name must be spec.names.plural+"."+spec.group, which is ${quote(wanted)}`, { fix });
 };
 
-const approvalText = must('be a URL or a reason that starts with "unapproved"', (text) => text.startsWith('unapproved') || Boolean(parseRequestUri(text)?.host));
+const approvalText = must(
+  'be a URL or a reason that starts with "unapproved"',
+  (text) => text.startsWith('unapproved') || Boolean(parseRequestUri(text)?.host),
+);
 
 const approvedIfProtected: Constraint = (crd, judge) => {
   const group = siteAt(crd, 'spec', 'group');
@@ -34,9 +37,12 @@ const approvedIfProtected: Constraint = (crd, judge) => {
   const approval = siteAt(crd, 'metadata', 'annotations', APPROVAL);
   if (approval) approvalText(approval, judge);
   else if (settingAt(crd.node, 'metadata', 'annotations', APPROVAL) === '') {
-    judge.refuse('missing', group, `protected groups must have the approval annotation "${APPROVAL}"; a group of your own, or one below x-k8s.io, needs none`);
+    const advice = 'a group of your own, or one below x-k8s.io, needs none';
+    judge.refuse('missing', group, `protected groups must have the approval annotation "${APPROVAL}"; ${advice}`);
   }
 };
+
+const stopStoring = ({ node, parent }: Site) => unsafeFix(`Do not store ${quote(parent!.node.get('name')?.text ?? '')}`, replaceValue(node, false));
 
 const oneStorageVersion: Constraint = (list, judge) => {
   const versions = itemsAt(list);
@@ -44,7 +50,7 @@ const oneStorageVersion: Constraint = (list, judge) => {
   const [first, ...more] = versions.filter((_, index) => flags[index] === true).map((version) => siteAt(version, 'storage')!);
   const demand = 'a CRD must have exactly one version marked as storage version';
   for (const again of more) {
-    const fix = [again, first!].map(({ node, parent }) => unsafeFix(`Do not store ${quote(parent!.node.get('name')?.text ?? '')}`, replaceValue(node, false)));
+    const fix = [again, first!].map(stopStoring);
     judge.refuse('conflict', again, demand, { related: [{ at: first!.node, message: 'This version is stored too.' }], fix });
   }
   const isAstray = versions.some(({ node }) => judge.isAstray(node, 'storage'));
@@ -64,9 +70,10 @@ const listKindDiffers: Constraint = (names, judge) => {
 const selectsAScalar: Constraint = (version, judge) => {
   const written = version.node.at('schema', 'openAPIV3Schema');
   if (!written || !isLegible(written)) return;
-  const isSelectable = (path: string) =>
-    !/\[|^\.metadata(\.|$)/.test(path) && /^(string|boolean|integer)$/.test(schemaAtPath(customSchemaOf(written), path)?.node.get('type')?.text ?? '');
-  all({ selectableFields: each({ jsonPath: must('point to a string, boolean or integer field of the schema, outside metadata', isSelectable) }) })(version, judge);
+  const typeAt = (path: string) => schemaAtPath(customSchemaOf(written), path)?.node.get('type')?.text ?? '';
+  const isSelectable = (path: string) => !/\[|^\.metadata(\.|$)/.test(path) && ['string', 'boolean', 'integer'].includes(typeAt(path));
+  const jsonPath = must('point to a string, boolean or integer field of the schema, outside metadata', isSelectable);
+  all({ selectableFields: each({ jsonPath }) })(version, judge);
 };
 
 /** The type has no fields, which its published schema cannot tell from having any. */
@@ -87,7 +94,8 @@ export const definitionTypes: TypeTable = {
     preserveUnknownFields: unlessZero(forbidden),
   },
   'apiextensions.v1.CustomResourceDefinitionNames': [
-    { plural: dns1035Label, singular: dns1035Label, kind: kindName, listKind: kindName, shortNames: each(dns1035Label), categories: each(dns1035Label) },
+    { plural: dns1035Label, singular: dns1035Label, kind: kindName, listKind: kindName },
+    { shortNames: each(dns1035Label), categories: each(dns1035Label) },
     listKindDiffers,
   ],
   'apiextensions.v1.CustomResourceDefinitionVersion': [

@@ -18,9 +18,8 @@ const attributeName: NameForm = {
     const [name = '', domain, ...more] = text.split('/').reverse();
     if (more.length > 0) return undefined;
     if (!/^[A-Za-z_]\w{0,31}$/.test(name)) return 'the identifier must have up to 32 letters, digits and "_", and not start with a digit';
-    return domain === undefined ? undefined : domain.length > 63 ? 'the domain has more than 63 characters' : forms.dnsSubdomain.fault(
-      domain.toLowerCase(),
-    );
+    if (domain === undefined) return undefined;
+    return domain.length > 63 ? 'the domain has more than 63 characters' : forms.dnsSubdomain.fault(domain.toLowerCase());
   },
 };
 

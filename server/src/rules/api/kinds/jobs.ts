@@ -52,9 +52,10 @@ const namesAContainer: Constraint = (site, judge) => {
 
 const exitCodesAreSound: Constraint = (requirement, judge) => {
   const codes = itemsAt(requirement, 'values');
+  const forbidsZero = requirement.node.get('operator')?.string === 'In';
   for (const [index, code] of codes.entries()) {
     const [value, previous] = [code.node.isNull ? 0 : code.node.number, codes[index - 1]?.node.number];
-    if (value === 0 && requirement.node.get('operator')?.string === 'In') judge.refuse('value', code, 'an exit code must not be 0 for the In operator');
+    if (value === 0 && forbidsZero) judge.refuse('value', code, 'an exit code must not be 0 for the In operator');
     else if (value !== undefined && previous !== undefined && value <= previous) judge.refuse('value', code, 'exit codes must be ordered and differ');
   }
 };

@@ -43,7 +43,8 @@ function containerNamed(name: string, pod: Site): Node | undefined {
 }
 
 function judgeMirror(site: Site, pod: Site, judge: Judge): void {
-  if (settingOf(pod.node.get('spec'), 'nodeName') === UNSET) judge.refuse('conflict', site, 'a mirror pod must set "nodeName"', { at: site.node.key });
+  if (settingOf(pod.node.get('spec'), 'nodeName') !== UNSET) return;
+  judge.refuse('conflict', site, 'a mirror pod must set "nodeName"', { at: site.node.key });
 }
 
 /** `owner` is the pod's spec or a container. */

@@ -14,7 +14,7 @@ const OF_PODS = /^(pods|((requests|limits)\.)?(cpu|memory))$/;
 const OF_CLAIMS = /^(persistentvolumeclaims|requests\.storage)$/;
 const OF_NODES = /^((requests\.)?hugepages-.*|((requests|limits)\.)?ephemeral-storage)$/;
 const FLAG_SCOPES = ['Terminating', 'NotTerminating', 'BestEffort', 'NotBestEffort', 'CrossNamespacePodAffinity'];
-const SCOPES = [...FLAG_SCOPES, 'PriorityClass'];
+const SCOPES = [...FLAG_SCOPES, 'PriorityClass', 'VolumeAttributesClass'];
 const OPPOSITES = [['Terminating', 'NotTerminating'], ['BestEffort', 'NotBestEffort']] as const;
 const BOUNDS = ['min', 'defaultRequest', 'default', 'max'];
 const LIMIT_TYPES = ['Container', 'Pod', 'PersistentVolumeClaim'];
@@ -28,15 +28,17 @@ function standardOrQualified(title: string, isKnown: (name: string) => boolean):
   };
 }
 
-const scope = [oneOf(...SCOPES, 'VolumeAttributesClass')];
+function resourcesOfScope(scope: string): RegExp {
+  if (scope === 'BestEffort') return /^pods$/;
+  return scope === 'VolumeAttributesClass' ? OF_CLAIMS : OF_PODS;
+}
 
 const scopesSuitResources: Constraint = (spec, judge) => {
   const selected = itemsAt(spec, 'scopeSelector', 'matchExpressions').flatMap((requirement) => siteAt(requirement, 'scopeName') ?? []);
   const resources = membersOf(siteAt(spec, 'hard')).map(({ node }) => node.name!).filter(isStandard);
   for (const site of [...itemsAt(spec, 'scopes'), ...selected]) {
     const name = site.node.string ?? '';
-    const covered = name === 'BestEffort' ? /^pods$/ : name === 'VolumeAttributesClass' ? OF_CLAIMS : SCOPES.includes(name) ? OF_PODS : /^/;
-    const other = resources.find((resource) => !covered.test(resource));
+    const other = SCOPES.includes(name) ? resources.find((resource) => !resourcesOfScope(name).test(resource)) : undefined;
     if (other) judge.refuse('conflict', site, `the scope ${name} cannot be applied to the resource ${quote(other)}`);
   }
   for (const pair of OPPOSITES) {
@@ -88,7 +90,7 @@ export const quotaTypes: TypeTable = {
   'core.v1.ResourceQuotaSpec': [
     {
       hard: [keysNamed(standardOrQualified('a standard resource for quota', isStandard)), each(resourceAmount)],
-      scopes: [each(scope), OPPOSITES.map(([one, other]) => notTogether(one, other))],
+      scopes: [each(oneOf(...SCOPES)), OPPOSITES.map(([one, other]) => notTogether(one, other))],
     },
     scopesSuitResources,
   ],

@@ -10,7 +10,9 @@ import {
   type Constraint, type Judge, type TypeTable,
 } from '../vocabulary';
 
-export const COUNTED = /^(pods|resourcequotas|services(\.(nodeports|loadbalancers))?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
+/** The objects that a quota can count by these bare names. */
+export const COUNTED =
+  /^(pods|resourcequotas|services(\.(nodeports|loadbalancers))?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
 
 const isCommon = (name: string) => name === 'cpu' || name === 'memory' || name === 'ephemeral-storage';
 const isNative = (name: string) => !name.includes('/') || name.includes('kubernetes.io/');

@@ -32,8 +32,8 @@ const profile = (path: Spec): Spec => [
 
 /** An empty path will do for seccomp, but none will not. */
 const namesItsProfile: Constraint = (site, judge) => {
-  if (site.node.get('localhostProfile') || settingOf(site.node, 'localhostProfile') === undefined || judge.isAstray(site.node, 'localhostProfile')) return;
-  judge.refuse('missing', site, '"localhostProfile" must be set');
+  const isAbsent = !site.node.get('localhostProfile') && settingOf(site.node, 'localhostProfile') === UNSET;
+  if (isAbsent && !judge.isAstray(site.node, 'localhostProfile')) judge.refuse('missing', site, '"localhostProfile" must be set');
 };
 
 const windowsUser = must('be a Windows user name, with or without a domain and a backslash before it', (text) => {

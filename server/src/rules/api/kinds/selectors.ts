@@ -2,7 +2,7 @@ import type { Site } from '../../../schema/walk';
 import { addField, replaceValue } from '../../../text/edits';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
-import { unsafeFix } from '../../rule';
+import { unsafeFix, type Fix } from '../../rule';
 import {
   atMostItems, dnsSubdomain, each, forbidden, is, isLegible, itemsAt, labels, labelValue, membersOf, oneOf, qualifiedName, required, settingAt,
   settingOf, since, siteAt, when, type Constraint, type Judge, type Spec, type TypeTable,
@@ -30,9 +30,8 @@ export const selectsSomething: Constraint = (site, judge) => {
   const { node } = site;
   const matchLabels = node.get('matchLabels');
   const hasNoLabels = !matchLabels || (matchLabels.kind === 'map' && matchLabels.fields.every((field) => field.isNull));
-  const isEmpty = hasNoLabels && settingOf(node, 'matchExpressions') === '' && node.fields.every(
-    (field) => field.isNull || field.name.startsWith('match'),
-  );
+  const hasStrayField = node.fields.some((field) => !field.isNull && !field.name.startsWith('match'));
+  const isEmpty = hasNoLabels && settingOf(node, 'matchExpressions') === '' && !hasStrayField;
   if (isEmpty) judge.refuse('selector', site, `an empty selector is invalid for a ${judge.resource.kind}`);
 };
 
@@ -45,7 +44,7 @@ export function demandMatch(spec: Site, wanted: readonly Site[], expressions: re
   const template = spec.node.get('template');
   const own = template?.at('metadata', 'labels');
   if (!template || settingAt(template, 'metadata', 'labels') === undefined || (own && !isLegible(own))) return;
-  const refuse = (site: Site, found: string, at: Node | undefined, fix?: ReturnType<typeof unsafeFix>) => {
+  const refuse = (site: Site, found: string, at: Node | undefined, fix?: Fix) => {
     if (!own && (judge.isAstray(template, 'metadata') || judge.isAstray(template.field('metadata') ?? template, 'labels'))) return;
     const related = [{ at: at ?? own ?? template, message: 'The pods get these labels.' }];
     judge.refuse('selector', site, '`selector` does not match template `labels`', { found, related, fix });

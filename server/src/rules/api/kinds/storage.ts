@@ -48,7 +48,8 @@ const dataSourcesAgree: Constraint = (spec, judge) => {
   }
 };
 
-const parameters = all(atMostItems(512), atMostBytes(256 * 1024), keysNamed({ title: 'a name', fault: (key) => (key === '' ? 'it is empty' : undefined) }));
+const keysNotEmpty = keysNamed({ title: 'a name', fault: (key) => (key === '' ? 'it is empty' : undefined) });
+const parameters = all(atMostItems(512), atMostBytes(256 * 1024), keysNotEmpty);
 
 const interfaceNameFits: Constraint = (volume, judge) => {
   demandShortInterfaceName(siteAt(volume, 'metadata', 'name'), volume.node.at('spec', 'iscsi'), judge);

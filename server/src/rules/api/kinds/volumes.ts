@@ -119,7 +119,8 @@ const claimNameIsFree: Constraint = (ephemeral, judge) => {
   }
   for (const other of membersOf(volume.parent)) {
     const used = siteAt(other, 'persistentVolumeClaim', 'claimName');
-    if (used?.node.string === claimName) judge.refuse('conflict', used, '"claimName" must not reference a PVC that gets created for an ephemeral volume');
+    if (used?.node.string !== claimName) continue;
+    judge.refuse('conflict', used, '"claimName" must not reference a PVC that gets created for an ephemeral volume');
   }
 };
 

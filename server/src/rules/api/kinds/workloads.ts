@@ -20,7 +20,8 @@ const share = all(countOrPercent, atMostAll);
 function isZero(strategy: Node, name: string, byDefault: boolean): boolean | undefined {
   const node = strategy.get(name);
   if (!node) return strategy.holdsUnknown ? undefined : byDefault;
-  return node.number === undefined ? (/^\d+%$/.test(node.string ?? '') ? parseInt(node.text, 10) === 0 : undefined) : node.number === 0;
+  if (node.number !== undefined) return node.number === 0;
+  return /^\d+%$/.test(node.string ?? '') ? parseInt(node.text, 10) === 0 : undefined;
 }
 
 const blamed = (strategy: Site) => siteAt(strategy, 'maxUnavailable') ?? siteAt(strategy, 'maxSurge') ?? strategy;
