@@ -4,9 +4,9 @@ import { nameOf } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import {
   all, amountNotNegative, amountPositive, anyCase, atLeast, atLeastOne, atMostBytes, atMostItems, atMostOne, between, checkedSince, csiDriverName,
-  demandDistinct, dnsSubdomain, each, exactlyOne, filled, forbidden, gated, has, ignored, is, keysNamed, lacks, longest, matching, membersOf, named,
-  notEmptyMap, notNegative, oneOf, optional, qualifiedName, required, settingAt, settingOf, siteAt, unchecked, unique, uniqueBy, when,
-  type Constraint, type TypeTable,
+  demandDistinct, dnsLabel, dnsSubdomain, each, exactlyOne, filled, forbidden, gated, has, ignored, is, keysNamed, lacks, longest, matching,
+  membersOf, named, notEmptyMap, notNegative, oneOf, optional, qualifiedName, required, settingAt, settingOf, siteAt, unchecked, unique, uniqueBy,
+  when, type Constraint, type TypeTable,
 } from '../vocabulary';
 import { demandShortInterfaceName, STORAGE_SOURCES } from './volumes';
 
@@ -40,7 +40,7 @@ const dataSourcesAgree: Constraint = (spec, judge) => {
   const [group, kind] = [settingOf(source.node, 'apiGroup'), settingOf(source.node, 'kind')];
   const isKept = (group === '' && kind === 'PersistentVolumeClaim') || (group === 'snapshot.storage.k8s.io' && kind === 'VolumeSnapshot');
   if (!reference) return isKept || judge.resource.kind !== 'PersistentVolumeClaim' ? undefined : ignored(source, judge);
-  if (source.node.holdsUnknown || reference.holdsUnknown || reference.get('namespace')) return;
+  if (source.node.holdsUnknown || reference.holdsUnknown || reference.get('namespace')?.text) return;
   if (['apiGroup', 'kind', 'name'].some((name) => source.node.get(name)?.text !== reference.get(name)?.text)) {
     judge.refuse('conflict', source, '"dataSource" must match "dataSourceRef"', {
       related: [{ at: reference, message: 'This is "dataSourceRef".' }],
@@ -66,12 +66,12 @@ const distinctAudiences: Constraint = (site, judge) => {
 };
 
 export const storageTypes: TypeTable = {
-  'core.v1.PersistentVolumeClaim': { spec: required, status: ignored },
+  'core.v1.PersistentVolumeClaim': { spec: [required, { dataSourceRef: when(has('namespace'), gated) }], status: ignored },
   'core.v1.PersistentVolumeClaimSpec': [
     {
       accessModes,
       dataSource,
-      dataSourceRef: [dataSource, when(has('namespace'), gated)],
+      dataSourceRef: [dataSource, { namespace: dnsLabel }],
       resources: [required, { requests: [required, someStorage] }],
       storageClassName: dnsSubdomain,
       volumeAttributesClassName: attributesClass,
