@@ -1,5 +1,5 @@
 import { resourceRule } from '../rule';
-import { remedy, unknownFieldIn } from '../schema/unknown-field';
+import { remedy, remedyForMissingLevel, unknownFieldIn } from '../schema/unknown-field';
 import { poolFiles, SIZES } from './examples';
 import { reportObjections } from './verdict';
 
@@ -20,7 +20,7 @@ export const unknownCustomField = resourceRule({
     reportObjections(context, ({ strays, definition }) =>
       strays.map((stray) => {
         const { field } = stray;
-        const [advice = '', fix] = remedy(stray) ?? [];
+        const [advice = '', fix] = remedy(stray) ?? remedyForMissingLevel(stray) ?? [];
         return {
           at: field.key,
           message: unknownFieldIn(stray, context.resource) + advice,

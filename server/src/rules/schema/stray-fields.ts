@@ -49,5 +49,9 @@ function homeBelow(field: Field, { node, schema }: Site): StrayField['home'] {
 function accepts(map: Node, schema: Schema, field: Field): boolean {
   const own = fieldSchema(schema, field.name);
   if (!own || !(map.kind === 'map' || map.isNull) || map.field(field.name)) return false;
-  return (own.type === 'object') === (field.kind === 'map') && (own.type === 'array') === (field.kind === 'list');
+  return hasShapeOf(field, own);
+}
+
+export function hasShapeOf({ kind }: Node, { type }: Schema): boolean {
+  return (type === 'object') === (kind === 'map') && (type === 'array') === (kind === 'list');
 }

@@ -1,13 +1,17 @@
 import { leftover } from '../../kubernetes/migrations/leftovers';
 import type { TargetRelease } from '../../kubernetes/release';
 import type { Resource } from '../../kubernetes/resource';
-import { releasesWithField } from '../../schema/pack';
+import { builtInKindsNamed, builtInType, releasesWithField } from '../../schema/pack';
+import { fieldSchema } from '../../schema/schema';
 import { nameOf } from '../../schema/walk';
 import { moveField, renameKey } from '../../text/edits';
 import { compareVersions } from '../../text/versions';
 import { quote } from '../../text/wording';
-import { resourceRule, unsafeFix, type Fix } from '../rule';
+import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
+import { missingLevel } from './missing-level';
 import { strayFields, type StrayField } from './stray-fields';
+
+type Remedy = [advice: string, fix?: Fix | undefined];
 
 export const unknownField = resourceRule({
   id: 'schema/unknown-field',
@@ -37,7 +41,7 @@ export const unknownField = resourceRule({
     for (const stray of context.once(strayFields)) {
       const { field } = stray;
       const history = historyOf(stray, release);
-      const [advice, fix] = history ? [history] : (remedyForLeftover(stray) ?? remedy(stray) ?? []);
+      const [advice, fix] = history ? [history] : (bestRemedy(stray, context) ?? []);
       const isInDoubt = release.isAssumed && (history !== undefined || advice === undefined);
       const message = unknownFieldIn(stray, resource) + (advice ?? '') + (isInDoubt ? doubtAbout(release) : '');
       // kubectl apply drops a key with no value before the server sees it.
@@ -59,9 +63,30 @@ function historyOf({ field, site }: StrayField, { version }: TargetRelease): str
   return ` The last release that has it is Kubernetes ${releases.at(-1)}.`;
 }
 
-function remedyForLeftover({ field, site }: StrayField): ReturnType<typeof remedy> {
+function bestRemedy(stray: StrayField, context: ResourceContext): Remedy | undefined {
+  return remedyForLeftover(stray) ?? remedy(stray) ?? remedyForOtherVersion(stray, context) ?? remedyForMissingLevel(stray);
+}
+
+/** As for `metrics` in an autoscaler of v1. */
+function remedyForOtherVersion({ field, site }: StrayField, { resource, release }: ResourceContext): Remedy | undefined {
+  const bareType = site.schema.name?.split('.').at(-1);
+  const other = builtInKindsNamed(resource.kind ?? '').find(({ typeName, servedIn }) => {
+    const twin = bareType && servedIn.includes(release.version) ? builtInType(typeName.replace(/\w+$/, bareType), release.version) : undefined;
+    return twin && fieldSchema(twin, field.name);
+  });
+  return other && [` It is a field of ${other.apiVersion}.`];
+}
+
+function remedyForLeftover({ field, site }: StrayField): Remedy | undefined {
   const old = leftover(site.schema.name, field.name);
   return old && [` It is left over from the removed version ${old.from}.`, unsafeFix('Rewrite for this API version', old.mend(site.node, field))];
+}
+
+export function remedyForMissingLevel(stray: StrayField): Remedy | undefined {
+  const missing = missingLevel(stray);
+  if (!missing) return undefined;
+  const place = `one level down, in ${quote(missing.level)}`;
+  return [` It belongs ${place}.`, unsafeFix(`Move ${quote(stray.field.name)} ${place}`, missing.edits)];
 }
 
 function doubtAbout({ version, chosen }: TargetRelease): string {
@@ -69,7 +94,7 @@ function doubtAbout({ version, chosen }: TargetRelease): string {
   return ` Kubernetes ${version} is the ${end} release that Kubeproof knows${chosen === undefined ? '; set kubernetesVersion to be sure' : ''}.`;
 }
 
-export function remedy({ field, meant, home }: StrayField): [advice: string, fix?: Fix | undefined] | undefined {
+export function remedy({ field, meant, home }: StrayField): Remedy | undefined {
   if (home) {
     const place = `one level ${home.direction}${home.name ? `, in ${quote(home.name)}` : ''}`;
     return [` It belongs ${place}.`, unsafeFix(`Move ${quote(field.name)} ${place}`, moveField(field, home.node))];

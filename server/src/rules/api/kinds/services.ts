@@ -17,7 +17,7 @@ const NOT_BALANCED = [UNSET, 'ClusterIP', 'NodePort', 'ExternalName'];
 
 const namedIfSeveral: Constraint = (ports, judge) => {
   if (ports.node.items.length < 2) return;
-  for (const port of membersOf(ports)) demandFields(port, ['name'], judge, () => ({ found: 'as there are several ports' }));
+  for (const port of membersOf(ports)) demandFields(port, ['name'], judge, () => ({ found: 'which each of several ports needs' }));
 };
 
 const distinctNodePorts: Constraint = (ports, judge) => {

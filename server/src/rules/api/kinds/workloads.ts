@@ -3,8 +3,8 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import {
   alike, all, atMostAll, atMostOne, before, countOrPercent, dnsLabel, each, filled, forbidden, gated, is, labels, membersOf, notNegative, numberOf,
-  oneOf, optional, regardless, required, settingAt, settingOf, since, siteAt, unchecked, uncheckedAs, UNSET, when, type Constraint, type Spec,
-  type TypeTable,
+  oneOf, optional, regardless, required, settingAt, settingOf, since, siteAt, unchecked, uncheckedAs, UNSET, when, type Constraint, type Judge,
+  type Spec, type TypeTable,
 } from '../vocabulary';
 import { demandMatch, selectsItsTemplate, selectsSomething } from './selectors';
 import { claimTemplateNames } from './volumes';
@@ -17,9 +17,9 @@ const controller: Spec = [{ selector: selectsSomething, minReadySeconds: notNega
 const share = all(countOrPercent, atMostAll);
 
 /** Whether a count or percentage is zero; undefined if we cannot tell. */
-function isZero(strategy: Node, name: string, byDefault: boolean): boolean | undefined {
+function isZero(strategy: Node, name: string, byDefault: boolean, judge: Judge): boolean | undefined {
   const node = strategy.get(name);
-  if (!node) return strategy.holdsUnknown ? undefined : byDefault;
+  if (!node) return strategy.holdsUnknown || judge.isAstray(strategy, name) ? undefined : byDefault;
   if (node.number !== undefined) return node.number === 0;
   return /^\d+%$/.test(node.string ?? '') ? parseInt(node.text, 10) === 0 : undefined;
 }
@@ -27,17 +27,13 @@ function isZero(strategy: Node, name: string, byDefault: boolean): boolean | und
 const blamed = (strategy: Site) => siteAt(strategy, 'maxUnavailable') ?? siteAt(strategy, 'maxSurge') ?? strategy;
 
 const canMakeProgress = (surgesByDefault: boolean): Constraint => (strategy, judge) => {
-  if (!isZero(strategy.node, 'maxUnavailable', false) || !isZero(strategy.node, 'maxSurge', !surgesByDefault)) return;
+  if (!isZero(strategy.node, 'maxUnavailable', false, judge) || !isZero(strategy.node, 'maxSurge', !surgesByDefault, judge)) return;
   judge.refuse('conflict', blamed(strategy), '"maxUnavailable" may not be 0 when "maxSurge" is 0');
 };
 
 const surgesOrReplaces: Constraint = (strategy, judge) => {
-  if (isZero(strategy.node, 'maxUnavailable', false) !== false || isZero(strategy.node, 'maxSurge', true) !== false) return;
-  judge.refuse(
-    'conflict',
-    siteAt(strategy, 'maxSurge')!,
-    '"maxSurge" may not be set in a DaemonSet when "maxUnavailable", which is 1 by default, is non-zero',
-  );
+  if (isZero(strategy.node, 'maxUnavailable', false, judge) !== false || isZero(strategy.node, 'maxSurge', true, judge) !== false) return;
+  judge.refuse('conflict', siteAt(strategy, 'maxSurge')!, '"maxSurge" may not be set beside a non-zero "maxUnavailable" (1 by default)');
 };
 
 const deadlineAfterReady: Constraint = (spec, judge) => {

@@ -1,0 +1,42 @@
+// Finds the level that was left out above a field, as `securityContext` is above a container's `runAsUser`.
+import { fieldSchema, type Schema } from '../../schema/schema';
+import { moveField, renameKey, type Edits } from '../../text/edits';
+import { columnOf, lineEnd } from '../../text/lines';
+import { shiftLines } from '../../text/render';
+import type { Field } from '../../text/tree';
+import { hasShapeOf, type StrayField } from './stray-fields';
+
+/** So many types have these that a match means nothing. */
+const COMMON_NAMES = /^(apiVersion|enabled|key|kind|metadata|mode|name|namespace|path|port|selector|spec|status|type|value)$/;
+
+/** Maps with free keys, by the type that holds them, and the keys that give them away. */
+const FREE_MAPS: readonly { type: RegExp; keys: RegExp; level: string }[] = [
+  { type: /\.LabelSelector$/, keys: /^(?!match)/, level: 'matchLabels' },
+  { type: /ResourceRequirements$/, keys: /^(cpu|memory|storage|ephemeral-storage)$/, level: 'requests' },
+];
+
+export function missingLevel({ field, site: { node, schema } }: StrayField): { level: string; edits: Edits } | undefined {
+  const freeMap = FREE_MAPS.find(({ type, keys }) => field.kind === 'scalar' && type.test(schema.name ?? '') && keys.test(field.name));
+  const unwritten = Object.entries(schema.fields ?? {}).filter(([name, inner]) => !node.field(name) && holds(inner, field));
+  const level = freeMap?.level ?? (unwritten.length === 1 ? unwritten[0]![0] : undefined);
+  if (level === undefined || field.isNull) return undefined;
+  const written = node.field(level);
+  if (written) return { level, edits: written.field(field.name) ? undefined : moveField(field, written) };
+  return { level, edits: nestField(field, level) };
+}
+
+function holds(schema: Schema, field: Field): boolean {
+  const own = schema.type === 'object' && !COMMON_NAMES.test(field.name) ? fieldSchema(schema, field.name) : undefined;
+  return own !== undefined && hasShapeOf(field, own);
+}
+
+/** Writes `level` in the field's place, and the field below it. */
+function nestField(field: Field, level: string): Edits {
+  const { source: { text }, keyStart } = field;
+  if (field.parent?.style === 'flow') {
+    return renameKey(field, level)?.map((key) => ({ ...key, end: field.end, text: `${key.text}: {${text.slice(keyStart, field.end)}}` }));
+  }
+  const end = lineEnd(text, field.end);
+  const nested = ' '.repeat(columnOf(text, keyStart) + 2) + shiftLines(text.slice(keyStart, end), 2);
+  return renameKey(field, level)?.map((key) => ({ ...key, end, text: `${key.text}:\n${nested}` }));
+}
