@@ -147,6 +147,8 @@ const controller = (args) => object('Deployment', 'cert-manager@security', `
           image: quay.io/jetstack/cert-manager-controller:v1.19.0
           args: [${args}]
           env: [{name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}]`, 'apps/v1');
+const application = (helm) =>
+  object('Application', 'a@argocd', `source: {chart: cert-manager, helm: ${helm}}\ndestination: {namespace: security}`, 'argoproj.io/v1alpha1');
 const OWN_NAMESPACE = '"--cluster-resource-namespace=$(POD_NAMESPACE)"';
 
 test('issuer-secret', {
@@ -163,6 +165,9 @@ test('issuer-secret', {
     ...beside(secret('shop'), object('HelmRelease', 'a@security', 'chart: {spec: {chart: cert-manager}}', 'helm.toolkit.fluxcd.io/v2')),
     severity: 'warning',
   },
+  'follows an Argo CD Application': { text: acme('«dns-access»'), ...beside(secret('shop'), application('{}')), message: /"security"/ },
+  'is quiet when its values may set it': { text: acme('dns-access'), ...beside(secret('shop'), application('{values: "clusterResourceNamespace: shop"}')) },
+  'warns of a Secret beside the application that asks': { text: acme('«dns-access»'), ...beside(secret('shop'), asking('{name: public}')), severity: 'warning' },
   'only notes it when no installation is in view': { text: acme('«dns-access»'), ...beside(secret('shop')), severity: 'info' },
   'follows a Secret that a Certificate makes': {
     text: object('ClusterIssuer', 'ca', 'ca: {secretName: «shop-tls»}'),

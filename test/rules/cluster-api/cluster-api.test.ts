@@ -12,11 +12,22 @@ const machines = (kind, name) => `template: {spec: {infrastructureRef: {apiGroup
 const external = (key = 'external') => `kubeadmConfigSpec: {clusterConfiguration: {etcd: {${key}: {endpoints: ["https://etcd:2379"]}}}}`;
 const beside = (...others) => ({ files: { 'others.yaml': documents(...others) } });
 
+const referring = (version) => `
+  controlPlaneRef: {apiVersion: controlplane.cluster.x-k8s.io/${version}, kind: KubeadmControlPlane, name: a}
+  infrastructureRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha4, kind: AWSCluster, name: a}`;
+
 test('api-version', {
   'names the release': { text: workers('clusterName: shop', '«v1alpha3»'), message: /from Cluster API 1\.5 on/ },
+  'raises v1alpha4 with its references to core kinds': {
+    text: cluster(referring('v1alpha4'), '«v1alpha4»'),
+    fixed: cluster(referring('v1beta1'), 'v1beta1'),
+  },
   'leaves a provider\'s versions alone': object('TalosControlPlane', 'controlplane.')('replicas: 2', 'v1alpha3'),
   'leaves another operator\'s Cluster alone': 'apiVersion: example.com/v1alpha3\nkind: Cluster\nmetadata: {name: a}',
-  'hints at the end of v1beta1': { text: cluster('paused: true', '«v1beta1»'), severity: 'hint' },
+});
+
+test('deprecated-version', {
+  'marks the Cluster alone': documents(cluster('paused: true', '«v1beta1»'), workers('clusterName: shop', 'v1beta1')),
 });
 
 test('version-fields', {

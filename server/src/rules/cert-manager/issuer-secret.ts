@@ -1,4 +1,4 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER, mayBeCa } from '../../kubernetes/cert-manager';
 import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data-keys';
 import type { Resource } from '../../kubernetes/resource';
 import { replaceValue } from '../../text/edits';
@@ -75,7 +75,7 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
   const { resource: found } = lookAlike;
   const actual = found.namespace ?? '';
   if (!installed && (actual === 'kube-system' || /cert-?manager/.test(actual))) return false;
-  const isLikely = installed !== undefined || actual === 'default' || !isAbsent(context, { kind: 'Namespace', name: USUAL_NAMESPACE });
+  const isLikely = installed !== undefined || isHardlyItsNamespace(actual, context);
   const place = installed ? quote(namespace!) : `as a rule its own, ${quote(USUAL_NAMESPACE)}`;
   const written = found.root.at('metadata', 'namespace');
   const rule = `cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place})`;
@@ -86,6 +86,15 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
     fix: found.kind === 'Secret' ? unsafeFix(`Move the Secret to ${quote(namespace!)}`, written && replaceValue(written, namespace!)) : undefined,
   });
   return true;
+}
+
+/** With no installation in view: the namespace is the default one or an application's, or the files have the usual one too. */
+function isHardlyItsNamespace(namespace: string, context: ResourceContext): boolean {
+  const { resource, scope } = context;
+  const asksThisIssuer = (other: Resource) =>
+    other.namespace === namespace && !mayBeCa(other) && other.root.at('spec', 'issuerRef', 'name')?.text === resource.name;
+  if (namespace === 'default' || !isAbsent(context, { kind: 'Namespace', name: USUAL_NAMESPACE })) return true;
+  return scope.ofKind('Certificate', asksThisIssuer).resources.length > 0;
 }
 
 function checkKey(key: Node | undefined, secrets: readonly Resource[], { report }: ResourceContext): void {

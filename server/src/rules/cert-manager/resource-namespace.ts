@@ -17,9 +17,16 @@ const FLAG = '--cluster-resource-namespace';
 
 /** Undefined if no installation of cert-manager is in view. */
 export function resourceNamespaceIn(scope: Scope): ResourceNamespace | undefined {
-  const controllers = scope.ofKind('Deployment', (deployment) => controllerIn(deployment) !== undefined).resources.map(fromController);
-  const [first, ...others] = controllers.length > 0 ? controllers : scope.ofKind('HelmRelease', isChartRelease).resources.map(fromRelease);
+  const [first, ...others] = installationsIn(scope);
   return first && (others.every(({ name }) => name === first.name) ? first : { ...first, name: undefined });
+}
+
+function installationsIn(scope: Scope): ResourceNamespace[] {
+  const controllers = scope.ofKind('Deployment', (deployment) => controllerIn(deployment) !== undefined).resources;
+  if (controllers.length > 0) return controllers.map(fromController);
+  const releases = scope.ofKind('HelmRelease', isChartRelease).resources;
+  if (releases.length > 0) return releases.map(fromRelease);
+  return scope.ofKind('Application', (application) => chartSourceOf(application) !== undefined).resources.map(fromApplication);
 }
 
 function controllerIn(deployment: Resource): Node | undefined {
@@ -55,4 +62,16 @@ function fromRelease({ root, namespace, location }: Resource): ResourceNamespace
   const mayBeSet = root.at('spec', 'valuesFrom') ?? root.at('spec', 'values', 'extraArgs')?.items.find(({ text }) => text.startsWith(FLAG));
   const name = target ? target.string : namespace;
   return { name: mayBeSet ? undefined : name, at: target ?? location };
+}
+
+function chartSourceOf({ root }: Resource): Node | undefined {
+  return [...root.select('spec.source'), ...root.select('spec.sources[]')].find((source) => source.get('chart')?.text === 'cert-manager');
+}
+
+/** Argo CD takes values in four ways, so any mention of the setting, or a file of values, leaves it open. */
+function fromApplication(application: Resource): ResourceNamespace {
+  const helm = chartSourceOf(application)?.get('helm');
+  const mayBeSet = helm?.get('valueFiles') !== undefined || /cluster-?resource-?namespace/i.test(JSON.stringify(helm ?? {}));
+  const destination = application.root.at('spec', 'destination', 'namespace');
+  return { name: mayBeSet ? undefined : destination?.string, at: destination ?? application.location };
 }

@@ -1,6 +1,7 @@
 import { apiVersion } from './api-version';
 import { bootstrapConfig } from './bootstrap-config';
 import { clusterNetwork } from './cluster-network';
+import { deprecatedVersion } from './deprecated-version';
 import { externalEtcd } from './external-etcd';
 import { kubernetesVersion } from './kubernetes-version';
 import { machineTemplate } from './machine-template';
@@ -19,6 +20,7 @@ export const clusterApiRules = [
   apiVersion,
   bootstrapConfig,
   clusterNetwork,
+  deprecatedVersion,
   externalEtcd,
   kubernetesVersion,
   machineTemplate,

@@ -1,0 +1,22 @@
+import { clusterApiRule, versionOf } from './objects';
+
+export const deprecatedVersion = clusterApiRule({
+  id: 'cluster-api/deprecated-version',
+  severity: 'hint',
+  summary: 'A Cluster is written in v1beta1, which is deprecated.',
+  why: 'v1beta2 came in Cluster API 1.11, and v1beta1 is planned to go in 1.16. Only the Cluster is marked, and stands for all of its objects.',
+  kinds: ['Cluster'],
+  example: {
+    files: {
+      'cluster.yaml': `
+        apiVersion: «cluster.x-k8s.io/v1beta1»
+        kind: Cluster
+        metadata:
+          name: shop`,
+    },
+  },
+  check({ resource, scope, report }) {
+    if (versionOf(resource) !== 'v1beta1' || scope.isLive) return;
+    report(resource.root.get('apiVersion')!, 'v1beta1 is deprecated since Cluster API 1.11, and is planned to be unserved in 1.16; v1beta2 replaces it.');
+  },
+});
