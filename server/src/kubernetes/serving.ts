@@ -7,7 +7,7 @@ import { allowsUsage, verify } from '../pki/verify';
 import { certificatesBehind, isForClientsOnly, mayBeCa, mayRequestHost, requestedNames } from './cert-manager';
 import { backendsOf, type MountedSecret } from './mounted-secrets';
 import type { Resource } from './resource';
-import { mayShareNamespace, type Scope } from './scope';
+import { mayShareNamespace, type Reach, type Scope } from './scope';
 import { secretField, secretFields } from './secret-fields';
 import type { TlsClient } from './tls-clients';
 
@@ -112,8 +112,10 @@ function servedBy(secret: Resource, keys?: readonly string[]): Served[] | undefi
  * Failing that, it is one that is named after the Service and that the caBundle trusts.
  */
 function byNameAlone(scope: Scope, { service, bundle }: TlsClient, host: string): Serving {
-  const secrets = scope.neighbours('Secret').filter((secret) => !secret.isEncrypted && mayShareNamespace(secret, service?.namespace));
-  const candidates = secrets.flatMap((secret) => servedBy(secret) ?? []);
+  const secretsWithin = (reach: Reach) => scope.neighbours('Secret', reach).filter((secret) => mayShareNamespace(secret, service?.namespace));
+  const beside = secretsWithin('beside');
+  const secrets = beside.length > 0 || !service || !bundle ? beside : secretsWithin('around');
+  const candidates = secrets.filter(({ isEncrypted }) => !isEncrypted).flatMap((secret) => servedBy(secret) ?? []);
   const behindIngress = new Set(service ? [] : scope.neighbours('Ingress').flatMap((ingress) => secretNamesFor(ingress, host)));
   const guess = (fits: (candidate: Served) => boolean): Serving => ({ served: candidates.filter(fits), requested: [], isUncertain: true });
   if (behindIngress.size > 0) return guess(({ secret }) => behindIngress.has(secret.name));

@@ -40,6 +40,11 @@ export class Pem {
     return this.parsed.every((parsed) => isCertificate(parsed) || parsed.refusal !== undefined);
   }
 
+  /** How many blocks start as a certificate, on a line of their own, and are skipped all the same. */
+  get damagedCount(): number {
+    return (this.text.match(/^[ \t]*-----BEGIN CERTIFICATE-----/gm)?.length ?? 0) - this.certificateBlocks.length;
+  }
+
   /** Nothing at all, or a line break as scaffolding tools leave it (`Cg==`, `XG4=`). */
   get isBlank(): boolean {
     return /^(\s*|\\n)$/.test(this.text);

@@ -124,6 +124,7 @@ const provisioning = (settings) => `platform: {baremetal: {${settings}}}`;
 test('provisioning-network', {
   'counts the default network': { text: provisioning('bootstrapProvisioningIP: «10.0.0.2»'), message: /default provisioning network/ },
   'unless it is disabled': provisioning('provisioningNetwork: Disabled, bootstrapProvisioningIP: 10.0.0.2'),
+  'keeps it clear of the machines': machines('«172.22.0.0/16»') + provisioning(''),
   'keeps addresses out of the DHCP range': provisioning('provisioningDHCPRange: "172.22.0.3,172.22.0.99", clusterProvisioningIP: «172.22.0.3»'),
   'wants that range joined by a comma': provisioning('provisioningDHCPRange: «172.22.0.10-172.22.0.99»'),
 });
@@ -197,6 +198,12 @@ const certificates = {
 const bundle = (content, mark = '«additionalTrustBundle»', header = '|') => ({ text: `${mark}: ${header}\n  ${content}\n`, certificates });
 
 test('trust-bundle', {
+  'finds a block that is indented too far': {
+    text: '«additionalTrustBundle»: |\n  <<pem ca.crt>>\n    <<pem ca.crt>>\n  <<pem ca.crt>>\n',
+    fixed: 'additionalTrustBundle: |\n  <<pem ca.crt ca.crt ca.crt>>\n',
+    certificates,
+    severity: 'warning',
+  },
   'names the CA to put in': { ...bundle('<<pem server.crt>>'), severity: 'warning', message: /CA that issued it, .*lab/ },
   'sees through equal names': { ...bundle('<<pem twin.crt>>'), message: /only looks self-signed/ },
   'lets a server certificate stand beside its CA': bundle('<<pem server.crt ca.crt>>', 'additionalTrustBundle'),

@@ -19,6 +19,13 @@ testRule(caBundleMismatch, sharing(certificates, {
   },
   'accepts the root above an Issuer’s intermediate': { files: { 'webhook.yaml': webhook(GOOD), 'server.yaml': issuedBy('issuing') } },
   'accepts an Issuer’s CA that was renewed with its key': { files: { 'webhook.yaml': webhook(GOOD), 'server.yaml': issuedBy('expiring-ca') } },
+  'a Secret in the next folder, with the pods out of view': {
+    files: { 'hooks/webhook.yaml': webhook(MARKED), 'secrets/tls.yaml': leafSecret },
+    severity: 'warning',
+  },
+  'takes no such Secret from another environment': {
+    files: { 'prod/webhook.yaml': webhook(STALE), 'dev/webhook.yaml': webhook(GOOD), 'dev/tls.yaml': leafSecret },
+  },
   'a wildcard certificate, with the pods out of view': {
     certificates: { ...certificates, wild: { subject: 'CN=wild', issuer: 'ca', san: ['*.shop.svc'] } },
     files: { 'webhook.yaml': webhook(MARKED), 'secret.yaml': secret({ 'tls.crt': '<<b64 wild.crt>>' }) },

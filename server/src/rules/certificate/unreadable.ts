@@ -11,8 +11,6 @@ import { errorFor } from './encoding';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { holdsCaBundles, isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair } from './places';
 
-const CERTIFICATE_START = '-----BEGIN CERTIFICATE-----';
-
 export const unreadableCertificate = resourceRule({
   id: 'certificate/unreadable',
   severity: 'warning',
@@ -64,7 +62,7 @@ function certificateFault(place: CertificatePlace, pem: Pem): string | undefined
   const refusal = parsed.flatMap((each) => (isCertificate(each) ? [] : (each.refusal ?? [])))[0];
   const outcome = place.holds === 'bundle' && certificates.length > 0 ? ' and skips in silence' : '';
   if (refusal !== undefined) return `holds a certificate that Go refuses${outcome} ("${refusal}")`;
-  const broken = pem.text.split(/^[ \t]*/m).filter((line) => line.startsWith(CERTIFICATE_START)).length - parsed.length;
+  const broken = pem.damagedCount;
   if (broken > 0 && parsed.length > 0) return `holds ${counted(broken, 'damaged PEM block')}, which Go skips in silence`;
   if (broken > 0) return `holds PEM that is damaged or cut short ("${errorFor(place)}")`;
   return parsed.length > 0 || !expectsPem(place, pem) ? undefined : absence(place, pem, 'certificate');

@@ -1,9 +1,10 @@
-import { contains, formatCidr, parseAddress, parseCidr, type Address, type Cidr } from '../../text/addresses';
+import { contains, formatCidr, overlaps, parseAddress, parseCidr, type Address, type Cidr } from '../../text/addresses';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import type { RuleContext } from '../rule';
 import { ipAddress, reportForm } from '../value-forms';
 import { given, installConfigRule, isAgentInstall } from './install-config';
+import { describeNetwork, isKnown, networksOf } from './networks';
 
 const DEFAULT_NETWORK = '172.22.0.0/24';
 
@@ -32,6 +33,7 @@ export const provisioningNetwork = installConfigRule({
     const written = given(platform, 'provisioningNetworkCIDR');
     const network = parseCidr(written ? (written.string ?? '') : DEFAULT_NETWORK);
     if (!network) return;
+    if (!written) checkDefaultIsFree(root, network, report);
     const dhcp = given(platform, 'provisioningDHCPRange');
     const [first, last] = dhcp?.string ? dhcpRangeOf(dhcp, network, report) : [];
 
@@ -46,6 +48,15 @@ export const provisioningNetwork = installConfigRule({
     }
   },
 });
+
+function checkDefaultIsFree(root: Node, network: Cidr, report: RuleContext['report']): void {
+  const machines = networksOf(root, 'machineNetwork').filter(isKnown).find(({ range }) => overlaps(range, network));
+  if (!machines?.node) return;
+  // The assisted installer reads the same file and makes no provisioning network.
+  report(machines.node, `${describeNetwork(machines)} overlaps the default provisioning network ${DEFAULT_NETWORK}; set provisioningNetworkCIDR.`, {
+    uncertain: true,
+  });
+}
 
 /** Its two ends, or nothing after reporting what is wrong with them. */
 function dhcpRangeOf(node: Node, network: Cidr, report: RuleContext['report']): Address[] {

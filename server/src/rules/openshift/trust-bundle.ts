@@ -7,8 +7,9 @@ import { Pem, pemIn } from '../../pki/value';
 import { clock } from '../../project/files';
 import { replaceValue } from '../../text/edits';
 import type { Node } from '../../text/tree';
+import { counted } from '../../text/wording';
 import { isLeftOut } from '../blanks';
-import { safeFix, type RuleContext } from '../rule';
+import { safeFix, type Fix, type RuleContext } from '../rule';
 import { given, installConfigRule } from './install-config';
 
 export const trustBundle = installConfigRule({
@@ -39,7 +40,14 @@ export const trustBundle = installConfigRule({
     const node = given(root, 'additionalTrustBundle');
     const pem = node && pemIn({ node, encoding: 'pem' });
     if (!node || !pem || reportMalformed(node, pem, report)) return;
-    const { certificates } = pem;
+    const { certificates, damagedCount } = pem;
+    if (damagedCount > 0) {
+      const repaired = repairOf(pem.text, 'pem')?.pem;
+      report(node.key, `additionalTrustBundle holds ${counted(damagedCount, 'damaged or indented PEM block')}, which the installer skips in silence.`, {
+        severity: 'warning',
+        fix: rewriteFix(node, pem, repaired),
+      });
+    }
     const authorities = certificates.filter(({ isCa, isUnderstood }) => isCa || !isUnderstood);
     for (const certificate of certificates) {
       if (authorities.includes(certificate) || authorities.some((authority) => isSignedBy(certificate, authority))) continue;
@@ -59,13 +67,14 @@ function reportMalformed(node: Node, pem: Pem, report: RuleContext['report']): b
   if (fault === undefined) return false;
   const end = pem.blocks.at(-1)?.end;
   const endsBlank = end !== undefined && pem.text.slice(end).trim() === '';
-  const repaired = endsBlank ? `${pem.text.slice(0, end)}\n` : repairOf(pem.text, 'pem')?.pem;
-  const isMended = repaired !== undefined && !pem.text.includes('PRIVATE KEY') && faultOf(new Pem(repaired)) === undefined;
-  report(node.key, `additionalTrustBundle ${fault}.`, {
-    uncertain: !isMended && pem.certificates.length === 0 && isLeftOut(pem.text),
-    fix: isMended ? safeFix('Rewrite it as plain PEM', replaceValue(node, repaired)) : undefined,
-  });
+  const fix = rewriteFix(node, pem, endsBlank ? `${pem.text.slice(0, end)}\n` : repairOf(pem.text, 'pem')?.pem);
+  report(node.key, `additionalTrustBundle ${fault}.`, { uncertain: !fix && pem.certificates.length === 0 && isLeftOut(pem.text), fix });
   return true;
+}
+
+function rewriteFix(node: Node, { text }: Pem, repaired: string | undefined): Fix | undefined {
+  const isMended = repaired !== undefined && !text.includes('PRIVATE KEY') && faultOf(new Pem(repaired)) === undefined;
+  return isMended ? safeFix('Rewrite it as plain PEM', replaceValue(node, repaired)) : undefined;
 }
 
 function faultOf({ text, blocks }: Pem): string | undefined {
