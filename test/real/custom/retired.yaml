@@ -152,6 +152,7 @@ spec:
     - name: Logs
       type: integer
       JSONPath: .spec.logs
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
   conversion:
     strategy: Webhook
     webhookClientConfig:

@@ -99,7 +99,9 @@ testRule(brokenRule, {
   },
   'is quiet when the result hangs on a placeholder': { files: ruled("self.idle < 3 || self.names.exists(n, n == 'a')", ['spec:', '  idle: 5', '  names:', '    - ${NAME}']) },
   'reports what holds whatever the placeholder is': { files: ruled('self.idle < 3 && self.ceiling < 3', ['«spec»:', '  idle: ${IDLE}']) },
-  'takes escaped names and doubled brackets for CEL': { files: ruled("((self.idle)) > 1 || '__namespace__' == ''", ['«spec»: {idle: 1}']) },
+  'takes an escaped name for no placeholder': {
+    files: poolFiles(['properties: {namespace: {type: string}}', 'x-kubernetes-validations: [{rule: "self.__namespace__ != \'a\'"}]'], ['«spec»: {namespace: a}']),
+  },
   'computes with durations': { files: ruled("duration(string(self.idle) + 'm') <= duration('1h')", ['«spec»: {idle: 61}']) },
   'lets one true side make up for a side that fails': { files: ruled('self.idle > 1 || self.ceiling == 10', ['spec: {}']) },
   'waits for the shape to be right': { files: ruled('self.idle < 3', ['spec: {idel: 1}']) },

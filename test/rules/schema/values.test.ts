@@ -32,6 +32,7 @@ testRule(enumValue, {
 });
 
 testRule(wrongType, {
+  'does not quote what would then be no choice': { files: service('ports: [{port: 80, protocol: «6»}]'), fixed: false },
   'offers the unit that was meant': {
     files: pod('resources: {limits: {memory: «512MB»}}'),
     fixed: pod('resources: {limits: {memory: 512Mi}}'),

@@ -3,7 +3,6 @@ import { onFirstUse } from '../../libraries';
 import { isSecret } from '../../text/redactor';
 import type { Node } from '../../text/tree';
 import { Budget } from '../cel/budget';
-import { expressionText } from '../cel/expression-text';
 import { evaluate, type Outcome } from '../cel/runtime';
 import { parseCel, type Parsed } from '../cel/syntax';
 import { optional, type Value } from '../cel/values';
@@ -49,15 +48,9 @@ export function ruleResultsAt(sites: readonly CustomSite[]): RuleResult[] {
 }
 
 const noOldValue = onFirstUse(() => optional(undefined));
-const parsedFields = new WeakMap<Node, Parsed>();
-const UNREADABLE: Parsed = { problem: 'its text is not known', isOurLimit: true };
 
 function parsedIn(field: Node | undefined): Parsed {
-  if (field && !parsedFields.has(field)) {
-    const text = expressionText(field);
-    parsedFields.set(field, text === undefined ? UNREADABLE : parseCel(text));
-  }
-  return field ? parsedFields.get(field)! : UNREADABLE;
+  return field?.string === undefined ? { problem: 'its text is not known', isOurLimit: true } : parseCel(field.string);
 }
 
 function run(expression: Parsed, variables: Record<string, Value>, budget: Budget): Outcome {

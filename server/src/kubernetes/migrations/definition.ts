@@ -30,7 +30,7 @@ export function migrateDefinition(resource: Resource): Migration {
     return {
       ...(version ? fieldsOf(version) : { name: spec.get('version'), served: true, storage: true }),
       subresources: version?.get('subresources') ?? spec.get('subresources'),
-      additionalPrinterColumns: columns?.items.map((column) => ({ ...fieldsOf(column), JSONPath: undefined, jsonPath: column.get('JSONPath') })),
+      additionalPrinterColumns: columns?.items.map(withRenamedPath),
       schema: { openAPIV3Schema: schema ? structural(schema, wasOpen, true) : ANY_OBJECT },
     };
   };
@@ -50,6 +50,10 @@ export function migrateDefinition(resource: Resource): Migration {
 }
 
 const fieldsOf = (map: Node): Fields => Object.fromEntries(map.fields.map((field) => [field.name, field]));
+
+function withRenamedPath(column: Node): Fields {
+  return { ...fieldsOf(column), JSONPath: undefined, jsonPath: column.get('JSONPath') ?? column.get('jsonPath') };
+}
 
 function withWebhook(conversion: Node): Fields {
   const conversionReviewVersions = conversion.get('conversionReviewVersions') ?? ['v1beta1'];

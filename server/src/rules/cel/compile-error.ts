@@ -1,5 +1,4 @@
 import { CompileError, typeOf, type Variables } from '../../kubernetes/cel/checker';
-import { expressionText } from '../../kubernetes/cel/expression-text';
 import { parseCel } from '../../kubernetes/cel/syntax';
 import { formatType, UNSURE, type CelType } from '../../kubernetes/cel/types';
 import { replaceSpan } from '../../text/edits';
@@ -44,8 +43,7 @@ export const compileError = resourceRule({
   },
   check(context) {
     if (context.schema?.name === undefined) return;
-    const compile: Compile = (field, variables, results) =>
-      field && expressionText(field)?.trim() ? compileField(context, field, variables, results) : UNSURE;
+    const compile: Compile = (field, variables, results) => (field?.string?.trim() ? compileField(context, field, variables, results) : UNSURE);
     if (context.resource.kind === 'CustomResourceDefinition') compileCrdRules(context, compile);
     else if (DEVICE_KINDS.includes(context.resource.kind!)) compileDeviceSelectors(context.sites, compile);
     else compileAdmission(context.resource, compile);

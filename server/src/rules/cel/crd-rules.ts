@@ -1,5 +1,4 @@
 // Compiles each entry of `x-kubernetes-validations` against the schema that it stands in.
-import { expressionText } from '../../kubernetes/cel/expression-text';
 import { parseCel } from '../../kubernetes/cel/syntax';
 import { typeNamed } from '../../kubernetes/cel/types';
 import { celTypeOf } from '../../kubernetes/custom/cel-view';
@@ -44,7 +43,7 @@ export function compileCrdRules(context: ResourceContext, compile: Compile): voi
 /** `isPaired`: the server can tell which old value belongs to a new one. */
 function compileRule(rule: Node, schema: CustomSchema, isPaired: boolean, { report, release }: ResourceContext, compile: Compile): void {
   const [text, optionalOldSelf, self] = [rule.get('rule'), rule.get('optionalOldSelf'), celTypeOf(schema)];
-  if (!text || !expressionText(text)) return;
+  if (!text?.string) return;
   if (!self) return report(text, 'CEL cannot see a value that has no type (failed to construct type information).');
   const variables = new Map([['self', self], ['oldSelf', optionalOldSelf?.boolean ? typeNamed('optional', self) : self]]);
   compile(text, variables, ['bool']);

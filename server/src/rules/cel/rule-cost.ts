@@ -1,4 +1,3 @@
-import { expressionText } from '../../kubernetes/cel/expression-text';
 import { parseCel } from '../../kubernetes/cel/syntax';
 import { CostEstimator, missingBound, MOST_FOR_A_RULE, MOST_FOR_A_SCHEMA, mostOccurrences } from '../../kubernetes/custom/rule-cost';
 import type { CustomSchema } from '../../kubernetes/custom/schema';
@@ -41,7 +40,7 @@ export const ruleCost = resourceRule({
 });
 
 function checkCost({ report, release }: ResourceContext, text: Node | undefined, { schema, above }: RuledSchema): number {
-  const parsed = text && expressionText(text) ? parseCel(text.text) : undefined;
+  const parsed = text?.string ? parseCel(text.string) : undefined;
   if (!text || !parsed || !('tree' in parsed)) return 0;
   const estimator = new CostEstimator();
   const holders = text.name === 'rule' ? above.filter((holder) => holder.type === 'array' || holder.additionalProperties) : [];

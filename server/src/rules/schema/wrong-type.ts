@@ -96,9 +96,11 @@ export function fitsType(node: Node, { type, format }: Schema): boolean {
   }
 }
 
-export function fixFor(node: Node, { type, items }: Schema): Fix | undefined {
+export function fixFor(node: Node, { type, items, enum: choices }: Schema): Fix | undefined {
   if (node.traits?.aliasOf || node.traits?.tag || node.traits?.derived) return undefined;
-  if (type === 'string' && node.kind === 'scalar') return safeFix('Put the value in quotes', quoteScalar(node));
+  if (type === 'string' && node.kind === 'scalar') {
+    return !choices || choices.includes(node.text) ? safeFix('Put the value in quotes', quoteScalar(node)) : undefined;
+  }
   if (type === 'array' && items && items.type !== 'object' && fitsType(node, items)) {
     return unsafeFix('Make it a list of one item', replaceValue(node, [node]));
   }
