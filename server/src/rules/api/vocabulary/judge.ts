@@ -5,6 +5,7 @@ import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import type { Details, ResourceContext } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
+import { fitsType } from '../../schema/fits-type';
 
 /** Each kind of fault belongs to one rule, and opens with the server's own words for it. */
 const PHRASES = {
@@ -65,6 +66,8 @@ export class Judge {
 
   /** `demand` is a clause such as `"port" must be at most 65535`. */
   refuse(kind: FaultKind, site: Site, demand: string, { found, at = site.node, fix, related }: Particulars = {}): void {
+    // A value that cannot be decoded has a finding of its own.
+    if (site.node.kind === 'scalar' && !fitsType(site.node, site.schema)) return;
     const absences = this.circumstances.filter(({ isUnset }) => isUnset);
     if (absences.some(({ holder, path }) => this.isAstray(holder, path[0]!))) return;
     const when = this.circumstances.map(inWords).join(' and ');
@@ -91,10 +94,12 @@ export class Judge {
     this.excuses.push([node, doubt]);
   }
 
-  /** Whether a field is absent only because it is misspelt or misplaced, which has a finding of its own. */
+  /** Whether a field is absent only because it is misspelt or misplaced, or its content is, which has a finding of its own. */
   isAstray(holder: Node, name: string): boolean {
     return this.context.once(strayFields).some(({ field, meant, home, site }) => {
-      return !field.isNull && (home ? home.node === holder && field.name === name : site.node === holder && meant === name);
+      if (field.isNull) return false;
+      if (!home) return site.node === holder && meant === name;
+      return (home.node === holder && field.name === name) || home.node === holder.field(name);
     });
   }
 
