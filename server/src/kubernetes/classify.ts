@@ -57,7 +57,7 @@ function roleOfHeader(apiVersion: string | undefined, kind: string | undefined, 
   if (apiVersion.startsWith('kustomize.config.k8s.io/')) return 'kustomization';
   if (KUBEADM_GROUPS.test(apiVersion)) return 'kubeadm';
   if (apiVersion === 'v1' && (kind === 'Config' || (kind === undefined && has('clusters') && has('contexts')))) return 'kubeconfig';
-  if (apiVersion === 'v1' && kind === undefined && (has('baseDomain') || has('pullSecret'))) return 'install-config';
+  if (apiVersion === 'v1' && (kind ?? 'InstallConfig') === 'InstallConfig' && (has('baseDomain') || has('pullSecret'))) return 'install-config';
   if (TOOL_CONFIG_GROUPS.some((groups) => groups.test(apiVersion))) return 'other';
   if (kind === undefined) return has('metadata') && !has('version') ? 'manifest' : 'other';
   return has('metadata') || builtInKindsNamed(kind).length > 0 || kind.endsWith('List') ? 'manifest' : 'other';

@@ -10,7 +10,7 @@ import { defineQuery, sameItems } from './query';
 /** `data` is YAML or JSON whose content decides; `vars` lies in group_vars or host_vars; `ini` may be an inventory. */
 export type FileKind = 'data' | 'vars' | 'ini' | 'ignition' | 'helm-template';
 
-const DATA_FILE = /\.(ya?ml|json|kubeconfig)$|(^|\/)(kubeconfig([.-][^/]*)?|Kustomization|\.kube\/config|(admin|super-admin|kubelet)\.conf)$/i;
+const DATA_FILE = /\.(ya?ml|json|kubeconfig)$|(^|\/)(kubeconfig([.-][^/]*)?(?<!\.(ts|[mc]?js|go|py|rs|rb|java|sh|ps1|tf|nix|md|adoc|html|png|svg))|Kustomization|\.kube\/config|(admin|super-admin|kubelet)\.conf)$/i;
 const VARS_FILE = /\/(group|host)_vars\/([^/]+\/)*[^/.][^/]*(?<!~)$/;
 const INI_FILE = /\.ini$|\/(hosts|inventory)$|\/inventor(y|ies)\/([^/]+\/)?[^/.]+$/i;
 
