@@ -3,6 +3,8 @@ import { isSecret } from './redactor';
 import type { Node } from './tree';
 
 const LONGEST_QUOTE = 80;
+/** Pasted along with a name, these make it look like the right one. */
+const INVISIBLE = /[\u00a0\u00ad\u200b\u200c\u2060\ufeff]/g;
 
 /** A value as a message may show it. Use this for every value of the user's: it hides secrets. */
 export function show(node: Node): string {
@@ -14,7 +16,7 @@ export function show(node: Node): string {
 
 /** A name in quotes, on one line and cut to a readable length. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text);
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text).replace(INVISIBLE, escaped);
 }
 
 /** `a, b or c`. */
@@ -29,7 +31,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 
 /** Spells out control and direction characters, which could otherwise steer a terminal or hide text. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, escaped);
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** Text that Markdown shows as it is. */

@@ -1,4 +1,6 @@
 import { duplicateKey } from './duplicate-key';
+import { mergeOverrides } from './merge-overrides';
 import { syntax } from './syntax';
+import { unreadableInGo } from './unreadable-in-go';
 
-export const yamlRules = [syntax, duplicateKey];
+export const yamlRules = [syntax, unreadableInGo, duplicateKey, mergeOverrides];

@@ -3,6 +3,7 @@ import type { YamlDocument } from '../../text/yaml/document';
 import { documentRule, type RuleContext } from '../rule';
 
 const NESTED_KEY = 'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).';
+const CONFLICT_MARKER = /^(<{7}|>{7}) [^\r\n]*/m;
 const ODD_SPACE = /(^ *|:)[\u00a0\u3000]/;
 
 export const syntax = documentRule({
@@ -32,6 +33,8 @@ export const syntax = documentRule({
 export function reportSyntax({ problems: [first] }: YamlDocument, report: RuleContext['report']): void {
   if (!first || first.isLimit) return;
   const { source, start } = first.at;
+  const marker = CONFLICT_MARKER.exec(source.text);
+  if (marker) return report(source.span(marker.index, marker.index + marker[0].length), 'This merge conflict is not resolved yet.');
   const wordLength = /^[ \t]*[^\r\n:]*/.exec(source.text.slice(start, start + 200))![0].trimEnd().length;
   const line = source.text.slice(lineStart(source.text, start), lineEnd(source.text, start));
   const message = first.message.startsWith('Nested mappings are not allowed') ? NESTED_KEY : `${withoutQuotedInput(first.message)}.`;

@@ -20,6 +20,8 @@ export interface YamlDocument {
   readonly root: Node | undefined;
   readonly problems: readonly SyntaxProblem[];
   readonly repeatedKeys: readonly RepeatedKey[];
+  /** Written keys, each with the one of its name that a later `<<` brings. */
+  readonly keysAboveMerges?: readonly RepeatedKey[];
   /** Template logic decides which lines exist, so the tree is only an impression. */
   readonly isTemplate: boolean;
 }

@@ -1,4 +1,4 @@
-// Go's and Python's readers accept brackets and quotes whose later lines are not indented; YAML 1.2 does not.
+// What Go's and Python's readers accept and YAML 1.2 does not, rewritten at the same length.
 import { nodeAt, type Node } from '../tree';
 import type { YamlDocument } from './document';
 
@@ -6,7 +6,7 @@ const TOO_LITTLE_INDENT = /^(Missing closing|Flow \w+ in block collection must b
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'/y;
 const FLOW_TOKEN = /(?<=[\s[{,:])(?:"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*')|(?<=\s)#.*|[[\]{}]/g;
 
-/** If that is the document's first problem, the text with that value put on one line, at the same length. */
+/** If the first problem is a bracket or quote whose later lines are not indented, the text with that value on one line. */
 export function joinUnindentedValue({ root, problems: [problem] }: YamlDocument, text: string): string | undefined {
   if (!root || !problem || !TOO_LITTLE_INDENT.test(problem.message)) return undefined;
   const start = unclosedValue(root, problem.at.start, text)?.start;
@@ -16,6 +16,17 @@ export function joinUnindentedValue({ root, problems: [problem] }: YamlDocument,
   const withoutComments = /^["']/.test(value) ? value : value.replace(FLOW_TOKEN, (token) => (token.startsWith('#') ? ' '.repeat(token.length) : token));
   const joined = text.slice(0, start) + withoutComments.replace(/\\?\r?\n/g, (lineBreak) => ' '.repeat(lineBreak.length)) + text.slice(end);
   return joined === text ? undefined : joined;
+}
+
+/** If the first problem is a value that ends in a colon, as in `{scheme: http:}`, the text with such colons masked. */
+export function maskFinalColons({ problems: [problem] }: YamlDocument, text: string): string | undefined {
+  const masked = problem?.message.startsWith('Block collections are not allowed') ? text.replace(/(?<=[^\s"']):(?=[,}])/g, '_') : text;
+  return masked === text ? undefined : masked;
+}
+
+/** Files that were joined keep their byte order marks. kubectl reads each document by itself, and so passes over them. */
+export function withoutInnerMark(text: string): string {
+  return text.replace(/^(---[^\r\n]*)(\r?\n)\ufeff/, '$1 $2');
 }
 
 /** The outermost bracket or quote that was open where the parser gave up. */

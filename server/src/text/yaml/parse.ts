@@ -3,7 +3,7 @@ import { LIMITS } from '../limits';
 import { Source } from '../source';
 import type { YamlDocument } from './document';
 import { parseQuickly } from './fast-path';
-import { joinUnindentedValue } from './leniency';
+import { joinUnindentedValue, maskFinalColons, withoutInnerMark } from './leniency';
 import { hasBracedWord, hasWellFormedLogic, hasTemplateLogic, maskPlaceholders } from './placeholders';
 import { parseWithLibrary, pastLimit } from './reference';
 
@@ -30,7 +30,7 @@ export function parseYaml(file: string, text: string, dialect: Dialect, previous
 export function parseDocument(source: Source): YamlDocument {
   const { text, dialect } = source;
   if (holdsMoreValues(text, LIMITS.documentValues)) return pastLimit(source, `it holds more than ${LIMITS.documentValues} values`);
-  const document = parseQuickly(source) ?? parseLeniently(source, text);
+  const document = parseQuickly(source) ?? parseLeniently(source, withoutInnerMark(text));
   if (!dialect.substitutesText) return document;
   if (hasWellFormedLogic(text)) return { ...document, problems: [], isTemplate: true };
   const [problem] = document.problems;
@@ -41,7 +41,7 @@ export function parseDocument(source: Source): YamlDocument {
   return retried.problems.length > 0 && hasTemplateLogic(text) ? { ...retried, problems: [], isTemplate: true } : retried;
 }
 
-const MOST_JOINED_VALUES = 50;
+const MOST_REWRITES = 50;
 
 function parseLeniently(source: Source, text: string): YamlDocument {
   if (holdsMoreValues(text, LIMITS.unusualDocumentLines)) {
@@ -49,9 +49,11 @@ function parseLeniently(source: Source, text: string): YamlDocument {
   }
   if (!text.includes('\n') && /\r./.test(text)) return pastLimit(source, 'its lines end in bare carriage returns; save it with LF or CRLF');
   const strict = parseWithLibrary(source, text);
-  let [document, joined]: [YamlDocument, string | undefined] = [strict, text];
-  for (let round = 0; round < MOST_JOINED_VALUES && (joined = joinUnindentedValue(document, joined)) !== undefined; round++) {
-    document = parseWithLibrary(source, joined);
+  let [document, rewritten] = [strict, text];
+  for (let round = 0; round < MOST_REWRITES; round++) {
+    const next = joinUnindentedValue(document, rewritten) ?? maskFinalColons(document, rewritten);
+    if (next === undefined) break;
+    [document, rewritten] = [parseWithLibrary(source, next), next];
   }
   return document.problems.length === 0 ? document : strict;
 }

@@ -9,6 +9,7 @@ import type { RepeatedKey, SyntaxProblem, YamlDocument } from './document';
 const STYLES: Record<string, Style> = { QUOTE_SINGLE: 'single', QUOTE_DOUBLE: 'double', BLOCK_LITERAL: 'literal', BLOCK_FOLDED: 'folded' };
 // Go's and Python's readers let these pass.
 const TOLERATED = /^(Comments must be separated|Could not resolve tag|Unresolved tag|Missing directives-end)/;
+const TOLERATED_BY_GO = "Invalid escape sequence \\'";
 
 class LimitExceeded extends Error {}
 
@@ -21,7 +22,8 @@ export function parseWithLibrary(source: Source, text = source.text): YamlDocume
     const { contents, errors } = yamlLibrary().parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
     for (const { code, pos, message } of errors) {
       if (code === 'RESOURCE_EXHAUSTION') throw new RangeError(message);
-      if (!TOLERATED.test(message)) builder.problems.push({ at: source.span(Math.min(pos[0], text.length), Math.min(pos[1], text.length)), message });
+      if (TOLERATED.test(message) || (message === TOLERATED_BY_GO && source.dialect.name !== 'ansible')) continue;
+      builder.problems.push({ at: source.span(Math.min(pos[0], text.length), Math.min(pos[1], text.length)), message });
     }
     root = builder.build(contents, 0, 0);
   } catch (error) {
@@ -29,7 +31,8 @@ export function parseWithLibrary(source: Source, text = source.text): YamlDocume
     return pastLimit(source, error instanceof LimitExceeded ? error.message : `it is nested more than ${LIMITS.nesting} levels deep`);
   }
   const isEmpty = root.kind === 'scalar' && root.start === root.end;
-  return { source, root: isEmpty ? undefined : root, problems: builder.problems, repeatedKeys: builder.repeatedKeys, isTemplate: false };
+  const { problems, repeatedKeys, keysAboveMerges } = builder;
+  return { source, root: isEmpty ? undefined : root, problems, repeatedKeys, keysAboveMerges, isTemplate: false };
 }
 
 export function pastLimit(source: Source, message: string): YamlDocument {
@@ -46,6 +49,7 @@ interface Anchor {
 class TreeBuilder {
   readonly problems: SyntaxProblem[] = [];
   readonly repeatedKeys: RepeatedKey[] = [];
+  readonly keysAboveMerges: RepeatedKey[] = [];
   private readonly yaml = yamlLibrary();
   private readonly anchors = new Map<string, Anchor>();
   private values = 0;
@@ -115,7 +119,11 @@ class TreeBuilder {
       field.keyEnd = key.end;
       if (key.kind !== 'scalar') this.problems.push({ at: key, message: `A key must be a scalar, not a ${key.kind}` });
       if (field.name === '<<' && key.style === 'plain') {
-        for (const other of field.kind === 'list' ? field.items : [field]) for (const inherited of other.fields) merged.push(inherited);
+        for (const inherited of (field.kind === 'list' ? field.items : [field]).flatMap((other) => other.fields)) {
+          merged.push(inherited);
+          const written = fields.get(inherited.name);
+          if (written) this.keysAboveMerges.push({ earlier: written, later: inherited });
+        }
         continue;
       }
       const earlier = fields.get(field.name);
