@@ -6,6 +6,7 @@ import { clock, CLUSTER_FOLDER, fileContent, folderEntries, indexIsComplete, rem
 import { foldersAbove, isWithin } from '../project/paths';
 import { givenSettings, type Settings } from '../project/settings';
 import type { Rule } from '../rules/rule';
+import { groupBy } from '../text/grouping';
 import { checkFile } from './checks';
 import { NOTHING, type Finding } from './finding';
 import { mergeReports } from './merge';
@@ -114,7 +115,7 @@ export class Workspace {
 
   checkAll(onProgress?: (filesLeft: number) => void): void {
     this.db.settle();
-    for (const path of this.unchecked) {
+    for (const path of this.byKind(this.unchecked)) {
       this.check(path);
       onProgress?.(this.unchecked.size);
     }
@@ -151,6 +152,19 @@ export class Workspace {
     this.edited.clear();
     this.changed.clear();
     return files;
+  }
+
+  /** Objects of one kind need the same rules and schemas, which then stay in the processor's caches. */
+  private byKind(paths: Iterable<string>): string[] {
+    const kindOf = (path: string) => {
+      try {
+        return this.db.get(writtenResources, path)[0]?.kind;
+      } catch {
+        // Checking the file meets the same failure and reports it.
+        return undefined;
+      }
+    };
+    return [...groupBy(paths, kindOf).values()].flat();
   }
 
   private check(path: string): void {

@@ -1,15 +1,16 @@
 import type { Database } from '../project/database';
 import { fileKind, yamlDocuments } from '../project/documents';
 import { entryIn, textOf } from '../project/files';
-import { baseName, folderOf } from '../project/paths';
+import { folderOf } from '../project/paths';
 import { builtInKindsNamed } from '../schema/pack';
+import { remember } from '../text/memo';
 import type { Node } from '../text/tree';
 import type { YamlDocument } from '../text/yaml/document';
 
 /** Which program reads a document. `other` is some other tool's, and gets no finding. */
 export type DocumentRole = 'manifest' | 'kustomization' | 'kubeconfig' | 'install-config' | 'kubeadm' | 'other';
 
-const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
+const KUSTOMIZATION_FILE = /\/(kustomization\.ya?ml|Kustomization)$/;
 const VALUES_FILE = /[/._-]values([._-][^/]*|\/[^/]*)$/;
 const KUBEADM_GROUPS = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
 const API_VERSION = /^([a-z\d.-]+\/)?v\d+((alpha|beta)\d+)?$/i;
@@ -24,7 +25,7 @@ const TOOL_CONFIG_GROUPS = [
 /** The documents of a file that may be meant for Kubernetes' tools. Files that cannot be are not even parsed. */
 export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
   if (fileKind(db, path) !== 'data' || isValuesFile(db, path)) return [];
-  const isWorthParsing = KUSTOMIZATION_FILE.test(baseName(path)) || /api_?version["']?\s*:|kind"?: *["']?[A-Z]/i.test(textOf(db, path) ?? '');
+  const isWorthParsing = KUSTOMIZATION_FILE.test(path) || /api_?version["']?\s*:|kind"?: *["']?[A-Z]/i.test(textOf(db, path) ?? '');
   return isWorthParsing ? db.get(yamlDocuments, path) : [];
 }
 
@@ -38,7 +39,7 @@ function isValuesFile(db: Database, path: string): boolean {
 }
 
 export function roleOf({ root, source, problems }: YamlDocument): DocumentRole {
-  if (KUSTOMIZATION_FILE.test(baseName(source.file)) && !root?.get('apiVersion')?.string?.includes('fluxcd.io')) return 'kustomization';
+  if (KUSTOMIZATION_FILE.test(source.file) && !root?.get('apiVersion')?.string?.includes('fluxcd.io')) return 'kustomization';
   const role = root ? roleOfTree(root) : 'other';
   if (role !== 'other' || problems.length === 0) return role;
   const written = (key: string) => new RegExp(`^(?:${key}|[ {\t]*"${key}"): *["']?([\\w./-]+)`, 'm').exec(source.text)?.[1];
@@ -49,16 +50,22 @@ export function roleOfTree(root: Node): DocumentRole {
   return roleOfHeader(root.get('apiVersion')?.text, root.get('kind')?.text, (key) => root.field(key) !== undefined);
 }
 
+const roleOfApiVersion = remember((apiVersion): DocumentRole | 'malformed' => {
+  if (!API_VERSION.test(apiVersion)) return 'malformed';
+  if (apiVersion.startsWith('kustomize.config.k8s.io/')) return 'kustomization';
+  if (KUBEADM_GROUPS.test(apiVersion)) return 'kubeadm';
+  return TOOL_CONFIG_GROUPS.some((groups) => groups.test(apiVersion)) ? 'other' : 'manifest';
+});
+
 function roleOfHeader(apiVersion: string | undefined, kind: string | undefined, has: (key: string) => boolean): DocumentRole {
-  if (apiVersion === undefined || !API_VERSION.test(apiVersion)) {
+  const role = roleOfApiVersion(apiVersion ?? '');
+  if (role === 'malformed') {
     const lacksOnlyItsVersion = !apiVersion?.includes('/') && kind !== undefined && builtInKindsNamed(kind).length > 0 && has('metadata');
     return lacksOnlyItsVersion ? 'manifest' : 'other';
   }
-  if (apiVersion.startsWith('kustomize.config.k8s.io/')) return 'kustomization';
-  if (KUBEADM_GROUPS.test(apiVersion)) return 'kubeadm';
+  if (role !== 'manifest') return role;
   if (apiVersion === 'v1' && (kind === 'Config' || (kind === undefined && has('clusters') && has('contexts')))) return 'kubeconfig';
   if (apiVersion === 'v1' && (kind ?? 'InstallConfig') === 'InstallConfig' && (has('baseDomain') || has('pullSecret'))) return 'install-config';
-  if (TOOL_CONFIG_GROUPS.some((groups) => groups.test(apiVersion))) return 'other';
   if (kind === undefined) return has('metadata') && !has('version') ? 'manifest' : 'other';
   return has('metadata') || builtInKindsNamed(kind).length > 0 || kind.endsWith('List') ? 'manifest' : 'other';
 }

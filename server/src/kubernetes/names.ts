@@ -1,4 +1,5 @@
 // The forms of names that Kubernetes knows.
+import { remember } from '../text/memo';
 
 export interface NameForm {
   /** With its article: `a DNS label (RFC 1123)`. */
@@ -71,7 +72,7 @@ const mixedName = spelt({ ...MIXED_WORD, title: 'a name', pattern: MIXED_NAME, l
 /** The form of label keys: a name, with or without a subdomain and a slash before it. */
 export const qualifiedName: NameForm = {
   title: 'a qualified name',
-  fault(text) {
+  fault: remember((text) => {
     const slash = text.indexOf('/');
     if (slash < 0) return mixedName.fault(text);
     if (text.includes('/', slash + 1)) return 'it has more than one "/"';
@@ -79,7 +80,7 @@ export const qualifiedName: NameForm = {
     if (prefixFault) return `as for its prefix part, ${prefixFault}`;
     const nameFault = mixedName.fault(text.slice(slash + 1));
     return nameFault && `as for its name part, ${nameFault}`;
-  },
+  }),
 };
 
 /** A key of a ConfigMap or Secret. */

@@ -58,9 +58,11 @@ export function referencesOf(resource: Resource): readonly Link[] {
   const add: Add = (node, draft) => {
     const name = node?.string;
     if (!node || !name) return;
-    const { kind, namespaceNode } = draft;
-    const namespace = namespaceNode && namespaceNode.string !== '' ? namespaceNode.string : resource.namespace;
-    links.push({ ...draft, node, name, namespace: kind === 'ClusterRole' ? undefined : namespace });
+    const { use, kind, group, kindNode, namespaceNode, keys, port, defaultPort, optional } = draft;
+    const written = namespaceNode && namespaceNode.string !== '' ? namespaceNode.string : resource.namespace;
+    const namespace = kind === 'ClusterRole' ? undefined : written;
+    // Links of one shape are much quicker to make and to read than spread drafts.
+    links.push({ use, kind, group, name, namespace, node, kindNode, namespaceNode, keys, port, defaultPort, optional });
   };
   read?.(resource.root, add, resource);
   if (template) readPod(template, add, resource);

@@ -1,5 +1,6 @@
 // The dependency graph behind queries. A change marks its readers suspect; a suspect cell reruns only if
 // something that it read really came out different.
+import { CellTable } from './cell-table';
 import type { Query } from './query';
 
 const CURRENT = 0;
@@ -16,6 +17,7 @@ export class Cell {
   readers: Set<Cell> | undefined = undefined;
   /** Told when the value may have changed. A cell that is neither watched nor read is dropped. */
   watcher: (() => void) | undefined = undefined;
+  nextOfKey: this | undefined = undefined;
 
   constructor(
     readonly query: Query<unknown, unknown>,
@@ -23,14 +25,10 @@ export class Cell {
   ) {}
 }
 
-interface Table {
-  readonly cells: Map<unknown, Cell>;
-  /** The same cell is usually asked for several times in a row. */
-  last: Cell | undefined;
-}
-
 export class CellGraph {
-  private readonly tables: (Table | undefined)[] = [];
+  private readonly cells = new CellTable<Cell>();
+  /** The same cell is usually asked for several times in a row. */
+  private readonly lastByQuery: (Cell | undefined)[] = [];
   private readonly unread = new Set<Cell>();
   private running: Cell | undefined;
 
@@ -45,19 +43,19 @@ export class CellGraph {
   }
 
   cell(query: Query<unknown, unknown>, key: unknown): Cell {
-    const table = this.tables[query.id] ?? this.newTable(query.id);
-    if (table.last !== undefined && table.last.key === key) return table.last;
-    let cell = table.cells.get(key);
-    if (!cell) table.cells.set(key, (cell = new Cell(query, key)));
-    return (table.last = cell);
+    const last = this.lastByQuery[query.id];
+    if (last !== undefined && last.key === key) return last;
+    let cell = this.existing(query, key);
+    if (!cell) this.cells.add((cell = new Cell(query, key)));
+    return (this.lastByQuery[query.id] = cell);
   }
 
   existing(query: Query<unknown, unknown>, key: unknown): Cell | undefined {
-    return this.tables[query.id]?.cells.get(key);
+    return this.cells.find(query, key);
   }
 
   keysOf(query: Query<unknown, unknown>): unknown[] {
-    return [...(this.tables[query.id]?.cells.keys() ?? [])];
+    return this.cells.keysOf(query);
   }
 
   read(cell: Cell): unknown {
@@ -91,16 +89,10 @@ export class CellGraph {
     for (const cell of this.unread) {
       this.unread.delete(cell);
       if (cell.watcher || cell.readers?.size) continue;
-      const table = this.tables[cell.query.id]!;
-      table.cells.delete(cell.key);
-      table.last = undefined;
+      this.cells.delete(cell);
+      this.lastByQuery[cell.query.id] = undefined;
       this.unlink(cell);
     }
-  }
-
-  private newTable(id: number): Table {
-    while (this.tables.length < id) this.tables.push(undefined);
-    return (this.tables[id] = { cells: new Map(), last: undefined });
   }
 
   private link(cell: Cell): void {

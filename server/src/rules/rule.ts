@@ -87,7 +87,7 @@ export interface ResourceContext extends RuleContext {
   readonly scope: Scope;
   readonly release: TargetRelease;
   readonly schema: Schema | undefined;
-  /** Every value of the object that the schema describes. */
+  /** The values of the object beside their schemas, as `sitesOf` gives them. */
   readonly sites: readonly Site[];
 }
 

@@ -1,4 +1,5 @@
 import type { Node } from '../text/tree';
+import { fitsType } from './fits-type';
 import { memberSchema, type Schema } from './schema';
 
 /** A value beside its schema. */
@@ -11,7 +12,7 @@ export interface Site {
   isFullyKnown?: boolean;
 }
 
-/** Every value that the schema describes, parents first. It does not enter a collection of the wrong kind. */
+/** The values that the schema describes, parents first, less the scalars that it has settled. It does not enter a collection of the wrong kind. */
 export function sitesOf(root: Node, schema: Schema): Site[] {
   const sites: Site[] = [];
   visit({ node: root, schema, parent: undefined, isFullyKnown: false }, sites);
@@ -27,9 +28,16 @@ function visit(site: Site, sites: Site[]): void {
   for (let i = 0; i < children.length; i++) {
     const child = children[i]!;
     const own = kind === 'map' ? memberSchema(schema, child.name!) : schema.items;
-    if (own) visit({ node: child, schema: own, parent: site, isFullyKnown: false }, sites);
-    else site.isFullyKnown = false;
+    if (!own) site.isFullyKnown = false;
+    else if (child.kind !== 'scalar' || !isSettled(child, own)) visit({ node: child, schema: own, parent: site, isFullyKnown: false }, sites);
   }
+}
+
+/** The scalar has its type, and the schema asks no more of it. That is half of all values. */
+function isSettled(scalar: Node, schema: Schema): boolean {
+  const { type } = schema;
+  const asksOnlyItsType = type === 'string' ? schema.format === undefined : type === 'integer' || type === 'boolean';
+  return asksOnlyItsType && schema.enum === undefined && fitsType(scalar, schema);
 }
 
 /** The way to a value in its object, such as `spec.ports[0].name`. */

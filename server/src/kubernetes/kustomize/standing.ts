@@ -22,7 +22,9 @@ const NAMED_AS_CHANGE = /[_.-]kustomization\.ya?ml$/;
 const NAMED_AS_TEST_STEP = /\/\.?(chainsaw|kuttl)(-tests?)?\/|[/-]assert([_.-][^/]*)?\.ya?ml$|\/\d+-errors\.ya?ml$/;
 const NEEDS_SELECTOR = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
 
-export function standingOf(db: Database, file: string): Standing {
+export const standingOf = (db: Database, file: string): Standing => db.get(standings, file);
+
+const standings = defineQuery('standing of a file', (db, file: string): Standing => {
   const above = db.get(kustomizationAbove, folderOf(file));
   // Any file may yet turn out to be a patch.
   if (above !== undefined && !db.read(indexIsComplete)) return 'fragment';
@@ -32,7 +34,7 @@ export function standingOf(db: Database, file: string): Standing {
   if (!isClose) return 'loose';
   const isCommentedOut = textOf(db, above)?.includes(relativePath(folderOf(above), file));
   return isCommentedOut || db.get(writtenResources, file).some((resource) => looksLikePatch(db, resource, above)) ? 'fragment' : 'loose';
-}
+});
 
 function declaresItselfPartial(db: Database, file: string): boolean {
   const path = file.slice(db.get(rootLength, folderOf(file)));

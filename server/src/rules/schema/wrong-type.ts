@@ -6,7 +6,7 @@ import { show } from '../../text/wording';
 import { metadataSite } from '../api/kinds/metadata';
 import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext, type RuleContext } from '../rule';
 import { reportBadEncodings } from './encodings';
-import { fitsType } from './fits-type';
+import { fitsType } from '../../schema/fits-type';
 
 export const wrongType = resourceRule({
   id: 'schema/wrong-type',

@@ -31,17 +31,15 @@ export const unreadableInGo = documentRule({
     },
   },
   check(context) {
-    const { root, source } = context.document;
+    const { root, source, isEveryday } = context.document;
     // kubectl hands JSON to a reader of its own.
-    if (!root || !TRACE.test(source.text) || source.text.trimStart().startsWith('{')) return;
+    if (!root || isEveryday || source.text.trimStart().startsWith('{')) return;
     reportControlCharacter(context);
     reportTabs(root, context);
     reportValues(root, context);
   },
 });
 
-/** What any of these faults needs, so that most documents are passed over at once. */
-const TRACE = /[^\n\r -~\x80-\uffff]|[&?\\]|[ [,]:/;
 const CONTROL_CHARACTER = /[^\t\n\r -~\x80-\uffff]/;
 const LEADING_TAB = /^( *)\t[ \t]*(?=#|\r?$)|(?<=^ *-) *\t[ \t]*/gm;
 const ESCAPE = /(\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2})|\\[^]/gi;

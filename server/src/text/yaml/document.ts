@@ -22,6 +22,8 @@ export interface YamlDocument {
   readonly repeatedKeys: readonly RepeatedKey[];
   /** Written keys, each with the one of its name that a later `<<` brings. */
   readonly keysAboveMerges?: readonly RepeatedKey[];
+  /** The fast path read it, so it has none of the oddities on which readers differ. */
+  readonly isEveryday?: boolean;
   /** Template logic decides which lines exist, so the tree is only an impression. */
   readonly isTemplate: boolean;
 }

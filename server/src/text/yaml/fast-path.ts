@@ -7,7 +7,7 @@ import { Node } from '../tree';
 import type { YamlDocument } from './document';
 import { Char, Scanner, UNUSUAL } from './scanner';
 
-const ODD_CHARACTER = /[^\t\n\r -\ufefe\uff00-\uffff]|\r(?!\n)/;
+const ODD_CHARACTER = /[^\t\n\r -~\x80-\ufefe\uff00-\uffff]|\r(?!\n)/;
 const LONGEST_KEY = 1000;
 const LARGEST_SCANNED_MAP = 16;
 const NONE: readonly never[] = [];
@@ -15,7 +15,7 @@ const NONE: readonly never[] = [];
 export function parseQuickly(source: Source): YamlDocument | undefined {
   if (ODD_CHARACTER.test(source.text)) return undefined;
   try {
-    return { source, root: new FastParser(source).document(), problems: NONE, repeatedKeys: NONE, isTemplate: false };
+    return { source, root: new FastParser(source).document(), problems: NONE, repeatedKeys: NONE, isEveryday: true, isTemplate: false };
   } catch (error) {
     if (error === UNUSUAL) return undefined;
     throw error;

@@ -14,6 +14,7 @@ export enum Char {
   Dash = 45,
   Colon = 58,
   Greater = 62,
+  Question = 63,
   OpenBracket = 91,
   Backslash = 92,
   CloseBracket = 93,
@@ -29,6 +30,7 @@ const NEVER_STARTS_PLAIN = new Uint8Array(128);
 for (const character of '\t\n\r !"#%&\'*,:>?@[]`{|}') NEVER_STARTS_PLAIN[character.charCodeAt(0)] = 1;
 
 const LINE_BREAKS = /[ \t]*\r?\n(?:[ \t]*\r?\n)*[ \t]*/g;
+const JSON_ONLY_ESCAPE = /\\(\/|ud[89a-f])/i;
 
 export class Scanner {
   protected readonly text: string;
@@ -119,6 +121,8 @@ export class Scanner {
         break;
       } else if (inFlow && isFlowIndicator(char)) {
         break;
+      } else if (inFlow && char === Char.Question) {
+        throw UNUSUAL;
       } else {
         end = at + 1;
       }
@@ -168,6 +172,7 @@ export class Scanner {
     this.position = at + 1;
     let text = this.text.slice(start + 1, at);
     if (hasBreaks) text = folded(text);
+    if (hasEscapes && JSON_ONLY_ESCAPE.test(text) && !this.text.startsWith('{')) throw UNUSUAL;
     if (hasEscapes) text = quote === Char.Quote ? text.replaceAll("''", "'") : unescaped(text);
     return new Node('scalar', quote === Char.Quote ? 'single' : 'double', this.source, start, at + 1, text);
   }

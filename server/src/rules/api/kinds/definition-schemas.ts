@@ -5,7 +5,7 @@ import { addField } from '../../../text/edits';
 import type { Node } from '../../../text/tree';
 import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
-import { fitsType } from '../../schema/fits-type';
+import { fitsType } from '../../../schema/fits-type';
 import { demandFields, isLegible, itemsAt, membersOf, settingOf, siteAt, type Constraint, type Judge } from '../vocabulary';
 import { checkDefault, checkKeywords, checkListType, checkRules, isOn, refuseKeywords } from './definition-keywords';
 

@@ -5,7 +5,7 @@ import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import type { Details, ResourceContext } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
-import { fitsType } from '../../schema/fits-type';
+import { fitsType } from '../../../schema/fits-type';
 
 /** Each kind of fault belongs to one rule, and opens with the server's own words for it. */
 const PHRASES = {

@@ -116,6 +116,6 @@ function keyFix(key: string, form: NameForm, judge: Judge): Fix | undefined {
 }
 
 function withTwins(node: Node | undefined, { context }: Judge, isTwin: (other: Node) => boolean): Node[] {
-  const twins = context.sites.length > MOST_SITES_SEARCHED ? [] : context.sites.map((site) => site.node).filter(isTwin);
+  const twins = context.sites.length > MOST_SITES_SEARCHED ? [] : context.sites.flatMap((site) => site.node.children).filter(isTwin);
   return twins.length > MOST_TWINS ? [] : [...new Set(node ? [node, ...twins] : twins)];
 }

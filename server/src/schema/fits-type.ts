@@ -1,5 +1,5 @@
-import type { Schema } from '../../schema/schema';
-import type { Node } from '../../text/tree';
+import type { Schema } from './schema';
+import type { Node } from '../text/tree';
 
 /** Whether Go can decode the value into its field. */
 export function fitsType(node: Node, { type, format }: Schema): boolean {
