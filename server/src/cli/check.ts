@@ -1,5 +1,4 @@
 import type { Finding } from '../engine/finding';
-import { tuneForBatch } from '../host/tuning';
 import { SEVERITIES, type Severity } from '../project/settings';
 import { counted } from '../text/wording';
 import { newFindings, updateBaseline } from './baseline';
@@ -55,7 +54,6 @@ async function check(args: Arguments): Promise<number> {
   const operands = args.operands.length > 0 ? args.operands : ['.'];
   const targets = openTargets(operands, { settings: settingsFrom(args), now: nowFrom(args), isSingleRun: !args.has('fix') && !args.has('cluster') });
   const { workspace, includes } = targets;
-  tuneForBatch(workspace.files.size);
   if (args.has('helm')) await renderCharts(targets, args);
   await consultCluster(args, targets);
   withProgress(workspace.files.size, (onProgress) => workspace.checkAll(onProgress));

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { tuneEngine } from '../host/tuning';
 
 type Bundle = (load: typeof requireBundle, module: { exports: unknown }, folder: string) => void;
 
@@ -21,4 +22,5 @@ function requireBundle(name: string): unknown {
   return loaded.exports;
 }
 
+tuneEngine();
 requireBundle('./program.js');

@@ -1,19 +1,14 @@
-// Settings of V8 that suit our work. They were measured on Node 20, and are left alone elsewhere.
-const FEWEST_FILES = 500;
+import { setFlagsFromString } from 'node:v8';
 
 /**
- * Over many files the optimiser spends more time on inlining our many small functions than it wins back, and its
- * results come late. So it inlines nothing, and the young heap grows to its full size at once.
+ * Settings of V8 that were measured to suit our work on Node 20; they are left alone elsewhere. The optimiser spends more
+ * time on inlining our many small functions than it wins back, and a young heap that stays small saves memory at no cost.
+ *
+ * Bytecode fits only the settings that it was saved under, so this must run before any of ours is loaded.
  */
-export function tuneForBatch(fileCount: number): void {
-  if (fileCount >= FEWEST_FILES) setFlags('--no-turbo-inlining --semi-space-growth-factor=16');
-}
-
-/** A server mostly waits, so a small young heap and a frugal optimiser cost it no noticeable time. */
-export function tuneForServing(): void {
-  setFlags('--no-turbo-inlining --semi-space-growth-factor=1');
-}
-
-function setFlags(flags: string): void {
-  if (process.versions.v8.startsWith('11.')) (require('node:v8') as typeof import('node:v8')).setFlagsFromString(flags);
+export function tuneEngine(): void {
+  if (!process.versions.v8.startsWith('11.')) return;
+  // Node's own bytecode is for the default settings, so the parts of Node that every run needs go first.
+  for (const name of ['node:child_process', 'node:os']) require(name);
+  setFlagsFromString('--no-turbo-inlining --semi-space-growth-factor=1');
 }

@@ -1,5 +1,4 @@
 import { createConnection, TextDocumentSyncKind, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver/node';
-import { tuneForServing } from '../host/tuning';
 import { VERSION } from '../host/version';
 import { assistance } from './assistance';
 import { certificates } from './certificates';
@@ -28,7 +27,6 @@ const FEATURES: readonly Feature[] = [
 ];
 
 export function serve(): void {
-  tuneForServing();
   const connection = createConnection(process.stdin, process.stdout);
   connection.onInitialize((params): InitializeResult => {
     const session = new Session(connection, params);
