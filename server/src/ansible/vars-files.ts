@@ -3,6 +3,7 @@ import type { Database, FolderEntry } from '../project/database';
 import { folderEntries, textOf } from '../project/files';
 import { defineQuery, sameData } from '../project/query';
 import { ansibleDialect } from '../text/ansible-dialect';
+import { append } from '../text/grouping';
 import type { Node } from '../text/tree';
 import type { YamlDocument } from '../text/yaml/document';
 import { parseYaml } from '../text/yaml/parse';
@@ -65,7 +66,7 @@ export const varsEntries = defineQuery(
     const namesakes = new Map<string, FolderEntry[]>();
     for (const entry of visibleEntries(db, folder)) {
       const name = ownerName(entry.name, entry.isFolder);
-      namesakes.set(name, [...(namesakes.get(name) ?? []), entry]);
+      append(namesakes, name, entry);
     }
     return new Map([...namesakes].map(([name, entries]) => [name, entryOf(db, folder, name, entries)]));
   },

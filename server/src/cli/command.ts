@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { append } from '../text/grouping';
 import { closest } from '../text/similar';
 
 const SECONDS_A_DAY = 86_400;
@@ -93,7 +94,7 @@ export function parseArguments({ name, flags, operands }: Command, args: string[
     // An empty value is as a rule a variable that was never set.
     if (flag.value && (!token.value || token.value.startsWith('--'))) throw new UsageError(`${token.rawName} needs a value: ${flag.value}`);
     if (!flag.value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value`);
-    values.set(token.name, [...(values.get(token.name) ?? []), token.value ?? '']);
+    append(values, token.name, token.value ?? '');
   }
   if (!operands && positionals.length > 0) throw new UsageError(`"kubeproof ${name}" takes no argument "${positionals[0]}"`);
   return new Arguments(positionals, values);

@@ -1,5 +1,6 @@
 // The built-in API versions that were deprecated or removed, from Kubernetes 1.16 on.
 import { onFirstUse } from '../libraries';
+import { groupBy } from '../text/grouping';
 
 export interface RetiredApi {
   readonly apiVersion: string;
@@ -76,11 +77,7 @@ export const retiredApis = onFirstUse((): readonly RetiredApi[] =>
   }),
 );
 
-const byKind = onFirstUse(() => {
-  const table = new Map<string | undefined, RetiredApi[]>();
-  for (const api of retiredApis()) table.set(api.kind, [...(table.get(api.kind) ?? []), api]);
-  return table;
-});
+const byKind = onFirstUse(() => groupBy(retiredApis(), ({ kind }): string | undefined => kind));
 
 export function retiredApi(apiVersion: string | undefined, kind: string | undefined): RetiredApi | undefined {
   return byKind().get(kind)?.find((api) => api.apiVersion === apiVersion);

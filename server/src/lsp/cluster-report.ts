@@ -12,6 +12,7 @@ import { clock, CLUSTER_FOLDER } from '../project/files';
 import { baseName } from '../project/paths';
 import { settingsFor, SEVERITIES } from '../project/settings';
 import type { ClusterReport, ReportedCertificate, ReportedObject, Shell } from '../protocol/cluster';
+import { append } from '../text/grouping';
 import { fileRange } from '../text/source';
 import type { Node } from '../text/tree';
 import type { Session } from './session';
@@ -47,7 +48,7 @@ export function clusterReport(session: Session, context: string, shell: Shell): 
 function byObject({ workspace, places }: Session, findings: readonly Finding[], shell: Shell): ReportedObject[] {
   const groups = new Map<string, Finding[]>();
   for (const finding of findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))) {
-    groups.set(finding.file, [...(groups.get(finding.file) ?? []), finding]);
+    append(groups, finding.file, finding);
   }
   return [...groups].map(([file, own]) => {
     const { kind, namespace, name } = identityOf(file) ?? { kind: 'kubeconfig', namespace: undefined, name: baseName(file) };

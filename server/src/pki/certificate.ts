@@ -1,5 +1,6 @@
 // One X.509 certificate, with what Go's verifier looks at.
 import type { KeyObject } from 'node:crypto';
+import { remember } from '../text/memo';
 import { detailsOf, type Details } from './certificate-details';
 import { nodeCrypto } from './crypto';
 import { firstElement, membersOf, oidOf, SEQUENCE, timeOf, type Element } from './der';
@@ -38,8 +39,7 @@ const NEVER_CRITICAL = [OID.keyId, OID.issuerKeyId, '1.3.6.1.5.5.7.1.1'];
 const VERSION_TAG = 0xa0;
 const EXTENSIONS_TAG = 0xa3;
 const MALFORMED: Unreadable = { refusal: 'malformed certificate' };
-const CACHE_SIZE = 10_000;
-const cache = new Map<string, Certificate | Unreadable>();
+const parseOnce = remember((bytes) => parse(Buffer.from(bytes, 'latin1')), 10_000);
 
 /** Dates, SANs and the bytes of names and key are cheap. The rest loads the X.509 library, once for each certificate. */
 export class Certificate {
@@ -113,13 +113,7 @@ export class Certificate {
 
 /** A certificate is parsed once, however many values and edits repeat it. */
 export function parseCertificate(der: Buffer): Certificate | Unreadable {
-  const key = der.toString('latin1');
-  let result = cache.get(key);
-  if (!result) {
-    if (cache.size >= CACHE_SIZE) cache.clear();
-    cache.set(key, (result = parse(der)));
-  }
-  return result;
+  return parseOnce(der.toString('latin1'));
 }
 
 export function isCertificate(parsed: Certificate | Unreadable): parsed is Certificate {

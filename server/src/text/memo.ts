@@ -13,15 +13,13 @@ export function rememberLast<Argument, Result>(compute: (argument: Argument) => 
   };
 }
 
-const MOST_REMEMBERED = 2000;
-
 /** Remembers the answers of a pure function of texts that recur, such as label keys. */
-export function remember<Result>(compute: (text: string) => Result): (text: string) => Result {
+export function remember<Result>(compute: (text: string) => Result, mostKept = 2000): (text: string) => Result {
   const results = new Map<string, Result>();
   return (text) => {
     const known = results.get(text);
     if (known !== undefined || results.has(text)) return known as Result;
-    if (results.size >= MOST_REMEMBERED) results.clear();
+    if (results.size >= mostKept) results.clear();
     const result = compute(text);
     results.set(text, result);
     return result;

@@ -1,5 +1,6 @@
 // The functions that Kubernetes' CEL declares.
 import { onFirstUse } from '../../libraries';
+import { append } from '../../text/grouping';
 import { parseType, splitTypes, type CelType } from './types';
 
 export interface Signature {
@@ -95,7 +96,7 @@ export const signaturesByName = onFirstUse((): ReadonlyMap<string, readonly Sign
       for (const written of names.split(/(?<!\|)\|(?!\|)/)) {
         const name = written.replace(/^\./, '');
         const signature = { name, isMethod: name !== written, parameters: splitTypes(parameters).map(parseType), result: parseType(result), since };
-        table.set(name, [...(table.get(name) ?? []), signature]);
+        append(table, name, signature);
       }
     }
   }

@@ -1,6 +1,7 @@
 // Parses CEL as Kubernetes has it. The library's parser lacks optional values and knows fewer macros,
 // so the text is respelt for it first, and macros stay plain calls.
 import { celParserLibrary } from '../../libraries';
+import { remember } from '../../text/memo';
 import { CelSyntaxError, checkOrder, tokenize, type Token } from './tokens';
 
 export type LibraryExpr = ReturnType<ReturnType<typeof celParserLibrary>['parse']>['expr'];
@@ -37,17 +38,8 @@ export const KEYWORDS = /^(true|false|null|in)$/;
 export const RESERVED_WORDS = /^(as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
 const MOST_TOKENS = 4000;
 const DEEPEST = 100;
-const MOST_KEPT = 5000;
-const parsed = new Map<string, Parsed>();
 
-export function parseCel(text: string): Parsed {
-  let result = parsed.get(text);
-  if (!result) {
-    if (parsed.size >= MOST_KEPT) parsed.clear();
-    parsed.set(text, (result = parse(text)));
-  }
-  return result;
-}
+export const parseCel = remember(parse, 5000);
 
 export const isIdentifier = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name) && !KEYWORDS.test(name) && !RESERVED_WORDS.test(name);
 

@@ -1,4 +1,5 @@
 import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edits';
+import { append } from '../../text/grouping';
 import type { Data } from '../../text/render';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
@@ -94,7 +95,7 @@ function reportOldFields(holder: Node, moves: Moves, report: Report): void {
 function reportNewFields(holder: Node, moves: Moves, report: Report): void {
   const oldPlaces = new Map<Node, string[]>();
   for (const [from, to] of Object.entries(moves)) {
-    for (const field of to === '' ? [] : holder.select(to)) oldPlaces.set(field, [...(oldPlaces.get(field) ?? []), from]);
+    for (const field of to === '' ? [] : holder.select(to)) append(oldPlaces, field, from);
   }
   for (const [field, places] of oldPlaces) {
     report(field.key, `Unknown field: ${field.path} belongs to v1beta2; in v1beta1 it is ${listed(places, 'or')}.`);

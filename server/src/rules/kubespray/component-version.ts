@@ -4,6 +4,7 @@ import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
 import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { versionsIn } from '../../ansible/kubespray/extract';
 import type { Checksums, Release, Variable } from '../../ansible/kubespray/release';
+import { append } from '../../text/grouping';
 import { compareVersions, minorVersion } from '../../text/versions';
 import { listed, quote, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
@@ -108,7 +109,7 @@ function seriesIn(versions: readonly string[]): string[] {
   const byMinor = new Map<string, string[]>();
   for (const version of versions.toReversed()) {
     const minor = minorVersion(version) ?? version;
-    byMinor.set(minor, [...(byMinor.get(minor) ?? []), version]);
+    append(byMinor, minor, version);
   }
   return [...byMinor.values()].map((patches) => (patches.length === 1 ? patches[0]! : `${patches[0]} to ${patches.at(-1)}`));
 }
