@@ -50,7 +50,7 @@ const FIRST_PLACEHOLDER = /[^a-z\d.:-]/;
 const LITERAL_ENDING = /(?:[})]|\$\w+(?!\w))([a-z\d.:-]*)$/;
 
 /** The text that stands before a pattern's first placeholder and after its last. */
-export function literalEnds(pattern: string): [start: string, end: string] {
+function literalEnds(pattern: string): [start: string, end: string] {
   return [pattern.slice(0, Math.max(0, pattern.search(FIRST_PLACEHOLDER))), LITERAL_ENDING.exec(pattern.slice(-300))?.[1] ?? ''];
 }
 

@@ -12,7 +12,7 @@ import { PRESETS, SEVERITIES, type Settings } from './settings-model';
 
 export const CONFIG_FILE_NAME = '.kubeproof.yaml';
 export const MISNAMED_CONFIG_FILE = /\/(\.?kubeproof\.yml|kubeproof\.yaml)$/;
-export const CONFIG_FORMAT_VERSION = 1;
+const CONFIG_FORMAT_VERSION = 1;
 
 export interface Config {
   readonly settings: Settings;

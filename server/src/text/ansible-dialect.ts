@@ -29,7 +29,7 @@ export const ansibleDialect: Dialect = {
 };
 
 /** Jinja leaves alone all that lies within `!unsafe`. */
-export function isUnsafe(node: Node | undefined): boolean {
+function isUnsafe(node: Node | undefined): boolean {
   return node !== undefined && (node.traits?.tag === '!unsafe' || isUnsafe(node.parent));
 }
 

@@ -46,7 +46,7 @@ export interface FileRange {
 }
 
 /** Follows a span out of any decoded strings, to the text as it is written. */
-export function writtenSpan(span: Span): Span {
+function writtenSpan(span: Span): Span {
   const { embedding } = span.source;
   if (!embedding) return span;
   const { host, toHost } = embedding;

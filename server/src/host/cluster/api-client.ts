@@ -156,7 +156,7 @@ export function jsonOf({ text }: Answer): object | undefined {
   }
 }
 
-export function statusMessage(answer: Answer): string {
+function statusMessage(answer: Answer): string {
   const { message } = (jsonOf(answer) ?? {}) as { message?: unknown };
   return typeof message === 'string' && message ? firstLine(message) : `the server answered with status ${answer.status}`;
 }

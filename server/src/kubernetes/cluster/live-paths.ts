@@ -23,7 +23,7 @@ export function identityOf(path: string): ObjectIdentity | undefined {
 }
 
 /** Such as `Secret shop/tls`. */
-export function nameOfObject({ kind, namespace, name }: ObjectIdentity): string {
+function nameOfObject({ kind, namespace, name }: ObjectIdentity): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 

@@ -25,9 +25,9 @@ type Found = readonly [at: Span, message: string, details: Details | undefined];
 
 const FILE_KINDS = ['ini', 'vars', 'data'] as const;
 
-export const inventoriesHere = ({ db, file }: RuleContext): readonly Inventory[] => inventoriesOf(db, file);
+const inventoriesHere = ({ db, file }: RuleContext): readonly Inventory[] => inventoriesOf(db, file);
 
-export const isInInventory = (context: RuleContext): boolean => context.once(inventoriesHere).length > 0;
+const isInInventory = (context: RuleContext): boolean => context.once(inventoriesHere).length > 0;
 
 /** Runs once for each inventory, however many files that has. */
 export function inventoryRule({ check, ...info }: RuleInfo & { check(context: InventoryContext): void }): FileRule {

@@ -11,7 +11,7 @@ const withoutScheme = (text: string) => text.replace(/^\w+:\/\/|\/$/g, '');
 export const isPort = (port: number): boolean => port >= 1 && port <= 65535;
 
 /** As Go's `net.SplitHostPort` splits it. */
-export function splitHostPort(text: string): [host: string, port: string] | undefined {
+function splitHostPort(text: string): [host: string, port: string] | undefined {
   const [, bracketed, plain, port] = /^(?:\[([^[\]]*)\]|([^:[\]]*)):([^:[\]]*)$/.exec(text) ?? [];
   return port === undefined ? undefined : [bracketed ?? plain!, port];
 }

@@ -16,7 +16,7 @@ export const COUNTED =
 
 const isCommon = (name: string) => name === 'cpu' || name === 'memory' || name === 'ephemeral-storage';
 const isNative = (name: string) => !name.includes('/') || name.includes('kubernetes.io/');
-export const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
+const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
 const isExtended = (name: string) => !isNative(name) && !name.startsWith('requests.') && !qualifiedForm.fault(`requests.${name}`);
 /** Whether a request may be lower than its limit. */
 export const canOvercommit = (name: string): boolean => isNative(name) && !isHugePages(name);
