@@ -16,16 +16,26 @@ const loadedOnDemand: Plugin = {
   name: 'loaded-on-demand',
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/[\w-]+$/ }, ({ path, importer, kind }) =>
-      kind === 'require-call' && dirname(importer) === LIBRARIES ? { path: `./libraries/${basename(path)}.js`, external: true } : undefined);
-    bundler.onResolve({ filter: /^(\.\.\/)+data\/.+\.json$/ }, ({ path }) => ({ path: path.replace(/^(\.\.\/)+/, './'), external: true }));
+      kind === 'require-call' && dirname(importer) === LIBRARIES
+        ? { path: `./libraries/${basename(path)}.js`, external: true }
+        : undefined,
+    );
+    bundler.onResolve({ filter: /^(\.\.\/)+data\/.+\.json$/ }, ({ path }) => ({
+      path: path.replace(/^(\.\.\/)+/, './'),
+      external: true,
+    }));
     // The Node build of yaml prints tokens to standard output when LOG_TOKENS is set, which would corrupt the protocol.
-    bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: join(dirname(require.resolve('yaml/package.json')), 'browser/index.js') }));
+    bundler.onResolve({ filter: /^yaml$/ }, () => ({
+      path: join(dirname(require.resolve('yaml/package.json')), 'browser/index.js'),
+    }));
   },
 };
 
 async function bundle(): Promise<void> {
   rmSync(DIST, { recursive: true, force: true });
-  const libraries = readdirSync(LIBRARIES).filter((name) => name !== 'index.ts').map((name) => basename(name, '.ts'));
+  const libraries = readdirSync(LIBRARIES)
+    .filter((name) => name !== 'index.ts')
+    .map((name) => basename(name, '.ts'));
   const options = {
     absWorkingDir: ROOT,
     outdir: DIST,
@@ -39,17 +49,31 @@ async function bundle(): Promise<void> {
     metafile: true,
     plugins: [loadedOnDemand],
   } satisfies BuildOptions;
-  const launched = { program: 'server/src/cli/main.ts', ...Object.fromEntries(libraries.map((name) => [`libraries/${name}`, join(LIBRARIES, name)])) };
+  const launched = {
+    program: 'server/src/cli/main.ts',
+    ...Object.fromEntries(libraries.map((name) => [`libraries/${name}`, join(LIBRARIES, name)])),
+  };
   const results = await Promise.all([
-    build({ ...options, entryPoints: { kubeproof: 'server/src/cli/launcher.ts', extension: 'client/src/extension.ts' } }),
-    build({ ...options, entryPoints: launched, banner: { js: '(function (require, module, __dirname) {' }, footer: { js: '})' } }),
+    build({
+      ...options,
+      entryPoints: { kubeproof: 'server/src/cli/launcher.ts', extension: 'client/src/extension.ts' },
+    }),
+    build({
+      ...options,
+      entryPoints: launched,
+      banner: { js: '(function (require, module, __dirname) {' },
+      footer: { js: '})' },
+    }),
   ]);
   chmodSync(join(DIST, 'kubeproof.js'), 0o755);
   // Git ignores it there, and tests that run the sources find it beside the other data.
   writeDescriptions(join(ROOT, 'server/data/descriptions.json'));
   cpSync(join(ROOT, 'server/data'), join(DIST, 'data'), { recursive: true });
   writeRulePages(join(DIST, 'rules'));
-  writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), join(DIST, 'THIRD-PARTY-NOTICES.txt'));
+  writeNotices(
+    results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    join(DIST, 'THIRD-PARTY-NOTICES.txt'),
+  );
   saveBytecode(join(DIST, 'kubeproof.js'));
 }
 

@@ -19,7 +19,10 @@ if (!clone) {
 }
 const git = (...args: string[]) => execFileSync('git', ['-C', clone, ...args], { maxBuffer: 2 ** 30 });
 
-const tags = git('tag').toString().split('\n').filter((tag) => /^v\d+\.\d+\.\d+$/.test(tag) && compareVersions(tag, OLDEST_TAG) >= 0);
+const tags = git('tag')
+  .toString()
+  .split('\n')
+  .filter((tag) => /^v\d+\.\d+\.\d+$/.test(tag) && compareVersions(tag, OLDEST_TAG) >= 0);
 if (!tags.includes(OLDEST_TAG)) throw new Error(`${clone} has no tag ${OLDEST_TAG}. Run "git fetch --tags" there.`);
 
 const earlierNames = new Set<string>();
@@ -38,7 +41,9 @@ const releases = tags.sort(compareVersions).map((tag): Release => {
 
 // One variable a line, so that a new tag shows in a diff.
 const lines = pack(releases).map(({ changed, ...rest }) => {
-  const variables = Object.entries(changed).map(([name, variable]) => `${JSON.stringify(name)}:${JSON.stringify(variable)}`);
+  const variables = Object.entries(changed).map(
+    ([name, variable]) => `${JSON.stringify(name)}:${JSON.stringify(variable)}`,
+  );
   return `${JSON.stringify(rest).slice(0, -1)},"changed":{\n${variables.join(',\n')}\n}}`;
 });
 writeFileSync(join(ROOT, 'server/data/kubespray.json'), `[${lines.join(',\n')}]\n`);

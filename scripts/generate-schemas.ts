@@ -24,19 +24,31 @@ async function generate(): Promise<void> {
     // The default server goes first, so that its enums and required fields are the ones kept.
     for (const flags of [[], EVERYTHING_ON]) {
       const server = await startApiServer(release, flags);
-      await addServer(pack, server, 1 << index, flags.length === 0 ? 'served' : 'optional', seen).finally(() => server.stop());
+      await addServer(pack, server, 1 << index, flags.length === 0 ? 'served' : 'optional', seen).finally(() =>
+        server.stop(),
+      );
     }
     console.log(`${release}: ${seen.size} types`);
   }
   writePack(withNewerReleases(pack, tables));
 }
 
-async function addServer(pack: SchemaPack, server: ApiServer, release: number, how: 'served' | 'optional', seen: Set<string>): Promise<void> {
+async function addServer(
+  pack: SchemaPack,
+  server: ApiServer,
+  release: number,
+  how: 'served' | 'optional',
+  seen: Set<string>,
+): Promise<void> {
   const get = async <T>(path: string) => JSON.parse((await server.call('GET', path)).text) as T;
   const { groups } = await get<{ groups: { versions: { groupVersion: string }[] }[] }>('/apis');
-  for (const apiVersion of ['v1', ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion))]) {
+  for (const apiVersion of [
+    'v1',
+    ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion)),
+  ]) {
     const path = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
-    const { schemas } = (await get<{ components: { schemas: Record<string, OpenApiSchema> } }>(`/openapi/v3${path}`)).components;
+    const { schemas } = (await get<{ components: { schemas: Record<string, OpenApiSchema> } }>(`/openapi/v3${path}`))
+      .components;
     const addType = (longName: string): void => {
       if (seen.has(longName)) return;
       seen.add(longName);
@@ -44,10 +56,19 @@ async function addServer(pack: SchemaPack, server: ApiServer, release: number, h
     };
     for (const { name, kind, namespaced } of (await get<{ resources: ApiResource[] }>(path)).resources) {
       const longName = Object.keys(schemas).find((candidate) =>
-        schemas[candidate]!['x-kubernetes-group-version-kind']?.some((id) => id.kind === kind && [id.group, id.version].filter(Boolean).join('/') === apiVersion));
+        schemas[candidate]!['x-kubernetes-group-version-kind']?.some(
+          (id) => id.kind === kind && [id.group, id.version].filter(Boolean).join('/') === apiVersion,
+        ),
+      );
       if (name.includes('/') || !longName) continue;
       addType(longName);
-      const entry = (pack.kinds[`${apiVersion} ${kind}`] ??= { type: shortTypeName(longName), plural: name, namespaced, served: 0, optional: 0 });
+      const entry = (pack.kinds[`${apiVersion} ${kind}`] ??= {
+        type: shortTypeName(longName),
+        plural: name,
+        namespaced,
+        served: 0,
+        optional: 0,
+      });
       if (!(entry.served & release)) entry[how] |= release;
     }
   }

@@ -89,6 +89,11 @@ spec:
 `;
 
 const folder = join(ROOT, 'examples/webhook');
-const files = { validating: configuration('Validating', 'validate'), mutating: configuration('Mutating', 'mutate'), secret, server };
+const files = {
+  validating: configuration('Validating', 'validate'),
+  mutating: configuration('Mutating', 'mutate'),
+  secret,
+  server,
+};
 mkdirSync(folder, { recursive: true });
 for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, `${name}.yaml`), text);

@@ -1,6 +1,12 @@
 import { commands, env, EventEmitter, ProgressLocation, window, workspace, type Uri } from 'vscode';
 import { State } from 'vscode-languageclient/node';
-import { CHECK_CLUSTER, CLEAR_CLUSTER, CLUSTER_PROGRESS, CLUSTER_SCHEME, LIVE_OBJECT_TEXT } from '../../server/src/protocol/cluster';
+import {
+  CHECK_CLUSTER,
+  CLEAR_CLUSTER,
+  CLUSTER_PROGRESS,
+  CLUSTER_SCHEME,
+  LIVE_OBJECT_TEXT,
+} from '../../server/src/protocol/cluster';
 import type { CheckClusterParams, ClusterProgress, ClusterReport } from '../../server/src/protocol/cluster';
 import { plain } from '../../server/src/protocol/plain-text';
 import { chooseCluster, type ClusterChoice } from './cluster-choice';
@@ -21,26 +27,34 @@ export const clusterCommands: ClientFeature = (context, client) => {
     shown = result;
     const report = result?.report;
     tree.show(report);
-    view.message = report && `${report.context}${report.version ? ` · Kubernetes ${report.version}` : ''} · ${report.objectsRead} objects read`;
+    view.message =
+      report &&
+      `${report.context}${report.version ? ` · Kubernetes ${report.version}` : ''} · ${report.objectsRead} objects read`;
     for (const { uri } of workspace.textDocuments) if (uri.scheme === CLUSTER_SCHEME) textChanges.fire(uri);
     await commands.executeCommand('setContext', 'kubeproof.hasClusterReport', result !== undefined);
   };
 
   const check = (choice: ClusterChoice) =>
-    window.withProgress({ location: ProgressLocation.Notification, title: 'Kubeproof', cancellable: true }, async (progress, token) => {
-      showProgress = ({ message, isFromPlugin }) => {
-        if (isFromPlugin) void window.showInformationMessage(plain(`Login: ${message}`));
-        else progress.report({ message: plain(message) });
-      };
-      const params: CheckClusterParams = { ...choice, shell: /pwsh|powershell|cmd\.exe/i.test(env.shell) ? 'powershell' : 'posix' };
-      try {
-        await show({ choice, report: await client.sendRequest<ClusterReport>(CHECK_CLUSTER, params, token) });
-        await commands.executeCommand(`${VIEW}.focus`);
-      } catch (error) {
-        await clear();
-        if (!token.isCancellationRequested) throw error;
-      }
-    });
+    window.withProgress(
+      { location: ProgressLocation.Notification, title: 'Kubeproof', cancellable: true },
+      async (progress, token) => {
+        showProgress = ({ message, isFromPlugin }) => {
+          if (isFromPlugin) void window.showInformationMessage(plain(`Login: ${message}`));
+          else progress.report({ message: plain(message) });
+        };
+        const params: CheckClusterParams = {
+          ...choice,
+          shell: /pwsh|powershell|cmd\.exe/i.test(env.shell) ? 'powershell' : 'posix',
+        };
+        try {
+          await show({ choice, report: await client.sendRequest<ClusterReport>(CHECK_CLUSTER, params, token) });
+          await commands.executeCommand(`${VIEW}.focus`);
+        } catch (error) {
+          await clear();
+          if (!token.isCancellationRequested) throw error;
+        }
+      },
+    );
 
   const clear = async () => {
     if (client.isRunning()) await client.sendRequest(CLEAR_CLUSTER);
@@ -49,7 +63,10 @@ export const clusterCommands: ClientFeature = (context, client) => {
 
   let isBusy = false;
   const run = async (choose: () => Promise<ClusterChoice | undefined>) => {
-    if (!workspace.isTrusted) return void window.showWarningMessage('Kubeproof contacts no cluster in Restricted Mode. Trust the workspace first.');
+    if (!workspace.isTrusted)
+      return void window.showWarningMessage(
+        'Kubeproof contacts no cluster in Restricted Mode. Trust the workspace first.',
+      );
     if (isBusy) return void window.showInformationMessage('A cluster is being checked already.');
     try {
       const choice = await choose();
@@ -64,7 +81,8 @@ export const clusterCommands: ClientFeature = (context, client) => {
 
   const copyCommand = async (row: unknown) => {
     const fixes = (shown?.report.objects ?? []).flatMap(({ name, findings }) =>
-      findings.flatMap(({ fix }) => (fix ? [{ ...fix, label: plain(fix.title), description: plain(name) }] : [])));
+      findings.flatMap(({ fix }) => (fix ? [{ ...fix, label: plain(fix.title), description: plain(name) }] : [])),
+    );
     if (fixes.length === 0) return void window.showInformationMessage('No finding in the cluster has a fix.');
     const distinct = fixes.filter((fix) => fix === fixes.find(({ command }) => command === fix.command));
     const fix = row instanceof Row ? row.fix : await window.showQuickPick(distinct, { title: 'Copy kubectl Command' });
@@ -79,12 +97,15 @@ export const clusterCommands: ClientFeature = (context, client) => {
     client.onDidChangeState(({ newState }) => newState === State.Stopped && shown && show(undefined)),
     workspace.registerTextDocumentContentProvider(CLUSTER_SCHEME, {
       onDidChange: textChanges.event,
-      provideTextDocumentContent: async (uri) => (shown && (await client.sendRequest<string | null>(LIVE_OBJECT_TEXT, { uri: uri.toString() }))) ?? GONE,
+      provideTextDocumentContent: async (uri) =>
+        (shown && (await client.sendRequest<string | null>(LIVE_OBJECT_TEXT, { uri: uri.toString() }))) ?? GONE,
     }),
     commands.registerCommand('kubeproof.checkCluster', () => run(() => chooseCluster(client, false))),
     commands.registerCommand('kubeproof.dryRun', () => run(() => chooseCluster(client, true))),
     // A dry run is never repeated unasked.
-    commands.registerCommand('kubeproof.recheckCluster', () => run(async () => (shown ? { ...shown.choice, isDryRun: false } : chooseCluster(client, false)))),
+    commands.registerCommand('kubeproof.recheckCluster', () =>
+      run(async () => (shown ? { ...shown.choice, isDryRun: false } : chooseCluster(client, false))),
+    ),
     commands.registerCommand('kubeproof.clearCluster', clear),
     commands.registerCommand('kubeproof.copyKubectlCommand', copyCommand),
   );

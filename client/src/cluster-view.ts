@@ -1,6 +1,12 @@
 // The Kubeproof view: findings by object, certificates by days left, and what was not checked.
 import { EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, type TreeDataProvider } from 'vscode';
-import type { ClusterReport, Place, ReportedCertificate, ReportedFinding, ReportedObject } from '../../server/src/protocol/cluster';
+import type {
+  ClusterReport,
+  Place,
+  ReportedCertificate,
+  ReportedFinding,
+  ReportedObject,
+} from '../../server/src/protocol/cluster';
 
 const MOST_OBJECTS_EXPANDED = 20;
 const PASS = new ThemeIcon('pass', new ThemeColor('testing.iconPassed'));
@@ -13,7 +19,12 @@ const ICONS = {
 const VALIDITY_ICONS = { expired: ICONS.error, 'not-yet-valid': ICONS.error, expiring: ICONS.warning, valid: PASS };
 
 export class Row extends TreeItem {
-  constructor(label: string, properties: Partial<TreeItem> = {}, readonly children: readonly Row[] = [], readonly fix?: ReportedFinding['fix']) {
+  constructor(
+    label: string,
+    properties: Partial<TreeItem> = {},
+    readonly children: readonly Row[] = [],
+    readonly fix?: ReportedFinding['fix'],
+  ) {
     super(label, children.length > 0 ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None);
     Object.assign(this, { contextValue: fix && 'fixable' }, properties);
   }
@@ -39,38 +50,69 @@ export class ClusterTree implements TreeDataProvider<Row> {
 }
 
 function sectionsOf({ objects, certificates, moreCertificates, fileFindings, notChecked }: ClusterReport): Row[] {
-  const section = (label: string, count: number, rows: Row[]) => (rows.length > 0 ? [new Row(label, { description: String(count) }, rows)] : []);
+  const section = (label: string, count: number, rows: Row[]) =>
+    rows.length > 0 ? [new Row(label, { description: String(count) }, rows)] : [];
   const findings = objects.map((object) => objectRow(object, objects.length <= MOST_OBJECTS_EXPANDED));
   const showProblems = { title: 'Show Problems', command: 'workbench.actions.view.problems' };
-  const inFiles = new Row(`${fileFindings} in workspace files`, { iconPath: new ThemeIcon('files'), command: showProblems });
+  const inFiles = new Row(`${fileFindings} in workspace files`, {
+    iconPath: new ThemeIcon('files'),
+    command: showProblems,
+  });
   const all = [...findings, ...(fileFindings > 0 ? [inFiles] : [])];
   return [
-    ...section('Findings', objects.flatMap((object) => object.findings).length + fileFindings, all.length > 0 ? all : [new Row('None', { iconPath: PASS })]),
+    ...section(
+      'Findings',
+      objects.flatMap((object) => object.findings).length + fileFindings,
+      all.length > 0 ? all : [new Row('None', { iconPath: PASS })],
+    ),
     ...section('Certificates', certificates.length + moreCertificates, [
       ...certificates.map(certificateRow),
       ...(moreCertificates > 0 ? [new Row(`${moreCertificates} more that end later`)] : []),
     ]),
-    ...section('Not checked', notChecked.length, notChecked.map((reason) => new Row(reason, { iconPath: new ThemeIcon('circle-slash') }))),
+    ...section(
+      'Not checked',
+      notChecked.length,
+      notChecked.map((reason) => new Row(reason, { iconPath: new ThemeIcon('circle-slash') })),
+    ),
   ];
 }
 
 function objectRow({ kind, name, findings }: ReportedObject, isExpanded: boolean): Row {
   const worst = findings[0]!;
   const collapsibleState = isExpanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
-  return new Row(name, { description: kind, iconPath: ICONS[worst.severity], command: opening(worst), collapsibleState }, findings.map(findingRow));
+  return new Row(
+    name,
+    { description: kind, iconPath: ICONS[worst.severity], command: opening(worst), collapsibleState },
+    findings.map(findingRow),
+  );
 }
 
 function findingRow(finding: ReportedFinding): Row {
   const { message, rule, severity, fix } = finding;
   const tooltip = fix ? `${message}\n\nFix: ${fix.title}` : message;
-  return new Row(message, { description: rule, tooltip, iconPath: ICONS[severity], command: opening(finding) }, [], fix);
+  return new Row(
+    message,
+    { description: rule, tooltip, iconPath: ICONS[severity], command: opening(finding) },
+    [],
+    fix,
+  );
 }
 
 function certificateRow(certificate: ReportedCertificate): Row {
   const { subject, holder, daysLeft, endsOn, validity } = certificate;
-  const left = validity === 'expired' ? 'Expired' : validity === 'not-yet-valid' ? 'Not valid yet' : `${daysLeft} ${daysLeft === 1 ? 'day' : 'days'}`;
+  const left =
+    validity === 'expired'
+      ? 'Expired'
+      : validity === 'not-yet-valid'
+        ? 'Not valid yet'
+        : `${daysLeft} ${daysLeft === 1 ? 'day' : 'days'}`;
   const tooltip = `${subject}\nValid until ${endsOn}\n${holder}`;
-  return new Row(`${left} · ${subject}`, { description: holder, tooltip, iconPath: VALIDITY_ICONS[validity], command: opening(certificate) });
+  return new Row(`${left} · ${subject}`, {
+    description: holder,
+    tooltip,
+    iconPath: VALIDITY_ICONS[validity],
+    command: opening(certificate),
+  });
 }
 
 /** Selecting a whole caBundle would scroll its key out of sight. */

@@ -18,5 +18,8 @@ export const documentSelector = [
 
 /** JSON may hold a manifest, but nearly always does not. */
 export function isSignOfWork(document: TextDocument): boolean {
-  return languages.match(documentSelector, document) > 0 && (!document.fileName.endsWith('.json') || document.getText().includes('"apiVersion"'));
+  return (
+    languages.match(documentSelector, document) > 0 &&
+    (!document.fileName.endsWith('.json') || document.getText().includes('"apiVersion"'))
+  );
 }

@@ -12,7 +12,9 @@ export const statusBar: ClientFeature = (context, client) => {
   const update = async () => {
     const document = window.activeTextEditor?.document;
     if (!document || !client.isRunning() || languages.match(documentSelector, document) === 0) return item.hide();
-    const status = await client.sendRequest<Status>(GET_STATUS, { uri: client.code2ProtocolConverter.asUri(document.uri) });
+    const status = await client.sendRequest<Status>(GET_STATUS, {
+      uri: client.code2ProtocolConverter.asUri(document.uri),
+    });
     item.text = labelOf(status);
     item.tooltip = tooltipOf(status);
     item.show();
@@ -34,8 +36,13 @@ function labelOf({ isIndexing, kubernetes, notChecked }: Status): string {
 
 function tooltipOf({ files, kubernetes, openshiftVersion, notChecked }: Status): MarkdownString {
   const releases = `Kubernetes ${kubernetes.version}${openshiftVersion ? ` and OpenShift ${openshiftVersion}` : ''}`;
-  const tooltip = new MarkdownString().appendText(`Kubeproof sees ${files} files, and judges this one for ${releases}. Click to choose the release.`);
+  const tooltip = new MarkdownString().appendText(
+    `Kubeproof sees ${files} files, and judges this one for ${releases}. Click to choose the release.`,
+  );
   if (notChecked.length > 0) tooltip.appendMarkdown('\n\n**Not checked**\n');
-  for (const { reason, files: count } of notChecked.slice(0, MOST_REASONS)) tooltip.appendMarkdown('\n- ').appendText(`${reason} (files: ${count})`);
-  return notChecked.length > MOST_REASONS ? tooltip.appendMarkdown(`\n- and ${notChecked.length - MOST_REASONS} more`) : tooltip;
+  for (const { reason, files: count } of notChecked.slice(0, MOST_REASONS))
+    tooltip.appendMarkdown('\n- ').appendText(`${reason} (files: ${count})`);
+  return notChecked.length > MOST_REASONS
+    ? tooltip.appendMarkdown(`\n- and ${notChecked.length - MOST_REASONS} more`)
+    : tooltip;
 }

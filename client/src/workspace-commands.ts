@@ -1,6 +1,13 @@
 import { commands, ConfigurationTarget, ProgressLocation, Uri, window, workspace, type ExtensionContext } from 'vscode';
 import type { LanguageClient, Location } from 'vscode-languageclient/node';
-import { CHECK_WORKSPACE, FIX_ALL, GET_STATUS, type FixAllResult, type Status, type WorkspaceSummary } from '../../server/src/protocol/workspace';
+import {
+  CHECK_WORKSPACE,
+  FIX_ALL,
+  GET_STATUS,
+  type FixAllResult,
+  type Status,
+  type WorkspaceSummary,
+} from '../../server/src/protocol/workspace';
 import type { ClientFeature } from './extension';
 
 const MESSAGE_MS = 5000;
@@ -12,13 +19,19 @@ export const workspaceCommands: ClientFeature = (context, client) => {
     selectKubernetesVersion: () => selectKubernetesVersion(client),
     explainRule: (rule?: string) => explainRule(context, rule),
     showOutput: () => client.outputChannel.show(),
-    reveal: ({ uri, range }: Location) => window.showTextDocument(Uri.parse(uri), { selection: client.protocol2CodeConverter.asRange(range) }),
+    reveal: ({ uri, range }: Location) =>
+      window.showTextDocument(Uri.parse(uri), { selection: client.protocol2CodeConverter.asRange(range) }),
   };
-  for (const [name, handler] of Object.entries(handlers)) context.subscriptions.push(commands.registerCommand(`kubeproof.${name}`, handler));
+  for (const [name, handler] of Object.entries(handlers))
+    context.subscriptions.push(commands.registerCommand(`kubeproof.${name}`, handler));
 };
 
 async function checkWorkspace(client: LanguageClient): Promise<void> {
-  const progress = { location: ProgressLocation.Notification, title: 'Kubeproof is checking the workspace', cancellable: true };
+  const progress = {
+    location: ProgressLocation.Notification,
+    title: 'Kubeproof is checking the workspace',
+    cancellable: true,
+  };
   const summary = await window.withProgress(progress, (_, cancellation) =>
     client.sendRequest<WorkspaceSummary>(CHECK_WORKSPACE, {}, cancellation).catch((error: unknown) => {
       if (!cancellation.isCancellationRequested) throw error;
@@ -26,18 +39,26 @@ async function checkWorkspace(client: LanguageClient): Promise<void> {
   );
   if (!summary) return;
   if (summary.errors + summary.warnings > 0) await commands.executeCommand('workbench.actions.view.problems');
-  void window.showInformationMessage(`Kubeproof checked the workspace. Files: ${summary.files}, errors: ${summary.errors}, warnings: ${summary.warnings}.`);
+  void window.showInformationMessage(
+    `Kubeproof checked the workspace. Files: ${summary.files}, errors: ${summary.errors}, warnings: ${summary.warnings}.`,
+  );
 }
 
 async function fixAll(client: LanguageClient): Promise<void> {
   const document = window.activeTextEditor?.document;
   if (!document) return void window.showInformationMessage('Open the file that Kubeproof should fix.');
   const { version } = document;
-  const { applied, edit } = await client.sendRequest<FixAllResult>(FIX_ALL, { uri: client.code2ProtocolConverter.asUri(document.uri) });
+  const { applied, edit } = await client.sendRequest<FixAllResult>(FIX_ALL, {
+    uri: client.code2ProtocolConverter.asUri(document.uri),
+  });
   const changes = await client.protocol2CodeConverter.asWorkspaceEdit(edit);
-  if (document.version !== version) return void window.showWarningMessage('The file changed meanwhile, so nothing was fixed.');
+  if (document.version !== version)
+    return void window.showWarningMessage('The file changed meanwhile, so nothing was fixed.');
   if (applied > 0) await workspace.applyEdit(changes);
-  window.setStatusBarMessage(applied > 0 ? `Kubeproof: safe fixes applied: ${applied}` : 'Kubeproof: no safe fix for this file', MESSAGE_MS);
+  window.setStatusBarMessage(
+    applied > 0 ? `Kubeproof: safe fixes applied: ${applied}` : 'Kubeproof: no safe fix for this file',
+    MESSAGE_MS,
+  );
 }
 
 async function selectKubernetesVersion(client: LanguageClient): Promise<void> {
@@ -54,8 +75,10 @@ async function selectKubernetesVersion(client: LanguageClient): Promise<void> {
 async function explainRule({ extensionUri }: ExtensionContext, given: string | undefined): Promise<void> {
   const pages = Uri.joinPath(extensionUri, 'dist', 'rules');
   const namesIn = async (folder: Uri) => (await workspace.fs.readDirectory(folder)).map(([name]) => name);
-  const idsOf = async (family: string) => (await namesIn(Uri.joinPath(pages, family))).map((page) => `${family}/${page.replace(/\.md$/, '')}`);
+  const idsOf = async (family: string) =>
+    (await namesIn(Uri.joinPath(pages, family))).map((page) => `${family}/${page.replace(/\.md$/, '')}`);
   const ids = (await Promise.all((await namesIn(pages)).map(idsOf))).flat().sort();
-  const rule = given !== undefined && ids.includes(given) ? given : await window.showQuickPick(ids, { title: 'Explain a rule' });
+  const rule =
+    given !== undefined && ids.includes(given) ? given : await window.showQuickPick(ids, { title: 'Explain a rule' });
   if (rule) await commands.executeCommand('markdown.showPreviewToSide', Uri.joinPath(pages, `${rule}.md`));
 }

@@ -4,7 +4,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter, type ConfigurationParams, type PublishDiagnosticsParams } from 'vscode-languageserver/node';
+import {
+  createMessageConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+  type ConfigurationParams,
+  type PublishDiagnosticsParams,
+} from 'vscode-languageserver/node';
 import { LineMap } from '../../server/src/text/lines';
 import { deployment, KUBEPROOF, median, save, savePeerSchemas } from './workloads';
 
@@ -17,12 +23,15 @@ interface Sample {
 
 const deployments = (name: string, count: number): Sample => ({
   name,
-  marked: Array.from({ length: count }, (_, i) => deployment(`${name}-${i}`, i === count >> 1 ? '!x' : '2')).join('---\n'),
+  marked: Array.from({ length: count }, (_, i) => deployment(`${name}-${i}`, i === count >> 1 ? '!x' : '2')).join(
+    '---\n',
+  ),
   right: '3',
 });
 const SERVICE: Sample = {
   name: 'service',
-  marked: 'apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n  namespace: shop\nspec:\n  selector:\n    app: app-737\n  ports:\n    - port: 80\n      targetPort: htt!x\n',
+  marked:
+    'apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n  namespace: shop\nspec:\n  selector:\n    app: app-737\n  ports:\n    - port: 80\n      targetPort: htt!x\n',
   right: 'p',
 };
 
@@ -32,23 +41,44 @@ export async function benchEditor(scratch: string): Promise<void> {
   for (let i = 0; i < 1000; i++) save(folder, `app-${i}/deployment.yaml`, deployment(`app-${i}`));
   savePeerSchemas(join(scratch, 'schemas'));
   const schemas = { [join(scratch, 'schemas/deployment-apps-v1.json')]: ['*.yaml'] };
-  const offline = { yaml: { validate: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false }, schemas } };
+  const offline = {
+    yaml: { validate: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false }, schemas },
+  };
   const peerCommand = process.env.YAML_LANGUAGE_SERVER?.split(' ');
   const peer = peerCommand && (await measure(peerCommand, folder, offline, false));
-  for (const [what, ours] of Object.entries(await measure([process.execPath, KUBEPROOF, 'lsp', '--stdio'], folder, {}, true))) {
+  for (const [what, ours] of Object.entries(
+    await measure([process.execPath, KUBEPROOF, 'lsp', '--stdio'], folder, {}, true),
+  )) {
     const theirs = peer?.[what];
-    console.log(`${what}: Kubeproof ${ours.toFixed(1)}${theirs === undefined ? '' : `, peer ${theirs.toFixed(0)}; peer / Kubeproof ${(theirs / ours).toFixed(1)}`}`);
+    console.log(
+      `${what}: Kubeproof ${ours.toFixed(1)}${theirs === undefined ? '' : `, peer ${theirs.toFixed(0)}; peer / Kubeproof ${(theirs / ours).toFixed(1)}`}`,
+    );
   }
   if (!peer) console.log('YAML_LANGUAGE_SERVER is not set, so there are no ratios.');
 }
 
-async function measure([program = '', ...args]: string[], folder: string, settings: Record<string, object>, seesOtherFiles: boolean): Promise<Record<string, number>> {
+async function measure(
+  [program = '', ...args]: string[],
+  folder: string,
+  settings: Record<string, object>,
+  seesOtherFiles: boolean,
+): Promise<Record<string, number>> {
   const began = performance.now();
   const child = spawn(program, args, { cwd: folder, stdio: ['pipe', 'pipe', 'inherit'] });
-  const connection = createMessageConnection(new StreamMessageReader(child.stdout), new StreamMessageWriter(child.stdin));
+  const connection = createMessageConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
   const published = new EventEmitter<Record<string, [PublishDiagnosticsParams]>>();
-  connection.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) => void published.emit(params.uri, params));
-  connection.onRequest((method, params) => (method === 'workspace/configuration' ? (params as ConfigurationParams).items.map(({ section = '' }) => settings[section] ?? {}) : null));
+  connection.onNotification(
+    'textDocument/publishDiagnostics',
+    (params: PublishDiagnosticsParams) => void published.emit(params.uri, params),
+  );
+  connection.onRequest((method, params) =>
+    method === 'workspace/configuration'
+      ? (params as ConfigurationParams).items.map(({ section = '' }) => settings[section] ?? {})
+      : null,
+  );
   connection.listen();
 
   /** Waits for the sample's squiggle, and gives a way to time keystrokes that mend and break it. */
@@ -58,18 +88,28 @@ async function measure([program = '', ...args]: string[], folder: string, settin
     const exchange = async (method: string, params: object, isFlagged: boolean) => {
       void connection.sendNotification(method, params);
       for (;;) {
-        const [{ diagnostics }] = (await once(published, uri, { signal: AbortSignal.timeout(60_000) })) as [PublishDiagnosticsParams];
+        const [{ diagnostics }] = (await once(published, uri, { signal: AbortSignal.timeout(60_000) })) as [
+          PublishDiagnosticsParams,
+        ];
         if (diagnostics.some(({ range }) => range.start.line === start.line) === isFlagged) return;
       }
     };
-    await exchange('textDocument/didOpen', { textDocument: { uri, languageId: 'yaml', version: 0, text: marked.replace('!', '') } }, true);
+    await exchange(
+      'textDocument/didOpen',
+      { textDocument: { uri, languageId: 'yaml', version: 0, text: marked.replace('!', '') } },
+      true,
+    );
     return async () => {
       const times: number[] = [];
       for (const [index, text] of [right, 'a', right, 'b', right, 'c', right].entries()) {
         await sleep(100);
         const typed = performance.now();
         const contentChanges = [{ range: { start, end: { ...start, character: start.character + 1 } }, text }];
-        await exchange('textDocument/didChange', { textDocument: { uri, version: index + 1 }, contentChanges }, text !== right);
+        await exchange(
+          'textDocument/didChange',
+          { textDocument: { uri, version: index + 1 }, contentChanges },
+          text !== right,
+        );
         times.push(performance.now() - typed);
       }
       return median(times);
@@ -79,7 +119,12 @@ async function measure([program = '', ...args]: string[], folder: string, settin
   try {
     const rootUri = pathToFileURL(folder).href;
     const capabilities = { workspace: { configuration: true, workspaceFolders: true } };
-    await connection.sendRequest('initialize', { processId: process.pid, rootUri, workspaceFolders: [{ uri: rootUri, name: 'files' }], capabilities });
+    await connection.sendRequest('initialize', {
+      processId: process.pid,
+      rootUri,
+      workspaceFolders: [{ uri: rootUri, name: 'files' }],
+      capabilities,
+    });
     await connection.sendNotification('initialized', {});
     const typeInSmall = await open(deployments('small', 1));
     const start = performance.now() - began;

@@ -7,7 +7,12 @@ import { benchEditor } from './editor';
 import { benchGrowth } from './growth';
 import { benchThroughput } from './throughput';
 
-const BENCHMARKS: Record<string, (scratch: string) => Promise<void> | void> = { editor: benchEditor, throughput: benchThroughput, growth: benchGrowth, cluster: benchCluster };
+const BENCHMARKS: Record<string, (scratch: string) => Promise<void> | void> = {
+  editor: benchEditor,
+  throughput: benchThroughput,
+  growth: benchGrowth,
+  cluster: benchCluster,
+};
 
 async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -13,17 +13,30 @@ export function benchThroughput(scratch: string): void {
   saveManifests(files, FILES);
   savePeerSchemas(schemas);
   const hasPeer = !spawnSync('kubeconform', ['-v']).error;
-  const peerArguments = ['-strict', '-output', 'json', '-schema-location', `${schemas}/{{ .ResourceKind }}{{ .KindSuffix }}.json`, '.'];
-  const rounds = Array.from({ length: ROUNDS }, () => ({ ours: timed(files, process.execPath, CHECK).ms, peer: hasPeer ? timed(files, 'kubeconform', peerArguments).ms : NaN }));
+  const peerArguments = [
+    '-strict',
+    '-output',
+    'json',
+    '-schema-location',
+    `${schemas}/{{ .ResourceKind }}{{ .KindSuffix }}.json`,
+    '.',
+  ];
+  const rounds = Array.from({ length: ROUNDS }, () => ({
+    ours: timed(files, process.execPath, CHECK).ms,
+    peer: hasPeer ? timed(files, 'kubeconform', peerArguments).ms : NaN,
+  }));
   console.log(`${FILES} files: Kubeproof ${median(rounds.map(({ ours }) => ours)).toFixed(0)} ms`);
   if (!hasPeer) return console.log('kubeconform is not on PATH, so there is no ratio.');
-  console.log(`kubeconform ${median(rounds.map(({ peer }) => peer)).toFixed(0)} ms; Kubeproof / kubeconform ${median(rounds.map(({ ours, peer }) => ours / peer)).toFixed(2)}`);
+  console.log(
+    `kubeconform ${median(rounds.map(({ peer }) => peer)).toFixed(0)} ms; Kubeproof / kubeconform ${median(rounds.map(({ ours, peer }) => ours / peer)).toFixed(2)}`,
+  );
 }
 
 export function timed(cwd: string, program: string, args: readonly string[]): { ms: number; stderr: string } {
   const began = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
   const ms = performance.now() - began;
-  if (status !== 1 || !stdout.includes('planted.yaml')) throw new Error(`${program} missed the planted fault: ${stderr}`);
+  if (status !== 1 || !stdout.includes('planted.yaml'))
+    throw new Error(`${program} missed the planted fault: ${stderr}`);
   return { ms, stderr };
 }

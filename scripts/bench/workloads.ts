@@ -54,11 +54,17 @@ spec:
 
 /** Copies of the test corpus, one object a file and one copy a folder; and one file with a fault, which every tool must find. */
 export function saveManifests(folder: string, count: number): void {
-  const objects = readdirSync(CORPUS).sort().flatMap((name) => readFileSync(join(CORPUS, name), 'utf8').split(/^---\n/m));
+  const objects = readdirSync(CORPUS)
+    .sort()
+    .flatMap((name) => readFileSync(join(CORPUS, name), 'utf8').split(/^---\n/m));
   const usable = objects.filter((text) => /^kind: (?!CustomResourceDefinition|APIService)/m.test(text));
   for (let i = 0; i < count; i++) {
     const copy = Math.floor(i / usable.length);
-    save(folder, `app-${copy}/${i}.yaml`, usable[i % usable.length]!.replace(/^(metadata:\n {2}name: [\w.-]+)$/m, `$1-${copy}`));
+    save(
+      folder,
+      `app-${copy}/${i}.yaml`,
+      usable[i % usable.length]!.replace(/^(metadata:\n {2}name: [\w.-]+)$/m, `$1-${copy}`),
+    );
   }
   saveFault(folder);
 }

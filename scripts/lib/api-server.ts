@@ -26,15 +26,25 @@ export interface ApiServer {
 
 const START_TIMEOUT_MS = 240_000;
 
-export async function startApiServer(release: ServerRelease = '1.34', flags: readonly string[] = []): Promise<ApiServer> {
+export async function startApiServer(
+  release: ServerRelease = '1.34',
+  flags: readonly string[] = [],
+): Promise<ApiServer> {
   const folder = mkdtempSync(join(tmpdir(), 'kubeproof-apiserver-'));
   const saved = (name: string, content: string | Buffer) => {
     writeFileSync(join(folder, name), content);
     return join(folder, name);
   };
   const token = randomUUID();
-  const signingKey = saved('accounts.key', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }));
-  const [etcd, etcdPeer, port] = [`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`, await freePort()];
+  const signingKey = saved(
+    'accounts.key',
+    generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }),
+  );
+  const [etcd, etcdPeer, port] = [
+    `http://127.0.0.1:${await freePort()}`,
+    `http://127.0.0.1:${await freePort()}`,
+    await freePort(),
+  ];
   const log = openSync(join(folder, 'log'), 'a');
   const launch = (name: string, options: Record<string, string | number>, more: readonly string[] = []) => {
     const args = Object.entries(options).map(([flag, value]) => `--${flag}=${value}`);
@@ -49,36 +59,43 @@ export async function startApiServer(release: ServerRelease = '1.34', flags: rea
       'initial-advertise-peer-urls': etcdPeer,
       'initial-cluster': `default=${etcdPeer}`,
     }),
-    launch('kube-apiserver', {
-      'etcd-servers': etcd,
-      'bind-address': '127.0.0.1',
-      'advertise-address': '127.0.0.1',
-      'secure-port': port,
-      'cert-dir': folder,
-      'endpoint-reconciler-type': 'none',
-      'authorization-mode': 'RBAC',
-      'token-auth-file': saved('tokens.csv', `${token},admin,1,system:masters\n`),
-      'service-account-key-file': signingKey,
-      'service-account-signing-key-file': signingKey,
-      'service-account-issuer': 'https://kubernetes.default.svc',
-      'service-cluster-ip-range': '10.96.0.0/12',
-      'allow-privileged': 'true',
-      // No controller makes default accounts here, and no webhook may be dialled.
-      'disable-admission-plugins': 'ServiceAccount,ValidatingAdmissionWebhook,MutatingAdmissionWebhook',
-    }, flags),
+    launch(
+      'kube-apiserver',
+      {
+        'etcd-servers': etcd,
+        'bind-address': '127.0.0.1',
+        'advertise-address': '127.0.0.1',
+        'secure-port': port,
+        'cert-dir': folder,
+        'endpoint-reconciler-type': 'none',
+        'authorization-mode': 'RBAC',
+        'token-auth-file': saved('tokens.csv', `${token},admin,1,system:masters\n`),
+        'service-account-key-file': signingKey,
+        'service-account-signing-key-file': signingKey,
+        'service-account-issuer': 'https://kubernetes.default.svc',
+        'service-cluster-ip-range': '10.96.0.0/12',
+        'allow-privileged': 'true',
+        // No controller makes default accounts here, and no webhook may be dialled.
+        'disable-admission-plugins': 'ServiceAccount,ValidatingAdmissionWebhook,MutatingAdmissionWebhook',
+      },
+      flags,
+    ),
   ];
 
   const url = `https://127.0.0.1:${port}`;
   const servingCertificate = join(folder, 'apiserver.crt');
   const agent = new Agent({ keepAlive: true });
-  const kubeconfig = saved('kubeconfig', JSON.stringify({
-    apiVersion: 'v1',
-    kind: 'Config',
-    'current-context': 'test',
-    contexts: [{ name: 'test', context: { cluster: 'test', user: 'admin' } }],
-    clusters: [{ name: 'test', cluster: { server: url, 'certificate-authority': servingCertificate } }],
-    users: [{ name: 'admin', user: { token } }],
-  }));
+  const kubeconfig = saved(
+    'kubeconfig',
+    JSON.stringify({
+      apiVersion: 'v1',
+      kind: 'Config',
+      'current-context': 'test',
+      contexts: [{ name: 'test', context: { cluster: 'test', user: 'admin' } }],
+      clusters: [{ name: 'test', cluster: { server: url, 'certificate-authority': servingCertificate } }],
+      users: [{ name: 'admin', user: { token } }],
+    }),
+  );
   const stop = () => {
     process.off('exit', stop);
     agent.destroy();
@@ -93,16 +110,31 @@ export async function startApiServer(release: ServerRelease = '1.34', flags: rea
     stop,
     call: (method, path, body, contentType = 'application/json') =>
       new Promise((resolve, reject) => {
-        const options = { method, agent, ca: readFileSync(servingCertificate), headers: { authorization: `Bearer ${token}`, 'content-type': contentType } };
+        const options = {
+          method,
+          agent,
+          ca: readFileSync(servingCertificate),
+          headers: { authorization: `Bearer ${token}`, 'content-type': contentType },
+        };
         request(url + path, options, (response) => {
           readAll(response).then((text) => resolve({ status: response.statusCode ?? 0, text }), reject);
-        }).on('error', reject).end(body);
+        })
+          .on('error', reject)
+          .end(body);
       }),
     kubectl: (args, input) =>
-      spawnSync(program('kubernetes-1.34', 'kubectl'), ['--kubeconfig', kubeconfig, '--cache-dir', join(folder, 'cache'), ...args], { input, encoding: 'utf8', maxBuffer: 2 ** 30 }),
+      spawnSync(
+        program('kubernetes-1.34', 'kubectl'),
+        ['--kubeconfig', kubeconfig, '--cache-dir', join(folder, 'cache'), ...args],
+        { input, encoding: 'utf8', maxBuffer: 2 ** 30 },
+      ),
   };
 
-  const answers = (path: string) => server.call('GET', path).then(({ status }) => status === 200, () => false);
+  const answers = (path: string) =>
+    server.call('GET', path).then(
+      ({ status }) => status === 200,
+      () => false,
+    );
   const deadline = Date.now() + START_TIMEOUT_MS;
   while (Date.now() < deadline && processes.every((child) => child.exitCode === null)) {
     if ((await answers('/readyz')) && (await answers('/api/v1/namespaces/default'))) return server;

@@ -8,5 +8,8 @@ export function saveBytecode(launcher: string): void {
   const saveOnExit = `
     const { scripts } = require(process.argv[1]);
     process.on('exit', () => scripts.forEach((script, path) => require('node:fs').writeFileSync(path, script.createCachedData())));`;
-  execFileSync(process.execPath, ['-e', saveOnExit, launcher, ...WARM_UP], { cwd: ROOT, stdio: ['ignore', 'ignore', 'inherit'] });
+  execFileSync(process.execPath, ['-e', saveOnExit, launcher, ...WARM_UP], {
+    cwd: ROOT,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
 }

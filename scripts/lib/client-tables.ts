@@ -29,13 +29,18 @@ export interface ClientTables {
 export function readClientTables(): ClientTables {
   const folder = mkdtempSync(join(tmpdir(), 'kubeproof-client-'));
   try {
-    const archive = execFileSync('npm', ['pack', '--silent', '--ignore-scripts', PACKAGE], { cwd: folder, encoding: 'utf8' }).trim();
+    const archive = execFileSync('npm', ['pack', '--silent', '--ignore-scripts', PACKAGE], {
+      cwd: folder,
+      encoding: 'utf8',
+    }).trim();
     execFileSync('tar', ['-xzf', archive], { cwd: folder });
     const read = (path: string) => readFileSync(join(folder, 'package/dist/gen', path), 'utf8');
     const namesIn = (path: string, pattern: RegExp) => [...read(path).matchAll(pattern)].map(([, name]) => name!);
     return {
       kinds: namesIn('index.js', /as (\w+V\d\w*Api)\b/g).flatMap((api) => kindsIn(read(`apis/${api}.js`))),
-      models: new Map(namesIn('models/all.js', /models\/(\w+)\.js/g).map((model) => [model, fieldsIn(read(`models/${model}.js`))])),
+      models: new Map(
+        namesIn('models/all.js', /models\/(\w+)\.js/g).map((model) => [model, fieldsIn(read(`models/${model}.js`))]),
+      ),
     };
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -44,9 +49,13 @@ export function readClientTables(): ClientTables {
 
 function kindsIn(source: string): TableKind[] {
   return source.split('\n    async ').flatMap((method) => {
-    const path = /localVarPath = '\/(?:api|apis)\/((?:[\w.]+\/)?v\w+)\/(namespaces\/\{namespace\}\/)?(\w+)'/.exec(method);
+    const path = /localVarPath = '\/(?:api|apis)\/((?:[\w.]+\/)?v\w+)\/(namespaces\/\{namespace\}\/)?(\w+)'/.exec(
+      method,
+    );
     const model = /serialize\(body, "(\w+)"/.exec(method)?.[1];
-    return method.startsWith('create') && path && model ? [{ apiVersion: path[1]!, namespaced: path[2] !== undefined, plural: path[3]!, model }] : [];
+    return method.startsWith('create') && path && model
+      ? [{ apiVersion: path[1]!, namespaced: path[2] !== undefined, plural: path[3]!, model }]
+      : [];
   });
 }
 

@@ -11,7 +11,8 @@ const WIRE_NAME = /"name": "([^"]+)",\s*"baseName": "([^"]+)"/g;
 export function writeDescriptions(file: string): void {
   const classes = readdirSync(MODELS).flatMap((name) => /^(\w*V\d\w+)\.d\.ts$/.exec(name)?.[1] ?? []);
   const descriptions = Object.fromEntries(classes.map((name) => [name, descriptionsOf(name)]));
-  if (!descriptions.V1PodSpec?.containers) throw new Error(`No field descriptions were found in ${MODELS}: the layout of its typings has changed.`);
+  if (!descriptions.V1PodSpec?.containers)
+    throw new Error(`No field descriptions were found in ${MODELS}: the layout of its typings has changed.`);
   writeFileSync(file, JSON.stringify(descriptions));
 }
 
@@ -20,5 +21,10 @@ function descriptionsOf(name: string): Record<string, string> {
   // The client renames fields that are keywords, such as `default`.
   const wireNames = new Map([...read('.js').matchAll(WIRE_NAME)].map(([, own, wire]) => [own, wire]));
   const comments = [...read('.d.ts').matchAll(COMMENTED)];
-  return Object.fromEntries(comments.map(([, text = '', field]) => [wireNames.get(field) ?? field ?? '', text.replace(/\\(["'\\])/g, '$1').trim()]));
+  return Object.fromEntries(
+    comments.map(([, text = '', field]) => [
+      wireNames.get(field) ?? field ?? '',
+      text.replace(/\\(["'\\])/g, '$1').trim(),
+    ]),
+  );
 }

@@ -6,19 +6,36 @@ import { addVariant } from './pack-writer';
 
 /** The tables describe 1.36. These fields and kinds came with it, so 1.35 is what is left without them. */
 const NEW_IN_1_36 = new Set([
-  'BasicDevice.nodeAllocatableResourceMappings', 'CSIDriverSpec.preventPodSchedulingIfMissing', 'Device.nodeAllocatableResourceMappings',
-  'DeviceAttribute.bools', 'DeviceAttribute.ints', 'DeviceAttribute.strings', 'DeviceAttribute.versions',
-  'PodCertificateRequestSpec.stubPKCS10Request', 'PodSpec.schedulingGroup', 'PodStatus.nodeAllocatableResourceClaimStatuses',
-  'ResourceHealth.message', 'VolumeMountStatus.volumeStatus',
-  'admissionregistration.k8s.io/v1 MutatingAdmissionPolicy', 'admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding',
-  'resource.k8s.io/v1alpha3 ResourcePoolStatusRequest', 'resource.k8s.io/v1beta2 DeviceTaintRule',
-  'scheduling.k8s.io/v1alpha2 PodGroup', 'scheduling.k8s.io/v1alpha2 Workload',
+  'BasicDevice.nodeAllocatableResourceMappings',
+  'CSIDriverSpec.preventPodSchedulingIfMissing',
+  'Device.nodeAllocatableResourceMappings',
+  'DeviceAttribute.bools',
+  'DeviceAttribute.ints',
+  'DeviceAttribute.strings',
+  'DeviceAttribute.versions',
+  'PodCertificateRequestSpec.stubPKCS10Request',
+  'PodSpec.schedulingGroup',
+  'PodStatus.nodeAllocatableResourceClaimStatuses',
+  'ResourceHealth.message',
+  'VolumeMountStatus.volumeStatus',
+  'admissionregistration.k8s.io/v1 MutatingAdmissionPolicy',
+  'admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding',
+  'resource.k8s.io/v1alpha3 ResourcePoolStatusRequest',
+  'resource.k8s.io/v1beta2 DeviceTaintRule',
+  'scheduling.k8s.io/v1alpha2 PodGroup',
+  'scheduling.k8s.io/v1alpha2 Workload',
 ]);
 
 /** What 1.35 brought and 1.36 dropped again. The content of these is not checked. */
 const ONLY_IN_1_35 = {
   fields: new Map<string, Record<string, PackedSchema>>([['PodSpec', { workloadRef: { type: 'object' } }]]),
-  kinds: { 'scheduling.k8s.io/v1alpha1 Workload': { type: 'scheduling.v1alpha1.Workload', plural: 'workloads', namespaced: true } },
+  kinds: {
+    'scheduling.k8s.io/v1alpha1 Workload': {
+      type: 'scheduling.v1alpha1.Workload',
+      plural: 'workloads',
+      namespaced: true,
+    },
+  },
 };
 
 /** The tables hold no enums. Both releases have these further values. */
@@ -29,7 +46,11 @@ const NEW_CHOICES = new Map([
 ]);
 
 /** New fields that the tables call strings. */
-const QUANTITIES = new Set(['NodeAllocatableResourceClaimStatus.resources', 'NodeAllocatableResourceMapping.allocationMultiplier', 'PodStatus.allocatedResources']);
+const QUANTITIES = new Set([
+  'NodeAllocatableResourceClaimStatus.resources',
+  'NodeAllocatableResourceMapping.allocationMultiplier',
+  'PodStatus.allocatedResources',
+]);
 
 export function withNewerReleases(pack: SchemaPack, tables: ClientTables): SchemaPack {
   const lastServer = 1 << (pack.releases.length - 1);
@@ -68,7 +89,9 @@ class ReleaseBuilder {
       this.addType(kind.type, model);
     }
     // The tables list only the kinds that can be created.
-    for (const kind of Object.values(this.pack.kinds).filter(({ served }) => served & this.base && !(served & this.release))) {
+    for (const kind of Object.values(this.pack.kinds).filter(
+      ({ served }) => served & this.base && !(served & this.release),
+    )) {
       kind.served |= this.release;
       this.addType(kind.type, '');
     }
@@ -85,8 +108,14 @@ class ReleaseBuilder {
       return addVariant(this.pack, name, this.release, old!);
     }
     const rows = table.filter(({ baseName }) => !(this.is135 && NEW_IN_1_36.has(`${owner}.${baseName}`)));
-    const fields = Object.fromEntries(rows.map((row) => [row.baseName, this.fieldOf(name, row, old?.fields?.[row.baseName])]));
-    addVariant(this.pack, name, this.release, { type: 'object', ...old, fields: { ...fields, ...(this.is135 ? ONLY_IN_1_35.fields.get(owner) : {}) } });
+    const fields = Object.fromEntries(
+      rows.map((row) => [row.baseName, this.fieldOf(name, row, old?.fields?.[row.baseName])]),
+    );
+    addVariant(this.pack, name, this.release, {
+      type: 'object',
+      ...old,
+      fields: { ...fields, ...(this.is135 ? ONLY_IN_1_35.fields.get(owner) : {}) },
+    });
   }
 
   private fieldOf(owner: string, row: TableField, old: PackedSchema | undefined): PackedSchema {
@@ -119,7 +148,8 @@ class ReleaseBuilder {
   /** A model's name does not tell its group: it is its owner's, unless the shared groups have the type. */
   private typeNameOf(owner: string, model: string): string {
     const own = `${owner.slice(0, owner.lastIndexOf('.'))}.${bareModel(model)}`;
-    const shared = model === `V1${bareModel(model)}` ? [`meta.v1.${bareModel(model)}`, `core.v1.${bareModel(model)}`] : [];
+    const shared =
+      model === `V1${bareModel(model)}` ? [`meta.v1.${bareModel(model)}`, `core.v1.${bareModel(model)}`] : [];
     return [own, ...shared].find((name) => this.shapeInBase(name)) ?? own;
   }
 

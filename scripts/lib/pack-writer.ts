@@ -17,5 +17,8 @@ export function writePack({ releases, kinds, types }: SchemaPack): void {
     const sorted = Object.entries(rows).sort(([a], [b]) => (a < b ? -1 : 1));
     return `{\n${sorted.map(([key, row]) => `${JSON.stringify(key)}:${JSON.stringify(row)}`).join(',\n')}\n}`;
   };
-  writeFileSync(join(ROOT, 'server/data/kubernetes.json'), `{"releases":${JSON.stringify(releases)},\n"kinds":${table(kinds)},\n"types":${table(types)}}\n`);
+  writeFileSync(
+    join(ROOT, 'server/data/kubernetes.json'),
+    `{"releases":${JSON.stringify(releases)},\n"kinds":${table(kinds)},\n"types":${table(types)}}\n`,
+  );
 }

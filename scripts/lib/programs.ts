@@ -27,9 +27,14 @@ export function binFolder(toolset: Toolset): string {
   const prefix = join(ROOT, '.tools', toolset);
   if (existsSync(join(prefix, 'bin'))) return join(prefix, 'bin');
   const packages = TOOLSETS[toolset].join(' ');
-  if (!onPath('micromamba')) throw new Error(`Cannot install ${packages}: micromamba is not on PATH. Install micromamba, then run this again.`);
+  if (!onPath('micromamba'))
+    throw new Error(`Cannot install ${packages}: micromamba is not on PATH. Install micromamba, then run this again.`);
   console.error(`Installing ${packages} from conda-forge`);
-  const run = spawnSync('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', ...TOOLSETS[toolset]], { encoding: 'utf8' });
+  const run = spawnSync(
+    'micromamba',
+    ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', ...TOOLSETS[toolset]],
+    { encoding: 'utf8' },
+  );
   if (run.status === 0) return join(prefix, 'bin');
   rmSync(prefix, { recursive: true, force: true });
   throw new Error(`Cannot install ${packages} from conda-forge:\n${run.stderr || run.stdout}`);
@@ -53,10 +58,14 @@ export function chromium(): string {
     for (const args of [['update'], ['install', '--yes', 'chromium']]) spawnSync('apt-get', args, options);
   }
   const found = find();
-  if (!found) throw new Error('Cannot install Chromium. Run "sudo apt-get install chromium", or set CHROMIUM to its path.');
+  if (!found)
+    throw new Error('Cannot install Chromium. Run "sudo apt-get install chromium", or set CHROMIUM to its path.');
   return found;
 }
 
 function onPath(name: string): string | undefined {
-  return (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)).find((path) => existsSync(path));
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((path) => existsSync(path));
 }

@@ -17,8 +17,16 @@ export function writeRulePages(folder: string): void {
 
 /** Text by file name. */
 export function ruleReference(): Record<string, string> {
-  const familyPage = (family: string) => [`# Rules: ${family}\n`, ...sorted.filter((rule) => familyOf(rule) === family).map((rule) => rulePage(rule, '##'))].join('\n');
-  const pages = { 'README.md': overview(), 'by-error.md': byError(), ...Object.fromEntries(sorted.map(familyOf).map((family) => [`${family}.md`, familyPage(family)])) };
+  const familyPage = (family: string) =>
+    [
+      `# Rules: ${family}\n`,
+      ...sorted.filter((rule) => familyOf(rule) === family).map((rule) => rulePage(rule, '##')),
+    ].join('\n');
+  const pages = {
+    'README.md': overview(),
+    'by-error.md': byError(),
+    ...Object.fromEntries(sorted.map(familyOf).map((family) => [`${family}.md`, familyPage(family)])),
+  };
   return Object.fromEntries(Object.entries(pages).map(([name, text]) => [name, NOTICE + text]));
 }
 
@@ -30,14 +38,33 @@ export function writePages(folder: string, pages: Record<string, string>): void 
 }
 
 function overview(): string {
-  const rows = sorted.map((rule) => row(linkTo(rule), rule.preset ? `${rule.severity}, with \`${rule.preset}\`` : rule.severity, rule.fixes ?? '', rule.summary));
-  const intro = '`kubeproof explain RULE` shows a page in the terminal. To start from an error that you have met, see [errors and their rules](by-error.md).';
+  const rows = sorted.map((rule) =>
+    row(
+      linkTo(rule),
+      rule.preset ? `${rule.severity}, with \`${rule.preset}\`` : rule.severity,
+      rule.fixes ?? '',
+      rule.summary,
+    ),
+  );
+  const intro =
+    '`kubeproof explain RULE` shows a page in the terminal. To start from an error that you have met, see [errors and their rules](by-error.md).';
   return `# Rules\n\n${intro}\n\n${row('rule', 'severity', 'fixes', 'finds')}${row('---', '---', '---', '---')}${rows.join('')}`;
 }
 
 function byError(): string {
-  const phrases = [...new Set(sorted.flatMap(({ prevents }) => prevents ?? []))].sort((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
-  const rows = phrases.map((phrase) => row(codeSpan(phrase), sorted.filter(({ prevents }) => prevents?.includes(phrase)).map(linkTo).join(', ')));
-  const intro = 'Search this page for a few words of the error. The rule says what causes it, and `kubeproof check` shows where.';
+  const phrases = [...new Set(sorted.flatMap(({ prevents }) => prevents ?? []))].sort((a, b) =>
+    a.toLowerCase() < b.toLowerCase() ? -1 : 1,
+  );
+  const rows = phrases.map((phrase) =>
+    row(
+      codeSpan(phrase),
+      sorted
+        .filter(({ prevents }) => prevents?.includes(phrase))
+        .map(linkTo)
+        .join(', '),
+    ),
+  );
+  const intro =
+    'Search this page for a few words of the error. The rule says what causes it, and `kubeproof check` shows where.';
   return `# Errors and their rules\n\n${intro}\n\n${row('the error says', 'rule')}${row('---', '---')}${rows.join('')}`;
 }

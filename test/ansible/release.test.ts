@@ -8,9 +8,14 @@ import { findingsOf } from '../support/rule-tester';
 import { memoryReader, ROOT, workspaceOf } from '../support/workspace';
 
 const MAPPING = 'kubeadm_patches:\n  enabled: false\n';
-const inventory = (variables, files = {}) => ({ 'inventory/a/hosts.ini': HOSTS, 'inventory/a/group_vars/k8s_cluster.yml': variables, ...files });
+const inventory = (variables, files = {}) => ({
+  'inventory/a/hosts.ini': HOSTS,
+  'inventory/a/group_vars/k8s_cluster.yml': variables,
+  ...files,
+});
 const galaxy = (version) => `namespace: kubernetes_sigs\nname: kubespray\nversion: ${version}\n`;
-const requirements = (version) => `collections:\n  - name: https://github.com/kubernetes-sigs/kubespray\n    type: git\n    version: ${version}\n`;
+const requirements = (version) =>
+  `collections:\n  - name: https://github.com/kubernetes-sigs/kubespray\n    type: git\n    version: ${version}\n`;
 const summary = (findings) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
 
 function targetOf(files, kubesprayVersion?) {
@@ -39,7 +44,8 @@ describe('the release of an inventory', () => {
   for (const [title, files, expected, setting] of signs)
     it(`is ${title}`, () => assert.equal(targetOf(inventory('kube_version: v1.30.4\n', files), setting), expected));
 
-  it('is any release when none has kube_version', () => assert.equal(targetOf(inventory('kube_version: v1.2.3\n')), 'inferred 2.20.0 to 2.31.0'));
+  it('is any release when none has kube_version', () =>
+    assert.equal(targetOf(inventory('kube_version: v1.2.3\n')), 'inferred 2.20.0 to 2.31.0'));
 
   it("goes by a checkout's contents, not its galaxy.yml", () => {
     const newer = { 'galaxy.yml': galaxy('2.26.0'), 'roles/kubeadm/defaults/main.yml': 'kubeadm_patches: []\n' };
@@ -60,7 +66,9 @@ describe('the release of an inventory', () => {
 
 describe('an inferred release', () => {
   it('gives a warning that names the setting where every fitting release fails', () => {
-    const [finding, ...others] = findingsOf(inventory(`kube_version: v1.31.1\n${MAPPING}`)).filter(({ severity }) => severity !== 'info');
+    const [finding, ...others] = findingsOf(inventory(`kube_version: v1.31.1\n${MAPPING}`)).filter(
+      ({ severity }) => severity !== 'info',
+    );
     assert.deepEqual([finding!.severity, finding!.fixes[0]!.isSafe, others], ['warning', false, []]);
     assert.match(finding!.message, /2\.27\.0 to 2\.27\.1.*--kubespray-version/);
   });
@@ -70,7 +78,10 @@ describe('an inferred release', () => {
   });
 
   it('names a release in a message that holds only for some', () => {
-    assert.match(findingsOf(inventory('kube_version: 1.29.5\n'))[0]!.message, /^Kubespray 2\.27\.1 writes kube_version with a leading "v"/);
+    assert.match(
+      findingsOf(inventory('kube_version: 1.29.5\n'))[0]!.message,
+      /^Kubespray 2\.27\.1 writes kube_version with a leading "v"/,
+    );
     assert.match(findingsOf(inventory('dns_mode: kubedns\n'))[0]!.message, /^Kubespray takes/);
   });
 
@@ -98,17 +109,26 @@ describe('the catalog', () => {
 
   it('is read from defaults, uses, asserts and the sample', () => {
     const files = {
-      'roles/kubespray_defaults/defaults/main.yml': 'mode: a\nextras: []\nkube_version: "{{ (kubelet_checksums[\'amd64\'] | dict2items)[0].key }}"\n',
-      'roles/kubespray_defaults/vars/main/sums.yml': 'kubelet_checksums:\n  amd64: { 1.40.1: abc, 1.40.0: def }\n  arm: { 1.39.0: 0 }\n',
+      'roles/kubespray_defaults/defaults/main.yml':
+        'mode: a\nextras: []\nkube_version: "{{ (kubelet_checksums[\'amd64\'] | dict2items)[0].key }}"\n',
+      'roles/kubespray_defaults/vars/main/sums.yml':
+        'kubelet_checksums:\n  amd64: { 1.40.1: abc, 1.40.0: def }\n  arm: { 1.39.0: 0 }\n',
       'roles/a/tasks/main.yml':
         "- assert:\n    that:\n      - mode in ['a', 'b']\n      - old_name is not defined\n- debug:\n  loop: \"{{ extras | dict2items }}\"\n",
       'roles/a/templates/a.j2': '{{ proxy_list }}',
       'inventory/sample/group_vars/all.yml': '# proxy_list:\n#   - a\ndead_name: 1\n',
     };
-    const { variables } = extractFacts(memoryReader(new Map(Object.entries(files).map(([name, text]) => [`/k/${name}`, text]))), '/k', new Set());
+    const { variables } = extractFacts(
+      memoryReader(new Map(Object.entries(files).map(([name, text]) => [`/k/${name}`, text]))),
+      '/k',
+      new Set(),
+    );
     const facts = (name, ...keys) => keys.map((key) => variables.get(name)![key]);
     assert.deepEqual(facts('mode', 'default', 'values'), ['a', ['a', 'b']]);
-    assert.deepEqual([facts('extras', 'shapes'), facts('proxy_list', 'origin', 'shapes')], [[['map']], ['optional', ['list']]]);
+    assert.deepEqual(
+      [facts('extras', 'shapes'), facts('proxy_list', 'origin', 'shapes')],
+      [[['map']], ['optional', ['list']]],
+    );
     assert.deepEqual([facts('old_name', 'isRefused'), facts('dead_name', 'origin')], [[true], ['unread']]);
     assert.deepEqual(
       [...facts('kube_version', 'default', 'hasV'), variables.get('kube_version')!.checksums!.versions],

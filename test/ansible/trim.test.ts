@@ -21,8 +21,11 @@ function trimmed(files, isChosen = () => true) {
   const edits = trimming(db, inventories)
     .removals.filter(isChosen)
     .flatMap((removal) => removal.edits);
-  const editsOf = (name, text) => edits.filter(({ source }) => source.file === `${ROOT}/${name}`).map((edit) => placeEdit(edit, text));
-  return Object.fromEntries(Object.entries<string>(files).map(([name, text]) => [name, applyEdits(text, editsOf(name, text))]));
+  const editsOf = (name, text) =>
+    edits.filter(({ source }) => source.file === `${ROOT}/${name}`).map((edit) => placeEdit(edit, text));
+  return Object.fromEntries(
+    Object.entries<string>(files).map(([name, text]) => [name, applyEdits(text, editsOf(name, text))]),
+  );
 }
 
 describe('trimming an inventory', () => {
@@ -50,11 +53,16 @@ describe('trimming an inventory', () => {
   });
 
   it('keeps an anchor, and the second of two values', () => {
-    for (const text of ['dns_mode: &mode coredns\nmine: *mode\n', 'dns_mode: manual\ndns_mode: coredns\n']) assert.equal(after(text), text);
+    for (const text of ['dns_mode: &mode coredns\nmine: *mode\n', 'dns_mode: manual\ndns_mode: coredns\n'])
+      assert.equal(after(text), text);
   });
 
   it("changes no host's value, whichever lines are chosen", () => {
-    const choices = { dns_mode: ['coredns', 'manual'], kube_proxy_mode: ['ipvs', 'iptables'], kube_network_node_prefix: [24, 25] };
+    const choices = {
+      dns_mode: ['coredns', 'manual'],
+      kube_proxy_mode: ['ipvs', 'iptables'],
+      kube_network_node_prefix: [24, 25],
+    };
     const { variables } = knownReleases().find(({ version }) => version === RELEASE)!;
     const valuesIn = (files) => {
       const { db, inventories } = open(files);
@@ -62,7 +70,9 @@ describe('trimming an inventory', () => {
         members.map((member) => [member.host.name, [...layers, ...member.layers]] as const),
       );
       const valueOf = (layers, name) => find(layers, name).field?.value ?? variables.get(name)!.default;
-      return Object.fromEntries(hosts.map(([host, layers]) => [host, Object.keys(choices).map((name) => valueOf(layers, name))]));
+      return Object.fromEntries(
+        hosts.map(([host, layers]) => [host, Object.keys(choices).map((name) => valueOf(layers, name))]),
+      );
     };
     const { chance, pick } = dice(3);
     const some = (between, end) =>
@@ -74,7 +84,13 @@ describe('trimming an inventory', () => {
       const files = {
         'hosts.ini': `${HOSTS}[all]\ncp1 ${some('=', ' ')}\ncp1 ${some('=', ' ')}\n[all:vars]\n${some('=', '\n')}[kube_node:vars]\n${some('=', '\n')}`,
       };
-      for (const name of ['group_vars/all', 'group_vars/k8s_cluster', 'group_vars/etcd', 'group_vars/kube_node', 'host_vars/worker1'])
+      for (const name of [
+        'group_vars/all',
+        'group_vars/k8s_cluster',
+        'group_vars/etcd',
+        'group_vars/kube_node',
+        'host_vars/worker1',
+      ])
         files[`${name}.yml`] = some(': ', '\n');
       const result = trimmed(files, () => chance(0.8));
       changedFiles += Object.keys(files).filter((name) => files[name] !== result[name]).length;

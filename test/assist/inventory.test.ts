@@ -7,22 +7,31 @@ import { ROOT, workspaceOf } from '../support/workspace';
 function cursorIn(marked, kubesprayVersion = '2.27.0') {
   const entries = Object.entries<string>({ 'hosts.ini': HOSTS, ...marked });
   const [name, text] = entries.find(([, each]) => each.includes('|'))!;
-  const { db } = workspaceOf(Object.fromEntries(entries.map(([key, each]) => [key, each.replace('|', '')])), { settings: { kubesprayVersion } });
+  const { db } = workspaceOf(Object.fromEntries(entries.map(([key, each]) => [key, each.replace('|', '')])), {
+    settings: { kubesprayVersion },
+  });
   return { db, file: `${ROOT}/${name}`, offset: text.indexOf('|') };
 }
 
 const hover = (files) => inventoryAssistant.hover!(cursorIn(files))?.markdown.replaceAll('\\', '');
-const offered = (files, release?) => inventoryAssistant.complete!(cursorIn(files, release)).map(({ label, text }) => text ?? label);
+const offered = (files, release?) =>
+  inventoryAssistant.complete!(cursorIn(files, release)).map(({ label, text }) => text ?? label);
 
 describe('hover in an inventory', () => {
   it('gives the shape, default and releases, and who overrides it for which hosts', () => {
     const text = hover({ [VARS]: 'kubelet_max|_pods: 200\n', 'host_vars/worker2.yml': 'kubelet_max_pods: 50\n' })!;
     assert.match(text, /\*\*kubelet_max_pods\*\*: number[^]*Default: 110[^]*every known release/);
-    assert.match(text, /k8s_cluster\.yml sets it to 200 for cp1 and worker1\n- host_vars\/worker2\.yml sets it to 50 for worker2/);
+    assert.match(
+      text,
+      /k8s_cluster\.yml sets it to 200 for cp1 and worker1\n- host_vars\/worker2\.yml sets it to 50 for worker2/,
+    );
   });
 
   it('names the successor of a removed variable', () => {
-    assert.match(hover({ [VARS]: 'metallb_ip|_range: []\n' })!, /does not read this\. In Kubespray 2\.20\.0 to 2\.21\.0\. Use metallb_config/);
+    assert.match(
+      hover({ [VARS]: 'metallb_ip|_range: []\n' })!,
+      /does not read this\. In Kubespray 2\.20\.0 to 2\.21\.0\. Use metallb_config/,
+    );
   });
 
   it('works on a host line and within a template, and not on other text', () => {
@@ -37,7 +46,9 @@ describe('hover in an inventory', () => {
   });
 
   it('leads to the definitions', () => {
-    const found = inventoryAssistant.definition!(cursorIn({ [VARS]: 'a: "{{ mi|ne }}"\n', 'group_vars/all.yml': '---\nmine: 1\n' }));
+    const found = inventoryAssistant.definition!(
+      cursorIn({ [VARS]: 'a: "{{ mi|ne }}"\n', 'group_vars/all.yml': '---\nmine: 1\n' }),
+    );
     assert.deepEqual(found, [{ file: `${ROOT}/group_vars/all.yml`, start: 4, end: 8 }]);
   });
 });
@@ -46,7 +57,9 @@ describe('completion in an inventory', () => {
   it("offers the release's variables that the file lacks", () => {
     const names = offered({ [VARS]: 'dns_mode: manual\nkube_|\n' });
     assert.deepEqual(
-      ['kube_proxy_mode: ', 'loadbalancer_apiserver: ', 'dns_mode: ', 'ipv6_stack: '].map((name) => names.includes(name)),
+      ['kube_proxy_mode: ', 'loadbalancer_apiserver: ', 'dns_mode: ', 'ipv6_stack: '].map((name) =>
+        names.includes(name),
+      ),
       [true, true, false, false],
     );
   });
@@ -63,7 +76,11 @@ describe('completion in an inventory', () => {
   });
 
   it('finds the variables of a YAML inventory while it is broken', () => {
-    assert.ok(offered({ 'a/hosts.yml': 'kube_control_plane:\n  hosts:\n    a:\n      ip: 10.0.0.1\n      acc|\n' }).includes('access_ip: '));
+    assert.ok(
+      offered({ 'a/hosts.yml': 'kube_control_plane:\n  hosts:\n    a:\n      ip: 10.0.0.1\n      acc|\n' }).includes(
+        'access_ip: ',
+      ),
+    );
   });
 
   it("offers nothing within a value, or in an inventory that is not Kubespray's", () => {

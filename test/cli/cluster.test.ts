@@ -29,18 +29,30 @@ describe('kubeproof check --cluster', () => {
     assert.ok(text.startsWith(`${PLACE}: error: caBundle does not verify`));
     assert.match(text, /\n {2}run: kubectl .* patch .*\n\nChecked 0 files and \d objects of "mock": 1 error\.\n$/);
     const [{ resource, field, file, range, related }] = JSON.parse(await as('json')).findings;
-    assert.deepEqual({ resource, field, file, range }, {
-      resource: { apiVersion: 'admissionregistration.k8s.io/v1', kind: 'ValidatingWebhookConfiguration', name: 'policy' },
-      field: 'webhooks[0].clientConfig.caBundle',
-      file: undefined,
-      range: undefined,
-    });
+    assert.deepEqual(
+      { resource, field, file, range },
+      {
+        resource: {
+          apiVersion: 'admissionregistration.k8s.io/v1',
+          kind: 'ValidatingWebhookConfiguration',
+          name: 'policy',
+        },
+        field: 'webhooks[0].clientConfig.caBundle',
+        file: undefined,
+        range: undefined,
+      },
+    );
     assert.deepEqual(related[0].resource, { apiVersion: 'v1', kind: 'Secret', namespace: 'shop', name: 'policy-tls' });
     assert.ok((await as('github')).startsWith(`::error title=webhook/ca-bundle-mismatch::${PLACE}: caBundle`));
     assert.ok(JSON.parse(await as('gitlab'))[0].description.startsWith(PLACE));
-    assert.ok((await as('junit')).includes(`<testcase classname="${OBJECT}" name="webhook/ca-bundle-mismatch at webhooks[0]`));
+    assert.ok(
+      (await as('junit')).includes(`<testcase classname="${OBJECT}" name="webhook/ca-bundle-mismatch at webhooks[0]`),
+    );
     const [result] = JSON.parse(await as('sarif')).runs[0].results;
-    assert.deepEqual([result.locations, result.fixes], [[{ logicalLocations: [{ kind: 'resource', name: OBJECT, fullyQualifiedName: PLACE }] }], []]);
+    assert.deepEqual(
+      [result.locations, result.fixes],
+      [[{ logicalLocations: [{ kind: 'resource', name: OBJECT, fullyQualifiedName: PLACE }] }], []],
+    );
   });
 
   it('fixes the file with the live CA, and not the cluster', async () => {
@@ -49,7 +61,10 @@ describe('kubeproof check --cluster', () => {
     const { stdout } = await runKubeproof(folder, ['check', '--cluster', ...flags, '--fix', '--unsafe-fixes']);
     assert.match(stdout, /: 1 error\. Applied 1 fix\.\n$/);
     assert.equal(readFileSync(join(folder, 'a.yaml'), 'utf8'), withCertificates({ text: webhook() }, WEBHOOK_PKI).text);
-    assert.deepEqual(mock.requests.filter(({ method }) => method !== 'GET'), []);
+    assert.deepEqual(
+      mock.requests.filter(({ method }) => method !== 'GET'),
+      [],
+    );
   });
 
   it('keeps live findings in a baseline, also through an update without the cluster', async () => {
@@ -58,12 +73,18 @@ describe('kubeproof check --cluster', () => {
     const baseline = ['check', '--baseline', 'known.json'];
     await runKubeproof(folder, [...baseline, '--update-baseline', '--cluster', ...flags]);
     await runKubeproof(folder, [...baseline, '--update-baseline']);
-    assert.match((await runKubeproof(folder, [...baseline, '--cluster', ...flags])).stdout, /no findings\. 1 more in the baseline/);
+    assert.match(
+      (await runKubeproof(folder, [...baseline, '--cluster', ...flags])).stdout,
+      /no findings\. 1 more in the baseline/,
+    );
   });
 
   it('connects to nothing without the flag', async () => {
     const { flags, mock } = await broken();
-    assert.equal((await runKubeproof(folderWith({ 'a.yaml': crd() }), ['check'], { env: { KUBECONFIG: flags[1] } })).status, 0);
+    assert.equal(
+      (await runKubeproof(folderWith({ 'a.yaml': crd() }), ['check'], { env: { KUBECONFIG: flags[1] } })).status,
+      0,
+    );
     assert.deepEqual(mock.requests, []);
   });
 
@@ -74,7 +95,12 @@ describe('kubeproof check --cluster', () => {
     [['schemas', 'push'], 'use "kubeproof schemas pull [FOLDER]"'],
     [['schemas', 'pull', 'absent'], 'absent: no such folder'],
   ] as const) {
-    it(`says: ${message}`, async () => assert.deepEqual(await runKubeproof(folderWith(), args), { status: 2, stdout: '', stderr: `kubeproof: ${message}\n` }));
+    it(`says: ${message}`, async () =>
+      assert.deepEqual(await runKubeproof(folderWith(), args), {
+        status: 2,
+        stdout: '',
+        stderr: `kubeproof: ${message}\n`,
+      }));
   }
 });
 
@@ -84,37 +110,68 @@ describe('kubeproof schemas pull', () => {
     'io.k8s.api.core.v1.ConfigMap': {
       type: 'object',
       'x-kubernetes-group-version-kind': [{ group: '', version: 'v1', kind: 'ConfigMap' }],
-      properties: { apiVersion: { type: 'string' }, kind: { type: 'string' }, metadata: { type: 'object' }, future: name('Future') },
+      properties: {
+        apiVersion: { type: 'string' },
+        kind: { type: 'string' },
+        metadata: { type: 'object' },
+        future: name('Future'),
+      },
     },
     'io.k8s.api.core.v1.Future': { type: 'object', properties: { year: { type: 'integer' } } },
   };
-  const publishing = ({ path }) => ({ '/openapi/v3': { body: { paths: { 'api/v1': {} } } }, '/openapi/v3/api/v1': { body: { components: { schemas } } } })[path];
+  const publishing = ({ path }) =>
+    ({
+      '/openapi/v3': { body: { paths: { 'api/v1': {} } } },
+      '/openapi/v3/api/v1': { body: { components: { schemas } } },
+    })[path];
   const files = { 'apps/a.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\nfuture: { year: soon }\n' };
-  const check = async (folder, ...args) => JSON.parse((await runKubeproof(folder, ['check', '--format', 'json', ...args])).stdout);
+  const check = async (folder, ...args) =>
+    JSON.parse((await runKubeproof(folder, ['check', '--format', 'json', ...args])).stdout);
   const rulesOf = async (...args) => (await check(...args)).findings.map(({ rule }) => rule);
 
   it("makes the cluster's own types count offline, as they do online, unless another release is named", async () => {
     const { flags } = await clusterWith([crd()], publishing);
     const folder = folderWith(files);
-    assert.deepEqual([await rulesOf(folder), await rulesOf(folder, '--cluster', ...flags)], [['schema/unknown-field'], ['schema/wrong-type']]);
-    assert.match((await runKubeproof(folder, ['schemas', 'pull', ...flags])).stdout, /Saved 1 API version and 1 CRD of Kubernetes 1.34.3/);
-    assert.deepEqual([await rulesOf(folder), await rulesOf(folder, '--kubernetes-version', '1.30')], [['schema/wrong-type'], ['schema/unknown-field']]);
+    assert.deepEqual(
+      [await rulesOf(folder), await rulesOf(folder, '--cluster', ...flags)],
+      [['schema/unknown-field'], ['schema/wrong-type']],
+    );
+    assert.match(
+      (await runKubeproof(folder, ['schemas', 'pull', ...flags])).stdout,
+      /Saved 1 API version and 1 CRD of Kubernetes 1.34.3/,
+    );
+    assert.deepEqual(
+      [await rulesOf(folder), await rulesOf(folder, '--kubernetes-version', '1.30')],
+      [['schema/wrong-type'], ['schema/unknown-field']],
+    );
     assert.doesNotMatch(readFileSync(join(folder, SCHEMAS), 'utf8'), /How many fit/);
   });
 
   it('keeps the old file when the CRDs may not be read', async () => {
-    const { flags } = await clusterWith([], ({ path }) => (path.endsWith('/customresourcedefinitions') ? status(403) : undefined));
+    const { flags } = await clusterWith([], ({ path }) =>
+      path.endsWith('/customresourcedefinitions') ? status(403) : undefined,
+    );
     const folder = folderWith({ [SCHEMAS]: 'old' });
-    assert.deepEqual(await runKubeproof(folder, ['schemas', 'pull', ...flags]), { status: 2, stdout: '', stderr: 'kubeproof: the CRDs cannot be listed: forbidden to this user\n' });
+    assert.deepEqual(await runKubeproof(folder, ['schemas', 'pull', ...flags]), {
+      status: 2,
+      stdout: '',
+      stderr: 'kubeproof: the CRDs cannot be listed: forbidden to this user\n',
+    });
     assert.equal(readFileSync(join(folder, SCHEMAS), 'utf8'), 'old');
   });
 
   it('has a file of another format, or one that is cut short, said to be unused', async () => {
     const folder = folderWith(files);
-    for (const [text, reason] of [['{"version":2}\n', /it has format version 2, and this release reads version 1/], ['{"version":1,"entries":1}\n["types v1",{"ki', /it is damaged/]] as const) {
+    for (const [text, reason] of [
+      ['{"version":2}\n', /it has format version 2, and this release reads version 1/],
+      ['{"version":1,"entries":1}\n["types v1",{"ki', /it is damaged/],
+    ] as const) {
       writeFiles(folder, { [SCHEMAS]: text });
       const { findings, notChecked } = await check(folder);
-      assert.deepEqual(findings.map(({ rule }) => rule), ['schema/unknown-field']);
+      assert.deepEqual(
+        findings.map(({ rule }) => rule),
+        ['schema/unknown-field'],
+      );
       assert.match(notChecked[0].reason, reason);
     }
   });

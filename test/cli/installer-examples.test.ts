@@ -5,7 +5,10 @@ import { checkJson, folderWith } from '../support/cli';
 
 /** By example: the rules that it draws, and those that no fix can settle. */
 const EXAMPLES = {
-  openshift: [['network-type', 'virtual-ip', 'virtual-ip', 'proxy'], ['virtual-ip', 'virtual-ip']],
+  openshift: [
+    ['network-type', 'virtual-ip', 'virtual-ip', 'proxy'],
+    ['virtual-ip', 'virtual-ip'],
+  ],
   kubeadm: [['subnet-overlap', 'unmounted-file', 'extra-args'], ['subnet-overlap']],
   'cluster-api': [['version-fields', 'replicas', 'secret-label'], []],
   'cert-manager': [['removed-version', 'certificate', 'issuer-reference'], []],

@@ -9,7 +9,11 @@ const PROBE = `process.on('exit', () => {
 describe('the launcher', () => {
   it('runs the program, and a library that loads later, from saved bytecode', () => {
     const env = { ...process.env, NODE_OPTIONS: `--require "${join(folderWith({ 'probe.js': PROBE }), 'probe.js')}"` };
-    const { stderr } = kubeproof(folderWith({ 'a.yaml': 'apiVersion: v1\nkind: &unusual Namespace\nmetadata: {name: a}\n' }), ['check'], { env });
+    const { stderr } = kubeproof(
+      folderWith({ 'a.yaml': 'apiVersion: v1\nkind: &unusual Namespace\nmetadata: {name: a}\n' }),
+      ['check'],
+      { env },
+    );
     assert.deepEqual(stderr.trim().split('\n'), ['program false', 'yaml false']);
   });
 });

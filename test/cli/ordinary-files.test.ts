@@ -9,7 +9,8 @@ import { configMap } from '../support/manifests';
 
 const faulty = configMap('a', 'note: café', 'debug: yes');
 const mended = configMap('a', 'note: café', 'debug: "yes"');
-const placesOf = ({ findings }) => findings.map(({ file, rule, range }) => `${file}:${range.start.line}:${range.start.column} ${rule}`);
+const placesOf = ({ findings }) =>
+  findings.map(({ file, rule, range }) => `${file}:${range.start.line}:${range.start.column} ${rule}`);
 const crlf = (text) => text.replaceAll('\n', '\r\n');
 
 describe('files as people save them', () => {
@@ -47,30 +48,59 @@ describe('files as people save them', () => {
   });
 
   it('a tab as indentation is named, and hides no other document', () => {
-    const { findings } = checkJson(folderWith({ 'a.yaml': `${configMap('b').replace('  name', '\tname')}---\n${faulty}` }));
-    assert.deepEqual(findings.map(({ rule }) => rule), ['yaml/syntax', 'schema/wrong-type']);
+    const { findings } = checkJson(
+      folderWith({ 'a.yaml': `${configMap('b').replace('  name', '\tname')}---\n${faulty}` }),
+    );
+    assert.deepEqual(
+      findings.map(({ rule }) => rule),
+      ['yaml/syntax', 'schema/wrong-type'],
+    );
     assert.match(findings[0].message, /Tabs/);
   });
 
   it('bare carriage returns and no-break spaces are named', () => {
-    const { findings } = checkJson(folderWith({ 'a.yaml': faulty.replaceAll('\n', '\r'), 'b.yaml': faulty.replace('note: ', 'note:\u00a0') }));
-    assert.deepEqual(findings.map(({ message }) => /carriage returns|no-break/.exec(message)?.[0]), ['carriage returns', 'no-break']);
+    const { findings } = checkJson(
+      folderWith({ 'a.yaml': faulty.replaceAll('\n', '\r'), 'b.yaml': faulty.replace('note: ', 'note:\u00a0') }),
+    );
+    assert.deepEqual(
+      findings.map(({ message }) => /carriage returns|no-break/.exec(message)?.[0]),
+      ['carriage returns', 'no-break'],
+    );
   });
 
   it('an encoding that kubectl cannot read is named, in a manifest only', () => {
-    const utf32 = Buffer.from(Uint32Array.from(`\ufeff${configMap('a')}`, (character) => character.charCodeAt(0)).buffer);
-    const files = { 'a.yaml': Buffer.from(faulty, 'utf16le'), 'b.yaml': utf32, 'other.yaml': Buffer.from('name: build\n', 'utf16le') };
-    assert.deepEqual(placesOf(checkJson(folderWith(files))), ['a.yaml:1:1 kubeproof/unreadable', 'b.yaml:1:1 kubeproof/unreadable']);
+    const utf32 = Buffer.from(
+      Uint32Array.from(`\ufeff${configMap('a')}`, (character) => character.charCodeAt(0)).buffer,
+    );
+    const files = {
+      'a.yaml': Buffer.from(faulty, 'utf16le'),
+      'b.yaml': utf32,
+      'other.yaml': Buffer.from('name: build\n', 'utf16le'),
+    };
+    assert.deepEqual(placesOf(checkJson(folderWith(files))), [
+      'a.yaml:1:1 kubeproof/unreadable',
+      'b.yaml:1:1 kubeproof/unreadable',
+    ]);
   });
 
   it('links show a file once, loops end, and nothing outside is read', () => {
     const outside = folderWith({ 'b.yaml': faulty });
     const folder = folderWith({ 'real/a.yaml': faulty });
-    const links = { again: 'real', 'real/loop': '..', 'self.yaml': 'self.yaml', 'twin.yaml': 'real/a.yaml', out: outside, 'out.yaml': join(outside, 'b.yaml') };
+    const links = {
+      again: 'real',
+      'real/loop': '..',
+      'self.yaml': 'self.yaml',
+      'twin.yaml': 'real/a.yaml',
+      out: outside,
+      'out.yaml': join(outside, 'b.yaml'),
+    };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
     const result = checkJson(folder);
     assert.deepEqual(placesOf(result), ['real/a.yaml:7:10 schema/wrong-type']);
-    assert.deepEqual(result.notChecked.map(({ files }) => files), [['out.yaml', 'self.yaml']]);
+    assert.deepEqual(
+      result.notChecked.map(({ files }) => files),
+      [['out.yaml', 'self.yaml']],
+    );
   });
 
   it('an unreadable file or folder is named with its cause', () => {
@@ -83,7 +113,10 @@ describe('files as people save them', () => {
     const child = spawn(process.execPath, ['-e', asNobody, 'check'], { cwd: join(folder, 'files') });
     return child.stdout.toArray().then((chunks) => {
       chmodSync(join(folder, 'files/shut'), 0o755);
-      assert.match(chunks.join(''), /a.yaml:7:10[^]*locked.yaml:1:1: warning: .*permission to read it is denied[^]*shut:1:1: warning: .*permission/);
+      assert.match(
+        chunks.join(''),
+        /a.yaml:7:10[^]*locked.yaml:1:1: warning: .*permission to read it is denied[^]*shut:1:1: warning: .*permission/,
+      );
     });
   });
 
@@ -95,7 +128,9 @@ describe('files as people save them', () => {
     const watcher = watch(folder, (_, name) => name?.endsWith('.yaml') && child.kill('SIGKILL'));
     await once(child, 'exit');
     watcher.close();
-    const states = names.map((name) => [faulty, mended].findIndex((text) => readFileSync(join(folder, name), 'utf8') === padded(text, name)));
+    const states = names.map((name) =>
+      [faulty, mended].findIndex((text) => readFileSync(join(folder, name), 'utf8') === padded(text, name)),
+    );
     assert.ok(states.includes(1) && !states.includes(-1));
   });
 });
@@ -110,17 +145,27 @@ describe('limits, under a 512 MB heap', () => {
     'deep indentation': [`${head}${levels}b: 1\n`, /nested more than/],
     'an alias bomb': [`${head}a0: &a0 x\n${bomb}`, /aliases expand/],
     'a huge document': [`${head}data:\n${'  - [1,2,3,4]\n'.repeat(700_000)}`, /more than 1000000 values/],
-    'a large document that needs the slow parser': [`${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(200_000)}`, /more than 200000 lines/],
+    'a large document that needs the slow parser': [
+      `${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(200_000)}`,
+      /more than 200000 lines/,
+    ],
     'a huge file': [`${head}${'#'.repeat(65 * 2 ** 20)}`, /larger than 64 MiB/],
   };
   it('a dense document just within the limits is checked', () => {
-    const texts = [`${head}data:\n${'  - [1,2,3,4]\n'.repeat(249_000)}`, `${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(49_000)}`];
-    for (const text of texts) assert.equal(checkJson(folderWith({ 'big.yaml': text }), [], smallHeap).findings[0].rule, 'schema/wrong-type');
+    const texts = [
+      `${head}data:\n${'  - [1,2,3,4]\n'.repeat(249_000)}`,
+      `${head}data: &a\n${'  - [1,2,3,4]\n'.repeat(49_000)}`,
+    ];
+    for (const text of texts)
+      assert.equal(checkJson(folderWith({ 'big.yaml': text }), [], smallHeap).findings[0].rule, 'schema/wrong-type');
   });
   for (const [what, [text, cause]] of Object.entries(cases)) {
     it(`${what} gets a finding that says so, and its neighbours are checked`, () => {
       const { findings } = checkJson(folderWith({ 'a.yaml': faulty, 'big.yaml': text }), [], smallHeap);
-      assert.deepEqual(findings.map(({ file, severity }) => `${file} ${severity}`), ['a.yaml error', 'big.yaml warning']);
+      assert.deepEqual(
+        findings.map(({ file, severity }) => `${file} ${severity}`),
+        ['a.yaml error', 'big.yaml warning'],
+      );
       assert.match(findings[1].message, cause);
     });
   }

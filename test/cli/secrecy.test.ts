@@ -11,7 +11,14 @@ const RUNS = Number(process.env.FUZZ_RUNS ?? 600);
 const PASSWORD = 'Zq7hunter2Zq7Xw';
 const PIN = '90210473';
 const KEY = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' });
-const PLANTED = [PASSWORD, PIN, btoa(PASSWORD), KEY.split('\n')[1].slice(10, 40), btoa(KEY).slice(60, 100), btoa(btoa(KEY)).slice(100, 140)];
+const PLANTED = [
+  PASSWORD,
+  PIN,
+  btoa(PASSWORD),
+  KEY.split('\n')[1].slice(10, 40),
+  btoa(KEY).slice(60, 100),
+  btoa(btoa(KEY)).slice(100, 140),
+];
 
 const block = (indent) => `|\n${KEY.trimEnd().replace(/^/gm, ' '.repeat(indent))}`;
 const secret = (body) => `apiVersion: v1\nkind: Secret\nmetadata:\n  name: creds\n${body}\n`;
@@ -20,13 +27,48 @@ const FILES = [
   ['secret.yaml', secret(`data:\n  a: ${btoa(PASSWORD)}\n  b: ${PASSWORD}! # was ${PIN}\n  a: ${btoa(PASSWORD)}`)],
   ['secret.yaml', secret(`type: kubernetes.io/tls\ndata:\n  tls.crt: ${btoa(KEY)}\n  tls.key: ${block(4)}`)],
   ['secret.yaml', secret(`type: kubernetes.io/tls\ndata: {tls.key: ${btoa(btoa(KEY))}, tls.crt: no}`)],
-  ['secret.yaml', secret(`type: kubernetes.io/dockerconfigjson\nstringData:\n  .dockerconfigjson: '{"auths": {"r": {"password": ${PASSWORD}}}'`)],
-  ['secret.json', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'A' }, stringData: { a: PASSWORD, b: Number(PIN) } }] })],
-  ['pod.yaml', deployment('web', 'env:', '  - name: DB_PASSWORD', `    value: ${PIN}`, '  - {name: API_TOKEN, value: ' + PASSWORD + ', x: 1}')],
-  ['map.yaml', `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: keys\nbinaryData:\n  ca.crt: ${block(4)}\n  flag: yes\n`],
-  ['kubeconfig', `apiVersion: v1\nkind: Config\nusers:\n  - name: a\n    user: {token: ${PASSWORD}, client-certificate-data: x, client-key-data: ${btoa(KEY)}}\n`],
-  ['install-config.yaml', `apiVersion: v1\nbaseDomain: example.com\npullSecret: '{"auths": {"r": {"auth": "${btoa(PASSWORD)}"}}'\nsshKey: ${block(2)}\n`],
-  ['kustomization.yaml', `secretGenerator:\n  - name: Creds\n    literals: [a=${PASSWORD}, bad key=${PIN}, ${PASSWORD}]\n`],
+  [
+    'secret.yaml',
+    secret(
+      `type: kubernetes.io/dockerconfigjson\nstringData:\n  .dockerconfigjson: '{"auths": {"r": {"password": ${PASSWORD}}}'`,
+    ),
+  ],
+  [
+    'secret.json',
+    JSON.stringify({
+      apiVersion: 'v1',
+      kind: 'List',
+      items: [
+        { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'A' }, stringData: { a: PASSWORD, b: Number(PIN) } },
+      ],
+    }),
+  ],
+  [
+    'pod.yaml',
+    deployment(
+      'web',
+      'env:',
+      '  - name: DB_PASSWORD',
+      `    value: ${PIN}`,
+      '  - {name: API_TOKEN, value: ' + PASSWORD + ', x: 1}',
+    ),
+  ],
+  [
+    'map.yaml',
+    `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: keys\nbinaryData:\n  ca.crt: ${block(4)}\n  flag: yes\n`,
+  ],
+  [
+    'kubeconfig',
+    `apiVersion: v1\nkind: Config\nusers:\n  - name: a\n    user: {token: ${PASSWORD}, client-certificate-data: x, client-key-data: ${btoa(KEY)}}\n`,
+  ],
+  [
+    'install-config.yaml',
+    `apiVersion: v1\nbaseDomain: example.com\npullSecret: '{"auths": {"r": {"auth": "${btoa(PASSWORD)}"}}'\nsshKey: ${block(2)}\n`,
+  ],
+  [
+    'kustomization.yaml',
+    `secretGenerator:\n  - name: Creds\n    literals: [a=${PASSWORD}, bad key=${PIN}, ${PASSWORD}]\n`,
+  ],
   ['group_vars/all.yml', `kube_version: 1.30\nansible_password: ${PASSWORD}\nansible_password: ${PIN}\n`],
   ['inventory.ini', `[kube_node]\nn1 ansible_password=${PASSWORD} stray\n[all:vars]\nvault_token=${PIN}\n`],
 ];
@@ -54,13 +96,20 @@ function damaged(text, { below, pick, chance }) {
   return lines.join('\n');
 }
 
-const leaksIn = (output) => output.split(/\n|\},\{/).filter((part) => PLANTED.some((planted) => part.includes(planted))).map((part) => part.slice(0, 300)).slice(0, 15);
+const leaksIn = (output) =>
+  output
+    .split(/\n|\},\{/)
+    .filter((part) => PLANTED.some((planted) => part.includes(planted)))
+    .map((part) => part.slice(0, 300))
+    .slice(0, 15);
 
 describe('planted keys and secret values', () => {
-  const files = Object.fromEntries(Array.from({ length: RUNS }, (_, seed) => {
-    const [name, text] = FILES[seed % FILES.length];
-    return [`${seed}/${name}`, damaged(text, dice(seed))];
-  }));
+  const files = Object.fromEntries(
+    Array.from({ length: RUNS }, (_, seed) => {
+      const [name, text] = FILES[seed % FILES.length];
+      return [`${seed}/${name}`, damaged(text, dice(seed))];
+    }),
+  );
   let folder;
   before(() => (folder = folderWith(files)));
 
@@ -68,7 +117,10 @@ describe('planted keys and secret values', () => {
     assert.ok(new Set(checkJson(folder).findings.map(({ file }) => file)).size > RUNS / 2);
   });
 
-  for (const args of [...['text', 'json', 'sarif', 'github', 'gitlab', 'junit'].map((format) => `--format ${format}`), '--fix --unsafe-fixes --diff']) {
+  for (const args of [
+    ...['text', 'json', 'sarif', 'github', 'gitlab', 'junit'].map((format) => `--format ${format}`),
+    '--fix --unsafe-fixes --diff',
+  ]) {
     it(`stay out of check ${args}`, () => {
       const { stdout, stderr, status } = kubeproof(folder, ['check', '--preset', 'best-practice', ...args.split(' ')]);
       assert.equal(status, 1);
@@ -90,7 +142,14 @@ describe('planted keys and secret values', () => {
       for (const [line, { length }] of text.split('\n').entries()) {
         for (const character of [3, length - 1]) {
           const position = { line, character: Math.max(0, character) };
-          shown.push(await server.ask('hover', name, { position }), (await server.ask('completion', name, { position }))?.map(({ label, detail, documentation }) => [label, detail, documentation]));
+          shown.push(
+            await server.ask('hover', name, { position }),
+            (await server.ask('completion', name, { position }))?.map(({ label, detail, documentation }) => [
+              label,
+              detail,
+              documentation,
+            ]),
+          );
         }
       }
     }

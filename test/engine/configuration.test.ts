@@ -9,7 +9,8 @@ import { findingsOf, testRule } from '../support/rule-tester';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';
 
 const faulty = (name) => configMap(name, 'debug: yes');
-const summary = (files, testCase?) => findingsOf(files, testCase).map(({ file, rule, severity }) => `${nameOf(file)} ${severity} ${rule}`);
+const summary = (files, testCase?) =>
+  findingsOf(files, testCase).map(({ file, rule, severity }) => `${nameOf(file)} ${severity} ${rule}`);
 
 describe('.kubeproof.yaml', () => {
   it('sets severities, ignores paths and overrides folders', () => {
@@ -22,17 +23,35 @@ describe('.kubeproof.yaml', () => {
         - paths: [legacy/]
           rules:
             schema/wrong-type: off`;
-    const files = { '.kubeproof.yaml': config, 'app/a.yaml': faulty('a'), 'vendor/b.yaml': faulty('b'), 'legacy/c.yaml': faulty('c') };
+    const files = {
+      '.kubeproof.yaml': config,
+      'app/a.yaml': faulty('a'),
+      'vendor/b.yaml': faulty('b'),
+      'legacy/c.yaml': faulty('c'),
+    };
     assert.deepEqual(summary(files), ['app/a.yaml warning schema/wrong-type']);
   });
 
   it('is refined by inner files, and outranked by flags', () => {
-    const files = { '.kubeproof.yaml': 'kubernetesVersion: 1.30\nopenshiftVersion: 4.10\n', 'new/.kubeproof.yaml': 'kubernetesVersion: "1.33"\n' };
+    const files = {
+      '.kubeproof.yaml': 'kubernetesVersion: 1.30\nopenshiftVersion: 4.10\n',
+      'new/.kubeproof.yaml': 'kubernetesVersion: "1.33"\n',
+    };
     const versions = (settings, file) => {
-      const { kubernetesVersion, openshiftVersion } = settingsFor(workspaceOf(files, { settings }).db, `${ROOT}/${file}`);
+      const { kubernetesVersion, openshiftVersion } = settingsFor(
+        workspaceOf(files, { settings }).db,
+        `${ROOT}/${file}`,
+      );
       return [kubernetesVersion, openshiftVersion];
     };
-    assert.deepEqual([versions({}, 'a.yaml'), versions({}, 'new/a.yaml'), versions({ kubernetesVersion: '1.31' }, 'new/a.yaml')], [['1.30', '4.10'], ['1.33', '4.10'], ['1.31', '4.10']]);
+    assert.deepEqual(
+      [versions({}, 'a.yaml'), versions({}, 'new/a.yaml'), versions({ kubernetesVersion: '1.31' }, 'new/a.yaml')],
+      [
+        ['1.30', '4.10'],
+        ['1.33', '4.10'],
+        ['1.31', '4.10'],
+      ],
+    );
   });
 
   it('judges a base for the release of each overlay that builds it', () => {
@@ -43,7 +62,10 @@ describe('.kubeproof.yaml', () => {
       'old/kustomization.yaml': 'resources: [../base]\n',
       'new/kustomization.yaml': 'resources: [../base]\n',
     };
-    assert.deepEqual(findingsOf(files).map(({ file, rule, scopes }) => [nameOf(file), rule, scopes]), [['base/web.yaml', 'schema/unknown-field', ['old']]]);
+    assert.deepEqual(
+      findingsOf(files).map(({ file, rule, scopes }) => [nameOf(file), rule, scopes]),
+      [['base/web.yaml', 'schema/unknown-field', ['old']]],
+    );
   });
 
   it('switches a family off', () => {
@@ -53,22 +75,53 @@ describe('.kubeproof.yaml', () => {
 
 testRule(invalidConfig, {
   'names each mistake': {
-    files: { '.kubeproof.yaml': '«kubernetesversion»: 1\npresets: [«strict»]\nignore: «vendor»\ncrdFolders: [«nowhere»]\nrules:\n  yaml/syntax: «loud»\noverrides:\n  - «rules»: {}\n' },
-    message: [/Did you mean "kubernetesVersion"/, /baseline, restricted or best-practice/, /Expected a list/, /no folder "nowhere"/, /hint or off/, /needs "paths"/],
+    files: {
+      '.kubeproof.yaml':
+        '«kubernetesversion»: 1\npresets: [«strict»]\nignore: «vendor»\ncrdFolders: [«nowhere»]\nrules:\n  yaml/syntax: «loud»\noverrides:\n  - «rules»: {}\n',
+    },
+    message: [
+      /Did you mean "kubernetesVersion"/,
+      /baseline, restricted or best-practice/,
+      /Expected a list/,
+      /no folder "nowhere"/,
+      /hint or off/,
+      /needs "paths"/,
+    ],
   },
-  'refuses a format that it does not know': { files: { '.kubeproof.yaml': 'version: «2»\n' }, message: /reads format version 1, not 2/ },
-  'tells the format from a release of Kubernetes': { files: { '.kubeproof.yaml': 'version: «1.30»\n' }, message: /goes in "kubernetesVersion"/ },
+  'refuses a format that it does not know': {
+    files: { '.kubeproof.yaml': 'version: «2»\n' },
+    message: /reads format version 1, not 2/,
+  },
+  'tells the format from a release of Kubernetes': {
+    files: { '.kubeproof.yaml': 'version: «1.30»\n' },
+    message: /goes in "kubernetesVersion"/,
+  },
   'takes the format in quotes': { files: { '.kubeproof.yaml': 'version: "1"\n' } },
-  'says how to write a pattern': { files: { '.kubeproof.yaml': 'ignore: [«*.json»]\n' }, message: /starts with "\*" in quotes/ },
-  'notices settings under a name that is not read': { files: { '.kubeproof.yml': '«»ignore: [vendor]\n' }, message: /Rename the file to ".kubeproof.yaml"/ },
+  'says how to write a pattern': {
+    files: { '.kubeproof.yaml': 'ignore: [«*.json»]\n' },
+    message: /starts with "\*" in quotes/,
+  },
+  'notices settings under a name that is not read': {
+    files: { '.kubeproof.yml': '«»ignore: [vendor]\n' },
+    message: /Rename the file to ".kubeproof.yaml"/,
+  },
   'leaves a workflow of that name alone': { files: { '.github/workflows/kubeproof.yml': 'on: push\njobs: {}\n' } },
   'is reported even when it ignores itself': { files: { '.kubeproof.yaml': 'ignore: ["*"]\n«typo»: 1\n' } },
 });
 
 describe('suppression comments', () => {
   it('cover the next line of content, and only the rules named', () => {
-    const text = configMap('a', '# kubeproof-disable-next-line yaml/duplicate-key, schema/wrong-type -- on purpose', '# a note', 'x: yes', 'z: no');
-    assert.deepEqual(findingsOf({ 'a.yaml': text }).map(({ start, end }) => text.slice(start, end)), ['yaml/duplicate-key', 'no']);
+    const text = configMap(
+      'a',
+      '# kubeproof-disable-next-line yaml/duplicate-key, schema/wrong-type -- on purpose',
+      '# a note',
+      'x: yes',
+      'z: no',
+    );
+    assert.deepEqual(
+      findingsOf({ 'a.yaml': text }).map(({ start, end }) => text.slice(start, end)),
+      ['yaml/duplicate-key', 'no'],
+    );
   });
 
   it('cover a whole file', () => {
@@ -78,8 +131,13 @@ describe('suppression comments', () => {
   it('are offered as fixes that work', () => {
     const text = faulty('a').replaceAll('\n', '\r\n');
     const workspace = workspaceOf({ 'a.yaml': text });
-    const results = suppressionFixes(workspace.db, workspace.allFindings()[0]).map(({ edits }) => applyEdits(text, edits));
-    assert.deepEqual(results.map((result) => summary({ 'a.yaml': result })), [[], []]);
+    const results = suppressionFixes(workspace.db, workspace.allFindings()[0]).map(({ edits }) =>
+      applyEdits(text, edits),
+    );
+    assert.deepEqual(
+      results.map((result) => summary({ 'a.yaml': result })),
+      [[], []],
+    );
     assert.ok(results[0].endsWith('data:\r\n  # kubeproof-disable-next-line schema/wrong-type\r\n  debug: yes\r\n'));
   });
 });
@@ -89,6 +147,12 @@ testRule(unusedSuppression, {
     files: { 'a.yaml': configMap('a', '# kubeproof-disable-next-line schema/wrong-type, «yaml/syntax»', 'x: yes') },
     fixed: { 'a.yaml': configMap('a', '# kubeproof-disable-next-line schema/wrong-type', 'x: yes') },
   },
-  'names the rule that was meant': { files: { 'a.yaml': `# kubeproof-disable-file «wrong-type»\n${configMap('a', 'x: z')}` }, message: /Did you mean "schema\/wrong-type"/ },
-  'is quiet about a rule that is off': { files: { 'a.yaml': `# kubeproof-disable-file yaml/syntax\n${configMap('a', 'x: z')}` }, settings: { rules: { 'yaml/syntax': 'off' } } },
+  'names the rule that was meant': {
+    files: { 'a.yaml': `# kubeproof-disable-file «wrong-type»\n${configMap('a', 'x: z')}` },
+    message: /Did you mean "schema\/wrong-type"/,
+  },
+  'is quiet about a rule that is off': {
+    files: { 'a.yaml': `# kubeproof-disable-file yaml/syntax\n${configMap('a', 'x: z')}` },
+    settings: { rules: { 'yaml/syntax': 'off' } },
+  },
 });

@@ -52,9 +52,16 @@ describe('after any edits, creations, renames and deletions', () => {
           () => type(existing, old.slice(0, at) + random.pick(['', 'x', '\n', ' ', '\n---\n']) + old.slice(at + 1)),
           () => type(existing, `# moved\n---\n${old}`),
           () => write(existing, undefined),
-          () => (write(existing, undefined), write(existing.replace(/\/(dev|prod|base)\//, random.pick(['/dev/', '/prod/', '/'])), old)),
+          () => (
+            write(existing, undefined),
+            write(existing.replace(/\/(dev|prod|base)\//, random.pick(['/dev/', '/prod/', '/'])), old)
+          ),
           () => (unsaved.delete(existing), workspace.setText(existing, undefined), write(existing, disk.get(existing))),
-          () => (workspace.db.set(indexIsComplete, false), workspace.checkNext(), workspace.db.set(indexIsComplete, true)),
+          () => (
+            workspace.db.set(indexIsComplete, false),
+            workspace.checkNext(),
+            workspace.db.set(indexIsComplete, true)
+          ),
         ])();
         if (random.chance(0.3)) continue;
 
@@ -64,11 +71,17 @@ describe('after any edits, creations, renames and deletions', () => {
         assert.deepEqual(workspace.notChecked(), fresh.notChecked(), `seed ${seed}, step ${step}`);
         const visible = (findings) => findings.map((finding) => ({ ...finding, fixes: [] }));
         for (const file of workspace.takeChangedFiles()) shown.set(file, visible(workspace.findingsIn(file)));
-        assert.deepEqual([...shown.keys()].sort(compareText).flatMap((file) => shown.get(file)), visible(expected), `seed ${seed}, step ${step}`);
-        for (const { rule, message } of expected) rulesSeen.add(rule === 'kubeproof/rule-failed' ? assert.fail(message) : rule.split('/')[0]);
+        assert.deepEqual(
+          [...shown.keys()].sort(compareText).flatMap((file) => shown.get(file)),
+          visible(expected),
+          `seed ${seed}, step ${step}`,
+        );
+        for (const { rule, message } of expected)
+          rulesSeen.add(rule === 'kubeproof/rule-failed' ? assert.fail(message) : rule.split('/')[0]);
       }
     }
-    for (const family of ['yaml', 'schema', 'api', 'kustomize', 'kubespray']) assert.ok(rulesSeen.has(family), `no ${family} rule took part`);
+    for (const family of ['yaml', 'schema', 'api', 'kustomize', 'kubespray'])
+      assert.ok(rulesSeen.has(family), `no ${family} rule took part`);
   });
 });
 
@@ -83,8 +96,11 @@ describe('every fix', () => {
       for (const finding of before) {
         for (const { title, edits } of finding.fixes) {
           const editsOf = (name) => edits.filter(({ file }) => file === `${ROOT}/${name}`);
-          const after = workspaceOf(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, applyEdits(text, editsOf(name))]))).allFindings();
-          const isSame = ({ file, rule, message }) => file === finding.file && rule === finding.rule && message === finding.message;
+          const after = workspaceOf(
+            Object.fromEntries(Object.entries(files).map(([name, text]) => [name, applyEdits(text, editsOf(name))])),
+          ).allFindings();
+          const isSame = ({ file, rule, message }) =>
+            file === finding.file && rule === finding.rule && message === finding.message;
           const isSyntax = ({ rule }) => rule.endsWith('/syntax');
           assert.ok(count(after, isSame) < count(before, isSame), `seed ${seed}: "${title}" leaves its finding`);
           assert.ok(count(after, isSyntax) <= count(before, isSyntax), `seed ${seed}: "${title}" breaks the file`);

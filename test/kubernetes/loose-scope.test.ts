@@ -1,14 +1,31 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { LooseScope } from '../../server/src/kubernetes/loose-scope';
-import { chartMaking, configMap, ingress, object, pod, reading, secret, service, together, workload } from '../support/objects';
+import {
+  chartMaking,
+  configMap,
+  ingress,
+  object,
+  pod,
+  reading,
+  secret,
+  service,
+  together,
+  workload,
+} from '../support/objects';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';
 
 /** The files that answer for `app`, seen from one file, and how. */
 function answer(files, from, reference = {}) {
   const { db } = workspaceOf({ [from]: pod('asker'), ...files });
-  const { resources, isUnknown, isDistant } = new LooseScope(db, `${ROOT}/${from}`).find({ kind: 'ConfigMap', name: 'app', ...reference });
-  return isUnknown ? 'unknown' : `${resources.map(({ file }) => nameOf(file)).join(' ')}${isDistant ? ' (distant)' : ''}`;
+  const { resources, isUnknown, isDistant } = new LooseScope(db, `${ROOT}/${from}`).find({
+    kind: 'ConfigMap',
+    name: 'app',
+    ...reference,
+  });
+  return isUnknown
+    ? 'unknown'
+    : `${resources.map(({ file }) => nameOf(file)).join(' ')}${isDistant ? ' (distant)' : ''}`;
 }
 
 describe('the scope of a loose file', () => {
@@ -18,7 +35,13 @@ describe('the scope of a loose file', () => {
     const places = ['a/b/x.yaml', 'a/b/y.yaml', 'a/b/c/y.yaml', 'a/d/y.yaml', 'e/y.yaml'];
     const definedIn = (names) => Object.fromEntries(names.map((name) => [name, app]));
     const answers = places.map((_, index) => answer(definedIn(places.slice(index)), 'a/b/x.yaml'));
-    assert.deepEqual(answers, ['a/b/x.yaml', 'a/b/y.yaml', 'a/b/c/y.yaml', 'a/d/y.yaml (distant)', 'e/y.yaml (distant)']);
+    assert.deepEqual(answers, [
+      'a/b/x.yaml',
+      'a/b/y.yaml',
+      'a/b/c/y.yaml',
+      'a/d/y.yaml (distant)',
+      'e/y.yaml (distant)',
+    ]);
   });
 
   it('answers alike among many namesakes', () => {
@@ -28,8 +51,12 @@ describe('the scope of a loose file', () => {
   });
 
   it('gives up, as unknown, among too many distant namesakes', () => {
-    const inNamespaces = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`far${i}/y.yaml`, configMap(`space${i}/app`)]));
-    assert.deepEqual([400, 401].map((count) => answer(inNamespaces(count), 'a/x.yaml', { namespace: 'space7' })), ['far7/y.yaml (distant)', 'unknown']);
+    const inNamespaces = (count) =>
+      Object.fromEntries(Array.from({ length: count }, (_, i) => [`far${i}/y.yaml`, configMap(`space${i}/app`)]));
+    assert.deepEqual(
+      [400, 401].map((count) => answer(inNamespaces(count), 'a/x.yaml', { namespace: 'space7' })),
+      ['far7/y.yaml (distant)', 'unknown'],
+    );
   });
 
   it('keeps all that tie', () => {
@@ -52,7 +79,10 @@ describe('the scope of a loose file', () => {
   it('takes namesakes in other namespaces for one object only where their files are named alike', () => {
     const prod = { 'prod/x.yaml': pod('prod/asker') };
     assert.equal(answer({ ...prod, 'dev/x.yaml': together(app, pod('dev/asker')) }, 'prod/x.yaml'), '');
-    assert.equal(answer({ ...prod, 'tools/y.yaml': together(app, pod('tools/asker')) }, 'prod/x.yaml'), 'tools/y.yaml (distant)');
+    assert.equal(
+      answer({ ...prod, 'tools/y.yaml': together(app, pod('tools/asker')) }, 'prod/x.yaml'),
+      'tools/y.yaml (distant)',
+    );
   });
 
   const farSecret = { 'b/y.yaml': secret('app') };
@@ -60,12 +90,19 @@ describe('the scope of a loose file', () => {
     'an encrypted Secret': `${secret('app')}sops: {version: 3.9.4}\n`,
     'a Certificate': object('cert-manager.io/v1', 'Certificate', 'c', 'spec: {secretName: app}'),
     'a SealedSecret': object('bitnami.com/v1alpha1', 'SealedSecret', 'app'),
-    'an Ingress that asks cert-manager': object('networking.k8s.io/v1', 'Ingress', 'i', 'spec: {tls: [{secretName: app}]}', 'annotations: {cert-manager.io/issuer: ca}'),
+    'an Ingress that asks cert-manager': object(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'i',
+      'spec: {tls: [{secretName: app}]}',
+      'annotations: {cert-manager.io/issuer: ca}',
+    ),
     'a name behind a placeholder': secret('a${REST}'),
     'a broken document': `${secret('app')}data: [\n`,
   };
   for (const [title, text] of Object.entries(standIns)) {
-    it(`ends the search at ${title}`, () => assert.equal(answer({ ...farSecret, 'a/y.yaml': text }, 'a/x.yaml', { kind: 'Secret' }), 'unknown'));
+    it(`ends the search at ${title}`, () =>
+      assert.equal(answer({ ...farSecret, 'a/y.yaml': text }, 'a/x.yaml', { kind: 'Secret' }), 'unknown'));
   }
 
   it('prefers a known name to an unknown one that is no nearer', () => {
@@ -92,14 +129,18 @@ describe('the scope of a loose file', () => {
     ];
     const names = ['x.yaml', 'a/x.yaml', 'a/y.yaml', 'b/x.yaml', 'b/c/x.yaml'];
     const edit = fc.tuple(fc.constantFrom(...names), fc.array(fc.constantFrom(...texts), { maxLength: 3 }));
-    const summary = (workspace) => workspace.allFindings().map(({ file, start, message }) => `${file} ${start} ${message}`);
-    fc.assert(fc.property(fc.array(edit, { minLength: 4, maxLength: 10 }), (edits) => {
-      const files = Object.fromEntries(names.map((name) => [name, '']));
-      const workspace = workspaceOf(files);
-      for (const [name, documents] of edits) {
-        workspace.setText(`${ROOT}/${name}`, (files[name] = together(...documents)));
-        assert.deepEqual(summary(workspace), summary(workspaceOf(files)));
-      }
-    }), { seed: 4, numRuns: 60 });
+    const summary = (workspace) =>
+      workspace.allFindings().map(({ file, start, message }) => `${file} ${start} ${message}`);
+    fc.assert(
+      fc.property(fc.array(edit, { minLength: 4, maxLength: 10 }), (edits) => {
+        const files = Object.fromEntries(names.map((name) => [name, '']));
+        const workspace = workspaceOf(files);
+        for (const [name, documents] of edits) {
+          workspace.setText(`${ROOT}/${name}`, (files[name] = together(...documents)));
+          assert.deepEqual(summary(workspace), summary(workspaceOf(files)));
+        }
+      }),
+      { seed: 4, numRuns: 60 },
+    );
   });
 });

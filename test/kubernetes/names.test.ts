@@ -1,5 +1,15 @@
 import assert from 'node:assert/strict';
-import { configKey, dns1035Label, dnsLabel, dnsSubdomain, hasForm, labelValue, pathSegment, portName, qualifiedName } from '../../server/src/kubernetes/names';
+import {
+  configKey,
+  dns1035Label,
+  dnsLabel,
+  dnsSubdomain,
+  hasForm,
+  labelValue,
+  pathSegment,
+  portName,
+  qualifiedName,
+} from '../../server/src/kubernetes/names';
 
 describe('forms of names', () => {
   for (const [form, good, bad] of [
@@ -12,8 +22,13 @@ describe('forms of names', () => {
     [portName, ['h2c', '8a', 'a-b'], ['80', 'a--b', 'prometheus-metrics']],
     [pathSegment, ['system:a b'], ['..', 'a/b', '100%']],
   ] as const) {
-    it(`tells ${form.title}`, () => assert.deepEqual([...good, ...bad].filter((text) => hasForm(text, form)), good));
+    it(`tells ${form.title}`, () =>
+      assert.deepEqual(
+        [...good, ...bad].filter((text) => hasForm(text, form)),
+        good,
+      ));
   }
 
-  it('names the limit of a long name', () => assert.match(portName.fault('grpc-replication-in')!, /19 characters.*no more than 15/));
+  it('names the limit of a long name', () =>
+    assert.match(portName.fault('grpc-replication-in')!, /19 characters.*no more than 15/));
 });

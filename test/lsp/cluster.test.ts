@@ -2,7 +2,13 @@ import assert from 'node:assert/strict';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/node';
-import { CHECK_CLUSTER, CLEAR_CLUSTER, CLUSTER_PROGRESS, LIST_CONTEXTS, LIVE_OBJECT_TEXT } from '../../server/src/protocol/cluster';
+import {
+  CHECK_CLUSTER,
+  CLEAR_CLUSTER,
+  CLUSTER_PROGRESS,
+  LIST_CONTEXTS,
+  LIVE_OBJECT_TEXT,
+} from '../../server/src/protocol/cluster';
 import { GET_STATUS } from '../../server/src/protocol/workspace';
 import { folderWith, writeFiles } from '../support/cli';
 import { podReading, tlsSecret, together, webhook, WEBHOOK_PKI, WEBHOOK_SERVER } from '../support/cluster-objects';
@@ -13,13 +19,26 @@ import { base64, pemsOf } from '../support/pki';
 describe('the cluster check in the language server', () => {
   let server;
   const start = async (files = {}, { isTrusted = true, intercept } = {}) => {
-    const mock = await startMockCluster({ objects: objectsIn(together(WEBHOOK_SERVER, webhook({ bundle: 'old-ca' }), tlsSecret('ending', 'ending')), WEBHOOK_PKI), intercept });
+    const mock = await startMockCluster({
+      objects: objectsIn(
+        together(WEBHOOK_SERVER, webhook({ bundle: 'old-ca' }), tlsSecret('ending', 'ending')),
+        WEBHOOK_PKI,
+      ),
+      intercept,
+    });
     const folder = folderWith(files);
     server = await startLanguageServer(folder, { initializationOptions: { isTrusted, isKubeproofClient: true } });
     return { mock, folder };
   };
   const ask = (...request) => server.connection.sendRequest(...request);
-  const params = (kubeconfig, more = {}) => ({ kubeconfig, context: 'mock', namespaces: [], isDryRun: false, shell: 'posix', ...more });
+  const params = (kubeconfig, more = {}) => ({
+    kubeconfig,
+    context: 'mock',
+    namespaces: [],
+    isDryRun: false,
+    shell: 'posix',
+    ...more,
+  });
   afterEach(() => server.stop());
 
   it('reports objects and certificates, shows them masked, and forgets them when cleared', async () => {
@@ -28,8 +47,17 @@ describe('the cluster check in the language server', () => {
     server.connection.onNotification(CLUSTER_PROGRESS, ({ message }) => steps.push(message));
     const report = await ask(CHECK_CLUSTER, params(mock.kubeconfig()));
     assert.equal(steps[0], `Connecting to ${mock.url}`);
-    assert.deepEqual(report.objects.map(({ kind, name }) => `${kind} ${name}`), ['ValidatingWebhookConfiguration policy', 'Secret shop/ending']);
-    assert.deepEqual(report.certificates.slice(0, 2).map(({ subject, daysLeft, validity }) => [subject, daysLeft, validity]), [['shop.example.com', 9, 'expiring'], ['policy', 200, 'valid']]);
+    assert.deepEqual(
+      report.objects.map(({ kind, name }) => `${kind} ${name}`),
+      ['ValidatingWebhookConfiguration policy', 'Secret shop/ending'],
+    );
+    assert.deepEqual(
+      report.certificates.slice(0, 2).map(({ subject, daysLeft, validity }) => [subject, daysLeft, validity]),
+      [
+        ['shop.example.com', 9, 'expiring'],
+        ['policy', 200, 'valid'],
+      ],
+    );
     assert.equal(report.fileFindings, 1);
     const { kubernetes } = await ask(GET_STATUS, { uri: server.uri('pod.yaml') });
     assert.deepEqual([kubernetes.version, kubernetes.isAssumed], ['1.34', false]);
@@ -39,7 +67,9 @@ describe('the cluster check in the language server', () => {
     assert.deepEqual((await server.diagnostics(uri))[0].range, range);
     assert.match((await ask(LIVE_OBJECT_TEXT, { uri })).split('\n')[range.start.line], /caBundle: /);
     const secret = await ask(LIVE_OBJECT_TEXT, { uri: report.certificates[0].uri });
-    assert.ok(secret.includes('tls.key: ***') && !secret.includes(base64(pemsOf(WEBHOOK_PKI)['ending.key']).slice(60, 100)));
+    assert.ok(
+      secret.includes('tls.key: ***') && !secret.includes(base64(pemsOf(WEBHOOK_PKI)['ending.key']).slice(60, 100)),
+    );
     assert.equal((await server.diagnostics('pod.yaml'))[0].code, 'cluster/missing-reference');
     assert.equal(await ask(LIVE_OBJECT_TEXT, { uri: server.uri('pod.yaml') }), null);
 
@@ -57,10 +87,20 @@ describe('the cluster check in the language server', () => {
   it('needs consent for a kubeconfig in the workspace, as it stood when it was shown', async () => {
     const { mock, folder } = await start();
     const kubeconfig = join(folder, 'kubeconfig');
-    const write = (token) => writeFiles(folder, { token, kubeconfig: JSON.stringify(mock.config({ user: { tokenFile: 'token', exec: { command: 'login', args: [token] } } })) });
+    const write = (token) =>
+      writeFiles(folder, {
+        token,
+        kubeconfig: JSON.stringify(
+          mock.config({ user: { tokenFile: 'token', exec: { command: 'login', args: [token] } } }),
+        ),
+      });
     write('a b');
     const [{ consent }] = await ask(LIST_CONTEXTS, { kubeconfig });
-    assert.deepEqual(consent.details, [`Server: ${mock.url}`, 'Runs: login "a b"', `Credential files: ${join(folder, 'token')}`]);
+    assert.deepEqual(consent.details, [
+      `Server: ${mock.url}`,
+      'Runs: login "a b"',
+      `Credential files: ${join(folder, 'token')}`,
+    ]);
     await assert.rejects(ask(CHECK_CLUSTER, params(kubeconfig)), /needs your consent/);
     write('changed');
     await assert.rejects(ask(CHECK_CLUSTER, params(kubeconfig, { consentToken: consent.token })), /has changed/);
@@ -76,13 +116,18 @@ describe('the cluster check in the language server', () => {
     symlinkSync(join(folder, 'inside'), link);
     const reasons = async (kubeconfig) => (await ask(LIST_CONTEXTS, { kubeconfig }))[0].consent?.reasons.join();
     assert.match(await reasons(link), /inside the workspace/);
-    assert.match(await reasons(mock.kubeconfig({ cluster: { 'insecure-skip-tls-verify': true } })), /skips TLS verification/);
+    assert.match(
+      await reasons(mock.kubeconfig({ cluster: { 'insecure-skip-tls-verify': true } })),
+      /skips TLS verification/,
+    );
     assert.equal(await reasons(mock.kubeconfig()), undefined);
   });
 
   it('puts a failed handshake on a kubeconfig outside the workspace', async () => {
     const { mock } = await start();
-    const kubeconfig = mock.kubeconfig({ cluster: { 'certificate-authority-data': base64(pemsOf(WEBHOOK_PKI)['ca.crt']) } });
+    const kubeconfig = mock.kubeconfig({
+      cluster: { 'certificate-authority-data': base64(pemsOf(WEBHOOK_PKI)['ca.crt']) },
+    });
     const [{ uri, range, rule }] = (await ask(CHECK_CLUSTER, params(kubeconfig))).objects[0].findings;
     assert.deepEqual([rule, uri], ['cluster/handshake', `file://${kubeconfig}`]);
     assert.match(readFileSync(kubeconfig, 'utf8').split('\n')[range.start.line], /certificate-authority-data/);
@@ -90,7 +135,12 @@ describe('the cluster check in the language server', () => {
 
   it('can be cancelled', async () => {
     const source = new CancellationTokenSource();
-    const { mock } = await start({}, { intercept: ({ path }) => (path.endsWith('/secrets') ? (source.cancel(), new Promise(() => {})) : undefined) });
-    await assert.rejects(ask(CHECK_CLUSTER, params(mock.kubeconfig()), source.token), { code: LSPErrorCodes.RequestCancelled });
+    const { mock } = await start(
+      {},
+      { intercept: ({ path }) => (path.endsWith('/secrets') ? (source.cancel(), new Promise(() => {})) : undefined) },
+    );
+    await assert.rejects(ask(CHECK_CLUSTER, params(mock.kubeconfig()), source.token), {
+      code: LSPErrorCodes.RequestCancelled,
+    });
   });
 });

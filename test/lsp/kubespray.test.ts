@@ -14,22 +14,31 @@ describe('the language server on a Kubespray inventory', () => {
   });
   after(() => server.stop());
 
-  it('tells the release of an inventory\'s files, and of no others', async () => {
-    assert.deepEqual((await ask(GET_KUBESPRAY_STATUS, VARS)).release, { text: '2.27.0 to 2.27.1', isAssumed: true, reason: 'kube_version' });
+  it("tells the release of an inventory's files, and of no others", async () => {
+    assert.deepEqual((await ask(GET_KUBESPRAY_STATUS, VARS)).release, {
+      text: '2.27.0 to 2.27.1',
+      isAssumed: true,
+      reason: 'kube_version',
+    });
     assert.equal((await ask(GET_KUBESPRAY_STATUS, 'other.yaml')).release, undefined);
   });
 
   it('trims what was previewed, and nothing after a further edit', async () => {
     const { lines } = await ask(PREVIEW_TRIM, 'hosts.ini');
-    assert.deepEqual(lines.map(({ file, line, name }) => [file, line, name]), [[VARS, 2, 'dns_mode']]);
+    assert.deepEqual(
+      lines.map(({ file, line, name }) => [file, line, name]),
+      [[VARS, 2, 'dns_mode']],
+    );
     const ids = lines.map(({ id }) => id);
     const [{ edits }] = (await ask(TRIM_INVENTORY, 'hosts.ini', { ids })).documentChanges;
-    assert.deepEqual(edits, [{ range: { start: { line: 1, character: 0 }, end: { line: 2, character: 0 } }, newText: '' }]);
+    assert.deepEqual(edits, [
+      { range: { start: { line: 1, character: 0 }, end: { line: 2, character: 0 } }, newText: '' },
+    ]);
     await server.change(VARS, `${TEXT}a: 1\n`);
     assert.equal(await ask(TRIM_INVENTORY, 'hosts.ini', { ids }), null);
   });
 
-  it('updates one file\'s findings on an edit in another', async () => {
+  it("updates one file's findings on an edit in another", async () => {
     await server.open('hosts.ini', HOSTS.replace('[etcd]\n', '[etcd]\nworker1\n'));
     await server.diagnostics('hosts.ini', (found) => found.some(({ code }) => code === 'kubespray/etcd-count'));
     await server.change(VARS, `${TEXT}ignore_assert_errors: true\n`);

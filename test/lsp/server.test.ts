@@ -10,7 +10,8 @@ import { configMap, deployment, service } from '../support/manifests';
 const faulty = configMap('a', 'debug: yes');
 const wrongPort = service('web', ['port: 80', 'targetPort: htpp']);
 const none = (diagnostics) => diagnostics.length === 0;
-const withEdit = (text, { edit }) => TextDocument.applyEdits(TextDocument.create('', 'yaml', 1, text), edit.documentChanges[0].edits);
+const withEdit = (text, { edit }) =>
+  TextDocument.applyEdits(TextDocument.create('', 'yaml', 1, text), edit.documentChanges[0].edits);
 
 describe('the language server', () => {
   let server;
@@ -40,9 +41,15 @@ describe('the language server', () => {
   for (const who of ['the editor reports', 'it sees itself']) {
     it(`follows creations, renames and deletions that ${who}`, async () => {
       const folder = folderWith({ 'first.yaml': faulty });
-      const capabilities = { workspace: { didChangeWatchedFiles: { dynamicRegistration: who === 'the editor reports' } } };
+      const capabilities = {
+        workspace: { didChangeWatchedFiles: { dynamicRegistration: who === 'the editor reports' } },
+      };
       server = await startLanguageServer(folder, { capabilities });
-      const tell = (...changes) => who === 'the editor reports' && server.connection.sendNotification('workspace/didChangeWatchedFiles', { changes: changes.map(([name, type]) => ({ uri: server.uri(name), type })) });
+      const tell = (...changes) =>
+        who === 'the editor reports' &&
+        server.connection.sendNotification('workspace/didChangeWatchedFiles', {
+          changes: changes.map(([name, type]) => ({ uri: server.uri(name), type })),
+        });
       await server.diagnostics('first.yaml');
       writeFiles(folder, { 'old/b.yaml': configMap('b', 'debug: yes') });
       await tell(['old', 1]);
@@ -67,9 +74,14 @@ describe('the language server', () => {
   it('follows the folders of a multi-root workspace', async () => {
     const folder = folderWith({ 'one/a.yaml': faulty, 'two/a.yaml': faulty });
     const root = (name) => ({ name, uri: uriOfPath(join(folder, name)) });
-    server = await startLanguageServer(folder, { workspaceFolders: [root('one')], capabilities: { workspace: { workspaceFolders: true } } });
+    server = await startLanguageServer(folder, {
+      workspaceFolders: [root('one')],
+      capabilities: { workspace: { workspaceFolders: true } },
+    });
     await server.diagnostics('one/a.yaml');
-    await server.connection.sendNotification('workspace/didChangeWorkspaceFolders', { event: { added: [root('two')], removed: [root('one')] } });
+    await server.connection.sendNotification('workspace/didChangeWorkspaceFolders', {
+      event: { added: [root('two')], removed: [root('one')] },
+    });
     await Promise.all([server.diagnostics('two/a.yaml'), server.diagnostics('one/a.yaml', none)]);
   });
 
@@ -77,7 +89,9 @@ describe('the language server', () => {
     server = await startLanguageServer(folderWith({ 'a.yaml': faulty }));
     await server.open('.kubeproof.yaml', 'rules: {schema/wrong-type: warning}\n');
     await server.diagnostics('a.yaml', ([diagnostic]) => diagnostic?.severity === 2);
-    await server.connection.sendNotification('workspace/didChangeConfiguration', { settings: { kubeproof: { rules: { 'schema/wrong-type': 'off' } } } });
+    await server.connection.sendNotification('workspace/didChangeConfiguration', {
+      settings: { kubeproof: { rules: { 'schema/wrong-type': 'off' } } },
+    });
     await server.diagnostics('a.yaml', none);
   });
 
@@ -85,8 +99,15 @@ describe('the language server', () => {
     server = await startLanguageServer(folderWith({ 'a.yaml': faulty }));
     const shown = [];
     server.connection.onNotification('window/showMessage', ({ message }) => shown.push(message));
-    for (const [level, severity] of [['warning', 2], ['info', 3]]) {
-      const kubeproof = { kubernetesVersion: 1.3, presets: ['strict'], rules: { 'schema/*': level, 'schema/wrong-type': 'warn', 'yaml/sintax': 'off' } };
+    for (const [level, severity] of [
+      ['warning', 2],
+      ['info', 3],
+    ]) {
+      const kubeproof = {
+        kubernetesVersion: 1.3,
+        presets: ['strict'],
+        rules: { 'schema/*': level, 'schema/wrong-type': 'warn', 'yaml/sintax': 'off' },
+      };
       await server.connection.sendNotification('workspace/didChangeConfiguration', { settings: { kubeproof } });
       await server.diagnostics('a.yaml', ([diagnostic]) => diagnostic?.severity === severity);
     }
@@ -102,7 +123,8 @@ describe('the language server', () => {
     server = await startLanguageServer(folderWith());
     await server.open('a.yaml', faulty);
     const start = { line: 0, character: 0 };
-    const kinds = async (context) => (await server.ask('codeAction', 'a.yaml', { range: { start, end: start }, context })).map(({ kind }) => kind);
+    const kinds = async (context) =>
+      (await server.ask('codeAction', 'a.yaml', { range: { start, end: start }, context })).map(({ kind }) => kind);
     assert.deepEqual(await kinds({ triggerKind: 1 }), ['source.fixAll.kubeproof']);
     assert.deepEqual([await kinds({ triggerKind: 2 }), await kinds({ triggerKind: 1, only: ['quickfix'] })], [[], []]);
   });
@@ -112,8 +134,14 @@ describe('the language server', () => {
     await server.open('a.yaml', faulty);
     await server.change('a.yaml', `# moved\n${faulty}`);
     const at = { line: 6, character: 10 };
-    const actions = await server.ask('codeAction', 'a.yaml', { range: { start: at, end: at }, context: { diagnostics: [] } });
-    assert.deepEqual(actions.map(({ title }) => title), ['Put the value in quotes', 'Disable schema/wrong-type for this line', 'Disable schema/wrong-type for this file']);
+    const actions = await server.ask('codeAction', 'a.yaml', {
+      range: { start: at, end: at },
+      context: { diagnostics: [] },
+    });
+    assert.deepEqual(
+      actions.map(({ title }) => title),
+      ['Put the value in quotes', 'Disable schema/wrong-type for this line', 'Disable schema/wrong-type for this file'],
+    );
     assert.equal(actions[0].edit.documentChanges[0].textDocument.version, 2);
     assert.equal(withEdit(`# moved\n${faulty}`, actions[0]), `# moved\n${configMap('a', 'debug: "yes"')}`);
   });
@@ -123,16 +151,30 @@ describe('the language server', () => {
     server = await startLanguageServer(folderWith());
     await server.open('a.yaml', text);
     const start = { line: 0, character: 0 };
-    const ask = () => server.ask('codeAction', 'a.yaml', { range: { start, end: start }, context: { diagnostics: [], only: ['source.fixAll'] } });
+    const ask = () =>
+      server.ask('codeAction', 'a.yaml', {
+        range: { start, end: start },
+        context: { diagnostics: [], only: ['source.fixAll'] },
+      });
     const [[first], [second]] = [await ask(), await ask()];
     assert.equal(withEdit(text, first), `${configMap('a', 'x: "yes"', 'z: "1"')}imutable: true\n`);
     assert.deepEqual(second, first);
   });
 
   it('answers and honours cancellation while it indexes', async () => {
-    server = await startLanguageServer(folderWith(Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`app${i % 50}/${i}.yaml`, deployment(`app${i}`)]))));
-    const token = { isCancellationRequested: false, onCancellationRequested: (cancel) => (setImmediate(() => cancel()), { dispose() {} }) };
-    const [status, check] = [server.connection.sendRequest('kubeproof/status', {}), server.connection.sendRequest('kubeproof/checkWorkspace', {}, token)];
+    server = await startLanguageServer(
+      folderWith(
+        Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`app${i % 50}/${i}.yaml`, deployment(`app${i}`)])),
+      ),
+    );
+    const token = {
+      isCancellationRequested: false,
+      onCancellationRequested: (cancel) => (setImmediate(() => cancel()), { dispose() {} }),
+    };
+    const [status, check] = [
+      server.connection.sendRequest('kubeproof/status', {}),
+      server.connection.sendRequest('kubeproof/checkWorkspace', {}, token),
+    ];
     await assert.rejects(check, { code: -32800 });
     assert.equal((await status).isIndexing, true);
   });
@@ -140,7 +182,10 @@ describe('the language server', () => {
 
 describe('Windows paths and URIs', () => {
   it('give one path for every spelling of a drive, and back', () => {
-    assert.deepEqual(['file:///C:/My%20Work/a.yaml', 'file:///c%3A/My%20Work/a.yaml'].map((uri) => pathOfUri(uri, true)), ['c:/My Work/a.yaml', 'c:/My Work/a.yaml']);
+    assert.deepEqual(
+      ['file:///C:/My%20Work/a.yaml', 'file:///c%3A/My%20Work/a.yaml'].map((uri) => pathOfUri(uri, true)),
+      ['c:/My Work/a.yaml', 'c:/My Work/a.yaml'],
+    );
     assert.equal(uriOfPath('c:/My Work/a.yaml', true), 'file:///c:/My%20Work/a.yaml');
   });
 

@@ -29,7 +29,10 @@ describe('the PEM reader', () => {
         if (!repair) continue;
         repairs++;
         const after = readPem(repair.pem);
-        assert.ok(after.length > 0 && read.blocks.every(({ bytes }) => after.some((block) => block.bytes.equals(bytes))), JSON.stringify(text));
+        assert.ok(
+          after.length > 0 && read.blocks.every(({ bytes }) => after.some((block) => block.bytes.equals(bytes))),
+          JSON.stringify(text),
+        );
         assert.equal(repairOf(encoded(repair.pem, encoding), encoding), undefined, JSON.stringify(text));
       }
     }
@@ -38,8 +41,12 @@ describe('the PEM reader', () => {
 
   it('survives damaged DER, and never trusts a certificate whose signed bytes changed', () => {
     const [leaf, ca] = new Pem(sound).certificates;
-    const damage = fc.array(fc.tuple(fc.nat(leaf.der.length - 1), fc.integer({ min: 1, max: 255 })), { minLength: 1, maxLength: 3 });
-    const damaged = (der, changes) => Buffer.from(der.map((byte, at) => byte ^ (changes.find(([where]) => where === at)?.[1] ?? 0)));
+    const damage = fc.array(fc.tuple(fc.nat(leaf.der.length - 1), fc.integer({ min: 1, max: 255 })), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    const damaged = (der, changes) =>
+      Buffer.from(der.map((byte, at) => byte ^ (changes.find(([where]) => where === at)?.[1] ?? 0)));
     fc.assert(
       fc.property(damage, (changes) => {
         const [bad, badCa] = [leaf, ca].map(({ der }) => parseCertificate(damaged(der, changes)));
@@ -55,7 +62,19 @@ describe('the PEM reader', () => {
   });
 
   // Quadratic work on any of these would take far longer than the test's timeout.
-  for (const piece of ['-----BEGIN ', '-----BEGIN CERTIFICATE-----', '-----BEGIN CERTIFICATE-----\n', '\n-----END ', ' ', '\n', '\\n', 'A', '=', 'a: b\n', '\x30\x00']) {
+  for (const piece of [
+    '-----BEGIN ',
+    '-----BEGIN CERTIFICATE-----',
+    '-----BEGIN CERTIFICATE-----\n',
+    '\n-----END ',
+    ' ',
+    '\n',
+    '\\n',
+    'A',
+    '=',
+    'a: b\n',
+    '\x30\x00',
+  ]) {
     it(`comes to an end on four megabytes of ${JSON.stringify(piece)}`, () => {
       const flood = piece.repeat(2 ** 22 / piece.length);
       for (const text of [flood, `-----BEGIN CERTIFICATE-----\n${flood}x\n`, `${flood}x\n ${pem['ca.crt']}${flood}x`]) {

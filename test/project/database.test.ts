@@ -30,7 +30,11 @@ describe('recorded queries', () => {
   });
 
   it('record a miss in an index, and tell only the readers of that key', () => {
-    const words = defineIndex('words', (db, path) => textOf(db, path).split(' ').map((key) => ({ key, item: path })));
+    const words = defineIndex('words', (db, path) =>
+      textOf(db, path)
+        .split(' ')
+        .map((key) => ({ key, item: path })),
+    );
     const filesWith = defineQuery('files with', (db, word) => db.lookUp(words, word));
     const { db, write } = setUp({ '/b': 'red' });
     const told: string[] = [];

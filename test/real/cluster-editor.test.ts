@@ -24,15 +24,27 @@ describe('Check Cluster in the editor', () => {
 
   before(async () => {
     cluster = await startAuditedCluster();
-    cluster.apply(WEBHOOK_SERVER, webhook({ bundle: 'old-ca' }), tlsSecret('storefront-tls', 'ending'), tlsSecret('legacy-tls', 'ended'));
+    cluster.apply(
+      WEBHOOK_SERVER,
+      webhook({ bundle: 'old-ca' }),
+      tlsSecret('storefront-tls', 'ending'),
+      tlsSecret('legacy-tls', 'ended'),
+    );
     const config = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
     const folder = folderWith({
       'shop/pod.yaml': podReading('database', 'word'),
       'shop/service.yaml': `${service('web')}\n  clusterIP: 192.0.2.9`,
-      'shop/auth/kubeconfig': JSON.stringify({ ...config, 'current-context': 'shop-prod', contexts: [{ ...config.contexts[0], name: 'shop-prod' }] }),
+      'shop/auth/kubeconfig': JSON.stringify({
+        ...config,
+        'current-context': 'shop-prod',
+        contexts: [{ ...config.contexts[0], name: 'shop-prod' }],
+      }),
     });
     kubeconfig = join(folder, 'shop/auth/kubeconfig');
-    editor = await startEditor(join(folder, 'shop'), { env: { KUBECONFIG: kubeconfig }, settings: { 'breadcrumbs.enabled': false, 'workbench.colorTheme': 'Default Dark Modern' } });
+    editor = await startEditor(join(folder, 'shop'), {
+      env: { KUBECONFIG: kubeconfig },
+      settings: { 'breadcrumbs.enabled': false, 'workbench.colorTheme': 'Default Dark Modern' },
+    });
   });
   after(async () => {
     await editor?.stop();
@@ -45,7 +57,13 @@ describe('Check Cluster in the editor', () => {
     assert.match(await dialog().innerText(), new RegExp(`inside the workspace[^]*Server: ${cluster.url}`));
     assert.deepEqual(cluster.requests(), []);
     await dialog().locator('.monaco-button', { hasText: 'Connect' }).click();
-    for (const text of ['caBundle does not verify', 'Expired · legacy.example.com', '9 days · shop.example.com', '1 in workspace files']) await row(text).waitFor();
+    for (const text of [
+      'caBundle does not verify',
+      'Expired · legacy.example.com',
+      '9 days · shop.example.com',
+      '1 in workspace files',
+    ])
+      await row(text).waitFor();
   });
 
   it('opens a Secret with its values masked, and read-only', async () => {
@@ -65,7 +83,10 @@ describe('Check Cluster in the editor', () => {
     await editor.page.mouse.move(560, 400, { steps: 4 });
     await editor.page.mouse.up();
     await row('caBundle does not verify').click();
-    await editor.page.locator('.editor-instance .monaco-editor[data-uri$="policy.yaml"] .squiggly-error').first().waitFor({ state: 'attached' });
+    await editor.page
+      .locator('.editor-instance .monaco-editor[data-uri$="policy.yaml"] .squiggly-error')
+      .first()
+      .waitFor({ state: 'attached' });
     await editor.goTo(16, 18);
     await editor.runCommand('Show or Focus Hover');
     await editor.page.locator('.editor-instance .monaco-hover', { hasText: 'right name but another key' }).waitFor();
@@ -75,13 +96,22 @@ describe('Check Cluster in the editor', () => {
     await row('caBundle does not verify').locator('[aria-label^="Copy kubectl Command"]').click();
     await editor.page.locator('.notification-list-item-message', { hasText: 'Copied the kubectl command' }).waitFor();
     const command = await editor.page.evaluate('navigator.clipboard.readText()');
-    const run = spawnSync('sh', ['-c', command], { encoding: 'utf8', env: { PATH: environmentWith('kubernetes-1.34').PATH, HOME: folderWith(), KUBECONFIG: kubeconfig } });
+    const run = spawnSync('sh', ['-c', command], {
+      encoding: 'utf8',
+      env: { PATH: environmentWith('kubernetes-1.34').PATH, HOME: folderWith(), KUBECONFIG: kubeconfig },
+    });
     assert.equal(run.status, 0, run.stderr);
     await editor.page.locator('.part.sidebar').hover();
     await editor.page.getByRole('button', { name: 'Check Again' }).click();
-    await until(async () => (await row('caBundle does not verify').count()) === 0 && (await row('Expired').count()) === 1, 'the finding to go');
+    await until(
+      async () => (await row('caBundle does not verify').count()) === 0 && (await row('Expired').count()) === 1,
+      'the finding to go',
+    );
     await editor.squiggle('error', 'detached');
-    assert.deepEqual(cluster.requests().filter(({ verb }) => verb !== 'get' && verb !== 'list'), []);
+    assert.deepEqual(
+      cluster.requests().filter(({ verb }) => verb !== 'get' && verb !== 'list'),
+      [],
+    );
   });
 
   it('submits a dry run only by its own command, and shows findings in files until they are cleared', async () => {
@@ -90,8 +120,10 @@ describe('Check Cluster in the editor', () => {
     await dialog().locator('.monaco-button', { hasText: 'Submit' }).click();
     await row('2 in workspace files').click();
     const problem = (text) => editor.page.locator('.markers-panel .monaco-list-row', { hasText: text });
-    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files']) await problem(text).waitFor();
+    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files'])
+      await problem(text).waitFor();
     await editor.runCommand('Kubeproof: Clear Cluster Findings');
-    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files']) await problem(text).waitFor({ state: 'detached' });
+    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files'])
+      await problem(text).waitFor({ state: 'detached' });
   });
 });

@@ -14,13 +14,25 @@ describe('kube-apiserver 1.34, on fields that are judged together', () => {
   after(() => server.stop());
 
   async function titlesWithout(verdict, cases) {
-    const verdicts = await verdictsOn(server, cases.map(([, files]) => objectIn(files)));
-    return cases.flatMap(([title], index) => (verdicts[index].verdict === verdict ? [] : `${title}: ${verdicts[index].message}`));
+    const verdicts = await verdictsOn(
+      server,
+      cases.map(([, files]) => objectIn(files)),
+    );
+    return cases.flatMap(([title], index) =>
+      verdicts[index].verdict === verdict ? [] : `${title}: ${verdicts[index].message}`,
+    );
   }
 
   it('refuses what we refuse', async () => {
-    assert.deepEqual(await titlesWithout('refused', Object.entries(REFUSED).map(([title, [files]]) => [title, files])), []);
+    assert.deepEqual(
+      await titlesWithout(
+        'refused',
+        Object.entries(REFUSED).map(([title, [files]]) => [title, files]),
+      ),
+      [],
+    );
   });
 
-  it('accepts what we accept', async () => assert.deepEqual(await titlesWithout('accepted', Object.entries(ACCEPTED)), []));
+  it('accepts what we accept', async () =>
+    assert.deepEqual(await titlesWithout('accepted', Object.entries(ACCEPTED)), []));
 });

@@ -7,7 +7,10 @@ import { sample } from './differential/mutants';
 
 const SEED = Number(process.env.SEED ?? 1);
 const casesOf = (mutations, count) =>
-  sample(mutations, process.env.ALL ? Infinity : count, SEED).map(({ place, fault, make }) => ({ label: `${place} ${fault}`, object: make() }));
+  sample(mutations, process.env.ALL ? Infinity : count, SEED).map(({ place, fault, make }) => ({
+    label: `${place} ${fault}`,
+    object: make(),
+  }));
 
 describe('against kube-apiserver 1.34', () => {
   const [crd, ...fleets] = objectsIn('fleet.yaml');
@@ -16,7 +19,9 @@ describe('against kube-apiserver 1.34', () => {
   after(() => server.stop());
 
   function expectAgreement({ refused, accepted, missed, falseErrors }, leastRecall) {
-    console.log(`      ${refused - missed.length} of ${refused} refusals predicted, ${falseErrors.length} false errors in ${accepted} accepted objects`);
+    console.log(
+      `      ${refused - missed.length} of ${refused} refusals predicted, ${falseErrors.length} false errors in ${accepted} accepted objects`,
+    );
     if (process.env.ALL) console.log(missed.join('\n'));
     assert.deepEqual(falseErrors, []);
     assert.ok(refused > 300 && accepted > 200, 'too few verdicts');
@@ -30,8 +35,16 @@ describe('against kube-apiserver 1.34', () => {
 
   it('mutated custom resources get the same verdict', async () => {
     await install(server, [crd]);
-    const cases = casesOf(fleets.flatMap((fleet) => faultsOf(fleet)), 1500);
-    const result = await compare(server, '1.34', [...fleets.map((object) => ({ label: 'unchanged', object })), ...cases], crd);
+    const cases = casesOf(
+      fleets.flatMap((fleet) => faultsOf(fleet)),
+      1500,
+    );
+    const result = await compare(
+      server,
+      '1.34',
+      [...fleets.map((object) => ({ label: 'unchanged', object })), ...cases],
+      crd,
+    );
     assert.deepEqual(result.unevaluated, []);
     expectAgreement(result, 0.99);
   });

@@ -28,15 +28,23 @@ async function askServer(release) {
   const server = await startApiServer(release);
   try {
     const corpus = await corpusFor(server);
-    if (release === NEWEST) assert.equal(corpus.length, readCorpus().length, 'the newest server must accept the whole corpus');
-    const mutants = sample(mutationsOf(corpus), countFor(release), SEED).map(
-      ({ where, fault, make }) => ({ title: `${where} ${fault}`, object: make() }),
+    if (release === NEWEST)
+      assert.equal(corpus.length, readCorpus().length, 'the newest server must accept the whole corpus');
+    const mutants = sample(mutationsOf(corpus), countFor(release), SEED).map(({ where, fault, make }) => ({
+      title: `${where} ${fault}`,
+      object: make(),
+    }));
+    const entries = [
+      ...corpus.map((object) => ({ title: `${object.kind} ${object.metadata.name} unchanged`, object })),
+      ...mutants,
+    ];
+    const verdicts = await verdictsOn(
+      server,
+      entries.map(({ object }) => object),
     );
-    const entries = [...corpus.map((object) => ({ title: `${object.kind} ${object.metadata.name} unchanged`, object })), ...mutants];
-    const verdicts = await verdictsOn(server, entries.map(({ object }) => object));
-    return entries.map((entry, index) => ({ ...entry, ...verdicts[index], file: `${index}/manifest.yaml` })).filter(
-      ({ verdict }) => verdict !== 'undecided',
-    );
+    return entries
+      .map((entry, index) => ({ ...entry, ...verdicts[index], file: `${index}/manifest.yaml` }))
+      .filter(({ verdict }) => verdict !== 'undecided');
   } finally {
     server.stop();
   }
@@ -44,13 +52,18 @@ async function askServer(release) {
 
 function score(entries, folder, args) {
   const { findings } = checkJson(folder, [...args, '.']);
-  assert.deepEqual(findings.filter(({ rule }) => rule === 'kubeproof/rule-failed'), []);
-  const errors = new Map<string, string>(findings.filter(({ severity }) => severity === 'error').map(({ file, message }) => [file, message]));
+  assert.deepEqual(
+    findings.filter(({ rule }) => rule === 'kubeproof/rule-failed'),
+    [],
+  );
+  const errors = new Map<string, string>(
+    findings.filter(({ severity }) => severity === 'error').map(({ file, message }) => [file, message]),
+  );
   const refused = entries.filter(({ verdict }) => verdict === 'refused');
   const missed = refused.filter(({ file }) => !errors.has(file)).map(({ title, message }) => `${title}: ${message}`);
-  const falseErrors = entries.filter(({ verdict, file }) => verdict === 'accepted' && errors.has(file)).map(
-    ({ title, file }) => `${title}: ${errors.get(file)}`,
-  );
+  const falseErrors = entries
+    .filter(({ verdict, file }) => verdict === 'accepted' && errors.has(file))
+    .map(({ title, file }) => `${title}: ${errors.get(file)}`);
   const recall = 1 - missed.length / refused.length;
   const caught = `caught ${refused.length - missed.length} of ${refused.length} (${(100 * recall).toFixed(2)}%)`;
   console.log(`      ${caught}; ${falseErrors.length} false errors in ${entries.length - refused.length}`);
@@ -69,12 +82,20 @@ for (const release of SERVER_RELEASES) {
     before(async () => {
       entries = await askServer(release);
       folder = folderWith(
-        Object.fromEntries(entries.map(({ file, object }) => [file, stringify(object, { compat: 'yaml-1.1', aliasDuplicateObjects: false })])),
+        Object.fromEntries(
+          entries.map(({ file, object }) => [
+            file,
+            stringify(object, { compat: 'yaml-1.1', aliasDuplicateObjects: false }),
+          ]),
+        ),
       );
     });
 
-    it('predicts 99% of its rejections, with no false error', () => assertAgreement(score(entries, folder, ['--kubernetes-version', release]), 0.99));
+    it('predicts 99% of its rejections, with no false error', () =>
+      assertAgreement(score(entries, folder, ['--kubernetes-version', release]), 0.99));
 
-    if (release === NEWEST) it('predicts 93% with no release set, with no false error', () => assertAgreement(score(entries, folder, []), 0.93));
+    if (release === NEWEST)
+      it('predicts 93% with no release set, with no false error', () =>
+        assertAgreement(score(entries, folder, []), 0.93));
   });
 }

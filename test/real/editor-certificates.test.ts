@@ -13,7 +13,11 @@ describe('certificates in a real editor', () => {
   const lens = (text) => editor.page.locator('.codelens-decoration', { hasText: text }).first().waitFor();
 
   before(async () => {
-    const files = { 'webhook.yaml': webhook('<<b64 twin.crt>>'), 'server.yaml': server('leaf.crt'), 'authority.pem': '<<pem ca.key ca.crt>>' };
+    const files = {
+      'webhook.yaml': webhook('<<b64 twin.crt>>'),
+      'server.yaml': server('leaf.crt'),
+      'authority.pem': '<<pem ca.key ca.crt>>',
+    };
     folder = folderWith(withCertificates(files, certificates));
     editor = await startEditor(folder);
     await editor.openFile('webhook.yaml');

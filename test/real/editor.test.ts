@@ -46,7 +46,9 @@ describe('the packaged extension on the examples', () => {
 
   it('checks the whole workspace on command', async () => {
     await editor.runCommand('Kubeproof: Check Workspace');
-    const summary = await editor.page.locator('.notification-list-item-message', { hasText: 'checked the workspace' }).innerText();
+    const summary = await editor.page
+      .locator('.notification-list-item-message', { hasText: 'checked the workspace' })
+      .innerText();
     const errors = checkJson(folder).findings.filter(({ severity }) => severity === 'error');
     assert.match(summary, new RegExp(`errors: ${errors.length},`));
     await editor.screenshot('problems');
@@ -60,24 +62,34 @@ for (const theme of ['Light', 'Dark']) {
     let folder;
     // A window that is still starting saves without asking any extension for fixes, so saving is repeated. Each save is
     // waited for, as a second one would cancel it.
-    const save = (name, expected) => until(async () => {
-      const path = join(folder, name);
-      const before = statSync(path).mtimeMs;
-      await page.keyboard.press('Control+s');
-      await until(() => statSync(path).mtimeMs > before && statSync(path).size > 0, `${name} to be written`);
-      return readFileSync(path, 'utf8') === expected;
-    }, `${name} to be saved as expected`);
+    const save = (name, expected) =>
+      until(async () => {
+        const path = join(folder, name);
+        const before = statSync(path).mtimeMs;
+        await page.keyboard.press('Control+s');
+        await until(() => statSync(path).mtimeMs > before && statSync(path).size > 0, `${name} to be written`);
+        return readFileSync(path, 'utf8') === expected;
+      }, `${name} to be saved as expected`);
     before(async () => {
       folder = folderWith({
         'both.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'config' }] }),
-        'shop/web.yaml': deployment('web', 'envFrom:', '  - configMapRef:', '      name: options', 'args: ["--site=${SITE}"]'),
+        'shop/web.yaml': deployment(
+          'web',
+          'envFrom:',
+          '  - configMapRef:',
+          '      name: options',
+          'args: ["--site=${SITE}"]',
+        ),
         'shop/options.yaml': configMap('options', 'level: info'),
         'shop/service.yaml': service('web'),
         'config/on-save.yaml': faulty,
         'config/on-command.yaml': faulty.replace('settings', 'more'),
         'config/accepted.yaml': faulty.replace('settings', 'accepted'),
       });
-      const settings = { 'workbench.colorTheme': `Default ${theme} Modern`, 'editor.codeActionsOnSave': { 'source.fixAll.kubeproof': 'explicit' } };
+      const settings = {
+        'workbench.colorTheme': `Default ${theme} Modern`,
+        'editor.codeActionsOnSave': { 'source.fixAll.kubeproof': 'explicit' },
+      };
       editor = await startEditor(join(folder, 'both.code-workspace'), { settings });
       ({ page } = editor);
     });
@@ -124,7 +136,10 @@ for (const theme of ['Light', 'Dark']) {
       await editor.runCommand('View: Focus First Editor Group');
       await editor.quickFix('Disable schema/wrong-type for this line');
       await editor.squiggle('error', 'detached');
-      await save('config/accepted.yaml', configMap('accepted', '# kubeproof-disable-next-line schema/wrong-type', 'debug: yes'));
+      await save(
+        'config/accepted.yaml',
+        configMap('accepted', '# kubeproof-disable-next-line schema/wrong-type', 'debug: yes'),
+      );
       await editor.screenshot(`suppression-${theme}`);
     });
 
@@ -141,11 +156,18 @@ describe('the packaged extension elsewhere', () => {
   afterEach(() => editor?.stop());
 
   it('lints in Restricted Mode, also files that have no YAML language id', async () => {
-    const files = { 'a.yaml': faulty, 'inventory/hosts': '[web]\nnode1\n[all:children]\nwbe\n', 'inventory/group_vars/web': 'greeting: {{ name }}\n' };
+    const files = {
+      'a.yaml': faulty,
+      'inventory/hosts': '[web]\nnode1\n[all:children]\nwbe\n',
+      'inventory/group_vars/web': 'greeting: {{ name }}\n',
+    };
     editor = await startEditor(folderWith(files), { restricted: true });
     for (const name of Object.keys(files).reverse()) {
       await editor.openFile(name);
-      await editor.page.locator('.editor-instance :is(.squiggly-error, .squiggly-warning)').first().waitFor({ state: 'attached' });
+      await editor.page
+        .locator('.editor-instance :is(.squiggly-error, .squiggly-warning)')
+        .first()
+        .waitFor({ state: 'attached' });
       assert.match(await editor.nextProblem(), /kubeproof/);
     }
   });

@@ -9,7 +9,11 @@ describe('the injection grammars', () => {
   it('colour PEM blocks, variables and suppression comments', () => {
     const builtIn = join(binFolder('code-server'), '../share/code-server/lib/vscode/extensions/yaml/syntaxes');
     const grammars = readdirSync(builtIn).flatMap((name) => ['--grammar', join(builtIn, name)]);
-    const { status, stdout, stderr } = spawnSync('npx', ['vscode-tmgrammar-test', ...grammars, 'test/syntaxes/injections.grammar'], { cwd: ROOT, encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync(
+      'npx',
+      ['vscode-tmgrammar-test', ...grammars, 'test/syntaxes/injections.grammar'],
+      { cwd: ROOT, encoding: 'utf8' },
+    );
     assert.equal(status, 0, stdout + stderr);
     assert.match(stdout, /run successfuly/);
   });

@@ -7,7 +7,10 @@ import { startEditor, until } from './support/editor';
 
 describe('a Kubespray inventory in the editor', () => {
   const KEPT = 'kube_version: v1.30.4\nkubeadm_patches:\n  enabled: false\n';
-  const folder = folderWith({ 'inventory.ini': `${HOSTS}\n[all:vars]\nansible_become=True # for all\n`, [VARS]: `${KEPT}dns_mode: coredns\nkube_proxy_mode: ipvs\n` });
+  const folder = folderWith({
+    'inventory.ini': `${HOSTS}\n[all:vars]\nansible_become=True # for all\n`,
+    [VARS]: `${KEPT}dns_mode: coredns\nkube_proxy_mode: ipvs\n`,
+  });
   let editor;
   const statusItem = (text) => editor.page.locator('.statusbar-item', { hasText: text }).first();
   before(async () => (editor = await startEditor(folder)));

@@ -19,18 +19,26 @@ const RELEASES = ['1.29', '1.30', '1.31', '1.32', '1.33', '1.34'] as const;
 const textOf = (documents) => documents.map((document) => stringify(document, { version: '1.1' })).join('---\n');
 
 function kubeadm(release, args) {
-  const { status, stdout, stderr, error } = spawnSync(program(`kubernetes-${release as '1.34'}`, 'kubeadm'), args, { encoding: 'utf8' });
+  const { status, stdout, stderr, error } = spawnSync(program(`kubernetes-${release as '1.34'}`, 'kubeadm'), args, {
+    encoding: 'utf8',
+  });
   assert.ifError(error);
   return { isRefused: status !== 0, stdout, stderr };
 }
 
-const validate = (release, text) => kubeadm(release, ['config', 'validate', '--config', join(folderWith({ 'a.yaml': text }), 'a.yaml')]);
+const validate = (release, text) =>
+  kubeadm(release, ['config', 'validate', '--config', join(folderWith({ 'a.yaml': text }), 'a.yaml')]);
 
 /** A line about the disagreement, if there is one. */
 function compare(release, text, title) {
   const { isRefused, stderr } = validate(release, text);
-  const errors = findingsOf({ 'kubeadm.yaml': text }, { settings: { kubernetesVersion: release } }).filter(({ severity }) => severity === 'error');
-  const disagreement = isRefused === errors.length > 0 ? [] : [`${title}: ${isRefused ? `missed ${stderr.slice(0, 240)}` : `false ${errors[0].message}`}`];
+  const errors = findingsOf({ 'kubeadm.yaml': text }, { settings: { kubernetesVersion: release } }).filter(
+    ({ severity }) => severity === 'error',
+  );
+  const disagreement =
+    isRefused === errors.length > 0
+      ? []
+      : [`${title}: ${isRefused ? `missed ${stderr.slice(0, 240)}` : `false ${errors[0].message}`}`];
   return { isRefused, disagreement };
 }
 
@@ -53,26 +61,40 @@ describe('against kubeadm', () => {
   for (const release of RELEASES) {
     it(`agrees with ${release} on API versions and feature gates`, () => {
       const files = ['v1beta3', 'v1beta4'].flatMap((version) => soundFiles(version, release).map(textOf));
-      assert.deepEqual(files.flatMap((text, index) => compare(release, text, `file ${index}`).disagreement), []);
+      assert.deepEqual(
+        files.flatMap((text, index) => compare(release, text, `file ${index}`).disagreement),
+        [],
+      );
       const listed = kubeadm(release, ['init', '--help']).stdout.match(/\w+(?==true\|false)/g)!;
-      const ours = [...FEATURE_GATES].filter(([, [first, last = release]]) => compareVersions(first, release) <= 0 && compareVersions(last, release) >= 0);
+      const ours = [...FEATURE_GATES].filter(
+        ([, [first, last = release]]) => compareVersions(first, release) <= 0 && compareVersions(last, release) >= 0,
+      );
       assert.deepEqual(ours.map(([name]) => name).sort(), listed.sort());
     });
   }
 
   it('finds nothing in the defaults that kubeadm prints', () => {
-    const commands = [['init-defaults', '--component-configs', 'KubeletConfiguration,KubeProxyConfiguration'], ['join-defaults'], ['reset-defaults'], ['upgrade-defaults']];
+    const commands = [
+      ['init-defaults', '--component-configs', 'KubeletConfiguration,KubeProxyConfiguration'],
+      ['join-defaults'],
+      ['reset-defaults'],
+      ['upgrade-defaults'],
+    ];
     for (const command of commands) {
       const { stdout } = kubeadm('1.34', ['config', 'print', ...command]);
       assert.match(stdout, /kubeadm\.k8s\.io/);
-      assert.deepEqual(findingsOf({ 'kubeadm.yaml': stdout }).map(({ message }) => message), []);
+      assert.deepEqual(
+        findingsOf({ 'kubeadm.yaml': stdout }).map(({ message }) => message),
+        [],
+      );
     }
   });
 
   it('migrates v1beta3 to what kubeadm migrates it to', () => {
     for (const text of soundFiles('v1beta3', '1.34').map(textOf)) {
       const folder = folderWith({ 'ours.yaml': text });
-      const withDefaults = (file) => kubeadm('1.34', ['config', 'migrate', '--old-config', join(folderWith({ 'a.yaml': file }), 'a.yaml')]).stdout;
+      const withDefaults = (file) =>
+        kubeadm('1.34', ['config', 'migrate', '--old-config', join(folderWith({ 'a.yaml': file }), 'a.yaml')]).stdout;
       const theirs = withDefaults(text);
       kubeproof(folder, ['check', '--fix', '--unsafe-fixes']);
       const migrated = readFileSync(join(folder, 'ours.yaml'), 'utf8');

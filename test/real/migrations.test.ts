@@ -13,13 +13,22 @@ import { verdictsOn } from './differential/oracle';
 const settings = { kubernetesVersion: '1.34' };
 
 describe('migrations against kube-apiserver 1.34', () => {
-  const removed = retiredApis().filter(({ removedIn }) => removedIn !== undefined && compareVersions(removedIn, '1.34') <= 0);
+  const removed = retiredApis().filter(
+    ({ removedIn }) => removedIn !== undefined && compareVersions(removedIn, '1.34') <= 0,
+  );
   const written = textOf('retired.yaml').split(/^---\n/m);
-  const isWritten = ({ apiVersion, kind }) => written.map((text) => parse(text)).some((object) => object.apiVersion === apiVersion && object.kind === kind);
+  const isWritten = ({ apiVersion, kind }) =>
+    written.map((text) => parse(text)).some((object) => object.apiVersion === apiVersion && object.kind === kind);
   // Where the fields did not change, today's objects serve as old ones.
   const corpus = readCorpus();
-  const relabelled = removed.filter((api) => !isWritten(api)).flatMap(({ apiVersion, kind, successor }) =>
-    corpus.filter((object) => object.kind === kind && object.apiVersion === successor?.apiVersion).slice(0, 1).map((object) => stringify({ ...object, apiVersion })));
+  const relabelled = removed
+    .filter((api) => !isWritten(api))
+    .flatMap(({ apiVersion, kind, successor }) =>
+      corpus
+        .filter((object) => object.kind === kind && object.apiVersion === successor?.apiVersion)
+        .slice(0, 1)
+        .map((object) => stringify({ ...object, apiVersion })),
+    );
   let server;
   before(async () => (server = await startApiServer('1.34', ['--runtime-config=api/all=true'])));
   after(() => server.stop());
@@ -27,7 +36,10 @@ describe('migrations against kube-apiserver 1.34', () => {
   it('no removed version is served, even with every version switched on', async () => {
     for (const { apiVersion, kind } of removed) {
       const { status, text } = await server.call('GET', `/apis/${apiVersion}`);
-      assert.ok(status === 404 || !JSON.parse(text).resources.some((resource) => resource.kind === kind), `${apiVersion} ${kind}`);
+      assert.ok(
+        status === 404 || !JSON.parse(text).resources.some((resource) => resource.kind === kind),
+        `${apiVersion} ${kind}`,
+      );
     }
   });
 
@@ -35,13 +47,22 @@ describe('migrations against kube-apiserver 1.34', () => {
     const { apiVersion, kind, metadata } = parse(text);
     it(`${kind} ${metadata.name ?? ''} of ${apiVersion}`, async () => {
       const findings = findingsOf({ 'old.yaml': text }, { settings }).filter(({ severity }) => severity === 'error');
-      assert.deepEqual(findings.map(({ rule }) => rule), ['version/removed-api']);
+      assert.deepEqual(
+        findings.map(({ rule }) => rule),
+        ['version/removed-api'],
+      );
       assert.ok(findings[0].fixes[0], findings[0].message);
       const migrated = applyEdits(text, findings[0].fixes[0].edits);
-      assert.deepEqual(findingsOf({ 'new.yaml': migrated }, { settings }).filter(({ severity }) => severity === 'error').map(({ message }) => message), []);
+      assert.deepEqual(
+        findingsOf({ 'new.yaml': migrated }, { settings })
+          .filter(({ severity }) => severity === 'error')
+          .map(({ message }) => message),
+        [],
+      );
       const [{ verdict, message }] = await verdictsOn(server, [parse(migrated)]);
       // A review has no name, which only kubectl minds.
-      if (!kind.endsWith('Review') || !/insists on a name/.test(message!)) assert.equal(verdict, 'accepted', `${message}\n${migrated}`);
+      if (!kind.endsWith('Review') || !/insists on a name/.test(message!))
+        assert.equal(verdict, 'accepted', `${message}\n${migrated}`);
     });
   }
 });

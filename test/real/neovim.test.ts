@@ -19,10 +19,19 @@ const SESSION = `
 describe('Neovim, set up as docs/editors.md says', () => {
   it('shows a finding and applies its fix', () => {
     const [, recipe] = /```lua\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/editors.md'), 'utf8'));
-    const home = folderWith({ 'init.lua': recipe, 'session.lua': SESSION, 'project/.kubeproof.yaml': '', 'project/a.yaml': configMap('a', 'debug: yes') });
+    const home = folderWith({
+      'init.lua': recipe,
+      'session.lua': SESSION,
+      'project/.kubeproof.yaml': '',
+      'project/a.yaml': configMap('a', 'debug: yes'),
+    });
     symlinkSync(ENTRY, join(home, 'kubeproof'));
     const env = { HOME: home, PATH: `${home}${delimiter}${process.env.PATH}` };
-    const { stdout, stderr } = spawnSync(program('neovim', 'nvim'), ['--headless', '-u', 'init.lua', '-c', 'luafile session.lua', '-c', 'qall!'], { cwd: home, env, encoding: 'utf8' });
+    const { stdout, stderr } = spawnSync(
+      program('neovim', 'nvim'),
+      ['--headless', '-u', 'init.lua', '-c', 'luafile session.lua', '-c', 'qall!'],
+      { cwd: home, env, encoding: 'utf8' },
+    );
     assert.equal(stdout, 'schema/wrong-type', stderr);
     assert.equal(readFileSync(join(home, 'project/a.yaml'), 'utf8'), configMap('a', 'debug: "yes"'));
   });

@@ -12,10 +12,17 @@ function assertInstalledFrom(source) {
   const folder = folderWith({ 'package.json': '{"private": true}' });
   run(folder, 'npm', 'install', '--no-audit', '--no-fund', source);
   cpSync(join(ROOT, 'examples'), join(folder, 'examples'), { recursive: true });
-  const { status, stdout } = spawnSync(join(folder, 'node_modules/.bin/kubeproof'), ['check', '--format', 'json', 'examples'], { cwd: folder, encoding: 'utf8' });
+  const { status, stdout } = spawnSync(
+    join(folder, 'node_modules/.bin/kubeproof'),
+    ['check', '--format', 'json', 'examples'],
+    { cwd: folder, encoding: 'utf8' },
+  );
   const families = new Set(JSON.parse(stdout).findings.map(({ rule }) => rule.split('/')[0]));
   assert.equal(status, 1);
-  assert.deepEqual(['schema', 'webhook', 'kubespray', 'kubeproof'].map((family) => families.has(family)), [true, true, true, false]);
+  assert.deepEqual(
+    ['schema', 'webhook', 'kubespray', 'kubeproof'].map((family) => families.has(family)),
+    [true, true, true, false],
+  );
   assert.match(readFileSync(join(folder, 'node_modules/kubeproof/dist/THIRD-PARTY-NOTICES.txt'), 'utf8'), /^yaml \d/m);
   assert.ok(existsSync(join(folder, 'node_modules/kubeproof/LICENSE')));
 }

@@ -24,9 +24,15 @@ const INSERTIONS = ['\t', '\t\n', '\t# c\n', '?', '.', ':', '\\/', "\\'", '\\ud8
 
 describe("YAML as kubectl's reader takes it", () => {
   it('is never called unreadable when kubectl reads it, and seldom passed when kubectl refuses it', () => {
-    const texts = INSERTIONS.flatMap((inserted) => Array.from(BODY, (_, at) => HEAD + BODY.slice(0, at) + inserted + BODY.slice(at)));
+    const texts = INSERTIONS.flatMap((inserted) =>
+      Array.from(BODY, (_, at) => HEAD + BODY.slice(0, at) + inserted + BODY.slice(at)),
+    );
     const folder = folderWith(Object.fromEntries(texts.map((text, i) => [`${i}.yaml`, text])));
-    const { stderr } = spawnSync(program('kubernetes-1.34', 'kubectl'), ['label', '--local', '--filename', '.', 'a=b'], { cwd: folder, encoding: 'utf8' });
+    const { stderr } = spawnSync(
+      program('kubernetes-1.34', 'kubectl'),
+      ['label', '--local', '--filename', '.', 'a=b'],
+      { cwd: folder, encoding: 'utf8' },
+    );
     const refused = new Set(Array.from(stderr.matchAll(/error parsing (\d+\.yaml)/g), ([, file]) => file));
     const { findings } = JSON.parse(kubeproof(folder, ['check', '--format', 'json']).stdout);
     const filesOf = (rules) => new Set(findings.filter(({ rule }) => rules.test(rule)).map(({ file }) => file));

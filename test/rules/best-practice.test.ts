@@ -8,11 +8,15 @@ import { testRule } from '../support/rule-tester';
 
 const on = (text) => ({ settings: { presets: ['best-practice'] }, files: { 'a.yaml': text } });
 const marked = (text) => text.replace('main', '«main»');
-const limitRange = (name) => object('v1', 'LimitRange', name, 'spec: {limits: [{type: Container, defaultRequest: {cpu: 1, memory: 1Gi}}]}');
+const limitRange = (name) =>
+  object('v1', 'LimitRange', name, 'spec: {limits: [{type: Container, defaultRequest: {cpu: 1, memory: 1Gi}}]}');
 
 testRule(resourceRequests, {
   'is off by default': { files: { 'a.yaml': pod('web') } },
-  'names what is lacking': { ...on(marked(pod('web', { container: 'resources: {requests: {cpu: 1}}' }))), message: /requests no memory/ },
+  'names what is lacking': {
+    ...on(marked(pod('web', { container: 'resources: {requests: {cpu: 1}}' }))),
+    message: /requests no memory/,
+  },
   'takes a limit for a request': on(pod('web', { container: 'resources: {limits: {cpu: 1, memory: 1Gi}}' })),
   "takes a LimitRange's defaults": on(together(limitRange('shop/defaults'), pod('shop/web'))),
   "but not another namespace's": on(together(limitRange('edge/defaults'), marked(pod('shop/web')))),
@@ -41,12 +45,16 @@ testRule(unpinnedImage, {
 
 const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
 const pem = (options = {}) => privateKey.export({ type: 'pkcs8', format: 'pem', ...options });
-const secretWith = (key, text) => on(object('v1', 'Secret', 'a', `data: {${key}: ${Buffer.from(text).toString('base64')}}`));
+const secretWith = (key, text) =>
+  on(object('v1', 'Secret', 'a', `data: {${key}: ${Buffer.from(text).toString('base64')}}`));
 
 testRule(plainPrivateKey, {
   'in base64': { ...secretWith('«id»', pem()), message: /^"id" holds a private key/ },
   'in a ConfigMap': on(configMap('a', `«id»: ${JSON.stringify(pem())}`)),
   'not with a passphrase': secretWith('id', pem({ cipher: 'aes-128-cbc', passphrase: 'open sesame' })),
-  'not with a passphrase in the old format': secretWith('id', pem({ type: 'sec1', cipher: 'aes-128-cbc', passphrase: 'open sesame' })),
+  'not with a passphrase in the old format': secretWith(
+    'id',
+    pem({ type: 'sec1', cipher: 'aes-128-cbc', passphrase: 'open sesame' }),
+  ),
   'not a public key': secretWith('id', publicKey.export({ type: 'spki', format: 'pem' })),
 });

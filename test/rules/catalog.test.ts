@@ -5,11 +5,17 @@ import { runCase } from '../support/rule-tester';
 describe('every rule', () => {
   it('has an id of its own, in the form family/name', () => {
     const ids = allRules.map(({ id }) => id);
-    assert.deepEqual(ids.filter((id, index) => ids.indexOf(id) !== index || !/^[a-z-]+\/[a-z\d-]+$/.test(id)), []);
+    assert.deepEqual(
+      ids.filter((id, index) => ids.indexOf(id) !== index || !/^[a-z-]+\/[a-z\d-]+$/.test(id)),
+      [],
+    );
   });
 
   it('says in sentences what it finds and why that hurts', () => {
-    assert.deepEqual(allRules.filter(({ summary, why }) => !summary.endsWith('.') || why.length < 20).map(({ id }) => id), []);
+    assert.deepEqual(
+      allRules.filter(({ summary, why }) => !summary.endsWith('.') || why.length < 20).map(({ id }) => id),
+      [],
+    );
   });
 
   // Rules that files alone cannot set off are shown by their own tests.

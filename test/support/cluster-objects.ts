@@ -34,7 +34,11 @@ spec:
   ports: [{ port: 443, targetPort: 8443 }]`;
 
 /** The Service "shop/policy", the Deployment behind it, and the Secret that it serves. */
-export const WEBHOOK_SERVER = together(namespace('shop'), service('policy'), tlsSecret('policy-tls', 'server'), `
+export const WEBHOOK_SERVER = together(
+  namespace('shop'),
+  service('policy'),
+  tlsSecret('policy-tls', 'server'),
+  `
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: policy, namespace: shop }
@@ -47,14 +51,21 @@ spec:
         - name: server
           image: example.com/policy:1.0
           volumeMounts: [{ name: tls, mountPath: /tls }]
-      volumes: [{ name: tls, secret: { secretName: policy-tls } }]`, `
+      volumes: [{ name: tls, secret: { secretName: policy-tls } }]`,
+  `
 apiVersion: discovery.k8s.io/v1
 kind: EndpointSlice
 metadata: { name: policy-1, namespace: shop, labels: { kubernetes.io/service-name: policy } }
 addressType: IPv4
-endpoints: [{ addresses: [192.0.2.20], conditions: { ready: true } }]`);
+endpoints: [{ addresses: [192.0.2.20], conditions: { ready: true } }]`,
+);
 
-export const webhook = ({ bundle = 'ca', serviceName = 'policy', kind = 'Validating', failurePolicy = 'Fail' } = {}) => `
+export const webhook = ({
+  bundle = 'ca',
+  serviceName = 'policy',
+  kind = 'Validating',
+  failurePolicy = 'Fail',
+} = {}) => `
 apiVersion: admissionregistration.k8s.io/v1
 kind: ${kind}WebhookConfiguration
 metadata: { name: policy }
@@ -68,7 +79,14 @@ webhooks:
       caBundle: <<b64 ${bundle}.crt>>`;
 
 /** The last of `versions` is the storage version, and those in `unserved` are only listed. */
-export const crd = ({ group = 'shop.example.com', kind = 'Cart', versions = ['v1'], unserved = [], stored, conversionService } = {}) => `
+export const crd = ({
+  group = 'shop.example.com',
+  kind = 'Cart',
+  versions = ['v1'],
+  unserved = [],
+  stored,
+  conversionService,
+} = {}) => `
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -77,7 +95,9 @@ spec:
   group: ${group}
   scope: Namespaced
   names: { kind: ${kind}, plural: ${kind.toLowerCase()}s }
-  versions:${versions.map((name) => `
+  versions:${versions
+    .map(
+      (name) => `
     - name: ${name}
       served: ${!unserved.includes(name)}
       storage: ${name === versions.at(-1)}
@@ -85,14 +105,20 @@ spec:
         openAPIV3Schema:
           type: object
           properties:
-            spec: { type: object, properties: { size: { type: integer, maximum: 9, description: How many fit. } } }`).join('')}${conversionService ? `
+            spec: { type: object, properties: { size: { type: integer, maximum: 9, description: How many fit. } } }`,
+    )
+    .join('')}${
+    conversionService
+      ? `
   conversion:
     strategy: Webhook
     webhook:
       conversionReviewVersions: [v1]
       clientConfig:
         service: { name: ${conversionService}, namespace: shop }
-        caBundle: <<b64 ca.crt>>` : ''}${stored ? `\nstatus: { storedVersions: [${stored.join(', ')}] }` : ''}`;
+        caBundle: <<b64 ca.crt>>`
+      : ''
+  }${stored ? `\nstatus: { storedVersions: [${stored.join(', ')}] }` : ''}`;
 
 export const podReading = (secret, key, inNamespace = 'shop') => `
 apiVersion: v1

@@ -4,7 +4,10 @@ import { dedent, nameOf, ROOT, workspaceOf } from './workspace';
 export function cursorIn(marked, options = {}) {
   const texts = Object.entries<string>(marked).map(([name, text]) => [name, dedent(text)]);
   const [name, text] = texts.find(([, each]) => each.includes('‸'))!;
-  const workspace = workspaceOf(Object.fromEntries(texts.map(([each, content]) => [each, content.replace('‸', '')])), options);
+  const workspace = workspaceOf(
+    Object.fromEntries(texts.map(([each, content]) => [each, content.replace('‸', '')])),
+    options,
+  );
   return {
     workspace,
     cursor: { db: workspace.db, file: `${ROOT}/${name}`, offset: text.indexOf('‸') },

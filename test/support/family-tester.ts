@@ -9,13 +9,26 @@ import { dedent } from './workspace';
  */
 export function familyTester(family, name, wrap = (text) => text) {
   const fileOf = (text) => ({ [name]: wrap(dedent(text)) });
-  return (rule, cases) => testRule(
-    allRules.find(({ id }) => id === `${family}/${rule}`),
-    Object.fromEntries(Object.entries<object | string>(cases).map(([title, given]) => {
-      const { text, files, fixed, ...rest } = (typeof given === 'string' ? { text: given } : given) as Record<string, never>;
-      return [title, { ...rest, files: { ...(text === undefined ? {} : fileOf(text)), ...(files as object) }, fixed: typeof fixed === 'string' ? fileOf(fixed) : fixed }];
-    })),
-  );
+  return (rule, cases) =>
+    testRule(
+      allRules.find(({ id }) => id === `${family}/${rule}`),
+      Object.fromEntries(
+        Object.entries<object | string>(cases).map(([title, given]) => {
+          const { text, files, fixed, ...rest } = (typeof given === 'string' ? { text: given } : given) as Record<
+            string,
+            never
+          >;
+          return [
+            title,
+            {
+              ...rest,
+              files: { ...(text === undefined ? {} : fileOf(text)), ...(files as object) },
+              fixed: typeof fixed === 'string' ? fileOf(fixed) : fixed,
+            },
+          ];
+        }),
+      ),
+    );
 }
 
 export const documents = (...texts) => texts.map((text) => `${dedent(text).trimEnd()}\n`).join('---\n');

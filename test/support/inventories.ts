@@ -19,12 +19,24 @@ kube_node
 export const VARS = 'group_vars/k8s_cluster.yml';
 
 /** A test case: a sound inventory under a release, with these variables for k8s_cluster. `more.files` are laid over it. */
-export function cluster(kubesprayVersion, variables, { files = {}, ...more }: { files?: object; [key: string]: unknown } = {}) {
+export function cluster(
+  kubesprayVersion,
+  variables,
+  { files = {}, ...more }: { files?: object; [key: string]: unknown } = {},
+) {
   const text = dedent(variables);
-  return { settings: { kubesprayVersion }, files: { 'inventory.ini': HOSTS, [VARS]: text.endsWith('\n') ? text : `${text}\n`, ...files }, ...more };
+  return {
+    settings: { kubesprayVersion },
+    files: { 'inventory.ini': HOSTS, [VARS]: text.endsWith('\n') ? text : `${text}\n`, ...files },
+    ...more,
+  };
 }
 
 /** A test case with only an inventory file. */
-export function hosts(kubesprayVersion, text, { files = {}, ...more }: { files?: object; [key: string]: unknown } = {}) {
+export function hosts(
+  kubesprayVersion,
+  text,
+  { files = {}, ...more }: { files?: object; [key: string]: unknown } = {},
+) {
   return { settings: { kubesprayVersion }, files: { 'inventory.ini': text, ...files }, ...more };
 }

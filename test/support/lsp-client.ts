@@ -10,7 +10,10 @@ import { dedent } from './workspace';
 /** `initialize` overrides the parameters of that request. File names are relative to `folder`. */
 export async function startLanguageServer(folder, initialize = {}) {
   const child = spawn(process.execPath, [ENTRY, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
-  const connection = createMessageConnection(new StreamMessageReader(child.stdout), new StreamMessageWriter(child.stdin));
+  const connection = createMessageConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
   const uri = (name) => (/^[\w-]+:/.test(name) ? name : pathToFileURL(join(folder, name)).href);
   const published = new Map();
   const versions = new Map();
@@ -37,24 +40,31 @@ export async function startLanguageServer(folder, initialize = {}) {
     pid: child.pid,
     open(name, text) {
       versions.set(uri(name), 1);
-      return connection.sendNotification('textDocument/didOpen', { textDocument: { uri: uri(name), languageId: 'yaml', version: 1, text: dedent(text) } });
+      return connection.sendNotification('textDocument/didOpen', {
+        textDocument: { uri: uri(name), languageId: 'yaml', version: 1, text: dedent(text) },
+      });
     },
     change(name, text, range?) {
       versions.set(uri(name), versions.get(uri(name)) + 1);
       const textDocument = { uri: uri(name), version: versions.get(uri(name)) };
-      return connection.sendNotification('textDocument/didChange', { textDocument, contentChanges: [{ range, text: range ? text : dedent(text) }] });
+      return connection.sendNotification('textDocument/didChange', {
+        textDocument,
+        contentChanges: [{ range, text: range ? text : dedent(text) }],
+      });
     },
     close(name) {
       versions.delete(uri(name));
       return connection.sendNotification('textDocument/didClose', { textDocument: { uri: uri(name) } });
     },
     /** Sends `textDocument/METHOD` about a file. */
-    ask: (method, name, params = {}) => connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uri(name) }, ...params }),
+    ask: (method, name, params = {}) =>
+      connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uri(name) }, ...params }),
     /** Waits until the diagnostics of a file's latest version pass a test. */
     async diagnostics(name, wanted = (diagnostics) => diagnostics.length > 0) {
       for (;;) {
         const latest = published.get(uri(name));
-        if (latest && latest.version === versions.get(uri(name)) && wanted(latest.diagnostics)) return latest.diagnostics;
+        if (latest && latest.version === versions.get(uri(name)) && wanted(latest.diagnostics))
+          return latest.diagnostics;
         await once(arrivals, 'published');
       }
     },

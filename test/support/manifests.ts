@@ -1,5 +1,6 @@
 // Small valid manifests to start from.
-export const configMap = (name, ...dataLines) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n${dataLines.map((line) => `  ${line}\n`).join('')}`;
+export const configMap = (name, ...dataLines) =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n${dataLines.map((line) => `  ${line}\n`).join('')}`;
 
 export const service = (name, portLines = ['port: 80']) =>
   `apiVersion: v1\nkind: Service\nmetadata:\n  name: ${name}\nspec:\n  selector:\n    app: ${name}\n  ports:\n    - ${portLines.join('\n      ')}\n`;

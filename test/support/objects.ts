@@ -7,8 +7,10 @@ export function object(apiVersion, kind, name, rest = '', metadata = '') {
 
 export const together = (...documents) => documents.join('---\n');
 
-export const configMap = (name, data = 'mode: fast', metadata = '') => object('v1', 'ConfigMap', name, `data: {${data}}`, metadata);
-export const secret = (name, data = 'mode: fast', metadata = '') => object('v1', 'Secret', name, `stringData: {${data}}`, metadata);
+export const configMap = (name, data = 'mode: fast', metadata = '') =>
+  object('v1', 'ConfigMap', name, `data: {${data}}`, metadata);
+export const secret = (name, data = 'mode: fast', metadata = '') =>
+  object('v1', 'Secret', name, `stringData: {${data}}`, metadata);
 export const serviceAccount = (name) => object('v1', 'ServiceAccount', name);
 
 /** `container` and `spec` are further fields in flow style. */
@@ -20,17 +22,35 @@ export function pod(name, parts = {}) {
   return object('v1', 'Pod', name, `spec: ${podSpec(parts)}`);
 }
 
-export function workload(name, { kind = 'Deployment', apiVersion = 'apps/v1', labels = 'app: web', annotations = '', more = '', ...parts } = {}) {
+export function workload(
+  name,
+  { kind = 'Deployment', apiVersion = 'apps/v1', labels = 'app: web', annotations = '', more = '', ...parts } = {},
+) {
   const metadata = `{labels: {${labels}}${annotations && `, annotations: {${annotations}}`}}`;
-  return object(apiVersion, kind, name, `spec:\n  selector: {matchLabels: {${labels}}}\n  template:\n    metadata: ${metadata}\n    spec: ${podSpec(parts)}${more && `\n  ${more}`}`);
+  return object(
+    apiVersion,
+    kind,
+    name,
+    `spec:\n  selector: {matchLabels: {${labels}}}\n  template:\n    metadata: ${metadata}\n    spec: ${podSpec(parts)}${more && `\n  ${more}`}`,
+  );
 }
 
 export function service(name, { selector = '', ports = '{port: 80}', more = '' } = {}) {
-  return object('v1', 'Service', name, `spec:\n${selector && `  selector: {${selector}}\n`}  ports: [${ports}]${more && `\n  ${more}`}`);
+  return object(
+    'v1',
+    'Service',
+    name,
+    `spec:\n${selector && `  selector: {${selector}}\n`}  ports: [${ports}]${more && `\n  ${more}`}`,
+  );
 }
 
 export function ingress(name, backend, port = 'number: 80') {
-  return object('networking.k8s.io/v1', 'Ingress', name, `spec:\n  defaultBackend:\n    service: {name: ${backend}, port: {${port}}}`);
+  return object(
+    'networking.k8s.io/v1',
+    'Ingress',
+    name,
+    `spec:\n  defaultBackend:\n    service: {name: ${backend}, port: {${port}}}`,
+  );
 }
 
 export function webhook(reference) {
@@ -39,7 +59,8 @@ export function webhook(reference) {
 }
 
 /** A container's fields that read one key. */
-export const reading = (name, key, source = 'configMapKeyRef', more = '') => `env: [{name: A, valueFrom: {${source}: {name: ${name}, key: ${key}${more}}}}]`;
+export const reading = (name, key, source = 'configMapKeyRef', more = '') =>
+  `env: [{name: A, valueFrom: {${source}: {name: ${name}, key: ${key}${more}}}}]`;
 
 /** The files of a chart that makes one object, whose name only Helm knows. */
 export const chartMaking = (kind, folder = 'chart') => ({
@@ -47,7 +68,11 @@ export const chartMaking = (kind, folder = 'chart') => ({
   [`${folder}/templates/a.yaml`]: object('v1', kind, '{{ include "fullname" . }}'),
 });
 
-export const WIDGET_CRD = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.example.com', `spec:
+export const WIDGET_CRD = object(
+  'apiextensions.k8s.io/v1',
+  'CustomResourceDefinition',
+  'widgets.example.com',
+  `spec:
   group: example.com
   scope: Namespaced
   names: {kind: Widget, plural: widgets}
@@ -55,4 +80,5 @@ export const WIDGET_CRD = object('apiextensions.k8s.io/v1', 'CustomResourceDefin
     - name: v1
       served: true
       storage: true
-      schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {description: "How [big](command:run) it is.", type: string, enum: [small, "on"]}}}}}}`);
+      schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {description: "How [big](command:run) it is.", type: string, enum: [small, "on"]}}}}}}`,
+);

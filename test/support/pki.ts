@@ -21,11 +21,24 @@ export function pemsOf(table) {
 export function withCertificates(files, table) {
   const pems = pemsOf(table);
   const fill = (_, form, names, offset, text) => {
-    const pem = names.split(' ').map((name) => pems[name] ?? missing(name)).join('');
+    const pem = names
+      .split(' ')
+      .map((name) => pems[name] ?? missing(name))
+      .join('');
     const indent = /^ */.exec(text.slice(text.lastIndexOf('\n', offset) + 1))[0];
-    return { b64: base64(pem), b64x2: base64(base64(pem)), json: JSON.stringify(pem), pem: pem.trimEnd().replaceAll('\n', `\n${indent}`) }[form];
+    return {
+      b64: base64(pem),
+      b64x2: base64(base64(pem)),
+      json: JSON.stringify(pem),
+      pem: pem.trimEnd().replaceAll('\n', `\n${indent}`),
+    }[form];
   };
-  return Object.fromEntries(Object.entries(files).map(([name, text]) => [name, dedent(text).replace(/<<(b64|b64x2|json|pem) ([^>]+)>>/g, fill)]));
+  return Object.fromEntries(
+    Object.entries(files).map(([name, text]) => [
+      name,
+      dedent(text).replace(/<<(b64|b64x2|json|pem) ([^>]+)>>/g, fill),
+    ]),
+  );
 }
 
 function missing(name) {

@@ -24,12 +24,21 @@ export function testRule(rule, cases) {
 }
 
 export function runCase(rule, testCase) {
-  const expand = (texts) => (testCase.certificates ? withCertificates(texts, testCase.certificates) : mapValues(texts, dedent));
+  const expand = (texts) =>
+    testCase.certificates ? withCertificates(texts, testCase.certificates) : mapValues(texts, dedent);
   const marked = expand(testCase.files);
   const files = mapValues(marked, (text) => text.replace(MARKS, ''));
   const everything = findingsOf(files, testCase);
   const own = everything.filter((finding) => finding.rule === rule.id);
-  assert.deepEqual(mapValues(files, (text, name) => withMarks(text, own.filter(({ file }) => nameOf(file) === name))), marked);
+  assert.deepEqual(
+    mapValues(files, (text, name) =>
+      withMarks(
+        text,
+        own.filter(({ file }) => nameOf(file) === name),
+      ),
+    ),
+    marked,
+  );
 
   for (const [index, finding] of own.entries()) {
     const { message, severity } = testCase;
@@ -53,7 +62,10 @@ export function findingsOf(files, testCase = {}) {
   const workspace = workspaceOf(files, { settings, now });
   prepare?.(workspace.db);
   const findings = workspace.allFindings();
-  assert.deepEqual(findings.filter(({ rule }) => rule === 'kubeproof/rule-failed').map(({ message }) => message), []);
+  assert.deepEqual(
+    findings.filter(({ rule }) => rule === 'kubeproof/rule-failed').map(({ message }) => message),
+    [],
+  );
   return findings;
 }
 
@@ -63,16 +75,34 @@ function proveFix(rule, fix, files, before, testCase) {
   const after = findingsOf(withFix(files, fix), testCase);
   const count = (findings, id) => findings.filter((finding) => finding.rule === id).length;
   assert.ok(count(after, rule.id) < count(before, rule.id), `"${fix.title}" leaves its finding`);
-  const added = after.filter(isLoud).filter(({ rule: id }) => count(after.filter(isLoud), id) > count(before.filter(isLoud), id));
-  assert.deepEqual(added.map(({ message }) => message), [], `"${fix.title}" adds a finding`);
+  const added = after
+    .filter(isLoud)
+    .filter(({ rule: id }) => count(after.filter(isLoud), id) > count(before.filter(isLoud), id));
+  assert.deepEqual(
+    added.map(({ message }) => message),
+    [],
+    `"${fix.title}" adds a finding`,
+  );
 }
 
 function withFix(files, fix) {
-  return mapValues(files, (text, name) => applyEdits(text, fix.edits.filter(({ file }) => file === `${ROOT}/${name}`)));
+  return mapValues(files, (text, name) =>
+    applyEdits(
+      text,
+      fix.edits.filter(({ file }) => file === `${ROOT}/${name}`),
+    ),
+  );
 }
 
 function withMarks(text, findings) {
-  const marks = findings.flatMap(({ start, end }) => (start === end ? [[start, '«»']] : [[start, '«'], [end, '»']]));
+  const marks = findings.flatMap(({ start, end }) =>
+    start === end
+      ? [[start, '«»']]
+      : [
+          [start, '«'],
+          [end, '»'],
+        ],
+  );
   marks.sort(([a, first], [b]) => b - a || (first === '«' ? -1 : 1));
   return marks.reduce((result, [offset, mark]) => result.slice(0, offset) + mark + result.slice(offset), text);
 }

@@ -26,7 +26,11 @@ export const certificates = {
 };
 
 const lines = (...parts) => `${parts.flat().filter(Boolean).join('\n')}\n`;
-const indented = (depth, texts) => [texts].flat().filter(Boolean).map((text) => ' '.repeat(depth) + text);
+const indented = (depth, texts) =>
+  [texts]
+    .flat()
+    .filter(Boolean)
+    .map((text) => ' '.repeat(depth) + text);
 const SERVICE = 'service: { name: policy, namespace: shop }';
 
 export const together = (...documents) => documents.join('---\n');
@@ -45,8 +49,22 @@ export function webhook(bundle, { target = SERVICE, annotation = '', kind = 'Val
 }
 
 export function apiService(bundle, more = '') {
-  const spec = ['group: example.com', 'version: v1', 'groupPriorityMinimum: 100', 'versionPriority: 100', SERVICE, bundle && `caBundle: ${bundle}`, more];
-  return lines('apiVersion: apiregistration.k8s.io/v1', 'kind: APIService', 'metadata: { name: v1.example.com }', 'spec:', indented(2, spec));
+  const spec = [
+    'group: example.com',
+    'version: v1',
+    'groupPriorityMinimum: 100',
+    'versionPriority: 100',
+    SERVICE,
+    bundle && `caBundle: ${bundle}`,
+    more,
+  ];
+  return lines(
+    'apiVersion: apiregistration.k8s.io/v1',
+    'kind: APIService',
+    'metadata: { name: v1.example.com }',
+    'spec:',
+    indented(2, spec),
+  );
 }
 
 export function crd(bundle, annotations = '{}') {
@@ -56,14 +74,23 @@ export function crd(bundle, annotations = '{}') {
     `metadata: { name: tables.example.com, annotations: ${annotations} }`,
     'spec:',
     indented(2, ['group: example.com', 'scope: Cluster', 'names: { kind: Table, plural: tables }']),
-    indented(2, ['versions: [{ name: v1, served: true, storage: true, schema: { openAPIV3Schema: { type: object } } }]', 'conversion:']),
+    indented(2, [
+      'versions: [{ name: v1, served: true, storage: true, schema: { openAPIV3Schema: { type: object } } }]',
+      'conversion:',
+    ]),
     indented(4, ['strategy: Webhook', 'webhook:', '  conversionReviewVersions: [v1]', '  clientConfig:']),
     indented(8, [SERVICE, bundle && `caBundle: ${bundle}`]),
   );
 }
 
 export function service(more = '') {
-  return lines('apiVersion: v1', 'kind: Service', 'metadata: { name: policy, namespace: shop }', 'spec:', indented(2, ['selector: { app: policy }', 'ports: [{ port: 443 }]', more]));
+  return lines(
+    'apiVersion: v1',
+    'kind: Service',
+    'metadata: { name: policy, namespace: shop }',
+    'spec:',
+    indented(2, ['selector: { app: policy }', 'ports: [{ port: 443 }]', more]),
+  );
 }
 
 /** A pod that mounts these Secrets. */
@@ -79,37 +106,82 @@ export function pod(...secrets) {
 }
 
 export function secret(data, { name = 'tls', type = 'Opaque', field = 'data', annotations = '{}' } = {}) {
-  const header = ['apiVersion: v1', 'kind: Secret', `metadata: { name: ${name}, namespace: shop, annotations: ${annotations} }`, `type: ${type}`];
-  return lines(header, `${field}:`, indented(2, Object.entries<string>(data).map(([key, value]) => `${key}: ${value}`)));
+  const header = [
+    'apiVersion: v1',
+    'kind: Secret',
+    `metadata: { name: ${name}, namespace: shop, annotations: ${annotations} }`,
+    `type: ${type}`,
+  ];
+  return lines(
+    header,
+    `${field}:`,
+    indented(
+      2,
+      Object.entries<string>(data).map(([key, value]) => `${key}: ${value}`),
+    ),
+  );
 }
 
-export const tlsSecret = (certificate, key, options = {}) => secret({ 'tls.crt': certificate, 'tls.key': key }, { type: 'kubernetes.io/tls', ...options });
+export const tlsSecret = (certificate, key, options = {}) =>
+  secret({ 'tls.crt': certificate, 'tls.key': key }, { type: 'kubernetes.io/tls', ...options });
 
 /** A Service, its pod, and a Secret with these certificates. */
 export function server(chain, ca = '') {
-  return together(service(), pod('tls'), secret({ ...(ca && { 'ca.crt': `<<b64 ${ca}>>` }), 'tls.crt': `<<b64 ${chain}>>` }));
+  return together(
+    service(),
+    pod('tls'),
+    secret({ ...(ca && { 'ca.crt': `<<b64 ${ca}>>` }), 'tls.crt': `<<b64 ${chain}>>` }),
+  );
 }
 
-export function certManagerCertificate(dnsNames, { name = 'serving', secretName = 'tls', issuerName = 'own', more = '' } = {}) {
+export function certManagerCertificate(
+  dnsNames,
+  { name = 'serving', secretName = 'tls', issuerName = 'own', more = '' } = {},
+) {
   const spec = [`secretName: ${secretName}`, `dnsNames: [${dnsNames}]`, `issuerRef: { name: ${issuerName} }`, more];
-  return lines('apiVersion: cert-manager.io/v1', 'kind: Certificate', `metadata: { name: ${name}, namespace: shop }`, 'spec:', indented(2, spec));
+  return lines(
+    'apiVersion: cert-manager.io/v1',
+    'kind: Certificate',
+    `metadata: { name: ${name}, namespace: shop }`,
+    'spec:',
+    indented(2, spec),
+  );
 }
 
-export const issuer = (spec, name = 'own') => lines('apiVersion: cert-manager.io/v1', 'kind: Issuer', `metadata: { name: ${name}, namespace: shop }`, `spec: ${spec}`);
+export const issuer = (spec, name = 'own') =>
+  lines(
+    'apiVersion: cert-manager.io/v1',
+    'kind: Issuer',
+    `metadata: { name: ${name}, namespace: shop }`,
+    `spec: ${spec}`,
+  );
 
 /** A CA Issuer, and its Secret with this certificate. */
 export function caIssuer(ca, name = 'own') {
-  return together(issuer(`{ ca: { secretName: ${name}-ca } }`, name), tlsSecret(`<<b64 ${ca}.crt>>`, `<<b64 ${ca}.key>>`, { name: `${name}-ca` }));
+  return together(
+    issuer(`{ ca: { secretName: ${name}-ca } }`, name),
+    tlsSecret(`<<b64 ${ca}.crt>>`, `<<b64 ${ca}.key>>`, { name: `${name}-ca` }),
+  );
 }
 
 /** Gives every case of a table the same certificates. */
 export function sharing(table, cases) {
-  return Object.fromEntries(Object.entries<object>(cases).map(([title, testCase]) => [title, { certificates: table, ...testCase }]));
+  return Object.fromEntries(
+    Object.entries<object>(cases).map(([title, testCase]) => [title, { certificates: table, ...testCase }]),
+  );
 }
 
-export const configMap = (...data) => lines('apiVersion: v1', 'kind: ConfigMap', 'metadata: { name: trust }', 'data:', indented(2, data));
+export const configMap = (...data) =>
+  lines('apiVersion: v1', 'kind: ConfigMap', 'metadata: { name: trust }', 'data:', indented(2, data));
 
 export function route(...tls) {
   const spec = [`host: ${HOST}`, 'to: { kind: Service, name: policy }', 'tls:'];
-  return lines('apiVersion: route.openshift.io/v1', 'kind: Route', 'metadata: { name: policy }', 'spec:', indented(2, spec), indented(4, ['termination: edge', ...tls]));
+  return lines(
+    'apiVersion: route.openshift.io/v1',
+    'kind: Route',
+    'metadata: { name: policy }',
+    'spec:',
+    indented(2, spec),
+    indented(4, ['termination: edge', ...tls]),
+  );
 }

@@ -11,7 +11,9 @@ export function memoryReader(disk) {
   return {
     read: (path) => disk.get(path),
     list(folder) {
-      const below = [...disk.keys()].filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1).split('/'));
+      const below = [...disk.keys()]
+        .filter((path) => path.startsWith(`${folder}/`))
+        .map((path) => path.slice(folder.length + 1).split('/'));
       const entries = new Map(below.map(([name, ...rest]) => [name, { name, isFolder: rest.length > 0 }]));
       return entries.size === 0 ? undefined : [...entries.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
     },

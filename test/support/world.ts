@@ -26,7 +26,13 @@ spec:
 function manifest({ pick, chance }) {
   const name = pick(NAMES);
   return pick([
-    () => deployment(name, 'env:', '  - name: A', `    valueFrom: {configMapKeyRef: {name: ${pick(NAMES)}, key: ${pick(['level', 'levle'])}}}`),
+    () =>
+      deployment(
+        name,
+        'env:',
+        '  - name: A',
+        `    valueFrom: {configMapKeyRef: {name: ${pick(NAMES)}, key: ${pick(['level', 'levle'])}}}`,
+      ),
     () => deployment(name, `imagePullPolicy: ${pick(['Always', 'always', '${POLICY}'])}`),
     () => deployment(name).replace('  replicas', chance(0.5) ? 'replicas' : '  replica'),
     () => service(name, ['port: 80', `targetPort: ${pick(['http', 'htpp', '70000'])}`]),
@@ -41,21 +47,50 @@ function manifest({ pick, chance }) {
 /** A file name with a text for it. */
 export function randomFile(random) {
   const { pick, below, chance } = random;
-  const manifests = () => [`${pick(FOLDERS)}/${pick(['a', 'b'])}.yaml`.replace('./', ''), Array.from({ length: 1 + below(3) }, () => manifest(random)).join('---\n')];
+  const manifests = () => [
+    `${pick(FOLDERS)}/${pick(['a', 'b'])}.yaml`.replace('./', ''),
+    Array.from({ length: 1 + below(3) }, () => manifest(random)).join('---\n'),
+  ];
   const hosts = () => ['n1', 'n2', 'n3'].slice(0, 1 + below(3)).join('\n');
   return pick([
     manifests,
     manifests,
     manifests,
     manifests,
-    () => ['base/kustomization.yaml', `resources: [a.yaml${chance(0.5) ? ', b.yaml' : ''}${chance(0.1) ? ', ../dev' : ''}]\n`],
-    () => [`${pick(['dev', 'prod'])}/kustomization.yaml`, `resources: [../base]\n${pick(['', 'namePrefix: x-\n', 'namespace: Shop\n'])}${chance(0.6) ? 'patches:\n  - path: patch.yaml\n' : ''}`],
-    () => [`${pick(['dev', 'prod'])}/patch.yaml`, `apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: ${pick(NAMES)}\nspec:\n  replicas: ${pick(['3', '-1', '"3"'])}\n`],
-    () => [`inventory/${pick(['inventory', 'hosts'])}.ini`, `[kube_control_plane]\nn1\n[etcd]\n${hosts()}\n[${pick(['kube_node', 'kube-node'])}]\n${hosts()}\n`],
+    () => [
+      'base/kustomization.yaml',
+      `resources: [a.yaml${chance(0.5) ? ', b.yaml' : ''}${chance(0.1) ? ', ../dev' : ''}]\n`,
+    ],
+    () => [
+      `${pick(['dev', 'prod'])}/kustomization.yaml`,
+      `resources: [../base]\n${pick(['', 'namePrefix: x-\n', 'namespace: Shop\n'])}${chance(0.6) ? 'patches:\n  - path: patch.yaml\n' : ''}`,
+    ],
+    () => [
+      `${pick(['dev', 'prod'])}/patch.yaml`,
+      `apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: ${pick(NAMES)}\nspec:\n  replicas: ${pick(['3', '-1', '"3"'])}\n`,
+    ],
+    () => [
+      `inventory/${pick(['inventory', 'hosts'])}.ini`,
+      `[kube_control_plane]\nn1\n[etcd]\n${hosts()}\n[${pick(['kube_node', 'kube-node'])}]\n${hosts()}\n`,
+    ],
     () => [
       `inventory/group_vars/${pick(['all.yml', 'all/main.yml', 'k8s_cluster.yml', 'nobody.yml'])}`,
-      pick(['kube_version: v1.31.1\n', 'kube_version: 1.32.5\n', 'kubeadm_patches:\n  enabled: false\n', 'kube_network_plugin: calicoo\n', 'a: {{ b }}\n']),
+      pick([
+        'kube_version: v1.31.1\n',
+        'kube_version: 1.32.5\n',
+        'kubeadm_patches:\n  enabled: false\n',
+        'kube_network_plugin: calicoo\n',
+        'a: {{ b }}\n',
+      ]),
     ],
-    () => [pick(['.kubeproof.yaml', 'dev/.kubeproof.yaml']), pick(['ignore: [b.yaml]\n', 'rules: {schema/wrong-type: warning}\n', 'kubernetesVersion: "1.29"\n', 'kubesprayVersion: 2.27.0\n'])],
+    () => [
+      pick(['.kubeproof.yaml', 'dev/.kubeproof.yaml']),
+      pick([
+        'ignore: [b.yaml]\n',
+        'rules: {schema/wrong-type: warning}\n',
+        'kubernetesVersion: "1.29"\n',
+        'kubesprayVersion: 2.27.0\n',
+      ]),
+    ],
   ])();
 }

@@ -3,12 +3,18 @@ import { inHours, parseDuration } from '../../server/src/text/duration';
 
 describe('Go durations', () => {
   it('reads every unit, fractions, signs and a bare zero', () => {
-    assert.deepEqual(['0', '1h30m', '1.5h', '.5s', '-2m', '+500ms', '2160h0m0s'].map(parseDuration), [0, 5400, 5400, 0.5, -120, 0.5, 7776000]);
+    assert.deepEqual(
+      ['0', '1h30m', '1.5h', '.5s', '-2m', '+500ms', '2160h0m0s'].map(parseDuration),
+      [0, 5400, 5400, 0.5, -120, 0.5, 7776000],
+    );
   });
 
   it('refuses days, bare numbers, spaces and overflow', () => {
     const texts = ['', '90d', '10', '1h 30m', 'h', '1H', '1h5', '9999999h'];
-    assert.deepEqual(texts.filter((text) => parseDuration(text) !== undefined), []);
+    assert.deepEqual(
+      texts.filter((text) => parseDuration(text) !== undefined),
+      [],
+    );
   });
 
   it('respells days, weeks and years in hours', () => {

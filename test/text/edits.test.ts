@@ -8,30 +8,66 @@ import { dice } from '../support/random';
 import { sampleYaml } from '../support/yaml-samples';
 
 const parse = (text) => parseYaml('/a.yaml', text, kubectlDialect)[0];
-const applied = (text, edits) => applyEdits(text, edits.map((edit) => placeEdit(edit, text)));
+const applied = (text, edits) =>
+  applyEdits(
+    text,
+    edits.map((edit) => placeEdit(edit, text)),
+  );
 
 function edited(text, change) {
   const { root } = parse(text);
-  return applied(text, change((path) => root.select(path)[0]));
+  return applied(
+    text,
+    change((path) => root.select(path)[0]),
+  );
 }
 
 describe('text edits', () => {
   const cases = {
     'keep quotes and comments': ["a: 'x' # why\n", (at) => replaceValue(at('a'), "it's"), "a: 'it''s' # why\n"],
     'quote what would change type': ['a: x\n', (at) => replaceValue(at('a'), 'no'), 'a: "no"\n'],
-    'put a list in the place of a mapping': ['a: # why\n  b: 1\nc: 2\n', (at) => replaceValue(at('a'), []), 'a: [] # why\nc: 2\n'],
-    'put a mapping in the place of a scalar, with CRLF': ['a: 1 # why\r\nb: 2\r\n', (at) => replaceValue(at('a'), { c: [1] }), 'a: # why\r\n  c:\r\n    - 1\r\nb: 2\r\n'],
-    'keep a literal block': ['a: |\n    old\nb: 2\n', (at) => replaceValue(at('a'), 'one\ntwo\n'), 'a: |\n    one\n    two\nb: 2\n'],
+    'put a list in the place of a mapping': [
+      'a: # why\n  b: 1\nc: 2\n',
+      (at) => replaceValue(at('a'), []),
+      'a: [] # why\nc: 2\n',
+    ],
+    'put a mapping in the place of a scalar, with CRLF': [
+      'a: 1 # why\r\nb: 2\r\n',
+      (at) => replaceValue(at('a'), { c: [1] }),
+      'a: # why\r\n  c:\r\n    - 1\r\nb: 2\r\n',
+    ],
+    'keep a literal block': [
+      'a: |\n    old\nb: 2\n',
+      (at) => replaceValue(at('a'), 'one\ntwo\n'),
+      'a: |\n    one\n    two\nb: 2\n',
+    ],
     'write JSON into JSON': ['{"a": {"b": 1}}', (at) => addField(at('a'), 'c', 'x'), '{"a": {"b": 1, "c": "x"}}'],
     'rename a quoted key': ['"a": 1\n', (at) => renameKey(at('a'), 'b'), '"b": 1\n'],
-    'add an item': ['a:\n- 1 # one\nb: 2\n', (at) => addItem(at('a'), { c: 1, d: 2 }), 'a:\n- 1 # one\n- c: 1\n  d: 2\nb: 2\n'],
+    'add an item': [
+      'a:\n- 1 # one\nb: 2\n',
+      (at) => addItem(at('a'), { c: 1, d: 2 }),
+      'a:\n- 1 # one\n- c: 1\n  d: 2\nb: 2\n',
+    ],
     'remove the field after a dash': ['- a: 1\n  b: 2\n', (at) => remove(at('[].a')), '- b: 2\n'],
     'remove the last field of a mapping': ['a:\n  b: 1\n', (at) => remove(at('a.b')), 'a: {}\n'],
-    'move a field down': ['a:\n  b: 1\nc: # why\n  d: 2\n', (at) => moveField(at('c'), at('a')), 'a:\n  b: 1\n  c: # why\n    d: 2\n'],
-    'move a field up': ['a:\n  b:\n    c: 1\n    d: 2\n  e: 3\n', (at) => moveField(at('a.b.c'), at('a')), 'a:\n  b:\n    d: 2\n  e: 3\n  c: 1\n'],
-    'reach into a patch inside a string': ['p: |\n  a: 1\n', (at) => addField(parseEmbedded(at('p'))[0].root, 'b', 2), 'p: |\n  a: 1\n  b: 2\n'],
+    'move a field down': [
+      'a:\n  b: 1\nc: # why\n  d: 2\n',
+      (at) => moveField(at('c'), at('a')),
+      'a:\n  b: 1\n  c: # why\n    d: 2\n',
+    ],
+    'move a field up': [
+      'a:\n  b:\n    c: 1\n    d: 2\n  e: 3\n',
+      (at) => moveField(at('a.b.c'), at('a')),
+      'a:\n  b:\n    d: 2\n  e: 3\n  c: 1\n',
+    ],
+    'reach into a patch inside a string': [
+      'p: |\n  a: 1\n',
+      (at) => addField(parseEmbedded(at('p'))[0].root, 'b', 2),
+      'p: |\n  a: 1\n  b: 2\n',
+    ],
   };
-  for (const [title, [before, change, after]] of Object.entries(cases)) it(title, () => assert.equal(edited(before, change), after));
+  for (const [title, [before, change, after]] of Object.entries(cases))
+    it(title, () => assert.equal(edited(before, change), after));
 
   it('refuse a file that has changed', () => {
     const text = 'a: 1\n';
@@ -41,7 +77,9 @@ describe('text edits', () => {
 
   it('change the one value and nothing else, in any manner of writing', () => {
     const everyNode = (node) => [node, ...node.children.flatMap(everyNode)];
-    const dataOf = (node, change) => change(node) ?? (node.kind === 'scalar' ? { data: node.toJSON() } : { data: collectionOf(node, node.children, change) });
+    const dataOf = (node, change) =>
+      change(node) ??
+      (node.kind === 'scalar' ? { data: node.toJSON() } : { data: collectionOf(node, node.children, change) });
     const collectionOf = (node, members, change) => {
       const entries = members.map((member) => [member.name, dataOf(member, change).data]);
       return node.kind === 'list' ? entries.map(([, data]) => data) : Object.fromEntries(entries);
@@ -59,14 +97,26 @@ describe('text edits', () => {
       const unchanged = () => undefined;
       const [edits, target, expected] = pick([
         () => [replaceValue(node, value), node, value],
-        () => [remove(node), node.parent, collectionOf(node.parent, node.parent.children.filter((other) => other !== node), unchanged)],
-        () => (node.parent.kind === 'list' ? [addItem(node.parent, value), node.parent, [...node.parent.toJSON(), value]] : [addField(node.parent, 'added', value), node.parent, { ...node.parent.toJSON(), added: value }]),
+        () => [
+          remove(node),
+          node.parent,
+          collectionOf(
+            node.parent,
+            node.parent.children.filter((other) => other !== node),
+            unchanged,
+          ),
+        ],
+        () =>
+          node.parent.kind === 'list'
+            ? [addItem(node.parent, value), node.parent, [...node.parent.toJSON(), value]]
+            : [addField(node.parent, 'added', value), node.parent, { ...node.parent.toJSON(), added: value }],
       ])();
       if (!edits || (target === root && root.children.length === 1)) continue;
       tried++;
       const after = parse(applied(text, edits));
       const wanted = dataOf(root, (other) => (other === target ? { data: expected } : undefined)).data;
-      if (after.problems.length > 0 || JSON.stringify(after.root) !== JSON.stringify(wanted)) wrong.push([text, after.source.text]);
+      if (after.problems.length > 0 || JSON.stringify(after.root) !== JSON.stringify(wanted))
+        wrong.push([text, after.source.text]);
     }
     assert.deepEqual(wrong, []);
     assert.ok(tried > 2000, `only ${tried} edits were possible`);

@@ -12,10 +12,23 @@ const RUNS = Number(process.env.FUZZ_RUNS ?? 20_000);
 function outline(node) {
   if (!node) return undefined;
   const { kind, style, start, end, text, name, keyStart, keyEnd, traits } = node;
-  return [kind, style, start, end, text, name, keyStart, keyEnd, traits, node.parent?.start, node.children.map(outline)];
+  return [
+    kind,
+    style,
+    start,
+    end,
+    text,
+    name,
+    keyStart,
+    keyEnd,
+    traits,
+    node.parent?.start,
+    node.children.map(outline),
+  ];
 }
 
-const summary = ({ root, problems, repeatedKeys }) => JSON.stringify([outline(root), problems.map(({ message }) => message), repeatedKeys.length]);
+const summary = ({ root, problems, repeatedKeys }) =>
+  JSON.stringify([outline(root), problems.map(({ message }) => message), repeatedKeys.length]);
 
 describe('the YAML fast path', () => {
   it('reads what it accepts as the reference parser does, and nothing makes either throw', () => {

@@ -9,7 +9,9 @@ const DEEPEST_FOLDER = 8;
 
 export function companionsOf(db: Database, folder: string, own: readonly InventorySource[]): InventorySource[] {
   const leadsHere = (path: string) => isWithin(path, folder) || own.some((source) => source.path === path);
-  const paths = configsAround(db, folder).flatMap(({ inventoryPaths }) => (inventoryPaths.some(leadsHere) ? inventoryPaths : []));
+  const paths = configsAround(db, folder).flatMap(({ inventoryPaths }) =>
+    inventoryPaths.some(leadsHere) ? inventoryPaths : [],
+  );
   return [...new Set(paths)]
     .flatMap((path) => {
       const sources = sourcesAt(db, path);
@@ -22,6 +24,8 @@ export function companionsOf(db: Database, folder: string, own: readonly Invento
 function sourcesAt(db: Database, path: string, depth = 0): InventorySource[] {
   const entries = db.get(folderEntries, path);
   if (!entries) return sourcesIn(db, folderOf(path)).filter((source) => source.path === path);
-  const subfolders = entries.filter(({ name, isFolder }) => isFolder && depth < DEEPEST_FOLDER && !/^\.|^(group|host)_vars$/.test(name));
+  const subfolders = entries.filter(
+    ({ name, isFolder }) => isFolder && depth < DEEPEST_FOLDER && !/^\.|^(group|host)_vars$/.test(name),
+  );
   return [...sourcesIn(db, path), ...subfolders.flatMap(({ name }) => sourcesAt(db, `${path}/${name}`, depth + 1))];
 }

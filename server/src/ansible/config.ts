@@ -24,7 +24,8 @@ const configIn = defineQuery(
   'ansible.cfg of a folder',
   (db, folder: string): AnsibleConfig => {
     const text = textOf(db, `${folder}/ansible.cfg`) ?? '';
-    const valuesOf = (name: string) => new RegExp(`^${name}[ \t]*[=:]([^;\n]*)`, 'm').exec(text)?.[1]?.match(/[^,\s]+/g);
+    const valuesOf = (name: string) =>
+      new RegExp(`^${name}[ \t]*[=:]([^;\n]*)`, 'm').exec(text)?.[1]?.match(/[^,\s]+/g);
     return {
       inventoryPaths: valuesOf('inventory')?.map((path) => joinPath(folder, path)) ?? [],
       skipsIniFiles: valuesOf('(?:inventory_)?ignore_extensions')?.includes('.ini') ?? true,

@@ -68,7 +68,11 @@ export class Declarations {
     if (!line.name.includes('=')) return this.host(line, line.fields);
     const name = line.name.slice(0, line.name.indexOf('='));
     const at = line.source.span(line.keyStart, line.keyStart + name.length);
-    return this.flaw(at, 'skipped', `Ansible takes this line for a host's name and does not set ${quote(name)}. Variables belong in a :vars section`);
+    return this.flaw(
+      at,
+      'skipped',
+      `Ansible takes this line for a host's name and does not set ${quote(name)}. Variables belong in a :vars section`,
+    );
   }
 
   private yamlGroup(group: Field, isTop: boolean): void {
@@ -77,11 +81,18 @@ export class Declarations {
       if (!group.isUnknown) this.flaw(group.key, isTop ? 'skipped' : 'fatal', message);
       return;
     }
-    const entry: GroupEntry = { ...mentionOf(group), defines: isTop || !group.isNull, hosts: [], children: [], variables: [] };
+    const entry: GroupEntry = {
+      ...mentionOf(group),
+      defines: isTop || !group.isNull,
+      hosts: [],
+      children: [],
+      variables: [],
+    };
     this.groups.push(entry);
     // Part by part in the order of the file, as later values win.
     for (const part of group.fields) {
-      if (part.name === 'hosts') this.groups.push({ ...entry, hosts: this.members(part).flatMap((host) => this.yamlHost(host)) });
+      if (part.name === 'hosts')
+        this.groups.push({ ...entry, hosts: this.members(part).flatMap((host) => this.yamlHost(host)) });
       else if (part.name === 'vars') this.groups.push({ ...entry, variables: this.members(part) });
       else if (part.name === 'children') this.yamlChildren(entry, this.members(part));
       else this.flaw(part.key, 'skipped', strayKey(part, group));
@@ -98,11 +109,16 @@ export class Declarations {
     if (part.kind === 'map' || part.isNull || part.isUnknown) return part.fields;
     if (part.string !== undefined) return [renamed(derive(null, part), part.string) as Field];
     const found = part.kind === 'list' ? 'a list' : 'a single value';
-    return this.flaw(part.key, 'fatal', `"${part.name}" must be a mapping with each name as a key, not ${found} (requires a dictionary)`);
+    return this.flaw(
+      part.key,
+      'fatal',
+      `"${part.name}" must be a mapping with each name as a key, not ${found} (requires a dictionary)`,
+    );
   }
 
   private yamlHost(host: Field): HostEntry[] {
-    if (host.kind === 'map' || (host.children.length === 0 && !host.value && !host.isUnknown)) return this.host(host, host.fields);
+    if (host.kind === 'map' || (host.children.length === 0 && !host.value && !host.isUnknown))
+      return this.host(host, host.fields);
     return this.flaw(
       host.key,
       'fatal',
@@ -113,10 +129,13 @@ export class Declarations {
   private host({ name, key }: Field, variables: readonly Field[]): HostEntry[] {
     const expansion = expandHostPattern(name, this.hostsLeft);
     if ('fault' in expansion) return this.flaw(key, 'fatal', expansion.fault);
-    if ('isTooMany' in expansion) return this.flaw(key, 'limit', `with it the file's ranges name more than ${LIMITS.inventoryHosts} hosts`);
+    if ('isTooMany' in expansion)
+      return this.flaw(key, 'limit', `with it the file's ranges name more than ${LIMITS.inventoryHosts} hosts`);
     const { names, port } = expansion;
     if (name.includes('[')) this.hostsLeft -= names.length;
-    return [{ names, at: key, variables, port: port ? (renamed(derive(port, key), 'ansible_port') as Field) : undefined }];
+    return [
+      { names, at: key, variables, port: port ? (renamed(derive(port, key), 'ansible_port') as Field) : undefined },
+    ];
   }
 
   private flaw(at: Span, effect: Flaw['effect'], message: string): [] {
@@ -131,6 +150,8 @@ function mentionOf({ name, key }: Field): Mention {
 
 function strayKey(part: Field, group: Field): string {
   const place =
-    part.kind === 'map' || part.isNull ? 'A host belongs under "hosts:" and a group under "children:"' : 'A variable belongs under "vars:"';
+    part.kind === 'map' || part.isNull
+      ? 'A host belongs under "hosts:" and a group under "children:"'
+      : 'A variable belongs under "vars:"';
   return `Ansible drops ${quote(part.name)} from the group ${quote(group.name)} (only "vars", "children" and "hosts" are valid). ${place}`;
 }

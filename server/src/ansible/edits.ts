@@ -41,7 +41,9 @@ export function removeVariable(field: Node): Edits {
   const { source, keyStart, end } = field;
   if (!isIni(field)) return holdsAnchor(field) ? undefined : remove(field);
   if (field.traits?.derived) return undefined;
-  const [from, to] = isOnHostLine(field) ? [keyStart - 1, end] : [lineStart(source.text, keyStart), nextLineStart(source.text, end)];
+  const [from, to] = isOnHostLine(field)
+    ? [keyStart - 1, end]
+    : [lineStart(source.text, keyStart), nextLineStart(source.text, end)];
   return replaceSpan(source.span(from, to), '');
 }
 

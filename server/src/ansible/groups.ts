@@ -47,7 +47,9 @@ export class GroupTree {
   }
 
   groupsOf(host: Host): Set<string> {
-    const own = [...host.listings.keys()].map(({ name }) => name).filter((name) => name !== 'all' && name !== 'ungrouped');
+    const own = [...host.listings.keys()]
+      .map(({ name }) => name)
+      .filter((name) => name !== 'all' && name !== 'ungrouped');
     return this.lineage(own.length > 0 ? own : ['ungrouped']);
   }
 
@@ -75,7 +77,12 @@ export class GroupTree {
       for (const hostName of entry.names) {
         let host = this.hosts.get(hostName);
         if (!host) {
-          host = { name: hostName, at: entry.at, listings: new Map(), variables: new Map(entry.port && [[entry.port.name, entry.port]]) };
+          host = {
+            name: hostName,
+            at: entry.at,
+            listings: new Map(),
+            variables: new Map(entry.port && [[entry.port.name, entry.port]]),
+          };
           this.hosts.set(hostName, host);
         }
         host.listings.set(group, entry.at);
@@ -97,7 +104,7 @@ export class GroupTree {
       }
     }
     const visited = new Set<Group>();
-    for (let [group] = waiting.keys(); group; ) {
+    for (let [group] = waiting.keys(); group;) {
       const [parent, at] = [...group.parents].find(([candidate]) => waiting.has(candidate))!;
       if (visited.add(group).has(parent)) return { name: group.name, at };
       group = parent;

@@ -1,7 +1,9 @@
 // Host patterns such as `web[01:20].example.com:2222`.
 
 export type Expansion =
-  { readonly names: readonly string[]; readonly port: number | undefined } | { readonly fault: string } | { readonly isTooMany: true };
+  | { readonly names: readonly string[]; readonly port: number | undefined }
+  | { readonly fault: string }
+  | { readonly isTooMany: true };
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const LONGEST_RANGED_PATTERN = 1000;
@@ -22,7 +24,9 @@ export function expandHostPattern(pattern: string, most: number): Expansion {
     const range = parseRange(rest[i]!);
     if (typeof range === 'string') return { fault: range };
     if (Math.max(names.length, 1) * range.count > most) return { isTooMany: true };
-    names = names.flatMap((name) => Array.from({ length: range.count }, (_, index) => name + range.at(index) + rest[i + 1]!));
+    names = names.flatMap((name) =>
+      Array.from({ length: range.count }, (_, index) => name + range.at(index) + rest[i + 1]!),
+    );
   }
   return names[0]?.includes('[') ? { fault: 'A host range must end with "]"' } : { names, port };
 }
@@ -37,13 +41,15 @@ function splitPort(pattern: string): { host: string; port: number | undefined } 
   return takesPort ? { host, port: Number(digits) } : { host: pattern, port: undefined };
 }
 
-const isName = (text: string) => text.split('.').every((label) => /^[\p{L}\d_][\p{L}\d_-]*$/u.test(label) && !/[_-]$/.test(label));
+const isName = (text: string) =>
+  text.split('.').every((label) => /^[\p{L}\d_][\p{L}\d_-]*$/u.test(label) && !/[_-]$/.test(label));
 const isIpv6 = (text: string) => /^[\da-f:.]+$/i.test(text) && /::|(:.*){7}/.test(text);
 
 function parseRange(text: string): Range | string {
   const [first, last, stride = '1', excess] = text.split(':');
   const begin = first || '0';
-  if (last === undefined || excess !== undefined) return 'A host range needs two bounds (host range must be begin:end or begin:end:step)';
+  if (last === undefined || excess !== undefined)
+    return 'A host range needs two bounds (host range must be begin:end or begin:end:step)';
   if (last === '') return 'A host range needs an end (host range must specify end value)';
   const width = /^0./.test(begin) ? begin.length : 0;
   if (width > 0 && width !== last.length) {

@@ -64,7 +64,9 @@ const inventoriesIn = defineQuery('inventories of a folder', (db, folder: string
   const dynamic = all.filter(({ format }) => format === 'dynamic');
   return all
     .filter((source) => !dynamic.includes(source))
-    .map((source) => inventoryOf([source, ...dynamic], new GroupTree([source]), relativePath(rootOf(db, source.path), source.path)));
+    .map((source) =>
+      inventoryOf([source, ...dynamic], new GroupTree([source]), relativePath(rootOf(db, source.path), source.path)),
+    );
 });
 
 const loneInventory = defineQuery('inventory of a lone file', (db, path: string): readonly Inventory[] => {
@@ -72,7 +74,9 @@ const loneInventory = defineQuery('inventory of a lone file', (db, path: string)
   const sources = vars ? [] : [db.get(inventorySource, path)!];
   const tree = new GroupTree(sources);
   const entries = (owner: string) =>
-    vars?.owner === owner ? varsOfLoneFile(db, path, `${vars.folder}/${owner}_vars`, vars.name) : new Map<string, VarsEntry>();
+    vars?.owner === owner
+      ? varsOfLoneFile(db, path, `${vars.folder}/${owner}_vars`, vars.name)
+      : new Map<string, VarsEntry>();
   return [
     {
       folder: vars?.folder ?? folderOf(path),
@@ -91,12 +95,15 @@ const loneInventory = defineQuery('inventory of a lone file', (db, path: string)
 
 function varsOfLoneFile(db: Database, path: string, folder: string, name: string): ReadonlyMap<string, VarsEntry> {
   const listed = db.get(varsEntries, folder);
-  return listed.size > 0 || !hasVarsExtension(path) ? listed : new Map([[name, { path, files: [path], hidden: [], skipped: [] }]]);
+  return listed.size > 0 || !hasVarsExtension(path)
+    ? listed
+    : new Map([[name, { path, files: [path], hidden: [], skipped: [] }]]);
 }
 
 function isComplete(sources: readonly InventorySource[], tree: GroupTree): boolean {
   const lacksGroup = [...tree.groups.values()].some(
-    (group) => !group.isDefined && sources.some(({ path, format }) => format === 'ini' && path === group.at?.source.file),
+    (group) =>
+      !group.isDefined && sources.some(({ path, format }) => format === 'ini' && path === group.at?.source.file),
   );
   return tree.hosts.size > 0 && !tree.loop && !lacksGroup && sources.every(({ isWhole }) => isWhole);
 }

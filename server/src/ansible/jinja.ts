@@ -28,7 +28,13 @@ export function conditionsIn(text: string): string[] {
     const start = continues ? undefined : CONDITION.exec(line.trimEnd());
     if (!continues) column = start ? start[1]!.length : Infinity;
     const expression = continues ? line : start?.[2];
-    if (expression) found.push(`if ${expression.trim().replace(/^- +/, '').replace(/^(["'])(.*)\1$/, '$2')}`);
+    if (expression)
+      found.push(
+        `if ${expression
+          .trim()
+          .replace(/^- +/, '')
+          .replace(/^(["'])(.*)\1$/, '$2')}`,
+      );
   }
   return found;
 }
@@ -50,4 +56,5 @@ export function takesText(use: Use): boolean {
   return isPrinted || convertsToBoolean(use) || /^\s*([=!]=\s*['"]|is (not )?(un)?defined)/.test(rest);
 }
 
-export const convertsToBoolean = ({ after }: Use): boolean => /^\s*(\|\s*(d|default)\([^)]*\)\s*)?\|\s*bool\b/.test(after);
+export const convertsToBoolean = ({ after }: Use): boolean =>
+  /^\s*(\|\s*(d|default)\([^)]*\)\s*)?\|\s*bool\b/.test(after);

@@ -7,7 +7,9 @@ const LONGEST_NAME = 100;
 export function nearMiss(name: string, candidates: Iterable<string>): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   const words = wordsOf(name);
-  const close = [...candidates].filter((candidate) => candidate !== name && Math.abs(candidate.length - name.length) <= 3);
+  const close = [...candidates].filter(
+    (candidate) => candidate !== name && Math.abs(candidate.length - name.length) <= 3,
+  );
   const respelt = close.filter((candidate) => isRespelling(words, wordsOf(candidate)));
   const found = respelt.length > 0 ? respelt : close.filter((candidate) => hasOneSlip(words, wordsOf(candidate)));
   return found.length === 1 ? found[0] : undefined;
@@ -19,7 +21,10 @@ function wordsOf(name: string): string[] {
 
 function isRespelling(a: readonly string[], b: readonly string[]): boolean {
   const switchOf = (words: readonly string[]) => words.filter((word) => !/^enabled?$/.test(word)).join('');
-  return a.join('') === b.join('') || (switchOf(a) !== a.join('') && switchOf(b) !== b.join('') && switchOf(a) === switchOf(b));
+  return (
+    a.join('') === b.join('') ||
+    (switchOf(a) !== a.join('') && switchOf(b) !== b.join('') && switchOf(a) === switchOf(b))
+  );
 }
 
 function hasOneSlip(a: readonly string[], b: readonly string[]): boolean {
@@ -30,7 +35,11 @@ function hasOneSlip(a: readonly string[], b: readonly string[]): boolean {
 
 /** Other digits, or another letter in a short word (csi, cni), make another word. */
 function isSlip(typed: string, meant: string, hasContext: boolean): boolean {
-  if (typed.replace(/\D/g, '') !== meant.replace(/\D/g, '') || Math.max(typed.length, meant.length) < (hasContext ? 3 : 4)) return false;
+  if (
+    typed.replace(/\D/g, '') !== meant.replace(/\D/g, '') ||
+    Math.max(typed.length, meant.length) < (hasContext ? 3 : 4)
+  )
+    return false;
   if (isPluralOf(typed, meant) || isPluralOf(meant, typed)) return true;
   const isSwap = typed.split('').sort().join('') === meant.split('').sort().join('');
   const most = meant.length >= 9 && typed[0] === meant[0] ? 2 : 1;

@@ -15,7 +15,8 @@ const CLUSTER_GROUP = /^(kube[-_](control[-_]plane|master|node)|k8s[-_]cluster)$
 const TEMPLATE_LOGIC = /^[ \t]*(\{%|\{\{|%\{|\$\{|<%)/m;
 const INI_HEADER = /^[ \t]*\[([^\]\s"',]+)\]/m;
 const YAML_START = /^(---|%YAML|\{|["']?[\w.-]+["']?:(\s|$))/;
-const YAML_SIGN = /^[ \t{]*["']?(hosts|children|ansible_host)["']?[ \t]*:|"(hosts|children)"\s*:|[{,] *(hosts|children):/m;
+const YAML_SIGN =
+  /^[ \t{]*["']?(hosts|children|ansible_host)["']?[ \t]*:|"(hosts|children)"\s*:|[{,] *(hosts|children):/m;
 const GROUP_PARTS = new Set(['hosts', 'children', 'vars']);
 
 /** A quick test, which nearly every other tool's file fails. */
@@ -32,19 +33,23 @@ export function likelyFormat(path: string, text: string): 'ini' | 'yaml' | undef
   if (isYaml) return YAML_SIGN.test(text) && !/^(\{%|%\{)/m.test(text) ? 'yaml' : undefined;
   if (TEMPLATE_LOGIC.test(text) || isEncrypted(text)) return undefined;
   const hasUsualExtension = /^(\.ini|\.ya?ml|)$/.test(extensionOf(path));
-  return hasInventoryName(path) || (hasUsualExtension && (INI_HEADER.test(text) || CONNECTION_VARIABLE.test(text))) ? 'ini' : undefined;
+  return hasInventoryName(path) || (hasUsualExtension && (INI_HEADER.test(text) || CONNECTION_VARIABLE.test(text)))
+    ? 'ini'
+    : undefined;
 }
 
 /** A script, a plugin's settings, a vault or a template. */
 export function isDynamicInventory(path: string, text: string): boolean {
-  if (text.startsWith('#!')) return text.includes('--list') || text.includes('_meta') || INVENTORY_SCRIPT.test(baseName(path));
+  if (text.startsWith('#!'))
+    return text.includes('--list') || text.includes('_meta') || INVENTORY_SCRIPT.test(baseName(path));
   if (isEncrypted(text) || TEMPLATE_LOGIC.test(text) || path.endsWith('.toml')) return hasInventoryName(path);
   return /\.ya?ml$/.test(path) && /^plugin: *\S/m.test(text);
 }
 
 export function isIniInventory(db: Database, { source: { file, text }, sections, problems }: IniDocument): boolean {
   const hasInventorySection = sections.some(
-    ({ type, node: { name } }) => type === 'children' || CLUSTER_GROUP.test(name) || (type === 'vars' && name === 'all'),
+    ({ type, node: { name } }) =>
+      type === 'children' || CLUSTER_GROUP.test(name) || (type === 'vars' && name === 'all'),
   );
   const lines = sections.flatMap(({ type, node }) => (type === 'hosts' ? node.fields : []));
   if (hasInventorySection || lines.some(setsConnection)) return true;
@@ -79,17 +84,22 @@ export function isYamlInventory(db: Database, path: string, text: string, { root
 
   const groups = root.fields;
   if (!groups.some(hasMembersKey) || root.field('plugin')) return false;
-  if (groups.some((group) => CLUSTER_GROUP.test(group.name) && hasMembersKey(group) && hasOnlyGroupParts(group))) return true;
+  if (groups.some((group) => CLUSTER_GROUP.test(group.name) && hasMembersKey(group) && hasOnlyGroupParts(group)))
+    return true;
   if (!groups.every(hasOnlyGroupParts)) return false;
   return connects || hasInventoryName(path) || (groups.some(namesMembers) && isPlacedAsInventory(db, path));
 }
 
 const hasMembersKey = (group: Node) => group.field('hosts') !== undefined || group.field('children') !== undefined;
 const namesMembers = (group: Node) => group.get('hosts')?.kind === 'map' || group.get('children')?.kind === 'map';
-const hasOnlyGroupParts = (group: Node) => group.isNull || (group.kind === 'map' && group.fields.every(({ name }) => GROUP_PARTS.has(name)));
+const hasOnlyGroupParts = (group: Node) =>
+  group.isNull || (group.kind === 'map' && group.fields.every(({ name }) => GROUP_PARTS.has(name)));
 const hasInventoryName = (path: string) => INVENTORY_NAME.test(baseName(path));
 
 function isPlacedAsInventory(db: Database, path: string): boolean {
   const folder = folderOf(path);
-  return INVENTORY_FOLDER.test(folder) || (db.get(folderEntries, folder) ?? []).some(({ name }) => name === 'group_vars' || name === 'host_vars');
+  return (
+    INVENTORY_FOLDER.test(folder) ||
+    (db.get(folderEntries, folder) ?? []).some(({ name }) => name === 'group_vars' || name === 'host_vars')
+  );
 }

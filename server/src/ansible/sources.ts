@@ -32,7 +32,11 @@ export function sourcesIn(db: Database, folder: string): InventorySource[] {
   return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
     const path = `${folder}/${name}`;
     const isScript = /\.(py|sh)$/.test(name);
-    const isCandidate = isScript || kindByName(path) !== undefined || !name.includes('.') || /^(hosts|inventory)\.(txt|cfg|toml)$/.test(name);
+    const isCandidate =
+      isScript ||
+      kindByName(path) !== undefined ||
+      !name.includes('.') ||
+      /^(hosts|inventory)\.(txt|cfg|toml)$/.test(name);
     if (isFolder || name.startsWith('.') || !isCandidate) return [];
     if (isDynamicInventory(path, textOf(db, path) ?? '')) return [unseenSource(path)];
     return isScript ? [] : (db.get(inventorySource, path) ?? []);
@@ -46,8 +50,11 @@ export function unseenSource(path: string): InventorySource {
 
 /** Files that fill the same group are alternatives, such as staging and production. Others are parts of one inventory. */
 export function areAlternatives(sources: readonly InventorySource[]): boolean {
-  const groupsFilledBy = ({ declared }: InventorySource) => new Set(declared.groups.filter(({ hosts }) => hosts.length > 0).map(({ name }) => name));
-  const filled = sources.flatMap((source) => [...groupsFilledBy(source)]).filter((name) => name !== 'all' && name !== 'ungrouped');
+  const groupsFilledBy = ({ declared }: InventorySource) =>
+    new Set(declared.groups.filter(({ hosts }) => hosts.length > 0).map(({ name }) => name));
+  const filled = sources
+    .flatMap((source) => [...groupsFilledBy(source)])
+    .filter((name) => name !== 'all' && name !== 'ungrouped');
   return new Set(filled).size < filled.length;
 }
 
@@ -55,7 +62,13 @@ function iniSource(db: Database, path: string, text: string): InventorySource | 
   const document = parseIni(path, text);
   if (!isIniInventory(db, document)) return undefined;
   const declared = Declarations.ofIni(document);
-  return { path, format: 'ini', documents: [document], declared, isWhole: document.problems.length === 0 && isReadToTheEnd(declared) };
+  return {
+    path,
+    format: 'ini',
+    documents: [document],
+    declared,
+    isWhole: document.problems.length === 0 && isReadToTheEnd(declared),
+  };
 }
 
 function yamlSource(db: Database, path: string, text: string): InventorySource | undefined {

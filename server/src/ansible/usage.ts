@@ -19,7 +19,9 @@ const MAKES_GROUPS = /\b(?:group_by|add_host):(.*(?:\n.*){0,5})/g;
 
 function tasksText(db: Database, path: string): string | undefined {
   const text = /\.ya?ml$/.test(path) && fileKind(db, path) === 'data' ? textOf(db, path) : undefined;
-  return text !== undefined && !/^apiVersion:/m.test(text) && TASKS.test(text) && !isKubespraysOwn(db, path) ? text : undefined;
+  return text !== undefined && !/^apiVersion:/m.test(text) && TASKS.test(text) && !isKubespraysOwn(db, path)
+    ? text
+    : undefined;
 }
 
 /** Whether each use takes a string in place of a boolean, by the variable's name. */
@@ -28,13 +30,16 @@ const usesInTasks = defineIndex<boolean>('variables that tasks read', (db, path)
   if (text === undefined) return [];
   const templates = `${folderOf(folderOf(path))}/templates`;
   const folder = path.endsWith('/tasks/main.yml') ? templates : `${folderOf(path)}/templates`;
-  const rendered = text.includes('template') ? (db.get(folderEntries, folder) ?? []).map(({ name }) => textOf(db, `${folder}/${name}`) ?? '') : [];
+  const rendered = text.includes('template')
+    ? (db.get(folderEntries, folder) ?? []).map(({ name }) => textOf(db, `${folder}/${name}`) ?? '')
+    : [];
   const uses = [...conditionsIn(text), ...[text, ...rendered].flatMap(templatesIn)].flatMap(usesIn);
   return uses.map((use) => ({ key: use.name, item: takesText(use) }));
 });
 
 const inventoryFiles = defineIndex<string>('inventory files', (db, path) => {
-  const isInventory = fileKind(db, path) !== 'vars' && mayBeInventory(path, textOf(db, path) ?? '') && db.get(inventorySource, path);
+  const isInventory =
+    fileKind(db, path) !== 'vars' && mayBeInventory(path, textOf(db, path) ?? '') && db.get(inventorySource, path);
   return isInventory ? [{ key: EVERY, item: path }] : [];
 });
 
@@ -42,7 +47,9 @@ const inventoryFiles = defineIndex<string>('inventory files', (db, path) => {
 const groupsMadeByPlays = defineIndex<string>('groups that plays make', (db, path) => {
   const tasks = [...(tasksText(db, path) ?? '').matchAll(MAKES_GROUPS)];
   const names = tasks.flatMap(([, task]) => /\b(?:key|groups?|groupname)[:=]\s*(.+)/.exec(task!)?.[1] ?? []);
-  return names.flatMap((name) => name.replace(/\{\{.*?\}\}/g, '*').match(/[\w*][\w*.-]*/g) ?? []).map((item) => ({ key: EVERY, item }));
+  return names
+    .flatMap((name) => name.replace(/\{\{.*?\}\}/g, '*').match(/[\w*][\w*.-]*/g) ?? [])
+    .map((item) => ({ key: EVERY, item }));
 });
 
 /** By the likes of `group_vars/NAME.yml`, as `vars_files` and `include_vars` name them. */
@@ -53,7 +60,9 @@ const varsLoadedByPlays = defineIndex<true>('vars files that plays load', (db, p
 const usesInInventory = defineQuery('variables that an inventory reads', (db, inventory: Inventory) => {
   const uses = new Map<string, (Use & { by: string })[]>();
   for (const field of db.get(writtenVariables, inventory)) {
-    for (const use of [...valuesWithin(field)].flatMap((node) => (node.isUnknown ? templatesIn(node.text).flatMap(usesIn) : []))) {
+    for (const use of [...valuesWithin(field)].flatMap((node) =>
+      node.isUnknown ? templatesIn(node.text).flatMap(usesIn) : [],
+    )) {
       if (!uses.has(use.name)) uses.set(use.name, []);
       uses.get(use.name)!.push({ ...use, by: field.name });
     }
@@ -62,7 +71,12 @@ const usesInInventory = defineQuery('variables that an inventory reads', (db, in
 });
 
 /** One entry for each place where the owner's files read a variable: whether a string serves as a boolean there. */
-export function ownersUses(db: Database, inventory: Inventory, name: string, counts = (_reader: string) => true): readonly boolean[] {
+export function ownersUses(
+  db: Database,
+  inventory: Inventory,
+  name: string,
+  counts = (_reader: string) => true,
+): readonly boolean[] {
   const inline = db.get(usesInInventory, inventory).get(name) ?? [];
   return [...inline.filter(({ by }) => counts(by)).map(takesText), ...db.lookUp(usesInTasks, name)];
 }

@@ -49,7 +49,9 @@ export function referenceIn(node: Node): string | undefined {
 
 export function groupLayers(db: Database, { tree, groupVars }: Inventory, groups: ReadonlySet<string>): Layer[] {
   const rank = (name: string) => tree.groups.get(name) ?? { depth: 1, priority: 1 };
-  const ordered = [...groups].sort((a, b) => rank(a).depth - rank(b).depth || rank(a).priority - rank(b).priority || (a < b ? -1 : 1));
+  const ordered = [...groups].sort(
+    (a, b) => rank(a).depth - rank(b).depth || rank(a).priority - rank(b).priority || (a < b ? -1 : 1),
+  );
   const inline = ordered.flatMap((name) => tree.groups.get(name)?.variables ?? []).filter(({ size }) => size > 0);
   return [...inline, ...ordered.flatMap((name) => fileLayers(db, groupVars.get(name)))];
 }
@@ -64,9 +66,15 @@ const fileLayer = defineQuery('variables of a file', (db, path: string): Layer =
 });
 
 /** `regroup` gives a host the groups that a play adds; `telling` are groups that set hosts apart even without variables. */
-export function cohortsOf(db: Database, inventory: Inventory, regroup = (groups: Set<string>) => groups, telling: readonly string[] = []): Cohort[] {
+export function cohortsOf(
+  db: Database,
+  inventory: Inventory,
+  regroup = (groups: Set<string>) => groups,
+  telling: readonly string[] = [],
+): Cohort[] {
   const { tree, groupVars, hostVars } = inventory;
-  const matters = (name: string) => groupVars.has(name) || telling.includes(name) || Boolean(tree.groups.get(name)?.variables.size);
+  const matters = (name: string) =>
+    groupVars.has(name) || telling.includes(name) || Boolean(tree.groups.get(name)?.variables.size);
   const byListings = new Map<string, Cohort>();
   const byGroups = new Map<string, Cohort>();
   for (const host of tree.hosts.values()) {
@@ -88,7 +96,9 @@ export function cohortsOf(db: Database, inventory: Inventory, regroup = (groups:
 export const writtenVariables = defineQuery('variables as written', (db, inventory: Inventory): readonly Field[] => {
   const entries = inventory.sources.flatMap(({ declared }) => declared.groups);
   const inline = entries.flatMap(({ variables, hosts }) => [...variables, ...hosts.flatMap((host) => host.variables)]);
-  return [...new Set([...inline, ...varsFilesOf(inventory).flatMap((path) => db.get(ansibleYaml, path).root?.fields ?? [])])];
+  return [
+    ...new Set([...inline, ...varsFilesOf(inventory).flatMap((path) => db.get(ansibleYaml, path).root?.fields ?? [])]),
+  ];
 });
 
 /** A value and all below it. What an alias repeats is visited where it is written. */

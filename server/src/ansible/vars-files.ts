@@ -34,19 +34,27 @@ const EXTENSIONS = ['', '.yml', '.yaml', '.json'];
 const VARS_PATH = /^(.*)\/(group|host)_vars\/([^/]+)/;
 const DEEPEST_FOLDER = 20;
 
-export const isEncrypted = (text: string): boolean => text.startsWith('$ANSIBLE_VAULT;') || text.startsWith('\0GITCRYPT');
+export const isEncrypted = (text: string): boolean =>
+  text.startsWith('$ANSIBLE_VAULT;') || text.startsWith('\0GITCRYPT');
 
 export const ansibleYaml = defineQuery('YAML as Ansible reads it', (db, path: string): AnsibleYaml => {
   const text = textOf(db, path);
-  if (text === undefined || isEncrypted(text)) return { documents: [], root: undefined, isEncrypted: text !== undefined, isOpaque: true };
+  if (text === undefined || isEncrypted(text))
+    return { documents: [], root: undefined, isEncrypted: text !== undefined, isOpaque: true };
   const documents = parseYaml(path, text, ansibleDialect).filter(isDocument);
   const [first] = documents;
   const isOpaque = documents.length > 1 || documents.some(({ problems }) => problems.length > 0);
-  return { documents, root: !isOpaque && first?.root?.kind === 'map' ? first.root : undefined, isEncrypted: false, isOpaque };
+  return {
+    documents,
+    root: !isOpaque && first?.root?.kind === 'map' ? first.root : undefined,
+    isEncrypted: false,
+    isOpaque,
+  };
 });
 
 /** Comments above the first marker are none, but a marker with nothing after it is one. */
-const isDocument = ({ root, problems, source }: YamlDocument) => root !== undefined || problems.length > 0 || /^---(\s|$)/.test(source.text);
+const isDocument = ({ root, problems, source }: YamlDocument) =>
+  root !== undefined || problems.length > 0 || /^---(\s|$)/.test(source.text);
 
 /** The first sound document of a text that is no part of an inventory. */
 export function treeOf(path: string, text: string): Node | undefined {
@@ -56,7 +64,9 @@ export function treeOf(path: string, text: string): Node | undefined {
 /** For a path within group_vars or host_vars: the folder that holds that one, and whose variables these are. */
 export function placeOfVars(path: string): { folder: string; owner: 'group' | 'host'; name: string } | undefined {
   const match = VARS_PATH.exec(path);
-  return match ? { folder: match[1] || '/', owner: match[2] as 'group' | 'host', name: ownerName(match[3]!, match[0] !== path) } : undefined;
+  return match
+    ? { folder: match[1] || '/', owner: match[2] as 'group' | 'host', name: ownerName(match[3]!, match[0] !== path) }
+    : undefined;
 }
 
 /** By the name of the group or host. `folder` ends in group_vars or host_vars. */
@@ -74,8 +84,11 @@ export const varsEntries = defineQuery(
 );
 
 function entryOf(db: Database, folder: string, name: string, namesakes: readonly FolderEntry[]): VarsEntry {
-  const read = (entry: FolderEntry) => (entry.isFolder ? filesBelow(db, `${folder}/${entry.name}`, 0) : [`${folder}/${entry.name}`]);
-  const [first, ...others] = EXTENSIONS.flatMap((extension) => namesakes.filter((entry) => entry.name === name + extension));
+  const read = (entry: FolderEntry) =>
+    entry.isFolder ? filesBelow(db, `${folder}/${entry.name}`, 0) : [`${folder}/${entry.name}`];
+  const [first, ...others] = EXTENSIONS.flatMap((extension) =>
+    namesakes.filter((entry) => entry.name === name + extension),
+  );
   // The vars plugin of community.sops reads NAME.sops.yml besides.
   const sops = namesakes.filter((entry) => entry !== first && !others.includes(entry));
   const found = first ? read(first) : [];

@@ -3,8 +3,4 @@ import { certificateAssistant } from './certificates';
 import { inventoryAssistant } from './inventory';
 import { manifestAssistant } from './manifest';
 
-export const assistants: readonly Assistant[] = [
-  certificateAssistant,
-  manifestAssistant,
-  inventoryAssistant,
-];
+export const assistants: readonly Assistant[] = [certificateAssistant, manifestAssistant, inventoryAssistant];

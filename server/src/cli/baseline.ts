@@ -36,7 +36,8 @@ export function updateBaseline(baseline: string, result: CheckResult, wasChecked
   if (!existsSync(folder)) throw new UsageError(`the baseline ${baseline} was not written: its folder does not exist`);
   const reported = new Set(result.findings.map(({ file }) => file));
   const isReplaced = (path: string) => wasChecked(path) || reported.has(path);
-  const isKept = ({ file }: Entry) => (isWithin(CLUSTER_FOLDER, file) ? !result.cluster : !isReplaced(joinPath(folder, file)));
+  const isKept = ({ file }: Entry) =>
+    isWithin(CLUSTER_FOLDER, file) ? !result.cluster : !isReplaced(joinPath(folder, file));
   const kept = (exists ? readEntries(baseline) : []).filter(isKept);
   const entries = new Map(kept.map((entry) => [keyOf(entry), entry]));
   for (const entry of result.findings.map((finding) => entryOf(baseline, finding, result))) {
@@ -46,14 +47,19 @@ export function updateBaseline(baseline: string, result: CheckResult, wasChecked
   }
   const rows = [...entries].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => `    ${JSON.stringify(entry)}`);
   try {
-    writeAtomically(enginePath(baseline), `{\n  "version": ${FORMAT_VERSION},\n  "findings": [\n${rows.join(',\n')}\n  ]\n}\n`);
+    writeAtomically(
+      enginePath(baseline),
+      `{\n  "version": ${FORMAT_VERSION},\n  "findings": [\n${rows.join(',\n')}\n  ]\n}\n`,
+    );
   } catch (error) {
     throw new UsageError(`the baseline ${baseline} was not written: ${messageOf(error)}`);
   }
 }
 
 function entryOf(baseline: string, finding: Finding, result: CheckResult): Entry {
-  const file = isWithin(CLUSTER_FOLDER, finding.file) ? finding.file : relativePath(folderOf(enginePath(baseline)), finding.file);
+  const file = isWithin(CLUSTER_FOLDER, finding.file)
+    ? finding.file
+    : relativePath(folderOf(enginePath(baseline)), finding.file);
   return { file, rule: finding.rule, fingerprint: result.fingerprintOf(finding), count: 1 };
 }
 
@@ -72,7 +78,9 @@ function readEntries(baseline: string): Entry[] {
     throw new UsageError(`the baseline ${baseline} is not well-formed JSON`);
   }
   if (typeof stored?.version === 'number' && stored.version !== FORMAT_VERSION) {
-    throw new UsageError(`the baseline ${baseline} has format version ${stored.version}; this release reads version ${FORMAT_VERSION}`);
+    throw new UsageError(
+      `the baseline ${baseline} has format version ${stored.version}; this release reads version ${FORMAT_VERSION}`,
+    );
   }
   if (stored?.version !== FORMAT_VERSION || !Array.isArray(stored.findings) || !stored.findings.every(isEntry)) {
     throw new UsageError(`${baseline} is no Kubeproof baseline`);

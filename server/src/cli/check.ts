@@ -25,7 +25,14 @@ const CLUSTER_FLAGS = {
 };
 
 /** Flags that mean nothing without another. */
-const NEEDS = { 'unsafe-fixes': 'fix', diff: 'fix', 'update-baseline': 'baseline', 'helm-values': 'helm', 'helm-timeout': 'helm', ...Object.fromEntries(Object.keys(CLUSTER_FLAGS).map((flag) => [flag, 'cluster'])) };
+const NEEDS = {
+  'unsafe-fixes': 'fix',
+  diff: 'fix',
+  'update-baseline': 'baseline',
+  'helm-values': 'helm',
+  'helm-timeout': 'helm',
+  ...Object.fromEntries(Object.keys(CLUSTER_FLAGS).map((flag) => [flag, 'cluster'])),
+};
 
 export const checkCommand: Command = {
   name: 'check',
@@ -52,7 +59,11 @@ async function check(args: Arguments): Promise<number> {
   const threshold = args.choice('fail-on', THRESHOLDS) ?? 'error';
   refuseConflicts(args);
   const operands = args.operands.length > 0 ? args.operands : ['.'];
-  const targets = openTargets(operands, { settings: settingsFrom(args), now: nowFrom(args), isSingleRun: !args.has('fix') && !args.has('cluster') });
+  const targets = openTargets(operands, {
+    settings: settingsFrom(args),
+    now: nowFrom(args),
+    isSingleRun: !args.has('fix') && !args.has('cluster'),
+  });
   const { workspace, includes } = targets;
   if (args.has('helm')) await renderCharts(targets, args);
   await consultCluster(args, targets);
@@ -60,20 +71,24 @@ async function check(args: Arguments): Promise<number> {
 
   const baseline = args.value('baseline');
   const everything = () => workspace.allFindings(includes);
-  const unlisted = (findings: Finding[]) => (baseline === undefined ? findings : newFindings(baseline, new CheckResult(targets, findings)));
+  const unlisted = (findings: Finding[]) =>
+    baseline === undefined ? findings : newFindings(baseline, new CheckResult(targets, findings));
   const fix = () => fixInMemory(targets, operands, args.has('unsafe-fixes'), everything);
   if (args.has('diff')) {
     const status = exitStatus(unlisted(everything()), threshold);
     const fixes = fix();
     process.stdout.write(diffOfFixes(targets, fixes));
-    process.stderr.write(`Would apply ${counted(fixes.applied, 'fix', 'fixes')} to ${counted(fixes.originals.size, 'file')}.\n`);
+    process.stderr.write(
+      `Would apply ${counted(fixes.applied, 'fix', 'fixes')} to ${counted(fixes.originals.size, 'file')}.\n`,
+    );
     return status;
   }
   const fixes = args.has('fix') ? fix() : undefined;
   if (fixes) writeFixes(targets, fixes);
   if (fixes?.applied) await consultCluster(args, targets);
   const found = everything();
-  if (baseline !== undefined && args.has('update-baseline')) updateBaseline(baseline, new CheckResult(targets, found), includes);
+  if (baseline !== undefined && args.has('update-baseline'))
+    updateBaseline(baseline, new CheckResult(targets, found), includes);
   const findings = unlisted(found);
   const result = new CheckResult(targets, findings, fixes?.applied, found.length - findings.length);
   process.stdout.write(FORMATS[format](result));
@@ -84,12 +99,16 @@ async function check(args: Arguments): Promise<number> {
 async function consultCluster(args: Arguments, { workspace, includes }: Targets): Promise<void> {
   if (!args.has('cluster')) return;
   const dryRun = args.has('dry-run') ? includes : undefined;
-  await withClusterOf(args, (host, options) => host.checkCluster(workspace, { ...options, dryRun, checkAll: () => workspace.checkAll() }));
+  await withClusterOf(args, (host, options) =>
+    host.checkCluster(workspace, { ...options, dryRun, checkAll: () => workspace.checkAll() }),
+  );
 }
 
 function refuseConflicts(args: Arguments): void {
-  if (args.has('fix') && args.has('dry-run') && !args.has('cluster')) throw new UsageError('--dry-run needs --cluster; to preview fixes, use --fix --diff');
-  for (const [flag, needed] of Object.entries(NEEDS)) if (args.has(flag) && !args.has(needed)) throw new UsageError(`--${flag} needs --${needed}`);
+  if (args.has('fix') && args.has('dry-run') && !args.has('cluster'))
+    throw new UsageError('--dry-run needs --cluster; to preview fixes, use --fix --diff');
+  for (const [flag, needed] of Object.entries(NEEDS))
+    if (args.has(flag) && !args.has(needed)) throw new UsageError(`--${flag} needs --${needed}`);
   if (args.has('fix') && args.operands.includes('-')) throw new UsageError('--fix cannot change standard input');
   if (args.has('diff') && (args.has('update-baseline') || (args.value('format') ?? 'text') !== 'text')) {
     throw new UsageError('--diff only prints a diff, so it goes with neither --format nor --update-baseline');
@@ -97,5 +116,8 @@ function refuseConflicts(args: Arguments): void {
 }
 
 function exitStatus(findings: readonly Finding[], threshold: Severity | 'never'): number {
-  return threshold !== 'never' && findings.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold)) ? 1 : 0;
+  return threshold !== 'never' &&
+    findings.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold))
+    ? 1
+    : 0;
 }

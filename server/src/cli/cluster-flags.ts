@@ -17,7 +17,10 @@ export const CONNECTION_FLAGS: Record<string, Flag> = {
 /** Loads the cluster code, runs `use` with the connection that the flags describe, and words its failures. */
 export async function withClusterOf<Result>(
   args: Arguments,
-  use: (host: typeof import('../host/cluster'), options: ConnectOptions & { kubeconfig: Kubeconfig }) => Promise<Result>,
+  use: (
+    host: typeof import('../host/cluster'),
+    options: ConnectOptions & { kubeconfig: Kubeconfig },
+  ) => Promise<Result>,
 ): Promise<Result> {
   const namespaces = args.names('namespace');
   const wrong = namespaces.find((name) => !hasForm(name, dnsLabel));
@@ -25,11 +28,19 @@ export async function withClusterOf<Result>(
   const seconds = args.seconds('timeout') ?? DEFAULT_SECONDS;
   const host = require('../host/cluster') as typeof import('../host/cluster');
   // Where nobody watches, a plugin's words appear only in the error, if it fails.
-  const onPluginMessage = (text: string) => process.stderr.isTTY && process.stderr.write(text.replace(/[^\n]+/g, printable));
+  const onPluginMessage = (text: string) =>
+    process.stderr.isTTY && process.stderr.write(text.replace(/[^\n]+/g, printable));
   try {
     const kubeconfig = host.Kubeconfig.load(args.value('kubeconfig'));
     const context = kubeconfig.context(args.value('context'));
-    return await use(host, { kubeconfig, context, namespaces, timeoutMs: Math.round(seconds * 1000), onProgress: showStep, onPluginMessage });
+    return await use(host, {
+      kubeconfig,
+      context,
+      namespaces,
+      timeoutMs: Math.round(seconds * 1000),
+      onProgress: showStep,
+      onPluginMessage,
+    });
   } catch (error) {
     throw error instanceof host.ClusterError ? new UsageError(error.message) : error;
   } finally {

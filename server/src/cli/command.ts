@@ -56,7 +56,9 @@ export class Arguments {
   }
 
   choice<Choice extends string>(flag: string, choices: readonly Choice[]): Choice | undefined {
-    return this.all(flag).map((value) => oneOf(choices, value, flag)).at(-1);
+    return this.all(flag)
+      .map((value) => oneOf(choices, value, flag))
+      .at(-1);
   }
 
   choices<Choice extends string>(flag: string, choices: readonly Choice[]): Choice[] {
@@ -80,7 +82,9 @@ function oneOf<Choice extends string>(choices: readonly Choice[], value: string,
 }
 
 export function parseArguments({ name, flags, operands }: Command, args: string[]): Arguments {
-  const options = Object.fromEntries(Object.entries(flags).map(([flag, { value }]) => [flag, { type: value ? 'string' : 'boolean' } as const]));
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([flag, { value }]) => [flag, { type: value ? 'string' : 'boolean' } as const]),
+  );
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
   const values = new Map<string, string[]>();
   for (const token of tokens) {
@@ -89,19 +93,25 @@ export function parseArguments({ name, flags, operands }: Command, args: string[
     if (!flag) {
       const known = Object.keys(flags);
       const meant = known.find((other) => other === HABITS.get(token.name)) ?? closest(token.name, known);
-      throw new UsageError(`unknown option ${token.rawName}; ${meant ? `did you mean --${meant}?` : `see "kubeproof ${name} --help"`}`);
+      throw new UsageError(
+        `unknown option ${token.rawName}; ${meant ? `did you mean --${meant}?` : `see "kubeproof ${name} --help"`}`,
+      );
     }
     // An empty value is as a rule a variable that was never set.
-    if (flag.value && (!token.value || token.value.startsWith('--'))) throw new UsageError(`${token.rawName} needs a value: ${flag.value}`);
+    if (flag.value && (!token.value || token.value.startsWith('--')))
+      throw new UsageError(`${token.rawName} needs a value: ${flag.value}`);
     if (!flag.value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value`);
     append(values, token.name, token.value ?? '');
   }
-  if (!operands && positionals.length > 0) throw new UsageError(`"kubeproof ${name}" takes no argument "${positionals[0]}"`);
+  if (!operands && positionals.length > 0)
+    throw new UsageError(`"kubeproof ${name}" takes no argument "${positionals[0]}"`);
   return new Arguments(positionals, values);
 }
 
 export function usageOf({ name, operands, summary, flags }: Command): string {
-  const rows = Object.entries(flags).map(([flag, { value, help }]) => `  ${`--${flag} ${value ?? ''}`.padEnd(30)}${help}`);
+  const rows = Object.entries(flags).map(
+    ([flag, { value, help }]) => `  ${`--${flag} ${value ?? ''}`.padEnd(30)}${help}`,
+  );
   const synopsis = ['Usage: kubeproof', name, rows.length > 0 && '[OPTIONS]', operands].filter(Boolean).join(' ');
   return [synopsis, summary, rows.join('\n')].filter(Boolean).join('\n\n');
 }

@@ -10,7 +10,12 @@ import { UsageError } from './command';
 import type { Targets } from './targets';
 
 /** Changes only what lies within the paths given, with links resolved. */
-export function fixInMemory({ workspace, disk, includes }: Targets, operands: readonly string[], includeUnsafe: boolean, findings: () => readonly Finding[]): FixResult {
+export function fixInMemory(
+  { workspace, disk, includes }: Targets,
+  operands: readonly string[],
+  includeUnsafe: boolean,
+  findings: () => readonly Finding[],
+): FixResult {
   const bounds = operands.flatMap((operand) => disk.resolve(operand) ?? []);
   const mayChange = (path: string) => {
     const real = includes(path) ? disk.resolve(path) : undefined;
@@ -36,12 +41,24 @@ export function writeFixes({ workspace, disk, nameOf }: Targets, { originals }: 
 export function diffOfFixes({ workspace: { db }, nameOf }: Targets, { originals }: FixResult): string {
   const lines = [...originals].flatMap(([path, original]) => {
     const name = printable(nameOf(path));
-    const { hunks } = diffLibrary().structuredPatch(name, name, maskedOldText(db, path, original), maskedTextOf(db, path), '', '', { context: 3 });
+    const { hunks } = diffLibrary().structuredPatch(
+      name,
+      name,
+      maskedOldText(db, path, original),
+      maskedTextOf(db, path),
+      '',
+      '',
+      { context: 3 },
+    );
     const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines: changed }) => [
       paint('cyan', `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
       ...changed.map(diffLine),
     ]);
-    return [paint('bold', `--- a/${name}`), paint('bold', `+++ b/${name}`), ...(body.length > 0 ? body : ['(only a secret value changes)'])];
+    return [
+      paint('bold', `--- a/${name}`),
+      paint('bold', `+++ b/${name}`),
+      ...(body.length > 0 ? body : ['(only a secret value changes)']),
+    ];
   });
   return lines.map((line) => `${line}\n`).join('');
 }

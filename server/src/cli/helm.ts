@@ -11,16 +11,23 @@ import type { Targets } from './targets';
 
 export const HELM_FLAGS: Record<string, Flag> = {
   helm: { help: 'Render charts with the helm on PATH, and check what it prints' },
-  'helm-values': { value: 'FILE', help: 'With --helm, a values file: a name within each chart, or a path; may be repeated' },
+  'helm-values': {
+    value: 'FILE',
+    help: 'With --helm, a values file: a name within each chart, or a path; may be repeated',
+  },
   'helm-timeout': { value: 'SECONDS', help: `With --helm, the time limit for each chart (${DEFAULT_HELM_SECONDS})` },
 };
 
 /** Renders the charts that hold any of the targets. It must run before anything is checked. */
-export async function renderCharts({ workspace: { db, files }, disk, includes }: Targets, args: Arguments): Promise<void> {
+export async function renderCharts(
+  { workspace: { db, files }, disk, includes }: Targets,
+  args: Arguments,
+): Promise<void> {
   const seconds = args.seconds('helm-timeout') ?? DEFAULT_HELM_SECONDS;
   const charts = [...new Set([...files].filter(includes).flatMap((file) => chartToRender(db, file) ?? []))];
   const valuesOf = args.all('helm-values').map((name) => {
-    if (charts.some((chart) => valuesFilesIn(disk, chart, [name]).length > 0)) return (chart: string) => valuesFilesIn(disk, chart, [name]);
+    if (charts.some((chart) => valuesFilesIn(disk, chart, [name]).length > 0))
+      return (chart: string) => valuesFilesIn(disk, chart, [name]);
     if (statSync(name, { throwIfNoEntry: false })?.isFile()) return () => [enginePath(name)];
     throw new UsageError(`--helm-values ${name}: no such file, here or in any chart`);
   });
@@ -30,7 +37,15 @@ export async function renderCharts({ workspace: { db, files }, disk, includes }:
   const work = async () => {
     for (const chart of waiting) {
       const kubernetesVersion = targetRelease(settingsFor(db, `${chart}/Chart.yaml`)).version;
-      runs.set(chart, await renderChart(disk, chart, { program: 'helm', seconds, kubernetesVersion, valuesFiles: valuesOf.flatMap((find) => find(chart)) }));
+      runs.set(
+        chart,
+        await renderChart(disk, chart, {
+          program: 'helm',
+          seconds,
+          kubernetesVersion,
+          valuesFiles: valuesOf.flatMap((find) => find(chart)),
+        }),
+      );
     }
   };
   try {

@@ -15,7 +15,10 @@ function requireBundle(name: string): unknown {
   const filename = join(__dirname, name);
   // Bytecode fits only the very Node that made it. Any other compiles the bundle as usual.
   const bytecode = `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined });
+  const script = new Script(readFileSync(filename, 'utf8'), {
+    filename,
+    cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
+  });
   scripts.set(bytecode, script);
   const loaded = { exports: {} };
   (script.runInThisContext() as Bundle)(requireBundle, loaded, __dirname);

@@ -8,13 +8,7 @@ import { lspCommand } from './lsp';
 import { explainCommand, rulesCommand } from './rules';
 import { schemasCommand } from './schemas';
 
-const COMMANDS: readonly Command[] = [
-  checkCommand,
-  rulesCommand,
-  explainCommand,
-  schemasCommand,
-  lspCommand,
-];
+const COMMANDS: readonly Command[] = [checkCommand, rulesCommand, explainCommand, schemasCommand, lspCommand];
 
 const OVERVIEW = `Kubeproof says what Kubernetes, Go's TLS stack and Ansible would say about your files.
 
@@ -28,7 +22,8 @@ Exit status: 0 no error, 1 errors found, 2 could not run.`;
 async function main([name, ...args]: string[]): Promise<number | undefined> {
   if (name === undefined) throw new UsageError('no command given; see "kubeproof --help"');
   if (['--version', '-V', 'version'].includes(name)) return print(VERSION);
-  if (['--help', '-h', 'help'].includes(name)) return print(args[0] === undefined ? OVERVIEW : usageOf(commandNamed(args[0])));
+  if (['--help', '-h', 'help'].includes(name))
+    return print(args[0] === undefined ? OVERVIEW : usageOf(commandNamed(args[0])));
   const command = commandNamed(name);
   if (args.includes('--help') || args.includes('-h')) return print(usageOf(command));
   return command.run(parseArguments(command, args));
@@ -37,8 +32,14 @@ async function main([name, ...args]: string[]): Promise<number | undefined> {
 function commandNamed(name: string): Command {
   const command = COMMANDS.find((candidate) => candidate.name === name);
   if (command) return command;
-  const meant = closest(name, COMMANDS.map((candidate) => candidate.name)) ?? (existsSync(name) ? `check ${name}` : undefined);
-  throw new UsageError(`unknown command "${name}"; ${meant ? `did you mean "kubeproof ${meant}"?` : 'see "kubeproof --help"'}`);
+  const meant =
+    closest(
+      name,
+      COMMANDS.map((candidate) => candidate.name),
+    ) ?? (existsSync(name) ? `check ${name}` : undefined);
+  throw new UsageError(
+    `unknown command "${name}"; ${meant ? `did you mean "kubeproof ${meant}"?` : 'see "kubeproof --help"'}`,
+  );
 }
 
 function print(text: string): 0 {

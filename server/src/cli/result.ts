@@ -46,9 +46,14 @@ export class CheckResult {
     const gaps = new Map([
       ...workspace.notChecked(),
       ['input that holds no manifest', barren],
-      ['links that lead nowhere, or outside the folders that may be read', [...disk.unfollowedLinks].filter(kindByName)],
+      [
+        'links that lead nowhere, or outside the folders that may be read',
+        [...disk.unfollowedLinks].filter(kindByName),
+      ],
     ]);
-    return [...gaps].map(([reason, files]) => ({ reason, files: files.filter(includes).map(nameOf) })).filter(({ files }) => files.length > 0);
+    return [...gaps]
+      .map(([reason, files]) => ({ reason, files: files.filter(includes).map(nameOf) }))
+      .filter(({ files }) => files.length > 0);
   }
 
   nameOf(path: string): string {
@@ -85,7 +90,12 @@ export class CheckResult {
   }
 
   commandFor(finding: Finding): string | undefined {
-    return kubectlCommand(this.targets.workspace.db, finding, this.findings, process.platform === 'win32' ? 'powershell' : 'posix');
+    return kubectlCommand(
+      this.targets.workspace.db,
+      finding,
+      this.findings,
+      process.platform === 'win32' ? 'powershell' : 'posix',
+    );
   }
 
   rangeOf({ file, start, end }: FileRange): { start: Point; end: Point } {
@@ -113,7 +123,14 @@ export class CheckResult {
     const line = lines.line(index);
     const length = Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE);
     const near = line.length <= LONGEST_FINGERPRINTED_LINE ? line : line.slice(column, column + length);
-    const parts = [finding.rule, objectNameAt(this.targets.workspace.db, finding), near.replace(/\s#.*$/, '').trim().replace(/^- +/, '')];
+    const parts = [
+      finding.rule,
+      objectNameAt(this.targets.workspace.db, finding),
+      near
+        .replace(/\s#.*$/, '')
+        .trim()
+        .replace(/^- +/, ''),
+    ];
     return nodeCrypto().createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 32);
   }
 

@@ -23,7 +23,8 @@ export const explainCommand: Command = {
   flags: {},
   run({ operands }) {
     const [id] = operands;
-    if (id === undefined || operands.length > 1) throw new UsageError('"kubeproof explain" takes one rule id; "kubeproof rules" lists them');
+    if (id === undefined || operands.length > 1)
+      throw new UsageError('"kubeproof explain" takes one rule id; "kubeproof rules" lists them');
     const rule = allRules.find((candidate) => candidate.id === id);
     if (!rule) throw new UsageError(unknownRuleMessage(id, allRules) ?? `"${id}" names more than one rule`);
     process.stdout.write(rulePage(rule));
@@ -32,11 +33,14 @@ export const explainCommand: Command = {
 };
 
 function asJson(rules: readonly RuleInfo[]): string {
-  return JSON.stringify({ rules: rules.map(({ id, severity, summary, preset, fixes }) => ({ id, severity, summary, preset, fixes })) });
+  return JSON.stringify({
+    rules: rules.map(({ id, severity, summary, preset, fixes }) => ({ id, severity, summary, preset, fixes })),
+  });
 }
 
 function asTable(rules: readonly RuleInfo[]): string {
   const width = Math.max(...rules.map(({ id }) => id.length));
-  const row = ({ id, severity, summary, preset }: RuleInfo) => `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}${preset ? ` (preset ${preset})` : ''}`;
+  const row = ({ id, severity, summary, preset }: RuleInfo) =>
+    `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}${preset ? ` (preset ${preset})` : ''}`;
   return rules.map(row).join('\n');
 }

@@ -26,7 +26,11 @@ export const schemasCommand: Command = {
     }
     const release = pulled.kubernetesVersion === undefined ? '' : ` of Kubernetes ${pulled.kubernetesVersion}`;
     const saved = `Saved ${counted(pulled.types.size, 'API version')} and ${counted(pulled.definitions.size, 'CRD')}${release} in ${name}.`;
-    process.stdout.write([...pulled.notChecked.map((reason) => `Not saved: ${reason}`), saved].map((line) => `${printable(line)}\n`).join(''));
+    process.stdout.write(
+      [...pulled.notChecked.map((reason) => `Not saved: ${reason}`), saved]
+        .map((line) => `${printable(line)}\n`)
+        .join(''),
+    );
     return 0;
   },
 };

@@ -44,7 +44,9 @@ function existingFolder(path: string): string {
 function kubernetesVersion(args: Arguments): string | undefined {
   const text = version(args, 'kubernetes-version');
   if (text !== undefined && /^1\.[234]$/.test(text)) {
-    throw new UsageError(`--kubernetes-version ${text}: did you mean ${text}0? A CI file's YAML drops the last zero unless the number is in quotes`);
+    throw new UsageError(
+      `--kubernetes-version ${text}: did you mean ${text}0? A CI file's YAML drops the last zero unless the number is in quotes`,
+    );
   }
   return text;
 }

@@ -72,7 +72,8 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
   return {
     workspace,
     disk,
-    includes: (path) => named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder.path, path)),
+    includes: (path) =>
+      named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder.path, path)),
     nameOf: (path) => nameInCluster(path) ?? relativePath(here, path),
     nameInRepository: (path) => nameInCluster(path) ?? relativePath(streamPaths.includes(path) ? here : top, path),
     streams: streamPaths,
@@ -91,24 +92,38 @@ function statsOf(operand: string): Stats {
     const { code } = error as NodeJS.ErrnoException;
     if (code !== 'ENOENT' && code !== 'ENOTDIR') throw new UsageError(`${operand}: cannot be read (${code})`);
     if (operand === '') throw new UsageError('a path is empty');
-    throw new UsageError(`${operand}: no such file or folder${operand.includes('*') ? '; patterns are left to the shell, so name the folder' : ''}`);
+    throw new UsageError(
+      `${operand}: no such file or folder${operand.includes('*') ? '; patterns are left to the shell, so name the folder' : ''}`,
+    );
   }
 }
 
 function configFilesOver(paths: readonly string[], roots: readonly string[], disk: Disk): string[] {
-  const folders = [...new Set(paths.flatMap(foldersAbove))].filter((folder) => roots.some((root) => isWithin(root, folder)));
-  return folders.filter((folder) => disk.list(folder)?.some(({ name }) => name === CONFIG_FILE_NAME)).map((folder) => joinPath(folder, CONFIG_FILE_NAME));
+  const folders = [...new Set(paths.flatMap(foldersAbove))].filter((folder) =>
+    roots.some((root) => isWithin(root, folder)),
+  );
+  return folders
+    .filter((folder) => disk.list(folder)?.some(({ name }) => name === CONFIG_FILE_NAME))
+    .map((folder) => joinPath(folder, CONFIG_FILE_NAME));
 }
 
 function targetOf(operand: string, here: string): Target {
   const path = enginePath(operand);
   const isFolder = statsOf(operand).isDirectory();
   const repository = repositoryOf(path);
-  return { path, isFolder, repository, root: repository ?? (isWithin(here, path) ? here : isFolder ? path : folderOf(path)) };
+  return {
+    path,
+    isFolder,
+    repository,
+    root: repository ?? (isWithin(here, path) ? here : isFolder ? path : folderOf(path)),
+  };
 }
 
 /** Outside a repository nothing says how far a project reaches, and a file may well lie in the home folder. */
 function filesBeside(disk: Disk, path: string): string[] {
   const folder = folderOf(path);
-  return (disk.list(folder) ?? []).filter(({ isFolder }) => !isFolder).map(({ name }) => joinPath(folder, name)).filter(kindByName);
+  return (disk.list(folder) ?? [])
+    .filter(({ isFolder }) => !isFolder)
+    .map(({ name }) => joinPath(folder, name))
+    .filter(kindByName);
 }

@@ -36,7 +36,10 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
     if (misnamed) return misnamed;
     const rules = db.read(ruleSet);
     const outcomes = [suppressionsAsUnused(db, path, content, rules.rules)];
-    for (const document of documentsFrom(db, path)) outcomes.push(document.source.file === path ? db.getOnce(checkDocument, document) : db.get(checkDocument, document));
+    for (const document of documentsFrom(db, path))
+      outcomes.push(
+        document.source.file === path ? db.getOnce(checkDocument, document) : db.get(checkDocument, document),
+      );
     for (const placement of placementsFrom(db, path)) outcomes.push(db.getOnce(checkPlacement, placement));
     outcomes.push(new RuleRunner(db, path).run(rules.forFile(fileKind(db, path)), () => topOf(path)));
     return joinOutcomes(outcomes);
@@ -48,7 +51,10 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
 const checkDocument = defineQuery('check a document', (db, document: YamlDocument) => {
   const runner = new DocumentRunner(db, document);
   const rules = db.read(ruleSet);
-  return runner.run((isSound(document) ? rules.forDocument : rules.forUnsoundDocument)(runner.role), () => document.root?.focus ?? document.source.span(0, 0));
+  return runner.run(
+    (isSound(document) ? rules.forDocument : rules.forUnsoundDocument)(runner.role),
+    () => document.root?.focus ?? document.source.span(0, 0),
+  );
 });
 
 const checkPlacement = defineQuery('check an object in a scope', (db, placement: Placement) => {
@@ -56,13 +62,19 @@ const checkPlacement = defineQuery('check an object in a scope', (db, placement:
   if (resource.isUnreadable) return NOTHING;
   const rules = db.read(ruleSet);
   const selection = (placement.isFragment ? rules.forFragment : rules.forResource)(resource.kind ?? '');
-  return new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db))).run(selection, () => resource.location);
+  return new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db))).run(
+    selection,
+    () => resource.location,
+  );
 });
 
 class DocumentRunner extends RuleRunner implements DocumentContext {
   readonly role: DocumentRole;
 
-  constructor(db: Database, readonly document: YamlDocument) {
+  constructor(
+    db: Database,
+    readonly document: YamlDocument,
+  ) {
     super(db, document.source.file);
     this.role = roleOf(document);
   }

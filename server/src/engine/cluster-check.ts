@@ -12,7 +12,11 @@ import { ruleSet } from './rule-set';
 export function checkLiveObjects(db: Database): Outcome {
   const { objects, failedHandshake, notChecked } = db.read(clusterSnapshot);
   return joinOutcomes([
-    failedHandshake ? runAs(handshake, db, failedHandshake.at.source.file, (report) => report(failedHandshake.at, failedHandshake.message)) : NOTHING,
+    failedHandshake
+      ? runAs(handshake, db, failedHandshake.at.source.file, (report) =>
+          report(failedHandshake.at, failedHandshake.message),
+        )
+      : NOTHING,
     notChecked.length > 0 ? { reports: [], notChecked } : NOTHING,
     ...[...objects.keys()].map((path) => db.get(checkLiveObject, path)),
   ]);
@@ -22,5 +26,7 @@ const checkLiveObject = defineQuery('check a live object', (db, path: string) =>
   const cluster = clusterOf(db);
   const resource = parseLiveObject(db, path);
   const rules = db.read(ruleSet).forLiveObject(resource?.kind ?? '');
-  return cluster && resource ? new ResourceRunner(db, resource, new ClusterScope(db, cluster)).run(rules, () => resource.location) : NOTHING;
+  return cluster && resource
+    ? new ResourceRunner(db, resource, new ClusterScope(db, cluster)).run(rules, () => resource.location)
+    : NOTHING;
 });

@@ -11,8 +11,15 @@ import { runAs, topOf } from './rule-runner';
 
 /** Other tools' files may have such a name too, so only one that holds nothing but our settings counts. */
 export function checkMisnamedConfig(db: Database, file: string): Outcome | undefined {
-  if (!MISNAMED_CONFIG_FILE.test(file) || !textOf(db, file)?.includes(':') || db.get(configAt, file).mistakes.length > 0) return undefined;
-  return runAs(invalidConfig, db, file, (report) => report(topOf(file), `These settings are not read. Rename the file to "${CONFIG_FILE_NAME}".`));
+  if (
+    !MISNAMED_CONFIG_FILE.test(file) ||
+    !textOf(db, file)?.includes(':') ||
+    db.get(configAt, file).mistakes.length > 0
+  )
+    return undefined;
+  return runAs(invalidConfig, db, file, (report) =>
+    report(topOf(file), `These settings are not read. Rename the file to "${CONFIG_FILE_NAME}".`),
+  );
 }
 
 export function checkConfig(db: Database, file: string, rules: readonly RuleInfo[]): Outcome {
@@ -23,6 +30,7 @@ export function checkConfig(db: Database, file: string, rules: readonly RuleInfo
       const message = unknownRuleMessage(name, rules);
       if (message) report(key, message);
     }
-    for (const { node, path } of folders) if (!db.get(folderEntries, path)) report(node, `There is no folder ${show(node)} within the workspace.`);
+    for (const { node, path } of folders)
+      if (!db.get(folderEntries, path)) report(node, `There is no folder ${show(node)} within the workspace.`);
   });
 }

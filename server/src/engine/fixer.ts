@@ -19,7 +19,10 @@ export interface FixResult {
   readonly originals: ReadonlyMap<string, string>;
 }
 
-export function fixWorkspace(workspace: Workspace, { includeUnsafe, mayChange, findings = () => workspace.allFindings() }: FixOptions): FixResult {
+export function fixWorkspace(
+  workspace: Workspace,
+  { includeUnsafe, mayChange, findings = () => workspace.allFindings() }: FixOptions,
+): FixResult {
   const originals = new Map<string, string>();
   const isAllowed = (fix: PlacedFix) => (fix.isSafe || includeUnsafe) && fix.edits.every(({ file }) => mayChange(file));
   let applied = 0;

@@ -20,17 +20,23 @@ export function mergeReports(db: Database, path: string, reports: readonly Repor
     return `${start} ${end} ${rule} ${message}`;
   });
   const findings = [...groups.values()].map((group) => toFinding(db, path, group));
-  return findings.sort((a, b) => a.start - b.start || a.end - b.end || compareText(a.rule, b.rule) || compareText(a.message, b.message));
+  return findings.sort(
+    (a, b) => a.start - b.start || a.end - b.end || compareText(a.rule, b.rule) || compareText(a.message, b.message),
+  );
 }
 
 function toFinding(db: Database, path: string, group: Report[]): Finding {
-  const [first] = group.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || compareText(a.scope ?? '', b.scope ?? '')) as [Report];
+  const [first] = group.sort(
+    (a, b) =>
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || compareText(a.scope ?? '', b.scope ?? ''),
+  ) as [Report];
   const scopes = [...new Set(group.flatMap(({ scope }) => scope ?? []))].sort();
   const places = [first.at, ...first.related.map(({ at }) => at)];
   const redacted = (text: string) => redactAbout(db, text, places);
   const suitsEveryScope = (fix: Fix) =>
     group.every((report) => report.fixes.some((other) => other.isSafe && sameEdits(fix, other))) &&
-    (!first.dependsOnScope || fix.edits.every(({ source }) => scopesUsing(db, source.file).every((scope) => scopes.includes(scope))));
+    (!first.dependsOnScope ||
+      fix.edits.every(({ source }) => scopesUsing(db, source.file).every((scope) => scopes.includes(scope))));
   const place = (fix: Fix): PlacedFix => ({
     title: redacted(fix.title),
     isSafe: fix.isSafe && suitsEveryScope(fix),
@@ -45,7 +51,9 @@ function toFinding(db: Database, path: string, group: Report[]): Finding {
     message: redacted(first.message) + (scopes.length > 0 ? ` (In ${listed(scopes, 'and', 4)}.)` : ''),
     related: first.related.map(({ at, message }) => ({ ...fileRange(at), message: redacted(message) })),
     // A file is mended by an edit and a live object by a command, so neither a fix nor a batch may span both.
-    fixes: first.fixes.filter(({ edits }) => edits.every(({ source }) => isLive(source.file) === isLive(path))).map(place),
+    fixes: first.fixes
+      .filter(({ edits }) => edits.every(({ source }) => isLive(source.file) === isLive(path)))
+      .map(place),
     scopes,
   };
 }

@@ -21,6 +21,8 @@ export class OverlayReader implements FileReader {
       unsaved.set(name, { name, isFolder: below.length > 0 });
     }
     if (unsaved.size > 0) for (const { name } of onDisk ?? []) unsaved.delete(name);
-    return unsaved.size === 0 ? onDisk : [...(onDisk ?? []), ...unsaved.values()].sort((a, b) => compareText(a.name, b.name));
+    return unsaved.size === 0
+      ? onDisk
+      : [...(onDisk ?? []), ...unsaved.values()].sort((a, b) => compareText(a.name, b.name));
   }
 }

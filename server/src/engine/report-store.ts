@@ -42,7 +42,9 @@ export class ReportStore {
   /** The files with reports whose related places lie in a file. */
   filesMentioning(file: string): string[] {
     const mentions = ({ related }: Report) => related.some(({ at }) => at.source.file === file);
-    return [...this.reports].filter(([, byChecked]) => [...byChecked.values()].some((reports) => reports.some(mentions))).map(([other]) => other);
+    return [...this.reports]
+      .filter(([, byChecked]) => [...byChecked.values()].some((reports) => reports.some(mentions)))
+      .map(([other]) => other);
   }
 
   /** Each reason, with the files that it was given for. */

@@ -17,11 +17,17 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
   readonly schema: Schema | undefined;
   readonly sites: readonly Site[];
 
-  constructor(db: Database, readonly resource: Resource, readonly scope: Scope) {
+  constructor(
+    db: Database,
+    readonly resource: Resource,
+    readonly scope: Scope,
+  ) {
     super(db, resource.file);
     this.scopeName = scope.name;
     // The API server has already held a live object against its schema.
-    this.release = scope.isLive ? targetRelease(this.settings) : releaseFor(db, resource, resource.isBuilt ? settingsFor(db, resource.home) : this.settings);
+    this.release = scope.isLive
+      ? targetRelease(this.settings)
+      : releaseFor(db, resource, resource.isBuilt ? settingsFor(db, resource.home) : this.settings);
     this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release, scope);
     this.sites = this.schema ? decodedSitesOf(resource.root, this.schema) : [];
     const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);

@@ -34,15 +34,28 @@ export class RuleRunner implements RuleContext {
     const severity = details.uncertain && own === 'error' ? 'warning' : own;
     const level = configuredLevel(rule, this.settings);
     // A setting moves the rule's full findings; the ones that it holds back never rise with them.
-    const isMoved = level !== undefined && level !== 'off' && (severity === rule.severity || SEVERITIES.indexOf(level) > SEVERITIES.indexOf(severity));
-    const fixes = [details.fix].flat().filter((fix): fix is Fix => fix !== undefined && fix.edits.length > 0 && fix.edits.every(({ source }) => isPlaceable(source)));
+    const isMoved =
+      level !== undefined &&
+      level !== 'off' &&
+      (severity === rule.severity || SEVERITIES.indexOf(level) > SEVERITIES.indexOf(severity));
+    const fixes = [details.fix]
+      .flat()
+      .filter(
+        (fix): fix is Fix =>
+          fix !== undefined && fix.edits.length > 0 && fix.edits.every(({ source }) => isPlaceable(source)),
+      );
     this.reports.push({
       rule: rule.id,
       severity: isMoved ? level : severity,
       message,
       at: at instanceof Node ? at.focus : at,
-      related: details.related?.map((related) => (related.at instanceof Node ? { ...related, at: related.at.focus } : related)) ?? [],
-      fixes: fixes.map((fix) => (details.uncertain || fix.edits.some((edit) => edit.reachesAliases) ? { ...fix, isSafe: false } : fix)),
+      related:
+        details.related?.map((related) =>
+          related.at instanceof Node ? { ...related, at: related.at.focus } : related,
+        ) ?? [],
+      fixes: fixes.map((fix) =>
+        details.uncertain || fix.edits.some((edit) => edit.reachesAliases) ? { ...fix, isSafe: false } : fix,
+      ),
       scope: details.scope ?? this.scopeName,
       dependsOnScope: rule.needsIndex === true,
     });
@@ -77,13 +90,23 @@ export class RuleRunner implements RuleContext {
         this.report(subject(), `The rule ${rule.id} failed here and was skipped: ${messageOf(error)}`);
       }
     }
-    return this.reports.length + this.reasons.length === 0 ? NOTHING : { reports: this.reports, notChecked: this.reasons };
+    return this.reports.length + this.reasons.length === 0
+      ? NOTHING
+      : { reports: this.reports, notChecked: this.reasons };
   }
 }
 
 /** Reports in the name of one of the engine's own rules. */
-export function runAs(rule: RuleInfo, db: Database, file: string, check: (report: RuleContext['report']) => void): Outcome {
-  return new RuleRunner(db, file).run(new Selection([{ ...rule, check: ({ report }: RuleContext) => check(report) }]), () => topOf(file));
+export function runAs(
+  rule: RuleInfo,
+  db: Database,
+  file: string,
+  check: (report: RuleContext['report']) => void,
+): Outcome {
+  return new RuleRunner(db, file).run(
+    new Selection([{ ...rule, check: ({ report }: RuleContext) => check(report) }]),
+    () => topOf(file),
+  );
 }
 
 export function topOf(file: string): Span {

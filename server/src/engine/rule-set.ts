@@ -13,7 +13,9 @@ export function configuredLevel({ id }: { readonly id: string }, { rules }: Sett
 
 export function isEnabled(rule: RuleInfo, settings: Settings): boolean {
   const level = configuredLevel(rule, settings);
-  return level === undefined ? rule.preset === undefined || rule.alsoOnWhen !== undefined || settings.presets?.includes(rule.preset) === true : level !== 'off';
+  return level === undefined
+    ? rule.preset === undefined || rule.alsoOnWhen !== undefined || settings.presets?.includes(rule.preset) === true
+    : level !== 'off';
 }
 
 export type RunnableRule = RuleInfo & { check(context: never): void; when?(context: never): boolean };
@@ -35,7 +37,9 @@ export class Selection {
   stepsFor(settings: Settings): readonly Step[] {
     let steps = this.stepsBySettings.get(settings);
     if (!steps) {
-      steps = this.rules.filter((rule) => isEnabled(rule, settings)).map((rule) => ({ rule, check: rule.check, when: rule.when, needsIndex: rule.needsIndex === true }));
+      steps = this.rules
+        .filter((rule) => isEnabled(rule, settings))
+        .map((rule) => ({ rule, check: rule.check, when: rule.when, needsIndex: rule.needsIndex === true }));
       this.stepsBySettings.set(settings, steps);
     }
     return steps;
@@ -45,10 +49,18 @@ export class Selection {
 /** Rules, sorted by what they run on. */
 export class RuleSet {
   readonly forResource = this.selector((rule, kind: string) => rule.subject === 'resource' && fitsKind(rule, kind));
-  readonly forFragment = this.selector((rule, kind: string) => rule.subject === 'resource' && rule.acceptsFragments === true && fitsKind(rule, kind));
-  readonly forLiveObject = this.selector((rule, kind: string) => rule.subject === 'resource' && judgesLiveObjects(rule.id) && fitsKind(rule, kind));
-  readonly forDocument = this.selector((rule, role: DocumentRole) => rule.subject === 'document' && fitsRole(rule, role));
-  readonly forUnsoundDocument = this.selector((rule, role: DocumentRole) => rule.subject === 'document' && rule.acceptsUnsound === true && fitsRole(rule, role));
+  readonly forFragment = this.selector(
+    (rule, kind: string) => rule.subject === 'resource' && rule.acceptsFragments === true && fitsKind(rule, kind),
+  );
+  readonly forLiveObject = this.selector(
+    (rule, kind: string) => rule.subject === 'resource' && judgesLiveObjects(rule.id) && fitsKind(rule, kind),
+  );
+  readonly forDocument = this.selector(
+    (rule, role: DocumentRole) => rule.subject === 'document' && fitsRole(rule, role),
+  );
+  readonly forUnsoundDocument = this.selector(
+    (rule, role: DocumentRole) => rule.subject === 'document' && rule.acceptsUnsound === true && fitsRole(rule, role),
+  );
   readonly forFile = this.selector((rule, kind: FileKind) => rule.subject === 'file' && rule.fileKinds.includes(kind));
 
   constructor(readonly rules: readonly Rule[]) {}
@@ -57,7 +69,13 @@ export class RuleSet {
     const selections = new Map<Key, Selection>();
     return (key) => {
       let selection = selections.get(key);
-      if (!selection) selections.set(key, (selection = new Selection(this.rules.filter((rule) => rule.subject !== 'engine').filter((rule) => applies(rule, key)))));
+      if (!selection)
+        selections.set(
+          key,
+          (selection = new Selection(
+            this.rules.filter((rule) => rule.subject !== 'engine').filter((rule) => applies(rule, key)),
+          )),
+        );
       return selection;
     };
   }

@@ -47,7 +47,9 @@ export function unsilenced(db: Database, file: string, reports: readonly Report[
   const kept = reports.filter(({ rule: id, at }) => {
     if (id === unusedSuppression.id) return true;
     const { start } = fileRange(at);
-    const covering = suppressions.filter(({ rule, covers }) => covers.start <= start && start <= covers.end && (rule === undefined || namesRule(rule, id)));
+    const covering = suppressions.filter(
+      ({ rule, covers }) => covers.start <= start && start <= covers.end && (rule === undefined || namesRule(rule, id)),
+    );
     for (const suppression of covering) used.add(suppression.start);
     return covering.length === 0 && configuredLevel({ id }, settings) !== 'off';
   });
@@ -57,17 +59,26 @@ export function unsilenced(db: Database, file: string, reports: readonly Report[
 /** The comments that would silence a finding. JSON has none, and a line inside a string cannot take one. */
 export function suppressionFixes(db: Database, { file, start, rule }: Finding): PlacedFix[] {
   const text = textOf(db, file);
-  if (text === undefined || rule.startsWith('kubeproof/') || /^\s*\{\s*"/.test(text) || /\.(json|ign)$/i.test(file)) return [];
+  if (text === undefined || rule.startsWith('kubeproof/') || /^\s*\{\s*"/.test(text) || /\.(json|ign)$/i.test(file))
+    return [];
   const fix = (title: string, reach: SuppressionReach): PlacedFix => {
     const { at, text: comment } = suppressionComment(text, start, rule, reach);
-    return { title, isSafe: false, batch: undefined, edits: [placeEdit({ source: new Source(file, text, literalDialect), start: at, end: at, text: comment }, text)] };
+    return {
+      title,
+      isSafe: false,
+      batch: undefined,
+      edits: [placeEdit({ source: new Source(file, text, literalDialect), start: at, end: at, text: comment }, text)],
+    };
   };
   const forFile = fix(`Disable ${rule} for this file`, 'file');
-  return isInsideScalar(db, file, lineStart(text, start)) ? [forFile] : [fix(`Disable ${rule} for this line`, 'next-line'), forFile];
+  return isInsideScalar(db, file, lineStart(text, start))
+    ? [forFile]
+    : [fix(`Disable ${rule} for this line`, 'next-line'), forFile];
 }
 
 function isInsideScalar(db: Database, file: string, offset: number): boolean {
-  const { root, source } = (fileKind(db, file) === 'ini' ? undefined : documentCovering(db.get(yamlDocuments, file), offset)) ?? {};
+  const { root, source } =
+    (fileKind(db, file) === 'ini' ? undefined : documentCovering(db.get(yamlDocuments, file), offset)) ?? {};
   const node = root && source && nodeAt(root, offset - source.offset);
   return node?.kind === 'scalar' && node.source.offset + node.start < offset;
 }

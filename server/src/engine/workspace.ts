@@ -2,7 +2,16 @@ import { clusterSnapshot } from '../kubernetes/cluster/questions';
 import type { Snapshot } from '../kubernetes/cluster/snapshot';
 import { writtenResources } from '../kubernetes/resource';
 import { Database, type FileReader } from '../project/database';
-import { clock, CLUSTER_FOLDER, fileContent, folderEntries, indexIsComplete, remoteTexts, textOf, workspaceRoots } from '../project/files';
+import {
+  clock,
+  CLUSTER_FOLDER,
+  fileContent,
+  folderEntries,
+  indexIsComplete,
+  remoteTexts,
+  textOf,
+  workspaceRoots,
+} from '../project/files';
 import { foldersAbove, isWithin } from '../project/paths';
 import { givenSettings, type Settings } from '../project/settings';
 import type { Rule } from '../rules/rule';
@@ -98,7 +107,8 @@ export class Workspace {
     for (const folder of foldersAbove(path)) this.db.invalidate(folderEntries, folder);
     if (this.members.has(path)) return;
     for (const file of this.db.keysOf(fileContent)) if (isWithin(path, file)) this.invalidateFile(file);
-    for (const folder of this.db.keysOf(folderEntries)) if (isWithin(path, folder)) this.db.invalidate(folderEntries, folder);
+    for (const folder of this.db.keysOf(folderEntries))
+      if (isWithin(path, folder)) this.db.invalidate(folderEntries, folder);
   }
 
   textOf(path: string): string | undefined {
@@ -136,7 +146,9 @@ export class Workspace {
   /** By file, then by position. With `concerns`, those in the files that pass it and in what they build on. */
   allFindings(concerns: (path: string) => boolean = () => true): Finding[] {
     this.checkAll();
-    const files = this.store.filesWithReports().filter((path) => concerns(path) || this.store.checkersOf(path).some(concerns));
+    const files = this.store
+      .filesWithReports()
+      .filter((path) => concerns(path) || this.store.checkersOf(path).some(concerns));
     return files.flatMap((path) => this.findingsIn(path));
   }
 
@@ -147,7 +159,10 @@ export class Workspace {
 
   /** The files whose findings may have changed or moved since the last call. */
   takeChangedFiles(): string[] {
-    const moved = this.edited.size > 20 ? this.store.filesWithReports() : [...this.edited].flatMap((path) => this.store.filesMentioning(path));
+    const moved =
+      this.edited.size > 20
+        ? this.store.filesWithReports()
+        : [...this.edited].flatMap((path) => this.store.filesMentioning(path));
     const files = [...new Set([...this.edited, ...this.changed, ...moved])];
     this.edited.clear();
     this.changed.clear();

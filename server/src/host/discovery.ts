@@ -8,7 +8,8 @@ import { foldersAbove, isWithin } from '../project/paths';
 import type { Disk } from './disk';
 
 const NEVER_ENTERED = new Set(['.git', '.hg', '.svn', 'node_modules', '.terraform', 'site-packages', '__pycache__']);
-const KEPT_THOUGH_IGNORED = /^((group|host)_vars|inventory\.(ini|ya?ml)|hosts\.(ini|ya?ml)|install-config\.ya?ml|bootstrap\.ign|\.openshift_install_state\.json)$/;
+const KEPT_THOUGH_IGNORED =
+  /^((group|host)_vars|inventory\.(ini|ya?ml)|hosts\.(ini|ya?ml)|install-config\.ya?ml|bootstrap\.ign|\.openshift_install_state\.json)$/;
 const DEEPEST_LOOK_INTO_IGNORED = 2;
 
 interface IgnoreFile {
@@ -21,7 +22,12 @@ export function* discoverFiles(disk: Disk, root: string, only = root, isNamed = 
   const linkedFolders = new Set<string>();
   yield* walk(root, [], 0, false);
 
-  function* walk(folder: string, inherited: readonly IgnoreFile[], depthInIgnored: number, withinKept: boolean): Generator<string> {
+  function* walk(
+    folder: string,
+    inherited: readonly IgnoreFile[],
+    depthInIgnored: number,
+    withinKept: boolean,
+  ): Generator<string> {
     const entries = disk.list(folder);
     if (!entries) {
       // Checking it as a file tells the user why it cannot be read.
@@ -42,7 +48,8 @@ export function* discoverFiles(disk: Disk, root: string, only = root, isNamed = 
       } else if ((isNamed && leadsToOnly) || (!NEVER_ENTERED.has(name) && !(isLink && isFoundElsewhere(path)))) {
         const isNamedAndIgnored = isNamed && path === only && isIgnored(ignoreFiles, path, true);
         const keepsAll = isKept || (holdsKept && belongsToKept(name, true));
-        if (!isHidden || depthInIgnored < DEEPEST_LOOK_INTO_IGNORED) yield* walk(path, isNamedAndIgnored ? [] : ignoreFiles, isHidden ? depthInIgnored + 1 : 0, keepsAll);
+        if (!isHidden || depthInIgnored < DEEPEST_LOOK_INTO_IGNORED)
+          yield* walk(path, isNamedAndIgnored ? [] : ignoreFiles, isHidden ? depthInIgnored + 1 : 0, keepsAll);
       }
     }
   }
@@ -51,7 +58,12 @@ export function* discoverFiles(disk: Disk, root: string, only = root, isNamed = 
   function isFoundElsewhere(link: string): boolean {
     const real = disk.resolve(link);
     const realOnly = disk.resolve(only) ?? only;
-    if (real === undefined || linkedFolders.has(real) || (link !== only && (isWithin(realOnly, real) || isWithin(real, realOnly)))) return true;
+    if (
+      real === undefined ||
+      linkedFolders.has(real) ||
+      (link !== only && (isWithin(realOnly, real) || isWithin(real, realOnly)))
+    )
+      return true;
     linkedFolders.add(real);
     return false;
   }
@@ -63,12 +75,22 @@ export function repositoryOf(path: string): string | undefined {
 }
 
 function belongsToKept(name: string, isFolder: boolean): boolean {
-  return KEPT_THOUGH_IGNORED.test(name) || (isFolder ? name === 'auth' : /^(hosts|inventory|metadata\.json)$|\.(ini|ign)$/.test(name));
+  return (
+    KEPT_THOUGH_IGNORED.test(name) ||
+    (isFolder ? name === 'auth' : /^(hosts|inventory|metadata\.json)$|\.(ini|ign)$/.test(name))
+  );
 }
 
-function withOwnIgnoreFile(disk: Disk, folder: string, entries: readonly FolderEntry[], inherited: readonly IgnoreFile[]): readonly IgnoreFile[] {
+function withOwnIgnoreFile(
+  disk: Disk,
+  folder: string,
+  entries: readonly FolderEntry[],
+  inherited: readonly IgnoreFile[],
+): readonly IgnoreFile[] {
   const text = entries.some(({ name }) => name === '.gitignore') ? disk.read(`${folder}/.gitignore`) : undefined;
-  return typeof text === 'string' ? [{ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...inherited] : inherited;
+  return typeof text === 'string'
+    ? [{ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...inherited]
+    : inherited;
 }
 
 /** The nearest .gitignore that has an opinion decides. */

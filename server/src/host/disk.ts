@@ -1,4 +1,15 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+} from 'node:fs';
 import type { FileReader, FolderEntry, Unreadable } from '../project/database';
 import { folderOf, isWithin } from '../project/paths';
 import { LIMITS } from '../text/limits';
@@ -7,7 +18,10 @@ import { enginePath } from './native-paths';
 
 // Not following the last link spares most files a realpath call; not blocking keeps a named pipe from hanging us.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
-const REASONS: Record<string, string> = { EACCES: 'permission to read it is denied', EPERM: 'permission to read it is denied' };
+const REASONS: Record<string, string> = {
+  EACCES: 'permission to read it is denied',
+  EPERM: 'permission to read it is denied',
+};
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
 
@@ -101,7 +115,9 @@ function readText(path: string): string | Unreadable | undefined {
     if (length < scratch.length) return decode(scratch.subarray(0, length));
     if (fstatSync(descriptor).size <= LIMITS.fileBytes) return decode(readFileSync(descriptor));
     // A huge file that shows no sign of being ours is some other tool's data.
-    return decode(scratch).includes('apiVersion') ? { reason: `it is larger than ${LIMITS.fileBytes / 2 ** 20} MiB` } : undefined;
+    return decode(scratch).includes('apiVersion')
+      ? { reason: `it is larger than ${LIMITS.fileBytes / 2 ** 20} MiB` }
+      : undefined;
   } finally {
     closeSync(descriptor);
   }

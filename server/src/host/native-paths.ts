@@ -6,5 +6,8 @@ export function enginePath(nativePath: string): string {
 }
 
 export function fromWindowsPath(path: string): string {
-  return path.replaceAll('\\', '/').replace(/^[A-Z]:/, (drive) => drive.toLowerCase()).replace(/\/$/, '');
+  return path
+    .replaceAll('\\', '/')
+    .replace(/^[A-Z]:/, (drive) => drive.toLowerCase())
+    .replace(/\/$/, '');
 }

@@ -14,7 +14,14 @@ export interface RetiredApi {
   readonly advice: string | undefined;
 }
 
-type Row = readonly [apiVersion: string, kinds: string, deprecatedIn: string, removedIn: string | undefined, successor: string, since?: string];
+type Row = readonly [
+  apiVersion: string,
+  kinds: string,
+  deprecatedIn: string,
+  removedIn: string | undefined,
+  successor: string,
+  since?: string,
+];
 
 const WEBHOOKS = 'MutatingWebhookConfiguration ValidatingWebhookConfiguration';
 const POLICIES = 'ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding';
@@ -30,7 +37,13 @@ const ROWS: readonly Row[] = [
   ['apps/v1beta2', 'ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet', '1.9', '1.16', 'apps/v1', '1.9'],
   ['extensions/v1beta1', 'NetworkPolicy', '1.9', '1.16', 'networking.k8s.io/v1', '1.8'],
   ['extensions/v1beta1', 'PodSecurityPolicy', '1.11', '1.16', POD_SECURITY],
-  ['auditregistration.k8s.io/v1alpha1', 'AuditSink', '1.19', '1.19', "Configure the API server's audit webhook instead."],
+  [
+    'auditregistration.k8s.io/v1alpha1',
+    'AuditSink',
+    '1.19',
+    '1.19',
+    "Configure the API server's audit webhook instead.",
+  ],
   ['settings.k8s.io/v1alpha1', 'PodPreset', '1.20', '1.20', 'Use a mutating admission webhook instead.'],
   ['batch/v2alpha1', 'CronJob', '1.8', '1.21', 'batch/v1', '1.21'],
   ['extensions/v1beta1', 'Ingress', '1.14', '1.22', 'networking.k8s.io/v1', '1.19'],
@@ -42,7 +55,14 @@ const ROWS: readonly Row[] = [
   ['authorization.k8s.io/v1beta1', ACCESS_REVIEWS, '1.19', '1.22', 'authorization.k8s.io/v1', '1.6'],
   ['certificates.k8s.io/v1beta1', 'CertificateSigningRequest', '1.19', '1.22', 'certificates.k8s.io/v1', '1.19'],
   ['coordination.k8s.io/v1beta1', 'Lease', '1.19', '1.22', 'coordination.k8s.io/v1', '1.14'],
-  ['rbac.authorization.k8s.io/v1beta1', 'ClusterRole ClusterRoleBinding Role RoleBinding', '1.17', '1.22', 'rbac.authorization.k8s.io/v1', '1.8'],
+  [
+    'rbac.authorization.k8s.io/v1beta1',
+    'ClusterRole ClusterRoleBinding Role RoleBinding',
+    '1.17',
+    '1.22',
+    'rbac.authorization.k8s.io/v1',
+    '1.8',
+  ],
   ['scheduling.k8s.io/v1beta1', 'PriorityClass', '1.14', '1.22', 'scheduling.k8s.io/v1', '1.14'],
   ['storage.k8s.io/v1beta1', 'CSIDriver', '1.19', '1.22', 'storage.k8s.io/v1', '1.18'],
   ['storage.k8s.io/v1beta1', 'CSINode', '1.17', '1.22', 'storage.k8s.io/v1', '1.17'],
@@ -80,5 +100,7 @@ export const retiredApis = onFirstUse((): readonly RetiredApi[] =>
 const byKind = onFirstUse(() => groupBy(retiredApis(), ({ kind }): string | undefined => kind));
 
 export function retiredApi(apiVersion: string | undefined, kind: string | undefined): RetiredApi | undefined {
-  return byKind().get(kind)?.find((api) => api.apiVersion === apiVersion);
+  return byKind()
+    .get(kind)
+    ?.find((api) => api.apiVersion === apiVersion);
 }

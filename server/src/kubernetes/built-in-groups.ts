@@ -6,7 +6,9 @@ import { retiredApis } from './api-history';
 
 export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
-const groups = onFirstUse(() => new Set([...builtInKinds(), ...retiredApis()].map(({ apiVersion }) => groupOf(apiVersion))));
+const groups = onFirstUse(
+  () => new Set([...builtInKinds(), ...retiredApis()].map(({ apiVersion }) => groupOf(apiVersion))),
+);
 
 /** The core group is the empty one. */
 export function isBuiltInGroup(group: string): boolean {
@@ -16,7 +18,8 @@ export function isBuiltInGroup(group: string): boolean {
 /** Whether a group is a slip for one of ours, as `core`, `app`, `rbac` and `apps.k8s.io` are. */
 export function resemblesBuiltInGroup(group: string): boolean {
   const stem = group.toLowerCase().replace(/\.k8s\.io$/, '');
-  const isSlipFor = (own: string) => own === stem || own.startsWith(`${stem}.`) || editDistance(group.toLowerCase(), own, 1) <= 1;
+  const isSlipFor = (own: string) =>
+    own === stem || own.startsWith(`${stem}.`) || editDistance(group.toLowerCase(), own, 1) <= 1;
   return stem === 'core' || [...groups()].some((own) => own !== '' && isSlipFor(own));
 }
 

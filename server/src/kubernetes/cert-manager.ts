@@ -18,20 +18,29 @@ export function isToBeReplaced(text: string): boolean {
 
 /** The Certificates that make the Secret that was looked up, if nothing else may. */
 export function certificatesBehind({ standIns = [] }: Match): readonly Resource[] {
-  return standIns.every(({ kind, group, isUnreadable }) => kind === 'Certificate' && group === CERT_MANAGER && !isUnreadable) ? standIns : [];
+  return standIns.every(
+    ({ kind, group, isUnreadable }) => kind === 'Certificate' && group === CERT_MANAGER && !isUnreadable,
+  )
+    ? standIns
+    : [];
 }
 
 /** The DNS names and addresses that it will have; undefined if any is unknown. */
 export function requestedNames({ root }: Resource): string[] | undefined {
   const lists = [root.at('spec', 'dnsNames'), root.at('spec', 'ipAddresses')].flatMap((list) => list ?? []);
   const names = lists.flatMap(({ items }) => items.map((item) => item.string));
-  const isKnown = lists.every(({ kind }) => kind === 'list') && names.every((name) => name !== undefined && !isToBeReplaced(name));
+  const isKnown =
+    lists.every(({ kind }) => kind === 'list') && names.every((name) => name !== undefined && !isToBeReplaced(name));
   return isKnown ? (names as string[]) : undefined;
 }
 
 export function mayRequestHost(certificate: Resource, host: string): boolean {
   const address = canonicalIp(host);
-  return requestedNames(certificate)?.some((name) => (address === undefined ? nameCovers(name, host) : canonicalIp(name) === address)) ?? true;
+  return (
+    requestedNames(certificate)?.some((name) =>
+      address === undefined ? nameCovers(name, host) : canonicalIp(name) === address,
+    ) ?? true
+  );
 }
 
 /** Without `usages` a certificate gets no extended key usage, which allows all. */

@@ -27,7 +27,12 @@ const KEY_NAME = /\.key$|(^|[-_.]|priv(ate)?)key\.pem$/i;
 const PAIR_ENDING = /[-_.]?(crt|cert(ificate)?|fullchain|(priv(ate)?[-_.]?)?key)(\.pem)?$|\.pem$/i;
 const PEM_START = '-----BEGIN ';
 const ENCODED_PEM_START = 'LS0tLS1CRUdJTi';
-const ROUTE_FIELDS = { certificate: 'chain', key: 'key', caCertificate: 'bundle', destinationCACertificate: 'bundle' } as const;
+const ROUTE_FIELDS = {
+  certificate: 'chain',
+  key: 'key',
+  caCertificate: 'bundle',
+  destinationCACertificate: 'bundle',
+} as const;
 const NONE: readonly CertificatePlace[] = [];
 
 export function certificatePlacesOf(resource: Resource): readonly CertificatePlace[] {
@@ -35,18 +40,23 @@ export function certificatePlacesOf(resource: Resource): readonly CertificatePla
   if (resource.isEncrypted) return NONE;
   if (kind === 'Secret' && group === '') {
     const isTls = root.get('type')?.text === 'kubernetes.io/tls';
-    return secretFields(resource).flatMap((field) => placeByName(field, isTls && /^tls\.(crt|key)$/.test(field.node.name ?? '')));
+    return secretFields(resource).flatMap((field) =>
+      placeByName(field, isTls && /^tls\.(crt|key)$/.test(field.node.name ?? '')),
+    );
   }
   if (kind === 'ConfigMap' && group === '') {
-    const placesIn = (name: string, encoding: Encoding) => (root.get(name)?.fields ?? []).flatMap((node) => placeByName({ node, encoding }, false));
+    const placesIn = (name: string, encoding: Encoding) =>
+      (root.get(name)?.fields ?? []).flatMap((node) => placeByName({ node, encoding }, false));
     return [...placesIn('data', 'pem'), ...placesIn('binaryData', 'base64')];
   }
-  if (isRoute(resource)) return Object.entries(ROUTE_FIELDS).flatMap(([name, holds]) => known(root.at('spec', 'tls', name), 'pem', holds));
+  if (isRoute(resource))
+    return Object.entries(ROUTE_FIELDS).flatMap(([name, holds]) => known(root.at('spec', 'tls', name), 'pem', holds));
   return tlsClientsOf(resource).flatMap(({ bundle }) => known(bundle?.node, 'base64', 'bundle'));
 }
 
 export function kubeconfigPlacesOf(root: Node): CertificatePlace[] {
-  const at = (path: string, holds: CertificatePlace['holds']) => root.select(path).flatMap((node) => known(node, 'base64', holds));
+  const at = (path: string, holds: CertificatePlace['holds']) =>
+    root.select(path).flatMap((node) => known(node, 'base64', holds));
   return [
     ...at('clusters[].cluster.certificate-authority-data', 'bundle'),
     ...at('users[].user.client-certificate-data', 'chain'),

@@ -25,7 +25,8 @@ const TOOL_CONFIG_GROUPS = [
 /** The documents of a file that may be meant for Kubernetes' tools. Files that cannot be are not even parsed. */
 export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
   if (fileKind(db, path) !== 'data' || isValuesFile(db, path)) return [];
-  const isWorthParsing = KUSTOMIZATION_FILE.test(path) || /api_?version["']?\s*:|kind"?: *["']?[A-Z]/i.test(textOf(db, path) ?? '');
+  const isWorthParsing =
+    KUSTOMIZATION_FILE.test(path) || /api_?version["']?\s*:|kind"?: *["']?[A-Z]/i.test(textOf(db, path) ?? '');
   return isWorthParsing ? db.get(yamlDocuments, path) : [];
 }
 
@@ -39,11 +40,15 @@ function isValuesFile(db: Database, path: string): boolean {
 }
 
 export function roleOf({ root, source, problems }: YamlDocument): DocumentRole {
-  if (KUSTOMIZATION_FILE.test(source.file) && !root?.get('apiVersion')?.string?.includes('fluxcd.io')) return 'kustomization';
+  if (KUSTOMIZATION_FILE.test(source.file) && !root?.get('apiVersion')?.string?.includes('fluxcd.io'))
+    return 'kustomization';
   const role = root ? roleOfTree(root) : 'other';
   if (role !== 'other' || problems.length === 0) return role;
-  const written = (key: string) => new RegExp(`^(?:${key}|[ {\t]*"${key}"): *["']?([\\w./-]+)`, 'm').exec(source.text)?.[1];
-  return roleOfHeader(written('apiVersion'), written('kind'), (key) => new RegExp(`^[ \t]*"?${key}"?:`, 'm').test(source.text));
+  const written = (key: string) =>
+    new RegExp(`^(?:${key}|[ {\t]*"${key}"): *["']?([\\w./-]+)`, 'm').exec(source.text)?.[1];
+  return roleOfHeader(written('apiVersion'), written('kind'), (key) =>
+    new RegExp(`^[ \t]*"?${key}"?:`, 'm').test(source.text),
+  );
 }
 
 export function roleOfTree(root: Node): DocumentRole {
@@ -57,15 +62,22 @@ const roleOfApiVersion = remember((apiVersion): DocumentRole | 'malformed' => {
   return TOOL_CONFIG_GROUPS.some((groups) => groups.test(apiVersion)) ? 'other' : 'manifest';
 });
 
-function roleOfHeader(apiVersion: string | undefined, kind: string | undefined, has: (key: string) => boolean): DocumentRole {
+function roleOfHeader(
+  apiVersion: string | undefined,
+  kind: string | undefined,
+  has: (key: string) => boolean,
+): DocumentRole {
   const role = roleOfApiVersion(apiVersion ?? '');
   if (role === 'malformed') {
-    const lacksOnlyItsVersion = !apiVersion?.includes('/') && kind !== undefined && builtInKindsNamed(kind).length > 0 && has('metadata');
+    const lacksOnlyItsVersion =
+      !apiVersion?.includes('/') && kind !== undefined && builtInKindsNamed(kind).length > 0 && has('metadata');
     return lacksOnlyItsVersion ? 'manifest' : 'other';
   }
   if (role !== 'manifest') return role;
-  if (apiVersion === 'v1' && (kind === 'Config' || (kind === undefined && has('clusters') && has('contexts')))) return 'kubeconfig';
-  if (apiVersion === 'v1' && (kind ?? 'InstallConfig') === 'InstallConfig' && (has('baseDomain') || has('pullSecret'))) return 'install-config';
+  if (apiVersion === 'v1' && (kind === 'Config' || (kind === undefined && has('clusters') && has('contexts'))))
+    return 'kubeconfig';
+  if (apiVersion === 'v1' && (kind ?? 'InstallConfig') === 'InstallConfig' && (has('baseDomain') || has('pullSecret')))
+    return 'install-config';
   if (kind === undefined) return has('metadata') && !has('version') ? 'manifest' : 'other';
   return has('metadata') || builtInKindsNamed(kind).length > 0 || kind.endsWith('List') ? 'manifest' : 'other';
 }

@@ -4,7 +4,8 @@ import type { Resource } from './resource';
 const SECTIONS = ['data', 'stringData', 'binaryData'];
 
 /** Labels and annotations that ask a controller to add keys. */
-const FILLED_IN = /inject|replicate-from|reflects$|secret-generator|autogenerate|allow-direct-injection|^kubernetes\.io\/service-account\.name$/;
+const FILLED_IN =
+  /inject|replicate-from|reflects$|secret-generator|autogenerate|allow-direct-injection|^kubernetes\.io\/service-account\.name$/;
 
 /** The entries of a ConfigMap or Secret. Their values may be secret. */
 export function dataKeysOf({ root }: Resource): Field[] {
@@ -25,5 +26,7 @@ export function mayGainKeys(resource: Resource): boolean {
   const entries = dataKeysOf(resource);
   if (entries.length === 0 || entries.some((entry) => entry.hasUnknownName)) return true;
   if (SECTIONS.some((section) => (root.get(section)?.kind ?? 'map') !== 'map')) return true;
-  return [...root.select('metadata.labels.*'), ...root.select('metadata.annotations.*')].some(({ name = '' }) => FILLED_IN.test(name));
+  return [...root.select('metadata.labels.*'), ...root.select('metadata.annotations.*')].some(({ name = '' }) =>
+    FILLED_IN.test(name),
+  );
 }

@@ -11,11 +11,41 @@ import type { Scope } from './scope';
 import { nameKey } from './scope-keys';
 
 /** Folders whose files are applied one at a time. */
-const SHOWCASE = /(^|[/_-])(examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|docs?|tutorials?|snippets|patch(es)?|templates)($|[/_-])/i;
+const SHOWCASE =
+  /(^|[/_-])(examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|docs?|tutorials?|snippets|patch(es)?|templates)($|[/_-])/i;
 /** Words by which a file's name marks it as one of several choices. */
 const VARIANTS = new Set([
-  'dev', 'development', 'stage', 'staging', 'prod', 'production', 'qa', 'uat', 'test', 'local', 'blue', 'green', 'canary', 'ha',
-  'aws', 'azure', 'gcp', 'gke', 'eks', 'aks', 'openshift', 'minikube', 'kind', 'with', 'without', 'no', 'patch', 'example', 'sample', 'template', 'update',
+  'dev',
+  'development',
+  'stage',
+  'staging',
+  'prod',
+  'production',
+  'qa',
+  'uat',
+  'test',
+  'local',
+  'blue',
+  'green',
+  'canary',
+  'ha',
+  'aws',
+  'azure',
+  'gcp',
+  'gke',
+  'eks',
+  'aks',
+  'openshift',
+  'minikube',
+  'kind',
+  'with',
+  'without',
+  'no',
+  'patch',
+  'example',
+  'sample',
+  'template',
+  'update',
 ]);
 const LEFTOVER = /^(copy|old|new|bak|orig|legacy)$/;
 /** Words that the files of different objects have in common. */
@@ -26,7 +56,10 @@ export function earlierDefinition(db: Database, resource: Resource, scope: Scope
   const { kind, name } = resource;
   if (kind === undefined || name === undefined || scope.isLive) return undefined;
   if (scope.name === undefined) return db.get(repeatedInFolder, folderOf(resource.file)).get(resource);
-  const { resources, isDistant } = scope.nearest(nameKey(kind, name), (other) => identityOf(other) === identityOf(resource));
+  const { resources, isDistant } = scope.nearest(
+    nameKey(kind, name),
+    (other) => identityOf(other) === identityOf(resource),
+  );
   const sameTurn = resources.filter((other) => hookOf(other) === hookOf(resource));
   return !isDistant && sameTurn.indexOf(resource) > 0 ? sameTurn[0] : undefined;
 }
@@ -79,13 +112,18 @@ function clashesWithinFiles(db: Database, group: readonly Resource[]): Clash[] {
 }
 
 function identityOf({ group, kind, name, namespace = '', root, isUnreadable }: Resource): string | undefined {
-  if (name === undefined || isUnreadable || (namespace === '' && root.at('metadata', 'namespace')?.isUnknown)) return undefined;
+  if (name === undefined || isUnreadable || (namespace === '' && root.at('metadata', 'namespace')?.isUnknown))
+    return undefined;
   return `${group} ${kind} ${namespace} ${name}`;
 }
 
 /** Files that are named alike, such as `db.yaml` and `db-tls.yaml`, offer a choice; but not between different pods. */
 function areVariants(a: Resource, b: Resource): boolean {
-  const wordsOf = ({ file }: Resource) => baseName(file).toLowerCase().replace(/^\d+|\.\w+$/g, '').split(/[-_. ]/);
+  const wordsOf = ({ file }: Resource) =>
+    baseName(file)
+      .toLowerCase()
+      .replace(/^\d+|\.\w+$/g, '')
+      .split(/[-_. ]/);
   const [ours, theirs] = [wordsOf(a), wordsOf(b)];
   const shared = ours.filter((word) => theirs.includes(word));
   const distinct = [...ours, ...theirs].filter((word) => !shared.includes(word));

@@ -52,7 +52,14 @@ export function rootAuthorityOf(scope: Scope, request: Resource): Resource | Cer
 
 function signingSecretOf(scope: Scope, issuer: Resource | undefined): Match | undefined {
   const name = issuer?.root.at('spec', 'ca', 'secretName')?.string;
-  return name ? scope.find({ kind: 'Secret', group: '', name, namespace: issuer?.kind === 'Issuer' ? issuer.namespace : undefined }) : undefined;
+  return name
+    ? scope.find({
+        kind: 'Secret',
+        group: '',
+        name,
+        namespace: issuer?.kind === 'Issuer' ? issuer.namespace : undefined,
+      })
+    : undefined;
 }
 
 function onlyOne(resources: readonly Resource[] = []): Resource | undefined {

@@ -8,7 +8,17 @@ import { groupBy } from '../text/grouping';
 import { templatedObjects } from './chart-objects';
 import { offeredResources } from './offered';
 import type { Resource } from './resource';
-import { mayShareNamespace, MOST_NEIGHBOURS, NO_MATCH, Scope, SIBLINGS, UNKNOWN_MATCH, type Match, type Placement, type Reach } from './scope';
+import {
+  mayShareNamespace,
+  MOST_NEIGHBOURS,
+  NO_MATCH,
+  Scope,
+  SIBLINGS,
+  UNKNOWN_MATCH,
+  type Match,
+  type Placement,
+  type Reach,
+} from './scope';
 import { keysOf, kindKey } from './scope-keys';
 
 /** More distant candidates than this cannot all be meant, and telling their environments apart would take quadratic time. */
@@ -62,27 +72,45 @@ function countBefore(sorted: readonly Resource[], path: string): number {
 const NONE: readonly Resource[] = [];
 
 const readableByKindIn = defineQuery('objects of a folder by kind', (db, folder: string) =>
-  groupBy(resourcesInFolder(db, folder).filter(({ isUnreadable }) => !isUnreadable), ({ kind }) => kind));
+  groupBy(
+    resourcesInFolder(db, folder).filter(({ isUnreadable }) => !isUnreadable),
+    ({ kind }) => kind,
+  ),
+);
 
 /** The key is a kind and a folder. Queries of their own keep an edit elsewhere from rerunning those who ask. */
-const fewOfKindIn = defineQuery('few objects of a kind in a folder', (db, key: string) => {
-  const kind = key.slice(0, key.indexOf(' '));
-  const found = db.get(readableByKindIn, key.slice(kind.length + 1)).get(kind) ?? NONE;
-  return found.length > MOST_NEIGHBOURS ? NONE : found;
-}, sameItems);
+const fewOfKindIn = defineQuery(
+  'few objects of a kind in a folder',
+  (db, key: string) => {
+    const kind = key.slice(0, key.indexOf(' '));
+    const found = db.get(readableByKindIn, key.slice(kind.length + 1)).get(kind) ?? NONE;
+    return found.length > MOST_NEIGHBOURS ? NONE : found;
+  },
+  sameItems,
+);
 
-const fewOfKindBelow = defineQuery('few objects of a kind below a folder', (db, key: string) => {
-  const kind = key.slice(0, key.indexOf(' '));
-  const all = db.lookUp(resourcesByKey, kindKey(kind));
-  const [start, end] = rangeBelow(all, key.slice(kind.length + 1));
-  return end - start > MOST_AROUND ? NONE : all.slice(start, end).filter(({ isUnreadable }) => !isUnreadable);
-}, sameItems);
+const fewOfKindBelow = defineQuery(
+  'few objects of a kind below a folder',
+  (db, key: string) => {
+    const kind = key.slice(0, key.indexOf(' '));
+    const all = db.lookUp(resourcesByKey, kindKey(kind));
+    const [start, end] = rangeBelow(all, key.slice(kind.length + 1));
+    return end - start > MOST_AROUND ? NONE : all.slice(start, end).filter(({ isUnreadable }) => !isUnreadable);
+  },
+  sameItems,
+);
 
-const surroundingFolder = defineQuery('surrounding folder', (db, folder: string) => (rootOf(db, `${folder}/file`) === folder ? folder : folderOf(folder)));
+const surroundingFolder = defineQuery('surrounding folder', (db, folder: string) =>
+  rootOf(db, `${folder}/file`) === folder ? folder : folderOf(folder),
+);
 
 const resourcesBelow = defineIndex('resources below a folder', (db, path) => {
   const named = offeredResources(db, path).filter(({ name }) => name !== undefined);
-  return named.length === 0 ? [] : foldersUpToRoot(db, path).slice(0, -1).flatMap((key) => named.map((item) => ({ key, item })));
+  return named.length === 0
+    ? []
+    : foldersUpToRoot(db, path)
+        .slice(0, -1)
+        .flatMap((key) => named.map((item) => ({ key, item })));
 });
 
 const identitiesBelow = defineQuery('identities below a folder', (db, folder: string) => {
@@ -122,7 +150,10 @@ export class LooseScope extends Scope {
       const distance = SIBLINGS + steps;
       const [outerStart, outerEnd] = rangeBelow(all, folder);
       const count = outerEnd - outerStart - (end - start);
-      const candidates = count > MOST_EXAMINED && !key.startsWith(kindKey('')) ? undefined : all.slice(outerStart, start).concat(all.slice(end, outerEnd)).filter(accepts);
+      const candidates =
+        count > MOST_EXAMINED && !key.startsWith(kindKey(''))
+          ? undefined
+          : all.slice(outerStart, start).concat(all.slice(end, outerEnd)).filter(accepts);
       if (!candidates || candidates.length > MOST_DISTANT) return { ...UNKNOWN_MATCH, isDistant: true, distance };
       const resources = candidates.filter((candidate) => !this.areSeparateEnvironments(branch, candidate.home));
       if (resources.length > 0) return { resources, isUnknown: false, isDistant: true, distance };
@@ -136,11 +167,15 @@ export class LooseScope extends Scope {
     const own = folderOf(file);
     if (reach === 'beside') return db.get(fewOfKindIn, `${kind} ${own}`);
     const around = db.get(fewOfKindBelow, `${kind} ${db.get(surroundingFolder, own)}`);
-    return around.filter(({ home }) => folderOf(home) !== own && (isWithin(own, home) || !this.areSeparateEnvironments(own, home)));
+    return around.filter(
+      ({ home }) => folderOf(home) !== own && (isWithin(own, home) || !this.areSeparateEnvironments(own, home)),
+    );
   }
 
   override companions(of?: Resource): readonly Resource[] {
-    return of?.isBuilt ? offeredResources(this.db, of.home) : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
+    return of?.isBuilt
+      ? offeredResources(this.db, of.home)
+      : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
   }
 
   /** Sibling folders that define the same object are alternatives, as `dev` and `prod` are. */
@@ -166,6 +201,7 @@ const placements = new WeakMap<Resource, Placement>();
 
 export function loosePlacement(resource: Resource): Placement {
   let placement = placements.get(resource);
-  if (!placement) placements.set(resource, (placement = { resource, scopeIn: (db) => new LooseScope(db, resource.file) }));
+  if (!placement)
+    placements.set(resource, (placement = { resource, scopeIn: (db) => new LooseScope(db, resource.file) }));
   return placement;
 }

@@ -20,7 +20,10 @@ const MAKERS = new Map<string, Maker>([
   ['Certificate', secretsNamedAt('spec.secretName')],
   ['SealedSecret', secretsNamedAt('spec.template.metadata.name', 'metadata.name')],
   ['ExternalSecret', secretsNamedAt('spec.target.name', 'metadata.name')],
-  ['ClusterExternalSecret', secretsNamedAt('spec.externalSecretSpec.target.name', 'spec.externalSecretName', 'metadata.name')],
+  [
+    'ClusterExternalSecret',
+    secretsNamedAt('spec.externalSecretSpec.target.name', 'spec.externalSecretName', 'metadata.name'),
+  ],
   ['SopsSecret', secretsNamedAt('spec.secretTemplates[].name')],
   ['SecretProviderClass', secretsNamedAt('spec.secretObjects[].secretName')],
   ['OnePasswordItem', secretsNamedAt('metadata.name')],
@@ -52,7 +55,8 @@ export function makersOf(kind: string): readonly string[] {
 
 /** The first of these paths that holds any names decides. */
 function secretsNamedAt(...paths: string[]): Maker {
-  return ({ root }) => products('Secret', paths.map((path) => root.select(path)).find((names) => names.length > 0) ?? []);
+  return ({ root }) =>
+    products('Secret', paths.map((path) => root.select(path)).find((names) => names.length > 0) ?? []);
 }
 
 function issuedCertificatesOf(ingress: Resource): readonly Product[] {
@@ -70,7 +74,12 @@ function servingCertificateOf(service: Resource): readonly Product[] {
 function claimsOf({ root }: Resource): Product[] {
   const owner = root.at('metadata', 'name')?.text ?? '';
   const templates = root.select('spec.volumeClaimTemplates[].metadata.name');
-  return templates.map((node) => ({ kind: 'PersistentVolumeClaim', node, name: `${node.text}-${owner}-\${ORDINAL}`, isUnknownName: true }));
+  return templates.map((node) => ({
+    kind: 'PersistentVolumeClaim',
+    node,
+    name: `${node.text}-${owner}-\${ORDINAL}`,
+    isUnknownName: true,
+  }));
 }
 
 function products(kind: string, names: Node[]): Product[] {

@@ -65,7 +65,10 @@ export const dnsSubdomain = spelt({
   order: 'each part between dots must start and end with a letter or digit',
 });
 
-export const labelValue: NameForm = { title: 'a valid label value', fault: (text) => (text === '' ? undefined : mixedName.fault(text)) };
+export const labelValue: NameForm = {
+  title: 'a valid label value',
+  fault: (text) => (text === '' ? undefined : mixedName.fault(text)),
+};
 
 const mixedName = spelt({ ...MIXED_WORD, title: 'a name', pattern: MIXED_NAME, longest: 63, order: ENDS });
 
@@ -103,5 +106,10 @@ export const portName = spelt({
 /** The least that any object's name must be, as it becomes part of a URL. */
 export const pathSegment: NameForm = {
   title: 'a path segment',
-  fault: (text) => (text === '.' || text === '..' ? 'it may not be "." or ".."' : /[/%]/.test(text) ? 'it may not contain "/" or "%"' : undefined),
+  fault: (text) =>
+    text === '.' || text === '..'
+      ? 'it may not be "." or ".."'
+      : /[/%]/.test(text)
+        ? 'it may not contain "/" or "%"'
+        : undefined,
 };

@@ -10,5 +10,7 @@ export function offeredResources(db: Database, path: string): readonly Resource[
   const written = db.get(writtenResources, path);
   const own = written.length === 0 || standingOf(db, path) === 'loose' ? written : [];
   const deployments = deploymentsAt(db, path);
-  return deployments.length === 0 || !db.read(indexIsComplete) ? own : [...own, ...deployments.flatMap((id) => resourcesOfOverlay(db, id))];
+  return deployments.length === 0 || !db.read(indexIsComplete)
+    ? own
+    : [...own, ...deployments.flatMap((id) => resourcesOfOverlay(db, id))];
 }

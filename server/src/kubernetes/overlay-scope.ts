@@ -43,9 +43,12 @@ export class OverlayScope extends Scope {
     if (db.get(isIncomplete, id)) return { ...UNKNOWN_MATCH, distance: 1 };
     // Another build of the same files is an alternative to this one.
     const home = homeOf(id);
-    const isForeign = (candidate: Resource) => candidate.home !== home && accepts(candidate) && !db.get(memberFiles, id).has(candidate.file);
+    const isForeign = (candidate: Resource) =>
+      candidate.home !== home && accepts(candidate) && !db.get(memberFiles, id).has(candidate.file);
     const outside = new LooseScope(db, home).nearest(key, isForeign);
-    return outside === NO_MATCH ? outside : { ...outside, isDistant: true, distance: Math.max(outside.distance ?? 0, SIBLINGS) };
+    return outside === NO_MATCH
+      ? outside
+      : { ...outside, isDistant: true, distance: Math.max(outside.distance ?? 0, SIBLINGS) };
   }
 
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {

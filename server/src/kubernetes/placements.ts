@@ -20,11 +20,15 @@ export function placementsFrom(db: Database, path: string): readonly Placement[]
   const written = db.get(writtenResources, path);
   const standing = written.length === 0 ? 'built' : standingOf(db, path);
   const own =
-    standing === 'loose' ? written.map(loosePlacement)
-    : standing === 'fragment' ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
-    : chartPlacements(db, path);
+    standing === 'loose'
+      ? written.map(loosePlacement)
+      : standing === 'fragment'
+        ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
+        : chartPlacements(db, path);
   const deployments = deploymentsAt(db, path);
-  return deployments.length === 0 || !db.read(indexIsComplete) ? own : [...own, ...deployments.flatMap((id) => db.get(overlayPlacements, id))];
+  return deployments.length === 0 || !db.read(indexIsComplete)
+    ? own
+    : [...own, ...deployments.flatMap((id) => db.get(overlayPlacements, id))];
 }
 
 /** A file's documents and those of the files that it builds, which the search for files may have passed over as ignored. */
@@ -34,7 +38,9 @@ export function documentsFrom(db: Database, path: string): readonly YamlDocument
   if (deployments.length === 0) return own;
   const files = new Set([path]);
   for (const file of files) {
-    const builds = (file === path ? deployments : isKustomizationFile(file) ? [file] : []).map((id) => db.get(buildOfDeployment, id));
+    const builds = (file === path ? deployments : isKustomizationFile(file) ? [file] : []).map((id) =>
+      db.get(buildOfDeployment, id),
+    );
     for (const { found, expects } of builds.flatMap((build) => build?.links ?? [])) {
       if (found.is === 'kustomization' || (found.is === 'file' && expects === 'either')) files.add(found.path);
     }
@@ -63,7 +69,9 @@ const overlayPlacements = defineQuery<DeploymentId, readonly Placement[]>(
   (db, id) => {
     const { members, spareParts } = db.get(overlayOf, id);
     const scopeIn = (current: Database) => new OverlayScope(current, id);
-    const own = [...members.values()].map(({ resource, fragment }) => (fragment ? fragmentPlacement(fragment) : kept({ resource, scopeIn })));
+    const own = [...members.values()].map(({ resource, fragment }) =>
+      fragment ? fragmentPlacement(fragment) : kept({ resource, scopeIn }),
+    );
     return [...own, ...spareParts.map(fragmentPlacement)];
   },
   sameItems,

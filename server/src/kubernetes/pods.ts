@@ -8,7 +8,9 @@ const TEMPLATE_PATHS = new Map([
   ['Pod', []],
   ['PodTemplate', ['template']],
   ['CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
-  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job'].map((kind): [string, string[]] => [kind, TEMPLATE]),
+  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job'].map(
+    (kind): [string, string[]] => [kind, TEMPLATE],
+  ),
 ]);
 
 /** The name of a container follows. */
@@ -17,7 +19,16 @@ export const APPARMOR_ANNOTATION_PREFIX = 'container.apparmor.security.beta.kube
 export const WORKLOAD_KINDS: readonly string[] = [...TEMPLATE_PATHS.keys()];
 
 /** The kinds whose pods a Service usually stands in front of. */
-export const SERVING_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Pod', 'ReplicaSet', 'ReplicationController', 'Rollout', 'DeploymentConfig'];
+export const SERVING_KINDS = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'Pod',
+  'ReplicaSet',
+  'ReplicationController',
+  'Rollout',
+  'DeploymentConfig',
+];
 
 const JOBS = ['Job', 'CronJob'];
 
@@ -72,7 +83,10 @@ export function mayCarry(workload: Resource, [key, value]: Label): boolean {
   const own = labels?.get(key);
   if (own) return own.isUnknown || own.text === value;
   if (CONTROLLER_LABELS.get(key)?.includes(workload.kind ?? '')) return fitsControllerLabel(workload, key, value);
-  return workload.isUnreadable || (labels?.kind === 'map' ? labels.fields.some((label) => label.hasUnknownName) : hasUnknownLabels(workload));
+  return (
+    workload.isUnreadable ||
+    (labels?.kind === 'map' ? labels.fields.some((label) => label.hasUnknownName) : hasUnknownLabels(workload))
+  );
 }
 
 function fitsControllerLabel({ kind, name }: Resource, key: string, value: string): boolean {
@@ -90,7 +104,10 @@ export function selectorOf({ root, group, kind }: Resource): Label[] | undefined
 
 /** Containers and sidecars, but not the init containers that end before those start. */
 export function runningContainersOf(template: Node): Node[] {
-  return [...template.select('spec.containers[]'), ...template.select('spec.initContainers[]').filter((container) => container.get('restartPolicy'))];
+  return [
+    ...template.select('spec.containers[]'),
+    ...template.select('spec.initContainers[]').filter((container) => container.get('restartPolicy')),
+  ];
 }
 
 /** The ports that a Service can reach by name. */

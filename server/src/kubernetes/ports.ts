@@ -5,7 +5,9 @@ import type { Resource } from './resource';
 
 /** The `port` or `name` of a Service that a number or a name picks. */
 export function servicePortsAt(service: Resource, wanted: number | string): Node[] {
-  return service.root.select(typeof wanted === 'number' ? 'spec.ports[].port' : 'spec.ports[].name').filter(({ value }) => value === wanted);
+  return service.root
+    .select(typeof wanted === 'number' ? 'spec.ports[].port' : 'spec.ports[].name')
+    .filter(({ value }) => value === wanted);
 }
 
 /** The names of a workload's ports. */

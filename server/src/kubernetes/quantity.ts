@@ -27,7 +27,9 @@ function parse(text: string): Quantity | undefined {
   const match = text === '' ? null : QUANTITY.exec(text);
   if (!match) return undefined;
   const [, sign, whole = '', fraction = '', binary, decimal, exponent] = match;
-  const power = decimal ? POWERS_OF_TEN[decimal]! : Math.max(-LARGEST_EXPONENT, Math.min(Number(exponent ?? 0), LARGEST_EXPONENT));
+  const power = decimal
+    ? POWERS_OF_TEN[decimal]!
+    : Math.max(-LARGEST_EXPONENT, Math.min(Number(exponent ?? 0), LARGEST_EXPONENT));
   const digits = BigInt(whole + fraction) << BigInt(binary ? 10 * ('KMGTPE'.indexOf(binary) + 1) : 0);
   const shift = power + 9 - fraction.length;
   const scale = 10n ** BigInt(Math.abs(shift));

@@ -5,7 +5,20 @@ import type { Resource } from './resource';
 import type { Reference } from './scope';
 
 /** What the referrer wants of its target, which decides how a broken reference shows. */
-export type Use = 'env' | 'volume' | 'pull' | 'account' | 'claim' | 'backend' | 'tls' | 'webhook' | 'api' | 'role' | 'subject' | 'scale' | 'dns';
+export type Use =
+  | 'env'
+  | 'volume'
+  | 'pull'
+  | 'account'
+  | 'claim'
+  | 'backend'
+  | 'tls'
+  | 'webhook'
+  | 'api'
+  | 'role'
+  | 'subject'
+  | 'scale'
+  | 'dns';
 
 /** A reference where it is written. It can be handed to `Scope.find` as it is. */
 export interface Link extends Reference {
@@ -44,7 +57,10 @@ const READERS = new Map<string, (root: Node, add: Add, resource: Resource) => vo
   ['admissionregistration.k8s.io ValidatingWebhookConfiguration', readWebhooks],
   ['admissionregistration.k8s.io MutatingWebhookConfiguration', readWebhooks],
   ['apiregistration.k8s.io APIService', (root, add) => readCalledService(root.at('spec', 'service'), 'api', add)],
-  ['apps StatefulSet', (root, add) => add(root.at('spec', 'serviceName'), { use: 'dns', kind: 'Service', group: '', optional: true })],
+  [
+    'apps StatefulSet',
+    (root, add) => add(root.at('spec', 'serviceName'), { use: 'dns', kind: 'Service', group: '', optional: true }),
+  ],
 ]);
 
 const NO_LINKS: readonly Link[] = [];
@@ -69,7 +85,11 @@ export function referencesOf(resource: Resource): readonly Link[] {
   return links;
 }
 
-const EVERYWHERE = new Set(['ServiceAccount default', 'ConfigMap kube-root-ca.crt', 'ConfigMap openshift-service-ca.crt']);
+const EVERYWHERE = new Set([
+  'ServiceAccount default',
+  'ConfigMap kube-root-ca.crt',
+  'ConfigMap openshift-service-ca.crt',
+]);
 const BUILT_IN_ROLE = /^(system:|(cluster-admin|admin|edit|view|extension-apiserver-authentication-reader)$)/;
 
 /** Whether Kubernetes itself makes the object. */
@@ -80,7 +100,11 @@ export function isBuiltInObject({ kind, name }: Reference): boolean {
 function readPod(template: Node, add: Add, { root }: Resource): void {
   const spec = template.get('spec');
   if (!spec) return;
-  add(spec.get('serviceAccountName') ?? spec.get('serviceAccount'), { use: 'account', kind: 'ServiceAccount', group: '' });
+  add(spec.get('serviceAccountName') ?? spec.get('serviceAccount'), {
+    use: 'account',
+    kind: 'ServiceAccount',
+    group: '',
+  });
   for (const name of spec.select('imagePullSecrets[].name')) add(name, { use: 'pull', kind: 'Secret', group: '' });
   for (const container of containersOf(template)) {
     for (const source of container.select('env[].valueFrom')) {
@@ -94,7 +118,8 @@ function readPod(template: Node, add: Add, { root }: Resource): void {
   }
   for (const volume of spec.select('volumes[]')) {
     // A StatefulSet's claim template takes the place of the volume with its name.
-    if (root.select('spec.volumeClaimTemplates[].metadata.name').some(({ text }) => text === volume.get('name')?.text)) continue;
+    if (root.select('spec.volumeClaimTemplates[].metadata.name').some(({ text }) => text === volume.get('name')?.text))
+      continue;
     add(volume.at('persistentVolumeClaim', 'claimName'), { use: 'claim', kind: 'PersistentVolumeClaim', group: '' });
     for (const source of [volume, ...volume.select('projected.sources[]')]) {
       readData(source.get('configMap'), 'ConfigMap', 'volume', add);
@@ -107,37 +132,67 @@ function readData(source: Node | undefined, kind: string, use: Use, add: Add): v
   if (!source) return;
   const optional = source.get('optional');
   const keys = source.select(use === 'env' ? 'key' : 'items[].key');
-  add(source.get('secretName') ?? source.get('name'), { use, kind, group: '', keys, optional: optional !== undefined && optional.boolean !== false });
+  add(source.get('secretName') ?? source.get('name'), {
+    use,
+    kind,
+    group: '',
+    keys,
+    optional: optional !== undefined && optional.boolean !== false,
+  });
 }
 
 function readIngress(root: Node, add: Add): void {
-  for (const backend of ['spec.defaultBackend', 'spec.backend', 'spec.rules[].http.paths[].backend'].flatMap((path) => root.select(path))) {
-    const port = backend.at('service', 'port', 'number') ?? backend.at('service', 'port', 'name') ?? backend.get('servicePort');
+  for (const backend of ['spec.defaultBackend', 'spec.backend', 'spec.rules[].http.paths[].backend'].flatMap((path) =>
+    root.select(path),
+  )) {
+    const port =
+      backend.at('service', 'port', 'number') ?? backend.at('service', 'port', 'name') ?? backend.get('servicePort');
     // The AWS Load Balancer Controller reads such a backend as the name of an action.
     if (port?.text === 'use-annotation') continue;
-    add(backend.at('service', 'name') ?? backend.get('serviceName'), { use: 'backend', kind: 'Service', group: '', port });
+    add(backend.at('service', 'name') ?? backend.get('serviceName'), {
+      use: 'backend',
+      kind: 'Service',
+      group: '',
+      port,
+    });
   }
   for (const name of root.select('spec.tls[].secretName')) add(name, { use: 'tls', kind: 'Secret', group: '' });
 }
 
 function readGatewayRoute(root: Node, add: Add): void {
-  for (const backend of [...root.select('spec.rules[].backendRefs[]'), ...root.select('spec.rules[].filters[].requestMirror.backendRef')]) {
+  for (const backend of [
+    ...root.select('spec.rules[].backendRefs[]'),
+    ...root.select('spec.rules[].filters[].requestMirror.backendRef'),
+  ]) {
     if ((backend.get('kind')?.text ?? 'Service') !== 'Service' || backend.get('group')?.text) continue;
-    add(backend.get('name'), { use: 'backend', kind: 'Service', group: '', namespaceNode: backend.get('namespace'), port: backend.get('port') });
+    add(backend.get('name'), {
+      use: 'backend',
+      kind: 'Service',
+      group: '',
+      namespaceNode: backend.get('namespace'),
+      port: backend.get('port'),
+    });
   }
 }
 
 function readOpenShiftRoute(root: Node, add: Add): void {
-  for (const name of [...root.select('spec.to.name'), ...root.select('spec.alternateBackends[].name')]) add(name, { use: 'backend', kind: 'Service', group: '' });
+  for (const name of [...root.select('spec.to.name'), ...root.select('spec.alternateBackends[].name')])
+    add(name, { use: 'backend', kind: 'Service', group: '' });
 }
 
 function readBinding(root: Node, add: Add): void {
   const kindNode = root.at('roleRef', 'kind');
   const kind = kindNode?.string;
-  if (kind === 'Role' || kind === 'ClusterRole') add(root.at('roleRef', 'name'), { use: 'role', kind, group: RBAC, kindNode });
+  if (kind === 'Role' || kind === 'ClusterRole')
+    add(root.at('roleRef', 'name'), { use: 'role', kind, group: RBAC, kindNode });
   for (const subject of root.select('subjects[]')) {
     if (subject.get('kind')?.string !== 'ServiceAccount') continue;
-    add(subject.get('name'), { use: 'subject', kind: 'ServiceAccount', group: '', namespaceNode: subject.get('namespace') });
+    add(subject.get('name'), {
+      use: 'subject',
+      kind: 'ServiceAccount',
+      group: '',
+      namespaceNode: subject.get('namespace'),
+    });
   }
 }
 
@@ -152,5 +207,12 @@ function readWebhooks(root: Node, add: Add): void {
 }
 
 function readCalledService(service: Node | undefined, use: Use, add: Add): void {
-  add(service?.get('name'), { use, kind: 'Service', group: '', namespaceNode: service?.get('namespace'), port: service?.get('port'), defaultPort: 443 });
+  add(service?.get('name'), {
+    use,
+    kind: 'Service',
+    group: '',
+    namespaceNode: service?.get('namespace'),
+    port: service?.get('port'),
+    defaultPort: 443,
+  });
 }

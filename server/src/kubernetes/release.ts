@@ -21,5 +21,9 @@ const releaseNamed = rememberLast((kubernetesVersion: string | undefined): Targe
   const known = knownReleases();
   const chosen = kubernetesVersion === undefined ? undefined : minorVersion(kubernetesVersion);
   if (chosen !== undefined && known.includes(chosen)) return { version: chosen, isAssumed: false, chosen };
-  return { version: chosen !== undefined && compareVersions(chosen, known[0]!) < 0 ? known[0]! : known.at(-1)!, isAssumed: true, chosen };
+  return {
+    version: chosen !== undefined && compareVersions(chosen, known[0]!) < 0 ? known[0]! : known.at(-1)!,
+    isAssumed: true,
+    chosen,
+  };
 });

@@ -56,7 +56,9 @@ export class Resource {
   /** Such as `Secret "shop/tls"`. */
   get label(): string {
     const kind = this.kind ?? 'object';
-    return this.name === undefined ? kind : `${kind} ${quote(this.namespace ? `${this.namespace}/${this.name}` : this.name)}`;
+    return this.name === undefined
+      ? kind
+      : `${kind} ${quote(this.namespace ? `${this.namespace}/${this.name}` : this.name)}`;
   }
 
   /** Where to point at the object as a whole. */
@@ -74,7 +76,9 @@ export function resourcesInTree(root: Node, isUnreadable = false): Resource[] {
   if (root.kind !== 'map') return [];
   const kind = root.get('kind')?.string;
   const isList = kind === 'List' || (kind?.endsWith('List') && root.field('items') !== undefined);
-  return isList ? root.select('items[]').flatMap((item) => resourcesInTree(item, isUnreadable)) : [new Resource(root, isUnreadable)];
+  return isList
+    ? root.select('items[]').flatMap((item) => resourcesInTree(item, isUnreadable))
+    : [new Resource(root, isUnreadable)];
 }
 
 const resourcesByDocument = new WeakMap<YamlDocument, readonly Resource[]>();
@@ -83,7 +87,8 @@ const resourcesByDocument = new WeakMap<YamlDocument, readonly Resource[]>();
 export function resourcesOf(document: YamlDocument): readonly Resource[] {
   let resources = resourcesByDocument.get(document);
   if (!resources) {
-    resources = document.root && roleOf(document) === 'manifest' ? resourcesInTree(document.root, !isSound(document)) : [];
+    resources =
+      document.root && roleOf(document) === 'manifest' ? resourcesInTree(document.root, !isSound(document)) : [];
     resourcesByDocument.set(document, resources);
   }
   return resources;

@@ -36,7 +36,9 @@ export function keysOf(resource: Resource): string[] {
 /** The texts, with their placeholders, of the unknown names that a resource gives to objects of a kind. */
 export function namePatternsOf(resource: Resource, kind: string): string[] {
   const own = resource.kind === kind ? unknownNameOf(resource) : undefined;
-  return own === undefined ? productsOf(resource).flatMap((product) => (product.kind === kind && product.isUnknownName ? [product.name] : [])) : [own];
+  return own === undefined
+    ? productsOf(resource).flatMap((product) => (product.kind === kind && product.isUnknownName ? [product.name] : []))
+    : [own];
 }
 
 function unknownNameOf({ root, isUnreadable }: Resource): string | undefined {
@@ -51,7 +53,10 @@ const LITERAL_ENDING = /(?:[})]|\$\w+(?!\w))([a-z\d.:-]*)$/;
 
 /** The text that stands before a pattern's first placeholder and after its last. */
 function literalEnds(pattern: string): [start: string, end: string] {
-  return [pattern.slice(0, Math.max(0, pattern.search(FIRST_PLACEHOLDER))), LITERAL_ENDING.exec(pattern.slice(-300))?.[1] ?? ''];
+  return [
+    pattern.slice(0, Math.max(0, pattern.search(FIRST_PLACEHOLDER))),
+    LITERAL_ENDING.exec(pattern.slice(-300))?.[1] ?? '',
+  ];
 }
 
 export function fitsPattern(name: string, pattern: string): boolean {

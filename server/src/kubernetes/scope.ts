@@ -1,7 +1,15 @@
 import type { Database } from '../project/database';
 import { hasUnknownLabels, kindsAddingLabel, mayCarry, type Label } from './pods';
 import type { Resource } from './resource';
-import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LABELS_KEY, unknownNameKey } from './scope-keys';
+import {
+  fitsPattern,
+  kindKey,
+  nameKey,
+  namePatternsOf,
+  podLabelKey,
+  UNKNOWN_LABELS_KEY,
+  unknownNameKey,
+} from './scope-keys';
 
 export { keysOf } from './scope-keys';
 
@@ -57,22 +65,38 @@ export abstract class Scope {
 
   /** The object with a name. */
   find({ kind, name, namespace, group }: Reference): Match {
-    const mayShareGroup = (candidate: Resource) => group === undefined || candidate.kind !== kind || (candidate.group ?? group) === group;
+    const mayShareGroup = (candidate: Resource) =>
+      group === undefined || candidate.kind !== kind || (candidate.group ?? group) === group;
     const accepts = (candidate: Resource) => mayShareNamespace(candidate, namespace) && mayShareGroup(candidate);
     const match = this.nearest(nameKey(kind, name), accepts);
-    if (match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable)) return unknownFor(match);
+    if (match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable))
+      return unknownFor(match);
     if (match.isUnknown || (match.resources.length > 0 && !match.distance)) return match;
-    const guess = this.nearest(unknownNameKey(kind), (candidate) => accepts(candidate) && namePatternsOf(candidate, kind).some((pattern) => fitsPattern(name, pattern)));
+    const guess = this.nearest(
+      unknownNameKey(kind),
+      (candidate) =>
+        accepts(candidate) && namePatternsOf(candidate, kind).some((pattern) => fitsPattern(name, pattern)),
+    );
     return distanceOf(guess) < distanceOf(match) && !isFarFetched(guess, match) ? guessed(guess, match) : match;
   }
 
   /** The workloads whose pods carry all these labels. */
   podsWith(labels: readonly Label[], namespace: string | undefined): Match {
-    const accepts = (candidate: Resource) => mayShareNamespace(candidate, namespace) && labels.every((label) => mayCarry(candidate, label));
-    const match = this.podKeys(labels).map((key) => this.nearest(key, accepts)).reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a), NO_MATCH);
+    const accepts = (candidate: Resource) =>
+      mayShareNamespace(candidate, namespace) && labels.every((label) => mayCarry(candidate, label));
+    const match = this.podKeys(labels)
+      .map((key) => this.nearest(key, accepts))
+      .reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a), NO_MATCH);
     if (match.resources.some(({ isUnreadable }) => isUnreadable)) return unknownFor(match);
-    const guess = this.nearest(UNKNOWN_LABELS_KEY, (candidate) => hasUnknownLabels(candidate) && !match.resources.includes(candidate) && accepts(candidate));
-    const mayAnswer = labels.length > 0 && distanceOf(guess) < Infinity && distanceOf(guess) <= distanceOf(match) && !isFarFetched(guess, match);
+    const guess = this.nearest(
+      UNKNOWN_LABELS_KEY,
+      (candidate) => hasUnknownLabels(candidate) && !match.resources.includes(candidate) && accepts(candidate),
+    );
+    const mayAnswer =
+      labels.length > 0 &&
+      distanceOf(guess) < Infinity &&
+      distanceOf(guess) <= distanceOf(match) &&
+      !isFarFetched(guess, match);
     return mayAnswer ? guessed(guess, match) : match;
   }
 
@@ -127,5 +151,10 @@ function distanceOf({ resources, isUnknown, distance = 0 }: Match): number {
 
 /** A template may make anything. One far off must not vouch for every reference of a repository that nothing else answers. */
 function isFarFetched(guess: Match, match: Match): boolean {
-  return distanceOf(match) === Infinity && distanceOf(guess) > SIBLINGS && guess.resources.length > 0 && guess.resources.every(({ isUnreadable }) => isUnreadable);
+  return (
+    distanceOf(match) === Infinity &&
+    distanceOf(guess) > SIBLINGS &&
+    guess.resources.length > 0 &&
+    guess.resources.every(({ isUnreadable }) => isUnreadable)
+  );
 }

@@ -8,6 +8,8 @@ export function secretField({ root }: Resource, key: string): PemField | undefin
 
 /** All the values that a Secret ends up with. Each node carries its key as `name`. */
 export function secretFields(secret: Resource): PemField[] {
-  const keys = new Set([...secret.root.select('data.*'), ...secret.root.select('stringData.*')].map(({ name = '' }) => name));
+  const keys = new Set(
+    [...secret.root.select('data.*'), ...secret.root.select('stringData.*')].map(({ name = '' }) => name),
+  );
   return [...keys].flatMap((key) => secretField(secret, key) ?? []);
 }

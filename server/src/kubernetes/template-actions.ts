@@ -53,14 +53,18 @@ export const templateActions = defineQuery('actions of a template', (db, path: s
     const define = open.find((block) => block.define !== undefined)?.define;
     actions.push({ source, start, code, define, branches: open.flatMap(({ branch }) => branch ?? []) });
     if (keyword === 'if' || keyword === 'with') open.push({ branch: { opener: start, arm: 0, condition: code } });
-    else if (keyword === 'range' || keyword === 'define' || keyword === 'block') open.push({ define: keyword === 'define' ? name : undefined });
+    else if (keyword === 'range' || keyword === 'define' || keyword === 'block')
+      open.push({ define: keyword === 'define' ? name : undefined });
   }
   return actions;
 });
 
 /** Whether only one of the two can run in one rendering. */
 export function excludeEachOther(a: Action, b: Action): boolean {
-  return a.source.file === b.source.file && a.branches.some(({ opener, arm }) => b.branches.some((other) => other.opener === opener && other.arm !== arm));
+  return (
+    a.source.file === b.source.file &&
+    a.branches.some(({ opener, arm }) => b.branches.some((other) => other.opener === opener && other.arm !== arm))
+  );
 }
 
 /** The names of the templates that an action calls. */
@@ -69,14 +73,19 @@ export function includedBy({ code }: Action): string[] {
 }
 
 function filesBelow(db: Database, folder: string): string[] {
-  const entries = (db.get(folderEntries, folder) ?? []).filter(({ name, isFolder }) => isFolder || /\.(ya?ml|tpl)$/.test(name));
-  return entries.flatMap(({ name, isFolder }) => (isFolder ? filesBelow(db, `${folder}/${name}`) : `${folder}/${name}`));
+  const entries = (db.get(folderEntries, folder) ?? []).filter(
+    ({ name, isFolder }) => isFolder || /\.(ya?ml|tpl)$/.test(name),
+  );
+  return entries.flatMap(({ name, isFolder }) =>
+    isFolder ? filesBelow(db, `${folder}/${name}`) : `${folder}/${name}`,
+  );
 }
 
 /** These actions, and those of every named template that they include, however indirectly. */
 export function withIncluded(actions: readonly Action[], all: readonly Action[]): Action[] {
   const names = new Set(actions.flatMap(includedBy));
-  for (const name of names) for (const inner of all.filter(({ define }) => define === name).flatMap(includedBy)) names.add(inner);
+  for (const name of names)
+    for (const inner of all.filter(({ define }) => define === name).flatMap(includedBy)) names.add(inner);
   return [...actions, ...all.filter(({ define }) => define !== undefined && names.has(define))];
 }
 

@@ -8,7 +8,9 @@ export interface TlsClient {
   readonly config: Node;
   readonly bundle: PemField | undefined;
   readonly host: Host | undefined;
-  readonly service: { readonly name: string; readonly namespace: string | undefined; readonly port: number | undefined } | undefined;
+  readonly service:
+    | { readonly name: string; readonly namespace: string | undefined; readonly port: number | undefined }
+    | undefined;
 }
 
 /** The name that the certificate must be valid for, and the value that gives it. */
@@ -44,7 +46,10 @@ export function verifiesServer({ config }: TlsClient): boolean {
 export function asksForInjection({ root }: Resource): boolean {
   const annotations = root.at('metadata', 'annotations');
   if (!annotations) return false;
-  return annotations.isUnknown || annotations.fields.some((field) => field.hasUnknownName || (INJECTING.test(field.name) && field.text !== 'false'));
+  return (
+    annotations.isUnknown ||
+    annotations.fields.some((field) => field.hasUnknownName || (INJECTING.test(field.name) && field.text !== 'false'))
+  );
 }
 
 function targetOf(config: Node): Pick<TlsClient, 'host' | 'service'> {
@@ -52,7 +57,10 @@ function targetOf(config: Node): Pick<TlsClient, 'host' | 'service'> {
   const [name, namespace] = [nameNode?.string, config.at('service', 'namespace')?.string];
   if (nameNode && name && namespace) {
     const port = config.at('service', 'port');
-    return { host: { name: `${name}.${namespace}.svc`, node: nameNode }, service: { name, namespace, port: port ? port.number : DEFAULT_PORT } };
+    return {
+      host: { name: `${name}.${namespace}.svc`, node: nameNode },
+      service: { name, namespace, port: port ? port.number : DEFAULT_PORT },
+    };
   }
   if (!url?.string?.startsWith('https://') || !URL.canParse(url.text)) return { host: undefined, service: undefined };
   const { hostname, port } = new URL(url.text);

@@ -1,5 +1,12 @@
 // Hover, completion, definition, references and CodeLens, answered by the assistants.
-import { CodeLensRefreshRequest, CompletionItemKind, InsertTextMode, MarkupKind, type CodeLens, type CompletionItem } from 'vscode-languageserver/node';
+import {
+  CodeLensRefreshRequest,
+  CompletionItemKind,
+  InsertTextMode,
+  MarkupKind,
+  type CodeLens,
+  type CompletionItem,
+} from 'vscode-languageserver/node';
 import { assistants } from '../assist';
 import type { Assistant, Completion, Lens } from '../assist/assistant';
 import { redactKeyMaterial } from '../text/redactor';
@@ -22,22 +29,37 @@ export const assistance: Feature = (session) => {
 
   connection.onHover((params) => {
     const hovers = isOff('hover') ? [] : askAll((assistant) => assistant.hover?.(places.cursor(params)));
-    return hovers[0] ? { range: places.range(hovers[0].at), contents: markdown(hovers.map((hover) => hover.markdown).join('\n\n---\n\n')) } : null;
+    return hovers[0]
+      ? {
+          range: places.range(hovers[0].at),
+          contents: markdown(hovers.map((hover) => hover.markdown).join('\n\n---\n\n')),
+        }
+      : null;
   });
   connection.onCompletion((params) => {
     if (isOff('completion')) return null;
-    return askAll((assistant) => assistant.complete?.(places.cursor(params))).map((completion) => toItem(session, completion));
+    return askAll((assistant) => assistant.complete?.(places.cursor(params))).map((completion) =>
+      toItem(session, completion),
+    );
   });
   connection.onDefinition((params) => locations(askAll((assistant) => assistant.definition?.(places.cursor(params)))));
   connection.onReferences((params) => locations(askAll((assistant) => assistant.references?.(places.cursor(params)))));
   connection.onCodeLens(({ textDocument }) => {
     if (isOff('codeLens')) return null;
-    return askAll((assistant) => assistant.lenses?.(workspace.db, pathOfUri(textDocument.uri))).map((lens) => toCodeLens(session, lens));
+    return askAll((assistant) => assistant.lenses?.(workspace.db, pathOfUri(textDocument.uri))).map((lens) =>
+      toCodeLens(session, lens),
+    );
   });
   if (client.capabilities.workspace?.codeLens?.refreshSupport) {
     events.on('idle', () => void connection.sendRequest(CodeLensRefreshRequest.type).catch(() => {}));
   }
-  return { hoverProvider: true, completionProvider: {}, definitionProvider: true, referencesProvider: true, codeLensProvider: {} };
+  return {
+    hoverProvider: true,
+    completionProvider: {},
+    definitionProvider: true,
+    referencesProvider: true,
+    codeLensProvider: {},
+  };
 };
 
 function askAll<Answer>(ask: (assistant: Assistant) => Answer | readonly Answer[] | undefined): Answer[] {
@@ -64,5 +86,8 @@ function toItem({ places }: Session, completion: Completion): CompletionItem {
 
 function toCodeLens({ places, options }: Session, { at, title, target }: Lens): CodeLens {
   const isLink = target !== undefined && options.isKubeproofClient === true;
-  return { range: places.range(at), command: { title, command: isLink ? 'kubeproof.reveal' : '', arguments: isLink ? [places.location(target)] : [] } };
+  return {
+    range: places.range(at),
+    command: { title, command: isLink ? 'kubeproof.reveal' : '', arguments: isLink ? [places.location(target)] : [] },
+  };
 }

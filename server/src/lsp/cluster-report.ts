@@ -30,9 +30,14 @@ export function clusterReport(session: Session, context: string, shell: Shell): 
   const { cluster, objects } = workspace.db.read(clusterSnapshot);
   const findings = workspace.allFindings();
   const isOfCluster = ({ file, rule }: Finding) => identityOf(file) !== undefined || rule === 'cluster/handshake';
-  const restsOnCluster = ({ rule, related }: Finding) => rule.startsWith('cluster/') || related.some(({ file }) => identityOf(file));
-  const held = [...objects.keys()].flatMap((path) => certificatesOf(workspace.db, path)).sort((a, b) => a.certificate.notAfter - b.certificate.notAfter);
-  const gaps = [...workspace.notChecked()].filter(([reason, files]) => files.includes(CLUSTER_FOLDER) || reason.startsWith('dry run'));
+  const restsOnCluster = ({ rule, related }: Finding) =>
+    rule.startsWith('cluster/') || related.some(({ file }) => identityOf(file));
+  const held = [...objects.keys()]
+    .flatMap((path) => certificatesOf(workspace.db, path))
+    .sort((a, b) => a.certificate.notAfter - b.certificate.notAfter);
+  const gaps = [...workspace.notChecked()].filter(
+    ([reason, files]) => files.includes(CLUSTER_FOLDER) || reason.startsWith('dry run'),
+  );
   return {
     context,
     version: cluster?.version,
@@ -51,7 +56,11 @@ function byObject({ workspace, places }: Session, findings: readonly Finding[], 
     append(groups, finding.file, finding);
   }
   return [...groups].map(([file, own]) => {
-    const { kind, namespace, name } = identityOf(file) ?? { kind: 'kubeconfig', namespace: undefined, name: baseName(file) };
+    const { kind, namespace, name } = identityOf(file) ?? {
+      kind: 'kubeconfig',
+      namespace: undefined,
+      name: baseName(file),
+    };
     const reported = own.map((finding) => {
       const { rule, severity, message } = finding;
       const command = kubectlCommand(workspace.db, finding, findings, shell);
@@ -68,7 +77,8 @@ function certificatesOf(db: Database, path: string): Held[] {
   const held: Held[] = [];
   for (const place of resource ? certificatePlacesOf(resource) : []) {
     const seen = held.map(({ certificate }) => certificate);
-    for (const certificate of certificatesIn(place)) if (!isAmong(seen, certificate)) held.push({ certificate, node: place.node });
+    for (const certificate of certificatesIn(place))
+      if (!isAmong(seen, certificate)) held.push({ certificate, node: place.node });
   }
   return held;
 }

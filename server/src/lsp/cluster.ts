@@ -6,7 +6,13 @@ import { NO_CLUSTER } from '../kubernetes/cluster/snapshot';
 import { workspaceRoots } from '../project/files';
 import { isWithin } from '../project/paths';
 import { CHECK_CLUSTER, CLEAR_CLUSTER, CLUSTER_PROGRESS, LIST_CONTEXTS, LIVE_OBJECT_TEXT } from '../protocol/cluster';
-import type { CheckClusterParams, ClusterProgress, ClusterReport, ContextInfo, KubeconfigParams } from '../protocol/cluster';
+import type {
+  CheckClusterParams,
+  ClusterProgress,
+  ClusterReport,
+  ContextInfo,
+  KubeconfigParams,
+} from '../protocol/cluster';
 import { messageOf, printable } from '../text/wording';
 import { clusterReport } from './cluster-report';
 import type { Feature } from './server';
@@ -17,7 +23,9 @@ export const clusterCheck: Feature = (session) => {
   const { connection, workspace } = session;
   const checks = new ClusterChecks(session);
   connection.onRequest(LIST_CONTEXTS, (params: KubeconfigParams) => worded(() => checks.contexts(params)));
-  connection.onRequest(CHECK_CLUSTER, (params: CheckClusterParams, token: CancellationToken) => worded(() => checks.check(params, token)));
+  connection.onRequest(CHECK_CLUSTER, (params: CheckClusterParams, token: CancellationToken) =>
+    worded(() => checks.check(params, token)),
+  );
   connection.onRequest(CLEAR_CLUSTER, () => checks.clear());
   connection.onRequest(LIVE_OBJECT_TEXT, ({ uri }: { uri: string }) => {
     const path = pathOfUri(uri);
@@ -52,7 +60,8 @@ class ClusterChecks {
     const kubeconfig = Kubeconfig.load(params.kubeconfig);
     const context = kubeconfig.context(params.context);
     const consent = consentFor(kubeconfig, context, this.isInWorkspace);
-    if (consent && consent.token !== params.consentToken) throw new ClusterError('this kubeconfig needs your consent, or has changed since you gave it');
+    if (consent && consent.token !== params.consentToken)
+      throw new ClusterError('this kubeconfig needs your consent, or has changed since you gave it');
 
     const stop = new AbortController();
     token.onCancellationRequested(() => stop.abort());
@@ -97,19 +106,23 @@ class ClusterChecks {
   }
 
   private host(): typeof import('../host/cluster') {
-    if (this.session.options.isTrusted !== true) throw new Error('no cluster is contacted in Restricted Mode; trust the workspace first');
+    if (this.session.options.isTrusted !== true)
+      throw new Error('no cluster is contacted in Restricted Mode; trust the workspace first');
     return require('../host/cluster') as typeof import('../host/cluster');
   }
 
   /** Also through a link, in either direction. */
   private readonly isInWorkspace = (path: string): boolean =>
-    this.session.disk.resolve(path) !== undefined || this.session.workspace.db.read(workspaceRoots).some((root) => isWithin(root, path));
+    this.session.disk.resolve(path) !== undefined ||
+    this.session.workspace.db.read(workspaceRoots).some((root) => isWithin(root, path));
 }
 
 async function worded<Result>(run: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await run();
   } catch (error) {
-    throw error instanceof ResponseError ? error : new ResponseError(LSPErrorCodes.RequestFailed, printable(messageOf(error)));
+    throw error instanceof ResponseError
+      ? error
+      : new ResponseError(LSPErrorCodes.RequestFailed, printable(messageOf(error)));
   }
 }

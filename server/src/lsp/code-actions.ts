@@ -16,7 +16,10 @@ const FIX_ALL_KIND = `${CodeActionKind.SourceFixAll}.kubeproof`;
 export const codeActions: Feature = (session) => {
   const { connection, places } = session;
   connection.onCodeAction(({ textDocument, range, context }) => {
-    const [from, to] = [places.cursor({ textDocument, position: range.start }), places.cursor({ textDocument, position: range.end })];
+    const [from, to] = [
+      places.cursor({ textDocument, position: range.start }),
+      places.cursor({ textDocument, position: range.end }),
+    ];
     const isAskedFor = (kind: string) => context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`));
     // Other editors have no Fix All command, so there it stands in the menu that the user opens.
     const isMenuElsewhere = !session.options.isKubeproofClient && context.triggerKind === CodeActionTriggerKind.Invoked;
@@ -30,7 +33,9 @@ export const codeActions: Feature = (session) => {
 };
 
 function actionsBetween(session: Session, from: Cursor, to: Cursor): CodeAction[] {
-  const findings = session.workspace.findingsIn(from.file).filter(({ start, end }) => start <= to.offset && from.offset <= end);
+  const findings = session.workspace
+    .findingsIn(from.file)
+    .filter(({ start, end }) => start <= to.offset && from.offset <= end);
   return [
     ...findings.flatMap((finding) => quickFixes(session, finding)),
     ...batchFixes(session, findings),
@@ -45,7 +50,9 @@ function fixAllActions(session: Session, file: string): CodeAction[] {
 }
 
 function suppressions({ workspace, places }: Session, findings: readonly Finding[]): CodeAction[] {
-  const firstOfEachRule = findings.filter((finding, index) => findings.findIndex(({ rule }) => rule === finding.rule) === index);
+  const firstOfEachRule = findings.filter(
+    (finding, index) => findings.findIndex(({ rule }) => rule === finding.rule) === index,
+  );
   const fixes = firstOfEachRule.flatMap((finding) => suppressionFixes(workspace.db, finding));
   return fixes.map(({ title, edits }) => ({ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit(edits) }));
 }
@@ -66,7 +73,11 @@ function batchFixes({ workspace, places }: Session, findings: readonly Finding[]
   const titles = new Set(findings.flatMap(({ fixes }) => fixes.flatMap(({ batch }) => batch ?? [])));
   const everywhere = titles.size > 0 ? workspace.allFindings() : [];
   return [...titles].flatMap((title) => {
-    const { edits, count } = compatibleEdits(everywhere.flatMap(({ fixes }) => fixes.find(({ batch }) => batch === title) ?? []));
-    return count > 1 ? [{ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit([...edits.values()].flat()) }] : [];
+    const { edits, count } = compatibleEdits(
+      everywhere.flatMap(({ fixes }) => fixes.find(({ batch }) => batch === title) ?? []),
+    );
+    return count > 1
+      ? [{ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit([...edits.values()].flat()) }]
+      : [];
   });
 }

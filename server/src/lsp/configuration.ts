@@ -14,7 +14,10 @@ export const configuration: Feature = (session) => {
     session.settings = settings ?? {};
     const { settings: given, mistakes } = engineSettings(session.settings);
     for (const message of mistakes.filter((mistake) => !told.includes(mistake))) {
-      void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: plain(message) });
+      void connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Warning,
+        message: plain(message),
+      });
     }
     told = mistakes;
     if (JSON.stringify(given) !== applied) workspace.db.set(givenSettings, given);
@@ -24,7 +27,10 @@ export const configuration: Feature = (session) => {
   };
   const pull = () => {
     const answer: Promise<EditorSettings | null> = connection.workspace.getConfiguration('kubeproof');
-    answer.then((settings) => apply({ ...session.options.settings, ...settings }), () => {});
+    answer.then(
+      (settings) => apply({ ...session.options.settings, ...settings }),
+      () => {},
+    );
   };
 
   events.on('initialized', () => {

@@ -17,9 +17,16 @@ export function toDiagnostic({ places, options }: Session, finding: Finding): Di
     severity: SEVERITY_CODES[finding.severity],
     source: 'kubeproof',
     code: finding.rule,
-    codeDescription: { href: options.isKubeproofClient ? explainCommandUri(finding.rule) : pathToFileURL(rulePagePath(finding.rule)).href },
+    codeDescription: {
+      href: options.isKubeproofClient
+        ? explainCommandUri(finding.rule)
+        : pathToFileURL(rulePagePath(finding.rule)).href,
+    },
     message: finding.message,
-    relatedInformation: finding.related.map((related) => ({ location: places.location(related), message: related.message })),
+    relatedInformation: finding.related.map((related) => ({
+      location: places.location(related),
+      message: related.message,
+    })),
   };
 }
 
@@ -39,7 +46,8 @@ export class DiagnosticPublisher {
       for (const path of files) {
         const version = openDocuments.get(path)?.version;
         const diagnostics = workspace.findingsIn(path).map((finding) => toDiagnostic(this.session, finding));
-        const summary = diagnostics.length === 0 && version === undefined ? undefined : JSON.stringify([version, diagnostics]);
+        const summary =
+          diagnostics.length === 0 && version === undefined ? undefined : JSON.stringify([version, diagnostics]);
         if (summary === this.published.get(path)) continue;
         if (summary === undefined) this.published.delete(path);
         else this.published.set(path, summary);

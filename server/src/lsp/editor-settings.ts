@@ -19,10 +19,14 @@ export function engineSettings(given: EditorSettings): { settings: Settings; mis
   const version = (setting: 'kubernetesVersion' | 'kubesprayVersion' | 'openshiftVersion', example: string) => {
     const value: unknown = given[setting];
     if (!value) return undefined;
-    return typeof value === 'string' && minorVersion(value) ? value.replace(/^v/, '') : refuse(setting, `a release such as "${example}"`, value);
+    return typeof value === 'string' && minorVersion(value)
+      ? value.replace(/^v/, '')
+      : refuse(setting, `a release such as "${example}"`, value);
   };
   const isPreset = (name: string) => PRESETS.some((preset) => preset === name);
-  const presets = [given.presets ?? []].flat().filter((name) => isPreset(name) || refuse('presets', listed(PRESETS, 'or'), name));
+  const presets = [given.presets ?? []]
+    .flat()
+    .filter((name) => isPreset(name) || refuse('presets', listed(PRESETS, 'or'), name));
   const rules = Object.entries(given.rules ?? {}).filter(([name, level]) => {
     const unknown = unknownRuleMessage(name, allRules);
     if (unknown !== undefined) mistakes.push(`kubeproof.rules: ${unknown}`);

@@ -26,7 +26,13 @@ function changedLines(file: string, before: string, after: string): FileEdit[] {
     if (added || removed) {
       // A removal and the addition after it make one replacement.
       const previous = edits.at(-1)?.end === start ? edits.pop() : undefined;
-      edits.push({ file, start: previous?.start ?? start, end, text: (previous?.text ?? '') + (added ? value : ''), basedOn: before });
+      edits.push({
+        file,
+        start: previous?.start ?? start,
+        end,
+        text: (previous?.text ?? '') + (added ? value : ''),
+        basedOn: before,
+      });
     }
     start = end;
   }

@@ -31,7 +31,8 @@ class ChartRenderer {
   renderChartOf(path: string, isChanged: boolean): void {
     const { settings, workspace } = this.session;
     const chart = settings.helm?.enabled === true && isOnDisk(path) ? chartToRender(workspace.db, path) : undefined;
-    if (chart !== undefined && (isChanged || !this.latest.has(chart))) this.render(chart).catch((error: unknown) => this.warn(error));
+    if (chart !== undefined && (isChanged || !this.latest.has(chart)))
+      this.render(chart).catch((error: unknown) => this.warn(error));
   }
 
   followSettings(): void {

@@ -28,7 +28,9 @@ export const kubespray: Feature = (session) => {
   if (options.isKubeproofClient) events.on('idle', () => void connection.sendNotification(KUBESPRAY_CHANGED));
 
   connection.onRequest(GET_KUBESPRAY_STATUS, ({ uri }: DocumentParams): KubesprayStatus =>
-    uri === undefined ? { known: knownReleases().map(({ version }) => version) } : { known: [], release: releaseOf(session, uri) },
+    uri === undefined
+      ? { known: knownReleases().map(({ version }) => version) }
+      : { known: [], release: releaseOf(session, uri) },
   );
 
   // Both wait for the index, which shows what the owner's playbooks read.
@@ -39,7 +41,13 @@ export const kubespray: Feature = (session) => {
     const { removals, kept, folder } = trimmingOf(session, uri);
     const lines = removals.map(({ id, field }) => {
       const at = fileRange(field.key);
-      return { id, file: relativePath(folder, at.file), line: places.range(at).start.line + 1, name: field.name, value: show(field) };
+      return {
+        id,
+        file: relativePath(folder, at.file),
+        line: places.range(at).start.line + 1,
+        name: field.name,
+        value: show(field),
+      };
     });
     return { release: release.text, lines, kept };
   });
@@ -47,7 +55,9 @@ export const kubespray: Feature = (session) => {
     await session.whenIdle();
     const wanted = new Set(ids);
     const chosen = trimmingOf(session, uri).removals.filter(({ id }) => wanted.has(id));
-    const edits = chosen.flatMap((removal) => removal.edits).map((edit) => placeEdit(edit, workspace.textOf(edit.source.file) ?? ''));
+    const edits = chosen
+      .flatMap((removal) => removal.edits)
+      .map((edit) => placeEdit(edit, workspace.textOf(edit.source.file) ?? ''));
     return chosen.length === wanted.size ? places.workspaceEdit(edits) : null;
   });
   return {};
@@ -71,12 +81,14 @@ function trimmingOf({ workspace }: Session, uri: string) {
   const inventories = inventoriesOf(workspace.db, pathOfUri(uri));
   const folder = inventories[0]?.folder ?? '';
   // The vars files serve every inventory of the folder, also when the command starts from the file of one.
-  const sharing = inventories[0]?.scope === undefined ? inventories : inventoriesOf(workspace.db, `${folder}/group_vars/all`);
+  const sharing =
+    inventories[0]?.scope === undefined ? inventories : inventoriesOf(workspace.db, `${folder}/group_vars/all`);
   const { removals, kept } = trimming(workspace.db, sharing);
   const digests = new Map<unknown, string>();
   const withId = removals.map((removal) => {
     const { source, keyStart } = removal.field;
-    if (!digests.has(source)) digests.set(source, createHash('sha256').update(source.file).update(source.text).digest('hex').slice(0, 16));
+    if (!digests.has(source))
+      digests.set(source, createHash('sha256').update(source.file).update(source.text).digest('hex').slice(0, 16));
     return { ...removal, id: `${digests.get(source)} ${keyStart}` };
   });
   return { removals: withId, kept, folder };

@@ -35,7 +35,9 @@ export class Places {
 
   cursor({ textDocument, position }: TextDocumentPositionParams): Cursor {
     const file = pathOfUri(textDocument.uri);
-    const offset = this.openDocuments.get(file)?.offsetAt(position) ?? new LineMap(this.workspace.textOf(file) ?? '').offset(position);
+    const offset =
+      this.openDocuments.get(file)?.offsetAt(position) ??
+      new LineMap(this.workspace.textOf(file) ?? '').offset(position);
     return { db: this.workspace.db, file, offset };
   }
 
@@ -45,7 +47,9 @@ export class Places {
     return {
       documentChanges: files.map((file) => ({
         textDocument: { uri: this.uri(file), version: this.openDocuments.get(file)?.version ?? null },
-        edits: edits.filter((edit) => edit.file === file).map((edit) => ({ range: this.range(edit), newText: edit.text })),
+        edits: edits
+          .filter((edit) => edit.file === file)
+          .map((edit) => ({ range: this.range(edit), newText: edit.text })),
       })),
     };
   }

@@ -1,4 +1,9 @@
-import { createConnection, TextDocumentSyncKind, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver/node';
+import {
+  createConnection,
+  TextDocumentSyncKind,
+  type InitializeResult,
+  type ServerCapabilities,
+} from 'vscode-languageserver/node';
 import { VERSION } from '../host/version';
 import { assistance } from './assistance';
 import { certificates } from './certificates';
@@ -30,7 +35,9 @@ export function serve(): void {
   const connection = createConnection(process.stdin, process.stdout);
   connection.onInitialize((params): InitializeResult => {
     const session = new Session(connection, params);
-    const capabilities: ServerCapabilities = { textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true } };
+    const capabilities: ServerCapabilities = {
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    };
     for (const feature of FEATURES) Object.assign(capabilities, feature(session));
     return { capabilities, serverInfo: { name: 'Kubeproof', version: VERSION } };
   });

@@ -1,6 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { LSPErrorCodes, ResponseError, TextDocuments, type CancellationToken, type Connection, type InitializeParams } from 'vscode-languageserver/node';
+import {
+  LSPErrorCodes,
+  ResponseError,
+  TextDocuments,
+  type CancellationToken,
+  type Connection,
+  type InitializeParams,
+} from 'vscode-languageserver/node';
 import { Workspace } from '../engine/workspace';
 import { Disk } from '../host/disk';
 import { clock, indexIsComplete } from '../project/files';
@@ -88,7 +95,9 @@ export class Session {
     const deadline = performance.now() + SLICE_MS;
     let hasMore = true;
     try {
-      for (const path of this.lastEdited ? [this.lastEdited, ...this.openDocuments.keys()] : this.openDocuments.keys()) {
+      for (const path of this.lastEdited
+        ? [this.lastEdited, ...this.openDocuments.keys()]
+        : this.openDocuments.keys()) {
         this.workspace.checkOnly(path);
         this.publisher.publishChanges();
       }

@@ -1,7 +1,14 @@
 import { releaseOfFile } from '../kubernetes/cluster/own-schemas';
 import { targetRelease } from '../kubernetes/release';
 import { givenSettings, settingsFor } from '../project/settings';
-import { CHECK_WORKSPACE, GET_STATUS, STATUS_CHANGED, type DocumentParams, type Status, type WorkspaceSummary } from '../protocol/workspace';
+import {
+  CHECK_WORKSPACE,
+  GET_STATUS,
+  STATUS_CHANGED,
+  type DocumentParams,
+  type Status,
+  type WorkspaceSummary,
+} from '../protocol/workspace';
 import { knownReleases } from '../schema/pack';
 import type { Feature } from './server';
 import { pathOfUri } from './uris';

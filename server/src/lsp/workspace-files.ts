@@ -23,7 +23,9 @@ class WorkspaceFiles {
 
   constructor(private readonly session: Session) {
     const { workspaceFolders, rootUri } = session.client;
-    this.folders = (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : [])).map((uri) => pathOfUri(uri)).filter(isOnDisk);
+    this.folders = (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []))
+      .map((uri) => pathOfUri(uri))
+      .filter(isOnDisk);
     this.updateRoots();
   }
 
@@ -44,11 +46,16 @@ class WorkspaceFiles {
       for (const { uri, type } of changes) this.changedOnDisk(pathOfUri(uri), type === FileChangeType.Changed);
     });
     events.on('initialized', () => {
-      if (this.clientWatches) void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
+      if (this.clientWatches)
+        void connection.client.register(DidChangeWatchedFilesNotification.type, {
+          watchers: [{ globPattern: '**/*' }],
+        });
       this.session.inBackground(this.index(this.folders));
       if (!client.capabilities.workspace?.workspaceFolders) return;
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-        const [fresh, gone] = [added, removed].map((folders) => folders.map(({ uri }) => pathOfUri(uri)).filter(isOnDisk)) as [string[], string[]];
+        const [fresh, gone] = [added, removed].map((folders) =>
+          folders.map(({ uri }) => pathOfUri(uri)).filter(isOnDisk),
+        ) as [string[], string[]];
         this.folders = [...this.folders.filter((folder) => !gone.includes(folder)), ...fresh];
         this.updateRoots();
         for (const folder of [...fresh, ...gone]) workspace.changedOnDisk(folder);
@@ -64,7 +71,9 @@ class WorkspaceFiles {
   /** A file opened from outside the workspace may read its repository, or else its folder. */
   private updateRoots(): void {
     const { openDocuments, disk, workspace } = this.session;
-    const lone = [...openDocuments.keys()].filter((path) => isOnDisk(path) && !this.folders.some((folder) => isWithin(folder, path)));
+    const lone = [...openDocuments.keys()].filter(
+      (path) => isOnDisk(path) && !this.folders.some((folder) => isWithin(folder, path)),
+    );
     const roots = [...new Set([...this.folders, ...lone.map((path) => repositoryOf(path) ?? folderOf(path))])];
     if (sameItems(roots, workspace.db.read(workspaceRoots))) return;
     disk.allow(roots);
@@ -79,7 +88,9 @@ class WorkspaceFiles {
     yield;
     for (const stop of this.stopWatching) stop();
     const warn = (error: unknown) => connection.console.warn(`Changes on disk may be missed: ${messageOf(error)}`);
-    this.stopWatching = this.folders.map((folder) => watchFolder(folder, (path) => this.changedOnDisk(path, false), warn));
+    this.stopWatching = this.folders.map((folder) =>
+      watchFolder(folder, (path) => this.changedOnDisk(path, false), warn),
+    );
   }
 
   private changedOnDisk(path: string, isOnlyContent: boolean): void {

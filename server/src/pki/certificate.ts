@@ -33,7 +33,13 @@ interface Outline {
   readonly signatureBytes: Buffer;
 }
 
-const OID = { keyId: '2.5.29.14', altNames: '2.5.29.17', nameConstraints: '2.5.29.30', issuerKeyId: '2.5.29.35', policyConstraints: '2.5.29.36' };
+const OID = {
+  keyId: '2.5.29.14',
+  altNames: '2.5.29.17',
+  nameConstraints: '2.5.29.30',
+  issuerKeyId: '2.5.29.35',
+  policyConstraints: '2.5.29.36',
+};
 const KNOWN_TO_GO = /^2\.5\.29\.(14|15|17|19|30|31|32|33|35|36|37|54)$/;
 const NEVER_CRITICAL = [OID.keyId, OID.issuerKeyId, '1.3.6.1.5.5.7.1.1'];
 const VERSION_TAG = 0xa0;
@@ -55,7 +61,10 @@ export class Certificate {
   private decoded: Details | undefined;
   private key: { readonly object: KeyObject | undefined } | undefined;
 
-  constructor(readonly der: Buffer, private readonly outline: Outline) {
+  constructor(
+    readonly der: Buffer,
+    private readonly outline: Outline,
+  ) {
     ({ version: this.version, subjectId: this.subjectId, issuerId: this.issuerId } = outline);
     ({ notBefore: this.notBefore, notAfter: this.notAfter, publicKeyInfo: this.publicKeyInfo } = outline);
     const [altNames, constraints] = [this.extension(OID.altNames), this.extension(OID.nameConstraints)];
@@ -64,24 +73,53 @@ export class Certificate {
   }
 
   /** False if the library failed on it, so that it must not be judged. */
-  get isUnderstood(): boolean { return this.details.isUnderstood; }
+  get isUnderstood(): boolean {
+    return this.details.isUnderstood;
+  }
   /** Such as `O=shop, CN=web`. */
-  get subject(): string { return this.details.subject; }
-  get issuer(): string { return this.details.issuer; }
-  get commonName(): string | undefined { return this.details.commonName; }
+  get subject(): string {
+    return this.details.subject;
+  }
+  get issuer(): string {
+    return this.details.issuer;
+  }
+  get commonName(): string | undefined {
+    return this.details.commonName;
+  }
   /** The subject as messages name it: short, and in quotes. */
-  get label(): string { return this.details.label; }
-  get issuerLabel(): string { return this.details.issuerLabel; }
-  get isCa(): boolean | undefined { return this.details.isCa; }
-  get pathLength(): number | undefined { return this.details.pathLength; }
-  get maySignCertificates(): boolean | undefined { return this.details.maySignCertificates; }
+  get label(): string {
+    return this.details.label;
+  }
+  get issuerLabel(): string {
+    return this.details.issuerLabel;
+  }
+  get isCa(): boolean | undefined {
+    return this.details.isCa;
+  }
+  get pathLength(): number | undefined {
+    return this.details.pathLength;
+  }
+  get maySignCertificates(): boolean | undefined {
+    return this.details.maySignCertificates;
+  }
   /** Extended key usages, by name where they have a common one. */
-  get usages(): readonly string[] | undefined { return this.details.usages; }
-  get keyId(): string | undefined { return this.details.keyId; }
-  get issuerKeyId(): string | undefined { return this.details.issuerKeyId; }
+  get usages(): readonly string[] | undefined {
+    return this.details.usages;
+  }
+  get keyId(): string | undefined {
+    return this.details.keyId;
+  }
+  get issuerKeyId(): string | undefined {
+    return this.details.issuerKeyId;
+  }
 
   get signature(): { scheme: string; hash: string | undefined; signed: Buffer; value: Buffer } {
-    return { scheme: this.details.scheme, hash: this.details.hash, signed: this.outline.signedBytes, value: this.outline.signatureBytes };
+    return {
+      scheme: this.details.scheme,
+      hash: this.details.hash,
+      signed: this.outline.signedBytes,
+      value: this.outline.signatureBytes,
+    };
   }
 
   /** Undefined for an algorithm that Node does not know. */
@@ -97,7 +135,9 @@ export class Certificate {
     const { permitted = [], excluded = [] } = this.nameConstraints ?? {};
     const isHandled = (oid: string) => {
       if (oid === OID.altNames) return this.altNames?.some(({ type }) => type !== 'other');
-      return oid === OID.nameConstraints ? [...permitted, ...excluded].every(({ type }) => type !== 'other') : KNOWN_TO_GO.test(oid);
+      return oid === OID.nameConstraints
+        ? [...permitted, ...excluded].every(({ type }) => type !== 'other')
+        : KNOWN_TO_GO.test(oid);
     };
     return this.outline.extensions.find(({ oid, isCritical }) => isCritical && !isHandled(oid))?.oid;
   }
@@ -127,7 +167,12 @@ export function pemOf(certificates: readonly Certificate[]): string {
 
 /** SHA-256, spelt as OpenSSL prints it. */
 export function fingerprintOf({ der }: Certificate): string {
-  return nodeCrypto().createHash('sha256').update(der).digest('hex').toUpperCase().replace(/..(?!$)/g, '$&:');
+  return nodeCrypto()
+    .createHash('sha256')
+    .update(der)
+    .digest('hex')
+    .toUpperCase()
+    .replace(/..(?!$)/g, '$&:');
 }
 
 export function isAmong(certificates: readonly Certificate[], { der }: Certificate): boolean {
@@ -135,7 +180,10 @@ export function isAmong(certificates: readonly Certificate[], { der }: Certifica
 }
 
 /** One of the certificates that bear this one's name, if none of those has its key. */
-export function namesakeWithOtherKey(certificates: readonly Certificate[], { subjectId, publicKeyInfo }: Certificate): Certificate | undefined {
+export function namesakeWithOtherKey(
+  certificates: readonly Certificate[],
+  { subjectId, publicKeyInfo }: Certificate,
+): Certificate | undefined {
   const namesakes = certificates.filter((other) => other.subjectId === subjectId);
   return namesakes.some((other) => other.publicKeyInfo.equals(publicKeyInfo)) ? undefined : namesakes[0];
 }
@@ -148,15 +196,19 @@ function parse(der: Buffer): Certificate | Unreadable {
   const [serial, innerAlgorithm, issuer, validity, subject, keyInfo] = fields;
   const [from, to] = membersOf(validity);
   const [notBefore, notAfter] = [timeOf(from), timeOf(to)];
-  if (outer?.tag !== SEQUENCE || !signed || !algorithm || !signature || Number.isNaN(notBefore + notAfter)) return MALFORMED;
+  if (outer?.tag !== SEQUENCE || !signed || !algorithm || !signature || Number.isNaN(notBefore + notAfter))
+    return MALFORMED;
   if (!serial || !innerAlgorithm || !issuer || !subject || !keyInfo) return MALFORMED;
   if (outer.whole.length < der.length) return { refusal: 'trailing data' };
   if ((serial.content[0] ?? 0) >= 0x80) return { refusal: 'negative serial number' };
-  if (!algorithm.whole.equals(innerAlgorithm.whole)) return { refusal: "inner and outer signature algorithm identifiers don't match" };
+  if (!algorithm.whole.equals(innerAlgorithm.whole))
+    return { refusal: "inner and outer signature algorithm identifiers don't match" };
 
   const extensions = membersOf(membersOf(fields.find(({ tag }) => tag === EXTENSIONS_TAG))[0]).flatMap(extensionOf);
-  if (new Set(extensions.map(({ oid }) => oid)).size < extensions.length) return { refusal: 'certificate contains duplicate extension' };
-  if (extensions.some(({ oid, isCritical }) => isCritical && NEVER_CRITICAL.includes(oid))) return { refusal: 'incorrectly marked critical' };
+  if (new Set(extensions.map(({ oid }) => oid)).size < extensions.length)
+    return { refusal: 'certificate contains duplicate extension' };
+  if (extensions.some(({ oid, isCritical }) => isCritical && NEVER_CRITICAL.includes(oid)))
+    return { refusal: 'incorrectly marked critical' };
   return new Certificate(der, {
     version: (versionField?.content.at(-1) ?? 0) + 1,
     subjectId: subject.whole.toString('latin1'),

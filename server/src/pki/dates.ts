@@ -14,7 +14,8 @@ export function validityOf({ notBefore, notAfter }: Certificate, now: number, wa
   if (now < notBefore) return 'not-yet-valid';
   if (now > notAfter) return 'expired';
   const [lifetime, wanted] = [notAfter - notBefore, (warningDays ?? DEFAULT_WARNING_DAYS) * DAY];
-  const margin = warningDays !== undefined && lifetime > wanted ? wanted : Math.min(wanted, lifetime * LAST_PART_OF_LIFE);
+  const margin =
+    warningDays !== undefined && lifetime > wanted ? wanted : Math.min(wanted, lifetime * LAST_PART_OF_LIFE);
   return notAfter - now < margin ? 'expiring' : 'valid';
 }
 
@@ -30,7 +31,8 @@ export function dayOf(time: number): string {
 /** Such as `in 12 days` or `3 hours ago`. */
 export function fromNow(time: number, now: number): string {
   const distance = Math.abs(time - now);
-  const [unit, size] = distance >= 730 * DAY ? ['year', 365.25 * DAY] : distance >= 2 * DAY ? ['day', DAY] : ['hour', HOUR];
+  const [unit, size] =
+    distance >= 730 * DAY ? ['year', 365.25 * DAY] : distance >= 2 * DAY ? ['day', DAY] : ['hour', HOUR];
   const span = distance < HOUR ? 'less than an hour' : counted(Math.round(distance / size), unit);
   return time < now ? `${span} ago` : `in ${span}`;
 }

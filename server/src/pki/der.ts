@@ -58,6 +58,7 @@ export function oidOf({ content }: Element): string {
 export function timeOf(element: Element | undefined): number {
   const text = element?.content.toString('latin1') ?? '';
   const century = text < '50' ? '20' : '19';
-  const [, year, month, day, hour, minute, second = '00', zone] = TIME.exec(element?.tag === UTC_TIME ? century + text : text) ?? [];
+  const [, year, month, day, hour, minute, second = '00', zone] =
+    TIME.exec(element?.tag === UTC_TIME ? century + text : text) ?? [];
   return zone === undefined ? NaN : Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${zone}`);
 }

@@ -3,7 +3,12 @@ import type { KeyObject } from 'node:crypto';
 import type { Certificate } from './certificate';
 import { nodeCrypto } from './crypto';
 
-const CURVES: Readonly<Record<string, string>> = { secp224r1: 'P-224', prime256v1: 'P-256', secp384r1: 'P-384', secp521r1: 'P-521' };
+const CURVES: Readonly<Record<string, string>> = {
+  secp224r1: 'P-224',
+  prime256v1: 'P-256',
+  secp384r1: 'P-384',
+  secp521r1: 'P-521',
+};
 
 /** Like Go, this tries every format whatever the block's label says. Only the public half is kept. */
 export function publicHalfOf(privateKeyDer: Buffer): KeyObject | undefined {
@@ -25,7 +30,9 @@ export function isKeyOf({ publicKey }: Certificate, key: KeyObject): boolean {
 /** Whether this is one of the algorithms that every Go release handles, so that a verdict on it holds. */
 export function isCommonKey(key: KeyObject | undefined): key is KeyObject {
   const type = key?.asymmetricKeyType;
-  return type === 'rsa' || type === 'ed25519' || (type === 'ec' && (key?.asymmetricKeyDetails?.namedCurve ?? '') in CURVES);
+  return (
+    type === 'rsa' || type === 'ed25519' || (type === 'ec' && (key?.asymmetricKeyDetails?.namedCurve ?? '') in CURVES)
+  );
 }
 
 /** Such as `RSA 2048` or `ECDSA P-256`. */
@@ -34,5 +41,7 @@ export function keyTypeOf(key: KeyObject | undefined): string {
   const type = key?.asymmetricKeyType;
   if (type === undefined) return 'unknown algorithm';
   if (type === 'ec') return `ECDSA ${CURVES[namedCurve ?? ''] ?? namedCurve ?? 'on an unnamed curve'}`;
-  return modulusLength === undefined ? type.replace(/^./, (letter) => letter.toUpperCase()) : `${type.toUpperCase()} ${modulusLength}`;
+  return modulusLength === undefined
+    ? type.replace(/^./, (letter) => letter.toUpperCase())
+    : `${type.toUpperCase()} ${modulusLength}`;
 }

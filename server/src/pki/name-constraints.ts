@@ -2,9 +2,15 @@
 import { canonicalIp, type GeneralName, type NameConstraints } from './general-names';
 
 /** The first name that a CA with these constraints may not sign for. */
-export function forbiddenName({ permitted, excluded }: NameConstraints, names: readonly GeneralName[]): GeneralName | undefined {
+export function forbiddenName(
+  { permitted, excluded }: NameConstraints,
+  names: readonly GeneralName[],
+): GeneralName | undefined {
   return names.find((name) => {
-    const [allowed, barred] = [permitted.filter(({ type }) => type === name.type), excluded.filter(({ type }) => type === name.type)];
+    const [allowed, barred] = [
+      permitted.filter(({ type }) => type === name.type),
+      excluded.filter(({ type }) => type === name.type),
+    ];
     if (isMalformed(name)) return true;
     if (name.type === 'other' || allowed.length + barred.length === 0) return false;
     if (name.type === 'uri' && domainOf(name) === undefined) return true;
@@ -21,10 +27,14 @@ export function isMalformed({ type, text }: GeneralName): boolean {
 function fallsUnder(name: GeneralName, constraint: GeneralName): boolean {
   if (name.type === 'ip') {
     const [address, range] = [name.bytes, constraint.bytes];
-    return range.length === 2 * address.length && address.every((byte, i) => ((byte ^ range[i]!) & range[address.length + i]!) === 0);
+    return (
+      range.length === 2 * address.length &&
+      address.every((byte, i) => ((byte ^ range[i]!) & range[address.length + i]!) === 0)
+    );
   }
   const domain = domainOf(name) ?? '';
-  if (name.type === 'email' && constraint.text.includes('@')) return domain === domainOf(constraint) && localPartOf(name) === localPartOf(constraint);
+  if (name.type === 'email' && constraint.text.includes('@'))
+    return domain === domainOf(constraint) && localPartOf(name) === localPartOf(constraint);
   const suffix = constraint.text.toLowerCase();
   return suffix === '' || domain === suffix || domain.endsWith(suffix.startsWith('.') ? suffix : `.${suffix}`);
 }
@@ -32,7 +42,12 @@ function fallsUnder(name: GeneralName, constraint: GeneralName): boolean {
 /** `*.example.com` could stand for an excluded `shop.example.com`. */
 function wildcardReaches(name: GeneralName, constraint: GeneralName): boolean {
   const parentOf = ({ text }: GeneralName) => /^[^.]+(\..+)$/.exec(text.toLowerCase())?.[1];
-  return name.type === 'dns' && name.text.startsWith('*') && parentOf(name) !== undefined && parentOf(name) === parentOf(constraint);
+  return (
+    name.type === 'dns' &&
+    name.text.startsWith('*') &&
+    parentOf(name) !== undefined &&
+    parentOf(name) === parentOf(constraint)
+  );
 }
 
 function domainOf({ type, text }: GeneralName): string | undefined {

@@ -33,7 +33,9 @@ export function judgePair(chain: Pem, key: Pem): PairVerdict {
 export function inChainOrder(leaf: Certificate, certificates: readonly Certificate[]): Certificate[] {
   const ordered = new Set([leaf]);
   for (const below of ordered) {
-    const signer = isSelfIssued(below) ? undefined : certificates.find((other) => other.subjectId === below.issuerId && !ordered.has(other));
+    const signer = isSelfIssued(below)
+      ? undefined
+      : certificates.find((other) => other.subjectId === below.issuerId && !ordered.has(other));
     if (signer) ordered.add(signer);
   }
   return [...new Set([...ordered, ...certificates])];
@@ -43,5 +45,9 @@ export function inChainOrder(leaf: Certificate, certificates: readonly Certifica
 function repeatsPublicKey(privateKey: Buffer, { publicKeyInfo }: Certificate): boolean {
   const bits = membersOf(firstElement(publicKeyInfo))[1]?.content.subarray(1) ?? publicKeyInfo;
   const telling = (bits[0] === SEQUENCE && membersOf(firstElement(bits))[0]?.content) || bits;
-  return firstElement(privateKey)?.whole.length === privateKey.length && telling.length >= SHORTEST_PUBLIC_KEY && privateKey.includes(telling);
+  return (
+    firstElement(privateKey)?.whole.length === privateKey.length &&
+    telling.length >= SHORTEST_PUBLIC_KEY &&
+    privateKey.includes(telling)
+  );
 }

@@ -37,12 +37,17 @@ const SHORTEST_DER = 48;
 export function repairOf(written: string, encoding: Encoding): Repair | undefined {
   if (encoding === 'pem') {
     const repair = repairText(written, MOST_ENCODINGS);
-    return repair?.mangling === 'needlessly-encoded' ? { ...repair, pem: Buffer.from(repair.pem, 'latin1').toString() } : repair;
+    return repair?.mangling === 'needlessly-encoded'
+      ? { ...repair, pem: Buffer.from(repair.pem, 'latin1').toString() }
+      : repair;
   }
   const decoded = decodeBase64(written)?.toString('latin1');
   if (decoded !== undefined) return repairText(decoded, MOST_ENCODINGS);
   const isText = written.includes(BEGIN);
-  const pem = soundPem(isText ? Buffer.from(written).toString('latin1') : decodeSloppyBase64(written)?.toString('latin1'), MOST_ENCODINGS);
+  const pem = soundPem(
+    isText ? Buffer.from(written).toString('latin1') : decodeSloppyBase64(written)?.toString('latin1'),
+    MOST_ENCODINGS,
+  );
   return pem === undefined ? undefined : { mangling: isText ? 'not-encoded' : 'sloppy-base64', pem };
 }
 
@@ -59,9 +64,12 @@ function repairText(text: string, encodingsLeft: number): Repair | undefined {
   }
   const armoured = armour(text);
   if (armoured !== undefined) return { mangling: 'bare-der', pem: armoured };
-  const inner = encodingsLeft > 0 && text.length >= SHORTEST_DER ? decodeSloppyBase64(text)?.toString('latin1') : undefined;
+  const inner =
+    encodingsLeft > 0 && text.length >= SHORTEST_DER ? decodeSloppyBase64(text)?.toString('latin1') : undefined;
   const pem = soundPem(inner, encodingsLeft - 1);
-  return pem === undefined ? undefined : { mangling: inner?.startsWith('\x30') ? 'bare-body' : 'needlessly-encoded', pem };
+  return pem === undefined
+    ? undefined
+    : { mangling: inner?.startsWith('\x30') ? 'bare-body' : 'needlessly-encoded', pem };
 }
 
 function soundPem(text: string | undefined, encodingsLeft: number): string | undefined {
@@ -84,8 +92,15 @@ function repairLayout(text: string): Repair | undefined {
     // OpenSSL's trust settings follow the certificate, and are all that may be dropped.
     if (der.whole.length !== bytes?.length && !FOREIGN_LABEL.test(label)) continue;
     const end = match.index + whole.length;
-    mangling ??= manglingOf(text.slice(Math.max(0, match.index - 5), match.index), label, body, text.slice(end, end + 5));
-    pem += asLines(text.slice(copied, match.index), copied > 0) + writePem(FOREIGN_LABEL.test(label) ? 'CERTIFICATE' : label, der.whole);
+    mangling ??= manglingOf(
+      text.slice(Math.max(0, match.index - 5), match.index),
+      label,
+      body,
+      text.slice(end, end + 5),
+    );
+    pem +=
+      asLines(text.slice(copied, match.index), copied > 0) +
+      writePem(FOREIGN_LABEL.test(label) ? 'CERTIFICATE' : label, der.whole);
     copied = end;
   }
   return mangling && { mangling, pem: pem + asLines(text.slice(copied), true) };
@@ -112,7 +127,8 @@ function armour(text: string): string | undefined {
   const content = Buffer.from(text, 'latin1');
   const parts = membersOf({ tag: SEQUENCE, whole: content, content });
   if (parts.reduce((length, { whole }) => length + whole.length, 0) !== content.length) return undefined;
-  if (parts.every(({ whole }) => isCertificate(parseCertificate(whole)))) return parts.map(({ whole }) => writePem('CERTIFICATE', whole)).join('');
+  if (parts.every(({ whole }) => isCertificate(parseCertificate(whole))))
+    return parts.map(({ whole }) => writePem('CERTIFICATE', whole)).join('');
   const keyType = parts.length === 1 ? publicHalfOf(content)?.asymmetricKeyType : undefined;
   const isPkcs8 = membersOf(parts[0])[1]?.tag === SEQUENCE;
   return keyType && writePem(isPkcs8 ? 'PRIVATE KEY' : `${keyType.toUpperCase()} PRIVATE KEY`, content);

@@ -4,7 +4,12 @@ import { isCommonKey } from './keys';
 
 export type SignatureResult = 'good' | 'bad' | 'not-checked';
 
-const KEY_TYPES: Readonly<Record<string, string>> = { 'RSASSA-PKCS1-v1_5': 'rsa', 'RSA-PSS': 'rsa', ECDSA: 'ec', Ed25519: 'ed25519' };
+const KEY_TYPES: Readonly<Record<string, string>> = {
+  'RSASSA-PKCS1-v1_5': 'rsa',
+  'RSA-PSS': 'rsa',
+  ECDSA: 'ec',
+  Ed25519: 'ed25519',
+};
 const RSA_WITH_MD5 = '1.2.840.113549.1.1.4';
 const results = new WeakMap<Certificate, WeakMap<Certificate, SignatureResult>>();
 

@@ -26,7 +26,8 @@ export class Pem {
 
   /** One for each of `certificateBlocks`. */
   get parsed(): readonly (Certificate | Unreadable)[] {
-    const parse = ({ bytes }: PemBlock, index: number) => (index < PKI_LIMITS.certificatesInValue ? parseCertificate(bytes) : { refusal: undefined });
+    const parse = ({ bytes }: PemBlock, index: number) =>
+      index < PKI_LIMITS.certificatesInValue ? parseCertificate(bytes) : { refusal: undefined };
     return (this.parsedCertificates ??= this.certificateBlocks.map(parse));
   }
 

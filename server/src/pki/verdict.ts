@@ -14,7 +14,10 @@ export type Failure = { readonly certificate: Certificate } & (
   | { readonly kind: 'expired' | 'not-yet-valid' | 'critical-extension' | 'unknown-authority' | 'insecure-signature' }
   | { readonly kind: 'wrong-name'; readonly host: string }
   | { readonly kind: 'wrong-usage'; readonly usage: Usage }
-  | { readonly kind: 'other-key' | 'signer-not-ca' | 'old-intermediate' | 'path-too-long'; readonly signer: Certificate }
+  | {
+      readonly kind: 'other-key' | 'signer-not-ca' | 'old-intermediate' | 'path-too-long';
+      readonly signer: Certificate;
+    }
   | { readonly kind: 'forbidden-name'; readonly signer: Certificate; readonly name: GeneralName }
 );
 
@@ -37,7 +40,9 @@ export function isFailure(verdict: Verdict): verdict is Failure {
 
 /** A clause without a full stop that ends in Go's key phrase. `bundle` is what the message calls the trusted certificates. */
 export function describeFailure(failure: Failure, bundle: string): string {
-  return `${causeOf(failure, bundle)} (${goPhrasesOf(failure).map((phrase) => `"${phrase}"`).join(', ')})`;
+  return `${causeOf(failure, bundle)} (${goPhrasesOf(failure)
+    .map((phrase) => `"${phrase}"`)
+    .join(', ')})`;
 }
 
 export function describeWrongName(certificate: Certificate, host: string): string {
@@ -62,7 +67,9 @@ export function goPhrasesOf(failure: Failure): string[] {
     case 'insecure-signature':
       return [UNKNOWN_AUTHORITY, 'insecure algorithm'];
     case 'other-key': {
-      const hint = fitsScheme(certificate, failure.signer) ? BAD_SIGNATURE[failure.signer.publicKey?.asymmetricKeyType ?? ''] : undefined;
+      const hint = fitsScheme(certificate, failure.signer)
+        ? BAD_SIGNATURE[failure.signer.publicKey?.asymmetricKeyType ?? '']
+        : undefined;
       return [UNKNOWN_AUTHORITY, hint ?? 'but have public key of type'];
     }
     case 'signer-not-ca':
@@ -111,15 +118,19 @@ function causeOf(failure: Failure, bundle: string): string {
 
 function notCaCause(certificate: Certificate, signer: Certificate): string {
   const { label, issuerLabel } = certificate;
-  if (checkSignature(certificate, signer) === 'bad') return `the certificate ${issuerLabel} has the right name but another key, and is no CA`;
+  if (checkSignature(certificate, signer) === 'bad')
+    return `the certificate ${issuerLabel} has the right name but another key, and is no CA`;
   return `${label} is signed by ${issuerLabel}, ${signer.isCa ? 'whose key usage lacks certSign' : 'which is no CA'}`;
 }
 
 function wrongNameCause(certificate: Certificate, host: string): string {
-  if (reliesOnCommonName(certificate, host)) return `the certificate names ${quote(host)} only in its Common Name, and Go reads only the SANs`;
+  if (reliesOnCommonName(certificate, host))
+    return `the certificate names ${quote(host)} only in its Common Name, and Go reads only the SANs`;
   const names = [...namesOf(certificate, 'dns'), ...namesOf(certificate, 'ip')];
   if (names.length === 0) return `${certificate.label} has no DNS or IP SAN, and needs ${quote(host)}`;
-  const isTooDeep = names.some((name) => name.startsWith('*.') && host.toLowerCase().endsWith(name.slice(1).toLowerCase()));
+  const isTooDeep = names.some(
+    (name) => name.startsWith('*.') && host.toLowerCase().endsWith(name.slice(1).toLowerCase()),
+  );
   return `its SANs are ${listed(names.map(quote), 'and', 5)}, not ${quote(host)}${isTooDeep ? '; a wildcard covers one label only' : ''}`;
 }
 

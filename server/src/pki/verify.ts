@@ -18,10 +18,15 @@ export interface Demands {
 }
 
 /** `chain` is what the peer sends, leaf first. Every certificate of `bundle` is an anchor. The first fault in Go's order wins. */
-export function verify(chain: readonly Certificate[], bundle: readonly Certificate[], { now, host, usage }: Demands = {}): Verdict {
+export function verify(
+  chain: readonly Certificate[],
+  bundle: readonly Certificate[],
+  { now, host, usage }: Demands = {},
+): Verdict {
   const [leaf, ...intermediates] = chain;
   if (!leaf) return { kind: 'not-checked', reason: 'there is no certificate to verify' };
-  if (chain.length > PKI_LIMITS.chainLength) return { kind: 'not-checked', reason: `a chain has more than ${PKI_LIMITS.chainLength} certificates` };
+  if (chain.length > PKI_LIMITS.chainLength)
+    return { kind: 'not-checked', reason: `a chain has more than ${PKI_LIMITS.chainLength} certificates` };
   if (!leaf.isUnderstood) return { kind: 'not-checked', reason: UNREAD };
   const fault = ownFault(leaf, now);
   if (fault) return fault;
@@ -30,11 +35,14 @@ export function verify(chain: readonly Certificate[], bundle: readonly Certifica
   const search = new PathSearch(bundle, intermediates, now);
   const failure = search.follow([leaf], isAmong(bundle, leaf));
   const path = search.paths.find((found) => !usage || found.every((certificate) => allowsUsage(certificate, usage)));
-  if (path?.some(({ hasPolicyConstraints }) => hasPolicyConstraints)) return { kind: 'not-checked', reason: 'a chain has policy constraints' };
+  if (path?.some(({ hasPolicyConstraints }) => hasPolicyConstraints))
+    return { kind: 'not-checked', reason: 'a chain has policy constraints' };
   if (path) return { kind: 'trusted', path };
   if (search.doubt !== undefined) return { kind: 'not-checked', reason: search.doubt };
   const unfit = usage && search.paths[0]?.find((certificate) => !allowsUsage(certificate, usage));
-  return unfit ? { kind: 'wrong-usage', certificate: unfit, usage } : (failure ?? { kind: 'unknown-authority', certificate: leaf });
+  return unfit
+    ? { kind: 'wrong-usage', certificate: unfit, usage }
+    : (failure ?? { kind: 'unknown-authority', certificate: leaf });
 }
 
 export function allowsUsage({ usages }: Certificate, usage: Usage): boolean {
@@ -71,7 +79,10 @@ class PathSearch {
     const certificate = path.at(-1)!;
     let ofFalseSigner: Failure | undefined;
     let ofTrueSigner: Failure | undefined;
-    for (const { signer, isAnchor } of [...namesakes(certificate, this.anchors, true), ...namesakes(certificate, this.intermediates, false)]) {
+    for (const { signer, isAnchor } of [
+      ...namesakes(certificate, this.anchors, true),
+      ...namesakes(certificate, this.intermediates, false),
+    ]) {
       if (++this.signersTried > PKI_LIMITS.signersTried) {
         this.doubt = `a chain has more than ${PKI_LIMITS.signersTried} possible signers`;
         break;
@@ -89,7 +100,8 @@ class PathSearch {
     if (!maySign(signer)) return { kind: 'signer-not-ca', certificate, signer };
     if (insecureHashOf(certificate)) return { kind: 'insecure-signature', certificate };
     const result = checkSignature(certificate, signer);
-    if (result === 'not-checked') this.doubt = `a signature by a key of type ${keyTypeOf(signer.publicKey)} uses an uncommon algorithm`;
+    if (result === 'not-checked')
+      this.doubt = `a signature by a key of type ${keyTypeOf(signer.publicKey)} uses an uncommon algorithm`;
     return result === 'good' ? undefined : { kind: 'other-key', certificate, signer };
   }
 
@@ -98,14 +110,17 @@ class PathSearch {
     const fault = ownFault(signer, this.now) ?? this.constraintFault(path, signer);
     if (fault) return fault;
     if (!isAnchor && !signer.isCa) return { kind: 'old-intermediate', certificate, signer };
-    return path.length - 1 > (signer.pathLength ?? Infinity) ? { kind: 'path-too-long', certificate, signer } : undefined;
+    return path.length - 1 > (signer.pathLength ?? Infinity)
+      ? { kind: 'path-too-long', certificate, signer }
+      : undefined;
   }
 
   private constraintFault(path: readonly Certificate[], signer: Certificate): Failure | undefined {
     const constraints = signer.nameConstraints;
     if (!constraints) return undefined;
     const names = path.flatMap(({ altNames = [] }) => altNames);
-    const isTooMuch = names.length * (constraints.permitted.length + constraints.excluded.length) > PKI_LIMITS.nameComparisons;
+    const isTooMuch =
+      names.length * (constraints.permitted.length + constraints.excluded.length) > PKI_LIMITS.nameComparisons;
     if (isTooMuch) this.doubt = `name constraints need more than ${PKI_LIMITS.nameComparisons} comparisons`;
     const name = isTooMuch ? names[0] : forbiddenName(constraints, names);
     return name && { kind: 'forbidden-name', certificate: path.at(-1)!, signer, name };
@@ -120,7 +135,8 @@ function ownFault(certificate: Certificate, now: number | undefined): Failure | 
 
 /** The certificates that bear the issuer's name. Key ids rule none out, and only put the likelier ones first. */
 function namesakes({ issuerId, issuerKeyId }: Certificate, pool: readonly Certificate[], isAnchor: boolean) {
-  const rank = ({ keyId }: Certificate) => (keyId === issuerKeyId ? 0 : keyId === undefined || issuerKeyId === undefined ? 1 : 2);
+  const rank = ({ keyId }: Certificate) =>
+    keyId === issuerKeyId ? 0 : keyId === undefined || issuerKeyId === undefined ? 1 : 2;
   const signers = [...new Set(pool.filter(({ subjectId }) => subjectId === issuerId))];
   return signers.sort((a, b) => rank(a) - rank(b)).map((signer) => ({ signer, isAnchor }));
 }

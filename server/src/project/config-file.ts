@@ -31,7 +31,15 @@ export interface Mistake {
 
 type PathTest = (path: string) => boolean;
 
-const SETTING_KEYS = ['kubernetesVersion', 'kubesprayVersion', 'openshiftVersion', 'crdFolders', 'expiryWarningDays', 'presets', 'rules'];
+const SETTING_KEYS = [
+  'kubernetesVersion',
+  'kubesprayVersion',
+  'openshiftVersion',
+  'crdFolders',
+  'expiryWarningDays',
+  'presets',
+  'rules',
+];
 
 const UNQUOTED_PATTERN = /[-[,] ?\*/;
 
@@ -55,41 +63,66 @@ class ConfigReader {
       return covers ? [{ covers, settings }] : [];
     });
     const { mistakes, ruleKeys, folders } = this;
-    return { settings: root ? this.settings(root, ['version', 'ignore', 'overrides']) : {}, ignores: this.patterns(root?.get('ignore')), overrides, mistakes, ruleKeys, folders };
+    return {
+      settings: root ? this.settings(root, ['version', 'ignore', 'overrides']) : {},
+      ignores: this.patterns(root?.get('ignore')),
+      overrides,
+      mistakes,
+      ruleKeys,
+      folders,
+    };
   }
 
   private usableRoot(file: string, text: string): Node | undefined {
-    const [document, second] = parseYaml(file, text, literalDialect).filter(({ root, problems }) => root ?? problems.length > 0);
+    const [document, second] = parseYaml(file, text, literalDialect).filter(
+      ({ root, problems }) => root ?? problems.length > 0,
+    );
     if (second) this.refuse(second.root?.focus ?? second.source.span(0, 3), 'Only the first document is read.');
     for (const { later } of document?.repeatedKeys ?? []) this.refuse(later.key, `${quote(later.name)} is set twice.`);
     const problem = document?.problems[0];
     if (problem) {
       const advice = UNQUOTED_PATTERN.test(text) ? ' Put a pattern that starts with "*" in quotes.' : '';
-      return this.refuse(problem.at, `No setting was read, as this is not well-formed YAML: ${problem.message}.${advice}`);
+      return this.refuse(
+        problem.at,
+        `No setting was read, as this is not well-formed YAML: ${problem.message}.${advice}`,
+      );
     }
     const version = document?.root?.get('version');
     if (!version || version.text === String(CONFIG_FORMAT_VERSION)) return document?.root;
     const advice = minorVersion(version.text) ? ' A release of Kubernetes goes in "kubernetesVersion".' : '';
-    return this.refuse(version, `No setting was read: this release of Kubeproof reads format version ${CONFIG_FORMAT_VERSION}, not ${show(version)}.${advice}`);
+    return this.refuse(
+      version,
+      `No setting was read: this release of Kubeproof reads format version ${CONFIG_FORMAT_VERSION}, not ${show(version)}.${advice}`,
+    );
   }
 
   private settings(map: Node, otherKeys: readonly string[]): Settings {
     const known = [...SETTING_KEYS, ...otherKeys];
     for (const { name, key } of this.fields(map).filter((field) => !known.includes(field.name))) {
       const meant = closest(name, known);
-      this.refuse(key, `Unknown setting ${quote(name)}. ${meant ? `Did you mean "${meant}"?` : `The settings here are ${listed(known)}.`}`);
+      this.refuse(
+        key,
+        `Unknown setting ${quote(name)}. ${meant ? `Did you mean "${meant}"?` : `The settings here are ${listed(known)}.`}`,
+      );
     }
     const read = <T>(key: string, reader: (node: Node) => T): T | undefined => {
       const node = map.get(key);
       return node && reader(node);
     };
     // The text counts, so that an unquoted 1.30 is not 1.3.
-    const version = (node: Node) => (minorVersion(node.text) ? node.text.replace(/^v/, '') : this.refuse(node.focus, `Expected a release such as 1.34, not ${show(node)}.`));
+    const version = (node: Node) =>
+      minorVersion(node.text)
+        ? node.text.replace(/^v/, '')
+        : this.refuse(node.focus, `Expected a release such as 1.34, not ${show(node)}.`);
     return {
       kubernetesVersion: read('kubernetesVersion', version),
       kubesprayVersion: read('kubesprayVersion', version),
       openshiftVersion: read('openshiftVersion', version),
-      expiryWarningDays: read('expiryWarningDays', (node) => ((node.number ?? -1) >= 0 ? node.number : this.refuse(node.focus, `Expected a number of days, not ${show(node)}.`))),
+      expiryWarningDays: read('expiryWarningDays', (node) =>
+        (node.number ?? -1) >= 0
+          ? node.number
+          : this.refuse(node.focus, `Expected a number of days, not ${show(node)}.`),
+      ),
       presets: read('presets', (node) => this.list(node).flatMap((item) => this.choice(item, PRESETS) ?? [])),
       crdFolders: read('crdFolders', (node) => this.strings(node).map((item) => this.crdFolder(item))),
       rules: read('rules', (node) => Object.fromEntries(this.fields(node).flatMap((field) => this.ruleLevel(field)))),
@@ -111,16 +144,24 @@ class ConfigReader {
   /** Patterns as in .gitignore, relative to the file's folder. */
   private patterns(node: Node | undefined): PathTest | undefined {
     if (!node) return undefined;
-    const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(this.strings(node).map(({ text }) => text.replace(/^\.\//, '/')));
+    const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(
+      this.strings(node).map(({ text }) => text.replace(/^\.\//, '/')),
+    );
     return (path) => patterns.ignores(path.slice(this.folder.length).replace(/^\//, ''));
   }
 
   private choice<Choice extends string>(node: Node, choices: readonly Choice[]): Choice | undefined {
-    return choices.find((choice) => choice === node.text) ?? this.refuse(node.focus, `Expected ${listed(choices, 'or')}, not ${show(node)}.`);
+    return (
+      choices.find((choice) => choice === node.text) ??
+      this.refuse(node.focus, `Expected ${listed(choices, 'or')}, not ${show(node)}.`)
+    );
   }
 
   private strings(node: Node): Node[] {
-    return this.list(node).filter((item) => (item.kind === 'scalar' && !item.isNull) || this.refuse(item.focus, `Expected a path, not ${show(item)}.`));
+    return this.list(node).filter(
+      (item) =>
+        (item.kind === 'scalar' && !item.isNull) || this.refuse(item.focus, `Expected a path, not ${show(item)}.`),
+    );
   }
 
   private list(node: Node | undefined): readonly Node[] {

@@ -32,7 +32,10 @@ export class Database {
     readonly reader: FileReader,
     readonly isIncremental: boolean,
   ) {
-    this.graph = new CellGraph((cell) => cell.query.compute(this, cell.key, cell.failed ? undefined : cell.value), isIncremental);
+    this.graph = new CellGraph(
+      (cell) => cell.query.compute(this, cell.key, cell.failed ? undefined : cell.value),
+      isIncremental,
+    );
   }
 
   get<Key, Value>(query: Query<Key, Value>, key: Key): Value {
@@ -99,7 +102,8 @@ export class Database {
       for (const [index, table] of [...this.tables].sort(([a], [b]) => a.itemsAt.id - b.itemsAt.id)) {
         for (const file of table.pending) {
           table.pending.delete(file);
-          for (const key of table.replace(file, this.entriesOf(index, table, file))) this.invalidate(index.itemsAt, key);
+          for (const key of table.replace(file, this.entriesOf(index, table, file)))
+            this.invalidate(index.itemsAt, key);
         }
       }
     }
@@ -137,7 +141,9 @@ export class Database {
         table.pending.add(file);
         this.isSettled = false;
       });
-      return this.graph.apart(() => this.graph.read(this.graph.cell(entriesOf, file))) as ReturnType<typeof entriesOf.compute>;
+      return this.graph.apart(() => this.graph.read(this.graph.cell(entriesOf, file))) as ReturnType<
+        typeof entriesOf.compute
+      >;
     } catch {
       // One file must not cost the others their index. Checking that file meets the same failure and reports it.
       return [];

@@ -10,7 +10,8 @@ import { defineQuery, sameItems } from './query';
 /** `data` is YAML or JSON whose content decides; `vars` lies in group_vars or host_vars; `ini` may be an inventory. */
 export type FileKind = 'data' | 'vars' | 'ini' | 'ignition' | 'helm-template';
 
-const DATA_FILE = /\.(ya?ml|json|kubeconfig)$|(^|\/)(kubeconfig([.-][^/]*)?(?<!\.(ts|[mc]?js|go|py|rs|rb|java|sh|ps1|tf|nix|md|adoc|html|png|svg))|Kustomization|\.kube\/config|(admin|super-admin|kubelet)\.conf)$/i;
+const DATA_FILE =
+  /\.(ya?ml|json|kubeconfig)$|(^|\/)(kubeconfig([.-][^/]*)?(?<!\.(ts|[mc]?js|go|py|rs|rb|java|sh|ps1|tf|nix|md|adoc|html|png|svg))|Kustomization|\.kube\/config|(admin|super-admin|kubelet)\.conf)$/i;
 const VARS_FILE = /\/(group|host)_vars\/([^/]+\/)*[^/.][^/]*(?<!~)$/;
 const INI_FILE = /\.ini$|\/(hosts|inventory)$|\/inventor(y|ies)\/([^/]+\/)?[^/.]+$/i;
 
@@ -18,7 +19,8 @@ const INI_FILE = /\.ini$|\/(hosts|inventory)$|\/inventor(y|ies)\/([^/]+\/)?[^/.]
 export function kindByName(path: string): FileKind | undefined {
   if (path.includes('_vars/') && VARS_FILE.test(path)) return 'vars';
   if (path.endsWith('.yaml')) return path.endsWith('/pnpm-lock.yaml') ? undefined : 'data';
-  if (DATA_FILE.test(path)) return /^(package(-lock)?|[jt]sconfig.*|composer)\.json$/.test(baseName(path)) ? undefined : 'data';
+  if (DATA_FILE.test(path))
+    return /^(package(-lock)?|[jt]sconfig.*|composer)\.json$/.test(baseName(path)) ? undefined : 'data';
   if (path.endsWith('.ign')) return 'ignition';
   if (path.endsWith('.tpl')) return 'helm-template';
   return INI_FILE.test(path) ? 'ini' : undefined;

@@ -18,10 +18,17 @@ export const CLUSTER_FOLDER = '/<cluster>';
 /** Texts that the reader cannot give: live objects, and a kubeconfig that the user named outside the roots. */
 export const remoteTexts = defineInput<(path: string) => string | undefined>('remote texts', () => undefined);
 
-export const fileContent = defineQuery('file content', (db, path: string): string | Unreadable | undefined =>
-  (isWithin(CLUSTER_FOLDER, path) ? undefined : db.reader.read(path)) ?? db.read(remoteTexts)(path));
+export const fileContent = defineQuery(
+  'file content',
+  (db, path: string): string | Unreadable | undefined =>
+    (isWithin(CLUSTER_FOLDER, path) ? undefined : db.reader.read(path)) ?? db.read(remoteTexts)(path),
+);
 
-export const folderEntries = defineQuery('folder entries', (db, folder: string): readonly FolderEntry[] | undefined => db.reader.list(folder), sameData);
+export const folderEntries = defineQuery(
+  'folder entries',
+  (db, folder: string): readonly FolderEntry[] | undefined => db.reader.list(folder),
+  sameData,
+);
 
 /** Any file below a root, also an ignored one; with unsaved edits. */
 export function textOf(db: Database, path: string): string | undefined {

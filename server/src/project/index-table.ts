@@ -18,7 +18,12 @@ export class IndexTable<Item> {
 
   /** In the order of file names, so that results never depend on the order of edits. */
   itemsAt(key: string): readonly Item[] {
-    return this.rowsByKey.get(key)?.sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : 0)).map(({ item }) => item) ?? NONE;
+    return (
+      this.rowsByKey
+        .get(key)
+        ?.sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : 0))
+        .map(({ item }) => item) ?? NONE
+    );
   }
 
   /** For a table that no longer changes. */
@@ -63,5 +68,7 @@ function changedKeys<Item>(old: readonly IndexEntry<Item>[], fresh: readonly Ind
   while (head < shorter && same(old[head], fresh[head])) head++;
   let tail = 0;
   while (head + tail < shorter && same(old.at(-1 - tail), fresh.at(-1 - tail))) tail++;
-  return new Set([...old.slice(head, old.length - tail), ...fresh.slice(head, fresh.length - tail)].map(({ key }) => key));
+  return new Set(
+    [...old.slice(head, old.length - tail), ...fresh.slice(head, fresh.length - tail)].map(({ key }) => key),
+  );
 }

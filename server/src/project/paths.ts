@@ -28,6 +28,7 @@ export function isWithin(folder: string, path: string): boolean {
 /** The folders above a path, nearest first. */
 export function foldersAbove(path: string): string[] {
   const folders: string[] = [];
-  for (let below = path, folder = folderOf(path); folder !== below; below = folder, folder = folderOf(folder)) folders.push(folder);
+  for (let below = path, folder = folderOf(path); folder !== below; below = folder, folder = folderOf(folder))
+    folders.push(folder);
   return folders;
 }

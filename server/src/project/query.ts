@@ -43,7 +43,10 @@ export function defineInput<Value>(name: string, initial: Value): Input<Value> {
 }
 
 /** `entriesOf` may look things up in indexes that were defined before this one, and in no others. */
-export function defineIndex<Item>(name: string, entriesOf: (db: Database, file: string) => readonly IndexEntry<Item>[]): Index<Item> {
+export function defineIndex<Item>(
+  name: string,
+  entriesOf: (db: Database, file: string) => readonly IndexEntry<Item>[],
+): Index<Item> {
   const index: Index<Item> = {
     entriesOf: defineQuery(`${name} of a file`, entriesOf),
     itemsAt: defineQuery(name, (db, key: string) => db.tableOf(index).itemsAt(key), sameItems),

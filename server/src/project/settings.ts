@@ -47,7 +47,10 @@ const settingsUnder = defineQuery<string, Settings>(
   (db, key) => {
     let position = 0;
     const configs = db.get(configsOver, key.slice(key.indexOf(' ') + 1));
-    const layers = configs.flatMap(({ settings, overrides }) => [settings, ...overrides.filter(() => key[position++] === '1').map((override) => override.settings)]);
+    const layers = configs.flatMap(({ settings, overrides }) => [
+      settings,
+      ...overrides.filter(() => key[position++] === '1').map((override) => override.settings),
+    ]);
     return [...layers, db.read(givenSettings)].reduce(overlay, {});
   },
   sameData,

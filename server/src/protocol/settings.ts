@@ -5,7 +5,12 @@ export interface EditorSettings {
   readonly openshiftVersion?: string;
   readonly presets?: readonly string[];
   readonly rules?: Readonly<Record<string, 'error' | 'warning' | 'info' | 'hint' | 'off'>>;
-  readonly helm?: { readonly enabled?: boolean; readonly path?: string; readonly valuesFiles?: readonly string[]; readonly timeoutSeconds?: number };
+  readonly helm?: {
+    readonly enabled?: boolean;
+    readonly path?: string;
+    readonly valuesFiles?: readonly string[];
+    readonly timeoutSeconds?: number;
+  };
   readonly completion?: { readonly enabled?: boolean };
   readonly hover?: { readonly enabled?: boolean };
   readonly codeLens?: { readonly enabled?: boolean };

@@ -9,7 +9,8 @@ const CUT_OUT = /\.\.|…|xxxx|\b(replace|change) ?(me|with)?\b|\b(redacted|todo
 /** The same context, but a finding on a blank is only a note. */
 export function excusingBlanks(context: DocumentContext): DocumentContext {
   const report: DocumentContext['report'] = (at, message, details) => {
-    if (at instanceof Node && BLANK.test(at.text)) context.report(at, `${message} It looks like a blank that is filled in later.`, { severity: 'info' });
+    if (at instanceof Node && BLANK.test(at.text))
+      context.report(at, `${message} It looks like a blank that is filled in later.`, { severity: 'info' });
     else context.report(at, message, details);
   };
   const { db, file, settings, document, role, notChecked } = context;

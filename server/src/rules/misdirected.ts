@@ -13,10 +13,16 @@ export function isAbsent({ scope }: ResourceContext, reference: Reference): bool
   return !match.isUnknown && match.resources.length === 0;
 }
 
-export const probablyMeant = (resource: Resource): Related[] => [{ at: resource.location, message: `${titleOf(resource)} was probably meant` }];
+export const probablyMeant = (resource: Resource): Related[] => [
+  { at: resource.location, message: `${titleOf(resource)} was probably meant` },
+];
 
 /** For an absent object, one of its kind that differs by a typo or only by its namespace. */
-export function nearMissOf(node: Node, reference: Reference, { resource, scope }: ResourceContext): LookAlike | undefined {
+export function nearMissOf(
+  node: Node,
+  reference: Reference,
+  { resource, scope }: ResourceContext,
+): LookAlike | undefined {
   // All of a Cluster API cluster's objects are named after it, and none of them makes another's templates.
   const find = resource.group?.endsWith('cluster.x-k8s.io') ? likeliestOf : lookAlikeOf;
   const lookAlike = find({ ...reference, node, use: 'tls' }, resource, scope);
@@ -24,17 +30,24 @@ export function nearMissOf(node: Node, reference: Reference, { resource, scope }
 }
 
 /** `node` holds the name of an absent object. `consequence` is a sentence. Whether it reported. */
-export function reportNearMiss(node: Node, reference: Reference, consequence: string, context: ResourceContext): boolean {
+export function reportNearMiss(
+  node: Node,
+  reference: Reference,
+  consequence: string,
+  context: ResourceContext,
+): boolean {
   const lookAlike = nearMissOf(node, reference, context);
   if (!lookAlike) return false;
   const { difference, resource, writtenName } = lookAlike;
-  const fault = difference === 'typo'
-    ? `is not in view. Did you mean ${quote(writtenName)}?`
-    : `is looked for in namespace ${quote(reference.namespace ?? '')}, but is in ${quote(resource.namespace ?? '')}.`;
+  const fault =
+    difference === 'typo'
+      ? `is not in view. Did you mean ${quote(writtenName)}?`
+      : `is looked for in namespace ${quote(reference.namespace ?? '')}, but is in ${quote(resource.namespace ?? '')}.`;
   context.report(node, `${reference.kind} ${show(node)} ${fault} ${consequence}`, {
     uncertain: true,
     related: probablyMeant(resource),
-    fix: difference === 'typo' ? unsafeFix(`Change to ${quote(writtenName)}`, replaceValue(node, writtenName)) : undefined,
+    fix:
+      difference === 'typo' ? unsafeFix(`Change to ${quote(writtenName)}`, replaceValue(node, writtenName)) : undefined,
   });
   return true;
 }

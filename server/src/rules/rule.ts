@@ -138,7 +138,10 @@ export const fileRule = (rule: Omit<FileRule, 'subject'>): FileRule => ({ ...rul
 export const engineRule = (rule: Omit<EngineRule, 'subject'>): EngineRule => ({ ...rule, subject: 'engine' });
 
 /** Gives rules a common precondition, so that where it fails they are all skipped at the cost of one call. */
-export function onlyWhen<Kind extends ResourceRule | FileRule>(when: NonNullable<Kind['when']>, rules: readonly Kind[]): Kind[] {
+export function onlyWhen<Kind extends ResourceRule | FileRule>(
+  when: NonNullable<Kind['when']>,
+  rules: readonly Kind[],
+): Kind[] {
   return rules.map((rule) => ({ ...rule, when }));
 }
 

@@ -19,7 +19,8 @@ export type FormTable = Readonly<Record<string, ValueForm>>;
 /** An empty field counts as unset, as it does in Go. */
 export function reportForms(root: Node, table: FormTable, report: RuleContext['report'], details?: Details): void {
   for (const [path, form] of Object.entries(table)) {
-    for (const node of root.select(path)) if (node.text !== '' || node.name === undefined) reportForm(node, form, report, details);
+    for (const node of root.select(path))
+      if (node.text !== '' || node.name === undefined) reportForm(node, form, report, details);
   }
 }
 
@@ -29,26 +30,51 @@ export function reportForm(node: Node, form: ValueForm, report: RuleContext['rep
   const fault = text === undefined ? undefined : form.fault(text);
   if (fault === undefined) return false;
   const meant = form.mend?.(text!);
-  const fix = meant && hasForm(meant, form) ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(node, meant)) : undefined;
-  report(node, `Invalid value for ${node.name ?? node.parent?.name}: ${show(node)} is not ${form.title}${fault && `; ${fault}`}.`, { fix, ...details });
+  const fix =
+    meant && hasForm(meant, form) ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(node, meant)) : undefined;
+  report(
+    node,
+    `Invalid value for ${node.name ?? node.parent?.name}: ${show(node)} is not ${form.title}${fault && `; ${fault}`}.`,
+    { fix, ...details },
+  );
   return true;
 }
 
-export function formOf(title: string, accepts: RegExp | ((text: string) => boolean), mend?: ValueForm['mend']): ValueForm {
-  return { title, mend, fault: (text) => ((accepts instanceof RegExp ? accepts.test(text) : accepts(text)) ? undefined : '') };
+export function formOf(
+  title: string,
+  accepts: RegExp | ((text: string) => boolean),
+  mend?: ValueForm['mend'],
+): ValueForm {
+  return {
+    title,
+    mend,
+    fault: (text) => ((accepts instanceof RegExp ? accepts.test(text) : accepts(text)) ? undefined : ''),
+  };
 }
 
 export function choice(...choices: string[]): ValueForm {
-  return formOf(listed(choices, 'or', 30), (text) => choices.includes(text), (text) => closest(text, choices));
+  return formOf(
+    listed(choices, 'or', 30),
+    (text) => choices.includes(text),
+    (text) => closest(text, choices),
+  );
 }
 
 export function ipAddress(syntax?: AddressSyntax): ValueForm {
-  return formOf('an IP address', (text) => parseAddress(text, syntax) !== undefined, (text) => text.replace(/\/\d+$|(?<=\.\d+):\d+$/, ''));
+  return formOf(
+    'an IP address',
+    (text) => parseAddress(text, syntax) !== undefined,
+    (text) => text.replace(/\/\d+$|(?<=\.\d+):\d+$/, ''),
+  );
 }
 
 export const domainName: ValueForm = { ...dnsSubdomain, mend: (text) => text.toLowerCase().replaceAll('_', '-') };
 
-export const goDuration = formOf('a Go duration such as 90s or 1h30m, whose largest unit is the hour', (text) => parseDuration(text) !== undefined, inHours);
+export const goDuration = formOf(
+  'a Go duration such as 90s or 1h30m, whose largest unit is the hour',
+  (text) => parseDuration(text) !== undefined,
+  inHours,
+);
 
 export const semanticVersion = formOf(
   'a full semantic version such as v1.34.0',
@@ -65,9 +91,17 @@ export const imageRepository: ValueForm = {
   fault(text) {
     if (text.includes('://')) return 'it must have no scheme';
     const [first = '', ...path] = text.split('/');
-    if (text.includes('@') || path.at(-1)?.includes(':')) return 'it must be a repository--not a reference with a tag or digest';
-    if (!REGISTRY.test(first) && !PATH_COMPONENT.test(first)) return 'it must start with a host name, with or without a port';
-    return path.every((part) => PATH_COMPONENT.test(part)) ? undefined : 'its path must consist of lower-case words, with no "/" at the end';
+    if (text.includes('@') || path.at(-1)?.includes(':'))
+      return 'it must be a repository--not a reference with a tag or digest';
+    if (!REGISTRY.test(first) && !PATH_COMPONENT.test(first))
+      return 'it must start with a host name, with or without a port';
+    return path.every((part) => PATH_COMPONENT.test(part))
+      ? undefined
+      : 'its path must consist of lower-case words, with no "/" at the end';
   },
-  mend: (text) => text.replace(/^\w+:\/\//, '').replace(/\/$|@sha\d+:\w+$/, '').replace(/(?<=\/[^/:]+):[\w.-]+$/, ''),
+  mend: (text) =>
+    text
+      .replace(/^\w+:\/\//, '')
+      .replace(/\/$|@sha\d+:\w+$/, '')
+      .replace(/(?<=\/[^/:]+):[\w.-]+$/, ''),
 };

@@ -19,7 +19,12 @@ export const oneOf = (...choices: string[]): Schema => ({ type: 'string', enum: 
 
 /** Fields of one type, from their names with white space between. */
 export function all(schema: Schema, names: string): Fields {
-  return Object.fromEntries(names.trim().split(/\s+/).map((name) => [name, schema]));
+  return Object.fromEntries(
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, schema]),
+  );
 }
 
 /** An object with these fields and no others. */

@@ -42,7 +42,8 @@ export function packOpenApiSchema(schema: OpenApiSchema, onReference: (longName:
   if (longName && !selfDecoding) onReference(longName);
   const isZeroValue = ['{}', '""', '0', 'false'].includes(JSON.stringify(schema.default));
   return {
-    ...(selfDecoding ?? (longName ? { ref: shortTypeName(longName) } : { type: schema.type ?? 'any', format: schema.format })),
+    ...(selfDecoding ??
+      (longName ? { ref: shortTypeName(longName) } : { type: schema.type ?? 'any', format: schema.format })),
     fields: properties && Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, pack(field)])),
     values: typeof additionalProperties === 'object' ? pack(additionalProperties) : undefined,
     items: items && pack(items),

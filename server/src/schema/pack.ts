@@ -24,7 +24,9 @@ export function knownReleases(): readonly string[] {
   return pack().releases;
 }
 
-export const builtInKinds = onFirstUse((): readonly BuiltInKind[] => Object.entries(pack().kinds).map(([key, packed]) => unpackKind(key, packed)));
+export const builtInKinds = onFirstUse((): readonly BuiltInKind[] =>
+  Object.entries(pack().kinds).map(([key, packed]) => unpackKind(key, packed)),
+);
 
 const kindsByName = onFirstUse(() => groupBy(builtInKinds(), ({ kind }) => kind));
 
@@ -40,7 +42,12 @@ export function builtInKind(apiVersion: string, kind: string): BuiltInKind | und
 /** The releases in which a type has a field. */
 export function releasesWithField(typeName: string, field: string): string[] {
   const variants = pack().types[typeName] ?? [];
-  return releasesIn(variants.reduce((mask, [releases, { fields }]) => (fields && Object.hasOwn(fields, field) ? mask | releases : mask), 0));
+  return releasesIn(
+    variants.reduce(
+      (mask, [releases, { fields }]) => (fields && Object.hasOwn(fields, field) ? mask | releases : mask),
+      0,
+    ),
+  );
 }
 
 type Linker = (name: string) => Schema | undefined;
@@ -52,7 +59,10 @@ export function builtInType(name: string, release: string): Schema | undefined {
   let linker = linkers.get(release);
   if (!linker) {
     const bit = 1 << knownReleases().indexOf(release);
-    linkers.set(release, (linker = typeLinker((typeName) => pack().types[typeName]?.find(([releases]) => releases & bit)?.[1])));
+    linkers.set(
+      release,
+      (linker = typeLinker((typeName) => pack().types[typeName]?.find(([releases]) => releases & bit)?.[1])),
+    );
   }
   return linker(name);
 }
@@ -72,8 +82,19 @@ export function typeLinker(packedType: (name: string) => PackedSchema | undefine
 
 function link(packed: PackedSchema, linker: Linker, name?: string): Schema {
   const named = packed.ref === undefined ? undefined : linker(packed.ref);
-  const ownFields = packed.fields && onFirstUse(() => Object.fromEntries(Object.entries(packed.fields!).map(([key, field]) => [key, link(field, linker)])));
-  return new LinkedSchema(packed, named, name, ownFields, packed.values && link(packed.values, linker), packed.items && link(packed.items, linker));
+  const ownFields =
+    packed.fields &&
+    onFirstUse(() =>
+      Object.fromEntries(Object.entries(packed.fields!).map(([key, field]) => [key, link(field, linker)])),
+    );
+  return new LinkedSchema(
+    packed,
+    named,
+    name,
+    ownFields,
+    packed.values && link(packed.values, linker),
+    packed.items && link(packed.items, linker),
+  );
 }
 
 class LinkedSchema implements Schema {
@@ -121,7 +142,15 @@ class LinkedSchema implements Schema {
 
 function unpackKind(key: string, { type, plural, namespaced, served, optional }: PackedKind): BuiltInKind {
   const [apiVersion = '', kind = ''] = key.split(' ');
-  return { apiVersion: interned(apiVersion), kind: interned(kind), plural, namespaced, typeName: type, servedIn: releasesIn(served), optionalIn: releasesIn(optional) };
+  return {
+    apiVersion: interned(apiVersion),
+    kind: interned(kind),
+    plural,
+    namespaced,
+    typeName: type,
+    servedIn: releasesIn(served),
+    optionalIn: releasesIn(optional),
+  };
 }
 
 function releasesIn(mask: number): string[] {

@@ -15,7 +15,11 @@ export interface OpenApiDocument {
 }
 
 /** The types of some kinds and of all that they hold, without descriptions. */
-export function packPublishedTypes({ components }: OpenApiDocument, apiVersion: string, wantedKinds: readonly string[]): PublishedTypes {
+export function packPublishedTypes(
+  { components }: OpenApiDocument,
+  apiVersion: string,
+  wantedKinds: readonly string[],
+): PublishedTypes {
   const schemas = new Map(Object.entries(components?.schemas ?? {}));
   const kinds = new Map<string, string>();
   const types = new Map<string, PackedSchema>();
@@ -43,6 +47,10 @@ const linkers = new WeakMap<PublishedTypes, (name: string) => Schema | undefined
 export function publishedSchema(published: PublishedTypes, kind: string): Schema | undefined {
   const { kinds, types } = published;
   if (!Object.hasOwn(kinds, kind)) return undefined;
-  if (!linkers.has(published)) linkers.set(published, typeLinker((name) => (Object.hasOwn(types, name) ? types[name] : undefined)));
+  if (!linkers.has(published))
+    linkers.set(
+      published,
+      typeLinker((name) => (Object.hasOwn(types, name) ? types[name] : undefined)),
+    );
   return linkers.get(published)!(kinds[kind]!);
 }

@@ -29,7 +29,8 @@ function visit(site: Site, sites: Site[]): void {
     const child = children[i]!;
     const own = kind === 'map' ? memberSchema(schema, child.name!) : schema.items;
     if (!own) site.isFullyKnown = false;
-    else if (child.kind !== 'scalar' || !isSettled(child, own)) visit({ node: child, schema: own, parent: site, isFullyKnown: false }, sites);
+    else if (child.kind !== 'scalar' || !isSettled(child, own))
+      visit({ node: child, schema: own, parent: site, isFullyKnown: false }, sites);
   }
 }
 

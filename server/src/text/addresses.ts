@@ -46,7 +46,10 @@ export const hasHostBits = (range: Cidr): boolean => range.value % sizeOf(range)
 /** The range with its host bits cleared; its `value` is the first address. */
 export const networkOf = (range: Cidr): Cidr => ({ ...range, value: range.value - (range.value % sizeOf(range)) });
 
-export const lastAddress = (range: Cidr): Address => ({ family: range.family, value: networkOf(range).value + sizeOf(range) - 1n });
+export const lastAddress = (range: Cidr): Address => ({
+  family: range.family,
+  value: networkOf(range).value + sizeOf(range) - 1n,
+});
 
 /** Whether an address, or the whole of another range, lies in a range. Different families never do. */
 export function contains(range: Cidr, inner: Address | Cidr): boolean {
@@ -58,7 +61,9 @@ export const overlaps = (a: Cidr, b: Cidr): boolean => contains(a, b) || contain
 
 /** The IPv4 address behind `::ffff:a.b.c.d`, as Go's `To4` sees it; any other address as it is. */
 export function unmapped(address: Address): Address {
-  return address.family === 6 && address.value >> 32n === 0xffffn ? { family: 4, value: address.value & 0xffffffffn } : address;
+  return address.family === 6 && address.value >> 32n === 0xffffn
+    ? { family: 4, value: address.value & 0xffffffffn }
+    : address;
 }
 
 /** The canonical spelling (RFC 5952 for IPv6). */
@@ -66,7 +71,9 @@ export function formatAddress({ family, value }: Address): string {
   if (family === 4) return [24n, 16n, 8n, 0n].map((shift) => (value >> shift) & 0xffn).join('.');
   const plain = unmapped({ family, value });
   if (plain.family === 4) return `::ffff:${formatAddress(plain)}`;
-  const text = Array.from({ length: IPV6_GROUPS }, (_, i) => ((value >> BigInt(112 - 16 * i)) & 0xffffn).toString(16)).join(':');
+  const text = Array.from({ length: IPV6_GROUPS }, (_, i) =>
+    ((value >> BigInt(112 - 16 * i)) & 0xffffn).toString(16),
+  ).join(':');
   const [longestRun] = [...text.matchAll(/\b0(:0)+\b/g)].sort((a, b) => b[0].length - a[0].length);
   if (!longestRun) return text;
   return `${text.slice(0, Math.max(0, longestRun.index - 1))}::${text.slice(longestRun.index + longestRun[0].length + 1)}`;
@@ -89,7 +96,9 @@ function parseIpv6(text: string, syntax: AddressSyntax): bigint | undefined {
   if (halves.length === 2 ? missing < 1 : missing !== 0) return undefined;
   const groups = [...head, ...Array<string>(missing).fill('0'), ...tail];
   const shape = syntax.leadingZeros ? /^0*[\da-f]{1,4}$/i : /^[\da-f]{1,4}$/i;
-  return groups.every((group) => shape.test(group)) ? groups.reduce((sum, group) => (sum << 16n) + BigInt(`0x${group}`), 0n) : undefined;
+  return groups.every((group) => shape.test(group))
+    ? groups.reduce((sum, group) => (sum << 16n) + BigInt(`0x${group}`), 0n)
+    : undefined;
 }
 
 /** Respells a final `a.b.c.d` as two groups. */
@@ -97,5 +106,7 @@ function withoutDottedTail(text: string, syntax: AddressSyntax): string | undefi
   if (!text.includes('.')) return text;
   const start = text.lastIndexOf(':') + 1;
   const tail = parseIpv4(text.slice(start), syntax);
-  return tail === undefined ? undefined : `${text.slice(0, start)}${(tail >> 16n).toString(16)}:${(tail & 0xffffn).toString(16)}`;
+  return tail === undefined
+    ? undefined
+    : `${text.slice(0, start)}${(tail >> 16n).toString(16)}:${(tail & 0xffffn).toString(16)}`;
 }

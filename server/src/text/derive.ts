@@ -24,17 +24,26 @@ export function withChildren(collection: Node, children: readonly Node[]): Node 
 export function withField(map: Node, name: string, value: Node): Node {
   const field = renamed(value, name);
   const old = map.field(name);
-  return withChildren(map, old ? map.children.map((child) => (child === old ? field : child)) : [...map.children, field]);
+  return withChildren(
+    map,
+    old ? map.children.map((child) => (child === old ? field : child)) : [...map.children, field],
+  );
 }
 
 export function withoutField(map: Node, name: string): Node {
-  return map.field(name) ? withChildren(map, map.children.filter((child) => child.name !== name)) : map;
+  return map.field(name)
+    ? withChildren(
+        map,
+        map.children.filter((child) => child.name !== name),
+      )
+    : map;
 }
 
 /** Turns plain data, which may hold nodes, into a tree whose new parts all point at what supplied them. */
 export function derive(data: unknown, origin: Span): Node {
   if (data instanceof Node) return data;
-  if (typeof data !== 'object' || data === null) return derivedScalar(String(data), typeof data === 'string' ? 'double' : 'plain', origin, DERIVED);
+  if (typeof data !== 'object' || data === null)
+    return derivedScalar(String(data), typeof data === 'string' ? 'double' : 'plain', origin, DERIVED);
   const node = new Node(Array.isArray(data) ? 'list' : 'map', 'block', origin.source, origin.start, origin.end);
   node.traits = DERIVED;
   node.children = Object.entries(data).map(([key, value]) => {

@@ -55,7 +55,10 @@ function readGoScalar({ text, style, traits }: Node): ScalarValue | typeof UNKNO
 /** kubectl, behind whatever fills in `${VAR}`, `$VAR`, `{{ }}`, SOPS and Vault values first. */
 export const kubectlDialect: Dialect = {
   name: 'kubectl',
-  read: (scalar) => ((scalar.source.mayHoldPlaceholder || scalar.traits) && PLACEHOLDER.test(scalar.text) ? UNKNOWN : readGoScalar(scalar)),
+  read: (scalar) =>
+    (scalar.source.mayHoldPlaceholder || scalar.traits) && PLACEHOLDER.test(scalar.text)
+      ? UNKNOWN
+      : readGoScalar(scalar),
   readPlain: readGoPlain,
   isPlaceholder: (text) => PLACEHOLDER.test(text),
   mayHoldPlaceholder: (text) => TRACE_OF_PLACEHOLDER.test(text),

@@ -1,6 +1,15 @@
 // Minimal changes to a tree's text. Each gives undefined where it cannot be sure of keeping the rest intact.
 import { columnOf, lineEnd, lineStart, nextLineStart } from './lines';
-import { fitsLiteralBlock, renderAfterKey, renderBlock, renderFlow, renderLiteral, renderString, shiftLines, type Data } from './render';
+import {
+  fitsLiteralBlock,
+  renderAfterKey,
+  renderBlock,
+  renderFlow,
+  renderLiteral,
+  renderString,
+  shiftLines,
+  type Data,
+} from './render';
 import type { Span } from './source';
 import type { Node } from './tree';
 
@@ -25,20 +34,27 @@ export function replaceValue(node: Node, data: Data): Edits {
   if (typeof data === 'string' && isInline && (node.style === 'single' || node.style === 'double')) {
     return edit(node, start, end, renderString(data, dialect, node.style));
   }
-  if (parent?.style === 'flow') return edit(node, start, end, (end > start ? '' : ' ') + renderFlow(data, dialect, isJson(node)));
+  if (parent?.style === 'flow')
+    return edit(node, start, end, (end > start ? '' : ' ') + renderFlow(data, dialect, isJson(node)));
   if (node.keyStart < 0) {
     const item = (end > start ? '' : ' ') + renderBlock(data, dialect, columnOf(text, start) + (end > start ? 0 : 1));
     return edit(node, start, lineEnd(text, end), withComment(item, text.slice(end, lineEnd(text, end))));
   }
   const bodyIndent = node.style === 'literal' ? /\n( *)\S/.exec(text.slice(start, end))?.[1] : undefined;
-  if (typeof data === 'string' && bodyIndent && fitsLiteralBlock(data)) return edit(node, start, end, renderLiteral(data, bodyIndent.length));
+  if (typeof data === 'string' && bodyIndent && fitsLiteralBlock(data))
+    return edit(node, start, end, renderLiteral(data, bodyIndent.length));
 
   const rendered = renderAfterKey(data, dialect, columnOf(text, node.keyStart));
   const afterColon = text.indexOf(':', node.keyEnd) + 1;
   const keyLineEnd = lineEnd(text, afterColon);
   if (end > start && end <= keyLineEnd && !rendered.includes('\n')) return edit(node, start, end, rendered.trimStart());
   if (node.traits?.anchored) return undefined;
-  return edit(node, afterColon, lineEnd(text, end), withComment(rendered, text.slice(end <= keyLineEnd ? end : afterColon, keyLineEnd)));
+  return edit(
+    node,
+    afterColon,
+    lineEnd(text, end),
+    withComment(rendered, text.slice(end <= keyLineEnd ? end : afterColon, keyLineEnd)),
+  );
 }
 
 /** Keeps the comment of an old line on the first line of the new text, where a block scalar cannot swallow it. */
@@ -55,7 +71,12 @@ export function renameKey(field: Node, name: string): Edits {
   if (field.keyStart < 0) return undefined;
   const { text, dialect } = field.source;
   const quote = text[field.keyStart];
-  return edit(field, field.keyStart, field.keyEnd, renderString(name, dialect, quote === '"' ? 'double' : quote === "'" ? 'single' : 'plain'));
+  return edit(
+    field,
+    field.keyStart,
+    field.keyEnd,
+    renderString(name, dialect, quote === '"' ? 'double' : quote === "'" ? 'single' : 'plain'),
+  );
 }
 
 /** Adds a field to a map, after its last one or after `after`. */
@@ -79,9 +100,11 @@ export function remove(node: Node): Edits {
   const index = siblings.findIndex((sibling) => sibling.start === node.start);
   const next = siblings[index + 1];
   const nextStart = next && memberStart(next);
-  if (parent.style === 'flow') return edit(node, next ? start : (siblings[index - 1]?.end ?? start), nextStart ?? node.end, '');
+  if (parent.style === 'flow')
+    return edit(node, next ? start : (siblings[index - 1]?.end ?? start), nextStart ?? node.end, '');
   if (parent.children.length === 1 && parent.parent) return replaceValue(parent, parent.kind === 'list' ? [] : {});
-  if (text.slice(lineStart(text, start), start).trim() === '') return edit(node, lineStart(text, start), nextLineStart(text, node.end), '');
+  if (text.slice(lineStart(text, start), start).trim() === '')
+    return edit(node, lineStart(text, start), nextLineStart(text, node.end), '');
   return nextStart === undefined ? undefined : edit(node, start, nextStart, '');
 }
 
@@ -90,7 +113,9 @@ export function moveField(field: Node, target: Node): Edits {
   const { source, keyStart, name } = field;
   if (name === undefined || keyStart < 0 || source !== target.source || target.traits?.aliasOf) return undefined;
   const { text } = source;
-  const isBlockTarget = target.isNull ? target.start === target.end && target.keyStart >= 0 : target.style === 'block' && target.kind === 'map';
+  const isBlockTarget = target.isNull
+    ? target.start === target.end && target.keyStart >= 0
+    : target.style === 'block' && target.kind === 'map';
   if (field.parent?.style !== 'block' || !isBlockTarget) return combine(remove(field), addField(target, name, field));
 
   const column = target.isNull ? columnOf(text, target.keyStart) + 2 : columnOf(text, target.start);
@@ -99,7 +124,8 @@ export function moveField(field: Node, target: Node): Edits {
   const targetEnd = lineEnd(text, target.end);
   const startsItsLine = text.slice(lineStart(text, keyStart), keyStart).trim() === '';
   const touchesTarget = targetEnd === end || (targetEnd < keyStart && text.slice(targetEnd, keyStart).trim() === '');
-  if (startsItsLine && touchesTarget && field.parent.children.length > 1) return edit(field, lineStart(text, keyStart), end, moved);
+  if (startsItsLine && touchesTarget && field.parent.children.length > 1)
+    return edit(field, lineStart(text, keyStart), end, moved);
   return combine(remove(field), edit(target, targetEnd, targetEnd, `\n${moved}`));
 }
 
@@ -126,7 +152,9 @@ function addMember(collection: Node, member: Data, after?: Node): Edits {
 }
 
 function writtenMembers(collection: Node): Node[] {
-  return collection.children.filter((child) => child.source === collection.source && child.start >= collection.start && child.end <= collection.end);
+  return collection.children.filter(
+    (child) => child.source === collection.source && child.start >= collection.start && child.end <= collection.end,
+  );
 }
 
 /** Where a member's text begins: at its key, or at its dash. */

@@ -10,7 +10,9 @@ export interface FileEdit extends FileRange {
 
 /** Whether an edit's positions survive the way out of decoded strings. */
 export function isPlaceable({ embedding }: Source): boolean {
-  return !embedding || (embedding.toHost !== undefined && !embedding.isApproximate && isPlaceable(embedding.host.source));
+  return (
+    !embedding || (embedding.toHost !== undefined && !embedding.isApproximate && isPlaceable(embedding.host.source))
+  );
 }
 
 export function placeEdit(edit: Edit, fileText: string): FileEdit {

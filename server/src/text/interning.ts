@@ -8,7 +8,12 @@ const recent = Array.from({ length: SLOTS + WAYS }, () => '');
 export function interned(text: string, start = 0, end = text.length): string {
   const length = end - start;
   if (length === 0) return '';
-  const first = (length * 961 + text.charCodeAt(start) * 131 + text.charCodeAt(end - 1) * 31 + text.charCodeAt(start + (length >> 1)) * 7) % SLOTS;
+  const first =
+    (length * 961 +
+      text.charCodeAt(start) * 131 +
+      text.charCodeAt(end - 1) * 31 +
+      text.charCodeAt(start + (length >> 1)) * 7) %
+    SLOTS;
   for (let slot = first; slot < first + WAYS; slot++) {
     const known = recent[slot]!;
     if (known.length === length && text.startsWith(known, start)) return known;

@@ -4,9 +4,11 @@ import { isSound, type YamlDocument } from './yaml/document';
 
 export const REDACTED = '[redacted]';
 
-const SECRET_NAME = /(pass(word|wd|phrase)?|token|(pull|client|shared|app|api)[-_]?secret|_secret|(private|secret|api|access|certificate|encryption)[-_]?key|_key|key-data|^vault_(?!(version|port|addr|url)$)\w+|^auth|^credentials?)$/i;
+const SECRET_NAME =
+  /(pass(word|wd|phrase)?|token|(pull|client|shared|app|api)[-_]?secret|_secret|(private|secret|api|access|certificate|encryption)[-_]?key|_key|key-data|^vault_(?!(version|port|addr|url)$)\w+|^auth|^credentials?)$/i;
 const SECRET_KIND = /^\W*secrets?$/i;
-const HARMLESS_IN_SECRET = /^(apiVersion|kind|type|immutable|metadata\.(name|generateName|namespace|labels\..*|annotations\.(?!kubectl).*))$/;
+const HARMLESS_IN_SECRET =
+  /^(apiVersion|kind|type|immutable|metadata\.(name|generateName|namespace|labels\..*|annotations\.(?!kubectl).*))$/;
 const GENERATED_SECRET = /^secretGenerator\[\d+\]\.literals/;
 const SECRET_POINTER = /^\/(data|stringData)(\/|$)/;
 const PATCHES_SECRET = /kind"?: *["']?Secret\b[^]*?[dD]ata"?:|path"?: *["']?\/(data|stringData)\b/;
@@ -22,7 +24,8 @@ const KEY_MATERIAL = [
   // The files inside an Ignition config, among them keys and the pull secret.
   /(?<="source": ?"data:[^",]{0,80},)[^"]+/g,
 ];
-const ASSIGNED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|[-_]secret|pullSecret|_key|key-data|\bvault_\w{1,80}|"auth\\?)"?(?:[ \t]{0,20}=[ \t]{0,20}|: +))(?:"[^"\n]*"|'[^'\n]*'|[^\s#][^\n]*)/gi;
+const ASSIGNED_SECRET =
+  /(?<=(?:pass(?:word|wd|phrase)?|token|[-_]secret|pullSecret|_key|key-data|\bvault_\w{1,80}|"auth\\?)"?(?:[ \t]{0,20}=[ \t]{0,20}|: +))(?:"[^"\n]*"|'[^'\n]*'|[^\s#][^\n]*)/gi;
 /** An environment variable's value, also where wrong indentation has parted it from its name. */
 const NAMED_SECRET = /(?<=(?:pass(?:word|wd|phrase)?|token|_secret|_key)[^\n]{0,4}[\s,-]{1,80}"?value"?:)[^\n]+/gi;
 const SHORTEST_RECOGNISABLE_SECRET = 6;
@@ -45,7 +48,10 @@ export function isSecret(node: Node): boolean {
     if (above.field('op') && SECRET_POINTER.test(above.field('path')?.text ?? '')) return root.name === 'value';
     if (isSecretObject(above)) return !HARMLESS_IN_SECRET.test(node.path.slice(above.path.length).replace(/^\./, ''));
   }
-  return (root.field('secretGenerator') !== undefined && GENERATED_SECRET.test(node.path)) || redactKeyMaterial(node.text) !== node.text;
+  return (
+    (root.field('secretGenerator') !== undefined && GENERATED_SECRET.test(node.path)) ||
+    redactKeyMaterial(node.text) !== node.text
+  );
 }
 
 function isInlinePatch({ name, parent }: Node): boolean {
@@ -76,10 +82,14 @@ function secretValuesOf(document: YamlDocument): string[] {
   let values = secretValues.get(document);
   if (values) return values;
   const secrets = secretNodes(document).map(({ text }) => text);
-  const decoded = secrets.filter((text) => /^[A-Za-z\d+/]+=*$/.test(text)).map((text) => Buffer.from(text, 'base64').toString());
+  const decoded = secrets
+    .filter((text) => /^[A-Za-z\d+/]+=*$/.test(text))
+    .map((text) => Buffer.from(text, 'base64').toString());
   // A value that also names the object is no secret, and hiding it would garble the message.
   const names = document.root?.select('metadata.*').map(({ text }) => text) ?? [];
-  values = [...secrets, ...decoded].map((text) => text.trim()).filter((text) => text.length >= SHORTEST_RECOGNISABLE_SECRET && !names.some((name) => name.includes(text)));
+  values = [...secrets, ...decoded]
+    .map((text) => text.trim())
+    .filter((text) => text.length >= SHORTEST_RECOGNISABLE_SECRET && !names.some((name) => name.includes(text)));
   secretValues.set(document, values);
   return values;
 }
@@ -99,7 +109,8 @@ function secretNodes({ root, repeatedKeys }: YamlDocument): Node[] {
 export function maskedText(text: string, documents: readonly YamlDocument[]): string {
   const ranges: [number, number][] = [];
   const addMatches = (pattern: RegExp, within: string, offset: number) => {
-    for (const match of within.matchAll(pattern)) ranges.push([offset + match.index, offset + match.index + match[0].length]);
+    for (const match of within.matchAll(pattern))
+      ranges.push([offset + match.index, offset + match.index + match[0].length]);
   };
   for (const pattern of [...KEY_MATERIAL, NAMED_SECRET]) addMatches(pattern, text, 0);
   if (documents.length === 0) addMatches(ASSIGNED_SECRET, text, 0);
@@ -108,10 +119,18 @@ export function maskedText(text: string, documents: readonly YamlDocument[]): st
     const isTrusted = isSound(document) && document.root?.kind !== 'scalar';
     const mentionsSecret = /kind"?:[^\w\n]*secret|stringData|secretGenerator/i.test(own);
     // A password that starts with ! or & is read as a tag or an anchor, which lie between the key and the value.
-    for (const { keyEnd, start, end } of secretNodes(document)) ranges.push([offset + (keyEnd < 0 ? start : Math.min(keyEnd + 1, start)), offset + end]);
+    for (const { keyEnd, start, end } of secretNodes(document))
+      ranges.push([offset + (keyEnd < 0 ? start : Math.min(keyEnd + 1, start)), offset + end]);
     if (!isTrusted) addMatches(ASSIGNED_SECRET, own, offset);
     // People keep a Secret's plain value in a comment beside it; and in broken text nothing but a key is sure.
-    if (mentionsSecret) addMatches(isTrusted ? /(?<=(?:^|\s)#(?! kubeproof-)).+/gm : /(?<=^[ \t-]*[\w./-]+:[ \t]).+|^(?![ \t-]*[\w./-]+:(?:\s|$)|---).+/gm, own, offset);
+    if (mentionsSecret)
+      addMatches(
+        isTrusted
+          ? /(?<=(?:^|\s)#(?! kubeproof-)).+/gm
+          : /(?<=^[ \t-]*[\w./-]+:[ \t]).+|^(?![ \t-]*[\w./-]+:(?:\s|$)|---).+/gm,
+        own,
+        offset,
+      );
   }
   let result = '';
   for (const [start, end] of ranges.sort((a, b) => a[0] - b[0])) {

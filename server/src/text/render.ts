@@ -4,7 +4,14 @@ import { columnOf } from './lines';
 import { Node, type Style } from './tree';
 
 /** A value to write. A node is copied as it is written, with its quoting and comments. */
-export type Data = string | number | boolean | null | Node | readonly Data[] | { readonly [key: string]: Data | undefined };
+export type Data =
+  | string
+  | number
+  | boolean
+  | null
+  | Node
+  | readonly Data[]
+  | { readonly [key: string]: Data | undefined };
 
 const SAFE_PLAIN = /^(?:[\w/.$(]|--?[\w-])[\w\-./:=@+()$*%^ ]*$/;
 // Some reader of YAML 1.1 takes these for booleans, numbers or dates.
@@ -12,20 +19,24 @@ const AMBIGUOUS = /^([yn]|[-+]?\d[\d_]*(:[0-5]?\d)+|\d{4}-\d\d?-\d\d?.*)$|: |[: 
 
 /** A string in the wished style if that keeps its meaning, else in double quotes. */
 export function renderString(text: string, dialect: Dialect, style: Style = 'plain'): string {
-  if (style === 'plain' && SAFE_PLAIN.test(text) && !AMBIGUOUS.test(text) && dialect.readPlain(text) === text) return text;
+  if (style === 'plain' && SAFE_PLAIN.test(text) && !AMBIGUOUS.test(text) && dialect.readPlain(text) === text)
+    return text;
   return style === 'single' && !/[\p{Cc}]/u.test(text) ? `'${text.replaceAll("'", "''")}'` : JSON.stringify(text);
 }
 
 /** On one line, for use inside brackets. */
 export function renderFlow(data: Data, dialect: Dialect, asJson: boolean): string {
   if (data instanceof Node) {
-    const isInline = data.style !== 'block' && data.style !== 'literal' && data.style !== 'folded' && data.parent?.style === 'flow';
+    const isInline =
+      data.style !== 'block' && data.style !== 'literal' && data.style !== 'folded' && data.parent?.style === 'flow';
     return isInline && !data.traits?.derived ? writtenText(data) : renderFlow(data.toJSON() as Data, dialect, asJson);
   }
   if (typeof data === 'string') return renderString(data, dialect, asJson ? 'double' : 'plain');
   if (typeof data !== 'object' || data === null) return String(data);
   if (isList(data)) return `[${data.map((item) => renderFlow(item, dialect, asJson)).join(', ')}]`;
-  return `{${entriesOf(data).map(([key, value]) => `${renderFlow(key, dialect, asJson)}: ${renderFlow(value, dialect, asJson)}`).join(', ')}}`;
+  return `{${entriesOf(data)
+    .map(([key, value]) => `${renderFlow(key, dialect, asJson)}: ${renderFlow(value, dialect, asJson)}`)
+    .join(', ')}}`;
 }
 
 /** What follows the colon of a key that stands in `column`. */
@@ -37,11 +48,14 @@ export function renderAfterKey(data: Data, dialect: Dialect, column: number): st
 /** A value whose first line is already indented to `column`. */
 export function renderBlock(data: Data, dialect: Dialect, column: number): string {
   const newLine = `\n${' '.repeat(column)}`;
-  if (data instanceof Node) return data.traits?.derived ? renderBlock(data.toJSON() as Data, dialect, column) : reindented(data, column);
+  if (data instanceof Node)
+    return data.traits?.derived ? renderBlock(data.toJSON() as Data, dialect, column) : reindented(data, column);
   if (typeof data === 'string' && fitsLiteralBlock(data)) return renderLiteral(data, column);
   if (typeof data !== 'object' || data === null || !isBlockCollection(data)) return renderFlow(data, dialect, false);
   if (isList(data)) return data.map((item) => `- ${renderBlock(item, dialect, column + 2)}`).join(newLine);
-  return entriesOf(data).map(([key, value]) => `${renderString(key, dialect)}:${renderAfterKey(value, dialect, column)}`).join(newLine);
+  return entriesOf(data)
+    .map(([key, value]) => `${renderString(key, dialect)}:${renderAfterKey(value, dialect, column)}`)
+    .join(newLine);
 }
 
 export function fitsLiteralBlock(text: string): boolean {
@@ -55,7 +69,9 @@ export function renderLiteral(text: string, column: number): string {
 
 /** Moves every line but the first to the right, or to the left. */
 export function shiftLines(text: string, by: number): string {
-  return text.replaceAll('\r\n', '\n').replace(/\n( *)(?=[^ \n])/g, (_, indent: string) => `\n${' '.repeat(Math.max(0, indent.length + by))}`);
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/\n( *)(?=[^ \n])/g, (_, indent: string) => `\n${' '.repeat(Math.max(0, indent.length + by))}`);
 }
 
 function reindented(node: Node, column: number): string {

@@ -18,5 +18,7 @@ export function parseRequestUri(text: string): RequestUri | undefined {
   const [, authority = '', path = rest] = (scheme === '' ? undefined : /^\/\/([^/]*)(.*)$/s.exec(rest)) ?? [];
   const host = authority.slice(authority.lastIndexOf('@') + 1);
   const hasBadPort = /:[^:\]]*[^\d:\]][^:\]]*$/.test(host);
-  return HOST.test(host) && !hasBadPort && !BAD_ESCAPE.test(authority + path) ? { scheme, host, path, query } : undefined;
+  return HOST.test(host) && !hasBadPort && !BAD_ESCAPE.test(authority + path)
+    ? { scheme, host, path, query }
+    : undefined;
 }

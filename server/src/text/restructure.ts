@@ -28,18 +28,24 @@ export function restructure(given: Node, { moves, additions = {} }: Restructurin
     ...added.map(([path, data]) => place(top, path.split('.'), { data })),
   ];
   const [first, last] = [map.fields[0], map.fields.at(-1)];
-  const isWrittenHere = map.fields.every((field) => field.parent === map && field.keyStart >= map.start && field.end <= map.end);
+  const isWrittenHere = map.fields.every(
+    (field) => field.parent === map && field.keyStart >= map.start && field.end <= map.end,
+  );
   if (!first || !last || !isWrittenHere || placed.includes(false) || map.traits?.derived) return undefined;
   const { text, dialect } = map.source;
-  const rewrite = (start: number, end: number, written: string) => renameKey(first, first.name)?.map((edit) => ({ ...edit, start, end, text: written }));
-  if (map.style === 'flow' || top.size === 0) return rewrite(map.start, map.end, renderFlow(dataOf(top), dialect, text[first.keyStart] === '"'));
+  const rewrite = (start: number, end: number, written: string) =>
+    renameKey(first, first.name)?.map((edit) => ({ ...edit, start, end, text: written }));
+  if (map.style === 'flow' || top.size === 0)
+    return rewrite(map.start, map.end, renderFlow(dataOf(top), dialect, text[first.keyStart] === '"'));
   if (text.slice(map.start, first.keyStart).includes('<<') || last.end < map.end) return undefined;
   return rewrite(first.keyStart, lineEnd(text, last.end), render(top, columnOf(text, first.keyStart), map));
 }
 
 /** An overlay copies a map to change a value in it, as when it renames a Service. */
 function asWritten(map: Node): Node {
-  const original = map.fields.map(({ parent }) => parent).find((parent) => parent?.source === map.source && parent.start === map.start);
+  const original = map.fields
+    .map(({ parent }) => parent)
+    .find((parent) => parent?.source === map.source && parent.start === map.start);
   return original && map.fields.every(({ name }) => original.field(name)) ? original : map;
 }
 
@@ -66,7 +72,10 @@ function render(group: Group, column: number, map: Node): string {
     const above = map.fields[map.fields.indexOf(field) - 1];
     const comments = above ? (text.slice(lineEnd(text, above.end), field.keyStart).match(/#.*/g) ?? []) : [];
     const key = name === field.name ? text.slice(field.keyStart, field.keyEnd) : renderString(name, dialect);
-    const value = shiftLines(text.slice(field.keyEnd, lineEnd(text, field.end)), column - columnOf(text, field.keyStart));
+    const value = shiftLines(
+      text.slice(field.keyEnd, lineEnd(text, field.end)),
+      column - columnOf(text, field.keyStart),
+    );
     return [...comments, key + value].join(newLine);
   });
   return rendered.join(newLine);

@@ -94,7 +94,11 @@ export class Node implements Span {
   }
 
   get hasUnknownName(): boolean {
-    return this.name !== undefined && (this.source.mayHoldPlaceholder || this.keyStart < 0) && this.source.dialect.isPlaceholder(this.name);
+    return (
+      this.name !== undefined &&
+      (this.source.mayHoldPlaceholder || this.keyStart < 0) &&
+      this.source.dialect.isPlaceholder(this.name)
+    );
   }
 
   get items(): readonly Node[] {
@@ -170,7 +174,8 @@ export class Node implements Span {
   }
 
   private readScalar(): ScalarValue | typeof UNKNOWN | undefined {
-    if (this.typed === undefined && this.kind === 'scalar') this.typed = this.traits?.unknown ? UNKNOWN : this.source.dialect.read(this);
+    if (this.typed === undefined && this.kind === 'scalar')
+      this.typed = this.traits?.unknown ? UNKNOWN : this.source.dialect.read(this);
     return this.typed;
   }
 

@@ -14,5 +14,8 @@ export function minorVersion(version: string): string | undefined {
 }
 
 function partsOf(version: string): number[] {
-  return version.replace(/^v/, '').split('.').map((part) => parseInt(part, 10) || 0);
+  return version
+    .replace(/^v/, '')
+    .split('.')
+    .map((part) => parseInt(part, 10) || 0);
 }

@@ -16,7 +16,10 @@ export function show(node: Node): string {
 
 /** A name in quotes, on one line and cut to a readable length. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text).replace(INVISIBLE, escaped);
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text).replace(
+    INVISIBLE,
+    escaped,
+  );
 }
 
 /** `a, b or c`. */

@@ -5,25 +5,71 @@ import { dice } from '../../support/random';
 import { ROOT, workspaceOf } from '../../support/workspace';
 
 const ODD_VALUES = [
-  '', 'null', '[]', '{}', '[[]]', '[null]', '[{}]', '-1', '1e9', 'yes', '""', '"*"', '"("', '"(a+)+$"', '/', '//', '/-', '/spec/-1', '~0~', '__proto__', 'constructor',
-  '${X}', '{{ x }}', '&a [*a]', '*a', '..', '.', '../top', '../left', '"["', 'a.[b=.c', '"\\0"', '{$patch: delete}', '[{$patch: replace}]', '{op: copy, from: "", path: /a}',
+  '',
+  'null',
+  '[]',
+  '{}',
+  '[[]]',
+  '[null]',
+  '[{}]',
+  '-1',
+  '1e9',
+  'yes',
+  '""',
+  '"*"',
+  '"("',
+  '"(a+)+$"',
+  '/',
+  '//',
+  '/-',
+  '/spec/-1',
+  '~0~',
+  '__proto__',
+  'constructor',
+  '${X}',
+  '{{ x }}',
+  '&a [*a]',
+  '*a',
+  '..',
+  '.',
+  '../top',
+  '../left',
+  '"["',
+  'a.[b=.c',
+  '"\\0"',
+  '{$patch: delete}',
+  '[{$patch: replace}]',
+  '{op: copy, from: "", path: /a}',
 ];
 
 function damaged(text, { below, pick }) {
   const lines = text.split('\n');
   const at = below(lines.length);
   const edits = [
-    () => lines.with(at, lines[at].replace(/(: |- ).*|:$/, (_, mark = ': ') => mark + pick(ODD_VALUES))),
-    () => lines.with(at, lines[at].replace(/(: |- ).*|:$/, (_, mark = ': ') => mark + pick(ODD_VALUES))),
+    () =>
+      lines.with(
+        at,
+        lines[at].replace(/(: |- ).*|:$/, (_, mark = ': ') => mark + pick(ODD_VALUES)),
+      ),
+    () =>
+      lines.with(
+        at,
+        lines[at].replace(/(: |- ).*|:$/, (_, mark = ': ') => mark + pick(ODD_VALUES)),
+      ),
     () => lines.toSpliced(at, 1 + below(3)),
     () => lines.toSpliced(at, 0, pick(lines)),
-    () => lines.with(at, lines[at].replace(/\w+:/, `${pick(['$patch', 'name', 'op', 'path', 'target', 'patch', 'kind'])}:`)),
+    () =>
+      lines.with(
+        at,
+        lines[at].replace(/\w+:/, `${pick(['$patch', 'name', 'op', 'path', 'target', 'patch', 'kind'])}:`),
+      ),
     () => lines.with(at, lines[at].slice(below(4))),
   ];
   return pick(edits)().join('\n');
 }
 
-const summary = (workspace) => workspace.allFindings().map(({ file, start, end, rule, message }) => `${file} ${start} ${end} ${rule} ${message}`);
+const summary = (workspace) =>
+  workspace.allFindings().map(({ file, start, end, rule, message }) => `${file} ${start} ${end} ${rule} ${message}`);
 const failures = (lines) => lines.filter((line) => line.includes('kubeproof/rule-failed'));
 
 describe('damaged kustomizations and patches', () => {
@@ -47,16 +93,24 @@ describe('damaged kustomizations and patches', () => {
     const odd = () => pick(ODD_VALUES);
     for (let round = 0; round < 300; round++) {
       const operation = `op: ${pick(['add', 'remove', 'replace', 'move', 'copy', 'test', odd()])}\n        path: ${odd()}\n        from: ${odd()}\n        value: ${odd()}`;
-      const merge = prod(`patches: [{path: a.yaml, target: {name: ${pick(['web', odd()])}}}]`, { 'prod/a.yaml': mergePatch(`{template: {spec: {containers: ${odd()}, volumes: [${odd()}]}}}`) });
-      const replacement = prod(`replacements: [{source: {fieldPath: ${odd()}}, targets: [{select: {}, fieldPaths: [${odd()}], options: {create: true, delimiter: ${odd()}, index: ${odd()}}}]}]`);
-      for (const files of [withJsonPatch(operation), merge, replacement]) assert.deepEqual(failures(summary(workspaceOf(files))), [], JSON.stringify(files));
+      const merge = prod(`patches: [{path: a.yaml, target: {name: ${pick(['web', odd()])}}}]`, {
+        'prod/a.yaml': mergePatch(`{template: {spec: {containers: ${odd()}, volumes: [${odd()}]}}}`),
+      });
+      const replacement = prod(
+        `replacements: [{source: {fieldPath: ${odd()}}, targets: [{select: {}, fieldPaths: [${odd()}], options: {create: true, delimiter: ${odd()}, index: ${odd()}}}]}]`,
+      );
+      for (const files of [withJsonPatch(operation), merge, replacement])
+        assert.deepEqual(failures(summary(workspaceOf(files))), [], JSON.stringify(files));
     }
   });
 
   it('end although copies would double an object a hundred times', () => {
     const copies = Array.from({ length: 100 }, (_, i) => `{op: copy, from: /spec, path: /spec/copy${i}}`);
     assert.deepEqual(failures(summary(workspaceOf(withJsonPatch(copies.join('\n      - '))))), []);
-    const replacements = copies.map((_, i) => `{source: {fieldPath: spec}, targets: [{select: {}, fieldPaths: [spec.copy${i}], options: {create: true}}]}`);
+    const replacements = copies.map(
+      (_, i) =>
+        `{source: {fieldPath: spec}, targets: [{select: {}, fieldPaths: [spec.copy${i}], options: {create: true}}]}`,
+    );
     assert.deepEqual(failures(summary(workspaceOf(prod(`replacements: [${replacements.join(', ')}]`)))), []);
   });
 });

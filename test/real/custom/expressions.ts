@@ -1,5 +1,9 @@
 // CEL expressions for a real server to judge. None says what the answer is: ours only has to be the server's.
-const lines = (text) => text.split('\n').map((line) => line.trim()).filter(Boolean);
+const lines = (text) =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 export const SUBJECT_SCHEMA = {
   type: 'object',
@@ -18,14 +22,30 @@ export const SUBJECT_SCHEMA = {
     numbers: { type: 'array', maxItems: 9, items: { type: 'integer' } },
     tags: { type: 'array', maxItems: 9, 'x-kubernetes-list-type': 'set', items: { type: 'string', maxLength: 40 } },
     labels: { type: 'object', maxProperties: 9, additionalProperties: { type: 'string', maxLength: 40 } },
-    inner: { type: 'object', properties: { x: { type: 'integer' }, deep: { type: 'object', properties: { y: { type: 'integer' } } } } },
+    inner: {
+      type: 'object',
+      properties: { x: { type: 'integer' }, deep: { type: 'object', properties: { y: { type: 'integer' } } } },
+    },
     free: { 'x-kubernetes-preserve-unknown-fields': true },
   },
 };
 
 export const SUBJECT = {
-  count: 3, ratio: 2, on: true, name: 'Tern-ö7', namespace: 'north', 'a-b': 1, either: '25%', at: '2024-05-01T10:00:00Z', wait: '90m', blob: 'c2VhbA==',
-  numbers: [3, 1, 2], tags: ['b', 'a'], labels: { app: 'web', 'x.y/z': '1Gi' }, inner: { x: 1 }, free: { a: 1 },
+  count: 3,
+  ratio: 2,
+  on: true,
+  name: 'Tern-ö7',
+  namespace: 'north',
+  'a-b': 1,
+  either: '25%',
+  at: '2024-05-01T10:00:00Z',
+  wait: '90m',
+  blob: 'c2VhbA==',
+  numbers: [3, 1, 2],
+  tags: ['b', 'a'],
+  labels: { app: 'web', 'x.y/z': '1Gi' },
+  inner: { x: 1 },
+  free: { a: 1 },
 };
 
 /** Rules of a CRD, with SUBJECT as `self`. */
@@ -182,14 +202,32 @@ export const VALIDATIONS = lines(String.raw`
   'a'
 `);
 
-export const BOUNDS = [[undefined, undefined], [undefined, 20], [30, undefined], [30, 20], [300, 200], [900, 10], [1500, 2], [40_000, 250], [2_400_000, 1]];
+export const BOUNDS = [
+  [undefined, undefined],
+  [undefined, 20],
+  [30, undefined],
+  [30, 20],
+  [300, 200],
+  [900, 10],
+  [1500, 2],
+  [40_000, 250],
+  [2_400_000, 1],
+];
 
 export function boundedSchema([maxItems, maxLength]: (number | undefined)[]) {
   const text = { type: 'string', maxLength };
-  const record = { type: 'object', required: ['name'], properties: { name: text, kind: { type: 'string', enum: ['a', 'bb'] }, port: { type: 'integer' } } };
+  const record = {
+    type: 'object',
+    required: ['name'],
+    properties: { name: text, kind: { type: 'string', enum: ['a', 'bb'] }, port: { type: 'integer' } },
+  };
   const listOf = (items) => ({ type: 'array', maxItems, items });
   const properties = {
-    text, count: { type: 'integer' }, texts: listOf(text), numbers: listOf({ type: 'integer' }), records: listOf(record),
+    text,
+    count: { type: 'integer' },
+    texts: listOf(text),
+    numbers: listOf({ type: 'integer' }),
+    records: listOf(record),
     labels: { type: 'object', maxProperties: maxItems, additionalProperties: text },
   };
   return { type: 'object', properties };

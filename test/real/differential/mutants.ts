@@ -14,13 +14,15 @@ const MANAGED = /^(apiVersion|kind|status|(.*\.)?metadata\.(managedFields|resour
 const isMap = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function readCorpus() {
-  return readdirSync(CORPUS).sort().flatMap((name) => parseAllDocuments(readFileSync(join(CORPUS, name), 'utf8')).map((document) => document.toJS()));
+  return readdirSync(CORPUS)
+    .sort()
+    .flatMap((name) => parseAllDocuments(readFileSync(join(CORPUS, name), 'utf8')).map((document) => document.toJS()));
 }
 
 /** Every { place, fault, make() } of some objects. Like fields of like types have the same place. */
 export function mutationsOf(objects) {
-  const slots = objects.flatMap(
-    (object) => slotsIn(object, object, builtInType(builtInKind(object.apiVersion, object.kind)!.typeName, NEWEST_SERVER), []),
+  const slots = objects.flatMap((object) =>
+    slotsIn(object, object, builtInType(builtInKind(object.apiVersion, object.kind)!.typeName, NEWEST_SERVER), []),
   );
   const seen = new Map();
   for (const { place, schema, value } of slots.filter((slot) => slot.value !== undefined)) {
@@ -35,7 +37,10 @@ export function mutationsOf(objects) {
       where: `${slot.object.kind} ${slot.object.metadata.name} ${slot.path.join('.')}`,
       make() {
         const copy = structuredClone(slot.object);
-        change(slot.path.slice(0, -1).reduce((value, step) => value[step], copy), slot.path.at(-1));
+        change(
+          slot.path.slice(0, -1).reduce((value, step) => value[step], copy),
+          slot.path.at(-1),
+        );
         return copy;
       },
     }));
@@ -44,12 +49,15 @@ export function mutationsOf(objects) {
 
 /** The values below `holder`, and the fields that it could have but has not. */
 function slotsIn(object, holder, schema, path, holderPlace = '') {
-  const keys = Array.isArray(holder) ? [...holder.keys()] : [...new Set([...Object.keys(holder), ...Object.keys(schema.fields ?? {})])];
+  const keys = Array.isArray(holder)
+    ? [...holder.keys()]
+    : [...new Set([...Object.keys(holder), ...Object.keys(schema.fields ?? {})])];
   return keys.flatMap((key) => {
     const own = schema.items ?? memberSchema(schema, String(key));
     const here = [...path, key];
     const value = holder[key];
-    if (!own || (value === undefined && MANAGED.test(here.join('.'))) || /^(apiVersion|kind)$/.test(here.join('.'))) return [];
+    if (!own || (value === undefined && MANAGED.test(here.join('.'))) || /^(apiVersion|kind)$/.test(here.join('.')))
+      return [];
     const place = schema.fields ? `${schema.name}.${key}` : `${holderPlace}[]`;
     const slot = { object, path: here, value, schema: own, holder, isFreeKey: schema.values !== undefined, place };
     return typeof value === 'object' ? [slot, ...slotsIn(object, value, own, here, place)] : [slot];
@@ -60,14 +68,23 @@ function slotsIn(object, holder, schema, path, holderPlace = '') {
 function changesAt({ path, value, schema, holder, isFreeKey }, elsewhere) {
   const field = path.findLast((step) => typeof step === 'string');
   const set = (other) => [`set to ${JSON.stringify(other)}`, (parent, key) => (parent[key] = structuredClone(other))];
-  const rename = (name) => [`renamed to "${name}"`, (parent, key) => delete Object.assign(parent, { [name]: parent[key] })[key]];
+  const rename = (name) => [
+    `renamed to "${name}"`,
+    (parent, key) => delete Object.assign(parent, { [name]: parent[key] })[key],
+  ];
   const values = [...valuesFor(schema, field, value), ...elsewhere];
   if (value === undefined) {
-    const items = schema.items ? valuesFor(schema.items, field, undefined).slice(0, 25).map((item) => [item]) : [];
+    const items = schema.items
+      ? valuesFor(schema.items, field, undefined)
+          .slice(0, 25)
+          .map((item) => [item])
+      : [];
     const entries = schema.values ? [{ 'a b': '1' }, { cpu: '-1' }, { cpu: '1' }] : [];
     return [...values, ...items, ...entries].map(set);
   }
-  const changes = [...values, isMap(value) ? [value] : typeof value === 'string' ? true : 'text'].filter((other) => other !== value).map(set);
+  const changes = [...values, isMap(value) ? [value] : typeof value === 'string' ? true : 'text']
+    .filter((other) => other !== value)
+    .map(set);
   if (Array.isArray(holder)) {
     return [
       ...changes,

@@ -49,26 +49,61 @@ function packagedExtension() {
 /** `target` is a folder or a .code-workspace file; without one the window is empty. HOME is a fresh folder. */
 export async function startEditor(target, { settings = {}, env = {}, restricted = false } = {}) {
   const home = folderWith({ 'data/User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
-  const environment = { ...environmentWith('code-server'), HOME: home, KUBECONFIG: '', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: '{}', ...env };
+  const environment = {
+    ...environmentWith('code-server'),
+    HOME: home,
+    KUBECONFIG: '',
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+    EXTENSIONS_GALLERY: '{}',
+    ...env,
+  };
   const launcher = program('code-server', 'code-server');
-  const common = ['--user-data-dir', join(home, 'data'), '--extensions-dir', join(home, 'extensions'), '--disable-telemetry', '--disable-update-check'];
+  const common = [
+    '--user-data-dir',
+    join(home, 'data'),
+    '--extensions-dir',
+    join(home, 'extensions'),
+    '--disable-telemetry',
+    '--disable-update-check',
+  ];
   execFileSync(launcher, [...common, '--install-extension', packagedExtension()], { env: environment, stdio: 'pipe' });
 
   const address = `127.0.0.1:${await freePort()}`;
-  const flags = ['--auth', 'none', '--bind-addr', address, '--disable-proxy', ...(restricted ? [] : ['--disable-workspace-trust'])];
+  const flags = [
+    '--auth',
+    'none',
+    '--bind-addr',
+    address,
+    '--disable-proxy',
+    ...(restricted ? [] : ['--disable-workspace-trust']),
+  ];
   const server = spawn(launcher, [...common, ...flags], { env: environment, stdio: 'ignore', detached: true });
   const endServer = () => {
     process.off('exit', endServer);
     if (server.exitCode === null) process.kill(-Number(server.pid), 'SIGKILL');
   };
   process.on('exit', endServer);
-  await until(() => fetch(`http://${address}/healthz`).then(({ ok }) => ok, () => false), 'code-server to start');
+  await until(
+    () =>
+      fetch(`http://${address}/healthz`).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    'code-server to start',
+  );
 
   const browser = await browserType.launch({ executablePath: chromium(), args: BROWSER_FLAGS });
-  const context = await browser.newContext({ viewport: { width: 1280, height: 760 }, permissions: ['clipboard-read', 'clipboard-write'] });
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 760 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
   const page = await context.newPage();
   page.setDefaultTimeout(STEP_MS);
-  const query = target === undefined ? 'ew=true' : `${target.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(target)}`;
+  const query =
+    target === undefined
+      ? 'ew=true'
+      : `${target.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(target)}`;
   await page.goto(`http://${address}/?${query}`);
   await page.locator('.monaco-workbench .statusbar').waitFor();
   if (restricted) await page.locator('.monaco-dialog-box .monaco-button:has-text("No, I")').click();
@@ -101,7 +136,8 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
     async pick(text) {
       await page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
     },
-    squiggle: (severity = 'error', state = 'attached') => page.locator(`.editor-instance .squiggly-${severity}`).first().waitFor({ state }),
+    squiggle: (severity = 'error', state = 'attached') =>
+      page.locator(`.editor-instance .squiggly-${severity}`).first().waitFor({ state }),
     /** Moves to the next problem with F8, and gives its message. */
     async nextProblem() {
       await page.keyboard.press('F8');
@@ -112,9 +148,13 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
       const wanted = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
       await until(async () => {
         await page.keyboard.press('Control+.');
-        return wanted.waitFor({ timeout: 10_000 }).then(() => true, () => page.keyboard.press('Escape').then(() => false));
+        return wanted.waitFor({ timeout: 10_000 }).then(
+          () => true,
+          () => page.keyboard.press('Escape').then(() => false),
+        );
       }, `the quick fix "${title}"`);
-      while (!(await wanted.evaluate((row) => row.classList.contains('focused')))) await page.keyboard.press('ArrowDown');
+      while (!(await wanted.evaluate((row) => row.classList.contains('focused'))))
+        await page.keyboard.press('ArrowDown');
     },
     async quickFix(title) {
       await editor.showQuickFix(title);
@@ -122,7 +162,11 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
     },
     /** Saves NAME.png in .tools/screenshots; with UPDATE_SCREENSHOTS set, those for the docs go to docs/images. */
     async screenshot(name, { forDocs = false } = {}) {
-      const path = join(ROOT, forDocs && process.env.UPDATE_SCREENSHOTS ? 'docs/images' : '.tools/screenshots', `${name}.png`);
+      const path = join(
+        ROOT,
+        forDocs && process.env.UPDATE_SCREENSHOTS ? 'docs/images' : '.tools/screenshots',
+        `${name}.png`,
+      );
       mkdirSync(dirname(path), { recursive: true });
       await page.screenshot({ path, animations: 'disabled' });
     },

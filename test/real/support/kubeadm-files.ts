@@ -3,7 +3,14 @@ const TOKEN = 'abcdef.0123456789abcdef';
 const KEY = 'ab'.repeat(32);
 
 /** Without these kubeadm would ask the network, or the machine that runs the test, for a default. They are never left out or empty. */
-const PINNED = ['kubernetesVersion', 'localAPIEndpoint', 'advertiseAddress', 'nodeRegistration', 'criSocket', 'kubeConfigPath'];
+const PINNED = [
+  'kubernetesVersion',
+  'localAPIEndpoint',
+  'advertiseAddress',
+  'nodeRegistration',
+  'criSocket',
+  'kubeConfigPath',
+];
 
 export function soundFiles(version, release) {
   const isNew = version === 'v1beta4';
@@ -25,7 +32,9 @@ export function soundFiles(version, release) {
     ...header('InitConfiguration'),
     ...node,
     localAPIEndpoint: endpoint,
-    bootstrapTokens: [{ token: TOKEN, ttl: '24h', usages: ['signing', 'authentication'], groups: ['system:bootstrappers:nodes'] }],
+    bootstrapTokens: [
+      { token: TOKEN, ttl: '24h', usages: ['signing', 'authentication'], groups: ['system:bootstrappers:nodes'] },
+    ],
     certificateKey: KEY,
   };
   const cluster = (etcd) => ({
@@ -47,8 +56,17 @@ export function soundFiles(version, release) {
     etcd,
     ...(isNew && { encryptionAlgorithm: 'RSA-2048', certificateValidityPeriod: '8760h' }),
   });
-  const local = { dataDir: '/var/lib/etcd', serverCertSANs: ['etcd.example.com'], extraArgs: args({ 'heartbeat-interval': '250' }) };
-  const external = { endpoints: ['https://etcd.example.com:2379'], caFile: '/etc/etcd/ca.crt', certFile: '/etc/etcd/a.crt', keyFile: '/etc/etcd/a.key' };
+  const local = {
+    dataDir: '/var/lib/etcd',
+    serverCertSANs: ['etcd.example.com'],
+    extraArgs: args({ 'heartbeat-interval': '250' }),
+  };
+  const external = {
+    endpoints: ['https://etcd.example.com:2379'],
+    caFile: '/etc/etcd/ca.crt',
+    certFile: '/etc/etcd/a.crt',
+    keyFile: '/etc/etcd/a.key',
+  };
   const kubelet = {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
@@ -57,24 +75,69 @@ export function soundFiles(version, release) {
     evictionHard: { 'memory.available': '100Mi' },
     authentication: { anonymous: { enabled: false } },
   };
-  const proxy = { apiVersion: 'kubeproxy.config.k8s.io/v1alpha1', kind: 'KubeProxyConfiguration', mode: 'ipvs', ipvs: { strictARP: true, syncPeriod: '30s' } };
+  const proxy = {
+    apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
+    kind: 'KubeProxyConfiguration',
+    mode: 'ipvs',
+    ipvs: { strictARP: true, syncPeriod: '30s' },
+  };
   const join = {
     ...header('JoinConfiguration'),
     ...node,
     caCertPath: '/etc/kubernetes/pki/ca.crt',
-    discovery: { bootstrapToken: { token: TOKEN, apiServerEndpoint: 'api.example.com:6443', caCertHashes: [`sha256:${KEY}`] }, ...(!isNew && { timeout: '2m' }) },
+    discovery: {
+      bootstrapToken: { token: TOKEN, apiServerEndpoint: 'api.example.com:6443', caCertHashes: [`sha256:${KEY}`] },
+      ...(!isNew && { timeout: '2m' }),
+    },
     controlPlane: { localAPIEndpoint: endpoint, certificateKey: KEY },
   };
-  return [[init, cluster({ local }), kubelet, proxy], [init, cluster({ external })], [join]].map((documents) => JSON.parse(JSON.stringify(documents)));
+  return [[init, cluster({ local }), kubelet, proxy], [init, cluster({ external })], [join]].map((documents) =>
+    JSON.parse(JSON.stringify(documents)),
+  );
 }
 
 const ANY_VALUE = ['word', 'Two Words', 'UPPER', 7, 1.5, true, ['word'], { word: 'word' }, '', null, [], {}];
-const HOSTS = ['API.example.com', 'https://a.example.com', 'a.example.com:80', 'a.example.com:70000', '*.example.com', 'a_b', '192.0.2.7', '192.0.2.256', '192.0.2.7/24', '2001:db8::1', '[2001:db8::1]:443'];
-const SUBNETS = ['10.0.0.0/7', '10.0.0.0/8', '10.0.0.0/24', '10.0.0.0/25', '10.0.0.0/29', '10.0.0.1/16', '10.0.0.0', 'fd00::/56', 'fd00::/112', '10.0.0.0/16,fd00::/56', '10.0.0.0/16, fd00::/108', '10.0.0.0/16,10.1.0.0/16'];
+const HOSTS = [
+  'API.example.com',
+  'https://a.example.com',
+  'a.example.com:80',
+  'a.example.com:70000',
+  '*.example.com',
+  'a_b',
+  '192.0.2.7',
+  '192.0.2.256',
+  '192.0.2.7/24',
+  '2001:db8::1',
+  '[2001:db8::1]:443',
+];
+const SUBNETS = [
+  '10.0.0.0/7',
+  '10.0.0.0/8',
+  '10.0.0.0/24',
+  '10.0.0.0/25',
+  '10.0.0.0/29',
+  '10.0.0.1/16',
+  '10.0.0.0',
+  'fd00::/56',
+  'fd00::/112',
+  '10.0.0.0/16,fd00::/56',
+  '10.0.0.0/16, fd00::/108',
+  '10.0.0.0/16,10.1.0.0/16',
+];
 const VALUES_BY_NAME = [
   [/Subnet$/, SUBNETS],
   [/SANs|Endpoint$|Address$|Domain$|^name$|^endpoints$/, HOSTS],
-  [/Repository$/, ['localhost:5000', 'a.example.com/B', 'https://a.example.com', 'a.example.com/b/', 'a.example.com/b:1', 'a.example.com:5000/b_c']],
+  [
+    /Repository$/,
+    [
+      'localhost:5000',
+      'a.example.com/B',
+      'https://a.example.com',
+      'a.example.com/b/',
+      'a.example.com/b:1',
+      'a.example.com:5000/b_c',
+    ],
+  ],
   [/Dir$|File$|Path$/, ['relative/a.crt', '/a.pem', '/a.crt']],
   [/^ttl$|Period$|Frequency$|^timeout/, ['1d', '0', '90', '1h30m']],
   [/Port$/, [0, -1, 65535, 65536, '6443']],
@@ -85,7 +148,9 @@ const VALUES_BY_NAME = [
 
 /** Changes the documents in one place, and says how. */
 export function mutate(documents, pick) {
-  const places = documents.flatMap((document) => placesIn(document, document.kind)).filter(({ key }) => key !== 'apiVersion' && key !== 'kind');
+  const places = documents
+    .flatMap((document) => placesIn(document, document.kind))
+    .filter(({ key }) => key !== 'apiVersion' && key !== 'kind');
   const { holder, key, name, path } = pick(places);
   const isPinned = PINNED.includes(name) || path.endsWith('nodeRegistration.name');
   const special = VALUES_BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
@@ -113,19 +178,32 @@ const WHOLE_FILE_CHANGES = [
   (documents, pick) => `repeat ${documents[documents.push(structuredClone(pick(documents))) - 1].kind}`,
   (documents, pick) => {
     const version = pick(['v1beta1', 'v1beta2', 'v1beta3', 'v1beta4']);
-    for (const document of documents) document.apiVersion = document.apiVersion.replace(/(?<=^kubeadm\.k8s\.io\/).*/, version);
+    for (const document of documents)
+      document.apiVersion = document.apiVersion.replace(/(?<=^kubeadm\.k8s\.io\/).*/, version);
     return `relabel as ${version}`;
   },
   (documents) => {
     const { etcd, discovery } = documents.find((document) => document.etcd ?? document.discovery);
-    Object.assign(etcd ?? discovery, etcd ? { local: {}, external: { endpoints: ['https://a.example.com'] } } : { file: { kubeConfigPath: 'https://a.example.com' } });
+    Object.assign(
+      etcd ?? discovery,
+      etcd
+        ? { local: {}, external: { endpoints: ['https://a.example.com'] } }
+        : { file: { kubeConfigPath: 'https://a.example.com' } },
+    );
     return 'add the alternative';
   },
 ];
 
 function placesIn(holder, above, inherited = '') {
   return Object.entries(holder).flatMap(([key, value]) => {
-    const place = { holder, key: Array.isArray(holder) ? Number(key) : key, name: Array.isArray(holder) ? inherited : key, path: `${above}.${key}` };
-    return typeof value === 'object' && value !== null ? [place, ...placesIn(value, place.path, place.name)] : [place, place];
+    const place = {
+      holder,
+      key: Array.isArray(holder) ? Number(key) : key,
+      name: Array.isArray(holder) ? inherited : key,
+      path: `${above}.${key}`,
+    };
+    return typeof value === 'object' && value !== null
+      ? [place, ...placesIn(value, place.path, place.name)]
+      : [place, place];
   });
 }

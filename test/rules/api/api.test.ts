@@ -27,15 +27,29 @@ testRule(invalidName, {
     files: workload('Deployment', { selector: '«my app»: web', labels: '«my app»: web' }),
     fixed: workload('Deployment', { selector: 'my-app: web', labels: 'my-app: web' }),
   },
-  'knows that each kind has its own form of name': { files: object('rbac.authorization.k8s.io/v1', 'Role', '', 'name: "shop:Reader"') },
+  'knows that each kind has its own form of name': {
+    files: object('rbac.authorization.k8s.io/v1', 'Role', '', 'name: "shop:Reader"'),
+  },
   'is sure of the labels of an unknown kind': {
     files: object('example.com/v1', 'Widget', '', 'name: web, labels: {team: «a b»}'),
     severity: 'error',
   },
-  'only warns of the name of an unknown kind': { files: object('example.com/v1', 'Widget', '', 'name: «Web»'), severity: 'warning' },
-  'knows that OpenShift takes other names': { files: object('user.openshift.io/v1', 'Group', 'users: []', 'name: Shop_Admins') },
-  'reads as text what no tool would expand': { files: object('v1', 'ConfigMap', '', 'name: «"${my-app}"», namespace: "${shop}"'), severity: 'error' },
-  'follows a release that is stricter': { files: pod('env: [{name: «1st», value: a}]'), settings: release('1.31'), severity: 'error' },
+  'only warns of the name of an unknown kind': {
+    files: object('example.com/v1', 'Widget', '', 'name: «Web»'),
+    severity: 'warning',
+  },
+  'knows that OpenShift takes other names': {
+    files: object('user.openshift.io/v1', 'Group', 'users: []', 'name: Shop_Admins'),
+  },
+  'reads as text what no tool would expand': {
+    files: object('v1', 'ConfigMap', '', 'name: «"${my-app}"», namespace: "${shop}"'),
+    severity: 'error',
+  },
+  'follows a release that is stricter': {
+    files: pod('env: [{name: «1st», value: a}]'),
+    settings: release('1.31'),
+    severity: 'error',
+  },
   'follows a release that is laxer': { files: pod('env: [{name: 1st, value: a}]'), settings: release('1.32') },
 });
 
@@ -53,21 +67,29 @@ testRule(invalidValue, {
     ),
   },
   'only warns of zero replicas that a feature gate would allow': {
-    files: object('autoscaling/v2', 'HorizontalPodAutoscaler', `spec:
+    files: object(
+      'autoscaling/v2',
+      'HorizontalPodAutoscaler',
+      `spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
   minReplicas: «0»
   maxReplicas: 1
-  metrics: [{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}]`),
+  metrics: [{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}]`,
+    ),
     settings: { kubernetesVersion: '1.34' },
     severity: 'warning',
     message: /HPAScaleToZero/,
   },
   'is quiet about such zero replicas when no release is chosen': {
-    files: object('autoscaling/v2', 'HorizontalPodAutoscaler', `spec:
+    files: object(
+      'autoscaling/v2',
+      'HorizontalPodAutoscaler',
+      `spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
   minReplicas: 0
   maxReplicas: 1
-  metrics: [{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}]`),
+  metrics: [{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}]`,
+    ),
     settings: {},
   },
   'makes a path relative': {
@@ -75,10 +97,17 @@ testRule(invalidValue, {
     fixed: pod('volumeMounts: [{name: a, mountPath: /a, subPath: app}]', 'volumes: [{name: a}]'),
   },
   'keeps a registry login out of its message': {
-    files: object('v1', 'Secret', 'type: kubernetes.io/dockerconfigjson\nstringData: {«.dockerconfigjson»: hunter2-hunter2}'),
+    files: object(
+      'v1',
+      'Secret',
+      'type: kubernetes.io/dockerconfigjson\nstringData: {«.dockerconfigjson»: hunter2-hunter2}',
+    ),
     message: /^(?!.*hunter2).*JSON/,
   },
-  'refuses more than a mebibyte of data': { files: object('v1', 'ConfigMap', `«data»: {a: ${'x'.repeat(2 ** 20 + 1)}}`), message: /1048576 bytes/ },
+  'refuses more than a mebibyte of data': {
+    files: object('v1', 'ConfigMap', `«data»: {a: ${'x'.repeat(2 ** 20 + 1)}}`),
+    message: /1048576 bytes/,
+  },
   'only warns of an image that a template may have but its pods may not': {
     files: object('v1', 'PodTemplate', 'template: {spec: {containers: [{name: web, image: «"web "»}]}}'),
     severity: 'warning',
@@ -91,16 +120,27 @@ testRule(conflict, {
     message: /"nodePort" may not be set when "type" is not set/,
     fixed: service('ports: [{port: 80}]'),
   },
-  'is quiet when the deciding field is unknown': { files: service('type: "${TYPE}", ports: [{port: 80, nodePort: 30080}]') },
-  'is quiet when the deciding field is misspelt': { files: service('tpye: NodePort, ports: [{port: 80, nodePort: 30080}]') },
-  'is quiet when a value may turn out empty': { files: pod('env: [{name: A, value: "${A}", valueFrom: {fieldRef: {fieldPath: metadata.name}}}]') },
+  'is quiet when the deciding field is unknown': {
+    files: service('type: "${TYPE}", ports: [{port: 80, nodePort: 30080}]'),
+  },
+  'is quiet when the deciding field is misspelt': {
+    files: service('tpye: NodePort, ports: [{port: 80, nodePort: 30080}]'),
+  },
+  'is quiet when a value may turn out empty': {
+    files: pod('env: [{name: A, value: "${A}", valueFrom: {fieldRef: {fieldPath: metadata.name}}}]'),
+  },
   'knows that a value with fixed text cannot': {
     files: pod('env: [{name: A, value: "${A}/bin", «valueFrom»: {fieldRef: {fieldPath: metadata.name}}}]'),
   },
   'names a caBundle without quoting it': {
-    files: object('apiregistration.k8s.io/v1', 'APIService', `spec:
+    files: object(
+      'apiregistration.k8s.io/v1',
+      'APIService',
+      `spec:
   {group: a.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: {name: a, namespace: a},
-   caBundle: "\${CA}Cg==", «insecureSkipTLSVerify»: true}`, 'name: v1.a.example.com'),
+   caBundle: "\${CA}Cg==", «insecureSkipTLSVerify»: true}`,
+      'name: v1.a.example.com',
+    ),
     message: /^Forbidden: "insecureSkipTLSVerify" and "caBundle" are mutually exclusive.$/,
   },
   'warns of a source that the release drops': {
@@ -109,9 +149,19 @@ testRule(conflict, {
     severity: 'warning',
     message: /EnvFiles/,
   },
-  'warns of a hook that the release drops': { files: pod('lifecycle: {preStop: {«sleep»: {seconds: 5}}}'), settings: release('1.29'), severity: 'warning' },
-  'takes that hook from the next release on': { files: pod('lifecycle: {preStop: {sleep: {seconds: 5}}}'), settings: release('1.30') },
-  "keeps the kubelet's port from an older release's load balancer": { files: service('type: LoadBalancer, ports: [{port: «10250»}]'), settings: release('1.32') },
+  'warns of a hook that the release drops': {
+    files: pod('lifecycle: {preStop: {«sleep»: {seconds: 5}}}'),
+    settings: release('1.29'),
+    severity: 'warning',
+  },
+  'takes that hook from the next release on': {
+    files: pod('lifecycle: {preStop: {sleep: {seconds: 5}}}'),
+    settings: release('1.30'),
+  },
+  "keeps the kubelet's port from an older release's load balancer": {
+    files: service('type: LoadBalancer, ports: [{port: «10250»}]'),
+    settings: release('1.32'),
+  },
   'applies the default of a DaemonSet': {
     files: workload('DaemonSet', { spec: 'updateStrategy: {rollingUpdate: {maxSurge: «1»}}' }),
     message: /1 by default/,
@@ -119,12 +169,17 @@ testRule(conflict, {
 });
 
 testRule(duplicate, {
-  'counts a port with the default protocol': { files: service('ports: [{name: a, port: 80}, {name: b, port: «80», protocol: TCP}]'), fixed: false },
+  'counts a port with the default protocol': {
+    files: service('ports: [{name: a, port: 80}, {name: b, port: «80», protocol: TCP}]'),
+    fixed: false,
+  },
   'removes an exact copy': {
     files: pod('', 'volumes: [{name: a, emptyDir: {}}, {name: «a», emptyDir: {}}]'),
     fixed: pod('', 'volumes: [{name: a, emptyDir: {}}]'),
   },
-  'takes two unknown names for different': { files: pod('', 'volumes: [{name: "${A}", emptyDir: {}}, {name: "${A}", emptyDir: {}}]') },
+  'takes two unknown names for different': {
+    files: pod('', 'volumes: [{name: "${A}", emptyDir: {}}, {name: "${A}", emptyDir: {}}]'),
+  },
 });
 
 testRule(repeatedListKey, {
@@ -156,7 +211,9 @@ testRule(undeclaredName, {
     files: pod(mountsData, 'volumes: [{name: date}]'),
     fixed: pod('volumeMounts: [{name: date, mountPath: /data}]', 'volumes: [{name: date}]'),
   },
-  'is quiet when a volume has an unknown name': { files: pod('volumeMounts: [{name: data, mountPath: /data}]', 'volumes: [{name: "${VOLUME}"}]') },
+  'is quiet when a volume has an unknown name': {
+    files: pod('volumeMounts: [{name: data, mountPath: /data}]', 'volumes: [{name: "${VOLUME}"}]'),
+  },
   'is an error in a StatefulSet': { files: workload('StatefulSet', { container: mountsData }), severity: 'error' },
   'is a warning where the server stores a StatefulSet unchecked': {
     files: workload('StatefulSet', { container: mountsData }),
@@ -167,7 +224,10 @@ testRule(undeclaredName, {
 });
 
 testRule(resources, {
-  'compares across units': { files: pod('resources: {requests: {memory: «1Gi»}, limits: {memory: 1G}}'), message: /its limit of "1G"/ },
+  'compares across units': {
+    files: pod('resources: {requests: {memory: «1Gi»}, limits: {memory: 1G}}'),
+    message: /its limit of "1G"/,
+  },
   'takes equal amounts': { files: pod('resources: {requests: {cpu: 500m}, limits: {cpu: 0.5}}') },
   'names the setting when releases differ': {
     files: pod('', 'resources: {requests: {cpu: «2»}, limits: {cpu: 1}}'),
@@ -185,11 +245,19 @@ testRule(schedule, {
 
 describe('one fault in an object', () => {
   for (const [title, files] of Object.entries({
-    'a misspelt choice in a Job': object('batch/v1', 'Job', 'spec: {template: {spec: {restartPolicy: never, containers: [{name: a, image: a}]}}}'),
+    'a misspelt choice in a Job': object(
+      'batch/v1',
+      'Job',
+      'spec: {template: {spec: {restartPolicy: never, containers: [{name: a, image: a}]}}}',
+    ),
     'a misspelt list of volumes': pod('volumeMounts: [{name: a, mountPath: /a}]', 'volume: [{name: a}]'),
     'a misspelt handler': pod('livenessProbe: {httpget: {port: 80}}'),
     'a map where a list belongs': pod('ports: {containerPort: 80}'),
-    'a field of a removed version': object('networking.k8s.io/v1', 'Ingress', 'spec: {backend: {service: {name: web, port: {number: 80}}}}'),
+    'a field of a removed version': object(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'spec: {backend: {service: {name: web, port: {number: 80}}}}',
+    ),
     'a bad name for a Service': object('v1', 'Service', 'spec: {ports: [{port: 80}]}', 'name: Web'),
   })) {
     it(`gives one finding for ${title}`, () => {

@@ -3,7 +3,10 @@ import { findingsOf } from '../../support/rule-tester';
 import { ACCEPTED, REFUSED } from './combinations';
 import { release } from './manifests';
 
-const errorsIn = (files) => findingsOf(files, { settings: release('1.34') }).filter(({ severity }) => severity === 'error').map(({ message }) => message);
+const errorsIn = (files) =>
+  findingsOf(files, { settings: release('1.34') })
+    .filter(({ severity }) => severity === 'error')
+    .map(({ message }) => message);
 
 describe('fields that are judged together', () => {
   for (const [title, [files, message]] of Object.entries(REFUSED)) {
@@ -14,5 +17,6 @@ describe('fields that are judged together', () => {
     });
   }
 
-  for (const [title, files] of Object.entries(ACCEPTED)) it(`accepts ${title}`, () => assert.deepEqual(errorsIn(files), []));
+  for (const [title, files] of Object.entries(ACCEPTED))
+    it(`accepts ${title}`, () => assert.deepEqual(errorsIn(files), []));
 });

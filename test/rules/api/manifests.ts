@@ -3,7 +3,8 @@ export const object = (apiVersion, kind, rest, metadata = 'name: web') => ({
   'a.yaml': `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {${metadata}}\n${rest}\n`,
 });
 
-const podSpec = (container, spec) => `{containers: [{name: web, image: web${container && `, ${container}`}}]${spec && `, ${spec}`}}`;
+const podSpec = (container, spec) =>
+  `{containers: [{name: web, image: web${container && `, ${container}`}}]${spec && `, ${spec}`}}`;
 
 export const pod = (container, spec = '') => object('v1', 'Pod', `spec: ${podSpec(container, spec)}`);
 export const service = (spec) => object('v1', 'Service', `spec: {${spec}}`);
@@ -15,10 +16,11 @@ export const workload = (kind, { selector = 'app: web', labels = 'app: web', con
     `spec:\n  selector: {matchLabels: {${selector}}}\n  template: {metadata: {labels: {${labels}}}, spec: ${podSpec(container, '')}}\n  ${spec}`,
   );
 
-export const cronJob = (spec) => object(
-  'batch/v1',
-  'CronJob',
-  `spec: {${spec}, jobTemplate: {spec: {template: {spec: ${podSpec('', 'restartPolicy: Never')}}}}}`,
-);
+export const cronJob = (spec) =>
+  object(
+    'batch/v1',
+    'CronJob',
+    `spec: {${spec}, jobTemplate: {spec: {template: {spec: ${podSpec('', 'restartPolicy: Never')}}}}}`,
+  );
 
 export const release = (kubernetesVersion) => ({ kubernetesVersion });

@@ -11,7 +11,10 @@ describe('one slip gives one finding', () => {
   });
 
   it('for content that is not indented below its key', () => {
-    const text = deployment('web').replace(/selector:\s+matchLabels:\s+\{?app: web\}?/, 'selector:\n  matchLabels: {app: web}');
+    const text = deployment('web').replace(
+      /selector:\s+matchLabels:\s+\{?app: web\}?/,
+      'selector:\n  matchLabels: {app: web}',
+    );
     assert.deepEqual(rulesOf({ 'web.yaml': text }), ['schema/unknown-field']);
   });
 });

@@ -9,15 +9,23 @@ const entries = typeTables.flatMap((table) => Object.entries(table));
 
 describe('the tables of constraints', () => {
   it('name only types that exist', () => {
-    assert.deepEqual(entries.map(([type]) => type).filter((type) => !builtInType(type, '1.34')), []);
+    assert.deepEqual(
+      entries.map(([type]) => type).filter((type) => !builtInType(type, '1.34')),
+      [],
+    );
   });
 
   it('name only fields that their types have', () => {
-    const fields = entries.flatMap(
-      ([type, spec]) => partsOf(spec).flatMap((part) => (typeof part === 'function' ? [] : Object.keys(part).map((name) => [type, name]))),
+    const fields = entries.flatMap(([type, spec]) =>
+      partsOf(spec).flatMap((part) =>
+        typeof part === 'function' ? [] : Object.keys(part).map((name) => [type, name]),
+      ),
     );
     // Both kinds of webhook share one spec.
-    assert.deepEqual(fields.filter(([type, name]) => !builtInType(type, '1.34')?.fields?.[name] && name !== 'reinvocationPolicy'), []);
+    assert.deepEqual(
+      fields.filter(([type, name]) => !builtInType(type, '1.34')?.fields?.[name] && name !== 'reinvocationPolicy'),
+      [],
+    );
   });
 
   it('find nothing when any one value of a valid object is unknown', () => {
@@ -32,7 +40,12 @@ describe('the tables of constraints', () => {
       }
     };
     for (const object of readCorpus()) vary(object, object);
-    const findings = findingsOf(files, { settings: { kubernetesVersion: '1.34' } }).filter(({ rule }) => /^(api|schema)\//.test(rule));
-    assert.deepEqual(findings.map(({ file, message }) => `${message} ${files[file.replace('/project/', '')]}`).slice(0, 5), []);
+    const findings = findingsOf(files, { settings: { kubernetesVersion: '1.34' } }).filter(({ rule }) =>
+      /^(api|schema)\//.test(rule),
+    );
+    assert.deepEqual(
+      findings.map(({ file, message }) => `${message} ${files[file.replace('/project/', '')]}`).slice(0, 5),
+      [],
+    );
   });
 });

@@ -1,16 +1,30 @@
 import assert from 'node:assert/strict';
 import { NO_CLUSTER } from '../../../server/src/kubernetes/cluster/snapshot';
 import { applyEdits } from '../../../server/src/text/file-edits';
-import { crd, namespace, PASSWORD, passwordSecret, podReading, service, together, webhook, WEBHOOK_PKI, WEBHOOK_SERVER } from '../../support/cluster-objects';
+import {
+  crd,
+  namespace,
+  PASSWORD,
+  passwordSecret,
+  podReading,
+  service,
+  together,
+  webhook,
+  WEBHOOK_PKI,
+  WEBHOOK_SERVER,
+} from '../../support/cluster-objects';
 import { checkAgainst, objectsIn, startMockCluster, status } from '../../support/mock-cluster';
 import { withCertificates } from '../../support/pki';
 import { ROOT } from '../../support/workspace';
 
 const SHOP = namespace('shop');
-const clusterWith = (documents, options) => startMockCluster({ objects: objectsIn(together(...documents), WEBHOOK_PKI), ...options });
+const clusterWith = (documents, options) =>
+  startMockCluster({ objects: objectsIn(together(...documents), WEBHOOK_PKI), ...options });
 const filled = (files) => withCertificates(typeof files === 'string' ? { 'a.yaml': files } : files, WEBHOOK_PKI);
-const cart = (version = 'v1', spec = '{}') => `\napiVersion: shop.example.com/${version}\nkind: Cart\nmetadata: { name: a, namespace: default }\nspec: ${spec}`;
-const addressed = (ip, inNamespace = 'shop') => `${service('web')}\n  clusterIP: ${ip}`.replace(', namespace: shop', inNamespace && `, namespace: ${inNamespace}`);
+const cart = (version = 'v1', spec = '{}') =>
+  `\napiVersion: shop.example.com/${version}\nkind: Cart\nmetadata: { name: a, namespace: default }\nspec: ${spec}`;
+const addressed = (ip, inNamespace = 'shop') =>
+  `${service('web')}\n  clusterIP: ${ip}`.replace(', namespace: shop', inNamespace && `, namespace: ${inNamespace}`);
 const storedAsBeta = crd({ versions: ['v1beta1', 'v1'], stored: ['v1beta1', 'v1'] });
 const legacyCrd = `
 apiVersion: apiextensions.k8s.io/v1beta1
@@ -22,10 +36,19 @@ apiVersion: batch/v1
 kind: Job
 metadata: { name: migrate, namespace: shop, annotations: ${annotations} }
 spec: { template: { spec: { restartPolicy: Never, containers: [{ name: app, image: "${image}" }] } } }`;
-const issuerKinds = ['Certificate', 'Issuer'].map((kind) => crd({ group: 'cert-manager.io', kind }).replace(/\n {6}schema:[^]*/, ''));
-const certManagerObject = (kind, spec) => `\napiVersion: cert-manager.io/v1\nkind: ${kind}\nmetadata: { name: own, namespace: shop }\nspec: ${spec}`;
-const request = certManagerObject('Certificate', '{ secretName: tls, dnsNames: [a.example], issuerRef: { name: own } }');
-const fixedSize = crd().replace('maximum: 9', 'x-kubernetes-validations: [{ rule: self == oldSelf, message: is for good }]');
+const issuerKinds = ['Certificate', 'Issuer'].map((kind) =>
+  crd({ group: 'cert-manager.io', kind }).replace(/\n {6}schema:[^]*/, ''),
+);
+const certManagerObject = (kind, spec) =>
+  `\napiVersion: cert-manager.io/v1\nkind: ${kind}\nmetadata: { name: own, namespace: shop }\nspec: ${spec}`;
+const request = certManagerObject(
+  'Certificate',
+  '{ secretName: tls, dnsNames: [a.example], issuerRef: { name: own } }',
+);
+const fixedSize = crd().replace(
+  'maximum: 9',
+  'x-kubernetes-validations: [{ rule: self == oldSelf, message: is for good }]',
+);
 const ofClass = (kind, name) => `\nkind: ${kind}\nmetadata: { name: ${name} }`;
 const ingress = (metadata, spec) => `
 apiVersion: networking.k8s.io/v1
@@ -42,59 +65,203 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: { name: setup, namespace: shop }
 rules: [{ apiGroups: [""], resources: [secrets], verbs: [create] }]`;
-const typed = (manager) => `${frozen('x').replace('shop }', `shop, managedFields: [{ fieldsV1: { ${manager} } }] }`)}\ntype: example.com/own`;
-const frozen = (value) => `\napiVersion: v1\nkind: Secret\nmetadata: { name: database, namespace: shop }\nstringData: { word: ${value} }`;
+const typed = (manager) =>
+  `${frozen('x').replace('shop }', `shop, managedFields: [{ fieldsV1: { ${manager} } }] }`)}\ntype: example.com/own`;
+const frozen = (value) =>
+  `\napiVersion: v1\nkind: Secret\nmetadata: { name: database, namespace: shop }\nstringData: { word: ${value} }`;
 
 describe('files against a cluster', () => {
   for (const [title, live, files, expected, message] of [
-    ['a CRD that drops a stored version', [storedAsBeta], crd(), ['error cluster/dropped-stored-version versions'], /stored objects as "v1beta1"/],
+    [
+      'a CRD that drops a stored version',
+      [storedAsBeta],
+      crd(),
+      ['error cluster/dropped-stored-version versions'],
+      /stored objects as "v1beta1"/,
+    ],
     ['one that keeps it unserved', [storedAsBeta], crd({ versions: ['v1beta1', 'v1'], unserved: ['v1beta1'] }), []],
-    ['a v1beta1 CRD that drops one', [storedAsBeta], legacyCrd, ['error version/removed-api apiextensions.k8s.io/v1beta1', 'error cluster/dropped-stored-version v1beta1']],
-    ['another clusterIP', [SHOP, addressed('10.96.0.5')], addressed('10.96.0.6'), ['error cluster/immutable-field 10.96.0.6'], /"10.96.0.5" there, not "10.96.0.6"/],
-    ['one in a file without a namespace', [addressed('10.96.0.5', 'default')], addressed('10.96.0.6', ''), ['warning cluster/immutable-field 10.96.0.6'], /names no namespace/],
+    [
+      'a v1beta1 CRD that drops one',
+      [storedAsBeta],
+      legacyCrd,
+      ['error version/removed-api apiextensions.k8s.io/v1beta1', 'error cluster/dropped-stored-version v1beta1'],
+    ],
+    [
+      'another clusterIP',
+      [SHOP, addressed('10.96.0.5')],
+      addressed('10.96.0.6'),
+      ['error cluster/immutable-field 10.96.0.6'],
+      /"10.96.0.5" there, not "10.96.0.6"/,
+    ],
+    [
+      'one in a file without a namespace',
+      [addressed('10.96.0.5', 'default')],
+      addressed('10.96.0.6', ''),
+      ['warning cluster/immutable-field 10.96.0.6'],
+      /names no namespace/,
+    ],
     ['one behind a placeholder', [SHOP, addressed('10.96.0.5')], addressed('${IP}'), []],
     ["a Job's new image", [SHOP, job('app:1')], job('app:2'), ['error cluster/immutable-field "app:2"']],
     ['that of a Job which Helm makes anew', [SHOP, job('app:1')], job('app:2', '{ helm.sh/hook: pre-upgrade }'), []],
-    ['a new value in an immutable Secret', [SHOP, passwordSecret('database', 'immutable: true')], frozen('other-value'), ['error cluster/immutable-field other-value'], /^(?!.*other-value).*"word" has another value/],
+    [
+      'a new value in an immutable Secret',
+      [SHOP, passwordSecret('database', 'immutable: true')],
+      frozen('other-value'),
+      ['error cluster/immutable-field other-value'],
+      /^(?!.*other-value).*"word" has another value/,
+    ],
     ['the same value', [SHOP, passwordSecret('database', 'immutable: true')], frozen(PASSWORD), []],
-    ['a type that an apply wrote, and the file drops', [SHOP, typed('"f:type": {}, "f:data": {}')], frozen('x'), ['warning cluster/immutable-field database'], /leaves out "type"/],
+    [
+      'a type that an apply wrote, and the file drops',
+      [SHOP, typed('"f:type": {}, "f:data": {}')],
+      frozen('x'),
+      ['warning cluster/immutable-field database'],
+      /leaves out "type"/,
+    ],
     ['one that another manager wrote', [SHOP, typed('"f:type": {}')], frozen('x'), []],
-    ['a field that its CRD fixes', [fixedSize, cart('v1', '{ size: 1 }')], cart('v1', '{ size: 2 }'), ['error cluster/immutable-field 2'], /1 there, not 2 \("is for good"\)/],
+    [
+      'a field that its CRD fixes',
+      [fixedSize, cart('v1', '{ size: 1 }')],
+      cart('v1', '{ size: 2 }'),
+      ['error cluster/immutable-field 2'],
+      /1 there, not 2 \("is for good"\)/,
+    ],
     ['one that is set for the first time', [fixedSize, cart()], cart('v1', '{ size: 2 }'), []],
-    ['a slip for a custom kind', [crd()], cart().replace('Cart', 'Card'), ['error cluster/unserved-kind Card'], /Did you mean "Cart"/],
-    ['one for a built-in kind', [SHOP], service('web').replace('Service', 'Servce'), ['error schema/unknown-kind Servce']],
-    ['a kind without its CRD', [], cart(), ['error cluster/unserved-kind shop.example.com/v1'], /Install its CRD first/],
-    ['a version that is not served', [crd()], cart('v2'), ['error cluster/unserved-kind shop.example.com/v2'], /It serves Cart in shop.example.com\/v1/],
+    [
+      'a slip for a custom kind',
+      [crd()],
+      cart().replace('Cart', 'Card'),
+      ['error cluster/unserved-kind Card'],
+      /Did you mean "Cart"/,
+    ],
+    [
+      'one for a built-in kind',
+      [SHOP],
+      service('web').replace('Service', 'Servce'),
+      ['error schema/unknown-kind Servce'],
+    ],
+    [
+      'a kind without its CRD',
+      [],
+      cart(),
+      ['error cluster/unserved-kind shop.example.com/v1'],
+      /Install its CRD first/,
+    ],
+    [
+      'a version that is not served',
+      [crd()],
+      cart('v2'),
+      ['error cluster/unserved-kind shop.example.com/v2'],
+      /It serves Cart in shop.example.com\/v1/,
+    ],
     ['a kind whose CRD is among the files', [], { 'apps/cart.yaml': cart(), 'crds/carts.yaml': crd() }, []],
-    ['a version that the files add', [crd({ stored: ['v1'] })], together(crd({ versions: ['v1', 'v2'] }), cart('v2')), []],
-    ['a Secret that neither side has', [SHOP], podReading('database', 'word'), ['warning cluster/missing-reference database'], /Neither the cluster nor these files have Secret "shop\/database"/],
+    [
+      'a version that the files add',
+      [crd({ stored: ['v1'] })],
+      together(crd({ versions: ['v1', 'v2'] }), cart('v2')),
+      [],
+    ],
+    [
+      'a Secret that neither side has',
+      [SHOP],
+      podReading('database', 'word'),
+      ['warning cluster/missing-reference database'],
+      /Neither the cluster nor these files have Secret "shop\/database"/,
+    ],
     ['one that the cluster has', [SHOP, passwordSecret('database')], podReading('database', 'word'), []],
-    ['one that lacks the key', [SHOP, passwordSecret('database')], podReading('database', 'ward'), ['warning reference/missing-key ward']],
+    [
+      'one that lacks the key',
+      [SHOP, passwordSecret('database')],
+      podReading('database', 'ward'),
+      ['warning reference/missing-key ward'],
+    ],
     ['one that the files bring', [SHOP], together(podReading('database', 'word'), frozen('x')), []],
-    ['one in some namespace, for a file that names none', [passwordSecret('database')], podReading('database', 'word', ''), []],
+    [
+      'one in some namespace, for a file that names none',
+      [passwordSecret('database')],
+      podReading('database', 'word', ''),
+      [],
+    ],
     ['an optional one', [SHOP], podReading('database', 'word, optional: true'), []],
     ['an Issuer that neither side has', [SHOP, ...issuerKinds], request, ['warning cluster/missing-reference own']],
-    ['one that the cluster has', [SHOP, ...issuerKinds, certManagerObject('Issuer', '{ selfSigned: {} }')], request, []],
-    ['one that an Ingress asks for', [SHOP, ...issuerKinds], ingress('annotations: { cert-manager.io/issuer: own }', ''), ['warning cluster/missing-reference own']],
-    ['one of an external group', [SHOP, ...issuerKinds], request.replace('{ name: own } }', '{ name: own, kind: Vault, group: example.com } }'), []],
-    ['an IngressClass that neither side has', [SHOP, ofClass('IngressClass', 'traefik')], ingress('', 'ingressClassName: nginx'), ['warning cluster/missing-reference nginx'], /cluster has "traefik"/],
-    ['a PriorityClass', [SHOP], job('app:1').replace('restartPolicy', 'priorityClassName: high, $&'), ['warning cluster/missing-reference high']],
+    [
+      'one that the cluster has',
+      [SHOP, ...issuerKinds, certManagerObject('Issuer', '{ selfSigned: {} }')],
+      request,
+      [],
+    ],
+    [
+      'one that an Ingress asks for',
+      [SHOP, ...issuerKinds],
+      ingress('annotations: { cert-manager.io/issuer: own }', ''),
+      ['warning cluster/missing-reference own'],
+    ],
+    [
+      'one of an external group',
+      [SHOP, ...issuerKinds],
+      request.replace('{ name: own } }', '{ name: own, kind: Vault, group: example.com } }'),
+      [],
+    ],
+    [
+      'an IngressClass that neither side has',
+      [SHOP, ofClass('IngressClass', 'traefik')],
+      ingress('', 'ingressClassName: nginx'),
+      ['warning cluster/missing-reference nginx'],
+      /cluster has "traefik"/,
+    ],
+    [
+      'a PriorityClass',
+      [SHOP],
+      job('app:1').replace('restartPolicy', 'priorityClassName: high, $&'),
+      ['warning cluster/missing-reference high'],
+    ],
     ['a StorageClass', [SHOP, ofClass('StorageClass', 'gp3')], claim('gp2'), ['warning cluster/missing-reference gp2']],
     ['one that the cluster has', [SHOP, ofClass('StorageClass', 'gp3')], claim('gp3'), []],
     ['one for a cluster that has none yet', [SHOP], claim('gp2'), ['info cluster/missing-reference gp2']],
     ['one of a claim that exists', [SHOP, ofClass('StorageClass', 'gp3'), claim('gp2')], claim('gp2'), []],
-    ['one that only names hand-made volumes', [SHOP, `${ofClass('PersistentVolume', 'disk')}\nspec: { storageClassName: manual }`], claim('manual'), []],
-    ['a Secret that a Job among the files may make', [SHOP], together(podReading('database', 'word'), secretMaker), ['info cluster/missing-reference database'], /through Role "shop\/setup"/],
-    ['one that an operator may make', [SHOP, crd()], together(podReading('a-login', 'word'), cart()), ['info cluster/missing-reference a-login'], /through Cart/],
-    ['one that is a slip for a Secret among the files', [SHOP], together(podReading('databse', 'word'), frozen('x')), ['warning reference/near-miss databse']],
-    ["a selector that misses the live workload of the Service's name", [WEBHOOK_SERVER], service('policy').replace('app: policy', 'app: hook'), ['warning cluster/unselected-workload hook'], /"app" is "policy", not "hook"/],
+    [
+      'one that only names hand-made volumes',
+      [SHOP, `${ofClass('PersistentVolume', 'disk')}\nspec: { storageClassName: manual }`],
+      claim('manual'),
+      [],
+    ],
+    [
+      'a Secret that a Job among the files may make',
+      [SHOP],
+      together(podReading('database', 'word'), secretMaker),
+      ['info cluster/missing-reference database'],
+      /through Role "shop\/setup"/,
+    ],
+    [
+      'one that an operator may make',
+      [SHOP, crd()],
+      together(podReading('a-login', 'word'), cart()),
+      ['info cluster/missing-reference a-login'],
+      /through Cart/,
+    ],
+    [
+      'one that is a slip for a Secret among the files',
+      [SHOP],
+      together(podReading('databse', 'word'), frozen('x')),
+      ['warning reference/near-miss databse'],
+    ],
+    [
+      "a selector that misses the live workload of the Service's name",
+      [WEBHOOK_SERVER],
+      service('policy').replace('app: policy', 'app: hook'),
+      ['warning cluster/unselected-workload hook'],
+      /"app" is "policy", not "hook"/,
+    ],
     ['one whose pods may come later', [WEBHOOK_SERVER], service('web').replace('app: policy', 'app: web'), []],
     ['a namespace that neither side has', [], service('web'), ['warning cluster/missing-reference shop']],
     ["a webhook's Service that neither side has", [], webhook(), ['warning cluster/missing-service policy']],
   ] as const) {
     it(`${title}: ${expected.join(', ') || 'no finding'}`, async () => {
       const { findings } = await checkAgainst(await clusterWith(live), filled(files));
-      assert.deepEqual(findings.map(({ severity, rule, text }) => `${severity} ${rule} ${text}`), expected);
+      assert.deepEqual(
+        findings.map(({ severity, rule, text }) => `${severity} ${rule} ${text}`),
+        expected,
+      );
       if (message) assert.match(findings[0].message, message);
     });
   }
@@ -102,30 +269,54 @@ describe('files against a cluster', () => {
   it("offers the CA that the cluster really uses for a file's caBundle", async () => {
     const files = filled(webhook({ bundle: 'old-ca' }));
     const { findings } = await checkAgainst(await clusterWith([WEBHOOK_SERVER]), files);
-    assert.deepEqual(findings.map(({ rule, severity }) => [rule, severity]), [['webhook/ca-bundle-mismatch', 'error']]);
+    assert.deepEqual(
+      findings.map(({ rule, severity }) => [rule, severity]),
+      [['webhook/ca-bundle-mismatch', 'error']],
+    );
     assert.equal(applyEdits(files['a.yaml'], findings[0].fixes[0].edits), filled(webhook())['a.yaml']);
   });
 
   it('keeps the fixes of files and of live objects in batches of their own', async () => {
-    const { findings } = await checkAgainst(await clusterWith([WEBHOOK_SERVER, webhook({ bundle: 'old-ca' })]), filled(webhook({ bundle: 'old-ca' })));
+    const { findings } = await checkAgainst(
+      await clusterWith([WEBHOOK_SERVER, webhook({ bundle: 'old-ca' })]),
+      filled(webhook({ bundle: 'old-ca' })),
+    );
     assert.equal(new Set(findings.map(({ fixes }) => fixes[0].batch)).size, 2);
   });
 
   it('judges a custom resource by the published schema where its CRD may not be read', async () => {
     const [{ spec }] = objectsIn(crd());
-    const schema = { ...spec.versions[0].schema.openAPIV3Schema, 'x-kubernetes-group-version-kind': [{ group: spec.group, version: 'v1', kind: 'Cart' }] };
+    const schema = {
+      ...spec.versions[0].schema.openAPIV3Schema,
+      'x-kubernetes-group-version-kind': [{ group: spec.group, version: 'v1', kind: 'Cart' }],
+    };
     const intercept = ({ path }) => {
       if (path.includes('/customresourcedefinitions')) return status(403);
-      return path === '/openapi/v3/apis/shop.example.com/v1' ? { body: { components: { schemas: { Cart: schema } } } } : undefined;
+      return path === '/openapi/v3/apis/shop.example.com/v1'
+        ? { body: { components: { schemas: { Cart: schema } } } }
+        : undefined;
     };
-    const { findings } = await checkAgainst(await clusterWith([crd()], { intercept }), filled(cart('v1', '{ size: 10 }')));
-    assert.deepEqual(findings.map(({ severity, rule, text }) => [severity, rule, text]), [['error', 'custom/invalid-value', '10']]);
+    const { findings } = await checkAgainst(
+      await clusterWith([crd()], { intercept }),
+      filled(cart('v1', '{ size: 10 }')),
+    );
+    assert.deepEqual(
+      findings.map(({ severity, rule, text }) => [severity, rule, text]),
+      [['error', 'custom/invalid-value', '10']],
+    );
   });
 
   it('judges an overlay as it is built', async () => {
-    const files = { 'base/web.yaml': addressed('10.96.0.6', ''), 'base/kustomization.yaml': 'resources: [web.yaml]\n', 'prod/kustomization.yaml': 'namespace: shop\nresources: [../base]\n' };
+    const files = {
+      'base/web.yaml': addressed('10.96.0.6', ''),
+      'base/kustomization.yaml': 'resources: [web.yaml]\n',
+      'prod/kustomization.yaml': 'namespace: shop\nresources: [../base]\n',
+    };
     const { findings } = await checkAgainst(await clusterWith([SHOP, addressed('10.96.0.5')]), files);
-    assert.deepEqual(findings.map(({ severity, file }) => [severity, file]), [['error', `${ROOT}/base/web.yaml`]]);
+    assert.deepEqual(
+      findings.map(({ severity, file }) => [severity, file]),
+      [['error', `${ROOT}/base/web.yaml`]],
+    );
   });
 
   it('follows edits without asking again, and forgets the cluster when told to', async () => {
@@ -133,14 +324,22 @@ describe('files against a cluster', () => {
     const { workspace } = await checkAgainst(mock, filled(addressed('10.96.0.6')));
     const asked = mock.requests.length;
     const countAfter = (text) => (workspace.setText(`${ROOT}/a.yaml`, text), workspace.allFindings().length);
-    assert.deepEqual([countAfter(addressed('10.96.0.5')), countAfter(podReading('never-asked-for', 'k')), countAfter(addressed('10.96.0.7'))], [0, 0, 1]);
+    assert.deepEqual(
+      [
+        countAfter(addressed('10.96.0.5')),
+        countAfter(podReading('never-asked-for', 'k')),
+        countAfter(addressed('10.96.0.7')),
+      ],
+      [0, 0, 1],
+    );
     workspace.setCluster(NO_CLUSTER);
     assert.deepEqual([workspace.allFindings(), mock.requests.length], [[], asked]);
   });
 });
 
 describe('a dry run', () => {
-  const answering = (answer) => clusterWith([SHOP], { intercept: ({ method }) => (method === 'PATCH' ? answer : undefined) });
+  const answering = (answer) =>
+    clusterWith([SHOP], { intercept: ({ method }) => (method === 'PATCH' ? answer : undefined) });
   const dryRun = () => true;
   const patches = (mock) => mock.requests.filter(({ method }) => method !== 'GET');
 
@@ -150,12 +349,22 @@ describe('a dry run', () => {
     await checkAgainst(mock, files);
     assert.deepEqual(patches(mock), []);
     await checkAgainst(mock, files, { dryRun: (path) => path.endsWith('b.yaml') });
-    assert.deepEqual(patches(mock).map(({ path, query }) => [path, query.dryRun]), [['/api/v1/namespaces/shop/services/b', 'All']]);
+    assert.deepEqual(
+      patches(mock).map(({ path, query }) => [path, query.dryRun]),
+      [['/api/v1/namespaces/shop/services/b', 'All']],
+    );
   });
 
   it("puts a webhook's refusal on the object's name, until the object changes", async () => {
-    const { findings, workspace } = await checkAgainst(await answering(status(400, 'admission webhook "policy" denied the request: no owner')), filled(service('web')), { dryRun });
-    assert.deepEqual(findings.map(({ rule, text }) => [rule, text]), [['cluster/dry-run', 'web']]);
+    const { findings, workspace } = await checkAgainst(
+      await answering(status(400, 'admission webhook "policy" denied the request: no owner')),
+      filled(service('web')),
+      { dryRun },
+    );
+    assert.deepEqual(
+      findings.map(({ rule, text }) => [rule, text]),
+      [['cluster/dry-run', 'web']],
+    );
     workspace.setText(`${ROOT}/a.yaml`, `# A comment changes nothing.${service('web')}`);
     assert.equal(workspace.allFindings().length, 1);
     workspace.setText(`${ROOT}/a.yaml`, service('web').replace('443', '444'));
@@ -163,14 +372,28 @@ describe('a dry run', () => {
   });
 
   it('does not repeat a Secret value that the server quotes', async () => {
-    const { findings } = await checkAgainst(await answering(status(400, `denied: ${PASSWORD} is too short`)), filled(frozen(PASSWORD)), { dryRun });
+    const { findings } = await checkAgainst(
+      await answering(status(400, `denied: ${PASSWORD} is too short`)),
+      filled(frozen(PASSWORD)),
+      { dryRun },
+    );
     assert.match(findings[0].message, /denied: \[redacted\] is too short/);
   });
 
   it('blames no file for a webhook that is down, and sends no placeholder', async () => {
     const mock = await answering(status(500, 'failed calling webhook "policy"'));
-    const { findings, notChecked } = await checkAgainst(mock, { 'a.yaml': service('a'), 'b.yaml': addressed('${IP}') }, { dryRun });
+    const { findings, notChecked } = await checkAgainst(
+      mock,
+      { 'a.yaml': service('a'), 'b.yaml': addressed('${IP}') },
+      { dryRun },
+    );
     assert.deepEqual([findings, patches(mock).length], [[], 1]);
-    assert.deepEqual(notChecked.filter((reason) => reason.startsWith('dry run')), ['dry run: objects that hold placeholders or encrypted values', 'dry run: services: failed calling webhook "policy"']);
+    assert.deepEqual(
+      notChecked.filter((reason) => reason.startsWith('dry run')),
+      [
+        'dry run: objects that hold placeholders or encrypted values',
+        'dry run: services: failed calling webhook "policy"',
+      ],
+    );
   });
 });

@@ -13,7 +13,11 @@ const patches = (enabled) => `«kubeadm_patches»:\n  enabled: ${enabled}\n  sou
 const unmarked = (text) => text.replace(/[«»]/g, '');
 
 testRule(kubeadmPatches, {
-  'empties a disabled mapping': cluster('2.27.0', patches(false), { severity: 'error', safe: true, fixed: { [VARS]: 'kubeadm_patches: []\n' } }),
+  'empties a disabled mapping': cluster('2.27.0', patches(false), {
+    severity: 'error',
+    safe: true,
+    fixed: { [VARS]: 'kubeadm_patches: []\n' },
+  }),
   'takes the mapping up to 2.26': cluster('2.26.1', unmarked(patches(false))),
   'refuses a list up to 2.26': cluster('2.26.1', '«kubeadm_patches»: []', { message: /mapping/ }),
   'wants the folders of an enabled mapping': cluster('2.26.1', patches(true), { message: /no dest_dir/ }),
@@ -60,16 +64,26 @@ testRule(wrongType, {
     severity: 'error',
     fixed: { 'inventory.ini': `${HOSTS}[all:vars]\nhelm_enabled=True\n` },
   }),
-  'warns of other false strings': cluster('2.27.0', 'metrics_server_enabled: «"false"»\ncert_manager_enabled: «n»\nntp_enabled: "true"', {
-    severity: 'warning',
-  }),
+  'warns of other false strings': cluster(
+    '2.27.0',
+    'metrics_server_enabled: «"false"»\ncert_manager_enabled: «n»\nntp_enabled: "true"',
+    {
+      severity: 'warning',
+    },
+  ),
   'makes a list of a string': cluster('2.27.0', 'upstream_dns_servers: «10.0.0.2, 10.0.0.3»', {
     fixed: { [VARS]: 'upstream_dns_servers:\n  - 10.0.0.2\n  - 10.0.0.3\n' },
   }),
-  'makes a mapping of labels': cluster('2.27.0', '«node_labels»:\n  - rack=a', { fixed: { [VARS]: 'node_labels:\n  rack: a\n' } }),
-  'makes one of labels in a string': cluster('2.27.0', 'node_labels: «a=b,c=d»', { fixed: { [VARS]: 'node_labels:\n  a: b\n  c: d\n' } }),
+  'makes a mapping of labels': cluster('2.27.0', '«node_labels»:\n  - rack=a', {
+    fixed: { [VARS]: 'node_labels:\n  rack: a\n' },
+  }),
+  'makes one of labels in a string': cluster('2.27.0', 'node_labels: «a=b,c=d»', {
+    fixed: { [VARS]: 'node_labels:\n  a: b\n  c: d\n' },
+  }),
   'finds a list left empty': cluster('2.27.0', '«upstream_dns_servers»:'),
-  'finds a list that is no Python literal': hosts('2.27.0', `${HOSTS}[all:vars]\nupstream_dns_servers=«[a, b]»\n`, { message: /Python/ }),
+  'finds a list that is no Python literal': hosts('2.27.0', `${HOSTS}[all:vars]\nupstream_dns_servers=«[a, b]»\n`, {
+    message: /Python/,
+  }),
   "knows when Cilium's word became a boolean": cluster('2.28.0', 'cilium_kube_proxy_replacement: «strict»', {
     fixed: { [VARS]: 'cilium_kube_proxy_replacement: true\n' },
   }),
@@ -83,10 +97,18 @@ testRule(wrongType, {
     helm_enabled: "{{ stage == 'prod' }}"`,
   ),
   'asks for a boolean only where the role runs': cluster('2.27.0', 'azure_csi_use_instance_metadata:'),
-  'asks for it there': cluster('2.27.0', 'azure_csi_enabled: true\nazure_csi_use_instance_metadata: «"true"»', { severity: 'error' }),
-  'knows a shape from standing in for another variable': cluster('2.27.0', '«kube_feature_gates»: { SidecarContainers: true }'),
+  'asks for it there': cluster('2.27.0', 'azure_csi_enabled: true\nazure_csi_use_instance_metadata: «"true"»', {
+    severity: 'error',
+  }),
+  'knows a shape from standing in for another variable': cluster(
+    '2.27.0',
+    '«kube_feature_gates»: { SidecarContainers: true }',
+  ),
   'leaves a variable that nothing reads': cluster('2.28.1', 'cilium_operator_custom_args: --debug'),
-  'takes the mapping that 2.21 wants, whatever its default': cluster('2.21.0', 'containerd_insecure_registries: { a: "http://a" }'),
+  'takes the mapping that 2.21 wants, whatever its default': cluster(
+    '2.21.0',
+    'containerd_insecure_registries: { a: "http://a" }',
+  ),
 });
 
 const mirrors = (entry) => `containerd_registries_mirrors:\n  - prefix: docker.io\n    mirrors:\n      - ${entry}\n`;
@@ -96,32 +118,54 @@ testRule(wrongStructure, {
   'renames a misspelt key': cluster('2.27.0', mirrors('{ host: a, capabilities: pull, «skipverify»: true }'), {
     fixed: { [VARS]: mirrors('{ host: a, capabilities: pull, skip_verify: true }') },
   }),
-  'takes further keys and templates': cluster('2.27.0', `${mirrors('{ host: a, capabilities: [pull], header: {} }')}  - "{{ other }}"`),
+  'takes further keys and templates': cluster(
+    '2.27.0',
+    `${mirrors('{ host: a, capabilities: [pull], header: {} }')}  - "{{ other }}"`,
+  ),
   'finds a range that would be spelt out letter by letter': cluster(
     '2.27.0',
     'metallb_config:\n  address_pools:\n    primary:\n      ip_range: «10.0.0.0/24»\n  layer2: [primary]',
     { message: /ip_range must be a list/ },
   ),
-  'finds keys that lost their indentation': cluster('2.27.0', '«loadbalancer_apiserver»:\naddress: 10.0.0.1', { message: /indented/ }),
-  'finds a mapping of which nothing is read': cluster('2.27.0', '«loadbalancer_apiserver»:\n  ip: 10.0.0.1', { message: /address and port/ }),
+  'finds keys that lost their indentation': cluster('2.27.0', '«loadbalancer_apiserver»:\naddress: 10.0.0.1', {
+    message: /indented/,
+  }),
+  'finds a mapping of which nothing is read': cluster('2.27.0', '«loadbalancer_apiserver»:\n  ip: 10.0.0.1', {
+    message: /address and port/,
+  }),
   'finds taints and gates in other forms': cluster(
     '2.27.0',
     'node_taints:\n  - «key»: gpu\n  - «gpu=true»\n  - gpu=true:NoSchedule\nkube_feature_gates: [«A», B=true]',
   ),
   'finds a list in place of a string': cluster('2.27.0', '«additional_no_proxy»: [a, b]'),
-  'leaves the top of a value to the rule on types': cluster('2.27.0', 'node_taints: gpu=true:NoSchedule\nkube_feature_gates:'),
-  'takes a part of a mapping that is merged': cluster('2.27.0', 'metallb_config:\n  address_pools:\n    primary: { auto_assign: false }', {
-    files: { 'ansible.cfg': '[defaults]\nhash_behaviour = merge\n' },
-  }),
+  'leaves the top of a value to the rule on types': cluster(
+    '2.27.0',
+    'node_taints: gpu=true:NoSchedule\nkube_feature_gates:',
+  ),
+  'takes a part of a mapping that is merged': cluster(
+    '2.27.0',
+    'metallb_config:\n  address_pools:\n    primary: { auto_assign: false }',
+    {
+      files: { 'ansible.cfg': '[defaults]\nhash_behaviour = merge\n' },
+    },
+  ),
 });
 
 testRule(wrongValue, {
-  'finds an ip that is no address': hosts('2.27.0', `${HOSTS}[kube_node]\nw3 ip=«10.0.0.3/24»\nw4 ip=«w4.example.com»\nw5 ip=fd00::5\n`),
+  'finds an ip that is no address': hosts(
+    '2.27.0',
+    `${HOSTS}[kube_node]\nw3 ip=«10.0.0.3/24»\nw4 ip=«w4.example.com»\nw5 ip=fd00::5\n`,
+  ),
   'finds a Cilium cluster id out of range': cluster('2.27.0', 'kube_network_plugin: cilium\ncilium_cluster_id: «256»'),
-  'finds a Calico pool name and cluster id': cluster('2.27.0', 'calico_pool_name: «my pool»\npeer_with_calico_rr: true\ncluster_id: «rack1»'),
+  'finds a Calico pool name and cluster id': cluster(
+    '2.27.0',
+    'calico_pool_name: «my pool»\npeer_with_calico_rr: true\ncluster_id: «rack1»',
+  ),
   "leaves the owner's cluster_id": cluster('2.27.0', 'cluster_id: prod'),
   'finds admission plugins joined by commas': cluster('2.27.0', '«kube_apiserver_enable_admission_plugins»: ["A,B"]'),
-  'offers the near value': cluster('2.27.0', 'container_manager: «cri-o»', { fixed: { [VARS]: 'container_manager: crio\n' } }),
+  'offers the near value': cluster('2.27.0', 'container_manager: «cri-o»', {
+    fixed: { [VARS]: 'container_manager: crio\n' },
+  }),
   'knows when a value came': cluster('2.27.1', 'kube_proxy_mode: «nftables»', { message: /2\.28\.0 to 2\.31\.0/ }),
   'knows when a value went': cluster('2.22.0', 'kube_network_plugin: «canal»'),
   'sends old cloud providers to external': cluster('2.27.0', 'cloud_provider: «openstack»', {
@@ -134,22 +178,42 @@ testRule(wrongValue, {
   'checks Calico only where it runs': cluster('2.27.0', 'kube_network_plugin: cilium\ncalico_ipip_mode: Off'),
   'finds a boolean in place of a word': cluster('2.27.0', 'calico_ipip_mode: «Off»'),
   'is less sure below a vault': cluster('2.27.0', 'dns_mode: «kubedns»', {
-    files: { 'group_vars/kube_node.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n', 'group_vars/kube_control_plane.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n' },
+    files: {
+      'group_vars/kube_node.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n',
+      'group_vars/kube_control_plane.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n',
+    },
     severity: 'warning',
   }),
 });
 
 testRule(componentVersion, {
-  'drops the v': cluster('2.30.0', 'kube_version: «v1.33.7»', { fixed: { [VARS]: 'kube_version: 1.33.7\n' }, safe: true }),
-  'adds the v': cluster('2.27.0', 'kube_version: «"1.31.4"»', { fixed: { [VARS]: 'kube_version: "v1.31.4"\n' }, safe: true }),
-  'knows other components': cluster('2.28.0', 'cilium_version: «v1.17.3»\nhelm_version: «v3.16.4»\ncoredns_version: «v1.11.3»'),
-  'names the newest patch': cluster('2.27.0', 'kube_version: «v1.31.9»', { message: /newest 1\.31 is v1\.31\.4.*2\.27\.1/, safe: false }),
+  'drops the v': cluster('2.30.0', 'kube_version: «v1.33.7»', {
+    fixed: { [VARS]: 'kube_version: 1.33.7\n' },
+    safe: true,
+  }),
+  'adds the v': cluster('2.27.0', 'kube_version: «"1.31.4"»', {
+    fixed: { [VARS]: 'kube_version: "v1.31.4"\n' },
+    safe: true,
+  }),
+  'knows other components': cluster(
+    '2.28.0',
+    'cilium_version: «v1.17.3»\nhelm_version: «v3.16.4»\ncoredns_version: «v1.11.3»',
+  ),
+  'names the newest patch': cluster('2.27.0', 'kube_version: «v1.31.9»', {
+    message: /newest 1\.31 is v1\.31\.4.*2\.27\.1/,
+    safe: false,
+  }),
   'keeps data for each patch tag': cluster('2.27.1', 'kube_version: v1.31.9'),
   'finds one below the minimum': cluster('2.27.0', 'kube_version: «v1.28.6»', { message: /v1\.29\.0 to v1\.29\.12/ }),
   'finds a minor alone': cluster('2.28.0', 'kube_version: «1.30»', { fixed: { [VARS]: 'kube_version: 1.30.13\n' } }),
-  'lets an inventory extend the table up to 2.27': cluster('2.27.0', 'kube_version: v1.31.9\nkubelet_checksums: { amd64: { v1.31.9: abc } }'),
+  'lets an inventory extend the table up to 2.27': cluster(
+    '2.27.0',
+    'kube_version: v1.31.9\nkubelet_checksums: { amd64: { v1.31.9: abc } }',
+  ),
   'does not from 2.28': cluster('2.28.0', 'kube_version: «1.32.9»\nkubelet_checksums: { amd64: { 1.32.9: abc } }'),
-  'knows the oldest Cilium': cluster('2.28.0', 'kube_network_plugin: cilium\ncilium_version: «1.9.0»', { message: /or newer/ }),
+  'knows the oldest Cilium': cluster('2.28.0', 'kube_network_plugin: cilium\ncilium_version: «1.9.0»', {
+    message: /or newer/,
+  }),
   'finds an empty one': cluster('2.27.0', '«kube_version»:'),
   'checks Calico': cluster('2.27.0', 'calico_version: «v3.20.0»', { severity: 'error' }),
 });
@@ -183,9 +247,13 @@ testRule(removedVariable, {
     '«ingress_nginx_enabled»: true\n«deploy_netchecker»: true\n«weave_password»: a\n«krew_enabled»: true',
     { severity: 'warning' },
   ),
-  'only notes what was off anyway, or is deprecated': cluster('2.31.0', '«dashboard_enabled»: false\n«enable_dual_stack_networks»: true', {
-    severity: 'info',
-  }),
+  'only notes what was off anyway, or is deprecated': cluster(
+    '2.31.0',
+    '«dashboard_enabled»: false\n«enable_dual_stack_networks»: true',
+    {
+      severity: 'info',
+    },
+  ),
   'only notes a line with no value': cluster('2.27.0', '«azure_tenant_id»:', { severity: 'info' }),
   'knows what is not there yet': cluster('2.27.0', '«ipv6_stack»: true', { message: /comes with 2\.28\.0/ }),
   'leaves a name that the owner reads': cluster('2.31.0', 'dashboard_enabled: true', {
@@ -194,7 +262,9 @@ testRule(removedVariable, {
 });
 
 testRule(misspeltVariable, {
-  renames: cluster('2.27.0', '«kube_pod_subnet»: 10.1.0.0/16', { fixed: { [VARS]: 'kube_pods_subnet: 10.1.0.0/16\n' } }),
+  renames: cluster('2.27.0', '«kube_pod_subnet»: 10.1.0.0/16', {
+    fixed: { [VARS]: 'kube_pods_subnet: 10.1.0.0/16\n' },
+  }),
   'finds other slips': cluster(
     '2.27.0',
     '«enable_helm»: true\n«kube-proxy-mode»: ipvs\n«kube_service_address»: 10.2.0.0/16\n«metric_server_enabled»: true\n«crio_registry»: []',

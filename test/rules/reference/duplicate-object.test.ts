@@ -9,21 +9,40 @@ const other = (name) => configMap(name, 'mode: careful');
 
 testRule(duplicateObject, {
   'in one file': { files: { 'a.yaml': together(configMap('app'), secret('x'), other('«app»')) }, severity: 'warning' },
-  'in one folder': { files: { 'billing.yaml': configMap('shop/app'), 'search.yaml': other('shop/«app»') }, severity: 'warning' },
-  'an equal copy is only a hint': { files: { 'a.yaml': configMap('app'), 'b.yaml': configMap('«app»') }, severity: 'hint' },
-  'not in different namespaces or kinds': { files: { 'a.yaml': together(configMap('one/app'), other('two/app'), secret('one/app')) } },
+  'in one folder': {
+    files: { 'billing.yaml': configMap('shop/app'), 'search.yaml': other('shop/«app»') },
+    severity: 'warning',
+  },
+  'an equal copy is only a hint': {
+    files: { 'a.yaml': configMap('app'), 'b.yaml': configMap('«app»') },
+    severity: 'hint',
+  },
+  'not in different namespaces or kinds': {
+    files: { 'a.yaml': together(configMap('one/app'), other('two/app'), secret('one/app')) },
+  },
   'not in unknown namespaces': { files: { 'a.yaml': together(configMap('${A}/app'), other('${B}/app')) } },
   'not in sibling folders': { files: { 'dev/a.yaml': configMap('app'), 'prod/a.yaml': other('app') } },
   'not in files named for environments': { files: { 'app-dev.yaml': configMap('app'), 'app-prod.yaml': other('app') } },
-  'in a copy that was not renamed': { files: { 'api-configmap.yaml': configMap('api'), 'worker-configmap.yaml': other('«api»') } },
+  'in a copy that was not renamed': {
+    files: { 'api-configmap.yaml': configMap('api'), 'worker-configmap.yaml': other('«api»') },
+  },
   'in a leftover': { files: { 'app-old.yaml': configMap('app'), 'app.yaml': other('«app»') } },
   'not in files that are named alike': { files: { 'db.yaml': configMap('app'), 'db-tls.yaml': other('app') } },
-  'not in bundles that share several objects': { files: { 'a.yaml': together(configMap('app'), configMap('db')), 'b.yaml': together(other('app'), other('db')) } },
-  'in files that are named alike but make different pods': {
-    files: { 'shop-api.yaml': workload('api', { labels: 'app: api' }), 'shop-worker.yaml': workload('«api»', { labels: 'app: worker' }) },
+  'not in bundles that share several objects': {
+    files: { 'a.yaml': together(configMap('app'), configMap('db')), 'b.yaml': together(other('app'), other('db')) },
   },
-  'not in a choice between ways to run the same pods': { files: { 'shop-mysql.yaml': workload('api'), 'shop-sqlite.yaml': workload('api', { more: 'replicas: 1' }) } },
-  'not when a template chooses between documents': { files: { 'a.yaml': together('{% if fast %}\n', configMap('app'), '{% else %}\n', other('app'), '{% endif %}\n') } },
+  'in files that are named alike but make different pods': {
+    files: {
+      'shop-api.yaml': workload('api', { labels: 'app: api' }),
+      'shop-worker.yaml': workload('«api»', { labels: 'app: worker' }),
+    },
+  },
+  'not in a choice between ways to run the same pods': {
+    files: { 'shop-mysql.yaml': workload('api'), 'shop-sqlite.yaml': workload('api', { more: 'replicas: 1' }) },
+  },
+  'not when a template chooses between documents': {
+    files: { 'a.yaml': together('{% if fast %}\n', configMap('app'), '{% else %}\n', other('app'), '{% endif %}\n') },
+  },
   'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
 });
 
@@ -35,10 +54,15 @@ describe('a rendered chart', () => {
   }
 
   it('is reported for an object that it makes twice', () => {
-    assert.deepEqual(findingsIn(configMap('app'), other('app')), [`${duplicateObject.id} ${ROOT}/chart/templates/a.yaml`]);
+    assert.deepEqual(findingsIn(configMap('app'), other('app')), [
+      `${duplicateObject.id} ${ROOT}/chart/templates/a.yaml`,
+    ]);
   });
 
   it('may repeat an object as a hook', () => {
-    assert.deepEqual(findingsIn(configMap('app'), configMap('app', 'mode: fast', 'annotations: {helm.sh/hook: pre-install}')), []);
+    assert.deepEqual(
+      findingsIn(configMap('app'), configMap('app', 'mode: fast', 'annotations: {helm.sh/hook: pre-install}')),
+      [],
+    );
   });
 });

@@ -13,7 +13,9 @@ export type Demand =
 const SUBJECT_AND_TEST = /^([\w.]+)\s*(?:\|\s*d\([^)]*\)\s*)?(.*)$/;
 
 export function demandsIn(root: Node | undefined): Demand[] {
-  const tasks = root ? [...valuesWithin(root)].filter((task) => moduleOf(task, 'assert') ?? moduleOf(task, 'fail')) : [];
+  const tasks = root
+    ? [...valuesWithin(root)].filter((task) => moduleOf(task, 'assert') ?? moduleOf(task, 'fail'))
+    : [];
   return tasks.flatMap((task) => [
     ...assertionsOf(task).flatMap((assertion) => demandsOf(assertion, task)),
     ...namesReadBy(task).map((name): Demand => ({ name, kind: 'read' })),

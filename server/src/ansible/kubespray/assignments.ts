@@ -20,9 +20,13 @@ export function assignmentsOf(db: Database, inventory: Inventory, cluster: Clust
     if (field.name.startsWith('ansible_')) return;
     const setting = host.follow(field, isSure && !cluster.namesSetAbove.has(field.name));
     // One reference may lead to other values on other hosts.
-    const key = setting.node && setting.node !== field ? `${field.name} ${setting.node.source.file} ${setting.node.start}` : field;
+    const key =
+      setting.node && setting.node !== field
+        ? `${field.name} ${setting.node.source.file} ${setting.node.start}`
+        : field;
     const earlier = found.get(key);
-    if (!earlier || (host.isIn('k8s_cluster') && !earlier.host.isIn('k8s_cluster'))) found.set(key, { ...setting, field, host });
+    if (!earlier || (host.isIn('k8s_cluster') && !earlier.host.isIn('k8s_cluster')))
+      found.set(key, { ...setting, field, host });
   };
   for (const { groups, layers, members, overriders, fields } of cluster.cohorts) {
     const common = new HostView(release, cluster, groups, layers);
@@ -38,7 +42,8 @@ export function assignmentsOf(db: Database, inventory: Inventory, cluster: Clust
       const own = effectiveFields(member.layers);
       if (own.size === 0) continue;
       const host = new HostView(release, cluster, groups, [...layers, ...member.layers]);
-      for (const field of [...own.values(), ...references.filter(({ name }) => !own.has(name))]) add(field, host, !member.layers.includes('opaque'));
+      for (const field of [...own.values(), ...references.filter(({ name }) => !own.has(name))])
+        add(field, host, !member.layers.includes('opaque'));
     }
 
     if (!cluster.isImagined) continue;

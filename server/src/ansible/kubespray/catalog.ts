@@ -26,7 +26,9 @@ export function unpack(packed: readonly PackedRelease[]): readonly Release[] {
 export function pack(releases: readonly Release[]): PackedRelease[] {
   return releases.map(({ version, galaxyVersion, buildsClusterGroup, variables }, i) => {
     const before = releases[i - 1]?.variables ?? new Map<string, Variable>();
-    const changed = [...variables].filter(([name, variable]) => JSON.stringify(variable) !== JSON.stringify(before.get(name)));
+    const changed = [...variables].filter(
+      ([name, variable]) => JSON.stringify(variable) !== JSON.stringify(before.get(name)),
+    );
     return {
       version,
       galaxyVersion,
@@ -42,7 +44,9 @@ export function releasesWith(name: string): Release[] {
   return knownReleases().filter(({ variables }) => isPublic(variables.get(name)));
 }
 
-export const allKnownNames = onFirstUse(() => new Set(knownReleases().flatMap(({ variables }) => [...variables.keys()])));
+export const allKnownNames = onFirstUse(
+  () => new Set(knownReleases().flatMap(({ variables }) => [...variables.keys()])),
+);
 
 /** `2.27.0`, or `2.27.0 to 2.28.1`. */
 export function spanOf(releases: readonly Release[]): string {

@@ -7,7 +7,8 @@ import { allKnownNames, knownReleases } from './catalog';
 import { extractFacts } from './extract';
 import { kubernetesVersionsOf, type Facts, type Release, type Variable } from './release';
 
-const OWN_FOLDERS = /^(roles|playbooks|extra_playbooks|tests|test-infra|contrib|docs|scripts|library|plugins|meta|\.github|\.gitlab-ci)\//;
+const OWN_FOLDERS =
+  /^(roles|playbooks|extra_playbooks|tests|test-infra|contrib|docs|scripts|library|plugins|meta|\.github|\.gitlab-ci)\//;
 /** Every tag has over 1,300. With fewer than this, the checkout is a sparse one. */
 const FEWEST_NAMES = 500;
 
@@ -22,28 +23,43 @@ export const isCheckout = defineQuery('is a Kubespray checkout', (db, folder: st
 
 /** Whether a file is part of Kubespray itself, and not an inventory that someone keeps in the checkout. */
 export function isKubespraysOwn(db: Database, path: string): boolean {
-  return foldersUpToRoot(db, path).some((folder) => OWN_FOLDERS.test(path.slice(folder.length + 1)) && db.get(isCheckout, folder));
+  return foldersUpToRoot(db, path).some(
+    (folder) => OWN_FOLDERS.test(path.slice(folder.length + 1)) && db.get(isCheckout, folder),
+  );
 }
 
 /** One release, read from the contents; or, where there are none, the tags whose galaxy.yml says the same. */
 export const releasesOfCheckout = defineQuery('releases of a checkout', (db, folder: string): readonly Release[] => {
-  const reader = { read: (path: string) => db.get(fileContent, path), list: (path: string) => db.get(folderEntries, path) };
+  const reader = {
+    read: (path: string) => db.get(fileContent, path),
+    list: (path: string) => db.get(folderEntries, path),
+  };
   const facts = extractFacts(reader, folder, allKnownNames());
   const seen = [...facts.variables].filter(
-    ([, variable]) => variable.origin === 'default' || variable.shapes !== undefined || variable.checksums !== undefined,
+    ([, variable]) =>
+      variable.origin === 'default' || variable.shapes !== undefined || variable.checksums !== undefined,
   );
-  if (seen.length === 0) return knownReleases().filter(({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion);
+  if (seen.length === 0)
+    return knownReleases().filter(
+      ({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion,
+    );
   const nearest = mostAlike(facts, seen);
   const place = relativePath(rootOf(db, folder), folder);
-  const label = place === '' || place.startsWith('..') ? 'This Kubespray checkout' : `The Kubespray checkout in ${place}`;
-  return [{ ...(seen.length >= FEWEST_NAMES ? facts : filledIn(facts, seen, nearest)), version: nearest.version, label }];
+  const label =
+    place === '' || place.startsWith('..') ? 'This Kubespray checkout' : `The Kubespray checkout in ${place}`;
+  return [
+    { ...(seen.length >= FEWEST_NAMES ? facts : filledIn(facts, seen, nearest)), version: nearest.version, label },
+  ];
 });
 
 /** What a sparse checkout leaves out is taken from the tag that it is most like; its checksums only if galaxy.yml agrees. */
 function filledIn(facts: Facts, seen: readonly Entry[], nearest: Release): Facts {
   const isSameTag = nearest.galaxyVersion === facts.galaxyVersion;
   const borrowed = new Map(
-    [...nearest.variables].map(([name, variable]): Entry => [name, isSameTag ? variable : { ...variable, checksums: undefined }]),
+    [...nearest.variables].map(([name, variable]): Entry => [
+      name,
+      isSameTag ? variable : { ...variable, checksums: undefined },
+    ]),
   );
   const variables = new Map([
     ...facts.variables,
@@ -57,7 +73,9 @@ function filledIn(facts: Facts, seen: readonly Entry[], nearest: Release): Facts
 function mostAlike(facts: Facts, seen: readonly Entry[]): Release {
   const known = knownReleases();
   const versions = kubernetesVersionsOf(facts);
-  const claimed = known.findLastIndex(({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion);
+  const claimed = known.findLastIndex(
+    ({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion,
+  );
   const scores = known.map((release, index) => {
     const agrees = ([name, variable]: Entry) => {
       const other = release.variables.get(name);

@@ -52,8 +52,12 @@ export interface IndexedCohort extends Cohort {
   readonly fields: ReadonlyMap<string, Field>;
 }
 
-const withBuiltGroup = defineQuery('cluster with a built k8s_cluster', (db, inventory: Inventory) => buildCluster(db, inventory, true));
-const withDeclaredGroup = defineQuery('cluster with a declared k8s_cluster', (db, inventory: Inventory) => buildCluster(db, inventory, false));
+const withBuiltGroup = defineQuery('cluster with a built k8s_cluster', (db, inventory: Inventory) =>
+  buildCluster(db, inventory, true),
+);
+const withDeclaredGroup = defineQuery('cluster with a declared k8s_cluster', (db, inventory: Inventory) =>
+  buildCluster(db, inventory, false),
+);
 
 export function clusterOf(db: Database, inventory: Inventory, buildsClusterGroup: boolean): Cluster {
   return db.get(buildsClusterGroup ? withBuiltGroup : withDeclaredGroup, inventory);
@@ -62,20 +66,31 @@ export function clusterOf(db: Database, inventory: Inventory, buildsClusterGroup
 function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: boolean): Cluster {
   const { tree, isComplete, isLoneFile } = inventory;
   const regroup = (groups: Set<string>) => {
-    const renamed = [...groups].flatMap((name) => (name === 'k8s-cluster' && buildsClusterGroup ? [] : (OLD_GROUP_NAMES.get(name) ?? [])));
+    const renamed = [...groups].flatMap((name) =>
+      name === 'k8s-cluster' && buildsClusterGroup ? [] : (OLD_GROUP_NAMES.get(name) ?? []),
+    );
     // The play looks at the groups as they were before it, so an old name alone does not lead into k8s_cluster.
     const built = buildsClusterGroup && CLUSTER_PARTS.some((name) => groups.has(name)) ? ['k8s_cluster'] : [];
     return tree.lineage([...groups, ...renamed, ...built]);
   };
   const telling = [...ROLE_GROUPS, ...OLD_GROUP_NAMES.keys()];
   const all = cohortsOf(db, inventory, regroup, telling);
-  const hostsIn = (name: string) => new Set(all.flatMap(({ groups, members }) => (groups.has(name) ? members.map(({ host }) => host) : [])));
+  const hostsIn = (name: string) =>
+    new Set(all.flatMap(({ groups, members }) => (groups.has(name) ? members.map(({ host }) => host) : [])));
   const real = all.filter(({ groups }) => ROLE_GROUPS.some((name) => groups.has(name)));
   const isImagined = !isComplete || real.length === 0;
-  const inView = isLoneFile ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] })) : real;
+  const inView = isLoneFile
+    ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] }))
+    : real;
   const cohorts = isImagined ? [imaginedCohort(db, inventory)] : inView;
   const members = new Map(telling.map((name) => [name, hostsIn(name)]));
-  return { cohorts: cohorts.map(indexed), isImagined, everyCohort: all, members, namesSetAbove: namesSetAbove(db, inventory) };
+  return {
+    cohorts: cohorts.map(indexed),
+    isImagined,
+    everyCohort: all,
+    members,
+    namesSetAbove: namesSetAbove(db, inventory),
+  };
 }
 
 function imaginedCohort(db: Database, inventory: Inventory): Cohort {

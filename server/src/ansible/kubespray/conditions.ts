@@ -8,7 +8,8 @@ export const always: Condition = () => true;
 
 export const onControlPlane: Condition = (host) => host.isIn('kube_control_plane');
 
-export const isBefore = (host: HostView, version: string): boolean => compareVersions(host.release.version, version) < 0;
+export const isBefore = (host: HostView, version: string): boolean =>
+  compareVersions(host.release.version, version) < 0;
 
 /** For the asserts that `ignore_assert_errors` turns off. */
 export function assertsAreOn(host: HostView): boolean {
@@ -48,7 +49,10 @@ const CONDITIONS: readonly (readonly [names: RegExp, Condition])[] = [
   [/^cilium_encryption_type$/, (host) => usesCilium(host) && isOn(host.get('cilium_encryption_enabled'))],
   [/^cilium_/, usesCilium],
   [/^registry_/, enabled('registry_enabled')],
-  [/^cluster_id$/, (host) => usesCalicoChecks(host) && isOn(host.get('peer_with_calico_rr')) && !isBefore(host, '2.25')],
+  [
+    /^cluster_id$/,
+    (host) => usesCalicoChecks(host) && isOn(host.get('peer_with_calico_rr')) && !isBefore(host, '2.25'),
+  ],
   [/^kube_apiserver_enable_admission_plugins$/, (host) => !isBefore(host, '2.21') && isBefore(host, '2.28')],
   [/^ip$/, assertsAreOn],
   [/^azure_csi_/, enabled('azure_csi_enabled')],

@@ -33,7 +33,9 @@ export class Evidence {
 
 const FILTERED = String.raw`^\s*(\|\s*(d|default)\([^)]*\)\s*)?\|\s*`;
 const AS_MAP = new RegExp(String.raw`^\.(items|keys|values|get)\(|${FILTERED}(dict2items|dictsort|combine)\b`);
-const AS_LIST = new RegExp(String.raw`${FILTERED}(join|map|select|reject|selectattr|rejectattr|union|unique|difference)\b|^\s*\+\s*\[`);
+const AS_LIST = new RegExp(
+  String.raw`${FILTERED}(join|map|select|reject|selectattr|rejectattr|union|unique|difference)\b|^\s*\+\s*\[`,
+);
 const MEMBER = /^\.[a-z_]\w*\b(?!\()|^\[['"a-z]/i;
 const ASSIGNMENT = /\b(?:register|loop_var|index_var): *(\w+)|\{%-? *for +(\w+)|\bset_fact:.*\n\s+(\w+):/g;
 const THROUGH_HOSTVARS = /hostvars\[[^\n]*?\](?:\.(\w+)|\[['"](\w+)['"]\])|hostvars, *\[?['"](\w+)['"]/g;
@@ -70,7 +72,8 @@ export class Survey {
     if (!isYaml) return;
     const folder = ROLE_VARIABLES.exec(path)?.[1];
     if (folder !== undefined) this.readRoleVariables(folder, treeOf(path, written));
-    else if (/\b(assert|fail):/.test(text)) for (const demand of demandsIn(treeOf(path, written))) this.readDemand(demand);
+    else if (/\b(assert|fail):/.test(text))
+      for (const demand of demandsIn(treeOf(path, written))) this.readDemand(demand);
   }
 
   /** Most of the sample is examples in comments. */
@@ -108,7 +111,8 @@ export class Survey {
     evidence.isIterated ||= isLooped || AS_MAP.test(after) || AS_LIST.test(after) || /^\s*\|\s*length/.test(after);
     evidence.isTestedForPresence ||= testsPresence || /^\s*\|\s*(d|default)\(/.test(after);
     evidence.isTestedForTruth ||=
-      (/\b(if|and|or|not)\s+\(?$/.test(before) && /^\s*(-?$|\)|(and|or|else)\b)/.test(after)) || /^\s*(is (not )?none|!= None)/i.test(after);
+      (/\b(if|and|or|not)\s+\(?$/.test(before) && /^\s*(-?$|\)|(and|or|else)\b)/.test(after)) ||
+      /^\s*(is (not )?none|!= None)/i.test(after);
     evidence.isComparedWithWords ||= /^\s*(\|\s*\w+\s*)*([=!]=\s*['"]|(not )?in \[['"])/.test(after);
     evidence.isReadUnconverted ||= !testsPresence && !convertsToBoolean(use);
   }
@@ -120,7 +124,8 @@ export class Survey {
     evidence.isRequired ||= demand.kind === 'filled';
     evidence.isAsserted ||= demand.kind === 'read';
     // Narrower lists hold only under some condition.
-    if (demand.kind === 'one of' && demand.values.length > (evidence.values?.length ?? 0)) evidence.values = demand.values;
+    if (demand.kind === 'one of' && demand.values.length > (evidence.values?.length ?? 0))
+      evidence.values = demand.values;
   }
 }
 

@@ -24,12 +24,17 @@ export function extractFacts(reader: FileReader, root: string, earlierNames: Rea
       if (!isFolder) return [`${folder}/${name}`];
       return name === 'molecule' || depth > DEEPEST_FOLDER ? [] : below(`${folder}/${name}`, depth + 1);
     });
-  const topPlaybooks = (reader.list(root) ?? []).map(({ name }) => name).filter((name) => /^(?!galaxy)[a-z][\w-]*\.yml$/.test(name));
+  const topPlaybooks = (reader.list(root) ?? [])
+    .map(({ name }) => name)
+    .filter((name) => /^(?!galaxy)[a-z][\w-]*\.yml$/.test(name));
   let buildsClusterGroup = false;
-  for (const path of [...below('roles'), ...below('playbooks'), ...topPlaybooks].filter((name) => !name.endsWith('.md'))) {
+  for (const path of [...below('roles'), ...below('playbooks'), ...topPlaybooks].filter(
+    (name) => !name.endsWith('.md'),
+  )) {
     const text = read(path);
     survey.readRoleFile(path, text);
-    buildsClusterGroup ||= text.includes('group_by') && /k8s_cluster:\s+- kube_|hosts: kube_node:kube_control_plane/.test(text);
+    buildsClusterGroup ||=
+      text.includes('group_by') && /k8s_cluster:\s+- kube_|hosts: kube_node:kube_control_plane/.test(text);
   }
   for (const path of below('inventory/sample/group_vars')) survey.readSampleFile(path, read(path));
   for (const name of earlierNames) if (survey.words.has(name)) survey.of(name);
@@ -45,8 +50,17 @@ export function extractFacts(reader: FileReader, root: string, earlierNames: Rea
   return { variables, buildsClusterGroup, galaxyVersion: treeOf('', read('galaxy.yml'))?.get('version')?.text };
 }
 
-function originOf(name: string, evidence: Evidence, isMentioned: boolean, wasKnown: boolean): Variable['origin'] | undefined {
-  if (!/^[a-z]\w*$/i.test(name) || /^ansible_|^(item|groups|group_names|hostvars|inventory_\w+|playbook_dir|role_\w+)$/.test(name)) return undefined;
+function originOf(
+  name: string,
+  evidence: Evidence,
+  isMentioned: boolean,
+  wasKnown: boolean,
+): Variable['origin'] | undefined {
+  if (
+    !/^[a-z]\w*$/i.test(name) ||
+    /^ansible_|^(item|groups|group_names|hostvars|inventory_\w+|playbook_dir|role_\w+)$/.test(name)
+  )
+    return undefined;
   if (evidence.isRefused) return 'internal';
   if (evidence.defaults.length > 0) return 'default';
   if (evidence.isFixed) return 'fixed';
@@ -54,20 +68,29 @@ function originOf(name: string, evidence: Evidence, isMentioned: boolean, wasKno
   const isRead = evidence.readers.size > 0 || evidence.isReadThroughHostvars;
   const isAskedFor = evidence.isTestedForPresence || (wasKnown && evidence.needed.size > 0);
   if (isRead && (evidence.samples.length > 0 || (isAskedFor && !evidence.isAssigned))) return 'optional';
-  return wasKnown || evidence.isSetBySample || (isRead && name.includes('_') && (!evidence.isAssigned || evidence.isTestedForPresence))
+  return wasKnown ||
+    evidence.isSetBySample ||
+    (isRead && name.includes('_') && (!evidence.isAssigned || evidence.isTestedForPresence))
     ? 'internal'
     : undefined;
 }
 
-function variableOf(name: string, origin: Variable['origin'], survey: Survey, tables: ReadonlyMap<string, Checksums>): Variable {
+function variableOf(
+  name: string,
+  origin: Variable['origin'],
+  survey: Survey,
+  tables: ReadonlyMap<string, Checksums>,
+): Variable {
   const evidence = survey.of(name);
   const flag = (holds: boolean) => (holds ? true : undefined);
-  if (origin !== 'default' && origin !== 'optional') return evidence.isRefused ? { origin, isRefused: true } : { origin };
+  if (origin !== 'default' && origin !== 'optional')
+    return evidence.isRefused ? { origin, isRefused: true } : { origin };
   const shapes = shapesOf(evidence);
   const checksums = tables.get(name);
   const isNewest = /\| *dict2items\)\[0\]\.key/.test(evidence.defaults[0]?.text ?? '') && checksums !== undefined;
   const plain = isNewest ? checksums.versions[0] : plainDefault(evidence);
-  const mayBeNull = evidence.isTestedForTruth || [...evidence.defaults, ...evidence.samples].some((node) => node.isNull);
+  const mayBeNull =
+    evidence.isTestedForTruth || [...evidence.defaults, ...evidence.samples].some((node) => node.isNull);
   const variable: Variable = {
     origin,
     shapes: shapes.length > 0 ? shapes : undefined,
@@ -88,9 +111,18 @@ function variableOf(name: string, origin: Variable['origin'], survey: Survey, ta
 const isCollection = (shape: Shape | undefined) => shape === 'list' || shape === 'map';
 
 /** Uses outrank the rest. An empty default says least, as `{}` and `[]` are mixed up freely. */
-function shapesOf({ defaults, samples, needed, tolerated, readers, isAssertedBoolean, isLoopedOver }: Evidence): Shape[] {
+function shapesOf({
+  defaults,
+  samples,
+  needed,
+  tolerated,
+  readers,
+  isAssertedBoolean,
+  isLoopedOver,
+}: Evidence): Shape[] {
   if (isAssertedBoolean) return ['boolean'];
-  const shapesIn = (nodes: readonly Node[]) => nodes.flatMap((node) => (node.type === 'null' || node.type === 'unknown' ? [] : [node.type]));
+  const shapesIn = (nodes: readonly Node[]) =>
+    nodes.flatMap((node) => (node.type === 'null' || node.type === 'unknown' ? [] : [node.type]));
   const isFilled = (node: Node) => node.children.length > 0 || node.text !== '';
   const firm = shapesIn(defaults.filter(isFilled));
   const shown = shapesIn(samples.filter(isFilled));
@@ -98,14 +130,19 @@ function shapesOf({ defaults, samples, needed, tolerated, readers, isAssertedBoo
   const used: Shape[] = needed.has('map') && ![...firm, ...shown].includes('list') ? ['map'] : [...needed];
   const shapes = used.length > 0 ? [...used, ...firm] : [...firm, ...shown];
   if (shapes.length === 0 && isLoopedOver) shapes.push('list');
-  if (shapes.length === 0 && readers.size > 0 && shapesIn([...defaults, ...samples]).some(isCollection)) shapes.push('list', 'map');
+  if (shapes.length === 0 && readers.size > 0 && shapesIn([...defaults, ...samples]).some(isCollection))
+    shapes.push('list', 'map');
   return shapes.length === 0 ? [] : [...new Set([...shapes, ...tolerated])].sort();
 }
 
 function plainDefault({ defaults, isFixed }: Evidence): Plain | undefined {
   const spellings = new Set(defaults.map((node) => (node.holdsUnknown ? undefined : JSON.stringify(node))));
   const [spelling] = spellings;
-  const isPlain = spellings.size === 1 && spelling !== undefined && spelling.length <= LONGEST_DEFAULT && !/\\n|\{[{%]/.test(spelling);
+  const isPlain =
+    spellings.size === 1 &&
+    spelling !== undefined &&
+    spelling.length <= LONGEST_DEFAULT &&
+    !/\\n|\{[{%]/.test(spelling);
   return isPlain && !isFixed ? (JSON.parse(spelling) as Plain) : undefined;
 }
 
@@ -115,14 +152,16 @@ function isDefaultLocal({ defaults, readers, isReadThroughHostvars }: Evidence):
   const roles = files.map((file) => file.slice(0, file.lastIndexOf('/defaults/') + 1));
   return (
     isReadThroughHostvars ||
-    (!files.some((file) => SHARED_DEFAULTS.test(file)) && [...readers].some((path) => !roles.some((role) => path.startsWith(role))))
+    (!files.some((file) => SHARED_DEFAULTS.test(file)) &&
+      [...readers].some((path) => !roles.some((role) => path.startsWith(role))))
   );
 }
 
 function hasV(name: string, survey: Survey, tables: ReadonlyMap<string, Checksums>, hops = 0): boolean | undefined {
   const [written] = survey.names.get(name)?.defaults ?? [];
   const other = written && referenceIn(written);
-  const example = tables.get(name)?.versions[0] ?? written?.string ?? /^\{\{ *['"]([^'"]+)['"] if /.exec(written?.text ?? '')?.[1];
+  const example =
+    tables.get(name)?.versions[0] ?? written?.string ?? /^\{\{ *['"]([^'"]+)['"] if /.exec(written?.text ?? '')?.[1];
   if (example !== undefined) return /^v?\d+\.\d/.test(example) ? example.startsWith('v') : undefined;
   if (survey.names.get(name)?.isPrefixedWithV) return false;
   return other !== undefined && hops < 3 ? hasV(other, survey, tables, hops + 1) : undefined;
@@ -132,7 +171,9 @@ function hasV(name: string, survey: Survey, tables: ReadonlyMap<string, Checksum
 function checksumsByVersionName(survey: Survey): Map<string, Checksums> {
   const lookups = [...survey.names].flatMap(([entry, { defaults }]) => {
     const [, table, version] = CHECKSUM_LOOKUP.exec(defaults[0]?.text ?? '') ?? [];
-    return table && version && version !== 'kube_version' && version !== 'calico_version' ? [{ version, table, entry }] : [];
+    return table && version && version !== 'kube_version' && version !== 'calico_version'
+      ? [{ version, table, entry }]
+      : [];
   });
   lookups.push({ version: 'kube_version', table: 'kubelet_checksums', entry: 'kubelet_binary_checksum' });
   for (const stem of ['calico_crds', 'calico_crds_archive'])
@@ -148,6 +189,7 @@ function checksumsByVersionName(survey: Survey): Map<string, Checksums> {
 
 /** The versions that have a checksum for some architecture, newest first. A checksum of 0 stands for none. */
 export function versionsIn(table: Node | undefined): string[] {
-  const keys = (map: Node): string[] => map.fields.flatMap((field) => (field.kind === 'map' ? keys(field) : field.value === 0 ? [] : [field.name]));
+  const keys = (map: Node): string[] =>
+    map.fields.flatMap((field) => (field.kind === 'map' ? keys(field) : field.value === 0 ? [] : [field.name]));
   return [...new Set(table ? keys(table) : [])].sort((a, b) => compareVersions(b, a));
 }

@@ -40,7 +40,13 @@ export class HostView {
     if (isHidden) return { name, field, node: undefined, value: undefined, isSure: false };
     if (field) return this.follow(field, !mayBeOverridden, hops);
     const fallback = this.release.variables.get(name)?.default;
-    return { name, field, node: undefined, value: typeof fallback === 'object' ? undefined : fallback, isSure: !this.cluster.isImagined };
+    return {
+      name,
+      field,
+      node: undefined,
+      value: typeof fallback === 'object' ? undefined : fallback,
+      isSure: !this.cluster.isImagined,
+    };
   }
 
   /** What one definition comes to here, whether or not it wins. */
@@ -60,7 +66,8 @@ export class HostView {
 }
 
 /** The string `false` is on or off depending on the task that reads it, so it is neither. */
-export const isOn = ({ value }: Setting): boolean => value === true || (typeof value === 'string' && /^(true|yes)$/i.test(value));
+export const isOn = ({ value }: Setting): boolean =>
+  value === true || (typeof value === 'string' && /^(true|yes)$/i.test(value));
 
 export const isOff = ({ value }: Setting): boolean => value === false;
 
@@ -73,12 +80,18 @@ export function onEveryHost(cluster: Cluster, release: Release, holds: (host: Ho
 }
 
 /** Gathers what `judge` finds on each host. Hosts are judged together unless they set a variable that it reads. */
-export function judgeHosts<Result>(cluster: Cluster, release: Release, judge: (host: HostView) => readonly Result[]): Result[] {
+export function judgeHosts<Result>(
+  cluster: Cluster,
+  release: Release,
+  judge: (host: HostView) => readonly Result[],
+): Result[] {
   return cluster.cohorts.flatMap(({ groups, layers, members, overriders, opaqueMembers }) => {
     const common = new HostView(release, cluster, groups, layers);
     const shared = judge(common);
     const special = new Set([...opaqueMembers, ...[...common.namesRead].flatMap((name) => overriders.get(name) ?? [])]);
-    const own = [...special].flatMap((member) => judge(new HostView(release, cluster, groups, [...layers, ...member.layers])));
+    const own = [...special].flatMap((member) =>
+      judge(new HostView(release, cluster, groups, [...layers, ...member.layers])),
+    );
     return special.size > 0 && special.size === members.length ? own : [...shared, ...own];
   });
 }

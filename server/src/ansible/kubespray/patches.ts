@@ -7,7 +7,14 @@ import type { Data } from '../../text/render';
 import type { Node } from '../../text/tree';
 import { parseYaml } from '../../text/yaml/parse';
 
-export const PATCH_TARGETS = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'etcd', 'kubeletconfiguration', 'corednsdeployment'];
+export const PATCH_TARGETS = [
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'etcd',
+  'kubeletconfiguration',
+  'corednsdeployment',
+];
 export const PATCH_TYPES = ['strategic', 'merge', 'json'];
 
 const PATCH_FILE = new RegExp(String.raw`^(${PATCH_TARGETS.join('|')})[^+]*?(?:\+(\w+))?\.(?:yaml|json)$`);
@@ -24,7 +31,8 @@ export function inlinedPatches(db: Database, inventoryFolder: string, sourceDir:
     if (target === undefined) continue;
     const text = textOf(db, `${folder}/${name}`);
     // The files were copied as they are; inlined, Jinja would read them, and anchors could clash.
-    if (text === undefined || /\{[{%#]|\s[&*]\w/.test(text) || !PATCH_TYPES.includes(type ?? 'strategic')) return undefined;
+    if (text === undefined || /\{[{%#]|\s[&*]\w/.test(text) || !PATCH_TYPES.includes(type ?? 'strategic'))
+      return undefined;
     for (const { root, problems } of parseYaml(name, text, ansibleDialect)) {
       if (problems.length > 0) return undefined;
       if (root) patches.push({ target, type, patch: root.style === 'block' ? root : (root.toJSON() as Data) });

@@ -15,7 +15,8 @@ export interface Pin {
 }
 
 const COLLECTION = 'ansible_collections/kubernetes_sigs/kubespray';
-const RUNS_IMAGES = /^(Dockerfile|Containerfile|Makefile|Jenkinsfile|[Jj]ustfile|Taskfile|(docker-)?compose|\.gitlab-ci)|\.(sh|mk|Dockerfile)$/;
+const RUNS_IMAGES =
+  /^(Dockerfile|Containerfile|Makefile|Jenkinsfile|[Jj]ustfile|Taskfile|(docker-)?compose|\.gitlab-ci)|\.(sh|mk|Dockerfile)$/;
 const IMAGE = /^[^#\n]*?\bkubespray\/kubespray:v?(\d+\.\d+\.\d+)/gm;
 
 /** Those of the surest kind in the nearest folder that has any. A checkout that holds the inventory outranks all. */
@@ -49,9 +50,11 @@ const pinsIn = defineQuery(
 
 function checkoutsIn(db: Database, folder: string): string[] {
   const foldersIn = (parent: string) =>
-    (db.get(folderEntries, parent) ?? []).flatMap(({ name, isFolder }) => (isFolder && name !== '.git' ? `${parent}/${name}` : []));
-  const submodules = [...(textOf(db, `${folder}/.gitmodules`) ?? '').matchAll(/^\s*path *= *(.+?)\s*$/gm)].map((match) =>
-    joinPath(folder, match[1]!),
+    (db.get(folderEntries, parent) ?? []).flatMap(({ name, isFolder }) =>
+      isFolder && name !== '.git' ? `${parent}/${name}` : [],
+    );
+  const submodules = [...(textOf(db, `${folder}/.gitmodules`) ?? '').matchAll(/^\s*path *= *(.+?)\s*$/gm)].map(
+    (match) => joinPath(folder, match[1]!),
   );
   const children = foldersIn(folder);
   const grandchildren = children.flatMap(foldersIn).filter((path) => /kubespray[^/]*$/i.test(path));
@@ -70,7 +73,13 @@ function requirementsIn(db: Database, path: string): Pin[] {
       .find((each) => /[./]kubespray\b/.test(each));
     if (address === undefined) return [];
     const written = item.get('version')?.text ?? address.split(',')[1] ?? '';
-    return [{ kind: 'requirements', path, version: /^(?:==\s*|release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1] }];
+    return [
+      {
+        kind: 'requirements',
+        path,
+        version: /^(?:==\s*|release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1],
+      },
+    ];
   });
 }
 
@@ -83,6 +92,8 @@ function imagesIn(db: Database, folder: string): Pin[] {
   ];
   return files.flatMap((path) => {
     const text = textOf(db, path) ?? '';
-    return text.includes('kubespray/kubespray:') ? [...text.matchAll(IMAGE)].map((match): Pin => ({ kind: 'image', path, version: match[1] })) : [];
+    return text.includes('kubespray/kubespray:')
+      ? [...text.matchAll(IMAGE)].map((match): Pin => ({ kind: 'image', path, version: match[1] }))
+      : [];
   });
 }

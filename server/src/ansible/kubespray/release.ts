@@ -2,7 +2,13 @@
 
 export type Shape = 'list' | 'map' | 'boolean' | 'number' | 'string';
 
-export const SHAPE_NAMES: Record<Shape, string> = { list: 'list', map: 'mapping', boolean: 'boolean', number: 'number', string: 'string' };
+export const SHAPE_NAMES: Record<Shape, string> = {
+  list: 'list',
+  map: 'mapping',
+  boolean: 'boolean',
+  number: 'number',
+  string: 'string',
+};
 
 export type Plain = string | number | boolean | null | readonly Plain[] | { readonly [key: string]: Plain };
 

@@ -16,7 +16,10 @@ type Parts = Readonly<Record<string, Structure>>;
 
 const ANY: Structure = { kind: 'any' };
 const TEXT: Structure = { kind: 'text' };
-const textLike = (pattern: RegExp, description: string): Structure => ({ kind: 'text', form: { pattern, description } });
+const textLike = (pattern: RegExp, description: string): Structure => ({
+  kind: 'text',
+  form: { pattern, description },
+});
 const listOf = (of: Structure): Structure => ({ kind: 'list', of });
 const dictionaryOf = (of: Structure): Structure => ({ kind: 'dictionary', of });
 const record = (required: Parts, optional: Parts = {}): Structure => ({ kind: 'record', required, optional });
@@ -28,7 +31,10 @@ const FEATURE_GATE = textLike(/^\w+ *[=:] *\w+/, 'a gate such as "Name=true"');
 const STRUCTURES: readonly (readonly [names: RegExp, Structure])[] = [
   [/^containerd_registries_mirrors$/, listOf(record({ prefix: TEXT, mirrors: listOf(MIRROR) }))],
   [/^containerd_registry_auth$/, listOf(record({ registry: TEXT }, { username: ANY, password: ANY, auth: ANY }))],
-  [/^crio_registries$/, listOf(record({ location: ANY }, { prefix: ANY, mirrors: listOf(record({ location: TEXT })) }))],
+  [
+    /^crio_registries$/,
+    listOf(record({ location: ANY }, { prefix: ANY, mirrors: listOf(record({ location: TEXT })) })),
+  ],
   [/^loadbalancer_apiserver$/, record({}, { address: TEXT, port: TEXT })],
   [
     /^metallb_config$/,
@@ -43,10 +49,16 @@ const STRUCTURES: readonly (readonly [names: RegExp, Structure])[] = [
       },
     ),
   ],
-  [/^(apiserver|controller_manager|scheduler)_extra_volumes$/, listOf(record({ name: TEXT, hostPath: TEXT, mountPath: TEXT }))],
+  [
+    /^(apiserver|controller_manager|scheduler)_extra_volumes$/,
+    listOf(record({ name: TEXT, hostPath: TEXT, mountPath: TEXT })),
+  ],
   [/^node_taints$/, listOf(TAINT)],
   [/^(kube|kubelet|kube_(apiserver|controller|scheduler|proxy))_feature_gates$/, listOf(FEATURE_GATE)],
-  [/^(supplementary_addresses_in_ssl_keys|upstream_dns_servers|searchdomains|docker_insecure_registries)$/, listOf(TEXT)],
+  [
+    /^(supplementary_addresses_in_ssl_keys|upstream_dns_servers|searchdomains|docker_insecure_registries)$/,
+    listOf(TEXT),
+  ],
   [/^(additional_no_proxy|no_proxy)$/, TEXT],
 ];
 

@@ -20,7 +20,11 @@ const SUCCESSORS: Readonly<Record<string, Successor>> = {
     how: ', a list, with skip_verify',
     migrate: (field) => toMirrors(field, true),
   },
-  containerd_registries: { name: 'containerd_registries_mirrors', how: ', a list', migrate: (field) => toMirrors(field, false) },
+  containerd_registries: {
+    name: 'containerd_registries_mirrors',
+    how: ', a list',
+    migrate: (field) => toMirrors(field, false),
+  },
   containerd_config: { name: 'containerd_extra_args', how: ' or the other containerd_* variables' },
   etcd_kubeadm_enabled: {
     name: 'etcd_deployment_type',
@@ -46,7 +50,11 @@ export function successorOf(name: string): Successor | undefined {
 function toMirrors(field: Field, skipVerify: boolean): Edits {
   if (field.fields.length === 0) return undefined;
   const mirrorsOf = (hosts: Field) =>
-    (hosts.kind === 'list' ? hosts.items : [hosts]).map((host) => ({ host, capabilities: ['pull', 'resolve'], skip_verify: skipVerify }));
+    (hosts.kind === 'list' ? hosts.items : [hosts]).map((host) => ({
+      host,
+      capabilities: ['pull', 'resolve'],
+      skip_verify: skipVerify,
+    }));
   return rewrite(
     field,
     'containerd_registries_mirrors',
@@ -56,8 +64,12 @@ function toMirrors(field: Field, skipVerify: boolean): Edits {
 
 /** Only for layer 2, as BGP needs its peers too. */
 function toAddressPool(field: Field): Edits {
-  if (field.items.length === 0 || (field.parent?.get('metallb_protocol')?.text ?? 'layer2') !== 'layer2') return undefined;
-  return rewrite(field, 'metallb_config', { address_pools: { primary: { ip_range: field.items, auto_assign: true } }, layer2: ['primary'] });
+  if (field.items.length === 0 || (field.parent?.get('metallb_protocol')?.text ?? 'layer2') !== 'layer2')
+    return undefined;
+  return rewrite(field, 'metallb_config', {
+    address_pools: { primary: { ip_range: field.items, auto_assign: true } },
+    layer2: ['primary'],
+  });
 }
 
 function rewrite(field: Field, name: string, value: Data): Edits {

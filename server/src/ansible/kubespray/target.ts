@@ -48,10 +48,19 @@ export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
     const file = inventory.sources[0]?.path ?? varsFilesOf(inventory)[0];
     if (file === undefined) return undefined;
     const given = settingsFor(db, file).kubesprayVersion;
-    if (!isKubesprays(db, inventory, () => given !== undefined || pinsFor(db, inventory.folder).length > 0)) return undefined;
-    return given === undefined ? (pinned(db, inventory.folder) ?? inferred(db, inventory)) : named([given], 'the settings');
+    if (!isKubesprays(db, inventory, () => given !== undefined || pinsFor(db, inventory.folder).length > 0))
+      return undefined;
+    return given === undefined
+      ? (pinned(db, inventory.folder) ?? inferred(db, inventory))
+      : named([given], 'the settings');
   },
-  (a, b) => a === b || (a !== undefined && b !== undefined && a.reason === b.reason && a.basis === b.basis && sameItems(a.releases, b.releases)),
+  (a, b) =>
+    a === b ||
+    (a !== undefined &&
+      b !== undefined &&
+      a.reason === b.reason &&
+      a.basis === b.basis &&
+      sameItems(a.releases, b.releases)),
 );
 
 /** Other projects have a `kube_node` or a `k8s_cluster` too, so it takes two signs. A setting or a pin counts as one. */
@@ -59,8 +68,12 @@ function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boo
   const groups = new Set([...inventory.tree.groups.keys(), ...inventory.groupVars.keys()]);
   if (groups.has('kube_control_plane')) return true;
   // A file is broken for as long as someone is typing a name into it.
-  const documents = [...inventory.sources, ...varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path))].flatMap((file) => file.documents);
-  const keysOfBroken = documents.flatMap(({ source, problems }) => (problems.length > 0 ? (source.text.match(/(?<=^ {0,8})\w+(?=:)/gm) ?? []) : []));
+  const documents = [...inventory.sources, ...varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path))].flatMap(
+    (file) => file.documents,
+  );
+  const keysOfBroken = documents.flatMap(({ source, problems }) =>
+    problems.length > 0 ? (source.text.match(/(?<=^ {0,8})\w+(?=:)/gm) ?? []) : [],
+  );
   if (keysOfBroken.includes('kube_control_plane')) return true;
   const names = [...db.get(writtenVariables, inventory).map(({ name }) => name), ...keysOfBroken];
   const variables = new Set(names.filter((name) => TELLING_VARIABLES.has(name)));
@@ -79,9 +92,15 @@ function pinned(db: Database, folder: string): Target | undefined {
     const versions = pins.flatMap(({ version }) => version ?? []);
     return versions.length > 0 ? named(versions, place) : undefined;
   }
-  const releases = pins.flatMap(({ path }) => db.get(releasesOfCheckout, path)).sort((a, b) => compareVersions(a.version, b.version));
+  const releases = pins
+    .flatMap(({ path }) => db.get(releasesOfCheckout, path))
+    .sort((a, b) => compareVersions(a.version, b.version));
   return releases.length > 0
-    ? { releases, basis: 'named', reason: place === '' || place.startsWith('..') ? 'the checkout' : `the checkout in ${place}` }
+    ? {
+        releases,
+        basis: 'named',
+        reason: place === '' || place.startsWith('..') ? 'the checkout' : `the checkout in ${place}`,
+      }
     : undefined;
 }
 
@@ -98,9 +117,17 @@ function named(versions: readonly string[], reason: string): Target {
 
 function inferred(db: Database, inventory: Inventory): Target {
   const known = knownReleases();
-  const settings = judgeHosts(clusterOf(db, inventory, true), known.at(-1)!, (host) => (host.isIn('k8s_cluster') ? [host.get('kube_version')] : []));
+  const settings = judgeHosts(clusterOf(db, inventory, true), known.at(-1)!, (host) =>
+    host.isIn('k8s_cluster') ? [host.get('kube_version')] : [],
+  );
   const versions = [...new Set(settings.flatMap(({ node }) => node?.string ?? []))];
-  const fitting = known.filter((release) => versions.every((version) => kubernetesVersionsOf(release).includes(version)));
+  const fitting = known.filter((release) =>
+    versions.every((version) => kubernetesVersionsOf(release).includes(version)),
+  );
   const isTelling = versions.length > 0 && fitting.length > 0;
-  return { releases: isTelling ? fitting : known, basis: 'inferred', reason: isTelling ? 'kube_version' : 'no sign of the release' };
+  return {
+    releases: isTelling ? fitting : known,
+    basis: 'inferred',
+    reason: isTelling ? 'kube_version' : 'no sign of the release',
+  };
 }

@@ -25,7 +25,9 @@ export function trimming(db: Database, inventories: readonly Inventory[]): Trimm
     const target = db.get(kubesprayTarget, inventory);
     const releases = target?.basis === 'nearest' ? [] : (target?.releases ?? []);
     const written = db.get(writtenVariables, inventory);
-    const repeating = new Set(written.filter((field) => releases.length > 0 && releases.every((release) => repeatsDefault(field, release))));
+    const repeating = new Set(
+      written.filter((field) => releases.length > 0 && releases.every((release) => repeatsDefault(field, release))),
+    );
     const needed = repeating.size > 0 ? neededAmong(db, inventory, releases, repeating) : repeating;
     for (const field of repeating) candidates.add(field);
     for (const field of written) if (!repeating.has(field) || needed.has(field)) kept.add(field);
@@ -44,11 +46,18 @@ export function trimming(db: Database, inventories: readonly Inventory[]): Trimm
 function repeatsDefault(field: Field, { variables }: Release): boolean {
   const fallback = variables.get(field.name)?.default;
   if (fallback === undefined || field.name === 'kube_version' || field.holdsUnknown) return false;
-  const hasWholeFloat = [...valuesWithin(field)].some(({ number, text }) => Number.isInteger(number) && text.includes('.'));
+  const hasWholeFloat = [...valuesWithin(field)].some(
+    ({ number, text }) => Number.isInteger(number) && text.includes('.'),
+  );
   return !hasWholeFloat && JSON.stringify(field) === JSON.stringify(fallback);
 }
 
-function neededAmong(db: Database, inventory: Inventory, releases: readonly Release[], repeating: ReadonlySet<Field>): Set<Field> {
+function neededAmong(
+  db: Database,
+  inventory: Inventory,
+  releases: readonly Release[],
+  repeating: ReadonlySet<Field>,
+): Set<Field> {
   const files = varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path));
   const written = db.get(writtenVariables, inventory);
   const documents = [...inventory.sources, ...files].flatMap((file) => file.documents);
@@ -57,9 +66,13 @@ function neededAmong(db: Database, inventory: Inventory, releases: readonly Rele
   const inVarsFiles = new Set(files.flatMap(({ root }) => root?.fields ?? []));
   const clusters = [...new Set(releases.map(({ buildsClusterGroup }) => clusterOf(db, inventory, buildsClusterGroup)))];
   const isImagined = clusters.some((cluster) => cluster.isImagined);
-  const liesOverUnknown = clusters.some(({ cohorts }) => cohorts[0]?.layers[0] === 'opaque' && (isImagined || inventory.isLoneFile));
+  const liesOverUnknown = clusters.some(
+    ({ cohorts }) => cohorts[0]?.layers[0] === 'opaque' && (isImagined || inventory.isLoneFile),
+  );
   const hasUnreadSource =
-    liesOverUnknown || inventory.sources.some(({ isWhole }) => !isWhole) || (isImagined && files.some(({ isOpaque }) => isOpaque));
+    liesOverUnknown ||
+    inventory.sources.some(({ isWhole }) => !isWhole) ||
+    (isImagined && files.some(({ isOpaque }) => isOpaque));
   const covering = coveringAmong(clusters, repeating);
 
   const isOwnersReader = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
@@ -87,7 +100,8 @@ function coveringAmong(clusters: readonly Cluster[], repeating: ReadonlySet<Fiel
     const beneath = [...base];
     for (const layer of layers) {
       for (const field of layer === 'opaque' ? [] : layer.values()) {
-        const differs = (lower: Layer) => lower === 'opaque' || (lower.has(field.name) && !repeating.has(lower.get(field.name)!));
+        const differs = (lower: Layer) =>
+          lower === 'opaque' || (lower.has(field.name) && !repeating.has(lower.get(field.name)!));
         if (repeating.has(field) && beneath.some(differs)) covering.add(field);
       }
       beneath.push(layer);

@@ -22,18 +22,26 @@ export type Replacement =
 /** `contents` may be PEM or DER. Only its certificates are taken. */
 export function bundleFromFile(cursor: Cursor, contents: Buffer): Replacement {
   const client = clientAt(cursor);
-  if (!client) return { refusal: 'Put the cursor in the webhook, conversion webhook or APIService whose caBundle is to be replaced.' };
+  if (!client)
+    return {
+      refusal: 'Put the cursor in the webhook, conversion webhook or APIService whose caBundle is to be replaced.',
+    };
   const text = contents.toString('latin1');
   const pem = new Pem(repairOf(text, 'pem')?.pem ?? text);
   const { certificates, keyBlock } = pem;
   if (certificates.length === 0) {
-    return { refusal: `That file holds ${keyBlock ? 'a private key and no certificate' : 'no certificate that Go can read'}.` };
+    return {
+      refusal: `That file holds ${keyBlock ? 'a private key and no certificate' : 'no certificate that Go can read'}.`,
+    };
   }
   if (!pem.isFullyRead) return { refusal: 'That file holds too many certificates.' };
   const edits = setBundle(client, certificates);
   if (!edits) return { refusal: 'This caBundle is written in a way that cannot be edited safely.' };
 
-  const held = certificates.length > 3 ? counted(certificates.length, 'certificate') : listed(certificates.map(({ label }) => label));
+  const held =
+    certificates.length > 3
+      ? counted(certificates.length, 'certificate')
+      : listed(certificates.map(({ label }) => label));
   return {
     edits: edits.map((edit) => placeEdit(edit, textOf(cursor.db, cursor.file) ?? '')),
     summary: `caBundle now holds ${held}.${keyBlock ? ' The private key in the file was left out.' : ''}`,
@@ -54,7 +62,9 @@ function clientAt({ db, file, offset }: Cursor): TlsClient | undefined {
 
 function objectionTo({ db }: Cursor, { config }: TlsClient, bundle: readonly Certificate[]): string | undefined {
   for (const { served, host } of callsAt(db, config)) {
-    const failures = served.map(({ chain }) => verify(chain, bundle, { now: db.read(clock), host: host?.name, usage: 'serverAuth' })).filter(isFailure);
+    const failures = served
+      .map(({ chain }) => verify(chain, bundle, { now: db.read(clock), host: host?.name, usage: 'serverAuth' }))
+      .filter(isFailure);
     if (!failures[0] || failures.length < served.length) continue;
     return `The certificate in ${served[0]!.secret.label} will not verify: ${describeFailure(failures[0], 'that file')}.`;
   }

@@ -14,7 +14,8 @@ import type { Cursor } from '../assistant';
 import { placementsUsing } from '../manifest/edges';
 
 /** PEM, its base64 once or twice, or the base64 of DER. */
-export const SIGN_OF_CERTIFICATE = /BEGIN(%20| )|LS0tLS1CRUdJTi|0tLS0tQkVHSU4|tLS0tLUJFR0lO|TFMwdExTMUNSVWRK|MII[A-Za-z\d+/]{40}/;
+export const SIGN_OF_CERTIFICATE =
+  /BEGIN(%20| )|LS0tLS1CRUdJTi|0tLS0tQkVHSU4|tLS0tLUJFR0lO|TFMwdExTMUNSVWRK|MII[A-Za-z\d+/]{40}/;
 const found = new WeakMap<Node, readonly Certificate[]>();
 
 export function documentsOf(db: Database, file: string): readonly YamlDocument[] {
@@ -33,7 +34,8 @@ export function certificatesAt(node: Node): readonly Certificate[] {
   if (!certificates) {
     const text = contentOfDataUrl(node.text) ?? node.text;
     const decoded = decodeBase64(text)?.toString('latin1');
-    certificates = new Pem(repairOf(text, decoded === undefined ? 'pem' : 'base64')?.pem ?? decoded ?? text).certificates;
+    certificates = new Pem(repairOf(text, decoded === undefined ? 'pem' : 'base64')?.pem ?? decoded ?? text)
+      .certificates;
     found.set(node, certificates);
   }
   return certificates;
@@ -42,7 +44,8 @@ export function certificatesAt(node: Node): readonly Certificate[] {
 /** What answers the call that a `clientConfig` or an APIService's `spec` describes, in each of its scopes. */
 export function callsAt(db: Database, config: Node | undefined): (TlsClient & Serving)[] {
   if (!config?.get('service') && !config?.get('url') && !config?.get('caBundle')) return [];
-  const isWrittenHere = (node: Node | undefined) => node?.source === config.source && node.start >= config.start && node.end <= config.end;
+  const isWrittenHere = (node: Node | undefined) =>
+    node?.source === config.source && node.start >= config.start && node.end <= config.end;
   return placementsUsing(db, config.source).flatMap((placement) =>
     tlsClientsOf(placement.resource)
       .filter((client) => isWrittenHere(client.bundle?.node) || isWrittenHere(client.config))

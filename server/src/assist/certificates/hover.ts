@@ -17,7 +17,9 @@ export function hover(cursor: Cursor): Hover | undefined {
   if (!node || certificates.length === 0) return undefined;
   const now = cursor.db.read(clock);
   const position = (index: number) => (certificates.length > 1 ? ` ${index + 1} of ${certificates.length}` : '');
-  const parts = certificates.slice(0, MOST_SHOWN).map((certificate, index) => describe(certificate, position(index), now));
+  const parts = certificates
+    .slice(0, MOST_SHOWN)
+    .map((certificate, index) => describe(certificate, position(index), now));
   if (certificates.length > MOST_SHOWN) parts.push(`And ${certificates.length - MOST_SHOWN} more.`);
   const isOnKey = cursor.offset < fileRange(node).start;
   return { at: fileRange(isOnKey ? node.key : node), markdown: parts.join('\n\n') };
@@ -28,13 +30,19 @@ function describe(certificate: Certificate, position: string, now: number): stri
   const rows = {
     Subject: subject,
     Issuer: isSelfIssued(certificate) ? `${issuer} (itself)` : issuer,
-    SANs: altNames.filter(({ type }) => type !== 'other').map(({ text }) => text).join(', ') || 'none',
+    SANs:
+      altNames
+        .filter(({ type }) => type !== 'other')
+        .map(({ text }) => text)
+        .join(', ') || 'none',
     Valid: `${minuteOf(notBefore)} to ${minuteOf(notAfter)} UTC (${timeLeft(certificate, now)})`,
     Key: keyTypeOf(publicKey),
     Usage: usages?.join(', '),
     'SHA-256': fingerprintOf(certificate),
   };
-  const lines = Object.entries(rows).flatMap(([name, value]) => (value === undefined ? [] : [`- ${name}: ${escapeMarkdown(value)}`]));
+  const lines = Object.entries(rows).flatMap(([name, value]) =>
+    value === undefined ? [] : [`- ${name}: ${escapeMarkdown(value)}`],
+  );
   return [`**${isCa ? 'CA certificate' : 'Certificate'}${position}**`, ...lines].join('\n');
 }
 

@@ -12,7 +12,10 @@ export const certificateAssistant: Assistant = {
     const node = nodeUnder(cursor);
     const calls = node?.name === 'caBundle' ? callsAt(cursor.db, node.parent) : [];
     const targets = calls
-      .flatMap(({ served, requested }) => [...served.map(({ field }) => field.node.key), ...requested.map(({ location }) => location)])
+      .flatMap(({ served, requested }) => [
+        ...served.map(({ field }) => field.node.key),
+        ...requested.map(({ location }) => location),
+      ])
       .map(fileRange);
     return [...new Map(targets.map((target) => [`${target.start} ${target.file}`, target])).values()];
   },

@@ -30,7 +30,11 @@ export function lenses(db: Database, file: string): Lens[] {
       const relations = node.name === 'caBundle' ? servedRelations(db, node) : [];
       if (relations.length === 0) relations.push(relationTo(node, holders.length > MOST_RELATED ? [] : holders));
       // An editor would show `$(name)` in a title as an icon.
-      const lens = ({ title, target }: Relation) => ({ at, title: printable(title).replaceAll('$(', '$ ('), target: target && fileRange(target.key) });
+      const lens = ({ title, target }: Relation) => ({
+        at,
+        title: printable(title).replaceAll('$(', '$ ('),
+        target: target && fileRange(target.key),
+      });
       return [{ title: expiryOf(certificatesAt(node), now) }, ...relations].map(lens);
     });
   });
@@ -38,7 +42,9 @@ export function lenses(db: Database, file: string): Lens[] {
 
 function holdersIn(node: Node): Node[] {
   if (node.traits?.aliasOf && node.kind !== 'scalar') return [];
-  return certificatesAt(node).length > 0 ? [node] : node.children.filter(({ parent }) => parent === node).flatMap(holdersIn);
+  return certificatesAt(node).length > 0
+    ? [node]
+    : node.children.filter(({ parent }) => parent === node).flatMap(holdersIn);
 }
 
 function expiryOf(certificates: readonly Certificate[], now: number): string {
@@ -67,12 +73,14 @@ function relationTo(node: Node, holders: readonly Node[]): Relation {
   const first = own[0]!;
   const others = holders.filter((other) => other !== node);
   const where = (other: Node) => (other.name === undefined ? '' : ` in ${other.name}`);
-  const isBelow = (other: Certificate) => !isSelfIssued(other) && !own.includes(other) && own.some((signer) => isSignedBy(other, signer));
+  const isBelow = (other: Certificate) =>
+    !isSelfIssued(other) && !own.includes(other) && own.some((signer) => isSignedBy(other, signer));
   for (const target of others) {
     const signed = certificatesAt(target).find(isBelow);
     if (signed) return { title: `signs ${signed.label}${where(target)}`, target };
   }
-  if (isSelfIssued(first)) return { title: own.length > 1 ? `${own.filter(isSelfIssued).length} self-signed` : 'self-signed' };
+  if (isSelfIssued(first))
+    return { title: own.length > 1 ? `${own.filter(isSelfIssued).length} self-signed` : 'self-signed' };
   const target = others.find((other) => certificatesAt(other).some((signer) => isSignedBy(first, signer)));
   return { title: `signed by ${first.issuerLabel}${target ? where(target) : ''}`, target };
 }

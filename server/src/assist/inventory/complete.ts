@@ -35,7 +35,12 @@ export function completeVariable({ db, file, offset }: Cursor, inventory: Invent
   }
   if (!slot || !release || file.endsWith('.json')) return [];
   if (slot.kind === 'value') {
-    return valuesOf(release.variables.get(slot.of), isIni).map((label, rank) => ({ label, kind: 'value', replaces, rank: 1000 + rank }));
+    return valuesOf(release.variables.get(slot.of), isIni).map((label, rank) => ({
+      label,
+      kind: 'value',
+      replaces,
+      rank: 1000 + rank,
+    }));
   }
   const taken = new Set(isVarsFile ? text.match(/^\w+(?=:)/gm) : []);
   const ending = isIni ? '=' : ': ';
@@ -66,7 +71,9 @@ function yamlSlot(above: string, lead: string, isVarsFile: boolean): Slot | unde
   const [, indent, of] = /^( *)(?:(\w+): +["']?)?$/.exec(lead) ?? [];
   if (indent === undefined) return undefined;
   const parents = keysAbove(above, indent.length);
-  const holdsVariables = isVarsFile ? parents.length === 0 && indent === '' : parents[0] === 'vars' || parents[1] === 'hosts';
+  const holdsVariables = isVarsFile
+    ? parents.length === 0 && indent === ''
+    : parents[0] === 'vars' || parents[1] === 'hosts';
   if (holdsVariables) return of === undefined ? { kind: 'name' } : { kind: 'value', of };
   return !isVarsFile && parents[0] === 'children' && of === undefined ? { kind: 'group' } : undefined;
 }
@@ -92,7 +99,9 @@ const namesByRelease = new WeakMap<Release, Omit<Completion, 'replaces'>[]>();
 
 function namesOf(release: Release): Omit<Completion, 'replaces'>[] {
   if (!namesByRelease.has(release)) {
-    const variables = [...release.variables].filter(([name, variable]) => isPublic(variable) && !/_checksums?$/.test(name));
+    const variables = [...release.variables].filter(
+      ([name, variable]) => isPublic(variable) && !/_checksums?$/.test(name),
+    );
     const items = variables.map(([label, variable]) => ({
       label,
       kind: 'variable' as const,

@@ -14,10 +14,15 @@ export function describeVariable(name: string, release: Release): string[] {
   const variable = release.variables.get(name);
   const history = historyOf(name);
   if (isPublic(variable)) return [factsOf(variable, release), ...(history ? [escapeMarkdown(history)] : [])];
-  if (variable?.origin === 'fixed') return [escapeMarkdown(`${release.label} sets this itself, whatever the inventory says.`)];
+  if (variable?.origin === 'fixed')
+    return [escapeMarkdown(`${release.label} sets this itself, whatever the inventory says.`)];
   if (history === undefined || (variable?.origin === 'internal' && !variable.isRefused)) return [];
   const successor = successorOf(name);
-  return [escapeMarkdown(`${release.label} does not read this. ${history}${successor ? ` Use ${successor.name}${successor.how ?? ''}.` : ''}`)];
+  return [
+    escapeMarkdown(
+      `${release.label} does not read this. ${history}${successor ? ` Use ${successor.name}${successor.how ?? ''}.` : ''}`,
+    ),
+  ];
 }
 
 function historyOf(name: string): string | undefined {
@@ -33,5 +38,7 @@ function factsOf({ origin, default: fallback, values, checksums }: Variable, { l
     values && `Values: ${values.map((value) => JSON.stringify(value)).join(', ')}`,
     checksums && `Checksums: ${checksums.versions.at(-1)} to ${checksums.versions[0]}`,
   ];
-  return [`${escapeMarkdown(label)}:`, ...facts.flatMap((fact) => (fact ? `- ${escapeMarkdown(fact)}` : []))].join('\n');
+  return [`${escapeMarkdown(label)}:`, ...facts.flatMap((fact) => (fact ? `- ${escapeMarkdown(fact)}` : []))].join(
+    '\n',
+  );
 }

@@ -29,14 +29,20 @@ export function hoverVariable(cursor: Cursor, inventory: Inventory): Hover | und
 }
 
 /** The key of a definition, or a name within `{{ }}`. */
-export function variableUnder({ db, file, offset }: Cursor, inventory: Inventory): { name: string; at: FileRange } | undefined {
+export function variableUnder(
+  { db, file, offset }: Cursor,
+  inventory: Inventory,
+): { name: string; at: FileRange } | undefined {
   const text = textOf(db, file) ?? '';
   const before = text.slice(Math.max(lineStart(text, offset), offset - 500), offset);
   const start = offset - /\w*$/.exec(before)![0].length;
   const name = /^\w+/.exec(text.slice(start, Math.min(lineEnd(text, offset), offset + 200)))?.[0];
   if (name === undefined) return undefined;
   const isInTemplate = before.lastIndexOf('{{') > before.lastIndexOf('}}') && text[start - 1] !== '.';
-  const isKey = () => definitionsOf(db, inventory, name).some(({ key }) => key.source.file === file && Math.abs(fileRange(key).start - start) <= 1);
+  const isKey = () =>
+    definitionsOf(db, inventory, name).some(
+      ({ key }) => key.source.file === file && Math.abs(fileRange(key).start - start) <= 1,
+    );
   return isInTemplate || isKey() ? { name, at: { file, start, end: start + name.length } } : undefined;
 }
 
@@ -47,7 +53,9 @@ export function definitionsOf(db: Database, inventory: Inventory, name: string):
 function placesOf(db: Database, inventory: Inventory, name: string, release: Release | undefined): string[] {
   const winners = new Map<Field, string[]>(definitionsOf(db, inventory, name).map((field) => [field, []]));
   if (winners.size === 0) return [];
-  for (const { layers, members } of release ? clusterOf(db, inventory, release.buildsClusterGroup).everyCohort : cohortsOf(db, inventory)) {
+  for (const { layers, members } of release
+    ? clusterOf(db, inventory, release.buildsClusterGroup).everyCohort
+    : cohortsOf(db, inventory)) {
     const inherited = find(layers, name).field;
     for (const member of members) {
       const winner = find(member.layers, name).field ?? inherited;
@@ -55,11 +63,18 @@ function placesOf(db: Database, inventory: Inventory, name: string, release: Rel
     }
   }
   // Nothing tells whether a variable of the owner's holds a secret.
-  const valueOf = (field: Field) => (release?.variables.has(name) || field.type === 'boolean' ? ` to ${show(field)}` : '');
+  const valueOf = (field: Field) =>
+    release?.variables.has(name) || field.type === 'boolean' ? ` to ${show(field)}` : '';
   const forNobody = inventory.isComplete ? ', which no host gets' : '';
   const hostsOf = (hosts: string[]) => (hosts.length > 0 ? ` for ${listed(hosts, 'and', 5)}` : forNobody);
   const fileOf = (field: Field) => relativePath(inventory.folder, field.source.file);
   const lines = [...winners].map(([field, hosts]) => `${fileOf(field)} sets it${valueOf(field)}${hostsOf(hosts)}`);
-  const shown = lines.length > MOST_PLACES ? [...lines.slice(0, MOST_PLACES), `${lines.length - MOST_PLACES} more places`] : lines;
-  return [[`In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`, ...shown.map((line) => `- ${escapeMarkdown(line)}`)].join('\n')];
+  const shown =
+    lines.length > MOST_PLACES ? [...lines.slice(0, MOST_PLACES), `${lines.length - MOST_PLACES} more places`] : lines;
+  return [
+    [
+      `In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`,
+      ...shown.map((line) => `- ${escapeMarkdown(line)}`),
+    ].join('\n'),
+  ];
 }

@@ -25,7 +25,9 @@ export function complete(cursor: Cursor): Completion[] {
   const draft = draftAt(cursor);
   if (!draft || !mayBeManifest(draft)) return [];
   const offers = offersFor(cursor, draft);
-  const nearestOfEach = new Map(offers.toSorted((a, b) => (b.rank ?? 0) - (a.rank ?? 0)).map((offer) => [offer.value, offer]));
+  const nearestOfEach = new Map(
+    offers.toSorted((a, b) => (b.rank ?? 0) - (a.rank ?? 0)).map((offer) => [offer.value, offer]),
+  );
   return [...nearestOfEach.values()].map(({ value, schema, ...offer }) => ({
     ...offer,
     label: String(value),
@@ -39,7 +41,9 @@ function mayBeManifest({ document }: Draft): boolean {
   const role = roleOf(document);
   const fields = document.root?.fields ?? [];
   if (role !== 'other') return role === 'manifest';
-  const isTypingHeader = fields.some(({ name, text }) => text === MARKER && HEADER.includes(name)) && fields.some(({ name }) => name === 'metadata');
+  const isTypingHeader =
+    fields.some(({ name, text }) => text === MARKER && HEADER.includes(name)) &&
+    fields.some(({ name }) => name === 'metadata');
   return isTypingHeader || (fields.length > 0 && fields.every(({ name }) => name === MARKER || HEADER.includes(name)));
 }
 
@@ -48,21 +52,35 @@ function offersFor(cursor: Cursor, draft: Draft): Offer[] {
   const resource = ownerOf(node, resourcesInTree(document.root!));
   if (!resource) return [];
   const isTopLevel = node.parent === resource.root;
-  if (!isKey && isTopLevel && (node.name === 'kind' || node.name === 'apiVersion')) return headerValues(cursor, resource, node.name);
+  if (!isKey && isTopLevel && (node.name === 'kind' || node.name === 'apiVersion'))
+    return headerValues(cursor, resource, node.name);
   const site = siteOf(cursor, resource, isKey ? node.parent : node);
   const own = site ? (isKey && site.schema.type === 'object' ? fieldsOf(site) : choicesOf(site, draft)) : [];
   const header = isKey && isTopLevel && !site ? HEADER.filter((name) => !resource.root.field(name)) : [];
-  return [...own, ...header.map((value): Offer => ({ value, kind: 'field' })), ...namesInScope(cursor, draft, resource)];
+  return [
+    ...own,
+    ...header.map((value): Offer => ({ value, kind: 'field' })),
+    ...namesInScope(cursor, draft, resource),
+  ];
 }
 
 function fieldsOf(site: Site): Offer[] {
   const { node, schema: owner } = site;
   const usualKeys = owner.values ? usualWordsAt(site).map((name) => [name, owner.values!] as const) : [];
-  const absent = [...Object.entries(owner.fields ?? {}), ...usualKeys].filter(([name]) => !node.field(name) && !isSetByServer(site, name));
+  const absent = [...Object.entries(owner.fields ?? {}), ...usualKeys].filter(
+    ([name]) => !node.field(name) && !isSetByServer(site, name),
+  );
   return absent.map(([name, schema]) => {
     const isRequired = owner.required?.includes(name) === true;
     const detail = typeOf(schema) + (isRequired ? ', required' : '');
-    return { value: name, schema, kind: 'field', detail, markdown: documentationOf(schema, owner, name), rank: isRequired ? 0 : 1 };
+    return {
+      value: name,
+      schema,
+      kind: 'field',
+      detail,
+      markdown: documentationOf(schema, owner, name),
+      rank: isRequired ? 0 : 1,
+    };
   });
 }
 

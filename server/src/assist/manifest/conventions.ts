@@ -4,7 +4,15 @@ import type { Site } from '../../schema/walk';
 const VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
 const RESOURCE_NAMES = ['cpu', 'memory', 'ephemeral-storage'];
 const SECRET_TYPES = ['tls', 'dockerconfigjson', 'basic-auth', 'ssh-auth', 'service-account-token'];
-const POD_FIELDS = ['metadata.name', 'metadata.namespace', 'metadata.uid', 'spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.podIP'];
+const POD_FIELDS = [
+  'metadata.name',
+  'metadata.namespace',
+  'metadata.uid',
+  'spec.nodeName',
+  'spec.serviceAccountName',
+  'status.hostIP',
+  'status.podIP',
+];
 const RBAC = 'rbac.authorization.k8s.io';
 
 /** By type and field: a string's values, a list's items or a map's keys. */
@@ -22,7 +30,14 @@ const USUAL = new Map<string, readonly string[]>([
 ]);
 
 const SERVER_METADATA = [
-  'creationTimestamp', 'deletionGracePeriodSeconds', 'deletionTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid',
+  'creationTimestamp',
+  'deletionGracePeriodSeconds',
+  'deletionTimestamp',
+  'generation',
+  'managedFields',
+  'resourceVersion',
+  'selfLink',
+  'uid',
 ];
 
 export function usualWordsAt(site: Site): readonly string[] {

@@ -3,7 +3,9 @@ import { onFirstUse } from '../../libraries';
 import type { Schema } from '../../schema/schema';
 import { escapeMarkdown } from '../../text/wording';
 
-const builtInDescriptions = onFirstUse(() => require('../../../data/descriptions.json') as Record<string, Record<string, string>>);
+const builtInDescriptions = onFirstUse(
+  () => require('../../../data/descriptions.json') as Record<string, Record<string, string>>,
+);
 
 const TYPE_WORDS: Partial<Record<Schema['type'], string>> = { 'int-or-string': 'integer or string', any: 'any value' };
 
@@ -12,7 +14,9 @@ export function typeOf(schema: Schema): string {
   if (schema.items) return `list of ${typeOf(schema.items)}`;
   if (schema.values && !schema.fields) return `map of ${typeOf(schema.values)}`;
   const own = schema.name?.split('.').at(-1) ?? TYPE_WORDS[schema.type] ?? schema.type;
-  return schema.type === 'string' && schema.format ? `${own} (${schema.format === 'byte' ? 'base64' : schema.format})` : own;
+  return schema.type === 'string' && schema.format
+    ? `${own} (${schema.format === 'byte' ? 'base64' : schema.format})`
+    : own;
 }
 
 /** Markdown on a field of `owner`, or without one on a whole kind. */
@@ -36,7 +40,10 @@ function builtInDescription(type: Schema | undefined, field: string): string | u
   const [group, version, name] = type?.name?.split('.') ?? [];
   if (!group || !version || !name) return undefined;
   const capitalised = (word: string) => word[0]!.toUpperCase() + word.slice(1);
-  const classes = [version, 'v1'].flatMap((each) => [capitalised(group) + capitalised(each) + name, capitalised(each) + name]);
+  const classes = [version, 'v1'].flatMap((each) => [
+    capitalised(group) + capitalised(each) + name,
+    capitalised(each) + name,
+  ]);
   const fields = classes.map((each) => builtInDescriptions()[each]).find(Boolean);
   return fields && Object.hasOwn(fields, field) ? fields[field] : undefined;
 }

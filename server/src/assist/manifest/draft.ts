@@ -29,14 +29,17 @@ const BEFORE_VALUE = /(:\s+|":)$/;
 const LONGEST_LINE = 2000;
 
 export function draftAt({ db, file, offset }: Cursor): Draft | undefined {
-  const original = fileKind(db, file) === 'data' ? documentCovering(db.get(yamlDocuments, file), offset)?.source : undefined;
+  const original =
+    fileKind(db, file) === 'data' ? documentCovering(db.get(yamlDocuments, file), offset)?.source : undefined;
   if (!original) return undefined;
   const { text } = original;
   let [start, end] = [offset - original.offset, offset - original.offset];
   const [from, to] = [lineStart(text, start), lineEnd(text, start)];
   if (to - from > LONGEST_LINE) return undefined;
   // A colon is part of a word, as in `system:auth-delegator`, unless it ends a key.
-  const isInWord = (at: number) => WORD_CHARACTER.test(text[at]!) || (text[at] === ':' && WORD_CHARACTER.test(text[at + 1] ?? ' ') && text[at - 1] !== '"');
+  const isInWord = (at: number) =>
+    WORD_CHARACTER.test(text[at]!) ||
+    (text[at] === ':' && WORD_CHARACTER.test(text[at + 1] ?? ' ') && text[at - 1] !== '"');
   while (start > from && isInWord(start - 1)) start--;
   while (end < to && isInWord(end)) end++;
   const quote = /["']/.exec(text[start - 1] ?? '')?.[0] ?? '';
@@ -49,7 +52,12 @@ export function draftAt({ db, file, offset }: Cursor): Draft | undefined {
   const typed = `${text.slice(0, from)}${before}${before.endsWith(':') ? ' ' : ''}${MARKER}${needsColon ? ': null' : ''}`;
   const closed = typed + closersOf(before);
   let found: Pick<Draft, 'document' | 'node'> | undefined;
-  for (const attempt of new Set([typed + after + text.slice(to), closed + text.slice(to), `${typed},${after}${text.slice(to)}`, closed])) {
+  for (const attempt of new Set([
+    typed + after + text.slice(to),
+    closed + text.slice(to),
+    `${typed},${after}${text.slice(to)}`,
+    closed,
+  ])) {
     const document = parseDocument(new Source(file, attempt, original.dialect, original.offset));
     const node = document.root && markedIn(document.root, isKey);
     if (node && (!found || (isSound(document) && document.root?.field('kind')))) found = { document, node };

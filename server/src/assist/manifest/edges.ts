@@ -27,7 +27,9 @@ const sourcesByResource = new WeakMap<Resource, ReadonlySet<Source>>();
 const entriesByPlacement = new WeakMap<Placement, readonly IndexEntry<Placement>[]>();
 
 /** By the files that supply their text, and by the keys under which the objects that they refer to are filed. */
-const placements = defineIndex('placements by file and target', (db, path) => placementsFrom(db, path).flatMap(entriesOf));
+const placements = defineIndex('placements by file and target', (db, path) =>
+  placementsFrom(db, path).flatMap(entriesOf),
+);
 
 function entriesOf(item: Placement): readonly IndexEntry<Placement>[] {
   const known = entriesByPlacement.get(item);
@@ -63,7 +65,10 @@ export function edgesOf(db: Database, placement: Placement): Edge[] {
   return [
     ...objectsNamedBy(resource).flatMap((link) => edgesToObject(link, scope)),
     ...edgesToPods(resource, scope),
-    ...innerLinksOf(resource).map(({ node, choices }) => ({ from: node, to: choices.filter(({ text }) => text === node.text) })),
+    ...innerLinksOf(resource).map(({ node, choices }) => ({
+      from: node,
+      to: choices.filter(({ text }) => text === node.text),
+    })),
   ];
 }
 
@@ -72,7 +77,10 @@ function edgesToObject(link: NamedObject, scope: Scope): Edge[] {
   const targets = candidatesOf(scope.find(link));
   const wanted = port?.number ?? port?.string;
   return [
-    { from: node, to: targets.map((target) => productsOf(target).find(({ name }) => name === link.name)?.node ?? target.location) },
+    {
+      from: node,
+      to: targets.map((target) => productsOf(target).find(({ name }) => name === link.name)?.node ?? target.location),
+    },
     ...keys.map((key) => ({ from: key, to: targets.flatMap((target) => dataKey(target, key.text)?.key ?? []) })),
     ...(port && wanted ? [{ from: port, to: targets.flatMap((target) => servicePortsAt(target, wanted)) }] : []),
   ];
@@ -83,9 +91,12 @@ function edgesToPods(service: Resource, scope: Scope): Edge[] {
   if (!selector) return [];
   const workloads = candidatesOf(scope.podsWith(selector, service.namespace));
   const labelsLike = (label: Node) => workloads.flatMap((workload) => podLabelsOf(workload)?.get(label.name!) ?? []);
-  const portsLike = (port: Node) => workloads.flatMap(port.number ? portNumbersOf : portNamesOf).filter(({ text }) => text === port.text);
+  const portsLike = (port: Node) =>
+    workloads.flatMap(port.number ? portNumbersOf : portNamesOf).filter(({ text }) => text === port.text);
   return [
-    ...service.root.select('spec.selector.*').map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
+    ...service.root
+      .select('spec.selector.*')
+      .map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
     ...service.root.select('spec.ports[].targetPort').map((port) => ({ from: port, to: portsLike(port) })),
   ];
 }

@@ -16,11 +16,21 @@ export function hover(cursor: Cursor): Hover | undefined {
   const owner = site?.parent;
   if (!node?.name || !resource || !site || !owner) return undefined;
   if (node.name === 'kind' && !owner.parent && covers(node, cursor)) {
-    return described(node, `**${escapeMarkdown(node.text)}**`, `(${resource.apiVersion})`, documentationOf(owner.schema));
+    return described(
+      node,
+      `**${escapeMarkdown(node.text)}**`,
+      `(${resource.apiVersion})`,
+      documentationOf(owner.schema),
+    );
   }
   if (!covers(node.key, cursor) || !fieldSchema(owner.schema, node.name)) return undefined;
   const type = typeOf(site.schema) + (owner.schema.required?.includes(node.name) ? ', required' : '');
-  return described(node.key, `**${escapeMarkdown(node.name)}**:`, type, documentationOf(site.schema, owner.schema, node.name));
+  return described(
+    node.key,
+    `**${escapeMarkdown(node.name)}**:`,
+    type,
+    documentationOf(site.schema, owner.schema, node.name),
+  );
 }
 
 function described(at: Span, title: string, detail: string, documentation: string): Hover {

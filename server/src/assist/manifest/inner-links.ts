@@ -15,7 +15,10 @@ const PORT_USES = ['livenessProbe.*.port', 'readinessProbe.*.port', 'startupProb
 export function innerLinksOf(resource: Resource): InnerLink[] {
   const template = podTemplateOf(resource);
   if (!template) return [];
-  const volumes = [...resource.root.select('spec.volumeClaimTemplates[].metadata.name'), ...template.select('spec.volumes[].name')];
+  const volumes = [
+    ...resource.root.select('spec.volumeClaimTemplates[].metadata.name'),
+    ...template.select('spec.volumes[].name'),
+  ];
   return containersOf(template).flatMap((container) => [
     ...linksIn(container, VOLUME_USES, volumes),
     ...linksIn(container, PORT_USES, container.select('ports[].name')),

@@ -16,7 +16,12 @@ interface ServedKind {
   readonly kind: string;
 }
 
-const definitions = defineIndex('CRDs', (db, path) => db.get(writtenResources, path).filter(definedGroupOf).map((item) => ({ key: '', item })));
+const definitions = defineIndex('CRDs', (db, path) =>
+  db
+    .get(writtenResources, path)
+    .filter(definedGroupOf)
+    .map((item) => ({ key: '', item })),
+);
 
 /** Those that go with the other field's value; all, if none does. */
 export function headerValues(cursor: Cursor, resource: Resource, field: keyof ServedKind): Offer[] {
@@ -24,7 +29,11 @@ export function headerValues(cursor: Cursor, resource: Resource, field: keyof Se
   const served = servedKinds(cursor);
   const fitting = served.filter((entry) => entry[other] === resource[other]);
   const offered = fitting.length > 0 ? fitting : served;
-  return offered.map((entry) => ({ value: entry[field], kind: 'value', detail: field === 'kind' ? entry.apiVersion : undefined }));
+  return offered.map((entry) => ({
+    value: entry[field],
+    kind: 'value',
+    detail: field === 'kind' ? entry.apiVersion : undefined,
+  }));
 }
 
 function servedKinds({ db, file }: Cursor): ServedKind[] {
@@ -41,6 +50,9 @@ function servedKinds({ db, file }: Cursor): ServedKind[] {
 
 function kindsDefinedBy(crd: Resource): ServedKind[] {
   const [group, kind] = [definedGroupOf(crd), definedKindOf(crd)];
-  const versions = crd.root.select('spec.versions[]').filter(isServed).flatMap((entry) => entry.get('name')?.string ?? []);
+  const versions = crd.root
+    .select('spec.versions[]')
+    .filter(isServed)
+    .flatMap((entry) => entry.get('name')?.string ?? []);
   return group && kind ? versions.map((name) => ({ apiVersion: `${group}/${name}`, kind })) : [];
 }

@@ -23,13 +23,19 @@ interface Seen {
 }
 
 export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Draft, resource: Resource): Offer[] {
-  const overlays = new Set(placementsUsing(db, original).map((placement) => placement.scopeIn(db)).filter(({ name }) => name !== undefined));
+  const overlays = new Set(
+    placementsUsing(db, original)
+      .map((placement) => placement.scopeIn(db))
+      .filter(({ name }) => name !== undefined),
+  );
   const scopes = overlays.size > 0 ? [...overlays] : [new LooseScope(db, file)];
   // An overlay may move every object to another namespace.
-  const inView = (kind: string, namespace?: string) => scopes.flatMap((scope) => objectsOf(scope, kind, scope.name === undefined ? namespace : undefined));
+  const inView = (kind: string, namespace?: string) =>
+    scopes.flatMap((scope) => objectsOf(scope, kind, scope.name === undefined ? namespace : undefined));
   const workloads = () => SERVING_KINDS.flatMap((kind) => inView(kind, resource.namespace));
 
-  if (resource.kind === 'Service' && node.parent === resource.root.at('spec', 'selector')) return labels(workloads(), node, isKey);
+  if (resource.kind === 'Service' && node.parent === resource.root.at('spec', 'selector'))
+    return labels(workloads(), node, isKey);
   const itself = { resource, rank: 0 };
   if (node.parent === resource.root.at('spec', 'selector', 'matchLabels')) return labels([itself], node, isKey);
   if (isKey) return [];
@@ -38,14 +44,30 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   if (node.name === 'namespace') return names(inView('Namespace'));
   if (node.name === 'targetPort') {
     const selector = selectorOf(resource);
-    const selected = selector ? workloads().filter((seen) => selector.every(([key, value]) => podLabelsOf(seen.resource)?.get(key)?.text === value)) : [];
+    const selected = selector
+      ? workloads().filter((seen) =>
+          selector.every(([key, value]) => podLabelsOf(seen.resource)?.get(key)?.text === value),
+        )
+      : [];
     return selected.flatMap((seen) => portNamesOf(seen.resource).flatMap(({ string }) => offer(string, seen)));
   }
-  const link = objectsNamedBy(resource).find((other) => other.node === node || other.port === node || other.keys?.includes(node));
+  const link = objectsNamedBy(resource).find(
+    (other) => other.node === node || other.port === node || other.keys?.includes(node),
+  );
   if (!link) return [];
-  const candidates = inView(link.kind, link.namespace).filter((seen) => (link.group ?? seen.resource.group) === seen.resource.group);
-  if (link.node === node) return [...names(candidates), ...makersOf(link.kind).flatMap((kind) => inView(kind, link.namespace)).flatMap(productNames)];
-  const namesakes = candidates.filter((seen) => seen.resource.writtenName === link.name || seen.resource.name === link.name);
+  const candidates = inView(link.kind, link.namespace).filter(
+    (seen) => (link.group ?? seen.resource.group) === seen.resource.group,
+  );
+  if (link.node === node)
+    return [
+      ...names(candidates),
+      ...makersOf(link.kind)
+        .flatMap((kind) => inView(kind, link.namespace))
+        .flatMap(productNames),
+    ];
+  const namesakes = candidates.filter(
+    (seen) => seen.resource.writtenName === link.name || seen.resource.name === link.name,
+  );
   const nearest = Math.min(...namesakes.map(({ rank }) => rank));
   return namesakes.filter(({ rank }) => rank === nearest).flatMap((seen) => partsOf(seen, link, node));
 }
@@ -54,7 +76,10 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
 function objectsOf(scope: Scope, kind: string, namespace: string | undefined): Seen[] {
   const ranks = new Map<Resource, number>();
   for (let rank = 0; rank <= LAST_RANK && ranks.size < MOST_OBJECTS; rank++) {
-    const { resources } = scope.ofKind(kind, (candidate) => !ranks.has(candidate) && mayShareNamespace(candidate, namespace));
+    const { resources } = scope.ofKind(
+      kind,
+      (candidate) => !ranks.has(candidate) && mayShareNamespace(candidate, namespace),
+    );
     if (resources.length === 0) break;
     for (const resource of resources.slice(0, MOST_OBJECTS)) ranks.set(resource, rank);
   }
@@ -82,10 +107,16 @@ function labels(workloads: readonly Seen[], typed: Node, isKey: boolean): Offer[
     const own = podLabelsOf(seen.resource);
     if (!own || others.some(({ name, text }) => own.get(name)?.text !== text)) return [];
     if (!isKey) return offer(own.get(typed.name!)?.string, seen);
-    return own.fields.filter(({ name }) => !typed.parent!.field(name)).flatMap(({ name }) => offer(name, seen, 'field'));
+    return own.fields
+      .filter(({ name }) => !typed.parent!.field(name))
+      .flatMap(({ name }) => offer(name, seen, 'field'));
   });
 }
 
-function offer(value: string | number | undefined, { resource, rank }: Seen, kind: Offer['kind'] = 'reference'): Offer[] {
+function offer(
+  value: string | number | undefined,
+  { resource, rank }: Seen,
+  kind: Offer['kind'] = 'reference',
+): Offer[] {
   return value === undefined ? [] : [{ value, kind, rank, detail: resource.label }];
 }

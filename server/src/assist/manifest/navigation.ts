@@ -14,10 +14,15 @@ export function definition(cursor: Cursor): FileRange[] {
 export function references(cursor: Cursor): FileRange[] {
   const { db } = cursor;
   const definitions = [cursor, ...definition(cursor).map(({ file, start }) => ({ db, file, offset: start }))];
-  return distinct(definitions.flatMap((place) => {
-    const referrers = new Set(placementsAt(place).flatMap((own) => [own, ...possibleReferrers(db, own.resource)]));
-    return [...referrers].flatMap((referrer) => edgesOf(db, referrer)).filter(({ to }) => to.some((span) => covers(span, place))).map(({ from }) => from);
-  }));
+  return distinct(
+    definitions.flatMap((place) => {
+      const referrers = new Set(placementsAt(place).flatMap((own) => [own, ...possibleReferrers(db, own.resource)]));
+      return [...referrers]
+        .flatMap((referrer) => edgesOf(db, referrer))
+        .filter(({ to }) => to.some((span) => covers(span, place)))
+        .map(({ from }) => from);
+    }),
+  );
 }
 
 function placementsAt(cursor: Cursor): Placement[] {

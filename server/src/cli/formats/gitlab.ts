@@ -15,7 +15,10 @@ export function formatGitLab(result: CheckResult): string {
     return {
       description: result.messageWithObject(finding),
       check_name: finding.rule,
-      fingerprint: nodeCrypto().createHash('sha256').update(`${identity} ${seen.get(identity)}`).digest('hex'),
+      fingerprint: nodeCrypto()
+        .createHash('sha256')
+        .update(`${identity} ${seen.get(identity)}`)
+        .digest('hex'),
       severity: SEVERITIES[finding.severity],
       location: { path, lines: { begin: start.line, end: end.line } },
     };

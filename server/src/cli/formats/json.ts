@@ -2,7 +2,8 @@ import type { FileRange } from '../../text/source';
 import type { CheckResult } from '../result';
 
 export function formatJson(result: CheckResult): string {
-  const place = (range: FileRange) => result.livePlaceOf(range) ?? { file: result.nameOf(range.file), range: result.rangeOf(range) };
+  const place = (range: FileRange) =>
+    result.livePlaceOf(range) ?? { file: result.nameOf(range.file), range: result.rangeOf(range) };
   const findings = result.findings.map((finding) => ({
     rule: finding.rule,
     severity: finding.severity,
@@ -13,6 +14,11 @@ export function formatJson(result: CheckResult): string {
     kubectlCommand: result.commandFor(finding),
     scopes: finding.scopes,
   }));
-  const summary = { files: result.fileCount, fixesApplied: result.fixesApplied, baselined: result.baselined, cluster: result.cluster };
+  const summary = {
+    files: result.fileCount,
+    fixesApplied: result.fixesApplied,
+    baselined: result.baselined,
+    cluster: result.cluster,
+  };
   return `${JSON.stringify({ findings, notChecked: result.notChecked, summary })}\n`;
 }

@@ -42,5 +42,7 @@ function fails({ severity }: Finding): boolean {
 }
 
 function xml(text: string): string {
-  return printable(text).replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return printable(text)
+    .replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd')
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -14,10 +14,15 @@ export function formatSarif(result: CheckResult): string {
   const run = {
     tool: { driver: { name: 'Kubeproof', version: VERSION, rules: rules.map(descriptor) } },
     columnKind: 'utf16CodeUnits',
-    invocations: [{
-      executionSuccessful: true,
-      toolExecutionNotifications: result.notChecked.map(({ reason }) => ({ level: 'note', message: message(`Not checked: ${reason}`) })),
-    }],
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: result.notChecked.map(({ reason }) => ({
+          level: 'note',
+          message: message(`Not checked: ${reason}`),
+        })),
+      },
+    ],
     results: result.findings.map((finding) => toResult(finding, rules, result)),
   };
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] })}\n`;
@@ -35,7 +40,11 @@ function descriptor(rule: RuleInfo) {
 function toResult(finding: Finding, rules: readonly RuleInfo[], result: CheckResult) {
   const location = (range: FileRange) =>
     result.livePlaceOf(range)
-      ? { logicalLocations: [{ kind: 'resource', name: result.nameOf(range.file), fullyQualifiedName: result.placeOf(range) }] }
+      ? {
+          logicalLocations: [
+            { kind: 'resource', name: result.nameOf(range.file), fullyQualifiedName: result.placeOf(range) },
+          ],
+        }
       : { physicalLocation: { artifactLocation: artifact(range.file, result), region: region(range, result) } };
   return {
     ruleId: finding.rule,
@@ -43,7 +52,11 @@ function toResult(finding: Finding, rules: readonly RuleInfo[], result: CheckRes
     level: LEVELS[finding.severity],
     message: message(result.messageWithObject(finding)),
     locations: [location(finding)],
-    relatedLocations: finding.related.map((related, id) => ({ id, ...location(related), message: message(related.message) })),
+    relatedLocations: finding.related.map((related, id) => ({
+      id,
+      ...location(related),
+      message: message(related.message),
+    })),
     partialFingerprints: { 'kubeproof/v1': result.fingerprintOf(finding) },
     fixes: finding.fixes.filter((fix) => result.mayShow(fix)).map((fix) => toFix(fix, result)),
   };

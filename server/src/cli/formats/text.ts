@@ -9,7 +9,8 @@ import type { CheckResult } from '../result';
 const COLOURS: Record<Severity, Colour> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
 const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'hint' };
 const WIDEST_EXCERPT = 110;
-const WIDE_CHARACTER = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+const WIDE_CHARACTER =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 
 export function formatText(result: CheckResult): string {
   return [...result.findings.map((finding) => `${describe(finding, result)}\n`), closingLines(result), ''].join('\n');
@@ -18,7 +19,9 @@ export function formatText(result: CheckResult): string {
 /** What was checked, found and skipped. */
 export function closingLines(result: CheckResult): string {
   const { findings, fixesApplied, baselined, cluster } = result;
-  const gaps = result.notChecked.map(({ reason, files }) => paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`)));
+  const gaps = result.notChecked.map(({ reason, files }) =>
+    paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`)),
+  );
   const live = cluster ? ` and ${counted(cluster.objects, 'object')} of ${printable(quote(cluster.context))}` : '';
   const sentences = [
     `Checked ${counted(result.fileCount, 'file')}${live}: ${tally(findings)}.`,
@@ -39,7 +42,9 @@ function tally(findings: readonly Finding[]): string {
 }
 
 function whatIsFixable(findings: readonly Finding[]): string | undefined {
-  const fixesInFiles = findings.map(({ fixes }) => fixes.filter(({ edits }) => !edits.some(({ file }) => identityOf(file))));
+  const fixesInFiles = findings.map(({ fixes }) =>
+    fixes.filter(({ edits }) => !edits.some(({ file }) => identityOf(file))),
+  );
   const safe = fixesInFiles.filter((fixes) => fixes.some(({ isSafe }) => isSafe)).length;
   const unsafe = fixesInFiles.filter((fixes) => fixes.length > 0).length - safe;
   const ways = [safe > 0 && `${safe} with --fix`, unsafe > 0 && `${unsafe} with --fix --unsafe-fixes`].filter(Boolean);
@@ -54,7 +59,9 @@ function describe(finding: Finding, result: CheckResult): string {
     `${paint('bold', placeOf(finding))}: ${paint(COLOURS[severity], severity)}: ${printable(message)} ${paint('dim', `[${rule}]`)}`,
     ...(result.livePlaceOf(finding) ? [] : excerpt(finding, result)),
     ...related.map((other) => `  ${paint('dim', 'see')} ${placeOf(other)}: ${printable(other.message)}`),
-    ...fixes.slice(0, 1).map(({ title, isSafe }) => `  ${paint('green', isSafe ? 'fix' : 'unsafe fix')}: ${printable(title)}`),
+    ...fixes
+      .slice(0, 1)
+      .map(({ title, isSafe }) => `  ${paint('green', isSafe ? 'fix' : 'unsafe fix')}: ${printable(title)}`),
     ...(command === undefined ? [] : [`  ${paint('green', 'run')}: ${command}`]),
   ].join('\n');
 }
@@ -76,5 +83,8 @@ function excerpt(finding: Finding, result: CheckResult): string[] {
 }
 
 function widthOf(text: string): number {
-  return text.replace(WIDE_CHARACTER, '  ').replace(/\p{Mark}/gu, '').replace(/[^]/gu, ' ').length;
+  return text
+    .replace(WIDE_CHARACTER, '  ')
+    .replace(/\p{Mark}/gu, '')
+    .replace(/[^]/gu, ' ').length;
 }

@@ -1,5 +1,11 @@
 // Requests to an API server. It can read, and it can dry-run; it has no way to write.
-import { request as plainRequest, type Agent, type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import {
+  request as plainRequest,
+  type Agent,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type OutgoingHttpHeaders,
+} from 'node:http';
 import { request as secureRequest, type RequestOptions } from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -67,20 +73,31 @@ export class ApiClient {
   /** A server-side apply that stores nothing. */
   dryRun(path: string, body: string): Promise<Answer> {
     const headers = { accept: 'application/json', 'content-type': 'application/apply-patch+yaml' };
-    return this.send({ method: 'PATCH', path: `${path}?dryRun=All&fieldManager=kubeproof&fieldValidation=Strict&force=true`, headers, body });
+    return this.send({
+      method: 'PATCH',
+      path: `${path}?dryRun=All&fieldManager=kubeproof&fieldValidation=Strict&force=true`,
+      headers,
+      body,
+    });
   }
 
   close(): void {
     (this.options.agent as Agent).destroy();
   }
 
-  private async listOnce<Item, Kept>(path: string, query: Record<string, string>, keep: (item: Item) => Kept): Promise<Kept[]> {
+  private async listOnce<Item, Kept>(
+    path: string,
+    query: Record<string, string>,
+    keep: (item: Item) => Kept,
+  ): Promise<Kept[]> {
     const kept: Kept[] = [];
     const tokens = new Set<string>();
-    for (let token = ''; !tokens.has(token); ) {
+    for (let token = ''; !tokens.has(token);) {
       tokens.add(token);
       const search = new URLSearchParams(token ? { ...query, continue: token } : query).toString();
-      const { items, metadata } = await this.get<{ items?: Item[] | null; metadata?: { continue?: string } }>(`${path}?${search}`);
+      const { items, metadata } = await this.get<{ items?: Item[] | null; metadata?: { continue?: string } }>(
+        `${path}?${search}`,
+      );
       if (items !== null && !Array.isArray(items)) throw new ApiRefusal(200, 'the answer is not a list');
       for (const item of items ?? []) kept.push(keep(item));
       if (!metadata?.continue) return kept;
@@ -96,7 +113,9 @@ export class ApiClient {
       const answer = await this.sendPatiently(outgoing);
       if (answer.status !== 401) return answer;
       const { server, name } = this.context;
-      throw new ClusterError(`${addressOf(server)} refused the login of context ${quote(name)} (401 Unauthorized): it may have expired, so log in again`);
+      throw new ClusterError(
+        `${addressOf(server)} refused the login of context ${quote(name)} (401 Unauthorized): it may have expired, so log in again`,
+      );
     } finally {
       const next = this.waiting.shift();
       if (next) next();
@@ -118,7 +137,8 @@ export class ApiClient {
         signal.throwIfAborted();
         if (error instanceof ApiRefusal) throw error;
         // A server may close a kept connection just as it is used again.
-        const isWorthRetrying = (error as NodeJS.ErrnoException).code === 'ECONNRESET' && attempt < 3 && !deadline.aborted;
+        const isWorthRetrying =
+          (error as NodeJS.ErrnoException).code === 'ECONNRESET' && attempt < 3 && !deadline.aborted;
         const reason = deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error);
         if (!isWorthRetrying) throw new NoAnswer(addressOf(this.context.server), reason);
       }
@@ -135,14 +155,24 @@ export class ApiClient {
       signal,
       // Given apart from the address, so that no name from a file is ever normalised into another path.
       path: server.pathname.replace(/\/$/, '') + path,
-      headers: { ...(this.options.headers as OutgoingHttpHeaders), ...headers, ...compression, 'user-agent': `kubeproof/${VERSION}` },
+      headers: {
+        ...(this.options.headers as OutgoingHttpHeaders),
+        ...headers,
+        ...compression,
+        'user-agent': `kubeproof/${VERSION}`,
+      },
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      (server.protocol === 'https:' ? secureRequest : plainRequest)(server.origin, options, resolve).on('error', reject).end(body);
+      (server.protocol === 'https:' ? secureRequest : plainRequest)(server.origin, options, resolve)
+        .on('error', reject)
+        .end(body);
       // A request that still waits for its proxy does not notice the signal.
       signal.addEventListener('abort', () => reject(signal.reason));
     });
-    const stream = response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip({ chunkSize: 2 ** 18 }), () => {}) : response;
+    const stream =
+      response.headers['content-encoding'] === 'gzip'
+        ? pipeline(response, createGunzip({ chunkSize: 2 ** 18 }), () => {})
+        : response;
     return { status: response.statusCode ?? 0, headers: response.headers, text: await readAll(stream) };
   }
 }
@@ -158,7 +188,9 @@ export function jsonOf({ text }: Answer): object | undefined {
 
 function statusMessage(answer: Answer): string {
   const { message } = (jsonOf(answer) ?? {}) as { message?: unknown };
-  return typeof message === 'string' && message ? firstLine(message) : `the server answered with status ${answer.status}`;
+  return typeof message === 'string' && message
+    ? firstLine(message)
+    : `the server answered with status ${answer.status}`;
 }
 
 function pauseAfter({ status, headers }: Answer, attempt: number): number | undefined {

@@ -3,7 +3,13 @@
 import type { Workspace } from '../../engine/workspace';
 import { identityOf } from '../../kubernetes/cluster/live-paths';
 import { openQuestions } from '../../kubernetes/cluster/questions';
-import { NO_CLUSTER, type Cluster, type Selection, type Snapshot, type Verdict } from '../../kubernetes/cluster/snapshot';
+import {
+  NO_CLUSTER,
+  type Cluster,
+  type Selection,
+  type Snapshot,
+  type Verdict,
+} from '../../kubernetes/cluster/snapshot';
 import { placementsFrom } from '../../kubernetes/placements';
 import { isIgnored } from '../../project/settings';
 import { PURPOSES } from '../../rules/cluster-api/secrets';
@@ -40,17 +46,25 @@ export interface CheckOptions extends ConnectOptions {
 /** Afterwards the workspace's findings include the cluster's. After an error they include nothing of it. */
 export async function checkCluster(workspace: Workspace, options: CheckOptions): Promise<void> {
   try {
-    await withConnection(options, (connection) => read(workspace, connection, options), (failedHandshake) => {
-      const notChecked = ['the cluster, as its certificate failed verification'];
-      workspace.setCluster({ ...NO_CLUSTER, failedHandshake, notChecked }, options.kubeconfig.texts);
-    });
+    await withConnection(
+      options,
+      (connection) => read(workspace, connection, options),
+      (failedHandshake) => {
+        const notChecked = ['the cluster, as its certificate failed verification'];
+        workspace.setCluster({ ...NO_CLUSTER, failedHandshake, notChecked }, options.kubeconfig.texts);
+      },
+    );
   } catch (error) {
     workspace.setCluster(NO_CLUSTER);
     throw error;
   }
 }
 
-async function read(workspace: Workspace, connection: Connection, { namespaces, dryRun, checkAll, onProgress, signal }: CheckOptions): Promise<void> {
+async function read(
+  workspace: Workspace,
+  connection: Connection,
+  { namespaces, dryRun, checkAll, onProgress, signal }: CheckOptions,
+): Promise<void> {
   const { cluster } = connection;
   const objects = new ObjectReader(connection, namespaces);
   const schemas = new SchemaReader(connection);
@@ -97,13 +111,21 @@ async function read(workspace: Workspace, connection: Connection, { namespaces, 
   }
   if (!dryRun) return;
   const files = [...workspace.files].filter((path) => dryRun(path) && !isIgnored(workspace.db, path));
-  const resources = files.flatMap((path) => placementsFrom(workspace.db, path)).flatMap(({ resource, isFragment }) => (isFragment ? [] : resource));
+  const resources = files
+    .flatMap((path) => placementsFrom(workspace.db, path))
+    .flatMap(({ resource, isFragment }) => (isFragment ? [] : resource));
   publish(await submitAll(connection, resources, namespaces, onProgress));
 }
 
 /** Nothing refers to Cluster API's Secrets, and one that a user supplied may be of any type. */
 function suppliedSecrets({ objects }: ObjectReader, { api }: Cluster): Selection[] {
   const served = api.preferred('Secret', '');
-  const clusters = [...objects.keys()].flatMap((path) => identityOf(path) ?? []).filter(({ kind }) => kind === 'Cluster');
-  return served ? clusters.flatMap(({ namespace, name }) => PURPOSES.map((purpose) => ({ served, namespace, name: `${name}-${purpose}` }))) : [];
+  const clusters = [...objects.keys()]
+    .flatMap((path) => identityOf(path) ?? [])
+    .filter(({ kind }) => kind === 'Cluster');
+  return served
+    ? clusters.flatMap(({ namespace, name }) =>
+        PURPOSES.map((purpose) => ({ served, namespace, name: `${name}-${purpose}` })),
+      )
+    : [];
 }

@@ -53,7 +53,9 @@ async function describeCluster(client: ApiClient, { context, namespaces }: Conne
     if (!(error instanceof ApiRefusal)) throw error;
     const server = addressOf(context.server);
     if (error.status === 403) {
-      throw new ClusterError(`${server} does not let context ${quote(context.name)} see which kinds it serves, so log in first: ${error.message}`);
+      throw new ClusterError(
+        `${server} does not let context ${quote(context.name)} see which kinds it serves, so log in first: ${error.message}`,
+      );
     }
     throw new ClusterError(`${server} did not answer as a Kubernetes API server does: ${error.message}`);
   }

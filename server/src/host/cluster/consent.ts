@@ -8,13 +8,23 @@ import { addressOf, pathAt, skipsVerification, type Kubeconfig, type KubeContext
 const CREDENTIAL_FILES = ['tokenFile', 'client-certificate', 'client-key'];
 const SECRET_VARIABLE = /SECRET|TOKEN|PASSWORD|_KEY$/i;
 
-export function consentFor(kubeconfig: Kubeconfig, context: KubeContext, isInWorkspace: (path: string) => boolean): Consent | undefined {
+export function consentFor(
+  kubeconfig: Kubeconfig,
+  context: KubeContext,
+  isInWorkspace: (path: string) => boolean,
+): Consent | undefined {
   const reasons = [
-    ...context.files.filter(isInWorkspace).map((file) => `${file} lies inside the workspace, so whoever wrote the repository may have written it.`),
-    ...(skipsVerification(context) ? ['It skips TLS verification, so anyone on the way could pose as the server.'] : []),
+    ...context.files
+      .filter(isInWorkspace)
+      .map((file) => `${file} lies inside the workspace, so whoever wrote the repository may have written it.`),
+    ...(skipsVerification(context)
+      ? ['It skips TLS verification, so anyone on the way could pose as the server.']
+      : []),
   ];
   if (reasons.length === 0) return undefined;
-  const token = createHash('sha256').update(JSON.stringify([context.name, ...kubeconfig.texts])).digest('hex');
+  const token = createHash('sha256')
+    .update(JSON.stringify([context.name, ...kubeconfig.texts]))
+    .digest('hex');
   return { reasons: reasons.map(printable), details: detailsOf(context).map(printable), token };
 }
 
@@ -22,7 +32,9 @@ function detailsOf({ server, cluster, user }: KubeContext): string[] {
   const proxy = cluster.get('proxy-url')?.text;
   // Nothing is masked or shortened in the command: that is where something could be hidden.
   const command = pluginCommand(user)?.map((word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : JSON.stringify(word)));
-  const environment = pluginEnvironment(user).map(({ name, value }) => `${name}=${SECRET_VARIABLE.test(name) ? '[redacted]' : JSON.stringify(value)}`);
+  const environment = pluginEnvironment(user).map(
+    ({ name, value }) => `${name}=${SECRET_VARIABLE.test(name) ? '[redacted]' : JSON.stringify(value)}`,
+  );
   const files = CREDENTIAL_FILES.flatMap((name) => pathAt(user?.get(name)) ?? []);
   return [
     `Server: ${addressOf(server)}`,

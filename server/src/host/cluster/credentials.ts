@@ -27,7 +27,11 @@ export function anonymousOptions(context: KubeContext, timeout: number): Promise
 }
 
 /** May run the context's credential plugin. Call it only once the server is verified. */
-export async function authenticatedOptions(context: KubeContext, timeout: number, login: LoginOptions): Promise<RequestOptions> {
+export async function authenticatedOptions(
+  context: KubeContext,
+  timeout: number,
+  login: LoginOptions,
+): Promise<RequestOptions> {
   const { user, server } = context;
   // Only `timeout` ends a connection to a proxy that never answers.
   const options: RequestOptions = { rejectUnauthorized: !skipsVerification(context), timeout };
@@ -57,24 +61,35 @@ export function contentOf(entry: Node, name: string): Buffer | undefined {
 /** The plugin's program and arguments. A command with a slash in it is relative to the kubeconfig. */
 export function pluginCommand(user: Node | undefined): string[] | undefined {
   const command = user?.at('exec', 'command');
-  return command && [/[/\\]/.test(command.text) ? pathAt(command)! : command.text, ...user!.select('exec.args[]').map(({ text }) => text)];
+  return (
+    command && [
+      /[/\\]/.test(command.text) ? pathAt(command)! : command.text,
+      ...user!.select('exec.args[]').map(({ text }) => text),
+    ]
+  );
 }
 
 export function pluginEnvironment(user: Node | undefined): { name: string; value: string }[] {
-  return (user?.select('exec.env[]') ?? []).map((item) => ({ name: item.get('name')?.text ?? '', value: item.get('value')?.text ?? '' }));
+  return (user?.select('exec.env[]') ?? []).map((item) => ({
+    name: item.get('name')?.text ?? '',
+    value: item.get('value')?.text ?? '',
+  }));
 }
 
 async function throughLibrary(context: KubeContext, options: RequestOptions): Promise<RequestOptions> {
   const { cluster, server } = context;
   const config = new (kubeconfigLibrary().KubeConfig)();
-  config.loadFromClusterAndUser({
-    name: 'cluster',
-    server: addressOf(server),
-    caData: contentOf(cluster, 'certificate-authority')?.toString('base64'),
-    skipTLSVerify: skipsVerification(context),
-    tlsServerName: cluster.get('tls-server-name')?.text,
-    proxyUrl: proxyFor(context),
-  }, { name: 'user' });
+  config.loadFromClusterAndUser(
+    {
+      name: 'cluster',
+      server: addressOf(server),
+      caData: contentOf(cluster, 'certificate-authority')?.toString('base64'),
+      skipTLSVerify: skipsVerification(context),
+      tlsServerName: cluster.get('tls-server-name')?.text,
+      proxyUrl: proxyFor(context),
+    },
+    { name: 'user' },
+  );
   await config.applyToHTTPSOptions(options);
   Object.assign(options.agent!, { keepAlive: true });
   // Go takes any certificate of the bundle for an anchor; OpenSSL must be told to.
@@ -94,20 +109,34 @@ function impersonation(user: Node): OutgoingHttpHeaders {
     ['Impersonate-User', texts(user.select('as'))],
     ['Impersonate-Uid', texts(user.select('as-uid'))],
     ['Impersonate-Group', texts(user.select('as-groups[]'))],
-    ...user.select('as-user-extra.*').map((extra): [string, string[]] => [`Impersonate-Extra-${encodeURIComponent(extra.name!)}`, texts(extra.items)]),
+    ...user
+      .select('as-user-extra.*')
+      .map((extra): [string, string[]] => [`Impersonate-Extra-${encodeURIComponent(extra.name!)}`, texts(extra.items)]),
   ];
   return Object.fromEntries(headers.filter(([, values]) => values.length > 0));
 }
 
-async function runPlugin(context: KubeContext, options: RequestOptions, { signal, onPluginMessage }: LoginOptions): Promise<void> {
+async function runPlugin(
+  context: KubeContext,
+  options: RequestOptions,
+  { signal, onPluginMessage }: LoginOptions,
+): Promise<void> {
   const [command, ...args] = pluginCommand(context.user) ?? [];
   if (!command) throw new ClusterError(`the credential plugin of context ${quote(context.name)} has no command`);
-  const env = [...pluginEnvironment(context.user), { name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify(execInfo(context)) }];
+  const env = [
+    ...pluginEnvironment(context.user),
+    { name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify(execInfo(context)) },
+  ];
   const deadline = AbortSignal.timeout(PLUGIN_TIMEOUT_MS);
   const stop = AbortSignal.any([deadline, ...(signal ? [signal] : [])]);
   // The library's own way to start the plugin could not be cancelled, and would leave it waiting for input.
   const execFn = (file: string, given: string[], spawnOptions: SpawnOptions) => {
-    const child = spawn(file, given, { ...spawnOptions, stdio: ['ignore', 'pipe', 'pipe'], signal: stop, windowsHide: true });
+    const child = spawn(file, given, {
+      ...spawnOptions,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      signal: stop,
+      windowsHide: true,
+    });
     child.stderr.on('data', (text) => onPluginMessage?.(redactKeyMaterial(String(text))));
     stop.addEventListener('abort', () => [child.stdout, child.stderr].forEach((stream) => stream.destroy()));
     return child;
@@ -118,13 +147,16 @@ async function runPlugin(context: KubeContext, options: RequestOptions, { signal
     await plugin.applyAuthentication({ name: 'user', exec: { command, args, env } }, options);
   } catch (error) {
     signal?.throwIfAborted();
-    throw new ClusterError(`the credential plugin ${quote(command)} ${deadline.aborted ? 'did not finish in time' : pluginFailure(error, context.user)}`);
+    throw new ClusterError(
+      `the credential plugin ${quote(command)} ${deadline.aborted ? 'did not finish in time' : pluginFailure(error, context.user)}`,
+    );
   }
 }
 
 function pluginFailure(error: unknown, user: Node | undefined): string {
   const hint = user?.at('exec', 'installHint')?.text.trim().replace(/\s+/g, ' ');
-  if ((error as NodeJS.ErrnoException).code === 'ENOENT') return `is not installed${hint ? `: ${firstLine(hint)}` : ''}`;
+  if ((error as NodeJS.ErrnoException).code === 'ENOENT')
+    return `is not installed${hint ? `: ${firstLine(hint)}` : ''}`;
   // These errors would quote the plugin's output.
   if (error instanceof SyntaxError || error instanceof TypeError) return 'printed no ExecCredential';
   const lastWords = redactKeyMaterial(messageOf(error)).trim().split('\n').at(-1);
@@ -139,9 +171,15 @@ function execInfo(context: KubeContext): object {
     'insecure-skip-tls-verify': cluster.get('insecure-skip-tls-verify')?.boolean,
     'certificate-authority-data': contentOf(cluster, 'certificate-authority')?.toString('base64'),
     'proxy-url': cluster.get('proxy-url')?.text,
-    config: cluster.select('extensions[]').find((item) => item.get('name')?.text === 'client.authentication.k8s.io/exec')?.get('extension'),
+    config: cluster
+      .select('extensions[]')
+      .find((item) => item.get('name')?.text === 'client.authentication.k8s.io/exec')
+      ?.get('extension'),
   };
-  const spec = { interactive: false, cluster: user?.at('exec', 'provideClusterInfo')?.boolean ? clusterInfo : undefined };
+  const spec = {
+    interactive: false,
+    cluster: user?.at('exec', 'provideClusterInfo')?.boolean ? clusterInfo : undefined,
+  };
   return { apiVersion: user?.at('exec', 'apiVersion')?.text, kind: 'ExecCredential', spec };
 }
 
@@ -162,6 +200,8 @@ function fileAt(value: Node | undefined): Buffer | undefined {
     return path === undefined ? undefined : readFileSync(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw new ClusterError(`cannot read the kubeconfig's ${value?.name} ${path}: ${code === 'ENOENT' ? 'there is no such file' : code}`);
+    throw new ClusterError(
+      `cannot read the kubeconfig's ${value?.name} ${path}: ${code === 'ENOENT' ? 'there is no such file' : code}`,
+    );
   }
 }

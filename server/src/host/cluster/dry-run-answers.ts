@@ -21,16 +21,20 @@ export function verdictOf(answer: Answer, kindName: string): Verdict {
   const warnings = warningsOf(answer);
   if (status < 300) return { refusals: [], warnings };
   const { message = `the server answered with status ${status}`, details } = (jsonOf(answer) ?? {}) as Status;
-  if (status === 404 && details?.kind === 'namespaces') return unjudged('objects in a namespace that does not exist yet');
+  if (status === 404 && details?.kind === 'namespaces')
+    return unjudged('objects in a namespace that does not exist yet');
   if (status === 403 && LACKS_RIGHTS.test(message)) return unjudged(`${kindName}: forbidden to this user`);
-  if (status === 404 || (status === 403 && LACKS_AN_OBJECT.test(message))) return unjudged(`${kindName} that need an object which does not exist yet`);
+  if (status === 404 || (status === 403 && LACKS_AN_OBJECT.test(message)))
+    return unjudged(`${kindName} that need an object which does not exist yet`);
 
   // A body that does not fit the schema is answered with status 500.
   const misfits = message.includes('failed to create typed patch object') ? [...message.matchAll(MISFIT)] : [];
   if (misfits.length > 0) return { refusals: misfits.map(([, field, fault]) => refusal(field, fault!)), warnings };
   const blamesObject = status >= 400 && status < 500 && status !== 429 && !message.includes('does not support dry run');
   if (!blamesObject) return unjudged(`${kindName}: ${oneLine(message)}`);
-  const causes = (details?.causes ?? []).flatMap((cause) => (cause.field && cause.message ? refusal(cause.field, cause.message) : []));
+  const causes = (details?.causes ?? []).flatMap((cause) =>
+    cause.field && cause.message ? refusal(cause.field, cause.message) : [],
+  );
   return { refusals: causes.length > 0 ? causes : [refusal(undefined, message)], warnings };
 }
 
@@ -39,12 +43,16 @@ export function unjudged(reason: string): Verdict {
 }
 
 function warningsOf({ headers }: Answer): string[] {
-  return [...String(headers.warning ?? '').matchAll(WARNING_HEADER)].map(([, text = '']) => oneLine(text.replace(/\\(.)/g, '$1')));
+  return [...String(headers.warning ?? '').matchAll(WARNING_HEADER)].map(([, text = '']) =>
+    oneLine(text.replace(/\\(.)/g, '$1')),
+  );
 }
 
 function refusal(field: string | undefined, fault: string): Refusal {
   // The server repeats a whole value in its error, which for a pod template is pages that may hold passwords.
-  const brief = fault.replace(/^(Invalid value): (?:[&\w.]*\{|\[)[^]*[}\]]: /, '$1: ').replace(/&value\.\w+\{Value:[^]*\}/, 'another type');
+  const brief = fault
+    .replace(/^(Invalid value): (?:[&\w.]*\{|\[)[^]*[}\]]: /, '$1: ')
+    .replace(/&value\.\w+\{Value:[^]*\}/, 'another type');
   return { field, message: oneLine(field && field !== '<nil>' ? `${field.replace(/^\./, '')}: ${brief}` : brief) };
 }
 

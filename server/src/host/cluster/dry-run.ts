@@ -18,24 +18,41 @@ export async function submitAll(
   namespaces: readonly string[],
   onProgress?: (step: string) => void,
 ): Promise<Map<string, Verdict>> {
-  const bodies = new Map(resources.filter(({ isUnreadable }) => !isUnreadable).map((resource) => [submissionOf(resource), resource]));
+  const bodies = new Map(
+    resources.filter(({ isUnreadable }) => !isUnreadable).map((resource) => [submissionOf(resource), resource]),
+  );
   let done = 0;
-  return new Map(await Promise.all([...bodies].map(async ([body, resource]) => {
-    const verdict = await submit(connection, resource, body, namespaces);
-    onProgress?.(`Dry run: ${++done} of ${bodies.size} objects`);
-    return [body, verdict] as const;
-  })));
+  return new Map(
+    await Promise.all(
+      [...bodies].map(async ([body, resource]) => {
+        const verdict = await submit(connection, resource, body, namespaces);
+        onProgress?.(`Dry run: ${++done} of ${bodies.size} objects`);
+        return [body, verdict] as const;
+      }),
+    ),
+  );
 }
 
-async function submit({ client, cluster }: Connection, resource: Resource, body: string, namespaces: readonly string[]): Promise<Verdict> {
+async function submit(
+  { client, cluster }: Connection,
+  resource: Resource,
+  body: string,
+  namespaces: readonly string[],
+): Promise<Verdict> {
   const { apiVersion = '', kind = '', name, namespace = cluster.defaultNamespace, root } = resource;
   const served = cluster.api.exactly(apiVersion, kind);
-  if (resource.isEncrypted || mayBeFilledIn(root)) return unjudged('objects that hold placeholders or encrypted values');
+  if (resource.isEncrypted || mayBeFilledIn(root))
+    return unjudged('objects that hold placeholders or encrypted values');
   if (!served) return unjudged('objects of a kind that the cluster does not serve yet');
-  if (name === undefined || !isPathSegment(name) || !isPathSegment(namespace)) return unjudged('objects without a usable name');
-  if (served.isNamespaced && namespaces.length > 0 && !namespaces.includes(namespace)) return unjudged('objects outside the chosen namespaces');
+  if (name === undefined || !isPathSegment(name) || !isPathSegment(namespace))
+    return unjudged('objects without a usable name');
+  if (served.isNamespaced && namespaces.length > 0 && !namespaces.includes(namespace))
+    return unjudged('objects outside the chosen namespaces');
   try {
-    return verdictOf(await client.dryRun(`${collectionPath(served, namespace)}/${encodeURIComponent(name)}`, body), resourceName(served));
+    return verdictOf(
+      await client.dryRun(`${collectionPath(served, namespace)}/${encodeURIComponent(name)}`, body),
+      resourceName(served),
+    );
   } catch (error) {
     return unjudged(`${resourceName(served)}: ${reasonFor(error)}`);
   }

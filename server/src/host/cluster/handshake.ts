@@ -33,19 +33,28 @@ export async function checkHandshake(context: KubeContext, limits: Limits): Prom
     at: (authority ?? cluster.get('server') ?? cluster).focus,
     message: `The handshake with ${addressOf(server)} failed: ${cause}. No credential was sent.`,
   });
-  if (authority?.text && bundle.length === 0) return failed(`${authority.name} holds no certificate ("unable to load root certificates")`);
+  if (authority?.text && bundle.length === 0)
+    return failed(`${authority.name} holds no certificate ("unable to load root certificates")`);
 
-  const verdict = verify(chain, bundle, { now: Date.now(), host: cluster.get('tls-server-name')?.text || hostOf(server), usage: 'serverAuth' });
+  const verdict = verify(chain, bundle, {
+    now: Date.now(),
+    host: cluster.get('tls-server-name')?.text || hostOf(server),
+    usage: 'serverAuth',
+  });
   const restsOnSystemRoots = bundle.length === 0 && verdict.kind === 'unknown-authority';
   if (isFailure(verdict) && !(restsOnSystemRoots && refusal === undefined)) {
-    return failed(describeFailure(verdict, restsOnSystemRoots ? "the system's roots" : 'the kubeconfig') + advice(verdict, chain, restsOnSystemRoots));
+    return failed(
+      describeFailure(verdict, restsOnSystemRoots ? "the system's roots" : 'the kubeconfig') +
+        advice(verdict, chain, restsOnSystemRoots),
+    );
   }
   return refusal === undefined ? undefined : failed(`its certificate could not be verified (${refusal})`);
 }
 
 function advice(failure: Failure, chain: readonly Certificate[], restsOnSystemRoots: boolean): string {
   if (restsOnSystemRoots) return '. The kubeconfig names no CA';
-  if (failure.kind === 'wrong-name') return '. Use one of its names in server or tls-server-name, or add this one to the certificate';
+  if (failure.kind === 'wrong-name')
+    return '. Use one of its names in server or tls-server-name, or add this one to the certificate';
   if (failure.kind !== 'other-key') return '';
   // A certificate is no older than its CA, so it stands in for a CA that the server does not send.
   const servedAuthority = chain.find(({ subjectId }) => subjectId === failure.certificate.issuerId);
@@ -53,7 +62,8 @@ function advice(failure: Failure, chain: readonly Certificate[], restsOnSystemRo
   const dates = `its CA dates from ${minuteOf(ours)}, the server's ${servedAuthority ? 'CA' : 'certificate'} from ${minuteOf(theirs)}`;
   const origin = '. The kubeconfig is from another install';
   if (ours === theirs) return `${origin}, and the dates do not tell which is older`;
-  if (ours > theirs) return `${origin}, and the server is the older one (${dates}): its machines still run an earlier install`;
+  if (ours > theirs)
+    return `${origin}, and the server is the older one (${dates}): its machines still run an earlier install`;
   return `${origin}, and is ${servedAuthority ? '' : 'probably '}the older one (${dates}): take the one that the running install wrote`;
 }
 
@@ -69,17 +79,23 @@ async function greet(context: KubeContext, { timeoutMs, signal }: Limits): Promi
   const outgoing = request(context.server.origin, options);
   try {
     const socket = await new Promise<TLSSocket>((resolve, reject) => {
-      outgoing.on('error', reject).on('socket', (opened) => opened.once('secureConnect', () => resolve(opened as TLSSocket)));
+      outgoing
+        .on('error', reject)
+        .on('socket', (opened) => opened.once('secureConnect', () => resolve(opened as TLSSocket)));
       stop.addEventListener('abort', () => reject(stop.reason));
       stop.throwIfAborted();
     });
     const sent: X509Certificate[] = [];
-    for (let next = socket.getPeerX509Certificate(); next && sent.length < LONGEST_CHAIN; next = next.issuerCertificate) sent.push(next);
+    for (let next = socket.getPeerX509Certificate(); next && sent.length < LONGEST_CHAIN; next = next.issuerCertificate)
+      sent.push(next);
     const chain = sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate);
     return { chain, refusal: socket.authorized ? undefined : String(socket.authorizationError) };
   } catch (error) {
     signal.throwIfAborted();
-    throw new NoAnswer(addressOf(context.server), deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error));
+    throw new NoAnswer(
+      addressOf(context.server),
+      deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : networkReason(error),
+    );
   } finally {
     outgoing.destroy();
     (options.agent as Agent).destroy();

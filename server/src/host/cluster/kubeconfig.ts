@@ -40,7 +40,11 @@ export class Kubeconfig {
     const paths = (named === undefined ? defaultPaths() : [named]).map(enginePath);
     const texts = new Map(paths.flatMap((path) => readIfPresent(path)));
     if (texts.size === 0) throw new ClusterError(`there is no kubeconfig at ${listed(paths, 'or')}`);
-    return new Kubeconfig([...texts].flatMap(([path, text]) => parse(path, text) ?? []), texts, named === undefined ? undefined : paths[0]);
+    return new Kubeconfig(
+      [...texts].flatMap(([path, text]) => parse(path, text) ?? []),
+      texts,
+      named === undefined ? undefined : paths[0],
+    );
   }
 
   get currentContext(): string | undefined {
@@ -52,7 +56,8 @@ export class Kubeconfig {
   }
 
   context(name = this.currentContext): KubeContext {
-    const known = this.contextNames.length > 0 ? `it has ${listed(this.contextNames.map(quote), 'and', 8)}` : 'it has none';
+    const known =
+      this.contextNames.length > 0 ? `it has ${listed(this.contextNames.map(quote), 'and', 8)}` : 'it has none';
     if (name === undefined) throw new ClusterError(`the kubeconfig has no current context, so name one; ${known}`);
     const context = this.entry('context', name);
     if (!context) throw new ClusterError(`the kubeconfig has no context ${quote(name)}; ${known}`);
@@ -60,7 +65,9 @@ export class Kubeconfig {
       const partName = context.get(kind)?.text ?? '';
       const found = this.entry(kind, partName);
       if (found || (kind === 'user' && partName === '')) return found;
-      throw new ClusterError(`context ${quote(name)} names the ${kind} ${quote(partName)}, which the kubeconfig does not have`);
+      throw new ClusterError(
+        `context ${quote(name)} names the ${kind} ${quote(partName)}, which the kubeconfig does not have`,
+      );
     };
     const [cluster, user] = [part('cluster')!, part('user')];
     const files = [...new Set([context, cluster, user].flatMap((node) => node?.source.file ?? []))];
@@ -70,7 +77,9 @@ export class Kubeconfig {
 
   /** The first file that has a name wins. */
   private entry(kind: string, name: string): Node | undefined {
-    const entry = this.roots.flatMap((root) => root.select(`${kind}s[]`)).find((item) => item.get('name')?.text === name);
+    const entry = this.roots
+      .flatMap((root) => root.select(`${kind}s[]`))
+      .find((item) => item.get('name')?.text === name);
     return entry && (entry.field(kind) ?? entry);
   }
 }
@@ -98,7 +107,8 @@ function serverOf(cluster: Node, context: string): URL {
   const text = cluster.get('server')?.text.trim() ?? '';
   const address = text.includes('://') ? text : `https://${text}`;
   if (text === '') throw new ClusterError(`the cluster of context ${quote(context)} has no server`);
-  if (!/^https?:/.test(address) || !URL.canParse(address)) throw new ClusterError(`the server of context ${quote(context)} is no http or https address`);
+  if (!/^https?:/.test(address) || !URL.canParse(address))
+    throw new ClusterError(`the server of context ${quote(context)} is no http or https address`);
   return new URL(address);
 }
 

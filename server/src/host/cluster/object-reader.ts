@@ -1,7 +1,14 @@
 // Reads objects, and keeps account of what was read in full and what could not be.
 import { livePath } from '../../kubernetes/cluster/live-paths';
 import { resourceName, type ServedKind } from '../../kubernetes/cluster/served-api';
-import { select, selectionKey, UNREAD, type Selected, type Selection, type StoredObject } from '../../kubernetes/cluster/snapshot';
+import {
+  select,
+  selectionKey,
+  UNREAD,
+  type Selected,
+  type Selection,
+  type StoredObject,
+} from '../../kubernetes/cluster/snapshot';
 import { builtInKind } from '../../schema/pack';
 import { listed, quote } from '../../text/wording';
 import { collectionPath, isPathSegment } from './api-discovery';
@@ -26,17 +33,21 @@ export class ObjectReader {
   ) {}
 
   get notChecked(): string[] {
-    const where = (namespaces: Set<string>) => (namespaces.size > 0 ? ` in ${listed([...namespaces].sort(), 'and', 4)}` : '');
+    const where = (namespaces: Set<string>) =>
+      namespaces.size > 0 ? ` in ${listed([...namespaces].sort(), 'and', 4)}` : '';
     return [...this.failures.values()].map(({ what, why, namespaces }) => `${what}${where(namespaces)}: ${why}`).sort();
   }
 
   /** A misspelt namespace would list as empty, and pass. */
   async confirmNamespaces(): Promise<void> {
     const served = this.connection.cluster.api.preferred('Namespace', '');
-    await Promise.all(this.namespaces.map(async (name) => {
-      const found = served && (await this.read({ served, name }, undefined, false));
-      if (found?.isComplete && found.paths.length === 0) this.note({ served: served! }, `the cluster has no namespace ${quote(name)}`);
-    }));
+    await Promise.all(
+      this.namespaces.map(async (name) => {
+        const found = served && (await this.read({ served, name }, undefined, false));
+        if (found?.isComplete && found.paths.length === 0)
+          this.note({ served: served! }, `the cluster has no namespace ${quote(name)}`);
+      }),
+    );
   }
 
   /** A kind in the chosen namespaces, or in all. One who may not list it everywhere may still list it in their own. */
@@ -52,7 +63,9 @@ export class ObjectReader {
       const key = selectionKey({ ...question, name: undefined });
       (byPlace.get(key) ?? byPlace.set(key, []).get(key)!).push(question);
     }
-    const lists = [...byPlace.values()].filter(({ length }) => length > MOST_SINGLE_READS).map(([first]) => ({ ...first!, name: undefined }));
+    const lists = [...byPlace.values()]
+      .filter(({ length }) => length > MOST_SINGLE_READS)
+      .map(([first]) => ({ ...first!, name: undefined }));
     // A list that is refused says nothing about the names in it, which are then asked for one by one.
     await Promise.all(lists.filter((list) => !select(this, list)).map((list) => this.read(list, undefined, false)));
     await Promise.all(questions.filter((question) => !select(this, question)).map((question) => this.read(question)));
@@ -66,31 +79,45 @@ export class ObjectReader {
       failure = 'outside the chosen namespaces';
     } else {
       try {
-        result = { paths: (await this.fetch(selection, fieldSelector)).map((object) => this.store(served, object)), isComplete: true };
+        result = {
+          paths: (await this.fetch(selection, fieldSelector)).map((object) => this.store(served, object)),
+          isComplete: true,
+        };
       } catch (error) {
         failure = reasonFor(error, served);
       }
     }
     if (failure !== undefined && isNoted) this.note(selection, failure);
     // Some objects of a kind, picked by a field, prove nothing about the others.
-    if (fieldSelector === undefined && (isNoted || result.isComplete)) this.selections.set(selectionKey(selection), result);
+    if (fieldSelector === undefined && (isNoted || result.isComplete))
+      this.selections.set(selectionKey(selection), result);
     return result;
   }
 
-  private async fetch({ served, namespace, name, labels }: Selection, fieldSelector: string | undefined): Promise<StoredObject[]> {
+  private async fetch(
+    { served, namespace, name, labels }: Selection,
+    fieldSelector: string | undefined,
+  ): Promise<StoredObject[]> {
     if (![namespace, name].every((segment) => segment === undefined || isPathSegment(segment))) return [];
     const { client } = this.connection;
     const path = collectionPath(served, namespace);
     const keep = (object: ApiObject) => toStoredObject(served, object);
     if (name !== undefined && (namespace !== undefined || !served.isNamespaced)) {
-      return client.get<ApiObject>(`${path}/${encodeURIComponent(name)}`).then((object) => [keep(object)], (error: unknown) => {
-        if (error instanceof ApiRefusal && error.status === 404) return [];
-        throw error;
-      });
+      return client.get<ApiObject>(`${path}/${encodeURIComponent(name)}`).then(
+        (object) => [keep(object)],
+        (error: unknown) => {
+          if (error instanceof ApiRefusal && error.status === 404) return [];
+          throw error;
+        },
+      );
     }
     const fields = name === undefined ? fieldSelector : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
     const limit = String(served.kind === 'CustomResourceDefinition' ? CRD_PAGE_SIZE : PAGE_SIZE);
-    return client.list(path, { limit, ...(fields && { fieldSelector: fields }), ...(labels && { labelSelector: labels }) }, keep);
+    return client.list(
+      path,
+      { limit, ...(fields && { fieldSelector: fields }), ...(labels && { labelSelector: labels }) },
+      keep,
+    );
   }
 
   private store({ apiVersion, kind }: ServedKind, object: StoredObject): string {

@@ -9,27 +9,40 @@ import { definitionOnly, SchemaReader, type Definition } from './schema-reader';
 
 /** All of a cluster's schemas, and what of them could not be read. */
 export function pullSchemas(options: ConnectOptions): Promise<Pulled & { notChecked: string[] }> {
-  return withConnection(options, async (connection) => {
-    const { api, version } = connection.cluster;
-    const reader = new SchemaReader(connection);
-    options.onProgress?.('Reading schemas');
-    const definitions = await readDefinitions(connection);
-    const hasDefinition = ({ apiVersion, group, kind }: ServedKind) => !builtInKind(apiVersion, kind) && definitions.has(definitionKey(group, kind));
-    const apiVersions = new Set(api.kinds.filter((served) => !hasDefinition(served)).map(({ apiVersion }) => apiVersion));
-    await Promise.all([...apiVersions].map((apiVersion) => reader.readTypes(apiVersion)));
-    const types = new Map([...reader.types].flatMap(([apiVersion, published]) => (published ? [[apiVersion, published] as const] : [])));
-    const notChecked = [...api.brokenVersions.map((name) => `${name}: it does not answer`), ...reader.notChecked].sort();
-    return { kubernetesVersion: version, types, definitions, notChecked };
-  }, ({ message }) => {
-    throw new ClusterError(message);
-  });
+  return withConnection(
+    options,
+    async (connection) => {
+      const { api, version } = connection.cluster;
+      const reader = new SchemaReader(connection);
+      options.onProgress?.('Reading schemas');
+      const definitions = await readDefinitions(connection);
+      const hasDefinition = ({ apiVersion, group, kind }: ServedKind) =>
+        !builtInKind(apiVersion, kind) && definitions.has(definitionKey(group, kind));
+      const apiVersions = new Set(
+        api.kinds.filter((served) => !hasDefinition(served)).map(({ apiVersion }) => apiVersion),
+      );
+      await Promise.all([...apiVersions].map((apiVersion) => reader.readTypes(apiVersion)));
+      const types = new Map(
+        [...reader.types].flatMap(([apiVersion, published]) => (published ? [[apiVersion, published] as const] : [])),
+      );
+      const notChecked = [
+        ...api.brokenVersions.map((name) => `${name}: it does not answer`),
+        ...reader.notChecked,
+      ].sort();
+      return { kubernetesVersion: version, types, definitions, notChecked };
+    },
+    ({ message }) => {
+      throw new ClusterError(message);
+    },
+  );
 }
 
 /** Without the CRDs the file would be of little use, and must not replace one that has them. */
 async function readDefinitions({ client, cluster }: Connection): Promise<Map<string, string>> {
   const served = cluster.api.preferred('CustomResourceDefinition');
   if (!served) return new Map();
-  const withoutProse = (key: string, value: unknown) => (key === 'description' && typeof value === 'string' ? undefined : value);
+  const withoutProse = (key: string, value: unknown) =>
+    key === 'description' && typeof value === 'string' ? undefined : value;
   const keep = (definition: Definition): [string, string] => [
     definitionKey(definition.spec?.group ?? '', definition.spec?.names?.kind ?? ''),
     JSON.stringify(definitionOnly(served.apiVersion, definition), withoutProse),

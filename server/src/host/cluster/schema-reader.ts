@@ -27,7 +27,10 @@ export class SchemaReader {
     try {
       if (!index.has(path)) throw new ApiRefusal(404, 'the cluster publishes none');
       const kinds = cluster.api.kinds.filter((served) => served.apiVersion === apiVersion).map(({ kind }) => kind);
-      this.types.set(apiVersion, packPublishedTypes(await client.get<OpenApiDocument>(`/openapi/v3${path}`), apiVersion, kinds));
+      this.types.set(
+        apiVersion,
+        packPublishedTypes(await client.get<OpenApiDocument>(`/openapi/v3${path}`), apiVersion, kinds),
+      );
     } catch (error) {
       this.notChecked.add(`the cluster's own schemas of ${apiVersion}: ${reasonFor(error)}`);
     }
@@ -39,10 +42,13 @@ export class SchemaReader {
     this.definitions.set(name, null);
     if (!served) return;
     try {
-      const definition = await client.get<Definition>(`${collectionPath(served, undefined)}/${encodeURIComponent(name)}`);
+      const definition = await client.get<Definition>(
+        `${collectionPath(served, undefined)}/${encodeURIComponent(name)}`,
+      );
       this.definitions.set(name, JSON.stringify(definitionOnly(served.apiVersion, definition)));
     } catch (error) {
-      const rebuilt = error instanceof ApiRefusal && error.status === 403 ? await this.rebuildDefinition(name) : undefined;
+      const rebuilt =
+        error instanceof ApiRefusal && error.status === 403 ? await this.rebuildDefinition(name) : undefined;
       if (rebuilt) this.definitions.set(name, JSON.stringify(definitionOnly(served.apiVersion, rebuilt)));
       else this.notChecked.add(`the schema of ${name}: ${reasonFor(error, served)}`);
     }
@@ -51,18 +57,24 @@ export class SchemaReader {
   /** Few may read CRDs, but everyone may read the schemas that the server publishes from them. */
   private async rebuildDefinition(name: string): Promise<Definition | undefined> {
     const inVersions = this.connection.cluster.api.kinds.filter((served) => resourceName(served) === name);
-    const versions = (await Promise.all(inVersions.map((served) => this.publishedVersion(served)))).filter((version) => version !== undefined);
+    const versions = (await Promise.all(inVersions.map((served) => this.publishedVersion(served)))).filter(
+      (version) => version !== undefined,
+    );
     const [first] = inVersions;
     if (!first || versions.length === 0) return undefined;
     const { group, kind, plural, isNamespaced } = first;
-    return { metadata: { name }, spec: { group, names: { kind, plural }, scope: isNamespaced ? 'Namespaced' : 'Cluster', versions } };
+    return {
+      metadata: { name },
+      spec: { group, names: { kind, plural }, scope: isNamespaced ? 'Namespaced' : 'Cluster', versions },
+    };
   }
 
   private async publishedVersion({ apiVersion, group, kind }: ServedKind): Promise<object | undefined> {
     const name = apiVersion.slice(group.length + 1);
     try {
       const schemas = Object.values((await this.document(apiVersion)).components?.schemas ?? {});
-      const isOfKind = (schema: OpenApiSchema) => schema['x-kubernetes-group-version-kind']?.some((own) => own.group === group && own.kind === kind);
+      const isOfKind = (schema: OpenApiSchema) =>
+        schema['x-kubernetes-group-version-kind']?.some((own) => own.group === group && own.kind === kind);
       const openAPIV3Schema = schemas.find(isOfKind);
       // Whether `status` is a subresource is not published; taking it for one leaves it unjudged.
       return openAPIV3Schema && { name, served: true, subresources: { status: {} }, schema: { openAPIV3Schema } };
@@ -74,7 +86,9 @@ export class SchemaReader {
 
   /** The kinds of one API version share a document. */
   private document(apiVersion: string): Promise<OpenApiDocument> {
-    const document = this.documents.get(apiVersion) ?? this.connection.client.get<OpenApiDocument>(`/openapi/v3${versionPath(apiVersion)}`);
+    const document =
+      this.documents.get(apiVersion) ??
+      this.connection.client.get<OpenApiDocument>(`/openapi/v3${versionPath(apiVersion)}`);
     this.documents.set(apiVersion, document);
     return document;
   }
@@ -84,7 +98,8 @@ export class SchemaReader {
       const { paths = {} } = await this.connection.client.get<{ paths?: object }>('/openapi/v3');
       return new Set(Object.keys(paths).map((path) => `/${path}`));
     } catch (error) {
-      const reason = error instanceof ApiRefusal && error.status === 404 ? 'it is too old to serve /openapi/v3' : reasonFor(error);
+      const reason =
+        error instanceof ApiRefusal && error.status === 404 ? 'it is too old to serve /openapi/v3' : reasonFor(error);
       this.notChecked.add(`the cluster's own schemas (${reason}), so the built-in ones were used`);
       return undefined;
     }
@@ -103,5 +118,10 @@ export interface Definition {
 
 /** A CRD without what differs between two clusters that serve the same kind. */
 export function definitionOnly(apiVersion: string, { metadata, spec }: Definition) {
-  return { apiVersion, kind: 'CustomResourceDefinition', metadata: { name: metadata?.name }, spec: { ...spec, conversion: undefined } };
+  return {
+    apiVersion,
+    kind: 'CustomResourceDefinition',
+    metadata: { name: metadata?.name },
+    spec: { ...spec, conversion: undefined },
+  };
 }

@@ -7,7 +7,12 @@ import { literalDialect } from '../../text/dialects';
 import { renderBlock, renderString, type Data } from '../../text/render';
 
 export interface ApiObject {
-  metadata?: { name?: string; namespace?: string; managedFields?: { fieldsV1?: object }[]; annotations?: Record<string, string> };
+  metadata?: {
+    name?: string;
+    namespace?: string;
+    managedFields?: { fieldsV1?: object }[];
+    annotations?: Record<string, string>;
+  };
   data?: Record<string, string>;
   immutable?: boolean;
   spec?: DefinitionSpec;
@@ -22,7 +27,13 @@ const DROPPED = '!masked ""';
 export function toStoredObject({ apiVersion, kind, group }: ServedKind, object: ApiObject): StoredObject {
   const { name = '', namespace, annotations = {}, managedFields = [] } = object.metadata ?? {};
   const kept = Object.entries(annotations).filter(([key]) => !COPY_OF_OBJECT.test(key));
-  const metadata = { name, namespace, ...object.metadata, managedFields: undefined, annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined };
+  const metadata = {
+    name,
+    namespace,
+    ...object.metadata,
+    managedFields: undefined,
+    annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined,
+  };
   const managers = JSON.stringify(managedFields.flatMap(({ fieldsV1 }) => fieldsV1 ?? []));
   const trimmed = { apiVersion, kind, ...object, metadata };
   if (kind === 'Secret' && group === '') return { name, namespace, managers, ...withoutPrivateValues(trimmed) };
@@ -33,15 +44,27 @@ export function toStoredObject({ apiVersion, kind, group }: ServedKind, object: 
 
 function withoutPrivateValues(secret: ApiObject): Pick<StoredObject, 'text' | 'digests'> {
   const values = Object.entries(secret.data ?? {});
-  const lines = values.map(([key, value]) => `  ${renderString(key, literalDialect)}: ${isKept(key, value) ? JSON.stringify(value) : DROPPED}\n`);
-  const digests = secret.immutable ? Object.fromEntries(values.map(([key, value]) => [key, digestOf(Buffer.from(value ?? '', 'base64'))])) : undefined;
-  return { digests, text: [render({ ...secret, data: undefined }), lines.length > 0 ? 'data:\n' : '', ...lines].join('') };
+  const lines = values.map(
+    ([key, value]) =>
+      `  ${renderString(key, literalDialect)}: ${isKept(key, value) ? JSON.stringify(value) : DROPPED}\n`,
+  );
+  const digests = secret.immutable
+    ? Object.fromEntries(values.map(([key, value]) => [key, digestOf(Buffer.from(value ?? '', 'base64'))]))
+    : undefined;
+  return {
+    digests,
+    text: [render({ ...secret, data: undefined }), lines.length > 0 ? 'data:\n' : '', ...lines].join(''),
+  };
 }
 
 /** Certificates and their keys stay for the rules, and are masked wherever the text is shown. */
 function isKept(key: string, value: string | null): boolean {
   if (typeof value !== 'string') return false;
-  return CERTIFICATE_OR_KEY.test(key) || value === '' || Buffer.from(value.slice(0, 40), 'base64').includes('-----BEGIN CERTIFICATE');
+  return (
+    CERTIFICATE_OR_KEY.test(key) ||
+    value === '' ||
+    Buffer.from(value.slice(0, 40), 'base64').includes('-----BEGIN CERTIFICATE')
+  );
 }
 
 function render(object: object): string {

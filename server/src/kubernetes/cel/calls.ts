@@ -15,9 +15,20 @@ const QUADRATIC = /^(sets\.\w+|\.distinct|\.replace|\.join|\.?matches|\.find(All
 
 type Test = readonly [name: string, holds: (a: never, b: never) => boolean];
 
-const EQUATIONS: Test[] = [['_==_', (a, b) => a === b], ['_!=_', (a, b) => a !== b]];
-const COMPARISONS: Test[] = [['_<_', (a, b) => a < b], ['_<=_', (a, b) => a <= b], ['_>_', (a, b) => a > b], ['_>=_', (a, b) => a >= b]];
-const AFFIXES: Test[] = [['.startsWith', (a: string, b: string) => a.startsWith(b)], ['.endsWith', (a: string, b: string) => a.endsWith(b)]];
+const EQUATIONS: Test[] = [
+  ['_==_', (a, b) => a === b],
+  ['_!=_', (a, b) => a !== b],
+];
+const COMPARISONS: Test[] = [
+  ['_<_', (a, b) => a < b],
+  ['_<=_', (a, b) => a <= b],
+  ['_>_', (a, b) => a > b],
+  ['_>=_', (a, b) => a >= b],
+];
+const AFFIXES: Test[] = [
+  ['.startsWith', (a: string, b: string) => a.startsWith(b)],
+  ['.endsWith', (a: string, b: string) => a.endsWith(b)],
+];
 
 /** Most calls test two scalars of one type, as JavaScript does and far quicker than through the library. */
 const PLAIN_TESTS: Readonly<Record<string, ReadonlyMap<string, Test[1]>>> = {
@@ -26,7 +37,9 @@ const PLAIN_TESTS: Readonly<Record<string, ReadonlyMap<string, Test[1]>>> = {
   string: new Map([...EQUATIONS, ...AFFIXES]),
 };
 
-const functions = onFirstUse(() => new Map(Object.entries<Implementations[string]>({ ...collectionFunctions(), ...domainFunctions() })));
+const functions = onFirstUse(
+  () => new Map(Object.entries<Implementations[string]>({ ...collectionFunctions(), ...domainFunctions() })),
+);
 
 /** A method's name starts with a dot, and its target is the first argument. */
 export function call(name: string, args: readonly Value[], budget: Budget): Value {
@@ -36,7 +49,11 @@ export function call(name: string, args: readonly Value[], budget: Budget): Valu
   if (plain) return plain(first as never, args[1] as never);
   const weights = args.map(weightOf);
   if (weights.includes(Infinity)) return unknownValue();
-  budget.spend(QUADRATIC.test(name) ? (weights[0]! * (weights.at(-1)! + 10)) / 10 : weights.reduce((sum, weight) => sum + weight, 0));
+  budget.spend(
+    QUADRATIC.test(name)
+      ? (weights[0]! * (weights.at(-1)! + 10)) / 10
+      : weights.reduce((sum, weight) => sum + weight, 0),
+  );
 
   if (name === '_==_' || name === '_!=_') return areEqual(first!, args[1]!, budget) === (name === '_==_');
   if (name === '_+_' && isUnordered(first!)) throw new Error('it joins a set or a keyed list');
@@ -44,7 +61,9 @@ export function call(name: string, args: readonly Value[], budget: Budget): Valu
   if (name === 'string' && (tag === 'IP' || tag === 'CIDR')) return contentOf(first!);
   const isMethod = name.startsWith('.');
   const own = functions().get(isMethod ? typeNameOf(first!) + name : name);
-  return own ? own(...((isMethod && tag ? [contentOf(first!), ...args.slice(1)] : args) as never[])) : standard(name, ...args);
+  return own
+    ? own(...((isMethod && tag ? [contentOf(first!), ...args.slice(1)] : args) as never[]))
+    : standard(name, ...args);
 }
 
 const isUnordered = (value: Value) => unorderedLists.has(value as CelList) && (value as CelList).size > 0;

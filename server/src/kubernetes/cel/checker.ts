@@ -18,16 +18,27 @@ export class CompileError extends Error {
   constructor(
     message: string,
     /** The name at fault, and what it may be a slip for. */
-    readonly details: { readonly word?: string; readonly meant?: string | undefined; readonly dependsOnRelease?: boolean } = {},
+    readonly details: {
+      readonly word?: string;
+      readonly meant?: string | undefined;
+      readonly dependsOnRelease?: boolean;
+    } = {},
   ) {
     super(message);
   }
 }
 
 const LITERAL_TYPES: Readonly<Record<string, string>> = {
-  boolValue: 'bool', bytesValue: 'bytes', doubleValue: 'double', int64Value: 'int', nullValue: 'null', stringValue: 'string', uint64Value: 'uint',
+  boolValue: 'bool',
+  bytesValue: 'bytes',
+  doubleValue: 'double',
+  int64Value: 'int',
+  nullValue: 'null',
+  stringValue: 'string',
+  uint64Value: 'uint',
 };
-const TYPE_NAMES = /^(bool|bytes|double|int|list|map|null_type|optional_type|string|type|uint|(google\.protobuf|kubernetes|net)\.\w+)$/;
+const TYPE_NAMES =
+  /^(bool|bytes|double|int|list|map|null_type|optional_type|string|type|uint|(google\.protobuf|kubernetes|net)\.\w+)$/;
 
 export function isTypeName(name: string | undefined): boolean {
   return name !== undefined && TYPE_NAMES.test(name);
@@ -59,7 +70,10 @@ class Checker {
       case 'name':
         return this.named(expression.name) ?? this.undeclared(expression.name, [...this.variables.keys()]);
       case 'select':
-        return this.named(dottedName(expression)) ?? this.select(this.check(expression.operand), expression.field, expression.isOptional);
+        return (
+          this.named(dottedName(expression)) ??
+          this.select(this.check(expression.operand), expression.field, expression.isOptional)
+        );
       case 'call':
         return this.call(withQualifiedName(expression));
       case 'list':
@@ -77,20 +91,28 @@ class Checker {
 
   private undeclared(word: string, known: readonly string[], isFunction = false): never {
     const meant = closest(word, known);
-    const choices = isFunction || meant ? '' : `; the variables here are ${listed(known.filter((name) => !name.includes('.')))}`;
-    throw new CompileError(`undeclared reference to '${word}'${choices}`, { word, meant, dependsOnRelease: isFunction && !meant });
+    const choices =
+      isFunction || meant ? '' : `; the variables here are ${listed(known.filter((name) => !name.includes('.')))}`;
+    throw new CompileError(`undeclared reference to '${word}'${choices}`, {
+      word,
+      meant,
+      dependsOnRelease: isFunction && !meant,
+    });
   }
 
   private select(operand: CelType, field: string, isOptional: boolean): CelType {
     if (operand.name === 'optional') return this.select(operand.parameters[0]!, field, true);
     const fields = operand.fields?.();
-    if (fields && !fields.has(field)) throw new CompileError(`undefined field '${field}'`, { word: field, meant: closest(field, fields.keys()) });
+    if (fields && !fields.has(field))
+      throw new CompileError(`undefined field '${field}'`, { word: field, meant: closest(field, fields.keys()) });
     if (fields?.has(`__${field}__`) && compareVersions(this.release, BARE_RESERVED_WORDS_SINCE) < 0) {
       const message = `undefined field '${field}', as a reserved word needs Kubernetes ${BARE_RESERVED_WORDS_SINCE}`;
       throw new CompileError(message, { word: field, meant: `__${field}__` });
     }
-    const type = fields?.get(field) ?? (isOpen(operand) ? operand : operand.name === 'map' ? operand.parameters[1] : undefined);
-    if (!type) throw new CompileError(`type '${formatType(operand)}' does not support field selection`, { word: field });
+    const type =
+      fields?.get(field) ?? (isOpen(operand) ? operand : operand.name === 'map' ? operand.parameters[1] : undefined);
+    if (!type)
+      throw new CompileError(`type '${formatType(operand)}' does not support field selection`, { word: field });
     return isOptional ? typeNamed('optional', type) : type;
   }
 
@@ -103,12 +125,16 @@ class Checker {
   }
 
   private elementType(members: readonly Member[]): CelType {
-    const types = members.map(({ value, isOptional }) => (isOptional ? (this.check(value).parameters[0] ?? UNSURE) : this.check(value)));
+    const types = members.map(({ value, isOptional }) =>
+      isOptional ? (this.check(value).parameters[0] ?? UNSURE) : this.check(value),
+    );
     if (this.mayMix) return UNSURE;
     return types.reduce((first, other) => {
       const common = commonType(first, other);
       if (common && (common.name !== 'dyn' || first.name === other.name)) return common;
-      throw new CompileError(`expected type '${formatType(first)}' but found '${formatType(other)}'; the members of a literal must be of one type`);
+      throw new CompileError(
+        `expected type '${formatType(first)}' but found '${formatType(other)}'; the members of a literal must be of one type`,
+      );
     }, types[0] ?? UNSURE);
   }
 
@@ -116,8 +142,17 @@ class Checker {
     const { name, target, args } = call;
     const macro = macroOf(call);
     if (macro) return this.macro(macro);
-    if (`${dottedName(target)}.${name}` === BIND && this.variables.has(BIND) && args.length === 3 && args[0]!.kind === 'name') {
-      return new Checker(new Map([...this.variables, [args[0]!.name, this.check(args[1]!)]]), this.release, this.mayMix).check(args[2]!);
+    if (
+      `${dottedName(target)}.${name}` === BIND &&
+      this.variables.has(BIND) &&
+      args.length === 3 &&
+      args[0]!.kind === 'name'
+    ) {
+      return new Checker(
+        new Map([...this.variables, [args[0]!.name, this.check(args[1]!)]]),
+        this.release,
+        this.mayMix,
+      ).check(args[2]!);
     }
     if (name === 'has' && !target && args.length === 1) {
       if (args[0]!.kind !== 'select' || args[0]!.isOptional) {
@@ -128,13 +163,20 @@ class Checker {
     }
     const declared = signaturesByName().get(name);
     if (!declared && name !== '_[_]' && name !== '_[?_]') {
-      if (MACRO_NAMES.includes(name)) throw new CompileError(`the arguments do not fit the macro '${name}'`, { word: name });
-      return this.undeclared(name, [...[...signaturesByName().keys()].map((known) => known.replace(/^\w+\./, '')), ...MACRO_NAMES, 'has'], true);
+      if (MACRO_NAMES.includes(name))
+        throw new CompileError(`the arguments do not fit the macro '${name}'`, { word: name });
+      return this.undeclared(
+        name,
+        [...[...signaturesByName().keys()].map((known) => known.replace(/^\w+\./, '')), ...MACRO_NAMES, 'has'],
+        true,
+      );
     }
     const checker = name === 'format' ? new Checker(this.variables, this.release, true) : this;
     const types = [...(target ? [target] : []), ...args].map((arg) => checker.check(arg));
     if (!declared) return this.index(types[0]!, types[1]!, name === '_[?_]');
-    const fitting = declared.filter(({ isMethod, parameters, result }) => isMethod === Boolean(target) && resultFor(parameters, result, types));
+    const fitting = declared.filter(
+      ({ isMethod, parameters, result }) => isMethod === Boolean(target) && resultFor(parameters, result, types),
+    );
     if (fitting.length === 0) throw noOverload(name, types, Boolean(target));
     this.requireRelease(name, fitting[0]!.since);
     checkLiteralArgument(call);
@@ -145,18 +187,26 @@ class Checker {
   }
 
   private macro({ name, range, variables, filter, body }: Macro): CelType {
-    if (variables.length === 2 || name === 'sortBy') this.requireRelease(name, name === 'sortBy' ? SORT_BY_SINCE : TWO_VARIABLES_SINCE);
+    if (variables.length === 2 || name === 'sortBy')
+      this.requireRelease(name, name === 'sortBy' ? SORT_BY_SINCE : TWO_VARIABLES_SINCE);
     const over = this.check(range);
-    if (!isOpen(over) && !(name.startsWith('opt') ? over.name === 'optional' : over.name === 'list' || over.name === 'map')) {
-      throw new CompileError(`expression of type '${formatType(over)}' cannot be the range of '${name}'`, { word: name });
+    if (
+      !isOpen(over) &&
+      !(name.startsWith('opt') ? over.name === 'optional' : over.name === 'list' || over.name === 'map')
+    ) {
+      throw new CompileError(`expression of type '${formatType(over)}' cannot be the range of '${name}'`, {
+        word: name,
+      });
     }
-    const [first = over, second = over] = variables.length === 2 && over.name === 'list' ? [typeNamed('int'), ...over.parameters] : over.parameters;
+    const [first = over, second = over] =
+      variables.length === 2 && over.name === 'list' ? [typeNamed('int'), ...over.parameters] : over.parameters;
     const bound = variables.map((variable, index) => [variable, index === 0 ? first : second] as const);
     const inner = new Checker(new Map([...this.variables, ...bound]), this.release, this.mayMix);
     const type = inner.check(body);
     const isTest = /^(all|exists|exists_one|existsOne|filter)$/.test(name);
     const test = isTest ? type : filter && inner.check(filter);
-    if (test && !commonType(test, BOOL)) throw new CompileError(`expected type 'bool' but found '${formatType(test)}' in '${name}'`, { word: name });
+    if (test && !commonType(test, BOOL))
+      throw new CompileError(`expected type 'bool' but found '${formatType(test)}' in '${name}'`, { word: name });
     if (name === 'filter' || name === 'sortBy') return typeNamed('list', first);
     if (name === 'map' || name === 'transformList') return typeNamed('list', type);
     return isTest ? BOOL : name === 'optMap' ? typeNamed('optional', type) : UNSURE;
@@ -164,7 +214,10 @@ class Checker {
 
   private requireRelease(word: string, since: string): void {
     if (compareVersions(this.release, since) >= 0 || since === '1.29' || this.variables.has(BIND)) return;
-    throw new CompileError(`undeclared reference to '${word}', which in this form needs Kubernetes ${since}`, { word, dependsOnRelease: true });
+    throw new CompileError(`undeclared reference to '${word}', which in this form needs Kubernetes ${since}`, {
+      word,
+      dependsOnRelease: true,
+    });
   }
 }
 
@@ -173,17 +226,25 @@ const keyOf = ({ key }: { key: Expression }): Member => ({ value: key, isOptiona
 function noOverload(name: string, types: readonly CelType[], isMethod: boolean): CompileError {
   const shown = types.map(formatType);
   const applied = isMethod ? `${shown[0]}.(${shown.slice(1).join(', ')})` : `(${shown.join(', ')})`;
-  return new CompileError(`found no matching overload for '${name}' applied to '${applied}'`, /^[a-z]\w*$/i.test(name) ? { word: name } : {});
+  return new CompileError(
+    `found no matching overload for '${name}' applied to '${applied}'`,
+    /^[a-z]\w*$/i.test(name) ? { word: name } : {},
+  );
 }
 
 function literalText(expression: Expression | undefined): string | undefined {
-  return expression?.kind === 'literal' && expression.constant.case === 'stringValue' ? expression.constant.value : undefined;
+  return expression?.kind === 'literal' && expression.constant.case === 'stringValue'
+    ? expression.constant.value
+    : undefined;
 }
 
 function checkFormatClauses({ target, args: [values] }: Call): void {
   const clauses = literalText(target)?.replaceAll('%%', '').split('%').slice(1).length;
   if (clauses === undefined || values?.kind !== 'list' || clauses === values.items.length) return;
-  throw new CompileError(`the format has ${counted(clauses, 'clause')}, but its list ${counted(values.items.length, 'value')}`, { word: 'format' });
+  throw new CompileError(
+    `the format has ${counted(clauses, 'clause')}, but its list ${counted(values.items.length, 'value')}`,
+    { word: 'format' },
+  );
 }
 
 /** The server compiles constant patterns, durations and times along with the expression. */

@@ -1,5 +1,14 @@
 // Kubernetes' functions on quantities, addresses, URLs, versions and named formats.
-import { contains, formatAddress, formatCidr, networkOf, parseAddress, parseCidr, unmapped, type Address } from '../../text/addresses';
+import {
+  contains,
+  formatAddress,
+  formatCidr,
+  networkOf,
+  parseAddress,
+  parseCidr,
+  unmapped,
+  type Address,
+} from '../../text/addresses';
 import { parseRequestUri } from '../../text/request-uri';
 import { STRING_FORMATS } from '../custom/formats';
 import { dns1035Label, dnsLabel, dnsSubdomain, labelValue, qualifiedName, type NameForm } from '../names';
@@ -26,23 +35,29 @@ function isInteger(amount: bigint): boolean {
 }
 
 const quantities = (): Implementations => ({
-  quantity: (text: string) => tagged('Quantity', quantityOf(text) ?? refuse('quantities must match the regular expression')),
+  quantity: (text: string) =>
+    tagged('Quantity', quantityOf(text) ?? refuse('quantities must match the regular expression')),
   isQuantity: (text: string) => quantityOf(text) !== undefined,
   sign: (quantity: Value) => order(amountOf(quantity), 0n),
   'Quantity.isInteger': isInteger,
-  'Quantity.asInteger': (amount: bigint) => (isInteger(amount) ? amount / UNIT : refuse('cannot convert value to integer')),
+  'Quantity.asInteger': (amount: bigint) =>
+    isInteger(amount) ? amount / UNIT : refuse('cannot convert value to integer'),
   'Quantity.asApproximateFloat': (amount: bigint) => Number(amount) / Number(UNIT),
   'Quantity.add': (amount: bigint, other: Value) => tagged('Quantity', amount + amountOf(other)),
   'Quantity.sub': (amount: bigint, other: Value) => tagged('Quantity', amount - amountOf(other)),
   ...comparisons<bigint>('Quantity', order),
 });
 
-const strict = <T extends Address>(address: T | undefined) => (address && unmapped(address).family === address.family ? address : undefined);
+const strict = <T extends Address>(address: T | undefined) =>
+  address && unmapped(address).family === address.family ? address : undefined;
 const strictCidr = (text: string) => (/\/0\d/.test(text) ? undefined : strict(parseCidr(text)));
 const textOf = (value: Value) => (typeof value === 'string' ? value : (contentOf(value) as string));
 const addressOf = (value: Value) => strict(parseAddress(textOf(value))) ?? refuse('an IP address cannot be parsed');
 const rangeOf = (value: Value) => strictCidr(textOf(value)) ?? refuse('a network address cannot be parsed');
-const isIn = (...ranges: string[]) => (text: string) => ranges.some((range) => contains(rangeOf(range), addressOf(text)));
+const isIn =
+  (...ranges: string[]) =>
+  (text: string) =>
+    ranges.some((range) => contains(rangeOf(range), addressOf(text)));
 const UNSPECIFIED = ['0.0.0.0/32', '::/128'];
 const LOOPBACK = ['127.0.0.0/8', '::1/128'];
 const LINK_LOCAL = ['169.254.0.0/16', 'fe80::/10'];
@@ -56,7 +71,8 @@ const addresses = (): Implementations => ({
   'IP.isLoopback': isIn(...LOOPBACK),
   'IP.isLinkLocalUnicast': isIn(...LINK_LOCAL),
   'IP.isLinkLocalMulticast': (text: string) => /^(224\.0\.0\.|ff.2:)/.test(text),
-  'IP.isGlobalUnicast': (text: string) => !isIn(...UNSPECIFIED, ...LOOPBACK, ...LINK_LOCAL, '224.0.0.0/4', 'ff00::/8', '255.255.255.255/32')(text),
+  'IP.isGlobalUnicast': (text: string) =>
+    !isIn(...UNSPECIFIED, ...LOOPBACK, ...LINK_LOCAL, '224.0.0.0/4', 'ff00::/8', '255.255.255.255/32')(text),
   cidr: (text: string) => tagged('CIDR', formatCidr(rangeOf(text))),
   isCIDR: (text: string) => strictCidr(text) !== undefined,
   'CIDR.containsIP': (text: string, other: Value) => contains(rangeOf(text), addressOf(other)),
@@ -73,9 +89,13 @@ const urls = (): Implementations => ({
   isURL: (text: string) => parseRequestUri(text) !== undefined,
   'URL.getScheme': (text: string) => partsOf(text).scheme,
   'URL.getHost': (text: string) => partsOf(text).host,
-  'URL.getHostname': (text: string) => partsOf(text).host.replace(/:\d*$/, '').replace(/^\[(.*)\]$/, '$1'),
+  'URL.getHostname': (text: string) =>
+    partsOf(text)
+      .host.replace(/:\d*$/, '')
+      .replace(/^\[(.*)\]$/, '$1'),
   'URL.getPort': (text: string) => /:(\d*)$/.exec(partsOf(text).host)?.[1] ?? '',
-  'URL.getEscapedPath': (text: string) => partsOf(text).path.replace(/[^\w!$%&'()*+,./:;=@[\]~-]+/g, encodeURIComponent),
+  'URL.getEscapedPath': (text: string) =>
+    partsOf(text).path.replace(/[^\w!$%&'()*+,./:;=@[\]~-]+/g, encodeURIComponent),
   'URL.getQuery': (text: string) => {
     const query = new URLSearchParams(partsOf(text).query);
     return mapOf([...query.keys()].map((key) => [key, listOf(query.getAll(key))]));
@@ -91,7 +111,9 @@ const SEMVER = new RegExp(`^(${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:${PRERELEASE})?
 /** Without its build part, which takes no part in comparisons. */
 function parseSemver(text: string, isLoose: boolean): string | undefined {
   const loose = isLoose ? /^v?(\d+)(?:\.(\d+)(?:\.(\d+)(.*))?)?$/.exec(text) : null;
-  return SEMVER.exec(loose ? [1, 2, 3].map((part) => BigInt(loose[part] ?? 0)).join('.') + (loose[4] ?? '') : text)?.[1];
+  return SEMVER.exec(
+    loose ? [1, 2, 3].map((part) => BigInt(loose[part] ?? 0)).join('.') + (loose[4] ?? '') : text,
+  )?.[1];
 }
 
 function compareSemver(a: string, b: string): bigint {
@@ -104,14 +126,24 @@ function compareSemver(a: string, b: string): bigint {
 }
 
 const versions = (): Implementations => ({
-  semver: (text: string, isLoose = false) => tagged('Semver', parseSemver(text, isLoose) ?? refuse('a semantic version cannot be parsed')),
+  semver: (text: string, isLoose = false) =>
+    tagged('Semver', parseSemver(text, isLoose) ?? refuse('a semantic version cannot be parsed')),
   isSemver: (text: string, isLoose = false) => parseSemver(text, isLoose) !== undefined,
-  ...Object.fromEntries(['major', 'minor', 'patch'].map((name, index) => [`Semver.${name}`, (text: string) => BigInt(text.split(/[.-]/)[index]!)])),
+  ...Object.fromEntries(
+    ['major', 'minor', 'patch'].map((name, index) => [
+      `Semver.${name}`,
+      (text: string) => BigInt(text.split(/[.-]/)[index]!),
+    ]),
+  ),
   ...comparisons('Semver', compareSemver),
 });
 
 const NAME_FORMS: Readonly<Record<string, NameForm>> = {
-  dns1123Label: dnsLabel, dns1123Subdomain: dnsSubdomain, dns1035Label, qualifiedName, labelValue,
+  dns1123Label: dnsLabel,
+  dns1123Subdomain: dnsSubdomain,
+  dns1035Label,
+  qualifiedName,
+  labelValue,
 };
 
 function formatFault(format: string, text: string): string | undefined {
@@ -129,4 +161,10 @@ const formats = (): Implementations => ({
   },
 });
 
-export const domainFunctions = (): Implementations => ({ ...quantities(), ...addresses(), ...urls(), ...versions(), ...formats() });
+export const domainFunctions = (): Implementations => ({
+  ...quantities(),
+  ...addresses(),
+  ...urls(),
+  ...versions(),
+  ...formats(),
+});

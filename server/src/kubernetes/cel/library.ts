@@ -6,7 +6,8 @@ import { refuse, typeNameOf, type Value } from './values';
 type Planned = ReturnType<typeof planned>;
 
 const environment = onFirstUse(() => celLibrary().celEnv({ funcs: celLibrary().strings }));
-const expression = (kind: string, value: object) => ({ id: 0n, exprKind: { case: kind, value } }) as unknown as LibraryExpr;
+const expression = (kind: string, value: object) =>
+  ({ id: 0n, exprKind: { case: kind, value } }) as unknown as LibraryExpr;
 const planned = (kind: string, value: object) => celLibrary().plan(environment(), expression(kind, value));
 
 function valueOf(plan: Planned): Value {
@@ -33,7 +34,10 @@ function resultOf(name: string, args: readonly Value[]): ReturnType<Planned> {
 
 function planCall(name: string, count: number): Planned {
   const args = PARAMETERS.slice(0, count).map((parameter) => expression('identExpr', { name: parameter }));
-  return planned('callExpr', name.startsWith('.') ? { function: name.slice(1), target: args[0], args: args.slice(1) } : { function: name, args });
+  return planned(
+    'callExpr',
+    name.startsWith('.') ? { function: name.slice(1), target: args[0], args: args.slice(1) } : { function: name, args },
+  );
 }
 
 /** Calls one of the library's functions or operators. A method's name starts with a dot. */

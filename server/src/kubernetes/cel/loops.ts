@@ -19,7 +19,8 @@ export interface Loop {
 export function turnsOver(range: Value, variableCount: number): Turn[] {
   const { isCelList, isCelMap } = celLibrary();
   const collection = tagOf(range) === 'optional' ? contentOf(range) : range;
-  if (isCelList(collection)) return itemsOf(collection).map((item, index) => (variableCount === 1 ? [item] : [BigInt(index), item]));
+  if (isCelList(collection))
+    return itemsOf(collection).map((item, index) => (variableCount === 1 ? [item] : [BigInt(index), item]));
   if (isCelMap(collection)) return [...collection].map((entry) => entry.slice(0, variableCount));
   throw new Error(`it loops over a ${typeNameOf(range)}`);
 }
@@ -39,7 +40,9 @@ export function runLoop({ name, turns, filter, body }: Loop, budget: Budget): Va
     case 'transformMap':
       return mapOf(chosen.map(([key], index) => [key!, results[index]!]));
     case 'transformMapEntry':
-      return results.includes(unknownValue()) ? unknownValue() : mapOf(results.flatMap((entries) => [...(entries as CelMap)]));
+      return results.includes(unknownValue())
+        ? unknownValue()
+        : mapOf(results.flatMap((entries) => [...(entries as CelMap)]));
     case 'sortBy':
       return call('@sortBy', [listOf(chosen.map(([item], index) => listOf([results[index]!, item!])))], budget);
     case 'optMap':

@@ -9,13 +9,16 @@ const ESCAPES: Readonly<Record<string, string>> = { underscores: '__', dot: '.',
 export const objects = new WeakSet<CelMap>();
 
 export function unescaped(name: string): string {
-  return name.includes('__') ? name.replace(/__([a-z]+)__/g, (_, word: string) => (Object.hasOwn(ESCAPES, word) ? ESCAPES[word]! : word)) : name;
+  return name.includes('__')
+    ? name.replace(/__([a-z]+)__/g, (_, word: string) => (Object.hasOwn(ESCAPES, word) ? ESCAPES[word]! : word))
+    : name;
 }
 
 function lookUp(holder: Value, key: Value): Value | undefined {
   const { isCelList, isCelMap } = celLibrary();
   if (holder === unknownValue() || key === unknownValue()) return unknownValue();
-  if (isCelMap(holder)) return holder.get((typeof key === 'string' && objects.has(holder) ? unescaped(key) : key) as string);
+  if (isCelMap(holder))
+    return holder.get((typeof key === 'string' && objects.has(holder) ? unescaped(key) : key) as string);
   if (isCelList(holder) && typeof key === 'bigint') return holder.get(Number(key));
   throw new Error(`it looks into a ${typeNameOf(holder)}`);
 }

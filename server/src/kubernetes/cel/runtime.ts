@@ -53,7 +53,9 @@ function compile(expression: Expression, locals: Locals): Step {
       if (name && isTypeName(name) && !locals.includes(name.split('.')[0]!)) return compileName(name, locals);
       const [operand, { field }] = [compile(expression.operand, locals), expression];
       const absence = `no such key: ${field}`;
-      return expression.isOptional ? (frame) => optionalMember(operand(frame), field) : (frame) => member(operand(frame), field, absence);
+      return expression.isOptional
+        ? (frame) => optionalMember(operand(frame), field)
+        : (frame) => member(operand(frame), field, absence);
     }
     case 'list':
       return compileLiteral(expression.items, locals, (rows) => listOf(rows.map(([value]) => value!)));
@@ -66,7 +68,10 @@ function compile(expression: Expression, locals: Locals): Step {
   }
 }
 
-const always = (value: Value): Step => () => value;
+const always =
+  (value: Value): Step =>
+  () =>
+    value;
 
 function compileName(name: string, locals: Locals): Step {
   const slot = locals.lastIndexOf(name);
@@ -79,7 +84,11 @@ function compileName(name: string, locals: Locals): Step {
 }
 
 /** `build` gets the value of each member that is there, with its key if it has one. */
-function compileLiteral(members: readonly (Member & { key?: Expression })[], locals: Locals, build: (rows: Value[][]) => Value): Step {
+function compileLiteral(
+  members: readonly (Member & { key?: Expression })[],
+  locals: Locals,
+  build: (rows: Value[][]) => Value,
+): Step {
   const steps = members.map(({ value, key }) => [value, ...(key ? [key] : [])].map((part) => compile(part, locals)));
   return (frame) => {
     const rows: Value[][] = [];
@@ -96,14 +105,25 @@ function compileLiteral(members: readonly (Member & { key?: Expression })[], loc
 function compileCall(expression: Call, locals: Locals): Step {
   const macro = macroOf(expression);
   if (macro) return compileMacro(macro, locals);
-  const { target, args: [argument] } = expression;
+  const {
+    target,
+    args: [argument],
+  } = expression;
   if (expression.name === 'has' && !target && argument?.kind === 'select') {
     const holder = compile(argument.operand, locals);
     return (frame) => hasMember(holder(frame), argument.field);
   }
   const name = target ? `.${expression.name}` : expression.name;
   const args = partsOf(expression).map((arg) => compile(arg, locals));
-  return specialForm(name, args) ?? ((frame) => call(name, args.map((arg) => arg(frame)), frame.budget));
+  return (
+    specialForm(name, args) ??
+    ((frame) =>
+      call(
+        name,
+        args.map((arg) => arg(frame)),
+        frame.budget,
+      ))
+  );
 }
 
 /** What does not need all of its arguments, or not the whole of them. */
@@ -145,7 +165,11 @@ function specialForm(name: string, args: readonly Step[]): Step | undefined {
 
 function compileMacro({ name, variables, ...parts }: Macro, locals: Locals): Step {
   const inner = [...locals, ...variables];
-  const [range, filter, body] = [compile(parts.range, locals), parts.filter && compile(parts.filter, inner), compile(parts.body, inner)];
+  const [range, filter, body] = [
+    compile(parts.range, locals),
+    parts.filter && compile(parts.filter, inner),
+    compile(parts.body, inner),
+  ];
   const stepsPerTurn = sizeOf(parts.body) + (parts.filter ? sizeOf(parts.filter) : 0);
   return (frame) => {
     const over = range(frame);

@@ -35,13 +35,15 @@ export type Parsed =
   | { readonly problem: string; readonly isOurLimit: boolean };
 
 export const KEYWORDS = /^(true|false|null|in)$/;
-export const RESERVED_WORDS = /^(as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
+export const RESERVED_WORDS =
+  /^(as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
 const MOST_TOKENS = 4000;
 const DEEPEST = 100;
 
 export const parseCel = remember(parse, 5000);
 
-export const isIdentifier = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name) && !KEYWORDS.test(name) && !RESERVED_WORDS.test(name);
+export const isIdentifier = (name: string): boolean =>
+  /^[A-Za-z_]\w*$/.test(name) && !KEYWORDS.test(name) && !RESERVED_WORDS.test(name);
 
 /** `a.b.c` as one name, if it is no more than that. */
 export function dottedName(expression: Expression | undefined): string | undefined {
@@ -68,14 +70,21 @@ export function partsOf(expression: Expression): readonly Expression[] {
 function parse(text: string): Parsed {
   try {
     const tokens = tokenize(text);
-    if (checkOrder(tokens) > DEEPEST || tokens.length > MOST_TOKENS) return { problem: 'it is too long or too deeply nested', isOurLimit: true };
+    if (checkOrder(tokens) > DEEPEST || tokens.length > MOST_TOKENS)
+      return { problem: 'it is too long or too deeply nested', isOurLimit: true };
     const variables = tokens.filter(({ kind }, index) => kind === 'word' && tokens[index - 1]?.text !== '.');
     const reserved = variables.find((token) => RESERVED_WORDS.test(token.text));
     if (reserved) throw new CelSyntaxError(`"${reserved.text}" is a reserved identifier`);
-    return { tree: convert(celParserLibrary().parse(respell(tokens)).expr), words: new Set(variables.map((token) => token.text)) };
+    return {
+      tree: convert(celParserLibrary().parse(respell(tokens)).expr),
+      words: new Set(variables.map((token) => token.text)),
+    };
   } catch (error) {
     if (error instanceof RangeError) return { problem: 'it is too deeply nested', isOurLimit: true };
-    return { problem: error instanceof CelSyntaxError ? error.message : 'an operand or an operator is missing or out of place', isOurLimit: false };
+    return {
+      problem: error instanceof CelSyntaxError ? error.message : 'an operand or an operator is missing or out of place',
+      isOurLimit: false,
+    };
   }
 }
 
@@ -83,7 +92,8 @@ function parse(text: string): Parsed {
 function respell(tokens: readonly Token[]): string {
   const words = tokens.map(({ kind, text }, index) => {
     const previous = tokens[index - 1]?.text ?? '';
-    if (kind === 'word' && !KEYWORDS.test(text)) return (previous === '?' && tokens[index - 2]?.text === '.' ? 'Q' : '_') + text;
+    if (kind === 'word' && !KEYWORDS.test(text))
+      return (previous === '?' && tokens[index - 2]?.text === '.' ? 'Q' : '_') + text;
     if (text === '?' && previous === '.') return '';
     return text === '?' && /^[[{,]$/.test(previous) ? 'Q ? 0 :' : text;
   });
@@ -97,7 +107,12 @@ function convert({ exprKind: node }: LibraryExpr): Expression {
     case 'identExpr':
       return { kind: 'name', name: plain(node.value.name) };
     case 'selectExpr':
-      return { kind: 'select', operand: convert(node.value.operand!), field: plain(node.value.field), isOptional: node.value.field.startsWith('Q') };
+      return {
+        kind: 'select',
+        operand: convert(node.value.operand!),
+        field: plain(node.value.field),
+        isOptional: node.value.field.startsWith('Q'),
+      };
     case 'listExpr':
       return { kind: 'list', items: node.value.elements.map(memberOf) };
     case 'structExpr': {
@@ -122,7 +137,8 @@ function convert({ exprKind: node }: LibraryExpr): Expression {
 }
 
 function memberOf(expr: LibraryExpr): Member {
-  const call = expr.exprKind.case === 'callExpr' && expr.exprKind.value.function === '_?_:_' ? expr.exprKind.value : undefined;
+  const call =
+    expr.exprKind.case === 'callExpr' && expr.exprKind.value.function === '_?_:_' ? expr.exprKind.value : undefined;
   const condition = call?.args[0]?.exprKind;
   const isOptional = condition?.case === 'identExpr' && condition.value.name === 'Q';
   return { value: convert(isOptional ? call!.args[2]! : expr), isOptional };

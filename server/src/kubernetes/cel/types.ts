@@ -26,7 +26,9 @@ export function objectType(fields: () => Iterable<readonly [string, CelType]>): 
 /** Reads `map<string,list<int>>`. */
 export function parseType(text: string): CelType {
   const open = text.indexOf('<');
-  return open < 0 ? typeNamed(text) : typeNamed(text.slice(0, open), ...splitTypes(text.slice(open + 1, -1)).map(parseType));
+  return open < 0
+    ? typeNamed(text)
+    : typeNamed(text.slice(0, open), ...splitTypes(text.slice(open + 1, -1)).map(parseType));
 }
 
 export function splitTypes(text: string): string[] {
@@ -45,14 +47,19 @@ export function commonType(a: CelType, b: CelType): CelType | undefined {
   if (a === b) return a;
   if (a.name === 'unsure' || b.name === 'unsure') return UNSURE;
   if (a.name === 'dyn' || b.name === 'dyn') return DYN;
-  if (a.name !== b.name) return (a.name === 'null' && mayBeNull(b)) || (b.name === 'null' && mayBeNull(a)) ? UNSURE : undefined;
+  if (a.name !== b.name)
+    return (a.name === 'null' && mayBeNull(b)) || (b.name === 'null' && mayBeNull(a)) ? UNSURE : undefined;
   if (a.name === 'object') return UNSURE;
   const parameters = a.parameters.map((parameter, index) => commonType(parameter, b.parameters[index]!));
   return parameters.includes(undefined) ? undefined : typeNamed(a.name, ...(parameters as CelType[]));
 }
 
 /** What a signature gives for these arguments, or undefined if it does not take them. */
-export function resultFor(parameters: readonly CelType[], result: CelType, args: readonly CelType[]): CelType | undefined {
+export function resultFor(
+  parameters: readonly CelType[],
+  result: CelType,
+  args: readonly CelType[],
+): CelType | undefined {
   const bound = new Map<string, CelType>();
   const takes = (parameter: CelType, arg: CelType): boolean => {
     if (parameter.name.length === 1) {
@@ -60,15 +67,23 @@ export function resultFor(parameters: readonly CelType[], result: CelType, args:
       return common !== undefined && Boolean(bound.set(parameter.name, common));
     }
     if (isOpen(arg)) return parameter.parameters.every((inner) => takes(inner, UNSURE));
-    return isOpen(parameter) || (parameter.name === arg.name && parameter.parameters.every((inner, index) => takes(inner, arg.parameters[index]!)));
+    return (
+      isOpen(parameter) ||
+      (parameter.name === arg.name &&
+        parameter.parameters.every((inner, index) => takes(inner, arg.parameters[index]!)))
+    );
   };
   const filled = (type: CelType): CelType =>
-    (type.name.length === 1 ? (bound.get(type.name) ?? UNSURE) : typeNamed(type.name, ...type.parameters.map(filled)));
-  return parameters.length === args.length && parameters.every((parameter, index) => takes(parameter, args[index]!)) ? filled(result) : undefined;
+    type.name.length === 1 ? (bound.get(type.name) ?? UNSURE) : typeNamed(type.name, ...type.parameters.map(filled));
+  return parameters.length === args.length && parameters.every((parameter, index) => takes(parameter, args[index]!))
+    ? filled(result)
+    : undefined;
 }
 
 /** Types by the names of their fields, with spaces between. */
 export function record(fields: Readonly<Record<string, string | CelType>>): CelType {
   const read = (type: string | CelType) => (typeof type === 'string' ? parseType(type) : type);
-  return objectType(() => Object.entries(fields).flatMap(([names, type]) => names.split(' ').map((name) => [name, read(type)] as const)));
+  return objectType(() =>
+    Object.entries(fields).flatMap(([names, type]) => names.split(' ').map((name) => [name, read(type)] as const)),
+  );
 }

@@ -11,7 +11,12 @@ const TAG = '\0type';
 const CONTENT = '\0content';
 
 export function tagged(type: string, content: Value): Value {
-  return celLibrary().celMap(new Map([[TAG, type], [CONTENT, content]]));
+  return celLibrary().celMap(
+    new Map([
+      [TAG, type],
+      [CONTENT, content],
+    ]),
+  );
 }
 
 export function tagOf(value: Value): string | undefined {
@@ -23,15 +28,23 @@ export const unknownValue = onFirstUse(() => tagged('unknown', null));
 
 export const contentOf = (value: Value): Value => (value as CelMap).get(CONTENT)!;
 export const listOf = (items: readonly Value[]): CelList => celLibrary().celList(items);
-export const mapOf = (entries: Iterable<readonly [Value, Value]>): CelMap => celLibrary().celMap(new Map(entries as Iterable<[string, Value]>));
+export const mapOf = (entries: Iterable<readonly [Value, Value]>): CelMap =>
+  celLibrary().celMap(new Map(entries as Iterable<[string, Value]>));
 export const itemsOf = (list: Value): Value[] => [...(list as CelList)];
 
-export const optional = (value: Value | undefined): Value => tagged('optional', listOf(value === undefined ? [] : [value]));
+export const optional = (value: Value | undefined): Value =>
+  tagged('optional', listOf(value === undefined ? [] : [value]));
 export const valueIn = (wrapped: Value): Value | undefined => (contentOf(wrapped) as CelList).get(0);
 
 /** The name that signatures use. */
 export function typeNameOf(value: Value): string {
-  return tagOf(value) ?? celLibrary().celType(value).name.replace(/^google\.protobuf\./, '').toLowerCase();
+  return (
+    tagOf(value) ??
+    celLibrary()
+      .celType(value)
+      .name.replace(/^google\.protobuf\./, '')
+      .toLowerCase()
+  );
 }
 
 export function refuse(reason: string): never {

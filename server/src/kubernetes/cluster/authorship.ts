@@ -21,7 +21,9 @@ export function isWrittenBy(authors: readonly FieldSet[], stored: Node): boolean
 function overlaps(fields: FieldSet | undefined, written: Node): boolean {
   return written.fields.some((field) => {
     if (field.name === 'spec') return overlaps(fields?.['f:spec'], field);
-    return field.name !== 'metadata' && fields?.[`f:${field.name === 'stringData' ? 'data' : field.name}`] !== undefined;
+    return (
+      field.name !== 'metadata' && fields?.[`f:${field.name === 'stringData' ? 'data' : field.name}`] !== undefined
+    );
   });
 }
 
@@ -31,7 +33,8 @@ function fieldsAt(fields: FieldSet, node: Node): FieldSet | undefined {
   if (!above || above === WHOLE) return above;
   const steps = Object.keys(above);
   // A value that is owned as a whole has no steps below it. Nor has a mapping that was written empty, and filled in by the server.
-  if (steps.length === 0) return node.parent.kind === 'list' || ATOMIC_MAPS.includes(node.parent.name ?? '') ? WHOLE : undefined;
+  if (steps.length === 0)
+    return node.parent.kind === 'list' || ATOMIC_MAPS.includes(node.parent.name ?? '') ? WHOLE : undefined;
   if (node.name !== undefined) return above[`f:${node.name}`];
   const step = steps.find((candidate) => candidate.startsWith('k:') && hasKeys(node, candidate.slice('k:'.length)));
   return step === undefined ? undefined : above[step];

@@ -11,12 +11,18 @@ export interface CalledService extends Reference {
   readonly caller: Node;
 }
 
-export const CALLING_KINDS = ['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration', 'CustomResourceDefinition', 'APIService'];
+export const CALLING_KINDS = [
+  'ValidatingWebhookConfiguration',
+  'MutatingWebhookConfiguration',
+  'CustomResourceDefinition',
+  'APIService',
+];
 
 export function calledServicesOf({ root, kind }: Resource): CalledService[] {
   const spec = root.get('spec');
   if (kind === 'APIService') return called(spec, spec?.get('service'));
-  if (kind !== 'CustomResourceDefinition') return root.select('webhooks[]').flatMap((webhook) => called(webhook, webhook.at('clientConfig', 'service')));
+  if (kind !== 'CustomResourceDefinition')
+    return root.select('webhooks[]').flatMap((webhook) => called(webhook, webhook.at('clientConfig', 'service')));
   const conversion = spec?.get('conversion');
   const config = conversion?.at('webhook', 'clientConfig') ?? conversion?.get('webhookClientConfig');
   return conversion?.get('strategy')?.string === 'Webhook' ? called(spec, config?.get('service')) : [];

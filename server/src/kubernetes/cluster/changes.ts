@@ -12,7 +12,16 @@ export interface Change {
 
 const QUANTITY_HOLDERS = ['requests', 'limits', 'overhead'];
 /** Lists to which admission adds items, so that theirs are paired by content and not by position. */
-const EXTENDED_LISTS = ['containers', 'initContainers', 'env', 'volumes', 'volumeMounts', 'tolerations', 'imagePullSecrets', 'ports'];
+const EXTENDED_LISTS = [
+  'containers',
+  'initContainers',
+  'env',
+  'volumes',
+  'volumeMounts',
+  'tolerations',
+  'imagePullSecrets',
+  'ports',
+];
 /** What tells their items apart; the first that an item has. */
 const ITEM_KEYS = ['mountPath', 'containerPort', 'name', 'key'];
 
@@ -29,10 +38,14 @@ export function firstChange(written: Node, stored: Node | undefined): Change | u
 /** For a value that is replaced whole, such as a selector: a member that is left out is a change too. */
 export function firstDifference(written: Node, stored: Node | undefined): Change | undefined {
   if (written.holdsUnknown) return firstChange(written, stored);
-  if (written.kind === 'scalar') return firstChange(written, stored) ?? (written.value === '' && stored?.value ? { written, stored } : undefined);
-  const counterpart = (of: Node | undefined, member: Node, index: number) => (member.name === undefined ? of?.items[index] : of?.get(member.name));
+  if (written.kind === 'scalar')
+    return firstChange(written, stored) ?? (written.value === '' && stored?.value ? { written, stored } : undefined);
+  const counterpart = (of: Node | undefined, member: Node, index: number) =>
+    member.name === undefined ? of?.items[index] : of?.get(member.name);
   const removed = stored?.children.find((member, index) => !counterpart(written, member, index));
-  const change = firstOf(written.children, (member, index) => firstDifference(member, counterpart(stored, member, index)));
+  const change = firstOf(written.children, (member, index) =>
+    firstDifference(member, counterpart(stored, member, index)),
+  );
   return change ?? (removed && { written, stored, removed });
 }
 
@@ -51,17 +64,22 @@ function changeInList(written: Node, stored: Node | undefined): Change | undefin
   if (EXTENDED_LISTS.includes(written.name ?? '')) {
     return firstOf(written.items, (item) => {
       if (storedItems.some((other) => !firstChange(item, other))) return undefined;
-      const namesake = item.get('name') && storedItems.find((other) => other.get('name')?.text === item.get('name')?.text);
+      const namesake =
+        item.get('name') && storedItems.find((other) => other.get('name')?.text === item.get('name')?.text);
       return namesake ? firstChange(item, namesake) : { written: item, stored: undefined };
     });
   }
   const removed = written.items.length > 0 ? storedItems[written.items.length] : undefined;
-  return firstOf(written.items, (item, index) => firstChange(item, storedItems[index])) ?? (removed && { written, stored, removed });
+  return (
+    firstOf(written.items, (item, index) => firstChange(item, storedItems[index])) ??
+    (removed && { written, stored, removed })
+  );
 }
 
 function isSameScalar(written: Node, stored: Node): boolean {
   if (written.value === stored.value || written.text === stored.text) return true;
-  const isQuantity = QUANTITY_HOLDERS.includes(written.parent?.name ?? '') || written.name === 'sizeLimit' || written.name === 'divisor';
+  const isQuantity =
+    QUANTITY_HOLDERS.includes(written.parent?.name ?? '') || written.name === 'sizeLimit' || written.name === 'divisor';
   return isQuantity && compareQuantities(written, stored) === 0;
 }
 
@@ -74,7 +92,10 @@ export function compareQuantities(a: Node, b: Node): number {
   return Number(thousandths(first) - thousandths(second));
 }
 
-function firstOf<Item>(items: readonly Item[], find: (item: Item, index: number) => Change | undefined): Change | undefined {
+function firstOf<Item>(
+  items: readonly Item[],
+  find: (item: Item, index: number) => Change | undefined,
+): Change | undefined {
   for (const [index, item] of items.entries()) {
     const change = find(item, index);
     if (change) return change;

@@ -32,7 +32,12 @@ export class ClusterScope extends Scope {
   /** With no namespace, kubectl's default answers first; any other may be the one that is meant. */
   override find({ kind, name, namespace, group }: Reference): Match {
     const match = this.matching(kind, group, { name, namespace: namespace ?? this.cluster.defaultNamespace });
-    if (namespace !== undefined || this.cluster.isNamespaceChosen || !this.cluster.api.preferred(kind, group)?.isNamespaced) return match;
+    if (
+      namespace !== undefined ||
+      this.cluster.isNamespaceChosen ||
+      !this.cluster.api.preferred(kind, group)?.isNamespaced
+    )
+      return match;
     const anywhere = match.isAbsent ? this.matching(kind, group, { name }) : match;
     return anywhere.resources.length > 0 ? { ...anywhere, isDistant: true } : anywhere;
   }
@@ -41,7 +46,9 @@ export class ClusterScope extends Scope {
   override podsWith(labels: readonly Label[], namespace = this.cluster.defaultNamespace): Match {
     if (labels.length === 0) return NO_MATCH;
     const controllers = CONTROLLERS.map((kind) => this.matching(kind, 'apps', { namespace }));
-    const resources = controllers.flatMap((match) => match.resources).filter((workload) => labels.every((label) => mayCarry(workload, label)));
+    const resources = controllers
+      .flatMap((match) => match.resources)
+      .filter((workload) => labels.every((label) => mayCarry(workload, label)));
     if (controllers.some(({ isUnknown }) => isUnknown)) return UNKNOWN_MATCH;
     if (resources.length > 0) return found(resources);
     return this.labelled('Pod', '', namespace, labels);
@@ -95,9 +102,12 @@ export class FilesOverCluster extends Scope {
     return orElse(this.files.podsWith(labels, namespace), () => {
       const match = this.live.podsWith(labels, namespace);
       // A workload that the files also define is about to get their labels.
-      const isReplaced = ({ kind = '', name = '', group, namespace: own }: Resource) => isAnswer(this.files.find({ kind, name, group, namespace: own }));
+      const isReplaced = ({ kind = '', name = '', group, namespace: own }: Resource) =>
+        isAnswer(this.files.find({ kind, name, group, namespace: own }));
       const isAssumed = namespace === undefined && !this.live.cluster.isNamespaceChosen;
-      return match.resources.some(isReplaced) || (isAssumed && match.isAbsent) ? NO_MATCH : { ...match, isDistant: isAssumed };
+      return match.resources.some(isReplaced) || (isAssumed && match.isAbsent)
+        ? NO_MATCH
+        : { ...match, isDistant: isAssumed };
     });
   }
 
@@ -123,10 +133,18 @@ export function liveScopeOf(scope: Scope): ClusterScope | undefined {
 /** The stored object that applying a file's object would change. */
 export function twinOf(scope: Scope, resource: Resource): { twin: Resource; isAssumed: boolean } | undefined {
   const { kind, group, name, namespace, root } = resource;
-  if (!(scope instanceof FilesOverCluster) || kind === undefined || name === undefined || root.at('metadata', 'namespace')?.isUnknown) return undefined;
+  if (
+    !(scope instanceof FilesOverCluster) ||
+    kind === undefined ||
+    name === undefined ||
+    root.at('metadata', 'namespace')?.isUnknown
+  )
+    return undefined;
   const { cluster } = scope.live;
   const [twin] = scope.live.find({ kind, group, name, namespace: namespace ?? cluster.defaultNamespace }).resources;
-  return twin && { twin, isAssumed: twin.namespace !== undefined && namespace === undefined && !cluster.isNamespaceChosen };
+  return (
+    twin && { twin, isAssumed: twin.namespace !== undefined && namespace === undefined && !cluster.isNamespaceChosen }
+  );
 }
 
 function found(resources: readonly Resource[]): Match {

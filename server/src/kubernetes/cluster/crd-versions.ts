@@ -22,5 +22,9 @@ export interface DefinitionSpec {
 
 /** The schemas are nearly all of a CRD's size. */
 export function withoutSchemas(spec: DefinitionSpec | undefined): object {
-  return { ...spec, validation: undefined, versions: spec?.versions?.map((version) => ({ ...version, schema: undefined })) };
+  return {
+    ...spec,
+    validation: undefined,
+    versions: spec?.versions?.map((version) => ({ ...version, schema: undefined })),
+  };
 }

@@ -34,23 +34,53 @@ const ROLE_REF = fixed(['roleRef.kind', 'roleRef.name'], { phrase: 'cannot chang
 /** By `group Kind`. The data of immutable Secrets and ConfigMaps is compared elsewhere. */
 export const IMMUTABLE_FIELDS: Readonly<Record<string, readonly ImmutableField[]>> = {
   ' Service': [
-    ...fixed(['spec.clusterIP'], { phrase: ONCE_SET, compare: changeOnceSet, unless: isExternalName, mayBeLeftOut: true }),
-    ...fixed(['spec.clusterIPs'], { phrase: ONCE_SET, compare: changeOfFirstItem, unless: isExternalName, mayBeLeftOut: true }),
+    ...fixed(['spec.clusterIP'], {
+      phrase: ONCE_SET,
+      compare: changeOnceSet,
+      unless: isExternalName,
+      mayBeLeftOut: true,
+    }),
+    ...fixed(['spec.clusterIPs'], {
+      phrase: ONCE_SET,
+      compare: changeOfFirstItem,
+      unless: isExternalName,
+      mayBeLeftOut: true,
+    }),
     ...fixed(['spec.loadBalancerClass'], { phrase: ONCE_SET, unless: (roots) => !staysLoadBalancer(roots) }),
   ],
   ' ConfigMap': [],
   ' Secret': fixed(['type']),
-  ' Pod': fixed(['spec'], { phrase: 'pod updates may not change fields other than', compare: changeInPod, mayBeLeftOut: true }),
+  ' Pod': fixed(['spec'], {
+    phrase: 'pod updates may not change fields other than',
+    compare: changeInPod,
+    mayBeLeftOut: true,
+  }),
   ' PersistentVolumeClaim': [
-    ...fixed(['spec.accessModes', 'spec.volumeMode', 'spec.dataSource', 'spec.dataSourceRef', 'spec.resources.limits'], { phrase: CLAIM }),
+    ...fixed(
+      ['spec.accessModes', 'spec.volumeMode', 'spec.dataSource', 'spec.dataSourceRef', 'spec.resources.limits'],
+      { phrase: CLAIM },
+    ),
     ...fixed(['spec.selector'], { phrase: CLAIM, compare: firstDifference }),
-    ...fixed(['spec.storageClassName'], { phrase: CLAIM, compare: (written, stored) => stored && firstDifference(written, stored) }),
+    ...fixed(['spec.storageClassName'], {
+      phrase: CLAIM,
+      compare: (written, stored) => stored && firstDifference(written, stored),
+    }),
     ...fixed(['spec.volumeName'], { phrase: CLAIM, compare: changeOnceSet }),
-    ...fixed(['spec.resources.requests', 'spec.volumeAttributesClassName'], { phrase: `${CLAIM} and volumeAttributesClassName for bound claims`, unless: isBound }),
-    ...fixed(['spec.resources.requests.storage'], { phrase: 'field can not be less than', compare: shrinksBoundClaim, mayBeLeftOut: true }),
+    ...fixed(['spec.resources.requests', 'spec.volumeAttributesClassName'], {
+      phrase: `${CLAIM} and volumeAttributesClassName for bound claims`,
+      unless: isBound,
+    }),
+    ...fixed(['spec.resources.requests.storage'], {
+      phrase: 'field can not be less than',
+      compare: shrinksBoundClaim,
+      mayBeLeftOut: true,
+    }),
   ],
   ' PersistentVolume': [
-    ...fixed(VOLUME_SOURCES, { phrase: 'spec.persistentvolumesource is immutable after creation', compare: changeInVolumeSource }),
+    ...fixed(VOLUME_SOURCES, {
+      phrase: 'spec.persistentvolumesource is immutable after creation',
+      compare: changeInVolumeSource,
+    }),
     ...fixed(['spec.volumeMode']),
   ],
   'apps Deployment': SELECTOR,
@@ -65,7 +95,11 @@ export const IMMUTABLE_FIELDS: Readonly<Record<string, readonly ImmutableField[]
     ...fixed(['spec.selector', 'spec.completionMode', 'spec.podFailurePolicy', 'spec.backoffLimitPerIndex']),
     ...fixed(['spec.completions'], { unless: ({ stored }) => stored.at('spec', 'completionMode')?.text === 'Indexed' }),
     ...fixed(['spec.template'], { unless: isSuspended }),
-    ...fixed(['spec.template.spec'], { compare: changeInSuspendedJob, unless: (roots) => !isSuspended(roots), mayBeLeftOut: true }),
+    ...fixed(['spec.template.spec'], {
+      compare: changeInSuspendedJob,
+      unless: (roots) => !isSuspended(roots),
+      mayBeLeftOut: true,
+    }),
   ],
   'rbac.authorization.k8s.io RoleBinding': ROLE_REF,
   'rbac.authorization.k8s.io ClusterRoleBinding': ROLE_REF,
@@ -78,7 +112,10 @@ export const IMMUTABLE_FIELDS: Readonly<Record<string, readonly ImmutableField[]
   'apiextensions.k8s.io CustomResourceDefinition': fixed(['spec.scope', 'spec.names.kind']),
   'networking.k8s.io IngressClass': fixed(['spec.controller']),
   'node.k8s.io RuntimeClass': fixed(['handler']),
-  'scheduling.k8s.io PriorityClass': [...fixed(['value'], { phrase: 'may not be changed in an update' }), ...fixed(['preemptionPolicy'])],
+  'scheduling.k8s.io PriorityClass': [
+    ...fixed(['value'], { phrase: 'may not be changed in an update' }),
+    ...fixed(['preemptionPolicy']),
+  ],
 };
 
 function fixed(paths: readonly string[], details: Partial<ImmutableField> = {}): ImmutableField[] {
@@ -111,13 +148,21 @@ function changeOfFirstItem({ items: [first] }: Node, stored: Node | undefined): 
 
 function shrinksBoundClaim(written: Node, stored: Node | undefined, roots: Roots): Change | undefined {
   const capacity = roots.stored.at('status', 'capacity', 'storage');
-  const shrinks = isBound(roots) && stored && capacity && compareQuantities(written, stored) < 0 && compareQuantities(written, capacity) <= 0;
+  const shrinks =
+    isBound(roots) &&
+    stored &&
+    capacity &&
+    compareQuantities(written, stored) < 0 &&
+    compareQuantities(written, capacity) <= 0;
   return shrinks ? { written, stored } : undefined;
 }
 
 /** A CSI volume may gain the Secret that its expansion needs. */
 function changeInVolumeSource(written: Node, stored: Node | undefined): Change | undefined {
-  return firstChange(stored?.get('controllerExpandSecretRef') ? written : withoutField(written, 'controllerExpandSecretRef'), stored);
+  return firstChange(
+    stored?.get('controllerExpandSecretRef') ? written : withoutField(written, 'controllerExpandSecretRef'),
+    stored,
+  );
 }
 
 function changeInClaimTemplates(written: Node, stored: Node | undefined): Change | undefined {
@@ -133,7 +178,11 @@ function changeInSuspendedJob(spec: Node, stored: Node | undefined): Change | un
 }
 
 function changeInPod(spec: Node, stored: Node | undefined): Change | undefined {
-  const mutable = ['activeDeadlineSeconds', 'terminationGracePeriodSeconds', ...(stored?.get('schedulingGates') ? SCHEDULING : ['tolerations'])];
+  const mutable = [
+    'activeDeadlineSeconds',
+    'terminationGracePeriodSeconds',
+    ...(stored?.get('schedulingGates') ? SCHEDULING : ['tolerations']),
+  ];
   return firstChange(containersWithout(mutable.reduce(withoutField, spec), ['image']), stored);
 }
 
@@ -143,5 +192,10 @@ function containersWithout(spec: Node, names: readonly string[]): Node {
 }
 
 function itemsWithout(list: Node, names: readonly string[]): Node {
-  return list.kind === 'list' ? withChildren(list, list.items.map((item) => names.reduce(withoutField, item))) : list;
+  return list.kind === 'list'
+    ? withChildren(
+        list,
+        list.items.map((item) => names.reduce(withoutField, item)),
+      )
+    : list;
 }

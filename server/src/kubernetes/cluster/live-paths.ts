@@ -19,7 +19,12 @@ export function identityOf(path: string): ObjectIdentity | undefined {
   if (!path.startsWith(`${CLUSTER_FOLDER}/`)) return undefined;
   const [namespace, apiVersion, kind, name] = path.slice(CLUSTER_FOLDER.length + 1, -'.yaml'.length).split('/');
   if (!apiVersion || !kind || !name) return undefined;
-  return { apiVersion: apiVersion.replace('_', '/'), kind, namespace: namespace === CLUSTER_WIDE ? undefined : namespace, name };
+  return {
+    apiVersion: apiVersion.replace('_', '/'),
+    kind,
+    namespace: namespace === CLUSTER_WIDE ? undefined : namespace,
+    name,
+  };
 }
 
 /** Such as `Secret shop/tls`. */

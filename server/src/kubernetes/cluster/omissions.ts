@@ -40,12 +40,32 @@ const DEFAULTS: Readonly<Record<string, string | number>> = {
 
 /** Their defaults depend on other fields, or on the type of a volume. */
 const FILLED_IN = new Set([
-  'apiVersion', 'kind', 'imagePullPolicy', 'pullPolicy', 'resizePolicy', 'serviceAccount', 'serviceAccountName', 'hostPort',
-  'dataSource', 'dataSourceRef', 'cachingMode', 'fsType', 'iscsiInterface', 'keyring', 'pool', 'storageMode', 'user',
+  'apiVersion',
+  'kind',
+  'imagePullPolicy',
+  'pullPolicy',
+  'resizePolicy',
+  'serviceAccount',
+  'serviceAccountName',
+  'hostPort',
+  'dataSource',
+  'dataSourceRef',
+  'cachingMode',
+  'fsType',
+  'iscsiInterface',
+  'keyring',
+  'pool',
+  'storageMode',
+  'user',
 ]);
 
 /** The first stored value at or below `path` that one of the `authors` wrote and the file no longer has. */
-export function firstOmission(written: Node, stored: Node, path: readonly string[], authors: readonly FieldSet[]): Omission | undefined {
+export function firstOmission(
+  written: Node,
+  stored: Node,
+  path: readonly string[],
+  authors: readonly FieldSet[],
+): Omission | undefined {
   if (mayHideMembers(written)) return undefined;
   const [step, ...rest] = path;
   for (const member of step === undefined ? stored.children : stored.select(step)) {
@@ -59,7 +79,11 @@ export function firstOmission(written: Node, stored: Node, path: readonly string
 }
 
 function mayHideMembers(written: Node): boolean {
-  return written.isUnknown || written.fields.some(({ hasUnknownName }) => hasUnknownName) || written.items.some(({ holdsUnknown }) => holdsUnknown);
+  return (
+    written.isUnknown ||
+    written.fields.some(({ hasUnknownName }) => hasUnknownName) ||
+    written.items.some(({ holdsUnknown }) => holdsUnknown)
+  );
 }
 
 /** Defaults are filled in before authorship is recorded, so only a value other than the default was surely in a file. */

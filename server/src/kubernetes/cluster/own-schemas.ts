@@ -26,7 +26,9 @@ export function releaseOfFile(db: Database, file: string, settings = settingsFor
 /** A release that we do not know is no assumption where it supplied the object's schema. */
 export function releaseFor(db: Database, resource: Resource, settings: Settings): TargetRelease {
   const release = releaseOfFile(db, resource.file, settings);
-  return release.isAssumed && release.chosen !== undefined && ownType(db, resource) ? { ...release, isAssumed: false } : release;
+  return release.isAssumed && release.chosen !== undefined && ownType(db, resource)
+    ? { ...release, isAssumed: false }
+    : release;
 }
 
 /** The schema of a built-in or aggregated kind. */
@@ -46,10 +48,17 @@ export function ownDefinition(db: Database, file: string, group: string, kind: s
   return definitionOf(db, cluster, served).isAbsent ? undefined : db.get(wholeDefinition, resourceName(served));
 }
 
-function liveTypesOf(db: Database, cluster: Cluster, apiVersion: string, kind: string): PublishedTypes | null | undefined {
+function liveTypesOf(
+  db: Database,
+  cluster: Cluster,
+  apiVersion: string,
+  kind: string,
+): PublishedTypes | null | undefined {
   const served = cluster.api.exactly(apiVersion, kind);
   // What is published for a CRD's kind is only a part of its schema.
-  return served && (builtInKind(apiVersion, kind) || definitionOf(db, cluster, served).isAbsent) ? db.get(liveTypes, apiVersion) : undefined;
+  return served && (builtInKind(apiVersion, kind) || definitionOf(db, cluster, served).isAbsent)
+    ? db.get(liveTypes, apiVersion)
+    : undefined;
 }
 
 function definitionOf(db: Database, cluster: Cluster, served: ServedKind) {

@@ -26,7 +26,11 @@ export function writePulled({ kubernetesVersion, types, definitions }: Pulled): 
     ...[...types].map(([apiVersion, published]) => JSON.stringify([`types ${apiVersion}`, published])),
     ...[...definitions].map(([key, json]) => `[${JSON.stringify(`crd ${key}`)},${json}]`),
   ];
-  return [JSON.stringify({ version: FORMAT_VERSION, kubernetesVersion, entries: lines.length }), ...lines.sort(), ''].join('\n');
+  return [
+    JSON.stringify({ version: FORMAT_VERSION, kubernetesVersion, entries: lines.length }),
+    ...lines.sort(),
+    '',
+  ].join('\n');
 }
 
 /** Gives what is wrong with the text, if it cannot be used. */
@@ -34,7 +38,8 @@ export function readPulled(text: string): PulledLines | string {
   const [first = '', ...lines] = text.trimEnd().split(/\r?\n/);
   const { version, kubernetesVersion, entries: count } = (parseOrNothing(first) ?? {}) as Record<string, unknown>;
   if (typeof version !== 'number') return 'it is damaged';
-  if (version !== FORMAT_VERSION) return `it has format version ${version}, and this release reads version ${FORMAT_VERSION}`;
+  if (version !== FORMAT_VERSION)
+    return `it has format version ${version}, and this release reads version ${FORMAT_VERSION}`;
   const entries = new Map<string, string>();
   for (const line of lines) {
     const [start, key] = /^\["([^"]+)",(?=\{)/.exec(line) ?? [];

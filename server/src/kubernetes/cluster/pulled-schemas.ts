@@ -55,16 +55,21 @@ function pulledOver(db: Database, file: string): PulledFile | undefined {
   return typeof reading === 'string' ? undefined : reading;
 }
 
-const nearestReading = defineQuery<string, Reading | undefined>('pulled schemas over a folder', (db, folder): Reading | undefined => {
-  const file = joinPath(folder, PULLED_FILE_NAME);
-  if (entryIn(db, folder, PULLED_FILE_NAME)) return db.get(readingOf, file);
-  return folder === rootOf(db, file) ? undefined : db.get(nearestReading, folderOf(folder));
-});
+const nearestReading = defineQuery<string, Reading | undefined>(
+  'pulled schemas over a folder',
+  (db, folder): Reading | undefined => {
+    const file = joinPath(folder, PULLED_FILE_NAME);
+    if (entryIn(db, folder, PULLED_FILE_NAME)) return db.get(readingOf, file);
+    return folder === rootOf(db, file) ? undefined : db.get(nearestReading, folderOf(folder));
+  },
+);
 
 const readingOf = defineQuery('pulled schemas', (db, file: string): Reading => {
   const content = db.get(fileContent, file) ?? { reason: 'it is too large' };
   const lines = typeof content === 'string' ? readPulled(content) : content.reason;
-  return typeof lines === 'string' ? `the schemas in ${PULLED_FILE_NAME}, as ${lines}; run "kubeproof schemas pull" again` : { ...lines, file };
+  return typeof lines === 'string'
+    ? `the schemas in ${PULLED_FILE_NAME}, as ${lines}; run "kubeproof schemas pull" again`
+    : { ...lines, file };
 });
 
 const typesIn = defineQuery('pulled types', (db, key: string) => {
@@ -80,10 +85,13 @@ const definitionIn = defineQuery('pulled CRD', (db, key: string) => {
 });
 
 const outlinesIn = defineQuery('pulled CRDs without their schemas', (db, file: string) =>
-  [...entriesOf(db, file).keys()].filter((key) => key.startsWith('crd ')).flatMap((key) => {
-    const definition = entryOf(db, file, key) as { spec?: DefinitionSpec } | undefined;
-    return definition ? resourceIn(file, { ...definition, spec: withoutSchemas(definition.spec) }) : [];
-  }));
+  [...entriesOf(db, file).keys()]
+    .filter((key) => key.startsWith('crd '))
+    .flatMap((key) => {
+      const definition = entryOf(db, file, key) as { spec?: DefinitionSpec } | undefined;
+      return definition ? resourceIn(file, { ...definition, spec: withoutSchemas(definition.spec) }) : [];
+    }),
+);
 
 function entriesOf(db: Database, file: string): ReadonlyMap<string, string> {
   const reading = db.get(readingOf, file);

@@ -8,7 +8,17 @@ import { Source } from '../../text/source';
 import { parseDocument } from '../../text/yaml/parse';
 import { Resource } from '../resource';
 import type { FieldSet } from './authorship';
-import { NO_CLUSTER, select, selectionKey, selectionOfKey, UNREAD, type Cluster, type Selected, type Selection, type Snapshot } from './snapshot';
+import {
+  NO_CLUSTER,
+  select,
+  selectionKey,
+  selectionOfKey,
+  UNREAD,
+  type Cluster,
+  type Selected,
+  type Selection,
+  type Snapshot,
+} from './snapshot';
 
 export const clusterSnapshot = defineInput<Snapshot>('cluster snapshot', NO_CLUSTER);
 
@@ -29,11 +39,20 @@ const selected = defineQuery<string, Selected | undefined>(
   (a, b) => a === b || (a !== undefined && a.isComplete === b?.isComplete && sameItems(a.paths, b.paths)),
 );
 
-export const liveTypes = defineQuery('types that a cluster publishes', (db, apiVersion: string) => db.read(clusterSnapshot).types.get(apiVersion));
-export const liveDefinition = defineQuery('whole live CRD', (db, name: string) => db.read(clusterSnapshot).definitions.get(name));
-export const liveDigests = defineQuery('digests of a live Secret', (db, path: string) => db.read(clusterSnapshot).objects.get(path)?.digests);
-export const liveManagers = defineQuery('field managers of a live object', (db, path: string) =>
-  JSON.parse(db.read(clusterSnapshot).objects.get(path)?.managers ?? '[]') as FieldSet[]);
+export const liveTypes = defineQuery('types that a cluster publishes', (db, apiVersion: string) =>
+  db.read(clusterSnapshot).types.get(apiVersion),
+);
+export const liveDefinition = defineQuery('whole live CRD', (db, name: string) =>
+  db.read(clusterSnapshot).definitions.get(name),
+);
+export const liveDigests = defineQuery(
+  'digests of a live Secret',
+  (db, path: string) => db.read(clusterSnapshot).objects.get(path)?.digests,
+);
+export const liveManagers = defineQuery(
+  'field managers of a live object',
+  (db, path: string) => JSON.parse(db.read(clusterSnapshot).objects.get(path)?.managers ?? '[]') as FieldSet[],
+);
 export const dryRunVerdicts = defineQuery('verdicts of a dry run', (db) => db.read(clusterSnapshot).verdicts);
 
 export const liveResource = defineQuery('live object', parseLiveObject);
@@ -61,7 +80,10 @@ export interface OpenQuestions {
 /** What the last check asked and the snapshot could not answer. */
 export function openQuestions(db: Database, { api }: Cluster): OpenQuestions {
   return {
-    selections: db.keysOf(selected).filter((key) => db.get(selected, key) === undefined).flatMap((key) => selectionOfKey(api, key) ?? []),
+    selections: db
+      .keysOf(selected)
+      .filter((key) => db.get(selected, key) === undefined)
+      .flatMap((key) => selectionOfKey(api, key) ?? []),
     apiVersions: db.keysOf(liveTypes).filter((key) => db.get(liveTypes, key) === undefined),
     definitions: db.keysOf(liveDefinition).filter((key) => db.get(liveDefinition, key) === undefined),
   };

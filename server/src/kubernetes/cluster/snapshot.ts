@@ -92,22 +92,30 @@ export function selectionKey({ served, namespace, name, labels }: Selection): st
 }
 
 export function selectionOfKey(api: ServedApi, key: string): Selection | undefined {
-  const [apiVersion, kind, namespace, name, labels] = (JSON.parse(key) as (string | null)[]).map((part) => part ?? undefined);
+  const [apiVersion, kind, namespace, name, labels] = (JSON.parse(key) as (string | null)[]).map(
+    (part) => part ?? undefined,
+  );
   const served = api.exactly(apiVersion!, kind!);
   return served && { served, namespace, name, labels };
 }
 
 /** Answers from a request for exactly this or for more. Undefined if it has yet to be asked. */
-export function select({ objects, selections }: Pick<Snapshot, 'objects' | 'selections'>, selection: Selection): Selected | undefined {
+export function select(
+  { objects, selections }: Pick<Snapshot, 'objects' | 'selections'>,
+  selection: Selection,
+): Selected | undefined {
   const exact = selections.get(selectionKey(selection));
   if (exact?.isComplete || selection.labels !== undefined) return exact;
   const { served, name } = selection;
   const namespace = served.isNamespaced ? selection.namespace : undefined;
-  const wider = [{ served, namespace }, { served }].map((other) => selections.get(selectionKey(other))).find((other) => other?.isComplete);
+  const wider = [{ served, namespace }, { served }]
+    .map((other) => selections.get(selectionKey(other)))
+    .find((other) => other?.isComplete);
   if (name !== undefined && (namespace !== undefined || !served.isNamespaced)) {
     const path = livePath({ ...served, namespace, name });
     return objects.has(path) ? { paths: [path], isComplete: true } : wider ? { paths: [], isComplete: true } : exact;
   }
-  const matches = (object: StoredObject) => (namespace ?? object.namespace) === object.namespace && (name ?? object.name) === object.name;
+  const matches = (object: StoredObject) =>
+    (namespace ?? object.namespace) === object.namespace && (name ?? object.name) === object.name;
   return wider ? { paths: wider.paths.filter((path) => matches(objects.get(path)!)), isComplete: true } : exact;
 }

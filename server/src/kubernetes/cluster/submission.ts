@@ -4,5 +4,8 @@ import type { Resource } from '../resource';
 export function submissionOf({ root }: Resource): string {
   const object = root.toJSON() as { metadata?: object };
   // An exported object carries these, and an apply is refused for them alone.
-  return JSON.stringify({ ...object, metadata: { ...object.metadata, managedFields: undefined, resourceVersion: undefined, uid: undefined } });
+  return JSON.stringify({
+    ...object,
+    metadata: { ...object.metadata, managedFields: undefined, resourceVersion: undefined, uid: undefined },
+  });
 }

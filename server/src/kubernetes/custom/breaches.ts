@@ -40,14 +40,22 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
   const breaches: Breach[] = [];
   for (const site of sites) {
     const { node, schema } = site;
-    const add: Add = (keyword, message, more) => breaches.push({ site, keyword: schema.node.get(keyword) ?? schema.node, message, ...more });
+    const add: Add = (keyword, message, more) =>
+      breaches.push({ site, keyword: schema.node.get(keyword) ?? schema.node, message, ...more });
     if (node.isUnknown || (node.isNull && (schema.flag('nullable') || schema.type === 'any'))) continue;
     if (!hasType(node, schema)) {
       const found = node.kind === 'scalar' && !node.isNull ? `${show(node)} is a ${node.type}` : `it is ${show(node)}`;
-      add('type', `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`, {
-        // Beside a format, the server lets any string or list pass for any type but a number.
-        isOverlooked: (node.kind === 'list' || node.type === 'string') && schema.format !== undefined && !/^(int|number)/.test(schema.type),
-      });
+      add(
+        'type',
+        `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`,
+        {
+          // Beside a format, the server lets any string or list pass for any type but a number.
+          isOverlooked:
+            (node.kind === 'list' || node.type === 'string') &&
+            schema.format !== undefined &&
+            !/^(int|number)/.test(schema.type),
+        },
+      );
       continue;
     }
     if (node.kind === 'map') checkMap(site, add);
@@ -61,14 +69,18 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
 }
 
 function hasType(node: Node, { type }: CustomSchema): boolean {
-  if (type === 'integer' || type === 'int-or-string') return Number.isInteger(node.number) || (type !== 'integer' && node.type === 'string');
+  if (type === 'integer' || type === 'int-or-string')
+    return Number.isInteger(node.number) || (type !== 'integer' && node.type === 'string');
   return type === 'any' || type === (TYPE_WORDS[node.type] ?? node.type);
 }
 
 function checkCount(site: CustomSite, suffix: string, count: number, noun: string, add: Add): void {
   const [least, most] = [site.schema.node.get(`min${suffix}`)?.number, site.schema.node.get(`max${suffix}`)?.number];
   if (least !== undefined && count < least) {
-    add(`min${suffix}`, `Invalid value: ${nameOf(site)} should have at least ${counted(least, noun)}, but has ${count}.`);
+    add(
+      `min${suffix}`,
+      `Invalid value: ${nameOf(site)} should have at least ${counted(least, noun)}, but has ${count}.`,
+    );
   }
   if (most !== undefined && count > most) {
     const phrase = suffix === 'Length' ? 'Too long' : 'Too many';
@@ -98,10 +110,16 @@ function checkList(site: CustomSite, add: Add): void {
     const parts = keys ? keys.map((key) => item.get(key)) : [item];
     if (parts.some((part) => part?.holdsUnknown) || (keys && item.kind !== 'map')) continue;
     const identity = parts.map((part) => canonical(part?.toJSON())).join();
-    const shown = keys ? listed(keys.flatMap((key) => (item.get(key) ? `${key} ${show(item.get(key)!)}` : []))) : show(item);
+    const shown = keys
+      ? listed(keys.flatMap((key) => (item.get(key) ? `${key} ${show(item.get(key)!)}` : [])))
+      : show(item);
     const at = { node: parts[0] && !parts[0].traits?.derived ? parts[0] : item, schema, parent: site };
     if (seen.has(identity)) {
-      add('x-kubernetes-list-type', `Duplicate value: ${nameOf(site)} has ${shown || 'an item without its key'} more than once.`, { site: at });
+      add(
+        'x-kubernetes-list-type',
+        `Duplicate value: ${nameOf(site)} has ${shown || 'an item without its key'} more than once.`,
+        { site: at },
+      );
     }
     seen.add(identity);
   }
@@ -117,7 +135,10 @@ function checkString(site: CustomSite, text: string, add: Add): void {
   }
   const format = STRING_FORMATS.get(schema.format?.replaceAll('-', '') ?? '');
   if (format && !format.test(text)) {
-    add('format', `Invalid value: ${nameOf(site)} must be of type ${schema.format}, as ${format.example} is, but it is ${show(node)}.`);
+    add(
+      'format',
+      `Invalid value: ${nameOf(site)} must be of type ${schema.format}, as ${format.example} is, but it is ${show(node)}.`,
+    );
   }
 }
 
@@ -128,7 +149,9 @@ function checkNumber(site: CustomSite, value: number, add: Add): void {
     if (limit === undefined || holds(limit)) return;
     // For a whole number the server cuts the fraction off the limit.
     const isOverlooked = Number.isInteger(value) && holds(Math.trunc(limit));
-    add(keyword, `Invalid value: ${nameOf(site)} should be ${words} ${limit}, but it is ${show(node)}.`, { isOverlooked });
+    add(keyword, `Invalid value: ${nameOf(site)} should be ${words} ${limit}, but it is ${show(node)}.`, {
+      isOverlooked,
+    });
   };
   if (schema.flag('exclusiveMinimum')) demand('minimum', (least) => value > least, 'greater than');
   else demand('minimum', (least) => value >= least, 'greater than or equal to');
@@ -147,7 +170,8 @@ function checkChoice(site: CustomSite, add: Add): void {
 }
 
 function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
-  const results = (keyword: string) => site.schema.branches(keyword).map((schema) => breachesAt(customSitesOf({ ...site, schema })));
+  const results = (keyword: string) =>
+    site.schema.branches(keyword).map((schema) => breachesAt(customSitesOf({ ...site, schema })));
   breaches.push(...results('allOf').flat());
   for (const keyword of ['anyOf', 'oneOf']) {
     const each = results(keyword);
@@ -155,7 +179,8 @@ function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
     const howMany = keyword === 'anyOf' ? 'at least one' : 'one and only one';
     const demand = `Invalid value: ${nameOf(site)} must validate ${howMany} schema (${keyword})`;
     if (each.length > 0 && passed === 0) add(keyword, `${demand}, but ${reasonsOf(each)}.`);
-    else if (keyword === 'oneOf' && passed > 1 && !site.node.holdsUnknown) add(keyword, `${demand}, but it fits ${passed}.`);
+    else if (keyword === 'oneOf' && passed > 1 && !site.node.holdsUnknown)
+      add(keyword, `${demand}, but it fits ${passed}.`);
   }
   if (results('not').some(({ length }) => length === 0) && !site.node.holdsUnknown) {
     add('not', `Invalid value: ${nameOf(site)} must not validate the schema (not), but it does.`);
@@ -164,7 +189,8 @@ function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
 
 function reasonsOf(branches: readonly Breach[][]): string {
   const missing = branches.map(([first]) => first!.missing);
-  if (!missing.includes(undefined)) return `it lacks ${listed([...new Set(missing.map((name) => quote(name!)))], 'or')}`;
+  if (!missing.includes(undefined))
+    return `it lacks ${listed([...new Set(missing.map((name) => quote(name!)))], 'or')}`;
   const [nearest] = branches.toSorted((a, b) => a.length - b.length);
   return `it fits none. For the nearest, ${nearest![0]!.message.replace(/^[\w ]+: |\.$/g, '')}`;
 }

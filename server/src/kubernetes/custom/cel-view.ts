@@ -12,13 +12,24 @@ import type { CustomSchema } from './schema';
 
 const STRING = typeNamed('string');
 const SCALARS: Readonly<Record<string, string>> = { integer: 'int', number: 'double', boolean: 'bool' };
-const FORMATS = new Map([['byte', 'bytes'], ['duration', 'duration'], ['date', 'timestamp'], ['date-time', 'timestamp']]);
-const ESCAPES: Readonly<Record<string, string>> = { __: '__underscores__', '.': '__dot__', '-': '__dash__', '/': '__slash__' };
+const FORMATS = new Map([
+  ['byte', 'bytes'],
+  ['duration', 'duration'],
+  ['date', 'timestamp'],
+  ['date-time', 'timestamp'],
+]);
+const ESCAPES: Readonly<Record<string, string>> = {
+  __: '__underscores__',
+  '.': '__dot__',
+  '-': '__dash__',
+  '/': '__slash__',
+};
 
 /** Undefined for a value without a type, which rules cannot see. */
 export function celTypeOf(schema: CustomSchema): CelType | undefined {
   const { type, items, additionalProperties } = schema;
-  if (type === 'any') return schema.flag('x-kubernetes-preserve-unknown-fields') && !schema.node.get('type') ? undefined : UNSURE;
+  if (type === 'any')
+    return schema.flag('x-kubernetes-preserve-unknown-fields') && !schema.node.get('type') ? undefined : UNSURE;
   if (type === 'int-or-string') return DYN;
   if (type === 'string') return typeNamed(FORMATS.get(schema.format ?? '') ?? 'string');
   if (type === 'array' || (type === 'object' && additionalProperties)) {
@@ -39,7 +50,10 @@ function* fieldTypes(schema: CustomSchema): Iterable<[string, CelType]> {
   }
   if (!schema.isResource) return;
   const own = schema.properties.get('metadata');
-  yield* [['apiVersion', STRING], ['kind', STRING]] as [string, CelType][];
+  yield* [
+    ['apiVersion', STRING],
+    ['kind', STRING],
+  ] as [string, CelType][];
   yield ['metadata', objectType(() => [...(own ? fieldTypes(own) : []), ['name', STRING], ['generateName', STRING]])];
 }
 
@@ -50,7 +64,8 @@ export class CelValues {
   of(node: Node, schema: CustomSchema | undefined): Value {
     if (node.kind === 'scalar') return scalarOf(node, schema);
     let value = this.known.get(node);
-    if (value === undefined) this.known.set(node, (value = node.kind === 'list' ? this.list(node, schema) : this.map(node, schema)));
+    if (value === undefined)
+      this.known.set(node, (value = node.kind === 'list' ? this.list(node, schema) : this.map(node, schema)));
     return value;
   }
 
@@ -64,7 +79,10 @@ export class CelValues {
     if (node.fields.some((field) => field.hasUnknownName)) return unknownValue();
     const entries = node.fields.map((field) => [field.name, this.of(field, schema?.member(field.name))] as const);
     // The server makes up the name before it validates.
-    const madeUp = node.name === 'metadata' && node.get('generateName') && !node.get('name') ? [['name', unknownValue()] as const] : [];
+    const madeUp =
+      node.name === 'metadata' && node.get('generateName') && !node.get('name')
+        ? [['name', unknownValue()] as const]
+        : [];
     const map: CelMap = mapOf([...entries, ...madeUp]);
     if (!schema?.additionalProperties) objects.add(map);
     return map;

@@ -28,17 +28,25 @@ export function placeOf(node: Node): Span {
 
 function itemsOf(list: Node, { items }: CustomSchema, room: Room): Node[] {
   const fallback = items?.flag('nullable') ? undefined : items?.node.get('default');
-  return list.items.map((item) => withDefaults(item.isNull && fallback ? copyOf(fallback, item.focus, room) : item, items, room));
+  return list.items.map((item) =>
+    withDefaults(item.isNull && fallback ? copyOf(fallback, item.focus, room) : item, items, room),
+  );
 }
 
 function fieldsOf(map: Node, schema: CustomSchema, room: Room): Node[] {
   const fields: Node[] = [];
   for (const field of map.fields) {
     const member = schema.member(field.name);
-    const isKept = member || schema.type !== 'object' || schema.values || field.hasUnknownName || (schema.isResource && HEADER.test(field.name));
+    const isKept =
+      member ||
+      schema.type !== 'object' ||
+      schema.values ||
+      field.hasUnknownName ||
+      (schema.isResource && HEADER.test(field.name));
     // kubectl apply drops an empty field, while other clients send it, so where null is a value we cannot tell which it is.
     if (field.isNull && member?.flag('nullable')) fields.push(renamed(unknownValue(field.focus), field.name));
-    else if (isKept && !field.isNull) fields.push(schema.isResource && field.name === 'metadata' ? field : withDefaults(field, member, room));
+    else if (isKept && !field.isNull)
+      fields.push(schema.isResource && field.name === 'metadata' ? field : withDefaults(field, member, room));
   }
   for (const [name, property] of schema.properties) {
     const fallback = property.node.get('default');

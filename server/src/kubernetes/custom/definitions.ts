@@ -26,7 +26,12 @@ export interface Definition {
 export const definedKindOf = (crd: Resource): string | undefined => crd.root.at('spec', 'names', 'kind')?.string;
 
 /** The CRDs of a group that pass a test: from the object's own scope, else from `crdFolders`, else from further off in the workspace. */
-export function findCrds(db: Database, resource: Resource, scope: Scope | undefined, accepts: (crd: Resource) => boolean): Match {
+export function findCrds(
+  db: Database,
+  resource: Resource,
+  scope: Scope | undefined,
+  accepts: (crd: Resource) => boolean,
+): Match {
   const { group, file } = resource;
   if (!group?.includes('.')) return NO_MATCH;
   const inScope = scope ?? new LooseScope(db, file);
@@ -37,7 +42,9 @@ export function findCrds(db: Database, resource: Resource, scope: Scope | undefi
     if (resources?.length) return { resources, isUnknown: false, isDistant: false };
   }
   const isEdition = (crd: Resource) => !isOthersFixture(crd, file);
-  return own.resources.every(isEdition) ? own : inScope.nearest(definitionKey(group), (crd) => accepts(crd) && isEdition(crd));
+  return own.resources.every(isEdition)
+    ? own
+    : inScope.nearest(definitionKey(group), (crd) => accepts(crd) && isEdition(crd));
 }
 
 /** A test's CRD is often a stub, and says nothing of objects outside the test's data. */
@@ -58,7 +65,9 @@ export function crdsOf(db: Database, resource: Resource, scope?: Scope): Match {
 export function definitionsIn(crds: readonly Resource[], { apiVersion = '' }: Resource): Definition[] {
   const name = apiVersion.slice(apiVersion.indexOf('/') + 1);
   return crds.filter(isLegible).flatMap((crd) => {
-    const version = crd.root.select('spec.versions[]').find((candidate) => candidate.get('name')?.string === name && isServed(candidate));
+    const version = crd.root
+      .select('spec.versions[]')
+      .find((candidate) => candidate.get('name')?.string === name && isServed(candidate));
     const schema = version?.at('schema', 'openAPIV3Schema');
     return version && schema ? [{ crd, version, schema: customSchemaOf(schema) }] : [];
   });
@@ -84,7 +93,8 @@ export const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top
       const path = joinPath(folder, name);
       if (isFolder && depth < DEEPEST_FOLDER && !name.startsWith('.')) visit(path, depth + 1);
       if (isFolder || kindByName(path) !== 'data') continue;
-      for (const crd of db.get(crdsInFile, path)) byGroup.set(definedGroupOf(crd)!, [...(byGroup.get(definedGroupOf(crd)!) ?? []), crd]);
+      for (const crd of db.get(crdsInFile, path))
+        byGroup.set(definedGroupOf(crd)!, [...(byGroup.get(definedGroupOf(crd)!) ?? []), crd]);
     }
   };
   visit(top, 0);

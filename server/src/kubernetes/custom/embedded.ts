@@ -26,18 +26,36 @@ interface Flaw {
 export function embeddedBreaches(site: Site): Flaw[] {
   const { node: object, schema } = site;
   const breach = (node: Node, shown: string, form: Pick<NameForm, 'title'>, fault: string | undefined): Flaw[] =>
-    fault === undefined ? [] : [{ site: { node, schema, parent: site }, message: `Invalid value: ${shown} is not ${form.title}; ${fault}.` }];
+    fault === undefined
+      ? []
+      : [{ site: { node, schema, parent: site }, message: `Invalid value: ${shown} is not ${form.title}; ${fault}.` }];
   const header = ['apiVersion', 'kind'].flatMap((name) => {
     const field = object.get(name);
-    if (!field) return [{ site, missing: name, message: `Required value: ${nameOf(site)} is an embedded object and lacks "${name}".` }];
-    return field.type === 'string' || field.isUnknown ? [] : breach(field, show(field), { title: 'a string' }, `"${name}" must be one`);
+    if (!field)
+      return [
+        { site, missing: name, message: `Required value: ${nameOf(site)} is an embedded object and lacks "${name}".` },
+      ];
+    return field.type === 'string' || field.isUnknown
+      ? []
+      : breach(field, show(field), { title: 'a string' }, `"${name}" must be one`);
   });
   const values = Object.entries(FORMS).flatMap(([path, form]) =>
-    object.select(path)
+    object
+      .select(path)
       .filter(({ string }) => string !== undefined && (string !== '' || !path.startsWith('metadata')))
-      .flatMap((node) => breach(node, show(node), form, form.fault(node.text))));
+      .flatMap((node) => breach(node, show(node), form, form.fault(node.text))),
+  );
   const keys = ['labels', 'annotations'].flatMap((map) =>
-    (object.at('metadata', map)?.fields ?? []).filter((field) => !field.hasUnknownName).flatMap((field) =>
-      breach(field, `the key ${quote(field.name)}`, qualifiedName, qualifiedName.fault(map === 'labels' ? field.name : field.name.toLowerCase()))));
+    (object.at('metadata', map)?.fields ?? [])
+      .filter((field) => !field.hasUnknownName)
+      .flatMap((field) =>
+        breach(
+          field,
+          `the key ${quote(field.name)}`,
+          qualifiedName,
+          qualifiedName.fault(map === 'labels' ? field.name : field.name.toLowerCase()),
+        ),
+      ),
+  );
   return [...header, ...values, ...keys];
 }

@@ -10,7 +10,11 @@ export const MOST_FOR_A_RULE = 10_000_000;
 export const MOST_FOR_A_SCHEMA = 100_000_000;
 
 const LARGEST_REQUEST = 3 * 1024 * 1024;
-const LEAST_FORMATTED = new Map([['duration', 3], ['date', 12], ['date-time', 21]]);
+const LEAST_FORMATTED = new Map([
+  ['duration', 3],
+  ['date', 12],
+  ['date-time', 21],
+]);
 
 export interface Estimate {
   readonly cost: number;
@@ -48,7 +52,13 @@ export class CostEstimator {
   readonly unbounded = new Set<CustomSchema>();
 
   costOf(tree: Expression, schema: CustomSchema): number {
-    return this.estimate(tree, new Map([['self', schema], ['oldSelf', schema]])).cost;
+    return this.estimate(
+      tree,
+      new Map([
+        ['self', schema],
+        ['oldSelf', schema],
+      ]),
+    ).cost;
   }
 
   private estimate(expression: Expression, variables: Variables): Estimate {
@@ -65,7 +75,10 @@ export class CostEstimator {
         return isFollowed ? valueOf(schema.member(name), cost + 1) : costing(cost);
       }
       case 'list':
-        return { cost: expression.items.reduce((sum, { value }) => sum + this.estimate(value, variables).cost, 10), size: expression.items.length };
+        return {
+          cost: expression.items.reduce((sum, { value }) => sum + this.estimate(value, variables).cost, 10),
+          size: expression.items.length,
+        };
       case 'call': {
         const macro = macroOf(expression);
         return macro ? this.loop(macro, variables) : this.call(withQualifiedName(expression), variables);
@@ -81,7 +94,10 @@ export class CostEstimator {
     if (second !== undefined) variables.set(second, undefined);
     const overhead = name === 'all' ? 3 : name === 'exists' ? 4 : 2;
     const step = overhead + this.estimate(body, variables).cost + (filter ? this.estimate(filter, variables).cost : 0);
-    return { cost: over.cost + times(this.sizeOf(over), step), size: name === 'filter' || name === 'map' ? over.size : 0 };
+    return {
+      cost: over.cost + times(this.sizeOf(over), step),
+      size: name === 'filter' || name === 'map' ? over.size : 0,
+    };
   }
 
   private call({ name, target, args }: Call, variables: Variables): Estimate {
@@ -102,10 +118,16 @@ export class CostEstimator {
       case '@in':
         return costing(sum + (b.schema?.type === 'array' ? this.sizeOf(b) : 0));
       case '_+_':
-        return a.isText && b.isText ? { cost: sum + tenth(this.sizeOf(a) + this.sizeOf(b)), size: a.size + b.size, isText: true } : costing(sum);
+        return a.isText && b.isText
+          ? { cost: sum + tenth(this.sizeOf(a) + this.sizeOf(b)), size: a.size + b.size, isText: true }
+          : costing(sum);
       case 'string':
         // The server sets no bound on the length of a converted number.
-        return { cost: sum, size: a.schema?.type === 'integer' || a.schema?.type === 'number' ? Infinity : 0, isText: true };
+        return {
+          cost: sum,
+          size: a.schema?.type === 'integer' || a.schema?.type === 'number' ? Infinity : 0,
+          isText: true,
+        };
       case 'startsWith':
       case 'endsWith':
         return costing(sum + scan(b));
@@ -153,9 +175,14 @@ function largestSize(schema: CustomSchema): number {
   };
   const room = LARGEST_REQUEST - 2;
   if (schema.type === 'array') return bound('maxItems', 1, schema.items ? room / (leastBytes(schema.items) + 1) : 0);
-  if (schema.additionalProperties) return bound('maxProperties', 1, room / (leastBytes(schema.additionalProperties) + 6));
+  if (schema.additionalProperties)
+    return bound('maxProperties', 1, room / (leastBytes(schema.additionalProperties) + 6));
   if (!isText(schema)) return 0;
-  return bound('maxLength', 4, schema.node.get('enum') ? Math.max(0, ...(schema.enum ?? []).map((choice) => String(choice).length)) : room);
+  return bound(
+    'maxLength',
+    4,
+    schema.node.get('enum') ? Math.max(0, ...(schema.enum ?? []).map((choice) => String(choice).length)) : room,
+  );
 }
 
 /** The shortest JSON for a value. */
@@ -163,6 +190,8 @@ function leastBytes(schema: CustomSchema): number {
   if (schema.type === 'string') return LEAST_FORMATTED.get(schema.format ?? '') ?? 2;
   if (schema.type === 'boolean') return 4;
   if (schema.type !== 'object') return schema.type === 'array' ? 2 : 1;
-  const needed = [...schema.properties].filter(([name, property]) => schema.required?.includes(name) && !property.node.get('default'));
+  const needed = [...schema.properties].filter(
+    ([name, property]) => schema.required?.includes(name) && !property.node.get('default'),
+  );
   return needed.reduce((sum, [name, property]) => sum + name.length + leastBytes(property) + 4, 2);
 }

@@ -41,7 +41,14 @@ export function ruleResultsAt(sites: readonly CustomSite[]): RuleResult[] {
       const outcome = run(expression, variables, budget);
       if (outcome.kind === 'unknown' || (outcome.kind === 'value' && outcome.value !== false)) continue;
       const message = outcome.kind === 'value' ? messageOf(rule, node, variables, budget) : failureOf(rule, outcome);
-      results.push({ site, node: blamed(node, rule), rule, isEvaluated: outcome.kind !== 'unevaluated', message, mayPassUpdate: readsOld });
+      results.push({
+        site,
+        node: blamed(node, rule),
+        rule,
+        isEvaluated: outcome.kind !== 'unevaluated',
+        message,
+        mayPassUpdate: readsOld,
+      });
     }
   }
   return results;
@@ -54,13 +61,18 @@ function parsedIn(field: Node | undefined): Parsed {
 }
 
 function run(expression: Parsed, variables: Record<string, Value>, budget: Budget): Outcome {
-  return 'tree' in expression ? evaluate(expression.tree, variables, budget) : { kind: 'unevaluated', reason: expression.problem };
+  return 'tree' in expression
+    ? evaluate(expression.tree, variables, budget)
+    : { kind: 'unevaluated', reason: expression.problem };
 }
 
 const textIn = (rule: Node, name: string) => oneLine(rule.get(name)?.text ?? '');
 
 function messageOf(rule: Node, node: Node, variables: Record<string, Value>, budget: Budget): string {
-  return computedMessage(rule, node, variables, budget) ?? (textIn(rule, 'message') || `failed rule: ${textIn(rule, 'rule')}`);
+  return (
+    computedMessage(rule, node, variables, budget) ??
+    (textIn(rule, 'message') || `failed rule: ${textIn(rule, 'rule')}`)
+  );
 }
 
 function failureOf(rule: Node, { kind, reason }: Extract<Outcome, { reason: string }>): string {

@@ -17,7 +17,8 @@ export function customSchemaOf(openAPIV3Schema: Node): CustomSchema {
   return schema;
 }
 
-const textsIn = (list: Node | undefined) => (list?.kind === 'list' && !list.holdsUnknown ? list.items.map(({ text }) => text) : undefined);
+const textsIn = (list: Node | undefined) =>
+  list?.kind === 'list' && !list.holdsUnknown ? list.items.map(({ text }) => text) : undefined;
 
 export class CustomSchema implements Schema {
   readonly type: SchemaType;
@@ -37,7 +38,9 @@ export class CustomSchema implements Schema {
     const isIntOrString = this.flag('x-kubernetes-int-or-string') && /^(string|integer|)$/.test(type);
     this.type = isIntOrString ? 'int-or-string' : TYPES.has(type) ? (type as SchemaType) : 'any';
     this.isResource = isRoot || this.flag('x-kubernetes-embedded-resource');
-    const hidesFields = node.kind !== 'map' || ['properties', 'x-kubernetes-preserve-unknown-fields'].some((name) => node.get(name)?.isUnknown);
+    const hidesFields =
+      node.kind !== 'map' ||
+      ['properties', 'x-kubernetes-preserve-unknown-fields'].some((name) => node.get(name)?.isUnknown);
     this.keepsUnknownFields = keepsUnknownFields || hidesFields || this.flag('x-kubernetes-preserve-unknown-fields');
     this.rules = node.get('x-kubernetes-validations')?.items ?? [];
     this.hasBranches = JUNCTORS.some((keyword) => node.field(keyword));
@@ -108,7 +111,10 @@ export class CustomSchema implements Schema {
     const { branches } = this.read();
     const written = this.node.get(keyword);
     if (written && !branches.has(keyword)) {
-      branches.set(keyword, (written.kind === 'map' ? [written] : written.items).map((branch) => new CustomSchema(branch)));
+      branches.set(
+        keyword,
+        (written.kind === 'map' ? [written] : written.items).map((branch) => new CustomSchema(branch)),
+      );
     }
     return branches.get(keyword) ?? [];
   }
@@ -123,7 +129,10 @@ export class CustomSchema implements Schema {
       properties,
       additionalProperties: additional?.kind === 'map' ? new CustomSchema(additional) : undefined,
       items: items?.kind === 'map' ? new CustomSchema(items, { keepsUnknownFields }) : undefined,
-      fields: this.type === 'object' ? { ...Object.fromEntries(properties), ...(header as Record<string, Schema>) } : undefined,
+      fields:
+        this.type === 'object'
+          ? { ...Object.fromEntries(properties), ...(header as Record<string, Schema>) }
+          : undefined,
       branches: new Map(),
     });
   }
@@ -144,7 +153,9 @@ export function decodedSitesOf(root: Node, schema: Schema): Site[] {
   const sites = sitesOf(root, schema);
   if (!(schema instanceof CustomSchema)) return sites;
   const isMetadata = (site: Site | undefined): boolean =>
-    site !== undefined && !(site.schema instanceof CustomSchema) && (site.schema.name !== undefined || isMetadata(site.parent));
+    site !== undefined &&
+    !(site.schema instanceof CustomSchema) &&
+    (site.schema.name !== undefined || isMetadata(site.parent));
   const header: Schema = { type: 'object', fields: { metadata: objectMeta() }, values: ANY };
   return [{ node: root, schema: header, parent: undefined }, ...sites.filter(isMetadata)];
 }

@@ -28,9 +28,13 @@ export function fileInChart(db: Database, chart: string, name: string): string |
 
 /** Undefined for a packed one. */
 function subchartCalled(db: Database, chart: string, alias: string): string | undefined {
-  const dependency = descriptionOf(db, chart)?.select('dependencies[]').find((entry) => entry.get('alias')?.text === alias);
+  const dependency = descriptionOf(db, chart)
+    ?.select('dependencies[]')
+    .find((entry) => entry.get('alias')?.text === alias);
   const name = dependency?.get('name')?.text ?? alias;
-  const folders = (db.get(folderEntries, `${chart}/charts`) ?? []).filter(({ isFolder }) => isFolder).map((entry) => `${chart}/charts/${entry.name}`);
+  const folders = (db.get(folderEntries, `${chart}/charts`) ?? [])
+    .filter(({ isFolder }) => isFolder)
+    .map((entry) => `${chart}/charts/${entry.name}`);
   return folders.find((folder) => descriptionOf(db, folder)?.get('name')?.text === name);
 }
 

@@ -65,12 +65,15 @@ export const renderedDocuments = defineQuery('rendered documents', (db, chart: s
 const placementsOfChart = defineQuery('placements of a chart', (db, chart: string): readonly Placement[] => {
   const run = db.get(helmRunOf, chart);
   if (!run || run.error !== undefined) return [];
-  const resources = db.get(renderedDocuments, chart)
+  const resources = db
+    .get(renderedDocuments, chart)
     .flatMap(({ document }) => (document.root ? resourcesInTree(document.root, !isSound(document)) : []))
     .filter(({ root }) => roleOfTree(root) === 'manifest');
   const name = `the chart ${relativePath(rootOf(db, `${chart}/_`), chart)}`.trimEnd();
   const { placements } = new ClosedScope(name, withOpenReleaseNamespace(resources));
-  return placements.filter(({ resource }) => !isChartFile(resource.file) && !restsOnFalseCapability(db, chart, resource));
+  return placements.filter(
+    ({ resource }) => !isChartFile(resource.file) && !restsOnFalseCapability(db, chart, resource),
+  );
 });
 
 /** Where a chart also spells out a namespace, that may be the one it is installed in, so the one that helm assumed proves nothing. */
@@ -86,8 +89,11 @@ function withOpenReleaseNamespace(resources: readonly Resource[]): readonly Reso
 /** Without a cluster, helm also claims API versions that are long gone, and a chart that asks is misled. */
 function restsOnFalseCapability(db: Database, chart: string, { apiVersion = '', kind = '', file }: Resource): boolean {
   const isBuiltIn = builtInKindsNamed(kind).length > 0 || apiVersion.startsWith('policy/');
-  if (!isBuiltIn || builtInKind(apiVersion, kind)?.servedIn.includes(targetRelease(settingsFor(db, file)).version)) return false;
-  const helpers = (db.get(folderEntries, `${chart}/templates`) ?? []).filter(({ name }) => name.startsWith('_')).map(({ name }) => `${chart}/templates/${name}`);
+  if (!isBuiltIn || builtInKind(apiVersion, kind)?.servedIn.includes(targetRelease(settingsFor(db, file)).version))
+    return false;
+  const helpers = (db.get(folderEntries, `${chart}/templates`) ?? [])
+    .filter(({ name }) => name.startsWith('_'))
+    .map(({ name }) => `${chart}/templates/${name}`);
   return [file, ...helpers].some((path) => textOf(db, path)?.includes(`APIVersions.Has "${apiVersion}`));
 }
 

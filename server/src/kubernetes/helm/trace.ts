@@ -35,7 +35,12 @@ export function traceInto(template: Source, rendered: string): Embedding {
     if (!trace) return 0;
     const { rendered: line, written, isExact } = trace;
     let shared = 0;
-    while (isExact && line.start + shared < line.end && rendered[line.start + shared] === template.text[written.start + shared]) shared++;
+    while (
+      isExact &&
+      line.start + shared < line.end &&
+      rendered[line.start + shared] === template.text[written.start + shared]
+    )
+      shared++;
     const isLiteral = isExact && offset - line.start <= shared && (offset < line.end || written.pieces.length === 1);
     if (isLiteral) return written.start + Math.max(0, offset - line.start);
     const startsValue = offset < line.end && /[\s[{]/.test(rendered[offset - 1] ?? ' ');
@@ -53,20 +58,37 @@ function bestTraces(template: string, rendered: string): Trace[] {
     const traces: Trace[] = [];
     const first = written.find(({ isInsertion }) => !isInsertion) ?? written[0];
     if (first) follow(lines, written, first, traces, budget);
-    return { traces, score: traces.reduce((sum, { isExact, written: line }) => sum + (isExact ? literalLength(line) : 0), 0) };
+    return {
+      traces,
+      score: traces.reduce((sum, { isExact, written: line }) => sum + (isExact ? literalLength(line) : 0), 0),
+    };
   });
-  return attempts.reduce((best, attempt) => (attempt.score > best.score || best.traces.length === 0 ? attempt : best)).traces;
+  return attempts.reduce((best, attempt) => (attempt.score > best.score || best.traces.length === 0 ? attempt : best))
+    .traces;
 }
 
-function follow(lines: readonly Line[], candidates: readonly Line[], parent: Line, traces: Trace[], budget: { left: number }): void {
+function follow(
+  lines: readonly Line[],
+  candidates: readonly Line[],
+  parent: Line,
+  traces: Trace[],
+  budget: { left: number },
+): void {
   let last = -1;
   for (const rendered of lines) {
     budget.left -= candidates.length;
     // A loop may start over, so the lines before the last match come after the others.
     const inOrder = budget.left < 0 ? [] : [...candidates.slice(last + 1), ...candidates.slice(0, last + 1)];
     const fitting = inOrder.filter((line) => !line.isInsertion && fits(rendered.pieces[0]!, line.pieces));
-    const written = fitting.reduce<Line | undefined>((best, line) => (!best || literalLength(line) > literalLength(best) ? line : best), undefined);
-    const nearest = written ?? (last >= 0 && candidates[last]!.isInsertion ? candidates[last]! : (inOrder.find(({ isInsertion }) => isInsertion) ?? parent));
+    const written = fitting.reduce<Line | undefined>(
+      (best, line) => (!best || literalLength(line) > literalLength(best) ? line : best),
+      undefined,
+    );
+    const nearest =
+      written ??
+      (last >= 0 && candidates[last]!.isInsertion
+        ? candidates[last]!
+        : (inOrder.find(({ isInsertion }) => isInsertion) ?? parent));
     if (nearest !== parent) last = candidates.indexOf(nearest);
     traces.push({ rendered, written: nearest, isExact: written !== undefined });
     follow(rendered.children, written?.children ?? [], nearest, traces, budget);
@@ -105,7 +127,8 @@ function outlinesOf(masked: string, original: string): Line[][] {
     // A list may stand at its key's indentation, and the further fields of an item belong to its first line.
     const indent = Number(stated ?? start - index) + (content.startsWith('-') || isInsertion ? 0.5 : 0);
     const line: Line = { start, end, indent, pieces, isInsertion, children: [] };
-    while (open.length > 0 && (open.at(-1)!.indent >= indent || (isInsertion && !mayHoldInsertion(open.at(-1)!, line)))) open.pop();
+    while (open.length > 0 && (open.at(-1)!.indent >= indent || (isInsertion && !mayHoldInsertion(open.at(-1)!, line))))
+      open.pop();
     (open.at(-1)?.children ?? documents.at(-1)!).push(line);
     if (!isInsertion && open.length < 100) open.push(line);
   }
@@ -114,5 +137,8 @@ function outlinesOf(masked: string, original: string): Line[][] {
 
 /** At its own indentation, a key can hold an inserted list only if it has no value and no other members. */
 function mayHoldInsertion(above: Line, insertion: Line): boolean {
-  return above.indent + 0.5 < insertion.indent || (above.pieces.at(-1)!.endsWith(':') && above.children.every(({ indent }) => indent === insertion.indent));
+  return (
+    above.indent + 0.5 < insertion.indent ||
+    (above.pieces.at(-1)!.endsWith(':') && above.children.every(({ indent }) => indent === insertion.indent))
+  );
 }

@@ -14,13 +14,24 @@ export function misnamedContainers(before: Node, after: Node, patch: Node): Prob
   const [old, fresh] = [containersOf(before), containersOf(after)];
   if (old.some((container) => container.get('name')?.isUnknown)) return [];
   const untouched = old.filter((container) => isIn(fresh, container) && !isIn(patched, container));
-  return patched.filter((container) => !isIn(old, container) && changesOnlyImageAndSize(container)).flatMap((added): Problem[] => {
-    const at = added.get('name');
-    const meant = untouched.find((container) => repositoryOf(container) === repositoryOf(added))?.get('name');
-    if (!at?.string || !meant) return [];
-    const message = `No container is named ${show(at)}, so this patch adds a second one with the same image. Did you mean ${show(meant)}?`;
-    return [{ kind: 'no match', severity: 'warning', at, meant: meant.text, message, related: [{ at: meant, message: 'The container with that image' }] }];
-  });
+  return patched
+    .filter((container) => !isIn(old, container) && changesOnlyImageAndSize(container))
+    .flatMap((added): Problem[] => {
+      const at = added.get('name');
+      const meant = untouched.find((container) => repositoryOf(container) === repositoryOf(added))?.get('name');
+      if (!at?.string || !meant) return [];
+      const message = `No container is named ${show(at)}, so this patch adds a second one with the same image. Did you mean ${show(meant)}?`;
+      return [
+        {
+          kind: 'no match',
+          severity: 'warning',
+          at,
+          meant: meant.text,
+          message,
+          related: [{ at: meant, message: 'The container with that image' }],
+        },
+      ];
+    });
 }
 
 function containersOf(root: Node): Node[] {
@@ -33,7 +44,10 @@ function isIn(others: readonly Node[], container: Node): boolean {
 
 /** A second container of one image needs a command or settings of its own. */
 function changesOnlyImageAndSize(container: Node): boolean {
-  return container.get('image') !== undefined && container.fields.every(({ name }) => ['name', 'image', 'imagePullPolicy', 'resources'].includes(name));
+  return (
+    container.get('image') !== undefined &&
+    container.fields.every(({ name }) => ['name', 'image', 'imagePullPolicy', 'resources'].includes(name))
+  );
 }
 
 function repositoryOf(container: Node): string {

@@ -19,7 +19,9 @@ export function argoSyncs(db: Database, { root, isUnreadable }: Resource): Sync[
     const folder = folderAt(db, source.get('path'), false);
     if (folder === undefined || db.get(kustomizationIn, folder) === undefined || source.get('plugin')) return [];
     const options = source.get('kustomize');
-    const isRough = options !== undefined && (isUnreadable || [options, options.get('patches'), options.get('components')].some((part) => part?.isUnknown));
+    const isRough =
+      options !== undefined &&
+      (isUnreadable || [options, options.get('patches'), options.get('components')].some((part) => part?.isUnknown));
     return { folder, source, changes: options ? changesOf(db, options, folder) : {}, isRough, isPresumed: true };
   });
 }

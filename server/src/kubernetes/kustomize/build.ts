@@ -6,10 +6,26 @@ import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { roleOfTree } from '../classify';
-import { claimTemplateLabels, readConfiguration, readSpec, specs, specsFor, type FieldSpec, type Purpose } from './field-specs';
+import {
+  claimTemplateLabels,
+  readConfiguration,
+  readSpec,
+  specs,
+  specsFor,
+  type FieldSpec,
+  type Purpose,
+} from './field-specs';
 import { generate } from './generators';
 import { setImage } from './images';
-import { isComponent, isEmptyKustomization, kustomizationNamesIn, planOf, reachedFrom, resourceEntries, type Plan } from './kustomization';
+import {
+  isComponent,
+  isEmptyKustomization,
+  kustomizationNamesIn,
+  planOf,
+  reachedFrom,
+  resourceEntries,
+  type Plan,
+} from './kustomization';
 import { identityKey, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
 import { withReferencesUpdated } from './name-references';
 import { applyLegacyPatch, applyPatchEntry } from './patches';
@@ -42,16 +58,21 @@ export function build(db: Database, plan: Plan): Build {
 
 /** What the outermost build prints. */
 export function outputOf(built: Build): BuiltObject[] {
-  const isLocal = ({ root }: BuiltObject) => (root.at('metadata', 'annotations', 'config.kubernetes.io/local-config')?.text ?? 'false') !== 'false';
-  const finish = (root: Node) => withStringAnnotations(built.variables.length > 0 ? withVariablesUnknown(root, built.variables) : root);
-  return withReferencesUpdated(built).filter((object) => !isLocal(object)).map((object) => withRoot(object, finish(object.root)));
+  const isLocal = ({ root }: BuiltObject) =>
+    (root.at('metadata', 'annotations', 'config.kubernetes.io/local-config')?.text ?? 'false') !== 'false';
+  const finish = (root: Node) =>
+    withStringAnnotations(built.variables.length > 0 ? withVariablesUnknown(root, built.variables) : root);
+  return withReferencesUpdated(built)
+    .filter((object) => !isLocal(object))
+    .map((object) => withRoot(object, finish(object.root)));
 }
 
 function applyPlan(bench: Workbench): void {
   const { root, isRough } = bench.plan;
   const each = (path: string, run: (node: Node) => void) => root.select(path).forEach(run);
   const fields = (purpose: Purpose) => specsFor(purpose, bench.configuration);
-  const followBuild = (entry: Node, file: string) => (isCycle(bench, entry, file) ? undefined : bench.db.get(buildOf, file));
+  const followBuild = (entry: Node, file: string) =>
+    isCycle(bench, entry, file) ? undefined : bench.db.get(buildOf, file);
 
   checkIsOnlyKustomization(bench);
   addResources(bench);
@@ -81,14 +102,26 @@ function applyPlan(bench: Workbench): void {
 
 function labelFields(entry: Node, fields: (purpose: Purpose) => readonly FieldSpec[]): FieldSpec[] {
   const includes = (what: string) => entry.get(`include${what}`)?.boolean === true;
-  const own = includes('Selectors') ? fields('commonLabels') : includes('Templates') ? fields('templateLabels') : specs('', 'metadata/labels', true);
-  return [...own, ...(includes('VolumeClaimTemplates') ? claimTemplateLabels() : []), ...itemsAt(entry, 'fields').map(readSpec)];
+  const own = includes('Selectors')
+    ? fields('commonLabels')
+    : includes('Templates')
+      ? fields('templateLabels')
+      : specs('', 'metadata/labels', true);
+  return [
+    ...own,
+    ...(includes('VolumeClaimTemplates') ? claimTemplateLabels() : []),
+    ...itemsAt(entry, 'fields').map(readSpec),
+  ];
 }
 
 function checkIsOnlyKustomization(bench: Workbench): void {
   const names = kustomizationNamesIn(bench.db, bench.plan.folder);
   if (names.length < 2) return;
-  bench.report({ kind: 'invalid', at: bench.plan.root, message: `This folder has ${listed(names)} (Found multiple kustomization files).` });
+  bench.report({
+    kind: 'invalid',
+    at: bench.plan.root,
+    message: `This folder has ${listed(names)} (Found multiple kustomization files).`,
+  });
 }
 
 /** An object, and the entry of `resources` that brought it, if this level did. */
@@ -119,7 +152,8 @@ function addResources(bench: Workbench): void {
 /** Undefined if they cannot be known. */
 function objectsAt(bench: Workbench, entry: Node): readonly BuiltObject[] | undefined {
   const found = bench.follow(entry, 'either');
-  if (found.is === 'file') return bench.db.get(yamlDocuments, found.path).flatMap((document) => objectsOf(bench, document));
+  if (found.is === 'file')
+    return bench.db.get(yamlDocuments, found.path).flatMap((document) => objectsOf(bench, document));
   return found.is === 'kustomization' ? objectsOfBase(bench, entry, found.path) : undefined;
 }
 
@@ -138,15 +172,23 @@ function reportDuplicate(bench: Workbench, object: BuiltObject, entry: Node, fir
 function objectsOf(bench: Workbench, document: YamlDocument): readonly BuiltObject[] {
   const { root } = document;
   const objects = objectsIn(document);
-  if (!isSound(document) || root?.isUnknown || objects.some((object) => object.root.get('kind')?.isUnknown)) bench.isIncomplete = true;
+  if (!isSound(document) || root?.isUnknown || objects.some((object) => object.root.get('kind')?.isUnknown))
+    bench.isIncomplete = true;
   const isEmpty = root?.isNull || (root?.kind === 'map' && root.fields.length === 0);
   if (!isSound(document) || !root || root.isUnknown || isEmpty) return objects.filter(({ id }) => id.kind !== '');
-  for (const each of root.kind === 'map' ? objects.filter(({ id }) => !id.kind || !id.name).map((object) => object.root) : [root]) {
+  for (const each of root.kind === 'map'
+    ? objects.filter(({ id }) => !id.kind || !id.name).map((object) => object.root)
+    : [root]) {
     // The rules for manifests say what a manifest lacks; a generated name, though, is fine with them.
     const isToldElsewhere = roleOfTree(each) === 'manifest' && !each.at('metadata', 'generateName');
     if (isToldElsewhere || each.get('metadata')?.isUnknown || each.get('sops')) continue;
     const at = each.at('metadata', 'generateName')?.key ?? each;
-    bench.report({ kind: 'invalid', at, message: 'Kustomize takes as a resource only an object with "kind" and "metadata.name" (missing Resource metadata).' });
+    bench.report({
+      kind: 'invalid',
+      at,
+      message:
+        'Kustomize takes as a resource only an object with "kind" and "metadata.name" (missing Resource metadata).',
+    });
   }
   return objects;
 }
@@ -155,12 +197,20 @@ function objectsOfBase(bench: Workbench, entry: Node, file: string): readonly Bu
   const plan = planToFollow(bench, entry, file);
   if (!plan) return undefined;
   if (isComponent(plan)) {
-    bench.report({ kind: 'invalid', at: entry, message: `${show(entry)} is a Component, so it belongs under "components" (expected kind != 'Component').` });
+    bench.report({
+      kind: 'invalid',
+      at: entry,
+      message: `${show(entry)} is a Component, so it belongs under "components" (expected kind != 'Component').`,
+    });
     return undefined;
   }
   const base = bench.db.get(buildOf, file)!;
   if (bench.objects.length + base.objects.length > MOST_OBJECTS) {
-    bench.report({ kind: 'not built', at: entry, message: `This is left out, since the build would have more than ${MOST_OBJECTS} objects.` });
+    bench.report({
+      kind: 'not built',
+      at: entry,
+      message: `This is left out, since the build would have more than ${MOST_OBJECTS} objects.`,
+    });
     return undefined;
   }
   bench.isIncomplete ||= base.isIncomplete;
@@ -178,10 +228,18 @@ function applyComponent(bench: Workbench, entry: Node): void {
   const found = bench.follow(entry, 'folder');
   const plan = found.is === 'kustomization' ? planToFollow(bench, entry, found.path) : undefined;
   if (plan && !isComponent(plan)) {
-    bench.report({ kind: 'invalid', at: entry, message: `${show(entry)} is not a Component, so it belongs under "resources" (expected kind 'Component').` });
+    bench.report({
+      kind: 'invalid',
+      at: entry,
+      message: `${show(entry)} is not a Component, so it belongs under "resources" (expected kind 'Component').`,
+    });
   }
   if (++bench.componentsApplied === MOST_COMPONENTS) {
-    bench.report({ kind: 'not built', at: entry, message: `Components are left out from here on, since the build has applied ${MOST_COMPONENTS}.` });
+    bench.report({
+      kind: 'not built',
+      at: entry,
+      message: `Components are left out from here on, since the build has applied ${MOST_COMPONENTS}.`,
+    });
   }
   if (!plan || !isComponent(plan) || bench.componentsApplied >= MOST_COMPONENTS) return bench.doubt();
   const outer = bench.plan;
@@ -200,14 +258,21 @@ function planToFollow(bench: Workbench, entry: Node, file: string): Plan | undef
 
 function isCycle(bench: Workbench, entry: Node, file: string): boolean {
   if (!bench.db.get(reachedFrom, file).has(bench.plan.file)) return false;
-  bench.report({ kind: 'cycle', at: entry, message: `${show(entry)} leads back to this kustomization (cycle detected).` });
+  bench.report({
+    kind: 'cycle',
+    at: entry,
+    message: `${show(entry)} leads back to this kustomization (cycle detected).`,
+  });
   return true;
 }
 
 function addConfiguration(bench: Workbench, entry: Node): void {
   const documents = bench.documentsAt(entry);
   if (!documents?.every(isSound)) return bench.doubt();
-  bench.configuration = [...bench.configuration, ...documents.flatMap(({ root }) => (root ? readConfiguration(root) : []))];
+  bench.configuration = [
+    ...bench.configuration,
+    ...documents.flatMap(({ root }) => (root ? readConfiguration(root) : [])),
+  ];
 }
 
 function noteWhatIsNotBuilt(bench: Workbench): void {
@@ -221,7 +286,8 @@ function noteWhatIsNotBuilt(bench: Workbench): void {
   const schema = root.at('openapi', 'path');
   if (!schema) return;
   bench.follow(schema, 'file');
-  const message = 'Kubeproof does not merge by this schema, so custom resources are checked only for unknown fields and wrong types.';
+  const message =
+    'Kubeproof does not merge by this schema, so custom resources are checked only for unknown fields and wrong types.';
   bench.report({ kind: 'not built', at: schema, message });
   bench.doubt(({ id }) => id.group.includes('.') && !id.group.endsWith('.k8s.io'));
 }

@@ -18,19 +18,35 @@ export interface FieldSpec extends KindFilter {
   readonly target?: KindFilter;
 }
 
-const PURPOSES = ['commonLabels', 'templateLabels', 'commonAnnotations', 'namespace', 'namePrefix', 'nameSuffix', 'images', 'replicas', 'nameReference'] as const;
+const PURPOSES = [
+  'commonLabels',
+  'templateLabels',
+  'commonAnnotations',
+  'namespace',
+  'namePrefix',
+  'nameSuffix',
+  'images',
+  'replicas',
+  'nameReference',
+] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
 /** What `configurations` files add. */
 export type Configuration = readonly (readonly [Purpose, FieldSpec])[];
 
 export function appliesTo(filter: KindFilter, { group, version, kind }: Identity): boolean {
-  return (!filter.kind || filter.kind === kind) && (!filter.group || filter.group === group) && (!filter.version || filter.version === version);
+  return (
+    (!filter.kind || filter.kind === kind) &&
+    (!filter.group || filter.group === group) &&
+    (!filter.version || filter.version === version)
+  );
 }
 
 export function specsFor(purpose: Purpose, configuration: Configuration): readonly FieldSpec[] {
   const own = builtInSpecs()[purpose];
-  const added = new Map(configuration.filter(([its]) => its === purpose).map(([, spec]) => [JSON.stringify(spec), spec]));
+  const added = new Map(
+    configuration.filter(([its]) => its === purpose).map(([, spec]) => [JSON.stringify(spec), spec]),
+  );
   const isNew = (spec: FieldSpec) => spec.target !== undefined || !own.some((builtIn) => covers(builtIn, spec));
   return added.size === 0 ? own : [...own, ...[...added.values()].filter(isNew)];
 }
@@ -40,7 +56,8 @@ function covers({ kind, steps }: FieldSpec, other: FieldSpec): boolean {
 }
 
 export function readConfiguration(root: Node): Configuration {
-  const readReferences = (entry: Node) => itemsAt(entry, 'fieldSpecs').map((spec) => ({ ...readSpec(spec), target: readFilter(entry) }));
+  const readReferences = (entry: Node) =>
+    itemsAt(entry, 'fieldSpecs').map((spec) => ({ ...readSpec(spec), target: readFilter(entry) }));
   return PURPOSES.flatMap((purpose) => {
     const entries = itemsAt(root, purpose);
     const read: FieldSpec[] = purpose === 'nameReference' ? entries.flatMap(readReferences) : entries.map(readSpec);
@@ -57,7 +74,10 @@ function readFilter(node: Node): KindFilter {
 }
 
 function stepsOf(path: string): string[] {
-  return path.replace(/^\//, '').split(/(?<!\\)\//).map((step) => step.replaceAll('\\/', '/'));
+  return path
+    .replace(/^\//, '')
+    .split(/(?<!\\)\//)
+    .map((step) => step.replaceAll('\\/', '/'));
 }
 
 /** A kind is written `Kind`, `group/Kind` or, in the core group, `v1/Kind`. */
@@ -68,12 +88,17 @@ function filterOf(written: string): KindFilter {
 
 /** Every path in every kind; both are lists with spaces between. */
 export function specs(kinds: string, paths: string, create = false): FieldSpec[] {
-  return kinds.split(' ').flatMap((kind) => paths.split(' ').map((path) => ({ ...filterOf(kind), steps: stepsOf(path), create })));
+  return kinds
+    .split(' ')
+    .flatMap((kind) => paths.split(' ').map((path) => ({ ...filterOf(kind), steps: stepsOf(path), create })));
 }
 
 /** Every path below every parent. */
 function below(parents: string, paths: string): string {
-  return parents.split(' ').flatMap((parent) => paths.split(' ').map((path) => `${parent}/${path}`)).join(' ');
+  return parents
+    .split(' ')
+    .flatMap((parent) => paths.split(' ').map((path) => `${parent}/${path}`))
+    .join(' ');
 }
 
 export const claimTemplateLabels = () => specs('apps/StatefulSet', 'spec/volumeClaimTemplates[]/metadata/labels', true);
@@ -81,11 +106,23 @@ export const claimTemplateLabels = () => specs('apps/StatefulSet', 'spec/volumeC
 const builtInSpecs = onFirstUse((): Record<Purpose, readonly FieldSpec[]> => {
   const metadata = (field: string, statefulSet: string) => [
     ...specs('', `metadata/${field}`, true),
-    ...specs(`v1/ReplicationController Deployment ReplicaSet DaemonSet ${statefulSet} batch/Job`, `spec/template/metadata/${field}`, true),
-    ...specs('batch/CronJob', `spec/jobTemplate/metadata/${field} spec/jobTemplate/spec/template/metadata/${field}`, true),
+    ...specs(
+      `v1/ReplicationController Deployment ReplicaSet DaemonSet ${statefulSet} batch/Job`,
+      `spec/template/metadata/${field}`,
+      true,
+    ),
+    ...specs(
+      'batch/CronJob',
+      `spec/jobTemplate/metadata/${field} spec/jobTemplate/spec/template/metadata/${field}`,
+      true,
+    ),
   ];
-  const terms = 'preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm requiredDuringSchedulingIgnoredDuringExecution';
-  const placement = below('spec/template/spec', `${below('affinity/podAffinity affinity/podAntiAffinity', terms)} topologySpreadConstraints`);
+  const terms =
+    'preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm requiredDuringSchedulingIgnoredDuringExecution';
+  const placement = below(
+    'spec/template/spec',
+    `${below('affinity/podAffinity affinity/podAntiAffinity', terms)} topologySpreadConstraints`,
+  );
   const templateLabels = [...metadata('labels', 'apps/StatefulSet'), ...claimTemplateLabels()];
   return {
     templateLabels,
@@ -96,13 +133,19 @@ const builtInSpecs = onFirstUse((): Record<Purpose, readonly FieldSpec[]> => {
       ...specs('apps/Deployment apps/StatefulSet', below(placement, 'labelSelector/matchLabels')),
       ...specs('batch/Job policy/PodDisruptionBudget', 'spec/selector/matchLabels'),
       ...specs('batch/CronJob', 'spec/jobTemplate/spec/selector/matchLabels'),
-      ...specs('networking.k8s.io/NetworkPolicy', below('spec spec/ingress/from spec/egress/to', 'podSelector/matchLabels')),
+      ...specs(
+        'networking.k8s.io/NetworkPolicy',
+        below('spec spec/ingress/from spec/egress/to', 'podSelector/matchLabels'),
+      ),
     ],
     commonAnnotations: metadata('annotations', 'StatefulSet'),
     namespace: [
       ...specs('Namespace', 'metadata/name', true),
       ...specs('apiregistration.k8s.io/APIService', 'spec/service/namespace', true),
-      ...specs('apiextensions.k8s.io/CustomResourceDefinition', 'spec/conversion/webhook/clientConfig/service/namespace'),
+      ...specs(
+        'apiextensions.k8s.io/CustomResourceDefinition',
+        'spec/conversion/webhook/clientConfig/service/namespace',
+      ),
     ],
     namePrefix: specs('', 'metadata/name'),
     nameSuffix: specs('', 'metadata/name'),
@@ -123,19 +166,33 @@ function nameReferences(): FieldSpec[] {
   const readers = (source: string, more: string) => {
     const inContainer = `env/valueFrom/${source}KeyRef/name envFrom/${source}Ref/name`;
     const paths = `${below('containers initContainers', inContainer)} volumes/projected/sources/${source}/name ${more}`;
-    return [...inPods(paths, 'ReplicaSet'), ...specs('PodTemplate', below('template/spec', paths)), ...specs('Role ClusterRole', 'rules/resourceNames')];
+    return [
+      ...inPods(paths, 'ReplicaSet'),
+      ...specs('PodTemplate', below('template/spec', paths)),
+      ...specs('Role ClusterRole', 'rules/resourceNames'),
+    ];
   };
   const nginx = 'metadata/annotations/nginx.ingress.kubernetes.io\\';
   const [rbac, admission] = ['rbac.authorization.k8s.io', 'admissionregistration.k8s.io'];
   const bindings = `${rbac}/RoleBinding ${rbac}/ClusterRoleBinding`;
   return [
-    ...to('Deployment ReplicationController ReplicaSet StatefulSet', specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef/name')),
+    ...to(
+      'Deployment ReplicationController ReplicaSet StatefulSet',
+      specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef/name'),
+    ),
     ...to('v1/ConfigMap', readers('configMap', 'volumes/configMap/name')),
-    ...to('v1/ConfigMap', specs('Node', 'spec/configSource/configMap'), specs('Ingress', `${nginx}/fastcgi-params-configmap`)),
+    ...to(
+      'v1/ConfigMap',
+      specs('Node', 'spec/configSource/configMap'),
+      specs('Ingress', `${nginx}/fastcgi-params-configmap`),
+    ),
     ...to(
       'v1/Secret',
       readers('secret', 'volumes/secret/secretName imagePullSecrets/name'),
-      specs('Ingress', `spec/tls/secretName metadata/annotations/ingress.kubernetes.io\\/auth-secret ${below(nginx, 'auth-secret auth-tls-secret')}`),
+      specs(
+        'Ingress',
+        `spec/tls/secretName metadata/annotations/ingress.kubernetes.io\\/auth-secret ${below(nginx, 'auth-secret auth-tls-secret')}`,
+      ),
       specs('ServiceAccount', 'imagePullSecrets/name'),
       specs('StorageClass', below('parameters', 'secretName adminSecretName userSecretName secretRef')),
       specs('serving.knative.dev/Service', 'spec/template/spec/containers/env/valueFrom/secretKeyRef/name'),
@@ -144,21 +201,34 @@ function nameReferences(): FieldSpec[] {
     ...to(
       'v1/Service',
       specs('apps/StatefulSet', 'spec/serviceName'),
-      specs('Ingress', `${below('spec/rules/http/paths/backend', 'serviceName service/name')} spec/backend/serviceName spec/defaultBackend/service/name`),
+      specs(
+        'Ingress',
+        `${below('spec/rules/http/paths/backend', 'serviceName service/name')} spec/backend/serviceName spec/defaultBackend/service/name`,
+      ),
       specs('apiregistration.k8s.io/APIService', 'spec/service/name'),
-      specs(below(admission, 'ValidatingWebhookConfiguration MutatingWebhookConfiguration'), 'webhooks/clientConfig/service'),
+      specs(
+        below(admission, 'ValidatingWebhookConfiguration MutatingWebhookConfiguration'),
+        'webhooks/clientConfig/service',
+      ),
     ),
     ...to(`${rbac}/Role`, specs(`${rbac}/RoleBinding`, 'roleRef/name')),
     ...to(`${rbac}/ClusterRole`, specs(bindings, 'roleRef/name')),
     ...to('v1/ServiceAccount', specs(bindings, 'subjects'), inPods('serviceAccountName', 'ReplicationController')),
     ...to('v1/PersistentVolumeClaim', inPods('volumes/persistentVolumeClaim/claimName', 'ReplicationController')),
-    ...to('v1/PersistentVolume', specs('PersistentVolumeClaim', 'spec/volumeName'), specs('ClusterRole', 'rules/resourceNames')),
+    ...to(
+      'v1/PersistentVolume',
+      specs('PersistentVolumeClaim', 'spec/volumeName'),
+      specs('ClusterRole', 'rules/resourceNames'),
+    ),
     ...to(
       'storage.k8s.io/StorageClass',
       specs('PersistentVolume PersistentVolumeClaim', 'spec/storageClassName'),
       specs('StatefulSet', 'spec/volumeClaimTemplates/spec/storageClassName'),
     ),
     ...to('scheduling.k8s.io/PriorityClass', inPods('priorityClassName', 'ReplicationController')),
-    ...to(`${admission}/ValidatingAdmissionPolicy`, specs(`${admission}/ValidatingAdmissionPolicyBinding`, 'spec/policyName')),
+    ...to(
+      `${admission}/ValidatingAdmissionPolicy`,
+      specs(`${admission}/ValidatingAdmissionPolicyBinding`, 'spec/policyName'),
+    ),
   ];
 }

@@ -26,7 +26,10 @@ export function fluxSyncs(db: Database, { root, isUnreadable }: Resource): Sync[
     images: itemsAt(spec, 'images'),
     labels: spec.select('commonMetadata.labels').map((pairs) => ({ pairs })),
   };
-  const isRough = isUnreadable || spec.get('patchesStrategicMerge') !== undefined || ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
+  const isRough =
+    isUnreadable ||
+    spec.get('patchesStrategicMerge') !== undefined ||
+    ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
   return [{ folder, source: spec, changes, isRough, isPresumed: false }];
 }
 
@@ -37,7 +40,9 @@ export function fluxSyncs(db: Database, { root, isUnreadable }: Resource): Sync[
  */
 export function kindsGivenDefaults(holder: Node | undefined, isPlaced: boolean): string[] {
   const patches = itemsAt(holder, 'patches');
-  const handedDown = patches.filter((entry) => textAt(entry, 'target', 'kind') === 'Kustomization').flatMap(patchesWithin);
+  const handedDown = patches
+    .filter((entry) => textAt(entry, 'target', 'kind') === 'Kustomization')
+    .flatMap(patchesWithin);
   const kinds = [...(isPlaced ? [] : patches), ...handedDown].map((entry) => textAt(entry, 'target', 'kind'));
   return kinds.filter((kind) => kind !== '' && builtInKindsNamed(kind).length === 0);
 }

@@ -29,16 +29,30 @@ export const kustomizationSchema = onFirstUse((): Schema => {
   );
   return object(
     all(STRING, 'apiVersion kind namePrefix nameSuffix namespace'),
-    all(strings, 'resources components bases crds configurations generators transformers validators buildMetadata patchesStrategicMerge'),
+    all(
+      strings,
+      'resources components bases crds configurations generators transformers validators buildMetadata patchesStrategicMerge',
+    ),
     all(pairs, 'commonLabels commonAnnotations openapi'),
     all(patches, 'patches patchesJson6902'),
     all(images, 'images imageTags'),
     {
       metadata: object(all(STRING, 'name namespace'), all(pairs, 'labels annotations')),
-      labels: listOf(object({ pairs, fields: listOf(fieldSpec) }, all(BOOLEAN, 'includeSelectors includeTemplates includeVolumeClaimTemplates'))),
+      labels: listOf(
+        object(
+          { pairs, fields: listOf(fieldSpec) },
+          all(BOOLEAN, 'includeSelectors includeTemplates includeVolumeClaimTemplates'),
+        ),
+      ),
       replacements: listOf(replacement),
       replicas: listOf(object({ name: STRING, count: INTEGER })),
-      vars: listOf(object({ name: STRING, objref: object(identity, { apiVersion: STRING }), fieldref: object({ fieldPath: STRING }) })),
+      vars: listOf(
+        object({
+          name: STRING,
+          objref: object(identity, { apiVersion: STRING }),
+          fieldref: object({ fieldPath: STRING }),
+        }),
+      ),
       sortOptions: object({ order: STRING, legacySortOptions: object(all(strings, 'orderFirst orderLast')) }),
       configMapGenerator: listOf(object(generator)),
       secretGenerator: listOf(object(generator, { type: STRING })),
@@ -56,8 +70,14 @@ export function withProperKeys(node: Node, schema: Schema | undefined): Node {
   return changeChildren(node, (child) => {
     const { name } = child;
     if (name === undefined) return withProperKeys(child, schema.items);
-    const proper = memberSchema(schema, name) ? name : (Object.keys(schema.fields ?? {}).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name);
+    const proper = memberSchema(schema, name)
+      ? name
+      : (Object.keys(schema.fields ?? {}).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name);
     const result = withProperKeys(child, memberSchema(schema, proper));
-    return proper === name ? result : Object.assign(new Node(result.kind, result.style, result.source, result.start, result.end), result, { name: proper });
+    return proper === name
+      ? result
+      : Object.assign(new Node(result.kind, result.style, result.source, result.start, result.end), result, {
+          name: proper,
+        });
   });
 }

@@ -5,7 +5,16 @@ import { derive, renamed, unknownValue, withChildren, withField } from '../../te
 import { closest } from '../../text/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { builtObject, identitiesOf, identityKey, inDoubt, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
+import {
+  builtObject,
+  identitiesOf,
+  identityKey,
+  inDoubt,
+  labelOf,
+  nameNodeOf,
+  withRoot,
+  type BuiltObject,
+} from './object';
 import { changeAt, itemsAt, textAt, withFields } from './trees';
 import type { Workbench } from './workbench';
 
@@ -23,7 +32,8 @@ interface Pair {
 export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, commonOptions?: Node): void {
   const name = entry.get('name') ?? entry.at('metadata', 'name');
   if (!name) {
-    if (entry.kind === 'map') bench.report({ kind: 'invalid', at: entry, message: `A generated ${kind} needs a "name" (must have a name).` });
+    if (entry.kind === 'map')
+      bench.report({ kind: 'invalid', at: entry, message: `A generated ${kind} needs a "name" (must have a name).` });
     bench.isIncomplete = true;
     return;
   }
@@ -50,8 +60,12 @@ export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, com
   const data = root.get('data')!;
   const pairs = sources.flatMap((source) => source ?? []);
   data.children = fieldsFor(bench, kind, pairs, data);
-  const object = builtObject(kind === 'ConfigMap' ? withBinaryData(root, pairs) : root, sources.includes(undefined) ? 'partial' : undefined);
-  const isHashed = !isSet('disableNameSuffixHash') && !options.some((option) => option?.get('disableNameSuffixHash')?.isUnknown);
+  const object = builtObject(
+    kind === 'ConfigMap' ? withBinaryData(root, pairs) : root,
+    sources.includes(undefined) ? 'partial' : undefined,
+  );
+  const isHashed =
+    !isSet('disableNameSuffixHash') && !options.some((option) => option?.get('disableNameSuffixHash')?.isUnknown);
   absorb(bench, { ...object, isHashed }, entry.get('behavior'));
 }
 
@@ -85,7 +99,10 @@ function pairsOf(bench: Workbench, kind: GeneratedKind, entry: Node): (Pair[] | 
 function envPairs(origin: Node, read: Reader): Pair[] | undefined {
   const text = read(origin, origin.text);
   if (!isPlainText(text)) return undefined;
-  const lines = text.split(/\r?\n/).map((line) => line.trimStart()).filter((line) => !line.startsWith('#'));
+  const lines = text
+    .split(/\r?\n/)
+    .map((line) => line.trimStart())
+    .filter((line) => !line.startsWith('#'));
   return lines.flatMap((line) => {
     const [key = '', ...value] = line.split('=');
     return key === '' ? [] : { key, value: value.join('='), origin };
@@ -95,7 +112,12 @@ function envPairs(origin: Node, read: Reader): Pair[] | undefined {
 function literalPairs(origin: Node, bench: Workbench): Pair[] | undefined {
   const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(origin.text) ?? [];
   if (key !== undefined) return [{ key, value: value.replace(/^(["'])(.*)\1$/s, '$2'), origin }];
-  if (origin.type === 'string') bench.report({ kind: 'invalid', at: origin, message: 'A literal is written as key=value (invalid literal source).' });
+  if (origin.type === 'string')
+    bench.report({
+      kind: 'invalid',
+      at: origin,
+      message: 'A literal is written as key=value (invalid literal source).',
+    });
   return undefined;
 }
 
@@ -120,7 +142,12 @@ function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[]
     const earlier = fields.get(key);
     if (earlier) {
       const related = [{ at: earlier, message: 'The first one' }];
-      bench.report({ kind: 'duplicate', at: origin, related, message: `The key ${quote(key)} is given twice (illegally repeats the key).` });
+      bench.report({
+        kind: 'duplicate',
+        at: origin,
+        related,
+        message: `The key ${quote(key)} is given twice (illegally repeats the key).`,
+      });
     }
     const text = kind === 'Secret' ? Buffer.from(value ?? '').toString('base64') : (value ?? '');
     const isUnknown = value === undefined || origin.source.dialect.isPlaceholder(value);
@@ -134,8 +161,11 @@ function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[]
 /** Adds a generated object to the build, or lays it over the one of its name. */
 function absorb(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined): void {
   const key = identityKey(fresh.id);
-  const position = bench.positionsOf(fresh.id.name).find((each) => identitiesOf(bench.objects[each]!).some((id) => identityKey(id) === key));
-  const changesOld = behavior !== undefined && (behavior.text === 'merge' || behavior.text === 'replace' || behavior.isUnknown);
+  const position = bench
+    .positionsOf(fresh.id.name)
+    .find((each) => identitiesOf(bench.objects[each]!).some((id) => identityKey(id) === key));
+  const changesOld =
+    behavior !== undefined && (behavior.text === 'merge' || behavior.text === 'replace' || behavior.isUnknown);
   if (position === undefined) {
     if (changesOld) reportNothingToChange(bench, fresh, behavior);
     bench.objects.push(changesOld ? inDoubt(fresh) : fresh);
@@ -147,7 +177,12 @@ function absorb(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined
     return;
   }
   const message = `${labelOf(fresh.id)} exists already, so "behavior" must be merge or replace.`;
-  bench.report({ kind: 'duplicate', at: behavior ?? nameNodeOf(fresh), message, related: [{ at: nameNodeOf(old), message: 'The first one' }] });
+  bench.report({
+    kind: 'duplicate',
+    at: behavior ?? nameNodeOf(fresh),
+    message,
+    related: [{ at: nameNodeOf(old), message: 'The first one' }],
+  });
   bench.doubt((object) => object === old);
 }
 
@@ -156,7 +191,12 @@ function reportNothingToChange(bench: Workbench, fresh: BuiltObject, behavior: N
   if (behavior.isUnknown || at.isUnknown) return;
   const others = bench.objects.filter(({ id }) => id.kind === fresh.id.kind);
   const namesake = others.find(({ id }) => id.name === fresh.id.name);
-  const meant = namesake ? undefined : closest(fresh.id.name, others.flatMap(identitiesOf).map(({ name }) => name));
+  const meant = namesake
+    ? undefined
+    : closest(
+        fresh.id.name,
+        others.flatMap(identitiesOf).map(({ name }) => name),
+      );
   const guess = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
   const advice = namesake ? ` There is ${labelOf(namesake.id)}.` : guess;
   const message = `There is no ${labelOf(fresh.id)} to ${show(behavior)} (does not exist; cannot merge or replace).${advice}`;
@@ -168,7 +208,8 @@ function combined(old: BuiltObject, fresh: BuiltObject, keepsData: boolean): Bui
   let metadata: Node = fresh.root.get('metadata')!;
   for (const field of old.root.get('metadata')?.fields ?? []) {
     if (field.name === 'name' || field.name === 'namespace') metadata = withField(metadata, field.name, field);
-    if (field.name === 'labels' || field.name === 'annotations') metadata = withField(metadata, field.name, withFields(field, metadata.get(field.name)?.fields ?? []));
+    if (field.name === 'labels' || field.name === 'annotations')
+      metadata = withField(metadata, field.name, withFields(field, metadata.get(field.name)?.fields ?? []));
   }
   let root = withField(fresh.root, 'metadata', metadata);
   if (keepsData) {

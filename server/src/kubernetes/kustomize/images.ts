@@ -58,14 +58,23 @@ function checkNewName(bench: Workbench, newName: Node | undefined, image: Node):
 export function splitImage(text: string): { name: string; tag: string; digest: string } {
   const [reference = '', digest = ''] = text.split('@');
   const colon = reference.indexOf(':', reference.lastIndexOf('/'));
-  return colon < 0 ? { name: reference, tag: '', digest } : { name: reference.slice(0, colon), tag: reference.slice(colon + 1), digest };
+  return colon < 0
+    ? { name: reference, tag: '', digest }
+    : { name: reference.slice(0, colon), tag: reference.slice(colon + 1), digest };
 }
 
 function newImage(old: Node, entry: Node): Node {
-  const [newName, newTag, digest, tagSuffix] = ['newName', 'newTag', 'digest', 'tagSuffix'].map((field) => (textAt(entry, field) ? entry.get(field) : undefined));
+  const [newName, newTag, digest, tagSuffix] = ['newName', 'newTag', 'digest', 'tagSuffix'].map((field) =>
+    textAt(entry, field) ? entry.get(field) : undefined,
+  );
   const image = splitImage(old.text);
   if (newTag || digest) Object.assign(image, { tag: newTag?.text ?? '', digest: digest?.text ?? '' });
   else if (tagSuffix) Object.assign(image, { tag: image.tag + tagSuffix.text, digest: '' });
   const text = `${newName?.text ?? image.name}${image.tag && ':'}${image.tag}${image.digest && '@'}${image.digest}`;
-  return computed(text, newTag ?? digest ?? tagSuffix ?? newName ?? old, newName, old.traits?.unknown ? old : undefined);
+  return computed(
+    text,
+    newTag ?? digest ?? tagSuffix ?? newName ?? old,
+    newName,
+    old.traits?.unknown ? old : undefined,
+  );
 }

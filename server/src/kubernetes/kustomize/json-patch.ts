@@ -16,7 +16,11 @@ export class CannotFollow extends Error {}
 
 /** A field whose key is written in an operation's `path`. */
 class AddedField extends Node {
-  constructor(value: Node, name: string, private readonly writtenAt: Node) {
+  constructor(
+    value: Node,
+    name: string,
+    private readonly writtenAt: Node,
+  ) {
     super(value.kind, value.style, value.source, value.start, value.end, value.text);
     Object.assign(this, { name, parent: value.parent, children: value.children, traits: value.traits });
   }
@@ -48,7 +52,8 @@ function applyOperation(root: Node, operation: Node): Node {
     }
     case 'test': {
       const found = valueAt(root, path);
-      if (found?.holdsUnknown || value.holdsUnknown || isDeepStrictEqual(found?.toJSON() ?? null, value.toJSON())) return root;
+      if (found?.holdsUnknown || value.holdsUnknown || isDeepStrictEqual(found?.toJSON() ?? null, value.toJSON()))
+        return root;
       throw new PatchError(path, `The object has another value at ${show(path)} (test failed).`);
     }
     default:
@@ -91,8 +96,12 @@ function valueAt(root: Node, path: Node): Node | undefined {
 }
 
 function changeParent(root: Node, path: Node, change: (parent: Node, step: string) => Node): Node {
-  const steps = path.text.split('/').slice(1).map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  if (steps.length === 0) throw new PatchError(path, `A path starts with "/", and ${show(path)} does not (doc is missing path).`);
+  const steps = path.text
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  if (steps.length === 0)
+    throw new PatchError(path, `A path starts with "/", and ${show(path)} does not (doc is missing path).`);
   if (steps.length > LIMITS.nesting) throw new CannotFollow();
   const descend = (node: Node, depth: number): Node => {
     const step = steps[depth]!;
@@ -104,7 +113,9 @@ function changeParent(root: Node, path: Node, change: (parent: Node, step: strin
       return withChildren(node, node.items.with(index, descend(node.items[index]!, depth + 1)));
     }
     // Kustomize keeps its own notes in the annotations, so during a build every object has some.
-    const child = node.get(step) ?? (depth === 1 && steps[0] === 'metadata' && step === 'annotations' ? derive({}, path) : undefined);
+    const child =
+      node.get(step) ??
+      (depth === 1 && steps[0] === 'metadata' && step === 'annotations' ? derive({}, path) : undefined);
     if (!child) throw missing(node, step, path);
     return withField(node, step, descend(child, depth + 1));
   };
@@ -116,12 +127,21 @@ function indexIn(list: Node, step: string, path: Node, extra = 0): number {
   const length = list.items.length + extra;
   const index = /^-?\d+$/.test(step) ? Number(step) : NaN;
   if (index >= -length && index < length) return index < 0 ? index + length : index;
-  throw new PatchError(path, `The list ${quote(list.name ?? '')} has ${counted(list.items.length, 'item')}, so ${quote(step)} is no index of it (invalid index).`);
+  throw new PatchError(
+    path,
+    `The list ${quote(list.name ?? '')} has ${counted(list.items.length, 'item')}, so ${quote(step)} is no index of it (invalid index).`,
+  );
 }
 
 function missing(parent: Node, step: string, path: Node, phrase = 'doc is missing path'): Error {
   if (parent.fields.some((field) => field.hasUnknownName)) return new CannotFollow();
-  const meant = closest(step, parent.fields.map(({ name }) => name));
+  const meant = closest(
+    step,
+    parent.fields.map(({ name }) => name),
+  );
   const holder = parent.name === undefined ? 'There is' : `${quote(parent.name)} has`;
-  return new PatchError(path, `${holder} no field ${quote(step)} (${phrase}).${meant === undefined ? '' : ` Did you mean ${quote(meant)}?`}`);
+  return new PatchError(
+    path,
+    `${holder} no field ${quote(step)} (${phrase}).${meant === undefined ? '' : ` Did you mean ${quote(meant)}?`}`,
+  );
 }

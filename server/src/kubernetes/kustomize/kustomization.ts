@@ -14,8 +14,17 @@ import { itemsAt, textAt } from './trees';
 const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 /** Beside those of resources, plugins and generators. */
 const PATH_FIELDS = [
-  'components[]', 'patches[]', 'patches[].path', 'patchesJson6902[].path', 'patchesStrategicMerge[]', 'configurations[]', 'crds[]',
-  'replacements[].path', 'openapi.path', 'helmCharts[].valuesFile', 'helmCharts[].additionalValuesFiles[]',
+  'components[]',
+  'patches[]',
+  'patches[].path',
+  'patchesJson6902[].path',
+  'patchesStrategicMerge[]',
+  'configurations[]',
+  'crds[]',
+  'replacements[].path',
+  'openapi.path',
+  'helmCharts[].valuesFile',
+  'helmCharts[].additionalValuesFiles[]',
 ];
 const REMOTE = /^([a-z+]+:\/\/|git::|[\w.-]+@[\w.-]+[:/]|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|io|net|dev)[:/][^/]+\/)/i;
 
@@ -50,19 +59,28 @@ export const kustomizationIn = defineQuery('kustomization of a folder', (db, fol
 export const planOf = defineQuery('plan of a kustomization', (db, file: string): Plan | undefined => {
   const document = db.get(yamlDocuments, file).find(({ root }) => root !== undefined);
   if (document?.root?.kind !== 'map' || roleOf(document) !== 'kustomization') return undefined;
-  return { file, folder: folderOf(file), root: withProperKeys(document.root, kustomizationSchema()), isRough: !isSound(document) };
+  return {
+    file,
+    folder: folderOf(file),
+    root: withProperKeys(document.root, kustomizationSchema()),
+    isRough: !isSound(document),
+  };
 });
 
 /** The kustomizations of a folder. Kustomize takes only one. */
 export function kustomizationNamesIn(db: Database, folder: string): string[] {
-  return (db.get(folderEntries, folder) ?? []).filter(({ name, isFolder }) => !isFolder && KUSTOMIZATION_NAMES.includes(name)).map(({ name }) => name);
+  return (db.get(folderEntries, folder) ?? [])
+    .filter(({ name, isFolder }) => !isFolder && KUSTOMIZATION_NAMES.includes(name))
+    .map(({ name }) => name);
 }
 
 /** Kustomize refuses one that has no more than its header. */
 export function isEmptyKustomization(db: Database, file: string): boolean {
   const plan = db.get(planOf, file);
   if (!plan) return db.get(yamlDocuments, file).every((document) => isSound(document) && !document.root);
-  return !plan.isRough && plan.root.fields.every(({ name, isNull }) => isNull || name === 'apiVersion' || name === 'kind');
+  return (
+    !plan.isRough && plan.root.fields.every(({ name, isNull }) => isNull || name === 'apiVersion' || name === 'kind')
+  );
 }
 
 export function isComponent({ root }: Plan): boolean {
@@ -96,8 +114,14 @@ export const includedBy = defineQuery<string, readonly string[]>(
   (db, file) => {
     const plan = db.get(planOf, file);
     if (!plan) return [];
-    const entries = [...resourceEntries(plan), ...itemsAt(plan.root, 'components'), ...pluginEntries(plan).filter((entry) => !isInline(entry))];
-    return entries.map((entry) => locate(db, plan.folder, entry)).flatMap((found) => (found.is === 'kustomization' ? found.path : []));
+    const entries = [
+      ...resourceEntries(plan),
+      ...itemsAt(plan.root, 'components'),
+      ...pluginEntries(plan).filter((entry) => !isInline(entry)),
+    ];
+    return entries
+      .map((entry) => locate(db, plan.folder, entry))
+      .flatMap((found) => (found.is === 'kustomization' ? found.path : []));
   },
   sameItems,
 );
@@ -120,7 +144,9 @@ export function filesOf(db: Database, plan: Plan): string[] {
     return found?.is === 'file' || found?.is === 'kustomization' ? [found.path] : [];
   };
   const plugins = pluginEntries(plan)
-    .flatMap((entry) => (isInline(entry) ? parseEmbedded(entry) : fileAt(entry).flatMap((path) => db.get(yamlDocuments, path))))
+    .flatMap((entry) =>
+      isInline(entry) ? parseEmbedded(entry) : fileAt(entry).flatMap((path) => db.get(yamlDocuments, path)),
+    )
     .flatMap((document) => document.root ?? []);
   const entries = [
     ...resourceEntries(plan),

@@ -63,7 +63,10 @@ export function identitiesOf({ earlier, id }: BuiltObject): Identity[] {
 /** Kustomize takes every kind that it does not know for namespaced. */
 export function isClusterScoped({ group, kind }: Identity): boolean {
   if (kind === 'PodSecurityPolicy') return true;
-  return builtInKindsNamed(kind).some(({ namespaced, apiVersion }) => !namespaced && (group === '' ? apiVersion === 'v1' : apiVersion.startsWith(`${group}/`)));
+  return builtInKindsNamed(kind).some(
+    ({ namespaced, apiVersion }) =>
+      !namespaced && (group === '' ? apiVersion === 'v1' : apiVersion.startsWith(`${group}/`)),
+  );
 }
 
 export function effectiveNamespace(id: Identity): string {

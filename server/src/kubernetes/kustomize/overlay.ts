@@ -50,7 +50,11 @@ export const overlayOf = defineQuery<DeploymentId, Overlay>('objects of a deploy
 /** The old one, if nothing has changed. */
 function memberOf({ root, doubt, earlier }: BuiltObject, home: string, old: Member | undefined): Member {
   const writtenName = earlier[0]?.name;
-  const isSame = old && old.doubt === doubt && old.resource.writtenName === (writtenName ?? old.resource.name) && sameTree(old.resource.root, root);
+  const isSame =
+    old &&
+    old.doubt === doubt &&
+    old.resource.writtenName === (writtenName ?? old.resource.name) &&
+    sameTree(old.resource.root, root);
   if (isSame) return old;
   const resource = new Resource(root, doubt !== undefined, { home, writtenName });
   return { resource, fragment: doubt === 'partial' ? fragmentOf(root) : undefined, doubt };

@@ -7,7 +7,16 @@ import { parseEmbedded } from '../../text/yaml/embedded';
 import { misnamedContainers } from './added-containers';
 import { applyJsonPatch, CannotFollow } from './json-patch';
 import { isComponent, isInline } from './kustomization';
-import { identitiesOf, identityKey, inDoubt, labelOf, nameNodeOf, withIdentity, withRoot, type BuiltObject } from './object';
+import {
+  identitiesOf,
+  identityKey,
+  inDoubt,
+  labelOf,
+  nameNodeOf,
+  withIdentity,
+  withRoot,
+  type BuiltObject,
+} from './object';
 import { objectsIn } from './reading';
 import { explainMiss, pickerOf, roughPickerOf, type Picker } from './selector';
 import { PatchError, strategicMerge } from './strategic-merge';
@@ -17,10 +26,13 @@ import type { Workbench } from './workbench';
 /** Gives undefined to delete the object. */
 type Patcher = (object: BuiltObject) => BuiltObject | undefined;
 
-const NO_PATCH = 'A patch is a list of operations, or an object with "kind" and "metadata.name" (unable to parse SM or JSON patch).';
+const NO_PATCH =
+  'A patch is a list of operations, or an object with "kind" and "metadata.name" (unable to parse SM or JSON patch).';
 const NO_TARGET = 'A JSON 6902 patch needs a "target" (must specify a target for JSON patch).';
-const NO_JSON = 'A patch that starts with "[" must be JSON, with every key and string in double quotes (unable to parse SM or JSON patch).';
-const SEVERAL_PATCHES = 'With a "target", a patch may hold only one object (Multiple Strategic-Merge Patches in one `patches` entry).';
+const NO_JSON =
+  'A patch that starts with "[" must be JSON, with every key and string in double quotes (unable to parse SM or JSON patch).';
+const SEVERAL_PATCHES =
+  'With a "target", a patch may hold only one object (Multiple Strategic-Merge Patches in one `patches` entry).';
 const embedded = new WeakMap<Node, readonly YamlDocument[]>();
 
 /** The same string always gives the same trees, so what they patch need not be judged again. */
@@ -112,10 +124,14 @@ function mergerOf(bench: Workbench, { root: patch }: BuiltObject, options: Node 
   const mayRename = options?.get('allowNameChange')?.boolean === true;
   const mayChangeKind = options?.get('allowKindChange')?.boolean === true;
   const metadata = ['namespace', ...(mayRename ? [] : ['name'])].reduce<Node>(withoutField, patch.get('metadata')!);
-  const body = ['apiVersion', 'sops', ...(mayChangeKind ? [] : ['kind'])].reduce(withoutField, withField(patch, 'metadata', metadata));
+  const body = ['apiVersion', 'sops', ...(mayChangeKind ? [] : ['kind'])].reduce(
+    withoutField,
+    withField(patch, 'metadata', metadata),
+  );
   return (object) => {
     const root = strategicMerge(object.root, body);
-    if (root && !object.doubt) for (const problem of misnamedContainers(object.root, root, patch)) bench.report(problem);
+    if (root && !object.doubt)
+      for (const problem of misnamedContainers(object.root, root, patch)) bench.report(problem);
     return root && (mayRename || mayChangeKind ? withIdentity(object, root) : withRoot(object, root));
   };
 }
@@ -123,11 +139,18 @@ function mergerOf(bench: Workbench, { root: patch }: BuiltObject, options: Node 
 function reportUnmatched(bench: Workbench, patch: BuiltObject): void {
   const selector = selectorFor(patch);
   const ofItsKind = bench.objects.filter(({ id }) => id.kind === patch.id.kind);
-  if (selector.holdsUnknown || ofItsKind.some((object) => nameNodeOf(object).isUnknown)) return bench.doubt(roughPickerOf(selector));
+  if (selector.holdsUnknown || ofItsKind.some((object) => nameNodeOf(object).isUnknown))
+    return bench.doubt(roughPickerOf(selector));
   const miss = explainMiss(selector, bench.objects);
   const namesake = miss.related ? undefined : ofItsKind.find(({ id }) => id.name === patch.id.name);
-  const explanation = namesake ? explainNamesake(patch, namesake) : { ...miss, at: miss.at === selector ? nameNodeOf(patch) : miss.at };
-  bench.reportAbsence({ ...explanation, kind: 'no match', message: `This patch matches nothing (no matches for Id). ${explanation.message}` });
+  const explanation = namesake
+    ? explainNamesake(patch, namesake)
+    : { ...miss, at: miss.at === selector ? nameNodeOf(patch) : miss.at };
+  bench.reportAbsence({
+    ...explanation,
+    kind: 'no match',
+    message: `This patch matches nothing (no matches for Id). ${explanation.message}`,
+  });
 }
 
 function selectorFor({ root }: BuiltObject): Node {
@@ -139,8 +162,18 @@ function explainNamesake(patch: BuiltObject, namesake: BuiltObject) {
   const related = [{ at: nameNodeOf(namesake), message: 'The nearest object' }];
   const meant = textAt(namesake.root, 'apiVersion');
   const written = patch.root.get('apiVersion');
-  if (written?.text === meant) return { at: nameNodeOf(patch), related, message: `It names no namespace, and the object is ${labelOf(namesake.id)}.` };
-  return { at: written ?? patch.root, related, meant: written && meant, message: `${labelOf(namesake.id)} has the apiVersion ${JSON.stringify(meant)}.` };
+  if (written?.text === meant)
+    return {
+      at: nameNodeOf(patch),
+      related,
+      message: `It names no namespace, and the object is ${labelOf(namesake.id)}.`,
+    };
+  return {
+    at: written ?? patch.root,
+    related,
+    meant: written && meant,
+    message: `${labelOf(namesake.id)} has the apiVersion ${JSON.stringify(meant)}.`,
+  };
 }
 
 function patchPicked(bench: Workbench, target: Node, apply: Patcher): void {
@@ -153,13 +186,20 @@ function patchPicked(bench: Workbench, target: Node, apply: Patcher): void {
   const isShared = isComponent(bench.plan) || target.source.file !== bench.plan.file;
   if (isShared && !miss.related) return;
   const severity = miss.related || (!isShared && /^[\w.:-]+$/.test(name)) ? 'warning' : 'hint';
-  bench.report({ ...miss, kind: 'no match', severity, message: `This patch matches nothing, and Kustomize skips it in silence. ${miss.message}` });
+  bench.report({
+    ...miss,
+    kind: 'no match',
+    severity,
+    message: `This patch matches nothing, and Kustomize skips it in silence. ${miss.message}`,
+  });
 }
 
 /** Whether any object was picked. `name` narrows the search. */
 function patchEach(bench: Workbench, name: string | undefined, picks: Picker, apply: Patcher): boolean {
   const { objects } = bench;
-  const picked = (name === undefined ? [...objects.keys()] : bench.positionsOf(name)).filter((position) => picks(objects[position]!));
+  const picked = (name === undefined ? [...objects.keys()] : bench.positionsOf(name)).filter((position) =>
+    picks(objects[position]!),
+  );
   const deleted = new Set<number>();
   let isAnyRenamed = false;
   for (const position of picked) {
@@ -179,7 +219,13 @@ function patchOne(bench: Workbench, object: BuiltObject, apply: Patcher): BuiltO
     if (!(error instanceof PatchError || error instanceof CannotFollow)) throw error;
     if (error instanceof PatchError && !object.doubt) {
       const message = `This patch does not apply to ${labelOf(object.earlier[0] ?? object.id)}. ${error.message}`;
-      bench.report({ kind: 'patch', at: error.at, severity: error.severity, message, related: [{ at: nameNodeOf(object), message: 'The patched object' }] });
+      bench.report({
+        kind: 'patch',
+        at: error.at,
+        severity: error.severity,
+        message,
+        related: [{ at: nameNodeOf(object), message: 'The patched object' }],
+      });
     }
     bench.isIncomplete = true;
     return inDoubt(object);

@@ -14,27 +14,46 @@ import { itemsAt, textAt } from './trees';
 import type { Build, Workbench } from './workbench';
 
 /** `buildOf` gives what a folder of plugin configurations builds. */
-export function runPlugins(bench: Workbench, field: 'generators' | 'transformers', buildOf: (entry: Node, file: string) => Build | undefined): void {
+export function runPlugins(
+  bench: Workbench,
+  field: 'generators' | 'transformers',
+  buildOf: (entry: Node, file: string) => Build | undefined,
+): void {
   const giveUp = () => (field === 'transformers' ? bench.doubt() : (bench.isIncomplete = true));
   for (const entry of itemsAt(bench.plan.root, field)) {
     const configurations = configurationsAt(bench, entry, buildOf);
     if (!configurations) giveUp();
     for (const configuration of configurations ?? []) {
       if (textAt(configuration, 'apiVersion') === 'builtin' && runBuiltIn(bench, configuration)) continue;
-      const consequence = field === 'transformers' ? 'the objects are checked only for unknown fields and wrong types' : 'its objects are unknown';
-      bench.report({ kind: 'not built', at: entry, message: `Kubeproof does not run the plugin ${quote(textAt(configuration, 'kind'))}, so ${consequence}.` });
+      const consequence =
+        field === 'transformers'
+          ? 'the objects are checked only for unknown fields and wrong types'
+          : 'its objects are unknown';
+      bench.report({
+        kind: 'not built',
+        at: entry,
+        message: `Kubeproof does not run the plugin ${quote(textAt(configuration, 'kind'))}, so ${consequence}.`,
+      });
       giveUp();
     }
   }
 }
 
-function configurationsAt(bench: Workbench, entry: Node, buildOf: (entry: Node, file: string) => Build | undefined): Node[] | undefined {
+function configurationsAt(
+  bench: Workbench,
+  entry: Node,
+  buildOf: (entry: Node, file: string) => Build | undefined,
+): Node[] | undefined {
   const found = isInline(entry) ? undefined : bench.follow(entry, 'either');
   if (found?.is === 'kustomization') {
     const build = buildOf(entry, found.path);
     return build?.isIncomplete === false ? build.objects.map(({ root }) => root) : undefined;
   }
-  const documents = !found ? inlineDocuments(entry) : found.is === 'file' ? bench.db.get(yamlDocuments, found.path) : undefined;
+  const documents = !found
+    ? inlineDocuments(entry)
+    : found.is === 'file'
+      ? bench.db.get(yamlDocuments, found.path)
+      : undefined;
   return documents?.every(isSound) ? documents.flatMap(({ root }) => root ?? []) : undefined;
 }
 

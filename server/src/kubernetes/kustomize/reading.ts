@@ -12,7 +12,10 @@ export function objectsIn(document: YamlDocument): readonly BuiltObject[] {
   let objects = objectsByDocument.get(document);
   if (!objects) {
     const resources = document.root ? resourcesInTree(withoutOldBooleans(document.root)) : [];
-    objectsByDocument.set(document, (objects = resources.map(({ root }) => builtObject(root, isSound(document) ? undefined : 'unreadable'))));
+    objectsByDocument.set(
+      document,
+      (objects = resources.map(({ root }) => builtObject(root, isSound(document) ? undefined : 'unreadable'))),
+    );
   }
   return objects;
 }
@@ -25,5 +28,9 @@ export function withoutOldBooleans(node: Node): Node {
 
 /** It also turns an object's own annotations into strings, though not its labels. */
 export function withStringAnnotations(root: Node): Node {
-  return changeAt(root, ['metadata', 'annotations'], (annotations) => annotations && changeChildren(annotations, asString));
+  return changeAt(
+    root,
+    ['metadata', 'annotations'],
+    (annotations) => annotations && changeChildren(annotations, asString),
+  );
 }

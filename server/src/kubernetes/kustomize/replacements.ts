@@ -22,7 +22,8 @@ export function applyReplacements(bench: Workbench, entries: readonly Node[]): v
 /** A file holds one replacement or a list of them. */
 function replacementsAt(bench: Workbench, path: Node): readonly Node[] {
   const documents = bench.documentsAt(path);
-  if (documents?.every(isSound)) return documents.flatMap(({ root }) => (root?.kind === 'map' ? root : (root?.items ?? [])));
+  if (documents?.every(isSound))
+    return documents.flatMap(({ root }) => (root?.kind === 'map' ? root : (root?.items ?? [])));
   bench.doubt();
   return [];
 }
@@ -39,8 +40,11 @@ function replace(bench: Workbench, replacement: Node): void {
     }
     const written = itemsAt(target, 'fieldPaths');
     const paths = written.length > 0 ? written : [derive(DEFAULT_PATH, select.focus)];
-    const writeAll = (object: BuiltObject) => paths.reduce((result, path) => write(bench, result, path, value, target.get('options')), object);
-    bench.change((object) => (picks(object) && !rejects.some((rejected) => rejected!(object)) ? writeAll(object) : object));
+    const writeAll = (object: BuiltObject) =>
+      paths.reduce((result, path) => write(bench, result, path, value, target.get('options')), object);
+    bench.change((object) =>
+      picks(object) && !rejects.some((rejected) => rejected!(object)) ? writeAll(object) : object,
+    );
   }
 }
 
@@ -62,14 +66,21 @@ function sourceValue(bench: Workbench, replacement: Node): Node | undefined {
 }
 
 function sourceObject(bench: Workbench, source: Node): BuiltObject | undefined {
-  const selector = withChildren(source, source.fields.filter(({ name }) => name !== 'fieldPath' && name !== 'options'));
+  const selector = withChildren(
+    source,
+    source.fields.filter(({ name }) => name !== 'fieldPath' && name !== 'options'),
+  );
   const picks = anyIdentityPicker(selector);
   if (!picks) return undefined;
   const matches = bench.objects.filter(picks);
   if (matches.length === 1) return matches[0];
   if (matches.length === 0) {
     const miss = explainMiss(selector, bench.objects);
-    bench.reportAbsence({ ...miss, kind: 'no match', message: `This replacement has no source (nothing selected by). ${miss.message}` });
+    bench.reportAbsence({
+      ...miss,
+      kind: 'no match',
+      message: `This replacement has no source (nothing selected by). ${miss.message}`,
+    });
   } else {
     bench.report({
       kind: 'invalid',

@@ -16,7 +16,9 @@ export type Picker = (object: BuiltObject) => boolean;
 export function pickerOf(selector: Node): Picker | undefined {
   if (selector.kind !== 'map' || selector.holdsUnknown) return undefined;
   const [group, version, kind, name, namespace] = PARTS.map((part) => patternOf(textAt(selector, part)));
-  const [labels, annotations] = ['labelSelector', 'annotationSelector'].map((field) => requirementsOf(textAt(selector, field)));
+  const [labels, annotations] = ['labelSelector', 'annotationSelector'].map((field) =>
+    requirementsOf(textAt(selector, field)),
+  );
   if (!group || !version || !kind || !name || !namespace || !labels || !annotations) return undefined;
   const hasNamespace = textAt(selector, 'namespace') !== '';
   return ({ id, root, earlier: [first = id] }) =>
@@ -44,7 +46,9 @@ export function roughPickerOf(selector: Node | undefined): Picker {
 /** A Go regular expression that must match the whole text. The empty one matches any. */
 export function patternOf(pattern: string): ((text: string) => boolean) | undefined {
   if (pattern === '') return () => true;
-  if (/^[\w.:/-]+$/.test(pattern)) return (text) => text.length === pattern.length && pattern.split('').every((letter, i) => letter === '.' || letter === text[i]);
+  if (/^[\w.:/-]+$/.test(pattern))
+    return (text) =>
+      text.length === pattern.length && pattern.split('').every((letter, i) => letter === '.' || letter === text[i]);
   try {
     const compiled = re2Library().RE2JS.compile(pattern);
     return (text) => compiled.matches(text);
@@ -54,7 +58,9 @@ export function patternOf(pattern: string): ((text: string) => boolean) | undefi
 }
 
 function requirementsOf(selector: string): ((pairs: Node | undefined) => boolean) | undefined {
-  const requirements = (selector.match(/(?:[^,(]|\([^()]*\)?)+/g) ?? []).map((text) => REQUIREMENT.exec(text.trim().replace(/\s+/g, ' ')));
+  const requirements = (selector.match(/(?:[^,(]|\([^()]*\)?)+/g) ?? []).map((text) =>
+    REQUIREMENT.exec(text.trim().replace(/\s+/g, ' ')),
+  );
   if (requirements.includes(null)) return undefined;
   return (pairs) =>
     requirements.every((requirement) => {
@@ -67,15 +73,24 @@ function requirementsOf(selector: string): ((pairs: Node | undefined) => boolean
 }
 
 /** Explains a selector that picked nothing, at the part that is probably at fault. */
-export function explainMiss(selector: Node, objects: readonly BuiltObject[]): Pick<Problem, 'at' | 'meant' | 'related' | 'message'> {
+export function explainMiss(
+  selector: Node,
+  objects: readonly BuiltObject[],
+): Pick<Problem, 'at' | 'meant' | 'related' | 'message'> {
   const given = PARTS.filter((part) => textAt(selector, part) !== '');
-  const wanted = listed(selector.fields.filter(({ text }) => text !== '').map((field) => `${field.name} ${show(field)}`));
+  const wanted = listed(
+    selector.fields.filter(({ text }) => text !== '').map((field) => `${field.name} ${show(field)}`),
+  );
   const message = wanted ? `No object has ${wanted}.` : 'There is no object.';
   const patterns = given.map((part) => ({ part, matches: patternOf(textAt(selector, part)) }));
   for (const part of given.toReversed()) {
     const others = patterns.filter((pattern) => pattern.part !== part);
     const agreesOtherwise = (id: Identity) => others.every((pattern) => pattern.matches?.(id[pattern.part]));
-    const candidates = objects.flatMap((object) => identitiesOf(object).filter(agreesOtherwise).map((id) => ({ object, text: id[part] })));
+    const candidates = objects.flatMap((object) =>
+      identitiesOf(object)
+        .filter(agreesOtherwise)
+        .map((id) => ({ object, text: id[part] })),
+    );
     const at = selector.get(part)!;
     const texts = [...new Set(candidates.map(({ text }) => text))];
     if (texts.includes(at.text)) break;
@@ -84,7 +99,12 @@ export function explainMiss(selector: Node, objects: readonly BuiltObject[]): Pi
     const object = candidates.find(({ text }) => text === meant)?.object;
     if (!object) continue;
     const advice = meant ? `Did you mean "${meant}"?` : `The nearest one has no ${part}.`;
-    return { at, meant: meant || undefined, message: `${message} ${advice}`, related: [{ at: nameNodeOf(object), message: 'The nearest object' }] };
+    return {
+      at,
+      meant: meant || undefined,
+      message: `${message} ${advice}`,
+      related: [{ at: nameNodeOf(object), message: 'The nearest object' }],
+    };
   }
   return { at: selector.get('name') ?? selector.get('kind') ?? selector, message };
 }

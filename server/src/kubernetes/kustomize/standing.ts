@@ -33,7 +33,9 @@ const standings = defineQuery('standing of a file', (db, file: string): Standing
   const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
   if (!isClose) return 'loose';
   const isCommentedOut = textOf(db, above)?.includes(relativePath(folderOf(above), file));
-  return isCommentedOut || db.get(writtenResources, file).some((resource) => looksLikePatch(db, resource, above)) ? 'fragment' : 'loose';
+  return isCommentedOut || db.get(writtenResources, file).some((resource) => looksLikePatch(db, resource, above))
+    ? 'fragment'
+    : 'loose';
 });
 
 function declaresItselfPartial(db: Database, file: string): boolean {
@@ -55,29 +57,46 @@ function mayGetDefaults(db: Database, file: string): boolean {
 
 const namesUsedIn = defineQuery<string, readonly string[]>(
   'names in the used files of a folder',
-  (db, folder) => [...new Set(usedFilesIn(db, folder))].flatMap((file) => db.get(writtenResources, file)).map(({ kind, name }) => `${kind} ${name}`),
+  (db, folder) =>
+    [...new Set(usedFilesIn(db, folder))]
+      .flatMap((file) => db.get(writtenResources, file))
+      .map(({ kind, name }) => `${kind} ${name}`),
   sameItems,
 );
 
-const rootLength = defineQuery('length of the root', (db, folder: string) => foldersUpToRoot(db, `${folder}/_`).at(-1)?.length ?? 0);
+const rootLength = defineQuery(
+  'length of the root',
+  (db, folder: string) => foldersUpToRoot(db, `${folder}/_`).at(-1)?.length ?? 0,
+);
 
 const kustomizationAbove = defineQuery('nearest kustomization', (db, folder: string): string | undefined => {
   const own = db.get(kustomizationIn, folder);
-  return own !== undefined || folder.length <= db.get(rootLength, folder) ? own : db.get(kustomizationAbove, folderOf(folder));
+  return own !== undefined || folder.length <= db.get(rootLength, folder)
+    ? own
+    : db.get(kustomizationAbove, folderOf(folder));
 });
 
 const namesInBuild = defineQuery('names in a build', (db, file: string) => {
-  return new Set(db.get(buildOf, file)?.objects.flatMap(identitiesOf).map(({ kind, name }) => `${kind} ${name}`));
+  return new Set(
+    db
+      .get(buildOf, file)
+      ?.objects.flatMap(identitiesOf)
+      .map(({ kind, name }) => `${kind} ${name}`),
+  );
 });
 
 function looksLikePatch(db: Database, { kind = '', name, root }: Resource, kustomization: string): boolean {
-  return (NEEDS_SELECTOR.has(kind) && !root.at('spec', 'selector')) || db.get(namesInBuild, kustomization).has(`${kind} ${name}`);
+  return (
+    (NEEDS_SELECTOR.has(kind) && !root.at('spec', 'selector')) ||
+    db.get(namesInBuild, kustomization).has(`${kind} ${name}`)
+  );
 }
 
 const fragments = new WeakMap<Node, Resource>();
 
 /** What a patch would bring into an object. */
 export function fragmentOf(root: Node): Resource {
-  if (!fragments.has(root)) fragments.set(root, new Resource(withStringAnnotations(withoutOldBooleans(withoutDirectives(root)))));
+  if (!fragments.has(root))
+    fragments.set(root, new Resource(withStringAnnotations(withoutOldBooleans(withoutDirectives(root)))));
   return fragments.get(root)!;
 }

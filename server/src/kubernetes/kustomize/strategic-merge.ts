@@ -65,18 +65,28 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
   const base = directive === 'replace' ? undefined : old;
   const [oldItems, newItems] = [base?.items ?? [], patch.items.filter((item) => item !== order)];
   const { mergeKey, listKeys = [] } = schema;
-  const secondKey = listKeys.find((key) => key !== mergeKey && [...oldItems, ...newItems].some((item) => item.get(key)));
-  const firstPart = (item: Node) => (item.kind === 'map' && mergeKey !== undefined ? textAt(item, mergeKey) : item.text);
-  const keyOf = (item: Node) => (secondKey === undefined ? firstPart(item) : `${firstPart(item)}\n${textAt(item, secondKey)}`);
+  const secondKey = listKeys.find(
+    (key) => key !== mergeKey && [...oldItems, ...newItems].some((item) => item.get(key)),
+  );
+  const firstPart = (item: Node) =>
+    item.kind === 'map' && mergeKey !== undefined ? textAt(item, mergeKey) : item.text;
+  const keyOf = (item: Node) =>
+    secondKey === undefined ? firstPart(item) : `${firstPart(item)}\n${textAt(item, secondKey)}`;
   const partners = new Map(oldItems.toReversed().map((item) => [keyOf(item), item]));
   // Of two ports with one number, only one of which names a protocol, Kustomize keeps the object's.
   const isShadowed = (item: Node) =>
-    secondKey !== undefined && oldItems.some((other) => firstPart(other) === firstPart(item) && !other.get(secondKey) !== !item.get(secondKey));
+    secondKey !== undefined &&
+    oldItems.some((other) => firstPart(other) === firstPart(item) && !other.get(secondKey) !== !item.get(secondKey));
 
   const merged = new Map<string | Node, Node | undefined>();
   for (const item of newItems) {
     const isKeyless = mergeKey !== undefined && !item.isUnknown && !item.get(mergeKey);
-    if (isKeyless && base) throw new PatchError(item, `This item has no "${mergeKey}" to pair it by, so Kustomize drops it, or the whole list.`, 'warning');
+    if (isKeyless && base)
+      throw new PatchError(
+        item,
+        `This item has no "${mergeKey}" to pair it by, so Kustomize drops it, or the whole list.`,
+        'warning',
+      );
     const key = isKeyless ? item : keyOf(item);
     if (merged.has(key) || isShadowed(item)) continue;
     const partner = partners.get(keyOf(item));
@@ -84,19 +94,32 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
     merged.set(key, partner && directiveOf(item) === 'replace' ? partner : merge(partner, item, schema.items));
   }
   // Where a second key is in use, paired items stay in their places.
-  const first = [...merged].filter(([key]) => secondKey === undefined || !partners.has(key as string)).map(([, item]) => item);
-  const rest = oldItems.map((item) => (!merged.has(keyOf(item)) ? item : secondKey === undefined ? undefined : merged.get(keyOf(item))));
-  return withChildren(base ?? patch, [...first, ...rest].filter((item) => item !== undefined));
+  const first = [...merged]
+    .filter(([key]) => secondKey === undefined || !partners.has(key as string))
+    .map(([, item]) => item);
+  const rest = oldItems.map((item) =>
+    !merged.has(keyOf(item)) ? item : secondKey === undefined ? undefined : merged.get(keyOf(item)),
+  );
+  return withChildren(
+    base ?? patch,
+    [...first, ...rest].filter((item) => item !== undefined),
+  );
 }
 
 function directiveOf(map: Node): string | undefined {
   const directive = map.field(DIRECTIVE);
   if (!directive || /^(delete|replace|merge)$/.test(directive.text) || directive.isUnknown) return directive?.text;
-  throw new PatchError(directive, `"$patch" takes delete, replace or merge, not ${show(directive)} (unknown patch strategy).`);
+  throw new PatchError(
+    directive,
+    `"$patch" takes delete, replace or merge, not ${show(directive)} (unknown patch strategy).`,
+  );
 }
 
 /** A patch's plain fields, for checking it on its own. */
 export function withoutDirectives(node: Node): Node {
   if (node.kind === 'scalar') return node;
-  return withChildren(node, node.children.filter((child) => !child.name?.startsWith('$') && !child.isNull).map(withoutDirectives));
+  return withChildren(
+    node,
+    node.children.filter((child) => !child.name?.startsWith('$') && !child.isNull).map(withoutDirectives),
+  );
 }

@@ -37,11 +37,16 @@ export const deployersIn = defineQuery<string, readonly Resource[]>(
 );
 
 export function syncsIn(db: Database, file: string): Sync[] {
-  return db.get(deployersIn, file).flatMap((deployer) => (isFluxKustomization(deployer) ? fluxSyncs(db, deployer) : argoSyncs(db, deployer)));
+  return db
+    .get(deployersIn, file)
+    .flatMap((deployer) => (isFluxKustomization(deployer) ? fluxSyncs(db, deployer) : argoSyncs(db, deployer)));
 }
 
 export function changesAnything({ changes, isRough }: Sync): boolean {
-  return isRough || Object.values(changes).some((change) => (Array.isArray(change) ? change.length > 0 : change !== undefined));
+  return (
+    isRough ||
+    Object.values(changes).some((change) => (Array.isArray(change) ? change.length > 0 : change !== undefined))
+  );
 }
 
 /** The folder's kustomization as the controller edits it. Where there is none, Flux writes one that lists all below the folder. */

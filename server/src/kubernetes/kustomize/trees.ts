@@ -19,7 +19,12 @@ export function changeChildren(node: Node, change: (child: Node) => Node): Node 
  * Changes what lies at a path, going through every item of any list on the way.
  * With `createAt`, missing maps are made and point there; a step that ends in `[]` is a list and is never made.
  */
-export function changeAt(node: Node, steps: readonly string[], change: (old: Node | undefined) => Node | undefined, createAt?: Span): Node {
+export function changeAt(
+  node: Node,
+  steps: readonly string[],
+  change: (old: Node | undefined) => Node | undefined,
+  createAt?: Span,
+): Node {
   if (node.kind === 'list') return changeChildren(node, (item) => changeAt(item, steps, change, createAt));
   const [step, ...rest] = steps;
   if (node.kind !== 'map' || step === undefined) return node;
@@ -38,14 +43,17 @@ export function withFields(map: Node, fields: readonly Node[]): Node {
 
 /** A string that was put together from `parts`. It is unknown if one of them is, and as secret as its origin. */
 export function computed(text: string, origin: Node, ...parts: (Node | undefined)[]): Node {
-  const node = origin.isUnknown || parts.some((part) => part?.isUnknown) ? unknownValue(origin, text) : derive(text, origin);
+  const node =
+    origin.isUnknown || parts.some((part) => part?.isUnknown) ? unknownValue(origin, text) : derive(text, origin);
   node.parent = origin.parent;
   return node;
 }
 
 /** The same scalar in the same place, read as a string whatever it looks like. */
 export function asString(node: Node): Node {
-  return node.kind !== 'scalar' || node.type === 'string' || node.isUnknown ? node : copyWith(node, { ...node.traits, tag: '!!str' });
+  return node.kind !== 'scalar' || node.type === 'string' || node.isUnknown
+    ? node
+    : copyWith(node, { ...node.traits, tag: '!!str' });
 }
 
 /** A scalar that Kustomize lays over another takes that one's quotes, or its lack of them, and passes this on to the next. */
@@ -57,7 +65,10 @@ export function laidOver(old: Node | undefined, scalar: Node): Node {
   return copyWith(result, { ...result.traits, quotedInBuild: isQuoted });
 }
 
-function copyWith({ kind, style, source, start, end, text, parent, name, keyStart, keyEnd }: Node, traits: Traits): Node {
+function copyWith(
+  { kind, style, source, start, end, text, parent, name, keyStart, keyEnd }: Node,
+  traits: Traits,
+): Node {
   return Object.assign(new Node(kind, style, source, start, end, text), { parent, name, keyStart, keyEnd, traits });
 }
 
@@ -73,14 +84,17 @@ export function itemsAt(node: Node | undefined, name: string): readonly Node[] {
 /** Whether two trees hold the same values from the same places. */
 export function sameTree(a: Node, b: Node): boolean {
   if (a === b) return true;
-  const samePlace = a.source === b.source && a.start === b.start && a.end === b.end && a.traits?.derived === b.traits?.derived;
-  const sameValue = a.name === b.name && a.text === b.text && a.type === b.type && a.children.length === b.children.length;
+  const samePlace =
+    a.source === b.source && a.start === b.start && a.end === b.end && a.traits?.derived === b.traits?.derived;
+  const sameValue =
+    a.name === b.name && a.text === b.text && a.type === b.type && a.children.length === b.children.length;
   return samePlace && sameValue && a.children.every((child, i) => sameTree(child, b.children[i]!));
 }
 
 /** Copies of copies grow exponentially, and may nest without end. */
 export function mayBeCopied(value: Node): boolean {
   let left = MOST_COPIED_VALUES;
-  const fits = (node: Node, depth: number): boolean => depth < LIMITS.nesting && --left > 0 && node.children.every((child) => fits(child, depth + 1));
+  const fits = (node: Node, depth: number): boolean =>
+    depth < LIMITS.nesting && --left > 0 && node.children.every((child) => fits(child, depth + 1));
   return fits(value, 0);
 }

@@ -25,10 +25,16 @@ const users = defineIndex<string>('users of a file', (db, file) => {
   const plan = isKustomizationFile(file) ? db.get(planOf, file) : undefined;
   if (plan) return [...usesOf(db, file), ...filedUnder(GIVEN_DEFAULTS, kindsGivenDefaults(plan.root, true))];
   if (!db.get(writtenResources, file).some(isDeployer)) return NONE;
-  const fluxSpecs = db.get(deployersIn, file).filter(isFluxKustomization).map(({ root }) => root.get('spec'));
+  const fluxSpecs = db
+    .get(deployersIn, file)
+    .filter(isFluxKustomization)
+    .map(({ root }) => root.get('spec'));
   return [
     ...filedUnder(ANY_FLUX, fluxSpecs.length > 0 ? [file] : []),
-    ...filedUnder(GIVEN_DEFAULTS, fluxSpecs.flatMap((spec) => kindsGivenDefaults(spec, spec?.get('path')?.string !== undefined))),
+    ...filedUnder(
+      GIVEN_DEFAULTS,
+      fluxSpecs.flatMap((spec) => kindsGivenDefaults(spec, spec?.get('path')?.string !== undefined)),
+    ),
     ...syncsIn(db, file).flatMap((sync, number) => entriesOfSync(db, sync, file, number)),
   ];
 });
@@ -42,7 +48,12 @@ function entriesOfSync(db: Database, sync: Sync, file: string, number: number): 
 
 function usesOf(db: Database, id: DeploymentId): IndexEntry<string>[] {
   const plan = db.get(planOfDeployment, id);
-  return plan ? filesOf(db, plan).flatMap((file) => [{ key: file, item: id }, { key: usedFilesKey(folderOf(file)), item: file }]) : [];
+  return plan
+    ? filesOf(db, plan).flatMap((file) => [
+        { key: file, item: id },
+        { key: usedFilesKey(folderOf(file)), item: file },
+      ])
+    : [];
 }
 
 function filedUnder(key: string, items: readonly string[]): IndexEntry<string>[] {
@@ -89,7 +100,9 @@ export function usesFlux(db: Database): boolean {
 
 /** The builds whose objects are judged on behalf of a file. A base has none, unless Flux or Argo CD also deploys it. */
 export function deploymentsAt(db: Database, file: string): readonly DeploymentId[] {
-  return isKustomizationFile(file) || db.get(writtenResources, file).some(isFluxKustomization) ? db.get(deployments, file) : NONE;
+  return isKustomizationFile(file) || db.get(writtenResources, file).some(isFluxKustomization)
+    ? db.get(deployments, file)
+    : NONE;
 }
 
 const deployments = defineQuery<string, readonly DeploymentId[]>(
@@ -107,5 +120,9 @@ const deployments = defineQuery<string, readonly DeploymentId[]>(
 export function deploymentsUsing(db: Database, file: string): DeploymentId[] {
   const above = new Set([file]);
   for (const each of above) for (const user of db.lookUp(users, each)) above.add(user);
-  return [...new Set([...above].flatMap((id) => (id.includes('\n') ? id : isKustomizationFile(id) ? deploymentsAt(db, id) : [])))];
+  return [
+    ...new Set(
+      [...above].flatMap((id) => (id.includes('\n') ? id : isKustomizationFile(id) ? deploymentsAt(db, id) : [])),
+    ),
+  ];
 }

@@ -9,11 +9,18 @@ export function declareVariable(bench: Workbench, entry: Node): void {
   bench.variables = [...bench.variables, textAt(entry, 'name')];
   const reference = entry.get('objref');
   if (!reference) return;
-  const selector = withChildren(reference, reference.fields.filter(({ name }) => name === 'kind' || name === 'name'));
+  const selector = withChildren(
+    reference,
+    reference.fields.filter(({ name }) => name === 'kind' || name === 'name'),
+  );
   const picks = anyIdentityPicker(selector);
   if (!picks || bench.objects.some(picks)) return;
   const miss = explainMiss(selector, bench.objects);
-  bench.reportAbsence({ ...miss, kind: 'no match', message: `This variable has no object (cannot be mapped to a field). ${miss.message}` });
+  bench.reportAbsence({
+    ...miss,
+    kind: 'no match',
+    message: `This variable has no object (cannot be mapped to a field). ${miss.message}`,
+  });
 }
 
 export function withVariablesUnknown(node: Node, names: readonly string[]): Node {

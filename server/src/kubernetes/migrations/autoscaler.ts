@@ -25,5 +25,8 @@ export function migrateMetric(source: Node): Edits {
   const isAverage = source.get('targetAverageValue') ?? source.get('averageValue');
   const type = source.get('targetAverageUtilization') ? 'Utilization' : isAverage ? 'AverageValue' : 'Value';
   // An Object metric had to have a targetValue even where its averageValue counted.
-  return restructure(source, { moves: isAverage ? { ...MOVES, targetValue: null } : MOVES, additions: { 'target.type': type } });
+  return restructure(source, {
+    moves: isAverage ? { ...MOVES, targetValue: null } : MOVES,
+    additions: { 'target.type': type },
+  });
 }

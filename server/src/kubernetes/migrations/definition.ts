@@ -15,7 +15,10 @@ export function migrateDefinition(resource: Resource): Migration {
   const spec = resource.root.get('spec');
   const written = spec?.get('versions')?.items ?? [];
   if (!spec || (written.length === 0 && !spec.get('version'))) return byHand('It needs a version.');
-  if (/(^|\.)(k8s|kubernetes)\.io$/.test(spec.get('group')?.text ?? '') && !resource.annotation('api-approved.kubernetes.io')) {
+  if (
+    /(^|\.)(k8s|kubernetes)\.io$/.test(spec.get('group')?.text ?? '') &&
+    !resource.annotation('api-approved.kubernetes.io')
+  ) {
     return byHand('Its group needs the annotation api-approved.kubernetes.io.');
   }
   const schemas = [...spec.select('validation.openAPIV3Schema'), ...spec.select('versions[].schema.openAPIV3Schema')];
@@ -34,7 +37,14 @@ export function migrateDefinition(resource: Resource): Migration {
       schema: { openAPIV3Schema: schema ? structural(schema, wasOpen, true) : ANY_OBJECT },
     };
   };
-  const dropped = ['version', 'versions', 'validation', 'subresources', 'additionalPrinterColumns', 'preserveUnknownFields'];
+  const dropped = [
+    'version',
+    'versions',
+    'validation',
+    'subresources',
+    'additionalPrinterColumns',
+    'preserveUnknownFields',
+  ];
   const conversion = spec.get('conversion');
   const isConverted = conversion?.get('webhookClientConfig') !== undefined;
   if (isConverted) dropped.push('conversion');
@@ -45,7 +55,10 @@ export function migrateDefinition(resource: Resource): Migration {
   };
   return {
     edits: [restructure(spec, { moves: Object.fromEntries(dropped.map((name) => [name, null])), additions })],
-    caveat: wasOpen && schemas.length > 0 ? 'The server will then drop the fields that a nested schema does not list.' : undefined,
+    caveat:
+      wasOpen && schemas.length > 0
+        ? 'The server will then drop the fields that a nested schema does not list.'
+        : undefined,
   };
 }
 
@@ -68,9 +81,13 @@ function isIntOrString(schema: Node): boolean {
 
 function hasTypedBranch(schema: Node, isBranch: boolean): boolean {
   if (isBranch && schema.fields.some(({ name }) => STRUCTURE.test(name))) return true;
-  const branches = [isIntOrString(schema) ? '' : 'anyOf[]', 'oneOf[]', 'allOf[]', 'not'].filter(Boolean).flatMap((path) => schema.select(path));
+  const branches = [isIntOrString(schema) ? '' : 'anyOf[]', 'oneOf[]', 'allOf[]', 'not']
+    .filter(Boolean)
+    .flatMap((path) => schema.select(path));
   const parts = ['properties.*', 'items', 'additionalProperties'].flatMap((path) => schema.select(path));
-  return branches.some((branch) => hasTypedBranch(branch, true)) || parts.some((part) => hasTypedBranch(part, isBranch));
+  return (
+    branches.some((branch) => hasTypedBranch(branch, true)) || parts.some((part) => hasTypedBranch(part, isBranch))
+  );
 }
 
 /** Adds the types that the schema only implies. What needs no change stays the node that it is, and so keeps its spelling. */
@@ -78,7 +95,8 @@ function structural(schema: Node, wasOpen: boolean, isRoot = false): Data {
   if (schema.kind !== 'map') return schema;
   const changes: Fields = {};
   const properties = schema.get('properties')?.fields ?? [];
-  const mend = (property: Node) => (isRoot && property.name === 'metadata' ? { type: 'object' } : structural(property, wasOpen));
+  const mend = (property: Node) =>
+    isRoot && property.name === 'metadata' ? { type: 'object' } : structural(property, wasOpen);
   const mended = properties.map((property) => [property.name, mend(property)] as const);
   if (mended.some(([, data], index) => data !== properties[index])) changes.properties = Object.fromEntries(mended);
   for (const part of [...schema.select('items'), ...schema.select('additionalProperties')]) {
@@ -90,7 +108,11 @@ function structural(schema: Node, wasOpen: boolean, isRoot = false): Data {
   if (type && !schema.get('type')) changes.type = type;
   if (type === 'array' && !schema.get('items')) changes.items = { [PRESERVE]: true };
   const takesEither = schema.get('x-kubernetes-int-or-string') !== undefined;
-  if (isIntOrString(schema) && !takesEither) Object.assign(changes, { anyOf: undefined, 'x-kubernetes-int-or-string': true });
-  else if (!takesEither && !schema.get(PRESERVE) && (!type || (wasOpen && type === 'object' && (isRoot || !hasFields)))) changes[PRESERVE] = true;
-  return Object.keys(changes).length === 0 ? schema : { ...(changes.type ? { type } : {}), ...fieldsOf(schema), ...changes };
+  if (isIntOrString(schema) && !takesEither)
+    Object.assign(changes, { anyOf: undefined, 'x-kubernetes-int-or-string': true });
+  else if (!takesEither && !schema.get(PRESERVE) && (!type || (wasOpen && type === 'object' && (isRoot || !hasFields))))
+    changes[PRESERVE] = true;
+  return Object.keys(changes).length === 0
+    ? schema
+    : { ...(changes.type ? { type } : {}), ...fieldsOf(schema), ...changes };
 }

@@ -11,11 +11,15 @@ import { migrateEndpointSlice, migrateIngress } from './networking';
 import { migrateWebhooks } from './webhooks';
 import { migrateWorkload } from './workloads';
 
-const renaming = (path: string, name: string): Migrator => ({ root }) => ({ edits: root.select(path).map((field) => renameKey(field, name)) });
-const requiring = (...names: string[]): Migrator => ({ root }) => {
-  const missing = names.filter((name) => root.select(name).length === 0);
-  return missing.length === 0 ? UNCHANGED : byHand(`It needs ${missing.join(' and ')}.`);
-};
+const renaming =
+  (path: string, name: string): Migrator =>
+  ({ root }) => ({ edits: root.select(path).map((field) => renameKey(field, name)) });
+const requiring =
+  (...names: string[]): Migrator =>
+  ({ root }) => {
+    const missing = names.filter((name) => root.select(name).length === 0);
+    return missing.length === 0 ? UNCHANGED : byHand(`It needs ${missing.join(' and ')}.`);
+  };
 const migrateDevices: Migrator = ({ apiVersion }) =>
   apiVersion?.endsWith('/v1beta1') ? byHand('Its devices and requests are laid out differently.') : UNCHANGED;
 
@@ -49,20 +53,24 @@ export function migrate(resource: Resource, successor: string): { edits: Edits; 
   const edits = all.includes(undefined) ? undefined : combine(withoutRepeats(all.flatMap((part) => part ?? [])));
   // The patches of an overlay are in the old layout too, and are not ours to rewrite from here.
   const isSound = edits?.every(({ source }) => source === header.source) && keepsComments(edits);
-  const aboutPatches = isPatched(resource.root, header.source) ? 'Its patches name the old version, and must change with it.' : undefined;
+  const aboutPatches = isPatched(resource.root, header.source)
+    ? 'Its patches name the old version, and must change with it.'
+    : undefined;
   return { edits: isSound ? edits : undefined, caveat: caveat ?? aboutPatches };
 }
 
 function isPatched(node: Node, own: Source): boolean {
   const { source, traits } = node;
-  const isFromPatch = source !== own && !traits?.derived && (source.embedding !== undefined || !isKustomizationFile(source.file));
+  const isFromPatch =
+    source !== own && !traits?.derived && (source.embedding !== undefined || !isKustomizationFile(source.file));
   return isFromPatch || node.children.some((child) => isPatched(child, own));
 }
 
 /** An empty selector matched no pod in v1beta1, and matches every pod in v1. No selector matches none in both. */
 function migrateBudget({ root }: Resource): Migration {
   const selector = root.at('spec', 'selector');
-  if (selector?.kind !== 'map' || selector.fields.some((field) => field.children.length > 0 || field.isUnknown)) return UNCHANGED;
+  if (selector?.kind !== 'map' || selector.fields.some((field) => field.children.length > 0 || field.isUnknown))
+    return UNCHANGED;
   return { edits: [remove(selector)], caveat: 'An empty selector matched no pod, and would now match all.' };
 }
 
@@ -73,6 +81,8 @@ function withoutRepeats(edits: readonly Edit[]): Edit[] {
 
 function keepsComments(edits: readonly Edit[]): boolean {
   const written = edits.map(({ text }) => text).join('\n');
-  const replaced = edits.flatMap(({ source, start, end }) => source.text.slice(start, end).match(/(?<=^|\s)#.*/g) ?? []);
+  const replaced = edits.flatMap(
+    ({ source, start, end }) => source.text.slice(start, end).match(/(?<=^|\s)#.*/g) ?? [],
+  );
   return replaced.every((comment) => written.includes(comment));
 }

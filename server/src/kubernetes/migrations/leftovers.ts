@@ -18,7 +18,13 @@ const renameBackend = (_: Node, field: Field) => renameKey(field, 'defaultBacken
 const ofMetrics = { type: /^autoscaling\.v2\.\w+MetricSource$/, from: 'v2beta1', mend: migrateMetric };
 
 const LEFTOVERS: readonly Leftover[] = [
-  { type: /\.IngressBackend$/, fields: /^service(Name|Port)$/, from: 'v1beta1', successor: 'service', mend: migrateBackend },
+  {
+    type: /\.IngressBackend$/,
+    fields: /^service(Name|Port)$/,
+    from: 'v1beta1',
+    successor: 'service',
+    mend: migrateBackend,
+  },
   { type: /\.IngressSpec$/, fields: /^backend$/, from: 'v1beta1', successor: 'defaultBackend', mend: renameBackend },
   { ...ofMetrics, fields: /^metric(Name|Selector)$/, successor: 'metric' },
   { ...ofMetrics, fields: /^target(AverageUtilization|AverageValue|Value)$/, successor: 'target' },

@@ -17,7 +17,9 @@ export function migrateIngress({ root }: Resource): Migration {
       ...fallback.map((backend) => renameKey(backend, 'defaultBackend')),
       ...backends.map(migrateBackend),
       // This was the default before pathType became required.
-      ...paths.filter((path) => !path.field('pathType')).map((path) => addField(path, 'pathType', 'ImplementationSpecific', path.field('path'))),
+      ...paths
+        .filter((path) => !path.field('pathType'))
+        .map((path) => addField(path, 'pathType', 'ImplementationSpecific', path.field('path'))),
     ],
     caveat: hasUnknownPort ? 'A servicePort that is filled in later is taken for a number.' : undefined,
   };
@@ -32,8 +34,13 @@ export function migrateBackend(backend: Node): Edits {
 export function migrateEndpointSlice({ root }: Resource): Migration {
   const edits = root.select('endpoints[]').map((endpoint) => {
     const nodeName = endpoint.get('nodeName') ? undefined : endpoint.at('topology', HOST_LABEL);
-    return restructure(endpoint, { moves: { topology: null }, additions: { nodeName, zone: endpoint.at('topology', ZONE_LABEL) } });
+    return restructure(endpoint, {
+      moves: { topology: null },
+      additions: { nodeName, zone: endpoint.at('topology', ZONE_LABEL) },
+    });
   });
-  const dropsLabels = root.select('endpoints[].topology.*').some(({ name }) => name !== HOST_LABEL && name !== ZONE_LABEL);
+  const dropsLabels = root
+    .select('endpoints[].topology.*')
+    .some(({ name }) => name !== HOST_LABEL && name !== ZONE_LABEL);
   return { edits, caveat: dropsLabels ? 'Of the topology, only the host name and the zone remain.' : undefined };
 }

@@ -3,7 +3,13 @@ import type { Resource } from '../resource';
 import { byHand, type Migration } from './migration';
 
 /** What v1beta1 assumed and v1 does not. `sideEffects` was `Unknown`, which v1 refuses. */
-const OLD_DEFAULTS = { admissionReviewVersions: ['v1beta1'], sideEffects: 'None', failurePolicy: 'Ignore', matchPolicy: 'Exact', timeoutSeconds: 30 };
+const OLD_DEFAULTS = {
+  admissionReviewVersions: ['v1beta1'],
+  sideEffects: 'None',
+  failurePolicy: 'Ignore',
+  matchPolicy: 'Exact',
+  timeoutSeconds: 30,
+};
 
 export function migrateWebhooks({ root }: Resource): Migration {
   const webhooks = root.select('webhooks[]');
@@ -18,6 +24,8 @@ export function migrateWebhooks({ root }: Resource): Migration {
       const unset = Object.entries(OLD_DEFAULTS).filter(([name]) => !webhook.field(name));
       return restructure(webhook, { moves: {}, additions: Object.fromEntries(unset) });
     }),
-    caveat: webhooks.some((webhook) => !webhook.get('sideEffects')) ? 'It must declare its sideEffects; None is a guess.' : undefined,
+    caveat: webhooks.some((webhook) => !webhook.get('sideEffects'))
+      ? 'It must declare its sideEffects; None is a guess.'
+      : undefined,
   };
 }

@@ -20,8 +20,11 @@ export const duplicateKey = ansibleFileRule({
   },
   check({ format, documents, report }) {
     if (format !== 'ini') {
-      const reportForAnsible: typeof report = (at, message, details) => report(at, message.replace(/\.$/, ' (found a duplicate dict key).'), details);
-      return documents.filter(({ problems }) => problems.length === 0).forEach((document) => reportRepeatedKeys(document, reportForAnsible));
+      const reportForAnsible: typeof report = (at, message, details) =>
+        report(at, message.replace(/\.$/, ' (found a duplicate dict key).'), details);
+      return documents
+        .filter(({ problems }) => problems.length === 0)
+        .forEach((document) => reportRepeatedKeys(document, reportForAnsible));
     }
     for (const { earlier, later } of documents.flatMap(({ repeatedKeys }) => repeatedKeys)) {
       const isSameValue = JSON.stringify(earlier) === JSON.stringify(later);

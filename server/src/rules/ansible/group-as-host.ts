@@ -26,7 +26,9 @@ export const groupAsHost = inventoryRule({
     const isGroup = (name: string) => {
       const [group, host] = [tree.groups.get(name), tree.hosts.get(name)!];
       // Many people name a group after its one host.
-      return group?.isDefined === true && !tree.groupsOf(host).has(name) && host.variables.size === 0 && !hostVars.has(name);
+      return (
+        group?.isDefined === true && !tree.groupsOf(host).has(name) && host.variables.size === 0 && !hostVars.has(name)
+      );
     };
     for (const entry of sources.flatMap(({ declared }) => declared.groups)) {
       const mistaken = entry.hosts.filter(({ names }) => names.length === 1 && isGroup(names[0]!));
@@ -42,5 +44,7 @@ export const groupAsHost = inventoryRule({
 
 function makeChildren({ at }: GroupEntry): Fix | undefined {
   const hasHeader = isIni(at) && at.source.text[at.end] === ']';
-  return hasHeader ? unsafeFix('Add ":children" to the section', replaceSpan(at.source.span(at.end, at.end), ':children')) : undefined;
+  return hasHeader
+    ? unsafeFix('Add ":children" to the section', replaceSpan(at.source.span(at.end, at.end), ':children'))
+    : undefined;
 }

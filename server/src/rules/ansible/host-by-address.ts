@@ -24,17 +24,22 @@ export const hostByAddress = inventoryRule({
     const connections = db.get(connectionsOf, inventory);
     const byAddress = new Map<string, Connection>();
     for (const connection of connections) {
-      for (const field of [connection.ip, connection.address]) if (field && !connection.isBastion) byAddress.set(field.text, connection);
+      for (const field of [connection.ip, connection.address])
+        if (field && !connection.isBastion) byAddress.set(field.text, connection);
     }
     for (const { host, address, route } of connections) {
       const named = byAddress.get(host.name);
       if (!named || named.host === host || address || named.route !== route || isLoopback(host.name)) continue;
       const subject = `${quote(host.name)} is the address of ${quote(named.host.name)}`;
       for (const [group, at] of host.listings) {
-        report(at, `${subject}, but here it makes a second host without that one's variables. List the host by its name.`, {
-          related: [{ at: named.host.at, message: 'The host is declared here.' }],
-          fix: unsafeFix(`Use ${quote(named.host.name)}`, renameHost(host, group, named.host)),
-        });
+        report(
+          at,
+          `${subject}, but here it makes a second host without that one's variables. List the host by its name.`,
+          {
+            related: [{ at: named.host.at, message: 'The host is declared here.' }],
+            fix: unsafeFix(`Use ${quote(named.host.name)}`, renameHost(host, group, named.host)),
+          },
+        );
       }
     }
   },

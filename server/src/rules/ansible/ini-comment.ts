@@ -42,7 +42,9 @@ function reportCutValue({ source, start, end, name }: Node, report: RuleContext[
   const isQuotable = /^[a-z][^"'\\]*$/i.test(word) && start + word.length > end;
   const effect = `${quote(name!)} loses the rest of its value, and the host the rest of its line`;
   report(source.span(end, end + 1), `This "#" starts a comment, so ${effect}. Quote the value.`, {
-    fix: isQuotable ? unsafeFix('Quote the value', combine(insert(source, start, '"'), insert(source, start + word.length, '"'))) : undefined,
+    fix: isQuotable
+      ? unsafeFix('Quote the value', combine(insert(source, start, '"'), insert(source, start + word.length, '"')))
+      : undefined,
   });
 }
 
@@ -51,10 +53,17 @@ function reportKeptComment({ source, start, end, style, text, name }: Node, repo
   if (!comment) return;
   const gap = start + comment.index;
   const mark = gap + comment[0].length - 1;
-  const moved = combine(insert(source, lineStart(source.text, start), `${source.text.slice(mark, end)}\n`), replaceSpan(source.span(gap, end), ''));
-  report(source.span(mark, mark + 1), `In a :vars section this comment becomes part of the value of ${quote(name!)}. Put it on a line of its own.`, {
-    fix: unsafeFix('Move the comment above the line', moved),
-  });
+  const moved = combine(
+    insert(source, lineStart(source.text, start), `${source.text.slice(mark, end)}\n`),
+    replaceSpan(source.span(gap, end), ''),
+  );
+  report(
+    source.span(mark, mark + 1),
+    `In a :vars section this comment becomes part of the value of ${quote(name!)}. Put it on a line of its own.`,
+    {
+      fix: unsafeFix('Move the comment above the line', moved),
+    },
+  );
 }
 
 const insert = (source: Source, at: number, text: string) => replaceSpan(source.span(at, at), text);

@@ -5,7 +5,11 @@ export const iniSyntax = ansibleFileRule({
   severity: 'error',
   summary: 'Ansible cannot read a line of an INI inventory.',
   why: 'Ansible stops reading at that line, prints only a warning, and runs the play on the hosts and groups above it.',
-  prevents: ['Failed to parse … with ini plugin', 'Expected key=value host variable assignment', 'Invalid section entry'],
+  prevents: [
+    'Failed to parse … with ini plugin',
+    'Expected key=value host variable assignment',
+    'Invalid section entry',
+  ],
   example: {
     files: {
       'inventory.ini': `
@@ -15,6 +19,7 @@ export const iniSyntax = ansibleFileRule({
   },
   check({ format, documents, report }) {
     if (format !== 'ini') return;
-    for (const { at, message, isLimit } of documents.flatMap(({ problems }) => problems)) if (!isLimit) report(at, `${message}.`);
+    for (const { at, message, isLimit } of documents.flatMap(({ problems }) => problems))
+      if (!isLimit) report(at, `${message}.`);
   },
 });

@@ -70,7 +70,10 @@ export function ansibleFileRule({ check, ...info }: RuleInfo & { check(context: 
   });
 }
 
-const readVarsFiles = defineQuery('vars files that are read', (_db, inventory: Inventory) => new Set(varsFilesOf(inventory)));
+const readVarsFiles = defineQuery(
+  'vars files that are read',
+  (_db, inventory: Inventory) => new Set(varsFilesOf(inventory)),
+);
 
 /**
  * The file that also reports what is found in one that may not be checked itself: an inventory file with a name such as
@@ -89,10 +92,14 @@ function filesHere(context: RuleContext): AnsibleFileContext[] {
   const inventories = context.once(inventoriesHere);
   const isVars = inventories.some((inventory) => db.get(readVarsFiles, inventory).has(file));
   const isSpokenFor = (inventory: Inventory, path: string) => path === file || deputyFor(db, inventory, path) === file;
-  const sources = inventories.flatMap((inventory) => inventory.sources.filter(({ path }) => isSpokenFor(inventory, path)));
+  const sources = inventories.flatMap((inventory) =>
+    inventory.sources.filter(({ path }) => isSpokenFor(inventory, path)),
+  );
   return [
     ...(isVars ? [{ ...db.get(ansibleYaml, file), format: 'vars' as const }] : []),
-    ...sources.flatMap(({ format, documents }) => (format === 'ini' || format === 'yaml' ? [{ format, documents, isEncrypted: false }] : [])),
+    ...sources.flatMap(({ format, documents }) =>
+      format === 'ini' || format === 'yaml' ? [{ format, documents, isEncrypted: false }] : [],
+    ),
   ].map((each) => ({ ...each, report, notChecked }));
 }
 

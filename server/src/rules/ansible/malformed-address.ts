@@ -11,7 +11,8 @@ const DOTTED_NUMBERS = /^(\d+\.\d+\.\d+\.\d+)(:\d+|\/\d+|[,;]|)$/;
 export const malformedAddress = inventoryRule({
   id: 'ansible/malformed-address',
   severity: 'warning',
-  summary: '`ansible_host` is nearly an IP address: it has a port, a prefix length or a comma after it, or a number above 255.',
+  summary:
+    '`ansible_host` is nearly an IP address: it has a port, a prefix length or a comma after it, or a number above 255.',
   why: 'Ansible hands the text to SSH as a name, and the host is unreachable. A port goes in `ansible_port`.',
   prevents: ['Could not resolve hostname'],
   fixes: 'unsafe',

@@ -8,7 +8,8 @@ import { safeFix, unsafeFix } from '../rule';
 import { ansibleFileRule } from './inventory-rule';
 
 const VERSION_NAME = /version|release|(^|[-_])(ver|tag|minor|major|branch|channel|series|stream)s?($|[-_])/i;
-const QUANTITY_NAME = /ratio|factor|rate|percent|price|cost|threshold|weight|cpu|timeout|interval|delay|seconds|multiplier|scale|lat|lon/i;
+const QUANTITY_NAME =
+  /ratio|factor|rate|percent|price|cost|threshold|weight|cpu|timeout|interval|delay|seconds|multiplier|scale|lat|lon/i;
 
 export const misreadNumber = ansibleFileRule({
   id: 'ansible/misread-number',
@@ -18,7 +19,9 @@ export const misreadNumber = ansibleFileRule({
   fixes: 'safe',
   example: { files: { 'group_vars/all.yml': 'app_version: «1.30»\n' } },
   check({ format, documents, report }) {
-    const roots = documents.flatMap(({ root, problems }) => (root && (format === 'ini' || problems.length === 0) ? [root] : []));
+    const roots = documents.flatMap(({ root, problems }) =>
+      root && (format === 'ini' || problems.length === 0) ? [root] : [],
+    );
     for (const node of roots.flatMap((root) => [...valuesWithin(root)])) {
       if (node.number === undefined || node.traits?.tag || isSecret(node)) continue;
       const isVersion = VERSION_NAME.test(nameOf(node));
@@ -27,7 +30,10 @@ export const misreadNumber = ansibleFileRule({
       const read = isTime ? `${node.number}, in base 60` : asPythonFloat(node.number);
       report(node, `Ansible reads ${node.text} as the number ${read}. Quote it to keep it as it is written.`, {
         severity: isVersion || isTime ? 'warning' : 'info',
-        fix: (isVersion ? safeFix : unsafeFix)('Make it a string', format === 'ini' ? setValue(node, node.text) : quoteScalar(node)),
+        fix: (isVersion ? safeFix : unsafeFix)(
+          'Make it a string',
+          format === 'ini' ? setValue(node, node.text) : quoteScalar(node),
+        ),
       });
     }
   },
@@ -35,7 +41,9 @@ export const misreadNumber = ansibleFileRule({
 
 /** Under another name than a version's, only what looks like one counts: 1.30, but not 0.50 or 2.00. */
 function losesZero(node: Node, isVersion: boolean): boolean {
-  return isVersion ? /^\d+\.\d+0$/.test(node.text) : /^[1-9]\d*\.[1-9]0$/.test(node.text) && !QUANTITY_NAME.test(nameOf(node));
+  return isVersion
+    ? /^\d+\.\d+0$/.test(node.text)
+    : /^[1-9]\d*\.[1-9]0$/.test(node.text) && !QUANTITY_NAME.test(nameOf(node));
 }
 
 const asPythonFloat = (number: number) => (Number.isInteger(number) ? number.toFixed(1) : String(number));

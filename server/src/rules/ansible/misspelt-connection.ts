@@ -36,7 +36,8 @@ export const misspeltConnection = inventoryRule({
   check({ db, inventory, report }) {
     for (const field of db.get(writtenVariables, inventory)) {
       const { name } = field;
-      if (!/^a[ns]/i.test(name) || COMMON_VARIABLES.has(name) || LOOKALIKE.test(name) || field.kind !== 'scalar') continue;
+      if (!/^a[ns]/i.test(name) || COMMON_VARIABLES.has(name) || LOOKALIKE.test(name) || field.kind !== 'scalar')
+        continue;
       const meant = nearMiss(name, COMMON_VARIABLES);
       if (meant === undefined || field.parent?.field(meant) || ownersUses(db, inventory, name).length > 0) continue;
       report(field.key, `Ansible does not read ${quote(name)}. Did you mean ${meant}?`, {

@@ -26,16 +26,22 @@ export const misspeltHost = inventoryRule({
   },
   check({ db, inventory, report }) {
     const connections = db.get(connectionsOf, inventory);
-    const addressed = new Map(connections.filter(({ address }) => address).map((connection) => [skeletonOf(connection), connection.host]));
+    const addressed = new Map(
+      connections.filter(({ address }) => address).map((connection) => [skeletonOf(connection), connection.host]),
+    );
     if (addressed.size === 0) return;
     // A host that no group lists is likely meant by one that differs in a letter too.
-    const unlisted = [...addressed.values()].filter((host) => inventory.tree.groupsOf(host).has('ungrouped')).slice(0, MOST_CANDIDATES);
+    const unlisted = [...addressed.values()]
+      .filter((host) => inventory.tree.groupsOf(host).has('ungrouped'))
+      .slice(0, MOST_CANDIDATES);
     const bySlip = new Map(unlisted.map((host) => [host.name, host]));
     for (const connection of connections) {
       const { host, goesByName, route } = connection;
-      const isBare = goesByName && route !== undefined && host.variables.size === 0 && !inventory.hostVars.has(host.name);
+      const isBare =
+        goesByName && route !== undefined && host.variables.size === 0 && !inventory.hostVars.has(host.name);
       if (!isBare) continue;
-      const meant = addressed.get(skeletonOf(connection)) ?? bySlip.get(nearMiss(host.name, bySlip.keys()) ?? host.name);
+      const meant =
+        addressed.get(skeletonOf(connection)) ?? bySlip.get(nearMiss(host.name, bySlip.keys()) ?? host.name);
       if (!meant) continue;
       for (const [group, at] of host.listings) {
         report(at, `${quote(host.name)} is a new host with no address. Did you mean ${quote(meant.name)}?`, {

@@ -1,5 +1,13 @@
 import { templatesIn, usesIn } from '../../ansible/jinja';
-import { cohortsOf, effectiveFields, find, referenceIn, valuesWithin, writtenVariables, type Layer } from '../../ansible/variables';
+import {
+  cohortsOf,
+  effectiveFields,
+  find,
+  referenceIn,
+  valuesWithin,
+  writtenVariables,
+  type Layer,
+} from '../../ansible/variables';
 import type { Field, Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
@@ -28,13 +36,18 @@ export const recursiveVariable = inventoryRule({
     const fields = db.get(writtenVariables, inventory);
     for (const field of fields) {
       const node = [...valuesWithin(field)].find((value) => reads(value, field.name));
-      if (node) report(node, `${quote(field.name)} refers to itself (${LOOP_ERROR}). Move the shared part into a variable of its own.`);
+      if (node)
+        report(
+          node,
+          `${quote(field.name)} refers to itself (${LOOP_ERROR}). Move the shared part into a variable of its own.`,
+        );
     }
     if (!fields.some((field) => referenceIn(field) !== undefined)) return;
     for (const { layers } of cohortsOf(db, inventory)) {
       for (const field of effectiveFields(layers).values()) {
         const through = firstStepOfLoop(layers, field);
-        if (through) report(field, `${quote(field.name)} refers to itself through ${quote(through.name)} (${LOOP_ERROR}).`);
+        if (through)
+          report(field, `${quote(field.name)} refers to itself through ${quote(through.name)} (${LOOP_ERROR}).`);
       }
     }
   },
@@ -53,6 +66,7 @@ function firstStepOfLoop(layers: readonly Layer[], field: Field): Field | undefi
 }
 
 function reads(node: Node, name: string): boolean {
-  if (!node.isUnknown || node.traits?.tag || !node.text.includes(name) || /\{%-? *(set|for|raw)\b/.test(node.text)) return false;
+  if (!node.isUnknown || node.traits?.tag || !node.text.includes(name) || /\{%-? *(set|for|raw)\b/.test(node.text))
+    return false;
   return templatesIn(node.text).some((template) => usesIn(template).some((use) => use.name === name));
 }

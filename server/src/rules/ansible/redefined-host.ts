@@ -26,9 +26,13 @@ export const redefinedHost = inventoryRule({
           const earlier = seen.get(key);
           seen.set(key, field);
           if (!earlier || !differ(earlier, field)) continue;
-          report(field.key, `${quote(names[0]!)} already has another value for ${quote(field.name)}, which this one replaces in every group.`, {
-            related: [{ at: earlier.key, message: 'The value that is lost.' }],
-          });
+          report(
+            field.key,
+            `${quote(names[0]!)} already has another value for ${quote(field.name)}, which this one replaces in every group.`,
+            {
+              related: [{ at: earlier.key, message: 'The value that is lost.' }],
+            },
+          );
         }
       }
     }

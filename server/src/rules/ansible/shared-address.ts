@@ -45,9 +45,13 @@ export const sharedAddress = inventoryRule({
       if (!first || reportedHosts.has(host) || reportedFields.has(field)) continue;
       reportedHosts.add(host);
       reportedFields.add(field);
-      context.report(field, `${quote(host.name)} has the same ${field.name} as ${quote(first.host.name)}, ${show(field)}.`, {
-        related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
-      });
+      context.report(
+        field,
+        `${quote(host.name)} has the same ${field.name} as ${quote(first.host.name)}, ${show(field)}.`,
+        {
+          related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
+        },
+      );
     }
   },
 });
@@ -63,7 +67,9 @@ function addressClaims({ db, inventory }: InventoryContext): Claim[] {
 function clusterClaims({ db, inventory }: InventoryContext): Claim[] {
   if (!db.get(kubesprayTarget, inventory)) return [];
   const claims = clusterOf(db, inventory, true).everyCohort.flatMap(({ groups, layers, members }) => {
-    const names = UNIQUE_IN_CLUSTER.filter(([, among]) => among.some((group) => groups.has(group))).map(([name]) => name);
+    const names = UNIQUE_IN_CLUSTER.filter(([, among]) => among.some((group) => groups.has(group))).map(
+      ([name]) => name,
+    );
     return members.flatMap(({ host, layers: own }) =>
       names.flatMap((name) => {
         const { field } = find(own.includes('opaque') ? own : [...layers, ...own], name);

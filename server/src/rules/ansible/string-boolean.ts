@@ -35,9 +35,13 @@ export const stringBoolean = inventoryRule({
       if (db.get(kubesprayTarget, inventory) && allKnownNames().has(name)) continue;
       const uses = ownersUses(db, inventory, name);
       if (uses.length > 0 && uses.every(Boolean)) continue;
-      report(field, `${quote(name)} is the string "${text}", which counts as true in a condition. An INI inventory spells the boolean False.`, {
-        fix: unsafeFix('Use False', setValue(field, false)),
-      });
+      report(
+        field,
+        `${quote(name)} is the string "${text}", which counts as true in a condition. An INI inventory spells the boolean False.`,
+        {
+          fix: unsafeFix('Use False', setValue(field, false)),
+        },
+      );
     }
   },
 });

@@ -28,9 +28,14 @@ export const structure = inventoryRule({
     }
     for (const path of [...groupVars.values()].flatMap(({ files }) => files)) {
       const priority = db.get(ansibleYaml, path).root?.field('ansible_group_priority');
-      const message = 'ansible_group_priority counts only in the inventory file, as it decides the order of the vars files.';
+      const message =
+        'ansible_group_priority counts only in the inventory file, as it decides the order of the vars files.';
       if (priority) report(priority.key, message, { severity: 'warning' });
     }
-    if (tree.loop) report(tree.loop.at, `With this, the group ${quote(tree.loop.name)} lies within itself (recursive dependency loop).`);
+    if (tree.loop)
+      report(
+        tree.loop.at,
+        `With this, the group ${quote(tree.loop.name)} lies within itself (recursive dependency loop).`,
+      );
   },
 });

@@ -13,7 +13,11 @@ export const unclosedTemplate = inventoryRule({
   check({ db, inventory, report }) {
     for (const node of db.get(writtenVariables, inventory).flatMap((field) => [...valuesWithin(field)])) {
       const opening = node.isUnknown && !node.traits?.tag ? unclosedIn(node.text) : undefined;
-      if (opening) report(node, `This value has a "${opening}" that no "${CLOSING[opening]}" closes (template error while templating string).`);
+      if (opening)
+        report(
+          node,
+          `This value has a "${opening}" that no "${CLOSING[opening]}" closes (template error while templating string).`,
+        );
     }
   },
 });

@@ -37,24 +37,40 @@ export const undefinedGroup = inventoryRule({
     const { tree, sources, companions } = inventory;
     const together = [...sources, ...companions];
     if (!together.every(({ isWhole }) => isWhole)) return;
-    const defined = new Set(together.flatMap(({ declared }) => declared.groups.filter(({ defines }) => defines).map(({ name }) => name)));
+    const defined = new Set(
+      together.flatMap(({ declared }) => declared.groups.filter(({ defines }) => defines).map(({ name }) => name)),
+    );
     const undefinedGroups = [...tree.groups.values()].filter(({ name, isDefined }) => !isDefined && !defined.has(name));
     for (const [index, group] of undefinedGroups.entries()) {
       const meant = index < MOST_SUGGESTIONS ? meantGroup(group.name, [...defined]) : undefined;
-      const isMeantAlreadyThere = [...group.parents.keys()].some((parent) => parent.name === meant || hasChild(parent, meant));
+      const isMeantAlreadyThere = [...group.parents.keys()].some(
+        (parent) => parent.name === meant || hasChild(parent, meant),
+      );
       for (const at of group.mentions.values()) {
         const severity = severityOf(context, group, at, meant !== undefined);
         if (severity === undefined) continue;
-        report(at, `No group ${quote(group.name)} is defined, so ${effectAt(at)}.${adviceFor(inventory, group, at, meant)}`, {
-          severity,
-          fix: meant === undefined || isMeantAlreadyThere ? undefined : unsafeFix(`Use ${quote(meant)}`, replaceSpan(at, meant)),
-        });
+        report(
+          at,
+          `No group ${quote(group.name)} is defined, so ${effectAt(at)}.${adviceFor(inventory, group, at, meant)}`,
+          {
+            severity,
+            fix:
+              meant === undefined || isMeantAlreadyThere
+                ? undefined
+                : unsafeFix(`Use ${quote(meant)}`, replaceSpan(at, meant)),
+          },
+        );
       }
     }
   },
 });
 
-function severityOf({ db, inventory }: InventoryContext, { name }: Group, at: Span, isNearMiss: boolean): Severity | undefined {
+function severityOf(
+  { db, inventory }: InventoryContext,
+  { name }: Group,
+  at: Span,
+  isNearMiss: boolean,
+): Severity | undefined {
   const { folderTree, sources } = inventory;
   // Given the whole folder, Ansible may know the group from another file.
   const isDefinedBySibling = folderTree.groups.get(name)?.isDefined === true;

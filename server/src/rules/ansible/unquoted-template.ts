@@ -14,7 +14,10 @@ export const unquotedTemplate = ansibleFileRule({
   severity: 'error',
   summary: 'A value starts with `{{` and has no quotes.',
   why: 'YAML reads the braces as a mapping before Jinja ever sees them, and Ansible refuses the whole file.',
-  prevents: ['found unacceptable key', 'missing quotes. Always quote template expression brackets when they start a value'],
+  prevents: [
+    'found unacceptable key',
+    'missing quotes. Always quote template expression brackets when they start a value',
+  ],
   fixes: 'safe',
   example: {
     files: {
@@ -29,9 +32,13 @@ export const unquotedTemplate = ansibleFileRule({
       // Otherwise the value may go on in the next line.
       const isWhole = /\}\}|%\}/.test(text) && !/^\{%.*%\}$/.test(text) && !/\{\{[^}]*$/.test(text);
       const quoted = /["\\]/.test(text) ? `'${text.replaceAll("'", "''")}'` : `"${text}"`;
-      report(at, 'A value that starts with a template needs quotes, or YAML reads its braces as a mapping and Ansible refuses the file.', {
-        fix: isWhole ? safeFix('Quote the value', replaceSpan(at, quoted)) : undefined,
-      });
+      report(
+        at,
+        'A value that starts with a template needs quotes, or YAML reads its braces as a mapping and Ansible refuses the file.',
+        {
+          fix: isWhole ? safeFix('Quote the value', replaceSpan(at, quoted)) : undefined,
+        },
+      );
     }
   },
 });

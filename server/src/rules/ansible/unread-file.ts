@@ -53,7 +53,8 @@ function reportSkippedFiles({ db, report }: InventoryContext, { skipped }: VarsE
   for (const file of skipped.filter((each) => MEANT_TO_BE_READ.test(each))) {
     const { root } = db.get(ansibleYaml, file);
     const holdsVariables = root?.fields.every(({ name }) => /^[a-z_][a-z\d_]*$/.test(name));
-    if (holdsVariables) report(root!, 'Ansible skips this file for its extension. It reads only .yml, .yaml, .json and files with none.');
+    if (holdsVariables)
+      report(root!, 'Ansible skips this file for its extension. It reads only .yml, .yaml, .json and files with none.');
   }
 }
 
@@ -64,7 +65,11 @@ function reportMisspeltFolders({ db, inventory, report }: InventoryContext): voi
     for (const { path, files } of db.get(varsEntries, `${inventory.folder}/${name}`).values()) {
       for (const file of isLoadedByPlay(db, path) ? [] : files) {
         const { root } = db.get(ansibleYaml, file);
-        if (root) report(root, `Ansible never reads this file, because its folder is named ${quote(name)} and not ${owner}_vars.`);
+        if (root)
+          report(
+            root,
+            `Ansible never reads this file, because its folder is named ${quote(name)} and not ${owner}_vars.`,
+          );
       }
     }
   }
@@ -73,7 +78,12 @@ function reportMisspeltFolders({ db, inventory, report }: InventoryContext): voi
 function reportSkippedIniFiles({ db, inventory, report }: InventoryContext): void {
   const { folder, sources } = inventory;
   if (!sources.every(({ path }) => path.endsWith('.ini'))) return;
-  if (!configsAround(db, folder).some(({ inventoryPaths, skipsIniFiles }) => skipsIniFiles && inventoryPaths.includes(folder))) return;
+  if (
+    !configsAround(db, folder).some(
+      ({ inventoryPaths, skipsIniFiles }) => skipsIniFiles && inventoryPaths.includes(folder),
+    )
+  )
+    return;
   for (const { path, documents, declared } of sources) {
     if (!declared.groups.some(({ hosts }) => hosts.length > 0)) continue;
     const at = documents[0]!.root?.items[0]?.key ?? firstLineOf(documents[0]!);

@@ -39,11 +39,16 @@ export const varsForNothing = inventoryRule({
     const { folder, folderTree, groupVars, hostVars } = inventory;
     // Kubespray's plays make these groups, and its sample has files for them whether or not they are used.
     const madeByKubespray = db.get(kubesprayTarget, inventory) ? [...ROLE_GROUPS, ...OLD_GROUP_NAMES.values()] : [];
-    const known = { group: new Set([...folderTree.groups.keys(), ...madeByKubespray]), host: new Set(folderTree.hosts.keys()) };
+    const known = {
+      group: new Set([...folderTree.groups.keys(), ...madeByKubespray]),
+      host: new Set(folderTree.hosts.keys()),
+    };
     const isExcused = ({ owner, name, entry }: Stray) => {
       if (known[owner].has(name) || isLoadedByPlay(db, entry.path)) return true;
       const below = db.get(treeBelow, folder);
-      return owner === 'group' ? below.groups.has(name) || isMadeByPlay(db, name) : below.hosts.has(name) || /^(localhost|127\.0\.0\.1)$/.test(name);
+      return owner === 'group'
+        ? below.groups.has(name) || isMadeByPlay(db, name)
+        : below.hosts.has(name) || /^(localhost|127\.0\.0\.1)$/.test(name);
     };
     const strays = [
       ...[...groupVars].map(([name, entry]): Stray => ({ owner: 'group', name, entry })),
@@ -57,12 +62,18 @@ export const varsForNothing = inventoryRule({
   },
 });
 
-function reportStray({ db, inventory, report }: InventoryContext, stray: Stray, meant: string | undefined, isCommentedOut: boolean): void {
+function reportStray(
+  { db, inventory, report }: InventoryContext,
+  stray: Stray,
+  meant: string | undefined,
+  isCommentedOut: boolean,
+): void {
   const { owner, name, entry } = stray;
   const message = `The inventory has no ${owner} ${quote(name)}, so Ansible never reads ${owner}_vars/${baseName(entry.path)}.`;
   const isSetAside = isCommentedOut && meant === undefined;
   const advice = isSetAside ? ` The ${owner} is commented out.` : adviceFor(inventory, stray, meant);
-  const hasMistakenExtension = (file: string) => file === entry.path && meant !== undefined && !DELIBERATE_EXTENSION.test(file);
+  const hasMistakenExtension = (file: string) =>
+    file === entry.path && meant !== undefined && !DELIBERATE_EXTENSION.test(file);
   for (const file of entry.files) {
     const root = hasVarsExtension(file) || hasMistakenExtension(file) ? db.get(ansibleYaml, file).root : undefined;
     if (root) report(root, message + advice, { severity: isSetAside ? 'info' : 'warning' });
@@ -78,10 +89,14 @@ function adviceFor({ folderTree }: Inventory, { owner, name }: Stray, meant: str
 
 function meantBy({ db, inventory }: InventoryContext, stray: Stray, names: readonly string[]): string | undefined {
   const name = stray.name.replace(WRONG_EXTENSION, '');
-  const byAddress = stray.owner === 'host' ? db.get(connectionsOf, inventory).find(({ address }) => address?.text === name) : undefined;
-  const exact = [name, OLD_GROUP_NAMES.get(name), byAddress?.host.name].find((each) => each !== undefined && names.includes(each));
+  const byAddress =
+    stray.owner === 'host' ? db.get(connectionsOf, inventory).find(({ address }) => address?.text === name) : undefined;
+  const exact = [name, OLD_GROUP_NAMES.get(name), byAddress?.host.name].find(
+    (each) => each !== undefined && names.includes(each),
+  );
   const hasDomain = /\..+\./.test(name) && !/\.ya?ml\./.test(name);
-  const differsInDomain = (other: string) => other.startsWith(`${name}.`) || (hasDomain && name.startsWith(`${other}.`));
+  const differsInDomain = (other: string) =>
+    other.startsWith(`${name}.`) || (hasDomain && name.startsWith(`${other}.`));
   return exact ?? nearMiss(name, names) ?? names.find(differsInDomain);
 }
 

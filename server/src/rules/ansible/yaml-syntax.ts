@@ -12,7 +12,11 @@ export const yamlSyntax = ansibleFileRule({
   severity: 'error',
   summary: 'A vars file or YAML inventory is not one well-formed mapping.',
   why: 'Ansible wants exactly one YAML document, with a mapping at the top. Anything else in a vars file ends the run before its first task.',
-  prevents: ['Syntax Error while loading YAML', 'expected a single document in the stream', 'failed to combine variables, expected dicts'],
+  prevents: [
+    'Syntax Error while loading YAML',
+    'expected a single document in the stream',
+    'failed to combine variables, expected dicts',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -42,17 +46,33 @@ function reportOtherThanMapping(document: YamlDocument, report: RuleContext['rep
   const isEmpty = !root || (root.children.length === 0 && !root.value);
   if (isEmpty || root.kind === 'map' || isEncrypted(root.text)) return;
   const asText = root.text.includes('=') ? 'key=value lines' : 'plain text';
-  report(firstLineOf(document), `A vars file must be a mapping of "name: value", not ${root.kind === 'list' ? 'a list' : asText} (expected dicts).`);
+  report(
+    firstLineOf(document),
+    `A vars file must be a mapping of "name: value", not ${root.kind === 'list' ? 'a list' : asText} (expected dicts).`,
+  );
 }
 
-function reportFurtherDocument(document: YamlDocument, earlier: readonly YamlDocument[], report: RuleContext['report']): void {
+function reportFurtherDocument(
+  document: YamlDocument,
+  earlier: readonly YamlDocument[],
+  report: RuleContext['report'],
+): void {
   const { source, root } = document;
   const hasBareMarker = /^---[ \t]*(\r?\n|$)/.test(source.text);
   const repeatsName = earlier.some((other) => root?.fields.some(({ name }) => other.root?.field(name)));
-  const areMappings = [...earlier, document].every((each) => !each.root || (each.root.kind === 'map' && each.root.style === 'block'));
+  const areMappings = [...earlier, document].every(
+    (each) => !each.root || (each.root.kind === 'map' && each.root.style === 'block'),
+  );
   const markerLine = source.span(0, nextLineStart(source.text, 0));
   const at = source.text.startsWith('---') ? source.span(0, 3) : firstLineOf(document);
-  report(at, 'A second YAML document starts here, and Ansible refuses the file (expected a single document in the stream).', {
-    fix: hasBareMarker && areMappings && !repeatsName ? unsafeFix('Join the documents', replaceSpan(markerLine, '')) : undefined,
-  });
+  report(
+    at,
+    'A second YAML document starts here, and Ansible refuses the file (expected a single document in the stream).',
+    {
+      fix:
+        hasBareMarker && areMappings && !repeatsName
+          ? unsafeFix('Join the documents', replaceSpan(markerLine, ''))
+          : undefined,
+    },
+  );
 }

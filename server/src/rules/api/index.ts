@@ -11,6 +11,15 @@ import { undeclaredName } from './undeclared-name';
 import { hasFaults } from './verdict';
 
 export const apiRules = [
-  ...onlyWhen(hasFaults, [invalidName, invalidValue, conflict, duplicate, selectorMismatch, undeclaredName, resources, schedule]),
+  ...onlyWhen(hasFaults, [
+    invalidName,
+    invalidValue,
+    conflict,
+    duplicate,
+    selectorMismatch,
+    undeclaredName,
+    resources,
+    schedule,
+  ]),
   repeatedListKey,
 ];

@@ -8,7 +8,11 @@ export const invalidName = resourceRule({
   why:
     'The API server refuses the object. Most names are DNS labels or subdomains; port names, label keys and values, and the keys of ' +
     'ConfigMaps and Secrets have forms of their own. The fix also renames what refers to the name within the object.',
-  prevents: ['a lowercase RFC 1123 label must consist of', 'name part must consist of', 'must be no more than 63 characters'],
+  prevents: [
+    'a lowercase RFC 1123 label must consist of',
+    'name part must consist of',
+    'must be no more than 63 characters',
+  ],
   fixes: 'unsafe',
   example: {
     files: {

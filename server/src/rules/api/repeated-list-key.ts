@@ -39,16 +39,23 @@ export const repeatedListKey = resourceRule({
       const focusOf = (item: Node) => item.get(listKeys?.[0] ?? '') ?? item;
       const repeats = repeatsIn(site);
       if (repeats.length === 0 || isInStatus(site)) continue;
-      const isRefused = context.once(faultsOf).some(
-        ({ kind, site: { parent } }) => kind === 'duplicate' && (parent?.node === site.node || parent?.parent?.node === site.node),
-      );
+      const isRefused = context
+        .once(faultsOf)
+        .some(
+          ({ kind, site: { parent } }) =>
+            kind === 'duplicate' && (parent?.node === site.node || parent?.parent?.node === site.node),
+        );
       if (isRefused) continue;
       for (const [first, again] of repeats) {
         const what = listKeys ? `the same ${quoted(listKeys, 'and')}` : 'the same value';
-        context.report(focusOf(again), `Two items of ${nameOf(site)} have ${what}, which server-side apply refuses (duplicate entries for key).`, {
-          related: [{ at: focusOf(first), message: 'The earlier item is here.' }],
-          fix: unsafeFix('Remove the earlier item', remove(first)),
-        });
+        context.report(
+          focusOf(again),
+          `Two items of ${nameOf(site)} have ${what}, which server-side apply refuses (duplicate entries for key).`,
+          {
+            related: [{ at: focusOf(first), message: 'The earlier item is here.' }],
+            fix: unsafeFix('Remove the earlier item', remove(first)),
+          },
+        );
       }
     }
   },

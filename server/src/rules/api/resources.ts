@@ -6,7 +6,11 @@ export const resources = resourceRule({
   severity: 'error',
   summary: 'An amount of a resource is negative, fractional where it must be whole, or above its limit.',
   why: 'The API server refuses the object. Devices and huge pages cannot be overcommitted, so their request must equal their limit.',
-  prevents: ['must be less than or equal to memory limit', 'must be an integer', 'Limit must be set for non overcommitable resources'],
+  prevents: [
+    'must be less than or equal to memory limit',
+    'must be an integer',
+    'Limit must be set for non overcommitable resources',
+  ],
   needsIndex: true,
   example: {
     files: {

@@ -4,7 +4,7 @@ import { reportFaults } from './verdict';
 export const schedule = resourceRule({
   id: 'api/schedule',
   severity: 'error',
-  summary: 'A CronJob\'s schedule or time zone cannot be read.',
+  summary: "A CronJob's schedule or time zone cannot be read.",
   why:
     'The API server refuses the object. A schedule has five fields, with no seconds; Sunday is 0 and never 7; and the time zone goes into ' +
     '`timeZone`.',

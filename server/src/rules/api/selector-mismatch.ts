@@ -4,11 +4,15 @@ import { reportFaults } from './verdict';
 export const selectorMismatch = resourceRule({
   id: 'api/selector-mismatch',
   severity: 'error',
-  summary: 'A workload\'s selector does not select its own pods.',
+  summary: "A workload's selector does not select its own pods.",
   why:
     'The API server refuses the object. A selector cannot be changed once its workload exists, so the fix changes the labels of the ' +
     'template.',
-  prevents: ['`selector` does not match template `labels`', '`selector` not auto-generated', 'empty selector is invalid'],
+  prevents: [
+    '`selector` does not match template `labels`',
+    '`selector` not auto-generated',
+    'empty selector is invalid',
+  ],
   fixes: 'unsafe',
   needsIndex: true,
   kinds: ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job'],

@@ -5,7 +5,7 @@ export const undeclaredName = resourceRule({
   id: 'api/undeclared-name',
   severity: 'error',
   summary: 'An object uses a volume, container or claim that it does not declare.',
-  why: 'The API server refuses the object. A StatefulSet\'s claim templates count as volumes of its pods.',
+  why: "The API server refuses the object. A StatefulSet's claim templates count as volumes of its pods.",
   prevents: ['volumeMounts[0].name: Not found', 'container not found'],
   fixes: 'unsafe',
   needsIndex: true,

@@ -8,7 +8,18 @@ import type { ResourceContext } from '../rule';
 import { typeTables } from './kinds';
 import { judgeOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';
 import {
-  alike, demandChoice, fieldsMarked, ignored, Judge, optional, Plan, required, uncheckedAs, type Fault, type FaultKind, type Spec,
+  alike,
+  demandChoice,
+  fieldsMarked,
+  ignored,
+  Judge,
+  optional,
+  Plan,
+  required,
+  uncheckedAs,
+  type Fault,
+  type FaultKind,
+  type Spec,
 } from './vocabulary';
 
 export const hasFaults = (context: ResourceContext): boolean => context.once(faultsOf).length > 0;
@@ -36,7 +47,10 @@ export function faultsOf(context: ResourceContext): readonly Fault[] {
     const { node, schema } = site;
     if (schema.enum !== undefined) {
       if (node.string || site.parent!.node.kind === 'list') demandChoice(site, schema.enum, judge);
-    } else if (schema.name !== undefined && (node.kind === 'map' || (site.parent!.node.kind === 'list' && node.isNull))) {
+    } else if (
+      schema.name !== undefined &&
+      (node.kind === 'map' || (site.parent!.node.kind === 'list' && node.isNull))
+    ) {
       planOf(schema).run(site, judge);
     }
   }
@@ -60,7 +74,13 @@ function specOf(typeName: string): Spec | undefined {
 function wholeSpecOf({ name, required: names = [], fields }: Schema): Spec {
   const spec = specOf(name!) ?? [];
   const exempt = fieldsMarked(spec, optional);
-  return [alike(names.filter((field) => !exempt.includes(field) && fields?.[field]?.default === undefined), required), spec];
+  return [
+    alike(
+      names.filter((field) => !exempt.includes(field) && fields?.[field]?.default === undefined),
+      required,
+    ),
+    spec,
+  ];
 }
 
 /** By a type's fields, which all its uses within one release share. */
@@ -73,7 +93,9 @@ function planOf(schema: Schema): Plan {
   return plan;
 }
 
-const onlyBySchema = uncheckedAs('Kubeproof has only the schema of this API version, which may ask more than the server does.');
+const onlyBySchema = uncheckedAs(
+  'Kubeproof has only the schema of this API version, which may ask more than the server does.',
+);
 const rootPlans = new WeakMap<Schema, Plan>();
 
 /** Undefined for a kind that is not built in. */
@@ -83,6 +105,14 @@ function rootPlanOf(schema: Schema, { apiVersion = '', kind = '' }: Resource): P
   const isCovered = specOf(schema.name) !== undefined;
   const metadata = builtIn ? metadataOfBuiltIn(builtIn, isCovered) : [];
   // The server drops the status of a new object, but for a Node's.
-  rootPlans.set(schema, new Plan([metadata, wholeSpecOf(schema), isCovered ? [] : onlyBySchema, kind === 'Node' ? [] : { status: ignored }]));
+  rootPlans.set(
+    schema,
+    new Plan([
+      metadata,
+      wholeSpecOf(schema),
+      isCovered ? [] : onlyBySchema,
+      kind === 'Node' ? [] : { status: ignored },
+    ]),
+  );
   return rootPlans.get(schema);
 }

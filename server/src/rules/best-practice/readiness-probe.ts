@@ -12,7 +12,15 @@ export const readinessProbe = resourceRule({
 Liveness probes are not asked for: a careless one restarts healthy pods under load.`,
   fixes: 'unsafe',
   preset: 'best-practice',
-  kinds: ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Rollout', 'DeploymentConfig'],
+  kinds: [
+    'Deployment',
+    'StatefulSet',
+    'DaemonSet',
+    'ReplicaSet',
+    'ReplicationController',
+    'Rollout',
+    'DeploymentConfig',
+  ],
   example: {
     settings: { presets: ['best-practice'] },
     files: {
@@ -42,9 +50,15 @@ Liveness probes are not asked for: a careless one restarts healthy pods under lo
       if (!name || !served || container.get('readinessProbe')) continue;
       const port = served.get('name')?.string ?? served.get('containerPort')?.number;
       const canAdd = port !== undefined && !container.field('readinessProbe');
-      report(name, `Container ${show(name)} serves a port but has no readinessProbe, so it gets requests before it can answer them.`, {
-        fix: canAdd ? unsafeFix(`Probe port ${port}`, addField(container, 'readinessProbe', { tcpSocket: { port } })) : undefined,
-      });
+      report(
+        name,
+        `Container ${show(name)} serves a port but has no readinessProbe, so it gets requests before it can answer them.`,
+        {
+          fix: canAdd
+            ? unsafeFix(`Probe port ${port}`, addField(container, 'readinessProbe', { tcpSocket: { port } }))
+            : undefined,
+        },
+      );
     }
   },
 });

@@ -36,19 +36,24 @@ No fix is offered, since only a measurement gives the right amount.`,
     const template = podTemplateOf(resource);
     if (!template) return;
     const isDefaulted = (what: string) =>
-      scope.ofKind('LimitRange', (range) => mayShareNamespace(range, resource.namespace) && setsDefault(range, what)).resources.length > 0;
-    const isCovered = (container: Node, what: string) => mayRequest(container, what) || mayRequest(template.get('spec'), what) || isDefaulted(what);
+      scope.ofKind('LimitRange', (range) => mayShareNamespace(range, resource.namespace) && setsDefault(range, what))
+        .resources.length > 0;
+    const isCovered = (container: Node, what: string) =>
+      mayRequest(container, what) || mayRequest(template.get('spec'), what) || isDefaulted(what);
     for (const container of runningContainersOf(template)) {
       const name = container.get('name');
       const lacking = ['cpu', 'memory'].filter((what) => !isCovered(container, what));
-      if (name && lacking.length > 0) report(name, `Container ${show(name)} requests no ${listed(lacking, 'or')}. Set resources.requests.`);
+      if (name && lacking.length > 0)
+        report(name, `Container ${show(name)} requests no ${listed(lacking, 'or')}. Set resources.requests.`);
     }
   },
 });
 
 function mayRequest(owner: Node | undefined, what: string): boolean {
   const resources = owner?.get('resources');
-  return [resources, resources?.get('requests'), resources?.get('limits')].some((part) => part?.isUnknown || part?.field(what));
+  return [resources, resources?.get('requests'), resources?.get('limits')].some(
+    (part) => part?.isUnknown || part?.field(what),
+  );
 }
 
 /** A maximum or a minimum serves as the default where none is given. */

@@ -37,7 +37,10 @@ export const unpinnedImage = resourceRule({
       if (!image || !text || text.includes('@') || text.includes('://')) continue;
       const [, tag] = text.slice(text.lastIndexOf('/') + 1).split(':');
       if (tag !== undefined && !MOVING_TAGS.has(tag)) continue;
-      report(image, `The image ${show(image)} ${tag ? 'has a tag that moves' : 'has no tag, which means "latest"'}. Name a version or a digest.`);
+      report(
+        image,
+        `The image ${show(image)} ${tag ? 'has a tag that moves' : 'has no tag, which means "latest"'}. Name a version or a digest.`,
+      );
     }
   },
 });

@@ -20,11 +20,21 @@ export const compileError = resourceRule({
   why:
     'The API server parses and type-checks each expression when the object that holds it is created. ' +
     'Which variables and functions exist depends on the field and on the release.',
-  prevents: ['compilation failed', 'undeclared reference to', 'found no matching overload', 'undefined field', 'must evaluate to'],
+  prevents: [
+    'compilation failed',
+    'undeclared reference to',
+    'found no matching overload',
+    'undefined field',
+    'must evaluate to',
+  ],
   fixes: 'unsafe',
   kinds: [
-    ...DEVICE_KINDS, 'CustomResourceDefinition',
-    'MutatingAdmissionPolicy', 'MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingWebhookConfiguration',
+    ...DEVICE_KINDS,
+    'CustomResourceDefinition',
+    'MutatingAdmissionPolicy',
+    'MutatingWebhookConfiguration',
+    'ValidatingAdmissionPolicy',
+    'ValidatingWebhookConfiguration',
   ],
   example: {
     files: {
@@ -43,14 +53,20 @@ export const compileError = resourceRule({
   },
   check(context) {
     if (context.schema?.name === undefined) return;
-    const compile: Compile = (field, variables, results) => (field?.string?.trim() ? compileField(context, field, variables, results) : UNSURE);
+    const compile: Compile = (field, variables, results) =>
+      field?.string?.trim() ? compileField(context, field, variables, results) : UNSURE;
     if (context.resource.kind === 'CustomResourceDefinition') compileCrdRules(context, compile);
     else if (DEVICE_KINDS.includes(context.resource.kind!)) compileDeviceSelectors(context.sites, compile);
     else compileAdmission(context.resource, compile);
   },
 });
 
-function compileField({ release, report, notChecked }: ResourceContext, field: Node, variables: Variables, results?: readonly string[]): CelType {
+function compileField(
+  { release, report, notChecked }: ResourceContext,
+  field: Node,
+  variables: Variables,
+  results?: readonly string[],
+): CelType {
   const parsed = parseCel(field.text);
   if ('problem' in parsed) {
     if (parsed.isOurLimit) notChecked(`a CEL expression, as ${parsed.problem}`);
@@ -61,13 +77,20 @@ function compileField({ release, report, notChecked }: ResourceContext, field: N
     const type = typeOf(parsed.tree, variables, release.version);
     if (!results || type.name === UNSURE.name || results.includes(type.name)) return type;
     const advice = type.name === 'dyn' ? ` Put ${results[0]}() around it.` : '';
-    report(field, `This CEL expression must evaluate to ${listed(results, 'or')}, but its type is ${formatType(type)}.${advice}`);
+    report(
+      field,
+      `This CEL expression must evaluate to ${listed(results, 'or')}, but its type is ${formatType(type)}.${advice}`,
+    );
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const { word, meant, dependsOnRelease } = error.details;
     const at = word === undefined ? undefined : placeOfWord(field, word);
     const uncertain = release.isAssumed && dependsOnRelease;
-    const advice = meant ? ` Did you mean '${meant}'?` : uncertain ? ' Releases differ in their functions; set kubernetesVersion to be sure.' : '';
+    const advice = meant
+      ? ` Did you mean '${meant}'?`
+      : uncertain
+        ? ' Releases differ in their functions; set kubernetesVersion to be sure.'
+        : '';
     const fix = at && meant ? unsafeFix(`Change to ${meant}`, replaceSpan(at, meant)) : undefined;
     report(at ?? field, `CEL compilation failed: ${error.message}.${advice}`, { fix, uncertain });
   }
@@ -78,5 +101,7 @@ function compileField({ release, report, notChecked }: ResourceContext, field: N
 function placeOfWord({ source, start, end, traits }: Node, word: string): Span | undefined {
   if (traits?.derived || traits?.aliasOf) return undefined;
   const matches = [...source.text.slice(start, end).matchAll(/\w+/g)].filter(([text]) => text === word);
-  return matches.length === 1 ? source.span(start + matches[0]!.index, start + matches[0]!.index + word.length) : undefined;
+  return matches.length === 1
+    ? source.span(start + matches[0]!.index, start + matches[0]!.index + word.length)
+    : undefined;
 }

@@ -41,19 +41,34 @@ export function compileCrdRules(context: ResourceContext, compile: Compile): voi
 }
 
 /** `isPaired`: the server can tell which old value belongs to a new one. */
-function compileRule(rule: Node, schema: CustomSchema, isPaired: boolean, { report, release }: ResourceContext, compile: Compile): void {
+function compileRule(
+  rule: Node,
+  schema: CustomSchema,
+  isPaired: boolean,
+  { report, release }: ResourceContext,
+  compile: Compile,
+): void {
   const [text, optionalOldSelf, self] = [rule.get('rule'), rule.get('optionalOldSelf'), celTypeOf(schema)];
   if (!text?.string) return;
   if (!self) return report(text, 'CEL cannot see a value that has no type (failed to construct type information).');
-  const variables = new Map([['self', self], ['oldSelf', optionalOldSelf?.boolean ? typeNamed('optional', self) : self]]);
+  const variables = new Map([
+    ['self', self],
+    ['oldSelf', optionalOldSelf?.boolean ? typeNamed('optional', self) : self],
+  ]);
   compile(text, variables, ['bool']);
   compile(rule.get('messageExpression'), variables, ['string']);
   const parsed = parseCel(text.text);
   if (!('words' in parsed)) return;
   if (!parsed.words.has('oldSelf')) {
     const uncertain = compareVersions(release.version, OPTIONAL_OLD_SELF_SINCE) < 0;
-    if (optionalOldSelf) report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.', { uncertain });
+    if (optionalOldSelf)
+      report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.', {
+        uncertain,
+      });
   } else if (!isPaired) {
-    report(text, 'oldSelf cannot be used on the uncorrelatable portion of the schema: a list above it is not of x-kubernetes-list-type map.');
+    report(
+      text,
+      'oldSelf cannot be used on the uncorrelatable portion of the schema: a list above it is not of x-kubernetes-list-type map.',
+    );
   }
 }

@@ -14,6 +14,14 @@ export function compileDeviceSelectors(sites: readonly Site[], compile: Compile)
     allowMultipleAllocations: 'bool',
   });
   for (const { node, schema } of sites) {
-    if (schema.name?.endsWith('.CELDeviceSelector')) compile(node.get('expression'), new Map([['device', device], [BIND, UNSURE]]), ['bool']);
+    if (schema.name?.endsWith('.CELDeviceSelector'))
+      compile(
+        node.get('expression'),
+        new Map([
+          ['device', device],
+          [BIND, UNSURE],
+        ]),
+        ['bool'],
+      );
   }
 }

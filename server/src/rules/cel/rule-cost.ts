@@ -1,5 +1,11 @@
 import { parseCel } from '../../kubernetes/cel/syntax';
-import { CostEstimator, missingBound, MOST_FOR_A_RULE, MOST_FOR_A_SCHEMA, mostOccurrences } from '../../kubernetes/custom/rule-cost';
+import {
+  CostEstimator,
+  missingBound,
+  MOST_FOR_A_RULE,
+  MOST_FOR_A_SCHEMA,
+  mostOccurrences,
+} from '../../kubernetes/custom/rule-cost';
 import type { CustomSchema } from '../../kubernetes/custom/schema';
 import type { Node } from '../../text/tree';
 import { compareVersions } from '../../text/versions';
@@ -23,14 +29,23 @@ export const ruleCost = resourceRule({
   example: {
     get files() {
       const labels = ['properties:', '  labels: {type: array, items: {type: string}}'];
-      return poolFiles([...labels, 'x-kubernetes-validations:', "  - rule: «self.labels.all(label, label.matches('^[a-z]+$'))»"], []);
+      return poolFiles(
+        [...labels, 'x-kubernetes-validations:', "  - rule: «self.labels.all(label, label.matches('^[a-z]+$'))»"],
+        [],
+      );
     },
   },
   check(context) {
     for (const schemas of context.once(ruledSchemas)) {
       const costs = schemas.flatMap((ruled) =>
-        ruled.schema.rules.flatMap((rule) => [rule.get('rule'), rule.get('messageExpression')].map((text) => checkCost(context, text, ruled))));
-      if (costs.every((cost) => cost <= MOST_FOR_A_RULE) && costs.reduce((sum, cost) => sum + cost, 0) > MOST_FOR_A_SCHEMA) {
+        ruled.schema.rules.flatMap((rule) =>
+          [rule.get('rule'), rule.get('messageExpression')].map((text) => checkCost(context, text, ruled)),
+        ),
+      );
+      if (
+        costs.every((cost) => cost <= MOST_FOR_A_RULE) &&
+        costs.reduce((sum, cost) => sum + cost, 0) > MOST_FOR_A_SCHEMA
+      ) {
         const root = schemas[0]!.above[0] ?? schemas[0]!.schema;
         const advice = 'Lower maxItems, maxProperties and maxLength where rules apply.';
         context.report(root.node, `The estimated rule cost total for this schema exceeds the budget. ${advice}`);
@@ -39,20 +54,27 @@ export const ruleCost = resourceRule({
   },
 });
 
-function checkCost({ report, release }: ResourceContext, text: Node | undefined, { schema, above }: RuledSchema): number {
+function checkCost(
+  { report, release }: ResourceContext,
+  text: Node | undefined,
+  { schema, above }: RuledSchema,
+): number {
   const parsed = text?.string ? parseCel(text.string) : undefined;
   if (!text || !parsed || !('tree' in parsed)) return 0;
   const estimator = new CostEstimator();
-  const holders = text.name === 'rule' ? above.filter((holder) => holder.type === 'array' || holder.additionalProperties) : [];
+  const holders =
+    text.name === 'rule' ? above.filter((holder) => holder.type === 'array' || holder.additionalProperties) : [];
   const open = holders.filter(missingBound);
-  const occurrences = open.length > 0 ? mostOccurrences(schema) : holders.reduce((product, holder) => product * boundOf(holder), 1);
+  const occurrences =
+    open.length > 0 ? mostOccurrences(schema) : holders.reduce((product, holder) => product * boundOf(holder), 1);
   const cost = estimator.costOf(parsed.tree, schema) * occurrences;
   if (!(cost > MOST_FOR_A_RULE)) return cost || 0;
 
   const unbounded = [...open, ...estimator.unbounded];
   const aboutBounds = `${unbounded.length > 0 ? 'Add' : 'Lower'} maxItems, maxProperties or maxLength.`;
   const advice = cost === Infinity ? "A number made a string has no bound; use '%d'.format([…])." : aboutBounds;
-  const factor = cost > 100 * MOST_FOR_A_RULE ? 'more than 100' : `at least ${Math.floor((10 * cost) / MOST_FOR_A_RULE) / 10}`;
+  const factor =
+    cost > 100 * MOST_FOR_A_RULE ? 'more than 100' : `at least ${Math.floor((10 * cost) / MOST_FOR_A_RULE) / 10}`;
   report(text, `The estimated ${text.name} cost exceeds the budget by a factor of ${factor}. ${advice}`, {
     related: unbounded.map((each) => ({ at: each.node, message: `This has no ${missingBound(each)}.` })),
     uncertain: cost === Infinity && compareVersions(release.version, LAST_SEEN) > 0,
@@ -60,4 +82,5 @@ function checkCost({ report, release }: ResourceContext, text: Node | undefined,
   return cost;
 }
 
-const boundOf = ({ node, type }: CustomSchema) => Math.max(0, node.get(type === 'array' ? 'maxItems' : 'maxProperties')?.number ?? 0);
+const boundOf = ({ node, type }: CustomSchema) =>
+  Math.max(0, node.get(type === 'array' ? 'maxItems' : 'maxProperties')?.number ?? 0);

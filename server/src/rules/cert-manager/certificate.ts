@@ -13,17 +13,38 @@ type Report = RuleContext['report'];
 const NAMES = ['commonName', 'literalSubject', 'dnsNames', 'ipAddresses', 'uris', 'emailAddresses', 'otherNames'];
 const LONGEST_COMMON_NAME = 64;
 const USAGES = [
-  'signing', 'digital signature', 'content commitment', 'key encipherment', 'key agreement', 'data encipherment', 'cert sign', 'crl sign',
-  'encipher only', 'decipher only', 'any', 'server auth', 'client auth', 'code signing', 'email protection', 's/mime', 'ipsec end system',
-  'ipsec tunnel', 'ipsec user', 'timestamping', 'ocsp signing', 'microsoft sgc', 'netscape sgc',
+  'signing',
+  'digital signature',
+  'content commitment',
+  'key encipherment',
+  'key agreement',
+  'data encipherment',
+  'cert sign',
+  'crl sign',
+  'encipher only',
+  'decipher only',
+  'any',
+  'server auth',
+  'client auth',
+  'code signing',
+  'email protection',
+  's/mime',
+  'ipsec end system',
+  'ipsec tunnel',
+  'ipsec user',
+  'timestamping',
+  'ocsp signing',
+  'microsoft sgc',
+  'netscape sgc',
 ];
 
 export const certificate = resourceRule({
   id: 'cert-manager/certificate',
   severity: 'error',
   summary: 'A Certificate has no name to certify, or a lifetime, key or name that cert-manager refuses.',
-  why: 'The CRD accepts most of these, and cert-manager\'s webhook then refuses the object. Durations know no days; '
-    + '`duration` is at least 1h and defaults to 2160h, and `renewBefore` is at least 5m and less than that.',
+  why:
+    "The CRD accepts most of these, and cert-manager's webhook then refuses the object. Durations know no days; " +
+    '`duration` is at least 1h and defaults to 2160h, and `renewBefore` is at least 5m and less than that.',
   prevents: [
     'at least one of commonName',
     'unknown unit "d" in duration',
@@ -50,11 +71,19 @@ export const certificate = resourceRule({
   check({ resource, schema, report }) {
     const spec = resource.root.get('spec');
     if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
-    checkLifetime({ duration: spec.get('duration'), renewBefore: spec.get('renewBefore'), percentage: spec.get('renewBeforePercentage') }, report);
+    checkLifetime(
+      {
+        duration: spec.get('duration'),
+        renewBefore: spec.get('renewBefore'),
+        percentage: spec.get('renewBeforePercentage'),
+      },
+      report,
+    );
     checkNames(spec, report);
     checkKeySize(spec.get('privateKey'), report);
     for (const [path, form] of Object.entries(schema ? forms() : { ...forms(), ...choices() })) {
-      for (const node of spec.select(path)) if (node.text !== '' && !isToBeReplaced(node.text)) reportForm(node, form, report);
+      for (const node of spec.select(path))
+        if (node.text !== '' && !isToBeReplaced(node.text)) reportForm(node, form, report);
     }
     if (schema) return;
     const issuer = spec.get('issuerRef');
@@ -85,9 +114,13 @@ function checkNames(spec: Node, report: Report): void {
   const commonName = spec.get('commonName');
   const length = Buffer.byteLength(commonName?.string ?? '');
   if (commonName && length > LONGEST_COMMON_NAME && !isToBeReplaced(commonName.text)) {
-    report(commonName, `Too long: commonName has ${length} bytes and may have ${LONGEST_COMMON_NAME}. Leave it out and list the name in dnsNames.`);
+    report(
+      commonName,
+      `Too long: commonName has ${length} bytes and may have ${LONGEST_COMMON_NAME}. Leave it out and list the name in dnsNames.`,
+    );
   }
-  if (commonName?.string && spec.get('literalSubject')?.string) report(commonName.key, 'Beside a literalSubject, no commonName may be provided.');
+  if (commonName?.string && spec.get('literalSubject')?.string)
+    report(commonName.key, 'Beside a literalSubject, no commonName may be provided.');
 }
 
 function checkKeySize(key: Node | undefined, report: Report): void {

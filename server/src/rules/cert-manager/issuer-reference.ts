@@ -26,9 +26,11 @@ const CONSEQUENCE = 'No certificate is issued (Referenced issuer not found).';
 export const issuerReference = resourceRule({
   id: 'cert-manager/issuer-reference',
   severity: 'error',
-  summary: 'A Certificate or Ingress asks for an issuer of the wrong kind, in the wrong namespace, or by a misspelt name.',
-  why: 'The object is accepted and stays not ready. With no `kind`, a reference means an Issuer in the object\'s own namespace. On an Ingress, '
-    + '`cert-manager.io/issuer` means an Issuer and `cert-manager.io/cluster-issuer` a ClusterIssuer. An issuer that is merely absent is not reported.',
+  summary:
+    'A Certificate or Ingress asks for an issuer of the wrong kind, in the wrong namespace, or by a misspelt name.',
+  why:
+    "The object is accepted and stays not ready. With no `kind`, a reference means an Issuer in the object's own namespace. On an Ingress, " +
+    '`cert-manager.io/issuer` means an Issuer and `cert-manager.io/cluster-issuer` a ClusterIssuer. An issuer that is merely absent is not reported.',
   prevents: ['Referenced "Issuer" not found', 'must be one of Issuer or ClusterIssuer'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -56,7 +58,12 @@ export const issuerReference = resourceRule({
   },
   check(context) {
     const { kind, group } = context.resource;
-    const link = kind === 'Ingress' || kind === 'Gateway' ? annotatedLink(context) : group === CERT_MANAGER ? fieldLink(context) : undefined;
+    const link =
+      kind === 'Ingress' || kind === 'Gateway'
+        ? annotatedLink(context)
+        : group === CERT_MANAGER
+          ? fieldLink(context)
+          : undefined;
     if (link?.name.string && !isToBeReplaced(link.name.string)) checkLink(link, context);
   },
 });
@@ -65,14 +72,19 @@ function fieldLink({ resource, report }: ResourceContext): IssuerLink | undefine
   const reference = resource.root.at('spec', 'issuerRef');
   const [name, kindAt, group] = ['name', 'kind', 'group'].map((key) => reference?.get(key));
   if (group?.string?.startsWith(`${CERT_MANAGER}/`)) {
-    report(group, `The group takes no version, so ${show(group)} passes for an external issuer's and no controller answers.`, {
-      fix: unsafeFix(`Change to ${CERT_MANAGER}`, replaceValue(group, CERT_MANAGER)),
-    });
+    report(
+      group,
+      `The group takes no version, so ${show(group)} passes for an external issuer's and no controller answers.`,
+      {
+        fix: unsafeFix(`Change to ${CERT_MANAGER}`, replaceValue(group, CERT_MANAGER)),
+      },
+    );
   }
   if (!reference || !name || isForeign(group) || (kindAt && kindAt.string === undefined)) return undefined;
   const kind = kindAt?.string || 'Issuer';
   if (kind === 'Issuer' || kind === 'ClusterIssuer') {
-    const changeKind = (other: IssuerKind) => (kindAt ? replaceValue(kindAt, other) : addField(reference, 'kind', other));
+    const changeKind = (other: IssuerKind) =>
+      kindAt ? replaceValue(kindAt, other) : addField(reference, 'kind', other);
     return { name, kind, kindAt, changeKind, reason: kindAt ? 'issuerRef asks for' : 'With no kind, issuerRef means' };
   }
   const meant = closest(kind, Object.keys(ANNOTATIONS));
@@ -84,10 +96,16 @@ function fieldLink({ resource, report }: ResourceContext): IssuerLink | undefine
 }
 
 function annotatedLink({ resource }: ResourceContext): IssuerLink | undefined {
-  const [plain, clusterWide] = [resource.annotation(ANNOTATIONS.Issuer), resource.annotation(ANNOTATIONS.ClusterIssuer)];
+  const [plain, clusterWide] = [
+    resource.annotation(ANNOTATIONS.Issuer),
+    resource.annotation(ANNOTATIONS.ClusterIssuer),
+  ];
   const name = plain ?? clusterWide;
   if (!name || (plain && clusterWide)) return undefined;
-  const [kindAt, group] = [resource.annotation(`${CERT_MANAGER}/issuer-kind`), resource.annotation(`${CERT_MANAGER}/issuer-group`)];
+  const [kindAt, group] = [
+    resource.annotation(`${CERT_MANAGER}/issuer-kind`),
+    resource.annotation(`${CERT_MANAGER}/issuer-group`),
+  ];
   const implied = plain ? 'Issuer' : 'ClusterIssuer';
   const kind = kindAt ? kindAt.string : implied;
   if (isForeign(group) || (kind !== 'Issuer' && kind !== 'ClusterIssuer')) return undefined;
@@ -107,19 +125,27 @@ function checkLink(link: IssuerLink, context: ResourceContext): void {
   const referenceTo = (wanted: IssuerKind) => issuerNamed(wanted, name.text, namespace);
   if (!isAbsent(context, referenceTo(kind))) return;
   const otherKind = kind === 'Issuer' ? 'ClusterIssuer' : 'Issuer';
-  const { resources: [namesake], isDistant } = context.scope.find(referenceTo(otherKind));
+  const {
+    resources: [namesake],
+    isDistant,
+  } = context.scope.find(referenceTo(otherKind));
   // Only a namespace in common ties an Issuer far off to this object.
   const isStranger = isDistant && otherKind === 'Issuer' && !(namesake?.namespace && namespace);
   if (!namesake || isStranger) {
-    if (!reportNearMiss(name, referenceTo(kind), CONSEQUENCE, context) && kind === 'Issuer') reportCentralIssuer(name, context);
+    if (!reportNearMiss(name, referenceTo(kind), CONSEQUENCE, context) && kind === 'Issuer')
+      reportCentralIssuer(name, context);
     return;
   }
   const article = (word: IssuerKind) => (word === 'Issuer' ? 'an Issuer' : 'a ClusterIssuer');
-  context.report(kindAt ?? name, `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${CONSEQUENCE}`, {
-    uncertain: true,
-    related: probablyMeant(namesake),
-    fix: unsafeFix(`Refer to the ${otherKind}`, link.changeKind(otherKind)),
-  });
+  context.report(
+    kindAt ?? name,
+    `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${CONSEQUENCE}`,
+    {
+      uncertain: true,
+      related: probablyMeant(namesake),
+      fix: unsafeFix(`Refer to the ${otherKind}`, link.changeKind(otherKind)),
+    },
+  );
 }
 
 /** An Issuer that is kept with cert-manager itself was most likely meant for all namespaces, wherever its file lies. */
@@ -128,5 +154,8 @@ function reportCentralIssuer(name: Node, { resource, scope, report }: ResourceCo
   const [central] = resources;
   if (!central || !resources.every(({ namespace }) => namespace === USUAL_NAMESPACE)) return;
   const fault = `Issuer ${show(name)} is looked for in namespace ${quote(resource.namespace ?? '')}, but is in ${quote(USUAL_NAMESPACE)}`;
-  report(name, `${fault}; only a ClusterIssuer serves other namespaces. ${CONSEQUENCE}`, { uncertain: true, related: probablyMeant(central) });
+  report(name, `${fault}; only a ClusterIssuer serves other namespaces. ${CONSEQUENCE}`, {
+    uncertain: true,
+    related: probablyMeant(central),
+  });
 }

@@ -14,9 +14,10 @@ const CONSEQUENCE = 'The issuer cannot work (secret not found).';
 export const issuerSecret = resourceRule({
   id: 'cert-manager/issuer-secret',
   severity: 'warning',
-  summary: 'An issuer\'s Secret lies in another namespace than cert-manager looks in, or lacks the key that is read.',
-  why: 'An Issuer reads Secrets in its own namespace. A ClusterIssuer reads them in the controller\'s `--cluster-resource-namespace`, '
-    + 'which the Helm chart sets to cert-manager\'s own and which is kube-system without the flag.',
+  summary: "An issuer's Secret lies in another namespace than cert-manager looks in, or lacks the key that is read.",
+  why:
+    "An Issuer reads Secrets in its own namespace. A ClusterIssuer reads them in the controller's `--cluster-resource-namespace`, " +
+    "which the Helm chart sets to cert-manager's own and which is kube-system without the flag.",
   prevents: ['error getting keypair for CA issuer', 'not found in secret'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -70,7 +71,8 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
   const installed = context.once(installation);
   const namespace = installed ? installed.name : USUAL_NAMESPACE;
   const reference = { kind: 'Secret', group: '', name: name.text, namespace };
-  const lookAlike = namespace !== undefined && isAbsent(context, reference) ? nearMissOf(name, reference, context) : undefined;
+  const lookAlike =
+    namespace !== undefined && isAbsent(context, reference) ? nearMissOf(name, reference, context) : undefined;
   if (lookAlike?.difference !== 'namespace') return false;
   const { resource: found } = lookAlike;
   const actual = found.namespace ?? '';
@@ -81,9 +83,15 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
   const rule = `cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place})`;
   context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, but ${rule}. ${CONSEQUENCE}`, {
     severity: isLikely ? 'warning' : 'info',
-    related: [...probablyMeant(found), ...(installed ? [{ at: installed.at, message: 'This sets the namespace' }] : [])],
+    related: [
+      ...probablyMeant(found),
+      ...(installed ? [{ at: installed.at, message: 'This sets the namespace' }] : []),
+    ],
     // A sealed Secret is bound to its namespace, and a Certificate to its Issuer's.
-    fix: found.kind === 'Secret' ? unsafeFix(`Move the Secret to ${quote(namespace!)}`, written && replaceValue(written, namespace!)) : undefined,
+    fix:
+      found.kind === 'Secret'
+        ? unsafeFix(`Move the Secret to ${quote(namespace!)}`, written && replaceValue(written, namespace!))
+        : undefined,
   });
   return true;
 }
@@ -92,7 +100,9 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
 function isHardlyItsNamespace(namespace: string, context: ResourceContext): boolean {
   const { resource, scope } = context;
   const asksThisIssuer = (other: Resource) =>
-    other.namespace === namespace && !mayBeCa(other) && other.root.at('spec', 'issuerRef', 'name')?.text === resource.name;
+    other.namespace === namespace &&
+    !mayBeCa(other) &&
+    other.root.at('spec', 'issuerRef', 'name')?.text === resource.name;
   if (namespace === 'default' || !isAbsent(context, { kind: 'Namespace', name: USUAL_NAMESPACE })) return true;
   return scope.ofKind('Certificate', asksThisIssuer).resources.length > 0;
 }

@@ -36,9 +36,14 @@ export const issuer = resourceRule({
     if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
     const [type, ...others] = TYPES.flatMap((name) => spec.get(name) ?? []);
     if (!type) return reportNoType(spec, report);
-    for (const other of others) report(other.key, `An issuer may not specify more than one issuer type, but this has ${type.name} and ${other.name}.`);
+    for (const other of others)
+      report(
+        other.key,
+        `An issuer may not specify more than one issuer type, but this has ${type.name} and ${other.name}.`,
+      );
     // With the CRD in view, the schema rules ask for these.
-    const missing = schema || type.kind !== 'map' ? [] : (REQUIRED.get(type.name) ?? []).filter((name) => lacks(type, name));
+    const missing =
+      schema || type.kind !== 'map' ? [] : (REQUIRED.get(type.name) ?? []).filter((name) => lacks(type, name));
     if (missing.length > 0) report(type, `Required value: "${type.name}" lacks ${listed(missing)}.`);
   },
 });
@@ -47,7 +52,9 @@ function reportNoType(spec: Node, report: RuleContext['report']): void {
   // Any other field is a misspelt type, or one of a newer release.
   if (spec.fields.some(({ name }) => !TYPES.includes(name))) return;
   const [empty] = spec.fields;
-  const fault = empty ? `"${empty.name}" has no value and counts as absent` : `The spec has none of ${listed(TYPES, 'or')}`;
+  const fault = empty
+    ? `"${empty.name}" has no value and counts as absent`
+    : `The spec has none of ${listed(TYPES, 'or')}`;
   report(empty?.key ?? spec, `${fault} ("at least one issuer must be configured").`, {
     fix: empty?.name === 'selfSigned' ? safeFix('Write "selfSigned: {}"', replaceValue(empty, {})) : undefined,
   });

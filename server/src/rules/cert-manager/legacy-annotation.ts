@@ -7,8 +7,14 @@ const PREFIX = `${LEGACY_GROUP}/`;
 
 /** What users write. The annotations that the old controller put on its own Secrets do no harm. */
 const SUCCESSORS = new Map<string, string | undefined>([
-  ...['issuer', 'cluster-issuer', 'inject-ca-from', 'inject-ca-from-secret', 'inject-apiserver-ca', 'allow-direct-injection']
-    .map((name) => [name, `${CERT_MANAGER}/${name}`] as const),
+  ...[
+    'issuer',
+    'cluster-issuer',
+    'inject-ca-from',
+    'inject-ca-from-secret',
+    'inject-apiserver-ca',
+    'allow-direct-injection',
+  ].map((name) => [name, `${CERT_MANAGER}/${name}`] as const),
   ['acme-http01-edit-in-place', `acme.${CERT_MANAGER}/http01-edit-in-place`],
   ['acme-http01-ingress-class', `acme.${CERT_MANAGER}/http01-ingress-class`],
   ['acme-challenge-type', undefined],
@@ -22,7 +28,14 @@ export const legacyAnnotation = resourceRule({
   why: 'Nothing is logged: no certificate is issued for the Ingress, or no CA injected into the webhook.',
   prevents: ['Kubernetes Ingress Controller Fake Certificate'],
   fixes: 'unsafe',
-  kinds: ['Ingress', 'Secret', 'ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration', 'APIService', 'CustomResourceDefinition'],
+  kinds: [
+    'Ingress',
+    'Secret',
+    'ValidatingWebhookConfiguration',
+    'MutatingWebhookConfiguration',
+    'APIService',
+    'CustomResourceDefinition',
+  ],
   example: {
     files: {
       'ingress.yaml': `
@@ -46,7 +59,10 @@ export const legacyAnnotation = resourceRule({
       const fact = `cert-manager has ignored ${field.name} since 0.11`;
       const removal = () => unsafeFix('Remove the annotation', remove(field));
       if (successor === undefined) {
-        report(field.key, `${fact}; the "solvers" of a ${CERT_MANAGER} issuer choose the challenge.`, { severity: 'info', fix: removal() });
+        report(field.key, `${fact}; the "solvers" of a ${CERT_MANAGER} issuer choose the challenge.`, {
+          severity: 'info',
+          fix: removal(),
+        });
       } else if (resource.annotation(successor)) {
         report(field.key, `${fact}; ${successor} beside it does the work.`, { severity: 'hint', fix: removal() });
       } else {

@@ -7,8 +7,9 @@ export const legacyGroup = resourceRule({
   id: 'cert-manager/legacy-group',
   severity: 'warning',
   summary: `An object or CRD is in the group ${LEGACY_GROUP}, which cert-manager left in 0.11.`,
-  why: 'Without the old CRDs the object is refused. With them it is stored and nothing ever reads it, '
-    + 'and a bare `kubectl get certificates` shows only one of the two groups.',
+  why:
+    'Without the old CRDs the object is refused. With them it is stored and nothing ever reads it, ' +
+    'and a bare `kubectl get certificates` shows only one of the two groups.',
   prevents: [`no matches for kind "Certificate" in version "${LEGACY_GROUP}/v1alpha1"`],
   fixes: 'unsafe',
   kinds: [...KINDS, 'CustomResourceDefinition'],
@@ -28,12 +29,25 @@ export const legacyGroup = resourceRule({
     const history = `cert-manager left the group ${LEGACY_GROUP} in 0.11`;
     const [defined, referred] = [root.at('spec', 'group'), root.at('spec', 'issuerRef', 'group')];
     if (group === LEGACY_GROUP) {
-      const byHand = needsSolversByHand(resource) ? ' Its ACME challenge settings have to be rewritten as the issuer\'s "solvers".' : '';
-      report(root.get('apiVersion')!, `${history}, and reads this ${kind} only as ${currentVersion(resource)}.${byHand}`, {
-        fix: unsafeFix(`Migrate to ${currentVersion(resource)}`, migrate(resource), 'Migrate all cert-manager objects'),
-      });
+      const byHand = needsSolversByHand(resource)
+        ? ' Its ACME challenge settings have to be rewritten as the issuer\'s "solvers".'
+        : '';
+      report(
+        root.get('apiVersion')!,
+        `${history}, and reads this ${kind} only as ${currentVersion(resource)}.${byHand}`,
+        {
+          fix: unsafeFix(
+            `Migrate to ${currentVersion(resource)}`,
+            migrate(resource),
+            'Migrate all cert-manager objects',
+          ),
+        },
+      );
     } else if (kind === 'CustomResourceDefinition' && defined?.string === LEGACY_GROUP) {
-      report(defined, `${history}. Nothing reads the objects of this CRD, and it can hide its namesake in ${CERT_MANAGER} from a bare "kubectl get".`);
+      report(
+        defined,
+        `${history}. Nothing reads the objects of this CRD, and it can hide its namesake in ${CERT_MANAGER} from a bare "kubectl get".`,
+      );
     } else if (resource.apiVersion === currentVersion(resource) && referred?.string === LEGACY_GROUP) {
       report(referred, `${history}, and now takes it for an external issuer's; use ${CERT_MANAGER}.`, {
         fix: unsafeFix(`Change to ${CERT_MANAGER}`, replaceValue(referred, CERT_MANAGER)),

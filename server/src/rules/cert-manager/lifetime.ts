@@ -19,20 +19,28 @@ export function checkLifetime({ duration, renewBefore, percentage }: Lifetime, r
   for (const node of [duration, renewBefore]) if (node) reportForm(node, goDuration, report);
   const lifetime = duration ? parseDuration(duration.string ?? '') : DEFAULT_HOURS * HOUR;
   const margin = parseDuration(renewBefore?.string ?? '');
-  if (duration && lifetime !== undefined && lifetime < HOUR) report(duration, `The certificate duration must be at least 1h, not ${show(duration)}.`);
+  if (duration && lifetime !== undefined && lifetime < HOUR)
+    report(duration, `The certificate duration must be at least 1h, not ${show(duration)}.`);
 
   if (renewBefore && percentage) {
-    report(percentage.key, 'renewBefore and renewBeforePercentage are mutually exclusive.', { related: [{ at: renewBefore, message: 'renewBefore' }] });
+    report(percentage.key, 'renewBefore and renewBeforePercentage are mutually exclusive.', {
+      related: [{ at: renewBefore, message: 'renewBefore' }],
+    });
   } else if (renewBefore && margin !== undefined) {
     if (margin < EARLIEST_RENEWAL) report(renewBefore, `renewBefore must be at least 5m, not ${show(renewBefore)}.`);
     if (lifetime !== undefined && margin >= lifetime) {
       const written = duration ? show(duration) : `${DEFAULT_HOURS}h by default`;
-      report(renewBefore, `The certificate duration (${written}) must be greater than renewBefore (${show(renewBefore)}).`, {
-        related: duration && [{ at: duration, message: 'The duration' }],
-      });
+      report(
+        renewBefore,
+        `The certificate duration (${written}) must be greater than renewBefore (${show(renewBefore)}).`,
+        {
+          related: duration && [{ at: duration, message: 'The duration' }],
+        },
+      );
     }
   } else if (percentage?.number !== undefined) {
     const share = percentage.number;
-    if (share <= 0 || share >= 100) report(percentage, `renewBeforePercentage must lie between 0 and 100, exclusive, but is ${share}.`);
+    if (share <= 0 || share >= 100)
+      report(percentage, `renewBeforePercentage must lie between 0 and 100, exclusive, but is ${share}.`);
   }
 }

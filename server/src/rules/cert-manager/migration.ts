@@ -18,7 +18,11 @@ export const MOVED_FIELDS = new Map<string, readonly [holder: string | undefined
   ['emailSANs', [undefined, 'emailAddresses']],
 ]);
 
-const RENAMED_PROVIDERS = new Map([['clouddns', 'cloudDNS'], ['azuredns', 'azureDNS'], ['acmedns', 'acmeDNS']]);
+const RENAMED_PROVIDERS = new Map([
+  ['clouddns', 'cloudDNS'],
+  ['azuredns', 'azureDNS'],
+  ['acmedns', 'acmeDNS'],
+]);
 
 export function currentVersion({ kind }: Resource): string {
   return kind === 'Order' || kind === 'Challenge' ? `acme.${CERT_MANAGER}/v1` : `${CERT_MANAGER}/v1`;
@@ -26,7 +30,9 @@ export function currentVersion({ kind }: Resource): string {
 
 /** The fields that v1 does not have, since the issuer's solvers took over their job. */
 export function fieldsWithoutSuccessor({ root, kind }: Resource): Node[] {
-  return (kind === 'Certificate' ? ['spec.acme'] : ['spec.acme.http01', 'spec.acme.dns01']).flatMap((path) => root.select(path));
+  return (kind === 'Certificate' ? ['spec.acme'] : ['spec.acme.http01', 'spec.acme.dns01']).flatMap((path) =>
+    root.select(path),
+  );
 }
 
 export function migrate(resource: Resource): Edits {
@@ -47,7 +53,9 @@ export function migrate(resource: Resource): Edits {
 
 /** Only an issuer's lone `http01` has one right solver. */
 export function needsSolversByHand(resource: Resource): boolean {
-  return fieldsWithoutSuccessor(resource).some(({ name, kind, parent }) => name !== 'http01' || kind !== 'map' || parent?.field('solvers'));
+  return fieldsWithoutSuccessor(resource).some(
+    ({ name, kind, parent }) => name !== 'http01' || kind !== 'map' || parent?.field('solvers'),
+  );
 }
 
 function asSolver(http01: Node): Edits {
@@ -69,7 +77,13 @@ export function moveOldFields(spec: Node | undefined): Edits {
     const [holder, name] = MOVED_FIELDS.get(field.name)!;
     return holder ? [] : [spec!.field(name) ? undefined : renameKey(field, name)];
   });
-  const moves = ['privateKey', 'subject'].map((holder) => moveInto(spec!, holder, old.filter(({ name }) => MOVED_FIELDS.get(name)![0] === holder)));
+  const moves = ['privateKey', 'subject'].map((holder) =>
+    moveInto(
+      spec!,
+      holder,
+      old.filter(({ name }) => MOVED_FIELDS.get(name)![0] === holder),
+    ),
+  );
   return combine(...renames, ...moves);
 }
 
@@ -79,7 +93,12 @@ function moveInto(spec: Node, holderName: string, fields: readonly Field[]): Edi
   if (!first) return [];
   const values = fields.map((field) => [MOVED_FIELDS.get(field.name)![1], newValue(field)] as const);
   const holder = spec.field(holderName);
-  if (!holder) return combine(renameKey(first, holderName), replaceValue(first, Object.fromEntries(values)), ...others.map(remove));
+  if (!holder)
+    return combine(
+      renameKey(first, holderName),
+      replaceValue(first, Object.fromEntries(values)),
+      ...others.map(remove),
+    );
   if (holder.kind !== 'map' || values.some(([name]) => holder.field(name))) return undefined;
   return combine(...fields.map(remove), ...values.map(([name, value]) => addField(holder, name, value)));
 }

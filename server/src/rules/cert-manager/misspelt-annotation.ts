@@ -52,7 +52,8 @@ export const misspeltAnnotation = resourceRule({
 function meantBy(annotation: string): string | undefined {
   const written = LIKE_CERT_MANAGER.exec(annotation)?.at(-1);
   // The old group is cert-manager/legacy-annotation's finding.
-  if (written === undefined || annotation.startsWith(`${LEGACY_GROUP}/`) || DECISIVE.includes(annotation)) return undefined;
+  if (written === undefined || annotation.startsWith(`${LEGACY_GROUP}/`) || DECISIVE.includes(annotation))
+    return undefined;
   const byName = new Map(DECISIVE.map((known) => [known.slice(known.indexOf('/') + 1), known]));
   return byName.get(written) ?? byName.get(closest(written, byName.keys()) ?? '');
 }

@@ -9,8 +9,9 @@ export const removedVersion = resourceRule({
   id: 'cert-manager/removed-version',
   severity: 'warning',
   summary: 'A cert-manager object has an API version that has not been served since cert-manager 1.6.',
-  why: 'The cluster refuses it. A new version line is not enough: the key settings moved under `privateKey` and `organization` under `subject`, '
-    + 'and `uriSANs` and `emailSANs` were renamed. The fix does all of that in place.',
+  why:
+    'The cluster refuses it. A new version line is not enough: the key settings moved under `privateKey` and `organization` under `subject`, ' +
+    'and `uriSANs` and `emailSANs` were renamed. The fix does all of that in place.',
   prevents: ['no matches for kind "Certificate" in version "cert-manager.io/v1alpha2"'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -36,8 +37,12 @@ export const removedVersion = resourceRule({
     const moved = resource.kind === 'Certificate' ? oldFieldsOf(root.get('spec')).map(({ name }) => name) : [];
     const note = moved.length === 0 ? '' : `, where ${listed(moved)} moved as well`;
     const current = currentVersion(resource);
-    report(root.get('apiVersion')!, `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind); use ${current}${note}.`, {
-      fix: unsafeFix(`Migrate to ${current}`, migrate(resource), 'Migrate all cert-manager objects'),
-    });
+    report(
+      root.get('apiVersion')!,
+      `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind); use ${current}${note}.`,
+      {
+        fix: unsafeFix(`Migrate to ${current}`, migrate(resource), 'Migrate all cert-manager objects'),
+      },
+    );
   },
 });

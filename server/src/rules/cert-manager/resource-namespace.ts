@@ -26,12 +26,17 @@ function installationsIn(scope: Scope): ResourceNamespace[] {
   if (controllers.length > 0) return controllers.map(fromController);
   const releases = scope.ofKind('HelmRelease', isChartRelease).resources;
   if (releases.length > 0) return releases.map(fromRelease);
-  return scope.ofKind('Application', (application) => chartSourceOf(application) !== undefined).resources.map(fromApplication);
+  return scope
+    .ofKind('Application', (application) => chartSourceOf(application) !== undefined)
+    .resources.map(fromApplication);
 }
 
 function controllerIn(deployment: Resource): Node | undefined {
   const template = podTemplateOf(deployment);
-  return template && containersOf(template).find((container) => /cert-manager-controller\b/.test(container.get('image')?.text ?? ''));
+  return (
+    template &&
+    containersOf(template).find((container) => /cert-manager-controller\b/.test(container.get('image')?.text ?? ''))
+  );
 }
 
 function fromController(deployment: Resource): ResourceNamespace {
@@ -39,7 +44,8 @@ function fromController(deployment: Resource): ResourceNamespace {
   const words = [...container.select('command[]'), ...container.select('args[]')];
   const index = words.findLastIndex(({ text }) => text === FLAG || text.startsWith(`${FLAG}=`));
   if (index < 0) {
-    const mayBeSet = container.get('args')?.isUnknown || words.some(({ text, isUnknown }) => isUnknown || text.startsWith('--config'));
+    const mayBeSet =
+      container.get('args')?.isUnknown || words.some(({ text, isUnknown }) => isUnknown || text.startsWith('--config'));
     return { name: mayBeSet ? undefined : 'kube-system', at: deployment.location };
   }
   const at = words[index]!.text === FLAG ? (words[index + 1] ?? words[index]!) : words[index]!;
@@ -59,19 +65,24 @@ function fromRelease({ root, namespace, location }: Resource): ResourceNamespace
   const given = root.at('spec', 'values', 'clusterResourceNamespace');
   if (given) return { name: given.string, at: given };
   const target = root.at('spec', 'values', 'namespace') ?? root.at('spec', 'targetNamespace');
-  const mayBeSet = root.at('spec', 'valuesFrom') ?? root.at('spec', 'values', 'extraArgs')?.items.find(({ text }) => text.startsWith(FLAG));
+  const mayBeSet =
+    root.at('spec', 'valuesFrom') ??
+    root.at('spec', 'values', 'extraArgs')?.items.find(({ text }) => text.startsWith(FLAG));
   const name = target ? target.string : namespace;
   return { name: mayBeSet ? undefined : name, at: target ?? location };
 }
 
 function chartSourceOf({ root }: Resource): Node | undefined {
-  return [...root.select('spec.source'), ...root.select('spec.sources[]')].find((source) => source.get('chart')?.text === 'cert-manager');
+  return [...root.select('spec.source'), ...root.select('spec.sources[]')].find(
+    (source) => source.get('chart')?.text === 'cert-manager',
+  );
 }
 
 /** Argo CD takes values in four ways, so any mention of the setting, or a file of values, leaves it open. */
 function fromApplication(application: Resource): ResourceNamespace {
   const helm = chartSourceOf(application)?.get('helm');
-  const mayBeSet = helm?.get('valueFiles') !== undefined || /cluster-?resource-?namespace/i.test(JSON.stringify(helm ?? {}));
+  const mayBeSet =
+    helm?.get('valueFiles') !== undefined || /cluster-?resource-?namespace/i.test(JSON.stringify(helm ?? {}));
   const destination = application.root.at('spec', 'destination', 'namespace');
   return { name: mayBeSet ? undefined : destination?.string, at: destination ?? application.location };
 }

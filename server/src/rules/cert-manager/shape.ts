@@ -13,7 +13,8 @@ import { certificateSchema, issuerSchema } from './schemas';
 export const shape = resourceRule({
   id: 'cert-manager/shape',
   severity: 'error',
-  summary: 'A Certificate or issuer in v1 has a field of an older version, a misspelt field, or a value of the wrong type.',
+  summary:
+    'A Certificate or issuer in v1 has a field of an older version, a misspelt field, or a value of the wrong type.',
   why: '`kubectl apply` refuses the object; laxer tools drop the field, and the certificate gets a default key or no name. This needs no CRD in view.',
   prevents: ['strict decoding error: unknown field "spec.keyAlgorithm"'],
   fixes: 'safe',
@@ -62,6 +63,7 @@ export const shape = resourceRule({
 function noteOn(field: Field, resource: Resource): string | undefined {
   if (fieldsWithoutSuccessor(resource).includes(field)) return "Challenges are set in the issuer's spec.acme.solvers.";
   if (field.parent?.name !== 'issuerRef') return undefined;
-  if (field.name === 'namespace') return "An Issuer must be in the Certificate's own namespace, and a ClusterIssuer has none.";
+  if (field.name === 'namespace')
+    return "An Issuer must be in the Certificate's own namespace, and a ClusterIssuer has none.";
   return field.name === 'apiVersion' || field.name === 'apiGroup' ? 'It takes "group", with no version.' : undefined;
 }

@@ -38,11 +38,18 @@ export const sharedSecret = resourceRule({
     const node = root.at('spec', 'secretName');
     if (group !== CERT_MANAGER || name === undefined || !node?.string || isToBeReplaced(node.text)) return;
     // Loose files in one folder may be alternatives, such as one for a staging CA.
-    const isRival = (other: Resource) => other.home === resource.home && other.namespace === namespace && (other.name ?? name) !== name;
-    const rival = certificatesBehind(scope.find({ kind: 'Secret', group: '', name: node.text, namespace })).find(isRival);
+    const isRival = (other: Resource) =>
+      other.home === resource.home && other.namespace === namespace && (other.name ?? name) !== name;
+    const rival = certificatesBehind(scope.find({ kind: 'Secret', group: '', name: node.text, namespace })).find(
+      isRival,
+    );
     if (!rival || root.at('metadata', 'namespace')?.isUnknown) return;
-    report(node, `${rival.label} writes the Secret ${show(node)} too, and it can hold only one certificate ("IncorrectCertificate").`, {
-      related: [{ at: rival.location, message: 'The other Certificate' }],
-    });
+    report(
+      node,
+      `${rival.label} writes the Secret ${show(node)} too, and it can hold only one certificate ("IncorrectCertificate").`,
+      {
+        related: [{ at: rival.location, message: 'The other Certificate' }],
+      },
+    );
   },
 });

@@ -36,7 +36,8 @@ export const wildcardSolver = resourceRule({
     const wildcard = resource.root.select('spec.dnsNames[]').find(({ text }) => text.startsWith('*.'));
     const issuer = wildcard && resource.group === CERT_MANAGER ? issuerOf(scope, resource) : undefined;
     const solvers = issuer?.root.at('spec', 'acme', 'solvers');
-    if (!wildcard || !issuer || !solvers?.items.length || !solvers.items.every((solver) => solver.get('http01'))) return;
+    if (!wildcard || !issuer || !solvers?.items.length || !solvers.items.every((solver) => solver.get('http01')))
+      return;
     const phrase = '("no configured challenge solvers can be used for this challenge")';
     report(wildcard, `${show(wildcard)} needs a dns01 solver, but ${issuer.label} has only http01 ${phrase}.`, {
       related: [{ at: solvers.key, message: 'The solvers' }],

@@ -16,11 +16,18 @@ export const chainOrder = resourceRule({
   prevents: ['private key does not match public key'],
   fixes: 'safe',
   kinds: ['Secret', 'Route'],
-  example: { certificates: shopCertificates(), files: { 'secret.yaml': tlsSecretExample('«<<b64 ca.crt shop.crt>>»', '<<b64 shop.key>>') } },
+  example: {
+    certificates: shopCertificates(),
+    files: { 'secret.yaml': tlsSecretExample('«<<b64 ca.crt shop.crt>>»', '<<b64 shop.key>>') },
+  },
   check: (context) => checkOrder(context, context.once(placesOf), context.once(pairsOf)),
 });
 
-export function checkOrder({ report }: RuleContext, places: readonly CertificatePlace[], pairs: readonly JudgedPair[]): void {
+export function checkOrder(
+  { report }: RuleContext,
+  places: readonly CertificatePlace[],
+  pairs: readonly JudgedPair[],
+): void {
   for (const place of places) {
     const pem = place.holds === 'chain' ? pemIn(place) : undefined;
     const verdict = pairs.find(({ chain }) => chain === place)?.verdict;
@@ -43,7 +50,9 @@ export function checkOrder({ report }: RuleContext, places: readonly Certificate
 /** With the key out of view: the only certificate that is no CA, if a CA stands before it. */
 function misplacedLeaf(certificates: readonly Certificate[]): Certificate | undefined {
   const [first] = certificates;
-  const signsAnother = certificates.some((other) => other !== first && !isSelfIssued(other) && other.issuerId === first?.subjectId);
+  const signsAnother = certificates.some(
+    (other) => other !== first && !isSelfIssued(other) && other.issuerId === first?.subjectId,
+  );
   if (!signsAnother || !first?.isCa) return undefined;
   const leaves = certificates.filter(({ isCa }) => !isCa);
   return leaves.length === 1 ? leaves[0] : undefined;
@@ -58,5 +67,10 @@ function reordered({ text, certificateBlocks, parsed, certificates }: Pem, leaf:
     return { position: position < 0 ? order.length : position, text: text.slice(start, end).trim() };
   });
   const rest = text.slice(certificateBlocks.at(-1)?.end);
-  return pieces.sort((a, b) => a.position - b.position).map((piece) => piece.text).join('\n') + rest;
+  return (
+    pieces
+      .sort((a, b) => a.position - b.position)
+      .map((piece) => piece.text)
+      .join('\n') + rest
+  );
 }

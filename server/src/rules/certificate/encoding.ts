@@ -15,7 +15,10 @@ const MANGLINGS: Readonly<Record<Mangling, readonly [fault: string, fix: string]
   'bare-body': ['lacks the BEGIN and END lines of PEM', 'Add the BEGIN and END lines'],
   'byte-order-mark': ['has a byte order mark before BEGIN', 'Remove the byte order mark'],
   'escaped-line-breaks': ['has its line breaks written out as \\n', 'Use real line breaks'],
-  joined: ['has PEM blocks that were joined without a line break, which loses both', 'Put each block on lines of its own'],
+  joined: [
+    'has PEM blocks that were joined without a line break, which loses both',
+    'Put each block on lines of its own',
+  ],
   folded: ['has its PEM lines folded into one', 'Restore the line breaks'],
   indented: ['has spaces before BEGIN or END', 'Remove the indentation'],
   'foreign-label': ['holds a block that only OpenSSL takes for a CERTIFICATE', 'Convert it to a plain CERTIFICATE'],
@@ -32,7 +35,10 @@ export const encoding = resourceRule({
   prevents: ['illegal base64 data at input byte', 'failed to find any PEM data', 'unable to load root certificates'],
   fixes: 'safe',
   kinds: CERTIFICATE_KINDS,
-  example: { certificates: shopCertificates(), files: { 'secret.yaml': tlsSecretExample('«<<b64x2 shop.crt>>»', '<<b64 shop.key>>') } },
+  example: {
+    certificates: shopCertificates(),
+    files: { 'secret.yaml': tlsSecretExample('«<<b64x2 shop.crt>>»', '<<b64 shop.key>>') },
+  },
   check(context) {
     // Bad base64 in a ConfigMap's binaryData is schema/wrong-type's finding.
     const isOurs = ({ node, encoding }: CertificatePlace) =>
@@ -48,11 +54,13 @@ export function checkEncoding({ report }: RuleContext, places: readonly Certific
     if (!repair) continue;
     const refusedAt = encoding === 'base64' ? base64Fault(node.text) : undefined;
     if (refusedAt === undefined && mayBeIntended(place, repair.mangling)) continue;
-    const [fault, title] = repair.mangling === 'needlessly-encoded' && encoding === 'base64' ? ENCODED_TWICE : MANGLINGS[repair.mangling];
+    const [fault, title] =
+      repair.mangling === 'needlessly-encoded' && encoding === 'base64' ? ENCODED_TWICE : MANGLINGS[repair.mangling];
     const isCertain = refusedAt !== undefined || place.certainty === 'known';
-    const consequence = refusedAt === undefined
-      ? `Go skips it ("${errorFor(place)}")`
-      : `It is refused ("illegal base64 data at input byte ${refusedAt}")`;
+    const consequence =
+      refusedAt === undefined
+        ? `Go skips it ("${errorFor(place)}")`
+        : `It is refused ("illegal base64 data at input byte ${refusedAt}")`;
     const fix = isCertain || isConventional(place) ? safeFix : unsafeFix;
     report(underlineOf(place), `${nameOf(place)} ${fault}. ${consequence}.`, {
       severity: isCertain ? 'error' : 'warning',
@@ -62,11 +70,19 @@ export function checkEncoding({ report }: RuleContext, places: readonly Certific
 }
 
 export function errorFor({ holds }: CertificatePlace): string {
-  return holds === 'bundle' ? 'unable to load root certificates' : `failed to find any PEM data in ${holds === 'key' ? 'key' : 'certificate'} input`;
+  return holds === 'bundle'
+    ? 'unable to load root certificates'
+    : `failed to find any PEM data in ${holds === 'key' ? 'key' : 'certificate'} input`;
 }
 
 /** Programs other than Go's may want DER, base64, or a key on one line. */
 function mayBeIntended(place: CertificatePlace, mangling: Mangling): boolean {
-  if (isConventional(place) || mangling === 'joined' || (mangling === 'folded' && place.node.style === 'folded')) return false;
-  return place.certainty === 'guessed' || place.holds === 'key' || mangling.startsWith('bare-') || mangling === 'foreign-label';
+  if (isConventional(place) || mangling === 'joined' || (mangling === 'folded' && place.node.style === 'folded'))
+    return false;
+  return (
+    place.certainty === 'guessed' ||
+    place.holds === 'key' ||
+    mangling.startsWith('bare-') ||
+    mangling === 'foreign-label'
+  );
 }

@@ -12,5 +12,8 @@ export function tlsSecretExample(certificate: string, key: string): string {
 }
 
 export function shopCertificates(shop: object = {}) {
-  return { ca: { subject: 'CN=shop-ca', ca: true }, shop: { subject: 'CN=shop', issuer: 'ca', san: ['*.example.com'], ...shop } };
+  return {
+    ca: { subject: 'CN=shop-ca', ca: true },
+    shop: { subject: 'CN=shop', issuer: 'ca', san: ['*.example.com'], ...shop },
+  };
 }

@@ -17,21 +17,32 @@ export const expired = resourceRule({
   fixes: 'safe',
   needsIndex: true,
   kinds: CERTIFICATE_KINDS,
-  example: { certificates: shopCertificates({ toDay: -30 }), files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') } },
+  example: {
+    certificates: shopCertificates({ toDay: -30 }),
+    files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') },
+  },
   check(context) {
     const { resource, scope, db } = context;
     for (const lifetime of context.once(lifetimesOf)) {
       const { call } = lifetime;
       // The router goes on serving an expired certificate, and cert-manager renews a Secret that is restored from a file.
       const isForgiven = isRoute(resource) || (!scope.isLive && resource.annotation(CERTIFICATE_NAME) !== undefined);
-      reportExpired(context, lifetime, () => ({ uncertain: isForgiven || !lifetime.isNeeded, fix: call && replaceBundleFix(db, call) }));
+      reportExpired(context, lifetime, () => ({
+        uncertain: isForgiven || !lifetime.isNeeded,
+        fix: call && replaceBundleFix(db, call),
+      }));
     }
   },
 });
 
-export function reportExpired({ report }: RuleContext, { certificate, validity, at, subject }: Lifetime, details: () => Details): void {
+export function reportExpired(
+  { report }: RuleContext,
+  { certificate, validity, at, subject }: Lifetime,
+  details: () => Details,
+): void {
   const phrase = '("certificate has expired or is not yet valid")';
   const { notBefore, notAfter } = certificate;
   if (validity === 'expired') report(at, `${subject} expired on ${dayOf(notAfter)} ${phrase}.`, details());
-  if (validity === 'not-yet-valid') report(at, `${subject} is not valid before ${dayOf(notBefore)} ${phrase}.`, { ...details(), severity: 'warning' });
+  if (validity === 'not-yet-valid')
+    report(at, `${subject} is not valid before ${dayOf(notBefore)} ${phrase}.`, { ...details(), severity: 'warning' });
 }

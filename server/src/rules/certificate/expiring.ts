@@ -17,7 +17,10 @@ export const expiring = resourceRule({
   prevents: ['certificate has expired or is not yet valid'],
   needsIndex: true,
   kinds: CERTIFICATE_KINDS,
-  example: { certificates: shopCertificates({ toDay: 12 }), files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') } },
+  example: {
+    certificates: shopCertificates({ toDay: 12 }),
+    files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') },
+  },
   check(context) {
     for (const lifetime of context.once(lifetimesOf)) {
       if (lifetime.validity === 'expiring') reportExpiring(context, lifetime, awaitsRenewal(context));
@@ -25,7 +28,11 @@ export const expiring = resourceRule({
   },
 });
 
-export function reportExpiring({ report }: RuleContext, { certificate, validity, at, subject }: Lifetime, isRenewed = false): void {
+export function reportExpiring(
+  { report }: RuleContext,
+  { certificate, validity, at, subject }: Lifetime,
+  isRenewed = false,
+): void {
   if (validity !== 'expiring') return;
   const message = `${subject} expires soon, on ${dayOf(certificate.notAfter)}.${isRenewed ? ' cert-manager is to renew it.' : ''}`;
   // One that lives for a day is renewed by a machine or not meant to last.
@@ -36,7 +43,12 @@ export function reportExpiring({ report }: RuleContext, { certificate, validity,
 function awaitsRenewal({ resource, scope, db }: ResourceContext): boolean {
   const name = resource.annotation(CERTIFICATE_NAME)?.string;
   if (!name) return false;
-  const { resources, isAbsent } = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace: resource.namespace });
+  const { resources, isAbsent } = scope.find({
+    kind: 'Certificate',
+    group: CERT_MANAGER,
+    name,
+    namespace: resource.namespace,
+  });
   const isOverdue = ({ root }: Resource) => Date.parse(root.at('status', 'renewalTime')?.text ?? '') < db.read(clock);
   return !isAbsent && !resources.some(isOverdue);
 }

@@ -33,10 +33,16 @@ export const exposedKey = resourceRule({
       const pem = place.holds === 'bundle' && place.certainty !== 'guessed' ? pemIn(place) : undefined;
       // A key alone is certificate/unreadable's finding.
       if (!pem?.keyBlock || pem.certificates.length === 0) continue;
-      const edits = pem.isFullyRead ? replaceValue(place.node, encoded(pemOf(pem.certificates), place.encoding)) : undefined;
-      context.report(underlineOf(place), `${nameOf(place)} also holds a private key, which everyone who may read this ${context.resource.kind} can take.`, {
-        fix: unsafeFix('Keep only the certificates', edits),
-      });
+      const edits = pem.isFullyRead
+        ? replaceValue(place.node, encoded(pemOf(pem.certificates), place.encoding))
+        : undefined;
+      context.report(
+        underlineOf(place),
+        `${nameOf(place)} also holds a private key, which everyone who may read this ${context.resource.kind} can take.`,
+        {
+          fix: unsafeFix('Keep only the certificates', edits),
+        },
+      );
     }
   },
 });

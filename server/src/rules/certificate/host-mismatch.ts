@@ -58,19 +58,27 @@ function checkRoute(context: ResourceContext): void {
 function checkIngress(context: ResourceContext): void {
   const { root, namespace } = context.resource;
   const entries = root.select('spec.tls[]');
-  const offersIn = (some: readonly Node[]) => some.flatMap((entry) => offersOf(context, entry.get('secretName')?.string, namespace));
+  const offersIn = (some: readonly Node[]) =>
+    some.flatMap((entry) => offersOf(context, entry.get('secretName')?.string, namespace));
   for (const host of root.select('spec.tls[].hosts[]')) {
-    checkHost(context, host, offersIn(entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text))));
+    checkHost(
+      context,
+      host,
+      offersIn(entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text))),
+    );
   }
   if (entries.length === 0 || entries.some((entry) => entry.get('hosts'))) return;
   // Some of the rules' hosts may be meant for plain HTTP, but hardly all.
   const [hosts, offers] = [root.select('spec.rules[]').map((rule) => rule.get('host')), offersIn(entries)];
-  if (hosts.every((host) => host?.string && !mayAnyServe(offers, host.string, false))) for (const host of hosts) checkHost(context, host, offers);
+  if (hosts.every((host) => host?.string && !mayAnyServe(offers, host.string, false)))
+    for (const host of hosts) checkHost(context, host, offers);
 }
 
 function checkGateway(context: ResourceContext): void {
   const { root, namespace: ownNamespace } = context.resource;
-  for (const listener of root.select('spec.listeners[]').filter((each) => each.at('tls', 'mode')?.text !== 'Passthrough')) {
+  for (const listener of root
+    .select('spec.listeners[]')
+    .filter((each) => each.at('tls', 'mode')?.text !== 'Passthrough')) {
     const offers = listener.select('tls.certificateRefs[]').flatMap((reference) => {
       const name = (reference.get('kind')?.text ?? 'Secret') === 'Secret' ? reference.get('name')?.string : undefined;
       const namespace = reference.get('namespace');
@@ -81,7 +89,11 @@ function checkGateway(context: ResourceContext): void {
 }
 
 /** Undefined stands for one that is out of view. */
-function offersOf({ scope }: ResourceContext, name: string | undefined, namespace: string | undefined): (Offer | undefined)[] {
+function offersOf(
+  { scope }: ResourceContext,
+  name: string | undefined,
+  namespace: string | undefined,
+): (Offer | undefined)[] {
   if (!name) return [undefined];
   const match = scope.find({ kind: 'Secret', group: '', name, namespace });
   const inSecrets = match.resources.map((secret) => {
@@ -100,11 +112,15 @@ function checkHost(context: ResourceContext, node: Node | undefined, offers: rea
   if (!node || !host || !first || mayAnyServe(offers, host, isFilter)) return;
   if ('request' in first) return reportUnrequestedHost(context, node, host, first.request);
   const certificate = certificatesIn(first.field)[0]!;
-  context.report(node, `The certificate in ${first.owner} is not valid for ${show(node)}: ${describeWrongName(certificate, host)}.`, {
-    // ingress-nginx still takes a Common Name, as do some clients.
-    severity: reliesOnCommonName(certificate, host) ? 'info' : 'warning',
-    related: [{ at: first.field.node.key, message: 'The certificate' }],
-  });
+  context.report(
+    node,
+    `The certificate in ${first.owner} is not valid for ${show(node)}: ${describeWrongName(certificate, host)}.`,
+    {
+      // ingress-nginx still takes a Common Name, as do some clients.
+      severity: reliesOnCommonName(certificate, host) ? 'info' : 'warning',
+      related: [{ at: first.field.node.key, message: 'The certificate' }],
+    },
+  );
 }
 
 function mayAnyServe(offers: readonly (Offer | undefined)[], host: string, isFilter: boolean): boolean {
@@ -112,7 +128,8 @@ function mayAnyServe(offers: readonly (Offer | undefined)[], host: string, isFil
 }
 
 function mayServe(offer: Offer, host: string, isFilter: boolean): boolean {
-  const servesSome = (names: readonly string[] = []) => isFilter && names.some((name) => name.toLowerCase().endsWith(host.slice(1)));
+  const servesSome = (names: readonly string[] = []) =>
+    isFilter && names.some((name) => name.toLowerCase().endsWith(host.slice(1)));
   if ('request' in offer) {
     const commonName = offer.request.root.at('spec', 'commonName');
     // Public CAs repeat the Common Name among the SANs.
@@ -121,5 +138,8 @@ function mayServe(offer: Offer, host: string, isFilter: boolean): boolean {
   }
   // A leaf that is not the first is certificate/chain-order's finding.
   const certificates = certificatesIn(offer.field);
-  return certificates.length === 0 || certificates.some((certificate) => coversHost(certificate, host) || servesSome(namesOf(certificate, 'dns')));
+  return (
+    certificates.length === 0 ||
+    certificates.some((certificate) => coversHost(certificate, host) || servesSome(namesOf(certificate, 'dns')))
+  );
 }

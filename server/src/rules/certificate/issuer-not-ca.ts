@@ -35,12 +35,20 @@ export const issuerNotCa = resourceRule({
     const node = resource.group === CERT_MANAGER ? resource.root.at('spec', 'ca', 'secretName') : undefined;
     if (!node?.string) return;
     const isClusterWide = resource.kind === 'ClusterIssuer';
-    const match = scope.find({ kind: 'Secret', group: '', name: node.string, namespace: isClusterWide ? undefined : resource.namespace });
+    const match = scope.find({
+      kind: 'Secret',
+      group: '',
+      name: node.string,
+      namespace: isClusterWide ? undefined : resource.namespace,
+    });
     const uncertain = match.isDistant || isClusterWide;
     const [secret] = match.resources;
     if (secret && match.resources.every(faultOf)) {
       const related = [{ at: secretField(secret, 'tls.crt')?.node.key ?? secret.location, message: 'The Secret' }];
-      report(node, `${secret.label} cannot sign for this ${resource.kind}: ${faultOf(secret)}.`, { uncertain, related });
+      report(node, `${secret.label} cannot sign for this ${resource.kind}: ${faultOf(secret)}.`, {
+        uncertain,
+        related,
+      });
     }
     const requests = certificatesBehind(match);
     const [request] = requests;
@@ -62,5 +70,7 @@ function faultOf(secret: Resource): string | undefined {
   const missing = ['tls.crt', 'tls.key'].find((key) => !secretField(secret, key));
   if (missing) return `it has no ${missing}`;
   const [first] = certificatesIn(secretField(secret, 'tls.crt'));
-  return !first?.isUnderstood || first.isCa ? undefined : `its first certificate, ${first.label}, is no CA ("certificate is not a CA")`;
+  return !first?.isUnderstood || first.isCa
+    ? undefined
+    : `its first certificate, ${first.label}, is no CA ("certificate is not a CA")`;
 }

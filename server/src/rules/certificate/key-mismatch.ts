@@ -12,10 +12,17 @@ export const keyMismatch = resourceRule({
   why:
     'This is what is left when a certificate is renewed with a new key and only one of the two is replaced. ' +
     'The API server stores the Secret with a warning. The server then fails to start, or an ingress controller falls back to its default certificate.',
-  prevents: ['private key does not match public key', 'failed to parse private key', 'PEM inputs may have been switched'],
+  prevents: [
+    'private key does not match public key',
+    'failed to parse private key',
+    'PEM inputs may have been switched',
+  ],
   fixes: 'safe',
   kinds: ['Secret', 'Route'],
-  example: { certificates: shopCertificates(), files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 ca.key>>') } },
+  example: {
+    certificates: shopCertificates(),
+    files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 ca.key>>') },
+  },
   check: (context) => checkPairs(context, context.once(pairsOf)),
 });
 
@@ -30,20 +37,33 @@ export function checkPairs({ report, notChecked }: RuleContext, pairs: readonly 
       const [wanted, found] = [verdict.first.publicKey, pemIn(key)?.key];
       const isSameType = wanted?.asymmetricKeyType === found?.asymmetricKeyType;
       const types = isSameType ? '' : `: the key is ${keyTypeOf(found)}, the certificate ${keyTypeOf(wanted)}`;
-      const phrase = isSameType ? 'private key does not match public key' : 'private key type does not match public key type';
-      report(underlineOf(chain), `The private key in ${keyName} does not belong to ${verdict.first.label} in ${chainName}${types} ("${phrase}").`, {
-        severity,
-        related: [{ at: key.node.key, message: 'The key' }],
-      });
+      const phrase = isSameType
+        ? 'private key does not match public key'
+        : 'private key type does not match public key type';
+      report(
+        underlineOf(chain),
+        `The private key in ${keyName} does not belong to ${verdict.first.label} in ${chainName}${types} ("${phrase}").`,
+        {
+          severity,
+          related: [{ at: key.node.key, message: 'The key' }],
+        },
+      );
     } else if (verdict.kind === 'swapped') {
       // Renaming leaves the key where it is written.
       const edits = combine(renameKey(chain.node, key.node.name ?? ''), renameKey(key.node, chain.node.name ?? ''));
-      report(chain.node.key, `${chainName} holds the private key and ${keyName} the certificate ("PEM inputs may have been switched").`, {
-        severity,
-        fix: safeFix(`Swap ${chainName} and ${keyName}`, edits),
-      });
+      report(
+        chain.node.key,
+        `${chainName} holds the private key and ${keyName} the certificate ("PEM inputs may have been switched").`,
+        {
+          severity,
+          fix: safeFix(`Swap ${chainName} and ${keyName}`, edits),
+        },
+      );
     } else if (isKnown && (verdict.kind === 'encrypted-key' || verdict.kind === 'broken-key')) {
-      const fault = verdict.kind === 'encrypted-key' ? 'is encrypted, which Go does not undo' : 'is damaged, or is not PKCS#1, PKCS#8 or SEC1';
+      const fault =
+        verdict.kind === 'encrypted-key'
+          ? 'is encrypted, which Go does not undo'
+          : 'is damaged, or is not PKCS#1, PKCS#8 or SEC1';
       report(key.node.key, `The private key in ${keyName} ${fault} ("failed to parse private key").`);
     }
   }

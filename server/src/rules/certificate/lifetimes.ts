@@ -31,10 +31,16 @@ const RETIRED = /(^|[-_.])(old|prev(ious)?|retired|backup)([-_.]|$)/i;
 export function lifetimesOf(context: ResourceContext): Lifetime[] {
   const places = context.once(placesOf);
   if (places.length === 0 || holdsBareKeyPair(context.resource)) return [];
-  if (!holdsCaBundles(context)) return lifetimesIn(context, places.filter(({ node }) => !RETIRED.test(node.name ?? '')));
+  if (!holdsCaBundles(context))
+    return lifetimesIn(
+      context,
+      places.filter(({ node }) => !RETIRED.test(node.name ?? '')),
+    );
   return context.once(callsOf).flatMap((call) => {
     const place = places.find(({ node }) => node === call.bundle?.node);
-    const inUse = call.anchors.filter((anchor) => call.served.some(({ chain }) => verify(chain, [anchor]).kind === 'trusted'));
+    const inUse = call.anchors.filter((anchor) =>
+      call.served.some(({ chain }) => verify(chain, [anchor]).kind === 'trusted'),
+    );
     const lifetime = place && bestOf(context, place, inUse.length > 0 ? inUse : call.anchors, 'The certificate', true);
     return lifetime ? [{ ...lifetime, call, isNeeded: call.anchors.length === 1 || !call.isUncertain }] : [];
   });
@@ -50,7 +56,11 @@ export function lifetimesIn(context: RuleContext, places: readonly CertificatePl
     const isChain = place.holds === 'chain' && (isKnown || certificates.length === 1 || !isSelfIssued(leaf));
     if (!isChain) return bestOf(context, place, certificates, 'The certificate', isKnown) ?? [];
     const signers = certificates.filter((other) => other.subjectId === leaf.issuerId && !isSelfIssued(other));
-    return bestOf(context, place, [leaf], 'The certificate', isKnown) ?? bestOf(context, place, signers, 'The intermediate', false) ?? [];
+    return (
+      bestOf(context, place, [leaf], 'The certificate', isKnown) ??
+      bestOf(context, place, signers, 'The intermediate', false) ??
+      []
+    );
   });
 }
 
@@ -63,8 +73,15 @@ function bestOf(
 ): Lifetime | undefined {
   if (choices.length === 0) return undefined;
   const now = db.read(clock);
-  const rated = choices.map((certificate) => ({ certificate, validity: validityOf(certificate, now, settings.expiryWarningDays) }));
-  rated.sort((a, b) => BEST_FIRST.indexOf(a.validity) - BEST_FIRST.indexOf(b.validity) || b.certificate.notAfter - a.certificate.notAfter);
+  const rated = choices.map((certificate) => ({
+    certificate,
+    validity: validityOf(certificate, now, settings.expiryWarningDays),
+  }));
+  rated.sort(
+    (a, b) =>
+      BEST_FIRST.indexOf(a.validity) - BEST_FIRST.indexOf(b.validity) ||
+      b.certificate.notAfter - a.certificate.notAfter,
+  );
   const { certificate, validity } = rated[0]!;
   if (validity === 'valid') return undefined;
   const subject = `${noun} ${certificate.label} in ${nameOf(place)}${choices.length > 1 ? `, the longest-lived of ${choices.length},` : ''}`;

@@ -1,5 +1,11 @@
 // What the rules of this family share. Their checks take places, so that kubeconfigs get the same ones.
-import { certificatePlacesOf, isRoute, pairsAmong, type CertificatePlace, type PairPlace } from '../../kubernetes/certificate-places';
+import {
+  certificatePlacesOf,
+  isRoute,
+  pairsAmong,
+  type CertificatePlace,
+  type PairPlace,
+} from '../../kubernetes/certificate-places';
 import type { Resource } from '../../kubernetes/resource';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
 import { judgePair, type PairVerdict } from '../../pki/pair';
@@ -54,5 +60,8 @@ export function holdsCaBundles({ resource }: ResourceContext): boolean {
 export function holdsBareKeyPair({ root, name }: Resource): boolean {
   const labels = root.at('metadata', 'labels');
   const cluster = labels?.get('cluster.x-k8s.io/cluster-name')?.string;
-  return labels?.get('sealedsecrets.bitnami.com/sealed-secrets-key') !== undefined || (cluster !== undefined && name === `${cluster}-sa`);
+  return (
+    labels?.get('sealedsecrets.bitnami.com/sealed-secrets-key') !== undefined ||
+    (cluster !== undefined && name === `${cluster}-sa`)
+  );
 }

@@ -7,7 +7,13 @@ import { listed, quote } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
 
 /** Reports that a cert-manager Certificate does not ask for a host, and offers to add it. */
-export function reportUnrequestedHost({ report }: RuleContext, at: Node, host: string, certificate: Resource, uncertain = false): void {
+export function reportUnrequestedHost(
+  { report }: RuleContext,
+  at: Node,
+  host: string,
+  certificate: Resource,
+  uncertain = false,
+): void {
   const names = requestedNames(certificate) ?? [];
   const key = canonicalIp(host) === undefined ? 'dnsNames' : 'ipAddresses';
   const spec = certificate.root.get('spec');
@@ -17,6 +23,9 @@ export function reportUnrequestedHost({ report }: RuleContext, at: Node, host: s
   report(at, `${fault}, so what it issues will be refused ("certificate is valid for").`, {
     uncertain,
     related: [{ at: list?.key ?? certificate.location, message: 'The names that it asks for' }],
-    fix: unsafeFix(`Add ${quote(host)} to the ${key} of ${certificate.label}`, list ? addItem(list, host) : spec && addField(spec, key, [host])),
+    fix: unsafeFix(
+      `Add ${quote(host)} to the ${key} of ${certificate.label}`,
+      list ? addItem(list, host) : spec && addField(spec, key, [host]),
+    ),
   });
 }

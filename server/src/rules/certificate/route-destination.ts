@@ -39,7 +39,12 @@ export const routeDestination = resourceRule({
     if (anchors.length === 0) return;
 
     const host = { name: `${target.string}.${namespace ?? 'default'}.svc`, node: target };
-    const serving = servingOf(scope, { config: tls, bundle, host, service: { name: target.string, namespace, port: undefined } });
+    const serving = servingOf(scope, {
+      config: tls,
+      bundle,
+      host,
+      service: { name: target.string, namespace, port: undefined },
+    });
     // The router verifies with OpenSSL, so only the faults on which that agrees with Go are reported.
     const found = faultOfAll(serving, ({ chain }) => {
       const verdict = verify(chain, anchors);
@@ -47,6 +52,8 @@ export const routeDestination = resourceRule({
     });
     if (!found) return;
     const cause = describeFailure(found.fault, 'destinationCACertificate');
-    report(bundle.node.key, `The router will refuse the certificate in ${found.served.secret.label}: ${cause}.`, { related: servedPlaces(serving) });
+    report(bundle.node.key, `The router will refuse the certificate in ${found.served.secret.label}: ${cause}.`, {
+      related: servedPlaces(serving),
+    });
   },
 });

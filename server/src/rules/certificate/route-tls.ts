@@ -41,14 +41,19 @@ export const routeTls = resourceRule({
     const leaf = chain?.certificates[0];
     if (!own || !leaf || context.once(pairsOf).some(({ verdict }) => verdict.kind === 'wrong-order')) return;
     const key = tls?.get('key');
-    if (!chain.keyBlock && (!key || key.string === '')) report(own.key, `The certificate comes without a private key. ${REJECTED}`);
-    if (insecureHashOf(leaf) && !isSelfIssued(leaf)) return report(own.key, `${leaf.label} is signed with ${insecureHashOf(leaf)}. ${REJECTED}`);
+    if (!chain.keyBlock && (!key || key.string === ''))
+      report(own.key, `The certificate comes without a private key. ${REJECTED}`);
+    if (insecureHashOf(leaf) && !isSelfIssued(leaf))
+      return report(own.key, `${leaf.label} is signed with ${insecureHashOf(leaf)}. ${REJECTED}`);
 
     const bundle = pemIn(pemField(authority, 'pem'));
     if (!authority || !bundle?.isFullyRead || bundle.certificates.length === 0) return;
     const verdict = verify(chain.certificates, bundle.certificates, { usage: 'serverAuth' });
     if (verdict.kind === 'not-checked') notChecked(`A Route's chain was not verified: ${verdict.reason}.`);
     if (!isFailure(verdict)) return;
-    report(authority.key, `caCertificate does not verify the certificate: ${describeFailure(verdict, 'caCertificate')}. ${REJECTED}`);
+    report(
+      authority.key,
+      `caCertificate does not verify the certificate: ${describeFailure(verdict, 'caCertificate')}. ${REJECTED}`,
+    );
   },
 });

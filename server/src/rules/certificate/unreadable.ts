@@ -18,17 +18,30 @@ export const unreadableCertificate = resourceRule({
   why:
     'It was cut short, damaged, or is something else, such as a signing request. Go also refuses a negative serial number. ' +
     'In a bundle, a broken certificate is skipped in silence as long as one other loads.',
-  prevents: ['failed to find any PEM data', 'unable to load root certificates', 'malformed certificate', 'negative serial number'],
+  prevents: [
+    'failed to find any PEM data',
+    'unable to load root certificates',
+    'malformed certificate',
+    'negative serial number',
+  ],
   fixes: 'safe',
   needsIndex: true,
   kinds: CERTIFICATE_KINDS,
-  example: { certificates: shopCertificates(), files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.pub>>»', '<<b64 shop.key>>') } },
+  example: {
+    certificates: shopCertificates(),
+    files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.pub>>»', '<<b64 shop.key>>') },
+  },
   check(context) {
     const { resource, db } = context;
     if (!holdsCaBundles(context)) {
       // Cluster API keeps the service accounts' public key under the name tls.crt.
-      const isSigningKey = (place: CertificatePlace) => resource.name?.endsWith('-sa') && pemIn(place)?.blocks[0]?.label.endsWith('PUBLIC KEY');
-      checkReadable(context, context.once(placesOf).filter((place) => !isSigningKey(place)), context.once(pairsOf));
+      const isSigningKey = (place: CertificatePlace) =>
+        resource.name?.endsWith('-sa') && pemIn(place)?.blocks[0]?.label.endsWith('PUBLIC KEY');
+      checkReadable(
+        context,
+        context.once(placesOf).filter((place) => !isSigningKey(place)),
+        context.once(pairsOf),
+      );
       return;
     }
     for (const call of context.once(callsOf)) {
@@ -39,17 +52,26 @@ export const unreadableCertificate = resourceRule({
   },
 });
 
-export function checkReadable(context: RuleContext, places: readonly CertificatePlace[], pairs: readonly JudgedPair[], details?: () => Details): void {
+export function checkReadable(
+  context: RuleContext,
+  places: readonly CertificatePlace[],
+  pairs: readonly JudgedPair[],
+  details?: () => Details,
+): void {
   const swapped = pairs.filter(({ verdict }) => verdict.kind === 'swapped').flatMap(({ chain, key }) => [chain, key]);
   for (const place of places) {
     const pem = place.certainty === 'guessed' || swapped.includes(place) ? undefined : pemIn(place);
     if (!pem || pem.isBlank) continue;
-    if (!pem.isFullyRead) context.notChecked(`Only the first ${PKI_LIMITS.certificatesInValue} certificates of a value were checked.`);
+    if (!pem.isFullyRead)
+      context.notChecked(`Only the first ${PKI_LIMITS.certificatesInValue} certificates of a value were checked.`);
     const fault = place.holds === 'key' ? keyFault(place, pem) : certificateFault(place, pem);
     if (fault === undefined || repairOf(place.node.text, place.encoding)) continue;
     // Public bundles have long carried a root with a negative serial number, and work all the same.
     const isHarmless = place.holds === 'bundle' && pem.certificates.length > 0 && fault.includes('negative serial');
-    context.report(underlineOf(place), `${nameOf(place)} ${fault}.`, { ...details?.(), severity: isHarmless ? 'info' : 'warning' });
+    context.report(underlineOf(place), `${nameOf(place)} ${fault}.`, {
+      ...details?.(),
+      severity: isHarmless ? 'info' : 'warning',
+    });
   }
 }
 
@@ -63,7 +85,8 @@ function certificateFault(place: CertificatePlace, pem: Pem): string | undefined
   const outcome = place.holds === 'bundle' && certificates.length > 0 ? ' and skips in silence' : '';
   if (refusal !== undefined) return `holds a certificate that Go refuses${outcome} ("${refusal}")`;
   const broken = pem.damagedCount;
-  if (broken > 0 && parsed.length > 0) return `holds ${counted(broken, 'damaged PEM block')}, which Go skips in silence`;
+  if (broken > 0 && parsed.length > 0)
+    return `holds ${counted(broken, 'damaged PEM block')}, which Go skips in silence`;
   if (broken > 0) return `holds PEM that is damaged or cut short ("${errorFor(place)}")`;
   return parsed.length > 0 || !expectsPem(place, pem) ? undefined : absence(place, pem, 'certificate');
 }
@@ -74,5 +97,7 @@ function expectsPem(place: CertificatePlace, { blocks }: Pem): boolean {
 
 function absence(place: CertificatePlace, { blocks }: Pem, wanted: string): string {
   const labels = [...new Set(blocks.map(({ label }) => quote(label)))];
-  return labels.length > 0 ? `holds no ${wanted}, only a block of type ${listed(labels)}` : `holds no PEM ${wanted} ("${errorFor(place)}")`;
+  return labels.length > 0
+    ? `holds no ${wanted}, only a block of type ${listed(labels)}`
+    : `holds no PEM ${wanted} ("${errorFor(place)}")`;
 }

@@ -4,14 +4,19 @@ import { unsafeFix } from '../rule';
 import { isServedInView } from '../served-in-view';
 import { clusterApiRule, CORE_KINDS, objectReferencesOf, versionOf } from './objects';
 
-const UNSERVED_FROM = new Map([['v1alpha2', '0.4'], ['v1alpha3', '1.5'], ['v1alpha4', '1.6']]);
+const UNSERVED_FROM = new Map([
+  ['v1alpha2', '0.4'],
+  ['v1alpha3', '1.5'],
+  ['v1alpha4', '1.6'],
+]);
 
 export const apiVersion = clusterApiRule({
   id: 'cluster-api/api-version',
   severity: 'warning',
   summary: 'A Cluster API object has an API version that is no longer served.',
-  why: 'v1alpha3 is not served from Cluster API 1.5 on, and v1alpha4 from 1.6. '
-    + 'Providers number their own kinds, so those are not judged.',
+  why:
+    'v1alpha3 is not served from Cluster API 1.5 on, and v1alpha4 from 1.6. ' +
+    'Providers number their own kinds, so those are not judged.',
   prevents: ['no matches for kind "Cluster" in version "cluster.x-k8s.io/v1alpha4"'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -32,14 +37,19 @@ export const apiVersion = clusterApiRule({
     if (!end || isServedInView(context)) return;
     const fault = `${resource.apiVersion} is not served from Cluster API ${end} on (no matches for kind)`;
     report(resource.root.get('apiVersion')!, `${fault}; use v1beta1 or, from 1.11 on, v1beta2.`, {
-      fix: version === 'v1alpha4' ? unsafeFix('Change to v1beta1', toV1beta1(resource), 'Change all to v1beta1') : undefined,
+      fix:
+        version === 'v1alpha4'
+          ? unsafeFix('Change to v1beta1', toV1beta1(resource), 'Change all to v1beta1')
+          : undefined,
     });
   },
 });
 
 /** v1beta1 kept the fields of v1alpha4. A reference to a provider's kind stays, as that has versions of its own. */
 function toV1beta1(resource: Resource): Edits {
-  const toCoreKinds = objectReferencesOf(resource).filter((reference) => CORE_KINDS.includes(reference.get('kind')?.text ?? ''));
+  const toCoreKinds = objectReferencesOf(resource).filter((reference) =>
+    CORE_KINDS.includes(reference.get('kind')?.text ?? ''),
+  );
   const versions = [resource.root, ...toCoreKinds].flatMap((holder) => holder.get('apiVersion') ?? []);
   return combine(...versions.map((version) => replaceValue(version, version.text.replace(/\/v1alpha4$/, '/v1beta1'))));
 }

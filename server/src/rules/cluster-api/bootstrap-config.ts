@@ -10,9 +10,13 @@ export const bootstrapConfig = clusterApiRule({
   id: 'cluster-api/bootstrap-config',
   severity: 'error',
   summary: 'A kubeadm bootstrap configuration contradicts itself, or passes a flag that its component cannot use.',
-  why: 'The admission webhook refuses one path twice, a file with two contents, and two kinds of etcd. '
-    + 'A flag with dashes in its name, or whose file is not in `extraVolumes`, passes, and the first machine never becomes ready.',
-  prevents: ['path property must be unique among all files', 'only one of content or contentFrom may be specified for a single file'],
+  why:
+    'The admission webhook refuses one path twice, a file with two contents, and two kinds of etcd. ' +
+    'A flag with dashes in its name, or whose file is not in `extraVolumes`, passes, and the first machine never becomes ready.',
+  prevents: [
+    'path property must be unique among all files',
+    'only one of content or contentFrom may be specified for a single file',
+  ],
   fixes: 'safe',
   kinds: KUBEADM_KINDS,
   example: {
@@ -34,19 +38,25 @@ export const bootstrapConfig = clusterApiRule({
     const spec = kubeadmSpecOf(resource);
     if (!spec) return;
     checkPaths(spec, report);
-    for (const [entries, name] of [['files[]', 'content'], ['users[]', 'passwd']] as const) {
+    for (const [entries, name] of [
+      ['files[]', 'content'],
+      ['users[]', 'passwd'],
+    ] as const) {
       for (const entry of spec.select(entries)) {
         const from = entry.get(`${name}From`);
         if (from && entry.get(name)?.string) report(from.key, `Only one of ${name} or ${name}From may be specified.`);
       }
     }
-    for (const configuration of spec.fields) for (const holder of argumentHolders(configuration)) reportDashedNames(holder, report);
+    for (const configuration of spec.fields)
+      for (const holder of argumentHolders(configuration)) reportDashedNames(holder, report);
 
     const cluster = spec.get('clusterConfiguration');
     if (!cluster || resource.kind !== 'KubeadmControlPlane') return;
     const [local, external] = [cluster.at('etcd', 'local'), cluster.at('etcd', 'external')];
     if (local && external) {
-      report(external.key, 'A control plane cannot have both external and local etcd.', { related: [{ at: local.key, message: 'The local etcd' }] });
+      report(external.key, 'A control plane cannot have both external and local etcd.', {
+        related: [{ at: local.key, message: 'The local etcd' }],
+      });
     }
     // A ClusterClass patches its templates, and kubeadm's patches may add mounts.
     if (spec.select('*.patches').length === 0) reportUnmountedFiles(cluster, report);
@@ -57,6 +67,9 @@ function checkPaths(spec: Node, report: RuleContext['report']): void {
   const paths = spec.select('files[].path');
   for (const path of paths) {
     const first = paths.find(({ text }) => text === path.text)!;
-    if (first !== path) report(path, `The path ${show(path)} must be unique among all files.`, { related: [{ at: first, message: 'The first file' }] });
+    if (first !== path)
+      report(path, `The path ${show(path)} must be unique among all files.`, {
+        related: [{ at: first, message: 'The first file' }],
+      });
   }
 }

@@ -6,7 +6,7 @@ import { clusterApiRule } from './objects';
 export const clusterNetwork = clusterApiRule({
   id: 'cluster-api/cluster-network',
   severity: 'error',
-  summary: 'A Cluster\'s pod or service range is malformed, or the two overlap.',
+  summary: "A Cluster's pod or service range is malformed, or the two overlap.",
   why: 'The admission webhook refuses a malformed range. An overlap passes, and a pod and a Service can then get the same address.',
   prevents: ['invalid CIDR address'],
   kinds: ['Cluster'],
@@ -26,11 +26,16 @@ export const clusterNetwork = clusterApiRule({
   check({ resource, report }) {
     const network = resource.root.at('spec', 'clusterNetwork');
     if (!network) return;
-    reportForms(network, { '*.cidrBlocks[]': formOf('a CIDR such as 10.96.0.0/12', (text) => parseCidr(text) !== undefined) }, report);
-    const rangesOf = (name: string) => network.select(`${name}.cidrBlocks[]`).flatMap((node) => {
-      const range = parseCidr(node.string ?? '');
-      return range ? [{ node, range }] : [];
-    });
+    reportForms(
+      network,
+      { '*.cidrBlocks[]': formOf('a CIDR such as 10.96.0.0/12', (text) => parseCidr(text) !== undefined) },
+      report,
+    );
+    const rangesOf = (name: string) =>
+      network.select(`${name}.cidrBlocks[]`).flatMap((node) => {
+        const range = parseCidr(node.string ?? '');
+        return range ? [{ node, range }] : [];
+      });
     for (const pods of rangesOf('pods')) {
       const services = rangesOf('services').find(({ range }) => overlaps(range, pods.range));
       if (!services) continue;

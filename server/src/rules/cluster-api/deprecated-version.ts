@@ -17,6 +17,9 @@ export const deprecatedVersion = clusterApiRule({
   },
   check({ resource, scope, report }) {
     if (versionOf(resource) !== 'v1beta1' || scope.isLive) return;
-    report(resource.root.get('apiVersion')!, 'v1beta1 is deprecated since Cluster API 1.11, and is planned to be unserved in 1.16; v1beta2 replaces it.');
+    report(
+      resource.root.get('apiVersion')!,
+      'v1beta1 is deprecated since Cluster API 1.11, and is planned to be unserved in 1.16; v1beta2 replaces it.',
+    );
   },
 });

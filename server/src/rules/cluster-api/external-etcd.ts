@@ -15,9 +15,11 @@ const OPTIONAL: readonly Purpose[] = ['ca', 'proxy', 'sa'];
 export const externalEtcd = clusterApiRule({
   id: 'cluster-api/external-etcd',
   severity: 'error',
-  summary: 'A control plane with an external etcd lacks the Secrets `<cluster>-etcd` and `<cluster>-apiserver-etcd-client`.',
-  why: 'Cluster API generates every other Secret, but these two must exist beforehand in the Cluster\'s namespace. etcd\'s CA belongs in `-etcd`, '
-    + 'with no key; stored as `-ca`, it becomes the CA of Kubernetes itself. When the files hold none of a cluster\'s Secrets, this is only a note.',
+  summary:
+    'A control plane with an external etcd lacks the Secrets `<cluster>-etcd` and `<cluster>-apiserver-etcd-client`.',
+  why:
+    "Cluster API generates every other Secret, but these two must exist beforehand in the Cluster's namespace. etcd's CA belongs in `-etcd`, " +
+    "with no key; stored as `-ca`, it becomes the CA of Kubernetes itself. When the files hold none of a cluster's Secrets, this is only a note.",
   prevents: ['external certificate not found'],
   needsIndex: true,
   kinds: ['KubeadmControlPlane'],
@@ -66,7 +68,10 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
   const misfiled = missing.includes('etcd') ? misfiledAuthority(clusterName, context) : undefined;
   const isCertain = missing.every((purpose) => findSupplied(context, clusterName, purpose).isAbsent);
   const suspects = [...strays, ...misnamed, ...(misfiled ? [misfiled] : [])];
-  const keepsSecretsInView = isCertain || suspects.length > 0 || [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(context, clusterName, purpose));
+  const keepsSecretsInView =
+    isCertain ||
+    suspects.length > 0 ||
+    [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(context, clusterName, purpose));
 
   const absence = `${names.length === 1 ? 'that Secret is' : 'these Secrets are'} not ${isCertain ? 'in the cluster' : 'in view'}`;
   const notes = [
@@ -76,7 +81,9 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
   ];
   if (misfiled) {
     const [stored, meant] = [quote(`${clusterName}-ca`), quote(`${clusterName}-etcd`)];
-    notes.push(`The CA of etcd seems to be stored as ${stored}, which makes it the Kubernetes CA; rename that Secret to ${meant}.`);
+    notes.push(
+      `The CA of etcd seems to be stored as ${stored}, which makes it the Kubernetes CA; rename that Secret to ${meant}.`,
+    );
   }
   report(kubeadmSpecOf(resource)!.at('clusterConfiguration', 'etcd', 'external')!, notes.join(' '), {
     severity: keepsSecretsInView ? 'error' : 'info',
@@ -99,22 +106,33 @@ function clusterNameOf(context: ResourceContext): string | undefined {
 
 function clusterOfControlPlane({ resource, scope }: ResourceContext): Resource | undefined {
   const refersToIt = ({ root }: Resource) => root.at('spec', 'controlPlaneRef', 'name')?.string === resource.name;
-  const controls = (cluster: Resource) => cluster.group === GROUP && mayShareNamespace(cluster, resource.namespace) && refersToIt(cluster);
+  const controls = (cluster: Resource) =>
+    cluster.group === GROUP && mayShareNamespace(cluster, resource.namespace) && refersToIt(cluster);
   return resource.name === undefined ? undefined : scope.ofKind('Cluster', controls).resources[0];
 }
 
 /** Secrets that seem to be for this cluster's etcd, under names that nothing looks up. */
 function misnamedSecrets(clusterName: string, { resource, scope }: ResourceContext): Resource[] {
   const isForEtcd = ({ name = '', root }: Resource) =>
-    name.includes('etcd') && (name.startsWith(`${clusterName}-`) || root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string === clusterName);
-  const isLookedUp = ({ name = '' }: Resource) => name.endsWith('-apiserver-etcd-client') || name === `${clusterName}-etcd`;
-  return scope.neighbours('Secret').filter((secret) => mayShareNamespace(secret, resource.namespace) && isForEtcd(secret) && !isLookedUp(secret));
+    name.includes('etcd') &&
+    (name.startsWith(`${clusterName}-`) || root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string === clusterName);
+  const isLookedUp = ({ name = '' }: Resource) =>
+    name.endsWith('-apiserver-etcd-client') || name === `${clusterName}-etcd`;
+  return scope
+    .neighbours('Secret')
+    .filter((secret) => mayShareNamespace(secret, resource.namespace) && isForEtcd(secret) && !isLookedUp(secret));
 }
 
 /** `<cluster>-ca`, if its name or the client certificate that it signed shows it to be etcd's. */
 function misfiledAuthority(clusterName: string, context: ResourceContext): Resource | undefined {
-  const firstCertificate = (secret: Resource | undefined) => secret && certificatesIn(secretField(secret, 'tls.crt'))[0];
+  const firstCertificate = (secret: Resource | undefined) =>
+    secret && certificatesIn(secretField(secret, 'tls.crt'))[0];
   const [secret] = findSupplied(context, clusterName, 'ca').resources;
-  const [authority, client] = [firstCertificate(secret), firstCertificate(findSupplied(context, clusterName, 'apiserver-etcd-client').resources[0])];
-  return authority && (/etcd/i.test(authority.subject) || (client && isSignedBy(client, authority))) ? secret : undefined;
+  const [authority, client] = [
+    firstCertificate(secret),
+    firstCertificate(findSupplied(context, clusterName, 'apiserver-etcd-client').resources[0]),
+  ];
+  return authority && (/etcd/i.test(authority.subject) || (client && isSignedBy(client, authority)))
+    ? secret
+    : undefined;
 }

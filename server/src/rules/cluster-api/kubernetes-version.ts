@@ -23,8 +23,11 @@ export const kubernetesVersion = clusterApiRule({
   },
   check({ resource, report }) {
     const { root, kind } = resource;
-    const node = (kind === 'Cluster' ? root.at('spec', 'topology') : (machineSpecOf(resource) ?? root.get('spec')))?.get('version');
-    if (node?.type === 'number') report(node, `The version ${show(node)} is a number; it must be a valid semantic version such as v1.34.0.`);
+    const node = (
+      kind === 'Cluster' ? root.at('spec', 'topology') : (machineSpecOf(resource) ?? root.get('spec'))
+    )?.get('version');
+    if (node?.type === 'number')
+      report(node, `The version ${show(node)} is a number; it must be a valid semantic version such as v1.34.0.`);
     // A value with no digit is a blank that some script fills in.
     else if (node && /^v?\d/.test(node.text)) reportForm(node, semanticVersion, report);
   },

@@ -10,9 +10,13 @@ const ADDED_LABELS = [CLUSTER_NAME_LABEL, `${GROUP}/deployment-name`, `${GROUP}/
 export const machineTemplate = clusterApiRule({
   id: 'cluster-api/machine-template',
   severity: 'error',
-  summary: 'A MachineDeployment\'s template names another cluster than it does itself, or lacks a label that its selector asks for.',
+  summary:
+    "A MachineDeployment's template names another cluster than it does itself, or lacks a label that its selector asks for.",
   why: 'The CRD accepts both and the admission webhook refuses them.',
-  prevents: ['spec.clusterName and spec.template.spec.clusterName must be set to the same value', 'must match spec.selector'],
+  prevents: [
+    'spec.clusterName and spec.template.spec.clusterName must be set to the same value',
+    'must match spec.selector',
+  ],
   fixes: 'unsafe',
   kinds: MACHINE_GROUPS,
   example: {
@@ -32,10 +36,14 @@ export const machineTemplate = clusterApiRule({
   check({ resource: { root }, report }) {
     const [outer, inner] = [root.at('spec', 'clusterName'), root.at('spec', 'template', 'spec', 'clusterName')];
     if (outer?.string && inner?.string && outer.string !== inner.string) {
-      report(inner, `spec.clusterName and spec.template.spec.clusterName must be set to the same value, but are ${show(outer)} and ${show(inner)}.`, {
-        related: [{ at: outer, message: 'The other name' }],
-        fix: unsafeFix(`Change to ${show(outer)}`, replaceValue(inner, outer.string)),
-      });
+      report(
+        inner,
+        `spec.clusterName and spec.template.spec.clusterName must be set to the same value, but are ${show(outer)} and ${show(inner)}.`,
+        {
+          related: [{ at: outer, message: 'The other name' }],
+          fix: unsafeFix(`Change to ${show(outer)}`, replaceValue(inner, outer.string)),
+        },
+      );
     }
     const [selector, metadata] = [root.at('spec', 'selector'), root.at('spec', 'template', 'metadata')];
     const labels = metadata?.get('labels');
@@ -44,7 +52,7 @@ export const machineTemplate = clusterApiRule({
 });
 
 function checkSelector(selector: Node, labels: Node | undefined, report: RuleContext['report']): void {
-  const related = labels && [{ at: labels, message: 'The template\'s labels' }];
+  const related = labels && [{ at: labels, message: "The template's labels" }];
   for (const wanted of selector.get('matchLabels')?.fields ?? []) {
     const label = labels?.get(wanted.name);
     const mayMatch = label !== undefined && (wanted.isUnknown || label.isUnknown || label.text === wanted.text);
@@ -59,8 +67,13 @@ function checkSelector(selector: Node, labels: Node | undefined, report: RuleCon
   for (const expression of selector.select('matchExpressions[]')) {
     const key = expression.get('key')?.text ?? '';
     const label = labels?.get(key);
-    if (expression.holdsUnknown || label?.isUnknown || ADDED_LABELS.includes(key) || satisfies(label, expression)) continue;
-    report(expression, `The template's labels must match spec.selector, but do not meet this demand on ${quote(key)}.`, { related });
+    if (expression.holdsUnknown || label?.isUnknown || ADDED_LABELS.includes(key) || satisfies(label, expression))
+      continue;
+    report(
+      expression,
+      `The template's labels must match spec.selector, but do not meet this demand on ${quote(key)}.`,
+      { related },
+    );
   }
 }
 

@@ -24,27 +24,52 @@ const tables = onFirstUse((): Readonly<Record<string, Readonly<Record<string, Mo
   const member = { ...timeouts(), machineHealthCheck: 'healthCheck' };
   const topologyMember = { ...member, 'variables.overrides[].definitionFrom': '' };
   const classMember = { ...member, namingStrategy: 'naming' };
-  const workerClass = { ...classMember, 'template.bootstrap.ref': 'bootstrap.templateRef', 'template.infrastructure.ref': 'infrastructure.templateRef' };
+  const workerClass = {
+    ...classMember,
+    'template.bootstrap.ref': 'bootstrap.templateRef',
+    'template.infrastructure.ref': 'infrastructure.templateRef',
+  };
   return {
     Cluster: {
-      'spec.topology': { class: 'classRef.name', classNamespace: 'classRef.namespace', rolloutAfter: '', 'variables[].definitionFrom': '' },
+      'spec.topology': {
+        class: 'classRef.name',
+        classNamespace: 'classRef.namespace',
+        rolloutAfter: '',
+        'variables[].definitionFrom': '',
+      },
       'spec.topology.controlPlane': topologyMember,
       'spec.topology.workers.machineDeployments[]': { ...topologyMember, strategy: 'rollout.strategy' },
       'spec.topology.workers.machinePools[]': topologyMember,
     },
     ClusterClass: {
-      spec: { 'infrastructure.ref': 'infrastructure.templateRef', infrastructureNamingStrategy: 'infrastructure.naming' },
-      'spec.controlPlane': { ...classMember, ref: 'templateRef', 'machineInfrastructure.ref': 'machineInfrastructure.templateRef' },
+      spec: {
+        'infrastructure.ref': 'infrastructure.templateRef',
+        infrastructureNamingStrategy: 'infrastructure.naming',
+      },
+      'spec.controlPlane': {
+        ...classMember,
+        ref: 'templateRef',
+        'machineInfrastructure.ref': 'machineInfrastructure.templateRef',
+      },
       'spec.workers.machineDeployments[]': { ...workerClass, strategy: 'rollout.strategy' },
       'spec.workers.machinePools[]': workerClass,
-      'spec.patches[].external': { generateExtension: 'generatePatchesExtension', validateExtension: 'validateTopologyExtension' },
+      'spec.patches[].external': {
+        generateExtension: 'generatePatchesExtension',
+        validateExtension: 'validateTopologyExtension',
+      },
       'spec.variables[]': { metadata: 'deprecatedV1Beta1Metadata' },
     },
     KubeadmControlPlane: { spec: controlPlane },
     KubeadmControlPlaneTemplate: { 'spec.template.spec': controlPlane },
     Machine: { spec: timeouts() },
     MachineDeployment: {
-      spec: { ...machines, strategy: 'rollout.strategy', rolloutAfter: 'rollout.after', progressDeadlineSeconds: '', revisionHistoryLimit: '' },
+      spec: {
+        ...machines,
+        strategy: 'rollout.strategy',
+        rolloutAfter: 'rollout.after',
+        progressDeadlineSeconds: '',
+        revisionHistoryLimit: '',
+      },
       'spec.template.spec': timeouts(),
     },
     MachineSet: { spec: { ...machines, deletePolicy: 'deletion.order' }, 'spec.template.spec': timeouts() },
@@ -63,7 +88,8 @@ const tables = onFirstUse((): Readonly<Record<string, Readonly<Record<string, Mo
 });
 
 const KUBEADM_MOVES: Moves = {
-  'clusterConfiguration.apiServer.timeoutForControlPlane': 'initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds',
+  'clusterConfiguration.apiServer.timeoutForControlPlane':
+    'initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds',
   'joinConfiguration.discovery.timeout': 'joinConfiguration.timeouts.tlsBootstrapSeconds',
   'initConfiguration.bootstrapTokens[].ttl': 'initConfiguration.bootstrapTokens[].ttlSeconds',
   'clusterConfiguration.networking': '',
@@ -77,7 +103,9 @@ const KUBEADM_MOVES: Moves = {
 /** The parts of an object in which something moved, each with its moves. */
 export function movesIn(resource: Resource): [holder: Node, moves: Moves][] {
   const byPath = Object.entries(tables()[resource.kind ?? ''] ?? {});
-  const own = byPath.flatMap(([path, moves]) => resource.root.select(path).map((holder): [Node, Moves] => [holder, moves]));
+  const own = byPath.flatMap(([path, moves]) =>
+    resource.root.select(path).map((holder): [Node, Moves] => [holder, moves]),
+  );
   const kubeadm = kubeadmSpecOf(resource);
   return kubeadm ? [...own, [kubeadm, KUBEADM_MOVES]] : own;
 }

@@ -8,8 +8,21 @@ export const GROUP = 'cluster.x-k8s.io';
 export const CLUSTER_NAME_LABEL = `${GROUP}/cluster-name`;
 
 export const MACHINE_GROUPS = ['MachineDeployment', 'MachineSet', 'MachinePool'];
-export const KUBEADM_KINDS = ['KubeadmControlPlane', 'KubeadmControlPlaneTemplate', 'KubeadmConfig', 'KubeadmConfigTemplate'];
-export const CORE_KINDS = ['Cluster', 'ClusterClass', 'Machine', 'MachineHealthCheck', 'ClusterResourceSet', ...MACHINE_GROUPS, ...KUBEADM_KINDS];
+export const KUBEADM_KINDS = [
+  'KubeadmControlPlane',
+  'KubeadmControlPlaneTemplate',
+  'KubeadmConfig',
+  'KubeadmConfigTemplate',
+];
+export const CORE_KINDS = [
+  'Cluster',
+  'ClusterClass',
+  'Machine',
+  'MachineHealthCheck',
+  'ClusterResourceSet',
+  ...MACHINE_GROUPS,
+  ...KUBEADM_KINDS,
+];
 
 const CORE_GROUPS = /^((controlplane|bootstrap|addons|exp)\.)?cluster\.x-k8s\.io$/;
 

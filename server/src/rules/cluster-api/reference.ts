@@ -15,8 +15,9 @@ export const reference = clusterApiRule({
   id: 'cluster-api/reference',
   severity: 'error',
   summary: 'A Cluster API reference names the wrong kind or namespace, or narrowly misses an object beside it.',
-  why: 'Control planes and MachineDeployments copy a `…Template` for each machine, while a Cluster or Machine points at the object itself. '
-    + 'All of a cluster\'s objects share one namespace. An absent object is reported only beside a look-alike, or one of its kind that nothing uses.',
+  why:
+    'Control planes and MachineDeployments copy a `…Template` for each machine, while a Cluster or Machine points at the object itself. ' +
+    "All of a cluster's objects share one namespace. An absent object is reported only beside a look-alike, or one of its kind that nothing uses.",
   prevents: ['missing Spec.Template on', 'must match metadata.namespace', 'failed to retrieve'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -58,7 +59,9 @@ function reportWrongKind(node: Node, { resource, report }: ResourceContext): boo
   // A MachinePool takes either, depending on its provider.
   if (resource.kind === 'MachinePool' || isTemplate === WITH_TEMPLATES.includes(resource.kind ?? '')) return false;
   const meant = isTemplate ? node.text.slice(0, -TEMPLATE.length) : node.text + TEMPLATE;
-  const fault = isTemplate ? 'points at an object itself, not at its template' : 'copies a template for each machine (missing Spec.Template)';
+  const fault = isTemplate
+    ? 'points at an object itself, not at its template'
+    : 'copies a template for each machine (missing Spec.Template)';
   report(node, `A ${resource.kind} ${fault}: use ${meant}, not ${show(node)}.`, {
     uncertain: isTemplate,
     fix: unsafeFix(`Change to ${meant}`, replaceValue(node, meant)),
@@ -69,7 +72,8 @@ function reportWrongKind(node: Node, { resource, report }: ResourceContext): boo
 function checkTarget(name: Node | undefined, kind: string, group: string | undefined, context: ResourceContext): void {
   if (!name?.string) return;
   const target = { kind, group, name: name.string, namespace: context.resource.namespace };
-  if (isAbsent(context, target) && !reportNearMiss(name, target, CONSEQUENCE, context) && kind !== 'Cluster') reportUnusedSibling(name, kind, context);
+  if (isAbsent(context, target) && !reportNearMiss(name, target, CONSEQUENCE, context) && kind !== 'Cluster')
+    reportUnusedSibling(name, kind, context);
 }
 
 /** Templates cannot change, so each edit gives one a new name, and the reference to it is easily forgotten. */
@@ -78,13 +82,19 @@ function reportUnusedSibling(name: Node, kind: string, { resource, scope, report
   const siblings = scope.neighbours(kind).filter(isSibling);
   if (siblings.length === 0) return;
   const others = scope.companions();
-  const [unused, ...rivals] = siblings.filter((sibling) => !others.some((other) => other !== sibling && mayReferTo(other.root, sibling)));
+  const [unused, ...rivals] = siblings.filter(
+    (sibling) => !others.some((other) => other !== sibling && mayReferTo(other.root, sibling)),
+  );
   if (unused?.writtenName === undefined || rivals.length > 0) return;
-  report(name, `${kind} ${show(name)} is not in view, while nothing refers to ${unused.label} beside it. ${CONSEQUENCE}`, {
-    uncertain: true,
-    related: probablyMeant(unused),
-    fix: unsafeFix(`Change to ${quote(unused.writtenName)}`, replaceValue(name, unused.writtenName)),
-  });
+  report(
+    name,
+    `${kind} ${show(name)} is not in view, while nothing refers to ${unused.label} beside it. ${CONSEQUENCE}`,
+    {
+      uncertain: true,
+      related: probablyMeant(unused),
+      fix: unsafeFix(`Change to ${quote(unused.writtenName)}`, replaceValue(name, unused.writtenName)),
+    },
+  );
 }
 
 /** Whether a reference anywhere below this node has the object's kind and may have its name. */

@@ -6,8 +6,9 @@ export const replicas = clusterApiRule({
   id: 'cluster-api/replicas',
   severity: 'error',
   summary: 'A KubeadmControlPlane has no replicas, or an even number with etcd on its own machines.',
-  why: 'The CRD accepts it and the admission webhook refuses it: an even number of etcd members survives no more failures than one fewer. '
-    + 'With `etcd.external` any count will do.',
+  why:
+    'The CRD accepts it and the admission webhook refuses it: an even number of etcd members survives no more failures than one fewer. ' +
+    'With `etcd.external` any count will do.',
   prevents: ['cannot be an even number when etcd is stacked', 'cannot be less than or equal to 0'],
   fixes: 'unsafe',
   kinds: ['KubeadmControlPlane'],
@@ -29,9 +30,13 @@ export const replicas = clusterApiRule({
     if (!node || count === undefined) return;
     if (count <= 0) report(node, `A control plane's replicas cannot be less than or equal to 0, but are ${count}.`);
     else if (count % 2 === 0 && etcdOf(resource) === 'stacked') {
-      report(node, `The replicas cannot be an even number when etcd is stacked; use ${count - 1} or ${count + 1}, or set etcd.external.`, {
-        fix: unsafeFix(`Change to ${count + 1}`, replaceValue(node, count + 1)),
-      });
+      report(
+        node,
+        `The replicas cannot be an even number when etcd is stacked; use ${count - 1} or ${count + 1}, or set etcd.external.`,
+        {
+          fix: unsafeFix(`Change to ${count + 1}`, replaceValue(node, count + 1)),
+        },
+      );
     }
   },
 });

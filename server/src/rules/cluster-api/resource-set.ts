@@ -10,8 +10,9 @@ export const resourceSet = clusterApiRule({
   id: 'cluster-api/resource-set',
   severity: 'error',
   summary: 'A ClusterResourceSet lists a Secret of the wrong type, or narrowly misses an object beside it.',
-  why: `Only a Secret of the type \`${SECRET_TYPE}\` is applied, so that no other is copied into a cluster by accident. `
-    + `The fault shows only in the set's conditions.`,
+  why:
+    `Only a Secret of the type \`${SECRET_TYPE}\` is applied, so that no other is copied into a cluster by accident. ` +
+    `The fault shows only in the set's conditions.`,
   prevents: ['unsupported secret type', 'WrongSecretType'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -44,9 +45,16 @@ export const resourceSet = clusterApiRule({
       if (isAbsent(context, target)) reportNearMiss(name, target, 'It is applied to no cluster.', context);
       const { resources, isDistant } = scope.find(target);
       const [secret] = resources;
-      if (kind !== 'Secret' || !secret || resources.some(({ root }) => root.get('type')?.isUnknown || root.get('type')?.text === SECRET_TYPE)) continue;
+      if (
+        kind !== 'Secret' ||
+        !secret ||
+        resources.some(({ root }) => root.get('type')?.isUnknown || root.get('type')?.text === SECRET_TYPE)
+      )
+        continue;
       const type = secret.root.get('type');
-      const edits = type ? replaceValue(type, SECRET_TYPE) : addField(secret.root, 'type', SECRET_TYPE, secret.root.get('kind'));
+      const edits = type
+        ? replaceValue(type, SECRET_TYPE)
+        : addField(secret.root, 'type', SECRET_TYPE, secret.root.get('kind'));
       const found = `${secret.label} has the type ${type ? show(type) : 'Opaque'}`;
       report(name, `${found}, but a ClusterResourceSet applies only ${SECRET_TYPE} (unsupported secret type).`, {
         uncertain: isDistant,

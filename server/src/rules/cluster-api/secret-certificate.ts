@@ -9,7 +9,14 @@ import type { Node } from '../../text/tree';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import { resourceRule, type ResourceContext } from '../rule';
 import { CLUSTER } from './examples';
-import { etcdOfCluster, findSupplied, mayUseKubeadm, suppliedSecret, type Purpose, type SuppliedSecret } from './secrets';
+import {
+  etcdOfCluster,
+  findSupplied,
+  mayUseKubeadm,
+  suppliedSecret,
+  type Purpose,
+  type SuppliedSecret,
+} from './secrets';
 
 const ROLES = { ca: 'the Kubernetes CA', etcd: 'the CA of etcd', proxy: 'the CA of the front proxy' };
 
@@ -17,13 +24,17 @@ export const secretCertificate = resourceRule({
   id: 'cluster-api/secret-certificate',
   severity: 'error',
   summary: 'A Secret that is supplied to a Cluster holds the wrong sort of certificate, or one from the wrong CA.',
-  why: '`-ca`, `-etcd` and `-proxy` hold CAs, `-sa` holds a key pair, and `-apiserver-etcd-client` holds a client certificate that etcd trusts. '
-    + 'Cluster API copies them to the first machine unchecked, where kubeadm or the API server fails.',
+  why:
+    '`-ca`, `-etcd` and `-proxy` hold CAs, `-sa` holds a key pair, and `-apiserver-etcd-client` holds a client certificate that etcd trusts. ' +
+    'Cluster API copies them to the first machine unchecked, where kubeadm or the API server fails.',
   prevents: ['is not a certificate authority', 'certificate signed by unknown authority', 'tls: bad certificate'],
   needsIndex: true,
   kinds: ['Secret'],
   example: {
-    certificates: { ca: { subject: 'CN=kubernetes', ca: true }, server: { subject: 'CN=kube-apiserver', issuer: 'ca' } },
+    certificates: {
+      ca: { subject: 'CN=kubernetes', ca: true },
+      server: { subject: 'CN=kube-apiserver', issuer: 'ca' },
+    },
     files: {
       'cluster.yaml': CLUSTER,
       'secret.yaml': `
@@ -55,12 +66,19 @@ export const secretCertificate = resourceRule({
     const isOnlyTrusted = purpose === 'etcd' && etcdOfCluster(supplied.cluster, context) !== 'stacked';
     if (maySign(first) || (isOnlyTrusted && pem.certificates.some(maySign))) return;
     const fault = `its ${first.label}, issued by ${first.issuerLabel}, is not a certificate authority`;
-    context.report(field.node.key, `${context.resource.label} is ${ROLES[purpose]}, but ${fault}.`, { uncertain: uncertain || isOnlyTrusted });
+    context.report(field.node.key, `${context.resource.label} is ${ROLES[purpose]}, but ${fault}.`, {
+      uncertain: uncertain || isOnlyTrusted,
+    });
   },
 });
 
 /** The API server takes a certificate for its public key too. */
-function checkAccountKeys(node: Node, pem: Pem, { uncertain }: SuppliedSecret, { resource, report }: ResourceContext): void {
+function checkAccountKeys(
+  node: Node,
+  pem: Pem,
+  { uncertain }: SuppliedSecret,
+  { resource, report }: ResourceContext,
+): void {
   const own = pemIn(secretField(resource, 'tls.key'))?.key;
   const publicKeys = pem.blocks.filter(({ label }) => label === 'PUBLIC KEY');
   if (!own || publicKeys.length === 0 || publicKeys.length < pem.blocks.length) return;
@@ -70,7 +88,12 @@ function checkAccountKeys(node: Node, pem: Pem, { uncertain }: SuppliedSecret, {
   report(node.key, `The public key in ${resource.label} does not belong to its tls.key, so ${outcome}.`, { uncertain });
 }
 
-function checkClient(node: Node, chain: readonly Certificate[], { clusterName, uncertain }: SuppliedSecret, context: ResourceContext): void {
+function checkClient(
+  node: Node,
+  chain: readonly Certificate[],
+  { clusterName, uncertain }: SuppliedSecret,
+  context: ResourceContext,
+): void {
   const client = chain[0]!;
   if (!allowsUsage(client, 'clientAuth')) {
     const fault = `${client.label} lacks the usage clientAuth (certificate specifies an incompatible key usage)`;
@@ -89,16 +112,24 @@ function checkKubeconfig(node: Node, text: string, { clusterName }: SuppliedSecr
   };
   const chain = onlyValueAt('users[].user.client-certificate-data');
   const [client] = chain;
-  if (client) checkIssuer(node, chain, 'The API server trusts clients of the Kubernetes CA', clusterName, 'ca', context);
+  if (client)
+    checkIssuer(node, chain, 'The API server trusts clients of the Kubernetes CA', clusterName, 'ca', context);
   if (client && client.notAfter < context.db.read(clock)) {
     const fault = `The kubeconfig's client certificate ${client.label} expired on ${dayOf(client.notAfter)}`;
-    context.report(node.key, `${fault}, so the controllers cannot reach the cluster (Unauthorized).`, { uncertain: true });
+    context.report(node.key, `${fault}, so the controllers cannot reach the cluster (Unauthorized).`, {
+      uncertain: true,
+    });
   }
   checkTrustsCluster(node, onlyValueAt('clusters[].cluster.certificate-authority-data'), clusterName, context);
 }
 
 /** A CA of another name may be that of a proxy in front of the API server, so only a namesake counts. */
-function checkTrustsCluster(node: Node, trusted: readonly Certificate[], clusterName: string, context: ResourceContext): void {
+function checkTrustsCluster(
+  node: Node,
+  trusted: readonly Certificate[],
+  clusterName: string,
+  context: ResourceContext,
+): void {
   const [secret, ...others] = findSupplied(context, clusterName, 'ca').resources;
   const [authority] = secret && others.length === 0 ? certificatesIn(secretField(secret, 'tls.crt')) : [];
   if (!secret || !authority || !namesakeWithOtherKey(trusted, authority)) return;
@@ -109,7 +140,14 @@ function checkTrustsCluster(node: Node, trusted: readonly Certificate[], cluster
   });
 }
 
-function checkIssuer(node: Node, chain: readonly Certificate[], demand: string, clusterName: string, purpose: Purpose, context: ResourceContext): void {
+function checkIssuer(
+  node: Node,
+  chain: readonly Certificate[],
+  demand: string,
+  clusterName: string,
+  purpose: Purpose,
+  context: ResourceContext,
+): void {
   const { resources } = findSupplied(context, clusterName, purpose);
   const bundles = resources.map((secret) => certificatesIn(secretField(secret, 'tls.crt')));
   const [failure, ...others] = bundles.map((bundle) => (bundle.length === 0 ? undefined : verify(chain, bundle)));
@@ -121,11 +159,20 @@ function checkIssuer(node: Node, chain: readonly Certificate[], demand: string, 
 }
 
 /** One CA for both works, and may be meant if its name does not say that it is etcd's. */
-function checkApartFromEtcd(node: Node, authority: Certificate, { clusterName }: SuppliedSecret, context: ResourceContext): void {
+function checkApartFromEtcd(
+  node: Node,
+  authority: Certificate,
+  { clusterName }: SuppliedSecret,
+  context: ResourceContext,
+): void {
   const [etcd] = findSupplied(context, clusterName, 'etcd').resources;
   if (!etcd || !isAmong(certificatesIn(secretField(etcd, 'tls.crt')), authority)) return;
-  context.report(node.key, `The Kubernetes CA ${authority.label} is also the CA of etcd, so every node's certificate can read and write etcd.`, {
-    severity: /etcd/i.test(authority.subject) ? 'warning' : 'info',
-    related: [{ at: etcd.location, message: 'The CA of etcd' }],
-  });
+  context.report(
+    node.key,
+    `The Kubernetes CA ${authority.label} is also the CA of etcd, so every node's certificate can read and write etcd.`,
+    {
+      severity: /etcd/i.test(authority.subject) ? 'warning' : 'info',
+      related: [{ at: etcd.location, message: 'The CA of etcd' }],
+    },
+  );
 }

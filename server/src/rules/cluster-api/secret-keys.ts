@@ -5,14 +5,19 @@ import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { CLUSTER } from './examples';
 import { etcdOfCluster, findSupplied, mayUseKubeadm, suppliedSecret, type SuppliedSecret } from './secrets';
 
-const LOOK_ALIKES = new Map([['tls.crt', /(crt|cert|pub)$/i], ['tls.key', /key$/i], ['value', /config|^value\./i]]);
+const LOOK_ALIKES = new Map([
+  ['tls.crt', /(crt|cert|pub)$/i],
+  ['tls.key', /key$/i],
+  ['value', /config|^value\./i],
+]);
 
 export const secretKeys = resourceRule({
   id: 'cluster-api/secret-keys',
   severity: 'error',
   summary: 'A Secret that is supplied to a Cluster lacks a key that Cluster API reads.',
-  why: 'Whatever the Secret\'s type, certificates are read from `tls.crt` and `tls.key`, and the kubeconfig from `value`. '
-    + 'Only the CA of an external etcd needs no key.',
+  why:
+    "Whatever the Secret's type, certificates are read from `tls.crt` and `tls.key`, and the kubeconfig from `value`. " +
+    'Only the CA of an external etcd needs no key.',
   prevents: ['missing data for key tls.crt', 'missing key data', 'missing key "value" in secret data'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -39,12 +44,20 @@ export const secretKeys = resourceRule({
     for (const key of keysNeeded(supplied, context).filter((name) => !dataKey(resource, name))) {
       const slips = present.filter(({ name }) => !LOOK_ALIKES.has(name) && LOOK_ALIKES.get(key)!.test(name));
       const slip = slips.length === 1 ? slips[0] : undefined;
-      const had = listed(present.map(({ name }) => quote(name)), 'and', 5);
-      report(slip?.key ?? resource.location, `Cluster API reads the key "${key}" of ${resource.label}, which has only ${had} (missing data for key).`, {
-        // A CA's key may stay outside the cluster, with every certificate signed there.
-        uncertain: supplied.uncertain || (key === 'tls.key' && supplied.purpose === 'ca'),
-        fix: slip && unsafeFix(`Rename to "${key}"`, renameKey(slip, key)),
-      });
+      const had = listed(
+        present.map(({ name }) => quote(name)),
+        'and',
+        5,
+      );
+      report(
+        slip?.key ?? resource.location,
+        `Cluster API reads the key "${key}" of ${resource.label}, which has only ${had} (missing data for key).`,
+        {
+          // A CA's key may stay outside the cluster, with every certificate signed there.
+          uncertain: supplied.uncertain || (key === 'tls.key' && supplied.purpose === 'ca'),
+          fix: slip && unsafeFix(`Rename to "${key}"`, renameKey(slip, key)),
+        },
+      );
     }
   },
 });

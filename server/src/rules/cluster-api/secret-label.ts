@@ -9,8 +9,9 @@ export const secretLabel = resourceRule({
   id: 'cluster-api/secret-label',
   severity: 'error',
   summary: `A Secret that is supplied to a Cluster lacks the label ${CLUSTER_NAME_LABEL}.`,
-  why: 'Since Cluster API 1.5 the controllers cache only Secrets with this label, so they never see a kubeconfig without it. '
-    + 'CAs are still found by a slower read, but the documents demand the label on all.',
+  why:
+    'Since Cluster API 1.5 the controllers cache only Secrets with this label, so they never see a kubeconfig without it. ' +
+    'CAs are still found by a slower read, but the documents demand the label on all.',
   prevents: ['error fetching REST client config for remote cluster', 'Secret "shop-kubeconfig" not found'],
   fixes: 'safe',
   needsIndex: true,
@@ -37,20 +38,31 @@ export const secretLabel = resourceRule({
     if (label?.isUnknown || label?.text === clusterName || mayHaveOtherFields(labels)) return;
     const related = cluster && [{ at: cluster.location, message: 'The Cluster' }];
     if (label) {
-      context.report(label, `By its name this Secret belongs to the cluster ${quote(clusterName)}, but its ${CLUSTER_NAME_LABEL} says ${show(label)}.`, {
-        uncertain: true,
-        related,
-        fix: unsafeFix(`Change to ${quote(clusterName)}`, replaceValue(label, clusterName)),
-      });
+      context.report(
+        label,
+        `By its name this Secret belongs to the cluster ${quote(clusterName)}, but its ${CLUSTER_NAME_LABEL} says ${show(label)}.`,
+        {
+          uncertain: true,
+          related,
+          fix: unsafeFix(`Change to ${quote(clusterName)}`, replaceValue(label, clusterName)),
+        },
+      );
       return;
     }
-    const outcome = purpose === 'kubeconfig' ? 'the controllers never see it (not found)' : 'the controllers\' cache does not hold it';
-    const edits = labels ? addField(labels, CLUSTER_NAME_LABEL, clusterName) : addField(metadata, 'labels', { [CLUSTER_NAME_LABEL]: clusterName });
-    context.report(context.resource.location, `This Secret lacks the label ${CLUSTER_NAME_LABEL}: ${clusterName}, so ${outcome}.`, {
-      severity: purpose === 'kubeconfig' ? 'error' : 'warning',
-      uncertain,
-      related,
-      fix: safeFix('Add the label', edits, 'Label all of the cluster\'s Secrets'),
-    });
+    const outcome =
+      purpose === 'kubeconfig' ? 'the controllers never see it (not found)' : "the controllers' cache does not hold it";
+    const edits = labels
+      ? addField(labels, CLUSTER_NAME_LABEL, clusterName)
+      : addField(metadata, 'labels', { [CLUSTER_NAME_LABEL]: clusterName });
+    context.report(
+      context.resource.location,
+      `This Secret lacks the label ${CLUSTER_NAME_LABEL}: ${clusterName}, so ${outcome}.`,
+      {
+        severity: purpose === 'kubeconfig' ? 'error' : 'warning',
+        uncertain,
+        related,
+        fix: safeFix('Add the label', edits, "Label all of the cluster's Secrets"),
+      },
+    );
   },
 });

@@ -45,11 +45,19 @@ export const secretName = resourceRule({
   check(context) {
     const { root, name, namespace } = context.resource;
     const clusterName = root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
-    const purpose = clusterName && name?.startsWith(`${clusterName}-`) ? OTHER_NAMES.get(name.slice(clusterName.length + 1)) : undefined;
+    const purpose =
+      clusterName && name?.startsWith(`${clusterName}-`)
+        ? OTHER_NAMES.get(name.slice(clusterName.length + 1))
+        : undefined;
     if (!clusterName || !purpose) return;
     const meant = `${clusterName}-${purpose}`;
     const [cluster] = context.scope.find({ kind: 'Cluster', group: GROUP, name: clusterName, namespace }).resources;
-    if (!cluster || !mayUseKubeadm(cluster) || !isAbsent(context, { kind: 'Secret', group: '', name: meant, namespace })) return;
+    if (
+      !cluster ||
+      !mayUseKubeadm(cluster) ||
+      !isAbsent(context, { kind: 'Secret', group: '', name: meant, namespace })
+    )
+      return;
     const node = root.at('metadata', 'name')!;
     context.report(node, `Cluster API looks for ${quote(meant)}, and never reads ${show(node)}.`, {
       related: [{ at: cluster.location, message: 'The Cluster' }],

@@ -10,7 +10,7 @@ export const secretNamespace = resourceRule({
   id: 'cluster-api/secret-namespace',
   severity: 'warning',
   summary: 'A Secret that is meant for a Cluster lies in another namespace.',
-  why: 'Nothing refers to these Secrets: Cluster API looks them up by name in the Cluster\'s namespace, and generates a CA of its own if it finds none.',
+  why: "Nothing refers to these Secrets: Cluster API looks them up by name in the Cluster's namespace, and generates a CA of its own if it finds none.",
   prevents: ['certificate signed by unknown authority'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -37,12 +37,25 @@ export const secretNamespace = resourceRule({
     const node = resource.root.at('metadata', 'namespace');
     // A kubeconfig is often copied to where some other tool reads it.
     if (!supplied || supplied.cluster || supplied.purpose === 'kubeconfig' || !node) return;
-    const { resources: [cluster], isDistant } = scope.find({ kind: 'Cluster', group: GROUP, name: supplied.clusterName });
+    const {
+      resources: [cluster],
+      isDistant,
+    } = scope.find({ kind: 'Cluster', group: GROUP, name: supplied.clusterName });
     const namespace = cluster?.namespace;
-    if (!cluster || !namespace || isDistant || !isAbsent(context, { kind: 'Secret', group: '', name: resource.name!, namespace })) return;
-    report(node, `Cluster API looks for ${quote(resource.name!)} in ${quote(namespace)}, the namespace of its Cluster, and will not find it here.`, {
-      related: [{ at: cluster.location, message: 'The Cluster' }],
-      fix: unsafeFix(`Move the Secret to ${quote(namespace)}`, replaceValue(node, namespace)),
-    });
+    if (
+      !cluster ||
+      !namespace ||
+      isDistant ||
+      !isAbsent(context, { kind: 'Secret', group: '', name: resource.name!, namespace })
+    )
+      return;
+    report(
+      node,
+      `Cluster API looks for ${quote(resource.name!)} in ${quote(namespace)}, the namespace of its Cluster, and will not find it here.`,
+      {
+        related: [{ at: cluster.location, message: 'The Cluster' }],
+        fix: unsafeFix(`Move the Secret to ${quote(namespace)}`, replaceValue(node, namespace)),
+      },
+    );
   },
 });

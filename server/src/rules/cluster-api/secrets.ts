@@ -22,13 +22,17 @@ const SUPPLIED_NAME = /^(.+)-(ca|etcd|apiserver-etcd-client|proxy|sa|kubeconfig)
 export function suppliedSecret({ resource, scope }: ResourceContext): SuppliedSecret | undefined {
   const [, clusterName, purpose] = (SUPPLIED_NAME.exec(resource.name ?? '') ?? []) as [string?, string?, Purpose?];
   if (!clusterName || !purpose || resource.group !== '' || resource.isEncrypted) return undefined;
-  const { resources: [cluster], isDistant } = scope.find({ kind: 'Cluster', group: GROUP, name: clusterName, namespace: resource.namespace });
+  const {
+    resources: [cluster],
+    isDistant,
+  } = scope.find({ kind: 'Cluster', group: GROUP, name: clusterName, namespace: resource.namespace });
   const label = resource.root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
   const claimsIt = label === clusterName;
   // `shop-etcd-ca` with the label `shop` is no Secret of a cluster `shop-etcd`.
   if (!cluster && label !== undefined && clusterName.startsWith(`${label}-`)) return undefined;
   // Far off, only a namespace in common ties an unmarked Secret to a Cluster.
-  const isTied = cluster !== undefined && (!isDistant || (cluster.namespace !== undefined && resource.namespace !== undefined));
+  const isTied =
+    cluster !== undefined && (!isDistant || (cluster.namespace !== undefined && resource.namespace !== undefined));
   if (!isTied && !claimsIt && resource.root.get('type')?.string !== `${GROUP}/secret`) return undefined;
   return { clusterName, purpose, cluster, uncertain: !cluster || isDistant };
 }

@@ -12,15 +12,21 @@ import { clusterApiRule, CORE_KINDS, kubeadmSpecOf, objectReferencesOf, versionO
 type Report = RuleContext['report'];
 
 /** The fields whose value is the same in both places. */
-const KEEPS_ITS_VALUE = /(infrastructureRef|class|\bref|[nN]amingStrategy|Extension|taints|rollout(Strategy|After|Before)|maxUnhealthy)$/;
+const KEEPS_ITS_VALUE =
+  /(infrastructureRef|class|\bref|[nN]amingStrategy|Extension|taints|rollout(Strategy|After|Before)|maxUnhealthy)$/;
 
 export const versionFields = clusterApiRule({
   id: 'cluster-api/version-fields',
   severity: 'error',
   summary: 'A v1beta2 object has a field as v1beta1 writes it, or the other way round.',
-  why: 'A new version line is not enough. In v1beta2 a reference carries `apiGroup` and no `apiVersion` or `namespace`, extra arguments are lists of '
-    + '`name` and `value`, the control plane\'s template is at `machineTemplate.spec.infrastructureRef`, and timeouts are whole seconds.',
-  prevents: ['strict decoding error: unknown field "spec.infrastructureRef.apiVersion"', 'apiGroup: Required value', 'must be of type array'],
+  why:
+    'A new version line is not enough. In v1beta2 a reference carries `apiGroup` and no `apiVersion` or `namespace`, extra arguments are lists of ' +
+    "`name` and `value`, the control plane's template is at `machineTemplate.spec.infrastructureRef`, and timeouts are whole seconds.",
+  prevents: [
+    'strict decoding error: unknown field "spec.infrastructureRef.apiVersion"',
+    'apiGroup: Required value',
+    'must be of type array',
+  ],
   fixes: 'safe',
   kinds: CORE_KINDS,
   example: {
@@ -41,10 +47,12 @@ export const versionFields = clusterApiRule({
     const version = versionOf(resource);
     if (version !== 'v1beta1' && version !== 'v1beta2') return;
     const isNew = version === 'v1beta2';
-    for (const reference of objectReferencesOf(resource)) (isNew ? checkNewReference : checkOldReference)(reference, report);
+    for (const reference of objectReferencesOf(resource))
+      (isNew ? checkNewReference : checkOldReference)(reference, report);
     for (const [holder, moves] of movesIn(resource)) (isNew ? reportOldFields : reportNewFields)(holder, moves, report);
     const configurations = kubeadmSpecOf(resource)?.fields ?? [];
-    for (const holder of configurations.flatMap(argumentHolders)) reportArgumentShape(holder, isNew ? 'list' : 'map', version, report);
+    for (const holder of configurations.flatMap(argumentHolders))
+      reportArgumentShape(holder, isNew ? 'list' : 'map', version, report);
   },
 });
 
@@ -75,7 +83,11 @@ function checkNewReference(reference: Node, report: Report): void {
 
 function checkOldReference(reference: Node, report: Report): void {
   const apiGroup = reference.get('apiGroup');
-  if (apiGroup) report(apiGroup.key, 'Unknown field "apiGroup": in v1beta1 a reference carries apiVersion, with the group and the version.');
+  if (apiGroup)
+    report(
+      apiGroup.key,
+      'Unknown field "apiGroup": in v1beta1 a reference carries apiVersion, with the group and the version.',
+    );
 }
 
 function reportOldFields(holder: Node, moves: Moves, report: Report): void {

@@ -40,15 +40,21 @@ export const versionSkew = clusterApiRule({
     const own = machineSpecOf(context.resource)?.get('version');
     const versions = controlPlanesFor(context).map(({ root }) => root.at('spec', 'version'));
     if (!own || !versions[0] || !versions.every((version) => isNewer(own, version))) return;
-    context.report(own, `These machines run ${show(own)}, which is higher than the control plane's ${show(versions[0])}; upgrade that first.`, {
-      related: [{ at: versions[0], message: "The control plane's version" }],
-    });
+    context.report(
+      own,
+      `These machines run ${show(own)}, which is higher than the control plane's ${show(versions[0])}; upgrade that first.`,
+      {
+        related: [{ at: versions[0], message: "The control plane's version" }],
+      },
+    );
   },
 });
 
 function controlPlanesFor({ resource, scope }: ResourceContext): readonly Resource[] {
   const name = resource.root.at('spec', 'clusterName')?.string;
-  const clusters = name ? scope.find({ kind: 'Cluster', group: GROUP, name, namespace: resource.namespace }).resources : [];
+  const clusters = name
+    ? scope.find({ kind: 'Cluster', group: GROUP, name, namespace: resource.namespace }).resources
+    : [];
   return clusters.flatMap((cluster) => controlPlanesOf(cluster, scope));
 }
 

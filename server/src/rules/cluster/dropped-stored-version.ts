@@ -16,7 +16,8 @@ export const droppedStoredVersion = resourceRule({
     const { twin } = twinOf(scope, resource) ?? {};
     const versions = resource.root.at('spec', 'versions');
     const names = twin ? versionNamesOf(resource) : [];
-    if (!twin || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown)) return;
+    if (!twin || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown))
+      return;
     for (const stored of storedVersionsOf(twin).filter(({ text }) => !names.some((name) => name.text === text))) {
       const message = `The cluster has stored objects as ${show(stored)}, but this CRD lists only ${listed(names.map(show))}, so the update is refused`;
       report(versions ?? names[0]!, `${message} ("status.storedVersions: … missing from spec.versions").`, {

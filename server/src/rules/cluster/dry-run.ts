@@ -19,7 +19,8 @@ each refusal is put on the field that it names, or else on the object's name. Th
     const verdict = verdicts?.size ? verdicts.get(submissionOf(resource)) : undefined;
     if (!verdict) return;
     if (verdict.notChecked !== undefined) notChecked(`dry run: ${verdict.notChecked}`);
-    for (const { field, message } of verdict.refusals) report(placeOf(resource, field), `The cluster refused this in a dry run: ${message}`);
+    for (const { field, message } of verdict.refusals)
+      report(placeOf(resource, field), `The cluster refused this in a dry run: ${message}`);
     for (const warning of verdict.warnings) {
       const field = /^[\w.[\]]+(?=: )/.exec(warning)?.[0];
       report(placeOf(resource, field), `The cluster warns: ${warning}`, { severity: 'info' });
@@ -30,7 +31,7 @@ each refusal is put on the field that it names, or else on the object's name. Th
 /** The deepest written value on a path such as `spec.ports[0].port`, `data[a.b]` or `.spec.containers[name="web"].image`. */
 function placeOf({ root, location }: Resource, field = ''): Node | Span {
   let node = root;
-  for (let rest = field; ; ) {
+  for (let rest = field; ;) {
     const step = nextStep(node, rest.replace(/^\./, ''));
     if (!step) return node === root ? location : node;
     [node, rest] = step;
@@ -40,8 +41,11 @@ function placeOf({ root, location }: Resource, field = ''): Node | Span {
 function nextStep(node: Node, path: string): [Node, string] | undefined {
   const [bracket, inner = ''] = /^\[([^\]]*)\]/.exec(path) ?? [];
   // Keys may hold dots, so the longest that fits is taken.
-  const fits = ({ name = '' }: Node) => name !== '' && path.startsWith(name) && /^($|[.[])/.test(path.slice(name.length));
-  const child = bracket ? memberAt(node, inner) : node.fields.filter(fits).sort((a, b) => b.name.length - a.name.length)[0];
+  const fits = ({ name = '' }: Node) =>
+    name !== '' && path.startsWith(name) && /^($|[.[])/.test(path.slice(name.length));
+  const child = bracket
+    ? memberAt(node, inner)
+    : node.fields.filter(fits).sort((a, b) => b.name.length - a.name.length)[0];
   // The server copies some fields into a list, as `clusterIP` into `clusterIPs`, and then blames the list.
   const singular = child ? undefined : node.field(/^\w+(?=s\b)/.exec(path)?.[0] ?? '');
   if (singular) return [singular, ''];
@@ -52,5 +56,7 @@ function memberAt(node: Node, selector: string): Node | undefined {
   if (node.kind === 'map') return node.field(selector);
   if (/^\d+$/.test(selector)) return node.items[Number(selector)];
   const keys = [...selector.matchAll(/([\w-]+)="?([^",]*)/g)];
-  return keys.length > 0 ? node.items.find((item) => keys.every(([, key = '', value]) => (item.get(key)?.text ?? value) === value)) : undefined;
+  return keys.length > 0
+    ? node.items.find((item) => keys.every(([, key = '', value]) => (item.get(key)?.text ?? value) === value))
+    : undefined;
 }

@@ -14,15 +14,19 @@ export function changedValues(db: Database, resource: Resource, twin: Resource):
 /** The stored values whose keys the file does not have. */
 export function droppedValues({ root }: Resource, twin: Resource): Node[] {
   const holders = ['data', 'stringData', 'binaryData'].flatMap((name) => root.get(name) ?? []);
-  if (holders.some((holder) => holder.isUnknown || holder.fields.some(({ hasUnknownName }) => hasUnknownName))) return [];
+  if (holders.some((holder) => holder.isUnknown || holder.fields.some(({ hasUnknownName }) => hasUnknownName)))
+    return [];
   const stored = [...twin.root.select('data.*'), ...twin.root.select('binaryData.*')];
   return stored.filter(({ name = '' }) => !holders.some((holder) => holder.field(name)));
 }
 
 function changedConfigValues({ root }: Resource, twin: Resource): Node[] {
   const differs = (field: string, { name = '', string }: Node) =>
-    string !== undefined && twin.root.at(field, name)?.text !== (field === 'binaryData' ? string.replace(/[\r\n]/g, '') : string);
-  return ['data', 'binaryData'].flatMap((field) => root.select(`${field}.*`).filter((value) => !value.hasUnknownName && differs(field, value)));
+    string !== undefined &&
+    twin.root.at(field, name)?.text !== (field === 'binaryData' ? string.replace(/[\r\n]/g, '') : string);
+  return ['data', 'binaryData'].flatMap((field) =>
+    root.select(`${field}.*`).filter((value) => !value.hasUnknownName && differs(field, value)),
+  );
 }
 
 function changedSecretValues(db: Database, secret: Resource, twin: Resource): Node[] {

@@ -51,7 +51,12 @@ export const immutableField = resourceRule({
 give the object a new name, or delete it first. Dropping such a field from the file resets it, which is a change too; that is a warning,
 since only the tool that wrote the value takes it away. In a custom resource, the fields that count are those to which its CRD gives the
 rule \`self == oldSelf\`.`,
-  prevents: ['field is immutable', 'may not change once set', 'cannot change roleRef', 'updates to statefulset spec for fields other than'],
+  prevents: [
+    'field is immutable',
+    'may not change once set',
+    'cannot change roleRef',
+    'updates to statefulset spec for fields other than',
+  ],
   example: { files: {} },
   check(context) {
     const { db, resource, scope, report } = context;
@@ -63,7 +68,10 @@ rule \`self == oldSelf\`.`,
     if (context.schema instanceof CustomSchema && twin.apiVersion !== resource.apiVersion) return;
     const update = { resource, twin, authors: authorsOf(resource.root, db.get(liveManagers, twin.file)) };
     const assumption = isAssumed ? " The file names no namespace, so the context's was taken." : '';
-    for (const refusal of [...fields.flatMap((field) => refusalFor(field, update) ?? []), ...refusalsOfFrozenData(db, update)]) {
+    for (const refusal of [
+      ...fields.flatMap((field) => refusalFor(field, update) ?? []),
+      ...refusalsOfFrozenData(db, update),
+    ]) {
       const { field, phrase, difference, at, stored, isOmission } = refusal;
       report(at, `${field} cannot change on the live ${twin.label}: ${difference} ("${phrase}").${assumption}`, {
         uncertain: isAssumed || isOmission,
@@ -84,13 +92,23 @@ function isRecreated(resource: Resource): boolean {
   return Object.entries(RECREATED_BY).some(([name, pattern]) => pattern.test(markOf(name)?.text ?? ''));
 }
 
-function refusalFor({ path, phrase, compare, unless, mayBeLeftOut }: ImmutableField, { resource, twin, authors }: Update): Refusal | undefined {
+function refusalFor(
+  { path, phrase, compare, unless, mayBeLeftOut }: ImmutableField,
+  { resource, twin, authors }: Update,
+): Refusal | undefined {
   const roots = { written: resource.root, stored: twin.root };
   if (unless?.(roots)) return undefined;
   const steps = path.split('.');
   const written = roots.written.at(...steps);
   const change = written && compare(written, roots.stored.at(...steps), roots);
-  if (change) return { field: path, phrase, difference: describe(change, written), at: change.written, stored: change.removed ?? change.stored };
+  if (change)
+    return {
+      field: path,
+      phrase,
+      difference: describe(change, written),
+      at: change.written,
+      stored: change.removed ?? change.stored,
+    };
   const omission = mayBeLeftOut ? undefined : firstOmission(roots.written, roots.stored, steps, authors);
   return omission && { field: path, phrase, ...leftOut(omission, resource) };
 }
@@ -99,14 +117,23 @@ function refusalsOfFrozenData(db: Database, { resource, twin, authors }: Update)
   const mark = twin.root.get('immutable');
   if (twin.group !== '' || mark?.boolean !== true) return [];
   const flag = resource.root.get('immutable');
-  const thawed = flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
+  const thawed =
+    flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
   const changed = changedValues(db, resource, twin).map((at) => {
     const stored = twin.root.at(at.parent?.name === 'binaryData' ? 'binaryData' : 'data', at.name!);
-    return { field: 'The data', difference: `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`, at, stored };
+    return {
+      field: 'The data',
+      difference: `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`,
+      at,
+      stored,
+    };
   });
   const dropped = [...(flag ? [] : [mark]), ...droppedValues(resource, twin)]
     .filter((stored) => isWrittenBy(authors, stored))
-    .map((stored) => ({ field: stored === mark ? 'immutable' : 'The data', ...leftOut({ holder: resource.root, stored }, resource) }));
+    .map((stored) => ({
+      field: stored === mark ? 'immutable' : 'The data',
+      ...leftOut({ holder: resource.root, stored }, resource),
+    }));
   return [...thawed, ...changed, ...dropped].map((refusal) => ({ ...refusal, phrase: FROZEN }));
 }
 
@@ -118,8 +145,11 @@ function leftOut({ holder, stored }: Omission, resource: Resource): Omit<Refusal
 
 function describe({ written, stored, removed }: Change, field: Node): string {
   const subject = written.path === field.path ? 'it' : written.name === undefined ? 'this item' : quote(written.name);
-  if (removed) return `${subject} also has ${removed.name === undefined ? 'a further item' : quote(removed.name)} there`;
+  if (removed)
+    return `${subject} also has ${removed.name === undefined ? 'a further item' : quote(removed.name)} there`;
   if (!stored) return `${subject} is absent there`;
   // The live value takes the written one's secrecy: only the file knows what a redactor must hide.
-  return show(written) === 'the value' ? `${subject} has another value there` : `${subject} is ${show(stored)} there, not ${show(written)}`;
+  return show(written) === 'the value'
+    ? `${subject} has another value there`
+    : `${subject} is ${show(stored)} there, not ${show(written)}`;
 }

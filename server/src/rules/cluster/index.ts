@@ -20,5 +20,12 @@ export const clusterRules = [
   noEndpoints,
   legacyCrd,
   unservedStoredVersion,
-  ...onlyWhen(isOverCluster, [droppedStoredVersion, immutableField, unservedKind, missingReference, unselectedWorkload, dryRun]),
+  ...onlyWhen(isOverCluster, [
+    droppedStoredVersion,
+    immutableField,
+    unservedKind,
+    missingReference,
+    unselectedWorkload,
+    dryRun,
+  ]),
 ];

@@ -15,10 +15,16 @@ export function fileScopesOf({ db, resource }: ResourceContext, { files }: Files
 }
 
 export function installerIn(scopes: readonly Scope[], asker: Resource): Resource | undefined {
-  return scopes.flatMap((scope) => INSTALLERS.flatMap((kind) => scope.ofKind(kind, (other) => other !== asker).resources))[0];
+  return scopes.flatMap((scope) =>
+    INSTALLERS.flatMap((kind) => scope.ofKind(kind, (other) => other !== asker).resources),
+  )[0];
 }
 
-export function laterMakerOf(wanted: Reference, context: ResourceContext, scope: FilesOverCluster): Resource | undefined {
+export function laterMakerOf(
+  wanted: Reference,
+  context: ResourceContext,
+  scope: FilesOverCluster,
+): Resource | undefined {
   const { resource } = context;
   const isClusterWide = scope.live.cluster.api.preferred(wanted.kind, wanted.group)?.isNamespaced !== true;
   if (isClusterWide) return installerIn(fileScopesOf(context, scope), resource);
@@ -32,7 +38,8 @@ function letsCreate(role: Resource, { kind, namespace }: Reference): boolean {
   if (kind !== 'Secret' && kind !== 'ConfigMap') return false;
   if (!(role.kind === 'ClusterRole' || (role.kind === 'Role' && mayShareNamespace(role, namespace)))) return false;
   return role.root.select('rules[]').some((rule) => {
-    const has = (field: string, wanted: string) => rule.select(`${field}[]`).some(({ text }) => text === wanted || text === '*');
+    const has = (field: string, wanted: string) =>
+      rule.select(`${field}[]`).some(({ text }) => text === wanted || text === '*');
     return has('apiGroups', '') && has('resources', `${kind.toLowerCase()}s`) && has('verbs', 'create');
   });
 }

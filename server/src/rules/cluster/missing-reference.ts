@@ -34,7 +34,8 @@ so it is where the cluster has no storage or ingress class yet, or does not serv
     const { resource, scope } = context;
     if (!(scope instanceof FilesOverCluster)) return;
     for (const need of [...namespaceOf(resource, scope), ...needsOf(resource)]) {
-      if (scope.find(need).isAbsent && !isMetOtherwise(need, resource, scope) && !isReportedAsNearMiss(need, context)) reportAbsence(need, context, scope);
+      if (scope.find(need).isAbsent && !isMetOtherwise(need, resource, scope) && !isReportedAsNearMiss(need, context))
+        reportAbsence(need, context, scope);
     }
   },
 });
@@ -42,7 +43,10 @@ so it is where the cluster has no storage or ingress class yet, or does not serv
 function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverCluster): void {
   const absence = `Neither the cluster nor these files have ${labelOf(need)}`;
   const maker = laterMakerOf(need, context, scope);
-  if (maker) return context.report(need.node, `${absence}. Unless it is made through ${maker.label}, ${need.effect}.`, { severity: 'info' });
+  if (maker)
+    return context.report(need.node, `${absence}. Unless it is made through ${maker.label}, ${need.effect}.`, {
+      severity: 'info',
+    });
 
   const others = need.isOfAddOn || FEW_OF_A_KIND.test(need.kind) ? namesBeside(need, scope.live) : [];
   const isUninstalled = need.isOfAddOn ? others.length === 0 : !scope.live.cluster.api.preferred(need.kind, need.group);
@@ -76,7 +80,10 @@ function isReportedAsNearMiss(need: Need, context: ResourceContext): boolean {
   const { resource, scope } = context;
   if (need.link) return lookAlikeOf(need.link, resource, scope) !== undefined;
   if (/Class$|^Namespace$/.test(need.kind)) return false;
-  const otherIssuer = need.kind === 'Issuer' ? { kind: 'ClusterIssuer', namespace: undefined } : { kind: 'Issuer', namespace: resource.namespace };
+  const otherIssuer =
+    need.kind === 'Issuer'
+      ? { kind: 'ClusterIssuer', namespace: undefined }
+      : { kind: 'Issuer', namespace: resource.namespace };
   const isOfOtherKind = need.kind.endsWith('Issuer') && scope.find({ ...need, ...otherIssuer }).resources.length > 0;
   return isOfOtherKind || nearMissOf(need.node, need, context) !== undefined;
 }

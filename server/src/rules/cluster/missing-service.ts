@@ -13,10 +13,16 @@ const DEFAULT_PORT = 443;
 export const missingService = resourceRule({
   id: 'cluster/missing-service',
   severity: 'error',
-  summary: 'A webhook, conversion webhook or APIService calls a Service, or a port of it, that the cluster does not have.',
+  summary:
+    'A webhook, conversion webhook or APIService calls a Service, or a port of it, that the cluster does not have.',
   why: `Neither apply nor a dry run looks the Service up, so the fault shows only later, in requests for other objects. It is often left by an
 uninstalled operator, or by a chart that names its Service after the release. Point it at the Service that exists, or delete the leftover.`,
-  prevents: ['failed calling webhook', 'conversion webhook for', 'service "NAME" not found', 'the server is currently unable to handle the request'],
+  prevents: [
+    'failed calling webhook',
+    'conversion webhook for',
+    'service "NAME" not found',
+    'the server is currently unable to handle the request',
+  ],
   fixes: 'unsafe',
   needsIndex: true,
   kinds: CALLING_KINDS,
@@ -35,11 +41,15 @@ uninstalled operator, or by a chart that names its Service after the release. Po
       const where = scope.isLive ? 'The cluster has no' : 'Neither the cluster nor these files have a';
       const meant = likelyMeant(scope, live, service);
       const suggestion = meant ? ` Did you mean ${meant.label}?` : '';
-      report(node, `${where} Service ${quote(`${namespace}/${name}`)}, so ${effect} ("service ${quote(name)} not found").${suggestion}`, {
-        uncertain: isHarmless || !scope.isLive,
-        related: meant && [{ at: meant.location, message: 'The Service that may be meant' }],
-        fix: meant && unsafeFix(`Call ${quote(meant.name!)}`, replaceValue(node, meant.name!)),
-      });
+      report(
+        node,
+        `${where} Service ${quote(`${namespace}/${name}`)}, so ${effect} ("service ${quote(name)} not found").${suggestion}`,
+        {
+          uncertain: isHarmless || !scope.isLive,
+          related: meant && [{ at: meant.location, message: 'The Service that may be meant' }],
+          fix: meant && unsafeFix(`Call ${quote(meant.name!)}`, replaceValue(node, meant.name!)),
+        },
+      );
     }
   },
 });
@@ -48,31 +58,57 @@ function checkPort({ resource, report }: ResourceContext, call: CalledService, s
   const written = call.node.parent?.get('port');
   const called = written?.number ?? DEFAULT_PORT;
   const ports = service.root.select('spec.ports[].port');
-  if (ports.length === 0 || ports.some(({ number }) => number === called) || service.root.at('spec', 'type')?.text === 'ExternalName') return;
+  if (
+    ports.length === 0 ||
+    ports.some(({ number }) => number === called) ||
+    service.root.at('spec', 'type')?.text === 'ExternalName'
+  )
+    return;
   const { effect, isHarmless } = effectOf(resource, call);
   const only = ports.length === 1 ? ports[0]!.number : undefined;
-  report(written ?? call.node, `${service.label} has no port ${called}, only ${listed(ports.map(show))}, so ${effect} ("no service port ${called} found").`, {
-    uncertain: isHarmless,
-    related: [{ at: ports[0]!, message: "The Service's ports" }],
-    fix: written && only !== undefined ? unsafeFix(`Call port ${only}`, replaceValue(written, only)) : undefined,
-  });
+  report(
+    written ?? call.node,
+    `${service.label} has no port ${called}, only ${listed(ports.map(show))}, so ${effect} ("no service port ${called} found").`,
+    {
+      uncertain: isHarmless,
+      related: [{ at: ports[0]!, message: "The Service's ports" }],
+      fix: written && only !== undefined ? unsafeFix(`Call port ${only}`, replaceValue(written, only)) : undefined,
+    },
+  );
 }
 
 function effectOf(resource: Resource, { caller }: CalledService): { effect: string; isHarmless: boolean } {
-  if (resource.kind === 'APIService') return { effect: 'this API is unavailable, discovery is incomplete and namespaces cannot be deleted', isHarmless: false };
+  if (resource.kind === 'APIService')
+    return {
+      effect: 'this API is unavailable, discovery is incomplete and namespaces cannot be deleted',
+      isHarmless: false,
+    };
   if (resource.kind === 'CustomResourceDefinition') {
-    return { effect: 'every request that needs a conversion fails', isHarmless: versionNamesOf(resource).filter(isServed).length < 2 };
+    return {
+      effect: 'every request that needs a conversion fails',
+      isHarmless: versionNamesOf(resource).filter(isServed).length < 2,
+    };
   }
   const isIgnored = caller.get('failurePolicy')?.string === 'Ignore';
-  return { effect: isIgnored ? 'this webhook is skipped in silence' : 'every request that this webhook matches is refused', isHarmless: isIgnored };
+  return {
+    effect: isIgnored ? 'this webhook is skipped in silence' : 'every request that this webhook matches is refused',
+    isHarmless: isIgnored,
+  };
 }
 
 /** A Service of the same namespace whose name differs by a release prefix or a typo. */
 function likelyMeant(scope: Scope, live: ClusterScope, { name, namespace }: CalledService): Resource | undefined {
-  const inFiles = scope.isLive ? [] : scope.neighbours('Service').filter((service) => service.group === '' && mayShareNamespace(service, namespace));
+  const inFiles = scope.isLive
+    ? []
+    : scope.neighbours('Service').filter((service) => service.group === '' && mayShareNamespace(service, namespace));
   const stored = live.all('Service', '', namespace).resources;
   const resources = [...inFiles, ...stored.filter((service) => !inFiles.some((other) => other.name === service.name))];
-  const prefixed = resources.filter(({ name: other = '' }) => other.endsWith(`-${name}`) || (other.includes('-') && name.endsWith(`-${other}`)));
-  const similar = closest(name, resources.flatMap((service) => service.name ?? []));
+  const prefixed = resources.filter(
+    ({ name: other = '' }) => other.endsWith(`-${name}`) || (other.includes('-') && name.endsWith(`-${other}`)),
+  );
+  const similar = closest(
+    name,
+    resources.flatMap((service) => service.name ?? []),
+  );
   return prefixed.length === 1 ? prefixed[0] : resources.find((service) => service.name === similar);
 }

@@ -34,13 +34,33 @@ const EFFECTS: Partial<Record<Use, string>> = {
 };
 const HARMLESS: readonly Use[] = ['pull', 'subject'];
 
-const PRIORITY_CLASS = { kind: 'PriorityClass', group: 'scheduling.k8s.io', effect: 'no pod is made ("no PriorityClass with name")' };
-const RUNTIME_CLASS = { kind: 'RuntimeClass', group: 'node.k8s.io', effect: 'no pod is made ("pod rejected: RuntimeClass")' };
-const STORAGE_CLASS = { kind: 'StorageClass', group: 'storage.k8s.io', effect: 'the claim stays Pending ("ProvisioningFailed")', isOfAddOn: true };
-const INGRESS_CLASS = { kind: 'IngressClass', group: 'networking.k8s.io', effect: 'controllers that look it up ignore this Ingress', isOfAddOn: true };
+const PRIORITY_CLASS = {
+  kind: 'PriorityClass',
+  group: 'scheduling.k8s.io',
+  effect: 'no pod is made ("no PriorityClass with name")',
+};
+const RUNTIME_CLASS = {
+  kind: 'RuntimeClass',
+  group: 'node.k8s.io',
+  effect: 'no pod is made ("pod rejected: RuntimeClass")',
+};
+const STORAGE_CLASS = {
+  kind: 'StorageClass',
+  group: 'storage.k8s.io',
+  effect: 'the claim stays Pending ("ProvisioningFailed")',
+  isOfAddOn: true,
+};
+const INGRESS_CLASS = {
+  kind: 'IngressClass',
+  group: 'networking.k8s.io',
+  effect: 'controllers that look it up ignore this Ingress',
+  isOfAddOn: true,
+};
 
 export function needsOf(resource: Resource): Need[] {
-  return resource.root.at('metadata', 'namespace')?.isUnknown ? classesOf(resource) : [...linkedBy(resource), ...unlinkedNeedsOf(resource)];
+  return resource.root.at('metadata', 'namespace')?.isUnknown
+    ? classesOf(resource)
+    : [...linkedBy(resource), ...unlinkedNeedsOf(resource)];
 }
 
 /** Those that `referencesOf` does not know. */
@@ -62,13 +82,21 @@ function linkedBy(resource: Resource): Need[] {
 
 function classesOf(resource: Resource): Need[] {
   const { root, group, kind } = resource;
-  if (kind === 'Ingress' && group === INGRESS_CLASS.group) return need(root.at('spec', 'ingressClassName'), INGRESS_CLASS);
+  if (kind === 'Ingress' && group === INGRESS_CLASS.group)
+    return need(root.at('spec', 'ingressClassName'), INGRESS_CLASS);
   const pod = podTemplateOf(resource)?.get('spec');
-  const claims = kind === 'PersistentVolumeClaim' ? root.select('spec') : kind === 'StatefulSet' ? root.select('spec.volumeClaimTemplates[].spec') : [];
+  const claims =
+    kind === 'PersistentVolumeClaim'
+      ? root.select('spec')
+      : kind === 'StatefulSet'
+        ? root.select('spec.volumeClaimTemplates[].spec')
+        : [];
   return [
     ...need(pod?.get('priorityClassName'), PRIORITY_CLASS),
     ...need(pod?.get('runtimeClassName'), RUNTIME_CLASS),
-    ...claims.filter((claim) => !claim.get('volumeName')).flatMap((claim) => need(claim.get('storageClassName'), STORAGE_CLASS)),
+    ...claims
+      .filter((claim) => !claim.get('volumeName'))
+      .flatMap((claim) => need(claim.get('storageClassName'), STORAGE_CLASS)),
   ];
 }
 
@@ -76,8 +104,16 @@ function certManagerNeedsOf(resource: Resource): Need[] {
   const { root, group, kind, namespace } = resource;
   const effect = 'no certificate is issued';
   const issuer = (name: Node | undefined, issuerKind: string, issuerGroup: Node | undefined) => {
-    const isOwn = (issuerGroup?.text || CERT_MANAGER) === CERT_MANAGER && ['Issuer', 'ClusterIssuer'].includes(issuerKind);
-    return isOwn ? need(name, { kind: issuerKind, group: CERT_MANAGER, namespace: issuerKind === 'Issuer' ? namespace : undefined, effect }) : [];
+    const isOwn =
+      (issuerGroup?.text || CERT_MANAGER) === CERT_MANAGER && ['Issuer', 'ClusterIssuer'].includes(issuerKind);
+    return isOwn
+      ? need(name, {
+          kind: issuerKind,
+          group: CERT_MANAGER,
+          namespace: issuerKind === 'Issuer' ? namespace : undefined,
+          effect,
+        })
+      : [];
   };
   if (kind === 'Ingress' || kind === 'Gateway') {
     const annotation = (name: string) => resource.annotation(`${CERT_MANAGER}/${name}`);
@@ -87,7 +123,8 @@ function certManagerNeedsOf(resource: Resource): Need[] {
     ];
   }
   if (group !== CERT_MANAGER) return [];
-  if (kind === 'Issuer') return need(root.at('spec', 'ca', 'secretName'), { kind: 'Secret', group: '', namespace, effect });
+  if (kind === 'Issuer')
+    return need(root.at('spec', 'ca', 'secretName'), { kind: 'Secret', group: '', namespace, effect });
   const reference = root.at('spec', 'issuerRef');
   return issuer(reference?.get('name'), reference?.get('kind')?.text || 'Issuer', reference?.get('group'));
 }
@@ -95,9 +132,19 @@ function certManagerNeedsOf(resource: Resource): Need[] {
 function clusterApiNeedsOf(resource: Resource): Need[] {
   const { group, namespace } = resource;
   if (!group?.endsWith('cluster.x-k8s.io')) return [];
-  return objectReferencesOf(resource).filter(({ holdsUnknown }) => !holdsUnknown).flatMap((reference) => {
-    const kind = reference.get('kind')?.string;
-    const targetGroup = reference.get('apiGroup')?.string ?? reference.get('apiVersion')?.string?.split('/')[0];
-    return kind ? need(reference.get('name'), { kind, group: targetGroup, namespace, effect: 'no machine is made', isOfAddOn: true }) : [];
-  });
+  return objectReferencesOf(resource)
+    .filter(({ holdsUnknown }) => !holdsUnknown)
+    .flatMap((reference) => {
+      const kind = reference.get('kind')?.string;
+      const targetGroup = reference.get('apiGroup')?.string ?? reference.get('apiVersion')?.string?.split('/')[0];
+      return kind
+        ? need(reference.get('name'), {
+            kind,
+            group: targetGroup,
+            namespace,
+            effect: 'no machine is made',
+            isOfAddOn: true,
+          })
+        : [];
+    });
 }

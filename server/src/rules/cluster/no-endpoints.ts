@@ -17,15 +17,22 @@ export const noEndpoints = resourceRule({
   check({ resource, scope, report }) {
     if (!(scope instanceof ClusterScope)) return;
     const calls = calledServicesOf(resource);
-    for (const call of calls.filter((one) => one === calls.find(({ name, namespace }) => name === one.name && namespace === one.namespace))) {
+    for (const call of calls.filter(
+      (one) => one === calls.find(({ name, namespace }) => name === one.name && namespace === one.namespace),
+    )) {
       const [service] = scope.find(call).resources;
       if (!service || service.root.at('spec', 'type')?.string === 'ExternalName') continue;
       if (!lacksEndpoints(scope, call)) continue;
       const secret = absentSecretBehind(scope, service);
-      const cause = secret === undefined ? '' : ` Its pods cannot start without the Secret ${quote(secret)}, which does not exist.`;
-      report(call.node, `${service.label} has no ready endpoint at present, so calls to it fail ("no endpoints available for service").${cause}`, {
-        related: [{ at: service.location, message: 'The Service' }],
-      });
+      const cause =
+        secret === undefined ? '' : ` Its pods cannot start without the Secret ${quote(secret)}, which does not exist.`;
+      report(
+        call.node,
+        `${service.label} has no ready endpoint at present, so calls to it fail ("no endpoints available for service").${cause}`,
+        {
+          related: [{ at: service.location, message: 'The Service' }],
+        },
+      );
     }
   },
 });
@@ -39,5 +46,7 @@ function lacksEndpoints(scope: ClusterScope, { name, namespace }: CalledService)
 
 function absentSecretBehind(scope: ClusterScope, service: Resource): string | undefined {
   const links = scope.podsWith(selectorOf(service) ?? [], service.namespace).resources.flatMap(referencesOf);
-  return links.find((link) => link.kind === 'Secret' && link.use === 'volume' && !link.optional && scope.find(link).isAbsent)?.name;
+  return links.find(
+    (link) => link.kind === 'Secret' && link.use === 'volume' && !link.optional && scope.find(link).isAbsent,
+  )?.name;
 }

@@ -18,18 +18,31 @@ export const unselectedWorkload = resourceRule({
   check({ resource, scope, report }) {
     const { name, namespace, root } = resource;
     const selector = selectorOf(resource);
-    if (!(scope instanceof FilesOverCluster) || name === undefined || !selector || !scope.podsWith(selector, namespace).isAbsent) return;
+    if (
+      !(scope instanceof FilesOverCluster) ||
+      name === undefined ||
+      !selector ||
+      !scope.podsWith(selector, namespace).isAbsent
+    )
+      return;
     const namesakes = CONTROLLERS.map((kind) => ({ kind, group: 'apps', name, namespace }));
     if (namesakes.some((namesake) => scope.files.find(namesake).resources.length > 0)) return;
     const [workload] = namesakes.flatMap((namesake) => scope.live.find(namesake).resources);
-    const unmet = workload && root.select('spec.selector.*').find((label) => !mayCarry(workload, [label.name!, label.text]));
+    const unmet =
+      workload && root.select('spec.selector.*').find((label) => !mayCarry(workload, [label.name!, label.text]));
     if (!workload || !unmet) return;
     const labels = podLabelsOf(workload);
     const actual = labels?.get(unmet.name!);
-    const difference = actual ? `${quote(actual.name)} is ${show(actual)}, not ${show(unmet)}` : `there is no label ${quote(unmet.name!)}`;
-    report(unmet, `The Service selects no pods, and gets no endpoints: on those of the live ${workload.label}, ${difference}.`, {
-      related: [{ at: labels ?? workload.location, message: "The pods' labels" }],
-      fix: actual && unsafeFix(`Change to ${show(actual)}`, replaceValue(unmet, actual.text)),
-    });
+    const difference = actual
+      ? `${quote(actual.name)} is ${show(actual)}, not ${show(unmet)}`
+      : `there is no label ${quote(unmet.name!)}`;
+    report(
+      unmet,
+      `The Service selects no pods, and gets no endpoints: on those of the live ${workload.label}, ${difference}.`,
+      {
+        related: [{ at: labels ?? workload.location, message: "The pods' labels" }],
+        fix: actual && unsafeFix(`Change to ${show(actual)}`, replaceValue(unmet, actual.text)),
+      },
+    );
   },
 });

@@ -26,11 +26,20 @@ A CRD among the files counts as installed.`,
     const { apiVersion, kind, group = '', root } = resource;
     if (!(scope instanceof FilesOverCluster) || !apiVersion || !kind) return;
     const { api } = scope.live.cluster;
-    if (api.exactly(apiVersion, kind) || api.brokenVersions.includes(apiVersion) || isReportedOffline(context, apiVersion, kind)) return;
+    if (
+      api.exactly(apiVersion, kind) ||
+      api.brokenVersions.includes(apiVersion) ||
+      isReportedOffline(context, apiVersion, kind)
+    )
+      return;
     const scopes = fileScopesOf(context, scope);
     const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
-    const isDefined = scopes.some((files) => files.nearest(definitionKey(group), (crd) => defines(crd, version, kind)).resources.length > 0);
-    const isAggregated = scopes.some((files) => files.ofKind('APIService', ({ name }) => name === `${version}.${group}`).resources.length > 0);
+    const isDefined = scopes.some(
+      (files) => files.nearest(definitionKey(group), (crd) => defines(crd, version, kind)).resources.length > 0,
+    );
+    const isAggregated = scopes.some(
+      (files) => files.ofKind('APIService', ({ name }) => name === `${version}.${group}`).resources.length > 0,
+    );
     if (isDefined || isAggregated) return;
 
     const [kindNode, versionNode] = [root.get('kind')!, root.get('apiVersion')!];
@@ -48,7 +57,9 @@ A CRD among the files counts as installed.`,
 function adviceOn(kind: string, group: string, api: ServedApi): string {
   const others = api.named(kind).map(({ apiVersion }) => apiVersion);
   if (others.length > 0) return `It serves ${kind} in ${listed(others, 'and', 4)}.`;
-  return api.kinds.some((served) => served.group === group) ? 'It has that group, but not this kind.' : 'Install its CRD first.';
+  return api.kinds.some((served) => served.group === group)
+    ? 'It has that group, but not this kind.'
+    : 'Install its CRD first.';
 }
 
 /** The rules that need no cluster already say so, and offer the fix. */
@@ -56,12 +67,16 @@ function isReportedOffline(context: ResourceContext, apiVersion: string, kind: s
   const retirement = retirementOf(context);
   if (retirement) return retirement.stage === 'removed';
   if (!isBuiltInGroup(context.resource.group ?? '') || builtInKind(apiVersion, kind)) return false;
-  const siblings = builtInKinds().filter((known) => known.apiVersion === apiVersion).map((known) => known.kind);
+  const siblings = builtInKinds()
+    .filter((known) => known.apiVersion === apiVersion)
+    .map((known) => known.kind);
   return builtInKindsNamed(kind).length > 0 || kindMeant(kind, siblings) !== undefined;
 }
 
 function defines(crd: Resource, version: string, kind: string): boolean {
   const defined = crd.root.at('spec', 'names', 'kind');
   if (defined?.isUnknown !== true && defined?.string !== kind) return false;
-  return crd.isUnreadable || versionNamesOf(crd).some((name) => (name.isUnknown || name.text === version) && isServed(name));
+  return (
+    crd.isUnreadable || versionNamesOf(crd).some((name) => (name.isUnknown || name.text === version) && isServed(name))
+  );
 }

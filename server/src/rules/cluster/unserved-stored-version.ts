@@ -13,9 +13,14 @@ in the current version, and take the old one out of \`status.storedVersions\`.`,
   example: { files: {} },
   check({ resource, scope, report }) {
     if (!scope.isLive) return;
-    const served = versionNamesOf(resource).filter(isServed).map(({ text }) => text);
+    const served = versionNamesOf(resource)
+      .filter(isServed)
+      .map(({ text }) => text);
     for (const stored of storedVersionsOf(resource).filter(({ text }) => !served.includes(text))) {
-      report(stored, `Objects may still be stored as ${show(stored)}, which is no longer served. Migrate them before an upgrade drops that version.`);
+      report(
+        stored,
+        `Objects may still be stored as ${show(stored)}, which is no longer served. Migrate them before an upgrade drops that version.`,
+      );
     }
   },
 });

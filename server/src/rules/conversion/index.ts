@@ -1,5 +1,3 @@
 import { conversionService } from './service';
 
-export const conversionRules = [
-  conversionService,
-];
+export const conversionRules = [conversionService];

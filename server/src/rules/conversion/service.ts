@@ -10,14 +10,16 @@ import { differsByPrefix, isTypoOf } from '../reference/likeness';
 import { resourceRule, unsafeFix, type Details, type ResourceContext } from '../rule';
 
 const DEFAULT_PORT = 443;
-const CONSEQUENCE = 'The CRD applies, and every request in another version than the stored one then fails (conversion webhook failed).';
+const CONSEQUENCE =
+  'The CRD applies, and every request in another version than the stored one then fails (conversion webhook failed).';
 
 export const conversionService = resourceRule({
   id: 'conversion/service',
   severity: 'warning',
-  summary: 'A CRD\'s conversion webhook names a Service or port that the release does not have.',
-  why: 'Nothing refuses the CRD, and its storage version keeps working, so the fault shows much later. '
-    + 'The usual cause is a stand-alone CRD file with a fixed name beside a Helm release, which puts its own name in front.',
+  summary: "A CRD's conversion webhook names a Service or port that the release does not have.",
+  why:
+    'Nothing refuses the CRD, and its storage version keeps working, so the fault shows much later. ' +
+    'The usual cause is a stand-alone CRD file with a fixed name beside a Helm release, which puts its own name in front.',
   prevents: ['conversion webhook for', 'service "cert-manager-webhook" not found'],
   fixes: 'unsafe',
   needsIndex: true,
@@ -51,7 +53,8 @@ export const conversionService = resourceRule({
   },
   check(context) {
     const conversion = context.resource.root.at('spec', 'conversion');
-    const service = conversion?.at('webhook', 'clientConfig', 'service') ?? conversion?.at('webhookClientConfig', 'service');
+    const service =
+      conversion?.at('webhook', 'clientConfig', 'service') ?? conversion?.at('webhookClientConfig', 'service');
     const [name, namespace] = [service?.get('name')?.string, service?.get('namespace')?.string];
     if (!service || !name || !namespace || isToBeReplaced(name) || isToBeReplaced(namespace)) return;
     const match = context.scope.find({ kind: 'Service', group: '', name, namespace });
@@ -69,7 +72,11 @@ function reportMissing(service: Node, name: string, namespace: string, context: 
     meant.name === name ? [] : replaceValue(service.get('name')!, meant.name),
     moves ? replaceValue(service.get('namespace')!, meant.namespace!) : [],
   );
-  const had = listed([meant, ...rivals].map(({ label }) => label), 'and', 4);
+  const had = listed(
+    [meant, ...rivals].map(({ label }) => label),
+    'and',
+    4,
+  );
   const fault = `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, but the release has ${had}.`;
   reportFault(context, service.get(meant.name === name ? 'namespace' : 'name')!, fault, {
     related: probablyMeant(meant),
@@ -99,14 +106,24 @@ function checkPort(service: Node, { resources }: Match, context: ResourceContext
   if (wanted === undefined) return;
   const portsOf = ({ root }: Resource) => root.select('spec.ports[].port');
   const mayServe = (other: Resource) =>
-    servicePortsAt(other, wanted).length > 0 || portsOf(other).length === 0 || portsOf(other).some(({ number }) => number === undefined);
+    servicePortsAt(other, wanted).length > 0 ||
+    portsOf(other).length === 0 ||
+    portsOf(other).some(({ number }) => number === undefined);
   if (resources.some(mayServe)) return;
   const ports = portsOf(resources[0]!);
   const only = ports.length === 1 ? ports[0]!.number! : undefined;
-  reportFault(context, port ?? service.get('name')!, `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}.`, {
-    related: [{ at: ports[0]!, message: 'The Service\'s port' }],
-    fix: only === undefined ? undefined : unsafeFix(`Use port ${only}`, port ? replaceValue(port, only) : addField(service, 'port', only)),
-  });
+  reportFault(
+    context,
+    port ?? service.get('name')!,
+    `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}.`,
+    {
+      related: [{ at: ports[0]!, message: "The Service's port" }],
+      fix:
+        only === undefined
+          ? undefined
+          : unsafeFix(`Use port ${only}`, port ? replaceValue(port, only) : addField(service, 'port', only)),
+    },
+  );
 }
 
 function reportFault({ resource, report }: ResourceContext, at: Node, fault: string, details: Details): void {

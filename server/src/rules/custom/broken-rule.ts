@@ -17,15 +17,22 @@ export const brokenRule = resourceRule({
   needsIndex: true,
   example: {
     get files() {
-      const rule = ['x-kubernetes-validations:', '  - rule: self.idle <= self.ceiling', '    message: idle runners must not exceed the ceiling'];
+      const rule = [
+        'x-kubernetes-validations:',
+        '  - rule: self.idle <= self.ceiling',
+        '    message: idle runners must not exceed the ceiling',
+      ];
       return poolFiles([...SIZES, ...rule], ['«spec»:', '  idle: 12']);
     },
   },
   check: (context) =>
     reportObjections(context, ({ ruleResults }) =>
-      ruleResults.filter(({ isEvaluated }) => isEvaluated).map(({ site, node, rule, message, mayPassUpdate }) => ({
-        at: placeOf(node),
-        message: `Invalid value in ${nameOf(site)}: ${message.replace(/\.?$/, '.')}${mayPassUpdate ? ABOUT_UPDATES : ''}`,
-        related: [{ at: rule.get('rule') ?? rule, message: 'The rule is here.' }],
-      }))),
+      ruleResults
+        .filter(({ isEvaluated }) => isEvaluated)
+        .map(({ site, node, rule, message, mayPassUpdate }) => ({
+          at: placeOf(node),
+          message: `Invalid value in ${nameOf(site)}: ${message.replace(/\.?$/, '.')}${mayPassUpdate ? ABOUT_UPDATES : ''}`,
+          related: [{ at: rule.get('rule') ?? rule, message: 'The rule is here.' }],
+        })),
+    ),
 });

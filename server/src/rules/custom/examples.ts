@@ -1,8 +1,13 @@
 const HEADER = 'apiVersion: build.example.com/v1\nkind: Pool';
 
 /** A CRD whose `spec` has these lines, and an object of its kind. */
-export function poolFiles(specSchema: readonly string[], spec: readonly string[], header = HEADER): Record<string, string> {
-  const indented = (lines: readonly string[], width: number) => lines.map((line) => `${' '.repeat(width)}${line}\n`).join('');
+export function poolFiles(
+  specSchema: readonly string[],
+  spec: readonly string[],
+  header = HEADER,
+): Record<string, string> {
+  const indented = (lines: readonly string[], width: number) =>
+    lines.map((line) => `${' '.repeat(width)}${line}\n`).join('');
   return {
     'crd.yaml': `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

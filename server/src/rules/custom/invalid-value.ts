@@ -13,7 +13,14 @@ export const invalidCustomValue = resourceRule({
   why:
     'The API server refuses the object. ' +
     'After filling in defaults it checks types, required fields, choices, bounds, patterns, formats and the keys of lists.',
-  prevents: ['must be of type', 'Required value', 'Unsupported value', 'should match', 'Duplicate value', 'must validate one and only one schema'],
+  prevents: [
+    'must be of type',
+    'Required value',
+    'Unsupported value',
+    'should match',
+    'Duplicate value',
+    'must validate one and only one schema',
+  ],
   fixes: 'safe',
   needsIndex: true,
   example: {
@@ -29,10 +36,16 @@ export const invalidCustomValue = resourceRule({
         related: [{ at: breach.keyword.key, message: 'The CRD demands it here.' }],
         fix: mend(breach),
         uncertain: breach.isOverlooked,
-      }))),
+      })),
+    ),
 });
 
 function mend({ site: { node, schema }, keyword }: Breach): Fix | undefined {
   if (keyword.name === 'type') return node.isNull ? undefined : fixFor(node, schema);
-  return keyword.name === 'enum' && node.string ? choiceFix(node, schema.enum!.filter((choice) => typeof choice === 'string')) : undefined;
+  return keyword.name === 'enum' && node.string
+    ? choiceFix(
+        node,
+        schema.enum!.filter((choice) => typeof choice === 'string'),
+      )
+    : undefined;
 }

@@ -27,9 +27,13 @@ export const missingMetadata = documentRule({
     const { resources, isDistant } = crdsOf(db, resource);
     if (definitionsIn(resources, resource).length === 0) return;
     const slip = root.fields.find(({ name }) => closest(name, ['metadata']));
-    report(slip?.key ?? root.get('kind')!, `Required value: this ${resource.kind} has no "metadata" (name or generateName is required).`, {
-      fix: slip && unsafeFix('Change to "metadata"', renameKey(slip, 'metadata')),
-      uncertain: isDistant,
-    });
+    report(
+      slip?.key ?? root.get('kind')!,
+      `Required value: this ${resource.kind} has no "metadata" (name or generateName is required).`,
+      {
+        fix: slip && unsafeFix('Change to "metadata"', renameKey(slip, 'metadata')),
+        uncertain: isDistant,
+      },
+    );
   },
 });

@@ -14,14 +14,20 @@ export const unevaluatedRule = resourceRule({
   needsIndex: true,
   example: {
     get files() {
-      return poolFiles([...SIZES, 'x-kubernetes-validations:', '  - rule: self.idle.isPrime()'], ['«spec»:', '  idle: 2']);
+      return poolFiles(
+        [...SIZES, 'x-kubernetes-validations:', '  - rule: self.idle.isPrime()'],
+        ['«spec»:', '  idle: 2'],
+      );
     },
   },
   check: (context) =>
     reportObjections(context, ({ ruleResults }) =>
-      ruleResults.filter(({ isEvaluated }) => !isEvaluated).map(({ site, rule, message }) => ({
-        at: placeOf(site.node),
-        message: `A rule of the CRD on ${nameOf(site)} was not evaluated: ${message}.`,
-        related: [{ at: rule.get('rule') ?? rule, message: 'The rule is here.' }],
-      }))),
+      ruleResults
+        .filter(({ isEvaluated }) => !isEvaluated)
+        .map(({ site, rule, message }) => ({
+          at: placeOf(site.node),
+          message: `A rule of the CRD on ${nameOf(site)} was not evaluated: ${message}.`,
+          related: [{ at: rule.get('rule') ?? rule, message: 'The rule is here.' }],
+        })),
+    ),
 });

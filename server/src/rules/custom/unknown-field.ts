@@ -28,5 +28,6 @@ export const unknownCustomField = resourceRule({
           fix,
           uncertain: field.isNull,
         };
-      })),
+      }),
+    ),
 });

@@ -26,12 +26,16 @@ export const unservedVersion = resourceRule({
     },
   },
   check(context) {
-    const { schema, resource: { apiVersion, kind, group } } = context;
+    const {
+      schema,
+      resource: { apiVersion, kind, group },
+    } = context;
     if ((schema && !(schema instanceof CustomSchema)) || !apiVersion || !kind || group === undefined) return;
     const match = context.once(crdMatch);
     if (match.resources.length > 0 && match.resources.every(isLegible)) return checkVersion(context, match);
     if (match.resources.length > 0) return context.notChecked(`${kind} of ${apiVersion}, whose CRD cannot be read`);
-    if (!isBuiltInGroup(group) && !reportNearMiss(context, kind)) context.notChecked(`${kind} of ${apiVersion}, which has no CRD in view`);
+    if (!isBuiltInGroup(group) && !reportNearMiss(context, kind))
+      context.notChecked(`${kind} of ${apiVersion}, which has no CRD in view`);
   },
 });
 
@@ -48,7 +52,14 @@ function checkVersion({ db, resource, report }: ResourceContext, { resources: cr
   const versions = crds.flatMap(({ root }) => root.select('spec.versions[]'));
   const served = [...new Set(versions.filter(isServed).map((version) => version.get('name')?.string))];
   // A cluster is asked by a rule of its own.
-  if (first || clusterOf(db) || served.length === 0 || served.includes(undefined) || served.includes(at.text.slice(at.text.indexOf('/') + 1))) return;
+  if (
+    first ||
+    clusterOf(db) ||
+    served.length === 0 ||
+    served.includes(undefined) ||
+    served.includes(at.text.slice(at.text.indexOf('/') + 1))
+  )
+    return;
   const choices = listed(served.map((name) => quote(name!)));
   report(at, `The CRD of ${resource.kind} does not serve ${show(at)} (no matches for kind). It serves ${choices}.`, {
     related: [{ at: crds[0]!.location, message: 'The CRD is here.' }],
@@ -72,5 +83,8 @@ function reportNearMiss({ db, resource, scope, report }: ResourceContext, kind: 
 /** Kinds of one group often differ only in an abbreviation, as TCPRoute and TLSRoute do. */
 function isSlipFor(kind: string, other: string): boolean {
   const capitals = (name: string) => name.replace(/[^A-Z\d]/g, '');
-  return kind.toLowerCase() === other.toLowerCase() || (closest(kind, [other]) !== undefined && capitals(kind) === capitals(other));
+  return (
+    kind.toLowerCase() === other.toLowerCase() ||
+    (closest(kind, [other]) !== undefined && capitals(kind) === capitals(other))
+  );
 }

@@ -35,14 +35,18 @@ export function reportObjections(context: ResourceContext, objectionsIn: (verdic
   const [first = [], ...others] = context.once(verdictsOf).map(objectionsIn);
   const { isDistant } = context.once(crdMatch);
   for (const { at, message, ...details } of first) {
-    const isShared = others.every((other) => other.some((objection) => objection.at.source === at.source && objection.at.start === at.start));
+    const isShared = others.every((other) =>
+      other.some((objection) => objection.at.source === at.source && objection.at.start === at.start),
+    );
     if (isShared) context.report(at, message, { ...details, uncertain: isDistant || details.uncertain });
   }
 }
 
 function verdictsOf(context: ResourceContext): Verdict[] {
   const { resources } = context.once(crdMatch);
-  return resources.every(isLegible) ? definitionsIn(resources, context.resource).map((definition) => judge(context.resource.root, definition)) : [];
+  return resources.every(isLegible)
+    ? definitionsIn(resources, context.resource).map((definition) => judge(context.resource.root, definition))
+    : [];
 }
 
 function judge(root: Node, definition: Definition): Verdict {
@@ -54,7 +58,9 @@ function judge(root: Node, definition: Definition): Verdict {
   const breaches = breachesAt(sites);
   if (breaches.length === 0) breaches.push(...scaleBreaches(sites, version));
   // The server runs no rule on an object of the wrong shape, where they would only repeat the fault.
-  const isShapeless = strays.some(({ field }) => !field.isNull) || breaches.some(({ keyword }) => SHAPE_KEYWORDS.test(keyword.name ?? ''));
+  const isShapeless =
+    strays.some(({ field }) => !field.isNull) ||
+    breaches.some(({ keyword }) => SHAPE_KEYWORDS.test(keyword.name ?? ''));
   const ruleResults = isShapeless ? [] : ruleResultsAt(sites);
   return { definition, strays, breaches: breaches.filter((breach) => !isAstray(breach, strays)), ruleResults };
 }
@@ -66,12 +72,24 @@ function scaleBreaches(sites: readonly CustomSite[], version: Node): Breach[] {
   const replicas = node?.number ?? 0;
   const site = replicas < 0 || replicas > MAX_INT32 ? sites.find((each) => each.node === node) : undefined;
   if (!keyword || !site) return [];
-  return [{ site, keyword, message: `Invalid value: ${nameOf(site)} should be a non-negative integer of at most ${MAX_INT32}.` }];
+  return [
+    {
+      site,
+      keyword,
+      message: `Invalid value: ${nameOf(site)} should be a non-negative integer of at most ${MAX_INT32}.`,
+    },
+  ];
 }
 
 /** A field that is missing because it is misspelt or misplaced has a finding of its own. */
 function isAstray({ site, missing }: Breach, strays: readonly StrayField[]): boolean {
   const isHere = (node: Node) => node.source === site.node.source && node.start === site.node.start;
-  return missing !== undefined && strays.some(({ field, meant, home, site: holder }) =>
-    !field.isNull && (home ? isHere(home.node) && field.name === missing : isHere(holder.node) && meant === missing));
+  return (
+    missing !== undefined &&
+    strays.some(
+      ({ field, meant, home, site: holder }) =>
+        !field.isNull &&
+        (home ? isHere(home.node) && field.name === missing : isHere(holder.node) && meant === missing),
+    )
+  );
 }

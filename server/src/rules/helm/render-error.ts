@@ -24,13 +24,17 @@ export const renderError = fileRule({
   check(context) {
     const { db, file } = context;
     const run = isChartFile(file) ? db.get(helmRunOf, folderOf(file)) : undefined;
-    if (run?.error !== undefined && !NEEDS_DEPENDENCIES.test(run.error)) reportError(context, folderOf(file), run, run.error);
+    if (run?.error !== undefined && !NEEDS_DEPENDENCIES.test(run.error))
+      reportError(context, folderOf(file), run, run.error);
     const reason = file.includes('/templates/') ? whyNotRendered(db, file) : undefined;
     if (reason) context.notChecked(reason);
   },
 });
 
-const renderedTemplates = defineQuery('rendered templates', (db, chart: string) => new Set(db.get(renderedDocuments, chart).map(({ template }) => template)));
+const renderedTemplates = defineQuery(
+  'rendered templates',
+  (db, chart: string) => new Set(db.get(renderedDocuments, chart).map(({ template }) => template)),
+);
 
 function whyNotRendered(db: Database, file: string): string | undefined {
   if (baseName(file).startsWith('_') || chartOfTemplate(db, file) === undefined) return undefined;
@@ -38,29 +42,44 @@ function whyNotRendered(db: Database, file: string): string | undefined {
   const run = chart === undefined ? undefined : db.get(helmRunOf, chart);
   if (!run) return 'Helm templates (render them with --helm or kubeproof.helm.enabled)';
   if (run.obstacle !== undefined) return `Helm templates, since ${run.obstacle}`;
-  if (run.error === undefined) return db.get(renderedTemplates, chart!).has(file) ? undefined : 'Helm templates that print nothing with these values';
-  return NEEDS_DEPENDENCIES.test(run.error) ? 'Helm templates of charts that need "helm dependency build"' : 'Helm templates of charts that helm could not render';
+  if (run.error === undefined)
+    return db.get(renderedTemplates, chart!).has(file)
+      ? undefined
+      : 'Helm templates that print nothing with these values';
+  return NEEDS_DEPENDENCIES.test(run.error)
+    ? 'Helm templates of charts that need "helm dependency build"'
+    : 'Helm templates of charts that helm could not render';
 }
 
 function reportError({ db, report }: RuleContext, chart: string, { hasChosenValues }: HelmRun, error: string): void {
   // The last place that helm names is the innermost, where a helper failed.
-  const places = [...error.matchAll(/([^\s:("]+\/templates\/[^\s:")]+):(\d+)(?::(\d+))?/g)].flatMap(([, name, line, column]) => {
-    const file = fileInChart(db, chart, name!);
-    return file === undefined ? [] : lineOf(db, file, Number(line), column === undefined ? undefined : Number(column));
-  });
+  const places = [...error.matchAll(/([^\s:("]+\/templates\/[^\s:")]+):(\d+)(?::(\d+))?/g)].flatMap(
+    ([, name, line, column]) => {
+      const file = fileInChart(db, chart, name!);
+      return file === undefined
+        ? []
+        : lineOf(db, file, Number(line), column === undefined ? undefined : Number(column));
+    },
+  );
   const at = places.at(-1) ?? brokenOutput(db, chart, error) ?? brokenInput(db, chart, error);
   const isDemand = error.startsWith('execution error at') || error.startsWith('chart requires kubeVersion');
   const severityOfDemand = hasChosenValues ? 'warning' : 'info';
   const advice = isDemand && !hasChosenValues ? ' Choose values files to have the chart checked.' : '';
   report(at, `helm cannot render the chart: ${essenceOf(error)}.${advice}`, {
     severity: isDemand ? severityOfDemand : undefined,
-    related: places.slice(0, -1).slice(-5).map((place) => ({ at: place, message: 'Called from here' })),
+    related: places
+      .slice(0, -1)
+      .slice(-5)
+      .map((place) => ({ at: place, message: 'Called from here' })),
   });
 }
 
 /** Without the places, which the finding shows itself. */
 function essenceOf(error: string): string {
-  const [paragraph = ''] = error.replace(/\s*Use --debug flag[^]*/, '').split(/(?=executing ")/).slice(-1);
+  const [paragraph = ''] = error
+    .replace(/\s*Use --debug flag[^]*/, '')
+    .split(/(?=executing ")/)
+    .slice(-1);
   const text = paragraph.replace(PLACES, '').replace(/\s+/g, ' ').trim().replace(/\.$/, '');
   return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}…` : text;
 }
@@ -69,7 +88,9 @@ function brokenOutput(db: Database, chart: string, error: string): Span | undefi
   const name = /YAML parse error on (\S+):/.exec(error)?.[1];
   const file = name && fileInChart(db, chart, name);
   if (!file) return undefined;
-  const [problem] = db.get(renderedDocuments, chart).flatMap(({ template, document }) => (template === file ? document.problems : []));
+  const [problem] = db
+    .get(renderedDocuments, chart)
+    .flatMap(({ template, document }) => (template === file ? document.problems : []));
   if (!problem) return lineOf(db, file, 1);
   const { source, start } = problem.at;
   const from = start + Math.max(0, source.text.slice(start).search(/\S/));

@@ -5,11 +5,27 @@ import { compareVersions } from '../../text/versions';
 import { listed, show } from '../../text/wording';
 import { documentRule, unsafeFix, type DocumentContext } from '../rule';
 import {
-  apiVersionOf, chosenRelease, COMPONENTS, GROUP, installedRelease, isKubeadmsOwn, kindOf, kindsIn, kubeadmDocuments, V1BETA3, V1BETA4,
+  apiVersionOf,
+  chosenRelease,
+  COMPONENTS,
+  GROUP,
+  installedRelease,
+  isKubeadmsOwn,
+  kindOf,
+  kindsIn,
+  kubeadmDocuments,
+  V1BETA3,
+  V1BETA4,
 } from './configuration';
 import { migrate } from './migration';
 
-const REMOVED_IN = new Map([['v1alpha1', '1.12'], ['v1alpha2', '1.13'], ['v1alpha3', '1.15'], ['v1beta1', '1.22'], ['v1beta2', '1.27']]);
+const REMOVED_IN = new Map([
+  ['v1alpha1', '1.12'],
+  ['v1alpha2', '1.13'],
+  ['v1alpha3', '1.15'],
+  ['v1beta1', '1.22'],
+  ['v1beta2', '1.27'],
+]);
 const FIRST_WITH_V1BETA4 = '1.31';
 const FIRST_WITH_V1BETA3 = '1.22';
 const REPORTED_END_OF_V1BETA3 = '1.37';
@@ -18,8 +34,9 @@ export const apiVersion = documentRule({
   id: 'kubeadm/api-version',
   severity: 'error',
   summary: 'A kubeadm document has an API version or kind that kubeadm does not read.',
-  why: 'kubeadm reads v1beta3 from 1.22 on and v1beta4 from 1.31 on; v1beta2 went in 1.27. The fix raises every document of the file, '
-    + 'converts `extraArgs` and moves the timeouts.',
+  why:
+    'kubeadm reads v1beta3 from 1.22 on and v1beta4 from 1.31 on; v1beta2 went in 1.27. The fix raises every document of the file, ' +
+    'converts `extraArgs` and moves the timeouts.',
   prevents: ['your configuration file uses an old API spec', 'experimental API spec', 'unknown configuration APIs'],
   fixes: 'unsafe',
   roles: ['kubeadm'],
@@ -37,14 +54,22 @@ export const apiVersion = documentRule({
     if (!root || node?.string === undefined) return;
     const component = COMPONENTS.get(kindOf(root));
     if (component && component.apiVersion !== node.string) {
-      context.report(node, `${kindOf(root)} has the API version ${component.apiVersion}, not ${show(node)} (unknown configuration APIs).`, {
-        fix: unsafeFix(`Change to ${component.apiVersion}`, replaceValue(node, component.apiVersion)),
-      });
+      context.report(
+        node,
+        `${kindOf(root)} has the API version ${component.apiVersion}, not ${show(node)} (unknown configuration APIs).`,
+        {
+          fix: unsafeFix(`Change to ${component.apiVersion}`, replaceValue(node, component.apiVersion)),
+        },
+      );
     } else if (isKubeadmsOwn(root)) {
       checkVersion(node, context);
       checkKind(root, [...(kindsIn(node.string)?.keys() ?? [])], context);
     } else if (!component && closest(kindOf(root), COMPONENTS.keys())) {
-      checkKind(root, [...COMPONENTS].filter(([, known]) => known.apiVersion === node.string).map(([kind]) => kind), context);
+      checkKind(
+        root,
+        [...COMPONENTS].filter(([, known]) => known.apiVersion === node.string).map(([kind]) => kind),
+        context,
+      );
     }
   },
 });
@@ -65,19 +90,31 @@ function checkVersion(node: Node, context: DocumentContext): void {
     if (chosen && isBefore(removal)) return;
     const uncertain = release === undefined || isBefore(removal);
     const advice = uncertain ? ' For an older kubeadm, set kubernetesVersion in the settings.' : '';
-    report(node, `${node.text} is an old API spec that kubeadm refuses from ${removal} on; use v1beta3 or, from 1.31 on, v1beta4.${advice}`, {
-      uncertain,
-      fix: migration(),
-    });
+    report(
+      node,
+      `${node.text} is an old API spec that kubeadm refuses from ${removal} on; use v1beta3 or, from 1.31 on, v1beta4.${advice}`,
+      {
+        uncertain,
+        fix: migration(),
+      },
+    );
   } else if (node.text === V1BETA3) {
     if (target === V1BETA3) return;
     const isGone = release !== undefined && !isBefore(REPORTED_END_OF_V1BETA3);
-    const state = isGone ? `is reported to be gone from kubeadm ${REPORTED_END_OF_V1BETA3} on` : `is deprecated since kubeadm ${FIRST_WITH_V1BETA4}`;
-    report(node, `${V1BETA3} ${state}; v1beta4 replaces it.`, { severity: isGone ? 'warning' : 'hint', fix: migration() });
+    const state = isGone
+      ? `is reported to be gone from kubeadm ${REPORTED_END_OF_V1BETA3} on`
+      : `is deprecated since kubeadm ${FIRST_WITH_V1BETA4}`;
+    report(node, `${V1BETA3} ${state}; v1beta4 replaces it.`, {
+      severity: isGone ? 'warning' : 'hint',
+      fix: migration(),
+    });
   } else if (node.text === V1BETA4) {
     // kubeadm 1.31 can also install 1.30.
     if (!isBefore(chosen ? FIRST_WITH_V1BETA4 : '1.30')) return;
-    report(node, `${V1BETA4} needs kubeadm ${FIRST_WITH_V1BETA4} or later, but this file is for ${release}; use v1beta3 (experimental API spec).`);
+    report(
+      node,
+      `${V1BETA4} needs kubeadm ${FIRST_WITH_V1BETA4} or later, but this file is for ${release}; use v1beta3 (experimental API spec).`,
+    );
   } else {
     report(node, `Kubeproof knows no ${show(node)}; kubeadm's API versions are v1beta3 and v1beta4.`, {
       uncertain: chosen === undefined || !isBefore(REPORTED_END_OF_V1BETA3),

@@ -47,9 +47,14 @@ export function argumentValue(holder: Node | undefined, wanted: string): Node | 
 
 /** Rewrites a mapping entry by entry, so that its comments stay. */
 export function argumentsAsList(map: Node): Edits {
-  if (map.traits?.aliasOf || map.traits?.derived || map.fields.some((field) => field.kind !== 'scalar')) return undefined;
+  if (map.traits?.aliasOf || map.traits?.derived || map.fields.some((field) => field.kind !== 'scalar'))
+    return undefined;
   const { source } = map;
-  if (map.style === 'flow') return replaceValue(map, map.fields.map((field) => ({ name: field.name, value: field.text })));
+  if (map.style === 'flow')
+    return replaceValue(
+      map,
+      map.fields.map((field) => ({ name: field.name, value: field.text })),
+    );
   if (/^\s*<<\s*:/m.test(source.text.slice(map.start, map.end))) return undefined;
   return combine(...map.fields.map(entryAsItem));
 }
@@ -59,7 +64,9 @@ function entryAsItem(field: Field): Edits {
   if (keyStart < 0 || field.traits?.derived) return undefined;
   const afterColon = source.text.indexOf(':', keyEnd) + 1;
   const isString = field.type === 'string' || field.isUnknown;
-  const value = isString ? shiftLines(source.text.slice(afterColon, end), 2) : ` ${JSON.stringify(field.isNull ? '' : field.text)}`;
+  const value = isString
+    ? shiftLines(source.text.slice(afterColon, end), 2)
+    : ` ${JSON.stringify(field.isNull ? '' : field.text)}`;
   const text = `- name: ${source.text.slice(keyStart, keyEnd)}\n${' '.repeat(columnOf(source.text, keyStart) + 2)}value:${value}`;
   return [{ source, start: keyStart, end: end > start ? end : afterColon, text }];
 }
@@ -67,6 +74,7 @@ function entryAsItem(field: Field): Edits {
 /** Not where a repeated name or a comment would be lost. */
 export function argumentsAsMap(list: Node): Edits {
   const entries = argumentsIn(list).flatMap(({ name, value }) => (name ? [[name, value ?? ''] as const] : []));
-  const isLossless = new Map(entries).size === list.items.length && !/\s#/.test(list.source.text.slice(list.start, list.end));
+  const isLossless =
+    new Map(entries).size === list.items.length && !/\s#/.test(list.source.text.slice(list.start, list.end));
   return isLossless && !list.traits?.aliasOf ? replaceValue(list, Object.fromEntries(entries)) : undefined;
 }

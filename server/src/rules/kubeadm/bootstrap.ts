@@ -9,7 +9,11 @@ export const bootstrap = kubeadmRule({
   severity: 'error',
   summary: 'The tokens or the discovery settings by which nodes join are incomplete or contradict each other.',
   why: 'kubeadm refuses the file. A joining node finds and trusts the cluster either by a token with the hash of its CA, or by a kubeconfig file.',
-  prevents: ['bootstrapToken or file must be set', 'using token-based discovery without caCertHashes can be unsafe', 'mutually exclusive'],
+  prevents: [
+    'bootstrapToken or file must be set',
+    'using token-based discovery without caCertHashes can be unsafe',
+    'mutually exclusive',
+  ],
   kinds: ['InitConfiguration', 'JoinConfiguration'],
   example: {
     files: {
@@ -34,7 +38,10 @@ function checkToken(entry: Node, report: RuleContext['report']): void {
   if (expires && entry.get('ttl')) report(expires.key, 'A token\'s "ttl" and "expires" are mutually exclusive.');
   if (usages?.items.length && !usages.holdsUnknown && usages.items.every(({ text }) => text === 'signing')) {
     const whose = groups ? 'its' : 'the default';
-    report(usages, `A token belongs to ${whose} groups, so its usages must include "authentication" (token groups cannot be specified).`);
+    report(
+      usages,
+      `A token belongs to ${whose} groups, so its usages must include "authentication" (token groups cannot be specified).`,
+    );
   }
 }
 
@@ -42,7 +49,8 @@ function checkDiscovery(root: Node, report: RuleContext['report']): void {
   const discovery = root.get('discovery');
   if (discovery && discovery.kind !== 'map') return;
   const [byToken, byFile] = [discovery?.get('bootstrapToken'), discovery?.get('file')];
-  if (!byToken && !byFile) report(discovery ?? root.get('kind')!, 'Under "discovery", bootstrapToken or file must be set.');
+  if (!byToken && !byFile)
+    report(discovery ?? root.get('kind')!, 'Under "discovery", bootstrapToken or file must be set.');
   if (byToken && byFile) report(byFile.key, 'Under "discovery", bootstrapToken and file cannot both be set.');
   if (byToken?.kind !== 'map') return;
   for (const name of ['token', 'apiServerEndpoint']) {
@@ -52,11 +60,19 @@ function checkDiscovery(root: Node, report: RuleContext['report']): void {
   const hashes = byToken.get('caCertHashes');
   const skip = byToken.get('unsafeSkipCAVerification');
   if ((!hashes || (hashes.kind === 'list' && hashes.items.length === 0)) && (!skip || skip.boolean === false)) {
-    report(byToken, 'Token-based discovery needs caCertHashes to trust the cluster, or else unsafeSkipCAVerification: true.');
+    report(
+      byToken,
+      'Token-based discovery needs caCertHashes to trust the cluster, or else unsafeSkipCAVerification: true.',
+    );
   }
   // Only `kubeadm join` looks at these.
-  reportForms(byToken, {
-    'caCertHashes[]': formOf('"sha256:" and 64 hexadecimal digits', /^sha256:[\da-f]{64}$/i),
-    apiServerEndpoint: formOf('a host and port without a scheme', (text) => !/^\w+:\/\/[^:]*$/.test(text)),
-  }, report, { severity: 'warning' });
+  reportForms(
+    byToken,
+    {
+      'caCertHashes[]': formOf('"sha256:" and 64 hexadecimal digits', /^sha256:[\da-f]{64}$/i),
+      apiServerEndpoint: formOf('a host and port without a scheme', (text) => !/^\w+:\/\/[^:]*$/.test(text)),
+    },
+    report,
+    { severity: 'warning' },
+  );
 }

@@ -37,11 +37,20 @@ export const clusterDns = kubeadmRule({
     for (const server of root.select('clusterDNS[]')) {
       const address = parseAddress(server.string ?? '');
       // Any other address may be a cache on the node or a server outside the cluster.
-      if (!address || !contains(parseCidr(DEFAULT_SERVICE_SUBNET)!, address) || ranges.some((range) => contains(range, address))) continue;
+      if (
+        !address ||
+        !contains(parseCidr(DEFAULT_SERVICE_SUBNET)!, address) ||
+        ranges.some((range) => contains(range, address))
+      )
+        continue;
       const meant = formatAddress({ family: primary.family, value: networkOf(primary).value + DNS_OFFSET });
-      context.report(server, `clusterDNS ${show(server)} lies outside serviceSubnet ${formatCidr(primary)}, in which CoreDNS gets ${meant}.`, {
-        fix: unsafeFix(`Change to ${meant}`, replaceValue(server, meant)),
-      });
+      context.report(
+        server,
+        `clusterDNS ${show(server)} lies outside serviceSubnet ${formatCidr(primary)}, in which CoreDNS gets ${meant}.`,
+        {
+          fix: unsafeFix(`Change to ${meant}`, replaceValue(server, meant)),
+        },
+      );
     }
   },
 });

@@ -23,7 +23,10 @@ export const componentValue = kubeadmRule({
     reportForms(root, formsByKind()[kindOf(root)]!, report);
     const [high, low] = [root.get('imageGCHighThresholdPercent'), root.get('imageGCLowThresholdPercent')];
     if (high?.number !== undefined && low?.number !== undefined && low.number >= high.number) {
-      report(low, `imageGCLowThresholdPercent (${low.number}) must be less than imageGCHighThresholdPercent (${high.number}).`);
+      report(
+        low,
+        `imageGCLowThresholdPercent (${low.number}) must be less than imageGCHighThresholdPercent (${high.number}).`,
+      );
     }
   },
 });

@@ -31,17 +31,22 @@ export function kindsIn(apiVersion: string): ReadonlyMap<string, Schema> | undef
 
 export function schemaOf(root: Node): Schema | undefined {
   const component = COMPONENTS.get(kindOf(root));
-  return component?.apiVersion === apiVersionOf(root) ? component.schema() : kindsIn(apiVersionOf(root))?.get(kindOf(root));
+  return component?.apiVersion === apiVersionOf(root)
+    ? component.schema()
+    : kindsIn(apiVersionOf(root))?.get(kindOf(root));
 }
 
 /** A rule for the documents that have a schema, or for those of some kinds. */
-export function kubeadmRule(rule: RuleInfo & { kinds?: readonly string[]; check(root: Node, context: DocumentContext): void }): DocumentRule {
+export function kubeadmRule(
+  rule: RuleInfo & { kinds?: readonly string[]; check(root: Node, context: DocumentContext): void },
+): DocumentRule {
   return documentRule({
     ...rule,
     roles: ['kubeadm'],
     check(context) {
       const { root } = context.document;
-      if (root && (rule.kinds?.includes(kindOf(root)) ?? true) && schemaOf(root)) rule.check(root, excusingBlanks(context));
+      if (root && (rule.kinds?.includes(kindOf(root)) ?? true) && schemaOf(root))
+        rule.check(root, excusingBlanks(context));
     },
   });
 }

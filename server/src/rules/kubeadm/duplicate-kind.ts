@@ -20,10 +20,16 @@ export const duplicateKind = kubeadmRule({
     },
   },
   check(root, context) {
-    const first = kubernetesDocuments(context.db, context.file).find((other) => other.root && kindOf(other.root) === kindOf(root))?.root;
+    const first = kubernetesDocuments(context.db, context.file).find(
+      (other) => other.root && kindOf(other.root) === kindOf(root),
+    )?.root;
     if (!first || first === root || kubeadmDocuments(context).length === 0) return;
-    context.report(root.get('kind')!, `The kind ${kindOf(root)} is specified twice in this file; merge the two documents.`, {
-      related: [{ at: first.get('kind')!, message: 'The first one' }],
-    });
+    context.report(
+      root.get('kind')!,
+      `The kind ${kindOf(root)} is specified twice in this file; merge the two documents.`,
+      {
+        related: [{ at: first.get('kind')!, message: 'The first one' }],
+      },
+    );
   },
 });

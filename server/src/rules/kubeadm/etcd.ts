@@ -26,18 +26,27 @@ export const etcd = kubeadmRule({
   check(root, { report }) {
     const [local, external] = [root.at('etcd', 'local'), root.at('etcd', 'external')];
     if (external?.kind !== 'map') return;
-    if (local) report(external, 'etcd.local and etcd.external are mutually exclusive.', { related: [{ at: local.key, message: 'The local etcd' }] });
+    if (local)
+      report(external, 'etcd.local and etcd.external are mutually exclusive.', {
+        related: [{ at: local.key, message: 'The local etcd' }],
+      });
 
     const fileAt = (name: string) => (external.get(name)?.string === '' ? undefined : external.get(name));
     const [ca, certificate, key] = ['caFile', 'certFile', 'keyFile'].map(fileAt);
     if (!certificate !== !key) {
-      report((certificate ?? key)!.key, `Either both or none of certFile and keyFile must be set, but ${key ? 'certFile' : 'keyFile'} is missing.`);
+      report(
+        (certificate ?? key)!.key,
+        `Either both or none of certFile and keyFile must be set, but ${key ? 'certFile' : 'keyFile'} is missing.`,
+      );
     }
     if (certificate && key && !ca) report(certificate.key, 'Setting certFile and keyFile requires caFile.');
 
     const usesTls = Boolean(ca ?? certificate ?? key);
     const endpoints = external.get('endpoints');
-    if (!endpoints) report(external, 'The external etcd has no "endpoints", so the API server cannot reach it.', { severity: 'warning' });
+    if (!endpoints)
+      report(external, 'The external etcd has no "endpoints", so the API server cannot reach it.', {
+        severity: 'warning',
+      });
     for (const endpoint of endpoints?.items ?? []) {
       const url = endpoint.isNull ? '' : endpoint.string;
       if (url === undefined || (usesTls ? /^https:/i : /^https?:/i).test(url)) continue;

@@ -21,8 +21,8 @@ export const FEATURE_GATES = new Map<string, readonly [first: string, last?: str
 export const featureGate = kubeadmRule({
   id: 'kubeadm/feature-gate',
   severity: 'error',
-  summary: 'A ClusterConfiguration sets a feature gate that is not one of kubeadm\'s own.',
-  why: 'kubeadm refuses the file. The gates of Kubernetes go into each component\'s `feature-gates` argument, and into the KubeletConfiguration.',
+  summary: "A ClusterConfiguration sets a feature gate that is not one of kubeadm's own.",
+  why: "kubeadm refuses the file. The gates of Kubernetes go into each component's `feature-gates` argument, and into the KubeletConfiguration.",
   prevents: ['is not a valid feature name'],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
@@ -43,7 +43,9 @@ export const featureGate = kubeadmRule({
     const oldest = release ?? NEWEST_KUBEADM;
     const newest = chosen ?? releaseAfter(oldest, 1);
     const known = [...FEATURE_GATES]
-      .filter(([, [first, last]]) => compareVersions(first, newest) <= 0 && compareVersions(last ?? oldest, oldest) >= 0)
+      .filter(
+        ([, [first, last]]) => compareVersions(first, newest) <= 0 && compareVersions(last ?? oldest, oldest) >= 0,
+      )
       .map(([name]) => name);
     for (const gate of gates) {
       if (gate.hasUnknownName || known.includes(gate.name)) continue;

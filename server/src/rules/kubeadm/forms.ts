@@ -21,21 +21,35 @@ export const endpoint: ValueForm = {
   fault(text) {
     if (text.includes('://')) return 'it must have no scheme';
     const [host, port] = splitHostPort(text) ?? [text, ''];
-    if (port !== '' && !(/^\+?\d+$/.test(port) && isPort(Number(port)))) return 'the port must be a number from 1 to 65535';
-    return isAddress(host) || hasForm(host, dnsSubdomain) ? undefined : 'the host must be a valid IP address or a lower-case RFC-1123 DNS subdomain';
+    if (port !== '' && !(/^\+?\d+$/.test(port) && isPort(Number(port))))
+      return 'the port must be a number from 1 to 65535';
+    return isAddress(host) || hasForm(host, dnsSubdomain)
+      ? undefined
+      : 'the host must be a valid IP address or a lower-case RFC-1123 DNS subdomain';
   },
   mend: (text) => withoutScheme(text).toLowerCase(),
 };
 
-export const hostAndPort = formOf('a host and port without a scheme, such as api.example.com:6443', (text) => !!splitHostPort(text), (text) => {
-  const bare = withoutScheme(text);
-  return bare.includes(':') ? bare : `${bare}:6443`;
-});
+export const hostAndPort = formOf(
+  'a host and port without a scheme, such as api.example.com:6443',
+  (text) => !!splitHostPort(text),
+  (text) => {
+    const bare = withoutScheme(text);
+    return bare.includes(':') ? bare : `${bare}:6443`;
+  },
+);
 
 const isAltName = (text: string) => isAddress(text) || hasForm(text.replace(/^\*\./, ''), dnsSubdomain);
-const bareName = (text: string) => withoutScheme(text).replace(/^([^:]*):\d+$/, '$1').toLowerCase();
+const bareName = (text: string) =>
+  withoutScheme(text)
+    .replace(/^([^:]*):\d+$/, '$1')
+    .toLowerCase();
 
-export const altName = formOf('a valid IP address, lower-case DNS name or wildcard, with no scheme or port', isAltName, bareName);
+export const altName = formOf(
+  'a valid IP address, lower-case DNS name or wildcard, with no scheme or port',
+  isAltName,
+  bareName,
+);
 
 /** kubeadm lowers the API server's names and the node's name itself. */
 export const altNameInAnyCase = formOf(
@@ -51,5 +65,8 @@ export const nodeName: ValueForm = {
 };
 
 export const absolutePath = formOf('an absolute path', /^([/\\]|[A-Za-z]:[/\\])/);
-export const bootstrapToken = formOf('a bootstrap token of the form [a-z0-9]{6}.[a-z0-9]{16}', /^[a-z\d]{6}\.[a-z\d]{16}$/);
+export const bootstrapToken = formOf(
+  'a bootstrap token of the form [a-z0-9]{6}.[a-z0-9]{16}',
+  /^[a-z\d]{6}\.[a-z\d]{16}$/,
+);
 export const certificateKey = formOf('a certificate key of 64 hexadecimal digits', /^[\da-f]{64}$/i);

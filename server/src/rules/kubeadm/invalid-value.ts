@@ -5,7 +5,18 @@ import { show } from '../../text/wording';
 import { safeFix, type RuleContext } from '../rule';
 import { choice, domainName, formOf, imageRepository, ipAddress, reportForms, type FormTable } from '../value-forms';
 import { kindOf, kubeadmRule } from './configuration';
-import { absolutePath, altName, altNameInAnyCase, bootstrapToken, certificateKey, endpoint, hostAndPort, isPort, nodeName, SLOPPY } from './forms';
+import {
+  absolutePath,
+  altName,
+  altNameInAnyCase,
+  bootstrapToken,
+  certificateKey,
+  endpoint,
+  hostAndPort,
+  isPort,
+  nodeName,
+  SLOPPY,
+} from './forms';
 
 export const invalidValue = kubeadmRule({
   id: 'kubeadm/invalid-value',
@@ -29,58 +40,92 @@ export const invalidValue = kubeadmRule({
   },
   check(root, { report }) {
     reportForms(root, formsByKind().get(kindOf(root)) ?? {}, report);
-    for (const port of [root.at('localAPIEndpoint', 'bindPort'), root.at('controlPlane', 'localAPIEndpoint', 'bindPort')]) {
-      if (port?.number && !isPort(port.number)) report(port, `Invalid value for bindPort: ${show(port)} is not a port number from 1 to 65535.`);
+    for (const port of [
+      root.at('localAPIEndpoint', 'bindPort'),
+      root.at('controlPlane', 'localAPIEndpoint', 'bindPort'),
+    ]) {
+      if (port?.number && !isPort(port.number))
+        report(port, `Invalid value for bindPort: ${show(port)} is not a port number from 1 to 65535.`);
     }
     checkSocket(root.at('nodeRegistration', 'criSocket') ?? root.get('criSocket'), report);
   },
 });
 
 const formsByKind = onFirstUse(() => {
-  const node: FormTable = { 'nodeRegistration.name': nodeName, 'nodeRegistration.imagePullPolicy': choice('Always', 'IfNotPresent', 'Never') };
+  const node: FormTable = {
+    'nodeRegistration.name': nodeName,
+    'nodeRegistration.imagePullPolicy': choice('Always', 'IfNotPresent', 'Never'),
+  };
   return new Map<string, FormTable>([
-    ['InitConfiguration', {
-      ...node,
-      'localAPIEndpoint.advertiseAddress': ipAddress(SLOPPY),
-      'bootstrapTokens[].usages[]': choice('signing', 'authentication'),
-      'bootstrapTokens[].groups[]': formOf('a group that starts with "system:bootstrappers:"', /^system:bootstrappers:[a-z\d:-]{0,255}[a-z\d]$/),
-      certificateKey,
-    }],
-    ['JoinConfiguration', {
-      ...node,
-      caCertPath: formOf('an absolute path that ends in .crt', /^([/\\]|[A-Za-z]:[/\\]).*\.crt$/),
-      'controlPlane.localAPIEndpoint.advertiseAddress': ipAddress(SLOPPY),
-      'controlPlane.certificateKey': certificateKey,
-      'discovery.bootstrapToken.token': bootstrapToken,
-      'discovery.bootstrapToken.apiServerEndpoint': hostAndPort,
-      'discovery.tlsBootstrapToken': bootstrapToken,
-      'discovery.file.kubeConfigPath': formOf('a file or an HTTPS URL', (text) => /^(https:|[a-z]:[/\\])/i.test(text) || !/^[a-z][\w+.-]*:/i.test(text)),
-    }],
-    ['ClusterConfiguration', {
-      controlPlaneEndpoint: endpoint,
-      certificatesDir: absolutePath,
-      imageRepository,
-      encryptionAlgorithm: choice('RSA-2048', 'RSA-3072', 'RSA-4096', 'ECDSA-P256', 'ECDSA-P384'),
-      'networking.dnsDomain': domainName,
-      'apiServer.certSANs[]': altNameInAnyCase,
-      'dns.imageRepository': imageRepository,
-      'etcd.local.imageRepository': imageRepository,
-      'etcd.local.dataDir': absolutePath,
-      'etcd.local.serverCertSANs[]': altName,
-      'etcd.local.peerCertSANs[]': altName,
-      'etcd.external.caFile': absolutePath,
-      'etcd.external.certFile': absolutePath,
-      'etcd.external.keyFile': absolutePath,
-    }],
-    ['ResetConfiguration', { certificatesDir: absolutePath, 'unmountFlags[]': choice('MNT_FORCE', 'MNT_DETACH', 'MNT_EXPIRE', 'UMOUNT_NOFOLLOW') }],
+    [
+      'InitConfiguration',
+      {
+        ...node,
+        'localAPIEndpoint.advertiseAddress': ipAddress(SLOPPY),
+        'bootstrapTokens[].usages[]': choice('signing', 'authentication'),
+        'bootstrapTokens[].groups[]': formOf(
+          'a group that starts with "system:bootstrappers:"',
+          /^system:bootstrappers:[a-z\d:-]{0,255}[a-z\d]$/,
+        ),
+        certificateKey,
+      },
+    ],
+    [
+      'JoinConfiguration',
+      {
+        ...node,
+        caCertPath: formOf('an absolute path that ends in .crt', /^([/\\]|[A-Za-z]:[/\\]).*\.crt$/),
+        'controlPlane.localAPIEndpoint.advertiseAddress': ipAddress(SLOPPY),
+        'controlPlane.certificateKey': certificateKey,
+        'discovery.bootstrapToken.token': bootstrapToken,
+        'discovery.bootstrapToken.apiServerEndpoint': hostAndPort,
+        'discovery.tlsBootstrapToken': bootstrapToken,
+        'discovery.file.kubeConfigPath': formOf(
+          'a file or an HTTPS URL',
+          (text) => /^(https:|[a-z]:[/\\])/i.test(text) || !/^[a-z][\w+.-]*:/i.test(text),
+        ),
+      },
+    ],
+    [
+      'ClusterConfiguration',
+      {
+        controlPlaneEndpoint: endpoint,
+        certificatesDir: absolutePath,
+        imageRepository,
+        encryptionAlgorithm: choice('RSA-2048', 'RSA-3072', 'RSA-4096', 'ECDSA-P256', 'ECDSA-P384'),
+        'networking.dnsDomain': domainName,
+        'apiServer.certSANs[]': altNameInAnyCase,
+        'dns.imageRepository': imageRepository,
+        'etcd.local.imageRepository': imageRepository,
+        'etcd.local.dataDir': absolutePath,
+        'etcd.local.serverCertSANs[]': altName,
+        'etcd.local.peerCertSANs[]': altName,
+        'etcd.external.caFile': absolutePath,
+        'etcd.external.certFile': absolutePath,
+        'etcd.external.keyFile': absolutePath,
+      },
+    ],
+    [
+      'ResetConfiguration',
+      {
+        certificatesDir: absolutePath,
+        'unmountFlags[]': choice('MNT_FORCE', 'MNT_DETACH', 'MNT_EXPIRE', 'UMOUNT_NOFOLLOW'),
+      },
+    ],
   ]);
 });
 
 function checkSocket(socket: Node | undefined, report: RuleContext['report']): void {
   if (!socket?.string || /^(unix|npipe):/.test(socket.string)) return;
-  report(socket, `The criSocket ${show(socket)} should start with "unix://" ("CRI endpoints without URL scheme is deprecated").`, {
-    // kubeadm adds the scheme, and then takes the first word for a host.
-    severity: /^[^/]*\s/.test(socket.string) ? 'error' : 'warning',
-    fix: socket.string.startsWith('/') ? safeFix('Add "unix://"', replaceValue(socket, `unix://${socket.string}`)) : undefined,
-  });
+  report(
+    socket,
+    `The criSocket ${show(socket)} should start with "unix://" ("CRI endpoints without URL scheme is deprecated").`,
+    {
+      // kubeadm adds the scheme, and then takes the first word for a host.
+      severity: /^[^/]*\s/.test(socket.string) ? 'error' : 'warning',
+      fix: socket.string.startsWith('/')
+        ? safeFix('Add "unix://"', replaceValue(socket, `unix://${socket.string}`))
+        : undefined,
+    },
+  );
 }

@@ -10,7 +10,10 @@ export const kubernetesVersion = kubeadmRule({
   severity: 'error',
   summary: 'A ClusterConfiguration names a version that is malformed, or too old for the chosen kubeadm.',
   why: 'kubeadm takes a full version or a label such as `stable-1.34`, and installs only its own release and the one before.',
-  prevents: ['doesn\'t match patterns for neither semantic version nor labels', 'only supports deploying clusters with the control plane version'],
+  prevents: [
+    "doesn't match patterns for neither semantic version nor labels",
+    'only supports deploying clusters with the control plane version',
+  ],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
   example: {
@@ -28,7 +31,10 @@ export const kubernetesVersion = kubeadmRule({
     if (!chosen || !own) return;
     const oldest = releaseAfter(chosen, -1);
     if (compareVersions(own, oldest) < 0) {
-      context.report(node, `kubeadm ${chosen} only supports deploying clusters with the control plane version >= ${oldest}.0, not ${show(node)}.`);
+      context.report(
+        node,
+        `kubeadm ${chosen} only supports deploying clusters with the control plane version >= ${oldest}.0, not ${show(node)}.`,
+      );
     }
   },
 });

@@ -12,16 +12,22 @@ export function migrate(documents: readonly Node[], target: string): Edits {
   const old = documents.filter((root) => apiVersionOf(root) !== target && apiVersionOf(root) !== V1BETA4);
   if (old.some((root) => !MIGRATED.has(apiVersionOf(root)) || kindOf(root) === 'ClusterStatus')) return undefined;
   const init = documents.find((root) => kindOf(root) === 'InitConfiguration');
-  return combine(...old.flatMap((root) => [
-    replaceValue(root.get('apiVersion')!, target),
-    ...[root.field('useHyperKubeImage'), root.get('dns')?.field('type')].flatMap((gone) => (gone ? [remove(gone)] : [])),
-    ...(target === V1BETA4 ? toV1beta4(root, init) : []),
-  ]));
+  return combine(
+    ...old.flatMap((root) => [
+      replaceValue(root.get('apiVersion')!, target),
+      ...[root.field('useHyperKubeImage'), root.get('dns')?.field('type')].flatMap((gone) =>
+        gone ? [remove(gone)] : [],
+      ),
+      ...(target === V1BETA4 ? toV1beta4(root, init) : []),
+    ]),
+  );
 }
 
 function toV1beta4(root: Node, init: Node | undefined): Edits[] {
   // An alias follows its anchor.
-  const edits = argumentHolders(root).filter((holder) => holder.kind === 'map' && !holder.traits?.aliasOf).map(argumentsAsList);
+  const edits = argumentHolders(root)
+    .filter((holder) => holder.kind === 'map' && !holder.traits?.aliasOf)
+    .map(argumentsAsList);
   const discovery = root.at('discovery', 'timeout');
   if (discovery) edits.push(remove(discovery), addTimeout(root, 'discovery', discovery));
   const controlPlane = root.at('apiServer', 'timeoutForControlPlane');

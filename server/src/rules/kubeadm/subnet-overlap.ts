@@ -10,8 +10,9 @@ export const subnetOverlap = kubeadmRule({
   id: 'kubeadm/subnet-overlap',
   severity: 'warning',
   summary: 'The pod and service subnets overlap, or one does not start where it is written to.',
-  why: 'kubeadm lets both pass. A pod and a Service can then get the same address, and traffic to one reaches the other. '
-    + `The service subnet is ${DEFAULT_SERVICE_SUBNET} unless it is set.`,
+  why:
+    'kubeadm lets both pass. A pod and a Service can then get the same address, and traffic to one reaches the other. ' +
+    `The service subnet is ${DEFAULT_SERVICE_SUBNET} unless it is set.`,
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
   example: {
@@ -34,17 +35,26 @@ export const subnetOverlap = kubeadmRule({
     for (const range of podRanges) {
       const other = serviceRanges.find((service) => overlaps(service, range));
       if (!other) continue;
-      report(pods!, `podSubnet ${formatCidr(range)} overlaps ${describe(other)}, so a pod and a Service can get the same address.`, {
-        related: services && [{ at: services, message: 'The service subnet' }],
-      });
+      report(
+        pods!,
+        `podSubnet ${formatCidr(range)} overlaps ${describe(other)}, so a pod and a Service can get the same address.`,
+        {
+          related: services && [{ at: services, message: 'The service subnet' }],
+        },
+      );
     }
 
     const advertised = documentOfKind(context, 'InitConfiguration')?.at('localAPIEndpoint', 'advertiseAddress');
     const address = parseAddress(advertised?.string ?? '');
     if (!advertised || !address) return;
-    const [ofServices, ofPods] = [serviceRanges, podRanges].map((ranges) => ranges.find((range) => contains(range, address)));
+    const [ofServices, ofPods] = [serviceRanges, podRanges].map((ranges) =>
+      ranges.find((range) => contains(range, address)),
+    );
     const start = `The node's address ${show(advertised)} lies in`;
-    if (ofServices) report(services ?? advertised, `${start} ${describe(ofServices)}, so a Service can take it.`, { severity: 'info' });
+    if (ofServices)
+      report(services ?? advertised, `${start} ${describe(ofServices)}, so a Service can take it.`, {
+        severity: 'info',
+      });
     if (ofPods) report(pods!, `${start} podSubnet ${formatCidr(ofPods)}, so a pod can take it.`, { severity: 'info' });
   },
 });

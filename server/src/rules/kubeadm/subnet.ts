@@ -17,9 +17,15 @@ export const subnet = kubeadmRule({
   id: 'kubeadm/subnet',
   severity: 'error',
   summary: 'A pod or service subnet is malformed, too small or too large.',
-  why: 'kubeadm refuses the file. Each node gets a /24 (IPv6: /64) of the pod subnet, '
-    + 'unless the controller manager has `node-cidr-mask-size-ipv4` or `-ipv6`, and the subnet must hold between 1 and 65,536 of those.',
-  prevents: ['couldn\'t parse subnet', 'is smaller than the size of node subnet', 'specified service subnet is too large', 'is too small, the minimum is'],
+  why:
+    'kubeadm refuses the file. Each node gets a /24 (IPv6: /64) of the pod subnet, ' +
+    'unless the controller manager has `node-cidr-mask-size-ipv4` or `-ipv6`, and the subnet must hold between 1 and 65,536 of those.',
+  prevents: [
+    "couldn't parse subnet",
+    'is smaller than the size of node subnet',
+    'specified service subnet is too large',
+    'is too small, the minimum is',
+  ],
   kinds: ['ClusterConfiguration'],
   example: {
     files: {
@@ -40,12 +46,18 @@ export const subnet = kubeadmRule({
 
 function checkSubnet(subnet: Node, name: keyof typeof FEWEST_ADDRESSES, root: Node, report: Report): void {
   const ranges = rangesIn(subnet);
-  if (!ranges) return report(subnet, `kubeadm couldn't parse subnet ${show(subnet)}: it takes a CIDR, or two joined by a comma with no space.`);
+  if (!ranges)
+    return report(
+      subnet,
+      `kubeadm couldn't parse subnet ${show(subnet)}: it takes a CIDR, or two joined by a comma with no space.`,
+    );
   const families = new Set(ranges.map(({ family }) => family));
-  if (families.size < ranges.length) report(subnet, `${name} takes one CIDR, or one of each IP family for dual-stack networking.`);
+  if (families.size < ranges.length)
+    report(subnet, `${name} takes one CIDR, or one of each IP family for dual-stack networking.`);
   const fewest = FEWEST_ADDRESSES[name];
   for (const range of ranges) {
-    if (sizeOf(range) < fewest) report(subnet, `${formatCidr(range)} is too small for ${name}: the minimum is ${fewest} addresses.`);
+    if (sizeOf(range) < fewest)
+      report(subnet, `${formatCidr(range)} is too small for ${name}: the minimum is ${fewest} addresses.`);
     else if (name === 'podSubnet') checkNodeMask(subnet, range, root.at('controllerManager', 'extraArgs'), report);
     else checkServiceSize(subnet, range, report);
   }
@@ -53,7 +65,8 @@ function checkSubnet(subnet: Node, name: keyof typeof FEWEST_ADDRESSES, root: No
 
 function checkServiceSize(subnet: Node, range: Cidr, report: Report): void {
   const widest = bitsOf(range.family) - MOST_SERVICE_BITS;
-  if (range.prefix < widest) report(subnet, `The service subnet is too large: the mask of ${formatCidr(range)} must be /${widest} or longer.`);
+  if (range.prefix < widest)
+    report(subnet, `The service subnet is too large: the mask of ${formatCidr(range)} must be /${widest} or longer.`);
 }
 
 function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, report: Report): void {
@@ -70,8 +83,12 @@ function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, repor
   const general = given ? undefined : argumentValue(flags, 'node-cidr-mask-size');
   const fault = maskFault(range, mask);
   if (fault) {
-    const advice = general ? `kubeadm reads only ${flag}, not node-cidr-mask-size.` : `The controller manager's ${flag} changes the node mask.`;
-    report(subnet, given ? fault : `${fault} ${advice}`, { related: given && [{ at: given, message: 'The node mask' }] });
+    const advice = general
+      ? `kubeadm reads only ${flag}, not node-cidr-mask-size.`
+      : `The controller manager's ${flag} changes the node mask.`;
+    report(subnet, given ? fault : `${fault} ${advice}`, {
+      related: given && [{ at: given, message: 'The node mask' }],
+    });
     return;
   }
   const laterFault = general && /^\d+$/.test(general.text) && maskFault(range, Number(general.text));
@@ -84,7 +101,8 @@ function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, repor
 }
 
 function maskFault(range: Cidr, mask: number): string | undefined {
-  if (range.prefix > mask) return `The pod subnet ${formatCidr(range)} is smaller than the /${mask} that each node gets.`;
+  if (range.prefix > mask)
+    return `The pod subnet ${formatCidr(range)} is smaller than the /${mask} that each node gets.`;
   return mask - range.prefix > MOST_NODE_BITS
     ? `The masks of the pod subnet ${formatCidr(range)} and of each node (/${mask}) differ by more than ${MOST_NODE_BITS} bits.`
     : undefined;

@@ -3,11 +3,24 @@ import { compareVersions } from '../../text/versions';
 import { quote } from '../../text/wording';
 import { strayFields } from '../schema/stray-fields';
 import { remedy } from '../schema/unknown-field';
-import { apiVersionOf, chosenRelease, installedRelease, kindOf, kubeadmDocuments, kubeadmRule, NEWEST_KUBEADM, sites, V1BETA3 } from './configuration';
+import {
+  apiVersionOf,
+  chosenRelease,
+  installedRelease,
+  kindOf,
+  kubeadmDocuments,
+  kubeadmRule,
+  NEWEST_KUBEADM,
+  sites,
+  V1BETA3,
+} from './configuration';
 
 const NOTES = new Map([
   ['metadata', 'These documents have no metadata.'],
-  ['apiServer.timeoutForControlPlane', 'In v1beta4 it is timeouts.controlPlaneComponentHealthCheck of the InitConfiguration.'],
+  [
+    'apiServer.timeoutForControlPlane',
+    'In v1beta4 it is timeouts.controlPlaneComponentHealthCheck of the InitConfiguration.',
+  ],
   ['discovery.timeout', 'In v1beta4 it is timeouts.discovery.'],
   ['timeouts', 'Only the Init, Join, Reset and Upgrade configurations of v1beta4 have it.'],
   ['dns.type', 'It went with v1beta2.'],
@@ -38,12 +51,21 @@ export const unknownField = kubeadmRule({
       const note = NOTES.get(field.path);
       const [advice, fix] = note ? [` ${note}`] : (remedy(stray) ?? []);
       const release = chosenRelease(context) ?? installedRelease(context);
-      const couldBeNewer = !advice && apiVersionOf(root) !== V1BETA3 && (release === undefined || compareVersions(release, NEWEST_KUBEADM) > 0);
-      const doubt = couldBeNewer ? ` A release after ${NEWEST_KUBEADM} may have it; set kubernetesVersion to be sure.` : '';
-      context.report(field.key, `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : kindOf(root)}.${advice ?? doubt}`, {
-        fix,
-        uncertain: couldBeNewer || kubeadmDocuments(context).length === 0,
-      });
+      const couldBeNewer =
+        !advice &&
+        apiVersionOf(root) !== V1BETA3 &&
+        (release === undefined || compareVersions(release, NEWEST_KUBEADM) > 0);
+      const doubt = couldBeNewer
+        ? ` A release after ${NEWEST_KUBEADM} may have it; set kubernetesVersion to be sure.`
+        : '';
+      context.report(
+        field.key,
+        `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : kindOf(root)}.${advice ?? doubt}`,
+        {
+          fix,
+          uncertain: couldBeNewer || kubeadmDocuments(context).length === 0,
+        },
+      );
     }
   },
 });

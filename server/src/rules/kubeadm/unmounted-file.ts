@@ -9,17 +9,27 @@ import { kubeadmDocuments, kubeadmRule } from './configuration';
 const FILE_FLAG = /(file|config|-client-certificate|-client-key|-certificate-authority|^audit-log-path)$/;
 const LOG_FLAG = /^(audit-log-path|log-file)$/;
 const TRUST_FOLDERS = [
-  '/etc/ssl/certs', '/etc/pki/ca-trust', '/etc/pki/tls/certs', '/etc/ca-certificates',
-  '/usr/share/ca-certificates', '/usr/local/share/ca-certificates',
+  '/etc/ssl/certs',
+  '/etc/pki/ca-trust',
+  '/etc/pki/tls/certs',
+  '/etc/ca-certificates',
+  '/usr/share/ca-certificates',
+  '/usr/local/share/ca-certificates',
 ];
-const PROGRAMS = new Map([['apiServer', 'kube-apiserver'], ['controllerManager', 'kube-controller-manager'], ['scheduler', 'kube-scheduler']]);
+const PROGRAMS = new Map([
+  ['apiServer', 'kube-apiserver'],
+  ['controllerManager', 'kube-controller-manager'],
+  ['scheduler', 'kube-scheduler'],
+]);
 
 export const unmountedFile = kubeadmRule({
   id: 'kubeadm/unmounted-file',
   severity: 'warning',
-  summary: 'A control plane flag names a file that is not mounted into the component\'s pod, or a log in a read-only volume.',
-  why: 'The components run as static pods, which see the certificates folder, the system\'s CA folders and their `extraVolumes`, '
-    + 'and nothing else of the node. kubeadm lets the flag pass; the component crashes, and `kubeadm init` times out waiting for it.',
+  summary:
+    "A control plane flag names a file that is not mounted into the component's pod, or a log in a read-only volume.",
+  why:
+    "The components run as static pods, which see the certificates folder, the system's CA folders and their `extraVolumes`, " +
+    'and nothing else of the node. kubeadm lets the flag pass; the component crashes, and `kubeadm init` times out waiting for it.',
   prevents: ['no such file or directory', 'read-only file system', 'timed out waiting for the condition'],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
@@ -36,7 +46,8 @@ export const unmountedFile = kubeadmRule({
   },
   check(root, context) {
     // A patch may add mounts.
-    if (!kubeadmDocuments(context).some((other) => other.at('patches', 'directory'))) reportUnmountedFiles(root, context.report);
+    if (!kubeadmDocuments(context).some((other) => other.at('patches', 'directory')))
+      reportUnmountedFiles(root, context.report);
   },
 });
 
@@ -66,7 +77,10 @@ function reportUnmounted(component: Field, flag: string, path: Node, report: Rul
     : `${PROGRAMS.get(component.name)} will stop with "no such file or directory"`;
   report(path, `No entry of ${component.name}.extraVolumes mounts ${show(path)}, so ${outcome}.`, {
     severity: 'warning',
-    fix: unsafeFix('Mount it through extraVolumes', volumes ? addItem(volumes, volume) : addField(component, 'extraVolumes', [volume])),
+    fix: unsafeFix(
+      'Mount it through extraVolumes',
+      volumes ? addItem(volumes, volume) : addField(component, 'extraVolumes', [volume]),
+    ),
   });
 }
 
@@ -75,11 +89,15 @@ function checkWritable(component: Field, log: Node, report: RuleContext['report'
   const around = component.select('extraVolumes[].mountPath').filter(({ text }) => holds(text, log.text));
   const readOnly = around.toSorted((a, b) => b.text.length - a.text.length)[0]?.parent?.get('readOnly');
   if (!readOnly?.boolean) return;
-  report(readOnly, `${PROGRAMS.get(component.name)} writes its log ${show(log)} into this volume ("read-only file system").`, {
-    severity: 'warning',
-    related: [{ at: log, message: 'The log' }],
-    fix: unsafeFix('Make the volume writable', replaceValue(readOnly, false)),
-  });
+  report(
+    readOnly,
+    `${PROGRAMS.get(component.name)} writes its log ${show(log)} into this volume ("read-only file system").`,
+    {
+      severity: 'warning',
+      related: [{ at: log, message: 'The log' }],
+      fix: unsafeFix('Make the volume writable', replaceValue(readOnly, false)),
+    },
+  );
 }
 
 /** Undefined if one of them is unknown. */
@@ -89,9 +107,16 @@ function mountsOf(cluster: Node, component: Node): string[] | undefined {
   const etcd = component.name === 'apiServer' ? cluster.at('etcd', 'external') : undefined;
   const etcdFiles = ['caFile', 'certFile', 'keyFile'].flatMap((name) => etcd?.get(name) ?? []);
   const extra = volumes?.select('[].mountPath') ?? [];
-  if ([volumes, certificates, ...(volumes?.items ?? []), ...extra, ...etcdFiles].some((node) => node?.isUnknown)) return undefined;
+  if ([volumes, certificates, ...(volumes?.items ?? []), ...extra, ...etcdFiles].some((node) => node?.isUnknown))
+    return undefined;
   const own = extra.map(({ text }) => text);
   if (component.name === 'scheduler') return [...own, '/etc/kubernetes/scheduler.conf'];
   const kubeconfig = component.name === 'controllerManager' ? ['/etc/kubernetes/controller-manager.conf'] : [];
-  return [...own, certificates?.string || '/etc/kubernetes/pki', ...TRUST_FOLDERS, ...kubeconfig, ...etcdFiles.map(({ text }) => folderOf(text))];
+  return [
+    ...own,
+    certificates?.string || '/etc/kubernetes/pki',
+    ...TRUST_FOLDERS,
+    ...kubeconfig,
+    ...etcdFiles.map(({ text }) => folderOf(text)),
+  ];
 }

@@ -16,11 +16,16 @@ import { kubeconfigCertificates, kubeconfigExample } from './examples';
 export const certificateData = documentRule({
   id: 'kubeconfig/certificate-data',
   severity: 'error',
-  summary: 'A certificate or key in a kubeconfig cannot be loaded, the two do not match, or the certificate is not for clients.',
+  summary:
+    'A certificate or key in a kubeconfig cannot be loaded, the two do not match, or the certificate is not for clients.',
   why:
     'The `-data` fields take the base64 of PEM, and the key must be that of the first certificate. ' +
     "The client certificate need not come from the cluster's CA.",
-  prevents: ['illegal base64 data at input byte', 'unable to load root certificates', 'private key does not match public key'],
+  prevents: [
+    'illegal base64 data at input byte',
+    'unable to load root certificates',
+    'private key does not match public key',
+  ],
   fixes: 'safe',
   roles: ['kubeconfig'],
   example: {

@@ -1,9 +1,16 @@
 // The parts that the examples of this family have in common.
 export function kubeconfigCertificates(admin: object = {}) {
-  return { ca: { subject: 'CN=kubernetes', ca: true }, admin: { subject: 'CN=admin', issuer: 'ca', usages: ['clientAuth'], ...admin } };
+  return {
+    ca: { subject: 'CN=kubernetes', ca: true },
+    admin: { subject: 'CN=admin', issuer: 'ca', usages: ['clientAuth'], ...admin },
+  };
 }
 
-export function kubeconfigExample({ cluster = '', certificate = '<<b64 admin.crt>>', key = '<<b64 admin.key>>' }): string {
+export function kubeconfigExample({
+  cluster = '',
+  certificate = '<<b64 admin.crt>>',
+  key = '<<b64 admin.key>>',
+}): string {
   return `
     apiVersion: v1
     kind: Config

@@ -12,10 +12,15 @@ export const kubeconfigExpiry = documentRule({
   why: "kubeadm's client certificates last one year. After that the server answers only `Unauthorized`, without saying why.",
   prevents: ['You must be logged in to the server (Unauthorized)', 'certificate has expired or is not yet valid'],
   roles: ['kubeconfig'],
-  example: { certificates: kubeconfigCertificates({ toDay: -3 }), files: { kubeconfig: kubeconfigExample({ certificate: '«<<b64 admin.crt>>»' }) } },
+  example: {
+    certificates: kubeconfigCertificates({ toDay: -3 }),
+    files: { kubeconfig: kubeconfigExample({ certificate: '«<<b64 admin.crt>>»' }) },
+  },
   check(context) {
     for (const lifetime of lifetimesIn(context, context.once(placesOf))) {
-      reportExpired(context, lifetime, () => ({ uncertain: !lifetime.isNeeded || !isCurrent(context, lifetime.place.node.parent) }));
+      reportExpired(context, lifetime, () => ({
+        uncertain: !lifetime.isNeeded || !isCurrent(context, lifetime.place.node.parent),
+      }));
       reportExpiring(context, lifetime);
     }
   },

@@ -20,7 +20,10 @@ export const tlsSettings = documentRule({
   prevents: [INSECURE, BOTH, NO_KEY],
   fixes: 'safe',
   roles: ['kubeconfig'],
-  example: { certificates: kubeconfigCertificates(), files: { kubeconfig: kubeconfigExample({ cluster: 'insecure-skip-tls-verify: «true»' }) } },
+  example: {
+    certificates: kubeconfigCertificates(),
+    files: { kubeconfig: kubeconfigExample({ cluster: 'insecure-skip-tls-verify: «true»' }) },
+  },
   check(context) {
     const { document, report } = context;
     for (const cluster of document.root?.select('clusters[].cluster') ?? []) {
@@ -36,14 +39,18 @@ export const tlsSettings = documentRule({
     for (const user of document.root?.select('users[].user') ?? []) {
       const certificate = fileOrData(context, user, 'client-certificate');
       if (!certificate?.string || fileOrData(context, user, 'client-key')) continue;
-      report(certificate.key, `The client certificate has no key ("${NO_KEY}").`, { uncertain: !isCurrent(context, user) });
+      report(certificate.key, `The client certificate has no key ("${NO_KEY}").`, {
+        uncertain: !isCurrent(context, user),
+      });
     }
   },
 });
 
 /** Gives the one that is set, and reports it if both are. */
 function fileOrData(context: DocumentContext, settings: Node, name: string): Node | undefined {
-  const [file, data] = [settings.get(name), settings.get(`${name}-data`)].map((node) => (node?.text ? node : undefined));
+  const [file, data] = [settings.get(name), settings.get(`${name}-data`)].map((node) =>
+    node?.text ? node : undefined,
+  );
   if (file?.string && data?.string) {
     context.report(file.key, `${name} and ${name}-data exclude each other ("${BOTH}").`, {
       uncertain: !isCurrent(context, settings),
@@ -59,8 +66,12 @@ function checkIsPath(context: DocumentContext, settings: Node, file: Node): void
   if (new Pem(decodeBase64(asData)?.toString('latin1') ?? '').blocks.length === 0) return;
   const dataName = `${file.name}-data`;
   const edits = combine(renameKey(file, dataName), asData === file.text ? [] : replaceValue(file, asData));
-  context.report(file.key, `${file.name} takes the path of a file; its content belongs in ${dataName} ("unable to read").`, {
-    uncertain: !isCurrent(context, settings),
-    fix: settings.field(dataName) ? undefined : safeFix(`Change to ${dataName}`, edits),
-  });
+  context.report(
+    file.key,
+    `${file.name} takes the path of a file; its content belongs in ${dataName} ("unable to read").`,
+    {
+      uncertain: !isCurrent(context, settings),
+      fix: settings.field(dataName) ? undefined : safeFix(`Change to ${dataName}`, edits),
+    },
+  );
 }

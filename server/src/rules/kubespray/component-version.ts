@@ -21,16 +21,26 @@ export const componentVersion = kubesprayRule({
     'Kubespray can install only the versions that its checksum tables list, and fails obscurely on any other.',
     'Up to 2.27 most versions are written with a leading `v`; from 2.28 none is.',
   ].join(' '),
-  prevents: ["'dict object' has no attribute 'v1.30.10'", "Stop if some versions have a 'v' left at the start", 'Version comparison failed'],
+  prevents: [
+    "'dict object' has no attribute 'v1.30.10'",
+    "Stop if some versions have a 'v' left at the start",
+    'Version comparison failed',
+  ],
   fixes: 'safe',
-  example: { settings: { kubesprayVersion: '2.28.0' }, files: { 'group_vars/k8s_cluster.yml': 'kube_version: «v1.32.2»\n' } },
+  example: {
+    settings: { kubesprayVersion: '2.28.0' },
+    files: { 'group_vars/k8s_cluster.yml': 'kube_version: «v1.32.2»\n' },
+  },
   judge: (context) =>
     context.assignments.map((assignment) => {
       const { name, node } = assignment;
       const variable = name.endsWith('_version') ? context.release.variables.get(name) : undefined;
       if (!variable || !node) return undefined;
       if (name === 'kube_version' && node.isNull) {
-        return faultOf(assignment, 'kube_version is empty, and so hides the default. Name a version or remove the line.');
+        return faultOf(
+          assignment,
+          'kube_version is empty, and so hides the default. Name a version or remove the line.',
+        );
       }
       return node.type === 'string' || node.type === 'number' ? versionFault(context, assignment, variable) : undefined;
     }),
@@ -47,8 +57,12 @@ function versionFault(context: KubesprayContext, assignment: Assignment, variabl
     const versions = variable.checksums && listedVersions(context, assignment, variable.checksums);
     if (versions && !versions.includes(spelt)) return unlistedFault(context, assignment, spelt, versions);
     const minimum = minimumFor(assignment);
-    const isTooOld = typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
-    if (isTooOld) return faultOf(assignment, `${release.label} needs ${name} ${minimum} or newer, not ${show(node)}.`, { isRoutine: true });
+    const isTooOld =
+      typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
+    if (isTooOld)
+      return faultOf(assignment, `${release.label} needs ${name} ${minimum} or newer, not ${show(node)}.`, {
+        isRoutine: true,
+      });
   }
   return spelt === node.text ? undefined : spellingFault(context, assignment, variable, spelt);
 }
@@ -58,15 +72,25 @@ function spellingOf(version: string, { hasV }: Variable): string {
   return hasV === undefined || !NUMBERED.test(version) ? version : (hasV ? 'v' : '') + withoutV(version);
 }
 
-function spellingFault({ release }: KubesprayContext, assignment: Assignment, { hasV, checksums }: Variable, spelt: string): Fault | undefined {
+function spellingFault(
+  { release }: KubesprayContext,
+  assignment: Assignment,
+  { hasV, checksums }: Variable,
+  spelt: string,
+): Fault | undefined {
   const { name } = assignment;
   const node = assignment.node!;
   // A missing v may name the tag of a private mirror, unless this is one of the versions that lost theirs.
-  if (hasV && !checksums && !knownReleases().some(({ variables }) => variables.get(name)?.hasV === false)) return undefined;
-  return faultOf(assignment, `${release.label} writes ${name} ${hasV ? 'with' : 'without'} a leading "v": ${quote(spelt)}, not ${show(node)}.`, {
-    severity: isAlwaysUsed(assignment) ? 'error' : 'warning',
-    fix: safeFix(`Use ${quote(spelt)}`, setValue(node, spelt)),
-  });
+  if (hasV && !checksums && !knownReleases().some(({ variables }) => variables.get(name)?.hasV === false))
+    return undefined;
+  return faultOf(
+    assignment,
+    `${release.label} writes ${name} ${hasV ? 'with' : 'without'} a leading "v": ${quote(spelt)}, not ${show(node)}.`,
+    {
+      severity: isAlwaysUsed(assignment) ? 'error' : 'warning',
+      fix: safeFix(`Use ${quote(spelt)}`, setValue(node, spelt)),
+    },
+  );
 }
 
 /** Other components may be switched off. */
@@ -76,11 +100,17 @@ function isAlwaysUsed({ name, host }: Assignment): boolean {
 
 function minimumFor({ name, host }: Assignment): unknown {
   if (name === 'kube_version' && assertsAreOn(host)) return host.get('kube_version_min_required').value;
-  return name === 'cilium_version' && host.get('kube_network_plugin').value === 'cilium' ? host.get('cilium_min_version_required').value : undefined;
+  return name === 'cilium_version' && host.get('kube_network_plugin').value === 'cilium'
+    ? host.get('cilium_min_version_required').value
+    : undefined;
 }
 
 /** Undefined where the inventory supplies checksums that we cannot read. */
-function listedVersions({ release }: KubesprayContext, { host }: Assignment, { table, entry, versions }: Checksums): readonly string[] | undefined {
+function listedVersions(
+  { release }: KubesprayContext,
+  { host }: Assignment,
+  { table, entry, versions }: Checksums,
+): readonly string[] | undefined {
   if (host.get(entry).field) return undefined;
   const own = host.get(table);
   if (!own.field || release.variables.get(table)?.origin === 'fixed') return versions;
@@ -88,13 +118,21 @@ function listedVersions({ release }: KubesprayContext, { host }: Assignment, { t
 }
 
 /** `versions` are newest first. */
-function unlistedFault({ release }: KubesprayContext, assignment: Assignment, spelt: string, versions: readonly string[]): Fault {
+function unlistedFault(
+  { release }: KubesprayContext,
+  assignment: Assignment,
+  spelt: string,
+  versions: readonly string[],
+): Fault {
   const { name } = assignment;
   const node = assignment.node!;
   const minor = minorVersion(spelt);
   const newestPatch = minor === undefined ? undefined : versions.find((version) => minorVersion(version) === minor);
-  const known = newestPatch ? `Its newest ${minor} is ${newestPatch}.` : `It has ${listed(seriesIn(versions).slice(-MOST_SERIES))}.`;
-  const hasVersion = ({ variables }: Release) => variables.get(name)?.checksums?.versions.map(withoutV).includes(withoutV(spelt));
+  const known = newestPatch
+    ? `Its newest ${minor} is ${newestPatch}.`
+    : `It has ${listed(seriesIn(versions).slice(-MOST_SERIES))}.`;
+  const hasVersion = ({ variables }: Release) =>
+    variables.get(name)?.checksums?.versions.map(withoutV).includes(withoutV(spelt));
   const others = knownReleases().filter(hasVersion);
   const elsewhere = others.length > 0 ? ` Releases that have it: ${spanOf(others)}.` : '';
   return faultOf(assignment, `${release.label} has no checksum for ${name} ${show(node)}. ${known}${elsewhere}`, {
@@ -111,7 +149,9 @@ function seriesIn(versions: readonly string[]): string[] {
     const minor = minorVersion(version) ?? version;
     append(byMinor, minor, version);
   }
-  return [...byMinor.values()].map((patches) => (patches.length === 1 ? patches[0]! : `${patches[0]} to ${patches.at(-1)}`));
+  return [...byMinor.values()].map((patches) =>
+    patches.length === 1 ? patches[0]! : `${patches[0]} to ${patches.at(-1)}`,
+  );
 }
 
 const withoutV = (version: string) => version.replace(/^v/, '');

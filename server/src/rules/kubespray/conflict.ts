@@ -1,5 +1,12 @@
 import { setValue } from '../../ansible/edits';
-import { assertsAreOn, isBefore, onControlPlane, usesCalicoChecks, usesCilium, type Condition } from '../../ansible/kubespray/conditions';
+import {
+  assertsAreOn,
+  isBefore,
+  onControlPlane,
+  usesCalicoChecks,
+  usesCilium,
+  type Condition,
+} from '../../ansible/kubespray/conditions';
 import { isOff, isOn, judgeHosts, type HostView } from '../../ansible/kubespray/host-view';
 import { compareVersions } from '../../text/versions';
 import { listed } from '../../text/wording';
@@ -17,7 +24,8 @@ interface Conflict {
 }
 
 const isEncapsulating = is('Always', 'CrossSubnet');
-const lacksRbac: Test = ({ node }) => node?.kind === 'list' && !node.holdsUnknown && !node.items.some(({ text }) => text === 'RBAC');
+const lacksRbac: Test = ({ node }) =>
+  node?.kind === 'list' && !node.holdsUnknown && !node.items.some(({ text }) => text === 'RBAC');
 
 function isOlderThan(version: string): Test {
   return ({ value }) => typeof value === 'string' && compareVersions(value, version) < 0;
@@ -31,14 +39,18 @@ const inCluster: Condition = (host) => host.isIn('k8s_cluster');
 const isAsserted = (host: HostView, name: string) => host.release.variables.get(name)?.isAsserted === true;
 
 function needsStrictArp(host: HostView): boolean {
-  const mayLackProxy = isAsserted(host, 'kube_proxy_remove') && !host.isUnset('kube_proxy_remove') && !isOff(host.get('kube_proxy_remove'));
+  const mayLackProxy =
+    isAsserted(host, 'kube_proxy_remove') &&
+    !host.isUnset('kube_proxy_remove') &&
+    !isOff(host.get('kube_proxy_remove'));
   return onControlPlane(host) && !mayLackProxy;
 }
 
 /** `rbac_enabled` follows from `authorization_modes` unless it is set. */
 function needingRbac(feature: Tests, advice: string, goneIn: string): Conflict[] {
   const on: Condition = (host) => isBefore(host, goneIn) && assertsAreOn(host);
-  const followsModes: Condition = (host) => host.isUnset('rbac_enabled') && host.isUnset('kube_apiserver_use_authorization_config_file');
+  const followsModes: Condition = (host) =>
+    host.isUnset('rbac_enabled') && host.isUnset('kube_apiserver_use_authorization_config_file');
   return [
     { all: { rbac_enabled: isOff, ...feature }, advice, on },
     { all: { authorization_modes: lacksRbac, ...feature }, advice, on: (host) => on(host) && followsModes(host) },
@@ -48,13 +60,25 @@ function needingRbac(feature: Tests, advice: string, goneIn: string): Conflict[]
 const CONFLICTS: readonly Conflict[] = [
   {
     all: { etcd_deployment_type: is('docker'), container_manager: isNot('docker') },
-    advice: 'etcd can run in Docker only where Docker is the runtime. Hosts that only run etcd do not see the variables of k8s_cluster',
+    advice:
+      'etcd can run in Docker only where Docker is the runtime. Hosts that only run etcd do not see the variables of k8s_cluster',
     on: (host) => host.isIn('etcd') || !isBefore(host, '2.28'),
     mend: 'host',
   },
-  { all: { download_localhost: isOn, download_run_once: isOff }, advice: 'download_localhost requires download_run_once' },
-  { all: { kata_containers_enabled: isOn, container_manager: is('docker') }, advice: 'Kata Containers need containerd or CRI-O', on: inCluster },
-  { all: { gvisor_enabled: isOn, container_manager: isNot('containerd') }, advice: 'gVisor needs containerd', on: inCluster },
+  {
+    all: { download_localhost: isOn, download_run_once: isOff },
+    advice: 'download_localhost requires download_run_once',
+  },
+  {
+    all: { kata_containers_enabled: isOn, container_manager: is('docker') },
+    advice: 'Kata Containers need containerd or CRI-O',
+    on: inCluster,
+  },
+  {
+    all: { gvisor_enabled: isOn, container_manager: isNot('containerd') },
+    advice: 'gVisor needs containerd',
+    on: inCluster,
+  },
   {
     all: { auto_renew_certificates: isOn, kube_external_ca_mode: isOn },
     advice: 'Certificates of an external CA cannot be renewed here',
@@ -62,7 +86,12 @@ const CONFLICTS: readonly Conflict[] = [
     mend: false,
   },
   {
-    all: { kube_proxy_strict_arp: isOff, kube_vip_arp_enabled: isOn, kube_vip_enabled: isOn, kube_proxy_mode: is('ipvs') },
+    all: {
+      kube_proxy_strict_arp: isOff,
+      kube_vip_arp_enabled: isOn,
+      kube_vip_enabled: isOn,
+      kube_proxy_mode: is('ipvs'),
+    },
     advice: 'kube-vip requires kube_proxy_strict_arp: true to announce by ARP',
     on: needsStrictArp,
     mend: true,
@@ -74,7 +103,12 @@ const CONFLICTS: readonly Conflict[] = [
     mend: true,
   },
   {
-    all: { kube_vip_bgp_sourceif: isFilled, kube_vip_bgp_sourceip: isFilled, kube_vip_bgp_enabled: isOn, kube_vip_enabled: isOn },
+    all: {
+      kube_vip_bgp_sourceif: isFilled,
+      kube_vip_bgp_sourceip: isFilled,
+      kube_vip_bgp_enabled: isOn,
+      kube_vip_enabled: isOn,
+    },
     advice: 'kube-vip takes its BGP source from an interface or from an address, not both',
     on: (host) => onControlPlane(host) && host.release.variables.has('kube_vip_bgp_sourceif'),
   },
@@ -88,7 +122,11 @@ const CONFLICTS: readonly Conflict[] = [
     advice: 'IP in IP and VXLAN exclude each other; set one to Never',
     on: usesCalicoChecks,
   },
-  { all: { typha_enabled: isOn, calico_datastore: isNot('kdd') }, advice: 'Typha needs the kdd datastore', on: usesCalicoChecks },
+  {
+    all: { typha_enabled: isOn, calico_datastore: isNot('kdd') },
+    advice: 'Typha needs the kdd datastore',
+    on: usesCalicoChecks,
+  },
   {
     all: { calico_apiserver_enabled: isOn, calico_datastore: isNot('kdd') },
     advice: "Calico's API server needs the kdd datastore",
@@ -118,13 +156,18 @@ const CONFLICTS: readonly Conflict[] = [
   },
   ...needingRbac({ dashboard_enabled: isOn }, 'The dashboard needs RBAC', '2.31'),
   ...needingRbac({ cloud_provider: is('oci') }, "Oracle's cloud controller needs RBAC", '2.27'),
-  ...Object.entries({ cluster_ip: 'ClusterIP', loadbalancer_ip: 'LoadBalancer', nodeport: 'NodePort' }).map(([suffix, type]) => ({
-    all: { [`registry_service_${suffix}`]: isFilled, registry_service_type: isNot(type), registry_enabled: isOn },
-    advice: `That needs registry_service_type: ${type}`,
-    on: onControlPlane,
-  })),
+  ...Object.entries({ cluster_ip: 'ClusterIP', loadbalancer_ip: 'LoadBalancer', nodeport: 'NodePort' }).map(
+    ([suffix, type]) => ({
+      all: { [`registry_service_${suffix}`]: isFilled, registry_service_type: isNot(type), registry_enabled: isOn },
+      advice: `That needs registry_service_type: ${type}`,
+      on: onControlPlane,
+    }),
+  ),
   {
-    all: { cloud_provider: is('external'), external_cloud_provider: (setting) => !setting.field && setting.value === '' },
+    all: {
+      cloud_provider: is('external'),
+      external_cloud_provider: (setting) => !setting.field && setting.value === '',
+    },
     advice: 'An external cloud provider must be named',
     on: assertsAreOn,
   },
@@ -147,13 +190,17 @@ export const conflict = kubesprayRule({
       'group_vars/k8s_cluster.yml': 'container_manager: containerd\n',
     },
   },
-  judge: ({ cluster, release }) => judgeHosts(cluster, release, (host) => CONFLICTS.flatMap((each) => conflictFaults(host, each))),
+  judge: ({ cluster, release }) =>
+    judgeHosts(cluster, release, (host) => CONFLICTS.flatMap((each) => conflictFaults(host, each))),
 });
 
 function conflictFaults(host: HostView, { all, advice, on, mend }: Conflict): Fault[] {
   const settings = passing(host, all);
   if (!settings || on?.(host) === false) return [];
   const { name, node, field } = settings[0]!;
-  const fix = node && node === field && mend !== undefined ? unsafeFix(`Set ${name} to ${mend}`, setValue(node, mend)) : undefined;
+  const fix =
+    node && node === field && mend !== undefined
+      ? unsafeFix(`Set ${name} to ${mend}`, setValue(node, mend))
+      : undefined;
   return clash(settings, `${host.release.label} refuses ${listed(settings.map(stated))} together. ${advice}.`, { fix });
 }

@@ -60,7 +60,10 @@ export const emptyGroup = kubesprayRule({
 });
 
 function mayLeaveEtcdToKubeadm(host: HostView): boolean {
-  return (host.get('etcd_deployment_type').value ?? 'kubeadm') === 'kubeadm' || Boolean(host.get('etcd_kubeadm_enabled').value);
+  return (
+    (host.get('etcd_deployment_type').value ?? 'kubeadm') === 'kubeadm' ||
+    Boolean(host.get('etcd_kubeadm_enabled').value)
+  );
 }
 
 /** A file that lacks the group altogether may be one part of an inventory. */
@@ -70,9 +73,12 @@ function isFilledBySibling({ tree, folderTree }: Inventory, name: string): boole
 
 function emptinessFault({ inventory: { tree }, release }: KubesprayContext, name: string): Fault {
   const own = tree.groups.get(name);
-  const strangers = [...tree.groups.values()].filter((group) => group.isDefined && group.at && !ROLE_GROUPS.includes(group.name));
+  const strangers = [...tree.groups.values()].filter(
+    (group) => group.isDefined && group.at && !ROLE_GROUPS.includes(group.name),
+  );
   const misnamed = own?.isDefined ? undefined : strangers.find((group) => resemblesGroup(group.name, name));
-  const anyPlace = (): Span => ROLE_GROUPS.map((role) => tree.groups.get(role)?.at).find(Boolean) ?? tree.hosts.values().next().value!.at;
+  const anyPlace = (): Span =>
+    ROLE_GROUPS.map((role) => tree.groups.get(role)?.at).find(Boolean) ?? tree.hosts.values().next().value!.at;
   const advice = misnamed ? ` It does not know ${quote(misnamed.name)}.` : (ADVICE[name] ?? '');
   return {
     at: misnamed?.at ?? own?.at ?? anyPlace(),

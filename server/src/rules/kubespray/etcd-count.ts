@@ -34,6 +34,11 @@ export const etcdCount = kubesprayRule({
     if (!at || !isRefused || !onEveryHost(cluster, release, assertsAreOn)) return [];
     const found = `${name} has ${counted(count, 'host')}`;
     const advice = count === 0 ? ' Remove the empty group, or list the control plane in it.' : '';
-    return [{ at, message: `${release.label} needs an odd number of etcd hosts, and ${found} (Stop if even number of etcd hosts).${advice}` }];
+    return [
+      {
+        at,
+        message: `${release.label} needs an odd number of etcd hosts, and ${found} (Stop if even number of etcd hosts).${advice}`,
+      },
+    ];
   },
 });

@@ -16,6 +16,20 @@ import { wrongType } from './wrong-type';
 import { wrongValue } from './wrong-value';
 
 export const kubesprayRules = [
-  kubeadmPatches, wrongType, wrongStructure, wrongValue, componentVersion, removedVariable, misspeltVariable, unseenVariable,
-  emptyGroup, outsideCluster, etcdCount, hostName, networkRange, conflict, missingVariable, unknownRelease,
+  kubeadmPatches,
+  wrongType,
+  wrongStructure,
+  wrongValue,
+  componentVersion,
+  removedVariable,
+  misspeltVariable,
+  unseenVariable,
+  emptyGroup,
+  outsideCluster,
+  etcdCount,
+  hostName,
+  networkRange,
+  conflict,
+  missingVariable,
+  unknownRelease,
 ];

@@ -38,7 +38,10 @@ type Report = InventoryContext['report'];
 
 const SETTLE = 'Name the release with --kubespray-version or the setting kubesprayVersion.';
 
-export function kubesprayRule({ judge, ...info }: RuleInfo & { judge(context: KubesprayContext): readonly (Fault | undefined)[] }): FileRule {
+export function kubesprayRule({
+  judge,
+  ...info
+}: RuleInfo & { judge(context: KubesprayContext): readonly (Fault | undefined)[] }): FileRule {
   return inventoryRule({
     ...info,
     check({ db, inventory, report }) {
@@ -86,7 +89,8 @@ function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report
     const faults = releases.map((release) => faultsIn(release).get(place)!);
     const fault = faults.findLast(({ fix }) => fix) ?? faults.at(-1)!;
     const severity = SEVERITIES[Math.max(...faults.map((each) => SEVERITIES.indexOf(each.severity ?? most)))];
-    const holdsInAnyRelease = basis === 'inferred' && !faults.some(({ isRoutine }) => isRoutine) && holdsIn(place, knownReleases());
+    const holdsInAnyRelease =
+      basis === 'inferred' && !faults.some(({ isRoutine }) => isRoutine) && holdsIn(place, knownReleases());
     const isAssumed = basis !== 'named' && !holdsInAnyRelease;
     const isFixedAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
     const isSaidAlike = holdsInAnyRelease && faults.every((each) => withoutRelease(each) === withoutRelease(fault));
@@ -104,7 +108,10 @@ const withoutRelease = ({ message }: Fault) => message.replace(/Kubespray \d+\.\
 
 function assumptionOf({ releases, basis, reason }: Target): string {
   if (basis === 'nearest') return `The release comes from ${reason}.`;
-  const scope = releases.length === 1 ? 'Only this release fits kube_version.' : `Every release that fits (${spanOf(releases)}) has this fault.`;
+  const scope =
+    releases.length === 1
+      ? 'Only this release fits kube_version.'
+      : `Every release that fits (${spanOf(releases)}) has this fault.`;
   return `${scope} ${SETTLE}`;
 }
 
@@ -120,7 +127,11 @@ function reportNews({ releases }: Target, faultsIn: FaultsIn, reported: Readonly
 }
 
 /** A fault of one value. It lies on the line that supplies the value. */
-export function faultOf({ field, node, isSure }: Assignment, message: string, details: Details & Pick<Fault, 'isRoutine'> = {}): Fault {
+export function faultOf(
+  { field, node, isSure }: Assignment,
+  message: string,
+  details: Details & Pick<Fault, 'isRoutine'> = {},
+): Fault {
   const isIndirect = node !== undefined && node !== field;
   const fixes = [details.fix].flat().flatMap((fix) => (fix ? [{ ...fix, isSafe: fix.isSafe && !isIndirect }] : []));
   return {

@@ -14,13 +14,18 @@ interface Need {
 }
 
 const inTreeProvider = (name: string): Tests => ({ cloud_provider: is(name) });
-const externalProvider = (name: string): Tests => ({ external_cloud_provider: is(name), cloud_provider: is('external') });
+const externalProvider = (name: string): Tests => ({
+  external_cloud_provider: is(name),
+  cloud_provider: is('external'),
+});
 
 const NEEDS: readonly Need[] = [
   { when: { metallb_enabled: isOn }, needs: /^metallb_/ },
   {
     when: { metallb_protocol: is('bgp'), metallb_enabled: isOn },
-    on: (host) => host.release.variables.get('metallb_peers')?.isAsserted === true && host.get('metallb_speaker_enabled').value !== false,
+    on: (host) =>
+      host.release.variables.get('metallb_peers')?.isAsserted === true &&
+      host.get('metallb_speaker_enabled').value !== false,
     needs: 'metallb_peers',
   },
   {
@@ -28,7 +33,11 @@ const NEEDS: readonly Need[] = [
     on: usesCilium,
     needs: 'cilium_ipsec_key',
   },
-  { when: { kube_network_plugin: is('custom_cni') }, on: (host) => host.isUnset('custom_cni_chart_release_name'), needs: 'custom_cni_manifests' },
+  {
+    when: { kube_network_plugin: is('custom_cni') },
+    on: (host) => host.isUnset('custom_cni_chart_release_name'),
+    needs: 'custom_cni_manifests',
+  },
   { when: { peer_with_calico_rr: isOn }, on: usesCalicoChecks, needs: 'cluster_id' },
   { when: inTreeProvider('azure'), needs: /^azure_(?!csi_)/ },
   { when: inTreeProvider('oci'), needs: /^oci_/ },
@@ -65,7 +74,9 @@ export const missingVariable = kubesprayRule({
     },
   },
   judge: ({ cluster, release }) =>
-    judgeHosts(cluster, release, (host) => (onControlPlane(host) ? NEEDS.flatMap((need) => needFaults(host, need, cluster.isImagined)) : [])),
+    judgeHosts(cluster, release, (host) =>
+      onControlPlane(host) ? NEEDS.flatMap((need) => needFaults(host, need, cluster.isImagined)) : [],
+    ),
 });
 
 function needFaults(host: HostView, { when, on, needs }: Need, isPartOutOfView: boolean): Fault[] {
@@ -76,9 +87,13 @@ function needFaults(host: HostView, { when, on, needs }: Need, isPartOutOfView: 
   if (missing.length === 0) return [];
   const isUntouchedProvider = names.length > 1 && names.every((name) => host.isUnset(name));
   const isKeptElsewhere = isPartOutOfView || isUntouchedProvider || missing.every((name) => CREDENTIAL.test(name));
-  return clash(causes, `With ${stated(causes[0]!)}, ${host.release.label} stops unless it gets a value for ${listed(missing)}.`, {
-    severity: isKeptElsewhere ? 'info' : 'warning',
-  });
+  return clash(
+    causes,
+    `With ${stated(causes[0]!)}, ${host.release.label} stops unless it gets a value for ${listed(missing)}.`,
+    {
+      severity: isKeptElsewhere ? 'info' : 'warning',
+    },
+  );
 }
 
 function namesOf({ variables }: Release, needs: Need['needs']): string[] {

@@ -22,7 +22,12 @@ export const misspeltVariable = kubesprayRule({
       if (release.variables.has(name) || allKnownNames().has(name)) return undefined;
       const meant = db.get(meantByName, name);
       // A single word is too easily the owner's own.
-      if (meant === undefined || !(name + meant).includes('_') || !isPublic(release.variables.get(meant)) || isOwners(context, name))
+      if (
+        meant === undefined ||
+        !(name + meant).includes('_') ||
+        !isPublic(release.variables.get(meant)) ||
+        isOwners(context, name)
+      )
         return undefined;
       return {
         at: field.key,
@@ -33,4 +38,6 @@ export const misspeltVariable = kubesprayRule({
   },
 });
 
-const meantByName = defineQuery('Kubespray variable near a name', (_db, name: string) => nearMiss(name, allKnownNames()));
+const meantByName = defineQuery('Kubespray variable near a name', (_db, name: string) =>
+  nearMiss(name, allKnownNames()),
+);

@@ -2,7 +2,16 @@ import { connectionsOf } from '../../ansible/connections';
 import { setValue } from '../../ansible/edits';
 import { assertsAreOn, isBefore, usesIpv4, usesIpv6 } from '../../ansible/kubespray/conditions';
 import { judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
-import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseAddress, parseCidr, sizeOf } from '../../text/addresses';
+import {
+  contains,
+  formatCidr,
+  hasHostBits,
+  networkOf,
+  overlaps,
+  parseAddress,
+  parseCidr,
+  sizeOf,
+} from '../../text/addresses';
 import type { Address, Cidr } from '../../text/addresses';
 import type { Field } from '../../text/tree';
 import { counted, quote, show } from '../../text/wording';
@@ -21,13 +30,22 @@ interface NodeAddress {
 type NodeFinder = (range: Cidr) => NodeAddress | undefined;
 
 /** Under other plugins, pods may get their addresses from the network of the nodes. */
-const PLUGINS_WITH_OWN_RANGE = new Set<unknown>(['calico', 'canal', 'cilium', 'flannel', 'kube-ovn', 'kube-router', 'weave']);
+const PLUGINS_WITH_OWN_RANGE = new Set<unknown>([
+  'calico',
+  'canal',
+  'cilium',
+  'flannel',
+  'kube-ovn',
+  'kube-router',
+  'weave',
+]);
 const WITH_NETMASK = /\/\d+\.\d+\.\d+\.\d+$/;
 
 export const networkRange = kubesprayRule({
   id: 'kubespray/network-range',
   severity: 'error',
-  summary: 'The pod or service range is malformed, overlaps the other or the nodes, or is too small for the nodes and their pods.',
+  summary:
+    'The pod or service range is malformed, overlaps the other or the nodes, or is too small for the nodes and their pods.',
   why: [
     'Kubespray asserts that both are networks without host bits and that the pod range is not inside the service range. The reverse overlap slips through and breaks routing later.',
     'Except with Calico, each node gets a range of `kube_network_node_prefix`, which must hold `kubelet_max_pods`, and the pod range must hold one for every node.',
@@ -51,7 +69,11 @@ export const networkRange = kubesprayRule({
     const nodeWithin = nodeFinder(context);
     // Before there were stacks, no assert looked at IPv6.
     const asAsserted = (fault: Fault) => (release.variables.has('ipv6_stack') ? fault : { ...fault, uncertain: true });
-    const ipv4Faults = (host: HostView) => [...rangeFaults(host, '', nodeCount), ...maxPodsFaults(host), ...coveredNodeFaults(host, nodeWithin)];
+    const ipv4Faults = (host: HostView) => [
+      ...rangeFaults(host, '', nodeCount),
+      ...maxPodsFaults(host),
+      ...coveredNodeFaults(host, nodeWithin),
+    ];
     const ipv6Faults = (host: HostView) => rangeFaults(host, '_ipv6', nodeCount).map(asAsserted);
     return judgeHosts(cluster, release, (host) => {
       if (!host.isIn('k8s_cluster')) return [];
@@ -70,9 +92,14 @@ function rangeFaults(host: HostView, suffix: Suffix, nodeCount: number): Fault[]
     const effect = isAsserted
       ? ' (kube_pods_subnet cannot be the same network segment as kube_service_addresses).'
       : '. Kubespray lets this pass, and pods then get the addresses of Services.';
-    return clash([pods, services], `${stated(pods)} overlaps ${stated(services)}${effect}`, { severity: isAsserted ? 'error' : 'warning' });
+    return clash([pods, services], `${stated(pods)} overlaps ${stated(services)}${effect}`, {
+      severity: isAsserted ? 'error' : 'warning',
+    });
   }
-  return [...calicoPoolFaults(host, suffix, pods, podRange), ...nodeRangeFaults(host, suffix, pods, podRange, nodeCount)];
+  return [
+    ...calicoPoolFaults(host, suffix, pods, podRange),
+    ...nodeRangeFaults(host, suffix, pods, podRange, nodeCount),
+  ];
 }
 
 function calicoPoolFaults(host: HostView, suffix: Suffix, pods: Setting, podRange: Cidr): Fault[] {
@@ -97,9 +124,13 @@ function nodeRangeFaults(host: HostView, suffix: Suffix, pods: Setting, podRange
 function textPrefixFaults(prefix: Setting): Fault[] {
   const { node, field } = prefix;
   const digits = /^\/?([1-9]\d{0,2})$/.exec(node?.text ?? '')?.[1];
-  return clash([prefix], `${stated(prefix)} must be a number, as Kubespray calculates with it (unsupported operand type).`, {
-    fix: node && node === field && digits ? safeFix(`Use ${digits}`, setValue(node, Number(digits))) : undefined,
-  });
+  return clash(
+    [prefix],
+    `${stated(prefix)} must be a number, as Kubespray calculates with it (unsupported operand type).`,
+    {
+      fix: node && node === field && digits ? safeFix(`Use ${digits}`, setValue(node, Number(digits))) : undefined,
+    },
+  );
 }
 
 /** Many hosts ask about the same range. */
@@ -108,7 +139,11 @@ function nodeFinder(context: KubesprayContext): NodeFinder {
   const found = new Map<string, NodeAddress | undefined>();
   return (range) => {
     const key = formatCidr(range);
-    if (!found.has(key)) found.set(key, nodes.find(({ address }) => contains(range, address)));
+    if (!found.has(key))
+      found.set(
+        key,
+        nodes.find(({ address }) => contains(range, address)),
+      );
     return found.get(key);
   };
 }
@@ -140,7 +175,13 @@ function rangeOf({ value }: Setting): Cidr | undefined {
 
 function formFaults(setting: Setting, range: Cidr | undefined): Fault[] {
   const { node, value } = setting;
-  if (!node || value === undefined || WITH_NETMASK.test(node.text) || (range && !hasHostBits(range) && sizeOf(range) > 1n)) return [];
+  if (
+    !node ||
+    value === undefined ||
+    WITH_NETMASK.test(node.text) ||
+    (range && !hasHostBits(range) && sizeOf(range) > 1n)
+  )
+    return [];
   const network = range && hasHostBits(range) ? formatCidr(networkOf(range)) : undefined;
   const cause = network ? `has host bits; the network is ${network}` : 'is not one network in CIDR notation';
   return clash([setting], `${stated(setting)} ${cause} (is not a valid network range).`, {
@@ -149,8 +190,13 @@ function formFaults(setting: Setting, range: Cidr | undefined): Fault[] {
 }
 
 function maxPodsFaults(host: HostView): Fault[] {
-  const [prefix, pods, plugin] = [host.get('kube_network_node_prefix'), host.get('kubelet_max_pods'), host.get('kube_network_plugin')];
-  const isExempt = plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && !isBefore(host, '2.28'));
+  const [prefix, pods, plugin] = [
+    host.get('kube_network_node_prefix'),
+    host.get('kubelet_max_pods'),
+    host.get('kube_network_plugin'),
+  ];
+  const isExempt =
+    plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && !isBefore(host, '2.28'));
   const room = Math.max(0, 2 ** (32 - Number(prefix.value ?? NaN)) - 2);
   const isTooMany = Number(pods.value ?? NaN) > room;
   if (isExempt || !isTooMany || !assertsAreOn(host)) return [];

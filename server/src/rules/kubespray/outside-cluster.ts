@@ -1,6 +1,12 @@
 import { renameGroup } from '../../ansible/edits';
 import type { Group, Host } from '../../ansible/groups';
-import { CLUSTER_PARTS, OLD_GROUP_NAMES, resemblesGroup, ROLE_GROUPS, type Cluster } from '../../ansible/kubespray/cluster';
+import {
+  CLUSTER_PARTS,
+  OLD_GROUP_NAMES,
+  resemblesGroup,
+  ROLE_GROUPS,
+  type Cluster,
+} from '../../ansible/kubespray/cluster';
 import { nearMiss } from '../../ansible/near-miss';
 import type { Span } from '../../text/source';
 import { listed, quote } from '../../text/wording';
@@ -30,7 +36,10 @@ export const outsideCluster = kubesprayRule({
         node2`,
     },
   },
-  judge: (context) => (context.inventory.isComplete ? [...context.inventory.tree.groups.values()].map((group) => groupFault(context, group)) : []),
+  judge: (context) =>
+    context.inventory.isComplete
+      ? [...context.inventory.tree.groups.values()].map((group) => groupFault(context, group))
+      : [],
 });
 
 function groupFault(context: KubesprayContext, group: Group): Fault | undefined {
@@ -48,7 +57,11 @@ function oldNameFault(context: KubesprayContext, group: Group, at: Span): Fault 
   const loss = lossIn(cluster, group);
   const stillWorks = loss === undefined || current === 'no_floating' || !release.buildsClusterGroup;
   if (stillWorks) return { at, severity: 'info', message: `${group.name} is the old name of ${current}.`, fix };
-  return { at, message: `${release.label} builds k8s_cluster only from ${listed(CLUSTER_PARTS)}. So ${loss}. ${group.name} is now ${current}.`, fix };
+  return {
+    at,
+    message: `${release.label} builds k8s_cluster only from ${listed(CLUSTER_PARTS)}. So ${loss}. ${group.name} is now ${current}.`,
+    fix,
+  };
 }
 
 function leftOutFault({ cluster, release }: KubesprayContext, group: Group, at: Span): Fault | undefined {
@@ -61,7 +74,9 @@ function leftOutFault({ cluster, release }: KubesprayContext, group: Group, at: 
 function misspellingFault(context: KubesprayContext, group: Group, at: Span): Fault | undefined {
   const { members } = context.cluster;
   const { tree } = context.inventory;
-  const meant = ['kube_node', 'calico_rr'].find((role) => members.get(role)!.size === 0 && resemblesGroup(group.name, role));
+  const meant = ['kube_node', 'calico_rr'].find(
+    (role) => members.get(role)!.size === 0 && resemblesGroup(group.name, role),
+  );
   const isLeftOut = (host: Host) => !members.get('k8s_cluster')!.has(host) && tree.groupsOf(host).has(group.name);
   const isSlip = meant !== undefined && nearMiss(group.name, [meant]) !== undefined;
   // Another installer's name may be the owner's own word for hosts that do belong to the cluster.
@@ -75,7 +90,9 @@ function misspellingFault(context: KubesprayContext, group: Group, at: Span): Fa
 
 /** Says which hosts of a group are not in k8s_cluster, if any. */
 function lossIn({ members }: Cluster, group: Group): string | undefined {
-  const outside = [...members.get(group.name)!].filter((host) => !members.get('k8s_cluster')!.has(host)).map(({ name }) => quote(name));
+  const outside = [...members.get(group.name)!]
+    .filter((host) => !members.get('k8s_cluster')!.has(host))
+    .map(({ name }) => quote(name));
   if (outside.length === 0) return undefined;
   const [are, them] = outside.length === 1 ? ['is', 'it'] : ['are', 'them'];
   return `${listed(outside, 'and', 4)} ${are} not in k8s_cluster, and most plays pass ${them} by`;

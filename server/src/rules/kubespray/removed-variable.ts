@@ -38,7 +38,11 @@ function removalFault(context: KubesprayContext, assignment: Assignment): Fault 
   const { name, field } = assignment;
   const variable = release.variables.get(name);
   if (variable && name === 'enable_dual_stack_networks' && release.variables.has('ipv6_stack')) {
-    return { at: field.key, severity: 'info', message: `${name} still works in ${release.label}, but is deprecated for ipv4_stack and ipv6_stack.` };
+    return {
+      at: field.key,
+      severity: 'info',
+      message: `${name} still works in ${release.label}, but is deprecated for ipv4_stack and ipv6_stack.`,
+    };
   }
   if (variable?.isRefused) return refusalFault(release, assignment);
   if (variable && variable.origin !== 'unread') return undefined;
@@ -92,7 +96,10 @@ function asksForNothing(field: Field, reader: Release): boolean {
 function successionIn({ variables }: Release, field: Field): { advice: string; fix: Fix | undefined } | undefined {
   const successor = successorOf(field.name);
   if (!successor || !isPublic(variables.get(successor.name))) return undefined;
-  return { advice: ` Use ${successor.name}${successor.how ?? ''}.`, fix: unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)) };
+  return {
+    advice: ` Use ${successor.name}${successor.how ?? ''}.`,
+    fix: unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)),
+  };
 }
 
 const removal = (field: Field) => unsafeFix(`Remove ${field.name}`, removeVariable(field));
@@ -105,5 +112,8 @@ function isRefusalReached({ name, host }: Assignment): boolean {
 
 /** Whether something of the owner's reads the name. Another dead variable does not count. */
 export function isOwners({ db, inventory, release }: KubesprayContext, name: string): boolean {
-  return ownersUses(db, inventory, name, (reader) => release.variables.has(reader) || releasesWith(reader).length === 0).length > 0;
+  return (
+    ownersUses(db, inventory, name, (reader) => release.variables.has(reader) || releasesWith(reader).length === 0)
+      .length > 0
+  );
 }

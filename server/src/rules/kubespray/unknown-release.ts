@@ -12,10 +12,15 @@ export const unknownRelease = inventoryRule({
   check({ db, inventory, report }) {
     const target = db.get(kubesprayTarget, inventory);
     if (target?.basis !== 'nearest') return;
-    const at = [...inventory.tree.groups.values()].find((group) => group.at)?.at ?? db.get(writtenVariables, inventory)[0]?.key;
+    const at =
+      [...inventory.tree.groups.values()].find((group) => group.at)?.at ?? db.get(writtenVariables, inventory)[0]?.key;
     const effect = target.releases[0]
       ? `It is judged as ${target.releases[0].version}, except for checksums`
       : "Kubespray's own rules were not checked";
-    if (at) report(at, `The release of this inventory comes from ${target.reason}. The catalog has ${spanOf(knownReleases())}. ${effect}.`);
+    if (at)
+      report(
+        at,
+        `The release of this inventory comes from ${target.reason}. The catalog has ${spanOf(knownReleases())}. ${effect}.`,
+      );
   },
 });

@@ -11,7 +11,7 @@ export const unseenVariable = kubesprayRule({
   severity: 'warning',
   summary: 'A variable is set where the Kubespray role that reads it does not see it.',
   why: [
-    '`etcd` is not part of `k8s_cluster`, so hosts that only run etcd do not see that group\'s variables.',
+    "`etcd` is not part of `k8s_cluster`, so hosts that only run etcd do not see that group's variables.",
     'And from 2.28 the checksum tables are role vars, which outrank the inventory.',
   ].join(' '),
   example: {
@@ -28,7 +28,8 @@ function etcdFaults({ cluster, release, assignments }: KubesprayContext): Fault[
   if (cluster.isImagined || cluster.members.get('etcd')!.size === 0) return [];
   const isMeantForMembers = ({ name, host, value }: Assignment) => {
     const variable = release.variables.get(name);
-    if (!name.startsWith('etcd_') || NOT_FOR_MEMBERS.test(name) || !isPublic(variable) || value === variable.default) return false;
+    if (!name.startsWith('etcd_') || NOT_FOR_MEMBERS.test(name) || !isPublic(variable) || value === variable.default)
+      return false;
     return host.isIn('k8s_cluster') && host.get('etcd_deployment_type').value !== 'kubeadm';
   };
   const candidates = assignments.filter(isMeantForMembers);

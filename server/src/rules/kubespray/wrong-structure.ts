@@ -54,7 +54,9 @@ function faultsIn(node: Node, structure: Structure, subject: string): Fault[] {
   const kind = NODE_KINDS[structure.kind];
   if (node.kind !== kind) {
     const advice = node.isNull && kind !== 'scalar' ? ' What belongs to it must be indented below it.' : '';
-    return [{ at: node, message: `In Kubespray, ${subject} must be ${wantedBy(structure)}, not ${show(node)}.${advice}` }];
+    return [
+      { at: node, message: `In Kubespray, ${subject} must be ${wantedBy(structure)}, not ${show(node)}.${advice}` },
+    ];
   }
   switch (structure.kind) {
     case 'text':
@@ -84,11 +86,19 @@ function recordFaults(node: Node, { required, optional }: RecordStructure, subje
   }));
   const missing = absent.filter((key) => key in required && !misspelt.some(({ meant }) => meant === key));
   if (missing.length > 0) {
-    faults.push({ at: node, message: `In Kubespray, ${subject} needs ${listed(missing)} (has no attribute '${missing[0]}').` });
+    faults.push({
+      at: node,
+      message: `In Kubespray, ${subject} needs ${listed(missing)} (has no attribute '${missing[0]}').`,
+    });
   } else if (misspelt.length === 0 && strangers.length > 0 && absent.length === parts.size) {
     faults.push({ at: node, message: `Kubespray reads none of the keys of ${subject}, only ${listed(absent)}.` });
   }
-  return [...faults, ...node.fields.flatMap((field) => (parts.has(field.name) ? faultsIn(field, parts.get(field.name)!, field.name) : []))];
+  return [
+    ...faults,
+    ...node.fields.flatMap((field) =>
+      parts.has(field.name) ? faultsIn(field, parts.get(field.name)!, field.name) : [],
+    ),
+  ];
 }
 
 function wantedBy(structure: Exclude<Structure, { kind: 'any' }>): string {

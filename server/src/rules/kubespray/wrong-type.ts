@@ -10,7 +10,12 @@ import { faultOf, kubesprayRule, type Fault } from './kubespray-rule';
 
 const FALSE_WORD = /^(false|no|off|n)$/i;
 const TRUE_WORD = /^(true|yes|on|y)$/i;
-const PROXY_REPLACEMENT_WORDS: Record<string, boolean> = { strict: true, partial: false, probe: false, disabled: false };
+const PROXY_REPLACEMENT_WORDS: Record<string, boolean> = {
+  strict: true,
+  partial: false,
+  probe: false,
+  disabled: false,
+};
 
 export const wrongType = kubesprayRule({
   id: 'kubespray/wrong-type',
@@ -20,7 +25,11 @@ export const wrongType = kubesprayRule({
     'A mapping where roles loop over a list fails in the middle of the play, or is written into a file as garbage. The string "false" counts as true.',
     'It is an error where Kubespray asserts the type, and a warning elsewhere, as the role that reads it may not run.',
   ].join(' '),
-  prevents: ['Stop if known booleans are set as strings', 'dict2items requires a dictionary', "has no attribute 'items'"],
+  prevents: [
+    'Stop if known booleans are set as strings',
+    'dict2items requires a dictionary',
+    "has no attribute 'items'",
+  ],
   fixes: 'safe',
   example: {
     settings: { kubesprayVersion: '2.28.0' },
@@ -35,7 +44,8 @@ export const wrongType = kubesprayRule({
     assignments.map((assignment) => {
       const { name, node } = assignment;
       const variable = release.variables.get(name);
-      if (!node || node.isUnknown || !isPublic(variable) || name === 'kubeadm_patches' || variable.values) return undefined;
+      if (!node || node.isUnknown || !isPublic(variable) || name === 'kubeadm_patches' || variable.values)
+        return undefined;
       return booleanFault(assignment, node, variable, release) ?? shapeFault(assignment, node, variable, release);
     }),
 });
@@ -63,7 +73,10 @@ function booleanFault(assignment: Assignment, node: Node, variable: Variable, re
   }
   const isLikelyBoolean = isBoolean || (!shapes && isIni(node) && meant === false);
   if (!isLikelyBoolean || takesWords || !node.string || meant === true) return undefined;
-  return faultOf(assignment, `${name} is a boolean, and ${found} counts as true in a condition.${spelling}`, { severity: 'warning', fix });
+  return faultOf(assignment, `${name} is a boolean, and ${found} counts as true in a condition.${spelling}`, {
+    severity: 'warning',
+    fix,
+  });
 }
 
 export function hasWrongShape(node: Node, { shapes, failsOnNull }: Variable): boolean {
@@ -80,18 +93,27 @@ function shapeFault(assignment: Assignment, node: Node, variable: Variable, rele
   const isBrokenLiteral = isIni(node) && /^[[{]/.test(node.text);
   const found = node.type === 'string' ? 'a string' : show(node);
   const advice = isBrokenLiteral ? ' An INI value must be a Python literal, with quoted strings, True and False.' : '';
-  return faultOf(assignment, `${release.label} takes ${assignment.name} as ${listed(wanted, 'or')}, not ${found}.${advice}`, {
-    severity: 'warning',
-    fix: reshaping(node, shapes),
-  });
+  return faultOf(
+    assignment,
+    `${release.label} takes ${assignment.name} as ${listed(wanted, 'or')}, not ${found}.${advice}`,
+    {
+      severity: 'warning',
+      fix: reshaping(node, shapes),
+    },
+  );
 }
 
 function reshaping(node: Node, shapes: readonly Shape[]): Fix | undefined {
   if (isIni(node) || shapes.length > 1) return undefined;
-  if (node.isNull) return unsafeFix(`Use ${shapes[0] === 'list' ? '[]' : '{}'}`, replaceValue(node, shapes[0] === 'list' ? [] : {}));
-  if (shapes[0] === 'list' && node.string !== undefined) return unsafeFix('Make it a list', replaceValue(node, node.string.split(/\s*,\s*/)));
+  if (node.isNull)
+    return unsafeFix(`Use ${shapes[0] === 'list' ? '[]' : '{}'}`, replaceValue(node, shapes[0] === 'list' ? [] : {}));
+  if (shapes[0] === 'list' && node.string !== undefined)
+    return unsafeFix('Make it a list', replaceValue(node, node.string.split(/\s*,\s*/)));
   const entries = node.string?.split(/\s*,\s*/) ?? node.items.map((item) => item.string ?? '');
   const pairs = entries.map((entry) => /^([^=\s]+)=(.*)$/.exec(entry));
   if (shapes[0] !== 'map' || pairs.length === 0 || pairs.includes(null)) return undefined;
-  return unsafeFix('Make it a mapping', replaceValue(node, Object.fromEntries(pairs.map((pair) => [pair![1]!, pair![2]!]))));
+  return unsafeFix(
+    'Make it a mapping',
+    replaceValue(node, Object.fromEntries(pairs.map((pair) => [pair![1]!, pair![2]!]))),
+  );
 }

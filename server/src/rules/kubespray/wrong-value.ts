@@ -21,9 +21,18 @@ interface Form {
 const FORMS: ReadonlyMap<string, Form> = new Map(
   Object.entries<Form>({
     ip: { description: "one of the host's own IP addresses", fits: ({ text }) => parseAddress(text) !== undefined },
-    cluster_id: { description: 'an IPv4 address', fits: ({ text }) => parseAddress(text.split('/')[0]!)?.family === 4 || /^\d+$/.test(text) },
-    cilium_cluster_id: { description: 'a number from 0 to 255', fits: ({ number }) => number !== undefined && number >= 0 && number <= 255 },
-    calico_pool_name: { description: 'a name of 2 to 63 letters, digits, "-", "_" and "."', fits: ({ text }) => /^[\w.-]{2,63}$/.test(text) },
+    cluster_id: {
+      description: 'an IPv4 address',
+      fits: ({ text }) => parseAddress(text.split('/')[0]!)?.family === 4 || /^\d+$/.test(text),
+    },
+    cilium_cluster_id: {
+      description: 'a number from 0 to 255',
+      fits: ({ number }) => number !== undefined && number >= 0 && number <= 255,
+    },
+    calico_pool_name: {
+      description: 'a name of 2 to 63 letters, digits, "-", "_" and "."',
+      fits: ({ text }) => /^[\w.-]{2,63}$/.test(text),
+    },
     kube_apiserver_enable_admission_plugins: {
       description: 'a list with one plugin in each item and no commas',
       fits: ({ items: [first] }) => first?.string?.includes(',') !== true,
@@ -36,10 +45,18 @@ export const wrongValue = kubesprayRule({
   severity: 'error',
   summary: 'A Kubespray variable has a value that the release does not take.',
   why: 'Kubespray asserts these values, some only deep into the play. Network plugins and cloud providers come and go between releases.',
-  prevents: ['Stop if unsupported options selected', 'The selected choice is not supported', 'Check cloud_provider value'],
+  prevents: [
+    'Stop if unsupported options selected',
+    'The selected choice is not supported',
+    'Check cloud_provider value',
+  ],
   fixes: 'unsafe',
-  example: { settings: { kubesprayVersion: '2.29.0' }, files: { 'group_vars/k8s_cluster.yml': 'kube_network_plugin: «weave»\n' } },
-  judge: (context) => context.assignments.map((assignment) => unlistedFault(context, assignment) ?? formFault(context, assignment)),
+  example: {
+    settings: { kubesprayVersion: '2.29.0' },
+    files: { 'group_vars/k8s_cluster.yml': 'kube_network_plugin: «weave»\n' },
+  },
+  judge: (context) =>
+    context.assignments.map((assignment) => unlistedFault(context, assignment) ?? formFault(context, assignment)),
 });
 
 function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
@@ -55,15 +72,20 @@ function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault
   const history = others.length > 0 ? ` That is a value of ${spanOf(others)}.` : '';
   const advice = takesNoProvider ? ' Use "external" and name the provider in external_cloud_provider.' : '';
   const shown = words.map((word) => word || 'nothing');
-  return faultOf(assignment, `${release.label} takes ${listed(shown, 'or', 20)} for ${name}, not ${show(node)}.${history}${advice}`, {
-    uncertain: conditionOf(name) === undefined,
-    fix: meant === undefined ? externalising(release, node) : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
-  });
+  return faultOf(
+    assignment,
+    `${release.label} takes ${listed(shown, 'or', 20)} for ${name}, not ${show(node)}.${history}${advice}`,
+    {
+      uncertain: conditionOf(name) === undefined,
+      fix: meant === undefined ? externalising(release, node) : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
+    },
+  );
 }
 
 /** The external provider's own variables are left to the owner. */
 function externalising({ variables }: Release, node: Field): Fix | undefined {
-  const hasExternal = node.name === 'cloud_provider' && variables.get('external_cloud_provider')?.values?.includes(node.text);
+  const hasExternal =
+    node.name === 'cloud_provider' && variables.get('external_cloud_provider')?.values?.includes(node.text);
   if (!hasExternal || isIni(node) || node.parent!.field('external_cloud_provider')) return undefined;
   const edits = combine(setValue(node, 'external'), addField(node.parent!, 'external_cloud_provider', node.text, node));
   return unsafeFix(`Use the external provider ${node.text}`, edits);

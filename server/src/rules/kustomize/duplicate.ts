@@ -6,7 +6,11 @@ export const duplicate = fileRule({
   severity: 'error',
   summary: 'A build has one object, or one generated key, twice.',
   why: '`kustomize build` fails. To change an object of a base, list the file under `patches`, or give the generator a `behavior`.',
-  prevents: ['may not add resource with an already registered id', 'behavior must be merge or replace', 'illegally repeats the key'],
+  prevents: [
+    'may not add resource with an already registered id',
+    'behavior must be merge or replace',
+    'illegally repeats the key',
+  ],
   needsIndex: true,
   example: {
     files: {

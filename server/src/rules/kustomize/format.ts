@@ -13,7 +13,11 @@ export const format = documentRule({
   severity: 'error',
   summary: 'A kustomization has an unknown field, a value of the wrong type, or the wrong header.',
   why: '`kustomize build` cannot decode it. A frequent cause is a tag such as `newTag: 1.20`, which needs quotes.',
-  prevents: ['invalid Kustomization: json: unknown field', 'invalid Kustomization: json: cannot unmarshal', 'kind should be Kustomization or Component'],
+  prevents: [
+    'invalid Kustomization: json: unknown field',
+    'invalid Kustomization: json: cannot unmarshal',
+    'kind should be Kustomization or Component',
+  ],
   fixes: 'safe',
   example: {
     files: {
@@ -38,10 +42,15 @@ export const format = documentRule({
 
 function checkHeader(plan: Plan, report: RuleContext['report']): void {
   const [kind, apiVersion] = [plan.root.get('kind'), plan.root.get('apiVersion')];
-  if (kind?.string && kind.string !== 'Kustomization' && !isComponent(plan)) return report(kind, `The kind should be Kustomization or Component, not ${show(kind)}.`);
+  if (kind?.string && kind.string !== 'Kustomization' && !isComponent(plan))
+    return report(kind, `The kind should be Kustomization or Component, not ${show(kind)}.`);
   const expected = `kustomize.config.k8s.io/${isComponent(plan) ? 'v1alpha1' : 'v1beta1'}`;
   if (!apiVersion?.string || apiVersion.string === expected || kind?.isUnknown) return;
-  report(apiVersion, `The apiVersion for ${kind?.text ?? 'Kustomization'} should be ${expected}, not ${show(apiVersion)}.`, {
-    fix: safeFix(`Change to "${expected}"`, replaceValue(apiVersion, expected)),
-  });
+  report(
+    apiVersion,
+    `The apiVersion for ${kind?.text ?? 'Kustomization'} should be ${expected}, not ${show(apiVersion)}.`,
+    {
+      fix: safeFix(`Change to "${expected}"`, replaceValue(apiVersion, expected)),
+    },
+  );
 }

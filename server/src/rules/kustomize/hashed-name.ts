@@ -30,7 +30,11 @@ export const hashedName = fileRule({
   summary: 'A generated ConfigMap or Secret gets a hash in its name, and a reference to it does not.',
   why: `Kustomize updates a reference only in the kinds that it knows, and only if both objects have the same namespace during the build.
 Give the generator the \`namespace\`, declare the field as a \`nameReference\` under \`configurations\`, or set \`disableNameSuffixHash\`.`,
-  prevents: ['CreateContainerConfigError', 'MountVolume.SetUp failed', 'could not resolve ConfigMap chart values reference'],
+  prevents: [
+    'CreateContainerConfigError',
+    'MountVolume.SetUp failed',
+    'could not resolve ConfigMap chart values reference',
+  ],
   needsIndex: true,
   example: {
     files: {
@@ -62,10 +66,14 @@ Give the generator the \`namespace\`, declare the field as a \`nameReference\` u
       if (!plan || !build || isComponent(plan) || build.isIncomplete) continue;
       for (const reference of referencesLeftBehind(build)) {
         const { kind, node, generated } = reference;
-        report(node, `${kind} ${show(node)} is deployed with a hash in its name, and Kustomize does not update this reference: ${reasonFor(reference)}`, {
-          related: [{ at: nameNodeOf(generated), message: 'The generator' }],
-          scope: db.get(nameOfDeployment, id),
-        });
+        report(
+          node,
+          `${kind} ${show(node)} is deployed with a hash in its name, and Kustomize does not update this reference: ${reasonFor(reference)}`,
+          {
+            related: [{ at: nameNodeOf(generated), message: 'The generator' }],
+            scope: db.get(nameOfDeployment, id),
+          },
+        );
       }
     }
   },
@@ -78,7 +86,8 @@ function referencesLeftBehind(build: Build): LeftBehind[] {
   return output.flatMap((referrer) =>
     usesIn(referrer).flatMap(({ kind, node }) => {
       const { namespace } = referrer.id;
-      const isNamed = ({ id }: BuiltObject) => id.kind === kind && id.name === node.text && (!id.namespace || !namespace || id.namespace === namespace);
+      const isNamed = ({ id }: BuiltObject) =>
+        id.kind === kind && id.name === node.text && (!id.namespace || !namespace || id.namespace === namespace);
       const generated = hashed.find(isNamed);
       return generated && !output.some(isNamed) ? { kind, node, referrer, generated } : [];
     }),
@@ -87,7 +96,10 @@ function referencesLeftBehind(build: Build): LeftBehind[] {
 
 function withHash(object: BuiltObject): BuiltObject {
   if (!object.isHashed) return object;
-  return withIdentity(object, changeAt(object.root, ['metadata', 'name'], (name) => name && computed(name.text + HASH, name)));
+  return withIdentity(
+    object,
+    changeAt(object.root, ['metadata', 'name'], (name) => name && computed(name.text + HASH, name)),
+  );
 }
 
 function usesIn({ root, id }: BuiltObject): Use[] {
@@ -97,6 +109,9 @@ function usesIn({ root, id }: BuiltObject): Use[] {
 }
 
 function reasonFor({ referrer: { id }, generated }: LeftBehind): string {
-  if (effectiveNamespace(id) === effectiveNamespace(generated.id)) return `it does not know this field of a ${id.kind}. Declare it under "configurations".`;
-  return id.namespace ? `the generator lacks "namespace: ${id.namespace}".` : `this ${id.kind} lacks the generator's namespace ${quote(generated.id.namespace)}.`;
+  if (effectiveNamespace(id) === effectiveNamespace(generated.id))
+    return `it does not know this field of a ${id.kind}. Declare it under "configurations".`;
+  return id.namespace
+    ? `the generator lacks "namespace: ${id.namespace}".`
+    : `this ${id.kind} lacks the generator's namespace ${quote(generated.id.namespace)}.`;
 }

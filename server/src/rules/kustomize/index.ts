@@ -18,6 +18,16 @@ const hasBuilds = (context: RuleContext) => context.once(buildsOf).length > 0;
 export const kustomizeRules = [
   format,
   empty,
-  ...onlyWhen(hasBuilds, [missingFile, outsideRoot, cycle, invalidEntry, duplicate, noMatch, patchFails, hashedName, notBuilt]),
+  ...onlyWhen(hasBuilds, [
+    missingFile,
+    outsideRoot,
+    cycle,
+    invalidEntry,
+    duplicate,
+    noMatch,
+    patchFails,
+    hashedName,
+    notBuilt,
+  ]),
   unlistedFile,
 ];

@@ -59,33 +59,60 @@ function checkLink(context: RuleContext, link: Link, all: readonly Link[]): void
 }
 
 /** `isOftenAbsent` excuses it unless a file of nearly that name is there. */
-function reportMissing({ db, report }: RuleContext, { entry, folder }: Link, path: string, isOftenAbsent: boolean): void {
+function reportMissing(
+  { db, report }: RuleContext,
+  { entry, folder }: Link,
+  path: string,
+  isOftenAbsent: boolean,
+): void {
   const mayAppear = isSuppliedLater(db, path);
   const siblings = (db.get(folderEntries, folderOf(path)) ?? []).map(({ name }) => name);
   const name = baseName(path);
-  const meant = mayAppear || !entry.text.endsWith(name) ? undefined : (siblings.find((other) => other === `${name}.yaml`) ?? closest(name, siblings));
+  const meant =
+    mayAppear || !entry.text.endsWith(name)
+      ? undefined
+      : (siblings.find((other) => other === `${name}.yaml`) ?? closest(name, siblings));
   const isExcused = mayAppear || (isOftenAbsent && meant === undefined);
   const patternAdvice = name.includes('*') ? ' Kustomize does not expand patterns.' : '';
   const advice = meant === undefined ? patternAdvice : ` Did you mean ${quote(meant)}?`;
-  report(entry, `${quote(relativePath(folder, path))} does not exist${isExcused ? ' yet' : ''} (no such file or directory).${advice}`, {
-    severity: isExcused ? 'info' : undefined,
-    fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(entry, entry.text.slice(0, -name.length) + meant)),
-  });
+  report(
+    entry,
+    `${quote(relativePath(folder, path))} does not exist${isExcused ? ' yet' : ''} (no such file or directory).${advice}`,
+    {
+      severity: isExcused ? 'info' : undefined,
+      fix:
+        meant === undefined
+          ? undefined
+          : unsafeFix(`Change to ${quote(meant)}`, replaceValue(entry, entry.text.slice(0, -name.length) + meant)),
+    },
+  );
 }
 
 /** Whether the kustomization is copied to where its files are: its folder says so, or none of them lies beside it. */
 function isTemplate(db: Database, { folder }: Link, all: readonly Link[]): boolean {
   if (TEMPLATE_FOLDER.test(relativePath(rootOf(db, `${folder}/_`), folder))) return true;
-  return all.length >= FEWEST_PATHS_OF_A_TEMPLATE && all.every(({ found, entry }) => found.is === 'missing' && !entry.text.includes('/'));
+  return (
+    all.length >= FEWEST_PATHS_OF_A_TEMPLATE &&
+    all.every(({ found, entry }) => found.is === 'missing' && !entry.text.includes('/'))
+  );
 }
 
 function isSuppliedLater(db: Database, path: string): boolean {
   return foldersUpToRoot(db, path).some((folder) => {
     const [ignored, modules] = [textOf(db, `${folder}/.gitignore`), textOf(db, `${folder}/.gitmodules`)];
-    const submodules = [...(modules ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)/gm)].map(([, name]) => joinPath(folder, name!.trim()));
+    const submodules = [...(modules ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)/gm)].map(([, name]) =>
+      joinPath(folder, name!.trim()),
+    );
     const relative = relativePath(folder, path);
     const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(ignored ?? '');
-    const isWritten = (textOf(db, `${folder}/Makefile`) ?? '').split('\n').some((line) => WRITES_FILE.test(line) && line.includes(baseName(path)));
-    return isWritten || submodules.some((submodule) => isWithin(submodule, path)) || patterns.ignores(relative) || patterns.ignores(`${relative}/`);
+    const isWritten = (textOf(db, `${folder}/Makefile`) ?? '')
+      .split('\n')
+      .some((line) => WRITES_FILE.test(line) && line.includes(baseName(path)));
+    return (
+      isWritten ||
+      submodules.some((submodule) => isWithin(submodule, path)) ||
+      patterns.ignores(relative) ||
+      patterns.ignores(`${relative}/`)
+    );
   });
 }

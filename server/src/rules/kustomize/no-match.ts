@@ -6,7 +6,13 @@ export const noMatch = fileRule({
   severity: 'error',
   summary: 'A patch, replacement, generator, `replicas` or `images` entry matches nothing.',
   why: 'Most of these make `kustomize build` fail. A patch with a `target` and an `images` entry are skipped in silence, so they draw a warning at most.',
-  prevents: ['no matches for Id', 'failed to find unique target for patch', 'cannot merge or replace', 'nothing selected by', 'unable to find field'],
+  prevents: [
+    'no matches for Id',
+    'failed to find unique target for patch',
+    'cannot merge or replace',
+    'nothing selected by',
+    'unable to find field',
+  ],
   fixes: 'unsafe',
   needsIndex: true,
   example: {

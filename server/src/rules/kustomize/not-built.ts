@@ -25,8 +25,10 @@ export const notBuilt = fileRule({
   check(context) {
     for (const { build } of context.once(buildsOf)) {
       const unknown = build.links.filter(({ found, entry }) => found.is in REASONS && entry.kind === 'scalar');
-      for (const { entry, found } of unknown) context.report(entry, `${show(entry)} ${REASONS[found.is]}, so what it holds is unknown.`);
-      if (unknown.length > 0 || build.problems.some(({ kind }) => kind === 'not built')) context.notChecked('remote bases, charts and plugins of kustomizations');
+      for (const { entry, found } of unknown)
+        context.report(entry, `${show(entry)} ${REASONS[found.is]}, so what it holds is unknown.`);
+      if (unknown.length > 0 || build.problems.some(({ kind }) => kind === 'not built'))
+        context.notChecked('remote bases, charts and plugins of kustomizations');
     }
     reportProblems(context, 'not built');
   },

@@ -26,8 +26,16 @@ export const outsideRoot = fileRule({
   fileKinds: ['data'],
   check(context) {
     const { db, report } = context;
-    const outside = context.once(buildsOf).flatMap(({ build }) => build.links.filter(({ found, folder }) => found.is === 'file' && !isWithin(folder, found.path)));
+    const outside = context
+      .once(buildsOf)
+      .flatMap(({ build }) =>
+        build.links.filter(({ found, folder }) => found.is === 'file' && !isWithin(folder, found.path)),
+      );
     if (outside.length === 0 || usesFlux(db)) return;
-    for (const { entry } of outside) report(entry, `By default Kustomize refuses ${show(entry)}, a file outside this folder (security; file is not in or below).`);
+    for (const { entry } of outside)
+      report(
+        entry,
+        `By default Kustomize refuses ${show(entry)}, a file outside this folder (security; file is not in or below).`,
+      );
   },
 });

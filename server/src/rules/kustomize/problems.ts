@@ -24,7 +24,8 @@ export function buildsOf({ db, file }: RuleContext): NamedBuild[] {
     const build = db.get(buildOfDeployment, id);
     if (build) builds.push({ build, name: db.get(nameOfDeployment, id), home: homeOf(id) });
     if (deployments.length === 0) break;
-    for (const { found, expects } of build?.links ?? []) if (found.is === 'kustomization' && expects === 'either') ids.add(found.path);
+    for (const { found, expects } of build?.links ?? [])
+      if (found.is === 'kustomization' && expects === 'either') ids.add(found.path);
   }
   return builds;
 }
@@ -32,8 +33,12 @@ export function buildsOf({ db, file }: RuleContext): NamedBuild[] {
 export function reportProblems(context: RuleContext, kind: Problem['kind']): void {
   for (const { build, name, home } of context.once(buildsOf)) {
     for (const { at, message, severity, related, meant } of build.problems.filter((problem) => problem.kind === kind)) {
-      const fix = meant !== undefined && at instanceof Node ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)) : undefined;
-      const dependsOnBuild = at.source.file !== home && (kind === 'no match' || kind === 'patch' || kind === 'duplicate');
+      const fix =
+        meant !== undefined && at instanceof Node
+          ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant))
+          : undefined;
+      const dependsOnBuild =
+        at.source.file !== home && (kind === 'no match' || kind === 'patch' || kind === 'duplicate');
       context.report(at, message, { severity, related, fix, scope: dependsOnBuild ? name : undefined });
     }
   }

@@ -40,12 +40,24 @@ export const unlistedFile = fileRule({
     if (!plan || plan.isRough) return;
     const resources = plan.root.field('resources');
     const need = firstNeed(db, kustomization, file);
-    const consequence = need ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${CONSEQUENCES[need.link.use]}` : '';
-    report((need?.target ?? objects[0]!).location, `No kustomization lists ${quote(name)}, so Kustomize does not deploy it.${consequence}`, {
-      severity: need ? 'warning' : 'hint',
-      related: [{ at: resources ?? plan.root, message: 'The kustomization of this folder' }, ...(need ? [{ at: need.link.node, message: 'The reference' }] : [])],
-      fix: unsafeFix('Add it to "resources"', resources ? addItem(resources, name) : addField(plan.root, 'resources', [name])),
-    });
+    const consequence = need
+      ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${CONSEQUENCES[need.link.use]}`
+      : '';
+    report(
+      (need?.target ?? objects[0]!).location,
+      `No kustomization lists ${quote(name)}, so Kustomize does not deploy it.${consequence}`,
+      {
+        severity: need ? 'warning' : 'hint',
+        related: [
+          { at: resources ?? plan.root, message: 'The kustomization of this folder' },
+          ...(need ? [{ at: need.link.node, message: 'The reference' }] : []),
+        ],
+        fix: unsafeFix(
+          'Add it to "resources"',
+          resources ? addItem(resources, name) : addField(plan.root, 'resources', [name]),
+        ),
+      },
+    );
   },
 });
 
@@ -62,7 +74,8 @@ function firstNeed(db: Database, kustomization: string, file: string): Need | un
     for (const referrer of resourcesOfOverlay(db, id)) {
       if (folderOf(referrer.file) !== folderOf(file)) continue;
       for (const link of referencesOf(referrer)) {
-        const [target, ...others] = link.optional || OFTEN_APPLIED_BY_HAND.includes(link.kind) ? [] : scope.find(link).resources;
+        const [target, ...others] =
+          link.optional || OFTEN_APPLIED_BY_HAND.includes(link.kind) ? [] : scope.find(link).resources;
         if (target?.file === file && others.length === 0) return { referrer, link, target };
       }
     }

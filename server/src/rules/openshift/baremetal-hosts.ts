@@ -46,22 +46,28 @@ function reportRepeats(values: readonly Node[], report: RuleContext['report']): 
     const earlier = key && seen.get(key);
     if (key && !earlier) seen.set(key, node);
     if (!earlier) continue;
-    report(node, `Duplicate value: another host has the ${node.name} ${show(node)}.`, { related: [{ at: earlier, message: 'The other host' }] });
+    report(node, `Duplicate value: another host has the ${node.name} ${show(node)}.`, {
+      related: [{ at: earlier, message: 'The other host' }],
+    });
   }
 }
 
 function checkCount(root: Node, hosts: Node, report: RuleContext['report']): void {
   const compute = given(root, 'compute');
   const masters = replicasOf(root.get('controlPlane'));
-  const workers = compute?.kind === 'list' ? compute.items.reduce((sum, pool) => sum + replicasOf(pool), 0) : replicasOf(compute);
-  if (Number.isNaN(masters + workers) || hosts.items.some((host) => host.isUnknown || host.get('role')?.isUnknown)) return;
+  const workers =
+    compute?.kind === 'list' ? compute.items.reduce((sum, pool) => sum + replicasOf(pool), 0) : replicasOf(compute);
+  if (Number.isNaN(masters + workers) || hosts.items.some((host) => host.isUnknown || host.get('role')?.isUnknown))
+    return;
 
   const withRole = (role: string) => hosts.items.filter((host) => (host.get('role')?.text ?? '') === role).length;
   const [spare, lackingMasters] = [withRole(''), Math.max(0, masters - withRole('master'))];
   const forWorkers = withRole('worker') + spare - lackingMasters;
-  const shortage = (found: number, pool: string, wanted: number) => `Not enough hosts found (${found}) to support ${counted(wanted, `${pool} replica`)}`;
+  const shortage = (found: number, pool: string, wanted: number) =>
+    `Not enough hosts found (${found}) to support ${counted(wanted, `${pool} replica`)}`;
   if (lackingMasters > spare) report(hosts, `${shortage(withRole('master') + spare, 'control plane', masters)}.`);
-  else if (forWorkers < workers) report(hosts, `${shortage(forWorkers, 'compute', workers)}${compute ? '' : ', which is the default'}.`);
+  else if (forWorkers < workers)
+    report(hosts, `${shortage(forWorkers, 'compute', workers)}${compute ? '' : ', which is the default'}.`);
 }
 
 /** NaN if it is unknown. */

@@ -9,9 +9,10 @@ const ON_PREMISES = ['baremetal', 'nutanix', 'openstack', 'vsphere'];
 export const clusterName = installConfigRule({
   id: 'openshift/cluster-name',
   severity: 'error',
-  summary: 'The cluster\'s name or base domain is missing, or cannot be part of a DNS name.',
-  why: `The installer refuses the file: every address of the cluster ends in \`NAME.BASEDOMAIN\`. The name has at most ${LONGEST_NAME} characters, `
-    + `and starts with a letter on GCP and Azure.`,
+  summary: "The cluster's name or base domain is missing, or cannot be part of a DNS name.",
+  why:
+    `The installer refuses the file: every address of the cluster ends in \`NAME.BASEDOMAIN\`. The name has at most ${LONGEST_NAME} characters, ` +
+    `and starts with a letter on GCP and Azure.`,
   prevents: ['a lowercase RFC 1123 subdomain must consist of', 'cluster name must begin with a lower-case letter'],
   fixes: 'unsafe',
   example: {
@@ -28,10 +29,13 @@ export const clusterName = installConfigRule({
     const platform = platformOf(root)?.name ?? '';
     const metadata = root.get('metadata');
     const [name, domain] = [given(metadata, 'name'), given(root, 'baseDomain')];
-    if (!name && !metadata?.isUnknown) report(metadata ?? root, 'Required value: install-config.yaml lacks metadata.name.');
+    if (!name && !metadata?.isUnknown)
+      report(metadata ?? root, 'Required value: install-config.yaml lacks metadata.name.');
     if (!domain) report(root.field('baseDomain') ?? root, 'Required value: install-config.yaml lacks baseDomain.');
     const isNameWrong = name && reportForm(name, nameForm(platform), report);
-    const isDomainWrong = domain && reportForm(domain, { ...domainName, fault: (text) => dnsSubdomain.fault(text.replace(/\.$/, '')) }, report);
+    const isDomainWrong =
+      domain &&
+      reportForm(domain, { ...domainName, fault: (text) => dnsSubdomain.fault(text.replace(/\.$/, '')) }, report);
     if (!name?.string || isNameWrong) return;
     if (name.text.includes('.') && ON_PREMISES.includes(platform)) {
       report(name, `On ${platform} the cluster name must not contain ".".`, { uncertain: !isRecentRelease(context) });
@@ -47,9 +51,12 @@ function nameForm(platform: string): ValueForm {
     ...domainName,
     title: 'a cluster name',
     fault(text) {
-      if (text.length > LONGEST_NAME) return `it has ${text.length} characters and must be no more than ${LONGEST_NAME}`;
+      if (text.length > LONGEST_NAME)
+        return `it has ${text.length} characters and must be no more than ${LONGEST_NAME}`;
       const needsLetter = (platform === 'gcp' || platform === 'azure') && !/^[a-z]/.test(text);
-      return dnsSubdomain.fault(text) ?? (needsLetter ? `on ${platform} it must begin with a lower-case letter` : undefined);
+      return (
+        dnsSubdomain.fault(text) ?? (needsLetter ? `on ${platform} it must begin with a lower-case letter` : undefined)
+      );
     },
   };
 }

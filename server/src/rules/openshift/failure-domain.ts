@@ -9,9 +9,14 @@ import { installConfigRule, platformOf, zonesOf } from './install-config';
 export const failureDomain = installConfigRule({
   id: 'openshift/failure-domain',
   severity: 'error',
-  summary: 'A vSphere failure domain names a vCenter that is not listed or lacks a full path, or a pool names no failure domain.',
+  summary:
+    'A vSphere failure domain names a vCenter that is not listed or lacks a full path, or a pool names no failure domain.',
   why: "The installer refuses the file. A pool's `zones` are the names of failure domains, not their `zone` tags.",
-  prevents: ['server does not exist in vcenters', 'zone not defined in failureDomains', 'full path of compute cluster must be provided'],
+  prevents: [
+    'server does not exist in vcenters',
+    'zone not defined in failureDomains',
+    'full path of compute cluster must be provided',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -34,15 +39,31 @@ export const failureDomain = installConfigRule({
     reportStrangers(zonesOf(root, platform), platform.get('failureDomains'), 'name', report);
     // With the older flat settings, the installer completes the paths itself.
     if (platform.get('vCenter')) return;
-    reportForms(platform, {
-      'failureDomains[].topology.computeCluster': formOf('a full path such as /DATACENTER/host/CLUSTER', /^\/.*\/host\//),
-      'failureDomains[].topology.datastore': formOf('a full path such as /DATACENTER/datastore/NAME', /^\/.*\/datastore\//),
-    }, report, { uncertain: true });
+    reportForms(
+      platform,
+      {
+        'failureDomains[].topology.computeCluster': formOf(
+          'a full path such as /DATACENTER/host/CLUSTER',
+          /^\/.*\/host\//,
+        ),
+        'failureDomains[].topology.datastore': formOf(
+          'a full path such as /DATACENTER/datastore/NAME',
+          /^\/.*\/datastore\//,
+        ),
+      },
+      report,
+      { uncertain: true },
+    );
   },
 });
 
 /** Reports the references that are the `key` of no entry of the list. */
-function reportStrangers(references: readonly Node[], list: Node | undefined, key: string, report: RuleContext['report']): void {
+function reportStrangers(
+  references: readonly Node[],
+  list: Node | undefined,
+  key: string,
+  report: RuleContext['report'],
+): void {
   const known = list?.items.map((entry) => entry.get(key)?.string) ?? [];
   if (!list || known.length === 0 || !known.every((name) => name !== undefined)) return;
   for (const reference of references.filter(({ string }) => string && !known.includes(string))) {

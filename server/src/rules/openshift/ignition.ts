@@ -38,7 +38,13 @@ export const ignitionIn = defineQuery('certificates of an Ignition file', (db, p
   const files = itemsAt(config, 'storage', 'files').flatMap((file) => {
     const written = valueAt(file, 'path');
     if (typeof written !== 'string' || !written.startsWith(TLS_FOLDER) || !written.endsWith('.crt')) return [];
-    return [{ name: baseName(written), at: place(written), certificates: certificatesOfDataUrl(valueAt(file, 'contents', 'source')) }];
+    return [
+      {
+        name: baseName(written),
+        at: place(written),
+        certificates: certificatesOfDataUrl(valueAt(file, 'contents', 'source')),
+      },
+    ];
   });
   const authorities = itemsAt(config, 'ignition', 'security', 'tls', 'certificateAuthorities');
   const certificates = authorities.flatMap((entry) => certificatesOfDataUrl(valueAt(entry, 'source')));

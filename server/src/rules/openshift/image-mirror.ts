@@ -9,9 +9,13 @@ export const imageMirror = installConfigRule({
   id: 'openshift/image-mirror',
   severity: 'error',
   summary: 'An image source or mirror is not a repository, or both lists of mirrors are set.',
-  why: 'The installer refuses the file. Sources and mirrors are repositories or bare hosts, with no scheme, tag or digest. '
-    + `\`imageDigestSources\` replaces \`imageContentSources\` from ${FIRST_WITH_DIGEST_SOURCES} on.`,
-  prevents: ['must be repository--not reference', 'cannot set imageContentSources and imageDigestSources at the same time'],
+  why:
+    'The installer refuses the file. Sources and mirrors are repositories or bare hosts, with no scheme, tag or digest. ' +
+    `\`imageDigestSources\` replaces \`imageContentSources\` from ${FIRST_WITH_DIGEST_SOURCES} on.`,
+  prevents: [
+    'must be repository--not reference',
+    'cannot set imageContentSources and imageDigestSources at the same time',
+  ],
   fixes: 'safe',
   example: {
     files: {
@@ -29,19 +33,31 @@ export const imageMirror = installConfigRule({
     const [current, old] = [given(root, 'imageDigestSources'), given(root, 'imageContentSources')];
     for (const entry of [...(current?.items ?? []), ...(old?.items ?? [])]) {
       reportForms(entry, { source: imageRepository, 'mirrors[]': imageRepository }, report);
-      if (entry.kind === 'map' && !given(entry, 'source')) report(entry, 'Required value: these mirrors have no "source".');
+      if (entry.kind === 'map' && !given(entry, 'source'))
+        report(entry, 'Required value: these mirrors have no "source".');
     }
     const hasDigestSources = isAtLeast(context, FIRST_WITH_DIGEST_SOURCES);
     if (current && hasDigestSources === false) {
-      const fix = root.field('imageContentSources') ? undefined : safeFix('Rename to imageContentSources', renameKey(current, 'imageContentSources'));
-      report(current.key, `Installers before ${FIRST_WITH_DIGEST_SOURCES} ignore imageDigestSources; they read imageContentSources.`, {
-        uncertain: true,
-        fix,
-      });
+      const fix = root.field('imageContentSources')
+        ? undefined
+        : safeFix('Rename to imageContentSources', renameKey(current, 'imageContentSources'));
+      report(
+        current.key,
+        `Installers before ${FIRST_WITH_DIGEST_SOURCES} ignore imageDigestSources; they read imageContentSources.`,
+        {
+          uncertain: true,
+          fix,
+        },
+      );
     } else if (current && old) {
-      report(old.key, 'The installer cannot set imageContentSources and imageDigestSources at the same time; move these entries to imageDigestSources.');
+      report(
+        old.key,
+        'The installer cannot set imageContentSources and imageDigestSources at the same time; move these entries to imageDigestSources.',
+      );
     } else if (old && hasDigestSources) {
-      const fix = root.field('imageDigestSources') ? undefined : safeFix('Rename to imageDigestSources', renameKey(old, 'imageDigestSources'));
+      const fix = root.field('imageDigestSources')
+        ? undefined
+        : safeFix('Rename to imageDigestSources', renameKey(old, 'imageDigestSources'));
       report(old.key, 'imageContentSources is deprecated; imageDigestSources replaces it.', { severity: 'hint', fix });
     }
   },

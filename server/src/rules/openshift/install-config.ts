@@ -11,8 +11,14 @@ import { documentRule, type DocumentContext, type DocumentRule, type RuleContext
 import { PLATFORMS } from './platform-schemas';
 import { installConfigSchema } from './schema';
 
-export function installConfigRule(rule: RuleInfo & { check(root: Node, context: DocumentContext): void }): DocumentRule {
-  return documentRule({ ...rule, roles: ['install-config'], check: (context) => rule.check(context.once(rootOf), excusingBlanks(context)) });
+export function installConfigRule(
+  rule: RuleInfo & { check(root: Node, context: DocumentContext): void },
+): DocumentRule {
+  return documentRule({
+    ...rule,
+    roles: ['install-config'],
+    check: (context) => rule.check(context.once(rootOf), excusingBlanks(context)),
+  });
 }
 
 export function sites(context: DocumentContext): Site[] {
@@ -36,7 +42,10 @@ export function poolsOf(root: Node): Node[] {
 
 /** The zones that the pools and the platform's default pool name. */
 export function zonesOf(root: Node, platform: Field): Node[] {
-  return [...poolsOf(root).flatMap((pool) => pool.select(`platform.${platform.name}.zones[]`)), ...platform.select('defaultMachinePlatform.zones[]')];
+  return [
+    ...poolsOf(root).flatMap((pool) => pool.select(`platform.${platform.name}.zones[]`)),
+    ...platform.select('defaultMachinePlatform.zones[]'),
+  ];
 }
 
 /** Whether the chosen release is this one or a later one; undefined if none is chosen. */
@@ -70,10 +79,14 @@ function withProperCase(node: Node, schema: Schema): Node {
   const children = node.children.map((child) => {
     if (child.name === undefined) return schema.items ? withProperCase(child, schema.items) : child;
     const lowered = child.name.toLowerCase();
-    const name = fieldSchema(schema, child.name) ? child.name : Object.keys(schema.fields ?? {}).find((known) => known.toLowerCase() === lowered);
+    const name = fieldSchema(schema, child.name)
+      ? child.name
+      : Object.keys(schema.fields ?? {}).find((known) => known.toLowerCase() === lowered);
     if (name === undefined) return child;
     const proper = withProperCase(child, fieldSchema(schema, name)!);
-    return name === child.name ? proper : Object.assign(renamed(proper, name), { keyStart: child.keyStart, keyEnd: child.keyEnd });
+    return name === child.name
+      ? proper
+      : Object.assign(renamed(proper, name), { keyStart: child.keyStart, keyEnd: child.keyEnd });
   });
   return children.every((child, index) => child === node.children[index]) ? node : withChildren(node, children);
 }

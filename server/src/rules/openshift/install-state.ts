@@ -10,13 +10,22 @@ import { isObject, parseJson, placeOfString, valueAt } from './json';
 
 export const STATE_FILE = '.openshift_install_state.json';
 
-export const stateCertificatesIn = defineQuery('certificates of an installer state', (db, folder: string): InstallerCertificates[] => {
-  const path = joinPath(folder, STATE_FILE);
-  const source = new Source(path, textOf(db, path) ?? '', literalDialect);
-  const state = parseJson(source.text);
-  return Object.entries(isObject(state) ? state : {}).flatMap(([name, asset]) => {
-    const raw = valueAt(asset, 'CertRaw');
-    if (typeof raw !== 'string') return [];
-    return [{ name, at: placeOfString(source, name), certificates: new Pem(Buffer.from(raw, 'base64').toString('latin1')).certificates }];
-  });
-});
+export const stateCertificatesIn = defineQuery(
+  'certificates of an installer state',
+  (db, folder: string): InstallerCertificates[] => {
+    const path = joinPath(folder, STATE_FILE);
+    const source = new Source(path, textOf(db, path) ?? '', literalDialect);
+    const state = parseJson(source.text);
+    return Object.entries(isObject(state) ? state : {}).flatMap(([name, asset]) => {
+      const raw = valueAt(asset, 'CertRaw');
+      if (typeof raw !== 'string') return [];
+      return [
+        {
+          name,
+          at: placeOfString(source, name),
+          certificates: new Pem(Buffer.from(raw, 'base64').toString('latin1')).certificates,
+        },
+      ];
+    });
+  },
+);

@@ -14,9 +14,14 @@ export const invalidNetwork = installConfigRule({
   id: 'openshift/invalid-network',
   severity: 'error',
   summary: 'A network of install-config.yaml is malformed, too large, or lacks an IP family.',
-  why: 'The installer refuses the file. A CIDR starts at its first address. There is one service network for each IP family, and with two, '
-    + 'the machine and cluster networks need both families as well.',
-  prevents: ['invalid network address', 'only one service network can be specified', 'dual-stack IPv4/IPv6 requires an IPv6 network in this list'],
+  why:
+    'The installer refuses the file. A CIDR starts at its first address. There is one service network for each IP family, and with two, ' +
+    'the machine and cluster networks need both families as well.',
+  prevents: [
+    'invalid network address',
+    'only one service network can be specified',
+    'dual-stack IPv4/IPv6 requires an IPv6 network in this list',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -30,11 +35,21 @@ export const invalidNetwork = installConfigRule({
   },
   check(root, { report }) {
     const written = NETWORK_NAMES.flatMap((name) => networksOf(root, name)).flatMap(({ node }) => node ?? []);
-    const provisioning = root.select('platform.baremetal.provisioningNetworkCIDR')
+    const provisioning = root
+      .select('platform.baremetal.provisioningNetworkCIDR')
       .filter(({ parent }) => parent?.get('provisioningNetwork')?.text !== 'Disabled');
-    for (const node of [...written, ...provisioning, ...root.select('networking.ovnKubernetesConfig.ipv4.internalJoinSubnet')]) checkCidr(node, report);
-    for (const entry of [...root.select('networking.machineNetwork[]'), ...root.select('networking.clusterNetwork[]')]) {
-      if (entry.kind === 'map' && !entry.get('cidr') && !entry.holdsUnknown) report(entry, 'Required value: this network has no "cidr".');
+    for (const node of [
+      ...written,
+      ...provisioning,
+      ...root.select('networking.ovnKubernetesConfig.ipv4.internalJoinSubnet'),
+    ])
+      checkCidr(node, report);
+    for (const entry of [
+      ...root.select('networking.machineNetwork[]'),
+      ...root.select('networking.clusterNetwork[]'),
+    ]) {
+      if (entry.kind === 'map' && !entry.get('cidr') && !entry.holdsUnknown)
+        report(entry, 'Required value: this network has no "cidr".');
     }
     checkServiceNetworks(root, report);
   },
@@ -60,20 +75,25 @@ function checkServiceNetworks(root: Node, report: Report): void {
   for (const [index, { node, range }] of services.entries()) {
     if (!node) continue;
     const widest = WIDEST_SERVICE_MASK[range.family];
-    if (range.prefix < widest) report(node, `The service network ${show(node)} is too large: its mask must be /${widest} or longer.`);
+    if (range.prefix < widest)
+      report(node, `The service network ${show(node)} is too large: its mask must be /${widest} or longer.`);
     if (services.findIndex((other) => other.range.family === range.family) < index) {
       report(node, `Only one service network can be specified for IPv${range.family}.`);
     }
   }
   if (new Set(services.map(({ range }) => range.family)).size < 2) return;
   // AWS hands out the machines' IPv6 range itself.
-  const names = platformOf(root)?.name === 'aws' ? (['clusterNetwork'] as const) : (['machineNetwork', 'clusterNetwork'] as const);
+  const names =
+    platformOf(root)?.name === 'aws' ? (['clusterNetwork'] as const) : (['machineNetwork', 'clusterNetwork'] as const);
   for (const name of names) {
     const networks = networksOf(root, name);
     if (!networks.every(isKnown)) continue;
     const lacking = ([4, 6] as const).find((family) => networks.every(({ range }) => range.family !== family));
     if (!lacking) continue;
     const at = networkField(root, name) ?? networkField(root, 'serviceNetwork')!;
-    report(at, `Dual-stack IPv4/IPv6 requires an IPv${lacking} network beside ${describeNetwork(networks[0]!)}, since serviceNetwork has both families.`);
+    report(
+      at,
+      `Dual-stack IPv4/IPv6 requires an IPv${lacking} network beside ${describeNetwork(networks[0]!)}, since serviceNetwork has both families.`,
+    );
   }
 }

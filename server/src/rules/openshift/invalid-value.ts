@@ -33,7 +33,13 @@ const choices = onFirstUse((): FormTable => {
     'controlPlane.architecture': architecture,
     'compute[].architecture': architecture,
     'platform.*.loadBalancer.type': choice('OpenShiftManagedDefault', 'UserManaged'),
-    'platform.azure.cloudName': choice('AzurePublicCloud', 'AzureUSGovernmentCloud', 'AzureChinaCloud', 'AzureGermanCloud', 'AzureStackCloud'),
+    'platform.azure.cloudName': choice(
+      'AzurePublicCloud',
+      'AzureUSGovernmentCloud',
+      'AzureChinaCloud',
+      'AzureGermanCloud',
+      'AzureStackCloud',
+    ),
     'platform.vsphere.diskType': choice('thin', 'thick', 'eagerZeroedThick'),
     'platform.baremetal.provisioningNetwork': choice('Managed', 'Unmanaged', 'Disabled'),
   };

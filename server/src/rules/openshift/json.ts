@@ -10,7 +10,10 @@ export function parseJson(text: string): unknown {
 }
 
 export function valueAt(data: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined), data);
+  return keys.reduce(
+    (value, key) => (typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined),
+    data,
+  );
 }
 
 export function itemsAt(data: unknown, ...keys: string[]): unknown[] {
@@ -18,7 +21,8 @@ export function itemsAt(data: unknown, ...keys: string[]): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Where a key or value is first written. */
 export function placeOfString(source: Source, text: string): Span {

@@ -8,8 +8,9 @@ export const machinePool = installConfigRule({
   id: 'openshift/machine-pool',
   severity: 'error',
   summary: 'A machine pool has a name or a number of replicas that the installer refuses.',
-  why: 'The names are fixed: `master` for the control plane, and `worker` or, on AWS, `edge` for compute, each once. '
-    + 'Further pools are made after the installation.',
+  why:
+    'The names are fixed: `master` for the control plane, and `worker` or, on AWS, `edge` for compute, each once. ' +
+    'Further pools are made after the installation.',
   prevents: ['number of control plane replicas must be positive', 'Unsupported value', 'Duplicate value'],
   fixes: 'unsafe',
   example: {
@@ -46,14 +47,17 @@ function checkComputePools(root: Node, report: RuleContext['report']): void {
   const names = (platformOf(root)?.name ?? 'aws') === 'aws' ? ['worker', 'edge'] : ['worker'];
   for (const pool of pools) {
     const [name, count] = [given(pool, 'name'), pool.get('replicas')];
-    if (count?.number !== undefined && count.number < 0) report(count, `The number of replicas must not be negative, but is ${show(count)}.`);
+    if (count?.number !== undefined && count.number < 0)
+      report(count, `The number of replicas must not be negative, but is ${show(count)}.`);
     if (!name) report(pool, `Required value: a compute pool needs the name ${listed(names, 'or')}.`);
     if (name?.string === undefined) continue;
     const first = root.select('compute[].name').find(({ text }) => text === name.text)!;
     if (!names.includes(name.string)) {
       reportName(name, names, pools.length === 1, report);
     } else if (first !== name) {
-      report(name, `Duplicate value: there is already a compute pool named ${show(name)}.`, { related: [{ at: first, message: 'The first one' }] });
+      report(name, `Duplicate value: there is already a compute pool named ${show(name)}.`, {
+        related: [{ at: first, message: 'The first one' }],
+      });
     }
   }
 }

@@ -17,15 +17,21 @@ const LOAD_BALANCER_SIGNER = 'kube-apiserver-lb-signer';
 export const mixedRuns = fileRule({
   id: 'openshift/mixed-runs',
   severity: 'error',
-  summary: '`auth/kubeconfig` or a node\'s Ignition file comes from another run of the installer than bootstrap.ign or the hidden state.',
-  why: 'Each run makes new signers under the same names, and keeps a kubeconfig that is already there. The cluster then presents a certificate that '
-    + 'the old file cannot verify, although every name matches. Run the installer again in an empty directory.',
-  prevents: ['crypto/rsa: verification error', 'while trying to verify candidate authority certificate "kube-apiserver-lb-signer"'],
+  summary:
+    "`auth/kubeconfig` or a node's Ignition file comes from another run of the installer than bootstrap.ign or the hidden state.",
+  why:
+    'Each run makes new signers under the same names, and keeps a kubeconfig that is already there. The cluster then presents a certificate that ' +
+    'the old file cannot verify, although every name matches. Run the installer again in an empty directory.',
+  prevents: [
+    'crypto/rsa: verification error',
+    'while trying to verify candidate authority certificate "kube-apiserver-lb-signer"',
+  ],
   fileKinds: ['ignition', 'data'],
   example: {
     certificates: { old: { ...SIGNER, fromDay: -9 }, fresh: { ...SIGNER, fromDay: -1 } },
     files: {
-      'bootstrap.ign': '{"storage":{"files":[{"path":"/opt/openshift/tls/kube-apiserver-lb-signer.crt","contents":{"source":"data:;base64,<<b64 fresh.crt>>"}}]}}',
+      'bootstrap.ign':
+        '{"storage":{"files":[{"path":"/opt/openshift/tls/kube-apiserver-lb-signer.crt","contents":{"source":"data:;base64,<<b64 fresh.crt>>"}}]}}',
       'auth/kubeconfig': `
         apiVersion: v1
         kind: Config
@@ -42,30 +48,47 @@ export const mixedRuns = fileRule({
       const { authorities } = db.get(ignitionIn, file);
       if (authorities) compareWithBootstrap(authorities.certificates, authorities.at, folderOf(file), context);
     } else if (file.endsWith('/auth/kubeconfig')) {
-      const fields = kubernetesDocuments(db, file).flatMap(({ root }) => root?.select('clusters[].cluster.certificate-authority-data') ?? []);
-      for (const field of fields) compareWithBootstrap(certificatesIn(pemField(field, 'base64')), field.key, folderOf(folderOf(file)), context);
+      const fields = kubernetesDocuments(db, file).flatMap(
+        ({ root }) => root?.select('clusters[].cluster.certificate-authority-data') ?? [],
+      );
+      for (const field of fields)
+        compareWithBootstrap(certificatesIn(pemField(field, 'base64')), field.key, folderOf(folderOf(file)), context);
     }
   },
 });
 
-function compareWithBootstrap(trusted: readonly Certificate[], at: Span, folder: string, { db, report }: RuleContext): void {
-  const clashes = certificatesOfRun(db, folder).flatMap((entry) => entry.certificates.flatMap((theirs) => {
-    const ours = namesakeWithOtherKey(trusted, theirs);
-    return ours ? [{ entry, theirs, ours }] : [];
-  }));
+function compareWithBootstrap(
+  trusted: readonly Certificate[],
+  at: Span,
+  folder: string,
+  { db, report }: RuleContext,
+): void {
+  const clashes = certificatesOfRun(db, folder).flatMap((entry) =>
+    entry.certificates.flatMap((theirs) => {
+      const ours = namesakeWithOtherKey(trusted, theirs);
+      return ours ? [{ entry, theirs, ours }] : [];
+    }),
+  );
   const clash = clashes.find(({ ours }) => ours.commonName === LOAD_BALANCER_SIGNER) ?? clashes[0];
   if (!clash) return;
   const { entry, ours, theirs } = clash;
   const other = baseName(entry.at.source.file);
-  const age = ours.notBefore === theirs.notBefore
-    ? ''
-    : ` This file is the ${ours.notBefore < theirs.notBefore ? 'older' : 'newer'} (${dayOf(ours.notBefore)} against ${dayOf(theirs.notBefore)}).`;
+  const age =
+    ours.notBefore === theirs.notBefore
+      ? ''
+      : ` This file is the ${ours.notBefore < theirs.notBefore ? 'older' : 'newer'} (${dayOf(ours.notBefore)} against ${dayOf(theirs.notBefore)}).`;
   const fault = `its CA ${ours.label} has the same name but another key (certificate signed by unknown authority, verification error)`;
-  report(at, `This file comes from another installer run than ${other}: ${fault}.${age}`, { related: [{ at: entry.at, message: `The CA in ${other}` }] });
+  report(at, `This file comes from another installer run than ${other}: ${fault}.${age}`, {
+    related: [{ at: entry.at, message: `The CA in ${other}` }],
+  });
 }
 
 /** A single-node installation calls the file `bootstrap-in-place-for-live-iso.ign`, and `create cluster` leaves only the state. */
 function certificatesOfRun(db: Database, folder: string): InstallerCertificates[] {
-  const names = (db.get(folderEntries, folder) ?? []).map(({ name }) => name).filter((name) => /^bootstrap(-in-place-for-live-iso)?\.ign$/.test(name));
-  return names.length === 0 ? db.get(stateCertificatesIn, folder) : names.flatMap((name) => db.get(ignitionIn, joinPath(folder, name)).files);
+  const names = (db.get(folderEntries, folder) ?? [])
+    .map(({ name }) => name)
+    .filter((name) => /^bootstrap(-in-place-for-live-iso)?\.ign$/.test(name));
+  return names.length === 0
+    ? db.get(stateCertificatesIn, folder)
+    : names.flatMap((name) => db.get(ignitionIn, joinPath(folder, name)).files);
 }

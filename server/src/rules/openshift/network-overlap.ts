@@ -20,9 +20,10 @@ export const networkOverlap = installConfigRule({
   id: 'openshift/network-overlap',
   severity: 'error',
   summary: 'Two networks of install-config.yaml overlap, or one overlaps a range that the cluster uses itself.',
-  why: 'The installer refuses the file. Networks that are left out take part with their defaults: 10.0.0.0/16 for machines, '
-    + '172.30.0.0/16 for services and 10.128.0.0/14 for pods. '
-    + `OVNKubernetes keeps ${listed(OVN_SUBNETS.map(({ cidr }) => cidr))}.`,
+  why:
+    'The installer refuses the file. Networks that are left out take part with their defaults: 10.0.0.0/16 for machines, ' +
+    '172.30.0.0/16 for services and 10.128.0.0/14 for pods. ' +
+    `OVNKubernetes keeps ${listed(OVN_SUBNETS.map(({ cidr }) => cidr))}.`,
   prevents: [
     'must not overlap with any of the machine networks',
     'must not overlap with OVNKubernetes default internal subnet',
@@ -44,7 +45,9 @@ export const networkOverlap = installConfigRule({
       const earlier = networks.slice(0, index).find(({ range }) => overlaps(range, later.range));
       if (!earlier) continue;
       const [own, other] = later.node ? [later, earlier] : [earlier, later];
-      context.report(own.node!, `${describeNetwork(own)} must not overlap with ${describeNetwork(other)}.`, { related: relatedTo(other) });
+      context.report(own.node!, `${describeNetwork(own)} must not overlap with ${describeNetwork(other)}.`, {
+        related: relatedTo(other),
+      });
     }
     for (const network of networks) checkReserved(network, root, context);
 
@@ -61,25 +64,41 @@ function checkReserved(network: KnownNetwork, root: Node, context: DocumentConte
   const { node, range } = network;
   if (!node) return;
   if (overlaps(range, parseCidr(DOCKER_BRIDGE)!)) {
-    context.report(node, `${describeNetwork(network)} overlaps with the default Docker Bridge subnet ${DOCKER_BRIDGE}, which old installers refuse.`, {
-      severity: 'warning',
-    });
+    context.report(
+      node,
+      `${describeNetwork(network)} overlaps with the default Docker Bridge subnet ${DOCKER_BRIDGE}, which old installers refuse.`,
+      {
+        severity: 'warning',
+      },
+    );
   }
   if (networkTypeOf(root, context) !== 'ovnkubernetes') return;
   for (const { cidr, use, since } of OVN_SUBNETS) {
-    if (!overlaps(range, parseCidr(cidr)!) || isAtLeast(context, since) === false || (cidr === OVN_JOIN && joinSubnetOf(root))) continue;
+    if (
+      !overlaps(range, parseCidr(cidr)!) ||
+      isAtLeast(context, since) === false ||
+      (cidr === OVN_JOIN && joinSubnetOf(root))
+    )
+      continue;
     const advice = cidr === OVN_JOIN ? '; ovnKubernetesConfig.ipv4.internalJoinSubnet moves it' : '';
-    context.report(node, `${describeNetwork(network)} must not overlap with ${cidr}, the ${use} subnet of OVNKubernetes${advice}.`, {
-      // Earlier installers may let it pass, and a manifest can then move the subnet.
-      uncertain: !isRecentRelease(context),
-    });
+    context.report(
+      node,
+      `${describeNetwork(network)} must not overlap with ${cidr}, the ${use} subnet of OVNKubernetes${advice}.`,
+      {
+        // Earlier installers may let it pass, and a manifest can then move the subnet.
+        uncertain: !isRecentRelease(context),
+      },
+    );
   }
 }
 
 function checkClear(node: Node | undefined, networks: readonly KnownNetwork[], report: RuleContext['report']): void {
   const range = parseCidr(node?.string ?? '');
   const other = range && networks.find((network) => overlaps(network.range, range));
-  if (node && other) report(node, `${node.name} ${formatCidr(range)} must not overlap with ${describeNetwork(other)}.`, { related: relatedTo(other) });
+  if (node && other)
+    report(node, `${node.name} ${formatCidr(range)} must not overlap with ${describeNetwork(other)}.`, {
+      related: relatedTo(other),
+    });
 }
 
 const joinSubnetOf = (root: Node) => root.at('networking', 'ovnKubernetesConfig', 'ipv4', 'internalJoinSubnet');

@@ -12,9 +12,13 @@ export const networkType = installConfigRule({
   id: 'openshift/network-type',
   severity: 'error',
   summary: 'install-config.yaml names a network plugin that the release does not have.',
-  why: `From ${REFUSED_FROM} on the installer refuses OpenShiftSDN and Kuryr. Any name that it does not know passes as a third party's plugin, `
-    + `so a misspelt one leaves the nodes without a network.`,
-  prevents: ['networkType OpenShiftSDN is not supported, please use OVNKubernetes', 'networkType Kuryr is not supported on OpenShift later than 4.14'],
+  why:
+    `From ${REFUSED_FROM} on the installer refuses OpenShiftSDN and Kuryr. Any name that it does not know passes as a third party's plugin, ` +
+    `so a misspelt one leaves the nodes without a network.`,
+  prevents: [
+    'networkType OpenShiftSDN is not supported, please use OVNKubernetes',
+    'networkType Kuryr is not supported on OpenShift later than 4.14',
+  ],
   fixes: 'unsafe',
   example: {
     settings: { openshiftVersion: '4.16' },
@@ -35,15 +39,23 @@ export const networkType = installConfigRule({
       const isRefused = isAtLeast(context, REFUSED_FROM);
       if (isRefused === false) return;
       const advice = isRefused ? '' : ' For an earlier release, set openshiftVersion.';
-      context.report(node, `networkType ${show(node)} is not supported from OpenShift ${REFUSED_FROM} on; use ${CURRENT}.${advice}`, {
-        uncertain: !isRefused,
-        fix,
-      });
+      context.report(
+        node,
+        `networkType ${show(node)} is not supported from OpenShift ${REFUSED_FROM} on; use ${CURRENT}.${advice}`,
+        {
+          uncertain: !isRefused,
+          fix,
+        },
+      );
     } else if (closest(node.text, [CURRENT])) {
-      context.report(node, `${show(node)} passes as a third party's plugin, and no network is deployed. Did you mean ${CURRENT}?`, {
-        uncertain: true,
-        fix,
-      });
+      context.report(
+        node,
+        `${show(node)} passes as a third party's plugin, and no network is deployed. Did you mean ${CURRENT}?`,
+        {
+          uncertain: true,
+          fix,
+        },
+      );
     }
   },
 });

@@ -1,10 +1,36 @@
 // The settings of each platform in install-config.yaml, and of its machine pools. Those of rare platforms are left open.
-import { all, ANY, BOOLEAN, INT32, INT64, listOf, MAPPING, object, openObject, STRING, STRINGS } from '../../schema/compact';
+import {
+  all,
+  ANY,
+  BOOLEAN,
+  INT32,
+  INT64,
+  listOf,
+  MAPPING,
+  object,
+  openObject,
+  STRING,
+  STRINGS,
+} from '../../schema/compact';
 import type { Schema } from '../../schema/schema';
 
 export const PLATFORMS = [
-  'alibabacloud', 'aws', 'azure', 'baremetal', 'external', 'gcp', 'ibmcloud', 'kubevirt',
-  'libvirt', 'none', 'nutanix', 'openstack', 'ovirt', 'powervc', 'powervs', 'vsphere',
+  'alibabacloud',
+  'aws',
+  'azure',
+  'baremetal',
+  'external',
+  'gcp',
+  'ibmcloud',
+  'kubevirt',
+  'libvirt',
+  'none',
+  'nutanix',
+  'openstack',
+  'ovirt',
+  'powervc',
+  'powervs',
+  'vsphere',
 ];
 
 const MAPPINGS = listOf(MAPPING);
@@ -16,21 +42,37 @@ export function poolPlatformSchema(): Schema {
 export function platformSchema(): Schema {
   const pools = poolSettings();
   const loadBalancer = openObject({ type: STRING });
-  const onPremises = { ...all(STRING, 'apiVIP ingressVIP dnsRecordsType clusterOSImage'), ...all(STRINGS, 'apiVIPs ingressVIPs'), loadBalancer };
+  const onPremises = {
+    ...all(STRING, 'apiVIP ingressVIP dnsRecordsType clusterOSImage'),
+    ...all(STRINGS, 'apiVIPs ingressVIPs'),
+    loadBalancer,
+  };
   return object(all(MAPPING, PLATFORMS.join(' ')), {
     aws: object(
       all(STRING, 'region amiID hostedZone hostedZoneRole lbType publicIpv4Pool userProvisionedDNS ipFamily'),
       all(BOOLEAN, 'propagateUserTags preserveBootstrapIgnition bestEffortDeleteIgnition'),
-      { subnets: STRINGS, vpc: object({ subnets: MAPPINGS }), userTags: MAPPING, serviceEndpoints: MAPPINGS, defaultMachinePlatform: pools.aws },
+      {
+        subnets: STRINGS,
+        vpc: object({ subnets: MAPPINGS }),
+        userTags: MAPPING,
+        serviceEndpoints: MAPPINGS,
+        defaultMachinePlatform: pools.aws,
+      },
     ),
     azure: object(
-      all(STRING, 'region cloudName armEndpoint clusterOSImage resourceGroupName baseDomainResourceGroupName userProvisionedDNS'),
+      all(
+        STRING,
+        'region cloudName armEndpoint clusterOSImage resourceGroupName baseDomainResourceGroupName userProvisionedDNS',
+      ),
       all(STRING, 'networkResourceGroupName virtualNetwork controlPlaneSubnet computeSubnet outboundType ipFamily'),
       all(MAPPING, 'userTags customerManagedKey'),
       { subnets: MAPPINGS, allowSharedKeyAccess: BOOLEAN, defaultMachinePlatform: pools.azure },
     ),
     gcp: object(
-      all(STRING, 'projectID region network networkProjectID controlPlaneSubnet computeSubnet userProvisionedDNS firewallRulesManagement'),
+      all(
+        STRING,
+        'projectID region network networkProjectID controlPlaneSubnet computeSubnet userProvisionedDNS firewallRulesManagement',
+      ),
       all(MAPPINGS, 'userLabels userTags'),
       all(MAPPING, 'endpoint dns'),
       { defaultMachinePlatform: pools.gcp },
@@ -39,7 +81,10 @@ export function platformSchema(): Schema {
     vsphere: object(onPremises, vsphereSettings(), { defaultMachinePlatform: pools.vsphere }),
     openstack: object(
       onPremises,
-      all(STRING, 'cloud region externalNetwork computeFlavor lbFloatingIP apiFloatingIP ingressFloatingIP machinesSubnet trunkSupport octaviaSupport'),
+      all(
+        STRING,
+        'cloud region externalNetwork computeFlavor lbFloatingIP apiFloatingIP ingressFloatingIP machinesSubnet trunkSupport octaviaSupport',
+      ),
       all(MAPPING, 'clusterOSImageProperties controlPlanePort'),
       { externalDNS: STRINGS, defaultMachinePlatform: pools.openstack },
     ),
@@ -57,22 +102,40 @@ export function platformSchema(): Schema {
 function poolSettings() {
   const machine = { type: STRING, zones: STRINGS };
   return {
-    aws: object(machine, all(STRING, 'amiID iamRole iamProfile'), all(MAPPING, 'metadataService cpuOptions hostPlacement'), {
-      rootVolume: object(all(INT64, 'iops throughput size'), all(STRING, 'type kmsKeyARN')),
-      additionalSecurityGroupIDs: STRINGS,
-    }),
-    azure: object(machine, all(STRING, 'ultraSSDCapability vmNetworkingType'), all(MAPPING, 'bootDiagnostics osImage settings identity'), {
-      osDisk: object({ diskSizeGB: INT32, diskType: STRING }, all(MAPPING, 'diskEncryptionSet securityProfile')),
-      encryptionAtHost: BOOLEAN,
-      dataDisks: MAPPINGS,
-    }),
+    aws: object(
+      machine,
+      all(STRING, 'amiID iamRole iamProfile'),
+      all(MAPPING, 'metadataService cpuOptions hostPlacement'),
+      {
+        rootVolume: object(all(INT64, 'iops throughput size'), all(STRING, 'type kmsKeyARN')),
+        additionalSecurityGroupIDs: STRINGS,
+      },
+    ),
+    azure: object(
+      machine,
+      all(STRING, 'ultraSSDCapability vmNetworkingType'),
+      all(MAPPING, 'bootDiagnostics osImage settings identity'),
+      {
+        osDisk: object({ diskSizeGB: INT32, diskType: STRING }, all(MAPPING, 'diskEncryptionSet securityProfile')),
+        encryptionAtHost: BOOLEAN,
+        dataDisks: MAPPINGS,
+      },
+    ),
     gcp: object(machine, all(STRING, 'secureBoot onHostMaintenance confidentialCompute serviceAccount'), {
       osDisk: object({ diskSizeGB: INT64, diskType: STRING, encryptionKey: MAPPING }),
       osImage: MAPPING,
       tags: STRINGS,
     }),
-    openstack: object(machine, all(STRINGS, 'additionalNetworkIDs additionalSecurityGroupIDs'), { rootVolume: MAPPING, serverGroupPolicy: STRING }),
-    vsphere: object(all(INT32, 'cpus coresPerSocket'), { memoryMB: INT64, osDisk: object({ diskSizeGB: INT32 }), dataDisks: MAPPINGS, zones: STRINGS }),
+    openstack: object(machine, all(STRINGS, 'additionalNetworkIDs additionalSecurityGroupIDs'), {
+      rootVolume: MAPPING,
+      serverGroupPolicy: STRING,
+    }),
+    vsphere: object(all(INT32, 'cpus coresPerSocket'), {
+      memoryMB: INT64,
+      osDisk: object({ diskSizeGB: INT32 }),
+      dataDisks: MAPPINGS,
+      zones: STRINGS,
+    }),
   };
 }
 
@@ -83,11 +146,14 @@ function baremetalSettings(): Record<string, Schema> {
     networkConfig: ANY,
   });
   return {
-    ...all(STRING, `
+    ...all(
+      STRING,
+      `
       libvirtURI externalBridge externalMACAddress bootstrapOSImage bmcVerifyCA
       bootstrapExternalStaticIP bootstrapExternalStaticGateway bootstrapExternalStaticDNS
       provisioningNetwork provisioningNetworkCIDR provisioningNetworkInterface provisioningNetworkGateway provisioningBridge
-      provisioningMACAddress provisioningDHCPRange provisioningHostIP bootstrapProvisioningIP clusterProvisioningIP`),
+      provisioningMACAddress provisioningDHCPRange provisioningHostIP bootstrapProvisioningIP clusterProvisioningIP`,
+    ),
     provisioningDHCPExternal: BOOLEAN,
     additionalNTPServers: STRINGS,
     defaultMachinePlatform: MAPPING,
@@ -96,9 +162,15 @@ function baremetalSettings(): Record<string, Schema> {
 }
 
 function vsphereSettings(): Record<string, Schema> {
-  const topology = object(all(STRING, 'datacenter computeCluster datastore resourcePool folder template hostGroup'), all(STRINGS, 'networks tagIDs'));
+  const topology = object(
+    all(STRING, 'datacenter computeCluster datastore resourcePool folder template hostGroup'),
+    all(STRINGS, 'networks tagIDs'),
+  );
   return {
-    ...all(STRING, 'vCenter username password datacenter defaultDatastore folder cluster resourcePool network diskType'),
+    ...all(
+      STRING,
+      'vCenter username password datacenter defaultDatastore folder cluster resourcePool network diskType',
+    ),
     vcenters: listOf(object(all(STRING, 'server user password'), { port: INT32, datacenters: STRINGS })),
     failureDomains: listOf(object(all(STRING, 'name server region zone regionType zoneType'), { topology })),
     nodeNetworking: MAPPING,

@@ -19,15 +19,25 @@ const NEEDS: Readonly<Record<string, Readonly<Record<string, readonly string[]>>
     controlPlaneSubnet: ['virtualNetwork'],
     computeSubnet: ['virtualNetwork'],
   },
-  gcp: { network: ['controlPlaneSubnet', 'computeSubnet'], controlPlaneSubnet: ['network'], computeSubnet: ['network'], networkProjectID: ['network'] },
+  gcp: {
+    network: ['controlPlaneSubnet', 'computeSubnet'],
+    controlPlaneSubnet: ['network'],
+    computeSubnet: ['network'],
+    networkProjectID: ['network'],
+  },
 };
 /** What newer releases take in their place. */
-const SUCCESSORS = new Map([['subnets', 'vpc'], ['controlPlaneSubnet', 'subnets'], ['computeSubnet', 'subnets']]);
+const SUCCESSORS = new Map([
+  ['subnets', 'vpc'],
+  ['controlPlaneSubnet', 'subnets'],
+  ['computeSubnet', 'subnets'],
+]);
 
 export const platformSettings = installConfigRule({
   id: 'openshift/platform-settings',
   severity: 'error',
-  summary: "A platform's settings are incomplete, or the rest of install-config.yaml is written for another platform or region.",
+  summary:
+    "A platform's settings are incomplete, or the rest of install-config.yaml is written for another platform or region.",
   why:
     'The installer refuses the file. A cloud needs a region, its zones lie in that region, and an existing network needs its subnets. ' +
     'Only clouds have `publish: Internal` and a `credentialsMode`.',
@@ -66,7 +76,8 @@ function checkNeeds(platform: Field, report: Report): void {
   for (const [name, needs] of Object.entries(NEEDS[platform.name] ?? {})) {
     const setting = given(platform, name);
     const missing = needs.filter((need) => !given(platform, need) && !given(platform, SUCCESSORS.get(need) ?? need));
-    if (setting?.string && missing.length > 0) report(setting.key, `Required value: ${name} needs ${listed(missing)} beside it.`);
+    if (setting?.string && missing.length > 0)
+      report(setting.key, `Required value: ${name} needs ${listed(missing)} beside it.`);
   }
 }
 
@@ -81,7 +92,9 @@ function checkPools(root: Node, platform: Field, report: Report): void {
   const region = WITH_ZONES_NAMED_BY_REGION.includes(platform.name) ? given(platform, 'region') : undefined;
   if (!region?.string) return;
   for (const zone of zonesOf(root, platform).filter(({ string }) => string?.startsWith(region.text) === false)) {
-    report(zone, `The zone ${show(zone)} is not in the configured region ${show(region)}.`, { related: [{ at: region, message: 'The region' }] });
+    report(zone, `The zone ${show(zone)} is not in the configured region ${show(region)}.`, {
+      related: [{ at: region, message: 'The region' }],
+    });
   }
 }
 
@@ -89,7 +102,11 @@ function checkCloudOnly(root: Node, platform: string, context: DocumentContext):
   const details = { uncertain: !isRecentRelease(context) };
   const [publish, credentials] = [root.get('publish'), given(root, 'credentialsMode')];
   if (publish?.string === 'Internal' && !WITH_PRIVATE_CLUSTERS.includes(platform)) {
-    context.report(publish, `The Internal publish strategy is not supported on the platform ${platform}; only clouds have it.`, details);
+    context.report(
+      publish,
+      `The Internal publish strategy is not supported on the platform ${platform}; only clouds have it.`,
+      details,
+    );
   }
   if (credentials?.string && WITHOUT_CREDENTIALS.includes(platform)) {
     context.report(credentials.key, `credentialsMode cannot be set when using the platform ${platform}.`, details);

@@ -13,7 +13,11 @@ export const provisioningNetwork = installConfigRule({
   severity: 'error',
   summary: 'A bare-metal provisioning address lies outside the provisioning network, or inside its DHCP range.',
   why: `The installer refuses the file. The network is ${DEFAULT_NETWORK} unless \`provisioningNetworkCIDR\` is set.`,
-  prevents: ['is not in the provisioning network', 'overlaps with the allocated DHCP range', 'provisioning DHCP range should be in format'],
+  prevents: [
+    'is not in the provisioning network',
+    'overlaps with the allocated DHCP range',
+    'provisioning DHCP range should be in format',
+  ],
   example: {
     files: {
       'install-config.yaml': `
@@ -37,11 +41,16 @@ export const provisioningNetwork = installConfigRule({
     const dhcp = given(platform, 'provisioningDHCPRange');
     const [first, last] = dhcp?.string ? dhcpRangeOf(dhcp, network, report) : [];
 
-    for (const node of ['bootstrapProvisioningIP', 'clusterProvisioningIP'].flatMap((name) => given(platform, name) ?? [])) {
+    for (const node of ['bootstrapProvisioningIP', 'clusterProvisioningIP'].flatMap(
+      (name) => given(platform, name) ?? [],
+    )) {
       const address = reportForm(node, ipAddress(), report) ? undefined : parseAddress(node.string ?? '');
       if (!address) continue;
       if (!contains(network, address)) {
-        report(node, `${show(node)} is not in the ${written ? '' : 'default '}provisioning network ${formatCidr(network)}.`);
+        report(
+          node,
+          `${show(node)} is not in the ${written ? '' : 'default '}provisioning network ${formatCidr(network)}.`,
+        );
       } else if (first && last && first.value <= address.value && address.value <= last.value) {
         report(node, `${show(node)} overlaps with the allocated DHCP range ${show(dhcp!)}.`);
       }
@@ -50,12 +59,18 @@ export const provisioningNetwork = installConfigRule({
 });
 
 function checkDefaultIsFree(root: Node, network: Cidr, report: RuleContext['report']): void {
-  const machines = networksOf(root, 'machineNetwork').filter(isKnown).find(({ range }) => overlaps(range, network));
+  const machines = networksOf(root, 'machineNetwork')
+    .filter(isKnown)
+    .find(({ range }) => overlaps(range, network));
   if (!machines?.node) return;
   // The assisted installer reads the same file and makes no provisioning network.
-  report(machines.node, `${describeNetwork(machines)} overlaps the default provisioning network ${DEFAULT_NETWORK}; set provisioningNetworkCIDR.`, {
-    uncertain: true,
-  });
+  report(
+    machines.node,
+    `${describeNetwork(machines)} overlaps the default provisioning network ${DEFAULT_NETWORK}; set provisioningNetworkCIDR.`,
+    {
+      uncertain: true,
+    },
+  );
 }
 
 /** Its two ends, or nothing after reporting what is wrong with them. */

@@ -13,8 +13,9 @@ export const proxy = installConfigRule({
   id: 'openshift/proxy',
   severity: 'error',
   summary: 'The proxy settings of install-config.yaml are incomplete or malformed.',
-  why: 'The installer refuses the file. `httpProxy` is an `http://` URL. `noProxy` is `*`, or domains, addresses and CIDRs joined by commas; '
-    + 'a leading dot stands for all subdomains.',
+  why:
+    'The installer refuses the file. `httpProxy` is an `http://` URL. `noProxy` is `*`, or domains, addresses and CIDRs joined by commas; ' +
+    'a leading dot stands for all subdomains.',
   prevents: [
     'must include httpProxy or httpsProxy',
     'noProxy must not have spaces',
@@ -34,7 +35,8 @@ export const proxy = installConfigRule({
   check(root, { report }) {
     const settings = root.get('proxy');
     if (settings?.kind !== 'map') return;
-    if (!given(settings, 'httpProxy') && !given(settings, 'httpsProxy')) report(settings, '"proxy" must include httpProxy or httpsProxy.');
+    if (!given(settings, 'httpProxy') && !given(settings, 'httpsProxy'))
+      report(settings, '"proxy" must include httpProxy or httpsProxy.');
     for (const [name, schemes] of Object.entries(SCHEMES)) checkUrl(given(settings, name), schemes, root, report);
     checkExceptions(given(settings, 'noProxy'), report);
   },
@@ -46,9 +48,16 @@ function checkUrl(node: Node | undefined, schemes: readonly string[], root: Node
   const [, scheme = '', host = ''] = /^(\w+):\/\/(?:[^/]*@)?(\[[^\]]*\]|[^:/]*)/.exec(node.string) ?? [];
   if (!schemes.includes(scheme.toLowerCase())) {
     const meant = `http://${node.string.replace(/^\w+:\/\//, '')}`;
-    report(node, `Unsupported value: ${node.name} must be a URL that starts with ${listed(schemes.map((known) => `${known}://`), 'or')}.`, {
-      fix: unsafeFix('Start it with http://', replaceValue(node, meant)),
-    });
+    report(
+      node,
+      `Unsupported value: ${node.name} must be a URL that starts with ${listed(
+        schemes.map((known) => `${known}://`),
+        'or',
+      )}.`,
+      {
+        fix: unsafeFix('Start it with http://', replaceValue(node, meant)),
+      },
+    );
     return;
   }
   const address = parseAddress(host.replace(/^\[|\]$/g, ''));
@@ -66,12 +75,17 @@ function checkExceptions(node: Node | undefined, report: RuleContext['report']):
   const mended = elements.filter(Boolean).map((element) => element.replace(/^\*\./, '.').toLowerCase());
   const edits = mended.length > 0 && mended.every(isException) ? replaceValue(node, mended.join(',')) : undefined;
   const offence = wrong ? `${quote(wrong)} is not` : 'one is empty';
-  const fault = wrong === undefined
-    ? 'noProxy must not have spaces'
-    : `Each element of noProxy must be an IP, CIDR or lower-case domain without wildcard characters, but ${offence}`;
+  const fault =
+    wrong === undefined
+      ? 'noProxy must not have spaces'
+      : `Each element of noProxy must be an IP, CIDR or lower-case domain without wildcard characters, but ${offence}`;
   report(node, `${fault}.`, { fix: safeFix('Rewrite the list as the installer takes it', edits) });
 }
 
 function isException(element: string): boolean {
-  return hasForm(element.replace(/^\.|\.$/g, ''), dnsSubdomain) || parseCidr(element) !== undefined || parseAddress(element) !== undefined;
+  return (
+    hasForm(element.replace(/^\.|\.$/g, ''), dnsSubdomain) ||
+    parseCidr(element) !== undefined ||
+    parseAddress(element) !== undefined
+  );
 }

@@ -9,8 +9,9 @@ export const pullSecret = installConfigRule({
   id: 'openshift/pull-secret',
   severity: 'error',
   summary: 'The pull secret is missing, or is not a string of JSON with credentials for each registry.',
-  why: 'The installer refuses the file. Pasted without single quotes around it, the JSON is read as a YAML mapping. '
-    + 'Messages never show any part of the secret.',
+  why:
+    'The installer refuses the file. Pasted without single quotes around it, the JSON is read as a YAML mapping. ' +
+    'Messages never show any part of the secret.',
   prevents: [
     'auths required',
     'requires either auth or credsStore',
@@ -30,15 +31,24 @@ export const pullSecret = installConfigRule({
     const node = given(root, 'pullSecret');
     if (!node) {
       // It is often kept out of the repository, and added just before the installer runs.
-      report(root.field('pullSecret')?.key ?? root, 'pullSecret is missing or empty, and the installer needs one (unexpected end of JSON input).', {
-        uncertain: true,
-      });
+      report(
+        root.field('pullSecret')?.key ?? root,
+        'pullSecret is missing or empty, and the installer needs one (unexpected end of JSON input).',
+        {
+          uncertain: true,
+        },
+      );
     } else if (node.kind !== 'scalar') {
       const found = node.kind === 'map' ? 'mapping' : 'list';
-      report(node.key, `pullSecret must be a string of JSON, but this is a YAML ${found} (cannot unmarshal); put it in single quotes.`, { fix: quoted(node) });
+      report(
+        node.key,
+        `pullSecret must be a string of JSON, but this is a YAML ${found} (cannot unmarshal); put it in single quotes.`,
+        { fix: quoted(node) },
+      );
     } else if (!node.isUnknown) {
       const fault = faultOf(node.text);
-      if (fault && isLeftOut(node.text)) report(node.key, 'pullSecret is a placeholder; the installer needs the real JSON.', { uncertain: true });
+      if (fault && isLeftOut(node.text))
+        report(node.key, 'pullSecret is a placeholder; the installer needs the real JSON.', { uncertain: true });
       else if (fault) report(node.key, `pullSecret ${fault}.`);
     }
   },

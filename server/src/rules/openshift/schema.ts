@@ -1,6 +1,18 @@
 // The fields of install-config.yaml.
 import { onFirstUse } from '../../libraries';
-import { all, ANY, BOOLEAN, INT32, INT64, listOf, MAPPING, object, openObject, STRING, STRINGS } from '../../schema/compact';
+import {
+  all,
+  ANY,
+  BOOLEAN,
+  INT32,
+  INT64,
+  listOf,
+  MAPPING,
+  object,
+  openObject,
+  STRING,
+  STRINGS,
+} from '../../schema/compact';
 import { platformSchema, poolPlatformSchema } from './platform-schemas';
 
 export const installConfigSchema = onFirstUse(() => {

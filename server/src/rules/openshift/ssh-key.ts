@@ -34,18 +34,27 @@ export const sshKey = installConfigRule({
   check(root, { report }) {
     const node = given(root, 'sshKey');
     if (node?.string === undefined) return;
-    const types = node.string.split('\n').filter((line) => line !== '').map(typeOfLine);
+    const types = node.string
+      .split('\n')
+      .filter((line) => line !== '')
+      .map(typeOfLine);
     const type = types.find((each) => each !== undefined);
     const fips = root.get('fips');
     if (type === undefined) {
       const isPlaceholder = !PRIVATE_KEY.test(node.string) && isLeftOut(node.string);
-      report(node.key, `sshKey ${isPlaceholder ? 'is a placeholder' : faultOf(node.string)} (ssh: no key found).`, { uncertain: isPlaceholder });
+      report(node.key, `sshKey ${isPlaceholder ? 'is a placeholder' : faultOf(node.string)} (ssh: no key found).`, {
+        uncertain: isPlaceholder,
+      });
     } else if (fips?.boolean && !/^(ssh-rsa|ecdsa-sha2-nistp\d{3})$/.test(type)) {
       report(node.key, `SSH key type ${type} is unavailable when FIPS is enabled; use an RSA or ECDSA key.`, {
         related: [{ at: fips, message: 'FIPS mode' }],
       });
     } else if (!fips?.boolean && types.includes(undefined)) {
-      report(node.key, 'A line of sshKey holds no public key. Older installers skip it, and the newest refuse it (ssh: no key found).', { severity: 'info' });
+      report(
+        node.key,
+        'A line of sshKey holds no public key. Older installers skip it, and the newest refuse it (ssh: no key found).',
+        { severity: 'info' },
+      );
     }
   },
 });
@@ -67,14 +76,17 @@ function typeOfKey(word: string): string | undefined {
   }
   const type = parts[0]?.toString('latin1') ?? '';
   const isWhole = offset === bytes.length && PARTS.get(type) === parts.length;
-  return isWhole || (type.endsWith('-cert-v01@openssh.com') && PARTS.has(type.replace('-cert-v01@openssh.com', ''))) ? type : undefined;
+  return isWhole || (type.endsWith('-cert-v01@openssh.com') && PARTS.has(type.replace('-cert-v01@openssh.com', '')))
+    ? type
+    : undefined;
 }
 
 function faultOf(text: string): string {
   if (PRIVATE_KEY.test(text)) {
     return 'holds a private key; it takes the public one, from the .pub file. Replace the key pair if this file was shared';
   }
-  if (/BEGIN .*PUBLIC KEY/.test(text)) return 'holds a public key in another format; "ssh-keygen -i" converts it to one line';
+  if (/BEGIN .*PUBLIC KEY/.test(text))
+    return 'holds a public key in another format; "ssh-keygen -i" converts it to one line';
   if (/^\S+\.pub$|^[~/]\S*$/.test(text.trim())) return 'holds a path; it takes the content of the .pub file';
   return /^(ssh|ecdsa|sk)-/.test(text)
     ? 'holds a public key that is cut short or broken over lines'

@@ -27,7 +27,10 @@ export const staleState = installConfigRule({
     const now = db.read(clock);
     const expired = certificates.find(({ notAfter }) => notAfter < now);
     if (!expired) return;
-    report(root, `The hidden ${STATE_FILE} in this directory holds ${expired.label}, which expired ${fromNow(expired.notAfter, now)}; `
-      + 'a new run here would reuse it. Start in an empty directory.');
+    report(
+      root,
+      `The hidden ${STATE_FILE} in this directory holds ${expired.label}, which expired ${fromNow(expired.notAfter, now)}; ` +
+        'a new run here would reuse it. Start in an empty directory.',
+    );
   },
 });

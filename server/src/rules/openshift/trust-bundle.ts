@@ -15,10 +15,12 @@ import { given, installConfigRule } from './install-config';
 export const trustBundle = installConfigRule({
   id: 'openshift/trust-bundle',
   severity: 'error',
-  summary: '`additionalTrustBundle` is not a bundle of certificates, or holds a server\'s certificate where its CA belongs.',
-  why: 'The installer refuses anything but certificates, even a blank line after the last. A server certificate passes with a warning (old installers '
-    + 'dropped it), and the nodes then fail to pull images. Equal issuer and subject do not make a certificate self-signed: '
-    + 'Kubeproof verifies the signature.',
+  summary:
+    "`additionalTrustBundle` is not a bundle of certificates, or holds a server's certificate where its CA belongs.",
+  why:
+    'The installer refuses anything but certificates, even a blank line after the last. A server certificate passes with a warning (old installers ' +
+    'dropped it), and the nodes then fail to pull images. Equal issuer and subject do not make a certificate self-signed: ' +
+    'Kubeproof verifies the signature.',
   prevents: [
     'invalid block',
     'from additionalTrustBundle is x509 v1',
@@ -27,7 +29,10 @@ export const trustBundle = installConfigRule({
   ],
   fixes: 'safe',
   example: {
-    certificates: { ca: { subject: 'CN=Lab CA', ca: true }, registry: { subject: 'CN=registry.example.com', issuer: 'ca', san: ['registry.example.com'] } },
+    certificates: {
+      ca: { subject: 'CN=Lab CA', ca: true },
+      registry: { subject: 'CN=registry.example.com', issuer: 'ca', san: ['registry.example.com'] },
+    },
     files: {
       'install-config.yaml': `
         apiVersion: v1
@@ -43,21 +48,32 @@ export const trustBundle = installConfigRule({
     const { certificates, damagedCount } = pem;
     if (damagedCount > 0) {
       const repaired = repairOf(pem.text, 'pem')?.pem;
-      report(node.key, `additionalTrustBundle holds ${counted(damagedCount, 'damaged or indented PEM block')}, which the installer skips in silence.`, {
-        severity: 'warning',
-        fix: rewriteFix(node, pem, repaired),
-      });
+      report(
+        node.key,
+        `additionalTrustBundle holds ${counted(damagedCount, 'damaged or indented PEM block')}, which the installer skips in silence.`,
+        {
+          severity: 'warning',
+          fix: rewriteFix(node, pem, repaired),
+        },
+      );
     }
     const authorities = certificates.filter(({ isCa, isUnderstood }) => isCa || !isUnderstood);
     for (const certificate of certificates) {
-      if (authorities.includes(certificate) || authorities.some((authority) => isSignedBy(certificate, authority))) continue;
-      report(node.key, `additionalTrustBundle holds ${certificate.label}, ${whyNoAuthority(certificate)}.`, { severity: 'warning' });
+      if (authorities.includes(certificate) || authorities.some((authority) => isSignedBy(certificate, authority)))
+        continue;
+      report(node.key, `additionalTrustBundle holds ${certificate.label}, ${whyNoAuthority(certificate)}.`, {
+        severity: 'warning',
+      });
     }
     const last = certificates.toSorted((a, b) => b.notAfter - a.notAfter)[0];
     if (last && last.notAfter < db.read(clock)) {
-      report(node.key, `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`, {
-        severity: 'warning',
-      });
+      report(
+        node.key,
+        `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`,
+        {
+          severity: 'warning',
+        },
+      );
     }
   },
 });
@@ -68,7 +84,10 @@ function reportMalformed(node: Node, pem: Pem, report: RuleContext['report']): b
   const end = pem.blocks.at(-1)?.end;
   const endsBlank = end !== undefined && pem.text.slice(end).trim() === '';
   const fix = rewriteFix(node, pem, endsBlank ? `${pem.text.slice(0, end)}\n` : repairOf(pem.text, 'pem')?.pem);
-  report(node.key, `additionalTrustBundle ${fault}.`, { uncertain: !fix && pem.certificates.length === 0 && isLeftOut(pem.text), fix });
+  report(node.key, `additionalTrustBundle ${fault}.`, {
+    uncertain: !fix && pem.certificates.length === 0 && isLeftOut(pem.text),
+    fix,
+  });
   return true;
 }
 
@@ -86,18 +105,25 @@ function faultOf({ text, blocks }: Pem): string | undefined {
   for (const [index, { label, bytes }] of blocks.entries()) {
     if (isKeyLabel(label)) return 'holds a private key; it takes only certificates';
     const parsed = parseCertificate(bytes);
-    if (!isCertificate(parsed) && parsed.refusal) return `has something other than a certificate as its block ${index + 1} (${parsed.refusal})`;
+    if (!isCertificate(parsed) && parsed.refusal)
+      return `has something other than a certificate as its block ${index + 1} (${parsed.refusal})`;
   }
   const rest = text.slice(last.end).replace(/^[ \t]*\r?\n?/, '');
-  return rest === '' ? undefined : `has ${rest.trim() === '' ? 'a blank line' : 'text'} after its last certificate (invalid block)`;
+  return rest === ''
+    ? undefined
+    : `has ${rest.trim() === '' ? 'a blank line' : 'text'} after its last certificate (invalid block)`;
 }
 
 function whyNoAuthority(certificate: Certificate): string {
-  const what = certificate.version === 1 ? 'an X.509 v1 certificate, which cannot say that it is a CA' : 'which is not a CA';
-  if (!isSelfIssued(certificate)) return `${what}; put in the CA that issued it, ${certificate.issuerLabel} (certificate signed by unknown authority)`;
+  const what =
+    certificate.version === 1 ? 'an X.509 v1 certificate, which cannot say that it is a CA' : 'which is not a CA';
+  if (!isSelfIssued(certificate))
+    return `${what}; put in the CA that issued it, ${certificate.issuerLabel} (certificate signed by unknown authority)`;
   if (checkSignature(certificate, certificate) === 'bad') {
     return `${what}. It only looks self-signed: another key of the same name signed it, so put in that CA (certificate signed by unknown authority)`;
   }
-  const names = certificate.altNames?.length ? '' : ' It has no SAN either, so Go refuses it as a server\'s certificate even when it is trusted.';
+  const names = certificate.altNames?.length
+    ? ''
+    : " It has no SAN either, so Go refuses it as a server's certificate even when it is trusted.";
   return `${what}.${names} The installer warns of it, and old ones drop it`;
 }

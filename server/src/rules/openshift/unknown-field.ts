@@ -28,7 +28,9 @@ export const unknownField = installConfigRule({
       const holder = site.parent ? nameOf(site) : 'install-config.yaml';
       // The platforms gain and lose settings with almost every release.
       const mayBeOfOtherRelease = !advice && /(^|\.)platform\.\w+\./.test(field.path);
-      const outcome = mayBeOfOtherRelease ? 'the installer ignores it, unless it is of a release that has it' : 'the installer ignores it';
+      const outcome = mayBeOfOtherRelease
+        ? 'the installer ignores it, unless it is of a release that has it'
+        : 'the installer ignores it';
       context.report(field.key, `Unknown field ${quote(field.name)} in ${holder}; ${outcome}.${advice}`, {
         severity: mayBeOfOtherRelease ? 'info' : 'warning',
         fix,

@@ -16,8 +16,9 @@ export const virtualIp = installConfigRule({
   id: 'openshift/virtual-ip',
   severity: 'error',
   summary: 'The virtual IPs of the API and of ingress are incomplete, equal, or outside the machine networks.',
-  why: 'The installer refuses the file. The nodes pass these addresses between them, so they must lie in a machine network, '
-    + 'which is 10.0.0.0/16 unless it is set. With `loadBalancer.type: UserManaged` they may be equal and lie anywhere.',
+  why:
+    'The installer refuses the file. The nodes pass these addresses between them, so they must lie in a machine network, ' +
+    'which is 10.0.0.0/16 unless it is set. With `loadBalancer.type: UserManaged` they may be equal and lie anywhere.',
   prevents: [
     'IP expected to be in one of the machine networks',
     'VIP for API must not be one of the Ingress VIPs',
@@ -39,7 +40,9 @@ export const virtualIp = installConfigRule({
     const { report } = context;
     const platform = platformOf(root);
     if (!platform || !WITH_VIRTUAL_IPS.includes(platform.name)) return;
-    const [api, ingress] = ['api', 'ingress'].map((role) => SPELLINGS.map((ending) => given(platform, role + ending)).find(Boolean));
+    const [api, ingress] = ['api', 'ingress'].map((role) =>
+      SPELLINGS.map((ending) => given(platform, role + ending)).find(Boolean),
+    );
     if (api && !ingress) reportLone(api, 'API', 'ingress', platform.name, report);
     if (ingress && !api) reportLone(ingress, 'ingress', 'API', platform.name, report);
     const [apiIps, ingressIps] = [soundAddresses(api, report), soundAddresses(ingress, report)];
@@ -48,7 +51,8 @@ export const virtualIp = installConfigRule({
     const balancer = platform.get('loadBalancer');
     if (balancer?.holdsUnknown || balancer?.get('type')?.string === 'UserManaged') return;
     checkDistinct(apiIps, ingressIps, report);
-    const isBound = WITHIN_MACHINE_NETWORK.includes(platform.name) || (platform.name === 'vsphere' && isAgentInstall(context));
+    const isBound =
+      WITHIN_MACHINE_NETWORK.includes(platform.name) || (platform.name === 'vsphere' && isAgentInstall(context));
     if (isBound) checkWithinMachines([...apiIps, ...ingressIps], root, report);
   },
 });
@@ -57,9 +61,13 @@ function reportLone(field: Field, present: string, absent: string, platform: str
   // OpenStack has a default for each, and bare metal asks DNS.
   if (platform === 'openstack') return;
   const needed = field.name.replace(present.toLowerCase(), absent.toLowerCase());
-  report(field.key, `With ${field.name}, ${needed} is needed too (must specify VIP for ${absent}, when VIP for ${present} is set).`, {
-    uncertain: platform === 'baremetal',
-  });
+  report(
+    field.key,
+    `With ${field.name}, ${needed} is needed too (must specify VIP for ${absent}, when VIP for ${present} is set).`,
+    {
+      uncertain: platform === 'baremetal',
+    },
+  );
 }
 
 /** In a dual-stack cluster the first VIP is of the family that the networks list first. */
@@ -68,9 +76,13 @@ function checkPrimaryFamily(first: Node, root: Node, context: RuleContext): void
   if (!services.every(isKnown) || new Set(services.map(({ range }) => range.family)).size < 2) return;
   const primary = services[0]!;
   if (first.parent?.holdsUnknown || addressOf(first).family === primary.range.family) return;
-  context.report(first, `The first VIP must be IPv${primary.range.family}, like the first ${describeNetwork(primary)} (primary IP family).`, {
-    uncertain: !isRecentRelease(context),
-  });
+  context.report(
+    first,
+    `The first VIP must be IPv${primary.range.family}, like the first ${describeNetwork(primary)} (primary IP family).`,
+    {
+      uncertain: !isRecentRelease(context),
+    },
+  );
 }
 
 function checkDistinct(apiIps: readonly Node[], ingressIps: readonly Node[], report: Report): void {
@@ -88,9 +100,13 @@ function checkWithinMachines(addresses: readonly Node[], root: Node, report: Rep
   if (!machines.every(isKnown)) return;
   for (const node of addresses) {
     if (machines.some(({ range }) => contains(range, addressOf(node)))) continue;
-    report(node, `The VIP ${show(node)} is expected to be in one of the machine networks, but lies outside ${listed(machines.map(describeNetwork))}.`, {
-      related: machines.flatMap(({ node: at }) => (at ? [{ at, message: 'The machine network' }] : [])),
-    });
+    report(
+      node,
+      `The VIP ${show(node)} is expected to be in one of the machine networks, but lies outside ${listed(machines.map(describeNetwork))}.`,
+      {
+        related: machines.flatMap(({ node: at }) => (at ? [{ at, message: 'The machine network' }] : [])),
+      },
+    );
   }
 }
 
@@ -99,7 +115,13 @@ const addressOf = (node: Node) => parseAddress(node.text)!;
 function soundAddresses(field: Node | undefined, report: Report): Node[] {
   const written = field?.kind === 'list' ? field.items : field ? [field] : [];
   const sound = written.filter((node) => !reportForm(node, ipAddress(), report) && node.string !== undefined);
-  const extra = sound.find((node, index) => sound.findIndex((other) => addressOf(other).family === addressOf(node).family) < index);
-  if (extra) report(extra, `${field?.name} takes one address of each IP family, and ${show(extra)} is a second IPv${addressOf(extra).family} one.`);
+  const extra = sound.find(
+    (node, index) => sound.findIndex((other) => addressOf(other).family === addressOf(node).family) < index,
+  );
+  if (extra)
+    report(
+      extra,
+      `${field?.name} takes one address of each IP family, and ${show(extra)} is a second IPv${addressOf(extra).family} one.`,
+    );
   return sound;
 }

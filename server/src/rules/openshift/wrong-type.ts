@@ -20,6 +20,9 @@ export const wrongType = installConfigRule({
   },
   check(_root, context) {
     // The installer's reader turns a number or a boolean into the string that a field wants.
-    reportWrongTypes(context.once(sites).filter(({ node, schema }) => schema.type !== 'string' || node.kind !== 'scalar'), context.report);
+    reportWrongTypes(
+      context.once(sites).filter(({ node, schema }) => schema.type !== 'string' || node.kind !== 'scalar'),
+      context.report,
+    );
   },
 });

@@ -38,8 +38,14 @@ export function judgedPod({ resource, scope, settings, release }: ResourceContex
   const spec = template?.get('spec');
   if (!template || spec?.kind !== 'map') return undefined;
   const asked = askedRank(settings);
-  const namespaces = resource.namespace === undefined ? [] : scope.find({ kind: 'Namespace', name: resource.namespace, group: '' }).resources;
-  const laxest = namespaces.reduce<Resource | undefined>((a, b) => (a && enforcedRank(a) <= enforcedRank(b) ? a : b), undefined);
+  const namespaces =
+    resource.namespace === undefined
+      ? []
+      : scope.find({ kind: 'Namespace', name: resource.namespace, group: '' }).resources;
+  const laxest = namespaces.reduce<Resource | undefined>(
+    (a, b) => (a && enforcedRank(a) <= enforcedRank(b) ? a : b),
+    undefined,
+  );
   const labels = laxest && enforcedRank(laxest) >= asked ? laxest.root.at('metadata', 'labels') : undefined;
   const level = LEVELS[labels ? enforcedRank(laxest!) : asked]!;
   if (level === 'privileged') return undefined;
@@ -51,7 +57,9 @@ export function judgedPod({ resource, scope, settings, release }: ResourceContex
     spec,
     server,
     enforcedAt: labels?.get(ENFORCE),
-    containers: [...containersOf(template), ...spec.select('ephemeralContainers[]')].filter(({ kind }) => kind === 'map'),
+    containers: [...containersOf(template), ...spec.select('ephemeralContainers[]')].filter(
+      ({ kind }) => kind === 'map',
+    ),
     isSince: (first) => compareVersions(pinned, first) >= 0 && compareVersions(server, first) >= 0,
   };
 }
@@ -64,7 +72,10 @@ function askedRank({ presets, rules }: Settings): number {
 
 function enforcedRank({ root }: Resource): number {
   const level = root.at('metadata', 'labels', ENFORCE)?.string;
-  return Math.max(0, LEVELS.findIndex((known) => known === level));
+  return Math.max(
+    0,
+    LEVELS.findIndex((known) => known === level),
+  );
 }
 
 /** From Kubernetes 1.35, root in a user namespace is no root on the node. */
@@ -78,9 +89,15 @@ export function securitySettings({ spec, containers }: JudgedPod, path: string):
   return [spec, ...containers].flatMap((owner) => owner.select(`securityContext.${path}`));
 }
 
-export function reportViolations({ report }: ResourceContext, { level, enforcedAt }: JudgedPod, violations: readonly Violation[]): void {
+export function reportViolations(
+  { report }: ResourceContext,
+  { level, enforcedAt }: JudgedPod,
+  violations: readonly Violation[],
+): void {
   for (const { at, controls, problem, fix } of violations) {
-    const effect = enforcedAt ? 'Its Namespace enforces that level, so the pod is refused' : 'A Namespace that enforces that level refuses the pod';
+    const effect = enforcedAt
+      ? 'Its Namespace enforces that level, so the pod is refused'
+      : 'A Namespace that enforces that level refuses the pod';
     report(at, `${problem} This violates PodSecurity "${level}" (${controls.join(', ')}). ${effect}.`, {
       fix,
       related: enforcedAt && [{ at: enforcedAt, message: 'The Namespace enforces it here' }],

@@ -9,7 +9,17 @@ import { hasUserNamespace, securitySettings, type JudgedPod, type Violation } fr
 
 /** `name` is no source, and the baseline reports `hostPath`. */
 const PASSING_VOLUME_FIELDS = [
-  'name', 'hostPath', 'configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'image', 'persistentVolumeClaim', 'projected', 'secret',
+  'name',
+  'hostPath',
+  'configMap',
+  'csi',
+  'downwardAPI',
+  'emptyDir',
+  'ephemeral',
+  'image',
+  'persistentVolumeClaim',
+  'projected',
+  'secret',
 ];
 
 /** A setting that every container needs in its security context. */
@@ -58,10 +68,12 @@ export function restrictedViolations(pod: JudgedPod): Violation[] {
   const { spec, containers, isSince } = pod;
   const os = spec.at('os', 'name');
   const isExcused = isSince('1.25') && os !== undefined && os.string !== 'linux';
-  const applies = ({ linuxSince }: Requirement) => (linuxSince ? isSince(linuxSince) && !isExcused : !hasUserNamespace(pod));
+  const applies = ({ linuxSince }: Requirement) =>
+    linuxSince ? isSince(linuxSince) && !isExcused : !hasUserNamespace(pod);
   const requirements = [NO_ESCALATION, DROP_ALL, NON_ROOT, SECCOMP].filter(applies);
   const violations: Violation[] = [];
-  const forbid = (control: string, at: Node, problem: string, fix?: Violation['fix']) => violations.push({ at, controls: [control], problem, fix });
+  const forbid = (control: string, at: Node, problem: string, fix?: Violation['fix']) =>
+    violations.push({ at, controls: [control], problem, fix });
 
   for (const source of spec.select('volumes[].*')) {
     if (source.kind !== 'map' || PASSING_VOLUME_FIELDS.includes(source.name!)) continue;
@@ -70,18 +82,27 @@ export function restrictedViolations(pod: JudgedPod): Violation[] {
   for (const requirement of requirements.filter(({ value }) => typeof value === 'boolean')) {
     const wanted = requirement.value === true;
     for (const setting of securitySettings(pod, requirement.field)) {
-      if (setting.boolean === !wanted) forbid(requirement.control, setting, `"${requirement.field}" must be ${wanted}.`, change(wanted)(setting));
+      if (setting.boolean === !wanted)
+        forbid(requirement.control, setting, `"${requirement.field}" must be ${wanted}.`, change(wanted)(setting));
     }
   }
   if (isSince('1.23') && !hasUserNamespace(pod)) {
-    for (const user of securitySettings(pod, 'runAsUser')) if (user.number === 0) forbid('runAsUser=0', user, 'User 0 is root.');
+    for (const user of securitySettings(pod, 'runAsUser'))
+      if (user.number === 0) forbid('runAsUser=0', user, 'User 0 is root.');
   }
   for (const capability of requirements.includes(DROP_ALL) ? securitySettings(pod, 'capabilities.add[]') : []) {
     if (capability.text === 'NET_BIND_SERVICE' || !DEFAULT_CAPABILITIES.has(capability.text)) continue;
-    forbid(DROP_ALL.control, capability, `The capability ${show(capability)} is added; only NET_BIND_SERVICE may be.`, removal(capability));
+    forbid(
+      DROP_ALL.control,
+      capability,
+      `The capability ${show(capability)} is added; only NET_BIND_SERVICE may be.`,
+      removal(capability),
+    );
   }
   for (const container of containers) {
-    const lacking = requirements.filter((requirement) => lacks(container, requirement) && !(requirement.isInherited && !lacks(spec, requirement)));
+    const lacking = requirements.filter(
+      (requirement) => lacks(container, requirement) && !(requirement.isInherited && !lacks(spec, requirement)),
+    );
     if (lacking.length === 0) continue;
     const name = container.get('name');
     violations.push({

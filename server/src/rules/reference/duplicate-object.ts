@@ -33,7 +33,9 @@ The usual cause is a copy whose name was not changed.`,
     const earlier = earlierDefinition(db, resource, scope);
     if (!earlier) return;
     const isSame = sameData(earlier.root, resource.root);
-    const effect = isSame ? 'in the same words.' : 'differently. "kubectl apply" keeps only the later one, and "kubectl create" fails with "already exists".';
+    const effect = isSame
+      ? 'in the same words.'
+      : 'differently. "kubectl apply" keeps only the later one, and "kubectl create" fails with "already exists".';
     report(resource.location, `${titleOf(resource)} is defined twice, ${effect}`, {
       severity: isSame ? 'hint' : 'warning',
       related: [{ at: earlier.location, message: 'The earlier definition' }],

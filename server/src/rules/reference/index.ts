@@ -10,4 +10,9 @@ import { resolvedLinks } from './links';
 
 const hasLinks = (context: ResourceContext) => context.once(resolvedLinks).length > 0;
 
-export const referenceRules = [...onlyWhen(hasLinks, [missingKey, subPath, nearMiss, servicePort]), selector, targetPort, duplicateObject];
+export const referenceRules = [
+  ...onlyWhen(hasLinks, [missingKey, subPath, nearMiss, servicePort]),
+  selector,
+  targetPort,
+  duplicateObject,
+];

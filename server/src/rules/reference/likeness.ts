@@ -22,7 +22,8 @@ export function isTypoOf(written: string, meant: string): boolean {
 
 /** Nearly all pairs of names end here: slips seldom hit both ends at once. */
 function sharesAnEnd(a: string, b: string): boolean {
-  const isAlike = (ours: number, theirs: number) => (a.charCodeAt(ours) | LOWER_CASE_BIT) === (b.charCodeAt(theirs) | LOWER_CASE_BIT);
+  const isAlike = (ours: number, theirs: number) =>
+    (a.charCodeAt(ours) | LOWER_CASE_BIT) === (b.charCodeAt(theirs) | LOWER_CASE_BIT);
   return isAlike(0, 0) || isAlike(a.length - 1, b.length - 1);
 }
 

@@ -23,14 +23,20 @@ export interface LookAlike {
 
 type Candidate = Omit<LookAlike, 'difference'>;
 
-const CONFUSED_KINDS = [['ConfigMap', 'Secret'], ['Role', 'ClusterRole'], ['Deployment', 'StatefulSet', 'Rollout', 'ReplicaSet', 'DeploymentConfig']];
+const CONFUSED_KINDS = [
+  ['ConfigMap', 'Secret'],
+  ['Role', 'ClusterRole'],
+  ['Deployment', 'StatefulSet', 'Rollout', 'ReplicaSet', 'DeploymentConfig'],
+];
 /** Each namespace commonly has its own Secret of one name for these, and no file shows it. */
 const MADE_BY_HAND: readonly Use[] = ['pull', 'tls'];
 const COPIED_TO_NAMESPACES = /reflect|replicat|kubed|sync/;
 
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
   const best = likeliestOf(link, referrer, scope);
-  return best && operatorsBeside(scope).some((operator) => operator !== referrer && mayMake(operator, link.name)) ? undefined : best;
+  return best && operatorsBeside(scope).some((operator) => operator !== referrer && mayMake(operator, link.name))
+    ? undefined
+    : best;
 }
 
 /** Without regard to operators that may make the missing object. */
@@ -41,7 +47,9 @@ export function likeliestOf(link: Link, referrer: Resource, scope: Scope): LookA
       return difference ? [{ ...candidate, difference }] : [];
     });
     const isLikely = reach === 'beside' ? isLikelyBeside : isLikelyAround;
-    const likely = found.filter((lookAlike) => keysIn(lookAlike, link) !== 'lacking' && isLikely(lookAlike, link, referrer, scope));
+    const likely = found.filter(
+      (lookAlike) => keysIn(lookAlike, link) !== 'lacking' && isLikely(lookAlike, link, referrer, scope),
+    );
     const [best] = likely.sort((a, b) => DIFFERENCES.indexOf(a.difference) - DIFFERENCES.indexOf(b.difference));
     if (best) return best;
   }
@@ -49,23 +57,29 @@ export function likeliestOf(link: Link, referrer: Resource, scope: Scope): LookA
 }
 
 function candidatesFor({ kind, use, group }: Link, scope: Scope, reach: Reach): Candidate[] {
-  const kinds = use === 'pull' || use === 'tls' ? [kind] : (CONFUSED_KINDS.find((family) => family.includes(kind)) ?? [kind]);
+  const kinds =
+    use === 'pull' || use === 'tls' ? [kind] : (CONFUSED_KINDS.find((family) => family.includes(kind)) ?? [kind]);
   const candidates: Candidate[] = [];
   for (const other of kinds) {
     for (const resource of scope.neighbours(other, reach)) {
       const { name, writtenName = name } = resource;
-      if (name !== undefined && writtenName !== undefined && (group ?? resource.group) === resource.group) candidates.push({ resource, kind: other, name, writtenName });
+      if (name !== undefined && writtenName !== undefined && (group ?? resource.group) === resource.group)
+        candidates.push({ resource, kind: other, name, writtenName });
     }
   }
   for (const resource of makersOf(kind).flatMap((maker) => scope.neighbours(maker, reach))) {
     for (const product of productsOf(resource)) {
-      if (product.kind === kind && !product.isUnknownName) candidates.push({ resource, kind, name: product.name, writtenName: product.name });
+      if (product.kind === kind && !product.isUnknownName)
+        candidates.push({ resource, kind, name: product.name, writtenName: product.name });
     }
   }
   return candidates;
 }
 
-function differenceOf(link: Link, { resource, kind, name, writtenName }: Candidate): LookAlike['difference'] | undefined {
+function differenceOf(
+  link: Link,
+  { resource, kind, name, writtenName }: Candidate,
+): LookAlike['difference'] | undefined {
   const sharesNamespace = kind === 'ClusterRole' || mayShareNamespace(resource, link.namespace);
   const hasItsName = name === link.name || writtenName === link.name;
   if (kind !== link.kind) return hasItsName && sharesNamespace ? 'kind' : undefined;
@@ -97,7 +111,10 @@ function isLikelyBeside(lookAlike: LookAlike, link: Link, referrer: Resource, sc
     case 'namespace':
       return !isCopied(lookAlike.resource) && !crossesNamespacesOnPurpose(link, lookAlike, referrer);
     case 'affix':
-      return link.use === 'webhook' || usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link.use : undefined).length === 0;
+      return (
+        link.use === 'webhook' ||
+        usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link.use : undefined).length === 0
+      );
   }
 }
 
@@ -118,18 +135,30 @@ function isLikelyAround(lookAlike: LookAlike, link: Link, referrer: Resource, sc
 
 /** A binding or a route means the namespace that it gives if it also names the look-alike, or reaches into a third namespace. */
 function crossesNamespacesOnPurpose(link: Link, { resource, name }: LookAlike, referrer: Resource): boolean {
-  const elsewhere = referencesOf(referrer).filter(({ use, namespace }) => use === link.use && namespace !== link.namespace);
+  const elsewhere = referencesOf(referrer).filter(
+    ({ use, namespace }) => use === link.use && namespace !== link.namespace,
+  );
   return elsewhere.some((other) => other.name === name || !mayShareNamespace(resource, other.namespace));
 }
 
 /** The objects that refer to a look-alike by its right name, for any purpose or for one. */
 export function usersOf({ resource, kind, name }: LookAlike, scope: Scope, use?: Use): Resource[] {
   const counts = (link: Link) => (use ? link.use === use : link.use !== 'dns');
-  const namesIt = (link: Link) => link.kind === kind && link.name === name && counts(link) && mayShareNamespace(resource, link.namespace);
-  return [...new Set([...scope.companions(), ...scope.companions(resource)])].filter((other) => other !== resource && referencesOf(other).some(namesIt));
+  const namesIt = (link: Link) =>
+    link.kind === kind && link.name === name && counts(link) && mayShareNamespace(resource, link.namespace);
+  return [...new Set([...scope.companions(), ...scope.companions(resource)])].filter(
+    (other) => other !== resource && referencesOf(other).some(namesIt),
+  );
 }
 
 function isCopied({ root, kind }: Resource): boolean {
-  const annotations = ['metadata.annotations.*', 'spec.secretTemplate.annotations.*', 'spec.template.metadata.annotations.*'].flatMap((path) => root.select(path));
-  return kind === 'Bundle' || annotations.some(({ name = '' }) => COPIED_TO_NAMESPACES.test(name) && !name.startsWith('argocd.'));
+  const annotations = [
+    'metadata.annotations.*',
+    'spec.secretTemplate.annotations.*',
+    'spec.template.metadata.annotations.*',
+  ].flatMap((path) => root.select(path));
+  return (
+    kind === 'Bundle' ||
+    annotations.some(({ name = '' }) => COPIED_TO_NAMESPACES.test(name) && !name.startsWith('argocd.'))
+  );
 }

@@ -9,7 +9,8 @@ import { lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
 export const nearMiss = resourceRule({
   id: 'reference/near-miss',
   severity: 'warning',
-  summary: 'A reference finds nothing, while an object that differs by a typo, a prefix or suffix, its kind or its namespace stands beside it.',
+  summary:
+    'A reference finds nothing, while an object that differs by a typo, a prefix or suffix, its kind or its namespace stands beside it.',
   why: `The API server accepts references to objects that do not exist, so the fault shows only when a pod starts or a request arrives.
 An object that is merely absent is not reported, as an operator or another repository may make it.`,
   prevents: [
@@ -45,12 +46,20 @@ An object that is merely absent is not reported, as an operator or another repos
   },
   check(context) {
     for (const { link, match } of context.once(resolvedLinks)) {
-      if ((match.isUnknown && !match.isOnlyGuessed) || match.resources.length > 0 || link.optional || isBuiltInObject(link)) continue;
+      if (
+        (match.isUnknown && !match.isOnlyGuessed) ||
+        match.resources.length > 0 ||
+        link.optional ||
+        isBuiltInObject(link)
+      )
+        continue;
       const lookAlike = lookAlikeOf(link, context.resource, context.scope);
       // A release's prefix is just what a template would add.
       if (!lookAlike || (match.isUnknown && lookAlike.difference === 'affix')) continue;
       const { difference, resource } = lookAlike;
-      const at = (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ?? link.node;
+      const at =
+        (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ??
+        link.node;
       context.report(at, `${explanation(link, lookAlike)} ${CONSEQUENCES[link.use]}`, {
         related: [{ at: resource.location, message: `${titleOf(resource)} was probably meant` }],
         fix: remedy(link, lookAlike, context),
@@ -69,7 +78,9 @@ function explanation(link: Link, { difference, resource, kind, name, writtenName
     case 'namespace':
       return `${wanted} is looked for in namespace ${quote(link.namespace!)}, but is in ${quote(resource.namespace!)}.`;
     default: {
-      const elsewhere = mayShareNamespace(resource, link.namespace) ? '' : ` in namespace ${quote(resource.namespace!)}`;
+      const elsewhere = mayShareNamespace(resource, link.namespace)
+        ? ''
+        : ` in namespace ${quote(resource.namespace!)}`;
       return `${wanted} is not in view. Did you mean ${quote(writtenName)}${elsewhere}?`;
     }
   }
@@ -80,12 +91,27 @@ function remedy(link: Link, lookAlike: LookAlike, context: ResourceContext): Fix
   if (difference === 'kind') return unsafeFix(`Refer to the ${kind}`, changeKind(link, lookAlike, context));
   if (difference === 'namespace') return moveTogether(link, lookAlike, context);
   const meant = difference === 'renamed' ? name : writtenName;
-  const namespace = link.namespaceNode && !mayShareNamespace(resource, link.namespace) ? replaceValue(link.namespaceNode, resource.namespace!) : [];
+  const namespace =
+    link.namespaceNode && !mayShareNamespace(resource, link.namespace)
+      ? replaceValue(link.namespaceNode, resource.namespace!)
+      : [];
   return unsafeFix(`Change to ${quote(meant)}`, combine(replaceValue(link.node, meant), namespace));
 }
 
-const SOURCE_PAIRS = [['configMapKeyRef', 'secretKeyRef'], ['configMapRef', 'secretRef'], ['configMap', 'secret']];
-const OTHER_SOURCE = new Map(SOURCE_PAIRS.flatMap(([a, b]) => [[a, b], [b, a]] as const));
+const SOURCE_PAIRS = [
+  ['configMapKeyRef', 'secretKeyRef'],
+  ['configMapRef', 'secretRef'],
+  ['configMap', 'secret'],
+];
+const OTHER_SOURCE = new Map(
+  SOURCE_PAIRS.flatMap(
+    ([a, b]) =>
+      [
+        [a, b],
+        [b, a],
+      ] as const,
+  ),
+);
 
 function changeKind({ node, kindNode }: Link, { kind, resource }: LookAlike, context: ResourceContext): Edits {
   const holder = node.parent;
@@ -103,9 +129,14 @@ function changeKind({ node, kindNode }: Link, { kind, resource }: LookAlike, con
 }
 
 /** What stands in front of a workload moves to it; what a workload uses moves to the workload, unless others use it where it is. */
-function moveTogether(link: Link, lookAlike: LookAlike, { resource: referrer, scope }: ResourceContext): Fix | undefined {
+function moveTogether(
+  link: Link,
+  lookAlike: LookAlike,
+  { resource: referrer, scope }: ResourceContext,
+): Fix | undefined {
   const target = lookAlike.resource;
-  if (link.namespaceNode) return unsafeFix(`Change to ${quote(target.namespace!)}`, replaceValue(link.namespaceNode, target.namespace!));
+  if (link.namespaceNode)
+    return unsafeFix(`Change to ${quote(target.namespace!)}`, replaceValue(link.namespaceNode, target.namespace!));
   const movesReferrer = link.use === 'backend' || link.use === 'scale';
   if (!movesReferrer && usersOf(lookAlike, scope).length > 0) return undefined;
   const [moved, namespace] = movesReferrer ? [referrer, target.namespace!] : [target, link.namespace!];

@@ -6,7 +6,8 @@ import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 
 /** Custom kinds that only configure or observe, and make no pod, Service or Secret. */
-const PASSIVE_KIND = /(Route|Monitor|Policy|Rule|Issuer|Store|Autoscaler|Repository|ScaledObject|VirtualService|Middleware|(Back|Front)endConfig)$/;
+const PASSIVE_KIND =
+  /(Route|Monitor|Policy|Rule|Issuer|Store|Autoscaler|Repository|ScaledObject|VirtualService|Middleware|(Back|Front)endConfig)$/;
 
 /** The custom resources beside an object from which an operator may make objects that no file shows. */
 export function operatorsBeside(scope: Scope): Resource[] {
@@ -19,7 +20,9 @@ export function operatorsBeside(scope: Scope): Resource[] {
 
 /** Operators name what they make after their resource, or as one of its fields says. */
 export function mayMake({ name, writtenName, root }: Resource, text: string): boolean {
-  return [name, writtenName].some((own) => own === undefined || `-${text}-`.includes(`-${own}-`)) || mentions(root, text);
+  return (
+    [name, writtenName].some((own) => own === undefined || `-${text}-`.includes(`-${own}-`)) || mentions(root, text)
+  );
 }
 
 function mentions(node: Node, text: string): boolean {

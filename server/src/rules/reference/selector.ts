@@ -1,4 +1,12 @@
-import { kindsAddingLabel, mayCarry, podLabelsOf, selectorOf, SERVING_KINDS, WORKLOAD_KINDS, type Label } from '../../kubernetes/pods';
+import {
+  kindsAddingLabel,
+  mayCarry,
+  podLabelsOf,
+  selectorOf,
+  SERVING_KINDS,
+  WORKLOAD_KINDS,
+  type Label,
+} from '../../kubernetes/pods';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope';
 import { combine, remove, renameKey, replaceValue } from '../../text/edits';
@@ -70,7 +78,12 @@ export const selector = resourceRule({
     if (!suspect) return;
     const { workload, mismatches } = suspect;
     // A template may well make other pods, but hardly ones that differ from these by a slip.
-    if (match.isUnknown && workload.writtenName !== context.resource.writtenName && !mismatches.every(({ isTypo }) => isTypo)) return;
+    if (
+      match.isUnknown &&
+      workload.writtenName !== context.resource.writtenName &&
+      !mismatches.every(({ isTypo }) => isTypo)
+    )
+      return;
     if (mismatches.length > 0) reportLabels(context, suspect);
     else reportNamespace(context, workload);
   },
@@ -81,46 +94,67 @@ function reportLabels({ resource: service, report }: ResourceContext, { workload
   const isValueAtFault = actual?.name === wanted.name;
   const message = `the pods of ${titleOf(workload)} have ${mismatches.map(describe).join(', and ')}.`;
   if (isValueAtFault && isSetByOverlay(actual, workload) && !isSetByOverlay(wanted, service)) {
-    report(actual, `${titleOf(service)} ${NO_ENDPOINTS}: ${message}`, { related: [{ at: wanted, message: "The Service's selector" }] });
+    report(actual, `${titleOf(service)} ${NO_ENDPOINTS}: ${message}`, {
+      related: [{ at: wanted, message: "The Service's selector" }],
+    });
   } else {
-    report(isValueAtFault ? wanted : wanted.key, `The Service ${NO_ENDPOINTS}: ${message}`, { related: labelsOf(workload), fix: relabelling(mismatches) });
+    report(isValueAtFault ? wanted : wanted.key, `The Service ${NO_ENDPOINTS}: ${message}`, {
+      related: labelsOf(workload),
+      fix: relabelling(mismatches),
+    });
   }
 }
 
 function reportNamespace({ resource: service, report }: ResourceContext, workload: Resource): void {
   const namespace = service.root.at('metadata', 'namespace')!;
   const theirs = quote(workload.namespace!);
-  report(namespace, `The Service ${NO_ENDPOINTS}: it is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}.`, {
-    related: labelsOf(workload),
-    fix: unsafeFix(`Move the Service to namespace ${theirs}`, replaceValue(namespace, workload.namespace!)),
-  });
+  report(
+    namespace,
+    `The Service ${NO_ENDPOINTS}: it is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}.`,
+    {
+      related: labelsOf(workload),
+      fix: unsafeFix(`Move the Service to namespace ${theirs}`, replaceValue(namespace, workload.namespace!)),
+    },
+  );
 }
 
 function labelsOf(workload: Resource): Related[] {
   return [{ at: podLabelsOf(workload) ?? workload.location, message: "The pods' labels" }];
 }
 
-function suspectWithin(reach: Reach, { resource: service, scope }: ResourceContext, labels: readonly Label[]): Suspect | undefined {
+function suspectWithin(
+  reach: Reach,
+  { resource: service, scope }: ResourceContext,
+  labels: readonly Label[],
+): Suspect | undefined {
   const wanted = service.root.at('spec', 'selector')!.fields;
   const workloads = SERVING_KINDS.flatMap((kind) => scope.neighbours(kind, reach));
   const suspects = workloads.map((workload) => ({ workload, mismatches: mismatchesOf(workload, wanted) }));
-  const likely = suspects.filter((suspect) => isLikely(suspect, service, scope, reach)).sort((a, b) => unlikeness(a, service) - unlikeness(b, service));
+  const likely = suspects
+    .filter((suspect) => isLikely(suspect, service, scope, reach))
+    .sort((a, b) => unlikeness(a, service) - unlikeness(b, service));
   const [best] = likely;
   if (!best) return undefined;
   const isPlainTypo = best.mismatches.length > 0 && best.mismatches.every(({ isTypo }) => isTypo);
-  const values = isPlainTypo ? best.mismatches.map((mismatch) => mismatch.wanted.text) : labels.map(([, value]) => value);
+  const values = isPlainTypo
+    ? best.mismatches.map((mismatch) => mismatch.wanted.text)
+    : labels.map(([, value]) => value);
   return operatorsBeside(scope).some((operator) => values.some((value) => mayMake(operator, value))) ? undefined : best;
 }
 
 function mismatchesOf(workload: Resource, wanted: readonly Field[]): Mismatch[] {
   const own = podLabelsOf(workload);
-  return wanted.filter(({ name, text }) => !mayCarry(workload, [name, text])).map((label) => {
-    const sameKey = own?.get(label.name);
-    if (sameKey) return { wanted: label, actual: sameKey, isTypo: isTypoOf(label.text, sameKey.text) };
-    const sameValue = own?.fields.filter(({ name, text }) => text === label.text && !wanted.some((other) => other.name === name)) ?? [];
-    const misspelt = sameValue.find(({ name }) => isTypoOf(label.name, name));
-    return { wanted: label, actual: misspelt ?? sameValue[0], isTypo: misspelt !== undefined };
-  });
+  return wanted
+    .filter(({ name, text }) => !mayCarry(workload, [name, text]))
+    .map((label) => {
+      const sameKey = own?.get(label.name);
+      if (sameKey) return { wanted: label, actual: sameKey, isTypo: isTypoOf(label.text, sameKey.text) };
+      const sameValue =
+        own?.fields.filter(({ name, text }) => text === label.text && !wanted.some((other) => other.name === name)) ??
+        [];
+      const misspelt = sameValue.find(({ name }) => isTypoOf(label.name, name));
+      return { wanted: label, actual: misspelt ?? sameValue[0], isTypo: misspelt !== undefined };
+    });
 }
 
 /** Whether the Service was meant for this workload, and not for pods that are made elsewhere. */
@@ -131,7 +165,8 @@ function isLikely({ workload, mismatches }: Suspect, service: Resource, scope: S
   }
   const [first] = mismatches;
   if (!first) return false;
-  if (mismatches.every(({ isTypo }) => isTypo)) return reach === 'beside' || isNamesake || !hasOwnService(workload, service, scope);
+  if (mismatches.every(({ isTypo }) => isTypo))
+    return reach === 'beside' || isNamesake || !hasOwnService(workload, service, scope);
   if (mismatches.some(({ wanted, actual }) => !actual && mayBeAddedLater(wanted.name, workload))) return false;
   if (isNamesake) return reach === 'beside' || !hasOwnService(workload, service, scope);
   if (reach === 'around' || hasOwnService(workload, service, scope)) return false;
@@ -140,7 +175,10 @@ function isLikely({ workload, mismatches }: Suspect, service: Resource, scope: S
   const { wanted, actual } = first;
   if (actual && (actual.name !== wanted.name || differsByPrefix(wanted.text, actual.text))) return true;
   const isOnlyWorkload = SERVING_KINDS.flatMap((kind) => scope.neighbours(kind)).length === 1;
-  return isOnlyWorkload && service.root.select('spec.selector.*').some((label) => label !== wanted && namesAnApplication(label));
+  return (
+    isOnlyWorkload &&
+    service.root.select('spec.selector.*').some((label) => label !== wanted && namesAnApplication(label))
+  );
 }
 
 function areNamesakes(workload: Resource, service: Resource): boolean {
@@ -163,7 +201,8 @@ function namesAnApplication({ name = '' }: Node): boolean {
 
 /** Another Service selects the workload, so it is accounted for. */
 function hasOwnService(workload: Resource, asking: Resource, scope: Scope): boolean {
-  const selects = (other: Resource) => mayShareNamespace(workload, other.namespace) && selectorOf(other)?.every((label) => mayCarry(workload, label));
+  const selects = (other: Resource) =>
+    mayShareNamespace(workload, other.namespace) && selectorOf(other)?.every((label) => mayCarry(workload, label));
   return scope.companions(workload).some((other) => other !== asking && selects(other));
 }
 
@@ -173,7 +212,8 @@ function unlikeness({ workload, mismatches }: Suspect, service: Resource): numbe
 
 function describe({ wanted, actual }: Mismatch): string {
   if (!actual) return `no label ${quote(wanted.name)} (${show(wanted)} is asked for)`;
-  if (actual.name !== wanted.name) return `${show(actual)} under the label ${quote(actual.name)}, not under ${quote(wanted.name)}`;
+  if (actual.name !== wanted.name)
+    return `${show(actual)} under the label ${quote(actual.name)}, not under ${quote(wanted.name)}`;
   return `${quote(actual.name)} set to ${show(actual)}, not ${show(wanted)}`;
 }
 
@@ -181,7 +221,8 @@ function relabelling(mismatches: readonly Mismatch[]): Fix | undefined {
   const dropped = mismatches.filter(({ actual }) => !actual);
   const renamedTo = mismatches.flatMap(({ actual }) => actual?.name ?? []);
   // Without its last label the selector would be no selector at all.
-  if (dropped.length === dropped[0]?.wanted.parent?.fields.length || new Set(renamedTo).size < renamedTo.length) return undefined;
+  if (dropped.length === dropped[0]?.wanted.parent?.fields.length || new Set(renamedTo).size < renamedTo.length)
+    return undefined;
   const edits = mismatches.map(({ wanted, actual }) => {
     if (!actual) return remove(wanted);
     return actual.name === wanted.name ? replaceValue(wanted, actual.text) : renameKey(wanted, actual.name);

@@ -12,7 +12,13 @@ export const servicePort = resourceRule({
   severity: 'warning',
   summary: 'An Ingress, route, webhook or APIService calls a port that its Service does not have.',
   why: "The API server accepts it, and every request fails. The port is the Service's own `port` or its name, not the container's `targetPort`.",
-  prevents: ['could not find port', 'service port not found', 'no service port', 'failed calling webhook', 'ServicePortError'],
+  prevents: [
+    'could not find port',
+    'service port not found',
+    'no service port',
+    'failed calling webhook',
+    'ServicePortError',
+  ],
   fixes: 'unsafe',
   needsIndex: true,
   example: {
@@ -49,11 +55,21 @@ export const servicePort = resourceRule({
       const target = ports.find((entry) => entry.get('targetPort')?.value === wanted);
       const meant = meantPort(wanted, target, ports);
       const called = port ? show(port) : `${wanted}, which is called when no port is given`;
-      const advice = target ? ` That is the targetPort of its port ${describe(target)}.` : choices(context, 'It has', ports.map(describe));
-      const edits = meant === undefined ? undefined : port ? replaceValue(port, meant) : node.parent && addField(node.parent, 'port', meant);
+      const advice = target
+        ? ` That is the targetPort of its port ${describe(target)}.`
+        : choices(context, 'It has', ports.map(describe));
+      const edits =
+        meant === undefined
+          ? undefined
+          : port
+            ? replaceValue(port, meant)
+            : node.parent && addField(node.parent, 'port', meant);
       context.report(port ?? node, `${titleOf(service)} has no port ${called}.${advice} ${CONSEQUENCES[link.use]}`, {
         uncertain: match.isDistant,
-        related: match.resources.map((other) => ({ at: other.root.at('spec', 'ports') ?? other.location, message: "The Service's ports" })),
+        related: match.resources.map((other) => ({
+          at: other.root.at('spec', 'ports') ?? other.location,
+          message: "The Service's ports",
+        })),
         fix: unsafeFix(`Use port ${meant}`, edits),
       });
     }
@@ -66,14 +82,27 @@ function mayServe(service: Resource, wanted: number | string): boolean {
   const type = service.root.at('spec', 'type');
   if (type?.isUnknown || type?.text === 'ExternalName') return true;
   const ports = service.root.select('spec.ports[]');
-  const isUnclear = (entry: Node) => (typeof wanted === 'number' ? entry.get('port')?.number === undefined : entry.isUnknown || entry.get('name')?.isUnknown);
+  const isUnclear = (entry: Node) =>
+    typeof wanted === 'number'
+      ? entry.get('port')?.number === undefined
+      : entry.isUnknown || entry.get('name')?.isUnknown;
   return ports.length === 0 || ports.some(isUnclear);
 }
 
-function meantPort(wanted: number | string, target: Node | undefined, ports: readonly Node[]): number | string | undefined {
+function meantPort(
+  wanted: number | string,
+  target: Node | undefined,
+  ports: readonly Node[],
+): number | string | undefined {
   const only = target ?? (ports.length === 1 ? ports[0] : undefined);
   if (typeof wanted === 'number') return only?.get('port')?.number;
-  return only?.get('name')?.string ?? closest(wanted, ports.flatMap((entry) => entry.get('name')?.string ?? []));
+  return (
+    only?.get('name')?.string ??
+    closest(
+      wanted,
+      ports.flatMap((entry) => entry.get('name')?.string ?? []),
+    )
+  );
 }
 
 function describe(entry: Node): string {

@@ -72,11 +72,19 @@ function checkPath(context: ResourceContext, path: Node, source: Node): void {
   if (!files || files.some((file) => `${file}/`.startsWith(`${wanted}/`))) return;
   const meant = closestFileName(wanted, files) ?? (files.length === 1 ? files[0] : undefined);
   const lack = isListed ? `The volume's "items" have no path` : `${titleOf(targets[0]!)} has no key`;
-  const advice = meant === undefined ? choices(context, 'The volume has', files.map(quote)) : ` Did you mean ${quote(meant)}?`;
-  context.report(path, `${lack} ${show(path)}, so an empty folder is mounted in place of the file (not a directory).${advice}`, {
-    related: (isListed ? [items] : targets.map(({ location }) => location)).map((at) => ({ at, message: "The volume's files" })),
-    fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(path, meant)),
-  });
+  const advice =
+    meant === undefined ? choices(context, 'The volume has', files.map(quote)) : ` Did you mean ${quote(meant)}?`;
+  context.report(
+    path,
+    `${lack} ${show(path)}, so an empty folder is mounted in place of the file (not a directory).${advice}`,
+    {
+      related: (isListed ? [items] : targets.map(({ location }) => location)).map((at) => ({
+        at,
+        message: "The volume's files",
+      })),
+      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(path, meant)),
+    },
+  );
 }
 
 /** Undefined if some are unknown. */

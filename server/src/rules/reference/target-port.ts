@@ -76,29 +76,48 @@ function checkPort(context: ResourceContext, entry: Node, { resources: workloads
   const namesake = ports.find((port) => port.get('name')?.string === name);
   const advice = namesake ? ` Theirs is ${protocolOf(namesake)}.` : choices(context, 'They have', names.map(quote));
   const lack = `no ${namesake ? `${protocol} ` : ''}port named ${show(target)}`;
-  context.report(target, `The pods of ${titleOf(workloads[0]!)} have ${lack}, so this port gets no endpoints.${advice}`, {
-    severity: typo === undefined && isWorkingHeadless(context.resource, names) ? 'info' : undefined,
-    uncertain: isDistant,
-    related: workloads.slice(0, 5).map(({ location }) => ({ at: location, message: 'The Service selects these pods' })),
-    fix: meant === undefined || namesake ? undefined : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(target, meant)),
-  });
+  context.report(
+    target,
+    `The pods of ${titleOf(workloads[0]!)} have ${lack}, so this port gets no endpoints.${advice}`,
+    {
+      severity: typo === undefined && isWorkingHeadless(context.resource, names) ? 'info' : undefined,
+      uncertain: isDistant,
+      related: workloads
+        .slice(0, 5)
+        .map(({ location }) => ({ at: location, message: 'The Service selects these pods' })),
+      fix:
+        meant === undefined || namesake
+          ? undefined
+          : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(target, meant)),
+    },
+  );
 }
 
 /** The clients of a headless Service call the pods directly, so a spare port costs only an SRV record. */
 function isWorkingHeadless({ root }: Resource, names: readonly string[]): boolean {
-  return root.at('spec', 'clusterIP')?.text === 'None' && root.select('spec.ports[].targetPort').some(({ text }) => names.includes(text));
+  return (
+    root.at('spec', 'clusterIP')?.text === 'None' &&
+    root.select('spec.ports[].targetPort').some(({ text }) => names.includes(text))
+  );
 }
 
 function hasUnknownPorts(workload: Resource): boolean {
   const template = podTemplateOf(workload)!;
-  const parts = ['containers', 'initContainers'].flatMap((list) => ['', '[]', '[].ports', '[].ports[]', '[].ports[].name'].map((rest) => `spec.${list}${rest}`));
-  return template.select('spec.containers[]').length === 0 || parts.some((path) => template.select(path).some(({ isUnknown }) => isUnknown));
+  const parts = ['containers', 'initContainers'].flatMap((list) =>
+    ['', '[]', '[].ports', '[].ports[]', '[].ports[].name'].map((rest) => `spec.${list}${rest}`),
+  );
+  return (
+    template.select('spec.containers[]').length === 0 ||
+    parts.some((path) => template.select(path).some(({ isUnknown }) => isUnknown))
+  );
 }
 
 /** An injector or a custom controller may add containers. */
 function mayGainPorts(workload: Resource): boolean {
   if (!WORKLOAD_KINDS.includes(workload.kind ?? '') && workload.kind !== 'Rollout') return true;
-  const settings = ['metadata.annotations.*', 'metadata.labels.*'].flatMap((path) => podTemplateOf(workload)!.select(path));
+  const settings = ['metadata.annotations.*', 'metadata.labels.*'].flatMap((path) =>
+    podTemplateOf(workload)!.select(path),
+  );
   return settings.some(({ name = '', text }) => ASKS_FOR_SIDECAR.test(name) && text !== 'false' && text !== 'disabled');
 }
 

@@ -7,8 +7,12 @@ import { replaceValue } from '../../text/edits';
 import { show } from '../../text/wording';
 import { unsafeFix, type ResourceContext } from '../rule';
 
-const TIME = /^(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d([.,]\d+)?(?:Z|[-+](?:[01]\d|2[0-4]):(?:[0-5]\d|60))$/;
-const UNIT_WORDS: readonly [RegExp, string][] = [[/^(cores?|v?cpus?|b|bytes?)$/i, ''], [/^(millicores?|mcpu)$/i, 'm']];
+const TIME =
+  /^(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d([.,]\d+)?(?:Z|[-+](?:[01]\d|2[0-4]):(?:[0-5]\d|60))$/;
+const UNIT_WORDS: readonly [RegExp, string][] = [
+  [/^(cores?|v?cpus?|b|bytes?)$/i, ''],
+  [/^(millicores?|mcpu)$/i, 'm'],
+];
 
 export function reportBadEncodings(context: ResourceContext): void {
   for (const site of context.sites) {
@@ -26,7 +30,9 @@ const subjectOf = (site: Site) => nameOf(site).replace(/^a/, 'A');
 
 function checkQuantity(site: Site, text: string, { report }: ResourceContext): void {
   if (isQuantity(text)) return;
-  const fix = quantitiesMeant(text).filter(isQuantity).map((meant) => unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)));
+  const fix = quantitiesMeant(text)
+    .filter(isQuantity)
+    .map((meant) => unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)));
   report(
     site.node,
     `${subjectOf(site)} must be a quantity such as 250m, 1.5 or 512Mi, but it is ${show(site.node)} (quantities must match the regular expression).`,

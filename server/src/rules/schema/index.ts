@@ -8,4 +8,11 @@ import { unknownField } from './unknown-field';
 import { unknownKind } from './unknown-kind';
 import { wrongType } from './wrong-type';
 
-export const schemaRules = [malformedList, missingKind, unknownKind, unknownField, wrongType, ...onlyWhen(hasFaults, [requiredField, enumValue])];
+export const schemaRules = [
+  malformedList,
+  missingKind,
+  unknownKind,
+  unknownField,
+  wrongType,
+  ...onlyWhen(hasFaults, [requiredField, enumValue]),
+];

@@ -33,7 +33,8 @@ function checkList(list: Node, report: RuleContext['report']): void {
   const items = list.field('items');
   if (!items) return reportMissingItems(list, report);
   if (items.isNull || items.isUnknown) return;
-  if (items.kind !== 'list') return report(items, `"items" must be a list, not ${show(items)} (invalid object to validate).`);
+  if (items.kind !== 'list')
+    return report(items, `"items" must be a list, not ${show(items)} (invalid object to validate).`);
   for (const item of items.items) {
     if (item.isUnknown || item.fields.some((field) => field.hasUnknownName)) continue;
     if (item.kind !== 'map') {

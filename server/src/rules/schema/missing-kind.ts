@@ -25,8 +25,10 @@ export const missingKind = resourceRule({
   check(context) {
     const { root, apiVersion, kind, group } = context.resource;
     if ((apiVersion && kind) || root.fields.some((field) => field.hasUnknownName)) return;
-    if (kind && builtInKindsNamed(kind).length > 0) reportMissing(context, 'apiVersion', preferredVersion(kind, context.release.version)?.apiVersion);
-    else if (apiVersion && (group ? isBuiltInGroup(group) : apiVersion === 'v1' && isObjectLike(root))) reportMissing(context, 'kind', undefined);
+    if (kind && builtInKindsNamed(kind).length > 0)
+      reportMissing(context, 'apiVersion', preferredVersion(kind, context.release.version)?.apiVersion);
+    else if (apiVersion && (group ? isBuiltInGroup(group) : apiVersion === 'v1' && isObjectLike(root)))
+      reportMissing(context, 'kind', undefined);
   },
 });
 
@@ -35,7 +37,11 @@ function isObjectLike(root: Node): boolean {
   return root.at('metadata', 'name') !== undefined || root.at('metadata', 'generateName') !== undefined;
 }
 
-function reportMissing({ resource: { root, apiVersion, kind }, report }: ResourceContext, name: string, value: string | undefined): void {
+function reportMissing(
+  { resource: { root, apiVersion, kind }, report }: ResourceContext,
+  name: string,
+  value: string | undefined,
+): void {
   const field = root.field(name);
   if (field?.isUnknown) return;
   const subject = kind ? `This ${kind}` : `This object of ${quote(apiVersion!)}`;
@@ -49,6 +55,7 @@ function reportMissing({ resource: { root, apiVersion, kind }, report }: Resourc
     return report(slip.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, { fix });
   }
   const other = root.get(kind ? 'kind' : 'apiVersion')!;
-  const fix = value === undefined ? undefined : unsafeFix(`Add apiVersion: ${value}`, addField(root, name, value, other));
+  const fix =
+    value === undefined ? undefined : unsafeFix(`Add apiVersion: ${value}`, addField(root, name, value, other));
   report(other, `${subject} has no "${name}" (${name} not set).`, { fix });
 }

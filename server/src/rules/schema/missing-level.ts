@@ -7,7 +7,8 @@ import type { Field } from '../../text/tree';
 import { hasShapeOf, type StrayField } from './stray-fields';
 
 /** So many types have these that a match means nothing. */
-const COMMON_NAMES = /^(apiVersion|enabled|key|kind|metadata|mode|name|namespace|path|port|selector|spec|status|type|value)$/;
+const COMMON_NAMES =
+  /^(apiVersion|enabled|key|kind|metadata|mode|name|namespace|path|port|selector|spec|status|type|value)$/;
 
 /** Maps with free keys, by the type that holds them, and the keys that give them away. */
 const FREE_MAPS: readonly { type: RegExp; keys: RegExp; level: string }[] = [
@@ -15,9 +16,16 @@ const FREE_MAPS: readonly { type: RegExp; keys: RegExp; level: string }[] = [
   { type: /ResourceRequirements$/, keys: /^(cpu|memory|storage|ephemeral-storage)$/, level: 'requests' },
 ];
 
-export function missingLevel({ field, site: { node, schema } }: StrayField): { level: string; edits: Edits } | undefined {
-  const freeMap = FREE_MAPS.find(({ type, keys }) => field.kind === 'scalar' && type.test(schema.name ?? '') && keys.test(field.name));
-  const unwritten = Object.entries(schema.fields ?? {}).filter(([name, inner]) => !node.field(name) && holds(inner, field));
+export function missingLevel({
+  field,
+  site: { node, schema },
+}: StrayField): { level: string; edits: Edits } | undefined {
+  const freeMap = FREE_MAPS.find(
+    ({ type, keys }) => field.kind === 'scalar' && type.test(schema.name ?? '') && keys.test(field.name),
+  );
+  const unwritten = Object.entries(schema.fields ?? {}).filter(
+    ([name, inner]) => !node.field(name) && holds(inner, field),
+  );
   const level = freeMap?.level ?? (unwritten.length === 1 ? unwritten[0]![0] : undefined);
   if (level === undefined || field.isNull) return undefined;
   const written = node.field(level);
@@ -32,9 +40,16 @@ function holds(schema: Schema, field: Field): boolean {
 
 /** Writes `level` in the field's place, and the field below it. */
 function nestField(field: Field, level: string): Edits {
-  const { source: { text }, keyStart } = field;
+  const {
+    source: { text },
+    keyStart,
+  } = field;
   if (field.parent?.style === 'flow') {
-    return renameKey(field, level)?.map((key) => ({ ...key, end: field.end, text: `${key.text}: {${text.slice(keyStart, field.end)}}` }));
+    return renameKey(field, level)?.map((key) => ({
+      ...key,
+      end: field.end,
+      text: `${key.text}: {${text.slice(keyStart, field.end)}}`,
+    }));
   }
   const end = lineEnd(text, field.end);
   const nested = ' '.repeat(columnOf(text, keyStart) + 2) + shiftLines(text.slice(keyStart, end), 2);

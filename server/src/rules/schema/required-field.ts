@@ -6,7 +6,7 @@ export const requiredField = resourceRule({
   severity: 'error',
   summary: 'An object lacks a field that it must have.',
   why:
-    'The API server refuses the object. The rule follows the server\'s code, which needs many fields that the published schema calls ' +
+    "The API server refuses the object. The rule follows the server's code, which needs many fields that the published schema calls " +
     'optional, and does without a few that it calls required. An empty string or list counts as no value.',
   prevents: ['Required value'],
   fixes: 'unsafe',

@@ -12,7 +12,9 @@ export interface StrayField {
   /** The name that it is a near miss of, or that has replaced it. */
   readonly meant: string | undefined;
   /** The map one level away that has a field of this name. */
-  readonly home: { readonly node: Node; readonly direction: 'up' | 'down'; readonly name: string | undefined } | undefined;
+  readonly home:
+    | { readonly node: Node; readonly direction: 'up' | 'down'; readonly name: string | undefined }
+    | undefined;
 }
 
 export function strayFields({ sites }: { readonly sites: readonly Site[] }): StrayField[] {
@@ -32,7 +34,9 @@ export function strayFields({ sites }: { readonly sites: readonly Site[] }): Str
 
 function homeAbove(field: Field, site: Site): StrayField['home'] {
   const above = site.parent?.node.kind === 'list' ? site.parent.parent : site.parent;
-  return above && accepts(above.node, above.schema, field) ? { node: above.node, direction: 'up', name: above.node.name } : undefined;
+  return above && accepts(above.node, above.schema, field)
+    ? { node: above.node, direction: 'up', name: above.node.name }
+    : undefined;
 }
 
 /** The nearest field above is tried first: too little indentation is the usual cause. */
@@ -41,7 +45,8 @@ function homeBelow(field: Field, { node, schema }: Site): StrayField['home'] {
   for (const sibling of [...node.fields.slice(0, position).reverse(), ...node.fields.slice(position + 1)]) {
     const own = memberSchema(schema, sibling.name);
     const [target, targetSchema] = sibling.kind === 'list' ? [sibling.items.at(-1), own?.items] : [sibling, own];
-    if (target && targetSchema && accepts(target, targetSchema, field)) return { node: target, direction: 'down', name: sibling.name };
+    if (target && targetSchema && accepts(target, targetSchema, field))
+      return { node: target, direction: 'down', name: sibling.name };
   }
   return undefined;
 }

@@ -64,14 +64,22 @@ function historyOf({ field, site }: StrayField, { version }: TargetRelease): str
 }
 
 function bestRemedy(stray: StrayField, context: ResourceContext): Remedy | undefined {
-  return remedyForLeftover(stray) ?? remedy(stray) ?? remedyForOtherVersion(stray, context) ?? remedyForMissingLevel(stray);
+  return (
+    remedyForLeftover(stray) ?? remedy(stray) ?? remedyForOtherVersion(stray, context) ?? remedyForMissingLevel(stray)
+  );
 }
 
 /** As for `metrics` in an autoscaler of v1. */
-function remedyForOtherVersion({ field, site }: StrayField, { resource, release }: ResourceContext): Remedy | undefined {
+function remedyForOtherVersion(
+  { field, site }: StrayField,
+  { resource, release }: ResourceContext,
+): Remedy | undefined {
   const bareType = site.schema.name?.split('.').at(-1);
   const other = builtInKindsNamed(resource.kind ?? '').find(({ typeName, servedIn }) => {
-    const twin = bareType && servedIn.includes(release.version) ? builtInType(typeName.replace(/\w+$/, bareType), release.version) : undefined;
+    const twin =
+      bareType && servedIn.includes(release.version)
+        ? builtInType(typeName.replace(/\w+$/, bareType), release.version)
+        : undefined;
     return twin && fieldSchema(twin, field.name);
   });
   return other && [` It is a field of ${other.apiVersion}.`];
@@ -79,7 +87,12 @@ function remedyForOtherVersion({ field, site }: StrayField, { resource, release 
 
 function remedyForLeftover({ field, site }: StrayField): Remedy | undefined {
   const old = leftover(site.schema.name, field.name);
-  return old && [` It is left over from the removed version ${old.from}.`, unsafeFix('Rewrite for this API version', old.mend(site.node, field))];
+  return (
+    old && [
+      ` It is left over from the removed version ${old.from}.`,
+      unsafeFix('Rewrite for this API version', old.mend(site.node, field)),
+    ]
+  );
 }
 
 export function remedyForMissingLevel(stray: StrayField): Remedy | undefined {

@@ -26,37 +26,68 @@ export const unknownKind = resourceRule({
   },
   check(context) {
     const { apiVersion, kind, group = '' } = context.resource;
-    if (context.schema || !apiVersion || !kind || builtInKind(apiVersion, kind) || retiredApi(apiVersion, kind) || UNLISTED_KINDS.has(kind)) return;
+    if (
+      context.schema ||
+      !apiVersion ||
+      !kind ||
+      builtInKind(apiVersion, kind) ||
+      retiredApi(apiVersion, kind) ||
+      UNLISTED_KINDS.has(kind)
+    )
+      return;
     if (builtInKindsNamed(kind).length > 0) reportVersion(context, apiVersion, kind, group);
     else if (isBuiltInGroup(group)) reportKind(context, apiVersion, kind);
   },
 });
 
-function reportVersion({ resource, release, report }: ResourceContext, apiVersion: string, kind: string, group: string): void {
+function reportVersion(
+  { resource, release, report }: ResourceContext,
+  apiVersion: string,
+  kind: string,
+  group: string,
+): void {
   const isOurs = isBuiltInGroup(group);
   if (!isOurs && !resemblesBuiltInGroup(group)) return;
   const meant = preferredVersion(kind, release.version, group)?.apiVersion;
-  const couldBeNewer = release.isAssumed && (meant === undefined || (meant.startsWith(`${group}/`) && majorOf(apiVersion) > majorOf(meant)));
+  const couldBeNewer =
+    release.isAssumed &&
+    (meant === undefined || (meant.startsWith(`${group}/`) && majorOf(apiVersion) > majorOf(meant)));
   // We know only the beta versions of the releases before our oldest.
   const couldBeOlder = release.isAssumed && release.version === knownReleases()[0] && apiVersion.includes('alpha');
   // Only a group with a dot can belong to a CRD.
   const couldBeCustom = !isOurs && group.includes('.');
   const at = resource.root.get('apiVersion')!;
-  report(at, `There is no ${kind} in ${show(at)} (no matches for kind).${meant ? ` Its apiVersion is ${meant}.` : ''}`, {
-    fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(at, meant)),
-    uncertain: couldBeNewer || couldBeOlder || couldBeCustom,
-  });
+  report(
+    at,
+    `There is no ${kind} in ${show(at)} (no matches for kind).${meant ? ` Its apiVersion is ${meant}.` : ''}`,
+    {
+      fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(at, meant)),
+      uncertain: couldBeNewer || couldBeOlder || couldBeCustom,
+    },
+  );
 }
 
-function reportKind({ resource, release, report, notChecked }: ResourceContext, apiVersion: string, kind: string): void {
+function reportKind(
+  { resource, release, report, notChecked }: ResourceContext,
+  apiVersion: string,
+  kind: string,
+): void {
   const at = resource.root.get('kind')!;
-  const kinds = builtInKinds().filter((known) => known.apiVersion === apiVersion).map((known) => known.kind);
+  const kinds = builtInKinds()
+    .filter((known) => known.apiVersion === apiVersion)
+    .map((known) => known.kind);
   const meant = kindMeant(kind, kinds);
   const fact = `There is no kind ${show(at)} in ${show(resource.root.get('apiVersion')!)} (no matches for kind).`;
-  if (meant) return report(at, `${fact} Did you mean "${meant}"?`, { fix: unsafeFix(`Change to "${meant}"`, replaceValue(at, meant)) });
+  if (meant)
+    return report(at, `${fact} Did you mean "${meant}"?`, {
+      fix: unsafeFix(`Change to "${meant}"`, replaceValue(at, meant)),
+    });
   // OpenShift and many tools have kinds of their own under a bare `v1`, and a CRD may add a version to a built-in group.
-  if (resource.group === '' || kinds.length === 0) return notChecked(`${kind} of ${apiVersion}, which is no kind of Kubernetes itself`);
-  const doubt = release.isAssumed ? ` Kubeproof knows the kinds of Kubernetes ${release.version}; set kubernetesVersion to be sure.` : '';
+  if (resource.group === '' || kinds.length === 0)
+    return notChecked(`${kind} of ${apiVersion}, which is no kind of Kubernetes itself`);
+  const doubt = release.isAssumed
+    ? ` Kubeproof knows the kinds of Kubernetes ${release.version}; set kubernetesVersion to be sure.`
+    : '';
   report(at, fact + doubt, { uncertain: release.isAssumed });
 }
 

@@ -67,11 +67,18 @@ export function reportWrongTypes(sites: readonly Site[], report: RuleContext['re
     const { node, schema } = site;
     if (fitsType(node, schema) || UNDECODED.test(schema.name ?? '')) continue;
     const isTooLarge = Number.isInteger(node.number) && (schema.type === 'integer' || schema.type === 'int-or-string');
-    const found = node.kind === 'scalar' ? `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}` : `this is ${show(node)}`;
+    const found =
+      node.kind === 'scalar'
+        ? `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}`
+        : `this is ${show(node)}`;
     const name = nameOf(site).replace(/^a/, 'A');
-    report(node, `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).`, {
-      fix: fixFor(node, schema),
-    });
+    report(
+      node,
+      `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).`,
+      {
+        fix: fixFor(node, schema),
+      },
+    );
   }
 }
 
@@ -84,6 +91,7 @@ export function fixFor(node: Node, { type, items, enum: choices }: Schema): Fix 
     return unsafeFix('Make it a list of one item', replaceValue(node, [node]));
   }
   const text = node.string ?? '';
-  const isQuoted = (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(text)) || (type === 'boolean' && /^(true|false)$/i.test(text));
+  const isQuoted =
+    (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(text)) || (type === 'boolean' && /^(true|false)$/i.test(text));
   return isQuoted ? safeFix('Remove the quotes', replaceSpan(node, node.text.toLowerCase())) : undefined;
 }

@@ -24,11 +24,15 @@ export const deprecatedApi = resourceRule({
     const retirement = retirementOf(context);
     if (!retirement || retirement.stage === 'removed') return;
     const { apiVersion, kind, deprecatedIn, removedIn } = retirement.api;
-    if (!context.schema) context.notChecked(`the fields of ${kind} of ${apiVersion}, which is older than Kubeproof's schemas`);
+    if (!context.schema)
+      context.notChecked(`the fields of ${kind} of ${apiVersion}, which is older than Kubeproof's schemas`);
     if (retirement.stage === 'current') return;
     const { advice, fix } = wayForward(context, retirement.api);
     const end = removedIn ? ` and unavailable from ${removedIn}` : '';
     const message = `${kind} of ${apiVersion} is deprecated since Kubernetes ${deprecatedIn}${end}. ${advice}`;
-    context.report(context.resource.root.get('apiVersion')!, message, { fix, severity: removedIn ? 'warning' : 'info' });
+    context.report(context.resource.root.get('apiVersion')!, message, {
+      fix,
+      severity: removedIn ? 'warning' : 'info',
+    });
   },
 });

@@ -12,11 +12,15 @@ export interface Retirement {
 export function retirementOf({ resource, release }: ResourceContext): Retirement | undefined {
   const api = retiredApi(resource.apiVersion, resource.kind);
   if (!api) return undefined;
-  const isReached = (milestone: string | undefined) => milestone !== undefined && compareVersions(release.chosen ?? release.version, milestone) >= 0;
+  const isReached = (milestone: string | undefined) =>
+    milestone !== undefined && compareVersions(release.chosen ?? release.version, milestone) >= 0;
   return { api, stage: isReached(api.removedIn) ? 'removed' : isReached(api.deprecatedIn) ? 'deprecated' : 'current' };
 }
 
-export function wayForward({ resource, release }: ResourceContext, { successor, advice }: RetiredApi): { advice: string; fix?: Fix | undefined } {
+export function wayForward(
+  { resource, release }: ResourceContext,
+  { successor, advice }: RetiredApi,
+): { advice: string; fix?: Fix | undefined } {
   if (!successor) return { advice: advice! };
   const { apiVersion, since } = successor;
   if (release.chosen !== undefined && compareVersions(release.chosen, since) < 0) {

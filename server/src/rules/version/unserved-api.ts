@@ -26,21 +26,27 @@ export const unservedApi = resourceRule({
   check(context) {
     const { resource, release, report } = context;
     const known = builtInKind(resource.apiVersion ?? '', resource.kind ?? '');
-    if (!known || known.servedIn.includes(release.version) || (retirementOf(context)?.stage ?? 'current') !== 'current') return;
+    if (!known || known.servedIn.includes(release.version) || (retirementOf(context)?.stage ?? 'current') !== 'current')
+      return;
     const at = resource.root.get('apiVersion')!;
     const subject = `${known.kind} of ${known.apiVersion}`;
     const served = builtInKindsNamed(known.kind).find(({ servedIn }) => servedIn.includes(release.version));
     const advice = served ? ` ${served.apiVersion} is served by default.` : '';
     if (known.optionalIn.includes(release.version)) {
-      return report(at, `${subject} is served only where it is switched on with --runtime-config.${advice}`, { severity: 'info' });
+      return report(at, `${subject} is served only where it is switched on with --runtime-config.${advice}`, {
+        severity: 'info',
+      });
     }
     const doubt = release.chosen === undefined ? ' Set kubernetesVersion if your clusters are older.' : '';
-    report(at, `${subject} ${lifeOf(known, release.version)} (no matches for kind).${advice}${doubt}`, { uncertain: release.isAssumed });
+    report(at, `${subject} ${lifeOf(known, release.version)} (no matches for kind).${advice}${doubt}`, {
+      uncertain: release.isAssumed,
+    });
   },
 });
 
 function lifeOf({ servedIn, optionalIn }: BuiltInKind, version: string): string {
   const releases = [...servedIn, ...optionalIn].sort(compareVersions);
-  if (compareVersions(version, releases[0]!) < 0) return `came with Kubernetes ${releases[0]}, so ${version} does not have it`;
+  if (compareVersions(version, releases[0]!) < 0)
+    return `came with Kubernetes ${releases[0]}, so ${version} does not have it`;
   return `was removed in Kubernetes ${knownReleases()[knownReleases().indexOf(releases.at(-1)!) + 1]}`;
 }

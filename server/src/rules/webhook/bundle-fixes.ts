@@ -16,7 +16,8 @@ export function replaceBundleFix(db: Database, call: Call): Fix | undefined {
   const [first] = call.served;
   if (!first || call.requested.length > 0) return undefined;
   const demands = { now: db.read(clock), host: call.host?.name, usage: 'serverAuth' } as const;
-  const mends = (field: PemField) => call.served.every(({ chain }) => verify(chain, certificatesIn(field), demands).kind === 'trusted');
+  const mends = (field: PemField) =>
+    call.served.every(({ chain }) => verify(chain, certificatesIn(field), demands).kind === 'trusted');
   const source = [...otherFieldsOf(first), first.field].find(mends);
   if (!source) return undefined;
 
@@ -25,7 +26,11 @@ export function replaceBundleFix(db: Database, call: Call): Fix | undefined {
   const caveat = isPin ? ' (lasts only until it is renewed)' : '';
   // Environments repeat every name, so the Secret's file keeps their batches apart.
   const batch = `Replace every caBundle for ${targetOf(call)} with ${printable(source.node.name ?? '')} from ${placeOf(db, source)}${caveat}`;
-  return (isPin ? unsafeFix : safeFix)(`Replace caBundle with ${what}${caveat}`, setBundle(call, certificatesIn(source)), batch);
+  return (isPin ? unsafeFix : safeFix)(
+    `Replace caBundle with ${what}${caveat}`,
+    setBundle(call, certificatesIn(source)),
+    batch,
+  );
 }
 
 export function targetOf({ service, host }: Call): string {

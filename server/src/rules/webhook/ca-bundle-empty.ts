@@ -18,11 +18,17 @@ export const caBundleEmpty = resourceRule({
     'leave the field out.\n\n' +
     'A missing bundle means the public roots, which sign no Service name. That alone is no fault, as controllers patch their own webhooks: ' +
     'it is reported only where the serving certificate is written in the files and no role allows such a patch.',
-  prevents: ['unable to load root certificates: unable to parse bytes as PEM block', 'certificate signed by unknown authority'],
+  prevents: [
+    'unable to load root certificates: unable to parse bytes as PEM block',
+    'certificate signed by unknown authority',
+  ],
   fixes: 'safe',
   needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
-  example: { certificates: WEBHOOK_CERTIFICATES, files: { 'webhook.yaml': webhookExample({ bundle: '«Cg==»' }), 'server.yaml': serverExample() } },
+  example: {
+    certificates: WEBHOOK_CERTIFICATES,
+    files: { 'webhook.yaml': webhookExample({ bundle: '«Cg==»' }), 'server.yaml': serverExample() },
+  },
   check(context) {
     for (const call of context.once(callsOf)) {
       const node = call.bundle?.node;
@@ -37,12 +43,18 @@ function checkPlaceholder(context: ResourceContext, call: Call): void {
   const isCrd = context.resource.kind === 'CustomResourceDefinition';
   const isFilledLater = call.isInjected || mayPatchItself(context);
   const replace = isFilledLater ? undefined : replaceBundleFix(context.db, call);
-  const outcome = isCrd ? 'The CRD is not Established with it, and is refused as an update' : outcomeForCalls(isFilledLater);
-  context.report(node, `caBundle is a placeholder that holds no certificate. ${outcome} ("unable to load root certificates").`, {
-    severity: isFilledLater && !isCrd ? 'info' : 'warning',
-    uncertain: replace !== undefined && call.isUncertain,
-    fix: replace ?? removalFix(node, call, isFilledLater),
-  });
+  const outcome = isCrd
+    ? 'The CRD is not Established with it, and is refused as an update'
+    : outcomeForCalls(isFilledLater);
+  context.report(
+    node,
+    `caBundle is a placeholder that holds no certificate. ${outcome} ("unable to load root certificates").`,
+    {
+      severity: isFilledLater && !isCrd ? 'info' : 'warning',
+      uncertain: replace !== undefined && call.isUncertain,
+      fix: replace ?? removalFix(node, call, isFilledLater),
+    },
+  );
 }
 
 function outcomeForCalls(isFilledLater: boolean): string {
@@ -57,11 +69,23 @@ function removalFix(bundle: Node, { served }: Call, isFilledLater: boolean): Fix
 
 function checkMissing(context: ResourceContext, call: Call): void {
   const [served] = call.served;
-  if (!served || !call.service || call.requested.length > 0 || call.isInjected || call.isUncertain || mayPatchItself(context)) return;
+  if (
+    !served ||
+    !call.service ||
+    call.requested.length > 0 ||
+    call.isInjected ||
+    call.isUncertain ||
+    mayPatchItself(context)
+  )
+    return;
   const message =
     `There is no caBundle, so only public CAs are trusted, and none of them signed the certificate in ${served.secret.label} ` +
     '("certificate signed by unknown authority").';
-  context.report(call.bundle?.node ?? call.config, message, { uncertain: true, related: servedPlaces(call), fix: replaceBundleFix(context.db, call) });
+  context.report(call.bundle?.node ?? call.config, message, {
+    uncertain: true,
+    related: servedPlaces(call),
+    fix: replaceBundleFix(context.db, call),
+  });
 }
 
 /** A role in view lets some controller or Job write objects of this kind. In a cluster, it would have done so by now. */
@@ -70,7 +94,8 @@ function mayPatchItself({ resource, scope }: ResourceContext): boolean {
   const plural = `${resource.kind?.toLowerCase()}s`;
   const { resources } = scope.ofKind('ClusterRole', ({ root }) =>
     root.select('rules[]').some((rule) => {
-      const has = (field: string, ...wanted: string[]) => rule.select(`${field}[]`).some(({ text }) => text === '*' || wanted.includes(text));
+      const has = (field: string, ...wanted: string[]) =>
+        rule.select(`${field}[]`).some(({ text }) => text === '*' || wanted.includes(text));
       return has('resources', plural) && has('verbs', 'patch', 'update');
     }),
   );

@@ -22,7 +22,12 @@ export const caBundleMismatch = resourceRule({
     'The API server stores the object, and then every call fails. The classic cause is a CA that was made anew under its old name, as Helm does on ' +
     'an upgrade. Others are an intermediate that the server does not send, a signer that is no CA, SHA-1, a path length and name constraints.\n\n' +
     "The fix takes the Secret's `ca.crt` if that verifies. Otherwise it pins `tls.crt`, which lasts only until that certificate is renewed.",
-  prevents: ['certificate signed by unknown authority', 'crypto/rsa: verification error', 'ECDSA verification failure', 'insecure algorithm SHA1-RSA'],
+  prevents: [
+    'certificate signed by unknown authority',
+    'crypto/rsa: verification error',
+    'ECDSA verification failure',
+    'insecure algorithm SHA1-RSA',
+  ],
   fixes: 'safe',
   needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
@@ -46,7 +51,8 @@ function checkServed(context: ResourceContext, call: Call, bundle: Node): void {
   const found = servedDistrust(context, call, call.anchors);
   if (!found) return;
   const { fault, served } = found;
-  const unsent = fault.kind === 'unknown-authority' && call.served.length === 1 ? unsentIntermediates(call, served) : undefined;
+  const unsent =
+    fault.kind === 'unknown-authority' && call.served.length === 1 ? unsentIntermediates(call, served) : undefined;
   const replace = replaceBundleFix(context.db, call);
   const message = `caBundle does not verify the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`;
   context.report(bundle, unsent ? `${message} ${unsent.remark}` : message, {
@@ -79,7 +85,10 @@ function unsentIntermediates({ anchors }: Call, served: Served) {
     const text = `${pemIn(field)?.text.trimEnd()}\n${pemOf(missing)}`;
     return {
       remark: `${printable(other.node.name ?? '')} holds ${names}, but a server sends only ${key}.`,
-      fix: safeFix(`Append ${names} to ${key} of ${served.secret.label}`, replaceValue(field.node, encoded(text, field.encoding))),
+      fix: safeFix(
+        `Append ${names} to ${key} of ${served.secret.label}`,
+        replaceValue(field.node, encoded(text, field.encoding)),
+      ),
     };
   }
   return undefined;

@@ -82,8 +82,13 @@ function checkCertificate(context: ResourceContext, source: Source): void {
 
   const [maker] = certificatesBehind(scope.find({ kind: 'Secret', name, namespace }));
   const [namesake] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name }).resources;
-  const neighbours = scope.neighbours('Certificate').filter((each) => each.group === CERT_MANAGER && mayShareNamespace(each, namespace));
-  const similar = closest(name, neighbours.flatMap((each) => each.name ?? []));
+  const neighbours = scope
+    .neighbours('Certificate')
+    .filter((each) => each.group === CERT_MANAGER && mayShareNamespace(each, namespace));
+  const similar = closest(
+    name,
+    neighbours.flatMap((each) => each.name ?? []),
+  );
   const meant = maker ?? namesake ?? neighbours.find((each) => similar !== undefined && each.name === similar);
   if (meant?.name === undefined) {
     const [secret] = scope.find({ kind: 'Secret', group: '', name, namespace }).resources;
@@ -91,7 +96,9 @@ function checkCertificate(context: ResourceContext, source: Source): void {
     const message = `${show(node)} is a Secret, which needs inject-ca-from-secret. inject-ca-from takes a Certificate, ${NOTHING_INJECTED}.`;
     return report(node, message, { uncertain: true });
   }
-  const fault = maker ? `${show(node)} names the Secret, not the Certificate that makes it` : `There is no Certificate ${show(node)}`;
+  const fault = maker
+    ? `${show(node)} names the Secret, not the Certificate that makes it`
+    : `There is no Certificate ${show(node)}`;
   report(node, `${fault}, ${NOTHING_INJECTED}. Did you mean ${meant.label}?`, {
     uncertain: !scope.isLive,
     related: [{ at: meant.location, message: meant.label }],
@@ -106,9 +113,15 @@ function checkSameAuthority(context: ResourceContext, { node, namespace }: Sourc
     if (named.includes(request)) return false;
     const own = rootAuthorityOf(scope, request);
     if (own === request && !mayBeCa(request)) return true;
-    return own !== undefined && named.length > 0 && named.every((other) => ![own, undefined].includes(rootAuthorityOf(scope, other)));
+    return (
+      own !== undefined &&
+      named.length > 0 &&
+      named.every((other) => ![own, undefined].includes(rootAuthorityOf(scope, other)))
+    );
   };
-  const call = context.once(callsOf).find(({ requested, served }) => served.length === 0 && requested.length > 0 && requested.every(isStranger));
+  const call = context
+    .once(callsOf)
+    .find(({ requested, served }) => served.length === 0 && requested.length > 0 && requested.every(isStranger));
   const [served] = call?.requested ?? [];
   if (served?.name === undefined) return;
   report(node, `The pods serve ${served.label}, which has another CA than ${show(node)} ${PHRASE}.`, {
@@ -128,13 +141,21 @@ function checkSecret(context: ResourceContext, source: Source): void {
   checkAllowed(context, node, match.resources, match.isDistant);
 
   const related = [{ at: secret.location, message: secret.label }];
-  const lacksCa = (each: Resource) => secretFields(each).some((field) => field.node.string) && !secretField(each, 'ca.crt');
+  const lacksCa = (each: Resource) =>
+    secretFields(each).some((field) => field.node.string) && !secretField(each, 'ca.crt');
   if (match.resources.every(lacksCa)) {
-    context.report(node, `${secret.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
+    context.report(node, `${secret.label} has no ca.crt, ${NOTHING_INJECTED}.`, {
+      uncertain: match.isDistant,
+      related,
+    });
   }
   // In a cluster the injector has had its turn, and the caBundle itself is judged.
   const clause = match.resources.length === 1 && !context.scope.isLive ? distrustOf(context, secret) : undefined;
-  if (clause) context.report(node, `The ca.crt of ${secret.label} will be injected, but ${clause}.`, { uncertain: true, related });
+  if (clause)
+    context.report(node, `The ca.crt of ${secret.label} will be injected, but ${clause}.`, {
+      uncertain: true,
+      related,
+    });
 }
 
 /** `owners` are Secrets, or the Certificates that make them. */
@@ -142,7 +163,8 @@ function checkAllowed({ report }: ResourceContext, node: Node, owners: readonly 
   const owner = owners[0]!;
   const isSecret = owner.kind === 'Secret';
   const path = isSecret ? ['metadata', 'annotations'] : ['spec', 'secretTemplate', 'annotations'];
-  if (owners.some(({ root }) => root.at(...path)?.holdsUnknown || root.at(...path, ALLOW_INJECTION)?.text === 'true')) return;
+  if (owners.some(({ root }) => root.at(...path)?.holdsUnknown || root.at(...path, ALLOW_INJECTION)?.text === 'true'))
+    return;
   const where = isSecret ? owner.label : `The secretTemplate of ${owner.label}`;
   report(node, `${where} lacks the annotation ${ALLOW_INJECTION}: "true", ${NOTHING_INJECTED}.`, {
     uncertain,
@@ -154,11 +176,17 @@ function checkAllowed({ report }: ResourceContext, node: Node, owners: readonly 
 function checkNotCertificate({ resource, scope, report }: ResourceContext, { node, namespace, name }: Source): void {
   const [certificate] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace }).resources;
   if (!certificate) return;
-  report(node, `${show(node)} is a Certificate, which needs inject-ca-from. inject-ca-from-secret takes a Secret, ${NOTHING_INJECTED}.`, {
-    uncertain: true,
-    related: [{ at: certificate.location, message: certificate.label }],
-    fix: resource.annotation(INJECT_FROM) ? undefined : unsafeFix(`Change to ${INJECT_FROM}`, renameKey(node, INJECT_FROM)),
-  });
+  report(
+    node,
+    `${show(node)} is a Certificate, which needs inject-ca-from. inject-ca-from-secret takes a Secret, ${NOTHING_INJECTED}.`,
+    {
+      uncertain: true,
+      related: [{ at: certificate.location, message: certificate.label }],
+      fix: resource.annotation(INJECT_FROM)
+        ? undefined
+        : unsafeFix(`Change to ${INJECT_FROM}`, renameKey(node, INJECT_FROM)),
+    },
+  );
 }
 
 /** Why the Secret's `ca.crt` will not verify what answers one of the object's calls, as a clause. */
@@ -166,7 +194,8 @@ function distrustOf(context: ResourceContext, secret: Resource): string | undefi
   const anchors = certificatesIn(secretField(secret, 'ca.crt'));
   for (const call of anchors.length > 0 ? context.once(callsOf) : []) {
     const found = servedDistrust(context, call, anchors);
-    if (found) return `it does not verify the certificate in ${found.served.secret.label}: ${describeFailure(found.fault, 'ca.crt')}`;
+    if (found)
+      return `it does not verify the certificate in ${found.served.secret.label}: ${describeFailure(found.fault, 'ca.crt')}`;
     const issued = signerDistrust(context, call, anchors, 'ca.crt');
     if (issued) return issued.clause;
   }
@@ -180,5 +209,9 @@ function changeTo(node: Node, value: string, isSafe: boolean) {
 function setAt(map: Node, [name = '', ...rest]: readonly string[], value: string): Edits {
   const field = map.field(name);
   if (field) return rest.length > 0 ? setAt(field, rest, value) : replaceValue(field, value);
-  return addField(map, name, rest.reduceRight<Data>((inner, key) => ({ [key]: inner }), value));
+  return addField(
+    map,
+    name,
+    rest.reduceRight<Data>((inner, key) => ({ [key]: inner }), value),
+  );
 }

@@ -19,19 +19,27 @@ export interface Faulty<Fault> {
 
 /** Run it through `once`. */
 export function callsOf({ resource, scope }: ResourceContext): Call[] {
-  return tlsClientsOf(resource).filter(verifiesServer).map((client) => {
-    const isInjected = !scope.isLive && asksForInjection(resource);
-    const pem = isInjected ? undefined : pemIn(client.bundle);
-    return { ...client, ...servingOf(scope, client), isInjected, anchors: pem?.isFullyRead ? pem.certificates : [] };
-  });
+  return tlsClientsOf(resource)
+    .filter(verifiesServer)
+    .map((client) => {
+      const isInjected = !scope.isLive && asksForInjection(resource);
+      const pem = isInjected ? undefined : pemIn(client.bundle);
+      return { ...client, ...servingOf(scope, client), isInjected, anchors: pem?.isFullyRead ? pem.certificates : [] };
+    });
 }
 
 /** What `judge` finds for the first served certificate, if it finds something for all that may answer. */
-export function faultOfAll<Fault>({ served, requested }: Serving, judge: (served: Served) => Fault | undefined): Faulty<Fault> | undefined {
+export function faultOfAll<Fault>(
+  { served, requested }: Serving,
+  judge: (served: Served) => Fault | undefined,
+): Faulty<Fault> | undefined {
   const faults = requested.length === 0 ? served.map(judge) : [];
   return faults[0] === undefined || faults.includes(undefined) ? undefined : { fault: faults[0], served: served[0]! };
 }
 
 export function servedPlaces({ served }: Serving): Related[] {
-  return served.map(({ field, secret }) => ({ at: field.node.key, message: `The serving certificate in ${secret.label}` }));
+  return served.map(({ field, secret }) => ({
+    at: field.node.key,
+    message: `The serving certificate in ${secret.label}`,
+  }));
 }

@@ -13,10 +13,15 @@ interface Distrusted {
 }
 
 /** The fault in the path of the first served certificate, if all that may answer have one. */
-export function servedDistrust({ notChecked }: ResourceContext, call: Call, anchors: readonly Certificate[]): Faulty<Failure> | undefined {
+export function servedDistrust(
+  { notChecked }: ResourceContext,
+  call: Call,
+  anchors: readonly Certificate[],
+): Faulty<Failure> | undefined {
   return faultOfAll(call, ({ chain }) => {
     const verdict = verify(chain, anchors);
-    if (verdict.kind === 'not-checked') notChecked(`A caBundle was not compared with its server's certificate: ${verdict.reason}.`);
+    if (verdict.kind === 'not-checked')
+      notChecked(`A caBundle was not compared with its server's certificate: ${verdict.reason}.`);
     // No bundle mends this, and webhook/serving-certificate reports it.
     const isFaultOfLeaf = verdict.kind === 'critical-extension' && verdict.certificate === chain[0];
     return isFailure(verdict) && !isFaultOfLeaf ? verdict : undefined;
@@ -24,7 +29,12 @@ export function servedDistrust({ notChecked }: ResourceContext, call: Call, anch
 }
 
 /** The CA that will sign the requested Certificate, if the anchors do not trust it. `bundle` is what to call them. */
-export function signerDistrust({ scope }: ResourceContext, call: Call, anchors: readonly Certificate[], bundle: string): Distrusted | undefined {
+export function signerDistrust(
+  { scope }: ResourceContext,
+  call: Call,
+  anchors: readonly Certificate[],
+  bundle: string,
+): Distrusted | undefined {
   const [request, ...others] = call.requested;
   const signer = request && others.length === 0 && call.served.length === 0 ? signerOf(scope, request) : undefined;
   if (!request || !signer) return undefined;
@@ -32,9 +42,14 @@ export function signerDistrust({ scope }: ResourceContext, call: Call, anchors: 
   const namesakes = anchors.filter(({ subjectId }) => subjectId === authority.subjectId);
   const verdict = verify(signer.chain, anchors);
   // A CA that was renewed with its key signs the same certificates.
-  if (!isFailure(verdict) || namesakes.some(({ publicKeyInfo }) => publicKeyInfo.equals(authority.publicKeyInfo))) return undefined;
-  const cause = namesakes.length > 0
-    ? `the one in ${bundle} has the right name but another key ("certificate signed by unknown authority")`
-    : describeFailure(verdict, bundle);
-  return { signer, clause: `${request.label} is issued by the CA ${authority.label} in ${signer.secret.label}, and ${cause}` };
+  if (!isFailure(verdict) || namesakes.some(({ publicKeyInfo }) => publicKeyInfo.equals(authority.publicKeyInfo)))
+    return undefined;
+  const cause =
+    namesakes.length > 0
+      ? `the one in ${bundle} has the right name but another key ("certificate signed by unknown authority")`
+      : describeFailure(verdict, bundle);
+  return {
+    signer,
+    clause: `${request.label} is issued by the CA ${authority.label} in ${signer.secret.label}, and ${cause}`,
+  };
 }

@@ -1,5 +1,12 @@
 import {
-  chartActions, excludeEachOther, includedBy, isSameTemplate, templateActions, withIncluded, withoutStrings, type Action,
+  chartActions,
+  excludeEachOther,
+  includedBy,
+  isSameTemplate,
+  templateActions,
+  withIncluded,
+  withoutStrings,
+  type Action,
 } from '../../kubernetes/template-actions';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';
@@ -66,20 +73,29 @@ export const helmGenCa = fileRule({
       if (!fault) continue;
       const isOff = isOffByDefault(db, chart, action) || sites.every((site) => isOffByDefault(db, chart, site));
       const start = action.start + call.index;
-      report(action.source.span(start, start + call[0].length), isOff ? `${fault.message} The default values switch it off.` : fault.message, {
-        severity: isOff ? 'info' : 'warning',
-        related: fault.related,
-      });
+      report(
+        action.source.span(start, start + call[0].length),
+        isOff ? `${fault.message} The default values switch it off.` : fault.message,
+        {
+          severity: isOff ? 'info' : 'warning',
+          related: fault.related,
+        },
+      );
     }
   },
 });
 
 function faultOf(generator: Action, name: string, sites: readonly Action[], all: readonly Action[]): Fault | undefined {
-  const involved = withIncluded(all.filter((action) => [generator, ...sites].some((other) => isSameTemplate(action, other))), all);
+  const involved = withIncluded(
+    all.filter((action) => [generator, ...sites].some((other) => isSameTemplate(action, other))),
+    all,
+  );
   // A result that is stored in the values reaches any template, and is the same in each.
   const isRemembered = involved.some(({ code }) => REMEMBERS.test(code));
   if (!(isRemembered ? all : involved).some(({ source }) => source.text.includes('caBundle'))) return undefined;
-  const faultOfOneRendering = isRemembered ? undefined : (repeatedCall(generator, name, sites) ?? lostKey(generator, name, involved));
+  const faultOfOneRendering = isRemembered
+    ? undefined
+    : (repeatedCall(generator, name, sites) ?? lostKey(generator, name, involved));
   if (faultOfOneRendering || staysInStep(generator, involved, all)) return faultOfOneRendering;
   const fault = `${name} makes a new CA on every upgrade, and nothing restarts the pods that serve the old certificate`;
   return { message: `${fault} ${PHRASE}. Reuse the Secret through lookup.` };
@@ -87,16 +103,24 @@ function faultOf(generator: Action, name: string, sites: readonly Action[], all:
 
 function repeatedCall(generator: Action, name: string, sites: readonly Action[]): Fault | undefined {
   const pair = sites.flatMap((a) => sites.map((b) => [a, b] as const)).find(([a, b]) => mustAgree(a, b));
-  return pair && {
-    message: `${name} runs anew for each include of ${quote(generator.define ?? '')}, so caBundle and the Secret get different CAs ${PHRASE}.`,
-    related: pair.map(({ source, start, code }) => ({ at: source.span(start, start + code.length), message: 'Included here' })),
-  };
+  return (
+    pair && {
+      message: `${name} runs anew for each include of ${quote(generator.define ?? '')}, so caBundle and the Secret get different CAs ${PHRASE}.`,
+      related: pair.map(({ source, start, code }) => ({
+        at: source.span(start, start + code.length),
+        message: 'Included here',
+      })),
+    }
+  );
 }
 
 function lostKey(generator: Action, name: string, involved: readonly Action[]): Fault | undefined {
-  const mayPassOnKey = ({ code }: Action) => /\bKey\b/.test(code) || (generator.define !== undefined && /to(Yaml|Json)/.test(code));
+  const mayPassOnKey = ({ code }: Action) =>
+    /\bKey\b/.test(code) || (generator.define !== undefined && /to(Yaml|Json)/.test(code));
   if (involved.some(mayPassOnKey)) return undefined;
-  return { message: `${name} makes a new key on every call, and what this one signs reaches no Secret, so no server can match this caBundle ${PHRASE}.` };
+  return {
+    message: `${name} makes a new key on every call, and what this one signs reaches no Secret, so no server can match this caBundle ${PHRASE}.`,
+  };
 }
 
 /** Where it runs: at itself, or at each action outside named templates that includes it, however indirectly. */
@@ -118,5 +142,12 @@ function mustAgree(forBundle: Action, forSecret: Action): boolean {
   const [a, b] = [forBundle.source.text, forSecret.source.text];
   const areSeparate = forBundle.source !== forSecret.source && SECRET.test(a) && b.includes('caBundle');
   const isChecksum = [forBundle, forSecret].some(({ code }) => code.includes('sha256sum'));
-  return forBundle !== forSecret && a.includes('caBundle') && SECRET.test(b) && !areSeparate && !isChecksum && !excludeEachOther(forBundle, forSecret);
+  return (
+    forBundle !== forSecret &&
+    a.includes('caBundle') &&
+    SECRET.test(b) &&
+    !areSeparate &&
+    !isChecksum &&
+    !excludeEachOther(forBundle, forSecret)
+  );
 }

@@ -1,5 +1,11 @@
 // The ways in which a chart keeps its pods and its caBundle in step although it calls genCA.
-import { includedBy, isSameTemplate, withIncluded, withoutStrings, type Action } from '../../kubernetes/template-actions';
+import {
+  includedBy,
+  isSameTemplate,
+  withIncluded,
+  withoutStrings,
+  type Action,
+} from '../../kubernetes/template-actions';
 import { baseName } from '../../project/paths';
 import { lineStart } from '../../text/lines';
 
@@ -21,13 +27,20 @@ export function staysInStep(generator: Action, involved: readonly Action[], all:
 function goesStraightToBundle(generator: Action, involved: readonly Action[]): boolean {
   const variable = /(\$\w+)\s*:=\s*gen/.exec(generator.code)?.[1];
   const beside = involved.filter((action) => isSameTemplate(action, generator));
-  if (variable === undefined || beside.some(({ code }) => code.includes(`${variable} =`) || code.includes(`set ${variable} `))) return false;
+  if (
+    variable === undefined ||
+    beside.some(({ code }) => code.includes(`${variable} =`) || code.includes(`set ${variable} `))
+  )
+    return false;
   const isWithinOwnBranches = ({ branches }: Action) => generator.branches.every((branch, i) => branches[i] === branch);
   const usesOnlyIt = ({ code }: Action) => code.replace(/b64enc|quote|[\s|()-]/g, '') === `${variable}.Cert`;
-  const fillsBundle = ({ source: { text }, start }: Action) => text.slice(lineStart(text, start), start).includes('caBundle:');
+  const fillsBundle = ({ source: { text }, start }: Action) =>
+    text.slice(lineStart(text, start), start).includes('caBundle:');
   const lookups = beside.filter(({ code }) => REUSE.test(code));
   if (lookups.length === 0 || !lookups.every(isWithinOwnBranches)) return false;
-  return beside.some((action) => action.branches.length === generator.branches.length && usesOnlyIt(action) && fillsBundle(action));
+  return beside.some(
+    (action) => action.branches.length === generator.branches.length && usesOnlyIt(action) && fillsBundle(action),
+  );
 }
 
 /** By a condition, or because the Secret and the caBundle are both hooks that an upgrade leaves alone. */
@@ -44,11 +57,19 @@ function restartsPods(involved: readonly Action[], all: readonly Action[]): bool
   if (inWorkloadFiles.some(({ source }) => source.text.includes('reloader.stakater.com/'))) return true;
   const files = [...new Set(involved.map(({ source }) => baseName(source.file)))];
   const readsCertificate = (action: Action) =>
-    files.some((file) => action.code.includes(file)) || includedBy(action).some((name) => involved.some(({ define }) => define === name));
+    files.some((file) => action.code.includes(file)) ||
+    includedBy(action).some((name) => involved.some(({ define }) => define === name));
   const changesWithCertificate = (action: Action) => {
     const isChecksum = CHECKSUM.test(action.code);
-    return involved.includes(action) ? isChecksum || /\.(Cert|Key)\b/.test(action.code) : isChecksum && readsCertificate(action);
+    return involved.includes(action)
+      ? isChecksum || /\.(Cert|Key)\b/.test(action.code)
+      : isChecksum && readsCertificate(action);
   };
-  const ofWorkloads = inWorkloadFiles.filter(({ source: { text }, start }) => WORKLOAD.test(text.slice(text.lastIndexOf('\n---', start) + 1, start)));
-  return ofWorkloads.some(changesWithCertificate) || withIncluded(ofWorkloads, all).some(({ code }) => CHANGES_EACH_TIME.test(withoutStrings(code)));
+  const ofWorkloads = inWorkloadFiles.filter(({ source: { text }, start }) =>
+    WORKLOAD.test(text.slice(text.lastIndexOf('\n---', start) + 1, start)),
+  );
+  return (
+    ofWorkloads.some(changesWithCertificate) ||
+    withIncluded(ofWorkloads, all).some(({ code }) => CHANGES_EACH_TIME.test(withoutStrings(code)))
+  );
 }

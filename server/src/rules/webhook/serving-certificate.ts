@@ -15,7 +15,11 @@ export const servingCertificate = resourceRule({
   severity: 'error',
   summary: 'A webhook or aggregated API serves a certificate that is out of date or not meant for servers.',
   why: 'Every call fails until the certificate is issued anew. An extended key usage without serverAuth does this even when it is on a CA of the chain.',
-  prevents: ['certificate has expired or is not yet valid', 'certificate specifies an incompatible key usage', 'unhandled critical extension'],
+  prevents: [
+    'certificate has expired or is not yet valid',
+    'certificate specifies an incompatible key usage',
+    'unhandled critical extension',
+  ],
   fixes: 'unsafe',
   needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
@@ -30,10 +34,14 @@ export const servingCertificate = resourceRule({
       if (!found) continue;
       const { fault, served } = found;
       const at = call.bundle?.node.string ? call.bundle.node : call.config;
-      context.report(at, `The API server will refuse the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`, {
-        uncertain: call.isUncertain || fault.kind === 'not-yet-valid',
-        related: servedPlaces(call),
-      });
+      context.report(
+        at,
+        `The API server will refuse the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`,
+        {
+          uncertain: call.isUncertain || fault.kind === 'not-yet-valid',
+          related: servedPlaces(call),
+        },
+      );
     }
   },
 });
@@ -42,12 +50,16 @@ function checkRequestedUsage({ report }: ResourceContext, { requested, served, c
   const [request] = requested;
   if (!request || served.length > 0 || !requested.every(isForClientsOnly)) return;
   const usages = request.root.at('spec', 'usages')!;
-  report(config, `The usages of ${request.label} have "client auth" without "server auth" ("certificate specifies an incompatible key usage").`, {
-    // An issuer may set usages of its own.
-    uncertain: true,
-    related: [{ at: usages.key, message: 'The usages' }],
-    fix: unsafeFix('Add "server auth" to its usages', addItem(usages, 'server auth')),
-  });
+  report(
+    config,
+    `The usages of ${request.label} have "client auth" without "server auth" ("certificate specifies an incompatible key usage").`,
+    {
+      // An issuer may set usages of its own.
+      uncertain: true,
+      related: [{ at: usages.key, message: 'The usages' }],
+      fix: unsafeFix('Add "server auth" to its usages', addItem(usages, 'server auth')),
+    },
+  );
 }
 
 /** Faults of the path are webhook/ca-bundle-mismatch's, and the dates of an anchor certificate/expired's. */

@@ -17,13 +17,23 @@ export const servingName = resourceRule({
     'The name is `SERVICE.NAMESPACE.svc`, without `.cluster.local`, or the host of the URL. It must be among the SANs: Go ignores the Common Name. ' +
     'No caBundle mends this, and an APIService even stays Available while its requests fail. ' +
     "A cert-manager Certificate's `dnsNames` stand in for what it will issue.",
-  prevents: ['certificate is valid for', 'certificate relies on legacy Common Name field', "doesn't contain any IP SANs"],
+  prevents: [
+    'certificate is valid for',
+    'certificate relies on legacy Common Name field',
+    "doesn't contain any IP SANs",
+  ],
   fixes: 'unsafe',
   needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
   example: {
-    certificates: { ...WEBHOOK_CERTIFICATES, moved: { subject: 'CN=policy', issuer: 'ca', san: ['policy.default.svc'] } },
-    files: { 'webhook.yaml': webhookExample({ name: '«policy»', bundle: '<<b64 ca.crt>>' }), 'server.yaml': serverExample('moved') },
+    certificates: {
+      ...WEBHOOK_CERTIFICATES,
+      moved: { subject: 'CN=policy', issuer: 'ca', san: ['policy.default.svc'] },
+    },
+    files: {
+      'webhook.yaml': webhookExample({ name: '«policy»', bundle: '<<b64 ca.crt>>' }),
+      'server.yaml': serverExample('moved'),
+    },
   },
   check(context) {
     for (const call of context.once(callsOf)) {
@@ -39,7 +49,9 @@ export const servingName = resourceRule({
 });
 
 function checkServed({ report }: ResourceContext, call: Call, { name, node }: Host): void {
-  const found = faultOfAll(call, ({ chain: [leaf] }) => (coversHost(leaf, name) ? undefined : describeWrongName(leaf, name)));
+  const found = faultOfAll(call, ({ chain: [leaf] }) =>
+    coversHost(leaf, name) ? undefined : describeWrongName(leaf, name),
+  );
   if (!found) return;
   report(node, `The certificate in ${found.served.secret.label} is not valid for this call: ${found.fault}.`, {
     uncertain: call.isUncertain,
@@ -50,15 +62,19 @@ function checkServed({ report }: ResourceContext, call: Call, { name, node }: Ho
 function checkRequested(context: ResourceContext, call: Call, { name, node }: Host): void {
   const requests = call.requested.length > 0 || !call.service ? call.requested : injectedCertificates(context, name);
   const [first] = requests;
-  if (first && !requests.some((request) => mayRequestHost(request, name))) reportUnrequestedHost(context, node, name, first, call.isUncertain);
+  if (first && !requests.some((request) => mayRequestHost(request, name)))
+    reportUnrequestedHost(context, node, name, first, call.isUncertain);
 }
 
 /** A bundle without a CA verifies only the very certificates that it holds. */
 function checkPinned({ report }: ResourceContext, { anchors }: Call, { name, node }: Host): void {
   const [pinned] = anchors;
-  if (!pinned || !anchors.every((anchor) => anchor.isUnderstood && !maySign(anchor) && !coversHost(anchor, name))) return;
+  if (!pinned || !anchors.every((anchor) => anchor.isUnderstood && !maySign(anchor) && !coversHost(anchor, name)))
+    return;
   const cause = describeWrongName(pinned, name);
-  report(node, `caBundle holds no CA, and the certificate that it pins is not valid for this call: ${cause}.`, { uncertain: true });
+  report(node, `caBundle holds no CA, and the certificate that it pins is not valid for this call: ${cause}.`, {
+    uncertain: true,
+  });
 }
 
 /** With the pods out of view, the Certificate that gives the CA is taken to be the served one, unless it is a CA itself. */

@@ -31,7 +31,9 @@ export function reportRepeatedKeys({ repeatedKeys }: YamlDocument, report: RuleC
     const isSameValue = JSON.stringify(earlier) === JSON.stringify(later);
     report(later.key, `${quote(later.name)} is set twice in this mapping, so its first value is lost.`, {
       related: [{ at: earlier.key, message: 'The first value.' }],
-      fix: holdsAnchor ? undefined : (isSameValue ? safeFix : unsafeFix)(`Remove the first ${quote(later.name)}`, remove(earlier)),
+      fix: holdsAnchor
+        ? undefined
+        : (isSameValue ? safeFix : unsafeFix)(`Remove the first ${quote(later.name)}`, remove(earlier)),
     });
   }
 }

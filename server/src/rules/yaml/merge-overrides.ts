@@ -31,9 +31,13 @@ export const mergeOverrides = documentRule({
     if (!keysAboveMerges?.length || standingOf(db, file) !== 'loose') return;
     for (const { earlier, later } of keysAboveMerges) {
       if (sameData(earlier, later)) continue;
-      report(earlier.key, `kubectl drops this ${quote(earlier.name)} for the one that "<<" brings. Put "<<" above it.`, {
-        related: [{ at: later.key, message: 'The value that kubectl takes.' }],
-      });
+      report(
+        earlier.key,
+        `kubectl drops this ${quote(earlier.name)} for the one that "<<" brings. Put "<<" above it.`,
+        {
+          related: [{ at: later.key, message: 'The value that kubectl takes.' }],
+        },
+      );
     }
   },
 });

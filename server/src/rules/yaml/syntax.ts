@@ -2,7 +2,8 @@ import { lineEnd, lineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
 import { documentRule, type RuleContext } from '../rule';
 
-const NESTED_KEY = 'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).';
+const NESTED_KEY =
+  'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).';
 const CONFLICT_MARKER = /^(<{7}|>{7}) [^\r\n]*/m;
 const ODD_SPACE = /(^ *|:)[\u00a0\u3000]/;
 
@@ -11,7 +12,12 @@ export const syntax = documentRule({
   severity: 'error',
   summary: 'A document is not well-formed YAML.',
   why: 'No tool can read the document. Only the first error is shown, as later ones usually follow from it; the other documents of the file are still checked.',
-  prevents: ['error converting YAML to JSON', 'mapping values are not allowed in this context', 'did not find expected key', 'found character that cannot start any token'],
+  prevents: [
+    'error converting YAML to JSON',
+    'mapping values are not allowed in this context',
+    'did not find expected key',
+    'found character that cannot start any token',
+  ],
   example: {
     files: {
       'settings.yaml': `
@@ -34,15 +40,24 @@ export function reportSyntax({ problems: [first] }: YamlDocument, report: RuleCo
   if (!first || first.isLimit) return;
   const { source, start } = first.at;
   const marker = CONFLICT_MARKER.exec(source.text);
-  if (marker) return report(source.span(marker.index, marker.index + marker[0].length), 'This merge conflict is not resolved yet.');
+  if (marker)
+    return report(
+      source.span(marker.index, marker.index + marker[0].length),
+      'This merge conflict is not resolved yet.',
+    );
   const wordLength = /^[ \t]*[^\r\n:]*/.exec(source.text.slice(start, start + 200))![0].trimEnd().length;
   const line = source.text.slice(lineStart(source.text, start), lineEnd(source.text, start));
-  const message = first.message.startsWith('Nested mappings are not allowed') ? NESTED_KEY : `${withoutQuotedInput(first.message)}.`;
+  const message = first.message.startsWith('Nested mappings are not allowed')
+    ? NESTED_KEY
+    : `${withoutQuotedInput(first.message)}.`;
   const advice = ODD_SPACE.test(line) ? ' This line has a no-break or wide space where YAML needs a plain one.' : '';
   report(source.span(start, Math.min(start + Math.max(wordLength, 1), source.text.length)), message + advice);
 }
 
 /** The parser quotes the text that it stumbled on, which may be a secret. */
 function withoutQuotedInput(message: string): string {
-  return message.replace(/^(Unexpected .*? (?:in|at) [^:]*|Block scalar header includes extra characters|Not a YAML token): .*$|^(Invalid escape sequence) .*$/s, '$1$2');
+  return message.replace(
+    /^(Unexpected .*? (?:in|at) [^:]*|Block scalar header includes extra characters|Not a YAML token): .*$|^(Invalid escape sequence) .*$/s,
+    '$1$2',
+  );
 }

@@ -49,7 +49,10 @@ function reportControlCharacter({ document: { source }, report }: DocumentContex
   const at = source.text.search(CONTROL_CHARACTER);
   if (at < 0) return;
   const code = source.text.charCodeAt(at).toString(16).padStart(2, '0');
-  report(source.span(at, at + 1), `Remove this control character, or write it as \\x${code} between double quotes (control characters are not allowed).`);
+  report(
+    source.span(at, at + 1),
+    `Remove this control character, or write it as \\x${code} between double quotes (control characters are not allowed).`,
+  );
 }
 
 function reportTabs(root: Node, { document: { source }, report }: DocumentContext): void {
@@ -59,9 +62,16 @@ function reportTabs(root: Node, { document: { source }, report }: DocumentContex
     if (spaces && mayContinueValue(root, index, spaces.length)) continue;
     const span = source.span(index, index + tabs.length);
     const isAfterDash = source.text[index - 1] === '-';
-    report(span, `A tab cannot ${isAfterDash ? 'follow a dash' : 'start a line'} here (found character that cannot start any token).`, {
-      fix: safeFix(isAfterDash ? 'Replace it with a space' : 'Remove it', replaceSpan(span, isAfterDash ? ' '.repeat(tabs.length) : '')),
-    });
+    report(
+      span,
+      `A tab cannot ${isAfterDash ? 'follow a dash' : 'start a line'} here (found character that cannot start any token).`,
+      {
+        fix: safeFix(
+          isAfterDash ? 'Replace it with a space' : 'Remove it',
+          replaceSpan(span, isAfterDash ? ' '.repeat(tabs.length) : ''),
+        ),
+      },
+    );
   }
 }
 
@@ -73,7 +83,10 @@ function mayContinueValue(root: Node, lineOffset: number, indent: number): boole
 }
 
 function lastValueBefore(node: Node, offset: number): Node {
-  const last = node.style === 'block' ? node.children.findLast((child) => child.parent === node && child.start < offset) : undefined;
+  const last =
+    node.style === 'block'
+      ? node.children.findLast((child) => child.parent === node && child.start < offset)
+      : undefined;
   return last ? lastValueBefore(last, offset) : node;
 }
 
@@ -84,22 +97,30 @@ function reportValues(node: Node, context: DocumentContext): void {
   if (node.style === 'plain' && node.parent?.style === 'flow' && /^:|^[^?].*\?/s.test(node.text) && !node.isUnknown) {
     const fault = node.text.startsWith(':') ? 'start with ":"' : 'hold "?"';
     const close = node.parent.kind === 'list' ? ']' : '}';
-    context.report(node, `Between brackets, a value without quotes cannot ${fault} (did not find expected ',' or '${close}').`, {
-      fix: safeFix('Put the value in quotes', quoteScalar(node)),
-    });
+    context.report(
+      node,
+      `Between brackets, a value without quotes cannot ${fault} (did not find expected ',' or '${close}').`,
+      {
+        fix: safeFix('Put the value in quotes', quoteScalar(node)),
+      },
+    );
   }
   for (const child of node.children) if (child.parent === node) reportValues(child, context);
 }
 
 function reportEscapes({ source, start, end }: Node, { report }: DocumentContext): void {
   const written = source.text.slice(start, end);
-  const faults = [...written.matchAll(ESCAPE)].filter(([escape, surrogates]) => surrogates !== undefined || escape === '\\/');
+  const faults = [...written.matchAll(ESCAPE)].filter(
+    ([escape, surrogates]) => surrogates !== undefined || escape === '\\/',
+  );
   const spanOf = ({ 0: escape, index }: RegExpExecArray) => source.span(start + index, start + index + escape.length);
   const [first] = faults;
   if (!first) return;
   const phrase = first[1] ? 'found invalid Unicode character escape code' : 'found unknown escape character';
   const edits = faults.flatMap((fault) => replaceSpan(spanOf(fault), JSON.parse(`"${fault[0]}"`) as string) ?? []);
-  report(spanOf(first), `This escape is read only in JSON (${phrase}).`, { fix: safeFix('Write the character itself', edits) });
+  report(spanOf(first), `This escape is read only in JSON (${phrase}).`, {
+    fix: safeFix('Write the character itself', edits),
+  });
 }
 
 function reportAnchor({ source, keyEnd, start }: Node, { report }: DocumentContext): void {

@@ -28,13 +28,25 @@ export function parseIni(file: string, text: string): IniDocument {
   const source = new Source(file, text, iniDialect);
   const reader = new IniReader(source);
   if (text.length > LIMITS.iniCharacters) {
-    reader.problems.push({ at: source.span(0, 1), message: `it is longer than ${LIMITS.iniCharacters} characters`, isLimit: true });
+    reader.problems.push({
+      at: source.span(0, 1),
+      message: `it is longer than ${LIMITS.iniCharacters} characters`,
+      isLimit: true,
+    });
   } else {
-    for (const { 0: line, index } of text.matchAll(LINE)) reader.read(line.trim(), index + line.length - line.trimStart().length);
+    for (const { 0: line, index } of text.matchAll(LINE))
+      reader.read(line.trim(), index + line.length - line.trimStart().length);
   }
   const root = new Node('list', 'block', source, 0, text.length);
   root.children = reader.sections.map(({ node }) => Object.assign(node, { parent: root }));
-  return { source, root, sections: reader.sections, problems: reader.problems, repeatedKeys: reader.repeatedKeys, isTemplate: false };
+  return {
+    source,
+    root,
+    sections: reader.sections,
+    problems: reader.problems,
+    repeatedKeys: reader.repeatedKeys,
+    isTemplate: false,
+  };
 }
 
 class IniReader {
@@ -53,7 +65,8 @@ class IniReader {
     const at = this.source.span(start, start + line.length);
     const header = HEADER.exec(line);
     if (header) return this.header(header[1]!, header[2] ?? 'hosts', at);
-    if (line.startsWith('[') && line.endsWith(']')) return this.lose(at, "A section's name cannot be empty or hold spaces (Invalid section entry)");
+    if (line.startsWith('[') && line.endsWith(']'))
+      return this.lose(at, "A section's name cannot be empty or hold spaces (Invalid section entry)");
     if (/^\[[^\]]*$|^\[[\w-]+(:[a-z]+)?\]\s+;/.test(line) && !line.includes('=')) {
       return this.lose(at, 'A section header must end with "]", and only a comment that starts with "#" may follow it');
     }
@@ -85,19 +98,28 @@ class IniReader {
       words: [pattern, ...assignments],
       unfinishedAt,
     } = splitWords(line, at.start);
-    if (unfinishedAt !== undefined) this.fail(this.source.span(unfinishedAt, at.end), 'A quote or an escape is left open (No closing quotation)');
+    if (unfinishedAt !== undefined)
+      this.fail(this.source.span(unfinishedAt, at.end), 'A quote or an escape is left open (No closing quotation)');
     if (!pattern) return;
-    const host = named(new Node('map', 'flow', this.source, pattern.end, (assignments.at(-1) ?? pattern).end), pattern.text, pattern);
+    const host = named(
+      new Node('map', 'flow', this.source, pattern.end, (assignments.at(-1) ?? pattern).end),
+      pattern.text,
+      pattern,
+    );
     const stray = assignments.find(({ text }) => text.indexOf('=') <= 0);
     if (stray) {
-      const advice = line.includes(' =') || line.includes('= ') ? 'with no spaces around "="' : 'and a value with spaces needs quotes';
+      const advice =
+        line.includes(' =') || line.includes('= ')
+          ? 'with no spaces around "="'
+          : 'and a value with spaces needs quotes';
       this.fail(
         this.source.span(stray.start, stray.end),
         `Each word after a host must be key=value, ${advice} (Expected key=value host variable assignment)`,
       );
     }
     const fields = new Map<string, Field>();
-    for (const word of stray ? [] : assignments) this.remember(fields, Object.assign(this.assignment(word), { parent: host }));
+    for (const word of stray ? [] : assignments)
+      this.remember(fields, Object.assign(this.assignment(word), { parent: host }));
     host.children = [...fields.values()];
     this.add(host);
   }
@@ -105,7 +127,10 @@ class IniReader {
   private assignment({ text, start, end }: Word): Field {
     const name = text.slice(0, text.indexOf('='));
     const isKeyBare = this.source.text.startsWith(`${name}=`, start);
-    const value = pythonValue(text.slice(name.length + 1), this.source.span(isKeyBare ? start + name.length + 1 : start, end));
+    const value = pythonValue(
+      text.slice(name.length + 1),
+      this.source.span(isKeyBare ? start + name.length + 1 : start, end),
+    );
     if (!isKeyBare) value.traits = { derived: true };
     return named(value, name, { start, end: isKeyBare ? start + name.length : end });
   }
@@ -115,14 +140,18 @@ class IniReader {
     if (equals < 0) return this.fail(at, 'A line of a :vars section must be key=value (Expected key=value)');
     const name = line.slice(0, equals).trimEnd();
     const text = line.slice(equals + 1).trimStart();
-    const field = named(pythonValue(text, this.source.span(at.end - text.length, at.end)), name, { start: at.start, end: at.start + name.length });
+    const field = named(pythonValue(text, this.source.span(at.end - text.length, at.end)), name, {
+      start: at.start,
+      end: at.start + name.length,
+    });
     this.remember(this.variables, field);
     this.add(field);
   }
 
   private childLine(line: string, at: Span): void {
     const name = GROUP_NAME.exec(line)?.[1];
-    if (name === undefined) return this.fail(at, "A line of a :children section must be one group's name (Expected group name)");
+    if (name === undefined)
+      return this.fail(at, "A line of a :children section must be one group's name (Expected group name)");
     const end = at.start + name.length;
     this.add(named(new Node('scalar', 'plain', this.source, end, end, 'None'), name, { start: at.start, end }));
   }

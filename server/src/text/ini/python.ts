@@ -14,7 +14,11 @@ const WORD = /(?:True|False|None)\b/y;
 const STRING = /([ub]|b?r|rb)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\\]*(?:\\.[^'\\]*)*)'|"([^"\\]*(?:\\.[^"\\]*)*)")/iy;
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|[0-7]{1,3}|[\\'"abfnrtv])/g;
 const ESCAPED: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-const WORDS = new Map<string, ScalarValue>([['True', true], ['False', false], ['None', null]]);
+const WORDS = new Map<string, ScalarValue>([
+  ['True', true],
+  ['False', false],
+  ['None', null],
+]);
 
 /** A plain scalar holds a Python number or word, or text that is no literal at all. Any other is a string. */
 export const iniDialect: Dialect = {
@@ -34,7 +38,9 @@ function readPlain(text: string): ScalarValue {
 
 /** The value of `text`, which is written at `at`, perhaps within a shell's quotes. */
 export function pythonValue(text: string, at: Span): Node {
-  const literal = /^[\s\d'"([{+.-]|^(True|False|None|[ubr]{1,2}['"])/i.test(text) ? new LiteralReader(text, at).read() : undefined;
+  const literal = /^[\s\d'"([{+.-]|^(True|False|None|[ubr]{1,2}['"])/i.test(text)
+    ? new LiteralReader(text, at).read()
+    : undefined;
   return literal ?? new Node('scalar', 'plain', at.source, at.start, at.end, text);
 }
 
@@ -72,7 +78,8 @@ class LiteralReader {
     if (close === '' && members.length === 0) return undefined;
     if (members.length === 1 && !hasComma && (close === '' || close === ')')) return members[0];
     const collection = this.node(close === '}' ? 'map' : 'list', 'flow', start);
-    collection.children = close === '}' ? [...new Map(members.map((member) => [member.name, member])).values()] : members;
+    collection.children =
+      close === '}' ? [...new Map(members.map((member) => [member.name, member])).values()] : members;
     for (const member of members) {
       member.parent = collection;
       if (!this.isVerbatim) member.traits = { derived: true };
@@ -96,14 +103,22 @@ class LiteralReader {
     let text: string | undefined;
     for (let part = this.match(STRING); part; part = this.match(STRING)) {
       const body = part[2] ?? part[3] ?? part[4] ?? part[5]!;
-      text = (text ?? '') + (/r/i.test(part[1] ?? '') ? body : body.replace(ESCAPE, (_, code: string) => unescaped(code)));
+      text =
+        (text ?? '') + (/r/i.test(part[1] ?? '') ? body : body.replace(ESCAPE, (_, code: string) => unescaped(code)));
     }
     return text === undefined ? undefined : this.node('scalar', 'single', start, text);
   }
 
   private node(kind: Node['kind'], style: Node['style'], start: number, text = ''): Node {
     const { source, start: offset, end } = this.at;
-    return new Node(kind, style, source, this.isVerbatim ? offset + start : offset, this.isVerbatim ? offset + this.tokenEnd : end, text);
+    return new Node(
+      kind,
+      style,
+      source,
+      this.isVerbatim ? offset + start : offset,
+      this.isVerbatim ? offset + this.tokenEnd : end,
+      text,
+    );
   }
 
   /** The next character that counts; nothing at the end or at a comment. */

@@ -10,7 +10,9 @@ import { parseDocument, parseYaml } from './parse';
 export function parseEmbedded(host: Node, text = host.text, dialect = host.source.dialect): YamlDocument[] {
   const layout = text === host.text ? literalLayout(host) : undefined;
   return parseYaml(host.source.file, text, dialect).map(({ source }) => {
-    const embedding: Embedding = layout ? { host, indent: layout.indent, toHost: (offset) => layout.toHost(source.offset + offset) } : { host };
+    const embedding: Embedding = layout
+      ? { host, indent: layout.indent, toHost: (offset) => layout.toHost(source.offset + offset) }
+      : { host };
     return parseDocument(new Source(source.file, source.text, dialect, 0, embedding));
   });
 }

@@ -15,7 +15,14 @@ const NONE: readonly never[] = [];
 export function parseQuickly(source: Source): YamlDocument | undefined {
   if (ODD_CHARACTER.test(source.text)) return undefined;
   try {
-    return { source, root: new FastParser(source).document(), problems: NONE, repeatedKeys: NONE, isEveryday: true, isTemplate: false };
+    return {
+      source,
+      root: new FastParser(source).document(),
+      problems: NONE,
+      repeatedKeys: NONE,
+      isEveryday: true,
+      isTemplate: false,
+    };
   } catch (error) {
     if (error === UNUSUAL) return undefined;
     throw error;
@@ -45,7 +52,14 @@ class FastParser extends Scanner {
     if (this.atDash()) return this.list(depth);
     const start = this.position;
     const first = this.charAt(start);
-    if (first !== Char.OpenBracket && first !== Char.OpenBrace && first !== Char.Bar && first !== Char.Greater && this.scanKey(false)) return this.map(start, depth);
+    if (
+      first !== Char.OpenBracket &&
+      first !== Char.OpenBrace &&
+      first !== Char.Bar &&
+      first !== Char.Greater &&
+      this.scanKey(false)
+    )
+      return this.map(start, depth);
     this.position = start;
     return this.inline(parentIndent, depth);
   }
@@ -55,7 +69,8 @@ class FastParser extends Scanner {
     const first = this.charAt(start);
     if (first === Char.Bar || first === Char.Greater) return this.blockScalar(parentIndent);
     const isFlow = first === Char.OpenBracket || first === Char.OpenBrace;
-    if (!isFlow && first !== Char.Quote && first !== Char.DoubleQuote) return this.plain(start, this.plainEnd(false), parentIndent);
+    if (!isFlow && first !== Char.Quote && first !== Char.DoubleQuote)
+      return this.plain(start, this.plainEnd(false), parentIndent);
     const node = isFlow ? this.flowCollection(parentIndent, depth, true) : this.quoted(parentIndent);
     this.nextLine();
     return node;
@@ -65,7 +80,7 @@ class FastParser extends Scanner {
     const indent = start - this.lineStart;
     const map = this.collection('map', 'block', start, depth);
     const fields: Node[] = [];
-    for (let keyStart = start; ; ) {
+    for (let keyStart = start; ;) {
       const { key, keyEnd, position: afterColon } = this;
       let value: Node;
       if (this.atLineEnd()) {
@@ -202,7 +217,8 @@ function withFields(map: Node, fields: Node[]): Node {
   if (fields.length > LARGEST_SCANNED_MAP) {
     if (new Set(fields.map(({ name }) => name)).size < fields.length) throw UNUSUAL;
   } else {
-    for (let i = 1; i < fields.length; i++) for (let j = 0; j < i; j++) if (fields[i]!.name === fields[j]!.name) throw UNUSUAL;
+    for (let i = 1; i < fields.length; i++)
+      for (let j = 0; j < i; j++) if (fields[i]!.name === fields[j]!.name) throw UNUSUAL;
   }
   // An array that grew by pushing keeps spare room; its copy does not.
   map.children = fields.slice();

@@ -13,14 +13,21 @@ export function joinUnindentedValue({ root, problems: [problem] }: YamlDocument,
   const end = start === undefined ? undefined : endOfValue(text, start);
   if (end === undefined) return undefined;
   const value = text.slice(start, end);
-  const withoutComments = /^["']/.test(value) ? value : value.replace(FLOW_TOKEN, (token) => (token.startsWith('#') ? ' '.repeat(token.length) : token));
-  const joined = text.slice(0, start) + withoutComments.replace(/\\?\r?\n/g, (lineBreak) => ' '.repeat(lineBreak.length)) + text.slice(end);
+  const withoutComments = /^["']/.test(value)
+    ? value
+    : value.replace(FLOW_TOKEN, (token) => (token.startsWith('#') ? ' '.repeat(token.length) : token));
+  const joined =
+    text.slice(0, start) +
+    withoutComments.replace(/\\?\r?\n/g, (lineBreak) => ' '.repeat(lineBreak.length)) +
+    text.slice(end);
   return joined === text ? undefined : joined;
 }
 
 /** If the first problem is a value that ends in a colon, as in `{scheme: http:}`, the text with such colons masked. */
 export function maskFinalColons({ problems: [problem] }: YamlDocument, text: string): string | undefined {
-  const masked = problem?.message.startsWith('Block collections are not allowed') ? text.replace(/(?<=[^\s"']):(?=[,}])/g, '_') : text;
+  const masked = problem?.message.startsWith('Block collections are not allowed')
+    ? text.replace(/(?<=[^\s"']):(?=[,}])/g, '_')
+    : text;
   return masked === text ? undefined : masked;
 }
 
@@ -33,7 +40,8 @@ export function withoutInnerMark(text: string): string {
 function unclosedValue(root: Node, offset: number, text: string): Node | undefined {
   let found: Node | undefined;
   for (let at = offset; !found && at >= 0 && offset - at < 2000; at = text.lastIndexOf('\n', at - 1)) {
-    for (let node = nodeAt(root, at - 1); node; node = node.parent) if (node.style === 'flow' || node.style === 'single' || node.style === 'double') found = node;
+    for (let node = nodeAt(root, at - 1); node; node = node.parent)
+      if (node.style === 'flow' || node.style === 'single' || node.style === 'double') found = node;
     if (at === 0) break;
   }
   return found;

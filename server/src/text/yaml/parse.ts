@@ -8,11 +8,17 @@ import { hasBracedWord, hasWellFormedLogic, hasTemplateLogic, maskPlaceholders }
 import { parseWithLibrary, pastLimit } from './reference';
 
 /** Parses a file. Documents of `previous` whose text is unchanged are moved to their new offset and kept. */
-export function parseYaml(file: string, text: string, dialect: Dialect, previous: readonly YamlDocument[] = []): YamlDocument[] {
+export function parseYaml(
+  file: string,
+  text: string,
+  dialect: Dialect,
+  previous: readonly YamlDocument[] = [],
+): YamlDocument[] {
   const starts = documentStarts(text);
   if (starts.length === 1 && previous.length === 0) return [parseDocument(new Source(file, text, dialect))];
   const texts = starts.map((start, i) => text.slice(start, starts[i + 1]));
-  const isKept = (document: YamlDocument | undefined, i: number) => document?.source.dialect === dialect && document.source.text === texts[i];
+  const isKept = (document: YamlDocument | undefined, i: number) =>
+    document?.source.dialect === dialect && document.source.text === texts[i];
   const grown = texts.length - previous.length;
   let head = 0;
   while (head < texts.length && isKept(previous[head], head)) head++;
@@ -29,7 +35,8 @@ export function parseYaml(file: string, text: string, dialect: Dialect, previous
 
 export function parseDocument(source: Source): YamlDocument {
   const { text, dialect } = source;
-  if (holdsMoreValues(text, LIMITS.documentValues)) return pastLimit(source, `it holds more than ${LIMITS.documentValues} values`);
+  if (holdsMoreValues(text, LIMITS.documentValues))
+    return pastLimit(source, `it holds more than ${LIMITS.documentValues} values`);
   const document = parseQuickly(source) ?? parseLeniently(source, withoutInnerMark(text));
   if (!dialect.substitutesText) return document;
   if (hasWellFormedLogic(text)) return { ...document, problems: [], isTemplate: true };
@@ -38,7 +45,9 @@ export function parseDocument(source: Source): YamlDocument {
   if (!mayBeMisread) return document;
   const masked = maskPlaceholders(text);
   const retried = masked === text ? document : parseLeniently(source, masked);
-  return retried.problems.length > 0 && hasTemplateLogic(text) ? { ...retried, problems: [], isTemplate: true } : retried;
+  return retried.problems.length > 0 && hasTemplateLogic(text)
+    ? { ...retried, problems: [], isTemplate: true }
+    : retried;
 }
 
 const MOST_REWRITES = 50;
@@ -47,7 +56,8 @@ function parseLeniently(source: Source, text: string): YamlDocument {
   if (holdsMoreValues(text, LIMITS.unusualDocumentLines)) {
     return pastLimit(source, `it is not plain YAML and has more than ${LIMITS.unusualDocumentLines} lines or values`);
   }
-  if (!text.includes('\n') && /\r./.test(text)) return pastLimit(source, 'its lines end in bare carriage returns; save it with LF or CRLF');
+  if (!text.includes('\n') && /\r./.test(text))
+    return pastLimit(source, 'its lines end in bare carriage returns; save it with LF or CRLF');
   const strict = parseWithLibrary(source, text);
   let [document, rewritten] = [strict, text];
   for (let round = 0; round < MOST_REWRITES; round++) {
@@ -80,7 +90,8 @@ function documentStarts(text: string): number[] {
     const start = match[0] === '\n---' ? withAnnotations(text, match.index + 1) : BOUNDARY.lastIndex;
     if (start > starts.at(-1)!) starts.push(start);
   }
-  if (starts.length === 1 && text.startsWith('{')) for (const match of text.matchAll(NEXT_JSON_OBJECT)) starts.push(match.index + match[0].length);
+  if (starts.length === 1 && text.startsWith('{'))
+    for (const match of text.matchAll(NEXT_JSON_OBJECT)) starts.push(match.index + match[0].length);
   return starts;
 }
 

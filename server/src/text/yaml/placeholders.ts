@@ -5,7 +5,8 @@ const BRACED_WORD = /[:-] (\{[A-Z][A-Z\d_]{2,}\}|#\{[\w.:]+\}|##[A-Z\d_]+##)/;
 const YTT_ANNOTATION = /(^|\s)#@( [a-z("]|(overlay|data|yaml)\/)/;
 const COMMENTED_LOGIC = /^[ \t]*# ?\{[{%]-? *else\b/m;
 const OPTIONAL_FIELD = /^[ \t]*\$\{[^}\n]{1,2000}: /m;
-const LOGIC = /^[ \t]*(\{[{%#]|<%|(\$\{[^}\n]+\}|\$[A-Za-z_]\w*)+[ \t]*\r?$|%\{)|\{\{-? *(if|range|with|end|else)\b|\{%-? *(if|for)\b/m;
+const LOGIC =
+  /^[ \t]*(\{[{%#]|<%|(\$\{[^}\n]+\}|\$[A-Za-z_]\w*)+[ \t]*\r?$|%\{)|\{\{-? *(if|range|with|end|else)\b|\{%-? *(if|for)\b/m;
 
 /** The text with each placeholder turned into a word of the same length. */
 export function maskPlaceholders(text: string): string {

@@ -6,7 +6,12 @@ import type { Source } from '../source';
 import { Node, type Field, type Style } from '../tree';
 import type { RepeatedKey, SyntaxProblem, YamlDocument } from './document';
 
-const STYLES: Record<string, Style> = { QUOTE_SINGLE: 'single', QUOTE_DOUBLE: 'double', BLOCK_LITERAL: 'literal', BLOCK_FOLDED: 'folded' };
+const STYLES: Record<string, Style> = {
+  QUOTE_SINGLE: 'single',
+  QUOTE_DOUBLE: 'double',
+  BLOCK_LITERAL: 'literal',
+  BLOCK_FOLDED: 'folded',
+};
 // Go's and Python's readers let these pass.
 const TOLERATED = /^(Comments must be separated|Could not resolve tag|Unresolved tag|Missing directives-end)/;
 const TOLERATED_BY_GO = "Invalid escape sequence \\'";
@@ -19,7 +24,12 @@ export function parseWithLibrary(source: Source, text = source.text): YamlDocume
   let root: Node | undefined;
   try {
     // The library's own search for repeated keys is quadratic.
-    const { contents, errors } = yamlLibrary().parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
+    const { contents, errors } = yamlLibrary().parseDocument(text, {
+      schema: 'failsafe',
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: 'error',
+    });
     for (const { code, pos, message } of errors) {
       if (code === 'RESOURCE_EXHAUSTION') throw new RangeError(message);
       if (TOLERATED.test(message) || (message === TOLERATED_BY_GO && source.dialect.name !== 'ansible')) continue;
@@ -28,7 +38,10 @@ export function parseWithLibrary(source: Source, text = source.text): YamlDocume
     root = builder.build(contents, 0, 0);
   } catch (error) {
     if (!(error instanceof RangeError || error instanceof LimitExceeded)) throw error;
-    return pastLimit(source, error instanceof LimitExceeded ? error.message : `it is nested more than ${LIMITS.nesting} levels deep`);
+    return pastLimit(
+      source,
+      error instanceof LimitExceeded ? error.message : `it is nested more than ${LIMITS.nesting} levels deep`,
+    );
   }
   const isEmpty = root.kind === 'scalar' && root.start === root.end;
   const { problems, repeatedKeys, keysAboveMerges } = builder;
@@ -65,12 +78,17 @@ class TreeBuilder {
   build(parsed: unknown, emptyAt: number, depth: number): Node {
     const { isAlias, isMap, isSeq, isScalar } = this.yaml;
     if (isAlias(parsed)) return this.alias(parsed, depth);
-    if (!isMap(parsed) && !isSeq(parsed) && !isScalar(parsed)) return new Node('scalar', 'plain', this.source, emptyAt, emptyAt);
+    if (!isMap(parsed) && !isSeq(parsed) && !isScalar(parsed))
+      return new Node('scalar', 'plain', this.source, emptyAt, emptyAt);
     const valuesBefore = this.values++;
     const deepestBefore = this.deepest;
     this.deepest = 0;
     this.reach(depth);
-    const node = isScalar(parsed) ? this.scalar(parsed, emptyAt) : isMap(parsed) ? this.map(parsed, depth) : this.list(parsed, depth);
+    const node = isScalar(parsed)
+      ? this.scalar(parsed, emptyAt)
+      : isMap(parsed)
+        ? this.map(parsed, depth)
+        : this.list(parsed, depth);
     if (parsed.tag) node.traits = { ...node.traits, tag: parsed.tag.replace('tag:yaml.org,2002:', '!!') };
     if (parsed.anchor) {
       node.traits = { ...node.traits, anchored: true };
@@ -92,7 +110,14 @@ class TreeBuilder {
     if (start === end && !parsed.tag && !parsed.anchor) start = end = emptyAt;
     const written = this.source.text.slice(start, end);
     const isMasked = this.text !== this.source.text && written !== this.text.slice(start, end);
-    const node = new Node('scalar', style, this.source, start, end, isMasked && style === 'plain' ? written : (parsed.source ?? ''));
+    const node = new Node(
+      'scalar',
+      style,
+      this.source,
+      start,
+      end,
+      isMasked && style === 'plain' ? written : (parsed.source ?? ''),
+    );
     if (isMasked) node.traits = { unknown: true };
     return node;
   }
@@ -144,13 +169,17 @@ class TreeBuilder {
     const [start, end] = parsed.range!;
     const anchor = this.anchors.get(parsed.source);
     if (!anchor) {
-      this.problems.push({ at: this.source.span(start, end), message: 'No anchor of this name stands before the alias' });
+      this.problems.push({
+        at: this.source.span(start, end),
+        message: 'No anchor of this name stands before the alias',
+      });
       return new Node('scalar', 'plain', this.source, start, end);
     }
     this.reach(depth + anchor.height);
     this.values += anchor.size;
     this.valuesFromAliases += anchor.size;
-    if (this.valuesFromAliases > LIMITS.valuesFromAliases) throw new LimitExceeded(`its aliases expand to more than ${LIMITS.valuesFromAliases} values`);
+    if (this.valuesFromAliases > LIMITS.valuesFromAliases)
+      throw new LimitExceeded(`its aliases expand to more than ${LIMITS.valuesFromAliases} values`);
     const target = anchor.node;
     const node = new Node(target.kind, target.style, this.source, start, end, target.text);
     node.children = target.children;

@@ -68,7 +68,11 @@ export class Scanner {
 
   protected atLineEnd(): boolean {
     const char = this.skipSpaces();
-    return char === Char.LineFeed || char === Char.Return || (char === Char.Hash && this.charAt(this.position - 1) === Char.Space);
+    return (
+      char === Char.LineFeed ||
+      char === Char.Return ||
+      (char === Char.Hash && this.charAt(this.position - 1) === Char.Space)
+    );
   }
 
   /** Leaves a line that has nothing more on it, for the next one with content. */
@@ -84,7 +88,12 @@ export class Scanner {
       const char = this.skipSpaces();
       if (char === Char.Tab) throw UNUSUAL;
       if (char === Char.LineFeed || char === Char.Return || char === Char.Hash) continue;
-      if (this.position === start && char <= 46 && (this.text.startsWith('---', start) || this.text.startsWith('...', start))) throw UNUSUAL;
+      if (
+        this.position === start &&
+        char <= 46 &&
+        (this.text.startsWith('---', start) || this.text.startsWith('...', start))
+      )
+        throw UNUSUAL;
       this.lineStart = start;
       this.indent = this.position - start;
       return;
@@ -102,7 +111,11 @@ export class Scanner {
   /** Scans a plain scalar on one line, and gives its end. `position` is left at what stopped it. */
   protected plainEnd(inFlow: boolean): number {
     const first = this.charAt(this.position);
-    if ((first < 128 && NEVER_STARTS_PLAIN[first] === 1) || (first === Char.Dash && !this.continuesPlain(this.position + 1, inFlow))) throw UNUSUAL;
+    if (
+      (first < 128 && NEVER_STARTS_PLAIN[first] === 1) ||
+      (first === Char.Dash && !this.continuesPlain(this.position + 1, inFlow))
+    )
+      throw UNUSUAL;
     return this.restOfPlain(inFlow);
   }
 
@@ -166,7 +179,8 @@ export class Scanner {
         hasBreaks = true;
         this.position = at + 1;
         const next = this.skipSpaces();
-        if (next === Char.Tab || (next > Char.Space && this.position - at - 1 <= Math.max(parentIndent, 0))) throw UNUSUAL;
+        if (next === Char.Tab || (next > Char.Space && this.position - at - 1 <= Math.max(parentIndent, 0)))
+          throw UNUSUAL;
       }
     }
     this.position = at + 1;
@@ -213,7 +227,13 @@ export class Scanner {
 }
 
 function isFlowIndicator(char: number): boolean {
-  return char === Char.Comma || char === Char.OpenBracket || char === Char.CloseBracket || char === Char.OpenBrace || char === Char.CloseBrace;
+  return (
+    char === Char.Comma ||
+    char === Char.OpenBracket ||
+    char === Char.CloseBracket ||
+    char === Char.OpenBrace ||
+    char === Char.CloseBrace
+  );
 }
 
 /** One line break becomes a space, and each further one a line break. */

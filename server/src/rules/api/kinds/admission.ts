@@ -4,9 +4,44 @@ import * as forms from '../../../kubernetes/names';
 import { nameOf } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
 import {
-  alike, anyCase, atLeastOne, atMostItems, between, dns1035Label, dnsSubdomain, domainOf, each, exactlyOne, filled, forbidden, isNot, lacks, longest,
-  matching, membersOf, must, named, notBeside, notBlank, notEmpty, notTogether, oneOf, pathSegment, portNumber, qualifiedName, required, settingOf,
-  siteAt, standsAlone, unique, uniqueBy, unlessZero, when, type Constraint, type Spec, type TypeTable,
+  alike,
+  anyCase,
+  atLeastOne,
+  atMostItems,
+  between,
+  dns1035Label,
+  dnsSubdomain,
+  domainOf,
+  each,
+  exactlyOne,
+  filled,
+  forbidden,
+  isNot,
+  lacks,
+  longest,
+  matching,
+  membersOf,
+  must,
+  named,
+  notBeside,
+  notBlank,
+  notEmpty,
+  notTogether,
+  oneOf,
+  pathSegment,
+  portNumber,
+  qualifiedName,
+  required,
+  settingOf,
+  siteAt,
+  standsAlone,
+  unique,
+  uniqueBy,
+  unlessZero,
+  when,
+  type Constraint,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 const REVIEW_VERSIONS = ['v1', 'v1beta1'];
@@ -18,8 +53,15 @@ export const knowsAReviewVersion: Constraint = (site, judge) => {
 };
 
 const webhookUrl = [
-  must('be an https:// URL', (url) => /^https:\/\//i.test(url), (url) => `https://${url.replace(/^http:\/\//, '')}`),
-  matching(/^[^/]*\/\/([^/?#]*@)?(\[[^\]]+\]|(?=[^/?#])[^/?#:@\s\\^`{|}]*)(:\d*)?([/?#]|$)/, 'have a valid host and port'),
+  must(
+    'be an https:// URL',
+    (url) => /^https:\/\//i.test(url),
+    (url) => `https://${url.replace(/^http:\/\//, '')}`,
+  ),
+  matching(
+    /^[^/]*\/\/([^/?#]*@)?(\[[^\]]+\]|(?=[^/?#])[^/?#:@\s\\^`{|}]*)(:\d*)?([/?#]|$)/,
+    'have a valid host and port',
+  ),
   matching(/^[^/]*\/\/[^/?#@]*([/?#]|$)/, 'not have user information'),
   matching(/^[^?#]*\??#?$/, 'not have query parameters or a fragment'),
   must('be a valid URL', (url) => !/%(?![\da-f]{2})|\p{Cc}/iu.test(url)),
@@ -28,7 +70,9 @@ const webhookUrl = [
 const segmentsOf = (path: string) => path.slice(1).replace(/\/$/, '').split('/');
 const servicePath = must(
   'start with "/" and have a lowercase RFC 1123 subdomain in each segment',
-  (path) => path === '/' || (path.startsWith('/') && segmentsOf(path).every((segment) => forms.hasForm(segment, forms.dnsSubdomain))),
+  (path) =>
+    path === '/' ||
+    (path.startsWith('/') && segmentsOf(path).every((segment) => forms.hasForm(segment, forms.dnsSubdomain))),
   (path) => `/${path}`,
 );
 
@@ -41,7 +85,8 @@ const wildcardsDoNotOverlap: Constraint = (list, judge) => {
   const earlier = new Set<string>();
   for (const site of resources) {
     const [resource, ...rest] = site.node.string?.split('/') ?? [];
-    const wildcard = rest.length === 0 ? undefined : [`${resource}/*`, `*/${rest.join('/')}`].find((pattern) => earlier.has(pattern));
+    const wildcard =
+      rest.length === 0 ? undefined : [`${resource}/*`, `*/${rest.join('/')}`].find((pattern) => earlier.has(pattern));
     if (wildcard) judge.refuse('conflict', site, `if ${quote(wildcard)} is present, ${show(site.node)} must not be`);
     earlier.add(site.node.text);
   }
@@ -81,13 +126,23 @@ const namedAfterItsVersion: Constraint = (service, judge) => {
   const [name, spec] = [siteAt(service, 'metadata', 'name'), service.node.get('spec')];
   const [version, group] = [settingOf(spec, 'version'), settingOf(spec, 'group')];
   if (!name?.node.string || !version || group === undefined || name.node.string === `${version}.${group}`) return;
-  judge.refuse('conflict', name, `the name must be spec.version+"."+spec.group, which is ${quote(`${version}.${group}`)}`);
+  judge.refuse(
+    'conflict',
+    name,
+    `the name must be spec.version+"."+spec.group, which is ${quote(`${version}.${group}`)}`,
+  );
 };
 
 export const admissionTypes: TypeTable = {
-  ...alike(['admissionregistration.v1.ValidatingWebhookConfiguration', 'admissionregistration.v1.MutatingWebhookConfiguration'], {
-    webhooks: uniqueBy('name'),
-  }),
+  ...alike(
+    [
+      'admissionregistration.v1.ValidatingWebhookConfiguration',
+      'admissionregistration.v1.MutatingWebhookConfiguration',
+    ],
+    {
+      webhooks: uniqueBy('name'),
+    },
+  ),
   'admissionregistration.v1.ValidatingWebhook': webhook,
   'admissionregistration.v1.MutatingWebhook': webhook,
   'admissionregistration.v1.WebhookClientConfig': clientConfig,
@@ -106,7 +161,10 @@ export const admissionTypes: TypeTable = {
     },
     atLeastOne('validations', 'auditAnnotations'),
   ],
-  'admissionregistration.v1.ParamKind': { apiVersion: [required, groupVersion], kind: [required, named(anyCase(forms.dns1035Label))] },
+  'admissionregistration.v1.ParamKind': {
+    apiVersion: [required, groupVersion],
+    kind: [required, named(anyCase(forms.dns1035Label))],
+  },
   'admissionregistration.v1.Validation': {
     expression: notBlank,
     message: [notBlank, must('not contain line breaks', (message) => !/[\r\n]/.test(message.trim()))],
@@ -132,7 +190,12 @@ export const admissionTypes: TypeTable = {
   ],
   'apiregistration.v1.APIService': [{ spec: required }, namedAfterItsVersion],
   'apiregistration.v1.APIServiceSpec': [
-    { group: dnsSubdomain, version: [required, dns1035Label], groupPriorityMinimum: between(1, 20_000), versionPriority: between(1, 1000) },
+    {
+      group: dnsSubdomain,
+      version: [required, dns1035Label],
+      groupPriorityMinimum: between(1, 20_000),
+      versionPriority: between(1, 1000),
+    },
     when(isNot('version', 'v1'), { group: required }),
     when(lacks('service'), { caBundle: forbidden, insecureSkipTLSVerify: unlessZero(forbidden) }),
     { insecureSkipTLSVerify: unlessZero(notBeside('caBundle')) },

@@ -1,12 +1,43 @@
 import { show } from '../../../text/wording';
 import {
-  alike, amountNotNegative, amountPositive, atLeastOne, between, dnsLabel, doubtfully, exactlyOne, filled, forbidden, gated, is, matching, named,
-  notEmptyList, numberOf, oneOf, pathSegment, positive, required, settingOf, since, siteAt, unchecked, when, type Constraint, type Spec,
+  alike,
+  amountNotNegative,
+  amountPositive,
+  atLeastOne,
+  between,
+  dnsLabel,
+  doubtfully,
+  exactlyOne,
+  filled,
+  forbidden,
+  gated,
+  is,
+  matching,
+  named,
+  notEmptyList,
+  numberOf,
+  oneOf,
+  pathSegment,
+  positive,
+  required,
+  settingOf,
+  since,
+  siteAt,
+  unchecked,
+  when,
+  type Constraint,
+  type Spec,
   type TypeTable,
 } from '../vocabulary';
 import { containerResourceName } from './resources';
 
-const SOURCES = { Resource: 'resource', ContainerResource: 'containerResource', Pods: 'pods', Object: 'object', External: 'external' };
+const SOURCES = {
+  Resource: 'resource',
+  ContainerResource: 'containerResource',
+  Pods: 'pods',
+  Object: 'object',
+  External: 'external',
+};
 
 const boundsInOrder: Constraint = (spec, judge) => {
   const [least, most] = [numberOf(spec.node, 'minReplicas', 1), siteAt(spec, 'maxReplicas')];
@@ -21,7 +52,11 @@ const namesItsGroup: Constraint = (target, judge) => {
   const [kind, apiVersion] = [settingOf(target.node, 'kind'), settingOf(target.node, 'apiVersion')];
   if (!kind || kind === 'ReplicationController' || typeof apiVersion !== 'string') return;
   if (/^[^/]+\//.test(apiVersion) || judge.isAstray(target.node, 'apiVersion')) return;
-  judge.refuse('missing', siteAt(target, 'apiVersion') ?? target, '"scaleTargetRef" needs an "apiVersion" with an API group, such as apps/v1');
+  judge.refuse(
+    'missing',
+    siteAt(target, 'apiVersion') ?? target,
+    '"scaleTargetRef" needs an "apiVersion" with an API group, such as apps/v1',
+  );
 };
 
 const mayScaleToZero = doubtfully('It passes only where the feature gate HPAScaleToZero is on.', positive);
@@ -29,14 +64,23 @@ const mayScaleToZero = doubtfully('It passes only where the feature gate HPAScal
 /** No feature gate allows zero without a metric from outside the pods. */
 const keepsOnePod: Constraint = (site, judge) => {
   const metrics = site.node.number === 0 ? site.parent!.node.get('metrics') : undefined;
-  const isWoken = metrics?.holdsUnknown || metrics?.items.some((metric) => metric.get('object') ?? metric.get('external'));
+  const isWoken =
+    metrics?.holdsUnknown || metrics?.items.some((metric) => metric.get('object') ?? metric.get('external'));
   // Whoever writes this has the gate on, or a release newer than those whose defaults we know.
-  if (isWoken && judge.context.release.isAssumed) judge.context.notChecked('minReplicas: 0, which needs the feature gate HPAScaleToZero');
+  if (isWoken && judge.context.release.isAssumed)
+    judge.context.notChecked('minReplicas: 0, which needs the feature gate HPAScaleToZero');
   else (isWoken ? mayScaleToZero : positive)(site, judge);
 };
 
-const spec: Spec = [{ minReplicas: keepsOnePod, maxReplicas: positive, scaleTargetRef: since('1.34', namesItsGroup) }, boundsInOrder];
-const reference: Spec = { kind: pathSegment, name: pathSegment, apiVersion: since('1.34', matching(/^[^/]*\/?[^/]*$/, 'have at most one "/"')) };
+const spec: Spec = [
+  { minReplicas: keepsOnePod, maxReplicas: positive, scaleTargetRef: since('1.34', namesItsGroup) },
+  boundsInOrder,
+];
+const reference: Spec = {
+  kind: pathSegment,
+  name: pathSegment,
+  apiVersion: since('1.34', matching(/^[^/]*\/?[^/]*$/, 'have at most one "/"')),
+};
 const averaged = exactlyOne('averageUtilization', 'averageValue');
 
 export const autoscalingTypes: TypeTable = {
@@ -47,10 +91,16 @@ export const autoscalingTypes: TypeTable = {
   'autoscaling.v2.CrossVersionObjectReference': reference,
   'autoscaling.v2.MetricSpec': [
     { type: oneOf(...Object.keys(SOURCES)) },
-    Object.entries(SOURCES).map(([type, field]) => when(is('type', type), { ...alike(Object.values(SOURCES), forbidden), [field]: required })),
+    Object.entries(SOURCES).map(([type, field]) =>
+      when(is('type', type), { ...alike(Object.values(SOURCES), forbidden), [field]: required }),
+    ),
   ],
   'autoscaling.v2.ResourceMetricSource': { target: averaged },
-  'autoscaling.v2.ContainerResourceMetricSource': { name: named(containerResourceName), container: dnsLabel, target: averaged },
+  'autoscaling.v2.ContainerResourceMetricSource': {
+    name: named(containerResourceName),
+    container: dnsLabel,
+    target: averaged,
+  },
   'autoscaling.v2.PodsMetricSource': { target: { averageValue: required } },
   'autoscaling.v2.ObjectMetricSource': { target: atLeastOne('value', 'averageValue') },
   'autoscaling.v2.ExternalMetricSource': { target: exactlyOne('value', 'averageValue') },
@@ -67,5 +117,9 @@ export const autoscalingTypes: TypeTable = {
     policies: notEmptyList,
     tolerance: [amountNotNegative, gated],
   },
-  'autoscaling.v2.HPAScalingPolicy': { type: oneOf('Pods', 'Percent'), value: positive, periodSeconds: between(1, 1800) },
+  'autoscaling.v2.HPAScalingPolicy': {
+    type: oneOf('Pods', 'Percent'),
+    value: positive,
+    periodSeconds: between(1, 1800),
+  },
 };

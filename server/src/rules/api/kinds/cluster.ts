@@ -3,15 +3,51 @@ import * as forms from '../../../kubernetes/names';
 import { decodeBase64 } from '../../../text/base64';
 import type { Node } from '../../../text/tree';
 import {
-  alike, atLeast, atMost, cidr, demandDistinct, dnsLabel, dnsSubdomain, each, filled, forbidden, has, ignored, labels, labelValue, longest, matching,
-  membersOf, named, notNegative, numberOf, oneOf, onePerFamily, optional, positive, qualifiedName, required, settingAt, settingOf, siteAt, unchecked,
-  unique, uniqueBy, unlessZero, when, type Constraint, type TypeTable,
+  alike,
+  atLeast,
+  atMost,
+  cidr,
+  demandDistinct,
+  dnsLabel,
+  dnsSubdomain,
+  each,
+  filled,
+  forbidden,
+  has,
+  ignored,
+  labels,
+  labelValue,
+  longest,
+  matching,
+  membersOf,
+  named,
+  notNegative,
+  numberOf,
+  oneOf,
+  onePerFamily,
+  optional,
+  positive,
+  qualifiedName,
+  required,
+  settingAt,
+  settingOf,
+  siteAt,
+  unchecked,
+  unique,
+  uniqueBy,
+  unlessZero,
+  when,
+  type Constraint,
+  type TypeTable,
 } from '../vocabulary';
 import { finalizerName } from './metadata';
 import { jsonList } from './pod-annotations';
 import { overhead, resourceAmount } from './resources';
 
-const SYSTEM_PRIORITIES = new Map([['system-cluster-critical', 2_000_000_000], ['system-node-critical', 2_000_001_000]]);
+const SYSTEM_PRIORITIES = new Map([
+  ['system-cluster-critical', 2_000_000_000],
+  ['system-node-critical', 2_000_001_000],
+]);
 const HIGHEST_USER_PRIORITY = 1_000_000_000;
 
 const leavesSystemPrioritiesAlone: Constraint = (priorityClass, judge) => {
@@ -19,7 +55,8 @@ const leavesSystemPrioritiesAlone: Constraint = (priorityClass, judge) => {
   const text = name?.node.string;
   if (!name || text === undefined) return;
   if (!text.startsWith('system-')) return value && atMost(HIGHEST_USER_PRIORITY)(value, judge);
-  const differs = (numberOf(priorityClass.node, 'value', 0) ?? SYSTEM_PRIORITIES.get(text)) !== SYSTEM_PRIORITIES.get(text);
+  const differs =
+    (numberOf(priorityClass.node, 'value', 0) ?? SYSTEM_PRIORITIES.get(text)) !== SYSTEM_PRIORITIES.get(text);
   if (!SYSTEM_PRIORITIES.has(text) || differs || priorityClass.node.get('globalDefault')?.boolean) {
     judge.refuse('name', name, 'priority class names with the "system-" prefix are reserved for system use');
   }
@@ -42,8 +79,14 @@ const singleRangeWins: Constraint = (spec, judge) => {
 
 /** How long they last makes no difference. */
 const distinctTolerations: Constraint = (list, judge) => {
-  const partsOf = (toleration: Node) => ['key', 'operator', 'value', 'effect'].map((name) => settingOf(toleration, name));
-  demandDistinct(membersOf(list), (item) => (item.holdsUnknown ? undefined : JSON.stringify(partsOf(item))), 'the items of "tolerations"', judge);
+  const partsOf = (toleration: Node) =>
+    ['key', 'operator', 'value', 'effect'].map((name) => settingOf(toleration, name));
+  demandDistinct(
+    membersOf(list),
+    (item) => (item.holdsUnknown ? undefined : JSON.stringify(partsOf(item))),
+    'the items of "tolerations"',
+    judge,
+  );
 };
 
 const signerName = named({
@@ -63,13 +106,35 @@ const signerName = named({
 const signingRequest: Constraint = (site, judge) => {
   const pem = decodeBase64(site.node.string ?? '!')?.toString();
   if (pem === undefined || /^-----BEGIN (.*)-----/m.exec(pem)?.[1] === 'CERTIFICATE REQUEST') return;
-  judge.refuse('value', site, '"request" must be base64 of a PEM block of the type CERTIFICATE REQUEST', { at: site.node.key });
+  judge.refuse('value', site, '"request" must be base64 of a PEM block of the type CERTIFICATE REQUEST', {
+    at: site.node.key,
+  });
 };
 
 const KEY_USAGES = [
-  'signing', 'digital signature', 'content commitment', 'key encipherment', 'key agreement', 'data encipherment', 'cert sign', 'crl sign',
-  'encipher only', 'decipher only', 'any', 'server auth', 'client auth', 'code signing', 'email protection', 's/mime', 'ipsec end system',
-  'ipsec tunnel', 'ipsec user', 'timestamping', 'ocsp signing', 'microsoft sgc', 'netscape sgc',
+  'signing',
+  'digital signature',
+  'content commitment',
+  'key encipherment',
+  'key agreement',
+  'data encipherment',
+  'cert sign',
+  'crl sign',
+  'encipher only',
+  'decipher only',
+  'any',
+  'server auth',
+  'client auth',
+  'code signing',
+  'email protection',
+  's/mime',
+  'ipsec end system',
+  'ipsec tunnel',
+  'ipsec user',
+  'timestamping',
+  'ocsp signing',
+  'microsoft sgc',
+  'netscape sgc',
 ];
 
 /** An event about a cluster-wide object belongs in the default namespace. */
@@ -77,7 +142,9 @@ function liesBeside(field: string, isNewStyle: (event: Node) => boolean): Constr
   return (event, judge) => {
     const [own, subject] = [judge.resource.namespace, settingAt(event.node, field, 'namespace')];
     if (own === undefined || subject === undefined) return;
-    const isSound = isNewStyle(event.node) ? subject !== '' || own === 'default' || own === 'kube-system' : (subject || 'default') === own;
+    const isSound = isNewStyle(event.node)
+      ? subject !== '' || own === 'default' || own === 'kube-system'
+      : (subject || 'default') === own;
     if (!isSound) {
       judge.refuse(
         'conflict',
@@ -111,7 +178,12 @@ export const clusterTypes: TypeTable = {
   'node.v1.Scheduling': { nodeSelector: labels, tolerations: distinctTolerations },
   'coordination.v1.Lease': { spec: { leaseDurationSeconds: positive, leaseTransitions: notNegative } },
   'certificates.v1.CertificateSigningRequest': {
-    spec: { request: signingRequest, signerName, expirationSeconds: atLeast(600), usages: [required, unique, each(oneOf(...KEY_USAGES))] },
+    spec: {
+      request: signingRequest,
+      signerName,
+      expirationSeconds: atLeast(600),
+      usages: [required, unique, each(oneOf(...KEY_USAGES))],
+    },
   },
   'core.v1.Event': [
     { involvedObject: optional },
@@ -124,7 +196,11 @@ export const clusterTypes: TypeTable = {
   ],
   'events.v1.Event': [
     alike(['action', 'reason', 'reportingInstance'], shortText),
-    { metadata: { name: dnsSubdomain }, type: [required, oneOf('Normal', 'Warning')], reportingController: [required, qualifiedName] },
+    {
+      metadata: { name: dnsSubdomain },
+      type: [required, oneOf('Normal', 'Warning')],
+      reportingController: [required, qualifiedName],
+    },
     { note: longest(1024), series: { count: atLeast(2) }, deprecatedSource: each(forbidden) },
     alike(['deprecatedCount', 'deprecatedFirstTimestamp', 'deprecatedLastTimestamp'], unlessZero(forbidden)),
     liesBeside('regarding', () => true),

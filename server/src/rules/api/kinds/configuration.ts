@@ -4,7 +4,19 @@ import type { Site } from '../../../schema/walk';
 import { decodeBase64 } from '../../../text/base64';
 import { quote } from '../../../text/wording';
 import {
-  holdsJson, is, isLegible, keysNamed, membersOf, quoted, settingAt, siteAt, UNSET, when, type Constraint, type Judge, type TypeTable,
+  holdsJson,
+  is,
+  isLegible,
+  keysNamed,
+  membersOf,
+  quoted,
+  settingAt,
+  siteAt,
+  UNSET,
+  when,
+  type Constraint,
+  type Judge,
+  type TypeTable,
 } from '../vocabulary';
 
 const MOST_BYTES = 1024 * 1024;
@@ -21,7 +33,11 @@ function fitsInStorage(plainField: string, encodedField: string): Constraint {
       0,
     );
     if (plainBytes + encodedBytes <= MOST_BYTES || plainBytes + exactBytes(encoded?.fields ?? []) <= MOST_BYTES) return;
-    judge.refuse('value', siteAt(object, plainBytes > encodedBytes ? plainField : encodedField)!, `the data must have at most ${MOST_BYTES} bytes`);
+    judge.refuse(
+      'value',
+      siteAt(object, plainBytes > encodedBytes ? plainField : encodedField)!,
+      `the data must have at most ${MOST_BYTES} bytes`,
+    );
   };
 }
 
@@ -35,7 +51,10 @@ const keysAreInOnePlace: Constraint = (configMap, judge) => {
     const twin = configMap.node.at('data', site.node.name!);
     const related = twin && [{ at: twin.key, message: 'It is also here.' }];
     if (related) {
-      judge.refuse('duplicate', site, `the key ${quote(site.node.name!)} is present in both "data" and "binaryData"`, { at: site.node.key, related });
+      judge.refuse('duplicate', site, `the key ${quote(site.node.name!)} is present in both "data" and "binaryData"`, {
+        at: site.node.key,
+        related,
+      });
     }
   }
 };
@@ -43,7 +62,8 @@ const keysAreInOnePlace: Constraint = (configMap, judge) => {
 const entryOf = (secret: Site, key: string) => siteAt(secret, 'stringData', key) ?? siteAt(secret, 'data', key);
 
 function lacksKey(secret: Site, key: string, judge: Judge): boolean {
-  const isInView = (name: string) => isLegible(secret.node.field(name) ?? secret.node) && !judge.isAstray(secret.node, name);
+  const isInView = (name: string) =>
+    isLegible(secret.node.field(name) ?? secret.node) && !judge.isAstray(secret.node, name);
   return !entryOf(secret, key) && isLegible(secret.node) && isInView('data') && isInView('stringData');
 }
 
@@ -59,12 +79,17 @@ function content(key: string, demand: string, isSound: (text: string) => boolean
   return (secret, judge) => {
     const site = entryOf(secret, key);
     const written = site?.node.string;
-    const text = written !== undefined && site?.parent?.node.name === 'data' ? decodeBase64(written)?.toString() : written;
-    if (site && text !== undefined && !isSound(text)) judge.refuse('value', site, `"${key}" must ${demand}`, { at: site.node.key });
+    const text =
+      written !== undefined && site?.parent?.node.name === 'data' ? decodeBase64(written)?.toString() : written;
+    if (site && text !== undefined && !isSound(text))
+      judge.refuse('value', site, `"${key}" must ${demand}`, { at: site.node.key });
   };
 }
 
-const registryLogin = (key: string) => [holds([key]), content(key, 'hold a JSON object', (text) => holdsJson(text, 'object'))];
+const registryLogin = (key: string) => [
+  holds([key]),
+  content(key, 'hold a JSON object', (text) => holdsJson(text, 'object')),
+];
 
 const namesItsAccount: Constraint = (secret, judge) => {
   if (settingAt(secret.node, 'metadata', 'annotations', ACCOUNT_ANNOTATION) !== UNSET) return;
@@ -78,7 +103,11 @@ export const configurationTypes: TypeTable = {
     fitsInStorage('stringData', 'data'),
     when(is('type', 'kubernetes.io/tls'), holds(['tls.crt', 'tls.key'])),
     when(is('type', 'kubernetes.io/basic-auth'), holds(['username', 'password'], 'or')),
-    when(is('type', 'kubernetes.io/ssh-auth'), holds(['ssh-privatekey']), content('ssh-privatekey', 'not be empty', (text) => text !== '')),
+    when(
+      is('type', 'kubernetes.io/ssh-auth'),
+      holds(['ssh-privatekey']),
+      content('ssh-privatekey', 'not be empty', (text) => text !== ''),
+    ),
     when(is('type', 'kubernetes.io/dockerconfigjson'), registryLogin('.dockerconfigjson')),
     when(is('type', 'kubernetes.io/dockercfg'), registryLogin('.dockercfg')),
     when(is('type', 'kubernetes.io/service-account-token'), namesItsAccount),

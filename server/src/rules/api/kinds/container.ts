@@ -1,16 +1,48 @@
 import { nameOf } from '../../../schema/walk';
 import { show } from '../../../text/wording';
 import {
-  alike, all, before, between, checkedSince, dnsLabel, each, enclosing, exactlyOne, forbidden, gated, is, isNot, lostWithoutGate, matching,
-  notNegative, numberOf, oneOf, optional, portName, portNumber, portNumberOrName, positive, required, since, uniqueBy, unlessZero, when,
-  type Constraint, type Spec, type TypeTable,
+  alike,
+  all,
+  before,
+  between,
+  checkedSince,
+  dnsLabel,
+  each,
+  enclosing,
+  exactlyOne,
+  forbidden,
+  gated,
+  is,
+  isNot,
+  lostWithoutGate,
+  matching,
+  notNegative,
+  numberOf,
+  oneOf,
+  optional,
+  portName,
+  portNumber,
+  portNumberOrName,
+  positive,
+  required,
+  since,
+  uniqueBy,
+  unlessZero,
+  when,
+  type Constraint,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 const DEFAULT_GRACE_SECONDS = 30;
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket'];
 
 const endsWithinGracePeriod: Constraint = (site, judge) => {
-  const written = numberOf(enclosing(site, 'core.v1.PodSpec')?.node, 'terminationGracePeriodSeconds', DEFAULT_GRACE_SECONDS);
+  const written = numberOf(
+    enclosing(site, 'core.v1.PodSpec')?.node,
+    'terminationGracePeriodSeconds',
+    DEFAULT_GRACE_SECONDS,
+  );
   const grace = written !== undefined && written < 0 ? 1 : written;
   if (grace === undefined || (site.node.number ?? 0) <= grace) return;
   judge.refuse('conflict', site, `${nameOf(site)} must not exceed terminationGracePeriodSeconds (${grace})`, {
@@ -19,7 +51,11 @@ const endsWithinGracePeriod: Constraint = (site, judge) => {
 };
 
 /** 1.34 drops a policy that it does not take, where earlier releases refuse it. */
-const restartPolicy = (earlier: Spec): Spec => [before('1.34', earlier), oneOf('Always', 'OnFailure', 'Never'), since('1.34', checkedSince('1.35'))];
+const restartPolicy = (earlier: Spec): Spec => [
+  before('1.34', earlier),
+  oneOf('Always', 'OnFailure', 'Never'),
+  since('1.34', checkedSince('1.35')),
+];
 
 /** The server drops a lifecycle that has only a gated field. */
 const withoutHooks: Constraint = (lifecycle, judge) => {
@@ -37,7 +73,9 @@ export const containerTypes: TypeTable = {
       containers: each({ restartPolicy: restartPolicy(forbidden) }),
       initContainers: each(
         { restartPolicy: restartPolicy(oneOf('Always')) },
-        when(isNot('restartPolicy', 'Always'), alike(['livenessProbe', 'readinessProbe', 'startupProbe'], forbidden), { lifecycle: withoutHooks }),
+        when(isNot('restartPolicy', 'Always'), alike(['livenessProbe', 'readinessProbe', 'startupProbe'], forbidden), {
+          lifecycle: withoutHooks,
+        }),
       ),
     },
     when(is('restartPolicy', 'Never'), alike(['containers', 'initContainers'], each(resizesWithoutRestart))),
@@ -53,10 +91,16 @@ export const containerTypes: TypeTable = {
     restartPolicyRules: gated,
   },
   'core.v1.ContainerPort': { name: portName, containerPort: portNumber, hostPort: unlessZero(portNumber) },
-  'core.v1.ContainerResizePolicy': { resourceName: oneOf('cpu', 'memory'), restartPolicy: oneOf('NotRequired', 'RestartContainer') },
+  'core.v1.ContainerResizePolicy': {
+    resourceName: oneOf('cpu', 'memory'),
+    restartPolicy: oneOf('NotRequired', 'RestartContainer'),
+  },
   'core.v1.Probe': [
     exactlyOne(...HANDLERS, 'grpc'),
-    alike(['initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 'successThreshold', 'failureThreshold'], notNegative),
+    alike(
+      ['initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 'successThreshold', 'failureThreshold'],
+      notNegative,
+    ),
     { terminationGracePeriodSeconds: positive },
   ],
   'core.v1.Lifecycle': { stopSignal: gated },
@@ -69,5 +113,8 @@ export const containerTypes: TypeTable = {
   'core.v1.HTTPHeader': { name: matching(/^[A-Za-z\d-]+$/, 'consist of letters, digits and "-"'), value: optional },
   'core.v1.TCPSocketAction': { port: portNumberOrName },
   'core.v1.GRPCAction': { port: portNumber },
-  'core.v1.SleepAction': [{ seconds: [optional, notNegative, endsWithinGracePeriod] }, before('1.33', { seconds: [required, positive] })],
+  'core.v1.SleepAction': [
+    { seconds: [optional, notNegative, endsWithinGracePeriod] },
+    before('1.33', { seconds: [required, positive] }),
+  ],
 };

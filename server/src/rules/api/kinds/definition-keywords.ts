@@ -12,7 +12,19 @@ import { quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
 import {
-  all, demandFields, filled, itemsAt, matching, must, notBlank, oneOf, required, siteAt, unique, type Constraint, type Judge,
+  all,
+  demandFields,
+  filled,
+  itemsAt,
+  matching,
+  must,
+  notBlank,
+  oneOf,
+  required,
+  siteAt,
+  unique,
+  type Constraint,
+  type Judge,
 } from '../vocabulary';
 
 const UNSUPPORTED = ['$ref', '$schema', 'id', 'additionalItems', 'definitions', 'dependencies', 'patternProperties'];
@@ -20,21 +32,31 @@ const UNSUPPORTED = ['$ref', '$schema', 'id', 'additionalItems', 'definitions', 
 const POINTERS = /^(additionalItems|additionalProperties|default|dependencies|not|\$ref|m(in|ax)\w+|multipleOf)$/;
 
 /** True, or not known to be false. */
-export const isOn = (schema: Node, flag: string): boolean => schema.get(flag) !== undefined && schema.get(flag)!.boolean !== false;
+export const isOn = (schema: Node, flag: string): boolean =>
+  schema.get(flag) !== undefined && schema.get(flag)!.boolean !== false;
 
 export function refuseKeywords(site: Site, keywords: readonly string[], where: string, judge: Judge): void {
   for (const field of site.node.fields) {
     if (!keywords.includes(field.name) || field.isNull) continue;
-    if (!POINTERS.test(field.name) && (field.kind === 'scalar' ? !field.value && !field.isUnknown : field.children.length === 0)) continue;
+    if (
+      !POINTERS.test(field.name) &&
+      (field.kind === 'scalar' ? !field.value && !field.isUnknown : field.children.length === 0)
+    )
+      continue;
     const fix = unsafeFix(`Remove "${field.name}"`, remove(field));
-    judge.refuse('conflict', siteAt(site, field.name)!, `"${field.name}" may not be set ${where}`, { at: field.key, fix });
+    judge.refuse('conflict', siteAt(site, field.name)!, `"${field.name}" may not be set ${where}`, {
+      at: field.key,
+      fix,
+    });
   }
 }
 
 const compiles: Constraint = (site, judge) => {
   const pattern = site.node.string === undefined ? undefined : goPattern(site.node.string);
   if (typeof pattern === 'string') {
-    judge.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', { found: `but isn't: ${pattern}` });
+    judge.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', {
+      found: `but isn't: ${pattern}`,
+    });
   }
 };
 
@@ -53,7 +75,9 @@ function checkUntypedKeywords(schema: Site, judge: Judge): void {
 
 const notFalse: Constraint = (site, judge) => {
   if (site.node.boolean === false) {
-    judge.refuse('value', site, `"${site.node.name}" must be true or left out`, { fix: unsafeFix('Remove it', remove(site.node)) });
+    judge.refuse('value', site, `"${site.node.name}" must be true or left out`, {
+      fix: unsafeFix('Remove it', remove(site.node)),
+    });
   }
 };
 
@@ -79,14 +103,20 @@ export function checkListType(site: Site, schema: CustomSchema, judge: Judge): v
   if (schema.type !== 'object') refuseKeywords(site, ['x-kubernetes-map-type'], 'unless the type is object', judge);
   if (schema.type !== 'array') refuseKeywords(site, ['x-kubernetes-list-type'], 'unless the type is array', judge);
   const { listType, items } = schema;
-  if (listType !== 'map') refuseKeywords(site, ['x-kubernetes-list-map-keys'], 'unless x-kubernetes-list-type is map', judge);
+  if (listType !== 'map')
+    refuseKeywords(site, ['x-kubernetes-list-map-keys'], 'unless x-kubernetes-list-type is map', judge);
   if (!items || (listType !== 'map' && listType !== 'set')) return;
 
   const demand = (what: string) =>
-    judge.refuse('conflict', siteAt(site, 'x-kubernetes-list-type')!, `the items of a list of type ${listType} must ${what}`);
+    judge.refuse(
+      'conflict',
+      siteAt(site, 'x-kubernetes-list-type')!,
+      `the items of a list of type ${listType} must ${what}`,
+    );
   if (items.flag('nullable')) demand('not be nullable');
   if (listType === 'set') {
-    if (items.type === 'object' && items.node.get('x-kubernetes-map-type')?.text !== 'atomic') demand('have x-kubernetes-map-type: atomic');
+    if (items.type === 'object' && items.node.get('x-kubernetes-map-type')?.text !== 'atomic')
+      demand('have x-kubernetes-map-type: atomic');
     if (items.type === 'array' && (items.listType ?? 'atomic') !== 'atomic') demand('be atomic lists');
     return;
   }
@@ -103,7 +133,8 @@ function keyFault(items: CustomSchema, name: string): string | undefined {
   if (!key) return 'be the name of an item property';
   if (key.type === 'object' || key.type === 'array') return 'be of a scalar type';
   if (key.flag('nullable')) return 'not be nullable';
-  const isAlwaysSet = items.required?.includes(name) || key.node.get('default') || items.node.get('required')?.holdsUnknown;
+  const isAlwaysSet =
+    items.required?.includes(name) || key.node.get('default') || items.node.get('required')?.holdsUnknown;
   return isAlwaysSet ? undefined : 'have a default or be a required property';
 }
 
@@ -117,7 +148,9 @@ const ruleFields = all({
 export function checkRules(site: Site, schema: CustomSchema, judge: Judge): void {
   if (schema.rules.length === 0) return;
   const leadsSomewhere = (path: string) => schemaAtPath(schema, path) !== undefined;
-  const fieldPath = all({ fieldPath: must('be a valid path to a field of this schema, such as ".name"', leadsSomewhere, (path) => `.${path}`) });
+  const fieldPath = all({
+    fieldPath: must('be a valid path to a field of this schema, such as ".name"', leadsSomewhere, (path) => `.${path}`),
+  });
   for (const rule of itemsAt(site, 'x-kubernetes-validations')) {
     ruleFields(rule, judge);
     fieldPath(rule, judge);
@@ -131,14 +164,26 @@ export function checkRules(site: Site, schema: CustomSchema, judge: Judge): void
 export function checkDefault(site: Site, schema: CustomSchema, judge: Judge): void {
   const written = siteAt(site, 'default');
   if (!written || isBelowFreeKeys(site)) return;
-  const refuse = (node: Node, why: string) => judge.refuse('value', written, `the default must fit its schema: ${why}`, { at: placeOf(node) });
-  const sites = customSitesOf({ ...written, schema }).filter(({ node, parent }) => !node.isNull || parent?.node.kind === 'list');
+  const refuse = (node: Node, why: string) =>
+    judge.refuse('value', written, `the default must fit its schema: ${why}`, { at: placeOf(node) });
+  const sites = customSitesOf({ ...written, schema }).filter(
+    ({ node, parent }) => !node.isNull || parent?.node.kind === 'list',
+  );
   const breaches = breachesAt(sites);
-  for (const { site: { node }, message, isOverlooked } of breaches) if (!isOverlooked) refuse(node, message.replace(/^[\w ]+: |\.$/g, ''));
+  for (const {
+    site: { node },
+    message,
+    isOverlooked,
+  } of breaches)
+    if (!isOverlooked) refuse(node, message.replace(/^[\w ]+: |\.$/g, ''));
   if (breaches.length > 0) return;
-  const strays = strayFields({ sites: sitesOf(written.node, schema).filter((inner) => inner.schema instanceof CustomSchema) });
-  for (const { field } of strays) if (!field.isNull) refuse(field, `it must not have unknown fields, as ${quote(field.name)} is`);
-  for (const { node, message, isEvaluated } of ruleResultsAt(sites)) if (isEvaluated) refuse(node, message.replace(/\.$/, ''));
+  const strays = strayFields({
+    sites: sitesOf(written.node, schema).filter((inner) => inner.schema instanceof CustomSchema),
+  });
+  for (const { field } of strays)
+    if (!field.isNull) refuse(field, `it must not have unknown fields, as ${quote(field.name)} is`);
+  for (const { node, message, isEvaluated } of ruleResultsAt(sites))
+    if (isEvaluated) refuse(node, message.replace(/\.$/, ''));
 }
 
 /** The server does not look at the defaults there. */

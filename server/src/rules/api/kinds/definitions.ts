@@ -8,8 +8,34 @@ import { parseRequestUri } from '../../../text/request-uri';
 import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import {
-  all, anyCase, atMostItems, dns1035Label, dnsSubdomain, each, filled, forbidden, is, isLegible, isNot, itemsAt, longest, matching, must, named,
-  oneOf, optional, required, settingAt, settingOf, siteAt, unique, uniqueBy, unlessZero, when, type Constraint, type TypeTable,
+  all,
+  anyCase,
+  atMostItems,
+  dns1035Label,
+  dnsSubdomain,
+  each,
+  filled,
+  forbidden,
+  is,
+  isLegible,
+  isNot,
+  itemsAt,
+  longest,
+  matching,
+  must,
+  named,
+  oneOf,
+  optional,
+  required,
+  settingAt,
+  settingOf,
+  siteAt,
+  unique,
+  uniqueBy,
+  unlessZero,
+  when,
+  type Constraint,
+  type TypeTable,
 } from '../vocabulary';
 import { clientConfig, knowsAReviewVersion, serviceReference } from './admission';
 import { rootSchema } from './definition-schemas';
@@ -22,8 +48,12 @@ const namedAfterItsPlural: Constraint = (crd, judge) => {
   const [plural, group] = [crd.node.at('spec', 'names', 'plural')?.string, crd.node.at('spec', 'group')?.string];
   const wanted = `${plural}.${group}`;
   if (!name?.node.string || !plural || !group || name.node.string === wanted) return;
-  const fix = forms.hasForm(wanted, forms.dnsSubdomain) ? unsafeFix(`Change to ${quote(wanted)}`, replaceValue(name.node, wanted)) : undefined;
-  judge.refuse('conflict', name, `the name must be spec.names.plural+"."+spec.group, which is ${quote(wanted)}`, { fix });
+  const fix = forms.hasForm(wanted, forms.dnsSubdomain)
+    ? unsafeFix(`Change to ${quote(wanted)}`, replaceValue(name.node, wanted))
+    : undefined;
+  judge.refuse('conflict', name, `the name must be spec.names.plural+"."+spec.group, which is ${quote(wanted)}`, {
+    fix,
+  });
 };
 
 const approvalText = must(
@@ -42,16 +72,22 @@ const approvedIfProtected: Constraint = (crd, judge) => {
   }
 };
 
-const stopStoring = ({ node, parent }: Site) => unsafeFix(`Do not store ${quote(parent!.node.get('name')?.text ?? '')}`, replaceValue(node, false));
+const stopStoring = ({ node, parent }: Site) =>
+  unsafeFix(`Do not store ${quote(parent!.node.get('name')?.text ?? '')}`, replaceValue(node, false));
 
 const oneStorageVersion: Constraint = (list, judge) => {
   const versions = itemsAt(list);
   const flags = versions.map(({ node }) => settingOf(node, 'storage'));
-  const [first, ...more] = versions.filter((_, index) => flags[index] === true).map((version) => siteAt(version, 'storage')!);
+  const [first, ...more] = versions
+    .filter((_, index) => flags[index] === true)
+    .map((version) => siteAt(version, 'storage')!);
   const demand = 'a CRD must have exactly one version marked as storage version';
   for (const again of more) {
     const fix = [again, first!].map(stopStoring);
-    judge.refuse('conflict', again, demand, { related: [{ at: first!.node, message: 'This version is stored too.' }], fix });
+    judge.refuse('conflict', again, demand, {
+      related: [{ at: first!.node, message: 'This version is stored too.' }],
+      fix,
+    });
   }
   const isAstray = versions.some(({ node }) => judge.isAstray(node, 'storage'));
   if (versions.length > 0 && !isAstray && flags.every((flag) => flag === '' || flag === false)) {
@@ -61,7 +97,8 @@ const oneStorageVersion: Constraint = (list, judge) => {
 
 const listKindDiffers: Constraint = (names, judge) => {
   const [kind, listKind] = [names.node.get('kind')?.string, siteAt(names, 'listKind')];
-  if (kind && listKind?.node.string === kind) judge.refuse('conflict', listKind, 'kind and listKind may not be the same');
+  if (kind && listKind?.node.string === kind)
+    judge.refuse('conflict', listKind, 'kind and listKind may not be the same');
   if (kind && kind.length > 59 && !listKind) {
     judge.refuse('name', siteAt(names, 'kind')!, 'the kind with "List" added must be no more than 63 characters');
   }
@@ -71,7 +108,8 @@ const selectsAScalar: Constraint = (version, judge) => {
   const written = version.node.at('schema', 'openAPIV3Schema');
   if (!written || !isLegible(written)) return;
   const typeAt = (path: string) => schemaAtPath(customSchemaOf(written), path)?.node.get('type')?.text ?? '';
-  const isSelectable = (path: string) => !/\[|^\.metadata(\.|$)/.test(path) && ['string', 'boolean', 'integer'].includes(typeAt(path));
+  const isSelectable = (path: string) =>
+    !/\[|^\.metadata(\.|$)/.test(path) && ['string', 'boolean', 'integer'].includes(typeAt(path));
   const jsonPath = must('point to a string, boolean or integer field of the schema, outside metadata', isSelectable);
   all({ selectableFields: each({ jsonPath }) })(version, judge);
 };
@@ -79,11 +117,17 @@ const selectsAScalar: Constraint = (version, judge) => {
 /** The type has no fields, which its published schema cannot tell from having any. */
 const noSuchField: Constraint = (site, judge) => {
   if (site.node.hasUnknownName) return;
-  judge.refuse('conflict', site, `"status" must be empty, so ${nameOf(site)} is an unknown field`, { at: site.node.key });
+  judge.refuse('conflict', site, `"status" must be empty, so ${nameOf(site)} is an unknown field`, {
+    at: site.node.key,
+  });
 };
 
 const pathBelow = (...tops: string[]) =>
-  must(`be a JSON path under ${tops.join(' or ')}`, (path) => tops.some((top) => path.startsWith(`${top}.`)), (path) => `.${path}`);
+  must(
+    `be a JSON path under ${tops.join(' or ')}`,
+    (path) => tops.some((top) => path.startsWith(`${top}.`)),
+    (path) => `.${path}`,
+  );
 
 export const definitionTypes: TypeTable = {
   'apiextensions.v1.CustomResourceDefinition': [namedAfterItsPlural, approvedIfProtected],
@@ -104,7 +148,11 @@ export const definitionTypes: TypeTable = {
       served: optional,
       storage: optional,
       schema: required,
-      deprecationWarning: [filled, longest(256), matching(/^[\p{L}\p{M}\p{N}\p{P}\p{S} ]*$/u, 'only contain printable characters')],
+      deprecationWarning: [
+        filled,
+        longest(256),
+        matching(/^[\p{L}\p{M}\p{N}\p{P}\p{S} ]*$/u, 'only contain printable characters'),
+      ],
       selectableFields: [uniqueBy('jsonPath'), atMostItems(8)],
     },
     when(isNot('deprecated', true), { deprecationWarning: forbidden }),
@@ -114,7 +162,11 @@ export const definitionTypes: TypeTable = {
   'apiextensions.v1.CustomResourceColumnDefinition': {
     type: oneOf('boolean', 'date', 'integer', 'number', 'string'),
     format: oneOf('byte', 'date', 'date-time', 'double', 'float', 'int32', 'int64', 'password'),
-    jsonPath: must('be a simple JSON path starting with "."', (path) => path.startsWith('.'), (path) => `.${path}`),
+    jsonPath: must(
+      'be a simple JSON path starting with "."',
+      (path) => path.startsWith('.'),
+      (path) => `.${path}`,
+    ),
   },
   'apiextensions.v1.CustomResourceSubresources': { status: each(noSuchField) },
   'apiextensions.v1.CustomResourceSubresourceScale': {
@@ -124,10 +176,14 @@ export const definitionTypes: TypeTable = {
   },
   'apiextensions.v1.CustomResourceConversion': [
     { strategy: oneOf('None', 'Webhook') },
-    when(is('strategy', 'Webhook'), { webhook: [required, { clientConfig: required, conversionReviewVersions: required }] }),
+    when(is('strategy', 'Webhook'), {
+      webhook: [required, { clientConfig: required, conversionReviewVersions: required }],
+    }),
     when(is('strategy', 'None'), { webhook: { clientConfig: forbidden, conversionReviewVersions: forbidden } }),
   ],
-  'apiextensions.v1.WebhookConversion': { conversionReviewVersions: [optional, unique, each(dns1035Label), knowsAReviewVersion] },
+  'apiextensions.v1.WebhookConversion': {
+    conversionReviewVersions: [optional, unique, each(dns1035Label), knowsAReviewVersion],
+  },
   'apiextensions.v1.WebhookClientConfig': clientConfig,
   'apiextensions.v1.ServiceReference': serviceReference,
 };

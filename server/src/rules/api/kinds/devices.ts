@@ -2,9 +2,41 @@
 import * as forms from '../../../kubernetes/names';
 import type { NameForm } from '../../../kubernetes/names';
 import {
-  alike, atLeastOne, atMostItems, atMostOne, csiDriverName, demandDeclared, dnsLabel, dnsSubdomain, each, enclosing, exactlyOne, filled, forbidden,
-  gated, is, keysNamed, longest, matching, must, named, notEmpty, notEmptyMap, notNegative, oneOf, optional, positive, required, siteAt, unique,
-  uniqueBy, unlessZero, when, type Constraint, type Spec, type TypeTable,
+  alike,
+  atLeastOne,
+  atMostItems,
+  atMostOne,
+  csiDriverName,
+  demandDeclared,
+  dnsLabel,
+  dnsSubdomain,
+  each,
+  enclosing,
+  exactlyOne,
+  filled,
+  forbidden,
+  gated,
+  is,
+  keysNamed,
+  longest,
+  matching,
+  must,
+  named,
+  notEmpty,
+  notEmptyMap,
+  notNegative,
+  oneOf,
+  optional,
+  positive,
+  required,
+  siteAt,
+  unique,
+  uniqueBy,
+  unlessZero,
+  when,
+  type Constraint,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 import { templateMetadata } from './volumes';
 
@@ -17,9 +49,12 @@ const attributeName: NameForm = {
   fault(text) {
     const [name = '', domain, ...more] = text.split('/').reverse();
     if (more.length > 0) return undefined;
-    if (!/^[A-Za-z_]\w{0,31}$/.test(name)) return 'the identifier must have up to 32 letters, digits and "_", and not start with a digit';
+    if (!/^[A-Za-z_]\w{0,31}$/.test(name))
+      return 'the identifier must have up to 32 letters, digits and "_", and not start with a digit';
     if (domain === undefined) return undefined;
-    return domain.length > 63 ? 'the domain has more than 63 characters' : forms.dnsSubdomain.fault(domain.toLowerCase());
+    return domain.length > 63
+      ? 'the domain has more than 63 characters'
+      : forms.dnsSubdomain.fault(domain.toLowerCase());
   },
 };
 
@@ -35,7 +70,12 @@ const namesARequest: Constraint = (site, judge) => {
 
 const parametersAreAnObject: Constraint = (configuration, judge) => {
   const site = siteAt(configuration, 'parameters');
-  if (!site || site.node.holdsUnknown || (site.node.kind === 'map' && Buffer.byteLength(JSON.stringify(site.node)) <= MOST_PARAMETER_BYTES)) return;
+  if (
+    !site ||
+    site.node.holdsUnknown ||
+    (site.node.kind === 'map' && Buffer.byteLength(JSON.stringify(site.node)) <= MOST_PARAMETER_BYTES)
+  )
+    return;
   judge.refuse('value', site, `"parameters" must be a mapping of at most ${MOST_PARAMETER_BYTES} bytes as JSON`);
 };
 
@@ -54,13 +94,18 @@ const request: Spec = [
 ];
 
 export const deviceTypes: TypeTable = {
-  ...alike(['resource.v1.DeviceClass', 'resource.v1.ResourceClaim', 'resource.v1.ResourceClaimTemplate'], { spec: optional }),
+  ...alike(['resource.v1.DeviceClass', 'resource.v1.ResourceClaim', 'resource.v1.ResourceClaimTemplate'], {
+    spec: optional,
+  }),
   'resource.v1.DeviceClassSpec': { selectors: few, config: [few, each({ opaque: required })] },
   'resource.v1.DeviceSelector': { cel: required },
   'resource.v1.OpaqueDeviceConfiguration': [{ driver: csiDriverName }, parametersAreAnObject],
   'resource.v1.ResourceClaimTemplateSpec': { metadata: templateMetadata, spec: optional },
   'resource.v1.DeviceClaim': { requests: [few, uniqueBy('name')], constraints: few, config: few },
-  'resource.v1.DeviceRequest': [{ name: dnsLabel, firstAvailable: [atMostItems(8), uniqueBy('name')] }, exactlyOne('exactly', 'firstAvailable')],
+  'resource.v1.DeviceRequest': [
+    { name: dnsLabel, firstAvailable: [atMostItems(8), uniqueBy('name')] },
+    exactlyOne('exactly', 'firstAvailable'),
+  ],
   'resource.v1.ExactDeviceRequest': request,
   'resource.v1.DeviceSubRequest': [request, { name: dnsLabel }],
   'resource.v1.DeviceConstraint': [
@@ -70,7 +115,12 @@ export const deviceTypes: TypeTable = {
   'resource.v1.DeviceClaimConfiguration': { requests: requestNames, opaque: required },
   'resource.v1.ResourceSlice': [],
   'resource.v1.ResourceSliceSpec': [
-    { driver: csiDriverName, nodeName: [filled, dnsSubdomain], devices: [atMostItems(128), uniqueBy('name')], sharedCounters: gated },
+    {
+      driver: csiDriverName,
+      nodeName: [filled, dnsSubdomain],
+      devices: [atMostItems(128), uniqueBy('name')],
+      sharedCounters: gated,
+    },
     { nodeSelector: { nodeSelectorTerms: atMostItems(1) } },
     atLeastOne('nodeName', 'nodeSelector', 'allNodes', 'perDeviceNodeSelection'),
     atMostOne('nodeName', 'nodeSelector', 'allNodes'),
@@ -79,7 +129,12 @@ export const deviceTypes: TypeTable = {
   'resource.v1.ResourcePool': {
     name: [
       longest(253),
-      must('be DNS subdomains between slashes', (name) => name.split('/').every((part) => !forms.dnsSubdomain.fault(part)), undefined, 'name'),
+      must(
+        'be DNS subdomains between slashes',
+        (name) => name.split('/').every((part) => !forms.dnsSubdomain.fault(part)),
+        undefined,
+        'name',
+      ),
     ],
     generation: [optional, notNegative],
     resourceSliceCount: positive,

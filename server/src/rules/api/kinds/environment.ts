@@ -3,27 +3,62 @@ import * as forms from '../../../kubernetes/names';
 import { UNIT } from '../../../kubernetes/quantity';
 import { show } from '../../../text/wording';
 import {
-  all, amountOf, anyCase, atLeastOne, atMostOne, before, configKey, demandChoice, dnsSubdomain, exactlyOne, fileMode, gated, lostWithoutGate, named,
-  oneOf, prefixOf, projectedPath, required, siteAt, type Constraint, type TypeTable,
+  all,
+  amountOf,
+  anyCase,
+  atLeastOne,
+  atMostOne,
+  before,
+  configKey,
+  demandChoice,
+  dnsSubdomain,
+  exactlyOne,
+  fileMode,
+  gated,
+  lostWithoutGate,
+  named,
+  oneOf,
+  prefixOf,
+  projectedPath,
+  required,
+  siteAt,
+  type Constraint,
+  type TypeTable,
 } from '../vocabulary';
 
 const IDENTITY = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
-const FOR_VARIABLES = [...IDENTITY, 'spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.hostIPs', 'status.podIP', 'status.podIPs'];
+const FOR_VARIABLES = [
+  ...IDENTITY,
+  'spec.nodeName',
+  'spec.serviceAccountName',
+  'status.hostIP',
+  'status.hostIPs',
+  'status.podIP',
+  'status.podIPs',
+];
 const FOR_FILES = [...IDENTITY, 'metadata.labels', 'metadata.annotations'];
 const VALUE_SOURCES = ['fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef'];
 const SUBSCRIPTED = /^metadata\.(labels|annotations)\['(.*)'\]$/s;
-const CONTAINER_RESOURCES = ['limits', 'requests'].flatMap((bound) => ['cpu', 'memory', 'ephemeral-storage'].map((name) => `${bound}.${name}`));
+const CONTAINER_RESOURCES = ['limits', 'requests'].flatMap((bound) =>
+  ['cpu', 'memory', 'ephemeral-storage'].map((name) => `${bound}.${name}`),
+);
 
 const variableName = all(
   named({
     title: 'an environment variable name',
-    fault: (name) => (/^[ -<>-~]+$/.test(name) ? undefined : 'it must consist of printable ASCII characters other than "="'),
-  }),
-  before('1.32', named({
-    title: 'a valid environment variable name',
     fault: (name) =>
-      /^(?!\d|\.$|\.\.)[\w.-]+$/.test(name) ? undefined : 'it must consist of letters, digits, "_", "-" and ".", and not start with a digit',
-  })),
+      /^[ -<>-~]+$/.test(name) ? undefined : 'it must consist of printable ASCII characters other than "="',
+  }),
+  before(
+    '1.32',
+    named({
+      title: 'a valid environment variable name',
+      fault: (name) =>
+        /^(?!\d|\.$|\.\.)[\w.-]+$/.test(name)
+          ? undefined
+          : 'it must consist of letters, digits, "_", "-" and ".", and not start with a digit',
+    }),
+  ),
 );
 
 function fieldPathAmong(paths: readonly string[], alias?: string): Constraint {
@@ -31,11 +66,15 @@ function fieldPathAmong(paths: readonly string[], alias?: string): Constraint {
     const path = site.node.string ?? '';
     const [, map, key] = SUBSCRIPTED.exec(path) ?? [];
     if (key === undefined) {
-      return path === alias ? undefined : demandChoice(site, [...paths, "metadata.labels['KEY']", "metadata.annotations['KEY']"], judge);
+      return path === alias
+        ? undefined
+        : demandChoice(site, [...paths, "metadata.labels['KEY']", "metadata.annotations['KEY']"], judge);
     }
     const fault = (map === 'labels' ? forms.qualifiedName : anyCase(forms.qualifiedName)).fault(key);
     if (fault) {
-      judge.refuse('name', site, 'the key in "fieldPath" must be a qualified name', { found: `but that of ${show(site.node)} is not: ${fault}` });
+      judge.refuse('name', site, 'the key in "fieldPath" must be a qualified name', {
+        found: `but that of ${show(site.node)} is not: ${fault}`,
+      });
     }
   };
 }
@@ -78,7 +117,12 @@ export const environmentTypes: TypeTable = {
   'core.v1.ObjectFieldSelector': { apiVersion: oneOf('v1') },
   'core.v1.ResourceFieldSelector': [{ resource: containerResource }, divisorIsAUnit],
   'core.v1.DownwardAPIVolumeFile': [
-    { path: projectedPath, mode: fileMode, fieldRef: { fieldPath: fieldPathAmong(FOR_FILES) }, resourceFieldRef: { containerName: required } },
+    {
+      path: projectedPath,
+      mode: fileMode,
+      fieldRef: { fieldPath: fieldPathAmong(FOR_FILES) },
+      resourceFieldRef: { containerName: required },
+    },
     exactlyOne('fieldRef', 'resourceFieldRef'),
   ],
 };

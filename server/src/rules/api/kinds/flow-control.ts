@@ -1,6 +1,29 @@
 import {
-  alike, atLeastOne, before, between, dnsLabel, dnsSubdomain, each, forbidden, is, isNot, matching, notNegative, numberOf, oneOf, positive,
-  required, siteAt, standsAlone, unless, unlessZero, UNSET, when, type Constraint, type Spec, type TypeTable,
+  alike,
+  atLeastOne,
+  before,
+  between,
+  dnsLabel,
+  dnsSubdomain,
+  each,
+  forbidden,
+  is,
+  isNot,
+  matching,
+  notNegative,
+  numberOf,
+  oneOf,
+  positive,
+  required,
+  siteAt,
+  standsAlone,
+  unless,
+  unlessZero,
+  UNSET,
+  when,
+  type Constraint,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 const SUBJECTS = { ServiceAccount: 'serviceAccount', User: 'user', Group: 'group' };
@@ -16,7 +39,11 @@ const handsCanBeDealt: Constraint = (queuing, judge) => {
   const [deck, hand] = [queues || 64, handSize || 8];
   if (hand <= deck && Math.ceil(Math.log2(deck) * hand) <= MOST_ENTROPY_BITS) return;
   const site = siteAt(queuing, 'handSize') ?? siteAt(queuing, 'queues')!;
-  judge.refuse('conflict', site, `"handSize" (${hand}) must not exceed "queues" (${deck}), nor need more than ${MOST_ENTROPY_BITS} bits to deal`);
+  judge.refuse(
+    'conflict',
+    site,
+    `"handSize" (${hand}) must not exceed "queues" (${deck}), nor need more than ${MOST_ENTROPY_BITS} bits to deal`,
+  );
 };
 
 const shares = { nominalConcurrencyShares: notNegative, lendablePercent: between(0, 100) };
@@ -31,18 +58,32 @@ export const flowControlTypes: TypeTable = {
   'flowcontrol.v1.PolicyRulesWithSubjects': atLeastOne('resourceRules', 'nonResourceRules'),
   'flowcontrol.v1.Subject': [
     { kind: oneOf(...Object.keys(SUBJECTS)) },
-    Object.entries(SUBJECTS).map(([kind, field]) => when(is('kind', kind), { ...alike(Object.values(SUBJECTS), forbidden), [field]: required })),
+    Object.entries(SUBJECTS).map(([kind, field]) =>
+      when(is('kind', kind), { ...alike(Object.values(SUBJECTS), forbidden), [field]: required }),
+    ),
   ],
   'flowcontrol.v1.ServiceAccountSubject': { name: orAll(dnsSubdomain), namespace: dnsLabel },
   'flowcontrol.v1.ResourcePolicyRule': [
-    { verbs, apiGroups: standsAlone('*'), resources: standsAlone('*'), namespaces: [standsAlone('*'), each(orAll(dnsLabel))] },
+    {
+      verbs,
+      apiGroups: standsAlone('*'),
+      resources: standsAlone('*'),
+      namespaces: [standsAlone('*'), each(orAll(dnsLabel))],
+    },
     when(is('clusterScope', UNSET, false), { namespaces: required }),
   ],
   'flowcontrol.v1.NonResourcePolicyRule': {
     verbs,
     nonResourceURLs: [
       standsAlone('*'),
-      each(orAll(matching(/^(?!.*\/\/)(\/[^ *]*)?(\/\*|(?<=.))$/, 'be a path with no spaces or "//", and with "*" only as its last segment'))),
+      each(
+        orAll(
+          matching(
+            /^(?!.*\/\/)(\/[^ *]*)?(\/\*|(?<=.))$/,
+            'be a path with no spaces or "//", and with "*" only as its last segment',
+          ),
+        ),
+      ),
     ],
   },
   'flowcontrol.v1.PriorityLevelConfiguration': [
@@ -64,5 +105,8 @@ export const flowControlTypes: TypeTable = {
     when(is('type', 'Queue'), { queuing: required }),
     when(is('type', 'Reject'), { queuing: forbidden }),
   ],
-  'flowcontrol.v1.QueuingConfiguration': [{ queues: between(0, 10_000_000), handSize: notNegative, queueLengthLimit: notNegative }, handsCanBeDealt],
+  'flowcontrol.v1.QueuingConfiguration': [
+    { queues: between(0, 10_000_000), handSize: notNegative, queueLengthLimit: notNegative },
+    handsCanBeDealt,
+  ],
 };

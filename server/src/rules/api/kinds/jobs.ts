@@ -6,9 +6,43 @@ import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import {
-  alike, atLeastOne, atMost, atMostItems, checkedSince, containerNames, demandDeclared, demandFields, domainPrefixedPath, each, enclosing,
-  exactlyOne, filled, forbidden, has, is, itemsAt, lacks, longest, membersOf, must, named, noLongerThan, notNegative, numberOf, oneOf, optional,
-  qualifiedName, required, settingOf, siteAt, unlessZero, UNSET, when, type Constraint, type Judge, type TypeTable,
+  alike,
+  atLeastOne,
+  atMost,
+  atMostItems,
+  checkedSince,
+  containerNames,
+  demandDeclared,
+  demandFields,
+  domainPrefixedPath,
+  each,
+  enclosing,
+  exactlyOne,
+  filled,
+  forbidden,
+  has,
+  is,
+  itemsAt,
+  lacks,
+  longest,
+  membersOf,
+  must,
+  named,
+  noLongerThan,
+  notNegative,
+  numberOf,
+  oneOf,
+  optional,
+  qualifiedName,
+  required,
+  settingOf,
+  siteAt,
+  unlessZero,
+  UNSET,
+  when,
+  type Constraint,
+  type Judge,
+  type TypeTable,
 } from '../vocabulary';
 import { demandMatch, selectsItsTemplate } from './selectors';
 
@@ -33,7 +67,8 @@ const withinCompletions: Constraint = (site, judge) => {
 
 const saysHowToRestart: Constraint = (podSpec, judge) => {
   const { node } = podSpec;
-  const adding = (policy: string) => unsafeFix(`Add "restartPolicy: ${policy}"`, addField(node, 'restartPolicy', policy));
+  const adding = (policy: string) =>
+    unsafeFix(`Add "restartPolicy: ${policy}"`, addField(node, 'restartPolicy', policy));
   demandFields(podSpec, ['restartPolicy'], judge, () => ({
     found: 'which must be OnFailure or Never in a Job',
     fix: node.field('restartPolicy') ? undefined : [adding('Never'), adding('OnFailure')],
@@ -43,7 +78,8 @@ const saysHowToRestart: Constraint = (podSpec, judge) => {
 const boundsManyIndexes: Constraint = (spec, judge) => {
   if ((completionsOf(spec) ?? 0) <= MANY_INDEXES || !spec.node.get('backoffLimitPerIndex')) return;
   demandFields(spec, ['maxFailedIndexes'], judge);
-  for (const site of [siteAt(spec, 'parallelism'), siteAt(spec, 'maxFailedIndexes')]) if (site) atMost(10_000)(site, judge);
+  for (const site of [siteAt(spec, 'parallelism'), siteAt(spec, 'maxFailedIndexes')])
+    if (site) atMost(10_000)(site, judge);
 };
 
 const namesAContainer: Constraint = (site, judge) => {
@@ -56,7 +92,8 @@ const exitCodesAreSound: Constraint = (requirement, judge) => {
   for (const [index, code] of codes.entries()) {
     const [value, previous] = [code.node.isNull ? 0 : code.node.number, codes[index - 1]?.node.number];
     if (value === 0 && forbidsZero) judge.refuse('value', code, 'an exit code must not be 0 for the In operator');
-    else if (value !== undefined && previous !== undefined && value <= previous) judge.refuse('value', code, 'exit codes must be ordered and differ');
+    else if (value !== undefined && previous !== undefined && value <= previous)
+      judge.refuse('value', code, 'exit codes must be ordered and differ');
   }
 };
 
@@ -71,13 +108,24 @@ const indexesAreSound: Constraint = (rule, judge) => {
   const [site, count] = [siteAt(rule, 'succeededIndexes'), siteAt(rule, 'succeededCount')];
   const text = site?.node.string;
   if (!site || text === undefined) return;
-  const ranges = text === '' ? [] : text.split(',').map((range) => range.split('-').map((index) => (/^\+?\d+$/.test(index) ? Number(index) : NaN)));
+  const ranges =
+    text === ''
+      ? []
+      : text.split(',').map((range) => range.split('-').map((index) => (/^\+?\d+$/.test(index) ? Number(index) : NaN)));
   const bounds = ranges.flat();
   const completions = completionsOf(rule) ?? Infinity;
-  if (ranges.some((range) => range.length > 2) || !bounds.every((index, i) => index < completions && index > (bounds[i - 1] ?? -1))) {
-    return judge.refuse('value', site, '"succeededIndexes" must be rising indexes and ranges below "completions", such as "0,2-4"', {
-      found: `not ${show(site.node)}`,
-    });
+  if (
+    ranges.some((range) => range.length > 2) ||
+    !bounds.every((index, i) => index < completions && index > (bounds[i - 1] ?? -1))
+  ) {
+    return judge.refuse(
+      'value',
+      site,
+      '"succeededIndexes" must be rising indexes and ranges below "completions", such as "0,2-4"',
+      {
+        found: `not ${show(site.node)}`,
+      },
+    );
   }
   const total = ranges.reduce((sum, range) => sum + range.at(-1)! - range[0]! + 1, 0);
   if (count && (count.node.number ?? 0) > total) {
@@ -88,13 +136,25 @@ const indexesAreSound: Constraint = (rule, judge) => {
 /** The server labels the pods with the Job's name and its new uid, and selects them by that. */
 function judgeGeneratedSelector(spec: Site, judge: Judge): void {
   const isForeign = ({ node }: Site) =>
-    node.string !== undefined && (!node.name?.endsWith('job-name') || node.string !== (judge.resource.name ?? node.string));
-  const generated = membersOf(siteAt(spec, 'template', 'metadata', 'labels')).filter(({ node }) => GENERATED_LABEL.test(node.name ?? ''));
+    node.string !== undefined &&
+    (!node.name?.endsWith('job-name') || node.string !== (judge.resource.name ?? node.string));
+  const generated = membersOf(siteAt(spec, 'template', 'metadata', 'labels')).filter(({ node }) =>
+    GENERATED_LABEL.test(node.name ?? ''),
+  );
   for (const label of [...membersOf(siteAt(spec, 'selector', 'matchLabels')), ...generated].filter(isForeign)) {
-    judge.refuse('selector', label, `${quote(label.node.name ?? '')} may not be set, as \`selector\` is auto-generated`);
+    judge.refuse(
+      'selector',
+      label,
+      `${quote(label.node.name ?? '')} may not be set, as \`selector\` is auto-generated`,
+    );
   }
   const expressions = itemsAt(spec, 'selector', 'matchExpressions');
-  demandMatch(spec, [], expressions.filter(({ node }) => !GENERATED_LABEL.test(node.get('key')?.text ?? '')), judge);
+  demandMatch(
+    spec,
+    [],
+    expressions.filter(({ node }) => !GENERATED_LABEL.test(node.get('key')?.text ?? '')),
+    judge,
+  );
   for (const expression of expressions.filter(({ node }) => contradictsGeneratedLabels(node, judge.resource.name))) {
     judge.refuse('selector', expression, '`selector` is auto-generated');
   }
@@ -116,7 +176,9 @@ const podNamesFit: Constraint = (job, judge) => {
   if (!name?.node.string || !completions || completions < 0) return;
   const hostname = `${name.node.string}-${completions - 1}`;
   if (forms.dnsLabel.fault(hostname)) {
-    judge.refuse('name', name, 'the names of the pods must be DNS labels', { found: `but ${quote(hostname)} has dots or is too long` });
+    judge.refuse('name', name, 'the names of the pods must be DNS labels', {
+      found: `but ${quote(hostname)} has dots or is too long`,
+    });
   }
 };
 
@@ -145,7 +207,15 @@ export const jobTypes: TypeTable = {
   ],
   'batch.v1.JobSpec': [
     alike(
-      ['parallelism', 'completions', 'activeDeadlineSeconds', 'backoffLimit', 'ttlSecondsAfterFinished', 'backoffLimitPerIndex', 'maxFailedIndexes'],
+      [
+        'parallelism',
+        'completions',
+        'activeDeadlineSeconds',
+        'backoffLimit',
+        'ttlSecondsAfterFinished',
+        'backoffLimitPerIndex',
+        'maxFailedIndexes',
+      ],
       notNegative,
     ),
     {
@@ -156,19 +226,38 @@ export const jobTypes: TypeTable = {
       successPolicy: checkedSince('1.31'),
       template: { spec: [saysHowToRestart, { restartPolicy: oneOf('OnFailure', 'Never') }] },
     },
-    when(is('completionMode', 'Indexed'), { parallelism: atMost(MANY_INDEXES), maxFailedIndexes: atMost(MANY_INDEXES) }, boundsManyIndexes),
+    when(
+      is('completionMode', 'Indexed'),
+      { parallelism: atMost(MANY_INDEXES), maxFailedIndexes: atMost(MANY_INDEXES) },
+      boundsManyIndexes,
+    ),
     when(is('completionMode', 'Indexed'), when(has('parallelism'), { completions: required })),
-    when(is('completionMode', UNSET, 'NonIndexed'), alike(['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'], forbidden)),
+    when(
+      is('completionMode', UNSET, 'NonIndexed'),
+      alike(['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'], forbidden),
+    ),
     when(lacks('backoffLimitPerIndex'), {
       maxFailedIndexes: forbidden,
       podFailurePolicy: { rules: each({ action: oneOf('FailJob', 'Ignore', 'Count') }) },
     }),
-    when(has('podFailurePolicy'), { podReplacementPolicy: oneOf('Failed'), template: { spec: { restartPolicy: oneOf('Never') } } }),
+    when(has('podFailurePolicy'), {
+      podReplacementPolicy: oneOf('Failed'),
+      template: { spec: { restartPolicy: oneOf('Never') } },
+    }),
   ],
   'batch.v1.PodFailurePolicy': { rules: [optional, atMostItems(20)] },
-  'batch.v1.PodFailurePolicyRule': [exactlyOne('onExitCodes', 'onPodConditions'), { onPodConditions: [optional, atMostItems(20)] }],
-  'batch.v1.PodFailurePolicyOnExitCodesRequirement': [{ containerName: [filled, namesAContainer], values: atMostItems(255) }, exitCodesAreSound],
-  'batch.v1.PodFailurePolicyOnPodConditionsPattern': { type: qualifiedName, status: [optional, oneOf('True', 'False', 'Unknown')] },
+  'batch.v1.PodFailurePolicyRule': [
+    exactlyOne('onExitCodes', 'onPodConditions'),
+    { onPodConditions: [optional, atMostItems(20)] },
+  ],
+  'batch.v1.PodFailurePolicyOnExitCodesRequirement': [
+    { containerName: [filled, namesAContainer], values: atMostItems(255) },
+    exitCodesAreSound,
+  ],
+  'batch.v1.PodFailurePolicyOnPodConditionsPattern': {
+    type: qualifiedName,
+    status: [optional, oneOf('True', 'False', 'Unknown')],
+  },
   'batch.v1.SuccessPolicy': { rules: atMostItems(20) },
   'batch.v1.SuccessPolicyRule': [
     namesIndexesOrCount,
@@ -179,7 +268,10 @@ export const jobTypes: TypeTable = {
   'batch.v1.CronJobSpec': {
     ...alike(['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'], notNegative),
     schedule,
-    timeZone: [filled, must('be a time zone of the IANA database, such as "Europe/Berlin"', isTimeZone, undefined, 'schedule')],
+    timeZone: [
+      filled,
+      must('be a time zone of the IANA database, such as "Europe/Berlin"', isTimeZone, undefined, 'schedule'),
+    ],
     jobTemplate: {
       spec: [
         required,

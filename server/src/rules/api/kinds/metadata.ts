@@ -4,9 +4,37 @@ import { builtInType, type BuiltInKind } from '../../../schema/pack';
 import type { Site } from '../../../schema/walk';
 import type { ResourceContext } from '../../rule';
 import {
-  alike, all, anyCase, atMostBytes, demandFields, dnsLabel, dnsSubdomain, doubtfully, each, ignored, is, keysNamed, labels, matching, membersOf, must,
-  named, noLongerThan, notTogether, optional, prefixOf, qualifiedName, required, settingOf, siteAt, UNSET, when, type Constraint, type Judge,
-  type Spec, type TypeTable,
+  alike,
+  all,
+  anyCase,
+  atMostBytes,
+  demandFields,
+  dnsLabel,
+  dnsSubdomain,
+  doubtfully,
+  each,
+  ignored,
+  is,
+  keysNamed,
+  labels,
+  matching,
+  membersOf,
+  must,
+  named,
+  noLongerThan,
+  notTogether,
+  optional,
+  prefixOf,
+  qualifiedName,
+  required,
+  settingOf,
+  siteAt,
+  UNSET,
+  when,
+  type Constraint,
+  type Judge,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
@@ -25,10 +53,16 @@ const NAME_FORMS: Readonly<Record<string, NameForm>> = {
   CronJob: noLongerThan(52, forms.dnsSubdomain),
   ...Object.fromEntries(
     [
-      'Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding', 'PodDisruptionBudget', 'CertificateSigningRequest', 'APIService', 'IPAddress',
+      'Role',
+      'ClusterRole',
+      'RoleBinding',
+      'ClusterRoleBinding',
+      'PodDisruptionBudget',
+      'CertificateSigningRequest',
+      'APIService',
+      'IPAddress',
       'Event',
-    ]
-      .map((kind) => [kind, forms.pathSegment]),
+    ].map((kind) => [kind, forms.pathSegment]),
   ),
 };
 
@@ -48,7 +82,8 @@ const oneController: Constraint = (site, judge) => {
   const [first, ...others] = membersOf(site).filter(({ node }) => node.get('controller')?.boolean);
   // The server drops exact copies first.
   const second = others.find(({ node }) => JSON.stringify(node) !== JSON.stringify(first!.node));
-  if (second) judge.refuse('conflict', siteAt(second, 'controller')!, 'only one reference can have "controller" set to true');
+  if (second)
+    judge.refuse('conflict', siteAt(second, 'controller')!, 'only one reference can have "controller" set to true');
 };
 
 const anyMetadata: Spec = {
@@ -69,16 +104,24 @@ const anyMetadata: Spec = {
 const namesIn = (form: NameForm): Spec => [
   { name: named(form), generateName: named(prefixOf(form)) },
   (site, judge) => {
-    if (!site.node.field('name')?.string && settingOf(site.node, 'generateName') === UNSET) demandFields(site, ['name'], judge);
+    if (!site.node.field('name')?.string && settingOf(site.node, 'generateName') === UNSET)
+      demandFields(site, ['name'], judge);
   },
 ];
 
 const ofAggregatedKind = all(anyMetadata, { name: named(forms.pathSegment) });
 const ofUnknownKind = all(
   ofAggregatedKind,
-  doubtfully('Only an aggregated API or a cluster-wide kind could allow it.', { name: dnsSubdomain, namespace: dnsLabel }),
+  doubtfully('Only an aggregated API or a cluster-wide kind could allow it.', {
+    name: dnsSubdomain,
+    namespace: dnsLabel,
+  }),
 );
-const ofCustomKind = all(anyMetadata, namesIn(forms.dnsSubdomain), doubtfully('Only a cluster-wide kind allows it.', { namespace: dnsLabel }));
+const ofCustomKind = all(
+  anyMetadata,
+  namesIn(forms.dnsSubdomain),
+  doubtfully('Only a cluster-wide kind allows it.', { namespace: dnsLabel }),
+);
 
 /** `isCovered`: the tables have this kind. */
 export function metadataOfBuiltIn({ apiVersion, kind, namespaced }: BuiltInKind, isCovered: boolean): Spec {

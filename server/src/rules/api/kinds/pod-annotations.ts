@@ -4,7 +4,19 @@ import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { quote } from '../../../text/wording';
 import {
-  all, containerNames, containerSites, holdsJson, matching, MAX_INT32, memberSite, must, settingOf, siteAt, UNSET, withoutBacksteps, type Constraint,
+  all,
+  containerNames,
+  containerSites,
+  holdsJson,
+  matching,
+  MAX_INT32,
+  memberSite,
+  must,
+  settingOf,
+  siteAt,
+  UNSET,
+  withoutBacksteps,
+  type Constraint,
   type Judge,
 } from '../vocabulary';
 
@@ -15,9 +27,15 @@ const deletionCost = must(
   'be a 32bit integer',
   (text) => /^(0|[1-9]\d*|-\d+)$/.test(text) && Number(text) <= MAX_INT32 && Number(text) >= -MAX_INT32 - 1,
 );
-const appArmorProfile = matching(/^($|runtime\/default$|unconfined$|localhost\/)/, 'be runtime/default, unconfined or localhost/NAME');
+const appArmorProfile = matching(
+  /^($|runtime\/default$|unconfined$|localhost\/)/,
+  'be runtime/default, unconfined or localhost/NAME',
+);
 const seccompProfile = all(
-  matching(/^((runtime|docker)\/default$|unconfined$|localhost\/(?!\/))/, 'be runtime/default, unconfined or localhost/ with a relative path'),
+  matching(
+    /^((runtime|docker)\/default$|unconfined$|localhost\/(?!\/))/,
+    'be runtime/default, unconfined or localhost/ with a relative path',
+  ),
   withoutBacksteps,
 );
 export const jsonList = must('hold a JSON list', (text) => text === '' || holdsJson(text, 'array'));
@@ -33,8 +51,10 @@ export const podAnnotations: Constraint = (pod, judge) => {
     else if (name === 'scheduler.alpha.kubernetes.io/tolerations') jsonList(site, judge);
     else if (name === 'kubernetes.io/config.mirror') judgeMirror(site, pod, judge);
     else if (name === POD_SECCOMP) judgeSeccomp(site, pod.node.get('spec'), judge);
-    else if (name.startsWith(CONTAINER_SECCOMP_PREFIX)) judgeSeccomp(site, containerNamed(name.slice(CONTAINER_SECCOMP_PREFIX.length), pod), judge);
-    else if (name.startsWith(APPARMOR_ANNOTATION_PREFIX)) judgeAppArmor(site, pod, name.slice(APPARMOR_ANNOTATION_PREFIX.length), judge);
+    else if (name.startsWith(CONTAINER_SECCOMP_PREFIX))
+      judgeSeccomp(site, containerNamed(name.slice(CONTAINER_SECCOMP_PREFIX.length), pod), judge);
+    else if (name.startsWith(APPARMOR_ANNOTATION_PREFIX))
+      judgeAppArmor(site, pod, name.slice(APPARMOR_ANNOTATION_PREFIX.length), judge);
   }
 };
 
@@ -67,12 +87,22 @@ function judgeAppArmor(site: Site, pod: Site, name: string, judge: Judge): void 
   demandSameProfile(site, site.node.string, container.at('securityContext', 'appArmorProfile') ?? inherited, judge);
 }
 
-function demandSameProfile(annotation: Site, annotated: string | undefined, field: Node | undefined, judge: Judge): void {
+function demandSameProfile(
+  annotation: Site,
+  annotated: string | undefined,
+  field: Node | undefined,
+  judge: Judge,
+): void {
   const wanted = field && !field.holdsUnknown ? annotationFor(field) : undefined;
   if (!field || wanted === undefined || annotated === undefined || annotated === wanted) return;
-  judge.refuse('conflict', annotation, `the profile in annotation and field must match, and "${field.name}" says ${quote(wanted)}`, {
-    related: [{ at: field, message: 'The field is here.' }],
-  });
+  judge.refuse(
+    'conflict',
+    annotation,
+    `the profile in annotation and field must match, and "${field.name}" says ${quote(wanted)}`,
+    {
+      related: [{ at: field, message: 'The field is here.' }],
+    },
+  );
 }
 
 function annotationFor(profile: Node): string | undefined {

@@ -4,8 +4,28 @@ import { UNIT } from '../../../kubernetes/quantity';
 import type { Site } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
 import {
-  alike, amountOf, demandChoice, each, forbidden, is, isNot, itemsAt, keysNamed, membersOf, notTogether, oneOf, optional, qualifiedName, settingAt,
-  siteAt, uniqueBy, UNSET, when, type Constraint, type Judge, type TypeTable,
+  alike,
+  amountOf,
+  demandChoice,
+  each,
+  forbidden,
+  is,
+  isNot,
+  itemsAt,
+  keysNamed,
+  membersOf,
+  notTogether,
+  oneOf,
+  optional,
+  qualifiedName,
+  settingAt,
+  siteAt,
+  uniqueBy,
+  UNSET,
+  when,
+  type Constraint,
+  type Judge,
+  type TypeTable,
 } from '../vocabulary';
 import { canOvercommit, containerResourceName, COUNTED, demandNoMore, resourceAmount } from './resources';
 import { valuesSuitOperator } from './selectors';
@@ -15,7 +35,10 @@ const OF_CLAIMS = /^(persistentvolumeclaims|requests\.storage)$/;
 const OF_NODES = /^((requests\.)?hugepages-.*|((requests|limits)\.)?ephemeral-storage)$/;
 const FLAG_SCOPES = ['Terminating', 'NotTerminating', 'BestEffort', 'NotBestEffort', 'CrossNamespacePodAffinity'];
 const SCOPES = [...FLAG_SCOPES, 'PriorityClass', 'VolumeAttributesClass'];
-const OPPOSITES = [['Terminating', 'NotTerminating'], ['BestEffort', 'NotBestEffort']] as const;
+const OPPOSITES = [
+  ['Terminating', 'NotTerminating'],
+  ['BestEffort', 'NotBestEffort'],
+] as const;
 const BOUNDS = ['min', 'defaultRequest', 'default', 'max'];
 const LIMIT_TYPES = ['Container', 'Pod', 'PersistentVolumeClaim'];
 
@@ -24,7 +47,9 @@ const isStandard = (name: string) => [OF_PODS, OF_CLAIMS, OF_NODES, COUNTED].som
 function standardOrQualified(title: string, isKnown: (name: string) => boolean): NameForm {
   return {
     title,
-    fault: (name) => qualifiedForm.fault(name) ?? (name.includes('/') || isKnown(name) ? undefined : 'any other must be fully qualified, with a "/"'),
+    fault: (name) =>
+      qualifiedForm.fault(name) ??
+      (name.includes('/') || isKnown(name) ? undefined : 'any other must be fully qualified, with a "/"'),
   };
 }
 
@@ -34,11 +59,17 @@ function resourcesOfScope(scope: string): RegExp {
 }
 
 const scopesSuitResources: Constraint = (spec, judge) => {
-  const selected = itemsAt(spec, 'scopeSelector', 'matchExpressions').flatMap((requirement) => siteAt(requirement, 'scopeName') ?? []);
-  const resources = membersOf(siteAt(spec, 'hard')).map(({ node }) => node.name!).filter(isStandard);
+  const selected = itemsAt(spec, 'scopeSelector', 'matchExpressions').flatMap(
+    (requirement) => siteAt(requirement, 'scopeName') ?? [],
+  );
+  const resources = membersOf(siteAt(spec, 'hard'))
+    .map(({ node }) => node.name!)
+    .filter(isStandard);
   for (const site of [...itemsAt(spec, 'scopes'), ...selected]) {
     const name = site.node.string ?? '';
-    const other = SCOPES.includes(name) ? resources.find((resource) => !resourcesOfScope(name).test(resource)) : undefined;
+    const other = SCOPES.includes(name)
+      ? resources.find((resource) => !resourcesOfScope(name).test(resource))
+      : undefined;
     if (other) judge.refuse('conflict', site, `the scope ${name} cannot be applied to the resource ${quote(other)}`);
   }
   for (const pair of OPPOSITES) {
@@ -47,12 +78,14 @@ const scopesSuitResources: Constraint = (spec, judge) => {
   }
 };
 
-const limitType: Constraint = (site, judge) => (site.node.text.includes('/') ? qualifiedName(site, judge) : demandChoice(site, LIMIT_TYPES, judge));
+const limitType: Constraint = (site, judge) =>
+  site.node.text.includes('/') ? qualifiedName(site, judge) : demandChoice(site, LIMIT_TYPES, judge);
 
 const boundsInOrder: Constraint = (limit, judge) => {
   for (const [index, lower] of BOUNDS.entries()) {
     for (const site of membersOf(siteAt(limit, lower))) {
-      for (const upper of BOUNDS.slice(index + 1)) demandNoMore(site, limit.node.at(upper, site.node.name!), `the "${upper}" value`, judge);
+      for (const upper of BOUNDS.slice(index + 1))
+        demandNoMore(site, limit.node.at(upper, site.node.name!), `the "${upper}" value`, judge);
     }
   }
   for (const site of membersOf(siteAt(limit, 'defaultRequest'))) judgeFixedAmount(site, limit, judge);
@@ -62,14 +95,21 @@ const boundsInOrder: Constraint = (limit, judge) => {
 /** A container's default limit is its maximum, unless it is written. */
 function judgeFixedAmount(request: Site, { node }: Site, judge: Judge): void {
   const name = request.node.name!;
-  const limit = node.at('default', name) ?? (node.get('type')?.string === 'Container' ? node.at('max', name) : undefined);
+  const limit =
+    node.at('default', name) ?? (node.get('type')?.string === 'Container' ? node.at('max', name) : undefined);
   const [requested, allowed] = [amountOf(request.node), amountOf(limit)];
   if (canOvercommit(name) || requested === undefined || allowed === undefined || requested === allowed) return;
-  judge.refuse('resources', request, `the default request for ${quote(name)} must equal its default limit of ${show(limit!)}`);
+  judge.refuse(
+    'resources',
+    request,
+    `the default request for ${quote(name)} must equal its default limit of ${show(limit!)}`,
+  );
 }
 
 function judgeRatio(site: Site, { node }: Site, judge: Judge): void {
-  const [ratio, least, most] = [site.node, node.at('min', site.node.name!), node.at('max', site.node.name!)].map(amountOf);
+  const [ratio, least, most] = [site.node, node.at('min', site.node.name!), node.at('max', site.node.name!)].map(
+    amountOf,
+  );
   if (ratio === undefined) return;
   if (ratio < UNIT) judge.refuse('resources', site, `the ratio ${show(site.node)} must not be less than 1`);
   else if (least && most !== undefined && ratio > (most * UNIT) / least) {
@@ -94,7 +134,10 @@ export const quotaTypes: TypeTable = {
     },
     scopesSuitResources,
   ],
-  'core.v1.ScopedResourceSelectorRequirement': [valuesSuitOperator, when(is('scopeName', ...FLAG_SCOPES), { operator: oneOf('Exists') })],
+  'core.v1.ScopedResourceSelectorRequirement': [
+    valuesSuitOperator,
+    when(is('scopeName', ...FLAG_SCOPES), { operator: oneOf('Exists') }),
+  ],
   'core.v1.LimitRange': [],
   'core.v1.LimitRangeSpec': { limits: [optional, uniqueBy('type')] },
   'core.v1.LimitRangeItem': [

@@ -1,4 +1,17 @@
-import { dnsSubdomain, each, forbidden, has, is, lacks, oneOf, optional, pathSegment, required, when, type TypeTable } from '../vocabulary';
+import {
+  dnsSubdomain,
+  each,
+  forbidden,
+  has,
+  is,
+  lacks,
+  oneOf,
+  optional,
+  pathSegment,
+  required,
+  when,
+  type TypeTable,
+} from '../vocabulary';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 

@@ -5,9 +5,34 @@ import { nameOf, type Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import {
-  all, amountNotNegative, amountOf, amountWhole, checkedSince, containerSites, declaredNames, demandDeclared, demandDistinct, dnsLabel, each,
-  enclosing, forbidden, is, isLegible, itemsAt, keyOfFields, keysNamed, membersOf, settingAt, settingOf, siteAt, thousandths, UNSET, when,
-  type Constraint, type Judge, type TypeTable,
+  all,
+  amountNotNegative,
+  amountOf,
+  amountWhole,
+  checkedSince,
+  containerSites,
+  declaredNames,
+  demandDeclared,
+  demandDistinct,
+  dnsLabel,
+  each,
+  enclosing,
+  forbidden,
+  is,
+  isLegible,
+  itemsAt,
+  keyOfFields,
+  keysNamed,
+  membersOf,
+  settingAt,
+  settingOf,
+  siteAt,
+  thousandths,
+  UNSET,
+  when,
+  type Constraint,
+  type Judge,
+  type TypeTable,
 } from '../vocabulary';
 
 /** The objects that a quota can count by these bare names. */
@@ -17,7 +42,8 @@ export const COUNTED =
 const isCommon = (name: string) => name === 'cpu' || name === 'memory' || name === 'ephemeral-storage';
 const isNative = (name: string) => !name.includes('/') || name.includes('kubernetes.io/');
 const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
-const isExtended = (name: string) => !isNative(name) && !name.startsWith('requests.') && !qualifiedForm.fault(`requests.${name}`);
+const isExtended = (name: string) =>
+  !isNative(name) && !name.startsWith('requests.') && !qualifiedForm.fault(`requests.${name}`);
 /** Whether a request may be lower than its limit. */
 export const canOvercommit = (name: string): boolean => isNative(name) && !isHugePages(name);
 
@@ -28,20 +54,25 @@ export const containerResourceName: NameForm = {
     if (!name.includes('/') && !isHugePages(name)) {
       return 'it must be cpu, memory, ephemeral-storage or hugepages-SIZE, or have a domain as "example.com/gpu" does';
     }
-    return qualifiedForm.fault(name) ?? (isNative(name) || isExtended(name) ? undefined : 'it does not follow the extended resource name standard');
+    return (
+      qualifiedForm.fault(name) ??
+      (isNative(name) || isExtended(name) ? undefined : 'it does not follow the extended resource name standard')
+    );
   },
 };
 
 const podResourceName: NameForm = {
   title: 'a resource of whole pods',
-  fault: (name) => (name === 'cpu' || name === 'memory' || isHugePages(name) ? undefined : 'it must be cpu, memory or hugepages-SIZE'),
+  fault: (name) =>
+    name === 'cpu' || name === 'memory' || isHugePages(name) ? undefined : 'it must be cpu, memory or hugepages-SIZE',
 };
 
 /** An amount in a map of resources. Devices and objects come only whole. */
 export const resourceAmount: Constraint = (site, judge) => {
   const { name = '' } = site.node;
   amountNotNegative(site, judge);
-  if (!isCommon(name) && !site.node.hasUnknownName && (COUNTED.test(name) || isExtended(name))) amountWhole(site, judge);
+  if (!isCommon(name) && !site.node.hasUnknownName && (COUNTED.test(name) || isExtended(name)))
+    amountWhole(site, judge);
 };
 
 const wholePages: Constraint = (site, judge) => {
@@ -50,7 +81,9 @@ const wholePages: Constraint = (site, judge) => {
   if (amount === undefined) return;
   const page = thousandths(parseQuantity(name.slice('hugepages-'.length)) ?? 0n);
   if (page > 0n && page % 1000n === 0n && ((thousandths(amount) + 999n) / 1000n) % (page / 1000n) === 0n) return;
-  judge.refuse('resources', site, `${nameOf(site)} must be an integer multiple of the page size in its name`, { found: `not ${show(site.node)}` });
+  judge.refuse('resources', site, `${nameOf(site)} must be an integer multiple of the page size in its name`, {
+    found: `not ${show(site.node)}`,
+  });
 };
 
 const amounts = each(resourceAmount, wholePages);
@@ -80,7 +113,10 @@ export function demandNoMore(lower: Site | undefined, upper: Node | undefined, u
 /** A Pod's own requests default to those of its containers. */
 function inheritedAmounts({ parent }: Site, judge: Judge): (Site | undefined)[] {
   if (judge.resource.kind !== 'Pod' || parent?.schema.name !== 'core.v1.PodSpec') return [];
-  return containerSites(parent).flatMap((container) => [siteAt(container, 'resources', 'requests'), siteAt(container, 'resources', 'limits')]);
+  return containerSites(parent).flatMap((container) => [
+    siteAt(container, 'resources', 'requests'),
+    siteAt(container, 'resources', 'limits'),
+  ]);
 }
 
 const requestsFitLimits: Constraint = (resources, judge) => {
@@ -107,8 +143,11 @@ const claimsAreDeclared: Constraint = (site, judge) => {
   const names = declaredNames(enclosing(site, 'core.v1.PodSpec')?.node, 'resourceClaims', 'name');
   for (const claim of claims) demandDeclared(siteAt(claim, 'name'), names, 'entry of "resourceClaims"', judge);
   // A whole claim covers each of its requests.
-  const whole = new Set(claims.filter(({ node }) => settingOf(node, 'request') === UNSET).map(({ node }) => node.get('name')?.string));
-  const keyOf = (claim: Node) => keyOfFields(claim, whole.has(claim.get('name')?.string) ? ['name'] : ['name', 'request']);
+  const whole = new Set(
+    claims.filter(({ node }) => settingOf(node, 'request') === UNSET).map(({ node }) => node.get('name')?.string),
+  );
+  const keyOf = (claim: Node) =>
+    keyOfFields(claim, whole.has(claim.get('name')?.string) ? ['name'] : ['name', 'request']);
   demandDistinct(claims, keyOf, 'the claims of a container', judge, 'name');
 };
 
@@ -133,18 +172,26 @@ const coversItsContainers: Constraint = (resources, judge) => {
   const isPod = judge.resource.kind === 'Pod';
   const [requests, limits] = [membersOf(siteAt(resources, 'requests')), membersOf(siteAt(resources, 'limits'))];
   // In a Pod, a request that is not written is that of the containers, and must then fit the limit.
-  for (const bound of isPod ? [...requests, ...limits.filter(({ node }) => !resources.node.at('requests', node.name!))] : requests) {
+  for (const bound of isPod
+    ? [...requests, ...limits.filter(({ node }) => !resources.node.at('requests', node.name!))]
+    : requests) {
     const amount = amountOf(bound.node);
     if (amount === undefined || amount >= peakRequest(podSpec, bound.node.name!, isPod)) continue;
-    judge.refuse('resources', bound, `${nameOf(bound)} must be greater than or equal to the aggregate container requests`, {
-      found: `but it is ${show(bound.node)}`,
-    });
+    judge.refuse(
+      'resources',
+      bound,
+      `${nameOf(bound)} must be greater than or equal to the aggregate container requests`,
+      {
+        found: `but it is ${show(bound.node)}`,
+      },
+    );
   }
   for (const { node } of limits) {
     for (const container of itemsAt(podSpec, 'containers')) {
       const limit = siteAt(container, 'resources', 'limits', node.name!);
       // The fault is filed below the pod's resources, so that it is excused where those are dropped.
-      if (limit) demandNoMore({ ...limit, parent: { ...limit.parent!, parent: resources } }, node, "the pod's limit", judge);
+      if (limit)
+        demandNoMore({ ...limit, parent: { ...limit.parent!, parent: resources } }, node, "the pod's limit", judge);
     }
   }
 };
@@ -154,14 +201,24 @@ export const resourceTypes: TypeTable = {
     {
       overhead,
       resources: [
-        { requests: [keysNamed(podResourceName), amounts], limits: [keysNamed(podResourceName), amounts], claims: forbidden },
+        {
+          requests: [keysNamed(podResourceName), amounts],
+          limits: [keysNamed(podResourceName), amounts],
+          claims: forbidden,
+        },
         coversItsContainers,
         checkedSince('1.34'),
       ],
     },
     when(is('os.name', 'windows'), { resources: forbidden }),
   ],
-  'core.v1.Container': { resources: { requests: containerAmounts, limits: containerAmounts, claims: [claimsAreDeclared, checkedSince('1.34')] } },
+  'core.v1.Container': {
+    resources: {
+      requests: containerAmounts,
+      limits: containerAmounts,
+      claims: [claimsAreDeclared, checkedSince('1.34')],
+    },
+  },
   'core.v1.ResourceRequirements': requestsFitLimits,
   'core.v1.ResourceClaim': { request: dnsLabel },
 };

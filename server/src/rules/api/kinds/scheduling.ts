@@ -2,8 +2,34 @@
 import type { Site } from '../../../schema/walk';
 import { show } from '../../../text/wording';
 import {
-  all, before, between, checkedSince, dnsLabel, each, filled, forbidden, has, is, itemsAt, labelValue, lacks, membersOf, needing, oneOf, optional,
-  positive, qualifiedName, required, since, siteAt, uniqueBy, UNSET, when, type Constraint, type Judge, type TypeTable,
+  all,
+  before,
+  between,
+  checkedSince,
+  dnsLabel,
+  each,
+  filled,
+  forbidden,
+  has,
+  is,
+  itemsAt,
+  labelValue,
+  lacks,
+  membersOf,
+  needing,
+  oneOf,
+  optional,
+  positive,
+  qualifiedName,
+  required,
+  since,
+  siteAt,
+  uniqueBy,
+  UNSET,
+  when,
+  type Constraint,
+  type Judge,
+  type TypeTable,
 } from '../vocabulary';
 
 const weight = between(1, 100);
@@ -11,12 +37,15 @@ const weight = between(1, 100);
 function refuseKeys(keys: readonly Site[], isTaken: (key: string) => boolean, where: string, judge: Judge): void {
   for (const site of keys) {
     const key = site.node.string;
-    if (key !== undefined && isTaken(key)) judge.refuse('conflict', site, `${show(site.node)} may not exist in both "matchLabelKeys" and ${where}`);
+    if (key !== undefined && isTaken(key))
+      judge.refuse('conflict', site, `${show(site.node)} may not exist in both "matchLabelKeys" and ${where}`);
   }
 }
 
 function usesOf(key: string, { node }: Site): number {
-  const inExpressions = node.select('labelSelector.matchExpressions[].key').filter(({ string }) => string === key).length;
+  const inExpressions = node
+    .select('labelSelector.matchExpressions[].key')
+    .filter(({ string }) => string === key).length;
   return inExpressions + Number(node.at('labelSelector', 'matchLabels', key) !== undefined);
 }
 
@@ -62,7 +91,13 @@ export const schedulingTypes: TypeTable = {
     needing(['mismatchLabelKeys'], keysDoNotContradict),
   ],
   'core.v1.TopologySpreadConstraint': [
-    { maxSkew: positive, minDomains: positive, matchLabelKeys: each(qualifiedName), nodeAffinityPolicy: filled, nodeTaintsPolicy: filled },
+    {
+      maxSkew: positive,
+      minDomains: positive,
+      matchLabelKeys: each(qualifiedName),
+      nodeAffinityPolicy: filled,
+      nodeTaintsPolicy: filled,
+    },
     when(is('whenUnsatisfiable', 'ScheduleAnyway'), { minDomains: forbidden }),
     when(lacks('labelSelector'), { matchLabelKeys: forbidden }),
     before('1.34', needing(['matchLabelKeys'], keysAreNotInSelector)),

@@ -4,8 +4,28 @@ import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix, type Fix } from '../../rule';
 import {
-  atMostItems, dnsSubdomain, each, forbidden, is, isLegible, itemsAt, labels, labelValue, membersOf, oneOf, qualifiedName, required, settingAt,
-  settingOf, since, siteAt, when, type Constraint, type Judge, type Spec, type TypeTable,
+  atMostItems,
+  dnsSubdomain,
+  each,
+  forbidden,
+  is,
+  isLegible,
+  itemsAt,
+  labels,
+  labelValue,
+  membersOf,
+  oneOf,
+  qualifiedName,
+  required,
+  settingAt,
+  settingOf,
+  since,
+  siteAt,
+  when,
+  type Constraint,
+  type Judge,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 export const valuesSuitOperator: Spec = [
@@ -19,10 +39,20 @@ export const selectorTypes: TypeTable = {
     { key: qualifiedName, operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: each(labelValue) },
     valuesSuitOperator,
   ],
-  'core.v1.NodeSelector': { nodeSelectorTerms: each({ matchExpressions: each(since('1.33', { values: each(labelValue) })) }) },
+  'core.v1.NodeSelector': {
+    nodeSelectorTerms: each({ matchExpressions: each(since('1.33', { values: each(labelValue) })) }),
+  },
   'core.v1.NodeSelectorTerm': {
-    matchExpressions: each({ key: qualifiedName }, valuesSuitOperator, when(is('operator', 'Gt', 'Lt'), { values: [required, atMostItems(1)] })),
-    matchFields: each({ key: oneOf('metadata.name'), operator: oneOf('In', 'NotIn'), values: [required, atMostItems(1), each(dnsSubdomain)] }),
+    matchExpressions: each(
+      { key: qualifiedName },
+      valuesSuitOperator,
+      when(is('operator', 'Gt', 'Lt'), { values: [required, atMostItems(1)] }),
+    ),
+    matchFields: each({
+      key: oneOf('metadata.name'),
+      operator: oneOf('In', 'NotIn'),
+      values: [required, atMostItems(1), each(dnsSubdomain)],
+    }),
   },
 };
 
@@ -37,7 +67,12 @@ export const selectsSomething: Constraint = (site, judge) => {
 
 /** For a spec with a `selector` and a `template`. */
 export const selectsItsTemplate: Constraint = (spec, judge) => {
-  demandMatch(spec, membersOf(siteAt(spec, 'selector', 'matchLabels')), itemsAt(spec, 'selector', 'matchExpressions'), judge);
+  demandMatch(
+    spec,
+    membersOf(siteAt(spec, 'selector', 'matchLabels')),
+    itemsAt(spec, 'selector', 'matchExpressions'),
+    judge,
+  );
 };
 
 export function demandMatch(spec: Site, wanted: readonly Site[], expressions: readonly Site[], judge: Judge): void {
@@ -45,7 +80,11 @@ export function demandMatch(spec: Site, wanted: readonly Site[], expressions: re
   const own = template?.at('metadata', 'labels');
   if (!template || settingAt(template, 'metadata', 'labels') === undefined || (own && !isLegible(own))) return;
   const refuse = (site: Site, found: string, at: Node | undefined, fix?: Fix) => {
-    if (!own && (judge.isAstray(template, 'metadata') || judge.isAstray(template.field('metadata') ?? template, 'labels'))) return;
+    if (
+      !own &&
+      (judge.isAstray(template, 'metadata') || judge.isAstray(template.field('metadata') ?? template, 'labels'))
+    )
+      return;
     const related = [{ at: at ?? own ?? template, message: 'The pods get these labels.' }];
     judge.refuse('selector', site, '`selector` does not match template `labels`', { found, related, fix });
   };
@@ -55,11 +94,17 @@ export function demandMatch(spec: Site, wanted: readonly Site[], expressions: re
     if (value === undefined || (label && (label.string ?? value) === value) || site.node.hasUnknownName) continue;
     const found = `as it wants ${quote(name)} to be ${show(site.node)} and the template ${label ? `has ${show(label)}` : 'has no such label'}`;
     // A selector cannot be changed once the object exists, so the fix changes the template.
-    refuse(site, found, label, unsafeFix('Give the template this label', label ? replaceValue(label, value) : own && addField(own, name, value)));
+    refuse(
+      site,
+      found,
+      label,
+      unsafeFix('Give the template this label', label ? replaceValue(label, value) : own && addField(own, name, value)),
+    );
   }
   for (const site of expressions) {
     const key = site.node.get('key')?.string;
-    if (key && isMet(site.node, own?.get(key)) === false) refuse(site, `as its label ${quote(key)} does not meet this requirement`, own?.get(key));
+    if (key && isMet(site.node, own?.get(key)) === false)
+      refuse(site, `as its label ${quote(key)} does not meet this requirement`, own?.get(key));
   }
 }
 

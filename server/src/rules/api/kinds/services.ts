@@ -3,10 +3,59 @@ import * as forms from '../../../kubernetes/names';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
-  alike, all, atLeastOne, atMostItems, before, between, canonicalAddress, checkedSince, demandDistinct, demandFields, dns1035Label, dnsLabel,
-  dnsSubdomain, domainOf, doubtfully, each, filled, forbidden, ignored, is, isNot, itemsAt, keyOfFields, labels, labelValue, lacks, membersOf, must,
-  named, needing, oneOf, onePerFamily, optional, portNumber, portNumberOrName, qualifiedName, readAddress, readCidr, required, routableAddress,
-  settingOf, since, siteAt, standsAlone, unique, uniqueBy, unlessZero, UNSET, variantOf, when, type Constraint, type Spec, type TypeTable,
+  alike,
+  all,
+  atLeastOne,
+  atMostItems,
+  before,
+  between,
+  canonicalAddress,
+  checkedSince,
+  demandDistinct,
+  demandFields,
+  dns1035Label,
+  dnsLabel,
+  dnsSubdomain,
+  domainOf,
+  doubtfully,
+  each,
+  filled,
+  forbidden,
+  ignored,
+  is,
+  isNot,
+  itemsAt,
+  keyOfFields,
+  labels,
+  labelValue,
+  lacks,
+  membersOf,
+  must,
+  named,
+  needing,
+  oneOf,
+  onePerFamily,
+  optional,
+  portNumber,
+  portNumberOrName,
+  qualifiedName,
+  readAddress,
+  readCidr,
+  required,
+  routableAddress,
+  settingOf,
+  since,
+  siteAt,
+  standsAlone,
+  unique,
+  uniqueBy,
+  unlessZero,
+  UNSET,
+  variantOf,
+  when,
+  type Constraint,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 const SOURCE_RANGES = 'service.beta.kubernetes.io/load-balancer-source-ranges';
@@ -17,11 +66,13 @@ const NOT_BALANCED = [UNSET, 'ClusterIP', 'NodePort', 'ExternalName'];
 
 const namedIfSeveral: Constraint = (ports, judge) => {
   if (ports.node.items.length < 2) return;
-  for (const port of membersOf(ports)) demandFields(port, ['name'], judge, () => ({ found: 'which each of several ports needs' }));
+  for (const port of membersOf(ports))
+    demandFields(port, ['name'], judge, () => ({ found: 'which each of several ports needs' }));
 };
 
 const distinctNodePorts: Constraint = (ports, judge) => {
-  const keyOf = (port: Node) => (port.get('nodePort')?.number ? keyOfFields(port, ['nodePort', 'protocol'], () => 'TCP') : undefined);
+  const keyOf = (port: Node) =>
+    port.get('nodePort')?.number ? keyOfFields(port, ['nodePort', 'protocol'], () => 'TCP') : undefined;
   demandDistinct(membersOf(ports), keyOf, '"nodePort" and "protocol" in "ports"', judge, 'nodePort');
 };
 
@@ -54,11 +105,16 @@ const addressesAgree: Constraint = (spec, judge) => {
 const agreesWithOlderHints: Constraint = (mode, judge) => {
   const hints = mode.parent!.node.get(TOPOLOGY_HINTS);
   if (hints?.string === undefined || hints.string === mode.node.string) return;
-  judge.refuse('conflict', mode, `the annotation must match "${TOPOLOGY_HINTS}" (${show(hints)}) when both are specified`);
+  judge.refuse(
+    'conflict',
+    mode,
+    `the annotation must match "${TOPOLOGY_HINTS}" (${show(hints)}) when both are specified`,
+  );
 };
 
 const notTheKubelets: Constraint = (port, judge) => {
-  if (port.node.number === KUBELET_PORT) judge.refuse('conflict', port, `the kubelet's port ${KUBELET_PORT} may not be exposed`);
+  if (port.node.number === KUBELET_PORT)
+    judge.refuse('conflict', port, `the kubelet's port ${KUBELET_PORT} may not be exposed`);
 };
 
 const paddedCidr = must(
@@ -66,7 +122,10 @@ const paddedCidr = must(
   (text) => readCidr(text.trim()) !== undefined,
   (text) => `${text}/${text.includes(':') ? 128 : 32}`,
 );
-const cidrList = must('be CIDRs between commas', (text) => text.trim() === '' || text.split(',').every((part) => readCidr(part.trim())));
+const cidrList = must(
+  'be CIDRs between commas',
+  (text) => text.trim() === '' || text.split(',').every((part) => readCidr(part.trim())),
+);
 const oneStack = all({ ipFamilies: atMostItems(1), clusterIPs: atMostItems(1) });
 /** Only a headless Service that selects nothing has both families by default. */
 const oneStackIfSelecting: Constraint = (spec, judge) => {
@@ -75,18 +134,32 @@ const oneStackIfSelecting: Constraint = (spec, judge) => {
 const noHealthCheck = { healthCheckNodePort: unlessZero(forbidden) };
 
 const ofFamily = (family: 4 | 6): Spec => ({
-  endpoints: each({ addresses: each(must(`be an IPv${family} address`, (text) => readAddress(text)?.family === family), routableAddress) }),
+  endpoints: each({
+    addresses: each(
+      must(`be an IPv${family} address`, (text) => readAddress(text)?.family === family),
+      routableAddress,
+    ),
+  }),
 });
 
 const distinctPortNames: Constraint = (ports, judge) => {
-  demandDistinct(membersOf(ports), (port) => settingOf(port, 'name')?.toString(), 'the names of "ports", set or not,', judge, 'name');
+  demandDistinct(
+    membersOf(ports),
+    (port) => settingOf(port, 'name')?.toString(),
+    'the names of "ports", set or not,',
+    judge,
+    'name',
+  );
 };
 
 const appProtocol = [filled, qualifiedName];
 
 export const serviceTypes: TypeTable = {
   'core.v1.Service': [
-    { spec: required, metadata: { name: before('1.36', dns1035Label), annotations: { [TOPOLOGY_MODE]: agreesWithOlderHints } } },
+    {
+      spec: required,
+      metadata: { name: before('1.36', dns1035Label), annotations: { [TOPOLOGY_MODE]: agreesWithOlderHints } },
+    },
     when(is('spec.type', ...NOT_BALANCED), { metadata: { annotations: { [SOURCE_RANGES]: [filled, forbidden] } } }),
     when(lacks('spec.loadBalancerSourceRanges'), { metadata: { annotations: { [SOURCE_RANGES]: cidrList } } }),
   ],
@@ -118,7 +191,9 @@ export const serviceTypes: TypeTable = {
       { ports: each({ nodePort: unlessZero(forbidden) }) },
       when(lacks('externalIPs'), { externalTrafficPolicy: forbidden }),
     ),
-    when(is('type', 'NodePort', 'LoadBalancer'), { clusterIP: must('not be None', (text) => text !== 'None', undefined, 'conflict') }),
+    when(is('type', 'NodePort', 'LoadBalancer'), {
+      clusterIP: must('not be None', (text) => text !== 'None', undefined, 'conflict'),
+    }),
     when(
       is('type', ...NOT_BALANCED),
       alike(['allocateLoadBalancerNodePorts', 'loadBalancerClass', 'loadBalancerSourceRanges'], forbidden),
@@ -132,8 +207,14 @@ export const serviceTypes: TypeTable = {
       alike(['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy', 'externalTrafficPolicy'], forbidden),
     ),
     when(is('ipFamilyPolicy', 'SingleStack'), oneStack),
-    when(lacks('ipFamilyPolicy'), when(isNot('clusterIP', 'None'), oneStack), needing(['ipFamilies'], oneStackIfSelecting)),
-    when(is('sessionAffinity', 'ClientIP'), { sessionAffinityConfig: { clientIP: { timeoutSeconds: between(1, 86400) } } }),
+    when(
+      lacks('ipFamilyPolicy'),
+      when(isNot('clusterIP', 'None'), oneStack),
+      needing(['ipFamilies'], oneStackIfSelecting),
+    ),
+    when(is('sessionAffinity', 'ClientIP'), {
+      sessionAffinityConfig: { clientIP: { timeoutSeconds: between(1, 86400) } },
+    }),
   ],
   'core.v1.ServicePort': {
     name: dnsLabel,
@@ -149,7 +230,11 @@ export const serviceTypes: TypeTable = {
   'discovery.v1.EndpointSlice': [
     { endpoints: [optional, atMostItems(1000)], ports: [atMostItems(20_000), distinctPortNames] },
     when(is('addressType', 'IPv4'), ofFamily(4)),
-    when(is('addressType', 'IPv6'), ofFamily(6), since('1.33', { endpoints: each({ addresses: each(canonicalAddress) }) })),
+    when(
+      is('addressType', 'IPv6'),
+      ofFamily(6),
+      since('1.33', { endpoints: each({ addresses: each(canonicalAddress) }) }),
+    ),
     when(is('addressType', 'FQDN'), { endpoints: each({ addresses: each(domainOf(2)) }) }),
   ],
   'discovery.v1.Endpoint': {

@@ -3,10 +3,50 @@ import * as forms from '../../../kubernetes/names';
 import { nameOf } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import {
-  all, amountNotNegative, amountPositive, anyCase, atLeast, atLeastOne, atMostBytes, atMostItems, atMostOne, between, checkedSince, csiDriverName,
-  demandDistinct, dnsLabel, dnsSubdomain, each, exactlyOne, filled, forbidden, gated, has, ignored, is, keysNamed, lacks, longest, matching,
-  membersOf, named, notEmptyMap, notNegative, oneOf, optional, qualifiedName, required, settingAt, settingOf, siteAt, unchecked, unique, uniqueBy,
-  when, type Constraint, type TypeTable,
+  all,
+  amountNotNegative,
+  amountPositive,
+  anyCase,
+  atLeast,
+  atLeastOne,
+  atMostBytes,
+  atMostItems,
+  atMostOne,
+  between,
+  checkedSince,
+  csiDriverName,
+  demandDistinct,
+  dnsLabel,
+  dnsSubdomain,
+  each,
+  exactlyOne,
+  filled,
+  forbidden,
+  gated,
+  has,
+  ignored,
+  is,
+  keysNamed,
+  lacks,
+  longest,
+  matching,
+  membersOf,
+  named,
+  notEmptyMap,
+  notNegative,
+  oneOf,
+  optional,
+  qualifiedName,
+  required,
+  settingAt,
+  settingOf,
+  siteAt,
+  unchecked,
+  unique,
+  uniqueBy,
+  when,
+  type Constraint,
+  type TypeTable,
 } from '../vocabulary';
 import { demandShortInterfaceName, STORAGE_SOURCES } from './volumes';
 
@@ -14,14 +54,34 @@ const ACCESS_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWri
 const SOURCES = [...STORAGE_SOURCES, 'local'];
 /** The server overlooks a flexVolume beside any other source than these. */
 const CHECKED_AFTER_FLEX = [
-  'azureDisk', 'azureFile', 'csi', 'local', 'photonPersistentDisk', 'portworxVolume', 'scaleIO', 'storageos', 'vsphereVolume',
+  'azureDisk',
+  'azureFile',
+  'csi',
+  'local',
+  'photonPersistentDisk',
+  'portworxVolume',
+  'scaleIO',
+  'storageos',
+  'vsphereVolume',
 ];
 const MOUNT_OPTIONS = 'volume.beta.kubernetes.io/mount-options';
 /** Sources that may have `mountOptions`, but not that older annotation. */
-const WITHOUT_ANNOTATED_OPTIONS = ['csi', 'fc', 'flexVolume', 'flocker', 'hostPath', 'local', 'portworxVolume', 'scaleIO', 'storageos'];
+const WITHOUT_ANNOTATED_OPTIONS = [
+  'csi',
+  'fc',
+  'flexVolume',
+  'flocker',
+  'hostPath',
+  'local',
+  'portworxVolume',
+  'scaleIO',
+  'storageos',
+];
 
 const exclusiveModeAlone: Constraint = (site, judge) => {
-  const modes = new Set(site.node.items.map(({ string }) => string).filter((mode) => ACCESS_MODES.includes(mode ?? '')));
+  const modes = new Set(
+    site.node.items.map(({ string }) => string).filter((mode) => ACCESS_MODES.includes(mode ?? '')),
+  );
   if (modes.has('ReadWriteOncePod') && modes.size > 1) {
     judge.refuse('conflict', site, `${nameOf(site)} may not use ReadWriteOncePod with other access modes`);
   }
@@ -29,7 +89,10 @@ const exclusiveModeAlone: Constraint = (site, judge) => {
 
 const accessModes = [required, each(oneOf(...ACCESS_MODES)), exclusiveModeAlone];
 const someStorage = { storage: [required, amountPositive] };
-const onlyStorage = keysNamed({ title: '"storage"', fault: (key) => (key === 'storage' ? undefined : 'a volume has no other capacity') });
+const onlyStorage = keysNamed({
+  title: '"storage"',
+  fault: (key) => (key === 'storage' ? undefined : 'a volume has no other capacity'),
+});
 const attributesClass = [dnsSubdomain, checkedSince('1.34')];
 const dataSource = [{ apiGroup: dnsSubdomain }, when(lacks('apiGroup'), { kind: oneOf('PersistentVolumeClaim') })];
 
@@ -38,7 +101,9 @@ const dataSourcesAgree: Constraint = (spec, judge) => {
   const [source, reference] = [siteAt(spec, 'dataSource'), spec.node.get('dataSourceRef')];
   if (!source) return;
   const [group, kind] = [settingOf(source.node, 'apiGroup'), settingOf(source.node, 'kind')];
-  const isKept = (group === '' && kind === 'PersistentVolumeClaim') || (group === 'snapshot.storage.k8s.io' && kind === 'VolumeSnapshot');
+  const isKept =
+    (group === '' && kind === 'PersistentVolumeClaim') ||
+    (group === 'snapshot.storage.k8s.io' && kind === 'VolumeSnapshot');
   if (!reference) return isKept || judge.resource.kind !== 'PersistentVolumeClaim' ? undefined : ignored(source, judge);
   if (source.node.holdsUnknown || reference.holdsUnknown || reference.get('namespace')?.text) return;
   if (['apiGroup', 'kind', 'name'].some((name) => source.node.get(name)?.text !== reference.get(name)?.text)) {
@@ -56,17 +121,34 @@ const interfaceNameFits: Constraint = (volume, judge) => {
 };
 
 const distinctTopologies: Constraint = (site, judge) => {
-  const inAnyOrder = (requirement: Node) => JSON.stringify([requirement.get('key'), requirement.select('values[]').map(({ text }) => text).sort()]);
-  const keyOf = (term: Node) => (term.holdsUnknown ? undefined : term.select('matchLabelExpressions[]').map(inAnyOrder).sort().join());
+  const inAnyOrder = (requirement: Node) =>
+    JSON.stringify([
+      requirement.get('key'),
+      requirement
+        .select('values[]')
+        .map(({ text }) => text)
+        .sort(),
+    ]);
+  const keyOf = (term: Node) =>
+    term.holdsUnknown ? undefined : term.select('matchLabelExpressions[]').map(inAnyOrder).sort().join();
   demandDistinct(membersOf(site), keyOf, 'the items of "allowedTopologies"', judge);
 };
 
 const distinctAudiences: Constraint = (site, judge) => {
-  demandDistinct(membersOf(site), (request) => settingAt(request, 'audience')?.toString(), 'the audiences of "tokenRequests"', judge, 'audience');
+  demandDistinct(
+    membersOf(site),
+    (request) => settingAt(request, 'audience')?.toString(),
+    'the audiences of "tokenRequests"',
+    judge,
+    'audience',
+  );
 };
 
 export const storageTypes: TypeTable = {
-  'core.v1.PersistentVolumeClaim': { spec: [required, { dataSourceRef: when(has('namespace'), gated) }], status: ignored },
+  'core.v1.PersistentVolumeClaim': {
+    spec: [required, { dataSourceRef: when(has('namespace'), gated) }],
+    status: ignored,
+  },
   'core.v1.PersistentVolumeClaimSpec': [
     {
       accessModes,
@@ -82,7 +164,9 @@ export const storageTypes: TypeTable = {
   'core.v1.PersistentVolume': [
     { spec: [required, { capacity: [required, someStorage, onlyStorage] }] },
     when(has('spec.iscsi.initiatorName'), interfaceNameFits),
-    WITHOUT_ANNOTATED_OPTIONS.map((source) => when(has(`spec.${source}`), { metadata: { annotations: { [MOUNT_OPTIONS]: [filled, forbidden] } } })),
+    WITHOUT_ANNOTATED_OPTIONS.map((source) =>
+      when(has(`spec.${source}`), { metadata: { annotations: { [MOUNT_OPTIONS]: [filled, forbidden] } } }),
+    ),
   ],
   'core.v1.PersistentVolumeSpec': [
     {
@@ -142,5 +226,8 @@ export const storageTypes: TypeTable = {
       },
     },
   ],
-  'storage.v1.VolumeAttributesClass': { driverName: named(anyCase(forms.qualifiedName)), parameters: [required, notEmptyMap, parameters] },
+  'storage.v1.VolumeAttributesClass': {
+    driverName: named(anyCase(forms.qualifiedName)),
+    parameters: [required, notEmptyMap, parameters],
+  },
 };

@@ -1,7 +1,27 @@
 // Disks and shares, as a pod names them and as a PersistentVolume does.
 import {
-  absolutePath, alike, between, csiDriverName, dnsLabel, dnsSubdomain, exactlyOne, filled, has, is, keysNamed, longest, matching, must, optional,
-  relativePath, required, UNSET, when, withoutBacksteps, type Spec, type TypeTable,
+  absolutePath,
+  alike,
+  between,
+  csiDriverName,
+  dnsLabel,
+  dnsSubdomain,
+  exactlyOne,
+  filled,
+  has,
+  is,
+  keysNamed,
+  longest,
+  matching,
+  must,
+  optional,
+  relativePath,
+  required,
+  UNSET,
+  when,
+  withoutBacksteps,
+  type Spec,
+  type TypeTable,
 } from '../vocabulary';
 
 const ISCSI_NAME = /^(?=iqn).*iqn\.\d{4}-\d{2}\.[a-zA-Z\d.-]+:[^,;*&$|\s]+$|^eui.[a-zA-Z\d]{16}$|^naa.[a-zA-Z\d]{32}$/;
@@ -16,7 +36,8 @@ const iscsi: Spec = [
 const flex = {
   options: keysNamed({
     title: 'outside the reserved domains',
-    fault: (key) => (/(^|\.)(kubernetes|k8s)\.io$/i.test(key.split('/')[0]!) ? 'kubernetes.io and k8s.io are reserved' : undefined),
+    fault: (key) =>
+      /(^|\.)(kubernetes|k8s)\.io$/i.test(key.split('/')[0]!) ? 'kubernetes.io and k8s.io are reserved' : undefined,
   }),
 };
 const scaleIO = { volumeName: required, secretRef: optional };
@@ -33,7 +54,10 @@ export const volumeSourceTypes: TypeTable = {
   'core.v1.CSIVolumeSource': { driver: csiDriverName, nodePublishSecretRef: { name: [required, dnsSubdomain] } },
   'core.v1.CSIPersistentVolumeSource': {
     driver: csiDriverName,
-    ...alike(['controllerPublishSecretRef', 'controllerExpandSecretRef', 'nodePublishSecretRef', 'nodeExpandSecretRef'], csiSecret),
+    ...alike(
+      ['controllerPublishSecretRef', 'controllerExpandSecretRef', 'nodePublishSecretRef', 'nodeExpandSecretRef'],
+      csiSecret,
+    ),
   },
   'core.v1.ISCSIVolumeSource': iscsi,
   'core.v1.ISCSIPersistentVolumeSource': [iscsi, secretByName],
@@ -50,10 +74,15 @@ export const volumeSourceTypes: TypeTable = {
   'core.v1.CinderPersistentVolumeSource': secretInNamespace,
   'core.v1.FlexVolumeSource': flex,
   'core.v1.FlexPersistentVolumeSource': flex,
-  'core.v1.FlockerVolumeSource': [exactlyOne('datasetName', 'datasetUUID'), { datasetName: matching(/^[^/]*$/, 'not contain "/"') }],
+  'core.v1.FlockerVolumeSource': [
+    exactlyOne('datasetName', 'datasetUUID'),
+    { datasetName: matching(/^[^/]*$/, 'not contain "/"') },
+  ],
   'core.v1.GlusterfsPersistentVolumeSource': { endpointsNamespace: [filled, dnsLabel] },
   'core.v1.QuobyteVolumeSource': {
-    registry: must('be host:port pairs between commas', (text) => text.split(',').every((pair) => /^(\[[^\]]*\]|[^:[\]]*):[^:[\]]*$/.test(pair))),
+    registry: must('be host:port pairs between commas', (text) =>
+      text.split(',').every((pair) => /^(\[[^\]]*\]|[^:[\]]*):[^:[\]]*$/.test(pair)),
+    ),
     tenant: longest(64),
   },
   'core.v1.ScaleIOVolumeSource': scaleIO,

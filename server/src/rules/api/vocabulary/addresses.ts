@@ -2,7 +2,16 @@
 import { onFirstUse } from '../../../libraries';
 import { nameOf } from '../../../schema/walk';
 import {
-  contains, formatAddress, formatCidr, hasHostBits, networkOf, parseAddress, parseCidr, unmapped, type Address, type Cidr,
+  contains,
+  formatAddress,
+  formatCidr,
+  hasHostBits,
+  networkOf,
+  parseAddress,
+  parseCidr,
+  unmapped,
+  type Address,
+  type Cidr,
 } from '../../../text/addresses';
 import { all, type Constraint } from './constraint';
 import { must } from './values';
@@ -16,9 +25,14 @@ export function readAddress(text: string | undefined): Address | undefined {
   return address && unmapped(address);
 }
 
-export const readCidr = (text: string | undefined): Cidr | undefined => (text === undefined ? undefined : parseCidr(text, SLOPPY));
+export const readCidr = (text: string | undefined): Cidr | undefined =>
+  text === undefined ? undefined : parseCidr(text, SLOPPY);
 
-export const ipAddress = must('be a valid IP address', (text) => readAddress(text) !== undefined, (text) => text.trim().replace(/\/(32|128)$/, ''));
+export const ipAddress = must(
+  'be a valid IP address',
+  (text) => readAddress(text) !== undefined,
+  (text) => text.trim().replace(/\/(32|128)$/, ''),
+);
 
 export const cidr = must(
   'be a valid CIDR such as 10.0.0.0/8',
@@ -37,7 +51,11 @@ function isSpecial(address: Address | undefined): boolean {
   return isLinkLocalMulticast || specialRanges().some((range) => contains(range, address));
 }
 
-export const canonicalAddress = must('be an IP address in canonical form', (text) => canonical(text) === text, (text) => canonical(text) ?? text);
+export const canonicalAddress = must(
+  'be an IP address in canonical form',
+  (text) => canonical(text) === text,
+  (text) => canonical(text) ?? text,
+);
 
 function canonical(text: string): string | undefined {
   const address = readAddress(text);
@@ -59,5 +77,6 @@ export const canonicalCidr = must(
 /** A list of addresses or ranges, for one stack or both. */
 export const onePerFamily: Constraint = (site, judge) => {
   const families = site.node.items.flatMap(({ string }) => (readAddress(string) ?? readCidr(string))?.family ?? []);
-  if (new Set(families).size < families.length) judge.refuse('value', site, `${nameOf(site)} may specify no more than one item for each IP family`);
+  if (new Set(families).size < families.length)
+    judge.refuse('value', site, `${nameOf(site)} may specify no more than one item for each IP family`);
 };

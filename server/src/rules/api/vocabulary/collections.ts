@@ -17,7 +17,8 @@ export function each(...specs: Spec[]): Constraint {
     for (let i = 0; i < children.length; i++) {
       const node = children[i]!;
       const value = node.kind === 'scalar' ? node.value : true;
-      if (value !== undefined && (value !== null || kind === 'list')) (plan ??= new Plan(specs)).run(memberSite(site, node), judge);
+      if (value !== undefined && (value !== null || kind === 'list'))
+        (plan ??= new Plan(specs)).run(memberSite(site, node), judge);
     }
   };
 }
@@ -25,23 +26,34 @@ export function each(...specs: Spec[]): Constraint {
 export function atMostItems(most: number): Constraint {
   return (site, judge) => {
     const { length } = site.node.children;
-    if (length > most) judge.refuse('value', site, `${nameOf(site)} must have at most ${counted(most, 'item')}`, { found: `not ${length}` });
+    if (length > most)
+      judge.refuse('value', site, `${nameOf(site)} must have at most ${counted(most, 'item')}`, {
+        found: `not ${length}`,
+      });
   };
 }
 
 /** For a list or map that may be left out, but not left empty. */
 export const notEmptyList: Constraint = (site, judge) => {
-  if (site.node.kind !== 'scalar' && site.node.children.length === 0) judge.refuse('missing', site, `${nameOf(site)} must not be empty`);
+  if (site.node.kind !== 'scalar' && site.node.children.length === 0)
+    judge.refuse('missing', site, `${nameOf(site)} must not be empty`);
 };
 
 export const forbidden: Constraint = (site, judge) => {
   const { node } = site;
   if (node.kind === 'list' && node.items.length === 0) return;
   const where = judge.circumstances.length > 0 ? '' : ` in this ${judge.resource.kind}`;
-  judge.refuse('conflict', site, `${nameOf(site)} may not be set${where}`, { at: node.key, fix: unsafeFix(`Remove ${nameOf(site)}`, remove(node)) });
+  judge.refuse('conflict', site, `${nameOf(site)} may not be set${where}`, {
+    at: node.key,
+    fix: unsafeFix(`Remove ${nameOf(site)}`, remove(node)),
+  });
 };
 
-export const quoted = (names: readonly string[], conjunction: 'and' | 'or'): string => listed(names.map((name) => `"${name}"`), conjunction);
+export const quoted = (names: readonly string[], conjunction: 'and' | 'or'): string =>
+  listed(
+    names.map((name) => `"${name}"`),
+    conjunction,
+  );
 
 export function atMostOne(...names: string[]): Constraint {
   const group = new Set(names);
@@ -68,7 +80,8 @@ export function atLeastOne(...names: string[]): Constraint {
   return (site, judge) => {
     const { node, schema } = site;
     for (const { name } of node.fields) if (names.includes(name) && settingOf(node, name) !== '') return;
-    if (!names.every((name) => settingOf(node, name) === '') || names.some((name) => judge.isAstray(node, name))) return;
+    if (!names.every((name) => settingOf(node, name) === '') || names.some((name) => judge.isAstray(node, name)))
+      return;
     const known = names.filter((name) => !schema.fields || name in schema.fields);
     judge.refuse('missing', site, `${nameOf(site)} must specify one of ${quoted(known, 'or')}`);
   };
@@ -91,7 +104,13 @@ function hasRepeats(entries: readonly Node[], keyOf: KeyOf): boolean {
 }
 
 /** The later of two is underlined, at `field` if it has one. */
-export function demandDistinct(entries: readonly Site[], keyOf: KeyOf, what: string, judge: Judge, field?: string): void {
+export function demandDistinct(
+  entries: readonly Site[],
+  keyOf: KeyOf,
+  what: string,
+  judge: Judge,
+  field?: string,
+): void {
   if (entries.length < 2) return;
   const seen = new Map<string, Site>();
   for (const entry of entries) {
@@ -99,7 +118,10 @@ export function demandDistinct(entries: readonly Site[], keyOf: KeyOf, what: str
     const first = key === undefined ? undefined : seen.get(key);
     if (key !== undefined && !first) seen.set(key, entry);
     if (!first) continue;
-    const [site, earlier] = [entry, first].map((one) => (field ? siteAt(one, field) : undefined) ?? one) as [Site, Site];
+    const [site, earlier] = [entry, first].map((one) => (field ? siteAt(one, field) : undefined) ?? one) as [
+      Site,
+      Site,
+    ];
     const isCopy = JSON.stringify(entry.node) === JSON.stringify(first.node);
     judge.refuse('duplicate', site, `${what} must be unique`, {
       found: site.node.kind === 'scalar' ? `but ${show(site.node)} is used twice` : undefined,
@@ -110,7 +132,11 @@ export function demandDistinct(entries: readonly Site[], keyOf: KeyOf, what: str
 }
 
 /** What tells an entry from others, with the schema's defaults; undefined if a part is unknown or the first is not set. */
-export function keyOfFields(entry: Node, names: readonly string[], defaults?: (name: string) => unknown): string | undefined {
+export function keyOfFields(
+  entry: Node,
+  names: readonly string[],
+  defaults?: (name: string) => unknown,
+): string | undefined {
   let key = '';
   for (let i = 0; i < names.length; i++) {
     const part = settingOf(entry, names[i]!);
@@ -125,7 +151,8 @@ export function uniqueBy(...names: string[]): Constraint {
     if (site.node.items.length < 2) return;
     const defaults = (name: string) => site.schema.items?.fields?.[name]?.default;
     const keyOf = (entry: Node) => keyOfFields(entry, names, defaults);
-    if (hasRepeats(site.node.items, keyOf)) demandDistinct(membersOf(site), keyOf, `${quoted(names, 'and')} in ${nameOf(site)}`, judge, names[0]);
+    if (hasRepeats(site.node.items, keyOf))
+      demandDistinct(membersOf(site), keyOf, `${quoted(names, 'and')} in ${nameOf(site)}`, judge, names[0]);
   };
 }
 
@@ -140,19 +167,30 @@ export function standsAlone(value: string): Constraint {
   return (site, judge) => {
     const { items } = site.node;
     const item = items.length > 1 ? items.find((candidate) => candidate.string === value) : undefined;
-    if (item) judge.refuse('conflict', memberSite(site, item), `if ${quote(value)} is present, ${nameOf(site)} must not have other items`);
+    if (item)
+      judge.refuse(
+        'conflict',
+        memberSite(site, item),
+        `if ${quote(value)} is present, ${nameOf(site)} must not have other items`,
+      );
   };
 }
 
 export function notTogether(one: string, other: string): Constraint {
   return (site, judge) => {
     const [first, second] = [one, other].map((value) => site.node.items.find((item) => item.string === value));
-    if (first && second) judge.refuse('conflict', memberSite(site, second), `${nameOf(site)} must not contain both ${one} and ${other}`);
+    if (first && second)
+      judge.refuse('conflict', memberSite(site, second), `${nameOf(site)} must not contain both ${one} and ${other}`);
   };
 }
 
 /** The value must be one of the names that the object declares elsewhere. `names` is undefined when they are not all known. */
-export function demandDeclared(site: Site | undefined, names: ReadonlySet<string> | undefined, noun: string, judge: Judge): void {
+export function demandDeclared(
+  site: Site | undefined,
+  names: ReadonlySet<string> | undefined,
+  noun: string,
+  judge: Judge,
+): void {
   const name = site && textOf(site.node);
   if (!site || !name || !names || names.has(name)) return;
   const meant = closest(name, names);

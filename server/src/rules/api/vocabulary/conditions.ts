@@ -11,15 +11,22 @@ export interface Condition {
 
 export const UNSET = '';
 
-export const is = (path: string, ...values: Setting[]): Condition => ({ path: path.split('.'), holds: (setting) => values.includes(setting) });
-export const isNot = (path: string, ...values: Setting[]): Condition => ({ path: path.split('.'), holds: (setting) => !values.includes(setting) });
+export const is = (path: string, ...values: Setting[]): Condition => ({
+  path: path.split('.'),
+  holds: (setting) => values.includes(setting),
+});
+export const isNot = (path: string, ...values: Setting[]): Condition => ({
+  path: path.split('.'),
+  holds: (setting) => !values.includes(setting),
+});
 export const has = (path: string): Condition => isNot(path, UNSET);
 export const lacks = (path: string): Condition => is(path, UNSET);
 
 export function when(condition: Condition, ...specs: Spec[]): Constraint {
   const constraint = all(specs);
   return wrapping(condition.holds(UNSET) ? specs : { [condition.path[0]!]: [] }, (site, judge) => {
-    const setting = condition.path.length === 1 ? settingOf(site.node, condition.path[0]!) : settingAt(site.node, ...condition.path);
+    const setting =
+      condition.path.length === 1 ? settingOf(site.node, condition.path[0]!) : settingAt(site.node, ...condition.path);
     if (setting === undefined || !condition.holds(setting)) return;
     judge.circumstances.push({ holder: site.node, path: condition.path, isUnset: setting === UNSET });
     constraint(site, judge);
@@ -45,10 +52,12 @@ export function isAtLeast(judge: Judge, version: string): boolean {
 }
 
 /** The server has checked this since a release. */
-export const since = (version: string, ...specs: Spec[]): Constraint => inReleases((judge) => isAtLeast(judge, version), specs);
+export const since = (version: string, ...specs: Spec[]): Constraint =>
+  inReleases((judge) => isAtLeast(judge, version), specs);
 
 /** The server stopped checking this with a release. */
-export const before = (version: string, ...specs: Spec[]): Constraint => inReleases((judge) => !isAtLeast(judge, version), specs);
+export const before = (version: string, ...specs: Spec[]): Constraint =>
+  inReleases((judge) => !isAtLeast(judge, version), specs);
 
 function inReleases(applies: (judge: Judge) => boolean, specs: Spec): Constraint {
   const constraint = all(specs);
@@ -96,7 +105,8 @@ export const unchecked = uncheckedAs('The API server does not check this when it
 export function checkedSince(version: string): Constraint {
   return ({ node }, judge) => {
     const { release } = judge.context;
-    if (!isAtLeast(judge, version)) judge.excuse(node, `With default feature gates, Kubernetes ${release.version} does not check this.`);
+    if (!isAtLeast(judge, version))
+      judge.excuse(node, `With default feature gates, Kubernetes ${release.version} does not check this.`);
     else if (release.isAssumed) judge.excuse(node, DEPENDS_ON_RELEASE);
   };
 }

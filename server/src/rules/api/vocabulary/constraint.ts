@@ -64,7 +64,9 @@ export function partsOf(spec: Spec, parts: (Constraint | FieldSpecs)[] = []): (C
 
 /** The fields to which a spec gives a mark such as `optional`. */
 export function fieldsMarked(spec: Spec, mark: Constraint): string[] {
-  return partsOf(spec).flatMap((part) => (typeof part === 'function' ? [] : Object.keys(part).filter((name) => partsOf(part[name]!).includes(mark))));
+  return partsOf(spec).flatMap((part) =>
+    typeof part === 'function' ? [] : Object.keys(part).filter((name) => partsOf(part[name]!).includes(mark)),
+  );
 }
 
 /** The fields without which a spec finds nothing; undefined if it may find a fault in any value. */
@@ -148,7 +150,12 @@ export class Plan {
 }
 
 /** `particulars` is asked only when a field is absent. */
-export function demandFields(site: Site, names: readonly string[], judge: Judge, particulars?: () => Particulars): void {
+export function demandFields(
+  site: Site,
+  names: readonly string[],
+  judge: Judge,
+  particulars?: () => Particulars,
+): void {
   const { node } = site;
   let absent: string[] | undefined;
   for (let i = 0; i < names.length; i++) {

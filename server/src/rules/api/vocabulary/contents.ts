@@ -5,14 +5,19 @@ import type { Constraint } from './constraint';
 import { isSet } from './reading';
 
 export const notEmptyMap: Constraint = (site, judge) => {
-  if (site.node.kind === 'map' && site.node.fields.every(({ isNull }) => isNull)) judge.refuse('missing', site, `${nameOf(site)} must not be empty`);
+  if (site.node.kind === 'map' && site.node.fields.every(({ isNull }) => isNull))
+    judge.refuse('missing', site, `${nameOf(site)} must not be empty`);
 };
 
 /** Counts the keys too. */
 export function atMostBytes(most: number): Constraint {
   return (site, judge) => {
-    const bytes = site.node.fields.reduce((sum, { name, string }) => sum + Buffer.byteLength(name) + Buffer.byteLength(string ?? ''), 0);
-    if (bytes > most) judge.refuse('value', site, `${nameOf(site)} must have at most ${most} bytes`, { found: `not ${bytes}` });
+    const bytes = site.node.fields.reduce(
+      (sum, { name, string }) => sum + Buffer.byteLength(name) + Buffer.byteLength(string ?? ''),
+      0,
+    );
+    if (bytes > most)
+      judge.refuse('value', site, `${nameOf(site)} must have at most ${most} bytes`, { found: `not ${bytes}` });
   };
 }
 

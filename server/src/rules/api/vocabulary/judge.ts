@@ -74,7 +74,16 @@ export class Judge {
     const message = `${PHRASES[kind]}: ${demand}${when && ` when ${when}`}${found ? `, ${found}` : ''}.`;
     // The rules about single values also run on patches, where an absent field proves nothing.
     const restsOnAbsence = absences.length > 0 && (kind === 'choice' || kind === 'value');
-    this.faults.push({ kind: restsOnAbsence ? 'conflict' : kind, site, at, message, fix, related, doubt: this.doubt, isFirm: this.isFirm });
+    this.faults.push({
+      kind: restsOnAbsence ? 'conflict' : kind,
+      site,
+      at,
+      message,
+      fix,
+      related,
+      doubt: this.doubt,
+      isFirm: this.isFirm,
+    });
   }
 
   /** Whether this is the first time that some work is asked for on a value. */

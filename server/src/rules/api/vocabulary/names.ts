@@ -49,11 +49,13 @@ export function variantOf(form: NameForm, prepare: (text: string) => string, tit
 export function noLongerThan(longest: number, form: NameForm): NameForm {
   return {
     title: form.title,
-    fault: (text) => (text.length > longest ? `it has ${text.length} characters and must be no more than ${longest}` : form.fault(text)),
+    fault: (text) =>
+      text.length > longest ? `it has ${text.length} characters and must be no more than ${longest}` : form.fault(text),
   };
 }
 
-export const anyCase = (form: NameForm): NameForm => variantOf(form, (text) => text.toLowerCase(), form.title.replace('lowercase ', ''));
+export const anyCase = (form: NameForm): NameForm =>
+  variantOf(form, (text) => text.toLowerCase(), form.title.replace('lowercase ', ''));
 /** The start of a name, to which the server adds letters. It then overlooks a final "-" and the character before it. */
 export const prefixOf = (form: NameForm): NameForm => variantOf(form, (text) => text.replace(/.-$/s, 'a'));
 
@@ -76,7 +78,10 @@ export function domainOf(parts: number): Constraint {
     fault(text) {
       const domain = parts === 2 ? text.replace(/\.$/, '') : text;
       const segments = domain.split('.');
-      const tooLong = parts === 2 && segments.some((segment) => segment.length > 63) ? 'a segment has more than 63 characters' : undefined;
+      const tooLong =
+        parts === 2 && segments.some((segment) => segment.length > 63)
+          ? 'a segment has more than 63 characters'
+          : undefined;
       return forms.dnsSubdomain.fault(domain) ?? (segments.length < parts ? `it has ${segments.length}` : tooLong);
     },
   });
@@ -87,7 +92,10 @@ export const domainPrefixedPath = named({
   fault(text) {
     const [, domain, path] = /^([^/]+)\/(.+)$/s.exec(text) ?? [];
     if (domain === undefined || path === undefined) return 'it lacks a domain or a path';
-    return forms.dnsSubdomain.fault(domain) ?? (/^[\w/.~%!$&'()*+,;=:-]+$/.test(path) ? undefined : 'its path has a character that a URL may not');
+    return (
+      forms.dnsSubdomain.fault(domain) ??
+      (/^[\w/.~%!$&'()*+,;=:-]+$/.test(path) ? undefined : 'its path has a character that a URL may not')
+    );
   },
 });
 
@@ -104,8 +112,12 @@ function respelt(text: string, form: NameForm): string | undefined {
 function valueFix({ node }: Site, form: NameForm, judge: Judge): Fix | undefined {
   const meant = respelt(node.text, form);
   if (meant === undefined || show(node) !== quote(node.text)) return undefined;
-  const isTwin = (other: Node) => other.string === node.text && !other.traits?.aliasOf && (other.name === node.name || other.name === 'port');
-  return unsafeFix(`Change to "${meant}"`, combine(...withTwins(node, judge, isTwin).map((twin) => replaceValue(twin, meant))));
+  const isTwin = (other: Node) =>
+    other.string === node.text && !other.traits?.aliasOf && (other.name === node.name || other.name === 'port');
+  return unsafeFix(
+    `Change to "${meant}"`,
+    combine(...withTwins(node, judge, isTwin).map((twin) => replaceValue(twin, meant))),
+  );
 }
 
 function keyFix(key: string, form: NameForm, judge: Judge): Fix | undefined {
@@ -116,6 +128,9 @@ function keyFix(key: string, form: NameForm, judge: Judge): Fix | undefined {
 }
 
 function withTwins(node: Node | undefined, { context }: Judge, isTwin: (other: Node) => boolean): Node[] {
-  const twins = context.sites.length > MOST_SITES_SEARCHED ? [] : context.sites.flatMap((site) => site.node.children).filter(isTwin);
+  const twins =
+    context.sites.length > MOST_SITES_SEARCHED
+      ? []
+      : context.sites.flatMap((site) => site.node.children).filter(isTwin);
   return twins.length > MOST_TWINS ? [] : [...new Set(node ? [node, ...twins] : twins)];
 }

@@ -61,7 +61,12 @@ export function amountOf(node: Node | undefined): Quantity | undefined {
 
 export function memberSite(parent: Site, node: Node): Site {
   const { schema } = parent;
-  return { node, schema: (parent.node.kind === 'list' ? schema.items : memberSchema(schema, node.name ?? '')) ?? ANYTHING, parent, isFullyKnown: false };
+  return {
+    node,
+    schema: (parent.node.kind === 'list' ? schema.items : memberSchema(schema, node.name ?? '')) ?? ANYTHING,
+    parent,
+    isFullyKnown: false,
+  };
 }
 
 export function siteAt(start: Site | undefined, ...path: string[]): Site | undefined {
@@ -82,7 +87,8 @@ export function hasItsShape({ node, schema }: Site): boolean {
 export function membersOf(site: Site | undefined): Site[] {
   const members: Site[] = [];
   if (!site || !hasItsShape(site)) return members;
-  for (const node of site.node.children) if (site.node.kind === 'list' || !node.isNull) members.push(memberSite(site, node));
+  for (const node of site.node.children)
+    if (site.node.kind === 'list' || !node.isNull) members.push(memberSite(site, node));
   return members;
 }
 

@@ -20,7 +20,10 @@ export function demandChoice(site: Site, choices: readonly unknown[], judge: Jud
   const value = textOf(site.node);
   if (value === undefined || choices.includes(value)) return;
   const words = choices.map(String).filter(Boolean);
-  judge.refuse('choice', site, `${nameOf(site)} takes ${listed(words, 'or')}`, { found: `not ${show(site.node)}`, fix: choiceFix(site.node, words) });
+  judge.refuse('choice', site, `${nameOf(site)} takes ${listed(words, 'or')}`, {
+    found: `not ${show(site.node)}`,
+    fix: choiceFix(site.node, words),
+  });
 }
 
 /** Safe when only the letter case differs. */
@@ -34,7 +37,9 @@ export function between(least: number, most: number): Constraint {
   return (site, judge) => {
     const value = site.node.number;
     if (value === undefined || (value >= least && value <= most)) return;
-    judge.refuse('value', site, `${nameOf(site)} must be ${rangeInWords(least, most)}`, { found: `not ${show(site.node)}` });
+    judge.refuse('value', site, `${nameOf(site)} must be ${rangeInWords(least, most)}`, {
+      found: `not ${show(site.node)}`,
+    });
   };
 }
 
@@ -51,7 +56,12 @@ export const positive = atLeast(1);
 export const portNumber = between(1, 65535);
 
 /** `demand` completes "must": `be an absolute path`. `mend` guesses what was meant. */
-export function must(demand: string, holds: (text: string) => boolean, mend?: (text: string) => string, kind: FaultKind = 'value'): Constraint {
+export function must(
+  demand: string,
+  holds: (text: string) => boolean,
+  mend?: (text: string) => string,
+  kind: FaultKind = 'value',
+): Constraint {
   return (site, judge) => {
     const text = textOf(site.node);
     if (text === undefined || holds(text)) return;
@@ -62,16 +72,35 @@ export function must(demand: string, holds: (text: string) => boolean, mend?: (t
 }
 
 export const matching = (pattern: RegExp, demand: string): Constraint => must(demand, (text) => pattern.test(text));
-export const longest = (bytes: number): Constraint => must(`be no more than ${bytes} bytes long`, (text) => Buffer.byteLength(text) <= bytes);
+export const longest = (bytes: number): Constraint =>
+  must(`be no more than ${bytes} bytes long`, (text) => Buffer.byteLength(text) <= bytes);
 export const notEmpty = must('not be empty', (text) => text !== '');
-export const trimmed = must('not have leading or trailing whitespace', (text) => text === text.trim(), (text) => text.trim());
+export const trimmed = must(
+  'not have leading or trailing whitespace',
+  (text) => text === text.trim(),
+  (text) => text.trim(),
+);
 export const notBlank = must('not be blank', (text) => text.trim() !== '');
 
-export const absolutePath = must('be an absolute path', (path) => path.startsWith('/'), (path) => `/${path}`);
+export const absolutePath = must(
+  'be an absolute path',
+  (path) => path.startsWith('/'),
+  (path) => `/${path}`,
+);
 export const withoutBacksteps = must('not contain ".."', (path) => !path.split('/').includes('..'));
-export const relativePath = all(must('be a relative path', (path) => !path.startsWith('/'), (path) => path.replace(/^\/+/, '')), withoutBacksteps);
+export const relativePath = all(
+  must(
+    'be a relative path',
+    (path) => !path.startsWith('/'),
+    (path) => path.replace(/^\/+/, ''),
+  ),
+  withoutBacksteps,
+);
 /** The kubelet keeps names that start with two dots for itself. */
-export const projectedPath = all(relativePath, must('not start with ".."', (path) => !path.startsWith('..')));
+export const projectedPath = all(
+  relativePath,
+  must('not start with ".."', (path) => !path.startsWith('..')),
+);
 
 export const fileMode: Constraint = (site, judge) => {
   const { node } = site;
