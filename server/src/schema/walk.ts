@@ -12,11 +12,25 @@ export interface Site {
   isFullyKnown?: boolean;
 }
 
-/** The values that the schema describes, parents first, less the scalars that it has settled. It does not enter a collection of the wrong kind. */
+/**
+ * The values that the schema describes, parents first, less the scalars that it has settled.
+ * It does not enter a collection of the wrong kind.
+ */
 export function sitesOf(root: Node, schema: Schema): Site[] {
   const sites: Site[] = [];
   visit({ node: root, schema, parent: undefined, isFullyKnown: false }, sites);
   return sites;
+}
+
+/** The site of any one value, a settled scalar too. */
+export function findSite(root: Node, schema: Schema, node: Node): Site | undefined {
+  const sites = sitesOf(root, schema);
+  const walked = sites.find((site) => site.node === node);
+  if (walked) return walked;
+  const parent = sites.find((site) => site.node === node.parent);
+  if (!parent || (parent.node.kind === 'map' && parent.schema.type !== 'object')) return undefined;
+  const own = parent.node.kind === 'map' ? memberSchema(parent.schema, node.name!) : parent.schema.items;
+  return own && { node, schema: own, parent };
 }
 
 function visit(site: Site, sites: Site[]): void {
