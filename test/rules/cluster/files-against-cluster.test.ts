@@ -3,28 +3,20 @@ import { NO_CLUSTER } from '../../../server/src/kubernetes/cluster/snapshot';
 import { applyEdits } from '../../../server/src/text/file-edits';
 import {
   crd,
-  namespace,
   PASSWORD,
   passwordSecret,
   podReading,
   service,
   together,
   webhook,
-  WEBHOOK_PKI,
   WEBHOOK_SERVER,
 } from '../../support/cluster-objects';
-import { checkAgainst, objectsIn, startMockCluster, status } from '../../support/mock-cluster';
-import { withCertificates } from '../../support/pki';
+import { checkAgainst, objectsIn, status } from '../../support/mock-cluster';
 import { ROOT } from '../../support/workspace';
+import { addressed, clusterWith, filled, frozen, SHOP } from './shop';
 
-const SHOP = namespace('shop');
-const clusterWith = (documents, options) =>
-  startMockCluster({ objects: objectsIn(together(...documents), WEBHOOK_PKI), ...options });
-const filled = (files) => withCertificates(typeof files === 'string' ? { 'a.yaml': files } : files, WEBHOOK_PKI);
 const cart = (version = 'v1', spec = '{}') =>
   `\napiVersion: shop.example.com/${version}\nkind: Cart\nmetadata: { name: a, namespace: default }\nspec: ${spec}`;
-const addressed = (ip, inNamespace = 'shop') =>
-  `${service('web')}\n  clusterIP: ${ip}`.replace(', namespace: shop', inNamespace && `, namespace: ${inNamespace}`);
 const storedAsBeta = crd({ versions: ['v1beta1', 'v1'], stored: ['v1beta1', 'v1'] });
 const legacyCrd = `
 apiVersion: apiextensions.k8s.io/v1beta1
@@ -67,8 +59,6 @@ metadata: { name: setup, namespace: shop }
 rules: [{ apiGroups: [""], resources: [secrets], verbs: [create] }]`;
 const typed = (manager) =>
   `${frozen('x').replace('shop }', `shop, managedFields: [{ fieldsV1: { ${manager} } }] }`)}\ntype: example.com/own`;
-const frozen = (value) =>
-  `\napiVersion: v1\nkind: Secret\nmetadata: { name: database, namespace: shop }\nstringData: { word: ${value} }`;
 
 describe('files against a cluster', () => {
   for (const [title, live, files, expected, message] of [
@@ -334,66 +324,5 @@ describe('files against a cluster', () => {
     );
     workspace.setCluster(NO_CLUSTER);
     assert.deepEqual([workspace.allFindings(), mock.requests.length], [[], asked]);
-  });
-});
-
-describe('a dry run', () => {
-  const answering = (answer) =>
-    clusterWith([SHOP], { intercept: ({ method }) => (method === 'PATCH' ? answer : undefined) });
-  const dryRun = () => true;
-  const patches = (mock) => mock.requests.filter(({ method }) => method !== 'GET');
-
-  it('happens only when asked for, and only for the files named', async () => {
-    const mock = await answering(undefined);
-    const files = { 'a.yaml': service('a'), 'b.yaml': service('b') };
-    await checkAgainst(mock, files);
-    assert.deepEqual(patches(mock), []);
-    await checkAgainst(mock, files, { dryRun: (path) => path.endsWith('b.yaml') });
-    assert.deepEqual(
-      patches(mock).map(({ path, query }) => [path, query.dryRun]),
-      [['/api/v1/namespaces/shop/services/b', 'All']],
-    );
-  });
-
-  it("puts a webhook's refusal on the object's name, until the object changes", async () => {
-    const { findings, workspace } = await checkAgainst(
-      await answering(status(400, 'admission webhook "policy" denied the request: no owner')),
-      filled(service('web')),
-      { dryRun },
-    );
-    assert.deepEqual(
-      findings.map(({ rule, text }) => [rule, text]),
-      [['cluster/dry-run', 'web']],
-    );
-    workspace.setText(`${ROOT}/a.yaml`, `# A comment changes nothing.${service('web')}`);
-    assert.equal(workspace.allFindings().length, 1);
-    workspace.setText(`${ROOT}/a.yaml`, service('web').replace('443', '444'));
-    assert.deepEqual(workspace.allFindings(), []);
-  });
-
-  it('does not repeat a Secret value that the server quotes', async () => {
-    const { findings } = await checkAgainst(
-      await answering(status(400, `denied: ${PASSWORD} is too short`)),
-      filled(frozen(PASSWORD)),
-      { dryRun },
-    );
-    assert.match(findings[0].message, /denied: \[redacted\] is too short/);
-  });
-
-  it('blames no file for a webhook that is down, and sends no placeholder', async () => {
-    const mock = await answering(status(500, 'failed calling webhook "policy"'));
-    const { findings, notChecked } = await checkAgainst(
-      mock,
-      { 'a.yaml': service('a'), 'b.yaml': addressed('${IP}') },
-      { dryRun },
-    );
-    assert.deepEqual([findings, patches(mock).length], [[], 1]);
-    assert.deepEqual(
-      notChecked.filter((reason) => reason.startsWith('dry run')),
-      [
-        'dry run: objects that hold placeholders or encrypted values',
-        'dry run: services: failed calling webhook "policy"',
-      ],
-    );
   });
 });
