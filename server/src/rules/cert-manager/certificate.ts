@@ -1,3 +1,4 @@
+import { KEY_USAGES } from '../../kubernetes/key-usages';
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
 import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
@@ -12,31 +13,6 @@ type Report = RuleContext['report'];
 
 const NAMES = ['commonName', 'literalSubject', 'dnsNames', 'ipAddresses', 'uris', 'emailAddresses', 'otherNames'];
 const LONGEST_COMMON_NAME = 64;
-const USAGES = [
-  'signing',
-  'digital signature',
-  'content commitment',
-  'key encipherment',
-  'key agreement',
-  'data encipherment',
-  'cert sign',
-  'crl sign',
-  'encipher only',
-  'decipher only',
-  'any',
-  'server auth',
-  'client auth',
-  'code signing',
-  'email protection',
-  's/mime',
-  'ipsec end system',
-  'ipsec tunnel',
-  'ipsec user',
-  'timestamping',
-  'ocsp signing',
-  'microsoft sgc',
-  'netscape sgc',
-];
 
 export const certificate = resourceRule({
   id: 'cert-manager/certificate',
@@ -104,7 +80,7 @@ const choices = onFirstUse((): FormTable => ({
   'privateKey.algorithm': choice('RSA', 'ECDSA', 'Ed25519'),
   'privateKey.encoding': choice('PKCS1', 'PKCS8'),
   'privateKey.rotationPolicy': choice('Never', 'Always'),
-  'usages[]': choice(...USAGES),
+  'usages[]': choice(...KEY_USAGES),
 }));
 
 function checkNames(spec: Node, report: Report): void {

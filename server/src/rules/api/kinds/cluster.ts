@@ -1,4 +1,5 @@
 // Namespaces, nodes, classes, leases, signing requests and events.
+import { KEY_USAGES } from '../../../kubernetes/key-usages';
 import * as forms from '../../../kubernetes/names';
 import { decodeBase64 } from '../../../text/base64';
 import type { Node } from '../../../text/tree';
@@ -110,32 +111,6 @@ const signingRequest: Constraint = (site, judge) => {
     at: site.node.key,
   });
 };
-
-const KEY_USAGES = [
-  'signing',
-  'digital signature',
-  'content commitment',
-  'key encipherment',
-  'key agreement',
-  'data encipherment',
-  'cert sign',
-  'crl sign',
-  'encipher only',
-  'decipher only',
-  'any',
-  'server auth',
-  'client auth',
-  'code signing',
-  'email protection',
-  's/mime',
-  'ipsec end system',
-  'ipsec tunnel',
-  'ipsec user',
-  'timestamping',
-  'ocsp signing',
-  'microsoft sgc',
-  'netscape sgc',
-];
 
 /** An event about a cluster-wide object belongs in the default namespace. */
 function liesBeside(field: string, isNewStyle: (event: Node) => boolean): Constraint {
