@@ -13,27 +13,16 @@ export interface Site {
 }
 
 /**
- * The values that the schema describes, parents first, less the scalars that it has settled.
+ * The values that the schema describes, parents first, less the scalars that it has settled, unless one is `wanted`.
  * It does not enter a collection of the wrong kind.
  */
-export function sitesOf(root: Node, schema: Schema): Site[] {
+export function sitesOf(root: Node, schema: Schema, wanted?: Node): Site[] {
   const sites: Site[] = [];
-  visit({ node: root, schema, parent: undefined, isFullyKnown: false }, sites);
+  visit({ node: root, schema, parent: undefined, isFullyKnown: false }, sites, wanted);
   return sites;
 }
 
-/** The site of any one value, a settled scalar too. */
-export function findSite(root: Node, schema: Schema, node: Node): Site | undefined {
-  const sites = sitesOf(root, schema);
-  const walked = sites.find((site) => site.node === node);
-  if (walked) return walked;
-  const parent = sites.find((site) => site.node === node.parent);
-  if (!parent || (parent.node.kind === 'map' && parent.schema.type !== 'object')) return undefined;
-  const own = parent.node.kind === 'map' ? memberSchema(parent.schema, node.name!) : parent.schema.items;
-  return own && { node, schema: own, parent };
-}
-
-function visit(site: Site, sites: Site[]): void {
+function visit(site: Site, sites: Site[], wanted: Node | undefined): void {
   sites.push(site);
   const { node, schema } = site;
   const { kind, children } = node;
@@ -43,8 +32,8 @@ function visit(site: Site, sites: Site[]): void {
     const child = children[i]!;
     const own = kind === 'map' ? memberSchema(schema, child.name!) : schema.items;
     if (!own) site.isFullyKnown = false;
-    else if (child.kind !== 'scalar' || !isSettled(child, own))
-      visit({ node: child, schema: own, parent: site, isFullyKnown: false }, sites);
+    else if (child.kind !== 'scalar' || child === wanted || !isSettled(child, own))
+      visit({ node: child, schema: own, parent: site, isFullyKnown: false }, sites, wanted);
   }
 }
 

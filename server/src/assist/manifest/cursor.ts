@@ -3,7 +3,7 @@ import { kubernetesDocuments } from '../../kubernetes/classify';
 import { releaseOfFile } from '../../kubernetes/cluster/own-schemas';
 import type { Resource } from '../../kubernetes/resource';
 import { schemaOf } from '../../kubernetes/resource-schema';
-import { findSite, type Site } from '../../schema/walk';
+import { sitesOf, type Site } from '../../schema/walk';
 import { fileRange, type Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { documentCovering, type YamlDocument } from '../../text/yaml/document';
@@ -25,5 +25,5 @@ export function ownerOf(node: Node | undefined, resources: readonly Resource[]):
 
 export function siteOf({ db, file }: Cursor, resource: Resource, node: Node | undefined): Site | undefined {
   const schema = schemaOf(db, resource, releaseOfFile(db, file));
-  return schema && node && findSite(resource.root, schema, node);
+  return schema && sitesOf(resource.root, schema, node).find((site) => site.node === node);
 }

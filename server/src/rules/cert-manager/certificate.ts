@@ -1,5 +1,5 @@
-import { KEY_USAGES } from '../../kubernetes/key-usages';
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
+import { KEY_USAGES } from '../../kubernetes/key-usages';
 import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
