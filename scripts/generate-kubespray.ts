@@ -7,7 +7,7 @@ import { pack } from '../server/src/ansible/kubespray/catalog';
 import { extractFacts } from '../server/src/ansible/kubespray/extract';
 import { isPublic, type Release } from '../server/src/ansible/kubespray/release';
 import { Disk } from '../server/src/host/disk';
-import { compareVersions } from '../server/src/text/versions';
+import { compareVersions } from '../server/src/values/versions';
 import { ROOT } from './lib/programs';
 
 const OLDEST_TAG = 'v2.20.0';

@@ -8,7 +8,7 @@ import type {
   ReportedObject,
 } from '../../server/src/protocol/cluster';
 
-const MOST_OBJECTS_EXPANDED = 20;
+const MAX_OBJECTS_EXPANDED = 20;
 const PASS = new ThemeIcon('pass', new ThemeColor('testing.iconPassed'));
 const ICONS = {
   error: new ThemeIcon('error', new ThemeColor('problemsErrorIcon.foreground')),
@@ -52,7 +52,7 @@ export class ClusterTree implements TreeDataProvider<Row> {
 function sectionsOf({ objects, certificates, moreCertificates, fileFindings, notChecked }: ClusterReport): Row[] {
   const section = (label: string, count: number, rows: Row[]) =>
     rows.length > 0 ? [new Row(label, { description: String(count) }, rows)] : [];
-  const findings = objects.map((object) => objectRow(object, objects.length <= MOST_OBJECTS_EXPANDED));
+  const findings = objects.map((object) => objectRow(object, objects.length <= MAX_OBJECTS_EXPANDED));
   const showProblems = { title: 'Show Problems', command: 'workbench.actions.view.problems' };
   const inFiles = new Row(`${fileFindings} in workspace files`, {
     iconPath: new ThemeIcon('files'),

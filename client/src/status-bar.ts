@@ -3,7 +3,7 @@ import { GET_STATUS, STATUS_CHANGED, type Status } from '../../server/src/protoc
 import { documentSelector } from './documents';
 import type { ClientFeature } from './extension';
 
-const MOST_REASONS = 12;
+const MAX_REASONS = 12;
 
 export const statusBar: ClientFeature = (context, client) => {
   const item = window.createStatusBarItem('kubeproof.status', StatusBarAlignment.Right, 100);
@@ -40,9 +40,9 @@ function tooltipOf({ files, kubernetes, openshiftVersion, notChecked }: Status):
     `Kubeproof sees ${files} files, and judges this one for ${releases}. Click to choose the release.`,
   );
   if (notChecked.length > 0) tooltip.appendMarkdown('\n\n**Not checked**\n');
-  for (const { reason, files: count } of notChecked.slice(0, MOST_REASONS))
+  for (const { reason, files: count } of notChecked.slice(0, MAX_REASONS))
     tooltip.appendMarkdown('\n- ').appendText(`${reason} (files: ${count})`);
-  return notChecked.length > MOST_REASONS
-    ? tooltip.appendMarkdown(`\n- and ${notChecked.length - MOST_REASONS} more`)
+  return notChecked.length > MAX_REASONS
+    ? tooltip.appendMarkdown(`\n- and ${notChecked.length - MAX_REASONS} more`)
     : tooltip;
 }

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { allRules } from '../../server/src/rules';
-import { codeSpan, rulePage } from '../../server/src/rules/pages';
+import { codeSpan, rulePage } from '../../server/src/rules/shared/rule-pages';
 import type { RuleInfo } from '../../server/src/rules/rule';
 
 const NOTICE = '<!-- Generated from the rules by "npm run generate:docs". -->\n\n';

@@ -4,7 +4,7 @@ import { knownReleases } from '../../server/src/ansible/kubespray/catalog';
 import { clusterOf } from '../../server/src/ansible/kubespray/cluster';
 import { trimming } from '../../server/src/ansible/kubespray/trim';
 import { find } from '../../server/src/ansible/variables';
-import { applyEdits, placeEdit } from '../../server/src/text/file-edits';
+import { applyEdits, placeEdit } from '../../server/src/text/edit/file-edits';
 import { HOSTS, VARS } from '../support/inventories';
 import { dice } from '../support/random';
 import { ROOT, workspaceOf } from '../support/workspace';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { X509Certificate } from 'node:crypto';
 import { certificateAssistant } from '../../server/src/assist/certificates';
 import { bundleFromFile } from '../../server/src/assist/certificates/bundle-from-file';
-import { applyEdits } from '../../server/src/text/file-edits';
+import { applyEdits } from '../../server/src/text/edit/file-edits';
 import { pemsOf, withCertificates } from '../support/pki';
 import {
   apiService,

@@ -3,7 +3,7 @@ import { suppressionFixes } from '../../server/src/engine/suppressions';
 import { settingsFor } from '../../server/src/project/settings';
 import { invalidConfig } from '../../server/src/rules/kubeproof/invalid-config';
 import { unusedSuppression } from '../../server/src/rules/kubeproof/unused-suppression';
-import { applyEdits } from '../../server/src/text/file-edits';
+import { applyEdits } from '../../server/src/text/edit/file-edits';
 import { configMap, deployment } from '../support/manifests';
 import { findingsOf, testRule } from '../support/rule-tester';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { compareText } from '../../server/src/engine/merge';
 import { Workspace } from '../../server/src/engine/workspace';
 import { indexIsComplete } from '../../server/src/project/files';
-import { applyEdits } from '../../server/src/text/file-edits';
+import { applyEdits } from '../../server/src/text/edit/file-edits';
 import { dice } from '../support/random';
 import { memoryReader, ROOT, workspaceOf } from '../support/workspace';
 import { randomFile } from '../support/world';

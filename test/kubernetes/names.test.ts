@@ -9,7 +9,7 @@ import {
   pathSegment,
   portName,
   qualifiedName,
-} from '../../server/src/kubernetes/names';
+} from '../../server/src/kubernetes/api/names';
 
 describe('forms of names', () => {
   for (const [form, good, bad] of [

@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { program } from '../../scripts/lib/programs';
 import { FEATURE_GATES } from '../../server/src/rules/kubeadm/feature-gate';
-import { compareVersions } from '../../server/src/text/versions';
+import { compareVersions } from '../../server/src/values/versions';
 import { folderWith, kubeproof } from '../support/cli';
 import { findingsOf } from '../support/rule-tester';
 import { mutate, soundFiles } from './support/kubeadm-files';

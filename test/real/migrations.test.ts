@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { parse, stringify } from 'yaml';
 import { startApiServer } from '../../scripts/lib/api-server';
-import { retiredApis } from '../../server/src/kubernetes/api-history';
-import { applyEdits } from '../../server/src/text/file-edits';
-import { compareVersions } from '../../server/src/text/versions';
+import { retiredApis } from '../../server/src/kubernetes/api/history';
+import { applyEdits } from '../../server/src/text/edit/file-edits';
+import { compareVersions } from '../../server/src/values/versions';
 import { findingsOf } from '../support/rule-tester';
 import { textOf } from './custom/compare';
 import { readCorpus } from './differential/mutants';

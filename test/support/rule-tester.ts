@@ -1,6 +1,6 @@
 // Runs a rule on tiny files whose expected findings are marked «like this», and proves every fix that it offers.
 import assert from 'node:assert/strict';
-import { applyEdits } from '../../server/src/text/file-edits';
+import { applyEdits } from '../../server/src/text/edit/file-edits';
 import { withCertificates } from './pki';
 import { dedent, nameOf, ROOT, workspaceOf } from './workspace';
 

@@ -1,7 +1,7 @@
 // A workspace over files in memory.
 import { Workspace } from '../../server/src/engine/workspace';
 import { kindByName } from '../../server/src/project/documents';
-import { dedent } from '../../server/src/text/dedent';
+import { dedent } from '../../server/src/util/dedent';
 
 export { dedent };
 export const ROOT = '/project';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { kubectlDialect } from '../../server/src/text/dialects';
-import { addField, addItem, moveField, remove, renameKey, replaceValue } from '../../server/src/text/edits';
-import { applyEdits, placeEdit } from '../../server/src/text/file-edits';
+import { addField, addItem, moveField, remove, renameKey, replaceValue } from '../../server/src/text/edit/edits';
+import { applyEdits, placeEdit } from '../../server/src/text/edit/file-edits';
 import { parseEmbedded } from '../../server/src/text/yaml/embedded';
 import { parseYaml } from '../../server/src/text/yaml/parse';
 import { dice } from '../support/random';

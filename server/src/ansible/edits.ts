@@ -1,5 +1,5 @@
 // Edits of a variable that suit whichever format it is written in.
-import { combine, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../text/edits';
+import { combine, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../text/edit/edits';
 import { iniDialect, pythonValue } from '../text/ini/python';
 import { lineStart, nextLineStart } from '../text/lines';
 import type { Span } from '../text/source';

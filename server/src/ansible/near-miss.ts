@@ -1,5 +1,5 @@
 // Stricter than `closest`, since an unknown name in an inventory is usually the owner's own.
-import { editDistance } from '../text/similar';
+import { editDistance } from '../util/similar';
 
 const LONGEST_NAME = 100;
 

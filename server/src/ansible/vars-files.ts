@@ -3,7 +3,7 @@ import type { Database, FolderEntry } from '../project/database';
 import { folderEntries, textOf } from '../project/files';
 import { defineQuery, sameData } from '../project/query';
 import { ansibleDialect } from '../text/ansible-dialect';
-import { append } from '../text/grouping';
+import { append } from '../util/grouping';
 import type { Node } from '../text/tree';
 import type { YamlDocument } from '../text/yaml/document';
 import { parseYaml } from '../text/yaml/parse';

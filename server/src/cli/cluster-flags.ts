@@ -1,7 +1,7 @@
 // The options that choose a cluster, shared by `check --cluster` and `schemas pull`.
 import type { ConnectOptions } from '../host/cluster/connection';
 import type { Kubeconfig } from '../host/cluster/kubeconfig';
-import { dnsLabel, hasForm } from '../kubernetes/names';
+import { dnsLabel, hasForm } from '../kubernetes/api/names';
 import { printable } from '../text/wording';
 import { UsageError, type Arguments, type Flag } from './command';
 import { showStep } from './progress';

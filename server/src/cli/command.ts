@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { append } from '../text/grouping';
-import { closest } from '../text/similar';
+import { append } from '../util/grouping';
+import { closest } from '../util/similar';
 
 const SECONDS_A_DAY = 86_400;
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { VERSION } from '../host/version';
-import { closest } from '../text/similar';
+import { closest } from '../util/similar';
 import { messageOf, printable } from '../text/wording';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';

@@ -1,6 +1,6 @@
 import { allRules } from '../rules';
-import { unknownRuleMessage } from '../rules/names';
-import { rulePage } from '../rules/pages';
+import { unknownRuleMessage } from '../rules/shared/rule-names';
+import { rulePage } from '../rules/shared/rule-pages';
 import type { RuleInfo } from '../rules/rule';
 import { UsageError, type Command } from './command';
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { enginePath } from '../host/native-paths';
 import { PRESETS, type Settings } from '../project/settings-model';
-import { minorVersion } from '../text/versions';
+import { minorVersion } from '../values/versions';
 import { UsageError, type Arguments, type Flag } from './command';
 
 export const SETTINGS_FLAGS: Record<string, Flag> = {

@@ -1,8 +1,8 @@
 // Which rules run on what. Each subject is a query of its own, so an edit reruns only the subjects that read it.
 import { roleOf, type DocumentRole } from '../kubernetes/classify';
 import { scopeWithCluster } from '../kubernetes/cluster/cluster-scope';
-import { documentsFrom, placementsFrom } from '../kubernetes/placements';
-import type { Placement } from '../kubernetes/scope';
+import { documentsFrom, placementsFrom } from '../deploy/scopes/placements';
+import type { Placement } from '../kubernetes/scope/scope';
 import { CONFIG_FILE_NAME } from '../project/config-file';
 import type { Database } from '../project/database';
 import { fileKind } from '../project/documents';

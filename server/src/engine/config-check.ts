@@ -3,7 +3,7 @@ import type { Database } from '../project/database';
 import { folderEntries, textOf } from '../project/files';
 import { configAt } from '../project/settings';
 import { invalidConfig } from '../rules/kubeproof/invalid-config';
-import { unknownRuleMessage } from '../rules/names';
+import { unknownRuleMessage } from '../rules/shared/rule-names';
 import type { RuleInfo } from '../rules/rule';
 import { show } from '../text/wording';
 import type { Outcome } from './finding';

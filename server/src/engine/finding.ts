@@ -1,6 +1,6 @@
 import type { Severity } from '../project/settings';
 import type { Fix, Related } from '../rules/rule';
-import type { FileEdit } from '../text/file-edits';
+import type { FileEdit } from '../text/edit/file-edits';
 import type { FileRange, Span } from '../text/source';
 
 /** What a rule reported. Its spans are relative to their documents, so it survives edits around them. */

@@ -1,10 +1,10 @@
 // Applies fixes in memory. Overlapping ones wait for a later pass.
-import { applyEdits, overlaps, type FileEdit } from '../text/file-edits';
-import { append } from '../text/grouping';
+import { applyEdits, overlaps, type FileEdit } from '../text/edit/file-edits';
+import { append } from '../util/grouping';
 import type { Finding, PlacedFix } from './finding';
 import type { Workspace } from './workspace';
 
-const MOST_PASSES = 10;
+const MAX_PASSES = 10;
 
 export interface FixOptions {
   readonly includeUnsafe: boolean;
@@ -26,7 +26,7 @@ export function fixWorkspace(
   const originals = new Map<string, string>();
   const isAllowed = (fix: PlacedFix) => (fix.isSafe || includeUnsafe) && fix.edits.every(({ file }) => mayChange(file));
   let applied = 0;
-  for (let pass = 0; pass < MOST_PASSES; pass++) {
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
     const { edits, count } = compatibleEdits(findings().flatMap(({ fixes }) => fixes.find(isAllowed) ?? []));
     if (count === 0) break;
     applied += count;

@@ -1,12 +1,12 @@
 // Turns the reports that lie in one file into its findings.
-import { scopesUsing } from '../kubernetes/placements';
+import { scopesUsing } from '../deploy/scopes/placements';
 import type { Database } from '../project/database';
 import { CLUSTER_FOLDER, textOf } from '../project/files';
 import { isWithin } from '../project/paths';
 import { SEVERITIES } from '../project/settings';
 import type { Fix } from '../rules/rule';
-import { placeEdit } from '../text/file-edits';
-import { groupBy } from '../text/grouping';
+import { placeEdit } from '../text/edit/file-edits';
+import { groupBy } from '../util/grouping';
 import { fileRange } from '../text/source';
 import { listed } from '../text/wording';
 import type { Finding, PlacedFix, Report } from './finding';

@@ -1,4 +1,4 @@
-import { append } from '../text/grouping';
+import { append } from '../util/grouping';
 import { NOTHING, type Outcome, type Report } from './finding';
 import { compareText } from './merge';
 

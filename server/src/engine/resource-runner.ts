@@ -1,10 +1,10 @@
 import { releaseFor } from '../kubernetes/cluster/own-schemas';
 import { pulledSchemasProblem } from '../kubernetes/cluster/pulled-schemas';
 import { decodedSitesOf } from '../kubernetes/custom/schema';
-import { targetRelease, type TargetRelease } from '../kubernetes/release';
+import { targetRelease, type TargetRelease } from '../kubernetes/api/release';
 import type { Resource } from '../kubernetes/resource';
-import { schemaOf } from '../kubernetes/resource-schema';
-import type { Scope } from '../kubernetes/scope';
+import { schemaOf } from '../kubernetes/api/resource-schema';
+import type { Scope } from '../kubernetes/scope/scope';
 import type { Database } from '../project/database';
 import { settingsFor } from '../project/settings';
 import type { ResourceContext } from '../rules/rule';

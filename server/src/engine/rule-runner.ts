@@ -4,7 +4,7 @@ import { SEVERITIES, settingsFor, type Settings } from '../project/settings';
 import { ruleFailed } from '../rules/kubeproof/rule-failed';
 import type { Details, Fix, RuleContext, RuleInfo } from '../rules/rule';
 import { literalDialect } from '../text/dialects';
-import { isPlaceable } from '../text/file-edits';
+import { isPlaceable } from '../text/edit/file-edits';
 import { Source, type Span } from '../text/source';
 import { Node } from '../text/tree';
 import { messageOf } from '../text/wording';

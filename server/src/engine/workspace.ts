@@ -15,7 +15,7 @@ import {
 import { foldersAbove, isWithin } from '../project/paths';
 import { givenSettings, type Settings } from '../project/settings';
 import type { Rule } from '../rules/rule';
-import { groupBy } from '../text/grouping';
+import { groupBy } from '../util/grouping';
 import { checkFile } from './checks';
 import { NOTHING, type Finding } from './finding';
 import { mergeReports } from './merge';

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import type { FileReader, FolderEntry, Unreadable } from '../project/database';
 import { folderOf, isWithin } from '../project/paths';
-import { LIMITS } from '../text/limits';
+import { LIMITS } from '../util/limits';
 import { decode, isUnmarkedWide } from './encoding';
 import { enginePath } from './native-paths';
 

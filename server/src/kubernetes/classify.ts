@@ -3,7 +3,7 @@ import { fileKind, yamlDocuments } from '../project/documents';
 import { entryIn, textOf } from '../project/files';
 import { folderOf } from '../project/paths';
 import { builtInKindsNamed } from '../schema/pack';
-import { remember } from '../text/memo';
+import { remember } from '../util/memo';
 import type { Node } from '../text/tree';
 import type { YamlDocument } from '../text/yaml/document';
 

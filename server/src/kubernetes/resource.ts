@@ -1,5 +1,5 @@
 import { defineQuery, sameItems } from '../project/query';
-import { interned } from '../text/interning';
+import { interned } from '../util/interning';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
 import { quote } from '../text/wording';

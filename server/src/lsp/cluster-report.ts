@@ -1,7 +1,7 @@
 // What the Kubeproof view shows of a checked cluster.
 import type { Finding } from '../engine/finding';
 import { kubectlCommand } from '../engine/kubectl-command';
-import { certificatePlacesOf } from '../kubernetes/certificate-places';
+import { certificatePlacesOf } from '../kubernetes/tls/certificate-places';
 import { identityOf, nameInCluster } from '../kubernetes/cluster/live-paths';
 import { clusterSnapshot, parseLiveObject } from '../kubernetes/cluster/questions';
 import { isAmong, type Certificate } from '../pki/certificate';
@@ -12,12 +12,12 @@ import { clock, CLUSTER_FOLDER } from '../project/files';
 import { baseName } from '../project/paths';
 import { settingsFor, SEVERITIES } from '../project/settings';
 import type { ClusterReport, ReportedCertificate, ReportedObject, Shell } from '../protocol/cluster';
-import { append } from '../text/grouping';
+import { append } from '../util/grouping';
 import { fileRange } from '../text/source';
 import type { Node } from '../text/tree';
 import type { Session } from './session';
 
-const MOST_CERTIFICATES = 300;
+const MAX_CERTIFICATES = 300;
 const DAY = 86_400_000;
 
 interface Held {
@@ -43,8 +43,8 @@ export function clusterReport(session: Session, context: string, shell: Shell): 
     version: cluster?.version,
     objectsRead: objects.size,
     objects: byObject(session, findings.filter(isOfCluster), shell),
-    certificates: held.slice(0, MOST_CERTIFICATES).map((each) => describeCertificate(session, each)),
-    moreCertificates: Math.max(0, held.length - MOST_CERTIFICATES),
+    certificates: held.slice(0, MAX_CERTIFICATES).map((each) => describeCertificate(session, each)),
+    moreCertificates: Math.max(0, held.length - MAX_CERTIFICATES),
     fileFindings: findings.filter((finding) => !isOfCluster(finding) && restsOnCluster(finding)).length,
     notChecked: gaps.map(([reason]) => reason),
   };

@@ -2,8 +2,8 @@
 import { PRESETS, SEVERITIES, type Settings } from '../project/settings-model';
 import type { EditorSettings } from '../protocol/settings';
 import { allRules } from '../rules';
-import { unknownRuleMessage } from '../rules/names';
-import { minorVersion } from '../text/versions';
+import { unknownRuleMessage } from '../rules/shared/rule-names';
+import { minorVersion } from '../values/versions';
 import { listed } from '../text/wording';
 
 const LEVELS = [...SEVERITIES, 'off'] as const;

@@ -1,7 +1,7 @@
 import { fixWorkspace } from '../engine/fixer';
 import { diffLibrary } from '../libraries';
 import type { FixAllResult } from '../protocol/workspace';
-import type { FileEdit } from '../text/file-edits';
+import type { FileEdit } from '../text/edit/file-edits';
 import type { Session } from './session';
 
 /** All safe fixes of one file, in as many passes as they need. The workspace is left as it was: the editor makes the change. */

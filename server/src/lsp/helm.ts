@@ -1,9 +1,9 @@
 // Renders a chart when one of its files is opened or saved, if the user switched that on and trusts the workspace.
 import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
 import { DEFAULT_HELM_SECONDS, renderChart, valuesFilesIn } from '../host/helm';
-import { chartToRender } from '../kubernetes/helm/charts';
-import { helmRuns, recordHelmRuns } from '../kubernetes/helm/rendered';
-import { targetRelease } from '../kubernetes/release';
+import { chartToRender } from '../deploy/helm/charts';
+import { helmRuns, recordHelmRuns } from '../deploy/helm/rendered';
+import { targetRelease } from '../kubernetes/api/release';
 import { settingsFor } from '../project/settings';
 import { messageOf } from '../text/wording';
 import type { Feature } from './server';

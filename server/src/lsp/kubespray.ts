@@ -16,7 +16,7 @@ import {
   type TrimResult,
 } from '../protocol/kubespray';
 import type { DocumentParams } from '../protocol/workspace';
-import { placeEdit } from '../text/file-edits';
+import { placeEdit } from '../text/edit/file-edits';
 import { fileRange } from '../text/source';
 import { show } from '../text/wording';
 import type { Feature } from './server';

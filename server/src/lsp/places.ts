@@ -2,7 +2,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Location, Range, TextDocumentPositionParams, WorkspaceEdit } from 'vscode-languageserver/node';
 import type { Cursor } from '../assist/assistant';
 import type { Workspace } from '../engine/workspace';
-import type { FileEdit } from '../text/file-edits';
+import type { FileEdit } from '../text/edit/file-edits';
 import { LineMap } from '../text/lines';
 import type { FileRange } from '../text/source';
 import { pathOfUri, uriOfPath } from './uris';

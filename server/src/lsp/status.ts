@@ -1,5 +1,5 @@
 import { releaseOfFile } from '../kubernetes/cluster/own-schemas';
-import { targetRelease } from '../kubernetes/release';
+import { targetRelease } from '../kubernetes/api/release';
 import { givenSettings, settingsFor } from '../project/settings';
 import {
   CHECK_WORKSPACE,

@@ -1,6 +1,6 @@
 // One X.509 certificate, with what Go's verifier looks at.
 import type { KeyObject } from 'node:crypto';
-import { remember } from '../text/memo';
+import { remember } from '../util/memo';
 import { detailsOf, type Details } from './certificate-details';
 import { nodeCrypto } from './crypto';
 import { firstElement, membersOf, oidOf, SEQUENCE, timeOf, type Element } from './der';

@@ -1,5 +1,5 @@
 // The names in a certificate's subjectAltName and nameConstraints extensions.
-import { formatAddress, parseAddress, unmapped } from '../text/addresses';
+import { formatAddress, parseAddress, unmapped } from '../values/addresses';
 import { firstElement, membersOf, type Element } from './der';
 
 export interface GeneralName {

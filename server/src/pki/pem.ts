@@ -1,5 +1,5 @@
 // PEM as Go's encoding/pem reads it: whatever is not a sound block is skipped in silence.
-import { decodeBase64 } from '../text/base64';
+import { decodeBase64 } from '../values/base64';
 
 export interface PemBlock {
   /** Such as `CERTIFICATE`. */

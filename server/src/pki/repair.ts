@@ -1,5 +1,5 @@
 // Recognises the usual ways in which PEM gets mangled on its way into YAML, and undoes them.
-import { decodeBase64 } from '../text/base64';
+import { decodeBase64 } from '../values/base64';
 import { isCertificate, parseCertificate } from './certificate';
 import { firstElement, membersOf, SEQUENCE } from './der';
 import { publicHalfOf } from './keys';
@@ -26,7 +26,7 @@ export interface Repair {
   readonly pem: string;
 }
 
-const MOST_ENCODINGS = 3;
+const MAX_ENCODINGS = 3;
 const LOOSE_BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----([A-Za-z\d+/=\s\\]*)-----END \1-----/g;
 const FOREIGN_LABEL = /^(TRUSTED|X509) CERTIFICATE$/;
 const BYTE_ORDER_MARK = /\ufeff|\xef\xbb\xbf/g;
@@ -36,17 +36,17 @@ const SHORTEST_DER = 48;
 /** Undefined if Go reads all that the value holds, or if what was meant cannot be told. */
 export function repairOf(written: string, encoding: Encoding): Repair | undefined {
   if (encoding === 'pem') {
-    const repair = repairText(written, MOST_ENCODINGS);
+    const repair = repairText(written, MAX_ENCODINGS);
     return repair?.mangling === 'needlessly-encoded'
       ? { ...repair, pem: Buffer.from(repair.pem, 'latin1').toString() }
       : repair;
   }
   const decoded = decodeBase64(written)?.toString('latin1');
-  if (decoded !== undefined) return repairText(decoded, MOST_ENCODINGS);
+  if (decoded !== undefined) return repairText(decoded, MAX_ENCODINGS);
   const isText = written.includes(BEGIN);
   const pem = soundPem(
     isText ? Buffer.from(written).toString('latin1') : decodeSloppyBase64(written)?.toString('latin1'),
-    MOST_ENCODINGS,
+    MAX_ENCODINGS,
   );
   return pem === undefined ? undefined : { mangling: isText ? 'not-encoded' : 'sloppy-base64', pem };
 }

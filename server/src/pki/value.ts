@@ -1,6 +1,6 @@
 // Certificates and keys as they stand in a YAML value.
 import type { KeyObject } from 'node:crypto';
-import { decodeBase64 } from '../text/base64';
+import { decodeBase64 } from '../values/base64';
 import type { Node } from '../text/tree';
 import { isCertificate, parseCertificate, type Certificate, type Unreadable } from './certificate';
 import { publicHalfOf } from './keys';

@@ -1,10 +1,10 @@
 // Reads .kubeproof.yaml. A mistake is reported and costs only the setting that holds it.
 import ignore from 'ignore';
 import { literalDialect } from '../text/dialects';
-import { closest } from '../text/similar';
+import { closest } from '../util/similar';
 import type { Span } from '../text/source';
 import type { Field, Node } from '../text/tree';
-import { minorVersion } from '../text/versions';
+import { minorVersion } from '../values/versions';
 import { listed, quote, show } from '../text/wording';
 import { parseYaml } from '../text/yaml/parse';
 import { folderOf, joinPath } from './paths';

@@ -1,4 +1,4 @@
-import { append } from '../text/grouping';
+import { append } from '../util/grouping';
 import type { IndexEntry } from './query';
 
 interface Row<Item> {

@@ -1,6 +1,6 @@
 // Inside the engine a path is absolute and uses `/`, also on Windows (`c:/work/a.yaml`).
 import { posix } from 'node:path';
-import { rememberLast } from '../text/memo';
+import { rememberLast } from '../util/memo';
 
 /** The folder above; the top folder is its own. Giving the same string again spares hashing it again. */
 export const folderOf = rememberLast((path: string): string => {

@@ -1,14 +1,14 @@
 // What a rule is. Severity settings, suppression, redaction and output all happen elsewhere.
 import type { DocumentRole } from '../kubernetes/classify';
-import type { TargetRelease } from '../kubernetes/release';
+import type { TargetRelease } from '../kubernetes/api/release';
 import type { Resource } from '../kubernetes/resource';
-import type { Scope } from '../kubernetes/scope';
+import type { Scope } from '../kubernetes/scope/scope';
 import type { Database } from '../project/database';
 import type { FileKind } from '../project/documents';
 import type { Settings, Severity } from '../project/settings';
 import type { Schema } from '../schema/schema';
 import type { Site } from '../schema/walk';
-import type { Edit, Edits } from '../text/edits';
+import type { Edit, Edits } from '../text/edit/edits';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
 import type { YamlDocument } from '../text/yaml/document';

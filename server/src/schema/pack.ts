@@ -1,7 +1,7 @@
 // The built-in kinds of each Kubernetes release that we know.
 import { onFirstUse } from '../libraries';
-import { groupBy } from '../text/grouping';
-import { interned } from '../text/interning';
+import { groupBy } from '../util/grouping';
+import { interned } from '../util/interning';
 import type { PackedKind, PackedSchema, SchemaPack } from './pack-format';
 import type { Schema } from './schema';
 

@@ -4,8 +4,8 @@ import { parseAllDocuments } from 'yaml';
 import { program } from '../../../scripts/lib/programs';
 import { Workspace } from '../../../server/src/engine/workspace';
 import { Disk } from '../../../server/src/host/disk';
-import { buildOf, outputOf } from '../../../server/src/kubernetes/kustomize/build';
-import { kustomizationIn } from '../../../server/src/kubernetes/kustomize/kustomization';
+import { buildOf, outputOf } from '../../../server/src/deploy/kustomize/build';
+import { kustomizationIn } from '../../../server/src/deploy/kustomize/kustomization';
 
 /** We leave it out of generated names. */
 const HASH = /-[bcdfghkmt24-9]{10}$/;

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { NO_CLUSTER } from '../../../server/src/kubernetes/cluster/snapshot';
-import { applyEdits } from '../../../server/src/text/file-edits';
+import { applyEdits } from '../../../server/src/text/edit/file-edits';
 import {
   crd,
   PASSWORD,
@@ -52,7 +52,7 @@ apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: { name: data, namespace: shop }
 spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } }, storageClassName: ${storageClass} }`;
-const secretMaker = `
+const secretCreator = `
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: { name: setup, namespace: shop }
@@ -218,7 +218,7 @@ describe('files against a cluster', () => {
     [
       'a Secret that a Job among the files may make',
       [SHOP],
-      together(podReading('database', 'word'), secretMaker),
+      together(podReading('database', 'word'), secretCreator),
       ['info cluster/missing-reference database'],
       /through Role "shop\/setup"/,
     ],

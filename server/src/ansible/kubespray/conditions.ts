@@ -1,5 +1,5 @@
 // When Kubespray reaches its asserts on a host.
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { isOff, isOn, type HostView } from './host-view';
 
 export type Condition = (host: HostView) => boolean;

@@ -3,7 +3,7 @@ import type { Database } from '../../project/database';
 import { folderEntries, textOf } from '../../project/files';
 import { joinPath } from '../../project/paths';
 import { ansibleDialect } from '../../text/ansible-dialect';
-import type { Data } from '../../text/render';
+import type { Data } from '../../text/edit/render';
 import type { Node } from '../../text/tree';
 import { parseYaml } from '../../text/yaml/parse';
 

@@ -1,6 +1,6 @@
 // What takes the place of a removed variable. Kept by hand, as no role says so.
-import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edits';
-import type { Data } from '../../text/render';
+import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import type { Data } from '../../text/edit/render';
 import type { Field } from '../../text/tree';
 import { isIni, renameVariable } from '../edits';
 

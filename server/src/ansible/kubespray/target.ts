@@ -4,7 +4,7 @@ import { rootOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { varsFilesOf, type Inventory } from '../inventory';
 import { writtenVariables } from '../variables';
 import { ansibleYaml } from '../vars-files';

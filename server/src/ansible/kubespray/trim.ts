@@ -1,6 +1,6 @@
 // Finds the lines of an inventory that only repeat Kubespray's default.
 import type { Database } from '../../project/database';
-import type { Edit } from '../../text/edits';
+import type { Edit } from '../../text/edit/edits';
 import type { Field } from '../../text/tree';
 import { removeVariable } from '../edits';
 import { varsFilesOf, type Inventory } from '../inventory';

@@ -1,14 +1,14 @@
 // Replaces a caBundle with the certificates of a file that the user picked.
-import { setBundle } from '../../kubernetes/bundle-edits';
+import { setBundle } from '../../kubernetes/tls/bundle-edits';
 import { resourcesOf } from '../../kubernetes/resource';
-import { tlsClientsOf, type TlsClient } from '../../kubernetes/tls-clients';
+import { tlsClientsOf, type TlsClient } from '../../kubernetes/tls/tls-clients';
 import type { Certificate } from '../../pki/certificate';
 import { repairOf } from '../../pki/repair';
 import { Pem } from '../../pki/value';
 import { describeFailure, isFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { clock, textOf } from '../../project/files';
-import { placeEdit, type FileEdit } from '../../text/file-edits';
+import { placeEdit, type FileEdit } from '../../text/edit/file-edits';
 import { fileRange } from '../../text/source';
 import { counted, listed } from '../../text/wording';
 import { documentCovering } from '../../text/yaml/document';

@@ -1,13 +1,13 @@
 // Certificates in any value of any YAML or JSON file, however they are encoded.
-import { servingOf, type Serving } from '../../kubernetes/serving';
-import { tlsClientsOf, type TlsClient } from '../../kubernetes/tls-clients';
+import { servingOf, type Serving } from '../../kubernetes/tls/serving';
+import { tlsClientsOf, type TlsClient } from '../../kubernetes/tls/tls-clients';
 import type { Certificate } from '../../pki/certificate';
 import { contentOfDataUrl } from '../../pki/data-url';
 import { repairOf } from '../../pki/repair';
 import { Pem } from '../../pki/value';
 import type { Database } from '../../project/database';
 import { fileKind, yamlDocuments } from '../../project/documents';
-import { decodeBase64 } from '../../text/base64';
+import { decodeBase64 } from '../../values/base64';
 import { nodeAt, type Node } from '../../text/tree';
 import { documentCovering, type YamlDocument } from '../../text/yaml/document';
 import type { Cursor } from '../assistant';

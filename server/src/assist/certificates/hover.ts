@@ -9,7 +9,7 @@ import type { Cursor, Hover } from '../assistant';
 import { certificatesAt, nodeUnder } from './find';
 
 /** An editor cuts a hover off at 100,000 characters. */
-const MOST_SHOWN = 100;
+const MAX_SHOWN = 100;
 
 export function hover(cursor: Cursor): Hover | undefined {
   const node = nodeUnder(cursor);
@@ -18,9 +18,9 @@ export function hover(cursor: Cursor): Hover | undefined {
   const now = cursor.db.read(clock);
   const position = (index: number) => (certificates.length > 1 ? ` ${index + 1} of ${certificates.length}` : '');
   const parts = certificates
-    .slice(0, MOST_SHOWN)
+    .slice(0, MAX_SHOWN)
     .map((certificate, index) => describe(certificate, position(index), now));
-  if (certificates.length > MOST_SHOWN) parts.push(`And ${certificates.length - MOST_SHOWN} more.`);
+  if (certificates.length > MAX_SHOWN) parts.push(`And ${certificates.length - MAX_SHOWN} more.`);
   const isOnKey = cursor.offset < fileRange(node).start;
   return { at: fileRange(isOnKey ? node.key : node), markdown: parts.join('\n\n') };
 }

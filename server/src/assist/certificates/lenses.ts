@@ -18,7 +18,7 @@ interface Relation {
 }
 
 /** Beyond this many values in one document, only those of caBundles are related to others: the pairs would be too many. */
-const MOST_RELATED = 50;
+const MAX_RELATED = 50;
 
 export function lenses(db: Database, file: string): Lens[] {
   if (!SIGN_OF_CERTIFICATE.test(textOf(db, file) ?? '')) return [];
@@ -28,7 +28,7 @@ export function lenses(db: Database, file: string): Lens[] {
     return holders.flatMap((node): Lens[] => {
       const at = fileRange(node.key);
       const relations = node.name === 'caBundle' ? servedRelations(db, node) : [];
-      if (relations.length === 0) relations.push(relationTo(node, holders.length > MOST_RELATED ? [] : holders));
+      if (relations.length === 0) relations.push(relationTo(node, holders.length > MAX_RELATED ? [] : holders));
       // An editor would show `$(name)` in a title as an icon.
       const lens = ({ title, target }: Relation) => ({
         at,

@@ -13,7 +13,7 @@ import { escapeMarkdown, listed, show } from '../../text/wording';
 import type { Cursor, Hover } from '../assistant';
 import { describeVariable, shapeOf } from './describe';
 
-const MOST_PLACES = 8;
+const MAX_PLACES = 8;
 
 export function hoverVariable(cursor: Cursor, inventory: Inventory): Hover | undefined {
   const { db } = cursor;
@@ -70,7 +70,7 @@ function placesOf(db: Database, inventory: Inventory, name: string, release: Rel
   const fileOf = (field: Field) => relativePath(inventory.folder, field.source.file);
   const lines = [...winners].map(([field, hosts]) => `${fileOf(field)} sets it${valueOf(field)}${hostsOf(hosts)}`);
   const shown =
-    lines.length > MOST_PLACES ? [...lines.slice(0, MOST_PLACES), `${lines.length - MOST_PLACES} more places`] : lines;
+    lines.length > MAX_PLACES ? [...lines.slice(0, MAX_PLACES), `${lines.length - MAX_PLACES} more places`] : lines;
   return [
     [
       `In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`,

@@ -3,7 +3,7 @@ import { resourcesInTree } from '../../kubernetes/resource';
 import type { Schema } from '../../schema/schema';
 import type { Site } from '../../schema/walk';
 import { columnOf } from '../../text/lines';
-import { renderString } from '../../text/render';
+import { renderString } from '../../text/edit/render';
 import type { Completion, Cursor } from '../assistant';
 import { isSetByServer, usualWordsAt } from './conventions';
 import { ownerOf, siteOf } from './cursor';

@@ -1,13 +1,13 @@
 // References as edges between places in the text, in every scope that an object is judged in.
-import { dataKey } from '../../kubernetes/data-keys';
-import { productsOf } from '../../kubernetes/makers';
-import { placementsFrom } from '../../kubernetes/placements';
-import { podLabelsOf, podTemplateOf, selectorOf } from '../../kubernetes/pods';
-import { portNamesOf, servicePortsAt } from '../../kubernetes/ports';
-import { referencesOf, type Link } from '../../kubernetes/references';
+import { dataKey } from '../../kubernetes/data/keys';
+import { outputsOf } from '../../kubernetes/references/outputs';
+import { placementsFrom } from '../../deploy/scopes/placements';
+import { podLabelsOf, podTemplateOf, selectorOf } from '../../kubernetes/workloads/pods';
+import { portNamesOf, servicePortsAt } from '../../kubernetes/workloads/ports';
+import { referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import type { Match, Placement, Scope } from '../../kubernetes/scope';
-import { keysOf, nameKey, podLabelKey } from '../../kubernetes/scope-keys';
+import type { Match, Placement, Scope } from '../../kubernetes/scope/scope';
+import { keysOf, nameKey, podLabelKey } from '../../kubernetes/scope/keys';
 import type { Database } from '../../project/database';
 import { defineIndex, type IndexEntry } from '../../project/query';
 import { unlinkedNeedsOf } from '../../rules/cluster/needs';
@@ -79,7 +79,7 @@ function edgesToObject(link: NamedObject, scope: Scope): Edge[] {
   return [
     {
       from: node,
-      to: targets.map((target) => productsOf(target).find(({ name }) => name === link.name)?.node ?? target.location),
+      to: targets.map((target) => outputsOf(target).find(({ name }) => name === link.name)?.node ?? target.location),
     },
     ...keys.map((key) => ({ from: key, to: targets.flatMap((target) => dataKey(target, key.text)?.key ?? []) })),
     ...(port && wanted ? [{ from: port, to: targets.flatMap((target) => servicePortsAt(target, wanted)) }] : []),

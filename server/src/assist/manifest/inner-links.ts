@@ -1,5 +1,5 @@
 // Names that lead to another part of the same workload.
-import { containersOf, podTemplateOf } from '../../kubernetes/pods';
+import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
 

@@ -4,7 +4,7 @@ import { pulledOutlines } from '../../kubernetes/cluster/pulled-schemas';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { crdsByGroup, definedKindOf, isServed } from '../../kubernetes/custom/definitions';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
-import { definedGroupOf } from '../../kubernetes/scope-keys';
+import { definedGroupOf } from '../../kubernetes/scope/keys';
 import { defineIndex } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { builtInKinds } from '../../schema/pack';

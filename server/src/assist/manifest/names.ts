@@ -1,11 +1,11 @@
 // Completion of what other objects in scope define: their names, keys, ports and labels.
-import { dataKeysOf } from '../../kubernetes/data-keys';
-import { LooseScope } from '../../kubernetes/loose-scope';
-import { makersOf, productsOf } from '../../kubernetes/makers';
-import { podLabelsOf, selectorOf, SERVING_KINDS } from '../../kubernetes/pods';
-import { portNamesOf } from '../../kubernetes/ports';
+import { dataKeysOf } from '../../kubernetes/data/keys';
+import { LooseScope } from '../../deploy/scopes/loose-scope';
+import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { podLabelsOf, selectorOf, SERVING_KINDS } from '../../kubernetes/workloads/pods';
+import { portNamesOf } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Scope } from '../../kubernetes/scope';
+import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import type { Cursor } from '../assistant';
 import type { Offer } from './complete';
@@ -13,7 +13,7 @@ import type { Draft } from './draft';
 import { objectsNamedBy, placementsUsing, type NamedObject } from './edges';
 import { innerLinksOf } from './inner-links';
 
-const MOST_OBJECTS = 200;
+const MAX_OBJECTS = 200;
 const LAST_RANK = 9;
 
 interface Seen {
@@ -61,7 +61,7 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   if (link.node === node)
     return [
       ...names(candidates),
-      ...makersOf(link.kind)
+      ...kindsCreating(link.kind)
         .flatMap((kind) => inView(kind, link.namespace))
         .flatMap(productNames),
     ];
@@ -75,13 +75,13 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
 /** From the nearest outwards. */
 function objectsOf(scope: Scope, kind: string, namespace: string | undefined): Seen[] {
   const ranks = new Map<Resource, number>();
-  for (let rank = 0; rank <= LAST_RANK && ranks.size < MOST_OBJECTS; rank++) {
+  for (let rank = 0; rank <= LAST_RANK && ranks.size < MAX_OBJECTS; rank++) {
     const { resources } = scope.ofKind(
       kind,
       (candidate) => !ranks.has(candidate) && mayShareNamespace(candidate, namespace),
     );
     if (resources.length === 0) break;
-    for (const resource of resources.slice(0, MOST_OBJECTS)) ranks.set(resource, rank);
+    for (const resource of resources.slice(0, MAX_OBJECTS)) ranks.set(resource, rank);
   }
   return [...ranks].map(([resource, rank]) => ({ resource, rank }));
 }
@@ -91,7 +91,7 @@ function names(objects: readonly Seen[]): Offer[] {
 }
 
 function productNames(seen: Seen): Offer[] {
-  return productsOf(seen.resource).flatMap(({ name, isUnknownName }) => (isUnknownName ? [] : offer(name, seen)));
+  return outputsOf(seen.resource).flatMap(({ name, isUnknownName }) => (isUnknownName ? [] : offer(name, seen)));
 }
 
 function partsOf(seen: Seen, link: NamedObject, node: Node): Offer[] {

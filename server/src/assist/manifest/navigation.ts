@@ -1,5 +1,5 @@
 // Go to definition and find references.
-import type { Placement } from '../../kubernetes/scope';
+import type { Placement } from '../../kubernetes/scope/scope';
 import { fileRange, type FileRange, type Span } from '../../text/source';
 import type { Cursor } from '../assistant';
 import { covers, documentAt } from './cursor';

@@ -2,7 +2,7 @@
 import type { Finding, PlacedFix } from '../../engine/finding';
 import { VERSION } from '../../host/version';
 import { allRules } from '../../rules';
-import { rulePage } from '../../rules/pages';
+import { rulePage } from '../../rules/shared/rule-pages';
 import type { RuleInfo } from '../../rules/rule';
 import type { FileRange } from '../../text/source';
 import type { CheckResult } from '../result';

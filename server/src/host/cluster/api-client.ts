@@ -16,8 +16,8 @@ import { ApiRefusal, ClusterError, firstLine, networkReason, NoAnswer } from './
 import { addressOf, type KubeContext } from './kubeconfig';
 
 const REQUESTS_AT_ONCE = 6;
-const MOST_ATTEMPTS = 6;
-const MOST_RESTARTS = 3;
+const MAX_ATTEMPTS = 6;
+const MAX_RESTARTS = 3;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 60_000;
 const LARGEST_ANSWER = 256 * 2 ** 20;
@@ -65,7 +65,7 @@ export class ApiClient {
       try {
         return await this.listOnce(path, query, keep);
       } catch (error) {
-        if (!(error instanceof ApiRefusal) || error.status !== 410 || restarts === MOST_RESTARTS) throw error;
+        if (!(error instanceof ApiRefusal) || error.status !== 410 || restarts === MAX_RESTARTS) throw error;
       }
     }
   }
@@ -132,7 +132,7 @@ export class ApiClient {
       try {
         const answer = await this.sendOnce(outgoing, AbortSignal.any([signal, deadline]));
         pause = pauseAfter(answer, attempt);
-        if (pause === undefined || pause > LONGEST_PAUSE_MS || attempt === MOST_ATTEMPTS) return answer;
+        if (pause === undefined || pause > LONGEST_PAUSE_MS || attempt === MAX_ATTEMPTS) return answer;
       } catch (error) {
         signal.throwIfAborted();
         if (error instanceof ApiRefusal) throw error;

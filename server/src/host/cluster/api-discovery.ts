@@ -1,5 +1,5 @@
 // Asks a cluster which kinds it serves. An aggregated API that is down costs only its own kinds.
-import { groupOf } from '../../kubernetes/built-in-groups';
+import { groupOf } from '../../kubernetes/api/built-in-groups';
 import { ServedApi, type ServedKind } from '../../kubernetes/cluster/served-api';
 import type { ApiClient } from './api-client';
 import { ApiRefusal, NoAnswer } from './errors';

@@ -10,7 +10,7 @@ import {
   type Snapshot,
   type Verdict,
 } from '../../kubernetes/cluster/snapshot';
-import { placementsFrom } from '../../kubernetes/placements';
+import { placementsFrom } from '../../deploy/scopes/placements';
 import { isIgnored } from '../../project/settings';
 import { PURPOSES } from '../../rules/cluster-api/secrets';
 import { counted } from '../../text/wording';
@@ -33,7 +33,7 @@ const SURVEYED: readonly (readonly [kind: string, group: string, fieldSelector?:
 ];
 
 /** The longest chain of references is webhook, Service, workload, Secret, issuer and its Secret. */
-const MOST_ROUNDS = 10;
+const MAX_ROUNDS = 10;
 
 export interface CheckOptions extends ConnectOptions {
   readonly kubeconfig: Kubeconfig;
@@ -98,7 +98,7 @@ async function read(
     signal?.throwIfAborted();
     const { selections, apiVersions, definitions } = openQuestions(workspace.db, cluster);
     if (selections.length + apiVersions.length + definitions.length === 0) break;
-    if (round === MOST_ROUNDS) {
+    if (round === MAX_ROUNDS) {
       notes.push('references that lead through too many objects');
       publish();
       break;

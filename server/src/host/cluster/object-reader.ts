@@ -20,7 +20,7 @@ const PAGE_SIZE = 250;
 /** One CRD can be a megabyte. */
 export const CRD_PAGE_SIZE = 20;
 /** Asked for more names than this in one namespace, a list is cheaper. */
-const MOST_SINGLE_READS = 8;
+const MAX_SINGLE_READS = 8;
 
 export class ObjectReader {
   readonly objects = new Map<string, StoredObject>();
@@ -64,7 +64,7 @@ export class ObjectReader {
       (byPlace.get(key) ?? byPlace.set(key, []).get(key)!).push(question);
     }
     const lists = [...byPlace.values()]
-      .filter(({ length }) => length > MOST_SINGLE_READS)
+      .filter(({ length }) => length > MAX_SINGLE_READS)
       .map(([first]) => ({ ...first!, name: undefined }));
     // A list that is refused says nothing about the names in it, which are then asked for one by one.
     await Promise.all(lists.filter((list) => !select(this, list)).map((list) => this.read(list, undefined, false)));

@@ -4,7 +4,7 @@ import { digestOf } from '../../kubernetes/cluster/secret-digest';
 import type { ServedKind } from '../../kubernetes/cluster/served-api';
 import type { StoredObject } from '../../kubernetes/cluster/snapshot';
 import { literalDialect } from '../../text/dialects';
-import { renderBlock, renderString, type Data } from '../../text/render';
+import { renderBlock, renderString, type Data } from '../../text/edit/render';
 
 export interface ApiObject {
   metadata?: {

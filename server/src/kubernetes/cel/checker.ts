@@ -1,8 +1,8 @@
 // Finds what keeps the API server from compiling an expression. Where it cannot follow the server's inference, it is silent.
-import { parseDuration } from '../../text/duration';
-import { goPattern } from '../../text/re2';
-import { closest } from '../../text/similar';
-import { compareVersions } from '../../text/versions';
+import { parseDuration } from '../../values/duration';
+import { goPattern } from '../../values/re2';
+import { closest } from '../../util/similar';
+import { compareVersions } from '../../values/versions';
 import { counted, listed } from '../../text/wording';
 import { MACRO_NAMES, macroOf, type Macro } from './macros';
 import { BARE_RESERVED_WORDS_SINCE, signaturesByName, SORT_BY_SINCE, TWO_VARIABLES_SINCE } from './signatures';

@@ -1,6 +1,6 @@
 // Kubernetes' functions on lists, sets, optional values and patterns.
 import type { CelList } from '@bufbuild/cel';
-import { goPattern } from '../../text/re2';
+import { goPattern } from '../../values/re2';
 import { standard } from './library';
 import { itemsOf, listOf, optional, refuse, typeNameOf, valueIn, type Implementations, type Value } from './values';
 

@@ -8,11 +8,11 @@ import {
   parseCidr,
   unmapped,
   type Address,
-} from '../../text/addresses';
-import { parseRequestUri } from '../../text/request-uri';
+} from '../../values/addresses';
+import { parseRequestUri } from '../../values/request-uri';
 import { STRING_FORMATS } from '../custom/formats';
-import { dns1035Label, dnsLabel, dnsSubdomain, labelValue, qualifiedName, type NameForm } from '../names';
-import { parseQuantity, UNIT } from '../quantity';
+import { dns1035Label, dnsLabel, dnsSubdomain, labelValue, qualifiedName, type NameForm } from '../api/names';
+import { parseQuantity, UNIT } from '../../values/quantity';
 import { FORMAT_NAMES } from './signatures';
 import { contentOf, listOf, mapOf, optional, refuse, tagged, type Implementations, type Value } from './values';
 

@@ -1,6 +1,6 @@
 // The functions that Kubernetes' CEL declares.
 import { onFirstUse } from '../../libraries';
-import { append } from '../../text/grouping';
+import { append } from '../../util/grouping';
 import { parseType, splitTypes, type CelType } from './types';
 
 export interface Signature {

@@ -1,7 +1,7 @@
 // Parses CEL as Kubernetes has it. The library's parser lacks optional values and knows fewer macros,
 // so the text is respelt for it first, and macros stay plain calls.
 import { celParserLibrary } from '../../libraries';
-import { remember } from '../../text/memo';
+import { remember } from '../../util/memo';
 import { CelSyntaxError, checkOrder, tokenize, type Token } from './tokens';
 
 export type LibraryExpr = ReturnType<ReturnType<typeof celParserLibrary>['parse']>['expr'];
@@ -37,7 +37,7 @@ export type Parsed =
 export const KEYWORDS = /^(true|false|null|in)$/;
 export const RESERVED_WORDS =
   /^(as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
-const MOST_TOKENS = 4000;
+const MAX_TOKENS = 4000;
 const DEEPEST = 100;
 
 export const parseCel = remember(parse, 5000);
@@ -70,7 +70,7 @@ export function partsOf(expression: Expression): readonly Expression[] {
 function parse(text: string): Parsed {
   try {
     const tokens = tokenize(text);
-    if (checkOrder(tokens) > DEEPEST || tokens.length > MOST_TOKENS)
+    if (checkOrder(tokens) > DEEPEST || tokens.length > MAX_TOKENS)
       return { problem: 'it is too long or too deeply nested', isOurLimit: true };
     const variables = tokens.filter(({ kind }, index) => kind === 'word' && tokens[index - 1]?.text !== '.');
     const reserved = variables.find((token) => RESERVED_WORDS.test(token.text));

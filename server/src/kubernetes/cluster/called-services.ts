@@ -1,6 +1,6 @@
 import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
-import type { Reference } from '../scope';
+import type { Reference } from '../scope/scope';
 
 /** A Service that the API server itself calls. */
 export interface CalledService extends Reference {

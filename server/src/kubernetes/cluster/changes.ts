@@ -1,6 +1,6 @@
 // Where applying a written value would change a stored one. The server adds defaults, so only what is written counts.
 import type { Node } from '../../text/tree';
-import { parseQuantity, UNIT } from '../quantity';
+import { parseQuantity, UNIT } from '../../values/quantity';
 
 export interface Change {
   readonly written: Node;

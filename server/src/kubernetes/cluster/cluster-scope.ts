@@ -1,7 +1,7 @@
 import type { Database } from '../../project/database';
-import { mayCarry, type Label } from '../pods';
+import { mayCarry, type Label } from '../workloads/pods';
 import type { Resource } from '../resource';
-import { NO_MATCH, Scope, UNKNOWN_MATCH, type Match, type Reach, type Reference } from '../scope';
+import { NO_MATCH, Scope, UNKNOWN_MATCH, type Match, type Reach, type Reference } from '../scope/scope';
 import { clusterOf, liveObjects } from './questions';
 import type { Cluster, Selection } from './snapshot';
 

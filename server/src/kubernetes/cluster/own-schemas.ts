@@ -8,7 +8,7 @@ import type { Schema } from '../../schema/schema';
 import { derive } from '../../text/derive';
 import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
-import { targetRelease, type TargetRelease } from '../release';
+import { targetRelease, type TargetRelease } from '../api/release';
 import { Resource } from '../resource';
 import { ClusterScope } from './cluster-scope';
 import { livePath } from './live-paths';

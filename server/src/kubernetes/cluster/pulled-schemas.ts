@@ -8,7 +8,7 @@ import type { PublishedTypes } from '../../schema/published';
 import { derive } from '../../text/derive';
 import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
-import { minorVersion } from '../../text/versions';
+import { minorVersion } from '../../values/versions';
 import { Resource } from '../resource';
 import { withoutSchemas, type DefinitionSpec } from './crd-versions';
 import { definitionKey, parseOrNothing, PULLED_FILE_NAME, readPulled, type PulledLines } from './pulled-format';

@@ -1,4 +1,4 @@
-import { groupOf } from '../built-in-groups';
+import { groupOf } from '../api/built-in-groups';
 
 /** A kind in one API version, as discovery lists it. */
 export interface ServedKind {

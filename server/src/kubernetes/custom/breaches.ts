@@ -1,6 +1,6 @@
 // Sets a value against the keywords of a CRD's schema.
 import { nameOf, type Site } from '../../schema/walk';
-import { goPattern } from '../../text/re2';
+import { goPattern } from '../../values/re2';
 import type { Node } from '../../text/tree';
 import { counted, listed, quote, show } from '../../text/wording';
 import { embeddedBreaches } from './embedded';

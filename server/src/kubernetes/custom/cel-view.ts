@@ -1,6 +1,6 @@
 // How a CRD's rules see its schema and its values.
 import type { CelMap } from '@bufbuild/cel';
-import { decodeBase64 } from '../../text/base64';
+import { decodeBase64 } from '../../values/base64';
 import type { Node } from '../../text/tree';
 import { unorderedLists } from '../cel/calls';
 import { converted } from '../cel/library';

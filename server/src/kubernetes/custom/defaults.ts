@@ -7,14 +7,14 @@ import type { CustomSchema } from './schema';
 
 const HEADER = /^(apiVersion|kind|metadata)$/;
 /** Defaults within defaults multiply. Past this many, the rest count as unknown. */
-const MOST_DEFAULTS = 50_000;
+const MAX_DEFAULTS = 50_000;
 
 interface Room {
   left: number;
 }
 
 /** A default points at the map that it is added to. */
-export function withDefaults(node: Node, schema: CustomSchema | undefined, room: Room = { left: MOST_DEFAULTS }): Node {
+export function withDefaults(node: Node, schema: CustomSchema | undefined, room: Room = { left: MAX_DEFAULTS }): Node {
   if (!schema || node.kind === 'scalar') return node;
   const members = node.kind === 'list' ? itemsOf(node, schema, room) : fieldsOf(node, schema, room);
   return sameItems(members, node.children) ? node : withChildren(node, members);

@@ -7,10 +7,10 @@ import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { Node } from '../../text/tree';
 import { ownDefinition } from '../cluster/own-schemas';
-import { LooseScope } from '../loose-scope';
+import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { writtenResources, type Resource } from '../resource';
-import { NO_MATCH, type Match, type Scope } from '../scope';
-import { definedGroupOf, definitionKey } from '../scope-keys';
+import { NO_MATCH, type Match, type Scope } from '../scope/scope';
+import { definedGroupOf, definitionKey } from '../scope/keys';
 import { customSchemaOf, type CustomSchema } from './schema';
 
 const DEEPEST_FOLDER = 8;

@@ -2,7 +2,7 @@
 import { nameOf, type Site } from '../../schema/walk';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { dns1035Label, dnsLabel, labelValue, pathSegment, qualifiedName, type NameForm } from '../names';
+import { dns1035Label, dnsLabel, labelValue, pathSegment, qualifiedName, type NameForm } from '../api/names';
 
 const GROUP_VERSION: NameForm = {
   title: 'a version, with or without a group',

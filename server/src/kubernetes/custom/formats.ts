@@ -1,7 +1,7 @@
 // The values of `format` that the API server checks in custom resources. Where its test is intricate, ours is laxer.
-import { parseAddress, parseCidr } from '../../text/addresses';
-import { parseDuration } from '../../text/duration';
-import { parseRequestUri } from '../../text/request-uri';
+import { parseAddress, parseCidr } from '../../values/addresses';
+import { parseDuration } from '../../values/duration';
+import { parseRequestUri } from '../../values/request-uri';
 
 export interface StringFormat {
   readonly example: string;

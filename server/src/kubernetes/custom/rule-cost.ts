@@ -6,8 +6,8 @@ import { unescaped } from '../cel/members';
 import type { Call, Expression } from '../cel/syntax';
 import type { CustomSchema } from './schema';
 
-export const MOST_FOR_A_RULE = 10_000_000;
-export const MOST_FOR_A_SCHEMA = 100_000_000;
+export const MAX_RULE_COST = 10_000_000;
+export const MAX_SCHEMA_COST = 100_000_000;
 
 const LARGEST_REQUEST = 3 * 1024 * 1024;
 const LEAST_FORMATTED = new Map([

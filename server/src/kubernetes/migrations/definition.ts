@@ -1,6 +1,6 @@
 // A CRD of v1 has its schema, subresources and columns in each version, and the schema must be structural.
-import type { Data } from '../../text/render';
-import { restructure } from '../../text/restructure';
+import type { Data } from '../../text/edit/render';
+import { restructure } from '../../text/edit/restructure';
 import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
 import { byHand, type Migration } from './migration';

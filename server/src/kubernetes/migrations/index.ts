@@ -1,8 +1,8 @@
 // Rewrites an object of a retired API version, in place, for the version that succeeds it.
-import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../text/edits';
+import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../text/edit/edits';
 import type { Source } from '../../text/source';
 import type { Node } from '../../text/tree';
-import { isKustomizationFile } from '../kustomize/kustomization';
+import { isKustomizationFile } from '../../deploy/kustomize/kustomization';
 import type { Resource } from '../resource';
 import { migrateAutoscaler } from './autoscaler';
 import { migrateDefinition } from './definition';

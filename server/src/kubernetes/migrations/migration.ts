@@ -1,4 +1,4 @@
-import type { Edits } from '../../text/edits';
+import type { Edits } from '../../text/edit/edits';
 import type { Resource } from '../resource';
 
 /** What an object needs besides a new apiVersion. */

@@ -1,5 +1,5 @@
-import { addField, renameKey, type Edits } from '../../text/edits';
-import { restructure } from '../../text/restructure';
+import { addField, renameKey, type Edits } from '../../text/edit/edits';
+import { restructure } from '../../text/edit/restructure';
 import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
 import type { Migration } from './migration';

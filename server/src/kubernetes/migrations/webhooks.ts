@@ -1,4 +1,4 @@
-import { restructure } from '../../text/restructure';
+import { restructure } from '../../text/edit/restructure';
 import type { Resource } from '../resource';
 import { byHand, type Migration } from './migration';
 

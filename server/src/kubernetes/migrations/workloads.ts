@@ -1,4 +1,4 @@
-import { addField, remove } from '../../text/edits';
+import { addField, remove } from '../../text/edit/edits';
 import type { Resource } from '../resource';
 import { byHand, type Migration } from './migration';
 

@@ -1,6 +1,6 @@
 import type { GroupEntry } from '../../ansible/declarations';
 import { isIni } from '../../ansible/edits';
-import { replaceSpan } from '../../text/edits';
+import { replaceSpan } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';
 import { inventoryRule } from './inventory-rule';

@@ -1,6 +1,6 @@
 import { isOnHostLine } from '../../ansible/edits';
 import { valuesWithin } from '../../ansible/variables';
-import { combine, replaceSpan } from '../../text/edits';
+import { combine, replaceSpan } from '../../text/edit/edits';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { Source } from '../../text/source';
 import type { Node } from '../../text/tree';

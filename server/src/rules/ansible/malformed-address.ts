@@ -1,6 +1,6 @@
 import { connectionsOf } from '../../ansible/connections';
 import { setValue } from '../../ansible/edits';
-import { parseAddress } from '../../text/addresses';
+import { parseAddress } from '../../values/addresses';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';

@@ -1,7 +1,7 @@
 import { setValue } from '../../ansible/edits';
 import { valuesWithin } from '../../ansible/variables';
 import { BASE_60 } from '../../text/ansible-dialect';
-import { quoteScalar } from '../../text/edits';
+import { quoteScalar } from '../../text/edit/edits';
 import { isSecret } from '../../text/redactor';
 import type { Node } from '../../text/tree';
 import { safeFix, unsafeFix } from '../rule';

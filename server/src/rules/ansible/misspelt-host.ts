@@ -5,7 +5,7 @@ import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';
 
-const MOST_CANDIDATES = 50;
+const MAX_CANDIDATES = 50;
 
 export const misspeltHost = inventoryRule({
   id: 'ansible/misspelt-host',
@@ -33,7 +33,7 @@ export const misspeltHost = inventoryRule({
     // A host that no group lists is likely meant by one that differs in a letter too.
     const unlisted = [...addressed.values()]
       .filter((host) => inventory.tree.groupsOf(host).has('ungrouped'))
-      .slice(0, MOST_CANDIDATES);
+      .slice(0, MAX_CANDIDATES);
     const bySlip = new Map(unlisted.map((host) => [host.name, host]));
     for (const connection of connections) {
       const { host, goesByName, route } = connection;

@@ -6,13 +6,13 @@ import { nearMiss } from '../../ansible/near-miss';
 import { treeBelow } from '../../ansible/usage';
 import { rootOf } from '../../project/files';
 import type { Severity } from '../../project/settings';
-import { replaceSpan } from '../../text/edits';
+import { replaceSpan } from '../../text/edit/edits';
 import type { Span } from '../../text/source';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
 
-const MOST_SUGGESTIONS = 50;
+const MAX_SUGGESTIONS = 50;
 
 export const undefinedGroup = inventoryRule({
   id: 'ansible/undefined-group',
@@ -42,7 +42,7 @@ export const undefinedGroup = inventoryRule({
     );
     const undefinedGroups = [...tree.groups.values()].filter(({ name, isDefined }) => !isDefined && !defined.has(name));
     for (const [index, group] of undefinedGroups.entries()) {
-      const meant = index < MOST_SUGGESTIONS ? meantGroup(group.name, [...defined]) : undefined;
+      const meant = index < MAX_SUGGESTIONS ? meantGroup(group.name, [...defined]) : undefined;
       const isMeantAlreadyThere = [...group.parents.keys()].some(
         (parent) => parent.name === meant || hasChild(parent, meant),
       );

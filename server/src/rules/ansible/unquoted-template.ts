@@ -1,4 +1,4 @@
-import { replaceSpan } from '../../text/edits';
+import { replaceSpan } from '../../text/edit/edits';
 import { lineEnd } from '../../text/lines';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';

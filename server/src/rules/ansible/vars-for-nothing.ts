@@ -9,7 +9,7 @@ import { baseName } from '../../project/paths';
 import { quote } from '../../text/wording';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
 
-const MOST_SUGGESTIONS = 50;
+const MAX_SUGGESTIONS = 50;
 const WRONG_EXTENSION = /\.(ini|conf|cfg|vars|toml|yam|ymal|yalm|YML|YAML)$/;
 const DELIBERATE_EXTENSION = /\.(bak|orig|old|j2|example)$/;
 /** A group's header or a host's line, in INI or YAML, with nothing but variables after the name. */
@@ -56,7 +56,7 @@ export const varsForNothing = inventoryRule({
     ].filter((stray) => !isExcused(stray));
     const commentedOut = strays.length > 0 ? namesCommentedOut(inventory) : undefined;
     for (const [index, stray] of strays.entries()) {
-      const meant = index < MOST_SUGGESTIONS ? meantBy(context, stray, [...known[stray.owner]]) : undefined;
+      const meant = index < MAX_SUGGESTIONS ? meantBy(context, stray, [...known[stray.owner]]) : undefined;
       reportStray(context, stray, meant, commentedOut!.has(stray.name));
     }
   },

@@ -1,5 +1,5 @@
 import { isEncrypted } from '../../ansible/vars-files';
-import { replaceSpan } from '../../text/edits';
+import { replaceSpan } from '../../text/edit/edits';
 import { nextLineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
 import { unsafeFix, type RuleContext } from '../rule';

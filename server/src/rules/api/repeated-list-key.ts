@@ -1,5 +1,5 @@
 import { isInStatus, nameOf, type Site } from '../../schema/walk';
-import { remove } from '../../text/edits';
+import { remove } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { resourceRule, unsafeFix } from '../rule';
 import { faultsOf } from './verdict';

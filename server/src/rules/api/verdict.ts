@@ -3,7 +3,7 @@ import type { Resource } from '../../kubernetes/resource';
 import { onFirstUse } from '../../libraries';
 import { builtInKind } from '../../schema/pack';
 import type { Schema } from '../../schema/schema';
-import { append } from '../../text/grouping';
+import { append } from '../../util/grouping';
 import type { ResourceContext } from '../rule';
 import { typeTables } from './kinds';
 import { judgeOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';

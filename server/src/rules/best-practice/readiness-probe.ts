@@ -1,6 +1,6 @@
-import { podTemplateOf } from '../../kubernetes/pods';
-import { protocolOf } from '../../kubernetes/ports';
-import { addField } from '../../text/edits';
+import { podTemplateOf } from '../../kubernetes/workloads/pods';
+import { protocolOf } from '../../kubernetes/workloads/ports';
+import { addField } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
 

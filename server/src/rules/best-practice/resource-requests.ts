@@ -1,6 +1,6 @@
-import { podTemplateOf, runningContainersOf } from '../../kubernetes/pods';
+import { podTemplateOf, runningContainersOf } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace } from '../../kubernetes/scope';
+import { mayShareNamespace } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { resourceRule } from '../rule';

@@ -1,4 +1,4 @@
-import { containersOf, podTemplateOf } from '../../kubernetes/pods';
+import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
 import { show } from '../../text/wording';
 import { resourceRule } from '../rule';
 

@@ -1,7 +1,7 @@
 import { CompileError, typeOf, type Variables } from '../../kubernetes/cel/checker';
 import { parseCel } from '../../kubernetes/cel/syntax';
 import { formatType, UNSURE, type CelType } from '../../kubernetes/cel/types';
-import { replaceSpan } from '../../text/edits';
+import { replaceSpan } from '../../text/edit/edits';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';

@@ -4,7 +4,7 @@ import { typeNamed } from '../../kubernetes/cel/types';
 import { celTypeOf } from '../../kubernetes/custom/cel-view';
 import { customSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
 import type { Node } from '../../text/tree';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import type { ResourceContext } from '../rule';
 import type { Compile } from './compile-error';
 

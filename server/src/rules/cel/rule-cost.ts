@@ -2,13 +2,13 @@ import { parseCel } from '../../kubernetes/cel/syntax';
 import {
   CostEstimator,
   missingBound,
-  MOST_FOR_A_RULE,
-  MOST_FOR_A_SCHEMA,
+  MAX_RULE_COST,
+  MAX_SCHEMA_COST,
   mostOccurrences,
 } from '../../kubernetes/custom/rule-cost';
 import type { CustomSchema } from '../../kubernetes/custom/schema';
 import type { Node } from '../../text/tree';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { poolFiles } from '../custom/examples';
 import { resourceRule, type ResourceContext } from '../rule';
 import { ruledSchemas, type RuledSchema } from './crd-rules';
@@ -43,8 +43,8 @@ export const ruleCost = resourceRule({
         ),
       );
       if (
-        costs.every((cost) => cost <= MOST_FOR_A_RULE) &&
-        costs.reduce((sum, cost) => sum + cost, 0) > MOST_FOR_A_SCHEMA
+        costs.every((cost) => cost <= MAX_RULE_COST) &&
+        costs.reduce((sum, cost) => sum + cost, 0) > MAX_SCHEMA_COST
       ) {
         const root = schemas[0]!.above[0] ?? schemas[0]!.schema;
         const advice = 'Lower maxItems, maxProperties and maxLength where rules apply.';
@@ -68,13 +68,13 @@ function checkCost(
   const occurrences =
     open.length > 0 ? mostOccurrences(schema) : holders.reduce((product, holder) => product * boundOf(holder), 1);
   const cost = estimator.costOf(parsed.tree, schema) * occurrences;
-  if (!(cost > MOST_FOR_A_RULE)) return cost || 0;
+  if (!(cost > MAX_RULE_COST)) return cost || 0;
 
   const unbounded = [...open, ...estimator.unbounded];
   const aboutBounds = `${unbounded.length > 0 ? 'Add' : 'Lower'} maxItems, maxProperties or maxLength.`;
   const advice = cost === Infinity ? "A number made a string has no bound; use '%d'.format([…])." : aboutBounds;
   const factor =
-    cost > 100 * MOST_FOR_A_RULE ? 'more than 100' : `at least ${Math.floor((10 * cost) / MOST_FOR_A_RULE) / 10}`;
+    cost > 100 * MAX_RULE_COST ? 'more than 100' : `at least ${Math.floor((10 * cost) / MAX_RULE_COST) / 10}`;
   report(text, `The estimated ${text.name} cost exceeds the budget by a factor of ${factor}. ${advice}`, {
     related: unbounded.map((each) => ({ at: each.node, message: `This has no ${missingBound(each)}.` })),
     uncertain: cost === Infinity && compareVersions(release.version, LAST_SEEN) > 0,

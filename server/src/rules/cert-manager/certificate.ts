@@ -1,10 +1,10 @@
-import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
-import { KEY_USAGES } from '../../kubernetes/key-usages';
+import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
+import { KEY_USAGES } from '../../kubernetes/tls/key-usages';
 import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { resourceRule, type RuleContext } from '../rule';
-import { choice, domainName, formOf, ipAddress, reportForm, type FormTable } from '../value-forms';
+import { choice, domainName, formOf, ipAddress, reportForm, type FormTable } from '../shared/value-forms';
 import { checkLifetime } from './lifetime';
 import { oldFieldsOf } from './migration';
 import { lacks } from './required';

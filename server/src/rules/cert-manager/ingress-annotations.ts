@@ -1,4 +1,4 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import { resourceRule } from '../rule';
 import { checkLifetime } from './lifetime';
 

@@ -1,10 +1,10 @@
-import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
-import { issuerNamed } from '../../kubernetes/issuers';
-import { addField, renameKey, replaceValue, type Edits } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
+import { issuerNamed } from '../../kubernetes/tls/issuers';
+import { addField, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { isAbsent, probablyMeant, reportNearMiss } from '../misdirected';
+import { isAbsent, probablyMeant, reportNearMiss } from '../shared/near-miss';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { USUAL_NAMESPACE } from './resource-namespace';
 

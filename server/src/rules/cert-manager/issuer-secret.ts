@@ -1,11 +1,11 @@
-import { CERT_MANAGER, mayBeCa } from '../../kubernetes/cert-manager';
-import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data-keys';
+import { CERT_MANAGER, mayBeCa } from '../../kubernetes/tls/cert-manager';
+import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
 import type { Resource } from '../../kubernetes/resource';
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
-import { isAbsent, nearMissOf, probablyMeant, reportNearMiss } from '../misdirected';
+import { isAbsent, nearMissOf, probablyMeant, reportNearMiss } from '../shared/near-miss';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { resourceNamespaceIn, USUAL_NAMESPACE } from './resource-namespace';
 

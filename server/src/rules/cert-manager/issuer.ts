@@ -1,5 +1,5 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
-import { replaceValue } from '../../text/edits';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
 import { resourceRule, safeFix, type RuleContext } from '../rule';

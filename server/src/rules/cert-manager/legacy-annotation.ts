@@ -1,5 +1,5 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
-import { remove, renameKey } from '../../text/edits';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
+import { remove, renameKey } from '../../text/edit/edits';
 import { resourceRule, unsafeFix } from '../rule';
 import { LEGACY_GROUP } from './migration';
 

@@ -1,5 +1,5 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
-import { replaceValue } from '../../text/edits';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
+import { replaceValue } from '../../text/edit/edits';
 import { resourceRule, unsafeFix } from '../rule';
 import { currentVersion, KINDS, LEGACY_GROUP, migrate, needsSolversByHand } from './migration';
 

@@ -1,9 +1,9 @@
 // How long a certificate lasts and when it is renewed, be that set in a Certificate or in annotations.
-import { parseDuration } from '../../text/duration';
+import { parseDuration } from '../../values/duration';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import type { RuleContext } from '../rule';
-import { goDuration, reportForm } from '../value-forms';
+import { goDuration, reportForm } from '../shared/value-forms';
 
 interface Lifetime {
   readonly duration: Node | undefined;

@@ -1,8 +1,8 @@
 // Raises cert-manager's objects to cert-manager.io/v1.
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
-import { addField, combine, remove, renameKey, replaceValue, type Edits } from '../../text/edits';
-import type { Data } from '../../text/render';
+import { addField, combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import type { Data } from '../../text/edit/render';
 import type { Field, Node } from '../../text/tree';
 
 export const LEGACY_GROUP = 'certmanager.k8s.io';

@@ -1,7 +1,7 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
-import { renameKey } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
+import { renameKey } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import { quote } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
 import { LEGACY_GROUP } from './migration';

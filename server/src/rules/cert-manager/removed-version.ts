@@ -1,6 +1,6 @@
 import { listed } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
-import { isServedInView } from '../served-in-view';
+import { isServedInView } from '../shared/served-in-view';
 import { currentVersion, KINDS, migrate, oldFieldsOf } from './migration';
 
 const REMOVED = /^(acme\.)?cert-manager\.io\/v1(alpha[123]|beta1)$/;

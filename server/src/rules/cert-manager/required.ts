@@ -1,4 +1,4 @@
-import { closest } from '../../text/similar';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 
 /** Whether a field is absent or empty. One that is only misspelt has its own finding. */

@@ -1,7 +1,7 @@
 // Where cert-manager looks for the Secrets of ClusterIssuers.
-import { containersOf, podTemplateOf } from '../../kubernetes/pods';
+import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
-import type { Scope } from '../../kubernetes/scope';
+import type { Scope } from '../../kubernetes/scope/scope';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 

@@ -1,4 +1,4 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
 import { nameOf, sitesOf } from '../../schema/walk';
 import type { Field } from '../../text/tree';

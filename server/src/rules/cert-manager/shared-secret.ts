@@ -1,4 +1,4 @@
-import { CERT_MANAGER, certificatesBehind, isToBeReplaced } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER, certificatesBehind, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
 import { show } from '../../text/wording';
 import { resourceRule } from '../rule';

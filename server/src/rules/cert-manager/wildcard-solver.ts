@@ -1,5 +1,5 @@
-import { CERT_MANAGER } from '../../kubernetes/cert-manager';
-import { issuerOf } from '../../kubernetes/issuers';
+import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
+import { issuerOf } from '../../kubernetes/tls/issuers';
 import { show } from '../../text/wording';
 import { resourceRule } from '../rule';
 

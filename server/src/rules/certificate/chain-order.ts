@@ -1,9 +1,9 @@
-import type { CertificatePlace } from '../../kubernetes/certificate-places';
+import type { CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import type { Certificate } from '../../pki/certificate';
 import { inChainOrder } from '../../pki/pair';
 import { isSelfIssued } from '../../pki/signature';
 import { encoded, pemIn, type Pem } from '../../pki/value';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { resourceRule, safeFix, type RuleContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair } from './places';

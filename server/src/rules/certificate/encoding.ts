@@ -1,8 +1,8 @@
-import { CERTIFICATE_KINDS, type CertificatePlace } from '../../kubernetes/certificate-places';
+import { CERTIFICATE_KINDS, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import { repairOf, type Mangling } from '../../pki/repair';
 import { encoded } from '../../pki/value';
-import { base64Fault } from '../../text/base64';
-import { replaceValue } from '../../text/edits';
+import { base64Fault } from '../../values/base64';
+import { replaceValue } from '../../text/edit/edits';
 import { resourceRule, safeFix, unsafeFix, type RuleContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { isConventional, nameOf, placesOf, underlineOf } from './places';

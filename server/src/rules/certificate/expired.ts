@@ -1,5 +1,5 @@
-import { CERTIFICATE_NAME } from '../../kubernetes/cert-manager';
-import { CERTIFICATE_KINDS, isRoute } from '../../kubernetes/certificate-places';
+import { CERTIFICATE_NAME } from '../../kubernetes/tls/cert-manager';
+import { CERTIFICATE_KINDS, isRoute } from '../../kubernetes/tls/certificate-places';
 import { dayOf } from '../../pki/dates';
 import { resourceRule, type Details, type RuleContext } from '../rule';
 import { replaceBundleFix } from '../webhook/bundle-fixes';

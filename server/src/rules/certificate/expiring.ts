@@ -1,5 +1,5 @@
-import { CERT_MANAGER, CERTIFICATE_NAME } from '../../kubernetes/cert-manager';
-import { CERTIFICATE_KINDS } from '../../kubernetes/certificate-places';
+import { CERT_MANAGER, CERTIFICATE_NAME } from '../../kubernetes/tls/cert-manager';
+import { CERTIFICATE_KINDS } from '../../kubernetes/tls/certificate-places';
 import type { Resource } from '../../kubernetes/resource';
 import { dayOf, livesAboutADay } from '../../pki/dates';
 import { clock } from '../../project/files';

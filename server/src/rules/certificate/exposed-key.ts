@@ -1,7 +1,7 @@
-import { CERTIFICATE_KINDS } from '../../kubernetes/certificate-places';
+import { CERTIFICATE_KINDS } from '../../kubernetes/tls/certificate-places';
 import { pemOf } from '../../pki/certificate';
 import { encoded, pemIn } from '../../pki/value';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { resourceRule, unsafeFix } from '../rule';
 import { shopCertificates } from './examples';
 import { nameOf, placesOf, underlineOf } from './places';

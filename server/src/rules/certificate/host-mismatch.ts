@@ -1,7 +1,7 @@
-import { certificatesBehind, mayRequestHost, requestedNames } from '../../kubernetes/cert-manager';
-import { isRoute } from '../../kubernetes/certificate-places';
+import { certificatesBehind, mayRequestHost, requestedNames } from '../../kubernetes/tls/cert-manager';
+import { isRoute } from '../../kubernetes/tls/certificate-places';
 import type { Resource } from '../../kubernetes/resource';
-import { secretField } from '../../kubernetes/secret-fields';
+import { secretField } from '../../kubernetes/data/secret-fields';
 import { coversHost, nameCovers, namesOf, reliesOnCommonName } from '../../pki/hostnames';
 import { certificatesIn, pemField, type PemField } from '../../pki/value';
 import { describeWrongName } from '../../pki/verdict';

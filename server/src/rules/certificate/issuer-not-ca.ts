@@ -1,8 +1,8 @@
-import { CERT_MANAGER, certificatesBehind, mayBeCa } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER, certificatesBehind, mayBeCa } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
-import { secretField, secretFields } from '../../kubernetes/secret-fields';
+import { secretField, secretFields } from '../../kubernetes/data/secret-fields';
 import { certificatesIn } from '../../pki/value';
-import { addField, replaceValue } from '../../text/edits';
+import { addField, replaceValue } from '../../text/edit/edits';
 import { resourceRule, unsafeFix } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
 

@@ -1,6 +1,6 @@
 import { keyTypeOf } from '../../pki/keys';
 import { pemIn } from '../../pki/value';
-import { combine, renameKey } from '../../text/edits';
+import { combine, renameKey } from '../../text/edit/edits';
 import { resourceRule, safeFix, type RuleContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { nameOf, pairsOf, underlineOf, type JudgedPair } from './places';

@@ -1,5 +1,5 @@
 // Which certificate's dates decide whether a value still works.
-import type { CertificatePlace } from '../../kubernetes/certificate-places';
+import type { CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import type { Certificate } from '../../pki/certificate';
 import { validityOf, type Validity } from '../../pki/dates';
 import { isSelfIssued } from '../../pki/signature';

@@ -5,9 +5,9 @@ import {
   pairsAmong,
   type CertificatePlace,
   type PairPlace,
-} from '../../kubernetes/certificate-places';
+} from '../../kubernetes/tls/certificate-places';
 import type { Resource } from '../../kubernetes/resource';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { judgePair, type PairVerdict } from '../../pki/pair';
 import { pemIn } from '../../pki/value';
 import type { Span } from '../../text/source';

@@ -1,7 +1,7 @@
-import { requestedNames } from '../../kubernetes/cert-manager';
+import { requestedNames } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
 import { canonicalIp } from '../../pki/general-names';
-import { addField, addItem } from '../../text/edits';
+import { addField, addItem } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';

@@ -1,5 +1,5 @@
-import { isRoute } from '../../kubernetes/certificate-places';
-import { servingOf } from '../../kubernetes/serving';
+import { isRoute } from '../../kubernetes/tls/certificate-places';
+import { servingOf } from '../../kubernetes/tls/serving';
 import { certificatesIn, pemField } from '../../pki/value';
 import { describeFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';

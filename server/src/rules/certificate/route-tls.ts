@@ -1,4 +1,4 @@
-import { isRoute } from '../../kubernetes/certificate-places';
+import { isRoute } from '../../kubernetes/tls/certificate-places';
 import { insecureHashOf, isSelfIssued } from '../../pki/signature';
 import { pemField, pemIn } from '../../pki/value';
 import { describeFailure, isFailure } from '../../pki/verdict';

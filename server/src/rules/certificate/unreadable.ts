@@ -1,4 +1,4 @@
-import { CERTIFICATE_KINDS, type CertificatePlace } from '../../kubernetes/certificate-places';
+import { CERTIFICATE_KINDS, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import { isCertificate } from '../../pki/certificate';
 import { PKI_LIMITS } from '../../pki/limits';
 import { repairOf } from '../../pki/repair';

@@ -1,7 +1,7 @@
 import type { Resource } from '../../kubernetes/resource';
-import { combine, replaceValue, type Edits } from '../../text/edits';
+import { combine, replaceValue, type Edits } from '../../text/edit/edits';
 import { unsafeFix } from '../rule';
-import { isServedInView } from '../served-in-view';
+import { isServedInView } from '../shared/served-in-view';
 import { clusterApiRule, CORE_KINDS, objectReferencesOf, versionOf } from './objects';
 
 const UNSERVED_FROM = new Map([

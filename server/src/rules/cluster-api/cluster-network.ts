@@ -1,6 +1,6 @@
-import { overlaps, parseCidr } from '../../text/addresses';
+import { overlaps, parseCidr } from '../../values/addresses';
 import { show } from '../../text/wording';
-import { formOf, reportForms } from '../value-forms';
+import { formOf, reportForms } from '../shared/value-forms';
 import { clusterApiRule } from './objects';
 
 export const clusterNetwork = clusterApiRule({

@@ -1,6 +1,6 @@
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace } from '../../kubernetes/scope';
-import { secretField } from '../../kubernetes/secret-fields';
+import { mayShareNamespace } from '../../kubernetes/scope/scope';
+import { secretField } from '../../kubernetes/data/secret-fields';
 import { isSignedBy } from '../../pki/signature';
 import { certificatesIn } from '../../pki/value';
 import { listed, quote } from '../../text/wording';

@@ -1,5 +1,5 @@
 import { show } from '../../text/wording';
-import { reportForm, semanticVersion } from '../value-forms';
+import { reportForm, semanticVersion } from '../shared/value-forms';
 import { clusterApiRule, MACHINE_GROUPS, machineSpecOf } from './objects';
 
 export const kubernetesVersion = clusterApiRule({

@@ -1,4 +1,4 @@
-import { addField, replaceValue } from '../../text/edits';
+import { addField, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';

@@ -1,6 +1,6 @@
 // What the Cluster API rules share.
 import type { Resource } from '../../kubernetes/resource';
-import type { Scope } from '../../kubernetes/scope';
+import type { Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import { resourceRule, type ResourceContext, type ResourceRule } from '../rule';
 

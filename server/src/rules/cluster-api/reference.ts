@@ -1,8 +1,8 @@
 import type { Resource } from '../../kubernetes/resource';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { isAbsent, probablyMeant, reportNearMiss } from '../misdirected';
+import { isAbsent, probablyMeant, reportNearMiss } from '../shared/near-miss';
 import { unsafeFix, type ResourceContext } from '../rule';
 import { clusterApiRule, GROUP, MACHINE_GROUPS, objectReferencesOf } from './objects';
 

@@ -1,4 +1,4 @@
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { unsafeFix } from '../rule';
 import { clusterApiRule, etcdOf } from './objects';
 

@@ -1,6 +1,6 @@
-import { addField, replaceValue } from '../../text/edits';
+import { addField, replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
-import { isAbsent, reportNearMiss } from '../misdirected';
+import { isAbsent, reportNearMiss } from '../shared/near-miss';
 import { unsafeFix } from '../rule';
 import { clusterApiRule } from './objects';
 

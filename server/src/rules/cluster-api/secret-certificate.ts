@@ -1,4 +1,4 @@
-import { secretField } from '../../kubernetes/secret-fields';
+import { secretField } from '../../kubernetes/data/secret-fields';
 import { isAmong, namesakeWithOtherKey, type Certificate } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
 import { describeFailure, isFailure } from '../../pki/verdict';

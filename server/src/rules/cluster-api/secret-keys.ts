@@ -1,5 +1,5 @@
-import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data-keys';
-import { renameKey } from '../../text/edits';
+import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
+import { renameKey } from '../../text/edit/edits';
 import { listed, quote } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { CLUSTER } from './examples';

@@ -1,4 +1,4 @@
-import { addField, replaceValue } from '../../text/edits';
+import { addField, replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, safeFix, unsafeFix } from '../rule';
 import { CLUSTER } from './examples';

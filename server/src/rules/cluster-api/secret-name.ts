@@ -1,6 +1,6 @@
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
-import { isAbsent } from '../misdirected';
+import { isAbsent } from '../shared/near-miss';
 import { resourceRule, unsafeFix } from '../rule';
 import { CLUSTER } from './examples';
 import { CLUSTER_NAME_LABEL, GROUP } from './objects';

@@ -1,6 +1,6 @@
 // The Secrets that Cluster API finds by name alone, in the Cluster's namespace.
 import type { Resource } from '../../kubernetes/resource';
-import type { Match } from '../../kubernetes/scope';
+import type { Match } from '../../kubernetes/scope/scope';
 import type { ResourceContext } from '../rule';
 import { CLUSTER_NAME_LABEL, controlPlanesOf, etcdOf, GROUP } from './objects';
 

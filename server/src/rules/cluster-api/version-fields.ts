@@ -1,6 +1,6 @@
-import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edits';
-import { append } from '../../text/grouping';
-import type { Data } from '../../text/render';
+import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import { append } from '../../util/grouping';
+import type { Data } from '../../text/edit/render';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
 import { reportArgumentShape } from '../kubeadm/argument-shape';

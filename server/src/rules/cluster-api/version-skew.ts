@@ -1,6 +1,6 @@
 import type { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
-import { compareVersions, minorVersion } from '../../text/versions';
+import { compareVersions, minorVersion } from '../../values/versions';
 import { show } from '../../text/wording';
 import type { ResourceContext } from '../rule';
 import { CLUSTER } from './examples';

@@ -2,9 +2,9 @@
 import { liveDigests } from '../../kubernetes/cluster/questions';
 import { digestOf } from '../../kubernetes/cluster/secret-digest';
 import type { Resource } from '../../kubernetes/resource';
-import { secretFields } from '../../kubernetes/secret-fields';
+import { secretFields } from '../../kubernetes/data/secret-fields';
 import type { Database } from '../../project/database';
-import { decodeBase64 } from '../../text/base64';
+import { decodeBase64 } from '../../values/base64';
 import type { Node } from '../../text/tree';
 
 export function changedValues(db: Database, resource: Resource, twin: Resource): Node[] {

@@ -1,13 +1,13 @@
 import { FilesOverCluster, twinOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import type { Resource } from '../../kubernetes/resource';
-import type { Reference } from '../../kubernetes/scope';
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import type { Reference } from '../../kubernetes/scope/scope';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import { listed, quote } from '../../text/wording';
-import { nearMissOf } from '../misdirected';
+import { nearMissOf } from '../shared/near-miss';
 import { lookAlikeOf } from '../reference/look-alikes';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
-import { laterMakerOf } from './later-makers';
+import { pendingCreatorOf } from './pending-outputs';
 import { needsOf, type Need } from './needs';
 
 /** A cluster has few of each, so a message can name them. */
@@ -42,9 +42,9 @@ so it is where the cluster has no storage or ingress class yet, or does not serv
 
 function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverCluster): void {
   const absence = `Neither the cluster nor these files have ${labelOf(need)}`;
-  const maker = laterMakerOf(need, context, scope);
-  if (maker)
-    return context.report(need.node, `${absence}. Unless it is made through ${maker.label}, ${need.effect}.`, {
+  const creator = pendingCreatorOf(need, context, scope);
+  if (creator)
+    return context.report(need.node, `${absence}. Unless it is made through ${creator.label}, ${need.effect}.`, {
       severity: 'info',
     });
 

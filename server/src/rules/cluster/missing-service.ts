@@ -2,9 +2,9 @@ import { CALLING_KINDS, calledServicesOf, type CalledService } from '../../kuber
 import { liveScopeOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Scope } from '../../kubernetes/scope';
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 

@@ -1,9 +1,9 @@
 // What must exist in a cluster for an object to work.
-import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/cert-manager';
-import { podTemplateOf } from '../../kubernetes/pods';
-import { isBuiltInObject, referencesOf, type Link, type Use } from '../../kubernetes/references';
+import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
+import { podTemplateOf } from '../../kubernetes/workloads/pods';
+import { isBuiltInObject, referencesOf, type Link, type Use } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import type { Reference } from '../../kubernetes/scope';
+import type { Reference } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import { objectReferencesOf } from '../cluster-api/objects';
 

@@ -1,7 +1,7 @@
 import { CALLING_KINDS, calledServicesOf, type CalledService } from '../../kubernetes/cluster/called-services';
 import { ClusterScope } from '../../kubernetes/cluster/cluster-scope';
-import { selectorOf } from '../../kubernetes/pods';
-import { referencesOf } from '../../kubernetes/references';
+import { selectorOf } from '../../kubernetes/workloads/pods';
+import { referencesOf } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { quote } from '../../text/wording';
 import { resourceRule } from '../rule';

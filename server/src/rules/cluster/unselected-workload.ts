@@ -1,6 +1,6 @@
 import { CONTROLLERS, FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
-import { mayCarry, podLabelsOf, selectorOf } from '../../kubernetes/pods';
-import { replaceValue } from '../../text/edits';
+import { mayCarry, podLabelsOf, selectorOf } from '../../kubernetes/workloads/pods';
+import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
 

@@ -1,15 +1,15 @@
-import { isBuiltInGroup, kindMeant } from '../../kubernetes/built-in-groups';
+import { isBuiltInGroup, kindMeant } from '../../kubernetes/api/built-in-groups';
 import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import type { ServedApi } from '../../kubernetes/cluster/served-api';
 import type { Resource } from '../../kubernetes/resource';
-import { definitionKey } from '../../kubernetes/scope-keys';
+import { definitionKey } from '../../kubernetes/scope/keys';
 import { builtInKind, builtInKinds, builtInKindsNamed } from '../../schema/pack';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { retirementOf } from '../version/retirement';
-import { fileScopesOf, installerIn } from './later-makers';
+import { fileScopesOf, installerIn } from './pending-outputs';
 
 export const unservedKind = resourceRule({
   id: 'cluster/unserved-kind',

@@ -1,11 +1,11 @@
-import { isToBeReplaced } from '../../kubernetes/cert-manager';
-import { servicePortsAt } from '../../kubernetes/ports';
+import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
+import { servicePortsAt } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Match, type Scope } from '../../kubernetes/scope';
-import { addField, combine, replaceValue } from '../../text/edits';
+import { mayShareNamespace, type Match, type Scope } from '../../kubernetes/scope/scope';
+import { addField, combine, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
-import { probablyMeant } from '../misdirected';
+import { probablyMeant } from '../shared/near-miss';
 import { differsByPrefix, isTypoOf } from '../reference/likeness';
 import { resourceRule, unsafeFix, type Details, type ResourceContext } from '../rule';
 

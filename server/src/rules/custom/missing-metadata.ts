@@ -1,7 +1,7 @@
 import { crdsOf, definitionsIn } from '../../kubernetes/custom/definitions';
 import { Resource } from '../../kubernetes/resource';
-import { renameKey } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { renameKey } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import { documentRule, unsafeFix } from '../rule';
 import { poolFiles, SIZES } from './examples';
 

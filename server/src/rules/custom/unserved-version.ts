@@ -1,10 +1,10 @@
-import { isBuiltInGroup } from '../../kubernetes/built-in-groups';
+import { isBuiltInGroup } from '../../kubernetes/api/built-in-groups';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { definedKindOf, definitionsIn, findCrds, isLegible, isServed } from '../../kubernetes/custom/definitions';
 import { CustomSchema } from '../../kubernetes/custom/schema';
-import type { Match } from '../../kubernetes/scope';
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import type { Match } from '../../kubernetes/scope/scope';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { poolFiles, SIZES } from './examples';

@@ -4,7 +4,7 @@ import { withDefaults } from '../../kubernetes/custom/defaults';
 import { crdsOf, definitionsIn, isLegible, type Definition } from '../../kubernetes/custom/definitions';
 import { ruleResultsAt, type RuleResult } from '../../kubernetes/custom/rule-results';
 import { CustomSchema } from '../../kubernetes/custom/schema';
-import type { Match } from '../../kubernetes/scope';
+import type { Match } from '../../kubernetes/scope/scope';
 import { nameOf, sitesOf } from '../../schema/walk';
 import { withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';

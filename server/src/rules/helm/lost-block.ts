@@ -1,4 +1,4 @@
-import { isChartFile, renderedDocuments } from '../../kubernetes/helm/rendered';
+import { isChartFile, renderedDocuments } from '../../deploy/helm/rendered';
 import { folderOf } from '../../project/paths';
 import { sameData } from '../../project/query';
 import { quote } from '../../text/wording';

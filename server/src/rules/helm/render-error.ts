@@ -1,5 +1,5 @@
-import { chartToRender, fileInChart } from '../../kubernetes/helm/charts';
-import { helmRunOf, isChartFile, renderedDocuments, type HelmRun } from '../../kubernetes/helm/rendered';
+import { chartToRender, fileInChart } from '../../deploy/helm/charts';
+import { helmRunOf, isChartFile, renderedDocuments, type HelmRun } from '../../deploy/helm/rendered';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';

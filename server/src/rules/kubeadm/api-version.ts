@@ -1,7 +1,7 @@
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { listed, show } from '../../text/wording';
 import { documentRule, unsafeFix, type DocumentContext } from '../rule';
 import {

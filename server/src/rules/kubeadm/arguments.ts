@@ -1,7 +1,7 @@
 // Extra command-line arguments: a mapping in older API versions, a list of names and values in newer ones. Cluster API has both too.
-import { combine, replaceValue, type Edits } from '../../text/edits';
+import { combine, replaceValue, type Edits } from '../../text/edit/edits';
 import { columnOf } from '../../text/lines';
-import { shiftLines } from '../../text/render';
+import { shiftLines } from '../../text/edit/render';
 import type { Span } from '../../text/source';
 import type { Field, Node } from '../../text/tree';
 

@@ -1,6 +1,6 @@
 import type { Node } from '../../text/tree';
 import type { RuleContext } from '../rule';
-import { formOf, reportForm, reportForms } from '../value-forms';
+import { formOf, reportForm, reportForms } from '../shared/value-forms';
 import { kindOf, kubeadmRule } from './configuration';
 import { bootstrapToken } from './forms';
 

@@ -1,5 +1,5 @@
-import { contains, formatAddress, formatCidr, networkOf, parseAddress, parseCidr } from '../../text/addresses';
-import { replaceValue } from '../../text/edits';
+import { contains, formatAddress, formatCidr, networkOf, parseAddress, parseCidr } from '../../values/addresses';
+import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { documentOfKind, kubeadmRule } from './configuration';

@@ -1,5 +1,5 @@
 import { onFirstUse } from '../../libraries';
-import { choice, ipAddress, reportForms, type FormTable } from '../value-forms';
+import { choice, ipAddress, reportForms, type FormTable } from '../shared/value-forms';
 import { kindOf, kubeadmRule } from './configuration';
 import { SLOPPY } from './forms';
 

@@ -1,4 +1,4 @@
-import { renameKey, replaceValue } from '../../text/edits';
+import { renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { safeFix, type RuleContext } from '../rule';

@@ -1,6 +1,6 @@
-import { renameKey } from '../../text/edits';
-import { closest } from '../../text/similar';
-import { compareVersions } from '../../text/versions';
+import { renameKey } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
+import { compareVersions } from '../../values/versions';
 import { listed, quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { chosenRelease, installedRelease, kubeadmRule, NEWEST_KUBEADM, releaseAfter } from './configuration';

@@ -1,7 +1,7 @@
 // The forms of kubeadm's addresses, names and tokens.
-import { dnsSubdomain, hasForm } from '../../kubernetes/names';
-import { parseAddress, type AddressSyntax } from '../../text/addresses';
-import { formOf, type ValueForm } from '../value-forms';
+import { dnsSubdomain, hasForm } from '../../kubernetes/api/names';
+import { parseAddress, type AddressSyntax } from '../../values/addresses';
+import { formOf, type ValueForm } from '../shared/value-forms';
 
 export const SLOPPY: AddressSyntax = { leadingZeros: true };
 

@@ -1,9 +1,17 @@
 import { onFirstUse } from '../../libraries';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { safeFix, type RuleContext } from '../rule';
-import { choice, domainName, formOf, imageRepository, ipAddress, reportForms, type FormTable } from '../value-forms';
+import {
+  choice,
+  domainName,
+  formOf,
+  imageRepository,
+  ipAddress,
+  reportForms,
+  type FormTable,
+} from '../shared/value-forms';
 import { kindOf, kubeadmRule } from './configuration';
 import {
   absolutePath,

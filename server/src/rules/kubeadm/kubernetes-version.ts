@@ -1,6 +1,6 @@
-import { compareVersions, minorVersion } from '../../text/versions';
+import { compareVersions, minorVersion } from '../../values/versions';
 import { show } from '../../text/wording';
-import { reportForm, semanticVersion } from '../value-forms';
+import { reportForm, semanticVersion } from '../shared/value-forms';
 import { chosenRelease, kubeadmRule, releaseAfter } from './configuration';
 
 const LABEL = /^([a-z-]+\/)?(k8s-master|(latest|stable)(-[1-9](\.[1-9]\d?)?)?)$|^(ci|release)\//;

@@ -1,6 +1,6 @@
 // Raises all of a file's documents to a newer API version at once, since one setting moves between them.
-import { parseDuration } from '../../text/duration';
-import { addField, combine, remove, replaceValue, type Edits } from '../../text/edits';
+import { parseDuration } from '../../values/duration';
+import { addField, combine, remove, replaceValue, type Edits } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { argumentHolders, argumentsAsList } from './arguments';
 import { apiVersionOf, GROUP, kindOf, V1BETA3, V1BETA4 } from './configuration';

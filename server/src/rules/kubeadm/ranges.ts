@@ -1,4 +1,4 @@
-import { parseCidr, type Cidr } from '../../text/addresses';
+import { parseCidr, type Cidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { SLOPPY } from './forms';
 

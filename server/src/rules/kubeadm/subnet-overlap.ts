@@ -1,5 +1,13 @@
-import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseAddress, type Cidr } from '../../text/addresses';
-import { replaceValue } from '../../text/edits';
+import {
+  contains,
+  formatCidr,
+  hasHostBits,
+  networkOf,
+  overlaps,
+  parseAddress,
+  type Cidr,
+} from '../../values/addresses';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';

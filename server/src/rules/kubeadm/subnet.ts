@@ -1,4 +1,4 @@
-import { bitsOf, formatCidr, sizeOf, type Cidr } from '../../text/addresses';
+import { bitsOf, formatCidr, sizeOf, type Cidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import type { RuleContext } from '../rule';
@@ -9,8 +9,8 @@ import { rangesIn } from './ranges';
 type Report = RuleContext['report'];
 
 const FEWEST_ADDRESSES = { serviceSubnet: 10n, podSubnet: 14n };
-const MOST_SERVICE_BITS = 20;
-const MOST_NODE_BITS = 16;
+const MAX_SERVICE_BITS = 20;
+const MAX_NODE_BITS = 16;
 const DEFAULT_NODE_MASK = { 4: 24, 6: 64 };
 
 export const subnet = kubeadmRule({
@@ -64,7 +64,7 @@ function checkSubnet(subnet: Node, name: keyof typeof FEWEST_ADDRESSES, root: No
 }
 
 function checkServiceSize(subnet: Node, range: Cidr, report: Report): void {
-  const widest = bitsOf(range.family) - MOST_SERVICE_BITS;
+  const widest = bitsOf(range.family) - MAX_SERVICE_BITS;
   if (range.prefix < widest)
     report(subnet, `The service subnet is too large: the mask of ${formatCidr(range)} must be /${widest} or longer.`);
 }
@@ -103,7 +103,7 @@ function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, repor
 function maskFault(range: Cidr, mask: number): string | undefined {
   if (range.prefix > mask)
     return `The pod subnet ${formatCidr(range)} is smaller than the /${mask} that each node gets.`;
-  return mask - range.prefix > MOST_NODE_BITS
-    ? `The masks of the pod subnet ${formatCidr(range)} and of each node (/${mask}) differ by more than ${MOST_NODE_BITS} bits.`
+  return mask - range.prefix > MAX_NODE_BITS
+    ? `The masks of the pod subnet ${formatCidr(range)} and of each node (/${mask}) differ by more than ${MAX_NODE_BITS} bits.`
     : undefined;
 }

@@ -1,5 +1,5 @@
 import { nameOf } from '../../schema/walk';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { quote } from '../../text/wording';
 import { strayFields } from '../schema/stray-fields';
 import { remedy } from '../schema/unknown-field';

@@ -1,5 +1,5 @@
 import { folderOf, isWithin, joinPath } from '../../project/paths';
-import { addField, addItem, replaceValue } from '../../text/edits';
+import { addField, addItem, replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';

@@ -1,5 +1,5 @@
 import { reportWrongTypes } from '../schema/wrong-type';
-import { goDuration, reportForm } from '../value-forms';
+import { goDuration, reportForm } from '../shared/value-forms';
 import { argumentHolders } from './arguments';
 import { kubeadmRule, sites } from './configuration';
 

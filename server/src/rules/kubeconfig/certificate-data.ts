@@ -1,9 +1,9 @@
-import { pairsAmong, type CertificatePlace } from '../../kubernetes/certificate-places';
+import { pairsAmong, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import { isMisencodedPem } from '../../pki/repair';
 import { certificatesIn } from '../../pki/value';
 import { describeFailure } from '../../pki/verdict';
 import { allowsUsage } from '../../pki/verify';
-import { base64Fault } from '../../text/base64';
+import { base64Fault } from '../../values/base64';
 import { checkOrder } from '../certificate/chain-order';
 import { checkEncoding } from '../certificate/encoding';
 import { checkPairs } from '../certificate/key-mismatch';

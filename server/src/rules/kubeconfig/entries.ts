@@ -1,4 +1,4 @@
-import { kubeconfigPlacesOf, type CertificatePlace } from '../../kubernetes/certificate-places';
+import { kubeconfigPlacesOf, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import type { Node } from '../../text/tree';
 import type { DocumentContext } from '../rule';
 

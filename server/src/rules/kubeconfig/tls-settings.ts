@@ -1,6 +1,6 @@
 import { encoded, Pem } from '../../pki/value';
-import { decodeBase64 } from '../../text/base64';
-import { combine, remove, renameKey, replaceValue } from '../../text/edits';
+import { decodeBase64 } from '../../values/base64';
+import { combine, remove, renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { documentRule, safeFix, unsafeFix, type DocumentContext } from '../rule';
 import { isCurrent } from './entries';

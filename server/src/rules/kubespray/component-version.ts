@@ -4,14 +4,14 @@ import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
 import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { versionsIn } from '../../ansible/kubespray/extract';
 import type { Checksums, Release, Variable } from '../../ansible/kubespray/release';
-import { append } from '../../text/grouping';
-import { compareVersions, minorVersion } from '../../text/versions';
+import { append } from '../../util/grouping';
+import { compareVersions, minorVersion } from '../../values/versions';
 import { listed, quote, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
 import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 const NUMBERED = /^v?\d/;
-const MOST_SERIES = 4;
+const MAX_SERIES = 4;
 
 export const componentVersion = kubesprayRule({
   id: 'kubespray/component-version',
@@ -130,7 +130,7 @@ function unlistedFault(
   const newestPatch = minor === undefined ? undefined : versions.find((version) => minorVersion(version) === minor);
   const known = newestPatch
     ? `Its newest ${minor} is ${newestPatch}.`
-    : `It has ${listed(seriesIn(versions).slice(-MOST_SERIES))}.`;
+    : `It has ${listed(seriesIn(versions).slice(-MAX_SERIES))}.`;
   const hasVersion = ({ variables }: Release) =>
     variables.get(name)?.checksums?.versions.map(withoutV).includes(withoutV(spelt));
   const others = knownReleases().filter(hasVersion);

@@ -8,7 +8,7 @@ import {
   type Condition,
 } from '../../ansible/kubespray/conditions';
 import { isOff, isOn, judgeHosts, type HostView } from '../../ansible/kubespray/host-view';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { listed } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { clash, kubesprayRule, stated, type Fault } from './kubespray-rule';

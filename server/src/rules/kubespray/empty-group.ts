@@ -4,7 +4,7 @@ import { resemblesGroup, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
 import { assertsAreOn } from '../../ansible/kubespray/conditions';
 import { onSomeHost, type HostView } from '../../ansible/kubespray/host-view';
 import type { Span } from '../../text/source';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';

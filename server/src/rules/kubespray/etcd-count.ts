@@ -1,6 +1,6 @@
 import { assertsAreOn } from '../../ansible/kubespray/conditions';
 import { onEveryHost, onSomeHost } from '../../ansible/kubespray/host-view';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { counted } from '../../text/wording';
 import { kubesprayRule } from './kubespray-rule';
 

@@ -1,7 +1,7 @@
 import { isIni, setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { inlinedPatches, PATCH_TARGETS, PATCH_TYPES } from '../../ansible/kubespray/patches';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { safeFix, unsafeFix, type Fix } from '../rule';

@@ -11,8 +11,8 @@ import {
   parseAddress,
   parseCidr,
   sizeOf,
-} from '../../text/addresses';
-import type { Address, Cidr } from '../../text/addresses';
+} from '../../values/addresses';
+import type { Address, Cidr } from '../../values/addresses';
 import type { Field } from '../../text/tree';
 import { counted, quote, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';

@@ -7,7 +7,7 @@ import { isPublic, type Release } from '../../ansible/kubespray/release';
 import { successorOf } from '../../ansible/kubespray/successors';
 import { ownersUses } from '../../ansible/usage';
 import type { Field } from '../../text/tree';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { unsafeFix, type Fix } from '../rule';
 import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 

@@ -2,7 +2,7 @@ import { configsAround } from '../../ansible/config';
 import { renameVariable } from '../../ansible/edits';
 import { isPublic } from '../../ansible/kubespray/release';
 import { structureOf, type Structure } from '../../ansible/kubespray/structures';
-import { closest } from '../../text/similar';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { unsafeFix } from '../rule';

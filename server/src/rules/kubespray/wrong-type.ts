@@ -2,7 +2,7 @@ import { isIni, setValue } from '../../ansible/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { assertsAreOn, conditionOf } from '../../ansible/kubespray/conditions';
 import { isPublic, SHAPE_NAMES, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { safeFix, unsafeFix, type Fix } from '../rule';

@@ -1,5 +1,5 @@
-import { isEmptyKustomization, isKustomizationFile } from '../../kubernetes/kustomize/kustomization';
-import { isUsed, usesFlux } from '../../kubernetes/kustomize/usage';
+import { isEmptyKustomization, isKustomizationFile } from '../../deploy/kustomize/kustomization';
+import { isUsed, usesFlux } from '../../deploy/kustomize/usage';
 import { yamlDocuments } from '../../project/documents';
 import { fileRule } from '../rule';
 

@@ -1,7 +1,7 @@
-import { kustomizationSchema } from '../../kubernetes/kustomize/format';
-import { isComponent, isKustomizationFile, planOf, type Plan } from '../../kubernetes/kustomize/kustomization';
+import { kustomizationSchema } from '../../deploy/kustomize/format';
+import { isComponent, isKustomizationFile, planOf, type Plan } from '../../deploy/kustomize/kustomization';
 import { sitesOf } from '../../schema/walk';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { documentRule, safeFix, type RuleContext } from '../rule';
 import { strayFields } from '../schema/stray-fields';

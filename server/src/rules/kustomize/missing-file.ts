@@ -1,10 +1,10 @@
 import ignore from 'ignore';
-import type { Link } from '../../kubernetes/kustomize/workbench';
+import type { Link } from '../../deploy/kustomize/workbench';
 import type { Database } from '../../project/database';
 import { folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
 import { baseName, folderOf, isWithin, joinPath, relativePath } from '../../project/paths';
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import { quote, show } from '../../text/wording';
 import { fileRule, unsafeFix, type RuleContext } from '../rule';
 import { buildsOf } from './problems';

@@ -1,4 +1,4 @@
-import { usesFlux } from '../../kubernetes/kustomize/usage';
+import { usesFlux } from '../../deploy/kustomize/usage';
 import { isWithin } from '../../project/paths';
 import { show } from '../../text/wording';
 import { fileRule } from '../rule';

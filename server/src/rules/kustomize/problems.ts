@@ -1,9 +1,9 @@
 // What building a kustomization brought to light, for the rules of this family.
-import { isKustomizationFile } from '../../kubernetes/kustomize/kustomization';
-import { buildOfDeployment } from '../../kubernetes/kustomize/overlay';
-import { deploymentsAt, homeOf, nameOfDeployment } from '../../kubernetes/kustomize/usage';
-import type { Build, Problem } from '../../kubernetes/kustomize/workbench';
-import { replaceValue } from '../../text/edits';
+import { isKustomizationFile } from '../../deploy/kustomize/kustomization';
+import { buildOfDeployment } from '../../deploy/kustomize/overlay';
+import { deploymentsAt, homeOf, nameOfDeployment } from '../../deploy/kustomize/usage';
+import type { Build, Problem } from '../../deploy/kustomize/workbench';
+import { replaceValue } from '../../text/edit/edits';
 import { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';

@@ -1,13 +1,13 @@
-import { kustomizationIn, planOf } from '../../kubernetes/kustomize/kustomization';
-import { resourcesOfOverlay } from '../../kubernetes/kustomize/overlay';
-import { standingOf } from '../../kubernetes/kustomize/standing';
-import { deploymentsUsing } from '../../kubernetes/kustomize/usage';
-import { OverlayScope } from '../../kubernetes/overlay-scope';
-import { referencesOf, type Link } from '../../kubernetes/references';
+import { kustomizationIn, planOf } from '../../deploy/kustomize/kustomization';
+import { resourcesOfOverlay } from '../../deploy/kustomize/overlay';
+import { fileUsageOf } from '../../deploy/kustomize/file-usage';
+import { deploymentsUsing } from '../../deploy/kustomize/usage';
+import { OverlayScope } from '../../deploy/scopes/overlay-scope';
+import { referencesOf, type Link } from '../../kubernetes/references/references';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { baseName, folderOf } from '../../project/paths';
-import { addField, addItem } from '../../text/edits';
+import { addField, addItem } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
 import { CONSEQUENCES, titleOf } from '../reference/links';
 import { fileRule, unsafeFix } from '../rule';
@@ -35,7 +35,7 @@ export const unlistedFile = fileRule({
   check({ db, file, report }) {
     const kustomization = db.get(kustomizationIn, folderOf(file));
     const objects = kustomization === undefined ? [] : db.get(writtenResources, file);
-    if (kustomization === undefined || objects.length === 0 || standingOf(db, file) !== 'loose') return;
+    if (kustomization === undefined || objects.length === 0 || fileUsageOf(db, file) !== 'loose') return;
     const [plan, name] = [db.get(planOf, kustomization), baseName(file)];
     if (!plan || plan.isRough) return;
     const resources = plan.root.field('resources');

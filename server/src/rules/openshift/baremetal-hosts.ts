@@ -1,7 +1,7 @@
 import type { Node } from '../../text/tree';
 import { counted, show } from '../../text/wording';
 import type { RuleContext } from '../rule';
-import { formOf, reportForms } from '../value-forms';
+import { formOf, reportForms } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall } from './install-config';
 
 const DEFAULT_REPLICAS = 3;

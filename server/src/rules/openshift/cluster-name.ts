@@ -1,5 +1,5 @@
-import { dnsSubdomain } from '../../kubernetes/names';
-import { domainName, reportForm, type ValueForm } from '../value-forms';
+import { dnsSubdomain } from '../../kubernetes/api/names';
+import { domainName, reportForm, type ValueForm } from '../shared/value-forms';
 import { given, installConfigRule, isRecentRelease, platformOf } from './install-config';
 
 const LONGEST_NAME = 54;

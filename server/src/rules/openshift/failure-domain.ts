@@ -1,9 +1,9 @@
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
-import { formOf, reportForms } from '../value-forms';
+import { formOf, reportForms } from '../shared/value-forms';
 import { installConfigRule, platformOf, zonesOf } from './install-config';
 
 export const failureDomain = installConfigRule({

@@ -1,5 +1,5 @@
-import { bitsOf, formatCidr, parseCidr } from '../../text/addresses';
-import { replaceValue } from '../../text/edits';
+import { bitsOf, formatCidr, parseCidr } from '../../values/addresses';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { safeFix } from '../rule';
 import { installConfigRule } from './install-config';

@@ -1,6 +1,6 @@
-import { renameKey } from '../../text/edits';
+import { renameKey } from '../../text/edit/edits';
 import { safeFix } from '../rule';
-import { imageRepository, reportForms } from '../value-forms';
+import { imageRepository, reportForms } from '../shared/value-forms';
 import { given, installConfigRule, isAtLeast } from './install-config';
 
 const FIRST_WITH_DIGEST_SOURCES = '4.14';

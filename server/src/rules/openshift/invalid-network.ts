@@ -1,5 +1,5 @@
-import { formatCidr, hasHostBits, networkOf, parseCidr } from '../../text/addresses';
-import { replaceValue } from '../../text/edits';
+import { formatCidr, hasHostBits, networkOf, parseCidr } from '../../values/addresses';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';

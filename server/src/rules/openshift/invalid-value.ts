@@ -1,5 +1,5 @@
 import { onFirstUse } from '../../libraries';
-import { choice, reportForms, type FormTable } from '../value-forms';
+import { choice, reportForms, type FormTable } from '../shared/value-forms';
 import { installConfigRule } from './install-config';
 
 export const invalidValue = installConfigRule({

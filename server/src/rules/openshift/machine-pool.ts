@@ -1,4 +1,4 @@
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';

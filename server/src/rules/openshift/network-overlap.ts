@@ -1,4 +1,4 @@
-import { formatCidr, overlaps, parseCidr } from '../../text/addresses';
+import { formatCidr, overlaps, parseCidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
 import type { DocumentContext, RuleContext } from '../rule';

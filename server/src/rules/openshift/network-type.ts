@@ -1,5 +1,5 @@
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { installConfigRule, isAtLeast } from './install-config';

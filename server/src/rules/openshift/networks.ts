@@ -1,5 +1,5 @@
 // The three networks of an install-config, with the defaults that the installer fills in.
-import { formatCidr, parseCidr, type Cidr } from '../../text/addresses';
+import { formatCidr, parseCidr, type Cidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import type { DocumentContext } from '../rule';
 import { given, isAtLeast, platformOf } from './install-config';

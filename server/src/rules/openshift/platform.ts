@@ -1,4 +1,4 @@
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { listed } from '../../text/wording';
 import { safeFix } from '../rule';
 import { installConfigRule, platformsOf } from './install-config';

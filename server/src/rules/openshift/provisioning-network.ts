@@ -1,8 +1,16 @@
-import { contains, formatCidr, overlaps, parseAddress, parseCidr, type Address, type Cidr } from '../../text/addresses';
+import {
+  contains,
+  formatCidr,
+  overlaps,
+  parseAddress,
+  parseCidr,
+  type Address,
+  type Cidr,
+} from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import type { RuleContext } from '../rule';
-import { ipAddress, reportForm } from '../value-forms';
+import { ipAddress, reportForm } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall } from './install-config';
 import { describeNetwork, isKnown, networksOf } from './networks';
 

@@ -1,6 +1,6 @@
-import { dnsSubdomain, hasForm } from '../../kubernetes/names';
-import { contains, parseAddress, parseCidr } from '../../text/addresses';
-import { replaceValue } from '../../text/edits';
+import { dnsSubdomain, hasForm } from '../../kubernetes/api/names';
+import { contains, parseAddress, parseCidr } from '../../values/addresses';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
 import { safeFix, unsafeFix, type RuleContext } from '../rule';

@@ -1,6 +1,6 @@
-import { replaceSpan } from '../../text/edits';
+import { replaceSpan } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { isLeftOut } from '../blanks';
+import { isLeftOut } from '../shared/blanks';
 import { safeFix, type Fix } from '../rule';
 import { given, installConfigRule } from './install-config';
 import { isObject, parseJson } from './json';

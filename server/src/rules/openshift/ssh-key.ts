@@ -1,5 +1,5 @@
-import { decodeBase64 } from '../../text/base64';
-import { isLeftOut } from '../blanks';
+import { decodeBase64 } from '../../values/base64';
+import { isLeftOut } from '../shared/blanks';
 import { given, installConfigRule } from './install-config';
 
 const LENGTH_BYTES = 4;

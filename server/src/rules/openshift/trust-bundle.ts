@@ -5,10 +5,10 @@ import { repairOf } from '../../pki/repair';
 import { checkSignature, isSelfIssued, isSignedBy } from '../../pki/signature';
 import { Pem, pemIn } from '../../pki/value';
 import { clock } from '../../project/files';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';
-import { isLeftOut } from '../blanks';
+import { isLeftOut } from '../shared/blanks';
 import { safeFix, type Fix, type RuleContext } from '../rule';
 import { given, installConfigRule } from './install-config';
 

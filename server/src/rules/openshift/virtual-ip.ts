@@ -1,8 +1,8 @@
-import { contains, parseAddress } from '../../text/addresses';
+import { contains, parseAddress } from '../../values/addresses';
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import type { RuleContext } from '../rule';
-import { ipAddress, reportForm } from '../value-forms';
+import { ipAddress, reportForm } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall, isRecentRelease, platformOf } from './install-config';
 import { describeNetwork, isKnown, networksOf } from './networks';
 

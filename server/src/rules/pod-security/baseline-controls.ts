@@ -1,8 +1,8 @@
 // The controls of the baseline level. Each forbids a value that is written, so each has a line to point at.
-import { APPARMOR_ANNOTATION_PREFIX } from '../../kubernetes/pods';
-import { remove, replaceValue } from '../../text/edits';
+import { APPARMOR_ANNOTATION_PREFIX } from '../../kubernetes/workloads/pods';
+import { remove, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { show } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';
 import { hasUserNamespace, securitySettings, type JudgedPod, type Violation } from './policy';

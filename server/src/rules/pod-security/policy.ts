@@ -1,8 +1,8 @@
 // Which Pod Security level holds for a workload: the one that is asked for, or the one that its Namespace enforces.
-import { containersOf, podTemplateOf } from '../../kubernetes/pods';
+import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
 import type { Settings } from '../../project/settings';
-import { compareVersions, minorVersion } from '../../text/versions';
+import { compareVersions, minorVersion } from '../../values/versions';
 import type { Node } from '../../text/tree';
 import type { Fix, ResourceContext } from '../rule';
 

@@ -1,6 +1,6 @@
 // What the restricted level asks beyond the baseline: some values are forbidden, and some must be written.
-import { addField, addItem, combine, replaceValue, type Edits } from '../../text/edits';
-import type { Data } from '../../text/render';
+import { addField, addItem, combine, replaceValue, type Edits } from '../../text/edit/edits';
+import type { Data } from '../../text/edit/render';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { unsafeFix } from '../rule';

@@ -1,4 +1,4 @@
-import { earlierDefinition } from '../../kubernetes/duplicates';
+import { earlierDefinition } from '../../deploy/scopes/duplicates';
 import { sameData } from '../../project/query';
 import { resourceRule } from '../rule';
 import { titleOf } from './links';

@@ -1,5 +1,5 @@
 // When two names are so alike that one was probably meant as the other.
-import { closest, editDistance } from '../../text/similar';
+import { closest, editDistance } from '../../util/similar';
 
 const SEPARATORS = /[-_./:]/;
 const LOWER_CASE_BIT = 32;

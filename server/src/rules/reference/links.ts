@@ -1,7 +1,7 @@
 // What the reference rules share.
-import { referencesOf, type Link, type Use } from '../../kubernetes/references';
+import { referencesOf, type Link, type Use } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import type { Match } from '../../kubernetes/scope';
+import type { Match } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
 import type { ResourceContext } from '../rule';

@@ -1,9 +1,9 @@
 // Finds the object that a reference was probably meant for, when nothing has its name.
-import { dataKey, mayGainKeys } from '../../kubernetes/data-keys';
-import { makersOf, productsOf } from '../../kubernetes/makers';
-import { referencesOf, type Link, type Use } from '../../kubernetes/references';
+import { dataKey, mayGainKeys } from '../../kubernetes/data/keys';
+import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { referencesOf, type Link, type Use } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope';
+import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
 import { differsByPrefix, isTypoOf, withoutKindWord } from './likeness';
 import { mayMake, operatorsBeside } from './operators';
 
@@ -67,10 +67,10 @@ function candidatesFor({ kind, use, group }: Link, scope: Scope, reach: Reach): 
         candidates.push({ resource, kind: other, name, writtenName });
     }
   }
-  for (const resource of makersOf(kind).flatMap((maker) => scope.neighbours(maker, reach))) {
-    for (const product of productsOf(resource)) {
-      if (product.kind === kind && !product.isUnknownName)
-        candidates.push({ resource, kind, name: product.name, writtenName: product.name });
+  for (const resource of kindsCreating(kind).flatMap((creator) => scope.neighbours(creator, reach))) {
+    for (const output of outputsOf(resource)) {
+      if (output.kind === kind && !output.isUnknownName)
+        candidates.push({ resource, kind, name: output.name, writtenName: output.name });
     }
   }
   return candidates;

@@ -1,5 +1,5 @@
-import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data-keys';
-import { replaceValue } from '../../text/edits';
+import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
+import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
 import { closestFileName } from './likeness';

@@ -1,6 +1,6 @@
-import { isBuiltInObject, type Link } from '../../kubernetes/references';
-import { mayShareNamespace } from '../../kubernetes/scope';
-import { combine, renameKey, replaceValue, type Edits } from '../../text/edits';
+import { isBuiltInObject, type Link } from '../../kubernetes/references/references';
+import { mayShareNamespace } from '../../kubernetes/scope/scope';
+import { combine, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import { CONSEQUENCES, resolvedLinks, titleOf } from './links';

@@ -1,7 +1,7 @@
-import { productsOf } from '../../kubernetes/makers';
-import { podTemplateOf } from '../../kubernetes/pods';
+import { outputsOf } from '../../kubernetes/references/outputs';
+import { podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
-import type { Scope } from '../../kubernetes/scope';
+import type { Scope } from '../../kubernetes/scope/scope';
 import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 
@@ -14,7 +14,7 @@ export function operatorsBeside(scope: Scope): Resource[] {
   return scope.companions().filter((other) => {
     const { kind = '', group = '' } = other;
     const isBuiltIn = builtInKindsNamed(kind).length > 0 && (!group.includes('.') || group.endsWith('.k8s.io'));
-    return !isBuiltIn && !PASSIVE_KIND.test(kind) && !podTemplateOf(other) && productsOf(other).length === 0;
+    return !isBuiltIn && !PASSIVE_KIND.test(kind) && !podTemplateOf(other) && outputsOf(other).length === 0;
   });
 }
 

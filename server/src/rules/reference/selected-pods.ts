@@ -1,5 +1,5 @@
-import { selectorOf, type Label } from '../../kubernetes/pods';
-import type { Match } from '../../kubernetes/scope';
+import { selectorOf, type Label } from '../../kubernetes/workloads/pods';
+import type { Match } from '../../kubernetes/scope/scope';
 import type { ResourceContext } from '../rule';
 
 /** A Service's selector and the workloads that it picks. */

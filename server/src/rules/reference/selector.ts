@@ -6,10 +6,10 @@ import {
   SERVING_KINDS,
   WORKLOAD_KINDS,
   type Label,
-} from '../../kubernetes/pods';
+} from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope';
-import { combine, remove, renameKey, replaceValue } from '../../text/edits';
+import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
+import { combine, remove, renameKey, replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type Fix, type Related, type ResourceContext } from '../rule';

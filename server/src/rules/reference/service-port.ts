@@ -1,7 +1,7 @@
-import { servicePortsAt } from '../../kubernetes/ports';
+import { servicePortsAt } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
-import { addField, replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { addField, replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';

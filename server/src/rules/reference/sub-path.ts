@@ -1,7 +1,7 @@
-import { dataKeysOf, mayGainKeys } from '../../kubernetes/data-keys';
-import { containersOf, podTemplateOf } from '../../kubernetes/pods';
+import { dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
+import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';

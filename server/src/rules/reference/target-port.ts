@@ -1,10 +1,10 @@
-import { portName } from '../../kubernetes/names';
-import { podTemplateOf, servedPortsOf, WORKLOAD_KINDS } from '../../kubernetes/pods';
-import { protocolOf } from '../../kubernetes/ports';
+import { portName } from '../../kubernetes/api/names';
+import { podTemplateOf, servedPortsOf, WORKLOAD_KINDS } from '../../kubernetes/workloads/pods';
+import { protocolOf } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
-import type { Match } from '../../kubernetes/scope';
-import { replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import type { Match } from '../../kubernetes/scope/scope';
+import { replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';

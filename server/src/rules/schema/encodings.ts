@@ -1,9 +1,9 @@
 // Strings that the server decodes further: quantities, base64 and times.
-import { isQuantity } from '../../kubernetes/quantity';
+import { isQuantity } from '../../values/quantity';
 import { isMisencodedPem } from '../../pki/repair';
 import { nameOf, type Site } from '../../schema/walk';
-import { base64Fault } from '../../text/base64';
-import { replaceValue } from '../../text/edits';
+import { base64Fault } from '../../values/base64';
+import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { unsafeFix, type ResourceContext } from '../rule';
 

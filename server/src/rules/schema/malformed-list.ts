@@ -1,5 +1,5 @@
-import { renameKey } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { renameKey } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { documentRule, unsafeFix, type RuleContext } from '../rule';

@@ -1,7 +1,7 @@
-import { isBuiltInGroup, preferredVersion } from '../../kubernetes/built-in-groups';
+import { isBuiltInGroup, preferredVersion } from '../../kubernetes/api/built-in-groups';
 import { builtInKindsNamed } from '../../schema/pack';
-import { addField, renameKey, replaceValue } from '../../text/edits';
-import { closest } from '../../text/similar';
+import { addField, renameKey, replaceValue } from '../../text/edit/edits';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';

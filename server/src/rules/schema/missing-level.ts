@@ -1,8 +1,8 @@
 // Finds the level that was left out above a field, as `securityContext` is above a container's `runAsUser`.
 import { fieldSchema, type Schema } from '../../schema/schema';
-import { moveField, renameKey, type Edits } from '../../text/edits';
+import { moveField, renameKey, type Edits } from '../../text/edit/edits';
 import { columnOf, lineEnd } from '../../text/lines';
-import { shiftLines } from '../../text/render';
+import { shiftLines } from '../../text/edit/render';
 import type { Field } from '../../text/tree';
 import { hasShapeOf, type StrayField } from './stray-fields';
 

@@ -2,7 +2,7 @@
 import { leftover } from '../../kubernetes/migrations/leftovers';
 import { fieldSchema, memberSchema, type Schema } from '../../schema/schema';
 import type { Site } from '../../schema/walk';
-import { closest } from '../../text/similar';
+import { closest } from '../../util/similar';
 import type { Field, Node } from '../../text/tree';
 
 export interface StrayField {

@@ -1,11 +1,11 @@
 import { leftover } from '../../kubernetes/migrations/leftovers';
-import type { TargetRelease } from '../../kubernetes/release';
+import type { TargetRelease } from '../../kubernetes/api/release';
 import type { Resource } from '../../kubernetes/resource';
 import { builtInKindsNamed, builtInType, releasesWithField } from '../../schema/pack';
 import { fieldSchema } from '../../schema/schema';
 import { nameOf } from '../../schema/walk';
-import { moveField, renameKey } from '../../text/edits';
-import { compareVersions } from '../../text/versions';
+import { moveField, renameKey } from '../../text/edit/edits';
+import { compareVersions } from '../../values/versions';
 import { quote } from '../../text/wording';
 import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import { missingLevel } from './missing-level';

@@ -1,7 +1,12 @@
-import { retiredApi } from '../../kubernetes/api-history';
-import { isBuiltInGroup, kindMeant, preferredVersion, resemblesBuiltInGroup } from '../../kubernetes/built-in-groups';
+import { retiredApi } from '../../kubernetes/api/history';
+import {
+  isBuiltInGroup,
+  kindMeant,
+  preferredVersion,
+  resemblesBuiltInGroup,
+} from '../../kubernetes/api/built-in-groups';
 import { builtInKind, builtInKinds, builtInKindsNamed, knownReleases } from '../../schema/pack';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 

@@ -1,6 +1,6 @@
 import type { Schema, SchemaType } from '../../schema/schema';
 import { nameOf, sitesOf, type Site } from '../../schema/walk';
-import { quoteScalar, replaceSpan, replaceValue } from '../../text/edits';
+import { quoteScalar, replaceSpan, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { metadataSite } from '../api/kinds/metadata';

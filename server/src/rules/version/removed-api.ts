@@ -1,5 +1,5 @@
 import { knownReleases } from '../../schema/pack';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { resourceRule } from '../rule';
 import { retirementOf, wayForward } from './retirement';
 

@@ -1,7 +1,7 @@
 // What the rules on removed and on deprecated API versions share.
-import { retiredApi, type RetiredApi } from '../../kubernetes/api-history';
+import { retiredApi, type RetiredApi } from '../../kubernetes/api/history';
 import { migrate } from '../../kubernetes/migrations';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 
 export interface Retirement {

@@ -1,5 +1,5 @@
 import { builtInKind, builtInKindsNamed, knownReleases, type BuiltInKind } from '../../schema/pack';
-import { compareVersions } from '../../text/versions';
+import { compareVersions } from '../../values/versions';
 import { resourceRule } from '../rule';
 import { retirementOf } from './retirement';
 

@@ -1,7 +1,7 @@
-import { setBundle } from '../../kubernetes/bundle-edits';
+import { setBundle } from '../../kubernetes/tls/bundle-edits';
 import { nameInCluster } from '../../kubernetes/cluster/live-paths';
-import { secretFields } from '../../kubernetes/secret-fields';
-import type { Served } from '../../kubernetes/serving';
+import { secretFields } from '../../kubernetes/data/secret-fields';
+import type { Served } from '../../kubernetes/tls/serving';
 import { certificatesIn, type PemField } from '../../pki/value';
 import { verify } from '../../pki/verify';
 import type { Database } from '../../project/database';

@@ -1,6 +1,6 @@
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { pemIn } from '../../pki/value';
-import { remove } from '../../text/edits';
+import { remove } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import { replaceBundleFix } from './bundle-fixes';

@@ -1,11 +1,11 @@
-import { setBundle } from '../../kubernetes/bundle-edits';
-import type { Served } from '../../kubernetes/serving';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { setBundle } from '../../kubernetes/tls/bundle-edits';
+import type { Served } from '../../kubernetes/tls/serving';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { pemOf } from '../../pki/certificate';
 import { certificatesIn, encoded, pemIn } from '../../pki/value';
 import { describeFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
-import { replaceValue } from '../../text/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, printable } from '../../text/wording';
 import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule';

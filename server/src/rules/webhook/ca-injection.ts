@@ -1,14 +1,20 @@
-import { CERT_MANAGER, certificatesBehind, INJECT_FROM, isToBeReplaced, mayBeCa } from '../../kubernetes/cert-manager';
-import { rootAuthorityOf } from '../../kubernetes/issuers';
+import {
+  CERT_MANAGER,
+  certificatesBehind,
+  INJECT_FROM,
+  isToBeReplaced,
+  mayBeCa,
+} from '../../kubernetes/tls/cert-manager';
+import { rootAuthorityOf } from '../../kubernetes/tls/issuers';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace } from '../../kubernetes/scope';
-import { secretField, secretFields } from '../../kubernetes/secret-fields';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { mayShareNamespace } from '../../kubernetes/scope/scope';
+import { secretField, secretFields } from '../../kubernetes/data/secret-fields';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { certificatesIn } from '../../pki/value';
 import { describeFailure } from '../../pki/verdict';
-import { addField, renameKey, replaceValue, type Edits } from '../../text/edits';
-import type { Data } from '../../text/render';
-import { closest } from '../../text/similar';
+import { addField, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import type { Data } from '../../text/edit/render';
+import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule';
@@ -80,7 +86,7 @@ function checkCertificate(context: ResourceContext, source: Source): void {
   if (match.resources.length > 0) return checkSameAuthority(context, source, match.resources);
   if (match.isUnknown) return;
 
-  const [maker] = certificatesBehind(scope.find({ kind: 'Secret', name, namespace }));
+  const [creator] = certificatesBehind(scope.find({ kind: 'Secret', name, namespace }));
   const [namesake] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name }).resources;
   const neighbours = scope
     .neighbours('Certificate')
@@ -89,14 +95,14 @@ function checkCertificate(context: ResourceContext, source: Source): void {
     name,
     neighbours.flatMap((each) => each.name ?? []),
   );
-  const meant = maker ?? namesake ?? neighbours.find((each) => similar !== undefined && each.name === similar);
+  const meant = creator ?? namesake ?? neighbours.find((each) => similar !== undefined && each.name === similar);
   if (meant?.name === undefined) {
     const [secret] = scope.find({ kind: 'Secret', group: '', name, namespace }).resources;
     if (!secret) return checkSameAuthority(context, source, []);
     const message = `${show(node)} is a Secret, which needs inject-ca-from-secret. inject-ca-from takes a Certificate, ${NOTHING_INJECTED}.`;
     return report(node, message, { uncertain: true });
   }
-  const fault = maker
+  const fault = creator
     ? `${show(node)} names the Secret, not the Certificate that makes it`
     : `There is no Certificate ${show(node)}`;
   report(node, `${fault}, ${NOTHING_INJECTED}. Did you mean ${meant.label}?`, {

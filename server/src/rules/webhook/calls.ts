@@ -1,6 +1,6 @@
 // What the rules on caBundles share: each call of an object, with what answers it.
-import { servingOf, type Served, type Serving } from '../../kubernetes/serving';
-import { asksForInjection, tlsClientsOf, verifiesServer, type TlsClient } from '../../kubernetes/tls-clients';
+import { servingOf, type Served, type Serving } from '../../kubernetes/tls/serving';
+import { asksForInjection, tlsClientsOf, verifiesServer, type TlsClient } from '../../kubernetes/tls/tls-clients';
 import type { Certificate } from '../../pki/certificate';
 import { pemIn } from '../../pki/value';
 import type { Related, ResourceContext } from '../rule';

@@ -1,5 +1,5 @@
 // Why some trusted certificates do not verify what answers a call, be they its caBundle or what an injector will put there.
-import { signerOf, type Signer } from '../../kubernetes/issuers';
+import { signerOf, type Signer } from '../../kubernetes/tls/issuers';
 import type { Certificate } from '../../pki/certificate';
 import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';

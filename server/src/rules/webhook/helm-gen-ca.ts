@@ -7,7 +7,7 @@ import {
   withIncluded,
   withoutStrings,
   type Action,
-} from '../../kubernetes/template-actions';
+} from '../../deploy/helm/template-actions';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';
 import { quote } from '../../text/wording';

@@ -5,7 +5,7 @@ import {
   withIncluded,
   withoutStrings,
   type Action,
-} from '../../kubernetes/template-actions';
+} from '../../deploy/helm/template-actions';
 import { baseName } from '../../project/paths';
 import { lineStart } from '../../text/lines';
 

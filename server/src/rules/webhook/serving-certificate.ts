@@ -1,11 +1,11 @@
-import { isForClientsOnly } from '../../kubernetes/cert-manager';
-import type { Served } from '../../kubernetes/serving';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls-clients';
+import { isForClientsOnly } from '../../kubernetes/tls/cert-manager';
+import type { Served } from '../../kubernetes/tls/serving';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { isAmong } from '../../pki/certificate';
 import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { clock } from '../../project/files';
-import { addItem } from '../../text/edits';
+import { addItem } from '../../text/edit/edits';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';

@@ -1,6 +1,6 @@
-import { CERT_MANAGER, INJECT_FROM, mayBeCa, mayRequestHost } from '../../kubernetes/cert-manager';
+import { CERT_MANAGER, INJECT_FROM, mayBeCa, mayRequestHost } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
-import { TLS_CLIENT_KINDS, type Host } from '../../kubernetes/tls-clients';
+import { TLS_CLIENT_KINDS, type Host } from '../../kubernetes/tls/tls-clients';
 import { coversHost } from '../../pki/hostnames';
 import { describeWrongName } from '../../pki/verdict';
 import { maySign } from '../../pki/verify';

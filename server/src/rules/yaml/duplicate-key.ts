@@ -1,4 +1,4 @@
-import { remove } from '../../text/edits';
+import { remove } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
 import type { YamlDocument } from '../../text/yaml/document';
 import { documentRule, safeFix, unsafeFix, type RuleContext } from '../rule';

@@ -1,4 +1,4 @@
-import { standingOf } from '../../kubernetes/kustomize/standing';
+import { fileUsageOf } from '../../deploy/kustomize/file-usage';
 import { sameData } from '../../project/query';
 import { quote } from '../../text/wording';
 import { documentRule } from '../rule';
@@ -28,7 +28,7 @@ export const mergeOverrides = documentRule({
     },
   },
   check({ db, file, document: { keysAboveMerges }, report }) {
-    if (!keysAboveMerges?.length || standingOf(db, file) !== 'loose') return;
+    if (!keysAboveMerges?.length || fileUsageOf(db, file) !== 'loose') return;
     for (const { earlier, later } of keysAboveMerges) {
       if (sameData(earlier, later)) continue;
       report(

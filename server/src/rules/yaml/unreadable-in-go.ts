@@ -1,4 +1,4 @@
-import { quoteScalar, replaceSpan } from '../../text/edits';
+import { quoteScalar, replaceSpan } from '../../text/edit/edits';
 import { columnOf } from '../../text/lines';
 import { nodeAt, type Node } from '../../text/tree';
 import { documentRule, safeFix, type DocumentContext } from '../rule';

@@ -1,5 +1,5 @@
 // Reads an INI inventory as Ansible does, but goes on after a line that Ansible would stop at.
-import { LIMITS } from '../limits';
+import { LIMITS } from '../../util/limits';
 import { Source, type Span } from '../source';
 import { Node, type Field } from '../tree';
 import type { RepeatedKey, SyntaxProblem, YamlDocument } from '../yaml/document';

@@ -1,7 +1,7 @@
 // Python literals, which is how Ansible types the values of an INI inventory.
 import { isTemplated } from '../ansible-dialect';
 import { UNKNOWN, type Dialect, type ScalarValue } from '../dialects';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../../util/limits';
 import type { Span } from '../source';
 import { Node } from '../tree';
 

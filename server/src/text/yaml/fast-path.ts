@@ -1,7 +1,7 @@
 // Reads everyday YAML and JSON straight into our tree. For anything unusual or broken it gives up, and the
 // reference parser decides. Whatever it accepts, it must read exactly as the reference does.
-import { interned } from '../interning';
-import { LIMITS } from '../limits';
+import { interned } from '../../util/interning';
+import { LIMITS } from '../../util/limits';
 import type { Source } from '../source';
 import { Node } from '../tree';
 import type { YamlDocument } from './document';

@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialects';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../../util/limits';
 import { Source } from '../source';
 import type { YamlDocument } from './document';
 import { parseQuickly } from './fast-path';
@@ -50,7 +50,7 @@ export function parseDocument(source: Source): YamlDocument {
     : retried;
 }
 
-const MOST_REWRITES = 50;
+const MAX_REWRITES = 50;
 
 function parseLeniently(source: Source, text: string): YamlDocument {
   if (holdsMoreValues(text, LIMITS.unusualDocumentLines)) {
@@ -60,7 +60,7 @@ function parseLeniently(source: Source, text: string): YamlDocument {
     return pastLimit(source, 'its lines end in bare carriage returns; save it with LF or CRLF');
   const strict = parseWithLibrary(source, text);
   let [document, rewritten] = [strict, text];
-  for (let round = 0; round < MOST_REWRITES; round++) {
+  for (let round = 0; round < MAX_REWRITES; round++) {
     const next = joinUnindentedValue(document, rewritten) ?? maskFinalColons(document, rewritten);
     if (next === undefined) break;
     [document, rewritten] = [parseWithLibrary(source, next), next];

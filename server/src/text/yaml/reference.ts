@@ -1,7 +1,7 @@
 // Reads a document with the `yaml` package, which defines what our tree must be.
 import type * as Yaml from 'yaml';
 import { yamlLibrary } from '../../libraries';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../../util/limits';
 import type { Source } from '../source';
 import { Node, type Field, type Style } from '../tree';
 import type { RepeatedKey, SyntaxProblem, YamlDocument } from './document';

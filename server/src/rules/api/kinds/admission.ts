@@ -1,6 +1,6 @@
 // Webhooks, admission policies and APIServices. CEL expressions are compiled elsewhere.
 import { isIdentifier } from '../../../kubernetes/cel/syntax';
-import * as forms from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
 import { nameOf } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
 import {

@@ -1,7 +1,7 @@
 // Namespaces, nodes, classes, leases, signing requests and events.
-import { KEY_USAGES } from '../../../kubernetes/key-usages';
-import * as forms from '../../../kubernetes/names';
-import { decodeBase64 } from '../../../text/base64';
+import { KEY_USAGES } from '../../../kubernetes/tls/key-usages';
+import * as forms from '../../../kubernetes/api/names';
+import { decodeBase64 } from '../../../values/base64';
 import type { Node } from '../../../text/tree';
 import {
   alike,

@@ -1,7 +1,7 @@
 // ConfigMaps and Secrets.
-import * as forms from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
 import type { Site } from '../../../schema/walk';
-import { decodeBase64 } from '../../../text/base64';
+import { decodeBase64 } from '../../../values/base64';
 import { quote } from '../../../text/wording';
 import {
   holdsJson,
@@ -19,7 +19,7 @@ import {
   type TypeTable,
 } from '../vocabulary';
 
-const MOST_BYTES = 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 const ACCOUNT_ANNOTATION = 'kubernetes.io/service-account.name';
 
 const keys = keysNamed(forms.configKey);
@@ -32,11 +32,11 @@ function fitsInStorage(plainField: string, encodedField: string): Constraint {
       (sum, { name, string }) => sum + (plain?.get(name) ? 0 : Buffer.byteLength(string ?? '', 'base64')),
       0,
     );
-    if (plainBytes + encodedBytes <= MOST_BYTES || plainBytes + exactBytes(encoded?.fields ?? []) <= MOST_BYTES) return;
+    if (plainBytes + encodedBytes <= MAX_BYTES || plainBytes + exactBytes(encoded?.fields ?? []) <= MAX_BYTES) return;
     judge.refuse(
       'value',
       siteAt(object, plainBytes > encodedBytes ? plainField : encodedField)!,
-      `the data must have at most ${MOST_BYTES} bytes`,
+      `the data must have at most ${MAX_BYTES} bytes`,
     );
   };
 }

@@ -1,7 +1,7 @@
 // What the server asks of a CRD's schema: that it is structural, and uses only what Kubernetes supports.
 import { customSchemaOf, JUNCTORS, type CustomSchema } from '../../../kubernetes/custom/schema';
 import { nameOf, sitesOf, type Site } from '../../../schema/walk';
-import { addField } from '../../../text/edits';
+import { addField } from '../../../text/edit/edits';
 import type { Node } from '../../../text/tree';
 import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';

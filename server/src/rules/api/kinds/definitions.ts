@@ -1,10 +1,10 @@
 // CustomResourceDefinitions. Their schemas are in definition-schemas.ts, and their CEL is compiled elsewhere.
 import { schemaAtPath } from '../../../kubernetes/custom/field-path';
 import { customSchemaOf } from '../../../kubernetes/custom/schema';
-import * as forms from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
 import { nameOf, type Site } from '../../../schema/walk';
-import { replaceValue } from '../../../text/edits';
-import { parseRequestUri } from '../../../text/request-uri';
+import { replaceValue } from '../../../text/edit/edits';
+import { parseRequestUri } from '../../../values/request-uri';
 import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import {

@@ -1,6 +1,6 @@
 // Dynamic resource allocation.
-import * as forms from '../../../kubernetes/names';
-import type { NameForm } from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
+import type { NameForm } from '../../../kubernetes/api/names';
 import {
   alike,
   atLeastOne,
@@ -40,8 +40,8 @@ import {
 } from '../vocabulary';
 import { templateMetadata } from './volumes';
 
-const MOST_ENTRIES = 32;
-const MOST_PARAMETER_BYTES = 10 * 1024;
+const MAX_ENTRIES = 32;
+const MAX_PARAMETER_BYTES = 10 * 1024;
 const SEMANTIC_VERSION = /^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[\da-z-]+(\.[\da-z-]+)*)?(\+[\da-z-]+(\.[\da-z-]+)*)?$/i;
 
 const attributeName: NameForm = {
@@ -73,13 +73,13 @@ const parametersAreAnObject: Constraint = (configuration, judge) => {
   if (
     !site ||
     site.node.holdsUnknown ||
-    (site.node.kind === 'map' && Buffer.byteLength(JSON.stringify(site.node)) <= MOST_PARAMETER_BYTES)
+    (site.node.kind === 'map' && Buffer.byteLength(JSON.stringify(site.node)) <= MAX_PARAMETER_BYTES)
   )
     return;
-  judge.refuse('value', site, `"parameters" must be a mapping of at most ${MOST_PARAMETER_BYTES} bytes as JSON`);
+  judge.refuse('value', site, `"parameters" must be a mapping of at most ${MAX_PARAMETER_BYTES} bytes as JSON`);
 };
 
-const few = atMostItems(MOST_ENTRIES);
+const few = atMostItems(MAX_ENTRIES);
 const requestNames = [few, unique, each(notEmpty, namesARequest)];
 const request: Spec = [
   {

@@ -1,6 +1,6 @@
 // Environment variables and the downward API.
-import * as forms from '../../../kubernetes/names';
-import { UNIT } from '../../../kubernetes/quantity';
+import * as forms from '../../../kubernetes/api/names';
+import { UNIT } from '../../../values/quantity';
 import { show } from '../../../text/wording';
 import {
   all,

@@ -28,7 +28,7 @@ import {
 
 const SUBJECTS = { ServiceAccount: 'serviceAccount', User: 'user', Group: 'group' };
 const VERBS = ['get', 'list', 'create', 'update', 'delete', 'deletecollection', 'patch', 'watch', 'proxy', '*'];
-const MOST_ENTROPY_BITS = 60;
+const MAX_ENTROPY_BITS = 60;
 
 const orAll = (constraint: Constraint) => unless(['*'], constraint);
 const verbs: Spec = [standsAlone('*'), each(oneOf(...VERBS))];
@@ -37,12 +37,12 @@ const handsCanBeDealt: Constraint = (queuing, judge) => {
   const [queues, handSize] = [numberOf(queuing.node, 'queues', 0), numberOf(queuing.node, 'handSize', 0)];
   if (queues === undefined || handSize === undefined || queues < 0) return;
   const [deck, hand] = [queues || 64, handSize || 8];
-  if (hand <= deck && Math.ceil(Math.log2(deck) * hand) <= MOST_ENTROPY_BITS) return;
+  if (hand <= deck && Math.ceil(Math.log2(deck) * hand) <= MAX_ENTROPY_BITS) return;
   const site = siteAt(queuing, 'handSize') ?? siteAt(queuing, 'queues')!;
   judge.refuse(
     'conflict',
     site,
-    `"handSize" (${hand}) must not exceed "queues" (${deck}), nor need more than ${MOST_ENTROPY_BITS} bits to deal`,
+    `"handSize" (${hand}) must not exceed "queues" (${deck}), nor need more than ${MAX_ENTROPY_BITS} bits to deal`,
   );
 };
 

@@ -1,7 +1,7 @@
-import { cronFault, isTimeZone } from '../../../kubernetes/cron';
-import * as forms from '../../../kubernetes/names';
+import { cronFault, isTimeZone } from '../../../values/cron';
+import * as forms from '../../../kubernetes/api/names';
 import type { Site } from '../../../schema/walk';
-import { addField, replaceValue } from '../../../text/edits';
+import { addField, replaceValue } from '../../../text/edit/edits';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';

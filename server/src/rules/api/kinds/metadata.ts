@@ -1,5 +1,5 @@
-import * as forms from '../../../kubernetes/names';
-import type { NameForm } from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
+import type { NameForm } from '../../../kubernetes/api/names';
 import { builtInType, type BuiltInKind } from '../../../schema/pack';
 import type { Site } from '../../../schema/walk';
 import type { ResourceContext } from '../../rule';

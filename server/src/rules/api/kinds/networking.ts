@@ -1,7 +1,7 @@
 // Ingresses, network policies and the cluster's address ranges.
-import * as forms from '../../../kubernetes/names';
-import { contains } from '../../../text/addresses';
-import { addField } from '../../../text/edits';
+import * as forms from '../../../kubernetes/api/names';
+import { contains } from '../../../values/addresses';
+import { addField } from '../../../text/edit/edits';
 import { show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import {

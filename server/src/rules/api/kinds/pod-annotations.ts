@@ -1,5 +1,5 @@
 // The annotations that the server reads on a pod or a pod template.
-import { APPARMOR_ANNOTATION_PREFIX } from '../../../kubernetes/pods';
+import { APPARMOR_ANNOTATION_PREFIX } from '../../../kubernetes/workloads/pods';
 import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { quote } from '../../../text/wording';

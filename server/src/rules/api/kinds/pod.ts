@@ -1,4 +1,4 @@
-import * as forms from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
 import { nameOf, type Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';

@@ -1,6 +1,6 @@
 // ResourceQuotas and LimitRanges.
-import { qualifiedName as qualifiedForm, type NameForm } from '../../../kubernetes/names';
-import { UNIT } from '../../../kubernetes/quantity';
+import { qualifiedName as qualifiedForm, type NameForm } from '../../../kubernetes/api/names';
+import { UNIT } from '../../../values/quantity';
 import type { Site } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
 import {

@@ -1,6 +1,6 @@
 // Requests and limits, of containers and of whole pods.
-import { qualifiedName as qualifiedForm, type NameForm } from '../../../kubernetes/names';
-import { parseQuantity } from '../../../kubernetes/quantity';
+import { qualifiedName as qualifiedForm, type NameForm } from '../../../kubernetes/api/names';
+import { parseQuantity } from '../../../values/quantity';
 import { nameOf, type Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';

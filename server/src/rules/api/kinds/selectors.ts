@@ -1,5 +1,5 @@
 import type { Site } from '../../../schema/walk';
-import { addField, replaceValue } from '../../../text/edits';
+import { addField, replaceValue } from '../../../text/edit/edits';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix, type Fix } from '../../rule';

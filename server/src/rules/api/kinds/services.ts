@@ -1,5 +1,5 @@
 // Services and their endpoints.
-import * as forms from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {

@@ -1,5 +1,5 @@
 // Claims, persistent volumes, and the kinds of storage.k8s.io.
-import * as forms from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
 import { nameOf } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import {

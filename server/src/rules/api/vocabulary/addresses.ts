@@ -12,7 +12,7 @@ import {
   unmapped,
   type Address,
   type Cidr,
-} from '../../../text/addresses';
+} from '../../../values/addresses';
 import { all, type Constraint } from './constraint';
 import { must } from './values';
 

@@ -1,7 +1,7 @@
 // Constraints on lists, and on several fields of a map at once.
 import { nameOf, type Site } from '../../../schema/walk';
-import { remove, replaceValue } from '../../../text/edits';
-import { closest } from '../../../text/similar';
+import { remove, replaceValue } from '../../../text/edit/edits';
+import { closest } from '../../../util/similar';
 import type { Node } from '../../../text/tree';
 import { counted, listed, quote, show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';

@@ -87,7 +87,7 @@ interface FieldPlan {
   triggers: number;
 }
 
-const MOST_TRIGGERED = 30;
+const MAX_TRIGGERED = 30;
 
 /** A spec arranged so that the work follows the fields that are written, not the many that could be. */
 export class Plan {
@@ -137,7 +137,7 @@ export class Plan {
   }
 
   private add(constraint: Constraint): void {
-    const names = this.triggered.length < MOST_TRIGGERED ? triggersOf(constraint) : undefined;
+    const names = this.triggered.length < MAX_TRIGGERED ? triggersOf(constraint) : undefined;
     for (const name of names ?? []) this.field(name).triggers |= 1 << this.triggered.length;
     (names ? this.triggered : this.always).push(constraint);
   }

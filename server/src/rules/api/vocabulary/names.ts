@@ -1,8 +1,8 @@
 // Constraints on the form of names, as values and as keys.
-import * as forms from '../../../kubernetes/names';
-import { hasForm, type NameForm } from '../../../kubernetes/names';
+import * as forms from '../../../kubernetes/api/names';
+import { hasForm, type NameForm } from '../../../kubernetes/api/names';
 import { nameOf, type Site } from '../../../schema/walk';
-import { combine, renameKey, replaceValue } from '../../../text/edits';
+import { combine, renameKey, replaceValue } from '../../../text/edit/edits';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix, type Fix } from '../../rule';
@@ -12,8 +12,8 @@ import type { Judge } from './judge';
 import { memberSite, textOf } from './reading';
 import { portNumber } from './values';
 
-const MOST_SITES_SEARCHED = 2000;
-const MOST_TWINS = 50;
+const MAX_SITES_SEARCHED = 2000;
+const MAX_TWINS = 50;
 
 export function named(form: NameForm): Constraint {
   return (site, judge) => {
@@ -129,8 +129,6 @@ function keyFix(key: string, form: NameForm, judge: Judge): Fix | undefined {
 
 function withTwins(node: Node | undefined, { context }: Judge, isTwin: (other: Node) => boolean): Node[] {
   const twins =
-    context.sites.length > MOST_SITES_SEARCHED
-      ? []
-      : context.sites.flatMap((site) => site.node.children).filter(isTwin);
-  return twins.length > MOST_TWINS ? [] : [...new Set(node ? [node, ...twins] : twins)];
+    context.sites.length > MAX_SITES_SEARCHED ? [] : context.sites.flatMap((site) => site.node.children).filter(isTwin);
+  return twins.length > MAX_TWINS ? [] : [...new Set(node ? [node, ...twins] : twins)];
 }

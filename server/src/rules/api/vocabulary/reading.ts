@@ -1,5 +1,5 @@
 // Reads an object as the server has it once decoded, where an empty string or list is the same as none.
-import { parseQuantity, type Quantity } from '../../../kubernetes/quantity';
+import { parseQuantity, type Quantity } from '../../../values/quantity';
 import { memberSchema, type Schema } from '../../../schema/schema';
 import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';

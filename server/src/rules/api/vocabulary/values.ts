@@ -1,8 +1,8 @@
 // Constraints on one scalar.
-import { UNIT } from '../../../kubernetes/quantity';
+import { UNIT } from '../../../values/quantity';
 import { nameOf, type Site } from '../../../schema/walk';
-import { replaceSpan, replaceValue } from '../../../text/edits';
-import { closest } from '../../../text/similar';
+import { replaceSpan, replaceValue } from '../../../text/edit/edits';
+import { closest } from '../../../util/similar';
 import type { Node } from '../../../text/tree';
 import { listed, show } from '../../../text/wording';
 import { safeFix, unsafeFix, type Fix } from '../../rule';

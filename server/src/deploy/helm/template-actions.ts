@@ -1,0 +1,99 @@
+// The `{{ actions }}` of a Helm chart's templates and the blocks around them, read without rendering.
+import type { Database } from '../../project/database';
+import { folderEntries, textOf } from '../../project/files';
+import { defineQuery } from '../../project/query';
+import { literalDialect } from '../../text/dialects';
+import { Source } from '../../text/source';
+
+export interface Action {
+  readonly source: Source;
+  /** Of `code`. */
+  readonly start: number;
+  /** What stands between the braces. */
+  readonly code: string;
+  /** The named template that holds it. */
+  readonly define: string | undefined;
+  /** The `if` and `with` blocks around it, outermost first, each with the number of `else`s that it lies behind. */
+  readonly branches: readonly Branch[];
+}
+
+interface Branch {
+  readonly opener: number;
+  readonly arm: number;
+  /** The conditions so far, this arm's included. */
+  readonly condition: string;
+}
+
+const DEEPEST_BLOCK = 200;
+
+/** The actions of every template of a chart. */
+export const chartActions = defineQuery('actions of a chart', (db, chart: string) =>
+  filesBelow(db, `${chart}/templates`).flatMap((path) => db.get(templateActions, path)),
+);
+
+export const templateActions = defineQuery('actions of a template', (db, path: string): readonly Action[] => {
+  const source = new Source(path, textOf(db, path) ?? '', literalDialect);
+  const { text } = source;
+  const actions: Action[] = [];
+  const open: { define?: string | undefined; branch?: Branch }[] = [];
+  for (let at = text.indexOf('{{'); at >= 0 && open.length < DEEPEST_BLOCK; at = text.indexOf('{{', at)) {
+    const isComment = /^\{\{-? *\/\*/.test(text.slice(at, at + 12));
+    const end = text.indexOf('}}', isComment ? Math.max(at, text.indexOf('*/', at)) : at);
+    if (end < 0) break;
+    const [start, code] = [at + 2, text.slice(at + 2, end)];
+    at = end;
+    if (isComment) continue;
+    const [, keyword, name] = /^-?\s*(if|with|range|define|block|else|end)\b(?:\s*"([^"]*)")?/.exec(code) ?? [];
+    const innermost = open.at(-1);
+    if (keyword === 'end') open.pop();
+    if (keyword === 'else' && innermost?.branch) {
+      const { opener, arm, condition } = innermost.branch;
+      innermost.branch = { opener, arm: arm + 1, condition: condition + code };
+    }
+    const define = open.find((block) => block.define !== undefined)?.define;
+    actions.push({ source, start, code, define, branches: open.flatMap(({ branch }) => branch ?? []) });
+    if (keyword === 'if' || keyword === 'with') open.push({ branch: { opener: start, arm: 0, condition: code } });
+    else if (keyword === 'range' || keyword === 'define' || keyword === 'block')
+      open.push({ define: keyword === 'define' ? name : undefined });
+  }
+  return actions;
+});
+
+/** Whether only one of the two can run in one rendering. */
+export function excludeEachOther(a: Action, b: Action): boolean {
+  return (
+    a.source.file === b.source.file &&
+    a.branches.some(({ opener, arm }) => b.branches.some((other) => other.opener === opener && other.arm !== arm))
+  );
+}
+
+/** The names of the templates that an action calls. */
+export function includedBy({ code }: Action): string[] {
+  return [...code.matchAll(/\b(?:include|template)\s+"([^"]+)"/g)].map((match) => match[1]!);
+}
+
+function filesBelow(db: Database, folder: string): string[] {
+  const entries = (db.get(folderEntries, folder) ?? []).filter(
+    ({ name, isFolder }) => isFolder || /\.(ya?ml|tpl)$/.test(name),
+  );
+  return entries.flatMap(({ name, isFolder }) =>
+    isFolder ? filesBelow(db, `${folder}/${name}`) : `${folder}/${name}`,
+  );
+}
+
+/** These actions, and those of every named template that they include, however indirectly. */
+export function withIncluded(actions: readonly Action[], all: readonly Action[]): Action[] {
+  const names = new Set(actions.flatMap(includedBy));
+  for (const name of names)
+    for (const inner of all.filter(({ define }) => define === name).flatMap(includedBy)) names.add(inner);
+  return [...actions, ...all.filter(({ define }) => define !== undefined && names.has(define))];
+}
+
+export function isSameTemplate(a: Action, b: Action): boolean {
+  return a.source.file === b.source.file && a.define === b.define;
+}
+
+/** Blanks out string literals and keeps every offset. */
+export function withoutStrings(code: string): string {
+  return code.replace(/"[^"]*"/g, (text) => ' '.repeat(text.length));
+}

@@ -1,0 +1,169 @@
+// A kustomization's file, and the files and folders that it names.
+import type { Database } from '../../project/database';
+import { yamlDocuments } from '../../project/documents';
+import { fileContent, folderEntries, rootOf } from '../../project/files';
+import { baseName, folderOf, isWithin, joinPath } from '../../project/paths';
+import { defineQuery, sameItems } from '../../project/query';
+import type { Node } from '../../text/tree';
+import { isSound } from '../../text/yaml/document';
+import { parseEmbedded } from '../../text/yaml/embedded';
+import { roleOf } from '../../kubernetes/classify';
+import { kustomizationSchema, withProperKeys } from './format';
+import { itemsAt, textAt } from './trees';
+
+const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+/** Beside those of resources, plugins and generators. */
+const PATH_FIELDS = [
+  'components[]',
+  'patches[]',
+  'patches[].path',
+  'patchesJson6902[].path',
+  'patchesStrategicMerge[]',
+  'configurations[]',
+  'crds[]',
+  'replacements[].path',
+  'openapi.path',
+  'helmCharts[].valuesFile',
+  'helmCharts[].additionalValuesFiles[]',
+];
+const REMOTE = /^([a-z+]+:\/\/|git::|[\w.-]+@[\w.-]+[:/]|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|io|net|dev)[:/][^/]+\/)/i;
+
+/** What one level of a build is to do. */
+export interface Plan {
+  /** Paths are relative to it. */
+  readonly folder: string;
+  readonly root: Node;
+  readonly file: string;
+  /** Its text is broken or a template, so it tells only roughly what is built. */
+  readonly isRough: boolean;
+  /** The changes to it come from an object that may mean another repository or revision. */
+  readonly isPresumed?: boolean;
+}
+
+export type Location =
+  | { readonly is: 'file' | 'missing' | 'bare folder'; readonly path: string }
+  /** `path` is the kustomization's file. */
+  | { readonly is: 'kustomization'; readonly path: string }
+  | { readonly is: 'remote' | 'outside the workspace' | 'a placeholder' | 'unreadable' };
+
+export function isKustomizationFile(path: string): boolean {
+  return path.includes('ustomization') && KUSTOMIZATION_NAMES.includes(baseName(path));
+}
+
+export const kustomizationIn = defineQuery('kustomization of a folder', (db, folder: string): string | undefined => {
+  const [name] = kustomizationNamesIn(db, folder);
+  return name && joinPath(folder, name);
+});
+
+/** Undefined for an empty file, and for a Flux object that merely has this file name. */
+export const planOf = defineQuery('plan of a kustomization', (db, file: string): Plan | undefined => {
+  const document = db.get(yamlDocuments, file).find(({ root }) => root !== undefined);
+  if (document?.root?.kind !== 'map' || roleOf(document) !== 'kustomization') return undefined;
+  return {
+    file,
+    folder: folderOf(file),
+    root: withProperKeys(document.root, kustomizationSchema()),
+    isRough: !isSound(document),
+  };
+});
+
+/** The kustomizations of a folder. Kustomize takes only one. */
+export function kustomizationNamesIn(db: Database, folder: string): string[] {
+  return (db.get(folderEntries, folder) ?? [])
+    .filter(({ name, isFolder }) => !isFolder && KUSTOMIZATION_NAMES.includes(name))
+    .map(({ name }) => name);
+}
+
+/** Kustomize refuses one that has no more than its header. */
+export function isEmptyKustomization(db: Database, file: string): boolean {
+  const plan = db.get(planOf, file);
+  if (!plan) return db.get(yamlDocuments, file).every((document) => isSound(document) && !document.root);
+  return (
+    !plan.isRough && plan.root.fields.every(({ name, isNull }) => isNull || name === 'apiVersion' || name === 'kind')
+  );
+}
+
+export function isComponent({ root }: Plan): boolean {
+  return textAt(root, 'kind') === 'Component';
+}
+
+export function locate(db: Database, folder: string, entry: Node, written = entry.text): Location {
+  if (entry.isUnknown || entry.kind !== 'scalar') return { is: 'a placeholder' };
+  const path = joinPath(folder, written);
+  if (written.startsWith('/') || !isWithin(rootOf(db, `${folder}/_`), path)) return { is: 'outside the workspace' };
+  const content = db.get(fileContent, path);
+  if (content !== undefined) return typeof content === 'string' ? { is: 'file', path } : { is: 'unreadable' };
+  const kustomization = db.get(kustomizationIn, path);
+  if (kustomization !== undefined) return { is: 'kustomization', path: kustomization };
+  if (db.get(folderEntries, path)) return { is: 'bare folder', path };
+  return REMOTE.test(written) ? { is: 'remote' } : { is: 'missing', path };
+}
+
+/** Some fields take either a file's name or its content. */
+export function isInline(entry: Node): boolean {
+  return /\n|:\s/.test(entry.text.trim());
+}
+
+export function resourceEntries({ root }: Plan): Node[] {
+  return [...itemsAt(root, 'resources'), ...itemsAt(root, 'bases')];
+}
+
+/** The kustomizations that one builds on. */
+export const includedBy = defineQuery<string, readonly string[]>(
+  'included kustomizations',
+  (db, file) => {
+    const plan = db.get(planOf, file);
+    if (!plan) return [];
+    const entries = [
+      ...resourceEntries(plan),
+      ...itemsAt(plan.root, 'components'),
+      ...pluginEntries(plan).filter((entry) => !isInline(entry)),
+    ];
+    return entries
+      .map((entry) => locate(db, plan.folder, entry))
+      .flatMap((found) => (found.is === 'kustomization' ? found.path : []));
+  },
+  sameItems,
+);
+
+/** A kustomization and all that it builds on. Builds ask this before they follow an entry, so none depends on itself. */
+export const reachedFrom = defineQuery<string, ReadonlySet<string>>(
+  'reached kustomizations',
+  (db, file) => {
+    const reached = new Set([file]);
+    for (const each of reached) for (const next of db.get(includedBy, each)) reached.add(next);
+    return reached;
+  },
+  (a, b) => sameItems([...a], [...b]),
+);
+
+/** Every file that a plan names. A folder is given as its kustomization. */
+export function filesOf(db: Database, plan: Plan): string[] {
+  const fileAt = (entry: Node, written = entry.text) => {
+    const found = isInline(entry) ? undefined : locate(db, plan.folder, entry, written);
+    return found?.is === 'file' || found?.is === 'kustomization' ? [found.path] : [];
+  };
+  const plugins = pluginEntries(plan)
+    .flatMap((entry) =>
+      isInline(entry) ? parseEmbedded(entry) : fileAt(entry).flatMap((path) => db.get(yamlDocuments, path)),
+    )
+    .flatMap((document) => document.root ?? []);
+  const entries = [
+    ...resourceEntries(plan),
+    ...pluginEntries(plan),
+    ...selectAll([plan.root], PATH_FIELDS),
+    ...selectAll(plugins, ['path', 'paths[]', 'replacements[].path']),
+  ];
+  const generators = [...selectAll([plan.root], ['configMapGenerator[]', 'secretGenerator[]']), ...plugins];
+  const inputs = selectAll(generators, ['files[]', 'envs[]', 'env']);
+  const withoutKey = ({ text }: Node) => text.slice(text.indexOf('=') + 1);
+  return [...entries.flatMap((entry) => fileAt(entry)), ...inputs.flatMap((input) => fileAt(input, withoutKey(input)))];
+}
+
+function selectAll(holders: readonly Node[], paths: readonly string[]): Node[] {
+  return holders.flatMap((holder) => paths.flatMap((path) => holder.select(path)));
+}
+
+function pluginEntries({ root }: Plan): Node[] {
+  return ['generators', 'transformers', 'validators'].flatMap((name) => itemsAt(root, name));
+}

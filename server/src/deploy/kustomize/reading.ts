@@ -1,0 +1,36 @@
+// Objects as Kustomize reads them, which is not quite as kubectl does.
+import type { Node } from '../../text/tree';
+import { isSound, type YamlDocument } from '../../text/yaml/document';
+import { resourcesInTree } from '../../kubernetes/resource';
+import { builtObject, type BuiltObject } from './object';
+import { asString, changeAt, changeChildren } from './trees';
+
+const OLD_BOOLEAN = /^(y|n|yes|no|on|off)$/i;
+const objectsByDocument = new WeakMap<YamlDocument, readonly BuiltObject[]>();
+
+export function objectsIn(document: YamlDocument): readonly BuiltObject[] {
+  let objects = objectsByDocument.get(document);
+  if (!objects) {
+    const resources = document.root ? resourcesInTree(withoutOldBooleans(document.root)) : [];
+    objectsByDocument.set(
+      document,
+      (objects = resources.map(({ root }) => builtObject(root, isSound(document) ? undefined : 'unreadable'))),
+    );
+  }
+  return objects;
+}
+
+/** Kustomize reads YAML 1.2, where `yes` is a string, and then writes it in quotes. */
+export function withoutOldBooleans(node: Node): Node {
+  if (node.kind !== 'scalar') return changeChildren(node, withoutOldBooleans);
+  return node.text.length <= 3 && node.style === 'plain' && OLD_BOOLEAN.test(node.text) ? asString(node) : node;
+}
+
+/** It also turns an object's own annotations into strings, though not its labels. */
+export function withStringAnnotations(root: Node): Node {
+  return changeAt(
+    root,
+    ['metadata', 'annotations'],
+    (annotations) => annotations && changeChildren(annotations, asString),
+  );
+}

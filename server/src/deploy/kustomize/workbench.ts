@@ -1,0 +1,109 @@
+import type { Database } from '../../project/database';
+import { yamlDocuments } from '../../project/documents';
+import type { Severity } from '../../project/settings';
+import type { Span } from '../../text/source';
+import type { Node } from '../../text/tree';
+import type { YamlDocument } from '../../text/yaml/document';
+import type { Configuration } from './field-specs';
+import { locate, type Location, type Plan } from './kustomization';
+import { identitiesOf, inDoubt, type BuiltObject } from './object';
+
+/** Why `kustomize build` would fail or do less than it was told, or why we cannot follow it. */
+export interface Problem {
+  readonly kind: 'cycle' | 'duplicate' | 'no match' | 'patch' | 'invalid' | 'not built';
+  readonly at: Node | Span;
+  readonly message: string;
+  /** Lower than an error. */
+  readonly severity?: Severity | undefined;
+  readonly related?: readonly { readonly at: Span; readonly message: string }[] | undefined;
+  /** The scalar at fault probably ought to say this. */
+  readonly meant?: string | undefined;
+}
+
+/** A path in a kustomization, and what was found there. */
+export interface Link {
+  readonly entry: Node;
+  readonly folder: string;
+  readonly found: Location;
+  readonly expects: 'file' | 'secret file' | 'folder' | 'either';
+}
+
+export interface Build {
+  readonly objects: readonly BuiltObject[];
+  readonly configuration: Configuration;
+  /** The names of its `vars`, which the outermost build fills in. */
+  readonly variables: readonly string[];
+  /** There may be further objects, or these may have other names. */
+  readonly isIncomplete: boolean;
+  /** Patches for objects that are out of view. */
+  readonly unappliedPatches: readonly Node[];
+  /** Those of its own level and its components. A base has its own. */
+  readonly problems: readonly Problem[];
+  readonly links: readonly Link[];
+}
+
+/** One build while it is under way. */
+export class Workbench implements Build {
+  objects: BuiltObject[] = [];
+  configuration: Configuration = [];
+  variables: readonly string[] = [];
+  isIncomplete = false;
+  unappliedPatches: readonly Node[] = [];
+  readonly problems: Problem[] = [];
+  readonly links: Link[] = [];
+  componentsApplied = 0;
+  private byName = { objects: this.objects, count: 0, positions: new Map<string, number[]>() };
+
+  constructor(
+    readonly db: Database,
+    /** The level being applied: the build's own, or a component's. */
+    public plan: Plan,
+  ) {}
+
+  report(problem: Problem): void {
+    const { isRough, isPresumed, file } = this.plan;
+    if (isRough) return;
+    const isUncertain = isPresumed && problem.at.source.file !== file;
+    this.problems.push(isUncertain ? { ...problem, severity: problem.severity ?? 'warning' } : problem);
+  }
+
+  /** For what is wrong only if no further object exists. */
+  reportAbsence(problem: Problem): void {
+    if (!this.isIncomplete) this.report(problem);
+  }
+
+  change(change: (object: BuiltObject) => BuiltObject): void {
+    this.objects = this.objects.map(change);
+  }
+
+  /** Where the objects stand that have or had a name. Whoever renames or removes one must replace `objects`. */
+  positionsOf(name: string): readonly number[] {
+    if (this.byName.objects !== this.objects) this.byName = { objects: this.objects, count: 0, positions: new Map() };
+    const { byName, objects } = this;
+    for (; byName.count < objects.length; byName.count++) {
+      for (const each of new Set(identitiesOf(objects[byName.count]!).map((id) => id.name))) {
+        if (!byName.positions.get(each)?.push(byName.count)) byName.positions.set(each, [byName.count]);
+      }
+    }
+    return byName.positions.get(name) ?? [];
+  }
+
+  /** After a step that could not be followed. */
+  doubt(concerns: (object: BuiltObject) => boolean = () => true): void {
+    this.isIncomplete = true;
+    this.change((object) => (concerns(object) ? inDoubt(object) : object));
+  }
+
+  follow(entry: Node, expects: Link['expects'], written = entry.text): Location {
+    const { folder, isRough } = this.plan;
+    const found = locate(this.db, folder, entry, written);
+    if (!isRough) this.links.push({ entry, folder, found, expects });
+    return found;
+  }
+
+  /** Undefined if the entry names no file that we can read. */
+  documentsAt(entry: Node): readonly YamlDocument[] | undefined {
+    const found = this.follow(entry, 'file');
+    return found.is === 'file' ? this.db.get(yamlDocuments, found.path) : undefined;
+  }
+}

@@ -1,0 +1,207 @@
+// The scope of a file that nothing builds: the nearest candidates, from its own file outwards.
+import type { Database } from '../../project/database';
+import { chartOfTemplate } from '../../project/documents';
+import { foldersUpToRoot, rootOf } from '../../project/files';
+import { baseName, folderOf, foldersAbove, isWithin } from '../../project/paths';
+import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
+import { groupBy } from '../../util/grouping';
+import { templatedObjects } from '../helm/chart-objects';
+import { visibleResources } from './visible-resources';
+import type { Resource } from '../../kubernetes/resource';
+import {
+  mayShareNamespace,
+  MAX_NEIGHBOURS,
+  NO_MATCH,
+  Scope,
+  SIBLINGS,
+  UNKNOWN_MATCH,
+  type Match,
+  type Placement,
+  type Reach,
+} from '../../kubernetes/scope/scope';
+import { keysOf, kindKey } from '../../kubernetes/scope/keys';
+
+/** More distant candidates than this cannot all be meant, and telling their environments apart would take quadratic time. */
+const MAX_DISTANT = 100;
+/** Nor are more than this even looked at, whether they fit or not; except in a search by kind, which is rare and proves absence. */
+const MAX_EXAMINED = 400;
+/** A near miss in a sibling folder counts only among this few objects of its kind. */
+const MAX_AROUND = 30;
+
+const folderKey = (folder: string) => `in ${folder}`;
+const entriesByResource = new WeakMap<Resource, readonly IndexEntry<Resource>[]>();
+
+const resourcesByKey = defineIndex('resources by key', (db, path) => {
+  const resources = chartOfTemplate(db, path) === undefined ? visibleResources(db, path) : templatedObjects(db, path);
+  // A keystroke in a long file should not work out the keys of all its objects again.
+  return resources.length === 1 ? entriesOf(resources[0]!) : resources.flatMap(keptEntriesOf);
+});
+
+function entriesOf(item: Resource): IndexEntry<Resource>[] {
+  const keys = keysOf(item);
+  if (!item.isBuilt) keys.push(folderKey(folderOf(item.file)));
+  return keys.map((key) => ({ key, item }));
+}
+
+function keptEntriesOf(resource: Resource): readonly IndexEntry<Resource>[] {
+  if (!entriesByResource.has(resource)) entriesByResource.set(resource, entriesOf(resource));
+  return entriesByResource.get(resource)!;
+}
+
+/** The objects that are written directly in a folder, by file name. */
+export function resourcesInFolder(db: Database, folder: string): readonly Resource[] {
+  return db.lookUp(resourcesByKey, folderKey(folder));
+}
+
+/** An index gives its items in the order of their files, so those below a folder stand together. */
+function rangeBelow(sorted: readonly Resource[], folder: string): [start: number, end: number] {
+  const stem = folder === '/' ? '' : folder;
+  return [countBefore(sorted, `${stem}/`), countBefore(sorted, `${stem}0`)];
+}
+
+function countBefore(sorted: readonly Resource[], path: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]!.home < path) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const NONE: readonly Resource[] = [];
+
+const readableByKindIn = defineQuery('objects of a folder by kind', (db, folder: string) =>
+  groupBy(
+    resourcesInFolder(db, folder).filter(({ isUnreadable }) => !isUnreadable),
+    ({ kind }) => kind,
+  ),
+);
+
+/** The key is a kind and a folder. Queries of their own keep an edit elsewhere from rerunning those who ask. */
+const fewOfKindIn = defineQuery(
+  'few objects of a kind in a folder',
+  (db, key: string) => {
+    const kind = key.slice(0, key.indexOf(' '));
+    const found = db.get(readableByKindIn, key.slice(kind.length + 1)).get(kind) ?? NONE;
+    return found.length > MAX_NEIGHBOURS ? NONE : found;
+  },
+  sameItems,
+);
+
+const fewOfKindBelow = defineQuery(
+  'few objects of a kind below a folder',
+  (db, key: string) => {
+    const kind = key.slice(0, key.indexOf(' '));
+    const all = db.lookUp(resourcesByKey, kindKey(kind));
+    const [start, end] = rangeBelow(all, key.slice(kind.length + 1));
+    return end - start > MAX_AROUND ? NONE : all.slice(start, end).filter(({ isUnreadable }) => !isUnreadable);
+  },
+  sameItems,
+);
+
+const surroundingFolder = defineQuery('surrounding folder', (db, folder: string) =>
+  rootOf(db, `${folder}/file`) === folder ? folder : folderOf(folder),
+);
+
+const resourcesBelow = defineIndex('resources below a folder', (db, path) => {
+  const named = visibleResources(db, path).filter(({ name }) => name !== undefined);
+  return named.length === 0
+    ? []
+    : foldersUpToRoot(db, path)
+        .slice(0, -1)
+        .flatMap((key) => named.map((item) => ({ key, item })));
+});
+
+const identitiesBelow = defineQuery('identities below a folder', (db, folder: string) => {
+  const identities = new Map<string, Resource[]>();
+  for (const resource of db.lookUp(resourcesBelow, folder)) {
+    const identity = `${resource.kind} ${resource.writtenName}`;
+    const namesakes = identities.get(identity);
+    if (!namesakes) identities.set(identity, [resource]);
+    else if (namesakes.length < MAX_DISTANT) namesakes.push(resource);
+  }
+  return identities;
+});
+
+export class LooseScope extends Scope {
+  readonly name = undefined;
+
+  constructor(
+    private readonly db: Database,
+    private readonly file: string,
+  ) {
+    super();
+  }
+
+  nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
+    const { db, file } = this;
+    const all = db.lookUp(resourcesByKey, key);
+    if (all.length === 0) return NO_MATCH;
+    const inFile = all.slice(countBefore(all, file), countBefore(all, `${file}\0`)).filter(accepts);
+    if (inFile.length > 0) return { resources: inFile, isUnknown: false, isDistant: false, distance: 0 };
+    let branch = folderOf(file);
+    let [start, end] = rangeBelow(all, branch);
+    const below = all.slice(start, end).filter(accepts);
+    const inFolder = below.filter(({ home }) => folderOf(home) === branch);
+    if (inFolder.length > 0) return { resources: inFolder, isUnknown: false, isDistant: false, distance: 1 };
+    if (below.length > 0) return { resources: below, isUnknown: false, isDistant: false, distance: 2 };
+    for (const [steps, folder] of foldersUpToRoot(db, file).slice(1).entries()) {
+      const distance = SIBLINGS + steps;
+      const [outerStart, outerEnd] = rangeBelow(all, folder);
+      const count = outerEnd - outerStart - (end - start);
+      const candidates =
+        count > MAX_EXAMINED && !key.startsWith(kindKey(''))
+          ? undefined
+          : all.slice(outerStart, start).concat(all.slice(end, outerEnd)).filter(accepts);
+      if (!candidates || candidates.length > MAX_DISTANT) return { ...UNKNOWN_MATCH, isDistant: true, distance };
+      const resources = candidates.filter((candidate) => !this.areSeparateEnvironments(branch, candidate.home));
+      if (resources.length > 0) return { resources, isUnknown: false, isDistant: true, distance };
+      [branch, start, end] = [folder, outerStart, outerEnd];
+    }
+    return NO_MATCH;
+  }
+
+  override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
+    const { db, file } = this;
+    const own = folderOf(file);
+    if (reach === 'beside') return db.get(fewOfKindIn, `${kind} ${own}`);
+    const around = db.get(fewOfKindBelow, `${kind} ${db.get(surroundingFolder, own)}`);
+    return around.filter(
+      ({ home }) => folderOf(home) !== own && (isWithin(own, home) || !this.areSeparateEnvironments(own, home)),
+    );
+  }
+
+  override companions(of?: Resource): readonly Resource[] {
+    return of?.isBuilt
+      ? visibleResources(this.db, of.home)
+      : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
+  }
+
+  /** Sibling folders that define the same object are alternatives, as `dev` and `prod` are. */
+  private areSeparateEnvironments(branch: string, otherFile: string): boolean {
+    const parent = folderOf(branch);
+    const sibling = foldersAbove(otherFile).find((folder) => folderOf(folder) === parent && folder !== parent);
+    if (sibling === undefined) return false;
+    const [ours, theirs] = [this.db.get(identitiesBelow, branch), this.db.get(identitiesBelow, sibling)];
+    const [fewer, more] = ours.size < theirs.size ? [ours, theirs] : [theirs, ours];
+    for (const [identity, namesakes] of fewer) {
+      if (more.get(identity)?.some((other) => namesakes.some((own) => isSameObject(own, other)))) return true;
+    }
+    return false;
+  }
+}
+
+/** Of two with one kind and name. Environments often differ in their namespace, and then still keep it in files of one name. */
+function isSameObject(a: Resource, b: Resource): boolean {
+  return mayShareNamespace(a, b.namespace) || baseName(a.file) === baseName(b.file);
+}
+
+const placements = new WeakMap<Resource, Placement>();
+
+export function loosePlacement(resource: Resource): Placement {
+  let placement = placements.get(resource);
+  if (!placement)
+    placements.set(resource, (placement = { resource, scopeIn: (db) => new LooseScope(db, resource.file) }));
+  return placement;
+}

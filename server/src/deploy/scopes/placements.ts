@@ -1,0 +1,78 @@
+// Decides in which scopes objects are judged.
+import type { Database } from '../../project/database';
+import { indexIsComplete } from '../../project/files';
+import { defineQuery, sameItems } from '../../project/query';
+import type { YamlDocument } from '../../text/yaml/document';
+import { kubernetesDocuments } from '../../kubernetes/classify';
+import { ClosedScope } from '../../kubernetes/scope/closed-scope';
+import { chartPlacements } from '../helm/rendered';
+import { isKustomizationFile } from '../kustomize/kustomization';
+import { buildOfDeployment, overlayOf } from '../kustomize/overlay';
+import { fragmentOf, fileUsageOf } from '../kustomize/file-usage';
+import { deploymentsAt, deploymentsUsing, nameOfDeployment, type DeploymentId } from '../kustomize/usage';
+import { loosePlacement } from './loose-scope';
+import { OverlayScope } from './overlay-scope';
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import type { Placement } from '../../kubernetes/scope/scope';
+
+/** The objects that are judged on behalf of a file. They may be written in others. */
+export function placementsFrom(db: Database, path: string): readonly Placement[] {
+  const written = db.get(writtenResources, path);
+  const usage = written.length === 0 ? 'built' : fileUsageOf(db, path);
+  const own =
+    usage === 'loose'
+      ? written.map(loosePlacement)
+      : usage === 'fragment'
+        ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
+        : chartPlacements(db, path);
+  const deployments = deploymentsAt(db, path);
+  return deployments.length === 0 || !db.read(indexIsComplete)
+    ? own
+    : [...own, ...deployments.flatMap((id) => db.get(overlayPlacements, id))];
+}
+
+/** A file's documents and those of the files that it builds, which the search for files may have passed over as ignored. */
+export function documentsFrom(db: Database, path: string): readonly YamlDocument[] {
+  const own = kubernetesDocuments(db, path);
+  const deployments = deploymentsAt(db, path);
+  if (deployments.length === 0) return own;
+  const files = new Set([path]);
+  for (const file of files) {
+    const builds = (file === path ? deployments : isKustomizationFile(file) ? [file] : []).map((id) =>
+      db.get(buildOfDeployment, id),
+    );
+    for (const { found, expects } of builds.flatMap((build) => build?.links ?? [])) {
+      if (found.is === 'kustomization' || (found.is === 'file' && expects === 'either')) files.add(found.path);
+    }
+  }
+  return [...files].flatMap((file) => kubernetesDocuments(db, file));
+}
+
+/** The names of the scopes that a file's text ends up in. A fix is safe only if it is right in all of them. */
+export function scopesUsing(db: Database, path: string): readonly string[] {
+  return deploymentsUsing(db, path).map((id) => db.get(nameOfDeployment, id));
+}
+
+const placements = new WeakMap<Resource, Placement>();
+
+function kept(placement: Placement): Placement {
+  if (!placements.has(placement.resource)) placements.set(placement.resource, placement);
+  return placements.get(placement.resource)!;
+}
+
+function fragmentPlacement(resource: Resource): Placement {
+  return kept({ resource, isFragment: true, scopeIn: () => new ClosedScope(undefined, []) });
+}
+
+const overlayPlacements = defineQuery<DeploymentId, readonly Placement[]>(
+  'placements of an overlay',
+  (db, id) => {
+    const { members, unappliedPatches } = db.get(overlayOf, id);
+    const scopeIn = (current: Database) => new OverlayScope(current, id);
+    const own = [...members.values()].map(({ resource, fragment }) =>
+      fragment ? fragmentPlacement(fragment) : kept({ resource, scopeIn }),
+    );
+    return [...own, ...unappliedPatches.map(fragmentPlacement)];
+  },
+  sameItems,
+);

@@ -1,0 +1,16 @@
+import type { Database } from '../../project/database';
+import { builtInKind, builtInType } from '../../schema/pack';
+import type { Schema } from '../../schema/schema';
+import { ownType } from '../cluster/own-schemas';
+import { crdsOf, definitionsIn } from '../custom/definitions';
+import type { TargetRelease } from './release';
+import type { Resource } from '../resource';
+import type { Scope } from '../scope/scope';
+
+/** The schema that an object is decoded with, if its kind is known. Without a scope, CRDs are looked for from its file outwards. */
+export function schemaOf(db: Database, resource: Resource, release: TargetRelease, scope?: Scope): Schema | undefined {
+  const { apiVersion = '', kind = '' } = resource;
+  const builtIn = builtInKind(apiVersion, kind);
+  if (builtIn) return ownType(db, resource) ?? builtInType(builtIn.typeName, release.version);
+  return definitionsIn(crdsOf(db, resource, scope).resources, resource)[0]?.schema ?? ownType(db, resource);
+}

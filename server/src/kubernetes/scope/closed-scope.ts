@@ -1,0 +1,37 @@
+import type { Resource } from '../resource';
+import { keysOf, NO_MATCH, Scope, type Match, type Placement } from './scope';
+
+/** A scope whose members are all known: an overlay as built, a rendered chart, a cluster. */
+export class ClosedScope extends Scope {
+  readonly placements: readonly Placement[];
+  private resourcesByKey: Map<string, Resource[]> | undefined;
+
+  constructor(
+    readonly name: string | undefined,
+    readonly resources: readonly Resource[],
+  ) {
+    super();
+    this.placements = resources.map((resource) => ({ resource, scopeIn: () => this }));
+  }
+
+  override companions(): readonly Resource[] {
+    return this.resources;
+  }
+
+  nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
+    const resources = (this.resourcesByKey ??= fileByKey(this.resources)).get(key)?.filter(accepts);
+    return resources?.length ? { resources, isUnknown: false, isDistant: false } : NO_MATCH;
+  }
+}
+
+export function fileByKey(resources: readonly Resource[]): Map<string, Resource[]> {
+  const table = new Map<string, Resource[]>();
+  for (const resource of resources) {
+    for (const key of keysOf(resource)) {
+      const others = table.get(key);
+      if (others) others.push(resource);
+      else table.set(key, [resource]);
+    }
+  }
+  return table;
+}

@@ -1,0 +1,70 @@
+// The places where the API server calls out over TLS: admission webhooks, conversion webhooks and aggregated APIs.
+import { pemField, type PemField } from '../../pki/value';
+import type { Node } from '../../text/tree';
+import type { Resource } from '../resource';
+
+export interface TlsClient {
+  /** The map that holds `caBundle` beside `service` or `url`. */
+  readonly config: Node;
+  readonly bundle: PemField | undefined;
+  readonly host: Host | undefined;
+  readonly service:
+    | { readonly name: string; readonly namespace: string | undefined; readonly port: number | undefined }
+    | undefined;
+}
+
+/** The name that the certificate must be valid for, and the value that gives it. */
+export interface Host {
+  readonly name: string;
+  readonly node: Node;
+}
+
+const CONFIG_PATHS = new Map([
+  ['ValidatingWebhookConfiguration', 'webhooks[].clientConfig'],
+  ['MutatingWebhookConfiguration', 'webhooks[].clientConfig'],
+  ['CustomResourceDefinition', 'spec.conversion.webhook.clientConfig'],
+  ['APIService', 'spec'],
+]);
+const INJECTING = /(^|\/)(inject-ca-from(-secret)?|inject-apiserver-ca|inject-cabundle)$/;
+const SERVICE_HOST = /^([^.]+)\.([^.]+)\.svc(\.cluster\.local\.?)?$/;
+const DEFAULT_PORT = 443;
+
+export const TLS_CLIENT_KINDS: readonly string[] = [...CONFIG_PATHS.keys()];
+
+export function tlsClientsOf({ root, kind = '', group }: Resource): TlsClient[] {
+  const path = group?.endsWith('.k8s.io') ? CONFIG_PATHS.get(kind) : undefined;
+  const configs = path === undefined ? [] : root.select(path).filter((config) => config.kind === 'map');
+  return configs.map((config) => ({ config, bundle: pemField(config.get('caBundle'), 'base64'), ...targetOf(config) }));
+}
+
+export function verifiesServer({ config }: TlsClient): boolean {
+  const skips = config.get('insecureSkipTLSVerify');
+  return !skips || skips.boolean === false;
+}
+
+/** Whether cert-manager or OpenShift is asked to write the object's caBundles. */
+export function asksForInjection({ root }: Resource): boolean {
+  const annotations = root.at('metadata', 'annotations');
+  if (!annotations) return false;
+  return (
+    annotations.isUnknown ||
+    annotations.fields.some((field) => field.hasUnknownName || (INJECTING.test(field.name) && field.text !== 'false'))
+  );
+}
+
+function targetOf(config: Node): Pick<TlsClient, 'host' | 'service'> {
+  const [nameNode, url] = [config.at('service', 'name'), config.get('url')];
+  const [name, namespace] = [nameNode?.string, config.at('service', 'namespace')?.string];
+  if (nameNode && name && namespace) {
+    const port = config.at('service', 'port');
+    return {
+      host: { name: `${name}.${namespace}.svc`, node: nameNode },
+      service: { name, namespace, port: port ? port.number : DEFAULT_PORT },
+    };
+  }
+  if (!url?.string?.startsWith('https://') || !URL.canParse(url.text)) return { host: undefined, service: undefined };
+  const { hostname, port } = new URL(url.text);
+  const parts = SERVICE_HOST.exec(hostname);
+  const service = parts ? { name: parts[1]!, namespace: parts[2]!, port: Number(port || DEFAULT_PORT) } : undefined;
+  return { host: { name: hostname.replace(/^\[|\]$/g, ''), node: url }, service };
+}

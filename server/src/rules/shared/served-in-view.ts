@@ -1,0 +1,12 @@
+import { crdsOf, isServed } from '../../kubernetes/custom/definitions';
+import type { ResourceContext } from '../rule';
+
+/** Whether a CRD in view, of any layout, serves the object's version, and so shows which release the object is meant for. */
+export function isServedInView({ db, resource, scope }: ResourceContext): boolean {
+  const version = resource.apiVersion?.split('/')[1];
+  return crdsOf(db, resource, scope).resources.some(
+    ({ root }) =>
+      root.at('spec', 'version')?.text === version ||
+      root.select('spec.versions[]').some((entry) => entry.get('name')?.text === version && isServed(entry)),
+  );
+}

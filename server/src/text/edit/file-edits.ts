@@ -1,0 +1,39 @@
+import type { Edit } from './edits';
+import { fileRange, type FileRange, type Source } from '../source';
+
+/** An edit placed in one version of a file. */
+export interface FileEdit extends FileRange {
+  readonly text: string;
+  /** The file's text when the edit was made. It is never applied to any other. */
+  readonly basedOn: string;
+}
+
+/** Whether an edit's positions survive the way out of decoded strings. */
+export function isPlaceable({ embedding }: Source): boolean {
+  return (
+    !embedding || (embedding.toHost !== undefined && !embedding.isApproximate && isPlaceable(embedding.host.source))
+  );
+}
+
+export function placeEdit(edit: Edit, fileText: string): FileEdit {
+  let indent = '';
+  for (let within = edit.source.embedding; within; within = within.host.source.embedding) indent += within.indent ?? '';
+  const lineBreak = fileText[fileText.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
+  return { ...fileRange(edit), text: edit.text.replace(/\r?\n/g, lineBreak + indent), basedOn: fileText };
+}
+
+export function overlaps(a: FileRange, b: FileRange): boolean {
+  return a.file === b.file && a.start <= b.end && b.start <= a.end;
+}
+
+export function applyEdits(text: string, edits: readonly FileEdit[]): string {
+  let result = '';
+  let done = 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    if (edit.basedOn !== text) throw new Error(`${edit.file} has changed since the fix was computed`);
+    if (edit.start < done) throw new Error(`two edits of ${edit.file} overlap`);
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}
