@@ -11,7 +11,7 @@ import type { CheckClusterParams, ClusterProgress, ClusterReport } from '../../s
 import { plain } from '../../server/src/protocol/plain-text';
 import { chooseCluster, type ClusterChoice } from './cluster-choice';
 import { ClusterTree, Row } from './cluster-view';
-import type { ClientFeature } from './extension';
+import type { ClientFeature } from './feature';
 
 const VIEW = 'kubeproof.cluster';
 const GONE = '# This object is not part of the latest cluster check.\n';

@@ -3,13 +3,11 @@ import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { EditorSettings, InitializationOptions } from '../../server/src/protocol/settings';
 import { clusterCommands } from './cluster-commands';
 import { documentSelector, isSignOfWork } from './documents';
+import type { ClientFeature } from './feature';
 import { kubespray } from './kubespray';
 import { replaceBundleCommand } from './replace-bundle';
 import { statusBar } from './status-bar';
 import { workspaceCommands } from './workspace-commands';
-
-/** Registers one part of the extension. Its first request starts the server, if no file has yet. */
-export type ClientFeature = (context: ExtensionContext, client: LanguageClient) => void;
 
 const FEATURES: readonly ClientFeature[] = [
   workspaceCommands,

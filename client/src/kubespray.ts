@@ -20,7 +20,7 @@ import {
 } from '../../server/src/protocol/kubespray';
 import { plain } from '../../server/src/protocol/plain-text';
 import { documentSelector } from './documents';
-import type { ClientFeature } from './extension';
+import type { ClientFeature } from './feature';
 
 export const kubespray: ClientFeature = (context, client) => {
   const item = window.createStatusBarItem('kubeproof.kubespray', StatusBarAlignment.Right, 99);

@@ -7,7 +7,7 @@ import {
   type ReplaceBundleParams,
   type ReplaceBundleResult,
 } from '../../server/src/protocol/certificates';
-import type { ClientFeature } from './extension';
+import type { ClientFeature } from './feature';
 
 const ANYWAY = 'Replace Anyway';
 const MESSAGE_MS = 10_000;

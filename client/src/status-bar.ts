@@ -1,7 +1,7 @@
 import { languages, MarkdownString, StatusBarAlignment, window } from 'vscode';
 import { GET_STATUS, STATUS_CHANGED, type Status } from '../../server/src/protocol/workspace';
 import { documentSelector } from './documents';
-import type { ClientFeature } from './extension';
+import type { ClientFeature } from './feature';
 
 const MAX_REASONS = 12;
 

@@ -8,7 +8,7 @@ import {
   type Status,
   type WorkspaceSummary,
 } from '../../server/src/protocol/workspace';
-import type { ClientFeature } from './extension';
+import type { ClientFeature } from './feature';
 
 const MESSAGE_MS = 5000;
 

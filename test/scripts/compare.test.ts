@@ -23,7 +23,10 @@ describe('the comparison of two builds', () => {
     const kept = finding('a/kept', 1);
     const { status, stdout } = compare(buildReporting(kept, finding('b/gone', 2)), buildReporting(kept, kept));
     assert.equal(status, 1);
-    assert.match(stdout, /a\/kept: 1 added, 0 removed\n\+ .*a\.yaml:1 error: Wrong\.\n\nb\/gone: 0 added, 1 removed\n- /);
+    assert.match(
+      stdout,
+      /a\/kept: 1 added, 0 removed\n\+ .*a\.yaml:1 error: Wrong\.\n\nb\/gone: 0 added, 1 removed\n- /,
+    );
   });
 
   it('passes equal builds, but not one that gives no report', () => {

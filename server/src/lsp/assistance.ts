@@ -11,8 +11,7 @@ import { assistants } from '../assist';
 import type { Assistant, Completion, Lens } from '../assist/assistant';
 import { redactKeyMaterial } from '../text/redactor';
 import type { FileRange } from '../text/source';
-import type { Feature } from './server';
-import type { Session } from './session';
+import type { Feature, Session } from './session';
 import { pathOfUri } from './uris';
 
 const COMPLETION_KINDS = {

@@ -8,8 +8,7 @@ import {
   type ReplaceBundleParams,
   type ReplaceBundleResult,
 } from '../protocol/certificates';
-import type { Feature } from './server';
-import type { Session } from './session';
+import type { Feature, Session } from './session';
 
 export const certificates: Feature = ({ connection, places }) => {
   connection.onRequest<ReplaceBundleResult, void>(

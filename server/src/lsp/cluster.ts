@@ -15,8 +15,7 @@ import type {
 } from '../protocol/cluster';
 import { messageOf, printable } from '../text/wording';
 import { clusterReport } from './cluster-report';
-import type { Feature } from './server';
-import type { Session } from './session';
+import type { Feature, Session } from './session';
 import { pathOfUri } from './uris';
 
 export const clusterCheck: Feature = (session) => {

@@ -7,8 +7,7 @@ import { FIX_ALL, type DocumentParams } from '../protocol/workspace';
 import { pickBundleActions } from './certificates';
 import { toDiagnostic } from './diagnostics';
 import { fixAll } from './fix-all';
-import type { Feature } from './server';
-import type { Session } from './session';
+import type { Feature, Session } from './session';
 import { pathOfUri } from './uris';
 
 const FIX_ALL_KIND = `${CodeActionKind.SourceFixAll}.kubeproof`;

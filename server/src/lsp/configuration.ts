@@ -3,7 +3,7 @@ import { givenSettings } from '../project/settings';
 import { plain } from '../protocol/plain-text';
 import type { EditorSettings } from '../protocol/settings';
 import { engineSettings } from './editor-settings';
-import type { Feature } from './server';
+import type { Feature } from './session';
 
 export const configuration: Feature = (session) => {
   const { connection, workspace, client, events } = session;

@@ -1,8 +1,19 @@
 import { pathToFileURL } from 'node:url';
-import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver/node';
+import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver/node';
 import type { Finding } from '../engine/finding';
+import type { Workspace } from '../engine/workspace';
 import { rulePagePath } from '../host/rule-pages';
-import type { Session } from './session';
+import type { InitializationOptions } from '../protocol/settings';
+import type { Places } from './places';
+
+/** The parts of a session that publishing needs. */
+interface Editor {
+  readonly connection: Connection;
+  readonly workspace: Workspace;
+  readonly openDocuments: ReadonlyMap<string, { readonly version: number }>;
+  readonly places: Places;
+  readonly options: InitializationOptions;
+}
 
 const SEVERITY_CODES = {
   error: DiagnosticSeverity.Error,
@@ -11,7 +22,7 @@ const SEVERITY_CODES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function toDiagnostic({ places, options }: Session, finding: Finding): Diagnostic {
+export function toDiagnostic({ places, options }: Editor, finding: Finding): Diagnostic {
   return {
     range: places.range(finding),
     severity: SEVERITY_CODES[finding.severity],
@@ -38,14 +49,14 @@ export class DiagnosticPublisher {
   /** What the editor shows for each file, to send only what differs. */
   private readonly published = new Map<string, string>();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly editor: Editor) {}
 
   publishChanges(): void {
-    const { workspace, openDocuments, places, connection } = this.session;
+    const { workspace, openDocuments, places, connection } = this.editor;
     for (let files = workspace.takeChangedFiles(); files.length > 0; files = workspace.takeChangedFiles()) {
       for (const path of files) {
         const version = openDocuments.get(path)?.version;
-        const diagnostics = workspace.findingsIn(path).map((finding) => toDiagnostic(this.session, finding));
+        const diagnostics = workspace.findingsIn(path).map((finding) => toDiagnostic(this.editor, finding));
         const summary =
           diagnostics.length === 0 && version === undefined ? undefined : JSON.stringify([version, diagnostics]);
         if (summary === this.published.get(path)) continue;

@@ -6,8 +6,7 @@ import { helmRuns, recordHelmRuns } from '../deploy/helm/rendered';
 import { targetRelease } from '../kubernetes/api/release';
 import { settingsFor } from '../project/settings';
 import { messageOf } from '../text/wording';
-import type { Feature } from './server';
-import type { Session } from './session';
+import type { Feature, Session } from './session';
 import { isOnDisk } from './uris';
 
 export const helm: Feature = (session) => {

@@ -19,8 +19,7 @@ import type { DocumentParams } from '../protocol/workspace';
 import { placeEdit } from '../text/edit/file-edits';
 import { fileRange } from '../text/source';
 import { show } from '../text/wording';
-import type { Feature } from './server';
-import type { Session } from './session';
+import type { Feature, Session } from './session';
 import { pathOfUri } from './uris';
 
 export const kubespray: Feature = (session) => {

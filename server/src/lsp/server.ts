@@ -12,12 +12,9 @@ import { codeActions } from './code-actions';
 import { configuration } from './configuration';
 import { helm } from './helm';
 import { kubespray } from './kubespray';
-import { Session } from './session';
+import { Session, type Feature } from './session';
 import { status } from './status';
 import { workspaceFiles } from './workspace-files';
-
-/** Registers its handlers, and says what the server can do through it. */
-export type Feature = (session: Session) => ServerCapabilities;
 
 const FEATURES: readonly Feature[] = [
   configuration,

@@ -7,6 +7,7 @@ import {
   type CancellationToken,
   type Connection,
   type InitializeParams,
+  type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { Workspace } from '../engine/workspace';
 import { Disk } from '../host/disk';
@@ -19,6 +20,9 @@ import { pathOfUri } from './uris';
 
 const SLICE_MS = 12;
 const CLOCK_STEP_MS = 10 * 60_000;
+
+/** Registers its handlers, and says what the server can do through it. */
+export type Feature = (session: Session) => ServerCapabilities;
 
 /** The protocol allows one handler for each notification, so features listen here. */
 interface SessionEvents {

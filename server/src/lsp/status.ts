@@ -10,7 +10,7 @@ import {
   type WorkspaceSummary,
 } from '../protocol/workspace';
 import { knownReleases } from '../schema/pack';
-import type { Feature } from './server';
+import type { Feature } from './session';
 import { pathOfUri } from './uris';
 
 export const status: Feature = (session) => {

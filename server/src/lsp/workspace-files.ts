@@ -6,8 +6,7 @@ import { indexIsComplete, workspaceRoots } from '../project/files';
 import { baseName, folderOf, isWithin } from '../project/paths';
 import { sameItems } from '../project/query';
 import { messageOf } from '../text/wording';
-import type { Feature } from './server';
-import type { Session } from './session';
+import type { Feature, Session } from './session';
 import { isOnDisk, pathOfUri } from './uris';
 
 export const workspaceFiles: Feature = (session) => {

@@ -3,7 +3,7 @@ import type { Variables } from '../../kubernetes/cel/checker';
 import { DYN, objectType, record, typeNamed, UNSURE, type CelType } from '../../kubernetes/cel/types';
 import type { Resource } from '../../kubernetes/resource';
 import { onFirstUse } from '../../libraries';
-import type { Compile } from './compile-error';
+import type { Compile } from './compile';
 
 const request = () =>
   record({

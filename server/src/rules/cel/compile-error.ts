@@ -7,11 +7,9 @@ import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { compileAdmission } from './admission';
+import type { Compile } from './compile';
 import { compileCrdRules } from './crd-rules';
 import { compileDeviceSelectors, DEVICE_KINDS } from './devices';
-
-/** Compiles the string in a field and gives its type. Without `results`, any type will do. */
-export type Compile = (field: Node | undefined, variables: Variables, results?: readonly string[]) => CelType;
 
 export const compileError = resourceRule({
   id: 'cel/compile-error',

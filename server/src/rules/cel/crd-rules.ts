@@ -6,7 +6,7 @@ import { customSchemaOf, type CustomSchema } from '../../kubernetes/custom/schem
 import type { Node } from '../../text/tree';
 import { compareVersions } from '../../values/versions';
 import type { ResourceContext } from '../rule';
-import type { Compile } from './compile-error';
+import type { Compile } from './compile';
 
 const OPTIONAL_OLD_SELF_SINCE = '1.30';
 

@@ -2,7 +2,7 @@
 import { BIND } from '../../kubernetes/cel/checker';
 import { record, UNSURE } from '../../kubernetes/cel/types';
 import type { Site } from '../../schema/walk';
-import type { Compile } from './compile-error';
+import type { Compile } from './compile';
 
 export const DEVICE_KINDS = ['DeviceClass', 'ResourceClaim', 'ResourceClaimTemplate'];
 
