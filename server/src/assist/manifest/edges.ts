@@ -105,8 +105,8 @@ function portNumbersOf(workload: Resource): Node[] {
   return podTemplateOf(workload)?.select('spec.containers[].ports[].containerPort') ?? [];
 }
 
-function candidatesOf({ resources, standIns = [] }: Match): Resource[] {
-  return [...resources, ...standIns];
+function candidatesOf(match: Match): readonly Resource[] {
+  return match.is === 'unknown' ? match.standIns : match.resources;
 }
 
 function withKey(field: Node): Span {

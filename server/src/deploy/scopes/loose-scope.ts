@@ -9,6 +9,7 @@ import { templatedObjects } from '../helm/chart-objects';
 import { visibleResources } from './visible-resources';
 import type { Resource } from '../../kubernetes/resource';
 import {
+  found,
   mayShareNamespace,
   MAX_NEIGHBOURS,
   NO_MATCH,
@@ -83,8 +84,8 @@ const fewOfKindIn = defineQuery(
   'few objects of a kind in a folder',
   (db, key: string) => {
     const kind = key.slice(0, key.indexOf(' '));
-    const found = db.get(readableByKindIn, key.slice(kind.length + 1)).get(kind) ?? NONE;
-    return found.length > MAX_NEIGHBOURS ? NONE : found;
+    const all = db.get(readableByKindIn, key.slice(kind.length + 1)).get(kind) ?? NONE;
+    return all.length > MAX_NEIGHBOURS ? NONE : all;
   },
   sameItems,
 );
@@ -139,13 +140,13 @@ export class LooseScope extends Scope {
     const all = db.lookUp(resourcesByKey, key);
     if (all.length === 0) return NO_MATCH;
     const inFile = all.slice(countBefore(all, file), countBefore(all, `${file}\0`)).filter(accepts);
-    if (inFile.length > 0) return { resources: inFile, isUnknown: false, isDistant: false, distance: 0 };
+    if (inFile.length > 0) return found(inFile, 0);
     let branch = folderOf(file);
     let [start, end] = rangeBelow(all, branch);
     const below = all.slice(start, end).filter(accepts);
     const inFolder = below.filter(({ home }) => folderOf(home) === branch);
-    if (inFolder.length > 0) return { resources: inFolder, isUnknown: false, isDistant: false, distance: 1 };
-    if (below.length > 0) return { resources: below, isUnknown: false, isDistant: false, distance: 2 };
+    if (inFolder.length > 0) return found(inFolder, 1);
+    if (below.length > 0) return found(below, 2);
     for (const [steps, folder] of foldersUpToRoot(db, file).slice(1).entries()) {
       const distance = SIBLINGS + steps;
       const [outerStart, outerEnd] = rangeBelow(all, folder);
@@ -156,7 +157,7 @@ export class LooseScope extends Scope {
           : all.slice(outerStart, start).concat(all.slice(end, outerEnd)).filter(accepts);
       if (!candidates || candidates.length > MAX_DISTANT) return { ...UNKNOWN_MATCH, isDistant: true, distance };
       const resources = candidates.filter((candidate) => !this.areSeparateEnvironments(branch, candidate.home));
-      if (resources.length > 0) return { resources, isUnknown: false, isDistant: true, distance };
+      if (resources.length > 0) return found(resources, distance, true);
       [branch, start, end] = [folder, outerStart, outerEnd];
     }
     return NO_MATCH;

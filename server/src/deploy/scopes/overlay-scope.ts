@@ -7,6 +7,7 @@ import { homeOf, nameOfDeployment, type DeploymentId } from '../kustomize/usage'
 import { LooseScope } from './loose-scope';
 import type { Resource } from '../../kubernetes/resource';
 import {
+  found,
   MAX_NEIGHBOURS,
   NO_MATCH,
   Scope,
@@ -47,7 +48,7 @@ export class OverlayScope extends Scope {
   nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
     const { db, id } = this;
     const resources = db.get(membersAt, `${id}\0${key}`).filter(accepts);
-    if (resources.length > 0) return { resources, isUnknown: false, isDistant: false };
+    if (resources.length > 0) return found(resources);
     if (db.get(isIncomplete, id)) return { ...UNKNOWN_MATCH, distance: 1 };
     // Another build of the same files is an alternative to this one.
     const home = homeOf(id);
@@ -56,7 +57,7 @@ export class OverlayScope extends Scope {
     const outside = new LooseScope(db, home).nearest(key, isForeign);
     return outside === NO_MATCH
       ? outside
-      : { ...outside, isDistant: true, distance: Math.max(outside.distance ?? 0, SIBLINGS) };
+      : { ...outside, isDistant: true, distance: Math.max(outside.distance, SIBLINGS) };
   }
 
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {

@@ -1,7 +1,16 @@
 import type { Database } from '../../project/database';
 import { mayCarry, type Label } from '../workloads/pods';
 import type { Resource } from '../resource';
-import { NO_MATCH, Scope, UNKNOWN_MATCH, type Match, type Reach, type Reference } from '../scope/scope';
+import {
+  found,
+  isMissing,
+  NO_MATCH,
+  Scope,
+  UNKNOWN_MATCH,
+  type Match,
+  type Reach,
+  type Reference,
+} from '../scope/scope';
 import { clusterOf, liveObjects } from './questions';
 import type { Cluster, Selection } from './snapshot';
 
@@ -11,7 +20,7 @@ export const CONTROLLERS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 const READ_BY_NAME_ONLY = new Set(['Secret', 'ConfigMap', 'Pod']);
 /** Any file stands nearer than the cluster. */
 const DISTANCE = 1000;
-const ABSENT: Match = { ...NO_MATCH, isAbsent: true };
+const ABSENT: Match = { ...NO_MATCH, is: 'absent' };
 
 /** The objects that a cluster holds. What has not been read, or may not be, is unknown and never absent. */
 export class ClusterScope extends Scope {
@@ -38,7 +47,7 @@ export class ClusterScope extends Scope {
       !this.cluster.api.preferred(kind, group)?.isNamespaced
     )
       return match;
-    const anywhere = match.isAbsent ? this.matching(kind, group, { name }) : match;
+    const anywhere = match.is === 'absent' ? this.matching(kind, group, { name }) : match;
     return anywhere.resources.length > 0 ? { ...anywhere, isDistant: true } : anywhere;
   }
 
@@ -49,15 +58,14 @@ export class ClusterScope extends Scope {
     const resources = controllers
       .flatMap((match) => match.resources)
       .filter((workload) => labels.every((label) => mayCarry(workload, label)));
-    if (controllers.some(({ isUnknown }) => isUnknown)) return UNKNOWN_MATCH;
-    if (resources.length > 0) return found(resources);
+    if (controllers.some(({ is }) => is === 'unknown')) return UNKNOWN_MATCH;
+    if (resources.length > 0) return found(resources, DISTANCE);
     return this.labelled('Pod', '', namespace, labels);
   }
 
   override ofKind(kind: string, accepts: (candidate: Resource) => boolean = () => true): Match {
     const match = READ_BY_NAME_ONLY.has(kind) ? NO_MATCH : this.matching(kind, undefined, {});
-    const resources = match.resources.filter(accepts);
-    return resources.length > 0 ? found(resources) : NO_MATCH;
+    return found(match.resources.filter(accepts), DISTANCE);
   }
 
   /** All of a kind; with no namespace, in the whole cluster. */
@@ -74,7 +82,7 @@ export class ClusterScope extends Scope {
     const served = api.preferred(kind, group);
     if (!served) return api.mayHide(group) ? UNKNOWN_MATCH : ABSENT;
     const { resources, isComplete } = liveObjects(this.db, { served, ...selection });
-    return resources.length > 0 ? found(resources) : isComplete ? ABSENT : UNKNOWN_MATCH;
+    return resources.length > 0 ? found(resources, DISTANCE) : isComplete ? ABSENT : UNKNOWN_MATCH;
   }
 }
 
@@ -103,9 +111,9 @@ export class FilesOverCluster extends Scope {
       const match = this.live.podsWith(labels, namespace);
       // A workload that the files also define is about to get their labels.
       const isReplaced = ({ kind = '', name = '', group, namespace: own }: Resource) =>
-        isAnswer(this.files.find({ kind, name, group, namespace: own }));
+        !isMissing(this.files.find({ kind, name, group, namespace: own }));
       const isAssumed = namespace === undefined && !this.live.cluster.isNamespaceChosen;
-      return match.resources.some(isReplaced) || (isAssumed && match.isAbsent)
+      return match.resources.some(isReplaced) || (isAssumed && match.is === 'absent')
         ? NO_MATCH
         : { ...match, isDistant: isAssumed };
     });
@@ -147,17 +155,9 @@ export function twinOf(scope: Scope, resource: Resource): { twin: Resource; isAs
   );
 }
 
-function found(resources: readonly Resource[]): Match {
-  return { resources, isUnknown: false, isDistant: false, distance: DISTANCE };
-}
-
-function isAnswer({ resources, isUnknown }: Match): boolean {
-  return resources.length > 0 || isUnknown;
-}
-
 /** A cluster that cannot answer leaves things as they are without one. */
 function orElse(inFiles: Match, inCluster: () => Match): Match {
-  if (isAnswer(inFiles)) return inFiles;
+  if (!isMissing(inFiles)) return inFiles;
   const match = inCluster();
-  return match.isUnknown ? inFiles : match;
+  return match.is === 'unknown' ? inFiles : match;
 }

@@ -45,7 +45,7 @@ export function ownDefinition(db: Database, file: string, group: string, kind: s
   if (!cluster) return pulledDefinition(db, file, group, kind);
   const served = cluster.api.preferred(kind, group);
   if (!served || builtInKind(served.apiVersion, kind)) return undefined;
-  return definitionOf(db, cluster, served).isAbsent ? undefined : db.get(wholeDefinition, resourceName(served));
+  return definitionOf(db, cluster, served).is === 'absent' ? undefined : db.get(wholeDefinition, resourceName(served));
 }
 
 function liveTypesOf(
@@ -56,7 +56,7 @@ function liveTypesOf(
 ): PublishedTypes | null | undefined {
   const served = cluster.api.exactly(apiVersion, kind);
   // What is published for a CRD's kind is only a part of its schema.
-  return served && (builtInKind(apiVersion, kind) || definitionOf(db, cluster, served).isAbsent)
+  return served && (builtInKind(apiVersion, kind) || definitionOf(db, cluster, served).is === 'absent')
     ? db.get(liveTypes, apiVersion)
     : undefined;
 }

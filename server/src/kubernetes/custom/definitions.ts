@@ -9,7 +9,7 @@ import type { Node } from '../../text/tree';
 import { ownDefinition } from '../cluster/own-schemas';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { writtenResources, type Resource } from '../resource';
-import { NO_MATCH, type Match, type Scope } from '../scope/scope';
+import { found, NO_MATCH, type Match, type Scope } from '../scope/scope';
 import { definedGroupOf, definitionKey } from '../scope/keys';
 import { customSchemaOf, type CustomSchema } from './schema';
 
@@ -39,7 +39,7 @@ export function findCrds(
   if (own.resources.length > 0 && !own.isDistant) return own;
   for (const folder of settingsFor(db, file).crdFolders ?? []) {
     const resources = db.get(crdsByGroup, folder).get(group)?.filter(accepts);
-    if (resources?.length) return { resources, isUnknown: false, isDistant: false };
+    if (resources?.length) return found(resources);
   }
   const isEdition = (crd: Resource) => !isOthersFixture(crd, file);
   return own.resources.every(isEdition)
@@ -58,7 +58,7 @@ export function crdsOf(db: Database, resource: Resource, scope?: Scope): Match {
   const { file, group, kind } = resource;
   const inFiles = findCrds(db, resource, scope, (crd) => definedKindOf(crd) === kind);
   const stored = inFiles.resources.length === 0 && group && kind ? ownDefinition(db, file, group, kind) : undefined;
-  return stored ? { resources: [stored], isUnknown: false, isDistant: inFiles.isUnknown } : inFiles;
+  return stored ? found([stored], 0, inFiles.is === 'unknown') : inFiles;
 }
 
 /** What these CRDs say of the object's version. A CRD in a removed layout, or one that cannot be read, says nothing. */

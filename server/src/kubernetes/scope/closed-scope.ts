@@ -1,5 +1,5 @@
 import type { Resource } from '../resource';
-import { keysOf, NO_MATCH, Scope, type Match, type Placement } from './scope';
+import { found, keysOf, Scope, type Match, type Placement } from './scope';
 
 /** A scope whose members are all known: an overlay as built, a rendered chart, a cluster. */
 export class ClosedScope extends Scope {
@@ -19,8 +19,7 @@ export class ClosedScope extends Scope {
   }
 
   nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
-    const resources = (this.resourcesByKey ??= fileByKey(this.resources)).get(key)?.filter(accepts);
-    return resources?.length ? { resources, isUnknown: false, isDistant: false } : NO_MATCH;
+    return found((this.resourcesByKey ??= fileByKey(this.resources)).get(key)?.filter(accepts) ?? []);
   }
 }
 

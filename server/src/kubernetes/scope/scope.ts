@@ -6,21 +6,33 @@ import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LAB
 export { keysOf } from './keys';
 
 /** What answers a reference. */
-export interface Match {
-  /** The nearest candidates. When several tie, a finding must hold for all. */
+export type Match = Found | Unknown | Missing;
+
+interface Answer {
+  /** The nearest candidates; empty unless `found`. When several tie, a finding must hold for all. */
   readonly resources: readonly Resource[];
-  /** A nearest candidate is encrypted, generated or unreadable, so nothing can be said. `resources` is then empty. */
-  readonly isUnknown: boolean;
-  /** They lie outside the asking document's folder tree: report with `uncertain`. */
+  /** How many steps outwards the search went. */
+  readonly distance: number;
+  /** It lies outside the asking document's folder tree: report with `uncertain`. */
   readonly isDistant: boolean;
-  /** A cluster was asked, and neither it nor the files have the object. Nothing else proves absence. */
-  readonly isAbsent?: boolean;
-  /** How many steps outwards the search went. Left out, none. */
-  readonly distance?: number;
+}
+
+interface Found extends Answer {
+  readonly is: 'found';
+}
+
+/** A nearest candidate is encrypted, generated or unreadable, so nothing can be said. */
+interface Unknown extends Answer {
+  readonly is: 'unknown';
+  /** The candidates that make it unknown. */
+  readonly standIns: readonly Resource[];
   /** Nothing answers but a template or placeholder in another folder, which might make anything. */
   readonly isOnlyGuessed?: boolean;
-  /** The candidates that make it unknown, for those who only want to point at them. */
-  readonly standIns?: readonly Resource[];
+}
+
+/** `unseen`: no file has it, but it may be made elsewhere. `absent`: a cluster was asked too, and lacks it. */
+interface Missing extends Answer {
+  readonly is: 'unseen' | 'absent';
 }
 
 export interface Reference {
@@ -35,8 +47,16 @@ export interface Reference {
 /** The objects among which a near miss is looked for. */
 export type Reach = 'beside' | 'around';
 
-export const NO_MATCH: Match = { resources: [], isUnknown: false, isDistant: false };
-export const UNKNOWN_MATCH: Match = { resources: [], isUnknown: true, isDistant: false };
+export const NO_MATCH: Missing = { is: 'unseen', resources: [], distance: Infinity, isDistant: false };
+export const UNKNOWN_MATCH: Unknown = { is: 'unknown', resources: [], standIns: [], distance: 0, isDistant: false };
+
+export function found(resources: readonly Resource[], distance = 0, isDistant = false): Match {
+  return resources.length > 0 ? { is: 'found', resources, distance, isDistant } : NO_MATCH;
+}
+
+export const isMissing = (match: Match): match is Missing => match.is === 'unseen' || match.is === 'absent';
+
+export const standInsOf = (match: Match): readonly Resource[] => (match.is === 'unknown' ? match.standIns : []);
 
 /** Among more objects of a kind than this, a similar name is chance, and comparing with all would take quadratic time. */
 export const MAX_NEIGHBOURS = 200;
@@ -63,13 +83,13 @@ export abstract class Scope {
     const match = this.nearest(nameKey(kind, name), accepts);
     if (match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable))
       return unknownFor(match);
-    if (match.isUnknown || (match.resources.length > 0 && !match.distance)) return match;
+    if (match.is === 'unknown' || match.distance === 0) return match;
     const guess = this.nearest(
       unknownNameKey(kind),
       (candidate) =>
         accepts(candidate) && namePatternsOf(candidate, kind).some((pattern) => fitsPattern(name, pattern)),
     );
-    return distanceOf(guess) < distanceOf(match) && !isFarFetched(guess, match) ? guessed(guess, match) : match;
+    return guess.distance < match.distance && !isFarFetched(guess, match) ? guessed(guess, match) : match;
   }
 
   /** The workloads whose pods carry all these labels. */
@@ -78,17 +98,14 @@ export abstract class Scope {
       mayShareNamespace(candidate, namespace) && labels.every((label) => mayCarry(candidate, label));
     const match = this.podKeys(labels)
       .map((key) => this.nearest(key, accepts))
-      .reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a), NO_MATCH);
+      .reduce((a, b) => (b.distance < a.distance ? b : a), NO_MATCH);
     if (match.resources.some(({ isUnreadable }) => isUnreadable)) return unknownFor(match);
     const guess = this.nearest(
       UNKNOWN_LABELS_KEY,
       (candidate) => hasUnknownLabels(candidate) && !match.resources.includes(candidate) && accepts(candidate),
     );
     const mayAnswer =
-      labels.length > 0 &&
-      distanceOf(guess) < Infinity &&
-      distanceOf(guess) <= distanceOf(match) &&
-      !isFarFetched(guess, match);
+      labels.length > 0 && !isMissing(guess) && guess.distance <= match.distance && !isFarFetched(guess, match);
     return mayAnswer ? guessed(guess, match) : match;
   }
 
@@ -129,24 +146,21 @@ export function mayShareNamespace(candidate: Resource, namespace: string | undef
   return namespace === undefined || candidate.namespace === undefined || candidate.namespace === namespace;
 }
 
-function unknownFor({ resources, isDistant, distance }: Match): Match {
-  return { resources: [], isUnknown: true, isDistant, distance, standIns: resources };
+function unknownFor({ resources, isDistant, distance }: Match): Unknown {
+  return { ...UNKNOWN_MATCH, isDistant, distance, standIns: resources };
 }
 
-function guessed({ isDistant, distance = 0 }: Match, match: Match): Match {
-  return { ...unknownFor(match), isDistant, isOnlyGuessed: distance > OWN_FOLDER && distanceOf(match) === Infinity };
-}
-
-function distanceOf({ resources, isUnknown, distance = 0 }: Match): number {
-  return resources.length > 0 || isUnknown ? distance : Infinity;
+function guessed({ isDistant, distance }: Match, match: Match): Match {
+  const isOnlyGuessed = distance > OWN_FOLDER && isMissing(match);
+  return { ...unknownFor(match), distance, isDistant, isOnlyGuessed };
 }
 
 /** A template may make anything. One far off must not vouch for every reference of a repository that nothing else answers. */
 function isFarFetched(guess: Match, match: Match): boolean {
   return (
-    distanceOf(match) === Infinity &&
-    distanceOf(guess) > SIBLINGS &&
-    guess.resources.length > 0 &&
+    isMissing(match) &&
+    guess.is === 'found' &&
+    guess.distance > SIBLINGS &&
     guess.resources.every(({ isUnreadable }) => isUnreadable)
   );
 }

@@ -2,7 +2,7 @@
 import { canonicalIp } from '../../pki/general-names';
 import { nameCovers } from '../../pki/hostnames';
 import type { Resource } from '../resource';
-import type { Match } from '../scope/scope';
+import { standInsOf, type Match } from '../scope/scope';
 
 export const CERT_MANAGER = 'cert-manager.io';
 export const INJECT_FROM = `${CERT_MANAGER}/inject-ca-from`;
@@ -17,7 +17,8 @@ export function isToBeReplaced(text: string): boolean {
 }
 
 /** The Certificates that make the Secret that was looked up, if nothing else may. */
-export function certificatesBehind({ standIns = [] }: Match): readonly Resource[] {
+export function certificatesBehind(match: Match): readonly Resource[] {
+  const standIns = standInsOf(match);
   return standIns.every(
     ({ kind, group, isUnreadable }) => kind === 'Certificate' && group === CERT_MANAGER && !isUnreadable,
   )

@@ -46,7 +46,7 @@ export function servingOf(scope: Scope, client: TlsClient): Serving {
     services?.resources ?? scope.neighbours('Service').filter((candidate) => hasAddress(candidate, host.name));
   const backends = reached.map((each) => backendsOf(scope, each, service?.namespace ?? each.namespace, service?.port));
   if (backends.every((each) => each === undefined))
-    return services?.isUnknown || scope.isLive ? UNKNOWN : byNameAlone(scope, client, host.name);
+    return services?.is === 'unknown' || scope.isLive ? UNKNOWN : byNameAlone(scope, client, host.name);
   const parts = backends.flatMap(
     (each) => each?.workloads.map((mounts) => choose(mounts, client, host.name)) ?? UNKNOWN,
   );

@@ -43,12 +43,12 @@ export function reportExpiring(
 function awaitsRenewal({ resource, scope, db }: ResourceContext): boolean {
   const name = resource.annotation(CERTIFICATE_NAME)?.string;
   if (!name) return false;
-  const { resources, isAbsent } = scope.find({
+  const { resources, is } = scope.find({
     kind: 'Certificate',
     group: CERT_MANAGER,
     name,
     namespace: resource.namespace,
   });
   const isOverdue = ({ root }: Resource) => Date.parse(root.at('status', 'renewalTime')?.text ?? '') < db.read(clock);
-  return !isAbsent && !resources.some(isOverdue);
+  return is !== 'absent' && !resources.some(isOverdue);
 }

@@ -1,5 +1,5 @@
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace } from '../../kubernetes/scope/scope';
+import { isMissing, mayShareNamespace } from '../../kubernetes/scope/scope';
 import { secretField } from '../../kubernetes/data/secret-fields';
 import { isSignedBy } from '../../pki/signature';
 import { certificatesIn } from '../../pki/value';
@@ -54,7 +54,7 @@ export const externalEtcd = clusterApiRule({
   check(context) {
     const name = etcdOf(context.resource) === 'external' ? clusterNameOf(context) : undefined;
     if (name === undefined) return;
-    const missing = NEEDED.filter((purpose) => isMissing(context, name, purpose));
+    const missing = NEEDED.filter((purpose) => isMissing(findSupplied(context, name, purpose)));
     if (missing.length > 0) reportMissing(name, missing, context);
   },
 });
@@ -66,12 +66,12 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
   const strays = inAnyNamespace.filter(({ isDistant }) => !isDistant).flatMap(({ resources }) => resources);
   const misnamed = misnamedSecrets(clusterName, context);
   const misfiled = missing.includes('etcd') ? misfiledAuthority(clusterName, context) : undefined;
-  const isCertain = missing.every((purpose) => findSupplied(context, clusterName, purpose).isAbsent);
+  const isCertain = missing.every((purpose) => findSupplied(context, clusterName, purpose).is === 'absent');
   const suspects = [...strays, ...misnamed, ...(misfiled ? [misfiled] : [])];
   const keepsSecretsInView =
     isCertain ||
     suspects.length > 0 ||
-    [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(context, clusterName, purpose));
+    [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(findSupplied(context, clusterName, purpose)));
 
   const absence = `${names.length === 1 ? 'that Secret is' : 'these Secrets are'} not ${isCertain ? 'in the cluster' : 'in view'}`;
   const notes = [
@@ -90,11 +90,6 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
     uncertain: !(isCertain && scope.isLive),
     related: suspects.map((secret) => ({ at: secret.location, message: secret.label })),
   });
-}
-
-function isMissing(context: ResourceContext, clusterName: string, purpose: Purpose): boolean {
-  const { isUnknown, resources } = findSupplied(context, clusterName, purpose);
-  return !isUnknown && resources.length === 0;
 }
 
 /** Undefined also where an etcd provider makes both Secrets itself. */

@@ -1,3 +1,4 @@
+import { isMissing } from '../../kubernetes/scope/scope';
 import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
 import { renameKey } from '../../text/edit/edits';
 import { listed, quote } from '../../text/wording';
@@ -66,7 +67,7 @@ function keysNeeded({ purpose, cluster, clusterName }: SuppliedSecret, context: 
   if (purpose === 'kubeconfig') return ['value'];
   if (!mayUseKubeadm(cluster)) return [];
   const kubeconfig = purpose === 'ca' ? findSupplied(context, clusterName, 'kubeconfig') : undefined;
-  const isExternalCa = kubeconfig !== undefined && (kubeconfig.isUnknown || kubeconfig.resources.length > 0);
+  const isExternalCa = kubeconfig !== undefined && !isMissing(kubeconfig);
   const needsNoKey = isExternalCa || (purpose === 'etcd' && etcdOfCluster(cluster, context) !== 'stacked');
   return needsNoKey ? ['tls.crt'] : ['tls.crt', 'tls.key'];
 }

@@ -34,7 +34,11 @@ so it is where the cluster has no storage or ingress class yet, or does not serv
     const { resource, scope } = context;
     if (!(scope instanceof FilesOverCluster)) return;
     for (const need of [...namespaceOf(resource, scope), ...needsOf(resource)]) {
-      if (scope.find(need).isAbsent && !isMetOtherwise(need, resource, scope) && !isReportedAsNearMiss(need, context))
+      if (
+        scope.find(need).is === 'absent' &&
+        !isMetOtherwise(need, resource, scope) &&
+        !isReportedAsNearMiss(need, context)
+      )
         reportAbsence(need, context, scope);
     }
   },
@@ -72,7 +76,7 @@ function isMetOtherwise({ kind, name }: Need, resource: Resource, scope: FilesOv
   const isOfClass = ({ root }: Resource) => root.at('spec', 'storageClassName')?.text === name;
   if (files.ofKind('PersistentVolume', isOfClass).resources.length > 0) return true;
   const stored = live.all('PersistentVolume', '');
-  return stored.isUnknown || stored.resources.some(isOfClass);
+  return stored.is === 'unknown' || stored.resources.some(isOfClass);
 }
 
 /** The rules that need no cluster then say what was meant, and offer the fix. */

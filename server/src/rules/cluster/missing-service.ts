@@ -35,7 +35,7 @@ uninstalled operator, or by a chart that names its Service after the release. Po
       const match = scope.find(service);
       // In files, reference/service-port looks at the port.
       if (scope.isLive && match.resources[0]) checkPort(context, service, match.resources[0]);
-      if (!match.isAbsent) continue;
+      if (match.is !== 'absent') continue;
       const { name, namespace, node } = service;
       const { effect, isHarmless } = effectOf(resource, service);
       const where = scope.isLive ? 'The cluster has no' : 'Neither the cluster nor these files have a';

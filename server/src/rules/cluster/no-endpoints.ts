@@ -41,12 +41,14 @@ function lacksEndpoints(scope: ClusterScope, { name, namespace }: CalledService)
   if (!scope.cluster.api.preferred('EndpointSlice')) return false;
   const slices = scope.labelled('EndpointSlice', 'discovery.k8s.io', namespace, [['kubernetes.io/service-name', name]]);
   const endpoints = slices.resources.flatMap(({ root }) => root.select('endpoints[]'));
-  return !slices.isUnknown && endpoints.every((endpoint) => endpoint.at('conditions', 'ready')?.boolean === false);
+  return (
+    slices.is !== 'unknown' && endpoints.every((endpoint) => endpoint.at('conditions', 'ready')?.boolean === false)
+  );
 }
 
 function absentSecretBehind(scope: ClusterScope, service: Resource): string | undefined {
   const links = scope.podsWith(selectorOf(service) ?? [], service.namespace).resources.flatMap(referencesOf);
   return links.find(
-    (link) => link.kind === 'Secret' && link.use === 'volume' && !link.optional && scope.find(link).isAbsent,
+    (link) => link.kind === 'Secret' && link.use === 'volume' && !link.optional && scope.find(link).is === 'absent',
   )?.name;
 }

@@ -22,7 +22,7 @@ export const unselectedWorkload = resourceRule({
       !(scope instanceof FilesOverCluster) ||
       name === undefined ||
       !selector ||
-      !scope.podsWith(selector, namespace).isAbsent
+      scope.podsWith(selector, namespace).is !== 'absent'
     )
       return;
     const namesakes = CONTROLLERS.map((kind) => ({ kind, group: 'apps', name, namespace }));

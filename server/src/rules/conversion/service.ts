@@ -60,7 +60,7 @@ export const conversionService = resourceRule({
     const match = context.scope.find({ kind: 'Service', group: '', name, namespace });
     if (match.resources.length > 0) checkPort(service, match, context);
     // What a cluster shows to be absent is the business of cluster/missing-service.
-    else if (!match.isUnknown && !match.isAbsent) reportMissing(service, name, namespace, context);
+    else if (match.is === 'unseen') reportMissing(service, name, namespace, context);
   },
 });
 

@@ -47,7 +47,7 @@ An object that is merely absent is not reported, as an operator or another repos
   check(context) {
     for (const { link, match } of context.once(resolvedLinks)) {
       if (
-        (match.isUnknown && !match.isOnlyGuessed) ||
+        (match.is === 'unknown' && !match.isOnlyGuessed) ||
         match.resources.length > 0 ||
         link.optional ||
         isBuiltInObject(link)
@@ -55,7 +55,7 @@ An object that is merely absent is not reported, as an operator or another repos
         continue;
       const lookAlike = lookAlikeOf(link, context.resource, context.scope);
       // A release's prefix is just what a template would add.
-      if (!lookAlike || (match.isUnknown && lookAlike.difference === 'affix')) continue;
+      if (!lookAlike || (match.is === 'unknown' && lookAlike.difference === 'affix')) continue;
       const { difference, resource } = lookAlike;
       const at =
         (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ??

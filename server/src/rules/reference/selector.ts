@@ -73,13 +73,13 @@ export const selector = resourceRule({
     const selected = context.once(selectedPods);
     if (!selected) return;
     const { labels, match } = selected;
-    if ((match.isUnknown && !match.isOnlyGuessed) || match.resources.length > 0) return;
+    if ((match.is === 'unknown' && !match.isOnlyGuessed) || match.resources.length > 0) return;
     const suspect = suspectWithin('beside', context, labels) ?? suspectWithin('around', context, labels);
     if (!suspect) return;
     const { workload, mismatches } = suspect;
     // A template may well make other pods, but hardly ones that differ from these by a slip.
     if (
-      match.isUnknown &&
+      match.is === 'unknown' &&
       workload.writtenName !== context.resource.writtenName &&
       !mismatches.every(({ isTypo }) => isTypo)
     )

@@ -1,6 +1,6 @@
 // References between custom resources that find nothing, while a look-alike stands beside them.
 import type { Resource } from '../../kubernetes/resource';
-import type { Reference } from '../../kubernetes/scope/scope';
+import { isMissing, type Reference } from '../../kubernetes/scope/scope';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
@@ -9,8 +9,7 @@ import { likeliestOf, lookAlikeOf, type LookAlike } from '../reference/look-alik
 import { unsafeFix, type Related, type ResourceContext } from '../rule';
 
 export function isAbsent({ scope }: ResourceContext, reference: Reference): boolean {
-  const match = scope.find(reference);
-  return !match.isUnknown && match.resources.length === 0;
+  return isMissing(scope.find(reference));
 }
 
 export const probablyMeant = (resource: Resource): Related[] => [

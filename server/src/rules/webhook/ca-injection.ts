@@ -84,7 +84,7 @@ function checkCertificate(context: ResourceContext, source: Source): void {
   const { node, namespace, name } = source;
   const match = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace });
   if (match.resources.length > 0) return checkSameAuthority(context, source, match.resources);
-  if (match.isUnknown) return;
+  if (match.is === 'unknown') return;
 
   const [creator] = certificatesBehind(scope.find({ kind: 'Secret', name, namespace }));
   const [namesake] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name }).resources;
@@ -143,7 +143,7 @@ function checkSecret(context: ResourceContext, source: Source): void {
   const requests = certificatesBehind(match);
   if (requests.length > 0) return checkAllowed(context, node, requests, true);
   const [secret] = match.resources;
-  if (!secret) return match.isUnknown ? undefined : checkNotCertificate(context, source);
+  if (!secret) return match.is === 'unknown' ? undefined : checkNotCertificate(context, source);
   checkAllowed(context, node, match.resources, match.isDistant);
 
   const related = [{ at: secret.location, message: secret.label }];
