@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { inventoriesOf } from '../../server/src/ansible/inventory';
-import { knownReleases, pack, spanOf, unpack } from '../../server/src/ansible/kubespray/catalog';
-import { extractFacts } from '../../server/src/ansible/kubespray/extract';
+import { inventoriesOf } from '../../server/src/ansible/inventory/inventory';
+import { knownReleases, pack, spanOf, unpack } from '../../server/src/ansible/kubespray/catalog/catalog';
+import { extractFacts } from '../../server/src/ansible/kubespray/catalog/extract';
 import { kubesprayTarget } from '../../server/src/ansible/kubespray/target';
 import { HOSTS } from '../support/inventories';
 import { findingsOf } from '../support/rule-tester';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { inventoriesOf } from '../../server/src/ansible/inventory';
-import { knownReleases } from '../../server/src/ansible/kubespray/catalog';
+import { inventoriesOf } from '../../server/src/ansible/inventory/inventory';
+import { knownReleases } from '../../server/src/ansible/kubespray/catalog/catalog';
 import { clusterOf } from '../../server/src/ansible/kubespray/cluster';
 import { trimming } from '../../server/src/ansible/kubespray/trim';
-import { find } from '../../server/src/ansible/variables';
+import { find } from '../../server/src/ansible/variables/precedence';
 import { applyEdits, placeEdit } from '../../server/src/text/edit/file-edits';
 import { HOSTS, VARS } from '../support/inventories';
 import { dice } from '../support/random';

@@ -1,7 +1,7 @@
 // The release of an inventory for the status bar, and Trim Inventory.
 import { createHash } from 'node:crypto';
-import { inventoriesOf } from '../ansible/inventory';
-import { knownReleases, spanOf } from '../ansible/kubespray/catalog';
+import { inventoriesOf } from '../ansible/inventory/inventory';
+import { knownReleases, spanOf } from '../ansible/kubespray/catalog/catalog';
 import { kubesprayTarget } from '../ansible/kubespray/target';
 import { trimming } from '../ansible/kubespray/trim';
 import { relativePath } from '../project/paths';

@@ -1,11 +1,11 @@
 // The definitions that take effect on some host, for rules that judge one value at a time.
 import type { Database } from '../../project/database';
 import type { Field } from '../../text/tree';
-import type { Inventory } from '../inventory';
-import { effectiveFields, find, referenceIn, writtenVariables } from '../variables';
+import type { Inventory } from '../inventory/inventory';
+import { effectiveFields, find, referenceIn, writtenVariables } from '../variables/precedence';
 import type { Cluster } from './cluster';
 import { HostView, type Setting } from './host-view';
-import type { Release } from './release';
+import type { Release } from './catalog/release';
 
 export interface Assignment extends Setting {
   readonly field: Field;

@@ -1,32 +1,15 @@
-// A copy of Kubespray in the workspace: a clone, a submodule or an installed collection.
-import type { Database } from '../../project/database';
-import { entryIn, fileContent, folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
+// The release of a copy of Kubespray in the workspace.
+import { fileContent, folderEntries, rootOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
 import { defineQuery, sameData } from '../../project/query';
-import { allKnownNames, knownReleases } from './catalog';
-import { extractFacts } from './extract';
-import { kubernetesVersionsOf, type Facts, type Release, type Variable } from './release';
+import { allKnownNames, knownReleases } from './catalog/catalog';
+import { extractFacts } from './catalog/extract';
+import { kubernetesVersionsOf, type Facts, type Release, type Variable } from './catalog/release';
 
-const OWN_FOLDERS =
-  /^(roles|playbooks|extra_playbooks|tests|test-infra|contrib|docs|scripts|library|plugins|meta|\.github|\.gitlab-ci)\//;
 /** Every tag has over 1,300. With fewer than this, the checkout is a sparse one. */
 const FEWEST_NAMES = 500;
 
 type Entry = readonly [name: string, variable: Variable];
-
-export const isCheckout = defineQuery('is a Kubespray checkout', (db, folder: string): boolean => {
-  const roles = entryIn(db, folder, 'roles') ? db.get(folderEntries, `${folder}/roles`) : undefined;
-  if (roles?.some(({ name }) => /^kubespray[-_]defaults$/.test(name))) return true;
-  const galaxy = entryIn(db, folder, 'galaxy.yml') ? (textOf(db, `${folder}/galaxy.yml`) ?? '') : '';
-  return /^namespace: *["']?kubernetes_sigs\b/m.test(galaxy) && /^name: *["']?kubespray\b/m.test(galaxy);
-});
-
-/** Whether a file is part of Kubespray itself, and not an inventory that someone keeps in the checkout. */
-export function isKubespraysOwn(db: Database, path: string): boolean {
-  return foldersUpToRoot(db, path).some(
-    (folder) => OWN_FOLDERS.test(path.slice(folder.length + 1)) && db.get(isCheckout, folder),
-  );
-}
 
 /** One release, read from the contents; or, where there are none, the tags whose galaxy.yml says the same. */
 export const releasesOfCheckout = defineQuery('releases of a checkout', (db, folder: string): readonly Release[] => {

@@ -3,12 +3,12 @@ import type { Database } from '../../project/database';
 import { entryIn, foldersUpToRoot } from '../../project/files';
 import { defineQuery } from '../../project/query';
 import type { Field } from '../../text/tree';
-import type { Host } from '../groups';
-import type { Inventory } from '../inventory';
+import type { Host } from '../inventory/groups';
+import type { Inventory } from '../inventory/inventory';
 import { nearMiss } from '../near-miss';
-import { treeBelow } from '../usage';
-import { cohortsOf, effectiveFields, fileLayers, groupLayers, type Cohort, type Layer } from '../variables';
-import { varsEntries } from '../vars-files';
+import { treeBelow } from '../readers/usage';
+import { cohortsOf, effectiveFields, fileLayers, groupLayers, type Cohort, type Layer } from '../variables/precedence';
+import { varsEntries } from '../inventory/vars-files';
 
 /** The names from before Kubespray 2.16. */
 export const OLD_GROUP_NAMES: ReadonlyMap<string, string> = new Map([

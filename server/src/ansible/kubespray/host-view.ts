@@ -1,9 +1,9 @@
 // What a variable comes to on one host under one release.
 import type { ScalarValue } from '../../text/dialects';
 import type { Field } from '../../text/tree';
-import { find, referenceIn, type Layer } from '../variables';
+import { find, referenceIn, type Layer } from '../variables/precedence';
 import type { Cluster } from './cluster';
-import type { Release } from './release';
+import type { Release } from './catalog/release';
 
 export interface Setting {
   readonly name: string;

@@ -3,8 +3,8 @@ import type { Database } from '../../project/database';
 import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
 import { isWithin, joinPath } from '../../project/paths';
 import { defineQuery, sameData } from '../../project/query';
-import { treeOf } from '../vars-files';
-import { isCheckout } from './checkout';
+import { treeOf } from '../inventory/vars-files';
+import { isCheckout } from './own-files';
 
 export interface Pin {
   readonly kind: 'checkout' | 'requirements' | 'image';

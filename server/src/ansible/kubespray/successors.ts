@@ -2,7 +2,7 @@
 import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import type { Data } from '../../text/edit/render';
 import type { Field } from '../../text/tree';
-import { isIni, renameVariable } from '../edits';
+import { isIni, renameVariable } from '../variables/edits';
 
 export interface Successor {
   /** The advice is given only in releases that have this variable. */

@@ -5,15 +5,15 @@ import { relativePath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { compareVersions } from '../../values/versions';
-import { varsFilesOf, type Inventory } from '../inventory';
-import { writtenVariables } from '../variables';
-import { ansibleYaml } from '../vars-files';
-import { knownReleases } from './catalog';
+import { varsFilesOf, type Inventory } from '../inventory/inventory';
+import { writtenVariables } from '../variables/precedence';
+import { ansibleYaml } from '../inventory/vars-files';
+import { knownReleases } from './catalog/catalog';
 import { releasesOfCheckout } from './checkout';
 import { clusterOf } from './cluster';
 import { judgeHosts } from './host-view';
 import { pinsFor } from './pins';
-import { kubernetesVersionsOf, type Release } from './release';
+import { kubernetesVersionsOf, type Release } from './catalog/release';
 
 export interface Target {
   /** Oldest first. A finding must hold in all of them. None, if the named release is older than the catalog. */

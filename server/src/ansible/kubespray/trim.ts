@@ -2,13 +2,13 @@
 import type { Database } from '../../project/database';
 import type { Edit } from '../../text/edit/edits';
 import type { Field } from '../../text/tree';
-import { removeVariable } from '../edits';
-import { varsFilesOf, type Inventory } from '../inventory';
-import { ownersUses } from '../usage';
-import { valuesWithin, writtenVariables, type Layer } from '../variables';
-import { ansibleYaml } from '../vars-files';
+import { removeVariable } from '../variables/edits';
+import { varsFilesOf, type Inventory } from '../inventory/inventory';
+import { ownersUses } from '../readers/usage';
+import { valuesWithin, writtenVariables, type Layer } from '../variables/precedence';
+import { ansibleYaml } from '../inventory/vars-files';
 import { clusterOf, type Cluster } from './cluster';
-import type { Release } from './release';
+import type { Release } from './catalog/release';
 import { kubesprayTarget } from './target';
 
 export interface Trimming {

@@ -1,7 +1,7 @@
 // Completion goes by the text of the lines, as a file is seldom well-formed while a name is being typed.
-import type { Inventory } from '../../ansible/inventory';
+import type { Inventory } from '../../ansible/inventory/inventory';
 import { ROLE_GROUPS } from '../../ansible/kubespray/cluster';
-import { isPublic, type Release, type Variable } from '../../ansible/kubespray/release';
+import { isPublic, type Release, type Variable } from '../../ansible/kubespray/catalog/release';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { textOf } from '../../project/files';
 import { lineEnd, lineStart } from '../../text/lines';

@@ -1,6 +1,6 @@
 // What the catalog says about a variable, as Markdown.
-import { knownReleases, releasesWith, spanOf } from '../../ansible/kubespray/catalog';
-import { isPublic, SHAPE_NAMES, type Release, type Variable } from '../../ansible/kubespray/release';
+import { knownReleases, releasesWith, spanOf } from '../../ansible/kubespray/catalog/catalog';
+import { isPublic, SHAPE_NAMES, type Release, type Variable } from '../../ansible/kubespray/catalog/release';
 import { successorOf } from '../../ansible/kubespray/successors';
 import { escapeMarkdown, listed } from '../../text/wording';
 

@@ -1,8 +1,8 @@
-import type { Inventory } from '../../ansible/inventory';
+import type { Inventory } from '../../ansible/inventory/inventory';
 import { clusterOf } from '../../ansible/kubespray/cluster';
-import type { Release } from '../../ansible/kubespray/release';
+import type { Release } from '../../ansible/kubespray/catalog/release';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { cohortsOf, find, writtenVariables } from '../../ansible/variables';
+import { cohortsOf, find, writtenVariables } from '../../ansible/variables/precedence';
 import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
 import { relativePath } from '../../project/paths';

@@ -1,4 +1,4 @@
-import { inventoriesOf, type Inventory } from '../../ansible/inventory';
+import { inventoriesOf, type Inventory } from '../../ansible/inventory/inventory';
 import { fileKind } from '../../project/documents';
 import { fileRange } from '../../text/source';
 import type { Assistant, Cursor } from '../assistant';

@@ -1,4 +1,4 @@
-import { removeVariable } from '../../ansible/edits';
+import { removeVariable } from '../../ansible/variables/edits';
 import { quote } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
 import { reportRepeatedKeys } from '../yaml/duplicate-key';

@@ -1,5 +1,5 @@
-import type { GroupEntry } from '../../ansible/declarations';
-import { isIni } from '../../ansible/edits';
+import type { GroupEntry } from '../../ansible/inventory/declarations';
+import { isIni } from '../../ansible/variables/edits';
 import { replaceSpan } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';

@@ -1,5 +1,5 @@
-import { connectionsOf, isLoopback, type Connection } from '../../ansible/connections';
-import { renameHost } from '../../ansible/edits';
+import { connectionsOf, isLoopback, type Connection } from '../../ansible/variables/connections';
+import { renameHost } from '../../ansible/variables/edits';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';

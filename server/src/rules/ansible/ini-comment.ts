@@ -1,5 +1,5 @@
-import { isOnHostLine } from '../../ansible/edits';
-import { valuesWithin } from '../../ansible/variables';
+import { isOnHostLine } from '../../ansible/variables/edits';
+import { valuesWithin } from '../../ansible/variables/precedence';
 import { combine, replaceSpan } from '../../text/edit/edits';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { Source } from '../../text/source';

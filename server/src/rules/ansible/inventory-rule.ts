@@ -1,6 +1,6 @@
 // Inventory rules are file rules: each file of an inventory reports the findings that lie in it.
-import { inventoriesOf, varsFilesOf, type Inventory } from '../../ansible/inventory';
-import { ansibleYaml } from '../../ansible/vars-files';
+import { inventoriesOf, varsFilesOf, type Inventory } from '../../ansible/inventory/inventory';
+import { ansibleYaml } from '../../ansible/inventory/vars-files';
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { defineQuery } from '../../project/query';

@@ -1,5 +1,5 @@
-import { varsFilesOf } from '../../ansible/inventory';
-import { ansibleYaml } from '../../ansible/vars-files';
+import { varsFilesOf } from '../../ansible/inventory/inventory';
+import { ansibleYaml } from '../../ansible/inventory/vars-files';
 import { inventoryRule } from './inventory-rule';
 
 export const limit = inventoryRule({

@@ -1,5 +1,5 @@
-import { connectionsOf } from '../../ansible/connections';
-import { setValue } from '../../ansible/edits';
+import { connectionsOf } from '../../ansible/variables/connections';
+import { setValue } from '../../ansible/variables/edits';
 import { parseAddress } from '../../values/addresses';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';

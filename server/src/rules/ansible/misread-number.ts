@@ -1,5 +1,5 @@
-import { setValue } from '../../ansible/edits';
-import { valuesWithin } from '../../ansible/variables';
+import { setValue } from '../../ansible/variables/edits';
+import { valuesWithin } from '../../ansible/variables/precedence';
 import { BASE_60 } from '../../text/ansible-dialect';
 import { quoteScalar } from '../../text/edit/edits';
 import { isSecret } from '../../text/redactor';

@@ -1,7 +1,7 @@
-import { renameVariable } from '../../ansible/edits';
+import { renameVariable } from '../../ansible/variables/edits';
 import { nearMiss } from '../../ansible/near-miss';
-import { ownersUses } from '../../ansible/usage';
-import { writtenVariables } from '../../ansible/variables';
+import { ownersUses } from '../../ansible/readers/usage';
+import { writtenVariables } from '../../ansible/variables/precedence';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';

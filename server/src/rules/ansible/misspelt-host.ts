@@ -1,5 +1,5 @@
-import { connectionsOf, type Connection } from '../../ansible/connections';
-import { renameHost } from '../../ansible/edits';
+import { connectionsOf, type Connection } from '../../ansible/variables/connections';
+import { renameHost } from '../../ansible/variables/edits';
 import { nearMiss } from '../../ansible/near-miss';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';

@@ -1,4 +1,4 @@
-import { templatesIn, usesIn } from '../../ansible/jinja';
+import { templatesIn, usesIn } from '../../ansible/jinja/reads';
 import {
   cohortsOf,
   effectiveFields,
@@ -7,7 +7,7 @@ import {
   valuesWithin,
   writtenVariables,
   type Layer,
-} from '../../ansible/variables';
+} from '../../ansible/variables/precedence';
 import type { Field, Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';

@@ -1,8 +1,8 @@
-import { connectionsOf, isLoopback } from '../../ansible/connections';
-import type { Host } from '../../ansible/groups';
+import { connectionsOf, isLoopback } from '../../ansible/variables/connections';
+import type { Host } from '../../ansible/inventory/groups';
 import { clusterOf } from '../../ansible/kubespray/cluster';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { find } from '../../ansible/variables';
+import { find } from '../../ansible/variables/precedence';
 import type { Field } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { inventoryRule, type InventoryContext } from './inventory-rule';

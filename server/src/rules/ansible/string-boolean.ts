@@ -1,8 +1,8 @@
-import { isIni, setValue } from '../../ansible/edits';
-import { allKnownNames } from '../../ansible/kubespray/catalog';
+import { isIni, setValue } from '../../ansible/variables/edits';
+import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { ownersUses } from '../../ansible/usage';
-import { writtenVariables } from '../../ansible/variables';
+import { ownersUses } from '../../ansible/readers/usage';
+import { writtenVariables } from '../../ansible/variables/precedence';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';

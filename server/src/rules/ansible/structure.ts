@@ -1,4 +1,4 @@
-import { ansibleYaml } from '../../ansible/vars-files';
+import { ansibleYaml } from '../../ansible/inventory/vars-files';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
 

@@ -1,4 +1,4 @@
-import { valuesWithin, writtenVariables } from '../../ansible/variables';
+import { valuesWithin, writtenVariables } from '../../ansible/variables/precedence';
 import { inventoryRule } from './inventory-rule';
 
 const CLOSING: Readonly<Record<string, string>> = { '{{': '}}', '{%': '%}' };

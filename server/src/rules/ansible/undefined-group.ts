@@ -1,9 +1,9 @@
-import { isIni } from '../../ansible/edits';
-import type { Group } from '../../ansible/groups';
-import type { Inventory } from '../../ansible/inventory';
+import { isIni } from '../../ansible/variables/edits';
+import type { Group } from '../../ansible/inventory/groups';
+import type { Inventory } from '../../ansible/inventory/inventory';
 import { OLD_GROUP_NAMES } from '../../ansible/kubespray/cluster';
 import { nearMiss } from '../../ansible/near-miss';
-import { treeBelow } from '../../ansible/usage';
+import { treeBelow } from '../../ansible/readers/usage';
 import { rootOf } from '../../project/files';
 import type { Severity } from '../../project/settings';
 import { replaceSpan } from '../../text/edit/edits';

@@ -1,7 +1,7 @@
-import { configsAround } from '../../ansible/config';
+import { configsAround } from '../../ansible/inventory/config';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { isLoadedByPlay } from '../../ansible/usage';
-import { ansibleYaml, varsEntries, type VarsEntry } from '../../ansible/vars-files';
+import { isLoadedByPlay } from '../../ansible/readers/usage';
+import { ansibleYaml, varsEntries, type VarsEntry } from '../../ansible/inventory/vars-files';
 import { folderEntries } from '../../project/files';
 import { baseName, relativePath } from '../../project/paths';
 import { literalDialect } from '../../text/dialects';

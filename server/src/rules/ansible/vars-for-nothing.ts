@@ -1,10 +1,10 @@
-import { connectionsOf } from '../../ansible/connections';
-import type { Inventory } from '../../ansible/inventory';
+import { connectionsOf } from '../../ansible/variables/connections';
+import type { Inventory } from '../../ansible/inventory/inventory';
 import { OLD_GROUP_NAMES, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { nearMiss } from '../../ansible/near-miss';
-import { isLoadedByPlay, isMadeByPlay, treeBelow } from '../../ansible/usage';
-import { ansibleYaml, hasVarsExtension, type VarsEntry } from '../../ansible/vars-files';
+import { isLoadedByPlay, isMadeByPlay, treeBelow } from '../../ansible/readers/usage';
+import { ansibleYaml, hasVarsExtension, type VarsEntry } from '../../ansible/inventory/vars-files';
 import { baseName } from '../../project/paths';
 import { quote } from '../../text/wording';
 import { inventoryRule, type InventoryContext } from './inventory-rule';

@@ -1,4 +1,4 @@
-import { isEncrypted } from '../../ansible/vars-files';
+import { isEncrypted } from '../../ansible/inventory/vars-files';
 import { replaceSpan } from '../../text/edit/edits';
 import { nextLineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';

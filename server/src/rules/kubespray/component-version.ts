@@ -1,9 +1,9 @@
-import { setValue } from '../../ansible/edits';
+import { setValue } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
-import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
+import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
 import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
-import { versionsIn } from '../../ansible/kubespray/extract';
-import type { Checksums, Release, Variable } from '../../ansible/kubespray/release';
+import { versionsIn } from '../../ansible/kubespray/catalog/extract';
+import type { Checksums, Release, Variable } from '../../ansible/kubespray/catalog/release';
 import { append } from '../../util/grouping';
 import { compareVersions, minorVersion } from '../../values/versions';
 import { listed, quote, show } from '../../text/wording';

@@ -1,4 +1,4 @@
-import { setValue } from '../../ansible/edits';
+import { setValue } from '../../ansible/variables/edits';
 import {
   assertsAreOn,
   isBefore,

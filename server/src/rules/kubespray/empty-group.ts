@@ -1,5 +1,5 @@
-import { renameGroup } from '../../ansible/edits';
-import type { Inventory } from '../../ansible/inventory';
+import { renameGroup } from '../../ansible/variables/edits';
+import type { Inventory } from '../../ansible/inventory/inventory';
 import { resemblesGroup, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
 import { assertsAreOn } from '../../ansible/kubespray/conditions';
 import { onSomeHost, type HostView } from '../../ansible/kubespray/host-view';

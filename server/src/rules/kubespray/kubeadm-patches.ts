@@ -1,4 +1,4 @@
-import { isIni, setValue } from '../../ansible/edits';
+import { isIni, setValue } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { inlinedPatches, PATCH_TARGETS, PATCH_TYPES } from '../../ansible/kubespray/patches';
 import { replaceValue } from '../../text/edit/edits';

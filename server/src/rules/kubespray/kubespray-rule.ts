@@ -1,10 +1,10 @@
 // A Kubespray rule judges one release at a time. This weighs its findings over the releases that an inventory may be for.
-import type { Inventory } from '../../ansible/inventory';
+import type { Inventory } from '../../ansible/inventory/inventory';
 import { assignmentsOf, type Assignment } from '../../ansible/kubespray/assignments';
-import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
+import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
 import { clusterOf, type Cluster } from '../../ansible/kubespray/cluster';
 import type { Setting } from '../../ansible/kubespray/host-view';
-import type { Release } from '../../ansible/kubespray/release';
+import type { Release } from '../../ansible/kubespray/catalog/release';
 import { kubesprayTarget, type Target } from '../../ansible/kubespray/target';
 import type { Database } from '../../project/database';
 import { defineQuery } from '../../project/query';
@@ -29,11 +29,14 @@ export interface Fault extends Details {
   readonly message: string;
   /** Every upgrade brings it, so it is no news about newer releases. */
   readonly isRoutine?: boolean;
+  /** The message quotes something that differs between releases, so it names its release even if all have the fault. */
+  readonly quotesRelease?: boolean;
 }
 
 /** By their place. */
 type Faults = ReadonlyMap<string, Fault>;
-type FaultsIn = (release: Release) => Faults;
+/** `label` is what the messages call the release. */
+type FaultsIn = (release: Release, label?: string) => Faults;
 type Report = InventoryContext['report'];
 
 const SETTLE = 'Name the release with --kubespray-version or the setting kubesprayVersion.';
@@ -47,13 +50,14 @@ export function kubesprayRule({
     check({ db, inventory, report }) {
       const target = db.get(kubesprayTarget, inventory);
       if (!target || target.releases.length === 0) return;
-      const judged = new Map<Release, Faults>();
-      const faultsIn: FaultsIn = (release) => {
-        if (!judged.has(release)) {
+      const judged = new Map<string, Faults>();
+      const faultsIn: FaultsIn = (release, label = release.label) => {
+        const key = `${release.version} ${label}`;
+        if (!judged.has(key)) {
           const context = { ...db.get(contextsOf, inventory).get(release)!, db, isStandIn: target.basis === 'nearest' };
-          judged.set(release, byPlace(judge(context)));
+          judged.set(key, byPlace(judge({ ...context, release: { ...release, label } })));
         }
-        return judged.get(release)!;
+        return judged.get(key)!;
       };
       const reported = reportCommon(target, faultsIn, info.severity, report);
       if (target.basis === 'inferred') reportNews(target, faultsIn, reported, report);
@@ -93,8 +97,8 @@ function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report
       basis === 'inferred' && !faults.some(({ isRoutine }) => isRoutine) && holdsIn(place, knownReleases());
     const isAssumed = basis !== 'named' && !holdsInAnyRelease;
     const isFixedAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
-    const isSaidAlike = holdsInAnyRelease && faults.every((each) => withoutRelease(each) === withoutRelease(fault));
-    const message = isSaidAlike ? withoutRelease(fault) : fault.message;
+    const { message } =
+      holdsInAnyRelease && !fault.quotesRelease ? faultsIn(releases.at(-1)!, 'Kubespray').get(place)! : fault;
     report(fault.at, isAssumed && severity !== 'info' ? `${message} ${assumptionOf(target)}` : message, {
       ...fault,
       severity,
@@ -103,8 +107,6 @@ function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report
   }
   return new Set(places);
 }
-
-const withoutRelease = ({ message }: Fault) => message.replace(/Kubespray \d+\.\d+\.\d+/, 'Kubespray');
 
 function assumptionOf({ releases, basis, reason }: Target): string {
   if (basis === 'nearest') return `The release comes from ${reason}.`;
@@ -130,7 +132,7 @@ function reportNews({ releases }: Target, faultsIn: FaultsIn, reported: Readonly
 export function faultOf(
   { field, node, isSure }: Assignment,
   message: string,
-  details: Details & Pick<Fault, 'isRoutine'> = {},
+  details: Omit<Fault, 'at' | 'message'> = {},
 ): Fault {
   const isIndirect = node !== undefined && node !== field;
   const fixes = [details.fix].flat().flatMap((fix) => (fix ? [{ ...fix, isSafe: fix.isSafe && !isIndirect }] : []));

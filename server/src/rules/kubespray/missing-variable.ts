@@ -1,6 +1,6 @@
 import { onControlPlane, usesCalicoChecks, usesCilium, type Condition } from '../../ansible/kubespray/conditions';
 import { isOn, judgeHosts, type HostView } from '../../ansible/kubespray/host-view';
-import type { Release } from '../../ansible/kubespray/release';
+import type { Release } from '../../ansible/kubespray/catalog/release';
 import { listed } from '../../text/wording';
 import { clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
 import { is, passing, type Tests } from './setting-tests';

@@ -1,6 +1,6 @@
-import { renameVariable } from '../../ansible/edits';
-import { allKnownNames } from '../../ansible/kubespray/catalog';
-import { isPublic } from '../../ansible/kubespray/release';
+import { renameVariable } from '../../ansible/variables/edits';
+import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
+import { isPublic } from '../../ansible/kubespray/catalog/release';
 import { nearMiss } from '../../ansible/near-miss';
 import { defineQuery } from '../../project/query';
 import { quote } from '../../text/wording';

@@ -1,5 +1,5 @@
-import { connectionsOf } from '../../ansible/connections';
-import { setValue } from '../../ansible/edits';
+import { connectionsOf } from '../../ansible/variables/connections';
+import { setValue } from '../../ansible/variables/edits';
 import { assertsAreOn, isBefore, usesIpv4, usesIpv6 } from '../../ansible/kubespray/conditions';
 import { judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
 import {

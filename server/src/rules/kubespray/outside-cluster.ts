@@ -1,5 +1,5 @@
-import { renameGroup } from '../../ansible/edits';
-import type { Group, Host } from '../../ansible/groups';
+import { renameGroup } from '../../ansible/variables/edits';
+import type { Group, Host } from '../../ansible/inventory/groups';
 import {
   CLUSTER_PARTS,
   OLD_GROUP_NAMES,

@@ -1,11 +1,11 @@
-import { removeVariable } from '../../ansible/edits';
+import { removeVariable } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
-import { knownReleases, releasesWith } from '../../ansible/kubespray/catalog';
+import { knownReleases, releasesWith } from '../../ansible/kubespray/catalog/catalog';
 import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { isOn } from '../../ansible/kubespray/host-view';
-import { isPublic, type Release } from '../../ansible/kubespray/release';
+import { isPublic, type Release } from '../../ansible/kubespray/catalog/release';
 import { successorOf } from '../../ansible/kubespray/successors';
-import { ownersUses } from '../../ansible/usage';
+import { ownersUses } from '../../ansible/readers/usage';
 import type { Field } from '../../text/tree';
 import { compareVersions } from '../../values/versions';
 import { unsafeFix, type Fix } from '../rule';

@@ -1,6 +1,6 @@
-import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
+import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { writtenVariables } from '../../ansible/variables';
+import { writtenVariables } from '../../ansible/variables/precedence';
 import { inventoryRule } from '../ansible/inventory-rule';
 
 export const unknownRelease = inventoryRule({

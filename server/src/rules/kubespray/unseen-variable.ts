@@ -1,6 +1,6 @@
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { onEveryHost } from '../../ansible/kubespray/host-view';
-import { isPublic } from '../../ansible/kubespray/release';
+import { isPublic } from '../../ansible/kubespray/catalog/release';
 import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 /** These configure the clients of etcd, or do no harm on other hosts. */

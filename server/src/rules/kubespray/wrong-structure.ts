@@ -1,6 +1,6 @@
-import { configsAround } from '../../ansible/config';
-import { renameVariable } from '../../ansible/edits';
-import { isPublic } from '../../ansible/kubespray/release';
+import { configsAround } from '../../ansible/inventory/config';
+import { renameVariable } from '../../ansible/variables/edits';
+import { isPublic } from '../../ansible/kubespray/catalog/release';
 import { structureOf, type Structure } from '../../ansible/kubespray/structures';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';

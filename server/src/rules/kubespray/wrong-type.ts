@@ -1,7 +1,13 @@
-import { isIni, setValue } from '../../ansible/edits';
+import { isIni, setValue } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { assertsAreOn, conditionOf } from '../../ansible/kubespray/conditions';
-import { isPublic, SHAPE_NAMES, type Release, type Shape, type Variable } from '../../ansible/kubespray/release';
+import {
+  isPublic,
+  SHAPE_NAMES,
+  type Release,
+  type Shape,
+  type Variable,
+} from '../../ansible/kubespray/catalog/release';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';

@@ -1,9 +1,9 @@
-import { isIni, setValue } from '../../ansible/edits';
+import { isIni, setValue } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
-import { knownReleases, spanOf } from '../../ansible/kubespray/catalog';
+import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
 import { always, conditionOf } from '../../ansible/kubespray/conditions';
 import { onSomeHost } from '../../ansible/kubespray/host-view';
-import type { Release } from '../../ansible/kubespray/release';
+import type { Release } from '../../ansible/kubespray/catalog/release';
 import { parseAddress } from '../../values/addresses';
 import { addField, combine } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
@@ -77,6 +77,7 @@ function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault
     `${release.label} takes ${listed(shown, 'or', 20)} for ${name}, not ${show(node)}.${history}${advice}`,
     {
       uncertain: conditionOf(name) === undefined,
+      quotesRelease: true,
       fix: meant === undefined ? externalising(release, node) : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
     },
   );

@@ -1,16 +1,16 @@
 // What the owner's own playbooks and templates do, which can excuse a name that Kubespray or the inventory does not know.
-import type { Database } from '../project/database';
-import { fileKind } from '../project/documents';
-import { folderEntries, textOf } from '../project/files';
-import { baseName, folderOf, isWithin } from '../project/paths';
-import { defineIndex, defineQuery } from '../project/query';
-import { GroupTree } from './groups';
-import type { Inventory } from './inventory';
-import { conditionsIn, takesText, templatesIn, usesIn, type Use } from './jinja';
-import { isKubespraysOwn } from './kubespray/checkout';
-import { mayBeInventory } from './recognition';
-import { inventorySource } from './sources';
-import { valuesWithin, writtenVariables } from './variables';
+import type { Database } from '../../project/database';
+import { fileKind } from '../../project/documents';
+import { folderEntries, textOf } from '../../project/files';
+import { baseName, folderOf, isWithin } from '../../project/paths';
+import { defineIndex, defineQuery } from '../../project/query';
+import { GroupTree } from '../inventory/groups';
+import type { Inventory } from '../inventory/inventory';
+import { conditionsIn, takesText, templatesIn, usesIn, type Use } from '../jinja/reads';
+import { isKubespraysOwn } from '../kubespray/own-files';
+import { mayBeInventory } from '../inventory/recognition';
+import { inventorySource } from '../inventory/sources';
+import { valuesWithin, writtenVariables } from '../variables/precedence';
 
 /** The one key of an index that is only ever read whole. */
 const EVERY = '';

@@ -1,10 +1,10 @@
 // Edits of a variable that suit whichever format it is written in.
-import { combine, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../text/edit/edits';
-import { iniDialect, pythonValue } from '../text/ini/python';
-import { lineStart, nextLineStart } from '../text/lines';
-import type { Span } from '../text/source';
-import type { Node } from '../text/tree';
-import type { Group, Host } from './groups';
+import { combine, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../../text/edit/edits';
+import { iniDialect, pythonValue } from '../../text/ini/python';
+import { lineStart, nextLineStart } from '../../text/lines';
+import type { Span } from '../../text/source';
+import type { Node } from '../../text/tree';
+import type { Group, Host } from '../inventory/groups';
 
 export const isIni = ({ source }: Span): boolean => source.dialect === iniDialect;
 

@@ -1,8 +1,8 @@
 // What Kubespray's `assert` and `fail` tasks demand of single variables.
-import type { Node } from '../../text/tree';
-import { usesIn } from '../jinja';
-import { valuesWithin } from '../variables';
-import { treeOf } from '../vars-files';
+import type { Node } from '../../../text/tree';
+import { usesIn } from '../../jinja/reads';
+import { valuesWithin } from '../../variables/precedence';
+import { treeOf } from '../../inventory/vars-files';
 
 export type Demand =
   | { readonly name: string; readonly kind: 'one of'; readonly values: (string | number)[] }

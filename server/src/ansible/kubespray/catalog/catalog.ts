@@ -1,5 +1,5 @@
 // The facts of every known tag, stored as the changes from one to the next.
-import { onFirstUse } from '../../libraries';
+import { onFirstUse } from '../../../libraries';
 import { isPublic, type Release, type Variable } from './release';
 
 export interface PackedRelease {
@@ -11,7 +11,7 @@ export interface PackedRelease {
 }
 
 /** Oldest first. */
-export const knownReleases = onFirstUse(() => unpack(require('../../../data/kubespray.json') as PackedRelease[]));
+export const knownReleases = onFirstUse(() => unpack(require('../../../../data/kubespray.json') as PackedRelease[]));
 
 export function unpack(packed: readonly PackedRelease[]): readonly Release[] {
   let previous = new Map<string, Variable>();

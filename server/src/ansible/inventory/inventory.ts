@@ -1,11 +1,11 @@
 // An inventory: the files that Ansible is given together, and the vars files beside them.
-import type { Database } from '../project/database';
-import { folderEntries, rootOf, textOf } from '../project/files';
-import { folderOf, relativePath } from '../project/paths';
-import { defineQuery } from '../project/query';
+import type { Database } from '../../project/database';
+import { folderEntries, rootOf, textOf } from '../../project/files';
+import { folderOf, relativePath } from '../../project/paths';
+import { defineQuery } from '../../project/query';
 import { companionsOf } from './companions';
 import { GroupTree } from './groups';
-import { isKubespraysOwn } from './kubespray/checkout';
+import { isKubespraysOwn } from '../kubespray/own-files';
 import { mayBeInventory } from './recognition';
 import { areAlternatives, inventorySource, sourcesIn, type InventorySource } from './sources';
 import { hasVarsExtension, placeOfVars, varsEntries, type VarsEntry } from './vars-files';

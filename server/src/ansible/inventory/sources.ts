@@ -1,10 +1,10 @@
 // Finds and reads the files that declare groups and hosts.
-import type { Database } from '../project/database';
-import { kindByName } from '../project/documents';
-import { folderEntries, textOf } from '../project/files';
-import { defineQuery } from '../project/query';
-import { parseIni } from '../text/ini/parse';
-import type { YamlDocument } from '../text/yaml/document';
+import type { Database } from '../../project/database';
+import { kindByName } from '../../project/documents';
+import { folderEntries, textOf } from '../../project/files';
+import { defineQuery } from '../../project/query';
+import { parseIni } from '../../text/ini/parse';
+import type { YamlDocument } from '../../text/yaml/document';
 import { Declarations } from './declarations';
 import { isDynamicInventory, isIniInventory, isYamlInventory, likelyFormat } from './recognition';
 import { ansibleYaml, extensionOf } from './vars-files';

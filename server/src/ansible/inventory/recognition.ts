@@ -1,9 +1,9 @@
 // Tells inventory files from other tools' INI and YAML, by their content, name and place.
-import type { Database } from '../project/database';
-import { folderEntries } from '../project/files';
-import { baseName, folderOf } from '../project/paths';
-import type { IniDocument } from '../text/ini/parse';
-import type { Field, Node } from '../text/tree';
+import type { Database } from '../../project/database';
+import { folderEntries } from '../../project/files';
+import { baseName, folderOf } from '../../project/paths';
+import type { IniDocument } from '../../text/ini/parse';
+import type { Field, Node } from '../../text/tree';
 import { extensionOf, isEncrypted, type AnsibleYaml } from './vars-files';
 
 const INVENTORY_NAME = /^(.*[-_.])?(hosts|inventory)([-_.].*)?$/i;

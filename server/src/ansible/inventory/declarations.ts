@@ -1,11 +1,11 @@
 // What one inventory file declares, in either format.
-import { derive, renamed } from '../text/derive';
-import type { IniDocument } from '../text/ini/parse';
-import { LIMITS } from '../util/limits';
-import type { Span } from '../text/source';
-import type { Field, Node } from '../text/tree';
-import { quote } from '../text/wording';
-import { expandHostPattern } from './host-patterns';
+import { derive, renamed } from '../../text/derive';
+import type { IniDocument } from '../../text/ini/parse';
+import { LIMITS } from '../../util/limits';
+import type { Span } from '../../text/source';
+import type { Field, Node } from '../../text/tree';
+import { quote } from '../../text/wording';
+import { expandHostPattern } from './host-ranges';
 
 export interface Mention {
   readonly name: string;

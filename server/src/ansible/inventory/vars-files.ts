@@ -1,12 +1,12 @@
 // The files of group_vars and host_vars, and which of them Ansible reads.
-import type { Database, FolderEntry } from '../project/database';
-import { folderEntries, textOf } from '../project/files';
-import { defineQuery, sameData } from '../project/query';
-import { ansibleDialect } from '../text/ansible-dialect';
-import { append } from '../util/grouping';
-import type { Node } from '../text/tree';
-import type { YamlDocument } from '../text/yaml/document';
-import { parseYaml } from '../text/yaml/parse';
+import type { Database, FolderEntry } from '../../project/database';
+import { folderEntries, textOf } from '../../project/files';
+import { defineQuery, sameData } from '../../project/query';
+import { ansibleDialect } from '../../text/ansible-dialect';
+import { append } from '../../util/grouping';
+import type { Node } from '../../text/tree';
+import type { YamlDocument } from '../../text/yaml/document';
+import { parseYaml } from '../../text/yaml/parse';
 
 export interface AnsibleYaml {
   /** Those that PyYAML would count. Ansible refuses a second one. */

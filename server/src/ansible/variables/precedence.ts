@@ -1,10 +1,10 @@
 // Each host's effective variables, by Ansible's order of precedence.
-import type { Database } from '../project/database';
-import { defineQuery } from '../project/query';
-import type { Field, Node } from '../text/tree';
-import type { Host } from './groups';
-import { varsFilesOf, type Inventory } from './inventory';
-import { ansibleYaml, type VarsEntry } from './vars-files';
+import type { Database } from '../../project/database';
+import { defineQuery } from '../../project/query';
+import type { Field, Node } from '../../text/tree';
+import type { Host } from '../inventory/groups';
+import { varsFilesOf, type Inventory } from '../inventory/inventory';
+import { ansibleYaml, type VarsEntry } from '../inventory/vars-files';
 
 /** The variables of one file, section or host. An opaque one may define any name. */
 export type Layer = ReadonlyMap<string, Field> | 'opaque';

@@ -1,9 +1,9 @@
 // Reads the facts of a Kubespray source tree. The catalog's generator and a workspace's checkout both go through this.
-import type { FileReader } from '../../project/database';
-import type { Node } from '../../text/tree';
-import { compareVersions } from '../../values/versions';
-import { referenceIn } from '../variables';
-import { treeOf } from '../vars-files';
+import type { FileReader } from '../../../project/database';
+import type { Node } from '../../../text/tree';
+import { compareVersions } from '../../../values/versions';
+import { referenceIn } from '../../variables/precedence';
+import { treeOf } from '../../inventory/vars-files';
 import { Survey, type Evidence } from './evidence';
 import type { Checksums, Facts, Plain, Shape, Variable } from './release';
 

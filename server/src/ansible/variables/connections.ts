@@ -1,9 +1,9 @@
 // How Ansible reaches each host.
-import { defineQuery } from '../project/query';
-import type { Field } from '../text/tree';
-import type { Host } from './groups';
-import type { Inventory } from './inventory';
-import { cohortsOf, find, type Layer } from './variables';
+import { defineQuery } from '../../project/query';
+import type { Field } from '../../text/tree';
+import type { Host } from '../inventory/groups';
+import type { Inventory } from '../inventory/inventory';
+import { cohortsOf, find, type Layer } from './precedence';
 
 export interface Connection {
   readonly host: Host;

@@ -1,7 +1,7 @@
 // What the text of Kubespray's roles, playbooks and sample shows about each name.
-import type { Node } from '../../text/tree';
-import { conditionsIn, convertsToBoolean, templatesIn, usesIn, type Use } from '../jinja';
-import { treeOf } from '../vars-files';
+import type { Node } from '../../../text/tree';
+import { conditionsIn, convertsToBoolean, templatesIn, usesIn, type Use } from '../../jinja/reads';
+import { treeOf } from '../../inventory/vars-files';
 import { demandsIn, type Demand } from './asserts';
 import type { Shape } from './release';
 

@@ -1,7 +1,7 @@
 // The inventory files of other folders that ansible.cfg has Ansible read together with those of one folder.
-import type { Database } from '../project/database';
-import { folderEntries } from '../project/files';
-import { folderOf, isWithin } from '../project/paths';
+import type { Database } from '../../project/database';
+import { folderEntries } from '../../project/files';
+import { folderOf, isWithin } from '../../project/paths';
 import { configsAround } from './config';
 import { areAlternatives, sourcesIn, unseenSource, type InventorySource } from './sources';
 

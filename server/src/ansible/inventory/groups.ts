@@ -1,6 +1,6 @@
 // The groups and hosts that some inventory files declare together.
-import type { Span } from '../text/source';
-import type { Field } from '../text/tree';
+import type { Span } from '../../text/source';
+import type { Field } from '../../text/tree';
 import type { GroupEntry, Mention } from './declarations';
 import type { InventorySource } from './sources';
 

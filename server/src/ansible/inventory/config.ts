@@ -1,8 +1,8 @@
 // The few settings of ansible.cfg that change how an inventory is read.
-import type { Database } from '../project/database';
-import { entryIn, foldersUpToRoot, textOf } from '../project/files';
-import { joinPath } from '../project/paths';
-import { defineQuery, sameData } from '../project/query';
+import type { Database } from '../../project/database';
+import { entryIn, foldersUpToRoot, textOf } from '../../project/files';
+import { joinPath } from '../../project/paths';
+import { defineQuery, sameData } from '../../project/query';
 
 export interface AnsibleConfig {
   /** The files and folders that are read together when no `-i` is given. */

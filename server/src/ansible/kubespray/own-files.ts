@@ -1,0 +1,21 @@
+// A copy of Kubespray in the workspace: a clone, a submodule or an installed collection.
+import type { Database } from '../../project/database';
+import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { defineQuery } from '../../project/query';
+
+const OWN_FOLDERS =
+  /^(roles|playbooks|extra_playbooks|tests|test-infra|contrib|docs|scripts|library|plugins|meta|\.github|\.gitlab-ci)\//;
+
+export const isCheckout = defineQuery('is a Kubespray checkout', (db, folder: string): boolean => {
+  const roles = entryIn(db, folder, 'roles') ? db.get(folderEntries, `${folder}/roles`) : undefined;
+  if (roles?.some(({ name }) => /^kubespray[-_]defaults$/.test(name))) return true;
+  const galaxy = entryIn(db, folder, 'galaxy.yml') ? (textOf(db, `${folder}/galaxy.yml`) ?? '') : '';
+  return /^namespace: *["']?kubernetes_sigs\b/m.test(galaxy) && /^name: *["']?kubespray\b/m.test(galaxy);
+});
+
+/** Whether a file is part of Kubespray itself, and not an inventory that someone keeps in the checkout. */
+export function isKubespraysOwn(db: Database, path: string): boolean {
+  return foldersUpToRoot(db, path).some(
+    (folder) => OWN_FOLDERS.test(path.slice(folder.length + 1)) && db.get(isCheckout, folder),
+  );
+}
