@@ -85,6 +85,21 @@ describe('an inferred release', () => {
     assert.match(findingsOf(inventory('dns_mode: kubedns\n'))[0]!.message, /^Kubespray takes/);
   });
 
+  it('lets a release branch have newer patch versions than its last tag, but no other minor version', () => {
+    const onBranch = (variables) =>
+      summary(findingsOf(inventory(variables, { 'requirements.yml': requirements('release-2.29') })));
+    assert.deepEqual(onBranch('kube_version: 1.33.12\ncontainerd_version: 2.9.1\n'), []);
+    assert.deepEqual(onBranch('kube_version: 1.36.0\n'), ['error kubespray/component-version']);
+    assert.deepEqual(onBranch('kube_version: v1.33.12\n'), ['error kubespray/component-version']);
+  });
+
+  it('gives only notes for a release that is newer than the catalog', () => {
+    const files = inventory(`${MAPPING}kube_network_plugin: future\nkube_version: 1.44.0\n`);
+    const findings = findingsOf(files, { settings: { kubesprayVersion: '2.40.0' } });
+    assert.deepEqual([...new Set(findings.map(({ severity }) => severity))], ['info']);
+    assert.equal(findings.length, 3);
+  });
+
   it('notes what changes in newer releases', () => {
     const findings = findingsOf(inventory(`kube_version: v1.30.4\n${MAPPING}`));
     assert.deepEqual(summary(findings), ['info kubespray/component-version', 'info kubespray/kubeadm-patches']);

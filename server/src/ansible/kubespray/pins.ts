@@ -10,8 +10,9 @@ export interface Pin {
   readonly kind: 'checkout' | 'requirements' | 'image';
   /** The checkout's folder, or the file that names the release. */
   readonly path: string;
-  /** Absent for a checkout, a branch or a commit. */
+  /** Absent for a checkout, a commit or a branch of no release. */
   readonly version?: string;
+  readonly isBranch?: boolean;
 }
 
 const COLLECTION = 'ansible_collections/kubernetes_sigs/kubespray';
@@ -77,7 +78,8 @@ function requirementsIn(db: Database, path: string): Pin[] {
       {
         kind: 'requirements',
         path,
-        version: /^(?:==\s*|release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1],
+        version: /^(?:==\s*|(?:[\w/]+\/)?release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1],
+        isBranch: written.includes('release-'),
       },
     ];
   });

@@ -22,6 +22,8 @@ export interface Target {
   readonly basis: 'named' | 'nearest' | 'inferred';
   /** Ends a sentence such as "2.27.0, from …". */
   readonly reason: string;
+  /** A release branch, which may have gained patch versions and variables since its last tag. */
+  readonly isBranch?: boolean;
 }
 
 const TELLING_GROUP = /^(kube[-_]node|k8s[-_]cluster|kube-master|calico[-_]rr)$/;
@@ -60,6 +62,7 @@ export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
       b !== undefined &&
       a.reason === b.reason &&
       a.basis === b.basis &&
+      a.isBranch === b.isBranch &&
       sameItems(a.releases, b.releases)),
 );
 
@@ -90,7 +93,7 @@ function pinned(db: Database, folder: string): Target | undefined {
   const place = relativePath(rootOf(db, first.path), first.path);
   if (first.kind !== 'checkout') {
     const versions = pins.flatMap(({ version }) => version ?? []);
-    return versions.length > 0 ? named(versions, place) : undefined;
+    return versions.length > 0 ? { ...named(versions, place), isBranch: pins.some((pin) => pin.isBranch) } : undefined;
   }
   const releases = pins
     .flatMap(({ path }) => db.get(releasesOfCheckout, path))

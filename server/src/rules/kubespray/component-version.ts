@@ -47,15 +47,16 @@ export const componentVersion = kubesprayRule({
 });
 
 function versionFault(context: KubesprayContext, assignment: Assignment, variable: Variable): Fault | undefined {
-  const { release, isStandIn } = context;
+  const { release, target } = context;
   const { name, host } = assignment;
   const node = assignment.node!;
   if (name !== 'kube_version' && !NUMBERED.test(node.text)) return undefined;
   if (name.startsWith('calico_') && (host.get('kube_network_plugin').value ?? 'calico') !== 'calico') return undefined;
   const spelt = spellingOf(node.text, variable);
-  if (!isStandIn) {
+  if (target.basis !== 'nearest') {
     const versions = variable.checksums && listedVersions(context, assignment, variable.checksums);
-    if (versions && !versions.includes(spelt)) return unlistedFault(context, assignment, spelt, versions);
+    if (versions && !versions.includes(spelt) && !(target.isBranch && mayBeBackported(name, spelt, versions)))
+      return unlistedFault(context, assignment, spelt, versions);
     const minimum = minimumFor(assignment);
     const isTooOld =
       typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
@@ -65,6 +66,13 @@ function versionFault(context: KubesprayContext, assignment: Assignment, variabl
       });
   }
   return spelt === node.text ? undefined : spellingFault(context, assignment, variable, spelt);
+}
+
+/** A release branch gains newer versions of any component, but of Kubernetes only patches. */
+function mayBeBackported(name: string, version: string, versions: readonly string[]): boolean {
+  const newestPatch = versions.find((other) => minorVersion(other) === minorVersion(version));
+  const newest = newestPatch ?? (name === 'kube_version' ? undefined : versions[0]);
+  return newest !== undefined && compareVersions(version, newest) > 0;
 }
 
 /** With or without the `v`, as the release writes it. */

@@ -20,8 +20,7 @@ export interface KubesprayContext {
   readonly release: Release;
   readonly cluster: Cluster;
   readonly assignments: readonly Assignment[];
-  /** The release stands in for one that the catalog lacks. */
-  readonly isStandIn: boolean;
+  readonly target: Target;
 }
 
 export interface Fault extends Details {
@@ -54,7 +53,7 @@ export function kubesprayRule({
       const faultsIn: FaultsIn = (release, label = release.label) => {
         const key = `${release.version} ${label}`;
         if (!judged.has(key)) {
-          const context = { ...db.get(contextsOf, inventory).get(release)!, db, isStandIn: target.basis === 'nearest' };
+          const context = { ...db.get(contextsOf, inventory).get(release)!, db, target };
           judged.set(key, byPlace(judge({ ...context, release: { ...release, label } })));
         }
         return judged.get(key)!;
@@ -92,18 +91,24 @@ function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report
   for (const place of places) {
     const faults = releases.map((release) => faultsIn(release).get(place)!);
     const fault = faults.findLast(({ fix }) => fix) ?? faults.at(-1)!;
-    const severity = SEVERITIES[Math.max(...faults.map((each) => SEVERITIES.indexOf(each.severity ?? most)))];
+    // Nothing is known for sure of a release that the catalog lacks.
+    const severities = [basis === 'nearest' ? 'info' : most, ...faults.map((each) => each.severity ?? most)];
+    const severity = SEVERITIES[Math.max(...severities.map((each) => SEVERITIES.indexOf(each)))];
     const holdsInAnyRelease =
       basis === 'inferred' && !faults.some(({ isRoutine }) => isRoutine) && holdsIn(place, knownReleases());
     const isAssumed = basis !== 'named' && !holdsInAnyRelease;
     const isFixedAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
     const { message } =
       holdsInAnyRelease && !fault.quotesRelease ? faultsIn(releases.at(-1)!, 'Kubespray').get(place)! : fault;
-    report(fault.at, isAssumed && severity !== 'info' ? `${message} ${assumptionOf(target)}` : message, {
-      ...fault,
-      severity,
-      uncertain: isAssumed || !isFixedAlike || faults.some(({ uncertain }) => uncertain),
-    });
+    report(
+      fault.at,
+      isAssumed && (severity !== 'info' || basis === 'nearest') ? `${message} ${assumptionOf(target)}` : message,
+      {
+        ...fault,
+        severity,
+        uncertain: isAssumed || !isFixedAlike || faults.some(({ uncertain }) => uncertain),
+      },
+    );
   }
   return new Set(places);
 }

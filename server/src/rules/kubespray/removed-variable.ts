@@ -78,10 +78,10 @@ function goneFault(release: Release, field: Field, lastReader: Release): Fault {
   };
 }
 
-function earlyFault({ release, isStandIn }: KubesprayContext, field: Field, firstReader: Release): Fault {
+function earlyFault({ release, target }: KubesprayContext, field: Field, firstReader: Release): Fault {
   return {
     at: field.key,
-    severity: isStandIn || asksForNothing(field, firstReader) ? 'info' : 'warning',
+    severity: target.isBranch || asksForNothing(field, firstReader) ? 'info' : 'warning',
     message: `${release.label} does not read ${field.name} yet. It comes with ${firstReader.version}.`,
   };
 }

@@ -7,7 +7,7 @@ export const unknownRelease = inventoryRule({
   id: 'kubespray/unknown-release',
   severity: 'info',
   summary: 'The inventory is for a Kubespray release that the catalog does not have.',
-  why: 'A newer release is judged as the nearest known one, with warnings at most and without its checksums. An older one gets only the checks of any inventory. A checkout in the workspace is read directly.',
+  why: 'A newer release is judged as the nearest known one, with notes only and without its checksums. An older one gets only the checks of any inventory. A checkout in the workspace is read directly.',
   example: { settings: { kubesprayVersion: '2.15.0' }, files: { 'inventory.ini': '[«kube-master»]\nnode1\n' } },
   check({ db, inventory, report }) {
     const target = db.get(kubesprayTarget, inventory);
@@ -15,7 +15,7 @@ export const unknownRelease = inventoryRule({
     const at =
       [...inventory.tree.groups.values()].find((group) => group.at)?.at ?? db.get(writtenVariables, inventory)[0]?.key;
     const effect = target.releases[0]
-      ? `It is judged as ${target.releases[0].version}, except for checksums`
+      ? `It is judged as ${target.releases[0].version}, with notes only and except for checksums`
       : "Kubespray's own rules were not checked";
     if (at)
       report(

@@ -4,6 +4,7 @@ import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
 import { always, conditionOf } from '../../ansible/kubespray/conditions';
 import { onSomeHost } from '../../ansible/kubespray/host-view';
 import type { Release } from '../../ansible/kubespray/catalog/release';
+import { sameData } from '../../project/query';
 import { parseAddress } from '../../values/addresses';
 import { addField, combine } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
@@ -77,7 +78,7 @@ function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault
     `${release.label} takes ${listed(shown, 'or', 20)} for ${name}, not ${show(node)}.${history}${advice}`,
     {
       uncertain: conditionOf(name) === undefined,
-      quotesRelease: true,
+      quotesRelease: knownReleases().some(({ variables }) => !sameData(variables.get(name)?.values, values)),
       fix: meant === undefined ? externalising(release, node) : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
     },
   );
