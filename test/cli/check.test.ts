@@ -14,7 +14,7 @@ describe('kubeproof check', () => {
     assert.equal(status, 1);
     assert.match(
       stdout,
-      /^my app\/a.yaml:6:10: error: .* \[schema\/wrong-type\]\n {2}6 \| {3}debug: yes\n {4}\| {10}\^\^\^\n {2}fix: .*\n\nChecked 1 file: 1 error. Fixable: 1 with --fix.\n$/,
+      /^my app\/a.yaml:6:10: error: .* \[schema\/wrong-type\]\n {2}6 \| {3}debug: yes\n {4}\| {10}\^\^\^\n {2}fix: .*\n\nChecked 1 file: 1 error. Fixable: 1 with --fix. Judged 1 of 1 object in full.\n$/,
     );
   });
 
@@ -63,7 +63,7 @@ describe('kubeproof check', () => {
     ['lint', 'unknown command "lint"; see "kubeproof --help"'],
   ]) {
     it(`refuses "${args}" in one line`, () => {
-      const { status, stdout, stderr } = kubeproof(folderWith(), args.split(' '));
+      const { status, stdout, stderr } = kubeproof(folderWith({ 'a.yaml': configMap('a') }), args.split(' '));
       assert.deepEqual([status, stdout, stderr], [2, '', `kubeproof: ${complaint}\n`]);
     });
   }
@@ -90,14 +90,6 @@ describe('kubeproof check', () => {
       encoding: 'utf8',
     });
     assert.match(filesOf(JSON.parse(stdout)).join(' '), /^<pipe \d+> <stdin>$/);
-  });
-
-  it('says so when no manifest comes through the pipe', () => {
-    const gaps = (input) => checkJson(folderWith(), ['-'], { input }).notChecked;
-    assert.deepEqual(gaps('Error: chart not found\n'), [
-      { reason: 'input that holds no manifest', files: ['<stdin>'] },
-    ]);
-    assert.deepEqual([gaps('').length, gaps(faulty()).length], [1, 0]);
   });
 
   it('reports on the files named, but sees their neighbours and the configuration', () => {

@@ -74,7 +74,7 @@ describe('output formats', () => {
     for (const format of ['sarif', 'gitlab', 'junit']) {
       assert.match(
         kubeproof(folder, ['check', '--format', format]).stderr,
-        /^Not checked: .* \(# #\[error\]a.yaml\)\nChecked 1 file: no findings.\n$/,
+        /^Not checked: .* \(# #\[error\]a.yaml\)\nChecked 1 file: no findings. .*\n$/,
       );
     }
   });

@@ -115,7 +115,7 @@ describe('files as people save them', () => {
       chmodSync(join(folder, 'files/shut'), 0o755);
       assert.match(
         chunks.join(''),
-        /a.yaml:7:10[^]*locked.yaml:1:1: warning: .*permission to read it is denied[^]*shut:1:1: warning: .*permission/,
+        /a.yaml:7:10[^]*locked.yaml:1:1: error: .*permission to read it is denied[^]*shut:1:1: error: .*permission/,
       );
     });
   });
@@ -164,7 +164,7 @@ describe('limits, under a 512 MB heap', () => {
       const { findings } = checkJson(folderWith({ 'a.yaml': faulty, 'big.yaml': text }), [], smallHeap);
       assert.deepEqual(
         findings.map(({ file, severity }) => `${file} ${severity}`),
-        ['a.yaml error', 'big.yaml warning'],
+        ['a.yaml error', 'big.yaml error'],
       );
       assert.match(findings[1].message, cause);
     });

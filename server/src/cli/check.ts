@@ -8,10 +8,11 @@ import { diffOfFixes, fixInMemory, writeFixes } from './fix';
 import { FORMATS } from './formats';
 import { closingLines } from './formats/text';
 import { HELM_FLAGS, renderCharts } from './helm';
+import { print } from './output';
 import { withProgress } from './progress';
 import { CheckResult } from './result';
 import { nowFrom, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
-import { openTargets, type Targets } from './targets';
+import { openTargets, refuseEmptyTargets, type Targets } from './targets';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 /** These go into a file, which would leave the job's log empty. */
@@ -41,6 +42,7 @@ export const checkCommand: Command = {
   flags: {
     format: { value: 'NAME', help: FORMAT_NAMES.join(', ') },
     'fail-on': { value: 'LEVEL', help: `The least severity that gives exit status 1: ${THRESHOLDS.join(', ')}` },
+    'fail-on-not-checked': { help: 'Also give exit status 1 if anything is listed as not checked' },
     fix: { help: 'Apply the safe fixes, within the paths given' },
     'unsafe-fixes': { help: 'With --fix, apply guesses too' },
     diff: { help: 'With --fix, show the changes and write nothing' },
@@ -71,13 +73,17 @@ async function check(args: Arguments): Promise<number> {
 
   const baseline = args.value('baseline');
   const everything = () => workspace.allFindings(includes);
+  // A cluster is enough to check, wherever the command runs.
+  refuseEmptyTargets(targets, args.has('cluster') ? targets.streams : [...targets.streams, ...targets.folders]);
+  const statusOf = (result: CheckResult) =>
+    reaches(threshold, result.findings) || (args.has('fail-on-not-checked') && result.notChecked.length > 0) ? 1 : 0;
   const unlisted = (findings: Finding[]) =>
     baseline === undefined ? findings : newFindings(baseline, new CheckResult(targets, findings));
   const fix = () => fixInMemory(targets, operands, args.has('unsafe-fixes'), everything);
   if (args.has('diff')) {
-    const status = exitStatus(unlisted(everything()), threshold);
+    const status = statusOf(new CheckResult(targets, unlisted(everything())));
     const fixes = fix();
-    process.stdout.write(diffOfFixes(targets, fixes));
+    await print(diffOfFixes(targets, fixes));
     process.stderr.write(
       `Would apply ${counted(fixes.applied, 'fix', 'fixes')} to ${counted(fixes.originals.size, 'file')}.\n`,
     );
@@ -91,9 +97,9 @@ async function check(args: Arguments): Promise<number> {
     updateBaseline(baseline, new CheckResult(targets, found), includes);
   const findings = unlisted(found);
   const result = new CheckResult(targets, findings, fixes?.applied, found.length - findings.length);
-  process.stdout.write(FORMATS[format](result));
+  await print(FORMATS[format](result));
   if (REPORT_FILES.includes(format)) process.stderr.write(`${closingLines(result)}\n`);
-  return exitStatus(findings, threshold);
+  return statusOf(result);
 }
 
 async function consultCluster(args: Arguments, { workspace, includes }: Targets): Promise<void> {
@@ -115,9 +121,9 @@ function refuseConflicts(args: Arguments): void {
   }
 }
 
-function exitStatus(findings: readonly Finding[], threshold: Severity | 'never'): number {
-  return threshold !== 'never' &&
+function reaches(threshold: Severity | 'never', findings: readonly Finding[]): boolean {
+  return (
+    threshold !== 'never' &&
     findings.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold))
-    ? 1
-    : 0;
+  );
 }

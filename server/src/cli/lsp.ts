@@ -9,6 +9,7 @@ export const lspCommand: Command = {
   },
   run(args) {
     if (!args.has('stdio')) throw new UsageError('"kubeproof lsp" needs --stdio');
+    process.stdout.on('error', () => process.exit());
     (require('../lsp/server') as typeof import('../lsp/server')).serve();
     return undefined;
   },

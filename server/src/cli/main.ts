@@ -5,6 +5,7 @@ import { messageOf, printable } from '../text/wording';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
 import { lspCommand } from './lsp';
+import { print } from './output';
 import { explainCommand, rulesCommand } from './rules';
 import { schemasCommand } from './schemas';
 
@@ -17,15 +18,15 @@ Usage: kubeproof COMMAND [OPTIONS]
 ${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(10)}${summary}`).join('\n')}
 
 "kubeproof COMMAND --help" lists a command's options; "kubeproof --version" shows the version.
-Exit status: 0 no error, 1 errors found, 2 could not run.`;
+Exit status: 0 no error, 1 errors found, 2 could not run or had nothing to check.`;
 
 async function main([name, ...args]: string[]): Promise<number | undefined> {
   if (name === undefined) throw new UsageError('no command given; see "kubeproof --help"');
-  if (['--version', '-V', 'version'].includes(name)) return print(VERSION);
+  if (['--version', '-V', 'version'].includes(name)) return printLine(VERSION);
   if (['--help', '-h', 'help'].includes(name))
-    return print(args[0] === undefined ? OVERVIEW : usageOf(commandNamed(args[0])));
+    return printLine(args[0] === undefined ? OVERVIEW : usageOf(commandNamed(args[0])));
   const command = commandNamed(name);
-  if (args.includes('--help') || args.includes('-h')) return print(usageOf(command));
+  if (args.includes('--help') || args.includes('-h')) return printLine(usageOf(command));
   return command.run(parseArguments(command, args));
 }
 
@@ -42,19 +43,15 @@ function commandNamed(name: string): Command {
   );
 }
 
-function print(text: string): 0 {
-  process.stdout.write(`${text}\n`);
+async function printLine(text: string): Promise<0> {
+  await print(`${text}\n`);
   return 0;
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => process.exit(process.exitCode));
-
 main(process.argv.slice(2)).then(
   (status) => {
-    process.exitCode = status;
     // Leaving once the output is out spares the wait for V8 to finish compiling and to free the heap.
-    if (status !== undefined) process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+    if (status !== undefined) process.stderr.write('', () => process.exit(status));
   },
   (error: unknown) => {
     const isExpected = error instanceof UsageError;

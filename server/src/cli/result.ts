@@ -36,16 +36,21 @@ export class CheckResult {
   ) {}
 
   get fileCount(): number {
-    return [...this.targets.workspace.files].filter(this.targets.includes).length;
+    return this.files.length;
+  }
+
+  get objectCounts(): { objects: number; inFull: number } {
+    return this.targets.workspace.objectCounts(this.files);
+  }
+
+  private get files(): string[] {
+    return [...this.targets.workspace.files].filter(this.targets.includes);
   }
 
   get notChecked(): { reason: string; files: string[] }[] {
-    const { workspace, disk, includes, nameOf, streams } = this.targets;
-    // A renderer that fails leaves the pipe empty, which must not look like a pass.
-    const barren = streams.filter((path) => kubernetesDocuments(workspace.db, path).length === 0);
+    const { workspace, disk, includes, nameOf } = this.targets;
     const gaps = new Map([
       ...workspace.notChecked(),
-      ['input that holds no manifest', barren],
       [
         'links that lead nowhere, or outside the folders that may be read',
         [...disk.unfollowedLinks].filter(kindByName),

@@ -3,15 +3,16 @@ import { unknownRuleMessage } from '../rules/shared/rule-names';
 import { rulePage } from '../rules/shared/rule-pages';
 import type { RuleInfo } from '../rules/rule';
 import { UsageError, type Command } from './command';
+import { print } from './output';
 
 export const rulesCommand: Command = {
   name: 'rules',
   summary: 'List the rules.',
   flags: { format: { value: 'NAME', help: 'text, json' } },
-  run(args) {
+  async run(args) {
     const rules = allRules.toSorted((a, b) => (a.id < b.id ? -1 : 1));
     const format = args.choice('format', ['text', 'json']) === 'json' ? asJson : asTable;
-    process.stdout.write(`${format(rules)}\n`);
+    await print(`${format(rules)}\n`);
     return 0;
   },
 };
@@ -21,13 +22,13 @@ export const explainCommand: Command = {
   operands: 'RULE',
   summary: 'Show what a rule finds, why, and an example.',
   flags: {},
-  run({ operands }) {
+  async run({ operands }) {
     const [id] = operands;
     if (id === undefined || operands.length > 1)
       throw new UsageError('"kubeproof explain" takes one rule id; "kubeproof rules" lists them');
     const rule = allRules.find((candidate) => candidate.id === id);
     if (!rule) throw new UsageError(unknownRuleMessage(id, allRules) ?? `"${id}" names more than one rule`);
-    process.stdout.write(rulePage(rule));
+    await print(rulePage(rule));
     return 0;
   },
 };

@@ -6,6 +6,7 @@ import { joinPath, relativePath } from '../project/paths';
 import { counted, messageOf, printable } from '../text/wording';
 import { CONNECTION_FLAGS, withClusterOf } from './cluster-flags';
 import { UsageError, type Command } from './command';
+import { print } from './output';
 
 export const schemasCommand: Command = {
   name: 'schemas',
@@ -26,7 +27,7 @@ export const schemasCommand: Command = {
     }
     const release = pulled.kubernetesVersion === undefined ? '' : ` of Kubernetes ${pulled.kubernetesVersion}`;
     const saved = `Saved ${counted(pulled.types.size, 'API version')} and ${counted(pulled.definitions.size, 'CRD')}${release} in ${name}.`;
-    process.stdout.write(
+    await print(
       [...pulled.notChecked.map((reason) => `Not saved: ${reason}`), saved]
         .map((line) => `${printable(line)}\n`)
         .join(''),

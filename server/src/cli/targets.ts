@@ -1,5 +1,7 @@
 // From the paths on the command line to a workspace: what is reported on, and which neighbours it can see.
 import { readFileSync, statSync, type Stats } from 'node:fs';
+import { inventorySource } from '../ansible/inventory/sources';
+import { isRecognised } from '../engine/recognition';
 import { Workspace, type WorkspaceOptions } from '../engine/workspace';
 import { discoverFiles, repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
@@ -10,6 +12,7 @@ import { CONFIG_FILE_NAME } from '../project/config-file';
 import { kindByName } from '../project/documents';
 import { CLUSTER_FOLDER } from '../project/files';
 import { baseName, folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../project/paths';
+import { printable } from '../text/wording';
 import { UsageError } from './command';
 
 const STANDARD_INPUT = '<stdin>';
@@ -26,6 +29,8 @@ export interface Targets {
   readonly nameInRepository: (path: string) => string;
   /** The paths that stand for standard input and for pipes. */
   readonly streams: readonly string[];
+  /** The folders that were named. */
+  readonly folders: readonly string[];
 }
 
 interface Target {
@@ -35,7 +40,8 @@ interface Target {
   readonly root: string;
 }
 
-export function openTargets(operands: readonly string[], options: Omit<WorkspaceOptions, 'reader' | 'roots'>): Targets {
+export function openTargets(given: readonly string[], options: Omit<WorkspaceOptions, 'reader' | 'roots'>): Targets {
+  const operands = withoutDeletedFiles(given);
   const here = enginePath('.');
   const top = repositoryOf(here) ?? here;
   const streams = [...new Set(operands.filter(isStream))];
@@ -55,6 +61,15 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
     add(repository ? discoverFiles(disk, repository) : filesBeside(disk, path));
   }
   const named = new Set(targets.map(({ path }) => path));
+  // Ansible reads the variables that lie beside the inventory that it is given.
+  for (const { path, isFolder, root } of targets) {
+    if (isFolder || !workspace.db.get(inventorySource, path)) continue;
+    for (const name of ['group_vars', 'host_vars'])
+      for (const file of discoverFiles(disk, root, joinPath(folderOf(path), name), true)) {
+        add([file]);
+        named.add(file);
+      }
+  }
   const streamPaths = streams.map((operand) => {
     const isStandardInput = STANDARD_INPUT_NAMES.includes(operand);
     const path = joinPath(here, isStandardInput ? STANDARD_INPUT : `<pipe ${baseName(enginePath(operand))}>`);
@@ -68,16 +83,51 @@ export function openTargets(operands: readonly string[], options: Omit<Workspace
     add([file]);
     named.add(file);
   }
-  const folders = targets.filter(({ isFolder }) => isFolder);
+  const folders = targets.filter(({ isFolder }) => isFolder).map(({ path }) => path);
   return {
     workspace,
     disk,
     includes: (path) =>
-      named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder.path, path)),
+      named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder, path)),
     nameOf: (path) => nameInCluster(path) ?? relativePath(here, path),
     nameInRepository: (path) => nameInCluster(path) ?? relativePath(streamPaths.includes(path) ? here : top, path),
     streams: streamPaths,
+    folders,
   };
+}
+
+/** A renderer that failed, or a wrong path, must not look like a pass. */
+export function refuseEmptyTargets({ workspace, nameOf, streams }: Targets, paths: readonly string[]): void {
+  const files = [...workspace.files];
+  const counts = (file: string) => isRecognised(workspace.db, file) || workspace.findingsIn(file).length > 0;
+  const empty = paths.find((path) => !files.some((file) => isWithin(path, file) && counts(file)));
+  if (empty === undefined) return;
+  if (!streams.includes(empty))
+    throw new UsageError(
+      `nothing to check: ${nameOf(empty) || 'this folder'} holds no manifest, chart, kubeconfig or inventory, or only ignored ones`,
+    );
+  const what = workspace.textOf(empty)?.trim() ? 'holds no manifest' : 'is empty';
+  throw new UsageError(`nothing to check: ${nameOf(empty)} ${what}; did the command before it fail?`);
+}
+
+/** A list of changed files also names those that the change deleted. A missing folder is rather a slip. */
+function withoutDeletedFiles(operands: readonly string[]): readonly string[] {
+  const missing = operands.filter((operand) => !STANDARD_INPUT_NAMES.includes(operand) && isAbsent(operand));
+  const others = operands.filter((operand) => !missing.includes(operand));
+  if (missing.length === 0 || others.length === 0) return operands;
+  const areFiles = others.every((operand) => !isStream(operand) && statsOf(operand).isFile());
+  const isFileName = (operand: string) => /^[^*]*[^*/]$/.test(operand) && (areFiles || /\.\w+$/.test(operand));
+  if (!missing.every(isFileName)) return [...missing.filter((operand) => !isFileName(operand)), ...others];
+  for (const operand of missing) process.stderr.write(`kubeproof: ${printable(operand)}: no such file; passed over\n`);
+  return others;
+}
+
+function isAbsent(operand: string): boolean {
+  try {
+    return !statSync(operand, { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
 }
 
 /** Standard input, or a pipe such as the shell makes for `<(helm template .)`. It can be read only once. */

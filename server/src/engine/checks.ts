@@ -1,6 +1,7 @@
 // Which rules run on what. Each subject is a query of its own, so an edit reruns only the subjects that read it.
 import { roleOf, type DocumentRole } from '../kubernetes/classify';
 import { scopeWithCluster } from '../kubernetes/cluster/cluster-scope';
+import { headerlessDocumentsFrom } from '../deploy/scopes/headerless';
 import { documentsFrom, placementsFrom } from '../deploy/scopes/placements';
 import type { Placement } from '../kubernetes/scope/scope';
 import { CONFIG_FILE_NAME } from '../project/config-file';
@@ -40,43 +41,46 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
       outcomes.push(
         document.source.file === path ? db.getOnce(checkDocument, document) : db.get(checkDocument, document),
       );
+    for (const document of headerlessDocumentsFrom(db, path)) outcomes.push(runOnDocument(db, document, 'headerless'));
     for (const placement of placementsFrom(db, path)) outcomes.push(db.getOnce(checkPlacement, placement));
     outcomes.push(new RuleRunner(db, path).run(rules.forFile(fileKind(db, path)), () => topOf(path)));
     return joinOutcomes(outcomes);
   } catch (error) {
-    return aboutFile(db, path, ruleFailed, `This file could not be checked: ${messageOf(error)}`);
+    const outcome = aboutFile(db, path, ruleFailed, `This file could not be checked: ${messageOf(error)}`);
+    return { ...outcome, notChecked: ['files on which Kubeproof failed'] };
   }
 });
 
-const checkDocument = defineQuery('check a document', (db, document: YamlDocument) => {
-  const runner = new DocumentRunner(db, document);
+const checkDocument = defineQuery('check a document', (db, document: YamlDocument) =>
+  runOnDocument(db, document, roleOf(document)),
+);
+
+function runOnDocument(db: Database, document: YamlDocument, role: DocumentRole): Outcome {
   const rules = db.read(ruleSet);
-  return runner.run(
-    (isSound(document) ? rules.forDocument : rules.forUnsoundDocument)(runner.role),
+  return new DocumentRunner(db, document, role).run(
+    (isSound(document) ? rules.forDocument : rules.forUnsoundDocument)(role),
     () => document.root?.focus ?? document.source.span(0, 0),
   );
-});
+}
 
-const checkPlacement = defineQuery('check an object in a scope', (db, placement: Placement) => {
+const checkPlacement = defineQuery('check an object in a scope', (db, placement: Placement): Outcome => {
   const { resource } = placement;
-  if (resource.isUnreadable) return NOTHING;
+  if (resource.isUnreadable) return { ...NOTHING, objects: 1 };
   const rules = db.read(ruleSet);
   const selection = (placement.isFragment ? rules.forFragment : rules.forResource)(resource.kind ?? '');
-  return new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db))).run(
-    selection,
-    () => resource.location,
-  );
+  const runner = new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db)));
+  const { reports, notChecked } = runner.run(selection, () => resource.location);
+  const isInFull = !placement.isFragment && runner.schema !== undefined && notChecked.length === 0;
+  return { reports, notChecked, objects: 1, objectsInFull: isInFull ? 1 : 0 };
 });
 
 class DocumentRunner extends RuleRunner implements DocumentContext {
-  readonly role: DocumentRole;
-
   constructor(
     db: Database,
     readonly document: YamlDocument,
+    readonly role: DocumentRole,
   ) {
     super(db, document.source.file);
-    this.role = roleOf(document);
   }
 }
 

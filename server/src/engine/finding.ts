@@ -20,6 +20,10 @@ export interface Report {
 export interface Outcome {
   readonly reports: readonly Report[];
   readonly notChecked: readonly string[];
+  /** An object counts once for each scope. */
+  readonly objects?: number;
+  /** Those that were whole, had a schema, and left nothing not checked. */
+  readonly objectsInFull?: number;
 }
 
 export const NOTHING: Outcome = { reports: [], notChecked: [] };
@@ -27,7 +31,12 @@ export const NOTHING: Outcome = { reports: [], notChecked: [] };
 export function joinOutcomes(outcomes: readonly Outcome[]): Outcome {
   const some = outcomes.filter((outcome) => outcome !== NOTHING);
   if (some.length <= 1) return some[0] ?? NOTHING;
-  return { reports: some.flatMap(({ reports }) => reports), notChecked: some.flatMap(({ notChecked }) => notChecked) };
+  return {
+    reports: some.flatMap(({ reports }) => reports),
+    notChecked: some.flatMap(({ notChecked }) => notChecked),
+    objects: some.reduce((sum, { objects = 0 }) => sum + objects, 0),
+    objectsInFull: some.reduce((sum, { objectsInFull = 0 }) => sum + objectsInFull, 0),
+  };
 }
 
 /** A finding as adapters get it: placed in the current text, merged over scopes and redacted. */

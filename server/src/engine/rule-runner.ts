@@ -87,6 +87,7 @@ export class RuleRunner implements RuleContext {
         else unmet = when;
       } catch (error) {
         this.rule = ruleFailed;
+        this.notChecked(`${rule.id}, which failed`);
         this.report(subject(), `The rule ${rule.id} failed here and was skipped: ${messageOf(error)}`);
       }
     }

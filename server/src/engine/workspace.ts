@@ -157,6 +157,17 @@ export class Workspace {
     return this.store.notChecked();
   }
 
+  /** How many objects were judged on behalf of some files, and how many of them in full. */
+  objectCounts(files: Iterable<string>): { objects: number; inFull: number } {
+    const counts = { objects: 0, inFull: 0 };
+    for (const file of files) {
+      const { objects = 0, objectsInFull = 0 } = this.store.outcomeOf(file);
+      counts.objects += objects;
+      counts.inFull += objectsInFull;
+    }
+    return counts;
+  }
+
   /** The files whose findings may have changed or moved since the last call. */
   takeChangedFiles(): string[] {
     const moved =

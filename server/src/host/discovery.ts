@@ -36,7 +36,8 @@ export function* discoverFiles(disk: Disk, root: string, only = root, isNamed = 
     }
     const holdsKept = entries.some(({ name }) => KEPT_THOUGH_IGNORED.test(name));
     const isKept = withinKept || (holdsKept && depthInIgnored > 0);
-    const ignoreFiles = withOwnIgnoreFile(disk, folder, entries, inherited);
+    const allIgnoreFiles = withOwnIgnoreFile(disk, folder, entries, inherited);
+    const ignoreFiles = isNamed && folder === only && isCovered(allIgnoreFiles, folder) ? [] : allIgnoreFiles;
     for (const { name, isFolder, isLink } of entries) {
       const path = `${folder === '/' ? '' : folder}/${name}`;
       const leadsToOnly = isWithin(path, only);
@@ -46,10 +47,9 @@ export function* discoverFiles(disk: Disk, root: string, only = root, isNamed = 
       if (!isFolder) {
         if (!isHidden && kindByName(path) && !(isLink && isFoundElsewhere(path))) yield path;
       } else if ((isNamed && leadsToOnly) || (!NEVER_ENTERED.has(name) && !(isLink && isFoundElsewhere(path)))) {
-        const isNamedAndIgnored = isNamed && path === only && isIgnored(ignoreFiles, path, true);
         const keepsAll = isKept || (holdsKept && belongsToKept(name, true));
         if (!isHidden || depthInIgnored < DEEPEST_LOOK_INTO_IGNORED)
-          yield* walk(path, isNamedAndIgnored ? [] : ignoreFiles, isHidden ? depthInIgnored + 1 : 0, keepsAll);
+          yield* walk(path, ignoreFiles, isHidden ? depthInIgnored + 1 : 0, keepsAll);
       }
     }
   }
@@ -91,6 +91,11 @@ function withOwnIgnoreFile(
   return typeof text === 'string'
     ? [{ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...inherited]
     : inherited;
+}
+
+/** Whether any manifest in a folder would be ignored. At a repository's top, that is the start of a list of exceptions. */
+function isCovered(ignoreFiles: readonly IgnoreFile[], folder: string): boolean {
+  return isIgnored(ignoreFiles, `${folder}/-.yaml`, false) && repositoryOf(folder) !== folder;
 }
 
 /** The nearest .gitignore that has an opinion decides. */

@@ -4,15 +4,28 @@ import { entryIn, textOf } from '../project/files';
 import { folderOf } from '../project/paths';
 import { builtInKindsNamed } from '../schema/pack';
 import { remember } from '../util/memo';
-import type { Node } from '../text/tree';
+import type { Field, Node } from '../text/tree';
 import type { YamlDocument } from '../text/yaml/document';
 
-/** Which program reads a document. `other` is some other tool's, and gets no finding. */
-export type DocumentRole = 'manifest' | 'kustomization' | 'kubeconfig' | 'install-config' | 'kubeadm' | 'other';
+/**
+ * Which program reads a document. `other` is some other tool's, and gets no finding.
+ * `headerless` is one that only its neighbours, or a kustomization, show to be meant for kubectl.
+ */
+export type DocumentRole =
+  | 'manifest'
+  | 'headerless'
+  | 'kustomization'
+  | 'kubeconfig'
+  | 'install-config'
+  | 'kubeadm'
+  | 'other';
 
 const KUSTOMIZATION_FILE = /\/(kustomization\.ya?ml|Kustomization)$/;
 const VALUES_FILE = /[/._-]values([._-][^/]*|\/[^/]*)$/;
 const KUBEADM_GROUPS = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
+const TRACE_OF_HEADER = /api_?version["']?\s*:|kind"?: *["']?[A-Z]|^(metadata|clusters)\s*:/im;
+/** A custom resource's group. Its versions may have any name. */
+const DOTTED_GROUP = /^[a-z][a-z\d.-]{0,200}\.[a-z]{2,}\b/;
 const API_VERSION = /^([a-z\d.-]+\/)?v\d+((alpha|beta)\d+)?$/i;
 /** Files in the manner of manifests that are never sent to a cluster. */
 const TOOL_CONFIG_GROUPS = [
@@ -25,8 +38,7 @@ const TOOL_CONFIG_GROUPS = [
 /** The documents of a file that may be meant for Kubernetes' tools. Files that cannot be are not even parsed. */
 export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
   if (fileKind(db, path) !== 'data' || isValuesFile(db, path)) return [];
-  const isWorthParsing =
-    KUSTOMIZATION_FILE.test(path) || /api_?version["']?\s*:|kind"?: *["']?[A-Z]/i.test(textOf(db, path) ?? '');
+  const isWorthParsing = KUSTOMIZATION_FILE.test(path) || TRACE_OF_HEADER.test(textOf(db, path) ?? '');
   return isWorthParsing ? db.get(yamlDocuments, path) : [];
 }
 
@@ -45,21 +57,34 @@ export function roleOf({ root, source, problems }: YamlDocument): DocumentRole {
   const role = root ? roleOfTree(root) : 'other';
   if (role !== 'other' || problems.length === 0) return role;
   const written = (key: string) =>
-    new RegExp(`^(?:${key}|[ {\t]*"${key}"): *["']?([\\w./-]+)`, 'm').exec(source.text)?.[1];
+    new RegExp(`^(?:${key}|[ {\t]*"${key}")\\s*:[^\\S\\r\\n]*["']?([\\w./-]+)`, 'im').exec(source.text)?.[1];
+  if (/^clusters\s*:/m.test(source.text) && /^\s*-?\s*cluster\s*:\s*$/m.test(source.text)) return 'kubeconfig';
   return roleOfHeader(written('apiVersion'), written('kind'), (key) =>
-    new RegExp(`^[ \t]*"?${key}"?:`, 'm').test(source.text),
+    new RegExp(`^[ \t]*"?${key}"?\\s*:`, 'm').test(source.text),
   );
 }
 
 export function roleOfTree(root: Node): DocumentRole {
-  return roleOfHeader(root.get('apiVersion')?.text, root.get('kind')?.text, (key) => root.field(key) !== undefined);
+  // kubectl takes a kubeconfig without any header.
+  if (root.field('clusters')?.items.some((entry) => entry.at('cluster', 'server'))) return 'kubeconfig';
+  return roleOfHeader(
+    headerField(root, 'apiVersion')?.text || undefined,
+    headerField(root, 'kind')?.text || undefined,
+    (key) => headerField(root, key) !== undefined,
+  );
+}
+
+/** A top-level field, also if it is spelt as `ApiVersion` or `api_version`. */
+export function headerField(root: Node, name: string): Field | undefined {
+  const wanted = name.toLowerCase();
+  return root.field(name) ?? root.fields.find((field) => field.name.replace(/[\s_-]/g, '').toLowerCase() === wanted);
 }
 
 const roleOfApiVersion = remember((apiVersion): DocumentRole | 'malformed' => {
-  if (!API_VERSION.test(apiVersion)) return 'malformed';
   if (apiVersion.startsWith('kustomize.config.k8s.io/')) return 'kustomization';
   if (KUBEADM_GROUPS.test(apiVersion)) return 'kubeadm';
-  return TOOL_CONFIG_GROUPS.some((groups) => groups.test(apiVersion)) ? 'other' : 'manifest';
+  if (TOOL_CONFIG_GROUPS.some((groups) => groups.test(apiVersion))) return 'other';
+  return API_VERSION.test(apiVersion) || DOTTED_GROUP.test(apiVersion) ? 'manifest' : 'malformed';
 });
 
 function roleOfHeader(
@@ -68,11 +93,8 @@ function roleOfHeader(
   has: (key: string) => boolean,
 ): DocumentRole {
   const role = roleOfApiVersion(apiVersion ?? '');
-  if (role === 'malformed') {
-    const lacksOnlyItsVersion =
-      !apiVersion?.includes('/') && kind !== undefined && builtInKindsNamed(kind).length > 0 && has('metadata');
-    return lacksOnlyItsVersion ? 'manifest' : 'other';
-  }
+  if (role === 'malformed')
+    return kind !== undefined && builtInKindsNamed(kind).length > 0 && has('metadata') ? 'manifest' : 'other';
   if (role !== 'manifest') return role;
   if (apiVersion === 'v1' && (kind === 'Config' || (kind === undefined && has('clusters') && has('contexts'))))
     return 'kubeconfig';

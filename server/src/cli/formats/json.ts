@@ -14,8 +14,11 @@ export function formatJson(result: CheckResult): string {
     kubectlCommand: result.commandFor(finding),
     scopes: finding.scopes,
   }));
+  const { objects, inFull } = result.objectCounts;
   const summary = {
     files: result.fileCount,
+    objects,
+    objectsJudgedInFull: inFull,
     fixesApplied: result.fixesApplied,
     baselined: result.baselined,
     cluster: result.cluster,

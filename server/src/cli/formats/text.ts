@@ -23,11 +23,13 @@ export function closingLines(result: CheckResult): string {
     paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`)),
   );
   const live = cluster ? ` and ${counted(cluster.objects, 'object')} of ${printable(quote(cluster.context))}` : '';
+  const { objects, inFull } = result.objectCounts;
   const sentences = [
     `Checked ${counted(result.fileCount, 'file')}${live}: ${tally(findings)}.`,
     baselined > 0 && `${baselined} more in the baseline.`,
     fixesApplied > 0 && `Applied ${counted(fixesApplied, 'fix', 'fixes')}.`,
     whatIsFixable(findings),
+    objects > 0 && `Judged ${inFull} of ${counted(objects, 'object')} in full.`,
   ];
   // GitHub's runner obeys `##[command]` anywhere in a line of the log.
   return [...gaps, sentences.filter(Boolean).join(' ')].join('\n').replaceAll('##[', '# #[');

@@ -33,9 +33,16 @@ export function placementsFrom(db: Database, path: string): readonly Placement[]
 
 /** A file's documents and those of the files that it builds, which the search for files may have passed over as ignored. */
 export function documentsFrom(db: Database, path: string): readonly YamlDocument[] {
-  const own = kubernetesDocuments(db, path);
+  const listed = filesListedFrom(db, path);
+  return listed.length === 0
+    ? kubernetesDocuments(db, path)
+    : [path, ...listed].flatMap((file) => kubernetesDocuments(db, file));
+}
+
+/** The kustomizations and resource files that go into the builds at a file. */
+export function filesListedFrom(db: Database, path: string): readonly string[] {
   const deployments = deploymentsAt(db, path);
-  if (deployments.length === 0) return own;
+  if (deployments.length === 0) return [];
   const files = new Set([path]);
   for (const file of files) {
     const builds = (file === path ? deployments : isKustomizationFile(file) ? [file] : []).map((id) =>
@@ -45,7 +52,7 @@ export function documentsFrom(db: Database, path: string): readonly YamlDocument
       if (found.is === 'kustomization' || (found.is === 'file' && expects === 'either')) files.add(found.path);
     }
   }
-  return [...files].flatMap((file) => kubernetesDocuments(db, file));
+  return [...files].slice(1);
 }
 
 /** The names of the scopes that a file's text ends up in. A fix is safe only if it is right in all of them. */

@@ -2,7 +2,7 @@ import { documentRule } from '../rule';
 
 export const limit = documentRule({
   id: 'kubeproof/limit',
-  severity: 'warning',
+  severity: 'error',
   summary: 'A document is past one of the limits on size, nesting or aliases, and was not checked.',
   why: 'The limits keep a hostile or runaway file from stalling the editor. They lie well above real use. The other documents are still checked.',
   example: {

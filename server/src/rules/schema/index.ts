@@ -2,6 +2,7 @@ import { hasFaults } from '../api/verdict';
 import { onlyWhen } from '../rule';
 import { enumValue } from './enum-value';
 import { malformedList } from './malformed-list';
+import { missingHeader } from './missing-header';
 import { missingKind } from './missing-kind';
 import { requiredField } from './required-field';
 import { unknownField } from './unknown-field';
@@ -10,6 +11,7 @@ import { wrongType } from './wrong-type';
 
 export const schemaRules = [
   malformedList,
+  missingHeader,
   missingKind,
   unknownKind,
   unknownField,

@@ -1,4 +1,5 @@
-import { isBuiltInGroup, preferredVersion } from '../../kubernetes/api/built-in-groups';
+import { groupOf, isBuiltInGroup, preferredVersion } from '../../kubernetes/api/built-in-groups';
+import { headerField } from '../../kubernetes/classify';
 import { builtInKindsNamed } from '../../schema/pack';
 import { addField, renameKey, replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
@@ -23,38 +24,45 @@ export const missingKind = resourceRule({
     },
   },
   check(context) {
-    const { root, apiVersion, kind, group } = context.resource;
+    const { root, apiVersion, kind } = context.resource;
     if ((apiVersion && kind) || root.fields.some((field) => field.hasUnknownName)) return;
-    if (kind && builtInKindsNamed(kind).length > 0)
-      reportMissing(context, 'apiVersion', preferredVersion(kind, context.release.version)?.apiVersion);
-    else if (apiVersion && (group ? isBuiltInGroup(group) : apiVersion === 'v1' && isObjectLike(root)))
-      reportMissing(context, 'kind', undefined);
+    const [meantVersion, meantKind] = ['apiVersion', 'kind'].map((name) => headerField(root, name)?.string);
+    const isBuiltIn = meantKind !== undefined && builtInKindsNamed(meantKind).length > 0;
+    if (!isBuiltIn && !isObjectLike(root, meantVersion, meantKind)) return;
+    const subject = meantKind ? `This ${meantKind}` : `This object of ${quote(meantVersion!)}`;
+    const served = isBuiltIn ? preferredVersion(meantKind, context.release.version) : undefined;
+    if (!apiVersion) reportMissing(context, subject, 'apiVersion', served?.apiVersion);
+    if (!kind) reportMissing(context, subject, 'kind', undefined);
   },
 });
 
 /** Many tools' files start with `apiVersion: v1`, so the rest must look like an object's too. */
-function isObjectLike(root: Node): boolean {
-  return root.at('metadata', 'name') !== undefined || root.at('metadata', 'generateName') !== undefined;
+function isObjectLike(root: Node, apiVersion: string | undefined, kind: string | undefined): boolean {
+  if (!apiVersion) return false;
+  const group = groupOf(apiVersion);
+  if (group && isBuiltInGroup(group)) return true;
+  const isNamed = root.at('metadata', 'name') !== undefined || root.at('metadata', 'generateName') !== undefined;
+  return isNamed && (apiVersion === 'v1' || (group.includes('.') && (kind !== undefined || !!root.get('spec'))));
 }
 
 function reportMissing(
-  { resource: { root, apiVersion, kind }, report }: ResourceContext,
+  { resource: { root }, report }: ResourceContext,
+  subject: string,
   name: string,
   value: string | undefined,
 ): void {
   const field = root.field(name);
   if (field?.isUnknown) return;
-  const subject = kind ? `This ${kind}` : `This object of ${quote(apiVersion!)}`;
   if (field) {
     const fix = value === undefined ? undefined : unsafeFix(`Set it to ${value}`, replaceValue(field, value));
     return report(field, `${subject} needs a name as its ${name}, not ${show(field)} (${name} not set).`, { fix });
   }
-  const slip = root.fields.find((other) => closest(other.name, [name]) && other.string);
+  const slip = headerField(root, name) ?? root.fields.find((other) => closest(other.name, [name]) && other.string);
   if (slip) {
     const fix = unsafeFix(`Change to "${name}"`, renameKey(slip, name));
     return report(slip.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, { fix });
   }
-  const other = root.get(kind ? 'kind' : 'apiVersion')!;
+  const other = headerField(root, name === 'kind' ? 'apiVersion' : 'kind')!;
   const fix =
     value === undefined ? undefined : unsafeFix(`Add apiVersion: ${value}`, addField(root, name, value, other));
   report(other, `${subject} has no "${name}" (${name} not set).`, { fix });

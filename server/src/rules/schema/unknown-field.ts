@@ -1,7 +1,7 @@
 import { leftover } from '../../kubernetes/migrations/leftovers';
 import type { TargetRelease } from '../../kubernetes/api/release';
 import type { Resource } from '../../kubernetes/resource';
-import { builtInKindsNamed, builtInType, releasesWithField } from '../../schema/pack';
+import { builtInKindsNamed, builtInType, knownReleases, releasesWithField } from '../../schema/pack';
 import { fieldSchema } from '../../schema/schema';
 import { nameOf } from '../../schema/walk';
 import { moveField, renameKey } from '../../text/edit/edits';
@@ -19,7 +19,8 @@ export const unknownField = resourceRule({
   summary: 'An object has a field that its kind does not have.',
   why:
     '`kubectl apply` refuses the object; laxer tools drop the field, and the setting silently has no effect. ' +
-    'The usual causes are a typo and wrong indentation.',
+    'The usual causes are a typo and wrong indentation. With no release set, it is a warning where a newer release ' +
+    'could have the field, that is, in a type that has gained one in the releases that Kubeproof knows.',
   prevents: ['strict decoding error: unknown field', 'field not declared in schema'],
   fixes: 'unsafe',
   acceptsFragments: true,
@@ -42,7 +43,8 @@ export const unknownField = resourceRule({
       const { field } = stray;
       const history = historyOf(stray, release);
       const [advice, fix] = history ? [history] : (bestRemedy(stray, context) ?? []);
-      const isInDoubt = release.isAssumed && (history !== undefined || advice === undefined);
+      const isInDoubt =
+        release.isAssumed && (history !== undefined || (advice === undefined && mayBeNewer(stray, release)));
       const message = unknownFieldIn(stray, resource) + (advice ?? '') + (isInDoubt ? doubtAbout(release) : '');
       // kubectl apply drops a key with no value before the server sees it.
       report(field.key, message, { fix, uncertain: isInDoubt || field.isNull });
@@ -52,6 +54,13 @@ export const unknownField = resourceRule({
 
 export function unknownFieldIn({ field, site }: StrayField, { kind }: Resource): string {
   return `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : kind}.`;
+}
+
+/** A release that we do not know may have any field if the user chose it, and else those of types that still grow. */
+function mayBeNewer({ site: { schema } }: StrayField, { chosen }: TargetRelease): boolean {
+  if (chosen !== undefined || schema.name === undefined || /alpha|beta/.test(schema.name)) return true;
+  const [oldest] = knownReleases();
+  return Object.keys(schema.fields ?? {}).some((field) => releasesWithField(schema.name!, field)[0] !== oldest);
 }
 
 /** For a field that other releases have. */

@@ -41,9 +41,18 @@ export const unknownKind = resourceRule({
     )
       return;
     if (builtInKindsNamed(kind).length > 0) reportVersion(context, apiVersion, kind, group);
+    else if (!/^([^/]+\/[^/]+|[^/.]+)$/.test(apiVersion)) reportForm(context);
     else if (isBuiltInGroup(group)) reportKind(context, apiVersion, kind);
   },
 });
+
+function reportForm({ resource, report }: ResourceContext): void {
+  const at = resource.root.get('apiVersion')!;
+  report(
+    at,
+    `An apiVersion is a group and a version with one "/" between them, not ${show(at)} (no matches for kind).`,
+  );
+}
 
 function reportVersion(
   { resource, release, report }: ResourceContext,

@@ -30,9 +30,14 @@ export const syntax = documentRule({
     },
   },
   acceptsUnsound: true,
-  check({ document, report, notChecked }) {
+  check({ document, role, report, notChecked }) {
     if (document.isTemplate) notChecked('documents with template logic');
-    reportSyntax(document, report);
+    const { source, problems } = document;
+    const end = source.text.trimEnd().length;
+    // Such a file may be a single open bracket, and the parser gives up on the empty line after it.
+    if (role === 'headerless' && problems[0] && !problems[0].isLimit && problems[0].at.start >= end)
+      report(source.span(end - 1, end), `${withoutQuotedInput(problems[0].message)}.`);
+    else reportSyntax(document, report);
   },
 });
 

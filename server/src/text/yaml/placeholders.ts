@@ -7,6 +7,8 @@ const COMMENTED_LOGIC = /^[ \t]*# ?\{[{%]-? *else\b/m;
 const OPTIONAL_FIELD = /^[ \t]*\$\{[^}\n]{1,2000}: /m;
 const LOGIC =
   /^[ \t]*(\{[{%#]|<%|(\$\{[^}\n]+\}|\$[A-Za-z_]\w*)+[ \t]*\r?$|%\{)|\{\{-? *(if|range|with|end|else)\b|\{%-? *(if|for)\b/m;
+const BLOCK_SCALAR_HEADER = /[:-] +[|>][\d+-]{0,2}\s*(#.*)?$/;
+const QUOTED_VALUE_OR_COMMENT = /(?<=[:-] )("([^"\\\n]|\\.)*"|'([^'\n]|'')*')(?=[ \t]*\r?$)|^[ \t]*#.*/gm;
 
 /** The text with each placeholder turned into a word of the same length. */
 export function maskPlaceholders(text: string): string {
@@ -20,11 +22,25 @@ export function hasBracedWord(text: string): boolean {
 
 /** Whether a template adds or drops whole lines. */
 export function hasTemplateLogic(text: string): boolean {
-  return LOGIC.test(text);
+  return LOGIC.test(text) && LOGIC.test(withoutBlockScalars(text).replace(QUOTED_VALUE_OR_COMMENT, ''));
 }
 
 /** Whether a template decides which lines exist although its text is well-formed YAML. */
 export function hasWellFormedLogic(text: string): boolean {
-  if (text.includes('${') && OPTIONAL_FIELD.test(text)) return true;
-  return text.includes('#') && (YTT_ANNOTATION.test(text) || COMMENTED_LOGIC.test(text));
+  const hasLogic = (part: string) =>
+    (part.includes('${') && OPTIONAL_FIELD.test(part)) ||
+    (part.includes('#') && (YTT_ANNOTATION.test(part) || COMMENTED_LOGIC.test(part)));
+  return hasLogic(text) && hasLogic(withoutBlockScalars(text));
+}
+
+/** A template within a string, such as Vault's or Alertmanager's, is for the program that reads the string. */
+function withoutBlockScalars(text: string): string {
+  let keyColumn = Infinity;
+  const isOutside = (line: string) => {
+    const column = line.search(/\S/);
+    if (column < 0 || column > keyColumn) return false;
+    keyColumn = BLOCK_SCALAR_HEADER.test(line) ? /^(\s*- (?=.*: ))*\s*/.exec(line)![0].length : Infinity;
+    return true;
+  };
+  return text.split('\n').filter(isOutside).join('\n');
 }

@@ -1,5 +1,7 @@
+import { isBuiltInGroup } from '../../../kubernetes/api/built-in-groups';
 import * as forms from '../../../kubernetes/api/names';
 import type { NameForm } from '../../../kubernetes/api/names';
+import type { Resource } from '../../../kubernetes/resource';
 import { builtInType, type BuiltInKind } from '../../../schema/pack';
 import type { Site } from '../../../schema/walk';
 import type { ResourceContext } from '../../rule';
@@ -152,7 +154,12 @@ export function judgeOtherMetadata(judge: Judge): void {
   if (root) demandFields(root, ['metadata'], judge);
   if (!site) return;
   if (root) ofCustomKind(site, judge);
-  else (AGGREGATED_GROUPS.test(judge.resource.group ?? '') ? ofAggregatedKind : ofUnknownKind)(site, judge);
+  else (hasFreeName(judge.resource) ? ofAggregatedKind : ofUnknownKind)(site, judge);
+}
+
+/** A built-in kind has the same form of name in all its versions. */
+function hasFreeName({ group = '', kind = '' }: Resource): boolean {
+  return AGGREGATED_GROUPS.test(group) || (isBuiltInGroup(group) && NAME_FORMS[kind] === forms.pathSegment);
 }
 
 export const metadataTypes: TypeTable = {
