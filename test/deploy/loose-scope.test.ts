@@ -18,12 +18,12 @@ import { nameOf, ROOT, workspaceOf } from '../support/workspace';
 /** The files that answer for `app`, seen from one file, and how. */
 function answer(files, from, reference = {}) {
   const { db } = workspaceOf({ [from]: pod('asker'), ...files });
-  const { resources, isUnknown, isDistant } = new LooseScope(db, `${ROOT}/${from}`).find({
+  const { resources, is, isDistant } = new LooseScope(db, `${ROOT}/${from}`).find({
     kind: 'ConfigMap',
     name: 'app',
     ...reference,
   });
-  return isUnknown
+  return is === 'unknown'
     ? 'unknown'
     : `${resources.map(({ file }) => nameOf(file)).join(' ')}${isDistant ? ' (distant)' : ''}`;
 }

@@ -155,7 +155,7 @@ export class Node implements Span {
     return node;
   }
 
-  /** Everything at a path such as `spec.containers[].env[].name`; `*` stands for every field. */
+  /** Everything at a path such as `spec.containers[].env[].name`; `*` stands for every field, and `\.` for a dot in a key. */
   select(path: string): Node[] {
     const found: Node[] = [];
     collect(this, stepsOf(path), 0, found);
@@ -192,7 +192,11 @@ const parsedPaths = new Map<string, string[]>();
 
 function stepsOf(path: string): string[] {
   let steps = parsedPaths.get(path);
-  if (!steps) parsedPaths.set(path, (steps = path.match(/\[\]|[^.[\]]+/g) ?? []));
+  if (!steps)
+    parsedPaths.set(
+      path,
+      (steps = path.match(/\[\]|(?:\\\.|[^.[\]])+/g)?.map((step) => step.replaceAll('\\.', '.')) ?? []),
+    );
   return steps;
 }
 

@@ -10,12 +10,9 @@ import type { Match, Placement, Scope } from '../../kubernetes/scope/scope';
 import { keysOf, nameKey, podLabelKey } from '../../kubernetes/scope/keys';
 import type { Database } from '../../project/database';
 import { defineIndex, type IndexEntry } from '../../project/query';
-import { unlinkedNeedsOf } from '../../rules/cluster/needs';
 import type { Source, Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { innerLinksOf } from './inner-links';
-
-export type NamedObject = Omit<Link, 'use'>;
 
 export interface Edge {
   readonly from: Span;
@@ -37,16 +34,12 @@ function entriesOf(item: Placement): readonly IndexEntry<Placement>[] {
   const { resource } = item;
   const keys = new Set([
     ...[...sourcesOf(resource)].map(({ file }) => fileKey(file)),
-    ...objectsNamedBy(resource).map(({ kind, name }) => nameKey(kind, name)),
+    ...referencesOf(resource).map(({ kind, name }) => nameKey(kind, name)),
     ...(selectorOf(resource) ?? []).map((label) => podLabelKey(...label)),
   ]);
   const entries = [...keys].map((key) => ({ key, item }));
   entriesByPlacement.set(item, entries);
   return entries;
-}
-
-export function objectsNamedBy(resource: Resource): NamedObject[] {
-  return [...referencesOf(resource), ...unlinkedNeedsOf(resource)];
 }
 
 /** The objects, each in one of its scopes, that a document is the whole or a part of. */
@@ -63,7 +56,7 @@ export function edgesOf(db: Database, placement: Placement): Edge[] {
   const { resource } = placement;
   const scope = placement.scopeIn(db);
   return [
-    ...objectsNamedBy(resource).flatMap((link) => edgesToObject(link, scope)),
+    ...referencesOf(resource).flatMap((link) => edgesToObject(link, scope)),
     ...edgesToPods(resource, scope),
     ...innerLinksOf(resource).map(({ node, choices }) => ({
       from: node,
@@ -72,8 +65,8 @@ export function edgesOf(db: Database, placement: Placement): Edge[] {
   ];
 }
 
-function edgesToObject(link: NamedObject, scope: Scope): Edge[] {
-  const { node, keys = [], port } = link;
+function edgesToObject(link: Link, scope: Scope): Edge[] {
+  const { node, keys, port } = link;
   const targets = candidatesOf(scope.find(link));
   const wanted = port?.number ?? port?.string;
   return [

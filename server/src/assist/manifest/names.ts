@@ -2,6 +2,7 @@
 import { dataKeysOf } from '../../kubernetes/data/keys';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { referencesOf, type Link } from '../../kubernetes/references/references';
 import { podLabelsOf, selectorOf, SERVING_KINDS } from '../../kubernetes/workloads/pods';
 import { portNamesOf } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
@@ -10,7 +11,7 @@ import type { Node } from '../../text/tree';
 import type { Cursor } from '../assistant';
 import type { Offer } from './complete';
 import type { Draft } from './draft';
-import { objectsNamedBy, placementsUsing, type NamedObject } from './edges';
+import { placementsUsing } from './edges';
 import { innerLinksOf } from './inner-links';
 
 const MAX_OBJECTS = 200;
@@ -51,8 +52,8 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
       : [];
     return selected.flatMap((seen) => portNamesOf(seen.resource).flatMap(({ string }) => offer(string, seen)));
   }
-  const link = objectsNamedBy(resource).find(
-    (other) => other.node === node || other.port === node || other.keys?.includes(node),
+  const link = referencesOf(resource).find(
+    (other) => other.node === node || other.port === node || other.keys.includes(node),
   );
   if (!link) return [];
   const candidates = inView(link.kind, link.namespace).filter(
@@ -94,7 +95,7 @@ function productNames(seen: Seen): Offer[] {
   return outputsOf(seen.resource).flatMap(({ name, isUnknownName }) => (isUnknownName ? [] : offer(name, seen)));
 }
 
-function partsOf(seen: Seen, link: NamedObject, node: Node): Offer[] {
+function partsOf(seen: Seen, link: Link, node: Node): Offer[] {
   if (link.port !== node) return dataKeysOf(seen.resource).flatMap(({ name }) => offer(name, seen));
   const ports = seen.resource.root.select(node.name === 'name' ? 'spec.ports[].name' : 'spec.ports[].port');
   return ports.flatMap((port) => offer(port.number ?? port.string, seen));

@@ -1,4 +1,7 @@
 // Where Kustomize puts labels, namespaces and the like, and which fields it knows to hold another object's name.
+import { REFERENCE_ROWS } from '../../kubernetes/references/references';
+import { entriesOf, kindsIn, PODS } from '../../kubernetes/references/rows';
+import { TEMPLATE_PATHS } from '../../kubernetes/workloads/pods';
 import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
 import type { Identity } from './object';
@@ -155,80 +158,21 @@ const builtInSpecs = onFirstUse((): Record<Purpose, readonly FieldSpec[]> => {
   };
 });
 
+/** Kustomize goes by the place of a field alone, whatever stands beside it. */
 function nameReferences(): FieldSpec[] {
-  const to = (targets: string, ...places: FieldSpec[][]) =>
-    targets.split(' ').flatMap((target) => places.flat().map((spec) => ({ ...spec, target: filterOf(target) })));
-  const inPods = (paths: string, otherKind: string) => [
-    ...specs('Pod', below('spec', paths)),
-    ...specs(`Deployment DaemonSet StatefulSet Job ${otherKind}`, below('spec/template/spec', paths)),
-    ...specs('CronJob', below('spec/jobTemplate/spec/template/spec', paths)),
-  ];
-  const readers = (source: string, more: string) => {
-    const inContainer = `env/valueFrom/${source}KeyRef/name envFrom/${source}Ref/name`;
-    const paths = `${below('containers initContainers', inContainer)} volumes/projected/sources/${source}/name ${more}`;
-    return [
-      ...inPods(paths, 'ReplicaSet'),
-      ...specs('PodTemplate', below('template/spec', paths)),
-      ...specs('Role ClusterRole', 'rules/resourceNames'),
-    ];
-  };
-  const nginx = 'metadata/annotations/nginx.ingress.kubernetes.io\\';
-  const [rbac, admission] = ['rbac.authorization.k8s.io', 'admissionregistration.k8s.io'];
-  const bindings = `${rbac}/RoleBinding ${rbac}/ClusterRoleBinding`;
-  return [
-    ...to(
-      'Deployment ReplicationController ReplicaSet StatefulSet',
-      specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef/name'),
-    ),
-    ...to('v1/ConfigMap', readers('configMap', 'volumes/configMap/name')),
-    ...to(
-      'v1/ConfigMap',
-      specs('Node', 'spec/configSource/configMap'),
-      specs('Ingress', `${nginx}/fastcgi-params-configmap`),
-    ),
-    ...to(
-      'v1/Secret',
-      readers('secret', 'volumes/secret/secretName imagePullSecrets/name'),
-      specs(
-        'Ingress',
-        `spec/tls/secretName metadata/annotations/ingress.kubernetes.io\\/auth-secret ${below(nginx, 'auth-secret auth-tls-secret')}`,
-      ),
-      specs('ServiceAccount', 'imagePullSecrets/name'),
-      specs('StorageClass', below('parameters', 'secretName adminSecretName userSecretName secretRef')),
-      specs('serving.knative.dev/Service', 'spec/template/spec/containers/env/valueFrom/secretKeyRef/name'),
-      specs('PersistentVolume', 'spec/azureFile/secretName'),
-    ),
-    ...to(
-      'v1/Service',
-      specs('apps/StatefulSet', 'spec/serviceName'),
-      specs(
-        'Ingress',
-        `${below('spec/rules/http/paths/backend', 'serviceName service/name')} spec/backend/serviceName spec/defaultBackend/service/name`,
-      ),
-      specs('apiregistration.k8s.io/APIService', 'spec/service/name'),
-      specs(
-        below(admission, 'ValidatingWebhookConfiguration MutatingWebhookConfiguration'),
-        'webhooks/clientConfig/service',
-      ),
-    ),
-    ...to(`${rbac}/Role`, specs(`${rbac}/RoleBinding`, 'roleRef/name')),
-    ...to(`${rbac}/ClusterRole`, specs(bindings, 'roleRef/name')),
-    ...to('v1/ServiceAccount', specs(bindings, 'subjects'), inPods('serviceAccountName', 'ReplicationController')),
-    ...to('v1/PersistentVolumeClaim', inPods('volumes/persistentVolumeClaim/claimName', 'ReplicationController')),
-    ...to(
-      'v1/PersistentVolume',
-      specs('PersistentVolumeClaim', 'spec/volumeName'),
-      specs('ClusterRole', 'rules/resourceNames'),
-    ),
-    ...to(
-      'storage.k8s.io/StorageClass',
-      specs('PersistentVolume PersistentVolumeClaim', 'spec/storageClassName'),
-      specs('StatefulSet', 'spec/volumeClaimTemplates/spec/storageClassName'),
-    ),
-    ...to('scheduling.k8s.io/PriorityClass', inPods('priorityClassName', 'ReplicationController')),
-    ...to(
-      `${admission}/ValidatingAdmissionPolicy`,
-      specs(`${admission}/ValidatingAdmissionPolicyBinding`, 'spec/policyName'),
-    ),
-  ];
+  return REFERENCE_ROWS.flatMap((row) => {
+    if (!row.kustomize) return [];
+    const { from = row.from, to = row.to, withNamespace = false } = row.kustomize === true ? {} : row.kustomize;
+    const holders = entriesOf(row.at ?? '').map((path) => path.match(/[^.[\]]+/g) ?? []);
+    const paths = withNamespace
+      ? holders
+      : holders.flatMap((steps) => entriesOf(row.nameAt ?? 'name').map((name) => [...steps, name]));
+    return kindsIn(from).flatMap(({ group = '', kind }) => {
+      const start = row.from === PODS ? [...TEMPLATE_PATHS.get(kind)!, 'spec'] : [];
+      return kindsIn(to).flatMap((named) => {
+        const target = { kind: named.kind, group: named.group ?? '', version: named.group === '' ? 'v1' : '' };
+        return paths.map((steps) => ({ group, version: '', kind, steps: [...start, ...steps], create: false, target }));
+      });
+    });
+  });
 }

@@ -1,6 +1,10 @@
-// Objects from which a controller makes others. They stand in for what they make, whose content is unknown.
+// Objects from which a controller makes others. They stand in for what they make.
+import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
+import { remember } from '../../util/memo';
 import type { Resource } from '../resource';
+import { byKind, entriesOf, kindsIn } from './rows';
+import { SUBJECTS } from './table';
 
 export interface Output {
   readonly kind: string;
@@ -11,77 +15,30 @@ export interface Output {
   readonly isUnknownName: boolean;
 }
 
-type OutputReader = (resource: Resource) => readonly Output[];
+const ROWS = SUBJECTS.flatMap(({ outputs = [] }) => outputs);
+const rowsOf = byKind(ROWS);
+const outputsByResource = new WeakMap<Resource, readonly Output[]>();
 
-const NOTHING: readonly Output[] = [];
-const ISSUER_ANNOTATIONS = ['cert-manager.io/issuer', 'cert-manager.io/cluster-issuer', 'kubernetes.io/tls-acme'];
-
-const OUTPUT_READERS = new Map<string, OutputReader>([
-  ['Certificate', secretsNamedAt('spec.secretName')],
-  ['SealedSecret', secretsNamedAt('spec.template.metadata.name', 'metadata.name')],
-  ['ExternalSecret', secretsNamedAt('spec.target.name', 'metadata.name')],
-  [
-    'ClusterExternalSecret',
-    secretsNamedAt('spec.externalSecretSpec.target.name', 'spec.externalSecretName', 'metadata.name'),
-  ],
-  ['SopsSecret', secretsNamedAt('spec.secretTemplates[].name')],
-  ['SecretProviderClass', secretsNamedAt('spec.secretObjects[].secretName')],
-  ['OnePasswordItem', secretsNamedAt('metadata.name')],
-  ['VaultStaticSecret', secretsNamedAt('spec.destination.name')],
-  ['VaultDynamicSecret', secretsNamedAt('spec.destination.name')],
-  ['VaultPKISecret', secretsNamedAt('spec.destination.name')],
-  ['Bundle', ({ root }) => ['ConfigMap', 'Secret'].flatMap((kind) => outputs(kind, root.select('metadata.name')))],
-  ['Ingress', issuedCertificatesOf],
-  ['Service', servingCertificateOf],
-  ['StatefulSet', claimsOf],
-]);
-
-export function outputsOf(resource: Resource): readonly Output[] {
-  const make = OUTPUT_READERS.get(resource.kind ?? '');
-  if (!make) return NOTHING;
-  let outputs = outputsByResource.get(resource);
-  if (!outputs) outputsByResource.set(resource, (outputs = make(resource)));
+export function outputsOf(maker: Resource): readonly Output[] {
+  let outputs = outputsByResource.get(maker);
+  if (outputs) return outputs;
+  outputs = rowsOf(maker).flatMap(({ makes, nameAt, names = '*', when }) => {
+    if (when && !when(maker)) return [];
+    const places = entriesOf(nameAt).map((path) => maker.root.select(path));
+    const patterns = typeof names === 'string' ? entriesOf(names) : [names(maker)];
+    return (places.find((nodes) => nodes.length > 0) ?? []).flatMap((node) =>
+      patterns.flatMap((pattern) => {
+        const [name, isUnknownName] = [pattern.replace('*', () => node.text), node.isUnknown || pattern.includes('${')];
+        return entriesOf(makes).map((kind) => ({ kind, node, name, isUnknownName }));
+      }),
+    );
+  });
+  if (outputs.length > 0) outputsByResource.set(maker, outputs);
   return outputs;
 }
 
-const outputsByResource = new WeakMap<Resource, readonly Output[]>();
-
-const SECRET_CREATORS = ['Certificate', 'SealedSecret', 'ExternalSecret'];
-
-/** The common kinds that make objects of a kind. */
-export function kindsCreating(kind: string): readonly string[] {
-  return kind === 'Secret' ? SECRET_CREATORS : [];
-}
-
-/** The first of these paths that holds any names decides. */
-function secretsNamedAt(...paths: string[]): OutputReader {
-  return ({ root }) =>
-    outputs('Secret', paths.map((path) => root.select(path)).find((names) => names.length > 0) ?? []);
-}
-
-function issuedCertificatesOf(ingress: Resource): readonly Output[] {
-  const asksForThem = ISSUER_ANNOTATIONS.some((name) => ingress.annotation(name));
-  return asksForThem ? outputs('Secret', ingress.root.select('spec.tls[].secretName')) : NOTHING;
-}
-
-function servingCertificateOf(service: Resource): readonly Output[] {
-  const name =
-    service.annotation('service.beta.openshift.io/serving-cert-secret-name') ??
-    service.annotation('service.alpha.openshift.io/serving-cert-secret-name');
-  return name ? outputs('Secret', [name]) : NOTHING;
-}
-
-function claimsOf({ root }: Resource): Output[] {
-  const owner = root.at('metadata', 'name')?.text ?? '';
-  const templates = root.select('spec.volumeClaimTemplates[].metadata.name');
-  return templates.map((node) => ({
-    kind: 'PersistentVolumeClaim',
-    node,
-    name: `${node.text}-${owner}-\${ORDINAL}`,
-    isUnknownName: true,
-  }));
-}
-
-function outputs(kind: string, names: Node[]): Output[] {
-  return names.map((node) => ({ kind, node, name: node.text, isUnknownName: node.isUnknown }));
-}
+/** The custom kinds that make objects of a kind. */
+export const kindsCreating = remember((made): readonly string[] => {
+  const makers = ROWS.filter(({ makes }) => entriesOf(makes).includes(made)).flatMap(({ from }) => kindsIn(from));
+  return [...new Set(makers.map(({ kind }) => kind))].filter((kind) => builtInKindsNamed(kind).length === 0);
+});

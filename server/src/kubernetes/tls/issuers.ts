@@ -1,10 +1,11 @@
 // Follows a cert-manager Certificate through its issuer to the CA that will sign it.
+import { referencesJudgedBy, referencesOf } from '../references/references';
 import type { Certificate } from '../../pki/certificate';
 import { isSelfIssued } from '../../pki/signature';
 import { certificatesIn, type PemField } from '../../pki/value';
-import { CERT_MANAGER, certificatesBehind } from './cert-manager';
+import { certificatesBehind } from './cert-manager';
 import type { Resource } from '../resource';
-import type { Match, Reference, Scope } from '../scope/scope';
+import type { Match, Scope } from '../scope/scope';
 import { secretField } from '../data/secret-fields';
 
 /** The CA of a CA issuer, where its Secret is written in the files. */
@@ -15,17 +16,10 @@ export interface Signer {
   readonly chain: readonly [Certificate, ...Certificate[]];
 }
 
-/** What a reference from this namespace means. */
-export function issuerNamed(kind: string, name: string, namespace: string | undefined): Reference {
-  return { kind, group: CERT_MANAGER, name, namespace: kind === 'Issuer' ? namespace : undefined };
-}
-
 /** Undefined unless exactly one issuer of cert-manager's own is in view. */
-export function issuerOf(scope: Scope, { root, namespace }: Resource): Resource | undefined {
-  const [name, kindNode, group] = ['name', 'kind', 'group'].map((key) => root.at('spec', 'issuerRef', key));
-  const kind = kindNode?.text || 'Issuer';
-  if (!name?.string || (group?.text || CERT_MANAGER) !== CERT_MANAGER) return undefined;
-  return onlyOne(scope.find(issuerNamed(kind, name.string, namespace)).resources);
+export function issuerOf(scope: Scope, request: Resource): Resource | undefined {
+  const [link] = referencesJudgedBy(request, 'cert-manager/issuer-reference');
+  return link && onlyOne(scope.find(link).resources);
 }
 
 export function signerOf(scope: Scope, request: Resource): Signer | undefined {
@@ -51,15 +45,8 @@ export function rootAuthorityOf(scope: Scope, request: Resource): Resource | Cer
 }
 
 function signingSecretOf(scope: Scope, issuer: Resource | undefined): Match | undefined {
-  const name = issuer?.root.at('spec', 'ca', 'secretName')?.string;
-  return name
-    ? scope.find({
-        kind: 'Secret',
-        group: '',
-        name,
-        namespace: issuer?.kind === 'Issuer' ? issuer.namespace : undefined,
-      })
-    : undefined;
+  const link = issuer && referencesOf(issuer).find(({ holder }) => holder.name === 'ca');
+  return link && scope.find(link);
 }
 
 function onlyOne(resources: readonly Resource[] = []): Resource | undefined {

@@ -4,7 +4,7 @@ import type { Resource } from '../resource';
 export type Label = readonly [key: string, value: string];
 
 const TEMPLATE = ['spec', 'template'];
-const TEMPLATE_PATHS = new Map([
+export const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
   ['Pod', []],
   ['PodTemplate', ['template']],
   ['CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],

@@ -1,29 +1,15 @@
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
-import { issuerNamed } from '../../kubernetes/tls/issuers';
+import { consequenceOf, referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import { addField, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
-import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { isAbsent, probablyMeant, reportNearMiss } from '../shared/near-miss';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { resourceRule, unsafeFix, type ResourceContext, type ResourceRule } from '../rule';
 import { USUAL_NAMESPACE } from './resource-namespace';
 
-type IssuerKind = 'Issuer' | 'ClusterIssuer';
-
-interface IssuerLink {
-  readonly name: Node;
-  readonly kind: IssuerKind;
-  /** Why it means that kind, as a clause. */
-  readonly reason: string;
-  /** Where the kind is written, if it is. */
-  readonly kindAt: Node | undefined;
-  changeKind(kind: IssuerKind): Edits;
-}
-
 const ANNOTATIONS = { Issuer: `${CERT_MANAGER}/issuer`, ClusterIssuer: `${CERT_MANAGER}/cluster-issuer` };
-const CONSEQUENCE = 'No certificate is issued (Referenced issuer not found).';
 
-export const issuerReference = resourceRule({
+export const issuerReference: ResourceRule = resourceRule({
   id: 'cert-manager/issuer-reference',
   severity: 'error',
   summary:
@@ -57,20 +43,14 @@ export const issuerReference = resourceRule({
     },
   },
   check(context) {
-    const { kind, group } = context.resource;
-    const link =
-      kind === 'Ingress' || kind === 'Gateway'
-        ? annotatedLink(context)
-        : group === CERT_MANAGER
-          ? fieldLink(context)
-          : undefined;
-    if (link?.name.string && !isToBeReplaced(link.name.string)) checkLink(link, context);
+    if (context.resource.group === CERT_MANAGER) checkKindAndGroup(context);
+    const [link, rival] = referencesJudgedBy(context.resource, issuerReference.id);
+    if (link && !rival && !isToBeReplaced(link.name) && isAbsent(context, link)) reportAbsence(link, context);
   },
 });
 
-function fieldLink({ resource, report }: ResourceContext): IssuerLink | undefined {
-  const reference = resource.root.at('spec', 'issuerRef');
-  const [name, kindAt, group] = ['name', 'kind', 'group'].map((key) => reference?.get(key));
+function checkKindAndGroup({ resource, report }: ResourceContext): void {
+  const [name, kind, group] = ['name', 'kind', 'group'].map((key) => resource.root.at('spec', 'issuerRef', key));
   if (group?.string?.startsWith(`${CERT_MANAGER}/`)) {
     report(
       group,
@@ -80,81 +60,58 @@ function fieldLink({ resource, report }: ResourceContext): IssuerLink | undefine
       },
     );
   }
-  if (!reference || !name || isForeign(group) || (kindAt && kindAt.string === undefined)) return undefined;
-  const kind = kindAt?.string || 'Issuer';
-  if (kind === 'Issuer' || kind === 'ClusterIssuer') {
-    const changeKind = (other: IssuerKind) =>
-      kindAt ? replaceValue(kindAt, other) : addField(reference, 'kind', other);
-    return { name, kind, kindAt, changeKind, reason: kindAt ? 'issuerRef asks for' : 'With no kind, issuerRef means' };
-  }
-  const meant = closest(kind, Object.keys(ANNOTATIONS));
+  if (!name || (group?.text || CERT_MANAGER) !== CERT_MANAGER || !kind?.string || Object.hasOwn(ANNOTATIONS, kind.text))
+    return;
+  const meant = closest(kind.text, Object.keys(ANNOTATIONS));
   const advice = meant ? '' : ' An external issuer needs its "group" too.';
-  report(kindAt!, `The kind must be one of Issuer or ClusterIssuer, not ${show(kindAt!)}.${advice}`, {
-    fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(kindAt!, meant)),
+  report(kind, `The kind must be one of Issuer or ClusterIssuer, not ${show(kind)}.${advice}`, {
+    fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(kind, meant)),
   });
-  return undefined;
 }
 
-function annotatedLink({ resource }: ResourceContext): IssuerLink | undefined {
-  const [plain, clusterWide] = [
-    resource.annotation(ANNOTATIONS.Issuer),
-    resource.annotation(ANNOTATIONS.ClusterIssuer),
-  ];
-  const name = plain ?? clusterWide;
-  if (!name || (plain && clusterWide)) return undefined;
-  const [kindAt, group] = [
-    resource.annotation(`${CERT_MANAGER}/issuer-kind`),
-    resource.annotation(`${CERT_MANAGER}/issuer-group`),
-  ];
-  const implied = plain ? 'Issuer' : 'ClusterIssuer';
-  const kind = kindAt ? kindAt.string : implied;
-  if (isForeign(group) || (kind !== 'Issuer' && kind !== 'ClusterIssuer')) return undefined;
-  const changeKind = (other: IssuerKind) => {
-    if (kindAt) return replaceValue(kindAt, other);
-    // A group may not stand beside cluster-issuer.
-    return group ? undefined : renameKey(name, ANNOTATIONS[other]);
-  };
-  return { name, kind, kindAt, changeKind, reason: `${(kindAt ?? name).name} means` };
+function changeKind({ node, holder, kindNode, row }: Link, kind: keyof typeof ANNOTATIONS): Edits {
+  if (kindNode) return replaceValue(kindNode, kind);
+  if (holder.name === 'issuerRef') return addField(holder, 'kind', kind);
+  // A group may not stand beside cluster-issuer.
+  return holder.get(row.groupAt!) ? undefined : renameKey(node, ANNOTATIONS[kind]);
 }
 
-const isForeign = (group: Node | undefined) => group !== undefined && group.text !== '' && group.text !== CERT_MANAGER;
-
-function checkLink(link: IssuerLink, context: ResourceContext): void {
-  const { name, kind, kindAt, reason } = link;
+function reportAbsence(link: Link, context: ResourceContext): void {
+  const { node: name, kind, kindNode, holder } = link;
   const { namespace } = context.resource;
-  const referenceTo = (wanted: IssuerKind) => issuerNamed(wanted, name.text, namespace);
-  if (!isAbsent(context, referenceTo(kind))) return;
   const otherKind = kind === 'Issuer' ? 'ClusterIssuer' : 'Issuer';
   const {
     resources: [namesake],
     isDistant,
-  } = context.scope.find(referenceTo(otherKind));
+  } = context.scope.find({ ...link, kind: otherKind, namespace: otherKind === 'Issuer' ? namespace : undefined });
   // Only a namespace in common ties an Issuer far off to this object.
   const isStranger = isDistant && otherKind === 'Issuer' && !(namesake?.namespace && namespace);
   if (!namesake || isStranger) {
-    if (!reportNearMiss(name, referenceTo(kind), CONSEQUENCE, context) && kind === 'Issuer')
-      reportCentralIssuer(name, context);
+    if (!reportNearMiss(link, context) && kind === 'Issuer') reportCentralIssuer(link, context);
     return;
   }
-  const article = (word: IssuerKind) => (word === 'Issuer' ? 'an Issuer' : 'a ClusterIssuer');
+  const inField = kindNode ? 'issuerRef asks for' : 'With no kind, issuerRef means';
+  const reason = holder.name === 'issuerRef' ? inField : `${(kindNode ?? name).name} means`;
+  const article = (word: string) => (word === 'Issuer' ? 'an Issuer' : 'a ClusterIssuer');
   context.report(
-    kindAt ?? name,
-    `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${CONSEQUENCE}`,
+    kindNode ?? name,
+    `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${consequenceOf(link)}`,
     {
       uncertain: true,
       related: probablyMeant(namesake),
-      fix: unsafeFix(`Refer to the ${otherKind}`, link.changeKind(otherKind)),
+      fix: unsafeFix(`Refer to the ${otherKind}`, changeKind(link, otherKind)),
     },
   );
 }
 
 /** An Issuer that is kept with cert-manager itself was most likely meant for all namespaces, wherever its file lies. */
-function reportCentralIssuer(name: Node, { resource, scope, report }: ResourceContext): void {
-  const { resources } = scope.find({ kind: 'Issuer', group: CERT_MANAGER, name: name.text });
+function reportCentralIssuer(link: Link, { resource, scope, report }: ResourceContext): void {
+  const name = link.node;
+  const { resources } = scope.find({ ...link, namespace: undefined });
   const [central] = resources;
   if (!central || !resources.every(({ namespace }) => namespace === USUAL_NAMESPACE)) return;
   const fault = `Issuer ${show(name)} is looked for in namespace ${quote(resource.namespace ?? '')}, but is in ${quote(USUAL_NAMESPACE)}`;
-  report(name, `${fault}; only a ClusterIssuer serves other namespaces. ${CONSEQUENCE}`, {
+  report(name, `${fault}; only a ClusterIssuer serves other namespaces. ${consequenceOf(link)}`, {
     uncertain: true,
     related: probablyMeant(central),
   });

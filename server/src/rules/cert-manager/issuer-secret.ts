@@ -1,4 +1,5 @@
-import { CERT_MANAGER, mayBeCa } from '../../kubernetes/tls/cert-manager';
+import { consequenceOf, referencesJudgedBy, type Link } from '../../kubernetes/references/references';
+import { mayBeCa } from '../../kubernetes/tls/cert-manager';
 import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
 import type { Resource } from '../../kubernetes/resource';
 import { replaceValue } from '../../text/edit/edits';
@@ -8,8 +9,6 @@ import { listed, quote, show } from '../../text/wording';
 import { isAbsent, nearMissOf, probablyMeant, reportNearMiss } from '../shared/near-miss';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { resourceNamespaceIn, USUAL_NAMESPACE } from './resource-namespace';
-
-const CONSEQUENCE = 'The issuer cannot work (secret not found).';
 
 export const issuerSecret = resourceRule({
   id: 'cert-manager/issuer-secret',
@@ -44,35 +43,24 @@ export const issuerSecret = resourceRule({
   },
   check(context) {
     const { resource, scope } = context;
-    const spec = resource.root.get('spec');
-    if (resource.group !== CERT_MANAGER || !spec) return;
-    for (const name of secretNamesIn(spec)) {
-      if (!name.string) continue;
-      const namespace = resource.kind === 'Issuer' ? resource.namespace : context.once(installation)?.name;
-      const reference = { kind: 'Secret', group: '', name: name.string, namespace };
-      if (resource.kind === 'ClusterIssuer' && reportMisplaced(name, context)) continue;
-      if (isAbsent(context, reference)) reportNearMiss(name, reference, CONSEQUENCE, context);
-      else checkKey(name.parent?.get('key'), scope.find(reference).resources, context);
+    for (const written of referencesJudgedBy(resource, 'cert-manager/issuer-secret')) {
+      const link = resource.kind === 'Issuer' ? written : { ...written, namespace: context.once(installation)?.name };
+      if (resource.kind === 'ClusterIssuer' && reportMisplaced(link, context)) continue;
+      if (isAbsent(context, link)) reportNearMiss(link, context);
+      else checkKey(link.keys[0], scope.find(link).resources, context);
     }
   },
 });
 
 const installation = ({ scope }: ResourceContext) => resourceNamespaceIn(scope);
 
-/** cert-manager makes the ACME account's key itself, and what a webhook solver reads is its own affair. */
-function secretNamesIn(node: Node): Node[] {
-  if (node.name === 'privateKeySecretRef' || node.name === 'webhook' || node.name === 'http01') return [];
-  if (node.name === 'secretName') return [node];
-  if (/secretRef$|^credentialsRef$/i.test(node.name ?? '')) return node.select('name');
-  return node.children.flatMap(secretNamesIn);
-}
-
-function reportMisplaced(name: Node, context: ResourceContext): boolean {
+function reportMisplaced(link: Link, context: ResourceContext): boolean {
+  const name = link.node;
   const installed = context.once(installation);
   const namespace = installed ? installed.name : USUAL_NAMESPACE;
-  const reference = { kind: 'Secret', group: '', name: name.text, namespace };
+  const reference = { ...link, namespace };
   const lookAlike =
-    namespace !== undefined && isAbsent(context, reference) ? nearMissOf(name, reference, context) : undefined;
+    namespace !== undefined && isAbsent(context, reference) ? nearMissOf(reference, context) : undefined;
   if (lookAlike?.difference !== 'namespace') return false;
   const { resource: found } = lookAlike;
   const actual = found.namespace ?? '';
@@ -81,7 +69,7 @@ function reportMisplaced(name: Node, context: ResourceContext): boolean {
   const place = installed ? quote(namespace!) : `as a rule its own, ${quote(USUAL_NAMESPACE)}`;
   const written = found.root.at('metadata', 'namespace');
   const rule = `cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place})`;
-  context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, but ${rule}. ${CONSEQUENCE}`, {
+  context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, but ${rule}. ${consequenceOf(link)}`, {
     severity: isLikely ? 'warning' : 'info',
     related: [
       ...probablyMeant(found),

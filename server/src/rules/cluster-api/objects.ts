@@ -1,4 +1,5 @@
 // What the Cluster API rules share.
+import { referencesJudgedBy } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import type { Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
@@ -33,12 +34,6 @@ const KUBEADM_SPECS = new Map([
   ['KubeadmConfigTemplate', 'spec.template.spec'],
 ]);
 
-const REFERENCES = new Map([
-  ['Cluster', ['controlPlaneRef', 'infrastructureRef']],
-  ['KubeadmControlPlane', ['machineTemplate.infrastructureRef', 'machineTemplate.spec.infrastructureRef']],
-]);
-const REFERENCES_OF_MACHINE = ['infrastructureRef', 'bootstrap.configRef'];
-
 /** Other operators have kinds named Cluster and Machine too. */
 export function clusterApiRule(rule: Omit<ResourceRule, 'subject'>): ResourceRule {
   return resourceRule({
@@ -66,9 +61,9 @@ export function machineSpecOf({ root, kind = '' }: Resource): Node | undefined {
 
 /** The references to other objects, in either API version's place. */
 export function objectReferencesOf(resource: Resource): Node[] {
-  const holder = machineSpecOf(resource) ?? resource.root.get('spec');
-  const paths = REFERENCES.get(resource.kind ?? '') ?? REFERENCES_OF_MACHINE;
-  return paths.flatMap((path) => holder?.select(path) ?? []).filter(({ kind }) => kind === 'map');
+  return referencesJudgedBy(resource, 'cluster-api/reference').flatMap(({ holder, kindNode }) =>
+    kindNode ? holder : [],
+  );
 }
 
 export function controlPlanesOf({ root, namespace }: Resource, scope: Scope): readonly Resource[] {

@@ -1,15 +1,15 @@
+import { consequenceOf, referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { isAbsent, probablyMeant, reportNearMiss } from '../shared/near-miss';
 import { unsafeFix, type ResourceContext } from '../rule';
-import { clusterApiRule, GROUP, MACHINE_GROUPS, objectReferencesOf } from './objects';
+import { clusterApiRule, MACHINE_GROUPS } from './objects';
 
 const TEMPLATE = 'Template';
 /** These stamp out an object for each machine. */
 const WITH_TEMPLATES = ['KubeadmControlPlane', 'MachineDeployment', 'MachineSet'];
-const CONSEQUENCE = 'The object is accepted, and no machine is made.';
 
 export const reference = clusterApiRule({
   id: 'cluster-api/reference',
@@ -41,16 +41,14 @@ export const reference = clusterApiRule({
     },
   },
   check(context) {
-    const { root, namespace } = context.resource;
-    for (const link of objectReferencesOf(context.resource)) {
-      const [kind, name, other] = ['kind', 'name', 'namespace'].map((key) => link.get(key));
-      if (other?.string && namespace && other.string !== namespace) {
+    const { namespace } = context.resource;
+    for (const link of referencesJudgedBy(context.resource, 'cluster-api/reference')) {
+      const other = link.kindNode && link.holder.get('namespace');
+      if (other?.string && namespace && other.string !== namespace)
         context.report(other, `The namespace ${show(other)} must match metadata.namespace, ${quote(namespace)}.`);
-      } else if (kind?.string && !reportWrongKind(kind, context)) {
-        checkTarget(name, kind.string, undefined, context);
-      }
+      else if (!link.kindNode) checkTarget(link, context);
+      else if (!reportWrongKind(link.kindNode, context)) checkTarget({ ...link, group: undefined }, context);
     }
-    checkTarget(root.at('spec', 'clusterName'), 'Cluster', GROUP, context);
   },
 });
 
@@ -69,15 +67,14 @@ function reportWrongKind(node: Node, { resource, report }: ResourceContext): boo
   return true;
 }
 
-function checkTarget(name: Node | undefined, kind: string, group: string | undefined, context: ResourceContext): void {
-  if (!name?.string) return;
-  const target = { kind, group, name: name.string, namespace: context.resource.namespace };
-  if (isAbsent(context, target) && !reportNearMiss(name, target, CONSEQUENCE, context) && kind !== 'Cluster')
-    reportUnusedSibling(name, kind, context);
+function checkTarget(link: Link, context: ResourceContext): void {
+  if (isAbsent(context, link) && !reportNearMiss(link, context) && link.kind !== 'Cluster')
+    reportUnusedSibling(link, context);
 }
 
 /** Templates cannot change, so each edit gives one a new name, and the reference to it is easily forgotten. */
-function reportUnusedSibling(name: Node, kind: string, { resource, scope, report }: ResourceContext): void {
+function reportUnusedSibling(link: Link, { resource, scope, report }: ResourceContext): void {
+  const { node: name, kind } = link;
   const isSibling = (other: Resource) => other.home === resource.home && other.namespace === resource.namespace;
   const siblings = scope.neighbours(kind).filter(isSibling);
   if (siblings.length === 0) return;
@@ -88,7 +85,7 @@ function reportUnusedSibling(name: Node, kind: string, { resource, scope, report
   if (unused?.writtenName === undefined || rivals.length > 0) return;
   report(
     name,
-    `${kind} ${show(name)} is not in view, while nothing refers to ${unused.label} beside it. ${CONSEQUENCE}`,
+    `${kind} ${show(name)} is not in view, while nothing refers to ${unused.label} beside it. ${consequenceOf(link)}`,
     {
       uncertain: true,
       related: probablyMeant(unused),

@@ -1,3 +1,4 @@
+import { referencesJudgedBy } from '../../kubernetes/references/references';
 import { addField, replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { isAbsent, reportNearMiss } from '../shared/near-miss';
@@ -38,12 +39,10 @@ export const resourceSet = clusterApiRule({
   },
   check(context) {
     const { resource, scope, report } = context;
-    for (const entry of resource.root.select('spec.resources[]')) {
-      const [kind, name] = [entry.get('kind')?.string, entry.get('name')];
-      if (!kind || !name?.string) continue;
-      const target = { kind, group: '', name: name.string, namespace: resource.namespace };
-      if (isAbsent(context, target)) reportNearMiss(name, target, 'It is applied to no cluster.', context);
-      const { resources, isDistant } = scope.find(target);
+    for (const link of referencesJudgedBy(resource, 'cluster-api/resource-set')) {
+      const { kind, node: name } = link;
+      if (isAbsent(context, link)) reportNearMiss(link, context);
+      const { resources, isDistant } = scope.find(link);
       const [secret] = resources;
       if (
         kind !== 'Secret' ||

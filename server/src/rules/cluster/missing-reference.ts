@@ -1,3 +1,6 @@
+import { isBuiltInObject, isClusterWide, referencesOf, type Link } from '../../kubernetes/references/references';
+import type { ReferenceRow } from '../../kubernetes/references/rows';
+import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { FilesOverCluster, twinOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import type { Resource } from '../../kubernetes/resource';
 import type { Reference } from '../../kubernetes/scope/scope';
@@ -8,10 +11,13 @@ import { nearMissOf } from '../shared/near-miss';
 import { lookAlikeOf } from '../reference/look-alikes';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { pendingCreatorOf } from './pending-outputs';
-import { needsOf, type Need } from './needs';
 
 /** A cluster has few of each, so a message can name them. */
 const FEW_OF_A_KIND = /Class$|Issuer$/;
+
+const NAMESPACE: ReferenceRow = { from: '*', at: 'metadata', nameAt: 'namespace', to: 'Namespace' };
+
+type Need = Pick<Link, keyof Reference | 'node' | 'row'>;
 
 export const missingReference = resourceRule({
   id: 'cluster/missing-reference',
@@ -33,31 +39,38 @@ so it is where the cluster has no storage or ingress class yet, or does not serv
   check(context) {
     const { resource, scope } = context;
     if (!(scope instanceof FilesOverCluster)) return;
-    for (const need of [...namespaceOf(resource, scope), ...needsOf(resource)]) {
-      if (
-        scope.find(need).is === 'absent' &&
-        !isMetOtherwise(need, resource, scope) &&
-        !isReportedAsNearMiss(need, context)
-      )
-        reportAbsence(need, context, scope);
-    }
+    const isLacking = (need: Need) => scope.find(need).is === 'absent' && !isMetOtherwise(need, resource, scope);
+    const links = referencesOf(resource).filter(
+      (link) => isNeeded(link, resource) && isLacking(link) && !isReportedAsNearMiss(link, context),
+    );
+    for (const need of [...namespaceOf(resource, scope).filter(isLacking), ...links])
+      reportAbsence(need, context, scope);
   },
 });
 
+function isNeeded(link: Link, { root }: Resource): boolean {
+  const { row, name, kind, optional, namespaceNode } = link;
+  if (!row.effect || row.ifAbsent === 'ignored' || optional || isBuiltInObject(link) || isToBeReplaced(name))
+    return false;
+  return isClusterWide(kind) || !(namespaceNode?.isUnknown || root.at('metadata', 'namespace')?.isUnknown);
+}
+
 function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverCluster): void {
+  const { effect, ifAbsent } = need.row;
   const absence = `Neither the cluster nor these files have ${labelOf(need)}`;
   const creator = pendingCreatorOf(need, context, scope);
   if (creator)
-    return context.report(need.node, `${absence}. Unless it is made through ${creator.label}, ${need.effect}.`, {
+    return context.report(need.node, `${absence}. Unless it is made through ${creator.label}, ${effect}.`, {
       severity: 'info',
     });
 
-  const others = need.isOfAddOn || FEW_OF_A_KIND.test(need.kind) ? namesBeside(need, scope.live) : [];
-  const isUninstalled = need.isOfAddOn ? others.length === 0 : !scope.live.cluster.api.preferred(need.kind, need.group);
+  const others = ifAbsent === 'add-on' || FEW_OF_A_KIND.test(need.kind) ? namesBeside(need, scope.live) : [];
+  const isUninstalled =
+    ifAbsent === 'add-on' ? others.length === 0 : !scope.live.cluster.api.preferred(need.kind, need.group);
   const meant = closest(need.name, others);
   const advice = others.length > 0 ? ` The cluster has ${listed(others.map(quote), 'and', 5)}.` : '';
-  context.report(need.node, `${absence}, so ${need.effect}.${advice}`, {
-    severity: need.isHarmless || isUninstalled ? 'info' : undefined,
+  context.report(need.node, `${absence}, so ${effect}.${advice}`, {
+    severity: ifAbsent === 'harmless' || isUninstalled ? 'info' : undefined,
     fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(need.node, meant)),
   });
 }
@@ -65,7 +78,9 @@ function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverClu
 function namespaceOf({ namespace: name, kind = '', group, root }: Resource, { live }: FilesOverCluster): Need[] {
   if (name === undefined || live.cluster.api.preferred(kind, group)?.isNamespaced === false) return [];
   const effect = `the object is refused ("namespaces ${quote(name)} not found")`;
-  return [{ kind: 'Namespace', group: '', name, node: root.at('metadata', 'namespace')!, effect }];
+  return [
+    { kind: 'Namespace', group: '', name, node: root.at('metadata', 'namespace')!, row: { ...NAMESPACE, effect } },
+  ];
 }
 
 /** A claim that exists needs its class no more, and one finds a hand-made volume by a class name that no object need bear. */
@@ -80,16 +95,16 @@ function isMetOtherwise({ kind, name }: Need, resource: Resource, scope: FilesOv
 }
 
 /** The rules that need no cluster then say what was meant, and offer the fix. */
-function isReportedAsNearMiss(need: Need, context: ResourceContext): boolean {
+function isReportedAsNearMiss(need: Link, context: ResourceContext): boolean {
   const { resource, scope } = context;
-  if (need.link) return lookAlikeOf(need.link, resource, scope) !== undefined;
-  if (/Class$|^Namespace$/.test(need.kind)) return false;
+  if (!need.row.rule) return lookAlikeOf(need, resource, scope) !== undefined;
+  if (need.row.rule === missingReference.id) return false;
   const otherIssuer =
     need.kind === 'Issuer'
       ? { kind: 'ClusterIssuer', namespace: undefined }
       : { kind: 'Issuer', namespace: resource.namespace };
   const isOfOtherKind = need.kind.endsWith('Issuer') && scope.find({ ...need, ...otherIssuer }).resources.length > 0;
-  return isOfOtherKind || nearMissOf(need.node, need, context) !== undefined;
+  return isOfOtherKind || nearMissOf(need, context) !== undefined;
 }
 
 function namesBeside({ kind, group, namespace }: Reference, live: ClusterScope): string[] {

@@ -8,8 +8,6 @@ import { closest } from '../../util/similar';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 
-const DEFAULT_PORT = 443;
-
 export const missingService = resourceRule({
   id: 'cluster/missing-service',
   severity: 'error',
@@ -55,8 +53,8 @@ uninstalled operator, or by a chart that names its Service after the release. Po
 });
 
 function checkPort({ resource, report }: ResourceContext, call: CalledService, service: Resource): void {
-  const written = call.node.parent?.get('port');
-  const called = written?.number ?? DEFAULT_PORT;
+  const written = call.port;
+  const called = written?.number ?? call.row.defaultPort;
   const ports = service.root.select('spec.ports[].port');
   if (
     ports.length === 0 ||
@@ -77,7 +75,7 @@ function checkPort({ resource, report }: ResourceContext, call: CalledService, s
   );
 }
 
-function effectOf(resource: Resource, { caller }: CalledService): { effect: string; isHarmless: boolean } {
+function effectOf(resource: Resource, { holder }: CalledService): { effect: string; isHarmless: boolean } {
   if (resource.kind === 'APIService')
     return {
       effect: 'this API is unavailable, discovery is incomplete and namespaces cannot be deleted',
@@ -89,7 +87,7 @@ function effectOf(resource: Resource, { caller }: CalledService): { effect: stri
       isHarmless: versionNamesOf(resource).filter(isServed).length < 2,
     };
   }
-  const isIgnored = caller.get('failurePolicy')?.string === 'Ignore';
+  const isIgnored = holder.parent?.parent?.get('failurePolicy')?.string === 'Ignore';
   return {
     effect: isIgnored ? 'this webhook is skipped in silence' : 'every request that this webhook matches is refused',
     isHarmless: isIgnored,

@@ -49,6 +49,6 @@ function lacksEndpoints(scope: ClusterScope, { name, namespace }: CalledService)
 function absentSecretBehind(scope: ClusterScope, service: Resource): string | undefined {
   const links = scope.podsWith(selectorOf(service) ?? [], service.namespace).resources.flatMap(referencesOf);
   return links.find(
-    (link) => link.kind === 'Secret' && link.use === 'volume' && !link.optional && scope.find(link).is === 'absent',
+    (link) => link.kind === 'Secret' && link.row.use === 'volume' && !link.optional && scope.find(link).is === 'absent',
   )?.name;
 }

@@ -1,3 +1,4 @@
+import { referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { servicePortsAt } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
@@ -9,7 +10,6 @@ import { probablyMeant } from '../shared/near-miss';
 import { differsByPrefix, isTypoOf } from '../reference/likeness';
 import { resourceRule, unsafeFix, type Details, type ResourceContext } from '../rule';
 
-const DEFAULT_PORT = 443;
 const CONSEQUENCE =
   'The CRD applies, and every request in another version than the stored one then fails (conversion webhook failed).';
 
@@ -52,25 +52,22 @@ export const conversionService = resourceRule({
     },
   },
   check(context) {
-    const conversion = context.resource.root.at('spec', 'conversion');
-    const service =
-      conversion?.at('webhook', 'clientConfig', 'service') ?? conversion?.at('webhookClientConfig', 'service');
-    const [name, namespace] = [service?.get('name')?.string, service?.get('namespace')?.string];
-    if (!service || !name || !namespace || isToBeReplaced(name) || isToBeReplaced(namespace)) return;
-    const match = context.scope.find({ kind: 'Service', group: '', name, namespace });
-    if (match.resources.length > 0) checkPort(service, match, context);
+    const [link] = referencesJudgedBy(context.resource, 'conversion/service');
+    if (!link?.namespaceNode?.string || isToBeReplaced(link.name) || isToBeReplaced(link.namespaceNode.text)) return;
+    const match = context.scope.find(link);
+    if (match.resources.length > 0) checkPort(link, match, context);
     // What a cluster shows to be absent is the business of cluster/missing-service.
-    else if (match.is === 'unseen') reportMissing(service, name, namespace, context);
+    else if (match.is === 'unseen') reportMissing(link, context);
   },
 });
 
-function reportMissing(service: Node, name: string, namespace: string, context: ResourceContext): void {
+function reportMissing({ node, name, namespace = '', namespaceNode }: Link, context: ResourceContext): void {
   const [meant, ...rivals] = candidates(name, namespace, context.scope);
   if (meant?.name === undefined) return;
   const moves = !mayShareNamespace(meant, namespace);
   const edits = combine(
-    meant.name === name ? [] : replaceValue(service.get('name')!, meant.name),
-    moves ? replaceValue(service.get('namespace')!, meant.namespace!) : [],
+    meant.name === name ? [] : replaceValue(node, meant.name),
+    moves ? replaceValue(namespaceNode!, meant.namespace!) : [],
   );
   const had = listed(
     [meant, ...rivals].map(({ label }) => label),
@@ -78,7 +75,7 @@ function reportMissing(service: Node, name: string, namespace: string, context: 
     4,
   );
   const fault = `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, but the release has ${had}.`;
-  reportFault(context, service.get(meant.name === name ? 'namespace' : 'name')!, fault, {
+  reportFault(context, meant.name === name ? namespaceNode! : node, fault, {
     related: probablyMeant(meant),
     fix: rivals.every(({ label }) => label === meant.label) ? unsafeFix(`Call ${meant.label}`, edits) : undefined,
   });
@@ -100,9 +97,8 @@ function candidates(name: string, namespace: string, scope: Scope): readonly Res
   return [];
 }
 
-function checkPort(service: Node, { resources }: Match, context: ResourceContext): void {
-  const port = service.get('port');
-  const wanted = port ? port.number : DEFAULT_PORT;
+function checkPort({ node, holder, port, row }: Link, { resources }: Match, context: ResourceContext): void {
+  const wanted = port ? port.number : row.defaultPort;
   if (wanted === undefined) return;
   const portsOf = ({ root }: Resource) => root.select('spec.ports[].port');
   const mayServe = (other: Resource) =>
@@ -112,18 +108,13 @@ function checkPort(service: Node, { resources }: Match, context: ResourceContext
   if (resources.some(mayServe)) return;
   const ports = portsOf(resources[0]!);
   const only = ports.length === 1 ? ports[0]!.number! : undefined;
-  reportFault(
-    context,
-    port ?? service.get('name')!,
-    `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}.`,
-    {
-      related: [{ at: ports[0]!, message: "The Service's port" }],
-      fix:
-        only === undefined
-          ? undefined
-          : unsafeFix(`Use port ${only}`, port ? replaceValue(port, only) : addField(service, 'port', only)),
-    },
-  );
+  reportFault(context, port ?? node, `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}.`, {
+    related: [{ at: ports[0]!, message: "The Service's port" }],
+    fix:
+      only === undefined
+        ? undefined
+        : unsafeFix(`Use port ${only}`, port ? replaceValue(port, only) : addField(holder, 'port', only)),
+  });
 }
 
 function reportFault({ resource, report }: ResourceContext, at: Node, fault: string, details: Details): void {

@@ -5,7 +5,7 @@ import { buildOfDeployment } from '../../deploy/kustomize/overlay';
 import { changeAt, computed, textAt } from '../../deploy/kustomize/trees';
 import { deploymentsAt, nameOfDeployment, planOfDeployment } from '../../deploy/kustomize/usage';
 import type { Build } from '../../deploy/kustomize/workbench';
-import { referencesOf } from '../../kubernetes/references/references';
+import { referencesJudgedBy } from '../../kubernetes/references/references';
 import { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
@@ -103,7 +103,7 @@ function withHash(object: BuiltObject): BuiltObject {
 }
 
 function usesIn({ root, id }: BuiltObject): Use[] {
-  if (id.kind !== 'HelmRelease') return referencesOf(new Resource(root)).filter(({ optional }) => !optional);
+  if (id.kind !== 'HelmRelease') return referencesJudgedBy(new Resource(root)).filter(({ optional }) => !optional);
   const required = root.select('spec.valuesFrom[]').filter((source) => source.get('optional')?.boolean !== true);
   return required.flatMap((source) => source.select('name').map((node) => ({ kind: textAt(source, 'kind'), node })));
 }

@@ -3,13 +3,13 @@ import { resourcesOfOverlay } from '../../deploy/kustomize/overlay';
 import { fileUsageOf } from '../../deploy/kustomize/file-usage';
 import { deploymentsUsing } from '../../deploy/kustomize/usage';
 import { OverlayScope } from '../../deploy/scopes/overlay-scope';
-import { referencesOf, type Link } from '../../kubernetes/references/references';
+import { consequenceOf, referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { baseName, folderOf } from '../../project/paths';
 import { addField, addItem } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
-import { CONSEQUENCES, titleOf } from '../reference/links';
+import { titleOf } from '../reference/links';
 import { fileRule, unsafeFix } from '../rule';
 
 const OFTEN_APPLIED_BY_HAND = ['Secret', 'PersistentVolumeClaim', 'ClusterRole'];
@@ -41,7 +41,7 @@ export const unlistedFile = fileRule({
     const resources = plan.root.field('resources');
     const need = firstNeed(db, kustomization, file);
     const consequence = need
-      ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${CONSEQUENCES[need.link.use]}`
+      ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${consequenceOf(need.link)}`
       : '';
     report(
       (need?.target ?? objects[0]!).location,
@@ -73,7 +73,7 @@ function firstNeed(db: Database, kustomization: string, file: string): Need | un
     const scope = new OverlayScope(db, id);
     for (const referrer of resourcesOfOverlay(db, id)) {
       if (folderOf(referrer.file) !== folderOf(file)) continue;
-      for (const link of referencesOf(referrer)) {
+      for (const link of referencesJudgedBy(referrer)) {
         const [target, ...others] =
           link.optional || OFTEN_APPLIED_BY_HAND.includes(link.kind) ? [] : scope.find(link).resources;
         if (target?.file === file && others.length === 0) return { referrer, link, target };

@@ -1,5 +1,5 @@
 // What the reference rules share.
-import { referencesOf, type Link, type Use } from '../../kubernetes/references/references';
+import { referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
@@ -12,7 +12,7 @@ export interface ResolvedLink {
 }
 
 export function resolvedLinks({ resource, scope }: ResourceContext): ResolvedLink[] {
-  return referencesOf(resource).map((link) => ({ link, match: scope.find(link) }));
+  return referencesJudgedBy(resource).map((link) => ({ link, match: scope.find(link) }));
 }
 
 /** As it is written, so that a fault in a base reads the same in every overlay and is reported once. */
@@ -24,23 +24,6 @@ export function titleOf({ kind, writtenName }: Resource): string {
 export function choices({ scope }: ResourceContext, opening: string, names: readonly string[]): string {
   return names.length === 0 || scope.name !== undefined ? '' : ` ${opening} ${listed(names, 'and', 5)}.`;
 }
-
-/** What happens when a reference leads nowhere. */
-export const CONSEQUENCES: Readonly<Record<Use, string>> = {
-  env: 'The container cannot start (CreateContainerConfigError).',
-  volume: 'The pod cannot start (MountVolume.SetUp failed).',
-  pull: 'The image is pulled without these credentials (FailedToRetrieveImagePullSecret).',
-  account: 'No pod is made (error looking up service account).',
-  claim: 'The pod stays Pending (persistentvolumeclaim not found).',
-  backend: 'Requests for this backend fail.',
-  tls: 'The controller serves its default certificate instead.',
-  webhook: 'Requests that the webhook intercepts fail (failed calling webhook).',
-  api: 'The API stays unavailable (MissingEndpoints, ServiceNotFound or ServicePortError).',
-  role: 'The binding grants nothing (role not found).',
-  subject: 'The account that was meant is granted nothing (forbidden).',
-  scale: 'Nothing is scaled (FailedGetScale).',
-  dns: 'The pods get no DNS names.',
-};
 
 /** Whether a patch or a kustomization put a value into an object. */
 export function isSetByOverlay(value: Node, { isBuilt, root }: Resource): boolean {

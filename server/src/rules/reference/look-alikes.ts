@@ -1,7 +1,7 @@
 // Finds the object that a reference was probably meant for, when nothing has its name.
 import { dataKey, mayGainKeys } from '../../kubernetes/data/keys';
 import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
-import { referencesOf, type Link, type Use } from '../../kubernetes/references/references';
+import { isClusterWide, referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
 import { differsByPrefix, isTypoOf, withoutKindWord } from './likeness';
@@ -28,8 +28,8 @@ const CONFUSED_KINDS = [
   ['Role', 'ClusterRole'],
   ['Deployment', 'StatefulSet', 'Rollout', 'ReplicaSet', 'DeploymentConfig'],
 ];
-/** Each namespace commonly has its own Secret of one name for these, and no file shows it. */
-const MADE_BY_HAND: readonly Use[] = ['pull', 'tls'];
+/** Each namespace commonly has its own object of one name for these, and no file shows it. Nor will another kind do. */
+const isMadeByHand = ({ row }: Link) => row.use === 'pull' || row.use === 'tls' || row.rule !== undefined;
 const COPIED_TO_NAMESPACES = /reflect|replicat|kubed|sync/;
 
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
@@ -56,9 +56,9 @@ export function likeliestOf(link: Link, referrer: Resource, scope: Scope): LookA
   return undefined;
 }
 
-function candidatesFor({ kind, use, group }: Link, scope: Scope, reach: Reach): Candidate[] {
-  const kinds =
-    use === 'pull' || use === 'tls' ? [kind] : (CONFUSED_KINDS.find((family) => family.includes(kind)) ?? [kind]);
+function candidatesFor(link: Link, scope: Scope, reach: Reach): Candidate[] {
+  const { kind, group } = link;
+  const kinds = isMadeByHand(link) ? [kind] : (CONFUSED_KINDS.find((family) => family.includes(kind)) ?? [kind]);
   const candidates: Candidate[] = [];
   for (const other of kinds) {
     for (const resource of scope.neighbours(other, reach)) {
@@ -80,7 +80,7 @@ function differenceOf(
   link: Link,
   { resource, kind, name, writtenName }: Candidate,
 ): LookAlike['difference'] | undefined {
-  const sharesNamespace = kind === 'ClusterRole' || mayShareNamespace(resource, link.namespace);
+  const sharesNamespace = isClusterWide(kind) || mayShareNamespace(resource, link.namespace);
   const hasItsName = name === link.name || writtenName === link.name;
   if (kind !== link.kind) return hasItsName && sharesNamespace ? 'kind' : undefined;
   if (hasItsName) return sharesNamespace ? (name === link.name ? undefined : 'renamed') : 'namespace';
@@ -93,7 +93,7 @@ function differenceOf(
 
 /** Whether a look-alike has the keys that a reference reads. */
 function keysIn({ resource, kind }: LookAlike, link: Link): 'present' | 'lacking' | 'unknown' {
-  const keys = link.keys?.flatMap((key) => key.string ?? []) ?? [];
+  const keys = link.keys.flatMap((key) => key.string ?? []);
   if (keys.length === 0 || resource.kind !== kind || mayGainKeys(resource)) return 'unknown';
   return keys.every((key) => dataKey(resource, key)) ? 'present' : 'lacking';
 }
@@ -107,27 +107,27 @@ function isLikelyBeside(lookAlike: LookAlike, link: Link, referrer: Resource, sc
     case 'typo':
       return hasKeys || link.kind === 'Service' || !usersOf(lookAlike, scope).includes(referrer);
     case 'kind':
-      return hasKeys || link.kind === 'Role' || link.use === 'scale' || usersOf(lookAlike, scope).length === 0;
+      return hasKeys || link.kind === 'Role' || link.row.use === 'scale' || usersOf(lookAlike, scope).length === 0;
     case 'namespace':
       return !isCopied(lookAlike.resource) && !crossesNamespacesOnPurpose(link, lookAlike, referrer);
     case 'affix':
       return (
-        link.use === 'webhook' ||
-        usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link.use : undefined).length === 0
+        link.row.use === 'webhook' ||
+        usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link : undefined).length === 0
       );
   }
 }
 
 /** In another folder it takes more: nothing else uses the look-alike, and it differs in a way that seldom happens by chance. */
 function isLikelyAround(lookAlike: LookAlike, link: Link, referrer: Resource, scope: Scope): boolean {
-  const isUnused = (use?: Use) => usersOf(lookAlike, scope, use).every((user) => user === referrer);
+  const isUnused = (like?: Link) => usersOf(lookAlike, scope, like).every((user) => user === referrer);
   switch (lookAlike.difference) {
     case 'typo':
       return isUnused();
     case 'kind':
-      return (keysIn(lookAlike, link) === 'present' || link.use === 'scale') && isUnused();
+      return (keysIn(lookAlike, link) === 'present' || link.row.use === 'scale') && isUnused();
     case 'namespace':
-      return !MADE_BY_HAND.includes(link.use) && isLikelyBeside(lookAlike, link, referrer, scope) && isUnused(link.use);
+      return !isMadeByHand(link) && isLikelyBeside(lookAlike, link, referrer, scope) && isUnused(link);
     default:
       return false;
   }
@@ -135,19 +135,19 @@ function isLikelyAround(lookAlike: LookAlike, link: Link, referrer: Resource, sc
 
 /** A binding or a route means the namespace that it gives if it also names the look-alike, or reaches into a third namespace. */
 function crossesNamespacesOnPurpose(link: Link, { resource, name }: LookAlike, referrer: Resource): boolean {
-  const elsewhere = referencesOf(referrer).filter(
-    ({ use, namespace }) => use === link.use && namespace !== link.namespace,
+  const elsewhere = referencesJudgedBy(referrer).filter(
+    ({ row, namespace }) => row.effect === link.row.effect && namespace !== link.namespace,
   );
   return elsewhere.some((other) => other.name === name || !mayShareNamespace(resource, other.namespace));
 }
 
-/** The objects that refer to a look-alike by its right name, for any purpose or for one. */
-export function usersOf({ resource, kind, name }: LookAlike, scope: Scope, use?: Use): Resource[] {
-  const counts = (link: Link) => (use ? link.use === use : link.use !== 'dns');
+/** The objects that refer to a look-alike by its right name, for any purpose or for that of a given reference. */
+export function usersOf({ resource, kind, name }: LookAlike, scope: Scope, like?: Link): Resource[] {
+  const counts = (link: Link) => (like ? link.row.effect === like.row.effect : link.row.use !== 'dns');
   const namesIt = (link: Link) =>
     link.kind === kind && link.name === name && counts(link) && mayShareNamespace(resource, link.namespace);
   return [...new Set([...scope.companions(), ...scope.companions(resource)])].filter(
-    (other) => other !== resource && referencesOf(other).some(namesIt),
+    (other) => other !== resource && referencesJudgedBy(other).some(namesIt),
   );
 }
 

@@ -48,7 +48,7 @@ export const missingKey = resourceRule({
     for (const { link, match } of context.once(resolvedLinks)) {
       const targets = match.resources;
       const [target] = targets;
-      if (!target || !link.keys || link.optional) continue;
+      if (!target || link.optional) continue;
       for (const key of link.keys) {
         const name = key.string;
         if (!name || targets.some((other) => dataKey(other, name) !== undefined || mayGainKeys(other))) continue;
@@ -58,7 +58,7 @@ export const missingKey = resourceRule({
         const meant = closestFileName(name, known);
         const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'It has', known.map(quote));
         const failure =
-          link.use === 'env'
+          link.row.use === 'env'
             ? "couldn't find key"
             : `references non-existent ${link.kind === 'Secret' ? 'secret' : 'config'} key`;
         const guess = meant ?? (known.length === 1 ? known[0] : undefined);

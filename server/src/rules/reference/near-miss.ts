@@ -1,9 +1,9 @@
-import { isBuiltInObject, type Link } from '../../kubernetes/references/references';
+import { consequenceOf, isBuiltInObject, type Link } from '../../kubernetes/references/references';
 import { mayShareNamespace } from '../../kubernetes/scope/scope';
 import { combine, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
-import { CONSEQUENCES, resolvedLinks, titleOf } from './links';
+import { resolvedLinks, titleOf } from './links';
 import { lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
 
 export const nearMiss = resourceRule({
@@ -60,7 +60,7 @@ An object that is merely absent is not reported, as an operator or another repos
       const at =
         (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ??
         link.node;
-      context.report(at, `${explanation(link, lookAlike)} ${CONSEQUENCES[link.use]}`, {
+      context.report(at, `${explanation(link, lookAlike)} ${consequenceOf(link)}`, {
         related: [{ at: resource.location, message: `${titleOf(resource)} was probably meant` }],
         fix: remedy(link, lookAlike, context),
       });
@@ -137,7 +137,7 @@ function moveTogether(
   const target = lookAlike.resource;
   if (link.namespaceNode)
     return unsafeFix(`Change to ${quote(target.namespace!)}`, replaceValue(link.namespaceNode, target.namespace!));
-  const movesReferrer = link.use === 'backend' || link.use === 'scale';
+  const movesReferrer = link.row.use === 'backend' || link.row.use === 'scale';
   if (!movesReferrer && usersOf(lookAlike, scope).length > 0) return undefined;
   const [moved, namespace] = movesReferrer ? [referrer, target.namespace!] : [target, link.namespace!];
   const node = moved.root.at('metadata', 'namespace');

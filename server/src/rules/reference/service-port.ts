@@ -1,3 +1,4 @@
+import { consequenceOf } from '../../kubernetes/references/references';
 import { servicePortsAt } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
 import { addField, replaceValue } from '../../text/edit/edits';
@@ -5,7 +6,7 @@ import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
-import { choices, CONSEQUENCES, resolvedLinks, titleOf } from './links';
+import { choices, resolvedLinks, titleOf } from './links';
 
 export const servicePort = resourceRule({
   id: 'reference/service-port',
@@ -48,7 +49,7 @@ export const servicePort = resourceRule({
   check(context) {
     for (const { link, match } of context.once(resolvedLinks)) {
       const { port, node } = link;
-      const wanted = port ? (port.number ?? port.string) : link.defaultPort;
+      const wanted = port ? (port.number ?? port.string) : link.row.defaultPort;
       const [service] = match.resources;
       if (!service || !wanted || match.resources.some((other) => mayServe(other, wanted))) continue;
       const ports = service.root.select('spec.ports[]');
@@ -59,12 +60,8 @@ export const servicePort = resourceRule({
         ? ` That is the targetPort of its port ${describe(target)}.`
         : choices(context, 'It has', ports.map(describe));
       const edits =
-        meant === undefined
-          ? undefined
-          : port
-            ? replaceValue(port, meant)
-            : node.parent && addField(node.parent, 'port', meant);
-      context.report(port ?? node, `${titleOf(service)} has no port ${called}.${advice} ${CONSEQUENCES[link.use]}`, {
+        meant === undefined ? undefined : port ? replaceValue(port, meant) : addField(link.holder, 'port', meant);
+      context.report(port ?? node, `${titleOf(service)} has no port ${called}.${advice} ${consequenceOf(link)}`, {
         uncertain: match.isDistant,
         related: match.resources.map((other) => ({
           at: other.root.at('spec', 'ports') ?? other.location,

@@ -1,8 +1,8 @@
 // References between custom resources that find nothing, while a look-alike stands beside them.
+import { consequenceOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing, type Reference } from '../../kubernetes/scope/scope';
 import { replaceValue } from '../../text/edit/edits';
-import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { titleOf } from '../reference/links';
 import { likeliestOf, lookAlikeOf, type LookAlike } from '../reference/look-alikes';
@@ -17,32 +17,24 @@ export const probablyMeant = (resource: Resource): Related[] => [
 ];
 
 /** For an absent object, one of its kind that differs by a typo or only by its namespace. */
-export function nearMissOf(
-  node: Node,
-  reference: Reference,
-  { resource, scope }: ResourceContext,
-): LookAlike | undefined {
+export function nearMissOf(link: Link, { resource, scope }: ResourceContext): LookAlike | undefined {
   // All of a Cluster API cluster's objects are named after it, and none of them makes another's templates.
   const find = resource.group?.endsWith('cluster.x-k8s.io') ? likeliestOf : lookAlikeOf;
-  const lookAlike = find({ ...reference, node, use: 'tls' }, resource, scope);
+  const lookAlike = find({ ...link, keys: [], namespaceNode: undefined }, resource, scope);
   return lookAlike?.difference === 'typo' || lookAlike?.difference === 'namespace' ? lookAlike : undefined;
 }
 
-/** `node` holds the name of an absent object. `consequence` is a sentence. Whether it reported. */
-export function reportNearMiss(
-  node: Node,
-  reference: Reference,
-  consequence: string,
-  context: ResourceContext,
-): boolean {
-  const lookAlike = nearMissOf(node, reference, context);
+/** For a reference to an absent object. Whether it reported. */
+export function reportNearMiss(link: Link, context: ResourceContext): boolean {
+  const { node } = link;
+  const lookAlike = nearMissOf(link, context);
   if (!lookAlike) return false;
   const { difference, resource, writtenName } = lookAlike;
   const fault =
     difference === 'typo'
       ? `is not in view. Did you mean ${quote(writtenName)}?`
-      : `is looked for in namespace ${quote(reference.namespace ?? '')}, but is in ${quote(resource.namespace ?? '')}.`;
-  context.report(node, `${reference.kind} ${show(node)} ${fault} ${consequence}`, {
+      : `is looked for in namespace ${quote(link.namespace ?? '')}, but is in ${quote(resource.namespace ?? '')}.`;
+  context.report(node, `${link.kind} ${show(node)} ${fault} ${consequenceOf(link)}`, {
     uncertain: true,
     related: probablyMeant(resource),
     fix:

@@ -1,3 +1,4 @@
+import { referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import {
   CERT_MANAGER,
   certificatesBehind,
@@ -21,12 +22,6 @@ import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule'
 import { callsOf } from './calls';
 import { servedDistrust, signerDistrust } from './distrust';
 import { webhookExample } from './examples';
-
-interface Source {
-  readonly node: Node;
-  readonly namespace: string;
-  readonly name: string;
-}
 
 const ALLOW_INJECTION = `${CERT_MANAGER}/allow-direct-injection`;
 const PHRASE = '("certificate signed by unknown authority")';
@@ -57,32 +52,27 @@ export const caInjection = resourceRule({
     },
   },
   check(context) {
-    const fromCertificate = sourceOf(context, INJECT_FROM, 'Certificate');
-    if (fromCertificate) checkCertificate(context, fromCertificate);
-    const fromSecret = sourceOf(context, `${INJECT_FROM}-secret`, 'Secret');
-    if (fromSecret) checkSecret(context, fromSecret);
+    for (const link of referencesJudgedBy(context.resource, 'webhook/ca-injection')) {
+      if (isToBeReplaced(link.node.text)) continue;
+      if (link.node.text.indexOf('/') <= 0) reportNoNamespace(context, link);
+      else if (link.kind === 'Secret') checkSecret(context, link);
+      else checkCertificate(context, link);
+    }
   },
 });
 
-/** Reports a value without a namespace. */
-function sourceOf({ resource, scope, report }: ResourceContext, annotation: string, kind: string): Source | undefined {
-  const node = resource.annotation(annotation);
-  if (!node?.string || isToBeReplaced(node.text)) return undefined;
-  const slash = node.text.indexOf('/');
-  const name = node.text.slice(slash + 1);
-  if (slash > 0) return { node, namespace: node.text.slice(0, slash), name };
+function reportNoNamespace({ scope, report }: ResourceContext, { node, kind, name }: Link): void {
   const { resources, isDistant } = scope.find({ kind, name });
   const [namespace, ...others] = new Set(resources.map((each) => each.namespace));
-  report(node, `${annotation} takes NAMESPACE/NAME, and ${show(node)} has no namespace, ${NOTHING_INJECTED}.`, {
+  report(node, `${node.name} takes NAMESPACE/NAME, and ${show(node)} has no namespace, ${NOTHING_INJECTED}.`, {
     fix: namespace === undefined || others.length > 0 ? undefined : changeTo(node, `${namespace}/${name}`, !isDistant),
   });
-  return undefined;
 }
 
-function checkCertificate(context: ResourceContext, source: Source): void {
+function checkCertificate(context: ResourceContext, source: Link): void {
   const { scope, report } = context;
   const { node, namespace, name } = source;
-  const match = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace });
+  const match = scope.find(source);
   if (match.resources.length > 0) return checkSameAuthority(context, source, match.resources);
   if (match.is === 'unknown') return;
 
@@ -113,7 +103,7 @@ function checkCertificate(context: ResourceContext, source: Source): void {
 }
 
 /** `named` is empty where the Certificate is out of view. That one cannot share the CA of a self-signed server. */
-function checkSameAuthority(context: ResourceContext, { node, namespace }: Source, named: readonly Resource[]): void {
+function checkSameAuthority(context: ResourceContext, { node, namespace }: Link, named: readonly Resource[]): void {
   const { scope, report } = context;
   const isStranger = (request: Resource) => {
     if (named.includes(request)) return false;
@@ -137,9 +127,9 @@ function checkSameAuthority(context: ResourceContext, { node, namespace }: Sourc
   });
 }
 
-function checkSecret(context: ResourceContext, source: Source): void {
-  const { node, namespace, name } = source;
-  const match = context.scope.find({ kind: 'Secret', group: '', name, namespace });
+function checkSecret(context: ResourceContext, source: Link): void {
+  const { node } = source;
+  const match = context.scope.find(source);
   const requests = certificatesBehind(match);
   if (requests.length > 0) return checkAllowed(context, node, requests, true);
   const [secret] = match.resources;
@@ -179,7 +169,7 @@ function checkAllowed({ report }: ResourceContext, node: Node, owners: readonly 
   });
 }
 
-function checkNotCertificate({ resource, scope, report }: ResourceContext, { node, namespace, name }: Source): void {
+function checkNotCertificate({ resource, scope, report }: ResourceContext, { node, namespace, name }: Link): void {
   const [certificate] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace }).resources;
   if (!certificate) return;
   report(

@@ -1,0 +1,117 @@
+// The shape of the reference table, whose rows are in table/.
+//
+// A list is one string with spaces between its entries. A kind is written `group/Kind`, in the core group `Kind`, and
+// in any group `*/Kind`. A path is one for `Node.select`, and in any list `{a,b}` stands for each of `a` and `b`.
+import type { Node } from '../../text/tree';
+import { groupBy } from '../../util/grouping';
+import { remember } from '../../util/memo';
+import type { Resource } from '../resource';
+
+/** As `from`: any workload, custom ones too. The row's paths then start at the pod's `spec`. */
+export const PODS = 'pods';
+
+/** The rows of one subject, such as an operator. */
+export interface Subject {
+  readonly references?: readonly ReferenceRow[];
+  readonly outputs?: readonly OutputRow[];
+  /** The kinds among its targets that have no namespace, without their groups. */
+  readonly clusterWide?: string;
+}
+
+/** A field that names another object. Every `…At` but `at` starts at the map that holds the name. */
+export interface ReferenceRow {
+  /** The kinds that have the field. */
+  readonly from: string;
+  /** The paths to the map that holds the name. Left out, the object itself. */
+  readonly at?: string;
+  /** The fields with a name, or with a list of names. Left out, `name`. */
+  readonly nameAt?: string;
+  /** The kinds that it may name; `*` for any. More than one needs `kindAt`. */
+  readonly to: string;
+  readonly kindAt?: string;
+  /** The kind, without its group, where `kindAt` is not written. */
+  readonly defaultKind?: string;
+  /** The fields that may hold the group, or an `apiVersion`. With another group than in `to`, it is no reference. */
+  readonly groupAt?: string;
+  readonly namespaceAt?: string;
+  /** Where no namespace is written: the referrer's own, unless this says that the files cannot tell. */
+  readonly defaultNamespace?: 'any';
+  /** For a name that is written with more in one string, such as `namespace/name`. */
+  readonly parse?: (text: string) => readonly { readonly name: string; readonly namespace?: string }[];
+  /** Whether the referrer works without its target: always, or as the boolean field of this name says. */
+  readonly optional?: true | string;
+  /** The paths to the keys that it reads from a ConfigMap or Secret. */
+  readonly keysAt?: string;
+  /** The paths to the number or name of a Service's port. */
+  readonly portAt?: string;
+  readonly defaultPort?: number;
+  /** Leaves out the places where the field means something else. */
+  readonly when?: (holder: Node, referrer: Resource) => boolean;
+
+  /** What follows when it finds nothing, as a clause. Without one, the row serves only the editor and Kustomize. */
+  readonly effect?: string;
+  /** The rule that judges it, in place of those of the `reference` family. */
+  readonly rule?: `${string}/${string}`;
+  /** For the rules that treat one purpose differently from another. */
+  readonly use?: Use;
+  /**
+   * What it means if a cluster lacks the target. `harmless`: a note. `add-on`: a note while the cluster has none of the
+   * kind. `ignored`: nothing, or another rule says it. Left out, a warning.
+   */
+  readonly ifAbsent?: 'harmless' | 'add-on' | 'ignored';
+  /** Kustomize updates the field when it renames the target. It may know other kinds than `from` and `to`. */
+  readonly kustomize?: true | { readonly from?: string; readonly to?: string; readonly withNamespace?: true };
+}
+
+export type Use = 'env' | 'volume' | 'pull' | 'account' | 'backend' | 'tls' | 'webhook' | 'subject' | 'scale' | 'dns';
+
+/** An object that a controller makes from another. */
+export interface OutputRow {
+  readonly from: string;
+  /** The kinds that it makes, without their groups. */
+  readonly makes: string;
+  /** The paths to the name. The first that holds any decides. */
+  readonly nameAt: string;
+  /** The names that are made of that one, which `*` stands for. `${…}` is a part that the files cannot tell. */
+  readonly names?: string | ((maker: Resource) => string);
+  readonly when?: (maker: Resource) => boolean;
+}
+
+export interface GroupKind {
+  /** Undefined for any. */
+  readonly group: string | undefined;
+  readonly kind: string;
+}
+
+export const kindsIn = remember((list): readonly GroupKind[] =>
+  entriesOf(list).map((written) => {
+    const [kind = '', group = kind === '*' ? '*' : ''] = written.split('/').reverse();
+    return { kind, group: group === '*' ? undefined : group };
+  }),
+);
+
+/** The entries of a list, with braces expanded. */
+export const entriesOf = (list: string | undefined): readonly string[] => (list === undefined ? NONE : expanded(list));
+
+const NONE: readonly never[] = [];
+
+const expanded = remember((list): readonly string[] =>
+  list.split(' ').flatMap((entry) => {
+    const [, before, choices, after] = /^(.*?)(?<!\$)\{([^{}]*)\}(.*)$/.exec(entry) ?? [];
+    return choices?.split(',').flatMap((choice) => entriesOf(`${before}${choice}${after}`)) ?? entry;
+  }),
+);
+
+/** Files rows under their kinds, and gives those that apply to an object. */
+export function byKind<Row extends { readonly from: string }>(rows: readonly Row[]): (of: Resource) => Row[] {
+  const entries = rows.flatMap((row) => kindsIn(row.from).map((from) => ({ ...from, row })));
+  const table = groupBy(entries, ({ kind }) => kind);
+  return ({ kind = '', group }) =>
+    table.get(kind)?.flatMap((entry) => ((entry.group ?? group) === (group ?? entry.group) ? entry.row : [])) ?? [];
+}
+
+/** As `parse`, for `name` or `namespace/name`. */
+export function namespaceAndName(text: string): { name: string; namespace?: string }[] {
+  const slash = text.indexOf('/');
+  return [{ name: text.slice(slash + 1), namespace: slash > 0 ? text.slice(0, slash) : undefined }];
+}
