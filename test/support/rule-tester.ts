@@ -5,6 +5,7 @@ import { withCertificates } from './pki';
 import { dedent, nameOf, ROOT, workspaceOf } from './workspace';
 
 const MARKS = /[«»]/g;
+const CASE_KEYS = ['files', 'settings', 'now', 'certificates', 'prepare', 'message', 'severity', 'fixed', 'safe'];
 const isLoud = ({ severity }) => severity === 'error' || severity === 'warning';
 
 /**
@@ -24,6 +25,8 @@ export function testRule(rule, cases) {
 }
 
 export function runCase(rule, testCase) {
+  const unknown = Object.keys(testCase).filter((key) => !CASE_KEYS.includes(key));
+  assert.deepEqual(unknown, [], `a case may only have the keys ${CASE_KEYS.join(', ')}`);
   const expand = (texts) =>
     testCase.certificates ? withCertificates(texts, testCase.certificates) : mapValues(texts, dedent);
   const marked = expand(testCase.files);
