@@ -49,9 +49,18 @@ describe('kubeproof check --cluster', () => {
       (await as('junit')).includes(`<testcase classname="${OBJECT}" name="webhook/ca-bundle-mismatch at webhooks[0]`),
     );
     const [result] = JSON.parse(await as('sarif')).runs[0].results;
+    const [{ logicalLocations, physicalLocation }] = result.locations;
     assert.deepEqual(
-      [result.locations, result.fixes],
-      [[{ logicalLocations: [{ kind: 'resource', name: OBJECT, fullyQualifiedName: PLACE }] }], []],
+      [logicalLocations, result.fixes],
+      [[{ kind: 'resource', name: OBJECT, fullyQualifiedName: PLACE }], []],
+    );
+    assert.ok(physicalLocation.region.startLine > 0);
+    assert.deepEqual(
+      [physicalLocation, result.relatedLocations[0].physicalLocation].map((each) => each.artifactLocation.uri),
+      [
+        'cluster/_/admissionregistration.k8s.io_v1/ValidatingWebhookConfiguration/policy.yaml',
+        'cluster/shop/v1/Secret/policy-tls.yaml',
+      ],
     );
   });
 

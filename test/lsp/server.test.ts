@@ -17,6 +17,21 @@ describe('the language server', () => {
   let server;
   afterEach(() => server.stop());
 
+  it('outlives a client that answers its requests with errors', async () => {
+    const dynamic = { dynamicRegistration: true };
+    const workspace = { didChangeWatchedFiles: dynamic, didChangeConfiguration: dynamic, workspaceFolders: true };
+    let refusals = 0;
+    server = await startLanguageServer(folderWith(), { capabilities: { workspace } }, () => {
+      refusals++;
+      throw new Error('not supported');
+    });
+    await server.open('a.yaml', faulty);
+    await server.diagnostics('a.yaml');
+    await server.change('a.yaml', configMap('a', 'debug: fine'));
+    await server.diagnostics('a.yaml', none);
+    assert.ok(refusals >= 2);
+  });
+
   it('follows incremental, unsaved edits, and the disk again after closing', async () => {
     server = await startLanguageServer(folderWith({ 'a.yaml': faulty }));
     await server.open('a.yaml', faulty);

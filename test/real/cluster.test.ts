@@ -155,16 +155,17 @@ describe('a real cluster', () => {
       assert.ok(!result.stdout.includes(secret));
   });
 
-  it('needs no more than the ClusterRole in the manual, and says what a user without it cannot see', async () => {
+  it('needs no more than the ClusterRole in the manual, and fails for a user who may read nothing', async () => {
     cluster.apply(`\n${/```yaml\n([^`]+)```/.exec(readFileSync(join(ROOT, 'docs/cluster.md'), 'utf8'))[1]}`);
     const kubeconfig = cluster.kubeconfigOfAccount('checker');
-    const blind = await check({ 'pod.yaml': podReading('absent', 'word') }, [], { kubeconfig });
-    assert.deepEqual([blind.status, blind.findings], [0, []]);
-    assert.ok(
-      blind.notChecked.some(
-        ({ reason }) =>
-          reason === 'validatingwebhookconfigurations.admissionregistration.k8s.io: forbidden to this user',
-      ),
+    const blind = await runKubeproof(folderWith({ 'pod.yaml': podReading('absent', 'word') }), [
+      'check',
+      '--cluster',
+      `--kubeconfig=${kubeconfig}`,
+    ]);
+    assert.deepEqual(
+      [blind.status, blind.stderr],
+      [2, 'kubeproof: context "test" could read nothing of the cluster: forbidden to this user\n'],
     );
 
     cluster.run(

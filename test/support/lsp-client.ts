@@ -7,8 +7,8 @@ import { createMessageConnection, StreamMessageReader, StreamMessageWriter } fro
 import { ENTRY } from './cli';
 import { dedent } from './workspace';
 
-/** `initialize` overrides the parameters of that request. File names are relative to `folder`. */
-export async function startLanguageServer(folder, initialize = {}) {
+/** `initialize` overrides the parameters of that request, and `answer` answers registrations. File names are relative to `folder`. */
+export async function startLanguageServer(folder, initialize = {}, answer = () => null) {
   const child = spawn(process.execPath, [ENTRY, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
@@ -22,7 +22,7 @@ export async function startLanguageServer(folder, initialize = {}) {
     published.set(params.uri, params);
     arrivals.emit('published');
   });
-  connection.onRequest('client/registerCapability', () => null);
+  connection.onRequest('client/registerCapability', answer);
   connection.listen();
   const { capabilities } = await connection.sendRequest('initialize', {
     processId: process.pid,

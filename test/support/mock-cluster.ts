@@ -132,9 +132,13 @@ export async function checkAgainst(
 }
 
 /** Runs the built command line without blocking this process, and with no kubeconfig or proxy but those that the test gives. */
-export async function runKubeproof(cwd, args, { env = {}, input = '' } = {}) {
+export function runKubeproof(cwd, args, options = {}) {
+  return runProgram(process.execPath, cwd, [ENTRY, ...args], options);
+}
+
+export async function runProgram(file, cwd, args, { env = {}, input = '' } = {}) {
   const home = folderWith();
-  const child = spawn(process.execPath, [ENTRY, ...args], {
+  const child = spawn(file, args, {
     cwd,
     env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, ...env },
   });
@@ -195,7 +199,8 @@ function answerTo({ method, path, query }, objects, { pageSize, version }) {
   }
   const from = Number(query.continue ?? 0);
   const to = from + Math.min(pageSize, Number(query.limit ?? Infinity));
-  return { body: { metadata: to < items.length ? { continue: String(to) } : {}, items: items.slice(from, to) } };
+  const metadata = to < items.length ? { continue: String(to) } : {};
+  return { body: { apiVersion, kind: `${served.kind}List`, metadata, items: items.slice(from, to) } };
 }
 
 function kindsOf(objects) {

@@ -5,7 +5,7 @@ export const re2Library = onFirstUse(() => require('./re2') as typeof import('./
 export const celLibrary = onFirstUse(() => require('./cel') as typeof import('./cel'));
 export const celParserLibrary = onFirstUse(() => require('./cel-parser') as typeof import('./cel-parser'));
 export const diffLibrary = onFirstUse(() => require('./diff') as typeof import('./diff'));
-export const kubeconfigLibrary = onFirstUse(() => require('./kubeconfig') as typeof import('./kubeconfig'));
+export const proxyLibrary = onFirstUse(() => require('./proxy-agents') as typeof import('./proxy-agents'));
 
 export function onFirstUse<T>(load: () => T): () => T {
   let loaded: T | undefined;

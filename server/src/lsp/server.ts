@@ -5,6 +5,7 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { VERSION } from '../host/version';
+import { messageOf } from '../text/wording';
 import { assistance } from './assistance';
 import { certificates } from './certificates';
 import { clusterCheck } from './cluster';
@@ -30,6 +31,8 @@ const FEATURES: readonly Feature[] = [
 
 export function serve(): void {
   const connection = createConnection(process.stdin, process.stdout);
+  // A client may answer any request with an error, also those that the protocol library sends by itself.
+  process.on('unhandledRejection', (error) => connection.console.error(`Request failed: ${messageOf(error)}`));
   connection.onInitialize((params): InitializeResult => {
     const session = new Session(connection, params);
     const capabilities: ServerCapabilities = {

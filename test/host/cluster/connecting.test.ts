@@ -162,7 +162,7 @@ describe('a failed handshake', () => {
       { env: { NODE_TLS_REJECT_UNAUTHORIZED: '0' } },
     );
     assert.equal(code, 1);
-    assert.match(stdout, /config:1:\d+: error: The handshake with/);
+    assert.match(stdout, /config:1:\d+: error: The handshake failed/);
     assert.deepEqual([stdout.includes(TOKEN), mock.requests], [false, []]);
   });
 });

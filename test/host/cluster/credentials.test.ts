@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createServer as createHttpServer } from 'node:http';
-import { checkAgainst, listen, startMockCluster, TOKEN } from '../../support/mock-cluster';
+import { checkAgainst, listen, startMockCluster, status, TOKEN } from '../../support/mock-cluster';
 import { base64 } from '../../support/pki';
 import { authorizations, clientCertificate, pems, withPlugin } from './logins';
 
@@ -92,6 +92,39 @@ describe('credentials', () => {
     await assert.rejects(
       checkAgainst(mock, {}, { kubeconfig, signal: stop.signal, onPluginMessage: () => stop.abort() }),
       { name: 'AbortError' },
+    );
+  });
+
+  it('are renewed once when the server refuses what a plugin gave', async () => {
+    const mock = await startMockCluster({
+      intercept: ({ headers, path }) =>
+        headers.authorization === 'Bearer x' && path.endsWith('/secrets') ? status(401) : undefined,
+    });
+    const script = `const fs = require('fs');
+      fs.appendFileSync(__dirname + '/runs', 'x');
+      console.log(JSON.stringify({ status: { token: fs.readFileSync(__dirname + '/runs', 'utf8') } }));`;
+    const { notChecked } = await checkAgainst(mock, {}, { kubeconfig: withPlugin(mock, script) });
+    assert.deepEqual([notChecked, authorizations(mock)], [[], ['Bearer x', 'Bearer xx']]);
+  });
+
+  it('follow no redirect to a server that the kubeconfig cannot verify', async () => {
+    const other = await startMockCluster();
+    const mock = await startMockCluster({
+      intercept: ({ path }) => ({ code: 307, body: '', headers: { location: other.url + path } }),
+    });
+    const cluster = { 'certificate-authority-data': undefined, 'insecure-skip-tls-verify': true };
+    await assert.rejects(
+      checkAgainst(mock, {}, { kubeconfig: mock.kubeconfig({ cluster }) }),
+      /no credential was sent/,
+    );
+    assert.deepEqual(other.requests, []);
+  });
+
+  it('are said to be missing when the context names a user that is', async () => {
+    const mock = await startMockCluster({ intercept: () => status(401) });
+    await assert.rejects(
+      checkAgainst(mock, {}, { kubeconfig: mock.kubeconfig({ context: { user: 'gone' } }) }),
+      /names the user "gone", which the kubeconfig does not have$/,
     );
   });
 

@@ -55,7 +55,7 @@ describe('a large or unkind cluster', () => {
     ['always expires', (query) => query.continue && status(410, 'too old'), /secrets across namespaces: too old/],
     ['never ends', () => ({ body: { metadata: { continue: 'again' }, items: [] } }), /the list has no end/],
     ['is no JSON', () => ({ body: '<html>' }), /the answer is not JSON/],
-    ['is a redirect', () => ({ code: 302, body: '', headers: { location: '/elsewhere' } }), /status 302/],
+    ['redirects to itself', () => ({ code: 302, body: '', headers: { location: '#again' } }), /without end/],
     ['is always throttled', () => status(429, 'too many requests', { 'retry-after': '0' }), /too many requests/],
     [
       'asks for an hour of patience',
@@ -72,7 +72,6 @@ describe('a large or unkind cluster', () => {
       const { findings, notChecked } = await checkAgainst(mock);
       assert.deepEqual(findings, []);
       assert.match(notChecked.join('\n'), reason);
-      assert.ok(!mock.paths().includes('/elsewhere'));
     });
   }
 
@@ -180,6 +179,24 @@ describe('what RBAC forbids', () => {
     );
   });
 
+  it('ends the check if it is every object', async () => {
+    const mock = await startMockCluster({ intercept: forbidding(/^\/(api\/v1|apis\/.+\/v\w+)\/./) });
+    await assert.rejects(checkAgainst(mock), {
+      message: 'context "mock" could read nothing of the cluster: forbidden to this user',
+    });
+  });
+
+  it('ends the check if it is all of a chosen namespace', async () => {
+    const mock = await startMockCluster({ intercept: forbidding(/\/namespaces\/shpo/) });
+    await assert.rejects(checkAgainst(mock, {}, { namespaces: ['shpo'] }), /nothing in the namespace "shpo".*spelling/);
+  });
+
+  it('is said where it hides whether an empty namespace exists', async () => {
+    const mock = await startMockCluster({ intercept: forbidding(/\/namespaces\/shpo$/) });
+    const { notChecked } = await checkAgainst(mock, {}, { namespaces: ['shpo'] });
+    assert.deepEqual(notChecked, ['whether the namespace "shpo" exists: forbidden to this user']);
+  });
+
   it('ends the check if it is discovery', async () => {
     await assert.rejects(
       checkAgainst(await startMockCluster({ intercept: forbidding(/^\/api/) })),
@@ -207,7 +224,7 @@ describe('what is read', () => {
     const mock = await startMockCluster({
       objects: objects(webhook(), tlsSecret('old', 'ended'), tlsSecret('own', 'ended', 'default')),
     });
-    const { findings, notChecked } = await checkAgainst(mock, {}, { namespaces: ['default', 'misspelt'] });
+    const { findings, notChecked } = await checkAgainst(mock, {}, { namespaces: ['default'] });
     assert.deepEqual(
       findings.map(({ file }) => file),
       ['/<cluster>/default/v1/Secret/own.yaml'],
@@ -217,7 +234,14 @@ describe('what is read', () => {
       [],
     );
     assert.ok(notChecked.includes('services in shop: outside the chosen namespaces'));
-    assert.ok(notChecked.includes('namespaces: the cluster has no namespace "misspelt"'));
+  });
+
+  it('is nothing if a chosen namespace is misspelt, unless the files make it', async () => {
+    const mock = await startMockCluster({ objects: objects(namespace('shop')) });
+    await assert.rejects(checkAgainst(mock, {}, { namespaces: ['default', 'shpo'] }), {
+      message: 'the cluster has no namespace "shpo"; did you mean "shop"?',
+    });
+    assert.deepEqual((await checkAgainst(mock, { 'a.yaml': namespace('new') }, { namespaces: ['new'] })).findings, []);
   });
 
   it('is one list where many names of a kind are wanted', async () => {

@@ -47,6 +47,13 @@ describe('a dry run', () => {
     assert.match(findings[0].message, /denied: \[redacted\] is too short/);
   });
 
+  it('follows no redirect that would make it a write', async () => {
+    const mock = await answering({ code: 307, body: '', headers: { location: '/api/v1/namespaces/shop/services/a' } });
+    const { notChecked } = await checkAgainst(mock, filled(service('a')), { dryRun });
+    assert.equal(patches(mock).length, 1);
+    assert.match(notChecked.join(), /without dryRun, which would write/);
+  });
+
   it('blames no file for a webhook that is down, and sends no placeholder', async () => {
     const mock = await answering(status(500, 'failed calling webhook "policy"'));
     const { findings, notChecked } = await checkAgainst(

@@ -1,6 +1,7 @@
 // SARIF 2.1.0.
 import type { Finding, PlacedFix } from '../../engine/finding';
 import { VERSION } from '../../host/version';
+import { CLUSTER_FOLDER } from '../../project/files';
 import { allRules } from '../../rules';
 import { rulePage } from '../../rules/shared/rule-pages';
 import type { RuleInfo } from '../../rules/rule';
@@ -41,6 +42,11 @@ function toResult(finding: Finding, rules: readonly RuleInfo[], result: CheckRes
   const location = (range: FileRange) =>
     result.livePlaceOf(range)
       ? {
+          // GitHub refuses a whole report in which one result has no file, but takes a file that does not exist.
+          physicalLocation: {
+            artifactLocation: { uri: uriOf(`cluster${range.file.slice(CLUSTER_FOLDER.length)}`) },
+            region: region(range, result),
+          },
           logicalLocations: [
             { kind: 'resource', name: result.nameOf(range.file), fullyQualifiedName: result.placeOf(range) },
           ],
@@ -76,7 +82,11 @@ function toFix({ title, isSafe, edits }: PlacedFix, result: CheckResult) {
 }
 
 function artifact(file: string, result: CheckResult) {
-  return { uri: result.nameInRepository(file).split('/').map(encodeURIComponent).join('/') };
+  return { uri: uriOf(result.nameInRepository(file)) };
+}
+
+function uriOf(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/');
 }
 
 function region(range: FileRange, result: CheckResult) {

@@ -1,24 +1,24 @@
 // Requests to an API server. It can read, and it can dry-run; it has no way to write.
-import {
-  request as plainRequest,
-  type Agent,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  type OutgoingHttpHeaders,
-} from 'node:http';
-import { request as secureRequest, type RequestOptions } from 'node:https';
+import { setMaxListeners } from 'node:events';
+import type { IncomingHttpHeaders, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { quote } from '../../text/wording';
 import { VERSION } from '../version';
+import type { Identity, Login } from './credentials';
 import { ApiRefusal, ClusterError, firstLine, networkReason, NoAnswer } from './errors';
-import { addressOf, type KubeContext } from './kubeconfig';
+import { addressOf, loginAdvice, skipsVerification, type KubeContext } from './kubeconfig';
+import type { Transport } from './transport';
 
 const REQUESTS_AT_ONCE = 6;
-const MAX_ATTEMPTS = 6;
+/** kubectl's limits. */
+const MAX_ATTEMPTS = 11;
+const MAX_REDIRECTS = 10;
 const MAX_RESTARTS = 3;
 const FIRST_PAUSE_MS = 250;
+const LONGEST_BACKOFF_MS = 2000;
 const LONGEST_PAUSE_MS = 60_000;
 const LARGEST_ANSWER = 256 * 2 ** 20;
 
@@ -35,10 +35,18 @@ export interface Answer {
 }
 
 interface Outgoing {
-  readonly method: 'GET' | 'PATCH';
+  readonly method: 'GET' | 'PATCH' | 'POST';
   readonly path: string;
   readonly headers: OutgoingHttpHeaders;
   readonly body?: string;
+}
+
+export interface DryRun {
+  readonly method: 'PATCH' | 'POST';
+  readonly path: string;
+  readonly contentType: string;
+  readonly query: Readonly<Record<string, string>>;
+  readonly body: string;
 }
 
 export class ApiClient {
@@ -47,7 +55,8 @@ export class ApiClient {
 
   constructor(
     private readonly context: KubeContext,
-    private readonly options: RequestOptions,
+    private readonly transport: Transport,
+    private readonly login: Login,
     private readonly limits: Limits,
   ) {}
 
@@ -57,6 +66,16 @@ export class ApiClient {
     if (answer.status !== 200) throw new ApiRefusal(answer.status, statusMessage(answer));
     if (!body) throw new ApiRefusal(answer.status, 'the answer is not JSON');
     return body as Body;
+  }
+
+  /** Undefined if there is no such object. */
+  async find<Body>(path: string): Promise<Body | undefined> {
+    try {
+      return await this.get<Body>(path);
+    } catch (error) {
+      if (error instanceof ApiRefusal && error.status === 404) return undefined;
+      throw error;
+    }
   }
 
   /** Every item of a list. `keep` shrinks each as its page arrives, so that only one page is ever held whole. */
@@ -70,19 +89,11 @@ export class ApiClient {
     }
   }
 
-  /** A server-side apply that stores nothing. */
-  dryRun(path: string, body: string): Promise<Answer> {
-    const headers = { accept: 'application/json', 'content-type': 'application/apply-patch+yaml' };
-    return this.send({
-      method: 'PATCH',
-      path: `${path}?dryRun=All&fieldManager=kubeproof&fieldValidation=Strict&force=true`,
-      headers,
-      body,
-    });
-  }
-
-  close(): void {
-    (this.options.agent as Agent).destroy();
+  /** A write that stores nothing. */
+  dryRun({ method, path, contentType, query, body }: DryRun): Promise<Answer> {
+    const search = new URLSearchParams({ ...query, dryRun: 'All', fieldValidation: 'Strict' }).toString();
+    const headers = { accept: 'application/json', 'content-type': contentType };
+    return this.send({ method, path: `${path}?${search}`, headers, body });
   }
 
   private async listOnce<Item, Kept>(
@@ -110,11 +121,16 @@ export class ApiClient {
     if (this.running < REQUESTS_AT_ONCE) this.running++;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     try {
-      const answer = await this.sendPatiently(outgoing);
+      const identity = await this.login.identity();
+      let answer = await this.sendPatiently(outgoing, identity);
+      if (answer.status === 401) {
+        const renewed = await this.login.identity(identity);
+        if (!isDeepStrictEqual(renewed, identity)) answer = await this.sendPatiently(outgoing, renewed);
+      }
       if (answer.status !== 401) return answer;
       const { server, name } = this.context;
       throw new ClusterError(
-        `${addressOf(server)} refused the login of context ${quote(name)} (401 Unauthorized): it may have expired, so log in again`,
+        `${addressOf(server)} refused the login of context ${quote(name)} (401 Unauthorized): ${loginAdvice(this.context) ?? 'it may have expired, so log in again'}`,
       );
     } finally {
       const next = this.waiting.shift();
@@ -123,14 +139,14 @@ export class ApiClient {
     }
   }
 
-  private async sendPatiently(outgoing: Outgoing): Promise<Answer> {
+  private async sendPatiently(outgoing: Outgoing, identity: Identity): Promise<Answer> {
     const { signal, timeoutMs } = this.limits;
     for (let attempt = 1; ; attempt++) {
       signal.throwIfAborted();
       const deadline = AbortSignal.timeout(timeoutMs);
       let pause: number | undefined;
       try {
-        const answer = await this.sendOnce(outgoing, AbortSignal.any([signal, deadline]));
+        const answer = await this.sendFollowing(outgoing, identity, AbortSignal.any([signal, deadline]));
         pause = pauseAfter(answer, attempt);
         if (pause === undefined || pause > LONGEST_PAUSE_MS || attempt === MAX_ATTEMPTS) return answer;
       } catch (error) {
@@ -146,24 +162,39 @@ export class ApiClient {
     }
   }
 
-  private async sendOnce({ method, path, headers, body }: Outgoing, signal: AbortSignal): Promise<Answer> {
-    const { server, cluster } = this.context;
-    const compression = cluster.get('disable-compression')?.boolean ? {} : { 'accept-encoding': 'gzip' };
-    const options: RequestOptions = {
-      ...this.options,
-      method,
-      signal,
-      // Given apart from the address, so that no name from a file is ever normalised into another path.
-      path: server.pathname.replace(/\/$/, '') + path,
-      headers: {
-        ...(this.options.headers as OutgoingHttpHeaders),
-        ...headers,
-        ...compression,
-        'user-agent': `kubeproof/${VERSION}`,
-      },
-    };
+  private async sendFollowing(outgoing: Outgoing, identity: Identity, signal: AbortSignal): Promise<Answer> {
+    setMaxListeners(0, signal);
+    let { server } = this.context;
+    // Kept apart from the address, so that no name from a file is ever normalised into another path.
+    let path = server.pathname.replace(/\/$/, '') + outgoing.path;
+    for (let redirects = 0; ; redirects++) {
+      const answer = await this.sendOnce(server, { ...outgoing, path }, identity, signal);
+      const { location } = answer.headers;
+      const keepsRequest = (outgoing.method === 'GET' ? [301, 302, 303, 307, 308] : [307, 308]).includes(answer.status);
+      if (!keepsRequest || !location || !URL.canParse(location, server.href)) return answer;
+      server = new URL(location, server.origin + path);
+      path = server.pathname + server.search;
+      const objection = redirects === MAX_REDIRECTS ? 'without end' : this.objectionTo(server, outgoing);
+      if (objection) throw new ApiRefusal(answer.status, `it redirects to ${server.origin} ${objection}`);
+    }
+  }
+
+  /** Why a redirect must not be followed. */
+  private objectionTo(target: URL, { method }: Outgoing): string | undefined {
+    if (method !== 'GET' && target.searchParams.get('dryRun') !== 'All') return 'without dryRun, which would write';
+    if (target.origin === this.context.server.origin) return undefined;
+    const isVouchedFor = target.protocol === 'https:' && this.transport.hasOwnRoots && !skipsVerification(this.context);
+    return isVouchedFor ? undefined : 'with no CA in the kubeconfig to verify it, so no credential was sent there';
+  }
+
+  private async sendOnce(server: URL, outgoing: Outgoing, identity: Identity, signal: AbortSignal): Promise<Answer> {
+    const { method, path, body } = outgoing;
+    const compression = this.context.cluster.get('disable-compression')?.boolean ? {} : { 'accept-encoding': 'gzip' };
+    const headers = { ...identity.headers, ...outgoing.headers, ...compression, 'user-agent': `kubeproof/${VERSION}` };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      (server.protocol === 'https:' ? secureRequest : plainRequest)(server.origin, options, resolve)
+      this.transport
+        .request(server, { ...identity, method, path, headers, signal })
+        .on('response', resolve)
         .on('error', reject)
         .end(body);
       // A request that still waits for its proxy does not notice the signal.
@@ -177,7 +208,7 @@ export class ApiClient {
   }
 }
 
-export function jsonOf({ text }: Answer): object | undefined {
+export function jsonOf({ text }: Pick<Answer, 'text'>): object | undefined {
   try {
     const body: unknown = JSON.parse(text);
     return typeof body === 'object' && body !== null ? body : undefined;
@@ -197,7 +228,7 @@ function pauseAfter({ status, headers }: Answer, attempt: number): number | unde
   const asked = headers['retry-after'];
   if (status !== 429 && (status < 500 || asked === undefined)) return undefined;
   const pause = /^\d+$/.test(asked ?? '') ? Number(asked) * 1000 : Date.parse(asked ?? '') - Date.now();
-  return Number.isNaN(pause) ? FIRST_PAUSE_MS * 2 ** (attempt - 1) : Math.max(0, pause);
+  return Number.isNaN(pause) ? Math.min(FIRST_PAUSE_MS * 2 ** (attempt - 1), LONGEST_BACKOFF_MS) : Math.max(0, pause);
 }
 
 async function readAll(stream: Readable): Promise<string> {

@@ -3,19 +3,15 @@
 import type { Workspace } from '../../engine/workspace';
 import { identityOf } from '../../kubernetes/cluster/live-paths';
 import { openQuestions } from '../../kubernetes/cluster/questions';
-import {
-  NO_CLUSTER,
-  type Cluster,
-  type Selection,
-  type Snapshot,
-  type Verdict,
-} from '../../kubernetes/cluster/snapshot';
+import { isRecreated } from '../../kubernetes/cluster/recreation';
+import { scopeWithCluster } from '../../kubernetes/cluster/cluster-scope';
+import { NO_CLUSTER, type Cluster, type Selection, type Snapshot } from '../../kubernetes/cluster/snapshot';
 import { placementsFrom } from '../../deploy/scopes/placements';
 import { isIgnored } from '../../project/settings';
 import { PURPOSES } from '../../rules/cluster-api/secrets';
 import { counted } from '../../text/wording';
 import { withConnection, type Connection, type ConnectOptions } from './connection';
-import { submitAll } from './dry-run';
+import { DryRunner } from './dry-run';
 import type { Kubeconfig } from './kubeconfig';
 import { ObjectReader } from './object-reader';
 import { SchemaReader } from './schema-reader';
@@ -66,55 +62,75 @@ async function read(
   { namespaces, dryRun, checkAll, onProgress, signal }: CheckOptions,
 ): Promise<void> {
   const { cluster } = connection;
+  const { db } = workspace;
+  const runner = new DryRunner(connection, namespaces, onProgress);
   const objects = new ObjectReader(connection, namespaces);
   const schemas = new SchemaReader(connection);
   const notes = cluster.api.brokenVersions.map((apiVersion) => `the kinds of ${apiVersion}: that API does not answer`);
-  const publish = (verdicts: ReadonlyMap<string, Verdict> = NO_CLUSTER.verdicts) => {
+  const publish = () => {
     const snapshot: Snapshot = {
       cluster,
       objects: new Map(objects.objects),
       selections: new Map(objects.selections),
       types: new Map(schemas.types),
       definitions: new Map(schemas.definitions),
-      verdicts,
+      verdicts: new Map(runner.verdicts),
       notChecked: [...notes, ...objects.notChecked, ...schemas.notChecked],
     };
     workspace.setCluster(snapshot);
   };
 
+  /** Fetches what `ask` asks in vain, until it asks for nothing new. */
+  const settle = async (ask: () => Promise<void> | void) => {
+    for (let round = 1; ; round++) {
+      publish();
+      await ask();
+      signal?.throwIfAborted();
+      const { selections, apiVersions, definitions } = openQuestions(db, cluster);
+      if (selections.length + apiVersions.length + definitions.length === 0) return;
+      if (round === MAX_ROUNDS) {
+        notes.push('references that lead through too many objects');
+        return publish();
+      }
+      await Promise.all([
+        objects.answer(selections),
+        ...apiVersions.map((name) => schemas.readTypes(name)),
+        ...definitions.map((name) => schemas.readDefinition(name)),
+      ]);
+    }
+  };
+  const placementsIn = (isWanted: (path: string) => boolean) =>
+    [...workspace.files]
+      .filter((path) => isWanted(path) && !isIgnored(db, path))
+      .flatMap((path) => placementsFrom(db, path))
+      .filter(({ isFragment }) => !isFragment);
+
   onProgress?.('Reading webhooks, CRDs and certificates');
   await Promise.all([
-    objects.confirmNamespaces(),
+    objects.confirmNamespaces((name) =>
+      placementsIn(() => true).some(({ resource }) => resource.kind === 'Namespace' && resource.name === name),
+    ),
     ...SURVEYED.flatMap(([kind, group, fieldSelector]) => {
       const served = cluster.api.preferred(kind, group);
       return served ? [objects.survey(served, fieldSelector)] : [];
     }),
   ]);
   await objects.answer(suppliedSecrets(objects, cluster));
-  for (let round = 1; ; round++) {
+  await settle(() => {
     onProgress?.(`Checking ${counted(objects.objects.size, 'object')}`);
+    return checkAll();
+  });
+  if (dryRun) {
+    const placements = placementsIn(dryRun);
+    await runner.apply(placements.map(({ resource }) => resource));
+    const refused = placements.filter(({ resource }) => runner.isRefused(resource));
+    const recreated = () =>
+      refused.filter((each) => isRecreated(scopeWithCluster(db, each.scopeIn(db)), each.resource));
+    await settle(() => void recreated());
+    await runner.create(recreated().map(({ resource }) => resource));
     publish();
-    await checkAll();
-    signal?.throwIfAborted();
-    const { selections, apiVersions, definitions } = openQuestions(workspace.db, cluster);
-    if (selections.length + apiVersions.length + definitions.length === 0) break;
-    if (round === MAX_ROUNDS) {
-      notes.push('references that lead through too many objects');
-      publish();
-      break;
-    }
-    await Promise.all([
-      objects.answer(selections),
-      ...apiVersions.map((name) => schemas.readTypes(name)),
-      ...definitions.map((name) => schemas.readDefinition(name)),
-    ]);
   }
-  if (!dryRun) return;
-  const files = [...workspace.files].filter((path) => dryRun(path) && !isIgnored(workspace.db, path));
-  const resources = files
-    .flatMap((path) => placementsFrom(workspace.db, path))
-    .flatMap(({ resource, isFragment }) => (isFragment ? [] : resource));
-  publish(await submitAll(connection, resources, namespaces, onProgress));
+  if (![...runner.verdicts.values()].some(({ notChecked }) => notChecked === undefined)) objects.confirmAccess();
 }
 
 /** Nothing refers to Cluster API's Secrets, and one that a user supplied may be of any type. */

@@ -2,10 +2,12 @@ import type { Cluster, FailedHandshake } from '../../kubernetes/cluster/snapshot
 import { quote } from '../../text/wording';
 import { ApiClient, type Limits } from './api-client';
 import { discoverApi } from './api-discovery';
-import { authenticatedOptions, type LoginOptions } from './credentials';
+import { Login } from './credentials';
 import { ApiRefusal, ClusterError } from './errors';
+import type { LoginOptions } from './exec-plugin';
 import { checkHandshake } from './handshake';
-import { addressOf, type KubeContext } from './kubeconfig';
+import { addressOf, loginAdvice, type KubeContext } from './kubeconfig';
+import { Transport } from './transport';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -20,6 +22,8 @@ export interface ConnectOptions extends LoginOptions {
 export interface Connection {
   readonly client: ApiClient;
   readonly cluster: Cluster;
+  /** The certificates that the server sent, as PEM. Empty if the kubeconfig does not verify them. */
+  readonly servedChain: string;
 }
 
 /** Verifies the server, logs in and runs `use`. Whatever is still under way afterwards is dropped. */
@@ -32,14 +36,15 @@ export async function withConnection<Result>(
   const finished = new AbortController();
   const limits: Limits = { timeoutMs, signal: signal ? AbortSignal.any([signal, finished.signal]) : finished.signal };
   onProgress?.(`Connecting to ${addressOf(context.server)}`);
-  const failure = await checkHandshake(context, limits);
-  if (failure) return onFailedHandshake(failure);
-  const client = new ApiClient(context, await authenticatedOptions(context, timeoutMs, options), limits);
+  const transport = new Transport(context, timeoutMs);
   try {
-    return await use({ client, cluster: await describeCluster(client, options) });
+    const { failure, servedChain } = await checkHandshake(context, transport, limits);
+    if (failure) return onFailedHandshake(failure);
+    const client = new ApiClient(context, transport, new Login(context, { ...options, signal: limits.signal }), limits);
+    return await use({ client, cluster: await describeCluster(client, options), servedChain });
   } finally {
     finished.abort();
-    client.close();
+    transport.close();
   }
 }
 
@@ -54,7 +59,7 @@ async function describeCluster(client: ApiClient, { context, namespaces }: Conne
     const server = addressOf(context.server);
     if (error.status === 403) {
       throw new ClusterError(
-        `${server} does not let context ${quote(context.name)} see which kinds it serves, so log in first: ${error.message}`,
+        `${server} does not let context ${quote(context.name)} see which kinds it serves, so log in first: ${loginAdvice(context) ?? error.message}`,
       );
     }
     throw new ClusterError(`${server} did not answer as a Kubernetes API server does: ${error.message}`);

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Consent } from '../../protocol/cluster';
 import { printable } from '../../text/wording';
-import { pluginCommand, pluginEnvironment } from './credentials';
+import { pluginCommand, pluginEnvironment } from './exec-plugin';
 import { addressOf, pathAt, skipsVerification, type Kubeconfig, type KubeContext } from './kubeconfig';
 
 const CREDENTIAL_FILES = ['tokenFile', 'client-certificate', 'client-key'];
@@ -33,7 +33,7 @@ function detailsOf({ server, cluster, user }: KubeContext): string[] {
   // Nothing is masked or shortened in the command: that is where something could be hidden.
   const command = pluginCommand(user)?.map((word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : JSON.stringify(word)));
   const environment = pluginEnvironment(user).map(
-    ({ name, value }) => `${name}=${SECRET_VARIABLE.test(name) ? '[redacted]' : JSON.stringify(value)}`,
+    ([name, value]) => `${name}=${SECRET_VARIABLE.test(name) ? '[redacted]' : JSON.stringify(value)}`,
   );
   const files = CREDENTIAL_FILES.flatMap((name) => pathAt(user?.get(name)) ?? []);
   return [

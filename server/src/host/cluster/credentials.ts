@@ -1,106 +1,73 @@
-// From a context to the options of a request, through the Kubernetes client library.
-import { spawn, type SpawnOptions } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+// Who a request says it is from.
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
 import { createSecureContext } from 'node:tls';
-import { kubeconfigLibrary } from '../../libraries';
-import { redactKeyMaterial } from '../../text/redactor';
 import type { Node } from '../../text/tree';
-import { messageOf, quote } from '../../text/wording';
-import { ClusterError, firstLine } from './errors';
-import { addressOf, pathAt, skipsVerification, type KubeContext } from './kubeconfig';
-import { proxyFor } from './proxy';
+import { quote } from '../../text/wording';
+import { ClusterError } from './errors';
+import { runPlugin, type Credential, type LoginOptions } from './exec-plugin';
+import { contentOf, fileAt, type KubeContext } from './kubeconfig';
 
-/** Long enough for a login in the browser. */
-const PLUGIN_TIMEOUT_MS = 180_000;
-
-export interface LoginOptions {
-  readonly signal?: AbortSignal | undefined;
-  /** Told what a credential plugin says to the user, such as where to log in. */
-  readonly onPluginMessage?: ((text: string) => void) | undefined;
+/** Options of a request. */
+export interface Identity extends Pick<Credential, 'cert' | 'key'> {
+  readonly headers: OutgoingHttpHeaders;
+  readonly auth: string | undefined;
 }
 
-/** Reaches the server, and holds nothing that identifies the user. */
-export function anonymousOptions(context: KubeContext, timeout: number): Promise<RequestOptions> {
-  return throughLibrary(context, { rejectUnauthorized: false, timeout });
-}
+/** May run the context's credential plugin. Ask it only once the server is verified. */
+export class Login {
+  private latest: Promise<{ identity: Identity; expiresAt: number }> | undefined;
 
-/** May run the context's credential plugin. Call it only once the server is verified. */
-export async function authenticatedOptions(
-  context: KubeContext,
-  timeout: number,
-  login: LoginOptions,
-): Promise<RequestOptions> {
-  const { user, server } = context;
-  // Only `timeout` ends a connection to a proxy that never answers.
-  const options: RequestOptions = { rejectUnauthorized: !skipsVerification(context), timeout };
-  // As with kubectl, credentials never travel unencrypted.
-  if (!user || server.protocol === 'http:') return throughLibrary(context, options);
-  options.cert = contentOf(user, 'client-certificate');
-  options.key = contentOf(user, 'client-key');
-  const headers: OutgoingHttpHeaders = impersonation(user);
-  const token = tokenOf(user);
-  if (token !== undefined) headers.Authorization = `Bearer ${token}`;
-  else if (user.get('username')) options.auth = `${user.get('username')?.text}:${user.get('password')?.text ?? ''}`;
-  options.headers = headers;
-  if (user.get('exec') && token === undefined && !options.cert) await runPlugin(context, options, login);
-  if (/[^\x20-\x7e]/.test(String(headers.Authorization))) {
-    throw new ClusterError(`the token of context ${quote(context.name)} holds characters that no header can carry`);
+  constructor(
+    private readonly context: KubeContext,
+    private readonly options: LoginOptions,
+  ) {}
+
+  /** Logs in anew once the credential has expired, or if it is the one that the server `refused`. */
+  async identity(refused?: Identity): Promise<Identity> {
+    const known = this.latest;
+    const last = await known;
+    const isStale = !last || last.identity === refused || last.expiresAt <= Date.now();
+    // Requests that find it stale together share one login.
+    if (isStale && this.latest === known) this.latest = this.logIn();
+    return (await this.latest!).identity;
   }
-  checkClientCertificate(context, options);
-  return throughLibrary(context, options);
-}
 
-/** The value of `NAME-data`, else the content of the file `NAME`. */
-export function contentOf(entry: Node, name: string): Buffer | undefined {
-  const data = entry.get(`${name}-data`)?.text;
-  return data ? Buffer.from(data, 'base64') : fileAt(entry.get(name));
-}
-
-/** The plugin's program and arguments. A command with a slash in it is relative to the kubeconfig. */
-export function pluginCommand(user: Node | undefined): string[] | undefined {
-  const command = user?.at('exec', 'command');
-  return (
-    command && [
-      /[/\\]/.test(command.text) ? pathAt(command)! : command.text,
-      ...user!.select('exec.args[]').map(({ text }) => text),
-    ]
-  );
-}
-
-export function pluginEnvironment(user: Node | undefined): { name: string; value: string }[] {
-  return (user?.select('exec.env[]') ?? []).map((item) => ({
-    name: item.get('name')?.text ?? '',
-    value: item.get('value')?.text ?? '',
-  }));
-}
-
-async function throughLibrary(context: KubeContext, options: RequestOptions): Promise<RequestOptions> {
-  const { cluster, server } = context;
-  const config = new (kubeconfigLibrary().KubeConfig)();
-  config.loadFromClusterAndUser(
-    {
-      name: 'cluster',
-      server: addressOf(server),
-      caData: contentOf(cluster, 'certificate-authority')?.toString('base64'),
-      skipTLSVerify: skipsVerification(context),
-      tlsServerName: cluster.get('tls-server-name')?.text,
-      proxyUrl: proxyFor(context),
-    },
-    { name: 'user' },
-  );
-  await config.applyToHTTPSOptions(options);
-  Object.assign(options.agent!, { keepAlive: true });
-  // Go takes any certificate of the bundle for an anchor; OpenSSL must be told to.
-  return Object.assign(options, { allowPartialTrustChain: true });
+  private async logIn(): Promise<{ identity: Identity; expiresAt: number }> {
+    const { context } = this;
+    // As with kubectl, credentials never travel unencrypted.
+    const user = context.server.protocol === 'https:' ? context.user : undefined;
+    const written: Credential = {
+      token: user && tokenOf(user),
+      cert: user && contentOf(user, 'client-certificate'),
+      key: user && contentOf(user, 'client-key'),
+      expiresAt: NaN,
+    };
+    const needsPlugin = user?.get('exec') && !written.token && !written.cert;
+    const { token, cert, key, expiresAt } = needsPlugin ? await runPlugin(context, this.options) : written;
+    if (token && /[^\x20-\x7e]/.test(token))
+      throw new ClusterError(`the token of context ${quote(context.name)} holds characters that no header can carry`);
+    const username = token ? undefined : user?.get('username');
+    const identity = {
+      cert,
+      key,
+      headers: { ...(user && impersonation(user)), ...(token && { authorization: `Bearer ${token}` }) },
+      auth: username && `${username.text}:${user?.get('password')?.text ?? ''}`,
+    };
+    checkClientCertificate(context, identity);
+    return { identity, expiresAt };
+  }
 }
 
 function tokenOf(user: Node): string | undefined {
   // A provider's refresh token is left alone: using it may void the one that the kubeconfig holds.
   const provided = user.at('auth-provider', 'config', 'id-token') ?? user.at('auth-provider', 'config', 'access-token');
-  const token = fileAt(user.get('tokenFile'))?.toString() ?? (user.get('token') ?? provided)?.text;
-  return token?.trim() || undefined;
+  const written = (user.get('token') ?? provided)?.text.trim() || undefined;
+  try {
+    return fileAt(user.get('tokenFile'))?.toString().trim() || written;
+  } catch (error) {
+    if (written) return written;
+    throw error;
+  }
 }
 
 function impersonation(user: Node): OutgoingHttpHeaders {
@@ -116,74 +83,7 @@ function impersonation(user: Node): OutgoingHttpHeaders {
   return Object.fromEntries(headers.filter(([, values]) => values.length > 0));
 }
 
-async function runPlugin(
-  context: KubeContext,
-  options: RequestOptions,
-  { signal, onPluginMessage }: LoginOptions,
-): Promise<void> {
-  const [command, ...args] = pluginCommand(context.user) ?? [];
-  if (!command) throw new ClusterError(`the credential plugin of context ${quote(context.name)} has no command`);
-  const env = [
-    ...pluginEnvironment(context.user),
-    { name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify(execInfo(context)) },
-  ];
-  const deadline = AbortSignal.timeout(PLUGIN_TIMEOUT_MS);
-  const stop = AbortSignal.any([deadline, ...(signal ? [signal] : [])]);
-  // The library's own way to start the plugin could not be cancelled, and would leave it waiting for input.
-  const execFn = (file: string, given: string[], spawnOptions: SpawnOptions) => {
-    const child = spawn(file, given, {
-      ...spawnOptions,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      signal: stop,
-      windowsHide: true,
-    });
-    child.stderr.on('data', (text) => onPluginMessage?.(redactKeyMaterial(String(text))));
-    stop.addEventListener('abort', () => [child.stdout, child.stderr].forEach((stream) => stream.destroy()));
-    return child;
-  };
-  const plugin = new (kubeconfigLibrary().ExecAuth)();
-  Object.assign(plugin, { execFn });
-  try {
-    await plugin.applyAuthentication({ name: 'user', exec: { command, args, env } }, options);
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw new ClusterError(
-      `the credential plugin ${quote(command)} ${deadline.aborted ? 'did not finish in time' : pluginFailure(error, context.user)}`,
-    );
-  }
-}
-
-function pluginFailure(error: unknown, user: Node | undefined): string {
-  const hint = user?.at('exec', 'installHint')?.text.trim().replace(/\s+/g, ' ');
-  if ((error as NodeJS.ErrnoException).code === 'ENOENT')
-    return `is not installed${hint ? `: ${firstLine(hint)}` : ''}`;
-  // These errors would quote the plugin's output.
-  if (error instanceof SyntaxError || error instanceof TypeError) return 'printed no ExecCredential';
-  const lastWords = redactKeyMaterial(messageOf(error)).trim().split('\n').at(-1);
-  return lastWords ? `failed: ${firstLine(lastWords)}` : 'failed';
-}
-
-function execInfo(context: KubeContext): object {
-  const { user, cluster, server } = context;
-  const clusterInfo = {
-    server: addressOf(server),
-    'tls-server-name': cluster.get('tls-server-name')?.text,
-    'insecure-skip-tls-verify': cluster.get('insecure-skip-tls-verify')?.boolean,
-    'certificate-authority-data': contentOf(cluster, 'certificate-authority')?.toString('base64'),
-    'proxy-url': cluster.get('proxy-url')?.text,
-    config: cluster
-      .select('extensions[]')
-      .find((item) => item.get('name')?.text === 'client.authentication.k8s.io/exec')
-      ?.get('extension'),
-  };
-  const spec = {
-    interactive: false,
-    cluster: user?.at('exec', 'provideClusterInfo')?.boolean ? clusterInfo : undefined,
-  };
-  return { apiVersion: user?.at('exec', 'apiVersion')?.text, kind: 'ExecCredential', spec };
-}
-
-function checkClientCertificate({ name }: KubeContext, { cert, key }: RequestOptions): void {
+function checkClientCertificate({ name }: KubeContext, { cert, key }: Identity): void {
   if (!cert) return;
   if (!key) throw new ClusterError(`context ${quote(name)} has a client certificate but no client key`);
   try {
@@ -191,17 +91,5 @@ function checkClientCertificate({ name }: KubeContext, { cert, key }: RequestOpt
   } catch (error) {
     const { reason = 'unreadable' } = error as { reason?: string };
     throw new ClusterError(`the client certificate and key of context ${quote(name)} do not load as a pair: ${reason}`);
-  }
-}
-
-function fileAt(value: Node | undefined): Buffer | undefined {
-  const path = pathAt(value);
-  try {
-    return path === undefined ? undefined : readFileSync(path);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new ClusterError(
-      `cannot read the kubeconfig's ${value?.name} ${path}: ${code === 'ENOENT' ? 'there is no such file' : code}`,
-    );
   }
 }

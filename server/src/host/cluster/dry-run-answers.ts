@@ -15,6 +15,7 @@ const LACKS_AN_OBJECT = /error looking up service account|no PriorityClass with 
 const WARNING_HEADER = /299 \S+ "((?:[^"\\]|\\.)*)"/g;
 /** Such as `.spec.replica: field not declared in schema`. */
 const MISFIT = /(?:^|\s)(\.\S.*?): (.+)/gm;
+const UNDECODED = /(?:patch: Invalid value: "(?:[^"\\]|\\.)*"|cannot be handled as a \w+): ([^]+)/;
 
 export function verdictOf(answer: Answer, kindName: string): Verdict {
   const { status } = answer;
@@ -30,6 +31,14 @@ export function verdictOf(answer: Answer, kindName: string): Verdict {
   // A body that does not fit the schema is answered with status 500.
   const misfits = message.includes('failed to create typed patch object') ? [...message.matchAll(MISFIT)] : [];
   if (misfits.length > 0) return { refusals: misfits.map(([, field, fault]) => refusal(field, fault!)), warnings };
+  // These answers repeat the whole patch, which may be a Secret's.
+  const undecoded = UNDECODED.exec(message)?.[1];
+  if (undecoded) {
+    const strays = [...undecoded.matchAll(/(unknown|duplicate) field "([^"]+)"/g)];
+    const mistyped = /Go struct field \w*\.(\S+)/.exec(undecoded)?.[1];
+    const refusals = strays.map(([, fault, field]) => refusal(field, `${fault} field`));
+    return { refusals: strays.length > 0 ? refusals : [refusal(mistyped, undecoded)], warnings };
+  }
   const blamesObject = status >= 400 && status < 500 && status !== 429 && !message.includes('does not support dry run');
   if (!blamesObject) return unjudged(`${kindName}: ${oneLine(message)}`);
   const causes = (details?.causes ?? []).flatMap((cause) =>

@@ -1,60 +1,93 @@
 // Submits objects by server-side dry run.
-import { resourceName } from '../../kubernetes/cluster/served-api';
+import { resourceName, type ServedKind } from '../../kubernetes/cluster/served-api';
 import type { Verdict } from '../../kubernetes/cluster/snapshot';
 import { submissionOf } from '../../kubernetes/cluster/submission';
 import type { Resource } from '../../kubernetes/resource';
+import { builtInKind, builtInType } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 import { collectionPath, isPathSegment } from './api-discovery';
+import { applyRequest } from './apply-request';
 import type { Connection } from './connection';
 import { unjudged, verdictOf } from './dry-run-answers';
 import { reasonFor } from './object-reader';
+import type { ApiObject } from './stored-object';
 
 const FREE_TEXT = ['command', 'args', 'annotations', 'stringData'];
+const HELD_BY_STORED_OBJECT = /already exists|already allocated|exceeded quota/;
 
-/** The verdicts, by what was submitted. */
-export async function submitAll(
-  connection: Connection,
-  resources: readonly Resource[],
-  namespaces: readonly string[],
-  onProgress?: (step: string) => void,
-): Promise<Map<string, Verdict>> {
-  const bodies = new Map(
-    resources.filter(({ isUnreadable }) => !isUnreadable).map((resource) => [submissionOf(resource), resource]),
-  );
-  let done = 0;
-  return new Map(
+type Send = (target: { served: ServedKind; collection: string; path: string; body: string }) => Promise<Verdict>;
+
+/** Submits objects, and keeps the verdicts by what was submitted. */
+export class DryRunner {
+  readonly verdicts = new Map<string, Verdict>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly namespaces: readonly string[],
+    private readonly onProgress: ((step: string) => void) | undefined,
+  ) {}
+
+  /** As the present manager of each would. */
+  apply(resources: readonly Resource[]): Promise<void> {
+    const { client, cluster } = this.connection;
+    return this.submit(resources, async ({ served, path, body }) => {
+      const stored = await client.find<ApiObject>(path);
+      const kind = builtInKind(served.apiVersion, served.kind);
+      const release = kind?.servedIn.find((each) => cluster.version?.startsWith(`${each}.`)) ?? kind?.servedIn.at(-1);
+      const schema = kind && release ? builtInType(kind.typeName, release) : undefined;
+      return verdictOf(await client.dryRun(applyRequest(path, body, stored, schema)), resourceName(served));
+    });
+  }
+
+  /** As if the stored objects had been deleted. The server admits and validates one before it finds its name taken. */
+  create(resources: readonly Resource[]): Promise<void> {
+    return this.submit(resources, async ({ served, collection, body }) => {
+      const answer = await this.connection.client.dryRun({
+        method: 'POST',
+        path: collection,
+        contentType: 'application/json',
+        query: { fieldManager: 'kubeproof' },
+        body,
+      });
+      const verdict = verdictOf(answer, resourceName(served));
+      return { ...verdict, refusals: verdict.refusals.filter(({ message }) => !HELD_BY_STORED_OBJECT.test(message)) };
+    });
+  }
+
+  isRefused(resource: Resource): boolean {
+    return !resource.isUnreadable && Boolean(this.verdicts.get(submissionOf(resource))?.refusals.length);
+  }
+
+  private async submit(resources: readonly Resource[], send: Send): Promise<void> {
+    const bodies = new Map(
+      resources.filter(({ isUnreadable }) => !isUnreadable).map((resource) => [submissionOf(resource), resource]),
+    );
+    let done = 0;
     await Promise.all(
       [...bodies].map(async ([body, resource]) => {
-        const verdict = await submit(connection, resource, body, namespaces);
-        onProgress?.(`Dry run: ${++done} of ${bodies.size} objects`);
-        return [body, verdict] as const;
+        this.verdicts.set(body, await this.submitOne(resource, body, send));
+        this.onProgress?.(`Dry run: ${++done} of ${bodies.size} objects`);
       }),
-    ),
-  );
-}
-
-async function submit(
-  { client, cluster }: Connection,
-  resource: Resource,
-  body: string,
-  namespaces: readonly string[],
-): Promise<Verdict> {
-  const { apiVersion = '', kind = '', name, namespace = cluster.defaultNamespace, root } = resource;
-  const served = cluster.api.exactly(apiVersion, kind);
-  if (resource.isEncrypted || mayBeFilledIn(root))
-    return unjudged('objects that hold placeholders or encrypted values');
-  if (!served) return unjudged('objects of a kind that the cluster does not serve yet');
-  if (name === undefined || !isPathSegment(name) || !isPathSegment(namespace))
-    return unjudged('objects without a usable name');
-  if (served.isNamespaced && namespaces.length > 0 && !namespaces.includes(namespace))
-    return unjudged('objects outside the chosen namespaces');
-  try {
-    return verdictOf(
-      await client.dryRun(`${collectionPath(served, namespace)}/${encodeURIComponent(name)}`, body),
-      resourceName(served),
     );
-  } catch (error) {
-    return unjudged(`${resourceName(served)}: ${reasonFor(error)}`);
+  }
+
+  private async submitOne(resource: Resource, body: string, send: Send): Promise<Verdict> {
+    const { connection, namespaces } = this;
+    const { apiVersion = '', kind = '', name, namespace = connection.cluster.defaultNamespace, root } = resource;
+    const served = connection.cluster.api.exactly(apiVersion, kind);
+    if (resource.isEncrypted || mayBeFilledIn(root))
+      return unjudged('objects that hold placeholders or encrypted values');
+    if (!served) return unjudged('objects of a kind that the cluster does not serve yet');
+    if (name === undefined || !isPathSegment(name) || !isPathSegment(namespace))
+      return unjudged('objects without a usable name');
+    if (served.isNamespaced && namespaces.length > 0 && !namespaces.includes(namespace))
+      return unjudged('objects outside the chosen namespaces');
+    const collection = collectionPath(served, namespace);
+    try {
+      return await send({ served, collection, path: `${collection}/${encodeURIComponent(name)}`, body });
+    } catch (error) {
+      return unjudged(`${resourceName(served)}: ${reasonFor(error)}`);
+    }
   }
 }
 

@@ -1,8 +1,6 @@
 // Verifies the server before any credential is read or sent. Node would judge it only after the handshake, by which
 // time a client certificate has gone out, and by OpenSSL's rules rather than kubectl's.
 import type { X509Certificate } from 'node:crypto';
-import type { Agent } from 'node:http';
-import { request } from 'node:https';
 import type { TLSSocket } from 'node:tls';
 import type { FailedHandshake } from '../../kubernetes/cluster/snapshot';
 import { isCertificate, parseCertificate, type Certificate } from '../../pki/certificate';
@@ -10,35 +8,42 @@ import { Pem } from '../../pki/value';
 import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import type { Limits } from './api-client';
-import { anonymousOptions, contentOf } from './credentials';
 import { networkReason, NoAnswer } from './errors';
 import { addressOf, skipsVerification, type KubeContext } from './kubeconfig';
-import { hostOf } from './proxy';
+import type { Transport } from './transport';
 
 const LONGEST_CHAIN = 10;
 
 interface Served {
-  readonly chain: readonly Certificate[];
+  readonly sent: readonly X509Certificate[];
   /** Why OpenSSL would not trust it. */
   readonly refusal: string | undefined;
 }
 
-export async function checkHandshake(context: KubeContext, limits: Limits): Promise<FailedHandshake | undefined> {
-  if (skipsVerification(context)) return undefined;
-  const { cluster, server } = context;
-  const { chain, refusal } = await greet(context, limits);
+export async function checkHandshake(
+  context: KubeContext,
+  transport: Transport,
+  limits: Limits,
+): Promise<{ servedChain: string; failure?: FailedHandshake | undefined }> {
+  if (skipsVerification(context)) return { servedChain: '' };
+  const served = await greet(context, transport, limits);
+  return { servedChain: served.sent.map(String).join(''), failure: judge(served, context, transport) };
+}
+
+function judge({ sent, refusal }: Served, { cluster, server }: KubeContext, transport: Transport) {
+  const chain = sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate);
   const authority = cluster.get('certificate-authority-data') ?? cluster.get('certificate-authority');
-  const bundle = new Pem(contentOf(cluster, 'certificate-authority')?.toString('latin1') ?? '').certificates;
+  const bundle = transport.hasOwnRoots ? new Pem(transport.roots).certificates : [];
   const failed = (cause: string) => ({
     at: (authority ?? cluster.get('server') ?? cluster).focus,
-    message: `The handshake with ${addressOf(server)} failed: ${cause}. No credential was sent.`,
+    message: `The handshake failed: ${cause}. No credential was sent to ${addressOf(server)}.`,
   });
   if (authority?.text && bundle.length === 0)
     return failed(`${authority.name} holds no certificate ("unable to load root certificates")`);
 
   const verdict = verify(chain, bundle, {
     now: Date.now(),
-    host: cluster.get('tls-server-name')?.text || hostOf(server),
+    host: transport.nameOf(server),
     usage: 'serverAuth',
   });
   const restsOnSystemRoots = bundle.length === 0 && verdict.kind === 'unknown-authority';
@@ -72,11 +77,10 @@ function minuteOf(time: number): string {
 }
 
 /** A handshake and nothing more: the request that opens it is never sent. */
-async function greet(context: KubeContext, { timeoutMs, signal }: Limits): Promise<Served> {
-  const options = await anonymousOptions(context, timeoutMs);
+async function greet(context: KubeContext, transport: Transport, { timeoutMs, signal }: Limits): Promise<Served> {
   const deadline = AbortSignal.timeout(timeoutMs);
   const stop = AbortSignal.any([signal, deadline]);
-  const outgoing = request(context.server.origin, options);
+  const outgoing = transport.request(context.server, { rejectUnauthorized: false });
   try {
     const socket = await new Promise<TLSSocket>((resolve, reject) => {
       outgoing
@@ -88,8 +92,7 @@ async function greet(context: KubeContext, { timeoutMs, signal }: Limits): Promi
     const sent: X509Certificate[] = [];
     for (let next = socket.getPeerX509Certificate(); next && sent.length < LONGEST_CHAIN; next = next.issuerCertificate)
       sent.push(next);
-    const chain = sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate);
-    return { chain, refusal: socket.authorized ? undefined : String(socket.authorizationError) };
+    return { sent, refusal: socket.authorized ? undefined : String(socket.authorizationError) };
   } catch (error) {
     signal.throwIfAborted();
     throw new NoAnswer(
@@ -98,6 +101,5 @@ async function greet(context: KubeContext, { timeoutMs, signal }: Limits): Promi
     );
   } finally {
     outgoing.destroy();
-    (options.agent as Agent).destroy();
   }
 }

@@ -1,6 +1,6 @@
 // Finds and merges kubeconfigs as kubectl does, keeping each value's place. Nothing here runs or connects.
-// The client library's loader is not used: it falls back to localhost and in-cluster settings, refuses a name that
-// two files share, and quotes the file, credentials included, in its syntax errors.
+// @kubernetes/client-node's loader falls back to localhost and in-cluster settings, refuses a name that two files share,
+// and quotes the file, credentials included, in its syntax errors.
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
@@ -21,6 +21,8 @@ export interface KubeContext {
   /** The `cluster` and `user` mappings, which may lie in different files. */
   readonly cluster: Node;
   readonly user: Node | undefined;
+  /** The name of a user that the kubeconfig lacks. kubectl then connects anonymously. */
+  readonly absentUser: string | undefined;
   /** The files that the context, its cluster and its user are written in. */
   readonly files: readonly string[];
   /** The kubeconfig, if the user named one. */
@@ -61,18 +63,18 @@ export class Kubeconfig {
     if (name === undefined) throw new ClusterError(`the kubeconfig has no current context, so name one; ${known}`);
     const context = this.entry('context', name);
     if (!context) throw new ClusterError(`the kubeconfig has no context ${quote(name)}; ${known}`);
-    const part = (kind: 'cluster' | 'user') => {
-      const partName = context.get(kind)?.text ?? '';
-      const found = this.entry(kind, partName);
-      if (found || (kind === 'user' && partName === '')) return found;
+    const [clusterName = '', userName = ''] = ['cluster', 'user'].map((kind) => context.get(kind)?.text);
+    const [cluster, user] = [this.entry('cluster', clusterName), this.entry('user', userName)];
+    if (!cluster) {
       throw new ClusterError(
-        `context ${quote(name)} names the ${kind} ${quote(partName)}, which the kubeconfig does not have`,
+        `context ${quote(name)} names the cluster ${quote(clusterName)}, which the kubeconfig does not have`,
       );
-    };
-    const [cluster, user] = [part('cluster')!, part('user')];
+    }
     const files = [...new Set([context, cluster, user].flatMap((node) => node?.source.file ?? []))];
     const namespace = context.get('namespace')?.text || undefined;
-    return { name, namespace, server: serverOf(cluster, name), cluster, user, files, chosenFile: this.chosenFile };
+    const absentUser = user ? undefined : userName || undefined;
+    const server = serverOf(cluster, name);
+    return { name, namespace, server, cluster, user, absentUser, files, chosenFile: this.chosenFile };
   }
 
   /** The first file that has a name wins. */
@@ -89,8 +91,31 @@ export function pathAt(value: Node | undefined): string | undefined {
   return value?.text ? resolve(dirname(value.source.file), value.text) : undefined;
 }
 
+/** The value of `NAME-data`, else the content of the file `NAME`. */
+export function contentOf(entry: Node, name: string): Buffer | undefined {
+  const data = entry.get(`${name}-data`)?.text;
+  return data ? Buffer.from(data, 'base64') : fileAt(entry.get(name));
+}
+
+export function fileAt(value: Node | undefined): Buffer | undefined {
+  const path = pathAt(value);
+  try {
+    return path === undefined ? undefined : readFileSync(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new ClusterError(
+      `cannot read the kubeconfig's ${value?.name} ${path}: ${code === 'ENOENT' ? 'there is no such file' : code}`,
+    );
+  }
+}
+
 export function skipsVerification({ cluster, server }: KubeContext): boolean {
   return server.protocol === 'http:' || cluster.get('insecure-skip-tls-verify')?.boolean === true;
+}
+
+/** What is wrong with a context that the server does not let in, if the kubeconfig shows it. */
+export function loginAdvice({ absentUser }: KubeContext): string | undefined {
+  return absentUser && `it names the user ${quote(absentUser)}, which the kubeconfig does not have`;
 }
 
 /** The server as messages name it, without any password in its address. */
@@ -105,7 +130,8 @@ function defaultPaths(): string[] {
 
 function serverOf(cluster: Node, context: string): URL {
   const text = cluster.get('server')?.text.trim() ?? '';
-  const address = text.includes('://') ? text : `https://${text}`;
+  // Without a scheme kubectl speaks plain HTTP, even if the cluster has a CA.
+  const address = text.includes('://') ? text : `http://${text}`;
   if (text === '') throw new ClusterError(`the cluster of context ${quote(context)} has no server`);
   if (!/^https?:/.test(address) || !URL.canParse(address))
     throw new ClusterError(`the server of context ${quote(context)} is no http or https address`);

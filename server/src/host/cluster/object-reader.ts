@@ -11,9 +11,10 @@ import {
 } from '../../kubernetes/cluster/snapshot';
 import { builtInKind } from '../../schema/pack';
 import { listed, quote } from '../../text/wording';
+import { closest } from '../../util/similar';
 import { collectionPath, isPathSegment } from './api-discovery';
 import type { Connection } from './connection';
-import { ApiRefusal, NoAnswer } from './errors';
+import { ApiRefusal, ClusterError, NoAnswer } from './errors';
 import { toStoredObject, type ApiObject } from './stored-object';
 
 const PAGE_SIZE = 250;
@@ -25,6 +26,10 @@ const MAX_SINGLE_READS = 8;
 export class ObjectReader {
   readonly objects = new Map<string, StoredObject>();
   readonly selections = new Map<string, Selected>();
+  /** The namespaces in which some request succeeded; undefined stands for the whole cluster. */
+  private readonly readable = new Set<string | undefined>();
+  /** Chosen namespaces that the user may not look up. */
+  private readonly unconfirmed: string[] = [];
   private readonly failures = new Map<string, { what: string; why: string; namespaces: Set<string> }>();
 
   constructor(
@@ -35,19 +40,46 @@ export class ObjectReader {
   get notChecked(): string[] {
     const where = (namespaces: Set<string>) =>
       namespaces.size > 0 ? ` in ${listed([...namespaces].sort(), 'and', 4)}` : '';
-    return [...this.failures.values()].map(({ what, why, namespaces }) => `${what}${where(namespaces)}: ${why}`).sort();
+    const holdsNothing = (name: string) => ![...this.objects.values()].some(({ namespace }) => namespace === name);
+    return [
+      ...[...this.failures.values()].map(({ what, why, namespaces }) => `${what}${where(namespaces)}: ${why}`).sort(),
+      ...this.unconfirmed
+        .filter(holdsNothing)
+        .map((name) => `whether the namespace ${quote(name)} exists: forbidden to this user`),
+    ];
   }
 
-  /** A misspelt namespace would list as empty, and pass. */
-  async confirmNamespaces(): Promise<void> {
+  /** A misspelt namespace would list as empty, and pass. `upcoming` are those that the files are about to make. */
+  async confirmNamespaces(upcoming: (name: string) => boolean): Promise<void> {
     const served = this.connection.cluster.api.preferred('Namespace', '');
-    await Promise.all(
-      this.namespaces.map(async (name) => {
-        const found = served && (await this.read({ served, name }, undefined, false));
-        if (found?.isComplete && found.paths.length === 0)
-          this.note({ served: served! }, `the cluster has no namespace ${quote(name)}`);
-      }),
-    );
+    if (!served) return;
+    for (const name of this.namespaces) {
+      const { isComplete, paths } = await this.read({ served, name }, undefined, false);
+      if (!isComplete) this.unconfirmed.push(name);
+      if (!isComplete || paths.length > 0 || upcoming(name)) continue;
+      const all = await this.read({ served }, undefined, false);
+      const meant = closest(
+        name,
+        all.paths.map((path) => this.objects.get(path)!.name),
+      );
+      throw new ClusterError(
+        `the cluster has no namespace ${quote(name)}${meant ? `; did you mean ${quote(meant)}?` : ''}`,
+      );
+    }
+  }
+
+  /** A check that read nothing must not pass. */
+  confirmAccess(): void {
+    const who = `context ${quote(this.connection.cluster.name)}`;
+    const closed = this.namespaces.find((name) => !this.readable.has(name));
+    if (closed !== undefined) {
+      const advice = this.unconfirmed.includes(closed) ? 'its spelling and your rights' : 'your rights';
+      throw new ClusterError(`${who} may read nothing in the namespace ${quote(closed)}: check ${advice}`);
+    }
+    if (this.readable.size === 0) {
+      const [{ why } = { why: 'it serves none of the kinds' }] = this.failures.values();
+      throw new ClusterError(`${who} could read nothing of the cluster: ${why}`);
+    }
   }
 
   /** A kind in the chosen namespaces, or in all. One who may not list it everywhere may still list it in their own. */
@@ -83,6 +115,7 @@ export class ObjectReader {
           paths: (await this.fetch(selection, fieldSelector)).map((object) => this.store(served, object)),
           isComplete: true,
         };
+        if (served.kind !== 'Namespace') this.readable.add(served.isNamespaced ? namespace : undefined);
       } catch (error) {
         failure = reasonFor(error, served);
       }
@@ -103,13 +136,8 @@ export class ObjectReader {
     const path = collectionPath(served, namespace);
     const keep = (object: ApiObject) => toStoredObject(served, object);
     if (name !== undefined && (namespace !== undefined || !served.isNamespaced)) {
-      return client.get<ApiObject>(`${path}/${encodeURIComponent(name)}`).then(
-        (object) => [keep(object)],
-        (error: unknown) => {
-          if (error instanceof ApiRefusal && error.status === 404) return [];
-          throw error;
-        },
-      );
+      const object = await client.find<ApiObject>(`${path}/${encodeURIComponent(name)}`);
+      return object ? [keep(object)] : [];
     }
     const fields = name === undefined ? fieldSelector : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
     const limit = String(served.kind === 'CustomResourceDefinition' ? CRD_PAGE_SIZE : PAGE_SIZE);

@@ -3,7 +3,10 @@ import { ClusterError } from './errors';
 import type { KubeContext } from './kubeconfig';
 
 /** `proxy-url`, else what the environment says, by Go's rules. */
-export function proxyFor({ cluster, server }: KubeContext, environment = process.env): string | undefined {
+export function proxyFor(
+  { cluster, server }: Pick<KubeContext, 'cluster' | 'server'>,
+  environment = process.env,
+): string | undefined {
   const variable = (name: string) => environment[name] || environment[name.toLowerCase()];
   const inherited = isExempt(server, variable('NO_PROXY') ?? '')
     ? undefined

@@ -1,4 +1,5 @@
 // From what the API server sent to the text that rules read. Whatever is private and no rule needs is dropped here.
+import type { FieldSet } from '../../kubernetes/cluster/authorship';
 import { withoutSchemas, type DefinitionSpec } from '../../kubernetes/cluster/crd-versions';
 import { digestOf } from '../../kubernetes/cluster/secret-digest';
 import type { ServedKind } from '../../kubernetes/cluster/served-api';
@@ -10,7 +11,8 @@ export interface ApiObject {
   metadata?: {
     name?: string;
     namespace?: string;
-    managedFields?: { fieldsV1?: object }[];
+    labels?: Record<string, string>;
+    managedFields?: { manager?: string; operation?: string; subresource?: string; fieldsV1?: FieldSet }[];
     annotations?: Record<string, string>;
   };
   data?: Record<string, string>;

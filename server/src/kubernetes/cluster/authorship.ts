@@ -36,10 +36,16 @@ function fieldsAt(fields: FieldSet, node: Node): FieldSet | undefined {
   if (steps.length === 0)
     return node.parent.kind === 'list' || ATOMIC_MAPS.includes(node.parent.name ?? '') ? WHOLE : undefined;
   if (node.name !== undefined) return above[`f:${node.name}`];
-  const step = steps.find((candidate) => candidate.startsWith('k:') && hasKeys(node, candidate.slice('k:'.length)));
-  return step === undefined ? undefined : above[step];
+  return fieldsOfItem(above, node.toJSON());
 }
 
-function hasKeys(item: Node, json: string): boolean {
-  return Object.entries(JSON.parse(json) as object).every(([key, value]) => item.get(key)?.value === value);
+/** A key that the item leaves out, such as a port's protocol, has its default. */
+export function fieldsOfItem(list: FieldSet, item: unknown): FieldSet | undefined {
+  const own = (key: string) => (item as Record<string, unknown> | null)?.[key];
+  const hasKeys = (json: string) => {
+    const keys = Object.entries(JSON.parse(json) as object).filter(([key]) => own(key) !== undefined);
+    return keys.length > 0 && keys.every(([key, value]) => own(key) === value);
+  };
+  const step = Object.keys(list).find((each) => each.startsWith('k:') && hasKeys(each.slice('k:'.length)));
+  return list[step ?? `v:${JSON.stringify(item)}`];
 }

@@ -20,7 +20,7 @@ each refusal is put on the field that it names, or else on the object's name. Th
     if (!verdict) return;
     if (verdict.notChecked !== undefined) notChecked(`dry run: ${verdict.notChecked}`);
     for (const { field, message } of verdict.refusals)
-      report(placeOf(resource, field), `The cluster refused this in a dry run: ${message}`);
+      report(placeOf(resource, field), `Refused in a dry run: ${message}`);
     for (const warning of verdict.warnings) {
       const field = /^[\w.[\]]+(?=: )/.exec(warning)?.[0];
       report(placeOf(resource, field), `The cluster warns: ${warning}`, { severity: 'info' });

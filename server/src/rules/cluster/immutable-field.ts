@@ -4,6 +4,7 @@ import { twinOf } from '../../kubernetes/cluster/cluster-scope';
 import { IMMUTABLE_FIELDS, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
 import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
 import { liveManagers } from '../../kubernetes/cluster/questions';
+import { isRecreated } from '../../kubernetes/cluster/recreation';
 import { CustomSchema } from '../../kubernetes/custom/schema';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
@@ -15,15 +16,6 @@ import { fixedCustomFields } from './fixed-custom-fields';
 import { changedValues, droppedValues } from './frozen-data';
 
 const FROZEN = 'field is immutable when `immutable` is set';
-
-/** The tools that read these delete the object and make it anew. */
-const RECREATED_BY: Readonly<Record<string, RegExp>> = {
-  'helm.sh/hook': /./,
-  'argocd.argoproj.io/hook': /./,
-  'argocd.argoproj.io/sync-options': /Force=true/,
-  'kustomize.toolkit.fluxcd.io/force': /^enabled$/i,
-  'kapp.k14s.io/update-strategy': /replace|skip/,
-};
 
 /** An object as a file has it and as the cluster does. */
 interface Update {
@@ -61,17 +53,19 @@ rule \`self == oldSelf\`.`,
   check(context) {
     const { db, resource, scope, report } = context;
     const fields = immutableFieldsOf(context);
-    const found = fields && !resource.isEncrypted && !isRecreated(resource) ? twinOf(scope, resource) : undefined;
+    const found = fields && !resource.isEncrypted ? twinOf(scope, resource) : undefined;
     if (!fields || !found) return;
     const { twin, isAssumed } = found;
     // A custom kind's fields may differ from version to version.
     if (context.schema instanceof CustomSchema && twin.apiVersion !== resource.apiVersion) return;
     const update = { resource, twin, authors: authorsOf(resource.root, db.get(liveManagers, twin.file)) };
     const assumption = isAssumed ? " The file names no namespace, so the context's was taken." : '';
-    for (const refusal of [
+    const refusals = [
       ...fields.flatMap((field) => refusalFor(field, update) ?? []),
       ...refusalsOfFrozenData(db, update),
-    ]) {
+    ];
+    if (refusals.length === 0 || isRecreated(scope, resource)) return;
+    for (const refusal of refusals) {
       const { field, phrase, difference, at, stored, isOmission } = refusal;
       report(at, `${field} cannot change on the live ${twin.label}: ${difference} ("${phrase}").${assumption}`, {
         uncertain: isAssumed || isOmission,
@@ -85,11 +79,6 @@ rule \`self == oldSelf\`.`,
 function immutableFieldsOf({ resource, schema }: ResourceContext): readonly ImmutableField[] | undefined {
   const custom = schema instanceof CustomSchema ? fixedCustomFields(resource.root, schema) : [];
   return custom.length > 0 ? custom : IMMUTABLE_FIELDS[`${resource.group} ${resource.kind}`];
-}
-
-function isRecreated(resource: Resource): boolean {
-  const markOf = (name: string) => resource.annotation(name) ?? resource.root.at('metadata', 'labels', name);
-  return Object.entries(RECREATED_BY).some(([name, pattern]) => pattern.test(markOf(name)?.text ?? ''));
 }
 
 function refusalFor(

@@ -1,0 +1,2 @@
+export { HttpsProxyAgent } from 'https-proxy-agent';
+export { SocksProxyAgent } from 'socks-proxy-agent';
