@@ -85,7 +85,7 @@ describe('a dry run of an edit', () => {
     return findings.filter(({ severity }) => severity === 'error');
   };
   const refusedIn = (findings) =>
-    [...new Set(findings.filter(({ rule }) => rule === 'cluster/dry-run').map(({ file }) => file))].sort();
+    [...new Set<string>(findings.filter(({ rule }) => rule === 'cluster/dry-run').map(({ file }) => file))].sort();
 
   before(async () => {
     cluster = await startApiServer();
