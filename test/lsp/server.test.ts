@@ -78,6 +78,22 @@ describe('the language server', () => {
     });
   }
 
+  it('keeps seeing a file that is replaced, and a folder that is made again', async () => {
+    const folder = folderWith({ 'app/a.yaml': faulty });
+    server = await startLanguageServer(folder);
+    for (const text of [configMap('a'), faulty, configMap('a')]) {
+      await server.diagnostics('app/a.yaml', text === faulty ? none : undefined);
+      writeFiles(folder, { 'a.tmp': text });
+      renameSync(join(folder, 'a.tmp'), join(folder, 'app/a.yaml'));
+    }
+    await server.diagnostics('app/a.yaml', none);
+    rmSync(join(folder, 'app'), { recursive: true });
+    writeFiles(folder, { 'app/a.yaml': faulty });
+    await server.diagnostics('app/a.yaml');
+    writeFiles(folder, { 'app/a.yaml': configMap('a') });
+    await server.diagnostics('app/a.yaml', none);
+  });
+
   it('checks a lone file and an untitled one, with no folder', async () => {
     server = await startLanguageServer(folderWith(), { workspaceFolders: null });
     for (const name of ['lone.yaml', 'untitled:Untitled-1']) {

@@ -10,6 +10,7 @@ export const ROOT = '/project';
 export function memoryReader(disk) {
   return {
     read: (path) => disk.get(path),
+    resolve: (path) => path,
     list(folder) {
       const below = [...disk.keys()]
         .filter((path) => path.startsWith(`${folder}/`))

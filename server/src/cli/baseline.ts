@@ -1,9 +1,8 @@
 // A baseline lists the findings that a repository has accepted, so that only new ones fail.
-import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { Finding } from '../engine/finding';
 import { writeAtomically } from '../host/atomic-write';
-import { decode } from '../host/encoding';
 import { enginePath } from '../host/native-paths';
+import { readUserFile, typeOfPath } from '../host/user-files';
 import { CLUSTER_FOLDER } from '../project/files';
 import { folderOf, isWithin, joinPath, relativePath } from '../project/paths';
 import { messageOf } from '../text/wording';
@@ -31,14 +30,13 @@ export function newFindings(baseline: string, result: CheckResult): Finding[] {
 
 /** Entries for files that were not checked stay. */
 export function updateBaseline(baseline: string, result: CheckResult, wasChecked: (path: string) => boolean): void {
-  const exists = existsSync(baseline);
   const folder = folderOf(enginePath(baseline));
-  if (!existsSync(folder)) throw new UsageError(`the baseline ${baseline} was not written: its folder does not exist`);
+  if (!typeOfPath(folder)) throw new UsageError(`the baseline ${baseline} was not written: its folder does not exist`);
   const reported = new Set(result.findings.map(({ file }) => file));
   const isReplaced = (path: string) => wasChecked(path) || reported.has(path);
   const isKept = ({ file }: Entry) =>
     isWithin(CLUSTER_FOLDER, file) ? !result.cluster : !isReplaced(joinPath(folder, file));
-  const kept = (exists ? readEntries(baseline) : []).filter(isKept);
+  const kept = (typeOfPath(baseline) ? readEntries(baseline) : []).filter(isKept);
   const entries = new Map(kept.map((entry) => [keyOf(entry), entry]));
   for (const entry of result.findings.map((finding) => entryOf(baseline, finding, result))) {
     const twin = entries.get(keyOf(entry));
@@ -68,9 +66,9 @@ function keyOf({ file, rule, fingerprint }: Entry): string {
 }
 
 function readEntries(baseline: string): Entry[] {
-  if (!existsSync(baseline)) throw new UsageError(`there is no baseline ${baseline}; add --update-baseline to make it`);
-  if (statSync(baseline).isDirectory()) throw new UsageError(`the baseline ${baseline} is a folder; name a file`);
-  const text = decode(readFileSync(baseline));
+  if (!typeOfPath(baseline)) throw new UsageError(`there is no baseline ${baseline}; add --update-baseline to make it`);
+  if (typeOfPath(baseline) === 'folder') throw new UsageError(`the baseline ${baseline} is a folder; name a file`);
+  const text = readUserFile(enginePath(baseline));
   let stored: { version?: unknown; findings?: unknown } | null;
   try {
     stored = JSON.parse(text) as typeof stored;

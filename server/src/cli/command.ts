@@ -1,5 +1,4 @@
 import { parseArgs } from 'node:util';
-import { append } from '../util/grouping';
 import { closest } from '../util/similar';
 
 const SECONDS_A_DAY = 86_400;
@@ -34,11 +33,11 @@ export interface Command {
 export class Arguments {
   constructor(
     readonly operands: readonly string[],
-    private readonly values: ReadonlyMap<string, readonly string[]>,
+    private readonly values: Readonly<Record<string, unknown>>,
   ) {}
 
   has(flag: string): boolean {
-    return this.values.has(flag);
+    return flag in this.values;
   }
 
   /** Of a repeated flag, the last. */
@@ -47,7 +46,7 @@ export class Arguments {
   }
 
   all(flag: string): readonly string[] {
-    return this.values.get(flag) ?? [];
+    return (this.values[flag] ?? []) as string[];
   }
 
   /** Of a flag that may be repeated, or take several names with commas between them. */
@@ -83,10 +82,12 @@ function oneOf<Choice extends string>(choices: readonly Choice[], value: string,
 
 export function parseArguments({ name, flags, operands }: Command, args: string[]): Arguments {
   const options = Object.fromEntries(
-    Object.entries(flags).map(([flag, { value }]) => [flag, { type: value ? 'string' : 'boolean' } as const]),
+    Object.entries(flags).map(([flag, { value }]) => [
+      flag,
+      { type: value ? 'string' : 'boolean', multiple: true } as const,
+    ]),
   );
-  const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
-  const values = new Map<string, string[]>();
+  const { values, tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
     const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
@@ -101,7 +102,6 @@ export function parseArguments({ name, flags, operands }: Command, args: string[
     if (flag.value && (!token.value || token.value.startsWith('--')))
       throw new UsageError(`${token.rawName} needs a value: ${flag.value}`);
     if (!flag.value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value`);
-    append(values, token.name, token.value ?? '');
   }
   if (!operands && positionals.length > 0)
     throw new UsageError(`"kubeproof ${name}" takes no argument "${positionals[0]}"`);

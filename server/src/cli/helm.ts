@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { DEFAULT_HELM_SECONDS, HelmUnavailable, renderChart, valuesFilesIn } from '../host/helm';
 import { enginePath } from '../host/native-paths';
+import { typeOfPath } from '../host/user-files';
 import { chartToRender } from '../deploy/helm/charts';
 import { recordHelmRuns, type HelmRun } from '../deploy/helm/rendered';
 import { targetRelease } from '../kubernetes/api/release';
@@ -28,7 +28,7 @@ export async function renderCharts(
   const valuesOf = args.all('helm-values').map((name) => {
     if (charts.some((chart) => valuesFilesIn(disk, chart, [name]).length > 0))
       return (chart: string) => valuesFilesIn(disk, chart, [name]);
-    if (statSync(name, { throwIfNoEntry: false })?.isFile()) return () => [enginePath(name)];
+    if (typeOfPath(name) === 'file') return () => [enginePath(name)];
     throw new UsageError(`--helm-values ${name}: no such file, here or in any chart`);
   });
 

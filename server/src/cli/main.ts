@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { typeOfPath } from '../host/user-files';
 import { VERSION } from '../host/version';
 import { closest } from '../util/similar';
 import { messageOf, printable } from '../text/wording';
@@ -37,7 +37,7 @@ function commandNamed(name: string): Command {
     closest(
       name,
       COMMANDS.map((candidate) => candidate.name),
-    ) ?? (existsSync(name) ? `check ${name}` : undefined);
+    ) ?? (typeOfPath(name) ? `check ${name}` : undefined);
   throw new UsageError(
     `unknown command "${name}"; ${meant ? `did you mean "kubeproof ${meant}"?` : 'see "kubeproof --help"'}`,
   );

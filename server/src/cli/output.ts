@@ -1,4 +1,4 @@
-import { writeOutput } from '../host/standard-output';
+import { writeOutput } from '../host/user-files';
 import { messageOf } from '../text/wording';
 import { UsageError } from './command';
 

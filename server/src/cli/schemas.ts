@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { writeAtomically } from '../host/atomic-write';
 import { enginePath } from '../host/native-paths';
+import { typeOfPath } from '../host/user-files';
 import { PULLED_FILE_NAME, writePulled } from '../kubernetes/cluster/pulled-format';
 import { joinPath, relativePath } from '../project/paths';
 import { counted, messageOf, printable } from '../text/wording';
@@ -16,7 +16,7 @@ export const schemasCommand: Command = {
   async run(args) {
     const [verb, folder = '.', extra] = args.operands;
     if (verb !== 'pull' || extra !== undefined) throw new UsageError('use "kubeproof schemas pull [FOLDER]"');
-    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder}: no such folder`);
+    if (typeOfPath(folder) !== 'folder') throw new UsageError(`${folder}: no such folder`);
     const pulled = await withClusterOf(args, (host, options) => host.pullSchemas(options));
     const path = joinPath(enginePath(folder), PULLED_FILE_NAME);
     const name = relativePath(enginePath('.'), path);

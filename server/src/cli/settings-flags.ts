@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { enginePath } from '../host/native-paths';
+import { typeOfPath } from '../host/user-files';
 import { PRESETS, type Settings } from '../project/settings-model';
 import { minorVersion } from '../values/versions';
 import { UsageError, type Arguments, type Flag } from './command';
@@ -37,7 +37,7 @@ export function nowFrom(args: Arguments): number {
 }
 
 function existingFolder(path: string): string {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`--crds ${path}: no such folder`);
+  if (typeOfPath(path) !== 'folder') throw new UsageError(`--crds ${path}: no such folder`);
   return enginePath(path);
 }
 

@@ -1,12 +1,11 @@
 // From the paths on the command line to a workspace: what is reported on, and which neighbours it can see.
-import { readFileSync, statSync, type Stats } from 'node:fs';
 import { inventorySource } from '../ansible/inventory/sources';
 import { isRecognised } from '../engine/recognition';
 import { Workspace, type WorkspaceOptions } from '../engine/workspace';
 import { discoverFiles, repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
-import { decode } from '../host/encoding';
 import { enginePath } from '../host/native-paths';
+import { readUserFile, typeOfPath } from '../host/user-files';
 import { nameInCluster } from '../kubernetes/cluster/live-paths';
 import { CONFIG_FILE_NAME } from '../project/config-file';
 import { kindByName } from '../project/documents';
@@ -45,7 +44,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   const here = enginePath('.');
   const top = repositoryOf(here) ?? here;
   const streams = [...new Set(operands.filter(isStream))];
-  const targets = operands.filter((operand) => !streams.includes(operand)).map((operand) => targetOf(operand, here));
+  const targets = operands.filter((operand) => !isStream(operand)).map((operand) => targetOf(operand, here));
   const roots = [...new Set(targets.length > 0 ? targets.map(({ root }) => root) : [top])];
   const disk = new Disk([...roots, ...targets.map(({ path }) => path), ...(options.settings?.crdFolders ?? [])]);
   const workspace = new Workspace({ ...options, reader: disk, roots });
@@ -73,7 +72,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   const streamPaths = streams.map((operand) => {
     const isStandardInput = STANDARD_INPUT_NAMES.includes(operand);
     const path = joinPath(here, isStandardInput ? STANDARD_INPUT : `<pipe ${baseName(enginePath(operand))}>`);
-    workspace.setText(path, decode(readFileSync(isStandardInput ? 0 : operand)));
+    workspace.setText(path, readUserFile(isStandardInput ? '-' : operand));
     add([path]);
     named.add(path);
     return path;
@@ -112,40 +111,22 @@ export function refuseEmptyTargets({ workspace, nameOf, streams }: Targets, path
 
 /** A list of changed files also names those that the change deleted. A missing folder is rather a slip. */
 function withoutDeletedFiles(operands: readonly string[]): readonly string[] {
-  const missing = operands.filter((operand) => !STANDARD_INPUT_NAMES.includes(operand) && isAbsent(operand));
-  const others = operands.filter((operand) => !missing.includes(operand));
-  if (missing.length === 0 || others.length === 0) return operands;
-  const areFiles = others.every((operand) => !isStream(operand) && statsOf(operand).isFile());
-  const isFileName = (operand: string) => /^[^*]*[^*/]$/.test(operand) && (areFiles || /\.\w+$/.test(operand));
-  if (!missing.every(isFileName)) return [...missing.filter((operand) => !isFileName(operand)), ...others];
-  for (const operand of missing) process.stderr.write(`kubeproof: ${printable(operand)}: no such file; passed over\n`);
-  return others;
-}
-
-function isAbsent(operand: string): boolean {
-  try {
-    return !statSync(operand, { throwIfNoEntry: false });
-  } catch {
-    return false;
+  if (operands.includes('')) throw new UsageError('a path is empty');
+  const exists = (operand: string) => isStream(operand) || typeOfPath(operand) !== undefined;
+  const others = operands.filter(exists);
+  const areFiles = others.every((operand) => typeOfPath(operand) === 'file');
+  for (const operand of operands.filter((each) => !exists(each))) {
+    const advice = operand.includes('*') ? '; patterns are left to the shell, so name the folder' : '';
+    if (others.length === 0 || advice || operand.endsWith('/') || !(areFiles || /\.\w+$/.test(operand)))
+      throw new UsageError(`${operand}: no such file or folder${advice}`);
+    process.stderr.write(`kubeproof: ${printable(operand)}: no such file; passed over\n`);
   }
+  return others;
 }
 
 /** Standard input, or a pipe such as the shell makes for `<(helm template .)`. It can be read only once. */
 function isStream(operand: string): boolean {
-  return STANDARD_INPUT_NAMES.includes(operand) || statsOf(operand).isFIFO();
-}
-
-function statsOf(operand: string): Stats {
-  try {
-    return statSync(operand);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw new UsageError(`${operand}: cannot be read (${code})`);
-    if (operand === '') throw new UsageError('a path is empty');
-    throw new UsageError(
-      `${operand}: no such file or folder${operand.includes('*') ? '; patterns are left to the shell, so name the folder' : ''}`,
-    );
-  }
+  return STANDARD_INPUT_NAMES.includes(operand) || typeOfPath(operand) === 'pipe';
 }
 
 function configFilesOver(paths: readonly string[], roots: readonly string[], disk: Disk): string[] {
@@ -159,7 +140,7 @@ function configFilesOver(paths: readonly string[], roots: readonly string[], dis
 
 function targetOf(operand: string, here: string): Target {
   const path = enginePath(operand);
-  const isFolder = statsOf(operand).isDirectory();
+  const isFolder = typeOfPath(operand) === 'folder';
   const repository = repositoryOf(path);
   return {
     path,

@@ -12,6 +12,10 @@ export class OverlayReader implements FileReader {
     return this.texts.get(path) ?? this.disk.read(path);
   }
 
+  resolve(path: string): string | undefined {
+    return this.disk.resolve(path);
+  }
+
   list(folder: string): readonly FolderEntry[] | undefined {
     const onDisk = this.disk.list(folder);
     const unsaved = new Map<string, FolderEntry>();

@@ -2,10 +2,9 @@
 // which are ignored because they hold credentials, not because they are generated.
 import { existsSync } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
-import type { FolderEntry } from '../project/database';
+import type { FileReader, FolderEntry } from '../project/database';
 import { kindByName } from '../project/documents';
 import { foldersAbove, isWithin } from '../project/paths';
-import type { Disk } from './disk';
 
 const NEVER_ENTERED = new Set(['.git', '.hg', '.svn', 'node_modules', '.terraform', 'site-packages', '__pycache__']);
 const KEPT_THOUGH_IGNORED =
@@ -18,7 +17,7 @@ interface IgnoreFile {
 }
 
 /** The files below `root`; with `only`, just those at or below that path. `only` itself is never ignored when `isNamed`. */
-export function* discoverFiles(disk: Disk, root: string, only = root, isNamed = false): Generator<string> {
+export function* discoverFiles(disk: FileReader, root: string, only = root, isNamed = false): Generator<string> {
   const linkedFolders = new Set<string>();
   yield* walk(root, [], 0, false);
 
@@ -82,7 +81,7 @@ function belongsToKept(name: string, isFolder: boolean): boolean {
 }
 
 function withOwnIgnoreFile(
-  disk: Disk,
+  disk: FileReader,
   folder: string,
   entries: readonly FolderEntry[],
   inherited: readonly IgnoreFile[],

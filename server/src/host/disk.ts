@@ -25,17 +25,13 @@ const REASONS: Record<string, string> = {
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
 
-interface DiskEntry extends FolderEntry {
-  readonly isLink: boolean;
-}
-
 /** Reads below the allowed folders and nowhere else, wherever symbolic links point. */
 export class Disk implements FileReader {
   /** Those met while listing that lead nowhere, or out of bounds. */
   readonly unfollowedLinks = new Set<string>();
   private allowed: string[] = [];
   private readonly folderVerdicts = new Map<string, boolean>();
-  private readonly listings = new Map<string, DiskEntry[] | undefined>();
+  private readonly listings = new Map<string, FolderEntry[] | undefined>();
 
   constructor(roots: readonly string[]) {
     this.allow(roots);
@@ -54,7 +50,6 @@ export class Disk implements FileReader {
     this.folderVerdicts.clear();
   }
 
-  /** The path with its links resolved, if that lies within bounds. */
   resolve(path: string): string | undefined {
     const real = realPath(path);
     return real !== undefined && this.allowed.some((root) => isWithin(root, real)) ? real : undefined;
@@ -74,12 +69,12 @@ export class Disk implements FileReader {
     }
   }
 
-  list(folder: string): readonly DiskEntry[] | undefined {
+  list(folder: string): readonly FolderEntry[] | undefined {
     if (!this.listings.has(folder)) this.listings.set(folder, this.readFolder(folder));
     return this.listings.get(folder);
   }
 
-  private readFolder(folder: string): DiskEntry[] | undefined {
+  private readFolder(folder: string): FolderEntry[] | undefined {
     if (!this.isAllowedFolder(folder)) return undefined;
     let entries: Dirent[];
     try {
@@ -87,7 +82,7 @@ export class Disk implements FileReader {
     } catch {
       return undefined;
     }
-    const listed: DiskEntry[] = [];
+    const listed: FolderEntry[] = [];
     for (const entry of entries) {
       const isLink = entry.isSymbolicLink();
       const real = isLink ? this.resolve(`${folder}/${entry.name}`) : undefined;

@@ -1,4 +1,5 @@
 // Each library is a bundle of its own, so a run pays only for those that it uses.
+export const watcherLibrary = onFirstUse(() => require('./watcher') as typeof import('./watcher'));
 export const yamlLibrary = onFirstUse(() => require('./yaml') as typeof import('./yaml'));
 export const x509Library = onFirstUse(() => require('./x509') as typeof import('./x509'));
 export const re2Library = onFirstUse(() => require('./re2') as typeof import('./re2'));

@@ -1,13 +1,15 @@
 // Keeps the workspace's files equal to those on disk, plus the open ones.
 import { DidChangeWatchedFilesNotification, FileChangeType } from 'vscode-languageserver/node';
 import { discoverFiles, repositoryOf } from '../host/discovery';
-import { watchFolder } from '../host/watcher';
+import { enginePath } from '../host/native-paths';
+import { watcherLibrary } from '../libraries';
 import { indexIsComplete, workspaceRoots } from '../project/files';
 import { baseName, folderOf, isWithin } from '../project/paths';
 import { sameItems } from '../project/query';
-import { messageOf } from '../text/wording';
 import type { Feature, Session } from './session';
 import { isOnDisk, pathOfUri } from './uris';
+
+const UNWATCHED = /\/(\.git|node_modules)(\/|$)/;
 
 export const workspaceFiles: Feature = (session) => {
   new WorkspaceFiles(session).listen();
@@ -18,7 +20,7 @@ class WorkspaceFiles {
   private folders: string[];
   private readonly discovered = new Set<string>();
   private readonly changedPaths = new Set<string>();
-  private stopWatching: (() => void)[] = [];
+  private watcher: { close(): void } | undefined;
 
   constructor(private readonly session: Session) {
     const { workspaceFolders, rootUri } = session.client;
@@ -80,20 +82,20 @@ class WorkspaceFiles {
   }
 
   private *index(folders: readonly string[]): Generator<void> {
-    const { workspace, connection } = this.session;
+    const { workspace } = this.session;
+    const startTime = Date.now();
     for (const folder of folders) yield* this.rescan(folder);
     if (!workspace.isIndexed) workspace.db.set(indexIsComplete, true);
     if (this.clientWatches) return;
     yield;
-    for (const stop of this.stopWatching) stop();
-    const warn = (error: unknown) => connection.console.warn(`Changes on disk may be missed: ${messageOf(error)}`);
-    this.stopWatching = this.folders.map((folder) =>
-      watchFolder(folder, (path) => this.changedOnDisk(path, false), warn),
-    );
+    this.watcher?.close();
+    const watcher = (this.watcher = new (watcherLibrary().Watchpack)({ ignored: UNWATCHED }));
+    watcher.on('change', (path) => this.changedOnDisk(enginePath(path), false));
+    watcher.watch({ directories: this.folders, startTime });
   }
 
   private changedOnDisk(path: string, isOnlyContent: boolean): void {
-    if (/\/(\.git|node_modules)\//.test(path)) return;
+    if (UNWATCHED.test(path)) return;
     const { workspace, disk } = this.session;
     if (!isOnlyContent) disk.forgetFolders();
     workspace.changedOnDisk(path);

@@ -5,6 +5,7 @@ import type { Index, Input, Query } from './query';
 export interface FolderEntry {
   readonly name: string;
   readonly isFolder: boolean;
+  readonly isLink?: boolean;
 }
 
 /** A file that exists but gives no text. */
@@ -12,11 +13,13 @@ export interface Unreadable {
   readonly reason: string;
 }
 
-/** The means of reading. Anything outside the folders that the user opened or named does not exist. */
+/** The disk, or a git revision. Anything outside the folders that the user opened or named does not exist. */
 export interface FileReader {
   read(path: string): string | Unreadable | undefined;
   /** Sorted by name. */
   list(folder: string): readonly FolderEntry[] | undefined;
+  /** The path with its links resolved, if that lies within bounds. */
+  resolve(path: string): string | undefined;
 }
 
 /** Answers queries and records what each one read, so that a change reruns only its readers. */

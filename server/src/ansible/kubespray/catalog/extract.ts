@@ -13,7 +13,11 @@ const SHARED_DEFAULTS = /^roles\/kubespray[-_]defaults\//;
 const CHECKSUM_LOOKUP = /^\{\{ *(\w+_checksums)(?:\.no_arch|\[\w+\])*\[(\w+_version)\] *\}\}$/;
 
 /** A name of `earlierNames` stays known for as long as any role mentions it. */
-export function extractFacts(reader: FileReader, root: string, earlierNames: ReadonlySet<string>): Facts {
+export function extractFacts(
+  reader: Omit<FileReader, 'resolve'>,
+  root: string,
+  earlierNames: ReadonlySet<string>,
+): Facts {
   const survey = new Survey();
   const read = (path: string) => {
     const content = reader.read(`${root}/${path}`);

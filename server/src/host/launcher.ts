@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { tuneEngine } from '../host/tuning';
+import { tuneEngine } from './tuning';
 
 type Bundle = (load: typeof requireBundle, module: { exports: unknown }, folder: string) => void;
 
