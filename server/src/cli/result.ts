@@ -1,17 +1,19 @@
 import { nodeCrypto } from '../pki/crypto';
 import type { Finding, PlacedFix } from '../engine/finding';
 import { kubectlCommand } from '../engine/kubectl-command';
-import { maskedTextOf } from '../engine/secrecy';
+import { maskedFileOf, maskedTextOf } from '../engine/secrecy';
 import { kubernetesDocuments } from '../kubernetes/classify';
 import { identityOf, type ObjectIdentity } from '../kubernetes/cluster/live-paths';
 import { clusterSnapshot, liveResource } from '../kubernetes/cluster/questions';
 import type { Database } from '../project/database';
-import { kindByName } from '../project/documents';
+import { fileKind, kindByName, yamlDocuments } from '../project/documents';
+import { textOf } from '../project/files';
 import { LineMap } from '../text/lines';
-import { redactKeyMaterial } from '../text/redactor';
+import { maskedText, redact } from '../text/redactor';
 import type { FileRange } from '../text/source';
 import { nodeAt } from '../text/tree';
 import { documentCovering } from '../text/yaml/document';
+import { maskedForFingerprints } from './fingerprint-mask';
 import type { Targets } from './targets';
 
 const LONGEST_FINGERPRINTED_LINE = 400;
@@ -26,6 +28,7 @@ export interface Point {
 export class CheckResult {
   private readonly lineMaps = new Map<string, LineMap>();
   private readonly maskedLineMaps = new Map<string, LineMap>();
+  private readonly fingerprintedLineMaps = new Map<string, LineMap>();
 
   constructor(
     private readonly targets: Targets,
@@ -117,20 +120,28 @@ export class CheckResult {
     return edits.every(({ file, start, end, text, basedOn }) => {
       if (identityOf(file)) return false;
       const around = (whole: string) => whole.slice(Math.max(0, start - 1), end + 1);
-      return around(this.shownLines(file).text) === around(basedOn) && redactKeyMaterial(text) === text;
+      const edited = maskedFileOf(this.targets.workspace.db, file);
+      return around(edited.masked) === around(basedOn) && redact(maskedText(text, 'variables'), edited) === text;
     });
   }
 
   /** What identifies a finding wherever its lines move: its rule, its document's object and its masked line. */
   fingerprintOf(finding: Finding): string {
-    const lines = this.shownLines(finding.file);
+    const { db } = this.targets.workspace;
+    const { file } = finding;
+    const lines = cached(this.fingerprintedLineMaps, file, () =>
+      maskedForFingerprints(
+        textOf(db, file) ?? '',
+        ['ini', 'ignition'].includes(fileKind(db, file)) ? [] : db.get(yamlDocuments, file),
+      ),
+    );
     const { line: index, character: column } = lines.position(finding.start);
     const line = lines.line(index);
     const length = Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE);
     const near = line.length <= LONGEST_FINGERPRINTED_LINE ? line : line.slice(column, column + length);
     const parts = [
       finding.rule,
-      objectNameAt(this.targets.workspace.db, finding),
+      objectNameAt(db, finding),
       near
         .replace(/\s#.*$/, '')
         .trim()

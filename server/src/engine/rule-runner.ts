@@ -5,6 +5,7 @@ import { ruleFailed } from '../rules/kubeproof/rule-failed';
 import type { Details, Fix, RuleContext, RuleInfo } from '../rules/rule';
 import { literalDialect } from '../text/dialects';
 import { isPlaceable } from '../text/edit/file-edits';
+import { redactText } from '../text/redactor';
 import { Source, type Span } from '../text/source';
 import { Node } from '../text/tree';
 import { messageOf } from '../text/wording';
@@ -62,7 +63,7 @@ export class RuleRunner implements RuleContext {
   };
 
   readonly notChecked = (reason: string): void => {
-    this.reasons.push(reason);
+    this.reasons.push(redactText(reason));
   };
 
   once<Result>(pass: (context: this) => Result): Result {

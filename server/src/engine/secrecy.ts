@@ -1,37 +1,48 @@
-// Hands the redactor the documents that it needs.
+// Tells the redactor how each file is read.
 import type { Database } from '../project/database';
-import { fileKind, yamlDocuments } from '../project/documents';
+import { fileKind, kindByName, yamlDocuments } from '../project/documents';
 import { textOf } from '../project/files';
+import { defineQuery } from '../project/query';
 import { kubectlDialect } from '../text/dialects';
-import { maskedText, redact } from '../text/redactor';
+import { maskedFile, redact, redactText, type MaskedFile, type Reading } from '../text/redactor';
 import { fileRange, type Span } from '../text/source';
-import { documentCovering, type YamlDocument } from '../text/yaml/document';
+import { isSound, type YamlDocument } from '../text/yaml/document';
 import { parseYaml } from '../text/yaml/parse';
 
 /** Redacts text that speaks of some places. */
 export function redactAbout(db: Database, text: string, places: readonly Span[]): string {
-  const documents = places.flatMap((place) => {
-    const { file, start } = fileRange(place);
-    return documentCovering(documentsOf(db, file), start) ?? [];
-  });
-  return redact(text, documents);
+  return places.map(fileRange).reduce((result, { file, start, end }) => {
+    const subject = maskedFileOf(db, file);
+    return redact(result, subject, subject.text.slice(start, end));
+  }, redactText(text));
 }
 
-/** A file as it may be shown, in a version that the workspace no longer holds. */
-export function maskedOldText(db: Database, path: string, text: string): string {
-  return maskedText(text, isYaml(db, path) ? parseYaml(path, text, kubectlDialect) : []);
+/** A file in a version that the workspace no longer holds. */
+export function maskedOldFile(db: Database, path: string, text: string): MaskedFile {
+  return maskedFile(
+    text,
+    readingOf(db, path, text, () => parseYaml(path, text, kubectlDialect)),
+  );
 }
 
 /** A file as it may be shown. */
-export function maskedTextOf(db: Database, path: string): string {
-  return maskedText(textOf(db, path) ?? '', documentsOf(db, path));
-}
+export const maskedTextOf = (db: Database, path: string): string => maskedFileOf(db, path).masked;
 
-function documentsOf(db: Database, path: string): readonly YamlDocument[] {
-  return isYaml(db, path) ? db.get(yamlDocuments, path) : [];
-}
+export const maskedFileOf = (db: Database, path: string): MaskedFile => db.get(maskedFiles, path);
 
-function isYaml(db: Database, path: string): boolean {
+const maskedFiles = defineQuery('masked file', (db, path: string) => {
+  const text = textOf(db, path) ?? '';
+  return maskedFile(
+    text,
+    readingOf(db, path, text, () => db.get(yamlDocuments, path)),
+  );
+});
+
+function readingOf(db: Database, path: string, text: string, parse: () => readonly YamlDocument[]): Reading {
   const kind = fileKind(db, path);
-  return kind !== 'ini' && kind !== 'ignition';
+  if (kind === 'ini' || kind === 'ignition') return 'variables';
+  const documents = parse();
+  if (kind !== 'data' || /\b(apiVersion|kind)"?:/i.test(text) || /kustomization[^/]*$/i.test(path)) return documents;
+  // With no header, it may be what a secretGenerator reads.
+  return kindByName(path) && !path.endsWith('.json') && documents.every(isSound) ? documents : 'foreign';
 }

@@ -9,7 +9,7 @@ import {
 } from 'vscode-languageserver/node';
 import { assistants } from '../assist';
 import type { Assistant, Completion, Lens } from '../assist/assistant';
-import { redactKeyMaterial } from '../text/redactor';
+import { redactText } from '../text/redactor';
 import type { FileRange } from '../text/source';
 import type { Feature, Session } from './session';
 import { pathOfUri } from './uris';
@@ -66,7 +66,7 @@ function askAll<Answer>(ask: (assistant: Assistant) => Answer | readonly Answer[
 }
 
 function markdown(value: string) {
-  return { kind: MarkupKind.Markdown, value: redactKeyMaterial(value) };
+  return { kind: MarkupKind.Markdown, value: redactText(value) };
 }
 
 function toItem({ places }: Session, completion: Completion): CompletionItem {

@@ -1,5 +1,5 @@
 // Helpers for messages.
-import { isSecret } from './redactor';
+import { REDACTED, redactText, shownText } from './redactor';
 import type { Node } from './tree';
 
 const LONGEST_QUOTE = 80;
@@ -10,12 +10,15 @@ const INVISIBLE = /[\u00a0\u00ad\u200b\u200c\u2060\ufeff]/g;
 export function show(node: Node): string {
   if (node.kind !== 'scalar') return node.kind === 'map' ? 'a mapping' : 'a list';
   if (node.isNull) return 'an empty value';
-  if (isSecret(node)) return 'the value';
-  return node.type === 'string' || node.isUnknown ? quote(node.text) : node.text;
+  const text = shownText(node);
+  if (text === REDACTED) return 'the value';
+  return node.type === 'string' || node.isUnknown ? quote(text) : text;
 }
 
 /** A name in quotes, on one line and cut to a readable length. */
-export function quote(text: string): string {
+export function quote(name: string): string {
+  // Once it is cut, a credential may no longer be told by its form.
+  const text = name.length > LONGEST_QUOTE ? redactText(name) : name;
   return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text).replace(
     INVISIBLE,
     escaped,
@@ -46,6 +49,7 @@ export function escapeMarkdown(text: string): string {
   return printable(text).replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }
 
+/** What was thrown, as a message or a log may show it. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return redactText(error instanceof Error ? error.message : String(error));
 }

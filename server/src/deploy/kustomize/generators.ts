@@ -3,6 +3,7 @@ import { textOf } from '../../project/files';
 import { baseName } from '../../project/paths';
 import { derive, renamed, unknownValue, withChildren, withField } from '../../text/derive';
 import { closest } from '../../util/similar';
+import { shownEnvName } from '../../text/redactor';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import {
@@ -99,13 +100,11 @@ function pairsOf(bench: Workbench, kind: GeneratedKind, entry: Node): (Pair[] | 
 function envPairs(origin: Node, read: Reader): Pair[] | undefined {
   const text = read(origin, origin.text);
   if (!isPlainText(text)) return undefined;
-  const lines = text
-    .split(/\r?\n/)
-    .map((line) => line.trimStart())
-    .filter((line) => !line.startsWith('#'));
-  return lines.flatMap((line) => {
-    const [key = '', ...value] = line.split('=');
-    return key === '' ? [] : { key, value: value.join('='), origin };
+  return text.split(/\r?\n/).flatMap((line, index) => {
+    const [key = '', ...value] = line.trimStart().split('=');
+    return key === '' || key.startsWith('#')
+      ? []
+      : { key: shownEnvName(key, index + 1), value: value.join('='), origin };
   });
 }
 

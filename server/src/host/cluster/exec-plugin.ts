@@ -5,7 +5,7 @@ import type { Socket } from 'node:net';
 import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { literalDialect } from '../../text/dialects';
-import { redactKeyMaterial } from '../../text/redactor';
+import { redactText } from '../../text/redactor';
 import type { Node } from '../../text/tree';
 import { messageOf, quote } from '../../text/wording';
 import { parseYaml } from '../../text/yaml/parse';
@@ -64,7 +64,7 @@ export async function runPlugin(context: KubeContext, { signal, onPluginMessage 
   let said = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     said += text;
-    onPluginMessage?.(redactKeyMaterial(text));
+    onPluginMessage?.(redactText(text));
   });
   // A browser or agent that the plugin starts may keep its standard error open for hours.
   (child.stderr as Socket).unref();
@@ -75,7 +75,7 @@ export async function runPlugin(context: KubeContext, { signal, onPluginMessage 
   });
   if (code !== 0) {
     await Promise.race([hasSaidAll, sleep(LAST_WORDS_MS)]);
-    const lastWords = redactKeyMaterial(said).trim().split('\n').at(-1);
+    const lastWords = redactText(said).trim().split('\n').at(-1);
     throw failure(lastWords ? `failed: ${firstLine(lastWords)}` : 'failed');
   }
   const status = parseYaml(command, output, literalDialect)

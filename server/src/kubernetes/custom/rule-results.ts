@@ -81,7 +81,7 @@ function failureOf(rule: Node, { kind, reason }: Extract<Outcome, { reason: stri
 
 /** It may quote any value below the rule, so it is not used where one is secret. */
 function computedMessage(rule: Node, node: Node, variables: Record<string, Value>, budget: Budget): string | undefined {
-  if (!rule.get('messageExpression') || holdsSecret(node)) return undefined;
+  if (!rule.get('messageExpression') || isSecret(node)) return undefined;
   const outcome = run(parsedIn(rule.get('messageExpression')), variables, budget);
   const text = outcome.kind === 'value' && typeof outcome.value === 'string' ? outcome.value.trim() : '';
   return text === '' || /[\r\n]/.test(text) ? undefined : oneLine(text);
@@ -90,8 +90,4 @@ function computedMessage(rule: Node, node: Node, variables: Record<string, Value
 function blamed(node: Node, rule: Node): Node {
   const names = parseFieldPath(rule.get('fieldPath')?.text ?? '') ?? [];
   return names.reduce<Node>((above, name) => above.get(name) ?? above, node);
-}
-
-function holdsSecret(node: Node): boolean {
-  return node.kind === 'scalar' ? isSecret(node) : node.children.some(holdsSecret);
 }
