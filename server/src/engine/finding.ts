@@ -1,5 +1,6 @@
 import type { Severity } from '../project/settings';
 import type { Fix, Related } from '../rules/rule';
+import type { Edit } from '../text/edit/edits';
 import type { FileEdit } from '../text/edit/file-edits';
 import type { FileRange, Span } from '../text/source';
 
@@ -47,13 +48,20 @@ export interface Finding extends FileRange {
   readonly related: readonly (FileRange & { readonly message: string })[];
   /** The first is the preferred one. */
   readonly fixes: readonly PlacedFix[];
+  /** Why its fixes are withheld, if they would change a file that must stay as it is. */
+  readonly protection?: string | undefined;
   /** The overlays or inventories in which it holds. */
   readonly scopes: readonly string[];
 }
+
+/** All that is needed to show a finding. It spares the proof of its fixes. */
+export type Diagnosis = Omit<Finding, 'fixes'>;
 
 export interface PlacedFix {
   readonly title: string;
   readonly isSafe: boolean;
   readonly edits: readonly FileEdit[];
+  /** The same edits with what they declare, for the proof. */
+  readonly declared: readonly Edit[];
   readonly batch: string | undefined;
 }

@@ -1,7 +1,10 @@
-// Applies fixes in memory. Overlapping ones wait for a later pass.
-import { applyEdits, overlaps, type FileEdit } from '../text/edit/file-edits';
-import { append } from '../util/grouping';
+// Applies fixes in memory. Those that overlap, or fail the proof together, wait for a later pass.
+import { sameItems } from '../project/query';
+import { commentingOut } from '../text/edit/comments';
+import { applyEdits } from '../text/edit/file-edits';
+import { groupBy } from '../util/grouping';
 import type { Finding, PlacedFix } from './finding';
+import { provenAlone, provenTogether } from './fix-proof';
 import type { Workspace } from './workspace';
 
 const MAX_PASSES = 10;
@@ -27,10 +30,11 @@ export function fixWorkspace(
   const isAllowed = (fix: PlacedFix) => (fix.isSafe || includeUnsafe) && fix.edits.every(({ file }) => mayChange(file));
   let applied = 0;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const { edits, count } = compatibleEdits(findings().flatMap(({ fixes }) => fixes.find(isAllowed) ?? []));
-    if (count === 0) break;
-    applied += count;
-    for (const [path, own] of edits) {
+    const chosen = findings().flatMap(({ fixes }) => fixes.find(isAllowed) ?? []);
+    const together = provenTogether(workspace.db, chosen.flatMap((fix) => unattended(workspace, fix) ?? []));
+    if (together.length === 0) break;
+    applied += together.length;
+    for (const [path, own] of groupBy(together.flatMap(({ edits }) => edits), ({ file }) => file)) {
       const text = workspace.textOf(path) ?? '';
       if (!originals.has(path)) originals.set(path, text);
       workspace.setText(path, applyEdits(text, own));
@@ -39,14 +43,8 @@ export function fixWorkspace(
   return { applied, originals };
 }
 
-/** The edits, by file, of as many fixes as can be applied together. */
-export function compatibleEdits(fixes: readonly PlacedFix[]): { edits: Map<string, FileEdit[]>; count: number } {
-  const edits = new Map<string, FileEdit[]>();
-  let count = 0;
-  for (const fix of fixes) {
-    if (fix.edits.some((edit) => edits.get(edit.file)?.some((taken) => overlaps(taken, edit)))) continue;
-    count++;
-    for (const edit of fix.edits) append(edits, edit.file, edit);
-  }
-  return { edits, count };
+/** Nobody looks at a guess before it is applied here, so what it would remove stays as a comment. */
+function unattended({ db }: Workspace, fix: PlacedFix): PlacedFix | undefined {
+  const edits = fix.isSafe ? fix.declared : commentingOut(fix.declared);
+  return sameItems(edits, fix.declared) ? fix : provenAlone(db, fix, edits);
 }

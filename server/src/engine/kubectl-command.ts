@@ -18,7 +18,8 @@ import type { Node } from '../text/tree';
 import { printable } from '../text/wording';
 import { parseDocument } from '../text/yaml/parse';
 import type { Finding } from './finding';
-import { compatibleEdits } from './fixer';
+import { groupBy } from '../util/grouping';
+import { provenTogether } from './fix-proof';
 
 interface Operation {
   readonly op: 'test' | 'add' | 'replace' | 'remove';
@@ -40,7 +41,8 @@ export function kubectlCommand(
     fix.batch === undefined
       ? [fix]
       : all.flatMap(({ fixes }) => fixes.find((other) => other.batch === fix.batch) ?? []);
-  const changes = [...compatibleEdits(batch).edits].map(([file, edits]) => changeOf(db, file, edits));
+  const byObject = groupBy(provenTogether(db, batch).flatMap(({ edits }) => edits), ({ file }) => file);
+  const changes = [...byObject].map(([file, edits]) => changeOf(db, file, edits));
   if (!changes.every((change) => change !== undefined)) return undefined;
 
   const kubectl = ({ apiVersion = '', kind = '', namespace, name }: Resource, verb: string[], ...flags: string[]) => [

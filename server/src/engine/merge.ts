@@ -41,6 +41,7 @@ function toFinding(db: Database, path: string, group: Report[]): Finding {
     title: redacted(fix.title),
     isSafe: fix.isSafe && suitsEveryScope(fix),
     edits: fix.edits.map((edit) => placeEdit(edit, textOf(db, edit.source.file) ?? '')),
+    declared: fix.edits,
     batch: fix.batch && redacted(fix.batch) + (isLive(path) ? ' in the cluster' : ''),
   });
   return {

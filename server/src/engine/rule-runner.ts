@@ -55,7 +55,7 @@ export class RuleRunner implements RuleContext {
           related.at instanceof Node ? { ...related, at: related.at.focus } : related,
         ) ?? [],
       fixes: fixes.map((fix) =>
-        details.uncertain || fix.edits.some((edit) => edit.reachesAliases) ? { ...fix, isSafe: false } : fix,
+        details.uncertain ? { ...fix, isSafe: false } : fix,
       ),
       scope: details.scope ?? this.scopeName,
       dependsOnScope: rule.needsIndex === true,

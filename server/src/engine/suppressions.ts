@@ -66,6 +66,7 @@ export function suppressionFixes(db: Database, { file, start, rule }: Finding): 
     return {
       title,
       isSafe: false,
+      declared: [],
       batch: undefined,
       edits: [placeEdit({ source: new Source(file, text, literalDialect), start: at, end: at, text: comment }, text)],
     };

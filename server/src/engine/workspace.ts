@@ -17,7 +17,8 @@ import { givenSettings, type Settings } from '../project/settings';
 import type { Rule } from '../rules/rule';
 import { groupBy } from '../util/grouping';
 import { checkFile } from './checks';
-import { NOTHING, type Finding } from './finding';
+import { NOTHING, type Diagnosis, type Finding } from './finding';
+import { withProvenFixes } from './fix-proof';
 import { mergeReports } from './merge';
 import { OverlayReader } from './overlay-reader';
 import { ReportStore } from './report-store';
@@ -138,18 +139,21 @@ export class Workspace {
     for (const checker of [path, ...this.store.checkersOf(path)]) if (this.unchecked.has(checker)) this.check(checker);
   }
 
-  findingsIn(path: string): Finding[] {
-    this.checkOnly(path);
-    return mergeReports(this.db, path, this.store.reportsIn(path));
+  diagnosesIn(path: string): Diagnosis[] {
+    return this.unprovenIn(path);
+  }
+
+  findingsIn(path: string, isWanted: (finding: Diagnosis) => boolean = () => true): Finding[] {
+    return withProvenFixes(this.db, this.unprovenIn(path).filter(isWanted));
+  }
+
+  allDiagnoses(): Diagnosis[] {
+    return this.allUnproven(() => true);
   }
 
   /** By file, then by position. With `concerns`, those in the files that pass it and in what they build on. */
   allFindings(concerns: (path: string) => boolean = () => true): Finding[] {
-    this.checkAll();
-    const files = this.store
-      .filesWithReports()
-      .filter((path) => concerns(path) || this.store.checkersOf(path).some(concerns));
-    return files.flatMap((path) => this.findingsIn(path));
+    return withProvenFixes(this.db, this.allUnproven(concerns));
   }
 
   /** What could not be checked, with the files concerned. */
@@ -178,6 +182,19 @@ export class Workspace {
     this.edited.clear();
     this.changed.clear();
     return files;
+  }
+
+  private unprovenIn(path: string): Finding[] {
+    this.checkOnly(path);
+    return mergeReports(this.db, path, this.store.reportsIn(path));
+  }
+
+  private allUnproven(concerns: (path: string) => boolean): Finding[] {
+    this.checkAll();
+    const files = this.store
+      .filesWithReports()
+      .filter((path) => concerns(path) || this.store.checkersOf(path).some(concerns));
+    return files.flatMap((path) => this.unprovenIn(path));
   }
 
   /** Objects of one kind need the same rules and schemas, which then stay in the processor's caches. */

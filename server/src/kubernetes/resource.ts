@@ -4,6 +4,7 @@ import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
 import { quote } from '../text/wording';
 import { isSound, type YamlDocument } from '../text/yaml/document';
+import { runTogetherIn } from '../text/yaml/run-together';
 import { kubernetesDocuments, roleOf } from './classify';
 
 /** One Kubernetes object: as written, as an overlay builds it, or as a cluster holds it. Absent or unknown parts are undefined. */
@@ -88,10 +89,14 @@ export function resourcesOf(document: YamlDocument): readonly Resource[] {
   let resources = resourcesByDocument.get(document);
   if (!resources) {
     resources =
-      document.root && roleOf(document) === 'manifest' ? resourcesInTree(document.root, !isSound(document)) : [];
+      document.root && roleOf(document) === 'manifest' ? resourcesInTree(document.root, !isReadable(document)) : [];
     resourcesByDocument.set(document, resources);
   }
   return resources;
+}
+
+function isReadable(document: YamlDocument): boolean {
+  return isSound(document) && !runTogetherIn(document).some(({ separator }) => separator === '---');
 }
 
 /** A file's objects as they are written. */

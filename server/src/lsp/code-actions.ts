@@ -1,7 +1,7 @@
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction } from 'vscode-languageserver/node';
 import type { Cursor } from '../assist/assistant';
 import type { Finding } from '../engine/finding';
-import { compatibleEdits } from '../engine/fixer';
+import { provenTogether } from '../engine/fix-proof';
 import { suppressionFixes } from '../engine/suppressions';
 import { FIX_ALL, type DocumentParams } from '../protocol/workspace';
 import { pickBundleActions } from './certificates';
@@ -32,9 +32,7 @@ export const codeActions: Feature = (session) => {
 };
 
 function actionsBetween(session: Session, from: Cursor, to: Cursor): CodeAction[] {
-  const findings = session.workspace
-    .findingsIn(from.file)
-    .filter(({ start, end }) => start <= to.offset && from.offset <= end);
+  const findings = session.workspace.findingsIn(from.file, ({ start, end }) => start <= to.offset && from.offset <= end);
   return [
     ...findings.flatMap((finding) => quickFixes(session, finding)),
     ...batchFixes(session, findings),
@@ -72,11 +70,12 @@ function batchFixes({ workspace, places }: Session, findings: readonly Finding[]
   const titles = new Set(findings.flatMap(({ fixes }) => fixes.flatMap(({ batch }) => batch ?? [])));
   const everywhere = titles.size > 0 ? workspace.allFindings() : [];
   return [...titles].flatMap((title) => {
-    const { edits, count } = compatibleEdits(
+    const together = provenTogether(
+      workspace.db,
       everywhere.flatMap(({ fixes }) => fixes.find(({ batch }) => batch === title) ?? []),
     );
-    return count > 1
-      ? [{ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit([...edits.values()].flat()) }]
+    return together.length > 1
+      ? [{ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit(together.flatMap(({ edits }) => edits)) }]
       : [];
   });
 }

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver/node';
-import type { Finding } from '../engine/finding';
+import type { Diagnosis } from '../engine/finding';
 import type { Workspace } from '../engine/workspace';
 import { rulePagePath } from '../host/rule-pages';
 import type { InitializationOptions } from '../protocol/settings';
@@ -22,7 +22,7 @@ const SEVERITY_CODES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function toDiagnostic({ places, options }: Editor, finding: Finding): Diagnostic {
+export function toDiagnostic({ places, options }: Editor, finding: Diagnosis): Diagnostic {
   return {
     range: places.range(finding),
     severity: SEVERITY_CODES[finding.severity],
@@ -56,7 +56,7 @@ export class DiagnosticPublisher {
     for (let files = workspace.takeChangedFiles(); files.length > 0; files = workspace.takeChangedFiles()) {
       for (const path of files) {
         const version = openDocuments.get(path)?.version;
-        const diagnostics = workspace.findingsIn(path).map((finding) => toDiagnostic(this.editor, finding));
+        const diagnostics = workspace.diagnosesIn(path).map((finding) => toDiagnostic(this.editor, finding));
         const summary =
           diagnostics.length === 0 && version === undefined ? undefined : JSON.stringify([version, diagnostics]);
         if (summary === this.published.get(path)) continue;

@@ -1,5 +1,6 @@
-// Minimal changes to a tree's text. Each gives undefined where it cannot be sure of keeping the rest intact.
+// Minimal changes to a tree's text. Each declares what it changes, for the proof, and gives undefined where it cannot be made.
 import { columnOf, lineEnd, lineStart, nextLineStart } from '../lines';
+import { ANY, type Change } from './changes';
 import {
   fitsLiteralBlock,
   renderAfterKey,
@@ -11,23 +12,39 @@ import {
   type Data,
 } from './render';
 import type { Span } from '../source';
-import type { Node } from '../tree';
+import { Node } from '../tree';
 
 /** New text for a span. Its line breaks are `\n`; they become the file's own when it is applied. */
 export interface Edit extends Span {
   readonly text: string;
+  /** What it does to the tree. Left out, it is raw: it may change the one key, scalar or comment that it lies in. */
+  readonly changes?: readonly Change[];
   /** The span lies within an anchor, so the edit reaches its aliases too. */
   readonly reachesAliases?: boolean;
 }
 
 export type Edits = readonly Edit[] | undefined;
 
-export function replaceSpan({ source, start, end }: Span, text: string): Edits {
-  return [{ source, start, end, text }];
+/** What stands between two members of a collection. */
+const GAP = /^(?:[\s,]|#.*)*/;
+
+/** Raw text for a span. Given a node, the text may spell any value. */
+export function replaceSpan(span: Span, text: string): Edits {
+  const edits = [{ ...span.source.span(span.start, span.end), text }];
+  return span instanceof Node ? declaring({ is: 'replace', node: span, value: ANY }, edits) : edits;
+}
+
+/** The edits as making this change, whatever the helpers that made them declared. */
+export function declaring(change: Change, edits: Edits): Edits {
+  return edits?.map((each, index) => ({ ...each, changes: index === 0 ? [change] : [] }));
 }
 
 /** Puts another value in a node's place. A string keeps the old one's quoting where it can. */
-export function replaceValue(node: Node, data: Data): Edits {
+export function replaceValue(node: Node, value: Data): Edits {
+  return declaring({ is: 'replace', node, value }, replacement(node, value));
+}
+
+function replacement(node: Node, data: Data): Edits {
   const { source, parent, start, end } = node;
   const { dialect, text } = source;
   const isInline = node.kind === 'scalar' && end > start && !node.traits?.aliasOf;
@@ -64,19 +81,15 @@ function withComment(rendered: string, oldLine: string): string {
 
 /** Makes a plain scalar a string, spelt as it is now. */
 export function quoteScalar(node: Node): Edits {
-  return edit(node, node.start, node.end, JSON.stringify(node.text));
+  return declaring({ is: 'replace', node, value: node.text }, edit(node, node.start, node.end, JSON.stringify(node.text)));
 }
 
 export function renameKey(field: Node, name: string): Edits {
   if (field.keyStart < 0) return undefined;
   const { text, dialect } = field.source;
   const quote = text[field.keyStart];
-  return edit(
-    field,
-    field.keyStart,
-    field.keyEnd,
-    renderString(name, dialect, quote === '"' ? 'double' : quote === "'" ? 'single' : 'plain'),
-  );
+  const key = renderString(name, dialect, quote === '"' ? 'double' : quote === "'" ? 'single' : 'plain');
+  return declaring({ is: 'rename', node: field, name }, edit(field, field.keyStart, field.keyEnd, key));
 }
 
 /** Adds a field to a map, after its last one or after `after`. */
@@ -92,17 +105,23 @@ export function addItem(list: Node, data: Data): Edits {
 
 /** Removes a field or an item, with its lines. */
 export function remove(node: Node): Edits {
+  return declaring({ is: 'remove', node }, removal(node));
+}
+
+/** Goes by the text, as the first of two equal keys is no child of its map. */
+function removal(node: Node): Edits {
   const { parent } = node;
   const start = memberStart(node);
   if (!parent || start === undefined) return undefined;
   const { text } = node.source;
-  const siblings = writtenMembers(parent);
-  const index = siblings.findIndex((sibling) => sibling.start === node.start);
-  const next = siblings[index + 1];
-  const nextStart = next && memberStart(next);
-  if (parent.style === 'flow')
-    return edit(node, next ? start : (siblings[index - 1]?.end ?? start), nextStart ?? node.end, '');
-  if (parent.children.length === 1 && parent.parent) return replaceValue(parent, parent.kind === 'list' ? [] : {});
+  const gapEnd = node.end + GAP.exec(text.slice(node.end, parent.end))![0].length;
+  const nextStart = gapEnd < parent.end - (parent.style === 'flow' ? 1 : 0) ? gapEnd : undefined;
+  if (parent.style === 'flow') {
+    const previous = writtenMembers(parent).findLast(({ end }) => end <= start);
+    return edit(node, nextStart === undefined ? (previous?.end ?? start) : start, nextStart ?? node.end, '');
+  }
+  if (start <= parent.start && nextStart === undefined && parent.parent)
+    return replacement(parent, parent.kind === 'list' ? [] : {});
   if (text.slice(lineStart(text, start), start).trim() === '')
     return edit(node, lineStart(text, start), nextLineStart(text, node.end), '');
   return nextStart === undefined ? undefined : edit(node, start, nextStart, '');
@@ -124,9 +143,12 @@ export function moveField(field: Node, target: Node): Edits {
   const targetEnd = lineEnd(text, target.end);
   const startsItsLine = text.slice(lineStart(text, keyStart), keyStart).trim() === '';
   const touchesTarget = targetEnd === end || (targetEnd < keyStart && text.slice(targetEnd, keyStart).trim() === '');
-  if (startsItsLine && touchesTarget && field.parent.children.length > 1)
-    return edit(field, lineStart(text, keyStart), end, moved);
-  return combine(remove(field), edit(target, targetEnd, targetEnd, `\n${moved}`));
+  const addition: Change = { is: 'add', node: target, members: { [name]: field } };
+  if (startsItsLine && touchesTarget && field.parent.children.length > 1) {
+    const changes: Change[] = [{ is: 'remove', node: field }, addition];
+    return edit(field, lineStart(text, keyStart), end, moved)?.map((each) => ({ ...each, changes }));
+  }
+  return combine(remove(field), declaring(addition, edit(target, targetEnd, targetEnd, `\n${moved}`)));
 }
 
 /** All the edits, or none if one is impossible or two overlap. */
@@ -137,7 +159,11 @@ export function combine(...parts: Edits[]): Edits {
   return edits.some((a) => edits.some((b) => overlap(a, b))) ? undefined : edits;
 }
 
-function addMember(collection: Node, member: Data, after?: Node): Edits {
+function addMember(node: Node, members: Data, after?: Node): Edits {
+  return declaring({ is: 'add', node, members }, insertion(node, members, after));
+}
+
+function insertion(collection: Node, member: Data, after?: Node): Edits {
   const { text, dialect } = collection.source;
   if (collection.traits?.aliasOf) return undefined;
   if (collection.style === 'block') {

@@ -89,10 +89,10 @@ function isBlockCollection(data: Data): boolean {
   return typeof data === 'object' && data !== null && (isList(data) ? data : entriesOf(data)).length > 0;
 }
 
-function isList(data: Data): data is readonly Data[] {
+export function isList(data: Data): data is readonly Data[] {
   return Array.isArray(data);
 }
 
-function entriesOf(data: { readonly [key: string]: Data | undefined }): [string, Data][] {
+export function entriesOf(data: { readonly [key: string]: Data | undefined }): [string, Data][] {
   return Object.entries(data).filter((entry): entry is [string, Data] => entry[1] !== undefined);
 }

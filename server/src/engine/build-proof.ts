@@ -1,0 +1,65 @@
+// Builds the overlays that use an edited file once more, and holds their objects against what the edits declare.
+import { overlayOf, type Overlay } from '../deploy/kustomize/overlay';
+import { deploymentsUsing } from '../deploy/kustomize/usage';
+import { Database } from '../project/database';
+import { yamlDocuments } from '../project/documents';
+import { fileContent, folderEntries, textOf } from '../project/files';
+import type { Index, Input, Query } from '../project/query';
+import { isResultOf, type Change } from '../text/edit/changes';
+import type { Edit } from '../text/edit/edits';
+import { applyEdits, placeEdit } from '../text/edit/file-edits';
+import { changesOf } from '../text/edit/proof';
+import { Node } from '../text/tree';
+import { groupBy } from '../util/grouping';
+
+/** False if a patch would stop or start to apply, or if a built object would change in any other way. */
+export function keepsBuilds(db: Database, edits: readonly Edit[]): boolean {
+  const byFile = groupBy(edits, ({ source }) => source.file);
+  const deployments = new Set([...byFile.keys()].flatMap((file) => deploymentsUsing(db, file)));
+  if (deployments.size === 0) return true;
+  const texts = new Map<string, string>();
+  for (const [file, own] of byFile) {
+    const text = textOf(db, file) ?? '';
+    const placed = own.map((edit) => placeEdit(edit, text)).sort((a, b) => a.start - b.start || a.end - b.end);
+    if (placed.some(({ start }, index) => start < (placed[index - 1]?.end ?? 0))) return false;
+    texts.set(file, applyEdits(text, placed));
+  }
+  const edited = new EditedDatabase(db, texts);
+  const changes = changesOf(edits);
+  return [...deployments].every((id) => isBuiltAlike(changes, db.get(overlayOf, id), edited.get(overlayOf, id)));
+}
+
+function isBuiltAlike(changes: readonly Change[], before: Overlay, after: Overlay): boolean {
+  const doubtsOf = ({ members, isIncomplete, unappliedPatches }: Overlay) =>
+    [isIncomplete, unappliedPatches.length, ...[...members.values()].map(({ doubt }) => doubt)].join();
+  return doubtsOf(before) === doubtsOf(after) && isResultOf(changes, treeOf(before), treeOf(after), true);
+}
+
+function treeOf({ members }: Overlay): { root: Node | undefined } {
+  const objects = [...members.values()].map(({ resource }) => resource.root);
+  const root = objects[0] && new Node('list', 'block', objects[0].source, -1, -1);
+  return { root: root && Object.assign(root, { children: objects }) };
+}
+
+/** The workspace with other texts in some files. It parses no other file again, and takes who uses what to be unchanged. */
+class EditedDatabase extends Database {
+  constructor(
+    private readonly base: Database,
+    private readonly texts: ReadonlyMap<string, string>,
+  ) {
+    super({ read: (path) => texts.get(path), list: () => undefined }, false);
+  }
+
+  override get<Key, Value>(query: Query<Key, Value>, key: Key): Value {
+    const isOfFile = [fileContent, folderEntries, yamlDocuments].some(({ id }) => id === query.id);
+    return isOfFile && !this.texts.has(key as string) ? this.base.get(query, key) : super.get(query, key);
+  }
+
+  override read<Value>(input: Input<Value>): Value {
+    return this.base.read(input);
+  }
+
+  override lookUp<Item>(index: Index<Item>, key: string): readonly Item[] {
+    return this.base.lookUp(index, key);
+  }
+}

@@ -1,0 +1,79 @@
+// Finds a document's comments, and keeps what edits would delete as comment lines above them.
+import { iniDialect } from '../ini/python';
+import { lineEnd, lineStart } from '../lines';
+import type { Span } from '../source';
+import type { Node } from '../tree';
+import type { YamlDocument } from '../yaml/document';
+import { writtenNodes } from './changes';
+import type { Edit } from './edits';
+import { shiftLines } from './render';
+
+export interface Comment extends Span {
+  readonly text: string;
+}
+
+/** Comments lie between the keys and scalars. */
+export function commentsOf(document: YamlDocument): Comment[] {
+  const { source } = document;
+  const comment = source.dialect === iniDialect ? /[#;].*/g : /#.*/g;
+  if (source.text.search(comment) < 0) return [];
+  const tokens = [...writtenNodes(document)].flatMap(tokensOf).sort(([a], [b]) => a - b);
+  const comments: Comment[] = [];
+  let done = 0;
+  for (const [start, end] of [...tokens, [source.text.length, source.text.length] as const]) {
+    for (const { 0: text, index } of source.text.slice(done, start).matchAll(comment))
+      comments.push({ ...source.span(done + index, done + index + text.length), text: text.trimEnd() });
+    done = Math.max(done, end);
+  }
+  return comments;
+}
+
+function tokensOf({ source, kind, style, start, end, keyStart, keyEnd, traits }: Node): (readonly [number, number])[] {
+  const isBlockScalar = (style === 'literal' || style === 'folded') && !traits?.aliasOf;
+  const value = [isBlockScalar ? Math.min(lineEnd(source.text, start), end) : start, end] as const;
+  return [...(keyStart < 0 ? [] : [[keyStart, keyEnd] as const]), ...(kind === 'scalar' ? [value] : [])];
+}
+
+/** The edits, with each of these comments written again above the edit that deletes it. */
+export function keepingComments(edits: readonly Edit[], comments: readonly Comment[]): Edit[] {
+  return edits.flatMap((edit) => {
+    const own = comments.filter(({ source, start, end }) => source === edit.source && start < edit.end && edit.start < end);
+    return own.length === 0 ? edit : withLinesAbove(edit, own.map(({ text }) => text));
+  });
+}
+
+/** The edits, with what they remove turned into comment lines, unless its values stand elsewhere afterwards. */
+export function commentingOut(edits: readonly Edit[]): Edit[] {
+  const written = edits.map(({ text }) => text).join('\n');
+  return edits.flatMap((edit) => {
+    const lines = (edit.changes ?? []).flatMap(({ is, node }) =>
+      is === 'remove' && isLost(node, written) ? linesOf(node).map((line) => `# ${line}`.trimEnd()) : [],
+    );
+    return lines.length === 0 ? edit : withLinesAbove(edit, lines);
+  });
+}
+
+function isLost(node: Node, written: string): boolean {
+  const isCopy = (other: Node) =>
+    other.start !== node.start && other.name === node.name && JSON.stringify(other) === JSON.stringify(node);
+  const isWrittenAgain = ({ kind, text, children }: Node): boolean =>
+    kind === 'scalar'
+      ? text.split('\n').every((line) => written.includes(line))
+      : children.every((child) => isWrittenAgain(child));
+  return !node.parent?.children.some(isCopy) && !isWrittenAgain(node);
+}
+
+function linesOf({ source: { text }, keyStart, start, end, parent }: Node): string[] {
+  const from = keyStart < 0 ? start : keyStart;
+  const written = text.slice(from, parent?.style === 'block' ? lineEnd(text, end) : end);
+  const dash = keyStart < 0 ? '- ' : '';
+  return (dash + shiftLines(written, dash.length + lineStart(text, from) - from)).split('\n');
+}
+
+function withLinesAbove(edit: Edit, lines: readonly string[]): Edit[] {
+  const { source } = edit;
+  const start = lineStart(source.text, edit.start);
+  const indent = /^ */.exec(source.text.slice(start, lineEnd(source.text, start)))![0];
+  const text = lines.map((line) => `${indent}${line}\n`).join('');
+  return start === edit.start ? [{ ...edit, text: text + edit.text }] : [{ source, start, end: start, text, changes: [] }, edit];
+}
