@@ -14,12 +14,14 @@ const FIX_ALL_KIND = `${CodeActionKind.SourceFixAll}.kubeproof`;
 
 export const codeActions: Feature = (session) => {
   const { connection, places } = session;
-  connection.onCodeAction(({ textDocument, range, context }) => {
+  connection.onCodeAction(async ({ textDocument, range, context }, cancellation) => {
+    const isAskedFor = (kind: string) => context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`));
+    // No fix counts as safe until the overlays that use its file are known.
+    if (isAskedFor(FIX_ALL_KIND) && !session.workspace.isIndexed) await session.whenIdle(cancellation);
     const [from, to] = [
       places.cursor({ textDocument, position: range.start }),
       places.cursor({ textDocument, position: range.end }),
     ];
-    const isAskedFor = (kind: string) => context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`));
     // Other editors have no Fix All command, so there it stands in the menu that the user opens.
     const isMenuElsewhere = !session.options.isKubeproofClient && context.triggerKind === CodeActionTriggerKind.Invoked;
     return [
@@ -27,7 +29,10 @@ export const codeActions: Feature = (session) => {
       ...((isAskedFor(FIX_ALL_KIND) ?? isMenuElsewhere) ? fixAllActions(session, from.file) : []),
     ];
   });
-  connection.onRequest(FIX_ALL, ({ uri = '' }: DocumentParams) => fixAll(session, pathOfUri(uri)));
+  connection.onRequest(FIX_ALL, async ({ uri = '' }: DocumentParams, cancellation) => {
+    if (!session.workspace.isIndexed) await session.whenIdle(cancellation);
+    return fixAll(session, pathOfUri(uri));
+  });
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] } };
 };
 

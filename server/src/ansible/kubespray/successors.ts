@@ -1,5 +1,5 @@
 // What takes the place of a removed variable. Kept by hand, as no role says so.
-import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import { addItem, combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import type { Data } from '../../text/edit/render';
 import type { Field } from '../../text/tree';
 import { isIni, renameVariable } from '../variables/edits';
@@ -76,5 +76,7 @@ function rewrite(field: Field, name: string, value: Data): Edits {
   if (isIni(field)) return undefined;
   const existing = field.parent?.field(name);
   if (!existing) return combine(renameKey(field, name), replaceValue(field, value));
+  if (Array.isArray(value) && existing.kind === 'list')
+    return combine(remove(field), ...value.map((item: Data) => addItem(existing, item)));
   return typeof value === 'string' ? combine(remove(field), replaceValue(existing, value)) : undefined;
 }

@@ -1,5 +1,5 @@
 // Edits of a variable that suit whichever format it is written in.
-import { combine, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../../text/edit/edits';
+import { combine, declaring, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../../text/edit/edits';
 import { iniDialect, pythonValue } from '../../text/ini/python';
 import { lineStart, nextLineStart } from '../../text/lines';
 import type { Span } from '../../text/source';
@@ -23,7 +23,7 @@ export function setValue(node: Node, value: string | number | boolean | readonly
 /** Gives undefined where the new name is taken. */
 export function renameVariable(field: Node, name: string): Edits {
   if (field.parent?.field(name) || field.traits?.derived) return undefined;
-  return isIni(field) ? replaceSpan(field.key, name) : renameKey(field, name);
+  return isIni(field) ? declaring({ is: 'rename', node: field, name }, replaceSpan(field.key, name)) : renameKey(field, name);
 }
 
 export function renameGroup({ mentions }: Group, name: string): Edits {
@@ -44,7 +44,7 @@ export function removeVariable(field: Node): Edits {
   const [from, to] = isOnHostLine(field)
     ? [keyStart - 1, end]
     : [lineStart(source.text, keyStart), nextLineStart(source.text, end)];
-  return replaceSpan(source.span(from, to), '');
+  return declaring({ is: 'remove', node: field }, replaceSpan(source.span(from, to), ''));
 }
 
 function holdsAnchor(node: Node): boolean {

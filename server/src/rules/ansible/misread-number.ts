@@ -4,7 +4,7 @@ import { BASE_60 } from '../../text/ansible-dialect';
 import { quoteScalar } from '../../text/edit/edits';
 import { isSecret } from '../../text/redactor';
 import type { Node } from '../../text/tree';
-import { safeFix, unsafeFix } from '../rule';
+import { unsafeFix } from '../rule';
 import { ansibleFileRule } from './inventory-rule';
 
 const VERSION_NAME = /version|release|(^|[-_])(ver|tag|minor|major|branch|channel|series|stream)s?($|[-_])/i;
@@ -16,7 +16,7 @@ export const misreadNumber = ansibleFileRule({
   severity: 'warning',
   summary: 'Ansible reads a version or a time as a number, and loses how it was written.',
   why: '`1.30` becomes 1.3, and `22:30` becomes 1350. On a host line of an INI inventory even `"1.30"` is a number, as the first pair of quotes is the shell\'s.',
-  fixes: 'safe',
+  fixes: 'unsafe',
   example: { files: { 'group_vars/all.yml': 'app_version: «1.30»\n' } },
   check({ format, documents, report }) {
     const roots = documents.flatMap(({ root, problems }) =>
@@ -30,7 +30,8 @@ export const misreadNumber = ansibleFileRule({
       const read = isTime ? `${node.number}, in base 60` : asPythonFloat(node.number);
       report(node, `Ansible reads ${node.text} as the number ${read}. Quote it to keep it as it is written.`, {
         severity: isVersion || isTime ? 'warning' : 'info',
-        fix: (isVersion ? safeFix : unsafeFix)(
+        // A role that compares it with a number would fail on a string, and most roles are out of view.
+        fix: unsafeFix(
           'Make it a string',
           format === 'ini' ? setValue(node, node.text) : quoteScalar(node),
         ),

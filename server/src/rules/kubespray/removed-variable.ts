@@ -44,30 +44,31 @@ function removalFault(context: KubesprayContext, assignment: Assignment): Fault 
       message: `${name} still works in ${release.label}, but is deprecated for ipv4_stack and ipv6_stack.`,
     };
   }
-  if (variable?.isRefused) return refusalFault(release, assignment);
+  if (variable?.isRefused) return refusalFault(context, assignment);
   if (variable && variable.origin !== 'unread') return undefined;
   const readers = releasesWith(name);
   if (readers.length === 0 || isOwners(context, name)) return undefined;
   const lastReader = readers.findLast(({ version }) => compareVersions(version, release.version) <= 0);
-  return lastReader ? goneFault(release, field, lastReader) : earlyFault(context, field, readers[0]!);
+  return lastReader ? goneFault(context, field, lastReader) : earlyFault(context, field, readers[0]!);
 }
 
-function refusalFault(release: Release, assignment: Assignment): Fault | undefined {
+function refusalFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
   const { name, field, isSure } = assignment;
   if (!isRefusalReached(assignment)) return undefined;
-  const succession = successionIn(release, field);
+  const succession = successionIn(context, field);
   return {
     at: field.key,
-    message: `${release.label} stops if ${name} is set at all.${succession?.advice ?? ''}`,
+    message: `${context.release.label} stops if ${name} is set at all.${succession?.advice ?? ''}`,
     uncertain: !isSure,
-    fix: [succession?.fix, removal(field)],
+    fix: succession && !succession.fix && field.children.length > 0 ? undefined : [succession?.fix, removal(field)],
   };
 }
 
-function goneFault(release: Release, field: Field, lastReader: Release): Fault {
+function goneFault(context: KubesprayContext, field: Field, lastReader: Release): Fault {
+  const { release } = context;
   const next = knownReleases()[knownReleases().indexOf(lastReader) + 1];
   const since = next && lastReader.version !== release.version ? ` It went in ${next.version}.` : '';
-  const succession = successionIn(release, field);
+  const succession = successionIn(context, field);
   const isIdle = asksForNothing(field, lastReader);
   return {
     at: field.key,
@@ -93,12 +94,19 @@ function asksForNothing(field: Field, reader: Release): boolean {
   return fallback === undefined && (field.boolean === false || field.string === '');
 }
 
-function successionIn({ variables }: Release, field: Field): { advice: string; fix: Fix | undefined } | undefined {
+function successionIn({ release, assignments }: KubesprayContext, field: Field): { advice: string; fix: Fix | undefined } | undefined {
   const successor = successorOf(field.name);
-  if (!successor || !isPublic(variables.get(successor.name))) return undefined;
+  if (!successor || !isPublic(release.variables.get(successor.name))) return undefined;
+  // Of two definitions in different places, Ansible keeps one.
+  const hasRival = assignments.some(
+    ({ name, field: other }) =>
+      other.parent !== field.parent &&
+      name !== field.name &&
+      (name === successor.name || successorOf(name)?.name === successor.name),
+  );
   return {
     advice: ` Use ${successor.name}${successor.how ?? ''}.`,
-    fix: unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)),
+    fix: hasRival ? undefined : unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)),
   };
 }
 

@@ -82,16 +82,24 @@ export function reportWrongTypes(sites: readonly Site[], report: RuleContext['re
   }
 }
 
-export function fixFor(node: Node, { type, items, enum: choices }: Schema): Fix | undefined {
+export function fixFor(node: Node, { type, format, items, enum: choices }: Schema): Fix | undefined {
   if (node.traits?.aliasOf || node.traits?.tag || node.traits?.derived) return undefined;
   if (type === 'string' && node.kind === 'scalar') {
+    // In quotes, 5432 would pass for base64 and mean other bytes.
+    if (format === 'byte')
+      return unsafeFix('Encode the value in base64', replaceValue(node, Buffer.from(node.text).toString('base64')));
     return !choices || choices.includes(node.text) ? safeFix('Put the value in quotes', quoteScalar(node)) : undefined;
   }
   if (type === 'array' && items && items.type !== 'object' && fitsType(node, items)) {
     return unsafeFix('Make it a list of one item', replaceValue(node, [node]));
   }
   const text = node.string ?? '';
+  // Without its quotes, "400" is decimal and means the mode 0620.
+  if (type === 'integer' && /mode$/i.test(node.name ?? '') && /^0?[0-7]{3}$/.test(text)) {
+    const octal = node.parent?.style === 'flow' ? String(parseInt(text, 8)) : text.padStart(4, '0');
+    return unsafeFix(`Change to ${octal}`, replaceSpan(node, octal));
+  }
   const isQuoted =
     (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(text)) || (type === 'boolean' && /^(true|false)$/i.test(text));
-  return isQuoted ? safeFix('Remove the quotes', replaceSpan(node, node.text.toLowerCase())) : undefined;
+  return isQuoted ? safeFix('Remove the quotes', replaceValue(node, JSON.parse(text.toLowerCase()) as number | boolean)) : undefined;
 }
