@@ -19,7 +19,6 @@ describe('files as people save them', () => {
     CRLF: (text) => Buffer.from(crlf(text)),
     'UTF-16 as PowerShell writes it': (text) => Buffer.from(`\ufeff${crlf(text)}`, 'utf16le'),
     'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-    'Latin-1': (text) => Buffer.from(text, 'latin1'),
     'no final newline': (text) => Buffer.from(text.trimEnd()),
     'tabs before comments': (text) => Buffer.from(text.replaceAll('\n', '\t# c\n')),
   };
@@ -33,6 +32,15 @@ describe('files as people save them', () => {
       assert.deepEqual([readFileSync(path), statSync(path).mode & 0o777], [save(mended), 0o640]);
     });
   }
+
+  it('Latin-1: the same finding, and --fix says why it leaves the file', () => {
+    const bytes = Buffer.from(faulty, 'latin1');
+    const folder = folderWith({ 'a.yaml': bytes });
+    assert.deepEqual(placesOf(checkJson(folder)), ['a.yaml:7:10 schema/wrong-type']);
+    const { status, stderr } = kubeproof(folder, ['check', '--fix']);
+    assert.match(stderr, /a\.yaml was not fixed: it is not valid UTF-8/);
+    assert.deepEqual([status, readFileSync(join(folder, 'a.yaml'))], [1, bytes]);
+  });
 
   it('JSON, indented with tabs, stays JSON when fixed', () => {
     const json = (debug) => JSON.stringify({ ...parse(faulty), data: { debug } }, null, '\t');

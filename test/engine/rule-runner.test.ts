@@ -55,7 +55,7 @@ describe('running rules', () => {
   });
 
   it('makes a fix inside an anchor unsafe, as it reaches the aliases too', () => {
-    const [finding] = workspaceOf({ 'a.yaml': configMap('a', 'x: &flag yes') }).allFindings();
+    const [finding] = workspaceOf({ 'a.yaml': configMap('a', 'x: &flag yes', 'z: *flag') }).allFindings();
     assert.equal(finding.fixes[0].isSafe, false);
   });
 });

@@ -47,7 +47,10 @@ class EditedDatabase extends Database {
     private readonly base: Database,
     private readonly texts: ReadonlyMap<string, string>,
   ) {
-    super({ read: (path) => texts.get(path), list: () => undefined }, false);
+    super(
+      { read: (path) => texts.get(path), list: () => undefined, resolve: (path) => base.reader.resolve(path) },
+      false,
+    );
   }
 
   override get<Key, Value>(query: Query<Key, Value>, key: Key): Value {

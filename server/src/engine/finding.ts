@@ -48,8 +48,8 @@ export interface Finding extends FileRange {
   readonly related: readonly (FileRange & { readonly message: string })[];
   /** The first is the preferred one. */
   readonly fixes: readonly PlacedFix[];
-  /** Why its fixes are withheld, if they would change a file that must stay as it is. */
-  readonly protection?: string | undefined;
+  /** The file that its fix would change and that must stay as it is. */
+  readonly withheld?: { readonly file: string; readonly reason: string } | undefined;
   /** The overlays or inventories in which it holds. */
   readonly scopes: readonly string[];
 }

@@ -14,9 +14,8 @@ const PROVEN_SINGLY = 8;
 
 /** A fix that would lose something is dropped. One that changes more than it declares, in any scope, is unsafe. */
 export function withProvenFixes(db: Database, findings: readonly Finding[]): Finding[] {
-  const protection = ({ edits }: PlacedFix) => edits.map(({ file }) => db.get(protectionOf, file)).find(Boolean);
   const proposed = findings.flatMap(({ fixes }) =>
-    fixes.flatMap((fix, rank) => (protection(fix) ? [] : { fix, rank })),
+    fixes.flatMap((fix, rank) => (protectedFileOf(db, fix) ? [] : { fix, rank })),
   );
   const proven = new Map<PlacedFix, PlacedFix>();
   const bySource = groupBy(proposed, ({ fix }) => fix.declared[0]?.source);
@@ -37,8 +36,16 @@ export function withProvenFixes(db: Database, findings: readonly Finding[]): Fin
     const fixes = finding.fixes
       .flatMap((fix) => proven.get(fix) ?? [])
       .map((fix) => (demoted.has(fix) ? { ...fix, isSafe: false } : fix));
-    return { ...finding, fixes, protection: protection(finding.fixes[0]!) };
+    return { ...finding, fixes, withheld: protectedFileOf(db, finding.fixes[0]!) };
   });
+}
+
+function protectedFileOf(db: Database, { edits }: PlacedFix): Finding['withheld'] {
+  for (const { file } of edits) {
+    const reason = db.get(protectionOf, file);
+    if (reason !== undefined) return { file, reason };
+  }
+  return undefined;
 }
 
 /** The fix with these edits in place of its own, unless they would lose something. */

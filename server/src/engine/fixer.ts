@@ -20,6 +20,8 @@ export interface FixResult {
   readonly applied: number;
   /** The files that changed, with their text before the first pass. */
   readonly originals: ReadonlyMap<string, string>;
+  /** The files whose fixes are withheld, with the reason. */
+  readonly protectedFiles: ReadonlyMap<string, string>;
 }
 
 export function fixWorkspace(
@@ -27,20 +29,29 @@ export function fixWorkspace(
   { includeUnsafe, mayChange, findings = () => workspace.allFindings() }: FixOptions,
 ): FixResult {
   const originals = new Map<string, string>();
+  const protectedFiles = new Map<string, string>();
   const isAllowed = (fix: PlacedFix) => (fix.isSafe || includeUnsafe) && fix.edits.every(({ file }) => mayChange(file));
   let applied = 0;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const chosen = findings().flatMap(({ fixes }) => fixes.find(isAllowed) ?? []);
-    const together = provenTogether(workspace.db, chosen.flatMap((fix) => unattended(workspace, fix) ?? []));
+    const found = findings();
+    for (const { withheld } of found) if (withheld) protectedFiles.set(withheld.file, withheld.reason);
+    const chosen = found.flatMap(({ fixes }) => fixes.find(isAllowed) ?? []);
+    const together = provenTogether(
+      workspace.db,
+      chosen.flatMap((fix) => unattended(workspace, fix) ?? []),
+    );
     if (together.length === 0) break;
     applied += together.length;
-    for (const [path, own] of groupBy(together.flatMap(({ edits }) => edits), ({ file }) => file)) {
+    for (const [path, own] of groupBy(
+      together.flatMap(({ edits }) => edits),
+      ({ file }) => file,
+    )) {
       const text = workspace.textOf(path) ?? '';
       if (!originals.has(path)) originals.set(path, text);
       workspace.setText(path, applyEdits(text, own));
     }
   }
-  return { applied, originals };
+  return { applied, originals, protectedFiles };
 }
 
 /** Nobody looks at a guess before it is applied here, so what it would remove stays as a comment. */

@@ -41,7 +41,10 @@ export function kubectlCommand(
     fix.batch === undefined
       ? [fix]
       : all.flatMap(({ fixes }) => fixes.find((other) => other.batch === fix.batch) ?? []);
-  const byObject = groupBy(provenTogether(db, batch).flatMap(({ edits }) => edits), ({ file }) => file);
+  const byObject = groupBy(
+    provenTogether(db, batch).flatMap(({ edits }) => edits),
+    ({ file }) => file,
+  );
   const changes = [...byObject].map(([file, edits]) => changeOf(db, file, edits));
   if (!changes.every((change) => change !== undefined)) return undefined;
 

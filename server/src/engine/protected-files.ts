@@ -7,7 +7,8 @@ import { defineQuery } from '../project/query';
 
 const SOPS_MAC = /\bmac"?\s*[:=]\s*["']?ENC\[/;
 const LEADING_COMMENTS = /^(?:[ \t]*(?:[#;].*|---.*)?\r?\n)*/;
-const GENERATED = /do not (edit|modify)|@generated|\b(auto-?|automatically )generated|\b(code|file)( is| was)? generated/i;
+const GENERATED =
+  /do not (edit|modify)|@generated|\b(auto-?|automatically )generated|\b(code|file)( is| was)? generated/i;
 const VENDOR_FOLDER = /^(_?vendor(ed)?|third[-_]party|node_modules|ansible_collections)$/;
 
 /** Why a file is left as it is, to follow its name. */

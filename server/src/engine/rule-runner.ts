@@ -54,9 +54,7 @@ export class RuleRunner implements RuleContext {
         details.related?.map((related) =>
           related.at instanceof Node ? { ...related, at: related.at.focus } : related,
         ) ?? [],
-      fixes: fixes.map((fix) =>
-        details.uncertain ? { ...fix, isSafe: false } : fix,
-      ),
+      fixes: fixes.map((fix) => (details.uncertain ? { ...fix, isSafe: false } : fix)),
       scope: details.scope ?? this.scopeName,
       dependsOnScope: rule.needsIndex === true,
     });

@@ -13,7 +13,7 @@ import {
 import type { FileReader, FolderEntry, Unreadable } from '../project/database';
 import { folderOf, isWithin } from '../project/paths';
 import { LIMITS } from '../util/limits';
-import { decode, isUnmarkedWide } from './encoding';
+import { decode } from './encoding';
 import { enginePath } from './native-paths';
 
 // Not following the last link spares most files a realpath call; not blocking keeps a named pipe from hanging us.
@@ -106,21 +106,16 @@ function readText(path: string): string | Unreadable | undefined {
   const descriptor = openSync(path, OPEN_FLAGS);
   try {
     const length = readSync(descriptor, scratch, 0, scratch.length, 0);
-    if (isUnmarkedWide(scratch, length)) return unreadableWide(scratch.subarray(0, length));
-    if (length < scratch.length) return decode(scratch.subarray(0, length));
+    const start = decode(scratch.subarray(0, length));
+    // A file that cannot be read and shows no sign of being ours is some other tool's data.
+    const refused = (reason: string) => (start.replaceAll('\0', '').includes('apiVersion') ? { reason } : undefined);
+    if (/^.?\0/s.test(start)) return refused('it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8');
+    if (length < scratch.length) return start;
     if (fstatSync(descriptor).size <= LIMITS.fileBytes) return decode(readFileSync(descriptor));
-    // A huge file that shows no sign of being ours is some other tool's data.
-    return decode(scratch).includes('apiVersion')
-      ? { reason: `it is larger than ${LIMITS.fileBytes / 2 ** 20} MiB` }
-      : undefined;
+    return refused(`it is larger than ${LIMITS.fileBytes / 2 ** 20} MiB`);
   } finally {
     closeSync(descriptor);
   }
-}
-
-function unreadableWide(start: Buffer): Unreadable | undefined {
-  const isManifest = start.toString('latin1').replaceAll('\0', '').includes('apiVersion');
-  return isManifest ? { reason: 'it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8' } : undefined;
 }
 
 function failure(error: unknown): Unreadable | undefined {

@@ -37,7 +37,10 @@ export const codeActions: Feature = (session) => {
 };
 
 function actionsBetween(session: Session, from: Cursor, to: Cursor): CodeAction[] {
-  const findings = session.workspace.findingsIn(from.file, ({ start, end }) => start <= to.offset && from.offset <= end);
+  const findings = session.workspace.findingsIn(
+    from.file,
+    ({ start, end }) => start <= to.offset && from.offset <= end,
+  );
   return [
     ...findings.flatMap((finding) => quickFixes(session, finding)),
     ...batchFixes(session, findings),

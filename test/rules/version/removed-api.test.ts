@@ -214,13 +214,13 @@ testRule(removedApi, {
       'kites.example.com',
     ),
   },
-  'offers no fix that would lose a comment': {
+  'keeps the comment of a field that it drops': {
     files: object(
       '«apps/v1beta1»',
       'Deployment',
       `spec:\n  rollbackTo:\n    revision: 1 # the last good one\n${SELECTOR}${PODS}`,
     ),
-    fixed: false,
+    fixed: object('apps/v1', 'Deployment', `spec:\n  # the last good one\n${SELECTOR}${PODS}`),
   },
 });
 

@@ -23,7 +23,9 @@ export function setValue(node: Node, value: string | number | boolean | readonly
 /** Gives undefined where the new name is taken. */
 export function renameVariable(field: Node, name: string): Edits {
   if (field.parent?.field(name) || field.traits?.derived) return undefined;
-  return isIni(field) ? declaring({ is: 'rename', node: field, name }, replaceSpan(field.key, name)) : renameKey(field, name);
+  return isIni(field)
+    ? declaring({ is: 'rename', node: field, name }, replaceSpan(field.key, name))
+    : renameKey(field, name);
 }
 
 export function renameGroup({ mentions }: Group, name: string): Edits {

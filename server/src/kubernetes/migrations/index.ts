@@ -52,7 +52,7 @@ export function migrate(resource: Resource, successor: string): { edits: Edits; 
   const all = [replaceValue(header, successor), ...parts];
   const edits = all.includes(undefined) ? undefined : combine(withoutRepeats(all.flatMap((part) => part ?? [])));
   // The patches of an overlay are in the old layout too, and are not ours to rewrite from here.
-  const isSound = edits?.every(({ source }) => source === header.source) && keepsComments(edits);
+  const isSound = edits?.every(({ source }) => source === header.source);
   const aboutPatches = isPatched(resource.root, header.source)
     ? 'Its patches name the old version, and must change with it.'
     : undefined;
@@ -77,12 +77,4 @@ function migrateBudget({ root }: Resource): Migration {
 /** Aliases lead to the same text more than once. */
 function withoutRepeats(edits: readonly Edit[]): Edit[] {
   return [...new Map(edits.map((edit) => [`${edit.start} ${edit.end} ${edit.text}`, edit])).values()];
-}
-
-function keepsComments(edits: readonly Edit[]): boolean {
-  const written = edits.map(({ text }) => text).join('\n');
-  const replaced = edits.flatMap(
-    ({ source, start, end }) => source.text.slice(start, end).match(/(?<=^|\s)#.*/g) ?? [],
-  );
-  return replaced.every((comment) => written.includes(comment));
 }

@@ -31,10 +31,7 @@ export const misreadNumber = ansibleFileRule({
       report(node, `Ansible reads ${node.text} as the number ${read}. Quote it to keep it as it is written.`, {
         severity: isVersion || isTime ? 'warning' : 'info',
         // A role that compares it with a number would fail on a string, and most roles are out of view.
-        fix: unsafeFix(
-          'Make it a string',
-          format === 'ini' ? setValue(node, node.text) : quoteScalar(node),
-        ),
+        fix: unsafeFix('Make it a string', format === 'ini' ? setValue(node, node.text) : quoteScalar(node)),
       });
     }
   },

@@ -1,5 +1,5 @@
 // Extra command-line arguments: a mapping in older API versions, a list of names and values in newer ones. Cluster API has both too.
-import { combine, replaceValue, type Edits } from '../../text/edit/edits';
+import { combine, declaring, replaceValue, type Edits } from '../../text/edit/edits';
 import { columnOf } from '../../text/lines';
 import { shiftLines } from '../../text/edit/render';
 import type { Span } from '../../text/source';
@@ -49,14 +49,9 @@ export function argumentValue(holder: Node | undefined, wanted: string): Node | 
 export function argumentsAsList(map: Node): Edits {
   if (map.traits?.aliasOf || map.traits?.derived || map.fields.some((field) => field.kind !== 'scalar'))
     return undefined;
-  const { source } = map;
-  if (map.style === 'flow')
-    return replaceValue(
-      map,
-      map.fields.map((field) => ({ name: field.name, value: field.text })),
-    );
-  if (/^\s*<<\s*:/m.test(source.text.slice(map.start, map.end))) return undefined;
-  return combine(...map.fields.map(entryAsItem));
+  const value = map.fields.map((field) => ({ name: field.name, value: field.isNull ? '' : field.text }));
+  if (map.style === 'flow') return replaceValue(map, value);
+  return declaring({ is: 'replace', node: map, value }, combine(...map.fields.map(entryAsItem)));
 }
 
 function entryAsItem(field: Field): Edits {
@@ -71,10 +66,9 @@ function entryAsItem(field: Field): Edits {
   return [{ source, start: keyStart, end: end > start ? end : afterColon, text }];
 }
 
-/** Not where a repeated name or a comment would be lost. */
+/** Not where a repeated name would be lost. */
 export function argumentsAsMap(list: Node): Edits {
   const entries = argumentsIn(list).flatMap(({ name, value }) => (name ? [[name, value ?? ''] as const] : []));
-  const isLossless =
-    new Map(entries).size === list.items.length && !/\s#/.test(list.source.text.slice(list.start, list.end));
+  const isLossless = new Map(entries).size === list.items.length;
   return isLossless && !list.traits?.aliasOf ? replaceValue(list, Object.fromEntries(entries)) : undefined;
 }

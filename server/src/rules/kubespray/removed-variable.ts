@@ -94,7 +94,10 @@ function asksForNothing(field: Field, reader: Release): boolean {
   return fallback === undefined && (field.boolean === false || field.string === '');
 }
 
-function successionIn({ release, assignments }: KubesprayContext, field: Field): { advice: string; fix: Fix | undefined } | undefined {
+function successionIn(
+  { release, assignments }: KubesprayContext,
+  field: Field,
+): { advice: string; fix: Fix | undefined } | undefined {
   const successor = successorOf(field.name);
   if (!successor || !isPublic(release.variables.get(successor.name))) return undefined;
   // Of two definitions in different places, Ansible keeps one.

@@ -1,6 +1,7 @@
 // Finds the level that was left out above a field, as `securityContext` is above a container's `runAsUser`.
 import { fieldSchema, type Schema } from '../../schema/schema';
-import { moveField, renameKey, type Edits } from '../../text/edit/edits';
+import type { Change } from '../../text/edit/changes';
+import { declaring, moveField, renameKey, type Edits } from '../../text/edit/edits';
 import { columnOf, lineEnd } from '../../text/lines';
 import { shiftLines } from '../../text/edit/render';
 import type { Field } from '../../text/tree';
@@ -30,7 +31,11 @@ export function missingLevel({
   if (level === undefined || field.isNull) return undefined;
   const written = node.field(level);
   if (written) return { level, edits: written.field(field.name) ? undefined : moveField(field, written) };
-  return { level, edits: nestField(field, level) };
+  const changes: Change[] = [
+    { is: 'rename', node: field, name: level },
+    { is: 'replace', node: field, value: { [field.name]: field } },
+  ];
+  return { level, edits: declaring(changes, nestField(field, level)) };
 }
 
 function holds(schema: Schema, field: Field): boolean {

@@ -101,5 +101,7 @@ export function fixFor(node: Node, { type, format, items, enum: choices }: Schem
   }
   const isQuoted =
     (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(text)) || (type === 'boolean' && /^(true|false)$/i.test(text));
-  return isQuoted ? safeFix('Remove the quotes', replaceValue(node, JSON.parse(text.toLowerCase()) as number | boolean)) : undefined;
+  return isQuoted
+    ? safeFix('Remove the quotes', replaceValue(node, JSON.parse(text.toLowerCase()) as number | boolean))
+    : undefined;
 }

@@ -34,7 +34,9 @@ export function reportRepeatedKeys(document: YamlDocument, report: RuleContext['
   const explained = new Set(runs.map(({ map }) => map));
   const repeats = document.repeatedKeys.filter(({ earlier }) => !explained.has(earlier.parent!));
   // Beside a key with two values, one with the same value twice may be a part of something else that was pasted in.
-  const disputed = new Set(repeats.flatMap(({ earlier, later }) => (haveSameValue(earlier, later) ? [] : earlier.parent)));
+  const disputed = new Set(
+    repeats.flatMap(({ earlier, later }) => (haveSameValue(earlier, later) ? [] : earlier.parent)),
+  );
   for (const { earlier, later } of repeats) {
     const name = quote(later.name);
     report(later.key, `${name} is set twice in this mapping, so its first value is lost.`, {
@@ -50,12 +52,19 @@ export function reportRepeatedKeys(document: YamlDocument, report: RuleContext['
 function reportMissingSeparators({ separator, parts }: RunTogether, report: RuleContext['report']): void {
   const what = separator === '---' ? 'object' : 'item';
   for (const [index, [first]] of parts.slice(1).entries()) {
-    report(first!.key, `A "${separator}" is missing before this ${what}, so its keys replace those of the ${what} above.`, {
-      // The objects are not judged until they are parted, which must not pass for a clean run.
-      severity: separator === '---' ? 'error' : undefined,
-      related: [{ at: parts[index]![0]!.key, message: `The ${what} above.` }],
-      fix: unsafeFix(`Insert "${separator}"`, separator === '---' ? markerAbove(first!) : dashBefore(first!, parts[0]![0]!)),
-    });
+    report(
+      first!.key,
+      `A "${separator}" is missing before this ${what}, so its keys replace those of the ${what} above.`,
+      {
+        // The objects are not judged until they are parted, which must not pass for a clean run.
+        severity: separator === '---' ? 'error' : undefined,
+        related: [{ at: parts[index]![0]!.key, message: `The ${what} above.` }],
+        fix: unsafeFix(
+          `Insert "${separator}"`,
+          separator === '---' ? markerAbove(first!) : dashBefore(first!, parts[0]![0]!),
+        ),
+      },
+    );
   }
 }
 
@@ -76,7 +85,8 @@ function dashBefore({ source, keyStart }: Field, firstOfItem: Field): Edits {
 function merged({ earlier, later }: RepeatedKey): Edits {
   const isKnown = (member: Field) => earlier.field(member.name) !== undefined;
   const isAtOdds = later.fields.some((field) => isKnown(field) && !haveSameValue(field, earlier.field(field.name)!));
-  if (earlier.kind === 'scalar' || earlier.kind !== later.kind || isAtOdds || haveSameValue(earlier, later)) return undefined;
+  if (earlier.kind === 'scalar' || earlier.kind !== later.kind || isAtOdds || haveSameValue(earlier, later))
+    return undefined;
   const items = later.items.filter((item) => !earlier.items.some((other) => haveSameValue(item, other)));
   return combine(
     ...later.fields.filter((field) => !isKnown(field)).map((field) => addField(earlier, field.name, field)),

@@ -77,7 +77,8 @@ class Shaper {
   private ofNode(node: Node, isChanged: boolean): Shape {
     const changes = isChanged ? this.changesOf(node) : [];
     const replacement = changes.find((change) => change.is === 'replace');
-    if (replacement) return replacement.value === ANY ? ANY : this.ofData(replacement.value);
+    // A build computes some values from the one that changes, such as an image from its tag.
+    if (replacement) return replacement.value === ANY || node.traits?.derived ? ANY : this.ofData(replacement.value);
     const { aliasOf, tag } = node.traits ?? {};
     if (aliasOf && this.tree.repeatedKeys) return this.ofNode(aliasOf, isChanged && this.reachesAliases);
     const added = changes.flatMap((change) => (change.is === 'add' ? (this.ofData(change.members) as Collection) : []));

@@ -37,8 +37,15 @@ function tokensOf({ source, kind, style, start, end, keyStart, keyEnd, traits }:
 /** The edits, with each of these comments written again above the edit that deletes it. */
 export function keepingComments(edits: readonly Edit[], comments: readonly Comment[]): Edit[] {
   return edits.flatMap((edit) => {
-    const own = comments.filter(({ source, start, end }) => source === edit.source && start < edit.end && edit.start < end);
-    return own.length === 0 ? edit : withLinesAbove(edit, own.map(({ text }) => text));
+    const own = comments.filter(
+      ({ source, start, end }) => source === edit.source && start < edit.end && edit.start < end,
+    );
+    return own.length === 0
+      ? edit
+      : withLinesAbove(
+          edit,
+          own.map(({ text }) => text),
+        );
   });
 }
 
@@ -75,5 +82,7 @@ function withLinesAbove(edit: Edit, lines: readonly string[]): Edit[] {
   const start = lineStart(source.text, edit.start);
   const indent = /^ */.exec(source.text.slice(start, lineEnd(source.text, start)))![0];
   const text = lines.map((line) => `${indent}${line}\n`).join('');
-  return start === edit.start ? [{ ...edit, text: text + edit.text }] : [{ source, start, end: start, text, changes: [] }, edit];
+  return start === edit.start
+    ? [{ ...edit, text: text + edit.text }]
+    : [{ source, start, end: start, text, changes: [] }, edit];
 }

@@ -34,9 +34,9 @@ export function replaceSpan(span: Span, text: string): Edits {
   return span instanceof Node ? declaring({ is: 'replace', node: span, value: ANY }, edits) : edits;
 }
 
-/** The edits as making this change, whatever the helpers that made them declared. */
-export function declaring(change: Change, edits: Edits): Edits {
-  return edits?.map((each, index) => ({ ...each, changes: index === 0 ? [change] : [] }));
+/** The edits as making these changes, whatever the helpers that made them declared. */
+export function declaring(changes: Change | readonly Change[], edits: Edits): Edits {
+  return edits?.map((each, index) => ({ ...each, changes: index === 0 ? [changes].flat() : [] }));
 }
 
 /** Puts another value in a node's place. A string keeps the old one's quoting where it can. */
@@ -81,7 +81,10 @@ function withComment(rendered: string, oldLine: string): string {
 
 /** Makes a plain scalar a string, spelt as it is now. */
 export function quoteScalar(node: Node): Edits {
-  return declaring({ is: 'replace', node, value: node.text }, edit(node, node.start, node.end, JSON.stringify(node.text)));
+  return declaring(
+    { is: 'replace', node, value: node.text },
+    edit(node, node.start, node.end, JSON.stringify(node.text)),
+  );
 }
 
 export function renameKey(field: Node, name: string): Edits {
@@ -144,10 +147,8 @@ export function moveField(field: Node, target: Node): Edits {
   const startsItsLine = text.slice(lineStart(text, keyStart), keyStart).trim() === '';
   const touchesTarget = targetEnd === end || (targetEnd < keyStart && text.slice(targetEnd, keyStart).trim() === '');
   const addition: Change = { is: 'add', node: target, members: { [name]: field } };
-  if (startsItsLine && touchesTarget && field.parent.children.length > 1) {
-    const changes: Change[] = [{ is: 'remove', node: field }, addition];
-    return edit(field, lineStart(text, keyStart), end, moved)?.map((each) => ({ ...each, changes }));
-  }
+  if (startsItsLine && touchesTarget && field.parent.children.length > 1)
+    return declaring([{ is: 'remove', node: field }, addition], edit(field, lineStart(text, keyStart), end, moved));
   return combine(remove(field), declaring(addition, edit(target, targetEnd, targetEnd, `\n${moved}`)));
 }
 

@@ -69,7 +69,8 @@ function proveIn(source: Source, edits: readonly Edit[]): Proof {
   const text = edited(source.text, edits);
   if (text === undefined) return DAMAGING;
   const before = documentOf(source);
-  const after = source.dialect === iniDialect ? [parseIni(source.file, text)] : parseYaml(source.file, text, source.dialect);
+  const after =
+    source.dialect === iniDialect ? [parseIni(source.file, text)] : parseYaml(source.file, text, source.dialect);
   const comments = after.flatMap(commentsOf);
   const oldComments = commentsOf(before);
   if (isJson(before) && oldComments.length === 0 && comments.length > 0) return DAMAGING;
@@ -103,7 +104,10 @@ function missingFrom(after: readonly Comment[], before: readonly Comment[], edit
   const isAimedAt = (comment: Comment) =>
     edits.some(
       ({ source, start, end, changes }) =>
-        !changes && start <= comment.end && comment.start <= end && source.text.slice(start, comment.start).trim() === '',
+        !changes &&
+        start <= comment.end &&
+        comment.start <= end &&
+        source.text.slice(start, comment.start).trim() === '',
     );
   const isCut = ({ start, end }: Comment) => edits.some((edit) => start < edit.end && edit.start < end);
   const present = groupBy(after, ({ text }) => text);

@@ -34,7 +34,10 @@ export function restructure(given: Node, { moves, additions = {} }: Restructurin
   if (!first || !last || !isWrittenHere || placed.includes(false) || map.traits?.derived) return undefined;
   const { text, dialect } = map.source;
   const rewrite = (start: number, end: number, written: string) =>
-    declaring({ is: 'replace', node: map, value: dataOf(top) }, renameKey(first, first.name)?.map((edit) => ({ ...edit, start, end, text: written })));
+    declaring(
+      { is: 'replace', node: map, value: dataOf(top) },
+      renameKey(first, first.name)?.map((edit) => ({ ...edit, start, end, text: written })),
+    );
   if (map.style === 'flow' || top.size === 0)
     return rewrite(map.start, map.end, renderFlow(dataOf(top), dialect, text[first.keyStart] === '"'));
   if (text.slice(map.start, first.keyStart).includes('<<') || last.end < map.end) return undefined;
