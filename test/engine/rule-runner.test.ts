@@ -1,3 +1,5 @@
+import { resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
+import { defineQuery } from '../../server/src/project/query';
 import assert from 'node:assert/strict';
 import { indexIsComplete } from '../../server/src/project/files';
 import { resourceRule } from '../../server/src/rules/rule';
@@ -44,14 +46,26 @@ describe('running rules', () => {
   });
 
   it('holds back what rests on other files until they are read', () => {
+    const count = defineQuery('count', (db, folder: string) => resourcesInFolder(db, folder).length);
+    const pass = ({ db }) => db.get(count, ROOT);
     const workspace = workspaceOf(
       { 'a.yaml': configMap('a') },
-      { rules: [probe(({ resource, report }) => report(resource.location, 'absent'), { needsIndex: true })] },
+      {
+        rules: [
+          probe(({ resource, scope, report }) => report(resource.location, `scope ${scope.ofKind('Pod').is}`)),
+          probe(({ resource, db, report }) => report(resource.location, `query ${db.get(count, ROOT)}`)),
+          probe(({ resource, db, report }) => report(resource.location, `kept ${db.get(count, ROOT)}`)),
+          probe((context) => context.report(context.resource.location, `pass ${context.once(pass)}`)),
+          probe((context) => context.report(context.resource.location, `shared ${context.once(pass)}`)),
+          probe(({ resource, report }) => report(resource.location, 'alone')),
+        ],
+      },
     );
+    const messages = () => workspace.allFindings().map(({ message }) => message);
     workspace.db.set(indexIsComplete, false);
-    assert.equal(workspace.allFindings().length, 0);
+    assert.deepEqual(messages(), ['alone']);
     workspace.db.set(indexIsComplete, true);
-    assert.equal(workspace.allFindings().length, 1);
+    assert.deepEqual(messages(), ['alone', 'kept 1', 'pass 1', 'query 1', 'scope unseen', 'shared 1']);
   });
 
   it('makes a fix inside an anchor unsafe, as it reaches the aliases too', () => {

@@ -20,9 +20,10 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
   constructor(
     db: Database,
     readonly resource: Resource,
-    readonly scope: Scope,
+    private readonly ownScope: Scope,
   ) {
     super(db, resource.file);
+    const scope = ownScope;
     this.scopeName = scope.name;
     // The API server has already held a live object against its schema.
     this.release = scope.isLive
@@ -32,5 +33,11 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     this.sites = this.schema ? decodedSitesOf(resource.root, this.schema) : [];
     const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);
     if (problem !== undefined) this.notChecked(problem);
+  }
+
+  /** Which objects deploy together is itself known only from the index. */
+  get scope(): Scope {
+    this.db.hasReadIndex = true;
+    return this.ownScope;
   }
 }

@@ -19,7 +19,7 @@ export class RuleRunner implements RuleContext {
   private rule: RuleInfo = ruleFailed;
   private readonly reports: Report[] = [];
   private readonly reasons: string[] = [];
-  /** Each pass, followed by its result. */
+  /** Each pass, followed by its result and by whether it read an index. */
   private readonly passes: unknown[] = [];
 
   constructor(
@@ -30,6 +30,7 @@ export class RuleRunner implements RuleContext {
   }
 
   readonly report = (at: Node | Span, message: string, details: Details = {}): void => {
+    if (this.isPremature) return;
     const { rule } = this;
     const own = details.severity ?? rule.severity;
     const severity = details.uncertain && own === 'error' ? 'warning' : own;
@@ -56,31 +57,43 @@ export class RuleRunner implements RuleContext {
         ) ?? [],
       fixes: fixes.map((fix) => (details.uncertain ? { ...fix, isSafe: false } : fix)),
       scope: details.scope ?? this.scopeName,
-      dependsOnScope: rule.needsIndex === true,
+      dependsOnScope: this.db.hasReadIndex,
     });
   };
 
   readonly notChecked = (reason: string): void => {
-    this.reasons.push(redactText(reason));
+    if (!this.isPremature) this.reasons.push(redactText(reason));
   };
 
+  /** What a rule concludes from other files, or from their absence, waits until all are read. */
+  private get isPremature(): boolean {
+    return this.db.hasReadIndex && !this.db.read(indexIsComplete);
+  }
+
   once<Result>(pass: (context: this) => Result): Result {
-    const { passes } = this;
-    for (let i = passes.length - 2; i >= 0; i -= 2) if (passes[i] === pass) return passes[i + 1] as Result;
+    const { passes, db } = this;
+    for (let i = passes.length - 3; i >= 0; i -= 3) {
+      if (passes[i] !== pass) continue;
+      db.hasReadIndex ||= passes[i + 2] as boolean;
+      return passes[i + 1] as Result;
+    }
+    const { hasReadIndex } = db;
+    db.hasReadIndex = false;
     const result = pass(this);
-    passes.push(pass, result);
+    passes.push(pass, result, db.hasReadIndex);
+    db.hasReadIndex ||= hasReadIndex;
     return result;
   }
 
   /** A rule that throws costs only itself, and is reported at `subject`. */
   run(selection: Selection, subject: () => Span): Outcome {
-    const isIndexed = this.db.read(indexIsComplete);
     const steps = selection.stepsFor(this.settings);
     let unmet: unknown = null;
     for (let i = 0; i < steps.length; i++) {
-      const { rule, check, when, needsIndex } = steps[i]!;
-      if (when === unmet || (needsIndex && !isIndexed)) continue;
+      const { rule, check, when } = steps[i]!;
+      if (when === unmet) continue;
       this.rule = rule;
+      this.db.hasReadIndex = false;
       try {
         if (!when || when(this as never)) check(this as never);
         else unmet = when;

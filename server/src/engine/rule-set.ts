@@ -25,7 +25,6 @@ interface Step {
   readonly rule: RuleInfo;
   readonly check: RunnableRule['check'];
   readonly when: RunnableRule['when'];
-  readonly needsIndex: boolean;
 }
 
 /** The rules for one sort of subject. */
@@ -39,7 +38,7 @@ export class Selection {
     if (!steps) {
       steps = this.rules
         .filter((rule) => isEnabled(rule, settings))
-        .map((rule) => ({ rule, check: rule.check, when: rule.when, needsIndex: rule.needsIndex === true }));
+        .map((rule) => ({ rule, check: rule.check, when: rule.when }));
       this.stepsBySettings.set(settings, steps);
     }
     return steps;

@@ -1,7 +1,7 @@
 // What keeps a report from becoming a finding: comments, ignored paths and the settings of the file that it lies in.
 import type { Database } from '../project/database';
 import { fileKind, yamlDocuments } from '../project/documents';
-import { textOf } from '../project/files';
+import { indexIsComplete, textOf } from '../project/files';
 import { isIgnored, settingsFor } from '../project/settings';
 import { invalidConfig } from '../rules/kubeproof/invalid-config';
 import { unusedSuppression } from '../rules/kubeproof/unused-suppression';
@@ -22,7 +22,7 @@ import { configuredLevel, isEnabled } from './rule-set';
 /** Reports every suppression as unused. Which ones are used shows only when all reports in the file meet, in `unsilenced`. */
 export function suppressionsAsUnused(db: Database, file: string, text: string, rules: readonly RuleInfo[]): Outcome {
   const suppressions = suppressionsIn(text);
-  if (suppressions.length === 0) return NOTHING;
+  if (suppressions.length === 0 || !db.read(indexIsComplete)) return NOTHING;
   const source = new Source(file, text, literalDialect);
   const settings = settingsFor(db, file);
   // A rule that is off, or that needs helm or a cluster, may yet report in another run.

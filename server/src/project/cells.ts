@@ -13,6 +13,8 @@ export class Cell {
   value: unknown = undefined;
   failed = false;
   computed = false;
+  /** It read an index, itself or through another query. */
+  readsIndex = false;
   sources: Cell[] | undefined = undefined;
   readers: Set<Cell> | undefined = undefined;
   /** Told when the value may have changed. A cell that is neither watched nor read is dropped. */
@@ -31,6 +33,7 @@ export class CellGraph {
   private readonly lastByQuery: (Cell | undefined)[] = [];
   private readonly unread = new Set<Cell>();
   private running: Cell | undefined;
+  hasReadIndex = false;
 
   constructor(
     private readonly compute: (cell: Cell) => unknown,
@@ -61,6 +64,7 @@ export class CellGraph {
   read(cell: Cell): unknown {
     if (cell.state !== CURRENT) this.refresh(cell);
     if (this.records) this.link(cell);
+    this.hasReadIndex ||= cell.readsIndex;
     if (cell.failed) throw cell.value;
     return cell.value;
   }
@@ -133,7 +137,9 @@ export class CellGraph {
   }
 
   private recompute(cell: Cell): void {
-    const outer = this.running;
+    const { running: outer, hasReadIndex } = this;
+    const { readsIndex } = cell;
+    this.hasReadIndex = false;
     if (cell.sources) this.unlink(cell);
     cell.state = RUNNING;
     this.running = cell;
@@ -147,7 +153,10 @@ export class CellGraph {
       failed = true;
     }
     this.running = outer;
-    if (cell.computed && !failed && !cell.failed && cell.query.equals(cell.value, value)) return;
+    cell.readsIndex = this.hasReadIndex;
+    this.hasReadIndex = hasReadIndex;
+    const isComparable = cell.computed && !failed && !cell.failed && cell.readsIndex === readsIndex;
+    if (isComparable && cell.query.equals(cell.value, value)) return;
     cell.value = value;
     cell.failed = failed;
     cell.computed = true;

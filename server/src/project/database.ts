@@ -57,7 +57,17 @@ export class Database {
 
   /** A miss is recorded like a hit. */
   lookUp<Item>(index: Index<Item>, key: string): readonly Item[] {
+    this.hasReadIndex = true;
     return this.isIncremental ? this.get(index.itemsAt, key) : this.tableOf(index).finalItemsAt(key);
+  }
+
+  /** Whether an index was read, also through a query, since this was last cleared. */
+  get hasReadIndex(): boolean {
+    return this.graph.hasReadIndex;
+  }
+
+  set hasReadIndex(value: boolean) {
+    this.graph.hasReadIndex = value;
   }
 
   set<Value>(input: Input<Value>, value: Value): void {

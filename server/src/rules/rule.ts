@@ -29,8 +29,6 @@ export interface RuleInfo {
   readonly preset?: string;
   /** Where a rule of a preset applies without it, for its page. Such a rule runs unless it is `off`, and decides for itself. */
   readonly alsoOnWhen?: string;
-  /** It rests on other files or on their absence: it waits for the index, and its fix must suit every scope. */
-  readonly needsIndex?: boolean;
   readonly example: RuleExample;
 }
 

@@ -25,7 +25,6 @@ export const misspeltConnection = inventoryRule({
   summary: "A variable is one slip away from one of Ansible's own, such as `ansible_host`.",
   why: 'Ansible takes any name, and then connects to the wrong address, as the wrong user or without the key.',
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'inventory.ini': `

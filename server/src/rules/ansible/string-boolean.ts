@@ -16,7 +16,6 @@ export const stringBoolean = inventoryRule({
     'and a variable that the workspace only prints, compares with a word or passes through `| bool` is left alone too.',
   ].join(' '),
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'inventory.ini': `

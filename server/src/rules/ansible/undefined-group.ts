@@ -21,7 +21,6 @@ export const undefinedGroup = inventoryRule({
   why: 'Ansible gives up on an INI inventory with a warning, and the play goes on with half-read groups. In YAML the child is silently empty, so only near misses are reported there.',
   prevents: ['includes undefined group', 'not valid for undefined group'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'inventory.ini': `

@@ -22,7 +22,6 @@ export const unreadFile = inventoryRule({
     'Within a folder, any other extension is skipped, and so is a folder such as `group_var`.',
     'Given a whole folder as the inventory, ansible-core 2.16 and 2.17 also skip `*.ini`.',
   ].join(' '),
-  needsIndex: true,
   example: {
     files: {
       'group_vars/all/main.yml': 'ntp_enabled: true\n',

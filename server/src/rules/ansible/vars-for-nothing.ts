@@ -26,7 +26,6 @@ export const varsForNothing = inventoryRule({
   severity: 'warning',
   summary: 'A file in group_vars or host_vars is named after a group or host that the inventory does not have.',
   why: 'Ansible never opens the file and says nothing, so the defaults apply. This happens when a group is renamed and its folder is not.',
-  needsIndex: true,
   example: {
     files: {
       'inventory.ini': '[webservers]\nweb1\n',

@@ -10,7 +10,6 @@ export const conflict = resourceRule({
     'handler, a minimum lies below its maximum.',
   prevents: ['Forbidden: may not be used when', 'may not specify more than 1', 'are mutually exclusive'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'service.yaml': `

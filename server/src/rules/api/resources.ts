@@ -11,7 +11,6 @@ export const resources = resourceRule({
     'must be an integer',
     'Limit must be set for non overcommitable resources',
   ],
-  needsIndex: true,
   example: {
     files: {
       'pod.yaml': `

@@ -14,7 +14,6 @@ export const selectorMismatch = resourceRule({
     'empty selector is invalid',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job'],
   example: {
     files: {

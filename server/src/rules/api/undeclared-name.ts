@@ -8,7 +8,6 @@ export const undeclaredName = resourceRule({
   why: "The API server refuses the object. A StatefulSet's claim templates count as volumes of its pods.",
   prevents: ['volumeMounts[0].name: Not found', 'container not found'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'pod.yaml': `

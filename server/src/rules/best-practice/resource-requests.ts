@@ -14,7 +14,6 @@ A limit, the pod's own \`resources\` or a LimitRange in scope counts as a reques
 No fix is offered, since only a measurement gives the right amount.`,
   prevents: ['missing request for cpu', 'must specify requests'],
   preset: 'best-practice',
-  needsIndex: true,
   example: {
     settings: { presets: ['best-practice'] },
     files: {

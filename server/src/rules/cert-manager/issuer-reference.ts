@@ -19,7 +19,6 @@ export const issuerReference: ResourceRule = resourceRule({
     '`cert-manager.io/issuer` means an Issuer and `cert-manager.io/cluster-issuer` a ClusterIssuer. An issuer that is merely absent is not reported.',
   prevents: ['Referenced "Issuer" not found', 'must be one of Issuer or ClusterIssuer'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Certificate', 'CertificateRequest', 'Ingress', 'Gateway'],
   example: {
     files: {

@@ -19,7 +19,6 @@ export const issuerSecret = resourceRule({
     "which the Helm chart sets to cert-manager's own and which is kube-system without the flag.",
   prevents: ['error getting keypair for CA issuer', 'not found in secret'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Issuer', 'ClusterIssuer'],
   example: {
     files: {

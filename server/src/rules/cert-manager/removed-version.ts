@@ -14,7 +14,6 @@ export const removedVersion = resourceRule({
     'and `uriSANs` and `emailSANs` were renamed. The fix does all of that in place.',
   prevents: ['no matches for kind "Certificate" in version "cert-manager.io/v1alpha2"'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: KINDS,
   example: {
     files: {

@@ -11,7 +11,6 @@ export const sharedSecret = resourceRule({
     'cert-manager leaves one of them unissued. In older releases the two overwrite each other without end, ' +
     'which soon uses up the rate limit of a public CA.',
   prevents: ['IncorrectCertificate', 'too many certificates already issued'],
-  needsIndex: true,
   kinds: ['Certificate'],
   example: {
     files: {

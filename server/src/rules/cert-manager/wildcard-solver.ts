@@ -9,7 +9,6 @@ export const wildcardSolver = resourceRule({
   summary: 'A Certificate asks for a wildcard from an ACME issuer that has no DNS solver.',
   why: 'An HTTP challenge proves one host only, so ACME servers offer none for a wildcard. The Order stays pending.',
   prevents: ['no configured challenge solvers can be used for this challenge'],
-  needsIndex: true,
   kinds: ['Certificate'],
   example: {
     files: {

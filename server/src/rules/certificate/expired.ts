@@ -15,7 +15,6 @@ export const expired = resourceRule({
     'so a retired CA may stay in it. `kubeproof check --now DATE` asks what will have expired by then.',
   prevents: ['certificate has expired or is not yet valid'],
   fixes: 'safe',
-  needsIndex: true,
   kinds: CERTIFICATE_KINDS,
   example: {
     certificates: shopCertificates({ toDay: -30 }),

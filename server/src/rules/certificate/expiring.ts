@@ -15,7 +15,6 @@ export const expiring = resourceRule({
     'Soon is 30 days, or the last third of the lifetime if that is shorter. The setting `expiryWarningDays` changes the number of days. ' +
     "A Secret that cert-manager renews gets only a note, until its Certificate's `renewalTime` has passed.",
   prevents: ['certificate has expired or is not yet valid'],
-  needsIndex: true,
   kinds: CERTIFICATE_KINDS,
   example: {
     certificates: shopCertificates({ toDay: 12 }),

@@ -23,7 +23,6 @@ export const hostMismatch = resourceRule({
     "`*.example.com` is valid neither for `example.com` nor for `a.b.example.com`. A cert-manager Certificate's `dnsNames` stand in for what it will issue.",
   prevents: ['certificate is valid for', 'certificate relies on legacy Common Name field'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Ingress', 'Gateway', 'Route'],
   example: {
     certificates: shopCertificates(),

@@ -15,7 +15,6 @@ export const issuerNotCa = resourceRule({
     'The first certificate of `tls.crt` must be a CA, and `tls.key` its key.',
   prevents: ['certificate is not a CA'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Issuer', 'ClusterIssuer'],
   example: {
     certificates: shopCertificates(),

@@ -13,7 +13,6 @@ export const routeDestination = resourceRule({
   summary: "A re-encrypting Route's `destinationCACertificate` did not sign the certificate that its pods serve.",
   why: 'The Route is admitted, and the router then refuses every pod and answers 503.',
   prevents: ['Application is not available', 'SSL handshake failure'],
-  needsIndex: true,
   kinds: ['Route'],
   example: {
     certificates: WEBHOOK_CERTIFICATES,

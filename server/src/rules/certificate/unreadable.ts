@@ -25,7 +25,6 @@ export const unreadableCertificate = resourceRule({
     'negative serial number',
   ],
   fixes: 'safe',
-  needsIndex: true,
   kinds: CERTIFICATE_KINDS,
   example: {
     certificates: shopCertificates(),

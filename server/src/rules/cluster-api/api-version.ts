@@ -19,7 +19,6 @@ export const apiVersion = clusterApiRule({
     'Providers number their own kinds, so those are not judged.',
   prevents: ['no matches for kind "Cluster" in version "cluster.x-k8s.io/v1alpha4"'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: CORE_KINDS,
   example: {
     files: {

@@ -21,7 +21,6 @@ export const externalEtcd = clusterApiRule({
     "Cluster API generates every other Secret, but these two must exist beforehand in the Cluster's namespace. etcd's CA belongs in `-etcd`, " +
     "with no key; stored as `-ca`, it becomes the CA of Kubernetes itself. When the files hold none of a cluster's Secrets, this is only a note.",
   prevents: ['external certificate not found'],
-  needsIndex: true,
   kinds: ['KubeadmControlPlane'],
   example: {
     certificates: { etcd: { subject: 'CN=etcd-ca', ca: true } },

@@ -20,7 +20,6 @@ export const reference = clusterApiRule({
     "All of a cluster's objects share one namespace. An absent object is reported only beside a look-alike, or one of its kind that nothing uses.",
   prevents: ['missing Spec.Template on', 'must match metadata.namespace', 'failed to retrieve'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Cluster', 'KubeadmControlPlane', 'Machine', 'MachineHealthCheck', ...MACHINE_GROUPS],
   example: {
     files: {

@@ -16,7 +16,6 @@ export const resourceSet = clusterApiRule({
     `The fault shows only in the set's conditions.`,
   prevents: ['unsupported secret type', 'WrongSecretType'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['ClusterResourceSet'],
   example: {
     files: {

@@ -28,7 +28,6 @@ export const secretCertificate = resourceRule({
     '`-ca`, `-etcd` and `-proxy` hold CAs, `-sa` holds a key pair, and `-apiserver-etcd-client` holds a client certificate that etcd trusts. ' +
     'Cluster API copies them to the first machine unchecked, where kubeadm or the API server fails.',
   prevents: ['is not a certificate authority', 'certificate signed by unknown authority', 'tls: bad certificate'],
-  needsIndex: true,
   kinds: ['Secret'],
   example: {
     certificates: {

@@ -21,7 +21,6 @@ export const secretKeys = resourceRule({
     'Only the CA of an external etcd needs no key.',
   prevents: ['missing data for key tls.crt', 'missing key data', 'missing key "value" in secret data'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Secret'],
   example: {
     files: {

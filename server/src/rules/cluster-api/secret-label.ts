@@ -14,7 +14,6 @@ export const secretLabel = resourceRule({
     'CAs are still found by a slower read, but the documents demand the label on all.',
   prevents: ['error fetching REST client config for remote cluster', 'Secret "shop-kubeconfig" not found'],
   fixes: 'safe',
-  needsIndex: true,
   kinds: ['Secret'],
   example: {
     files: {

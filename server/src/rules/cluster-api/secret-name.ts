@@ -25,7 +25,6 @@ export const secretName = resourceRule({
   why: 'The names end in `-ca`, `-etcd`, `-apiserver-etcd-client`, `-proxy` and `-sa`. Cluster API ignores any other, and generates a CA of its own.',
   prevents: ['external certificate not found', 'certificate signed by unknown authority'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Secret'],
   example: {
     files: {

@@ -13,7 +13,6 @@ export const secretNamespace = resourceRule({
   why: "Nothing refers to these Secrets: Cluster API looks them up by name in the Cluster's namespace, and generates a CA of its own if it finds none.",
   prevents: ['certificate signed by unknown authority'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Secret'],
   example: {
     files: {

@@ -12,7 +12,6 @@ export const versionSkew = clusterApiRule({
   summary: 'Workers have a newer minor version of Kubernetes than their control plane.',
   why: 'A kubelet must not be newer than the API server. The preflight checks of a MachineSet hold back every new machine until the control plane is upgraded.',
   prevents: ['is higher than ControlPlane version'],
-  needsIndex: true,
   kinds: MACHINE_GROUPS,
   example: {
     files: {

@@ -34,7 +34,6 @@ so it is where the cluster has no storage or ingress class yet, or does not serv
     'no PriorityClass with name',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   example: { files: {} },
   check(context) {
     const { resource, scope } = context;

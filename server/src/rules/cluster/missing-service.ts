@@ -22,7 +22,6 @@ uninstalled operator, or by a chart that names its Service after the release. Po
     'the server is currently unable to handle the request',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: CALLING_KINDS,
   example: { files: {} },
   check(context) {

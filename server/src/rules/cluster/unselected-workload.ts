@@ -12,7 +12,6 @@ export const unselectedWorkload = resourceRule({
 \`reference/selector\` judges a workload that is among the files.`,
   prevents: ['no endpoints available for service'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Service'],
   example: { files: {} },
   check({ resource, scope, report }) {

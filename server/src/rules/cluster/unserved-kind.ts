@@ -19,7 +19,6 @@ export const unservedKind = resourceRule({
 A CRD among the files counts as installed.`,
   prevents: ['no matches for kind', 'ensure CRDs are installed first'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: { files: {} },
   check(context) {
     const { resource, scope, report } = context;

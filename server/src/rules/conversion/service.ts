@@ -22,7 +22,6 @@ export const conversionService = resourceRule({
     'The usual cause is a stand-alone CRD file with a fixed name beside a Helm release, which puts its own name in front.',
   prevents: ['conversion webhook for', 'service "cert-manager-webhook" not found'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['CustomResourceDefinition'],
   example: {
     files: {

@@ -14,7 +14,6 @@ export const brokenRule = resourceRule({
     'The API server runs the rules in `x-kubernetes-validations` after filling in defaults, and refuses the object with the message shown. ' +
     'Rules that compare with `oldSelf` apply only to updates and are not run, unless they have `optionalOldSelf`.',
   prevents: ['failed rule', 'evaluating rule'],
-  needsIndex: true,
   example: {
     get files() {
       const rule = [

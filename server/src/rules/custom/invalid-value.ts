@@ -22,7 +22,6 @@ export const invalidCustomValue = resourceRule({
     'must validate one and only one schema',
   ],
   fixes: 'safe',
-  needsIndex: true,
   example: {
     get files() {
       return poolFiles(SIZES, ['spec:', '  idle: «-1»']);

@@ -12,7 +12,6 @@ export const missingMetadata = documentRule({
   why: "The API server refuses the object. Without a CRD in view, such a document is taken for another tool's file.",
   prevents: ['name or generateName is required', 'resource name may not be empty'],
   fixes: 'unsafe',
-  needsIndex: true,
   roles: ['other'],
   example: {
     get files() {

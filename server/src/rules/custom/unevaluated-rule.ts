@@ -11,7 +11,6 @@ export const unevaluatedRule = resourceRule({
   why:
     'The rule uses something that Kubeproof lacks, or takes more steps than its limit allows. ' +
     'The API server may still refuse the object; `kubectl apply --dry-run=server` tells.',
-  needsIndex: true,
   example: {
     get files() {
       return poolFiles(

@@ -10,7 +10,6 @@ export const unknownCustomField = resourceRule({
   why: '`kubectl apply` refuses the object. With laxer tools the server drops the field, and the setting silently has no effect.',
   prevents: ['strict decoding error: unknown field', 'field not declared in schema'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     get files() {
       return poolFiles(SIZES, ['spec:', '  «cieling»: 20']);

@@ -19,7 +19,6 @@ export const unservedVersion = resourceRule({
     'Kinds with no CRD in view are listed as not checked.',
   prevents: ['no matches for kind'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     get files() {
       return poolFiles(SIZES, ['spec: {}'], 'apiVersion: «build.example.com/v1beta1»\nkind: Pool');

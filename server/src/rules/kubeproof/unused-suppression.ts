@@ -6,7 +6,6 @@ export const unusedSuppression = engineRule({
   summary: 'A suppression comment suppresses nothing.',
   why: 'Its finding is gone, or it names no rule that exists. Left in place, it would hide the next real fault there.',
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'settings.yaml': `

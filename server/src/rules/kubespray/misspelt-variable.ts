@@ -14,7 +14,6 @@ export const misspeltVariable = kubesprayRule({
   summary: 'A variable is one slip away from a name that Kubespray reads.',
   why: "Ansible takes any name, so the default silently applies. Names that differ more, and those that the owner's own templates or playbooks read, are left alone.",
   fixes: 'unsafe',
-  needsIndex: true,
   example: { files: { 'group_vars/k8s_cluster.yml': '«kube_netwrok_plugin»: cilium\n' } },
   judge(context) {
     const { db, release, assignments } = context;

@@ -21,7 +21,6 @@ export const removedVariable = kubesprayRule({
   ].join(' '),
   prevents: ['Removed variables present', '`etcd_kubeadm_enabled` is removed'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     settings: { kubesprayVersion: '2.24.1' },
     files: {

@@ -7,7 +7,6 @@ export const cycle = fileRule({
   summary: 'A kustomization builds on itself.',
   why: '`kustomize build` fails. Move what both folders need into a third.',
   prevents: ['cycle detected'],
-  needsIndex: true,
   example: {
     files: {
       'a/kustomization.yaml': `

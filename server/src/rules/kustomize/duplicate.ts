@@ -11,7 +11,6 @@ export const duplicate = fileRule({
     'behavior must be merge or replace',
     'illegally repeats the key',
   ],
-  needsIndex: true,
   example: {
     files: {
       'kustomization.yaml': `

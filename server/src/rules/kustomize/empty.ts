@@ -9,7 +9,6 @@ export const empty = fileRule({
   summary: 'A kustomization has nothing but its header.',
   why: '`kustomize build` and Argo CD refuse it, unless a script fills it in first. `resources: []` is enough. Where another kustomization lists it, `kustomize/invalid-entry` reports that entry.',
   prevents: ['kustomization.yaml is empty'],
-  needsIndex: true,
   example: {
     files: {
       'kustomization.yaml': `

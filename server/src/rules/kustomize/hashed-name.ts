@@ -35,7 +35,6 @@ Give the generator the \`namespace\`, declare the field as a \`nameReference\` u
     'MountVolume.SetUp failed',
     'could not resolve ConfigMap chart values reference',
   ],
-  needsIndex: true,
   example: {
     files: {
       'kustomization.yaml': `

@@ -12,7 +12,6 @@ export const invalidEntry = fileRule({
     'invalid literal source',
     'expected kind',
   ],
-  needsIndex: true,
   example: {
     files: {
       'kustomization.yaml': `

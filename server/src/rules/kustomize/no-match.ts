@@ -14,7 +14,6 @@ export const noMatch = fileRule({
     'unable to find field',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'kustomization.yaml': `

@@ -10,7 +10,6 @@ export const outsideRoot = fileRule({
   summary: 'A kustomization names a single file outside its own folder.',
   why: 'Kustomize and `kubectl apply -k` refuse this unless they run with `--load-restrictor LoadRestrictionsNone`. Many build scripts pass that flag, so this is only a note, and there is none where Flux deploys. Naming a folder with a kustomization always works.',
   prevents: ['is not in or below'],
-  needsIndex: true,
   example: {
     files: {
       'prod/kustomization.yaml': `

@@ -7,7 +7,6 @@ export const patchFails = fileRule({
   summary: 'A patch does not apply to the object that it targets.',
   why: '`kustomize build` fails, or for a list item without its merge key, drops items. A JSON 6902 operation needs every field above the one that it adds.',
   prevents: ['doc is missing path', 'Unable to remove nonexistent key', 'invalid index referenced', 'wrong node kind'],
-  needsIndex: true,
   example: {
     files: {
       'kustomization.yaml': `

@@ -20,7 +20,6 @@ export const unlistedFile = fileRule({
   summary: 'A manifest lies beside a kustomization, but nothing lists it.',
   why: 'Kustomize builds only what is listed, so the objects are not deployed with the rest. That is a hint, or a warning if a listed object needs one of them. A file that the kustomization mentions in a comment is taken to be left out on purpose.',
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'kustomization.yaml': 'resources: []\n',

@@ -13,7 +13,6 @@ It is a warning because a cluster may exempt a user, a namespace or a runtime cl
   fixes: 'unsafe',
   preset: 'baseline',
   alsoOnWhen: 'the preset `restricted` is on, or the Namespace of the pod is in scope and enforces either level',
-  needsIndex: true,
   example: {
     files: {
       'shop.yaml': `

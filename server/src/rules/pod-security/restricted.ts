@@ -12,7 +12,6 @@ The fix adds the missing settings; the image must then be able to run without ro
   fixes: 'unsafe',
   preset: 'restricted',
   alsoOnWhen: 'the Namespace of the pod is in scope and enforces that level',
-  needsIndex: true,
   example: {
     settings: { presets: ['restricted'] },
     files: {

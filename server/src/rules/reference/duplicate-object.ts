@@ -10,7 +10,6 @@ export const duplicateObject = resourceRule({
   why: `\`kubectl apply\` lets the later definition replace the earlier one without a word; \`kubectl create\`, Helm, Flux and Argo CD complain.
 The usual cause is a copy whose name was not changed.`,
   prevents: ['already exists', 'RepeatedResourceWarning', 'may not add resource with an already registered id'],
-  needsIndex: true,
   example: {
     files: {
       'settings.yaml': `

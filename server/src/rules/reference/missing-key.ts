@@ -17,7 +17,6 @@ export const missingKey = resourceRule({
     'references non-existent secret key',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'settings.yaml': `

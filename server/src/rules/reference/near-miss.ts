@@ -24,7 +24,6 @@ An object that is merely absent is not reported, as an operator or another repos
     'BackendNotFound',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'web.yaml': `

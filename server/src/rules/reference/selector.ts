@@ -42,7 +42,6 @@ export const selector = resourceRule({
   why: 'The API server accepts the Service, but it gets no endpoints and connections to it are refused. Every label of the selector must be on the pod template.',
   prevents: ['no endpoints available for service', 'does not have any active Endpoint', 'connection refused'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Service'],
   example: {
     files: {

@@ -21,7 +21,6 @@ export const servicePort = resourceRule({
     'ServicePortError',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'web.yaml': `

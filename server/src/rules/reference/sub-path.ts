@@ -16,7 +16,6 @@ export const subPath = resourceRule({
 anywhere else the program finds a folder in place of its file. With \`items\`, a file is called by its \`path\` and not by its \`key\`.`,
   prevents: ['not a directory', 'Are you trying to mount a directory onto a file'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'web.yaml': `

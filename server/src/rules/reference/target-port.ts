@@ -23,7 +23,6 @@ export const targetPort = resourceRule({
   why: 'The API server accepts the Service, but that port gets no endpoints and connections to it are refused. Name and protocol must both match.',
   prevents: ['no suitable port for manifest', 'does not have a named port', 'no endpoints available for service'],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: ['Service'],
   example: {
     files: {

@@ -10,7 +10,6 @@ export const requiredField = resourceRule({
     'optional, and does without a few that it calls required. An empty string or list counts as no value.',
   prevents: ['Required value'],
   fixes: 'unsafe',
-  needsIndex: true,
   example: {
     files: {
       'service.yaml': `

@@ -23,7 +23,6 @@ export const caBundleEmpty = resourceRule({
     'certificate signed by unknown authority',
   ],
   fixes: 'safe',
-  needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: WEBHOOK_CERTIFICATES,

@@ -29,7 +29,6 @@ export const caBundleMismatch = resourceRule({
     'insecure algorithm SHA1-RSA',
   ],
   fixes: 'safe',
-  needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: WEBHOOK_CERTIFICATES,

@@ -36,7 +36,6 @@ export const caInjection = resourceRule({
     '`cert-manager.io/allow-direct-injection: "true"`. Otherwise the injector only logs it, caBundle stays empty and every call fails.',
   prevents: ['certificate signed by unknown authority'],
   fixes: 'safe',
-  needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
   example: {
     files: {

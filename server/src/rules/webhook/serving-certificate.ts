@@ -21,7 +21,6 @@ export const servingCertificate = resourceRule({
     'unhandled critical extension',
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: { ...WEBHOOK_CERTIFICATES, client: { ...WEBHOOK_CERTIFICATES.server, usages: ['clientAuth'] } },

@@ -23,7 +23,6 @@ export const servingName = resourceRule({
     "doesn't contain any IP SANs",
   ],
   fixes: 'unsafe',
-  needsIndex: true,
   kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: {

@@ -9,7 +9,6 @@ export const mergeOverrides = documentRule({
   summary: 'A key stands above a merge key `<<` that brings the same key.',
   why: 'In YAML the written key wins wherever it stands, and so it does in Kustomize. kubectl lets the later of the two win. Put `<<` first.',
   roles: ['manifest'],
-  needsIndex: true,
   example: {
     files: {
       'pod.yaml': `
