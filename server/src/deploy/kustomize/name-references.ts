@@ -1,92 +1,76 @@
-// After a build, references follow the objects that were renamed or moved.
+// After a build, references follow the objects that were renamed or moved. The rules here are those that
+// test/real/kustomize-names.test.ts observes in the real program.
 import { withField } from '../../text/derive';
 import type { Node } from '../../text/tree';
+import { groupBy } from '../../util/grouping';
 import { appliesTo, specsFor, type FieldSpec } from './field-specs';
 import { effectiveNamespace, isClusterScoped, withRoot, type BuiltObject } from './object';
 import { changeAt, changeChildren, computed, textAt } from './trees';
 import type { Build } from './workbench';
 
 export function withReferencesUpdated({ objects, configuration }: Build): readonly BuiltObject[] {
-  const byEarlierName = new Map<string, BuiltObject[]>();
-  for (const object of objects) {
-    for (const name of new Set(object.earlier.map((id) => id.name))) {
-      if (byEarlierName.has(name)) byEarlierName.get(name)!.push(object);
-      else byEarlierName.set(name, [object]);
-    }
-  }
-  if (byEarlierName.size === 0) return objects;
-  const kinds = new Set(objects.flatMap(({ earlier }) => earlier.map(({ kind }) => kind)));
+  const aliases = objects.flatMap((object) => object.earlier.map((id) => ({ id, object })));
+  if (aliases.length === 0) return objects;
+  const [byName, kinds] = [groupBy(aliases, ({ id }) => id.name), new Set(aliases.map(({ id }) => id.kind))];
   const specs = specsFor('nameReference', configuration).filter(({ target }) => kinds.has(target!.kind));
   return objects.map((referrer) => {
-    const update = (root: Node, spec: FieldSpec) =>
-      changeAt(root, spec.steps, (old) => old && updated(old, { referrer, spec, byEarlierName }));
+    const update = (root: Node, { steps, target }: FieldSpec) => {
+      // Of all references, only a binding's is held to the kind that stands beside the name.
+      if (steps.at(-2) === 'roleRef' && (textAt(root, 'roleRef', 'kind') || target!.kind) !== target!.kind) return root;
+      const onceCalled = (name: string) => {
+        const namesakes = (byName.get(name) ?? []).filter(({ id }) => appliesTo(target!, id));
+        return [...new Set(namesakes.map(({ object }) => object))].filter((object) => sees(referrer, object));
+      };
+      return changeAt(root, steps, (old) => old && followed(old, referrer, onceCalled));
+    };
     return withRoot(referrer, specs.filter((spec) => appliesTo(spec, referrer.id)).reduce(update, referrer.root));
   });
 }
 
-interface Site {
-  readonly referrer: BuiltObject;
-  readonly spec: FieldSpec;
-  readonly byEarlierName: ReadonlyMap<string, readonly BuiltObject[]>;
-}
-
 /** A reference is a name, a map with a name and a namespace, or a list of either. */
-function updated(reference: Node, site: Site): Node {
-  if (reference.kind === 'list') return changeChildren(reference, (item) => updated(item, site));
+function followed(reference: Node, referrer: BuiltObject, onceCalled: (name: string) => BuiltObject[]): Node {
+  if (reference.kind === 'list') return changeChildren(reference, (item) => followed(item, referrer, onceCalled));
   const name = reference.kind === 'map' ? reference.get('name') : reference;
-  const target = name && targetOf(name.text, reference.get('namespace')?.text, site);
+  const target = name && nearestCopy(within(reference.get('namespace'), onceCalled(name.text)), referrer);
   if (!name || !target) return reference;
-  const newName =
-    target.id.name === name.text ? name : computed(target.id.name, name, target.root.at('metadata', 'name'));
-  if (reference.kind === 'scalar') return newName;
-  const namespace = target.root.at('metadata', 'namespace');
-  const named = newName === name ? reference : withField(reference, 'name', newName);
-  return !namespace || namespace.text === textAt(reference, 'namespace')
-    ? named
-    : withField(named, 'namespace', namespace);
+  const [newName, namespace] = ['name', 'namespace'].map((key) => target.root.at('metadata', key));
+  const renamed = target.id.name === name.text ? name : computed(target.id.name, name, newName);
+  if (reference === name) return renamed;
+  const named = renamed === name ? reference : withField(reference, 'name', renamed);
+  const isMoved = namespace && namespace.text !== textAt(reference, 'namespace');
+  return isMoved ? withField(named, 'namespace', namespace) : named;
 }
 
-function targetOf(
-  name: string,
-  namespace: string | undefined,
-  { referrer, spec, byEarlierName }: Site,
-): BuiltObject | undefined {
-  const roleKind = spec.steps.at(-2) === 'roleRef' ? textAt(referrer.root, 'roleRef', 'kind') : '';
-  let candidates = (byEarlierName.get(name) ?? []).filter(
-    (candidate) =>
-      candidate.earlier.some((id) => appliesTo(spec.target!, id) && (!roleKind || id.kind === roleKind)) &&
-      isInReach(candidate, referrer),
-  );
-  if (namespace !== undefined) {
-    const writtenThere = candidates.filter(({ earlier: [first] }) => effectiveNamespace(first!) === namespace);
-    candidates =
-      writtenThere.length > 0 ? writtenThere : candidates.filter(({ id }) => effectiveNamespace(id) === namespace);
-  }
-  // The copies of one base are told apart by the prefixes and suffixes that they went through.
-  for (const allowsNone of [true, false]) {
-    if (candidates.length < 2) break;
-    const agrees = (own: readonly string[], other: readonly string[]) =>
-      (allowsNone && own.length * other.length === 0) || endAlike(own, other);
-    candidates = candidates.filter(
-      ({ prefixes, suffixes }) => agrees(prefixes, referrer.prefixes) && agrees(suffixes, referrer.suffixes),
-    );
-  }
-  return candidates.every(({ id }) => id.name === candidates[0]!.id.name) ? candidates[0] : undefined;
+/** References stay in their namespace, and those of a RoleBinding in the ones that its subjects give. */
+function sees({ id: own, root }: BuiltObject, { id }: BuiltObject): boolean {
+  const subjects =
+    own.kind === 'RoleBinding' && id.kind === 'ServiceAccount' ? root.select('subjects[].namespace') : [];
+  const namespaces = [effectiveNamespace(own), '', ...subjects.map(({ text }) => text)];
+  return isClusterScoped(own) || namespaces.includes(effectiveNamespace(id));
 }
 
-function isInReach({ id }: BuiltObject, referrer: BuiltObject): boolean {
-  if (isClusterScoped(referrer.id) || isClusterScoped(id) || effectiveNamespace(id) === effectiveNamespace(referrer.id))
-    return true;
-  return (
-    id.kind === 'ServiceAccount' &&
-    referrer.id.kind === 'RoleBinding' &&
-    referrer.root.select('subjects[].namespace').some(({ text }) => text === id.namespace)
-  );
+/** A namespace in a reference means the one in the target's file, or failing that the one that it ends in. */
+function within(namespace: Node | undefined, objects: BuiltObject[]): BuiltObject[] {
+  if (!namespace) return objects;
+  const asWritten = objects.filter(({ earlier }) => effectiveNamespace(earlier[0]!) === namespace.text);
+  return asWritten.length > 0 ? asWritten : objects.filter(({ id }) => effectiveNamespace(id) === namespace.text);
 }
 
-function endAlike(a: readonly string[], b: readonly string[]): boolean {
-  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
-  return shorter.length === 0
-    ? longer.length === 0
-    : shorter.every((affix, i) => affix === longer[longer.length - shorter.length + i]);
+/** Where a base is used twice, the copy that passed through the same kustomizations as the referrer. */
+function nearestCopy(copies: BuiltObject[], referrer: BuiltObject): BuiltObject | undefined {
+  if (copies.length === 1) return copies[0];
+  const byFit = groupBy(copies, (copy) => {
+    const fits = [fitOf(copy.prefixes, referrer.prefixes), fitOf(copy.suffixes, referrer.suffixes)];
+    return fits.includes('clash') ? 'clash' : fits.includes('one-sided') ? 'one-sided' : 'same';
+  });
+  const [same, oneSided] = [byFit.get('same'), byFit.get('one-sided')];
+  if (!same) return oneSided?.length === 1 ? oneSided[0] : undefined;
+  return new Set(same.map(({ id }) => id.name)).size === 1 ? same[0] : undefined;
+}
+
+/** Compares affixes from the outermost kustomization inwards, as far as both objects have any. */
+function fitOf(ours: readonly string[], theirs: readonly string[]): 'same' | 'one-sided' | 'clash' {
+  const depth = Math.min(ours.length, theirs.length);
+  if (depth === 0) return ours.length === theirs.length ? 'same' : 'one-sided';
+  return ours.slice(-depth).join('/') === theirs.slice(-depth).join('/') ? 'same' : 'clash';
 }
