@@ -170,6 +170,11 @@ describe('what is no secret', () => {
       assert.ok(text.includes(line), text);
   });
 
+  it('includes the commit of a remote base', () => {
+    const base = `https://git.example.invalid/a/b?ref=${'4f9a'.repeat(10)}`;
+    assert.ok(output(kustomization(`resources:\n  - ${base}`)).includes(`|   - ${base}`));
+  });
+
   it('includes a certificate in a Secret, but not its key', () => {
     const files = withCertificates(
       manifest('Secret', 'data:\n  tls.crt: <<b64 a.crt>>\n  port: 1\n  tls.key: <<b64 a.key>>\ntype: 1'),

@@ -7,6 +7,9 @@ export const celLibrary = onFirstUse(() => require('./cel') as typeof import('./
 export const celParserLibrary = onFirstUse(() => require('./cel-parser') as typeof import('./cel-parser'));
 export const diffLibrary = onFirstUse(() => require('./diff') as typeof import('./diff'));
 export const proxyLibrary = onFirstUse(() => require('./proxy-agents') as typeof import('./proxy-agents'));
+export const jsonLibrary = onFirstUse(() => require('./json') as typeof import('./json'));
+export const tomlLibrary = onFirstUse(() => require('./toml') as typeof import('./toml'));
+export const promqlLibrary = onFirstUse(() => require('./promql') as typeof import('./promql'));
 
 export function onFirstUse<T>(load: () => T): () => T {
   let loaded: T | undefined;

@@ -5,6 +5,7 @@ import { certManagerRules } from './cert-manager';
 import { certificateRules } from './certificate';
 import { clusterApiRules } from './cluster-api';
 import { conversionRules } from './conversion';
+import { embeddedRules } from './embedded';
 import { helmRules } from './helm';
 import { clusterRules } from './cluster';
 import { kubeadmRules } from './kubeadm';
@@ -33,6 +34,7 @@ export const allRules: readonly Rule[] = [
   ...kubeadmRules,
   ...kustomizeRules,
   ...helmRules,
+  ...embeddedRules,
   ...referenceRules,
   ...podSecurityRules,
   ...bestPracticeRules,

@@ -1,4 +1,4 @@
-// The schedules and time zones that a CronJob may have.
+// The schedules and time zones of CronJobs, and of operators that use the same Go library.
 import { onFirstUse } from '../libraries';
 import { parseDuration } from './duration';
 import { quote } from '../text/wording';
@@ -17,18 +17,27 @@ const FIELDS: readonly CronField[] = [
   { name: 'month', least: 1, most: 12, words: 'jan feb mar apr may jun jul aug sep oct nov dec' },
   { name: 'day of the week', least: 0, most: 6, words: 'sun mon tue wed thu fri sat' },
 ];
+const SECOND: CronField = { name: 'second', least: 0, most: 59 };
 const DESCRIPTOR = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly)$/;
 
-/** Why the server cannot parse a schedule, as a clause; undefined if it can. */
-export function cronFault(schedule: string): string | undefined {
-  if (schedule.includes('TZ')) return 'it cannot use TZ or CRON_TZ; use the "timeZone" field instead';
+/** `standard` also takes a time zone before its five fields, which a CronJob refuses. */
+export type CronDialect = 'CronJob' | 'standard' | 'seconds-first';
+
+/** What is wrong with a schedule, as a clause. */
+export function cronFault(written: string, dialect: CronDialect = 'CronJob'): string | undefined {
+  const schedule = dialect === 'standard' ? written.replace(/^(CRON_)?TZ=\S+ +/, '') : written;
+  if (dialect === 'CronJob' && schedule.includes('TZ'))
+    return 'it cannot use TZ or CRON_TZ; use the "timeZone" field instead';
   const [, interval] = /^@every (.*)$/s.exec(schedule) ?? [];
   if (interval !== undefined)
     return parseDuration(interval) === undefined ? 'its duration must be like 90m or 1h30m' : undefined;
   if (schedule.startsWith('@')) return DESCRIPTOR.test(schedule) ? undefined : 'it is an unrecognized descriptor';
   const parts = schedule.split(/\s+/).filter(Boolean);
-  if (parts.length !== FIELDS.length) return `expected exactly 5 fields, found ${parts.length}`;
-  for (const [index, field] of FIELDS.entries()) {
+  const fields = dialect === 'seconds-first' ? [SECOND, ...FIELDS] : FIELDS;
+  if (dialect === 'seconds-first' && parts.length === FIELDS.length)
+    return 'the first of six fields is the second, so with five the hour is read as the minute';
+  if (parts.length !== fields.length) return `expected exactly ${fields.length} fields, found ${parts.length}`;
+  for (const [index, field] of fields.entries()) {
     const fault = parts[index]!.split(',')
       .filter(Boolean)
       .map((range) => rangeFault(range, field))

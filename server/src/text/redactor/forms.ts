@@ -49,7 +49,8 @@ export function publicParts(text: string): RegExpExecArray[] {
 export function looksRandom(word: string): boolean {
   if (word.length < 8) return false;
   if (/^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[^$%@#*&!].*[!@#%^&*]/.test(word) && !word.includes('/')) return true;
-  return (word.match(/[A-Za-z\d]{8,}/g) ?? []).some((run) => {
+  // In the address of a repository, forty hexadecimal digits are a commit.
+  return (word.replace(/(?<=[/@]|ref=)[\da-f]{40}\b/g, '').match(/[A-Za-z\d]{8,}/g) ?? []).some((run) => {
     const numbers = run.match(/\d+/g)?.length ?? 0;
     if (!/[a-z]/.test(run) || !/[A-Z]/.test(run)) return run.length >= 16 && numbers >= 3;
     const syllables = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)!;

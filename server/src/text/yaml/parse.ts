@@ -83,7 +83,7 @@ const BOUNDARY = /\n(?:---(?=[ \t\r\n]|$)|\.\.\.[ \t]*(?:#[^\n]*)?\r?\n(?!---))/
 const NEXT_JSON_OBJECT = /\}\s*\n(?=\{\s*")/g;
 
 /** A document starts at a `---` line or after a `...` line. Neither can occur within one, so no parsing is needed. */
-function documentStarts(text: string): number[] {
+export function documentStarts(text: string): number[] {
   const starts = [0];
   BOUNDARY.lastIndex = 0;
   for (let match = BOUNDARY.exec(text); match; match = BOUNDARY.exec(text)) {

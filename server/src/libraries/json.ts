@@ -1,0 +1,1 @@
+export { parse as parseJson, printParseErrorCode } from 'jsonc-parser/lib/esm/main.js';

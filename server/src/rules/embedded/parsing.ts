@@ -1,0 +1,130 @@
+// What keeps a YAML, JSON or TOML text from being read.
+import type { ParseError } from 'jsonc-parser/lib/esm/main.js';
+import { jsonLibrary, tomlLibrary } from '../../libraries';
+import { lineEnd, LineMap, lineStart } from '../../text/lines';
+import { PLACEHOLDER, WHOLE_PLACEHOLDERS } from '../../text/placeholder-forms';
+import type { Span } from '../../text/source';
+import { quote } from '../../text/wording';
+import type { YamlDocument } from '../../text/yaml/document';
+import { parseWithin } from '../../text/yaml/embedded';
+import { hasTemplateLogic } from '../../text/yaml/placeholders';
+import type { RuleContext } from '../rule';
+import { reportSyntax } from '../yaml/syntax';
+import type { EmbeddedText } from './texts';
+
+interface Fault {
+  readonly offset: number;
+  readonly reason: string;
+}
+
+const TEMPLATES = 'templates in ConfigMaps, Secrets and Helm values';
+/** Marks that programs fill in when they read their own configuration: Symfony's, Nomad's and Levant's, Java's. */
+const OWN_MARK = /%[\w.():]+%|\[\[ .* \]\]|@[\w.]+@|%\(\w+\)s|\$\(\w+\)/;
+
+const JSON_REASONS: Readonly<Record<string, string>> = {
+  InvalidSymbol: 'a key or a string needs double quotes',
+  PropertyNameExpected: 'a key in double quotes is expected',
+  CommaExpected: 'a comma is missing before this',
+  EndOfFileExpected: 'text follows the end of the value',
+  InvalidCharacter: 'a string holds a tab or another control character',
+  UnexpectedEndOfString: 'a string is not closed on its line',
+};
+
+export function reportUnreadable({ report, notChecked }: RuleContext, embedded: EmbeddedText): void {
+  const { language, source, label, isHelmValues, entry } = embedded;
+  const { text } = source;
+  // git-crypt leaves bytes that are no text.
+  if (text.includes('\0')) return;
+  const listed = entry ? [{ at: entry, message: 'The file is listed here.' }] : [];
+  const refuse = (at: Span, reason: string) => {
+    if (OWN_MARK.test(linesAt(at.source.text, at.start)) || hasTemplateLogic(text)) return notChecked(TEMPLATES);
+    const clause = reason.replace(/^[A-Z](?![A-Z])/, (initial) => initial.toLowerCase()).replace(/\.$/, '');
+    report(at, `${label} is not valid ${language}: ${clause}.`, {
+      uncertain: !isHelmValues,
+      related: listed,
+    });
+  };
+  if (language === 'YAML') {
+    for (const document of documentsOf(embedded)) {
+      if (document.isTemplate) notChecked(TEMPLATES);
+      reportSyntax(document, refuse);
+      if (document.problems.length > 0 || hasTemplateLogic(text)) continue;
+      for (const { earlier, later } of document.repeatedKeys) {
+        report(
+          later.key,
+          `${quote(later.name)} is set twice in one mapping of ${label}. Its program refuses that, or loses a value.`,
+          {
+            uncertain: true,
+            related: [{ at: earlier.key, message: 'The first value.' }],
+          },
+        );
+      }
+    }
+    return;
+  }
+  const faultIn = language === 'JSON' ? jsonFault : tomlFault;
+  const fault =
+    faultIn(text) && faultIn(text.replace(WHOLE_PLACEHOLDERS, (placeholder) => '1'.padEnd(placeholder.length)));
+  if (!fault) return;
+  if (mayComeFromPlaceholder(text, fault.offset)) return notChecked(TEMPLATES);
+  const start = Math.min(fault.offset, text.trimEnd().length - 1);
+  refuse(
+    source.span(start, start + /^[^\s,:\]}]*/.exec(text.slice(start + 1, start + 60))![0].length + 1),
+    fault.reason,
+  );
+}
+
+const parsed = new WeakMap<EmbeddedText, YamlDocument[]>();
+
+export function documentsOf(embedded: EmbeddedText): YamlDocument[] {
+  if (!parsed.has(embedded)) parsed.set(embedded, parseWithin(embedded.source));
+  return parsed.get(embedded)!;
+}
+
+function linesAt(text: string, offset: number): string {
+  return text.slice(lineStart(text, Math.max(0, lineStart(text, offset) - 1)), lineEnd(text, offset));
+}
+
+/** One within quotes leaves the syntax as it is. */
+function mayComeFromPlaceholder(text: string, offset: number): boolean {
+  const lines = linesAt(text, offset).trim();
+  return /\{\{[^}]*"/.test(lines) || PLACEHOLDER.test(lines.replace(/"(?:[^"\\\n]|\\.)*"/g, '""'));
+}
+
+function jsonFault(text: string): Fault | undefined {
+  // A single word is a blank to be filled in, and some programs read one value from each line.
+  if (isJson(text) || !/[{[]/.test(text) || text.trim().split('\n').every(isJson)) return undefined;
+  const { parseJson, printParseErrorCode } = jsonLibrary();
+  const errors: ParseError[] = [];
+  parseJson(text, errors);
+  const [error] = errors;
+  // Comments show that its program reads a looser dialect, such as JSON5.
+  if (!error || /(^|\s)(\/\/|\/\*|# )/m.test(text.replace(/"(?:[^"\\\n]|\\.)*"/g, ''))) return undefined;
+  const before = text.slice(0, error.offset).trimEnd();
+  if (before.endsWith(',') && /[}\]]/.test(text[error.offset] ?? ''))
+    return { offset: before.length - 1, reason: 'no comma may follow the last member' };
+  const code = printParseErrorCode(error.error);
+  return { offset: error.offset, reason: JSON_REASONS[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase() };
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function tomlFault(text: string): Fault | undefined {
+  const { parseToml, TomlError } = tomlLibrary();
+  try {
+    parseToml(text, { integersAsBigInt: true });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const offset = new LineMap(text).offset({ line: error.line - 1, character: error.column - 1 });
+    // The lines after the first quote the text, which may hold a secret.
+    return { offset, reason: error.message.split('\n')[0]!.replace('Invalid TOML document: ', '') };
+  }
+}
