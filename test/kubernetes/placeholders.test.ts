@@ -45,6 +45,8 @@ describe('placeholders', () => {
     'replicas: {REPLICAS}',
     'replicas: "{TENS}0"',
     'replicas: {TENS}0',
+    'replicas: {replicas}',
+    'replicas: "{tens}0"',
     'replicas: %REPLICAS%',
     'replicas: 1%ONES%',
     'replicas: 1##ONES##',

@@ -155,6 +155,17 @@ describe('--helm', () => {
     });
   }
 
+  it('does not blame a chart for what lookup would find in a cluster', () => {
+    const { findings, reasons } = check(
+      chart({
+        'shop/templates/a.yaml':
+          '{{- $old := lookup "v1" "Secret" "shop" "db" }}\n{{- $data := $old.data }}\na: {{ index $data "password" }}\n',
+      }),
+    );
+    assert.deepEqual(findings, []);
+    assert.match(reasons, /what "lookup" finds/);
+  });
+
   it('is not misled by the API versions that helm claims without a cluster', () => {
     const asking = (kind, wanted, otherwise) =>
       `apiVersion: {{ if .Capabilities.APIVersions.Has "${wanted}" }}${wanted}{{ else }}${otherwise}{{ end }}\nkind: ${kind}\nmetadata: {name: v1.a.test}\n`;

@@ -3,6 +3,7 @@
 /** Forms that are whole words, by the tools that use them. YAML reserves the first character of some. */
 const WORDS = [
   /\{[A-Z][A-Z\d_]{2,60}\}/, // sed scripts
+  /(?<![$/\\])\{[a-z_][a-z\d_]{1,60}\}/, // Python's format; after a slash it is a parameter of a path
   /%[A-Z][A-Z\d_]{2,60}%|##[A-Z][A-Z\d_]{2,60}##/, // sed scripts
   /@[A-Za-z][\w.]{2,60}@/, // Maven, CMake, Autoconf
   /#\{[\w.:]{1,60}\}#?/, // Azure DevOps, Octopus
@@ -27,4 +28,4 @@ export const PLACEHOLDER = new RegExp(anyOf([...WORDS, ...OTHERS]));
 export const WHOLE_PLACEHOLDERS = new RegExp(anyOf([/\{\{[^\n]{0,2000}?\}\}+/, /\$\{[^}\n]{1,2000}\}/, ...WORDS]), 'g');
 
 /** Matches any source in which a scalar may have one of the forms, be it through escapes, and is quicker to test. */
-export const TRACE_OF_PLACEHOLDER = /[$<\\@]|\{[{%A-Z]|[%#][A-Z]|#\{|\(\(|__|ENC\[|ref\+/;
+export const TRACE_OF_PLACEHOLDER = /[$<\\@]|\{[{%A-Z]|\{\w+\}|[%#][A-Z]|#\{|\(\(|__|ENC\[|ref\+/;

@@ -122,7 +122,13 @@ const EVERYWHERE = new Set([
 ]);
 const BUILT_IN_ROLE = /^(system:|(cluster-admin|admin|edit|view|extension-apiserver-authentication-reader)$)/;
 
-/** Whether Kubernetes itself makes the object. */
+/** Those of OpenShift, and of the installers and clouds that put their name in front. */
+const PLATFORM_ROLE =
+  /^((kubeadm|eks|gce|aks):|openshift-|(cluster-(monitoring-(view|operator)|reader|status|debugger|logging-\w+-view)|monitoring-((rules|alertmanager)-)?(edit|view)|alert-routing-edit|user-workload-monitoring-config-edit|registry-(admin|editor|viewer)|self-(provisioner|access-reviewer)|basic-user|storage-admin|sudoer)$)/;
+
+/** Whether Kubernetes or its distribution makes the object. */
 export function isBuiltInObject({ kind, name }: Reference): boolean {
-  return kind.endsWith('Role') ? BUILT_IN_ROLE.test(name) : EVERYWHERE.has(`${kind} ${name}`);
+  return kind.endsWith('Role')
+    ? BUILT_IN_ROLE.test(name) || PLATFORM_ROLE.test(name)
+    : EVERYWHERE.has(`${kind} ${name}`);
 }

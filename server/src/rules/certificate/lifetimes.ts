@@ -9,6 +9,7 @@ import { clock } from '../../project/files';
 import type { Span } from '../../text/source';
 import type { ResourceContext, RuleContext } from '../rule';
 import { callsOf, type Call } from '../webhook/calls';
+import { patchesItself } from '../webhook/writers';
 import { holdsBareKeyPair, holdsCaBundles, nameOf, placesOf, underlineOf } from './places';
 
 export interface Lifetime {
@@ -42,6 +43,8 @@ export function lifetimesOf(context: ResourceContext): Lifetime[] {
       call.served.some(({ chain }) => verify(chain, [anchor]).kind === 'trusted'),
     );
     const lifetime = place && bestOf(context, place, inUse.length > 0 ? inUse : call.anchors, 'The certificate', true);
+    // A release may ship a filler that its controller replaces at its first start, along with the served certificate.
+    if (lifetime && call.served.length === 0 && patchesItself(context)) return [];
     return lifetime ? [{ ...lifetime, call, isNeeded: call.anchors.length === 1 || !call.isUncertain }] : [];
   });
 }

@@ -1,5 +1,6 @@
 import { chartToRender, fileInChart } from '../../deploy/helm/charts';
 import { helmRunOf, isChartFile, renderedDocuments, type HelmRun } from '../../deploy/helm/rendered';
+import { templateActions, withoutStrings } from '../../deploy/helm/template-actions';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';
@@ -51,7 +52,12 @@ function whyNotRendered(db: Database, file: string): string | undefined {
     : 'Helm templates of charts that helm could not render';
 }
 
-function reportError({ db, report }: RuleContext, chart: string, { hasChosenValues }: HelmRun, error: string): void {
+function reportError(
+  { db, report, notChecked }: RuleContext,
+  chart: string,
+  { hasChosenValues }: HelmRun,
+  error: string,
+): void {
   // The last place that helm names is the innermost, where a helper failed.
   const places = [...error.matchAll(/([^\s:("]+\/templates\/[^\s:")]+):(\d+)(?::(\d+))?/g)].flatMap(
     ([, name, line, column]) => {
@@ -61,6 +67,8 @@ function reportError({ db, report }: RuleContext, chart: string, { hasChosenValu
         : lineOf(db, file, Number(line), column === undefined ? undefined : Number(column));
     },
   );
+  if (!/^(YAML )?parse error/.test(error) && places.some((place) => restsOnLookup(db, place)))
+    return notChecked('Helm templates that need what "lookup" finds in a cluster');
   const at = places.at(-1) ?? brokenOutput(db, chart, error) ?? brokenInput(db, chart, error);
   const isDemand = error.startsWith('execution error at') || error.startsWith('chart requires kubeVersion');
   const severityOfDemand = hasChosenValues ? 'warning' : 'info';
@@ -72,6 +80,26 @@ function reportError({ db, report }: RuleContext, chart: string, { hasChosenValu
       .slice(-5)
       .map((place) => ({ at: place, message: 'Called from here' })),
   });
+}
+
+/** With no cluster, `lookup` finds nothing. An action fails for that if it, or a condition around it, reads the result. */
+function restsOnLookup(db: Database, { source, start, end }: Span): boolean {
+  const actions = db.get(templateActions, source.file);
+  const results = new Set(['lookup']);
+  const readsResult = (code: string) =>
+    withoutStrings(code)
+      .match(/\$?(?<!\.)\b\w+/g)
+      ?.some((word) => results.has(word));
+  for (const { code } of actions) {
+    const variable = /(\$\w+)\s*:?=/.exec(code)?.[1];
+    if (variable && readsResult(code)) results.add(variable);
+  }
+  return actions.some(
+    ({ start: at, code, branches }) =>
+      at >= start &&
+      at < end &&
+      (readsResult(code) || (/\bfail\b/.test(code) && branches.some(({ condition }) => readsResult(condition)))),
+  );
 }
 
 /** Without the places, which the finding shows itself. */

@@ -5,14 +5,14 @@ import { addField, replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix } from '../rule';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { choices, resolvedLinks, titleOf } from './links';
 
 export const servicePort = resourceRule({
   id: 'reference/service-port',
   severity: 'warning',
   summary: 'An Ingress, route, webhook or APIService calls a port that its Service does not have.',
-  why: "The API server accepts it, and every request fails. The port is the Service's own `port` or its name, not the container's `targetPort`.",
+  why: "The API server accepts it, and every request fails. The port is the Service's own `port` or its name, not the container's `targetPort`, which only ingress-nginx accepts.",
   prevents: [
     'could not find port',
     'service port not found',
@@ -53,6 +53,7 @@ export const servicePort = resourceRule({
       if (!service || !wanted || match.resources.some((other) => mayServe(other, wanted))) continue;
       const ports = service.root.select('spec.ports[]');
       const target = ports.find((entry) => entry.get('targetPort')?.value === wanted);
+      if (target && context.resource.kind === 'Ingress' && isForNginx(context)) continue;
       const meant = meantPort(wanted, target, ports);
       const called = port ? show(port) : `${wanted}, which is called when no port is given`;
       const advice = target
@@ -71,6 +72,22 @@ export const servicePort = resourceRule({
     }
   },
 });
+
+/** ingress-nginx also matches a backend's port against each `targetPort`. */
+function isForNginx({ resource, scope }: ResourceContext): boolean {
+  const { root } = resource;
+  const name = (root.at('spec', 'ingressClassName') ?? resource.annotation('kubernetes.io/ingress.class'))?.text;
+  const isDefault = (other: Resource) =>
+    other.annotation('ingressclass.kubernetes.io/is-default-class')?.text === 'true';
+  const [ingressClass] = scope.ofKind('IngressClass', (other) =>
+    name ? other.name === name : isDefault(other),
+  ).resources;
+  if (ingressClass) return /(^|\/)(\w+-)?ingress-nginx/.test(ingressClass.root.at('spec', 'controller')?.text ?? '');
+  const annotations = root.select('metadata.annotations.*').map((annotation) => annotation.name!);
+  return (
+    name?.includes('nginx') || annotations.some((annotation) => annotation.startsWith('nginx.ingress.kubernetes.io/'))
+  );
+}
 
 /** An ExternalName Service passes on any number, and one without ports leaves them to its endpoints. */
 function mayServe(service: Resource, wanted: number | string): boolean {

@@ -5,6 +5,7 @@ import type { Node } from '../../text/tree';
 import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import { replaceBundleFix } from './bundle-fixes';
 import { callsOf, servedPlaces, type Call } from './calls';
+import { mayPatchItself } from './writers';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
 const REMOVE = 'Remove the placeholder caBundle';
@@ -85,18 +86,4 @@ function checkMissing(context: ResourceContext, call: Call): void {
     related: servedPlaces(call),
     fix: replaceBundleFix(context.db, call),
   });
-}
-
-/** A role in view lets some controller or Job write objects of this kind. In a cluster, it would have done so by now. */
-function mayPatchItself({ resource, scope }: ResourceContext): boolean {
-  if (scope.isLive) return false;
-  const plural = `${resource.kind?.toLowerCase()}s`;
-  const { resources } = scope.ofKind('ClusterRole', ({ root }) =>
-    root.select('rules[]').some((rule) => {
-      const has = (field: string, ...wanted: string[]) =>
-        rule.select(`${field}[]`).some(({ text }) => text === '*' || wanted.includes(text));
-      return has('resources', plural) && has('verbs', 'patch', 'update');
-    }),
-  );
-  return resources.length > 0;
 }

@@ -5,6 +5,24 @@ import type { YamlDocument } from './document';
 const TOO_LITTLE_INDENT = /^(Missing closing|Flow \w+ in block collection must be sufficiently indented)/;
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'/y;
 const FLOW_TOKEN = /(?<=[\s[{,:])(?:"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*')|(?<=\s)#.*|[[\]{}]/g;
+/** A block scalar with its lines, which is passed over, or a quoted value that ends its last line. */
+const BLOCK_OR_QUOTED = new RegExp(
+  String.raw`^( *)(?:- +)*(?:[^\s'"#].*?: +)?(?:[|>][-+\d]*[ \t]*\r?\n(?:\1 .*\r?\n|[ \t]*\r?\n)*|(${QUOTED.source})(?=[ \t]*(?:#.*)?\r?$))`,
+  'gm',
+);
+
+/** If the first problem is a quote that is not closed, the text with every quoted value that is not indented on one line. */
+export function joinUnindentedQuotes({ problems: [problem] }: YamlDocument, text: string): string | undefined {
+  if (!problem?.message.startsWith('Missing closing')) return undefined;
+  const joined = text.replace(BLOCK_OR_QUOTED, (whole, indent: string, quoted: string | undefined) =>
+    new RegExp(`\\n {0,${indent.length}}\\S`).test(quoted ?? '') ? onOneLine(whole) : whole,
+  );
+  return joined === text ? undefined : joined;
+}
+
+function onOneLine(value: string): string {
+  return value.replace(/\\?\r?\n/g, (lineBreak) => ' '.repeat(lineBreak.length));
+}
 
 /** If the first problem is a bracket or quote whose later lines are not indented, the text with that value on one line. */
 export function joinUnindentedValue({ root, problems: [problem] }: YamlDocument, text: string): string | undefined {
@@ -16,10 +34,7 @@ export function joinUnindentedValue({ root, problems: [problem] }: YamlDocument,
   const withoutComments = /^["']/.test(value)
     ? value
     : value.replace(FLOW_TOKEN, (token) => (token.startsWith('#') ? ' '.repeat(token.length) : token));
-  const joined =
-    text.slice(0, start) +
-    withoutComments.replace(/\\?\r?\n/g, (lineBreak) => ' '.repeat(lineBreak.length)) +
-    text.slice(end);
+  const joined = text.slice(0, start) + onOneLine(withoutComments) + text.slice(end);
   return joined === text ? undefined : joined;
 }
 

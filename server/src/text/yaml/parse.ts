@@ -3,7 +3,7 @@ import { LIMITS } from '../../util/limits';
 import { Source } from '../source';
 import type { YamlDocument } from './document';
 import { parseQuickly } from './fast-path';
-import { joinUnindentedValue, maskFinalColons, withoutInnerMark } from './leniency';
+import { joinUnindentedQuotes, joinUnindentedValue, maskFinalColons, withoutInnerMark } from './leniency';
 import { hasBracedWord, hasWellFormedLogic, hasTemplateLogic, maskPlaceholders } from './placeholders';
 import { parseWithLibrary, pastLimit } from './reference';
 
@@ -61,7 +61,10 @@ function parseLeniently(source: Source, text: string): YamlDocument {
   const strict = parseWithLibrary(source, text);
   let [document, rewritten] = [strict, text];
   for (let round = 0; round < MAX_REWRITES; round++) {
-    const next = joinUnindentedValue(document, rewritten) ?? maskFinalColons(document, rewritten);
+    const next =
+      joinUnindentedQuotes(document, rewritten) ??
+      joinUnindentedValue(document, rewritten) ??
+      maskFinalColons(document, rewritten);
     if (next === undefined) break;
     [document, rewritten] = [parseWithLibrary(source, next), next];
   }

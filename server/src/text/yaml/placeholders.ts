@@ -1,7 +1,7 @@
 // Placeholders are filled in before a manifest is parsed, so they may stand where YAML does not allow them.
 import { WHOLE_PLACEHOLDERS } from '../placeholder-forms';
 
-const BRACED_WORD = /[:-] (\{[A-Z][A-Z\d_]{2,}\}|#\{[\w.:]+\}|##[A-Z\d_]+##)/;
+const BRACED_WORD = /[:-] (\{[A-Z][A-Z\d_]{2,}\}|\{[a-z_][a-z\d_]+\}|#\{[\w.:]+\}|##[A-Z\d_]+##)/;
 const YTT_ANNOTATION = /(^|\s)#@( [a-z("]|(overlay|data|yaml)\/)/;
 const COMMENTED_LOGIC = /^[ \t]*# ?\{[{%]-? *else\b/m;
 const OPTIONAL_FIELD = /^[ \t]*\$\{[^}\n]{1,2000}: /m;
