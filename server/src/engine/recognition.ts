@@ -11,6 +11,7 @@ export function isRecognised(db: Database, path: string): boolean {
   return (
     kind === 'vars' ||
     kind === 'ignition' ||
+    kind === 'pem' ||
     chartOfTemplate(db, path) !== undefined ||
     kubernetesDocuments(db, path).some((document) => roleOf(document) !== 'other') ||
     db.get(inventorySource, path) !== undefined

@@ -2,13 +2,16 @@
 // which are ignored because they hold credentials, not because they are generated.
 import { existsSync } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
+import { isUnusedCopy, roleOfFile } from '../kubernetes/tls/node-layouts';
 import type { FileReader, FolderEntry } from '../project/database';
 import { kindByName } from '../project/documents';
-import { foldersAbove, isWithin } from '../project/paths';
+import { folderOf, foldersAbove, isWithin, relativePath } from '../project/paths';
 
 const NEVER_ENTERED = new Set(['.git', '.hg', '.svn', 'node_modules', '.terraform', 'site-packages', '__pycache__']);
 const KEPT_THOUGH_IGNORED =
   /^((group|host)_vars|inventory\.(ini|ya?ml)|hosts\.(ini|ya?ml)|install-config\.ya?ml|bootstrap\.ign|\.openshift_install_state\.json)$/;
+const MAY_BE_KUBECONFIG = /[/._-](conf|cfg|(kube)?config)$|\/\.kube\/[^/]+$/;
+const KUBECONFIG_KEYS = [/(^|")clusters"?\s*:/m, /\bserver"?\s*:/];
 const DEEPEST_LOOK_INTO_IGNORED = 2;
 
 interface IgnoreFile {
@@ -16,8 +19,17 @@ interface IgnoreFile {
   readonly patterns: Ignore;
 }
 
-/** The files below `root`; with `only`, just those at or below that path. `only` itself is never ignored when `isNamed`. */
-export function* discoverFiles(disk: FileReader, root: string, only = root, isNamed = false): Generator<string> {
+/**
+ * The files below `root`; with `only`, just those at or below that path. `only` itself is never ignored when `isNamed`.
+ * `isAlsoWanted` adds files that are not checked by themselves.
+ */
+export function* discoverFiles(
+  disk: FileReader,
+  root: string,
+  only = root,
+  isNamed = false,
+  isAlsoWanted?: (path: string) => boolean,
+): Generator<string> {
   const linkedFolders = new Set<string>();
   yield* walk(root, [], 0, false);
 
@@ -44,13 +56,25 @@ export function* discoverFiles(disk: FileReader, root: string, only = root, isNa
       const isExempt = isKept || (isNamed && leadsToOnly) || (holdsKept && belongsToKept(name, isFolder));
       const isHidden = !isExempt && (depthInIgnored > 0 || isIgnored(ignoreFiles, path, isFolder));
       if (!isFolder) {
-        if (!isHidden && kindByName(path) && !(isLink && isFoundElsewhere(path))) yield path;
+        const isWanted = !isHidden && (kindByName(path) || isOfNode(path, entries) || isAlsoWanted?.(path));
+        if (isWanted && !(isLink && isFoundElsewhere(path))) yield path;
       } else if ((isNamed && leadsToOnly) || (!NEVER_ENTERED.has(name) && !(isLink && isFoundElsewhere(path)))) {
         const keepsAll = isKept || (holdsKept && belongsToKept(name, true));
         if (!isHidden || depthInIgnored < DEEPEST_LOOK_INTO_IGNORED)
           yield* walk(path, ignoreFiles, isHidden ? depthInIgnored + 1 : 0, keepsAll);
       }
     }
+  }
+
+  /** A kubeconfig by its content, or a certificate of a node's PKI. */
+  function isOfNode(path: string, entries: readonly FolderEntry[]): boolean {
+    if (MAY_BE_KUBECONFIG.test(path)) {
+      const text = disk.read(path);
+      return typeof text === 'string' && KUBECONFIG_KEYS.every((key) => key.test(text));
+    }
+    return (
+      roleOfFile(path, entries) !== undefined && !isUnusedCopy(relativePath(isNamed ? only : root, folderOf(path)))
+    );
   }
 
   /** A link to something below the root would show it twice, or for ever. */

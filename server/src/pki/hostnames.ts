@@ -25,6 +25,13 @@ export function reliesOnCommonName({ altNames, commonName }: Certificate, host: 
   return altNames === undefined && commonName !== undefined && nameCovers(commonName, host);
 }
 
+/** The host that a client of an IP address or an https URL verifies. */
+export function hostOfAddress(address: string): string | undefined {
+  const isUrl = address.startsWith('https://') && !address.includes('$') && URL.canParse(address);
+  const host = isUrl ? new URL(address).hostname.replace(/^\[|\]$/g, '') : canonicalIp(address) && address;
+  return host === '0.0.0.0' || host === '::' ? undefined : host;
+}
+
 export function namesOf({ altNames = [] }: Certificate, type: GeneralName['type']): string[] {
   return altNames.filter((name) => name.type === type).map(({ text }) => text);
 }

@@ -1,7 +1,9 @@
 // What Go's tls.X509KeyPair makes of a certificate and a key.
+import type { KeyObject } from 'node:crypto';
 import { isCertificate, type Certificate } from './certificate';
 import { firstElement, membersOf, SEQUENCE } from './der';
-import { isCommonKey, isKeyOf } from './keys';
+import { isCommonKey, isKeyOf, publicHalfOf } from './keys';
+import { isKeyLabel } from './pem';
 import { isSelfIssued } from './signature';
 import type { Pem } from './value';
 
@@ -27,6 +29,24 @@ export function judgePair(chain: Pem, key: Pem): PairVerdict {
   const owner = chain.certificates.find((certificate) => isKeyOf(certificate, publicHalf));
   if (!owner) return { kind: 'other-key', first };
   return owner === first ? { kind: 'match' } : { kind: 'wrong-order', first, owner };
+}
+
+/** Whether a list of public keys, certificates or private keys verifies what `key` signs. Undefined if that is unknown. */
+export function holdsPublicHalf(publicKeys: Pem, { key }: Pem): boolean | undefined {
+  const known = publicKeys.blocks.map(({ label, bytes }) =>
+    label === 'PUBLIC KEY' ? bytes : isKeyLabel(label) ? spkiOf(publicHalfOf(bytes)) : undefined,
+  );
+  const held = [
+    ...known.filter((bytes) => bytes !== undefined),
+    ...publicKeys.certificates.map((each) => each.publicKeyInfo),
+  ];
+  const wanted = spkiOf(key);
+  if (!wanted || held.length === 0) return undefined;
+  return held.some((bytes) => bytes.equals(wanted)) || (held.length < known.length ? undefined : false);
+}
+
+function spkiOf(key: KeyObject | undefined): Buffer | undefined {
+  return key?.export({ type: 'spki', format: 'der' });
 }
 
 /** The leaf, then each signer in turn, then whatever else there is. */

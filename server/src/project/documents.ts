@@ -8,10 +8,10 @@ import { baseName } from './paths';
 import { defineQuery, sameItems } from './query';
 
 /** `data` is YAML or JSON whose content decides; `vars` lies in group_vars or host_vars; `ini` may be an inventory. */
-export type FileKind = 'data' | 'vars' | 'ini' | 'ignition' | 'helm-template';
+export type FileKind = 'data' | 'vars' | 'ini' | 'ignition' | 'helm-template' | 'pem';
 
 const DATA_FILE =
-  /\.(ya?ml|json|kubeconfig)$|(^|\/)(kubeconfig([.-][^/]*)?(?<!\.(ts|[mc]?js|go|py|rs|rb|java|sh|ps1|tf|nix|md|adoc|html|png|svg))|Kustomization|\.kube\/config|(admin|super-admin|kubelet)\.conf)$/i;
+  /\.(ya?ml|json|kubeconfig)$|(^|\/)(kubeconfig([.-][^/]*)?(?<!\.(ts|[mc]?js|go|py|rs|rb|java|sh|ps1|tf|nix|md|adoc|html|png|svg))|Kustomization|\.kube\/config|(admin|super-admin|kubelet)\.conf|kubernetes\/(scheduler|controller-manager)\.conf)$/i;
 const VARS_FILE = /\/(group|host)_vars\/([^/]+\/)*[^/.][^/]*(?<!~)$/;
 const INI_FILE = /\.ini$|\/(hosts|inventory)$|\/inventor(y|ies)\/([^/]+\/)?[^/.]+$/i;
 
@@ -28,7 +28,12 @@ export function kindByName(path: string): FileKind | undefined {
 
 /** A file of no known name is here because it was opened, named or referred to, so its content decides. */
 export function fileKind(db: Database, path: string): FileKind {
-  return chartOfTemplate(db, path) === undefined ? (kindByName(path) ?? 'data') : 'helm-template';
+  if (chartOfTemplate(db, path) !== undefined) return 'helm-template';
+  return kindByName(path) ?? (isPemName(path) || /^\s*-----BEGIN /.test(textOf(db, path) ?? '') ? 'pem' : 'data');
+}
+
+export function isPemName(path: string): boolean {
+  return /\.(crt|pem|cert?)$/.test(path);
 }
 
 /** The folder of the Helm chart whose `templates` hold this file. */

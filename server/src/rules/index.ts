@@ -12,6 +12,7 @@ import { kubeadmRules } from './kubeadm';
 import { kubeconfigRules } from './kubeconfig';
 import { kubeproofRules } from './kubeproof';
 import { openshiftRules } from './openshift';
+import { pkiRules } from './pki';
 import { podSecurityRules } from './pod-security';
 import { kubesprayRules } from './kubespray';
 import { kustomizeRules } from './kustomize';
@@ -41,6 +42,7 @@ export const allRules: readonly Rule[] = [
   ...webhookRules,
   ...certificateRules,
   ...kubeconfigRules,
+  ...pkiRules,
   ...openshiftRules,
   ...clusterRules,
   ...ansibleRules,

@@ -3,9 +3,9 @@ import { repairOf, type Mangling } from '../../pki/repair';
 import { encoded } from '../../pki/value';
 import { base64Fault } from '../../values/base64';
 import { replaceValue } from '../../text/edit/edits';
-import { resourceRule, safeFix, unsafeFix, type RuleContext } from '../rule';
+import { resourceRule, safeFix, unsafeFix } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
-import { isConventional, nameOf, placesOf, underlineOf } from './places';
+import { isConventional, nameOf, placesOf, underlineOf, type Reporter } from './places';
 
 const MANGLINGS: Readonly<Record<Mangling, readonly [fault: string, fix: string]>> = {
   'not-encoded': ['holds PEM text where its base64 belongs', 'Encode it as base64'],
@@ -47,7 +47,7 @@ export const encoding = resourceRule({
   },
 });
 
-export function checkEncoding({ report }: RuleContext, places: readonly CertificatePlace[]): void {
+export function checkEncoding({ report }: Reporter, places: readonly CertificatePlace[]): void {
   for (const place of places) {
     const { node, encoding } = place;
     const repair = repairOf(node.text, encoding);

@@ -35,7 +35,7 @@ export const expired = resourceRule({
 });
 
 export function reportExpired(
-  { report }: RuleContext,
+  { report }: Pick<RuleContext, 'report'>,
   { certificate, validity, at, subject }: Lifetime,
   details: () => Details,
 ): void {

@@ -28,7 +28,7 @@ export const expiring = resourceRule({
 });
 
 export function reportExpiring(
-  { report }: RuleContext,
+  { report }: Pick<RuleContext, 'report'>,
   { certificate, validity, at, subject }: Lifetime,
   isRenewed = false,
 ): void {

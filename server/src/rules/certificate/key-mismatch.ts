@@ -1,9 +1,9 @@
 import { keyTypeOf } from '../../pki/keys';
 import { pemIn } from '../../pki/value';
 import { combine, renameKey } from '../../text/edit/edits';
-import { resourceRule, safeFix, type RuleContext } from '../rule';
+import { resourceRule, safeFix } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
-import { nameOf, pairsOf, underlineOf, type JudgedPair } from './places';
+import { nameOf, pairsOf, underlineOf, type JudgedPair, type Reporter } from './places';
 
 export const keyMismatch = resourceRule({
   id: 'certificate/key-mismatch',
@@ -26,7 +26,7 @@ export const keyMismatch = resourceRule({
   check: (context) => checkPairs(context, context.once(pairsOf)),
 });
 
-export function checkPairs({ report, notChecked }: RuleContext, pairs: readonly JudgedPair[]): void {
+export function checkPairs({ report, notChecked }: Reporter, pairs: readonly JudgedPair[]): void {
   for (const { chain, key, verdict } of pairs) {
     const isKnown = chain.certainty === 'known';
     const severity = isKnown ? 'error' : 'warning';

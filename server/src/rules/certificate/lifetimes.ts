@@ -50,7 +50,10 @@ export function lifetimesOf(context: ResourceContext): Lifetime[] {
 }
 
 /** In a chain, the leaf and its own signer count. A bundle works while any of its certificates does. */
-export function lifetimesIn(context: RuleContext, places: readonly CertificatePlace[]): Lifetime[] {
+export function lifetimesIn(
+  context: Pick<RuleContext, 'db' | 'settings'>,
+  places: readonly CertificatePlace[],
+): Lifetime[] {
   return places.flatMap((place) => {
     const certificates = place.holds === 'key' || !pemIn(place)?.isFullyRead ? [] : certificatesIn(place);
     const [leaf] = certificates;
@@ -68,7 +71,7 @@ export function lifetimesIn(context: RuleContext, places: readonly CertificatePl
 }
 
 function bestOf(
-  { db, settings }: RuleContext,
+  { db, settings }: Pick<RuleContext, 'db' | 'settings'>,
   place: CertificatePlace,
   choices: readonly Certificate[],
   noun: string,

@@ -12,7 +12,9 @@ import { judgePair, type PairVerdict } from '../../pki/pair';
 import { pemIn } from '../../pki/value';
 import type { Span } from '../../text/source';
 import { printable } from '../../text/wording';
-import type { ResourceContext } from '../rule';
+import type { ResourceContext, RuleContext } from '../rule';
+
+export type Reporter = Pick<RuleContext, 'report' | 'notChecked'>;
 
 export interface JudgedPair extends PairPlace {
   readonly verdict: PairVerdict;

@@ -4,12 +4,21 @@ import { PKI_LIMITS } from '../../pki/limits';
 import { repairOf } from '../../pki/repair';
 import { pemIn, type Pem } from '../../pki/value';
 import { counted, listed, quote } from '../../text/wording';
-import { resourceRule, type Details, type RuleContext } from '../rule';
+import { resourceRule, type Details } from '../rule';
 import { replaceBundleFix } from '../webhook/bundle-fixes';
 import { callsOf } from '../webhook/calls';
 import { errorFor } from './encoding';
 import { shopCertificates, tlsSecretExample } from './examples';
-import { holdsCaBundles, isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair } from './places';
+import {
+  holdsCaBundles,
+  isConventional,
+  nameOf,
+  pairsOf,
+  placesOf,
+  underlineOf,
+  type JudgedPair,
+  type Reporter,
+} from './places';
 
 export const unreadableCertificate = resourceRule({
   id: 'certificate/unreadable',
@@ -52,7 +61,7 @@ export const unreadableCertificate = resourceRule({
 });
 
 export function checkReadable(
-  context: RuleContext,
+  context: Reporter,
   places: readonly CertificatePlace[],
   pairs: readonly JudgedPair[],
   details?: () => Details,

@@ -1,6 +1,7 @@
 import { secretField } from '../../kubernetes/data/secret-fields';
 import { isAmong, namesakeWithOtherKey, type Certificate } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
+import { holdsPublicHalf } from '../../pki/pair';
 import { describeFailure, isFailure } from '../../pki/verdict';
 import { certificatesIn, pemField, pemIn, type Pem } from '../../pki/value';
 import { allowsUsage, maySign, verify } from '../../pki/verify';
@@ -78,11 +79,9 @@ function checkAccountKeys(
   { uncertain }: SuppliedSecret,
   { resource, report }: ResourceContext,
 ): void {
-  const own = pemIn(secretField(resource, 'tls.key'))?.key;
-  const publicKeys = pem.blocks.filter(({ label }) => label === 'PUBLIC KEY');
-  if (!own || publicKeys.length === 0 || publicKeys.length < pem.blocks.length) return;
-  const wanted = own.export({ type: 'spki', format: 'der' });
-  if (publicKeys.some(({ bytes }) => bytes.equals(wanted))) return;
+  const own = pemIn(secretField(resource, 'tls.key'));
+  // certificate/key-mismatch judges a certificate.
+  if (!own || pem.certificates.length > 0 || holdsPublicHalf(pem, own) !== false) return;
   const outcome = 'the API server refuses every service account token (invalid bearer token)';
   report(node.key, `The public key in ${resource.label} does not belong to its tls.key, so ${outcome}.`, { uncertain });
 }

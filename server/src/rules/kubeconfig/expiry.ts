@@ -1,8 +1,9 @@
+import { isCurrent } from '../../kubernetes/tls/kubeconfigs';
 import { reportExpired } from '../certificate/expired';
 import { reportExpiring } from '../certificate/expiring';
 import { lifetimesIn } from '../certificate/lifetimes';
 import { documentRule } from '../rule';
-import { isCurrent, placesOf } from './entries';
+import { placesOf } from './entries';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 export const kubeconfigExpiry = documentRule({
@@ -19,7 +20,7 @@ export const kubeconfigExpiry = documentRule({
   check(context) {
     for (const lifetime of lifetimesIn(context, context.once(placesOf))) {
       reportExpired(context, lifetime, () => ({
-        uncertain: !lifetime.isNeeded || !isCurrent(context, lifetime.place.node.parent),
+        uncertain: !lifetime.isNeeded || !isCurrent(context.document.root, lifetime.place.node.parent),
       }));
       reportExpiring(context, lifetime);
     }

@@ -1,9 +1,9 @@
+import { isCurrent } from '../../kubernetes/tls/kubeconfigs';
 import { encoded, Pem } from '../../pki/value';
 import { decodeBase64 } from '../../values/base64';
 import { combine, remove, renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { documentRule, safeFix, unsafeFix, type DocumentContext } from '../rule';
-import { isCurrent } from './entries';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 const INSECURE = 'specifying a root certificates file with the insecure flag is not allowed';
@@ -31,7 +31,7 @@ export const tlsSettings = documentRule({
       const skip = cluster.get('insecure-skip-tls-verify');
       if (!authority?.string || skip?.boolean !== true) continue;
       report(skip, `insecure-skip-tls-verify cannot stand beside ${authority.name} ("${INSECURE}").`, {
-        uncertain: !isCurrent(context, cluster),
+        uncertain: !isCurrent(context.document.root, cluster),
         related: [{ at: authority.key, message: 'The CA' }],
         fix: unsafeFix('Remove insecure-skip-tls-verify and verify the server', remove(skip)),
       });
@@ -40,7 +40,7 @@ export const tlsSettings = documentRule({
       const certificate = fileOrData(context, user, 'client-certificate');
       if (!certificate?.string || fileOrData(context, user, 'client-key')) continue;
       report(certificate.key, `The client certificate has no key ("${NO_KEY}").`, {
-        uncertain: !isCurrent(context, user),
+        uncertain: !isCurrent(context.document.root, user),
       });
     }
   },
@@ -53,7 +53,7 @@ function fileOrData(context: DocumentContext, settings: Node, name: string): Nod
   );
   if (file?.string && data?.string) {
     context.report(file.key, `${name} and ${name}-data exclude each other ("${BOTH}").`, {
-      uncertain: !isCurrent(context, settings),
+      uncertain: !isCurrent(context.document.root, settings),
       fix: unsafeFix(`Remove ${name} and keep the data`, remove(file)),
     });
   }
@@ -70,7 +70,7 @@ function checkIsPath(context: DocumentContext, settings: Node, file: Node): void
     file.key,
     `${file.name} takes the path of a file; its content belongs in ${dataName} ("unable to read").`,
     {
-      uncertain: !isCurrent(context, settings),
+      uncertain: !isCurrent(context.document.root, settings),
       fix: settings.field(dataName) ? undefined : safeFix(`Change to ${dataName}`, edits),
     },
   );

@@ -1,0 +1,106 @@
+import type { CertificatePlace } from '../../kubernetes/tls/certificate-places';
+import { clustersOf, pkiBeside, settingOf, type NodePki } from '../../kubernetes/tls/kubeconfigs';
+import { roleAt } from '../../kubernetes/tls/pem-files';
+import { pemOf } from '../../pki/certificate';
+import { certificatesIn, encoded } from '../../pki/value';
+import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
+import { verify } from '../../pki/verify';
+import { replaceValue } from '../../text/edit/edits';
+import type { Node } from '../../text/tree';
+import { nameOf } from '../certificate/places';
+import { documentRule, unsafeFix, type DocumentContext } from '../rule';
+import { kubeconfigCertificates, kubeconfigExample } from './examples';
+
+interface Given {
+  readonly at: Node;
+  readonly place: CertificatePlace;
+}
+
+export const staleCa = documentRule({
+  id: 'kubeconfig/stale-ca',
+  severity: 'warning',
+  summary: 'A kubeconfig was only half updated when its CA was replaced.',
+  why:
+    'Its client certificate comes from a CA with the name of the one that it trusts but another key; or, on a node, ' +
+    "it does not fit the CA in the PKI folder beside it. There the fix takes the node's CA. " +
+    'A client certificate is made anew with `kubeadm certs renew admin.conf`.',
+  prevents: ['certificate signed by unknown authority', 'You must be logged in to the server (Unauthorized)'],
+  fixes: 'unsafe',
+  roles: ['kubeconfig'],
+  example: {
+    certificates: { 'old-ca': { subject: 'CN=kubernetes', ca: true }, ...kubeconfigCertificates() },
+    files: { kubeconfig: kubeconfigExample({}).replace('<<b64 ca.crt>>', '«<<b64 old-ca.crt>>»') },
+  },
+  check(context) {
+    const { db, document, file } = context;
+    const pki = pkiBeside(db, file);
+    for (const { cluster, users } of document.root ? clustersOf(document.root) : []) {
+      const trusted = settingOf(db, cluster, 'certificate-authority');
+      const clients = users.flatMap((user) => settingOf(db, user, 'client-certificate') ?? []);
+      if (pki) checkAgainstNode(context, pki, trusted, clients);
+      else if (trusted) checkAgainstClients(context, trusted, clients);
+    }
+  },
+});
+
+function checkAgainstClients({ report }: DocumentContext, trusted: Given, clients: readonly Given[]): void {
+  for (const client of clients) {
+    // A CA of another name may well sign the clients.
+    const fault = faultOf(client.place, trusted.place);
+    if (fault?.kind !== 'other-key') continue;
+    const older = fault.signer.notBefore <= fault.certificate.notBefore ? 'The CA is probably' : 'The client is';
+    report(
+      trusted.at,
+      `The CA ${fault.signer.label} has the right name but another key than the one that signed the client ${fault.certificate.label}. ${older} the one from before a rotation ("certificate signed by unknown authority").`,
+      {
+        related: [{ at: client.at.key, message: 'The client certificate' }],
+      },
+    );
+  }
+}
+
+function checkAgainstNode(
+  { db, report }: DocumentContext,
+  pki: NodePki,
+  trusted: Given | undefined,
+  clients: readonly Given[],
+): void {
+  const { serverCa, clientCa, server } = pki;
+  const own = certificatesIn(serverCa);
+  // If the server's own certificate is the stale one, pki/wrong-issuer says so.
+  const served = server && !faultOf(server, serverCa) ? server : serverCa;
+  const hasItsKey = certificatesIn(trusted?.place).some((each) => own[0]?.publicKeyInfo.equals(each.publicKeyInfo));
+  const distrust = trusted && (served === server || !hasItsKey) && faultOf(served, trusted.place);
+  if (trusted && distrust) {
+    const isData = trusted.at === trusted.place.node;
+    report(
+      trusted.at,
+      `This CA does not verify the node's ${nameOf(served)}: ${describeFailure(distrust, 'the kubeconfig')}.`,
+      {
+        related: [{ at: serverCa.node.key, message: "The node's CA" }],
+        fix:
+          isData && own.length > 0
+            ? unsafeFix(`Replace it with ${nameOf(serverCa)}`, replaceValue(trusted.at, encoded(pemOf(own), 'base64')))
+            : undefined,
+      },
+    );
+  }
+  // pki/wrong-issuer judges a file that has a role in a PKI folder.
+  for (const client of clients.filter(({ place }) => !roleAt(db, place.node.source.file))) {
+    const fault = clientCa && faultOf(client.place, clientCa);
+    if (!fault) continue;
+    report(
+      client.at,
+      `The node's ${nameOf(clientCa)} does not verify this client: ${describeFailure(fault, nameOf(clientCa))}.`,
+      {
+        related: [{ at: clientCa.node.key, message: "The node's CA" }],
+      },
+    );
+  }
+}
+
+function faultOf(chain: CertificatePlace, bundle: CertificatePlace): Failure | undefined {
+  const anchors = certificatesIn(bundle);
+  const verdict = verify(certificatesIn(chain), anchors);
+  return anchors.length > 0 && isFailure(verdict) ? verdict : undefined;
+}
