@@ -54,8 +54,8 @@ export function fixWorkspace(
   return { applied, originals, protectedFiles };
 }
 
-/** Nobody looks at a guess before it is applied here, so what it would remove stays as a comment. */
+/** Nobody looks at a fix before it is applied here, so a value that it would lose stays as a comment. */
 function unattended({ db }: Workspace, fix: PlacedFix): PlacedFix | undefined {
-  const edits = fix.isSafe ? fix.declared : commentingOut(fix.declared);
+  const edits = commentingOut(fix.declared, !fix.isSafe);
   return sameItems(edits, fix.declared) ? fix : provenAlone(db, fix, edits);
 }

@@ -4,7 +4,8 @@ import { lineEnd, lineStart } from '../lines';
 import type { Span } from '../source';
 import type { Node } from '../tree';
 import type { YamlDocument } from '../yaml/document';
-import { writtenNodes } from './changes';
+import { haveSameValue } from '../yaml/run-together';
+import { writtenNodes, type Change } from './changes';
 import type { Edit } from './edits';
 import { shiftLines } from './render';
 
@@ -49,25 +50,36 @@ export function keepingComments(edits: readonly Edit[], comments: readonly Comme
   });
 }
 
-/** The edits, with what they remove turned into comment lines, unless its values stand elsewhere afterwards. */
-export function commentingOut(edits: readonly Edit[]): Edit[] {
+/** The edits, with the members that they drop from a collection, and `withRemoved` those that they remove, as comment lines. */
+export function commentingOut(edits: readonly Edit[], withRemoved: boolean): Edit[] {
   const written = edits.map(({ text }) => text).join('\n');
+  const isWrittenAgain = ({ kind, text, children }: Node): boolean =>
+    kind === 'scalar' ? text.split('\n').every((line) => written.includes(line)) : children.every(isWrittenAgain);
+  const droppedFrom = (node: Node): Node[] =>
+    node.traits?.aliasOf
+      ? []
+      : node.children
+          .filter((child) => child.parent === node && !isWrittenAgain(child))
+          .flatMap((child) => (child.kind === 'scalar' ? child : droppedFrom(child)));
+  const lostBy = ({ is, node }: Change): Node[] => {
+    if (is === 'replace') return droppedFrom(node);
+    return is === 'remove' && withRemoved && !hasCopy(node) && !isWrittenAgain(node) ? [node] : [];
+  };
   return edits.flatMap((edit) => {
-    const lines = (edit.changes ?? []).flatMap(({ is, node }) =>
-      is === 'remove' && isLost(node, written) ? linesOf(node).map((line) => `# ${line}`.trimEnd()) : [],
-    );
-    return lines.length === 0 ? edit : withLinesAbove(edit, lines);
+    const lines = (edit.changes ?? []).flatMap(lostBy).flatMap(linesOf);
+    return lines.length === 0
+      ? edit
+      : withLinesAbove(
+          edit,
+          lines.map((line) => `# ${line}`.trimEnd()),
+        );
   });
 }
 
-function isLost(node: Node, written: string): boolean {
-  const isCopy = (other: Node) =>
-    other.start !== node.start && other.name === node.name && JSON.stringify(other) === JSON.stringify(node);
-  const isWrittenAgain = ({ kind, text, children }: Node): boolean =>
-    kind === 'scalar'
-      ? text.split('\n').every((line) => written.includes(line))
-      : children.every((child) => isWrittenAgain(child));
-  return !node.parent?.children.some(isCopy) && !isWrittenAgain(node);
+function hasCopy(node: Node): boolean {
+  return node.parent!.children.some(
+    (other) => other.start !== node.start && other.name === node.name && haveSameValue(other, node),
+  );
 }
 
 function linesOf({ source: { text }, keyStart, start, end, parent }: Node): string[] {
