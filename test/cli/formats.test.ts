@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { folderWith, kubeproof } from '../support/cli';
 import { configMap } from '../support/manifests';
 
-const FORMATS = ['text', 'json', 'sarif', 'github', 'gitlab', 'junit'];
+const FORMATS = ['text', 'json', 'sarif', 'github', 'gitlab', 'junit', 'markdown'];
 const report = (format, files = { 'my app/a.yaml': configMap('a', 'debug: yes') }) =>
   kubeproof(folderWith(files), ['check', '--format', format]).stdout;
 
@@ -65,6 +65,21 @@ describe('output formats', () => {
       report('junit'),
       /tests="2" failures="1"[^]*<testcase classname="my app\/a.yaml" name="schema\/wrong-type at 6:10".*<failure type="error"/,
     );
+  });
+
+  it("markdown keeps users' text within code, and fits into a comment", () => {
+    const hostile = '``` ![x](https://example.com/x.png) @all #1';
+    const output = report('markdown', { 'a`b.yaml': `${configMap('a', 'x: z')}${JSON.stringify(hostile)}: 1\n` });
+    assert.deepEqual(output.split('\n\n').slice(2), [
+      '**error** at ``a`b.yaml:7:1`` (`schema/unknown-field`)',
+      `Unknown field \`\`\`\`"${hostile}"\`\`\`\` in ConfigMap\\.`,
+      `\`\`\`\`\n"${hostile}": 1\n\`\`\`\`\n`,
+    ]);
+    const many = report('markdown', {
+      'a.yaml': configMap('a', ...Array.from({ length: 900 }, (_, i) => `k${i}: yes`)),
+    });
+    assert.ok(many.length < 65_536);
+    assert.match(many, /900 errors[^]*\n\d+ more entries did not fit here\.\n$/);
   });
 
   it('those that go to a file say on standard error what was checked, and nothing that a runner would obey', () => {

@@ -1,3 +1,4 @@
+import { findingsSince } from '../engine/earlier-workspace';
 import type { Finding } from '../engine/finding';
 import { SEVERITIES, type Severity } from '../project/settings';
 import { counted } from '../text/wording';
@@ -13,11 +14,12 @@ import { print } from './output';
 import { withProgress } from './progress';
 import { CheckResult } from './result';
 import { nowFrom, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
+import { openEarlier } from './since';
 import { openTargets, refuseEmptyTargets, type Targets } from './targets';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 /** These go into a file, which would leave the job's log empty. */
-const REPORT_FILES: typeof FORMAT_NAMES = ['sarif', 'gitlab', 'junit'];
+const REPORT_FILES: typeof FORMAT_NAMES = ['sarif', 'gitlab', 'junit', 'markdown'];
 const THRESHOLDS = [...SEVERITIES, 'never'] as const;
 
 const CLUSTER_FLAGS = {
@@ -47,6 +49,7 @@ export const checkCommand: Command = {
     fix: { help: 'Apply the safe fixes, within the paths given' },
     'unsafe-fixes': { help: 'With --fix, apply guesses too' },
     diff: { help: 'With --fix, show the changes and write nothing' },
+    since: { value: 'REV', help: 'Judge the change since this git revision, and report only what is new' },
     baseline: { value: 'FILE', help: 'Report only the findings that this file does not list' },
     'update-baseline': { help: 'With --baseline, first record the present findings in it' },
     ...SETTINGS_FLAGS,
@@ -69,13 +72,26 @@ async function check(args: Arguments): Promise<number> {
   });
   const { workspace, includes } = targets;
   if (args.has('helm')) await renderCharts(targets, args);
+  const since = args.value('since');
+  const earlier = since === undefined ? undefined : openEarlier(targets, since);
   await consultCluster(args, targets);
   withProgress(workspace.files.size, (onProgress) => workspace.checkAll(onProgress));
 
   const baseline = args.value('baseline');
-  const everything = () => workspace.allFindings(includes);
+  let old: number | undefined;
+  const everything = () =>
+    workspace.allFindings(includes, (all) => {
+      if (!earlier) return all;
+      const fresh = findingsSince(earlier, workspace, all);
+      old = all.length - fresh.length;
+      return fresh;
+    });
   // A cluster is enough to check, wherever the command runs.
-  refuseEmptyTargets(targets, args.has('cluster') ? targets.streams : [...targets.streams, ...targets.folders]);
+  refuseEmptyTargets(
+    targets,
+    args.has('cluster') ? targets.streams : [...targets.streams, ...targets.folders],
+    earlier,
+  );
   const statusOf = (result: CheckResult) =>
     reaches(threshold, result.findings) || (args.has('fail-on-not-checked') && result.notChecked.length > 0) ? 1 : 0;
   const unlisted = (findings: Finding[]) =>
@@ -97,7 +113,11 @@ async function check(args: Arguments): Promise<number> {
   if (baseline !== undefined && args.has('update-baseline'))
     updateBaseline(baseline, new CheckResult(targets, found), includes);
   const findings = unlisted(found);
-  const result = new CheckResult(targets, findings, fixes?.applied, found.length - findings.length);
+  const result = new CheckResult(targets, findings, {
+    fixesApplied: fixes?.applied,
+    baselined: found.length - findings.length,
+    old,
+  });
   await print(FORMATS[format](result));
   if (REPORT_FILES.includes(format)) process.stderr.write(`${closingLines(result)}\n`);
   return statusOf(result);
@@ -117,6 +137,8 @@ function refuseConflicts(args: Arguments): void {
   for (const [flag, needed] of Object.entries(NEEDS))
     if (args.has(flag) && !args.has(needed)) throw new UsageError(`--${flag} needs --${needed}`);
   if (args.has('fix') && args.operands.includes('-')) throw new UsageError('--fix cannot change standard input');
+  if (args.has('since') && args.has('update-baseline'))
+    throw new UsageError('--update-baseline records all findings, so it does not go with --since');
   if (args.has('diff') && (args.has('update-baseline') || (args.value('format') ?? 'text') !== 'text')) {
     throw new UsageError('--diff only prints a diff, so it goes with neither --format nor --update-baseline');
   }

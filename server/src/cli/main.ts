@@ -1,4 +1,5 @@
 import { typeOfPath } from '../host/user-files';
+import { GitError } from '../host/git';
 import { VERSION } from '../host/version';
 import { closest } from '../util/similar';
 import { messageOf, printable } from '../text/wording';
@@ -54,7 +55,7 @@ main(process.argv.slice(2)).then(
     if (status !== undefined) process.stderr.write('', () => process.exit(status));
   },
   (error: unknown) => {
-    const isExpected = error instanceof UsageError;
+    const isExpected = error instanceof UsageError || error instanceof GitError;
     process.stderr.write(`kubeproof: ${isExpected ? '' : 'could not run: '}${printable(messageOf(error))}\n`);
     process.exitCode = 2;
   },

@@ -24,6 +24,14 @@ export interface Point {
   readonly column: number;
 }
 
+interface Counts {
+  readonly fixesApplied?: number | undefined;
+  /** The findings that the baseline hid. */
+  readonly baselined?: number;
+  /** With `--since`, the findings that the earlier commit had too. */
+  readonly old?: number | undefined;
+}
+
 /** What the output formats are given. */
 export class CheckResult {
   private readonly lineMaps = new Map<string, LineMap>();
@@ -33,9 +41,7 @@ export class CheckResult {
   constructor(
     private readonly targets: Targets,
     readonly findings: readonly Finding[],
-    readonly fixesApplied = 0,
-    /** How many findings the baseline hid. */
-    readonly baselined = 0,
+    readonly counts: Counts = {},
   ) {}
 
   get fileCount(): number {

@@ -96,10 +96,16 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
 }
 
 /** A renderer that failed, or a wrong path, must not look like a pass. */
-export function refuseEmptyTargets({ workspace, nameOf, streams }: Targets, paths: readonly string[]): void {
+export function refuseEmptyTargets(
+  { workspace, nameOf, streams }: Targets,
+  paths: readonly string[],
+  earlier?: Workspace,
+): void {
   const files = [...workspace.files];
   const counts = (file: string) => isRecognised(workspace.db, file) || workspace.findingsIn(file).length > 0;
-  const empty = paths.find((path) => !files.some((file) => isWithin(path, file) && counts(file)));
+  const wasEmptied = (path: string) =>
+    earlier && [...earlier.files].some((file) => isWithin(path, file) && isRecognised(earlier.db, file));
+  const empty = paths.find((path) => !files.some((file) => isWithin(path, file) && counts(file)) && !wasEmptied(path));
   if (empty === undefined) return;
   if (!streams.includes(empty))
     throw new UsageError(

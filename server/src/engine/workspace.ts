@@ -152,8 +152,13 @@ export class Workspace {
   }
 
   /** By file, then by position. With `concerns`, those in the files that pass it and in what they build on. */
-  allFindings(concerns: (path: string) => boolean = () => true): Finding[] {
-    return withProvenFixes(this.db, this.allUnproven(concerns));
+  allFindings(concerns: (path: string) => boolean = () => true, choose = (all: Finding[]) => all): Finding[] {
+    return withProvenFixes(this.db, choose(this.allUnproven(concerns)));
+  }
+
+  /** The files on whose behalf something was found in a file. */
+  checkersOf(path: string): string[] {
+    return this.store.checkersOf(path);
   }
 
   /** What could not be checked, with the files concerned. */

@@ -3,9 +3,10 @@ import { kubectlDialect } from '../text/dialects';
 import type { YamlDocument } from '../text/yaml/document';
 import { parseYaml } from '../text/yaml/parse';
 import type { Database } from './database';
+import { presentSide } from './earlier-side';
 import { entryIn, textOf } from './files';
 import { baseName } from './paths';
-import { defineQuery, sameItems } from './query';
+import { defineQuery, sameItems, type Query } from './query';
 
 /** `data` is YAML or JSON whose content decides; `vars` lies in group_vars or host_vars; `ini` may be an inventory. */
 export type FileKind = 'data' | 'vars' | 'ini' | 'ignition' | 'helm-template' | 'pem';
@@ -46,10 +47,12 @@ export function chartOfTemplate(db: Database, path: string): string | undefined 
 }
 
 /** A file read as kubectl reads it. A keystroke parses one document and keeps the others. */
-export const yamlDocuments = defineQuery<string, readonly YamlDocument[]>(
+export const yamlDocuments: Query<string, readonly YamlDocument[]> = defineQuery(
   'YAML documents',
   (db, path, previous) => {
     const text = textOf(db, path);
+    const present = db.read(presentSide);
+    if (present && textOf(present, path) === text) return present.get(yamlDocuments, path);
     return text === undefined ? [] : parseYaml(path, text, kubectlDialect, previous);
   },
   sameItems,

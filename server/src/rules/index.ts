@@ -3,6 +3,7 @@ import { apiRules } from './api';
 import { bestPracticeRules } from './best-practice';
 import { certManagerRules } from './cert-manager';
 import { certificateRules } from './certificate';
+import { changeRules } from './change';
 import { clusterApiRules } from './cluster-api';
 import { conversionRules } from './conversion';
 import { embeddedRules } from './embedded';
@@ -50,5 +51,6 @@ export const allRules: readonly Rule[] = [
   ...certManagerRules,
   ...clusterApiRules,
   ...conversionRules,
+  ...changeRules,
   ...kubeproofRules,
 ];

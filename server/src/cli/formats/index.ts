@@ -3,6 +3,7 @@ import { formatGitHub } from './github';
 import { formatGitLab } from './gitlab';
 import { formatJson } from './json';
 import { formatJUnit } from './junit';
+import { formatMarkdown } from './markdown';
 import { formatSarif } from './sarif';
 import { formatText } from './text';
 
@@ -13,4 +14,5 @@ export const FORMATS = {
   github: formatGitHub,
   gitlab: formatGitLab,
   junit: formatJUnit,
+  markdown: formatMarkdown,
 } satisfies Record<string, (result: CheckResult) => string>;

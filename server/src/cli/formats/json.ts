@@ -19,8 +19,9 @@ export function formatJson(result: CheckResult): string {
     files: result.fileCount,
     objects,
     objectsJudgedInFull: inFull,
-    fixesApplied: result.fixesApplied,
-    baselined: result.baselined,
+    fixesApplied: result.counts.fixesApplied ?? 0,
+    baselined: result.counts.baselined ?? 0,
+    beforeChange: result.counts.old,
     cluster: result.cluster,
   };
   return `${JSON.stringify({ findings, notChecked: result.notChecked, summary })}\n`;

@@ -7,7 +7,7 @@ import { paint, type Colour } from '../colour';
 import type { CheckResult } from '../result';
 
 const COLOURS: Record<Severity, Colour> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
-const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'hint' };
+export const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'hint' };
 const WIDEST_EXCERPT = 110;
 const WIDE_CHARACTER =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
@@ -18,29 +18,35 @@ export function formatText(result: CheckResult): string {
 
 /** What was checked, found and skipped. */
 export function closingLines(result: CheckResult): string {
-  const { findings, fixesApplied, baselined, cluster } = result;
   const gaps = result.notChecked.map(({ reason, files }) =>
     paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`)),
   );
+  // GitHub's runner obeys `##[command]` anywhere in a line of the log.
+  return [...gaps, summaryOf(result, paint)].join('\n').replaceAll('##[', '# #[');
+}
+
+export function summaryOf(result: CheckResult, painted: typeof paint = (_, text) => text): string {
+  const { findings, cluster } = result;
+  const { fixesApplied = 0, baselined = 0, old = 0 } = result.counts;
   const live = cluster ? ` and ${counted(cluster.objects, 'object')} of ${printable(quote(cluster.context))}` : '';
   const { objects, inFull } = result.objectCounts;
   const sentences = [
-    `Checked ${counted(result.fileCount, 'file')}${live}: ${tally(findings)}.`,
+    `Checked ${counted(result.fileCount, 'file')}${live}: ${tally(findings, painted)}.`,
+    old > 0 && `${old} more from before the change.`,
     baselined > 0 && `${baselined} more in the baseline.`,
     fixesApplied > 0 && `Applied ${counted(fixesApplied, 'fix', 'fixes')}.`,
     whatIsFixable(findings),
     objects > 0 && `Judged ${inFull} of ${counted(objects, 'object')} in full.`,
   ];
-  // GitHub's runner obeys `##[command]` anywhere in a line of the log.
-  return [...gaps, sentences.filter(Boolean).join(' ')].join('\n').replaceAll('##[', '# #[');
+  return sentences.filter(Boolean).join(' ');
 }
 
-function tally(findings: readonly Finding[]): string {
+function tally(findings: readonly Finding[], painted: typeof paint): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const { length } = findings.filter((finding) => finding.severity === severity);
-    return length > 0 ? paint(COLOURS[severity], counted(length, NOUNS[severity])) : [];
+    return length > 0 ? painted(COLOURS[severity], counted(length, NOUNS[severity])) : [];
   });
-  return counts.join(', ') || paint('green', 'no findings');
+  return counts.join(', ') || painted('green', 'no findings');
 }
 
 function whatIsFixable(findings: readonly Finding[]): string | undefined {
