@@ -3,14 +3,16 @@ import { GitError } from '../host/git';
 import { VERSION } from '../host/version';
 import { closest } from '../util/similar';
 import { messageOf, printable } from '../text/wording';
+import { buildCommand } from './build';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
 import { lspCommand } from './lsp';
 import { print } from './output';
 import { explainCommand, rulesCommand } from './rules';
 import { schemasCommand } from './schemas';
+import { treeCommand } from './tree';
 
-const COMMANDS: readonly Command[] = [checkCommand, rulesCommand, explainCommand, schemasCommand, lspCommand];
+const COMMANDS: readonly Command[] = [checkCommand, treeCommand, buildCommand, rulesCommand, explainCommand, schemasCommand, lspCommand];
 
 const OVERVIEW = `Kubeproof says what Kubernetes, Go's TLS stack and Ansible would say about your files.
 

@@ -1,6 +1,6 @@
 // Builds the overlays that use an edited file once more, and holds their objects against what the edits declare.
-import { overlayOf, type Overlay } from '../deploy/kustomize/overlay';
-import { deploymentsUsing } from '../deploy/kustomize/usage';
+import { outputOfBuild, type Output } from '../deploy/units/builds';
+import { buildIn, deploymentsUsing } from '../deploy/units/placed';
 import { Database } from '../project/database';
 import { yamlDocuments } from '../project/documents';
 import { fileContent, folderEntries, textOf } from '../project/files';
@@ -15,8 +15,8 @@ import { groupBy } from '../util/grouping';
 /** False if a patch would stop or start to apply, or if a built object would change in any other way. */
 export function keepsBuilds(db: Database, edits: readonly Edit[]): boolean {
   const byFile = groupBy(edits, ({ source }) => source.file);
-  const deployments = new Set([...byFile.keys()].flatMap((file) => deploymentsUsing(db, file)));
-  if (deployments.size === 0) return true;
+  const builds = new Set([...byFile.keys()].flatMap((file) => deploymentsUsing(db, file).map(buildIn)));
+  if (builds.size === 0) return true;
   const texts = new Map<string, string>();
   for (const [file, own] of byFile) {
     const text = textOf(db, file) ?? '';
@@ -26,16 +26,16 @@ export function keepsBuilds(db: Database, edits: readonly Edit[]): boolean {
   }
   const edited = new EditedDatabase(db, texts);
   const changes = changesOf(edits);
-  return [...deployments].every((id) => isBuiltAlike(changes, db.get(overlayOf, id), edited.get(overlayOf, id)));
+  return [...builds].every((id) => isBuiltAlike(changes, db.get(outputOfBuild, id), edited.get(outputOfBuild, id)));
 }
 
-function isBuiltAlike(changes: readonly Change[], before: Overlay, after: Overlay): boolean {
-  const doubtsOf = ({ members, isIncomplete, unappliedPatches }: Overlay) =>
+function isBuiltAlike(changes: readonly Change[], before: Output, after: Output): boolean {
+  const doubtsOf = ({ members, isIncomplete, unappliedPatches }: Output) =>
     [isIncomplete, unappliedPatches.length, ...[...members.values()].map(({ doubt }) => doubt)].join();
   return doubtsOf(before) === doubtsOf(after) && isResultOf(changes, treeOf(before), treeOf(after), true);
 }
 
-function treeOf({ members }: Overlay): { root: Node | undefined } {
+function treeOf({ members }: Output): { root: Node | undefined } {
   const objects = [...members.values()].map(({ resource }) => resource.root);
   const root = objects[0] && new Node('list', 'block', objects[0].source, -1, -1);
   return { root: root && Object.assign(root, { children: objects }) };

@@ -10,6 +10,7 @@ export const proxyLibrary = onFirstUse(() => require('./proxy-agents') as typeof
 export const jsonLibrary = onFirstUse(() => require('./json') as typeof import('./json'));
 export const tomlLibrary = onFirstUse(() => require('./toml') as typeof import('./toml'));
 export const promqlLibrary = onFirstUse(() => require('./promql') as typeof import('./promql'));
+export const globLibrary = onFirstUse(() => require('./glob') as typeof import('./glob'));
 
 export function onFirstUse<T>(load: () => T): () => T {
   let loaded: T | undefined;

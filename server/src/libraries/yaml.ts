@@ -1,1 +1,1 @@
-export { isAlias, isMap, isPair, isScalar, isSeq, parseDocument } from 'yaml';
+export { isAlias, isMap, isPair, isScalar, isSeq, parseDocument, stringify } from 'yaml';

@@ -18,6 +18,8 @@ export interface Config {
   readonly settings: Settings;
   readonly ignores: PathTest | undefined;
   readonly overrides: readonly { readonly covers: PathTest; readonly settings: Settings }[];
+  /** The folders that clusters are deployed from, where they are not to be found by search. */
+  readonly roots: readonly string[];
   readonly mistakes: readonly Mistake[];
   /** What only others can check: that the rules and folders exist. */
   readonly ruleKeys: readonly Field[];
@@ -64,9 +66,10 @@ class ConfigReader {
     });
     const { mistakes, ruleKeys, folders } = this;
     return {
-      settings: root ? this.settings(root, ['version', 'ignore', 'overrides']) : {},
+      settings: root ? this.settings(root, ['version', 'ignore', 'overrides', 'roots']) : {},
       ignores: this.patterns(root?.get('ignore')),
       overrides,
+      roots: root?.get('roots') ? this.strings(root.get('roots')!).map((item) => this.folderAt(item)) : [],
       mistakes,
       ruleKeys,
       folders,
@@ -124,7 +127,7 @@ class ConfigReader {
           : this.refuse(node.focus, `Expected a number of days, not ${show(node)}.`),
       ),
       presets: read('presets', (node) => this.list(node).flatMap((item) => this.choice(item, PRESETS) ?? [])),
-      crdFolders: read('crdFolders', (node) => this.strings(node).map((item) => this.crdFolder(item))),
+      crdFolders: read('crdFolders', (node) => this.strings(node).map((item) => this.folderAt(item))),
       rules: read('rules', (node) => Object.fromEntries(this.fields(node).flatMap((field) => this.ruleLevel(field)))),
     };
   }
@@ -135,7 +138,7 @@ class ConfigReader {
     return level ? [[field.name, level]] : [];
   }
 
-  private crdFolder(node: Node): string {
+  private folderAt(node: Node): string {
     const path = joinPath(this.folder, node.text);
     this.folders.push({ node, path });
     return path;

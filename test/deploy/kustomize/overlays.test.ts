@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { maskedTextOf } from '../../../server/src/engine/secrecy';
-import { overlayOf } from '../../../server/src/deploy/kustomize/overlay';
+import { outputOfBuild } from '../../../server/src/deploy/units/builds';
 import { indexIsComplete } from '../../../server/src/project/files';
 import { resourceRule } from '../../../server/src/rules/rule';
 import {
@@ -69,7 +69,7 @@ describe('a finding in an overlay', () => {
           '  path: ./base\n  patches:\n    - target: {kind: Deployment}\n      patch: |\n        - {op: add, path: /spec/paused, value: 1}',
         ),
       },
-      'flux.yaml: 1 (base)',
+      'flux.yaml: 1 (the top folder)',
     ));
   it('lands in the patch of an Argo CD Application', () =>
     expect(
@@ -79,17 +79,17 @@ describe('a finding in an overlay', () => {
           '\n      patches:\n        - target: {kind: Deployment}\n          patch: |\n            - {op: add, path: /spec/paused, value: 1}',
         ),
       },
-      'app.yaml: 1 (base)',
+      'app.yaml: 1 (the top folder)',
     ));
-  it('names the Flux object, when several deploy one folder', () =>
+  it('names the clusters, when several deploy one folder', () =>
     expect(
       {
         ...BASE,
         'base/web.yaml': `${DEPLOYMENT}  paused: 1\n`,
-        'a.yaml': flux('  path: ./base'),
+        'a/a.yaml': flux('  path: ./base'),
         'b/b.yaml': flux('  path: ./base\n  targetNamespace: b'),
       },
-      'base/web.yaml: 1 (base, base via b/b.yaml)',
+      'base/web.yaml: 1 (a, b)',
     ));
 
   it('lands in files that were never added, as ignored ones are not', () => {
@@ -148,22 +148,17 @@ describe('a patch or an incomplete base', () => {
       'base/web.yaml': DEPLOYMENT.replace(/ {2}selector:\n.*\n/, ''),
       'app.yaml': application('{commonLabels: {app: web}}'),
     }));
-  it('is not judged as a whole when Flux hands down defaults for its kind', () => {
+  it('is judged as a whole though Flux patches its kind elsewhere', () => {
     const crd = WIDGET_CRD.replace('spec: {type: object,', 'spec: {type: object, required: [size],');
-    const files = {
-      'apps/kustomization.yaml': 'resources: [a.yaml]\n',
-      'apps/a.yaml': together(crd, object('example.com/v1', 'Widget', 'a', 'spec: {}')),
-    };
     const defaults = 'patches: [{target: {kind: Widget}, patch: "- {op: add, path: /spec/size, value: small}"}]';
-    const handedDown = `  path: ./elsewhere\n  patches:\n    - target: {kind: Kustomization}\n      patch: |\n        {kind: Kustomization, metadata: {name: any}, spec: {${defaults}}}`;
-    expect(files, 'apps/a.yaml: spec (apps)');
-    expect({ ...files, 'flux.yaml': flux(handedDown) });
-    expect({
-      'crd.yaml': crd,
-      'a.yaml': object('example.com/v1', 'Widget', 'a', 'spec: {}'),
-      'flux.yaml': flux(handedDown),
-    });
-    expect({ ...files, 'flux.yaml': flux(`  path: ./\${SITE}\n  ${defaults}`) });
+    expect(
+      {
+        'apps/kustomization.yaml': 'resources: [a.yaml]\n',
+        'apps/a.yaml': together(crd, object('example.com/v1', 'Widget', 'a', 'spec: {}')),
+        'flux.yaml': flux(`  path: ./elsewhere/\${SITE}\n  ${defaults}`),
+      },
+      'apps/a.yaml: spec (apps)',
+    );
   });
   it('is not judged as a whole beside the file of its object that a kustomization picks', () =>
     expect({
@@ -172,22 +167,21 @@ describe('a patch or an incomplete base', () => {
       'web/retired.yaml': partial,
     }));
   it('is not judged as a whole when it is a step of a test', () =>
-    expect({ 'e2e/scale/01-assert.yaml': partial, 'policy/.chainsaw-test/expected.yaml': partial }));
+    expect({ 'e2e/scale/01-assert.yaml': partial, 'policy/expected.yaml': partial, 'policy/chainsaw-test.yaml': 'spec: {steps: [{try: [{assert: {file: expected.yaml}}]}]}' }));
   it('is not judged as a whole while it is switched off', () =>
     expect(prod('# patches: [{path: more.yaml}]', { 'prod/more.yaml': partial })));
   it('is not judged as a whole while it is a resource that is switched off', () =>
     expect(
       prod('# bases: [more.yaml]', { 'prod/more.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: more}\n' }),
     ));
-  it('is not judged as a whole when only its name tells', () =>
-    expect({
-      'patches/web.yaml': partial,
-      'site-patches/a/web.yaml': partial,
-      'web_patch.yaml': partial,
-      'aws-kustomization.yaml': partial,
-    }));
-  it('is judged as a whole when nothing tells', () =>
-    assert.ok(loudIn(workspaceOf({ 'dispatcher.yaml': partial })).includes('dispatcher.yaml: spec ()')));
+  it('is not judged as a whole when a script patches with it', () =>
+    expect({ 'scale.sh': 'kubectl -n shop patch deploy web \\\n  --patch-file ops/more.yaml', 'ops/more.yaml': partial }));
+  it('is not judged as a whole when it is laid over another by server-side apply', () =>
+    expect({ 'web.yaml': partial.replace('name: web', 'name: web, annotations: {kustomize.toolkit.fluxcd.io/ssa: Merge}') }));
+  it('is judged as a whole when only its name tells otherwise', () => {
+    for (const name of ['os-patch/web.yaml', 'web_patch.yaml', 'assert.yaml'])
+      assert.ok(loudIn(workspaceOf({ [name]: partial })).includes(`${name}: spec ()`));
+  });
   it('is checked field by field when its target is remote', () =>
     expect(
       {
@@ -236,7 +230,7 @@ describe('look-ups from an overlay', () => {
     expect(prod(merging, { ...DEV, ...generated('literals: [other=1]') }), 'base/web.yaml: level (dev)'));
   it('see a binary file, which goes under binaryData', () => {
     const workspace = workspaceOf({ ...generated('files: [level=a.jks]'), 'base/a.jks': '\xfe\xed\0\x02' });
-    const { root } = [...workspace.db.get(overlayOf, `${ROOT}/base/kustomization.yaml`).members.values()][1].resource;
+    const { root } = [...workspace.db.get(outputOfBuild, `${ROOT}/base/kustomization.yaml`).members.values()][1].resource;
     assert.deepEqual(
       [root.select('data.*').length, root.select('binaryData.*').map(({ name }) => name), loudIn(workspace)],
       [0, ['level'], []],
@@ -287,7 +281,7 @@ describe('the work of a build', () => {
       `resources: [../base]\nnamespace: s${i}\nnamePrefix: s${i}-\n`,
     ]);
     const { db } = workspaceOf({ ...BASE, ...Object.fromEntries(overlays) });
-    const roots = overlays.map(([name]) => [...db.get(overlayOf, `${ROOT}/${name}`).members.values()][0].resource.root);
+    const roots = overlays.map(([name]) => [...db.get(outputOfBuild, `${ROOT}/${name}`).members.values()][0].resource.root);
     assert.equal(new Set(roots.map((root) => root.at('metadata', 'name').text)).size, 200);
     assert.equal(new Set(roots.map((root) => root.get('spec'))).size, 1);
   });

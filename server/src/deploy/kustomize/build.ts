@@ -52,8 +52,8 @@ export function build(db: Database, plan: Plan): Build {
   // On its own, a component lacks whatever it is to be laid over.
   bench.isIncomplete = isComponent(plan);
   applyPlan(bench);
-  const { objects, configuration, variables, isIncomplete, unappliedPatches, problems, links } = bench;
-  return { objects, configuration, variables, isIncomplete, unappliedPatches, problems, links };
+  const { objects, configuration, variables, isIncomplete, unfollowed, unappliedPatches, problems, links } = bench;
+  return { objects, configuration, variables, isIncomplete, unfollowed, unappliedPatches, problems, links };
 }
 
 /** What the outermost build prints. */
@@ -135,7 +135,7 @@ function addResources(bench: Workbench): void {
   if (bench.plan.root.get('resources')?.kind === 'scalar') bench.isIncomplete = true;
   for (const entry of resourceEntries(bench.plan)) {
     const objects = objectsAt(bench, entry);
-    if (!objects) bench.isIncomplete = true;
+    if (!objects) bench.skip(entry);
     for (const object of objects ?? []) {
       const key = identityKey(object.id);
       const first = object.id.name === '' || object.doubt === 'unreadable' ? undefined : listings.get(key);
@@ -216,6 +216,7 @@ function objectsOfBase(bench: Workbench, entry: Node, file: string): readonly Bu
   bench.isIncomplete ||= base.isIncomplete;
   bench.configuration = union(bench.configuration, base.configuration);
   bench.variables = union(bench.variables, base.variables);
+  bench.unfollowed = union(bench.unfollowed, base.unfollowed);
   bench.unappliedPatches = union(bench.unappliedPatches, base.unappliedPatches);
   return base.objects;
 }
@@ -241,6 +242,7 @@ function applyComponent(bench: Workbench, entry: Node): void {
       message: `Components are left out from here on, since the build has applied ${MAX_COMPONENTS}.`,
     });
   }
+  if (!plan) bench.skip(entry);
   if (!plan || !isComponent(plan) || bench.componentsApplied >= MAX_COMPONENTS) return bench.doubt();
   const outer = bench.plan;
   bench.plan = plan;
@@ -280,7 +282,7 @@ function noteWhatIsNotBuilt(bench: Workbench): void {
   for (const chart of [...itemsAt(root, 'helmCharts'), ...itemsAt(root, 'helmChartInflationGenerator')]) {
     const message = 'Kubeproof does not render the charts of a kustomization, so the objects of this one are unknown.';
     bench.report({ kind: 'not built', at: chart.get('name') ?? chart, message });
-    bench.isIncomplete = true;
+    bench.skip(chart);
   }
   for (const entry of itemsAt(root, 'crds')) bench.follow(entry, 'file');
   const schema = root.at('openapi', 'path');

@@ -137,8 +137,17 @@ export const reachedFrom = defineQuery<string, ReadonlySet<string>>(
   (a, b) => sameItems([...a], [...b]),
 );
 
+export const filesOf = defineQuery<string, readonly string[]>(
+  'files that a kustomization names',
+  (db, file) => {
+    const plan = isKustomizationFile(file) ? db.get(planOf, file) : undefined;
+    return plan ? filesOfPlan(db, plan) : [];
+  },
+  sameItems,
+);
+
 /** Every file that a plan names. A folder is given as its kustomization. */
-export function filesOf(db: Database, plan: Plan): string[] {
+export function filesOfPlan(db: Database, plan: Plan): string[] {
   const fileAt = (entry: Node, written = entry.text) => {
     const found = isInline(entry) ? undefined : locate(db, plan.folder, entry, written);
     return found?.is === 'file' || found?.is === 'kustomization' ? [found.path] : [];

@@ -19,8 +19,8 @@ export function runPlugins(
   field: 'generators' | 'transformers',
   buildOf: (entry: Node, file: string) => Build | undefined,
 ): void {
-  const giveUp = () => (field === 'transformers' ? bench.doubt() : (bench.isIncomplete = true));
   for (const entry of itemsAt(bench.plan.root, field)) {
+    const giveUp = () => (field === 'transformers' ? bench.doubt() : bench.skip(entry));
     const configurations = configurationsAt(bench, entry, buildOf);
     if (!configurations) giveUp();
     for (const configuration of configurations ?? []) {

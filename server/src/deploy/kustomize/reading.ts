@@ -1,8 +1,9 @@
 // Objects as Kustomize reads them, which is not quite as kubectl does.
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
-import { resourcesInTree } from '../../kubernetes/resource';
+import { Resource, resourcesInTree } from '../../kubernetes/resource';
 import { builtObject, type BuiltObject } from './object';
+import { withoutDirectives } from './strategic-merge';
 import { asString, changeAt, changeChildren } from './trees';
 
 const OLD_BOOLEAN = /^(y|n|yes|no|on|off)$/i;
@@ -33,4 +34,13 @@ export function withStringAnnotations(root: Node): Node {
     ['metadata', 'annotations'],
     (annotations) => annotations && changeChildren(annotations, asString),
   );
+}
+
+const fragments = new WeakMap<Node, Resource>();
+
+/** What a patch would bring into an object. */
+export function fragmentOf(root: Node): Resource {
+  if (!fragments.has(root))
+    fragments.set(root, new Resource(withStringAnnotations(withoutOldBooleans(withoutDirectives(root)))));
+  return fragments.get(root)!;
 }

@@ -98,3 +98,12 @@ export function mayBeCopied(value: Node): boolean {
     depth < LIMITS.nesting && --left > 0 && node.children.every((child) => fits(child, depth + 1));
   return fits(value, 0);
 }
+
+/** Maps are merged at every depth; any other value takes the place of its namesake. */
+export function withMerged(below: Node, above: Node): Node {
+  if (below.kind !== 'map' || above.kind !== 'map') return above;
+  return withFields(
+    below,
+    above.fields.map((field) => withMerged(below.get(field.name) ?? field, field)),
+  );
+}

@@ -35,6 +35,8 @@ export interface Build {
   readonly variables: readonly string[];
   /** There may be further objects, or these may have other names. */
   readonly isIncomplete: boolean;
+  /** The entries, at any level, that could not be followed: remote bases, charts, plugins and missing files. */
+  readonly unfollowed: readonly Node[];
   /** Patches for objects that are out of view. */
   readonly unappliedPatches: readonly Node[];
   /** Those of its own level and its components. A base has its own. */
@@ -48,6 +50,7 @@ export class Workbench implements Build {
   configuration: Configuration = [];
   variables: readonly string[] = [];
   isIncomplete = false;
+  unfollowed: readonly Node[] = [];
   unappliedPatches: readonly Node[] = [];
   readonly problems: Problem[] = [];
   readonly links: Link[] = [];
@@ -86,6 +89,12 @@ export class Workbench implements Build {
       }
     }
     return byName.positions.get(name) ?? [];
+  }
+
+  /** For an entry whose objects are out of view. */
+  skip(entry: Node): void {
+    this.isIncomplete = true;
+    this.unfollowed = [...this.unfollowed, entry];
   }
 
   /** After a step that could not be followed. */

@@ -7,7 +7,7 @@ import { folderEntries } from '../../project/files';
 import { folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import type { YamlDocument } from '../../text/yaml/document';
-import { fileUsageOf } from '../kustomize/file-usage';
+import { fileUsageOf } from '../file-usage';
 import { filesListedFrom } from './placements';
 
 /** Those of a file that is applied as it stands, and of the files that it lists as resources. */

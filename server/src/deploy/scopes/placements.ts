@@ -5,15 +5,17 @@ import { defineQuery, sameItems } from '../../project/query';
 import type { YamlDocument } from '../../text/yaml/document';
 import { kubernetesDocuments } from '../../kubernetes/classify';
 import { ClosedScope } from '../../kubernetes/scope/closed-scope';
-import { chartPlacements } from '../helm/rendered';
-import { isKustomizationFile } from '../kustomize/kustomization';
-import { buildOfDeployment, overlayOf } from '../kustomize/overlay';
-import { fragmentOf, fileUsageOf } from '../kustomize/file-usage';
-import { deploymentsAt, deploymentsUsing, nameOfDeployment, type DeploymentId } from '../kustomize/usage';
-import { loosePlacement } from './loose-scope';
-import { OverlayScope } from './overlay-scope';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import type { Placement } from '../../kubernetes/scope/scope';
+import { fileUsageOf } from '../file-usage';
+import { chartPlacements } from '../helm/rendered';
+import { isKustomizationFile } from '../kustomize/kustomization';
+import { fragmentOf } from '../kustomize/reading';
+import { isLaidOverAnother } from '../partial-objects';
+import { kustomizeBuildOf, outputOfBuild } from '../units/builds';
+import { buildIn, deploymentsAt, deploymentsUsing, nameOfDeployment, type DeploymentId } from '../units/placed';
+import { BuildScope } from './build-scope';
+import { loosePlacement } from './loose-scope';
 
 /** The objects that are judged on behalf of a file. They may be written in others. */
 export function placementsFrom(db: Database, path: string): readonly Placement[] {
@@ -21,14 +23,14 @@ export function placementsFrom(db: Database, path: string): readonly Placement[]
   const usage = written.length === 0 ? 'built' : fileUsageOf(db, path);
   const own =
     usage === 'loose'
-      ? written.map(loosePlacement)
+      ? written.map((resource) => (isLaidOverAnother(resource) ? fragmentPlacement(fragmentOf(resource.root)) : loosePlacement(resource)))
       : usage === 'fragment'
         ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
         : chartPlacements(db, path);
   const deployments = deploymentsAt(db, path);
   return deployments.length === 0 || !db.read(indexIsComplete)
     ? own
-    : [...own, ...deployments.flatMap((id) => db.get(overlayPlacements, id))];
+    : [...own, ...deployments.flatMap((id) => db.get(placementsOfDeployment, id))];
 }
 
 /** A file's documents and those of the files that it builds, which the search for files may have passed over as ignored. */
@@ -45,8 +47,8 @@ export function filesListedFrom(db: Database, path: string): readonly string[] {
   if (deployments.length === 0) return [];
   const files = new Set([path]);
   for (const file of files) {
-    const builds = (file === path ? deployments : isKustomizationFile(file) ? [file] : []).map((id) =>
-      db.get(buildOfDeployment, id),
+    const builds = (file === path ? deployments.map(buildIn) : isKustomizationFile(file) ? [file] : []).map((id) =>
+      db.get(kustomizeBuildOf, id),
     );
     for (const { found, expects } of builds.flatMap((build) => build?.links ?? [])) {
       if (found.is === 'kustomization' || (found.is === 'file' && expects === 'either')) files.add(found.path);
@@ -57,28 +59,27 @@ export function filesListedFrom(db: Database, path: string): readonly string[] {
 
 /** The names of the scopes that a file's text ends up in. A fix is safe only if it is right in all of them. */
 export function scopesUsing(db: Database, path: string): readonly string[] {
-  return deploymentsUsing(db, path).map((id) => db.get(nameOfDeployment, id));
+  return [...new Set(deploymentsUsing(db, path).map((id) => db.get(nameOfDeployment, id)))];
 }
 
-const placements = new WeakMap<Resource, Placement>();
-
-function kept(placement: Placement): Placement {
-  if (!placements.has(placement.resource)) placements.set(placement.resource, placement);
-  return placements.get(placement.resource)!;
-}
+const fragmentPlacements = new WeakMap<Resource, Placement>();
 
 function fragmentPlacement(resource: Resource): Placement {
-  return kept({ resource, isFragment: true, scopeIn: () => new ClosedScope(undefined, []) });
+  if (!fragmentPlacements.has(resource))
+    fragmentPlacements.set(resource, { resource, isFragment: true, scopeIn: () => new ClosedScope(undefined, []) });
+  return fragmentPlacements.get(resource)!;
 }
 
-const overlayPlacements = defineQuery<DeploymentId, readonly Placement[]>(
-  'placements of an overlay',
-  (db, id) => {
-    const { members, unappliedPatches } = db.get(overlayOf, id);
-    const scopeIn = (current: Database) => new OverlayScope(current, id);
-    const own = [...members.values()].map(({ resource, fragment }) =>
-      fragment ? fragmentPlacement(fragment) : kept({ resource, scopeIn }),
-    );
+const placementsOfDeployment = defineQuery<DeploymentId, readonly Placement[]>(
+  'placements of a deployment',
+  (db, id, previous = []) => {
+    const { members, unappliedPatches } = db.get(outputOfBuild, buildIn(id));
+    const kept = new Map(previous.map((placement) => [placement.resource, placement]));
+    const scopeIn = (current: Database) => new BuildScope(current, id);
+    const own = [...members.values()].map(({ resource, fragment }) => {
+      const part = fragment ?? (isLaidOverAnother(resource) ? fragmentOf(resource.root) : undefined);
+      return part ? fragmentPlacement(part) : (kept.get(resource) ?? { resource, scopeIn });
+    });
     return [...own, ...unappliedPatches.map(fragmentPlacement)];
   },
   sameItems,

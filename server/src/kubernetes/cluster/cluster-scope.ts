@@ -89,6 +89,7 @@ export class ClusterScope extends Scope {
 /** The scope of a file that is about to be applied: the files answer first, and the cluster for what they lack. */
 export class FilesOverCluster extends Scope {
   readonly name: string | undefined;
+  override readonly clusterId: string | undefined;
 
   constructor(
     readonly files: Scope,
@@ -96,6 +97,7 @@ export class FilesOverCluster extends Scope {
   ) {
     super();
     this.name = files.name;
+    this.clusterId = files.clusterId;
   }
 
   nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
@@ -117,6 +119,10 @@ export class FilesOverCluster extends Scope {
         ? NO_MATCH
         : { ...match, isDistant: isAssumed };
     });
+  }
+
+  override provesAbsence(reference: Reference): boolean {
+    return this.files.provesAbsence(reference);
   }
 
   override neighbours(kind: string, reach?: Reach): readonly Resource[] {

@@ -71,6 +71,8 @@ export abstract class Scope {
   abstract readonly name: string | undefined;
   /** The judged object is stored in a cluster. */
   readonly isLive: boolean = false;
+  /** The cluster that Flux or Argo CD deploys the judged object to, where a root leads to it. */
+  readonly clusterId: string | undefined = undefined;
 
   /** The nearest objects that are filed under a key of scope-keys.ts and pass a test. */
   abstract nearest(key: string, accepts: (candidate: Resource) => boolean): Match;
@@ -90,6 +92,14 @@ export abstract class Scope {
         accepts(candidate) && namePatternsOf(candidate, kind).some((pattern) => fitsPattern(name, pattern)),
     );
     return guess.distance < match.distance && !isFarFetched(guess, match) ? guessed(guess, match) : match;
+  }
+
+  /**
+   * Whether it is strong evidence that `find` has not seen an object: the files show all that is deployed, and no chart,
+   * operator or other repository would make it. Where it is weak, report only on a second sign, such as a near miss.
+   */
+  provesAbsence(_reference: Reference): boolean {
+    return false;
   }
 
   /** The workloads whose pods carry all these labels. */

@@ -1,5 +1,6 @@
 import { isEmptyKustomization, isKustomizationFile } from '../../deploy/kustomize/kustomization';
-import { isUsed, usesFlux } from '../../deploy/kustomize/usage';
+import { isListed } from '../../deploy/kustomize/usage';
+import { usesFlux } from '../../deploy/units/roots';
 import { yamlDocuments } from '../../project/documents';
 import { fileRule } from '../rule';
 
@@ -20,7 +21,7 @@ export const empty = fileRule({
   fileKinds: ['data'],
   check({ db, file, report }) {
     // Flux adds a field of its own to the kustomization that it deploys.
-    if (!isKustomizationFile(file) || !isEmptyKustomization(db, file) || isUsed(db, file) || usesFlux(db)) return;
+    if (!isKustomizationFile(file) || !isEmptyKustomization(db, file) || isListed(db, file) || usesFlux(db)) return;
     const documents = db.get(yamlDocuments, file);
     const at = documents.find(({ root }) => root)?.root ?? documents[0]?.source.span(0, 0);
     if (at) report(at, 'This kustomization needs at least "resources: []" (kustomization.yaml is empty).');

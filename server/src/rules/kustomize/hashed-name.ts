@@ -1,11 +1,10 @@
 import { outputOf } from '../../deploy/kustomize/build';
-import { isComponent } from '../../deploy/kustomize/kustomization';
 import { effectiveNamespace, nameNodeOf, withIdentity, type BuiltObject } from '../../deploy/kustomize/object';
-import { buildOfDeployment } from '../../deploy/kustomize/overlay';
 import { changeAt, computed, textAt } from '../../deploy/kustomize/trees';
-import { deploymentsAt, nameOfDeployment, planOfDeployment } from '../../deploy/kustomize/usage';
 import type { Build } from '../../deploy/kustomize/workbench';
 import { referencesJudgedBy } from '../../kubernetes/references/references';
+import { kustomizeBuildOf } from '../../deploy/units/builds';
+import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/placed';
 import { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
@@ -61,8 +60,8 @@ Give the generator the \`namespace\`, declare the field as a \`nameReference\` u
   fileKinds: ['data'],
   check({ db, file, report }) {
     for (const id of deploymentsAt(db, file)) {
-      const [plan, build] = [db.get(planOfDeployment, id), db.get(buildOfDeployment, id)];
-      if (!plan || !build || isComponent(plan) || build.isIncomplete) continue;
+      const build = db.get(kustomizeBuildOf, buildIn(id));
+      if (!build || build.isIncomplete) continue;
       for (const reference of referencesLeftBehind(build)) {
         const { kind, node, generated } = reference;
         report(

@@ -1,4 +1,4 @@
-import { usesFlux } from '../../deploy/kustomize/usage';
+import { usesFlux } from '../../deploy/units/roots';
 import { isWithin } from '../../project/paths';
 import { show } from '../../text/wording';
 import { fileRule } from '../rule';

@@ -1,8 +1,9 @@
 // What building a kustomization brought to light, for the rules of this family.
 import { isKustomizationFile } from '../../deploy/kustomize/kustomization';
-import { buildOfDeployment } from '../../deploy/kustomize/overlay';
-import { deploymentsAt, homeOf, nameOfDeployment } from '../../deploy/kustomize/usage';
 import type { Build, Problem } from '../../deploy/kustomize/workbench';
+import { kustomizeBuildOf } from '../../deploy/units/builds';
+import { homeOf } from '../../deploy/units/ids';
+import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/placed';
 import { replaceValue } from '../../text/edit/edits';
 import { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
@@ -21,8 +22,8 @@ export function buildsOf({ db, file }: RuleContext): NamedBuild[] {
   const ids = new Set(deployments.length === 0 ? [file] : deployments);
   const builds: NamedBuild[] = [];
   for (const id of ids) {
-    const build = db.get(buildOfDeployment, id);
-    if (build) builds.push({ build, name: db.get(nameOfDeployment, id), home: homeOf(id) });
+    const build = db.get(kustomizeBuildOf, buildIn(id));
+    if (build) builds.push({ build, name: db.get(nameOfDeployment, id), home: homeOf(buildIn(id)) });
     if (deployments.length === 0) break;
     for (const { found, expects } of build?.links ?? [])
       if (found.is === 'kustomization' && expects === 'either') ids.add(found.path);

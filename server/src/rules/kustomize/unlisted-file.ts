@@ -1,9 +1,9 @@
 import { kustomizationIn, planOf } from '../../deploy/kustomize/kustomization';
-import { resourcesOfOverlay } from '../../deploy/kustomize/overlay';
-import { fileUsageOf } from '../../deploy/kustomize/file-usage';
-import { deploymentsUsing } from '../../deploy/kustomize/usage';
-import { OverlayScope } from '../../deploy/scopes/overlay-scope';
 import { consequenceOf, referencesJudgedBy, type Link } from '../../kubernetes/references/references';
+import { resourcesOfBuild } from '../../deploy/units/builds';
+import { fileUsageOf } from '../../deploy/file-usage';
+import { buildIn, deploymentsUsing } from '../../deploy/units/placed';
+import { BuildScope } from '../../deploy/scopes/build-scope';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { baseName, folderOf } from '../../project/paths';
@@ -69,8 +69,8 @@ interface Need {
 /** A reference from the folder's listed files that nothing but this file answers. */
 function firstNeed(db: Database, kustomization: string, file: string): Need | undefined {
   for (const id of deploymentsUsing(db, kustomization)) {
-    const scope = new OverlayScope(db, id);
-    for (const referrer of resourcesOfOverlay(db, id)) {
+    const scope = new BuildScope(db, id);
+    for (const referrer of resourcesOfBuild(db, buildIn(id))) {
       if (folderOf(referrer.file) !== folderOf(file)) continue;
       for (const link of referencesJudgedBy(referrer)) {
         const [target, ...others] =

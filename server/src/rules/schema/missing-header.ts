@@ -1,4 +1,4 @@
-import { fileUsageOf } from '../../deploy/kustomize/file-usage';
+import { fileUsageOf } from '../../deploy/file-usage';
 import { writtenResources } from '../../kubernetes/resource';
 import { listed } from '../../text/wording';
 import { documentRule } from '../rule';

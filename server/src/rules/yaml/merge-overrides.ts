@@ -1,4 +1,4 @@
-import { fileUsageOf } from '../../deploy/kustomize/file-usage';
+import { fileUsageOf } from '../../deploy/file-usage';
 import { sameData } from '../../project/query';
 import { quote } from '../../text/wording';
 import { documentRule } from '../rule';

@@ -1,0 +1,66 @@
+// An ApplicationSet's parameters, filled into its template. What cannot be worked out stays a placeholder.
+import { posix } from 'node:path';
+import { derive, renamed } from '../../text/derive';
+import type { Node } from '../../text/tree';
+import { changeChildren } from '../kustomize/trees';
+
+/** By dotted name, such as `path.basename`. */
+export type Parameters = ReadonlyMap<string, string>;
+
+const ACTION = /\{\{-?\s*(.*?)\s*-?\}\}/g;
+const WORD = /"(?:[^"\\]|\\.)*"|[^\s"]+/g;
+
+/** The piped value comes last, as in Go. */
+const FUNCTIONS = new Map<string, (...words: string[]) => string>([
+  ['lower', (text) => text.toLowerCase()],
+  ['upper', (text) => text.toUpperCase()],
+  ['trim', (text) => text.trim()],
+  ['toString', (text) => text],
+  ['quote', (text) => JSON.stringify(text)],
+  ['base', (path) => posix.basename(path)],
+  ['dir', (path) => posix.dirname(path)],
+  ['normalize', normalName],
+  ['default', (fallback, text) => text || fallback],
+  ['replace', (old, fresh, text) => text.replaceAll(old, () => fresh)],
+  ['trimPrefix', (prefix, text) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)],
+  ['trimSuffix', (suffix, text) => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text)],
+]);
+
+export function normalName(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^a-z\d.-]/g, '-')
+    .replace(/^[-.]+|[-.]+$/g, '');
+}
+
+export function renderText(text: string, parameters: Parameters, isGoTemplate: boolean): string {
+  return text.replace(ACTION, (action, body: string) => (isGoTemplate ? evaluate(body, parameters) : parameters.get(body)) ?? action);
+}
+
+export function renderTree(node: Node, parameters: Parameters, isGoTemplate: boolean): Node {
+  if (node.kind !== 'scalar') return changeChildren(node, (child) => renderTree(child, parameters, isGoTemplate));
+  const text = node.text.includes('{{') ? renderText(node.text, parameters, isGoTemplate) : node.text;
+  return text === node.text ? node : Object.assign(renamed(derive(text, node), node.name), { parent: node.parent });
+}
+
+function evaluate(pipeline: string, parameters: Parameters): string | undefined {
+  const operand = (word: string) =>
+    word.startsWith('.') ? parameters.get(word.slice(1)) : /^("[^\\]*"|\d+)$/.test(word) ? word.replaceAll('"', '') : undefined;
+  let piped: (string | undefined)[] = [];
+  for (const command of pipeline.split('|')) {
+    const [first = '', ...rest] = command.match(WORD) ?? [];
+    const words = [...rest.map(operand), ...piped];
+    const call = FUNCTIONS.get(first);
+    if (first === 'index') piped = [operand(`${rest[0] === '.' ? '' : rest[0]}.${words.slice(1).join('.')}`)];
+    else if (!call) piped = [words.length === 0 ? operand(first) : undefined];
+    else if (words.length !== call.length || words.some((word) => word?.includes('{{') ?? true)) return undefined;
+    else piped = [call(...(words as string[]))];
+  }
+  return piped[0];
+}
+
+/** The scalars of a tree, by dotted name. */
+export function parametersIn(node: Node | undefined, name = ''): [string, string][] {
+  if (!node || node.kind === 'scalar') return node ? [[name, node.text]] : [];
+  return node.children.flatMap((child, index) => parametersIn(child, `${name}${name && '.'}${child.name ?? index}`));
+}

@@ -1,0 +1,69 @@
+// What a Flux Kustomization deploys.
+import type { Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { relativePath } from '../../project/paths';
+import { derive, withChildren, withField } from '../../text/derive';
+import type { Node } from '../../text/tree';
+import { unknownContent, withParts, type Content } from '../content';
+import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
+import { kustomizationIn, locate, planOf, type Plan } from '../kustomize/kustomization';
+import { itemsAt, textAt, withFields } from '../kustomize/trees';
+import { entriesBelow, isLeftOutByFlux } from '../sources/files';
+import { contentAt, fluxPath } from '../sources/locate';
+
+export function contentOfKustomization(db: Database, { root, file, isUnreadable }: Resource): Content {
+  const spec = root.get('spec');
+  const reference = spec?.get('sourceRef');
+  if (!spec || !reference) return unknownContent(spec ?? root, 'a source that is not named');
+  const at = spec.get('path') ?? spec;
+  return contentAt(db, fluxPath(db, reference, at), (folder, top) => {
+    const home = db.get(kustomizationIn, folder);
+    const changes = changesOf(db, spec, folder);
+    const isRough =
+      isUnreadable ||
+      spec.get('patchesStrategicMerge') !== undefined ||
+      ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
+    const isAsItStands = !isRough && !changesAnything(changes) && !spec.get('images') && !spec.get('postBuild');
+    if (home !== undefined && isAsItStands) return withParts({ home });
+    const resources = home === undefined ? generatedResources(db, folder, top).map((path) => relativePath(folder, path)) : [];
+    const own = (home && db.get(planOf, home)) || { folder, file, root: derive({ resources }, at.focus), isRough: false };
+    const plan = withImages(withChanges(own, changes, spec), spec.get('images'));
+    return withParts({ home: home ?? file, plan: { ...plan, isRough: plan.isRough || isRough } });
+  });
+}
+
+function changesOf(db: Database, spec: Node, folder: string): Changes {
+  const skipsMissing = spec.get('ignoreMissingComponents')?.boolean === true;
+  return {
+    namespace: spec.get('targetNamespace'),
+    namePrefix: spec.get('namePrefix'),
+    nameSuffix: spec.get('nameSuffix'),
+    patches: itemsAt(spec, 'patches'),
+    components: itemsAt(spec, 'components').filter((entry) => !skipsMissing || locate(db, folder, entry).is !== 'missing'),
+    labels: spec.select('commonMetadata.labels').map((pairs) => ({ pairs })),
+  };
+}
+
+/** An entry is merged into the kustomization's own of that name, where tag and digest count as one field. */
+function withImages(plan: Plan, images: Node | undefined): Plan {
+  if (!images?.items.length) return plan;
+  const entries = [...itemsAt(plan.root, 'images')];
+  for (const entry of images.items) {
+    const position = entries.findIndex((own) => textAt(own, 'name') === textAt(entry, 'name'));
+    const own = entries[position];
+    const setsVersion = entry.get('newTag') ?? entry.get('digest');
+    const kept = own?.fields.filter(({ name }) => !setsVersion || (name !== 'newTag' && name !== 'digest'));
+    if (own && kept) entries[position] = withFields(withChildren(own, kept), entry.fields);
+    else entries.push(entry);
+  }
+  return { ...plan, root: withField(plan.root, 'images', derive(entries, images.focus)) };
+}
+
+/** What Flux lists for a folder without a kustomization: every YAML file below it, and as a whole each subfolder that has one. */
+export function generatedResources(db: Database, folder: string, top: string): string[] {
+  const isWhole = (path: string) => db.get(kustomizationIn, path) !== undefined;
+  return entriesBelow(db, folder, (path) => !isWhole(path))
+    .filter(({ path, isFolder }) => (isFolder ? isWhole(path) : /\.ya?ml$/.test(path)))
+    .filter(({ path, isFolder }) => !isLeftOutByFlux(db, top, isFolder ? db.get(kustomizationIn, path)! : path))
+    .map(({ path }) => path);
+}

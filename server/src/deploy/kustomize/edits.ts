@@ -1,0 +1,22 @@
+// A kustomization as a controller edits it before the build.
+import { derive, withField } from '../../text/derive';
+import type { Node } from '../../text/tree';
+import type { Plan } from './kustomization';
+import { itemsAt } from './trees';
+
+/** Fields of a kustomization. A list is appended to the plan's own; any other value takes the place of its namesake. */
+export type Changes = Readonly<Record<string, Node | readonly unknown[] | undefined>>;
+
+export function changesAnything(changes: Changes): boolean {
+  return Object.values(changes).some((change) => (Array.isArray(change) ? change.length > 0 : change !== undefined));
+}
+
+/** `origin` is where the changes are written. */
+export function withChanges(plan: Plan, changes: Changes, origin: Node): Plan {
+  let { root } = plan;
+  for (const [name, change] of Object.entries(changes)) {
+    const value = Array.isArray(change) ? change.length > 0 && [...itemsAt(root, name), ...change] : change;
+    if (value) root = withField(root, name, derive(value, origin.focus));
+  }
+  return { ...plan, root };
+}

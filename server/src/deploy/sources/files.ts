@@ -1,0 +1,46 @@
+// The files that a controller gets from a folder of this repository.
+import ignore, { type Ignore } from 'ignore';
+import type { Database } from '../../project/database';
+import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { joinPath, relativePath } from '../../project/paths';
+import { defineQuery } from '../../project/query';
+
+/** Symbolic links may lead round in a circle. */
+const DEEPEST_FOLDER = 20;
+const NEVER_COMMITTED = ['.git', 'node_modules'];
+/** Of what Flux leaves out of every artifact, the names that may be or hold YAML. */
+const NOT_IN_ARTIFACTS =
+  /\/(\.github|\.circleci|\.(travis|gitlab-ci|drone|goreleaser)\.yml|appveyor\.yml|(cloudbuild|\.sops|\.flux)\.yaml|codeship-(services|steps)\.yml)(\/|$)/;
+
+const patternsIn = defineQuery('patterns of an ignore file', (db, file: string): Ignore =>
+  ignore({ ignorecase: false, allowRelativePaths: true }).add(textOf(db, file) ?? ''),
+);
+
+/** The nearest file of this name that has an opinion decides. */
+function isCoveredBy(db: Database, name: string, path: string, isFolder: boolean): boolean {
+  for (const folder of foldersUpToRoot(db, path)) {
+    if (!entryIn(db, folder, name)) continue;
+    const { ignored, unignored } = db.get(patternsIn, `${folder}/${name}`).test(relativePath(folder, path) + (isFolder ? '/' : ''));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+export function isLeftOutByFlux(db: Database, top: string, path: string): boolean {
+  return NOT_IN_ARTIFACTS.test(path.slice(top.length)) || isCoveredBy(db, '.sourceignore', path, false);
+}
+
+export interface Entry {
+  readonly path: string;
+  readonly isFolder: boolean;
+}
+
+/** The files and folders below a folder that git does not ignore, with what lies in the folders that `enters` accepts. */
+export function entriesBelow(db: Database, folder: string, enters: (folder: string) => boolean, depth = 0): Entry[] {
+  return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
+    const path = joinPath(folder, name);
+    if (NEVER_COMMITTED.includes(name) || isCoveredBy(db, '.gitignore', path, isFolder)) return [];
+    const below = isFolder && depth < DEEPEST_FOLDER && enters(path) ? entriesBelow(db, path, enters, depth + 1) : [];
+    return [{ path, isFolder }, ...below];
+  });
+}

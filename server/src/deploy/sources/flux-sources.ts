@@ -1,0 +1,54 @@
+// Flux's source objects, as they are written anywhere in the workspace.
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { foldersUpToRoot, rootOf } from '../../project/files';
+import { isWithin, joinPath } from '../../project/paths';
+import { defineIndex, defineQuery } from '../../project/query';
+import type { Node } from '../../text/tree';
+import { textAt } from '../kustomize/trees';
+
+const INCLUDES = 'includes';
+const SOURCE_GROUPS = ['source.toolkit.fluxcd.io', 'source.extensions.fluxcd.io'];
+
+const sources = defineIndex<Resource>('Flux sources', (db, file) =>
+  db
+    .get(writtenResources, file)
+    .filter(({ group = '' }) => SOURCE_GROUPS.includes(group))
+    .flatMap((item) => {
+      const { kind, name, root } = item;
+      const made = root.select('spec.artifacts[].name').map(({ text }) => `ExternalArtifact ${text}`);
+      return [`${kind} ${name}`, ...made, ...(root.at('spec', 'include') ? [INCLUDES] : [])].map((key) => ({ key, item }));
+    }),
+);
+
+/** Of those that a `sourceRef` may mean, the ones that lie nearest to it. */
+export function sourcesNamedBy(db: Database, reference: Node): readonly Resource[] {
+  const all = db.lookUp(sources, `${textAt(reference, 'kind')} ${textAt(reference, 'name')}`);
+  if (all.length === 0) return all;
+  const holdsOne = (folder: string) => all.some(({ file }) => isWithin(folder, file));
+  const nearest = foldersUpToRoot(db, reference.source.file).find(holdsOne);
+  return nearest === undefined ? [] : all.filter(({ file }) => isWithin(nearest, file));
+}
+
+/** Whether a GitRepository's `include` copies another source's files to this path. */
+export const isIncludedPath = defineQuery('path that a source includes', (db, path: string): boolean =>
+  db
+    .lookUp(sources, INCLUDES)
+    .flatMap(({ root }) => root.select('spec.include[]'))
+    .map((entry) => textAt(entry, 'toPath') || textAt(entry, 'repository', 'name'))
+    .some((to) => isWithin(joinPath(rootOf(db, path), to), path)),
+);
+
+/** Where an ArtifactGenerator takes a path of its artifact from: an entry of its `sources`, and the path there. */
+export function originInGenerator(db: Database, reference: Node, path: string): [Node, string] | undefined {
+  const spec = sourcesNamedBy(db, reference)[0]?.root.get('spec');
+  const artifact = spec?.select('artifacts[]').find((each) => textAt(each, 'name') === textAt(reference, 'name'));
+  const wanted = joinPath('/', path);
+  for (const copy of (artifact?.select('copy[]') ?? []).toReversed()) {
+    const [, alias, from] = /^@([^/]+)\/([^*]*)\*\*$/.exec(textAt(copy, 'from')) ?? [];
+    const to = joinPath('/', textAt(copy, 'to').replace('@artifact', ''));
+    const source = spec?.select('sources[]').find((each) => textAt(each, 'alias') === alias);
+    if (source && isWithin(to, wanted)) return [source, joinPath(`./${from}`, `./${wanted.slice(to.length)}`)];
+  }
+  return undefined;
+}

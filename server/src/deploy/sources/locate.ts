@@ -1,0 +1,158 @@
+// Whether a deployer's source is this repository, and where its path leads then.
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { entryIn, folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
+import { isWithin, joinPath } from '../../project/paths';
+import { defineIndex, defineQuery, sameItems } from '../../project/query';
+import type { Node } from '../../text/tree';
+import { NO_CONTENT, unknownContent, type Content } from '../content';
+import { deploysFiles, isFluxKustomization } from '../deployers';
+import { textAt } from '../kustomize/trees';
+import { isIncludedPath, originInGenerator, sourcesNamedBy } from './flux-sources';
+
+/** The name that `flux bootstrap` and the Flux Operator give to the source of the cluster's own repository. */
+export const BOOTSTRAP_SOURCE = 'flux-system';
+
+/** A path within a source. */
+export interface SourcePath {
+  /** A git source's URL in normal form, if it is known; else the source's kind and name. */
+  readonly source: string;
+  readonly isBootstrap: boolean;
+  /** An OCI artifact or a bucket, which may be made from any subfolder. */
+  readonly isArtifact: boolean;
+  /** Up to the folder that holds its first placeholder, if any. */
+  readonly path: string;
+  /** Where the path is written or, if it is left out, its holder. */
+  readonly at: Node;
+}
+
+/** The folder that paths start from. */
+interface Top {
+  readonly top: string;
+  readonly isCertain: boolean;
+}
+
+export function fluxPath(db: Database, reference: Node, at: Node, written = fixedPart(at)): SourcePath {
+  const origin = textAt(reference, 'kind') === 'ExternalArtifact' && originInGenerator(db, reference, written);
+  const [sourceRef, path] = origin || [reference, written];
+  const [kind, name] = [textAt(sourceRef, 'kind'), textAt(sourceRef, 'name')];
+  const isArtifact = kind !== 'GitRepository';
+  const urls = new Set(sourcesNamedBy(db, sourceRef).map(({ root }) => root.at('spec', 'url')?.string));
+  const url = urls.size === 1 && !isArtifact ? [...urls][0] : undefined;
+  return { source: url ? normalUrl(url) : `${kind} ${name}`, isBootstrap: name === BOOTSTRAP_SOURCE, isArtifact, path, at };
+}
+
+export function argoPath(holder: Node, at: Node, path = fixedPart(at)): SourcePath {
+  const url = textAt(holder, 'repoURL');
+  return { source: normalUrl(url), isBootstrap: false, isArtifact: url.startsWith('oci://'), path, at };
+}
+
+function fixedPart({ text }: Node): string {
+  return text.replace(/[^/]*[$*?[{<].*$/s, '');
+}
+
+/** The same for a repository's HTTPS and SSH addresses. */
+export function normalUrl(url: string): string {
+  return url
+    .toLowerCase()
+    .replace(/^[a-z+]+:\/\//, '')
+    .replace(/^[^/@]*@/, '')
+    .replace(/^([^/:]+):(\d+\/)?\/?/, '$1/')
+    .replace(/(\.git)?\/*$/, '');
+}
+
+/** Gives what `read` makes of the folder, or says why there is none to read. */
+export function contentAt(db: Database, wanted: SourcePath, read: (folder: string, top: string) => Content): Content {
+  const { at, path } = wanted;
+  const found = topOf(db, wanted);
+  if (!found) return unknownContent(at, 'another repository');
+  const folder = joinPath(found.top, path);
+  if (at.isUnknown) return unknownContent(at, 'a path that is filled in later', folder);
+  if (isWithin(found.top, folder) && db.get(folderEntries, folder)) return read(folder, found.top);
+  if (db.get(isIncludedPath, folder)) return unknownContent(at, 'files that its source includes from another');
+  return { ...NO_CONTENT, missingPaths: [{ ...found, at, path: folder }] };
+}
+
+/** Undefined if the source is taken for another repository. */
+export function topOf(db: Database, wanted: SourcePath): Top | undefined {
+  const { source, isBootstrap, isArtifact, path, at } = wanted;
+  const { file } = at.source;
+  const tops = possibleTops(db, wanted);
+  const remotes = db.get(remotesOf, tops[0]!);
+  if (remotes.includes(source)) return { top: tops[0]!, isCertain: true };
+  const pathsBelow = (top: string) =>
+    new Set([...distinct(db, `found ${top}\0${source}`), ...(existsBelow(db, top, path) ? [normalPath(path)] : [])]);
+  const top = tops.reduce((best, other) => (pathsBelow(other).size > pathsBelow(best).size ? other : best));
+  const { size } = pathsBelow(top);
+  const isLikely = () => {
+    if (isBootstrap) return size > 0 || (!isArtifact && normalPath(path) === '');
+    if (size === 0 || size * 3 < distinct(db, `named ${rootOf(db, file)}\0${source}`).length) return false;
+    if (isArtifact) return size > 1 || normalPath(path).includes('/');
+    // A fork has other remotes than its files name. But where another source is this repository, one path is chance.
+    const rivals = distinct(db, `sources ${top}`).filter((other) => other !== source);
+    if (source.includes('/') && rivals.some((other) => remotes.includes(other))) return false;
+    return size > 1 || rivals.every((other) => distinct(db, `found ${top}\0${other}`).length <= size);
+  };
+  return isLikely() ? { top, isCertain: false } : undefined;
+}
+
+/** Outermost first. The workspace may hold several repositories, or begin above one. */
+function possibleTops(db: Database, { at, path, isArtifact }: SourcePath): string[] {
+  const above = foldersUpToRoot(db, at.source.file);
+  const repository = above.findIndex((folder) => entryIn(db, folder, '.git'));
+  const tops = (repository < 0 ? above : above.slice(0, repository + 1)).reverse();
+  // A single word is too likely to name a folder by chance.
+  return isArtifact || normalPath(path).includes('/') ? tops : tops.slice(0, 1);
+}
+
+const normalPath = (path: string) => joinPath('/', path).slice(1);
+
+function existsBelow(db: Database, top: string, path: string): boolean {
+  return normalPath(path) !== '' && db.get(folderEntries, joinPath(top, normalPath(path))) !== undefined;
+}
+
+const remotesOf = defineQuery<string, readonly string[]>(
+  'remotes of a repository',
+  (db, top) => [...(textOf(db, `${top}/.git/config`) ?? '').matchAll(/^\s*url\s*=\s*(\S+)/gm)].map(([, url]) => normalUrl(url!)),
+  sameItems,
+);
+
+/** The paths that each source is asked for, those of them that exist below each folder, and the git sources that have any. */
+const evidence = defineIndex<string>('paths of sources', (db, file) =>
+  db
+    .get(writtenResources, file)
+    .filter(deploysFiles)
+    .flatMap((deployer) => writtenPaths(db, deployer))
+    .filter(({ path }) => normalPath(path) !== '')
+    .flatMap((wanted) => {
+      const { source, isArtifact } = wanted;
+      const item = normalPath(wanted.path);
+      const tops = possibleTops(db, wanted).filter((top) => existsBelow(db, top, item));
+      return [
+        { key: `named ${rootOf(db, file)}\0${source}`, item },
+        ...tops.map((top) => ({ key: `found ${top}\0${source}`, item })),
+        ...(isArtifact ? [] : tops.map((top) => ({ key: `sources ${top}`, item: source }))),
+      ];
+    }),
+);
+
+const distinctEvidence = defineQuery<string, readonly string[]>(
+  'distinct paths of sources',
+  (db, key) => [...new Set(db.lookUp(evidence, key))],
+  sameItems,
+);
+
+const distinct = (db: Database, key: string) => db.get(distinctEvidence, key);
+
+export function writtenPaths(db: Database, deployer: Resource): SourcePath[] {
+  const spec = deployer.root.get('spec');
+  if (!isFluxKustomization(deployer)) return spec ? argoPathsIn(spec) : [];
+  const [reference, path] = [spec?.get('sourceRef'), spec?.get('path')];
+  return reference && path ? [fluxPath(db, reference, path)] : [];
+}
+
+/** Those of sources and of git generators. */
+function argoPathsIn(node: Node): SourcePath[] {
+  if (!node.get('repoURL')) return node.children.flatMap(argoPathsIn);
+  return ['path', 'directories[].path', 'files[].path'].flatMap((path) => node.select(path)).map((at) => argoPath(node, at));
+}

@@ -1,0 +1,178 @@
+// Units and their builds. The two call each other: a unit's deployer is an object that its parent has built.
+import { roleOfTree } from '../../kubernetes/classify';
+import { Resource, writtenResources } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { defineQuery, sameItems } from '../../project/query';
+import { applicationsOfSet } from '../argo/application-set';
+import { NO_CONTENT, type Content, type Part } from '../content';
+import { deployerLabel, deploysFiles, isApplicationSet, isFluxKustomization, isHelmRelease } from '../deployers';
+import { kustomizationOfInstance, syncOfInstance } from '../flux/instance';
+import { variablesOf, variableSourceKeys, withVariablesFilled, type Substitution, type Variables } from '../flux/post-build';
+import { objectsOfRelease } from '../helm/releases';
+import { build, buildOf, outputOf } from '../kustomize/build';
+import { isComponent, isKustomizationFile, planOf } from '../kustomize/kustomization';
+import { builtObject, identityKey, inDoubt, withRoot, type BuiltObject } from '../kustomize/object';
+import { fragmentOf } from '../kustomize/reading';
+import { sameTree } from '../kustomize/trees';
+import type { Build } from '../kustomize/workbench';
+import { contentOfDeployer, contentOfEntry } from './contents';
+import { buildId, childId, parentOf, partsOfId, type BuildId, type UnitId } from './ids';
+import { memberOf, withDefaultNamespace, type Member } from './members';
+
+export interface Child {
+  readonly deployer: Resource;
+  /** It stands for whatever a cluster gives to an ApplicationSet, which may be nothing. */
+  readonly isTentative: boolean;
+}
+
+export interface Output {
+  readonly members: ReadonlyMap<string, Member>;
+  /** Patches for objects that are out of view. */
+  readonly unappliedPatches: readonly Resource[];
+  /** What `postBuild` has filled in. */
+  readonly substitutions: readonly Substitution[];
+  /** There may be further objects, or these may have other names. */
+  readonly isIncomplete: boolean;
+}
+
+/** The units directly below one. */
+export const childrenOf = defineQuery<UnitId, ReadonlyMap<UnitId, Child>>(
+  'children of a unit',
+  (db, unit) => {
+    const children = new Map<UnitId, Child>();
+    for (const child of deployersMadeBy(db, unit)) {
+      const id = childId(unit, deployerLabel(child.deployer).replace(/[\n\0]/g, ' '));
+      children.set(children.has(id) ? `${id} #${children.size + 1}` : id, child);
+    }
+    return children;
+  },
+  (a, b) => a.size === b.size && [...a].every(([id, { deployer }]) => b.get(id)?.deployer === deployer),
+);
+
+function deployersMadeBy(db: Database, unit: UnitId): Child[] {
+  const own = db.get(deployerOf, unit);
+  if (own && isApplicationSet(own))
+    return db.get(applicationsOfSet, own).applications.filter(({ application, isTentative }) => !isTentative || db.get(contentOfDeployer, application).missingPaths.length === 0).map(({ application, isTentative }) => ({ deployer: application, isTentative }));
+  return db
+    .get(buildsOf, unit)
+    .flatMap((id) => db.get(deployersIn, id))
+    .map((deployer) => ({ deployer, isTentative: false }));
+}
+
+const deployersIn = defineQuery<BuildId, readonly Resource[]>(
+  'deployers in a build',
+  (db, id) =>
+    resourcesOfBuild(db, id).flatMap((resource) => [
+      ...(deploysFiles(resource) || isHelmRelease(resource) ? [resource] : []),
+      ...(syncOfInstance(resource) ? [db.get(kustomizationOfInstance, resource)] : []),
+    ]),
+  sameItems,
+);
+
+/** As its parent has built it. Undefined for a root's entry. */
+export const deployerOf = defineQuery('deployer of a unit', (db, unit: UnitId): Resource | undefined => {
+  const parent = parentOf(unit);
+  return parent === undefined ? undefined : db.get(childrenOf, parent).get(unit)?.deployer;
+});
+
+export const contentOf = defineQuery('content of a unit', (db, unit: UnitId): Content => {
+  if (parentOf(unit) === undefined) return contentOfEntry(db, unit);
+  const deployer = db.get(deployerOf, unit);
+  return deployer ? db.get(contentOfDeployer, deployer) : NO_CONTENT;
+});
+
+export const buildsOf = defineQuery<UnitId, readonly BuildId[]>(
+  'builds of a unit',
+  (db, unit) => db.get(contentOf, unit).parts.map((part, position) => buildId(part, unit, position)),
+  sameItems,
+);
+
+export function partOf(db: Database, id: BuildId): Part | undefined {
+  const { home, unit, position } = partsOfId(id);
+  return unit === undefined ? { home } : db.get(contentOf, unit).parts[position];
+}
+
+/** Undefined for plain manifests and charts. */
+export const kustomizeBuildOf = defineQuery('Kustomize build', (db, id: BuildId): Build | undefined => {
+  const part = partOf(db, id);
+  if (part?.plan) return build(db, part.plan);
+  return part && !part.chart && isKustomizationFile(part.home) ? db.get(buildOf, part.home) : undefined;
+});
+
+/** What Kustomize prints, or what a file of manifests holds. */
+const printedBy = defineQuery('printed objects', (db, id: BuildId): readonly BuiltObject[] => {
+  const { home, defaultNamespace, unit } = partsOfId(id);
+  if (defaultNamespace && unit === undefined) return db.get(printedBy, home);
+  const built = db.get(kustomizeBuildOf, id);
+  if (!built) return unit === undefined ? db.get(writtenResources, home).map(asBuilt) : [];
+  const objects = outputOf(built).filter(({ root }) => roleOfTree(root) === 'manifest');
+  const plan = partOf(db, id)?.plan ?? db.get(planOf, home)!;
+  // A component that nothing uses lacks what its overlay would add.
+  return isComponent(plan) && unit === undefined ? objects.map(inDoubt) : objects;
+});
+
+const asBuilt = ({ root, isUnreadable }: Resource) => builtObject(root, isUnreadable ? 'unreadable' : undefined);
+
+export const outputOfBuild = defineQuery<BuildId, Output>('objects of a build', (db, id, previous) => {
+  const { home, defaultNamespace, unit } = partsOfId(id);
+  const chart = partOf(db, id)?.chart;
+  const release = chart && objectsOfRelease(db, db.get(deployerOf, unit!)!, chart);
+  const variables = unit === undefined ? undefined : db.get(variablesOfUnit, unit);
+  const [members, substitutions] = [new Map<string, Member>(), [] as Substitution[]];
+  for (let object of release?.resources.map(asBuilt) ?? db.get(printedBy, id)) {
+    if (variables) object = withRoot(object, withVariablesFilled(object.root, variables, substitutions));
+    if (defaultNamespace) object = withDefaultNamespace(object, defaultNamespace);
+    const key = members.has(identityKey(object.id)) ? String(members.size) : identityKey(object.id);
+    members.set(key, memberOf(object, home, previous?.members.get(key)));
+  }
+  const built = db.get(kustomizeBuildOf, id);
+  const unappliedPatches = built?.unappliedPatches.map(fragmentOf) ?? [];
+  return { members, unappliedPatches, substitutions, isIncomplete: built?.isIncomplete ?? release?.isRendered === false };
+});
+
+export function resourcesOfBuild(db: Database, id: BuildId): Resource[] {
+  return [...db.get(outputOfBuild, id).members.values()].map(({ resource }) => resource);
+}
+
+/** Undefined unless it is a Flux Kustomization that fills in variables. */
+export const variablesOfUnit = defineQuery('variables of a unit', (db, unit: UnitId): Variables | undefined => {
+  const deployer = db.get(deployerOf, unit);
+  if (!deployer || !isFluxKustomization(deployer)) return undefined;
+  return variablesOf(deployer, (kind, name) => {
+    for (let above = parentOf(unit); above !== undefined; above = parentOf(above)) {
+      const found = db.get(variableSourceAt, `${above}\0${kind} ${deployer.namespace ?? ''}/${name}`);
+      if (found) return found;
+    }
+    return undefined;
+  });
+});
+
+/** Of a unit's own objects, and of its children's before their variables are filled in, which may depend on these. */
+const variableSourcesAt = defineQuery('sources of variables at a unit', (db, unit: UnitId) => {
+  const ofChildren = [...db.get(childrenOf, unit).keys()].flatMap((child) => db.get(buildsOf, child));
+  const resources = [
+    ...ofChildren.flatMap((id) => db.get(printedResources, id)),
+    ...db.get(buildsOf, unit).flatMap((id) => resourcesOfBuild(db, id)),
+  ];
+  return new Map(resources.flatMap((resource) => variableSourceKeys(resource).map((key) => [key, resource])));
+});
+
+const printedResources = defineQuery<BuildId, readonly Resource[]>(
+  'printed sources of variables',
+  (db, id) =>
+    db
+      .get(printedBy, id)
+      .map(({ root, doubt }) => new Resource(root, doubt !== undefined))
+      .filter((resource) => variableSourceKeys(resource).length > 0),
+  (a, b) => a.length === b.length && a.every((resource, i) => isSameResource(resource, b[i])),
+);
+
+const variableSourceAt = defineQuery(
+  'a source of variables',
+  (db, both: string) => db.get(variableSourcesAt, both.slice(0, both.indexOf('\0'))).get(both.slice(both.indexOf('\0') + 1)),
+  isSameResource,
+);
+
+function isSameResource(a: Resource | undefined, b: Resource | undefined): boolean {
+  return a && b ? a.isUnreadable === b.isUnreadable && sameTree(a.root, b.root) : a === b;
+}

@@ -1,0 +1,49 @@
+// What each kind of deployer deploys, and what a root begins with.
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { kindByName } from '../../project/documents';
+import { rootOf } from '../../project/files';
+import { isWithin, joinPath } from '../../project/paths';
+import { defineQuery } from '../../project/query';
+import { contentOfApplication } from '../argo/application';
+import { applicationsOfSet } from '../argo/application-set';
+import { NO_CONTENT, withParts, type Content } from '../content';
+import { isApplication, isApplicationSet, isFluxKustomization } from '../deployers';
+import { contentOfKustomization } from '../flux/kustomization';
+import { contentOfHelmRelease } from '../helm/releases';
+import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
+import { isListed } from '../kustomize/usage';
+import { entriesBelow } from '../sources/files';
+import { topOf, writtenPaths } from '../sources/locate';
+
+export const contentOfDeployer = defineQuery('content of a deployer', (db, deployer: Resource): Content => {
+  if (isFluxKustomization(deployer)) return contentOfKustomization(db, deployer);
+  if (isApplication(deployer)) return contentOfApplication(db, deployer);
+  if (isApplicationSet(deployer)) return { ...NO_CONTENT, unknowns: db.get(applicationsOfSet, deployer).unknowns };
+  return contentOfHelmRelease(db, deployer);
+});
+
+/** A kustomization, or the manifests of a folder. For Flux, also those below it, unless its own Kustomizations deploy them. */
+export function contentOfEntry(db: Database, entry: string): Content {
+  if (isKustomizationFile(entry)) return withParts({ home: entry });
+  const objectsIn = (path: string) => (kindByName(path) === 'data' && !isListed(db, path) ? db.get(writtenResources, path) : []);
+  const own = entriesBelow(db, entry, () => false).flatMap(({ path, isFolder }) => (isFolder ? [] : objectsIn(path)));
+  const targets = own.filter(isFluxKustomization).flatMap((deployer) => foldersNamedBy(db, deployer));
+  const goesDown =
+    own.some(isFluxKustomization) && entry !== rootOf(db, `${entry}/_`) && !targets.some((target) => isWithin(entry, target));
+  const homes = entriesBelow(db, entry, (folder) => goesDown && !db.get(kustomizationIn, folder)).flatMap(({ path, isFolder }) => {
+    if (!isFolder) return objectsIn(path).length > 0 ? path : [];
+    const kustomization = goesDown ? db.get(kustomizationIn, path) : undefined;
+    const plan = kustomization === undefined || isListed(db, kustomization) ? undefined : db.get(planOf, kustomization);
+    return plan && !isComponent(plan) ? plan.file : [];
+  });
+  return withParts(...homes.map((home) => ({ home })));
+}
+
+/** Where a deployer's paths lead as they are written, up to their first placeholder. */
+export function foldersNamedBy(db: Database, deployer: Resource): string[] {
+  return writtenPaths(db, deployer).flatMap((wanted) => {
+    const top = topOf(db, wanted)?.top;
+    return top === undefined ? [] : joinPath(top, wanted.path);
+  });
+}
