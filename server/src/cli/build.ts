@@ -24,13 +24,20 @@ export const buildCommand: Command = {
     const units = unitsNamedBy(operands, tops);
     const documents = units.flatMap((unit) =>
       objectsOfUnit(db, unit).map(({ root }) => {
-        const text = yamlLibrary().stringify(shownData(root), { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+        const text = yamlLibrary().stringify(shownData(root), {
+          version: '1.1',
+          lineWidth: 0,
+          aliasDuplicateObjects: false,
+        });
         return `---\n${unit.label && `# ${printable(unit.label)}\n`}${text}`;
       }),
     );
     await print(documents.join(''));
     const unknown = units.filter(({ id }) => isChartFile(id) || unknownsOf(db, id).length > 0).length;
-    if (unknown > 0) process.stderr.write(`kubeproof: the objects of ${counted(unknown, 'unit')} are not all known; see "kubeproof tree"\n`);
+    if (unknown > 0)
+      process.stderr.write(
+        `kubeproof: the objects of ${counted(unknown, 'unit')} are not all known; see "kubeproof tree"\n`,
+      );
     return 0;
   },
 };
@@ -38,15 +45,23 @@ export const buildCommand: Command = {
 /** All units of a root, or one of them. */
 function unitsNamedBy(operands: readonly string[], tops: readonly Top[]): Unit[] {
   const [first] = operands;
-  const named = first === undefined ? undefined : tops.find(({ name, folder }) => name === first || folder === enginePath(first));
+  const named =
+    first === undefined ? undefined : tops.find(({ name, folder }) => name === first || folder === enginePath(first));
   const [wanted, excess] = operands.slice(named ? 1 : 0);
   if (excess !== undefined)
-    throw new UsageError(named ? '"kubeproof build" takes a root and one unit' : `"${first}" is no root; see "kubeproof tree"`);
+    throw new UsageError(
+      named ? '"kubeproof build" takes a root and one unit' : `"${first}" is no root; see "kubeproof tree"`,
+    );
   const roots = tops.some(({ is }) => is === 'root') ? tops.filter(({ is }) => is === 'root') : tops;
   const candidates = named ? [named] : roots;
   if (wanted === undefined) {
     if (candidates.length === 1) return unitsFrom(candidates[0]!.unit);
-    throw new UsageError(`name one of the roots: ${listed(roots.map(({ name }) => name), 'or')}`);
+    throw new UsageError(
+      `name one of the roots: ${listed(
+        roots.map(({ name }) => name),
+        'or',
+      )}`,
+    );
   }
   const all = candidates.flatMap((top) => unitsFrom(top.unit).map((unit) => ({ top, unit })));
   const matches = all.filter(({ unit }) => namesOf(unit).includes(wanted));
@@ -55,9 +70,17 @@ function unitsNamedBy(operands: readonly string[], tops: readonly Top[]): Unit[]
   const chosen = built.length > 0 ? built : matches;
   if (chosen.length === 1) return [chosen[0]!.unit];
   if (chosen.length > 1)
-    throw new UsageError(`"${wanted}" names several units; give ${listed(chosen.map(({ top, unit }) => `${top.name} "${unit.label}"`), 'or', 5)}`);
+    throw new UsageError(
+      `"${wanted}" names several units; give ${listed(
+        chosen.map(({ top, unit }) => `${top.name} "${unit.label}"`),
+        'or',
+        5,
+      )}`,
+    );
   const meant = closest(wanted, [...tops.map(({ name }) => name), ...all.flatMap(({ unit }) => namesOf(unit))]);
-  throw new UsageError(`no root or unit is named "${wanted}"; ${meant ? `did you mean "${meant}"?` : 'see "kubeproof tree"'}`);
+  throw new UsageError(
+    `no root or unit is named "${wanted}"; ${meant ? `did you mean "${meant}"?` : 'see "kubeproof tree"'}`,
+  );
 }
 
 /** `Kind namespace/name`, `namespace/name` and `name`. */

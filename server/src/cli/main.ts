@@ -12,7 +12,15 @@ import { explainCommand, rulesCommand } from './rules';
 import { schemasCommand } from './schemas';
 import { treeCommand } from './tree';
 
-const COMMANDS: readonly Command[] = [checkCommand, treeCommand, buildCommand, rulesCommand, explainCommand, schemasCommand, lspCommand];
+const COMMANDS: readonly Command[] = [
+  checkCommand,
+  treeCommand,
+  buildCommand,
+  rulesCommand,
+  explainCommand,
+  schemasCommand,
+  lspCommand,
+];
 
 const OVERVIEW = `Kubeproof says what Kubernetes, Go's TLS stack and Ansible would say about your files.
 

@@ -9,7 +9,7 @@ import { readUserFile, typeOfPath } from '../host/user-files';
 import { nameInCluster } from '../kubernetes/cluster/live-paths';
 import { CONFIG_FILE_NAME } from '../project/config-file';
 import { kindByName } from '../project/documents';
-import { CLUSTER_FOLDER } from '../project/files';
+import { CLUSTER_FOLDER, pathsInFocus } from '../project/files';
 import { baseName, folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../project/paths';
 import { printable } from '../text/wording';
 import { UsageError } from './command';
@@ -77,6 +77,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
     named.add(path);
     return path;
   });
+  workspace.db.set(pathsInFocus, [...named]);
   // A mistake in the configuration concerns every run that it applies to.
   for (const file of configFilesOver([...named], roots, disk)) {
     add([file]);

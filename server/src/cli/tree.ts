@@ -36,8 +36,14 @@ export const treeCommand: Command = {
     const { targets, tops } = openTops(args.operands[0] ?? '.');
     const [folder = ''] = targets.folders;
     const within = tops.filter((top) => isWithin(folder, top.folder));
-    const roots = (within.length > 0 ? within : tops).map((top) => ({ ...entryOf(targets, top.unit, top.unit), name: top.name, type: top.is }));
-    await print(`${format === 'json' ? JSON.stringify({ roots }) : roots.map((root) => linesOf(root).map(printable).join('\n')).join('\n')}\n`);
+    const roots = (within.length > 0 ? within : tops).map((top) => ({
+      ...entryOf(targets, top.unit, top.unit),
+      name: top.name,
+      type: top.is,
+    }));
+    await print(
+      `${format === 'json' ? JSON.stringify({ roots }) : roots.map((root) => linesOf(root).map(printable).join('\n')).join('\n')}\n`,
+    );
     return 0;
   },
 };
@@ -47,7 +53,8 @@ export function openTops(folder: string): { targets: Targets; tops: Top[] } {
   const targets = openTargets([folder], { now: Date.now(), isSingleRun: true });
   if (targets.folders.length === 0) throw new UsageError(`${folder} is not a folder`);
   const tops = topsOfWorkspace(targets.workspace.db);
-  if (tops.length === 0) throw new UsageError('nothing is deployed from here: found no Flux or Argo CD object, kustomization or chart');
+  if (tops.length === 0)
+    throw new UsageError('nothing is deployed from here: found no Flux or Argo CD object, kustomization or chart');
   return { targets, tops };
 }
 
@@ -67,7 +74,12 @@ function entryOf(targets: Targets, unit: Unit, parent: Unit): Entry {
   return {
     name: unit.label,
     type: 'unit',
-    cluster: unit.cluster === parent.cluster ? undefined : unit.cluster === undefined ? 'an unknown cluster' : nameOfCluster(db, unit.cluster),
+    cluster:
+      unit.cluster === parent.cluster
+        ? undefined
+        : unit.cluster === undefined
+          ? 'an unknown cluster'
+          : nameOfCluster(db, unit.cluster),
     paths: [...new Set(folders)].map((folder) => nameOf(folder) || '.'),
     objects: objectsOfUnit(db, unit).length,
     unknown,

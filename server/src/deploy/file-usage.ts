@@ -22,7 +22,8 @@ const fileUsages = defineQuery('usage of a file', (db, file: string): FileUsage 
   // Any file may yet turn out to be a patch.
   if (above !== undefined && !db.read(indexIsComplete)) return 'fragment';
   if (isUsed(db, file)) return 'built';
-  if (textOf(db, file)?.includes('$patch:') || repeatsListedSibling(db, file) || isUsedInPart(db, file)) return 'fragment';
+  if (textOf(db, file)?.includes('$patch:') || repeatsListedSibling(db, file) || isUsedInPart(db, file))
+    return 'fragment';
   const resources = db.get(writtenResources, file);
   const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
   if (!isClose) return 'loose';
@@ -33,7 +34,9 @@ const fileUsages = defineQuery('usage of a file', (db, file: string): FileUsage 
 /** Where kustomizations of other folders pick single files, one that none picks is a patch for an environment that is gone. */
 function repeatsListedSibling(db: Database, file: string): boolean {
   const listed = db.get(namesListedIn, folderOf(file));
-  return listed.length > 0 && db.get(writtenResources, file).some(({ kind, name }) => listed.includes(`${kind} ${name}`));
+  return (
+    listed.length > 0 && db.get(writtenResources, file).some(({ kind, name }) => listed.includes(`${kind} ${name}`))
+  );
 }
 
 const namesListedIn = defineQuery<string, readonly string[]>(

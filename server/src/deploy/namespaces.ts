@@ -7,5 +7,7 @@ const NAMESPACED_KINDS = new Set(['argoproj.io Application', 'argoproj.io Applic
 /** Undefined for a kind whose scope only its CRD tells. */
 export function isNamespacedKind({ group = '', kind = '' }: Pick<Resource, 'group' | 'kind'>): boolean | undefined {
   if (NAMESPACED_GROUPS.test(group) || NAMESPACED_KINDS.has(`${group} ${kind}`)) return true;
-  return builtInKindsNamed(kind).find(({ apiVersion }) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))) === group)?.namespaced;
+  return builtInKindsNamed(kind).find(
+    ({ apiVersion }) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))) === group,
+  )?.namespaced;
 }

@@ -14,23 +14,26 @@ const FILE_NAME = /[\w.-]+\.(ya?ml|json)\b/g;
 
 export function isUsedInPart(db: Database, file: string): boolean {
   const name = baseName(file);
-  const { hasAssertions, names } = db.get(usesOver, folderOf(file));
-  return (hasAssertions && NUMBERED_STEP.test(name)) || names.includes(name);
+  const { isChainsawTest, hasAssertions, names } = db.get(usesOver, folderOf(file));
+  return isChainsawTest || (hasAssertions && NUMBERED_STEP.test(name)) || names.includes(name);
 }
 
-/** `names` are those that the tests and commands in a folder, and above it, give. */
+/** `names` are those that the commands in a folder, and above it, give. */
 const usesOver = defineQuery(
   'uses of partial files over a folder',
-  (db, folder: string): { hasAssertions: boolean; names: readonly string[] } => {
+  (db, folder: string): { isChainsawTest: boolean; hasAssertions: boolean; names: readonly string[] } => {
     const files = (db.get(folderEntries, folder) ?? []).map(({ name }) => name);
-    const uses = files.flatMap((name) => {
-      if (CHAINSAW_TEST.test(name)) return textOf(db, `${folder}/${name}`) ?? [];
-      return (HOLDS_COMMANDS.test(name) && textOf(db, `${folder}/${name}`)?.match(PATCH_COMMAND)) || [];
-    });
+    const uses = files.flatMap(
+      (name) => (HOLDS_COMMANDS.test(name) && textOf(db, `${folder}/${name}`)?.match(PATCH_COMMAND)) || [],
+    );
     const above = foldersUpToRoot(db, `${folder}/_`)[1];
+    const outer = above === undefined ? undefined : db.get(usesOver, above);
     return {
+      isChainsawTest:
+        files.some((name) => CHAINSAW_TEST.test(name)) ||
+        (outer?.isChainsawTest === true && foldersUpToRoot(db, folder).length > 1),
       hasAssertions: files.some((name) => NUMBERED_ASSERTION.test(name)),
-      names: [...uses.flatMap((use) => use.match(FILE_NAME) ?? []), ...(above === undefined ? [] : db.get(usesOver, above).names)],
+      names: [...uses.flatMap((use) => use.match(FILE_NAME) ?? []), ...(outer?.names ?? [])],
     };
   },
   sameData,

@@ -13,6 +13,7 @@ export function isLaidOverAnother(resource: Resource): boolean {
   if (!annotations || resource.isUnreadable) return false;
   const options = annotations.get('argocd.argoproj.io/sync-options')?.text ?? '';
   if (options.includes('ServerSideApply=true')) return options.includes('Validate=false') || lacksSelector(resource);
-  const isFlux = (name: string, value: string) => annotations.get(`kustomize.toolkit.fluxcd.io/${name}`)?.text.toLowerCase() === value;
+  const isFlux = (name: string, value: string) =>
+    annotations.get(`kustomize.toolkit.fluxcd.io/${name}`)?.text.toLowerCase() === value;
   return isFlux('ssa', 'merge') || (isFlux('prune', 'disabled') && lacksSelector(resource));
 }

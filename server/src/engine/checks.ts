@@ -23,6 +23,7 @@ import { ResourceRunner } from './resource-runner';
 import { RuleRunner, runAs, topOf } from './rule-runner';
 import { ruleSet } from './rule-set';
 import { suppressionsAsUnused } from './suppressions';
+import { withNotesIfUndeployed } from './undeployed';
 
 /** Everything that is checked on behalf of a file. The reports may lie in other files. */
 export const checkFile = defineQuery('check a file', (db, path: string): Outcome => {
@@ -44,7 +45,7 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
     for (const document of headerlessDocumentsFrom(db, path)) outcomes.push(runOnDocument(db, document, 'headerless'));
     for (const placement of placementsFrom(db, path)) outcomes.push(db.getOnce(checkPlacement, placement));
     outcomes.push(new RuleRunner(db, path).run(rules.forFile(fileKind(db, path)), () => topOf(path)));
-    return joinOutcomes(outcomes);
+    return withNotesIfUndeployed(db, path, joinOutcomes(outcomes));
   } catch (error) {
     const outcome = aboutFile(db, path, ruleFailed, `This file could not be checked: ${messageOf(error)}`);
     return { ...outcome, notChecked: ['files on which Kubeproof failed'] };

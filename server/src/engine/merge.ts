@@ -49,7 +49,10 @@ function toFinding(db: Database, path: string, group: Report[]): Finding {
     file: path,
     rule: first.rule,
     severity: first.severity,
-    message: redacted(first.message) + (scopes.length > 0 ? ` (In ${listed(scopes, 'and', 4)}.)` : ''),
+    message:
+      redacted(first.message) +
+      (scopes.length > 0 ? ` (In ${listed(scopes, 'and', 4)}.)` : '') +
+      (first.isUndeployed ? ' (No root deploys this.)' : ''),
     related: first.related.map(({ at, message }) => ({ ...fileRange(at), message: redacted(message) })),
     // A file is mended by an edit and a live object by a command, so neither a fix nor a batch may span both.
     fixes: first.fixes

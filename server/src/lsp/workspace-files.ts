@@ -3,7 +3,7 @@ import { DidChangeWatchedFilesNotification, FileChangeType } from 'vscode-langua
 import { discoverFiles, repositoryOf } from '../host/discovery';
 import { enginePath } from '../host/native-paths';
 import { watcherLibrary } from '../libraries';
-import { indexIsComplete, workspaceRoots } from '../project/files';
+import { indexIsComplete, pathsInFocus, workspaceRoots } from '../project/files';
 import { baseName, folderOf, isWithin } from '../project/paths';
 import { sameItems } from '../project/query';
 import type { Feature, Session } from './session';
@@ -72,6 +72,7 @@ class WorkspaceFiles {
   /** A file opened from outside the workspace may read its repository, or else its folder. */
   private updateRoots(): void {
     const { openDocuments, disk, workspace } = this.session;
+    workspace.db.set(pathsInFocus, [...openDocuments.keys()]);
     const lone = [...openDocuments.keys()].filter(
       (path) => isOnDisk(path) && !this.folders.some((folder) => isWithin(folder, path)),
     );

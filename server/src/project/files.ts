@@ -6,6 +6,9 @@ import { defineInput, defineQuery, sameData } from './query';
 /** The folders that the user opened or named. */
 export const workspaceRoots = defineInput<readonly string[]>('workspace roots', []);
 
+/** The files that are open in the editor, or the files and folders that the command line names. */
+export const pathsInFocus = defineInput<readonly string[]>('paths in focus', []);
+
 /** False while the editor is still reading the workspace, when a miss in an index proves nothing. */
 export const indexIsComplete = defineInput('index is complete', true);
 

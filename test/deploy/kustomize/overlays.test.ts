@@ -167,7 +167,11 @@ describe('a patch or an incomplete base', () => {
       'web/retired.yaml': partial,
     }));
   it('is not judged as a whole when it is a step of a test', () =>
-    expect({ 'e2e/scale/01-assert.yaml': partial, 'policy/expected.yaml': partial, 'policy/chainsaw-test.yaml': 'spec: {steps: [{try: [{assert: {file: expected.yaml}}]}]}' }));
+    expect({
+      'e2e/scale/01-assert.yaml': partial,
+      'policy/expected.yaml': partial,
+      'policy/chainsaw-test.yaml': 'spec: {steps: [{try: [{assert: {file: expected.yaml}}]}]}',
+    }));
   it('is not judged as a whole while it is switched off', () =>
     expect(prod('# patches: [{path: more.yaml}]', { 'prod/more.yaml': partial })));
   it('is not judged as a whole while it is a resource that is switched off', () =>
@@ -175,9 +179,14 @@ describe('a patch or an incomplete base', () => {
       prod('# bases: [more.yaml]', { 'prod/more.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: more}\n' }),
     ));
   it('is not judged as a whole when a script patches with it', () =>
-    expect({ 'scale.sh': 'kubectl -n shop patch deploy web \\\n  --patch-file ops/more.yaml', 'ops/more.yaml': partial }));
+    expect({
+      'scale.sh': 'kubectl -n shop patch deploy web \\\n  --patch-file ops/more.yaml',
+      'ops/more.yaml': partial,
+    }));
   it('is not judged as a whole when it is laid over another by server-side apply', () =>
-    expect({ 'web.yaml': partial.replace('name: web', 'name: web, annotations: {kustomize.toolkit.fluxcd.io/ssa: Merge}') }));
+    expect({
+      'web.yaml': partial.replace('name: web', 'name: web\n  annotations: {kustomize.toolkit.fluxcd.io/ssa: Merge}'),
+    }));
   it('is judged as a whole when only its name tells otherwise', () => {
     for (const name of ['os-patch/web.yaml', 'web_patch.yaml', 'assert.yaml'])
       assert.ok(loudIn(workspaceOf({ [name]: partial })).includes(`${name}: spec ()`));
@@ -230,7 +239,8 @@ describe('look-ups from an overlay', () => {
     expect(prod(merging, { ...DEV, ...generated('literals: [other=1]') }), 'base/web.yaml: level (dev)'));
   it('see a binary file, which goes under binaryData', () => {
     const workspace = workspaceOf({ ...generated('files: [level=a.jks]'), 'base/a.jks': '\xfe\xed\0\x02' });
-    const { root } = [...workspace.db.get(outputOfBuild, `${ROOT}/base/kustomization.yaml`).members.values()][1].resource;
+    const { root } = [...workspace.db.get(outputOfBuild, `${ROOT}/base/kustomization.yaml`).members.values()][1]
+      .resource;
     assert.deepEqual(
       [root.select('data.*').length, root.select('binaryData.*').map(({ name }) => name), loudIn(workspace)],
       [0, ['level'], []],
@@ -281,7 +291,9 @@ describe('the work of a build', () => {
       `resources: [../base]\nnamespace: s${i}\nnamePrefix: s${i}-\n`,
     ]);
     const { db } = workspaceOf({ ...BASE, ...Object.fromEntries(overlays) });
-    const roots = overlays.map(([name]) => [...db.get(outputOfBuild, `${ROOT}/${name}`).members.values()][0].resource.root);
+    const roots = overlays.map(
+      ([name]) => [...db.get(outputOfBuild, `${ROOT}/${name}`).members.values()][0].resource.root,
+    );
     assert.equal(new Set(roots.map((root) => root.at('metadata', 'name').text)).size, 200);
     assert.equal(new Set(roots.map((root) => root.get('spec'))).size, 1);
   });

@@ -38,8 +38,15 @@ export const applicationsOfSet = defineQuery('Applications of a set', (db, set: 
     const header = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
     const metadata = body.get('metadata') ?? derive({}, template.focus);
     const namespace = set.root.at('metadata', 'namespace');
-    const object = { ...header, metadata: namespace ? withField(metadata, 'namespace', namespace) : metadata, spec: body.get('spec') ?? {} };
-    return { application: new Resource(derive(object, template.focus), set.isUnreadable || isRough), isTentative: isTentative || isRough };
+    const object = {
+      ...header,
+      metadata: namespace ? withField(metadata, 'namespace', namespace) : metadata,
+      spec: body.get('spec') ?? {},
+    };
+    return {
+      application: new Resource(derive(object, template.focus), set.isUnreadable || isRough),
+      isTentative: isTentative || isRough,
+    };
   };
 
   const applications = itemsAt(spec, 'generators').flatMap((entry) =>

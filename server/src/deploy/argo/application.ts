@@ -35,9 +35,11 @@ function contentOfSource(db: Database, application: Resource, written: Node): Co
     const plugin = source.field('plugin');
     const kustomized = home === undefined ? NO_CONTENT : withParts(kustomizedPart(db, home, source, application));
     // A plugin for a folder with a kustomization nearly always wraps Kustomize.
-    if (plugin) return joinContents([kustomized, unknownContent(plugin, 'what a plugin makes', home ? undefined : folder)]);
+    if (plugin)
+      return joinContents([kustomized, unknownContent(plugin, 'what a plugin makes', home ? undefined : folder)]);
     if (home !== undefined) return kustomized;
-    if (!source.get('directory') && (source.get('helm') || entryIn(db, folder, 'Chart.yaml'))) return withChart(source, folder);
+    if (!source.get('directory') && (source.get('helm') || entryIn(db, folder, 'Chart.yaml')))
+      return withChart(source, folder);
     return contentOfDirectory(db, source, folder);
   });
 }
@@ -53,7 +55,8 @@ function kustomizedPart(db: Database, home: string, source: Node, { isUnreadable
   const [options, own] = [source.get('kustomize'), db.get(planOf, home)];
   if (!own) return { home };
   const changes = options ? changesOf(options, own) : {};
-  const isRough = isUnreadable || [options, options?.get('patches'), options?.get('components')].some((part) => part?.isUnknown);
+  const isRough =
+    isUnreadable || [options, options?.get('patches'), options?.get('components')].some((part) => part?.isUnknown);
   if (!isRough && !changesAnything(changes)) return { home };
   return { home, plan: { ...withChanges(own, changes, source), isRough: own.isRough || isRough, isPresumed: true } };
 }
@@ -94,7 +97,9 @@ function contentOfDirectory(db: Database, source: Node, folder: string): Content
     .map(({ path }) => path)
     .filter((path) => isIncluded(relativePath(folder, path)) && !isExcluded(relativePath(folder, path)));
   const manifests = files.filter((file) => db.get(isRendered, file));
-  const jsonnet = files.some((file) => file.endsWith('.jsonnet')) ? unknownContent(source, 'what Jsonnet makes') : NO_CONTENT;
+  const jsonnet = files.some((file) => file.endsWith('.jsonnet'))
+    ? unknownContent(source, 'what Jsonnet makes')
+    : NO_CONTENT;
   return { ...jsonnet, parts: manifests.map((home) => ({ home })) };
 }
 

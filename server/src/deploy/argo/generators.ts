@@ -79,7 +79,9 @@ export class Generators {
         const match = key === undefined ? undefined : overrides.get(key);
         if (match) return [joined(row, match)];
         // Where the keys of either are out of view, the two may meet or not.
-        const possible = [...overrides].filter(([each]) => each === undefined || (key === undefined && !known.has(each)));
+        const possible = [...overrides].filter(
+          ([each]) => each === undefined || (key === undefined && !known.has(each)),
+        );
         return [row, ...possible.map(([, override]) => joined(row, override))];
       });
     }, this.rowsOf(first));
@@ -97,7 +99,9 @@ export class Generators {
     const matcherOf = (pattern: Node) => globMatcher(joinPath('/', textAt(pattern, 'path')).slice(1), false);
     const exclusions = patterns.filter(isExclusion).map(matcherOf);
     const inclusions = patterns.filter((each) => !isExclusion(each)).map(matcherOf);
-    const starts = places.map(({ path, at }) => (path === at.text ? folderOf(joinPath(top, path)) : joinPath(top, path)));
+    const starts = places.map(({ path, at }) =>
+      path === at.text ? folderOf(joinPath(top, path)) : joinPath(top, path),
+    );
     const paths = [...new Set(starts)]
       .flatMap((start) => entriesBelow(db, start, () => true))
       .filter(({ path, isFolder }) => isFolder === wantsFolders && !(isFolder && path.includes('/.', top.length)))
@@ -105,7 +109,9 @@ export class Generators {
       .filter((path) => inclusions.some((matches) => matches(path)) && !exclusions.some((matches) => matches(path)));
     const prefix = textAt(generator, 'pathParamPrefix');
     return [...new Set(paths)].flatMap((path) => {
-      const root = wantsFolders ? undefined : db.get(yamlDocuments, joinPath(top, path)).find((each) => each.root)?.root;
+      const root = wantsFolders
+        ? undefined
+        : db.get(yamlDocuments, joinPath(top, path)).find((each) => each.root)?.root;
       const own = this.pathParameters(`${prefix}${prefix && '.'}path`, path, wantsFolders);
       return (root?.kind === 'list' ? root.items : [root]).map((data) => ({
         parameters: new Map([...parametersIn(data), ...own]),
@@ -124,7 +130,9 @@ export class Generators {
       [this.isGoTemplate ? `${name}.path` : name, folder],
       ...named('basename', baseName(folder)),
       ...(isFolder ? [] : named('filename', baseName(path))),
-      ...folder.split('/').map((step, i): [string, string] => [this.isGoTemplate ? `${name}.segments.${i}` : `${name}[${i}]`, step]),
+      ...folder
+        .split('/')
+        .map((step, i): [string, string] => [this.isGoTemplate ? `${name}.segments.${i}` : `${name}[${i}]`, step]),
     ];
   }
 }
@@ -141,9 +149,14 @@ function joined(a: Row, b: Row): Row {
 function isSelected(parameters: Parameters, selector: Node | undefined): boolean {
   const meets = (expression: Node) => {
     const [value, operator] = [parameters.get(textAt(expression, 'key')), textAt(expression, 'operator')];
-    const holds = operator.endsWith('In') ? itemsAt(expression, 'values').some(({ text }) => text === value) : value !== undefined;
+    const holds = operator.endsWith('In')
+      ? itemsAt(expression, 'values').some(({ text }) => text === value)
+      : value !== undefined;
     return holds !== operator.includes('Not');
   };
   const labels = selector?.get('matchLabels')?.fields ?? [];
-  return labels.every(({ name, text }) => parameters.get(name) === text) && itemsAt(selector, 'matchExpressions').every(meets);
+  return (
+    labels.every(({ name, text }) => parameters.get(name) === text) &&
+    itemsAt(selector, 'matchExpressions').every(meets)
+  );
 }

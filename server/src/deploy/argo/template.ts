@@ -34,7 +34,10 @@ export function normalName(text: string): string {
 }
 
 export function renderText(text: string, parameters: Parameters, isGoTemplate: boolean): string {
-  return text.replace(ACTION, (action, body: string) => (isGoTemplate ? evaluate(body, parameters) : parameters.get(body)) ?? action);
+  return text.replace(
+    ACTION,
+    (action, body: string) => (isGoTemplate ? evaluate(body, parameters) : parameters.get(body)) ?? action,
+  );
 }
 
 export function renderTree(node: Node, parameters: Parameters, isGoTemplate: boolean): Node {
@@ -45,7 +48,11 @@ export function renderTree(node: Node, parameters: Parameters, isGoTemplate: boo
 
 function evaluate(pipeline: string, parameters: Parameters): string | undefined {
   const operand = (word: string) =>
-    word.startsWith('.') ? parameters.get(word.slice(1)) : /^("[^\\]*"|\d+)$/.test(word) ? word.replaceAll('"', '') : undefined;
+    word.startsWith('.')
+      ? parameters.get(word.slice(1))
+      : /^("[^\\]*"|\d+)$/.test(word)
+        ? word.replaceAll('"', '')
+        : undefined;
   let piped: (string | undefined)[] = [];
   for (const command of pipeline.split('|')) {
     const [first = '', ...rest] = command.match(WORD) ?? [];

@@ -95,7 +95,8 @@ function trimmed(value: string, glob: string, isAtStart: boolean, isLongest: boo
   const source = glob.replace(/\*+|[^\w\s]/g, (sign) => (sign[0] === '*' ? '.*' : sign === '?' ? '.' : `\\${sign}`));
   const pattern = new RegExp(`^${source}$`, 's');
   const lengths = Array.from({ length: value.length + 1 }, (_, length) => length);
-  const fits = (length: number) => pattern.test(isAtStart ? value.slice(0, length) : value.slice(value.length - length));
+  const fits = (length: number) =>
+    pattern.test(isAtStart ? value.slice(0, length) : value.slice(value.length - length));
   const length = (isLongest ? lengths.findLast(fits) : lengths.find(fits)) ?? 0;
   return isAtStart ? value.slice(length) : value.slice(0, value.length - length);
 }

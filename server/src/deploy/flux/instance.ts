@@ -7,7 +7,12 @@ import { BOOTSTRAP_SOURCE } from '../sources/locate';
 
 export function syncOfInstance(resource: Resource) {
   const { kind, root } = resource;
-  const instance = kind === 'FluxInstance' ? root.get('spec') : isHelmRelease(resource) ? root.at('spec', 'values', 'instance') : undefined;
+  const instance =
+    kind === 'FluxInstance'
+      ? root.get('spec')
+      : isHelmRelease(resource)
+        ? root.at('spec', 'values', 'instance')
+        : undefined;
   const sync = instance?.get('sync');
   return sync?.get('url') && sync.get('path') ? sync : undefined;
 }

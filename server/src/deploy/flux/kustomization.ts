@@ -25,8 +25,14 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
       ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
     const isAsItStands = !isRough && !changesAnything(changes) && !spec.get('images') && !spec.get('postBuild');
     if (home !== undefined && isAsItStands) return withParts({ home });
-    const resources = home === undefined ? generatedResources(db, folder, top).map((path) => relativePath(folder, path)) : [];
-    const own = (home && db.get(planOf, home)) || { folder, file, root: derive({ resources }, at.focus), isRough: false };
+    const resources =
+      home === undefined ? generatedResources(db, folder, top).map((path) => relativePath(folder, path)) : [];
+    const own = (home && db.get(planOf, home)) || {
+      folder,
+      file,
+      root: derive({ resources }, at.focus),
+      isRough: false,
+    };
     const plan = withImages(withChanges(own, changes, spec), spec.get('images'));
     return withParts({ home: home ?? file, plan: { ...plan, isRough: plan.isRough || isRough } });
   });
@@ -39,7 +45,9 @@ function changesOf(db: Database, spec: Node, folder: string): Changes {
     namePrefix: spec.get('namePrefix'),
     nameSuffix: spec.get('nameSuffix'),
     patches: itemsAt(spec, 'patches'),
-    components: itemsAt(spec, 'components').filter((entry) => !skipsMissing || locate(db, folder, entry).is !== 'missing'),
+    components: itemsAt(spec, 'components').filter(
+      (entry) => !skipsMissing || locate(db, folder, entry).is !== 'missing',
+    ),
     labels: spec.select('commonMetadata.labels').map((pairs) => ({ pairs })),
   };
 }

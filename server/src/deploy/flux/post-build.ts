@@ -100,7 +100,12 @@ export function withVariablesFilled(root: Node, variables: Variables, log: Subst
 function filledScalar(node: Node, { text, isUnknown, variables }: Expansion): Node {
   // A variable that is not set is reported as such, and not again for the gap that it leaves.
   const hasGap = variables.some(({ isUnset, hasDefault }) => isUnset && !hasDefault);
-  const result = isUnknown || hasGap ? unknownValue(node, text) : NEEDS_QUOTES.test(node.text) ? derive(text, node) : reread(text, node);
+  const result =
+    isUnknown || hasGap
+      ? unknownValue(node, text)
+      : NEEDS_QUOTES.test(node.text)
+        ? derive(text, node)
+        : reread(text, node);
   return Object.assign(result, { parent: node.parent, name: node.name, keyStart: node.keyStart, keyEnd: node.keyEnd });
 }
 

@@ -25,7 +25,8 @@ export function contentOfHelmRelease(db: Database, { root, file }: Resource): Co
   if (!source) return NO_CONTENT;
   const withChart = (folder?: string) => withParts({ home: file, chart: { source, folder } });
   const [reference, path] = [source.at('chart', 'spec', 'sourceRef'), source.at('chart', 'spec', 'chart')];
-  if (!reference || !path || textAt(reference, 'kind') !== 'GitRepository' || path.text.endsWith('.tgz')) return withChart();
+  if (!reference || !path || textAt(reference, 'kind') !== 'GitRepository' || path.text.endsWith('.tgz'))
+    return withChart();
   const local = contentAt(db, fluxPath(db, reference, path), withChart);
   return local.parts.length > 0 ? local : joinContents([withChart(), { ...local, unknowns: [] }]);
 }

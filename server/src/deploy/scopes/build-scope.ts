@@ -33,7 +33,8 @@ const memberFiles = defineQuery<BuildId, ReadonlySet<string>>(
 /** A query for each build and key keeps an edit from rerunning the rules on objects that did not ask for it. */
 const membersAt = defineQuery<string, readonly Resource[]>(
   'members under a key',
-  (db, both) => db.get(membersByKey, both.slice(0, both.indexOf('\x01'))).get(both.slice(both.indexOf('\x01') + 1)) ?? [],
+  (db, both) =>
+    db.get(membersByKey, both.slice(0, both.indexOf('\x01'))).get(both.slice(both.indexOf('\x01') + 1)) ?? [],
   sameItems,
 );
 
@@ -41,7 +42,9 @@ const clusterMembers = defineIndex<Resource>('members of clusters', (db, file) =
   deploymentsAt(db, file).flatMap((id) => {
     const cluster = clusterIn(id);
     if (cluster === undefined) return [];
-    return [...db.get(membersByKey, buildIn(id))].flatMap(([key, items]) => items.map((item) => ({ key: `${cluster}\0${key}`, item })));
+    return [...db.get(membersByKey, buildIn(id))].flatMap(([key, items]) =>
+      items.map((item) => ({ key: `${cluster}\0${key}`, item })),
+    );
   }),
 );
 
@@ -79,7 +82,9 @@ export class BuildScope extends Scope {
     const isForeign = (candidate: Resource) =>
       candidate.home !== home && accepts(candidate) && !db.get(memberFiles, build).has(candidate.file);
     const outside = new LooseScope(db, home).nearest(key, isForeign);
-    return outside === NO_MATCH ? outside : { ...outside, isDistant: true, distance: Math.max(outside.distance, SIBLINGS) };
+    return outside === NO_MATCH
+      ? outside
+      : { ...outside, isDistant: true, distance: Math.max(outside.distance, SIBLINGS) };
   }
 
   override provesAbsence(reference: Reference): boolean {
@@ -89,13 +94,16 @@ export class BuildScope extends Scope {
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
     const { db, build, clusterId } = this;
     const own = db.get(membersAt, `${build}\x01${kindKey(kind)}`);
-    const members = reach === 'beside' ? own : clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey(kind));
+    const members =
+      reach === 'beside' ? own : clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey(kind));
     if (members.length > MAX_NEIGHBOURS) return [];
     return members.filter((member) => !member.isUnreadable && (members === own || !own.includes(member)));
   }
 
   override companions(of?: Resource): readonly Resource[] {
     const home = homeOf(this.build);
-    return of && of.home !== home ? new LooseScope(this.db, home).companions(of) : resourcesOfBuild(this.db, this.build);
+    return of && of.home !== home
+      ? new LooseScope(this.db, home).companions(of)
+      : resourcesOfBuild(this.db, this.build);
   }
 }

@@ -23,7 +23,9 @@ export function placementsFrom(db: Database, path: string): readonly Placement[]
   const usage = written.length === 0 ? 'built' : fileUsageOf(db, path);
   const own =
     usage === 'loose'
-      ? written.map((resource) => (isLaidOverAnother(resource) ? fragmentPlacement(fragmentOf(resource.root)) : loosePlacement(resource)))
+      ? written.map((resource) =>
+          isLaidOverAnother(resource) ? fragmentPlacement(fragmentOf(resource.root)) : loosePlacement(resource),
+        )
       : usage === 'fragment'
         ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
         : chartPlacements(db, path);

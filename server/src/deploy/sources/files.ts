@@ -20,7 +20,9 @@ const patternsIn = defineQuery('patterns of an ignore file', (db, file: string):
 function isCoveredBy(db: Database, name: string, path: string, isFolder: boolean): boolean {
   for (const folder of foldersUpToRoot(db, path)) {
     if (!entryIn(db, folder, name)) continue;
-    const { ignored, unignored } = db.get(patternsIn, `${folder}/${name}`).test(relativePath(folder, path) + (isFolder ? '/' : ''));
+    const { ignored, unignored } = db
+      .get(patternsIn, `${folder}/${name}`)
+      .test(relativePath(folder, path) + (isFolder ? '/' : ''));
     if (ignored || unignored) return ignored;
   }
   return false;

@@ -17,7 +17,10 @@ const sources = defineIndex<Resource>('Flux sources', (db, file) =>
     .flatMap((item) => {
       const { kind, name, root } = item;
       const made = root.select('spec.artifacts[].name').map(({ text }) => `ExternalArtifact ${text}`);
-      return [`${kind} ${name}`, ...made, ...(root.at('spec', 'include') ? [INCLUDES] : [])].map((key) => ({ key, item }));
+      return [`${kind} ${name}`, ...made, ...(root.at('spec', 'include') ? [INCLUDES] : [])].map((key) => ({
+        key,
+        item,
+      }));
     }),
 );
 

@@ -39,7 +39,13 @@ export function fluxPath(db: Database, reference: Node, at: Node, written = fixe
   const isArtifact = kind !== 'GitRepository';
   const urls = new Set(sourcesNamedBy(db, sourceRef).map(({ root }) => root.at('spec', 'url')?.string));
   const url = urls.size === 1 && !isArtifact ? [...urls][0] : undefined;
-  return { source: url ? normalUrl(url) : `${kind} ${name}`, isBootstrap: name === BOOTSTRAP_SOURCE, isArtifact, path, at };
+  return {
+    source: url ? normalUrl(url) : `${kind} ${name}`,
+    isBootstrap: name === BOOTSTRAP_SOURCE,
+    isArtifact,
+    path,
+    at,
+  };
 }
 
 export function argoPath(holder: Node, at: Node, path = fixedPart(at)): SourcePath {
@@ -113,7 +119,8 @@ function existsBelow(db: Database, top: string, path: string): boolean {
 
 const remotesOf = defineQuery<string, readonly string[]>(
   'remotes of a repository',
-  (db, top) => [...(textOf(db, `${top}/.git/config`) ?? '').matchAll(/^\s*url\s*=\s*(\S+)/gm)].map(([, url]) => normalUrl(url!)),
+  (db, top) =>
+    [...(textOf(db, `${top}/.git/config`) ?? '').matchAll(/^\s*url\s*=\s*(\S+)/gm)].map(([, url]) => normalUrl(url!)),
   sameItems,
 );
 
@@ -154,5 +161,7 @@ export function writtenPaths(db: Database, deployer: Resource): SourcePath[] {
 /** Those of sources and of git generators. */
 function argoPathsIn(node: Node): SourcePath[] {
   if (!node.get('repoURL')) return node.children.flatMap(argoPathsIn);
-  return ['path', 'directories[].path', 'files[].path'].flatMap((path) => node.select(path)).map((at) => argoPath(node, at));
+  return ['path', 'directories[].path', 'files[].path']
+    .flatMap((path) => node.select(path))
+    .map((at) => argoPath(node, at));
 }

@@ -7,7 +7,13 @@ import { applicationsOfSet } from '../argo/application-set';
 import { NO_CONTENT, type Content, type Part } from '../content';
 import { deployerLabel, deploysFiles, isApplicationSet, isFluxKustomization, isHelmRelease } from '../deployers';
 import { kustomizationOfInstance, syncOfInstance } from '../flux/instance';
-import { variablesOf, variableSourceKeys, withVariablesFilled, type Substitution, type Variables } from '../flux/post-build';
+import {
+  variablesOf,
+  variableSourceKeys,
+  withVariablesFilled,
+  type Substitution,
+  type Variables,
+} from '../flux/post-build';
 import { objectsOfRelease } from '../helm/releases';
 import { build, buildOf, outputOf } from '../kustomize/build';
 import { isComponent, isKustomizationFile, planOf } from '../kustomize/kustomization';
@@ -52,7 +58,13 @@ export const childrenOf = defineQuery<UnitId, ReadonlyMap<UnitId, Child>>(
 function deployersMadeBy(db: Database, unit: UnitId): Child[] {
   const own = db.get(deployerOf, unit);
   if (own && isApplicationSet(own))
-    return db.get(applicationsOfSet, own).applications.filter(({ application, isTentative }) => !isTentative || db.get(contentOfDeployer, application).missingPaths.length === 0).map(({ application, isTentative }) => ({ deployer: application, isTentative }));
+    return db
+      .get(applicationsOfSet, own)
+      .applications.filter(
+        ({ application, isTentative }) =>
+          !isTentative || db.get(contentOfDeployer, application).missingPaths.length === 0,
+      )
+      .map(({ application, isTentative }) => ({ deployer: application, isTentative }));
   return db
     .get(buildsOf, unit)
     .flatMap((id) => db.get(deployersIn, id))
@@ -127,7 +139,12 @@ export const outputOfBuild = defineQuery<BuildId, Output>('objects of a build', 
   }
   const built = db.get(kustomizeBuildOf, id);
   const unappliedPatches = built?.unappliedPatches.map(fragmentOf) ?? [];
-  return { members, unappliedPatches, substitutions, isIncomplete: built?.isIncomplete ?? release?.isRendered === false };
+  return {
+    members,
+    unappliedPatches,
+    substitutions,
+    isIncomplete: built?.isIncomplete ?? release?.isRendered === false,
+  };
 });
 
 export function resourcesOfBuild(db: Database, id: BuildId): Resource[] {
@@ -169,7 +186,8 @@ const printedResources = defineQuery<BuildId, readonly Resource[]>(
 
 const variableSourceAt = defineQuery(
   'a source of variables',
-  (db, both: string) => db.get(variableSourcesAt, both.slice(0, both.indexOf('\0'))).get(both.slice(both.indexOf('\0') + 1)),
+  (db, both: string) =>
+    db.get(variableSourcesAt, both.slice(0, both.indexOf('\0'))).get(both.slice(both.indexOf('\0') + 1)),
   isSameResource,
 );
 

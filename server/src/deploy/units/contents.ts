@@ -26,17 +26,23 @@ export const contentOfDeployer = defineQuery('content of a deployer', (db, deplo
 /** A kustomization, or the manifests of a folder. For Flux, also those below it, unless its own Kustomizations deploy them. */
 export function contentOfEntry(db: Database, entry: string): Content {
   if (isKustomizationFile(entry)) return withParts({ home: entry });
-  const objectsIn = (path: string) => (kindByName(path) === 'data' && !isListed(db, path) ? db.get(writtenResources, path) : []);
+  const objectsIn = (path: string) =>
+    kindByName(path) === 'data' && !isListed(db, path) ? db.get(writtenResources, path) : [];
   const own = entriesBelow(db, entry, () => false).flatMap(({ path, isFolder }) => (isFolder ? [] : objectsIn(path)));
   const targets = own.filter(isFluxKustomization).flatMap((deployer) => foldersNamedBy(db, deployer));
   const goesDown =
-    own.some(isFluxKustomization) && entry !== rootOf(db, `${entry}/_`) && !targets.some((target) => isWithin(entry, target));
-  const homes = entriesBelow(db, entry, (folder) => goesDown && !db.get(kustomizationIn, folder)).flatMap(({ path, isFolder }) => {
-    if (!isFolder) return objectsIn(path).length > 0 ? path : [];
-    const kustomization = goesDown ? db.get(kustomizationIn, path) : undefined;
-    const plan = kustomization === undefined || isListed(db, kustomization) ? undefined : db.get(planOf, kustomization);
-    return plan && !isComponent(plan) ? plan.file : [];
-  });
+    own.some(isFluxKustomization) &&
+    entry !== rootOf(db, `${entry}/_`) &&
+    !targets.some((target) => isWithin(entry, target));
+  const homes = entriesBelow(db, entry, (folder) => goesDown && !db.get(kustomizationIn, folder)).flatMap(
+    ({ path, isFolder }) => {
+      if (!isFolder) return objectsIn(path).length > 0 ? path : [];
+      const kustomization = goesDown ? db.get(kustomizationIn, path) : undefined;
+      const plan =
+        kustomization === undefined || isListed(db, kustomization) ? undefined : db.get(planOf, kustomization);
+      return plan && !isComponent(plan) ? plan.file : [];
+    },
+  );
   return withParts(...homes.map((home) => ({ home })));
 }
 

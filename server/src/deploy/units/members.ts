@@ -32,5 +32,8 @@ export function withDefaultNamespace(object: BuiltObject, namespace: string): Bu
   const metadata = object.root.get('metadata');
   if (object.id.namespace !== '' || metadata?.kind !== 'map' || !isNamespacedKind(object.id)) return object;
   const origin: Node = metadata.get('name') ?? metadata;
-  return withRoot(object, withField(object.root, 'metadata', withField(metadata, 'namespace', derive(namespace, origin.focus))));
+  return withRoot(
+    object,
+    withField(object.root, 'metadata', withField(metadata, 'namespace', derive(namespace, origin.focus))),
+  );
 }

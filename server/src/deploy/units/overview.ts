@@ -35,10 +35,19 @@ export function topsOfWorkspace(db: Database): Top[] {
   const bare = (is: Top['is'], file: string) =>
     isDeployed(db, file)
       ? []
-      : top(is, folderOf(file), { id: file, label: '', cluster: undefined, isTentative: false, builds: is === 'chart' ? [] : [file], children: [] });
+      : top(is, folderOf(file), {
+          id: file,
+          label: '',
+          cluster: undefined,
+          isTentative: false,
+          builds: is === 'chart' ? [] : [file],
+          children: [],
+        });
   return [
     ...db.get(rootsOfWorkspace, '').map(({ folder, entry }) => top('root', folder, entry)),
-    ...allKustomizations(db).flatMap((file) => (isOutermost(db, file) && !isComponent(db.get(planOf, file)!) ? bare('overlay', file) : [])),
+    ...allKustomizations(db).flatMap((file) =>
+      isOutermost(db, file) && !isComponent(db.get(planOf, file)!) ? bare('overlay', file) : [],
+    ),
     ...db.lookUp(charts, '').flatMap((file) => (chartToRender(db, file) === folderOf(file) ? bare('chart', file) : [])),
   ];
 }
@@ -46,5 +55,7 @@ export function topsOfWorkspace(db: Database): Top[] {
 /** A unit's own objects, as the cluster would get them. Those of a chart that is not rendered are left out. */
 export function objectsOfUnit(db: Database, { id, builds }: Unit): Resource[] {
   if (isChartFile(id)) return chartPlacements(db, id).map(({ resource }) => resource);
-  return builds.flatMap((build) => resourcesOfBuild(db, build).filter(({ isUnreadable }) => !isUnreadable || !partOf(db, build)?.chart));
+  return builds.flatMap((build) =>
+    resourcesOfBuild(db, build).filter(({ isUnreadable }) => !isUnreadable || !partOf(db, build)?.chart),
+  );
 }

@@ -2,7 +2,7 @@
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { indexIsComplete, rootOf } from '../../project/files';
-import { folderOf, relativePath } from '../../project/paths';
+import { folderOf, foldersAbove, relativePath } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
 import { deployerLabel } from '../deployers';
 import { isKustomizationFile } from '../kustomize/kustomization';
@@ -15,7 +15,8 @@ import { filesNamedBy, unitsFrom, type Unit } from './tree';
 /** A build in a cluster. With no cluster, it is an overlay that no root deploys, or its destination is unknown. */
 export type DeploymentId = string;
 
-const deploymentId = (build: BuildId, cluster: ClusterId = ''): DeploymentId => (cluster ? `${build}\x01${cluster}` : build);
+const deploymentId = (build: BuildId, cluster: ClusterId = ''): DeploymentId =>
+  cluster ? `${build}\x01${cluster}` : build;
 export const buildIn = (id: DeploymentId): BuildId => id.split('\x01', 1)[0]!;
 export const clusterIn = (id: DeploymentId): ClusterId | undefined => id.split('\x01')[1];
 
@@ -26,7 +27,7 @@ const placed = defineIndex<string>('what the roots deploy', (db, file) =>
   file === db.get(firstStartingFile, '') && db.read(indexIsComplete) ? db.get(entries, '') : NONE,
 );
 
-const entries = defineQuery('entries of what the roots deploy', (db, _: ''): IndexEntry<string>[] => {
+const entries = defineQuery('entries of what the roots deploy', (db, _key: ''): IndexEntry<string>[] => {
   const items = new Map<string, IndexEntry<string>>();
   const add = (key: string, item: string) => items.set(`${key}\x02${item}`, { key, item });
   const addUnit = ({ id, cluster, builds, children, isTentative }: Unit) => {
@@ -45,6 +46,8 @@ const entries = defineQuery('entries of what the roots deploy', (db, _: ''): Ind
     unitsFrom(entry).forEach(addUnit);
     if (isClosed) add(`closed ${folder}`, '');
     for (const file of files) add(`deployed ${file}`, folder);
+    for (const each of new Set(files.map(folderOf)))
+      for (const above of foldersAbove(`${each}/_`)) add(`holds ${above}`, '');
   }
   return [...items.values()];
 });
@@ -52,7 +55,9 @@ const entries = defineQuery('entries of what the roots deploy', (db, _: ''): Ind
 /** The builds whose objects are judged on behalf of a file. A base has none, unless a root also deploys it as it stands. */
 export function deploymentsAt(db: Database, file: string): readonly DeploymentId[] {
   const deployed = db.lookUp(placed, `at ${file}`);
-  return deployed.length > 0 || !isKustomizationFile(file) || isDeployed(db, file) || !isOutermost(db, file) ? deployed : [file];
+  return deployed.length > 0 || !isKustomizationFile(file) || isDeployed(db, file) || !isOutermost(db, file)
+    ? deployed
+    : [file];
 }
 
 /** The deployments that a file's text ends up in. */
@@ -66,24 +71,31 @@ export const rootsDeploying = (db: Database, file: string): readonly string[] =>
 
 export const isDeployed = (db: Database, file: string): boolean => rootsDeploying(db, file).length > 0;
 
+export const deploysAnyBelow = (db: Database, folder: string): boolean =>
+  db.lookUp(placed, `holds ${folder}`).length > 0;
+
 /** Whether a kustomization or a deployer takes a file in. */
 export const isUsed = (db: Database, file: string): boolean => isListed(db, file) || isDeployed(db, file);
 
-export const isClosedCluster = (db: Database, cluster: ClusterId): boolean => db.lookUp(placed, `closed ${cluster}`).length > 0;
+export const isClosedCluster = (db: Database, cluster: ClusterId): boolean =>
+  db.lookUp(placed, `closed ${cluster}`).length > 0;
 
 export const isTentative = (db: Database, unit: UnitId): boolean => db.lookUp(placed, `tentative ${unit}`).length > 0;
 
 /** The units whose objects go to a cluster. */
-export const unitsOfCluster = (db: Database, cluster: ClusterId): readonly UnitId[] => db.lookUp(placed, `units of ${cluster}`);
+export const unitsOfCluster = (db: Database, cluster: ClusterId): readonly UnitId[] =>
+  db.lookUp(placed, `units of ${cluster}`);
 
 /** The units of a deployer that is an object of a cluster. There are several if it is defined twice. */
 export function unitsOfDeployer(db: Database, cluster: ClusterId | undefined, deployer: Resource): readonly UnitId[] {
   return cluster === undefined ? NONE : db.lookUp(placed, `unit ${cluster}\0${deployerLabel(deployer)}`);
 }
 
-export const deploymentsOfUnit = (db: Database, unit: UnitId): readonly DeploymentId[] => db.lookUp(placed, `deployments of ${unit}`);
+export const deploymentsOfUnit = (db: Database, unit: UnitId): readonly DeploymentId[] =>
+  db.lookUp(placed, `deployments of ${unit}`);
 
-export const unitsDeploying = (db: Database, id: DeploymentId): readonly UnitId[] => db.lookUp(placed, `deployers of ${id}`);
+export const unitsDeploying = (db: Database, id: DeploymentId): readonly UnitId[] =>
+  db.lookUp(placed, `deployers of ${id}`);
 
 /** What messages call it: its cluster, or else its folder, such as `overlays/prod`. */
 export const nameOfDeployment = defineQuery('name of a deployment', (db, id: DeploymentId): string => {

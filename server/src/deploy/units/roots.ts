@@ -32,10 +32,16 @@ const [STARTS, FLUX] = ['starts', 'flux'];
 const startingFiles = defineIndex<string>('files that roots may begin at', (db, file) => {
   const deployers = db.get(writtenResources, file).filter(deploysFiles);
   const starts = deployers.length > 0 || namedRoots(db, file).length > 0;
-  return [...(starts ? [STARTS] : []), ...(deployers.some(isFluxKustomization) ? [FLUX] : [])].map((key) => ({ key, item: file }));
+  return [...(starts ? [STARTS] : []), ...(deployers.some(isFluxKustomization) ? [FLUX] : [])].map((key) => ({
+    key,
+    item: file,
+  }));
 });
 
-export const firstStartingFile = defineQuery('first file that roots may begin at', (db, _: ''): string | undefined => db.lookUp(startingFiles, STARTS)[0]);
+export const firstStartingFile = defineQuery(
+  'first file that roots may begin at',
+  (db, _key: ''): string | undefined => db.lookUp(startingFiles, STARTS)[0],
+);
 
 export const usesFlux = (db: Database): boolean => db.lookUp(startingFiles, FLUX).length > 0;
 
@@ -46,15 +52,24 @@ function namedRoots(db: Database, file: string): readonly string[] {
 /** This reads every build, so rules ask placed.ts instead. */
 export const rootsOfWorkspace = defineQuery<'', readonly Root[]>(
   'roots',
-  (db) => [...groupBy(db.lookUp(startingFiles, STARTS), (file) => rootOf(db, file)).values()].flatMap((files) => rootsAmong(db, files)),
+  (db) =>
+    [...groupBy(db.lookUp(startingFiles, STARTS), (file) => rootOf(db, file)).values()].flatMap((files) =>
+      rootsAmong(db, files),
+    ),
   sameData,
 );
 
 function rootsAmong(db: Database, files: readonly string[]): Root[] {
-  const named = files.flatMap((file) => namedRoots(db, file)).map((folder) => db.get(kustomizationIn, folder) ?? folder);
-  const trees = named.length > 0 ? named.map((entry) => treeFrom(db, entry)) : withoutStrays(db, outermostTrees(db, files));
+  const named = files
+    .flatMap((file) => namedRoots(db, file))
+    .map((folder) => db.get(kustomizationIn, folder) ?? folder);
+  const trees =
+    named.length > 0 ? named.map((entry) => treeFrom(db, entry)) : withoutStrays(db, outermostTrees(db, files));
   const isBootstrapped = ({ entry }: Tree) =>
-    entry.children.some(({ id, builds }) => builds.length > 0 && textAt(db.get(deployerOf, id)?.root, 'spec', 'sourceRef', 'name') === BOOTSTRAP_SOURCE);
+    entry.children.some(
+      ({ id, builds }) =>
+        builds.length > 0 && textAt(db.get(deployerOf, id)?.root, 'spec', 'sourceRef', 'name') === BOOTSTRAP_SOURCE,
+    );
   return trees
     .map((tree) => ({
       folder: tree.folder,
@@ -75,7 +90,8 @@ function isWholeDeployer(resource: Resource): boolean {
 function entriesAmong(db: Database, files: readonly string[]): Map<UnitId, string[]> {
   const entries = new Map<UnitId, string[]>();
   for (const file of files) {
-    if (!isListed(db, file) && db.get(writtenResources, file).some(isWholeDeployer)) append(entries, folderOf(file), file);
+    if (!isListed(db, file) && db.get(writtenResources, file).some(isWholeDeployer))
+      append(entries, folderOf(file), file);
     for (const user of withItsUsers(db, file).filter((each) => isOutermost(db, each)))
       if (!isComponent(db.get(planOf, user)!)) entries.set(user, [user]);
   }
@@ -101,7 +117,8 @@ function outermostTrees(db: Database, files: readonly string[]): Tree[] {
   };
   const trees: Tree[] = [];
   const deployedBy = new Map<string, Tree[]>();
-  const isDeployed = (entry: UnitId, own?: Tree) => entries.get(entry)!.some((file) => deployedBy.get(file)?.some((tree) => tree !== own));
+  const isDeployed = (entry: UnitId, own?: Tree) =>
+    entries.get(entry)!.some((file) => deployedBy.get(file)?.some((tree) => tree !== own));
   for (const entry of [...entries.keys()].sort((a, b) => rank(a) - rank(b))) {
     const tree = isDeployed(entry) ? undefined : treeFrom(db, entry);
     if (!tree || tree.entry.children.length === 0) continue;
@@ -123,7 +140,9 @@ function withoutStrays(db: Database, trees: readonly Tree[]): Tree[] {
     const meeting = above.find((folder) => aboveRoots.has(folder) || aboveDeployers.has(folder));
     // Flux's roots lie side by side, so where one manages itself, a deployer in another part of the repository is none.
     const isFarOff = hasManagedFlux && isFlux(tree) && meeting === above.at(-1) && above.length > 2;
-    const isStray = meeting !== undefined && (!aboveRoots.has(meeting) || roots.has(meeting) && meeting !== above.at(-1) || isFarOff);
+    const isStray =
+      meeting !== undefined &&
+      (!aboveRoots.has(meeting) || (roots.has(meeting) && meeting !== above.at(-1)) || isFarOff);
     if (roots.has(tree.folder) || (isStray && !tree.isSelfManaged)) continue;
     roots.set(tree.folder, tree);
     hasManagedFlux ||= tree.isSelfManaged && isFlux(tree);

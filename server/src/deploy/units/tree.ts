@@ -41,18 +41,28 @@ export function treeFrom(db: Database, entry: UnitId): Tree {
   const tops = [...db.get(childrenOf, entry)];
   const own = tops.find(([id, { deployer }]) => withFilesOf(db, db.get(buildsOf, id), new Set()).has(deployer.file));
   const ownPart = own && partOf(db, db.get(buildsOf, own[0])[0]!);
-  const ownFolder = ownPart?.plan?.folder ?? (ownPart && isKustomizationFile(ownPart.home) ? folderOf(ownPart.home) : undefined);
+  const ownFolder =
+    ownPart?.plan?.folder ?? (ownPart && isKustomizationFile(ownPart.home) ? folderOf(ownPart.home) : undefined);
   const folder = ownFolder ?? (isKustomizationFile(entry) ? folderOf(entry) : entry);
   const [files, seen, deployerFiles] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
-  const unitOf = (id: UnitId, { deployer, isTentative }: Child, parent: Pick<Unit, 'cluster' | 'isTentative'>): Unit => {
+  const unitOf = (
+    id: UnitId,
+    { deployer, isTentative }: Child,
+    parent: Pick<Unit, 'cluster' | 'isTentative'>,
+  ): Unit => {
     const [label, builds] = [deployerLabel(deployer), db.get(buildsOf, id)];
-    const place = { cluster: destinationOf(deployer, parent.cluster, folder), isTentative: isTentative || parent.isTentative };
+    const place = {
+      cluster: destinationOf(deployer, parent.cluster, folder),
+      isTentative: isTentative || parent.isTentative,
+    };
     withFilesOf(db, builds, files);
     deployerFiles.add(deployer.file);
     // One that is met again is the same object, and following it would never end.
     const keyOf = (child: Child) => `${place.cluster} ${deployerLabel(child.deployer)}`;
-    const fresh = [...db.get(childrenOf, id)].filter(([, child]) => !seen.has(keyOf(child)) || isHelmRelease(child.deployer));
+    const fresh = [...db.get(childrenOf, id)].filter(
+      ([, child]) => !seen.has(keyOf(child)) || isHelmRelease(child.deployer),
+    );
     for (const [, child] of fresh) seen.add(keyOf(child));
     return { id, label, ...place, builds, children: fresh.map(([each, child]) => unitOf(each, child, place)) };
   };
@@ -70,14 +80,22 @@ export function treeFrom(db: Database, entry: UnitId): Tree {
   const isSelfManaged = tops.some(([, { deployer }]) => !isHelmRelease(deployer) && files.has(deployer.file));
   const builds = db.get(buildsOf, entry).filter((id) => !files.has(homeOf(id)));
   withFilesOf(db, builds, files);
-  return { folder, entry: { id: entry, label: '', ...place, builds, children }, isSelfManaged, files, deployerFiles: [...deployerFiles] };
+  return {
+    folder,
+    entry: { id: entry, label: '', ...place, builds, children },
+    isSelfManaged,
+    files,
+    deployerFiles: [...deployerFiles],
+  };
 }
 
 function destinationOf(deployer: Resource, own: ClusterId | undefined, root: string): ClusterId | undefined {
   const spec = deployer.root.get('spec');
   const target = spec?.get(isApplication(deployer) ? 'destination' : 'kubeConfig');
   if (!target) return own;
-  const name = ['name', 'server', 'secretRef.name', 'configMapRef.name'].flatMap((path) => target.select(path)).find(({ text }) => text);
+  const name = ['name', 'server', 'secretRef.name', 'configMapRef.name']
+    .flatMap((path) => target.select(path))
+    .find(({ text }) => text);
   if (target.isUnknown || name?.isUnknown) return undefined;
   return IN_CLUSTER.test(textAt(name)) ? own : `${root}\n${name!.text}`;
 }
@@ -89,7 +107,10 @@ export const filesNamedBy = defineQuery<BuildId, readonly string[]>(
     const part = partOf(db, id);
     if (!part || part.chart) return part?.chart?.folder ? [`${part.chart.folder}/Chart.yaml`] : [];
     if (!part.plan) return [part.home];
-    return [...(isKustomizationFile(part.home) && part.plan.folder === folderOf(part.home) ? [part.home] : []), ...filesOfPlan(db, part.plan)];
+    return [
+      ...(isKustomizationFile(part.home) && part.plan.folder === folderOf(part.home) ? [part.home] : []),
+      ...filesOfPlan(db, part.plan),
+    ];
   },
   sameItems,
 );

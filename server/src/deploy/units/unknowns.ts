@@ -1,7 +1,7 @@
 // What a unit deploys that the files do not show, and what follows from that for its cluster.
 import type { Reference } from '../../kubernetes/scope/scope';
 import type { Database } from '../../project/database';
-import { defineQuery } from '../../project/query';
+import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import type { Unknown } from '../content';
 import { isNamespacedKind } from '../namespaces';
@@ -11,11 +11,16 @@ import type { BuildId, ClusterId, UnitId } from './ids';
 import { isClosedCluster, unitsOfCluster } from './placed';
 
 const A_CHART = 'the objects of a Helm chart';
-/** The groups of the objects that say what is deployed. Other people's charts, installers and operators make none of them. */
-const WIRING_GROUP = /(^|\.)(toolkit\.fluxcd\.io|argoproj\.io)$/;
-const MAKES_WIRING = /(fluxcd|argoproj)\.io\/v\d|^(flux2-sync|argocd-apps)$/;
+/** Other people's charts, installers and operators make no object of these groups. */
+const DEPLOYER_GROUP = /(^|\.)(toolkit\.fluxcd\.io|argoproj\.io)$/;
+const DEPLOYER_API = /(fluxcd|argoproj)\.io\/v\d/;
+/** The charts whose purpose is to make them. */
+const DEPLOYER_CHART = /^(flux2-sync|argocd-apps)$/;
 /** By its address, an installer or a set of CRDs. */
 const INSTALLER = /crds?\b|\/releases\/|install|\.ya?ml$/i;
+
+const ANYTHING = '*';
+const ALL_BUT_DEPLOYERS = '';
 
 export function unknownsOf(db: Database, unit: UnitId): Unknown[] {
   const { unknowns, missingPaths } = db.get(contentOf, unit);
@@ -32,32 +37,57 @@ function unknownsOfBuild(db: Database, id: BuildId): Unknown[] {
   const entries = db.get(kustomizeBuildOf, id)?.unfollowed ?? [];
   const sets = resourcesOfBuild(db, id).filter(({ kind }) => kind === 'ResourceSet');
   return [
-    ...entries.map((at) => ({ at, what: at.kind === 'map' ? A_CHART : 'an entry of a kustomization that is not built' })),
+    ...entries.map((at) => ({
+      at,
+      what: at.kind === 'map' ? A_CHART : 'an entry of a kustomization that is not built',
+    })),
     ...sets.map(({ root }) => ({ at: root, what: 'the objects of a ResourceSet' })),
   ];
 }
 
-/** What may be added to the objects in view: nothing, objects other than Flux's and Argo CD's own, or anything. */
-type Additions = 'none' | 'workloads' | 'any';
+/** The kinds of Flux and Argo CD that are spelt out in a chart's values or a ResourceSet. */
+function deployerKindsIn(node: Node): string[] {
+  if (DEPLOYER_CHART.test(node.text)) return [ANYTHING];
+  if (DEPLOYER_API.test(node.get('apiVersion')?.text ?? '')) return [node.get('kind')?.text ?? ANYTHING];
+  const inText = DEPLOYER_API.test(node.text)
+    ? [...node.text.matchAll(/^kind: *(\w+)/gm)].map(([, kind]) => kind!)
+    : [];
+  return [...inText, ...node.children.flatMap(deployerKindsIn)];
+}
 
-const additionsOfUnit = defineQuery('additions of a unit', (db, unit: UnitId): Additions => {
-  const mentionsWiring = (node: Node): boolean => MAKES_WIRING.test(node.text) || node.children.some(mentionsWiring);
-  const unknowns = unknownsOf(db, unit);
-  if (unknowns.some(({ at, what }) => (what === A_CHART ? mentionsWiring(at) : !INSTALLER.test(at.text)))) return 'any';
-  const outputs = db.get(buildsOf, unit).map((id) => db.get(outputOfBuild, id));
-  const hasOperator = outputs.some(({ members }) => [...members.values()].some(({ resource }) => isNamespacedKind(resource) === undefined));
-  return unknowns.length > 0 || hasOperator || outputs.some(({ isIncomplete }) => isIncomplete) ? 'workloads' : 'none';
-});
+/** The kinds that a unit may add to the objects in view. */
+export const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
+  'additions of a unit',
+  (db, unit) => {
+    const kinds = unknownsOf(db, unit).flatMap(({ at, what }) => {
+      if (what === A_CHART || at.get('kind')) return [ALL_BUT_DEPLOYERS, ...deployerKindsIn(at)];
+      return INSTALLER.test(at.text) ? ALL_BUT_DEPLOYERS : ANYTHING;
+    });
+    for (const id of db.get(buildsOf, unit)) {
+      const resources = resourcesOfBuild(db, id);
+      const hasOperator = resources.some((resource) => isNamespacedKind(resource) === undefined);
+      if (hasOperator || db.get(outputOfBuild, id).isIncomplete) kinds.push(ALL_BUT_DEPLOYERS);
+      // A template of a chart in this repository may make any number of its kind.
+      for (const { kind = '', group } of resources) if (group === undefined) kinds.push(kind);
+    }
+    return [...new Set(kinds)].sort();
+  },
+  sameItems,
+);
 
-const additionsOfCluster = defineQuery('additions of a cluster', (db, cluster: ClusterId): Additions => {
-  if (!isClosedCluster(db, cluster)) return 'any';
-  const all = new Set(unitsOfCluster(db, cluster).map((unit) => db.get(additionsOfUnit, unit)));
-  return all.has('any') ? 'any' : all.has('workloads') ? 'workloads' : 'none';
-});
+const additionsOfCluster = defineQuery<ClusterId, readonly string[]>(
+  'additions of a cluster',
+  (db, cluster) =>
+    isClosedCluster(db, cluster)
+      ? [...new Set(unitsOfCluster(db, cluster).flatMap((unit) => db.get(additionsOfUnit, unit)))].sort()
+      : [ANYTHING],
+  sameItems,
+);
 
 export function provesAbsence(db: Database, cluster: ClusterId, { kind, name, group = '' }: Reference): boolean {
-  // These are what people and Terraform put into a cluster before its first commit is applied.
+  // People and Terraform put these into a cluster before its first commit is applied.
   if (kind === 'Secret' || name === BOOTSTRAP_SOURCE || name === 'default') return false;
   const additions = db.get(additionsOfCluster, cluster);
-  return additions === 'none' || (additions === 'workloads' && WIRING_GROUP.test(group));
+  if (!DEPLOYER_GROUP.test(group)) return additions.length === 0;
+  return !additions.includes(ANYTHING) && !additions.includes(kind);
 }

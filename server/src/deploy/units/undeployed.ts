@@ -1,0 +1,61 @@
+// The manifests and kustomizations that no root deploys, in a repository that its roots account for.
+import { writtenResources } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { foldersUpToRoot, rootOf } from '../../project/files';
+import { defineIndex, defineQuery, sameItems } from '../../project/query';
+import { isKustomizationFile } from '../kustomize/kustomization';
+import { contentOf } from './builds';
+import type { UnitId } from './ids';
+import { isDeployed } from './placed';
+import { firstStartingFile, rootsOfWorkspace } from './roots';
+import { unitsFrom } from './tree';
+import { additionsOfUnit } from './unknowns';
+
+/** Roots that deploy less of a repository's manifests than this are examples, or one of several ways to deploy. */
+const LEAST_DEPLOYED_SHARE = 1 / 4;
+const DEPLOYING_KINDS = ['Kustomization', 'Application', 'ApplicationSet'];
+
+const isDeployable = (db: Database, file: string) =>
+  isKustomizationFile(file) || db.get(writtenResources, file).length > 0;
+
+const deployableFiles = defineIndex<string>('manifests and kustomizations', (db, file) =>
+  isDeployable(db, file) ? [{ key: rootOf(db, file), item: file }] : [],
+);
+
+/** The folders whose files a unit may deploy though we cannot follow it. */
+const foldersInReach = defineQuery<UnitId, readonly string[]>(
+  'folders that a unit may deploy',
+  (db, unit) => {
+    const makesDeployers = db.get(additionsOfUnit, unit).some((kind) => DEPLOYING_KINDS.includes(kind));
+    const folders = db.get(contentOf, unit).unknowns.flatMap(({ below }) => below ?? []);
+    return makesDeployers ? [rootOf(db, `${unit.split('\n', 1)[0]}/_`)] : folders;
+  },
+  sameItems,
+);
+
+/** `whole FOLDER` for a repository that its roots account for, and `in reach FOLDER`. All is filed on behalf of one file. */
+const reach = defineIndex<true>('reach of the roots', (db, file) => {
+  if (file !== db.get(firstStartingFile, '')) return [];
+  const roots = db.get(rootsOfWorkspace, '');
+  const tops = roots.filter(
+    ({ entry }) =>
+      unitsFrom(entry).some((unit) => unit !== entry && unit.builds.length > 0) || entry.children.length === 0,
+  );
+  const whole = [...new Set(tops.map(({ folder }) => rootOf(db, `${folder}/_`)))].filter((top) => {
+    const files = db.lookUp(deployableFiles, top);
+    return files.filter((each) => isDeployed(db, each)).length >= files.length * LEAST_DEPLOYED_SHARE;
+  });
+  const folders = roots.flatMap(({ entry }) => unitsFrom(entry)).flatMap(({ id }) => db.get(foldersInReach, id));
+  return [...whole.map((top) => `whole ${top}`), ...new Set(folders.map((folder) => `in reach ${folder}`))].map(
+    (key) => ({ key, item: true }),
+  );
+});
+
+export function isUndeployed(db: Database, file: string): boolean {
+  return (
+    db.lookUp(reach, `whole ${rootOf(db, file)}`).length > 0 &&
+    !isDeployed(db, file) &&
+    isDeployable(db, file) &&
+    foldersUpToRoot(db, file).every((folder) => db.lookUp(reach, `in reach ${folder}`).length === 0)
+  );
+}

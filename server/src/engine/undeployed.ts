@@ -1,0 +1,22 @@
+// Archives, examples and switched-off applications must not fail the check of a cluster's repository.
+import { deploysAnyBelow } from '../deploy/units/placed';
+import { isUndeployed } from '../deploy/units/undeployed';
+import type { Database } from '../project/database';
+import { pathsInFocus } from '../project/files';
+import { isWithin } from '../project/paths';
+import type { Outcome, Report } from './finding';
+
+/** These say that a file is left out by mistake, or that the check itself went wrong. */
+const NEVER_LOWERED = /^(kubeproof\/|kustomize\/unlisted-file$)/;
+
+/** What is checked on behalf of a file that no root deploys gives notes at most, unless the user asks about that file. */
+export function withNotesIfUndeployed(db: Database, file: string, outcome: Outcome): Outcome {
+  const isLoud = ({ severity, rule }: Report) =>
+    (severity === 'error' || severity === 'warning') && !NEVER_LOWERED.test(rule);
+  if (!outcome.reports.some(isLoud) || !isUndeployed(db, file)) return outcome;
+  const isInFocus = (path: string) =>
+    db.read(pathsInFocus).some((named) => isWithin(named, path) && !deploysAnyBelow(db, named));
+  const lowered = (report: Report): Report =>
+    isLoud(report) && !isInFocus(report.at.source.file) ? { ...report, severity: 'info', isUndeployed: true } : report;
+  return isInFocus(file) ? outcome : { ...outcome, reports: outcome.reports.map(lowered) };
+}
