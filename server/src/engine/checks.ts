@@ -69,7 +69,7 @@ const checkPlacement = defineQuery('check an object in a scope', (db, placement:
   if (resource.isUnreadable) return { ...NOTHING, objects: 1 };
   const rules = db.read(ruleSet);
   const selection = (placement.isFragment ? rules.forFragment : rules.forResource)(resource.kind ?? '');
-  const runner = new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db)));
+  const runner = new ResourceRunner(db, resource, scopeWithCluster(db, placement.scopeIn(db)), placement.isFragment);
   const { reports, notChecked } = runner.run(selection, () => resource.location);
   const isInFull = !placement.isFragment && runner.schema !== undefined && notChecked.length === 0;
   return { reports, notChecked, objects: 1, objectsInFull: isInFull ? 1 : 0 };

@@ -8,9 +8,13 @@ import type { Scope } from '../kubernetes/scope/scope';
 import type { Database } from '../project/database';
 import { settingsFor } from '../project/settings';
 import type { ResourceContext } from '../rules/rule';
+import { CatalogSchema } from '../schema/catalog-schema';
 import type { Schema } from '../schema/schema';
 import type { Site } from '../schema/walk';
+import type { Span } from '../text/source';
+import type { Outcome, Report } from './finding';
 import { RuleRunner } from './rule-runner';
+import type { Selection } from './rule-set';
 
 export class ResourceRunner extends RuleRunner implements ResourceContext {
   readonly release: TargetRelease;
@@ -21,6 +25,7 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     db: Database,
     readonly resource: Resource,
     private readonly ownScope: Scope,
+    readonly isFragment = false,
   ) {
     super(db, resource.file);
     const scope = ownScope;
@@ -29,7 +34,7 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     this.release = scope.isLive
       ? targetRelease(this.settings)
       : releaseFor(db, resource, resource.isBuilt ? settingsFor(db, resource.home) : this.settings);
-    this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release, scope);
+    this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release, isFragment ? undefined : scope);
     this.sites = this.schema ? decodedSitesOf(resource.root, this.schema) : [];
     const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);
     if (problem !== undefined) this.notChecked(problem);
@@ -39,5 +44,16 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
   get scope(): Scope {
     this.db.hasReadIndex = true;
     return this.ownScope;
+  }
+
+  /** The rules of one operator say more than the catalog can, so it does not repeat them. */
+  override run(selection: Selection, subject: () => Span): Outcome {
+    const outcome = super.run(selection, subject);
+    if (outcome.reports.length < 2 || (this.schema && !(this.schema instanceof CatalogSchema))) return outcome;
+    const isGeneral = ({ rule }: Report) => rule.startsWith('custom/');
+    const specific = outcome.reports.filter((report) => !isGeneral(report) && /error|warning/.test(report.severity));
+    const isRepeated = ({ at }: Report) =>
+      specific.some((other) => other.at.source === at.source && other.at.start === at.start);
+    return { ...outcome, reports: outcome.reports.filter((report) => !isGeneral(report) || !isRepeated(report)) };
   }
 }

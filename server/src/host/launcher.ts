@@ -25,5 +25,7 @@ function requireBundle(name: string): unknown {
   return loaded.exports;
 }
 
+requireBundle.resolve = require.resolve;
+
 tuneEngine();
 requireBundle('./program.js');

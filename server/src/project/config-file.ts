@@ -1,5 +1,6 @@
 // Reads .kubeproof.yaml. A mistake is reported and costs only the setting that holds it.
 import ignore from 'ignore';
+import { catalogProjects } from '../schema/catalog';
 import { literalDialect } from '../text/dialects';
 import { closest } from '../util/similar';
 import type { Span } from '../text/source';
@@ -37,6 +38,7 @@ const SETTING_KEYS = [
   'kubernetesVersion',
   'kubesprayVersion',
   'openshiftVersion',
+  'operatorVersions',
   'crdFolders',
   'expiryWarningDays',
   'presets',
@@ -121,6 +123,13 @@ class ConfigReader {
       kubernetesVersion: read('kubernetesVersion', version),
       kubesprayVersion: read('kubesprayVersion', version),
       openshiftVersion: read('openshiftVersion', version),
+      operatorVersions: read('operatorVersions', (node) =>
+        Object.fromEntries(
+          this.fields(node).flatMap((field) =>
+            this.isOperator(field) && version(field) ? [[field.name, field.text]] : [],
+          ),
+        ),
+      ),
       expiryWarningDays: read('expiryWarningDays', (node) =>
         (node.number ?? -1) >= 0
           ? node.number
@@ -130,6 +139,17 @@ class ConfigReader {
       crdFolders: read('crdFolders', (node) => this.strings(node).map((item) => this.folderAt(item))),
       rules: read('rules', (node) => Object.fromEntries(this.fields(node).flatMap((field) => this.ruleLevel(field)))),
     };
+  }
+
+  private isOperator({ name, key }: Field): boolean {
+    const ids = catalogProjects().flatMap(({ id, releases }) => (minorVersion(releases[0]!) ? id : []));
+    if (ids.includes(name)) return true;
+    const meant = closest(name, ids);
+    this.refuse(
+      key,
+      `The catalog has no releases of ${quote(name)}. ${meant ? `Did you mean "${meant}"?` : `It has those of ${listed(ids, 'and', ids.length)}.`}`,
+    );
+    return false;
   }
 
   private ruleLevel(field: Field): [string, NonNullable<Settings['rules']>[string]][] {

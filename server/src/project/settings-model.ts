@@ -12,6 +12,8 @@ export interface Settings {
   readonly kubesprayVersion?: string;
   /** Such as `4.15`. */
   readonly openshiftVersion?: string;
+  /** By the id of a project in the catalog, such as `cert-manager`. */
+  readonly operatorVersions?: Readonly<Record<string, string>>;
   /** Absolute paths of further folders with CRDs. */
   readonly crdFolders?: readonly string[];
   /** How many days before its end a certificate counts as expiring soon. */

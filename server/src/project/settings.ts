@@ -61,6 +61,9 @@ function overlay(below: Settings, above: Settings): Settings {
     ...below,
     ...Object.fromEntries(Object.entries(above).filter(([, value]) => value !== undefined)),
     rules: above.rules ? { ...below.rules, ...above.rules } : below.rules,
+    operatorVersions: above.operatorVersions
+      ? { ...below.operatorVersions, ...above.operatorVersions }
+      : below.operatorVersions,
     crdFolders: above.crdFolders ? [...(below.crdFolders ?? []), ...above.crdFolders] : below.crdFolders,
   };
 }

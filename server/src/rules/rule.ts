@@ -83,6 +83,8 @@ export interface RuleContext {
 export interface ResourceContext extends RuleContext {
   readonly resource: Resource;
   readonly scope: Scope;
+  /** It is a patch, or could not be built in full. */
+  readonly isFragment: boolean;
   readonly release: TargetRelease;
   readonly schema: Schema | undefined;
   /** The values of the object beside their schemas, as `sitesOf` gives them. */

@@ -67,6 +67,9 @@ export function builtInType(name: string, release: string): Schema | undefined {
   return linker(name);
 }
 
+/** The `metadata` of any kind. */
+export const objectMeta = (): Schema => builtInType('meta.v1.ObjectMeta', knownReleases().at(-1)!)!;
+
 /** Gives types by name. Their parts are linked on first use, which keeps start-up short and allows cycles. */
 export function typeLinker(packedType: (name: string) => PackedSchema | undefined): Linker {
   const linked = new Map<string, Schema | undefined>();

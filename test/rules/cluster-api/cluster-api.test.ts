@@ -62,7 +62,7 @@ test('version-fields', {
   'reads the template of a control plane': object(
     'KubeadmControlPlaneTemplate',
     'controlplane.',
-  )('template: {spec: {«rolloutStrategy»: {}}}'),
+  )('template: {spec: {«rolloutStrategy»: {type: RollingUpdate}}}'),
   'reads the workers of a class': object(
     'ClusterClass',
     '',

@@ -3,10 +3,12 @@ import { releaseOfFile } from '../../kubernetes/cluster/own-schemas';
 import { pulledOutlines } from '../../kubernetes/cluster/pulled-schemas';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { crdsByGroup, definedKindOf, isServed } from '../../kubernetes/custom/definitions';
+import { pinOf } from '../../kubernetes/custom/pins';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import { definedGroupOf } from '../../kubernetes/scope/keys';
 import { defineIndex } from '../../project/query';
 import { settingsFor } from '../../project/settings';
+import { allReleasesOf, catalogKinds, newestOf, versionsServed } from '../../schema/catalog';
 import { builtInKinds } from '../../schema/pack';
 import type { Cursor } from '../assistant';
 import type { Offer } from './complete';
@@ -44,6 +46,11 @@ function servedKinds({ db, file }: Cursor): ServedKind[] {
   const installed = cluster?.api.kinds ?? [
     ...builtInKinds().filter(({ servedIn }) => servedIn.includes(version)),
     ...pulledOutlines(db, file).flatMap(kindsDefinedBy),
+    ...catalogKinds().flatMap((entry) =>
+      versionsServed(entry, pinOf(db, entry.project, file)?.releases ?? newestOf(allReleasesOf(entry.project))).map(
+        (name) => ({ apiVersion: `${entry.group}/${name}`, kind: entry.kind }),
+      ),
+    ),
   ];
   return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders].flatMap(kindsDefinedBy)];
 }

@@ -2,7 +2,7 @@ import type { Database } from '../../project/database';
 import { builtInKind, builtInType } from '../../schema/pack';
 import type { Schema } from '../../schema/schema';
 import { ownType } from '../cluster/own-schemas';
-import { crdsOf, definitionsIn } from '../custom/definitions';
+import { schemaSourceOf } from '../custom/sources';
 import type { TargetRelease } from './release';
 import type { Resource } from '../resource';
 import type { Scope } from '../scope/scope';
@@ -12,5 +12,5 @@ export function schemaOf(db: Database, resource: Resource, release: TargetReleas
   const { apiVersion = '', kind = '' } = resource;
   const builtIn = builtInKind(apiVersion, kind);
   if (builtIn) return ownType(db, resource) ?? builtInType(builtIn.typeName, release.version);
-  return definitionsIn(crdsOf(db, resource, scope).resources, resource)[0]?.schema ?? ownType(db, resource);
+  return schemaSourceOf(db, resource, scope)?.schema ?? ownType(db, resource);
 }

@@ -44,18 +44,13 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
       breaches.push({ site, keyword: schema.node.get(keyword) ?? schema.node, message, ...more });
     if (node.isUnknown || (node.isNull && (schema.flag('nullable') || schema.type === 'any'))) continue;
     if (!hasType(node, schema)) {
-      const found = node.kind === 'scalar' && !node.isNull ? `${show(node)} is a ${node.type}` : `it is ${show(node)}`;
-      add(
-        'type',
-        `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`,
-        {
-          // Beside a format, the server lets any string or list pass for any type but a number.
-          isOverlooked:
-            (node.kind === 'list' || node.type === 'string') &&
-            schema.format !== undefined &&
-            !/^(int|number)/.test(schema.type),
-        },
-      );
+      add('type', typeFault(site), {
+        // Beside a format, the server lets any string or list pass for any type but a number.
+        isOverlooked:
+          (node.kind === 'list' || node.type === 'string') &&
+          schema.format !== undefined &&
+          !/^(int|number)/.test(schema.type),
+      });
       continue;
     }
     if (node.kind === 'map') checkMap(site, add);
@@ -68,7 +63,16 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
   return breaches;
 }
 
-function hasType(node: Node, { type }: CustomSchema): boolean {
+export function typeFault(site: Site): string {
+  const { node, schema } = site;
+  const found = node.kind === 'scalar' && !node.isNull ? `${show(node)} is a ${node.type}` : `it is ${show(node)}`;
+  return `Invalid value: ${nameOf(site)} must be of type ${schema.type.replace('int-or-', 'integer or ')}, but ${found}.`;
+}
+
+/** In characters, as the server counts. */
+export const lengthOf = (text: string): number => text.replace(/[\ud800-\udbff][\udc00-\udfff]/g, '.').length;
+
+export function hasType(node: Node, { type }: Pick<CustomSchema, 'type'>): boolean {
   if (type === 'integer' || type === 'int-or-string')
     return Number.isInteger(node.number) || (type !== 'integer' && node.type === 'string');
   return type === 'any' || type === (TYPE_WORDS[node.type] ?? node.type);
@@ -127,7 +131,7 @@ function checkList(site: CustomSite, add: Add): void {
 
 function checkString(site: CustomSite, text: string, add: Add): void {
   const { node, schema } = site;
-  checkCount(site, 'Length', text.replace(/[\ud800-\udbff][\udc00-\udfff]/g, '.').length, 'character', add);
+  checkCount(site, 'Length', lengthOf(text), 'character', add);
   const source = schema.node.get('pattern')?.string;
   const pattern = source ? goPattern(source) : undefined;
   if (typeof pattern === 'object' && !pattern.test(text)) {

@@ -1,13 +1,13 @@
 // Finds the CRD that a custom resource is judged by.
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
-import { folderEntries } from '../../project/files';
+import { folderEntries, textOf } from '../../project/files';
 import { joinPath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { Node } from '../../text/tree';
-import { ownDefinition } from '../cluster/own-schemas';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
+import { groupBy } from '../../util/grouping';
 import { writtenResources, type Resource } from '../resource';
 import { found, NO_MATCH, type Match, type Scope } from '../scope/scope';
 import { definedGroupOf, definitionKey } from '../scope/keys';
@@ -53,14 +53,6 @@ function isOthersFixture(crd: Resource, file: string): boolean {
   return fixtures !== undefined && !file.startsWith(fixtures);
 }
 
-/** The cluster's CRD comes last, as the one in the files is about to replace it. */
-export function crdsOf(db: Database, resource: Resource, scope?: Scope): Match {
-  const { file, group, kind } = resource;
-  const inFiles = findCrds(db, resource, scope, (crd) => definedKindOf(crd) === kind);
-  const stored = inFiles.resources.length === 0 && group && kind ? ownDefinition(db, file, group, kind) : undefined;
-  return stored ? found([stored], 0, inFiles.is === 'unknown') : inFiles;
-}
-
 /** What these CRDs say of the object's version. A CRD in a removed layout, or one that cannot be read, says nothing. */
 export function definitionsIn(crds: readonly Resource[], { apiVersion = '' }: Resource): Definition[] {
   const name = apiVersion.slice(apiVersion.indexOf('/') + 1);
@@ -86,17 +78,19 @@ const crdsInFile = defineQuery(
   sameItems,
 );
 
-export const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top: string) => {
-  const byGroup = new Map<string, Resource[]>();
-  const visit = (folder: string, depth: number): void => {
-    for (const { name, isFolder } of db.get(folderEntries, folder) ?? []) {
-      const path = joinPath(folder, name);
-      if (isFolder && depth < DEEPEST_FOLDER && !name.startsWith('.')) visit(path, depth + 1);
-      if (isFolder || kindByName(path) !== 'data') continue;
-      for (const crd of db.get(crdsInFile, path))
-        byGroup.set(definedGroupOf(crd)!, [...(byGroup.get(definedGroupOf(crd)!) ?? []), crd]);
-    }
-  };
-  visit(top, 0);
-  return byGroup;
-});
+export const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top: string) =>
+  groupBy(
+    dataFilesBelow(db, top).flatMap((path) =>
+      path.endsWith('.json') && !textOf(db, path)?.includes('CustomResourceDefinition') ? [] : db.get(crdsInFile, path),
+    ),
+    (crd) => definedGroupOf(crd)!,
+  ),
+);
+
+export function dataFilesBelow(db: Database, folder: string, depth = 0): string[] {
+  return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
+    const path = joinPath(folder, name);
+    if (!isFolder) return kindByName(path) === 'data' ? path : [];
+    return depth < DEEPEST_FOLDER && !name.startsWith('.') ? dataFilesBelow(db, path, depth + 1) : [];
+  });
+}

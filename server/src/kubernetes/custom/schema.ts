@@ -1,6 +1,7 @@
-// A CRD's `openAPIV3Schema`, read in place so that every demand knows where it is written.
+// A CRD's `openAPIV3Schema` or a JSON Schema, read in place so that every demand knows where it is written.
+import { CatalogSchema } from '../../schema/catalog-schema';
 import { ANY, STRING } from '../../schema/compact';
-import { builtInType, knownReleases } from '../../schema/pack';
+import { objectMeta } from '../../schema/pack';
 import type { Schema, SchemaType } from '../../schema/schema';
 import { sitesOf, type Site } from '../../schema/walk';
 import type { Node } from '../../text/tree';
@@ -17,10 +18,41 @@ export function customSchemaOf(openAPIV3Schema: Node): CustomSchema {
   return schema;
 }
 
+/** A JSON Schema differs: objects are open unless they say otherwise, a type may be a list, and `$ref` names another part. */
+export function jsonSchemaOf(document: Node, isResource = true): CustomSchema {
+  let schema = roots.get(document);
+  if (!schema) roots.set(document, (schema = new CustomSchema(document, { isRoot: isResource, document })));
+  return schema;
+}
+
+/** A `$ref` to another file, or one that leads nowhere, stays as it is and so allows anything. */
+function dereferenced(node: Node, document: Node, seen: readonly Node[] = []): Node {
+  const [start, ...steps] = node.get('$ref')?.string?.split('/') ?? [];
+  const names = steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const target = start === '#' ? document.at(...names) : undefined;
+  return target && !seen.includes(target) ? dereferenced(target, document, [...seen, node]) : node;
+}
+
+function jsonTypeOf(node: Node): string {
+  const written = node.get('type');
+  const types = (textsIn(written) ?? [written?.text ?? (node.get('properties') ? 'object' : '')]).filter(
+    (type) => type !== 'null',
+  );
+  return types.toSorted().join() === 'integer,string' ? 'int-or-string' : types.join();
+}
+
+interface Options {
+  readonly isRoot?: boolean;
+  readonly keepsUnknownFields?: boolean;
+  /** The JSON Schema that this is a part of. */
+  readonly document?: Node | undefined;
+}
+
 const textsIn = (list: Node | undefined) =>
   list?.kind === 'list' && !list.holdsUnknown ? list.items.map(({ text }) => text) : undefined;
 
 export class CustomSchema implements Schema {
+  readonly node: Node;
   readonly type: SchemaType;
   /** It describes a whole object, which has `apiVersion`, `kind` and `metadata` without saying so. */
   readonly isResource: boolean;
@@ -28,20 +60,23 @@ export class CustomSchema implements Schema {
   readonly rules: readonly Node[];
   /** It has `allOf`, `anyOf`, `oneOf` or `not`. */
   readonly hasBranches: boolean;
+  private readonly document: Node | undefined;
   private parts: Parts | undefined = undefined;
 
-  constructor(
-    readonly node: Node,
-    { isRoot = false, keepsUnknownFields = false } = {},
-  ) {
-    const type = node.get('type')?.string ?? '';
-    const isIntOrString = this.flag('x-kubernetes-int-or-string') && /^(string|integer|)$/.test(type);
+  constructor(written: Node, { isRoot = false, keepsUnknownFields = false, document }: Options = {}) {
+    const node = (this.node = document ? dereferenced(written, document) : written);
+    this.document = document;
+    const type = document ? jsonTypeOf(node) : (node.get('type')?.string ?? '');
+    const isIntOrString =
+      type === 'int-or-string' || (this.flag('x-kubernetes-int-or-string') && /^(string|integer|)$/.test(type));
     this.type = isIntOrString ? 'int-or-string' : TYPES.has(type) ? (type as SchemaType) : 'any';
     this.isResource = isRoot || this.flag('x-kubernetes-embedded-resource');
     const hidesFields =
       node.kind !== 'map' ||
       ['properties', 'x-kubernetes-preserve-unknown-fields'].some((name) => node.get(name)?.isUnknown);
-    this.keepsUnknownFields = keepsUnknownFields || hidesFields || this.flag('x-kubernetes-preserve-unknown-fields');
+    this.keepsUnknownFields = document
+      ? node.get('additionalProperties')?.boolean !== false || node.get('patternProperties') !== undefined
+      : keepsUnknownFields || hidesFields || this.flag('x-kubernetes-preserve-unknown-fields');
     this.rules = node.get('x-kubernetes-validations')?.items ?? [];
     this.hasBranches = JUNCTORS.some((keyword) => node.field(keyword));
   }
@@ -63,6 +98,8 @@ export class CustomSchema implements Schema {
   }
 
   get enum(): readonly unknown[] | undefined {
+    const only = this.document && this.node.get('const');
+    if (only) return [only.toJSON()];
     const choices = this.node.get('enum');
     return choices?.items.length && !choices.holdsUnknown ? (choices.toJSON() as unknown[]) : undefined;
   }
@@ -113,7 +150,9 @@ export class CustomSchema implements Schema {
     if (written && !branches.has(keyword)) {
       branches.set(
         keyword,
-        (written.kind === 'map' ? [written] : written.items).map((branch) => new CustomSchema(branch)),
+        (written.kind === 'map' ? [written] : written.items).map(
+          (branch) => new CustomSchema(branch, { document: this.document }),
+        ),
       );
     }
     return branches.get(keyword) ?? [];
@@ -121,14 +160,19 @@ export class CustomSchema implements Schema {
 
   private read(): Parts {
     if (this.parts) return this.parts;
-    const { node, keepsUnknownFields } = this;
-    const properties = new Map(node.get('properties')?.fields.map((field) => [field.name, new CustomSchema(field)]));
+    const { node, keepsUnknownFields, document } = this;
+    const properties = new Map(
+      node.get('properties')?.fields.map((field) => [field.name, new CustomSchema(field, { document })]),
+    );
     const [additional, items] = [node.get('additionalProperties'), node.get('items')];
     const header = this.isResource ? { apiVersion: STRING, kind: STRING, metadata: objectMeta() } : {};
     return (this.parts = {
       properties,
-      additionalProperties: additional?.kind === 'map' ? new CustomSchema(additional) : undefined,
-      items: items?.kind === 'map' ? new CustomSchema(items, { keepsUnknownFields }) : undefined,
+      additionalProperties:
+        additional?.kind === 'map' && !node.get('patternProperties')
+          ? new CustomSchema(additional, { document })
+          : undefined,
+      items: items?.kind === 'map' ? new CustomSchema(items, { keepsUnknownFields, document }) : undefined,
       fields:
         this.type === 'object'
           ? { ...Object.fromEntries(properties), ...(header as Record<string, Schema>) }
@@ -146,16 +190,14 @@ interface Parts {
   readonly branches: Map<string, readonly CustomSchema[]>;
 }
 
-const objectMeta = () => builtInType('meta.v1.ObjectMeta', knownReleases().at(-1)!)!;
+export const isCustom = (schema: Schema): boolean => schema instanceof CustomSchema || schema instanceof CatalogSchema;
 
 /** The values that the server decodes into Go types: all of a built-in object, but only the metadata of a custom one. */
 export function decodedSitesOf(root: Node, schema: Schema): Site[] {
   const sites = sitesOf(root, schema);
-  if (!(schema instanceof CustomSchema)) return sites;
+  if (!isCustom(schema)) return sites;
   const isMetadata = (site: Site | undefined): boolean =>
-    site !== undefined &&
-    !(site.schema instanceof CustomSchema) &&
-    (site.schema.name !== undefined || isMetadata(site.parent));
+    site !== undefined && !isCustom(site.schema) && (site.schema.name !== undefined || isMetadata(site.parent));
   const header: Schema = { type: 'object', fields: { metadata: objectMeta() }, values: ANY };
   return [{ node: root, schema: header, parent: undefined }, ...sites.filter(isMetadata)];
 }

@@ -1,3 +1,4 @@
+import { CustomSchema } from '../../kubernetes/custom/schema';
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { KEY_USAGES } from '../../kubernetes/tls/key-usages';
 import { onFirstUse } from '../../libraries';
@@ -45,6 +46,7 @@ export const certificate = resourceRule({
     },
   },
   check({ resource, schema, report }) {
+    const hasCrd = schema instanceof CustomSchema;
     const spec = resource.root.get('spec');
     if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
     checkLifetime(
@@ -57,11 +59,11 @@ export const certificate = resourceRule({
     );
     checkNames(spec, report);
     checkKeySize(spec.get('privateKey'), report);
-    for (const [path, form] of Object.entries(schema ? forms() : { ...forms(), ...choices() })) {
+    for (const [path, form] of Object.entries(hasCrd ? forms() : { ...forms(), ...choices() })) {
       for (const node of spec.select(path))
         if (node.text !== '' && !isToBeReplaced(node.text)) reportForm(node, form, report);
     }
-    if (schema) return;
+    if (hasCrd) return;
     const issuer = spec.get('issuerRef');
     const missing = ['secretName', 'issuerRef'].filter((name) => lacks(spec, name));
     if (issuer?.kind === 'map' && lacks(issuer, 'name')) missing.push('issuerRef.name');

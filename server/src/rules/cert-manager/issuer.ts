@@ -1,3 +1,4 @@
+import { CustomSchema } from '../../kubernetes/custom/schema';
 import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
@@ -32,6 +33,7 @@ export const issuer = resourceRule({
     },
   },
   check({ resource, schema, report }) {
+    const hasCrd = schema instanceof CustomSchema;
     const spec = resource.root.get('spec');
     if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
     const [type, ...others] = TYPES.flatMap((name) => spec.get(name) ?? []);
@@ -43,7 +45,7 @@ export const issuer = resourceRule({
       );
     // With the CRD in view, the schema rules ask for these.
     const missing =
-      schema || type.kind !== 'map' ? [] : (REQUIRED.get(type.name) ?? []).filter((name) => lacks(type, name));
+      hasCrd || type.kind !== 'map' ? [] : (REQUIRED.get(type.name) ?? []).filter((name) => lacks(type, name));
     if (missing.length > 0) report(type, `Required value: "${type.name}" lacks ${listed(missing)}.`);
   },
 });

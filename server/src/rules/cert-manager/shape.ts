@@ -1,5 +1,9 @@
 import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
+import { catalogKind } from '../../schema/catalog';
+import { CatalogSchema, catalogSchemaOf } from '../../schema/catalog-schema';
+import { openObject } from '../../schema/compact';
+import { fieldSchema } from '../../schema/schema';
 import { nameOf, sitesOf } from '../../schema/walk';
 import type { Field } from '../../text/tree';
 import { quote } from '../../text/wording';
@@ -8,7 +12,6 @@ import { strayFields } from '../schema/stray-fields';
 import { remedy } from '../schema/unknown-field';
 import { reportWrongTypes } from '../schema/wrong-type';
 import { fieldsWithoutSuccessor, MOVED_FIELDS, moveOldFields, oldFieldsOf } from './migration';
-import { certificateSchema, issuerSchema } from './schemas';
 
 export const shape = resourceRule({
   id: 'cert-manager/shape',
@@ -45,8 +48,9 @@ export const shape = resourceRule({
       });
     }
     // With the CRD in view, the schema rules do the rest.
-    if (schema) return;
-    const sites = sitesOf(root, kind === 'Certificate' ? certificateSchema() : issuerSchema());
+    if (schema && !(schema instanceof CatalogSchema)) return;
+    const known = catalogSchemaOf(catalogKind(CERT_MANAGER, kind)!, 'v1')!;
+    const sites = sitesOf(root, openObject({ spec: fieldSchema(known, 'spec')! }));
     reportWrongTypes(sites, report);
     for (const stray of strayFields({ sites }).filter(({ field }) => !old.includes(field))) {
       const note = noteOn(stray.field, resource);

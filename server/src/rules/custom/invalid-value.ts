@@ -3,16 +3,18 @@ import { placeOf } from '../../kubernetes/custom/defaults';
 import { choiceFix } from '../api/vocabulary';
 import { resourceRule, type Fix } from '../rule';
 import { fixFor } from '../schema/wrong-type';
+import { reportCatalogFaults } from './catalog-verdict';
 import { poolFiles, SIZES } from './examples';
 import { reportObjections } from './verdict';
 
 export const invalidCustomValue = resourceRule({
   id: 'custom/invalid-value',
   severity: 'error',
-  summary: 'A custom resource does not fit the schema of its CRD.',
+  summary: 'A custom resource does not fit its CRD, JSON Schema or entry in the built-in catalog.',
   why:
     'The API server refuses the object. ' +
-    'After filling in defaults it checks types, required fields, choices, bounds, patterns, formats and the keys of lists.',
+    'After filling in defaults it checks types, required fields, choices, bounds, patterns, formats and the keys of lists. ' +
+    'By the catalog, a type that is wrong in every release and a near miss of a choice are errors, and the rest warnings.',
   prevents: [
     'must be of type',
     'Required value',
@@ -22,21 +24,24 @@ export const invalidCustomValue = resourceRule({
     'must validate one and only one schema',
   ],
   fixes: 'safe',
+  acceptsFragments: true,
   example: {
     get files() {
       return poolFiles(SIZES, ['spec:', '  idle: «-1»']);
     },
   },
-  check: (context) =>
-    reportObjections(context, ({ breaches }) =>
+  check(context) {
+    reportCatalogFaults(context, 'invalidValues');
+    reportObjections(context, ({ breaches, origin }) =>
       breaches.map((breach) => ({
         at: placeOf(breach.site.node),
         message: breach.message,
-        related: [{ at: breach.keyword.key, message: 'The CRD demands it here.' }],
+        related: [{ at: breach.keyword.key, message: `The ${origin.noun} demands it here.` }],
         fix: mend(breach),
         uncertain: breach.isOverlooked,
       })),
-    ),
+    );
+  },
 });
 
 function mend({ site: { node, schema }, keyword }: Breach): Fix | undefined {

@@ -1,4 +1,4 @@
-import { crdsOf, definitionsIn } from '../../kubernetes/custom/definitions';
+import { schemaSourceOf } from '../../kubernetes/custom/sources';
 import { Resource } from '../../kubernetes/resource';
 import { renameKey } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
@@ -23,15 +23,16 @@ export const missingMetadata = documentRule({
     // A controller's own configuration file may have a CRD too, but has no spec.
     if (!root?.get('spec') || root.field('metadata') || root.fields.some((field) => field.hasUnknownName)) return;
     const resource = new Resource(root);
-    const { resources, isDistant } = crdsOf(db, resource);
-    if (definitionsIn(resources, resource).length === 0) return;
+    const source = schemaSourceOf(db, resource);
     const slip = root.fields.find(({ name }) => closest(name, ['metadata']));
+    // Without its CRD at hand, an object with no trace of metadata is likelier an excerpt from a manual.
+    if (!source?.schema || (source.is !== 'crds' && !slip)) return;
     report(
       slip?.key ?? root.get('kind')!,
       `Required value: this ${resource.kind} has no "metadata" (name or generateName is required).`,
       {
         fix: slip && unsafeFix('Change to "metadata"', renameKey(slip, 'metadata')),
-        uncertain: isDistant,
+        uncertain: source.is === 'crds' && source.match.isDistant,
       },
     );
   },

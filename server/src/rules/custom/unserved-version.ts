@@ -1,22 +1,25 @@
 import { isBuiltInGroup } from '../../kubernetes/api/built-in-groups';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { definedKindOf, definitionsIn, findCrds, isLegible, isServed } from '../../kubernetes/custom/definitions';
-import { CustomSchema } from '../../kubernetes/custom/schema';
+import { commentedSchema, folderSchema } from '../../kubernetes/custom/json-schemas';
 import type { Match } from '../../kubernetes/scope/scope';
+import { baseName } from '../../project/paths';
+import { catalogGroups } from '../../schema/catalog';
 import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { checkCatalogVersion, reportWrongGroup } from './catalog-version';
 import { poolFiles, SIZES } from './examples';
-import { crdMatch } from './verdict';
+import { schemaSource } from './verdict';
 
 export const unservedVersion = resourceRule({
   id: 'custom/unserved-version',
   severity: 'error',
-  summary: 'The CRDs in view do not serve this version or this spelling of a kind.',
+  summary: 'The CRDs in view, or the built-in catalog, do not serve this version or this spelling of a kind or group.',
   why:
     'kubectl finds nowhere to send the object. A version that the CRD only marks as deprecated gets a note. ' +
-    'Kinds with no CRD in view are listed as not checked.',
+    'By the catalog this is a warning unless the release is pinned. Kinds that nothing describes are listed as not checked.',
   prevents: ['no matches for kind'],
   fixes: 'unsafe',
   example: {
@@ -25,16 +28,23 @@ export const unservedVersion = resourceRule({
     },
   },
   check(context) {
-    const {
-      schema,
-      resource: { apiVersion, kind, group },
-    } = context;
-    if ((schema && !(schema instanceof CustomSchema)) || !apiVersion || !kind || group === undefined) return;
-    const match = context.once(crdMatch);
-    if (match.resources.length > 0 && match.resources.every(isLegible)) return checkVersion(context, match);
-    if (match.resources.length > 0) return context.notChecked(`${kind} of ${apiVersion}, whose CRD cannot be read`);
-    if (!isBuiltInGroup(group) && !reportNearMiss(context, kind))
-      context.notChecked(`${kind} of ${apiVersion}, which has no CRD in view`);
+    const { db, resource, notChecked } = context;
+    const { apiVersion, kind, group } = resource;
+    if (!apiVersion || !kind || !group) return;
+    const source = context.once(schemaSource);
+    if (source?.is === 'crds') {
+      if (source.match.resources.every(isLegible)) checkVersion(context, source.match);
+      else notChecked(`${kind} of ${apiVersion}, whose CRD cannot be read`);
+      return;
+    }
+    const unread = [commentedSchema(db, resource), folderSchema(db, resource)].find((file) => file && !file.root);
+    if (unread)
+      notChecked(`the JSON Schema ${quote(baseName(unread.path))} of ${kind}, which is missing or cannot be read`);
+    // A cluster is asked by a rule of its own.
+    if (source?.is === 'catalog' && !clusterOf(db)) checkCatalogVersion(context, source);
+    if (source?.schema || isBuiltInGroup(group)) return;
+    if (source || !(reportNearMiss(context, kind) || (!clusterOf(db) && reportWrongGroup(context))))
+      notChecked(`${kind} of ${apiVersion}, which has no CRD in view`);
   },
 });
 
@@ -69,13 +79,21 @@ function checkVersion({ db, resource, report }: ResourceContext, { resources: cr
 /** The group may have further CRDs out of view, so a near miss is never certain. */
 function reportNearMiss({ db, resource, scope, report }: ResourceContext, kind: string): boolean {
   const [crd] = findCrds(db, resource, scope, (candidate) => isSlipFor(kind, definedKindOf(candidate) ?? '')).resources;
-  if (!crd) return false;
-  const [at, meant] = [resource.root.get('kind')!, definedKindOf(crd)!];
-  report(at, `No CRD in view has the kind ${show(at)} (no matches for kind). Did you mean ${quote(meant)}?`, {
-    related: [{ at: crd.location, message: 'Its CRD is here.' }],
-    fix: unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)),
-    uncertain: true,
-  });
+  const inCatalog = () =>
+    catalogGroups()
+      .get(resource.group!)
+      ?.find((other) => isSlipFor(kind, other.kind))?.kind;
+  const [at, meant] = [resource.root.get('kind')!, crd ? definedKindOf(crd) : inCatalog()];
+  if (meant === undefined) return false;
+  report(
+    at,
+    `No CRD in view${crd ? '' : ' or in the catalog'} has the kind ${show(at)} (no matches for kind). Did you mean ${quote(meant)}?`,
+    {
+      related: crd && [{ at: crd.location, message: 'Its CRD is here.' }],
+      fix: unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)),
+      uncertain: true,
+    },
+  );
   return true;
 }
 

@@ -1,22 +1,23 @@
 // The one pass that judges a custom resource by its CRD. Each rule reports one part of it.
 import { breachesAt, customSitesOf, type Breach, type CustomSite } from '../../kubernetes/custom/breaches';
 import { withDefaults } from '../../kubernetes/custom/defaults';
-import { crdsOf, definitionsIn, isLegible, type Definition } from '../../kubernetes/custom/definitions';
+import { definitionsIn, isLegible } from '../../kubernetes/custom/definitions';
 import { ruleResultsAt, type RuleResult } from '../../kubernetes/custom/rule-results';
 import { CustomSchema } from '../../kubernetes/custom/schema';
-import type { Match } from '../../kubernetes/scope/scope';
-import { nameOf, sitesOf } from '../../schema/walk';
+import { schemaSourceOf, type SchemaSource } from '../../kubernetes/custom/sources';
+import { nameOf, sitesOf, type Site } from '../../schema/walk';
 import { withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { MAX_INT32 } from '../api/vocabulary';
-import type { Details, ResourceContext } from '../rule';
+import type { Details, Related, ResourceContext } from '../rule';
 import { strayFields, type StrayField } from '../schema/stray-fields';
 
 const SHAPE_KEYWORDS = /^(type|required|enum|format|max[A-Z]\w+)$/;
 
 export interface Verdict {
-  readonly definition: Definition;
+  /** Where the schema is, and what it is called. */
+  readonly origin: { readonly at: Related['at']; readonly noun: string };
   readonly strays: readonly StrayField[];
   readonly breaches: readonly Breach[];
   readonly ruleResults: readonly RuleResult[];
@@ -27,13 +28,16 @@ export interface Objection extends Details {
   readonly message: string;
 }
 
-export const crdMatch = ({ db, resource, scope }: ResourceContext): Match => crdsOf(db, resource, scope);
+/** A patch belongs to no scope, so its CRD is looked for from its file outwards. */
+export const schemaSource = ({ db, resource, scope, isFragment }: ResourceContext): SchemaSource | undefined =>
+  schemaSourceOf(db, resource, isFragment ? undefined : scope);
 
 /** Where several CRDs are equally near, a place is reported only if all of them object to it. */
 export function reportObjections(context: ResourceContext, objectionsIn: (verdict: Verdict) => Objection[]): void {
   if (!(context.schema instanceof CustomSchema)) return;
   const [first = [], ...others] = context.once(verdictsOf).map(objectionsIn);
-  const { isDistant } = context.once(crdMatch);
+  const source = context.once(schemaSource);
+  const isDistant = source?.is === 'crds' && source.match.isDistant;
   for (const { at, message, ...details } of first) {
     const isShared = others.every((other) =>
       other.some((objection) => objection.at.source === at.source && objection.at.start === at.start),
@@ -43,27 +47,39 @@ export function reportObjections(context: ResourceContext, objectionsIn: (verdic
 }
 
 function verdictsOf(context: ResourceContext): Verdict[] {
-  const { resources } = context.once(crdMatch);
-  return resources.every(isLegible)
-    ? definitionsIn(resources, context.resource).map((definition) => judge(context.resource.root, definition))
-    : [];
+  const source = context.once(schemaSource);
+  if (source?.is === 'json-schema')
+    return [{ ...judge(context, source.schema), origin: { at: source.schema.node.focus, noun: 'JSON Schema' } }];
+  const crds = source?.is === 'crds' && source.match.resources.every(isLegible) ? source.match.resources : [];
+  return definitionsIn(crds, context.resource).map(({ crd, schema, version }) => ({
+    ...judge(context, schema, version),
+    origin: { at: crd.location, noun: 'CRD' },
+  }));
 }
 
-function judge(root: Node, definition: Definition): Verdict {
-  const { schema, version } = definition;
+function judge(
+  { resource: { root }, isFragment }: ResourceContext,
+  schema: CustomSchema,
+  version?: Node,
+): Omit<Verdict, 'origin'> {
   const strays = strayFields({ sites: sitesOf(root, schema).filter((site) => site.schema instanceof CustomSchema) });
   const defaulted = withDefaults(withoutField(root, 'sops'), schema);
-  const node = version.at('subresources', 'status') ? withoutField(defaulted, 'status') : defaulted;
+  const node = !version || version.at('subresources', 'status') ? withoutField(defaulted, 'status') : defaulted;
   const sites = customSitesOf({ node, schema, parent: undefined });
   const breaches = breachesAt(sites);
-  if (breaches.length === 0) breaches.push(...scaleBreaches(sites, version));
+  if (isFragment) return { strays, breaches: breaches.filter(holdsInPatch), ruleResults: [] };
+  if (version && breaches.length === 0) breaches.push(...scaleBreaches(sites, version));
   // The server runs no rule on an object of the wrong shape, where they would only repeat the fault.
   const isShapeless =
     strays.some(({ field }) => !field.isNull) ||
     breaches.some(({ keyword }) => SHAPE_KEYWORDS.test(keyword.name ?? ''));
   const ruleResults = isShapeless ? [] : ruleResultsAt(sites);
-  return { definition, strays, breaches: breaches.filter((breach) => !isAstray(breach, strays)), ruleResults };
+  const isOwnFault = ({ site, missing }: Breach) => missing === undefined || !isExplainedByStray(site, missing, strays);
+  return { strays, breaches: breaches.filter(isOwnFault), ruleResults };
 }
+
+const holdsInPatch = ({ site, keyword }: Breach) =>
+  keyword.name === 'type' || (site.node.kind === 'scalar' && keyword.name === 'enum');
 
 /** The field behind a scale subresource must hold a number of replicas, whatever its schema allows. */
 function scaleBreaches(sites: readonly CustomSite[], version: Node): Breach[] {
@@ -82,14 +98,10 @@ function scaleBreaches(sites: readonly CustomSite[], version: Node): Breach[] {
 }
 
 /** A field that is missing because it is misspelt or misplaced has a finding of its own. */
-function isAstray({ site, missing }: Breach, strays: readonly StrayField[]): boolean {
+export function isExplainedByStray(site: Site, missing: string, strays: readonly StrayField[]): boolean {
   const isHere = (node: Node) => node.source === site.node.source && node.start === site.node.start;
-  return (
-    missing !== undefined &&
-    strays.some(
-      ({ field, meant, home, site: holder }) =>
-        !field.isNull &&
-        (home ? isHere(home.node) && field.name === missing : isHere(holder.node) && meant === missing),
-    )
+  return strays.some(
+    ({ field, meant, home, site: holder }) =>
+      !field.isNull && (home ? isHere(home.node) && field.name === missing : isHere(holder.node) && meant === missing),
   );
 }

@@ -153,8 +153,7 @@ export function judgeOtherMetadata(judge: Judge): void {
   const site = metadataSite(judge.context);
   if (root) demandFields(root, ['metadata'], judge);
   if (!site) return;
-  if (root) ofCustomKind(site, judge);
-  else (hasFreeName(judge.resource) ? ofAggregatedKind : ofUnknownKind)(site, judge);
+  (hasFreeName(judge.resource) ? ofAggregatedKind : root ? ofCustomKind : ofUnknownKind)(site, judge);
 }
 
 /** A built-in kind has the same form of name in all its versions. */

@@ -1,0 +1,151 @@
+// The one pass that judges a custom resource by the catalog, which does not know the user's release unless it is pinned.
+import { hasType, lengthOf, typeFault } from '../../kubernetes/custom/breaches';
+import { placeOf } from '../../kubernetes/custom/defaults';
+import { isPatchedIn, mayAmendStoredObject } from '../../kubernetes/custom/partial-objects';
+import type { CatalogSource } from '../../kubernetes/custom/sources';
+import type { Bound } from '../../schema/catalog-format';
+import { CatalogSchema } from '../../schema/catalog-schema';
+import { ANY } from '../../schema/compact';
+import { fieldSchema, memberSchema } from '../../schema/schema';
+import { nameOf, pathOf, type Site } from '../../schema/walk';
+import type { Node } from '../../text/tree';
+import { counted, listed, quote, show } from '../../text/wording';
+import { closest } from '../../util/similar';
+import { choiceFix } from '../api/vocabulary';
+import type { Details, ResourceContext } from '../rule';
+import { hasShapeOf, strayFields, type StrayField } from '../schema/stray-fields';
+import { remedy, remedyForMissingLevel, unknownFieldIn } from '../schema/unknown-field';
+import { fixFor } from '../schema/wrong-type';
+import { releasesJudged } from './releases-judged';
+import { isExplainedByStray, schemaSource, type Objection } from './verdict';
+
+interface CatalogSite extends Site {
+  readonly schema: CatalogSchema;
+}
+
+/** `isCertain`: a newer release would hardly allow it either. */
+interface Fault extends Objection {
+  readonly site: CatalogSite;
+  readonly isCertain: boolean;
+}
+
+export function reportCatalogFaults(context: ResourceContext, part: 'unknownFields' | 'invalidValues'): void {
+  const source = context.once(schemaSource);
+  if (source?.is !== 'catalog') return;
+  for (const { at, message, site, isCertain, ...details } of context.once(catalogFaults)[part]) {
+    const judged = releasesJudged(context, source);
+    const isSure = (isCertain && source.pin?.fit !== 'outside') || judged.isCertain;
+    const weight: Details = !isCertain && source.pin?.fit === 'outside' ? { severity: 'info' } : {};
+    context.report(at, isCertain ? message : `${message} ${judged.caveat}`, {
+      ...details,
+      ...weight,
+      related: isCertain ? [] : judged.related,
+      uncertain: !isSure || site.schema.isOpenInSome || details.uncertain,
+    });
+  }
+}
+
+function catalogFaults(context: ResourceContext): { unknownFields: Fault[]; invalidValues: Fault[] } {
+  const source = context.once(schemaSource) as CatalogSource;
+  const sites = source.schema
+    ? sitesBelow({ node: context.resource.root, schema: source.schema, parent: undefined })
+    : [];
+  const strays = [...strayFields({ sites }), ...sites.flatMap(nearMissesInOpen)];
+  return {
+    unknownFields: strays.map((stray) => unknownField(stray, context, source)),
+    invalidValues: sites.flatMap((site) => invalidValues(site, strays, context)),
+  };
+}
+
+function sitesBelow(site: CatalogSite, sites: CatalogSite[] = []): CatalogSite[] {
+  const { node, schema } = site;
+  if (node.isUnknown || node.isNull) return sites;
+  sites.push(site);
+  for (const child of node.children) {
+    const own = node.kind === 'list' ? schema.items : memberSchema(schema, child.name!);
+    if (own instanceof CatalogSchema) sitesBelow({ node: child, schema: own, parent: site }, sites);
+  }
+  return sites;
+}
+
+/** Where the server keeps unknown fields, the operator still ignores a misspelt one. */
+function nearMissesInOpen(site: CatalogSite): StrayField[] {
+  const { type, fields, fieldsByName, values } = site.schema;
+  if (values !== ANY || !fields) return [];
+  return strayFields({ sites: [{ ...site, schema: { type, fields, fieldsByName } }] })
+    .filter(({ field, meant }) => meant && hasShapeOf(field, fields[meant]!))
+    .map((stray) => ({ ...stray, site, home: undefined }));
+}
+
+function unknownField(stray: StrayField, { resource }: ResourceContext, { kind: { project } }: CatalogSource): Fault {
+  const { field, meant, home } = stray;
+  const site = stray.site as CatalogSite;
+  const elsewhere = site.schema.releasesWith(field.name);
+  const range = [...new Set([elsewhere[0], elsewhere.at(-1)])].join(' to ');
+  const [advice = '', fix] =
+    elsewhere.length > 0
+      ? [` It is a field of ${project.name} ${range}.`]
+      : (remedy(stray) ?? remedyForMissingLevel(stray) ?? []);
+  // A release may well add `targetRefs` beside `targetRef`, but hardly a twin of the same shape.
+  const twin = meant === undefined ? undefined : fieldSchema(site.schema, meant);
+  const isSlip = twin !== undefined && (twin.type === 'any' || hasShapeOf(field, twin));
+  return {
+    site,
+    at: field.key,
+    message: unknownFieldIn(stray, resource) + advice,
+    fix,
+    isCertain: elsewhere.length === 0 && (home !== undefined || isSlip),
+    uncertain: field.isNull,
+  };
+}
+
+function invalidValues(
+  site: CatalogSite,
+  strays: readonly StrayField[],
+  { db, resource, isFragment }: ResourceContext,
+): Fault[] {
+  const { node, schema } = site;
+  const fault = (message: string, more?: Partial<Fault>) => [
+    { site, at: placeOf(node), message, isCertain: false, ...more },
+  ];
+  if (!schema.types.some((type) => hasType(node, type)))
+    return fault(typeFault(site), { isCertain: true, fix: fixFor(node, schema) });
+  const choices = node.kind === 'scalar' ? schema.enum : undefined;
+  if (choices && !choices.includes(node.value)) {
+    const words = choices.filter((choice) => typeof choice === 'string');
+    const shown = listed(
+      choices.map((choice) => JSON.stringify(choice)),
+      'or',
+    );
+    // The next `v2` or `RS384` is one character from the last.
+    const isSlip = closest(node.text, words)?.replace(/\D/g, '') === node.text.replace(/\D/g, '');
+    return fault(`Unsupported value: ${nameOf(site)} takes ${shown}, not ${show(node)}.`, {
+      isCertain: isSlip,
+      fix: node.string ? choiceFix(node, words) : undefined,
+    });
+  }
+  if (node.kind !== 'scalar' && (isFragment || node.fields.some((field) => field.hasUnknownName))) return [];
+  const missing = (node.kind === 'map' ? (schema.required ?? []) : []).filter(
+    (name) => !node.field(name) && !isExplainedByStray(site, name, strays) && !isPatchedIn(db, resource, name),
+  );
+  // A list replaces the stored one whole.
+  if (missing.length > 0 && (pathOf(site).includes('[') || !mayAmendStoredObject(resource)))
+    return missing.flatMap((name) => fault(`Required value: ${nameOf(site)} lacks ${quote(name)}.`));
+  const [size, least, most, noun] = measureOf(node) ?? [];
+  if (size === undefined) return [];
+  const outside = (words: string, limit: number) =>
+    fault(
+      noun
+        ? `Invalid value: ${nameOf(site)} must have ${words} ${counted(limit, noun)}, but has ${size}.`
+        : `Invalid value: ${nameOf(site)} must be ${words} ${limit}, but it is ${show(node)}.`,
+    );
+  const [low = -Infinity, high = Infinity] = [schema.bound(least!), schema.bound(most!)];
+  return size < low ? outside('at least', low) : size > high ? outside('at most', high) : [];
+}
+
+function measureOf(node: Node): [size: number, least: Bound, most: Bound, noun?: string] | undefined {
+  if (node.kind === 'map') return [node.fields.length, 'minProperties', 'maxProperties', 'field'];
+  if (node.kind === 'list') return [node.items.length, 'minItems', 'maxItems', 'item'];
+  if (node.string !== undefined) return [lengthOf(node.string), 'minLength', 'maxLength', 'character'];
+  return node.number === undefined ? undefined : [node.number, 'minimum', 'maximum'];
+}
