@@ -14,6 +14,40 @@ export function closest(word: string, candidates: Iterable<string>): string | un
   return isTie ? undefined : best;
 }
 
+/** How one sort of name is made of words. */
+export interface Spelling {
+  readonly separators: RegExp;
+  /** Up to this length, another letter makes another word, as in `csi` and `cni`. */
+  readonly shortWord: number;
+  /** It may stand anywhere in a name. */
+  readonly movableWord?: RegExp;
+  /** The edit distance that is still a slip. */
+  readonly slips: (typed: string, meant: string) => number;
+}
+
+/** Names differ only in letter case and separators, or by a slip within one word. Other digits tell siblings apart. */
+export function likenessOf(typed: string, meant: string, spelling: Spelling): 'respelt' | 'slip' | undefined {
+  if (typed === meant || Math.abs(typed.length - meant.length) > 3) return undefined;
+  const [ours, theirs] = [typed, meant].map((name) => name.toLowerCase().split(spelling.separators)) as [
+    string[],
+    string[],
+  ];
+  const digitsOf = (words: string[]) => words.flatMap((word) => word.replace(/\D/g, '') || []).join();
+  const lettersOf = (words: string[]) => {
+    const fixed = words.filter((word) => !spelling.movableWord?.test(word));
+    return fixed.join('') + ' '.repeat(words.length - fixed.length);
+  };
+  if (digitsOf(ours) !== digitsOf(theirs)) return undefined;
+  if (ours.join('') === theirs.join('') || lettersOf(ours) === lettersOf(theirs)) return 'respelt';
+  const at = ours.findIndex((word, i) => word !== theirs[i]);
+  if (ours.length !== theirs.length || ours.some((word, i) => i > at && word !== theirs[i])) return undefined;
+  const [a, b] = [ours[at]!, theirs[at]!];
+  const [longer, most] = [Math.max(a.length, b.length), spelling.slips(a, b)];
+  if (longer < (ours.length > 2 ? 3 : spelling.shortWord) || editDistance(a, b, most) > most) return undefined;
+  const isSwap = a.split('').sort().join() === b.split('').sort().join();
+  return longer > spelling.shortWord || a.length !== b.length || isSwap ? 'slip' : undefined;
+}
+
 function simplified(word: string): string {
   return word.toLowerCase().replace(/[-_ ]/g, '');
 }
