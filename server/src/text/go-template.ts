@@ -26,6 +26,15 @@ export function actionsIn(text: string): TemplateAction[] {
   }));
 }
 
+/** The text with each action filled with one character. */
+export function withActionsAs(text: string, filler: (action: TemplateAction) => string): string {
+  return text.replace(ACTION, (whole) => filler(actionsIn(whole)[0]!).repeat(whole.length));
+}
+
+export function printsNothing({ keyword, code }: TemplateAction): boolean {
+  return keyword ? keyword !== 'block' : /^-?\s*(fail\b|\$\w*\s*:?=)/.test(code);
+}
+
 export function opensBlock({ keyword = '' }: TemplateAction): boolean {
   return /^(if|range|with|define|block)$/.test(keyword);
 }

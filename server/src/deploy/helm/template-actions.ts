@@ -3,6 +3,7 @@ import type { Database } from '../../project/database';
 import { folderEntries, textOf } from '../../project/files';
 import { defineQuery } from '../../project/query';
 import { literalDialect } from '../../text/dialects';
+import { actionsIn, opensBlock } from '../../text/go-template';
 import { Source } from '../../text/source';
 
 export interface Action {
@@ -33,17 +34,13 @@ export const chartActions = defineQuery('actions of a chart', (db, chart: string
 
 export const templateActions = defineQuery('actions of a template', (db, path: string): readonly Action[] => {
   const source = new Source(path, textOf(db, path) ?? '', literalDialect);
-  const { text } = source;
   const actions: Action[] = [];
   const open: { define?: string | undefined; branch?: Branch }[] = [];
-  for (let at = text.indexOf('{{'); at >= 0 && open.length < DEEPEST_BLOCK; at = text.indexOf('{{', at)) {
-    const isComment = /^\{\{-? *\/\*/.test(text.slice(at, at + 12));
-    const end = text.indexOf('}}', isComment ? Math.max(at, text.indexOf('*/', at)) : at);
-    if (end < 0) break;
-    const [start, code] = [at + 2, text.slice(at + 2, end)];
-    at = end;
-    if (isComment) continue;
-    const [, keyword, name] = /^-?\s*(if|with|range|define|block|else|end)\b(?:\s*"([^"]*)")?/.exec(code) ?? [];
+  for (const action of actionsIn(source.text)) {
+    const { code, keyword } = action;
+    if (!action.isClosed || open.length >= DEEPEST_BLOCK) break;
+    if (keyword === '/*') continue;
+    const start = action.start + '{{'.length;
     const innermost = open.at(-1);
     if (keyword === 'end') open.pop();
     if (keyword === 'else' && innermost?.branch) {
@@ -53,8 +50,7 @@ export const templateActions = defineQuery('actions of a template', (db, path: s
     const define = open.find((block) => block.define !== undefined)?.define;
     actions.push({ source, start, code, define, branches: open.flatMap(({ branch }) => branch ?? []) });
     if (keyword === 'if' || keyword === 'with') open.push({ branch: { opener: start, arm: 0, condition: code } });
-    else if (keyword === 'range' || keyword === 'define' || keyword === 'block')
-      open.push({ define: keyword === 'define' ? name : undefined });
+    else if (opensBlock(action)) open.push({ define: keyword === 'define' ? /"([^"]*)"/.exec(code)?.[1] : undefined });
   }
   return actions;
 });
@@ -91,9 +87,4 @@ export function withIncluded(actions: readonly Action[], all: readonly Action[])
 
 export function isSameTemplate(a: Action, b: Action): boolean {
   return a.source.file === b.source.file && a.define === b.define;
-}
-
-/** Blanks out string literals and keeps every offset. */
-export function withoutStrings(code: string): string {
-  return code.replace(/"[^"]*"/g, (text) => ' '.repeat(text.length));
 }

@@ -1,12 +1,10 @@
 // Finds the line of a template that a rendered line came from. Both are read as outlines, by indentation alone,
 // and a line is looked for only below the line that its parent came from.
 import { onFirstUse } from '../../libraries';
+import { printsNothing, withActionsAs } from '../../text/go-template';
 import type { Embedding, Source } from '../../text/source';
 
-const ACTION = /\{\{[^]*?(?:\}\}|$(?![^]))/g;
 const HOLE = '\0';
-/** Actions that print nothing. */
-const SILENT = /^\{\{-?\s*(\/\*|(if|else|end|range|with|define|break|continue|fail)\b|\$\w*\s*:?=)/;
 const MAX_COMPARISONS = 2_000_000;
 
 interface Line {
@@ -52,7 +50,7 @@ export function traceInto(template: Source, rendered: string): Embedding {
 /** A template may hold several documents: the one that explains most lines made this one. */
 function bestTraces(template: string, rendered: string): Trace[] {
   const [lines = []] = outlinesOf(rendered, rendered);
-  const masked = template.replace(ACTION, (action) => (SILENT.test(action) ? '\u0001' : HOLE).repeat(action.length));
+  const masked = withActionsAs(template, (action) => (printsNothing(action) ? '\u0001' : HOLE));
   const budget = { left: MAX_COMPARISONS };
   const attempts = outlinesOf(masked, template).map((written) => {
     const traces: Trace[] = [];

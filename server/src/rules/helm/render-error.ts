@@ -1,12 +1,13 @@
 import { chartToRender, fileInChart } from '../../deploy/helm/charts';
 import { helmRunOf, isChartFile, renderedDocuments, type HelmRun } from '../../deploy/helm/rendered';
-import { templateActions, withoutStrings } from '../../deploy/helm/template-actions';
+import { templateActions } from '../../deploy/helm/template-actions';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';
 import { baseName, folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { literalDialect } from '../../text/dialects';
+import { actionsIn, withoutStrings } from '../../text/go-template';
 import { Source, type Span } from '../../text/source';
 import { fileRule, type RuleContext } from '../rule';
 
@@ -132,12 +133,12 @@ function brokenInput(db: Database, chart: string, error: string): Span {
 }
 
 /** The action around a column, or else the whole line. */
-function lineOf(db: Database, file: string, number: number, column?: number): Span {
+function lineOf(db: Database, file: string, number: number, column = -1): Span {
   const source = new Source(file, textOf(db, file) ?? '', literalDialect);
   const lines = source.text.trimEnd().split('\n').slice(0, Math.max(1, number));
   const line = lines.at(-1)!;
   const offset = lines.join('\n').length - line.length;
-  const [open, close] = column === undefined ? [-1, -1] : [line.lastIndexOf('{{', column), line.indexOf('}}', column)];
-  if (open >= 0 && close >= 0) return source.span(offset + open, offset + close + '}}'.length);
+  const action = actionsIn(line).find(({ start, end, isClosed }) => isClosed && start <= column && column < end);
+  if (action) return source.span(offset + action.start, offset + action.end);
   return source.span(offset + Math.max(0, line.search(/\S/)), offset + line.trimEnd().length);
 }

@@ -5,11 +5,11 @@ import {
   isSameTemplate,
   templateActions,
   withIncluded,
-  withoutStrings,
   type Action,
 } from '../../deploy/helm/template-actions';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';
+import { withoutStrings } from '../../text/go-template';
 import { quote } from '../../text/wording';
 import { fileRule, type Related } from '../rule';
 import { SECRET, staysInStep } from './helm-steadiness';

@@ -1,12 +1,7 @@
 // The ways in which a chart keeps its pods and its caBundle in step although it calls genCA.
-import {
-  includedBy,
-  isSameTemplate,
-  withIncluded,
-  withoutStrings,
-  type Action,
-} from '../../deploy/helm/template-actions';
+import { includedBy, isSameTemplate, withIncluded, type Action } from '../../deploy/helm/template-actions';
 import { baseName } from '../../project/paths';
+import { withoutStrings } from '../../text/go-template';
 import { lineStart } from '../../text/lines';
 
 export const SECRET = /^kind: *["']?Secret/m;
