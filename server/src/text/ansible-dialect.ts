@@ -1,17 +1,14 @@
 // Scalars as Ansible types them: YAML 1.1 by PyYAML's rules, with Jinja templates left unknown.
 import { UNKNOWN, type Dialect, type ScalarValue } from './dialects';
+import { isTemplated } from './placeholders';
 import type { Node } from './tree';
 
-const TEMPLATE = /\{[{%#]|\$\{[^}\n]+\}|^ENC\[/;
 const NULL = /^(|~|null|Null|NULL)$/;
 const TRUE = /^(yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(no|No|NO|false|False|FALSE|off|Off|OFF)$/;
 const INTEGER = /^[-+]?(0b[01_]+|0[0-7_]*|[1-9][\d_]*|0x[\da-fA-F_]+)$/;
 const FLOAT = /^([-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?$/;
 export const BASE_60 = /^[-+]?([1-9][\d_]*(:[0-5]?\d)+|\d[\d_]*(:[0-5]?\d)+\.[\d_]*)$/;
-
-/** Whether Jinja, envsubst or SOPS supplies the value. */
-export const isTemplated = (text: string): boolean => TEMPLATE.test(text);
 
 export const ansibleDialect: Dialect = {
   name: 'ansible',

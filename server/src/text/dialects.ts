@@ -1,4 +1,4 @@
-import { PLACEHOLDER, TRACE_OF_PLACEHOLDER } from './placeholder-forms';
+import { PLACEHOLDER, TRACE_OF_PLACEHOLDER } from './placeholders';
 import type { Node } from './tree';
 
 export type ScalarValue = string | number | boolean | null;

@@ -3,6 +3,7 @@ import type { Database } from '../../project/database';
 import { folderEntries } from '../../project/files';
 import { baseName, folderOf } from '../../project/paths';
 import type { IniDocument } from '../../text/ini/parse';
+import { TEMPLATE_LINE } from '../../text/placeholders';
 import type { Field, Node } from '../../text/tree';
 import { extensionOf, isEncrypted, type AnsibleYaml } from './vars-files';
 
@@ -12,7 +13,7 @@ const INVENTORY_SCRIPT = /^(hosts|inventory)(\.py)?$|dynamic|^(?!gen|make|create
 const INVENTORY_FOLDER = /\/inventor(y|ies)(\/[^/]+)?$/i;
 const CONNECTION_VARIABLE = /\bansible_(ssh_)?(host|user|port|connection|become|python_interpreter)\b/;
 const CLUSTER_GROUP = /^(kube[-_](control[-_]plane|master|node)|k8s[-_]cluster)$/;
-const TEMPLATE_LOGIC = /^[ \t]*(\{%|\{\{|%\{|\$\{|<%)/m;
+
 const INI_HEADER = /^[ \t]*\[([^\]\s"',]+)\]/m;
 const YAML_START = /^(---|%YAML|\{|["']?[\w.-]+["']?:(\s|$))/;
 const YAML_SIGN =
@@ -31,7 +32,7 @@ export function likelyFormat(path: string, text: string): 'ini' | 'yaml' | undef
   const firstLine = /^[ \t]*([^\s#;].*)/m.exec(text)?.[1] ?? '';
   const isYaml = YAML_START.test(firstLine) && !(path.endsWith('.ini') && INI_HEADER.test(text));
   if (isYaml) return YAML_SIGN.test(text) && !/^(\{%|%\{)/m.test(text) ? 'yaml' : undefined;
-  if (TEMPLATE_LOGIC.test(text) || isEncrypted(text)) return undefined;
+  if (TEMPLATE_LINE.test(text) || isEncrypted(text)) return undefined;
   const hasUsualExtension = /^(\.ini|\.ya?ml|)$/.test(extensionOf(path));
   return hasInventoryName(path) || (hasUsualExtension && (INI_HEADER.test(text) || CONNECTION_VARIABLE.test(text)))
     ? 'ini'
@@ -42,7 +43,7 @@ export function likelyFormat(path: string, text: string): 'ini' | 'yaml' | undef
 export function isDynamicInventory(path: string, text: string): boolean {
   if (text.startsWith('#!'))
     return text.includes('--list') || text.includes('_meta') || INVENTORY_SCRIPT.test(baseName(path));
-  if (isEncrypted(text) || TEMPLATE_LOGIC.test(text) || path.endsWith('.toml')) return hasInventoryName(path);
+  if (isEncrypted(text) || TEMPLATE_LINE.test(text) || path.endsWith('.toml')) return hasInventoryName(path);
   return /\.ya?ml$/.test(path) && /^plugin: *\S/m.test(text);
 }
 

@@ -2,12 +2,11 @@
 import type { ParseError } from 'jsonc-parser/lib/esm/main.js';
 import { jsonLibrary, tomlLibrary } from '../../libraries';
 import { lineEnd, LineMap, lineStart } from '../../text/lines';
-import { PLACEHOLDER, WHOLE_PLACEHOLDERS } from '../../text/placeholder-forms';
+import { hasTemplateLogic, maskPlaceholders, PLACEHOLDER } from '../../text/placeholders';
 import type { Span } from '../../text/source';
 import { quote } from '../../text/wording';
 import type { YamlDocument } from '../../text/yaml/document';
 import { parseWithin } from '../../text/yaml/embedded';
-import { hasTemplateLogic } from '../../text/yaml/placeholders';
 import type { RuleContext } from '../rule';
 import { reportSyntax } from '../yaml/syntax';
 import type { EmbeddedText } from './texts';
@@ -63,8 +62,7 @@ export function reportUnreadable({ report, notChecked }: RuleContext, embedded: 
     return;
   }
   const faultIn = language === 'JSON' ? jsonFault : tomlFault;
-  const fault =
-    faultIn(text) && faultIn(text.replace(WHOLE_PLACEHOLDERS, (placeholder) => '1'.padEnd(placeholder.length)));
+  const fault = faultIn(text) && faultIn(maskPlaceholders(text, '1', ' '));
   if (!fault) return;
   if (mayComeFromPlaceholder(text, fault.offset)) return notChecked(TEMPLATES);
   const start = Math.min(fault.offset, text.trimEnd().length - 1);

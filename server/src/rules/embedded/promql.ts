@@ -1,6 +1,6 @@
 import { promqlLibrary } from '../../libraries';
 import type { Resource } from '../../kubernetes/resource';
-import { PLACEHOLDER } from '../../text/placeholder-forms';
+import { PLACEHOLDER } from '../../text/placeholders';
 import { quote } from '../../text/wording';
 import { sourceInside } from '../../text/yaml/embedded';
 import { closest } from '../../util/similar';

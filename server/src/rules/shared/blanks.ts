@@ -1,9 +1,8 @@
-// Installer files are often kept with blanks that `sed` or a person fills in, such as `<ip>:6443` or `POD_CIDR`.
-// These forms could also be meant as written, so they are not among the placeholders that make a value unknown.
+// Installer files are often kept with blanks.
+import { BLANK } from '../../text/placeholders';
 import { Node } from '../../text/tree';
 import type { DocumentContext } from '../rule';
 
-const BLANK = /<[^<>\n]+>|\$\(|[A-Z]{2}[A-Z\d]*_[A-Z]{2}/;
 const CUT_OUT = /\.\.|…|xxxx|\b(replace|change) ?(me|with)?\b|\b(redacted|todo|your)\b/i;
 
 /** The same context, but a finding on a blank is only a note. */

@@ -1,5 +1,5 @@
 // Python literals, which is how Ansible types the values of an INI inventory.
-import { isTemplated } from '../ansible-dialect';
+import { isTemplated } from '../placeholders';
 import { UNKNOWN, type Dialect, type ScalarValue } from '../dialects';
 import { LIMITS } from '../../util/limits';
 import type { Span } from '../source';

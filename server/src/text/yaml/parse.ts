@@ -1,10 +1,10 @@
 import type { Dialect } from '../dialects';
 import { LIMITS } from '../../util/limits';
+import { BRACED_WORD, hasTemplateLogic, hasWellFormedLogic, maskPlaceholders } from '../placeholders';
 import { Source } from '../source';
 import type { YamlDocument } from './document';
 import { parseQuickly } from './fast-path';
 import { joinUnindentedQuotes, joinUnindentedValue, maskFinalColons, withoutInnerMark } from './leniency';
-import { hasBracedWord, hasWellFormedLogic, hasTemplateLogic, maskPlaceholders } from './placeholders';
 import { parseWithLibrary, pastLimit } from './reference';
 
 /** Parses a file. Documents of `previous` whose text is unchanged are moved to their new offset and kept. */
@@ -41,7 +41,7 @@ export function parseDocument(source: Source): YamlDocument {
   if (!dialect.substitutesText) return document;
   if (hasWellFormedLogic(text)) return { ...document, problems: [], isTemplate: true };
   const [problem] = document.problems;
-  const mayBeMisread = problem ? !problem.isLimit : source.mayHoldPlaceholder && hasBracedWord(text);
+  const mayBeMisread = problem ? !problem.isLimit : source.mayHoldPlaceholder && BRACED_WORD.test(text);
   if (!mayBeMisread) return document;
   const masked = maskPlaceholders(text);
   const retried = masked === text ? document : parseLeniently(source, masked);
