@@ -1,4 +1,5 @@
 import { resourceRule } from '../rule';
+import { serviceExample } from '../shared/examples';
 import { reportFaults } from './verdict';
 
 export const conflict = resourceRule({
@@ -10,18 +11,10 @@ export const conflict = resourceRule({
     'handler, a minimum lies below its maximum.',
   prevents: ['Forbidden: may not be used when', 'may not specify more than 1', 'are mutually exclusive'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'service.yaml': `
-        apiVersion: v1
-        kind: Service
-        metadata:
-          name: web
-        spec:
-          ports:
-            - port: 80
-              «nodePort»: 30080`,
-    },
-  },
+  example: serviceExample(`
+    spec:
+      ports:
+        - port: 80
+          «nodePort»: 30080`),
   check: (context) => reportFaults(context, 'conflict'),
 });

@@ -1,4 +1,5 @@
 import { resourceRule } from '../rule';
+import { serviceExample } from '../shared/examples';
 import { reportFaults } from './verdict';
 
 export const duplicate = resourceRule({
@@ -8,20 +9,12 @@ export const duplicate = resourceRule({
   why: 'The API server refuses the object. The usual cause is an entry that was copied and not changed.',
   prevents: ['Duplicate value', 'must be unique'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'service.yaml': `
-        apiVersion: v1
-        kind: Service
-        metadata:
-          name: web
-        spec:
-          ports:
-            - name: http
-              port: 80
-            - name: «http»
-              port: 8080`,
-    },
-  },
+  example: serviceExample(`
+    spec:
+      ports:
+        - name: http
+          port: 80
+        - name: «http»
+          port: 8080`),
   check: (context) => reportFaults(context, 'duplicate'),
 });

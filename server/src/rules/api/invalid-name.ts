@@ -1,4 +1,5 @@
 import { resourceRule } from '../rule';
+import { podExample } from '../shared/examples';
 import { reportFaults } from './verdict';
 
 export const invalidName = resourceRule({
@@ -14,21 +15,13 @@ export const invalidName = resourceRule({
     'must be no more than 63 characters',
   ],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'pod.yaml': `
-        apiVersion: v1
-        kind: Pod
-        metadata:
-          name: web
-        spec:
-          containers:
-            - name: web
-              image: web:1.2
-              ports:
-                - name: «http_alt»
-                  containerPort: 8080`,
-    },
-  },
+  example: podExample(`
+    spec:
+      containers:
+        - name: web
+          image: web:1.2
+          ports:
+            - name: «http_alt»
+              containerPort: 8080`),
   check: (context) => reportFaults(context, 'name'),
 });

@@ -1,4 +1,5 @@
 import { resourceRule } from '../rule';
+import { serviceExample } from '../shared/examples';
 import { reportFaults } from './verdict';
 
 export const invalidValue = resourceRule({
@@ -9,17 +10,9 @@ export const invalidValue = resourceRule({
   prevents: ['must be between 1 and 65535, inclusive', 'must be an absolute path', 'must be a valid IP address'],
   fixes: 'unsafe',
   acceptsFragments: true,
-  example: {
-    files: {
-      'service.yaml': `
-        apiVersion: v1
-        kind: Service
-        metadata:
-          name: web
-        spec:
-          ports:
-            - port: «80800»`,
-    },
-  },
+  example: serviceExample(`
+    spec:
+      ports:
+        - port: «80800»`),
   check: (context) => reportFaults(context, 'value'),
 });

@@ -2,6 +2,7 @@ import { isInStatus, nameOf, type Site } from '../../schema/walk';
 import { remove } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { resourceRule, unsafeFix } from '../rule';
+import { podExample } from '../shared/examples';
 import { faultsOf } from './verdict';
 import { keyOfFields, quoted } from './vocabulary';
 
@@ -14,24 +15,16 @@ export const repeatedListKey = resourceRule({
     'built on it refuse the object, and a later client-side patch may remove both entries.',
   prevents: ['duplicate entries for key'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'pod.yaml': `
-        apiVersion: v1
-        kind: Pod
-        metadata:
-          name: web
-        spec:
-          containers:
-            - name: web
-              image: web:1.2
-              env:
-                - name: MODE
-                  value: fast
-                - name: «MODE»
-                  value: safe`,
-    },
-  },
+  example: podExample(`
+    spec:
+      containers:
+        - name: web
+          image: web:1.2
+          env:
+            - name: MODE
+              value: fast
+            - name: «MODE»
+              value: safe`),
   check(context) {
     for (const site of context.sites) {
       const { listType, listKeys } = site.schema;

@@ -1,4 +1,5 @@
 import { resourceRule } from '../rule';
+import { podExample } from '../shared/examples';
 import { reportFaults } from './verdict';
 
 export const resources = resourceRule({
@@ -11,23 +12,15 @@ export const resources = resourceRule({
     'must be an integer',
     'Limit must be set for non overcommitable resources',
   ],
-  example: {
-    files: {
-      'pod.yaml': `
-        apiVersion: v1
-        kind: Pod
-        metadata:
-          name: web
-        spec:
-          containers:
-            - name: web
-              image: web:1.2
-              resources:
-                requests:
-                  memory: «1Gi»
-                limits:
-                  memory: 512Mi`,
-    },
-  },
+  example: podExample(`
+    spec:
+      containers:
+        - name: web
+          image: web:1.2
+          resources:
+            requests:
+              memory: «1Gi»
+            limits:
+              memory: 512Mi`),
   check: (context) => reportFaults(context, 'resources'),
 });

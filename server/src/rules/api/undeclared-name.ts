@@ -1,4 +1,5 @@
 import { resourceRule } from '../rule';
+import { podExample } from '../shared/examples';
 import { reportFaults } from './verdict';
 
 export const undeclaredName = resourceRule({
@@ -8,24 +9,16 @@ export const undeclaredName = resourceRule({
   why: "The API server refuses the object. A StatefulSet's claim templates count as volumes of its pods.",
   prevents: ['volumeMounts[0].name: Not found', 'container not found'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'pod.yaml': `
-        apiVersion: v1
-        kind: Pod
-        metadata:
-          name: web
-        spec:
-          containers:
-            - name: web
-              image: web:1.2
-              volumeMounts:
-                - name: «cahce»
-                  mountPath: /cache
-          volumes:
-            - name: cache
-              emptyDir: {}`,
-    },
-  },
+  example: podExample(`
+    spec:
+      containers:
+        - name: web
+          image: web:1.2
+          volumeMounts:
+            - name: «cahce»
+              mountPath: /cache
+      volumes:
+        - name: cache
+          emptyDir: {}`),
   check: (context) => reportFaults(context, 'undeclared'),
 });

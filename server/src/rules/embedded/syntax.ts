@@ -1,4 +1,5 @@
 import { resourceRule } from '../rule';
+import { configMapExample } from '../shared/examples';
 import { reportUnreadable } from './parsing';
 import { KINDS_WITH_TEXTS, textsOf } from './texts';
 
@@ -11,20 +12,12 @@ so that is a warning; Helm values are an error. JSON with comments and templates
   prevents: ['error converting YAML to JSON', 'looking for beginning of object key string'],
   kinds: KINDS_WITH_TEXTS,
   acceptsFragments: true,
-  example: {
-    files: {
-      'settings.yaml': `
-        apiVersion: v1
-        kind: ConfigMap
-        metadata:
-          name: settings
-        data:
-          settings.json: |
-            {
-              "port": 8080«,»
-            }`,
-    },
-  },
+  example: configMapExample(`
+    data:
+      settings.json: |
+        {
+          "port": 8080«,»
+        }`),
   check(context) {
     for (const text of context.once(textsOf)) reportUnreadable(context, text);
   },

@@ -2,6 +2,7 @@ import { contains, formatAddress, formatCidr, networkOf, parseAddress, parseCidr
 import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';
+import { kubeadmExample } from '../shared/examples';
 import { documentOfKind, kubeadmRule } from './configuration';
 import { DEFAULT_SERVICE_SUBNET, serviceRangesOf } from './ranges';
 
@@ -16,19 +17,13 @@ export const clusterDns = kubeadmRule({
   prevents: ['The recommended value for "clusterDNS" in "KubeletConfiguration" is'],
   fixes: 'unsafe',
   kinds: ['KubeletConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        networking:
-          serviceSubnet: 172.20.0.0/16
-        ---
-        apiVersion: kubelet.config.k8s.io/v1beta1
-        kind: KubeletConfiguration
-        clusterDNS: [«10.96.0.10»]`,
-    },
-  },
+  example: kubeadmExample(`
+    networking:
+      serviceSubnet: 172.20.0.0/16
+    ---
+    apiVersion: kubelet.config.k8s.io/v1beta1
+    kind: KubeletConfiguration
+    clusterDNS: [«10.96.0.10»]`),
   check(root, context) {
     const cluster = documentOfKind(context, 'ClusterConfiguration');
     const ranges = cluster ? serviceRangesOf(cluster) : [];

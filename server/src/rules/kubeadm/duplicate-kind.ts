@@ -1,4 +1,5 @@
 import { kubernetesDocuments } from '../../kubernetes/classify';
+import { kubeadmExample } from '../shared/examples';
 import { kindOf, kubeadmDocuments, kubeadmRule } from './configuration';
 
 export const duplicateKind = kubeadmRule({
@@ -7,18 +8,12 @@ export const duplicateKind = kubeadmRule({
   summary: 'A kubeadm file has two documents of one kind.',
   why: 'kubeadm does not merge them; it refuses the file.',
   prevents: ['is specified twice in YAML file'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        clusterName: shop
-        ---
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: «ClusterConfiguration»
-        certificatesDir: /srv/pki`,
-    },
-  },
+  example: kubeadmExample(`
+    clusterName: shop
+    ---
+    apiVersion: kubeadm.k8s.io/v1beta4
+    kind: «ClusterConfiguration»
+    certificatesDir: /srv/pki`),
   check(root, context) {
     const first = kubernetesDocuments(context.db, context.file).find(
       (other) => other.root && kindOf(other.root) === kindOf(root),

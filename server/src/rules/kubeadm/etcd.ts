@@ -1,4 +1,5 @@
 import { show } from '../../text/wording';
+import { kubeadmExample } from '../shared/examples';
 import { kubeadmRule } from './configuration';
 
 export const etcd = kubeadmRule({
@@ -11,18 +12,12 @@ export const etcd = kubeadmRule({
     'either both or none of .Etcd.External.CertFile and .Etcd.External.KeyFile must be set',
   ],
   kinds: ['ClusterConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        etcd:
-          external:
-            endpoints: [https://etcd.example.com:2379]
-            caFile: /etc/etcd/ca.crt
-            «certFile»: /etc/etcd/client.crt`,
-    },
-  },
+  example: kubeadmExample(`
+    etcd:
+      external:
+        endpoints: [https://etcd.example.com:2379]
+        caFile: /etc/etcd/ca.crt
+        «certFile»: /etc/etcd/client.crt`),
   check(root, { report }) {
     const [local, external] = [root.at('etcd', 'local'), root.at('etcd', 'external')];
     if (external?.kind !== 'map') return;

@@ -2,6 +2,7 @@ import { renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { safeFix, type RuleContext } from '../rule';
+import { kubeadmExample } from '../shared/examples';
 import { reportArgumentShape } from './argument-shape';
 import { argumentHolders, argumentsIn } from './arguments';
 import { apiVersionOf, kubeadmRule, V1BETA4 } from './configuration';
@@ -16,16 +17,10 @@ export const extraArgs = kubeadmRule({
   prevents: ['cannot unmarshal object into Go struct field', 'argument has no name', 'bad flag syntax'],
   fixes: 'safe',
   kinds: ['InitConfiguration', 'ClusterConfiguration', 'JoinConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        apiServer:
-          «extraArgs»:
-            audit-log-maxage: "30"`,
-    },
-  },
+  example: kubeadmExample(`
+    apiServer:
+      «extraArgs»:
+        audit-log-maxage: "30"`),
   check(root, { report }) {
     const apiVersion = apiVersionOf(root);
     for (const holder of argumentHolders(root)) {

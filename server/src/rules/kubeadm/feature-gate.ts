@@ -3,6 +3,7 @@ import { closest } from '../../util/similar';
 import { compareVersions } from '../../values/versions';
 import { listed, quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
+import { kubeadmExample } from '../shared/examples';
 import { chosenRelease, installedRelease, kubeadmRule, NEWEST_KUBEADM, releaseAfter } from './configuration';
 
 /** The first and the last release of kubeadm that has each gate. */
@@ -26,15 +27,9 @@ export const featureGate = kubeadmRule({
   prevents: ['is not a valid feature name'],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        featureGates:
-          «InPlacePodVerticalScaling»: true`,
-    },
-  },
+  example: kubeadmExample(`
+    featureGates:
+      «InPlacePodVerticalScaling»: true`),
   check(root, context) {
     const gates = root.get('featureGates')?.fields ?? [];
     if (gates.length === 0) return;

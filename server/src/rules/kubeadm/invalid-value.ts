@@ -3,6 +3,7 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { safeFix, type RuleContext } from '../rule';
+import { kubeadmExample } from '../shared/examples';
 import {
   choice,
   domainName,
@@ -38,14 +39,8 @@ export const invalidValue = kubeadmRule({
     'was not of the form',
   ],
   fixes: 'safe',
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        controlPlaneEndpoint: «https://api.example.com:6443»`,
-    },
-  },
+  example: kubeadmExample(`
+    controlPlaneEndpoint: «https://api.example.com:6443»`),
   check(root, { report }) {
     reportForms(root, formsByKind().get(kindOf(root)) ?? {}, report);
     for (const port of [

@@ -1,5 +1,6 @@
 import { compareVersions, minorVersion } from '../../values/versions';
 import { show } from '../../text/wording';
+import { kubeadmExample } from '../shared/examples';
 import { reportForm, semanticVersion } from '../shared/value-forms';
 import { chosenRelease, kubeadmRule, releaseAfter } from './configuration';
 
@@ -16,14 +17,8 @@ export const kubernetesVersion = kubeadmRule({
   ],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        kubernetesVersion: «v1.34»`,
-    },
-  },
+  example: kubeadmExample(`
+    kubernetesVersion: «v1.34»`),
   check(root, context) {
     const node = root.get('kubernetesVersion');
     if (!node?.string || LABEL.test(node.string) || reportForm(node, semanticVersion, context.report)) return;

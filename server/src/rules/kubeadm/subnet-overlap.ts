@@ -11,6 +11,7 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
+import { kubeadmExample } from '../shared/examples';
 import { documentOfKind, kubeadmRule } from './configuration';
 import { DEFAULT_SERVICE_SUBNET, rangesIn, serviceRangesOf } from './ranges';
 
@@ -23,15 +24,9 @@ export const subnetOverlap = kubeadmRule({
     `The service subnet is ${DEFAULT_SERVICE_SUBNET} unless it is set.`,
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        networking:
-          podSubnet: «10.100.0.0/16»`,
-    },
-  },
+  example: kubeadmExample(`
+    networking:
+      podSubnet: «10.100.0.0/16»`),
   check(root, context) {
     const { report } = context;
     const [pods, services] = [root.at('networking', 'podSubnet'), root.at('networking', 'serviceSubnet')];

@@ -2,6 +2,7 @@ import { bitsOf, formatCidr, sizeOf, type Cidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import type { RuleContext } from '../rule';
+import { kubeadmExample } from '../shared/examples';
 import { argumentsIn, argumentValue } from './arguments';
 import { kubeadmRule } from './configuration';
 import { rangesIn } from './ranges';
@@ -27,15 +28,9 @@ export const subnet = kubeadmRule({
     'is too small, the minimum is',
   ],
   kinds: ['ClusterConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        networking:
-          podSubnet: «10.244.0.0/25»`,
-    },
-  },
+  example: kubeadmExample(`
+    networking:
+      podSubnet: «10.244.0.0/25»`),
   check(root, { report }) {
     for (const name of ['serviceSubnet', 'podSubnet'] as const) {
       const subnet = root.at('networking', name);

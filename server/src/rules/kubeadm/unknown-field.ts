@@ -1,8 +1,6 @@
-import { nameOf } from '../../schema/walk';
 import { compareVersions } from '../../values/versions';
-import { quote } from '../../text/wording';
-import { strayFields } from '../schema/stray-fields';
-import { remedy } from '../schema/unknown-field';
+import { unknownFieldsIn } from '../schema/unknown-field';
+import { kubeadmExample } from '../shared/examples';
 import {
   apiVersionOf,
   chosenRelease,
@@ -34,38 +32,26 @@ export const unknownField = kubeadmRule({
   why: '`kubeadm config validate` refuses the file. `kubeadm init` and the kubelet log one line and go on without the setting.',
   prevents: ['strict decoding error: unknown field'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        networking:
-          «podsubnet»: 10.244.0.0/16`,
-    },
-  },
+  example: kubeadmExample(`
+    networking:
+      «podsubnet»: 10.244.0.0/16`),
   check(root, context) {
-    for (const stray of strayFields({ sites: context.once(sites) })) {
-      const { field, site } = stray;
+    for (const { field, fault, advice, fix } of unknownFieldsIn(context.once(sites), kindOf(root))) {
       // Patches have directives such as $patch.
       if (field.name.startsWith('$')) continue;
       const note = NOTES.get(field.path);
-      const [advice, fix] = note ? [` ${note}`] : (remedy(stray) ?? []);
       const release = chosenRelease(context) ?? installedRelease(context);
       const couldBeNewer =
-        !advice &&
+        !(note ?? advice) &&
         apiVersionOf(root) !== V1BETA3 &&
         (release === undefined || compareVersions(release, NEWEST_KUBEADM) > 0);
       const doubt = couldBeNewer
         ? ` A release after ${NEWEST_KUBEADM} may have it; set kubernetesVersion to be sure.`
         : '';
-      context.report(
-        field.key,
-        `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : kindOf(root)}.${advice ?? doubt}`,
-        {
-          fix,
-          uncertain: couldBeNewer || kubeadmDocuments(context).length === 0,
-        },
-      );
+      context.report(field.key, fault + (note ? ` ${note}` : (advice ?? doubt)), {
+        fix: note ? undefined : fix,
+        uncertain: couldBeNewer || kubeadmDocuments(context).length === 0,
+      });
     }
   },
 });

@@ -3,6 +3,7 @@ import { addField, addItem, replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
+import { kubeadmExample } from '../shared/examples';
 import { argumentsIn } from './arguments';
 import { kubeadmDocuments, kubeadmRule } from './configuration';
 
@@ -33,17 +34,11 @@ export const unmountedFile = kubeadmRule({
   prevents: ['no such file or directory', 'read-only file system', 'timed out waiting for the condition'],
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
-  example: {
-    files: {
-      'kubeadm.yaml': `
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        apiServer:
-          extraArgs:
-            - name: audit-policy-file
-              value: «/etc/kubernetes/audit.yaml»`,
-    },
-  },
+  example: kubeadmExample(`
+    apiServer:
+      extraArgs:
+        - name: audit-policy-file
+          value: «/etc/kubernetes/audit.yaml»`),
   check(root, context) {
     // A patch may add mounts.
     if (!kubeadmDocuments(context).some((other) => other.at('patches', 'directory')))

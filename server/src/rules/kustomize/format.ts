@@ -2,10 +2,9 @@ import { kustomizationSchema } from '../../deploy/kustomize/format';
 import { isComponent, isKustomizationFile, planOf, type Plan } from '../../deploy/kustomize/kustomization';
 import { sitesOf } from '../../schema/walk';
 import { replaceValue } from '../../text/edit/edits';
-import { quote, show } from '../../text/wording';
+import { show } from '../../text/wording';
 import { documentRule, safeFix, type RuleContext } from '../rule';
-import { strayFields } from '../schema/stray-fields';
-import { remedy } from '../schema/unknown-field';
+import { unknownFieldsIn } from '../schema/unknown-field';
 import { reportWrongTypes } from '../schema/wrong-type';
 
 export const format = documentRule({
@@ -31,10 +30,8 @@ export const format = documentRule({
     const plan = isKustomizationFile(file) ? db.get(planOf, file) : undefined;
     if (plan?.root.source !== document.source) return;
     const sites = sitesOf(plan.root, kustomizationSchema());
-    for (const stray of strayFields({ sites })) {
-      const [advice, fix] = remedy(stray) ?? [''];
-      report(stray.field.key, `Unknown field ${quote(stray.field.name)} in a kustomization.${advice}`, { fix });
-    }
+    for (const { field, fault, advice = '', fix } of unknownFieldsIn(sites, 'a kustomization'))
+      report(field.key, fault + advice, { fix });
     reportWrongTypes(sites, report);
     checkHeader(plan, report);
   },

@@ -1,6 +1,7 @@
 import type { Node } from '../../text/tree';
 import { counted, show } from '../../text/wording';
 import type { RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { formOf, reportForms } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall } from './install-config';
 
@@ -13,21 +14,15 @@ export const baremetalHosts = installConfigRule({
   summary: 'The bare-metal hosts are too few for the replicas, or two share a name or boot MAC address.',
   why: `The installer refuses the file. It needs a host for each replica, and a pool that is left out has ${DEFAULT_REPLICAS}.`,
   prevents: ['not enough hosts found', 'Duplicate value'],
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        controlPlane: {name: master, replicas: 3}
-        compute: [{name: worker, replicas: 0}]
-        platform:
-          baremetal:
-            «hosts»:
-              - name: master-0
-                role: master
-                bootMACAddress: "02:00:00:00:00:10"`,
-    },
-  },
+  example: installConfigExample(`
+    controlPlane: {name: master, replicas: 3}
+    compute: [{name: worker, replicas: 0}]
+    platform:
+      baremetal:
+        «hosts»:
+          - name: master-0
+            role: master
+            bootMACAddress: "02:00:00:00:00:10"`),
   check(root, context) {
     const { report } = context;
     const hosts = given(root.at('platform', 'baremetal'), 'hosts');

@@ -1,4 +1,5 @@
 import { dnsSubdomain } from '../../kubernetes/api/names';
+import { installConfigExample } from '../shared/examples';
 import { domainName, reportForm, type ValueForm } from '../shared/value-forms';
 import { given, installConfigRule, isRecentRelease, platformOf } from './install-config';
 
@@ -15,15 +16,9 @@ export const clusterName = installConfigRule({
     `and starts with a letter on GCP and Azure.`,
   prevents: ['a lowercase RFC 1123 subdomain must consist of', 'cluster name must begin with a lower-case letter'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        metadata:
-          name: «Lab_1»`,
-    },
-  },
+  example: installConfigExample(`
+    metadata:
+      name: «Lab_1»`),
   check(root, context) {
     const { report } = context;
     const platform = platformOf(root)?.name ?? '';

@@ -3,6 +3,7 @@ import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { formOf, reportForms } from '../shared/value-forms';
 import { installConfigRule, platformOf, zonesOf } from './install-config';
 
@@ -18,20 +19,14 @@ export const failureDomain = installConfigRule({
     'full path of compute cluster must be provided',
   ],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        platform:
-          vsphere:
-            vcenters:
-              - server: vcenter.example.com
-            failureDomains:
-              - name: east
-                server: «vcentre.example.com»`,
-    },
-  },
+  example: installConfigExample(`
+    platform:
+      vsphere:
+        vcenters:
+          - server: vcenter.example.com
+        failureDomains:
+          - name: east
+            server: «vcentre.example.com»`),
   check(root, { report }) {
     const platform = platformOf(root);
     if (platform?.name !== 'vsphere') return;

@@ -2,6 +2,7 @@ import { bitsOf, formatCidr, parseCidr } from '../../values/addresses';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { safeFix } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { installConfigRule } from './install-config';
 import { networkField, networkTypeOf } from './networks';
 
@@ -18,17 +19,11 @@ export const hostPrefix = installConfigRule({
     'must be 64 for IPv6 networks',
   ],
   fixes: 'safe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        networking:
-          clusterNetwork:
-            - cidr: 10.128.0.0/24
-              hostPrefix: «23»`,
-    },
-  },
+  example: installConfigExample(`
+    networking:
+      clusterNetwork:
+        - cidr: 10.128.0.0/24
+          hostPrefix: «23»`),
   check(root, context) {
     const { report } = context;
     const isNeeded = ['ovnkubernetes', 'openshiftsdn'].includes(networkTypeOf(root, context) ?? '');

@@ -1,5 +1,6 @@
 import { renameKey } from '../../text/edit/edits';
 import { safeFix } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { imageRepository, reportForms } from '../shared/value-forms';
 import { given, installConfigRule, isAtLeast } from './install-config';
 
@@ -17,17 +18,11 @@ export const imageMirror = installConfigRule({
     'cannot set imageContentSources and imageDigestSources at the same time',
   ],
   fixes: 'safe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        imageDigestSources:
-          - source: quay.io/okd/scos-release
-            mirrors:
-              - «https://registry.example.com/okd»`,
-    },
-  },
+  example: installConfigExample(`
+    imageDigestSources:
+      - source: quay.io/okd/scos-release
+        mirrors:
+          - «https://registry.example.com/okd»`),
   check(root, context) {
     const { report } = context;
     const [current, old] = [given(root, 'imageDigestSources'), given(root, 'imageContentSources')];

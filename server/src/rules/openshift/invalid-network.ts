@@ -3,6 +3,7 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { installConfigRule, platformOf } from './install-config';
 import { describeNetwork, isKnown, NETWORK_NAMES, networkField, networksOf } from './networks';
 
@@ -23,16 +24,10 @@ export const invalidNetwork = installConfigRule({
     'dual-stack IPv4/IPv6 requires an IPv6 network in this list',
   ],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        networking:
-          machineNetwork:
-            - cidr: «192.168.40.1/24»`,
-    },
-  },
+  example: installConfigExample(`
+    networking:
+      machineNetwork:
+        - cidr: «192.168.40.1/24»`),
   check(root, { report }) {
     const written = NETWORK_NAMES.flatMap((name) => networksOf(root, name)).flatMap(({ node }) => node ?? []);
     const provisioning = root

@@ -1,4 +1,5 @@
 import { onFirstUse } from '../../libraries';
+import { installConfigExample } from '../shared/examples';
 import { choice, reportForms, type FormTable } from '../shared/value-forms';
 import { installConfigRule } from './install-config';
 
@@ -9,14 +10,8 @@ export const invalidValue = installConfigRule({
   why: 'The installer refuses the file. Letter case matters, also in `Proxyonly`.',
   prevents: ['Unsupported value', 'supported values'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        additionalTrustBundlePolicy: «ProxyOnly»`,
-    },
-  },
+  example: installConfigExample(`
+    additionalTrustBundlePolicy: «ProxyOnly»`),
   check: (root, { report }) => reportForms(root, choices(), report),
 });
 

@@ -2,6 +2,7 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule, platformOf } from './install-config';
 
 export const machinePool = installConfigRule({
@@ -13,16 +14,10 @@ export const machinePool = installConfigRule({
     'Further pools are made after the installation.',
   prevents: ['number of control plane replicas must be positive', 'Unsupported value', 'Duplicate value'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        compute:
-          - name: «workers»
-            replicas: 2`,
-    },
-  },
+  example: installConfigExample(`
+    compute:
+      - name: «workers»
+        replicas: 2`),
   check(root, { report }) {
     const replicas = root.at('controlPlane', 'replicas');
     if (replicas?.number !== undefined && replicas.number <= 0) {

@@ -2,6 +2,7 @@ import { formatCidr, overlaps, parseCidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
 import type { DocumentContext, RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule, isAtLeast, isRecentRelease } from './install-config';
 import { describeNetwork, isKnown, NETWORK_NAMES, networksOf, networkTypeOf, type KnownNetwork } from './networks';
 
@@ -29,16 +30,10 @@ export const networkOverlap = installConfigRule({
     'must not overlap with OVNKubernetes default internal subnet',
     'overlaps with default Docker Bridge subnet',
   ],
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        networking:
-          machineNetwork:
-            - cidr: «10.130.8.0/24»`,
-    },
-  },
+  example: installConfigExample(`
+    networking:
+      machineNetwork:
+        - cidr: «10.130.8.0/24»`),
   check(root, context) {
     const networks = NETWORK_NAMES.flatMap((name) => networksOf(root, name)).filter(isKnown);
     for (const [index, later] of networks.entries()) {

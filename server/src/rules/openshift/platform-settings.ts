@@ -1,6 +1,7 @@
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import type { DocumentContext, RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule, isRecentRelease, platformOf, poolsOf, zonesOf } from './install-config';
 import { PLATFORMS } from './platform-schemas';
 
@@ -47,20 +48,14 @@ export const platformSettings = installConfigRule({
     'for machine pool when cluster is using',
     'Internal publish strategy is not supported on',
   ],
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        controlPlane:
-          platform:
-            aws:
-              zones: [«us-east-1a»]
-        platform:
-          aws:
-            region: eu-west-1`,
-    },
-  },
+  example: installConfigExample(`
+    controlPlane:
+      platform:
+        aws:
+          zones: [«us-east-1a»]
+    platform:
+      aws:
+        region: eu-west-1`),
   check(root, context) {
     const platform = platformOf(root);
     if (platform?.kind !== 'map' || platform.fields.some((field) => field.hasUnknownName)) return;

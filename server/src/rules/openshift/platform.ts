@@ -1,6 +1,7 @@
 import { replaceValue } from '../../text/edit/edits';
 import { listed } from '../../text/wording';
 import { safeFix } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { installConfigRule, platformsOf } from './install-config';
 import { PLATFORMS } from './platform-schemas';
 
@@ -11,15 +12,9 @@ export const platform = installConfigRule({
   why: 'The installer refuses the file. `none:` with nothing after it is no platform; it must be `none: {}`.',
   prevents: ['must specify one of the platforms', 'must only specify a single type of platform'],
   fixes: 'safe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        platform:
-          «none»:`,
-    },
-  },
+  example: installConfigExample(`
+    platform:
+      «none»:`),
   check(root, { report }) {
     const holder = root.field('platform');
     // PowerVC is OpenStack underneath, and the installer writes both.

@@ -10,6 +10,7 @@ import {
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import type { RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { ipAddress, reportForm } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall } from './install-config';
 import { describeNetwork, isKnown, networksOf } from './networks';
@@ -26,17 +27,11 @@ export const provisioningNetwork = installConfigRule({
     'overlaps with the allocated DHCP range',
     'provisioning DHCP range should be in format',
   ],
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        platform:
-          baremetal:
-            provisioningNetworkCIDR: 172.23.0.0/24
-            clusterProvisioningIP: «172.22.0.3»`,
-    },
-  },
+  example: installConfigExample(`
+    platform:
+      baremetal:
+        provisioningNetworkCIDR: 172.23.0.0/24
+        clusterProvisioningIP: «172.22.0.3»`),
   check(root, context) {
     const { report } = context;
     const platform = root.at('platform', 'baremetal');

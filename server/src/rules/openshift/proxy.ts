@@ -4,6 +4,7 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
 import { safeFix, unsafeFix, type RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule } from './install-config';
 import { describeNetwork, isKnown, networksOf } from './networks';
 
@@ -22,16 +23,10 @@ export const proxy = installConfigRule({
     'each element of noProxy must be a IP, CIDR or domain without wildcard characters',
   ],
   fixes: 'safe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        proxy:
-          httpProxy: http://proxy.example.com:3128
-          noProxy: «"*.example.com, 10.0.0.0/16"»`,
-    },
-  },
+  example: installConfigExample(`
+    proxy:
+      httpProxy: http://proxy.example.com:3128
+      noProxy: «"*.example.com, 10.0.0.0/16"»`),
   check(root, { report }) {
     const settings = root.get('proxy');
     if (settings?.kind !== 'map') return;

@@ -2,6 +2,7 @@ import { replaceSpan } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { isLeftOut } from '../shared/blanks';
 import { safeFix, type Fix } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule } from './install-config';
 import { isObject, parseJson } from './json';
 
@@ -19,14 +20,8 @@ export const pullSecret = installConfigRule({
     'unexpected end of JSON input',
   ],
   fixes: 'safe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        «pullSecret»: {"auths":{"registry.example.com":{"auth":"dXNlcjpleGFtcGxl"}}}`,
-    },
-  },
+  example: installConfigExample(`
+    «pullSecret»: {"auths":{"registry.example.com":{"auth":"dXNlcjpleGFtcGxl"}}}`),
   check(root, { report }) {
     const node = given(root, 'pullSecret');
     if (!node) {

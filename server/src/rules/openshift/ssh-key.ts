@@ -1,5 +1,6 @@
 import { decodeBase64 } from '../../values/base64';
 import { isLeftOut } from '../shared/blanks';
+import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule } from './install-config';
 
 const LENGTH_BYTES = 4;
@@ -23,14 +24,8 @@ export const sshKey = installConfigRule({
   summary: '`sshKey` is not a public key, or is of a type that FIPS mode does not allow.',
   why: 'The installer refuses the file. It takes the line from a `.pub` file; with `fips: true`, only RSA and ECDSA keys.',
   prevents: ['ssh: no key found', 'unavailable when FIPS is enabled'],
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        «sshKey»: ~/.ssh/id_ed25519.pub`,
-    },
-  },
+  example: installConfigExample(`
+    «sshKey»: ~/.ssh/id_ed25519.pub`),
   check(root, { report }) {
     const node = given(root, 'sshKey');
     if (node?.string === undefined) return;

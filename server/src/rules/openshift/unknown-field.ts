@@ -1,7 +1,5 @@
-import { nameOf } from '../../schema/walk';
-import { quote } from '../../text/wording';
-import { strayFields } from '../schema/stray-fields';
-import { remedy } from '../schema/unknown-field';
+import { unknownFieldsIn } from '../schema/unknown-field';
+import { installConfigExample } from '../shared/examples';
 import { installConfigRule, sites } from './install-config';
 
 export const unknownField = installConfigRule({
@@ -11,27 +9,18 @@ export const unknownField = installConfigRule({
   why: 'The installer logs one line and goes on with the default, so a misspelt network or proxy shows only when the cluster does not come up.',
   prevents: ['failed to parse first occurrence of unknown field'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        networking:
-          «machineNetworks»:
-            - cidr: 192.168.40.0/24`,
-    },
-  },
+  example: installConfigExample(`
+    networking:
+      «machineNetworks»:
+        - cidr: 192.168.40.0/24`),
   check(_root, context) {
-    for (const stray of strayFields({ sites: context.once(sites) })) {
-      const { field, site } = stray;
-      const [advice, fix] = remedy(stray) ?? [''];
-      const holder = site.parent ? nameOf(site) : 'install-config.yaml';
+    for (const { field, fault, advice = '', fix } of unknownFieldsIn(context.once(sites), 'install-config.yaml')) {
       // The platforms gain and lose settings with almost every release.
       const mayBeOfOtherRelease = !advice && /(^|\.)platform\.\w+\./.test(field.path);
       const outcome = mayBeOfOtherRelease
         ? 'the installer ignores it, unless it is of a release that has it'
         : 'the installer ignores it';
-      context.report(field.key, `Unknown field ${quote(field.name)} in ${holder}; ${outcome}.${advice}`, {
+      context.report(field.key, `${fault.slice(0, -1)}; ${outcome}.${advice}`, {
         severity: mayBeOfOtherRelease ? 'info' : 'warning',
         fix,
       });

@@ -2,6 +2,7 @@ import { contains, parseAddress } from '../../values/addresses';
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import type { RuleContext } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { ipAddress, reportForm } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall, isRecentRelease, platformOf } from './install-config';
 import { describeNetwork, isKnown, networksOf } from './networks';
@@ -25,17 +26,11 @@ export const virtualIp = installConfigRule({
     'must specify VIP for ingress, when VIP for API is set',
   ],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        platform:
-          baremetal:
-            apiVIPs: [«192.168.40.5»]
-            ingressVIPs: [10.0.0.6]`,
-    },
-  },
+  example: installConfigExample(`
+    platform:
+      baremetal:
+        apiVIPs: [«192.168.40.5»]
+        ingressVIPs: [10.0.0.6]`),
   check(root, context) {
     const { report } = context;
     const platform = platformOf(root);

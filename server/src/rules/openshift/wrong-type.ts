@@ -1,4 +1,5 @@
 import { reportWrongTypes } from '../schema/wrong-type';
+import { installConfigExample } from '../shared/examples';
 import { installConfigRule, sites } from './install-config';
 
 export const wrongType = installConfigRule({
@@ -8,16 +9,10 @@ export const wrongType = installConfigRule({
   why: 'The installer cannot decode the file. `compute` is a list while `controlPlane` is not, and the items of `serviceNetwork` are bare CIDRs.',
   prevents: ['failed to unmarshal install-config.yaml', 'cannot unmarshal object into Go struct field'],
   fixes: 'safe',
-  example: {
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        controlPlane:
-          name: master
-          replicas: «"3"»`,
-    },
-  },
+  example: installConfigExample(`
+    controlPlane:
+      name: master
+      replicas: «"3"»`),
   check(_root, context) {
     // The installer's reader turns a number or a boolean into the string that a field wants.
     reportWrongTypes(

@@ -1,5 +1,6 @@
 import { reportFaults } from '../api/verdict';
 import { resourceRule } from '../rule';
+import { serviceExample } from '../shared/examples';
 
 export const enumValue = resourceRule({
   id: 'schema/enum-value',
@@ -11,18 +12,10 @@ export const enumValue = resourceRule({
   prevents: ['Unsupported value', 'supported values'],
   fixes: 'safe',
   acceptsFragments: true,
-  example: {
-    files: {
-      'service.yaml': `
-        apiVersion: v1
-        kind: Service
-        metadata:
-          name: web
-        spec:
-          ports:
-            - port: 80
-              protocol: «tcp»`,
-    },
-  },
+  example: serviceExample(`
+    spec:
+      ports:
+        - port: 80
+          protocol: «tcp»`),
   check: (context) => reportFaults(context, 'choice'),
 });

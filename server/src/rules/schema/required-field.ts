@@ -1,5 +1,6 @@
 import { reportFaults } from '../api/verdict';
 import { resourceRule } from '../rule';
+import { serviceExample } from '../shared/examples';
 
 export const requiredField = resourceRule({
   id: 'schema/required-field',
@@ -10,17 +11,9 @@ export const requiredField = resourceRule({
     'optional, and does without a few that it calls required. An empty string or list counts as no value.',
   prevents: ['Required value'],
   fixes: 'unsafe',
-  example: {
-    files: {
-      'service.yaml': `
-        apiVersion: v1
-        kind: Service
-        metadata:
-          name: web
-        spec:
-          ports:
-            - «targetPort»: 8080`,
-    },
-  },
+  example: serviceExample(`
+    spec:
+      ports:
+        - «targetPort»: 8080`),
   check: (context) => reportFaults(context, 'missing'),
 });

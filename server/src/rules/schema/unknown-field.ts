@@ -3,11 +3,12 @@ import type { TargetRelease } from '../../kubernetes/api/release';
 import type { Resource } from '../../kubernetes/resource';
 import { builtInKindsNamed, builtInType, knownReleases, releasesWithField } from '../../schema/pack';
 import { fieldSchema } from '../../schema/schema';
-import { nameOf } from '../../schema/walk';
+import { nameOf, type Site } from '../../schema/walk';
 import { moveField, renameKey } from '../../text/edit/edits';
 import { compareVersions } from '../../values/versions';
 import { quote } from '../../text/wording';
 import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
+import { serviceExample } from '../shared/examples';
 import { missingLevel } from './missing-level';
 import { strayFields, type StrayField } from './stray-fields';
 
@@ -24,19 +25,11 @@ export const unknownField = resourceRule({
   prevents: ['strict decoding error: unknown field', 'field not declared in schema'],
   fixes: 'unsafe',
   acceptsFragments: true,
-  example: {
-    files: {
-      'service.yaml': `
-        apiVersion: v1
-        kind: Service
-        metadata:
-          name: web
-        spec:
-          ports:
-            - port: 80
-              «targetport»: 8080`,
-    },
-  },
+  example: serviceExample(`
+    spec:
+      ports:
+        - port: 80
+          «targetport»: 8080`),
   check(context) {
     const { release, resource, report } = context;
     for (const stray of context.once(strayFields)) {
@@ -52,7 +45,15 @@ export const unknownField = resourceRule({
   },
 });
 
-export function unknownFieldIn({ field, site }: StrayField, { kind }: Resource): string {
+/** For a file that is no object, and that messages call `whole`. */
+export function unknownFieldsIn(sites: readonly Site[], whole: string) {
+  return strayFields({ sites }).map((stray) => {
+    const [advice, fix] = remedy(stray) ?? [];
+    return { field: stray.field, fault: unknownFieldIn(stray, { kind: whole }), advice, fix };
+  });
+}
+
+export function unknownFieldIn({ field, site }: StrayField, { kind }: Pick<Resource, 'kind'>): string {
   return `Unknown field ${quote(field.name)} in ${site.parent ? nameOf(site) : kind}.`;
 }
 

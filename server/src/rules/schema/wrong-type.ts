@@ -5,6 +5,7 @@ import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { metadataSite } from '../api/kinds/metadata';
 import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext, type RuleContext } from '../rule';
+import { configMapExample } from '../shared/examples';
 import { reportBadEncodings } from './encodings';
 import { fitsType } from '../../schema/fits-type';
 
@@ -24,17 +25,9 @@ export const wrongType = resourceRule({
   ],
   fixes: 'safe',
   acceptsFragments: true,
-  example: {
-    files: {
-      'settings.yaml': `
-        apiVersion: v1
-        kind: ConfigMap
-        metadata:
-          name: settings
-        data:
-          send-digests: «yes»`,
-    },
-  },
+  example: configMapExample(`
+    data:
+      send-digests: «yes»`),
   check(context) {
     reportWrongTypes(context.sites.length > 0 ? context.sites : sitesOfMetadata(context), context.report);
     reportBadEncodings(context);

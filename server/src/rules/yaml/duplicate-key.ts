@@ -5,6 +5,7 @@ import { quote } from '../../text/wording';
 import type { RepeatedKey, YamlDocument } from '../../text/yaml/document';
 import { haveSameValue, runTogetherIn, type RunTogether } from '../../text/yaml/run-together';
 import { documentRule, safeFix, unsafeFix, type RuleContext } from '../rule';
+import { configMapExample } from '../shared/examples';
 
 export const duplicateKey = documentRule({
   id: 'yaml/duplicate-key',
@@ -13,18 +14,10 @@ export const duplicateKey = documentRule({
   why: '`kubectl apply` keeps the last value and drops the first without a word. Kustomize and server-side apply refuse the file. A missing `---` is an error, as it loses a whole object.',
   prevents: ['mapping key "…" already defined', 'key "…" already set in map'],
   fixes: 'safe',
-  example: {
-    files: {
-      'settings.yaml': `
-        apiVersion: v1
-        kind: ConfigMap
-        metadata:
-          name: settings
-        data:
-          level: info
-          «level»: debug`,
-    },
-  },
+  example: configMapExample(`
+    data:
+      level: info
+      «level»: debug`),
   check: ({ document, report }) => reportRepeatedKeys(document, report),
 });
 

@@ -1,6 +1,7 @@
 import { lineEnd, lineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
 import { documentRule, type RuleContext } from '../rule';
+import { configMapExample } from '../shared/examples';
 
 const NESTED_KEY =
   'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).';
@@ -18,17 +19,9 @@ export const syntax = documentRule({
     'did not find expected key',
     'found character that cannot start any token',
   ],
-  example: {
-    files: {
-      'settings.yaml': `
-        apiVersion: v1
-        kind: ConfigMap
-        metadata:
-          name: settings
-        data:
-          greeting: «Dear reader»: welcome`,
-    },
-  },
+  example: configMapExample(`
+    data:
+      greeting: «Dear reader»: welcome`),
   acceptsUnsound: true,
   check({ document, role, report, notChecked }) {
     if (document.isTemplate) notChecked('documents with template logic');

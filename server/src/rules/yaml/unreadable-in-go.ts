@@ -2,6 +2,7 @@ import { quoteScalar, replaceSpan } from '../../text/edit/edits';
 import { columnOf } from '../../text/lines';
 import { nodeAt, type Node } from '../../text/tree';
 import { documentRule, safeFix, type DocumentContext } from '../rule';
+import { configMapExample } from '../shared/examples';
 
 export const unreadableInGo = documentRule({
   id: 'yaml/unreadable-in-go',
@@ -20,16 +21,8 @@ export const unreadableInGo = documentRule({
     'did not find expected alphabetic or numeric character',
   ],
   fixes: 'safe',
-  example: {
-    files: {
-      'settings.yaml': `
-        apiVersion: v1
-        kind: ConfigMap
-        metadata:
-          name: settings
-        data: {search: «https://example.com/?q=books»}`,
-    },
-  },
+  example: configMapExample(`
+    data: {search: «https://example.com/?q=books»}`),
   check(context) {
     const { root, source, isEveryday } = context.document;
     // kubectl hands JSON to a reader of its own.
