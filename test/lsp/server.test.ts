@@ -192,6 +192,16 @@ describe('the language server', () => {
     assert.deepEqual(second, first);
   });
 
+  it('fixes on save only what the proof finds safe', async () => {
+    const text = configMap('a', 'k: v # why', 'k: v', 'a: &x yes', 'b: *x');
+    server = await startLanguageServer(folderWith());
+    await server.open('a.yaml', text);
+    const start = { line: 0, character: 0 };
+    const context = { diagnostics: [], only: ['source.fixAll'] };
+    const [action] = await server.ask('codeAction', 'a.yaml', { range: { start, end: start }, context });
+    assert.equal(withEdit(text, action), configMap('a', '# why', 'k: v', 'a: &x yes', 'b: *x'));
+  });
+
   it('answers and honours cancellation while it indexes', async () => {
     server = await startLanguageServer(
       folderWith(

@@ -25,6 +25,22 @@ function edited(text, change) {
 describe('text edits', () => {
   const cases = {
     'keep quotes and comments': ["a: 'x' # why\n", (at) => replaceValue(at('a'), "it's"), "a: 'it''s' # why\n"],
+    'keep double quotes': ['a: "x"\n', (at) => replaceValue(at('a'), 'z'), 'a: "z"\n'],
+    'take no quotes from an anchor': ["a: &x 'x'\nb: *x\n", (at) => replaceValue(at('b'), 'z'), "a: &x 'x'\nb: z\n"],
+    'keep an anchor and the blanks before a value': ['a:   &x 1\n', (at) => replaceValue(at('a'), 2), 'a:   &x 2\n'],
+    'replace a value between brackets': ['a: [1, 2]\n', (at) => replaceValue(at('a[]'), 3), 'a: [3, 2]\n'],
+    "keep an item's own comment": [
+      '- 1 # one\n- 2 # two\n',
+      (at) => replaceValue(at('[]'), 3),
+      '- 3 # one\n- 2 # two\n',
+    ],
+    'find no comment within a value': ['a: "x # z"\n', (at) => replaceValue(at('a'), [1]), 'a:\n  - 1\n'],
+    "keep a key's single quotes": ["'a': 1\n", (at) => renameKey(at('a'), 'b'), "'b': 1\n"],
+    'leave a plain key plain': ['a: 1\n', (at) => renameKey(at('a'), 'b'), 'b: 1\n'],
+    'add a field to a key with no value': ['a:\n', (at) => addField(at('*'), 'b', 1), 'a:\n  b: 1\n'],
+    'add an item to a key with no value': ['a:\n', (at) => addItem(at('*'), 1), 'a:\n  - 1\n'],
+    'remove the last member between brackets': ['a: {b: 1, c: 2}\n', (at) => remove(at('a.c')), 'a: {b: 1}\n'],
+    'remove the only member between brackets': ['a: {b: 1}\n', (at) => remove(at('a.b')), 'a: {}\n'],
     'quote what would change type': ['a: x\n', (at) => replaceValue(at('a'), 'no'), 'a: "no"\n'],
     'put a list in the place of a mapping': [
       'a: # why\n  b: 1\nc: 2\n',
@@ -121,4 +137,16 @@ describe('text edits', () => {
     assert.deepEqual(wrong, []);
     assert.ok(tried > 2000, `only ${tried} edits were possible`);
   });
+});
+
+describe('edits that cannot be made', () => {
+  const cases = {
+    'a field in a list': ['a: [1]\n', (root) => addField(root.get('a'), 'b', 1)],
+    'an item in a mapping': ['a: {b: 1}\n', (root) => addItem(root.get('a'), 1)],
+    'a new name for an item': ['- 1\n', (root) => renameKey(root.items[0], 'b')],
+    'the removal of the root': ['a: 1\n', (root) => remove(root)],
+    'a block in the place of an anchored value': ['a: &x 1\n', (root) => replaceValue(root.get('a'), [1])],
+  };
+  for (const [title, [text, change]] of Object.entries(cases))
+    it(`include ${title}`, () => assert.equal(change(parse(text).root), undefined));
 });

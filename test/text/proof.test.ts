@@ -38,6 +38,15 @@ describe('the proof of edits', () => {
   const verdicts = {
     exact: {
       'a new value': ['a: 1\nb: 2\n', (at) => replaceValue(at('a'), { c: [1, 'x', null] })],
+      'a new value beside two equal keys': ['a: 1\na: 2\nb: 3\n', (at) => quoteScalar(at('b'))],
+      'a raw name after one that stays': ['b: 2\nold: 1\n', (_, raw) => raw('old', 'new')],
+      'a typed value that is spelt otherwise': [
+        'a: !!str x\n',
+        (at, raw) => asValue(at('a'), 'x', raw('!!str x', 'x')),
+      ],
+      'a ";" in YAML': ['a: &x;y 1\nb: 2\n', (at) => remove(at('a'))],
+      'a "#" in a key': ['"a #1": 1\nb: 2\n', (at) => remove(at('*'))],
+      'a "#" in a folded value': ['a: >\n  # x\nb: 2\n', (at) => remove(at('a'))],
       'a new name': ['a: 1\nb: 2\n', (at) => renameKey(at('a'), 'c')],
       'a move': ['a: 1\nb:\n  c: 2\nd: 3\n', (at) => moveField(at('d'), at('b'))],
       'a move into a key with no value': ['b:\nx: 0\nd: 3\n', (at, _, { root }) => moveField(at('d'), root.field('b'))],
@@ -77,6 +86,17 @@ describe('the proof of edits', () => {
       'items in another order': ['a: x\n', (at, raw) => asValue(at('a'), [1, 2], raw('x', '[2, 1]'))],
       'a further field': ['a: 1\n', (at, raw) => asValue(at('a'), 2, raw('1', '2\nb: 3'))],
       'a further document': ['a: 1\n', (at, raw) => asValue(at('a'), 2, raw('1', '2\n---\nb: 3'))],
+      'a scalar for a map': ['a: 1\n', (at, raw) => asValue(at('a'), { b: 1 }, raw('1', '2'))],
+      'a lost merge key': [
+        'a: &x {k: 1}\nb:\n  <<: *x\n  j: 1\n',
+        (at, raw) => asValue(at('b.j'), 2, raw('<<: *x\n  j: 1', 'j: 2')),
+      ],
+      'the loss of the first of two equal keys': [
+        'a: 1\na: 2\nb: 3\n',
+        (at, raw) => asValue(at('b'), 4, raw('a: 1\na: 2\nb: 3', 'a: 2\nb: 4')),
+      ],
+      'a lost comment between nested values': ['m:\n  a: 1 # why\n  b: 2\nz: 3\n', (at) => remove(at('m.a'))],
+      'a lost comment of a folded scalar': ['a: > # why\n  x\nb: 2\n', (at) => remove(at('a'))],
       'a lost neighbour': ['a: 1\nb: 2\n', (at, raw) => asValue(at('a'), 3, raw('1\nb: 2', '3'))],
       'a lost tag': ['a: !vault x\nb: 1\n', (at, raw) => asValue(at('b'), 2, raw('!vault x\nb: 1', 'x\nb: 2'))],
       'raw text over two values': ['a: 1\nb: 2\n', (_, raw) => raw('1\nb: 2', '1')],
@@ -114,12 +134,45 @@ describe('the proof of edits', () => {
     assert.deepEqual([verdictOf(' b=2', ''), verdictOf(text, '[web]\nn1 a=1\n')], ['exact', 'damaging']);
   });
 
+  it('notices when an INI section gets another name', () => {
+    const text = '[web]\nn1 a=1\n';
+    const change = (_, raw, { root }) => asValue(root.select('[].n1.a')[0], 2, raw(text, '[db]\nn1 a=2\n'));
+    assert.equal(prove(editsOf(text, change, parseIni('/hosts', text))).verdict, 'damaging');
+  });
+
+  it('leaves out a removed field unless it is asked for', () => {
+    const text = 'a: 1\nb: 2\n';
+    assert.equal(
+      applied(
+        text,
+        commentingOut(
+          editsOf(text, (at) => remove(at('a'))),
+          false,
+        ),
+      ),
+      'b: 2\n',
+    );
+  });
+
+  it('counts the change of several edits once', () => {
+    const text = 'a: [1]\n';
+    const change = (at, raw) =>
+      declaring({ is: 'add', node: at('a'), members: [2] }, combine(raw('[', '[ '), raw(']', ', 2 ]')));
+    assert.equal(prove(editsOf(text, change)).verdict, 'exact');
+  });
+
   const kept = {
     'above a removed line': ['m:\n  a: 1 # why\n  b: 2\n', (at) => remove(at('m.a')), 'm:\n  # why\n  b: 2\n'],
     'above an edit in mid-line': [
       'l:\n  - a: 1 # why\n    b: 2\n',
       (at) => remove(at('l[].a')),
       'l:\n  # why\n  - b: 2\n',
+    ],
+    'without their trailing blanks': ['a: 1 # why  \nb: 2\n', (at) => remove(at('a')), '# why\nb: 2\n'],
+    'only above the edit that deletes them': [
+      'a: 1 # why\nb: 2\n',
+      (at) => combine(remove(at('a')), quoteScalar(at('b'))),
+      '# why\nb: "2"\n',
     ],
     'as often as they were written': ['a: 1 # why\nb: 2 # why\n', (at) => remove(at('a')), '# why\nb: 2 # why\n'],
     'where each was': [
@@ -149,6 +202,13 @@ describe('the proof of edits', () => {
       (at) => replaceValue(at('m'), ['one']),
       '# b: two\nm:\n  - one\n',
     ],
+    'a field with the comment behind it': ['a: 1 # why\nb: 2\n', (at) => remove(at('a')), '# a: 1 # why\nb: 2\n'],
+    'a text of which one line is written again': [
+      'a: |\n  one\n  two\nb: x\n',
+      (at) => combine(remove(at('a')), replaceValue(at('b'), 'one')),
+      '# a: |\n#   one\n#   two\nb: one\n',
+    ],
+    'nothing that is renamed': ['a: 1\n', (at) => renameKey(at('a'), 'b'), 'b: 1\n'],
     'no copy': ['- x\n- x\n', (at) => remove(at('[]')), '- x\n'],
     'nothing that moves': ['a: one\nb: {}\n', (at) => moveField(at('a'), at('b')), 'b: {a: one}\n'],
     'no scalar that gets a new value': ['a: one\n', (at) => replaceValue(at('a'), 'two'), 'a: two\n'],

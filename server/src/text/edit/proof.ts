@@ -101,6 +101,7 @@ function keepsScalars(changes: readonly Change[], before: YamlDocument, after: r
 
 /** A comment that a raw edit aims at may change, and one may become the end of a line that is commented out. */
 function missingFrom(after: readonly Comment[], before: readonly Comment[], edits: readonly Edit[]): Comment[] {
+  if (before.every(({ text }, index) => text === after[index]?.text)) return [];
   const isAimedAt = (comment: Comment) =>
     edits.some(
       ({ source, start, end, changes }) =>

@@ -1,0 +1,133 @@
+import assert from 'node:assert/strict';
+import { LooseScope, resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
+import { writtenResources } from '../../server/src/kubernetes/resource';
+import { ClosedScope } from '../../server/src/kubernetes/scope/closed-scope';
+import { MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
+import { configMap, object, secret, together, workload } from '../support/objects';
+import { ROOT, workspaceOf } from '../support/workspace';
+
+const closed = (...documents) =>
+  new ClosedScope('all', workspaceOf({ 'a.yaml': together(...documents) }).db.get(writtenResources, `${ROOT}/a.yaml`));
+const loose = (files, from = 'a/b/x.yaml') => new LooseScope(workspaceOf(files).db, `${ROOT}/${from}`);
+const namesOf = (resources) => resources.map(({ name }) => name);
+const answer = ({ is, resources }) => (is === 'found' ? namesOf(resources).join(' ') : is);
+const many = (count) => Array.from({ length: count }, (_, index) => configMap(`c${index}`));
+const broken = (text) => `${text}x: [\n`;
+const certificate = (secretName) =>
+  object('cert-manager.io/v1', 'Certificate', 'c', `spec: {secretName: "${secretName}"}`);
+const WEB = [['app', 'web']] as const;
+
+describe('a scope', () => {
+  it('finds an object by kind, name, namespace and group', () => {
+    const scope = closed(configMap('shop/a'), configMap('shop/b'), secret('shop/c'));
+    const references = [{}, { name: 'c' }, { namespace: 'edge' }, { group: '' }, { group: 'example.com' }];
+    assert.deepEqual(
+      references.map((other) => answer(scope.find({ kind: 'ConfigMap', name: 'a', ...other }))),
+      ['a', 'unseen', 'unseen', 'a', 'unseen'],
+    );
+    assert.equal(scope.provesAbsence({ kind: 'ConfigMap', name: 'c' }), false);
+  });
+
+  it('names what stands in for an object', () => {
+    const scope = closed(certificate('tls'), secret('plain'));
+    const standIns = (name) => namesOf(standInsOf(scope.find({ kind: 'Secret', name })));
+    assert.deepEqual([standIns('tls'), standIns('plain')], [['c'], []]);
+  });
+
+  it('lets an unknown name answer only for the names that fit it', () => {
+    for (const maker of [certificate('shop-${ENV}-tls'), secret('shop-${ENV}-tls')]) {
+      const answers = ['shop-a-tls', 'edge-a-tls', 'shop-a-key'].map((name) =>
+        answer(closed(maker).find({ kind: 'Secret', name })),
+      );
+      assert.deepEqual(answers, ['unknown', 'unseen', 'unseen']);
+    }
+  });
+
+  it('takes a missing name for unknown only in a broken document', () => {
+    const nameless = 'apiVersion: v1\nkind: Secret\nmetadata: {}\n';
+    const answers = [nameless, broken(nameless)].map((text) =>
+      answer(closed(text).find({ kind: 'Secret', name: 'a' })),
+    );
+    assert.deepEqual(answers, ['unseen', 'unknown']);
+  });
+
+  it('lists the readable objects of a kind', () => {
+    const scope = closed(configMap('a'), configMap('b'), broken(configMap('c')), secret('d'));
+    assert.deepEqual(
+      [answer(scope.ofKind('ConfigMap')), answer(scope.ofKind('ConfigMap', ({ name }) => name === 'b'))],
+      ['a b', 'b'],
+    );
+    assert.deepEqual(
+      [namesOf(scope.neighbours('ConfigMap')), scope.neighbours('ConfigMap', 'around')],
+      [['a', 'b'], []],
+    );
+  });
+
+  it('has no neighbours where there are too many', () => {
+    for (const scopeOf of [
+      (documents) => closed(...documents),
+      (documents) => loose({ 'a/b/y.yaml': together(...documents) }),
+    ]) {
+      const counts = [MAX_NEIGHBOURS, MAX_NEIGHBOURS + 1].map(
+        (count) => scopeOf(many(count)).neighbours('ConfigMap').length,
+      );
+      assert.deepEqual(counts, [MAX_NEIGHBOURS, 0]);
+    }
+  });
+
+  it('finds the pods that carry all labels, in their namespace', () => {
+    const scope = closed(
+      workload('shop/one', { labels: 'app: web, tier: front' }),
+      workload('shop/two'),
+      workload('edge/three'),
+    );
+    assert.deepEqual(
+      [
+        scope.podsWith(WEB, 'shop'),
+        scope.podsWith([...WEB, ['tier', 'front']], undefined),
+        scope.podsWith([], 'shop'),
+      ].map(answer),
+      ['one two', 'one', 'unseen'],
+    );
+  });
+
+  it('knows no pods where a workload with unknown labels is as near as a match', () => {
+    const unknown = (name) => workload(name, { labels: 'app: "${APP}"' });
+    const answers = [
+      { 'a/b/y.yaml': together(workload('web'), unknown('other')) },
+      { 'a/b/y.yaml': workload('web'), 'a/b/c/y.yaml': unknown('other') },
+      { 'a/b/y.yaml': together(workload('web'), unknown('edge/other')) },
+      { 'a/b/y.yaml': broken(workload('web')) },
+    ].map((files) => answer(loose(files).podsWith(WEB, 'shop')));
+    assert.deepEqual(answers, ['unknown', 'web', 'web', 'unknown']);
+  });
+});
+
+describe('the surroundings of a loose file', () => {
+  const files = {
+    'a/b/y.yaml': together(configMap('beside'), broken(configMap('broken')), secret('other-kind')),
+    'a/b/c/y.yaml': configMap('below'),
+    'a/d/y.yaml': together(configMap('sibling'), broken(configMap('broken-too'))),
+    'a/e/y.yaml': together(configMap('beside'), configMap('other-environment')),
+    'f/y.yaml': configMap('far'),
+  };
+
+  it('are its folder, or the rest of its parent without other environments', () => {
+    const scope = loose(files);
+    assert.deepEqual(namesOf(scope.neighbours('ConfigMap')), ['beside']);
+    assert.deepEqual(namesOf(scope.neighbours('ConfigMap', 'around')), ['below', 'sibling']);
+    assert.deepEqual(namesOf(scope.companions()), ['beside', 'broken', 'other-kind']);
+  });
+
+  it('hold nothing around where that would be more than 30', () => {
+    const counts = [30, 31].map(
+      (count) => loose({ 'a/d/y.yaml': together(...many(count)) }).neighbours('ConfigMap', 'around').length,
+    );
+    assert.deepEqual(counts, [30, 0]);
+  });
+
+  it('hold no object that an overlay builds', () => {
+    const { db } = workspaceOf({ 'a/y.yaml': configMap('built'), 'a/kustomization.yaml': 'resources: [y.yaml]\n' });
+    assert.deepEqual(resourcesInFolder(db, `${ROOT}/a`), []);
+  });
+});
