@@ -10,7 +10,7 @@ import { dice } from '../support/random';
 /** One that was generated, one that a person chose, and one that is a plain word. */
 const PASSWORDS = ['Xk4planted9Qz', 'hunter2024', 'swordfish'];
 const OUTPUTS = [
-  ...['text', 'json', 'sarif', 'github', 'gitlab', 'junit'].map((format) => `--format ${format}`),
+  ...['text', 'json', 'sarif', 'github', 'gitlab', 'junit', 'markdown'].map((format) => `--format ${format}`),
   '--fix --unsafe-fixes --diff',
 ];
 

@@ -118,7 +118,7 @@ describe('planted keys and secret values', () => {
   });
 
   for (const args of [
-    ...['text', 'json', 'sarif', 'github', 'gitlab', 'junit'].map((format) => `--format ${format}`),
+    ...['text', 'json', 'sarif', 'github', 'gitlab', 'junit', 'markdown'].map((format) => `--format ${format}`),
     '--fix --unsafe-fixes --diff',
   ]) {
     it(`stay out of check ${args}`, () => {

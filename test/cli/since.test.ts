@@ -73,7 +73,7 @@ describe('kubeproof check --since', () => {
     assert.match(complaint(clone('--depth=1'), 'HEAD~1'), /shallow: run "git fetch --unshallow"/);
     assert.match(complaint(clone('--filter=blob:none'), 'HEAD~1'), /this clone lacks files/);
     assert.match(complaint(clone('--sparse'), 'HEAD~1'), /sparse checkout/);
-    assert.match(complaint(folderWith({ 'a.yaml': faulty() }), 'HEAD'), /must lie in one git repository/);
+    assert.match(complaint(folderWith({ 'a.yaml': faulty() }), 'HEAD'), /must lie in a git repository/);
   });
 
   it('runs nothing that the repository configures', () => {

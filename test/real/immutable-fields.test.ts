@@ -1,8 +1,11 @@
-// Changes one field of a stored object at a time, and compares our verdict with the API server's.
+// Changes one field of a stored object at a time, and compares our verdict with the API server's: ours from the cluster, and
+// ours from the earlier file alone.
 import assert from 'node:assert/strict';
 import { startApiServer } from '../../scripts/lib/api-server';
 import { IMMUTABLE_FIELDS } from '../../server/src/kubernetes/cluster/immutable-fields';
+import { setEarlierSide } from '../support/changes';
 import { checkAgainst } from '../support/mock-cluster';
+import { findingsOf } from '../support/rule-tester';
 import { SUBJECTS } from './support/field-changes';
 
 const CLUSTER_WIDE = /Class$|Volume$|Driver$|^Cluster|^CustomResource/;
@@ -43,11 +46,17 @@ describe('immutable fields', () => {
         );
       if (kind === 'CustomResourceDefinition')
         server.kubectl(['wait', '--for=condition=Established', 'crd', '--all', '--timeout=120s']);
-      for (const [field, value] of [['kind', kind], ...changes]) {
+      // With the server's defaults spelt out, the object is the same one.
+      const spec = JSON.parse((await server.call('GET', path)).text).spec;
+      const spelt = spec && kind !== 'Job' && kind !== 'Pod' ? [['spec', spec]] : [];
+      for (const [field, value] of [['kind', kind], ...spelt, ...changes]) {
         const object = changed(stored, field, value);
         trials.push({
           title: `${index} ${kind} ${JSON.stringify([field, value])}`,
           object,
+          stored,
+          // An earlier commit's claim is taken to be bound.
+          isToldByFiles: kind !== 'PersistentVolumeClaim' || status !== undefined,
           answer: await apply(path, object, '&dryRun=All'),
         });
       }
@@ -58,21 +67,38 @@ describe('immutable fields', () => {
     const ours = (await checkAgainst(undefined, files, { kubeconfig: server.kubeconfig })).findings.filter(
       ({ rule }) => rule === 'cluster/immutable-field',
     );
-    const disagreements = trials.flatMap(({ title, answer }, index) => {
-      const phrases = ours
-        .filter(({ file }) => file.endsWith(`/${index}/object.json`))
-        .map(({ message }) => /\("(.+)"\)\.$/.exec(message)[1]);
-      const agrees =
-        answer.status === 200
-          ? phrases.length === 0
-          : phrases.length > 0 && phrases.every((phrase) => answer.text.includes(phrase));
-      return agrees
-        ? []
-        : [
-            `${title}: we say [${phrases.join()}], the server ${answer.status} ${answer.status === 200 ? '' : JSON.parse(answer.text).message.slice(-300)}`,
-          ];
-    });
-    assert.deepEqual(disagreements, []);
+    const earlier = Object.fromEntries(
+      trials.map(({ stored }, index) => [`${index}/object.json`, JSON.stringify(stored)]),
+    );
+    const sinceEarlier = findingsOf(files, { prepare: (db) => setEarlierSide(db, earlier) }).filter(
+      ({ rule }) => rule === 'cluster/immutable-field',
+    );
+    const disagreements = (findings, counts) =>
+      trials.flatMap((trial, index) => {
+        const { title, answer } = trial;
+        const phrases = findings
+          .filter(({ file }) => file.endsWith(`/${index}/object.json`))
+          .map(({ message }) => /\("(.+)"\)\./.exec(message)[1]);
+        const agrees =
+          answer.status === 200
+            ? phrases.length === 0
+            : phrases.length > 0 && phrases.every((phrase) => answer.text.includes(phrase));
+        return agrees || !counts(trial)
+          ? []
+          : [
+              `${title}: we say [${phrases.join()}], the server ${answer.status} ${answer.status === 200 ? '' : JSON.parse(answer.text).message.slice(-300)}`,
+            ];
+      });
+    assert.deepEqual(
+      disagreements(ours, () => true),
+      [],
+      'against the cluster',
+    );
+    assert.deepEqual(
+      disagreements(sinceEarlier, ({ isToldByFiles }) => isToldByFiles),
+      [],
+      'against the earlier side',
+    );
     const paths = new Set(
       Object.values(IMMUTABLE_FIELDS)
         .flat()
@@ -84,7 +110,7 @@ describe('immutable fields', () => {
       'rows of the table that no trial reaches',
     );
     console.log(
-      `      ${trials.length} changes, of which the server refused ${trials.filter(({ answer }) => answer.status !== 200).length}`,
+      `      ${trials.length} changes, of which the server refused ${trials.filter(({ answer }) => answer.status !== 200).length}; ${trials.filter(({ isToldByFiles }) => isToldByFiles).length} also from files`,
     );
   });
 });

@@ -6,6 +6,7 @@ import { messageOf, printable } from '../text/wording';
 import { buildCommand } from './build';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
+import { diffCommand } from './diff';
 import { lspCommand } from './lsp';
 import { print } from './output';
 import { explainCommand, rulesCommand } from './rules';
@@ -14,6 +15,7 @@ import { treeCommand } from './tree';
 
 const COMMANDS: readonly Command[] = [
   checkCommand,
+  diffCommand,
   treeCommand,
   buildCommand,
   rulesCommand,

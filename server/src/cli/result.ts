@@ -1,4 +1,5 @@
 import { nodeCrypto } from '../pki/crypto';
+import { THE_CHANGE } from '../engine/change-check';
 import type { Finding, PlacedFix } from '../engine/finding';
 import { kubectlCommand } from '../engine/kubectl-command';
 import { maskedFileOf, maskedTextOf } from '../engine/secrecy';
@@ -66,7 +67,10 @@ export class CheckResult {
       ],
     ]);
     return [...gaps]
-      .map(([reason, files]) => ({ reason, files: files.filter(includes).map(nameOf) }))
+      .map(([reason, files]) => ({
+        reason,
+        files: files.filter((file) => file === THE_CHANGE || includes(file)).map(nameOf),
+      }))
       .filter(({ files }) => files.length > 0);
   }
 

@@ -1,5 +1,6 @@
 // From the paths on the command line to a workspace: what is reported on, and which neighbours it can see.
 import { inventorySource } from '../ansible/inventory/sources';
+import { THE_CHANGE } from '../engine/change-check';
 import { isRecognised } from '../engine/recognition';
 import { Workspace, type WorkspaceOptions } from '../engine/workspace';
 import { discoverFiles, repositoryOf } from '../host/discovery';
@@ -89,7 +90,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
     disk,
     includes: (path) =>
       named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder, path)),
-    nameOf: (path) => nameInCluster(path) ?? relativePath(here, path),
+    nameOf: (path) => (path === THE_CHANGE ? 'the change' : nameInCluster(path)) ?? relativePath(here, path),
     nameInRepository: (path) => nameInCluster(path) ?? relativePath(streamPaths.includes(path) ? here : top, path),
     streams: streamPaths,
     folders,

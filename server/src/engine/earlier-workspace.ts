@@ -2,8 +2,8 @@
 import { kubernetesDocuments } from '../kubernetes/classify';
 import type { Database, FileReader } from '../project/database';
 import { earlierSide, presentSide } from '../project/earlier-side';
-import { clock, workspaceRoots } from '../project/files';
-import { givenSettings } from '../project/settings';
+import { clock, pathsInFocus, workspaceRoots } from '../project/files';
+import { givenSettings, SEVERITIES } from '../project/settings';
 import { lineEnd, lineStart } from '../text/lines';
 import { nodeAt, type Node } from '../text/tree';
 import { documentCovering } from '../text/yaml/document';
@@ -16,6 +16,7 @@ export function openEarlierWorkspace(db: Database, reader: FileReader, files: re
   const [roots, now, settings] = [db.read(workspaceRoots), db.read(clock), db.read(givenSettings)];
   const earlier = new Workspace({ reader, roots, now, settings, isSingleRun: true });
   earlier.db.set(presentSide, db);
+  earlier.db.set(pathsInFocus, db.read(pathsInFocus));
   for (const file of files) earlier.add(file);
   db.set(earlierSide, { db: earlier.db, files });
   return earlier;
@@ -23,7 +24,7 @@ export function openEarlierWorkspace(db: Database, reader: FileReader, files: re
 
 interface Traits<Kind extends Diagnosis = Diagnosis> {
   readonly finding: Kind;
-  /** The rule, its severity, the field and the text at fault. */
+  /** The rule, the field and the text at fault. */
   readonly fault: string;
   readonly object: string;
 }
@@ -51,7 +52,10 @@ export function findingsSince(earlier: Workspace, present: Workspace, findings: 
     const waiting = groupBy(old.filter(mayPair), keyOf);
     const paired = new Set<Traits>();
     fresh = fresh.filter((traits) => {
-      const twin = waiting.get(keyOf(traits))?.shift();
+      const twins = waiting.get(keyOf(traits)) ?? [];
+      // One that has become more severe is new.
+      const index = twins.findIndex((twin) => rankOf(twin) <= rankOf(traits));
+      const [twin] = index < 0 ? [] : twins.splice(index, 1);
       if (twin) paired.add(twin);
       return !twin;
     });
@@ -68,16 +72,18 @@ export function findingsSince(earlier: Workspace, present: Workspace, findings: 
 }
 
 function traitsOf<Kind extends Diagnosis>(workspace: Workspace, finding: Kind): Traits<Kind> {
-  const { file, start, end, rule, severity } = finding;
+  const { file, start, end, rule } = finding;
   const text = workspace.textOf(file) ?? '';
   const document = documentCovering(kubernetesDocuments(workspace.db, file), start);
   const node = document?.root && nodeAt(document.root, start - document.source.offset);
   const marked = node
     ? text.slice(start, end).replace(/^["']|["']$/g, '')
     : text.slice(lineStart(text, start), lineEnd(text, start));
-  const fault = [rule, severity, node ? fieldPath(node) : '', marked.trim().replace(/\s+/g, ' ')].join('\n');
+  const fault = [rule, node ? fieldPath(node) : '', marked.trim().replace(/\s+/g, ' ')].join('\n');
   return { finding, fault, object: objectIn(document?.root) };
 }
+
+const rankOf = ({ finding }: Traits) => SEVERITIES.indexOf(finding.severity);
 
 function objectIn(root: Node | undefined): string {
   return `${root?.get('kind')?.text} ${root?.at('metadata', 'name')?.text}`;

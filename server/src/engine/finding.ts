@@ -15,6 +15,8 @@ export interface Report {
   readonly scope: string | undefined;
   /** It may come out otherwise in another scope. */
   readonly dependsOnScope: boolean;
+  /** For a report about a change, the file that deploys its object. */
+  readonly onBehalfOf?: string;
   /** It is a note only because no root deploys its file. */
   readonly isUndeployed?: boolean;
 }

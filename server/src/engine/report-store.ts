@@ -40,6 +40,11 @@ export class ReportStore {
     return [...(this.reports.get(file)?.keys() ?? [])];
   }
 
+  /** Those, and the files that deploy the objects whose changes are reported there. */
+  ownersOf(file: string): string[] {
+    return [...this.checkersOf(file), ...this.reportsIn(file).flatMap(({ onBehalfOf }) => onBehalfOf ?? [])];
+  }
+
   /** The files with reports whose related places lie in a file. */
   filesMentioning(file: string): string[] {
     const mentions = ({ related }: Report) => related.some(({ at }) => at.source.file === file);

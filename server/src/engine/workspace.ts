@@ -16,6 +16,7 @@ import { foldersAbove, isWithin } from '../project/paths';
 import { givenSettings, type Settings } from '../project/settings';
 import type { Rule } from '../rules/rule';
 import { groupBy } from '../util/grouping';
+import { checkChange, THE_CHANGE } from './change-check';
 import { checkFile } from './checks';
 import { NOTHING, type Diagnosis, type Finding } from './finding';
 import { withProvenFixes } from './fix-proof';
@@ -53,6 +54,8 @@ export class Workspace {
     this.db.set(clock, now);
     this.db.set(givenSettings, settings);
     if (rules) this.db.set(ruleSet, new RuleSet(rules));
+    this.db.watch(checkChange, THE_CHANGE, () => this.unchecked.add(THE_CHANGE));
+    this.unchecked.add(THE_CHANGE);
   }
 
   get files(): ReadonlySet<string> {
@@ -198,7 +201,7 @@ export class Workspace {
     this.checkAll();
     const files = this.store
       .filesWithReports()
-      .filter((path) => concerns(path) || this.store.checkersOf(path).some(concerns));
+      .filter((path) => concerns(path) || this.store.ownersOf(path).some(concerns));
     return files.flatMap((path) => this.unprovenIn(path));
   }
 
@@ -217,7 +220,8 @@ export class Workspace {
 
   private check(path: string): void {
     this.unchecked.delete(path);
-    for (const file of this.store.replace(path, this.db.getOnce(checkFile, path))) this.changed.add(file);
+    const outcome = this.db.getOnce(path === THE_CHANGE ? checkChange : checkFile, path);
+    for (const file of this.store.replace(path, outcome)) this.changed.add(file);
   }
 
   private invalidateFile(path: string): void {

@@ -4,14 +4,17 @@ import type { FileReader } from '../project/database';
 import { fileContent, workspaceRoots } from '../project/files';
 import { Revision } from './revision';
 
-/** Has a workspace judged against a commit of its repository, and gives the workspace of that commit. */
-export function compareWithCommit(workspace: Workspace, repository: string, commit: string): Workspace {
-  const { db } = workspace;
-  const present: FileReader = {
+/** Has a workspace judged against a commit of each of its repositories, and gives the workspace of those commits. */
+export function compareWithCommits({ db, files: present }: Workspace, commits: ReadonlyMap<string, string>): Workspace {
+  let files = [...present];
+  let reader: FileReader = {
     read: (path) => db.get(fileContent, path),
     list: (folder) => db.reader.list(folder),
     resolve: (path) => db.reader.resolve(path),
   };
-  const revision = new Revision(repository, commit, db.read(workspaceRoots), present);
-  return openEarlierWorkspace(db, revision, revision.filesBeside(workspace.files));
+  for (const [repository, commit] of commits) {
+    const revision: Revision = new Revision(repository, commit, db.read(workspaceRoots), reader);
+    [reader, files] = [revision, revision.filesBeside(new Set(files))];
+  }
+  return openEarlierWorkspace(db, reader, files);
 }

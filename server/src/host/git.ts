@@ -46,6 +46,12 @@ export function mergeBase(repository: string, revision: string): string {
   );
 }
 
+/** What the upstream branch has of the present one; or HEAD, if there is none. */
+export function baseOfBranch(repository: string): string | undefined {
+  const ask = (...args: string[]) => git(repository, args).stdout.toString().trim();
+  return ask('merge-base', '@{upstream}', 'HEAD') || ask('rev-parse', '--verify', '--quiet', 'HEAD') || undefined;
+}
+
 /** By path from the repository's top. */
 export function treeOf(repository: string, commit: string): Map<string, TreeEntry> {
   const lines = succeeded(git(repository, ['ls-tree', '-r', '-z', '--full-tree', commit]))

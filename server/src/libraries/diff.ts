@@ -1,1 +1,1 @@
-export { diffLines, structuredPatch } from 'diff';
+export { diffArrays, diffLines, structuredPatch } from 'diff';

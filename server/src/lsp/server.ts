@@ -8,6 +8,7 @@ import { VERSION } from '../host/version';
 import { messageOf } from '../text/wording';
 import { assistance } from './assistance';
 import { certificates } from './certificates';
+import { changes } from './changes';
 import { clusterCheck } from './cluster';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
@@ -27,6 +28,7 @@ const FEATURES: readonly Feature[] = [
   kubespray,
   helm,
   clusterCheck,
+  changes,
 ];
 
 export function serve(): void {

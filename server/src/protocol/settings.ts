@@ -12,6 +12,7 @@ export interface EditorSettings {
     readonly timeoutSeconds?: number;
   };
   readonly completion?: { readonly enabled?: boolean };
+  readonly changes?: { readonly enabled?: boolean };
   readonly hover?: { readonly enabled?: boolean };
   readonly codeLens?: { readonly enabled?: boolean };
 }
@@ -19,7 +20,7 @@ export interface EditorSettings {
 export interface InitializationOptions {
   /** Sent ahead, so that the first findings need not wait for a request. */
   readonly settings?: EditorSettings;
-  /** Only a trusted workspace may have a program run or a cluster contacted. */
+  /** Only a trusted workspace may have helm run or a cluster contacted. Git is asked unless this is false. */
   readonly isTrusted?: boolean;
   /** The client has the `kubeproof.*` commands and shows rule pages. */
   readonly isKubeproofClient?: boolean;

@@ -15,7 +15,7 @@ import { filesNamedBy, unitsFrom, type Unit } from './tree';
 /** A build in a cluster. With no cluster, it is an overlay that no root deploys, or its destination is unknown. */
 export type DeploymentId = string;
 
-const deploymentId = (build: BuildId, cluster: ClusterId = ''): DeploymentId =>
+export const deploymentId = (build: BuildId, cluster: ClusterId = ''): DeploymentId =>
   cluster ? `${build}\x01${cluster}` : build;
 export const buildIn = (id: DeploymentId): BuildId => id.split('\x01', 1)[0]!;
 export const clusterIn = (id: DeploymentId): ClusterId | undefined => id.split('\x01')[1];

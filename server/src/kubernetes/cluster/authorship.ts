@@ -6,7 +6,8 @@ export interface FieldSet {
   readonly [step: string]: FieldSet | undefined;
 }
 
-const WHOLE: FieldSet = {};
+/** A manager that wrote every value. */
+export const WHOLE: FieldSet = {};
 const ATOMIC_MAPS = ['selector', 'nodeSelector'];
 
 /** The managers that wrote some of what the file holds. Others, such as the controller that binds a claim, keep their part. */

@@ -50,9 +50,9 @@ export function firstDifference(written: Node, stored: Node | undefined): Change
 }
 
 /** What stands for a stored member in the written collection. */
-export function counterpartOf(member: Node, written: Node): Node | undefined {
+export function counterpartOf(member: Node, index: number, written: Node): Node | undefined {
   if (member.name !== undefined) return written.get(member.name);
-  if (!EXTENDED_LISTS.includes(written.name ?? '')) return written.items[member.parent!.items.indexOf(member)];
+  if (!EXTENDED_LISTS.includes(written.name ?? '')) return written.items[index];
   const key = ITEM_KEYS.find((name) => member.get(name)) ?? '';
   const namesakes = written.items.filter((item) => item.get(key)?.text === member.get(key)?.text);
   return namesakes.findLast((item) => !firstChange(item, member)) ?? namesakes[0];

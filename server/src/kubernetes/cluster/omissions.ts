@@ -59,6 +59,20 @@ const FILLED_IN = new Set([
   'user',
 ]);
 
+/** Whether the server may have put this value into `holder` by itself, so that spelling it out changes nothing. */
+export function mayBeDefault(field: Node, holder: Node): boolean {
+  const { name = '', value } = field;
+  const image = holder.get('image')?.string;
+  if (name === 'imagePullPolicy' && image !== undefined)
+    return value === (/:latest(@|$)/.test(image) || !/[:@][^/]*$/.test(image) ? 'Always' : 'IfNotPresent');
+  if (name === 'status' && field.kind === 'map') return field.fields.every((member) => mayBeDefault(member, field));
+  if (name === 'volumeLifecycleModes') return field.items.every(({ text }) => text === 'Persistent');
+  return (
+    (FILLED_IN.has(name) && !/^(serviceAccount|dataSource)/.test(name)) ||
+    (value !== undefined && value === DEFAULTS[name])
+  );
+}
+
 /** The first stored value at or below `path` that one of the `authors` wrote and the file no longer has. */
 export function firstOmission(
   written: Node,
@@ -68,8 +82,8 @@ export function firstOmission(
 ): Omission | undefined {
   if (mayHideMembers(written)) return undefined;
   const [step, ...rest] = path;
-  for (const member of step === undefined ? stored.children : stored.select(step)) {
-    const counterpart = counterpartOf(member, written);
+  for (const [index, member] of (step === undefined ? stored.children : stored.select(step)).entries()) {
+    const counterpart = counterpartOf(member, index, written);
     const omission = counterpart && firstOmission(counterpart, member, rest, authors);
     if (omission) return omission;
     const lost = counterpart ? undefined : member.at(...rest);

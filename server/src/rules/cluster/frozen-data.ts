@@ -16,24 +16,43 @@ export function droppedValues({ root }: Resource, twin: Resource): Node[] {
   const holders = ['data', 'stringData', 'binaryData'].flatMap((name) => root.get(name) ?? []);
   if (holders.some((holder) => holder.isUnknown || holder.fields.some(({ hasUnknownName }) => hasUnknownName)))
     return [];
-  const stored = [...twin.root.select('data.*'), ...twin.root.select('binaryData.*')];
-  return stored.filter(({ name = '' }) => !holders.some((holder) => holder.field(name)));
+  return storedValues(twin).filter(({ name = '' }) => !holders.some((holder) => holder.field(name)));
+}
+
+export function storedValues({ root }: Resource): Node[] {
+  return ['data.*', 'stringData.*', 'binaryData.*'].flatMap((path) => root.select(path));
 }
 
 function changedConfigValues({ root }: Resource, twin: Resource): Node[] {
   const differs = (field: string, { name = '', string }: Node) =>
     string !== undefined &&
+    !twin.root.at(field, name)?.isUnknown &&
     twin.root.at(field, name)?.text !== (field === 'binaryData' ? string.replace(/[\r\n]/g, '') : string);
   return ['data', 'binaryData'].flatMap((field) =>
     root.select(`${field}.*`).filter((value) => !value.hasUnknownName && differs(field, value)),
   );
 }
 
+/** Of a live Secret only digests are read. An earlier commit has the values. */
 function changedSecretValues(db: Database, secret: Resource, twin: Resource): Node[] {
-  const digests = db.get(liveDigests, twin.file) ?? {};
-  return secretFields(secret).flatMap(({ node, encoding }) => {
-    if (node.string === undefined || node.hasUnknownName) return [];
-    const bytes = encoding === 'base64' ? decodeBase64(node.string) : Buffer.from(node.string);
-    return bytes && digests[node.name!] !== digestOf(bytes) ? [node] : [];
+  const stored =
+    db.get(liveDigests, twin.file) ??
+    Object.fromEntries(digestsOf(twin).map(([{ name = '' }, digest]) => [name, digest]));
+  return digestsOf(secret).flatMap(([node, digest]) => {
+    const isUnknown =
+      digest === undefined || node.hasUnknownName || (node.name! in stored && stored[node.name!] === undefined);
+    return isUnknown || stored[node.name!] === digest ? [] : [node];
+  });
+}
+
+function digestsOf(secret: Resource): [Node, string | undefined][] {
+  return secretFields(secret).map(({ node, encoding }) => {
+    const bytes =
+      node.string === undefined
+        ? undefined
+        : encoding === 'base64'
+          ? decodeBase64(node.string)
+          : Buffer.from(node.string);
+    return [node, bytes && digestOf(bytes)];
   });
 }

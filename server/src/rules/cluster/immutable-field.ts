@@ -1,9 +1,7 @@
-import { authorsOf, isWrittenBy, type FieldSet } from '../../kubernetes/cluster/authorship';
+import { isWrittenBy, type FieldSet } from '../../kubernetes/cluster/authorship';
 import type { Change } from '../../kubernetes/cluster/changes';
-import { twinOf } from '../../kubernetes/cluster/cluster-scope';
 import { IMMUTABLE_FIELDS, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
 import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
-import { liveManagers } from '../../kubernetes/cluster/questions';
 import { isRecreated } from '../../kubernetes/cluster/recreation';
 import { CustomSchema } from '../../kubernetes/custom/schema';
 import type { Resource } from '../../kubernetes/resource';
@@ -13,9 +11,13 @@ import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
 import { fixedCustomFields } from './fixed-custom-fields';
-import { changedValues, droppedValues } from './frozen-data';
+import { changedValues, droppedValues, storedValues } from './frozen-data';
+import { storedObjectOf, type UpdateContext } from './stored-object';
 
 const FROZEN = 'field is immutable when `immutable` is set';
+const ADVICE = ' Keep the old value, give the object a new name, or delete it just before this is applied.';
+const ADVICE_FOR_DATA =
+  ' Keep the old value; or add an object with a new name, move the data, and then remove this one.';
 
 /** An object as a file has it and as the cluster does. */
 interface Update {
@@ -39,7 +41,7 @@ export const immutableField = resourceRule({
   id: 'cluster/immutable-field',
   severity: 'error',
   summary: 'A file changes a field that cannot change once its object exists.',
-  why: `The file is valid by itself, and fails only against the object that the cluster already has: an upgrade stops halfway. Keep the old value,
+  why: `The file is valid by itself, and fails only against the object that the cluster already has, which \`--cluster\` or \`--since\` shows: an upgrade stops halfway. Keep the old value,
 give the object a new name, or delete it first. Dropping such a field from the file resets it, which is a change too; that is a warning,
 since only the tool that wrote the value takes it away. In a custom resource, the fields that count are those to which its CRD gives the
 rule \`self == oldSelf\`.`,
@@ -50,30 +52,33 @@ rule \`self == oldSelf\`.`,
     'updates to statefulset spec for fields other than',
   ],
   example: { files: {} },
-  check(context) {
-    const { db, resource, scope, report } = context;
-    const fields = immutableFieldsOf(context);
-    const found = fields && !resource.isEncrypted ? twinOf(scope, resource) : undefined;
-    if (!fields || !found) return;
-    const { twin, isAssumed } = found;
-    // A custom kind's fields may differ from version to version.
-    if (context.schema instanceof CustomSchema && twin.apiVersion !== resource.apiVersion) return;
-    const update = { resource, twin, authors: authorsOf(resource.root, db.get(liveManagers, twin.file)) };
+  check(context: UpdateContext) {
+    const { resource, scope, earlier, report } = context;
+    const refusals = refusalsOf(context);
+    if (refusals.length === 0 || earlier?.forcing || isRecreated(scope, resource)) return;
+    const { twin, isAssumed } = storedObjectOf(context)!;
     const assumption = isAssumed ? " The file names no namespace, so the context's was taken." : '';
-    const refusals = [
-      ...fields.flatMap((field) => refusalFor(field, update) ?? []),
-      ...refusalsOfFrozenData(db, update),
-    ];
-    if (refusals.length === 0 || isRecreated(scope, resource)) return;
-    for (const refusal of refusals) {
-      const { field, phrase, difference, at, stored, isOmission } = refusal;
-      report(at, `${field} cannot change on the live ${twin.label}: ${difference} ("${phrase}").${assumption}`, {
+    const advice = earlier?.loss ? ADVICE_FOR_DATA : ADVICE;
+    for (const { field, phrase, difference, at, stored, isOmission } of refusals) {
+      const fact = `${field} cannot change on the live ${twin.label}: ${difference} ("${phrase}").`;
+      report(at, fact + (earlier ? advice : assumption), {
         uncertain: isAssumed || isOmission,
-        related: [{ at: stored ?? twin.location, message: 'In the cluster' }],
+        related: earlier ? [] : [{ at: stored ?? twin.location, message: 'In the cluster' }],
       });
     }
   },
 });
+
+export function refusalsOf(context: UpdateContext): Refusal[] {
+  const { db, resource } = context;
+  const fields = immutableFieldsOf(context);
+  const stored = fields && !resource.isEncrypted ? storedObjectOf(context) : undefined;
+  if (!fields || !stored || stored.twin.isEncrypted) return [];
+  // A custom kind's fields may differ from version to version.
+  if (context.schema instanceof CustomSchema && stored.twin.apiVersion !== resource.apiVersion) return [];
+  const update = { resource, ...stored };
+  return [...fields.flatMap((field) => refusalFor(field, update) ?? []), ...refusalsOfFrozenData(db, update)];
+}
 
 /** Undefined where the live object need not be read. */
 function immutableFieldsOf({ resource, schema }: ResourceContext): readonly ImmutableField[] | undefined {
@@ -109,7 +114,7 @@ function refusalsOfFrozenData(db: Database, { resource, twin, authors }: Update)
   const thawed =
     flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
   const changed = changedValues(db, resource, twin).map((at) => {
-    const stored = twin.root.at(at.parent?.name === 'binaryData' ? 'binaryData' : 'data', at.name!);
+    const stored = storedValues(twin).find(({ name }) => name === at.name);
     return {
       field: 'The data',
       difference: `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`,

@@ -8,6 +8,7 @@ import { legacyCrd } from './legacy-crd';
 import { missingReference } from './missing-reference';
 import { missingService } from './missing-service';
 import { noEndpoints } from './no-endpoints';
+import { hasStoredObject } from './stored-object';
 import { unselectedWorkload } from './unselected-workload';
 import { unservedKind } from './unserved-kind';
 import { unservedStoredVersion } from './unserved-stored-version';
@@ -20,12 +21,6 @@ export const clusterRules = [
   noEndpoints,
   legacyCrd,
   unservedStoredVersion,
-  ...onlyWhen(isOverCluster, [
-    droppedStoredVersion,
-    immutableField,
-    unservedKind,
-    missingReference,
-    unselectedWorkload,
-    dryRun,
-  ]),
+  ...onlyWhen(hasStoredObject, [droppedStoredVersion, immutableField]),
+  ...onlyWhen(isOverCluster, [unservedKind, missingReference, unselectedWorkload, dryRun]),
 ];

@@ -1,0 +1,103 @@
+// The objects that one side of a change deploys, each with where it goes and what applies it.
+import { isApplicationSet } from '../deploy/deployers';
+import { fileUsageOf } from '../deploy/file-usage';
+import { isNamespacedKind } from '../deploy/namespaces';
+import { isLaidOverAnother } from '../deploy/partial-objects';
+import { BuildScope } from '../deploy/scopes/build-scope';
+import { loosePlacement } from '../deploy/scopes/loose-scope';
+import { deployerOf, outputOfBuild } from '../deploy/units/builds';
+import { objectsOfUnit, topsOfWorkspace, type Top } from '../deploy/units/overview';
+import { deploymentId, nameOfCluster } from '../deploy/units/placed';
+import { unitsFrom, type Unit } from '../deploy/units/tree';
+import { isClusterWide } from '../kubernetes/references/references';
+import { writtenResources, type Resource } from '../kubernetes/resource';
+import { ClosedScope } from '../kubernetes/scope/closed-scope';
+import type { Scope } from '../kubernetes/scope/scope';
+import type { Database } from '../project/database';
+import { rootOf } from '../project/files';
+import { relativePath } from '../project/paths';
+import { defineQuery } from '../project/query';
+import { catalogKind } from '../schema/catalog';
+
+/** Where objects go: a cluster, or as far as the files tell, wherever an overlay, a chart or a loose file is applied. */
+export interface Destination {
+  readonly is: Top['is'] | 'file';
+  readonly id: string;
+  readonly name: string;
+  readonly objects: Deployed[];
+}
+
+export interface Deployed {
+  readonly resource: Resource;
+  readonly identity: string;
+  readonly destination: Destination;
+  readonly unit: Unit | undefined;
+  /** Undefined for what is applied by hand. */
+  readonly deployer: Resource | undefined;
+  /** Every field is in view. */
+  readonly isWhole: boolean;
+  /** Its real name ends in a hash of its content. */
+  readonly isHashed: boolean;
+  scopeIn(db: Database): Scope;
+}
+
+/** The clusters, and the overlays and charts that no root deploys. */
+export const builtDestinations = defineQuery('destinations', (db): readonly Destination[] => {
+  const destinations = new Map<string, Destination>();
+  for (const { is, name, unit: top } of topsOfWorkspace(db)) {
+    for (const unit of unitsFrom(top)) {
+      const id = unit.cluster ?? unit.id;
+      if (!destinations.has(id))
+        destinations.set(id, {
+          is,
+          id,
+          name: unit.cluster ? nameOfCluster(db, unit.cluster) : unit.label || name,
+          objects: [],
+        });
+      addObjectsOf(db, unit, destinations.get(id)!);
+    }
+  }
+  return [...destinations.values()];
+});
+
+function addObjectsOf(db: Database, unit: Unit, destination: Destination): void {
+  const deployer = unit.label === '' ? undefined : db.get(deployerOf, unit.id);
+  const add = (resource: Resource, scopeIn: Deployed['scopeIn'], isHashed = false) => {
+    const [identity, isWhole] = [identityOf(resource), !resource.isUnreadable && !isLaidOverAnother(resource)];
+    if (identity)
+      destination.objects.push({ resource, identity, destination, unit, deployer, isWhole, isHashed, scopeIn });
+  };
+  for (const build of unit.builds) {
+    const scopeIn = (current: Database) => new BuildScope(current, deploymentId(build, unit.cluster));
+    for (const { resource, isHashed } of db.get(outputOfBuild, build).members.values())
+      add(resource, scopeIn, isHashed);
+  }
+  const others =
+    destination.is === 'chart'
+      ? objectsOfUnit(db, unit)
+      : deployer && isApplicationSet(deployer)
+        ? unit.children.flatMap(({ id }) => db.get(deployerOf, id) ?? [])
+        : [];
+  for (const resource of others) add(resource, () => new ClosedScope(undefined, others));
+}
+
+/** Undefined unless the file is applied as it stands. */
+export function looseDestination(db: Database, file: string): Destination | undefined {
+  const resources = db.get(writtenResources, file);
+  if (resources.length === 0 || fileUsageOf(db, file) !== 'loose') return undefined;
+  const destination: Destination = { is: 'file', id: file, name: relativePath(rootOf(db, file), file), objects: [] };
+  for (const resource of resources) {
+    const [identity, { scopeIn }] = [identityOf(resource), loosePlacement(resource)];
+    const facts = { unit: undefined, deployer: undefined, isWhole: !resource.isUnreadable, isHashed: false };
+    if (identity) destination.objects.push({ resource, identity, destination, scopeIn, ...facts });
+  }
+  return destination;
+}
+
+/** A placeholder counts as its text, since it is filled in alike on both sides. */
+function identityOf(resource: Resource): string | undefined {
+  const { group, kind = '', root } = resource;
+  const [name, namespace] = ['name', 'namespace'].map((part) => root.at('metadata', part)?.text);
+  const isNamespaced = isNamespacedKind(resource) ?? catalogKind(group ?? '', kind)?.namespaced ?? !isClusterWide(kind);
+  return name && `${group} ${kind} ${isNamespaced ? (namespace ?? '') : ''}/${name}`;
+}

@@ -1,0 +1,55 @@
+import { changedFields, type FieldChange } from '../changes/fields';
+import { changedDestinations, changesUnit, type Pair } from '../changes/pairs';
+import { hasBrokenFile } from '../changes/deletions';
+import { UsageError, type Command } from './command';
+import { DIFF_FORMATS, type DestinationDiff, type ObjectDiff } from './formats/object-diff';
+import { print } from './output';
+import { openEarlier } from './since';
+import { openTargets, refuseEmptyTargets } from './targets';
+
+const FORMAT_NAMES = Object.keys(DIFF_FORMATS) as (keyof typeof DIFF_FORMATS)[];
+
+export const diffCommand: Command = {
+  name: 'diff',
+  operands: 'REV [PATH...]',
+  summary: "Show what has changed in each cluster's built objects since a git revision, with secrets masked.",
+  flags: { format: { value: 'NAME', help: FORMAT_NAMES.join(', ') } },
+  async run(args) {
+    const format = args.choice('format', FORMAT_NAMES) ?? 'text';
+    const [revision, ...paths] = args.operands;
+    if (!revision) throw new UsageError('"kubeproof diff" needs a revision, such as origin/main');
+    const targets = openTargets(paths.length > 0 ? paths : ['.'], { now: Date.now(), isSingleRun: true });
+    refuseEmptyTargets(targets, targets.folders, openEarlier(targets, revision));
+    const { workspace, includes } = targets;
+    if (workspace.db.get(hasBrokenFile, ''))
+      throw new UsageError(
+        'a changed file is not well-formed YAML, so its objects are unknown; "kubeproof check" shows where',
+      );
+    const isNamed = ({ before, after }: Pair) =>
+      [before, after].some(
+        (side) => side && [side.resource.file, side.resource.home, side.destination.id.split('\n')[0]!].some(includes),
+      );
+    const destinations = workspace.db
+      .get(changedDestinations, '')
+      .flatMap(({ before, after, pairs }): DestinationDiff[] => {
+        const objects = pairs.filter(isNamed).map(diffOf);
+        return objects.length > 0 ? [{ name: (after ?? before)!.name, objects }] : [];
+      });
+    await print(DIFF_FORMATS[format](destinations));
+    return 0;
+  },
+};
+
+function diffOf(pair: Pair): ObjectDiff {
+  const { before, after } = pair;
+  const { resource, unit } = (after ?? before)!;
+  const [name, namespace] = ['name', 'namespace'].map((part) => resource.root.at('metadata', part)?.text);
+  const fields: FieldChange[] = after ? changedFields(before?.resource.root, after.resource.root) : [];
+  return {
+    change: !before ? 'added' : !after ? 'removed' : 'changed',
+    resource: { apiVersion: resource.apiVersion, kind: resource.kind, namespace, name },
+    unit: unit?.label || undefined,
+    earlierUnit: changesUnit(pair) ? before!.unit!.label : undefined,
+    fields: before ? fields : fields.filter(({ path }) => !/^(apiVersion|kind|metadata\.name(space)?)$/.test(path)),
+  };
+}

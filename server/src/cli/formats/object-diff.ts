@@ -1,0 +1,110 @@
+// What `kubeproof diff` prints.
+import type { FieldChange } from '../../changes/fields';
+import { diffLibrary } from '../../libraries';
+import { counted, printable } from '../../text/wording';
+import { paint } from '../colour';
+import { codeBlock, codeSpan, withinCommentLimit } from '../markdown';
+
+const LONGEST_BLOCK = 80;
+const SIGNS = { added: '+', removed: '-', changed: '~' };
+
+export interface DestinationDiff {
+  /** Of a cluster, an overlay or a loose file. */
+  readonly name: string;
+  readonly objects: readonly ObjectDiff[];
+}
+
+export interface ObjectDiff {
+  readonly change: keyof typeof SIGNS;
+  readonly resource: Readonly<Record<'apiVersion' | 'kind' | 'namespace' | 'name', string | undefined>>;
+  readonly unit: string | undefined;
+  /** If it moves between units. */
+  readonly earlierUnit: string | undefined;
+  readonly fields: readonly FieldChange[];
+}
+
+export const DIFF_FORMATS = {
+  text: asText,
+  markdown: asMarkdown,
+  json: (destinations) => `${JSON.stringify({ destinations })}\n`,
+} satisfies Record<string, (destinations: readonly DestinationDiff[]) => string>;
+
+function asText(destinations: readonly DestinationDiff[]): string {
+  const coloured = (line: string) =>
+    line.startsWith('+') ? paint('green', line) : line.startsWith('-') ? paint('red', line) : line;
+  const lines = destinations.flatMap(({ name, objects }) => [
+    paint('bold', `In ${printable(name)}:`),
+    ...objects.flatMap((object) => [
+      `  ${coloured(printable(`${SIGNS[object.change]} ${titleOf(object)}`))}`,
+      ...linesOf(object).map((line) => `      ${coloured(printable(line.replaceAll('\t', ' ')))}`),
+    ]),
+    '',
+  ]);
+  // GitHub's runner obeys `##[command]` anywhere in a line of the log.
+  return `${[...lines, summaryOf(destinations)].join('\n').replaceAll('##[', '# #[')}\n`;
+}
+
+function asMarkdown(destinations: readonly DestinationDiff[]): string {
+  const blocks = destinations.flatMap(({ name, objects }) =>
+    objects.map((object, index) => {
+      const all = linesOf(object).map((line) => (line.length > 300 ? `${line.slice(0, 300)}…` : line));
+      const lines =
+        all.length > LONGEST_BLOCK
+          ? [...all.slice(0, LONGEST_BLOCK), `  … ${all.length - LONGEST_BLOCK} more lines`]
+          : all;
+      const title = `${codeSpan(titleOf(object))} is **${object.change}**.`;
+      return [index === 0 && `#### In ${codeSpan(name)}`, title, lines.length > 0 && codeBlock(lines, 'diff')]
+        .filter(Boolean)
+        .join('\n\n');
+    }),
+  );
+  return withinCommentLimit(
+    `### Changed objects\n\n${summaryOf(destinations)}`,
+    blocks,
+    (count) => `${counted(count, 'more object')} did not fit here.`,
+  );
+}
+
+function titleOf({ resource: { kind, namespace, name } }: ObjectDiff): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+function linesOf({ unit, earlierUnit, fields }: ObjectDiff): string[] {
+  const move = earlierUnit === undefined ? [] : [`  moves from ${earlierUnit} to ${unit ?? 'no unit'}`];
+  return [...move, ...fields.flatMap(linesOfField)];
+}
+
+function linesOfField(field: FieldChange): string[] {
+  const { path, before = '', after = '' } = field;
+  if (
+    typeof before === 'string' &&
+    typeof after === 'string' &&
+    before !== after &&
+    /\n./.test(`${before}\0${after}`.replace(/\n(\0|$)/g, ''))
+  ) {
+    const runs = diffLibrary()
+      .diffLines(before, after)
+      .filter(({ added, removed }) => added || removed);
+    return [
+      `  ${path}:`,
+      ...runs.flatMap(({ added, value }) =>
+        value
+          .replace(/\r?\n$/, '')
+          .split(/\r?\n/)
+          .map((line) => `${added ? '+' : '-'}   ${line}`),
+      ),
+    ];
+  }
+  return [
+    ...('before' in field ? [`- ${path}: ${JSON.stringify(field.before)}`] : []),
+    ...('after' in field ? [`+ ${path}: ${JSON.stringify(field.after)}`] : []),
+  ];
+}
+
+function summaryOf(destinations: readonly DestinationDiff[]): string {
+  const objects = destinations.flatMap((destination) => destination.objects);
+  const count = (change: ObjectDiff['change']) => objects.filter((object) => object.change === change).length;
+  return objects.length === 0
+    ? 'No object changes.'
+    : `${counted(count('changed'), 'object')} changed, ${count('added')} added, ${count('removed')} removed.`;
+}

@@ -1,0 +1,91 @@
+import { changedFiles } from '../../changes/changed-files';
+import { hasBrokenFile } from '../../changes/deletions';
+import { deploysFiles } from '../../deploy/deployers';
+import { isKustomizationFile, kustomizationIn } from '../../deploy/kustomize/kustomization';
+import { foldersNamedBy } from '../../deploy/units/contents';
+import { deploysAnyBelow, isUsed } from '../../deploy/units/placed';
+import { isUndeployed } from '../../deploy/units/undeployed';
+import { writtenResources } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { yamlDocuments } from '../../project/documents';
+import { earlierSide } from '../../project/earlier-side';
+import { foldersUpToRoot, rootOf, textOf } from '../../project/files';
+import { baseName, folderOf, isWithin, relativePath } from '../../project/paths';
+import { defineQuery } from '../../project/query';
+import { quote } from '../../text/wording';
+import { changeRule } from './change-rule';
+
+export const undeployedFile = changeRule({
+  id: 'change/undeployed-file',
+  severity: 'warning',
+  summary: 'A change adds a manifest or a kustomization that nothing deploys.',
+  why:
+    'Merging it has no effect, and no controller says so. A file is left alone if a kustomization mentions it in a comment, ' +
+    'if it has only moved, or if it joins a folder of which nothing was deployed before, such as examples.',
+  example: { files: {} },
+  checkChange({ db, earlier, report }) {
+    if (db.get(hasBrokenFile, '')) return;
+    const files = db.get(changedFiles, '');
+    const moved = new Set(files.flatMap((file) => (textOf(db, file) === undefined ? contentsOf(earlier, file) : [])));
+    const idle = files.filter((file) => textOf(earlier, file) === undefined && isLeftOut(db, file));
+    // What an idle deployer points at is the same mistake.
+    const targets = idle.flatMap((file) =>
+      db
+        .get(writtenResources, file)
+        .filter(deploysFiles)
+        .flatMap((deployer) => foldersNamedBy(db, deployer).filter((folder) => !isWithin(folder, file))),
+    );
+    for (const file of idle) {
+      if (
+        targets.some((folder) => isWithin(folder, file)) ||
+        contentsOf(db, file).some((content) => moved.has(content))
+      )
+        continue;
+      const at = db.get(writtenResources, file)[0]?.location ?? db.get(yamlDocuments, file)[0]?.root;
+      const subject = isKustomizationFile(file) ? 'this new kustomization' : `the new file ${quote(baseName(file))}`;
+      if (at)
+        report(
+          undefined,
+          at,
+          `Nothing deploys ${subject}, so merging it has no effect. List it in a kustomization, or point a deployer at its folder.`,
+        );
+    }
+  },
+});
+
+/** What shows a file to be an old one in a new place. */
+function contentsOf(db: Database, file: string): string[] {
+  return [textOf(db, file) ?? '', ...db.get(writtenResources, file).map(({ label }) => label)];
+}
+
+function isLeftOut(db: Database, file: string): boolean {
+  if (isUsed(db, file) || isMentioned(db, file)) return false;
+  if (!isUndeployed(db, file))
+    return db.get(writtenResources, file).length > 0 && db.get(kustomizationIn, folderOf(file)) !== undefined;
+  const known = foldersUpToRoot(db, file).find((folder) => db.get(earlierFolders, '').has(folder));
+  return (
+    known !== undefined && deploysAnyBelow(db, known) && !`/${relativePath(rootOf(db, file), file)}`.includes('/.')
+  );
+}
+
+/** As in an entry that is commented out. */
+function isMentioned(db: Database, file: string): boolean {
+  return foldersUpToRoot(db, file).some((folder) => {
+    const kustomization = db.get(kustomizationIn, folder);
+    if (kustomization === undefined || kustomization === file) return false;
+    const words =
+      textOf(db, kustomization)
+        ?.match(/#.*/g)
+        ?.flatMap((comment) => comment.split(/[\s#"']+/)) ?? [];
+    return words.some((word) => /\w/.test(word) && isWithin(`${folder}/${word.replace(/^\.\/|\/$/g, '')}`, file));
+  });
+}
+
+/** Those that held a manifest, at any depth. */
+const earlierFolders = defineQuery('folders of earlier manifests', (db) => {
+  const earlier = db.read(earlierSide)!;
+  const folders = new Set(
+    earlier.files.filter((file) => earlier.db.get(writtenResources, file).length > 0).map(folderOf),
+  );
+  return new Set([...folders].flatMap((folder) => foldersUpToRoot(db, `${folder}/_`)));
+});
