@@ -7,16 +7,21 @@ import { areAlternatives, sourcesIn, unseenSource, type InventorySource } from '
 
 const DEEPEST_FOLDER = 8;
 
+/** The files and folders that ansible.cfg names as the inventory, if one of them leads to this folder. */
+export function configuredPaths(db: Database, folder: string, own: readonly InventorySource[]): string[] {
+  const lists = configsAround(db, folder).map(({ inventoryPaths }) => inventoryPaths);
+  return [...new Set(lists.filter((paths) => paths.some((path) => leadsTo(path, folder, own))).flat())];
+}
+
+const leadsTo = (path: string, folder: string, own: readonly InventorySource[]) =>
+  isWithin(path, folder) || own.some((source) => source.path === path);
+
 export function companionsOf(db: Database, folder: string, own: readonly InventorySource[]): InventorySource[] {
-  const leadsHere = (path: string) => isWithin(path, folder) || own.some((source) => source.path === path);
-  const paths = configsAround(db, folder).flatMap(({ inventoryPaths }) =>
-    inventoryPaths.some(leadsHere) ? inventoryPaths : [],
-  );
-  return [...new Set(paths)]
+  return configuredPaths(db, folder, own)
     .flatMap((path) => {
       const sources = sourcesAt(db, path);
       // With no inventory file in view, it is generated or holds only variables.
-      return sources.length > 0 || leadsHere(path) ? sources : [unseenSource(path)];
+      return sources.length > 0 || leadsTo(path, folder, own) ? sources : [unseenSource(path)];
     })
     .filter((other) => !own.some((source) => source.path === other.path || areAlternatives([source, other])));
 }

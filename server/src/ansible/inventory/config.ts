@@ -7,6 +7,7 @@ import { defineQuery, sameData } from '../../project/query';
 export interface AnsibleConfig {
   /** The files and folders that are read together when no `-i` is given. */
   readonly inventoryPaths: readonly string[];
+  readonly rolePaths: readonly string[];
   /** Whether `*.ini` is passed over in a folder, as ansible-core 2.16 and 2.17 do unless told otherwise. */
   readonly skipsIniFiles: boolean;
   /** Whether a mapping adds to one of lower precedence, and does not replace it. */
@@ -28,6 +29,8 @@ const configIn = defineQuery(
       new RegExp(`^${name}[ \t]*[=:]([^;\n]*)`, 'm').exec(text)?.[1]?.match(/[^,\s]+/g);
     return {
       inventoryPaths: valuesOf('inventory')?.map((path) => joinPath(folder, path)) ?? [],
+      rolePaths:
+        valuesOf('roles_path')?.flatMap((paths) => paths.split(':').map((path) => joinPath(folder, path))) ?? [],
       skipsIniFiles: valuesOf('(?:inventory_)?ignore_extensions')?.includes('.ini') ?? true,
       mergesMappings: valuesOf('hash_behaviour')?.[0] === 'merge',
     };

@@ -42,7 +42,7 @@ export function inventoriesOf(db: Database, path: string): readonly Inventory[] 
   return own.length > 0 ? own : db.get(loneInventory, path);
 }
 
-const inventoriesIn = defineQuery('inventories of a folder', (db, folder: string): readonly Inventory[] => {
+export const inventoriesIn = defineQuery('inventories of a folder', (db, folder: string): readonly Inventory[] => {
   const all = sourcesIn(db, folder);
   const folderTree = new GroupTree(all);
   const inventoryOf = (sources: readonly InventorySource[], tree: GroupTree, scope?: string): Inventory => {

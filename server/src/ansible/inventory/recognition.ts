@@ -18,6 +18,8 @@ const INI_HEADER = /^[ \t]*\[([^\]\s"',]+)\]/m;
 const YAML_START = /^(---|%YAML|\{|["']?[\w.-]+["']?:(\s|$))/;
 const YAML_SIGN =
   /^[ \t{]*["']?(hosts|children|ansible_host)["']?[ \t]*:|"(hosts|children)"\s*:|[{,] *(hosts|children):/m;
+/** A line of OpenSSH's known_hosts, whose `[address]:port` looks like a header. */
+const SSH_KEY = /^(@\S+ )?\S+ (ssh|ecdsa|sk)-[\w@.-]+ AAAA/m;
 const GROUP_PARTS = new Set(['hosts', 'children', 'vars']);
 
 /** A quick test, which nearly every other tool's file fails. */
@@ -32,7 +34,7 @@ export function likelyFormat(path: string, text: string): 'ini' | 'yaml' | undef
   const firstLine = /^[ \t]*([^\s#;].*)/m.exec(text)?.[1] ?? '';
   const isYaml = YAML_START.test(firstLine) && !(path.endsWith('.ini') && INI_HEADER.test(text));
   if (isYaml) return YAML_SIGN.test(text) && !/^(\{%|%\{)/m.test(text) ? 'yaml' : undefined;
-  if (TEMPLATE_LINE.test(text) || isEncrypted(text)) return undefined;
+  if (TEMPLATE_LINE.test(text) || isEncrypted(text) || SSH_KEY.test(text)) return undefined;
   const hasUsualExtension = /^(\.ini|\.ya?ml|)$/.test(extensionOf(path));
   return hasInventoryName(path) || (hasUsualExtension && (INI_HEADER.test(text) || CONNECTION_VARIABLE.test(text)))
     ? 'ini'

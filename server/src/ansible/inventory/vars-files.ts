@@ -85,7 +85,7 @@ export const varsEntries = defineQuery(
 
 function entryOf(db: Database, folder: string, name: string, namesakes: readonly FolderEntry[]): VarsEntry {
   const read = (entry: FolderEntry) =>
-    entry.isFolder ? filesBelow(db, `${folder}/${entry.name}`, 0) : [`${folder}/${entry.name}`];
+    entry.isFolder ? filesBelow(db, `${folder}/${entry.name}`) : [`${folder}/${entry.name}`];
   const [first, ...others] = EXTENSIONS.flatMap((extension) =>
     namesakes.filter((entry) => entry.name === name + extension),
   );
@@ -101,10 +101,12 @@ function entryOf(db: Database, folder: string, name: string, namesakes: readonly
   };
 }
 
-function filesBelow(db: Database, folder: string, depth: number): string[] {
+export function filesBelow(db: Database, folder: string, depth = 0): string[] {
   return visibleEntries(db, folder).flatMap(({ name, isFolder }) => {
     if (!isFolder) return [`${folder}/${name}`];
-    return name.includes('.') || depth >= DEEPEST_FOLDER ? [] : filesBelow(db, `${folder}/${name}`, depth + 1);
+    return (name.includes('.') && !folder.includes('/templates')) || depth >= DEEPEST_FOLDER
+      ? []
+      : filesBelow(db, `${folder}/${name}`, depth + 1);
   });
 }
 

@@ -1,14 +1,16 @@
 // Whether an inventory is Kubespray's, and which releases it is judged for.
 import type { Database } from '../../project/database';
-import { rootOf } from '../../project/files';
-import { relativePath } from '../../project/paths';
+import { rootOf, textOf } from '../../project/files';
+import { isWithin, relativePath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { compareVersions } from '../../values/versions';
 import { varsFilesOf, type Inventory } from '../inventory/inventory';
 import { writtenVariables } from '../variables/precedence';
 import { ansibleYaml } from '../inventory/vars-files';
-import { knownReleases } from './catalog/catalog';
+import { knownReleases, releasesWith } from './catalog/catalog';
+import { filesOfKind } from '../readers/project';
+import { ownersReads } from '../readers/usage';
 import { releasesOfCheckout } from './checkout';
 import { clusterOf } from './cluster';
 import { judgeHosts } from './host-view';
@@ -26,23 +28,9 @@ export interface Target {
   readonly isBranch?: boolean;
 }
 
+/** Every installer sets up the kubelet, or a distribution that has it built in. */
+const NODE_AGENT = /kubelet|kubeadm|k3s|k0s|rke2|microk8s/i;
 const TELLING_GROUP = /^(kube[-_]node|k8s[-_]cluster|kube-master|calico[-_]rr)$/;
-const TELLING_VARIABLES = new Set([
-  'kubeadm_patches',
-  'kube_network_plugin',
-  'kube_pods_subnet',
-  'kube_service_addresses',
-  'kube_network_node_prefix',
-  'etcd_deployment_type',
-  'kube_proxy_strict_arp',
-  'enable_nodelocaldns',
-  'supplementary_addresses_in_ssl_keys',
-  'containerd_registries_mirrors',
-  'containerd_insecure_registries',
-  'loadbalancer_apiserver',
-  'resolvconf_mode',
-  'container_manager',
-]);
 
 export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
   'Kubespray release of an inventory',
@@ -68,8 +56,6 @@ export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
 
 /** Other projects have a `kube_node` or a `k8s_cluster` too, so it takes two signs. A setting or a pin counts as one. */
 function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boolean): boolean {
-  const groups = new Set([...inventory.tree.groups.keys(), ...inventory.groupVars.keys()]);
-  if (groups.has('kube_control_plane')) return true;
   // A file is broken for as long as someone is typing a name into it.
   const documents = [...inventory.sources, ...varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path))].flatMap(
     (file) => file.documents,
@@ -77,13 +63,40 @@ function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boo
   const keysOfBroken = documents.flatMap(({ source, problems }) =>
     problems.length > 0 ? (source.text.match(/(?<=^ {0,8})\w+(?=:)/gm) ?? []) : [],
   );
-  if (keysOfBroken.includes('kube_control_plane')) return true;
-  const names = [...db.get(writtenVariables, inventory).map(({ name }) => name), ...keysOfBroken];
-  const variables = new Set(names.filter((name) => TELLING_VARIABLES.has(name)));
-  const signs = [...groups].filter((name) => TELLING_GROUP.test(name)).length + variables.size;
+  const groups = new Set([...inventory.tree.groups.keys(), ...inventory.groupVars.keys(), ...keysOfBroken]);
+  const names = new Set([...db.get(writtenVariables, inventory).map(({ name }) => name), ...keysOfBroken]);
+  const announced = isAnnounced();
+  const groupSigns =
+    [...groups].filter((name) => TELLING_GROUP.test(name)).length + (groups.has('kube_control_plane') ? 2 : 0);
+  if (!announced && groupSigns === 0 && ![...names].some((name) => name.startsWith('kube'))) return false;
+  // A name of one or two words could be anybody's.
+  const known = [...names].filter(
+    (name) => (name.split('_').length > 2 || name === 'kubeadm_patches') && releasesWith(name).length > 0,
+  );
+  const hasOwnRoles = !announced && hasOwnInstaller(db, inventory, groups);
+  const variables = hasOwnRoles ? known.filter((name) => ownersReads(db, inventory, name).length === 0) : known;
+  if (hasOwnRoles && variables.length === 0) return false;
   // Vars files by themselves cannot show their groups, so they need one sign fewer.
-  const needed = inventory.tree.hosts.size === 0 ? 1 : 2;
-  return signs >= needed || variables.has('kubeadm_patches') || (signs === needed - 1 && isAnnounced());
+  const needed =
+    inventory.tree.hosts.size === 0 &&
+    (groupSigns > 0 || announced || variables.some((name) => name.startsWith('kube')))
+      ? 1
+      : 2;
+  return groupSigns + variables.length + Number(announced) >= needed || variables.includes('kubeadm_patches');
+}
+
+/** Whether roles of the owner's set up the nodes themselves, and no playbook names Kubespray. */
+function hasOwnInstaller(db: Database, { folder }: Inventory, groups: ReadonlySet<string>): boolean {
+  const textsOf = (kind: 'playbook' | 'tasks') =>
+    filesOfKind(db, kind).flatMap((path) => (isWithin(rootOf(db, folder), path) ? (textOf(db, path) ?? []) : []));
+  const playbooks = textsOf('playbook');
+  const runsRoles = (text: string) =>
+    /\broles?:/.test(text) && text.match(/(?<=\bhosts:.*)[\w-]+/g)?.some((name) => groups.has(name));
+  return (
+    playbooks.some(runsRoles) &&
+    !playbooks.some((text) => /kubespray/i.test(text)) &&
+    textsOf('tasks').some((text) => NODE_AGENT.test(text))
+  );
 }
 
 function pinned(db: Database, folder: string): Target | undefined {

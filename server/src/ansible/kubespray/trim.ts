@@ -4,7 +4,7 @@ import type { Edit } from '../../text/edit/edits';
 import type { Field } from '../../text/tree';
 import { removeVariable } from '../variables/edits';
 import { varsFilesOf, type Inventory } from '../inventory/inventory';
-import { ownersUses } from '../readers/usage';
+import { ownersReads } from '../readers/usage';
 import { valuesWithin, writtenVariables, type Layer } from '../variables/precedence';
 import { ansibleYaml } from '../inventory/vars-files';
 import { clusterOf, type Cluster } from './cluster';
@@ -87,7 +87,7 @@ function neededAmong(
       (isOrderUnknown && varying.has(name)) ||
       clusters.some(({ namesSetAbove }) => namesSetAbove.has(name)) ||
       releases.some(({ variables }) => variables.get(name)!.isDefaultLocal) ||
-      ownersUses(db, inventory, name, isOwnersReader).length > 0
+      ownersReads(db, inventory, name, isOwnersReader).length > 0
     );
   };
   return new Set([...repeating].filter(isNeeded));

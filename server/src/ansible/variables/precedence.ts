@@ -2,7 +2,7 @@
 import type { Database } from '../../project/database';
 import { defineQuery } from '../../project/query';
 import type { Field, Node } from '../../text/tree';
-import type { Host } from '../inventory/groups';
+import type { GroupTree, Host } from '../inventory/groups';
 import { varsFilesOf, type Inventory } from '../inventory/inventory';
 import { ansibleYaml, type VarsEntry } from '../inventory/vars-files';
 
@@ -48,21 +48,32 @@ export function referenceIn(node: Node): string | undefined {
 }
 
 export function groupLayers(db: Database, { tree, groupVars }: Inventory, groups: ReadonlySet<string>): Layer[] {
+  const ordered = inOrderOfPrecedence(tree, groups);
+  return [...inlineLayers(tree, ordered), ...ordered.flatMap((name) => fileLayers(db, groupVars.get(name)))];
+}
+
+/** Lowest first, so `all` leads. */
+export function inOrderOfPrecedence(tree: GroupTree, groups: ReadonlySet<string>): string[] {
   const rank = (name: string) => tree.groups.get(name) ?? { depth: 1, priority: 1 };
-  const ordered = [...groups].sort(
+  return [...groups].sort(
     (a, b) => rank(a).depth - rank(b).depth || rank(a).priority - rank(b).priority || (a < b ? -1 : 1),
   );
-  const inline = ordered.flatMap((name) => tree.groups.get(name)?.variables ?? []).filter(({ size }) => size > 0);
-  return [...inline, ...ordered.flatMap((name) => fileLayers(db, groupVars.get(name)))];
 }
+
+/** The variables that inventory files give to some groups. */
+export function inlineLayers(tree: GroupTree, groups: readonly string[]): Layer[] {
+  return groups.flatMap((name) => tree.groups.get(name)?.variables ?? []).filter(({ size }) => size > 0);
+}
+
+export const layerOf = (fields: readonly Field[]): Layer => new Map(fields.map((field) => [field.name, field]));
 
 export function fileLayers(db: Database, entry: VarsEntry | undefined): Layer[] {
   return entry?.files.map((path) => db.get(fileLayer, path)) ?? [];
 }
 
-const fileLayer = defineQuery('variables of a file', (db, path: string): Layer => {
+export const fileLayer = defineQuery('variables of a file', (db, path: string): Layer => {
   const { root, isOpaque } = db.get(ansibleYaml, path);
-  return isOpaque ? 'opaque' : new Map(root?.fields.map((field) => [field.name, field]));
+  return isOpaque ? 'opaque' : layerOf(root?.fields ?? []);
 });
 
 /** `regroup` gives a host the groups that a play adds; `telling` are groups that set hosts apart even without variables. */

@@ -1,6 +1,6 @@
 import { renameVariable } from '../../ansible/variables/edits';
 import { nearMiss } from '../../ansible/near-miss';
-import { ownersUses } from '../../ansible/readers/usage';
+import { ownersReads } from '../../ansible/readers/usage';
 import { writtenVariables } from '../../ansible/variables/precedence';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
@@ -38,7 +38,7 @@ export const misspeltConnection = inventoryRule({
       if (!/^a[ns]/i.test(name) || COMMON_VARIABLES.has(name) || LOOKALIKE.test(name) || field.kind !== 'scalar')
         continue;
       const meant = nearMiss(name, COMMON_VARIABLES);
-      if (meant === undefined || field.parent?.field(meant) || ownersUses(db, inventory, name).length > 0) continue;
+      if (meant === undefined || field.parent?.field(meant) || ownersReads(db, inventory, name).length > 0) continue;
       report(field.key, `Ansible does not read ${quote(name)}. Did you mean ${meant}?`, {
         fix: unsafeFix(`Rename it to ${meant}`, renameVariable(field, meant)),
       });

@@ -1,4 +1,6 @@
-import { templatesIn, usesIn } from '../../ansible/jinja/reads';
+import { COMPUTED, readsIn } from '../../ansible/jinja/reads';
+import { templateIn } from '../../ansible/jinja/template';
+import { kubesprayTarget } from '../../ansible/kubespray/target';
 import {
   cohortsOf,
   effectiveFields,
@@ -21,26 +23,26 @@ export const recursiveVariable = inventoryRule({
   summary: 'A variable is defined in terms of itself.',
   why: [
     'A definition replaces those of lower precedence and cannot read them. The first task that uses the variable fails.',
-    'A mapping that refers to one of its own keys fails likewise on ansible-core 2.16 and 2.17, and works on 2.20.',
+    'A mapping that refers to one of its own keys fails likewise before ansible-core 2.19. That is a note, except with Kubespray, which needs those releases.',
   ].join(' '),
   prevents: [LOOP_ERROR],
   example: {
     files: {
-      'group_vars/all.yml': `
-        registry:
-          host: registry.example.com
-          url: «"https://{{ registry.host }}"»`,
+      'group_vars/all.yml': 'packages: «"{{ packages + extra_packages }}"»\n',
     },
   },
   check({ db, inventory, report }) {
     const fields = db.get(writtenVariables, inventory);
     for (const field of fields) {
-      const node = [...valuesWithin(field)].find((value) => reads(value, field.name));
-      if (node)
-        report(
-          node,
-          `${quote(field.name)} refers to itself (${LOOP_ERROR}). Move the shared part into a variable of its own.`,
-        );
+      const nodes = [...valuesWithin(field)];
+      const own = nodes.find((node) => selfReferenceIn(node, field) === 'own');
+      const node = own ?? nodes.find((each) => selfReferenceIn(each, field));
+      if (!node) continue;
+      const cause = own ? 'refers to itself' : 'reads one of its own parts, which fails before ansible-core 2.19';
+      report(node, `${quote(field.name)} ${cause} (${LOOP_ERROR}). Move the shared part into a variable of its own.`, {
+        // Only Kubespray is known to need those releases of Ansible.
+        severity: own || db.get(kubesprayTarget, inventory) ? 'warning' : 'info',
+      });
     }
     if (!fields.some((field) => referenceIn(field) !== undefined)) return;
     for (const { layers } of cohortsOf(db, inventory)) {
@@ -65,8 +67,13 @@ function firstStepOfLoop(layers: readonly Layer[], field: Field): Field | undefi
   return reached === field && first !== field ? first : undefined;
 }
 
-function reads(node: Node, name: string): boolean {
-  if (!node.isUnknown || node.traits?.tag || !node.text.includes(name) || /\{%-? *(set|for|raw)\b/.test(node.text))
-    return false;
-  return templatesIn(node.text).some((template) => usesIn(template).some((use) => use.name === name));
+/** `own` is a loop on any release of Ansible; `other` reads another part of the same mapping or list. */
+function selfReferenceIn(node: Node, field: Field): 'own' | 'other' | undefined {
+  const reads = readsIn(node.text.includes(field.name) ? templateIn(node) : undefined).filter(
+    ({ name, at, isIndirect }) => name === field.name && at && !isIndirect,
+  );
+  if (reads.length === 0) return undefined;
+  const holdsNode = (part: Node | undefined) => part !== undefined && [...valuesWithin(part)].includes(node);
+  const isOwn = reads.some(({ keys }) => node === field || (!keys.includes(COMPUTED) && holdsNode(field.at(...keys))));
+  return isOwn ? 'own' : 'other';
 }

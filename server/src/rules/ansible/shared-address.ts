@@ -24,7 +24,7 @@ const UNIQUE_IN_CLUSTER = Object.entries({
 export const sharedAddress = inventoryRule({
   id: 'ansible/shared-address',
   severity: 'warning',
-  summary: 'Two hosts have one address, or in Kubespray one `ip`, `access_ip` or `etcd_member_name`.',
+  summary: 'Two hosts have one address or `hostname`, or in Kubespray one `ip`, `access_ip` or `etcd_member_name`.',
   why: 'Usually a copied line. The play then sets up one machine twice, at once and under two names, and never touches the other.',
   example: {
     files: {
@@ -38,7 +38,7 @@ export const sharedAddress = inventoryRule({
     const firstClaims = new Map<string, Claim>();
     const reportedHosts = new Set<Host>();
     const reportedFields = new Set<Field>();
-    for (const claim of [...addressClaims(context), ...clusterClaims(context)]) {
+    for (const claim of [...addressClaims(context), ...nameClaims(context), ...clusterClaims(context)]) {
       const { host, field, key } = claim;
       const first = firstClaims.get(key);
       if (!first) firstClaims.set(key, claim);
@@ -61,6 +61,15 @@ function addressClaims({ db, inventory }: InventoryContext): Claim[] {
     // A bastion is often one of the nodes, under its public address.
     if (!address || route === undefined || isBastion || isLoopback(address.text)) return [];
     return [{ host, field: address, key: `${address.text} ${route}` }];
+  });
+}
+
+/** The name that a play gives to the machine. Hosts with one address are aliases of one machine. */
+function nameClaims({ db, inventory }: InventoryContext): Claim[] {
+  return db.get(connectionsOf, inventory).flatMap(({ host, address }) => {
+    const field = host.variables.get('hostname');
+    const isAlias = address !== undefined && (isLoopback(address.text) || inventory.tree.hosts.has(address.text));
+    return field?.string && !isAlias ? [{ host, field, key: `hostname ${field.text}` }] : [];
   });
 }
 

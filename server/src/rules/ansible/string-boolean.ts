@@ -1,7 +1,9 @@
 import { isIni, setValue } from '../../ansible/variables/edits';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { ownersUses } from '../../ansible/readers/usage';
+import { filesOfKind } from '../../ansible/readers/project';
+import { ownersReads } from '../../ansible/readers/usage';
+import { takesText } from '../../ansible/jinja/reads';
 import { writtenVariables } from '../../ansible/variables/precedence';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
@@ -32,12 +34,19 @@ export const stringBoolean = inventoryRule({
       if (!isIni(field) || style !== 'plain' || !/^(false|FALSE)$/.test(text) || name.startsWith('ansible_')) continue;
       // kubespray/wrong-type knows how Kubespray reads its own.
       if (db.get(kubesprayTarget, inventory) && allKnownNames().has(name)) continue;
-      const uses = ownersUses(db, inventory, name);
-      if (uses.length > 0 && uses.every(Boolean)) continue;
+      const reads = ownersReads(db, inventory, name);
+      const misreading = reads.find((read) => !takesText(read));
+      if (reads.length > 0 && !misreading) continue;
+      const isMeantAsText = reads.some(takesText) && reads.every((read) => takesText(read) || read.guards.length > 0);
       report(
         field,
         `${quote(name)} is the string "${text}", which counts as true in a condition. An INI inventory spells the boolean False.`,
         {
+          // Where the playbooks are in view and none reads it, a plugin does, in its own way.
+          severity: (misreading && !isMeantAsText) || filesOfKind(db, 'playbook').length === 0 ? 'warning' : 'info',
+          related: misreading && [
+            { at: misreading.template.spanOf(misreading.expression), message: 'It is read here.' },
+          ],
           fix: unsafeFix('Use False', setValue(field, false)),
         },
       );

@@ -22,7 +22,7 @@ export const unclosedTemplate = inventoryRule({
   },
 });
 
-function unclosedIn(text: string): string | undefined {
+export function unclosedIn(text: string): string | undefined {
   // Braces are text within a comment or a raw block, or if a header changes the delimiters.
   if (/\{#|\{%[-+]? *raw\b|^#jinja2:/.test(text)) return undefined;
   const openings = /\{[{%]/g;

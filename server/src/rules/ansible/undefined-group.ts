@@ -1,4 +1,5 @@
 import { isIni } from '../../ansible/variables/edits';
+import { configuredPaths } from '../../ansible/inventory/companions';
 import type { Group } from '../../ansible/inventory/groups';
 import type { Inventory } from '../../ansible/inventory/inventory';
 import { OLD_GROUP_NAMES } from '../../ansible/kubespray/cluster';
@@ -76,8 +77,9 @@ function severityOf(
   if (!isIni(at)) return isNearMiss && !isDefinedBySibling ? 'warning' : undefined;
   if (isDefinedBySibling) return 'info';
   const file = sources.find(({ path }) => path === at.source.file)!;
-  // A file that only arranges groups is read after another, which is often generated.
-  if (file.declared.groups.every(({ hosts }) => hosts.length === 0)) return isNearMiss ? 'warning' : 'info';
+  // A file that only arranges groups is read after another, which is often generated, unless ansible.cfg names them all.
+  if (file.declared.groups.every(({ hosts }) => hosts.length === 0))
+    return isNearMiss || configuredPaths(db, inventory.folder, sources).length > 0 ? 'warning' : 'info';
   // And any inventory of the workspace may be given first, with a second `-i`.
   const isDefinedElsewhere = db.get(treeBelow, rootOf(db, file.path)).groups.get(name)?.isDefined === true;
   return isDefinedElsewhere && !isNearMiss ? 'warning' : 'error';

@@ -5,6 +5,10 @@ import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { nearMiss } from '../../ansible/near-miss';
 import { isLoadedByPlay, isMadeByPlay, treeBelow } from '../../ansible/readers/usage';
 import { ansibleYaml, hasVarsExtension, type VarsEntry } from '../../ansible/inventory/vars-files';
+import { allVisits } from '../../ansible/playbooks/playbook-run';
+import { projectOf } from '../../ansible/readers/project';
+import type { Database } from '../../project/database';
+import type { Field, Node } from '../../text/tree';
 import { baseName } from '../../project/paths';
 import { quote } from '../../text/wording';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
@@ -25,7 +29,7 @@ export const varsForNothing = inventoryRule({
   id: 'ansible/vars-for-nothing',
   severity: 'warning',
   summary: 'A file in group_vars or host_vars is named after a group or host that the inventory does not have.',
-  why: 'Ansible never opens the file and says nothing, so the defaults apply. This happens when a group is renamed and its folder is not.',
+  why: 'Ansible never opens the file and says nothing, so the defaults apply. This happens when a group is renamed and its folder is not. A file that looks like an example or a leftover is only a note.',
   example: {
     files: {
       'inventory.ini': '[webservers]\nweb1\n',
@@ -46,7 +50,7 @@ export const varsForNothing = inventoryRule({
       if (known[owner].has(name) || isLoadedByPlay(db, entry.path)) return true;
       const below = db.get(treeBelow, folder);
       return owner === 'group'
-        ? below.groups.has(name) || isMadeByPlay(db, name)
+        ? below.groups.has(name) || isMadeByPlay(db, 'group', name)
         : below.hosts.has(name) || /^(localhost|127\.0\.0\.1)$/.test(name);
     };
     const strays = [
@@ -75,8 +79,37 @@ function reportStray(
     file === entry.path && meant !== undefined && !DELIBERATE_EXTENSION.test(file);
   for (const file of entry.files) {
     const root = hasVarsExtension(file) || hasMistakenExtension(file) ? db.get(ansibleYaml, file).root : undefined;
-    if (root) report(root, message + advice, { severity: isSetAside ? 'info' : 'warning' });
+    if (!root) continue;
+    const isHarmful = !isSetAside && (advice !== '' || mayBeMissed(db, inventory, stray, root));
+    report(root, message + advice, { severity: isHarmful ? 'warning' : 'info' });
   }
+}
+
+/** With no namesake in sight, it is an example, a leftover, or for a host that Packer or a play makes, unless something lacks it. */
+function mayBeMissed(
+  db: Database,
+  { folderTree, groupVars, hostVars }: Inventory,
+  { owner, name }: Stray,
+  root: Node,
+): boolean {
+  if (!/^[a-z\d]/i.test(name) || /(^|[-_])(example|sample|template)s?($|[-_])/i.test(name)) return false;
+  const { files, reads, definitions } = projectOf(db);
+  const tasks = [...files.values()].flatMap(({ kind, mentions }) =>
+    kind === 'playbook' || kind === 'tasks' ? mentions.templates : [],
+  );
+  if (tasks.some(({ text }) => text.includes(`'${name}'`) || text.includes(`"${name}"`))) return false;
+  const [owners, entries] = owner === 'group' ? [folderTree.groups, groupVars] : [folderTree.hosts, hostVars];
+  const wasRenamedTo = (other: string) => !entries.has(other) && (other.includes(name) || name.includes(other));
+  if ([...owners.keys()].some((other) => other !== 'all' && wasRenamedTo(other))) return true;
+  const visits = db.get(allVisits, undefined).filter(({ hosts }) => hosts.length > 0);
+  const isNeeded = ({ name: variable }: Field) =>
+    definitions
+      .get(variable)
+      ?.every(({ at }) => at.source.file === root.source.file || at.source.file.includes('/defaults/')) &&
+    reads
+      .get(variable)
+      ?.some(({ template }) => visits.some(({ taskFiles }) => taskFiles.has(template.written.source.file)));
+  return visits.length === 0 || root.fields.some(isNeeded);
 }
 
 function adviceFor({ folderTree }: Inventory, { owner, name }: Stray, meant: string | undefined): string {

@@ -57,6 +57,8 @@ function versionFault(context: KubesprayContext, assignment: Assignment, variabl
     const versions = variable.checksums && listedVersions(context, assignment, variable.checksums);
     if (versions && !versions.includes(spelt) && !(target.isBranch && mayBeBackported(name, spelt, versions)))
       return unlistedFault(context, assignment, spelt, versions);
+    const unsupported = name === 'kube_version' && unsupportedFault(context, assignment, spelt);
+    if (unsupported) return unsupported;
     const minimum = minimumFor(assignment);
     const isTooOld =
       typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
@@ -66,6 +68,23 @@ function versionFault(context: KubesprayContext, assignment: Assignment, variabl
       });
   }
   return spelt === node.text ? undefined : spellingFault(context, assignment, variable, spelt);
+}
+
+/** The checksums may run ahead of the tables that choose the other components by the minor version of Kubernetes. */
+function unsupportedFault({ release }: KubesprayContext, assignment: Assignment, version: string): Fault | undefined {
+  const { host, node } = assignment;
+  const minor = minorVersion(version);
+  const lacking = [...release.variables].flatMap(([name, { byMinor }]) => {
+    const isLacking = byMinor && minor !== undefined && !byMinor.versions.map(withoutV).includes(minor);
+    return isLacking && host.isUnset(name) && host.isUnset(byMinor.table) ? [name] : [];
+  });
+  // The other components may be switched off.
+  if (!lacking.some((name) => /^(etcd|crictl|pod_infra|coredns)_version$/.test(name))) return undefined;
+  return faultOf(
+    assignment,
+    `${release.label} has no ${listed(lacking, 'or', 4)} for Kubernetes ${minor}, so it cannot install ${show(node!)} (has no attribute).`,
+    { isRoutine: true },
+  );
 }
 
 /** A release branch gains newer versions of any component, but of Kubernetes only patches. */

@@ -1,7 +1,9 @@
+import { certificateName } from './certificate-name';
 import { componentVersion } from './component-version';
 import { conflict } from './conflict';
 import { emptyGroup } from './empty-group';
 import { etcdCount } from './etcd-count';
+import { floatingAddress } from './floating-address';
 import { hostName } from './host-name';
 import { kubeadmPatches } from './kubeadm-patches';
 import { missingVariable } from './missing-variable';
@@ -29,6 +31,8 @@ export const kubesprayRules = [
   etcdCount,
   hostName,
   networkRange,
+  floatingAddress,
+  certificateName,
   conflict,
   missingVariable,
   unknownRelease,

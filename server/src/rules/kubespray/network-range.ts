@@ -1,31 +1,15 @@
-import { connectionsOf } from '../../ansible/variables/connections';
 import { setValue } from '../../ansible/variables/edits';
 import { assertsAreOn, isBefore, usesIpv4, usesIpv6 } from '../../ansible/kubespray/conditions';
 import { judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
-import {
-  contains,
-  formatCidr,
-  hasHostBits,
-  networkOf,
-  overlaps,
-  parseAddress,
-  parseCidr,
-  sizeOf,
-} from '../../values/addresses';
-import type { Address, Cidr } from '../../values/addresses';
-import type { Field } from '../../text/tree';
+import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseCidr, sizeOf } from '../../values/addresses';
+import type { Cidr } from '../../values/addresses';
 import { counted, quote, show } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
 import { clash, kubesprayRule, stated, type Fault, type KubesprayContext } from './kubespray-rule';
+import { nodeAddresses, type NodeAddress } from './node-addresses';
 
 /** Ends the names of the variables of one address family. */
 type Suffix = '' | '_ipv6';
-
-interface NodeAddress {
-  readonly name: string;
-  readonly field: Field;
-  readonly address: Address;
-}
 
 type NodeFinder = (range: Cidr) => NodeAddress | undefined;
 
@@ -146,14 +130,6 @@ function nodeFinder(context: KubesprayContext): NodeFinder {
       );
     return found.get(key);
   };
-}
-
-function nodeAddresses({ db, inventory, cluster }: KubesprayContext): NodeAddress[] {
-  return db.get(connectionsOf, inventory).flatMap(({ host, ip, address: sshAddress }) => {
-    const field = cluster.members.get('k8s_cluster')!.has(host) ? (ip ?? sshAddress) : undefined;
-    const address = field && parseAddress(field.text);
-    return address ? [{ name: host.name, field, address }] : [];
-  });
 }
 
 function coveredNodeFaults(host: HostView, nodeWithin: NodeFinder): Fault[] {

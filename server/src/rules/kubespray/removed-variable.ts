@@ -5,7 +5,7 @@ import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditio
 import { isOn } from '../../ansible/kubespray/host-view';
 import { isPublic, type Release } from '../../ansible/kubespray/catalog/release';
 import { successorOf } from '../../ansible/kubespray/successors';
-import { ownersUses } from '../../ansible/readers/usage';
+import { ownersReads } from '../../ansible/readers/usage';
 import type { Field } from '../../text/tree';
 import { compareVersions } from '../../values/versions';
 import { unsafeFix, type Fix } from '../rule';
@@ -123,7 +123,7 @@ function isRefusalReached({ name, host }: Assignment): boolean {
 /** Whether something of the owner's reads the name. Another dead variable does not count. */
 export function isOwners({ db, inventory, release }: KubesprayContext, name: string): boolean {
   return (
-    ownersUses(db, inventory, name, (reader) => release.variables.has(reader) || releasesWith(reader).length === 0)
+    ownersReads(db, inventory, name, (reader) => release.variables.has(reader) || releasesWith(reader).length === 0)
       .length > 0
   );
 }

@@ -2,6 +2,7 @@ import { configsAround } from '../../ansible/inventory/config';
 import { renameVariable } from '../../ansible/variables/edits';
 import { isPublic } from '../../ansible/kubespray/catalog/release';
 import { structureOf, type Structure } from '../../ansible/kubespray/structures';
+import { groupBy } from '../../util/grouping';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
@@ -39,14 +40,34 @@ export const wrongStructure = kubesprayRule({
     return assignments.flatMap(({ name, node, isSure }) => {
       const variable = release.variables.get(name);
       const structure = structureOf(name);
-      if (!structure || !node || !isPublic(variable) || hasWrongShape(node, variable)) return [];
+      if (!node || !isPublic(variable) || hasWrongShape(node, variable)) return [];
+      const demanded = mergesMappings && node.kind === 'map' ? [] : demandFaults(node, variable.keys ?? [], name);
+      if (!structure)
+        return name === 'kubeadm_patches' ? [] : demanded.map((fault) => ({ ...fault, uncertain: !isSure }));
       // Anything false switches a list off, and a mapping that is merged may be only a part.
       const isSwitchedOff = structure.kind === 'list' && node.children.length === 0 && !node.value;
       if (isSwitchedOff || (structure.kind === 'record' && mergesMappings)) return [];
-      return faultsIn(node, structure, name).map((fault) => ({ ...fault, uncertain: !isSure }));
+      const faults = faultsIn(node, structure, name);
+      return (faults.length > 0 ? faults : demanded).map((fault) => ({ ...fault, uncertain: !isSure }));
     });
   },
 });
+
+/** `paths` are those that the release's templates read. A key is needed only where the mapping for it is there. */
+function demandFaults(value: Node, paths: readonly string[], name: string): Fault[] {
+  const lacks = paths.flatMap((path) => {
+    const [above, key] = [path.split('.').slice(0, -1).join('.'), path.split('.').at(-1)!];
+    const owners = value
+      .select(above)
+      .filter((owner) => !owner.isUnknown && (owner.children.length > 0 || owner.string));
+    return owners.flatMap((owner) => (owner.field(key) ? [] : [{ owner, key }]));
+  });
+  return [...groupBy(lacks, ({ owner }) => owner)].map(([owner, missing]) => {
+    const subject = owner === value ? name : (owner.name ?? `an entry of ${name}`);
+    const keys = missing.map(({ key }) => key);
+    return { at: owner, message: `In Kubespray, ${subject} needs ${listed(keys)} (has no attribute '${keys[0]}').` };
+  });
+}
 
 /** `subject` names the node in a message. */
 function faultsIn(node: Node, structure: Structure, subject: string): Fault[] {

@@ -1,6 +1,8 @@
 // What Kubespray's `assert` and `fail` tasks demand of single variables.
 import type { Node } from '../../../text/tree';
-import { usesIn } from '../../jinja/reads';
+import { readsIn } from '../../jinja/reads';
+import { conditionIn } from '../../jinja/template';
+import { oneOrMany } from '../../playbooks/tasks';
 import { valuesWithin } from '../../variables/precedence';
 import { treeOf } from '../../inventory/vars-files';
 
@@ -23,8 +25,8 @@ export function demandsIn(root: Node | undefined): Demand[] {
 }
 
 function namesReadBy(task: Node): string[] {
-  const expressions = [...textsOf(task.get('when')), ...textsOf(moduleOf(task, 'assert')?.get('that'))];
-  return expressions.flatMap(usesIn).map(({ name }) => name);
+  const conditions = [task.get('when'), moduleOf(task, 'assert')?.get('that')].flatMap(oneOrMany);
+  return conditions.flatMap((node) => readsIn(conditionIn(node))).map(({ name }) => name);
 }
 
 /** A `fail` with one simple condition asserts its opposite. */
@@ -65,6 +67,5 @@ function moduleOf(task: Node, name: string): Node | undefined {
 }
 
 function textsOf(node: Node | undefined): string[] {
-  if (!node) return [];
-  return (node.kind === 'list' ? node.items : [node]).map(({ text }) => text.trim());
+  return oneOrMany(node).map(({ text }) => text.trim());
 }

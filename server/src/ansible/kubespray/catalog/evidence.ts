@@ -1,6 +1,8 @@
 // What the text of Kubespray's roles, playbooks and sample shows about each name.
 import type { Node } from '../../../text/tree';
-import { conditionsIn, convertsToBoolean, templatesIn, usesIn, type Use } from '../../jinja/reads';
+import { COMPUTED, EACH, readsIn, type Read } from '../../jinja/reads';
+import { templateOf } from '../../jinja/template';
+import { mentionsInTasks, mentionsInVariables } from '../../readers/mentions';
 import { treeOf } from '../../inventory/vars-files';
 import { demandsIn, type Demand } from './asserts';
 import type { Shape } from './release';
@@ -13,6 +15,9 @@ export class Evidence {
   /** Shapes that its uses need, and further ones that they test for. */
   readonly needed = new Set<Shape>();
   readonly tolerated = new Set<Shape>();
+  /** Keys within it, as paths such as `[].name`: those read with no default or test, and the others. */
+  readonly demandedKeys = new Set<string>();
+  readonly optionalKeys = new Set<string>();
   values: (string | number)[] | undefined;
   isFixed = false;
   isAssigned = false;
@@ -31,16 +36,7 @@ export class Evidence {
   isAsserted = false;
 }
 
-const FILTERED = String.raw`^\s*(\|\s*(d|default)\([^)]*\)\s*)?\|\s*`;
-const AS_MAP = new RegExp(String.raw`^\.(items|keys|values|get)\(|${FILTERED}(dict2items|dictsort|combine)\b`);
-const AS_LIST = new RegExp(
-  String.raw`${FILTERED}(join|map|select|reject|selectattr|rejectattr|union|unique|difference)\b|^\s*\+\s*\[`,
-);
-const MEMBER = /^\.[a-z_]\w*\b(?!\()|^\[['"a-z]/i;
-const ASSIGNMENT = /\b(?:register|loop_var|index_var): *(\w+)|\{%-? *for +(\w+)|\bset_fact:.*\n\s+(\w+):/g;
-const THROUGH_HOSTVARS = /hostvars\[[^\n]*?\](?:\.(\w+)|\[['"](\w+)['"]\])|hostvars, *\[?['"](\w+)['"]/g;
 const PREFIXED_WITH_V = /\bv\{\{ *(\w+_version) *\}\}/g;
-const TASK_LOOP = /\b(loop|with_dict): *["']\{\{ *(\w+) *(?:\| *(?:d|default)\([^)]*\) *)?\}\}["']/g;
 const ROLE_VARIABLES = /^roles\/.*\/(defaults|vars)\/(main\.ya?ml$|main\/)/;
 /** A key in a comment, with the indented lines below it. */
 const COMMENTED_EXAMPLE = /^# ?[a-z]\w*_\w*:( .*)?(\n#(  +| ?- ).*)*/gm;
@@ -60,20 +56,14 @@ export class Survey {
     const isYaml = /\.ya?ml$/.test(path);
     const text = isYaml ? written.replace(/^[ \t]*#.*$/gm, '') : written;
     for (const word of text.match(/[A-Za-z_]\w*/g) ?? []) this.words.add(word);
-    const expressions = [...templatesIn(text), ...(isYaml ? conditionsIn(text) : [])];
-    for (const use of expressions.flatMap(usesIn)) this.readUse(path, use);
-    for (const name of captured(text, ASSIGNMENT)) this.of(name).isAssigned = true;
-    for (const name of captured(text, PREFIXED_WITH_V)) this.of(name).isPrefixedWithV = true;
-    for (const name of captured(text, THROUGH_HOSTVARS)) this.of(name).isReadThroughHostvars = true;
-    for (const [, keyword, name] of text.matchAll(TASK_LOOP)) {
-      this.of(name!).needed.add(keyword === 'loop' ? 'list' : 'map');
-      this.of(name!).isIterated = true;
-    }
-    if (!isYaml) return;
+    for (const [, name] of text.matchAll(PREFIXED_WITH_V)) this.of(name!).isPrefixedWithV = true;
+    const root = isYaml && !path.includes('/templates/') ? treeOf(path, written) : undefined;
     const folder = ROLE_VARIABLES.exec(path)?.[1];
-    if (folder !== undefined) this.readRoleVariables(folder, treeOf(path, written));
-    else if (/\b(assert|fail):/.test(text))
-      for (const demand of demandsIn(treeOf(path, written))) this.readDemand(demand);
+    const mentions = root && (folder === undefined ? mentionsInTasks(root) : mentionsInVariables(root.fields));
+    for (const read of mentions?.reads ?? readsIn(templateOf(path, written))) this.readUse(path, read);
+    for (const { name, isRunTime } of mentions?.definitions ?? []) if (isRunTime) this.of(name).isAssigned = true;
+    if (folder !== undefined) this.readRoleVariables(folder, root);
+    else for (const demand of demandsIn(root)) this.readDemand(demand);
   }
 
   /** Most of the sample is examples in comments. */
@@ -96,25 +86,35 @@ export class Survey {
     }
   }
 
-  private readUse(path: string, use: Use): void {
-    const { name, before } = use;
-    // A fallback, as in `a | default(b) | join`, meets the same fate as what it stands in for.
-    const after = /\b(d|default)\($/.test(before) ? use.after.replace(/^(, *true)?\)/, '') : use.after;
+  private readUse(path: string, read: Read): void {
+    const { name, keys, use, hasDefault } = read;
     const evidence = this.of(name);
-    const isLooped = /\bfor [\w, ()]+ in \(?\s*$/.test(before) && /^\s*-?$/.test(after);
-    const testsPresence = /^\s+is (not )?(un)?defined/.test(after);
-    evidence.readers.add(path);
-    if (AS_MAP.test(after) || MEMBER.test(after)) evidence.needed.add('map');
-    if (AS_LIST.test(after)) evidence.needed.add('list');
-    if (/^\s+is string/.test(after)) evidence.tolerated.add('string');
-    evidence.isLoopedOver ||= isLooped;
-    evidence.isIterated ||= isLooped || AS_MAP.test(after) || AS_LIST.test(after) || /^\s*\|\s*length/.test(after);
-    evidence.isTestedForPresence ||= testsPresence || /^\s*\|\s*(d|default)\(/.test(after);
-    evidence.isTestedForTruth ||=
-      (/\b(if|and|or|not)\s+\(?$/.test(before) && /^\s*(-?$|\)|(and|or|else)\b)/.test(after)) ||
-      /^\s*(is (not )?none|!= None)/i.test(after);
-    evidence.isComparedWithWords ||= /^\s*(\|\s*\w+\s*)*([=!]=\s*['"]|(not )?in \[['"])/.test(after);
-    evidence.isReadUnconverted ||= !testsPresence && !convertsToBoolean(use);
+    if (read.isIndirect) evidence.isReadThroughHostvars = true;
+    else evidence.readers.add(path);
+    if (keys.length > 0) return this.readKey(evidence, read);
+    const isCollection = use === 'map' || use === 'list';
+    if (isCollection || use === 'text') evidence.needed.add(use === 'text' ? 'string' : use);
+    if (use === 'type') evidence.tolerated.add('string');
+    evidence.isLoopedOver ||= use === 'loop';
+    evidence.isIterated ||= isCollection || use === 'loop' || use === 'size';
+    evidence.isTestedForPresence ||= use === 'presence' || hasDefault;
+    evidence.isTestedForTruth ||= use === 'truth';
+    evidence.isComparedWithWords ||= use === 'words';
+    evidence.isReadUnconverted ||= use !== 'presence' && use !== 'bool';
+  }
+
+  /** A key is optional if a condition around its reader looks into the same value. */
+  private readKey(evidence: Evidence, { name, keys, use, hasDefault, guards, expression }: Read): void {
+    const isByNumber = expression.kind === 'member' && expression.key.kind === 'literal' && keys[0] === COMPUTED;
+    if (keys[0] !== EACH && !isByNumber) evidence.needed.add('map');
+    evidence.isReadUnconverted = true;
+    const isGuarded = guards.some((guard) => guard.name === name && guard.keys.length > 0 && guard.keys[0] === keys[0]);
+    const isOptional = hasDefault || use === 'presence' || isGuarded;
+    for (const [index, key] of keys.entries()) {
+      if (key === COMPUTED) break;
+      if (key !== EACH)
+        (isOptional ? evidence.optionalKeys : evidence.demandedKeys).add(keys.slice(0, index + 1).join('.'));
+    }
   }
 
   private readDemand(demand: Demand): void {
@@ -127,9 +127,4 @@ export class Survey {
     if (demand.kind === 'one of' && demand.values.length > (evidence.values?.length ?? 0))
       evidence.values = demand.values;
   }
-}
-
-/** For each match, the one group that took part. */
-function captured(text: string, pattern: RegExp): string[] {
-  return [...text.matchAll(pattern)].map((match) => match.slice(1).find(Boolean)!);
 }

@@ -10,6 +10,7 @@ import type { Checksums, Facts, Plain, Shape, Variable } from './release';
 const LONGEST_DEFAULT = 400;
 const DEEPEST_FOLDER = 12;
 const SHARED_DEFAULTS = /^roles\/kubespray[-_]defaults\//;
+const MINOR_LOOKUP = /^\{\{ *(\w+)\[kube_major_version\] *\}\}$/;
 const CHECKSUM_LOOKUP = /^\{\{ *(\w+_checksums)(?:\.no_arch|\[\w+\])*\[(\w+_version)\] *\}\}$/;
 
 /** A name of `earlierNames` stays known for as long as any role mentions it. */
@@ -90,6 +91,7 @@ function variableOf(
   if (origin !== 'default' && origin !== 'optional')
     return evidence.isRefused ? { origin, isRefused: true } : { origin };
   const shapes = shapesOf(evidence);
+  const keys = [...evidence.demandedKeys].filter((key) => !evidence.optionalKeys.has(key)).sort();
   const checksums = tables.get(name);
   const isNewest = /\| *dict2items\)\[0\]\.key/.test(evidence.defaults[0]?.text ?? '') && checksums !== undefined;
   const plain = isNewest ? checksums.versions[0] : plainDefault(evidence);
@@ -98,6 +100,7 @@ function variableOf(
   const variable: Variable = {
     origin,
     shapes: shapes.length > 0 ? shapes : undefined,
+    keys: keys.length > 0 ? keys : undefined,
     default: plain,
     isDefaultLocal: flag(plain !== undefined && isDefaultLocal(evidence)),
     values: evidence.values,
@@ -108,8 +111,17 @@ function variableOf(
     failsOnNull: flag(evidence.isIterated && !mayBeNull && shapes.length === 1 && isCollection(shapes[0])),
     hasV: name.endsWith('_version') ? hasV(name, survey, tables) : undefined,
     checksums,
+    byMinor: minorVersionsOf(evidence, survey),
   };
   return JSON.parse(JSON.stringify(variable)) as Variable;
+}
+
+/** For a default that looks Kubernetes' minor version up in a table: the versions that the table has. */
+function minorVersionsOf({ defaults }: Evidence, survey: Survey): Variable['byMinor'] {
+  const table = MINOR_LOOKUP.exec(defaults[0]?.text ?? '')?.[1] ?? '';
+  const evidence = survey.names.get(table);
+  const versions = (evidence?.defaults[0] ?? evidence?.samples[0])?.fields.map(({ name }) => name);
+  return versions && { table, versions };
 }
 
 const isCollection = (shape: Shape | undefined) => shape === 'list' || shape === 'map';

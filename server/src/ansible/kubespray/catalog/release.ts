@@ -20,6 +20,8 @@ export interface Variable {
   readonly origin: 'default' | 'optional' | 'fixed' | 'internal' | 'unread';
   /** Any, if left out. */
   readonly shapes?: readonly Shape[];
+  /** The keys that templates read within it with no default or test, as paths such as `[].name`. */
+  readonly keys?: readonly string[];
   /** Left out if it is a template, is long, or differs between roles. */
   readonly default?: Plain;
   /** Some reader does not see the default, so setting the same value is not the same as leaving it out. */
@@ -41,6 +43,8 @@ export interface Variable {
   /** For a version: whether it is written with a leading `v`. */
   readonly hasV?: boolean;
   readonly checksums?: Checksums;
+  /** For a default that is looked up by the minor version of Kubernetes: those that it has a value for. */
+  readonly byMinor?: { readonly table: string; readonly versions: readonly string[] };
 }
 
 export interface Checksums {

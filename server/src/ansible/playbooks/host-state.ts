@@ -1,0 +1,106 @@
+// The variables of one host during a play, by Ansible's order of precedence.
+import type { Database } from '../../project/database';
+import { Node, type Field } from '../../text/tree';
+import type { Variables } from '../jinja/evaluator';
+import { valueOfNode } from '../jinja/render';
+import { ShapeNotes } from '../jinja/shape-notes';
+import { lazy, UNKNOWN_VALUE, type Lazy, type Value } from '../jinja/values';
+import { find, type Layer } from '../variables/precedence';
+
+/** The variables that depend on where a task stands. Each list has the lowest precedence first. */
+export interface Scope {
+  readonly defaults: readonly Layer[];
+  /** Those of the play, its roles, blocks and the task. */
+  readonly vars: readonly Layer[];
+  /** Those given to a role or an include. */
+  readonly parameters: readonly Layer[];
+  /** Loop variables, and Ansible's own such as `role_path`. */
+  readonly bound: ReadonlyMap<string, Value>;
+}
+
+export const EMPTY_SCOPE: Scope = { defaults: [], vars: [], parameters: [], bound: new Map() };
+
+/** What a host brings to a play for one name: a line of its inventory, a value that outranks the play's, or doubt. */
+export type HostAnswer = Field | Value | 'perhaps' | undefined;
+
+const ANSIBLES_OWN =
+  /^(ansible_\w+|inventory_\w+|role_(name|names|path)|hostvars|vars|omit|play_hosts|playbook_dir|environment)$/;
+
+export class HostState {
+  readonly shapes = new ShapeNotes();
+  /** From `set_fact` and `register`. */
+  readonly facts = new Map<string, Value>();
+  /** From `include_vars`. */
+  readonly included: Layer[] = [];
+  /** A file that is out of view has had its turn, and may have set any name. */
+  hasUnseenSource = false;
+  /** Roles that are out of view. Their defaults may have any name. */
+  readonly unseenRoles = new Set<string>();
+  /** All that the play has learnt of the host. On another host with the same answers it would go the same way. */
+  readonly answers = new Map<string, HostAnswer>();
+
+  constructor(
+    readonly db: Database,
+    private readonly ask: (name: string) => HostAnswer,
+  ) {}
+
+  /** A value is worked out anew for each task, as it may read the task's own variables. */
+  variablesIn(scopeOf: () => Scope): Variables {
+    let scope: Scope | undefined;
+    let values: Map<string, Lazy | undefined> | undefined;
+    const variables: Variables = {
+      shapes: this.shapes,
+      lookUp: (name) => {
+        values ??= new Map();
+        if (!values.has(name)) values.set(name, this.resolve(name, (scope ??= scopeOf()), variables));
+        return values.get(name)?.();
+      },
+    };
+    return variables;
+  }
+
+  private resolve(name: string, scope: Scope, variables: Variables): Lazy | undefined {
+    const bound = scope.bound.get(name);
+    if (bound) return () => bound;
+    if (!this.answers.has(name)) this.answers.set(name, this.ask(name));
+    const answer = this.answers.get(name);
+    if (typeof answer === 'object' && !(answer instanceof Node)) return () => answer;
+    const parameter = find(scope.parameters, name);
+    const fact = parameter.field ? undefined : this.facts.get(name);
+    if (fact) return () => fact;
+    const [above, below] = [[parameter, find(this.included, name), find(scope.vars, name)], find(scope.defaults, name)];
+    const field = above.find((each) => each.field)?.field ?? (answer === 'perhaps' ? undefined : answer) ?? below.field;
+    if (field) return lazy(() => valueOfNode(field, variables));
+    const mayBeUnseen =
+      answer === 'perhaps' ||
+      this.hasUnseenSource ||
+      this.unseenRoles.size > 0 ||
+      [...above, below].some((each) => each.mayBeOverridden);
+    return mayBeUnseen || ANSIBLES_OWN.test(name) ? () => UNKNOWN_VALUE : undefined;
+  }
+}
+
+/** What the earlier plays of a playbook have left on a host. Of their facts, only the names are kept. */
+export class Leftovers {
+  private readonly names = new Set<string>();
+  /** A role that is out of view names its facts after itself. */
+  private readonly prefixes = new Set<string>();
+  private isAnyName = false;
+
+  add({ facts, included, unseenRoles, hasUnseenSource }: HostState): void {
+    for (const names of [facts, ...included])
+      for (const name of names === 'opaque' ? [] : names.keys()) this.names.add(name);
+    for (const word of [...unseenRoles].flatMap(wordsOf)) this.prefixes.add(word);
+    this.isAnyName ||= hasUnseenSource || included.includes('opaque');
+  }
+
+  over(answer: HostAnswer, name: string): HostAnswer {
+    if (this.names.has(name)) return UNKNOWN_VALUE;
+    return (
+      answer ??
+      (this.isAnyName || (this.prefixes.size > 0 && this.prefixes.has(wordsOf(name)[0]!)) ? 'perhaps' : undefined)
+    );
+  }
+}
+
+export const wordsOf = (name: string): string[] => name.match(/[a-z\d]+/gi) ?? [name];

@@ -1,0 +1,250 @@
+// Goes through one play for one host, and notes what its tasks would fail on.
+import { folderOf } from '../../project/paths';
+import type { Node } from '../../text/tree';
+import { ansibleYaml } from '../inventory/vars-files';
+import { render, valueOfNode } from '../jinja/render';
+import { templateFile } from '../jinja/template';
+import { faultsWithin, known, nodeOf, UNKNOWN_VALUE, type Value } from '../jinja/values';
+import { layerOf } from '../variables/precedence';
+import type { Scope } from './host-state';
+import { itemsOf, loopFaults } from './loops';
+import { PlayContext, runsForCertain, type Place } from './play-context';
+import { filesLike, findFile, findRole, roleFiles, type Role } from './roles';
+import { argumentOf, fileOf, nameOfRole, oneOrMany, roleParametersOf, taskOf, varsOf, type Task } from './tasks';
+
+/** Loops over includes multiply. */
+const MAX_STEPS = 20_000;
+
+export class PlayRun extends PlayContext {
+  /** The files of the tasks that it comes to. */
+  readonly taskFiles = new Set<string>();
+  private readonly rolesRun = new Set<Role>();
+  private steps = 0;
+
+  /** `outer` has the variables of the playbooks that import this one. */
+  run(play: Node, outer: Scope, isReached: boolean): void {
+    const place: Place = { ...outer, role: undefined, isReached: isReached && runsForCertain(play), including: [] };
+    this.playVars.push(...varsOf(play));
+    for (const { text } of play.select('vars_prompt[].name')) this.host.facts.set(text, UNKNOWN_VALUE);
+    const imports = ['pre_tasks', 'tasks', 'post_tasks'].flatMap((list) => play.get(list)?.items ?? []).map(taskOf);
+    for (const entry of play.get('roles')?.items ?? []) this.share(this.roleNamed(nameOfRole(entry), place), place);
+    for (const task of imports)
+      if (task?.module === 'import_role') this.share(this.roleNamed(argumentOf(task, 'name'), place), place);
+    for (const file of oneOrMany(play.get('vars_files'))) {
+      const [path] = oneOrMany(file).map(({ text }) => this.find(text, this.foldersOf('vars', file, place), place));
+      this.playVars.push(path === undefined ? 'opaque' : this.playbook.layerAt(path));
+    }
+    this.tasks(play.get('pre_tasks'), place);
+    for (const entry of play.get('roles')?.items ?? []) this.roleEntry(entry, place);
+    this.tasks(play.get('tasks'), place);
+    this.tasks(play.get('post_tasks'), place);
+    this.tasks(play.get('handlers'), { ...place, isReached: false });
+    for (const fault of this.host.shapes.faults) this.faults.push({ fault });
+  }
+
+  private roleNamed(written: string | undefined, place: Place): Role | undefined {
+    const name = this.textOf(written, place);
+    const role = name === undefined ? undefined : findRole(this.host.db, name, this.playbook.folder, place.role);
+    if (name === undefined) this.host.hasUnseenSource = true;
+    else if (!role) this.host.unseenRoles.add(name);
+    return role;
+  }
+
+  private share(role: Role | undefined, place: Place, seen = new Set<Role>()): void {
+    if (!role || seen.has(role)) return;
+    seen.add(role);
+    for (const entry of role.dependencies)
+      this.share(this.roleNamed(nameOfRole(entry), { ...place, role }), place, seen);
+    this.shared.defaults.push(...role.defaults.map(this.playbook.layerAt));
+    this.shared.vars.push(...role.vars.map(this.playbook.layerAt));
+  }
+
+  private roleEntry(entry: Node, outer: Place): void {
+    const role = this.roleNamed(nameOfRole(entry), outer);
+    const parameters = [...outer.parameters, ...varsOf(entry), layerOf(roleParametersOf(entry))];
+    // Ansible runs a role once in a play, unless it is given other variables.
+    if (!role || (entry.fields.length <= 1 && this.rolesRun.has(role))) return;
+    const place = this.guarded(entry, this.inRole(role, { ...outer, parameters }));
+    if (place?.isReached) this.rolesRun.add(role);
+    if (place) this.runRole(role, place);
+  }
+
+  private inRole(role: Role, outer: Place): Place {
+    const layers = (paths: readonly string[]) => paths.map(this.playbook.layerAt);
+    const bound = new Map(outer.bound).set('role_path', known(role.folder));
+    return {
+      ...outer,
+      role,
+      bound,
+      defaults: [...outer.defaults, ...layers(role.defaults)],
+      vars: [...outer.vars, ...layers(role.vars)],
+    };
+  }
+
+  private runRole(role: Role, place: Place, tasksFrom = 'main'): void {
+    const key = `${role.folder} ${tasksFrom}`;
+    if (place.including.includes(key)) return;
+    const inner = { ...place, including: [...place.including, key] };
+    for (const entry of role.dependencies) this.roleEntry(entry, inner);
+    for (const path of roleFiles(this.host.db, role.folder, 'tasks', tasksFrom)) this.file(path, inner);
+  }
+
+  private file(path: string, place: Place): void {
+    const { documents, isOpaque } = this.host.db.get(ansibleYaml, path);
+    if (isOpaque) this.host.hasUnseenSource = true;
+    else if (!place.including.includes(path))
+      this.tasks(documents[0]?.root, { ...place, including: [...place.including, path] });
+  }
+
+  private tasks(list: Node | undefined, place: Place): void {
+    for (const node of list?.items ?? []) {
+      const task = taskOf(node);
+      if (task && this.steps++ < MAX_STEPS) this.task(node, task, place);
+      else if (task) this.host.hasUnseenSource = true;
+    }
+  }
+
+  private task(node: Node, task: Task, outer: Place): void {
+    this.taskFiles.add(node.source.file);
+    const own = varsOf(node);
+    const isInclude = /^(include|import)(_role|_tasks)?$/.test(task.module);
+    const place =
+      own.length === 0
+        ? outer
+        : isInclude
+          ? { ...outer, parameters: [...outer.parameters, ...own] }
+          : { ...outer, vars: [...outer.vars, ...own] };
+    for (const round of this.rounds(node, task, place)) {
+      const reached = this.guarded(node, round);
+      if (reached) this.module(node, task, reached);
+    }
+    const register = node.get('register');
+    if (register) this.host.facts.set(register.text, UNKNOWN_VALUE);
+  }
+
+  /** One for each item of the task's loop. */
+  private rounds(node: Node, { loop, loopVariable }: Task, place: Place): Place[] {
+    if (!loop) return [place];
+    const index = node.at('loop_control', 'index_var')?.text ?? loopVariable;
+    const withItem = (item: Value, isReached: boolean): Place => ({
+      ...place,
+      isReached: place.isReached && isReached,
+      bound: new Map(place.bound).set(index, UNKNOWN_VALUE).set(loopVariable, item),
+    });
+    const value = valueOfNode(loop, this.variablesAt(place));
+    const faults = [...faultsWithin(value), ...loopFaults(loop, value)];
+    // A loop that fails is forgiven where the task is skipped anyway.
+    const tested = faults.length > 0 ? this.guarded(node, withItem(UNKNOWN_VALUE, true)) : undefined;
+    if (tested) this.note(faults, node, tested);
+    const items = itemsOf(loop.name, value);
+    this.steps += items?.length ?? 0;
+    return items?.map((item) => withItem(item, true)) ?? [withItem(UNKNOWN_VALUE, false)];
+  }
+
+  private module(node: Node, task: Task, place: Place): void {
+    const { module, args } = task;
+    if (module === 'block') {
+      this.tasks(args, place);
+      this.tasks(node.get('rescue'), { ...place, isReached: false });
+      return this.tasks(node.get('always'), place);
+    }
+    if (module === 'assert') {
+      this.mayHaveEnded ||= this.holds(args.get('that'), node, place) === false && place.isReached;
+      return;
+    }
+    const variables = this.variablesAt(place);
+    const value = valueOfNode(args, variables);
+    for (const part of value.type === 'map' ? value.fields.values() : [() => value]) {
+      const written = nodeOf(part());
+      if (written) variables.shapes.accepted.add(written);
+    }
+    this.note(faultsWithin(value), node, place);
+    switch (module) {
+      case 'include':
+      case 'include_tasks':
+      case 'import_tasks':
+        return this.includeTasks(task, place);
+      case 'include_role':
+      case 'import_role':
+        return this.includeRole(task, place);
+      case 'include_vars':
+        return this.includeVars(task, place);
+      case 'set_fact':
+        return this.setFacts(task, value, place);
+      case 'template':
+        return this.template(node, task, place);
+      case 'meta':
+      case 'fail':
+        this.mayHaveEnded ||= module === 'fail' ? place.isReached : args.text.startsWith('end_');
+    }
+  }
+
+  private includeTasks(task: Task, place: Place): void {
+    const folders = this.foldersOf('tasks', task.args, place);
+    const path = this.find(fileOf(task), folders, place);
+    if (path !== undefined) return this.file(path, place);
+    const candidates = place.role ? filesLike(this.host.db, [`${place.role.folder}/tasks`], fileOf(task) ?? '') : [];
+    if (candidates.length === 0) this.host.hasUnseenSource = true;
+    const including = [...place.including, ...candidates];
+    for (const each of candidates.filter((candidate) => !place.including.includes(candidate)))
+      this.file(each, { ...place, isReached: false, including: including.filter((other) => other !== each) });
+  }
+
+  private includeRole(task: Task, place: Place): void {
+    const role = this.roleNamed(argumentOf(task, 'name') ?? argumentOf(task, 'role'), place);
+    const tasksFrom = this.textOf(argumentOf(task, 'tasks_from') ?? 'main', place);
+    if (tasksFrom === undefined || argumentOf(task, 'vars_from') || argumentOf(task, 'defaults_from'))
+      this.host.hasUnseenSource = true;
+    if (!role || tasksFrom === undefined) return;
+    const { defaults, vars } = this.shared;
+    const sizes = [defaults.length, vars.length] as const;
+    this.share(role, place);
+    const shared = [defaults.length - sizes[0], vars.length - sizes[1]] as const;
+    this.runRole(role, this.inRole(role, place), tasksFrom);
+    if (task.module === 'import_role' || argumentOf(task, 'public') !== undefined) return;
+    defaults.splice(sizes[0], shared[0]);
+    vars.splice(sizes[1], shared[1]);
+  }
+
+  private includeVars(task: Task, place: Place): void {
+    const name = argumentOf(task, 'name');
+    if (name !== undefined) return void this.host.facts.set(name, UNKNOWN_VALUE);
+    const folders = this.foldersOf('vars', task.args, place);
+    const path = this.find(fileOf(task), folders, place);
+    if (path !== undefined && place.isReached) return void this.host.included.push(this.playbook.layerAt(path));
+    const written = fileOf(task) ?? `${argumentOf(task, 'dir')}/`;
+    const paths =
+      path === undefined ? filesLike(this.host.db, place.role ? folders.slice(0, 1) : folders, written) : [path];
+    for (const layer of paths.length > 0 ? paths.map(this.playbook.layerAt) : ['opaque' as const]) {
+      if (layer === 'opaque') this.host.hasUnseenSource = true;
+      else for (const each of layer.keys()) this.host.facts.set(each, UNKNOWN_VALUE);
+    }
+  }
+
+  private setFacts({ args, loop }: Task, value: Value, place: Place): void {
+    for (const name of args.text.match(/\w+(?==[^=])/g) ?? []) this.host.facts.set(name, UNKNOWN_VALUE);
+    if (value.type !== 'map') return;
+    if (value.isOpen) this.host.hasUnseenSource = true;
+    for (const [name, part] of value.fields) {
+      // A string such as "yes" becomes a boolean here.
+      const isKnown =
+        place.isReached &&
+        !loop &&
+        faultsWithin(part()).length === 0 &&
+        !/^(true|false|yes|no)$/i.test(nodeOf(part())?.string ?? '');
+      this.host.facts.set(name, isKnown ? part() : UNKNOWN_VALUE);
+    }
+  }
+
+  private template(node: Node, task: Task, place: Place): void {
+    const { db } = this.host;
+    const folders = this.foldersOf('templates', node, place);
+    const path = this.find(argumentOf(task, 'src'), folders, place);
+    if (path === undefined || task.args.fields.some(({ name }) => name.endsWith('_string'))) return;
+    const named = (name: string) => {
+      const included = findFile(db, [...folders, folderOf(path)], name);
+      return included === undefined ? undefined : db.get(templateFile, included);
+    };
+    this.note(faultsWithin(render(db.get(templateFile, path), this.variablesAt(place), named)), node, place);
+  }
+}

@@ -1,0 +1,65 @@
+// The parts of a task.
+import type { Field, Node } from '../../text/tree';
+import { layerOf, type Layer } from '../variables/precedence';
+
+const KEYWORD =
+  /^(with_\w+|become\w*|name|args|any_errors_fatal|async|changed_when|check_mode|collections|connection|debugger|delay|delegate_(facts|to)|diff|environment|failed_when|ignore_(errors|unreachable)|listen|loop|loop_control|module_defaults|no_log|notify|poll|port|register|remote_user|retries|run_once|tags|throttle|timeout|until|vars|when|sudo\w*)$/;
+const BUILT_IN = /^ansible\.(builtin|legacy)\./;
+
+export interface Task {
+  /** Without `ansible.builtin`. A block counts as the module `block`. */
+  readonly module: string;
+  readonly args: Field;
+  readonly loop: Field | undefined;
+  readonly loopVariable: string;
+}
+
+const tasks = new WeakMap<Node, Task | undefined>();
+
+export function taskOf(node: Node): Task | undefined {
+  if (!tasks.has(node)) tasks.set(node, readTask(node));
+  return tasks.get(node);
+}
+
+function readTask(node: Node): Task | undefined {
+  const args = node.field('block') ?? node.fields.find(({ name }) => !KEYWORD.test(name));
+  return (
+    args && {
+      module: args.name.replace(BUILT_IN, ''),
+      args,
+      loop: node.fields.find(({ name }) => name === 'loop' || name.startsWith('with_')),
+      loopVariable: node.at('loop_control', 'loop_var')?.text ?? 'item',
+    }
+  );
+}
+
+/** The text of an argument, in a mapping or in the form `name=value`. */
+export function argumentOf({ args }: Task, name: string): string | undefined {
+  const field = args.get(name) ?? args.parent?.at('args', name);
+  if (field || !args.text.includes(`${name}=`)) return field?.text;
+  const written = new RegExp(String.raw`(?:^|\s)${name}=(["']?)((?:\{\{.*?\}\}|\S)+?)\1(?=\s|$)`);
+  return written.exec(args.text)?.[2];
+}
+
+/** The file of an include, which may stand by itself. */
+export function fileOf(task: Task): string | undefined {
+  return argumentOf(task, 'file') ?? /^(?:\{\{.*?\}\}|[^\s=])+(?=\s|$)/.exec(task.args.text)?.[0];
+}
+
+/** For keywords that take one value or a list of them. */
+export function oneOrMany(node: Node | undefined): readonly Node[] {
+  return node?.kind === 'list' ? node.items : node ? [node] : [];
+}
+
+/** The variables that an entry of `roles` or `dependencies` sets beside its keywords. */
+export function roleParametersOf(entry: Node): Field[] {
+  return entry.fields.filter(({ name }) => !KEYWORD.test(name) && !/^(role|src|scm|version)$/.test(name));
+}
+
+export const nameOfRole = (entry: Node): string | undefined =>
+  (entry.kind === 'scalar' ? entry : (entry.get('role') ?? entry.get('name')))?.text;
+
+/** The `vars` of a play, a block, a task or the entry of a role. */
+export function varsOf(node: Node): Layer[] {
+  return oneOrMany(node.get('vars')).map((vars) => (vars.isUnknown ? 'opaque' : layerOf(vars.fields)));
+}

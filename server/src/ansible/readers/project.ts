@@ -1,0 +1,144 @@
+// The playbooks, roles, templates and variables of a workspace, by the names that they read and set.
+import type { Database } from '../../project/database';
+import { fileKind } from '../../project/documents';
+import { entryIn, folderEntries, textOf } from '../../project/files';
+import { folderOf, joinPath } from '../../project/paths';
+import { defineIndex, defineQuery, sameItems } from '../../project/query';
+import { append } from '../../util/grouping';
+import { mayBeInventory } from '../inventory/recognition';
+import { inventorySource } from '../inventory/sources';
+import { ansibleYaml, filesBelow, placeOfVars } from '../inventory/vars-files';
+import { readsIn, type Read } from '../jinja/reads';
+import { templateFile } from '../jinja/template';
+import { isKubespraysOwn } from '../kubespray/own-files';
+import { argumentOf, fileOf, oneOrMany, type Task } from '../playbooks/tasks';
+import { mentionsInTasks, mentionsInVariables, noMentions, type Definition, type Mentions } from './mentions';
+
+/** `vars` is a file of group_vars or host_vars; `variables` is any other, such as a role's defaults. */
+export type AnsibleFileKind = 'playbook' | 'tasks' | 'inventory' | 'vars' | 'variables' | 'template';
+
+const ROLE_FILE = /^(.*)\/(tasks|handlers|defaults|vars|meta|templates)\//;
+const PLAY = /^ {0,2}(- +)?(hosts|(ansible\.builtin\.)?import_playbook):/m;
+const TASK = /^ *- +(name|block|include\w*|import_\w+|ansible\.builtin\.\w+):/m;
+const IS_LIST = /^(?:\s*(?:#.*|---.*)\n)*\s*- /;
+
+/** The folder of the role that a file is part of. */
+export function roleOf(db: Database, path: string): string | undefined {
+  const folder = ROLE_FILE.exec(path)?.[1];
+  return folder !== undefined && db.get(isRole, folder) ? folder : undefined;
+}
+
+export const isRole = defineQuery('is a role', (db, folder: string): boolean =>
+  ['tasks', 'defaults', 'meta'].some(
+    (part) =>
+      entryIn(db, folder, part) &&
+      db.get(folderEntries, `${folder}/${part}`)?.some(({ name }) => /^main(\.ya?ml)?$/.test(name)),
+  ),
+);
+
+/** By the file's place and content alone. Vars files and templates elsewhere are found through what names them. */
+export function ansibleKindOf(db: Database, path: string): AnsibleFileKind | undefined {
+  const kind = fileKind(db, path);
+  if (kind === 'helm-template') return undefined;
+  const text = textOf(db, path) ?? '';
+  if (kind === 'data' && /^apiVersion:/m.test(text)) return undefined;
+  const found = kind === 'vars' ? 'vars' : kindByContent(db, path, text);
+  return found && !isKubespraysOwn(db, path) ? found : undefined;
+}
+
+function kindByContent(db: Database, path: string, text: string): AnsibleFileKind | undefined {
+  if (/\.ya?ml$/.test(path)) {
+    const part = roleOf(db, path) && ROLE_FILE.exec(path)![2];
+    if (part) return part === 'templates' ? undefined : part === 'defaults' || part === 'vars' ? 'variables' : 'tasks';
+    if (IS_LIST.test(text) && !path.includes('/templates/'))
+      return PLAY.test(text) ? 'playbook' : TASK.test(text) ? 'tasks' : undefined;
+  }
+  return mayBeInventory(path, text) && db.get(inventorySource, path) ? 'inventory' : undefined;
+}
+
+const filesByKind = defineIndex<string>('Ansible files', (db, path) => {
+  const key = ansibleKindOf(db, path);
+  return key ? [{ key, item: path }] : [];
+});
+
+export const filesOfKind = (db: Database, kind: AnsibleFileKind): readonly string[] => db.lookUp(filesByKind, kind);
+
+export const mentionsOf = defineQuery('what a file reads and sets', (db, path: string): Mentions => {
+  const kind = ansibleKindOf(db, path);
+  if (kind === 'inventory') {
+    const { groups } = db.get(inventorySource, path)!.declared;
+    const fields = groups.flatMap(({ variables, hosts }) => [...variables, ...hosts.flatMap((host) => host.variables)]);
+    return mentionsInVariables([...new Set(fields)]);
+  }
+  const { documents, root, isOpaque } = db.get(ansibleYaml, path);
+  if (isOpaque) return noMentions();
+  return kind === 'playbook' || kind === 'tasks'
+    ? mentionsInTasks(documents[0]?.root)
+    : mentionsInVariables(root?.fields ?? []);
+});
+
+const mentionsOfTemplate = defineQuery('what a template reads', (db, path: string): Mentions => {
+  const template = db.get(templateFile, path);
+  return { ...noMentions(), templates: template ? [template] : [], reads: readsIn(template) };
+});
+
+export interface Project {
+  readonly files: ReadonlyMap<string, { readonly kind: AnsibleFileKind; readonly mentions: Mentions }>;
+  readonly reads: ReadonlyMap<string, readonly Read[]>;
+  readonly definitions: ReadonlyMap<string, readonly Definition[]>;
+}
+
+export const projectOf = (db: Database): Project => db.get(project, undefined);
+
+const project = defineQuery('variables of the workspace', (db): Project => {
+  const files = new Map<string, { kind: AnsibleFileKind; mentions: Mentions }>();
+  const add = (kind: AnsibleFileKind, path: string) => {
+    if (!files.has(path))
+      files.set(path, { kind, mentions: db.get(kind === 'template' ? mentionsOfTemplate : mentionsOf, path) });
+  };
+  for (const kind of ['playbook', 'tasks', 'inventory', 'vars', 'variables'] as const)
+    for (const path of filesOfKind(db, kind)) add(kind, path);
+  // Discovery passes over an inventory file with a name such as `production`.
+  for (const folder of new Set(filesOfKind(db, 'vars').map((path) => placeOfVars(path)!.folder)))
+    for (const { name, isFolder } of db.get(folderEntries, folder) ?? [])
+      if (!isFolder && !name.includes('.') && db.get(inventorySource, `${folder}/${name}`))
+        add('inventory', `${folder}/${name}`);
+  const taskFiles = [...filesOfKind(db, 'playbook'), ...filesOfKind(db, 'tasks')];
+  for (const home of new Set(taskFiles.map((path) => homeOf(db, path)))) {
+    for (const path of db.get(filesIn, `${home}/templates`)) add('template', path);
+    for (const path of db.get(filesIn, `${home}/files`)) if (path.endsWith('.j2')) add('template', path);
+    for (const path of db.get(filesIn, `${home}/vars`)) add('variables', path);
+  }
+  for (const path of taskFiles) for (const [kind, named] of db.get(filesNamedBy, path)) add(kind, named);
+
+  const reads = new Map<string, Read[]>();
+  const definitions = new Map<string, Definition[]>();
+  for (const { mentions } of files.values()) {
+    for (const read of mentions.reads) append(reads, read.name, read);
+    for (const definition of mentions.definitions) append(definitions, definition.name, definition);
+  }
+  return { files, reads, definitions };
+});
+
+/** The folder that the relative paths of a file's tasks start from. */
+export const homeOf = (db: Database, path: string): string => roleOf(db, path) ?? folderOf(path);
+
+export const filesIn = defineQuery('files below a folder', (db, folder: string) => filesBelow(db, folder), sameItems);
+
+const filesNamedBy = defineQuery('files that tasks name', (db, path: string) => {
+  const { tasks } = db.get(mentionsOf, path);
+  const named = (module: string, nameOf: (task: Task) => string | undefined) =>
+    tasks.flatMap((task) => (task.module === module ? (nameOf(task) ?? []) : []));
+  const existing = (kind: AnsibleFileKind, names: readonly string[]) =>
+    names
+      .map((name) => joinPath(homeOf(db, path), name.replace(/^\{\{ *(playbook_dir|role_path) *\}\}/, '.')))
+      .flatMap((file) => (textOf(db, file) === undefined ? [] : [[kind, file] as const]));
+  const varsFiles = db.get(ansibleYaml, path).documents[0]?.root?.select('[].vars_files').flatMap(oneOrMany) ?? [];
+  return [
+    ...existing('variables', [...varsFiles.map(({ text }) => text), ...named('include_vars', fileOf)]),
+    ...existing(
+      'template',
+      named('template', (task) => argumentOf(task, 'src')),
+    ),
+  ];
+});

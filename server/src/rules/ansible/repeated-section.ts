@@ -1,0 +1,49 @@
+import type { GroupEntry } from '../../ansible/inventory/declarations';
+import { quote } from '../../text/wording';
+import { inventoryRule } from './inventory-rule';
+
+export const repeatedSection = inventoryRule({
+  id: 'ansible/repeated-section',
+  severity: 'warning',
+  summary: 'An INI inventory has two `:vars` sections for one group, and the second replaces a value of the first.',
+  why: 'Usually a copied section kept its header. One group then gets the values of another, and that one gets none.',
+  example: {
+    files: {
+      'inventory.ini': `
+        [primary]
+        db1
+
+        [primary:vars]
+        role=primary
+
+        [replica]
+        db2
+
+        [primary:vars]
+        «role»=replica`,
+    },
+  },
+  check({ inventory, report }) {
+    for (const { declared } of inventory.sources.filter(({ format }) => format === 'ini')) {
+      const firsts = new Map<string, GroupEntry>();
+      for (const [index, section] of declared.groups.entries()) {
+        const first = firsts.get(section.name);
+        if (!first && !section.defines) firsts.set(section.name, section);
+        const lost = (name: string) => first?.variables.findLast((each) => each.name === name);
+        const field = section.variables.find(
+          (each) => lost(each.name) && JSON.stringify(lost(each.name)) !== JSON.stringify(each),
+        );
+        if (!field) continue;
+        const above = declared.groups[index - 1]!;
+        const advice = above.defines && above.name !== section.name ? ` Did you mean [${above.name}:vars]?` : '';
+        report(
+          field.key,
+          `This second [${section.name}:vars] replaces the value of ${quote(field.name)} in the first.${advice}`,
+          {
+            related: [{ at: lost(field.name)!.key, message: 'The value that is lost.' }],
+          },
+        );
+      }
+    }
+  },
+});

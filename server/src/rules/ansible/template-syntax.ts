@@ -1,0 +1,32 @@
+import { isInTests } from '../../ansible/playbooks/environments';
+import { projectOf } from '../../ansible/readers/project';
+import { unclosedIn } from './unclosed-template';
+import { projectRule } from './project-rule';
+
+export const templateSyntax = projectRule({
+  id: 'ansible/template-syntax',
+  severity: 'warning',
+  summary: 'A template or a condition is not valid Jinja.',
+  why: 'Ansible reads the file without a word, and the first task that uses the value fails. If the braces are meant as text, mark the value `!unsafe` or put them within `{% raw %}`.',
+  prevents: ['template error while templating string'],
+  example: { files: { 'group_vars/all.yml': `greeting: "{{ text | default('it'«s» me') }}'"\n` } },
+  check({ db, report }) {
+    const { files } = projectOf(db);
+    const hasOwnDelimiters = [...files.values()].some(({ mentions }) =>
+      mentions.tasks.some(({ args }) => args.fields.some(({ name }) => name.endsWith('_start_string'))),
+    );
+    for (const [path, { kind, mentions }] of files) {
+      // A folder of templates also holds files that are only copied.
+      if (kind === 'template' && (hasOwnDelimiters || !path.endsWith('.j2'))) continue;
+      for (const template of mentions.templates) {
+        const { error, text } = template;
+        if (!error || ((kind === 'vars' || kind === 'inventory') && unclosedIn(text))) continue;
+        report(
+          template.spanOf(error),
+          `Jinja cannot parse this: ${error.message} (template error while templating string).`,
+          { severity: isInTests(db, path) ? 'info' : 'warning' },
+        );
+      }
+    }
+  },
+});

@@ -1,0 +1,83 @@
+import type { Fault } from '../../ansible/jinja/values';
+import { allVisits, type Visit } from '../../ansible/playbooks/playbook-run';
+import { find } from '../../ansible/variables/precedence';
+import type { Span } from '../../text/source';
+import { listed, quote } from '../../text/wording';
+import { groupBy } from '../../util/grouping';
+import { projectRule } from './project-rule';
+
+type Lack = Extract<Fault, { kind: 'variable' | 'group' }>;
+
+export const undefinedVariable = projectRule({
+  id: 'ansible/undefined-variable',
+  severity: 'warning',
+  summary: 'A task reads a variable or a group that some of its hosts lack, while others have it.',
+  why: [
+    'The play fails on those hosts when it comes to the task. Set the variable for them, give it a default in the role, or guard the task.',
+    'A name that no host of the task has is left alone, as it is likely given with `-e`.',
+  ].join(' '),
+  prevents: ['The task includes an option with an undefined variable', 'is undefined'],
+  example: {
+    files: {
+      hosts: '[production]\napp1\n\n[staging]\napp2\n',
+      'group_vars/production.yml': 'upload_folder: /mnt/uploads\n',
+      'site.yml': `
+        - hosts: all
+          tasks:
+            - ansible.builtin.file:
+                path: "{{ «upload_folder» }}"
+                state: directory`,
+    },
+  },
+  check({ db, report }) {
+    const visits = db.get(allVisits, undefined);
+    const lacks = visits.flatMap((visit) =>
+      visit.faults.flatMap(({ fault, task }) =>
+        task && (fault.kind === 'variable' || fault.kind === 'group') ? [{ fault, task, visit }] : [],
+      ),
+    );
+    for (const [subject, all] of groupBy(lacks, ({ fault }) => `${fault.kind} ${quote(fault.name)}`)) {
+      const having = visits.flatMap((visit) => {
+        const at = definitionIn(visit, all[0]!.fault);
+        return at ? [{ visit, at }] : [];
+      });
+      const proven = all.flatMap((lack) => {
+        const other = having.find(
+          ({ visit }) => visit.taskFiles.has(lack.task.source.file) && areComparable(visit, lack.visit),
+        );
+        return other ? [{ ...lack, other }] : [];
+      });
+      if (proven.length === 0) continue;
+      const { fault, task, other, visit } = proven[0]!;
+      const hosts = [...new Set(proven.flatMap((each) => each.visit.hosts))].map(quote);
+      const environments = [...new Set(proven.map((each) => each.visit.environment.label))];
+      const place =
+        visit.environment === other.visit.environment && environments.length === 1
+          ? ''
+          : ` in ${listed(environments, 'and', 3)}`;
+      const message =
+        fault.kind === 'group'
+          ? `There is no ${subject}${place}, so this fails on ${listed(hosts, 'and', 5)} (has no attribute '${fault.name}').`
+          : `${quote(fault.name)} is undefined on ${listed(hosts, 'and', 5)}${place}, so a task fails there. Other hosts have it.`;
+      report(fault.template.spanOf(fault.expression), message, {
+        related: [
+          { at: other.at, message: `${listed(other.visit.hosts.map(quote), 'and', 2)} gets it from here.` },
+          { at: task.focus, message: 'The task that fails.' },
+        ],
+      });
+    }
+  },
+});
+
+function definitionIn({ environment, layers, hosts }: Visit, { kind, name }: Lack): Span | undefined {
+  if (hosts.length === 0) return undefined;
+  return kind === 'group' ? environment.tree.groups.get(name)?.at : find(layers, name).field?.key;
+}
+
+/** Inventories with no group in common serve other purposes, even where a play for `all` fits both. */
+function areComparable(a: Visit, b: Visit): boolean {
+  return (
+    a.environment === b.environment ||
+    [...a.groups].some((name) => name !== 'all' && b.environment.tree.groups.has(name))
+  );
+}
