@@ -88,6 +88,11 @@ describe('fixes in one document', () => {
     assert.equal(after, deployment('a', 'command: [one]', 'commmand: [two]'));
   });
 
+  it('are dropped where they would do damage, and stay safe where a comment can be kept', () => {
+    assert.deepEqual(safetyOf({ 'a.yaml': configMap('a', 'k: &x v', 'k: v', 'j: *x') }), []);
+    assert.deepEqual(safetyOf({ 'a.yaml': configMap('a', 'k: v # why', 'k: v') }), [true]);
+  });
+
   it('take turns where they overlap, and are counted', () => {
     const workspace = workspaceOf({ 'a.yaml': configMap('a', 'k: v', 'k: v', 'k: v', 'debug: yes'), 'b.yaml': faulty });
     const { applied, originals } = fixWorkspace(workspace, {
