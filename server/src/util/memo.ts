@@ -27,3 +27,12 @@ export function remember<Result>(compute: (text: string) => Result, mostKept = 2
     return result;
   };
 }
+
+/** Remembers what a pure function makes of an object that never changes, for as long as that lives. */
+export function rememberEach<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key)!;
+  };
+}

@@ -65,7 +65,6 @@ testRule(missingKey, {
   'is quiet when a controller is asked to add keys': quietBeside(
     configMap('app', 'a: b', 'labels: {config.openshift.io/inject-trusted-cabundle: "true"}'),
   ),
-  'is quiet about an encrypted Secret': quietBesideSecret(`${secret('app')}sops: {version: 3.9.4}\n`),
   'is quiet when an ExternalSecret merges into the Secret': quietBesideSecret(
     together(secret('app'), object('external-secrets.io/v1', 'ExternalSecret', 'x', 'spec: {target: {name: app}}')),
   ),

@@ -53,7 +53,7 @@ describe('references in overlays', () => {
     'is quiet when a remote base may have the name': {
       files: {
         'kustomization.yaml': 'resources: [a.yaml, "https://example.com/base.yaml"]\n',
-        'a.yaml': together(configMap('settings'), reader('setings', 'mode')),
+        'a.yaml': together(configMap('shop-settings'), reader('settings', 'mode')),
       },
     },
   });

@@ -2,8 +2,8 @@
 import { dataKey } from '../../kubernetes/data/keys';
 import { outputsOf } from '../../kubernetes/references/outputs';
 import { placementsFrom } from '../../deploy/scopes/placements';
-import { podLabelsOf, podTemplateOf, selectorOf } from '../../kubernetes/workloads/pods';
-import { portNamesOf, servicePortsAt } from '../../kubernetes/workloads/ports';
+import { podLabelsOf, selectorOf } from '../../kubernetes/workloads/pods';
+import { portNamesOf, portNumbersOf, servicePortsAt } from '../../kubernetes/workloads/ports';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match, Placement, Scope } from '../../kubernetes/scope/scope';
@@ -12,7 +12,7 @@ import type { Database } from '../../project/database';
 import { defineIndex, type IndexEntry } from '../../project/query';
 import type { Source, Span } from '../../text/source';
 import type { Node } from '../../text/tree';
-import { innerLinksOf } from './inner-links';
+import { innerLinksOf } from '../../kubernetes/references/inner-links';
 
 export interface Edge {
   readonly from: Span;
@@ -92,10 +92,6 @@ function edgesToPods(service: Resource, scope: Scope): Edge[] {
       .map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
     ...service.root.select('spec.ports[].targetPort').map((port) => ({ from: port, to: portsLike(port) })),
   ];
-}
-
-function portNumbersOf(workload: Resource): Node[] {
-  return podTemplateOf(workload)?.select('spec.containers[].ports[].containerPort') ?? [];
 }
 
 function candidatesOf(match: Match): readonly Resource[] {

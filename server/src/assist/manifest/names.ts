@@ -2,6 +2,7 @@
 import { dataKeysOf } from '../../kubernetes/data/keys';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { keysMadeBy } from '../../kubernetes/references/target-keys';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
 import { podLabelsOf, selectorOf, SERVING_KINDS } from '../../kubernetes/workloads/pods';
 import { portNamesOf } from '../../kubernetes/workloads/ports';
@@ -12,7 +13,7 @@ import type { Cursor } from '../assistant';
 import type { Offer } from './complete';
 import type { Draft } from './draft';
 import { placementsUsing } from './edges';
-import { innerLinksOf } from './inner-links';
+import { innerLinksOf } from '../../kubernetes/references/inner-links';
 
 const MAX_OBJECTS = 200;
 const LAST_RANK = 9;
@@ -59,18 +60,19 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   const candidates = inView(link.kind, link.namespace).filter(
     (seen) => (link.group ?? seen.resource.group) === seen.resource.group,
   );
-  if (link.node === node)
-    return [
-      ...names(candidates),
-      ...kindsCreating(link.kind)
-        .flatMap((kind) => inView(kind, link.namespace))
-        .flatMap(productNames),
-    ];
+  const makers = kindsCreating(link.kind).flatMap((kind) => inView(kind, link.namespace));
+  if (link.node === node) return [...names(candidates), ...makers.flatMap((seen) => namesMadeBy(seen, link.kind))];
+  const madeKeys = makers.flatMap((seen) =>
+    (keysMadeBy(seen.resource, link.kind, link.name) ?? []).flatMap((key) => offer(key, seen)),
+  );
   const namesakes = candidates.filter(
     (seen) => seen.resource.writtenName === link.name || seen.resource.name === link.name,
   );
   const nearest = Math.min(...namesakes.map(({ rank }) => rank));
-  return namesakes.filter(({ rank }) => rank === nearest).flatMap((seen) => partsOf(seen, link, node));
+  return [
+    ...namesakes.filter(({ rank }) => rank === nearest).flatMap((seen) => partsOf(seen, link, node)),
+    ...madeKeys,
+  ];
 }
 
 /** From the nearest outwards. */
@@ -91,8 +93,10 @@ function names(objects: readonly Seen[]): Offer[] {
   return objects.flatMap((seen) => offer(seen.resource.writtenName, seen));
 }
 
-function productNames(seen: Seen): Offer[] {
-  return outputsOf(seen.resource).flatMap(({ name, isUnknownName }) => (isUnknownName ? [] : offer(name, seen)));
+function namesMadeBy(seen: Seen, wanted: string): Offer[] {
+  return outputsOf(seen.resource).flatMap(({ kind, name, isUnknownName }) =>
+    isUnknownName || kind !== wanted ? [] : offer(name, seen),
+  );
 }
 
 function partsOf(seen: Seen, link: Link, node: Node): Offer[] {

@@ -3,6 +3,7 @@ import { withField } from '../../text/derive';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
+import { imageFault, isImagePlaceholder } from '../../values/image-reference';
 import type { FieldSpec } from './field-specs';
 import { withRoot } from './object';
 import { changeFields } from './transformers';
@@ -12,12 +13,15 @@ import type { Workbench } from './workbench';
 export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpec[]): void {
   const name = entry.get('name');
   if (!name) return;
+  checkParts(bench, entry);
   const seen = new Set<string>();
+  let isOutdated = false;
   let isUsed = false;
   const replace = (old: Node | undefined) => {
     if (old?.kind !== 'scalar') return old;
     const image = splitImage(old.text);
     seen.add(image.name);
+    isOutdated ||= image.name === textAt(entry, 'newName') && newImage(old, entry).text !== old.text;
     if (![image.name, `${image.name}:${image.tag}`, old.text].includes(name.text)) return old;
     isUsed = true;
     const fresh = newImage(old, entry);
@@ -28,7 +32,9 @@ export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpe
     if (object.id.kind === 'CustomResourceDefinition') return object;
     return withRoot(object, changeContainerImages(changeFields(object, specs, name, replace), replace));
   });
-  if (!isUsed && !name.isUnknown) reportUnused(bench, name, seen);
+  if (isUsed || name.isUnknown) return;
+  if (isOutdated) reportRenamed(bench, name, textAt(entry, 'newName'));
+  else reportUnused(bench, name, seen);
 }
 
 /** Kustomize finds containers at any depth, and so in custom resources too. */
@@ -47,6 +53,30 @@ function reportUnused(bench: Workbench, name: Node, seen: ReadonlySet<string>): 
   if (meant === undefined || bench.plan.root.select('images[].name').some(({ text }) => text === meant)) return;
   const message = `No container has the image ${show(name)}, so nothing is changed. Did you mean ${quote(meant)}?`;
   bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message });
+}
+
+function reportRenamed(bench: Workbench, name: Node, meant: string): void {
+  const message = `No container has the image ${show(name)} any more: it is already ${quote(meant)}, and keeps its old tag.`;
+  bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message });
+}
+
+/** Each part by itself, as the containers may be out of view. */
+function checkParts(bench: Workbench, entry: Node): void {
+  for (const [field, before] of [
+    ['newName', ''],
+    ['newTag', 'image:'],
+    ['digest', 'image@'],
+  ] as const) {
+    const part = entry.get(field);
+    const fault = part?.string && !isImagePlaceholder(before + part.text) && imageFault(before + part.text);
+    if (fault)
+      bench.report({
+        kind: 'invalid',
+        severity: 'warning',
+        at: part,
+        message: `With ${show(part)}, the image cannot be pulled: ${fault} (InvalidImageName).`,
+      });
+  }
 }
 
 function checkNewName(bench: Workbench, newName: Node | undefined, image: Node): void {

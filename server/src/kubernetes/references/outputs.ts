@@ -3,10 +3,12 @@ import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 import { remember } from '../../util/memo';
 import type { Resource } from '../resource';
-import { byKind, entriesOf, kindsIn } from './rows';
+import { podTemplateOf } from '../workloads/pods';
+import { byKind, entriesOf, kindsIn, referringKinds, type OutputRow } from './rows';
 import { SUBJECTS } from './table';
 
 export interface Output {
+  readonly row: OutputRow;
   readonly kind: string;
   /** What supplies the name. */
   readonly node: Node;
@@ -22,14 +24,15 @@ const outputsByResource = new WeakMap<Resource, readonly Output[]>();
 export function outputsOf(maker: Resource): readonly Output[] {
   let outputs = outputsByResource.get(maker);
   if (outputs) return outputs;
-  outputs = rowsOf(maker).flatMap(({ makes, nameAt, names = '*', when }) => {
+  outputs = rowsOf(maker).flatMap((row) => {
+    const { makes, nameAt, names = '*', when } = row;
     if (when && !when(maker)) return [];
     const places = entriesOf(nameAt).map((path) => maker.root.select(path));
     const patterns = typeof names === 'string' ? entriesOf(names) : [names(maker)];
     return (places.find((nodes) => nodes.length > 0) ?? []).flatMap((node) =>
       patterns.flatMap((pattern) => {
         const [name, isUnknownName] = [pattern.replace('*', () => node.text), node.isUnknown || pattern.includes('${')];
-        return entriesOf(makes).map((kind) => ({ kind, node, name, isUnknownName }));
+        return entriesOf(makes).map((kind) => ({ row, kind, node, name, isUnknownName }));
       }),
     );
   });
@@ -37,8 +40,22 @@ export function outputsOf(maker: Resource): readonly Output[] {
   return outputs;
 }
 
+export const OWNING_KINDS = referringKinds(ROWS.filter(({ owns }) => owns));
+
 /** The custom kinds that make objects of a kind. */
 export const kindsCreating = remember((made): readonly string[] => {
-  const makers = ROWS.filter(({ makes }) => entriesOf(makes).includes(made)).flatMap(({ from }) => kindsIn(from));
-  return [...new Set(makers.map(({ kind }) => kind))].filter((kind) => builtInKindsNamed(kind).length === 0);
+  const makers = referringKinds(ROWS.filter(({ makes }) => entriesOf(makes).includes(made)));
+  return makers.filter((kind) => builtInKindsNamed(kind).length === 0);
 });
+
+const PASSIVE = SUBJECTS.flatMap(({ passive }) => (passive ? kindsIn(passive) : []));
+
+/** Whether an operator may make objects from it of which the table knows nothing. */
+export function isOpaque(resource: Resource): boolean {
+  const { kind = '', group = '' } = resource;
+  const isBuiltIn = builtInKindsNamed(kind).length > 0 && (!group.includes('.') || group.endsWith('.k8s.io'));
+  const isPassive = PASSIVE.some(
+    (each) => (each.group ?? group) === group && (each.kind === kind || each.kind === '*'),
+  );
+  return !isBuiltIn && !isPassive && !podTemplateOf(resource);
+}

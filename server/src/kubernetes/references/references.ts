@@ -3,7 +3,7 @@ import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
 import type { Reference } from '../scope/scope';
 import { podTemplateOf } from '../workloads/pods';
-import { byKind, entriesOf, kindsIn, PODS, type GroupKind, type ReferenceRow } from './rows';
+import { byKind, entriesOf, kindsIn, PODS, selectAll, type GroupKind, type ReferenceRow } from './rows';
 import { SUBJECTS } from './table';
 
 /** A reference where it is written. It can be handed to `Scope.find` as it is. */
@@ -41,6 +41,13 @@ export function referencesOf(referrer: Resource): readonly Link[] {
   if (pod) for (const row of POD_ROWS) read(row, pod, referrer, links);
   if (links.length > 0) linksByResource.set(referrer, links);
   return links;
+}
+
+const sharedRowsOf = byKind(REFERENCE_ROWS.filter(({ isShared }) => isShared));
+
+/** Those to what a whole cluster shares. Cheap for the kinds that have none. */
+export function sharedReferencesOf(referrer: Resource): readonly Link[] {
+  return sharedRowsOf(referrer).length > 0 ? referencesOf(referrer).filter(({ row }) => row.isShared) : [];
 }
 
 /** Those that a rule judges; without one, those of the `reference` family. */
@@ -107,12 +114,6 @@ function targetOf({ to, kindAt, defaultKind, groupAt }: ReferenceRow, holder: No
 
 function fieldOf(holder: Node, names: string | undefined): Node | undefined {
   return entriesOf(names).reduce<Node | undefined>((found, name) => found ?? holder.get(name), undefined);
-}
-
-function selectAll(start: Node, paths: string | undefined): Node[] {
-  const found: Node[] = [];
-  for (const path of entriesOf(paths)) found.push(...start.select(path));
-  return found;
 }
 
 const EVERYWHERE = new Set([

@@ -14,7 +14,11 @@ export const PODS = 'pods';
 export interface Subject {
   readonly references?: readonly ReferenceRow[];
   readonly outputs?: readonly OutputRow[];
-  /** The kinds among its targets that have no namespace, without their groups. */
+  readonly innerReferences?: readonly InnerRow[];
+  readonly selectors?: readonly SelectorRow[];
+  /** The custom kinds from which no controller makes more than `outputs` says; `group/*` for all of a group. */
+  readonly passive?: string;
+  /** The kinds among its targets and makers that have no namespace, without their groups. */
   readonly clusterWide?: string;
 }
 
@@ -52,6 +56,8 @@ export interface ReferenceRow {
   readonly effect?: string;
   /** The rule that judges it, in place of those of the `reference` family. */
   readonly rule?: `${string}/${string}`;
+  /** A cluster has few such targets, for all its applications, so a look-alike counts wherever it lies. */
+  readonly isShared?: true;
   /** For the rules that treat one purpose differently from another. */
   readonly use?: Use;
   /**
@@ -75,6 +81,35 @@ export interface OutputRow {
   /** The names that are made of that one, which `*` stands for. `${…}` is a part that the files cannot tell. */
   readonly names?: string | ((maker: Resource) => string);
   readonly when?: (maker: Resource) => boolean;
+  /** All the keys that the Secret or ConfigMap gets; undefined where the files do not show them all. */
+  readonly keys?: (maker: Resource, name: Node) => readonly string[] | undefined;
+  /** Whether its controller keeps the object to itself, and fights with or yields to any other that writes it. */
+  readonly owns?: (maker: Resource) => boolean;
+}
+
+/** A field that names another part of the same object. */
+export interface InnerRow {
+  readonly from: string;
+  /** The paths to the names. */
+  readonly at: string;
+  /** The paths to the names that it may pick. */
+  readonly among: string;
+  readonly effect: string;
+  readonly when?: (referrer: Resource) => boolean;
+}
+
+/** A map of labels that picks pods, or Services, in the object's own namespace. */
+export interface SelectorRow {
+  readonly from: string;
+  readonly at: string;
+  readonly selects: 'pods' | 'Service';
+  /** It picks those that the object lets in or reaches, not those that it is for. */
+  readonly isPeer?: true;
+  /** The paths, from the object's top, to the ports that it expects of what it picks. */
+  readonly portsAt?: string;
+  /** Leaves out the selectors that reach into other namespaces. */
+  readonly when?: (labels: Node, referrer: Resource) => boolean;
+  readonly effect: string;
 }
 
 export interface GroupKind {
@@ -95,23 +130,44 @@ export const entriesOf = (list: string | undefined): readonly string[] => (list 
 
 const NONE: readonly never[] = [];
 
-const expanded = remember((list): readonly string[] =>
-  list.split(' ').flatMap((entry) => {
-    const [, before, choices, after] = /^(.*?)(?<!\$)\{([^{}]*)\}(.*)$/.exec(entry) ?? [];
-    return choices?.split(',').flatMap((choice) => entriesOf(`${before}${choice}${after}`)) ?? entry;
-  }),
-);
+const expanded = remember((list): readonly string[] => [
+  ...new Set(
+    list.split(' ').flatMap((entry) => {
+      const [, before, choices, after] = /^(.*?)(?<!\$)\{([^{}]*)\}(.*)$/.exec(entry) ?? [];
+      return choices?.split(',').flatMap((choice) => entriesOf(`${before}${choice}${after}`)) ?? entry;
+    }),
+  ),
+]);
+
+/** The kinds that some rows are about, without their groups. */
+export function referringKinds(rows: readonly { readonly from: string }[]): string[] {
+  return [...new Set(rows.flatMap(({ from }) => kindsIn(from).map(({ kind }) => kind)))];
+}
 
 /** Files rows under their kinds, and gives those that apply to an object. */
-export function byKind<Row extends { readonly from: string }>(rows: readonly Row[]): (of: Resource) => Row[] {
+export function byKind<Row extends { readonly from: string }>(rows: readonly Row[]): (of: Resource) => readonly Row[] {
   const entries = rows.flatMap((row) => kindsIn(row.from).map((from) => ({ ...from, row })));
   const table = groupBy(entries, ({ kind }) => kind);
   return ({ kind = '', group }) =>
-    table.get(kind)?.flatMap((entry) => ((entry.group ?? group) === (group ?? entry.group) ? entry.row : [])) ?? [];
+    table.get(kind)?.flatMap((entry) => ((entry.group ?? group) === (group ?? entry.group) ? entry.row : [])) ?? NONE;
 }
 
 /** As `parse`, for `name` or `namespace/name`. */
 export function namespaceAndName(text: string): { name: string; namespace?: string }[] {
   const slash = text.indexOf('/');
   return [{ name: text.slice(slash + 1), namespace: slash > 0 ? text.slice(0, slash) : undefined }];
+}
+
+/** Everything at a list of paths. */
+export function selectAll(start: Node, paths: string | undefined): Node[] {
+  const found: Node[] = [];
+  for (const path of entriesOf(paths)) found.push(...start.select(path));
+  return found;
+}
+
+/** For `keys`: those of some maps, unless one is filled in later. */
+export function keysOfMaps(...maps: (Node | undefined)[]): string[] | undefined {
+  const fields = maps.flatMap((map) => map?.fields ?? []);
+  const isKnown = !maps.some((map) => map?.isUnknown) && !fields.some((field) => field.hasUnknownName);
+  return isKnown ? fields.map(({ name }) => name) : undefined;
 }

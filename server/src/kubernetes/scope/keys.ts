@@ -1,5 +1,6 @@
 // The keys that a scope files its objects under.
 import { outputsOf } from '../references/outputs';
+import { sharedReferencesOf } from '../references/references';
 import { hasUnknownLabels, podLabelsOf } from '../workloads/pods';
 import type { Resource } from '../resource';
 
@@ -7,6 +8,9 @@ export const kindKey = (kind: string) => `kind ${kind}`;
 export const nameKey = (kind: string, name: string) => `name ${kind} ${name}`;
 export const unknownNameKey = (kind: string) => `unnamed ${kind}`;
 export const podLabelKey = (key: string, value: string) => `pod ${key}=${value}`;
+export const serviceLabelKey = (key: string, value: string) => `service ${key}=${value}`;
+/** Only for references to what a whole cluster shares. */
+export const referrerKey = (kind: string, name: string) => `refers ${kind} ${name}`;
 export const UNKNOWN_LABELS_KEY = 'unlabelled';
 export const definitionKey = (group: string) => `defines ${group}`;
 
@@ -23,11 +27,17 @@ export function keysOf(resource: Resource): string[] {
   if (name !== undefined) keys.push(nameKey(kind, name));
   else if (unknownNameOf(resource) !== undefined) keys.push(unknownNameKey(kind));
   for (const label of podLabelsOf(resource)?.fields ?? []) keys.push(podLabelKey(label.name, label.text));
+  if (kind === 'Service')
+    for (const label of resource.root.select('metadata.labels.*')) keys.push(serviceLabelKey(label.name!, label.text));
   if (hasUnknownLabels(resource)) keys.push(UNKNOWN_LABELS_KEY);
   const definedGroup = definedGroupOf(resource);
   if (definedGroup !== undefined) keys.push(definitionKey(definedGroup));
   for (const output of outputsOf(resource)) {
     const key = output.isUnknownName ? unknownNameKey(output.kind) : nameKey(output.kind, output.name);
+    if (!keys.includes(key)) keys.push(key);
+  }
+  for (const link of sharedReferencesOf(resource)) {
+    const key = referrerKey(link.kind, link.name);
     if (!keys.includes(key)) keys.push(key);
   }
   return keys;

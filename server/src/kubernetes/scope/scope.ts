@@ -1,5 +1,6 @@
 import type { Database } from '../../project/database';
 import { hasUnknownLabels, kindsAddingLabel, mayCarry, type Label } from '../workloads/pods';
+import { isClusterWide } from '../references/references';
 import type { Resource } from '../resource';
 import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LABELS_KEY, unknownNameKey } from './keys';
 
@@ -26,6 +27,8 @@ interface Unknown extends Answer {
   readonly is: 'unknown';
   /** The candidates that make it unknown. */
   readonly standIns: readonly Resource[];
+  /** A template or placeholder stands nearer than `standIns`, and might make the object too. */
+  readonly isGuessed?: boolean;
   /** Nothing answers but a template or placeholder in another folder, which might make anything. */
   readonly isOnlyGuessed?: boolean;
 }
@@ -56,6 +59,11 @@ export function found(resources: readonly Resource[], distance = 0, isDistant = 
 
 export const isMissing = (match: Match): match is Missing => match.is === 'unseen' || match.is === 'absent';
 
+/** Nothing in view answers, though a template in another folder or a remote part of the build might make anything. */
+export const isOnlyPossible = (match: Match): boolean =>
+  match.is === 'unknown' &&
+  (match.isGuessed ? match.isOnlyGuessed === true : match.standIns.length === 0 && !match.isDistant);
+
 export const standInsOf = (match: Match): readonly Resource[] => (match.is === 'unknown' ? match.standIns : []);
 
 /** Among more objects of a kind than this, a similar name is chance, and comparing with all would take quadratic time. */
@@ -85,7 +93,7 @@ export abstract class Scope {
     const match = this.nearest(nameKey(kind, name), accepts);
     if (match.resources.some((candidate) => candidate.kind !== kind || candidate.isEncrypted || candidate.isUnreadable))
       return unknownFor(match);
-    if (match.is === 'unknown' || match.distance === 0) return match;
+    if (match.distance === 0) return match;
     const guess = this.nearest(
       unknownNameKey(kind),
       (candidate) =>
@@ -153,7 +161,9 @@ export interface Placement {
 }
 
 export function mayShareNamespace(candidate: Resource, namespace: string | undefined): boolean {
-  return namespace === undefined || candidate.namespace === undefined || candidate.namespace === namespace;
+  if (namespace === undefined || candidate.namespace === undefined || candidate.namespace === namespace) return true;
+  // Kustomize gives a namespace to every kind that it does not know.
+  return isClusterWide(candidate.kind ?? '');
 }
 
 function unknownFor({ resources, isDistant, distance }: Match): Unknown {
@@ -162,7 +172,7 @@ function unknownFor({ resources, isDistant, distance }: Match): Unknown {
 
 function guessed({ isDistant, distance }: Match, match: Match): Match {
   const isOnlyGuessed = distance > OWN_FOLDER && isMissing(match);
-  return { ...unknownFor(match), distance, isDistant, isOnlyGuessed };
+  return { ...unknownFor(match), distance, isDistant, isGuessed: true, isOnlyGuessed };
 }
 
 /** A template may make anything. One far off must not vouch for every reference of a repository that nothing else answers. */

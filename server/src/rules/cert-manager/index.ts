@@ -9,6 +9,7 @@ import { misspeltAnnotation } from './misspelt-annotation';
 import { removedVersion } from './removed-version';
 import { shape } from './shape';
 import { sharedSecret } from './shared-secret';
+import { solverSelector } from './solver-selector';
 import { wildcardSolver } from './wildcard-solver';
 
 export const certManagerRules = [
@@ -23,5 +24,6 @@ export const certManagerRules = [
   removedVersion,
   shape,
   sharedSecret,
+  solverSelector,
   wildcardSolver,
 ];

@@ -3,7 +3,7 @@ import type { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Reference, type Scope } from '../../kubernetes/scope/scope';
-import { mayMake, operatorsBeside } from '../reference/operators';
+import { operatorMaking } from '../reference/companions';
 import type { ResourceContext } from '../rule';
 
 /** These install charts and operators. */
@@ -29,7 +29,7 @@ export function pendingCreatorOf(
   const isClusterWide = scope.live.cluster.api.preferred(wanted.kind, wanted.group)?.isNamespaced !== true;
   if (isClusterWide) return installerIn(fileScopesOf(context, scope), resource);
   if (wanted.group !== '') return undefined;
-  const operator = operatorsBeside(scope).find((other) => other !== resource && mayMake(other, wanted.name));
+  const operator = operatorMaking(wanted.name, scope, resource);
   return operator ?? scope.companions().find((other) => letsCreate(other, wanted));
 }
 

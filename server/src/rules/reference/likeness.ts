@@ -1,4 +1,5 @@
 // When two names are so alike that one was probably meant as the other.
+import { remember } from '../../util/memo';
 import { closest, likenessOf, type Spelling } from '../../util/similar';
 
 const OBJECT_NAMES: Spelling = {
@@ -21,25 +22,36 @@ export function differsByPrefix(a: string, b: string): boolean {
   return a.endsWith(`-${b}`) || b.endsWith(`-${a}`);
 }
 
-const WORKLOAD_WORD = /-(deployment|deploy|statefulset|sts|daemonset)$/;
-
-/** The words by which people end a name to say what kind of object it is. */
-const KIND_WORDS = new Map([
-  ['Service', /-(service|svc)$/],
-  ['ConfigMap', /-(config-?map|config|cm)$/],
-  ['Secret', /-secrets?$/],
-  ['ServiceAccount', /-(service-?account|sa)$/],
-  ['PersistentVolumeClaim', /-((pv-|volume-)?claim|pvc)$/],
-  ['Role', /-role$/],
-  ['ClusterRole', /-(cluster-?)?role$/],
-  ...['Deployment', 'StatefulSet', 'DaemonSet'].map((kind) => [kind, WORKLOAD_WORD] as const),
-]);
-
-/** `web`, for a Service named `web`, `web-svc` or `web-service`. */
-export function withoutKindWord(name: string, kind: string): string {
-  const word = KIND_WORDS.get(kind);
-  return word ? name.replace(word, '') : name;
+/** One word is added to the other name, or one of three or more is replaced. Numbers and short words tell siblings apart. */
+export function differsByWord(a: string, b: string): boolean {
+  const [ours, theirs] = [a.split(OBJECT_NAMES.separators), b.split(OBJECT_NAMES.separators)];
+  if (Math.abs(ours.length - theirs.length) > 1) return false;
+  const [added, dropped] = [
+    ours.filter((word) => !theirs.includes(word)),
+    theirs.filter((word) => !ours.includes(word)),
+  ];
+  const differing = [...added, ...dropped];
+  const isOneWord = differing.length === 1 || (added.length === 1 && dropped.length === 1 && ours.length >= 3);
+  return isOneWord && differing.every((word) => word.length >= OBJECT_NAMES.shortWord && !/\d/.test(word));
 }
+
+/** `web`, for a Service named `web`, `web-svc` or `web-service`: people end a name in its kind, or in some of its letters. */
+export function withoutKindWord(name: string, kind: string): string {
+  return name.replace(kindWordOf(kind), '');
+}
+
+/** Two or more of a kind's letters in their order, from the start of one of its words on. */
+const kindWordOf = remember((kind) => {
+  const words = kind.replace(/\W/g, '').split(/(?=[A-Z])/);
+  const endings = words.map((_, start) =>
+    words
+      .slice(start)
+      .join('')
+      .toLowerCase()
+      .replace(/(?<=.)./g, '(?:-?$&)?'),
+  );
+  return new RegExp(`(?<=.)-(?=..)(?:${endings.join('|')})s?$`);
+});
 
 /** A misspelling, or else the one name that differs only in its extension, such as `app.yaml` for `app.conf`. */
 export function closestFileName(name: string, known: readonly string[]): string | undefined {

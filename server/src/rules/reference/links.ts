@@ -20,6 +20,11 @@ export function titleOf({ kind, writtenName }: Resource): string {
   return writtenName === undefined ? (kind ?? 'object') : `${kind} ${quote(writtenName)}`;
 }
 
+/** Of what a reference finds: the object itself, or the one from which it is made. */
+export function titleOfTarget(found: Resource, { kind }: Link): string {
+  return found.kind === kind ? titleOf(found) : `The ${kind} of ${titleOf(found)}`;
+}
+
 /** A sentence on what the target has instead. Overlays differ in that, which would split one fault of a base into several findings. */
 export function choices({ scope }: ResourceContext, opening: string, names: readonly string[]): string {
   return names.length === 0 || scope.name !== undefined ? '' : ` ${opening} ${listed(names, 'and', 5)}.`;

@@ -1,17 +1,24 @@
 // Finds the object that a reference was probably meant for, when nothing has its name.
-import { dataKey, mayGainKeys } from '../../kubernetes/data/keys';
-import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
-import { isClusterWide, referencesJudgedBy, type Link } from '../../kubernetes/references/references';
+import { isOpaque, kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { isClusterWide, referencesOf, sharedReferencesOf, type Link } from '../../kubernetes/references/references';
+import { kindsIn } from '../../kubernetes/references/rows';
+import { keysMadeBy } from '../../kubernetes/references/target-keys';
 import type { Resource } from '../../kubernetes/resource';
+import { referrerKey } from '../../kubernetes/scope/keys';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
-import { differsByPrefix, isTypoOf, withoutKindWord } from './likeness';
-import { mayMake, operatorsBeside } from './operators';
+import { servicePortsAt } from '../../kubernetes/workloads/ports';
+import { mentioning, operatorMaking, operatorNaming, usesOf, type Use } from './companions';
+import { differsByPrefix, differsByWord, isTypoOf, withoutKindWord } from './likeness';
 
-/** Most telling first. An affix is a release's name in front, or a word for the kind behind. */
-const DIFFERENCES = ['renamed', 'typo', 'kind', 'namespace', 'affix'] as const;
+/**
+ * Most telling first. `renamed`: by Kustomize. `affix`: a release's name in front, or a word for the kind behind.
+ * `word`: any one word. `content`: only what is asked of it, keys or a port, tells that it was meant.
+ */
+const DIFFERENCES = ['renamed', 'typo', 'kind', 'namespace', 'affix', 'word', 'content'] as const;
+type Difference = (typeof DIFFERENCES)[number];
 
 export interface LookAlike {
-  readonly difference: (typeof DIFFERENCES)[number];
+  readonly difference: Difference;
   /** The object itself, or the one from which a controller makes it. */
   readonly resource: Resource;
   readonly kind: string;
@@ -23,63 +30,83 @@ export interface LookAlike {
 
 type Candidate = Omit<LookAlike, 'difference'>;
 
+/** A reference that finds nothing. */
+interface Miss extends Use {
+  readonly scope: Scope;
+}
+
 const CONFUSED_KINDS = [
   ['ConfigMap', 'Secret'],
-  ['Role', 'ClusterRole'],
   ['Deployment', 'StatefulSet', 'Rollout', 'ReplicaSet', 'DeploymentConfig'],
 ];
+/** The annotations of the controllers that copy Secrets and ConfigMaps to other namespaces. */
+const COPIERS = /^(reflector\.v1\.k8s\.emberstack\.com|replicator\.v1\.mittwald\.de|kubed\.appscode\.com)\//;
+
 /** Each namespace commonly has its own object of one name for these, and no file shows it. Nor will another kind do. */
 const isMadeByHand = ({ row }: Link) => row.use === 'pull' || row.use === 'tls' || row.rule !== undefined;
-const COPIED_TO_NAMESPACES = /reflect|replicat|kubed|sync/;
 
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
   const best = likeliestOf(link, referrer, scope);
-  return best && operatorsBeside(scope).some((operator) => operator !== referrer && mayMake(operator, link.name))
+  if (!best) return undefined;
+  const isItself = best.resource.kind === best.kind || best.difference === 'typo';
+  // An operator that only shares a part of the name is outweighed by a typo, or a Secret made on purpose, that nothing uses.
+  const isTelling = best.difference === 'typo' || (best.kind === 'Secret' && best.resource.kind !== 'Secret');
+  const isOrphan = isTelling && isUnused(best, { link, referrer, scope });
+  return (isOrphan ? operatorNaming : operatorMaking)(link.name, scope, referrer, isItself ? best.resource : referrer)
     ? undefined
     : best;
 }
 
 /** Without regard to operators that may make the missing object. */
 export function likeliestOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
-  for (const reach of ['beside', 'around'] as const) {
-    const found = candidatesFor(link, scope, reach).flatMap((candidate) => {
-      const difference = differenceOf(link, candidate);
-      return difference ? [{ ...candidate, difference }] : [];
-    });
-    const isLikely = reach === 'beside' ? isLikelyBeside : isLikelyAround;
-    const likely = found.filter(
-      (lookAlike) => keysIn(lookAlike, link) !== 'lacking' && isLikely(lookAlike, link, referrer, scope),
+  const miss = { link, referrer, scope };
+  const within = (reach: Reach) => (kind: string) => scope.neighbours(kind, reach);
+  const isAlike = (resource: Resource) => candidateOf(resource, link).some((each) => differenceOf(link, each));
+  const anywhere = (kind: string) => scope.ofKind(kind, isAlike).resources;
+  return (
+    bestOf(miss, within('beside'), isLikelyBeside) ??
+    bestOf(miss, within('around'), isLikelyAround) ??
+    (link.row.isShared && bestOf(miss, anywhere, isLikelyShared))
+  );
+}
+
+function bestOf(
+  miss: Miss,
+  objectsOf: (kind: string) => readonly Resource[],
+  isLikely: (lookAlike: LookAlike, miss: Miss) => boolean,
+): LookAlike | undefined {
+  const likely = candidatesFor(miss.link, objectsOf).flatMap((candidate) => {
+    const difference = differenceOf(miss.link, candidate);
+    const lookAlike = difference && { ...candidate, difference };
+    return lookAlike && contentOf(lookAlike, miss.link) !== 'lacking' && isLikely(lookAlike, miss) ? lookAlike : [];
+  });
+  const [best, next] = likely.sort((a, b) => DIFFERENCES.indexOf(a.difference) - DIFFERENCES.indexOf(b.difference));
+  const isWeak = best?.difference === 'word' || best?.difference === 'content';
+  return isWeak && next?.difference === best.difference && next.name !== best.name ? undefined : best;
+}
+
+function candidatesFor(link: Link, objectsOf: (kind: string) => readonly Resource[]): Candidate[] {
+  const { kind, row } = link;
+  const listed = kindsIn(row.to).flatMap((choice) => (choice.kind === '*' ? [] : choice.kind));
+  const confused = row.use ? CONFUSED_KINDS.find((family) => family.includes(kind)) : undefined;
+  const kinds = isMadeByHand(link) ? [kind] : (confused ?? new Set([kind, ...listed]));
+  const made = kindsCreating(kind)
+    .flatMap(objectsOf)
+    .flatMap((resource) =>
+      outputsOf(resource)
+        .filter((output) => output.kind === kind && !output.isUnknownName)
+        .map(({ name }) => ({ resource, kind, name, writtenName: name })),
     );
-    const [best] = likely.sort((a, b) => DIFFERENCES.indexOf(a.difference) - DIFFERENCES.indexOf(b.difference));
-    if (best) return best;
-  }
-  return undefined;
+  return [...[...kinds].flatMap(objectsOf).flatMap((resource) => candidateOf(resource, link)), ...made];
 }
 
-function candidatesFor(link: Link, scope: Scope, reach: Reach): Candidate[] {
-  const { kind, group } = link;
-  const kinds = isMadeByHand(link) ? [kind] : (CONFUSED_KINDS.find((family) => family.includes(kind)) ?? [kind]);
-  const candidates: Candidate[] = [];
-  for (const other of kinds) {
-    for (const resource of scope.neighbours(other, reach)) {
-      const { name, writtenName = name } = resource;
-      if (name !== undefined && writtenName !== undefined && (group ?? resource.group) === resource.group)
-        candidates.push({ resource, kind: other, name, writtenName });
-    }
-  }
-  for (const resource of kindsCreating(kind).flatMap((creator) => scope.neighbours(creator, reach))) {
-    for (const output of outputsOf(resource)) {
-      if (output.kind === kind && !output.isUnknownName)
-        candidates.push({ resource, kind, name: output.name, writtenName: output.name });
-    }
-  }
-  return candidates;
+function candidateOf(resource: Resource, link: Link): Candidate[] {
+  const { kind = '', group, name, writtenName } = resource;
+  return name && writtenName && (link.group ?? group) === group ? [{ resource, kind, name, writtenName }] : [];
 }
 
-function differenceOf(
-  link: Link,
-  { resource, kind, name, writtenName }: Candidate,
-): LookAlike['difference'] | undefined {
+function differenceOf(link: Link, candidate: Candidate): Difference | undefined {
+  const { resource, kind, name, writtenName } = candidate;
   const sharesNamespace = isClusterWide(kind) || mayShareNamespace(resource, link.namespace);
   const hasItsName = name === link.name || writtenName === link.name;
   if (kind !== link.kind) return hasItsName && sharesNamespace ? 'kind' : undefined;
@@ -88,77 +115,132 @@ function differenceOf(
   if (!sharesNamespace && !link.namespaceNode) return undefined;
   if (isTypoOf(link.name, writtenName) || isTypoOf(link.name, name)) return 'typo';
   const differsByKindWord = withoutKindWord(link.name, kind) === withoutKindWord(writtenName, kind);
-  return differsByKindWord || differsByPrefix(link.name, writtenName) ? 'affix' : undefined;
+  if (differsByKindWord || differsByPrefix(link.name, writtenName)) return 'affix';
+  if (!sharesNamespace) return undefined;
+  if (differsByWord(link.name, writtenName)) return 'word';
+  return contentOf(candidate, link) === 'present' ? 'content' : undefined;
 }
 
-/** Whether a look-alike has the keys that a reference reads. */
-function keysIn({ resource, kind }: LookAlike, link: Link): 'present' | 'lacking' | 'unknown' {
-  const keys = link.keys.flatMap((key) => key.string ?? []);
-  if (keys.length === 0 || resource.kind !== kind || mayGainKeys(resource)) return 'unknown';
-  return keys.every((key) => dataKey(resource, key)) ? 'present' : 'lacking';
+/** Whether a look-alike has the keys that a reference reads, or the port that it calls. */
+function contentOf({ resource, kind, name }: Candidate, { keys, port }: Link): 'present' | 'lacking' | 'unknown' {
+  const wanted = port?.number ?? port?.string;
+  if (wanted !== undefined) return servicePortsAt(resource, wanted).length > 0 ? 'present' : 'unknown';
+  const read = keys.flatMap((key) => key.string ?? []);
+  const own = read.length > 0 ? keysMadeBy(resource, kind, name) : undefined;
+  if (!own) return 'unknown';
+  return read.every((key) => own.includes(key)) ? 'present' : 'lacking';
 }
 
 /** A look-alike that already serves its own purpose is a sibling, not a slip. */
-function isLikelyBeside(lookAlike: LookAlike, link: Link, referrer: Resource, scope: Scope): boolean {
-  const hasKeys = keysIn(lookAlike, link) === 'present';
+function isLikelyBeside(lookAlike: LookAlike, miss: Miss): boolean {
+  const { link, referrer, scope } = miss;
+  const hasContent = contentOf(lookAlike, link) === 'present';
+  const users = (like?: Link) => usersOf(lookAlike, scope, like);
+  const namesBoth = (user: Resource) =>
+    referencesOf(user).some(({ name, namespace }) => name === link.name && namespace === link.namespace);
+  if (link.optional)
+    return link.keys.length > 0 && hasContent && lookAlike.kind === link.kind && hasSpareKeys(lookAlike, miss);
   switch (lookAlike.difference) {
     case 'renamed':
       return true;
     case 'typo':
-      return hasKeys || link.kind === 'Service' || !usersOf(lookAlike, scope).includes(referrer);
+      return hasContent || link.kind === 'Service' || !users().includes(referrer);
     case 'kind':
-      return hasKeys || link.kind === 'Role' || link.row.use === 'scale' || usersOf(lookAlike, scope).length === 0;
-    case 'namespace':
-      return !isCopied(lookAlike.resource) && !crossesNamespacesOnPurpose(link, lookAlike, referrer);
-    case 'affix':
       return (
-        link.row.use === 'webhook' ||
-        usersOf(lookAlike, scope, link.kind === 'ServiceAccount' ? link : undefined).length === 0
+        hasContent || link.kind === 'Role' || link.row.use === 'scale' || link.row.isShared || users().length === 0
       );
+    case 'namespace':
+      return (
+        !isCopied(lookAlike.resource, link) &&
+        !crossesNamespacesOnPurpose(link, lookAlike, referrer) &&
+        !users(link).some(namesBoth)
+      );
+    case 'affix':
+      return link.row.use === 'webhook' || users(link.kind === 'ServiceAccount' ? link : undefined).length === 0;
+    case 'word':
+      // Controllers make Services that add a word to another's name, and bindings serve the accounts of other applications.
+      if (link.kind === 'Service' && (!hasContent || link.name.startsWith(lookAlike.name))) return false;
+      return link.row.use !== 'subject' && isUnused(lookAlike, miss);
+    case 'content':
+      if (link.kind !== 'Service') return hasSpareKeys(lookAlike, miss);
+      return isUnused(lookAlike, miss) && scope.find({ ...link, namespace: undefined }).is === 'found';
   }
 }
 
 /** In another folder it takes more: nothing else uses the look-alike, and it differs in a way that seldom happens by chance. */
-function isLikelyAround(lookAlike: LookAlike, link: Link, referrer: Resource, scope: Scope): boolean {
-  const isUnused = (like?: Link) => usersOf(lookAlike, scope, like).every((user) => user === referrer);
+function isLikelyAround(lookAlike: LookAlike, miss: Miss): boolean {
+  const { link, referrer, scope } = miss;
+  const hasNoOtherUser = (like?: Link) => usersOf(lookAlike, scope, like).every((user) => user === referrer);
+  if (link.optional) return false;
   switch (lookAlike.difference) {
     case 'typo':
-      return isUnused();
+      return hasNoOtherUser();
     case 'kind':
-      return (keysIn(lookAlike, link) === 'present' || link.row.use === 'scale') && isUnused();
+      return (contentOf(lookAlike, link) === 'present' || link.row.use === 'scale') && hasNoOtherUser();
     case 'namespace':
-      return !isMadeByHand(link) && isLikelyBeside(lookAlike, link, referrer, scope) && isUnused(link);
+      return !isMadeByHand(link) && !link.row.isShared && isLikelyBeside(lookAlike, miss) && hasNoOtherUser(link);
     default:
       return false;
   }
 }
 
+/** What many objects share is named alike by all of them: the one that differs from the rest has the slip. */
+function isLikelyShared({ difference, resource, kind, name }: LookAlike, { link, referrer, scope }: Miss): boolean {
+  if (difference === 'typo') return true;
+  if (difference === 'content' || (difference === 'namespace' && !link.row.namespaceAt)) return false;
+  const isNamedByOthers = (wanted: Pick<Link, 'kind' | 'name' | 'namespace'>) => {
+    const namesIt = (other: Link) =>
+      other.name === wanted.name && (wanted.namespace ?? other.namespace) === other.namespace;
+    const accepts = (other: Resource) => other.file !== referrer.file && sharedReferencesOf(other).some(namesIt);
+    return scope.nearest(referrerKey(wanted.kind, wanted.name), accepts).is === 'found';
+  };
+  const namespace = isClusterWide(kind) ? undefined : resource.namespace;
+  if (difference === 'kind' || difference === 'namespace')
+    return scope.clusterId !== undefined || isNamedByOthers({ kind, name, namespace });
+  return isNamedByOthers({ kind, name, namespace }) && !isNamedByOthers(link);
+}
+
 /** A binding or a route means the namespace that it gives if it also names the look-alike, or reaches into a third namespace. */
 function crossesNamespacesOnPurpose(link: Link, { resource, name }: LookAlike, referrer: Resource): boolean {
-  const elsewhere = referencesJudgedBy(referrer).filter(
-    ({ row, namespace }) => row.effect === link.row.effect && namespace !== link.namespace,
+  const elsewhere = referencesOf(referrer).filter(
+    ({ row, node, namespace }) => row === link.row && node !== link.node && namespace !== link.namespace,
   );
   return elsewhere.some((other) => other.name === name || !mayShareNamespace(resource, other.namespace));
 }
 
 /** The objects that refer to a look-alike by its right name, for any purpose or for that of a given reference. */
 export function usersOf({ resource, kind, name }: LookAlike, scope: Scope, like?: Link): Resource[] {
-  const counts = (link: Link) => (like ? link.row.effect === like.row.effect : link.row.use !== 'dns');
-  const namesIt = (link: Link) =>
-    link.kind === kind && link.name === name && counts(link) && mayShareNamespace(resource, link.namespace);
-  return [...new Set([...scope.companions(), ...scope.companions(resource)])].filter(
-    (other) => other !== resource && referencesJudgedBy(other).some(namesIt),
-  );
+  const counts = ({ link: { row } }: Use) => (like ? row.effect === like.row.effect : row.use !== 'dns');
+  return usesOf(resource, kind, name, scope)
+    .filter(counts)
+    .map(({ referrer }) => referrer);
 }
 
-function isCopied({ root, kind }: Resource): boolean {
+function isUnused(lookAlike: LookAlike, miss: Miss): boolean {
+  // An operator makes much that only it uses.
+  if (lookAlike.resource.kind !== lookAlike.kind && isOpaque(lookAlike.resource)) return false;
+  return usersOf(lookAlike, miss.scope).length === 0 && !isMentioned(lookAlike, miss);
+}
+
+/** It has the very keys that are asked for, and nothing reads them. */
+function hasSpareKeys(lookAlike: LookAlike, miss: Miss): boolean {
+  const { resource, kind, name } = lookAlike;
+  const wanted = new Set(miss.link.keys.map(({ text }) => text));
+  const readsThem = ({ link: { keys } }: Use) => keys.length === 0 || keys.some(({ text }) => wanted.has(text));
+  return !usesOf(resource, kind, name, miss.scope).some(readsThem) && !isMentioned(lookAlike, miss);
+}
+
+function isMentioned({ resource, name }: LookAlike, { referrer, scope }: Miss): boolean {
+  return mentioning(name, scope).some((other) => other !== resource && other !== referrer);
+}
+
+/** It asks a known controller for copies, or an annotation names the namespace that wants one. */
+function isCopied({ root }: Resource, { namespace = '' }: Link): boolean {
   const annotations = [
-    'metadata.annotations.*',
-    'spec.secretTemplate.annotations.*',
-    'spec.template.metadata.annotations.*',
-  ].flatMap((path) => root.select(path));
-  return (
-    kind === 'Bundle' ||
-    annotations.some(({ name = '' }) => COPIED_TO_NAMESPACES.test(name) && !name.startsWith('argocd.'))
-  );
+    'metadata',
+    'spec.secretTemplate',
+    'spec.template.metadata',
+    'spec.target.template.metadata',
+  ].flatMap((path) => root.select(`${path}.annotations.*`));
+  return annotations.some(({ name = '', text }) => COPIERS.test(name) || text.split(/[\s,]+/).includes(namespace));
 }

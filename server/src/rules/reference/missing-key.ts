@@ -1,15 +1,16 @@
-import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
+import type { Link } from '../../kubernetes/references/references';
+import { keyedTargetsOf } from '../../kubernetes/references/target-keys';
 import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
 import { closestFileName } from './likeness';
-import { choices, resolvedLinks, titleOf } from './links';
+import { choices, resolvedLinks, titleOfTarget } from './links';
 
 export const missingKey = resourceRule({
   id: 'reference/missing-key',
   severity: 'warning',
-  summary: 'A pod reads a key that its ConfigMap or Secret does not have.',
-  why: 'The API server accepts the pod, and then its container cannot start. Add the key, or mark the reference `optional: true`.',
+  summary: 'A pod or an operator reads a key that its ConfigMap or Secret does not have.',
+  why: 'The API server accepts the pod, and then its container cannot start. Add the key, or mark the reference `optional: true`. The keys of a Secret that SOPS encrypts are known, and so are those that an ExternalSecret, SealedSecret or Certificate lists in full.',
   prevents: [
     "couldn't find key",
     'CreateContainerConfigError',
@@ -45,28 +46,25 @@ export const missingKey = resourceRule({
   },
   check(context) {
     for (const { link, match } of context.once(resolvedLinks)) {
-      const targets = match.resources;
-      const [target] = targets;
-      if (!target || link.optional) continue;
+      const targets = link.keys.length > 0 && !link.optional ? keyedTargetsOf(match, link) : [];
+      const [first] = targets;
+      if (!first) continue;
       for (const key of link.keys) {
         const name = key.string;
-        if (!name || targets.some((other) => dataKey(other, name) !== undefined || mayGainKeys(other))) continue;
-        const known = dataKeysOf(target)
-          .map((entry) => entry.name)
-          .filter((other) => targets.every((tie) => dataKey(tie, other)));
+        if (!name || targets.some(({ keys }) => keys.includes(name))) continue;
+        const known = first.keys.filter((other) => targets.every(({ keys }) => keys.includes(other)));
         const meant = closestFileName(name, known);
         const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'It has', known.map(quote));
-        const failure =
-          link.row.use === 'env'
-            ? "couldn't find key"
-            : `references non-existent ${link.kind === 'Secret' ? 'secret' : 'config'} key`;
         const guess = meant ?? (known.length === 1 ? known[0] : undefined);
         context.report(
           key,
-          `${titleOf(target)} has no key ${show(key)}, so the pod cannot start (${failure}).${advice}`,
+          `${titleOfTarget(first.resource, link)} has no key ${show(key)}, so ${effectOf(link)}.${advice}`,
           {
             uncertain: match.isDistant,
-            related: targets.map((other) => ({ at: other.location, message: `The ${link.kind} that lacks it` })),
+            related: targets.map(({ resource }) => ({
+              at: resource.location,
+              message: `The ${resource.kind} that lacks it`,
+            })),
             fix: guess === undefined ? undefined : unsafeFix(`Change to ${quote(guess)}`, replaceValue(key, guess)),
           },
         );
@@ -74,3 +72,10 @@ export const missingKey = resourceRule({
     }
   },
 });
+
+function effectOf({ row: { use, effect = '' }, kind }: Link): string {
+  if (use === 'env') return "the pod cannot start (couldn't find key)";
+  return use === 'volume'
+    ? `the pod cannot start (references non-existent ${kind === 'Secret' ? 'secret' : 'config'} key)`
+    : effect;
+}

@@ -1,6 +1,6 @@
 import { consequenceOf, isBuiltInObject, type Link } from '../../kubernetes/references/references';
-import { mayShareNamespace } from '../../kubernetes/scope/scope';
-import { combine, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import { isMissing, isOnlyPossible, mayShareNamespace } from '../../kubernetes/scope/scope';
+import { addField, combine, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import { resolvedLinks, titleOf } from './links';
@@ -10,7 +10,7 @@ export const nearMiss = resourceRule({
   id: 'reference/near-miss',
   severity: 'warning',
   summary:
-    'A reference finds nothing, while an object that differs by a typo, a prefix or suffix, its kind or its namespace stands beside it.',
+    'A reference finds nothing, while an object that differs by a typo, a word, its kind or its namespace stands beside it.',
   why: `The API server accepts references to objects that do not exist, so the fault shows only when a pod starts or a request arrives.
 An object that is merely absent is not reported, as an operator or another repository may make it.`,
   prevents: [
@@ -45,27 +45,32 @@ An object that is merely absent is not reported, as an operator or another repos
   },
   check(context) {
     for (const { link, match } of context.once(resolvedLinks)) {
-      if (
-        (match.is === 'unknown' && !match.isOnlyGuessed) ||
-        match.resources.length > 0 ||
-        link.optional ||
-        isBuiltInObject(link)
-      )
+      const isUnsure = isOnlyPossible(match);
+      if (!(isUnsure || isMissing(match)) || (link.optional && link.keys.length === 0) || isBuiltInObject(link))
         continue;
       const lookAlike = lookAlikeOf(link, context.resource, context.scope);
-      // A release's prefix is just what a template would add.
-      if (!lookAlike || (match.is === 'unknown' && lookAlike.difference === 'affix')) continue;
+      if (!lookAlike || (isUnsure && !outweighsUnknown(lookAlike, link))) continue;
       const { difference, resource } = lookAlike;
       const at =
         (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ??
         link.node;
-      context.report(at, `${explanation(link, lookAlike)} ${consequenceOf(link)}`, {
-        related: [{ at: resource.location, message: `${titleOf(resource)} was probably meant` }],
-        fix: remedy(link, lookAlike, context),
-      });
+      context.report(
+        at,
+        `${explanation(link, lookAlike)} ${link.optional ? 'It is optional, so nothing is read.' : consequenceOf(link)}`,
+        {
+          related: [{ at: resource.location, message: `${titleOf(resource)} was probably meant` }],
+          fix: remedy(link, lookAlike, context),
+        },
+      );
     }
   },
 });
+
+/** A release's prefix is just what a template would add, and what is out of view may use a look-alike that seems unused. */
+function outweighsUnknown({ difference, resource }: LookAlike, { row, node }: Link): boolean {
+  if (difference === 'word') return row.isShared || resource.file === node.source.file;
+  return difference !== 'affix' && difference !== 'content';
+}
 
 function explanation(link: Link, { difference, resource, kind, name, writtenName }: LookAlike): string {
   const wanted = `${link.kind} ${show(link.node)}`;
@@ -76,6 +81,8 @@ function explanation(link: Link, { difference, resource, kind, name, writtenName
       return `${wanted} is not in view, but a ${kind} has that name.`;
     case 'namespace':
       return `${wanted} is looked for in namespace ${quote(link.namespace!)}, but is in ${quote(resource.namespace!)}.`;
+    case 'content':
+      return `${wanted} is not in view, while ${quote(writtenName)} beside it has that ${link.port ? 'port' : 'key'} and nothing uses it.`;
     default: {
       const elsewhere = mayShareNamespace(resource, link.namespace)
         ? ''
@@ -94,7 +101,10 @@ function remedy(link: Link, lookAlike: LookAlike, context: ResourceContext): Fix
     link.namespaceNode && !mayShareNamespace(resource, link.namespace)
       ? replaceValue(link.namespaceNode, resource.namespace!)
       : [];
-  return unsafeFix(`Change to ${quote(meant)}`, combine(replaceValue(link.node, meant), namespace));
+  return unsafeFix(
+    `Change to ${quote(meant)}`,
+    combine(replaceValue(link.node, link.node.text.replace(link.name, meant)), namespace),
+  );
 }
 
 const SOURCE_PAIRS = [
@@ -112,16 +122,20 @@ const OTHER_SOURCE = new Map(
   ),
 );
 
-function changeKind({ node, kindNode }: Link, { kind, resource }: LookAlike, context: ResourceContext): Edits {
-  const holder = node.parent;
+function changeKind(
+  { node, holder, kindNode, row }: Link,
+  { kind, resource }: LookAlike,
+  context: ResourceContext,
+): Edits {
   if (kindNode) {
     if (kind === 'Role' && context.resource.kind === 'ClusterRoleBinding') return undefined;
-    const apiVersion = holder?.get('apiVersion');
+    const apiVersion = holder.get('apiVersion');
     const keepsVersion = !apiVersion || !resource.apiVersion || apiVersion.text === resource.apiVersion;
     return combine(replaceValue(kindNode, kind), keepsVersion ? [] : replaceValue(apiVersion, resource.apiVersion));
   }
-  const source = OTHER_SOURCE.get(holder?.name);
-  if (!holder || !source) return undefined;
+  if (row.kindAt) return addField(holder, row.kindAt, kind);
+  const source = OTHER_SOURCE.get(holder.name);
+  if (!source) return undefined;
   // A volume calls its Secret by `secretName`; every other source uses `name`.
   const nameKey = source === 'secret' && holder.parent?.get('name') ? 'secretName' : 'name';
   return combine(renameKey(holder, source), nameKey === node.name ? [] : renameKey(node, nameKey));
@@ -136,6 +150,12 @@ function moveTogether(
   const target = lookAlike.resource;
   if (link.namespaceNode)
     return unsafeFix(`Change to ${quote(target.namespace!)}`, replaceValue(link.namespaceNode, target.namespace!));
+  if (link.row.namespaceAt)
+    return unsafeFix(
+      `Add the namespace ${quote(target.namespace!)}`,
+      addField(link.holder, link.row.namespaceAt, target.namespace!),
+    );
+  if (link.row.parse) return undefined;
   const movesReferrer = link.row.use === 'backend' || link.row.use === 'scale';
   if (!movesReferrer && usersOf(lookAlike, scope).length > 0) return undefined;
   const [moved, namespace] = movesReferrer ? [referrer, target.namespace!] : [target, link.namespace!];

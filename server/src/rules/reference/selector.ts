@@ -1,34 +1,25 @@
+import { referencesOf } from '../../kubernetes/references/references';
 import {
   kindsAddingLabel,
   mayCarry,
   podLabelsOf,
-  selectorOf,
   SERVING_KINDS,
   WORKLOAD_KINDS,
   type Label,
 } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
-import { combine, remove, renameKey, replaceValue } from '../../text/edit/edits';
+import { replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix, type Fix, type Related, type ResourceContext } from '../rule';
-import { differsByPrefix, isTypoOf, withoutKindWord } from './likeness';
+import { resourceRule, unsafeFix, type Related, type ResourceContext } from '../rule';
+import { differsByPrefix, withoutKindWord } from './likeness';
 import { isSetByOverlay, titleOf } from './links';
-import { mayMake, operatorsBeside } from './operators';
-import { selectedPods } from './selected-pods';
+import { operatorMaking, servicesOf } from './companions';
+import { describeMismatches, mismatchOf, relabelling, type Mismatch } from './label-mismatches';
+import { selectedPods } from './selections';
 
-/** Labels that pods or their operators set while they run. */
-const RUNTIME_LABEL = /role$|leader|active|primary|master|standby|sealed/i;
 const NO_ENDPOINTS = 'selects no pod and gets no endpoints';
-
-/** One label of a selector that a workload's pods lack. */
-interface Mismatch {
-  readonly wanted: Field;
-  /** The pods' label that was probably meant. */
-  readonly actual: Field | undefined;
-  readonly isTypo: boolean;
-}
 
 interface Suspect {
   readonly workload: Resource;
@@ -91,7 +82,7 @@ export const selector = resourceRule({
 function reportLabels({ resource: service, report }: ResourceContext, { workload, mismatches }: Suspect): void {
   const { wanted, actual } = mismatches[0]!;
   const isValueAtFault = actual?.name === wanted.name;
-  const message = `the pods of ${titleOf(workload)} have ${mismatches.map(describe).join(', and ')}.`;
+  const message = `the pods of ${titleOf(workload)} have ${describeMismatches(mismatches)}.`;
   if (isValueAtFault && isSetByOverlay(actual, workload) && !isSetByOverlay(wanted, service)) {
     report(actual, `${titleOf(service)} ${NO_ENDPOINTS}: ${message}`, {
       related: [{ at: wanted, message: "The Service's selector" }],
@@ -126,11 +117,11 @@ function suspectWithin(
   { resource: service, scope }: ResourceContext,
   labels: readonly Label[],
 ): Suspect | undefined {
-  const wanted = service.root.at('spec', 'selector')!.fields;
+  const wanted = service.root.at('spec', 'selector')!;
   const workloads = SERVING_KINDS.flatMap((kind) => scope.neighbours(kind, reach));
   const suspects = workloads.map((workload) => ({ workload, mismatches: mismatchesOf(workload, wanted) }));
   const likely = suspects
-    .filter((suspect) => isLikely(suspect, service, scope, reach))
+    .filter((suspect) => isLikely(suspect, service, scope, reach, workloads.length === 1))
     .sort((a, b) => unlikeness(a, service) - unlikeness(b, service));
   const [best] = likely;
   if (!best) return undefined;
@@ -138,26 +129,24 @@ function suspectWithin(
   const values = isPlainTypo
     ? best.mismatches.map((mismatch) => mismatch.wanted.text)
     : labels.map(([, value]) => value);
-  return operatorsBeside(scope).some((operator) => values.some((value) => mayMake(operator, value))) ? undefined : best;
+  return values.some((value) => operatorMaking(value, scope, service)) ? undefined : best;
 }
 
-function mismatchesOf(workload: Resource, wanted: readonly Field[]): Mismatch[] {
-  const own = podLabelsOf(workload);
-  return wanted
+function mismatchesOf(workload: Resource, wanted: Node): Mismatch[] {
+  const labels = podLabelsOf(workload);
+  return wanted.fields
     .filter(({ name, text }) => !mayCarry(workload, [name, text]))
-    .map((label) => {
-      const sameKey = own?.get(label.name);
-      if (sameKey) return { wanted: label, actual: sameKey, isTypo: isTypoOf(label.text, sameKey.text) };
-      const sameValue =
-        own?.fields.filter(({ name, text }) => text === label.text && !wanted.some((other) => other.name === name)) ??
-        [];
-      const misspelt = sameValue.find(({ name }) => isTypoOf(label.name, name));
-      return { wanted: label, actual: misspelt ?? sameValue[0], isTypo: misspelt !== undefined };
-    });
+    .map((label) => mismatchOf(label, wanted, labels));
 }
 
 /** Whether the Service was meant for this workload, and not for pods that are made elsewhere. */
-function isLikely({ workload, mismatches }: Suspect, service: Resource, scope: Scope, reach: Reach): boolean {
+function isLikely(
+  { workload, mismatches }: Suspect,
+  service: Resource,
+  scope: Scope,
+  reach: Reach,
+  isOnlyWorkload: boolean,
+): boolean {
   const isNamesake = areNamesakes(workload, service);
   if (!mayShareNamespace(workload, service.namespace)) {
     return mismatches.length === 0 && (reach === 'beside' || isNamesake) && !hasOwnService(workload, service, scope);
@@ -166,14 +155,13 @@ function isLikely({ workload, mismatches }: Suspect, service: Resource, scope: S
   if (!first) return false;
   if (mismatches.every(({ isTypo }) => isTypo))
     return reach === 'beside' || isNamesake || !hasOwnService(workload, service, scope);
-  if (mismatches.some(({ wanted, actual }) => !actual && mayBeAddedLater(wanted.name, workload))) return false;
+  if (mismatches.some(({ wanted, actual }) => !actual && mayBeAddedLater(wanted, workload))) return false;
   if (isNamesake) return reach === 'beside' || !hasOwnService(workload, service, scope);
   if (reach === 'around' || hasOwnService(workload, service, scope)) return false;
   if (mismatches.every(({ wanted }) => describesWorkloadItself(wanted, workload))) return true;
   if (mismatches.length > 1) return false;
   const { wanted, actual } = first;
   if (actual && (actual.name !== wanted.name || differsByPrefix(wanted.text, actual.text))) return true;
-  const isOnlyWorkload = SERVING_KINDS.flatMap((kind) => scope.neighbours(kind)).length === 1;
   return (
     isOnlyWorkload &&
     service.root.select('spec.selector.*').some((label) => label !== wanted && namesAnApplication(label))
@@ -190,8 +178,14 @@ function describesWorkloadItself({ name, text }: Field, workload: Resource): boo
   return text === workload.writtenName || text === workload.root.at('metadata', 'labels', name)?.text;
 }
 
-function mayBeAddedLater(key: string, { kind = '' }: Resource): boolean {
-  return RUNTIME_LABEL.test(key) || kindsAddingLabel(key) !== undefined || !WORKLOAD_KINDS.includes(kind);
+/**
+ * A controller may add the label. So may the pods, to single one of them out as a leader: those with an account to do it
+ * with, or those of a StatefulSet. The rest of the selector then picks them all.
+ */
+function mayBeAddedLater({ name, parent }: Field, workload: Resource): boolean {
+  if (kindsAddingLabel(name) || !WORKLOAD_KINDS.includes(workload.kind ?? '')) return true;
+  const hasAccount = referencesOf(workload).some(({ kind }) => kind === 'ServiceAccount');
+  return (hasAccount || workload.kind === 'StatefulSet') && parent?.fields.length !== 1;
 }
 
 function namesAnApplication({ name = '' }: Node): boolean {
@@ -200,31 +194,9 @@ function namesAnApplication({ name = '' }: Node): boolean {
 
 /** Another Service selects the workload, so it is accounted for. */
 function hasOwnService(workload: Resource, asking: Resource, scope: Scope): boolean {
-  const selects = (other: Resource) =>
-    mayShareNamespace(workload, other.namespace) && selectorOf(other)?.every((label) => mayCarry(workload, label));
-  return scope.companions(workload).some((other) => other !== asking && selects(other));
+  return servicesOf(workload, scope).some((other) => other !== asking);
 }
 
 function unlikeness({ workload, mismatches }: Suspect, service: Resource): number {
   return mismatches.reduce((sum, { isTypo }) => sum + (isTypo ? 1 : 3), areNamesakes(workload, service) ? 0 : 1.5);
-}
-
-function describe({ wanted, actual }: Mismatch): string {
-  if (!actual) return `no label ${quote(wanted.name)} (${show(wanted)} is asked for)`;
-  if (actual.name !== wanted.name)
-    return `${show(actual)} under the label ${quote(actual.name)}, not under ${quote(wanted.name)}`;
-  return `${quote(actual.name)} set to ${show(actual)}, not ${show(wanted)}`;
-}
-
-function relabelling(mismatches: readonly Mismatch[]): Fix | undefined {
-  const dropped = mismatches.filter(({ actual }) => !actual);
-  const renamedTo = mismatches.flatMap(({ actual }) => actual?.name ?? []);
-  // Without its last label the selector would be no selector at all.
-  if (dropped.length === dropped[0]?.wanted.parent?.fields.length || new Set(renamedTo).size < renamedTo.length)
-    return undefined;
-  const edits = mismatches.map(({ wanted, actual }) => {
-    if (!actual) return remove(wanted);
-    return actual.name === wanted.name ? replaceValue(wanted, actual.text) : renameKey(wanted, actual.name);
-  });
-  return unsafeFix("Match the pods' labels", combine(...edits));
 }

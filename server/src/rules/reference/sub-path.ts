@@ -1,12 +1,11 @@
-import { dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
+import { keyedTargetsOf } from '../../kubernetes/references/target-keys';
 import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
-import type { Resource } from '../../kubernetes/resource';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { closestFileName } from './likeness';
-import { choices, resolvedLinks, titleOf } from './links';
+import { choices, resolvedLinks, titleOfTarget } from './links';
 
 export const subPath = resourceRule({
   id: 'reference/sub-path',
@@ -64,20 +63,23 @@ function checkPath(context: ResourceContext, path: Node, source: Node): void {
   const name = source.get('secretName') ?? source.get('name');
   const resolved = context.once(resolvedLinks).find(({ link }) => link.node === name);
   if (!resolved || resolved.link.optional) return;
-  const targets = resolved.match.resources;
+  const targets = keyedTargetsOf(resolved.match, resolved.link);
   const items = source.get('items');
   const isListed = items !== undefined && (items.isUnknown || items.items.length > 0);
-  const files = isListed ? pathsOf(items) : keysOf(targets);
+  const keys = targets.length > 0 ? [...new Set(targets.flatMap((target) => target.keys))] : undefined;
+  const files = isListed ? pathsOf(items) : keys;
   if (!files || files.some((file) => `${file}/`.startsWith(`${wanted}/`))) return;
   const meant = closestFileName(wanted, files) ?? (files.length === 1 ? files[0] : undefined);
-  const lack = isListed ? `The volume's "items" have no path` : `${titleOf(targets[0]!)} has no key`;
+  const lack = isListed
+    ? `The volume's "items" have no path`
+    : `${titleOfTarget(targets[0]!.resource, resolved.link)} has no key`;
   const advice =
     meant === undefined ? choices(context, 'The volume has', files.map(quote)) : ` Did you mean ${quote(meant)}?`;
   context.report(
     path,
     `${lack} ${show(path)}, so an empty folder is mounted in place of the file (not a directory).${advice}`,
     {
-      related: (isListed ? [items] : targets.map(({ location }) => location)).map((at) => ({
+      related: (isListed ? [items] : targets.map(({ resource }) => resource.location)).map((at) => ({
         at,
         message: "The volume's files",
       })),
@@ -89,10 +91,4 @@ function checkPath(context: ResourceContext, path: Node, source: Node): void {
 /** Undefined if some are unknown. */
 function pathsOf(items: Node): string[] | undefined {
   return items.holdsUnknown ? undefined : items.select('[].path').map(({ text }) => text);
-}
-
-/** The keys that any of them has; undefined if there may be more. */
-function keysOf(targets: readonly Resource[]): string[] | undefined {
-  if (targets.length === 0 || targets.some(mayGainKeys)) return undefined;
-  return [...new Set(targets.flatMap(dataKeysOf).map(({ name }) => name))];
 }

@@ -1,25 +1,25 @@
 import { portName } from '../../kubernetes/api/names';
-import { podTemplateOf, servedPortsOf, WORKLOAD_KINDS } from '../../kubernetes/workloads/pods';
-import { protocolOf } from '../../kubernetes/workloads/ports';
+import { podTemplateOf, runningContainersOf, servedPortsOf } from '../../kubernetes/workloads/pods';
+import { hasUnknownPorts, mayGainPorts, protocolOf } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope/scope';
-import { replaceValue } from '../../text/edit/edits';
+import { addField, replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { servicesOf } from './companions';
 import { isTypoOf } from './likeness';
 import { choices, titleOf } from './links';
-import { selectedPods } from './selected-pods';
+import { selectedPods } from './selections';
 
 /** Ports of sidecars that service meshes inject, also for a whole namespace. */
 const MESH_PORT = /^(http-envoy-prom$|linkerd-|dapr-|envoy-|istio-)/;
-const ASKS_FOR_SIDECAR = /inject|sidecar|^dapr\.io\/enabled$/;
 
 export const targetPort = resourceRule({
   id: 'reference/target-port',
   severity: 'warning',
-  summary: "A Service's targetPort names a port that its pods do not have.",
+  summary: "A Service's targetPort names a port that its pods do not have, or misses the number that they listen on.",
   why: 'The API server accepts the Service, but that port gets no endpoints and connections to it are refused. Name and protocol must both match.',
   prevents: ['no suitable port for manifest', 'does not have a named port', 'no endpoints available for service'],
   fixes: 'unsafe',
@@ -56,7 +56,10 @@ export const targetPort = resourceRule({
   check(context) {
     const match = context.once(selectedPods)?.match;
     if (!match?.resources.length) return;
-    for (const entry of context.resource.root.select('spec.ports[]')) checkPort(context, entry, match);
+    for (const entry of context.resource.root.select('spec.ports[]')) {
+      checkPort(context, entry, match);
+      checkNumber(context, entry, match);
+    }
   },
 });
 
@@ -92,32 +95,58 @@ function checkPort(context: ResourceContext, entry: Node, { resources: workloads
   );
 }
 
+/**
+ * Containers need not declare their ports, so a number is judged only where the port was plainly meant for a declared one
+ * that the container's own settings confirm, while they say nothing of this number.
+ */
+function checkNumber(
+  { resource, scope, report }: ResourceContext,
+  entry: Node,
+  { resources: [workload, rival], isDistant }: Match,
+): void {
+  const written = entry.get('targetPort');
+  const reached = written ?? entry.get('port');
+  if (!reached?.number || !workload || rival || isDistant || hasUnknownPorts(workload) || mayGainPorts(workload))
+    return;
+  const template = podTemplateOf(workload)!;
+  const ports = servedPortsOf(template);
+  const name = entry.get('name')?.text;
+  const isAlone = () =>
+    !written &&
+    ports.length === 1 &&
+    entry.parent?.items.length === 1 &&
+    !(name && ports[0]!.get('name')) &&
+    servicesOf(workload, scope).length <= 1;
+  const meant = (
+    ports.find((port) => name && port.get('name')?.text === name) ?? (isAlone() ? ports[0] : undefined)
+  )?.get('containerPort');
+  if (!meant?.number || resource.root.at('spec', 'clusterIP')?.text === 'None') return;
+  const settings = runningContainersOf(template).flatMap(({ fields }) =>
+    fields.filter((field) => field.name !== 'ports' && field.name !== 'image'),
+  );
+  const mentions = (node: Node, number: number): boolean =>
+    node.text.split(/\D+/).includes(`${number}`) || node.children.some((child) => mentions(child, number));
+  if (mentions(template, reached.number) || !settings.some((node) => mentions(node, meant.number!))) return;
+  const cause = written ? 'This port goes' : 'With no targetPort, this port goes';
+  report(
+    reached,
+    `${cause} to ${reached.number}, but the pods of ${titleOf(workload)} listen on ${meant.number} (connection refused).`,
+    {
+      related: [{ at: meant, message: "The container's port" }],
+      fix: unsafeFix(
+        `Forward to ${meant.number}`,
+        written ? replaceValue(written, meant.number) : addField(entry, 'targetPort', meant.number),
+      ),
+    },
+  );
+}
+
 /** The clients of a headless Service call the pods directly, so a spare port costs only an SRV record. */
 function isWorkingHeadless({ root }: Resource, names: readonly string[]): boolean {
   return (
     root.at('spec', 'clusterIP')?.text === 'None' &&
     root.select('spec.ports[].targetPort').some(({ text }) => names.includes(text))
   );
-}
-
-function hasUnknownPorts(workload: Resource): boolean {
-  const template = podTemplateOf(workload)!;
-  const parts = ['containers', 'initContainers'].flatMap((list) =>
-    ['', '[]', '[].ports', '[].ports[]', '[].ports[].name'].map((rest) => `spec.${list}${rest}`),
-  );
-  return (
-    template.select('spec.containers[]').length === 0 ||
-    parts.some((path) => template.select(path).some(({ isUnknown }) => isUnknown))
-  );
-}
-
-/** An injector or a custom controller may add containers. */
-function mayGainPorts(workload: Resource): boolean {
-  if (!WORKLOAD_KINDS.includes(workload.kind ?? '') && workload.kind !== 'Rollout') return true;
-  const settings = ['metadata.annotations.*', 'metadata.labels.*'].flatMap((path) =>
-    podTemplateOf(workload)!.select(path),
-  );
-  return settings.some(({ name = '', text }) => ASKS_FOR_SIDECAR.test(name) && text !== 'false' && text !== 'disabled');
 }
 
 function onlyPort(ports: readonly Node[]): string | number | undefined {

@@ -42,7 +42,8 @@ const INJECTED: Omit<ReferenceRow, 'to'> = {
 const ASKS_FOR_CERTIFICATE = [`${GROUP}/issuer`, `${GROUP}/cluster-issuer`, 'kubernetes.io/tls-acme'];
 
 export const certManager: Subject = {
-  clusterWide: 'ClusterIssuer',
+  clusterWide: 'ClusterIssuer Bundle',
+  passive: `*/{Certificate,Bundle} ${GROUP}/*`,
   references: [
     {
       ...ISSUER,
@@ -62,12 +63,21 @@ export const certManager: Subject = {
     { ...INJECTED, nameAt: `${GROUP}/inject-ca-from-secret`, to: 'Secret' },
   ],
   outputs: [
-    { from: '*/Certificate', makes: 'Secret', nameAt: 'spec.secretName' },
+    {
+      from: '*/Certificate',
+      makes: 'Secret',
+      nameAt: 'spec.secretName',
+      keys: ({ root, group }) =>
+        group !== GROUP || root.at('spec', 'keystores') || root.at('spec', 'additionalOutputFormats')
+          ? undefined
+          : ['tls.crt', 'tls.key', 'ca.crt'],
+      owns: ({ group }) => group === GROUP,
+    },
     { from: '*/Bundle', makes: 'ConfigMap Secret', nameAt: 'metadata.name' },
     {
-      from: INGRESS,
+      from: `${INGRESS} gateway.networking.k8s.io/Gateway`,
       makes: 'Secret',
-      nameAt: 'spec.tls[].secretName',
+      nameAt: 'spec.tls[].secretName spec.listeners[].tls.certificateRefs[].name',
       when: (ingress) => ASKS_FOR_CERTIFICATE.some((name) => ingress.annotation(name)),
     },
   ],

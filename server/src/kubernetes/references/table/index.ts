@@ -3,10 +3,17 @@ import type { Subject } from '../rows';
 import { certManager } from './cert-manager';
 import { clusterApi } from './cluster-api';
 import { controlPlane } from './control-plane';
+import { databases } from './databases';
+import { deliveryTools } from './delivery-tools';
+import { fluxImages } from './flux-images';
 import { gatewayApi } from './gateway-api';
 import { ingress } from './ingress';
+import { istio } from './istio';
+import { monitoring } from './monitoring';
+import { networking } from './networking';
 import { secretOperators } from './secret-operators';
 import { storage } from './storage';
+import { traefik } from './traefik';
 import { workloads } from './workloads';
 
 export const SUBJECTS: readonly Subject[] = [
@@ -18,4 +25,11 @@ export const SUBJECTS: readonly Subject[] = [
   certManager,
   clusterApi,
   secretOperators,
+  traefik,
+  networking,
+  monitoring,
+  istio,
+  fluxImages,
+  deliveryTools,
+  databases,
 ];

@@ -10,6 +10,7 @@ const ACTION = 'use-annotation';
 
 export const ingress: Subject = {
   clusterWide: 'IngressClass',
+  passive: 'route.openshift.io/* cloud.google.com/BackendConfig networking.gke.io/*',
   references: [
     {
       ...BACKEND,

@@ -13,12 +13,12 @@ const VOLUME = {
   keysAt: 'items[].key',
   effect: 'the pod cannot start (MountVolume.SetUp failed)',
 } as const;
-const ACCOUNT = {
+export const ACCOUNT = {
   to: 'ServiceAccount',
   use: 'account',
   effect: 'no pod is made (error looking up service account)',
 } as const;
-const SCALE = { to: '*', kindAt: 'kind', use: 'scale', effect: 'nothing is scaled (FailedGetScale)' } as const;
+export const SCALE = { to: '*', kindAt: 'kind', use: 'scale', effect: 'nothing is scaled (FailedGetScale)' } as const;
 const CONTAINERS = '{initContainers,containers}[]';
 
 /** A StatefulSet's claim template takes the place of the volume with its name. */
@@ -29,6 +29,7 @@ function isMounted(source: Node, { root }: Resource): boolean {
 
 export const workloads: Subject = {
   clusterWide: 'PriorityClass RuntimeClass',
+  passive: 'autoscaling.k8s.io/*',
   references: [
     { ...ENV, at: `${CONTAINERS}.env[].valueFrom.configMapKeyRef`, to: 'ConfigMap', keysAt: 'key' },
     { ...ENV, at: `${CONTAINERS}.env[].valueFrom.secretKeyRef`, to: 'Secret', keysAt: 'key' },
@@ -86,13 +87,20 @@ export const workloads: Subject = {
       kustomize: { to: '*/{Deployment,ReplicationController,ReplicaSet,StatefulSet}' },
     },
     { ...SCALE, from: 'autoscaling.k8s.io/VerticalPodAutoscaler', at: 'spec.targetRef' },
-    { ...SCALE, from: 'keda.sh/ScaledObject', at: 'spec.scaleTargetRef', defaultKind: 'Deployment' },
     { from: 'ServiceAccount', at: 'imagePullSecrets[]', to: 'Secret', kustomize: true },
     {
       from: 'serving.knative.dev/Service',
       at: 'spec.template.spec.containers[].env[].valueFrom.secretKeyRef',
       to: 'Secret',
       kustomize: true,
+    },
+  ],
+  selectors: [
+    {
+      from: 'policy/PodDisruptionBudget',
+      at: 'spec.selector.matchLabels',
+      selects: 'pods',
+      effect: 'no pod is protected from eviction',
     },
   ],
 };

@@ -1,0 +1,95 @@
+// What the objects that stand together say of a name. Each answer is indexed once for all who ask.
+import { isOpaque } from '../../kubernetes/references/outputs';
+import { referencesOf, type Link } from '../../kubernetes/references/references';
+import type { Resource } from '../../kubernetes/resource';
+import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
+import { mayCarry, podLabelsOf, selectorOf } from '../../kubernetes/workloads/pods';
+import { builtInKind } from '../../schema/pack';
+import type { Node } from '../../text/tree';
+import { append, groupBy } from '../../util/grouping';
+import { rememberEach } from '../../util/memo';
+
+type Companions = readonly Resource[];
+
+export interface Use {
+  readonly referrer: Resource;
+  readonly link: Link;
+}
+
+/** The references, from beside the asking object or beside the target, to a name that the target has or makes. */
+export function usesOf(target: Resource, kind: string, name: string, scope: Scope): Use[] {
+  return [...new Set([scope.companions(), scope.companions(target)])]
+    .flatMap((companions) => usesByTarget(companions).get(`${kind} ${name}`) ?? [])
+    .filter(({ referrer, link }) => referrer !== target && mayShareNamespace(target, link.namespace));
+}
+
+const usesByTarget = rememberEach((companions: Companions) =>
+  groupBy(
+    companions.flatMap((referrer) => referencesOf(referrer).map((link) => ({ referrer, link }))),
+    ({ link }) => `${link.kind} ${link.name}`,
+  ),
+);
+
+/** The custom resources that have a text as a value, in a field that may be a reference which the table lacks. */
+export function mentioning(text: string, scope: Scope): readonly Resource[] {
+  return byValue(scope.companions()).get(text) ?? [];
+}
+
+const byValue = rememberEach((companions: Companions) => {
+  const table = new Map<string, Resource[]>();
+  for (const resource of companions) {
+    if (builtInKind(resource.apiVersion ?? '', resource.kind ?? '')) continue;
+    const known = new Set(referencesOf(resource).map(({ node }) => node));
+    const visit = (node: Node): void => {
+      if (node.kind !== 'scalar') node.children.forEach(visit);
+      else if (!known.has(node) && table.get(node.text)?.at(-1) !== resource) append(table, node.text, resource);
+    };
+    resource.root.fields.filter(({ name }) => name !== 'metadata').forEach(visit);
+  }
+  return table;
+});
+
+/** A custom resource from which an operator may make an object: operators name those after it, or as one of its fields says. */
+export function operatorMaking(name: string, scope: Scope, ...besides: Resource[]): Resource | undefined {
+  const operators = operatorsByName(scope.companions());
+  const words = name.split('-');
+  const runs = words.flatMap((_, start) =>
+    words.slice(start).map((_word, more) => words.slice(start, start + more + 1).join('-')),
+  );
+  const isOther = (operator: Resource) => !besides.includes(operator);
+  return (
+    [undefined, ...runs].flatMap((run) => operators.get(run)?.find(isOther) ?? [])[0] ??
+    operatorNaming(name, scope, ...besides)
+  );
+}
+
+export function operatorNaming(name: string, scope: Scope, ...besides: Resource[]): Resource | undefined {
+  return mentioning(name, scope).find((other) => !besides.includes(other) && isOpaque(other));
+}
+
+const operatorsByName = rememberEach((companions: Companions) => {
+  const table = new Map<string | undefined, Resource[]>();
+  for (const operator of companions.filter(isOpaque))
+    for (const name of new Set([operator.name, operator.writtenName])) append(table, name, operator);
+  return table;
+});
+
+/** The Services beside a workload that select its pods. */
+export function servicesOf(workload: Resource, scope: Scope): readonly Resource[] {
+  return servicesByWorkload(scope.companions(workload))(workload);
+}
+
+const servicesByWorkload = rememberEach((companions: Companions) => {
+  const selecting = companions.flatMap((service) => selectorOf(service)?.map((label) => ({ service, label })) ?? []);
+  const byLabel = groupBy(selecting, ({ label }) => label.join('='));
+  return rememberEach((workload: Resource) => {
+    const sharing = (podLabelsOf(workload)?.fields ?? []).flatMap(
+      ({ name, text }) => byLabel.get(`${name}=${text}`) ?? [],
+    );
+    return [...new Set(sharing.map(({ service }) => service))].filter(
+      (service) =>
+        mayShareNamespace(workload, service.namespace) &&
+        selectorOf(service)!.every((label) => mayCarry(workload, label)),
+    );
+  });
+});

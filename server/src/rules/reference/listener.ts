@@ -1,0 +1,161 @@
+import type { Link } from '../../kubernetes/references/references';
+import type { Resource } from '../../kubernetes/resource';
+import { replaceValue } from '../../text/edit/edits';
+import type { Node } from '../../text/tree';
+import { quote, show } from '../../text/wording';
+import { closest } from '../../util/similar';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { choices, resolvedLinks, titleOf, type ResolvedLink } from './links';
+
+/** The protocols of the listeners that take each kind of route, where they list no kinds. */
+const PROTOCOLS: Readonly<Record<string, readonly string[]>> = {
+  HTTPRoute: ['HTTP', 'HTTPS'],
+  GRPCRoute: ['HTTP', 'HTTPS'],
+  TLSRoute: ['TLS'],
+  TCPRoute: ['TCP', 'TLS'],
+  UDPRoute: ['UDP'],
+};
+const STANDARD_PROTOCOLS = Object.values(PROTOCOLS).flat();
+
+export const listener = resourceRule({
+  id: 'reference/listener',
+  severity: 'warning',
+  summary: "No listener of a route's Gateway takes the route: its name, port, kind, namespace or hostname fits none.",
+  why: `The route is stored, and only its status says that it serves nothing. Without \`allowedRoutes\`, a listener takes routes of its
+own namespace only. The listener \`*.example.com\` takes every name below \`example.com\`, but not that name itself.`,
+  prevents: ['NoMatchingParent', 'NotAllowedByListeners', 'NoMatchingListenerHostname'],
+  fixes: 'unsafe',
+  kinds: Object.keys(PROTOCOLS),
+  example: {
+    files: {
+      'shop.yaml': `
+        apiVersion: gateway.networking.k8s.io/v1
+        kind: Gateway
+        metadata:
+          name: public
+        spec:
+          gatewayClassName: envoy
+          listeners:
+            - {name: web, protocol: HTTP, port: 80, hostname: "*.shop.example"}
+        ---
+        apiVersion: gateway.networking.k8s.io/v1
+        kind: HTTPRoute
+        metadata:
+          name: till
+        spec:
+          parentRefs: [{name: public}]
+          hostnames: [«till.shop.test»]`,
+    },
+  },
+  check(context) {
+    const parents = context.once(resolvedLinks).filter(({ link }) => link.kind === 'Gateway');
+    const taking = parents.map((parent) => listenersTaking(parent, context));
+    const { root } = context.resource;
+    if (taking.length === 0 || taking.length < root.select('spec.parentRefs[]').length || taking.includes(undefined))
+      return;
+    for (const hostname of root.select('spec.hostnames[]'))
+      checkHostname(
+        hostname,
+        taking.flatMap((each) => each ?? []),
+        context,
+      );
+  },
+});
+
+/** Undefined where they are unknown, or after a report that there are none. */
+function listenersTaking({ link, match }: ResolvedLink, context: ResourceContext): Node[] | undefined {
+  const [gateway] = match.resources;
+  const all = match.resources.flatMap(({ root }) => root.select('spec.listeners[]'));
+  if (!gateway || all.length === 0 || all.some(({ kind }) => kind !== 'map')) return undefined;
+  let left = all;
+  for (const { at, fits, fault, meant } of conditionsOf(link, gateway, all, context)) {
+    left = left.filter(fits);
+    if (left.length > 0) continue;
+    context.report(at, `${titleOf(gateway)} has no listener ${fault}`, {
+      related: [{ at: all[0]!.parent ?? gateway.location, message: 'The listeners' }],
+      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)),
+    });
+    return undefined;
+  }
+  return left;
+}
+
+interface Condition {
+  readonly at: Node;
+  readonly fits: (listener: Node) => boolean;
+  readonly fault: string;
+  readonly meant?: string | undefined;
+}
+
+function* conditionsOf(
+  { holder, node }: Link,
+  gateway: Resource,
+  all: readonly Node[],
+  context: ResourceContext,
+): Generator<Condition> {
+  const { kind = '', namespace } = context.resource;
+  const [section, port] = [holder.get('sectionName'), holder.get('port')];
+  const has =
+    (field: string, { text }: Node) =>
+    (each: Node) =>
+      each.get(field)?.isUnknown === true || each.get(field)?.text === text;
+  const it = section ? `${show(section)} ` : '';
+  if (section?.string) {
+    const names = all.flatMap((each) => each.get('name')?.string ?? []);
+    const fault = `named ${show(section)} (NoMatchingParent).${choices(context, 'It has', names.map(quote))}`;
+    yield {
+      at: section,
+      fits: has('name', section),
+      fault,
+      meant: closest(section.text, names) ?? (all.length === 1 ? names[0] : undefined),
+    };
+  }
+  if (port?.number)
+    yield { at: port, fits: has('port', port), fault: `${it}on port ${show(port)} (NoMatchingParent).` };
+  yield {
+    at: section ?? node,
+    fits: (each) => takesKind(each, kind),
+    fault: `${it}that takes a route of the kind ${kind} (NotAllowedByListeners).`,
+  };
+  if (namespace && gateway.namespace && namespace !== gateway.namespace) {
+    const fits = (each: Node) =>
+      each.get('allowedRoutes')?.holdsUnknown ||
+      (each.at('allowedRoutes', 'namespaces', 'from')?.text ?? 'Same') !== 'Same';
+    yield {
+      at: node,
+      fits,
+      fault: `${it}that takes routes from other namespaces (NotAllowedByListeners). Set its allowedRoutes.namespaces.from.`,
+    };
+  }
+}
+
+function takesKind(each: Node, kind: string): boolean {
+  const [protocol, listed] = [each.get('protocol')?.text ?? '', each.select('allowedRoutes.kinds[].kind')];
+  if (each.get('allowedRoutes')?.holdsUnknown) return true;
+  if (listed.length > 0) return listed.some(({ text }) => text === kind);
+  return PROTOCOLS[kind]!.includes(protocol) || !STANDARD_PROTOCOLS.includes(protocol);
+}
+
+function checkHostname(hostname: Node, listeners: readonly Node[], context: ResourceContext): void {
+  const served = listeners.map((each) => each.get('hostname'));
+  const covers = (pattern: string, name: string) =>
+    pattern === name || (pattern.startsWith('*.') && name.endsWith(pattern.slice(1)));
+  const fits = (own: Node | undefined) =>
+    !own?.string || covers(own.text, hostname.text) || covers(hostname.text, own.text);
+  if (!hostname.string || served.some(fits)) return;
+  const names = [...new Set(served.map((own) => own!.text))];
+  const [label] = hostname.text.split('.');
+  const meant = closest(
+    hostname.text,
+    names.map((name) => name.replace('*', label!)),
+  );
+  const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'They serve', names.map(quote));
+  context.report(
+    hostname,
+    `No listener of this route's Gateways serves ${show(hostname)} (NoMatchingListenerHostname).${advice}`,
+    {
+      related: served.slice(0, 5).map((at) => ({ at: at!, message: "A listener's hostname" })),
+      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(hostname, meant)),
+    },
+  );
+}
