@@ -1,11 +1,17 @@
 // Checks each operator's own examples against its catalog entry: npm run check:operators -- CLONES [PROJECT...]
+// Some examples are broken, so a real API server settles each finding.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { catalogKind } from '../server/src/schema/catalog';
+import { catalogKind, type CatalogKind } from '../server/src/schema/catalog';
+import { literalDialect } from '../server/src/text/dialects';
+import { parseYaml } from '../server/src/text/yaml/parse';
+import { groupBy } from '../server/src/util/grouping';
+import { startApiServer, type ApiServer } from './lib/api-server';
 import { ROOT } from './lib/programs';
 import { Clone } from './operators/clones';
+import { crdsIn, type Crd } from './operators/facts';
 import { PROJECTS } from './operators/projects';
 
 interface Finding {
@@ -20,31 +26,61 @@ if (!clones) {
   console.error('Give the folder of clones that the catalog was generated from.');
   process.exit(2);
 }
-const total = { projects: 0, objects: 0, findings: 0 };
-for (const [id, row] of Object.entries(PROJECTS)) {
-  if (!row.examples || (chosen.length > 0 && !chosen.includes(id))) continue;
-  const clone = new Clone(clones, row.repository);
-  const examples = clone
-    .yamlFiles(row, clone.releases(row).at(-1)!, row.examples)
-    .flatMap(({ clone: holder, path, blob }) =>
-      holder
-        .read(blob)
-        .split(/^---.*\n/m)
-        .filter(
-          (text) => catalogKind(headerOf(text, 'apiVersion')?.split('/')[0], headerOf(text, 'kind'))?.project.id === id,
-        )
-        .map((text) => ({ path, text })),
-    );
-  const findings = examples.length > 0 ? findingsIn(examples.map(({ text }) => text)) : [];
-  console.log(`${id}: ${findings.length} findings in ${examples.length} objects`);
-  for (const { file, severity, message } of findings)
-    console.log(`  ${examples[parseInt(file, 10)]!.path}: ${severity}: ${message}`);
-  total.projects += examples.length > 0 ? 1 : 0;
-  total.objects += examples.length;
-  total.findings += findings.length;
+void main(clones);
+
+async function main(folder: string): Promise<void> {
+  const server = await startApiServer();
+  const total = { projects: 0, objects: 0, refused: 0, falseAlarms: 0 };
+  for (const [id, row] of Object.entries(PROJECTS)) {
+    if (!row.examples || (chosen.length > 0 && !chosen.includes(id))) continue;
+    const clone = new Clone(folder, row.repository);
+    const filesAt = (paths: RegExp) =>
+      clone.yamlFiles(row, clone.releases(row).at(-1)!, paths).map(({ clone: holder, path, blob }) => ({ path, text: holder.read(blob) }));
+    const examples = filesAt(row.examples)
+      .flatMap(({ path, text }) => text.split(/^---.*\n/m).map((part) => ({ path, text: part })))
+      .filter(({ text }) => kindOf(text)?.project.id === id);
+    if (examples.length === 0) continue;
+    const flagged = groupBy(findingsIn(examples.map(({ text }) => text)), ({ file }) => examples[parseInt(file, 10)]!);
+    const crds = flagged.size > 0 ? filesAt(row.crds).flatMap(({ path, text }) => crdsIn(path, text)) : [];
+    console.log(`${id}: ${examples.length} objects`);
+    for (const [{ path, text }, findings] of flagged) {
+      const refusal = await refusalOf(server, text, crds);
+      total[refusal ? 'refused' : 'falseAlarms']++;
+      console.log(`  ${refusal ? 'broken example' : 'FALSE ALARM'} ${path}: ${findings[0]!.message}`);
+      if (refusal) console.log(`    the server: ${refusal.slice(0, 300)}`);
+    }
+    total.projects++;
+    total.objects += examples.length;
+  }
+  server.stop();
+  console.log(
+    `${total.objects} objects of ${total.projects} projects: ${total.falseAlarms} false alarms, ` +
+      `and findings in ${total.refused} objects that the server refuses too`,
+  );
+  process.exitCode = total.falseAlarms > 0 ? 1 : 0;
 }
-console.log(`${total.findings} findings in ${total.objects} objects of ${total.projects} projects`);
-process.exitCode = total.findings > 0 ? 1 : 0;
+
+/** Asks by a strict dry run, under the project's own CRD less its conversion webhook. */
+async function refusalOf(server: ApiServer, text: string, crds: readonly Crd[]): Promise<string | undefined> {
+  const { group, kind, plural, namespaced } = kindOf(text)!;
+  const crd = crds.find(({ spec }) => spec.group === group && spec.names.kind === kind);
+  if (!crd) return 'the release has no CRD for this kind';
+  const name = `${plural}.${group}`;
+  const metadata = { name, annotations: { 'api-approved.kubernetes.io': 'unapproved, only for a test' } };
+  const body = JSON.stringify({ ...crd, metadata, spec: { ...crd.spec, conversion: undefined } });
+  const created = await server.call('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', body);
+  if (created.status !== 201 && created.status !== 409) throw new Error(`${name}: ${created.text.slice(0, 500)}`);
+  if (created.status === 201) server.kubectl(['wait', '--for=condition=Established', `crd/${name}`]);
+  const object = parseYaml('example.yaml', text, literalDialect)[0]!.root!.toJSON() as object;
+  const path = `/apis/${headerOf(text, 'apiVersion')}/${namespaced ? 'namespaces/default/' : ''}${plural}`;
+  const named = JSON.stringify({ ...object, metadata: { name: 'example' } });
+  const answer = await server.call('POST', `${path}?dryRun=All&fieldValidation=Strict`, named);
+  return answer.status === 201 ? undefined : answer.text.replace(/^.*?"message":"/, '').trim();
+}
+
+function kindOf(text: string): CatalogKind | undefined {
+  return catalogKind(headerOf(text, 'apiVersion')?.split('/')[0], headerOf(text, 'kind'));
+}
 
 function headerOf(text: string, key: string): string | undefined {
   return new RegExp(`^${key}: *["']?([\\w./-]+)`, 'm').exec(text)?.[1];

@@ -9,7 +9,8 @@ import { PROJECTS, type ProjectRow } from './operators/projects';
 
 const FOLDER = join(ROOT, 'server/data/operators');
 const INDEX = join(FOLDER, 'index.json');
-/** Nine months. */
+/** A release is current if it is among the newest few and had a patch in the last nine months. */
+const MAX_CURRENT = 6;
 const CURRENT_FOR = 270 * 24 * 3600 * 1000;
 
 /** The licences that the catalog may draw on, by a phrase of their text. */
@@ -76,7 +77,7 @@ function writeProject(id: string, row: ProjectRow, clone: Clone): PackedProject 
   const installers = row.mirror ? [] : [`github.com/${row.repository}`, ...(row.installers?.split(' ') ?? [])];
   const latest = Math.max(...releases.map(({ day }) => Date.parse(day)));
   const current = releases.reduce(
-    (mask, { day }, at) => (latest - Date.parse(day) < CURRENT_FOR ? mask | (1 << at) : mask),
+    (mask, { day }, at) => (latest - Date.parse(day) < CURRENT_FOR && at >= releases.length - MAX_CURRENT ? mask | (1 << at) : mask),
     0,
   );
   const { name, repository } = row;

@@ -1,14 +1,38 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { catalogProjects } from '../../server/src/schema/catalog';
+import { PROJECTS } from '../operators/projects';
 import { ROOT } from './programs';
 
-/** Writes the licence of every package that one of the bundled files belongs to. */
+const credit = (name: string, repository: string, license: string) => `  ${name} (${license}), https://github.com/${repository}`;
+
+/** Where each table in server/data comes from. */
+function dataCredits(): string {
+  const operators = catalogProjects().map(({ id, name, repository, license }) => {
+    const mirror = PROJECTS[id]?.mirror;
+    return credit(name, repository, license) + (mirror ? `, through the copies in https://github.com/${mirror.repository}` : '');
+  });
+  return [
+    "Kubeproof's data files are generated from the work of the following projects and their authors.",
+    '\ndata/kubernetes.json holds the kinds and fields of:',
+    credit('Kubernetes', 'kubernetes/kubernetes', 'Apache-2.0'),
+    '\ndata/descriptions.json holds the descriptions of those fields, as given by:',
+    credit('Kubernetes JavaScript client', 'kubernetes-client/javascript', 'Apache-2.0'),
+    '\ndata/kubespray.json holds the variables of:',
+    credit('Kubespray', 'kubernetes-sigs/kubespray', 'Apache-2.0'),
+    '\ndata/operators holds the kinds and fields of:',
+    ...operators,
+    '',
+  ].join('\n');
+}
+
+/** Credits the sources of the data, and writes the licence of every package that one of the bundled files belongs to. */
 export function writeNotices(bundledFiles: readonly string[], output: string): void {
   const folders = new Set(bundledFiles.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   const notices = [...folders].map((folder) => noticeOf(resolve(ROOT, folder))).sort();
   writeFileSync(
     output,
-    ['Kubeproof bundles the following packages.\n', ...new Set(notices)].join(`\n${'-'.repeat(78)}\n`),
+    [dataCredits(), 'Kubeproof bundles the following packages.\n', ...new Set(notices)].join(`\n${'-'.repeat(78)}\n`),
   );
 }
 

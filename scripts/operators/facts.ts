@@ -30,7 +30,7 @@ export interface ServedKind {
   readonly schema: PublishedSchema;
 }
 
-interface Crd {
+export interface Crd {
   readonly apiVersion?: string;
   readonly kind?: string;
   readonly spec: {
@@ -44,12 +44,17 @@ interface Crd {
 /** Most of a CRD's text, and none of its facts. A field named "description" has a mapping for its value. */
 const DESCRIPTION = /^( +)description: (?:'(?:[^']|'')*'|[^\s{]).*\n(?:(?:\1 .*)?\n)*/gm;
 
-export function kindsInCrds(path: string, text: string): ServedKind[] {
+export function crdsIn(path: string, text: string): Crd[] {
   return parseYaml(path, text.replace(DESCRIPTION, ''), literalDialect).flatMap(({ root, problems, source }) => {
     if (problems[0] && /^kind: "?CustomResourceDefinition/m.test(source.text))
       throw new Error(`${path}: ${problems[0].message}`);
     const crd = root?.toJSON() as Crd | undefined;
-    if (crd?.kind !== 'CustomResourceDefinition' || crd.apiVersion !== 'apiextensions.k8s.io/v1') return [];
+    return crd?.kind === 'CustomResourceDefinition' && crd.apiVersion === 'apiextensions.k8s.io/v1' ? crd : [];
+  });
+}
+
+export function kindsInCrds(path: string, text: string): ServedKind[] {
+  return crdsIn(path, text).flatMap((crd) => {
     const { group, scope, names, versions } = crd.spec;
     return versions
       .filter(({ served }) => served)

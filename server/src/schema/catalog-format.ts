@@ -39,7 +39,7 @@ export interface Project {
   readonly license: string;
   /** Oldest first. */
   readonly releases: readonly string[];
-  /** The releases whose last patch is so recent that many still run them. */
+  /** The releases that are so recent that many still run them. */
   readonly current: number;
   /** The Helm charts, images and GitHub repositories whose version is the project's release. */
   readonly installers: readonly string[];

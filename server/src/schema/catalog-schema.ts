@@ -45,6 +45,7 @@ export class CatalogSchema implements Schema {
   readonly types: readonly PackedType[];
   /** Some release that counts takes anything here, as it does not describe the value around this one. */
   readonly isUndescribedInSome: boolean;
+  private readonly newestRelease: number;
   private readonly newest: readonly PackedType[];
   private parts: Parts | undefined = undefined;
 
@@ -55,9 +56,9 @@ export class CatalogSchema implements Schema {
     private readonly parent?: CatalogSchema,
   ) {
     const counted = variants.filter(({ releases }) => releases & origin.chosen);
-    const newest = newestOf(releasesOf(counted) & origin.chosen);
+    this.newestRelease = newestOf(releasesOf(counted) & origin.chosen);
     this.types = counted.map(({ type }) => type);
-    this.newest = counted.filter(({ releases }) => releases & newest).map(({ type }) => type);
+    this.newest = counted.filter(({ releases }) => releases & this.newestRelease).map(({ type }) => type);
     this.type = this.newest[0]!.type;
     this.isUndescribedInSome = parent !== undefined && parent.isOpenInSome;
   }
@@ -152,7 +153,9 @@ export class CatalogSchema implements Schema {
         ? []
         : { releases: alike.reduce((all, { releases }) => all | releases, 0), type: this.origin.types[position]! },
     );
-    return releasesOf(variants) & this.origin.chosen ? new CatalogSchema(this.origin, variants, this) : undefined;
+    // What the newest release leaves free is free, whatever an older one demanded.
+    const deciding = this.newest.some(takesAnyField) ? this.newestRelease : this.origin.chosen;
+    return releasesOf(variants) & deciding ? new CatalogSchema(this.origin, variants, this) : undefined;
   }
 }
 

@@ -93,7 +93,7 @@ function unknownField(stray: StrayField, { resource }: ResourceContext, { kind: 
     site,
     at: field.key,
     message: unknownFieldIn(stray, resource) + advice,
-    fix,
+    fix: twin && !isSlip && !home ? undefined : fix,
     isCertain: elsewhere.length === 0 && (home !== undefined || isSlip),
     uncertain: field.isNull,
   };

@@ -4,6 +4,7 @@ import { brokenRule } from './broken-rule';
 import { invalidCustomValue } from './invalid-value';
 import { misplacedField } from './misplaced-field';
 import { missingMetadata } from './missing-metadata';
+import { secretTemplate } from './secret-template';
 import { unevaluatedRule } from './unevaluated-rule';
 import { unknownCustomField } from './unknown-field';
 import { unservedVersion } from './unserved-version';
@@ -12,6 +13,7 @@ const mayBeCustom = ({ schema }: ResourceContext) => schema === undefined || isC
 
 export const customRules = [
   missingMetadata,
+  secretTemplate,
   ...onlyWhen(mayBeCustom, [
     unservedVersion,
     misplacedField,

@@ -1,0 +1,70 @@
+import type { Resource } from '../../kubernetes/resource';
+import type { Node } from '../../text/tree';
+import { listed, quote, show } from '../../text/wording';
+import { resourceRule } from '../rule';
+
+/** The keys that the API server demands of a Secret of each type. */
+const KEYS_BY_TYPE = new Map([
+  ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
+  ['kubernetes.io/dockercfg', ['.dockercfg']],
+  ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
+  ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
+]);
+
+export const secretTemplate = resourceRule({
+  id: 'custom/secret-template',
+  severity: 'warning',
+  summary: 'An ExternalSecret or SealedSecret makes a Secret that lacks a key which its type demands.',
+  why: 'The API server takes the object but refuses the Secret that the operator makes of it, so the Secret never appears.',
+  prevents: ['data[.dockerconfigjson]: Required value', 'data[tls.crt]: Required value'],
+  kinds: ['ExternalSecret', 'SealedSecret'],
+  example: {
+    files: {
+      'pull.yaml': `
+        apiVersion: external-secrets.io/v1
+        kind: ExternalSecret
+        metadata:
+          name: registry
+        spec:
+          secretStoreRef: {name: vault}
+          dataFrom:
+            - extract: {key: registry}
+          target:
+            template:
+              type: «kubernetes.io/dockerconfigjson»
+              data:
+                config.json: "{{ .config }}"`,
+    },
+  },
+  check({ resource, report }) {
+    const type = (resource.root.at('spec', 'target') ?? resource.root.get('spec'))?.at('template', 'type');
+    const demanded = KEYS_BY_TYPE.get(type?.string ?? '');
+    const keys = demanded && keysMadeBy(resource);
+    const missing = keys ? demanded.filter((key) => !keys.includes(key)) : [];
+    if (type && missing.length > 0)
+      report(type, `The Secret will lack ${listed(missing.map(quote))}, which the type ${show(type)} demands (Required value).`);
+  },
+});
+
+/** Undefined where the files cannot tell, or the Secret is only added to. */
+function keysMadeBy(resource: Resource): string[] | undefined {
+  const spec = resource.root.get('spec')!;
+  if (resource.group === 'bitnami.com')
+    return resource.annotation('sealedsecrets.bitnami.com/patch') || spec.at('template', 'metadata', 'annotations', 'sealedsecrets.bitnami.com/patch')
+      ? undefined
+      : namesIn(spec.get('encryptedData'), spec.at('template', 'data'));
+  const template = spec.at('target', 'template');
+  const policy = spec.at('target', 'creationPolicy')?.text ?? 'Owner';
+  if (resource.group !== 'external-secrets.io' || !/^(Owner|Orphan)$/.test(policy) || template?.get('templateFrom')) return undefined;
+  const templated = namesIn(template?.get('data'));
+  if (templated?.length && (template?.get('mergePolicy')?.text ?? 'Replace') === 'Replace') return templated;
+  const fetched = spec.select('data[].secretKey');
+  return !templated || spec.get('dataFrom') || spec.get('data')?.isUnknown || fetched.some((key) => key.isUnknown)
+    ? undefined
+    : [...templated, ...fetched.map(({ text }) => text)];
+}
+
+function namesIn(...maps: (Node | undefined)[]): string[] | undefined {
+  const fields = maps.flatMap((map) => map?.fields ?? []);
+  return maps.some((map) => map?.isUnknown) || fields.some((field) => field.hasUnknownName) ? undefined : fields.map(({ name }) => name);
+}
