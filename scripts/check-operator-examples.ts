@@ -35,7 +35,9 @@ async function main(folder: string): Promise<void> {
     if (!row.examples || (chosen.length > 0 && !chosen.includes(id))) continue;
     const clone = new Clone(folder, row.repository);
     const filesAt = (paths: RegExp) =>
-      clone.yamlFiles(row, clone.releases(row).at(-1)!, paths).map(({ clone: holder, path, blob }) => ({ path, text: holder.read(blob) }));
+      clone
+        .yamlFiles(row, clone.releases(row).at(-1)!, paths)
+        .map(({ clone: holder, path, blob }) => ({ path, text: holder.read(blob) }));
     const examples = filesAt(row.examples)
       .flatMap(({ path, text }) => text.split(/^---.*\n/m).map((part) => ({ path, text: part })))
       .filter(({ text }) => kindOf(text)?.project.id === id);

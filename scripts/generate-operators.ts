@@ -77,7 +77,8 @@ function writeProject(id: string, row: ProjectRow, clone: Clone): PackedProject 
   const installers = row.mirror ? [] : [`github.com/${row.repository}`, ...(row.installers?.split(' ') ?? [])];
   const latest = Math.max(...releases.map(({ day }) => Date.parse(day)));
   const current = releases.reduce(
-    (mask, { day }, at) => (latest - Date.parse(day) < CURRENT_FOR && at >= releases.length - MAX_CURRENT ? mask | (1 << at) : mask),
+    (mask, { day }, at) =>
+      latest - Date.parse(day) < CURRENT_FOR && at >= releases.length - MAX_CURRENT ? mask | (1 << at) : mask,
     0,
   );
   const { name, repository } = row;

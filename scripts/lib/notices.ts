@@ -4,13 +4,17 @@ import { catalogProjects } from '../../server/src/schema/catalog';
 import { PROJECTS } from '../operators/projects';
 import { ROOT } from './programs';
 
-const credit = (name: string, repository: string, license: string) => `  ${name} (${license}), https://github.com/${repository}`;
+const credit = (name: string, repository: string, license: string) =>
+  `  ${name} (${license}), https://github.com/${repository}`;
 
 /** Where each table in server/data comes from. */
 function dataCredits(): string {
   const operators = catalogProjects().map(({ id, name, repository, license }) => {
     const mirror = PROJECTS[id]?.mirror;
-    return credit(name, repository, license) + (mirror ? `, through the copies in https://github.com/${mirror.repository}` : '');
+    return (
+      credit(name, repository, license) +
+      (mirror ? `, through the copies in https://github.com/${mirror.repository}` : '')
+    );
   });
   return [
     "Kubeproof's data files are generated from the work of the following projects and their authors.",

@@ -35,7 +35,10 @@ describe('the generator of the catalog', () => {
   });
 
   it('has been run for every project, and each version loads', () => {
-    assert.deepEqual(catalogProjects().map(({ id }) => id), Object.keys(PROJECTS));
+    assert.deepEqual(
+      catalogProjects().map(({ id }) => id),
+      Object.keys(PROJECTS),
+    );
     assert.equal(new Set(catalogKinds().map(({ group, kind }) => `${group} ${kind}`)).size, catalogKinds().length);
     for (const kind of catalogKinds())
       for (const version of kind.versions.keys()) assert.ok(catalogSchemaOf(kind, version)!.fields!.metadata);
@@ -44,8 +47,17 @@ describe('the generator of the catalog', () => {
   it('has every project in the manual, and every source of data in the notices', () => {
     const manual = readFileSync(join(REPOSITORY, 'docs/custom-resources.md'), 'utf8');
     const notices = readFileSync(join(REPOSITORY, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
-    assert.deepEqual(Object.keys(PROJECTS).filter((id) => !manual.includes(`\`${id}\``)), []);
-    const credited = [...readdirSync(join(REPOSITORY, 'server/data')).map((name) => `data/${name}`), ...catalogProjects().map(({ repository }) => repository)];
-    assert.deepEqual(credited.filter((name) => !notices.includes(name)), []);
+    assert.deepEqual(
+      Object.keys(PROJECTS).filter((id) => !manual.includes(`\`${id}\``)),
+      [],
+    );
+    const credited = [
+      ...readdirSync(join(REPOSITORY, 'server/data')).map((name) => `data/${name}`),
+      ...catalogProjects().map(({ repository }) => repository),
+    ];
+    assert.deepEqual(
+      credited.filter((name) => !notices.includes(name)),
+      [],
+    );
   });
 });

@@ -18,12 +18,19 @@ describe('JSON schemas', () => {
     'are found by kind and version alone': inFolder('shelf_v1.json', '{«sise»: 1}'),
     "are found by kubeconform's kind suffix": inFolder('master-standalone/shelf-shop-v1.json', '{«sise»: 1}'),
     'are not taken from another group': inFolder('other.example/shelf_v1.json', '{sise: 1}'),
-    'leave an object open unless they close it': inFolder('shelf_v1.json', '{sise: 1}', schemaWith({ properties: { size: {} } })),
+    'leave an object open unless they close it': inFolder(
+      'shelf_v1.json',
+      '{sise: 1}',
+      schemaWith({ properties: { size: {} } }),
+    ),
     'are found by a comment': commented(`---\n${COMMENT}${shelf('{«sise»: 1}')}`),
     'are found by a comment above the first document, for that alone': commented(
       `${COMMENT}---\n${shelf('{«sise»: 1}')}---\n${shelf('{sise: 1}').replace('top', 'low')}`,
     ),
-    'are not taken from a comment that was copied from another kind': commented(comment('../crate_v1.json') + shelf('{sise: 1}'), 'crate_v1.json'),
+    'are not taken from a comment that was copied from another kind': commented(
+      comment('../crate_v1.json') + shelf('{sise: 1}'),
+      'crate_v1.json',
+    ),
     'are never downloaded': commented(comment('https://example.com/schemas/shelf.json') + shelf('{sise: 1}')),
     'outrank the catalog': {
       files: {
@@ -33,7 +40,8 @@ describe('JSON schemas', () => {
     },
   });
 
-  const field = (schema, value, more = {}) => inFolder('shelf_v1.json', `{a: ${value}}`, schemaWith({ properties: { a: schema } }, more));
+  const field = (schema, value, more = {}) =>
+    inFolder('shelf_v1.json', `{a: ${value}}`, schemaWith({ properties: { a: schema } }, more));
   testRule(invalidCustomValue, {
     'follow $ref': field({ $ref: '#/$defs/size' }, '«big»', { $defs: { size: { type: 'integer' } } }),
     'survive a $ref to itself': field({ $ref: '#/$defs/a' }, 'big', { $defs: { a: { $ref: '#/$defs/a' } } }),

@@ -18,18 +18,35 @@ const release = (more) => one(FLUX, 'HelmRelease', `{interval: 5m, ${more}}`);
 const monitor = (spec, metadata?) => one('monitoring.coreos.com/v1', 'ServiceMonitor', spec, metadata);
 const lackingSelector = (metadata?) => monitor('{endpoints: []}', metadata);
 const install = (chart, version, repository = 'upstream') =>
-  object(FLUX, 'HelmRelease', `{interval: 5m, chart: {spec: {chart: ${chart}, version: "${version}", sourceRef: {kind: HelmRepository, name: ${repository}}}}}`);
-const composition = (field) => object('apiextensions.crossplane.io/v1', 'Composition', `{compositeTypeRef: {apiVersion: a/v1, kind: A}, ${field}: []}`);
+  object(
+    FLUX,
+    'HelmRelease',
+    `{interval: 5m, chart: {spec: {chart: ${chart}, version: "${version}", sourceRef: {kind: HelmRepository, name: ${repository}}}}}`,
+  );
+const composition = (field) =>
+  object(
+    'apiextensions.crossplane.io/v1',
+    'Composition',
+    `{compositeTypeRef: {apiVersion: a/v1, kind: A}, ${field}: []}`,
+  );
 
 describe('the catalog', () => {
   testRule(unknownCustomField, {
-    'makes a near miss an error': { files: release('«valueFrom»: []'), severity: 'error', fixed: release('valuesFrom: []') },
+    'makes a near miss an error': {
+      files: release('«valueFrom»: []'),
+      severity: 'error',
+      fixed: release('valuesFrom: []'),
+    },
     'makes a field at the wrong level an error': {
       files: release('install: {crds: Skip, «suspend»: true}'),
       severity: 'error',
       message: /one level up/,
     },
-    'only warns of a wholly unknown field': { files: release('«flavour»: mild'), severity: 'warning', message: /knows Flux up to \d/ },
+    'only warns of a wholly unknown field': {
+      files: release('«flavour»: mild'),
+      severity: 'warning',
+      message: /knows Flux up to \d/,
+    },
     'only warns of a near miss with another shape': { files: release('«chartRefs»: []'), severity: 'warning' },
     'leaves free values alone': { files: release('values: {intervall: 1}') },
     'allows a field of an older release': { files: { 'a.yaml': composition('patchSets') } },
@@ -43,14 +60,25 @@ describe('the catalog', () => {
       severity: 'error',
     },
     'takes it from a kustomization, with less certainty': {
-      files: { 'a.yaml': composition('«patchSets»'), 'x/kustomization.yaml': 'helmCharts: [{name: crossplane, version: 2.1.3}]' },
+      files: {
+        'a.yaml': composition('«patchSets»'),
+        'x/kustomization.yaml': 'helmCharts: [{name: crossplane, version: 2.1.3}]',
+      },
       severity: 'warning',
     },
     'allows what any of the pinned releases has': {
-      files: { 'a.yaml': composition('patchSets'), 'b.yaml': install('crossplane', '2.1.3'), 'c/c.yaml': install('crossplane', '1.20.0') },
+      files: {
+        'a.yaml': composition('patchSets'),
+        'b.yaml': install('crossplane', '2.1.3'),
+        'c/c.yaml': install('crossplane', '1.20.0'),
+      },
     },
-    'takes no range for a pin': { files: { 'a.yaml': composition('patchSets'), 'b.yaml': install('crossplane', '>=2.1.0') } },
-    "takes no repackager's chart for a pin": { files: { 'a.yaml': composition('patchSets'), 'b.yaml': install('crossplane', '2.1.3', 'bitnami') } },
+    'takes no range for a pin': {
+      files: { 'a.yaml': composition('patchSets'), 'b.yaml': install('crossplane', '>=2.1.0') },
+    },
+    "takes no repackager's chart for a pin": {
+      files: { 'a.yaml': composition('patchSets'), 'b.yaml': install('crossplane', '2.1.3', 'bitnami') },
+    },
     'only notes an unknown field under a release newer than it knows': {
       files: release('«flavour»: mild'),
       settings: { operatorVersions: { flux: '99.0' } },
@@ -59,24 +87,37 @@ describe('the catalog', () => {
     'gives way to a CRD in view': {
       files: {
         ...release('valueFrom: []'),
-        'crd.yaml': poolFiles(['x-kubernetes-preserve-unknown-fields: true'], [])['crd.yaml']!
-          .replaceAll('build.example.com', 'helm.toolkit.fluxcd.io')
+        'crd.yaml': poolFiles(['x-kubernetes-preserve-unknown-fields: true'], [])
+          ['crd.yaml']!.replaceAll('build.example.com', 'helm.toolkit.fluxcd.io')
           .replace('Pool', 'HelmRelease')
           .replace('name: v1', 'name: v2'),
       },
     },
     'judges a patch whose base is out of reach': {
-      files: { ...one(FLUX, 'HelmRelease', '{«valueFrom»: []}'), 'kustomization.yaml': 'resources: [https://example.com/a.yaml]\npatches: [{path: a.yaml}]' },
+      files: {
+        ...one(FLUX, 'HelmRelease', '{«valueFrom»: []}'),
+        'kustomization.yaml': 'resources: [https://example.com/a.yaml]\npatches: [{path: a.yaml}]',
+      },
     },
-    "knows the kinds of OpenShift's own API servers": { files: one('image.openshift.io/v1', 'ImageStream', '{«tag»: []}') },
+    "knows the kinds of OpenShift's own API servers": {
+      files: one('image.openshift.io/v1', 'ImageStream', '{«tag»: []}'),
+    },
   });
 
   testRule(invalidCustomValue, {
-    'makes a wrong type an error': { files: release('suspend: «"true"»'), severity: 'error', fixed: release('suspend: true') },
+    'makes a wrong type an error': {
+      files: release('suspend: «"true"»'),
+      severity: 'error',
+      fixed: release('suspend: true'),
+    },
     'passes over a placeholder': { files: release('suspend: "${PAUSED}"') },
     'makes a near miss of a choice an error': { files: release('install: {crds: «skip»}'), severity: 'error' },
     'only warns of another choice': { files: release('install: {crds: «Adopt»}'), severity: 'warning' },
-    'warns of a value out of bounds': { files: release(`releaseName: «${'a'.repeat(54)}»`), severity: 'warning', message: /at most 53/ },
+    'warns of a value out of bounds': {
+      files: release(`releaseName: «${'a'.repeat(54)}»`),
+      severity: 'warning',
+      message: /at most 53/,
+    },
     'warns of a missing field': {
       files: { 'a.yaml': lackingSelector()['a.yaml'].replace('spec', '«spec»') },
       severity: 'warning',
@@ -87,42 +128,83 @@ describe('the catalog', () => {
       files: lackingSelector('{name: shop, annotations: {argocd.argoproj.io/sync-options: ServerSideApply=true}}'),
     },
     'does not miss a field that the repository patches into every such object': {
-      files: { ...lackingSelector(), 'all/kustomization.yaml': 'patches: [{target: {kind: ServiceMonitor}, patch: "spec: {selector: {}}"}]' },
+      files: {
+        ...lackingSelector(),
+        'all/kustomization.yaml': 'patches: [{target: {kind: ServiceMonitor}, patch: "spec: {selector: {}}"}]',
+      },
     },
     'allows the kinds that the Flux Operator adds': {
-      files: one('notification.toolkit.fluxcd.io/v1beta3', 'Alert', '{providerRef: {name: a}, eventSources: [{kind: FluxInstance, name: a}]}'),
+      files: one(
+        'notification.toolkit.fluxcd.io/v1beta3',
+        'Alert',
+        '{providerRef: {name: a}, eventSources: [{kind: FluxInstance, name: a}]}',
+      ),
     },
   });
 
   const OLD = 'helm.toolkit.fluxcd.io/v2beta1';
   testRule(unservedVersion, {
-    'warns of a version that is no longer served': { files: one(`«${OLD}»`, 'HelmRelease', '{interval: 5m}'), severity: 'warning', message: /Use \S+\/v2\./ },
-    'allows it under an older release': { files: one(OLD, 'HelmRelease', '{interval: 5m}'), settings: { operatorVersions: { flux: '2.2' } } },
+    'warns of a version that is no longer served': {
+      files: one(`«${OLD}»`, 'HelmRelease', '{interval: 5m}'),
+      severity: 'warning',
+      message: /Use \S+\/v2\./,
+    },
+    'allows it under an older release': {
+      files: one(OLD, 'HelmRelease', '{interval: 5m}'),
+      settings: { operatorVersions: { flux: '2.2' } },
+    },
     'refuses it under a newer one': {
       files: one(`«${OLD}»`, 'HelmRelease', '{interval: 5m}'),
       settings: { operatorVersions: { flux: '2.8' } },
       severity: 'error',
     },
     'allows it where the whole repository uses it': {
-      files: Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.yaml`, object(OLD, 'HelmRelease', '{interval: 5m}', `{name: a${n}}`)])),
+      files: Object.fromEntries(
+        [1, 2, 3, 4, 5].map((n) => [`${n}.yaml`, object(OLD, 'HelmRelease', '{interval: 5m}', `{name: a${n}}`)]),
+      ),
     },
-    'warns of a version that never was': { files: one('«argoproj.io/v1»', 'AppProject', '{}'), message: /Use argoproj.io\/v1alpha1/ },
-    'names the group that a kind moved to': { files: one('«traefik.containo.us/v1alpha1»', 'TLSStore', '{}'), message: /Use traefik.io\// },
-    'finds a misspelt kind': { files: one('argoproj.io/v1alpha1', '«AppProjet»', '{}'), fixed: one('argoproj.io/v1alpha1', 'AppProject', '{}') },
-    'finds a kind in the group of its sibling': { files: one(`«${FLUX}»`, 'HelmRepository', '{url: "https://a.example"}'), message: /source.toolkit.fluxcd.io\/v1"/ },
-    'finds a slip in the group of an unknown kind': { files: one('«argoprj.io/v1alpha1»', 'Gadget', '{}'), severity: 'warning' },
+    'warns of a version that never was': {
+      files: one('«argoproj.io/v1»', 'AppProject', '{}'),
+      message: /Use argoproj.io\/v1alpha1/,
+    },
+    'names the group that a kind moved to': {
+      files: one('«traefik.containo.us/v1alpha1»', 'TLSStore', '{}'),
+      message: /Use traefik.io\//,
+    },
+    'finds a misspelt kind': {
+      files: one('argoproj.io/v1alpha1', '«AppProjet»', '{}'),
+      fixed: one('argoproj.io/v1alpha1', 'AppProject', '{}'),
+    },
+    'finds a kind in the group of its sibling': {
+      files: one(`«${FLUX}»`, 'HelmRepository', '{url: "https://a.example"}'),
+      message: /source.toolkit.fluxcd.io\/v1"/,
+    },
+    'finds a slip in the group of an unknown kind': {
+      files: one('«argoprj.io/v1alpha1»', 'Gadget', '{}'),
+      severity: 'warning',
+    },
     'finds a wrong ending of a group': { files: one('«argoproj.com/v1alpha1»', 'AppProject', '{}') },
     'leaves other kinds of a known group alone': { files: one('argoproj.io/v1alpha1', 'Gadget', '{}') },
     "leaves another project's namesake alone": { files: one('cluster.k8s.io/v1alpha1', 'Machine', '{}') },
   });
 
   it("does not repeat what an operator's own rule says", () => {
-    const files = one('cert-manager.io/v1', 'Certificate', '{secretName: a, dnsNames: [a.example], issuerRef: {name: a}, isCa: true}');
-    assert.deepEqual(findingsOf(files).map(({ rule }) => rule), ['cert-manager/shape']);
+    const files = one(
+      'cert-manager.io/v1',
+      'Certificate',
+      '{secretName: a, dnsNames: [a.example], issuerRef: {name: a}, isCa: true}',
+    );
+    assert.deepEqual(
+      findingsOf(files).map(({ rule }) => rule),
+      ['cert-manager/shape'],
+    );
   });
 
   it('refuses an unknown project in the settings', () => {
-    assert.match(findingsOf({ '.kubeproof.yaml': 'operatorVersions: {flx: "2.7"}' })[0]!.message, /Did you mean "flux"/);
+    assert.match(
+      findingsOf({ '.kubeproof.yaml': 'operatorVersions: {flx: "2.7"}' })[0]!.message,
+      /Did you mean "flux"/,
+    );
   });
 
   it('completes current kinds, fields and choices', () => {
@@ -146,7 +228,10 @@ testRule(misplacedField, {
     severity: 'error',
     fixed: gadget('metadata:\n  name: a\nspec:\n  size: 1'),
   },
-  'finds annotations outside metadata': { files: gadget('metadata:\n  name: a\n«annotations»:\n  a: b'), severity: 'warning' },
+  'finds annotations outside metadata': {
+    files: gadget('metadata:\n  name: a\n«annotations»:\n  a: b'),
+    severity: 'warning',
+  },
   'finds a misspelt field of metadata': { files: gadget('metadata: {name: a, «lables»: {a: b}}') },
   "leaves a kind's own fields alone": { files: gadget('metadata: {name: a, title: A}\nspecs: []\ngeneration: 1') },
 });
@@ -154,11 +239,26 @@ testRule(misplacedField, {
 const external = (spec) => one('external-secrets.io/v1', 'ExternalSecret', `{secretStoreRef: {name: a}, ${spec}}`);
 const fetching = (...keys) => `data: [${keys.map((key) => `{secretKey: ${key}, remoteRef: {key: a}}`).join(', ')}]`;
 testRule(secretTemplate, {
-  'counts fetched keys': { files: external(`${fetching('tls.crt')}, target: {template: {type: «kubernetes.io/tls»}}`), message: /lack "tls.key"/ },
-  'drops them under a template': { files: external(`${fetching('tls.crt')}, target: {template: {type: «kubernetes.io/tls», data: {tls.key: a}}}`) },
-  'keeps them under a merging one': {
-    files: external(`${fetching('tls.crt')}, target: {template: {type: kubernetes.io/tls, mergePolicy: Merge, data: {tls.key: a}}}`),
+  'counts fetched keys': {
+    files: external(`${fetching('tls.crt')}, target: {template: {type: «kubernetes.io/tls»}}`),
+    message: /lack "tls.key"/,
   },
-  'cannot tell what is extracted': { files: external('dataFrom: [{extract: {key: a}}], target: {template: {type: kubernetes.io/tls}}') },
-  'reads a SealedSecret': { files: one('bitnami.com/v1alpha1', 'SealedSecret', '{encryptedData: {id: AgA=}, template: {type: «kubernetes.io/ssh-auth»}}') },
+  'drops them under a template': {
+    files: external(`${fetching('tls.crt')}, target: {template: {type: «kubernetes.io/tls», data: {tls.key: a}}}`),
+  },
+  'keeps them under a merging one': {
+    files: external(
+      `${fetching('tls.crt')}, target: {template: {type: kubernetes.io/tls, mergePolicy: Merge, data: {tls.key: a}}}`,
+    ),
+  },
+  'cannot tell what is extracted': {
+    files: external('dataFrom: [{extract: {key: a}}], target: {template: {type: kubernetes.io/tls}}'),
+  },
+  'reads a SealedSecret': {
+    files: one(
+      'bitnami.com/v1alpha1',
+      'SealedSecret',
+      '{encryptedData: {id: AgA=}, template: {type: «kubernetes.io/ssh-auth»}}',
+    ),
+  },
 });

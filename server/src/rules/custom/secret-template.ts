@@ -42,7 +42,10 @@ export const secretTemplate = resourceRule({
     const keys = demanded && keysMadeBy(resource);
     const missing = keys ? demanded.filter((key) => !keys.includes(key)) : [];
     if (type && missing.length > 0)
-      report(type, `The Secret will lack ${listed(missing.map(quote))}, which the type ${show(type)} demands (Required value).`);
+      report(
+        type,
+        `The Secret will lack ${listed(missing.map(quote))}, which the type ${show(type)} demands (Required value).`,
+      );
   },
 });
 
@@ -50,12 +53,14 @@ export const secretTemplate = resourceRule({
 function keysMadeBy(resource: Resource): string[] | undefined {
   const spec = resource.root.get('spec')!;
   if (resource.group === 'bitnami.com')
-    return resource.annotation('sealedsecrets.bitnami.com/patch') || spec.at('template', 'metadata', 'annotations', 'sealedsecrets.bitnami.com/patch')
+    return resource.annotation('sealedsecrets.bitnami.com/patch') ||
+      spec.at('template', 'metadata', 'annotations', 'sealedsecrets.bitnami.com/patch')
       ? undefined
       : namesIn(spec.get('encryptedData'), spec.at('template', 'data'));
   const template = spec.at('target', 'template');
   const policy = spec.at('target', 'creationPolicy')?.text ?? 'Owner';
-  if (resource.group !== 'external-secrets.io' || !/^(Owner|Orphan)$/.test(policy) || template?.get('templateFrom')) return undefined;
+  if (resource.group !== 'external-secrets.io' || !/^(Owner|Orphan)$/.test(policy) || template?.get('templateFrom'))
+    return undefined;
   const templated = namesIn(template?.get('data'));
   if (templated?.length && (template?.get('mergePolicy')?.text ?? 'Replace') === 'Replace') return templated;
   const fetched = spec.select('data[].secretKey');
@@ -66,5 +71,7 @@ function keysMadeBy(resource: Resource): string[] | undefined {
 
 function namesIn(...maps: (Node | undefined)[]): string[] | undefined {
   const fields = maps.flatMap((map) => map?.fields ?? []);
-  return maps.some((map) => map?.isUnknown) || fields.some((field) => field.hasUnknownName) ? undefined : fields.map(({ name }) => name);
+  return maps.some((map) => map?.isUnknown) || fields.some((field) => field.hasUnknownName)
+    ? undefined
+    : fields.map(({ name }) => name);
 }
