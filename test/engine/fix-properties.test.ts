@@ -1,7 +1,8 @@
 // Plants neighbours around the fault of each rule's example, fixes it, and looks for them again with the `yaml` package.
 import assert from 'node:assert/strict';
 import { parseAllDocuments, visit } from 'yaml';
-import { overlayOf } from '../../server/src/deploy/kustomize/overlay';
+import { outputOfBuild } from '../../server/src/deploy/units/builds';
+import { buildIn, deploymentsUsing } from '../../server/src/deploy/units/placed';
 import { allRules } from '../../server/src/rules';
 import { fixed } from '../support/fixing';
 import { configMap } from '../support/manifests';
@@ -15,7 +16,8 @@ const KEY = /^( *(?:- )*)[\w«][\w./«»-]*:(?= |$)/;
 const NEIGHBOUR = configMap('neighbour', 'kept: planted-object');
 const SOPS = 'sops:\n  mac: ENC[AES256_GCM,data:AAAA,iv:AAAA,tag:AAAA,type:str]\n';
 
-const documentsOf = (text) => parseAllDocuments(text.replace(MARKS, ''), { version: '1.1', uniqueKeys: false });
+const documentsOf = (text) =>
+  parseAllDocuments(text.replace(MARKS, ''), { version: '1.1', uniqueKeys: false, logLevel: 'error' });
 const dataOf = (text) => documentsOf(text).map((document) => document.toJS());
 const isSound = (text) => {
   try {
@@ -107,7 +109,9 @@ function withOverlays(files, name) {
 }
 
 function isPatched(files) {
-  const { members } = workspaceOf(files).db.get(overlayOf, `${ROOT}/prod/kustomization.yaml`);
+  const { db } = workspaceOf(files);
+  const [prod] = deploymentsUsing(db, `${ROOT}/prod/kustomization.yaml`);
+  const { members } = db.get(outputOfBuild, buildIn(prod!));
   return [...members.values()].some(({ resource }) => JSON.stringify(resource.root).includes('planted-patch'));
 }
 
