@@ -26,7 +26,8 @@ describe('kubeproof check --cluster', () => {
       return run.stdout;
     };
     const text = await as('text');
-    assert.ok(text.startsWith(`${PLACE}: error: caBundle does not verify`));
+    assert.ok(text.startsWith(`${PLACE}: error: The CA "policy-ca" in caBundle has the right name`));
+    assert.match(text, /After mending it, restart Deployment "shop\/policy"/);
     assert.match(text, /\n {2}run: kubectl .* patch .*\n\nChecked 0 files and \d objects of "mock": 1 error\.\n$/);
     const [{ resource, field, file, range, related }] = JSON.parse(await as('json')).findings;
     assert.deepEqual(
@@ -43,7 +44,7 @@ describe('kubeproof check --cluster', () => {
       },
     );
     assert.deepEqual(related[0].resource, { apiVersion: 'v1', kind: 'Secret', namespace: 'shop', name: 'policy-tls' });
-    assert.ok((await as('github')).startsWith(`::error title=webhook/ca-bundle-mismatch::${PLACE}: caBundle`));
+    assert.ok((await as('github')).startsWith(`::error title=webhook/ca-bundle-mismatch::${PLACE}: The CA`));
     assert.ok(JSON.parse(await as('gitlab'))[0].description.startsWith(PLACE));
     assert.ok(
       (await as('junit')).includes(`<testcase classname="${OBJECT}" name="webhook/ca-bundle-mismatch at webhooks[0]`),

@@ -220,6 +220,26 @@ describe('a real cluster', () => {
     );
   });
 
+  it('takes a CRD without its stored version after the commands that the finding gives', async () => {
+    const racks = (versions) => crd({ kind: 'Rack', versions });
+    cluster.apply(racks(['v1beta1']));
+    cluster.waitForKinds();
+    cluster.apply(`\n${cart('{ size: 1 }').replace('Cart', 'Rack').replace('/v1', '/v1beta1')}`, racks(['v1', 'v1beta1']));
+    const dropping = async () =>
+      (await check({ 'crd.yaml': racks(['v1']) })).findings.filter(({ rule }) => rule === 'cluster/dropped-stored-version');
+    assert.notEqual(cluster.kubectl(['apply', '--server-side', '--filename=-'], racks(['v1'])).status, 0);
+    const commands = (await dropping())[0].message.match(/(?<=`)kubectl [^`]+/g);
+    assert.equal(commands.length, 3);
+    for (const command of commands) {
+      const env = { PATH: environmentWith('kubernetes-1.34').PATH, HOME: folderWith() };
+      const run = spawnSync('sh', ['-c', command], { encoding: 'utf8', env });
+      assert.equal(run.status, 0, `${command}: ${run.stderr}`);
+    }
+    assert.deepEqual(await dropping(), []);
+    cluster.apply(racks(['v1']));
+    cluster.run('get', '--namespace=shop', 'racks.v1.shop.example.com/a');
+  });
+
   it('puts the refusals of a dry run on their lines, and stores nothing', async () => {
     const files = {
       'fine.yaml': service('fine'),

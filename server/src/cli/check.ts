@@ -3,7 +3,7 @@ import type { Finding } from '../engine/finding';
 import { SEVERITIES, type Severity } from '../project/settings';
 import { counted } from '../text/wording';
 import { newFindings, updateBaseline } from './baseline';
-import { CONNECTION_FLAGS, withClusterOf } from './cluster-flags';
+import { READING_FLAGS, withClusterOf } from './cluster-flags';
 import { UsageError, type Arguments, type Command } from './command';
 import { fixInMemory, writeFixes } from './fix';
 import { diffOfFixes } from './formats/diff';
@@ -23,8 +23,7 @@ const REPORT_FILES: typeof FORMAT_NAMES = ['sarif', 'gitlab', 'junit', 'markdown
 const THRESHOLDS = [...SEVERITIES, 'never'] as const;
 
 const CLUSTER_FLAGS = {
-  ...CONNECTION_FLAGS,
-  namespace: { value: 'NAME', help: 'Read only this namespace; may be repeated' },
+  ...READING_FLAGS,
   'dry-run': { help: 'Also submit the files by server-side dry run, which calls admission webhooks' },
 };
 

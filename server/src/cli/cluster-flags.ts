@@ -1,4 +1,4 @@
-// The options that choose a cluster, shared by `check --cluster` and `schemas pull`.
+// The options that choose a cluster, shared by `check`, `certs` and `schemas pull`.
 import type { ConnectOptions } from '../host/cluster/connection';
 import type { Kubeconfig } from '../host/cluster/kubeconfig';
 import { dnsLabel, hasForm } from '../kubernetes/api/names';
@@ -12,6 +12,11 @@ export const CONNECTION_FLAGS: Record<string, Flag> = {
   kubeconfig: { value: 'FILE', help: 'Use this kubeconfig, not KUBECONFIG or ~/.kube/config' },
   context: { value: 'NAME', help: 'Use this context, not the current one' },
   timeout: { value: 'SECONDS', help: `Wait this long for each answer (${DEFAULT_SECONDS})` },
+};
+
+export const READING_FLAGS: Record<string, Flag> = {
+  ...CONNECTION_FLAGS,
+  namespace: { value: 'NAME', help: 'Read only this namespace; may be repeated' },
 };
 
 /** Loads the cluster code, runs `use` with the connection that the flags describe, and words its failures. */

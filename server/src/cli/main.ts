@@ -4,6 +4,7 @@ import { VERSION } from '../host/version';
 import { closest } from '../util/similar';
 import { messageOf, printable } from '../text/wording';
 import { buildCommand } from './build';
+import { certsCommand } from './certs';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
 import { diffCommand } from './diff';
@@ -18,6 +19,7 @@ const COMMANDS: readonly Command[] = [
   diffCommand,
   treeCommand,
   buildCommand,
+  certsCommand,
   rulesCommand,
   explainCommand,
   schemasCommand,

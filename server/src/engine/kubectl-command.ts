@@ -1,10 +1,11 @@
 // Spells the fix of a live object as commands for the user to run. Nothing here runs them.
 import { ClusterScope, CONTROLLERS } from '../kubernetes/cluster/cluster-scope';
 import { calledServicesOf } from '../kubernetes/cluster/called-services';
+import { commandLine, kubectlFor } from '../kubernetes/cluster/kubectl';
 import { identityOf } from '../kubernetes/cluster/live-paths';
 import { clusterOf, liveResource } from '../kubernetes/cluster/questions';
 import { resourceName } from '../kubernetes/cluster/served-api';
-import { selectorOf } from '../kubernetes/workloads/pods';
+import { workloadsBehind } from '../kubernetes/tls/mounted-secrets';
 import { referencesOf } from '../kubernetes/references/references';
 import { Resource } from '../kubernetes/resource';
 import { Pem } from '../pki/value';
@@ -49,9 +50,7 @@ export function kubectlCommand(
   if (!changes.every((change) => change !== undefined)) return undefined;
 
   const kubectl = ({ apiVersion = '', kind = '', namespace, name }: Resource, verb: string[], ...flags: string[]) => [
-    'kubectl',
-    ...(cluster.kubeconfig === undefined ? [] : [`--kubeconfig=${cluster.kubeconfig}`]),
-    `--context=${cluster.name}`,
+    ...kubectlFor(cluster),
     ...(namespace === undefined ? [] : [`--namespace=${namespace}`]),
     ...verb,
     `${resourceName(cluster.api.exactly(apiVersion, kind)!)}/${name}`,
@@ -69,7 +68,7 @@ export function kubectlCommand(
   // Control characters could end a paste early, whatever the quoting.
   if (commands.flat().some((word) => printable(word) !== word)) return undefined;
   return commands
-    .map((words) => words.map((word) => quoted(word, shell)).join(' '))
+    .map((words) => commandLine(words, shell))
     .join(shell === 'posix' ? ' && ' : '; ');
 }
 
@@ -137,9 +136,7 @@ function workloadsToRestart(scope: ClusterScope, before: Resource, after: Resour
   const mended = calledServicesOf(after).filter(
     (call, index) => old[index] && bundleBeside(call) !== bundleBeside(old[index]),
   );
-  return mended
-    .flatMap((call) => scope.find(call).resources)
-    .flatMap((service) => scope.podsWith(selectorOf(service) ?? [], service.namespace).resources);
+  return mended.flatMap((call) => workloadsBehind(scope, call));
 }
 
 /** kubectl also reads a patch as YAML. Windows PowerShell would drop the double quotes of JSON on the way. */
@@ -150,11 +147,4 @@ function withoutDoubleQuotes(value: unknown): string {
   return `{${Object.entries(value)
     .map(([key, member]) => `${withoutDoubleQuotes(key)}: ${withoutDoubleQuotes(member)}`)
     .join(', ')}}`;
-}
-
-function quoted(word: string, shell: Shell): string {
-  if (shell === 'powershell')
-    return /^[\w/-]+(=\w+)?$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
-  // A backslash stands outside the quotes, where fish reads it as sh does.
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`;
 }

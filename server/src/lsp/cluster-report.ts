@@ -5,7 +5,7 @@ import { certificatePlacesOf } from '../kubernetes/tls/certificate-places';
 import { identityOf, nameInCluster } from '../kubernetes/cluster/live-paths';
 import { clusterSnapshot, parseLiveObject } from '../kubernetes/cluster/questions';
 import { isAmong, type Certificate } from '../pki/certificate';
-import { dayOf, validityOf } from '../pki/dates';
+import { dayOf, daysLeft, validityOf } from '../pki/dates';
 import { certificatesIn } from '../pki/value';
 import type { Database } from '../project/database';
 import { clock, CLUSTER_FOLDER } from '../project/files';
@@ -18,7 +18,7 @@ import type { Node } from '../text/tree';
 import type { Session } from './session';
 
 const MAX_CERTIFICATES = 300;
-const DAY = 86_400_000;
+const ABOUT_THE_SERVER = ['cluster/handshake', 'cluster/server-certificate'];
 
 interface Held {
   readonly certificate: Certificate;
@@ -29,7 +29,7 @@ export function clusterReport(session: Session, context: string, shell: Shell): 
   const { workspace } = session;
   const { cluster, objects } = workspace.db.read(clusterSnapshot);
   const findings = workspace.allFindings();
-  const isOfCluster = ({ file, rule }: Finding) => identityOf(file) !== undefined || rule === 'cluster/handshake';
+  const isOfCluster = ({ file, rule }: Finding) => identityOf(file) !== undefined || ABOUT_THE_SERVER.includes(rule);
   const restsOnCluster = ({ rule, related }: Finding) =>
     rule.startsWith('cluster/') || related.some(({ file }) => identityOf(file));
   const held = [...objects.keys()]
@@ -90,7 +90,7 @@ function describeCertificate({ workspace: { db }, places }: Session, { certifica
     ...places.location(fileRange(node.key)),
     subject: certificate.commonName || certificate.subject || '(no name)',
     holder: `${nameInCluster(file)}, ${node.name}`,
-    daysLeft: Math.floor((certificate.notAfter - now) / DAY),
+    daysLeft: daysLeft(certificate, now),
     endsOn: dayOf(certificate.notAfter),
     validity: validityOf(certificate, now, settingsFor(db, file).expiryWarningDays),
   };

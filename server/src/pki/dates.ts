@@ -19,6 +19,11 @@ export function validityOf({ notBefore, notAfter }: Certificate, now: number, wa
   return notAfter - now < margin ? 'expiring' : 'valid';
 }
 
+/** Negative once it has expired. */
+export function daysLeft({ notAfter }: Certificate, now: number): number {
+  return Math.floor((notAfter - now) / DAY);
+}
+
 export function livesAboutADay({ notBefore, notAfter }: Certificate): boolean {
   return notAfter - notBefore < 2 * DAY;
 }

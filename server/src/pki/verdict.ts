@@ -40,7 +40,16 @@ export function isFailure(verdict: Verdict): verdict is Failure {
 
 /** A clause without a full stop that ends in Go's key phrase. `bundle` is what the message calls the trusted certificates. */
 export function describeFailure(failure: Failure, bundle: string): string {
-  return `${causeOf(failure, bundle)} (${goPhrasesOf(failure)
+  return `${causeOf(failure, bundle)} ${phrasesOf(failure)}`;
+}
+
+/** Two sentences: the cause, and then the `outcome` with Go's key phrase. */
+export function explainFailure(failure: Failure, bundle: string, outcome: string): string {
+  return `${causeOf(failure, bundle).replace(/^the /, 'The ')}. ${outcome} ${phrasesOf(failure)}.`;
+}
+
+function phrasesOf(failure: Failure): string {
+  return `(${goPhrasesOf(failure)
     .map((phrase) => `"${phrase}"`)
     .join(', ')})`;
 }
@@ -104,7 +113,7 @@ function causeOf(failure: Failure, bundle: string): string {
     case 'insecure-signature':
       return `${label} is signed with ${insecureHashOf(certificate)}, which Go refuses`;
     case 'other-key':
-      return `the CA ${issuerLabel} has the right name but another key than the one that signed ${label}`;
+      return `the CA ${issuerLabel} in ${bundle} has the right name but another key than the one that signed ${label}`;
     case 'signer-not-ca':
       return notCaCause(certificate, failure.signer);
     case 'old-intermediate':

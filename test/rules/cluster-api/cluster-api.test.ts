@@ -271,7 +271,16 @@ test('secret-certificate', {
   'finds halves of two pairs': supplying(secret('shop-sa', '«tls.crt»: "<<b64 ca.pub>>", tls.key: "<<b64 etcd.key>>"')),
 });
 
+const PLAIN_MACHINE = object('Machine', '')('clusterName: shop\nbootstrap: {configRef: {kind: KubeadmConfig, name: first}}');
+const plainConfig = (key) =>
+  bootstrap(`clusterConfiguration: {etcd: {${key}: {endpoints: ["https://etcd:2379"]}}}`, 'v1beta2', 'first');
+
 test('external-etcd', {
+  'follows a plain Machine to its cluster': {
+    text: documents(plainConfig('«external»'), PLAIN_MACHINE),
+    message: /"shop-etcd" and "shop-apiserver-etcd-client"/,
+  },
+  'leaves a KubeadmConfig of no cluster alone': plainConfig('external'),
   'says where the CA went': {
     ...supplying(controlPlane(external('«external»')), secret('shop-ca', pair('etcd'))),
     severity: 'warning',
@@ -279,7 +288,7 @@ test('external-etcd', {
   },
   'names only what is missing': {
     ...supplying(controlPlane(external('«external»')), secret('shop-etcd', ETCD_CA)),
-    message: /etcd, "shop-apiserver-etcd-client" must/,
+    message: /the Secret "shop-apiserver-etcd-client", which/,
   },
   'only notes it when all Secrets are kept elsewhere': {
     ...supplying(controlPlane(external('«external»'))),

@@ -39,6 +39,11 @@ testRule(enumValue, {
   },
   'knows the fewer choices of a kind': { files: job('«Always»'), message: /OnFailure or Never/ },
   'knows choices that the schema lacks': { files: pod('', 'os: {name: «Linux»}'), fixed: pod('', 'os: {name: linux}') },
+  'only notes what a newer release than the known ones may have added': {
+    files: service('ports: [{port: 80, protocol: «QUIC»}]'),
+    settings: { kubernetesVersion: '1.99' },
+    severity: 'info',
+  },
   'takes the empty string for the default': { files: pod('imagePullPolicy: ""') },
 });
 

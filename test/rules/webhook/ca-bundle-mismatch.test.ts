@@ -53,7 +53,7 @@ testRule(
     },
     'names a CA with the right name and another key, and takes ca.crt': {
       files: { 'webhook.yaml': webhook(MARKED), 'server.yaml': withCa },
-      message: /"policy-ca" has the right name but another key.*ECDSA verification failure/,
+      message: /^The CA "policy-ca" in caBundle has the right name but another key.*ECDSA verification failure/,
       severity: 'error',
       fixed: { 'webhook.yaml': webhook(GOOD) },
       safe: true,

@@ -26,7 +26,17 @@ function switched(condition, value) {
   return { files: { ...files, 'values.yaml': `tls: { generate: ${value} }\n` } };
 }
 
+const RESTART = deployment('restart: {{ randAlphaNum 8 }}');
+const QUOTA = 'apiVersion: guard.example.com/v1\nkind: Quota\n';
+const admitting = (resource, policy = 'Fail') =>
+  `${hook()}    failurePolicy: ${policy}\n    rules:\n      - apiGroups:\n          - guard.example.com\n        operations: [CREATE, UPDATE]\n        resources:\n          - ${resource}\n`;
+const releasing = (generator, webhook) =>
+  chart({ 'hook.yaml': generator + secret() + webhook, 'pods.yaml': RESTART, 'quota.yaml': QUOTA }, /admit this chart's Quota/);
+
 testRule(helmGenCa, {
+  'a restart that comes too late for an object of the release': releasing(MARKED, admitting('quotas')),
+  'a restart, with a webhook for other objects': releasing(generate(), admitting('limits')),
+  'a restart, with a webhook that may fail': releasing(generate(), admitting('quotas', 'Ignore')),
   'a new CA on every upgrade': chart({ 'hook.yaml': MARKED + secret() + hook() }, /every upgrade/),
   'a self-signed certificate': chart(
     { 'hook.yaml': `{{ $ca := «genSelfSignedCert» "a" nil nil 9 }}\n${secret('$ca.Key')}${hook()}` },

@@ -32,6 +32,11 @@ export const chartActions = defineQuery('actions of a chart', (db, chart: string
   filesBelow(db, `${chart}/templates`).flatMap((path) => db.get(templateActions, path)),
 );
 
+/** The texts of a chart's templates, also of those without an action. */
+export function templateSources(db: Database, chart: string): Source[] {
+  return filesBelow(db, `${chart}/templates`).map((path) => new Source(path, textOf(db, path) ?? '', literalDialect));
+}
+
 export const templateActions = defineQuery('actions of a template', (db, path: string): readonly Action[] => {
   const source = new Source(path, textOf(db, path) ?? '', literalDialect);
   const actions: Action[] = [];

@@ -24,7 +24,9 @@ const SURVEYED: readonly (readonly [kind: string, group: string, fieldSelector?:
   ['ValidatingWebhookConfiguration', 'admissionregistration.k8s.io'],
   ['MutatingWebhookConfiguration', 'admissionregistration.k8s.io'],
   ['APIService', 'apiregistration.k8s.io'],
+  ['BackendTLSPolicy', 'gateway.networking.k8s.io'],
   ['Cluster', 'cluster.x-k8s.io'],
+  ['KubeadmConfig', 'bootstrap.cluster.x-k8s.io'],
   ['KubeadmControlPlane', 'controlplane.cluster.x-k8s.io'],
 ];
 
@@ -59,7 +61,7 @@ export async function checkCluster(workspace: Workspace, options: CheckOptions):
 async function read(
   workspace: Workspace,
   connection: Connection,
-  { namespaces, dryRun, checkAll, onProgress, signal }: CheckOptions,
+  { kubeconfig, namespaces, dryRun, checkAll, onProgress, signal }: CheckOptions,
 ): Promise<void> {
   const { cluster } = connection;
   const { db } = workspace;
@@ -70,6 +72,7 @@ async function read(
   const publish = () => {
     const snapshot: Snapshot = {
       cluster,
+      server: connection.server,
       objects: new Map(objects.objects),
       selections: new Map(objects.selections),
       types: new Map(schemas.types),
@@ -77,7 +80,7 @@ async function read(
       verdicts: new Map(runner.verdicts),
       notChecked: [...notes, ...objects.notChecked, ...schemas.notChecked],
     };
-    workspace.setCluster(snapshot);
+    workspace.setCluster(snapshot, kubeconfig.texts);
   };
 
   /** Fetches what `ask` asks in vain, until it asks for nothing new. */

@@ -1,4 +1,4 @@
-import type { Cluster, FailedHandshake } from '../../kubernetes/cluster/snapshot';
+import type { Cluster, FailedHandshake, ServerCertificates } from '../../kubernetes/cluster/snapshot';
 import { quote } from '../../text/wording';
 import { ApiClient, type Limits } from './api-client';
 import { discoverApi } from './api-discovery';
@@ -22,8 +22,7 @@ export interface ConnectOptions extends LoginOptions {
 export interface Connection {
   readonly client: ApiClient;
   readonly cluster: Cluster;
-  /** The certificates that the server sent, as PEM. Empty if the kubeconfig does not verify them. */
-  readonly servedChain: string;
+  readonly server: ServerCertificates | undefined;
 }
 
 /** Verifies the server, logs in and runs `use`. Whatever is still under way afterwards is dropped. */
@@ -38,10 +37,10 @@ export async function withConnection<Result>(
   onProgress?.(`Connecting to ${addressOf(context.server)}`);
   const transport = new Transport(context, timeoutMs);
   try {
-    const { failure, servedChain } = await checkHandshake(context, transport, limits);
-    if (failure) return onFailedHandshake(failure);
+    const server = await checkHandshake(context, transport, limits);
+    if (server && 'message' in server) return onFailedHandshake(server);
     const client = new ApiClient(context, transport, new Login(context, { ...options, signal: limits.signal }), limits);
-    return await use({ client, cluster: await describeCluster(client, options), servedChain });
+    return await use({ client, cluster: await describeCluster(client, options), server });
   } finally {
     finished.abort();
     transport.close();

@@ -2,7 +2,7 @@
 // time a client certificate has gone out, and by OpenSSL's rules rather than kubectl's.
 import type { X509Certificate } from 'node:crypto';
 import type { TLSSocket } from 'node:tls';
-import type { FailedHandshake } from '../../kubernetes/cluster/snapshot';
+import type { FailedHandshake, ServerCertificates } from '../../kubernetes/cluster/snapshot';
 import { isCertificate, parseCertificate, type Certificate } from '../../pki/certificate';
 import { Pem } from '../../pki/value';
 import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
@@ -15,7 +15,7 @@ import type { Transport } from './transport';
 const LONGEST_CHAIN = 10;
 
 interface Served {
-  readonly sent: readonly X509Certificate[];
+  readonly chain: readonly Certificate[];
   /** Why OpenSSL would not trust it. */
   readonly refusal: string | undefined;
 }
@@ -24,14 +24,16 @@ export async function checkHandshake(
   context: KubeContext,
   transport: Transport,
   limits: Limits,
-): Promise<{ servedChain: string; failure?: FailedHandshake | undefined }> {
-  if (skipsVerification(context)) return { servedChain: '' };
-  const served = await greet(context, transport, limits);
-  return { servedChain: served.sent.map(String).join(''), failure: judge(served, context, transport) };
-}
-
-function judge({ sent, refusal }: Served, { cluster, server }: KubeContext, transport: Transport) {
-  const chain = sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate);
+): Promise<FailedHandshake | ServerCertificates | undefined> {
+  const { cluster, server } = context;
+  if (server.protocol === 'http:') return undefined;
+  const at = (cluster.get('server') ?? cluster).focus;
+  if (skipsVerification(context)) {
+    // Only the dates are wanted here, so a server that refuses an anonymous handshake is no obstacle.
+    const served = await greet(context, transport, limits).catch(() => undefined);
+    return served && { at, path: served.chain };
+  }
+  const { chain, refusal } = await greet(context, transport, limits);
   const authority = cluster.get('certificate-authority-data') ?? cluster.get('certificate-authority');
   const bundle = transport.hasOwnRoots ? new Pem(transport.roots).certificates : [];
   const failed = (cause: string) => ({
@@ -53,7 +55,10 @@ function judge({ sent, refusal }: Served, { cluster, server }: KubeContext, tran
         advice(verdict, chain, restsOnSystemRoots),
     );
   }
-  return refusal === undefined ? undefined : failed(`its certificate could not be verified (${refusal})`);
+  if (refusal !== undefined) return failed(`its certificate could not be verified (${refusal})`);
+  // Of a CA that was renewed with its key, the copy that lasts longest counts.
+  const lasting = verify(chain, bundle.toSorted((a, b) => b.notAfter - a.notAfter));
+  return { at, path: lasting.kind === 'trusted' ? lasting.path : chain };
 }
 
 function advice(failure: Failure, chain: readonly Certificate[], restsOnSystemRoots: boolean): string {
@@ -92,7 +97,8 @@ async function greet(context: KubeContext, transport: Transport, { timeoutMs, si
     const sent: X509Certificate[] = [];
     for (let next = socket.getPeerX509Certificate(); next && sent.length < LONGEST_CHAIN; next = next.issuerCertificate)
       sent.push(next);
-    return { sent, refusal: socket.authorized ? undefined : String(socket.authorizationError) };
+    const chain = sent.map(({ raw }) => parseCertificate(raw)).filter(isCertificate);
+    return { chain, refusal: socket.authorized ? undefined : String(socket.authorizationError) };
   } catch (error) {
     signal.throwIfAborted();
     throw new NoAnswer(

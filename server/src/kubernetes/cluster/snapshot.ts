@@ -1,4 +1,5 @@
 // What has been read of a cluster. Rules ask through the queries in questions.ts.
+import type { Certificate } from '../../pki/certificate';
 import type { PublishedTypes } from '../../schema/published';
 import type { Span } from '../../text/source';
 import { livePath } from './live-paths';
@@ -61,9 +62,18 @@ export interface FailedHandshake {
   readonly message: string;
 }
 
+/** What the API server presented. */
+export interface ServerCertificates {
+  /** The kubeconfig's `server`. */
+  readonly at: Span;
+  /** From its own certificate up to the kubeconfig's CA, or as far as it sent them. */
+  readonly path: readonly Certificate[];
+}
+
 export interface Snapshot {
   readonly cluster: Cluster | undefined;
   readonly failedHandshake?: FailedHandshake;
+  readonly server?: ServerCertificates | undefined;
   /** By path. */
   readonly objects: ReadonlyMap<string, StoredObject>;
   /** By `selectionKey`, for each request that was made, a failed one too. */

@@ -2,6 +2,7 @@
 import type { Encoding, PemField } from '../../pki/value';
 import { base64Fault, decodeBase64 } from '../../values/base64';
 import type { Node } from '../../text/tree';
+import { isBuiltInGroup } from '../api/built-in-groups';
 import type { Resource } from '../resource';
 import { secretFields } from '../data/secret-fields';
 import { TLS_CLIENT_KINDS, tlsClientsOf } from './tls-clients';
@@ -23,6 +24,8 @@ export const CERTIFICATE_KINDS: readonly string[] = ['Secret', 'ConfigMap', 'Rou
 
 const CERTIFICATE_NAME = /\.(crt|pem|cert)$|^ca[-_.]?(bundle|certs?|certificates?)$/i;
 const BUNDLE_NAME = /(^|[-_.])(ca|roots?|trust(ed)?)([-_.]|cert|bundle|$)|bundle/i;
+const CUSTOM_BUNDLE_NAME = /(^|[-_.])(ca|CA)([-_.A-Z]|cert|bundle|$)|[a-z](Ca|CA)([A-Z]|s?$)|[tT]rust(ed)?(Bundle|Anchor|Cert)/;
+const SHORTEST_CERTIFICATE = 200;
 const KEY_NAME = /\.key$|(^|[-_.]|priv(ate)?)key\.pem$/i;
 const PAIR_ENDING = /[-_.]?(crt|cert(ificate)?|fullchain|(priv(ate)?[-_.]?)?key)(\.pem)?$|\.pem$/i;
 const PEM_START = '-----BEGIN ';
@@ -51,7 +54,25 @@ export function certificatePlacesOf(resource: Resource): readonly CertificatePla
   }
   if (isRoute(resource))
     return Object.entries(ROUTE_FIELDS).flatMap(([name, holds]) => known(root.at('spec', 'tls', name), 'pem', holds));
+  if (isCustom(resource)) return certificatesWithin(root).filter(({ node }) => CUSTOM_BUNDLE_NAME.test(node.name ?? ''));
   return tlsClientsOf(resource).flatMap(({ bundle }) => known(bundle?.node, 'base64', 'bundle'));
+}
+
+export function mayHoldCertificates(resource: Resource): boolean {
+  return CERTIFICATE_KINDS.includes(resource.kind ?? '') || isCustom(resource);
+}
+
+export function isCustom({ group }: Resource): boolean {
+  return group !== undefined && !isBuiltInGroup(group);
+}
+
+/** The values below a node that are PEM or its base64, where nothing but their content says so. */
+export function certificatesWithin(node: Node, found: CertificatePlace[] = []): CertificatePlace[] {
+  for (const child of node.children) if (!child.traits?.aliasOf) certificatesWithin(child, found);
+  if (node.text.length < SHORTEST_CERTIFICATE || node.string === undefined) return found;
+  const encoding = node.text.includes(PEM_START) ? 'pem' : node.text.startsWith(ENCODED_PEM_START) && 'base64';
+  if (encoding) found.push({ node, encoding, holds: 'bundle', certainty: 'guessed' });
+  return found;
 }
 
 export function kubeconfigPlacesOf(root: Node): CertificatePlace[] {

@@ -3,9 +3,9 @@ import { referencesJudgedBy, referencesOf } from '../references/references';
 import type { Certificate } from '../../pki/certificate';
 import { isSelfIssued } from '../../pki/signature';
 import { certificatesIn, type PemField } from '../../pki/value';
-import { certificatesBehind } from './cert-manager';
+import { CERT_MANAGER, certificatesBehind } from './cert-manager';
 import type { Resource } from '../resource';
-import type { Match, Scope } from '../scope/scope';
+import { mayShareNamespace, type Match, type Scope } from '../scope/scope';
 import { secretField } from '../data/secret-fields';
 
 /** The CA of a CA issuer, where its Secret is written in the files. */
@@ -23,7 +23,23 @@ export function issuerOf(scope: Scope, request: Resource): Resource | undefined 
 }
 
 export function signerOf(scope: Scope, request: Resource): Signer | undefined {
-  const secret = onlyOne(signingSecretOf(scope, issuerOf(scope, request))?.resources);
+  return signerOfIssuer(scope, issuerOf(scope, request));
+}
+
+/** The issuer that cert-manager noted on a Secret, else that of the Certificate which names the Secret. */
+export function issuerOfSecret(scope: Scope, secret: Resource): Resource | undefined {
+  const [name, kind, group] = ['name', 'kind', 'group'].map((part) => secret.annotation(`${CERT_MANAGER}/issuer-${part}`)?.text);
+  if (group && group !== CERT_MANAGER) return undefined;
+  const namespace = kind === 'ClusterIssuer' ? undefined : secret.namespace;
+  if (name) return onlyOne(scope.find({ kind: kind || 'Issuer', group: CERT_MANAGER, name, namespace }).resources);
+  const makesIt = (request: Resource) =>
+    request.group === CERT_MANAGER && mayShareNamespace(request, secret.namespace) && request.root.at('spec', 'secretName')?.text === secret.name;
+  const request = scope.isLive ? undefined : onlyOne(scope.neighbours('Certificate').filter(makesIt));
+  return request && issuerOf(scope, request);
+}
+
+export function signerOfIssuer(scope: Scope, issuer: Resource | undefined): Signer | undefined {
+  const secret = onlyOne(signingSecretOf(scope, issuer)?.resources);
   const field = secret && secretField(secret, 'tls.crt');
   const [first, ...above] = certificatesIn(field);
   if (!secret || !field || !first?.isCa) return undefined;

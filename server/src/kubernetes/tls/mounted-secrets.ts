@@ -2,7 +2,7 @@
 import type { Node } from '../../text/tree';
 import { containersOf, podTemplateOf, selectorOf } from '../workloads/pods';
 import type { Resource } from '../resource';
-import type { Match, Scope } from '../scope/scope';
+import type { Match, Reference, Scope } from '../scope/scope';
 
 export interface MountedSecret {
   readonly match: Match;
@@ -31,6 +31,12 @@ export function backendsOf(
   const mountsOf = (workload: Resource) =>
     secretSourcesOf(podTemplateOf(workload), target).map((source) => mountOf(source, scope, namespace));
   return { workloads: pods.resources.map(mountsOf), isDistant: pods.isDistant };
+}
+
+export function workloadsBehind(scope: Scope, { name, namespace }: Pick<Reference, 'name' | 'namespace'>): Resource[] {
+  return scope
+    .find({ kind: 'Service', group: '', name, namespace })
+    .resources.flatMap((service) => scope.podsWith(selectorOf(service) ?? [], service.namespace).resources);
 }
 
 function mountOf(source: Node, scope: Scope, namespace: string | undefined): MountedSecret | undefined {

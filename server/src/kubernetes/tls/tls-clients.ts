@@ -52,9 +52,22 @@ export function asksForInjection({ root }: Resource): boolean {
   );
 }
 
-function targetOf(config: Node): Pick<TlsClient, 'host' | 'service'> {
-  const [nameNode, url] = [config.at('service', 'name'), config.get('url')];
-  const [name, namespace] = [nameNode?.string, config.at('service', 'namespace')?.string];
+/** A bundle in a custom resource, with the Service or https URL that stands beside it or in a mapping above. */
+export function clientAround(bundle: PemField, { namespace }: Resource): TlsClient {
+  const config = bundle.node.parent!;
+  const holders = [config, config.parent, config.parent?.parent].filter((node) => node?.parent !== undefined);
+  for (const holder of holders as Node[]) {
+    const urls = holder.fields.filter(({ text }) => text.startsWith('https://'));
+    if (urls.length > 1) break;
+    const target = targetOf(holder, urls[0], namespace);
+    if (target.host) return { config, bundle, ...target };
+  }
+  return { config, bundle, host: undefined, service: undefined };
+}
+
+function targetOf(config: Node, url: Node | undefined = config.get('url'), ownNamespace?: string): Pick<TlsClient, 'host' | 'service'> {
+  const nameNode = config.at('service', 'name');
+  const [name, namespace] = [nameNode?.string, config.at('service', 'namespace')?.string ?? ownNamespace];
   if (nameNode && name && namespace) {
     const port = config.at('service', 'port');
     return {

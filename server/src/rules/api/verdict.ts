@@ -4,6 +4,7 @@ import { onFirstUse } from '../../libraries';
 import { builtInKind } from '../../schema/pack';
 import type { Schema } from '../../schema/schema';
 import { append } from '../../util/grouping';
+import { compareVersions } from '../../values/versions';
 import type { ResourceContext } from '../rule';
 import { typeTables } from './kinds';
 import { judgeOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';
@@ -28,7 +29,11 @@ export function reportFaults(context: ResourceContext, kind: FaultKind): void {
   for (const fault of context.once(faultsOf)) {
     if (fault.kind !== kind) continue;
     const { at, message, doubt, fix, related } = fault;
-    context.report(at, doubt ? `${message} ${doubt}` : message, { fix, related, uncertain: doubt !== undefined });
+    const { chosen, version } = context.release;
+    // A later release may have added a choice, though hardly one that is a slip away from an old one.
+    const mayBeNew = kind === 'choice' && !fix && chosen !== undefined && compareVersions(chosen, version) > 0;
+    const severity = mayBeNew ? 'info' : undefined;
+    context.report(at, doubt ? `${message} ${doubt}` : message, { fix, related, severity, uncertain: doubt !== undefined });
   }
 }
 

@@ -10,6 +10,7 @@ import { removedVersion } from './removed-version';
 import { shape } from './shape';
 import { sharedSecret } from './shared-secret';
 import { solverSelector } from './solver-selector';
+import { staleSecret } from './stale-secret';
 import { wildcardSolver } from './wildcard-solver';
 
 export const certManagerRules = [
@@ -25,5 +26,6 @@ export const certManagerRules = [
   shape,
   sharedSecret,
   solverSelector,
+  staleSecret,
   wildcardSolver,
 ];

@@ -1,10 +1,11 @@
 import { CERTIFICATE_NAME } from '../../kubernetes/tls/cert-manager';
-import { CERTIFICATE_KINDS, isRoute } from '../../kubernetes/tls/certificate-places';
+import { isRoute } from '../../kubernetes/tls/certificate-places';
 import { dayOf } from '../../pki/dates';
 import { resourceRule, type Details, type RuleContext } from '../rule';
 import { replaceBundleFix } from '../webhook/bundle-fixes';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { lifetimesOf, type Lifetime } from './lifetimes';
+import { holdsCertificates } from './places';
 
 export const expired = resourceRule({
   id: 'certificate/expired',
@@ -15,20 +16,20 @@ export const expired = resourceRule({
     'so a retired CA may stay in it. `kubeproof check --now DATE` asks what will have expired by then.',
   prevents: ['certificate has expired or is not yet valid'],
   fixes: 'safe',
-  kinds: CERTIFICATE_KINDS,
+  when: holdsCertificates,
   example: {
     certificates: shopCertificates({ toDay: -30 }),
     files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') },
   },
   check(context) {
-    const { resource, scope, db } = context;
+    const { resource, scope } = context;
     for (const lifetime of context.once(lifetimesOf)) {
       const { call } = lifetime;
       // The router goes on serving an expired certificate, and cert-manager renews a Secret that is restored from a file.
       const isForgiven = isRoute(resource) || (!scope.isLive && resource.annotation(CERTIFICATE_NAME) !== undefined);
       reportExpired(context, lifetime, () => ({
         uncertain: isForgiven || !lifetime.isNeeded,
-        fix: call && replaceBundleFix(db, call),
+        fix: call && replaceBundleFix(context, call),
       }));
     }
   },

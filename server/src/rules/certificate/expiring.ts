@@ -1,11 +1,11 @@
 import { CERT_MANAGER, CERTIFICATE_NAME } from '../../kubernetes/tls/cert-manager';
-import { CERTIFICATE_KINDS } from '../../kubernetes/tls/certificate-places';
 import type { Resource } from '../../kubernetes/resource';
 import { dayOf, livesAboutADay } from '../../pki/dates';
 import { clock } from '../../project/files';
 import { resourceRule, type ResourceContext, type RuleContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { lifetimesOf, type Lifetime } from './lifetimes';
+import { holdsCertificates } from './places';
 
 export const expiring = resourceRule({
   id: 'certificate/expiring',
@@ -15,7 +15,7 @@ export const expiring = resourceRule({
     'Soon is 30 days, or the last third of the lifetime if that is shorter. The setting `expiryWarningDays` changes the number of days. ' +
     "A Secret that cert-manager renews gets only a note, until its Certificate's `renewalTime` has passed.",
   prevents: ['certificate has expired or is not yet valid'],
-  kinds: CERTIFICATE_KINDS,
+  when: holdsCertificates,
   example: {
     certificates: shopCertificates({ toDay: 12 }),
     files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') },

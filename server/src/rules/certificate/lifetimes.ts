@@ -8,9 +8,9 @@ import { verify } from '../../pki/verify';
 import { clock } from '../../project/files';
 import type { Span } from '../../text/source';
 import type { ResourceContext, RuleContext } from '../rule';
-import { callsOf, type Call } from '../webhook/calls';
+import { callsOf, customCallsOf, type Call } from '../webhook/calls';
 import { patchesItself } from '../webhook/writers';
-import { holdsBareKeyPair, holdsCaBundles, nameOf, placesOf, underlineOf } from './places';
+import { holdsBareKeyPair, holdsCaBundles, isRetired, nameOf, placesOf, underlineOf } from './places';
 
 export interface Lifetime {
   readonly place: CertificatePlace;
@@ -25,18 +25,18 @@ export interface Lifetime {
 }
 
 const BEST_FIRST: readonly Validity[] = ['valid', 'expiring', 'not-yet-valid', 'expired'];
-/** The name of what is kept beside its successor after a rotation. */
-const RETIRED = /(^|[-_.])(old|prev(ious)?|retired|backup)([-_.]|$)/i;
 
 /** Run it through `once`. */
 export function lifetimesOf(context: ResourceContext): Lifetime[] {
   const places = context.once(placesOf);
   if (places.length === 0 || holdsBareKeyPair(context.resource)) return [];
-  if (!holdsCaBundles(context))
-    return lifetimesIn(
-      context,
-      places.filter(({ node }) => !RETIRED.test(node.name ?? '')),
-    );
+  if (!holdsCaBundles(context)) {
+    const inUse = places.filter((place) => !isRetired(place));
+    return lifetimesIn(context, inUse).map((lifetime) => {
+      const call = context.once(customCallsOf).find(({ bundle }) => bundle?.node === lifetime.place.node);
+      return call ? { ...lifetime, call } : lifetime;
+    });
+  }
   return context.once(callsOf).flatMap((call) => {
     const place = places.find(({ node }) => node === call.bundle?.node);
     const inUse = call.anchors.filter((anchor) =>

@@ -2,6 +2,7 @@
 import {
   certificatePlacesOf,
   isRoute,
+  mayHoldCertificates,
   pairsAmong,
   type CertificatePlace,
   type PairPlace,
@@ -9,7 +10,7 @@ import {
 import type { Resource } from '../../kubernetes/resource';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { judgePair, type PairVerdict } from '../../pki/pair';
-import { pemIn } from '../../pki/value';
+import { pemIn, type PemField } from '../../pki/value';
 import type { Span } from '../../text/source';
 import { printable } from '../../text/wording';
 import type { ResourceContext, RuleContext } from '../rule';
@@ -41,17 +42,26 @@ export function judgePairs(pairs: readonly PairPlace[]): JudgedPair[] {
 }
 
 export function nameOf({ node }: CertificatePlace): string {
-  return printable(node.name ?? 'The value');
+  return printable(node.name ?? node.parent?.name ?? 'The value');
 }
 
 /** A block is many lines long, so its key stands for it. */
-export function underlineOf({ node }: CertificatePlace): Span {
+export function underlineOf({ node }: PemField): Span {
   return node.style === 'literal' || node.style === 'folded' ? node.key : node;
+}
+
+/** It is kept beside its successor after a rotation. */
+export function isRetired({ node }: CertificatePlace): boolean {
+  return /(^|[-_.])(old|prev(ious)?|retired|backup)([-_.]|$)/i.test(node.name ?? '');
 }
 
 /** The names that Kubernetes and cert-manager have made a convention for PEM. */
 export function isConventional(place: CertificatePlace): boolean {
   return place.certainty === 'known' || /^(tls\.crt|tls\.key|ca\.crt|ca-bundle\.crt)$/.test(place.node.name ?? '');
+}
+
+export function holdsCertificates(context: ResourceContext): boolean {
+  return mayHoldCertificates(context.resource) && context.once(placesOf).length > 0;
 }
 
 export function holdsCaBundles({ resource }: ResourceContext): boolean {

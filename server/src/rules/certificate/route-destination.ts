@@ -1,10 +1,10 @@
 import { isRoute } from '../../kubernetes/tls/certificate-places';
-import { servingOf } from '../../kubernetes/tls/serving';
 import { certificatesIn, pemField } from '../../pki/value';
-import { describeFailure } from '../../pki/verdict';
+import { explainFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { resourceRule } from '../rule';
-import { faultOfAll, servedPlaces } from '../webhook/calls';
+import { replaceBundleFix } from '../webhook/bundle-fixes';
+import { faultOfAll, servedPlaces, sharedCall } from '../webhook/calls';
 import { serverExample, WEBHOOK_CERTIFICATES } from '../webhook/examples';
 
 export const routeDestination = resourceRule({
@@ -13,6 +13,7 @@ export const routeDestination = resourceRule({
   summary: "A re-encrypting Route's `destinationCACertificate` did not sign the certificate that its pods serve.",
   why: 'The Route is admitted, and the router then refuses every pod and answers 503.',
   prevents: ['Application is not available', 'SSL handshake failure'],
+  fixes: 'unsafe',
   kinds: ['Route'],
   example: {
     certificates: WEBHOOK_CERTIFICATES,
@@ -29,7 +30,8 @@ export const routeDestination = resourceRule({
       'server.yaml': serverExample(),
     },
   },
-  check({ resource, scope, report }) {
+  check(context) {
+    const { resource, scope, report } = context;
     const { root, namespace } = resource;
     const [tls, target] = [root.at('spec', 'tls'), root.at('spec', 'to', 'name')];
     const bundle = pemField(tls?.get('destinationCACertificate'), 'pem');
@@ -38,7 +40,7 @@ export const routeDestination = resourceRule({
     if (anchors.length === 0) return;
 
     const host = { name: `${target.string}.${namespace ?? 'default'}.svc`, node: target };
-    const serving = servingOf(scope, {
+    const serving = sharedCall(scope, {
       config: tls,
       bundle,
       host,
@@ -50,8 +52,9 @@ export const routeDestination = resourceRule({
       return verdict.kind === 'other-key' || verdict.kind === 'unknown-authority' ? verdict : undefined;
     });
     if (!found) return;
-    const cause = describeFailure(found.fault, 'destinationCACertificate');
-    report(bundle.node.key, `The router will refuse the certificate in ${found.served.secret.label}: ${cause}.`, {
+    const outcome = `The router refuses the certificate in ${found.served.secret.label}`;
+    report(bundle.node.key, explainFailure(found.fault, 'destinationCACertificate', outcome), {
+      fix: replaceBundleFix(context, serving),
       related: servedPlaces(serving),
     });
   },

@@ -40,7 +40,7 @@ export const unreadableCertificate = resourceRule({
     files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.pub>>»', '<<b64 shop.key>>') },
   },
   check(context) {
-    const { resource, db } = context;
+    const { resource } = context;
     if (!holdsCaBundles(context)) {
       // Cluster API keeps the service accounts' public key under the name tls.crt.
       const isSigningKey = (place: CertificatePlace) =>
@@ -55,7 +55,7 @@ export const unreadableCertificate = resourceRule({
     for (const call of context.once(callsOf)) {
       const place = context.once(placesOf).find(({ node }) => node === call.bundle?.node);
       if (!place || (call.isInjected && resource.kind !== 'CustomResourceDefinition')) continue;
-      checkReadable(context, [place], [], () => ({ fix: replaceBundleFix(db, call), uncertain: call.isUncertain }));
+      checkReadable(context, [place], [], () => ({ fix: replaceBundleFix(context, call), uncertain: call.isUncertain }));
     }
   },
 });

@@ -6,7 +6,7 @@ import { certificatesIn } from '../../pki/value';
 import { listed, quote } from '../../text/wording';
 import type { ResourceContext } from '../rule';
 import { CLUSTER } from './examples';
-import { CLUSTER_NAME_LABEL, clusterApiRule, etcdOf, GROUP, kubeadmSpecOf } from './objects';
+import { CLUSTER_NAME_LABEL, clusterApiRule, clusterNameOfConfig, etcdOf, GROUP, kubeadmSpecOf } from './objects';
 import { findSupplied, type Purpose } from './secrets';
 
 const NEEDED: readonly Purpose[] = ['etcd', 'apiserver-etcd-client'];
@@ -21,7 +21,7 @@ export const externalEtcd = clusterApiRule({
     "Cluster API generates every other Secret, but these two must exist beforehand in the Cluster's namespace. etcd's CA belongs in `-etcd`, " +
     "with no key; stored as `-ca`, it becomes the CA of Kubernetes itself. When the files hold none of a cluster's Secrets, this is only a note.",
   prevents: ['external certificate not found'],
-  kinds: ['KubeadmControlPlane'],
+  kinds: ['KubeadmControlPlane', 'KubeadmConfig'],
   example: {
     certificates: { etcd: { subject: 'CN=etcd-ca', ca: true } },
     files: {
@@ -72,9 +72,9 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
     suspects.length > 0 ||
     [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(findSupplied(context, clusterName, purpose)));
 
-  const absence = `${names.length === 1 ? 'that Secret is' : 'these Secrets are'} not ${isCertain ? 'in the cluster' : 'in view'}`;
+  const absence = `${names.length === 1 ? 'is' : 'are'} not ${isCertain ? 'in the cluster' : 'in view'}`;
   const notes = [
-    `With an external etcd, ${listed(names.map(quote))} must exist before the first machine is made (external certificate not found), but ${absence}.`,
+    `An external etcd needs the ${names.length === 1 ? 'Secret' : 'Secrets'} ${listed(names.map(quote))}, which ${absence} (external certificate not found).`,
     ...strays.map(({ label }) => `${label} is in another namespace than the Cluster.`),
     ...misnamed.map(({ label }) => `${label} is not found under its name.`),
   ];
@@ -93,8 +93,14 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
 
 /** Undefined also where an etcd provider makes both Secrets itself. */
 function clusterNameOf(context: ResourceContext): string | undefined {
+  const { resource, scope } = context;
+  if (resource.kind === 'KubeadmConfig') {
+    // A control plane provider makes one for each machine, and is judged itself.
+    const isOwned = resource.root.at('metadata', 'labels', `${GROUP}/control-plane-name`) !== undefined;
+    return isOwned ? undefined : clusterNameOfConfig(resource, scope);
+  }
   const cluster = clusterOfControlPlane(context);
-  if (!cluster) return context.resource.root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
+  if (!cluster) return resource.root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
   return cluster.root.at('spec', 'managedExternalEtcdRef') ? undefined : cluster.name;
 }
 

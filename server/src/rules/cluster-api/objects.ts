@@ -1,7 +1,7 @@
 // What the Cluster API rules share.
 import { referencesJudgedBy } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import type { Scope } from '../../kubernetes/scope/scope';
+import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import { resourceRule, type ResourceContext, type ResourceRule } from '../rule';
 
@@ -71,10 +71,29 @@ export function controlPlanesOf({ root, namespace }: Resource, scope: Scope): re
   return name ? scope.find({ kind: 'KubeadmControlPlane', name, namespace }).resources : [];
 }
 
+/** Without a control plane provider, the KubeadmConfigs of plain Machines configure the cluster. */
+export function plainConfigsOf(cluster: Resource, scope: Scope): readonly Resource[] {
+  const configuresIt = (config: Resource) =>
+    mayShareNamespace(config, cluster.namespace) &&
+    config.root.at('spec', 'clusterConfiguration', 'etcd') !== undefined &&
+    clusterNameOfConfig(config, scope) === cluster.name;
+  return cluster.root.at('spec', 'controlPlaneRef') ? [] : scope.ofKind('KubeadmConfig', configuresIt).resources;
+}
+
+/** By a KubeadmConfig's label, or by the Machine that it bootstraps. */
+export function clusterNameOfConfig({ root, name, namespace }: Resource, scope: Scope): string | undefined {
+  const labelOf = (node: Node) => node.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
+  const usesIt = (machine: Resource) =>
+    mayShareNamespace(machine, namespace) && machine.root.at('spec', 'bootstrap', 'configRef', 'name')?.text === name;
+  const [machine] = labelOf(root) ? [] : scope.ofKind('Machine', usesIt).resources;
+  return machine ? (machine.root.at('spec', 'clusterName')?.string ?? labelOf(machine.root)) : labelOf(root);
+}
+
 /** Whether a control plane has its etcd on its own machines or outside; undefined if that is unknown. */
 export function etcdOf(controlPlane: Resource): 'stacked' | 'external' | undefined {
   let node = controlPlane.root;
-  for (const name of ['spec', 'kubeadmConfigSpec', 'clusterConfiguration', 'etcd', 'external']) {
+  const spec = KUBEADM_SPECS.get(controlPlane.kind ?? '') ?? 'spec';
+  for (const name of [...spec.split('.'), 'clusterConfiguration', 'etcd', 'external']) {
     const next = node.get(name);
     if (!next) return mayHaveOtherFields(node) ? undefined : 'stacked';
     node = next;

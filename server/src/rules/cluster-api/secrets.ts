@@ -2,7 +2,7 @@
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope/scope';
 import type { ResourceContext } from '../rule';
-import { CLUSTER_NAME_LABEL, controlPlanesOf, etcdOf, GROUP } from './objects';
+import { CLUSTER_NAME_LABEL, controlPlanesOf, etcdOf, GROUP, plainConfigsOf } from './objects';
 
 export const PURPOSES = ['ca', 'etcd', 'apiserver-etcd-client', 'proxy', 'sa', 'kubeconfig'] as const;
 export type Purpose = (typeof PURPOSES)[number];
@@ -47,6 +47,6 @@ export function mayUseKubeadm(cluster: Resource | undefined): boolean {
 }
 
 export function etcdOfCluster(cluster: Resource | undefined, { scope }: ResourceContext): ReturnType<typeof etcdOf> {
-  const kinds = new Set(cluster && controlPlanesOf(cluster, scope).map(etcdOf));
+  const kinds = new Set(cluster && [...controlPlanesOf(cluster, scope), ...plainConfigsOf(cluster, scope)].map(etcdOf));
   return kinds.size === 1 ? [...kinds][0] : undefined;
 }

@@ -1,7 +1,9 @@
-import { twinOf } from '../../kubernetes/cluster/cluster-scope';
+import { liveScopeOf, twinOf } from '../../kubernetes/cluster/cluster-scope';
 import { storedVersionsOf, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
+import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { resourceRule } from '../rule';
+import { migrationSteps } from './storage-migration';
 
 export const droppedStoredVersion = resourceRule({
   id: 'cluster/dropped-stored-version',
@@ -18,9 +20,12 @@ export const droppedStoredVersion = resourceRule({
     const names = twin ? versionNamesOf(resource) : [];
     if (!twin || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown))
       return;
+    const isStorage = (name: Node) => Number(name.parent?.get('storage')?.boolean === true);
+    const kept = names.toSorted((a, b) => isStorage(b) - isStorage(a)).map(({ text }) => text);
     for (const stored of storedVersionsOf(twin).filter(({ text }) => !names.some((name) => name.text === text))) {
-      const message = `The cluster has stored objects as ${show(stored)}, but this CRD lists only ${listed(names.map(show))}, so the update is refused`;
-      report(versions ?? names[0]!, `${message} ("status.storedVersions: … missing from spec.versions").`, {
+      const message = `The cluster has stored objects as ${show(stored)}, but this CRD lists only ${listed(names.map(show))}. The update is refused ("status.storedVersions: … missing from spec.versions").`;
+      const steps = migrationSteps(liveScopeOf(scope)!.cluster, twin, kept);
+      report(versions ?? names[0]!, `${message} Keep the version, with served: false, or migrate. ${steps}`, {
         related: [{ at: stored, message: 'The stored version' }],
       });
     }

@@ -9,6 +9,7 @@ import { missingReference } from './missing-reference';
 import { missingService } from './missing-service';
 import { noEndpoints } from './no-endpoints';
 import { hasStoredObject } from './stored-object';
+import { serverCertificate } from './server-certificate';
 import { unselectedWorkload } from './unselected-workload';
 import { unservedKind } from './unserved-kind';
 import { unservedStoredVersion } from './unserved-stored-version';
@@ -17,6 +18,7 @@ const isOverCluster = ({ scope }: ResourceContext) => scope instanceof FilesOver
 
 export const clusterRules = [
   handshake,
+  serverCertificate,
   missingService,
   noEndpoints,
   legacyCrd,

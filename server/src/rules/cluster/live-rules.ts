@@ -9,6 +9,7 @@ export const LIVE_RULES: readonly string[] = [
   'cluster/unserved-stored-version',
   'webhook/*',
   'certificate/*',
+  'cert-manager/stale-secret',
   'cluster-api/external-etcd',
   'cluster-api/secret-certificate',
   'cluster-api/secret-keys',

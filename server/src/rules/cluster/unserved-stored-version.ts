@@ -1,6 +1,8 @@
+import { liveScopeOf } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, storedVersionsOf, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import { show } from '../../text/wording';
 import { resourceRule } from '../rule';
+import { migrationSteps } from './storage-migration';
 
 export const unservedStoredVersion = resourceRule({
   id: 'cluster/unserved-stored-version',
@@ -16,10 +18,11 @@ in the current version, and take the old one out of \`status.storedVersions\`.`,
     const served = versionNamesOf(resource)
       .filter(isServed)
       .map(({ text }) => text);
+    if (served.length === 0) return;
     for (const stored of storedVersionsOf(resource).filter(({ text }) => !served.includes(text))) {
       report(
         stored,
-        `Objects may still be stored as ${show(stored)}, which is no longer served. Migrate them before an upgrade drops that version.`,
+        `Objects may still be stored as ${show(stored)}, which is no longer served. An upgrade that drops that version will be refused. ${migrationSteps(liveScopeOf(scope)!.cluster, resource, served)}`,
       );
     }
   },

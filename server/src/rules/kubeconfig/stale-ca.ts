@@ -3,7 +3,7 @@ import { clustersOf, pkiBeside, settingOf, type NodePki } from '../../kubernetes
 import { roleAt } from '../../kubernetes/tls/pem-files';
 import { pemOf } from '../../pki/certificate';
 import { certificatesIn, encoded } from '../../pki/value';
-import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
+import { explainFailure, isFailure, type Failure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
@@ -75,7 +75,7 @@ function checkAgainstNode(
     const isData = trusted.at === trusted.place.node;
     report(
       trusted.at,
-      `This CA does not verify the node's ${nameOf(served)}: ${describeFailure(distrust, 'the kubeconfig')}.`,
+      explainFailure(distrust, 'this kubeconfig', `It does not trust the node's ${nameOf(served)}`),
       {
         related: [{ at: serverCa.node.key, message: "The node's CA" }],
         fix:
@@ -91,7 +91,7 @@ function checkAgainstNode(
     if (!fault) continue;
     report(
       client.at,
-      `The node's ${nameOf(clientCa)} does not verify this client: ${describeFailure(fault, nameOf(clientCa))}.`,
+      explainFailure(fault, `the node's ${nameOf(clientCa)}`, 'The API server refuses this client'),
       {
         related: [{ at: clientCa.node.key, message: "The node's CA" }],
       },

@@ -1,5 +1,5 @@
 import { certificatesIn, pemIn } from '../../pki/value';
-import { describeFailure, isFailure } from '../../pki/verdict';
+import { explainFailure, isFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { nameOf } from '../certificate/places';
 import { nodeCertificates, nodeExample } from './examples';
@@ -19,7 +19,7 @@ export const wrongIssuer = useRule({
     if (!issuer || anchors.length === 0) return;
     const verdict = verify(certificatesIn(place), anchors);
     if (!isFailure(verdict)) return;
-    report(at, `${nameOf(issuer)} does not verify ${nameOf(place)}: ${describeFailure(verdict, nameOf(issuer))}.`, {
+    report(at, explainFailure(verdict, nameOf(issuer), `Its peers refuse ${nameOf(place)}`), {
       uncertain: verdict.kind === 'unknown-authority',
       related: [{ at: issuer.node.key, message: 'The CA' }],
     });

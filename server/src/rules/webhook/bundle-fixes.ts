@@ -1,36 +1,62 @@
 import { setBundle } from '../../kubernetes/tls/bundle-edits';
 import { nameInCluster } from '../../kubernetes/cluster/live-paths';
 import { secretFields } from '../../kubernetes/data/secret-fields';
+import type { Resource } from '../../kubernetes/resource';
+import type { Scope } from '../../kubernetes/scope/scope';
+import { certificatePlacesOf } from '../../kubernetes/tls/certificate-places';
 import type { Served } from '../../kubernetes/tls/serving';
+import type { Certificate } from '../../pki/certificate';
 import { certificatesIn, type PemField } from '../../pki/value';
 import { verify } from '../../pki/verify';
 import type { Database } from '../../project/database';
 import { clock, rootOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
 import { printable, quote } from '../../text/wording';
-import { safeFix, unsafeFix, type Fix } from '../rule';
+import { safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import type { Call } from './calls';
 
-/** The Secret's CA if the verifier then passes, else the served certificate itself if it does. */
-export function replaceBundleFix(db: Database, call: Call): Fix | undefined {
+interface Holding {
+  readonly holder: Resource;
+  readonly field: PemField;
+}
+
+/** The first that the verifier then passes: the Secret's CA, a CA nearby, or the served certificate itself. */
+export function replaceBundleFix({ db, scope }: ResourceContext, call: Call): Fix | undefined {
   const [first] = call.served;
   if (!first || call.requested.length > 0) return undefined;
   const demands = { now: db.read(clock), host: call.host?.name, usage: 'serverAuth' } as const;
-  const mends = (field: PemField) =>
+  const mends = ({ field }: Holding) =>
     call.served.every(({ chain }) => verify(chain, certificatesIn(field), demands).kind === 'trusted');
-  const source = [...otherFieldsOf(first), first.field].find(mends);
-  if (!source) return undefined;
+  const own = otherFieldsOf(first).map((field) => ({ holder: first.secret, field }));
+  const found = own.find(mends) ?? authoritiesNearby(scope).find(mends) ?? { holder: first.secret, field: first.field };
+  if (!mends(found)) return undefined;
 
-  const isPin = source.node === first.field.node;
-  const what = `${printable(source.node.name ?? '')} of ${first.secret.label}`;
-  const caveat = isPin ? ' (lasts only until it is renewed)' : '';
+  const { holder, field: source } = found;
+  const caveat = source.node === first.field.node ? ' (lasts only until it is renewed)' : '';
+  const [name, sourceName] = [printable(call.bundle?.node.name ?? 'caBundle'), printable(source.node.name ?? '')];
   // Environments repeat every name, so the Secret's file keeps their batches apart.
-  const batch = `Replace every caBundle for ${targetOf(call)} with ${printable(source.node.name ?? '')} from ${placeOf(db, source)}${caveat}`;
-  return (isPin ? unsafeFix : safeFix)(
-    `Replace caBundle with ${what}${caveat}`,
-    setBundle(call, certificatesIn(source)),
+  const batch = `Replace every ${name} for ${targetOf(call)} with ${sourceName} from ${placeOf(db, source)}${caveat}`;
+  const certificates = call.isShared ? withReplaced(call.anchors, certificatesIn(source)) : certificatesIn(source);
+  return (own.includes(found) && !call.isShared ? safeFix : unsafeFix)(
+    `Replace ${name} with ${sourceName} of ${holder.label}${caveat}`,
+    setBundle(call, certificates),
     batch,
   );
+}
+
+/** The values of Secrets and ConfigMaps beside an object that start with a CA. */
+export function authoritiesNearby(scope: Scope): Holding[] {
+  return [...scope.neighbours('Secret'), ...scope.neighbours('ConfigMap')].flatMap((holder) =>
+    certificatePlacesOf(holder)
+      .filter((field) => certificatesIn(field)[0]?.isCa)
+      .map((field) => ({ holder, field })),
+  );
+}
+
+/** A bundle with new CAs in the place of their namesakes. Its other CAs stay, unless it held only one. */
+export function withReplaced(bundle: readonly Certificate[], fresh: readonly Certificate[]): Certificate[] {
+  const others = bundle.filter(({ subjectId }) => !fresh.some((each) => each.subjectId === subjectId));
+  return [...(bundle.length > 1 ? others : []), ...fresh];
 }
 
 export function targetOf({ service, host }: Call): string {

@@ -42,7 +42,7 @@ function checkPlaceholder(context: ResourceContext, call: Call): void {
   const { node } = call.bundle!;
   const isCrd = context.resource.kind === 'CustomResourceDefinition';
   const isFilledLater = call.isInjected || mayPatchItself(context);
-  const replace = isFilledLater ? undefined : replaceBundleFix(context.db, call);
+  const replace = isFilledLater ? undefined : replaceBundleFix(context, call);
   const outcome = isCrd
     ? 'The CRD is not Established with it, and is refused as an update'
     : outcomeForCalls(isFilledLater);
@@ -84,6 +84,6 @@ function checkMissing(context: ResourceContext, call: Call): void {
   context.report(call.bundle?.node ?? call.config, message, {
     uncertain: true,
     related: servedPlaces(call),
-    fix: replaceBundleFix(context.db, call),
+    fix: replaceBundleFix(context, call),
   });
 }

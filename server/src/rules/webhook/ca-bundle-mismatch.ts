@@ -1,9 +1,11 @@
 import { setBundle } from '../../kubernetes/tls/bundle-edits';
+import type { Scope } from '../../kubernetes/scope/scope';
+import { workloadsBehind } from '../../kubernetes/tls/mounted-secrets';
 import type { Served } from '../../kubernetes/tls/serving';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { pemOf } from '../../pki/certificate';
 import { certificatesIn, encoded, pemIn } from '../../pki/value';
-import { describeFailure } from '../../pki/verdict';
+import { explainFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
@@ -52,20 +54,31 @@ function checkServed(context: ResourceContext, call: Call, bundle: Node): void {
   const { fault, served } = found;
   const unsent =
     fault.kind === 'unknown-authority' && call.served.length === 1 ? unsentIntermediates(call, served) : undefined;
-  const replace = replaceBundleFix(context.db, call);
-  const message = `caBundle does not verify the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`;
-  context.report(bundle, unsent ? `${message} ${unsent.remark}` : message, {
+  const replace = replaceBundleFix(context, call);
+  const sentences = [
+    explainFailure(fault, 'caBundle', `Calls that ${served.secret.label} answers fail`),
+    unsent?.remark,
+    restartAdvice(context.scope, call),
+  ];
+  context.report(bundle, sentences.filter(Boolean).join(' '), {
     uncertain: call.isUncertain,
     related: servedPlaces(call),
     fix: [unsent?.fix, unsent?.fix && replace ? { ...replace, isSafe: false } : replace],
   });
 }
 
+/** A pod may go on serving an older certificate than its Secret holds, which the mended bundle would refuse. */
+function restartAdvice(scope: Scope, { service }: Call): string | undefined {
+  if (!scope.isLive || !service) return undefined;
+  const workloads = workloadsBehind(scope, service).map(({ label }) => label);
+  return `After mending it, restart ${listed(workloads) || 'the pods'}, which may still serve an older certificate. The API server needs no restart.`;
+}
+
 function checkSigner(context: ResourceContext, call: Call, bundle: Node): void {
   const found = signerDistrust(context, call, call.anchors, 'caBundle');
   if (!found) return;
   const { secret, field, chain } = found.signer;
-  context.report(bundle, `caBundle will not verify the served certificate: ${found.clause}.`, {
+  context.report(bundle, `caBundle lacks the CA that will sign the served certificate: ${found.clause}.`, {
     // What was issued earlier may come from an earlier CA.
     uncertain: true,
     related: [{ at: field.node.key, message: 'The issuing CA' }],

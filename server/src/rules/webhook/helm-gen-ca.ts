@@ -7,12 +7,14 @@ import {
   withIncluded,
   type Action,
 } from '../../deploy/helm/template-actions';
+import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';
 import { withoutStrings } from '../../text/go-template';
 import { quote } from '../../text/wording';
 import { fileRule, type Related } from '../rule';
-import { SECRET, staysInStep } from './helm-steadiness';
+import { admittedTooEarly } from './helm-admission';
+import { keepsCa, restartsPods, SECRET } from './helm-steadiness';
 import { isOffByDefault } from './helm-switches';
 
 interface Fault {
@@ -32,7 +34,7 @@ export const helmGenCa = fileRule({
   why:
     'Every call of `genCA` makes a new key under the same name. After an upgrade the caBundle is new while the pods still serve the old certificate; ' +
     'and a named template that is included twice gives the Secret one CA and the webhook another.\n\n' +
-    'Call it once, and only when `lookup` finds no Secret from an earlier release; or restart the pods with a checksum annotation. ' +
+    'Call it once, and only when `lookup` finds no Secret from an earlier release; or restart the pods with a checksum annotation, which is too late if the release holds custom resources that its own webhook admits. ' +
     '`lookup` finds nothing under `helm template`, and so not under Argo CD.',
   prevents: ['certificate signed by unknown authority', 'crypto/rsa: verification error'],
   fileKinds: ['helm-template'],
@@ -69,7 +71,7 @@ export const helmGenCa = fileRule({
       if (!call) continue;
       const all = db.get(chartActions, chart);
       const sites = sitesOf(action, all);
-      const fault = sites.length > 0 ? faultOf(action, call[0], sites, all) : undefined;
+      const fault = sites.length > 0 ? faultOf(db, action, call[0], sites, all) : undefined;
       if (!fault) continue;
       const isOff = isOffByDefault(db, chart, action) || sites.every((site) => isOffByDefault(db, chart, site));
       const start = action.start + call.index;
@@ -85,7 +87,7 @@ export const helmGenCa = fileRule({
   },
 });
 
-function faultOf(generator: Action, name: string, sites: readonly Action[], all: readonly Action[]): Fault | undefined {
+function faultOf(db: Database, generator: Action, name: string, sites: readonly Action[], all: readonly Action[]): Fault | undefined {
   const involved = withIncluded(
     all.filter((action) => [generator, ...sites].some((other) => isSameTemplate(action, other))),
     all,
@@ -96,7 +98,17 @@ function faultOf(generator: Action, name: string, sites: readonly Action[], all:
   const faultOfOneRendering = isRemembered
     ? undefined
     : (repeatedCall(generator, name, sites) ?? lostKey(generator, name, involved));
-  if (faultOfOneRendering || staysInStep(generator, involved, all)) return faultOfOneRendering;
+  if (faultOfOneRendering || keepsCa(generator, involved)) return faultOfOneRendering;
+  if (restartsPods(involved, all)) {
+    const holders = [...new Set((isRemembered ? all : involved).map(({ source }) => source))];
+    const admitted = admittedTooEarly(db, chartOfTemplate(db, generator.source.file)!, holders);
+    return (
+      admitted && {
+        message: `${name} makes a new CA on every upgrade, and the webhook must admit this chart's ${admitted.kind} before its pods have restarted ${PHRASE}. Reuse the Secret through lookup.`,
+        related: [{ at: admitted.at, message: 'Applied while the old pods still answer' }],
+      }
+    );
+  }
   const fault = `${name} makes a new CA on every upgrade, and nothing restarts the pods that serve the old certificate`;
   return { message: `${fault} ${PHRASE}. Reuse the Secret through lookup.` };
 }

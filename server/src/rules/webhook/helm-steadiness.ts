@@ -12,10 +12,10 @@ const CHECKSUM = /sha\d+sum|adler32sum/;
 const WORKLOAD = /^kind: *["']?(Deployment|StatefulSet|DaemonSet)/m;
 const INSTALL_HOOK = /helm\.sh\/hook["']?: *["']?(pre|post)-install["']? *$/m;
 
-/** `involved` are the actions of the templates that the generator runs in, and `all` those of the chart. */
-export function staysInStep(generator: Action, involved: readonly Action[], all: readonly Action[]): boolean {
+/** `involved` are the actions of the templates that the generator runs in. */
+export function keepsCa(generator: Action, involved: readonly Action[]): boolean {
   const isReused = involved.some(({ code }) => REUSE.test(code)) && !goesStraightToBundle(generator, involved);
-  return isReused || runsOnlyOnInstall(generator, involved) || restartsPods(involved, all);
+  return isReused || runsOnlyOnInstall(generator, involved);
 }
 
 /** The new CA's variable fills caBundle whatever `lookup` found. */
@@ -47,7 +47,7 @@ function runsOnlyOnInstall(generator: Action, involved: readonly Action[]): bool
 }
 
 /** A pod template changes with the certificate or with every release, or a reloader watches the Secret. */
-function restartsPods(involved: readonly Action[], all: readonly Action[]): boolean {
+export function restartsPods(involved: readonly Action[], all: readonly Action[]): boolean {
   const inWorkloadFiles = all.filter(({ source }) => WORKLOAD.test(source.text));
   if (inWorkloadFiles.some(({ source }) => source.text.includes('reloader.stakater.com/'))) return true;
   const files = [...new Set(involved.map(({ source }) => baseName(source.file)))];

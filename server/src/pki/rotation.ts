@@ -1,0 +1,18 @@
+import { namesakeWithOtherKey, type Certificate } from './certificate';
+import { isSelfIssued } from './signature';
+import { verify } from './verify';
+
+/**
+ * The CA of a bundle that has been replaced, as another chain shows: that was signed under the same name with another
+ * key, or is a CA of that name, with another key, that is no older.
+ */
+export function supersededIn(bundle: readonly Certificate[], chain: readonly Certificate[]): Certificate | undefined {
+  const [first] = chain;
+  if (!first || !isSelfIssued(first)) {
+    const verdict = verify(chain, bundle);
+    return verdict.kind === 'other-key' && bundle.includes(verdict.signer) ? verdict.signer : undefined;
+  }
+  const namesake = first.isCa ? namesakeWithOtherKey(bundle, first) : undefined;
+  const isOlder = bundle.every(({ subjectId, notBefore }) => subjectId !== first.subjectId || notBefore <= first.notBefore);
+  return namesake?.isCa && isOlder && !chain.includes(namesake) ? namesake : undefined;
+}
