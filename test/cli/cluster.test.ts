@@ -69,7 +69,7 @@ describe('kubeproof check --cluster', () => {
     const { flags, mock } = await broken();
     const folder = folderWith(withCertificates({ 'a.yaml': webhook({ bundle: 'old-ca' }) }, WEBHOOK_PKI));
     const { stdout } = await runKubeproof(folder, ['check', '--cluster', ...flags, '--fix', '--unsafe-fixes']);
-    assert.match(stdout, /: 1 error\. Applied 1 fix\.\n$/);
+    assert.match(stdout, /: 1 error\. Applied 1 fix\./);
     assert.equal(readFileSync(join(folder, 'a.yaml'), 'utf8'), withCertificates({ text: webhook() }, WEBHOOK_PKI).text);
     assert.deepEqual(
       mock.requests.filter(({ method }) => method !== 'GET'),

@@ -58,7 +58,7 @@ describe('Check Cluster in the editor', () => {
     assert.deepEqual(cluster.requests(), []);
     await dialog().locator('.monaco-button', { hasText: 'Connect' }).click();
     for (const text of [
-      'caBundle does not verify',
+      'The CA "policy-ca" in caBundle',
       'Expired · legacy.example.com',
       '9 days · shop.example.com',
       '1 in workspace files',
@@ -82,7 +82,7 @@ describe('Check Cluster in the editor', () => {
     await editor.page.mouse.down();
     await editor.page.mouse.move(560, 400, { steps: 4 });
     await editor.page.mouse.up();
-    await row('caBundle does not verify').click();
+    await row('The CA "policy-ca" in caBundle').click();
     await editor.page
       .locator('.editor-instance .monaco-editor[data-uri$="policy.yaml"] .squiggly-error')
       .first()
@@ -92,8 +92,8 @@ describe('Check Cluster in the editor', () => {
     await editor.page.locator('.editor-instance .monaco-hover', { hasText: 'right name but another key' }).waitFor();
     await editor.screenshot('cluster-view', { forDocs: true });
 
-    await row('caBundle does not verify').hover();
-    await row('caBundle does not verify').locator('[aria-label^="Copy kubectl Command"]').click();
+    await row('The CA "policy-ca" in caBundle').hover();
+    await row('The CA "policy-ca" in caBundle').locator('[aria-label^="Copy kubectl Command"]').click();
     await editor.page.locator('.notification-list-item-message', { hasText: 'Copied the kubectl command' }).waitFor();
     const command = await editor.page.evaluate('navigator.clipboard.readText()');
     const run = spawnSync('sh', ['-c', command], {
@@ -104,7 +104,7 @@ describe('Check Cluster in the editor', () => {
     await editor.page.locator('.part.sidebar').hover();
     await editor.page.getByRole('button', { name: 'Check Again' }).click();
     await until(
-      async () => (await row('caBundle does not verify').count()) === 0 && (await row('Expired').count()) === 1,
+      async () => (await row('The CA "policy-ca" in caBundle').count()) === 0 && (await row('Expired').count()) === 1,
       'the finding to go',
     );
     await editor.squiggle('error', 'detached');
@@ -120,10 +120,10 @@ describe('Check Cluster in the editor', () => {
     await dialog().locator('.monaco-button', { hasText: 'Submit' }).click();
     await row('2 in workspace files').click();
     const problem = (text) => editor.page.locator('.markers-panel .monaco-list-row', { hasText: text });
-    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files'])
+    for (const text of ['Refused in a dry run', 'Neither the cluster nor these files'])
       await problem(text).waitFor();
     await editor.runCommand('Kubeproof: Clear Cluster Findings');
-    for (const text of ['refused this in a dry run', 'Neither the cluster nor these files'])
+    for (const text of ['Refused in a dry run', 'Neither the cluster nor these files'])
       await problem(text).waitFor({ state: 'detached' });
   });
 });

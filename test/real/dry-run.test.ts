@@ -152,6 +152,13 @@ describe('a dry run of an edit', () => {
         .sort(),
       ['invalid.yaml cluster/dry-run', 'unforced.yaml cluster/dry-run', 'unforced.yaml cluster/immutable-field'],
     );
+
+    const repository = (force) => ({
+      'clusters/lab/apps.yaml': kustomization('apps', `${force}, path: ./apps, prune: true, interval: 1h, sourceRef: { kind: GitRepository, name: flux-system }`),
+      'apps/unforced.yaml': filesOf(edits, 1)['unforced.yaml'],
+    });
+    assert.deepEqual(refusedIn(await check('forced', repository(false))), ['apps/unforced.yaml']);
+    assert.deepEqual(await check('forced', repository(true)), []);
   });
 });
 

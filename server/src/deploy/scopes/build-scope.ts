@@ -15,9 +15,9 @@ import {
   type Reference,
 } from '../../kubernetes/scope/scope';
 import { definitionKey, kindKey } from '../../kubernetes/scope/keys';
-import { outputOfBuild, resourcesOfBuild } from '../units/builds';
+import { deployerOf, outputOfBuild, resourcesOfBuild } from '../units/builds';
 import { homeOf, type BuildId, type ClusterId } from '../units/ids';
-import { buildIn, clusterIn, deploymentsAt, nameOfDeployment, type DeploymentId } from '../units/placed';
+import { buildIn, clusterIn, deploymentsAt, nameOfDeployment, unitsDeploying, type DeploymentId } from '../units/placed';
 import { provesAbsence } from '../units/unknowns';
 import { LooseScope } from './loose-scope';
 
@@ -60,7 +60,7 @@ export class BuildScope extends Scope {
 
   constructor(
     private readonly db: Database,
-    id: DeploymentId,
+    private readonly id: DeploymentId,
   ) {
     super();
     this.name = db.get(nameOfDeployment, id);
@@ -85,6 +85,10 @@ export class BuildScope extends Scope {
     return outside === NO_MATCH
       ? outside
       : { ...outside, isDistant: true, distance: Math.max(outside.distance, SIBLINGS) };
+  }
+
+  override deployers(): readonly Resource[] {
+    return unitsDeploying(this.db, this.id).flatMap((unit) => this.db.get(deployerOf, unit) ?? []);
   }
 
   override provesAbsence(reference: Reference): boolean {

@@ -125,6 +125,10 @@ export class FilesOverCluster extends Scope {
     return this.files.provesAbsence(reference);
   }
 
+  override deployers(): readonly Resource[] {
+    return this.files.deployers();
+  }
+
   override neighbours(kind: string, reach?: Reach): readonly Resource[] {
     return this.files.neighbours(kind, reach);
   }

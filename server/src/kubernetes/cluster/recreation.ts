@@ -21,13 +21,18 @@ export function isRecreated(scope: Scope, resource: Resource): boolean {
   return Object.entries(MARKS).some(isMarked) || isForcedByFlux(scope, resource);
 }
 
-/** Flux labels what it applies with the Kustomization that it belongs to. */
 function isForcedByFlux(scope: Scope, resource: Resource): boolean {
+  const deployers = scope.deployers();
+  return (deployers.length > 0 ? deployers : ownersOfTwin(scope, resource)).some(
+    ({ group, root }) => group === FLUX && root.at('spec', 'force')?.boolean === true,
+  );
+}
+
+/** Flux labels what it applies with the Kustomization that it belongs to. */
+function ownersOfTwin(scope: Scope, resource: Resource): readonly Resource[] {
   const twin = twinOf(scope, resource)?.twin;
   const [name, namespace] = ['name', 'namespace'].map((part) => twin && labelOf(twin, `${FLUX}/${part}`)?.string);
-  if (name === undefined) return false;
-  const { resources } = scope.find({ kind: 'Kustomization', group: FLUX, name, namespace });
-  return resources.some(({ root }) => root.at('spec', 'force')?.boolean === true);
+  return name === undefined ? [] : scope.find({ kind: 'Kustomization', group: FLUX, name, namespace }).resources;
 }
 
 function labelOf({ root }: Resource, name: string) {

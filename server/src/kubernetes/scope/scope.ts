@@ -85,6 +85,11 @@ export abstract class Scope {
   /** The nearest objects that are filed under a key of scope-keys.ts and pass a test. */
   abstract nearest(key: string, accepts: (candidate: Resource) => boolean): Match;
 
+  /** The Flux Kustomizations or Argo CD Applications that apply the judged object. */
+  deployers(): readonly Resource[] {
+    return [];
+  }
+
   /** The object with a name. */
   find({ kind, name, namespace, group }: Reference): Match {
     const mayShareGroup = (candidate: Resource) =>
