@@ -35,7 +35,10 @@ describe('kubeproof certs', () => {
 
   it('prints a table, as of any date, and no key', () => {
     const { stdout } = kubeproof(folder(), ['certs', '--now', inDays(4000)]);
-    assert.match(stdout, /^DAYS +EXPIRES +SUBJECT +ISSUER +PLACE +USED BY\n-\d+ +\d{4}-\d\d-\d\d .* testdata\/ended\.pem:\d+\n/);
+    assert.match(
+      stdout,
+      /^DAYS +EXPIRES +SUBJECT +ISSUER +PLACE +USED BY\n-\d+ +\d{4}-\d\d-\d\d .* testdata\/ended\.pem:\d+\n/,
+    );
     assert.match(stdout, /\n4 certificates, 4 expired\.\n$/);
     assert.doesNotMatch(stdout, /[A-Za-z\d+/]{40}/);
   });
@@ -58,10 +61,13 @@ describe('check --cluster --now', () => {
   ] as const) {
     it(`judges the API server's own certificate, ${title}`, async () => {
       const flags = ['--cluster', '--kubeconfig', (await startMockCluster()).kubeconfig({ cluster }), '--format=json'];
-      const at = async (days) => JSON.parse((await runKubeproof(folderWith(), ['check', ...flags, '--now', inDays(days)])).stdout).findings;
+      const at = async (days) =>
+        JSON.parse((await runKubeproof(folderWith(), ['check', ...flags, '--now', inDays(days)])).stdout).findings;
       assert.deepEqual(await at(1), []);
       assert.deepEqual(
-        (await at(4000)).map(({ rule, severity, message }) => [rule, severity, /API server's (\w+) .* expired on/.exec(message)[1]]).sort(([, , a], [, , b]) => b.length - a.length),
+        (await at(4000))
+          .map(({ rule, severity, message }) => [rule, severity, /API server's (\w+) .* expired on/.exec(message)[1]])
+          .sort(([, , a], [, , b]) => b.length - a.length),
         expected.map((noun) => ['cluster/server-certificate', 'error', noun]),
       );
     });

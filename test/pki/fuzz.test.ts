@@ -10,7 +10,23 @@ const SEED = Number(process.env.SEED ?? 1);
 const ROUNDS = Number(process.env.ROUNDS ?? 12);
 const PEM = /(?<=-----BEGIN [A-Z ]+-----(?:\s|\\n)+)[A-Za-z\d+/=](?:[A-Za-z\d+/=\s]|\\n)+(?=-----END)/g;
 const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z\d+/=]+/g;
-const ODD_VALUES = ['', 'null', '[]', '{}', '[{}]', '[null]', '1', '""', '/', '..', '${X}', 'https://', '"https://["', '--=', '"\\0"'];
+const ODD_VALUES = [
+  '',
+  'null',
+  '[]',
+  '{}',
+  '[{}]',
+  '[null]',
+  '1',
+  '""',
+  '/',
+  '..',
+  '${X}',
+  'https://',
+  '"https://["',
+  '--=',
+  '"\\0"',
+];
 
 function damagedDer(body, { below, pick }) {
   const der = Buffer.from(body.replace(/\\n/g, ''), 'base64');
@@ -50,14 +66,20 @@ describe('damaged certificates', () => {
       const sound = Object.entries<string>(withCertificates(example.files, example.certificates));
       const keys = sound.flatMap(([, text]) => keysIn(text.replace(/[«»]/g, '')));
       for (let round = 0; round < ROUNDS; round++) {
-        const files = Object.fromEntries(sound.map(([name, text]) => [name, damaged(text.replace(/[«»]/g, ''), random)]));
+        const files = Object.fromEntries(
+          sound.map(([name, text]) => [name, damaged(text.replace(/[«»]/g, ''), random)]),
+        );
         const workspace = workspaceOf(files);
         for (const name of Object.keys(files)) workspace.add(`${ROOT}/${name}`);
         const findings = workspace.allFindings();
         const listed = listCertificates(workspace.db, [...workspace.files]);
         const output = JSON.stringify([
           findings.map(({ message, related }) => [message, related]),
-          listed.map(({ certificate: { subject, issuer, notAfter } }) => [subject, issuer, new Date(notAfter).toISOString()]),
+          listed.map(({ certificate: { subject, issuer, notAfter } }) => [
+            subject,
+            issuer,
+            new Date(notAfter).toISOString(),
+          ]),
         ]);
         const failures = findings.filter(({ rule }) => rule === 'kubeproof/rule-failed').map(({ message }) => message);
         assert.deepEqual([failures, keys.filter((key) => output.includes(key))], [[], []], JSON.stringify(files));

@@ -120,8 +120,7 @@ describe('Check Cluster in the editor', () => {
     await dialog().locator('.monaco-button', { hasText: 'Submit' }).click();
     await row('2 in workspace files').click();
     const problem = (text) => editor.page.locator('.markers-panel .monaco-list-row', { hasText: text });
-    for (const text of ['Refused in a dry run', 'Neither the cluster nor these files'])
-      await problem(text).waitFor();
+    for (const text of ['Refused in a dry run', 'Neither the cluster nor these files']) await problem(text).waitFor();
     await editor.runCommand('Kubeproof: Clear Cluster Findings');
     for (const text of ['Refused in a dry run', 'Neither the cluster nor these files'])
       await problem(text).waitFor({ state: 'detached' });

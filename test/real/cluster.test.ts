@@ -224,9 +224,14 @@ describe('a real cluster', () => {
     const racks = (versions) => crd({ kind: 'Rack', versions });
     cluster.apply(racks(['v1beta1']));
     cluster.waitForKinds();
-    cluster.apply(`\n${cart('{ size: 1 }').replace('Cart', 'Rack').replace('/v1', '/v1beta1')}`, racks(['v1', 'v1beta1']));
+    cluster.apply(
+      `\n${cart('{ size: 1 }').replace('Cart', 'Rack').replace('/v1', '/v1beta1')}`,
+      racks(['v1', 'v1beta1']),
+    );
     const dropping = async () =>
-      (await check({ 'crd.yaml': racks(['v1']) })).findings.filter(({ rule }) => rule === 'cluster/dropped-stored-version');
+      (await check({ 'crd.yaml': racks(['v1']) })).findings.filter(
+        ({ rule }) => rule === 'cluster/dropped-stored-version',
+      );
     assert.notEqual(cluster.kubectl(['apply', '--server-side', '--filename=-'], racks(['v1'])).status, 0);
     const commands = (await dropping())[0].message.match(/(?<=`)kubectl [^`]+/g);
     assert.equal(commands.length, 3);
@@ -236,7 +241,8 @@ describe('a real cluster', () => {
       assert.equal(run.status, 0, `${command}: ${run.stderr}`);
     }
     assert.deepEqual(await dropping(), []);
-    cluster.apply(racks(['v1']));
+    const applied = cluster.kubectl(['apply', '--server-side', '--force-conflicts', '--filename=-'], racks(['v1']));
+    assert.equal(applied.status, 0, applied.stderr);
     cluster.run('get', '--namespace=shop', 'racks.v1.shop.example.com/a');
   });
 

@@ -154,7 +154,10 @@ describe('a dry run of an edit', () => {
     );
 
     const repository = (force) => ({
-      'clusters/lab/apps.yaml': kustomization('apps', `${force}, path: ./apps, prune: true, interval: 1h, sourceRef: { kind: GitRepository, name: flux-system }`),
+      'clusters/lab/apps.yaml': kustomization(
+        'apps',
+        `${force}, path: ./apps, prune: true, interval: 1h, sourceRef: { kind: GitRepository, name: flux-system }`,
+      ),
       'apps/unforced.yaml': filesOf(edits, 1)['unforced.yaml'],
     });
     assert.deepEqual(refusedIn(await check('forced', repository(false))), ['apps/unforced.yaml']);

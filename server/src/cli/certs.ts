@@ -42,7 +42,8 @@ export const certsCommand: Command = {
 
 async function gather(args: Arguments, { workspace, disk, folders, includes, nameOf }: Targets) {
   const { db } = workspace;
-  for (const folder of folders) for (const file of discoverFiles(disk, folder, folder, true, isPemName)) workspace.add(file);
+  for (const folder of folders)
+    for (const file of discoverFiles(disk, folder, folder, true, isPemName)) workspace.add(file);
   const files = [...workspace.files].filter(includes);
   if (args.has('cluster')) {
     await withClusterOf(args, (host, options) =>
@@ -85,9 +86,17 @@ function table(certificates: readonly ReturnType<typeof describe>[]): string {
       users[index] ?? '',
     ]),
   );
-  const cells = [['DAYS', 'EXPIRES', 'SUBJECT', 'ISSUER', 'PLACE', 'USED BY'], ...rows].map((row) => row.map(printable));
+  const cells = [['DAYS', 'EXPIRES', 'SUBJECT', 'ISSUER', 'PLACE', 'USED BY'], ...rows].map((row) =>
+    row.map(printable),
+  );
   const widths = cells[0]!.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]!.length), 0));
-  const lines = cells.map((row) => `${row.map((cell, column) => cell.padEnd(widths[column]!)).join('  ').trimEnd()}\n`);
+  const lines = cells.map(
+    (row) =>
+      `${row
+        .map((cell, column) => cell.padEnd(widths[column]!))
+        .join('  ')
+        .trimEnd()}\n`,
+  );
   const tally = (['expired', 'expiring'] as const).flatMap((state) => {
     const { length } = certificates.filter(({ validity }) => validity === state);
     return length > 0 ? `${length} ${state}` : [];

@@ -67,9 +67,7 @@ export function kubectlCommand(
   ];
   // Control characters could end a paste early, whatever the quoting.
   if (commands.flat().some((word) => printable(word) !== word)) return undefined;
-  return commands
-    .map((words) => commandLine(words, shell))
-    .join(shell === 'posix' ? ' && ' : '; ');
+  return commands.map((words) => commandLine(words, shell)).join(shell === 'posix' ? ' && ' : '; ');
 }
 
 function changeOf(

@@ -13,6 +13,8 @@ export function supersededIn(bundle: readonly Certificate[], chain: readonly Cer
     return verdict.kind === 'other-key' && bundle.includes(verdict.signer) ? verdict.signer : undefined;
   }
   const namesake = first.isCa ? namesakeWithOtherKey(bundle, first) : undefined;
-  const isOlder = bundle.every(({ subjectId, notBefore }) => subjectId !== first.subjectId || notBefore <= first.notBefore);
+  const isOlder = bundle.every(
+    ({ subjectId, notBefore }) => subjectId !== first.subjectId || notBefore <= first.notBefore,
+  );
   return namesake?.isCa && isOlder && !chain.includes(namesake) ? namesake : undefined;
 }

@@ -271,7 +271,10 @@ test('secret-certificate', {
   'finds halves of two pairs': supplying(secret('shop-sa', '«tls.crt»: "<<b64 ca.pub>>", tls.key: "<<b64 etcd.key>>"')),
 });
 
-const PLAIN_MACHINE = object('Machine', '')('clusterName: shop\nbootstrap: {configRef: {kind: KubeadmConfig, name: first}}');
+const PLAIN_MACHINE = object(
+  'Machine',
+  '',
+)('clusterName: shop\nbootstrap: {configRef: {kind: KubeadmConfig, name: first}}');
 const plainConfig = (key) =>
   bootstrap(`clusterConfiguration: {etcd: {${key}: {endpoints: ["https://etcd:2379"]}}}`, 'v1beta2', 'first');
 

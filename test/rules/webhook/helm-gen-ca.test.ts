@@ -31,7 +31,10 @@ const QUOTA = 'apiVersion: guard.example.com/v1\nkind: Quota\n';
 const admitting = (resource, policy = 'Fail') =>
   `${hook()}    failurePolicy: ${policy}\n    rules:\n      - apiGroups:\n          - guard.example.com\n        operations: [CREATE, UPDATE]\n        resources:\n          - ${resource}\n`;
 const releasing = (generator, webhook) =>
-  chart({ 'hook.yaml': generator + secret() + webhook, 'pods.yaml': RESTART, 'quota.yaml': QUOTA }, /admit this chart's Quota/);
+  chart(
+    { 'hook.yaml': generator + secret() + webhook, 'pods.yaml': RESTART, 'quota.yaml': QUOTA },
+    /admit this chart's Quota/,
+  );
 
 testRule(helmGenCa, {
   'a restart that comes too late for an object of the release': releasing(MARKED, admitting('quotas')),

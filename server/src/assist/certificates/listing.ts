@@ -60,7 +60,8 @@ function addFile(db: Database, file: string, add: Add): void {
     if (certificates.length > 0) add(certificates, node.key, kubeconfigEntryOf(node));
     for (const child of node.children) if (!child.traits?.aliasOf) visit(child);
   };
-  if (SIGN_OF_CERTIFICATE.test(textOf(db, file) ?? '')) for (const { root } of documentsOf(db, file)) if (root) visit(root);
+  if (SIGN_OF_CERTIFICATE.test(textOf(db, file) ?? ''))
+    for (const { root } of documentsOf(db, file)) if (root) visit(root);
   for (const placement of placementsFrom(db, file)) {
     if (!placement.isFragment) addObject(placement.resource, (link) => placement.scopeIn(db).find(link).resources, add);
   }
@@ -80,7 +81,11 @@ function addCluster(db: Database, add: Add): void {
   );
   // Looking references up in the cluster would read every Secret that a pod mounts.
   for (const resource of [...holders, ...users])
-    addObject(resource, ({ kind, namespace, name }) => byName.get(keyOf(kind, namespace ?? resource.namespace, name)) ?? [], add);
+    addObject(
+      resource,
+      ({ kind, namespace, name }) => byName.get(keyOf(kind, namespace ?? resource.namespace, name)) ?? [],
+      add,
+    );
 }
 
 function addObject(resource: Resource, find: (link: Link) => readonly Resource[], add: Add): void {

@@ -17,7 +17,14 @@ import {
 import { definitionKey, kindKey } from '../../kubernetes/scope/keys';
 import { deployerOf, outputOfBuild, resourcesOfBuild } from '../units/builds';
 import { homeOf, type BuildId, type ClusterId } from '../units/ids';
-import { buildIn, clusterIn, deploymentsAt, nameOfDeployment, unitsDeploying, type DeploymentId } from '../units/placed';
+import {
+  buildIn,
+  clusterIn,
+  deploymentsAt,
+  nameOfDeployment,
+  unitsDeploying,
+  type DeploymentId,
+} from '../units/placed';
 import { provesAbsence } from '../units/unknowns';
 import { LooseScope } from './loose-scope';
 

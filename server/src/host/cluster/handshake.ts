@@ -57,7 +57,10 @@ export async function checkHandshake(
   }
   if (refusal !== undefined) return failed(`its certificate could not be verified (${refusal})`);
   // Of a CA that was renewed with its key, the copy that lasts longest counts.
-  const lasting = verify(chain, bundle.toSorted((a, b) => b.notAfter - a.notAfter));
+  const lasting = verify(
+    chain,
+    bundle.toSorted((a, b) => b.notAfter - a.notAfter),
+  );
   return { at, path: lasting.kind === 'trusted' ? lasting.path : chain };
 }
 

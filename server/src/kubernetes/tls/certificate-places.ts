@@ -24,7 +24,8 @@ export const CERTIFICATE_KINDS: readonly string[] = ['Secret', 'ConfigMap', 'Rou
 
 const CERTIFICATE_NAME = /\.(crt|pem|cert)$|^ca[-_.]?(bundle|certs?|certificates?)$/i;
 const BUNDLE_NAME = /(^|[-_.])(ca|roots?|trust(ed)?)([-_.]|cert|bundle|$)|bundle/i;
-const CUSTOM_BUNDLE_NAME = /(^|[-_.])(ca|CA)([-_.A-Z]|cert|bundle|$)|[a-z](Ca|CA)([A-Z]|s?$)|[tT]rust(ed)?(Bundle|Anchor|Cert)/;
+const CUSTOM_BUNDLE_NAME =
+  /(^|[-_.])(ca|CA)([-_.A-Z]|cert|bundle|$)|[a-z](Ca|CA)([A-Z]|s?$)|[tT]rust(ed)?(Bundle|Anchor|Cert)/;
 const SHORTEST_CERTIFICATE = 200;
 const KEY_NAME = /\.key$|(^|[-_.]|priv(ate)?)key\.pem$/i;
 const PAIR_ENDING = /[-_.]?(crt|cert(ificate)?|fullchain|(priv(ate)?[-_.]?)?key)(\.pem)?$|\.pem$/i;
@@ -54,7 +55,8 @@ export function certificatePlacesOf(resource: Resource): readonly CertificatePla
   }
   if (isRoute(resource))
     return Object.entries(ROUTE_FIELDS).flatMap(([name, holds]) => known(root.at('spec', 'tls', name), 'pem', holds));
-  if (isCustom(resource)) return certificatesWithin(root).filter(({ node }) => CUSTOM_BUNDLE_NAME.test(node.name ?? ''));
+  if (isCustom(resource))
+    return certificatesWithin(root).filter(({ node }) => CUSTOM_BUNDLE_NAME.test(node.name ?? ''));
   return tlsClientsOf(resource).flatMap(({ bundle }) => known(bundle?.node, 'base64', 'bundle'));
 }
 

@@ -28,12 +28,16 @@ export function signerOf(scope: Scope, request: Resource): Signer | undefined {
 
 /** The issuer that cert-manager noted on a Secret, else that of the Certificate which names the Secret. */
 export function issuerOfSecret(scope: Scope, secret: Resource): Resource | undefined {
-  const [name, kind, group] = ['name', 'kind', 'group'].map((part) => secret.annotation(`${CERT_MANAGER}/issuer-${part}`)?.text);
+  const [name, kind, group] = ['name', 'kind', 'group'].map(
+    (part) => secret.annotation(`${CERT_MANAGER}/issuer-${part}`)?.text,
+  );
   if (group && group !== CERT_MANAGER) return undefined;
   const namespace = kind === 'ClusterIssuer' ? undefined : secret.namespace;
   if (name) return onlyOne(scope.find({ kind: kind || 'Issuer', group: CERT_MANAGER, name, namespace }).resources);
   const makesIt = (request: Resource) =>
-    request.group === CERT_MANAGER && mayShareNamespace(request, secret.namespace) && request.root.at('spec', 'secretName')?.text === secret.name;
+    request.group === CERT_MANAGER &&
+    mayShareNamespace(request, secret.namespace) &&
+    request.root.at('spec', 'secretName')?.text === secret.name;
   const request = scope.isLive ? undefined : onlyOne(scope.neighbours('Certificate').filter(makesIt));
   return request && issuerOf(scope, request);
 }

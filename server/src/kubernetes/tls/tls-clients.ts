@@ -65,7 +65,11 @@ export function clientAround(bundle: PemField, { namespace }: Resource): TlsClie
   return { config, bundle, host: undefined, service: undefined };
 }
 
-function targetOf(config: Node, url: Node | undefined = config.get('url'), ownNamespace?: string): Pick<TlsClient, 'host' | 'service'> {
+function targetOf(
+  config: Node,
+  url: Node | undefined = config.get('url'),
+  ownNamespace?: string,
+): Pick<TlsClient, 'host' | 'service'> {
   const nameNode = config.at('service', 'name');
   const [name, namespace] = [nameNode?.string, config.at('service', 'namespace')?.string ?? ownNamespace];
   if (nameNode && name && namespace) {

@@ -33,7 +33,12 @@ export function reportFaults(context: ResourceContext, kind: FaultKind): void {
     // A later release may have added a choice, though hardly one that is a slip away from an old one.
     const mayBeNew = kind === 'choice' && !fix && chosen !== undefined && compareVersions(chosen, version) > 0;
     const severity = mayBeNew ? 'info' : undefined;
-    context.report(at, doubt ? `${message} ${doubt}` : message, { fix, related, severity, uncertain: doubt !== undefined });
+    context.report(at, doubt ? `${message} ${doubt}` : message, {
+      fix,
+      related,
+      severity,
+      uncertain: doubt !== undefined,
+    });
   }
 }
 

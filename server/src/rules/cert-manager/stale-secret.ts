@@ -59,7 +59,9 @@ export const staleSecret = resourceRule({
     const verdict = verify(chain.slice(0, 1), [signer.chain[0]]);
     if (verdict.kind === 'other-key' || verdict.kind === 'unknown-authority') {
       const message = explainFailure(verdict, issuer.label, 'cert-manager does not reissue it when the CA changes');
-      return report(field.node.key, `${message} Renew it with "cmctl renew", then restart the pods that mount it.`, { related });
+      return report(field.node.key, `${message} Renew it with "cmctl renew", then restart the pods that mount it.`, {
+        related,
+      });
     }
     const bundle = secretField(resource, 'ca.crt');
     const anchors = certificatesIn(bundle);
@@ -70,7 +72,12 @@ export const staleSecret = resourceRule({
     if (!root && trust.kind !== 'other-key') return;
     report(bundle.node.key, explainFailure(trust, 'ca.crt', 'Clients that trust it refuse tls.crt'), {
       related,
-      fix: root && unsafeFix(`Replace ca.crt with the CA of ${issuer.label}`, setBundle({ config: resource.root, bundle }, [root])),
+      fix:
+        root &&
+        unsafeFix(
+          `Replace ca.crt with the CA of ${issuer.label}`,
+          setBundle({ config: resource.root, bundle }, [root]),
+        ),
     });
   },
 });

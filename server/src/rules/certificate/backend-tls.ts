@@ -61,7 +61,12 @@ export const backendTls = resourceRule({
       const name = target.get('kind')?.text === 'Service' ? target.get('name')?.string : undefined;
       if (!name) continue;
       const host = { name: hostname.string, node: hostname };
-      const call = sharedCall(scope, { config, bundle: first?.bundle, host, service: { name, namespace, port: undefined } });
+      const call = sharedCall(scope, {
+        config,
+        bundle: first?.bundle,
+        host,
+        service: { name, namespace, port: undefined },
+      });
       const misnamed = faultOfAll(call, ({ chain: [leaf] }) => (coversHost(leaf, host.name) ? undefined : leaf));
       // With subjectAltNames, the hostname is only sent, not verified.
       if (misnamed && !call.isUncertain && !config.get('subjectAltNames')) {
@@ -80,7 +85,12 @@ export const backendTls = resourceRule({
         });
       }
       const signer = signerDistrust(context, call, anchors, first.holder.label);
-      if (signer) report(first.at, `${first.holder.label} lacks the CA that will sign the served certificate: ${signer.clause}.`, { related });
+      if (signer)
+        report(
+          first.at,
+          `${first.holder.label} lacks the CA that will sign the served certificate: ${signer.clause}.`,
+          { related },
+        );
     }
   },
 });

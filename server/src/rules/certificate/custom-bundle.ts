@@ -71,6 +71,11 @@ function checkAgainstSecrets({ scope, report }: ResourceContext, call: Call): vo
   const message = `The CA ${supersededIn(anchors, chain)!.label} in ${name} has the right name but another key than that of ${secret.label}. It seems to be from before a rotation ("certificate signed by unknown authority").`;
   report(underlineOf(call.bundle!), message, {
     related: [{ at: secret.location, message: 'From the new CA' }],
-    fix: fresh && unsafeFix(`Replace ${name} with the CA in ${fresh.holder.label}`, setBundle(call, withReplaced(anchors, certificatesIn(fresh.field)))),
+    fix:
+      fresh &&
+      unsafeFix(
+        `Replace ${name} with the CA in ${fresh.holder.label}`,
+        setBundle(call, withReplaced(anchors, certificatesIn(fresh.field))),
+      ),
   });
 }

@@ -57,7 +57,9 @@ export const inventoryVariable = inventoryRule({
 function checkReplaced({ report }: InventoryContext, place: CertificatePlace, all: readonly CertificatePlace[]): void {
   const anchors = certificatesIn(place);
   const verifierOf = (witness: CertificatePlace, among: readonly CertificatePlace[]) =>
-    among.find((other) => other.holds === 'bundle' && verify(certificatesIn(witness), certificatesIn(other)).kind === 'trusted');
+    among.find(
+      (other) => other.holds === 'bundle' && verify(certificatesIn(witness), certificatesIn(other)).kind === 'trusted',
+    );
   // One variable may well hold another CA for each group.
   const namesakes = all.filter(({ node }) => node.name === place.node.name);
   const witness = all.find((other) => supersededIn(anchors, certificatesIn(other)) && !verifierOf(other, namesakes));
@@ -67,6 +69,11 @@ function checkReplaced({ report }: InventoryContext, place: CertificatePlace, al
   const target = { config: place.node, bundle: place };
   report(underlineOf(place), message, {
     related: [{ at: witness.node.key, message: 'From the new CA' }],
-    fix: fresh && unsafeFix(`Replace it with the CA in ${nameOf(fresh)}`, setBundle(target, withReplaced(anchors, certificatesIn(fresh)))),
+    fix:
+      fresh &&
+      unsafeFix(
+        `Replace it with the CA in ${nameOf(fresh)}`,
+        setBundle(target, withReplaced(anchors, certificatesIn(fresh))),
+      ),
   });
 }

@@ -1,7 +1,7 @@
 import { isRoute } from '../../kubernetes/tls/certificate-places';
 import { insecureHashOf, isSelfIssued } from '../../pki/signature';
 import { pemField, pemIn } from '../../pki/value';
-import { describeFailure, isFailure } from '../../pki/verdict';
+import { explainFailure, isFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { resourceRule } from '../rule';
 import { shopCertificates } from './examples';
@@ -51,9 +51,6 @@ export const routeTls = resourceRule({
     const verdict = verify(chain.certificates, bundle.certificates, { usage: 'serverAuth' });
     if (verdict.kind === 'not-checked') notChecked(`A Route's chain was not verified: ${verdict.reason}.`);
     if (!isFailure(verdict)) return;
-    report(
-      authority.key,
-      `caCertificate does not verify the certificate: ${describeFailure(verdict, 'caCertificate')}. ${REJECTED}`,
-    );
+    report(authority.key, `${explainFailure(verdict, 'caCertificate', 'The chain is not verified')} ${REJECTED}`);
   },
 });

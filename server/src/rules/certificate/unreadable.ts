@@ -55,7 +55,10 @@ export const unreadableCertificate = resourceRule({
     for (const call of context.once(callsOf)) {
       const place = context.once(placesOf).find(({ node }) => node === call.bundle?.node);
       if (!place || (call.isInjected && resource.kind !== 'CustomResourceDefinition')) continue;
-      checkReadable(context, [place], [], () => ({ fix: replaceBundleFix(context, call), uncertain: call.isUncertain }));
+      checkReadable(context, [place], [], () => ({
+        fix: replaceBundleFix(context, call),
+        uncertain: call.isUncertain,
+      }));
     }
   },
 });

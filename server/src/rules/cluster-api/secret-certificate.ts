@@ -2,7 +2,7 @@ import { secretField } from '../../kubernetes/data/secret-fields';
 import { isAmong, namesakeWithOtherKey, type Certificate } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
 import { holdsPublicHalf } from '../../pki/pair';
-import { describeFailure, isFailure } from '../../pki/verdict';
+import { explainFailure, isFailure } from '../../pki/verdict';
 import { certificatesIn, pemField, pemIn, type Pem } from '../../pki/value';
 import { allowsUsage, maySign, verify } from '../../pki/verify';
 import { clock } from '../../project/files';
@@ -150,7 +150,7 @@ function checkIssuer(
   const bundles = resources.map((secret) => certificatesIn(secretField(secret, 'tls.crt')));
   const [failure, ...others] = bundles.map((bundle) => (bundle.length === 0 ? undefined : verify(chain, bundle)));
   if (!failure || !isFailure(failure) || others.some((verdict) => !verdict || !isFailure(verdict))) return;
-  context.report(node.key, `${demand}, but ${describeFailure(failure, `${clusterName}-${purpose}`)}.`, {
+  context.report(node.key, explainFailure(failure, `${clusterName}-${purpose}`, demand), {
     uncertain: true,
     related: [{ at: resources[0]!.location, message: 'The CA' }],
   });

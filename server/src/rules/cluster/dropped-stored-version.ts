@@ -25,7 +25,7 @@ export const droppedStoredVersion = resourceRule({
     for (const stored of storedVersionsOf(twin).filter(({ text }) => !names.some((name) => name.text === text))) {
       const message = `The cluster has stored objects as ${show(stored)}, but this CRD lists only ${listed(names.map(show))}. The update is refused ("status.storedVersions: … missing from spec.versions").`;
       const steps = migrationSteps(liveScopeOf(scope)!.cluster, twin, kept);
-      report(versions ?? names[0]!, `${message} Keep the version, with served: false, or migrate. ${steps}`, {
+      report(versions ?? names[0]!, `${message} Keep the version, with served: false, until it is migrated. ${steps}`, {
         related: [{ at: stored, message: 'The stored version' }],
       });
     }

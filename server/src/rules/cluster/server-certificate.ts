@@ -15,13 +15,19 @@ export const serverCertificate = engineRule({
   example: { files: {} },
 });
 
-export function checkServerCertificates(db: Database, { at, path }: ServerCertificates, report: RuleContext['report']): void {
+export function checkServerCertificates(
+  db: Database,
+  { at, path }: ServerCertificates,
+  report: RuleContext['report'],
+): void {
   for (const [index, certificate] of path.entries()) {
     const validity = validityOf(certificate, db.read(clock), settingsFor(db, at.source.file).expiryWarningDays);
     if (validity !== 'expired' && validity !== 'expiring') continue;
     const subject = `The API server's ${index === 0 ? 'certificate' : 'CA'} ${certificate.label}`;
     const day = dayOf(certificate.notAfter);
-    if (validity === 'expired') report(at, `${subject} expired on ${day} ("certificate has expired or is not yet valid").`);
-    else report(at, `${subject} expires soon, on ${day}.`, { severity: livesAboutADay(certificate) ? 'info' : 'warning' });
+    if (validity === 'expired')
+      report(at, `${subject} expired on ${day} ("certificate has expired or is not yet valid").`);
+    else
+      report(at, `${subject} expires soon, on ${day}.`, { severity: livesAboutADay(certificate) ? 'info' : 'warning' });
   }
 }

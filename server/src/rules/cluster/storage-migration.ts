@@ -17,7 +17,11 @@ export function migrationSteps(cluster: Cluster, live: Resource, kept: readonly 
     .map(({ text }) => text)
     .filter((name) => kept.includes(name));
 
-  const setStorage = (index: number, value: boolean) => ({ op: 'replace', path: `/spec/versions/${index}/storage`, value });
+  const setStorage = (index: number, value: boolean) => ({
+    op: 'replace',
+    path: `/spec/versions/${index}/storage`,
+    value,
+  });
   const switchStorage =
     target === undefined
       ? 'apply this CRD once with the old versions still listed, as storage: false'
@@ -28,5 +32,6 @@ export function migrationSteps(cluster: Cluster, live: Resource, kept: readonly 
     `rewrite the objects with \`${kubectl('get', live.name!, '--all-namespaces', '--output=json')} | ${kubectl('replace', '--filename=-')}\``,
     `run \`${patch('merge', { status }, '--subresource=status')}\``,
   ];
-  return `To migrate, ${steps.join('; then ')}.`;
+  const takesOver = target !== undefined && target !== names[storage];
+  return `To migrate, ${steps.join('; then ')}.${takesOver ? ' The next server-side apply needs --force-conflicts.' : ''}`;
 }

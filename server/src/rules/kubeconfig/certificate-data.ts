@@ -1,7 +1,7 @@
 import { pairsAmong, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import { isMisencodedPem } from '../../pki/repair';
 import { certificatesIn } from '../../pki/value';
-import { describeFailure } from '../../pki/verdict';
+import { explainFailure } from '../../pki/verdict';
 import { allowsUsage } from '../../pki/verify';
 import { base64Fault } from '../../values/base64';
 import { checkOrder } from '../certificate/chain-order';
@@ -51,7 +51,9 @@ export const certificateData = documentRule({
 function checkUsage({ report }: RuleContext, place: CertificatePlace): void {
   const [client] = certificatesIn(place);
   if (!client || allowsUsage(client, 'clientAuth')) return;
-  const cause = describeFailure({ kind: 'wrong-usage', certificate: client, usage: 'clientAuth' }, 'the client CA');
+  const fault = { kind: 'wrong-usage', certificate: client, usage: 'clientAuth' } as const;
   // A token beside it may do the work.
-  report(underlineOf(place), `The API server will not take this client certificate: ${cause}.`, { uncertain: true });
+  report(underlineOf(place), explainFailure(fault, 'the client CA', 'The API server refuses this client'), {
+    uncertain: true,
+  });
 }

@@ -73,29 +73,21 @@ function checkAgainstNode(
   const distrust = trusted && (served === server || !hasItsKey) && faultOf(served, trusted.place);
   if (trusted && distrust) {
     const isData = trusted.at === trusted.place.node;
-    report(
-      trusted.at,
-      explainFailure(distrust, 'this kubeconfig', `It does not trust the node's ${nameOf(served)}`),
-      {
-        related: [{ at: serverCa.node.key, message: "The node's CA" }],
-        fix:
-          isData && own.length > 0
-            ? unsafeFix(`Replace it with ${nameOf(serverCa)}`, replaceValue(trusted.at, encoded(pemOf(own), 'base64')))
-            : undefined,
-      },
-    );
+    report(trusted.at, explainFailure(distrust, 'this kubeconfig', `It does not trust the node's ${nameOf(served)}`), {
+      related: [{ at: serverCa.node.key, message: "The node's CA" }],
+      fix:
+        isData && own.length > 0
+          ? unsafeFix(`Replace it with ${nameOf(serverCa)}`, replaceValue(trusted.at, encoded(pemOf(own), 'base64')))
+          : undefined,
+    });
   }
   // pki/wrong-issuer judges a file that has a role in a PKI folder.
   for (const client of clients.filter(({ place }) => !roleAt(db, place.node.source.file))) {
     const fault = clientCa && faultOf(client.place, clientCa);
     if (!fault) continue;
-    report(
-      client.at,
-      explainFailure(fault, `the node's ${nameOf(clientCa)}`, 'The API server refuses this client'),
-      {
-        related: [{ at: clientCa.node.key, message: "The node's CA" }],
-      },
-    );
+    report(client.at, explainFailure(fault, `the node's ${nameOf(clientCa)}`, 'The API server refuses this client'), {
+      related: [{ at: clientCa.node.key, message: "The node's CA" }],
+    });
   }
 }
 

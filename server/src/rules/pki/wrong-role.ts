@@ -1,7 +1,7 @@
 import type { Certificate } from '../../pki/certificate';
 import { coversHost, hostOfAddress } from '../../pki/hostnames';
 import { certificatesIn } from '../../pki/value';
-import { describeFailure, describeWrongName } from '../../pki/verdict';
+import { describeWrongName, explainFailure } from '../../pki/verdict';
 import { allowsUsage, maySign } from '../../pki/verify';
 import { quote } from '../../text/wording';
 import { nameOf } from '../certificate/places';
@@ -35,7 +35,7 @@ export const wrongRole = useRule({
     for (const usage of usages.filter((each) => !allowsUsage(leaf, each)))
       report(
         at,
-        `${nameOf(place)} lacks ${usage}: ${describeFailure({ kind: 'wrong-usage', certificate: leaf, usage }, '')}.`,
+        explainFailure({ kind: 'wrong-usage', certificate: leaf, usage }, '', `Its peers refuse ${nameOf(place)}`),
       );
     checkNames(context, leaf);
   },

@@ -189,8 +189,7 @@ function distrustOf(context: ResourceContext, secret: Resource): string | undefi
   const anchors = certificatesIn(secretField(secret, 'ca.crt'));
   for (const call of anchors.length > 0 ? context.once(callsOf) : []) {
     const found = servedDistrust(context, call, anchors);
-    if (found)
-      return `it does not verify the certificate in ${found.served.secret.label}: ${describeFailure(found.fault, 'ca.crt')}`;
+    if (found) return `${describeFailure(found.fault, 'ca.crt')}, so it does not verify ${found.served.secret.label}`;
     const issued = signerDistrust(context, call, anchors, 'ca.crt');
     if (issued) return issued.clause;
   }

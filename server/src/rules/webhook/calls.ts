@@ -2,7 +2,13 @@
 import type { Scope } from '../../kubernetes/scope/scope';
 import { certificatePlacesOf, isCustom, isRoute } from '../../kubernetes/tls/certificate-places';
 import { servingOf, type Served, type Serving } from '../../kubernetes/tls/serving';
-import { asksForInjection, clientAround, tlsClientsOf, verifiesServer, type TlsClient } from '../../kubernetes/tls/tls-clients';
+import {
+  asksForInjection,
+  clientAround,
+  tlsClientsOf,
+  verifiesServer,
+  type TlsClient,
+} from '../../kubernetes/tls/tls-clients';
 import type { Certificate } from '../../pki/certificate';
 import { pemIn } from '../../pki/value';
 import type { Related, ResourceContext } from '../rule';

@@ -21,7 +21,9 @@ export function admittedTooEarly(db: Database, chart: string, holders: readonly 
     .flatMap(({ text }) => text.split(/^---/m))
     .filter((text) => /^kind: *["']?\w+WebhookConfiguration/m.test(text))
     .flatMap((text) => text.split(WEBHOOK_START))
-    .filter((text) => !/failurePolicy: *["']?Ignore/.test(text) && /\bUPDATE\b|\*/.test(valuesOf(text, 'operations').join()));
+    .filter(
+      (text) => !/failurePolicy: *["']?Ignore/.test(text) && /\bUPDATE\b|\*/.test(valuesOf(text, 'operations').join()),
+    );
   for (const source of webhooks.length > 0 ? templateSources(db, chart) : []) {
     let start = 0;
     for (const document of source.text.split(/^(?=---)/m)) {

@@ -87,7 +87,13 @@ export const helmGenCa = fileRule({
   },
 });
 
-function faultOf(db: Database, generator: Action, name: string, sites: readonly Action[], all: readonly Action[]): Fault | undefined {
+function faultOf(
+  db: Database,
+  generator: Action,
+  name: string,
+  sites: readonly Action[],
+  all: readonly Action[],
+): Fault | undefined {
   const involved = withIncluded(
     all.filter((action) => [generator, ...sites].some((other) => isSameTemplate(action, other))),
     all,

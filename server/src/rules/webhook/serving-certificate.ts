@@ -2,7 +2,7 @@ import { isForClientsOnly } from '../../kubernetes/tls/cert-manager';
 import type { Served } from '../../kubernetes/tls/serving';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { isAmong } from '../../pki/certificate';
-import { describeFailure, isFailure, type Failure } from '../../pki/verdict';
+import { explainFailure, isFailure, type Failure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { clock } from '../../project/files';
 import { addItem } from '../../text/edit/edits';
@@ -35,7 +35,7 @@ export const servingCertificate = resourceRule({
       const at = call.bundle?.node.string ? call.bundle.node : call.config;
       context.report(
         at,
-        `The API server will refuse the certificate in ${served.secret.label}: ${describeFailure(fault, 'caBundle')}.`,
+        explainFailure(fault, 'caBundle', `The API server refuses the certificate in ${served.secret.label}`),
         {
           uncertain: call.isUncertain || fault.kind === 'not-yet-valid',
           related: servedPlaces(call),

@@ -4,6 +4,7 @@ import { TLS_CLIENT_KINDS, type Host } from '../../kubernetes/tls/tls-clients';
 import { coversHost } from '../../pki/hostnames';
 import { describeWrongName } from '../../pki/verdict';
 import { maySign } from '../../pki/verify';
+import { quote } from '../../text/wording';
 import { reportUnrequestedHost } from '../certificate/requested-hosts';
 import { resourceRule, type ResourceContext } from '../rule';
 import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
@@ -52,7 +53,7 @@ function checkServed({ report }: ResourceContext, call: Call, { name, node }: Ho
     coversHost(leaf, name) ? undefined : describeWrongName(leaf, name),
   );
   if (!found) return;
-  report(node, `The certificate in ${found.served.secret.label} is not valid for this call: ${found.fault}.`, {
+  report(node, `The certificate in ${found.served.secret.label} is not valid for ${quote(name)}: ${found.fault}.`, {
     uncertain: call.isUncertain,
     related: servedPlaces(call),
   });
@@ -71,7 +72,7 @@ function checkPinned({ report }: ResourceContext, { anchors }: Call, { name, nod
   if (!pinned || !anchors.every((anchor) => anchor.isUnderstood && !maySign(anchor) && !coversHost(anchor, name)))
     return;
   const cause = describeWrongName(pinned, name);
-  report(node, `caBundle holds no CA, and the certificate that it pins is not valid for this call: ${cause}.`, {
+  report(node, `caBundle holds no CA, and the certificate that it pins is not valid for ${quote(name)}: ${cause}.`, {
     uncertain: true,
   });
 }

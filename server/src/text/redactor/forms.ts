@@ -29,7 +29,8 @@ export const CREDENTIALS = [
   /\$(?:apr1|2[aby]|[156y]|argon2i?d?)\$[^\s"']{8,}/g,
 ];
 
-const CERTIFICATE = /-----BEGIN CERTIFICATE-----\s+MII[A-Za-z\d+/=\s]+-----END CERTIFICATE-----/g;
+const CERTIFICATE =
+  /-----BEGIN CERTIFICATE-----\s+MII[A-Za-z\d+/=\s]+-----END CERTIFICATE-----|-----(?:BEGIN|END) (?:PUBLIC KEY|CERTIFICATE REQUEST)-----/g;
 const ENCODED_CERTIFICATE = /LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0t[A-Za-z\d+/]+(?:\s+[A-Za-z\d+/]{20,})*=*/g;
 const PUBLIC = /\bsha256:[\da-f]{64}\b|\b(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) AAAA[\w+/=]+/g;
 /** A default, as in `${NAME:=value}`, is not part of this. */
