@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { catalogKind, type CatalogKind } from '../server/src/schema/catalog';
 import { literalDialect } from '../server/src/text/dialects';
 import { parseYaml } from '../server/src/text/yaml/parse';
@@ -13,6 +14,8 @@ import { ROOT } from './lib/programs';
 import { Clone } from './operators/clones';
 import { crdsIn, type Crd } from './operators/facts';
 import { PROJECTS } from './operators/projects';
+
+const MAX_TRIES = 120;
 
 interface Finding {
   readonly rule: string;
@@ -66,18 +69,25 @@ async function main(folder: string): Promise<void> {
 async function refusalOf(server: ApiServer, text: string, crds: readonly Crd[]): Promise<string | undefined> {
   const { group, kind, plural, namespaced } = kindOf(text)!;
   const crd = crds.find(({ spec }) => spec.group === group && spec.names.kind === kind);
-  if (!crd) return 'the release has no CRD for this kind';
+  const apiVersion = headerOf(text, 'apiVersion');
+  if (!crd?.spec.versions.some(({ name, served }) => served && `${group}/${name}` === apiVersion))
+    return 'the release has no CRD that serves this version';
   const name = `${plural}.${group}`;
   const metadata = { name, annotations: { 'api-approved.kubernetes.io': 'unapproved, only for a test' } };
   const body = JSON.stringify({ ...crd, metadata, spec: { ...crd.spec, conversion: undefined } });
   const created = await server.call('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', body);
   if (created.status !== 201 && created.status !== 409) throw new Error(`${name}: ${created.text.slice(0, 500)}`);
-  if (created.status === 201) server.kubectl(['wait', '--for=condition=Established', `crd/${name}`]);
   const object = parseYaml('example.yaml', text, literalDialect)[0]!.root!.toJSON() as object;
-  const path = `/apis/${headerOf(text, 'apiVersion')}/${namespaced ? 'namespaces/default/' : ''}${plural}`;
+  const path = `/apis/${apiVersion}/${namespaced ? 'namespaces/default/' : ''}${plural}`;
   const named = JSON.stringify({ ...object, metadata: { name: 'example' } });
-  const answer = await server.call('POST', `${path}?dryRun=All&fieldValidation=Strict`, named);
-  return answer.status === 201 ? undefined : answer.text.replace(/^.*?"message":"/, '').trim();
+  for (let tries = 0; ; tries++) {
+    const answer = await server.call('POST', `${path}?dryRun=All&fieldValidation=Strict`, named);
+    if (answer.status === 201) return undefined;
+    if (answer.status === 400 || answer.status === 422) return answer.text.replace(/^.*?"message":"/, '').trim();
+    // A new CRD takes a moment to be served.
+    if (tries === MAX_TRIES) throw new Error(`${path}: ${answer.status} ${answer.text}`);
+    await sleep(500);
+  }
 }
 
 function kindOf(text: string): CatalogKind | undefined {

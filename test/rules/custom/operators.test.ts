@@ -7,6 +7,7 @@ import { misplacedField } from '../../../server/src/rules/custom/misplaced-field
 import { secretTemplate } from '../../../server/src/rules/custom/secret-template';
 import { unknownCustomField } from '../../../server/src/rules/custom/unknown-field';
 import { unservedVersion } from '../../../server/src/rules/custom/unserved-version';
+import { image } from '../../../server/src/rules/reference/image';
 import { cursorIn } from '../../support/cursor';
 import { findingsOf, testRule } from '../../support/rule-tester';
 
@@ -234,6 +235,16 @@ testRule(misplacedField, {
   },
   'finds a misspelt field of metadata': { files: gadget('metadata: {name: a, «lables»: {a: b}}') },
   "leaves a kind's own fields alone": { files: gadget('metadata: {name: a, title: A}\nspecs: []\ngeneration: 1') },
+});
+
+testRule(image, {
+  "reads an ImageStream's sources": {
+    files: one(
+      'image.openshift.io/v1',
+      'ImageStream',
+      '{tags: [{name: a, from: {kind: DockerImage, name: «"https://quay.example/a:1"»}}]}',
+    ),
+  },
 });
 
 const external = (spec) => one('external-secrets.io/v1', 'ExternalSecret', `{secretStoreRef: {name: a}, ${spec}}`);

@@ -6,11 +6,11 @@ import { resourceRule } from '../rule';
 export const image = resourceRule({
   id: 'reference/image',
   severity: 'warning',
-  summary: "A container's image is no valid image reference.",
+  summary: 'The image of a container or an ImageStream is no valid image reference.',
   why: `The API server takes any text as an image, and the kubelet then cannot parse it. Text that looks as if a tool will replace it,
 such as \`ko://…\`, \`<image>\` or a word in capitals, is not reported.`,
   prevents: ['InvalidImageName', 'invalid reference format'],
-  kinds: [...WORKLOAD_KINDS, 'Rollout'],
+  kinds: [...WORKLOAD_KINDS, 'Rollout', 'ImageStream'],
   example: {
     files: {
       'pod.yaml': `
@@ -26,8 +26,13 @@ such as \`ko://…\`, \`<image>\` or a word in capitals, is not reported.`,
   },
   check({ resource, report }) {
     const template = podTemplateOf(resource);
-    for (const container of template ? containersOf(template) : []) {
-      const node = container.get('image');
+    const imported = resource.root
+      .select('spec.tags[].from')
+      .filter((from) => from.get('kind')?.string === 'DockerImage');
+    const images = template
+      ? containersOf(template).map((container) => container.get('image'))
+      : imported.map((from) => from.get('name'));
+    for (const node of images) {
       // What a kustomization's "images" make is reported there, also for containers that are out of view.
       const fault = node?.string && !node.traits?.derived ? imageFault(node.text) : undefined;
       if (fault && !isImagePlaceholder(node!.text))
