@@ -79,6 +79,10 @@ testRule(missingGrant, {
     gateway('edge/public', web('tls: {certificateRefs: [{name: tls, namespace: «certs»}]}')),
   ),
   'not with a grant': files(service('data/api'), grant('data/g'), calling('data')),
+  'not in a mesh': files(
+    service('data/api'),
+    calling('data').replace('name: public', 'name: api, kind: Service, group: ""'),
+  ),
   'not a target out of view': files(calling('data')),
 });
 

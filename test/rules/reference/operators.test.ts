@@ -1,4 +1,5 @@
 import { solverSelector } from '../../../server/src/rules/cert-manager/solver-selector';
+import { imagePolicyMarker } from '../../../server/src/rules/reference/image-policy-marker';
 import { istioSubset } from '../../../server/src/rules/reference/istio-subset';
 import { missingEntry } from '../../../server/src/rules/reference/missing-entry';
 import { missingKey } from '../../../server/src/rules/reference/missing-key';
@@ -109,6 +110,13 @@ testRule(nearMiss, {
     secret('urls'),
     reader('«names»', 'mode', ', optional: true'),
   ),
+  'not a key that any Secret may have': files(secret('admin', 'password: a'), reader('database', 'password')),
+  'not among many loose files': {
+    files: {
+      'a.yaml': together(...['login', 'one', 'two', 'three'].map((name) => secret(name))),
+      'b.yaml': reader('mail-login', 'mode'),
+    },
+  },
   'not a key that another pod reads there': files(
     secret('redis'),
     reader('redis', 'mode').replace('web', 'other'),
@@ -238,4 +246,21 @@ testRule(solverSelector, {
   ),
   'not with the label': files(issuer('matchLabels: {solver: dns}'), certificate('a.example', 'labels: {solver: dns}')),
   'not beside a solver for all': files(issuer('dnsNames: [b.example]', ''), certificate('a.example')),
+});
+
+const policy = object('image.toolkit.fluxcd.io/v1', 'ImagePolicy', 'flux-system/storefront');
+const marked = (marker, before = '') =>
+  object('v1', 'ConfigMap', 'a', `data:\n  a: b\n  ${before}tag: v1 # {"$imagepolicy": "${marker}"}`);
+const remarked = (wrong, right) => ({
+  files: { 'p/a.yaml': policy, 'm/a.yaml': marked(wrong) },
+  fixed: { 'm/a.yaml': marked(right) },
+});
+
+testRule(imagePolicyMarker, {
+  'no namespace': remarked('«storefront»', 'flux-system:storefront'),
+  'no namespace before a part': remarked('«storefront:tag»', 'flux-system:storefront:tag'),
+  'another namespace': remarked('«shop:storefront:tag»', 'flux-system:storefront:tag'),
+  'an unknown part': remarked('«flux-system:storefront:tags»', 'flux-system:storefront:tag'),
+  'not a policy out of view': files(policy, marked('flux-system:checkout')),
+  'not on a line that is commented out': files(policy, marked('storefront', '# ')),
 });

@@ -75,6 +75,18 @@ testRule(selector, {
     workload('front'),
     selecting('job-name: train'),
   ),
+  "not the labels of a Rollout's canary": {
+    files: {
+      'a.yaml': together(
+        workload('web', {
+          kind: 'Rollout',
+          apiVersion: 'argoproj.io/v1alpha1',
+          more: 'strategy: {canary: {canaryMetadata: {labels: {app: next}}}}',
+        }),
+        service('web', { selector: 'app: next' }),
+      ),
+    },
+  },
   'not a label that is set at run time': beside(database, selecting('app: db, role: master', 'db')),
   'not a second component, when the first has its own Service': beside(
     shop,

@@ -2,6 +2,7 @@ import { onlyWhen, type ResourceContext } from '../rule';
 import { bindingNamespace } from './binding-namespace';
 import { duplicateObject } from './duplicate-object';
 import { image } from './image';
+import { imagePolicyMarker } from './image-policy-marker';
 import { istioSubset } from './istio-subset';
 import { labelSelector } from './label-selector';
 import { resolvedLinks } from './links';
@@ -11,6 +12,7 @@ import { missingGrant } from './missing-grant';
 import { missingKey } from './missing-key';
 import { nearMiss } from './near-miss';
 import { probePort } from './probe-port';
+import { rbacResource } from './rbac-resource';
 import { selectedPort } from './selected-port';
 import { selector } from './selector';
 import { servicePort } from './service-port';
@@ -31,7 +33,9 @@ export const referenceRules = [
   selectedPort,
   probePort,
   image,
+  imagePolicyMarker,
   missingEntry,
+  rbacResource,
   bindingNamespace,
   volumeBinding,
   splitEntry,

@@ -67,6 +67,8 @@ function listenersTaking({ link, match }: ResolvedLink, context: ResourceContext
   const [gateway] = match.resources;
   const all = match.resources.flatMap(({ root }) => root.select('spec.listeners[]'));
   if (!gateway || all.length === 0 || all.some(({ kind }) => kind !== 'map')) return undefined;
+  // Only a namespace ties a Gateway far off to this route.
+  if (match.isDistant && !(gateway.namespace && link.namespace)) return undefined;
   let left = all;
   for (const { at, fits, fault, meant } of conditionsOf(link, gateway, all, context)) {
     left = left.filter(fits);

@@ -17,6 +17,11 @@ import { differsByPrefix, differsByWord, isTypoOf, withoutKindWord } from './lik
 const DIFFERENCES = ['renamed', 'typo', 'kind', 'namespace', 'affix', 'word', 'content'] as const;
 type Difference = (typeof DIFFERENCES)[number];
 
+const isWeak = (difference: Difference) => DIFFERENCES.indexOf(difference) >= DIFFERENCES.indexOf('affix');
+const FEW = 3;
+/** The keys of Kubernetes' own types of Secret, which tell none from another. */
+const COMMON_KEY = /^(tls\.(crt|key)|ca\.crt|username|password|token(-id|-secret)?|ssh-privatekey|\.dockerconfigjson)$/;
+
 export interface LookAlike {
   readonly difference: Difference;
   /** The object itself, or the one from which a controller makes it. */
@@ -75,14 +80,23 @@ function bestOf(
   objectsOf: (kind: string) => readonly Resource[],
   isLikely: (lookAlike: LookAlike, miss: Miss) => boolean,
 ): LookAlike | undefined {
-  const likely = candidatesFor(miss.link, objectsOf).flatMap((candidate) => {
-    const difference = differenceOf(miss.link, candidate);
-    const lookAlike = difference && { ...candidate, difference };
-    return lookAlike && contentOf(lookAlike, miss.link) !== 'lacking' && isLikely(lookAlike, miss) ? lookAlike : [];
+  const { link, referrer, scope } = miss;
+  const candidates = candidatesFor(link, objectsOf);
+  // Among many loose files, or many shared objects, some name or other always comes close.
+  const isCrowded = () =>
+    link.row.isShared
+      ? scope.ofKind(link.kind).resources.length > FEW
+      : scope.name === undefined && candidates.filter(({ kind }) => kind === link.kind).length > FEW;
+  const likely = candidates.flatMap((candidate) => {
+    const difference = differenceOf(link, candidate);
+    if (!difference || (isWeak(difference) && candidate.resource.file !== referrer.file && isCrowded())) return [];
+    const lookAlike = { ...candidate, difference };
+    return contentOf(lookAlike, link) !== 'lacking' && isLikely(lookAlike, miss) ? lookAlike : [];
   });
   const [best, next] = likely.sort((a, b) => DIFFERENCES.indexOf(a.difference) - DIFFERENCES.indexOf(b.difference));
-  const isWeak = best?.difference === 'word' || best?.difference === 'content';
-  return isWeak && next?.difference === best.difference && next.name !== best.name ? undefined : best;
+  return best && isWeak(best.difference) && next?.difference === best.difference && next.name !== best.name
+    ? undefined
+    : best;
 }
 
 function candidatesFor(link: Link, objectsOf: (kind: string) => readonly Resource[]): Candidate[] {
@@ -118,7 +132,8 @@ function differenceOf(link: Link, candidate: Candidate): Difference | undefined 
   if (differsByKindWord || differsByPrefix(link.name, writtenName)) return 'affix';
   if (!sharesNamespace) return undefined;
   if (differsByWord(link.name, writtenName)) return 'word';
-  return contentOf(candidate, link) === 'present' ? 'content' : undefined;
+  const isTelling = link.port !== undefined || link.keys.some(({ text }) => !COMMON_KEY.test(text));
+  return isTelling && contentOf(candidate, link) === 'present' ? 'content' : undefined;
 }
 
 /** Whether a look-alike has the keys that a reference reads, or the port that it calls. */
@@ -140,6 +155,7 @@ function isLikelyBeside(lookAlike: LookAlike, miss: Miss): boolean {
     referencesOf(user).some(({ name, namespace }) => name === link.name && namespace === link.namespace);
   if (link.optional)
     return link.keys.length > 0 && hasContent && lookAlike.kind === link.kind && hasSpareKeys(lookAlike, miss);
+  if (link.row.isShared && isWeak(lookAlike.difference)) return false;
   switch (lookAlike.difference) {
     case 'renamed':
       return true;

@@ -35,7 +35,9 @@ and list the referrer's kind and namespace under \`from\`. Nothing is reported w
   },
   check(context) {
     const { resource, scope, report } = context;
-    if (resource.group !== GATEWAY_API || !resource.namespace) return;
+    // In a mesh, where a route's parent is a Service, no grant is needed.
+    const isInMesh = resource.root.select('spec.parentRefs[].kind').some(({ text }) => text === 'Service');
+    if (resource.group !== GATEWAY_API || !resource.namespace || isInMesh) return;
     for (const { link, match } of context.once(resolvedLinks)) {
       const { kind, group, namespaceNode } = link;
       if (group !== '' || !namespaceNode?.string || namespaceNode.text === resource.namespace) continue;

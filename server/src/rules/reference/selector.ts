@@ -1,3 +1,4 @@
+import { selectAll } from '../../kubernetes/references/rows';
 import { referencesOf } from '../../kubernetes/references/references';
 import {
   kindsAddingLabel,
@@ -152,7 +153,7 @@ function isLikely(
     return mismatches.length === 0 && (reach === 'beside' || isNamesake) && !hasOwnService(workload, service, scope);
   }
   const [first] = mismatches;
-  if (!first) return false;
+  if (!first || mismatches.every(({ wanted }) => isSetByStrategy(wanted, workload))) return false;
   if (mismatches.every(({ isTypo }) => isTypo))
     return reach === 'beside' || isNamesake || !hasOwnService(workload, service, scope);
   if (mismatches.some(({ wanted, actual }) => !actual && mayBeAddedLater(wanted, workload))) return false;
@@ -186,6 +187,12 @@ function mayBeAddedLater({ name, parent }: Field, workload: Resource): boolean {
   if (kindsAddingLabel(name) || !WORKLOAD_KINDS.includes(workload.kind ?? '')) return true;
   const hasAccount = referencesOf(workload).some(({ kind }) => kind === 'ServiceAccount');
   return (hasAccount || workload.kind === 'StatefulSet') && parent?.fields.length !== 1;
+}
+
+/** A Rollout gives its canary, preview and experiment pods labels of their own. */
+function isSetByStrategy({ name, text }: Field, { root }: Resource): boolean {
+  const maps = selectAll(root, 'spec.strategy.*.{*,steps[].experiment.templates[].metadata}.labels');
+  return maps.some((labels) => labels.get(name)?.text === text);
 }
 
 function namesAnApplication({ name = '' }: Node): boolean {

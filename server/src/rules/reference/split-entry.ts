@@ -6,7 +6,12 @@ import { resourceRule, unsafeFix } from '../rule';
 
 /** Lists of an Ingress whose entries pair hosts with something for them. Either half alone is valid. */
 const PAIRS = [
-  { list: 'tls', hosts: 'hosts', rest: 'secretName', effect: "gets the controller's default certificate" },
+  {
+    list: 'tls',
+    hosts: 'hosts',
+    rest: 'secretName',
+    effect: 'has no Secret, for which ingress-nginx serves its default certificate',
+  },
   { list: 'rules', hosts: 'host', rest: 'http', effect: 'has no paths of its own, and these serve every host' },
 ];
 
@@ -34,6 +39,8 @@ export const splitEntry = resourceRule({
   },
   check({ resource, report }) {
     for (const { list, hosts, rest, effect } of PAIRS) {
+      // Traefik serves every certificate that it is given, whatever hosts stand beside it.
+      if (list === 'tls' && resource.root.at('spec', 'ingressClassName')?.text.includes('traefik')) continue;
       const entries = resource.root.select(`spec.${list}[]`);
       const alone = (entry: Node | undefined, field: string) =>
         entry?.fields.length === 1 ? entry.get(field) : undefined;
