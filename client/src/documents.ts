@@ -8,7 +8,7 @@ const PATTERNS = [
   '**/{group_vars,host_vars,inventory,inventories}/**',
   '**/{hosts,inventory,kubeconfig,kubeconfig.*,kubeconfig-*,admin.conf,Kustomization}',
   '**/.kube/config',
-  '**/templates/**/*.tpl',
+  '**/templates/**/*.{tpl,j2}',
 ];
 
 export const documentSelector = [

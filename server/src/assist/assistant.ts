@@ -34,10 +34,22 @@ export interface Lens {
   readonly target?: FileRange;
 }
 
+export interface Renaming {
+  /** The name under the cursor. */
+  readonly at: FileRange;
+  /** Why it cannot be renamed at all. */
+  readonly refusal?: string;
+  /** What a rename cannot reach. It is shown with the edit. */
+  readonly caveat?: string;
+  to(name: string): readonly (FileRange & { readonly text: string })[] | { readonly refusal: string };
+}
+
 export interface Assistant {
   hover?(cursor: Cursor): Hover | undefined;
   complete?(cursor: Cursor): readonly Completion[];
   definition?(cursor: Cursor): readonly FileRange[];
   references?(cursor: Cursor): readonly FileRange[];
+  /** Asked once the workspace is read. */
+  rename?(cursor: Cursor): Renaming | undefined;
   lenses?(db: Database, file: string): readonly Lens[];
 }

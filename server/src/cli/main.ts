@@ -13,12 +13,14 @@ import { print } from './output';
 import { explainCommand, rulesCommand } from './rules';
 import { schemasCommand } from './schemas';
 import { treeCommand } from './tree';
+import { varsCommand } from './vars';
 
 const COMMANDS: readonly Command[] = [
   checkCommand,
   diffCommand,
   treeCommand,
   buildCommand,
+  varsCommand,
   certsCommand,
   rulesCommand,
   explainCommand,

@@ -37,10 +37,13 @@ const TOOL_CONFIG_GROUPS = [
 
 /** The documents of a file that may be meant for Kubernetes' tools. Files that cannot be are not even parsed. */
 export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
-  if (fileKind(db, path) !== 'data' || isValuesFile(db, path)) return [];
+  if (fileKind(db, path) !== 'data' || isValuesFile(db, path) || isAnsibleTemplate(path)) return [];
   const isWorthParsing = KUSTOMIZATION_FILE.test(path) || TRACE_OF_HEADER.test(textOf(db, path) ?? '');
   return isWorthParsing ? db.get(yamlDocuments, path) : [];
 }
+
+/** It is no YAML until a play has rendered it. */
+const isAnsibleTemplate = (path: string) => path.endsWith('.j2') && path.includes('/templates/');
 
 /** A chart's values may well have `apiVersion`, `kind` and `metadata` among their keys. */
 function isValuesFile(db: Database, path: string): boolean {

@@ -14,6 +14,7 @@ import { codeActions } from './code-actions';
 import { configuration } from './configuration';
 import { helm } from './helm';
 import { kubespray } from './kubespray';
+import { rename } from './rename';
 import { Session, type Feature } from './session';
 import { status } from './status';
 import { workspaceFiles } from './workspace-files';
@@ -23,6 +24,7 @@ const FEATURES: readonly Feature[] = [
   workspaceFiles,
   codeActions,
   assistance,
+  rename,
   certificates,
   status,
   kubespray,

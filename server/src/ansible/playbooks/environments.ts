@@ -16,6 +16,8 @@ export interface Environment {
   /** For messages. */
   readonly label: string;
   readonly tree: GroupTree;
+  /** Its only part, or its first. */
+  readonly inventory?: Inventory;
   /** Those whose group_vars and host_vars Ansible reads for it. */
   readonly folders: readonly string[];
   /** False for vars files with no inventory file beside them. */
@@ -34,6 +36,7 @@ export const environmentOf = defineQuery('an inventory as a whole', (db, invento
     path,
     label: relativePath(rootOf(db, path), path) || '.',
     tree: whole,
+    inventory,
     folders: companions.length > 0 ? configuredFolders : [folder],
     hasSources: all.length > 0,
     isComplete: whole.hosts.size > 0 && all.every(({ isWhole }) => isWhole),

@@ -1,7 +1,7 @@
 // The files that give a host its variables when a playbook is run.
 import type { Database } from '../../project/database';
-import { folderEntries, textOf } from '../../project/files';
-import { baseName } from '../../project/paths';
+import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { baseName, folderOf } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Host } from '../inventory/groups';
 import { ansibleYaml, varsEntries } from '../inventory/vars-files';
@@ -79,3 +79,21 @@ const namesInPlays = defineQuery('files that plays name', (db) => {
   const texts = filesOfKind(db, 'playbook').map((path) => textOf(db, path)?.replace(/#.*/g, '') ?? '');
   return new Set(texts.flatMap((text) => text.match(/[\w.-]+\.(ya?ml|json)\b/g) ?? []));
 });
+
+/** Names that the comments of a playbook, or a README or script beside or above it, pass with `-e`. */
+export const documentedExtraVars = defineQuery(
+  'names that are given with -e',
+  (db, folder: string): string[] => {
+    const guides = foldersUpToRoot(db, `${folder}/site.yml`).flatMap((above) =>
+      (db.get(folderEntries, above) ?? []).flatMap(({ name }) =>
+        /^(README|Makefile)|\.sh$/i.test(name) ? `${above}/${name}` : [],
+      ),
+    );
+    const texts = [...filesOfKind(db, 'playbook').filter((path) => folderOf(path) === folder), ...guides].map(
+      (path) => textOf(db, path) ?? '',
+    );
+    const options = texts.flatMap((text) => text.match(/(?<![\w-])(-e|--extra-vars)\b.*/g) ?? []);
+    return [...new Set(options.flatMap((option) => option.match(/\w+(?==|"? ?:)/g) ?? []))];
+  },
+  sameItems,
+);

@@ -24,7 +24,9 @@ export const EMPTY_SCOPE: Scope = { defaults: [], vars: [], parameters: [], boun
 export type HostAnswer = Field | Value | 'perhaps' | undefined;
 
 const ANSIBLES_OWN =
-  /^(ansible_\w+|inventory_\w+|role_(name|names|path)|hostvars|vars|omit|play_hosts|playbook_dir|environment)$/;
+  /^(ansible_\w+|inventory_\w+|role_(name|names|path)|hostvars|groups|group_names|vars|omit|play_hosts|playbook_dir|environment)$/;
+
+export const isAnsiblesOwn = (name: string): boolean => ANSIBLES_OWN.test(name);
 
 export class HostState {
   readonly shapes = new ShapeNotes();

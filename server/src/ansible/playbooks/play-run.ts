@@ -18,6 +18,7 @@ const MAX_STEPS = 20_000;
 export class PlayRun extends PlayContext {
   /** The files of the tasks that it comes to. */
   readonly taskFiles = new Set<string>();
+  readonly varsFiles: string[] = [];
   private readonly rolesRun = new Set<Role>();
   private steps = 0;
 
@@ -32,6 +33,7 @@ export class PlayRun extends PlayContext {
       if (task?.module === 'import_role') this.share(this.roleNamed(argumentOf(task, 'name'), place), place);
     for (const file of oneOrMany(play.get('vars_files'))) {
       const [path] = oneOrMany(file).map(({ text }) => this.find(text, this.foldersOf('vars', file, place), place));
+      if (path !== undefined) this.varsFiles.push(path);
       this.playVars.push(path === undefined ? 'opaque' : this.playbook.layerAt(path));
     }
     this.tasks(play.get('pre_tasks'), place);

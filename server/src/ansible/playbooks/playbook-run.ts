@@ -29,6 +29,12 @@ export interface Visit {
   readonly groups: ReadonlySet<string>;
   /** What the inventory and the play give to the host, without roles. */
   readonly layers: readonly Layer[];
+  /** That of the play's file. */
+  readonly folder: string;
+  /** The defaults of the play's roles, which the inventory outranks, and the variables of the play and its roles. */
+  readonly defaults: readonly Layer[];
+  readonly vars: readonly Layer[];
+  readonly varsFiles: readonly string[];
   readonly taskFiles: ReadonlySet<string>;
   readonly unseenRoles: ReadonlySet<string>;
   readonly faults: PlayRun['faults'];
@@ -85,7 +91,7 @@ function playsIn(
   });
 }
 
-const visitsOf = defineQuery('visits of a playbook', (db, path: string): Visit[] =>
+export const visitsOf = defineQuery('visits of a playbook', (db, path: string): Visit[] =>
   db.get(environmentsFor, folderOf(path)).flatMap((environment) => visitsIn(db, environment, db.get(playsOf, path))),
 );
 
@@ -112,10 +118,25 @@ function visitsIn(db: Database, environment: Environment, plays: readonly Play[]
         taskFiles,
         faults,
         playVars,
+        shared,
+        varsFiles,
         host: { unseenRoles },
       } = run;
       const layers = [...host.layers, ...playVars];
-      return { environment, play: play.node, hosts, groups: host.groups, layers, taskFiles, unseenRoles, faults };
+      return {
+        environment,
+        play: play.node,
+        hosts,
+        groups: host.groups,
+        layers,
+        folder,
+        defaults: shared.defaults,
+        vars: [...play.vars, ...playVars, ...shared.vars],
+        varsFiles,
+        taskFiles,
+        unseenRoles,
+        faults,
+      };
     };
 
     const folder = folderOf(play.node.source.file);

@@ -12,6 +12,7 @@ export interface Definition {
   readonly at: Span;
   /** A task sets it as it runs, so it is not meant for an inventory. */
   readonly isRunTime: boolean;
+  readonly isLoopVariable?: boolean;
 }
 
 export interface Mentions {
@@ -78,8 +79,9 @@ class Collector {
       else if (field === task?.args) this.module(task, around);
       else this.values(field, around);
     }
-    for (const path of ['register', 'loop_control.loop_var', 'loop_control.index_var', 'vars_prompt[].name'])
-      for (const name of node.select(path)) this.define(name.text, name, true);
+    for (const at of [...node.select('register'), ...node.select('vars_prompt[].name')]) this.define(at.text, at, true);
+    for (const at of [...node.select('loop_control.loop_var'), ...node.select('loop_control.index_var')])
+      this.found.definitions.push({ name: at.text, at, isRunTime: true, isLoopVariable: true });
   }
 
   private module(task: Task, around: Surroundings): void {

@@ -8,9 +8,13 @@ import { lineEnd, lineStart } from '../../text/lines';
 import type { FileRange } from '../../text/source';
 import type { Completion, Cursor } from '../assistant';
 import { describeVariable, shapeOf } from './describe';
+import { namesReadFor } from './role-names';
 
 /** What is being typed: a variable's name, the value of one, or a group. */
-type Slot = { readonly kind: 'name' | 'group' } | { readonly kind: 'value'; readonly of: string };
+type Slot =
+  | { readonly kind: 'group' }
+  | { readonly kind: 'name'; readonly owner?: string }
+  | { readonly kind: 'value'; readonly of: string };
 
 /** Of a very long line, only this much before the cursor is looked at. */
 const LOOK_BACK = 200;
@@ -33,9 +37,9 @@ export function completeVariable({ db, file, offset }: Cursor, inventory: Invent
       .filter((name) => name !== word)
       .map((label) => ({ label, kind: 'reference', replaces }));
   }
-  if (!slot || !release || file.endsWith('.json')) return [];
+  if (!slot || file.endsWith('.json')) return [];
   if (slot.kind === 'value') {
-    return valuesOf(release.variables.get(slot.of), isIni).map((label, rank) => ({
+    return valuesOf(release?.variables.get(slot.of), isIni).map((label, rank) => ({
       label,
       kind: 'value',
       replaces,
@@ -44,7 +48,10 @@ export function completeVariable({ db, file, offset }: Cursor, inventory: Invent
   }
   const taken = new Set(isVarsFile ? text.match(/^\w+(?=:)/gm) : []);
   const ending = isIni ? '=' : ': ';
-  return namesOf(release)
+  const own = namesReadFor(db, file, isVarsFile ? undefined : slot.owner).filter(
+    ({ label }) => !isPublic(release?.variables.get(label)),
+  );
+  return [...own, ...(release ? namesOf(release) : [])]
     .filter(({ label }) => label === word || !taken.has(label))
     .map((item) => ({ ...item, text: separator ? item.label : item.label + ending, replaces }));
 }
@@ -64,7 +71,8 @@ function iniSlot(above: string, lead: string): Slot | undefined {
   const of = /(\w+) ?= ?["']?$/.exec(lead.slice(-LOOK_BACK))?.[1];
   if (of !== undefined) return { kind: 'value', of };
   const followsHost = section === 'hosts' && !isFirstWord && /\s/.test(lead.at(-1)!);
-  return followsHost || (section === 'vars' && isFirstWord) ? { kind: 'name' } : undefined;
+  const owner = followsHost ? /\S+/.exec(lead)?.[0] : /\[([^:]*)/.exec(header)?.[1];
+  return followsHost || (section === 'vars' && isFirstWord) ? { kind: 'name', owner } : undefined;
 }
 
 function yamlSlot(above: string, lead: string, isVarsFile: boolean): Slot | undefined {
@@ -74,7 +82,8 @@ function yamlSlot(above: string, lead: string, isVarsFile: boolean): Slot | unde
   const holdsVariables = isVarsFile
     ? parents.length === 0 && indent === ''
     : parents[0] === 'vars' || parents[1] === 'hosts';
-  if (holdsVariables) return of === undefined ? { kind: 'name' } : { kind: 'value', of };
+  if (holdsVariables)
+    return of === undefined ? { kind: 'name', owner: parents[parents[0] === 'vars' ? 1 : 0] } : { kind: 'value', of };
   return !isVarsFile && parents[0] === 'children' && of === undefined ? { kind: 'group' } : undefined;
 }
 

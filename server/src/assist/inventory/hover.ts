@@ -3,8 +3,9 @@ import { clusterOf } from '../../ansible/kubespray/cluster';
 import type { Release } from '../../ansible/kubespray/catalog/release';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { cohortsOf, find, writtenVariables } from '../../ansible/variables/precedence';
+import { projectOf } from '../../ansible/readers/project';
 import type { Database } from '../../project/database';
-import { textOf } from '../../project/files';
+import { rootOf, textOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
 import { lineEnd, lineStart } from '../../text/lines';
 import { fileRange, type FileRange } from '../../text/source';
@@ -21,7 +22,11 @@ export function hoverVariable(cursor: Cursor, inventory: Inventory): Hover | und
   if (name === undefined || !at) return undefined;
   const release = db.get(kubesprayTarget, inventory)?.releases.at(-1);
   const variable = release?.variables.get(name);
-  const paragraphs = [...(release ? describeVariable(name, release) : []), ...placesOf(db, inventory, name, release)];
+  const paragraphs = [
+    ...(release ? describeVariable(name, release) : []),
+    ...placesOf(db, inventory, name, release),
+    ...readersOf(db, name),
+  ];
   const shape = variable && shapeOf(variable);
   return paragraphs.length > 0
     ? { at, markdown: [`**${escapeMarkdown(name)}**${shape ? `: ${shape}` : ''}`, ...paragraphs].join('\n\n') }
@@ -29,7 +34,7 @@ export function hoverVariable(cursor: Cursor, inventory: Inventory): Hover | und
 }
 
 /** The key of a definition, or a name within `{{ }}`. */
-export function variableUnder(
+function variableUnder(
   { db, file, offset }: Cursor,
   inventory: Inventory,
 ): { name: string; at: FileRange } | undefined {
@@ -46,7 +51,7 @@ export function variableUnder(
   return isInTemplate || isKey() ? { name, at: { file, start, end: start + name.length } } : undefined;
 }
 
-export function definitionsOf(db: Database, inventory: Inventory, name: string): Field[] {
+function definitionsOf(db: Database, inventory: Inventory, name: string): Field[] {
   return db.get(writtenVariables, inventory).filter((field) => field.name === name);
 }
 
@@ -77,4 +82,14 @@ function placesOf(db: Database, inventory: Inventory, name: string, release: Rel
       ...shown.map((line) => `- ${escapeMarkdown(line)}`),
     ].join('\n'),
   ];
+}
+
+function readersOf(db: Database, name: string): string[] {
+  const files = new Set(
+    projectOf(db)
+      .reads.get(name)
+      ?.map(({ template }) => template.written.source.file),
+  );
+  const names = [...files].map((file) => relativePath(rootOf(db, file), file));
+  return names.length > 0 ? [escapeMarkdown(`Read in ${listed(names, 'and', MAX_PLACES)}.`)] : [];
 }

@@ -1,9 +1,10 @@
 import { inventoriesOf, type Inventory } from '../../ansible/inventory/inventory';
 import { fileKind } from '../../project/documents';
-import { fileRange } from '../../text/source';
 import type { Assistant, Cursor } from '../assistant';
 import { completeVariable } from './complete';
-import { definitionsOf, hoverVariable, variableUnder } from './hover';
+import { hoverVariable } from './hover';
+import { placesOf, placeUnder, type Place } from './places';
+import { renameVariable } from './rename';
 
 export const inventoryAssistant: Assistant = {
   hover(cursor) {
@@ -14,13 +15,16 @@ export const inventoryAssistant: Assistant = {
     const inventory = inventoryAt(cursor);
     return inventory ? completeVariable(cursor, inventory) : [];
   },
-  definition(cursor) {
-    const inventory = inventoryAt(cursor);
-    const name = inventory && variableUnder(cursor, inventory)?.name;
-    return name === undefined ? [] : definitionsOf(cursor.db, inventory!, name).map(({ key }) => fileRange(key));
-  },
+  definition: (cursor) => namesakes(cursor).flatMap(({ at, definition }) => (definition ? [at] : [])),
+  references: (cursor) => namesakes(cursor).map(({ at }) => at),
+  rename: renameVariable,
 };
 
 function inventoryAt({ db, file }: Cursor): Inventory | undefined {
   return fileKind(db, file) === 'helm-template' ? undefined : inventoriesOf(db, file)[0];
+}
+
+function namesakes(cursor: Cursor): Place[] {
+  const place = placeUnder(cursor);
+  return place ? placesOf(cursor.db, place.name) : [];
 }

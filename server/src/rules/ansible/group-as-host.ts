@@ -1,9 +1,11 @@
 import type { GroupEntry } from '../../ansible/inventory/declarations';
+import { nearMiss } from '../../ansible/near-miss';
+import { connectionsOf } from '../../ansible/variables/connections';
 import { isIni } from '../../ansible/variables/edits';
 import { replaceSpan } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';
-import { inventoryRule } from './inventory-rule';
+import { inventoryRule, type InventoryContext } from './inventory-rule';
 
 export const groupAsHost = inventoryRule({
   id: 'ansible/group-as-host',
@@ -22,7 +24,12 @@ export const groupAsHost = inventoryRule({
         «web»`,
     },
   },
-  check({ inventory: { sources, tree, hostVars }, report }) {
+  check(context) {
+    const {
+      inventory: { sources, tree, hostVars },
+      report,
+    } = context;
+    reportMisspeltGroups(context);
     const isGroup = (name: string) => {
       const [group, host] = [tree.groups.get(name), tree.hosts.get(name)!];
       // Many people name a group after its one host.
@@ -41,6 +48,25 @@ export const groupAsHost = inventoryRule({
     }
   },
 });
+
+/** One bare word among hosts that all have an address or a domain, and one slip from the name of a group. */
+function reportMisspeltGroups({ db, inventory, report }: InventoryContext): void {
+  const { tree, hostVars } = inventory;
+  const bare = db
+    .get(connectionsOf, inventory)
+    .filter(({ host, goesByName, route }) => goesByName && route !== undefined && !/[.:]|^localhost$/.test(host.name));
+  const host = bare.length === 1 && tree.hosts.size > 1 ? bare[0]!.host : undefined;
+  if (!host || host.variables.size > 0 || hostVars.has(host.name) || tree.groups.has(host.name)) return;
+  const meant = nearMiss(
+    host.name,
+    [...tree.groups.keys()].filter((name) => !tree.groupsOf(host).has(name)),
+  );
+  if (meant !== undefined)
+    report(
+      host.at,
+      `${quote(host.name)} makes a host with no address or domain. Did you mean the group ${quote(meant)}, as a child?`,
+    );
+}
 
 function makeChildren({ at }: GroupEntry): Fix | undefined {
   const hasHeader = isIni(at) && at.source.text[at.end] === ']';

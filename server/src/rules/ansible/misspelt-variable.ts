@@ -1,13 +1,14 @@
 import { nearMiss } from '../../ansible/near-miss';
 import { inventoriesOf } from '../../ansible/inventory/inventory';
+import type { Read } from '../../ansible/jinja/reads';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { wordsOf } from '../../ansible/playbooks/host-state';
+import { isAnsiblesOwn, wordsOf } from '../../ansible/playbooks/host-state';
 import { allVisits } from '../../ansible/playbooks/playbook-run';
 import type { Definition } from '../../ansible/readers/mentions';
 import { projectOf, roleOf } from '../../ansible/readers/project';
-import { defineQuery } from '../../project/query';
-import type { Span } from '../../text/source';
+import { find } from '../../ansible/variables/precedence';
+import type { Database } from '../../project/database';
 import { Node } from '../../text/tree';
 import { replaceSpan } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
@@ -28,40 +29,22 @@ export const misspeltVariable = projectRule({
   },
   check({ db, report }) {
     const { files, reads, definitions } = projectOf(db);
-    const kindAt = ({ source }: Span) => files.get(source.file)!.kind;
-    const isDefault = ({ at }: Definition) =>
-      roleOf(db, at.source.file) !== undefined && at.source.file.includes('/defaults/');
+    const isDefault = ({ at: { source } }: Definition) =>
+      source.file.startsWith(`${roleOf(db, source.file)}/defaults/`);
     const unset = [...reads.keys()].filter(
-      (name) => !name.startsWith('ansible_') && (definitions.get(name) ?? []).every(isDefault),
+      (name) => !isAnsiblesOwn(name) && (definitions.get(name) ?? []).every(isDefault),
     );
     for (const [name, places] of definitions) {
-      const isUnread = !reads.has(name) && places.every(({ at, isRunTime }) => !isRunTime && kindAt(at) !== 'tasks');
+      const isUnread =
+        !reads.has(name) &&
+        places.every(({ at, isRunTime }) => !isRunTime && files.get(at.source.file)!.kind !== 'tasks');
       const meant = isUnread ? nearMiss(name, unset) : undefined;
-      // A leading underscore marks a private twin. A default counts as set, except for what is meant to replace it.
-      if (
-        meant === undefined ||
-        name.startsWith('_') !== meant.startsWith('_') ||
-        (definitions.has(meant) && places.some(isDefault))
-      )
-        continue;
-      const unseenRoles = db.get(wordsOfUnseenRoles, undefined);
-      // A role that is out of view may read the one name, or have a default for the other.
-      const read = reads
-        .get(meant)!
-        .find(
-          ({ template }) =>
-            unseenRoles.size === 0 || ['tasks', 'template', 'playbook'].includes(kindAt(template.written)),
-        );
-      if (!read || unseenRoles.has(wordsOf(name)[0]!)) continue;
-      for (const { at } of places) {
-        const isKubesprays = inventoriesOf(db, at.source.file).some((each) => db.get(kubesprayTarget, each));
-        const isTakenFromIt = reads
-          .get(meant)!
-          .some(
-            ({ template: { written } }) =>
-              written.source === at.source && written instanceof Node && written.path.split(/[.[]/)[0] === name,
-          );
-        if (isTakenFromIt || (isKubesprays && allKnownNames().has(name))) continue;
+      // A leading underscore marks a private twin.
+      if (meant === undefined || name.startsWith('_') !== meant.startsWith('_')) continue;
+      // A default counts as set, except for what is meant to replace it.
+      const read = definitions.has(meant) && places.some(isDefault) ? undefined : readerOf(db, name, meant);
+      if (!read) continue;
+      for (const { at } of places.filter((place) => !isExplained(db, place, meant))) {
         const other = definitions.has(meant)
           ? `${quote(meant)} keeps its default`
           : `nothing sets ${quote(meant)}, which is read`;
@@ -74,8 +57,28 @@ export const misspeltVariable = projectRule({
   },
 });
 
-/** By convention, the variables of a role start with its name. */
-const wordsOfUnseenRoles = defineQuery('words in the names of roles that are out of view', (db) => {
-  const roles = new Set(db.get(allVisits, undefined).flatMap(({ unseenRoles }) => [...unseenRoles]));
-  return new Set([...roles].flatMap(wordsOf));
-});
+/** A read of `meant` that the hosts which have `name` can come to. */
+function readerOf(db: Database, name: string, meant: string): Read | undefined {
+  const { files, reads } = projectOf(db);
+  const visits = db.get(allVisits, undefined);
+  const unseenRoles = new Set(visits.flatMap((visit) => [...visit.unseenRoles]));
+  // A role that is out of view may read the one name, which would start with its own, or have a default for the other.
+  if ([...unseenRoles].some((role) => wordsOf(role).includes(wordsOf(name)[0]!))) return undefined;
+  const having = visits.filter(({ layers }) => find(layers, name).field);
+  const roles = new Set(
+    [...new Set(having.flatMap(({ taskFiles }) => [...taskFiles]))].map((path) => roleOf(db, path)),
+  );
+  return reads.get(meant)!.find(({ template: { written } }) => {
+    const role = roleOf(db, written.source.file);
+    if (role !== undefined) return having.length === 0 || roles.has(role);
+    return unseenRoles.size === 0 || ['tasks', 'template', 'playbook'].includes(files.get(written.source.file)!.kind);
+  });
+}
+
+/** It takes its value from the other name, or Kubespray reads it. */
+function isExplained(db: Database, { name, at }: Definition, meant: string): boolean {
+  const isInValue = ({ template: { written } }: Read) =>
+    written.source === at.source && written instanceof Node && written.path.split(/[.[]/)[0] === name;
+  const isKubesprays = inventoriesOf(db, at.source.file).some((inventory) => db.get(kubesprayTarget, inventory));
+  return projectOf(db).reads.get(meant)!.some(isInValue) || (isKubesprays && allKnownNames().has(name));
+}

@@ -1,6 +1,7 @@
 import type { Fault } from '../../ansible/jinja/values';
 import { allVisits, type Visit } from '../../ansible/playbooks/playbook-run';
 import { find } from '../../ansible/variables/precedence';
+import { textOf } from '../../project/files';
 import type { Span } from '../../text/source';
 import { listed, quote } from '../../text/wording';
 import { groupBy } from '../../util/grouping';
@@ -41,10 +42,12 @@ export const undefinedVariable = projectRule({
         const at = definitionIn(visit, all[0]!.fault);
         return at ? [{ visit, at }] : [];
       });
+      const byTaskFile = groupBy(
+        having.flatMap((other) => [...other.visit.taskFiles].map((file) => ({ ...other, file }))),
+        ({ file }) => file,
+      );
       const proven = all.flatMap((lack) => {
-        const other = having.find(
-          ({ visit }) => visit.taskFiles.has(lack.task.source.file) && areComparable(visit, lack.visit),
-        );
+        const other = byTaskFile.get(lack.task.source.file)?.find(({ visit }) => areComparable(visit, lack.visit));
         return other ? [{ ...lack, other }] : [];
       });
       if (proven.length === 0) continue;
@@ -60,6 +63,10 @@ export const undefinedVariable = projectRule({
           ? `There is no ${subject}${place}, so this fails on ${listed(hosts, 'and', 5)} (has no attribute '${fault.name}').`
           : `${quote(fault.name)} is undefined on ${listed(hosts, 'and', 5)}${place}, so a task fails there. Other hosts have it.`;
       report(fault.template.spanOf(fault.expression), message, {
+        // A playbook that asks for a limit is not meant for all the hosts that it names.
+        severity: proven.every((each) => /--limit\b|ansible_limit/.test(textOf(db, each.visit.play.source.file) ?? ''))
+          ? 'info'
+          : 'warning',
         related: [
           { at: other.at, message: `${listed(other.visit.hosts.map(quote), 'and', 2)} gets it from here.` },
           { at: task.focus, message: 'The task that fails.' },
