@@ -128,6 +128,13 @@ describe('placeholders', () => {
     assert.equal(loud(`${deployment({ spec: 'replicas: two' })}${overlay}`).length, 1);
   });
 
+  it('include a name with a dash only where Terraform renders the file', () => {
+    const files = { 'files/web.yaml': deployment({ spec: 'replicas: ${web-replicas}' }) };
+    const module = 'locals { web = templatefile("files/web.yaml", { web-replicas = 2 }) }';
+    assert.equal(findingsOf(files).length, 1);
+    assert.deepEqual(findingsOf({ ...files, 'main.tf': module }), []);
+  });
+
   it('do not excuse a syntax error elsewhere', () =>
     assert.equal(loud(deployment({ spec: 'replicas: ${N}', container: 'workingDir: a: b' })).length, 1));
 

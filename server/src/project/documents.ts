@@ -1,5 +1,5 @@
 // What a file is by its path, and its YAML documents.
-import { kubectlDialect } from '../text/dialects';
+import { kubectlDialect, terraformDialect } from '../text/dialects';
 import type { YamlDocument } from '../text/yaml/document';
 import { parseYaml } from '../text/yaml/parse';
 import type { Database } from './database';
@@ -7,6 +7,7 @@ import { presentSide } from './earlier-side';
 import { entryIn, textOf } from './files';
 import { baseName } from './paths';
 import { defineQuery, sameItems, type Query } from './query';
+import { isTerraformTemplate } from './terraform';
 
 /** `data` is YAML or JSON whose content decides; `vars` lies in group_vars or host_vars; `ini` may be an inventory. */
 export type FileKind = 'data' | 'vars' | 'ini' | 'ignition' | 'helm-template' | 'pem';
@@ -53,7 +54,8 @@ export const yamlDocuments: Query<string, readonly YamlDocument[]> = defineQuery
     const text = textOf(db, path);
     const present = db.read(presentSide);
     if (present && textOf(present, path) === text) return present.get(yamlDocuments, path);
-    return text === undefined ? [] : parseYaml(path, text, kubectlDialect, previous);
+    if (text === undefined) return [];
+    return parseYaml(path, text, isTerraformTemplate(db, path, text) ? terraformDialect : kubectlDialect, previous);
   },
   sameItems,
 );

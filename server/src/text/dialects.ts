@@ -1,4 +1,4 @@
-import { PLACEHOLDER, TRACE_OF_PLACEHOLDER } from './placeholders';
+import { DASHED_VARIABLE, PLACEHOLDER, TRACE_OF_PLACEHOLDER } from './placeholders';
 import type { Node } from './tree';
 
 export type ScalarValue = string | number | boolean | null;
@@ -63,6 +63,13 @@ export const kubectlDialect: Dialect = {
   isPlaceholder: (text) => PLACEHOLDER.test(text),
   mayHoldPlaceholder: (text) => TRACE_OF_PLACEHOLDER.test(text),
   substitutesText: true,
+};
+
+/** kubectl, behind Terraform. */
+export const terraformDialect: Dialect = {
+  ...kubectlDialect,
+  read: (scalar) => (DASHED_VARIABLE.test(scalar.text) ? UNKNOWN : kubectlDialect.read(scalar)),
+  isPlaceholder: (text) => DASHED_VARIABLE.test(text) || PLACEHOLDER.test(text),
 };
 
 /** kubectl's typing for text that nothing will substitute, such as a live object. */

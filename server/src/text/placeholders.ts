@@ -22,6 +22,9 @@ const OTHERS = [
 
 const anyOf = (forms: readonly RegExp[]) => forms.map(({ source }) => source).join('|');
 
+/** Terraform's `templatefile` fills in the names that other tools leave as they are. */
+export const DASHED_VARIABLE = /\$\{[a-z][a-z\d]*-[a-z\d-]*\}/;
+
 export const PLACEHOLDER = new RegExp(anyOf([...WORDS, ...OTHERS]));
 
 /** Placeholders from their first character to their last, where they may break the syntax around them. */

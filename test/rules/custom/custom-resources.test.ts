@@ -27,6 +27,15 @@ const placed = (crd, pool, files = field('{type: integer}', '«one»')) => ({
   [crd]: files['crd.yaml'],
   [pool]: files['pool.yaml'],
 });
+const mutatingWebhook = (group) => ({
+  'webhook.yaml': `
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: MutatingWebhookConfiguration
+    metadata: {name: build}
+    webhooks:
+      - name: defaults.example.com
+        rules: [{apiGroups: ["${group}"], apiVersions: [v1], resources: [pools], operations: [CREATE]}]`,
+});
 const LENIENT = field('{type: string}', 'one');
 
 testRule(invalidCustomValue, {
@@ -53,6 +62,14 @@ testRule(invalidCustomValue, {
   'misses a required field': {
     files: poolFiles([...SIZES, 'required: [idle]'], ['«spec»: {}']),
     message: /Required value: "spec" lacks "idle"/,
+  },
+  "only notes a required field where the operator's webhook may fill it in": {
+    files: { ...poolFiles([...SIZES, 'required: [idle]'], ['«spec»: {}']), ...mutatingWebhook('build.example.com') },
+    severity: 'info',
+  },
+  "does not count on a policy engine's webhook": {
+    files: { ...poolFiles([...SIZES, 'required: [idle]'], ['«spec»: {}']), ...mutatingWebhook('*') },
+    severity: 'error',
   },
   'leaves a misspelt required field to its own rule': {
     files: poolFiles([...SIZES, 'required: [idle]'], ['spec: {idel: 1}']),

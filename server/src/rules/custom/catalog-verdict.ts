@@ -16,6 +16,7 @@ import type { Details, ResourceContext } from '../rule';
 import { hasShapeOf, strayFields, type StrayField } from '../schema/stray-fields';
 import { remedy, remedyForMissingLevel, unknownFieldIn } from '../schema/unknown-field';
 import { fixFor } from '../schema/wrong-type';
+import { aboutMissingField } from './defaulting';
 import { releasesJudged } from './releases-judged';
 import { isExplainedByStray, schemaSource, type Objection } from './verdict';
 
@@ -102,8 +103,9 @@ function unknownField(stray: StrayField, { resource }: ResourceContext, { kind: 
 function invalidValues(
   site: CatalogSite,
   strays: readonly StrayField[],
-  { db, resource, isFragment }: ResourceContext,
+  context: ResourceContext,
 ): Fault[] {
+  const { db, resource, isFragment } = context;
   const { node, schema } = site;
   const fault = (message: string, more?: Partial<Fault>) => [
     { site, at: placeOf(node), message, isCertain: false, ...more },
@@ -130,7 +132,10 @@ function invalidValues(
   );
   // A list replaces the stored one whole.
   if (missing.length > 0 && (pathOf(site).includes('[') || !mayAmendStoredObject(resource)))
-    return missing.flatMap((name) => fault(`Required value: ${nameOf(site)} lacks ${quote(name)}.`));
+    return missing.flatMap((name) => {
+      const { message, ...weight } = aboutMissingField(context, `Required value: ${nameOf(site)} lacks ${quote(name)}.`);
+      return fault(message, weight);
+    });
   const [size, least, most, noun] = measureOf(node) ?? [];
   if (size === undefined) return [];
   const outside = (words: string, limit: number) =>

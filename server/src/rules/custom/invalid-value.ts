@@ -4,6 +4,7 @@ import { choiceFix } from '../api/vocabulary';
 import { resourceRule, type Fix } from '../rule';
 import { fixFor } from '../schema/wrong-type';
 import { reportCatalogFaults } from './catalog-verdict';
+import { aboutMissingField } from './defaulting';
 import { poolFiles, SIZES } from './examples';
 import { reportObjections } from './verdict';
 
@@ -35,7 +36,7 @@ export const invalidCustomValue = resourceRule({
     reportObjections(context, ({ breaches, origin }) =>
       breaches.map((breach) => ({
         at: placeOf(breach.site.node),
-        message: breach.message,
+        ...(breach.missing === undefined ? { message: breach.message } : aboutMissingField(context, breach.message)),
         related: [{ at: breach.keyword.key, message: `The ${origin.noun} demands it here.` }],
         fix: mend(breach),
         uncertain: breach.isOverlooked,

@@ -47,7 +47,7 @@ export function reportUnreadable({ report, notChecked }: RuleContext, embedded: 
     for (const document of documentsOf(embedded)) {
       if (document.isTemplate) notChecked(TEMPLATES);
       reportSyntax(document, refuse);
-      if (document.problems.length > 0 || hasTemplateLogic(text)) continue;
+      if (document.problems.length > 0 || hasTemplateLogic(text) || isForFluentBit(document)) continue;
       for (const { earlier, later } of document.repeatedKeys) {
         report(
           later.key,
@@ -77,6 +77,11 @@ const parsed = new WeakMap<EmbeddedText, YamlDocument[]>();
 export function documentsOf(embedded: EmbeddedText): YamlDocument[] {
   if (!parsed.has(embedded)) parsed.set(embedded, parseWithin(embedded.source));
   return parsed.get(embedded)!;
+}
+
+/** It reads a mapping as a list of settings, in which `rename` or `add` may stand many times. */
+function isForFluentBit({ root }: YamlDocument): boolean {
+  return ['inputs', 'filters', 'outputs'].some((section) => root?.at('pipeline', section));
 }
 
 function linesAt(text: string, offset: number): string {
