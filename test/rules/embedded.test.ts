@@ -33,6 +33,19 @@ testRule(syntax, {
       '    - helm: {values: "a: 1\\n«a»: 2"}',
     ),
   },
+  "reads an Application's values file": {
+    files: {
+      ...object(
+        'argoproj.io/v1alpha1',
+        'Application',
+        'spec:',
+        '  sources:',
+        '    - {repoURL: "https://charts.example.com", chart: a, helm: {valueFiles: [$own/apps/a/v.yaml]}}',
+        '    - {repoURL: "https://git.example.com/own", ref: own}',
+      ),
+      'apps/a/v.yaml': 'a: «b»: c\n',
+    },
+  },
   'finds a missing comma in JSON': { files: configMap('a.json', '{"a": 1', ' «"b"»: 2}'), message: /comma is missing/ },
   'finds JSON that is not closed': { files: configMap('a.json', '{"a": [1«]»'), message: /close brace expected/ },
   'finds a fault beside placeholders': { files: configMap('a.json', '{"a": ${A},', '"b": "{{x}}",', '"c": 1«,»}') },

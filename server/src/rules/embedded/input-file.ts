@@ -1,4 +1,3 @@
-import { kubernetesDocuments } from '../../kubernetes/classify';
 import { documentRule } from '../rule';
 import { reportUnreadable } from './parsing';
 import { inputFilesOf } from './texts';
@@ -23,8 +22,7 @@ That is a warning. A broken \`valuesFile\` of \`helmCharts\` stops the build, an
     },
   },
   check(context) {
-    // A manifest is checked by itself.
     for (const text of context.once(inputFilesOf))
-      if (kubernetesDocuments(context.db, text.source.file).length === 0) reportUnreadable(context, text);
+      reportUnreadable(context, text);
   },
 });

@@ -1,5 +1,7 @@
 // Where manifests keep text in another language.
+import { kubernetesDocuments } from '../../kubernetes/classify';
 import type { Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
 import { baseName, folderOf, joinPath } from '../../project/paths';
 import { kubectlDialect } from '../../text/dialects';
@@ -8,8 +10,9 @@ import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { sourceInside } from '../../text/yaml/embedded';
 import type { DocumentContext, ResourceContext } from '../rule';
+import { valueFilesOf } from './value-files';
 
-export type Language = 'YAML' | 'JSON' | 'TOML';
+type Language = 'YAML' | 'JSON' | 'TOML';
 
 export interface EmbeddedText {
   readonly language: Language;
@@ -46,17 +49,19 @@ export function rowOf<Row>(table: Readonly<Record<string, Row>>, { group, kind }
 export const KINDS_WITH_TEXTS = kindsOf({ ...HELM_VALUES, ...NAMED_FILES });
 
 /** Run it through `once`. */
-export function textsOf({ resource }: ResourceContext): EmbeddedText[] {
+export function textsOf({ db, resource }: ResourceContext): EmbeddedText[] {
   if (resource.isEncrypted) return [];
   const values = rowOf(HELM_VALUES, resource);
   const paths = values ?? rowOf(NAMED_FILES, resource) ?? [];
   // What a generator read is judged in its own file.
   const nodes = [paths].flat().flatMap((path) => resource.root.select(path));
-  return nodes.flatMap((node) => {
+  const files = valueFilesOf(db, resource).flatMap(({ path, entry, isCertain }) => fileText(db, path, 'YAML', entry, isCertain));
+  const strings = nodes.flatMap((node): EmbeddedText | [] => {
     const language = values ? 'YAML' : languageOf(node.name ?? '');
     if (!language || node.kind !== 'scalar' || node.traits?.derived || node.traits?.tag) return [];
     return { language, source: sourceInside(node), label: quote(node.name!), isHelmValues: values !== undefined };
   });
+  return [...strings, ...files];
 }
 
 /** The files that a kustomization packs or hands to Helm. Run it through `once`. */
@@ -67,17 +72,15 @@ export function inputFilesOf({ db, file, document: { root } }: DocumentContext):
     const [key = '', name = key] = entry.string?.split('=') ?? [];
     const isHelmValues = values.includes(entry);
     const language = isHelmValues ? 'YAML' : languageOf(key);
-    const path = joinPath(folderOf(file), name);
-    const text = language && textOf(db, path);
-    if (!text) return [];
-    return {
-      language,
-      source: new Source(path, text, kubectlDialect),
-      label: quote(baseName(path)),
-      isHelmValues,
-      entry,
-    };
+    return language ? fileText(db, joinPath(folderOf(file), name), language, entry, isHelmValues) : [];
   });
+}
+
+function fileText(db: Database, path: string, language: Language, entry: Node, isHelmValues: boolean): EmbeddedText[] {
+  const text = textOf(db, path);
+  // A manifest is checked by itself.
+  if (!text || kubernetesDocuments(db, path).length > 0) return [];
+  return [{ language, source: new Source(path, text, kubectlDialect), label: quote(baseName(path)), isHelmValues, entry }];
 }
 
 function languageOf(name: string): Language | undefined {
