@@ -9,10 +9,8 @@ import { dice } from '../support/random';
 
 /** One that was generated, one that a person chose, and one that is a plain word. */
 const PASSWORDS = ['Xk4planted9Qz', 'hunter2024', 'swordfish'];
-const OUTPUTS = [
-  ...['text', 'json', 'sarif', 'github', 'gitlab', 'junit', 'markdown'].map((format) => `--format ${format}`),
-  '--fix --unsafe-fixes --diff',
-];
+/** Between them they print all that any format does: messages, excerpts, the text of fixes, and context lines. */
+const OUTPUTS = ['--format text', '--format sarif', '--format markdown', '--fix --unsafe-fixes --diff'];
 
 const object = (kind, body) => `apiVersion: v1\nkind: ${kind}\nmetadata:\n  name: app\n${body}\n`;
 const container = (...lines) => ({ 'a.yaml': deployment('web', ...lines, 'imagePullPolicy: always') });
@@ -83,6 +81,7 @@ const INPUTS = [
   kustomization('resources:\n  - https://ci:a/§@git.example.invalid/a/b\n  - gone.yaml'),
   kustomization('resources:\n  - https://git.example.invalid/a.yaml?private_token=§'),
   hosts('n1 ansible_pasword=§'),
+  hosts('n1 ansible_ssh_pas=§ stray'),
   hosts('n1 ansible_become_pass=§ stray'),
   hosts('n1 ansible_password: §'),
   hosts('n1\n[all:vars]\nansible_password §'),
@@ -168,6 +167,10 @@ describe('what is no secret', () => {
     const text = output(container('args: --config=/etc/app/config.yaml', 'env: [{name: PORT, value: 8080}]'));
     for (const line of ['args: --config=/etc/app/config.yaml', '{name: PORT, value: 8080}', '"always"'])
       assert.ok(text.includes(line), text);
+  });
+
+  it("includes a message's own words, also where a hidden comment has them", () => {
+    assert.match(output(manifest('Secret', '# false,\nimmutable: 1')), /must be true or false, but 1/);
   });
 
   it('includes the commit of a remote base', () => {

@@ -22,7 +22,9 @@ testRule(syntax, {
     message: /^"a.yaml" is not valid YAML: a value cannot hold/,
   },
   'finds a key that is set twice': { files: configMap('a.yml', 'a: 1', '«a»: 2') },
-  'lets Fluent Bit repeat a key': { files: configMap('a.yaml', 'pipeline:', '  filters:', '  - add: a b', '    add: c d') },
+  'lets Fluent Bit repeat a key': {
+    files: configMap('a.yaml', 'pipeline:', '  filters:', '  - add: a b', '    add: c d'),
+  },
   'is certain about Helm values': { files: helmChart('a: «*b»', 'b: &b 1'), severity: 'error' },
   "reads an Application's values": {
     files: object(

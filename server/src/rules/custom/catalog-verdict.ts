@@ -100,11 +100,7 @@ function unknownField(stray: StrayField, { resource }: ResourceContext, { kind: 
   };
 }
 
-function invalidValues(
-  site: CatalogSite,
-  strays: readonly StrayField[],
-  context: ResourceContext,
-): Fault[] {
+function invalidValues(site: CatalogSite, strays: readonly StrayField[], context: ResourceContext): Fault[] {
   const { db, resource, isFragment } = context;
   const { node, schema } = site;
   const fault = (message: string, more?: Partial<Fault>) => [
@@ -133,7 +129,10 @@ function invalidValues(
   // A list replaces the stored one whole.
   if (missing.length > 0 && (pathOf(site).includes('[') || !mayAmendStoredObject(resource)))
     return missing.flatMap((name) => {
-      const { message, ...weight } = aboutMissingField(context, `Required value: ${nameOf(site)} lacks ${quote(name)}.`);
+      const { message, ...weight } = aboutMissingField(
+        context,
+        `Required value: ${nameOf(site)} lacks ${quote(name)}.`,
+      );
       return fault(message, weight);
     });
   const [size, least, most, noun] = measureOf(node) ?? [];

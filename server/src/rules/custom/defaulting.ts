@@ -20,10 +20,14 @@ function hasDefaultingWebhook({ resource, scope }: ResourceContext): boolean {
   const stem = kind.toLowerCase().replace(/y$/, '');
   const covers = (rule: Node) =>
     rule.select('apiGroups[]').some(({ text }) => text === group) &&
-    rule.select('resources[]').some(({ text }) => text.startsWith('*') || /^(s|es|ies|ys)$/.test(text.replace(stem, '')));
+    rule
+      .select('resources[]')
+      .some(({ text }) => text.startsWith('*') || /^(s|es|ies|ys)$/.test(text.replace(stem, '')));
   const isCalled = ({ root }: Resource) =>
-    root.select('webhooks[]').some((hook) =>
-      hook.get('rules') ? hook.select('rules[]').some(covers) : hook.get('name')?.text.endsWith(`.${group}`),
-    );
+    root
+      .select('webhooks[]')
+      .some((hook) =>
+        hook.get('rules') ? hook.select('rules[]').some(covers) : hook.get('name')?.text.endsWith(`.${group}`),
+      );
   return scope.ofKind('MutatingWebhookConfiguration', isCalled).resources.length > 0;
 }

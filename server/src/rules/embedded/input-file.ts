@@ -22,7 +22,6 @@ That is a warning. A broken \`valuesFile\` of \`helmCharts\` stops the build, an
     },
   },
   check(context) {
-    for (const text of context.once(inputFilesOf))
-      reportUnreadable(context, text);
+    for (const text of context.once(inputFilesOf)) reportUnreadable(context, text);
   },
 });

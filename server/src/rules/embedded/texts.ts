@@ -55,7 +55,9 @@ export function textsOf({ db, resource }: ResourceContext): EmbeddedText[] {
   const paths = values ?? rowOf(NAMED_FILES, resource) ?? [];
   // What a generator read is judged in its own file.
   const nodes = [paths].flat().flatMap((path) => resource.root.select(path));
-  const files = valueFilesOf(db, resource).flatMap(({ path, entry, isCertain }) => fileText(db, path, 'YAML', entry, isCertain));
+  const files = valueFilesOf(db, resource).flatMap(({ path, entry, isCertain }) =>
+    fileText(db, path, 'YAML', entry, isCertain),
+  );
   const strings = nodes.flatMap((node): EmbeddedText | [] => {
     const language = values ? 'YAML' : languageOf(node.name ?? '');
     if (!language || node.kind !== 'scalar' || node.traits?.derived || node.traits?.tag) return [];
@@ -80,7 +82,9 @@ function fileText(db: Database, path: string, language: Language, entry: Node, i
   const text = textOf(db, path);
   // A manifest is checked by itself.
   if (!text || kubernetesDocuments(db, path).length > 0) return [];
-  return [{ language, source: new Source(path, text, kubectlDialect), label: quote(baseName(path)), isHelmValues, entry }];
+  return [
+    { language, source: new Source(path, text, kubectlDialect), label: quote(baseName(path)), isHelmValues, entry },
+  ];
 }
 
 function languageOf(name: string): Language | undefined {

@@ -4,14 +4,16 @@ import type { Node } from '../tree';
 import { isSound, type YamlDocument } from '../yaml/document';
 import { CREDENTIALS, looksRandom, SHORTEST_SECRET } from './forms';
 import { Level, levelBelow, levelOf, mentionsSecret } from './places';
-import { hiddenIn, hiddenInLines, replaced, type Stretch } from './words';
+import { credentialsIn, hiddenIn, hiddenInLines, replaced, type Stretch } from './words';
 
 export const REDACTED = '[redacted]';
+/** Hidden comments and settings hold words that a message has too. */
+const PROSE = /^[A-Z]?[a-z .,:/]+$/;
 const PLAIN_WORD = /^[A-Z]?[a-z]+$/;
 
 /** A scalar's text as it may be shown. */
 export function shownText(node: Node, level = levelOf(node)): string {
-  return replaced(node.text, hiddenInScalar(node, node.text, level), () => REDACTED);
+  return replaced(node.text, [...credentialsIn(node.text), ...hiddenInScalar(node, node.text, level)], () => REDACTED);
 }
 
 /** Whether any part of a value must not be shown. */
@@ -45,10 +47,14 @@ export type Reading = readonly YamlDocument[] | 'variables' | 'foreign';
 
 /** A file's text with every hidden character turned into `*`. Offsets and lines stay as they are. */
 export function maskedText(text: string, reading: Reading): string {
-  if (reading === 'variables') return starred(text, hiddenIn(text, Level.Ordinary));
-  if (reading === 'foreign') return starred(text, hiddenInLines(text, true));
-  const stretches = reading.flatMap((document) => moved(hiddenInDocument(document), document.source.offset));
-  return starred(text, [...stretches, ...CREDENTIALS.flatMap((form) => matchesOf(form, text))]);
+  const stretches = [...credentialsIn(text), ...hiddenInFile(text, reading)];
+  return replaced(text, stretches, (hidden) => hidden.replace(/\S/g, '*'));
+}
+
+function hiddenInFile(text: string, reading: Reading): Stretch[] {
+  if (reading === 'variables') return hiddenIn(text, Level.Ordinary);
+  if (reading === 'foreign') return hiddenInLines(text, true);
+  return reading.flatMap((document) => moved(hiddenInDocument(document), document.source.offset));
 }
 
 /** A file as it is written and as it may be shown. */
@@ -77,7 +83,8 @@ export function maskedFile(text: string, reading: Reading): MaskedFile {
 /** Removes from a message whatever the file that it speaks of does not show. `meant` is the text that it points at. */
 export function redact(message: string, { text, masked, values }: MaskedFile, meant = ''): string {
   // A value that also stands in the open, perhaps as the object's name, is no secret, and hiding it would garble the message.
-  const whole = values.filter((value) => !PLAIN_WORD.test(value) && message.includes(value) && !masked.includes(value));
+  const mayBeQuoted = (value: string) => !PROSE.test(value) || (value.includes(' ') && meant.includes(value));
+  const whole = values.filter((value) => message.includes(value) && mayBeQuoted(value) && !masked.includes(value));
   const result = whole.reduce((rest, value) => rest.replaceAll(value, REDACTED), message);
   // A message may quote a part of a value. A plain word may as well be the message's own, unless it is in quotes or is all
   // that is pointed at.
@@ -128,8 +135,8 @@ function findHidden(document: YamlDocument): Stretch[] {
   const isOfSecret = mentionsSecret(text);
   for (const { 0: comment, index } of rest.matchAll(/(?<=(?:^|\s)#(?! kubeproof-)).+/gm))
     found.push(moved(hiddenIn(comment, isOfSecret ? Level.Secret : Level.Ordinary), index));
-  for (const { 0: key, index } of rest.matchAll(/(?<!\S)\S*[=@:]\S+(?=:)/g))
-    found.push(moved(hiddenIn(key, Level.Ordinary), index));
+  for (const { 0: key, index } of rest.matchAll(/(?<!\S)\S+(?=:)/g))
+    if (/[=:]/.test(key)) found.push(moved(hiddenIn(key, Level.Ordinary), index));
   return found.flat();
 }
 
@@ -138,10 +145,6 @@ function hiddenInScalar(node: Node, text: string, level: Level): Stretch[] {
   const holdsLines =
     level !== Level.Secret && level !== Level.Name && (node.name === 'patch' || /\n|^\{"/.test(node.text));
   return holdsLines ? hiddenInLines(text, mentionsSecret(node.text)) : hiddenIn(text, level);
-}
-
-function starred(text: string, stretches: readonly Stretch[]): string {
-  return replaced(text, stretches, (hidden) => hidden.replace(/\S/g, '*'));
 }
 
 function matchesOf(form: RegExp, text: string): Stretch[] {

@@ -15,7 +15,7 @@ export const enum Level {
 }
 
 const SECRET_WORD =
-  /(pass(words?|wd|phrase|code)|secrets?|tokens?|(api|access|private|auth)key)$|^(\w{0,6}pass|pwd?|pin|psk|salt|dsn|auths?|authorization|bearer|cookie|creds?|credentials?|hmac|pat|seed|userdata)$/;
+  /(pass(words?|wd|phrase|code)|secrets?|tokens?|(api|access|private|auth)key)$|^(\w{0,6}pass|pas|pwd?|pswd?|pin|psk|salt|dsn|auths?|authorization|bearer|cookie|creds?|credentials?|hmac|pat|seed|userdata)$/;
 const OFTEN_MISSPELT = ['password', 'passwd', 'passphrase', 'secret', 'token'];
 const NAMING_WORD =
   /^(names?|namespaces?|kinds?|versions?|groups?|types?|refs?|selector|labels|image|repository|registry|tag|chart|hosts?|hostnames?|domain|(sub)?paths?|file|dir|ports?|protocol|policy|modes?|class|operator|effect|strategy|schedule|expr|expression|rule|from|metadata)$/;

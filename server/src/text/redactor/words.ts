@@ -15,11 +15,15 @@ const WORD = /[^\s"'`,()[\]{}<>]+/g;
 const KEY_IN_WORD = /^-{0,2}[A-Za-z_][\w./-]*(?:=(?!=|$)|:$)/;
 const KEY_OF_LINE = /^[\s{,-]*(?:export )?(["']?)([\w./-]+)\1[ \t]*(?::(?=\s|$)|=(?![=\s]*$))/;
 
+/** What is hidden wherever it stands. The other functions leave that out. */
+export function credentialsIn(text: string): Stretch[] {
+  return CREDENTIALS.flatMap((form) => [...text.matchAll(form)].map(stretchOf));
+}
+
 export function hiddenIn(text: string, level: Level): Stretch[] {
-  const credentials = CREDENTIALS.flatMap((form) => [...text.matchAll(form)].map(stretchOf));
   const doubtful: Stretch[] =
     level === Level.Secret ? [[0, text.length]] : [...assignedSecrets(text), ...doubtfulWords(text, level)];
-  return [...credentials, ...without(doubtful, publicParts(text).map(stretchOf))];
+  return doubtful.length === 0 ? doubtful : without(doubtful, publicParts(text).map(stretchOf));
 }
 
 /** For lines of keys and values that cannot be parsed, or that stand inside a string. */
@@ -72,7 +76,7 @@ function stretchOf({ 0: text, index }: RegExpExecArray): Stretch {
   return [index, index + text.length];
 }
 
-function without(stretches: readonly Stretch[], gaps: Stretch[]): readonly Stretch[] {
+function without(stretches: Stretch[], gaps: Stretch[]): Stretch[] {
   if (gaps.length === 0) return stretches;
   gaps.sort(([a], [b]) => a - b);
   return stretches.flatMap(([start, end]) => {
