@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { environmentWith, program } from '../../scripts/lib/programs';
 import { CHECK_WORKSPACE, GET_STATUS, type Status } from '../../server/src/protocol/workspace';
 import { checkJson, folderWith, kubeproof, writeFiles } from '../support/cli';
+import { repositoryWith } from '../support/git';
 import { startLanguageServer } from '../support/lsp-client';
 import { configMap } from '../support/manifests';
 import { pod, serviceAccount, together } from '../support/objects';
@@ -47,6 +48,16 @@ function check(files, ...flags) {
 }
 
 describe('--helm', () => {
+  it('with --since renders the earlier chart too', () => {
+    const faulty = SERVICE.replace('spec:', 'spec:\n  clusterIP: {{ $.Values.address }}\n  prots: []');
+    const values = (address) => `tier: web\naddress: ${address}\nservices: [{name: a, port: 80}]\n`;
+    const folder = repositoryWith(chart({ 'shop/templates/service.yaml': faulty, 'shop/values.yaml': values('10.0.0.1') }));
+    const rules = (...flags) => check(folder, ...flags).findings.map(({ rule }) => rule);
+    assert.deepEqual([rules(), rules('--since', 'HEAD')], [['schema/unknown-field'], []]);
+    writeFiles(folder, { 'shop/values.yaml': values('10.0.0.2') });
+    assert.deepEqual(rules('--since', 'HEAD'), ['cluster/immutable-field']);
+  });
+
   it('finds nothing in a sound chart, and without the flag says that templates were not checked', () => {
     assert.deepEqual(check(chart()), { findings: [], places: [], reasons: '' });
     const { findings, notChecked } = checkJson(folderWith(chart()));

@@ -1,16 +1,14 @@
 // Tells an object that is renamed or moved from one that is removed.
-import { isHelmRelease } from '../deploy/deployers';
+import { deploysFiles, isHelmRelease } from '../deploy/deployers';
 import type { Resource } from '../kubernetes/resource';
 import { groupBy } from '../util/grouping';
+import { rememberEach } from '../util/memo';
 import type { Deployed } from './deployed';
 import type { ChangedDestination } from './pairs';
 
-const successorsByChange = new WeakMap<ChangedDestination, ReadonlyMap<Deployed, Deployed>>();
-
 /** What an object of the earlier side has become, if it is changed at all: itself, or a new one that takes its place. */
 export function successorOf(change: ChangedDestination, object: Deployed): Deployed | undefined {
-  if (!successorsByChange.has(change)) successorsByChange.set(change, successorsIn(change));
-  return successorsByChange.get(change)!.get(object);
+  return successorsIn(change).get(object);
 }
 
 /** The surer signs come first. Each must fit exactly one old and one new object of a kind. */
@@ -19,11 +17,13 @@ const SIGNS: readonly ((object: Deployed) => string | undefined)[] = [
   ({ resource }) =>
     isHelmRelease(resource) ? (resource.root.at('spec', 'releaseName')?.text ?? resource.name) : undefined,
   ({ resource: { root } }) => (root.get('spec') ? JSON.stringify(root.get('spec')) : undefined),
+  // Without their names, most deployers are alike.
+  ({ resource }) => (deploysFiles(resource) ? undefined : JSON.stringify(resource.root.get('spec'))?.replaceAll(resource.name ?? '', '')),
   ({ resource }) => `${resource.file} ${subjectOf(resource) ?? ''}`,
   ({ resource, unit }) => (subjectOf(resource) === undefined ? undefined : `${unit?.label} ${subjectOf(resource)}`),
 ];
 
-function successorsIn({ pairs }: ChangedDestination): Map<Deployed, Deployed> {
+const successorsIn = rememberEach(({ pairs }: ChangedDestination): ReadonlyMap<Deployed, Deployed> => {
   const successors = new Map(pairs.flatMap(({ before, after }) => (before && after ? [[before, after] as const] : [])));
   const added = new Set(pairs.flatMap(({ before, after }) => (before ? [] : [after!])));
   for (const sign of SIGNS) {
@@ -38,7 +38,7 @@ function successorsIn({ pairs }: ChangedDestination): Map<Deployed, Deployed> {
     }
   }
   return successors;
-}
+});
 
 /** What it deploys, for deployers; for other kinds, nothing tells two apart. */
 function subjectOf(resource: Resource): string | undefined {

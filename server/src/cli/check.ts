@@ -70,9 +70,9 @@ async function check(args: Arguments): Promise<number> {
     isSingleRun: !args.has('fix') && !args.has('cluster'),
   });
   const { workspace, includes } = targets;
-  if (args.has('helm')) await renderCharts(targets, args);
   const since = args.value('since');
   const earlier = since === undefined ? undefined : openEarlier(targets, since);
+  if (args.has('helm')) await renderCharts(targets, args);
   await consultCluster(args, targets);
   withProgress(workspace.files.size, (onProgress) => workspace.checkAll(onProgress));
 

@@ -1,10 +1,17 @@
 import { availableParallelism } from 'node:os';
+import { changedFiles } from '../changes/changed-files';
+import { repositoryOf } from '../host/discovery';
+import { Disk } from '../host/disk';
+import { withEarlierChart } from '../host/earlier';
+import { mergeBase } from '../host/git';
 import { DEFAULT_HELM_SECONDS, HelmUnavailable, renderChart, valuesFilesIn } from '../host/helm';
 import { enginePath } from '../host/native-paths';
 import { typeOfPath } from '../host/user-files';
 import { chartToRender } from '../deploy/helm/charts';
 import { recordHelmRuns, type HelmRun } from '../deploy/helm/rendered';
 import { targetRelease } from '../kubernetes/api/release';
+import { earlierSide } from '../project/earlier-side';
+import { isWithin } from '../project/paths';
 import { settingsFor } from '../project/settings';
 import { UsageError, type Arguments, type Flag } from './command';
 import type { Targets } from './targets';
@@ -27,25 +34,32 @@ export async function renderCharts(
   const charts = [...new Set([...files].filter(includes).flatMap((file) => chartToRender(db, file) ?? []))];
   const valuesOf = args.all('helm-values').map((name) => {
     if (charts.some((chart) => valuesFilesIn(disk, chart, [name]).length > 0))
-      return (chart: string) => valuesFilesIn(disk, chart, [name]);
+      return (reader: Disk, folder: string) => valuesFilesIn(reader, folder, [name]);
     if (typeOfPath(name) === 'file') return () => [enginePath(name)];
     throw new UsageError(`--helm-values ${name}: no such file, here or in any chart`);
   });
 
-  const runs = new Map<string, HelmRun>();
+  const render = (reader: Disk, folder: string, chart: string) =>
+    renderChart(reader, folder, {
+      program: 'helm',
+      seconds,
+      kubernetesVersion: targetRelease(settingsFor(db, `${chart}/Chart.yaml`)).version,
+      valuesFiles: valuesOf.flatMap((find) => find(reader, folder)),
+    });
+  const earlier = db.read(earlierSide)?.db;
+  const renderEarlier = (chart: string, run: HelmRun) => {
+    if (!db.get(changedFiles, '').some((file) => isWithin(chart, file))) return run;
+    const repository = repositoryOf(chart)!;
+    return withEarlierChart(repository, mergeBase(repository, args.value('since')!), chart, (copy) => render(new Disk([copy]), copy, chart));
+  };
+
+  const [runs, earlierRuns] = [new Map<string, HelmRun>(), new Map<string, HelmRun>()];
   const waiting = charts.values();
   const work = async () => {
     for (const chart of waiting) {
-      const kubernetesVersion = targetRelease(settingsFor(db, `${chart}/Chart.yaml`)).version;
-      runs.set(
-        chart,
-        await renderChart(disk, chart, {
-          program: 'helm',
-          seconds,
-          kubernetesVersion,
-          valuesFiles: valuesOf.flatMap((find) => find(chart)),
-        }),
-      );
+      const run = await render(disk, chart, chart);
+      runs.set(chart, run);
+      if (earlier && chartToRender(earlier, `${chart}/Chart.yaml`) === chart) earlierRuns.set(chart, await renderEarlier(chart, run));
     }
   };
   try {
@@ -54,4 +68,5 @@ export async function renderCharts(
     throw error instanceof HelmUnavailable ? new UsageError(`--helm: ${error.message}`) : error;
   }
   recordHelmRuns(db, runs, Date.now());
+  if (earlier) recordHelmRuns(earlier, earlierRuns, Date.now());
 }

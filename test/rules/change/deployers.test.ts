@@ -102,6 +102,31 @@ testChanges(prunedData, {
     after: { 'wiki/kustomization.yaml': without('pod.yaml') },
     severity: 'warning',
   },
+  'a claim that goes while its application stays as it is': {
+    before: flux({ ...wiki, 'wiki/kustomization.yaml': listing('claim.yaml', 'pod.yaml') }),
+    after: { 'wiki/kustomization.yaml': without('pod.yaml') },
+    severity: 'warning',
+  },
+  'one that its application stops using': {
+    before: flux({ ...wiki, 'wiki/kustomization.yaml': listing('claim.yaml', 'pod.yaml') }),
+    after: { 'wiki/kustomization.yaml': without('pod.yaml'), 'wiki/pod.yaml': user('other') },
+    severity: 'info',
+  },
+  'an application that is renamed throughout': {
+    before: flux({ 'wiki/app.yaml': release('wiki', 'values: {host: wiki.example.com}') }),
+    after: { 'cluster/wiki.yaml': null, 'wiki/app.yaml': null, 'cluster/blog.yaml': unit('«blog»'), 'blog/app.yaml': release('blog', 'values: {host: blog.example.com}') },
+    severity: 'warning',
+  },
+  'one that gives way to another with an alike claim': {
+    before: { ...flux({ 'wiki/claim.yaml': claim('wiki'), 'wiki/app.yaml': release('wiki', 'values: {image: one}') }), 'cluster/kustomization.yaml': listing('wiki.yaml', 'sync.yaml') },
+    after: {
+      'cluster/kustomization.yaml': without('sync.yaml', 'blog.yaml'),
+      'cluster/blog.yaml': unit('blog'),
+      'blog/claim.yaml': claim('blog'),
+      'blog/app.yaml': release('blog', 'values: {image: two}'),
+    },
+    severity: 'info',
+  },
   'a file that is broken for the moment': {
     before: flux(wiki),
     after: { 'wiki/claim.yaml': 'apiVersion: v1\nkind: [\n' },

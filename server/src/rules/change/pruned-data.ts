@@ -2,6 +2,7 @@ import { changedFiles } from '../../changes/changed-files';
 import { deploysChart, isDefinition, isNamespace, lossOf } from '../../changes/data';
 import { deletions, type Deletion } from '../../changes/deletions';
 import type { Deployed } from '../../changes/deployed';
+import type { ChangedDestination } from '../../changes/pairs';
 import { placeOfRemoval, placeOfRenaming } from '../../changes/places';
 import { cascades, isKept, keepMarkFor, orphaningOf, prunes, toolOf } from '../../changes/policies';
 import { successorOf } from '../../changes/successors';
@@ -9,6 +10,7 @@ import { deploysFiles, isHelmRelease } from '../../deploy/deployers';
 import { definedKindOf } from '../../kubernetes/custom/definitions';
 import type { Resource } from '../../kubernetes/resource';
 import { podTemplateOf } from '../../kubernetes/workloads/pods';
+import type { Database } from '../../project/database';
 import { listed } from '../../text/wording';
 import { groupBy } from '../../util/grouping';
 import { changeRule, type ChangeContext } from './change-rule';
@@ -68,10 +70,7 @@ function reportObject({ db, earlier, report }: ChangeContext, { object, change, 
   const inside = [...(change.after?.objects ?? [])].filter((other) => livesIn(other.resource, resource));
   if (inside.length > 0)
     return say(`${resource.label} is removed, so ${deletes('it')} That includes ${labelsOf(inside)}.`, false);
-  const goesAlone =
-    (isNamespace(resource) || isDefinition(resource)) &&
-    !change.pairs.some(({ before, after }) => !after && isApplicationPart(before!));
-  return (goesAlone || !prunes(pruner)) && say(`${resource.label} is removed, so ${deletes('it')}`, true);
+  return (goesAlone(change, object) || !prunes(pruner)) && say(`${resource.label} is removed, so ${deletes('it')}`, true);
 }
 
 function reportUnit(
@@ -79,13 +78,11 @@ function reportUnit(
   { object, change, pruner, moved, dependents }: Deletion,
 ): boolean {
   const { resource, deployer } = object;
-  const heirs = dependents.flatMap((each) => successorOf(change, each) ?? []);
-  const heirUnit = change.after?.objects.find((other) => other.resource === heirs[0]?.deployer);
-  const successor = successorOf(change, object) ?? heirUnit;
+  const heirs = dependents.flatMap((each) => heirOf(earlier, change, each) ?? []);
+  const successor = successorOf(change, object) ?? change.after?.objects.find((other) => other.resource === heirs[0]?.deployer);
   if (!successor || !cascades(resource, deployer!)) return successor !== undefined;
-  const staying = dependents.filter((each) => moved ?? successorOf(change, each));
-  const data = staying.filter((each) => lossOf(earlier, each) ?? deploysChart(each.resource));
-  const lost = data.length > 0 ? labelsOf(data) : deploysChart(resource) ? "its chart's objects" : labelsOf(staying);
+  const data = dependents.filter((each) => lossOf(earlier, each) ?? deploysChart(each.resource));
+  const lost = data.length > 0 ? labelsOf(data) : deploysChart(resource) ? "its chart's objects" : labelsOf(dependents);
   if (lost === '') return true;
   const cause = moved
     ? `moves from ${deployer!.label} to ${moved.deployer?.label ?? 'no unit'}. If the old one runs first, ${toolOf(pruner)} deletes it`
@@ -107,6 +104,19 @@ function reportUnit(
     { severity: data.length > 0 || deploysChart(resource) ? 'warning' : 'info' },
   );
   return true;
+}
+
+/** Two applications may have alike parts, so only a workload, or data under its old name, shows that one lives on. */
+function heirOf(earlier: Database, change: ChangedDestination, object: Deployed): Deployed | undefined {
+  const heir = successorOf(change, object);
+  return isApplicationPart(object) || (heir?.resource.name === object.resource.name && lossOf(earlier, object)) ? heir : undefined;
+}
+
+/** Nothing else that the change does shows that the removal is meant. */
+function goesAlone({ pairs, after }: ChangedDestination, { resource, unit }: Deployed): boolean {
+  if (isNamespace(resource) || isDefinition(resource)) return !pairs.some((pair) => !pair.after && isApplicationPart(pair.before!));
+  const isNeighbour = (other: Deployed | undefined) => other !== undefined && other.unit?.label === unit!.label && isApplicationPart(other);
+  return !pairs.some(({ before }) => isNeighbour(before)) && after!.objects.some(isNeighbour);
 }
 
 function noteRemoval({ db, earlier, report }: ChangeContext, group: readonly Deletion[]): void {

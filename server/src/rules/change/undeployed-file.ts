@@ -9,9 +9,8 @@ import { writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { earlierSide } from '../../project/earlier-side';
-import { foldersUpToRoot, rootOf, textOf } from '../../project/files';
+import { folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
 import { baseName, folderOf, isWithin, relativePath } from '../../project/paths';
-import { defineQuery } from '../../project/query';
 import { quote } from '../../text/wording';
 import { changeRule } from './change-rule';
 
@@ -47,7 +46,7 @@ export const undeployedFile = changeRule({
         report(
           undefined,
           at,
-          `Nothing deploys ${subject}, so merging it has no effect. List it in a kustomization, or point a deployer at its folder.`,
+          `Nothing deploys ${subject}, so it reaches no cluster unless someone applies it. List it in a kustomization, or point a deployer at its folder.`,
         );
     }
   },
@@ -62,7 +61,7 @@ function isLeftOut(db: Database, file: string): boolean {
   if (isUsed(db, file) || isMentioned(db, file)) return false;
   if (!isUndeployed(db, file))
     return db.get(writtenResources, file).length > 0 && db.get(kustomizationIn, folderOf(file)) !== undefined;
-  const known = foldersUpToRoot(db, file).find((folder) => db.get(earlierFolders, '').has(folder));
+  const known = foldersUpToRoot(db, file).find((folder) => db.read(earlierSide)!.db.get(folderEntries, folder));
   return (
     known !== undefined && deploysAnyBelow(db, known) && !`/${relativePath(rootOf(db, file), file)}`.includes('/.')
   );
@@ -80,12 +79,3 @@ function isMentioned(db: Database, file: string): boolean {
     return words.some((word) => /\w/.test(word) && isWithin(`${folder}/${word.replace(/^\.\/|\/$/g, '')}`, file));
   });
 }
-
-/** Those that held a manifest, at any depth. */
-const earlierFolders = defineQuery('folders of earlier manifests', (db) => {
-  const earlier = db.read(earlierSide)!;
-  const folders = new Set(
-    earlier.files.filter((file) => earlier.db.get(writtenResources, file).length > 0).map(folderOf),
-  );
-  return new Set([...folders].flatMap((folder) => foldersUpToRoot(db, `${folder}/_`)));
-});
