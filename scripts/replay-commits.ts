@@ -18,13 +18,22 @@ const [build, checkout] = [join(scratch, 'dist'), join(scratch, 'checkout')];
 try {
   cpSync(join(ROOT, 'dist'), build, { recursive: true });
   git(scratch, 'clone', '--quiet', '--shared', '--no-checkout', resolve(clone), checkout);
-  const commits = git(checkout, 'log', '--first-parent', '--format=%h %s', `--max-count=${count}`, last, ...filters).split('\n');
+  const commits = git(
+    checkout,
+    'log',
+    '--first-parent',
+    '--format=%h %s',
+    `--max-count=${count}`,
+    last,
+    ...filters,
+  ).split('\n');
   let total = 0;
   for (const commit of commits) {
     git(checkout, 'checkout', '--quiet', '--force', commit.split(' ')[0]!);
     const findings = findingsOf(join(build, 'kubeproof.js'), checkout, ['--since', 'HEAD~1']);
     if (findings.length > 0) console.log(commit);
-    for (const { file, range, severity, rule, message } of findings) console.log(`  ${file}:${range?.start.line} ${severity} ${rule}: ${message}`);
+    for (const { file, range, severity, rule, message } of findings)
+      console.log(`  ${file}:${range?.start.line} ${severity} ${rule}: ${message}`);
     total += findings.length;
   }
   console.log(`${total} findings in ${commits.length} commits`);

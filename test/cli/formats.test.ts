@@ -72,7 +72,7 @@ describe('output formats', () => {
     const output = report('markdown', { 'a`b.yaml': `${configMap('a', 'x: z')}${JSON.stringify(hostile)}: 1\n` });
     assert.deepEqual(output.split('\n\n').slice(2), [
       '**error** at ``a`b.yaml:7:1`` (`schema/unknown-field`)',
-      `Unknown field \`\`\`\`"${hostile}"\`\`\`\` in ConfigMap\\.`,
+      `Unknown field \`\`\`\`"${hostile}"\`\`\`\` in ConfigMap.`,
       `\`\`\`\`\n"${hostile}": 1\n\`\`\`\`\n`,
     ]);
     const many = report('markdown', {

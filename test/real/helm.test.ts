@@ -51,7 +51,9 @@ describe('--helm', () => {
   it('with --since renders the earlier chart too', () => {
     const faulty = SERVICE.replace('spec:', 'spec:\n  clusterIP: {{ $.Values.address }}\n  prots: []');
     const values = (address) => `tier: web\naddress: ${address}\nservices: [{name: a, port: 80}]\n`;
-    const folder = repositoryWith(chart({ 'shop/templates/service.yaml': faulty, 'shop/values.yaml': values('10.0.0.1') }));
+    const folder = repositoryWith(
+      chart({ 'shop/templates/service.yaml': faulty, 'shop/values.yaml': values('10.0.0.1') }),
+    );
     const rules = (...flags) => check(folder, ...flags).findings.map(({ rule }) => rule);
     assert.deepEqual([rules(), rules('--since', 'HEAD')], [['schema/unknown-field'], []]);
     writeFiles(folder, { 'shop/values.yaml': values('10.0.0.2') });

@@ -18,7 +18,8 @@ const SIGNS: readonly ((object: Deployed) => string | undefined)[] = [
     isHelmRelease(resource) ? (resource.root.at('spec', 'releaseName')?.text ?? resource.name) : undefined,
   ({ resource: { root } }) => (root.get('spec') ? JSON.stringify(root.get('spec')) : undefined),
   // Without their names, most deployers are alike.
-  ({ resource }) => (deploysFiles(resource) ? undefined : JSON.stringify(resource.root.get('spec'))?.replaceAll(resource.name ?? '', '')),
+  ({ resource }) =>
+    deploysFiles(resource) ? undefined : JSON.stringify(resource.root.get('spec'))?.replaceAll(resource.name ?? '', ''),
   ({ resource }) => `${resource.file} ${subjectOf(resource) ?? ''}`,
   ({ resource, unit }) => (subjectOf(resource) === undefined ? undefined : `${unit?.label} ${subjectOf(resource)}`),
 ];

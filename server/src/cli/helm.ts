@@ -50,7 +50,9 @@ export async function renderCharts(
   const renderEarlier = (chart: string, run: HelmRun) => {
     if (!db.get(changedFiles, '').some((file) => isWithin(chart, file))) return run;
     const repository = repositoryOf(chart)!;
-    return withEarlierChart(repository, mergeBase(repository, args.value('since')!), chart, (copy) => render(new Disk([copy]), copy, chart));
+    return withEarlierChart(repository, mergeBase(repository, args.value('since')!), chart, (copy) =>
+      render(new Disk([copy]), copy, chart),
+    );
   };
 
   const [runs, earlierRuns] = [new Map<string, HelmRun>(), new Map<string, HelmRun>()];
@@ -59,7 +61,8 @@ export async function renderCharts(
     for (const chart of waiting) {
       const run = await render(disk, chart, chart);
       runs.set(chart, run);
-      if (earlier && chartToRender(earlier, `${chart}/Chart.yaml`) === chart) earlierRuns.set(chart, await renderEarlier(chart, run));
+      if (earlier && chartToRender(earlier, `${chart}/Chart.yaml`) === chart)
+        earlierRuns.set(chart, await renderEarlier(chart, run));
     }
   };
   try {

@@ -1,14 +1,18 @@
 // Markdown in which users' text stays text. Code hosts turn more into links than Markdown does, but nothing within code.
-import { escapeMarkdown, printable } from '../text/wording';
+import { printable } from '../text/wording';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const LONGEST_COMMENT = 60_000;
 /** A quoted value; or a word that could be taken for a mention, an issue, an address, an emoji or a formula. */
 const AS_CODE = /("(?:[^"\\]|\\.)*"|[^\s"]*(?:[@$]|[#!]\d|:\/\/|www\.|:\w+:)[^\s"]*)/;
+/** What opens an inline element, or at the start of a paragraph, a block. */
+const MARKUP = /[\\`*_[\]<>&~|]|(?<=^\s*)[#+=-]|(?<=^\s*\d+)[.)]/g;
 
 export function prose(text: string): string {
   // A backtick of one span must not touch the next.
-  const parts = text.split(AS_CODE).map((part, index) => (index % 2 === 1 ? codeSpan(part) : escapeMarkdown(part)));
+  const parts = text
+    .split(AS_CODE)
+    .map((part, index) => (index % 2 === 1 ? codeSpan(part) : printable(part).replace(MARKUP, '\\$&')));
   return parts.map((part, index) => (part === '' && index > 0 && index < parts.length - 1 ? ' ' : part)).join('');
 }
 

@@ -25,19 +25,28 @@ export function compareWithCommits({ db, files: present }: Workspace, commits: R
 }
 
 /** helm reads only from the disk, so it gets a temporary copy of a chart as a commit has it. */
-export async function withEarlierChart<Result>(repository: string, commit: string, chart: string, use: (copy: string) => Promise<Result>): Promise<Result> {
+export async function withEarlierChart<Result>(
+  repository: string,
+  commit: string,
+  chart: string,
+  use: (copy: string) => Promise<Result>,
+): Promise<Result> {
   const copy = enginePath(mkdtempSync(`${tmpdir()}/kubeproof-`));
   try {
     const files = [...treeOf(repository, commit)]
       .map(([name, entry]) => ({ ...entry, path: joinPath(repository, name) }))
       .filter(({ path, type }) => type === 'file' && isWithin(chart, path));
-    for (const [index, content] of blobs(repository, files.map(({ id }) => id)).entries()) {
+    for (const [index, content] of blobs(
+      repository,
+      files.map(({ id }) => id),
+    ).entries()) {
       const target = copy + files[index]!.path.slice(chart.length);
       mkdirSync(folderOf(target), { recursive: true });
       writeFileSync(target, content);
     }
     // What `helm dependency build` fetches is seldom committed.
-    if (!existsSync(`${copy}/charts`) && existsSync(`${chart}/charts`)) cpSync(`${chart}/charts`, `${copy}/charts`, { recursive: true });
+    if (!existsSync(`${copy}/charts`) && existsSync(`${chart}/charts`))
+      cpSync(`${chart}/charts`, `${copy}/charts`, { recursive: true });
     return await use(copy);
   } finally {
     rmSync(copy, { recursive: true, force: true });

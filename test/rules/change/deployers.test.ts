@@ -114,11 +114,19 @@ testChanges(prunedData, {
   },
   'an application that is renamed throughout': {
     before: flux({ 'wiki/app.yaml': release('wiki', 'values: {host: wiki.example.com}') }),
-    after: { 'cluster/wiki.yaml': null, 'wiki/app.yaml': null, 'cluster/blog.yaml': unit('«blog»'), 'blog/app.yaml': release('blog', 'values: {host: blog.example.com}') },
+    after: {
+      'cluster/wiki.yaml': null,
+      'wiki/app.yaml': null,
+      'cluster/blog.yaml': unit('«blog»', undefined, 'blog'),
+      'blog/app.yaml': release('blog', 'values: {host: blog.example.com}'),
+    },
     severity: 'warning',
   },
   'one that gives way to another with an alike claim': {
-    before: { ...flux({ 'wiki/claim.yaml': claim('wiki'), 'wiki/app.yaml': release('wiki', 'values: {image: one}') }), 'cluster/kustomization.yaml': listing('wiki.yaml', 'sync.yaml') },
+    before: {
+      ...flux({ 'wiki/claim.yaml': claim('wiki'), 'wiki/app.yaml': release('wiki', 'values: {image: one}') }),
+      'cluster/kustomization.yaml': listing('wiki.yaml', 'sync.yaml'),
+    },
     after: {
       'cluster/kustomization.yaml': without('sync.yaml', 'blog.yaml'),
       'cluster/blog.yaml': unit('blog'),

@@ -1,5 +1,6 @@
 import { caSwap } from '../../../server/src/rules/change/ca-swap';
 import { clusterApiUpdate } from '../../../server/src/rules/change/cluster-api';
+import { droppedStoredVersion } from '../../../server/src/rules/cluster/dropped-stored-version';
 import { immutableField } from '../../../server/src/rules/cluster/immutable-field';
 import { testChanges } from '../../support/changes';
 import { claim, flux, object } from '../../support/deployers';
@@ -90,6 +91,18 @@ testChanges(immutableField, {
     },
     after: { 'test/kustomization.yaml': 'resources: [a.yaml]\n', 'test/a.yaml': job('a:3') },
   },
+});
+
+testChanges(droppedStoredVersion, {
+  'the storage version': edit(
+    POOLS,
+    POOLS.replace('v1\n      served', 'v2\n      served').replace('versions', '«$&»'),
+    { severity: 'error', message: /as "v1".*First make/ },
+  ),
+  'a new storage version beside it': edit(
+    POOLS,
+    `${POOLS.replace('storage: true', 'storage: false')}    - {name: v2, served: true, storage: true}\n`,
+  ),
 });
 
 const controlPlane = (version) =>

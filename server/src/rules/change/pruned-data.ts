@@ -70,7 +70,9 @@ function reportObject({ db, earlier, report }: ChangeContext, { object, change, 
   const inside = [...(change.after?.objects ?? [])].filter((other) => livesIn(other.resource, resource));
   if (inside.length > 0)
     return say(`${resource.label} is removed, so ${deletes('it')} That includes ${labelsOf(inside)}.`, false);
-  return (goesAlone(change, object) || !prunes(pruner)) && say(`${resource.label} is removed, so ${deletes('it')}`, true);
+  return (
+    (goesAlone(change, object) || !prunes(pruner)) && say(`${resource.label} is removed, so ${deletes('it')}`, true)
+  );
 }
 
 function reportUnit(
@@ -79,7 +81,8 @@ function reportUnit(
 ): boolean {
   const { resource, deployer } = object;
   const heirs = dependents.flatMap((each) => heirOf(earlier, change, each) ?? []);
-  const successor = successorOf(change, object) ?? change.after?.objects.find((other) => other.resource === heirs[0]?.deployer);
+  const successor =
+    successorOf(change, object) ?? change.after?.objects.find((other) => other.resource === heirs[0]?.deployer);
   if (!successor || !cascades(resource, deployer!)) return successor !== undefined;
   const data = dependents.filter((each) => lossOf(earlier, each) ?? deploysChart(each.resource));
   const lost = data.length > 0 ? labelsOf(data) : deploysChart(resource) ? "its chart's objects" : labelsOf(dependents);
@@ -109,13 +112,17 @@ function reportUnit(
 /** Two applications may have alike parts, so only a workload, or data under its old name, shows that one lives on. */
 function heirOf(earlier: Database, change: ChangedDestination, object: Deployed): Deployed | undefined {
   const heir = successorOf(change, object);
-  return isApplicationPart(object) || (heir?.resource.name === object.resource.name && lossOf(earlier, object)) ? heir : undefined;
+  return isApplicationPart(object) || (heir?.resource.name === object.resource.name && lossOf(earlier, object))
+    ? heir
+    : undefined;
 }
 
 /** Nothing else that the change does shows that the removal is meant. */
 function goesAlone({ pairs, after }: ChangedDestination, { resource, unit }: Deployed): boolean {
-  if (isNamespace(resource) || isDefinition(resource)) return !pairs.some((pair) => !pair.after && isApplicationPart(pair.before!));
-  const isNeighbour = (other: Deployed | undefined) => other !== undefined && other.unit?.label === unit!.label && isApplicationPart(other);
+  if (isNamespace(resource) || isDefinition(resource))
+    return !pairs.some((pair) => !pair.after && isApplicationPart(pair.before!));
+  const isNeighbour = (other: Deployed | undefined) =>
+    other !== undefined && other.unit?.label === unit!.label && isApplicationPart(other);
   return !pairs.some(({ before }) => isNeighbour(before)) && after!.objects.some(isNeighbour);
 }
 

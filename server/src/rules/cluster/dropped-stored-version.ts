@@ -1,9 +1,13 @@
-import { liveScopeOf, twinOf } from '../../kubernetes/cluster/cluster-scope';
+import { liveScopeOf } from '../../kubernetes/cluster/cluster-scope';
 import { storedVersionsOf, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { resourceRule } from '../rule';
 import { migrationSteps } from './storage-migration';
+import { storedObjectOf } from './stored-object';
+
+const STEPS =
+  'First make another version the storage version; then rewrite the objects, clear status.storedVersions, and drop the old one.';
 
 export const droppedStoredVersion = resourceRule({
   id: 'cluster/dropped-stored-version',
@@ -14,8 +18,10 @@ export const droppedStoredVersion = resourceRule({
   prevents: ['must appear in spec.versions', 'missing from spec.versions'],
   kinds: ['CustomResourceDefinition'],
   example: { files: {} },
-  check({ resource, scope, report }) {
-    const { twin } = twinOf(scope, resource) ?? {};
+  check(context) {
+    const { resource, scope, report } = context;
+    const { twin, isAssumed } = storedObjectOf(context) ?? {};
+    const live = liveScopeOf(scope);
     const versions = resource.root.at('spec', 'versions');
     const names = twin ? versionNamesOf(resource) : [];
     if (!twin || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown))
@@ -24,9 +30,10 @@ export const droppedStoredVersion = resourceRule({
     const kept = names.toSorted((a, b) => isStorage(b) - isStorage(a)).map(({ text }) => text);
     for (const stored of storedVersionsOf(twin).filter(({ text }) => !names.some((name) => name.text === text))) {
       const message = `The cluster has stored objects as ${show(stored)}, but this CRD lists only ${listed(names.map(show))}. The update is refused ("status.storedVersions: … missing from spec.versions").`;
-      const steps = migrationSteps(liveScopeOf(scope)!.cluster, twin, kept);
+      const steps = live ? migrationSteps(live.cluster, twin, kept) : STEPS;
       report(versions ?? names[0]!, `${message} Keep the version, with served: false, until it is migrated. ${steps}`, {
-        related: [{ at: stored, message: 'The stored version' }],
+        uncertain: isAssumed,
+        related: live ? [{ at: stored, message: 'The stored version' }] : [],
       });
     }
   },
