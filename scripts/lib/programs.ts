@@ -14,6 +14,7 @@ const TOOLSETS = {
   'kubernetes-1.33': ['kubernetes-server=1.33.4', 'etcd'],
   'kubernetes-1.34': ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'etcd'],
   renderers: ['kubernetes-helm=4.2', 'kustomize=5.8'],
+  flux: ['flux=2.8'],
   'code-server': ['code-server=4.114'],
   go: ['go-nocgo=1.25'],
   neovim: ['nvim=0.12'],
