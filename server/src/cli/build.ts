@@ -33,7 +33,7 @@ export const buildCommand: Command = {
       }),
     );
     await print(documents.join(''));
-    const unknown = units.filter(({ id }) => isChartFile(id) || unknownsOf(db, id).length > 0).length;
+    const unknown = units.filter(({ id, builds }) => isChartFile(id) || unknownsOf(db, id, builds).length > 0).length;
     if (unknown > 0)
       process.stderr.write(
         `kubeproof: the objects of ${counted(unknown, 'unit')} are not all known; see "kubeproof tree"\n`,

@@ -67,7 +67,7 @@ function entryOf(targets: Targets, unit: Unit, parent: Unit): Entry {
   });
   const unknown = isChartFile(unit.id)
     ? [{ what: 'the objects of a Helm chart', file: nameOf(unit.id), line: 1 }]
-    : unknownsOf(db, unit.id).map(({ at, what }) => {
+    : unknownsOf(db, unit.id, unit.builds).map(({ at, what }) => {
         const { file, start } = fileRange(at.focus);
         return { what, file: nameOf(file), line: new LineMap(workspace.textOf(file) ?? '').position(start).line + 1 };
       });

@@ -42,6 +42,8 @@ export interface MissingPath {
   readonly path: string;
   /** A remote of this repository is the source. Otherwise only the source's other paths say so. */
   readonly isCertain: boolean;
+  /** The source asks for a revision that may differ from these files. */
+  readonly isPinned: boolean;
 }
 
 export const NO_CONTENT: Content = { parts: [], unknowns: [], missingPaths: [] };

@@ -9,22 +9,29 @@ const NUMBERED_ASSERTION = /^\d+-(assert|errors?)([_.-].*)?\.ya?ml$/;
 const NUMBERED_STEP = /^\d+-/;
 const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
 const HOLDS_COMMANDS = /\.(sh|md)$|^(Makefile|justfile|Taskfile\.ya?ml)$/;
-const PATCH_COMMAND = /\b(kubectl|oc)\b.* patch (.*\\\r?\n)*.*/g;
+const COMMAND = /\b(kubectl|oc) (.*\\\r?\n)*.*/g;
 const FILE_NAME = /[\w.-]+\.(ya?ml|json)\b/g;
 
 export function isUsedInPart(db: Database, file: string): boolean {
   const name = baseName(file);
-  const { isChainsawTest, hasAssertions, names } = db.get(usesOver, folderOf(file));
-  return isChainsawTest || (hasAssertions && NUMBERED_STEP.test(name)) || names.includes(name);
+  const { isChainsawTest, hasAssertions, commands } = db.get(usesOver, folderOf(file));
+  return isChainsawTest || (hasAssertions && NUMBERED_STEP.test(name)) || commands.some((command) => command.includes(' patch ') && namesFile(command, name));
 }
 
-/** `names` are those that the commands in a folder, and above it, give. */
+/** Whether a script or a README runs kubectl on a file. */
+export function isNamedByCommand(db: Database, file: string): boolean {
+  return db.get(usesOver, folderOf(file)).commands.some((command) => namesFile(command, baseName(file)));
+}
+
+const namesFile = (command: string, name: string) => command.match(FILE_NAME)?.includes(name) === true;
+
+/** `commands` are those in a folder, and above it, that name a file. */
 const usesOver = defineQuery(
   'uses of partial files over a folder',
-  (db, folder: string): { isChainsawTest: boolean; hasAssertions: boolean; names: readonly string[] } => {
+  (db, folder: string): { isChainsawTest: boolean; hasAssertions: boolean; commands: readonly string[] } => {
     const files = (db.get(folderEntries, folder) ?? []).map(({ name }) => name);
     const uses = files.flatMap(
-      (name) => (HOLDS_COMMANDS.test(name) && textOf(db, `${folder}/${name}`)?.match(PATCH_COMMAND)) || [],
+      (name) => (HOLDS_COMMANDS.test(name) && textOf(db, `${folder}/${name}`)?.match(COMMAND)) || [],
     );
     const above = foldersUpToRoot(db, `${folder}/_`)[1];
     const outer = above === undefined ? undefined : db.get(usesOver, above);
@@ -33,7 +40,7 @@ const usesOver = defineQuery(
         files.some((name) => CHAINSAW_TEST.test(name)) ||
         (outer?.isChainsawTest === true && foldersUpToRoot(db, folder).length > 1),
       hasAssertions: files.some((name) => NUMBERED_ASSERTION.test(name)),
-      names: [...uses.flatMap((use) => use.match(FILE_NAME) ?? []), ...(outer?.names ?? [])],
+      commands: [...uses.filter((use) => use.match(FILE_NAME)), ...(outer?.commands ?? [])],
     };
   },
   sameData,

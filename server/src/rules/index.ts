@@ -1,5 +1,8 @@
 import { ansibleRules } from './ansible';
 import { apiRules } from './api';
+import { argocdRules } from './argocd';
+import { deployRules } from './deploy';
+import { fluxRules } from './flux';
 import { bestPracticeRules } from './best-practice';
 import { certManagerRules } from './cert-manager';
 import { certificateRules } from './certificate';
@@ -35,6 +38,9 @@ export const allRules: readonly Rule[] = [
   ...celRules,
   ...kubeadmRules,
   ...kustomizeRules,
+  ...deployRules,
+  ...fluxRules,
+  ...argocdRules,
   ...helmRules,
   ...embeddedRules,
   ...referenceRules,

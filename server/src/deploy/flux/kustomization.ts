@@ -7,7 +7,7 @@ import type { Node } from '../../text/tree';
 import { unknownContent, withParts, type Content } from '../content';
 import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
 import { kustomizationIn, locate, planOf, type Plan } from '../kustomize/kustomization';
-import { itemsAt, textAt, withFields } from '../kustomize/trees';
+import { changeAt, itemsAt, textAt, withFields } from '../kustomize/trees';
 import { entriesBelow, isLeftOutByFlux } from '../sources/files';
 import { contentAt, fluxPath } from '../sources/locate';
 
@@ -23,7 +23,7 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
       isUnreadable ||
       spec.get('patchesStrategicMerge') !== undefined ||
       ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
-    const isAsItStands = !isRough && !changesAnything(changes) && !spec.get('images') && !spec.get('postBuild');
+    const isAsItStands = !isRough && !changesAnything(changes) && ['images', 'postBuild', 'commonMetadata'].every((name) => !spec.get(name));
     if (home !== undefined && isAsItStands) return withParts({ home });
     const resources =
       home === undefined ? generatedResources(db, folder, top).map((path) => relativePath(folder, path)) : [];
@@ -48,7 +48,6 @@ function changesOf(db: Database, spec: Node, folder: string): Changes {
     components: itemsAt(spec, 'components').filter(
       (entry) => !skipsMissing || locate(db, folder, entry).is !== 'missing',
     ),
-    labels: spec.select('commonMetadata.labels').map((pairs) => ({ pairs })),
   };
 }
 
@@ -65,6 +64,14 @@ function withImages(plan: Plan, images: Node | undefined): Plan {
     else entries.push(entry);
   }
   return { ...plan, root: withField(plan.root, 'images', derive(entries, images.focus)) };
+}
+
+/** Flux sets these last, and on the object's own metadata only. */
+export function withCommonMetadata(root: Node, { root: deployer }: Resource): Node {
+  return deployer
+    .select('spec.commonMetadata.*')
+    .filter(({ name, kind }) => kind === 'map' && (name === 'labels' || name === 'annotations'))
+    .reduce((result, pairs) => changeAt(result, ['metadata', pairs.name!], (old) => withFields(old ?? pairs, pairs.fields), pairs), root);
 }
 
 /** What Flux lists for a folder without a kustomization: every YAML file below it, and as a whole each subfolder that has one. */

@@ -3,7 +3,7 @@ import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { listed, show } from '../../text/wording';
+import { listed, quote, show } from '../../text/wording';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { roleOfTree } from '../../kubernetes/classify';
 import {
@@ -12,6 +12,7 @@ import {
   readSpec,
   specs,
   specsFor,
+  unknownFieldsOfConfiguration,
   type FieldSpec,
   type Purpose,
 } from './field-specs';
@@ -52,8 +53,9 @@ export function build(db: Database, plan: Plan): Build {
   // On its own, a component lacks whatever it is to be laid over.
   bench.isIncomplete = isComponent(plan);
   applyPlan(bench);
-  const { objects, configuration, variables, isIncomplete, unfollowed, unappliedPatches, problems, links } = bench;
-  return { objects, configuration, variables, isIncomplete, unfollowed, unappliedPatches, problems, links };
+  const { objects, configuration, variables, renamedImages, isIncomplete, unfollowed, unappliedPatches } = bench;
+  const { problems, links } = bench;
+  return { objects, configuration, variables, renamedImages, isIncomplete, unfollowed, unappliedPatches, problems, links };
 }
 
 /** What the outermost build prints. */
@@ -216,6 +218,7 @@ function objectsOfBase(bench: Workbench, entry: Node, file: string): readonly Bu
   bench.isIncomplete ||= base.isIncomplete;
   bench.configuration = union(bench.configuration, base.configuration);
   bench.variables = union(bench.variables, base.variables);
+  bench.renamedImages = union(bench.renamedImages, base.renamedImages);
   bench.unfollowed = union(bench.unfollowed, base.unfollowed);
   bench.unappliedPatches = union(bench.unappliedPatches, base.unappliedPatches);
   return base.objects;
@@ -271,6 +274,11 @@ function isCycle(bench: Workbench, entry: Node, file: string): boolean {
 function addConfiguration(bench: Workbench, entry: Node): void {
   const documents = bench.documentsAt(entry);
   if (!documents?.every(isSound)) return bench.doubt();
+  const [stray] = documents.flatMap(({ root }) => (root ? unknownFieldsOfConfiguration(root) : []));
+  if (stray) {
+    const message = `A file under "configurations" has no field ${quote(stray.name!)} (json: unknown field).`;
+    bench.report({ kind: 'invalid', at: stray.key, message });
+  }
   bench.configuration = [
     ...bench.configuration,
     ...documents.flatMap(({ root }) => (root ? readConfiguration(root) : [])),

@@ -58,6 +58,11 @@ function covers({ kind, steps }: FieldSpec, other: FieldSpec): boolean {
   return (!kind || kind === other.kind) && steps.join() === other.steps.join();
 }
 
+export function unknownFieldsOfConfiguration(root: Node): Node[] {
+  const known = [...PURPOSES, 'labels', 'varReference'].map((name) => name.toLowerCase());
+  return root.fields.filter(({ name }) => !known.includes(name.toLowerCase()));
+}
+
 export function readConfiguration(root: Node): Configuration {
   const readReferences = (entry: Node) =>
     itemsAt(entry, 'fieldSpecs').map((spec) => ({ ...readSpec(spec), target: readFilter(entry) }));

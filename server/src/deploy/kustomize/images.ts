@@ -5,6 +5,7 @@ import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { imageFault, isImagePlaceholder } from '../../values/image-reference';
 import type { FieldSpec } from './field-specs';
+import { isComponent } from './kustomization';
 import { withRoot } from './object';
 import { changeFields } from './transformers';
 import { changeChildren, computed, textAt } from './trees';
@@ -14,14 +15,12 @@ export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpe
   const name = entry.get('name');
   if (!name) return;
   checkParts(bench, entry);
-  const seen = new Set<string>();
-  let isOutdated = false;
+  const seen = new Map<string, string>();
   let isUsed = false;
   const replace = (old: Node | undefined) => {
     if (old?.kind !== 'scalar') return old;
     const image = splitImage(old.text);
-    seen.add(image.name);
-    isOutdated ||= image.name === textAt(entry, 'newName') && newImage(old, entry).text !== old.text;
+    seen.set(image.name, old.text);
     if (![image.name, `${image.name}:${image.tag}`, old.text].includes(name.text)) return old;
     isUsed = true;
     const fresh = newImage(old, entry);
@@ -32,9 +31,9 @@ export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpe
     if (object.id.kind === 'CustomResourceDefinition') return object;
     return withRoot(object, changeContainerImages(changeFields(object, specs, name, replace), replace));
   });
-  if (isUsed || name.isUnknown) return;
-  if (isOutdated) reportRenamed(bench, name, textAt(entry, 'newName'));
-  else reportUnused(bench, name, seen);
+  const newName = entry.get('newName');
+  if (isUsed && newName) bench.renamedImages = [...bench.renamedImages, { old: name.text, newName: newName.text }];
+  if (!isUsed && !name.isUnknown) reportUnused(bench, entry, name, seen);
 }
 
 /** Kustomize finds containers at any depth, and so in custom resources too. */
@@ -48,16 +47,24 @@ function changeContainerImages(node: Node, change: (image: Node) => Node | undef
   });
 }
 
-function reportUnused(bench: Workbench, name: Node, seen: ReadonlySet<string>): void {
-  const meant = closest(name.text, seen);
-  if (meant === undefined || bench.plan.root.select('images[].name').some(({ text }) => text === meant)) return;
-  const message = `No container has the image ${show(name)}, so nothing is changed. Did you mean ${quote(meant)}?`;
-  bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message });
-}
-
-function reportRenamed(bench: Workbench, name: Node, meant: string): void {
-  const message = `No container has the image ${show(name)} any more: it is already ${quote(meant)}, and keeps its old tag.`;
-  bench.reportAbsence({ kind: 'no match', severity: 'warning', at: name, meant, message });
+function reportUnused(bench: Workbench, entry: Node, name: Node, seen: ReadonlyMap<string, string>): void {
+  const unused = { kind: 'no match', severity: 'warning', at: name } as const;
+  const laterNames = bench.renamedImages.filter(({ old }) => old === name.text).map(({ newName }) => newName);
+  const renamed = [...laterNames, textAt(entry, 'newName')].find((other) => seen.has(other));
+  const meant = renamed ?? closest(name.text, seen.keys());
+  const present = renamed === undefined ? undefined : computed(seen.get(renamed)!, name);
+  const start = `No container has the image ${show(name)}`;
+  const isHarmless = present ? newImage(present, entry).text === present.text : meant === undefined;
+  if (isHarmless || bench.plan.root.select('images[].name').some(({ text }) => text === meant)) {
+    // Components and Flux objects are written for many builds.
+    const isShared = isComponent(bench.plan) || name.source.file !== bench.plan.file;
+    if (!isShared) bench.reportAbsence({ ...unused, severity: 'hint', message: `${start}, so nothing is changed.` });
+  } else if (present) {
+    const message = `${start} any more: it is already ${quote(meant!)}, and keeps its old tag.`;
+    if (laterNames.length > 0 || !bench.isIncomplete) bench.report({ ...unused, meant, message });
+  } else {
+    bench.reportAbsence({ ...unused, meant, message: `${start}, so nothing is changed. Did you mean ${quote(meant!)}?` });
+  }
 }
 
 /** Each part by itself, as the containers may be out of view. */

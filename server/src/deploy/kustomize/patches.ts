@@ -37,7 +37,7 @@ const embedded = new WeakMap<Node, readonly YamlDocument[]>();
 
 /** The same string always gives the same trees, so what they patch need not be judged again. */
 export function inlineDocuments(host: Node): readonly YamlDocument[] | undefined {
-  if (host.kind !== 'scalar' || (host.isUnknown && !isInline(host))) return undefined;
+  if (host.kind !== 'scalar' || (host.isUnknown && !isInline(host) && !/^(\[|\{")/.test(host.text))) return undefined;
   if (!embedded.has(host)) embedded.set(host, parseEmbedded(host));
   return embedded.get(host);
 }

@@ -33,6 +33,8 @@ export interface Build {
   readonly configuration: Configuration;
   /** The names of its `vars`, which the outermost build fills in. */
   readonly variables: readonly string[];
+  /** The images that were given another name, at any level. */
+  readonly renamedImages: readonly { readonly old: string; readonly newName: string }[];
   /** There may be further objects, or these may have other names. */
   readonly isIncomplete: boolean;
   /** The entries, at any level, that could not be followed: remote bases, charts, plugins and missing files. */
@@ -49,6 +51,7 @@ export class Workbench implements Build {
   objects: BuiltObject[] = [];
   configuration: Configuration = [];
   variables: readonly string[] = [];
+  renamedImages: Build['renamedImages'] = [];
   isIncomplete = false;
   unfollowed: readonly Node[] = [];
   unappliedPatches: readonly Node[] = [];

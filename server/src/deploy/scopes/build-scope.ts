@@ -19,6 +19,7 @@ import { deployerOf, outputOfBuild, resourcesOfBuild } from '../units/builds';
 import { homeOf, type BuildId, type ClusterId } from '../units/ids';
 import {
   buildIn,
+  closureOf,
   clusterIn,
   deploymentsAt,
   nameOfDeployment,
@@ -99,7 +100,10 @@ export class BuildScope extends Scope {
   }
 
   override provesAbsence(reference: Reference): boolean {
-    return this.clusterId !== undefined && provesAbsence(this.db, this.clusterId, reference);
+    const { db, clusterId } = this;
+    if (clusterId === undefined || !provesAbsence(db, clusterId, reference)) return false;
+    // A root that has none of a kind, and may not be the outermost, rather gets them from above.
+    return closureOf(db, clusterId) === 'surely' || membersOfCluster(db, clusterId, kindKey(reference.kind)).length > 0;
   }
 
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {

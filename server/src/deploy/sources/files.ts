@@ -2,11 +2,12 @@
 import ignore, { type Ignore } from 'ignore';
 import type { Database } from '../../project/database';
 import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../project/files';
-import { joinPath, relativePath } from '../../project/paths';
+import { baseName, isWithin, joinPath, relativePath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 
 /** Symbolic links may lead round in a circle. */
 const DEEPEST_FOLDER = 20;
+const WRITES_FILE = />|\b(cp|mv|tee|curl|wget)\b/;
 const NEVER_COMMITTED = ['.git', 'node_modules'];
 /** Of what Flux leaves out of every artifact, the names that may be or hold YAML. */
 const NOT_IN_ARTIFACTS =
@@ -44,5 +45,26 @@ export function entriesBelow(db: Database, folder: string, enters: (folder: stri
     if (NEVER_COMMITTED.includes(name) || isCoveredBy(db, '.gitignore', path, isFolder)) return [];
     const below = isFolder && depth < DEEPEST_FOLDER && enters(path) ? entriesBelow(db, path, enters, depth + 1) : [];
     return [{ path, isFolder }, ...below];
+  });
+}
+
+/** Whether git ignores a path, a Makefile writes it, or it lies in a submodule. */
+export function isSuppliedLater(db: Database, path: string): boolean {
+  return foldersUpToRoot(db, path).some((folder) => {
+    const modules = textOf(db, `${folder}/.gitmodules`);
+    const submodules = [...(modules ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)/gm)].map(([, name]) =>
+      joinPath(folder, name!.trim()),
+    );
+    const relative = relativePath(folder, path);
+    const patterns = db.get(patternsIn, `${folder}/.gitignore`);
+    const isWritten = (textOf(db, `${folder}/Makefile`) ?? '')
+      .split('\n')
+      .some((line) => WRITES_FILE.test(line) && line.includes(baseName(path)));
+    return (
+      isWritten ||
+      submodules.some((submodule) => isWithin(submodule, path)) ||
+      patterns.ignores(relative) ||
+      patterns.ignores(`${relative}/`)
+    );
   });
 }

@@ -1,17 +1,19 @@
 // Whether a deployer's source is this repository, and where its path leads then.
-import { writtenResources, type Resource } from '../../kubernetes/resource';
+import { writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { entryIn, folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
 import { isWithin, joinPath } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { NO_CONTENT, unknownContent, type Content } from '../content';
-import { deploysFiles, isFluxKustomization } from '../deployers';
+import { deploysFiles } from '../deployers';
 import { textAt } from '../kustomize/trees';
 import { isIncludedPath, originInGenerator, sourcesNamedBy } from './flux-sources';
 
 /** The name that `flux bootstrap` and the Flux Operator give to the source of the cluster's own repository. */
 export const BOOTSTRAP_SOURCE = 'flux-system';
+
+const USUAL_REVISION = /^(refs\/heads\/)?(HEAD|main|master|)$/;
 
 /** A path within a source. */
 export interface SourcePath {
@@ -20,6 +22,8 @@ export interface SourcePath {
   readonly isBootstrap: boolean;
   /** An OCI artifact or a bucket, which may be made from any subfolder. */
   readonly isArtifact: boolean;
+  /** It asks for a tag, a commit or a branch other than the usual ones. */
+  readonly isPinned: boolean;
   /** Up to the folder that holds its first placeholder, if any. */
   readonly path: string;
   /** Where the path is written or, if it is left out, its holder. */
@@ -42,6 +46,7 @@ export function fluxPath(db: Database, reference: Node, at: Node, written = fixe
   return {
     source: url ? normalUrl(url) : `${kind} ${name}`,
     isBootstrap: name === BOOTSTRAP_SOURCE,
+    isPinned: !isArtifact && sourcesNamedBy(db, sourceRef).some(({ root }) => root.select('spec.ref.*').some(({ text }) => !USUAL_REVISION.test(text))),
     isArtifact,
     path,
     at,
@@ -50,7 +55,7 @@ export function fluxPath(db: Database, reference: Node, at: Node, written = fixe
 
 export function argoPath(holder: Node, at: Node, path = fixedPart(at)): SourcePath {
   const url = textAt(holder, 'repoURL');
-  return { source: normalUrl(url), isBootstrap: false, isArtifact: url.startsWith('oci://'), path, at };
+  return { source: normalUrl(url), isBootstrap: false, isPinned: !USUAL_REVISION.test(textAt(holder, 'targetRevision')), isArtifact: url.startsWith('oci://'), path, at };
 }
 
 function fixedPart({ text }: Node): string {
@@ -76,7 +81,7 @@ export function contentAt(db: Database, wanted: SourcePath, read: (folder: strin
   if (at.isUnknown) return unknownContent(at, 'a path that is filled in later', folder);
   if (isWithin(found.top, folder) && db.get(folderEntries, folder)) return read(folder, found.top);
   if (db.get(isIncludedPath, folder)) return unknownContent(at, 'files that its source includes from another');
-  return { ...NO_CONTENT, missingPaths: [{ ...found, at, path: folder }] };
+  return { ...NO_CONTENT, missingPaths: [{ ...found, at, path: folder, isPinned: wanted.isPinned }] };
 }
 
 /** Undefined if the source is taken for another repository. */
@@ -129,7 +134,7 @@ const evidence = defineIndex<string>('paths of sources', (db, file) =>
   db
     .get(writtenResources, file)
     .filter(deploysFiles)
-    .flatMap((deployer) => writtenPaths(db, deployer))
+    .flatMap(({ root }) => pathsIn(db, root))
     .filter(({ path }) => normalPath(path) !== '')
     .flatMap((wanted) => {
       const { source, isArtifact } = wanted;
@@ -151,17 +156,18 @@ const distinctEvidence = defineQuery<string, readonly string[]>(
 
 const distinct = (db: Database, key: string) => db.get(distinctEvidence, key);
 
-export function writtenPaths(db: Database, deployer: Resource): SourcePath[] {
-  const spec = deployer.root.get('spec');
-  if (!isFluxKustomization(deployer)) return spec ? argoPathsIn(spec) : [];
-  const [reference, path] = [spec?.get('sourceRef'), spec?.get('path')];
-  return reference && path ? [fluxPath(db, reference, path)] : [];
+/** Those that are written anywhere in a tree: of Flux Kustomizations, of Argo CD's sources and of git generators. */
+export function pathsIn(db: Database, node: Node): SourcePath[] {
+  const [reference, path] = [node.get('sourceRef'), node.get('path')];
+  if (reference && path) return [fluxPath(db, reference, path)];
+  if (!node.get('repoURL')) return node.children.flatMap((child) => pathsIn(db, child));
+  return ['path', 'directories[].path', 'files[].path'].flatMap((each) => node.select(each)).map((at) => argoPath(node, at));
 }
 
-/** Those of sources and of git generators. */
-function argoPathsIn(node: Node): SourcePath[] {
-  if (!node.get('repoURL')) return node.children.flatMap(argoPathsIn);
-  return ['path', 'directories[].path', 'files[].path']
-    .flatMap((path) => node.select(path))
-    .map((at) => argoPath(node, at));
+/** Where those of this repository lead, up to their first placeholder. */
+export function foldersOf(db: Database, paths: readonly SourcePath[]): string[] {
+  return paths.flatMap((wanted) => {
+    const top = topOf(db, wanted)?.top;
+    return top === undefined ? [] : joinPath(top, wanted.path);
+  });
 }

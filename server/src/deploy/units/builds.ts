@@ -6,6 +6,7 @@ import { defineQuery, sameItems } from '../../project/query';
 import { applicationsOfSet } from '../argo/application-set';
 import { NO_CONTENT, type Content, type Part } from '../content';
 import { deployerLabel, deploysFiles, isApplicationSet, isFluxKustomization, isHelmRelease } from '../deployers';
+import { withCommonMetadata } from '../flux/kustomization';
 import { kustomizationOfInstance, syncOfInstance } from '../flux/instance';
 import {
   variablesOf,
@@ -128,11 +129,13 @@ const asBuilt = ({ root, isUnreadable }: Resource) => builtObject(root, isUnread
 export const outputOfBuild = defineQuery<BuildId, Output>('objects of a build', (db, id, previous) => {
   const { home, defaultNamespace, unit } = partsOfId(id);
   const chart = partOf(db, id)?.chart;
-  const release = chart && objectsOfRelease(db, db.get(deployerOf, unit!)!, chart);
+  const deployer = unit === undefined ? undefined : db.get(deployerOf, unit);
+  const release = chart && objectsOfRelease(db, deployer!, chart);
   const variables = unit === undefined ? undefined : db.get(variablesOfUnit, unit);
   const [members, substitutions] = [new Map<string, Member>(), [] as Substitution[]];
   for (let object of release?.resources.map(asBuilt) ?? db.get(printedBy, id)) {
     if (variables) object = withRoot(object, withVariablesFilled(object.root, variables, substitutions));
+    if (deployer && !chart) object = withRoot(object, withCommonMetadata(object.root, deployer));
     if (defaultNamespace) object = withDefaultNamespace(object, defaultNamespace);
     const key = members.has(identityKey(object.id)) ? String(members.size) : identityKey(object.id);
     members.set(key, memberOf(object, home, previous?.members.get(key)));

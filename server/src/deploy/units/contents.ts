@@ -3,7 +3,7 @@ import { writtenResources, type Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { rootOf } from '../../project/files';
-import { isWithin, joinPath } from '../../project/paths';
+import { isWithin } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { contentOfApplication } from '../argo/application';
 import { applicationsOfSet } from '../argo/application-set';
@@ -14,7 +14,7 @@ import { contentOfHelmRelease } from '../helm/releases';
 import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
 import { isListed } from '../kustomize/usage';
 import { entriesBelow } from '../sources/files';
-import { topOf, writtenPaths } from '../sources/locate';
+import { foldersOf, pathsIn } from '../sources/locate';
 
 export const contentOfDeployer = defineQuery('content of a deployer', (db, deployer: Resource): Content => {
   if (isFluxKustomization(deployer)) return contentOfKustomization(db, deployer);
@@ -29,7 +29,7 @@ export function contentOfEntry(db: Database, entry: string): Content {
   const objectsIn = (path: string) =>
     kindByName(path) === 'data' && !isListed(db, path) ? db.get(writtenResources, path) : [];
   const own = entriesBelow(db, entry, () => false).flatMap(({ path, isFolder }) => (isFolder ? [] : objectsIn(path)));
-  const targets = own.filter(isFluxKustomization).flatMap((deployer) => foldersNamedBy(db, deployer));
+  const targets = own.filter(isFluxKustomization).flatMap(({ root }) => foldersOf(db, pathsIn(db, root)));
   const goesDown =
     own.some(isFluxKustomization) &&
     entry !== rootOf(db, `${entry}/_`) &&
@@ -46,10 +46,3 @@ export function contentOfEntry(db: Database, entry: string): Content {
   return withParts(...homes.map((home) => ({ home })));
 }
 
-/** Where a deployer's paths lead as they are written, up to their first placeholder. */
-export function foldersNamedBy(db: Database, deployer: Resource): string[] {
-  return writtenPaths(db, deployer).flatMap((wanted) => {
-    const top = topOf(db, wanted)?.top;
-    return top === undefined ? [] : joinPath(top, wanted.path);
-  });
-}

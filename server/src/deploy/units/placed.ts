@@ -9,7 +9,7 @@ import { isKustomizationFile } from '../kustomize/kustomization';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
 import { partOf } from './builds';
 import { homeOf, type BuildId, type ClusterId, type UnitId } from './ids';
-import { firstStartingFile, rootsOfWorkspace } from './roots';
+import { firstStartingFile, rootsOfWorkspace, type Root } from './roots';
 import { filesNamedBy, unitsFrom, type Unit } from './tree';
 
 /** A build in a cluster. With no cluster, it is an overlay that no root deploys, or its destination is unknown. */
@@ -42,9 +42,9 @@ const entries = defineQuery('entries of what the roots deploy', (db, _key: ''): 
       for (const file of db.get(filesNamedBy, build)) add(`uses ${file}`, deployment);
     }
   };
-  for (const { folder, entry, isClosed, files } of db.get(rootsOfWorkspace, '')) {
+  for (const { folder, entry, closed, files } of db.get(rootsOfWorkspace, '')) {
     unitsFrom(entry).forEach(addUnit);
-    if (isClosed) add(`closed ${folder}`, '');
+    if (closed) add(`closed ${folder}`, closed);
     for (const file of files) add(`deployed ${file}`, folder);
     for (const each of new Set(files.map(folderOf)))
       for (const above of foldersAbove(`${each}/_`)) add(`holds ${above}`, '');
@@ -77,8 +77,7 @@ export const deploysAnyBelow = (db: Database, folder: string): boolean =>
 /** Whether a kustomization or a deployer takes a file in. */
 export const isUsed = (db: Database, file: string): boolean => isListed(db, file) || isDeployed(db, file);
 
-export const isClosedCluster = (db: Database, cluster: ClusterId): boolean =>
-  db.lookUp(placed, `closed ${cluster}`).length > 0;
+export const closureOf = (db: Database, cluster: ClusterId) => db.lookUp(placed, `closed ${cluster}`)[0] as Root['closed'];
 
 export const isTentative = (db: Database, unit: UnitId): boolean => db.lookUp(placed, `tentative ${unit}`).length > 0;
 

@@ -11,9 +11,8 @@ import { deploysFiles, isFluxKustomization } from '../deployers';
 import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
 import { textAt } from '../kustomize/trees';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
-import { BOOTSTRAP_SOURCE } from '../sources/locate';
+import { BOOTSTRAP_SOURCE, foldersOf, pathsIn } from '../sources/locate';
 import { deployerOf } from './builds';
-import { foldersNamedBy } from './contents';
 import type { UnitId } from './ids';
 import { treeFrom, unitsFrom, type Tree, type Unit } from './tree';
 
@@ -21,8 +20,8 @@ export interface Root {
   /** Also the id of its own cluster. */
   readonly folder: string;
   readonly entry: Unit;
-  /** Nothing above it deploys more: it manages itself, a setting names it, or it is the only one and bootstrapped. */
-  readonly isClosed: boolean;
+  /** Whether nothing above it deploys more. `surely`: it manages itself or a setting names it. `likely`: it is the only one, and bootstrapped. */
+  readonly closed: 'surely' | 'likely' | undefined;
   readonly files: readonly string[];
 }
 
@@ -71,10 +70,10 @@ function rootsAmong(db: Database, files: readonly string[]): Root[] {
         builds.length > 0 && textAt(db.get(deployerOf, id)?.root, 'spec', 'sourceRef', 'name') === BOOTSTRAP_SOURCE,
     );
   return trees
-    .map((tree) => ({
+    .map((tree): Root => ({
       folder: tree.folder,
       entry: tree.entry,
-      isClosed: named.length > 0 || tree.isSelfManaged || (trees.length === 1 && isBootstrapped(tree)),
+      closed: named.length > 0 || tree.isSelfManaged ? 'surely' : trees.length === 1 && isBootstrapped(tree) ? 'likely' : undefined,
       files: [...tree.files],
     }))
     .sort((a, b) => (a.folder < b.folder ? -1 : 1));
@@ -107,7 +106,7 @@ function outermostTrees(db: Database, files: readonly string[]): Tree[] {
       db
         .get(writtenResources, file)
         .filter(deploysFiles)
-        .flatMap((deployer) => foldersNamedBy(db, deployer))
+        .flatMap(({ root }) => foldersOf(db, pathsIn(db, root)))
         .filter((folder) => !isWithin(folder, file)),
     ),
   );

@@ -4,12 +4,13 @@ import type { Database } from '../../project/database';
 import { foldersUpToRoot, rootOf } from '../../project/files';
 import { defineIndex, defineQuery, sameItems } from '../../project/query';
 import { isKustomizationFile } from '../kustomize/kustomization';
-import { contentOf } from './builds';
+import { foldersOf, pathsIn } from '../sources/locate';
+import { buildsOf, resourcesOfBuild } from './builds';
 import type { UnitId } from './ids';
 import { isDeployed } from './placed';
 import { firstStartingFile, rootsOfWorkspace } from './roots';
 import { unitsFrom } from './tree';
-import { additionsOfUnit } from './unknowns';
+import { unknownsOf } from './unknowns';
 
 /** Roots that deploy less of a repository's manifests than this are examples, or one of several ways to deploy. */
 const LEAST_DEPLOYED_SHARE = 1 / 4;
@@ -22,13 +23,13 @@ const deployableFiles = defineIndex<string>('manifests and kustomizations', (db,
   isDeployable(db, file) ? [{ key: rootOf(db, file), item: file }] : [],
 );
 
-/** The folders whose files a unit may deploy though we cannot follow it. */
+/** The folders whose files a unit may deploy though we cannot follow it: any, if its chart has templates of deployers. */
 const foldersInReach = defineQuery<UnitId, readonly string[]>(
   'folders that a unit may deploy',
   (db, unit) => {
-    const makesDeployers = db.get(additionsOfUnit, unit).some((kind) => DEPLOYING_KINDS.includes(kind));
-    const folders = db.get(contentOf, unit).unknowns.flatMap(({ below }) => below ?? []);
-    return makesDeployers ? [rootOf(db, `${unit.split('\n', 1)[0]}/_`)] : folders;
+    const isUntold = db.get(buildsOf, unit).some((id) => resourcesOfBuild(db, id).some(({ kind = '', group }) => group === undefined && DEPLOYING_KINDS.includes(kind)));
+    if (isUntold) return [rootOf(db, `${unit.split('\n', 1)[0]}/_`)];
+    return unknownsOf(db, unit).flatMap(({ at, below }) => below ?? foldersOf(db, pathsIn(db, at)));
   },
   sameItems,
 );

@@ -4,11 +4,11 @@ import type { Database } from '../../project/database';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import type { Unknown } from '../content';
-import { isNamespacedKind } from '../namespaces';
+import { builtInKindOf } from '../namespaces';
 import { BOOTSTRAP_SOURCE } from '../sources/locate';
 import { buildsOf, contentOf, kustomizeBuildOf, outputOfBuild, partOf, resourcesOfBuild } from './builds';
 import type { BuildId, ClusterId, UnitId } from './ids';
-import { isClosedCluster, unitsOfCluster } from './placed';
+import { closureOf, unitsOfCluster } from './placed';
 
 const A_CHART = 'the objects of a Helm chart';
 /** Other people's charts, installers and operators make no object of these groups. */
@@ -16,18 +16,20 @@ const DEPLOYER_GROUP = /(^|\.)(toolkit\.fluxcd\.io|argoproj\.io)$/;
 const DEPLOYER_API = /(fluxcd|argoproj)\.io\/v\d/;
 /** The charts whose purpose is to make them. */
 const DEPLOYER_CHART = /^(flux2-sync|argocd-apps)$/;
-/** By its address, an installer or a set of CRDs. */
-const INSTALLER = /crds?\b|\/releases\/|install|\.ya?ml$/i;
+/** What the address of a remote base or the path in another repository shows it to be. */
+const CRDS = /crds?\b/i;
+const INSTALLER = /\/releases\/|install|\.ya?ml$/i;
 
 const ANYTHING = '*';
 const ALL_BUT_DEPLOYERS = '';
 
-export function unknownsOf(db: Database, unit: UnitId): Unknown[] {
+/** Of a root's entry, only some `builds` count. */
+export function unknownsOf(db: Database, unit: UnitId, builds = db.get(buildsOf, unit)): Unknown[] {
   const { unknowns, missingPaths } = db.get(contentOf, unit);
   return [
     ...unknowns,
     ...missingPaths.map(({ at }) => ({ at, what: 'a path that does not exist' })),
-    ...db.get(buildsOf, unit).flatMap((id) => unknownsOfBuild(db, id)),
+    ...builds.flatMap((id) => unknownsOfBuild(db, id)),
   ];
 }
 
@@ -45,10 +47,13 @@ function unknownsOfBuild(db: Database, id: BuildId): Unknown[] {
   ];
 }
 
-/** The kinds of Flux and Argo CD that are spelt out in a chart's values or a ResourceSet. */
+/** The kinds of Flux and Argo CD that are spelt out in a chart's values or a ResourceSet, with the name if that is too. */
 function deployerKindsIn(node: Node): string[] {
   if (DEPLOYER_CHART.test(node.text)) return [ANYTHING];
-  if (DEPLOYER_API.test(node.get('apiVersion')?.text ?? '')) return [node.get('kind')?.text ?? ANYTHING];
+  if (DEPLOYER_API.test(node.get('apiVersion')?.text ?? '')) {
+    const [kind = ANYTHING, name = ''] = [node.get('kind')?.text, node.at('metadata', 'name')?.text];
+    return [/^[a-z\d.-]+$/.test(name) ? `${kind} ${name}` : kind];
+  }
   const inText = DEPLOYER_API.test(node.text)
     ? [...node.text.matchAll(/^kind: *(\w+)/gm)].map(([, kind]) => kind!)
     : [];
@@ -56,16 +61,16 @@ function deployerKindsIn(node: Node): string[] {
 }
 
 /** The kinds that a unit may add to the objects in view. */
-export const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
+const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
   'additions of a unit',
   (db, unit) => {
     const kinds = unknownsOf(db, unit).flatMap(({ at, what }) => {
       if (what === A_CHART || at.get('kind')) return [ALL_BUT_DEPLOYERS, ...deployerKindsIn(at)];
-      return INSTALLER.test(at.text) ? ALL_BUT_DEPLOYERS : ANYTHING;
+      return CRDS.test(at.text) ? ALL_BUT_DEPLOYERS : INSTALLER.test(at.text) ? [ALL_BUT_DEPLOYERS, 'Namespace'] : ANYTHING;
     });
     for (const id of db.get(buildsOf, unit)) {
       const resources = resourcesOfBuild(db, id);
-      const hasOperator = resources.some((resource) => isNamespacedKind(resource) === undefined);
+      const hasOperator = resources.some((resource) => !builtInKindOf(resource) && !DEPLOYER_GROUP.test(resource.group ?? ''));
       if (hasOperator || db.get(outputOfBuild, id).isIncomplete) kinds.push(ALL_BUT_DEPLOYERS);
       // A template of a chart in this repository may make any number of its kind.
       for (const { kind = '', group } of resources) if (group === undefined) kinds.push(kind);
@@ -78,7 +83,7 @@ export const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
 const additionsOfCluster = defineQuery<ClusterId, readonly string[]>(
   'additions of a cluster',
   (db, cluster) =>
-    isClosedCluster(db, cluster)
+    closureOf(db, cluster)
       ? [...new Set(unitsOfCluster(db, cluster).flatMap((unit) => db.get(additionsOfUnit, unit)))].sort()
       : [ANYTHING],
   sameItems,
@@ -89,5 +94,11 @@ export function provesAbsence(db: Database, cluster: ClusterId, { kind, name, gr
   if (kind === 'Secret' || name === BOOTSTRAP_SOURCE || name === 'default') return false;
   const additions = db.get(additionsOfCluster, cluster);
   if (!DEPLOYER_GROUP.test(group)) return additions.length === 0;
-  return !additions.includes(ANYTHING) && !additions.includes(kind);
+  return ![ANYTHING, kind, `${kind} ${name}`].some((each) => additions.includes(each));
+}
+
+/** An installer brings its own namespace, whereas a chart is installed into one. */
+export function showsAllNamespaces(db: Database, cluster: ClusterId): boolean {
+  const additions = db.get(additionsOfCluster, cluster);
+  return !additions.includes(ANYTHING) && !additions.includes('Namespace');
 }

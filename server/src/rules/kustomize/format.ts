@@ -1,6 +1,11 @@
 import { kustomizationSchema } from '../../deploy/kustomize/format';
 import { isComponent, isKustomizationFile, planOf, type Plan } from '../../deploy/kustomize/kustomization';
-import { sitesOf } from '../../schema/walk';
+import { isFluxKustomization } from '../../deploy/deployers';
+import { isListed } from '../../deploy/kustomize/usage';
+import { deployerOf } from '../../deploy/units/builds';
+import { deploymentsAt, unitsDeploying } from '../../deploy/units/placed';
+import type { Database } from '../../project/database';
+import { sitesOf, type Site } from '../../schema/walk';
 import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { documentRule, safeFix, type RuleContext } from '../rule';
@@ -30,12 +35,22 @@ export const format = documentRule({
     const plan = isKustomizationFile(file) ? db.get(planOf, file) : undefined;
     if (plan?.root.source !== document.source) return;
     const sites = sitesOf(plan.root, kustomizationSchema());
-    for (const { field, fault, advice = '', fix } of unknownFieldsIn(sites, 'a kustomization'))
-      report(field.key, fault + advice, { fix });
-    reportWrongTypes(sites, report);
+    for (const { field, fault, advice = '', fix } of unknownFieldsIn(sites, 'a kustomization')) {
+      if (!isRewrittenByFlux(db, file)) report(field.key, fault + advice, { fix });
+      else report(field.key, `${fault} Flux drops it without a word.${advice}`, { fix, severity: 'warning' });
+    }
+    const isMadeText = ({ node, schema }: Site) =>
+      schema.type === 'string' && (node.type === 'number' || node.type === 'boolean') && String(node.value) === node.text && isRewrittenByFlux(db, file);
+    reportWrongTypes(sites.filter((site) => !isMadeText(site)), report);
     checkHeader(plan, report);
   },
 });
+
+/** Flux reads the kustomization at its `path` loosely and writes it anew. Those below it are read strictly. */
+function isRewrittenByFlux(db: Database, file: string): boolean {
+  const deployers = deploymentsAt(db, file).flatMap((id) => unitsDeploying(db, id).map((unit) => db.get(deployerOf, unit)));
+  return deployers.length > 0 && deployers.every((each) => each && isFluxKustomization(each)) && !isListed(db, file);
+}
 
 function checkHeader(plan: Plan, report: RuleContext['report']): void {
   const [kind, apiVersion] = [plan.root.get('kind'), plan.root.get('apiVersion')];

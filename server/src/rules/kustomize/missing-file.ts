@@ -1,8 +1,9 @@
-import ignore from 'ignore';
+import { isSuppliedLater } from '../../deploy/sources/files';
+import { isIncludedPath } from '../../deploy/sources/flux-sources';
 import type { Link } from '../../deploy/kustomize/workbench';
 import type { Database } from '../../project/database';
-import { folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
-import { baseName, folderOf, isWithin, joinPath, relativePath } from '../../project/paths';
+import { folderEntries, rootOf } from '../../project/files';
+import { baseName, folderOf, relativePath } from '../../project/paths';
 import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { quote, show } from '../../text/wording';
@@ -11,7 +12,6 @@ import { buildsOf } from './problems';
 
 const FEWEST_PATHS_OF_A_TEMPLATE = 3;
 const TEMPLATE_FOLDER = /(^|\/)[._]?(templates?|skeleton|scaffold|boilerplate)(\/|$)/;
-const WRITES_FILE = />|\b(cp|mv|tee|curl|wget)\b/;
 
 export const missingFile = fileRule({
   id: 'kustomize/missing-file',
@@ -43,7 +43,7 @@ export const missingFile = fileRule({
 function checkLink(context: RuleContext, link: Link, all: readonly Link[]): void {
   const { db, report } = context;
   const { entry, found, expects } = link;
-  if (entry.type !== 'string') return;
+  if (entry.type !== 'string' || (found.is === 'missing' && db.get(isIncludedPath, found.path))) return;
   const isFolder = found.is === 'kustomization' || found.is === 'bare folder';
   if (isFolder && (expects === 'file' || expects === 'secret file')) {
     report(entry, `${show(entry)} is a folder (must resolve to a file).`);
@@ -95,24 +95,4 @@ function isTemplate(db: Database, { folder }: Link, all: readonly Link[]): boole
     all.length >= FEWEST_PATHS_OF_A_TEMPLATE &&
     all.every(({ found, entry }) => found.is === 'missing' && !entry.text.includes('/'))
   );
-}
-
-function isSuppliedLater(db: Database, path: string): boolean {
-  return foldersUpToRoot(db, path).some((folder) => {
-    const [ignored, modules] = [textOf(db, `${folder}/.gitignore`), textOf(db, `${folder}/.gitmodules`)];
-    const submodules = [...(modules ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)/gm)].map(([, name]) =>
-      joinPath(folder, name!.trim()),
-    );
-    const relative = relativePath(folder, path);
-    const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(ignored ?? '');
-    const isWritten = (textOf(db, `${folder}/Makefile`) ?? '')
-      .split('\n')
-      .some((line) => WRITES_FILE.test(line) && line.includes(baseName(path)));
-    return (
-      isWritten ||
-      submodules.some((submodule) => isWithin(submodule, path)) ||
-      patterns.ignores(relative) ||
-      patterns.ignores(`${relative}/`)
-    );
-  });
 }

@@ -1,11 +1,13 @@
 // Every way in which one object names or makes another. Rules, Kustomize's renaming, the editor and the cluster check all read this.
 import type { Subject } from '../rows';
+import { argo } from './argo';
 import { certManager } from './cert-manager';
 import { clusterApi } from './cluster-api';
 import { controlPlane } from './control-plane';
 import { databases } from './databases';
 import { deliveryTools } from './delivery-tools';
 import { fluxImages } from './flux-images';
+import { flux } from './flux';
 import { gatewayApi } from './gateway-api';
 import { ingress } from './ingress';
 import { istio } from './istio';
@@ -23,6 +25,8 @@ export const SUBJECTS: readonly Subject[] = [
   controlPlane,
   gatewayApi,
   certManager,
+  flux,
+  argo,
   clusterApi,
   secretOperators,
   traefik,

@@ -1,0 +1,105 @@
+import { applicationsOfSet } from '../../deploy/argo/application-set';
+import { globMatcher } from '../../deploy/argo/globs';
+import { applicationSources, isApplicationSet } from '../../deploy/deployers';
+import { isNamespacedKind } from '../../deploy/namespaces';
+import { deployerOf } from '../../deploy/units/builds';
+import { referencesJudgedBy } from '../../kubernetes/references/references';
+import type { Resource } from '../../kubernetes/resource';
+import type { Node } from '../../text/tree';
+import { listed, quote, show } from '../../text/wording';
+import { application } from '../deploy/examples';
+import { reportMissingTarget } from '../deploy/missing-target';
+import { objectsOf, unitsOf } from '../deploy/units';
+import { resourceRule, type ResourceContext } from '../rule';
+
+export const project = resourceRule({
+  id: 'argocd/project',
+  severity: 'warning',
+  summary: "An Application's project does not exist, or does not allow its source or destination.",
+  why: `Argo CD refuses to sync it. The project's \`destinations\` must also cover the namespace of every object that the Application deploys.
+A global project, or a repository or cluster that is scoped to the project, may allow more than the project's own text, so this is a warning.`,
+  prevents: ['is not permitted in project', 'do not match any of the allowed destinations in project', 'project which does not exist'],
+  fixes: 'unsafe',
+  example: {
+    files: {
+      'project.yaml': `
+        apiVersion: argoproj.io/v1alpha1
+        kind: AppProject
+        metadata: {name: retail, namespace: argocd}
+        spec:
+          sourceRepos: ['*']
+          destinations:
+            - {server: '*', namespace: shop}`,
+      'web.yaml': application('name: web, namespace: argocd', 'project: retail', 'destination: {name: in-cluster, namespace: «checkout»}'),
+    },
+  },
+  kinds: ['Application', 'ApplicationSet'],
+  check(context) {
+    const { db, resource } = context;
+    for (const link of referencesJudgedBy(resource, 'argocd/project')) if (link.name !== 'default') reportMissingTarget(link, context);
+    const applications = isApplicationSet(resource) ? db.get(applicationsOfSet, resource).applications.map((each) => each.application) : [resource];
+    for (const each of applications) checkApplication(each, context);
+    for (const unit of unitsOf(context)) checkObjects(db.get(deployerOf, unit)!, objectsOf(db, unit), context);
+  },
+});
+
+function projectOf({ root, isUnreadable }: Resource, { scope }: ResourceContext): Resource | undefined {
+  const name = root.at('spec', 'project')?.string;
+  if (name === undefined || isUnreadable) return undefined;
+  const { resources, isDistant } = scope.find({ kind: 'AppProject', group: 'argoproj.io', name });
+  const spec = resources[0]?.root.get('spec');
+  const isKnown = spec && !spec.get('sourceRepos')?.holdsUnknown && !spec.get('destinations')?.holdsUnknown;
+  return resources.length === 1 && !isDistant && isKnown ? resources[0] : undefined;
+}
+
+function checkApplication(application: Resource, context: ResourceContext): void {
+  const owner = projectOf(application, context);
+  if (!owner) return;
+  const spec = application.root.get('spec');
+  const patterns = owner.root.select('spec.sourceRepos[]');
+  for (const url of applicationSources(spec).flatMap((source) => source.select('repoURL'))) {
+    if (url.string === undefined || allows(patterns.map(({ text }) => normalized(text)), normalized(url.string), false)) continue;
+    context.report(url, `Project ${quote(owner.name!)} does not allow the source ${show(url)} (is not permitted in project).`, { related: placeIn(owner, 'sourceRepos') });
+  }
+  const destination = spec?.get('destination');
+  const namespace = destination?.get('namespace');
+  if (!destination || namespace?.isUnknown || allowsDestination(owner, destination, namespace?.text)) return;
+  const isClusterAllowed = allowsDestination(owner, destination, undefined);
+  const at = (isClusterAllowed ? namespace : (destination.get('server') ?? destination.get('name'))) ?? destination;
+  const what = `${isClusterAllowed ? 'namespace' : 'cluster'} ${show(at)}`;
+  context.report(at, `Project ${quote(owner.name!)} does not allow the ${what} (do not match any of the allowed destinations).`, { related: placeIn(owner, 'destinations') });
+}
+
+function checkObjects(application: Resource, objects: readonly Resource[], context: ResourceContext): void {
+  const owner = projectOf(application, context);
+  const destination = application.root.at('spec', 'destination');
+  if (!owner || !destination || !allowsDestination(owner, destination, undefined)) return;
+  const namespaces = new Set(objects.flatMap((object) => (isNamespacedKind(object) && object.namespace) || []));
+  namespaces.delete(destination.get('namespace')?.text ?? '');
+  const refused = [...namespaces].filter((namespace) => !allowsDestination(owner, destination, namespace));
+  if (refused.length === 0) return;
+  const message = `Project ${quote(owner.name!)} does not allow the namespace ${listed(refused.map(quote), 'or')}, to which ${application.label} deploys (is not permitted in project).`;
+  context.report(application.root.at('spec', 'project')!, message, { related: placeIn(owner, 'destinations') });
+}
+
+const placeIn = (owner: Resource, field: string) => [{ at: owner.root.at('spec', field) ?? owner.location, message: "The project's list" }];
+
+const normalized = (url: string) => url.trim().toLowerCase().replace(/^(!?)ssh:\/\/([^/:]+)[:/]/, '$1$2/').replace(/^(!?[^/:]+@[^/:]+):/, '$1/').replace(/(\.git)?\/?$/, '');
+
+/** One pattern must match, and none that begins with `!` may. */
+function allows(patterns: readonly string[], text: string, crossesSlash: boolean): boolean {
+  const matches = (pattern: string) => pattern === '*' || globMatcher(pattern, crossesSlash)(text);
+  const denials = patterns.filter((pattern) => pattern.startsWith('!'));
+  return !denials.some((pattern) => matches(pattern.slice(1))) && (denials.length > 0 || patterns.some(matches));
+}
+
+/** With no namespace, whether any is allowed. Only the cluster knows which name belongs to which server. */
+function allowsDestination(owner: Resource, destination: Node, namespace: string | undefined): boolean {
+  const entries = owner.root.select('spec.destinations[]').filter((entry) => {
+    const comparable = ['server', 'name'].filter((field) => entry.get(field) && destination.get(field)?.string);
+    const isByOtherField = ['server', 'name'].some((field) => entry.get(field) && !comparable.includes(field));
+    return isByOtherField || comparable.some((field) => allows([entry.get(field)!.text], destination.get(field)!.text, true));
+  });
+  if (namespace === undefined) return entries.length > 0;
+  return allows(entries.map((entry) => entry.get('namespace')?.text ?? ''), namespace, true);
+}

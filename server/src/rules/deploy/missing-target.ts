@@ -1,0 +1,109 @@
+// A reference among Flux's or Argo CD's objects that finds nothing. Where absence is weak evidence, it takes a second sign.
+import { membersOfCluster } from '../../deploy/scopes/build-scope';
+import { LooseScope } from '../../deploy/scopes/loose-scope';
+import { BOOTSTRAP_SOURCE } from '../../deploy/sources/locate';
+import { isDeployed } from '../../deploy/units/placed';
+import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { consequenceOf, referencesOf, type Link } from '../../kubernetes/references/references';
+import type { Resource } from '../../kubernetes/resource';
+import { kindKey, nameKey } from '../../kubernetes/scope/keys';
+import { isMissing, mayShareNamespace } from '../../kubernetes/scope/scope';
+import { rootOf } from '../../project/files';
+import { folderOf, relativePath } from '../../project/paths';
+import { addField, replaceValue } from '../../text/edit/edits';
+import { quote, show } from '../../text/wording';
+import { isTypoOf } from '../reference/likeness';
+import { unsafeFix, type Fix, type ResourceContext } from '../rule';
+import { probablyMeant } from '../shared/near-miss';
+
+interface Sign {
+  /** What follows the name of the missing object. */
+  readonly fault: string;
+  readonly resource?: Resource;
+  readonly fix?: Fix | undefined;
+}
+
+interface Candidate {
+  readonly resource: Resource;
+  readonly name: string;
+}
+
+export function reportMissingTarget(link: Link, context: ResourceContext): void {
+  const { scope, report } = context;
+  if (link.optional || link.namespaceNode?.isUnknown || !isMissing(scope.find(link))) return;
+  const candidates = candidatesFor(link, context);
+  const sign =
+    inOtherNamespace(link, candidates) ??
+    misspelt(link, candidates, context) ??
+    notDeployed(link, context) ??
+    unusedBeside(link, candidates, context) ??
+    (scope.provesAbsence(link) ? { fault: 'is not among the objects that this cluster gets.' } : undefined);
+  if (!sign) return;
+  report(link.node, `${link.kind} ${show(link.node)} ${sign.fault} ${consequenceOf(link)}`, {
+    uncertain: true,
+    related: sign.resource && probablyMeant(sign.resource),
+    fix: sign.fix,
+  });
+}
+
+const isData = ({ kind }: Link) => kind === 'Secret' || kind === 'ConfigMap';
+
+function candidatesFor({ kind, group }: Link, { db, scope }: ResourceContext): Candidate[] {
+  const ofKind = (each: string) =>
+    scope.clusterId === undefined ? scope.neighbours(each) : membersOfCluster(db, scope.clusterId, kindKey(each));
+  const own = ofKind(kind).flatMap((resource) =>
+    resource.name !== undefined && resource.group === (group ?? resource.group) ? { resource, name: resource.name } : [],
+  );
+  const made = kindsCreating(kind)
+    .flatMap(ofKind)
+    .flatMap((resource) => outputsOf(resource).flatMap((output) => (output.kind === kind && !output.isUnknownName ? { resource, name: output.name } : [])));
+  return [...own, ...made];
+}
+
+function inOtherNamespace(link: Link, candidates: readonly Candidate[]): Sign | undefined {
+  const namesakes = candidates.filter(({ name }) => name === link.name);
+  // Secrets and ConfigMaps are often copied from one namespace to the others.
+  const [{ resource } = {}] = isData(link) ? namesakes.filter((each) => folderOf(each.resource.file) === folderOf(link.node.source.file)) : namesakes;
+  const meant = resource?.namespace;
+  if (meant === undefined) return undefined;
+  const edits = link.namespaceNode ? replaceValue(link.namespaceNode, meant) : link.row.namespaceAt && addField(link.holder, link.row.namespaceAt, meant);
+  return {
+    fault: `is looked for in namespace ${quote(link.namespace ?? '')}, but is in ${quote(meant)}.`,
+    resource,
+    fix: namesakes.length === 1 && edits ? unsafeFix(`Look in namespace ${quote(meant)}`, edits) : undefined,
+  };
+}
+
+function misspelt(link: Link, candidates: readonly Candidate[], { resource: referrer }: ResourceContext): Sign | undefined {
+  const alike = candidates.filter(({ resource, name }) => resource !== referrer && mayShareNamespace(resource, link.namespace) && isTypoOf(link.name, name));
+  return alike[0] && meaning(link, alike[0]);
+}
+
+function meaning({ node }: Link, { resource, name }: Candidate): Sign {
+  return { fault: `is not in view. Did you mean ${quote(name)}?`, resource, fix: unsafeFix(`Change to ${quote(name)}`, replaceValue(node, name)) };
+}
+
+/** What is applied by hand before the first sync is often kept in a file that nothing deploys. */
+function notDeployed(link: Link, { db, scope, resource: referrer }: ResourceContext): Sign | undefined {
+  if (scope.clusterId === undefined || isData(link) || link.name === BOOTSTRAP_SOURCE || link.kind === 'AppProject') return undefined;
+  if (referrer.kind === 'Kustomization' && link.holder.name === 'sourceRef') return undefined;
+  const isLeftOut = (each: Resource) => each.kind === link.kind && mayShareNamespace(each, link.namespace) && !isDeployed(db, each.file);
+  const [resource] = new LooseScope(db, referrer.file).nearest(nameKey(link.kind, link.name), isLeftOut).resources;
+  return resource && { fault: `is in ${relativePath(rootOf(db, resource.file), resource.file)}, which nothing deploys.`, resource };
+}
+
+/** The only one of its kind in the referrer's folder, which nothing there uses, was made for it. */
+function unusedBeside(link: Link, candidates: readonly Candidate[], { scope, resource: referrer }: ResourceContext): Sign | undefined {
+  if (referrer.kind !== 'HelmRelease' || link.row.at?.includes('dependsOn')) return undefined;
+  const isNear = ({ file }: Resource) => folderOf(file) === folderOf(referrer.file);
+  const beside = candidates.filter(({ resource }) => isNear(resource) && mayShareNamespace(resource, link.namespace));
+  const neighbours = beside.length > 0 ? scope.companions().filter(isNear) : [];
+  const unused = beside.filter(({ resource, name }) =>
+    neighbours.every((other) => other === resource || !(namesAnywhere(other, name) || referencesOf(other).some((each) => each.kind === link.kind && each.name === name))),
+  );
+  return unused.length === 1 ? meaning(link, unused[0]!) : undefined;
+}
+
+function namesAnywhere({ root }: Resource, name: string): boolean {
+  return JSON.stringify(root.at('spec', 'values') ?? root.get('data') ?? '').includes(name);
+}

@@ -1,0 +1,20 @@
+// What a judged deployer deploys.
+import { childrenOf, resourcesOfBuild, buildsOf } from '../../deploy/units/builds';
+import type { UnitId } from '../../deploy/units/ids';
+import { unitsOfDeployer } from '../../deploy/units/placed';
+import { deployerOf } from '../../deploy/units/builds';
+import { isApplicationSet } from '../../deploy/deployers';
+import type { Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import type { ResourceContext } from '../rule';
+
+/** The unit of a deployer in the cluster that it is judged in; for an ApplicationSet, those of its Applications. */
+export function unitsOf({ db, resource, scope }: ResourceContext): UnitId[] {
+  const units = unitsOfDeployer(db, scope.clusterId, resource).filter((unit) => db.get(deployerOf, unit)?.file === resource.file);
+  return isApplicationSet(resource) ? units.flatMap((unit) => [...db.get(childrenOf, unit).keys()]) : units;
+}
+
+/** Those that are built in full. */
+export function objectsOf(db: Database, unit: UnitId): Resource[] {
+  return db.get(buildsOf, unit).flatMap((id) => resourcesOfBuild(db, id).filter(({ isUnreadable }) => !isUnreadable));
+}
