@@ -11,7 +11,11 @@ interface Header {
 
 export function comparable(objects: readonly unknown[]): Record<string, unknown> {
   const named = (objects.map(normalised) as Header[]).map(
-    (object) => [`${object.apiVersion} ${object.kind} ${object.metadata?.namespace ?? ''}/${object.metadata?.name}`, object] as const,
+    (object) =>
+      [
+        `${object.apiVersion} ${object.kind} ${object.metadata?.namespace ?? ''}/${object.metadata?.name}`,
+        object,
+      ] as const,
   );
   return Object.fromEntries(named.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

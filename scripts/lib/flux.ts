@@ -26,7 +26,12 @@ export interface Comparison {
 
 export function flux(args: string[], env: Record<string, string> = {}, input?: string) {
   // With no git on its PATH it can clone nothing, and with no kubeconfig it knows no cluster.
-  return spawnSync(program('flux', 'flux'), args, { encoding: 'utf8', maxBuffer: 2 ** 30, input, env: { PATH: '', KUBECONFIG: '/dev/null', ...env } });
+  return spawnSync(program('flux', 'flux'), args, {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+    input,
+    env: { PATH: '', KUBECONFIG: '/dev/null', ...env },
+  });
 }
 
 /** Units with a remote base or a missing file are passed over, and only counted. */
@@ -54,16 +59,35 @@ function compare(db: Database, unit: Unit): Comparison {
   writeFileSync(join(scratch, 'unit.yaml'), JSON.stringify(object));
   const folder = partOf(db, build)!.plan?.folder ?? folderOf(homeOf(build));
   const place = ['--namespace', deployer.namespace ?? 'flux-system', '--path', folder];
-  const { status, stdout, stderr } = flux(['build', 'kustomization', deployer.name!, ...place, '--kustomization-file', join(scratch, 'unit.yaml'), '--dry-run']);
+  const { status, stdout, stderr } = flux([
+    'build',
+    'kustomization',
+    deployer.name!,
+    ...place,
+    '--kustomization-file',
+    join(scratch, 'unit.yaml'),
+    '--dry-run',
+  ]);
   rmSync(scratch, { recursive: true });
 
   // What has a value out of view cannot be compared, and flux masks what SOPS has encrypted.
-  const unknown = new Set(db.get(outputOfBuild, build).substitutions.flatMap(({ at, isUnknown }) => (isUnknown ? at.source : [])));
+  const unknown = new Set(
+    db.get(outputOfBuild, build).substitutions.flatMap(({ at, isUnknown }) => (isUnknown ? at.source : [])),
+  );
   const objects = objectsOfUnit(db, unit);
-  const isOpen = (node: (typeof objects)[number]['root']): boolean => (node.isUnknown && unknown.has(node.source)) || node.children.some(isOpen);
-  const passedOver = Object.keys(comparable(objects.filter(({ root, isEncrypted }) => isEncrypted || isOpen(root)).map(({ root }) => root.toJSON())));
-  const kept = (all: unknown[]) => Object.fromEntries(Object.entries(comparable(all)).filter(([key]) => !passedOver.includes(key)));
+  const isOpen = (node: (typeof objects)[number]['root']): boolean =>
+    (node.isUnknown && unknown.has(node.source)) || node.children.some(isOpen);
+  const passedOver = Object.keys(
+    comparable(objects.filter(({ root, isEncrypted }) => isEncrypted || isOpen(root)).map(({ root }) => root.toJSON())),
+  );
+  const kept = (all: unknown[]) =>
+    Object.fromEntries(Object.entries(comparable(all)).filter(([key]) => !passedOver.includes(key)));
   const printed = parseAllDocuments(stdout).flatMap((document) => document.toJS({ maxAliasCount: -1 }) ?? []);
-  for (const { metadata } of printed) for (const label of ['name', 'namespace']) delete metadata.labels?.[`kustomize.toolkit.fluxcd.io/${label}`];
-  return { unit: unit.label, ours: kept(objects.map(({ root }) => root.toJSON())), theirs: status === 0 ? kept(printed) : stderr };
+  for (const { metadata } of printed)
+    for (const label of ['name', 'namespace']) delete metadata.labels?.[`kustomize.toolkit.fluxcd.io/${label}`];
+  return {
+    unit: unit.label,
+    ours: kept(objects.map(({ root }) => root.toJSON())),
+    theirs: status === 0 ? kept(printed) : stderr,
+  };
 }

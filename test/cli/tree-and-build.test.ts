@@ -32,20 +32,33 @@ describe('kubeproof tree', () => {
   });
   it('shows those of one folder as JSON', () => {
     const { roots } = JSON.parse(kubeproof(folder, ['tree', '--format', 'json', 'clusters/b']).stdout);
-    assert.deepEqual(roots.map(({ name, type, units }) => [name, type, units.length]), [['clusters/b', 'root', 1]]);
+    assert.deepEqual(
+      roots.map(({ name, type, units }) => [name, type, units.length]),
+      [['clusters/b', 'root', 1]],
+    );
   });
-  it('fails where nothing is deployed', () => assert.equal(kubeproof(folderWith({ 'a.yaml': configMap('a') }), ['tree']).status, 2));
+  it('fails where nothing is deployed', () =>
+    assert.equal(kubeproof(folderWith({ 'a.yaml': configMap('a') }), ['tree']).status, 2));
 });
 
 describe('kubeproof build', () => {
-  const objectsOf = (...args) => parseAllDocuments(kubeproof(folder, ['build', ...args]).stdout, { version: '1.1' }).map((each) => each.toJS());
+  const objectsOf = (...args) =>
+    parseAllDocuments(kubeproof(folder, ['build', ...args]).stdout, { version: '1.1' }).map((each) => each.toJS());
   it('prints a unit as it is deployed, without its secrets', () => {
     const [settings, login] = objectsOf('web');
-    assert.deepEqual([settings.metadata.namespace, settings.data, login.stringData], ['shop', { mode: 'slow', flag: 'no' }, { user: '[redacted]' }]);
+    assert.deepEqual(
+      [settings.metadata.namespace, settings.data, login.stringData],
+      ['shop', { mode: 'slow', flag: 'no' }, { user: '[redacted]' }],
+    );
   });
-  it('prints all of a root', () => assert.deepEqual([objectsOf('clusters/a').length, objectsOf('./clusters/b/', 'flux-system').length], [6, 2]));
+  it('prints all of a root', () =>
+    assert.deepEqual([objectsOf('clusters/a').length, objectsOf('./clusters/b/', 'flux-system').length], [6, 2]));
   it('asks which one is meant', () => {
-    for (const [args, message] of [[[], /name one of the roots: clusters\/a or clusters\/b/], [['flux-system'], /names several units/], [['wep'], /did you mean "web"/]] as const) {
+    for (const [args, message] of [
+      [[], /name one of the roots: clusters\/a or clusters\/b/],
+      [['flux-system'], /names several units/],
+      [['wep'], /did you mean "web"/],
+    ] as const) {
       const { status, stderr } = kubeproof(folder, ['build', ...args]);
       assert.match(stderr, message);
       assert.equal(status, 2);
@@ -54,5 +67,9 @@ describe('kubeproof build', () => {
 });
 
 describe('a file that no root deploys', () => {
-  it('fails the check only if it is named', () => assert.deepEqual([[], ['old'], ['old/a.yaml']].map((args) => checkJson(folder, args).status), [0, 1, 1]));
+  it('fails the check only if it is named', () =>
+    assert.deepEqual(
+      [[], ['old'], ['old/a.yaml']].map((args) => checkJson(folder, args).status),
+      [0, 1, 1],
+    ));
 });

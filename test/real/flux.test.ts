@@ -13,7 +13,8 @@ describe('beside the real flux', () => {
     for (const seed of seeds) {
       const { comparisons, skipped } = compareWithFlux(folderWith(randomFluxTree(seed)));
       assert.deepEqual([comparisons.length, skipped], [3, 0], `seed ${seed}`);
-      for (const { unit, ours, theirs } of comparisons) assert.deepEqual({ seed, unit, objects: ours }, { seed, unit, objects: theirs });
+      for (const { unit, ours, theirs } of comparisons)
+        assert.deepEqual({ seed, unit, objects: ours }, { seed, unit, objects: theirs });
     }
   });
 
@@ -31,7 +32,25 @@ describe('beside the real flux', () => {
   });
 
   it('the same expressions are refused', () => {
-    for (const text of ['${my-app}', '${a.b}', '${A[0]}', '${}', '${A', '${ A }', '${A/x}', '${A-x}', '${A:=x', '${A}', '$${a.b}', '${A/x/}', '${1}'])
-      assert.equal(expand(text, () => 'x').malformed !== undefined, flux(['envsubst'], { A: 'x' }, `${text}\n`).status !== 0, text);
+    for (const text of [
+      '${my-app}',
+      '${a.b}',
+      '${A[0]}',
+      '${}',
+      '${A',
+      '${ A }',
+      '${A/x}',
+      '${A-x}',
+      '${A:=x',
+      '${A}',
+      '$${a.b}',
+      '${A/x/}',
+      '${1}',
+    ])
+      assert.equal(
+        expand(text, () => 'x').malformed !== undefined,
+        flux(['envsubst'], { A: 'x' }, `${text}\n`).status !== 0,
+        text,
+      );
   });
 });

@@ -3,7 +3,29 @@ import { stringify } from 'yaml';
 import { dice } from './random';
 
 const VALUES = ['web', 'Shop.Front.x', '80', '1.5', 'true', 'no', '', '"007"', 'a b', '[x, z]', 'a-1/b'];
-const OPERATIONS = ['', '', '', ':=d', ':-7', '=e', '^^', '^', ',,', ',', ':1', ':1:2', '#*.', '##*.', '%.*', '%%.*', '/o/0', '//o/0', '/#S/s', '/%x/z', ':=${B}'];
+const OPERATIONS = [
+  '',
+  '',
+  '',
+  ':=d',
+  ':-7',
+  '=e',
+  '^^',
+  '^',
+  ',,',
+  ',',
+  ':1',
+  ':1:2',
+  '#*.',
+  '##*.',
+  '%.*',
+  '%%.*',
+  '/o/0',
+  '//o/0',
+  '/#S/s',
+  '/%x/z',
+  ':=${B}',
+];
 
 export function randomVariables(random) {
   return Object.fromEntries(['A', 'B', 'C'].map((name) => [name, random.pick(VALUES)]));
@@ -11,7 +33,14 @@ export function randomVariables(random) {
 
 export function randomExpression(random) {
   const variable = () => `\${${random.pick(['A', 'B', 'C'])}${random.pick(OPERATIONS)}}`;
-  return random.pick([variable, variable, () => `x-${variable()}`, () => `$${variable()}`, () => '${UNSET:=fallback}', () => '$A $$ ${#A}'])();
+  return random.pick([
+    variable,
+    variable,
+    () => `x-${variable()}`,
+    () => `$${variable()}`,
+    () => '${UNSET:=fallback}',
+    () => '$A $$ ${#A}',
+  ])();
 }
 
 export function randomFluxTree(seed) {
@@ -21,11 +50,21 @@ export function randomFluxTree(seed) {
   const write = (path, ...documents) => (files[path] = documents.map((each) => stringify(each)).join('---\n'));
   const patch = (kind, ...operations) => ({ target: { kind }, patch: JSON.stringify(operations) });
   // Only a whole value may be a list or stand in quotes of its own.
-  const text = () => random.pick([() => `\${${random.pick(['A', 'B', 'C'])}}`, () => `v=${randomExpression(random)};`, () => `two\nlines ${randomExpression(random)}\n`, () => `a: ${randomExpression(random)}`])();
+  const text = () =>
+    random.pick([
+      () => `\${${random.pick(['A', 'B', 'C'])}}`,
+      () => `v=${randomExpression(random)};`,
+      () => `two\nlines ${randomExpression(random)}\n`,
+      () => `a: ${randomExpression(random)}`,
+    ])();
   const configMap = (name) => ({
     apiVersion: 'v1',
     kind: 'ConfigMap',
-    metadata: { name, ...maybe(0.5, { namespace: 'own' }), ...maybe(0.15, { labels: { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' } }) },
+    metadata: {
+      name,
+      ...maybe(0.5, { namespace: 'own' }),
+      ...maybe(0.15, { labels: { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' } }),
+    },
     data: { one: text(), two: text() },
   });
   const deployment = (name) => ({
@@ -41,7 +80,11 @@ export function randomFluxTree(seed) {
     spec: { interval: '1h', prune: true, sourceRef: { kind: 'GitRepository', name: 'flux-system' }, path, ...spec },
   });
 
-  write('parts/extra/kustomization.yaml', { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component', resources: ['a.yaml'] });
+  write('parts/extra/kustomization.yaml', {
+    apiVersion: 'kustomize.config.k8s.io/v1alpha1',
+    kind: 'Component',
+    resources: ['a.yaml'],
+  });
   write('parts/extra/a.yaml', configMap('extra'));
   const children = ['one', 'two'].map((name) => {
     const folder = `apps/${name}`;
@@ -74,7 +117,17 @@ export function randomFluxTree(seed) {
     });
   });
   write('middle/units.yaml', ...children);
-  const handedDown = patch('Kustomization', { op: 'add', path: '/spec/patches', value: [patch('Deployment', { op: 'add', path: '/spec/paused', value: '${A}' })] });
-  write('cluster/root.yaml', unit('all', './middle', { ...maybe(0.5, { patches: [handedDown] }), ...maybe(0.5, { postBuild: { substitute: { A: 'root' } } }) }));
+  const handedDown = patch('Kustomization', {
+    op: 'add',
+    path: '/spec/patches',
+    value: [patch('Deployment', { op: 'add', path: '/spec/paused', value: '${A}' })],
+  });
+  write(
+    'cluster/root.yaml',
+    unit('all', './middle', {
+      ...maybe(0.5, { patches: [handedDown] }),
+      ...maybe(0.5, { postBuild: { substitute: { A: 'root' } } }),
+    }),
+  );
   return files;
 }

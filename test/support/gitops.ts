@@ -16,7 +16,8 @@ export const sync = (name, path, more = '', source = SOURCE) =>
 export const source = (kind, name, spec = 'url: "https://git.example/other.git"') =>
   object('source.toolkit.fluxcd.io/v1', kind, name, `spec: {interval: 1h, ${spec}}`);
 
-export const release = (name, spec) => object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, `spec: {interval: 1h, ${spec}}`);
+export const release = (name, spec) =>
+  object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, `spec: {interval: 1h, ${spec}}`);
 
 export const namespace = (name) => object('v1', 'Namespace', name);
 
@@ -26,11 +27,19 @@ export const bootstrapped = (folder) => ({
   [`${folder}/flux-system/sync.yaml`]: `${source('GitRepository', 'flux-system/flux-system', `url: "${REPOSITORY}"`)}---\n${sync('flux-system', `./${folder}`)}`,
 });
 
-const applicationSpec = (path, { project = 'default', to = 'name: in-cluster, namespace: shop', source = '', more = '', url = REPOSITORY }) =>
+const applicationSpec = (
+  path,
+  { project = 'default', to = 'name: in-cluster, namespace: shop', source = '', more = '', url = REPOSITORY },
+) =>
   `{project: ${project}, destination: {${to}}, source: {repoURL: "${url}", path: ${path}${source && `, ${source}`}}${more && `, ${more}`}}`;
 
 export const app = (name, path, options = {}) =>
-  object('argoproj.io/v1alpha1', 'Application', name.includes('/') ? name : `argocd/${name}`, `spec: ${applicationSpec(path, options)}`);
+  object(
+    'argoproj.io/v1alpha1',
+    'Application',
+    name.includes('/') ? name : `argocd/${name}`,
+    `spec: ${applicationSpec(path, options)}`,
+  );
 
 export const appSet = (generators, name, path, { set = '', ...options }: Record<string, string> = {}) =>
   object(

@@ -12,5 +12,7 @@ export function isNamespacedKind(of: GroupKind): boolean | undefined {
 }
 
 export function builtInKindOf({ group = '', kind = '' }: GroupKind) {
-  return builtInKindsNamed(kind).find(({ apiVersion }) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))) === group);
+  return builtInKindsNamed(kind).find(
+    ({ apiVersion }) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))) === group,
+  );
 }

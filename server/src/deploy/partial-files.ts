@@ -15,7 +15,11 @@ const FILE_NAME = /[\w.-]+\.(ya?ml|json)\b/g;
 export function isUsedInPart(db: Database, file: string): boolean {
   const name = baseName(file);
   const { isChainsawTest, hasAssertions, commands } = db.get(usesOver, folderOf(file));
-  return isChainsawTest || (hasAssertions && NUMBERED_STEP.test(name)) || commands.some((command) => command.includes(' patch ') && namesFile(command, name));
+  return (
+    isChainsawTest ||
+    (hasAssertions && NUMBERED_STEP.test(name)) ||
+    commands.some((command) => command.includes(' patch ') && namesFile(command, name))
+  );
 }
 
 /** Whether a script or a README runs kubectl on a file. */

@@ -5,37 +5,75 @@ import { app, appSet, REPOSITORY } from '../../support/gitops';
 import { configMap, object, together } from '../../support/objects';
 import { testRule } from '../../support/rule-tester';
 
-const retail = (sources, destinations) => object('argoproj.io/v1alpha1', 'AppProject', 'argocd/retail', `spec: {sourceRepos: [${sources}], destinations: [${destinations}]}`);
+const retail = (sources, destinations) =>
+  object(
+    'argoproj.io/v1alpha1',
+    'AppProject',
+    'argocd/retail',
+    `spec: {sourceRepos: [${sources}], destinations: [${destinations}]}`,
+  );
 const ANY = '{server: "*", namespace: "*"}';
-const files = (owner, options = {}) => ({ 'argo/a.yaml': together(owner, app('web', 'apps/web', { project: 'retail', ...options })) });
-const withMarkedUrl = (owner) => ({ 'argo/a.yaml': files(owner)['argo/a.yaml'].replace(`repoURL: "${REPOSITORY}"`, `repoURL: «"${REPOSITORY}"»`) });
+const files = (owner, options = {}) => ({
+  'argo/a.yaml': together(owner, app('web', 'apps/web', { project: 'retail', ...options })),
+});
+const withMarkedUrl = (owner) => ({
+  'argo/a.yaml': files(owner)['argo/a.yaml'].replace(`repoURL: "${REPOSITORY}"`, `repoURL: «"${REPOSITORY}"»`),
+});
 
 testRule(project, {
-  'takes a pattern and another spelling of the URL': { files: files(retail('"https://GIT.example/shop/*"', '{name: "in-*", namespace: "sh*"}')) },
+  'takes a pattern and another spelling of the URL': {
+    files: files(retail('"https://GIT.example/shop/*"', '{name: "in-*", namespace: "sh*"}')),
+  },
   'knows that * stops at a slash in a URL': { files: withMarkedUrl(retail('"https://git.example/*"', ANY)) },
   'heeds a denial': { files: withMarkedUrl(retail('"*", "!https://git.example/shop/*"', ANY)) },
-  'heeds a denied namespace': { files: files(retail('"*"', `${ANY}, {server: "*", namespace: "!shop"}`), { to: 'name: in-cluster, namespace: «shop»' }) },
-  'cannot tell which name a server has': { files: files(retail('"*"', '{server: "https://a.example", namespace: shop}')) },
-  'compares servers': { files: files(retail('"*"', '{server: "https://a.example", namespace: shop}'), { to: 'server: «"https://b.example"», namespace: shop' }), message: /the cluster/ },
+  'heeds a denied namespace': {
+    files: files(retail('"*"', `${ANY}, {server: "*", namespace: "!shop"}`), {
+      to: 'name: in-cluster, namespace: «shop»',
+    }),
+  },
+  'cannot tell which name a server has': {
+    files: files(retail('"*"', '{server: "https://a.example", namespace: shop}')),
+  },
+  'compares servers': {
+    files: files(retail('"*"', '{server: "https://a.example", namespace: shop}'), {
+      to: 'server: «"https://b.example"», namespace: shop',
+    }),
+    message: /the cluster/,
+  },
   'judges the namespaces of the built objects': {
-    files: { ...files(retail('"*"', '{server: "*", namespace: shop}'), { project: '«retail»' }), 'apps/web/a.yaml': configMap('till/a') },
+    files: {
+      ...files(retail('"*"', '{server: "*", namespace: shop}'), { project: '«retail»' }),
+      'apps/web/a.yaml': configMap('till/a'),
+    },
     message: /the namespace "till"/,
   },
-  'sees a misspelt project': { files: files(retail('"*"', ANY), { project: '«retial»' }), fixed: files(retail('"*"', ANY)) },
+  'sees a misspelt project': {
+    files: files(retail('"*"', ANY), { project: '«retial»' }),
+    fixed: files(retail('"*"', ANY)),
+  },
   'leaves an unseen project alone': { files: files(retail('"*"', ANY), { project: 'platform' }) },
 });
 
-const annotated = (text) => ({ 'a.yaml': configMap('a', 'a: b', `annotations: {argocd.argoproj.io/sync-options: ${text}}`) });
+const annotated = (text) => ({
+  'a.yaml': configMap('a', 'a: b', `annotations: {argocd.argoproj.io/sync-options: ${text}}`),
+});
 
 testRule(syncOption, {
-  'mends one of several in an annotation': { files: annotated('«"Prune=false, replace=true"»'), fixed: annotated('"Prune=false, Replace=true"') },
+  'mends one of several in an annotation': {
+    files: annotated('«"Prune=false, replace=true"»'),
+    fixed: annotated('"Prune=false, Replace=true"'),
+  },
   'knows the values': { files: annotated('«Delete=never»'), message: /true, false or confirm/, fixed: false },
   'mends the case of a value': { files: annotated('«Validate=False»'), fixed: annotated('Validate=false') },
   'only notes an option that may be new': { files: annotated('«Teleport=true»'), severity: 'info' },
 });
 
 testRule(generator, {
-  'wants two to merge': { files: { 'a.yaml': appSet('{«merge»: {mergeKeys: [a], generators: [{clusters: {}}]}}', 'a', 'a') } },
-  'wants a dot with goTemplate': { files: { 'a.yaml': appSet('{clusters: {}}', '«"a-{{name}}"»', '"{{.name}}"', { set: 'goTemplate: true' }) } },
+  'wants two to merge': {
+    files: { 'a.yaml': appSet('{«merge»: {mergeKeys: [a], generators: [{clusters: {}}]}}', 'a', 'a') },
+  },
+  'wants a dot with goTemplate': {
+    files: { 'a.yaml': appSet('{clusters: {}}', '«"a-{{name}}"»', '"{{.name}}"', { set: 'goTemplate: true' }) },
+  },
   'wants none without': { files: { 'a.yaml': appSet('{clusters: {}}', '"a-{{name}}"', '«"{{ .name }}"»') } },
 });

@@ -1,6 +1,7 @@
 import { deployedTwice } from '../../../server/src/rules/deploy/deployed-twice';
 import { missingPath } from '../../../server/src/rules/deploy/missing-path';
 import { uncreatedNamespace } from '../../../server/src/rules/deploy/uncreated-namespace';
+import { duplicateObject } from '../../../server/src/rules/reference/duplicate-object';
 import { app, appSet, bootstrapped, namespace, release, REPOSITORY, sync } from '../../support/gitops';
 import { configMap, together } from '../../support/objects';
 import { testRule } from '../../support/rule-tester';
@@ -19,44 +20,85 @@ testRule(missingPath, {
     severity: 'warning',
     message: /Did you mean "apps\/web"/,
   },
-  'is a note for another revision': { files: { 'a.yaml': app('web', '«old»', { source: 'targetRevision: v1' }), ...REMOTE }, severity: 'info' },
+  'is a note for another revision': {
+    files: { 'a.yaml': app('web', '«old»', { source: 'targetRevision: v1' }), ...REMOTE },
+    severity: 'info',
+  },
   'is quiet without evidence': { files: { 'a.yaml': app('web', 'apps/wep'), ...WEB } },
-  'follows a list': { files: { 'a.yaml': appSet('{list: {elements: [{n: web}, {n: gone}]}}', '"{{n}}"', '«"apps/{{n}}"»'), ...WEB }, message: /apps\/gone/ },
-  'follows clusters when no path of theirs exists': { files: { 'a.yaml': appSet('{clusters: {values: {d: gone}}}', 'a', '«"apps/{{values.d}}"»'), ...REMOTE } },
+  'follows a list': {
+    files: { 'a.yaml': appSet('{list: {elements: [{n: web}, {n: gone}]}}', '"{{n}}"', '«"apps/{{n}}"»'), ...WEB },
+    message: /apps\/gone/,
+  },
+  'follows clusters when no path of theirs exists': {
+    files: { 'a.yaml': appSet('{clusters: {values: {d: gone}}}', 'a', '«"apps/{{values.d}}"»'), ...REMOTE },
+  },
 });
 
 testRule(deployedTwice, {
-  'points at a path that two share': { files: { 'c/a.yaml': together(sync('a', '«./apps/web»'), sync('b', '«./apps/web»')), ...WEB } },
+  'points at a path that two share': {
+    files: { 'c/a.yaml': together(sync('a', '«./apps/web»'), sync('b', '«./apps/web»')), ...WEB },
+  },
   'is quiet for other namespaces and other clusters': {
     files: {
-      'c/a.yaml': together(sync('a', './apps/web'), sync('b', './apps/web', 'targetNamespace: b'), app('c', 'apps/web', { to: 'name: far' })),
+      'c/a.yaml': together(
+        sync('a', './apps/web'),
+        sync('b', './apps/web', 'targetNamespace: b'),
+        app('c', 'apps/web', { to: 'name: far' }),
+      ),
       ...WEB,
     },
   },
   'only hints at a shared Namespace': {
-    files: { 'c/a.yaml': together(app('a', 'apps/a'), app('b', 'apps/b')), 'apps/a/a.yaml': namespace('«shop»'), 'apps/b/a.yaml': namespace('«shop»') },
+    files: {
+      'c/a.yaml': together(app('a', 'apps/a'), app('b', 'apps/b')),
+      'apps/a/a.yaml': namespace('«shop»'),
+      'apps/b/a.yaml': namespace('«shop»'),
+    },
     severity: 'hint',
   },
 });
 
-const cluster = (files) => ({ ...bootstrapped('c/prod'), 'c/prod/a.yaml': together(namespace('shop'), sync('apps', './apps')), ...files });
-const CHART = release('shop/r', 'chartRef: {kind: OCIRepository, name: r}, targetNamespace: made, install: {createNamespace: true}');
+const cluster = (files) => ({
+  ...bootstrapped('c/prod'),
+  'c/prod/a.yaml': together(namespace('shop'), sync('apps', './apps')),
+  ...files,
+});
+const CHART = release(
+  'shop/r',
+  'chartRef: {kind: OCIRepository, name: r}, targetNamespace: made, install: {createNamespace: true}',
+);
 
 testRule(uncreatedNamespace, {
   'needs no second sign where all is in view': { files: cluster({ 'apps/a.yaml': configMap('«till»/a') }) },
   'needs one beside charts': {
-    files: cluster({ 'apps/a.yaml': together(CHART, configMap('till/a'), configMap('made/a'), configMap('«shops»/a')) }),
+    files: cluster({
+      'apps/a.yaml': together(CHART, configMap('till/a'), configMap('made/a'), configMap('«shops»/a')),
+    }),
     message: /Did you mean "shop"/,
   },
-  'is quiet where namespaces are made elsewhere': { files: { ...bootstrapped('c/prod'), 'c/prod/a.yaml': sync('apps', './apps'), ...WEB } },
+  'is quiet where namespaces are made elsewhere': {
+    files: { ...bootstrapped('c/prod'), 'c/prod/a.yaml': sync('apps', './apps'), ...WEB },
+  },
   'takes CreateNamespace': {
     files: {
       '.kubeproof.yaml': 'roots: [argo]\n',
       'argo/a.yaml': together(
-        app('a', 'apps/a', { to: 'name: in-cluster, namespace: one', more: 'syncPolicy: {syncOptions: [CreateNamespace=true]}' }),
+        app('a', 'apps/a', {
+          to: 'name: in-cluster, namespace: one',
+          more: 'syncPolicy: {syncOptions: [CreateNamespace=true]}',
+        }),
         app('b', 'apps/a', { to: 'name: in-cluster, namespace: «two»' }),
       ),
       'apps/a/a.yaml': configMap('a'),
     },
+  },
+});
+
+testRule(duplicateObject, {
+  'sees two files of one Application': {
+    files: { 'c/a.yaml': app('web', 'apps/web'), ...WEB, 'apps/web/b.yaml': configMap('shop/«web»', 'mode: slow') },
+  },
+  "takes files beside a root's deployers for alternatives, as it does loose ones": {
+    files: { 'c/web-dev.yaml': app('web', 'apps/dev'), 'c/web-prod.yaml': app('web', 'apps/prod') },
   },
 });

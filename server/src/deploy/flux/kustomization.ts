@@ -1,6 +1,7 @@
 // What a Flux Kustomization deploys.
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
+import { rootOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
 import { derive, withChildren, withField } from '../../text/derive';
 import type { Node } from '../../text/tree';
@@ -9,6 +10,7 @@ import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
 import { kustomizationIn, locate, planOf, type Plan } from '../kustomize/kustomization';
 import { changeAt, itemsAt, textAt, withFields } from '../kustomize/trees';
 import { entriesBelow, isLeftOutByFlux } from '../sources/files';
+import { originInGenerator, sourcesNamedBy } from '../sources/flux-sources';
 import { contentAt, fluxPath } from '../sources/locate';
 
 export function contentOfKustomization(db: Database, { root, file, isUnreadable }: Resource): Content {
@@ -16,6 +18,9 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
   const reference = spec?.get('sourceRef');
   if (!spec || !reference) return unknownContent(spec ?? root, 'a source that is not named');
   const at = spec.get('path') ?? spec;
+  const isGenerated = textAt(reference, 'kind') === 'ExternalArtifact' && sourcesNamedBy(db, reference).length > 0;
+  if (isGenerated && !originInGenerator(db, reference, at.text))
+    return unknownContent(at, 'an artifact that is put together from several places', rootOf(db, file));
   return contentAt(db, fluxPath(db, reference, at), (folder, top) => {
     const home = db.get(kustomizationIn, folder);
     const changes = changesOf(db, spec, folder);
@@ -23,7 +28,10 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
       isUnreadable ||
       spec.get('patchesStrategicMerge') !== undefined ||
       ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
-    const isAsItStands = !isRough && !changesAnything(changes) && ['images', 'postBuild', 'commonMetadata'].every((name) => !spec.get(name));
+    const isAsItStands =
+      !isRough &&
+      !changesAnything(changes) &&
+      ['images', 'postBuild', 'commonMetadata'].every((name) => !spec.get(name));
     if (home !== undefined && isAsItStands) return withParts({ home });
     const resources =
       home === undefined ? generatedResources(db, folder, top).map((path) => relativePath(folder, path)) : [];
@@ -71,7 +79,11 @@ export function withCommonMetadata(root: Node, { root: deployer }: Resource): No
   return deployer
     .select('spec.commonMetadata.*')
     .filter(({ name, kind }) => kind === 'map' && (name === 'labels' || name === 'annotations'))
-    .reduce((result, pairs) => changeAt(result, ['metadata', pairs.name!], (old) => withFields(old ?? pairs, pairs.fields), pairs), root);
+    .reduce(
+      (result, pairs) =>
+        changeAt(result, ['metadata', pairs.name!], (old) => withFields(old ?? pairs, pairs.fields), pairs),
+      root,
+    );
 }
 
 /** What Flux lists for a folder without a kustomization: every YAML file below it, and as a whole each subfolder that has one. */

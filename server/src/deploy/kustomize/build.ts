@@ -55,7 +55,17 @@ export function build(db: Database, plan: Plan): Build {
   applyPlan(bench);
   const { objects, configuration, variables, renamedImages, isIncomplete, unfollowed, unappliedPatches } = bench;
   const { problems, links } = bench;
-  return { objects, configuration, variables, renamedImages, isIncomplete, unfollowed, unappliedPatches, problems, links };
+  return {
+    objects,
+    configuration,
+    variables,
+    renamedImages,
+    isIncomplete,
+    unfollowed,
+    unappliedPatches,
+    problems,
+    links,
+  };
 }
 
 /** What the outermost build prints. */

@@ -63,7 +63,11 @@ function reportUnused(bench: Workbench, entry: Node, name: Node, seen: ReadonlyM
     const message = `${start} any more: it is already ${quote(meant!)}, and keeps its old tag.`;
     if (laterNames.length > 0 || !bench.isIncomplete) bench.report({ ...unused, meant, message });
   } else {
-    bench.reportAbsence({ ...unused, meant, message: `${start}, so nothing is changed. Did you mean ${quote(meant!)}?` });
+    bench.reportAbsence({
+      ...unused,
+      meant,
+      message: `${start}, so nothing is changed. Did you mean ${quote(meant!)}?`,
+    });
   }
 }
 

@@ -1,5 +1,7 @@
 // The scope of a build: its own objects first, and then its cluster's or, with no cluster, whatever else the workspace deploys.
 import type { Database } from '../../project/database';
+import { folderEntries } from '../../project/files';
+import { folderOf } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems } from '../../project/query';
 import { fileByKey } from '../../kubernetes/scope/closed-scope';
 import type { Resource } from '../../kubernetes/resource';
@@ -15,8 +17,9 @@ import {
   type Reference,
 } from '../../kubernetes/scope/scope';
 import { definitionKey, kindKey } from '../../kubernetes/scope/keys';
+import { isKustomizationFile } from '../kustomize/kustomization';
 import { deployerOf, outputOfBuild, resourcesOfBuild } from '../units/builds';
-import { homeOf, type BuildId, type ClusterId } from '../units/ids';
+import { homeOf, partsOfId, type BuildId, type ClusterId } from '../units/ids';
 import {
   buildIn,
   closureOf,
@@ -29,20 +32,42 @@ import {
 import { provesAbsence } from '../units/unknowns';
 import { LooseScope } from './loose-scope';
 
-const membersByKey = defineQuery('members by key', (db, id: BuildId) => fileByKey(resourcesOfBuild(db, id)));
+/** The builds whose objects stand beside each other: a build alone, or the plain files of a folder that go to one place. */
+const buildsOfGroup = defineQuery<string, readonly BuildId[]>(
+  'builds of a group',
+  (db, group) => {
+    const folder = homeOf(buildIn(group));
+    if (!folder.endsWith('/')) return [group];
+    const ids = (db.get(folderEntries, folder.slice(0, -1)) ?? []).flatMap(({ name }) =>
+      deploymentsAt(db, folder + name),
+    );
+    return ids.filter((id) => groupOf(id) === group).map(buildIn);
+  },
+  sameItems,
+);
+
+function groupOf(id: DeploymentId): string {
+  const { home, unit } = partsOfId(buildIn(id));
+  return unit !== undefined || isKustomizationFile(home) ? buildIn(id) : `${folderOf(home)}/${id.slice(home.length)}`;
+}
+
+const resourcesOfGroup = (db: Database, group: string) =>
+  db.get(buildsOfGroup, group).flatMap((id) => resourcesOfBuild(db, id));
+
+const membersByKey = defineQuery('members by key', (db, group: string) => fileByKey(resourcesOfGroup(db, group)));
 const isIncomplete = defineQuery('build is incomplete', (db, id: BuildId) => db.get(outputOfBuild, id).isIncomplete);
 
-const memberFiles = defineQuery<BuildId, ReadonlySet<string>>(
-  'files of a build',
-  (db, id) => new Set(resourcesOfBuild(db, id).map(({ file }) => file)),
+const memberFiles = defineQuery<string, ReadonlySet<string>>(
+  'files of a group',
+  (db, group) => new Set(resourcesOfGroup(db, group).map(({ file }) => file)),
   (a, b) => sameItems([...a], [...b]),
 );
 
-/** A query for each build and key keeps an edit from rerunning the rules on objects that did not ask for it. */
+/** A query for each group and key keeps an edit from rerunning the rules on objects that did not ask for it. */
 const membersAt = defineQuery<string, readonly Resource[]>(
   'members under a key',
   (db, both) =>
-    db.get(membersByKey, both.slice(0, both.indexOf('\x01'))).get(both.slice(both.indexOf('\x01') + 1)) ?? [],
+    db.get(membersByKey, both.slice(0, both.indexOf('\x02'))).get(both.slice(both.indexOf('\x02') + 1)) ?? [],
   sameItems,
 );
 
@@ -65,6 +90,7 @@ export class BuildScope extends Scope {
   readonly name: string;
   override readonly clusterId: ClusterId | undefined;
   private readonly build: BuildId;
+  private readonly group: string;
 
   constructor(
     private readonly db: Database,
@@ -74,11 +100,12 @@ export class BuildScope extends Scope {
     this.name = db.get(nameOfDeployment, id);
     this.clusterId = clusterIn(id);
     this.build = buildIn(id);
+    this.group = groupOf(id);
   }
 
   nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
     const { db, build, clusterId } = this;
-    const own = db.get(membersAt, `${build}\x01${key}`).filter(accepts);
+    const own = db.get(membersAt, `${this.group}\x02${key}`).filter(accepts);
     if (own.length > 0) return found(own);
     const inCluster = clusterId === undefined ? [] : membersOfCluster(db, clusterId, key).filter(accepts);
     if (inCluster.length > 0) return found(inCluster, 1);
@@ -88,7 +115,7 @@ export class BuildScope extends Scope {
     // Another build of the same files is an alternative to this one.
     const home = homeOf(build);
     const isForeign = (candidate: Resource) =>
-      candidate.home !== home && accepts(candidate) && !db.get(memberFiles, build).has(candidate.file);
+      candidate.home !== home && accepts(candidate) && !db.get(memberFiles, this.group).has(candidate.file);
     const outside = new LooseScope(db, home).nearest(key, isForeign);
     return outside === NO_MATCH
       ? outside
@@ -107,8 +134,8 @@ export class BuildScope extends Scope {
   }
 
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
-    const { db, build, clusterId } = this;
-    const own = db.get(membersAt, `${build}\x01${kindKey(kind)}`);
+    const { db, clusterId } = this;
+    const own = db.get(membersAt, `${this.group}\x02${kindKey(kind)}`);
     const members =
       reach === 'beside' ? own : clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey(kind));
     if (members.length > MAX_NEIGHBOURS) return [];
@@ -117,8 +144,8 @@ export class BuildScope extends Scope {
 
   override companions(of?: Resource): readonly Resource[] {
     const home = homeOf(this.build);
-    return of && of.home !== home
+    return of && of.home !== home && !this.db.get(memberFiles, this.group).has(of.file)
       ? new LooseScope(this.db, home).companions(of)
-      : resourcesOfBuild(this.db, this.build);
+      : resourcesOfGroup(this.db, this.group);
   }
 }

@@ -60,6 +60,14 @@ export function earlierDefinition(db: Database, resource: Resource, scope: Scope
     nameKey(kind, name),
     (other) => identityOf(other) === identityOf(resource),
   );
+  // The files beside a root's deployers may be alternatives, as loose files may.
+  if (
+    resources.length > 1 &&
+    scope.clusterId !== undefined &&
+    resource.home === resource.file &&
+    scope.deployers().length === 0
+  )
+    return repeatedAmong(db, scope.companions()).get(resource);
   const sameTurn = resources.filter((other) => hookOf(other) === hookOf(resource));
   return !isDistant && sameTurn.indexOf(resource) > 0 ? sameTurn[0] : undefined;
 }
@@ -72,12 +80,14 @@ function hookOf(resource: Resource): string | undefined {
 /** From each repeated object to the one before it. */
 const repeatedInFolder = defineQuery<string, ReadonlyMap<Resource, Resource>>(
   'objects defined twice in a folder',
-  (db, folder) => {
-    const groups = namesakesAmong(resourcesInFolder(db, folder));
-    return new Map([...clashAcrossFiles(db, groups), ...groups.flatMap((group) => clashesWithinFiles(db, group))]);
-  },
+  (db, folder) => repeatedAmong(db, resourcesInFolder(db, folder)),
   (a, b) => a.size === b.size && [...a].every(([later, earlier]) => b.get(later) === earlier),
 );
+
+function repeatedAmong(db: Database, resources: readonly Resource[]): Map<Resource, Resource> {
+  const groups = namesakesAmong(resources);
+  return new Map([...clashAcrossFiles(db, groups), ...groups.flatMap((group) => clashesWithinFiles(db, group))]);
+}
 
 type Clash = readonly [later: Resource, earlier: Resource];
 

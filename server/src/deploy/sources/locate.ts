@@ -46,7 +46,11 @@ export function fluxPath(db: Database, reference: Node, at: Node, written = fixe
   return {
     source: url ? normalUrl(url) : `${kind} ${name}`,
     isBootstrap: name === BOOTSTRAP_SOURCE,
-    isPinned: !isArtifact && sourcesNamedBy(db, sourceRef).some(({ root }) => root.select('spec.ref.*').some(({ text }) => !USUAL_REVISION.test(text))),
+    isPinned:
+      !isArtifact &&
+      sourcesNamedBy(db, sourceRef).some(({ root }) =>
+        root.select('spec.ref.*').some(({ text }) => !USUAL_REVISION.test(text)),
+      ),
     isArtifact,
     path,
     at,
@@ -55,7 +59,14 @@ export function fluxPath(db: Database, reference: Node, at: Node, written = fixe
 
 export function argoPath(holder: Node, at: Node, path = fixedPart(at)): SourcePath {
   const url = textAt(holder, 'repoURL');
-  return { source: normalUrl(url), isBootstrap: false, isPinned: !USUAL_REVISION.test(textAt(holder, 'targetRevision')), isArtifact: url.startsWith('oci://'), path, at };
+  return {
+    source: normalUrl(url),
+    isBootstrap: false,
+    isPinned: !USUAL_REVISION.test(textAt(holder, 'targetRevision')),
+    isArtifact: url.startsWith('oci://'),
+    path,
+    at,
+  };
 }
 
 function fixedPart({ text }: Node): string {
@@ -161,7 +172,9 @@ export function pathsIn(db: Database, node: Node): SourcePath[] {
   const [reference, path] = [node.get('sourceRef'), node.get('path')];
   if (reference && path) return [fluxPath(db, reference, path)];
   if (!node.get('repoURL')) return node.children.flatMap((child) => pathsIn(db, child));
-  return ['path', 'directories[].path', 'files[].path'].flatMap((each) => node.select(each)).map((at) => argoPath(node, at));
+  return ['path', 'directories[].path', 'files[].path']
+    .flatMap((each) => node.select(each))
+    .map((at) => argoPath(node, at));
 }
 
 /** Where those of this repository lead, up to their first placeholder. */

@@ -5,10 +5,11 @@ import { kindByName } from '../../project/documents';
 import { rootOf } from '../../project/files';
 import { isWithin } from '../../project/paths';
 import { defineQuery } from '../../project/query';
+import { editDistance } from '../../util/similar';
 import { contentOfApplication } from '../argo/application';
 import { applicationsOfSet } from '../argo/application-set';
-import { NO_CONTENT, withParts, type Content } from '../content';
-import { isApplication, isApplicationSet, isFluxKustomization } from '../deployers';
+import { NO_CONTENT, unknownContent, withParts, type Content } from '../content';
+import { isApplication, isFluxKustomization, isHelmRelease } from '../deployers';
 import { contentOfKustomization } from '../flux/kustomization';
 import { contentOfHelmRelease } from '../helm/releases';
 import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
@@ -16,11 +17,33 @@ import { isListed } from '../kustomize/usage';
 import { entriesBelow } from '../sources/files';
 import { foldersOf, pathsIn } from '../sources/locate';
 
+/** The fields of a `spec` that decide what is deployed, and where to. */
+const DECIDING_FIELDS = [
+  'path',
+  'sourceRef',
+  'components',
+  'source',
+  'sources',
+  'project',
+  'destination',
+  'generators',
+  'template',
+];
+
 export const contentOfDeployer = defineQuery('content of a deployer', (db, deployer: Resource): Content => {
+  if (isHelmRelease(deployer)) return contentOfHelmRelease(db, deployer);
+  const slip = deployer.root
+    .get('spec')
+    ?.fields.find(
+      ({ name }) =>
+        !DECIDING_FIELDS.includes(name) &&
+        DECIDING_FIELDS.some((other) => editDistance(name.toLowerCase(), other.toLowerCase(), 1) <= 1),
+    );
+  // One slip must neither deploy the whole repository nor make what was meant count as switched off.
+  if (slip) return unknownContent(slip, 'what a misspelt field means', rootOf(db, deployer.file));
   if (isFluxKustomization(deployer)) return contentOfKustomization(db, deployer);
   if (isApplication(deployer)) return contentOfApplication(db, deployer);
-  if (isApplicationSet(deployer)) return { ...NO_CONTENT, unknowns: db.get(applicationsOfSet, deployer).unknowns };
-  return contentOfHelmRelease(db, deployer);
+  return { ...NO_CONTENT, unknowns: db.get(applicationsOfSet, deployer).unknowns };
 });
 
 /** A kustomization, or the manifests of a folder. For Flux, also those below it, unless its own Kustomizations deploy them. */
@@ -45,4 +68,3 @@ export function contentOfEntry(db: Database, entry: string): Content {
   );
   return withParts(...homes.map((home) => ({ home })));
 }
-

@@ -77,7 +77,8 @@ export const deploysAnyBelow = (db: Database, folder: string): boolean =>
 /** Whether a kustomization or a deployer takes a file in. */
 export const isUsed = (db: Database, file: string): boolean => isListed(db, file) || isDeployed(db, file);
 
-export const closureOf = (db: Database, cluster: ClusterId) => db.lookUp(placed, `closed ${cluster}`)[0] as Root['closed'];
+export const closureOf = (db: Database, cluster: ClusterId) =>
+  db.lookUp(placed, `closed ${cluster}`)[0] as Root['closed'];
 
 export const isTentative = (db: Database, unit: UnitId): boolean => db.lookUp(placed, `tentative ${unit}`).length > 0;
 

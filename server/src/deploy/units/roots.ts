@@ -73,7 +73,12 @@ function rootsAmong(db: Database, files: readonly string[]): Root[] {
     .map((tree): Root => ({
       folder: tree.folder,
       entry: tree.entry,
-      closed: named.length > 0 || tree.isSelfManaged ? 'surely' : trees.length === 1 && isBootstrapped(tree) ? 'likely' : undefined,
+      closed:
+        named.length > 0 || tree.isSelfManaged
+          ? 'surely'
+          : trees.length === 1 && isBootstrapped(tree)
+            ? 'likely'
+            : undefined,
       files: [...tree.files],
     }))
     .sort((a, b) => (a.folder < b.folder ? -1 : 1));

@@ -27,7 +27,11 @@ const deployableFiles = defineIndex<string>('manifests and kustomizations', (db,
 const foldersInReach = defineQuery<UnitId, readonly string[]>(
   'folders that a unit may deploy',
   (db, unit) => {
-    const isUntold = db.get(buildsOf, unit).some((id) => resourcesOfBuild(db, id).some(({ kind = '', group }) => group === undefined && DEPLOYING_KINDS.includes(kind)));
+    const isUntold = db
+      .get(buildsOf, unit)
+      .some((id) =>
+        resourcesOfBuild(db, id).some(({ kind = '', group }) => group === undefined && DEPLOYING_KINDS.includes(kind)),
+      );
     if (isUntold) return [rootOf(db, `${unit.split('\n', 1)[0]}/_`)];
     return unknownsOf(db, unit).flatMap(({ at, below }) => below ?? foldersOf(db, pathsIn(db, at)));
   },

@@ -66,11 +66,17 @@ const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
   (db, unit) => {
     const kinds = unknownsOf(db, unit).flatMap(({ at, what }) => {
       if (what === A_CHART || at.get('kind')) return [ALL_BUT_DEPLOYERS, ...deployerKindsIn(at)];
-      return CRDS.test(at.text) ? ALL_BUT_DEPLOYERS : INSTALLER.test(at.text) ? [ALL_BUT_DEPLOYERS, 'Namespace'] : ANYTHING;
+      return CRDS.test(at.text)
+        ? ALL_BUT_DEPLOYERS
+        : INSTALLER.test(at.text)
+          ? [ALL_BUT_DEPLOYERS, 'Namespace']
+          : ANYTHING;
     });
     for (const id of db.get(buildsOf, unit)) {
       const resources = resourcesOfBuild(db, id);
-      const hasOperator = resources.some((resource) => !builtInKindOf(resource) && !DEPLOYER_GROUP.test(resource.group ?? ''));
+      const hasOperator = resources.some(
+        (resource) => !builtInKindOf(resource) && !DEPLOYER_GROUP.test(resource.group ?? ''),
+      );
       if (hasOperator || db.get(outputOfBuild, id).isIncomplete) kinds.push(ALL_BUT_DEPLOYERS);
       // A template of a chart in this repository may make any number of its kind.
       for (const { kind = '', group } of resources) if (group === undefined) kinds.push(kind);

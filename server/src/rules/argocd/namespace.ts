@@ -21,7 +21,11 @@ export const namespace = resourceRule({
           sourceRepos: ['*']
           destinations:
             - {server: '*', namespace: '*'}`,
-      'web.yaml': application('name: web, namespace: «shop»', 'project: retail', 'destination: {name: in-cluster, namespace: shop}'),
+      'web.yaml': application(
+        'name: web, namespace: «shop»',
+        'project: retail',
+        'destination: {name: in-cluster, namespace: shop}',
+      ),
     },
   },
   kinds: ['Application'],
@@ -29,10 +33,15 @@ export const namespace = resourceRule({
     const name = resource.root.at('spec', 'project')?.string;
     if (scope.clusterId === undefined || resource.namespace === undefined) return;
     const projects = membersOfCluster(db, scope.clusterId, kindKey('AppProject')).filter((each) => each.name === name);
-    const refuses = (each: Resource) => each.namespace !== undefined && each.namespace !== resource.namespace && !each.root.at('spec', 'sourceNamespaces');
+    const refuses = (each: Resource) =>
+      each.namespace !== undefined &&
+      each.namespace !== resource.namespace &&
+      !each.root.at('spec', 'sourceNamespaces');
     const [project] = projects;
     if (!project || !projects.every(refuses)) return;
     const message = `This puts an Application in ${quote(resource.namespace)}, but project ${quote(name!)} takes only those in ${quote(project.namespace!)}.`;
-    report(resource.root.at('metadata', 'namespace')!, message, { related: [{ at: project.location, message: 'The project' }] });
+    report(resource.root.at('metadata', 'namespace')!, message, {
+      related: [{ at: project.location, message: 'The project' }],
+    });
   },
 });

@@ -18,7 +18,11 @@ export const project = resourceRule({
   summary: "An Application's project does not exist, or does not allow its source or destination.",
   why: `Argo CD refuses to sync it. The project's \`destinations\` must also cover the namespace of every object that the Application deploys.
 A global project, or a repository or cluster that is scoped to the project, may allow more than the project's own text, so this is a warning.`,
-  prevents: ['is not permitted in project', 'do not match any of the allowed destinations in project', 'project which does not exist'],
+  prevents: [
+    'is not permitted in project',
+    'do not match any of the allowed destinations in project',
+    'project which does not exist',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -30,14 +34,21 @@ A global project, or a repository or cluster that is scoped to the project, may 
           sourceRepos: ['*']
           destinations:
             - {server: '*', namespace: shop}`,
-      'web.yaml': application('name: web, namespace: argocd', 'project: retail', 'destination: {name: in-cluster, namespace: «checkout»}'),
+      'web.yaml': application(
+        'name: web, namespace: argocd',
+        'project: retail',
+        'destination: {name: in-cluster, namespace: «checkout»}',
+      ),
     },
   },
   kinds: ['Application', 'ApplicationSet'],
   check(context) {
     const { db, resource } = context;
-    for (const link of referencesJudgedBy(resource, 'argocd/project')) if (link.name !== 'default') reportMissingTarget(link, context);
-    const applications = isApplicationSet(resource) ? db.get(applicationsOfSet, resource).applications.map((each) => each.application) : [resource];
+    for (const link of referencesJudgedBy(resource, 'argocd/project'))
+      if (link.name !== 'default') reportMissingTarget(link, context);
+    const applications = isApplicationSet(resource)
+      ? db.get(applicationsOfSet, resource).applications.map((each) => each.application)
+      : [resource];
     for (const each of applications) checkApplication(each, context);
     for (const unit of unitsOf(context)) checkObjects(db.get(deployerOf, unit)!, objectsOf(db, unit), context);
   },
@@ -58,8 +69,20 @@ function checkApplication(application: Resource, context: ResourceContext): void
   const spec = application.root.get('spec');
   const patterns = owner.root.select('spec.sourceRepos[]');
   for (const url of applicationSources(spec).flatMap((source) => source.select('repoURL'))) {
-    if (url.string === undefined || allows(patterns.map(({ text }) => normalized(text)), normalized(url.string), false)) continue;
-    context.report(url, `Project ${quote(owner.name!)} does not allow the source ${show(url)} (is not permitted in project).`, { related: placeIn(owner, 'sourceRepos') });
+    if (
+      url.string === undefined ||
+      allows(
+        patterns.map(({ text }) => normalized(text)),
+        normalized(url.string),
+        false,
+      )
+    )
+      continue;
+    context.report(
+      url,
+      `Project ${quote(owner.name!)} does not allow the source ${show(url)} (is not permitted in project).`,
+      { related: placeIn(owner, 'sourceRepos') },
+    );
   }
   const destination = spec?.get('destination');
   const namespace = destination?.get('namespace');
@@ -67,7 +90,11 @@ function checkApplication(application: Resource, context: ResourceContext): void
   const isClusterAllowed = allowsDestination(owner, destination, undefined);
   const at = (isClusterAllowed ? namespace : (destination.get('server') ?? destination.get('name'))) ?? destination;
   const what = `${isClusterAllowed ? 'namespace' : 'cluster'} ${show(at)}`;
-  context.report(at, `Project ${quote(owner.name!)} does not allow the ${what} (do not match any of the allowed destinations).`, { related: placeIn(owner, 'destinations') });
+  context.report(
+    at,
+    `Project ${quote(owner.name!)} does not allow the ${what} (do not match any of the allowed destinations).`,
+    { related: placeIn(owner, 'destinations') },
+  );
 }
 
 function checkObjects(application: Resource, objects: readonly Resource[], context: ResourceContext): void {
@@ -82,9 +109,17 @@ function checkObjects(application: Resource, objects: readonly Resource[], conte
   context.report(application.root.at('spec', 'project')!, message, { related: placeIn(owner, 'destinations') });
 }
 
-const placeIn = (owner: Resource, field: string) => [{ at: owner.root.at('spec', field) ?? owner.location, message: "The project's list" }];
+const placeIn = (owner: Resource, field: string) => [
+  { at: owner.root.at('spec', field) ?? owner.location, message: "The project's list" },
+];
 
-const normalized = (url: string) => url.trim().toLowerCase().replace(/^(!?)ssh:\/\/([^/:]+)[:/]/, '$1$2/').replace(/^(!?[^/:]+@[^/:]+):/, '$1/').replace(/(\.git)?\/?$/, '');
+const normalized = (url: string) =>
+  url
+    .trim()
+    .toLowerCase()
+    .replace(/^(!?)ssh:\/\/([^/:]+)[:/]/, '$1$2/')
+    .replace(/^(!?[^/:]+@[^/:]+):/, '$1/')
+    .replace(/(\.git)?\/?$/, '');
 
 /** One pattern must match, and none that begins with `!` may. */
 function allows(patterns: readonly string[], text: string, crossesSlash: boolean): boolean {
@@ -98,8 +133,14 @@ function allowsDestination(owner: Resource, destination: Node, namespace: string
   const entries = owner.root.select('spec.destinations[]').filter((entry) => {
     const comparable = ['server', 'name'].filter((field) => entry.get(field) && destination.get(field)?.string);
     const isByOtherField = ['server', 'name'].some((field) => entry.get(field) && !comparable.includes(field));
-    return isByOtherField || comparable.some((field) => allows([entry.get(field)!.text], destination.get(field)!.text, true));
+    return (
+      isByOtherField || comparable.some((field) => allows([entry.get(field)!.text], destination.get(field)!.text, true))
+    );
   });
   if (namespace === undefined) return entries.length > 0;
-  return allows(entries.map((entry) => entry.get('namespace')?.text ?? ''), namespace, true);
+  return allows(
+    entries.map((entry) => entry.get('namespace')?.text ?? ''),
+    namespace,
+    true,
+  );
 }

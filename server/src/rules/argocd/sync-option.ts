@@ -24,14 +24,21 @@ export const syncOption = resourceRule({
   fixes: 'unsafe',
   example: {
     files: {
-      'web.yaml': application('name: web, namespace: argocd', 'project: default', 'destination: {name: in-cluster, namespace: shop}', 'syncPolicy:', '  syncOptions: [«CreateNamespaces=true»]'),
+      'web.yaml': application(
+        'name: web, namespace: argocd',
+        'project: default',
+        'destination: {name: in-cluster, namespace: shop}',
+        'syncPolicy:',
+        '  syncOptions: [«CreateNamespaces=true»]',
+      ),
     },
   },
   acceptsFragments: true,
   check(context) {
     const { resource } = context;
     const annotation = resource.annotation(ANNOTATION);
-    if (annotation?.string) for (const option of annotation.string.split(',')) checkOption(annotation, option.trim(), context);
+    if (annotation?.string)
+      for (const option of annotation.string.split(',')) checkOption(annotation, option.trim(), context);
     if (resource.group !== 'argoproj.io') return;
     for (const path of ['spec.syncPolicy.syncOptions[]', 'spec.template.spec.syncPolicy.syncOptions[]'])
       for (const item of resource.root.select(path)) if (item.string) checkOption(item, item.string, context);
@@ -44,8 +51,13 @@ function checkOption(node: Node, option: string, { report }: ResourceContext): v
   const values = OPTIONS.get(nameMeant ?? '');
   if (option === '' || values?.some((each) => option === `${nameMeant}=${each}`)) return;
   if (!values) return report(node, `Argo CD has no sync option ${quote(name)}, and ignores it.`, { severity: 'info' });
-  const valueMeant = values.includes(value) ? value : value === '' && values === SWITCH ? 'true' : closest(value, values);
-  if (valueMeant === undefined) return report(node, `Argo CD ignores ${quote(option)}: ${nameMeant} takes ${listed(values, 'or')}.`);
+  const valueMeant = values.includes(value)
+    ? value
+    : value === '' && values === SWITCH
+      ? 'true'
+      : closest(value, values);
+  if (valueMeant === undefined)
+    return report(node, `Argo CD ignores ${quote(option)}: ${nameMeant} takes ${listed(values, 'or')}.`);
   const meant = `${nameMeant}=${valueMeant}`;
   report(node, `Argo CD ignores the sync option ${quote(option)}. Did you mean ${quote(meant)}?`, {
     fix: unsafeFix(`Change to ${quote(meant)}`, replaceValue(node, node.text.replace(option, meant))),

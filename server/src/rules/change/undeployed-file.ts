@@ -2,7 +2,7 @@ import { changedFiles } from '../../changes/changed-files';
 import { hasBrokenFile } from '../../changes/deletions';
 import { deploysFiles } from '../../deploy/deployers';
 import { isKustomizationFile, kustomizationIn } from '../../deploy/kustomize/kustomization';
-import { foldersNamedBy } from '../../deploy/units/contents';
+import { foldersOf, pathsIn } from '../../deploy/sources/locate';
 import { deploysAnyBelow, isUsed } from '../../deploy/units/placed';
 import { isUndeployed } from '../../deploy/units/undeployed';
 import { writtenResources } from '../../kubernetes/resource';
@@ -32,7 +32,7 @@ export const undeployedFile = changeRule({
       db
         .get(writtenResources, file)
         .filter(deploysFiles)
-        .flatMap((deployer) => foldersNamedBy(db, deployer).filter((folder) => !isWithin(folder, file))),
+        .flatMap((deployer) => foldersOf(db, pathsIn(db, deployer.root)).filter((folder) => !isWithin(folder, file))),
     );
     for (const file of idle) {
       if (

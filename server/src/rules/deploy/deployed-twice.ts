@@ -4,7 +4,14 @@ import { isNamespacedKind } from '../../deploy/namespaces';
 import { membersOfCluster } from '../../deploy/scopes/build-scope';
 import { deployerOf, resourcesOfBuild } from '../../deploy/units/builds';
 import type { ClusterId, UnitId } from '../../deploy/units/ids';
-import { buildIn, clusterIn, deploymentsAt, deploymentsOfUnit, isTentative, unitsDeploying } from '../../deploy/units/placed';
+import {
+  buildIn,
+  clusterIn,
+  deploymentsAt,
+  deploymentsOfUnit,
+  isTentative,
+  unitsDeploying,
+} from '../../deploy/units/placed';
 import type { Resource } from '../../kubernetes/resource';
 import { nameKey } from '../../kubernetes/scope/keys';
 import type { Database } from '../../project/database';
@@ -52,34 +59,58 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
     const { rival } = clashes[0]!;
     const at = ['spec.path', 'spec.source.path', 'spec.sources[].path'].flatMap((path) => own.root.select(path))[0];
     const related = [{ at: rival.location, message: 'The other one' }];
-    return report(at ?? own.location, `${rival.label} deploys the same objects, so each undoes what the other applies.`, { related });
+    return report(
+      at ?? own.location,
+      `${rival.label} deploys the same objects, so each undoes what the other applies.`,
+      { related },
+    );
   }
   for (const { object, twin, rival } of clashes) {
-    const isSame = sameData(object.root.get('spec') ?? object.root.get('data'), twin.root.get('spec') ?? twin.root.get('data'));
+    const isSame = sameData(
+      object.root.get('spec') ?? object.root.get('data'),
+      twin.root.get('spec') ?? twin.root.get('data'),
+    );
     const [first, second] = [own.label, rival.label].sort();
-    report(object.location, `${object.label} is deployed twice, by ${first} and by ${second}. Each undoes what the other applies.`, {
-      severity: isSame || object.kind === 'Namespace' ? 'hint' : 'warning',
-      related: [{ at: object.root.source === twin.root.source ? rival.location : twin.location, message: 'The other one' }],
-    });
+    report(
+      object.location,
+      `${object.label} is deployed twice, by ${first} and by ${second}. Each undoes what the other applies.`,
+      {
+        severity: isSame || object.kind === 'Namespace' ? 'hint' : 'warning',
+        related: [
+          { at: object.root.source === twin.root.source ? rival.location : twin.location, message: 'The other one' },
+        ],
+      },
+    );
   }
 }
 
 function isOwnedWhole(object: Resource): boolean {
   const { name, namespace } = object;
   const isPlaced = namespace !== undefined || isNamespacedKind(object) === false;
-  const isShared = isLaidOverAnother(object) || lacksSelector(object) || object.annotation('kustomize.toolkit.fluxcd.io/ssa');
+  const isShared =
+    isLaidOverAnother(object) || lacksSelector(object) || object.annotation('kustomize.toolkit.fluxcd.io/ssa');
   return name !== undefined && isPlaced && !isShared && !object.annotation('argocd.argoproj.io/hook');
 }
 
 function clashOf(db: Database, cluster: ClusterId, unit: UnitId, object: Resource): Clash | undefined {
   const { kind = '', name = '', group, namespace, home } = object;
   const twins = membersOfCluster(db, cluster, nameKey(kind, name)).filter(
-    (other) => other.kind === kind && other.group === group && (other.namespace === namespace || isNamespacedKind(object) === false),
+    (other) =>
+      other.kind === kind &&
+      other.group === group &&
+      (other.namespace === namespace || isNamespacedKind(object) === false),
   );
   for (const twin of twins.filter((each) => !each.isUnreadable && isOwnedWhole(each))) {
-    const deployments = deploymentsAt(db, twin.home).filter((id) => clusterIn(id) === cluster && (twin !== object || deploymentsOfUnit(db, unit).includes(id)));
-    const holders = twin === object && twin.home === home ? deployments : deployments.filter((id) => resourcesOfBuild(db, buildIn(id)).includes(twin));
-    const rivals = holders.flatMap((id) => unitsDeploying(db, id)).filter((other) => other !== unit && !isTentative(db, other));
+    const deployments = deploymentsAt(db, twin.home).filter(
+      (id) => clusterIn(id) === cluster && (twin !== object || deploymentsOfUnit(db, unit).includes(id)),
+    );
+    const holders =
+      twin === object && twin.home === home
+        ? deployments
+        : deployments.filter((id) => resourcesOfBuild(db, buildIn(id)).includes(twin));
+    const rivals = holders
+      .flatMap((id) => unitsDeploying(db, id))
+      .filter((other) => other !== unit && !isTentative(db, other));
     const [rival] = rivals.flatMap((other) => db.get(deployerOf, other) ?? []);
     if (rival) return { object, twin, rival };
   }

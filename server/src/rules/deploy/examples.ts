@@ -7,7 +7,9 @@ export const fluxKustomization = (name: string, ...lines: string[]): string =>
     'kind: Kustomization',
     `metadata: {name: ${name}, namespace: flux-system}`,
     'spec:',
-    ...['interval: 10m', 'prune: true', 'sourceRef: {kind: GitRepository, name: flux-system}', ...lines].map((line) => `  ${line}`),
+    ...['interval: 10m', 'prune: true', 'sourceRef: {kind: GitRepository, name: flux-system}', ...lines].map(
+      (line) => `  ${line}`,
+    ),
     '',
   ].join('\n');
 

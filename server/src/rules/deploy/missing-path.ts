@@ -31,16 +31,25 @@ A source that is pinned to a tag, a commit or a branch other than \`main\` or \`
   kinds: ['Kustomization', 'HelmRelease', 'Application', 'ApplicationSet'],
   when: ({ resource }) => deploysFiles(resource) || isHelmRelease(resource),
   check({ db, resource, report }) {
-    const phrase = resource.group === 'argoproj.io' ? 'app path does not exist' : isHelmRelease(resource) ? 'invalid chart reference' : 'kustomization path not found';
+    const phrase =
+      resource.group === 'argoproj.io'
+        ? 'app path does not exist'
+        : isHelmRelease(resource)
+          ? 'invalid chart reference'
+          : 'kustomization path not found';
     for (const missing of missingPathsOf(db, resource)) {
       const { at, top, path, isCertain, isPinned } = missing;
       const meant = pathMeant(db, missing);
       const written = at.text.startsWith('./') ? `./${meant}` : meant;
-      report(at, `The folder ${quote(relativePath(top, path))} does not exist (${phrase}).${meant ? ` Did you mean ${quote(meant)}?` : ''}`, {
-        severity: isPinned || isSuppliedLater(db, path) ? 'info' : undefined,
-        uncertain: !isCertain,
-        fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(written!)}`, replaceValue(at, written!)),
-      });
+      report(
+        at,
+        `The folder ${quote(relativePath(top, path))} does not exist (${phrase}).${meant ? ` Did you mean ${quote(meant)}?` : ''}`,
+        {
+          severity: isPinned || isSuppliedLater(db, path) ? 'info' : undefined,
+          uncertain: !isCertain,
+          fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(written!)}`, replaceValue(at, written!)),
+        },
+      );
     }
   },
 });
@@ -48,7 +57,9 @@ A source that is pinned to a tag, a commit or a branch other than \`main\` or \`
 /** An Application that only a cluster's answer would bring about may never exist, so its path counts only if no other is found. */
 function missingPathsOf(db: Database, deployer: Resource): readonly MissingPath[] {
   if (!isApplicationSet(deployer)) return db.get(contentOfDeployer, deployer).missingPaths;
-  const all = db.get(applicationsOfSet, deployer).applications.map(({ application, isTentative }) => ({ isTentative, ...db.get(contentOfDeployer, application) }));
+  const all = db
+    .get(applicationsOfSet, deployer)
+    .applications.map(({ application, isTentative }) => ({ isTentative, ...db.get(contentOfDeployer, application) }));
   const certain = all.filter(({ isTentative }) => !isTentative).flatMap(({ missingPaths }) => missingPaths);
   const isNoneFound = all.length > 0 && all.every(({ missingPaths }) => missingPaths.length > 0);
   return certain.length > 0 || !isNoneFound ? certain : [{ ...all[0]!.missingPaths[0]!, isCertain: false }];
@@ -56,7 +67,8 @@ function missingPathsOf(db: Database, deployer: Resource): readonly MissingPath[
 
 /** The existing path that differs by slips in its steps, or lacks only a first folder. */
 function pathMeant(db: Database, { top, path }: MissingPath): string | undefined {
-  const foldersIn = (folder: string) => (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => (isFolder ? name : []));
+  const foldersIn = (folder: string) =>
+    (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => (isFolder ? name : []));
   const written = relativePath(top, path);
   let folder: string | undefined = top;
   for (const step of written.split('/')) {
@@ -65,6 +77,10 @@ function pathMeant(db: Database, { top, path }: MissingPath): string | undefined
     folder = name && joinPath(folder, name);
     if (!folder) break;
   }
-  const [found] = folder ? [folder] : foldersIn(top).map((first) => joinPath(top, `${first}/${written}`)).filter((each) => db.get(folderEntries, each));
+  const [found] = folder
+    ? [folder]
+    : foldersIn(top)
+        .map((first) => joinPath(top, `${first}/${written}`))
+        .filter((each) => db.get(folderEntries, each));
   return found && relativePath(top, found);
 }

@@ -52,21 +52,31 @@ function candidatesFor({ kind, group }: Link, { db, scope }: ResourceContext): C
   const ofKind = (each: string) =>
     scope.clusterId === undefined ? scope.neighbours(each) : membersOfCluster(db, scope.clusterId, kindKey(each));
   const own = ofKind(kind).flatMap((resource) =>
-    resource.name !== undefined && resource.group === (group ?? resource.group) ? { resource, name: resource.name } : [],
+    resource.name !== undefined && resource.group === (group ?? resource.group)
+      ? { resource, name: resource.name }
+      : [],
   );
   const made = kindsCreating(kind)
     .flatMap(ofKind)
-    .flatMap((resource) => outputsOf(resource).flatMap((output) => (output.kind === kind && !output.isUnknownName ? { resource, name: output.name } : [])));
+    .flatMap((resource) =>
+      outputsOf(resource).flatMap((output) =>
+        output.kind === kind && !output.isUnknownName ? { resource, name: output.name } : [],
+      ),
+    );
   return [...own, ...made];
 }
 
 function inOtherNamespace(link: Link, candidates: readonly Candidate[]): Sign | undefined {
   const namesakes = candidates.filter(({ name }) => name === link.name);
   // Secrets and ConfigMaps are often copied from one namespace to the others.
-  const [{ resource } = {}] = isData(link) ? namesakes.filter((each) => folderOf(each.resource.file) === folderOf(link.node.source.file)) : namesakes;
+  const [{ resource } = {}] = isData(link)
+    ? namesakes.filter((each) => folderOf(each.resource.file) === folderOf(link.node.source.file))
+    : namesakes;
   const meant = resource?.namespace;
   if (meant === undefined) return undefined;
-  const edits = link.namespaceNode ? replaceValue(link.namespaceNode, meant) : link.row.namespaceAt && addField(link.holder, link.row.namespaceAt, meant);
+  const edits = link.namespaceNode
+    ? replaceValue(link.namespaceNode, meant)
+    : link.row.namespaceAt && addField(link.holder, link.row.namespaceAt, meant);
   return {
     fault: `is looked for in namespace ${quote(link.namespace ?? '')}, but is in ${quote(meant)}.`,
     resource,
@@ -74,32 +84,61 @@ function inOtherNamespace(link: Link, candidates: readonly Candidate[]): Sign | 
   };
 }
 
-function misspelt(link: Link, candidates: readonly Candidate[], { resource: referrer }: ResourceContext): Sign | undefined {
-  const alike = candidates.filter(({ resource, name }) => resource !== referrer && mayShareNamespace(resource, link.namespace) && isTypoOf(link.name, name));
+function misspelt(
+  link: Link,
+  candidates: readonly Candidate[],
+  { resource: referrer }: ResourceContext,
+): Sign | undefined {
+  const alike = candidates.filter(
+    ({ resource, name }) =>
+      resource !== referrer && mayShareNamespace(resource, link.namespace) && isTypoOf(link.name, name),
+  );
   return alike[0] && meaning(link, alike[0]);
 }
 
 function meaning({ node }: Link, { resource, name }: Candidate): Sign {
-  return { fault: `is not in view. Did you mean ${quote(name)}?`, resource, fix: unsafeFix(`Change to ${quote(name)}`, replaceValue(node, name)) };
+  return {
+    fault: `is not in view. Did you mean ${quote(name)}?`,
+    resource,
+    fix: unsafeFix(`Change to ${quote(name)}`, replaceValue(node, name)),
+  };
 }
 
 /** What is applied by hand before the first sync is often kept in a file that nothing deploys. */
 function notDeployed(link: Link, { db, scope, resource: referrer }: ResourceContext): Sign | undefined {
-  if (scope.clusterId === undefined || isData(link) || link.name === BOOTSTRAP_SOURCE || link.kind === 'AppProject') return undefined;
+  if (scope.clusterId === undefined || isData(link) || link.name === BOOTSTRAP_SOURCE || link.kind === 'AppProject')
+    return undefined;
   if (referrer.kind === 'Kustomization' && link.holder.name === 'sourceRef') return undefined;
-  const isLeftOut = (each: Resource) => each.kind === link.kind && mayShareNamespace(each, link.namespace) && !isDeployed(db, each.file);
+  const isLeftOut = (each: Resource) =>
+    each.kind === link.kind && mayShareNamespace(each, link.namespace) && !isDeployed(db, each.file);
   const [resource] = new LooseScope(db, referrer.file).nearest(nameKey(link.kind, link.name), isLeftOut).resources;
-  return resource && { fault: `is in ${relativePath(rootOf(db, resource.file), resource.file)}, which nothing deploys.`, resource };
+  return (
+    resource && {
+      fault: `is in ${relativePath(rootOf(db, resource.file), resource.file)}, which nothing deploys.`,
+      resource,
+    }
+  );
 }
 
 /** The only one of its kind in the referrer's folder, which nothing there uses, was made for it. */
-function unusedBeside(link: Link, candidates: readonly Candidate[], { scope, resource: referrer }: ResourceContext): Sign | undefined {
+function unusedBeside(
+  link: Link,
+  candidates: readonly Candidate[],
+  { scope, resource: referrer }: ResourceContext,
+): Sign | undefined {
   if (referrer.kind !== 'HelmRelease' || link.row.at?.includes('dependsOn')) return undefined;
   const isNear = ({ file }: Resource) => folderOf(file) === folderOf(referrer.file);
   const beside = candidates.filter(({ resource }) => isNear(resource) && mayShareNamespace(resource, link.namespace));
   const neighbours = beside.length > 0 ? scope.companions().filter(isNear) : [];
   const unused = beside.filter(({ resource, name }) =>
-    neighbours.every((other) => other === resource || !(namesAnywhere(other, name) || referencesOf(other).some((each) => each.kind === link.kind && each.name === name))),
+    neighbours.every(
+      (other) =>
+        other === resource ||
+        !(
+          namesAnywhere(other, name) ||
+          referencesOf(other).some((each) => each.kind === link.kind && each.name === name)
+        ),
+    ),
   );
   return unused.length === 1 ? meaning(link, unused[0]!) : undefined;
 }

@@ -41,16 +41,27 @@ It is reported where the root creates its other namespaces, and either nothing o
     if (cluster === undefined) return;
     for (const unit of unitsOf(context)) {
       const created = db.get(createdNamespaces, cluster);
-      if (created.length === 0 || isTentative(db, unit) || deploymentsOfUnit(db, unit).some((id) => clusterIn(id) !== cluster)) continue;
+      if (
+        created.length === 0 ||
+        isTentative(db, unit) ||
+        deploymentsOfUnit(db, unit).some((id) => clusterIn(id) !== cluster)
+      )
+        continue;
       const deployer = db.get(deployerOf, unit)!;
       for (const [name, at] of namespacesUsedBy(deployer, objectsOf(db, unit))) {
         if (ALWAYS_THERE.test(name) || name === resource.namespace || created.includes(name)) continue;
         if (!isMissing(scope.find({ kind: 'Namespace', name }))) continue;
         const meant = created.find((other) => isTypoOf(name, other));
-        const isOwn = at.source === deployer.root.source && db.get(targetNamespaces, cluster).filter((other) => other === name).length === 1;
+        const isOwn =
+          at.source === deployer.root.source &&
+          db.get(targetNamespaces, cluster).filter((other) => other === name).length === 1;
         const isProven = scope.provesAbsence({ kind: 'Namespace', name }) || (isOwn && showsAllNamespaces(db, cluster));
         if (meant === undefined && !isProven) continue;
-        const advice = meant ? ` Did you mean ${quote(meant)}?` : isApplication(deployer) ? ' Add a Namespace, or the sync option "CreateNamespace=true".' : '';
+        const advice = meant
+          ? ` Did you mean ${quote(meant)}?`
+          : isApplication(deployer)
+            ? ' Add a Namespace, or the sync option "CreateNamespace=true".'
+            : '';
         report(at, `Nothing creates the namespace ${quote(name)} (namespaces not found).${advice}`);
       }
     }
@@ -84,14 +95,17 @@ const createdNamespaces = defineQuery<ClusterId, readonly string[]>(
   (db, cluster) => {
     const objects = ['Namespace', 'Project'].flatMap((kind) => membersOfCluster(db, cluster, kindKey(kind)));
     const deployers = unitsOfCluster(db, cluster).flatMap((unit) => db.get(deployerOf, unit) ?? []);
-    return [...new Set([...objects.map(({ name }) => name), ...deployers.map(namespaceCreatedBy)])].filter((name) => name !== undefined);
+    return [...new Set([...objects.map(({ name }) => name), ...deployers.map(namespaceCreatedBy)])].filter(
+      (name) => name !== undefined,
+    );
   },
   sameItems,
 );
 
 function namespaceCreatedBy(deployer: Resource): string | undefined {
   const spec = deployer.root.get('spec');
-  if (isHelmRelease(deployer)) return spec?.at('install', 'createNamespace')?.boolean ? spec.get('targetNamespace')?.string : undefined;
+  if (isHelmRelease(deployer))
+    return spec?.at('install', 'createNamespace')?.boolean ? spec.get('targetNamespace')?.string : undefined;
   const creates = spec?.select('syncPolicy.syncOptions[]').some(({ text }) => /^CreateNamespace\w*=true$/i.test(text));
   return creates ? spec?.at('destination', 'namespace')?.string : undefined;
 }

@@ -10,7 +10,9 @@ import type { ResourceContext } from '../rule';
 
 /** The unit of a deployer in the cluster that it is judged in; for an ApplicationSet, those of its Applications. */
 export function unitsOf({ db, resource, scope }: ResourceContext): UnitId[] {
-  const units = unitsOfDeployer(db, scope.clusterId, resource).filter((unit) => db.get(deployerOf, unit)?.file === resource.file);
+  const units = unitsOfDeployer(db, scope.clusterId, resource).filter(
+    (unit) => db.get(deployerOf, unit)?.file === resource.file,
+  );
   return isApplicationSet(resource) ? units.flatMap((unit) => [...db.get(childrenOf, unit).keys()]) : units;
 }
 

@@ -29,7 +29,8 @@ export const dependencyCycle = resourceRule({
   },
 });
 
-const dependenciesOf = (resource: Resource) => referencesOf(resource).filter(({ row }) => row.at === 'spec.dependsOn[]' && row.rule === 'flux/reference');
+const dependenciesOf = (resource: Resource) =>
+  referencesOf(resource).filter(({ row }) => row.at === 'spec.dependsOn[]' && row.rule === 'flux/reference');
 
 /** The shortest chain of dependencies that begins with a link and ends at its owner. */
 function wayBack(first: Link, owner: Resource, scope: Scope): Link[] | undefined {

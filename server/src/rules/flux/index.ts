@@ -10,5 +10,14 @@ import { unfilledVariable } from './unfilled-variable';
 
 export const fluxRules = onlyWhen(
   ({ resource }: ResourceContext) => resource.group?.endsWith('.fluxcd.io') === true,
-  [reference, dependencyCycle, sourceUrl, missingNamespace, missingDecryption, undefinedVariable, invalidVariable, unfilledVariable],
+  [
+    reference,
+    dependencyCycle,
+    sourceUrl,
+    missingNamespace,
+    missingDecryption,
+    undefinedVariable,
+    invalidVariable,
+    unfilledVariable,
+  ],
 );

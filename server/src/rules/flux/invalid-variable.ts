@@ -15,7 +15,11 @@ For a script or a dashboard, write \`$\${…}\`, or annotate the object with \`k
   prevents: ['missing closing brace', 'unable to parse variable name', 'var name is invalid'],
   example: {
     files: {
-      'cluster/apps.yaml': fluxKustomization('web', 'path: ./apps/web', 'postBuild: {substitute: {DOMAIN: shop.example}}'),
+      'cluster/apps.yaml': fluxKustomization(
+        'web',
+        'path: ./apps/web',
+        'postBuild: {substitute: {DOMAIN: shop.example}}',
+      ),
       'apps/web/settings.yaml': configMap('name: web, namespace: default', 'start: echo «${HOSTS[0]}»'),
     },
   },
@@ -24,14 +28,21 @@ For a script or a dashboard, write \`$\${…}\`, or annotate the object with \`k
     for (const { variables, substitutions } of context.once(postBuildsOf)) {
       for (const [name, definition] of variables.definitions) {
         if (NAME.test(name) || definition.name !== name || definition.hasUnknownName) continue;
-        context.report(definition.key, `${quote(name)} is no name for a variable: use letters, digits and "_" (var name is invalid).`);
+        context.report(
+          definition.key,
+          `${quote(name)} is no name for a variable: use letters, digits and "_" (var name is invalid).`,
+        );
       }
       for (const { at, malformed } of substitutions) {
         if (malformed === undefined) continue;
         const shown = isSecret(at) ? 'this expression' : quote(malformed);
-        context.report(placeOfExpression(at, malformed), `Flux cannot read ${shown} (missing closing brace). If it is not meant for Flux, begin it with "$\${".`, {
-          uncertain: variables.definitions.size === 0,
-        });
+        context.report(
+          placeOfExpression(at, malformed),
+          `Flux cannot read ${shown} (missing closing brace). If it is not meant for Flux, begin it with "$\${".`,
+          {
+            uncertain: variables.definitions.size === 0,
+          },
+        );
       }
     }
   },

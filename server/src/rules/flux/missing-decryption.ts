@@ -26,10 +26,16 @@ export const missingDecryption = resourceRule({
   check(context) {
     const { db, resource, report } = context;
     if (resource.root.at('spec', 'decryption')) return;
-    const secrets = unitsOf(context).flatMap((unit) => objectsOf(db, unit).filter(({ kind, isEncrypted }) => kind === 'Secret' && isEncrypted));
+    const secrets = unitsOf(context).flatMap((unit) =>
+      objectsOf(db, unit).filter(({ kind, isEncrypted }) => kind === 'Secret' && isEncrypted),
+    );
     if (secrets.length === 0) return;
-    report(resource.location, `This Kustomization has no "decryption", but deploys ${counted(secrets.length, 'encrypted Secret')} (is SOPS encrypted).`, {
-      related: secrets.map(({ location, label }) => ({ at: location, message: label })),
-    });
+    report(
+      resource.location,
+      `This Kustomization has no "decryption", but deploys ${counted(secrets.length, 'encrypted Secret')} (is SOPS encrypted).`,
+      {
+        related: secrets.map(({ location, label }) => ({ at: location, message: label })),
+      },
+    );
   },
 });

@@ -26,7 +26,9 @@ If nothing that the root deploys names a namespace, whatever applies the root ma
     for (const object of unitsOf(context).flatMap((unit) => objectsOf(db, unit))) {
       if (object.root.at('metadata', 'namespace')?.text || !isNamespaced(object, context)) continue;
       const namesAny = unitsOfCluster(db, scope.clusterId!).some(
-        (unit) => parentOf(unit) !== undefined && objectsOf(db, unit).some(({ namespace, kind }) => namespace !== undefined || kind === 'Namespace'),
+        (unit) =>
+          parentOf(unit) !== undefined &&
+          objectsOf(db, unit).some(({ namespace, kind }) => namespace !== undefined || kind === 'Namespace'),
       );
       report(object.location, `${object.label} has no namespace, and Flux has no default (namespace not specified).`, {
         severity: namesAny ? undefined : 'info',

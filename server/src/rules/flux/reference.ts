@@ -12,7 +12,12 @@ export const reference = resourceRule({
   summary: 'A source, dependency, values object, health check or Receiver entry names nothing, or the wrong namespace.',
   why: `Flux retries without end, and nothing that waits for the object is deployed. A reference without a \`namespace\` means the referring object's own, as it is built.
 Where a chart, an operator or another repository may make the object, it is reported only on a second sign: a similar name, the same name in another namespace, or a file that holds it and is not deployed.`,
-  prevents: ['source not found', 'dependency not found', 'could not resolve chart values reference', 'health check failed'],
+  prevents: [
+    'source not found',
+    'dependency not found',
+    'could not resolve chart values reference',
+    'health check failed',
+  ],
   fixes: 'unsafe',
   example: {
     files: {
@@ -23,7 +28,10 @@ Where a chart, an operator or another repository may make the object, it is repo
   check(context) {
     for (const link of referencesJudgedBy(context.resource, 'flux/reference')) {
       if (link.row.defaultNamespace && !link.namespaceNode && isNamespacedKind(link)) {
-        context.report(link.node, `This health check has no "namespace", and Flux assumes none. ${consequenceOf(link)}`);
+        context.report(
+          link.node,
+          `This health check has no "namespace", and Flux assumes none. ${consequenceOf(link)}`,
+        );
       } else {
         reportMissingTarget(link, context);
         if (link.row.keysAt) checkValuesKey(link, context);
@@ -37,9 +45,14 @@ function checkValuesKey(link: Link, { scope, report }: ResourceContext): void {
   const [written] = link.keys;
   const key = written ? written.string : 'values.yaml';
   const { resources } = scope.find(link);
-  if (key === undefined || resources.length === 0 || resources.some((each) => mayGainKeys(each) || dataKey(each, key))) return;
+  if (key === undefined || resources.length === 0 || resources.some((each) => mayGainKeys(each) || dataKey(each, key)))
+    return;
   const advice = written ? '' : ', which is read unless "valuesKey" names another';
-  report(written ?? link.node, `${link.kind} ${show(link.node)} has no key ${quote(key)}${advice}. ${consequenceOf(link)}`, {
-    related: [{ at: resources[0]!.location, message: `The ${link.kind}` }],
-  });
+  report(
+    written ?? link.node,
+    `${link.kind} ${show(link.node)} has no key ${quote(key)}${advice}. ${consequenceOf(link)}`,
+    {
+      related: [{ at: resources[0]!.location, message: `The ${link.kind}` }],
+    },
+  );
 }

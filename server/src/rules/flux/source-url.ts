@@ -26,7 +26,9 @@ export const sourceUrl = resourceRule({
   check({ resource, report }) {
     const url = resource.root.at('spec', 'url');
     if (url?.string === undefined) return;
-    if (LACKS_HOST.test(url.string)) report(url, `${show(url)} names no registry, so Flux asks Docker Hub, which has no such path.`);
-    else if (HAS_VERSION.test(url.string)) report(url, 'A tag or a digest belongs under "ref" (URL must not contain a tag).');
+    if (LACKS_HOST.test(url.string))
+      report(url, `${show(url)} names no registry, so Flux asks Docker Hub, which has no such path.`);
+    else if (HAS_VERSION.test(url.string))
+      report(url, 'A tag or a digest belongs under "ref" (URL must not contain a tag).');
   },
 });

@@ -19,7 +19,9 @@ export function postBuildsOf(context: ResourceContext): PostBuild[] {
     const variables = db.get(variablesOfUnit, unit);
     const outputs = db.get(buildsOf, unit).map((id) => db.get(outputOfBuild, id));
     const isIncomplete = outputs.length === 0 || outputs.some((output) => output.isIncomplete);
-    return variables ? { variables, substitutions: outputs.flatMap(({ substitutions }) => substitutions), isIncomplete } : [];
+    return variables
+      ? { variables, substitutions: outputs.flatMap(({ substitutions }) => substitutions), isIncomplete }
+      : [];
   });
 }
 
@@ -27,6 +29,8 @@ export function postBuildsOf(context: ResourceContext): PostBuild[] {
 export function placeOfExpression(node: Node, opening: string): Span {
   const start = node.keyStart >= 0 && node.name?.includes(opening) ? node.keyStart : node.start;
   const escaped = opening.replace(/\W/g, '\\$&');
-  const match = new RegExp(`(?<!\\$)${escaped}${opening.endsWith('}') ? '' : '(?!\\w)[^\\n}]{0,80}\\}?'}`).exec(node.source.text.slice(start, node.end));
+  const match = new RegExp(`(?<!\\$)${escaped}${opening.endsWith('}') ? '' : '(?!\\w)[^\\n}]{0,80}\\}?'}`).exec(
+    node.source.text.slice(start, node.end),
+  );
   return match ? node.source.span(start + match.index, start + match.index + match[0].length) : node.focus;
 }

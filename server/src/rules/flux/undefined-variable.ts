@@ -14,7 +14,11 @@ A variable with a default is reported only if \`substitute\` sets a similar one 
   prevents: ['variable not set (strict mode)'],
   example: {
     files: {
-      'cluster/apps.yaml': fluxKustomization('web', 'path: ./apps/web', 'postBuild: {substitute: {DOMAIN: shop.example}}'),
+      'cluster/apps.yaml': fluxKustomization(
+        'web',
+        'path: ./apps/web',
+        'postBuild: {substitute: {DOMAIN: shop.example}}',
+      ),
       'apps/web/settings.yaml': configMap('name: web, namespace: default', 'host: www.«${DOMIAN}»'),
     },
   },
@@ -26,11 +30,15 @@ A variable with a default is reported only if \`substitute\` sets a similar one 
         for (const name of new Set(variables.flatMap((each) => (each.isUnset && !each.hasDefault ? each.name : [])))) {
           const meant = closest(name, names);
           const advice = meant ? `Did you mean ${quote(meant)}?` : `If it is not meant for Flux, write "$\${${name}}".`;
-          context.report(placeOfExpression(at, `\${${name}`), `No "postBuild" defines ${quote(name)}, so Flux empties it or fails (variable not set). ${advice}`, {
-            // Other people's CRDs have such text in their descriptions.
-            severity: at.name === 'description' ? 'info' : undefined,
-            related: [{ at: context.resource.root.at('spec', 'postBuild')!, message: 'The variables' }],
-          });
+          context.report(
+            placeOfExpression(at, `\${${name}`),
+            `No "postBuild" defines ${quote(name)}, so Flux empties it or fails (variable not set). ${advice}`,
+            {
+              // Other people's CRDs have such text in their descriptions.
+              severity: at.name === 'description' ? 'info' : undefined,
+              related: [{ at: context.resource.root.at('spec', 'postBuild')!, message: 'The variables' }],
+            },
+          );
         }
       }
       checkDefaults(postBuild, context);
@@ -46,12 +54,21 @@ function checkDefaults({ substitutions, isIncomplete }: PostBuild, { resource, r
   const lastWordOf = (name: string) => name.split('_').slice(1).join('_');
   if (isIncomplete || defaulted.length === 0) return;
   for (const field of resource.root.at('spec', 'postBuild', 'substitute')?.fields.filter(isUnused) ?? []) {
-    const meant = closest(field.name, defaulted.map(({ name }) => name));
-    const use = defaulted.find(({ name }) => name === meant || (lastWordOf(name) !== '' && lastWordOf(name) === lastWordOf(field.name)));
+    const meant = closest(
+      field.name,
+      defaulted.map(({ name }) => name),
+    );
+    const use = defaulted.find(
+      ({ name }) => name === meant || (lastWordOf(name) !== '' && lastWordOf(name) === lastWordOf(field.name)),
+    );
     // One that is handed down to many Kustomizations is used by some.
     if (!use || field.source !== resource.root.source) continue;
-    report(field.key, `Nothing uses ${quote(field.name)}, while ${quote(use.name)} is not set and takes its default. Did you mean that?`, {
-      related: [{ at: placeOfExpression(use.at, `\${${use.name}`), message: 'The default' }],
-    });
+    report(
+      field.key,
+      `Nothing uses ${quote(field.name)}, while ${quote(use.name)} is not set and takes its default. Did you mean that?`,
+      {
+        related: [{ at: placeOfExpression(use.at, `\${${use.name}`), message: 'The default' }],
+      },
+    );
   }
 }

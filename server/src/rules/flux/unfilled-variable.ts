@@ -37,10 +37,14 @@ It is reported for a name that other Kustomizations of the cluster fill in, or i
     const { db, resource, scope, report } = context;
     for (const unit of unitsOf(context)) {
       for (const { node, name } of unfilledIn(db, scope.clusterId!, unit)) {
-        report(placeOfExpression(node, `\${${name}`), `Nothing fills in ${quote(name)}: ${resource.label} has no variables in "postBuild".`, {
-          severity: db.get(isFilledByWebhook, scope.clusterId!) ? 'info' : undefined,
-          related: [{ at: resource.location, message: 'The Kustomization that deploys it' }],
-        });
+        report(
+          placeOfExpression(node, `\${${name}`),
+          `Nothing fills in ${quote(name)}: ${resource.label} has no variables in "postBuild".`,
+          {
+            severity: db.get(isFilledByWebhook, scope.clusterId!) ? 'info' : undefined,
+            related: [{ at: resource.location, message: 'The Kustomization that deploys it' }],
+          },
+        );
       }
     }
   },
@@ -54,8 +58,11 @@ function unfilledIn(db: Database, cluster: ClusterId, unit: UnitId): { node: Nod
     .filter(({ root }) => !isExemptFromSubstitution(root))
     .flatMap((object) =>
       valuesWithVariables(object.root, isFluxKustomization(object)).flatMap(([node, field]) => {
-        const isNeverFilled = READ_BY_KUBERNETES.has(field) && builtInKindOf(object) && !/^(string)?data\./i.test(node.path);
-        const name = namesLeftIn(node).find((each) => !fromParent.includes(each) && (isNeverFilled || db.get(namesOfCluster, cluster).includes(each)));
+        const isNeverFilled =
+          READ_BY_KUBERNETES.has(field) && builtInKindOf(object) && !/^(string)?data\./i.test(node.path);
+        const name = namesLeftIn(node).find(
+          (each) => !fromParent.includes(each) && (isNeverFilled || db.get(namesOfCluster, cluster).includes(each)),
+        );
         return name === undefined ? [] : { node, name };
       }),
     );
@@ -76,7 +83,8 @@ const isFilledByWebhook = defineQuery('variables are added on admission', (db, c
 /** Each with the name of its field. What a Kustomization's own fields hold may be filled in by that Kustomization. */
 function valuesWithVariables(node: Node, isDeployer: boolean, field = ''): [Node, string][] {
   if (READ_LATER.has(field) || (isDeployer && node.name === 'spec')) return [];
-  if (node.kind !== 'scalar') return node.children.flatMap((child) => valuesWithVariables(child, isDeployer, child.name ?? field));
+  if (node.kind !== 'scalar')
+    return node.children.flatMap((child) => valuesWithVariables(child, isDeployer, child.name ?? field));
   return node.text.includes('${') && /^[^\n]*(?<!\$)\$\{[^\n]*$/.test(node.text) ? [[node, field]] : [];
 }
 
@@ -85,8 +93,12 @@ const namesOfUnit = defineQuery<UnitId, readonly string[]>(
   (db, unit) => {
     const variables = db.get(variablesOfUnit, unit);
     if (!variables) return [];
-    const uses = db.get(buildsOf, unit).flatMap((id) => db.get(outputOfBuild, id).substitutions.flatMap((each) => each.variables));
-    return [...new Set([...variables.definitions.keys(), ...uses.flatMap(({ name, isUnset }) => (isUnset ? [] : name))])];
+    const uses = db
+      .get(buildsOf, unit)
+      .flatMap((id) => db.get(outputOfBuild, id).substitutions.flatMap((each) => each.variables));
+    return [
+      ...new Set([...variables.definitions.keys(), ...uses.flatMap(({ name, isUnset }) => (isUnset ? [] : name))]),
+    ];
   },
   sameItems,
 );

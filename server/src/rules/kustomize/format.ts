@@ -40,15 +40,23 @@ export const format = documentRule({
       else report(field.key, `${fault} Flux drops it without a word.${advice}`, { fix, severity: 'warning' });
     }
     const isMadeText = ({ node, schema }: Site) =>
-      schema.type === 'string' && (node.type === 'number' || node.type === 'boolean') && String(node.value) === node.text && isRewrittenByFlux(db, file);
-    reportWrongTypes(sites.filter((site) => !isMadeText(site)), report);
+      schema.type === 'string' &&
+      (node.type === 'number' || node.type === 'boolean') &&
+      String(node.value) === node.text &&
+      isRewrittenByFlux(db, file);
+    reportWrongTypes(
+      sites.filter((site) => !isMadeText(site)),
+      report,
+    );
     checkHeader(plan, report);
   },
 });
 
 /** Flux reads the kustomization at its `path` loosely and writes it anew. Those below it are read strictly. */
 function isRewrittenByFlux(db: Database, file: string): boolean {
-  const deployers = deploymentsAt(db, file).flatMap((id) => unitsDeploying(db, id).map((unit) => db.get(deployerOf, unit)));
+  const deployers = deploymentsAt(db, file).flatMap((id) =>
+    unitsDeploying(db, id).map((unit) => db.get(deployerOf, unit)),
+  );
   return deployers.length > 0 && deployers.every((each) => each && isFluxKustomization(each)) && !isListed(db, file);
 }
 

@@ -1,5 +1,13 @@
 import { fileUsageOf } from '../../deploy/file-usage';
-import { isComponent, isKustomizationFile, kustomizationIn, planOf, reachedFrom, resourceEntries, type Plan } from '../../deploy/kustomize/kustomization';
+import {
+  isComponent,
+  isKustomizationFile,
+  kustomizationIn,
+  planOf,
+  reachedFrom,
+  resourceEntries,
+  type Plan,
+} from '../../deploy/kustomize/kustomization';
 import { isNamedByCommand } from '../../deploy/partial-files';
 import { BuildScope } from '../../deploy/scopes/build-scope';
 import { resourcesOfBuild } from '../../deploy/units/builds';
@@ -44,7 +52,9 @@ To leave a file out on purpose, mention it in a comment of the kustomization.`,
     if (objects.length > 0 && fileUsageOf(db, file) !== 'loose') return;
     const resources = plan.root.field('resources');
     const need = firstNeed(db, plan.file, objects);
-    const consequence = need ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${consequenceOf(need.link)}` : '';
+    const consequence = need
+      ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${consequenceOf(need.link)}`
+      : '';
     report(
       (need?.target ?? objects[0])?.location ?? db.get(planOf, file)!.root,
       `No kustomization lists ${quote(entry)}, so Kustomize does not deploy it.${consequence}`,
@@ -54,7 +64,10 @@ To leave a file out on purpose, mention it in a comment of the kustomization.`,
           { at: resources ?? plan.root, message: 'The kustomization that would list it' },
           ...(need ? [{ at: need.link.node, message: 'The reference' }] : []),
         ],
-        fix: unsafeFix('Add it to "resources"', resources ? addItem(resources, entry) : addField(plan.root, 'resources', [entry])),
+        fix: unsafeFix(
+          'Add it to "resources"',
+          resources ? addItem(resources, entry) : addField(plan.root, 'resources', [entry]),
+        ),
       },
     );
   },
@@ -68,7 +81,8 @@ function placeToList(db: Database, file: string): { plan: Plan | undefined; entr
   if ((beside ?? above) === undefined || (!isFolder && db.get(writtenResources, file).length === 0)) return undefined;
   if (beside !== undefined && !isFolder) return { plan: db.get(planOf, beside), entry: baseName(file) };
   const plan = above !== undefined && isDeployed(db, above) ? db.get(planOf, above) : undefined;
-  if (!plan || (isFolder && !isSelfContained(db, file)) || textOf(db, plan.file)!.includes(baseName(folder))) return undefined;
+  if (!plan || (isFolder && !isSelfContained(db, file)) || textOf(db, plan.file)!.includes(baseName(folder)))
+    return undefined;
   const shapeOf = (path: string) => path.replace(/^(\.\/)?[^/.]+/, '').replace(/\/$/, '');
   const entry = relativePath(plan.folder, isFolder ? folder : file);
   return resourceEntries(plan).some(({ text }) => shapeOf(text) === shapeOf(entry)) ? { plan, entry } : undefined;
@@ -105,9 +119,12 @@ function firstNeed(db: Database, kustomization: string, objects: readonly Resour
       if (folderOf(referrer.file) !== folderOf(kustomization)) continue;
       for (const link of referencesOf(referrer)) {
         if (link.optional || !link.row.effect || OFTEN_APPLIED_BY_HAND.includes(link.kind)) continue;
-        const target = objects.find((each) => each.kind === link.kind && each.name === link.name && mayShareNamespace(each, link.namespace));
+        const target = objects.find(
+          (each) => each.kind === link.kind && each.name === link.name && mayShareNamespace(each, link.namespace),
+        );
         const match = target && scope.find(link);
-        if (match && (isMissing(match) || (match.resources.length === 1 && match.resources[0] === target))) return { referrer, link, target };
+        if (match && (isMissing(match) || (match.resources.length === 1 && match.resources[0] === target)))
+          return { referrer, link, target };
       }
     }
   }

@@ -76,7 +76,11 @@ export const flux: Subject = {
     },
   ],
   outputs: [
-    { from: 'source.extensions.fluxcd.io/ArtifactGenerator', makes: 'ExternalArtifact', nameAt: 'spec.artifacts[].name' },
+    {
+      from: 'source.extensions.fluxcd.io/ArtifactGenerator',
+      makes: 'ExternalArtifact',
+      nameAt: 'spec.artifacts[].name',
+    },
     {
       from: 'fluxcd.controlplane.io/FluxInstance',
       makes: 'GitRepository OCIRepository Bucket Kustomization',
