@@ -16,6 +16,7 @@ import {
   type FieldSpec,
   type Purpose,
 } from './field-specs';
+import { inflateChart } from './charts';
 import { generate } from './generators';
 import { setImage } from './images';
 import {
@@ -65,6 +66,7 @@ export function build(db: Database, plan: Plan): Build {
     unappliedPatches,
     problems,
     links,
+    releases: bench.releases,
   };
 }
 
@@ -297,11 +299,8 @@ function addConfiguration(bench: Workbench, entry: Node): void {
 
 function noteWhatIsNotBuilt(bench: Workbench): void {
   const { root } = bench.plan;
-  for (const chart of [...itemsAt(root, 'helmCharts'), ...itemsAt(root, 'helmChartInflationGenerator')]) {
-    const message = 'Kubeproof does not render the charts of a kustomization, so the objects of this one are unknown.';
-    bench.report({ kind: 'not built', at: chart.get('name') ?? chart, message });
-    bench.skip(chart);
-  }
+  for (const chart of [...itemsAt(root, 'helmCharts'), ...itemsAt(root, 'helmChartInflationGenerator')])
+    inflateChart(bench, chart);
   for (const entry of itemsAt(root, 'crds')) bench.follow(entry, 'file');
   const schema = root.at('openapi', 'path');
   if (!schema) return;

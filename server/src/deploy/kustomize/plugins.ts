@@ -3,6 +3,7 @@ import { yamlDocuments } from '../../project/documents';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { isSound } from '../../text/yaml/document';
+import { inflateChart } from './charts';
 import { readSpec, specsFor } from './field-specs';
 import { generate } from './generators';
 import { setImage } from './images';
@@ -65,6 +66,9 @@ function runBuiltIn(bench: Workbench, plugin: Node): boolean {
     case 'ConfigMapGenerator':
     case 'SecretGenerator':
       generate(bench, kind === 'SecretGenerator' ? 'Secret' : 'ConfigMap', plugin);
+      return true;
+    case 'HelmChartInflationGenerator':
+      inflateChart(bench, plugin);
       return true;
     case 'PatchTransformer':
     case 'PatchJson6902Transformer':

@@ -4,6 +4,7 @@ import type { Severity } from '../../project/settings';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import type { YamlDocument } from '../../text/yaml/document';
+import type { Release } from '../helm/release/model';
 import type { Configuration } from './field-specs';
 import { locate, type Location, type Plan } from './kustomization';
 import { identitiesOf, inDoubt, type BuiltObject } from './object';
@@ -44,6 +45,8 @@ export interface Build {
   /** Those of its own level and its components. A base has its own. */
   readonly problems: readonly Problem[];
   readonly links: readonly Link[];
+  /** The charts that its own level and its components inflate. */
+  readonly releases: readonly Release[];
 }
 
 /** One build while it is under way. */
@@ -57,6 +60,7 @@ export class Workbench implements Build {
   unappliedPatches: readonly Node[] = [];
   readonly problems: Problem[] = [];
   readonly links: Link[] = [];
+  readonly releases: Release[] = [];
   componentsApplied = 0;
   private byName = { objects: this.objects, count: 0, positions: new Map<string, number[]>() };
 

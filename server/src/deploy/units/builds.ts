@@ -3,6 +3,7 @@ import { roleOfTree } from '../../kubernetes/classify';
 import { Resource, writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { defineQuery, sameItems } from '../../project/query';
+import { groupBy } from '../../util/grouping';
 import { applicationsOfSet } from '../argo/application-set';
 import { NO_CONTENT, type Content, type Part } from '../content';
 import { deployerLabel, deploysFiles, isApplicationSet, isFluxKustomization, isHelmRelease } from '../deployers';
@@ -15,7 +16,8 @@ import {
   type Substitution,
   type Variables,
 } from '../flux/post-build';
-import { objectsOfRelease } from '../helm/releases';
+import { finderAmong, type Release } from '../helm/release/model';
+import { objectsOfRelease, releaseOf } from '../helm/releases';
 import { build, buildOf, outputOf } from '../kustomize/build';
 import { isComponent, isKustomizationFile, planOf } from '../kustomize/kustomization';
 import { builtObject, identityKey, inDoubt, withRoot, type BuiltObject } from '../kustomize/object';
@@ -149,6 +151,34 @@ export const outputOfBuild = defineQuery<BuildId, Output>('objects of a build', 
     isIncomplete: built?.isIncomplete ?? release?.isRendered === false,
   };
 });
+
+/** Undefined unless it is a chart. */
+export const releaseOfBuild = defineQuery('release of a build', (db, id: BuildId): Release | undefined => {
+  const { unit } = partsOfId(id);
+  const chart = partOf(db, id)?.chart;
+  if (!chart) return undefined;
+  return releaseOf(db, db.get(deployerOf, unit!)!, chart, (kind, name, namespace = '') => {
+    for (let above = parentOf(unit!); above !== undefined; above = parentOf(above)) {
+      const found =
+        db.get(objectOfUnit, [above, kind, name, namespace].join('\0')) ??
+        (/^(ConfigMap|Secret)$/.test(kind) && db.get(variableSourceAt, `${above}\0${kind} ${namespace}/${name}`));
+      if (found) return found;
+    }
+    return undefined;
+  });
+});
+
+const objectOfUnit = defineQuery('an object of a unit', (db, all: string) => {
+  const [unit = '', kind = '', name = '', namespace] = all.split('\0');
+  return finderAmong(db.get(objectsByName, unit).get(name) ?? [])(kind, name, namespace || undefined);
+});
+
+const objectsByName = defineQuery('objects of a unit by name', (db, unit: UnitId) =>
+  groupBy(
+    db.get(buildsOf, unit).flatMap((id) => resourcesOfBuild(db, id)),
+    ({ name = '' }) => name,
+  ),
+);
 
 export function resourcesOfBuild(db: Database, id: BuildId): Resource[] {
   return [...db.get(outputOfBuild, id).members.values()].map(({ resource }) => resource);

@@ -1,0 +1,78 @@
+// The releases of a workspace: those that roots deploy, those of kustomizations, and loose ones.
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import type { Database } from '../../project/database';
+import { kindByName } from '../../project/documents';
+import { folderEntries } from '../../project/files';
+import { folderOf, joinPath } from '../../project/paths';
+import { defineQuery } from '../../project/query';
+import { isApplication, isHelmRelease } from '../deployers';
+import { fileUsageOf } from '../file-usage';
+import { buildOf } from '../kustomize/build';
+import { isKustomizationFile } from '../kustomize/kustomization';
+import { releaseOfBuild, resourcesOfBuild } from '../units/builds';
+import { contentOfDeployer } from '../units/contents';
+import { buildIn, deploymentsAt, nameOfDeployment, unitsDeploying } from '../units/placed';
+import { finderAmong, pinKey, type ChartPin, type Finder, type Release } from './release/model';
+import { releaseOf } from './releases';
+
+export interface JudgedRelease {
+  readonly release: Release;
+  /** What messages call its cluster or overlay. */
+  readonly scope?: string | undefined;
+  /** Its objects belong to no build, so they are judged among themselves. */
+  readonly standsAlone?: boolean;
+}
+
+const NONE: readonly never[] = [];
+
+/** The releases that are judged on behalf of a file. */
+export function releasesAt(db: Database, file: string): readonly JudgedRelease[] {
+  const mayHaveAny = deploymentsAt(db, file).length > 0 || isKustomizationFile(file);
+  return mayHaveAny || db.get(writtenResources, file).some(mayDeployChart) ? db.get(releasesOfFile, file) : NONE;
+}
+
+const mayDeployChart = (resource: Resource) => isHelmRelease(resource) || isApplication(resource);
+
+const releasesOfFile = defineQuery('releases at a file', (db, file: string): readonly JudgedRelease[] => {
+  const deployed = deploymentsAt(db, file).flatMap((id): JudgedRelease[] => {
+    const scope = db.get(nameOfDeployment, id);
+    const release = db.get(releaseOfBuild, buildIn(id));
+    if (release) return [{ release, scope }];
+    const resources = unitsDeploying(db, id).length > 0 ? [] : resourcesOfBuild(db, buildIn(id));
+    return releasesAmong(db, resources, finderAmong(resources), scope);
+  });
+  const inflated = isKustomizationFile(file) ? (db.get(buildOf, file)?.releases ?? []) : [];
+  const written = db.get(writtenResources, file);
+  const isLoose = written.some(mayDeployChart) && fileUsageOf(db, file) === 'loose';
+  const findBeside: Finder = (...wanted) => finderAmong(db.get(resourcesInFolder, folderOf(file)))(...wanted);
+  return [
+    ...deployed,
+    ...inflated.map((release) => ({ release })),
+    ...(isLoose ? releasesAmong(db, written, findBeside) : []),
+  ];
+});
+
+function releasesAmong(db: Database, resources: readonly Resource[], find: Finder, scope?: string): JudgedRelease[] {
+  return resources.filter(mayDeployChart).flatMap((deployer) =>
+    db.get(contentOfDeployer, deployer).parts.flatMap(({ chart }) => {
+      const release = chart && releaseOf(db, deployer, chart, find);
+      return release ? { release, scope, standsAlone: true } : [];
+    }),
+  );
+}
+
+const resourcesInFolder = defineQuery('objects in a folder', (db, folder: string) =>
+  (db.get(folderEntries, folder) ?? [])
+    .map(({ name }) => joinPath(folder, name))
+    .flatMap((path) => (kindByName(path) === 'data' ? db.get(writtenResources, path) : [])),
+);
+
+/** The charts from elsewhere that some files use, each with the releases that do. */
+export function chartPinsIn(db: Database, files: Iterable<string>): { pin: ChartPin; releases: Release[] }[] {
+  const pins = new Map<string, { pin: ChartPin; releases: Release[] }>();
+  for (const { release } of [...files].flatMap((file) => releasesAt(db, file))) {
+    const { pin } = release;
+    if (pin && !pins.get(pinKey(pin))?.releases.push(release)) pins.set(pinKey(pin), { pin, releases: [release] });
+  }
+  return [...pins.values()];
+}
