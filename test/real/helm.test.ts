@@ -58,6 +58,9 @@ describe('--helm', () => {
     assert.deepEqual([rules(), rules('--since', 'HEAD')], [['schema/unknown-field'], []]);
     writeFiles(folder, { 'shop/values.yaml': values('10.0.0.2') });
     assert.deepEqual(rules('--since', 'HEAD'), ['cluster/immutable-field']);
+    const diff = (...flags) => kubeproof(folder, ['diff', 'HEAD', ...flags], { env: environmentWith('renderers') });
+    assert.match(diff('--helm').stdout, /- spec.clusterIP: "10.0.0.1"\n +\+ spec.clusterIP: "10.0.0.2"/);
+    assert.match(diff().stderr, /add --helm/);
   });
 
   it('finds nothing in a sound chart, and without the flag says that templates were not checked', () => {

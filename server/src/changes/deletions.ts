@@ -10,9 +10,10 @@ import type { Database } from '../project/database';
 import { earlierSide } from '../project/earlier-side';
 import { defineQuery } from '../project/query';
 import { groupBy } from '../util/grouping';
+import { rememberEach } from '../util/memo';
 import { changedFiles } from './changed-files';
 import { isNamespace } from './data';
-import { builtDestinations, type Deployed } from './deployed';
+import { builtDestinations, type Deployed, type Destination } from './deployed';
 import { changedDestinations, changesUnit, type ChangedDestination } from './pairs';
 import { cascades, isKept, prunes } from './policies';
 
@@ -38,8 +39,10 @@ export const deletions = defineQuery('deletions', (db): readonly Deletion[] => {
   const earlier = db.read(earlierSide)!.db;
   return db.get(changedDestinations, '').flatMap((change) =>
     change.pairs.flatMap((pair): Deletion[] => {
-      const { before: object, after: moved } = pair;
-      if (!object?.deployer || (moved && !changesUnit(pair))) return [];
+      const { before: object, after } = pair;
+      if (!object?.deployer || (after && !changesUnit(pair))) return [];
+      // Another unit may have deployed it all along.
+      const moved = after ?? (change.after && byIdentity(change.after).get(object.identity)?.[0]);
       const unit = presentUnitOf(db, change, object);
       const pruner = unit && db.get(deployerOf, unit.id);
       // Which of the two specs is in force when the unit next runs is a race.
@@ -50,6 +53,8 @@ export const deletions = defineQuery('deletions', (db): readonly Deletion[] => {
     }),
   );
 });
+
+const byIdentity = rememberEach(({ objects }: Destination) => groupBy(objects, ({ identity }) => identity));
 
 /** The unit that deployed an object, if it is still there, and builds with no less in view. */
 export function presentUnitOf(db: Database, change: ChangedDestination, { unit: old }: Deployed): Unit | undefined {

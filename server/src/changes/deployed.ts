@@ -5,7 +5,7 @@ import { isNamespacedKind } from '../deploy/namespaces';
 import { isLaidOverAnother } from '../deploy/partial-objects';
 import { BuildScope } from '../deploy/scopes/build-scope';
 import { loosePlacement } from '../deploy/scopes/loose-scope';
-import { deployerOf, outputOfBuild } from '../deploy/units/builds';
+import { buildsOf, deployerOf, outputOfBuild } from '../deploy/units/builds';
 import { objectsOfUnit, topsOfWorkspace, type Top } from '../deploy/units/overview';
 import { deploymentId, nameOfCluster } from '../deploy/units/placed';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
@@ -14,6 +14,7 @@ import { writtenResources, type Resource } from '../kubernetes/resource';
 import { ClosedScope } from '../kubernetes/scope/closed-scope';
 import type { Scope } from '../kubernetes/scope/scope';
 import type { Database } from '../project/database';
+import { earlierSide } from '../project/earlier-side';
 import { rootOf } from '../project/files';
 import { relativePath } from '../project/paths';
 import { defineQuery } from '../project/query';
@@ -59,6 +60,17 @@ export const builtDestinations = defineQuery('destinations', (db): readonly Dest
   }
   return [...destinations.values()];
 });
+
+/** Builds the earlier side a step at a time, which the first edit would otherwise do at once. Most builds are on both sides. */
+export function* prepareEarlierSide(db: Database): Generator<void> {
+  const earlier = db.read(earlierSide);
+  for (const { id, builds } of topsOfWorkspace(db).flatMap(({ unit }) => unitsFrom(unit))) {
+    if (!earlier || earlier !== db.read(earlierSide)) return;
+    const known = id.includes('\n') ? earlier.db.get(buildsOf, id) : builds;
+    for (const build of known) earlier.db.get(outputOfBuild, build);
+    yield;
+  }
+}
 
 function addObjectsOf(db: Database, unit: Unit, destination: Destination): void {
   const deployer = unit.label === '' ? undefined : db.get(deployerOf, unit.id);

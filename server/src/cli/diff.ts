@@ -1,8 +1,11 @@
+import { changedFiles } from '../changes/changed-files';
 import { changedFields, type FieldChange } from '../changes/fields';
 import { changedDestinations, changesUnit, type Pair } from '../changes/pairs';
 import { hasBrokenFile } from '../changes/deletions';
+import { chartToRender } from '../deploy/helm/charts';
 import { UsageError, type Command } from './command';
 import { DIFF_FORMATS, type DestinationDiff, type ObjectDiff } from './formats/object-diff';
+import { HELM_FLAGS, renderCharts } from './helm';
 import { print } from './output';
 import { openEarlier } from './since';
 import { openTargets, refuseEmptyTargets } from './targets';
@@ -13,14 +16,18 @@ export const diffCommand: Command = {
   name: 'diff',
   operands: 'REV [PATH...]',
   summary: "Show what has changed in each cluster's built objects since a git revision, with secrets masked.",
-  flags: { format: { value: 'NAME', help: FORMAT_NAMES.join(', ') } },
+  flags: { format: { value: 'NAME', help: FORMAT_NAMES.join(', ') }, ...HELM_FLAGS },
   async run(args) {
     const format = args.choice('format', FORMAT_NAMES) ?? 'text';
     const [revision, ...paths] = args.operands;
     if (!revision) throw new UsageError('"kubeproof diff" needs a revision, such as origin/main');
     const targets = openTargets(paths.length > 0 ? paths : ['.'], { now: Date.now(), isSingleRun: true });
-    refuseEmptyTargets(targets, targets.folders, openEarlier(targets, revision));
+    const earlier = openEarlier(targets, revision);
     const { workspace, includes } = targets;
+    if (args.has('helm')) await renderCharts(targets, args, revision);
+    else if (workspace.db.get(changedFiles, '').some((file) => includes(file) && chartToRender(workspace.db, file)))
+      process.stderr.write('kubeproof: a chart has changed; add --helm to compare its objects\n');
+    refuseEmptyTargets(targets, targets.folders, earlier);
     if (workspace.db.get(hasBrokenFile, ''))
       throw new UsageError(
         'a changed file is not well-formed YAML, so its objects are unknown; "kubeproof check" shows where',

@@ -29,6 +29,7 @@ export const HELM_FLAGS: Record<string, Flag> = {
 export async function renderCharts(
   { workspace: { db, files }, disk, includes }: Targets,
   args: Arguments,
+  revision = args.value('since'),
 ): Promise<void> {
   const seconds = args.seconds('helm-timeout') ?? DEFAULT_HELM_SECONDS;
   const charts = [...new Set([...files].filter(includes).flatMap((file) => chartToRender(db, file) ?? []))];
@@ -50,7 +51,7 @@ export async function renderCharts(
   const renderEarlier = (chart: string, run: HelmRun) => {
     if (!db.get(changedFiles, '').some((file) => isWithin(chart, file))) return run;
     const repository = repositoryOf(chart)!;
-    return withEarlierChart(repository, mergeBase(repository, args.value('since')!), chart, (copy) =>
+    return withEarlierChart(repository, mergeBase(repository, revision!), chart, (copy) =>
       render(new Disk([copy]), copy, chart),
     );
   };

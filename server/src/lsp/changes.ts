@@ -1,4 +1,5 @@
 // Judges the files against the upstream branch, or else HEAD, while the user types.
+import { prepareEarlierSide } from '../changes/deployed';
 import { repositoryOf } from '../host/discovery';
 import { compareWithCommits } from '../host/earlier';
 import { baseOfBranch, mergeBase } from '../host/git';
@@ -26,7 +27,9 @@ export const changes: Feature = (session) => {
     const commits = bases.flatMap(([repository, base]) =>
       base ? [[repository, mergeBase(repository, base)] as const] : [],
     );
-    if (commits.length > 0) compareWithCommits(workspace, new Map(commits));
+    if (commits.length === 0) return;
+    compareWithCommits(workspace, new Map(commits));
+    session.inBackground(prepareEarlierSide(workspace.db));
   };
   const tryToFollow = () => {
     try {

@@ -55,6 +55,19 @@ testChanges(prunedData, {
     severity: 'warning',
     message: /moves from Kustomization "flux-system\/wiki" to Kustomization "flux-system\/data"/,
   },
+  'a Namespace that leaves one of two units': {
+    before: {
+      ...flux({
+        ...wiki,
+        'wiki/ns.yaml': namespace('docs'),
+        'wiki/kustomization.yaml': listing('ns.yaml', 'pod.yaml'),
+      }),
+      'cluster/ns.yaml': namespace('docs'),
+    },
+    after: { 'wiki/kustomization.yaml': without('pod.yaml') },
+    severity: 'warning',
+    message: /If the old one runs first/,
+  },
   'a renamed unit': {
     before: flux(wiki),
     after: { 'cluster/wiki.yaml': unit('«intranet»', 'prune: true', 'wiki') },

@@ -38,7 +38,7 @@ export const prunedData = changeRule({
 /** Returns whether the object is meant to stay, as a rename shows. */
 function reportObject({ db, earlier, report }: ChangeContext, { object, change, pruner, moved }: Deletion): boolean {
   const { resource, deployer } = object;
-  const successor = successorOf(change, object);
+  const successor = moved ?? successorOf(change, object);
   const loss = lossOf(earlier, object);
   if (!loss) return successor !== undefined;
   const deletes = (it: string) => `${toolOf(pruner)} deletes ${it} with ${loss.what}.`;
@@ -51,7 +51,8 @@ function reportObject({ db, earlier, report }: ChangeContext, { object, change, 
     : prunes(pruner)
       ? steps
       : `Switching pruning off ${TOO_LATE} ${steps}`;
-  const at = successor ? placeOfRenaming(object, successor) : placeOfRemoval(db, change, object);
+  const at =
+    successor && successorOf(change, object) ? placeOfRenaming(object, successor) : placeOfRemoval(db, change, object);
   const say = (message: string, uncertain: boolean) => (
     report(object, at, `${message} ${advice}`, { uncertain }),
     true
@@ -82,7 +83,9 @@ function reportUnit(
   const { resource, deployer } = object;
   const heirs = dependents.flatMap((each) => heirOf(earlier, change, each) ?? []);
   const successor =
-    successorOf(change, object) ?? change.after?.objects.find((other) => other.resource === heirs[0]?.deployer);
+    moved ??
+    successorOf(change, object) ??
+    change.after?.objects.find((other) => other.resource === heirs[0]?.deployer);
   if (!successor || !cascades(resource, deployer!)) return successor !== undefined;
   const data = dependents.filter((each) => lossOf(earlier, each) ?? deploysChart(each.resource));
   const lost = data.length > 0 ? labelsOf(data) : deploysChart(resource) ? "its chart's objects" : labelsOf(dependents);
