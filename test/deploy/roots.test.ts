@@ -158,6 +158,19 @@ describe('a Flux Kustomization', () => {
       'root c',
       ' all: deep listed',
     ));
+  it("heeds its source's own patterns", () =>
+    expect(
+      {
+        'c/ks.yaml': together(
+          source('GitRepository', 'flux-system/flux-system', `url: "${REPOSITORY}", ignore: "old.yaml"`),
+          sync('web', './apps/web'),
+        ),
+        ...WEB,
+        'apps/web/old.yaml': map('old'),
+      },
+      'root c',
+      ' web: web',
+    ));
   it('hands patches and variables down through its children', () => {
     const patch = `patches: [{target: {kind: Kustomization}, patch: '[{"op": "add", "path": "/spec/nameSuffix", "value": "-x"}]'}]`;
     expect(
@@ -340,6 +353,11 @@ describe('the scope of a cluster', () => {
     while (workspace.checkNext()) checkedFiles++;
     assert.deepEqual(judged, ['settings,found']);
     assert.ok(checkedFiles <= 3, `${checkedFiles} files were checked again`);
+  });
+
+  it('judges every file in full while a deployer has a misspelt field', () => {
+    const files = { ...FILES, 'clusters/a/more.yaml': sync('more', './old').replace('path:', 'paht:') };
+    assert.ok(shown(workspaceOf(files)).includes('old/a.yaml error'));
   });
 
   it('follows edits of the deployers as a fresh run does', () => {

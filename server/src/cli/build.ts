@@ -1,4 +1,5 @@
 import { isChartFile } from '../deploy/helm/rendered';
+import { kustomizeBuildOf } from '../deploy/units/builds';
 import { objectsOfUnit, type Top } from '../deploy/units/overview';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
 import { unknownsOf } from '../deploy/units/unknowns';
@@ -38,7 +39,11 @@ export const buildCommand: Command = {
       process.stderr.write(
         `kubeproof: the objects of ${counted(unknown, 'unit')} are not all known; see "kubeproof tree"\n`,
       );
-    return 0;
+    const [problem] = units
+      .flatMap(({ builds }) => builds.flatMap((id) => db.get(kustomizeBuildOf, id)?.problems ?? []))
+      .filter(({ kind, severity }) => kind !== 'not built' && !severity);
+    if (problem) process.stderr.write('kubeproof: the real build would fail; see "kubeproof check"\n');
+    return problem ? 1 : 0;
   },
 };
 

@@ -29,7 +29,7 @@ export interface Chart {
 /** Something that is deployed and that the files do not show. */
 export interface Unknown {
   readonly at: Node;
-  /** Such as `another repository`. */
+  /** Such as `the files of another repository`. */
   readonly what: string;
   /** It may deploy the files below this folder. */
   readonly below?: string | undefined;

@@ -28,7 +28,7 @@ function contentOfSource(db: Database, application: Resource, written: Node): Co
   if (written.get('chart')) return withChart(written);
   if (written.isUnknown) return unknownContent(written, 'a source that is filled in later');
   const path = written.get('path');
-  if (!path) return written.get('ref') ? NO_CONTENT : unknownContent(written, 'another repository');
+  if (!path) return written.get('ref') ? NO_CONTENT : unknownContent(written, 'the files of another repository');
   return contentAt(db, argoPath(written, path), (folder) => {
     const source = withOverrides(db, written, folder, application.name);
     const home = source.get('directory') || source.get('helm') ? undefined : db.get(kustomizationIn, folder);

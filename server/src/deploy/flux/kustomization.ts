@@ -34,7 +34,9 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
       ['images', 'postBuild', 'commonMetadata'].every((name) => !spec.get(name));
     if (home !== undefined && isAsItStands) return withParts({ home });
     const resources =
-      home === undefined ? generatedResources(db, folder, top).map((path) => relativePath(folder, path)) : [];
+      home === undefined
+        ? generatedResources(db, folder, fluxFilter(db, reference, top)).map((path) => relativePath(folder, path))
+        : [];
     const own = (home && db.get(planOf, home)) || {
       folder,
       file,
@@ -87,10 +89,17 @@ export function withCommonMetadata(root: Node, { root: deployer }: Resource): No
 }
 
 /** What Flux lists for a folder without a kustomization: every YAML file below it, and as a whole each subfolder that has one. */
-export function generatedResources(db: Database, folder: string, top: string): string[] {
+function generatedResources(db: Database, folder: string, isKept: (file: string) => boolean): string[] {
   const isWhole = (path: string) => db.get(kustomizationIn, path) !== undefined;
   return entriesBelow(db, folder, (path) => !isWhole(path))
     .filter(({ path, isFolder }) => (isFolder ? isWhole(path) : /\.ya?ml$/.test(path)))
-    .filter(({ path, isFolder }) => !isLeftOutByFlux(db, top, isFolder ? db.get(kustomizationIn, path)! : path))
+    .filter(({ path, isFolder }) => isKept(isFolder ? db.get(kustomizationIn, path)! : path))
     .map(({ path }) => path);
+}
+
+/** Whether a file is in the artifact of a source. Where several sources have that name, it is enough that one keeps it. */
+export function fluxFilter(db: Database, reference: Node, top: string): (file: string) => boolean {
+  const lists = sourcesNamedBy(db, reference).map(({ root }) => root.at('spec', 'ignore')?.string);
+  return (file) =>
+    (lists.length > 0 ? lists : [undefined]).some((patterns) => !isLeftOutByFlux(db, top, file, patterns));
 }

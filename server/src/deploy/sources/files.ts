@@ -13,8 +13,12 @@ const NEVER_COMMITTED = ['.git', 'node_modules'];
 const NOT_IN_ARTIFACTS =
   /\/(\.github|\.circleci|\.(travis|gitlab-ci|drone|goreleaser)\.yml|appveyor\.yml|(cloudbuild|\.sops|\.flux)\.yaml|codeship-(services|steps)\.yml)(\/|$)/;
 
-const patternsIn = defineQuery('patterns of an ignore file', (db, file: string): Ignore =>
-  ignore({ ignorecase: false, allowRelativePaths: true }).add(textOf(db, file) ?? ''),
+const patternsOf = defineQuery('ignore patterns', (_db, text: string): Ignore =>
+  ignore({ ignorecase: false, allowRelativePaths: true }).add(text),
+);
+
+const patternsIn = defineQuery('patterns of an ignore file', (db, file: string) =>
+  db.get(patternsOf, textOf(db, file) ?? ''),
 );
 
 /** The nearest file of this name that has an opinion decides. */
@@ -29,8 +33,12 @@ function isCoveredBy(db: Database, name: string, path: string, isFolder: boolean
   return false;
 }
 
-export function isLeftOutByFlux(db: Database, top: string, path: string): boolean {
-  return NOT_IN_ARTIFACTS.test(path.slice(top.length)) || isCoveredBy(db, '.sourceignore', path, false);
+/** `patterns` are the source's own, which take the place of Flux's defaults and come before `.sourceignore`. */
+export function isLeftOutByFlux(db: Database, top: string, path: string, patterns: string | undefined): boolean {
+  if (patterns === undefined)
+    return NOT_IN_ARTIFACTS.test(path.slice(top.length)) || isCoveredBy(db, '.sourceignore', path, false);
+  const { ignored, unignored } = db.get(patternsOf, patterns).test(relativePath(top, path));
+  return ignored || (!unignored && isCoveredBy(db, '.sourceignore', path, false));
 }
 
 export interface Entry {

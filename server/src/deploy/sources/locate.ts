@@ -87,7 +87,7 @@ export function normalUrl(url: string): string {
 export function contentAt(db: Database, wanted: SourcePath, read: (folder: string, top: string) => Content): Content {
   const { at, path } = wanted;
   const found = topOf(db, wanted);
-  if (!found) return unknownContent(at, 'another repository');
+  if (!found) return unknownContent(at, 'the files of another repository');
   const folder = joinPath(found.top, path);
   if (at.isUnknown) return unknownContent(at, 'a path that is filled in later', folder);
   if (isWithin(found.top, folder) && db.get(folderEntries, folder)) return read(folder, found.top);

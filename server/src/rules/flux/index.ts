@@ -1,5 +1,6 @@
 import { onlyWhen, type ResourceContext } from '../rule';
 import { dependencyCycle } from './dependency-cycle';
+import { ignoredFile } from './ignored-file';
 import { invalidVariable } from './invalid-variable';
 import { missingDecryption } from './missing-decryption';
 import { missingNamespace } from './missing-namespace';
@@ -16,6 +17,7 @@ export const fluxRules = onlyWhen(
     sourceUrl,
     missingNamespace,
     missingDecryption,
+    ignoredFile,
     undefinedVariable,
     invalidVariable,
     unfilledVariable,

@@ -67,12 +67,18 @@ export function reportWrongTypes(sites: readonly Site[], report: RuleContext['re
     const name = nameOf(site).replace(/^a/, 'A');
     report(
       node,
-      `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).`,
+      `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).${adviceOnVariable(node, schema)}`,
       {
         fix: fixFor(node, schema),
       },
     );
   }
+}
+
+function adviceOnVariable({ source, start, end, traits }: Node, { type }: Schema): string {
+  return type === 'string' && traits?.derived && source.text.slice(start, end).includes('${')
+    ? ' Flux fills in the variable after Kustomize has dropped any quotes: put the quotes into its value.'
+    : '';
 }
 
 export function fixFor(node: Node, { type, format, items, enum: choices }: Schema): Fix | undefined {

@@ -1,0 +1,38 @@
+import { applicationsOfSet } from '../../deploy/argo/application-set';
+import { deploysFiles, isApplicationSet, isHelmRelease } from '../../deploy/deployers';
+import { buildsOf, outputOfBuild, partOf } from '../../deploy/units/builds';
+import { contentOfDeployer } from '../../deploy/units/contents';
+import { resourceRule } from '../rule';
+import { application } from './examples';
+import { unitsOf } from './units';
+
+export const notFollowed = resourceRule({
+  id: 'deploy/not-followed',
+  severity: 'hint',
+  summary: 'Flux or Argo CD deploys something that the files do not show.',
+  why: 'What another repository, a plugin or a generator that asks a cluster brings is unknown, so it is not checked, and references to it are not reported. `kubeproof tree` lists all such places.',
+  example: {
+    files: {
+      'web.yaml': application(
+        'name: web, namespace: argocd',
+        'project: default',
+        'destination: {name: in-cluster, namespace: shop}',
+      ).replace('apps/web', '«deploy»'),
+    },
+  },
+  kinds: ['Kustomization', 'HelmRelease', 'Application', 'ApplicationSet'],
+  when: ({ resource }) => deploysFiles(resource) || isHelmRelease(resource),
+  check(context) {
+    const { db, resource, report, notChecked } = context;
+    const generated = isApplicationSet(resource) ? db.get(applicationsOfSet, resource).applications : [];
+    for (const deployer of [resource, ...generated.map((each) => each.application)]) {
+      for (const { at, what } of db.get(contentOfDeployer, deployer).unknowns) {
+        report(at, `Kubeproof cannot see ${what}, so those objects are not checked.`);
+        notChecked('what Flux and Argo CD get from other repositories, plugins and clusters');
+      }
+    }
+    const builds = unitsOf(context).flatMap((unit) => db.get(buildsOf, unit));
+    if (builds.some((id) => partOf(db, id)?.chart && db.get(outputOfBuild, id).isIncomplete))
+      notChecked('the charts of HelmReleases and Applications');
+  },
+});
