@@ -80,6 +80,9 @@ testRule(
     'names a host that the certificate lacks': {
       files: { 'a.yaml': policy('trust', '«policy.example.com»'), 'b.yaml': trust('ca.crt'), 'c.yaml': server },
     },
+    'is quiet when the Service is out of view, whatever Secret has the hostname': {
+      files: { 'a.yaml': policy('trust'), 'b.yaml': trust('old-ca.crt'), 'c.yaml': server.split('---').at(-1) },
+    },
     'is quiet when the ConfigMap is out of view': { files: { 'a.yaml': policy('trust'), 'c.yaml': server } },
   }),
 );

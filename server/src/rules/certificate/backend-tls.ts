@@ -59,7 +59,8 @@ export const backendTls = resourceRule({
     const anchors = trusted.flatMap((each) => certificatesIn(each?.bundle));
     for (const target of root.select('spec.targetRefs[]')) {
       const name = target.get('kind')?.text === 'Service' ? target.get('name')?.string : undefined;
-      if (!name) continue;
+      // Without the Service, only the hostname would lead to a Secret, and many servers may share that.
+      if (!name || scope.find({ kind: 'Service', group: '', name, namespace }).is !== 'found') continue;
       const host = { name: hostname.string, node: hostname };
       const call = sharedCall(scope, {
         config,
@@ -77,7 +78,7 @@ export const backendTls = resourceRule({
       const related = [{ at: first.bundle.node.key, message: 'The trusted CA' }, ...servedPlaces(call)];
       const found = servedDistrust(context, call, anchors);
       // Gateways verify with their own TLS libraries, so only the faults on which all agree are reported.
-      if (found?.fault.kind === 'other-key' || found?.fault.kind === 'unknown-authority') {
+      if (found?.fault.kind === 'other-key' || (found?.fault.kind === 'unknown-authority' && !call.isUncertain)) {
         const outcome = `The gateway refuses the certificate in ${found.served.secret.label}`;
         report(first.at, explainFailure(found.fault, first.holder.label, outcome), {
           related,
