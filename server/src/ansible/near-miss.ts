@@ -1,4 +1,5 @@
 // Stricter than `closest`, since an unknown name in an inventory is usually the owner's own.
+import { append } from '../util/grouping';
 import { likenessOf, type Spelling } from '../util/similar';
 
 const LONGEST_NAME = 100;
@@ -18,4 +19,16 @@ export function nearMiss(name: string, candidates: Iterable<string>): string | u
   const respelt = alike.filter((other) => likenessOf(name, other, VARIABLE_NAMES) === 'respelt');
   const found = respelt.length > 0 ? respelt : alike;
   return found.length === 1 ? found[0] : undefined;
+}
+
+/** For many names against many candidates: only those that share all words but one, or all their letters, are compared. */
+export function nearMissAmong(candidates: readonly string[]): (name: string) => string | undefined {
+  const keysOf = (name: string) => {
+    const words = name.toLowerCase().split(VARIABLE_NAMES.separators);
+    const letters = words.filter((word) => !VARIABLE_NAMES.movableWord!.test(word)).join('');
+    return [letters, words.join(''), ...words.map((_, index) => words.with(index, '*').join(' '))];
+  };
+  const byKey = new Map<string, string[]>();
+  for (const candidate of candidates) for (const key of keysOf(candidate)) append(byKey, key, candidate);
+  return (name) => nearMiss(name, new Set(keysOf(name).flatMap((key) => byKey.get(key) ?? [])));
 }

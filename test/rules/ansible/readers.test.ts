@@ -25,6 +25,17 @@ testRule(undefinedVariable, {
     {},
     { message: /"mount" is undefined on "app2", so/, severity: 'warning' },
   ),
+  'reads files with CRLF': {
+    files: Object.fromEntries(
+      Object.entries<string>(role(FAILING, { 'site.yml': `# Site\n---\n${SITE}` }).files).map(([name, text]) => [
+        name,
+        text.replaceAll('\n', '\r\n'),
+      ]),
+    ),
+  },
+  'gets past values that are too deep or too large': role(say('{{ a40 }}{{ deep }}{{ long }}') + FAILING, {
+    'group_vars/all.yml': `a0: x\n${Array.from({ length: 40 }, (_, i) => `a${i + 1}: "{{ a${i} }}{{ a${i} }}"\n`).join('')}deep: "{{ ${'('.repeat(9000)} }}"\nlong: "{{ ${'a0 + '.repeat(9000)}a0 }}"\n`,
+  }),
   'follows a variable into its value': role(say('{{ folder }}'), {
     'group_vars/all.yml': 'folder: "{{ «mount» }}/a"\n',
   }),
@@ -205,7 +216,11 @@ testRule(templateSyntax, {
     },
   ),
   "leaves other tools' files": {
-    files: { '.github/workflows/a.yml': 'a: "${{ !b }}"\n', 'Taskfile.yml': 'a: "{{ .B }}"\n' },
+    files: {
+      '.github/workflows/a.yml': 'a: "${{ !b }}"\n',
+      'Taskfile.yml': 'a: "{{ .B }}"\n',
+      'alerts.yml': '- name: a\n  hosts: [b]\n  text: "{{ $labels.job }}"\n',
+    },
   },
 });
 

@@ -8,8 +8,6 @@ import type { Field, Node } from '../../text/tree';
 import { extensionOf, isEncrypted, type AnsibleYaml } from './vars-files';
 
 const INVENTORY_NAME = /^(.*[-_.])?(hosts|inventory)([-_.].*)?$/i;
-/** Not a script that writes an inventory. */
-const INVENTORY_SCRIPT = /^(hosts|inventory)(\.py)?$|dynamic|^(?!gen|make|create|build|update).*inventory\.py$/;
 const INVENTORY_FOLDER = /\/inventor(y|ies)(\/[^/]+)?$/i;
 const CONNECTION_VARIABLE = /\bansible_(ssh_)?(host|user|port|connection|become|python_interpreter)\b/;
 const CLUSTER_GROUP = /^(kube[-_](control[-_]plane|master|node)|k8s[-_]cluster)$/;
@@ -44,7 +42,8 @@ export function likelyFormat(path: string, text: string): 'ini' | 'yaml' | undef
 /** A script, a plugin's settings, a vault or a template. */
 export function isDynamicInventory(path: string, text: string): boolean {
   if (text.startsWith('#!'))
-    return text.includes('--list') || text.includes('_meta') || INVENTORY_SCRIPT.test(baseName(path));
+    // Ansible calls a script with `--list`. One that leaves its options to a library is known only by its name.
+    return text.includes('--list') || text.includes('_meta') || (hasInventoryName(path) && !path.endsWith('.sh'));
   if (isEncrypted(text) || TEMPLATE_LINE.test(text) || path.endsWith('.toml')) return hasInventoryName(path);
   return /\.ya?ml$/.test(path) && /^plugin: *\S/m.test(text);
 }

@@ -118,6 +118,9 @@ function ownerName(entryName: string, isFolder: boolean): string {
   return isFolder ? entryName : entryName.replace(/(\.sops)?\.(ya?ml|json)$/, '');
 }
 
+/** That of another format for settings, or a slip for YAML's. Any other, such as .bak, sets a file aside on purpose. */
+export const MISTAKEN_EXTENSION = /\.(ini|toml|cfg|conf(ig)?|txt|vars|y[aml]{1,3})$/i;
+
 export function extensionOf(path: string): string {
   return /\.[^./]*$/.exec(path)?.[0] ?? '';
 }

@@ -1,5 +1,16 @@
 // The filters, tests and operators that decide everyday conditions. Any other gives an unknown value.
-import { known, listOf, membersOf, printed, scalarOf, sizeOf, truthOf, UNKNOWN_VALUE, type Value } from './values';
+import {
+  known,
+  LARGEST_VALUE,
+  listOf,
+  membersOf,
+  printed,
+  scalarOf,
+  sizeOf,
+  truthOf,
+  UNKNOWN_VALUE,
+  type Value,
+} from './values';
 
 type Builtin = (subject: Value, ...args: Value[]) => Value;
 
@@ -55,6 +66,7 @@ export const OPERATORS = tableOf({
   '+': (left, right) => {
     if (left.type !== 'list' || right.type !== 'list')
       return isText(left) && isText(right) ? joined(left, right) : UNKNOWN_VALUE;
+    if (left.items.length + right.items.length > LARGEST_VALUE) return UNKNOWN_VALUE;
     return { type: 'list', items: [...left.items, ...right.items], isOpen: left.isOpen || right.isOpen };
   },
 });

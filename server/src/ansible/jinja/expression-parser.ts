@@ -1,5 +1,5 @@
 // Jinja's expressions, by precedence climbing.
-import { JinjaError, type Argument, type Expression, type ExpressionBody } from './syntax';
+import { childrenOf, JinjaError, type Argument, type Expression, type ExpressionBody } from './syntax';
 import type { Token } from './tokens';
 
 /** Loosest first. `not` stands between `and` and the comparisons. */
@@ -13,12 +13,15 @@ const BINARY = [
   ['**'],
 ];
 const COMPARISON = 2;
+/** A long chain of operators is a deep tree, which every reader of it would go down by recursion. */
+const DEEPEST = 200;
 const CONSTANTS = new Map(
   Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
 );
 
 export class ExpressionParser {
   private position = 0;
+  private readonly depths = new Map<ExpressionBody, number>();
 
   constructor(private readonly tokens: readonly Token[]) {}
 
@@ -204,6 +207,9 @@ export class ExpressionParser {
   }
 
   protected from(start: number, body: ExpressionBody): Expression {
+    const depth = 1 + childrenOf(body).reduce((most, child) => Math.max(most, this.depths.get(child) ?? 0), 0);
+    if (depth > DEEPEST) throw new RangeError('the expression nests too deep');
+    this.depths.set(body, depth);
     return Object.assign(body, { start, end: this.tokens[this.position - 1]!.end });
   }
 }

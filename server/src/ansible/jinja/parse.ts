@@ -3,12 +3,13 @@ import { ExpressionParser } from './expression-parser';
 import { JinjaError, type Body, type Expression, type Statement } from './syntax';
 import { tokenize } from './tokens';
 
-/** Gives the first error in place of a tree. */
-export function parseJinja(text: string): Body | JinjaError {
+/** Gives the first error in place of a tree, and nothing for a template that nests too deep to follow. */
+export function parseJinja(text: string): Body | JinjaError | undefined {
   try {
     return new TemplateParser(tokenize(text)).body();
   } catch (error) {
     if (error instanceof JinjaError) return error;
+    if (error instanceof RangeError) return undefined;
     throw error;
   }
 }

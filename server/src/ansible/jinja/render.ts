@@ -37,7 +37,7 @@ export function render(
   if (!template?.body) return UNKNOWN_VALUE;
   const renderer = new Renderer(template, variables, find);
   const value = renderer.whole(template.body);
-  return renderer.faults.length > 0 ? { type: 'undefined', faults: renderer.faults } : value;
+  return renderer.faults.length > 0 ? { type: 'undefined', faults: [...new Set(renderer.faults)] } : value;
 }
 
 export function renderCondition(node: Node, variables: Variables): Value {
@@ -46,7 +46,7 @@ export function renderCondition(node: Node, variables: Variables): Value {
   if (statement?.kind !== 'print') return known(node.boolean);
   const renderer = new Renderer(template!, variables);
   const value = renderer.decisive(statement.value);
-  return renderer.faults.length > 0 ? { type: 'undefined', faults: renderer.faults } : value;
+  return renderer.faults.length > 0 ? { type: 'undefined', faults: [...new Set(renderer.faults)] } : value;
 }
 
 class Renderer extends Evaluator {

@@ -70,7 +70,7 @@ export class JinjaError extends Error {
   }
 }
 
-export function childrenOf(expression: Expression): readonly Expression[] {
+export function childrenOf(expression: ExpressionBody): readonly Expression[] {
   switch (expression.kind) {
     case 'literal':
     case 'name':

@@ -38,8 +38,13 @@ export type ShapeFault = Extract<Fault, { kind: 'shape' }>;
 
 export const UNKNOWN_VALUE: Value = { type: 'unknown' };
 
+/** Variables that each repeat the last would double in size without end. */
+export const LARGEST_VALUE = 10_000;
+
 export const known = (value: ScalarValue | undefined): Value =>
-  value === undefined ? UNKNOWN_VALUE : { type: 'scalar', value };
+  value === undefined || (typeof value === 'string' && value.length > LARGEST_VALUE)
+    ? UNKNOWN_VALUE
+    : { type: 'scalar', value };
 
 export const listOf = (items: readonly Value[], isOpen = false): Value => ({
   type: 'list',

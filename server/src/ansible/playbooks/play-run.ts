@@ -154,13 +154,7 @@ export class PlayRun extends PlayContext {
       this.mayHaveEnded ||= this.holds(args.get('that'), node, place) === false && place.isReached;
       return;
     }
-    const variables = this.variablesAt(place);
-    const value = valueOfNode(args, variables);
-    for (const part of value.type === 'map' ? value.fields.values() : [() => value]) {
-      const written = nodeOf(part());
-      if (written) variables.shapes.accepted.add(written);
-    }
-    this.note(faultsWithin(value), node, place);
+    const value = task.hasTemplates || module === 'set_fact' ? this.argumentsOf(node, task, place) : UNKNOWN_VALUE;
     switch (module) {
       case 'include':
       case 'include_tasks':
@@ -179,6 +173,16 @@ export class PlayRun extends PlayContext {
       case 'fail':
         this.mayHaveEnded ||= module === 'fail' ? place.isReached : args.text.startsWith('end_');
     }
+  }
+
+  private argumentsOf(node: Node, { args }: Task, place: Place): Value {
+    const value = valueOfNode(args, this.variablesAt(place));
+    for (const part of value.type === 'map' ? value.fields.values() : [() => value]) {
+      const written = nodeOf(part());
+      if (written && written.parent !== args) this.host.shapes.accepted.add(written);
+    }
+    this.note(faultsWithin(value), node, place);
+    return value;
   }
 
   private includeTasks(task: Task, place: Place): void {

@@ -18,9 +18,13 @@ export interface Role {
 }
 
 /** Undefined for a role that is not in view. `near` is the role that names it, if one does. */
-export function findRole(db: Database, name: string, playbookFolder: string, near?: Role): Role | undefined {
+export const findRole = (db: Database, name: string, playbookFolder: string, near?: Role): Role | undefined =>
+  db.get(roleNamed, `${playbookFolder}\0${near ? folderOf(near.folder) : playbookFolder}\0${name}`);
+
+const roleNamed = defineQuery('role by name', (db, key: string): Role | undefined => {
+  const [playbookFolder, neighbours, name] = key.split('\0') as [string, string, string];
   const [, namespace, collection, inner] = /^(\w+)\.(\w+)\.(\w+)$/.exec(name) ?? [];
-  const places = [...db.get(rolePaths, playbookFolder), ...(near ? [folderOf(near.folder)] : []), playbookFolder];
+  const places = [...db.get(rolePaths, playbookFolder), neighbours, playbookFolder];
   const inCollections = foldersUpToRoot(db, `${playbookFolder}/site.yml`).flatMap((above) =>
     inner
       ? ['', '/collections'].map(
@@ -32,7 +36,7 @@ export function findRole(db: Database, name: string, playbookFolder: string, nea
     (each) => db.get(folderEntries, each) && db.get(isRole, each),
   );
   return folder === undefined || isKubespraysOwn(db, `${folder}/tasks`) ? undefined : db.get(roleIn, folder);
-}
+});
 
 /** Ansible also looks in the folder that it is run from, and a `roles` further up is as a rule linked or on its path. */
 const rolePaths = defineQuery('places of roles', (db, folder: string) => [
@@ -60,7 +64,11 @@ export const pathFrom = (folder: string, name: string): string => joinPath(name.
 
 /** The first that exists below one of `folders`. */
 export function findFile(db: Database, folders: readonly string[], name: string): string | undefined {
-  return folders.map((folder) => pathFrom(folder, name)).find((path) => textOf(db, path) !== undefined);
+  for (const folder of folders) {
+    const path = /^\w[\w.-]*$/.test(name) ? `${folder}/${name}` : pathFrom(folder, name);
+    if (textOf(db, path) !== undefined) return path;
+  }
+  return undefined;
 }
 
 /** Those that a name with templates in it may stand for. */

@@ -10,6 +10,7 @@ export interface Task {
   /** Without `ansible.builtin`. A block counts as the module `block`. */
   readonly module: string;
   readonly args: Field;
+  readonly hasTemplates: boolean;
   readonly loop: Field | undefined;
   readonly loopVariable: string;
 }
@@ -27,6 +28,7 @@ function readTask(node: Node): Task | undefined {
     args && {
       module: args.name.replace(BUILT_IN, ''),
       args,
+      hasTemplates: args.name !== 'block' && args.holdsUnknown,
       loop: node.fields.find(({ name }) => name === 'loop' || name.startsWith('with_')),
       loopVariable: node.at('loop_control', 'loop_var')?.text ?? 'item',
     }

@@ -18,9 +18,11 @@ import { mentionsInTasks, mentionsInVariables, noMentions, type Definition, type
 export type AnsibleFileKind = 'playbook' | 'tasks' | 'inventory' | 'vars' | 'variables' | 'template';
 
 const ROLE_FILE = /^(.*)\/(tasks|handlers|defaults|vars|meta|templates)\//;
-const PLAY = /^ {0,2}(- +)?(hosts|(ansible\.builtin\.)?import_playbook):/m;
+const HOSTS = /^ {0,4}(- +)?hosts:/m;
+const WORK = /^ {0,4}(- +)?((pre_|post_)?tasks|roles):/m;
+const IMPORT = /^ {0,4}(- +)?(ansible\.builtin\.)?import_playbook:/m;
 const TASK = /^ *- +(name|block|include\w*|import_\w+|ansible\.builtin\.\w+):/m;
-const IS_LIST = /^(?:\s*(?:#.*|---.*)\n)*\s*- /;
+const IS_LIST = /^(?:\s*(?:#.*|---.*)\r?\n)*\s*- /;
 
 /** The folder of the role that a file is part of. */
 export function roleOf(db: Database, path: string): string | undefined {
@@ -51,7 +53,11 @@ function kindByContent(db: Database, path: string, text: string): AnsibleFileKin
     const part = roleOf(db, path) && ROLE_FILE.exec(path)![2];
     if (part) return part === 'templates' ? undefined : part === 'defaults' || part === 'vars' ? 'variables' : 'tasks';
     if (IS_LIST.test(text) && !path.includes('/templates/'))
-      return PLAY.test(text) ? 'playbook' : TASK.test(text) ? 'tasks' : undefined;
+      return (HOSTS.test(text) && WORK.test(text)) || IMPORT.test(text)
+        ? 'playbook'
+        : TASK.test(text)
+          ? 'tasks'
+          : undefined;
   }
   return mayBeInventory(path, text) && db.get(inventorySource, path) ? 'inventory' : undefined;
 }
@@ -104,7 +110,9 @@ const project = defineQuery('variables of the workspace', (db): Project => {
       if (!isFolder && !name.includes('.') && db.get(inventorySource, `${folder}/${name}`))
         add('inventory', `${folder}/${name}`);
   const taskFiles = [...filesOfKind(db, 'playbook'), ...filesOfKind(db, 'tasks')];
-  for (const home of new Set(taskFiles.map((path) => homeOf(db, path)))) {
+  // Any list with names may pass for tasks, so only playbooks and roles vouch for the folders beside them.
+  const homes = [...filesOfKind(db, 'playbook').map(folderOf), ...taskFiles.flatMap((path) => roleOf(db, path) ?? [])];
+  for (const home of new Set(homes)) {
     for (const path of db.get(filesIn, `${home}/templates`)) add('template', path);
     for (const path of db.get(filesIn, `${home}/files`)) if (path.endsWith('.j2')) add('template', path);
     for (const path of db.get(filesIn, `${home}/vars`)) add('variables', path);
@@ -121,7 +129,7 @@ const project = defineQuery('variables of the workspace', (db): Project => {
 });
 
 /** The folder that the relative paths of a file's tasks start from. */
-export const homeOf = (db: Database, path: string): string => roleOf(db, path) ?? folderOf(path);
+const homeOf = (db: Database, path: string): string => roleOf(db, path) ?? folderOf(path);
 
 export const filesIn = defineQuery('files below a folder', (db, folder: string) => filesBelow(db, folder), sameItems);
 

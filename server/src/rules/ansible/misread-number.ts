@@ -8,8 +8,6 @@ import { unsafeFix } from '../rule';
 import { ansibleFileRule } from './inventory-rule';
 
 const VERSION_NAME = /version|release|(^|[-_])(ver|tag|minor|major|branch|channel|series|stream)s?($|[-_])/i;
-const QUANTITY_NAME =
-  /ratio|factor|rate|percent|price|cost|threshold|weight|cpu|timeout|interval|delay|seconds|multiplier|scale|lat|lon/i;
 
 export const misreadNumber = ansibleFileRule({
   id: 'ansible/misread-number',
@@ -24,12 +22,11 @@ export const misreadNumber = ansibleFileRule({
     );
     for (const node of roots.flatMap((root) => [...valuesWithin(root)])) {
       if (node.number === undefined || node.traits?.tag || isSecret(node)) continue;
-      const isVersion = VERSION_NAME.test(nameOf(node));
       const isTime = BASE_60.test(node.text);
-      if (!isTime && !losesZero(node, isVersion)) continue;
+      // A quantity loses nothing with its last zero.
+      if (!isTime && !(/^\d+\.\d+0$/.test(node.text) && isVersion(node))) continue;
       const read = isTime ? `${node.number}, in base 60` : asPythonFloat(node.number);
       report(node, `Ansible reads ${node.text} as the number ${read}. Quote it to keep it as it is written.`, {
-        severity: isVersion || isTime ? 'warning' : 'info',
         // A role that compares it with a number would fail on a string, and most roles are out of view.
         fix: unsafeFix('Make it a string', format === 'ini' ? setValue(node, node.text) : quoteScalar(node)),
       });
@@ -37,15 +34,11 @@ export const misreadNumber = ansibleFileRule({
   },
 });
 
-/** Under another name than a version's, only what looks like one counts: 1.30, but not 0.50 or 2.00. */
-function losesZero(node: Node, isVersion: boolean): boolean {
-  return isVersion
-    ? /^\d+\.\d+0$/.test(node.text)
-    : /^[1-9]\d*\.[1-9]0$/.test(node.text) && !QUANTITY_NAME.test(nameOf(node));
-}
-
 const asPythonFloat = (number: number) => (Number.isInteger(number) ? number.toFixed(1) : String(number));
 
-function nameOf(node: Node): string {
-  return node.name ?? (node.parent ? nameOf(node.parent) : '');
+/** By its own name, or that of a list or mapping of versions. */
+function isVersion({ name = '', parent }: Node): boolean {
+  const isListed =
+    parent !== undefined && (parent.kind === 'list' ? isVersion(parent) : /versions$/i.test(parent.name ?? ''));
+  return VERSION_NAME.test(name) || isListed;
 }

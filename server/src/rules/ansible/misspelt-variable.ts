@@ -1,4 +1,4 @@
-import { nearMiss } from '../../ansible/near-miss';
+import { nearMissAmong } from '../../ansible/near-miss';
 import { inventoriesOf } from '../../ansible/inventory/inventory';
 import type { Read } from '../../ansible/jinja/reads';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
@@ -34,11 +34,12 @@ export const misspeltVariable = projectRule({
     const unset = [...reads.keys()].filter(
       (name) => !isAnsiblesOwn(name) && (definitions.get(name) ?? []).every(isDefault),
     );
+    const meantBy = nearMissAmong(unset);
     for (const [name, places] of definitions) {
       const isUnread =
         !reads.has(name) &&
         places.every(({ at, isRunTime }) => !isRunTime && files.get(at.source.file)!.kind !== 'tasks');
-      const meant = isUnread ? nearMiss(name, unset) : undefined;
+      const meant = isUnread ? meantBy(name) : undefined;
       // A leading underscore marks a private twin.
       if (meant === undefined || name.startsWith('_') !== meant.startsWith('_')) continue;
       // A default counts as set, except for what is meant to replace it.

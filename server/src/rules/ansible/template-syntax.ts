@@ -1,5 +1,7 @@
+import { hasVarsExtension } from '../../ansible/inventory/vars-files';
 import { isInTests } from '../../ansible/playbooks/environments';
-import { projectOf } from '../../ansible/readers/project';
+import { allVisits } from '../../ansible/playbooks/playbook-run';
+import { projectOf, roleOf } from '../../ansible/readers/project';
 import { unclosedIn } from './unclosed-template';
 import { projectRule } from './project-rule';
 
@@ -18,7 +20,12 @@ export const templateSyntax = projectRule({
     for (const [path, { kind, mentions }] of files) {
       // A folder of templates also holds files that are only copied.
       if (kind === 'template' && (hasOwnDelimiters || !path.endsWith('.j2'))) continue;
-      for (const template of mentions.templates) {
+      if (kind === 'vars' && !hasVarsExtension(path)) continue;
+      // Other tools have lists with names and braces too.
+      const isRun = () => db.get(allVisits, undefined).some(({ taskFiles }) => taskFiles.has(path));
+      const broken = mentions.templates.filter(({ error }) => error);
+      if (broken.length === 0 || (kind === 'tasks' && roleOf(db, path) === undefined && !isRun())) continue;
+      for (const template of broken) {
         const { error, text } = template;
         if (!error || ((kind === 'vars' || kind === 'inventory') && unclosedIn(text))) continue;
         report(

@@ -1,7 +1,7 @@
 import { configsAround } from '../../ansible/inventory/config';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { isLoadedByPlay } from '../../ansible/readers/usage';
-import { ansibleYaml, varsEntries, type VarsEntry } from '../../ansible/inventory/vars-files';
+import { ansibleYaml, MISTAKEN_EXTENSION, varsEntries, type VarsEntry } from '../../ansible/inventory/vars-files';
 import { folderEntries } from '../../project/files';
 import { baseName, relativePath } from '../../project/paths';
 import { literalDialect } from '../../text/dialects';
@@ -10,8 +10,6 @@ import { quote } from '../../text/wording';
 import { firstLineOf, inventoryRule, type InventoryContext } from './inventory-rule';
 
 const MISSPELT_FOLDER = /^(group|host)s?[-_.]?vars?$/i;
-/** Any other extension, such as .bak or .example, is taken to be deliberate. */
-const MEANT_TO_BE_READ = /\/[^./]+\.(ini|conf|cfg|config|vars|toml|txt|yam|ym|ymal|yalm|yaml|yml)$/i;
 
 export const unreadFile = inventoryRule({
   id: 'ansible/unread-file',
@@ -49,7 +47,7 @@ function reportHiddenFiles({ db, inventory, report }: InventoryContext, { path, 
 }
 
 function reportSkippedFiles({ db, report }: InventoryContext, { skipped }: VarsEntry): void {
-  for (const file of skipped.filter((each) => MEANT_TO_BE_READ.test(each))) {
+  for (const file of skipped.filter((each) => /\/[^./]+$/.test(each.replace(MISTAKEN_EXTENSION, '')))) {
     const { root } = db.get(ansibleYaml, file);
     const holdsVariables = root?.fields.every(({ name }) => /^[a-z_][a-z\d_]*$/.test(name));
     if (holdsVariables)

@@ -4,7 +4,13 @@ import { OLD_GROUP_NAMES, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { nearMiss } from '../../ansible/near-miss';
 import { isLoadedByPlay, isMadeByPlay, treeBelow } from '../../ansible/readers/usage';
-import { ansibleYaml, hasVarsExtension, type VarsEntry } from '../../ansible/inventory/vars-files';
+import {
+  ansibleYaml,
+  extensionOf,
+  hasVarsExtension,
+  MISTAKEN_EXTENSION,
+  type VarsEntry,
+} from '../../ansible/inventory/vars-files';
 import { allVisits } from '../../ansible/playbooks/playbook-run';
 import { projectOf } from '../../ansible/readers/project';
 import type { Database } from '../../project/database';
@@ -14,8 +20,6 @@ import { quote } from '../../text/wording';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
 
 const MAX_SUGGESTIONS = 50;
-const WRONG_EXTENSION = /\.(ini|conf|cfg|vars|toml|yam|ymal|yalm|YML|YAML)$/;
-const DELIBERATE_EXTENSION = /\.(bak|orig|old|j2|example)$/;
 /** A group's header or a host's line, in INI or YAML, with nothing but variables after the name. */
 const COMMENTED_NAME = /^[ \t]*[#;]+[ \t]*\[?([\w.-]+)(?=\]|:\w*\]|:?[ \t]*$|[ \t]+\w+=)/gm;
 
@@ -75,8 +79,9 @@ function reportStray(
   const message = `The inventory has no ${owner} ${quote(name)}, so Ansible never reads ${owner}_vars/${baseName(entry.path)}.`;
   const isSetAside = isCommentedOut && meant === undefined;
   const advice = isSetAside ? ` The ${owner} is commented out.` : adviceFor(inventory, stray, meant);
+  // A host's domain looks like an extension too, but nothing follows the name of a host that exists.
   const hasMistakenExtension = (file: string) =>
-    file === entry.path && meant !== undefined && !DELIBERATE_EXTENSION.test(file);
+    file === entry.path && meant !== undefined && (MISTAKEN_EXTENSION.test(file) || name !== meant + extensionOf(name));
   for (const file of entry.files) {
     const root = hasVarsExtension(file) || hasMistakenExtension(file) ? db.get(ansibleYaml, file).root : undefined;
     if (!root) continue;
@@ -116,11 +121,11 @@ function adviceFor({ folderTree }: Inventory, { owner, name }: Stray, meant: str
   if (owner === 'group' && folderTree.hosts.has(name)) return ' That is a host, whose variables go in host_vars.';
   if (owner === 'host' && folderTree.groups.has(name)) return ' That is a group, whose variables go in group_vars.';
   if (meant === undefined) return '';
-  return ` Did you mean ${quote(meant)}${WRONG_EXTENSION.test(name) ? ', with the extension .yml' : ''}?`;
+  return ` Did you mean ${quote(meant)}${MISTAKEN_EXTENSION.test(name) ? ', with the extension .yml' : ''}?`;
 }
 
 function meantBy({ db, inventory }: InventoryContext, stray: Stray, names: readonly string[]): string | undefined {
-  const name = stray.name.replace(WRONG_EXTENSION, '');
+  const name = stray.name.replace(MISTAKEN_EXTENSION, '');
   const byAddress =
     stray.owner === 'host' ? db.get(connectionsOf, inventory).find(({ address }) => address?.text === name) : undefined;
   const exact = [name, OLD_GROUP_NAMES.get(name), byAddress?.host.name].find(
