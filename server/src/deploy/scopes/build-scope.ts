@@ -51,15 +51,18 @@ function groupOf(id: DeploymentId): string {
   return unit !== undefined || isKustomizationFile(home) ? buildIn(id) : `${folderOf(home)}/${id.slice(home.length)}`;
 }
 
-const resourcesOfGroup = (db: Database, group: string) =>
-  db.get(buildsOfGroup, group).flatMap((id) => resourcesOfBuild(db, id));
+const resourcesOfGroup = defineQuery<string, readonly Resource[]>(
+  'resources of a group',
+  (db, group) => db.get(buildsOfGroup, group).flatMap((id) => resourcesOfBuild(db, id)),
+  sameItems,
+);
 
-const membersByKey = defineQuery('members by key', (db, group: string) => fileByKey(resourcesOfGroup(db, group)));
+const membersByKey = defineQuery('members by key', (db, group: string) => fileByKey(db.get(resourcesOfGroup, group)));
 const isIncomplete = defineQuery('build is incomplete', (db, id: BuildId) => db.get(outputOfBuild, id).isIncomplete);
 
 const memberFiles = defineQuery<string, ReadonlySet<string>>(
   'files of a group',
-  (db, group) => new Set(resourcesOfGroup(db, group).map(({ file }) => file)),
+  (db, group) => new Set(db.get(resourcesOfGroup, group).map(({ file }) => file)),
   (a, b) => sameItems([...a], [...b]),
 );
 
@@ -146,6 +149,6 @@ export class BuildScope extends Scope {
     const home = homeOf(this.build);
     return of && of.home !== home && !this.db.get(memberFiles, this.group).has(of.file)
       ? new LooseScope(this.db, home).companions(of)
-      : resourcesOfGroup(this.db, this.group);
+      : this.db.get(resourcesOfGroup, this.group);
   }
 }

@@ -125,6 +125,8 @@ const identitiesBelow = defineQuery('identities below a folder', (db, folder: st
   return identities;
 });
 
+const deployedBy = defineQuery('objects that a file deploys', visibleResources, sameItems);
+
 export class LooseScope extends Scope {
   readonly name = undefined;
 
@@ -174,9 +176,7 @@ export class LooseScope extends Scope {
   }
 
   override companions(of?: Resource): readonly Resource[] {
-    return of?.isBuilt
-      ? visibleResources(this.db, of.home)
-      : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
+    return of?.isBuilt ? this.db.get(deployedBy, of.home) : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
   }
 
   /** Sibling folders that define the same object are alternatives, as `dev` and `prod` are. */

@@ -1,5 +1,5 @@
 import type { Database } from '../../project/database';
-import { hasUnknownLabels, kindsAddingLabel, mayCarry, type Label } from '../workloads/pods';
+import { hasUnknownLabels, kindsAddingLabel, mayCarry, tellingLabelOf, type Label } from '../workloads/pods';
 import { isClusterWide } from '../references/references';
 import type { Resource } from '../resource';
 import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LABELS_KEY, unknownNameKey } from './keys';
@@ -143,7 +143,7 @@ export abstract class Scope {
     return resources.length > MAX_NEIGHBOURS ? [] : resources;
   }
 
-  /** Every object that stands beside the asking one or a given other. Costly: only to confirm a suspicion. */
+  /** Every object that stands beside the asking one or a given other. The same array for all who ask, so that they can share an index of it. */
   companions(_of?: Resource): readonly Resource[] {
     return [];
   }
@@ -151,7 +151,7 @@ export abstract class Scope {
   /** The keys under which every workload with these labels is filed. */
   private podKeys(labels: readonly Label[]): string[] {
     const written = labels.filter(([key]) => !kindsAddingLabel(key));
-    const telling = written.find(([key]) => key === 'app' || key.endsWith('/name')) ?? written[0];
+    const telling = tellingLabelOf(written);
     if (telling) return [podLabelKey(...telling)];
     return labels[0] ? [podLabelKey(...labels[0]), ...kindsAddingLabel(labels[0][0])!.map(kindKey)] : [];
   }

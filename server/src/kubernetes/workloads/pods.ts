@@ -65,6 +65,11 @@ export function podLabelsOf(workload: Resource): Node | undefined {
   return podTemplateOf(workload)?.get('metadata')?.get('labels');
 }
 
+/** The one of some labels that the fewest other objects are likely to have. */
+export function tellingLabelOf(labels: readonly Label[]): Label | undefined {
+  return labels.find(([key]) => key === 'app' || key.endsWith('/name')) ?? labels[0];
+}
+
 export function kindsAddingLabel(key: string): readonly string[] | undefined {
   return CONTROLLER_LABELS.get(key);
 }

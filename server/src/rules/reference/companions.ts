@@ -3,7 +3,7 @@ import { isOpaque } from '../../kubernetes/references/outputs';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
-import { mayCarry, podLabelsOf, selectorOf } from '../../kubernetes/workloads/pods';
+import { mayCarry, podLabelsOf, selectorOf, tellingLabelOf } from '../../kubernetes/workloads/pods';
 import { builtInKind } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 import { append, groupBy } from '../../util/grouping';
@@ -80,13 +80,12 @@ export function servicesOf(workload: Resource, scope: Scope): readonly Resource[
 }
 
 const servicesByWorkload = rememberEach((companions: Companions) => {
-  const selecting = companions.flatMap((service) => selectorOf(service)?.map((label) => ({ service, label })) ?? []);
-  const byLabel = groupBy(selecting, ({ label }) => label.join('='));
+  const byLabel = groupBy(companions, (service) => tellingLabelOf(selectorOf(service) ?? [])?.join('='));
   return rememberEach((workload: Resource) => {
     const sharing = (podLabelsOf(workload)?.fields ?? []).flatMap(
       ({ name, text }) => byLabel.get(`${name}=${text}`) ?? [],
     );
-    return [...new Set(sharing.map(({ service }) => service))].filter(
+    return sharing.filter(
       (service) =>
         mayShareNamespace(workload, service.namespace) &&
         selectorOf(service)!.every((label) => mayCarry(workload, label)),

@@ -83,13 +83,12 @@ function bestOf(
   const { link, referrer, scope } = miss;
   const candidates = candidatesFor(link, objectsOf);
   // Among many loose files, or many shared objects, some name or other always comes close.
-  const isCrowded = () =>
-    link.row.isShared
-      ? scope.ofKind(link.kind).resources.length > FEW
-      : scope.name === undefined && candidates.filter(({ kind }) => kind === link.kind).length > FEW;
+  const isCrowded = link.row.isShared
+    ? candidates.length > 0 && scope.ofKind(link.kind).resources.length > FEW
+    : scope.name === undefined && candidates.filter(({ kind }) => kind === link.kind).length > FEW;
   const likely = candidates.flatMap((candidate) => {
     const difference = differenceOf(link, candidate);
-    if (!difference || (isWeak(difference) && candidate.resource.file !== referrer.file && isCrowded())) return [];
+    if (!difference || (isWeak(difference) && candidate.resource.file !== referrer.file && isCrowded)) return [];
     const lookAlike = { ...candidate, difference };
     return contentOf(lookAlike, link) !== 'lacking' && isLikely(lookAlike, miss) ? lookAlike : [];
   });

@@ -3,7 +3,7 @@ import { selectorsOf, type Selector } from '../../kubernetes/references/selector
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing, mayShareNamespace, type Match } from '../../kubernetes/scope/scope';
 import { serviceLabelKey } from '../../kubernetes/scope/keys';
-import { selectorOf, type Label } from '../../kubernetes/workloads/pods';
+import { selectorOf, tellingLabelOf, type Label } from '../../kubernetes/workloads/pods';
 import type { ResourceContext } from '../rule';
 
 interface Selection {
@@ -21,7 +21,7 @@ export function selections({ resource, scope }: ResourceContext): Selection[] {
     const match =
       row.selects === 'pods'
         ? scope.podsWith(labels, resource.namespace)
-        : scope.nearest(serviceLabelKey(...labels[0]!), accepts);
+        : scope.nearest(serviceLabelKey(...tellingLabelOf(labels)!), accepts);
     return { selector, match, isUnanswered: isMissing(match) };
   });
 }
