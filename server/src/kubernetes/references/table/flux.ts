@@ -24,7 +24,13 @@ export const flux: Subject = {
     { ...TO_SOURCE, from: `${KUSTOMIZATION} ${SOURCE}/HelmChart`, at: 'spec.sourceRef' },
     { ...TO_SOURCE, from: RELEASE, at: 'spec.{chart.spec.sourceRef,chartRef}' },
     { ...TO_SOURCE, from: 'source.extensions.fluxcd.io/ArtifactGenerator', at: 'spec.sources[]' },
-    { ...TO_SOURCE, from: `${SOURCE}/GitRepository`, at: 'spec.include[].repository', defaultKind: 'GitRepository' },
+    {
+      rule: JUDGED.rule,
+      effect: TO_SOURCE.effect,
+      from: `${SOURCE}/GitRepository`,
+      at: 'spec.include[].repository',
+      to: `${SOURCE}/GitRepository`,
+    },
     { ...JUDGED, from: KUSTOMIZATION, at: 'spec.dependsOn[]', to: KUSTOMIZATION, effect: WAITS },
     { ...JUDGED, from: RELEASE, at: 'spec.dependsOn[]', to: RELEASE, effect: WAITS },
     {
@@ -61,7 +67,7 @@ export const flux: Subject = {
       ifAbsent: 'ignored',
     },
     {
-      ...JUDGED,
+      rule: JUDGED.rule,
       from: `${NOTIFICATION}/Alert`,
       at: 'spec.providerRef',
       to: `${NOTIFICATION}/Provider`,
