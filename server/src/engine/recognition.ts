@@ -1,4 +1,5 @@
 import { inventorySource } from '../ansible/inventory/sources';
+import { ansibleKindOf, roleOf as roleFolderOf } from '../ansible/readers/project';
 import { kubernetesDocuments, roleOf } from '../kubernetes/classify';
 import type { Database } from '../project/database';
 import { chartOfTemplate, fileKind } from '../project/documents';
@@ -14,6 +15,8 @@ export function isRecognised(db: Database, path: string): boolean {
     kind === 'pem' ||
     chartOfTemplate(db, path) !== undefined ||
     kubernetesDocuments(db, path).some((document) => roleOf(document) !== 'other') ||
-    db.get(inventorySource, path) !== undefined
+    db.get(inventorySource, path) !== undefined ||
+    ansibleKindOf(db, path) === 'playbook' ||
+    (ansibleKindOf(db, path) !== undefined && roleFolderOf(db, path) !== undefined)
   );
 }

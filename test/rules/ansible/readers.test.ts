@@ -164,6 +164,14 @@ testRule(wrongShape, {
     say('{{ admins | join }}', "when: ansible_os_family == 'Debian'"),
   ),
   'leaves a value that is overridden': role(say('{{ mount | join }}'), { 'roles/app/vars/main.yml': 'mount: [a]\n' }),
+  'leaves a default that a file out of view may replace': role(say('{{ site.name }}'), {
+    'site.yml': `${SITE}  vars_files: ["vars/{{ stage }}.yml"]\n`,
+    'roles/app/defaults/main.yml': 'site: {port: 1}\n',
+  }),
+  'leaves a default that a vault may replace': role(say('{{ site.name }}'), {
+    'group_vars/all.yml': VAULT,
+    'roles/app/defaults/main.yml': 'site: {port: 1}\n',
+  }),
   'leaves a reader that takes both': valued(
     'users: [ann, {name: bob}]\n',
     say('{{ item.name | default(item) }} {{ item.uid | default(0) }}', 'loop: "{{ users }}"'),

@@ -61,13 +61,20 @@ testRule(malformedUrl, {
 
 testRule(hostBits, { 'leaves addresses among few networks': vars('a: [10.0.0.0/24, 10.0.1.0/24, 10.0.2.1/24]\n') });
 
+const READER = '# a: 1\nb: "{{ a }}"\n';
+const played = (files) => ini(WEB, { ...play('ping:'), ...files });
+
 testRule(commentedVariable, {
-  'leaves what is set elsewhere': { files: { [ALL]: '# a: 1\nb: "{{ a }}"\n', 'group_vars/web.yml': 'a: 2\n' } },
-  'leaves what has a default': vars('# a: 1\nb: "{{ a | default(1) }}"\n'),
+  'finds it under Kubespray': cluster('2.28.0', '# files_repo: http://a\nhelm_download_url: "{{ «files_repo» }}/helm"'),
+  'leaves what is set elsewhere': played({ [ALL]: READER, 'group_vars/web.yml': 'a: 2\n' }),
+  'leaves what has a default': played({ [ALL]: '# a: 1\nb: "{{ a | default(1) }}"\n' }),
   "leaves a default of Kubespray's": cluster('2.28.0', '# bin_dir: /opt\nb: "{{ bin_dir }}"'),
-  'leaves what a vault may set': {
-    files: { [ALL]: '# a: 1\nb: "{{ a }}"\n', 'group_vars/web.yml': '$ANSIBLE_VAULT;1.1;AES256\n61\n' },
-  },
+  'leaves what a vault may set': played({ [ALL]: READER, 'group_vars/web.yml': '$ANSIBLE_VAULT;1.1;AES256\n61\n' }),
+  'leaves what a role out of view may set': played({
+    [ALL]: READER,
+    'site.yml': '- hosts: all\n  roles: [vendor.a]\n',
+  }),
+  'is quiet with no playbook in view': vars(READER),
 });
 
 testRule(recursiveVariable, {

@@ -64,7 +64,7 @@ export function readsIn(template: Template | undefined, use: Use = 'print', arou
 }
 
 /** The part of a variable that an expression gives, defaults aside. */
-export function pathOf(expression: Expression, locals: Surroundings['locals']): Path | undefined {
+function pathOf(expression: Expression, locals: Surroundings['locals']): Path | undefined {
   if (expression.kind === 'name')
     return locals.has(expression.name) ? locals.get(expression.name) : { name: expression.name, keys: [] };
   if (expression.kind === 'filter' && isDefaultFilter(expression.name)) return pathOf(expression.subject, locals);

@@ -21,7 +21,7 @@ export type Value =
 
 export type Lazy = () => Value;
 
-export interface Reading {
+interface Reading {
   readonly template: Template;
   readonly expression: Expression;
 }

@@ -43,7 +43,7 @@ export interface Cluster {
   readonly namesSetAbove: ReadonlySet<string>;
 }
 
-export interface IndexedCohort extends Cohort {
+interface IndexedCohort extends Cohort {
   /** The members that set a name for themselves. */
   readonly overriders: ReadonlyMap<string, Cohort['members']>;
   /** The members with a file of their own that may set any name. */

@@ -6,7 +6,7 @@ export type Structure =
   | { readonly kind: 'record'; readonly required: Parts; readonly optional: Parts }
   | { readonly kind: 'any' };
 
-export interface Form {
+interface Form {
   readonly pattern: RegExp;
   /** Follows "must be". */
   readonly description: string;

@@ -26,7 +26,7 @@ export interface Environment {
   readonly isComplete: boolean;
 }
 
-export const environmentOf = defineQuery('an inventory as a whole', (db, inventory: Inventory): Environment => {
+const environmentOf = defineQuery('an inventory as a whole', (db, inventory: Inventory): Environment => {
   const { folder, sources, companions, tree } = inventory;
   const configuredFolders = foldersOf(db, inventory);
   const all = [...sources, ...companions].sort((a, b) => (a.path < b.path ? -1 : 1));

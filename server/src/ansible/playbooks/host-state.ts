@@ -70,15 +70,17 @@ export class HostState {
     const parameter = find(scope.parameters, name);
     const fact = parameter.field ? undefined : this.facts.get(name);
     if (fact) return () => fact;
-    const [above, below] = [[parameter, find(this.included, name), find(scope.vars, name)], find(scope.defaults, name)];
-    const field = above.find((each) => each.field)?.field ?? (answer === 'perhaps' ? undefined : answer) ?? below.field;
-    if (field) return lazy(() => valueOfNode(field, variables));
-    const mayBeUnseen =
-      answer === 'perhaps' ||
-      this.hasUnseenSource ||
-      this.unseenRoles.size > 0 ||
-      [...above, below].some((each) => each.mayBeOverridden);
-    return mayBeUnseen || ANSIBLES_OWN.test(name) ? () => UNKNOWN_VALUE : undefined;
+    const above = [parameter, find(this.included, name), find(scope.vars, name)];
+    const winner = above.findIndex(({ field }) => field);
+    if (above.slice(0, winner < 0 ? undefined : winner + 1).some(({ mayBeOverridden }) => mayBeOverridden))
+      return () => UNKNOWN_VALUE;
+    const field = above[winner]?.field ?? answer;
+    if (typeof field === 'object') return lazy(() => valueOfNode(field, variables));
+    // A default is there to be replaced, so it counts only if nothing out of view could do that.
+    const fallback = find(scope.defaults, name);
+    if (field === 'perhaps' || this.hasUnseenSource || fallback.mayBeOverridden) return () => UNKNOWN_VALUE;
+    if (fallback.field) return lazy(() => valueOfNode(fallback.field!, variables));
+    return this.unseenRoles.size > 0 || ANSIBLES_OWN.test(name) ? () => UNKNOWN_VALUE : undefined;
   }
 }
 

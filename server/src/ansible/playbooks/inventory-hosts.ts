@@ -10,7 +10,7 @@ import { filesOfKind, mentionsOf } from '../readers/project';
 import { isMadeByPlay, playsMakeAny } from '../readers/usage';
 import { effectiveFields, find, type Layer } from '../variables/precedence';
 import { allEnvironments, type Environment } from './environments';
-import { documentedExtraVars, layerAt, layersOfHost, looseVarsFiles, VAULT_NAME, varsFilesFor } from './host-layers';
+import { layerAt, layersOfHost, looseVarsFiles, VAULT_NAME, varsFilesFor } from './host-layers';
 import type { HostAnswer } from './host-state';
 import type { Task } from './tasks';
 
@@ -61,7 +61,7 @@ function hostOf(
   const isInView = host.name !== '' && environment.isComplete;
   const unfollowed: Layer[] = isInView ? unfollowedLayers(db, environment, folders, groups, host.name) : ['opaque'];
   const mayHaveAny = [...layers, ...extra, ...unfollowed].includes('opaque');
-  const given = new Set([...db.get(namesGivenByOthers, undefined), ...db.get(documentedExtraVars, playbookFolder)]);
+  const given = new Set(db.get(namesGivenByOthers, undefined));
   const magic = new Map([
     ['inventory_hostname', host.name === '' ? UNKNOWN_VALUE : known(host.name)],
     ['group_names', db.get(groupNamesValue, JSON.stringify([isInView, ...groups]))],

@@ -19,9 +19,10 @@ export type AnsibleFileKind = 'playbook' | 'tasks' | 'inventory' | 'vars' | 'var
 
 const ROLE_FILE = /^(.*)\/(tasks|handlers|defaults|vars|meta|templates)\//;
 const HOSTS = /^ {0,4}(- +)?hosts:/m;
-const WORK = /^ {0,4}(- +)?((pre_|post_)?tasks|roles):/m;
+/** Other tools' lists have `hosts` too, but not beside one of these. */
+const WORK = /^ {0,4}(- +)?((pre_|post_)?tasks|roles|vars|vars_files):/m;
 const IMPORT = /^ {0,4}(- +)?(ansible\.builtin\.)?import_playbook:/m;
-const TASK = /^ *- +(name|block|include\w*|import_\w+|ansible\.builtin\.\w+):/m;
+const TASK = /^ *- +(name|hosts|block|include\w*|import_\w+|ansible\.builtin\.\w+):/m;
 const IS_LIST = /^(?:\s*(?:#.*|---.*)\r?\n)*\s*- /;
 
 /** The folder of the role that a file is part of. */

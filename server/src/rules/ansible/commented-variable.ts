@@ -1,6 +1,7 @@
 import { varsFilesOf } from '../../ansible/inventory/inventory';
 import { ansibleYaml } from '../../ansible/inventory/vars-files';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
+import { allVisits } from '../../ansible/playbooks/playbook-run';
 import { mentionsOf, projectOf } from '../../ansible/readers/project';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
@@ -12,7 +13,10 @@ export const commentedVariable = inventoryRule({
   why: 'This happens when some lines of a sample are switched on, such as download addresses, and the one that they build on is not. The first task that uses the value fails.',
   prevents: ['is undefined'],
   example: {
-    files: { 'group_vars/all.yml': '# mirror: https://mirror.example.com\nchart_url: "{{ «mirror» }}/chart.tgz"\n' },
+    files: {
+      'group_vars/all.yml': '# mirror: https://mirror.example.com\nchart_url: "{{ «mirror» }}/chart.tgz"\n',
+      'site.yml': '- hosts: localhost\n  tasks:\n    - ansible.builtin.command: fetch {{ chart_url }}\n',
+    },
   },
   check({ db, inventory, report }) {
     const files = varsFilesOf(inventory);
@@ -21,6 +25,12 @@ export const commentedVariable = inventoryRule({
       db
         .get(kubesprayTarget, inventory)
         ?.releases.some(({ variables }) => /default|fixed/.test(variables.get(name)?.origin ?? ''));
+    // The comment may show the default of a role that is out of view.
+    const areReadersInView = () => {
+      const visits = db.get(allVisits, undefined);
+      const isKnown = visits.length > 0 || db.get(kubesprayTarget, inventory) !== undefined;
+      return isKnown && visits.every(({ unseenRoles }) => unseenRoles.size === 0);
+    };
     for (const path of files) {
       const source = db.get(ansibleYaml, path).root?.source;
       const comments = new Map(
@@ -40,7 +50,7 @@ export const commentedVariable = inventoryRule({
         )
           continue;
         comments.delete(name);
-        if (projectOf(db).definitions.has(name) || hasDefault(name)) continue;
+        if (projectOf(db).definitions.has(name) || hasDefault(name) || !areReadersInView()) continue;
         report(template.spanOf(at), `${quote(name)} is undefined: the line that would set it is commented out.`, {
           related: [{ at: source!.span(start, start + name.length), message: 'The line that would set it.' }],
         });

@@ -1,4 +1,5 @@
 import type { Fault } from '../../ansible/jinja/values';
+import { documentedExtraVars } from '../../ansible/playbooks/host-layers';
 import { allVisits, type Visit } from '../../ansible/playbooks/playbook-run';
 import { find } from '../../ansible/variables/precedence';
 import { textOf } from '../../project/files';
@@ -48,7 +49,9 @@ export const undefinedVariable = projectRule({
       );
       const proven = all.flatMap((lack) => {
         const other = byTaskFile.get(lack.task.source.file)?.find(({ visit }) => areComparable(visit, lack.visit));
-        return other ? [{ ...lack, other }] : [];
+        return other && !db.get(documentedExtraVars, lack.visit.folder).includes(lack.fault.name)
+          ? [{ ...lack, other }]
+          : [];
       });
       if (proven.length === 0) continue;
       const { fault, task, other, visit } = proven[0]!;
