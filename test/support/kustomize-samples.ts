@@ -36,7 +36,7 @@ export const flux = (spec) =>
   `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: web}\nspec:\n  interval: 1h\n  prune: true\n  sourceRef: {kind: GitRepository, name: flux-system}\n${spec}\n`;
 
 export const application = (kustomize) =>
-  `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\nspec:\n  source:\n    path: base\n    kustomize: ${kustomize}\n`;
+  `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\nspec:\n  project: default\n  destination: {name: in-cluster}\n  source:\n    repoURL: https://git.example/shop.git\n    path: base\n    kustomize: ${kustomize}\n`;
 
 const replacement = (source, path) =>
   prod(`replacements:\n  - source: ${source}\n    targets: [{select: {kind: Deployment}, fieldPaths: [${path}]}]`);

@@ -6,15 +6,20 @@ import type { Resource } from '../kubernetes/resource';
 import { schemaOf } from '../kubernetes/api/resource-schema';
 import type { Scope } from '../kubernetes/scope/scope';
 import type { Database } from '../project/database';
+import { sameItems } from '../project/query';
 import { settingsFor } from '../project/settings';
 import type { ResourceContext } from '../rules/rule';
 import { CatalogSchema } from '../schema/catalog-schema';
 import type { Schema } from '../schema/schema';
 import type { Site } from '../schema/walk';
 import type { Span } from '../text/source';
+import type { Node } from '../text/tree';
 import type { Outcome, Report } from './finding';
 import { RuleRunner } from './rule-runner';
-import type { Selection } from './rule-set';
+import type { Selection, Step } from './rule-set';
+
+/** By an object's tree, what is left to run when it is met again under the same conditions. */
+const earlierRuns = new WeakMap<Node, { readonly conditions: readonly unknown[]; readonly steps: readonly Step[] }>();
 
 export class ResourceRunner extends RuleRunner implements ResourceContext {
   readonly release: TargetRelease;
@@ -44,6 +49,20 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
   get scope(): Scope {
     this.db.hasReadIndex = true;
     return this.ownScope;
+  }
+
+  /**
+   * Overlays and clusters share the objects that they do not change. A rule that passed one without a look at its scope
+   * would pass it again. The editor runs it all the same, to learn what it reads.
+   */
+  protected override stepsOf(selection: Selection): readonly Step[] {
+    const { db, resource, schema, release, settings } = this;
+    if (db.isIncremental || !resource.isBuilt) return super.stepsOf(selection);
+    const conditions = [db, selection, schema, settings, settingsFor(db, resource.home), release.version];
+    const earlier = earlierRuns.get(resource.root);
+    if (earlier && sameItems(earlier.conditions, conditions)) return earlier.steps;
+    earlierRuns.set(resource.root, { conditions, steps: (this.unsettled = []) });
+    return super.stepsOf(selection);
   }
 
   /** The rules of one operator say more than the catalog can, so it does not repeat them. */

@@ -10,12 +10,14 @@ import { Source, type Span } from '../text/source';
 import { Node } from '../text/tree';
 import { messageOf } from '../text/wording';
 import { NOTHING, type Outcome, type Report } from './finding';
-import { configuredLevel, Selection } from './rule-set';
+import { configuredLevel, Selection, type Step } from './rule-set';
 
 /** The context of one subject. It runs rules on it and gathers what they report. */
 export class RuleRunner implements RuleContext {
   readonly settings: Settings;
   protected scopeName: string | undefined = undefined;
+  /** If set, it gathers the steps that said something, or that looked beyond their subject. */
+  protected unsettled: Step[] | undefined = undefined;
   private rule: RuleInfo = ruleFailed;
   private readonly reports: Report[] = [];
   private readonly reasons: string[] = [];
@@ -85,13 +87,21 @@ export class RuleRunner implements RuleContext {
     return result;
   }
 
+  protected stepsOf(selection: Selection): readonly Step[] {
+    return selection.stepsFor(this.settings);
+  }
+
   /** A rule that throws costs only itself, and is reported at `subject`. */
   run(selection: Selection, subject: () => Span): Outcome {
-    const steps = selection.stepsFor(this.settings);
+    const steps = this.stepsOf(selection);
     let unmet: unknown = null;
     for (let i = 0; i < steps.length; i++) {
       const { rule, check, when } = steps[i]!;
-      if (when === unmet) continue;
+      if (when === unmet) {
+        if (this.db.hasReadIndex) this.unsettled?.push(steps[i]!);
+        continue;
+      }
+      const said = this.reports.length + this.reasons.length;
       this.rule = rule;
       this.db.hasReadIndex = false;
       try {
@@ -102,6 +112,7 @@ export class RuleRunner implements RuleContext {
         this.notChecked(`${rule.id}, which failed`);
         this.report(subject(), `The rule ${rule.id} failed here and was skipped: ${messageOf(error)}`);
       }
+      if (this.db.hasReadIndex || this.reports.length + this.reasons.length > said) this.unsettled?.push(steps[i]!);
     }
     return this.reports.length + this.reasons.length === 0
       ? NOTHING

@@ -21,7 +21,7 @@ export function isEnabled(rule: RuleInfo, settings: Settings): boolean {
 export type RunnableRule = RuleInfo & { check(context: never): void; when?(context: never): boolean };
 
 /** Rules differ in their keys, which makes reading any of them slow. Steps are all alike. */
-interface Step {
+export interface Step {
   readonly rule: RuleInfo;
   readonly check: RunnableRule['check'];
   readonly when: RunnableRule['when'];

@@ -250,10 +250,10 @@ describe('look-ups from an overlay', () => {
     expect(prod('', { ...generated('envs: [a.env]'), '.gitignore': '*.env\n' })));
   it('are unknown when an input of the generator is encrypted', () =>
     expect(prod('', { ...generated('envs: [a.env]'), 'base/a.env': 'data=ENC[AES256_GCM,data:AA==]\n' })));
-  it('are unknown when a remote base may answer', () => {
+  it('take a near miss for a sign, though a remote base may answer', () => {
     const files = { 'base/web.yaml': reading('a', 'setings'), 'prod/settings.yaml': settings('{a: b}') };
     expect(prod('bases: [settings.yaml]', files), 'base/web.yaml: setings (prod)');
-    expect(prod('bases: [settings.yaml, https://example.test/a.yaml]', files));
+    expect(prod('bases: [settings.yaml, https://example.test/a.yaml]', files), 'base/web.yaml: setings (prod)');
   });
   it('reach what another kustomization deploys, as it is built', () => {
     const shared = { 'base/web.yaml': reading('level'), 'shared/settings.yaml': settings('{other: a}') };
@@ -296,6 +296,18 @@ describe('the work of a build', () => {
     );
     assert.equal(new Set(roots.map((root) => root.at('metadata', 'name').text)).size, 200);
     assert.equal(new Set(roots.map((root) => root.get('spec'))).size, 1);
+  });
+
+  it('is judged once in a single run by a rule that does not ask its scope', () => {
+    const judged = [];
+    const spy = (id, check) =>
+      resourceRule({ id, severity: 'hint', summary: '', why: '', example: { files: {} }, check });
+    const rules = [
+      spy('test/alone', () => void judged.push('alone')),
+      spy('test/scoped', ({ scope }) => void judged.push(scope.name)),
+    ];
+    workspaceOf(prod('', DEV), { rules, isSingleRun: true }).checkAll();
+    assert.deepEqual(judged.toSorted((a, b) => a.localeCompare(b)), ['alone', 'dev', 'prod']);
   });
 
   it('is redone only for the object that was edited', () => {

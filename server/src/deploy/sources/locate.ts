@@ -102,18 +102,22 @@ export function topOf(db: Database, wanted: SourcePath): Top | undefined {
   const tops = possibleTops(db, wanted);
   const remotes = db.get(remotesOf, tops[0]!);
   if (remotes.includes(source)) return { top: tops[0]!, isCertain: true };
-  const pathsBelow = (top: string) =>
-    new Set([...distinct(db, `found ${top}\0${source}`), ...(existsBelow(db, top, path) ? [normalPath(path)] : [])]);
-  const top = tops.reduce((best, other) => (pathsBelow(other).size > pathsBelow(best).size ? other : best));
-  const { size } = pathsBelow(top);
+  const own = normalPath(path);
+  const countBelow = (top: string) => {
+    const found = distinct(db, `found ${top}\0${source}`);
+    return found.size + Number(!found.has(own) && existsBelow(db, top, own));
+  };
+  const counts = tops.map(countBelow);
+  const size = Math.max(...counts);
+  const top = tops[counts.indexOf(size)]!;
   const isLikely = () => {
-    if (isBootstrap) return size > 0 || (!isArtifact && normalPath(path) === '');
-    if (size === 0 || size * 3 < distinct(db, `named ${rootOf(db, file)}\0${source}`).length) return false;
-    if (isArtifact) return size > 1 || normalPath(path).includes('/');
+    if (isBootstrap) return size > 0 || (!isArtifact && own === '');
+    if (size === 0 || size * 3 < distinct(db, `named ${rootOf(db, file)}\0${source}`).size) return false;
+    if (isArtifact) return size > 1 || own.includes('/');
     // A fork has other remotes than its files name. But where another source is this repository, one path is chance.
-    const rivals = distinct(db, `sources ${top}`).filter((other) => other !== source);
+    const rivals = [...distinct(db, `sources ${top}`)].filter((other) => other !== source);
     if (source.includes('/') && rivals.some((other) => remotes.includes(other))) return false;
-    return size > 1 || rivals.every((other) => distinct(db, `found ${top}\0${other}`).length <= size);
+    return size > 1 || rivals.every((other) => distinct(db, `found ${top}\0${other}`).size <= size);
   };
   return isLikely() ? { top, isCertain: false } : undefined;
 }
@@ -130,7 +134,8 @@ function possibleTops(db: Database, { at, path, isArtifact }: SourcePath): strin
 const normalPath = (path: string) => joinPath('/', path).slice(1);
 
 function existsBelow(db: Database, top: string, path: string): boolean {
-  return normalPath(path) !== '' && db.get(folderEntries, joinPath(top, normalPath(path))) !== undefined;
+  const [first = ''] = path.split('/', 1);
+  return entryIn(db, top, first) !== undefined && db.get(folderEntries, joinPath(top, path)) !== undefined;
 }
 
 const remotesOf = defineQuery<string, readonly string[]>(
@@ -159,10 +164,10 @@ const evidence = defineIndex<string>('paths of sources', (db, file) =>
     }),
 );
 
-const distinctEvidence = defineQuery<string, readonly string[]>(
+const distinctEvidence = defineQuery<string, ReadonlySet<string>>(
   'distinct paths of sources',
-  (db, key) => [...new Set(db.lookUp(evidence, key))],
-  sameItems,
+  (db, key) => new Set(db.lookUp(evidence, key)),
+  (a, b) => sameItems([...a], [...b]),
 );
 
 const distinct = (db: Database, key: string) => db.get(distinctEvidence, key);
