@@ -307,7 +307,10 @@ describe('the work of a build', () => {
       spy('test/scoped', ({ scope }) => void judged.push(scope.name)),
     ];
     workspaceOf(prod('', DEV), { rules, isSingleRun: true }).checkAll();
-    assert.deepEqual(judged.toSorted((a, b) => a.localeCompare(b)), ['alone', 'dev', 'prod']);
+    assert.deepEqual(
+      judged.toSorted((a, b) => a.localeCompare(b)),
+      ['alone', 'dev', 'prod'],
+    );
   });
 
   it('is redone only for the object that was edited', () => {

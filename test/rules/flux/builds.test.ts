@@ -122,6 +122,12 @@ testRule(format, {
 });
 
 testRule(missingFile, {
+  "does not excuse a Secret's input where Flux builds": {
+    files: deploying('', 'targetNamespace: shop', {
+      'apps/web/kustomization.yaml': 'secretGenerator: [{name: a, envs: [«login.env»]}]\n',
+    }),
+    severity: 'error',
+  },
   'is quiet on what a source includes': {
     files: {
       'c/web.yaml': together(

@@ -84,6 +84,24 @@ testRule(reference, {
     }),
     message: /Did you mean "copied"/,
   },
+  'takes a second sign beside a remote base': {
+    files: cluster({
+      'apps/kustomization.yaml': 'resources: [a.yaml, "https://example.test/team"]\n',
+      'apps/a.yaml': together(
+        CHART,
+        release('shop/web', 'chartRef: {kind: OCIRepository, name: «chrat»}, dependsOn: [{name: database}]'),
+      ),
+    }),
+  },
+  'knows where the others find the bootstrap source': {
+    files: {
+      'c/a.yaml': together(
+        sync('a', './apps'),
+        sync('shop/b', './b', '', 'sourceRef: {kind: GitRepository, name: «flux-system»}'),
+      ),
+    },
+    message: /the others find it in "flux-system"/,
+  },
   'leaves a Secret to be made by hand': {
     files: cluster({ 'apps/a.yaml': using('valuesFrom: [{kind: Secret, name: web-values}]') }),
   },

@@ -76,13 +76,16 @@ function rootsAmong(db: Database, files: readonly string[]): Root[] {
       closed:
         named.length > 0 || tree.isSelfManaged
           ? 'surely'
-          : trees.length === 1 && isBootstrapped(tree)
+          : isBootstrapped(tree) && trees.every((other) => other === tree || !deploysOwnFiles(other.entry))
             ? 'likely'
             : undefined,
       files: [...tree.files],
     }))
     .sort((a, b) => (a.folder < b.folder ? -1 : 1));
 }
+
+export const deploysOwnFiles = (entry: Unit): boolean =>
+  entry.children.flatMap(unitsFrom).some(({ builds }) => builds.length > 0);
 
 /** A patch that nothing uses any more names no source, and deploys nothing. */
 function isWholeDeployer(resource: Resource): boolean {

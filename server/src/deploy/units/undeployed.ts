@@ -8,7 +8,7 @@ import { foldersOf, pathsIn } from '../sources/locate';
 import { buildsOf, resourcesOfBuild } from './builds';
 import type { UnitId } from './ids';
 import { isDeployed } from './placed';
-import { firstStartingFile, rootsOfWorkspace } from './roots';
+import { deploysOwnFiles, firstStartingFile, rootsOfWorkspace } from './roots';
 import { unitsFrom } from './tree';
 import { unknownsOf } from './unknowns';
 
@@ -42,10 +42,7 @@ const foldersInReach = defineQuery<UnitId, readonly string[]>(
 const reach = defineIndex<true>('reach of the roots', (db, file) => {
   if (file !== db.get(firstStartingFile, '')) return [];
   const roots = db.get(rootsOfWorkspace, '');
-  const tops = roots.filter(
-    ({ entry }) =>
-      unitsFrom(entry).some((unit) => unit !== entry && unit.builds.length > 0) || entry.children.length === 0,
-  );
+  const tops = roots.filter(({ entry }) => deploysOwnFiles(entry) || entry.children.length === 0);
   const whole = [...new Set(tops.map(({ folder }) => rootOf(db, `${folder}/_`)))].filter((top) => {
     const files = db.lookUp(deployableFiles, top);
     return files.filter((each) => isDeployed(db, each)).length >= files.length * LEAST_DEPLOYED_SHARE;

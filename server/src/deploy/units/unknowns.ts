@@ -18,7 +18,7 @@ const DEPLOYER_API = /(fluxcd|argoproj)\.io\/v\d/;
 const DEPLOYER_CHART = /^(flux2-sync|argocd-apps)$/;
 /** What the address of a remote base or the path in another repository shows it to be. */
 const CRDS = /crds?\b/i;
-const INSTALLER = /\/releases\/|install|\.ya?ml$/i;
+const INSTALLER = /\/releases\/|install|flux-manifests|\.ya?ml$/i;
 
 const ANYTHING = '*';
 const ALL_BUT_DEPLOYERS = '';
@@ -66,9 +66,11 @@ const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
   (db, unit) => {
     const kinds = unknownsOf(db, unit).flatMap(({ at, what }) => {
       if (what === A_CHART || at.get('kind')) return [ALL_BUT_DEPLOYERS, ...deployerKindsIn(at)];
-      return CRDS.test(at.text)
+      const source = at.parent?.at('sourceRef', 'name') ?? at.at('sourceRef', 'name') ?? at.parent?.get('repoURL');
+      const address = `${source?.text ?? ''} ${at.text}`;
+      return CRDS.test(address)
         ? ALL_BUT_DEPLOYERS
-        : INSTALLER.test(at.text)
+        : INSTALLER.test(address)
           ? [ALL_BUT_DEPLOYERS, 'Namespace']
           : ANYTHING;
     });

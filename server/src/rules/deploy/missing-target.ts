@@ -6,8 +6,8 @@ import { isDeployed } from '../../deploy/units/placed';
 import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
 import { consequenceOf, referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import { kindKey, nameKey } from '../../kubernetes/scope/keys';
-import { isMissing, mayShareNamespace } from '../../kubernetes/scope/scope';
+import { kindKey, nameKey, unknownNameKey } from '../../kubernetes/scope/keys';
+import { isMissing, mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
 import { rootOf } from '../../project/files';
 import { folderOf, relativePath } from '../../project/paths';
 import { addField, replaceValue } from '../../text/edit/edits';
@@ -30,10 +30,11 @@ interface Candidate {
 
 export function reportMissingTarget(link: Link, context: ResourceContext): void {
   const { scope, report } = context;
-  if (link.optional || link.namespaceNode?.isUnknown || !isMissing(scope.find(link))) return;
+  if (link.optional || link.namespaceNode?.isUnknown || !isUnanswered(link, scope)) return;
   const candidates = candidatesFor(link, context);
   const sign =
     inOtherNamespace(link, candidates) ??
+    besideBootstrap(link, context) ??
     misspelt(link, candidates, context) ??
     notDeployed(link, context) ??
     unusedBeside(link, candidates, context) ??
@@ -44,6 +45,42 @@ export function reportMissingTarget(link: Link, context: ResourceContext): void 
     related: sign.resource && probablyMeant(sign.resource),
     fix: sign.fix,
   });
+}
+
+/** That a build has a remote base makes absence weak evidence, as a chart does, but hides no second sign. */
+function isUnanswered(link: Link, scope: Scope): boolean {
+  const match = scope.find(link);
+  if (isMissing(match)) return true;
+  return (
+    scope.clusterId !== undefined &&
+    match.is === 'unknown' &&
+    match.standIns.length === 0 &&
+    scope.nearest(unknownNameKey(link.kind), () => true).resources.length === 0
+  );
+}
+
+/** The source that Flux is bootstrapped with is often in no file, but other Kustomizations show where it is. */
+function besideBootstrap(link: Link, { db, scope }: ResourceContext): Sign | undefined {
+  const { kind, name, namespace } = link;
+  if (name !== BOOTSTRAP_SOURCE || (namespace ?? name) === name || scope.clusterId === undefined) return undefined;
+  const isToBootstrap = (each: Link) => each.kind === kind && each.name === name && each.namespace === name;
+  if (
+    !membersOfCluster(db, scope.clusterId, kindKey('Kustomization')).some((other) =>
+      referencesOf(other).some(isToBootstrap),
+    )
+  )
+    return undefined;
+  return {
+    fault: `is looked for in namespace ${quote(namespace!)}, but the others find it in ${quote(name)}.`,
+    fix: lookIn(link, name),
+  };
+}
+
+function lookIn({ namespaceNode, holder, row }: Link, namespace: string): Fix | undefined {
+  const edits = namespaceNode
+    ? replaceValue(namespaceNode, namespace)
+    : row.namespaceAt && addField(holder, row.namespaceAt, namespace);
+  return edits ? unsafeFix(`Look in namespace ${quote(namespace)}`, edits) : undefined;
 }
 
 const isData = ({ kind }: Link) => kind === 'Secret' || kind === 'ConfigMap';
@@ -74,13 +111,10 @@ function inOtherNamespace(link: Link, candidates: readonly Candidate[]): Sign | 
     : namesakes;
   const meant = resource?.namespace;
   if (meant === undefined) return undefined;
-  const edits = link.namespaceNode
-    ? replaceValue(link.namespaceNode, meant)
-    : link.row.namespaceAt && addField(link.holder, link.row.namespaceAt, meant);
   return {
     fault: `is looked for in namespace ${quote(link.namespace ?? '')}, but is in ${quote(meant)}.`,
     resource,
-    fix: namesakes.length === 1 && edits ? unsafeFix(`Look in namespace ${quote(meant)}`, edits) : undefined,
+    fix: namesakes.length === 1 ? lookIn(link, meant) : undefined,
   };
 }
 

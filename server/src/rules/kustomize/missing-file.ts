@@ -1,6 +1,8 @@
 import { isSuppliedLater } from '../../deploy/sources/files';
 import { isIncludedPath } from '../../deploy/sources/flux-sources';
 import type { Link } from '../../deploy/kustomize/workbench';
+import { parentOf } from '../../deploy/units/ids';
+import { deploymentsUsing, unitsDeploying } from '../../deploy/units/placed';
 import type { Database } from '../../project/database';
 import { folderEntries, rootOf } from '../../project/files';
 import { baseName, folderOf, relativePath } from '../../project/paths';
@@ -17,7 +19,7 @@ export const missingFile = fileRule({
   id: 'kustomize/missing-file',
   severity: 'error',
   summary: 'A kustomization names a file or folder that is not there.',
-  why: '`kustomize build` fails. A path that `.gitignore` covers or a Makefile writes, one in a submodule or a template for new folders, and the input of a Secret are often put there just before the build, so they draw only a note.',
+  why: '`kustomize build` fails. A path that `.gitignore` covers or a Makefile writes, one in a submodule or a template for new folders, and the input of a Secret that no root deploys are often put there just before the build, so they draw only a note.',
   prevents: ['no such file or directory', 'unable to find one of', 'must build at directory', 'must resolve to a file'],
   fixes: 'unsafe',
   example: {
@@ -54,8 +56,18 @@ function checkLink(context: RuleContext, link: Link, all: readonly Link[]): void
     const message = `The folder ${show(entry)} has no kustomization.yaml (unable to find one of 'kustomization.yaml').`;
     report(entry, message, { severity: mayAppear ? 'info' : undefined });
   } else if (found.is === 'missing') {
-    reportMissing(context, link, found.path, expects === 'secret file' || isTemplate(db, link, all));
+    reportMissing(
+      context,
+      link,
+      found.path,
+      (expects === 'secret file' && !isBuiltByController(db, entry.source.file)) || isTemplate(db, link, all),
+    );
   }
+}
+
+/** Flux and Argo CD build from git, where nobody puts a file just before the build. */
+function isBuiltByController(db: Database, file: string): boolean {
+  return deploymentsUsing(db, file).some((id) => unitsDeploying(db, id).some((unit) => parentOf(unit) !== undefined));
 }
 
 /** `isOftenAbsent` excuses it unless a file of nearly that name is there. */
