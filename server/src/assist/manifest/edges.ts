@@ -9,9 +9,10 @@ import type { Resource } from '../../kubernetes/resource';
 import type { Match, Placement, Scope } from '../../kubernetes/scope/scope';
 import { keysOf, nameKey, podLabelKey } from '../../kubernetes/scope/keys';
 import type { Database } from '../../project/database';
-import { defineIndex, type IndexEntry } from '../../project/query';
+import { defineIndex } from '../../project/query';
 import type { Source, Span } from '../../text/source';
 import type { Node } from '../../text/tree';
+import { rememberEach } from '../../util/memo';
 import { innerLinksOf } from '../../kubernetes/references/inner-links';
 
 export interface Edge {
@@ -20,27 +21,21 @@ export interface Edge {
 }
 
 const fileKey = (file: string) => `file ${file}`;
-const sourcesByResource = new WeakMap<Resource, ReadonlySet<Source>>();
-const entriesByPlacement = new WeakMap<Placement, readonly IndexEntry<Placement>[]>();
 
 /** By the files that supply their text, and by the keys under which the objects that they refer to are filed. */
 const placements = defineIndex('placements by file and target', (db, path) =>
   placementsFrom(db, path).flatMap(entriesOf),
 );
 
-function entriesOf(item: Placement): readonly IndexEntry<Placement>[] {
-  const known = entriesByPlacement.get(item);
-  if (known) return known;
+const entriesOf = rememberEach((item: Placement) => {
   const { resource } = item;
   const keys = new Set([
     ...[...sourcesOf(resource)].map(({ file }) => fileKey(file)),
     ...referencesOf(resource).map(({ kind, name }) => nameKey(kind, name)),
     ...(selectorOf(resource) ?? []).map((label) => podLabelKey(...label)),
   ]);
-  const entries = [...keys].map((key) => ({ key, item }));
-  entriesByPlacement.set(item, entries);
-  return entries;
-}
+  return [...keys].map((key) => ({ key, item }));
+});
 
 /** The objects, each in one of its scopes, that a document is the whole or a part of. */
 export function placementsUsing(db: Database, source: Source): Placement[] {
@@ -102,15 +97,12 @@ function withKey(field: Node): Span {
   return field.source.span(field.key.start, field.end);
 }
 
-function sourcesOf(resource: Resource): ReadonlySet<Source> {
-  let sources = sourcesByResource.get(resource);
-  if (sources) return sources;
+const sourcesOf = rememberEach((resource: Resource): ReadonlySet<Source> => {
   const found = new Set<Source>();
   const visit = (node: Node): void => {
     found.add(node.source);
     if (!node.traits?.aliasOf) node.children.forEach(visit);
   };
   visit(resource.root);
-  sourcesByResource.set(resource, (sources = found));
-  return sources;
-}
+  return found;
+});

@@ -5,6 +5,7 @@ import { foldersUpToRoot, rootOf } from '../../project/files';
 import { baseName, folderOf, foldersAbove, isWithin } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
 import { groupBy } from '../../util/grouping';
+import { rememberEach } from '../../util/memo';
 import { templatedObjects } from '../helm/chart-objects';
 import { visibleResources } from './visible-resources';
 import type { Resource } from '../../kubernetes/resource';
@@ -30,7 +31,6 @@ const MAX_EXAMINED = 400;
 const MAX_AROUND = 30;
 
 const folderKey = (folder: string) => `in ${folder}`;
-const entriesByResource = new WeakMap<Resource, readonly IndexEntry<Resource>[]>();
 
 const resourcesByKey = defineIndex('resources by key', (db, path) => {
   const resources = chartOfTemplate(db, path) === undefined ? visibleResources(db, path) : templatedObjects(db, path);
@@ -44,10 +44,7 @@ function entriesOf(item: Resource): IndexEntry<Resource>[] {
   return keys.map((key) => ({ key, item }));
 }
 
-function keptEntriesOf(resource: Resource): readonly IndexEntry<Resource>[] {
-  if (!entriesByResource.has(resource)) entriesByResource.set(resource, entriesOf(resource));
-  return entriesByResource.get(resource)!;
-}
+const keptEntriesOf = rememberEach(entriesOf);
 
 /** The objects that are written directly in a folder, by file name. */
 export function resourcesInFolder(db: Database, folder: string): readonly Resource[] {
@@ -198,11 +195,7 @@ function isSameObject(a: Resource, b: Resource): boolean {
   return mayShareNamespace(a, b.namespace) || baseName(a.file) === baseName(b.file);
 }
 
-const placements = new WeakMap<Resource, Placement>();
-
-export function loosePlacement(resource: Resource): Placement {
-  let placement = placements.get(resource);
-  if (!placement)
-    placements.set(resource, (placement = { resource, scopeIn: (db) => new LooseScope(db, resource.file) }));
-  return placement;
-}
+export const loosePlacement = rememberEach((resource: Resource): Placement => ({
+  resource,
+  scopeIn: (db) => new LooseScope(db, resource.file),
+}));

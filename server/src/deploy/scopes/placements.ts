@@ -1,4 +1,5 @@
 // Decides in which scopes objects are judged.
+import { rememberEach } from '../../util/memo';
 import type { Database } from '../../project/database';
 import { indexIsComplete } from '../../project/files';
 import { defineQuery, sameItems } from '../../project/query';
@@ -64,13 +65,11 @@ export function scopesUsing(db: Database, path: string): readonly string[] {
   return [...new Set(deploymentsUsing(db, path).map((id) => db.get(nameOfDeployment, id)))];
 }
 
-const fragmentPlacements = new WeakMap<Resource, Placement>();
-
-function fragmentPlacement(resource: Resource): Placement {
-  if (!fragmentPlacements.has(resource))
-    fragmentPlacements.set(resource, { resource, isFragment: true, scopeIn: () => new ClosedScope(undefined, []) });
-  return fragmentPlacements.get(resource)!;
-}
+const fragmentPlacement = rememberEach((resource: Resource): Placement => ({
+  resource,
+  isFragment: true,
+  scopeIn: () => new ClosedScope(undefined, []),
+}));
 
 const placementsOfDeployment = defineQuery<DeploymentId, readonly Placement[]>(
   'placements of a deployment',
