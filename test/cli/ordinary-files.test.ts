@@ -76,18 +76,20 @@ describe('files as people save them', () => {
     );
   });
 
-  it('an encoding that kubectl cannot read is named, in a manifest only', () => {
+  it('an encoding that kubectl cannot read is named, in a file of ours only', () => {
     const utf32 = Buffer.from(
       Uint32Array.from(`\ufeff${configMap('a')}`, (character) => character.charCodeAt(0)).buffer,
     );
     const files = {
       'a.yaml': Buffer.from(faulty, 'utf16le'),
       'b.yaml': utf32,
+      'hosts.ini': Buffer.from('node1 ansible_host=192.0.2.1\n', 'utf16le'),
       'other.yaml': Buffer.from('name: build\n', 'utf16le'),
     };
     assert.deepEqual(placesOf(checkJson(folderWith(files))), [
       'a.yaml:1:1 kubeproof/unreadable',
       'b.yaml:1:1 kubeproof/unreadable',
+      'hosts.ini:1:1 kubeproof/unreadable',
     ]);
   });
 

@@ -20,9 +20,15 @@ export function mergeReports(db: Database, path: string, reports: readonly Repor
     return `${start} ${end} ${rule} ${message}`;
   });
   const findings = [...groups.values()].map((group) => toFinding(db, path, group));
-  return findings.sort(
-    (a, b) => a.start - b.start || a.end - b.end || compareText(a.rule, b.rule) || compareText(a.message, b.message),
+  // Both say that a file is not deployed, and the one that knows its kustomization has a fix.
+  const isUnlisted = findings.some(
+    ({ rule, severity }) => rule === 'kustomize/unlisted-file' && severity === 'warning',
   );
+  return findings
+    .filter(({ rule }) => !isUnlisted || rule !== 'change/undeployed-file')
+    .sort(
+      (a, b) => a.start - b.start || a.end - b.end || compareText(a.rule, b.rule) || compareText(a.message, b.message),
+    );
 }
 
 function toFinding(db: Database, path: string, group: Report[]): Finding {

@@ -23,6 +23,7 @@ const REASONS: Record<string, string> = {
   EPERM: 'permission to read it is denied',
 };
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
+const SIGN_OF_OURS = /apiVersion|current-context:|ansible_host|kube_control_plane/;
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
 
 /** Reads below the allowed folders and nowhere else, wherever symbolic links point. */
@@ -108,7 +109,7 @@ function readText(path: string): string | Unreadable | undefined {
     const length = readSync(descriptor, scratch, 0, scratch.length, 0);
     const start = decode(scratch.subarray(0, length));
     // A file that cannot be read and shows no sign of being ours is some other tool's data.
-    const refused = (reason: string) => (start.replaceAll('\0', '').includes('apiVersion') ? { reason } : undefined);
+    const refused = (reason: string) => (SIGN_OF_OURS.test(start.replaceAll('\0', '')) ? { reason } : undefined);
     if (/^.?\0/s.test(start)) return refused('it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8');
     if (length < scratch.length) return start;
     if (fstatSync(descriptor).size <= LIMITS.fileBytes) return decode(readFileSync(descriptor));

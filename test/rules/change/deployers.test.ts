@@ -282,7 +282,11 @@ testChanges(stillUsed, {
 const listed = flux({ ...wiki, 'wiki/kustomization.yaml': listing('claim.yaml', 'pod.yaml') });
 
 testChanges(undeployedFile, {
-  'a file that its kustomization does not list': { before: listed, after: { 'wiki/extra.yaml': claim('«extra»') } },
+  'a file that its overlay does not list': {
+    before: { ...wiki, 'wiki/kustomization.yaml': listing('claim.yaml', 'pod.yaml') },
+    after: { 'wiki/extra.yaml': claim('«extra»') },
+  },
+  'one that kustomize/unlisted-file warns about': { before: listed, after: { 'wiki/extra.yaml': claim('extra') } },
   'one that it mentions': {
     before: listed,
     after: {
