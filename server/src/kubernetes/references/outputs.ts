@@ -1,7 +1,7 @@
 // Objects from which a controller makes others. They stand in for what they make.
 import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
-import { remember } from '../../util/memo';
+import { remember, rememberEach } from '../../util/memo';
 import type { Resource } from '../resource';
 import { podTemplateOf } from '../workloads/pods';
 import { byKind, entriesOf, kindsIn, referringKinds, type OutputRow } from './rows';
@@ -19,26 +19,27 @@ export interface Output {
 
 const ROWS = SUBJECTS.flatMap(({ outputs = [] }) => outputs);
 const rowsOf = byKind(ROWS);
-const outputsByResource = new WeakMap<Resource, readonly Output[]>();
+const NO_OUTPUTS: readonly Output[] = [];
 
 export function outputsOf(maker: Resource): readonly Output[] {
-  let outputs = outputsByResource.get(maker);
-  if (outputs) return outputs;
-  outputs = rowsOf(maker).flatMap((row) => {
+  return rowsOf(maker).length === 0 ? NO_OUTPUTS : keptOutputsOf(maker);
+}
+
+const keptOutputsOf = rememberEach((maker: Resource) =>
+  rowsOf(maker).flatMap((row) => {
     const { makes, nameAt, names = '*', when } = row;
     if (when && !when(maker)) return [];
-    const places = entriesOf(nameAt).map((path) => maker.root.select(path));
+    const path = entriesOf(nameAt).find((each) => maker.root.select(each).length > 0);
+    if (path === undefined) return [];
     const patterns = typeof names === 'string' ? entriesOf(names) : [names(maker)];
-    return (places.find((nodes) => nodes.length > 0) ?? []).flatMap((node) =>
+    return maker.root.select(path).flatMap((node) =>
       patterns.flatMap((pattern) => {
         const [name, isUnknownName] = [pattern.replace('*', () => node.text), node.isUnknown || pattern.includes('${')];
         return entriesOf(makes).map((kind) => ({ row, kind, node, name, isUnknownName }));
       }),
     );
-  });
-  if (outputs.length > 0) outputsByResource.set(maker, outputs);
-  return outputs;
-}
+  }),
+);
 
 export const OWNING_KINDS = referringKinds(ROWS.filter(({ owns }) => owns));
 

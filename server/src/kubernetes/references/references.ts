@@ -27,7 +27,11 @@ export interface Link extends Reference {
 export const REFERENCE_ROWS = SUBJECTS.flatMap(({ references = [] }) => references);
 
 const CLUSTER_WIDE = new Set(SUBJECTS.flatMap(({ clusterWide }) => entriesOf(clusterWide)));
-const POD_ROWS = REFERENCE_ROWS.filter(({ from }) => from === PODS);
+/** With the fields of a pod's `spec` at which each starts, as most pods have few of those. */
+const POD_ROWS = REFERENCE_ROWS.filter(({ from }) => from === PODS).map((row) => ({
+  row,
+  starts: [...new Set(entriesOf(row.at ?? row.nameAt).map((path) => path.split(/\W/)[0]!))],
+}));
 const rowsOf = byKind(REFERENCE_ROWS);
 const linksByResource = new WeakMap<Resource, readonly Link[]>();
 
@@ -38,7 +42,8 @@ export function referencesOf(referrer: Resource): readonly Link[] {
   const links: Link[] = [];
   const pod = podTemplateOf(referrer)?.get('spec');
   for (const row of rowsOf(referrer)) read(row, referrer.root, referrer, links);
-  if (pod) for (const row of POD_ROWS) read(row, pod, referrer, links);
+  if (pod)
+    for (const { row, starts } of POD_ROWS) if (starts.some((name) => pod.field(name))) read(row, pod, referrer, links);
   if (links.length > 0) linksByResource.set(referrer, links);
   return links;
 }
@@ -113,7 +118,8 @@ function targetOf({ to, kindAt, defaultKind, groupAt }: ReferenceRow, holder: No
 }
 
 function fieldOf(holder: Node, names: string | undefined): Node | undefined {
-  return entriesOf(names).reduce<Node | undefined>((found, name) => found ?? holder.get(name), undefined);
+  for (const name of entriesOf(names)) if (holder.get(name)) return holder.get(name);
+  return undefined;
 }
 
 const EVERYWHERE = new Set([

@@ -147,9 +147,10 @@ export function referringKinds(rows: readonly { readonly from: string }[]): stri
 /** Files rows under their kinds, and gives those that apply to an object. */
 export function byKind<Row extends { readonly from: string }>(rows: readonly Row[]): (of: Resource) => readonly Row[] {
   const entries = rows.flatMap((row) => kindsIn(row.from).map((from) => ({ ...from, row })));
-  const table = groupBy(entries, ({ kind }) => kind);
-  return ({ kind = '', group }) =>
-    table.get(kind)?.flatMap((entry) => ((entry.group ?? group) === (group ?? entry.group) ? entry.row : [])) ?? NONE;
+  const inGroup = (own: typeof entries) =>
+    remember((group) => own.filter((entry) => group === '*' || (entry.group ?? group) === group).map(({ row }) => row));
+  const table = new Map([...groupBy(entries, ({ kind }) => kind)].map(([kind, own]) => [kind, inGroup(own)]));
+  return ({ kind = '', group = '*' }) => table.get(kind)?.(group) ?? NONE;
 }
 
 /** As `parse`, for `name` or `namespace/name`. */

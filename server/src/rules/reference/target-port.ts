@@ -1,6 +1,6 @@
 import { portName } from '../../kubernetes/api/names';
 import { podTemplateOf, runningContainersOf, servedPortsOf } from '../../kubernetes/workloads/pods';
-import { hasUnknownPorts, mayGainPorts, protocolOf } from '../../kubernetes/workloads/ports';
+import { hasUnknownPorts, mayGainPorts, portNumbersOf, protocolOf } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope/scope';
 import { addField, replaceValue } from '../../text/edit/edits';
@@ -106,8 +106,9 @@ function checkNumber(
 ): void {
   const written = entry.get('targetPort');
   const reached = written ?? entry.get('port');
-  if (!reached?.number || !workload || rival || isDistant || hasUnknownPorts(workload) || mayGainPorts(workload))
-    return;
+  if (!reached?.number || !workload || rival || isDistant) return;
+  if (portNumbersOf(workload).some(({ number }) => number === reached.number)) return;
+  if (hasUnknownPorts(workload) || mayGainPorts(workload)) return;
   const template = podTemplateOf(workload)!;
   const ports = servedPortsOf(template);
   const name = entry.get('name')?.text;
