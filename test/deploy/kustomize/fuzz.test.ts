@@ -1,91 +1,13 @@
 import assert from 'node:assert/strict';
+import { assertSurvivesDamage, failures, ODD_VALUES, summary } from '../../support/damage';
 import { mergePatch, prod, withJsonPatch } from '../../support/kustomize-samples';
 import { randomOverlay } from '../../support/overlays';
 import { dice } from '../../support/random';
-import { ROOT, workspaceOf } from '../../support/workspace';
-
-const ODD_VALUES = [
-  '',
-  'null',
-  '[]',
-  '{}',
-  '[[]]',
-  '[null]',
-  '[{}]',
-  '-1',
-  '1e9',
-  'yes',
-  '""',
-  '"*"',
-  '"("',
-  '"(a+)+$"',
-  '/',
-  '//',
-  '/-',
-  '/spec/-1',
-  '~0~',
-  '__proto__',
-  'constructor',
-  '${X}',
-  '{{ x }}',
-  '&a [*a]',
-  '*a',
-  '..',
-  '.',
-  '../top',
-  '../left',
-  '"["',
-  'a.[b=.c',
-  '"\\0"',
-  '{$patch: delete}',
-  '[{$patch: replace}]',
-  '{op: copy, from: "", path: /a}',
-];
-
-function damaged(text, { below, pick }) {
-  const lines = text.split('\n');
-  const at = below(lines.length);
-  const edits = [
-    () =>
-      lines.with(
-        at,
-        lines[at].replace(/(: |- ).*|:$/, (_, mark = ': ') => mark + pick(ODD_VALUES)),
-      ),
-    () =>
-      lines.with(
-        at,
-        lines[at].replace(/(: |- ).*|:$/, (_, mark = ': ') => mark + pick(ODD_VALUES)),
-      ),
-    () => lines.toSpliced(at, 1 + below(3)),
-    () => lines.toSpliced(at, 0, pick(lines)),
-    () =>
-      lines.with(
-        at,
-        lines[at].replace(/\w+:/, `${pick(['$patch', 'name', 'op', 'path', 'target', 'patch', 'kind'])}:`),
-      ),
-    () => lines.with(at, lines[at].slice(below(4))),
-  ];
-  return pick(edits)().join('\n');
-}
-
-const summary = (workspace) =>
-  workspace.allFindings().map(({ file, start, end, rule, message }) => `${file} ${start} ${end} ${rule} ${message}`);
-const failures = (lines) => lines.filter((line) => line.includes('kubeproof/rule-failed'));
+import { workspaceOf } from '../../support/workspace';
 
 describe('damaged kustomizations and patches', () => {
   it('never make a rule fail, and give the same findings after edits as afresh', () => {
-    for (let seed = 0; seed < Number(process.env.FUZZ_SEEDS ?? 60); seed++) {
-      const random = dice(seed);
-      const files = randomOverlay(seed);
-      const workspace = workspaceOf(files);
-      for (let round = 0; round < 8; round++) {
-        const name = random.pick(Object.keys(files).filter((each) => each.endsWith('.yaml')));
-        files[name] = damaged(files[name], random).trimStart();
-        workspace.setText(`${ROOT}/${name}`, files[name]);
-        assert.deepEqual(failures(summary(workspace)), [], `seed ${seed}, round ${round}`);
-      }
-      assert.deepEqual(summary(workspace), summary(workspaceOf(files)), `seed ${seed}`);
-    }
+    assertSurvivesDamage(randomOverlay, 60);
   });
 
   it('never make a rule fail, whatever stands in each field of a patch', () => {
