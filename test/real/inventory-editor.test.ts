@@ -10,6 +10,9 @@ describe('a Kubespray inventory in the editor', () => {
   const folder = folderWith({
     'inventory.ini': `${HOSTS}\n[all:vars]\nansible_become=True # for all\n`,
     [VARS]: `${KEPT}dns_mode: coredns\nkube_proxy_mode: ipvs\n`,
+    'host_vars/cp1.yml': 'motd: hello\n',
+    'roles/motd/tasks/main.yml': '- template: {src: motd.j2, dest: /etc/motd}\n',
+    'roles/motd/templates/motd.j2': '{{ motd }}\n',
   });
   let editor;
   const statusItem = (text) => editor.page.locator('.statusbar-item', { hasText: text }).first();
@@ -50,6 +53,17 @@ describe('a Kubespray inventory in the editor', () => {
       await editor.page.keyboard.press('Control+s');
       return readFileSync(join(folder, VARS), 'utf8') === KEPT;
     }, 'the trimmed file');
+  });
+
+  it('renames a variable from a template', async () => {
+    await editor.openFile('roles/motd/templates/motd.j2');
+    await editor.goTo(1, 5);
+    await editor.runCommand('Rename Symbol');
+    await editor.page.locator('.rename-box input').fill('greeting');
+    await editor.screenshot('inventory-rename');
+    await editor.page.keyboard.press('Enter');
+    await until(() => readFileSync(join(folder, 'host_vars/cp1.yml'), 'utf8') === 'greeting: hello\n', 'the new name');
+    await editor.openFile(VARS);
   });
 
   it('completes a variable', async () => {

@@ -48,6 +48,13 @@ testRule(undefinedVariable, {
     'roles/base/meta/main.yml': 'dependencies: [core]\n',
     'roles/core/tasks/main.yml': FAILING,
   }),
+  'looks into a template that is looked up': role(say("{{ lookup('template', 'a.j2') }}"), {
+    'roles/app/templates/a.j2': '{{ «mount» }}',
+  }),
+  "looks into a task's keywords": role('- command: pwd\n  environment: {HOME: "{{ «mount» }}"}\n'),
+  'looks into a handler that is notified, and no other': role('- command: pwd\n  notify: b\n', {
+    'roles/app/handlers/main.yml': say('{{ mount }}', 'name: a') + say('{{ «mount» }}', 'name: b'),
+  }),
   'compares environments': {
     files: {
       'inventories/production/hosts': '[app]\napp1 mount=/mnt\n',
@@ -151,6 +158,14 @@ testRule(wrongShape, {
       fixed: { 'group_vars/all.yml': 'users:\n  - name: a\n  - name: b\n' },
     },
   ),
+  'finds words where a filter looks keys up': valued(
+    'users: [«ann»]\n',
+    say("{{ users | map(attribute='name') | list }}"),
+  ),
+  'leaves a string that Ansible turns into a list': valued(
+    `disks: "['a', 'b']"\n`,
+    say('{{ item }}', 'loop: "{{ disks }}"'),
+  ),
   'follows a reference': valued('a: "{{ b }}"\nb: «x»\n', say('{% for c in a %}{% endfor %}')),
   'needs no host in view': {
     files: {
@@ -244,6 +259,9 @@ testRule(unknownMember, {
     {},
     { message: /never true. Did you mean "staging"/ },
   ),
+  'finds a misspelt play': role(READ, {
+    'site.yml': '- hosts: «all:!stagng»\n  roles: [app]\n- hosts: future\n  roles: [app]\n',
+  }),
   'finds a group that a task needs': role(say('{{ groups.«monitoring»[0] }}')),
   'leaves what is optional': role(
     say(

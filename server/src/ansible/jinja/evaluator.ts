@@ -22,13 +22,15 @@ export interface Variables {
   /** Gives undefined only where nothing, in view or out of it, sets the name. */
   lookUp(name: string): Value | undefined;
   readonly shapes: ShapeNotes;
+  /** For `lookup('template', name)`. */
+  readonly findTemplate?: (name: string) => Template | undefined;
 }
 
 /** Python has these on its own types, so they are no missing keys. */
 const ATTRIBUTE =
   /^(items|keys|values|get|pop|update|copy|clear|index|count|sort|append|format|title|join|split|real)$/;
 
-export class Evaluator {
+export abstract class Evaluator {
   /** What surely fails. */
   readonly faults: Fault[] = [];
   protected locals = new Map<string, Value>();
@@ -40,6 +42,8 @@ export class Evaluator {
     protected template: Template,
     protected readonly variables: Variables,
   ) {}
+
+  protected abstract include(name: unknown): void;
 
   /** Its value, or an unknown one after noting that it is undefined. */
   protected use(expression: Expression): Value {
@@ -167,7 +171,9 @@ export class Evaluator {
 
   private call(expression: ExpressionOf<'call'>): Value {
     const { callee, args } = expression;
-    for (const { value } of args) this.passed(value);
+    const [plugin, file, ...options] = args.map(({ value }) => scalarOf(this.passed(value)));
+    const isLookup = callee.kind === 'name' && callee.name === 'lookup' && options.length === 0;
+    if (isLookup && (plugin === 'template' || plugin === 'ansible.builtin.template')) this.include(file);
     if (callee.kind !== 'member') return UNKNOWN_VALUE;
     const method = stringIn(callee.key) ?? '';
     const of = this.needing(METHOD_OPERANDS.get(method), callee.of, this.use(callee.of));
@@ -203,9 +209,27 @@ export class Evaluator {
       subject,
       value,
     );
+    this.noteAttribute(expression, value);
     if (name === 'ternary' && values.length === 2 && truthOf(value) !== undefined)
       return values[truthOf(value) ? 0 : 1]!;
     return FILTERS.get(name)?.(fitting, ...values) ?? UNKNOWN_VALUE;
+  }
+
+  /** `map(attribute=…)` and `selectattr` look a key up in each item. */
+  private noteAttribute(expression: ExpressionOf<'filter'>, list: Value): void {
+    const { name, args } = expression;
+    const isByKey = name === 'selectattr' || name === 'rejectattr' || (name === 'map' && args[0]?.name === 'attribute');
+    const key = isByKey ? stringIn(args[0]?.value) : undefined;
+    if (key === undefined || !/^[a-z_]/i.test(key) || list.type !== 'list') return;
+    for (const node of list.node?.items.filter(({ string }) => string) ?? [])
+      this.variables.shapes.passedOver.push({
+        kind: 'shape',
+        node,
+        wanted: 'map',
+        key,
+        expression,
+        template: this.template,
+      });
   }
 
   private withDefault({ subject, args: [fallback, ifFalse] }: ExpressionOf<'filter'>): Value {

@@ -3,12 +3,12 @@ import type { Node } from '../../text/tree';
 import { Evaluator, type Variables } from './evaluator';
 import type { Body, Statement } from './syntax';
 import { conditionIn, templateIn, type Template } from './template';
-import { faultsWithin, known, lazy, membersOf, nodeOf, printed, scalarOf, UNKNOWN_VALUE, type Value } from './values';
+import { faultsWithin, known, lazy, membersOf, printed, scalarOf, UNKNOWN_VALUE, type Value } from './values';
 
 /** Of a longer list, further items are seldom of another kind, and loops nest. */
 const MAX_ITERATIONS = 2000;
 const MAX_INCLUDES = 50;
-/** Ansible turns such a result into a list, a mapping or a boolean. */
+/** Before ansible-core 2.19, a template that gives such a string gives a list, a mapping or a boolean. */
 const LOOKS_LIKE_DATA = /^\s*([[{]|True$|False$)/;
 
 export function valueOfNode(node: Node, variables: Variables): Value {
@@ -18,13 +18,14 @@ export function valueOfNode(node: Node, variables: Variables): Value {
     const isOpen = node.fields.some(({ name }) => name.includes('{{'));
     return { type: 'map', fields: new Map(node.fields.map((field) => [field.name, part(field)])), node, isOpen };
   }
+  if (LOOKS_LIKE_DATA.test(node.string ?? '')) return UNKNOWN_VALUE;
   if (node.value !== undefined) return { type: 'scalar', value: node.value, node };
   const value = render(templateIn(node), variables);
   // Releases of Ansible differ in whether a number or `None` stays one.
   const isSettled =
     value.type !== 'scalar' ||
     typeof value.value === 'boolean' ||
-    (typeof value.value === 'string' && (nodeOf(value) || !LOOKS_LIKE_DATA.test(value.value)));
+    (typeof value.value === 'string' && !LOOKS_LIKE_DATA.test(value.value));
   return isSettled ? value : UNKNOWN_VALUE;
 }
 
@@ -127,12 +128,16 @@ class Renderer extends Evaluator {
     if (members.length === 0) this.body(otherwise);
   }
 
-  private include(name: unknown): void {
-    const included = typeof name === 'string' && this.includes++ < MAX_INCLUDES ? this.find?.(name) : undefined;
+  protected override include(name: unknown): void {
+    const included =
+      typeof name === 'string' && this.includes++ < MAX_INCLUDES
+        ? (this.find ?? this.variables.findTemplate)?.(name)
+        : undefined;
     if (!included?.body) return;
     const { template, locals } = this;
     [this.template, this.locals] = [included, new Map(locals)];
     this.body(included.body);
+    this.text = undefined;
     [this.template, this.locals] = [template, locals];
   }
 

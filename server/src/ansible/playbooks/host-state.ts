@@ -47,11 +47,12 @@ export class HostState {
   ) {}
 
   /** A value is worked out anew for each task, as it may read the task's own variables. */
-  variablesIn(scopeOf: () => Scope): Variables {
+  variablesIn(scopeOf: () => Scope, findTemplate?: Variables['findTemplate']): Variables {
     let scope: Scope | undefined;
     let values: Map<string, Lazy | undefined> | undefined;
     const variables: Variables = {
       shapes: this.shapes,
+      findTemplate,
       lookUp: (name) => {
         values ??= new Map();
         if (!values.has(name)) values.set(name, this.resolve(name, (scope ??= scopeOf()), variables));

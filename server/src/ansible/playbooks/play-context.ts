@@ -3,7 +3,7 @@ import { folderOf } from '../../project/paths';
 import type { Node } from '../../text/tree';
 import { render, renderCondition } from '../jinja/render';
 import { isFilled } from '../jinja/shape-notes';
-import { templateOf } from '../jinja/template';
+import { templateFile, templateOf, type Template } from '../jinja/template';
 import { faultsWithin, scalarOf, truthOf, type Fault } from '../jinja/values';
 import type { Layer } from '../variables/precedence';
 import type { HostState, Scope } from './host-state';
@@ -40,12 +40,24 @@ export class PlayContext {
   ) {}
 
   protected variablesAt(place: Place) {
-    return this.host.variablesIn(() => ({
-      bound: place.bound,
-      parameters: place.parameters,
-      defaults: [...this.shared.defaults, ...place.defaults],
-      vars: [...this.playVars, ...this.shared.vars, ...place.vars],
-    }));
+    return this.host.variablesIn(
+      () => ({
+        bound: place.bound,
+        parameters: place.parameters,
+        defaults: [...this.shared.defaults, ...place.defaults],
+        vars: [...this.playVars, ...this.shared.vars, ...place.vars],
+      }),
+      (name) =>
+        this.templateAt(
+          [place.role?.folder, this.playbook.folder].flatMap((home) => (home ? [`${home}/templates`, home] : [])),
+          name,
+        ),
+    );
+  }
+
+  protected templateAt(folders: readonly string[], name: string): Template | undefined {
+    const path = findFile(this.host.db, folders, name);
+    return path === undefined ? undefined : this.host.db.get(templateFile, path);
   }
 
   /** Undefined where a condition is known not to hold. */

@@ -9,7 +9,7 @@ import { layerOf } from '../variables/precedence';
 import type { Scope } from './host-state';
 import { itemsOf, loopFaults } from './loops';
 import { PlayContext, runsForCertain, type Place } from './play-context';
-import { filesLike, findFile, findRole, roleFiles, type Role } from './roles';
+import { filesLike, findRole, roleFiles, type Role } from './roles';
 import { argumentOf, fileOf, nameOfRole, oneOrMany, roleParametersOf, taskOf, varsOf, type Task } from './tasks';
 
 /** Loops over includes multiply. */
@@ -20,6 +20,8 @@ export class PlayRun extends PlayContext {
   readonly taskFiles = new Set<string>();
   readonly varsFiles: string[] = [];
   private readonly rolesRun = new Set<Role>();
+  private readonly rolePlaces = new Map<Role, Place>();
+  private readonly notified = new Set<string>();
   private steps = 0;
 
   /** `outer` has the variables of the playbooks that import this one. */
@@ -40,7 +42,10 @@ export class PlayRun extends PlayContext {
     for (const entry of play.get('roles')?.items ?? []) this.roleEntry(entry, place);
     this.tasks(play.get('tasks'), place);
     this.tasks(play.get('post_tasks'), place);
-    this.tasks(play.get('handlers'), { ...place, isReached: false });
+    this.handlers(play.get('handlers'), place);
+    for (const [role, within] of this.rolePlaces)
+      for (const path of roleFiles(this.host.db, role.folder, 'handlers'))
+        this.handlers(this.host.db.get(ansibleYaml, path).documents[0]?.root, within);
     for (const fault of this.host.shapes.faults) this.faults.push({ fault });
   }
 
@@ -87,6 +92,7 @@ export class PlayRun extends PlayContext {
     const key = `${role.folder} ${tasksFrom}`;
     if (place.including.includes(key)) return;
     const inner = { ...place, including: [...place.including, key] };
+    this.rolePlaces.set(role, inner);
     for (const entry of role.dependencies) this.roleEntry(entry, inner);
     for (const path of roleFiles(this.host.db, role.folder, 'tasks', tasksFrom)) this.file(path, inner);
   }
@@ -103,6 +109,19 @@ export class PlayRun extends PlayContext {
       const task = taskOf(node);
       if (task && this.steps++ < MAX_STEPS) this.task(node, task, place);
       else if (task) this.host.hasUnseenSource = true;
+    }
+  }
+
+  /** A handler counts as run if a task that surely runs names it, as that task will change something some day. */
+  private handlers(list: Node | undefined, place: Place): void {
+    for (const node of list?.items ?? []) {
+      const task = taskOf(node);
+      const isNotified = [node.get('name'), node.get('listen')]
+        .flatMap(oneOrMany)
+        .some(({ text }) => this.notified.has(text));
+      // Of several with one name, only one runs.
+      for (const { text } of oneOrMany(node.get('name'))) this.notified.delete(text);
+      if (task) this.task(node, task, { ...place, isReached: place.isReached && isNotified });
     }
   }
 
@@ -154,6 +173,9 @@ export class PlayRun extends PlayContext {
       this.mayHaveEnded ||= this.holds(args.get('that'), node, place) === false && place.isReached;
       return;
     }
+    if (place.isReached) for (const { text } of oneOrMany(node.get('notify'))) this.notified.add(text);
+    for (const keyword of task.templatedKeywords)
+      this.note(faultsWithin(valueOfNode(keyword, this.variablesAt(place))), node, place);
     const value = task.hasTemplates || module === 'set_fact' ? this.argumentsOf(node, task, place) : UNKNOWN_VALUE;
     switch (module) {
       case 'include':
@@ -247,10 +269,7 @@ export class PlayRun extends PlayContext {
     const folders = this.foldersOf('templates', node, place);
     const path = this.find(argumentOf(task, 'src'), folders, place);
     if (path === undefined || task.args.fields.some(({ name }) => name.endsWith('_string'))) return;
-    const named = (name: string) => {
-      const included = findFile(db, [...folders, folderOf(path)], name);
-      return included === undefined ? undefined : db.get(templateFile, included);
-    };
+    const named = (name: string) => this.templateAt([...folders, folderOf(path)], name);
     this.note(faultsWithin(render(db.get(templateFile, path), this.variablesAt(place), named)), node, place);
   }
 }

@@ -11,6 +11,8 @@ export interface Task {
   readonly module: string;
   readonly args: Field;
   readonly hasTemplates: boolean;
+  /** Those that Ansible works out before it runs the module. */
+  readonly templatedKeywords: readonly Field[];
   readonly loop: Field | undefined;
   readonly loopVariable: string;
 }
@@ -29,6 +31,9 @@ function readTask(node: Node): Task | undefined {
       module: args.name.replace(BUILT_IN, ''),
       args,
       hasTemplates: args.name !== 'block' && args.holdsUnknown,
+      templatedKeywords: node.fields.filter(
+        (field) => /^(args|environment|delegate_to|become_user)$/.test(field.name) && field.holdsUnknown,
+      ),
       loop: node.fields.find(({ name }) => name === 'loop' || name.startsWith('with_')),
       loopVariable: node.at('loop_control', 'loop_var')?.text ?? 'item',
     }

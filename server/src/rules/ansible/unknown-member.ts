@@ -1,9 +1,12 @@
+import { ansibleYaml } from '../../ansible/inventory/vars-files';
 import type { Read } from '../../ansible/jinja/reads';
 import { childrenOf, stringIn, type Expression } from '../../ansible/jinja/syntax';
 import { nearMiss } from '../../ansible/near-miss';
 import { allEnvironments, isInTests } from '../../ansible/playbooks/environments';
 import { allVisits } from '../../ansible/playbooks/playbook-run';
-import { projectOf } from '../../ansible/readers/project';
+import { termsOf } from '../../ansible/playbooks/host-patterns';
+import { oneOrMany } from '../../ansible/playbooks/tasks';
+import { filesOfKind, projectOf } from '../../ansible/readers/project';
 import { isMadeByPlay } from '../../ansible/readers/usage';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { inventoriesOf } from '../../ansible/inventory/inventory';
@@ -21,7 +24,7 @@ const TABLES: Readonly<Record<string, Owner>> = { hostvars: 'host', groups: 'gro
 export const unknownMember = projectRule({
   id: 'ansible/unknown-member',
   severity: 'warning',
-  summary: '`hostvars[…]`, `groups[…]` or a test of `group_names` names a host or group that no inventory has.',
+  summary: '`hostvars[…]`, `groups[…]`, a test of `group_names` or a play names a host or group that no inventory has.',
   why: [
     'A lookup fails, and a test is always false. A name without quotes is read as a variable, and one with a hyphen as a subtraction.',
     'Where a test or a default allows for its absence, only a near miss is reported.',
@@ -42,6 +45,7 @@ export const unknownMember = projectRule({
       group: new Set(environments.flatMap(({ tree }) => [...tree.groups.keys()])),
     };
     const isAllInView = environments.length > 0 && environments.every(({ isComplete }) => isComplete);
+    if (isAllInView) reportPatterns(context, names);
     for (const [table, owner] of Object.entries(TABLES)) {
       for (const read of projectOf(db).reads.get(table) ?? []) {
         const key = read.sought ?? firstKeyOf(read.expression);
@@ -52,6 +56,28 @@ export const unknownMember = projectRule({
     }
   },
 });
+
+/** A play may well be for a group that no inventory has yet, so only a near miss counts. */
+function reportPatterns({ db, report }: ProjectContext, names: Names): void {
+  const playbooks = filesOfKind(db, 'playbook').filter((path) => !isInTests(db, path));
+  for (const node of playbooks
+    .flatMap((path) => db.get(ansibleYaml, path).documents[0]?.root?.select('[].hosts') ?? [])
+    .flatMap(oneOrMany)) {
+    for (const name of termsOf(node.string ?? '').map((term) => term.replace(/^[!&]/, ''))) {
+      const isKnown =
+        names.group.has(name) ||
+        names.host.has(name) ||
+        isMadeByPlay(db, 'group', name) ||
+        isMadeByPlay(db, 'host', name);
+      const meant = isKnown || !/^[\w-]+$/.test(name) ? undefined : nearMiss(name, names.group);
+      if (meant !== undefined)
+        report(
+          node,
+          `No inventory has a group ${quote(name)} (Could not match supplied host pattern). Did you mean ${quote(meant)}?`,
+        );
+    }
+  }
+}
 
 function firstKeyOf(expression: Expression): Expression | undefined {
   return expression.kind !== 'member' ? undefined : (firstKeyOf(expression.of) ?? expression.key);
