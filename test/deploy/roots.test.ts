@@ -127,19 +127,19 @@ describe('a source', () => {
       'root k8s/c',
       ' web: web',
     ));
-  it('may be what an ArtifactGenerator copies together', () => {
-    const spec =
-      'spec: {sources: [{alias: all, kind: GitRepository, name: flux-system}], artifacts: [{name: part, copy: [{from: "@all/apps/**", to: "@artifact/"}]}]}';
-    const generator = object('source.extensions.fluxcd.io/v1beta1', 'ArtifactGenerator', 'flux-system/parts', spec);
-    expect(
-      {
-        'c/ks.yaml': together(generator, sync('web', './web', '', 'sourceRef: {kind: ExternalArtifact, name: part}')),
-        ...WEB,
-      },
-      'root c',
-      ' web: web',
-    );
-  });
+  for (const [from, to, path] of [
+    ['apps/**', '', 'web'],
+    ['apps/web/', 'x/', 'x/web'],
+    ['apps/web/', 'x/', 'x'],
+  ]) {
+    it(`may be ${path} of what an ArtifactGenerator copies from ${from}`, () => {
+      const artifact = `{name: part, copy: [{from: "@all/${from}", to: "@artifact/${to}"}]}`;
+      const spec = `spec: {sources: [{alias: all, kind: GitRepository, name: flux-system}], artifacts: [${artifact}]}`;
+      const generator = object('source.extensions.fluxcd.io/v1beta1', 'ArtifactGenerator', 'flux-system/parts', spec);
+      const unit = sync('web', `./${path}`, '', 'sourceRef: {kind: ExternalArtifact, name: part}');
+      expect({ 'c/ks.yaml': together(generator, unit), ...WEB }, 'root c', ' web: web');
+    });
+  }
 });
 
 describe('a Flux Kustomization', () => {

@@ -27,6 +27,12 @@ const FIXTURES = {
         - {apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: &labels {x: z}}, data: *labels}
         - {apiVersion: v1, kind: ConfigMap, metadata: {name: b, annotations: {config.kubernetes.io/local-config: "true"}}}`,
   }),
+  'cluster-scoped kinds that are newer than its schemas': prod('bases: [a.yaml]\nnamespace: shop', {
+    'prod/a.yaml': together(
+      'apiVersion: networking.k8s.io/v1\nkind: ServiceCIDR\nmetadata: {name: a}\n',
+      'apiVersion: networking.k8s.io/v1\nkind: IngressClass\nmetadata: {name: a}\n',
+    ),
+  }),
   'the deprecated fields': prod(
     `
     patchesStrategicMerge:

@@ -60,12 +60,18 @@ export function identitiesOf({ earlier, id }: BuiltObject): Identity[] {
   return [...earlier, id];
 }
 
-/** Kustomize takes every kind that it does not know for namespaced. */
+/** Kustomize takes every kind that it does not know for namespaced, and its schemas date from Kubernetes 1.21. */
+const KNOWN_AS_CLUSTER_SCOPED =
+  /^(APIService|CSI(Driver|Node)|CertificateSigningRequest|ClusterRole(Binding)?|ComponentStatus|CustomResourceDefinition|(Ingress|Priority|Runtime|Storage)Class|(Mutating|Validating)WebhookConfiguration|Namespace|Node|PersistentVolume|VolumeAttachment)$/;
+
 export function isClusterScoped({ group, kind }: Identity): boolean {
   if (kind === 'PodSecurityPolicy') return true;
-  return builtInKindsNamed(kind).some(
-    ({ namespaced, apiVersion }) =>
-      !namespaced && (group === '' ? apiVersion === 'v1' : apiVersion.startsWith(`${group}/`)),
+  return (
+    KNOWN_AS_CLUSTER_SCOPED.test(kind) &&
+    builtInKindsNamed(kind).some(
+      ({ namespaced, apiVersion }) =>
+        !namespaced && (group === '' ? apiVersion === 'v1' : apiVersion.startsWith(`${group}/`)),
+    )
   );
 }
 

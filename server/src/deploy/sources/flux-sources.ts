@@ -2,7 +2,7 @@
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { foldersUpToRoot, rootOf } from '../../project/files';
-import { isWithin, joinPath } from '../../project/paths';
+import { baseName, isWithin, joinPath } from '../../project/paths';
 import { defineIndex, defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { textAt } from '../kustomize/trees';
@@ -48,10 +48,12 @@ export function originInGenerator(db: Database, reference: Node, path: string): 
   const artifact = spec?.select('artifacts[]').find((each) => textAt(each, 'name') === textAt(reference, 'name'));
   const wanted = joinPath('/', path);
   for (const copy of (artifact?.select('copy[]') ?? []).toReversed()) {
-    const [, alias, from] = /^@([^/]+)\/([^*]*)\*\*$/.exec(textAt(copy, 'from')) ?? [];
-    const to = joinPath('/', textAt(copy, 'to').replace('@artifact', ''));
+    const [, alias, from = '', glob] = /^@([^/]+)\/([^*]*\/|)(\*\*)?$/.exec(textAt(copy, 'from')) ?? [];
     const source = spec?.select('sources[]').find((each) => textAt(each, 'alias') === alias);
-    if (source && isWithin(to, wanted)) return [source, joinPath(`./${from}`, `./${wanted.slice(to.length)}`)];
+    const to = joinPath('/', textAt(copy, 'to').replace('@artifact', ''));
+    // Without `**` the folder itself is copied, and a path to the one that holds it builds the same.
+    const copied = glob || wanted === to ? to : joinPath(to, baseName(from.slice(0, -1)));
+    if (source && isWithin(copied, wanted)) return [source, joinPath(`./${from}`, `./${wanted.slice(copied.length)}`)];
   }
   return undefined;
 }

@@ -58,6 +58,11 @@ export function isUndeployed(db: Database, file: string): boolean {
     db.lookUp(reach, `whole ${rootOf(db, file)}`).length > 0 &&
     !isDeployed(db, file) &&
     isDeployable(db, file) &&
-    foldersUpToRoot(db, file).every((folder) => db.lookUp(reach, `in reach ${folder}`).length === 0)
+    !isInReach(db, file)
   );
+}
+
+/** Whether a unit that we cannot follow may deploy a file. */
+export function isInReach(db: Database, file: string): boolean {
+  return foldersUpToRoot(db, file).some((folder) => db.lookUp(reach, `in reach ${folder}`).length > 0);
 }

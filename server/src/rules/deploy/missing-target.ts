@@ -3,6 +3,7 @@ import { membersOfCluster } from '../../deploy/scopes/build-scope';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { BOOTSTRAP_SOURCE } from '../../deploy/sources/locate';
 import { isDeployed } from '../../deploy/units/placed';
+import { isInReach } from '../../deploy/units/undeployed';
 import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
 import { consequenceOf, referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
@@ -144,7 +145,10 @@ function notDeployed(link: Link, { db, scope, resource: referrer }: ResourceCont
     return undefined;
   if (referrer.kind === 'Kustomization' && link.holder.name === 'sourceRef') return undefined;
   const isLeftOut = (each: Resource) =>
-    each.kind === link.kind && mayShareNamespace(each, link.namespace) && !isDeployed(db, each.file);
+    each.kind === link.kind &&
+    mayShareNamespace(each, link.namespace) &&
+    !isDeployed(db, each.file) &&
+    !isInReach(db, each.file);
   const [resource] = new LooseScope(db, referrer.file).nearest(nameKey(link.kind, link.name), isLeftOut).resources;
   return (
     resource && {
