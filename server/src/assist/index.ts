@@ -2,5 +2,11 @@ import type { Assistant } from './assistant';
 import { certificateAssistant } from './certificates';
 import { inventoryAssistant } from './inventory';
 import { manifestAssistant } from './manifest';
+import { valuesAssistant } from './values';
 
-export const assistants: readonly Assistant[] = [certificateAssistant, manifestAssistant, inventoryAssistant];
+export const assistants: readonly Assistant[] = [
+  certificateAssistant,
+  manifestAssistant,
+  valuesAssistant,
+  inventoryAssistant,
+];

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { changedFiles } from '../changes/changed-files';
 import { repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
@@ -14,10 +13,11 @@ import { earlierSide } from '../project/earlier-side';
 import { isWithin } from '../project/paths';
 import { settingsFor } from '../project/settings';
 import { UsageError, type Arguments, type Flag } from './command';
+import { inParallel, renderReleases } from './releases';
 import type { Targets } from './targets';
 
 export const HELM_FLAGS: Record<string, Flag> = {
-  helm: { help: 'Render charts with the helm on PATH, and check what it prints' },
+  helm: { help: 'Render charts and releases with the helm on PATH, and check what it prints' },
   'helm-values': {
     value: 'FILE',
     help: 'With --helm, a values file: a name within each chart, or a path; may be repeated',
@@ -26,11 +26,9 @@ export const HELM_FLAGS: Record<string, Flag> = {
 };
 
 /** Renders the charts that hold any of the targets. It must run before anything is checked. */
-export async function renderCharts(
-  { workspace: { db, files }, disk, includes }: Targets,
-  args: Arguments,
-  revision = args.value('since'),
-): Promise<void> {
+export async function renderCharts(targets: Targets, args: Arguments, revision = args.value('since')): Promise<void> {
+  const { disk, includes } = targets;
+  const { db, files } = targets.workspace;
   const seconds = args.seconds('helm-timeout') ?? DEFAULT_HELM_SECONDS;
   const charts = [...new Set([...files].filter(includes).flatMap((file) => chartToRender(db, file) ?? []))];
   const valuesOf = args.all('helm-values').map((name) => {
@@ -57,17 +55,14 @@ export async function renderCharts(
   };
 
   const [runs, earlierRuns] = [new Map<string, HelmRun>(), new Map<string, HelmRun>()];
-  const waiting = charts.values();
-  const work = async () => {
-    for (const chart of waiting) {
+  try {
+    await renderReleases(targets, seconds);
+    await inParallel(charts, async (chart) => {
       const run = await render(disk, chart, chart);
       runs.set(chart, run);
       if (earlier && chartToRender(earlier, `${chart}/Chart.yaml`) === chart)
         earlierRuns.set(chart, await renderEarlier(chart, run));
-    }
-  };
-  try {
-    await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));
+    });
   } catch (error) {
     throw error instanceof HelmUnavailable ? new UsageError(`--helm: ${error.message}`) : error;
   }

@@ -9,6 +9,7 @@ export const SETTINGS_FLAGS: Record<string, Flag> = {
   'kubespray-version': { value: '2.27.0', help: 'Judge inventories for this Kubespray release' },
   'openshift-version': { value: '4.15', help: 'Judge install-config.yaml for this OpenShift or OKD release' },
   crds: { value: 'FOLDER', help: 'Also take CRDs from this folder; may be repeated' },
+  charts: { value: 'FOLDER', help: 'Take charts from the archives or subfolders of this folder; may be repeated' },
   preset: { value: 'NAME', help: `Switch on ${PRESETS.join(', ')}; may be repeated` },
   now: { value: 'DATE', help: 'Judge certificates as of this date, such as 2030-01-31' },
 };
@@ -18,7 +19,8 @@ export function settingsFrom(args: Arguments): Settings {
     kubernetesVersion: kubernetesVersion(args),
     kubesprayVersion: version(args, 'kubespray-version'),
     openshiftVersion: version(args, 'openshift-version'),
-    crdFolders: args.has('crds') ? args.all('crds').map(existingFolder) : undefined,
+    crdFolders: existingFolders(args, 'crds'),
+    chartFolders: existingFolders(args, 'charts'),
     presets: args.has('preset') ? args.choices('preset', PRESETS) : undefined,
   };
 }
@@ -36,9 +38,10 @@ export function nowFrom(args: Arguments): number {
   return time;
 }
 
-function existingFolder(path: string): string {
-  if (typeOfPath(path) !== 'folder') throw new UsageError(`--crds ${path}: no such folder`);
-  return enginePath(path);
+function existingFolders(args: Arguments, flag: string): string[] | undefined {
+  const missing = args.all(flag).find((path) => typeOfPath(path) !== 'folder');
+  if (missing !== undefined) throw new UsageError(`--${flag} ${missing}: no such folder`);
+  return args.has(flag) ? args.all(flag).map(enginePath) : undefined;
 }
 
 function kubernetesVersion(args: Arguments): string | undefined {

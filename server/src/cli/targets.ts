@@ -1,8 +1,10 @@
 // From the paths on the command line to a workspace: what is reported on, and which neighbours it can see.
 import { inventorySource } from '../ansible/inventory/sources';
+import { chartStore } from '../deploy/helm/store';
 import { THE_CHANGE } from '../engine/change-check';
 import { isRecognised } from '../engine/recognition';
 import { Workspace, type WorkspaceOptions } from '../engine/workspace';
+import { DiskChartStore } from '../host/chart-store';
 import { discoverFiles, repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
 import { enginePath } from '../host/native-paths';
@@ -21,6 +23,7 @@ const STANDARD_INPUT_NAMES = ['-', '/dev/stdin'];
 export interface Targets {
   readonly workspace: Workspace;
   readonly disk: Disk;
+  readonly charts: DiskChartStore;
   /** Whether the user named the file, or a folder above it, or the cluster that holds it. */
   readonly includes: (path: string) => boolean;
   /** How output names a file. */
@@ -49,6 +52,8 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   const roots = [...new Set(targets.length > 0 ? targets.map(({ root }) => root) : [top])];
   const disk = new Disk([...roots, ...targets.map(({ path }) => path), ...(options.settings?.crdFolders ?? [])]);
   const workspace = new Workspace({ ...options, reader: disk, roots });
+  const charts = new DiskChartStore([...roots, ...(options.settings?.chartFolders ?? [])]);
+  workspace.db.set(chartStore, charts);
   const add = (files: Iterable<string>) => {
     for (const file of files) workspace.add(file);
   };
@@ -88,6 +93,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   return {
     workspace,
     disk,
+    charts,
     includes: (path) =>
       named.has(path) || isWithin(CLUSTER_FOLDER, path) || folders.some((folder) => isWithin(folder, path)),
     nameOf: (path) => (path === THE_CHANGE ? 'the change' : nameInCluster(path)) ?? relativePath(here, path),

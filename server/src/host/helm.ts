@@ -1,8 +1,9 @@
 // Runs the user's `helm template`. No shell is involved, and nothing in a repository can add an argument.
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { ASSUMED_NAMESPACE, type HelmRun } from '../deploy/helm/rendered';
+import type { Rendering } from '../deploy/helm/store';
 import { joinPath, relativePath } from '../project/paths';
 import { builtInKinds } from '../schema/pack';
 import type { Disk } from './disk';
@@ -10,13 +11,16 @@ import type { Disk } from './disk';
 export const DEFAULT_HELM_SECONDS = 30;
 const LONGEST_OUTPUT = 64 * 2 ** 20;
 
-export interface HelmOptions {
+export interface HelmProgram {
   readonly program: string;
+  readonly seconds: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface HelmOptions extends HelmProgram {
   /** Absolute paths, in rising precedence. */
   readonly valuesFiles: readonly string[];
-  readonly seconds: number;
   readonly kubernetesVersion: string;
-  readonly signal?: AbortSignal;
 }
 
 /** helm itself is missing or too old, so no chart can be rendered. */
@@ -30,13 +34,8 @@ export function valuesFilesIn(disk: Disk, chart: string, names: readonly string[
 
 export async function renderChart(disk: Disk, chart: string, options: HelmOptions): Promise<HelmRun> {
   const hasChosenValues = options.valuesFiles.length > 0;
-  const link = linkLeadingOut(disk, chart, new Set());
-  if (link !== undefined)
-    return {
-      output: '',
-      hasChosenValues,
-      obstacle: `the link ${relativePath(chart, link)} leads out of the workspace`,
-    };
+  const obstacle = obstacleIn(disk, chart);
+  if (obstacle !== undefined) return { output: '', hasChosenValues, obstacle };
   // helm reads --values as CSV, and downloads the remote references of a chart's schema unless told to skip it.
   const values = options.valuesFiles.map((path) => `--values="${path.replaceAll('"', '""')}"`);
   const args = [
@@ -55,41 +54,79 @@ export async function renderChart(disk: Disk, chart: string, options: HelmOption
 }
 
 /** Without a cluster, helm knows only some of the API versions that a chart may ask for. */
-function capabilitiesOf(release: string): string[] {
+export function capabilitiesOf(release: string, further: readonly string[] = []): string[] {
   const served = builtInKinds()
     .filter(({ servedIn }) => servedIn.includes(release))
     .flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]);
-  return [`--kube-version=${release}.0`, `--api-versions=${[...new Set(served)].join(',')}`];
+  return [`--kube-version=${release}.0`, `--api-versions=${[...new Set([...served, ...further])].join(',')}`];
 }
 
-function runHelm(args: string[], { program, seconds, signal }: HelmOptions): Promise<Omit<HelmRun, 'hasChosenValues'>> {
+export async function runHelm(args: string[], helm: HelmProgram, input = ''): Promise<Rendering> {
+  const ending = await new Promise<Ending>((resolve) => {
+    const child = execFile(
+      helm.program,
+      args,
+      { ...optionsFor(helm), signal: helm.signal },
+      (failure, output, errors) =>
+        resolve({
+          code: failure?.killed && typeof failure.code !== 'string' ? 'ETIMEDOUT' : failure ? failure.code : 0,
+          output,
+          errors,
+        }),
+    );
+    // helm may end before it reads.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+  return renderingAt(ending, helm);
+}
+
+export function runHelmSync(args: string[], helm: HelmProgram, input = ''): Rendering {
+  const { error, status, stdout, stderr } = spawnSync(helm.program, args, { ...optionsFor(helm), input });
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  return renderingAt(
+    { code: code === undefined || code === 'EPIPE' ? status : code, output: stdout, errors: stderr },
+    helm,
+  );
+}
+
+interface Ending {
+  /** The exit status, or the system's name for what went wrong. */
+  readonly code: number | string | null | undefined;
+  readonly output: string;
+  readonly errors: string;
+}
+
+function optionsFor({ seconds }: HelmProgram) {
   // Not in the repository: Windows, and a relative entry of PATH, would look there for the program.
-  const options = {
+  return {
     cwd: homedir(),
     timeout: seconds * 1000,
     killSignal: 'SIGKILL',
     maxBuffer: LONGEST_OUTPUT,
-    signal,
+    encoding: 'utf8',
     windowsHide: true,
   } as const;
-  return new Promise((resolve, reject) => {
-    const child = execFile(program, args, options, (failure, output, errors) => {
-      const code: unknown = failure?.code;
-      if (!failure) resolve({ output });
-      else if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
-        resolve({ output: '', obstacle: `helm printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB` });
-      else if (signal?.aborted || failure.killed)
-        resolve({ output: '', obstacle: `helm took longer than ${seconds} s` });
-      else if (typeof code === 'string')
-        reject(new HelmUnavailable(`${program} cannot be run (${code}); install Helm 3.16 or later`));
-      else if (errors.startsWith('Error: unknown flag: --skip-schema-validation'))
-        reject(new HelmUnavailable(`${program} is too old; install Helm 3.16 or later`));
-      else if (/^Error: /m.test(errors))
-        resolve({ output, error: errors.slice(errors.search(/^Error: /m) + 'Error: '.length) });
-      else resolve({ output: '', obstacle: `helm ended with ${failure.code ?? failure.signal}` });
-    });
-    child.stdin?.end();
-  });
+}
+
+function renderingAt({ code, output, errors }: Ending, { program, seconds }: HelmProgram): Rendering {
+  if (code === 0) return { output };
+  if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || code === 'ENOBUFS')
+    return { output: '', obstacle: `helm printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB` };
+  if (code === 'ETIMEDOUT' || code === 'ABORT_ERR')
+    return { output: '', obstacle: `helm took longer than ${seconds} s` };
+  if (typeof code === 'string')
+    throw new HelmUnavailable(`${program} cannot be run (${code}); install Helm 3.16 or later`);
+  if (errors.startsWith('Error: unknown flag: --skip-schema-validation'))
+    throw new HelmUnavailable(`${program} is too old; install Helm 3.16 or later`);
+  const start = errors.search(/^Error: /m);
+  return start < 0
+    ? { output: '', obstacle: `helm ended with ${code ?? 'a signal'}` }
+    : { output, error: errors.slice(start + 'Error: '.length) };
+}
+
+export function obstacleIn(disk: Disk, chart: string): string | undefined {
+  const link = linkLeadingOut(disk, chart, new Set());
+  return link === undefined ? undefined : `the link ${relativePath(chart, link)} leads out of the workspace`;
 }
 
 /** helm follows every link in a chart, and a template can print what it finds there. */

@@ -11,6 +11,9 @@ export const jsonLibrary = onFirstUse(() => require('./json') as typeof import('
 export const tomlLibrary = onFirstUse(() => require('./toml') as typeof import('./toml'));
 export const promqlLibrary = onFirstUse(() => require('./promql') as typeof import('./promql'));
 export const globLibrary = onFirstUse(() => require('./glob') as typeof import('./glob'));
+export const tarLibrary = onFirstUse(() => require('./tar') as typeof import('./tar'));
+export const semverLibrary = onFirstUse(() => require('./semver') as typeof import('./semver'));
+export const jsonSchemaLibrary = onFirstUse(() => require('./json-schema') as typeof import('./json-schema'));
 
 export function onFirstUse<T>(load: () => T): () => T {
   let loaded: T | undefined;

@@ -1,4 +1,6 @@
 // The editor's settings as the engine takes them. Most editors check nothing, so a mistake is named and costs only itself.
+import { isAbsolute } from 'node:path';
+import { enginePath } from '../host/native-paths';
 import { PRESETS, SEVERITIES, type Settings } from '../project/settings-model';
 import type { EditorSettings } from '../protocol/settings';
 import { allRules } from '../rules';
@@ -33,7 +35,12 @@ export function engineSettings(given: EditorSettings): { settings: Settings; mis
     return unknown === undefined && (LEVELS.includes(level) || refuse('rules', listed(LEVELS, 'or'), level));
   });
 
+  const chartFolders = [given.chartFolders ?? []]
+    .flat()
+    .filter((path) => (typeof path === 'string' && isAbsolute(path)) || refuse('chartFolders', 'absolute paths', path));
+
   const settings = {
+    chartFolders: chartFolders.length > 0 ? chartFolders.map(enginePath) : undefined,
     kubernetesVersion: version('kubernetesVersion', '1.34'),
     kubesprayVersion: version('kubesprayVersion', '2.27.0'),
     openshiftVersion: version('openshiftVersion', '4.15'),

@@ -40,6 +40,7 @@ const SETTING_KEYS = [
   'openshiftVersion',
   'operatorVersions',
   'crdFolders',
+  'chartFolders',
   'expiryWarningDays',
   'presets',
   'rules',
@@ -137,6 +138,7 @@ class ConfigReader {
       ),
       presets: read('presets', (node) => this.list(node).flatMap((item) => this.choice(item, PRESETS) ?? [])),
       crdFolders: read('crdFolders', (node) => this.strings(node).map((item) => this.folderAt(item))),
+      chartFolders: read('chartFolders', (node) => this.strings(node).map((item) => this.folderAt(item))),
       rules: read('rules', (node) => Object.fromEntries(this.fields(node).flatMap((field) => this.ruleLevel(field)))),
     };
   }

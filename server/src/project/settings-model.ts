@@ -16,6 +16,8 @@ export interface Settings {
   readonly operatorVersions?: Readonly<Record<string, string>>;
   /** Absolute paths of further folders with CRDs. */
   readonly crdFolders?: readonly string[];
+  /** Absolute paths of folders with charts, as archives or unpacked. */
+  readonly chartFolders?: readonly string[];
   /** How many days before its end a certificate counts as expiring soon. */
   readonly expiryWarningDays?: number;
   /** Groups of rules that are off until named here. */

@@ -65,5 +65,6 @@ function overlay(below: Settings, above: Settings): Settings {
       ? { ...below.operatorVersions, ...above.operatorVersions }
       : below.operatorVersions,
     crdFolders: above.crdFolders ? [...(below.crdFolders ?? []), ...above.crdFolders] : below.crdFolders,
+    chartFolders: above.chartFolders ? [...above.chartFolders, ...(below.chartFolders ?? [])] : below.chartFolders,
   };
 }

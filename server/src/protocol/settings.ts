@@ -5,6 +5,7 @@ export interface EditorSettings {
   readonly openshiftVersion?: string;
   readonly presets?: readonly string[];
   readonly rules?: Readonly<Record<string, 'error' | 'warning' | 'info' | 'hint' | 'off'>>;
+  readonly chartFolders?: readonly string[];
   readonly helm?: {
     readonly enabled?: boolean;
     readonly path?: string;

@@ -23,8 +23,10 @@ const HEADER = ['apiVersion', 'kind', 'metadata'];
 
 export function complete(cursor: Cursor): Completion[] {
   const draft = draftAt(cursor);
-  if (!draft || !mayBeManifest(draft)) return [];
-  const offers = offersFor(cursor, draft);
+  return draft && mayBeManifest(draft) ? spelledOffers(offersFor(cursor, draft), draft) : [];
+}
+
+export function spelledOffers(offers: readonly Offer[], draft: Draft): Completion[] {
   const nearestOfEach = new Map(
     offers.toSorted((a, b) => (b.rank ?? 0) - (a.rank ?? 0)).map((offer) => [offer.value, offer]),
   );

@@ -44,11 +44,10 @@ const releasesOfFile = defineQuery('releases at a file', (db, file: string): rea
   const inflated = isKustomizationFile(file) ? (db.get(buildOf, file)?.releases ?? []) : [];
   const written = db.get(writtenResources, file);
   const isLoose = written.some(mayDeployChart) && fileUsageOf(db, file) === 'loose';
-  const findBeside: Finder = (...wanted) => finderAmong(db.get(resourcesInFolder, folderOf(file)))(...wanted);
   return [
     ...deployed,
     ...inflated.map((release) => ({ release })),
-    ...(isLoose ? releasesAmong(db, written, findBeside) : []),
+    ...(isLoose ? releasesAmong(db, written, findBeside(db, file)) : []),
   ];
 });
 
@@ -59,6 +58,10 @@ function releasesAmong(db: Database, resources: readonly Resource[], find: Finde
       return release ? { release, scope, standsAlone: true } : [];
     }),
   );
+}
+
+export function findBeside(db: Database, file: string): Finder {
+  return (...wanted) => finderAmong(db.get(resourcesInFolder, folderOf(file)))(...wanted);
 }
 
 const resourcesInFolder = defineQuery('objects in a folder', (db, folder: string) =>

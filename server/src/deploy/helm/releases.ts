@@ -1,15 +1,25 @@
 // The charts that HelmReleases and Applications deploy.
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
+import { folderOf } from '../../project/paths';
+import type { Node } from '../../text/tree';
 import { joinContents, NO_CONTENT, withParts, type Chart, type Content } from '../content';
 import { isHelmRelease } from '../deployers';
-import { textAt } from '../kustomize/trees';
+import { specsFor } from '../kustomize/field-specs';
+import { setImage } from '../kustomize/images';
+import { builtObject, type BuiltObject } from '../kustomize/object';
+import { applyPatchEntry } from '../kustomize/patches';
+import { itemsAt, textAt } from '../kustomize/trees';
+import { Workbench } from '../kustomize/workbench';
 import { entriesBelow } from '../sources/files';
 import { contentAt, fluxPath } from '../sources/locate';
+import { withDefaultNamespace } from '../units/members';
 import { templatedObjects } from './chart-objects';
+import { definitionsOf, renderedObjectsOf } from './release-objects';
 import { argoRelease } from './release/argo';
 import { fluxRelease } from './release/flux';
 import type { Finder, Release } from './release/model';
+import { givenValuesOf } from './values/given';
 
 export function releaseOf(
   db: Database,
@@ -21,16 +31,43 @@ export function releaseOf(
 }
 
 interface Objects {
-  readonly resources: readonly Resource[];
+  readonly objects: readonly BuiltObject[];
   /** It makes no other objects. */
   readonly isRendered: boolean;
 }
 
-/** The objects of a release, which join its cluster. Of a chart in the repository, only kinds and names are known. */
-export function objectsOfRelease(db: Database, _deployer: Resource, { folder }: Chart): Objects {
-  const templates = folder === undefined ? [] : entriesBelow(db, `${folder}/templates`, () => true);
-  const files = templates.filter(({ isFolder }) => !isFolder);
-  return { resources: files.flatMap(({ path }) => templatedObjects(db, path)), isRendered: false };
+/** They join its cluster. Until it is rendered, these are its CRDs and, for a chart in the repository, kinds and names. */
+export function objectsOfRelease(db: Database, release: Release | undefined, folder = release?.folder): Objects {
+  const definitions = release ? definitionsOf(db, release) : [];
+  const rendered = release && db.get(renderedObjectsOf, release);
+  if (!rendered) {
+    const templates = folder === undefined ? [] : entriesBelow(db, `${folder}/templates`, () => true);
+    const outlines = templates.flatMap(({ path, isFolder }) => (isFolder ? [] : templatedObjects(db, path)));
+    return {
+      objects: [...definitions, ...outlines.map(({ root }) => builtObject(root, 'unreadable'))],
+      isRendered: false,
+    };
+  }
+  const objects = (release.postRenderers ?? []).reduce((all, each) => postRendered(db, all, each), rendered);
+  const { namespace } = release;
+  return {
+    objects: [
+      ...definitions,
+      ...objects.map((object) => (namespace ? withDefaultNamespace(object, namespace) : object)),
+    ],
+    isRendered: !db.get(givenValuesOf, release)!.isPartial,
+  };
+}
+
+function postRendered(db: Database, objects: readonly BuiltObject[], root: Node): readonly BuiltObject[] {
+  const { file } = root.source;
+  const bench = new Workbench(db, { root, file, folder: folderOf(file), isRough: false });
+  bench.objects = [...objects];
+  for (const entry of itemsAt(root, 'patches')) applyPatchEntry(bench, entry);
+  for (const entry of itemsAt(root, 'images')) setImage(bench, entry, specsFor('images', []));
+  if (bench.problems.length > 0 || root.fields.some(({ name }) => name !== 'patches' && name !== 'images'))
+    bench.doubt();
+  return bench.objects;
 }
 
 export function contentOfHelmRelease(db: Database, { root, file }: Resource): Content {

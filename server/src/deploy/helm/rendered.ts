@@ -16,18 +16,14 @@ import { targetRelease } from '../../kubernetes/api/release';
 import { Resource, resourcesInTree } from '../../kubernetes/resource';
 import type { Placement } from '../../kubernetes/scope/scope';
 import { fileInChart } from './charts';
+import type { Rendering } from './store';
 import { traceInto } from './trace';
 
 /** What `.Release.Namespace` is in our runs. */
 export const ASSUMED_NAMESPACE = 'default';
 
 /** One run of helm. */
-export interface HelmRun {
-  readonly output: string;
-  /** What helm said, if it refused the chart. */
-  readonly error?: string;
-  /** Why there is no verdict, such as a time limit. */
-  readonly obstacle?: string;
+export interface HelmRun extends Rendering {
   readonly hasChosenValues: boolean;
 }
 

@@ -1,12 +1,20 @@
 // `helmCharts`.
 import type { Node } from '../../text/tree';
+import { definitionsOf, renderedObjectsOf } from '../helm/release-objects';
 import { kustomizeRelease } from '../helm/release/kustomize';
+import { givenValuesOf } from '../helm/values/given';
 import type { Workbench } from './workbench';
 
 export function inflateChart(bench: Workbench, entry: Node): void {
-  const release = kustomizeRelease(bench.db, bench.plan, entry);
+  const { db, plan } = bench;
+  for (const file of ['valuesFile', 'additionalValuesFiles[]'].flatMap((path) => entry.select(path)))
+    bench.follow(file, 'file');
+  const release = kustomizeRelease(db, plan, entry);
+  const objects = release && db.get(renderedObjectsOf, release);
   if (release) bench.releases.push(release);
-  const message = 'Kubeproof does not render the charts of a kustomization, so the objects of this one are unknown.';
+  if (objects) bench.objects.push(...definitionsOf(db, release), ...objects);
+  if (objects && !db.get(givenValuesOf, release)!.isPartial) return;
+  const message = 'This chart is not rendered in full, so its objects are unknown.';
   bench.report({ kind: 'not built', at: entry.get('name') ?? entry, message });
   bench.skip(entry);
 }

@@ -6,9 +6,13 @@ import { defineQuery, sameItems } from '../../project/query';
 import type { YamlDocument } from '../../text/yaml/document';
 import { kubernetesDocuments } from '../../kubernetes/classify';
 import { ClosedScope } from '../../kubernetes/scope/closed-scope';
-import { writtenResources, type Resource } from '../../kubernetes/resource';
+import { Resource, writtenResources } from '../../kubernetes/resource';
 import type { Placement } from '../../kubernetes/scope/scope';
 import { fileUsageOf } from '../file-usage';
+import { releasesAt } from '../helm/judged';
+import { isDefinitionOfChart } from '../helm/release-objects';
+import { objectsOfRelease } from '../helm/releases';
+import { fromHost, releaseRenderer } from '../helm/store';
 import { chartPlacements } from '../helm/rendered';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { fragmentOf } from '../kustomize/reading';
@@ -31,10 +35,22 @@ export function placementsFrom(db: Database, path: string): readonly Placement[]
         ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
         : chartPlacements(db, path);
   const deployments = deploymentsAt(db, path);
-  return deployments.length === 0 || !db.read(indexIsComplete)
+  const released = fromHost(db, releaseRenderer) ? db.get(placementsOfLoneReleases, path) : [];
+  return deployments.length + released.length === 0 || !db.read(indexIsComplete)
     ? own
-    : [...own, ...deployments.flatMap((id) => db.get(placementsOfDeployment, id))];
+    : [...own, ...released, ...deployments.flatMap((id) => db.get(placementsOfDeployment, id))];
 }
+
+/** With no cluster to join, a release's objects see only each other. */
+const placementsOfLoneReleases = defineQuery('placements of lone releases', (db, path: string) =>
+  releasesAt(db, path).flatMap(({ release, scope, standsAlone }) => {
+    const { objects, isRendered } = standsAlone ? objectsOfRelease(db, release) : { objects: [], isRendered: false };
+    if (!isRendered)
+      return objects.flatMap(({ root, doubt }) => (doubt === 'partial' ? fragmentPlacement(fragmentOf(root)) : []));
+    const resources = objects.map(({ root, doubt }) => new Resource(root, doubt !== undefined));
+    return new ClosedScope(scope, resources).placements.filter(({ resource }) => !isDefinitionOfChart(resource.root));
+  }),
+);
 
 /** A file's documents and those of the files that it builds, which the search for files may have passed over as ignored. */
 export function documentsFrom(db: Database, path: string): readonly YamlDocument[] {
@@ -77,7 +93,8 @@ const placementsOfDeployment = defineQuery<DeploymentId, readonly Placement[]>(
     const { members, unappliedPatches } = db.get(outputOfBuild, buildIn(id));
     const kept = new Map(previous.map((placement) => [placement.resource, placement]));
     const scopeIn = (current: Database) => new BuildScope(current, id);
-    const own = [...members.values()].map(({ resource, fragment }) => {
+    const judged = [...members.values()].filter(({ resource }) => !isDefinitionOfChart(resource.root));
+    const own = judged.map(({ resource, fragment }) => {
       const part = fragment ?? (isLaidOverAnother(resource) ? fragmentOf(resource.root) : undefined);
       return part ? fragmentPlacement(part) : (kept.get(resource) ?? { resource, scopeIn });
     });

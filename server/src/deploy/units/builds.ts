@@ -132,10 +132,10 @@ export const outputOfBuild = defineQuery<BuildId, Output>('objects of a build', 
   const { home, defaultNamespace, unit } = partsOfId(id);
   const chart = partOf(db, id)?.chart;
   const deployer = unit === undefined ? undefined : db.get(deployerOf, unit);
-  const release = chart && objectsOfRelease(db, deployer!, chart);
+  const release = chart && objectsOfRelease(db, db.get(releaseOfBuild, id), chart.folder);
   const variables = unit === undefined ? undefined : db.get(variablesOfUnit, unit);
   const [members, substitutions] = [new Map<string, Member>(), [] as Substitution[]];
-  for (let object of release?.resources.map(asBuilt) ?? db.get(printedBy, id)) {
+  for (let object of release?.objects ?? db.get(printedBy, id)) {
     if (variables) object = withRoot(object, withVariablesFilled(object.root, variables, substitutions));
     if (deployer && !chart) object = withRoot(object, withCommonMetadata(object.root, deployer));
     if (defaultNamespace) object = withDefaultNamespace(object, defaultNamespace);

@@ -1,4 +1,17 @@
 import { lostBlock } from './lost-block';
+import { misplacedValue } from './misplaced-value';
+import { misspeltValue } from './misspelt-value';
+import { releaseError } from './release-error';
 import { renderError } from './render-error';
+import { valueShape } from './value-shape';
+import { valuesSchema } from './values-schema';
 
-export const helmRules = [renderError, lostBlock];
+export const helmRules = [
+  renderError,
+  lostBlock,
+  valuesSchema,
+  misspeltValue,
+  misplacedValue,
+  valueShape,
+  releaseError,
+];

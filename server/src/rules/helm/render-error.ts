@@ -104,7 +104,7 @@ function restsOnLookup(db: Database, { source, start, end }: Span): boolean {
 }
 
 /** Without the places, which the finding shows itself. */
-function essenceOf(error: string): string {
+export function essenceOf(error: string): string {
   const [paragraph = ''] = error
     .replace(/\s*Use --debug flag[^]*/, '')
     .split(/(?=executing ")/)

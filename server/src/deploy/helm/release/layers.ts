@@ -83,7 +83,11 @@ function assigned(
   if (step === undefined) return value;
   if (typeof step === 'string') {
     const map = below?.kind === 'map' ? below : derive({}, path);
-    return withField(map, step, assigned(map.field(step), rest, value, path));
+    const inner = assigned(map.field(step), rest, value, path);
+    const field = renamed(inner, step);
+    if (field !== inner && field.source === path.source)
+      Object.assign(field, { keyStart: path.start, keyEnd: path.end });
+    return withField(map, step, field);
   }
   const list = below?.kind === 'list' ? below : derive([], path);
   const items = Array.from({ length: Math.max(list.items.length, step + 1) }, (_, i) =>

@@ -1,0 +1,65 @@
+// Which chart reads the values at the cursor.
+import { isHelmRelease } from '../../deploy/deployers';
+import { chartOf, localChart, type ChartContents } from '../../deploy/helm/chart';
+import { findBeside, releasesAt } from '../../deploy/helm/judged';
+import { kustomizeRelease } from '../../deploy/helm/release/kustomize';
+import { layersOfFile } from '../../deploy/helm/release/layers';
+import type { Release } from '../../deploy/helm/release/model';
+import { releaseOf } from '../../deploy/helm/releases';
+import { givenValuesOf } from '../../deploy/helm/values/given';
+import { contentOfDeployer } from '../../deploy/units/contents';
+import { Resource } from '../../kubernetes/resource';
+import { textOf } from '../../project/files';
+import { baseName, folderOf } from '../../project/paths';
+import { defineIndex } from '../../project/query';
+import type { Node } from '../../text/tree';
+import type { Cursor } from '../assistant';
+import type { Draft } from '../manifest/draft';
+
+const BLOCK = /^(spec\.values|spec\.sources?(\[\d+\])?\.helm\.valuesObject|(helmCharts\[\d+\]\.)?valuesInline)$/;
+
+const filesOf = (node: Node): string[] => [node.source.file, ...node.children.flatMap(filesOf)];
+
+const releasesByFile = defineIndex<Release>('releases by the files of their values', (db, file) =>
+  releasesAt(db, file).flatMap(({ release }) =>
+    [...new Set(release.layers.flatMap((layer) => (layer ? filesOf(layer) : [])))].map((key) => ({
+      key,
+      item: release,
+    })),
+  ),
+);
+
+const isValuesFile = (file: string) => /values/i.test(baseName(file)) || /\/values\//.test(file);
+
+/** The merged values that a file has a part in. */
+export function valuesWrittenIn({ db, file }: Cursor): { chart: ChartContents; values: Node }[] {
+  if (!isValuesFile(file) && !textOf(db, file)?.includes('values')) return [];
+  const given = db.lookUp(releasesByFile, file).flatMap((release) => db.get(givenValuesOf, release) ?? []);
+  const chart = isValuesFile(file) ? db.get(localChart, folderOf(file)) : undefined;
+  return [...given, ...(chart ? layersOfFile(db, file).flatMap((values) => (values ? { chart, values } : [])) : [])];
+}
+
+/** A half-typed document is in no build, so its own text is asked first. */
+export function placeOfDraft(
+  cursor: Cursor,
+  { node, document }: Draft,
+): { chart: ChartContents; path: string[] } | undefined {
+  const trail: Node[] = [];
+  for (let above: Node | undefined = node; above?.parent; above = above.parent) trail.unshift(above);
+  const position = trail.slice(0, -1).findIndex((each) => BLOCK.test(each.path));
+  const isManifest = document.root!.get('kind') && document.root!.get('apiVersion');
+  if (position < 0 && (isManifest || !isValuesFile(cursor.file))) return undefined;
+  const { db, file } = cursor;
+  const own = position < 0 ? undefined : releaseOfBlock(cursor, document.root!, trail[position]!);
+  const chart = (own && chartOf(db, own)) ?? valuesWrittenIn(cursor)[0]?.chart ?? db.get(localChart, folderOf(file));
+  return chart && { chart, path: trail.slice(position + 1).map(({ name = '0' }) => name) };
+}
+
+function releaseOfBlock({ db, file }: Cursor, root: Node, block: Node): Release | undefined {
+  if (block.name === 'valuesInline')
+    return kustomizeRelease(db, { root, file, folder: folderOf(file), isRough: false }, block.parent!);
+  const deployer = new Resource(root);
+  const isOwn = (source: Node) => isHelmRelease(deployer) || source.at('helm', 'valuesObject') === block;
+  const chart = db.get(contentOfDeployer, deployer).parts.find((part) => part.chart && isOwn(part.chart.source))?.chart;
+  return chart && releaseOf(db, deployer, chart, findBeside(db, file));
+}

@@ -1,0 +1,147 @@
+// A chart with its subcharts, from the repository, a folder of charts or the cache.
+import type { Database } from '../../project/database';
+import { yamlDocuments } from '../../project/documents';
+import { entryIn, folderEntries, textOf } from '../../project/files';
+import { joinPath } from '../../project/paths';
+import { defineQuery } from '../../project/query';
+import { settingsFor } from '../../project/settings';
+import { literalDialect } from '../../text/dialects';
+import type { Source } from '../../text/source';
+import type { Node } from '../../text/tree';
+import { isSound, type YamlDocument } from '../../text/yaml/document';
+import { parseYaml } from '../../text/yaml/parse';
+import { textAt } from '../kustomize/trees';
+import type { Release } from './release/model';
+import { chartStore, fromHost, isChartText, type ChartFiles } from './store';
+
+const DEEPEST_CHART = 6;
+const DEEPEST_FOLDER = 12;
+
+export interface ChartContents {
+  /** Its folder or archive. */
+  readonly path: string;
+  readonly isLocal: boolean;
+  readonly name: string;
+  readonly version: string;
+  readonly isLibrary: boolean;
+  /** Without those of its subcharts. */
+  readonly files: ChartFiles;
+  /** Its `values.yaml`. */
+  readonly defaults: Node | undefined;
+  readonly subcharts: readonly Subchart[];
+  /** The keys of the dependencies that it does not hold. */
+  readonly missingSubcharts: readonly string[];
+  /** Its defaults are broken, or it imports some from a subchart. */
+  readonly hasUnknownDefaults: boolean;
+}
+
+export interface Subchart {
+  /** Its alias or name, under which its values stand. */
+  readonly key: string;
+  readonly chart: ChartContents;
+  /** Its entry in `dependencies`. */
+  readonly dependency: Node | undefined;
+}
+
+export function chartOf(db: Database, { folder, pin, at }: Release): ChartContents | undefined {
+  if (folder !== undefined) return db.get(localChart, folder);
+  const path = pin && fromHost(db, chartStore).find(pin, settingsFor(db, at.source.file).chartFolders ?? []);
+  return path === undefined ? undefined : db.get(storedChart, path);
+}
+
+export const localChart = defineQuery('chart of the workspace', (db, folder: string) => chartInFolder(db, folder, 0));
+
+export const storedChart = defineQuery('stored chart', (db, path: string) =>
+  chartInFiles(path, fromHost(db, chartStore).read(path), 0),
+);
+
+/** A chart and all below it. */
+export function chartsFrom(chart: ChartContents): ChartContents[] {
+  return [chart, ...chart.subcharts.flatMap((subchart) => chartsFrom(subchart.chart))];
+}
+
+const packagedSources = new WeakSet<Source>();
+
+/** It stands in a chart from elsewhere, so nothing can be reported on it. */
+export const isPackaged = ({ source }: Node): boolean => packagedSources.has(source);
+
+export function documentsInChart(
+  db: Database,
+  chart: ChartContents,
+  name: string,
+): readonly YamlDocument[] | undefined {
+  const path = joinPath(chart.path, `./${name}`);
+  if (chart.isLocal) return textOf(db, path) === undefined ? undefined : db.get(yamlDocuments, path);
+  const text = chart.files.get(joinPath('/', name).slice(1));
+  return text === undefined ? undefined : packagedDocuments(path, text);
+}
+
+function packagedDocuments(path: string, text: string): readonly YamlDocument[] {
+  const documents = parseYaml(path, text, literalDialect);
+  for (const { source } of documents) packagedSources.add(source);
+  return documents;
+}
+
+function chartInFolder(db: Database, path: string, depth: number): ChartContents | undefined {
+  if (!entryIn(db, path, 'Chart.yaml') || depth > DEEPEST_CHART) return undefined;
+  const files = new Map<string, string>();
+  const addFolder = (below: string, level: number) => {
+    for (const { name, isFolder } of db.get(folderEntries, joinPath(path, `./${below}`)) ?? []) {
+      const isSkipped = name.startsWith('.') || (level === 0 && /^(charts|node_modules)$/.test(name));
+      if (isFolder && !isSkipped && level < DEEPEST_FOLDER) addFolder(`${below}${name}/`, level + 1);
+      const text = isFolder || !isChartText(below + name) ? undefined : textOf(db, `${path}/${below}${name}`);
+      if (text !== undefined) files.set(below + name, text);
+    }
+  };
+  addFolder('', 0);
+  const documentsOf = (name: string) => db.get(yamlDocuments, `${path}/${name}`);
+  const held = (db.get(folderEntries, `${path}/charts`) ?? []).flatMap(({ name, isFolder }) => {
+    if (isFolder) return chartInFolder(db, `${path}/charts/${name}`, depth + 1) ?? [];
+    return (name.endsWith('.tgz') && db.get(storedChart, `${path}/charts/${name}`)) || [];
+  });
+  return assembled({ path, isLocal: true, files }, documentsOf, held);
+}
+
+function chartInFiles(path: string, all: ChartFiles | undefined, depth: number): ChartContents | undefined {
+  if (!all?.has('Chart.yaml') || depth > DEEPEST_CHART) return undefined;
+  const [files, below] = [new Map<string, string>(), new Map<string, Map<string, string>>()];
+  for (const [name, text] of all) {
+    const [, folder, rest] = /^(charts\/[^/]+)\/(.+)$/.exec(name) ?? [];
+    if (folder === undefined) files.set(name, text);
+    else below.set(folder, (below.get(folder) ?? new Map<string, string>()).set(rest!, text));
+  }
+  const held = [...below].flatMap(([folder, own]) => chartInFiles(`${path}/${folder}`, own, depth + 1) ?? []);
+  const documentsOf = (name: string) => packagedDocuments(`${path}/${name}`, files.get(name) ?? '');
+  return assembled({ path, isLocal: false, files }, documentsOf, held);
+}
+
+function assembled(
+  place: Pick<ChartContents, 'path' | 'isLocal' | 'files'>,
+  documentsOf: (name: string) => readonly YamlDocument[],
+  held: readonly ChartContents[],
+): ChartContents {
+  const rootOf = (name: string) => documentsOf(name).find(({ root }) => root?.kind === 'map')?.root;
+  const [description, values] = [rootOf('Chart.yaml'), documentsOf('values.yaml')];
+  const dependencies = [description, rootOf('requirements.yaml')].flatMap(
+    (root) => root?.select('dependencies[]') ?? [],
+  );
+  const declared = dependencies.map((dependency) => ({
+    key: textAt(dependency, 'alias') || textAt(dependency, 'name'),
+    chart: held.find(({ name }) => name === textAt(dependency, 'name')),
+    dependency,
+  }));
+  const undeclared = held.filter((chart) => !declared.some((each) => each.chart?.name === chart.name));
+  return {
+    ...place,
+    name: textAt(description, 'name'),
+    version: textAt(description, 'version'),
+    isLibrary: textAt(description, 'type') === 'library',
+    defaults: values.find(({ root }) => root?.kind === 'map')?.root,
+    subcharts: [
+      ...declared.flatMap(({ chart, ...rest }) => (chart ? { chart, ...rest } : [])),
+      ...undeclared.map((chart) => ({ key: chart.name, chart, dependency: undefined })),
+    ],
+    missingSubcharts: declared.flatMap(({ key, chart }) => (chart ? [] : key)),
+    hasUnknownDefaults: !values.every(isSound) || dependencies.some((dependency) => dependency.get('import-values')),
+  };
+}

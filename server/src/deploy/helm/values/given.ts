@@ -1,0 +1,73 @@
+// The values that a chart is given, and what helm makes of them with the chart's own.
+import type { Database } from '../../../project/database';
+import { defineQuery } from '../../../project/query';
+import { derive, renamed, withChildren, withField } from '../../../text/derive';
+import type { Node } from '../../../text/tree';
+import { chartOf, documentsInChart, type ChartContents, type Subchart } from '../chart';
+import { layersOfDocuments, mergedLayers, mergedValues } from '../release/layers';
+import type { Release } from '../release/model';
+
+export interface GivenValues {
+  readonly chart: ChartContents;
+  /** A mapping, without the chart's defaults. */
+  readonly values: Node;
+  /** Further values may come from out of view. */
+  readonly isPartial: boolean;
+  /** Undefined for a values file of the chart itself. */
+  readonly release: Release | undefined;
+}
+
+/** Undefined if the chart is not at hand. */
+export const givenValuesOf = defineQuery(
+  'values of a release',
+  (db: Database, release: Release): GivenValues | undefined => {
+    const chart = chartOf(db, release);
+    if (!chart) return undefined;
+    const ofChart = (release.chartValuesFiles ?? [])
+      .filter((name) => !/^(\.\/)?values\.yaml$/.test(name))
+      .flatMap((name) => {
+        const documents = documentsInChart(db, chart, name);
+        return documents ? layersOfDocuments(documents) : [undefined];
+      });
+    const layers = [...ofChart, ...release.layers];
+    return { chart, values: mergedLayers(layers, release.at), isPartial: layers.includes(undefined), release };
+  },
+);
+
+/** With the defaults of the chart and of its subcharts. A null removes a default. */
+export function withDefaults(chart: ChartContents, values: Node): Node {
+  let merged = overDefaults(chart.defaults, values);
+  const globals = merged.get('global');
+  for (const { key, chart: subchart } of chart.subcharts) {
+    const own = merged.get(key) ?? derive({}, merged);
+    if (own.kind !== 'map') continue;
+    const given = globals ? withField(own, 'global', mergedValues(own.get('global'), globals)) : own;
+    merged = withField(merged, key, withDefaults(subchart, given));
+  }
+  return merged;
+}
+
+function overDefaults(defaults: Node | undefined, values: Node): Node {
+  if (defaults?.kind !== 'map' || values.kind !== 'map' || defaults === values) return values;
+  const given = values.fields.filter(({ isNull, name }) => !isNull || !defaults.get(name));
+  return withChildren(values, [
+    ...defaults.fields.filter(({ name }) => !values.field(name)),
+    ...given.map((field) => renamed(overDefaults(defaults.field(field.name), field), field.name)),
+  ]);
+}
+
+/** `values` are the parent's, with defaults. One whose switch is filled in later counts as off. */
+export function isEnabled({ dependency }: Subchart, values: Node): boolean {
+  const switches = (dependency?.get('condition')?.text.split(',') ?? []).map((path) =>
+    values.at(...path.trim().split('.')),
+  );
+  const decisive = switches.find((node) => node?.isUnknown || node?.type === 'boolean');
+  if (decisive) return decisive.boolean === true;
+  const tags = (dependency?.select('tags[]') ?? []).flatMap(({ text }) => values.at('tags', text) ?? []);
+  return tags.length === 0 || tags.some((tag) => tag.boolean === true);
+}
+
+/** Through lists too, and to a null. */
+export function valueAt(values: Node | undefined, path: readonly string[]): Node | undefined {
+  return path.reduce((node, step) => (node?.kind === 'list' ? node.items[Number(step)] : node?.field(step)), values);
+}

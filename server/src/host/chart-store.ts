@@ -1,0 +1,132 @@
+// Finds and reads charts in the folders that the user named and in the cache. Nothing is unpacked to disk.
+import { readFileSync, statSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import type { ChartPin } from '../deploy/helm/release/model';
+import { isChartText, type ChartFiles, type ChartStore } from '../deploy/helm/store';
+import { semverLibrary, tarLibrary } from '../libraries';
+import { baseName } from '../project/paths';
+import { literalDialect } from '../text/dialects';
+import { parseYaml } from '../text/yaml/parse';
+import { groupBy } from '../util/grouping';
+import { remember } from '../util/memo';
+import { cacheFolder, chartArchiveFile, chosenChartFile, type ChosenChart } from './chart-cache';
+import { Disk } from './disk';
+import { decode } from './encoding';
+
+/** helm's own limit for a chart with its subcharts. */
+const LARGEST_CHART = 100 * 2 ** 20;
+const DEEPEST_FOLDER = 16;
+const DEEPEST_CHART_FOLDER = 2;
+const ARCHIVE_NAME = /^(.+?)-(v?\d+\.\d+\.\d+(?:[-+].*)?)\.tgz$/;
+
+interface HeldChart {
+  readonly path: string;
+  readonly name: string;
+  readonly version: string;
+}
+
+/** It remembers what it has seen, so make a new one when charts may have changed. */
+export class DiskChartStore implements ChartStore {
+  readonly disk: Disk;
+  private readonly chartsByName = remember((folder) => groupBy(this.chartsIn(folder, 0), ({ name }) => name));
+
+  /** `roots` are the folders that may be read beside the cache. */
+  constructor(roots: readonly string[]) {
+    this.disk = new Disk([...roots, `${cacheFolder()}/charts`]);
+  }
+
+  find(pin: ChartPin, folders: readonly string[]): string | undefined {
+    const held = folders.flatMap((folder) => this.chartsByName(folder).get(baseName(pin.name)) ?? []);
+    return chosenAmong(held, pin)?.path ?? this.downloaded(pin);
+  }
+
+  read(path: string): ChartFiles | undefined {
+    const [files, budget] = [new Map<string, string>(), { left: LARGEST_CHART }];
+    const addArchive = (bytes: Buffer, prefix: string) => {
+      const unpacked = gunzipSync(bytes, { maxOutputLength: budget.left });
+      budget.left -= unpacked.length;
+      for (const [name, content] of entriesOf(unpacked)) addFile(prefix + name.replace(/^[^/]*\//, ''), () => content);
+    };
+    const addFile = (name: string, bytes: () => Buffer) => {
+      if (/(^|\/)charts\/[^/]+\.tgz$/.test(name) && name.split('/').length < DEEPEST_FOLDER)
+        addArchive(bytes(), `${name}/`);
+      else if (isChartText(name)) files.set(name, decode(bytes()));
+    };
+    try {
+      if (path.endsWith('.tgz')) addArchive(this.bytesOf(path), '');
+      else for (const name of this.filesBelow(path)) addFile(name, () => this.bytesOf(`${path}/${name}`));
+      return files;
+    } catch {
+      return undefined;
+    }
+  }
+
+  bytesOf(path: string): Buffer {
+    const real = this.disk.resolve(path);
+    const stats = real === undefined ? undefined : statSync(real);
+    if (!stats?.isFile() || stats.size > LARGEST_CHART) throw new Error(`${path} cannot be read`);
+    return readFileSync(real!);
+  }
+
+  /** Their paths within the folder. */
+  filesBelow(folder: string, depth = 0): string[] {
+    return (this.disk.list(folder) ?? []).flatMap(({ name, isFolder }) => {
+      if (!isFolder) return name;
+      const isEntered = name !== '.git' && depth < DEEPEST_FOLDER;
+      return isEntered ? this.filesBelow(`${folder}/${name}`, depth + 1).map((below) => `${name}/${below}`) : [];
+    });
+  }
+
+  private chartsIn(folder: string, depth: number): HeldChart[] {
+    const description = this.disk.read(`${folder}/Chart.yaml`);
+    if (typeof description === 'string') {
+      const root = parseYaml(folder, description, literalDialect).find((document) => document.root)?.root;
+      return [{ path: folder, name: root?.get('name')?.text ?? '', version: root?.get('version')?.text ?? '' }];
+    }
+    return (this.disk.list(folder) ?? []).flatMap(({ name: entry, isFolder }) => {
+      if (isFolder) return depth < DEEPEST_CHART_FOLDER ? this.chartsIn(`${folder}/${entry}`, depth + 1) : [];
+      const [, name, version = ''] = ARCHIVE_NAME.exec(entry) ?? [];
+      return name === undefined ? [] : { path: `${folder}/${entry}`, name, version };
+    });
+  }
+
+  private downloaded(pin: ChartPin): string | undefined {
+    const record = this.disk.read(chosenChartFile(pin));
+    try {
+      return typeof record === 'string'
+        ? this.disk.resolve(chartArchiveFile(JSON.parse(record) as ChosenChart))
+        : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function chosenAmong(held: readonly HeldChart[], { source, version, digest }: ChartPin): HeldChart | undefined {
+  // A commit or a digest does not tell the chart's version, so only one that has no rival can be meant.
+  if (source === 'git' || (digest !== undefined && version === '')) return held.length === 1 ? held[0] : undefined;
+  if (held.length === 0) return undefined;
+  // An OCI tag has an underscore for a version's plus sign, and Go's ranges may have commas.
+  const range = version === 'latest' ? '' : version.replaceAll('_', '+').replaceAll(',', ' ');
+  const best = semverLibrary().maxSatisfying(
+    held.map((chart) => chart.version),
+    range,
+  );
+  return held.find((chart) => chart.version === range) ?? held.find((chart) => chart.version === best);
+}
+
+function entriesOf(archive: Buffer): [string, Buffer][] {
+  const entries: [string, Buffer[]][] = [];
+  const parser = new (tarLibrary().Parser)({
+    strict: true,
+    onReadEntry(entry) {
+      const chunks: Buffer[] = [];
+      if (entry.type === 'File') entries.push([entry.path.replace(/^\.\//, ''), chunks]);
+      entry.on('data', (chunk) => chunks.push(chunk));
+    },
+  });
+  // It would unpack a second layer of compression without a limit.
+  if (archive.toString('latin1', 257, 262) !== 'ustar' || archive[0] === 0x1f) throw new Error('no tar archive');
+  parser.end(archive);
+  return entries.map(([name, chunks]) => [name, Buffer.concat(chunks)]);
+}

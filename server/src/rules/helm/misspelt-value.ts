@@ -1,0 +1,41 @@
+import { valueAt } from '../../deploy/helm/values/given';
+import { renameKey } from '../../text/edit/edits';
+import { quote } from '../../text/wording';
+import { fileRule, unsafeFix } from '../rule';
+import { releaseExample } from './examples';
+import { chartLabel, hasValues } from './subjects';
+import { trialOf } from './trials';
+import { undeclaredKeysOf } from './undeclared-keys';
+
+export const misspeltValue = fileRule({
+  id: 'helm/misspelt-value',
+  severity: 'warning',
+  summary: 'A key of Helm values narrowly misses one that the chart reads.',
+  why: 'Helm ignores a key that no template reads, so the default stays in force. If the key stands anywhere in the templates, it is reported only with `--helm`, when rendering confirms that it changes nothing.',
+  fixes: 'unsafe',
+  example: {
+    files: releaseExample(`
+      service:
+        «prot»: 8080`),
+  },
+  fileKinds: ['data'],
+  when: hasValues,
+  check(context) {
+    for (const key of context.once(undeclaredKeysOf)) {
+      const { subject, field, path, meant, mayBeRead } = key;
+      if (meant === undefined || (mayBeRead && !trialOf(context.db, key)?.worksAt([...path, meant]))) continue;
+      const isTaken = valueAt(subject.values, [...path, meant]) !== undefined;
+      context.report(
+        field.key,
+        `The ${chartLabel(subject)} does not read ${quote(field.name)}. Did you mean ${quote(meant)}?`,
+        {
+          scope: subject.scope,
+          fix:
+            isTaken || field.traits?.derived
+              ? undefined
+              : unsafeFix(`Rename to ${quote(meant)}`, renameKey(field, meant)),
+        },
+      );
+    }
+  },
+});

@@ -1,0 +1,85 @@
+import { chartsFrom, type ChartContents } from '../../deploy/helm/chart';
+import { releasesAt } from '../../deploy/helm/judged';
+import { renderingFor } from '../../deploy/helm/render';
+import type { Release } from '../../deploy/helm/release/model';
+import { givenValuesOf, valueAt } from '../../deploy/helm/values/given';
+import type { Node } from '../../text/tree';
+import { fileRule, type RuleContext } from '../rule';
+import { essenceOf } from './render-error';
+import { chartLabel, hasValues, isWritten, type Subject } from './subjects';
+import { schemaVerdicts } from './values-schema';
+
+const MISSING = 'releases whose charts are missing (run "kubeproof download", or give --charts)';
+const UNNAMED = 'releases whose charts the files do not tell';
+const NOT_RENDERED = 'the objects of releases (render them with --helm or kubeproof.helm.enabled)';
+
+export const releaseError = fileRule({
+  id: 'helm/release-error',
+  severity: 'error',
+  summary: '`helm template` cannot render a release with its values.',
+  why: 'The controller fails in the same way. The finding lies on the value that helm names, or else on the release. A chart that also fails with its own defaults draws a note. Releases are rendered only with `--helm` or the setting `kubeproof.helm.enabled`.',
+  prevents: ['execution error at', 'nil pointer evaluating', 'YAML parse error on'],
+  example: { files: {} },
+  fileKinds: ['data'],
+  when: hasValues,
+  check(context) {
+    const { db, file, notChecked } = context;
+    for (const { release } of releasesAt(db, file))
+      if (!db.get(givenValuesOf, release)) notChecked(release.pin ? MISSING : UNNAMED);
+    for (const [subject, { breaches }] of context.once(schemaVerdicts)) {
+      if (!subject.release) continue;
+      const rendering = renderingFor(db, subject);
+      if (!rendering) notChecked(NOT_RENDERED);
+      else if (rendering.obstacle !== undefined) notChecked(`the objects of releases, since ${rendering.obstacle}`);
+      else if (rendering.error === undefined) continue;
+      else if (breaches.length > 0) notChecked('the objects of releases whose values break a schema');
+      else reportError(context, subject, subject.release, rendering.error);
+    }
+  },
+});
+
+function reportError({ db, report, notChecked }: RuleContext, subject: Subject, release: Release, error: string): void {
+  const { chart, values, isPartial, scope } = subject;
+  if (error.startsWith('chart requires kubeVersion'))
+    return notChecked(
+      'the objects of releases whose charts need another Kubernetes release (see --kubernetes-version)',
+    );
+  if (failsInLookup(chart, error))
+    return notChecked('the objects of releases that need what "lookup" finds in a cluster');
+  const essence = essenceOf(error);
+  const cause = valueNamedIn(essence, values);
+  if (isPartial || (cause ?? values).holdsUnknown)
+    return notChecked('the objects of releases that do not render without values that are out of view');
+  const isOfChart = !error.startsWith('execution error at') && !cause && renderingFor(db, subject, {})?.error === error;
+  report(cause ?? release.at, `helm cannot render the ${chartLabel(subject)}: ${essence}.`, {
+    scope,
+    severity: isOfChart ? 'info' : undefined,
+  });
+}
+
+function failsInLookup(chart: ChartContents, error: string): boolean {
+  const names = [...error.matchAll(/templates\/[^\s:")]+/g)].map(([name]) => name);
+  return chartsFrom(chart).some(({ files }) => names.some((name) => /\blookup "/.test(files.get(name) ?? '')));
+}
+
+/** By its path, or as the one value or key that the message quotes. */
+function valueNamedIn(message: string, values: Node): Node | undefined {
+  const paths = [...message.matchAll(/(?:\.Values\.)?\b(\w+(?:\.[\w-]+)+)/g)].map(([, path]) =>
+    path!.replace(/^Values\./, '').split('.'),
+  );
+  const byPath = paths.map((path) => valueAt(values, path) ?? valueAt(values, path.slice(0, -1))).find(isWritten);
+  if (byPath) return byPath;
+  const quoted = [...message.matchAll(/['"]([^'"\s]+)['"]|: ([\w.-]+)[,)]/g)].map(([, a, b]) => (a ?? b)!);
+  const all = (node: Node): Node[] => node.children.flatMap((child) => [child, ...all(child)]);
+  const words = new Set(message.toLowerCase().match(/\w+/g));
+  const scored = all(values)
+    .filter(isWritten)
+    .map((node) => {
+      const isQuoted = (text: string | undefined) => text !== undefined && quoted.includes(text);
+      const keyWords = [node.name, node.parent?.name].filter((name) => words.has(name?.toLowerCase() ?? '')).length;
+      return { node, score: isQuoted(node.text) ? 2 + keyWords : isQuoted(node.name) ? 1 + keyWords : 0 };
+    })
+    .sort((a, b) => b.score - a.score);
+  const [first, second] = scored;
+  return first && first.score > (second?.score ?? 0) ? first.node : undefined;
+}

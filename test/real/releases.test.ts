@@ -1,0 +1,179 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { environmentWith, program } from '../../scripts/lib/programs';
+import { checkJson, folderWith, writeFiles } from '../support/cli';
+import { repositoryWith } from '../support/git';
+import { helmRelease, inFolder, SHOP } from '../support/releases';
+
+const CLUSTER = {
+  'cluster/sync.yaml': `
+    apiVersion: kustomize.toolkit.fluxcd.io/v1
+    kind: Kustomization
+    metadata: { name: apps, namespace: flux-system }
+    spec:
+      interval: 5m
+      prune: true
+      path: ./apps
+      sourceRef: { kind: GitRepository, name: flux-system }`,
+  'apps/source.yaml': `
+    apiVersion: source.toolkit.fluxcd.io/v1
+    kind: HelmRepository
+    metadata: { name: charts, namespace: shop }
+    spec: { interval: 1h, url: https://charts.example.com }`,
+};
+const released = (values, rest?, others = {}) => ({
+  ...CLUSTER,
+  'apps/release.yaml': helmRelease(values, rest),
+  ...others,
+});
+const chartsWith = (files = {}) => folderWith(inFolder('shop', { ...SHOP, ...files }));
+
+function check(files, charts = chartsWith(), flags = ['--helm']) {
+  const [folder, cache] = [typeof files === 'string' ? files : folderWith(files), join(charts, '.cache')];
+  const env = { ...environmentWith('renderers'), XDG_CACHE_HOME: cache };
+  const { findings, notChecked } = checkJson(folder, ['--charts', charts, ...flags], { env });
+  const places = findings.map(({ severity, rule, file, range: { start, end } }) => {
+    const line = readFileSync(join(folder, file), 'utf8').split('\n')[start.line - 1];
+    return `${severity} ${rule} ${line.slice(start.column - 1, end.column - 1)}`;
+  });
+  return { findings, places, cache, reasons: notChecked.map(({ reason }) => reason).join() };
+}
+
+describe('releases', () => {
+  it('takes the newest archive within the range, with its packed subchart', () => {
+    const charts = folderWith();
+    const pack = (files, into) =>
+      execFileSync(program('renderers', 'helm'), ['package', folderWith(files), '-d', into]);
+    const subchart = {
+      'Chart.yaml': 'apiVersion: v2\nname: db\nversion: 1.0.0\n',
+      'templates/a.yaml': '# {{ .Values.storageSize }}\n',
+    };
+    for (const version of ['1.2.0', '1.10.0', '2.0.0']) {
+      const source = folderWith({ ...SHOP, 'Chart.yaml': SHOP['Chart.yaml'].replace('1.2.0', version) });
+      if (version === '1.10.0') pack(subchart, join(source, 'charts'));
+      execFileSync(program('renderers', 'helm'), ['package', source, '-d', charts]);
+    }
+    assert.deepEqual(check(released('db: { storagSize: 1 }'), charts, []).places, [
+      'warning helm/misspelt-value storagSize',
+    ]);
+  });
+
+  it('counts a damaged archive as missing', () => {
+    const { places, reasons } = check(released('debug: true'), folderWith({ 'shop-1.0.0.tgz': 'not gzip' }));
+    assert.deepEqual(places, []);
+    assert.match(reasons, /missing/);
+  });
+
+  it('leads a fault back to its value', () => {
+    const { places } = check(released('resources: { limits: { memory: 2GiB } }\nservice: { type: Nodeport }'));
+    assert.deepEqual(
+      places.map((place) => place.replace(/ \S+\/\S+/, '')),
+      ['error 2GiB', 'error Nodeport'],
+    );
+  });
+
+  it("puts other faults on the release, and makes a note of the chart's own", () => {
+    const faulty = (condition) =>
+      chartsWith({
+        'templates/a.yaml': `{{ if ${condition} }}\napiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndta: {}\n{{ end }}\n`,
+      });
+    assert.deepEqual(check(released('debug: true'), faulty('.Values.debug')).places, [
+      'error schema/unknown-field shop',
+    ]);
+    assert.deepEqual(check(released('debug: true'), faulty('true')).places, ['info schema/unknown-field shop']);
+  });
+
+  it('lets objects answer references, under the name that Flux gives the release', () => {
+    const ingress = (port) => ({
+      'apps/ingress.yaml': `
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata: { name: shop, namespace: store }
+        spec:
+          defaultBackend: { service: { name: store-shop-web, port: { number: ${port} } } }`,
+    });
+    assert.deepEqual(check(released('debug: true', 'targetNamespace: store', ingress(80))).places, []);
+    assert.deepEqual(check(released('debug: true', 'targetNamespace: store', ingress(81))).places, [
+      'warning reference/service-port 81',
+    ]);
+  });
+
+  it("applies Flux's post-renderers", () => {
+    const patch = '- { op: replace, path: /spec/type, value: NodePort }';
+    const rest = `postRenderers: [{ kustomize: { patches: [{ target: { kind: Service }, patch: "${patch}" }] } }]`;
+    assert.deepEqual(check(released('service: { type: Nodeport }', rest)).places, []);
+  });
+
+  it('reports a key at the wrong level only when rendering confirms it', () => {
+    assert.deepEqual(check(released('tag: "2.0"')).places, ['warning helm/misplaced-value tag']);
+    assert.deepEqual(check(released('tag: "2.0"'), chartsWith(), []).places, []);
+    const reading = chartsWith({
+      'templates/a.yaml':
+        'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { a: "{{ get $.Values "tag" | default "2.0" }}" }\n',
+    });
+    assert.deepEqual(check(released('tag: "2.0"'), reading).places, []);
+  });
+
+  it('puts a failure on the value that helm names, unless values are out of view', () => {
+    const charts = chartsWith({ 'templates/a.yaml': '{{ fail (printf "no mode %q" .Values.mode) }}' });
+    assert.deepEqual(check(released('mode: fast'), charts).places, ['error helm/release-error fast']);
+    assert.deepEqual(check(released('mode: fast', 'valuesFrom: [{ kind: Secret, name: more }]'), charts).places, []);
+  });
+
+  it("holds custom resources against the chart's CRD and not the catalog", () => {
+    const crd = `
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: { name: podmonitors.monitoring.coreos.com }
+      spec:
+        group: monitoring.coreos.com
+        scope: Namespaced
+        names: { kind: PodMonitor, plural: podmonitors }
+        versions:
+          - name: v1
+            served: true
+            storage: true
+            schema: { openAPIV3Schema: { type: object, properties: { spec: { type: object, properties: { own: { type: string } } } } } }`;
+    const monitor =
+      'apiVersion: monitoring.coreos.com/v1\nkind: PodMonitor\nmetadata: { name: a, namespace: shop }\nspec: { own: a, jobLabel: b }\n';
+    const { places } = check(
+      released('debug: true', '', { 'apps/monitor.yaml': monitor }),
+      chartsWith({ 'crds/a.yaml': crd }),
+      [],
+    );
+    assert.deepEqual(places, ['error custom/unknown-field jobLabel']);
+  });
+
+  it('caches by inputs, and leaves nothing legible in the cache', () => {
+    const [charts, files] = [chartsWith(), released('args: [--password=hunter2-hunter2]')];
+    const entries = () => {
+      const folder = join(check(files, charts).cache, 'kubeproof/renderings');
+      return readdirSync(folder).map((name) => readFileSync(join(folder, name), 'latin1'));
+    };
+    const first = entries();
+    assert.equal(first.length, 1);
+    assert.doesNotMatch(first[0], /hunter2|Deployment/);
+    assert.throws(() => gunzipSync(Buffer.from(first[0], 'latin1')));
+    assert.deepEqual(entries(), first);
+    writeFiles(charts, { 'shop/templates/NOTES.txt': 'changed' });
+    assert.equal(entries().length, 2);
+  });
+
+  it('does not render a chart with a link that leads elsewhere', () => {
+    const charts = chartsWith();
+    mkdirSync(join(charts, 'shop/files'));
+    symlinkSync(join(folderWith({ key: 'private' }), 'key'), join(charts, 'shop/files/key'));
+    assert.match(check(released('debug: true'), charts).reasons, /the link files\/key leads out/);
+  });
+
+  it('renders the earlier side of a change too', () => {
+    const folder = repositoryWith(released('service: { type: Nodeport }'));
+    writeFiles(folder, released('service: { type: Nodeport }\nimage: { pullPolicy: always }'));
+    assert.deepEqual(check(folder, chartsWith(), ['--helm', '--since', 'HEAD']).places, [
+      'error schema/enum-value always',
+    ]);
+  });
+});
