@@ -1,7 +1,8 @@
 // What Flux and Argo CD will delete when a change is applied.
 import { deployerLabel } from '../deploy/deployers';
-import { deployerOf, kustomizeBuildOf, resourcesOfBuild } from '../deploy/units/builds';
+import { buildsOf, deployerOf, kustomizeBuildOf, resourcesOfBuild } from '../deploy/units/builds';
 import { unknownsOf } from '../deploy/units/unknowns';
+import type { BuildId, UnitId } from '../deploy/units/ids';
 import { topsOfWorkspace } from '../deploy/units/overview';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
 import { kubernetesDocuments } from '../kubernetes/classify';
@@ -56,12 +57,11 @@ export const deletions = defineQuery('deletions', (db): readonly Deletion[] => {
 
 const byIdentity = rememberEach(({ objects }: Destination) => groupBy(objects, ({ identity }) => identity));
 
-/** The unit that deployed an object, if it is still there, and builds with no less in view. */
+/** The unit that deployed an object, if it is still there, builds, and has no less in view. */
 export function presentUnitOf(db: Database, change: ChangedDestination, { unit: old }: Deployed): Unit | undefined {
   const unit = change.after && old && db.get(unitsByLabel, '').get(`${change.after.id}\0${old.label}`);
-  return unit && !unit.isTentative && doubtsAbout(db, unit) <= doubtsAbout(db.read(earlierSide)!.db, old)
-    ? unit
-    : undefined;
+  if (!unit || unit.isTentative || unit.builds.some((build) => db.get(failsToBuild, build))) return undefined;
+  return db.get(unknownCountOf, unit.id) <= db.read(earlierSide)!.db.get(unknownCountOf, old.id) ? unit : undefined;
 }
 
 const unitsByLabel = defineQuery('units by label', (db) => {
@@ -69,16 +69,23 @@ const unitsByLabel = defineQuery('units by label', (db) => {
   return new Map(units.map((unit) => [`${unit.cluster ?? unit.id}\0${unit.label}`, unit]));
 });
 
-function doubtsAbout(db: Database, { id, builds }: Unit): number {
-  const failures = builds.flatMap(
-    (build) =>
-      db.get(kustomizeBuildOf, build)?.problems.filter(({ severity, kind }) => !severity && kind !== 'not built') ?? [],
-  );
-  const unreadable = builds.flatMap((build) => resourcesOfBuild(db, build).filter(({ name }) => name === undefined));
-  return db.get(unknownCountOf, id) + failures.length + unreadable.length;
-}
+const failsToBuild = defineQuery('build fails', (db, id: BuildId) => {
+  const levels = new Set([id]);
+  for (const level of levels) {
+    const { problems = [], links = [] } = db.get(kustomizeBuildOf, level) ?? {};
+    if (problems.some(({ severity, kind }) => !severity && kind !== 'not built')) return true;
+    for (const { found, expects } of links) {
+      if (found.is === 'missing' && expects !== 'secret file') return true;
+      if (found.is === 'kustomization' && expects === 'either') levels.add(found.path);
+    }
+  }
+  return false;
+});
 
-const unknownCountOf = defineQuery('number of unknowns', (db, unit: string) => unknownsOf(db, unit).length);
+const unknownCountOf = defineQuery('number of unknowns', (db, unit: UnitId) => {
+  const objects = db.get(buildsOf, unit).flatMap((build) => resourcesOfBuild(db, build));
+  return unknownsOf(db, unit).length + objects.filter(({ name }) => name === undefined).length;
+});
 
 function managesNamespace({ root }: Resource, { name }: Resource): boolean {
   const spec = root.get('spec');

@@ -13,6 +13,12 @@ import type { Finding, PlacedFix, Report } from './finding';
 import { redactAbout } from './secrecy';
 import { unsilenced } from './suppressions';
 
+/** A finding of the first rule gives way to an error or warning of the second in the same place. */
+const SAID_BETTER_BY: Readonly<Record<string, string>> = {
+  'change/undeployed-file': 'kustomize/unlisted-file',
+  'reference/near-miss': 'change/still-used',
+};
+
 /** The same fault in several scopes becomes one finding that names them. */
 export function mergeReports(db: Database, path: string, reports: readonly Report[]): Finding[] {
   const groups = groupBy(unsilenced(db, path, reports), ({ at, rule, message }) => {
@@ -20,12 +26,13 @@ export function mergeReports(db: Database, path: string, reports: readonly Repor
     return `${start} ${end} ${rule} ${message}`;
   });
   const findings = [...groups.values()].map((group) => toFinding(db, path, group));
-  // Both say that a file is not deployed, and the one that knows its kustomization has a fix.
-  const isUnlisted = findings.some(
-    ({ rule, severity }) => rule === 'kustomize/unlisted-file' && severity === 'warning',
-  );
+  const isRedundant = ({ rule, start }: Finding) =>
+    Object.hasOwn(SAID_BETTER_BY, rule) &&
+    findings.some(
+      (other) => other.rule === SAID_BETTER_BY[rule] && other.start === start && SEVERITIES.indexOf(other.severity) < 2,
+    );
   return findings
-    .filter(({ rule }) => !isUnlisted || rule !== 'change/undeployed-file')
+    .filter((finding) => !isRedundant(finding))
     .sort(
       (a, b) => a.start - b.start || a.end - b.end || compareText(a.rule, b.rule) || compareText(a.message, b.message),
     );

@@ -156,6 +156,14 @@ testChanges(prunedData, {
     before: flux({ ...wiki, 'wiki/kustomization.yaml': listing('claim.yaml') }),
     after: { 'wiki/kustomization.yaml': listing('clam.yaml') },
   },
+  'a base that still does not build': {
+    before: flux({
+      'wiki/kustomization.yaml': listing('base'),
+      'wiki/base/kustomization.yaml': listing('claim.yaml', 'lost.yaml'),
+      'wiki/base/claim.yaml': claim('files'),
+    }),
+    after: { 'wiki/base/claim.yaml': claim('media') },
+  },
   'a renamed HelmRelease': {
     before: flux({ 'wiki/app.yaml': release('forum') }),
     after: { 'wiki/app.yaml': release('«board»') },
