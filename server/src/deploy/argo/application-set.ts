@@ -10,7 +10,7 @@ import { itemsAt, withMerged } from '../kustomize/trees';
 import { generatorIn, Generators, type Row } from './generators';
 import { renderText, renderTree } from './template';
 
-export interface GeneratedApplication {
+interface GeneratedApplication {
   readonly application: Resource;
   /** It stands for whatever a cluster or another repository gives, which may be nothing. */
   readonly isTentative: boolean;

@@ -1,7 +1,7 @@
 // The shell's parameter expansion, as far as Flux's `postBuild` has it.
 
 /** A variable's text; undefined if it is not set, and null if its value is out of view. */
-export type ValueOf = (name: string) => string | undefined | null;
+type ValueOf = (name: string) => string | undefined | null;
 
 export interface Expansion {
   /** An expression whose value is out of view stays as it is written. */

@@ -22,7 +22,7 @@ export function objectsIn(document: YamlDocument): readonly BuiltObject[] {
 }
 
 /** Kustomize reads YAML 1.2, where `yes` is a string, and then writes it in quotes. */
-export function withoutOldBooleans(node: Node): Node {
+function withoutOldBooleans(node: Node): Node {
   if (node.kind !== 'scalar') return changeChildren(node, withoutOldBooleans);
   return node.text.length <= 3 && node.style === 'plain' && OLD_BOOLEAN.test(node.text) ? asString(node) : node;
 }

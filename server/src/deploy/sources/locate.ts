@@ -74,7 +74,7 @@ function fixedPart({ text }: Node): string {
 }
 
 /** The same for a repository's HTTPS and SSH addresses. */
-export function normalUrl(url: string): string {
+function normalUrl(url: string): string {
   return url
     .toLowerCase()
     .replace(/^[a-z+]+:\/\//, '')

@@ -3,7 +3,7 @@ import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { indexIsComplete, rootOf } from '../../project/files';
 import { folderOf, foldersAbove, relativePath } from '../../project/paths';
-import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
+import { defineIndex, defineQuery, type IndexEntry } from '../../project/query';
 import { deployerLabel } from '../deployers';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
@@ -66,10 +66,7 @@ export function deploymentsUsing(db: Database, file: string): DeploymentId[] {
   return [...new Set(withItsUsers(db, file).flatMap((each) => [...db.lookUp(placed, `uses ${each}`), ...own(each)]))];
 }
 
-/** The roots that deploy a file, by their folders. */
-export const rootsDeploying = (db: Database, file: string): readonly string[] => db.lookUp(placed, `deployed ${file}`);
-
-export const isDeployed = (db: Database, file: string): boolean => rootsDeploying(db, file).length > 0;
+export const isDeployed = (db: Database, file: string): boolean => db.lookUp(placed, `deployed ${file}`).length > 0;
 
 export const deploysAnyBelow = (db: Database, folder: string): boolean =>
   db.lookUp(placed, `holds ${folder}`).length > 0;
@@ -109,9 +106,3 @@ export function nameOfCluster(db: Database, cluster: ClusterId): string {
   const [folder = '', destination] = cluster.split('\n');
   return destination ?? (relativePath(rootOf(db, `${folder}/_`), folder) || 'the top folder');
 }
-
-export const deploymentsOfCluster = defineQuery<ClusterId, readonly DeploymentId[]>(
-  'deployments of a cluster',
-  (db, cluster) => [...new Set(unitsOfCluster(db, cluster).flatMap((unit) => deploymentsOfUnit(db, unit)))],
-  sameItems,
-);
