@@ -3,6 +3,7 @@ import type { Database } from '../../project/database';
 import { entryIn, foldersUpToRoot } from '../../project/files';
 import { defineQuery } from '../../project/query';
 import type { Field } from '../../text/tree';
+import { append } from '../../util/grouping';
 import type { Host } from '../inventory/groups';
 import type { Inventory } from '../inventory/inventory';
 import { nearMiss } from '../near-miss';
@@ -105,10 +106,7 @@ function imaginedCohort(db: Database, inventory: Inventory): Cohort {
 function indexed(cohort: Cohort): IndexedCohort {
   const overriders = new Map<string, Cohort['members']>();
   for (const member of cohort.members) {
-    for (const name of new Set(member.layers.flatMap((layer) => (layer === 'opaque' ? [] : [...layer.keys()])))) {
-      if (!overriders.has(name)) overriders.set(name, []);
-      overriders.get(name)!.push(member);
-    }
+    for (const name of effectiveFields(member.layers).keys()) append(overriders, name, member);
   }
   const opaqueMembers = cohort.members.filter(({ layers }) => layers.includes('opaque'));
   return { ...cohort, overriders, opaqueMembers, fields: effectiveFields(cohort.layers) };

@@ -6,7 +6,7 @@ import { append } from '../../util/grouping';
 import type { Host } from '../inventory/groups';
 import { varsEntries } from '../inventory/vars-files';
 import { known, listOf, UNKNOWN_VALUE, type Lazy, type Value } from '../jinja/values';
-import { filesOfKind, mentionsOf } from '../readers/project';
+import { mentionsOf, taskFilesOf } from '../readers/project';
 import { isMadeByPlay, playsMakeAny } from '../readers/usage';
 import { effectiveFields, find, type Layer } from '../variables/precedence';
 import { allEnvironments, type Environment } from './environments';
@@ -141,9 +141,7 @@ const groupsValue = defineQuery('the variable "groups"', (db, { tree, isComplete
 const namesGivenByOthers = defineQuery(
   'variables that tasks give to other hosts',
   (db) => {
-    const tasks = [...filesOfKind(db, 'playbook'), ...filesOfKind(db, 'tasks')].flatMap(
-      (path) => db.get(mentionsOf, path).tasks,
-    );
+    const tasks = taskFilesOf(db).flatMap((path) => db.get(mentionsOf, path).tasks);
     const isShared = ({ args }: Task) =>
       args.get('cacheable') ?? args.parent?.get('delegate_facts') ?? args.parent?.get('run_once');
     const giving = tasks.filter((task) => task.module === 'add_host' || (task.module === 'set_fact' && isShared(task)));

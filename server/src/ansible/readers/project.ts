@@ -70,6 +70,8 @@ const filesByKind = defineIndex<string>('Ansible files', (db, path) => {
 
 export const filesOfKind = (db: Database, kind: AnsibleFileKind): readonly string[] => db.lookUp(filesByKind, kind);
 
+export const taskFilesOf = (db: Database): string[] => [...filesOfKind(db, 'playbook'), ...filesOfKind(db, 'tasks')];
+
 export const mentionsOf = defineQuery('what a file reads and sets', (db, path: string): Mentions => {
   const kind = ansibleKindOf(db, path);
   if (kind === 'inventory') {
@@ -110,7 +112,7 @@ const project = defineQuery('variables of the workspace', (db): Project => {
     for (const { name, isFolder } of db.get(folderEntries, folder) ?? [])
       if (!isFolder && !name.includes('.') && db.get(inventorySource, `${folder}/${name}`))
         add('inventory', `${folder}/${name}`);
-  const taskFiles = [...filesOfKind(db, 'playbook'), ...filesOfKind(db, 'tasks')];
+  const taskFiles = taskFilesOf(db);
   // Any list with names may pass for tasks, so only playbooks and roles vouch for the folders beside them.
   const homes = [...filesOfKind(db, 'playbook').map(folderOf), ...taskFiles.flatMap((path) => roleOf(db, path) ?? [])];
   for (const home of new Set(homes)) {

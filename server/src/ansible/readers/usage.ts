@@ -11,7 +11,7 @@ import { argumentOf, oneOrMany } from '../playbooks/tasks';
 import { writtenVariables } from '../variables/precedence';
 import { append } from '../../util/grouping';
 import { mentionsInVariables } from './mentions';
-import { filesOfKind, mentionsOf, projectOf } from './project';
+import { filesOfKind, mentionsOf, projectOf, taskFilesOf } from './project';
 
 const readsInInventory = defineQuery('variables that an inventory reads', (db, inventory: Inventory) => {
   const reads = new Map<string, { read: Read; by: string }[]>();
@@ -34,14 +34,12 @@ export function ownersReads(
   return [...inline.map(({ read }) => read), ...(reads.get(name) ?? []).filter(isOutside)];
 }
 
-const taskFiles = (db: Database) => [...filesOfKind(db, 'playbook'), ...filesOfKind(db, 'tasks')];
-
 /** The names that tasks give to new groups or hosts, with `*` for each template. */
 const madeByPlays = defineQuery(
   'groups or hosts that plays make',
   (db, owner: 'group' | 'host'): string[] => {
     const keys = owner === 'group' ? ['key', 'parents', 'group', 'groups', 'groupname'] : ['name', 'host', 'hostname'];
-    const names = taskFiles(db)
+    const names = taskFilesOf(db)
       .flatMap((path) =>
         db.get(mentionsOf, path).tasks.filter(({ module }) => module === 'group_by' || module === 'add_host'),
       )
@@ -63,7 +61,7 @@ export function isMadeByPlay(db: Database, owner: 'group' | 'host', name: string
 }
 
 const varsLoadedByPlays = defineQuery('vars files that plays load', (db) => {
-  const paths = taskFiles(db).flatMap(
+  const paths = taskFilesOf(db).flatMap(
     (path) => textOf(db, path)?.match(/\b(group|host)s?[-_.]?vars?\/[\w.-]+/gi) ?? [],
   );
   return new Set(paths);

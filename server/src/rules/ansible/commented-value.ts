@@ -1,6 +1,5 @@
-import { valuesWithin } from '../../ansible/variables/precedence';
 import { lineEnd } from '../../text/lines';
-import { ansibleFileRule } from './inventory-rule';
+import { ansibleFileRule, valuesIn } from './inventory-rule';
 
 /** One word straight after the `#`, as a channel or a colour is written and a comment is not. */
 const WORD_WITH_HASH = /^([:-]?[ \t]*)(#[a-z\d][^\s"']*)[ \t]*$/i;
@@ -11,11 +10,9 @@ export const commentedValue = ansibleFileRule({
   summary: 'A value starts with `#` and has no quotes, so YAML reads a comment and leaves it empty.',
   why: 'Chat channels and colours are written this way. The variable or the item of the list is then null.',
   example: { files: { 'group_vars/all.yml': 'alert_channels:\n  - «#operations»\n' } },
-  check({ format, documents, report }) {
-    const roots = documents.flatMap(({ root, problems }) =>
-      format !== 'ini' && root && problems.length === 0 ? [root] : [],
-    );
-    for (const node of roots.flatMap((root) => [...valuesWithin(root)])) {
+  check(context) {
+    const { format, report } = context;
+    for (const node of format === 'ini' ? [] : valuesIn(context)) {
       const { source, end, text, parent } = node;
       // In an inventory file, hosts and groups have no value.
       if (!node.isNull || text !== '' || /^(hosts|children)$/.test(parent?.name ?? '')) continue;

@@ -1,12 +1,15 @@
 // Inventory rules are file rules: each file of an inventory reports the findings that lie in it.
 import { inventoriesOf, varsFilesOf, type Inventory } from '../../ansible/inventory/inventory';
 import { ansibleYaml } from '../../ansible/inventory/vars-files';
+import { valuesWithin } from '../../ansible/variables/precedence';
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { defineQuery } from '../../project/query';
 import { lineEnd } from '../../text/lines';
 import type { Span } from '../../text/source';
+import type { Node } from '../../text/tree';
 import type { YamlDocument } from '../../text/yaml/document';
+import { append } from '../../util/grouping';
 import { fileRule, type Details, type FileRule, type RuleContext, type RuleInfo } from '../rule';
 
 export interface InventoryContext {
@@ -35,10 +38,8 @@ export function inventoryRule({ check, ...info }: RuleInfo & { check(context: In
     const found = new Map<string, Found[]>();
     const report: InventoryContext['report'] = (at, message, details) => {
       const { file } = at.source;
-      for (const reporter of new Set([file, deputyFor(db, inventory, file) ?? file])) {
-        if (!found.has(reporter)) found.set(reporter, []);
-        found.get(reporter)!.push([at, message, details]);
-      }
+      for (const reporter of new Set([file, deputyFor(db, inventory, file) ?? file]))
+        append(found, reporter, [at, message, details]);
     };
     check({ db, inventory, report });
     return found;
@@ -108,4 +109,11 @@ export function firstLineOf({ source, root }: YamlDocument): Span {
   if (root?.kind === 'map') return root.focus;
   const start = root?.start ?? 0;
   return source.span(start, lineEnd(source.text, start));
+}
+
+/** Every value of a file, except those of a broken YAML document. */
+export function valuesIn({ format, documents }: AnsibleFileContext): Node[] {
+  return documents.flatMap(({ root, problems }) =>
+    root && (format === 'ini' || problems.length === 0) ? [...valuesWithin(root)] : [],
+  );
 }

@@ -1,11 +1,10 @@
 import { setValue } from '../../ansible/variables/edits';
-import { valuesWithin } from '../../ansible/variables/precedence';
 import { BASE_60 } from '../../text/ansible-dialect';
 import { quoteScalar } from '../../text/edit/edits';
 import { isSecret } from '../../text/redactor';
 import type { Node } from '../../text/tree';
 import { unsafeFix } from '../rule';
-import { ansibleFileRule } from './inventory-rule';
+import { ansibleFileRule, valuesIn } from './inventory-rule';
 
 const VERSION_NAME = /version|release|(^|[-_])(ver|tag|minor|major|branch|channel|series|stream)s?($|[-_])/i;
 
@@ -16,11 +15,9 @@ export const misreadNumber = ansibleFileRule({
   why: '`1.30` becomes 1.3, and `22:30` becomes 1350. On a host line of an INI inventory even `"1.30"` is a number, as the first pair of quotes is the shell\'s.',
   fixes: 'unsafe',
   example: { files: { 'group_vars/all.yml': 'app_version: «1.30»\n' } },
-  check({ format, documents, report }) {
-    const roots = documents.flatMap(({ root, problems }) =>
-      root && (format === 'ini' || problems.length === 0) ? [root] : [],
-    );
-    for (const node of roots.flatMap((root) => [...valuesWithin(root)])) {
+  check(context) {
+    const { format, report } = context;
+    for (const node of valuesIn(context)) {
       if (node.number === undefined || node.traits?.tag || isSecret(node)) continue;
       const isTime = BASE_60.test(node.text);
       // A quantity loses nothing with its last zero.

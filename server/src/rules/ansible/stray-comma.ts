@@ -1,8 +1,7 @@
-import { valuesWithin } from '../../ansible/variables/precedence';
 import { replaceSpan } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';
-import { ansibleFileRule } from './inventory-rule';
+import { ansibleFileRule, valuesIn } from './inventory-rule';
 
 export const strayComma = ansibleFileRule({
   id: 'ansible/stray-comma',
@@ -11,11 +10,9 @@ export const strayComma = ansibleFileRule({
   why: 'The comma is left over from JSON or from a pasted pair. In YAML it is part of the value, which ends up in a file or counts as true.',
   fixes: 'unsafe',
   example: { files: { 'group_vars/all.yml': 'workers: «4,»\n' } },
-  check({ format, documents, report }) {
-    const roots = documents.flatMap(({ root, problems }) =>
-      format !== 'ini' && root && problems.length === 0 ? [root] : [],
-    );
-    for (const node of roots.flatMap((root) => [...valuesWithin(root)])) {
+  check(context) {
+    const { format, report } = context;
+    for (const node of format === 'ini' ? [] : valuesIn(context)) {
       const bare = node.style === 'plain' && node.string?.endsWith(',') ? node.text.slice(0, -1) : undefined;
       const type = typeof node.source.dialect.readPlain(bare ?? '');
       if (type !== 'number' && type !== 'boolean') continue;
