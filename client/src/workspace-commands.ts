@@ -1,5 +1,6 @@
 import { commands, ConfigurationTarget, ProgressLocation, Uri, window, workspace, type ExtensionContext } from 'vscode';
 import type { LanguageClient, Location } from 'vscode-languageclient/node';
+import { DOWNLOAD } from '../../server/src/protocol/download';
 import {
   CHECK_WORKSPACE,
   FIX_ALL,
@@ -15,6 +16,7 @@ const MESSAGE_MS = 5000;
 export const workspaceCommands: ClientFeature = (context, client) => {
   const handlers = {
     checkWorkspace: () => checkWorkspace(client),
+    download: () => client.sendRequest(DOWNLOAD, {}),
     fixAll: () => fixAll(client),
     selectKubernetesVersion: () => selectKubernetesVersion(client),
     explainRule: (rule?: string) => explainRule(context, rule),

@@ -1,6 +1,6 @@
 // Installs the real programs that tests and generators ask, into the ignored folder .tools.
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 export const ROOT = join(__dirname, '..', '..');
@@ -61,6 +61,32 @@ export function chromium(): string {
   const found = find();
   if (!found)
     throw new Error('Cannot install Chromium. Run "sudo apt-get install chromium", or set CHROMIUM to its path.');
+  return found;
+}
+
+/**
+ * The one on PATH, else Debian's. Its package is only unpacked: installing it would start a registry that listens on every
+ * address, and again at each boot.
+ */
+export function dockerRegistry(): string {
+  const folder = join(ROOT, '.tools', 'docker-registry');
+  const found = onPath('docker-registry') ?? join(folder, 'usr/bin/docker-registry');
+  if (!existsSync(found) && onPath('apt-get')) {
+    console.error('Unpacking docker-registry with apt-get');
+    mkdirSync(folder, { recursive: true });
+    const run = (name: string, ...args: string[]) =>
+      spawnSync(name, args, { cwd: folder, stdio: 'ignore' }).status === 0;
+    const fetch = () => run('apt-get', 'download', 'docker-registry');
+    if (fetch() || (run('apt-get', 'update') && fetch()))
+      run(
+        'dpkg-deb',
+        '--extract',
+        readdirSync(folder).find((name) => name.endsWith('.deb'))!,
+        '.',
+      );
+  }
+  if (!existsSync(found))
+    throw new Error('Cannot get docker-registry from Debian. Put it on PATH, then run this again.');
   return found;
 }
 

@@ -8,6 +8,7 @@ import { certsCommand } from './certs';
 import { checkCommand } from './check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
 import { diffCommand } from './diff';
+import { downloadCommand } from './download';
 import { lspCommand } from './lsp';
 import { print } from './output';
 import { explainCommand, rulesCommand } from './rules';
@@ -18,6 +19,7 @@ import { varsCommand } from './vars';
 const COMMANDS: readonly Command[] = [
   checkCommand,
   diffCommand,
+  downloadCommand,
   treeCommand,
   buildCommand,
   varsCommand,

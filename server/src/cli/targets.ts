@@ -4,6 +4,7 @@ import { chartStore } from '../deploy/helm/store';
 import { THE_CHANGE } from '../engine/change-check';
 import { isRecognised } from '../engine/recognition';
 import { Workspace, type WorkspaceOptions } from '../engine/workspace';
+import { useDownloadedBases } from '../host/base-cache';
 import { DiskChartStore } from '../host/chart-store';
 import { discoverFiles, repositoryOf } from '../host/discovery';
 import { Disk } from '../host/disk';
@@ -54,6 +55,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   const workspace = new Workspace({ ...options, reader: disk, roots });
   const charts = new DiskChartStore([...roots, ...(options.settings?.chartFolders ?? [])]);
   workspace.db.set(chartStore, charts);
+  useDownloadedBases(workspace.db, disk);
   const add = (files: Iterable<string>) => {
     for (const file of files) workspace.add(file);
   };

@@ -18,6 +18,7 @@ import type { Rule } from '../rules/rule';
 import { groupBy } from '../util/grouping';
 import { checkChange, THE_CHANGE } from './change-check';
 import { checkFile } from './checks';
+import { withDownloadedFaultsOnEntries } from './downloaded-faults';
 import { NOTHING, type Diagnosis, type Finding } from './finding';
 import { withProvenFixes } from './fix-proof';
 import { mergeReports } from './merge';
@@ -220,7 +221,8 @@ export class Workspace {
 
   private check(path: string): void {
     this.unchecked.delete(path);
-    const outcome = this.db.getOnce(path === THE_CHANGE ? checkChange : checkFile, path);
+    const found = this.db.getOnce(path === THE_CHANGE ? checkChange : checkFile, path);
+    const outcome = withDownloadedFaultsOnEntries(this.db, path, found);
     for (const file of this.store.replace(path, outcome)) this.changed.add(file);
   }
 

@@ -1,8 +1,10 @@
 // Where downloaded charts lie in the user's cache.
-import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { pinKey, type ChartPin } from '../deploy/helm/release/model';
+import { withoutCredentials } from '../deploy/sources/addresses';
+import { nodeCrypto } from '../pki/crypto';
 import { enginePath } from './native-paths';
 
 /** What a download chose for a pin. It is written last, so a pin without one counts as not downloaded. */
@@ -23,7 +25,23 @@ export function cacheFolder(): string {
 
 /** A ChosenChart as JSON. */
 export function chosenChartFile(pin: ChartPin): string {
-  return `${cacheFolder()}/charts/${createHash('sha256').update(pinKey(pin)).digest('hex')}.json`;
+  const key = pinKey({ ...pin, url: pin.url && withoutCredentials(pin.url) });
+  return `${cacheFolder()}/charts/${nodeCrypto().createHash('sha256').update(key).digest('hex')}.json`;
+}
+
+/** Undefined unless it is downloaded. */
+export function chosenChart(pin: ChartPin): ChosenChart | undefined {
+  const chosen = readChoice<ChosenChart>(chosenChartFile(pin));
+  return chosen && existsSync(chartArchiveFile(chosen)) ? chosen : undefined;
+}
+
+/** A damaged record counts as none, so the next download replaces it. */
+export function readChoice<Choice>(file: string): Choice | undefined {
+  try {
+    return JSON.parse(readFileSync(file, 'utf8')) as Choice;
+  } catch {
+    return undefined;
+  }
 }
 
 /** As `helm package` makes it: one top folder, with the dependencies in its `charts`. */

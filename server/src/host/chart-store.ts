@@ -9,7 +9,7 @@ import { literalDialect } from '../text/dialects';
 import { parseYaml } from '../text/yaml/parse';
 import { groupBy } from '../util/grouping';
 import { remember } from '../util/memo';
-import { cacheFolder, chartArchiveFile, chosenChartFile, type ChosenChart } from './chart-cache';
+import { cacheFolder, chartArchiveFile, chosenChart } from './chart-cache';
 import { Disk } from './disk';
 import { decode } from './encoding';
 
@@ -91,14 +91,8 @@ export class DiskChartStore implements ChartStore {
   }
 
   private downloaded(pin: ChartPin): string | undefined {
-    const record = this.disk.read(chosenChartFile(pin));
-    try {
-      return typeof record === 'string'
-        ? this.disk.resolve(chartArchiveFile(JSON.parse(record) as ChosenChart))
-        : undefined;
-    } catch {
-      return undefined;
-    }
+    const chosen = chosenChart(pin);
+    return chosen && this.disk.resolve(chartArchiveFile(chosen));
   }
 }
 

@@ -31,6 +31,7 @@ export class Disk implements FileReader {
   /** Those met while listing that lead nowhere, or out of bounds. */
   readonly unfollowedLinks = new Set<string>();
   private allowed: string[] = [];
+  private downloads: { named: string; real: string | undefined } | undefined;
   private readonly folderVerdicts = new Map<string, boolean>();
   private readonly listings = new Map<string, FolderEntry[] | undefined>();
 
@@ -44,6 +45,12 @@ export class Disk implements FileReader {
     this.forgetFolders();
   }
 
+  /** Allows a folder of the cache too, though not through a link from elsewhere. */
+  allowDownloads(folder: string): void {
+    this.downloads = { named: folder, real: realPath(folder) };
+    this.forgetFolders();
+  }
+
   /** Call when files were made or deleted. */
   forgetFolders(): void {
     this.listings.clear();
@@ -53,7 +60,9 @@ export class Disk implements FileReader {
 
   resolve(path: string): string | undefined {
     const real = realPath(path);
-    return real !== undefined && this.allowed.some((root) => isWithin(root, real)) ? real : undefined;
+    const { downloads } = this;
+    const allowed = downloads?.real && isWithin(downloads.named, path) ? [downloads.real] : this.allowed;
+    return real !== undefined && allowed.some((root) => isWithin(root, real)) ? real : undefined;
   }
 
   read(path: string): string | Unreadable | undefined {

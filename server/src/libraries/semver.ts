@@ -1,1 +1,1 @@
-export { maxSatisfying } from 'semver';
+export { maxSatisfying, parse, satisfies } from 'semver';

@@ -12,8 +12,10 @@ import { changes } from './changes';
 import { clusterCheck } from './cluster';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
+import { download } from './download';
 import { helm } from './helm';
 import { kubespray } from './kubespray';
+import { releases } from './releases';
 import { rename } from './rename';
 import { Session, type Feature } from './session';
 import { status } from './status';
@@ -29,6 +31,8 @@ const FEATURES: readonly Feature[] = [
   status,
   kubespray,
   helm,
+  releases,
+  download,
   clusterCheck,
   changes,
 ];

@@ -13,7 +13,7 @@ import { splitImage } from '../kustomize/images';
 import { kustomizationIn, planOf, type Plan } from '../kustomize/kustomization';
 import { itemsAt, textAt, withMerged } from '../kustomize/trees';
 import { entriesBelow } from '../sources/files';
-import { argoPath, contentAt } from '../sources/locate';
+import { argoPath, contentAt, topOf } from '../sources/locate';
 import { globMatcher } from './globs';
 
 export function contentOfApplication(db: Database, application: Resource): Content {
@@ -29,6 +29,9 @@ function contentOfSource(db: Database, application: Resource, written: Node): Co
   if (written.isUnknown) return unknownContent(written, 'a source that is filled in later');
   const path = written.get('path');
   if (!path) return written.get('ref') ? NO_CONTENT : unknownContent(written, 'the files of another repository');
+  // Such a chart is often one's own app of apps, so it may make anything.
+  if (written.get('helm') && !path.isUnknown && !topOf(db, argoPath(written, path)))
+    return joinContents([withChart(written), unknownContent(path, 'the files of another repository')]);
   return contentAt(db, argoPath(written, path), (folder) => {
     const source = withOverrides(db, written, folder, application.name);
     const home = source.get('directory') || source.get('helm') ? undefined : db.get(kustomizationIn, folder);

@@ -9,9 +9,10 @@ import { isSound } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import { roleOf } from '../../kubernetes/classify';
 import { kustomizationSchema, withProperKeys } from './format';
+import { basesOf, downloadHolding } from './remote-bases';
 import { itemsAt, textAt } from './trees';
 
-const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 /** Beside those of resources, plugins and generators. */
 const PATH_FIELDS = [
   'components[]',
@@ -40,11 +41,15 @@ export interface Plan {
   readonly isPresumed?: boolean;
 }
 
-export type Location =
+export type Location = (
   | { readonly is: 'file' | 'missing' | 'bare folder'; readonly path: string }
   /** `path` is the kustomization's file. */
   | { readonly is: 'kustomization'; readonly path: string }
-  | { readonly is: 'remote' | 'outside the workspace' | 'a placeholder' | 'unreadable' };
+  | { readonly is: 'remote' | 'outside the workspace' | 'a placeholder' | 'unreadable' }
+) & {
+  /** Of a remote entry, be it downloaded or not. */
+  readonly address?: string;
+};
 
 export function isKustomizationFile(path: string): boolean {
   return path.includes('ustomization') && KUSTOMIZATION_NAMES.includes(baseName(path));
@@ -90,13 +95,20 @@ export function isComponent({ root }: Plan): boolean {
 export function locate(db: Database, folder: string, entry: Node, written = entry.text): Location {
   if (entry.isUnknown || entry.kind !== 'scalar') return { is: 'a placeholder' };
   const path = joinPath(folder, written);
-  if (written.startsWith('/') || !isWithin(rootOf(db, `${folder}/_`), path)) return { is: 'outside the workspace' };
+  const top = downloadHolding(db, folder) ?? rootOf(db, `${folder}/_`);
+  if (written.startsWith('/') || !isWithin(top, path)) return { is: 'outside the workspace' };
+  const found = whatIsAt(db, path);
+  if (found || !REMOTE.test(written)) return found ?? { is: 'missing', path };
+  const downloaded = basesOf(db)?.find(written);
+  return { ...((downloaded && whatIsAt(db, downloaded)) || { is: 'remote' }), address: written };
+}
+
+function whatIsAt(db: Database, path: string): Location | undefined {
   const content = db.get(fileContent, path);
   if (content !== undefined) return typeof content === 'string' ? { is: 'file', path } : { is: 'unreadable' };
   const kustomization = db.get(kustomizationIn, path);
   if (kustomization !== undefined) return { is: 'kustomization', path: kustomization };
-  if (db.get(folderEntries, path)) return { is: 'bare folder', path };
-  return REMOTE.test(written) ? { is: 'remote' } : { is: 'missing', path };
+  return db.get(folderEntries, path) && { is: 'bare folder', path };
 }
 
 /** Some fields take either a file's name or its content. */

@@ -4,14 +4,14 @@ import type { KubeContext } from './kubeconfig';
 
 /** `proxy-url`, else what the environment says, by Go's rules. */
 export function proxyFor(
-  { cluster, server }: Pick<KubeContext, 'cluster' | 'server'>,
+  { cluster, server }: Pick<KubeContext, 'server'> & Partial<Pick<KubeContext, 'cluster'>>,
   environment = process.env,
 ): string | undefined {
   const variable = (name: string) => environment[name] || environment[name.toLowerCase()];
   const inherited = isExempt(server, variable('NO_PROXY') ?? '')
     ? undefined
     : variable(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
-  const proxy = cluster.get('proxy-url')?.text || inherited;
+  const proxy = cluster?.get('proxy-url')?.text || inherited;
   if (!proxy) return undefined;
   const address = proxy.includes('://') ? proxy : `http://${proxy}`;
   if (!/^(https?|socks5h?):/.test(address) || !URL.canParse(address))

@@ -3,7 +3,7 @@ import { fileRule } from '../rule';
 import { buildsOf, reportProblems } from './problems';
 
 const REASONS: Record<string, string> = {
-  remote: 'is remote, and Kubeproof downloads nothing',
+  remote: 'is remote, and "kubeproof download" has not brought it',
   'outside the workspace': 'lies outside the workspace',
   'a placeholder': 'is not a plain path',
   unreadable: 'cannot be read',
@@ -13,7 +13,7 @@ export const notBuilt = fileRule({
   id: 'kustomize/not-built',
   severity: 'hint',
   summary: 'Part of a kustomization cannot be built offline and without running a program.',
-  why: 'What a remote base, a chart or a plugin makes is unknown, so references to it and patches for it are not checked. The rest still is.',
+  why: 'What a remote base that is not downloaded, a chart or a plugin makes is unknown, so references to it and patches for it are not checked. The rest still is.',
   example: {
     files: {
       'kustomization.yaml': `
@@ -27,8 +27,10 @@ export const notBuilt = fileRule({
       const unknown = build.links.filter(({ found, entry }) => found.is in REASONS && entry.kind === 'scalar');
       for (const { entry, found } of unknown)
         context.report(entry, `${show(entry)} ${REASONS[found.is]}, so what it holds is unknown.`);
-      if (unknown.length > 0 || build.problems.some(({ kind }) => kind === 'not built'))
-        context.notChecked('remote bases, charts and plugins of kustomizations');
+      if (unknown.some(({ found }) => found.is === 'remote'))
+        context.notChecked('remote bases that are missing; run "kubeproof download"');
+      if (unknown.some(({ found }) => found.is !== 'remote') || build.problems.some(({ kind }) => kind === 'not built'))
+        context.notChecked('charts, plugins and other parts of kustomizations that are not built');
     }
     reportProblems(context, 'not built');
   },

@@ -28,7 +28,9 @@ export const outsideRoot = fileRule({
     const outside = context
       .once(buildsOf)
       .flatMap(({ build }) =>
-        build.links.filter(({ found, folder }) => found.is === 'file' && !isWithin(folder, found.path)),
+        build.links.filter(
+          ({ found, folder }) => found.is === 'file' && !found.address && !isWithin(folder, found.path),
+        ),
       );
     if (outside.length === 0 || usesFlux(db)) return;
     for (const { entry } of outside)
