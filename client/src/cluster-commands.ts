@@ -20,13 +20,14 @@ export const clusterCommands: ClientFeature = (context, client) => {
   const tree = new ClusterTree();
   const view = window.createTreeView(VIEW, { treeDataProvider: tree });
   const textChanges = new EventEmitter<Uri>();
-  let shown: { choice: ClusterChoice; report: ClusterReport } | undefined;
+  let shown: { choice: ClusterChoice; report: ClusterReport; time: Date; failure?: string } | undefined;
   let showProgress: ((progress: ClusterProgress) => void) | undefined;
 
   const show = async (result: typeof shown) => {
     shown = result;
     const report = result?.report;
-    tree.show(report);
+    tree.show(report, result?.failure);
+    view.description = result?.failure && `old, from ${result.time.toLocaleTimeString()}`;
     view.message =
       report &&
       `${report.context}${report.version ? ` · Kubernetes ${report.version}` : ''} · ${report.objectsRead} objects read`;
@@ -47,10 +48,12 @@ export const clusterCommands: ClientFeature = (context, client) => {
           shell: /pwsh|powershell|cmd\.exe/i.test(env.shell) ? 'powershell' : 'posix',
         };
         try {
-          await show({ choice, report: await client.sendRequest<ClusterReport>(CHECK_CLUSTER, params, token) });
+          const report = await client.sendRequest<ClusterReport>(CHECK_CLUSTER, params, token);
+          await show({ choice, report, time: new Date() });
           await commands.executeCommand(`${VIEW}.focus`);
         } catch (error) {
-          await clear();
+          const failure = token.isCancellationRequested ? 'it was cancelled' : (error as Error).message;
+          if (shown) await show({ ...shown, failure });
           if (!token.isCancellationRequested) throw error;
         }
       },

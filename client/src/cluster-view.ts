@@ -9,8 +9,11 @@ import type {
 } from '../../server/src/protocol/cluster';
 
 const MAX_OBJECTS_EXPANDED = 20;
+/** About what fits a nested row at the side bar's default width. */
+const LINE = /\S.{0,31}(?=\s|$)|\S{32}/g;
+const MAX_LINES = 5;
 const PASS = new ThemeIcon('pass', new ThemeColor('testing.iconPassed'));
-const ICONS = {
+export const ICONS = {
   error: new ThemeIcon('error', new ThemeColor('problemsErrorIcon.foreground')),
   warning: new ThemeIcon('warning', new ThemeColor('problemsWarningIcon.foreground')),
   info: new ThemeIcon('info', new ThemeColor('problemsInfoIcon.foreground')),
@@ -35,8 +38,12 @@ export class ClusterTree implements TreeDataProvider<Row> {
   readonly onDidChangeTreeData = this.changes.event;
   private rows: readonly Row[] = [];
 
-  show(report: ClusterReport | undefined): void {
-    this.rows = report ? sectionsOf(report) : [];
+  /** `failure` says why the report could not be renewed. */
+  show(report: ClusterReport | undefined, failure?: string): void {
+    const notice = failure
+      ? [wrappedRow(`Old result. The last check failed: ${failure}.`, { iconPath: ICONS.warning })]
+      : [];
+    this.rows = report ? [...notice, ...sectionsOf(report)] : [];
     this.changes.fire(undefined);
   }
 
@@ -72,7 +79,7 @@ function sectionsOf({ objects, certificates, moreCertificates, fileFindings, not
     ...section(
       'Not checked',
       notChecked.length,
-      notChecked.map((reason) => new Row(reason, { iconPath: new ThemeIcon('circle-slash') })),
+      notChecked.map((reason) => wrappedRow(reason, { iconPath: new ThemeIcon('circle-slash') })),
     ),
   ];
 }
@@ -90,12 +97,21 @@ function objectRow({ kind, name, findings }: ReportedObject, isExpanded: boolean
 function findingRow(finding: ReportedFinding): Row {
   const { message, rule, severity, fix } = finding;
   const tooltip = fix ? `${message}\n\nFix: ${fix.title}` : message;
-  return new Row(
-    message,
-    { description: rule, tooltip, iconPath: ICONS[severity], command: opening(finding) },
-    [],
+  const [cause = message] = message.split(/(?<=\.) (?=[A-Z(])/, 1);
+  return wrappedRow(
+    cause,
+    { tooltip: `${tooltip}\n\n${rule}`, iconPath: ICONS[severity], command: opening(finding) },
     fix,
   );
+}
+
+/** A tree cuts a long label off, so the rest of the sentence follows in rows below it. */
+function wrappedRow(text: string, properties: Partial<TreeItem>, fix?: Row['fix']): Row {
+  const [first = '', ...rest] = text.match(LINE) ?? [];
+  const { command, tooltip = text } = properties;
+  const lines = rest.length < MAX_LINES ? rest : [...rest.slice(0, MAX_LINES - 2), rest.slice(MAX_LINES - 2).join(' ')];
+  const below = lines.map((line) => new Row(line, { command, tooltip }));
+  return new Row(first, { ...properties, tooltip, accessibilityInformation: { label: text } }, below, fix);
 }
 
 function certificateRow(certificate: ReportedCertificate): Row {
@@ -116,6 +132,6 @@ function certificateRow(certificate: ReportedCertificate): Row {
 }
 
 /** Selecting a whole caBundle would scroll its key out of sight. */
-function opening({ uri, range: { start } }: Place) {
+export function opening({ uri, range: { start } }: Place) {
   return { title: 'Open', command: 'kubeproof.reveal', arguments: [{ uri, range: { start, end: start } }] };
 }

@@ -1,6 +1,7 @@
-import { workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { EventEmitter, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { EditorSettings, InitializationOptions } from '../../server/src/protocol/settings';
+import { STATUS_CHANGED } from '../../server/src/protocol/workspace';
 import { clusterCommands } from './cluster-commands';
 import { documentSelector, isSignOfWork } from './documents';
 import type { ClientFeature } from './feature';
@@ -28,13 +29,15 @@ export function activate(context: ExtensionContext): void {
   });
   const started = new LanguageClient('kubeproof', 'Kubeproof', server, { documentSelector, initializationOptions });
   client = started;
-  for (const feature of FEATURES) feature(context, started);
+  const idle = new EventEmitter<void>();
+  for (const feature of FEATURES) feature(context, started, idle.event);
 
   // A window that never shows one of our files never pays for a server.
   const startFor = (document: TextDocument) => {
     if (started.needsStart() && isSignOfWork(document)) void started.start();
   };
   context.subscriptions.push(
+    started.onNotification(STATUS_CHANGED, () => idle.fire()),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => started.needsStop() && started.restart()),
   );

@@ -11,10 +11,11 @@ import {
 import type { LanguageClient } from 'vscode-languageclient/node';
 import {
   GET_KUBESPRAY_STATUS,
-  KUBESPRAY_CHANGED,
+  PREVIEW_RELEASE,
   PREVIEW_TRIM,
   TRIM_INVENTORY,
   type KubesprayStatus,
+  type PreviewParams,
   type TrimPreview,
   type TrimResult,
 } from '../../server/src/protocol/kubespray';
@@ -22,7 +23,7 @@ import { plain } from '../../server/src/protocol/plain-text';
 import { documentSelector } from './documents';
 import type { ClientFeature } from './feature';
 
-export const kubespray: ClientFeature = (context, client) => {
+export const kubespray: ClientFeature = (context, client, onIdle) => {
   const item = window.createStatusBarItem('kubeproof.kubespray', StatusBarAlignment.Right, 99);
   item.name = 'Kubeproof: Kubespray Release';
   item.command = 'kubeproof.selectKubesprayVersion';
@@ -32,15 +33,15 @@ export const kubespray: ClientFeature = (context, client) => {
       uri === undefined ? undefined : await client.sendRequest<KubesprayStatus>(GET_KUBESPRAY_STATUS, { uri });
     if (!status?.release) return item.hide();
     const { text, isAssumed, reason } = status.release;
-    item.text = `$(server) Kubespray ${text}${isAssumed ? ' (assumed)' : ''}`;
-    item.tooltip = `This inventory is judged for Kubespray ${text}, going by ${reason}. Click to choose a release, or to preview an upgrade.`;
+    item.text = `$(server) Kubespray ${text}${status.previewed ? ' (preview)' : isAssumed ? ' (assumed)' : ''}`;
+    item.tooltip = `This inventory is judged for Kubespray ${text}, ${status.previewed ? 'as a preview. Click to end or keep it' : `going by ${reason}. Click to preview another release`}.`;
     item.show();
   };
   const refresh = () => void update().catch(() => item.hide());
   context.subscriptions.push(
     item,
     window.onDidChangeActiveTextEditor(refresh),
-    client.onNotification(KUBESPRAY_CHANGED, refresh),
+    onIdle(refresh),
     commands.registerCommand('kubeproof.selectKubesprayVersion', () => selectVersion(client)),
     commands.registerCommand('kubeproof.trimInventory', () => trimInventory(client)),
   );
@@ -53,21 +54,33 @@ function activeUri(client: LanguageClient): string | undefined {
     : undefined;
 }
 
+/** A release is first only previewed. It reaches the settings by a second, explicit choice. */
 async function selectVersion(client: LanguageClient): Promise<void> {
-  const { known } = await client.sendRequest<KubesprayStatus>(GET_KUBESPRAY_STATUS, {});
+  const { known, previewed } = await client.sendRequest<KubesprayStatus>(GET_KUBESPRAY_STATUS, {});
+  const preview = (version?: string) => client.sendRequest(PREVIEW_RELEASE, { version } satisfies PreviewParams);
+  const store = async (version?: string) => {
+    const target = workspace.workspaceFolders ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
+    await workspace.getConfiguration('kubeproof').update('kubesprayVersion', version, target);
+    await preview();
+  };
   const choices = [
+    ...(previewed
+      ? [
+          { label: 'End the preview', run: () => preview() },
+          { label: `Keep ${previewed}`, description: 'save it in the settings', run: () => store(previewed) },
+        ]
+      : []),
     {
       label: 'Automatic',
       description: 'from .kubeproof.yaml, a checkout, requirements.yml, an image tag or kube_version',
-      version: undefined,
+      run: () => store(),
     },
-    ...known.toReversed().map((version) => ({ label: version, version })),
+    ...known.toReversed().map((version) => ({ label: version, description: 'preview', run: () => preview(version) })),
   ];
   const picked = await window.showQuickPick(choices, {
     title: 'The Kubespray release that inventories are judged for',
   });
-  const target = workspace.workspaceFolders ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
-  if (picked) await workspace.getConfiguration('kubeproof').update('kubesprayVersion', picked.version, target);
+  await picked?.run();
 }
 
 async function trimInventory(client: LanguageClient): Promise<void> {

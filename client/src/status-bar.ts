@@ -1,11 +1,11 @@
 import { languages, MarkdownString, StatusBarAlignment, window } from 'vscode';
-import { GET_STATUS, STATUS_CHANGED, type Status } from '../../server/src/protocol/workspace';
+import { GET_STATUS, type Status } from '../../server/src/protocol/workspace';
 import { documentSelector } from './documents';
 import type { ClientFeature } from './feature';
 
 const MAX_REASONS = 12;
 
-export const statusBar: ClientFeature = (context, client) => {
+export const statusBar: ClientFeature = (context, client, onIdle) => {
   const item = window.createStatusBarItem('kubeproof.status', StatusBarAlignment.Right, 100);
   item.name = 'Kubeproof';
   item.command = 'kubeproof.selectKubernetesVersion';
@@ -24,14 +24,14 @@ export const statusBar: ClientFeature = (context, client) => {
     item,
     window.onDidChangeActiveTextEditor(refresh),
     client.onDidChangeState(refresh),
-    client.onNotification(STATUS_CHANGED, refresh),
+    onIdle(refresh),
   );
 };
 
 function labelOf({ isIndexing, kubernetes, notChecked }: Status): string {
   if (isIndexing) return '$(sync~spin) Kubeproof: indexing';
   const gaps = notChecked.length > 0 ? ` $(eye-closed) ${notChecked.length}` : '';
-  return `$(shield) Kubernetes ${kubernetes.version}${kubernetes.isAssumed ? ' (assumed)' : ''}${gaps}`;
+  return `$(shield) Kubeproof: Kubernetes ${kubernetes.version}${kubernetes.isAssumed ? ' (assumed)' : ''}${gaps}`;
 }
 
 function tooltipOf({ files, kubernetes, openshiftVersion, notChecked }: Status): MarkdownString {

@@ -1,14 +1,26 @@
-import { commands, ConfigurationTarget, ProgressLocation, Uri, window, workspace, type ExtensionContext } from 'vscode';
+import {
+  commands,
+  ConfigurationTarget,
+  ProgressLocation,
+  Uri,
+  window,
+  workspace,
+  type ExtensionContext,
+  type TextDocument,
+} from 'vscode';
 import type { LanguageClient, Location } from 'vscode-languageclient/node';
 import { DOWNLOAD } from '../../server/src/protocol/download';
 import {
   CHECK_WORKSPACE,
   FIX_ALL,
   GET_STATUS,
+  LIST_FIXABLE,
+  type FixableFile,
   type FixAllResult,
   type Status,
   type WorkspaceSummary,
 } from '../../server/src/protocol/workspace';
+import { plain } from '../../server/src/protocol/plain-text';
 import type { ClientFeature } from './feature';
 
 const MESSAGE_MS = 5000;
@@ -47,8 +59,8 @@ async function checkWorkspace(client: LanguageClient): Promise<void> {
 }
 
 async function fixAll(client: LanguageClient): Promise<void> {
-  const document = window.activeTextEditor?.document;
-  if (!document) return void window.showInformationMessage('Open the file that Kubeproof should fix.');
+  const document = window.activeTextEditor?.document ?? (await openFixableFile(client));
+  if (!document) return;
   const { version } = document;
   const { applied, edit } = await client.sendRequest<FixAllResult>(FIX_ALL, {
     uri: client.code2ProtocolConverter.asUri(document.uri),
@@ -61,6 +73,19 @@ async function fixAll(client: LanguageClient): Promise<void> {
     applied > 0 ? `Kubeproof: safe fixes applied: ${applied}` : 'Kubeproof: no safe fix for this file',
     MESSAGE_MS,
   );
+}
+
+/** For a command that starts where no file is active, such as in the walkthrough. */
+async function openFixableFile(client: LanguageClient): Promise<TextDocument | undefined> {
+  const files = await client.sendRequest<FixableFile[]>(LIST_FIXABLE, {});
+  if (files.length === 0) return void window.showInformationMessage('No finding in the workspace has a safe fix.');
+  const items = files.map(({ uri, fixes }) => ({
+    uri: Uri.parse(uri),
+    label: plain(workspace.asRelativePath(Uri.parse(uri))),
+    description: `safe fixes: ${fixes}`,
+  }));
+  const picked = await window.showQuickPick(items, { title: 'The file to fix' });
+  return picked && (await window.showTextDocument(picked.uri)).document;
 }
 
 async function selectKubernetesVersion(client: LanguageClient): Promise<void> {

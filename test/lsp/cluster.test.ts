@@ -42,7 +42,9 @@ describe('the cluster check in the language server', () => {
   afterEach(() => server.stop());
 
   it('reports objects and certificates, shows them masked, and forgets them when cleared', async () => {
-    const { mock } = await start({ 'pod.yaml': podReading('database', 'word') });
+    let isDown = false;
+    const intercept = () => (isDown ? { code: 401, body: {} } : undefined);
+    const { mock } = await start({ 'pod.yaml': podReading('database', 'word') }, { intercept });
     const steps = [];
     server.connection.onNotification(CLUSTER_PROGRESS, ({ message }) => steps.push(message));
     const report = await ask(CHECK_CLUSTER, params(mock.kubeconfig()));
@@ -70,6 +72,11 @@ describe('the cluster check in the language server', () => {
     assert.ok(
       secret.includes('tls.key: ***') && !secret.includes(base64(pemsOf(WEBHOOK_PKI)['ending.key']).slice(60, 100)),
     );
+    assert.ok(secret.includes(base64(pemsOf(WEBHOOK_PKI)['ending.crt']).slice(0, 200)));
+
+    isDown = true;
+    await assert.rejects(ask(CHECK_CLUSTER, params(mock.kubeconfig())));
+    assert.equal(await ask(LIVE_OBJECT_TEXT, { uri: report.certificates[0].uri }), secret);
     assert.equal((await server.diagnostics('pod.yaml'))[0].code, 'cluster/missing-reference');
     assert.equal(await ask(LIVE_OBJECT_TEXT, { uri: server.uri('pod.yaml') }), null);
 

@@ -1,5 +1,10 @@
 import assert from 'node:assert/strict';
-import { GET_KUBESPRAY_STATUS, PREVIEW_TRIM, TRIM_INVENTORY } from '../../server/src/protocol/kubespray';
+import {
+  GET_KUBESPRAY_STATUS,
+  PREVIEW_RELEASE,
+  PREVIEW_TRIM,
+  TRIM_INVENTORY,
+} from '../../server/src/protocol/kubespray';
 import { folderWith } from '../support/cli';
 import { HOSTS, VARS } from '../support/inventories';
 import { startLanguageServer } from '../support/lsp-client';
@@ -21,6 +26,13 @@ describe('the language server on a Kubespray inventory', () => {
       reason: 'kube_version',
     });
     assert.equal((await ask(GET_KUBESPRAY_STATUS, 'other.yaml')).release, undefined);
+  });
+
+  it('ends the preview of another release before it trims', async () => {
+    await ask(PREVIEW_RELEASE, VARS, { version: '2.29.0' });
+    assert.equal((await ask(GET_KUBESPRAY_STATUS, VARS)).release.text, '2.29.0');
+    assert.equal((await ask(PREVIEW_TRIM, VARS)).release, '2.27.0 to 2.27.1');
+    assert.equal((await ask(GET_KUBESPRAY_STATUS, VARS)).previewed, undefined);
   });
 
   it('trims what was previewed, and nothing after a further edit', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { environmentWith, program } from '../../scripts/lib/programs';
@@ -250,6 +250,24 @@ describe('helm in the language server', () => {
     });
   const save = (server) =>
     server.connection.sendNotification('textDocument/didSave', { textDocument: { uri: server.uri(name) } });
+
+  it('renders every chart for Check Workspace, and then follows the disk', async () => {
+    const folder = folderWith(chart({ [name]: faulty }));
+    const moved = name.replace(/[^/]*$/, 'moved.yaml');
+    const server = await start(folder, true);
+    try {
+      assert.equal((await server.connection.sendRequest<{ errors }>(CHECK_WORKSPACE, {})).errors, 1);
+      renameSync(join(folder, name), join(folder, moved));
+      await server.changedOnDisk(name, moved);
+      await server.diagnostics(moved);
+      await server.diagnostics(name, (diagnostics) => diagnostics.length === 0);
+      writeFiles(folder, { [moved]: SERVICE });
+      await server.changedOnDisk(moved);
+      await server.diagnostics(moved, (diagnostics) => diagnostics.length === 0);
+    } finally {
+      server.stop();
+    }
+  });
 
   it('renders on opening and on saving, in a trusted workspace only', async () => {
     const folder = folderWith(chart({ [name]: faulty }));

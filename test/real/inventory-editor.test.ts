@@ -32,7 +32,7 @@ describe('a Kubespray inventory in the editor', () => {
     await editor.page.locator('.quick-input-box input').fill('2.27.1');
     await editor.pick('2.27.1');
     await editor.squiggle('error');
-    await statusItem(/Kubespray 2\.27\.1\s*$/).waitFor();
+    await statusItem('Kubespray 2.27.1 (preview)').waitFor();
   });
 
   it('describes a variable', async () => {

@@ -56,6 +56,11 @@ export async function startLanguageServer(folder, initialize = {}, answer = () =
       versions.delete(uri(name));
       return connection.sendNotification('textDocument/didClose', { textDocument: { uri: uri(name) } });
     },
+    /** Says that files were made, changed or deleted. */
+    changedOnDisk: (...names) =>
+      connection.sendNotification('workspace/didChangeWatchedFiles', {
+        changes: names.map((name) => ({ uri: uri(name), type: 1 })),
+      }),
     /** Sends `textDocument/METHOD` about a file. */
     ask: (method, name, params = {}) =>
       connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uri(name) }, ...params }),

@@ -1,5 +1,6 @@
 import type { Assistant } from './assistant';
 import { certificateAssistant } from './certificates';
+import { configAssistant } from './config';
 import { inventoryAssistant } from './inventory';
 import { manifestAssistant } from './manifest';
 import { valuesAssistant } from './values';
@@ -9,4 +10,5 @@ export const assistants: readonly Assistant[] = [
   manifestAssistant,
   valuesAssistant,
   inventoryAssistant,
+  configAssistant,
 ];

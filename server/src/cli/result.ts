@@ -145,7 +145,9 @@ export class CheckResult {
         ['ini', 'ignition'].includes(fileKind(db, file)) ? [] : db.get(yamlDocuments, file),
       ),
     );
-    const { line: index, character: column } = lines.position(finding.start);
+    // Where the parser stops is a fact, while the cause of a syntax error is a guess that may improve.
+    const { start } = (finding.rule === 'yaml/syntax' && finding.related[0]) || finding;
+    const { line: index, character: column } = lines.position(start);
     const line = lines.line(index);
     const length = Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE);
     const near = line.length <= LONGEST_FINGERPRINTED_LINE ? line : line.slice(column, column + length);

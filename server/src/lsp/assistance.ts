@@ -21,6 +21,9 @@ const COMPLETION_KINDS = {
   variable: CompletionItemKind.Variable,
 };
 
+const AWAITS_VALUE = /(:\s+(- )?|=)$/;
+const SUGGEST = { title: 'Suggest its values', command: 'editor.action.triggerSuggest' };
+
 export const assistance: Feature = (session) => {
   const { connection, places, workspace, client, events } = session;
   const isOff = (service: 'hover' | 'completion' | 'codeLens') => session.settings[service]?.enabled === false;
@@ -69,7 +72,7 @@ function markdown(value: string) {
   return { kind: MarkupKind.Markdown, value: redactText(value) };
 }
 
-function toItem({ places }: Session, completion: Completion): CompletionItem {
+function toItem({ places, options }: Session, completion: Completion): CompletionItem {
   const { label, kind, replaces, text = label, detail, rank = 0 } = completion;
   return {
     label,
@@ -79,6 +82,7 @@ function toItem({ places }: Session, completion: Completion): CompletionItem {
     documentation: completion.markdown === undefined ? undefined : markdown(completion.markdown),
     // Only some editors would indent further lines themselves.
     insertTextMode: InsertTextMode.asIs,
+    command: options.isKubeproofClient && AWAITS_VALUE.test(text) ? SUGGEST : undefined,
     textEdit: { range: places.range(replaces), newText: text },
   };
 }

@@ -2,8 +2,9 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
 import { maskedTextOf } from '../engine/secrecy';
 import { identityOf } from '../kubernetes/cluster/live-paths';
+import { clusterSnapshot } from '../kubernetes/cluster/questions';
 import { NO_CLUSTER } from '../kubernetes/cluster/snapshot';
-import { workspaceRoots } from '../project/files';
+import { remoteTexts, workspaceRoots } from '../project/files';
 import { isWithin } from '../project/paths';
 import { CHECK_CLUSTER, CLEAR_CLUSTER, CLUSTER_PROGRESS, LIST_CONTEXTS, LIVE_OBJECT_TEXT } from '../protocol/cluster';
 import type {
@@ -67,6 +68,8 @@ class ClusterChecks {
     if (token.isCancellationRequested) stop.abort();
     const tell = (progress: ClusterProgress) => void session.connection.sendNotification(CLUSTER_PROGRESS, progress);
     const ended = this.stopRunning().then(async () => {
+      const { db } = session.workspace;
+      const [lastSnapshot, lastTexts] = [db.read(clusterSnapshot), db.read(remoteTexts)];
       await checkCluster(session.workspace, {
         kubeconfig,
         context,
@@ -76,6 +79,11 @@ class ClusterChecks {
         checkAll: () => session.whenIdle(token),
         onProgress: (message) => tell({ message }),
         onPluginMessage: (message) => tell({ message, isFromPlugin: true }),
+      }).catch((error: unknown) => {
+        // The last whole result is worth more than a part of a new one.
+        session.workspace.setCluster(lastSnapshot);
+        db.set(remoteTexts, lastTexts);
+        throw error;
       });
       await session.whenIdle();
       return clusterReport(session, context.name, params.shell);

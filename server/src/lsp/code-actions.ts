@@ -3,12 +3,13 @@ import type { Cursor } from '../assist/assistant';
 import type { Finding } from '../engine/finding';
 import { provenTogether } from '../engine/fix-proof';
 import { suppressionFixes } from '../engine/suppressions';
-import { FIX_ALL, type DocumentParams } from '../protocol/workspace';
+import { FIX_ALL, LIST_FIXABLE, type DocumentParams, type FixableFile } from '../protocol/workspace';
+import { groupBy } from '../util/grouping';
 import { pickBundleActions } from './certificates';
 import { toDiagnostic } from './diagnostics';
 import { fixAll } from './fix-all';
 import type { Feature, Session } from './session';
-import { pathOfUri } from './uris';
+import { isOnDisk, pathOfUri } from './uris';
 
 const FIX_ALL_KIND = `${CodeActionKind.SourceFixAll}.kubeproof`;
 
@@ -32,6 +33,16 @@ export const codeActions: Feature = (session) => {
   connection.onRequest(FIX_ALL, async ({ uri = '' }: DocumentParams, cancellation) => {
     if (!session.workspace.isIndexed) await session.whenIdle(cancellation);
     return fixAll(session, pathOfUri(uri));
+  });
+  connection.onRequest(LIST_FIXABLE, async (_: unknown, cancellation): Promise<FixableFile[]> => {
+    await session.whenIdle(cancellation);
+    const fixable = session.workspace
+      .allFindings()
+      .filter(({ file, fixes }) => isOnDisk(file) && fixes.some(({ isSafe }) => isSafe));
+    return [...groupBy(fixable, ({ file }) => file)].map(([file, own]) => ({
+      uri: places.uri(file),
+      fixes: own.length,
+    }));
   });
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] } };
 };

@@ -12,7 +12,10 @@ export const configuration: Feature = (session) => {
   let told: readonly string[] = [];
   const apply = (settings: EditorSettings | null | undefined) => {
     session.settings = settings ?? {};
-    const { settings: given, mistakes } = engineSettings(session.settings);
+    const { settings: given, mistakes } = engineSettings({
+      ...session.settings,
+      kubesprayVersion: session.previewedKubespray ?? session.settings.kubesprayVersion,
+    });
     for (const message of mistakes.filter((mistake) => !told.includes(mistake))) {
       void connection.sendNotification(ShowMessageNotification.type, {
         type: MessageType.Warning,
@@ -33,6 +36,7 @@ export const configuration: Feature = (session) => {
     );
   };
 
+  events.on('previewChanged', () => apply(session.settings));
   events.on('initialized', () => {
     apply(session.settings);
     if (abilities?.configuration && !session.options.settings) pull();

@@ -7,10 +7,11 @@ import { trimming } from '../ansible/kubespray/trim';
 import { relativePath } from '../project/paths';
 import {
   GET_KUBESPRAY_STATUS,
-  KUBESPRAY_CHANGED,
+  PREVIEW_RELEASE,
   PREVIEW_TRIM,
   TRIM_INVENTORY,
   type KubesprayStatus,
+  type PreviewParams,
   type TrimParams,
   type TrimPreview,
   type TrimResult,
@@ -23,17 +24,23 @@ import type { Feature, Session } from './session';
 import { pathOfUri } from './uris';
 
 export const kubespray: Feature = (session) => {
-  const { connection, events, options, places, workspace } = session;
-  if (options.isKubeproofClient) events.on('idle', () => void connection.sendNotification(KUBESPRAY_CHANGED));
+  const { connection, events, places, workspace } = session;
+  const preview = (version: string | undefined) => {
+    if (version === session.previewedKubespray) return;
+    session.previewedKubespray = version;
+    events.emit('previewChanged');
+  };
+  connection.onRequest(PREVIEW_RELEASE, ({ version }: PreviewParams) => preview(version));
 
   connection.onRequest(GET_KUBESPRAY_STATUS, ({ uri }: DocumentParams): KubesprayStatus =>
     uri === undefined
-      ? { known: knownReleases().map(({ version }) => version) }
-      : { known: [], release: releaseOf(session, uri) },
+      ? { known: knownReleases().map(({ version }) => version), previewed: session.previewedKubespray }
+      : { known: [], previewed: session.previewedKubespray, release: releaseOf(session, uri) },
   );
 
-  // Both wait for the index, which shows what the owner's playbooks read.
+  // Both end a preview, whose defaults are not in force, and wait for the index, which shows what the owner's playbooks read.
   connection.onRequest(PREVIEW_TRIM, async ({ uri = '' }: DocumentParams): Promise<TrimPreview | null> => {
+    preview(undefined);
     await session.whenIdle();
     const release = releaseOf(session, uri);
     if (!release) return null;
@@ -51,6 +58,7 @@ export const kubespray: Feature = (session) => {
     return { release: release.text, lines, kept };
   });
   connection.onRequest(TRIM_INVENTORY, async ({ uri, ids }: TrimParams): Promise<TrimResult> => {
+    preview(undefined);
     await session.whenIdle();
     const wanted = new Set(ids);
     const chosen = trimmingOf(session, uri).removals.filter(({ id }) => wanted.has(id));

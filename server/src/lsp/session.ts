@@ -31,7 +31,11 @@ interface SessionEvents {
   edited: [path: string];
   saved: [path: string];
   closed: [path: string];
+  /** A file, or anything in a folder, was made, changed or deleted. */
+  changedOnDisk: [path: string];
   settingsChanged: [];
+  previewChanged: [];
+  /** The user asked for the whole workspace to be checked. */
   rescanWanted: [];
   /** Everything is checked and published. */
   idle: [];
@@ -47,8 +51,11 @@ export class Session {
   readonly places = new Places(this.workspace, this.openDocuments);
   readonly options: InitializationOptions;
   settings: EditorSettings;
+  /** Outranks the settings while the user previews an upgrade. It is never stored. */
+  previewedKubespray: string | undefined;
   private readonly publisher: DiagnosticPublisher;
   private readonly tasks: Iterator<unknown>[] = [];
+  private readonly pending = new Set<Promise<unknown>>();
   private lastEdited: string | undefined;
   private isScheduled = false;
 
@@ -93,6 +100,22 @@ export class Session {
       if (cancellation?.isCancellationRequested) cancel();
       else cancellation?.onCancellationRequested(cancel);
     });
+  }
+
+  /** Notes slow work, such as a run of helm, whose result changes findings. */
+  meanwhile(work: Promise<unknown>): void {
+    this.pending.add(work);
+    const forget = () => this.pending.delete(work);
+    work.then(forget, forget);
+  }
+
+  /** As `whenIdle`, but also waits for the slow work. */
+  async whenSettled(cancellation?: CancellationToken): Promise<void> {
+    await this.whenIdle(cancellation);
+    while (this.pending.size > 0) {
+      await Promise.allSettled(this.pending);
+      await this.whenIdle(cancellation);
+    }
   }
 
   private work(): void {

@@ -33,7 +33,7 @@ export const status: Feature = (session) => {
 
   connection.onRequest(CHECK_WORKSPACE, async (_: unknown, cancellation): Promise<WorkspaceSummary> => {
     events.emit('rescanWanted');
-    await session.whenIdle(cancellation);
+    await session.whenSettled(cancellation);
     const findings = workspace.allDiagnoses();
     const count = (wanted: string) => findings.filter(({ severity }) => severity === wanted).length;
     return { files: workspace.files.size, errors: count('error'), warnings: count('warning') };

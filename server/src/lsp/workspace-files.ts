@@ -20,6 +20,8 @@ class WorkspaceFiles {
   private folders: string[];
   private readonly discovered = new Set<string>();
   private readonly changedPaths = new Set<string>();
+  /** The open files that have been on disk. One that has never been is new, not deleted. */
+  private readonly stored = new Set<string>();
   private watcher: { close(): void } | undefined;
 
   constructor(private readonly session: Session) {
@@ -34,9 +36,16 @@ class WorkspaceFiles {
     const { connection, events, workspace, client } = this.session;
     events.on('opened', (path) => {
       this.updateRoots();
+      this.followOpenFile(path);
+    });
+    // Whoever types in a deleted file means to save it again.
+    events.on('edited', (path) => {
+      if (!workspace.files.has(path)) this.stored.delete(path);
       workspace.add(path);
     });
+    events.on('saved', (path) => this.followOpenFile(path));
     events.on('closed', (path) => {
+      this.stored.delete(path);
       if (!this.discovered.has(path)) workspace.remove(path);
       this.updateRoots();
     });
@@ -97,15 +106,29 @@ class WorkspaceFiles {
 
   private changedOnDisk(path: string, isOnlyContent: boolean): void {
     if (UNWATCHED.test(path)) return;
-    const { workspace, disk } = this.session;
+    const { workspace, disk, openDocuments, events } = this.session;
     if (!isOnlyContent) disk.forgetFolders();
     workspace.changedOnDisk(path);
+    for (const open of openDocuments.keys()) if (isWithin(path, open)) this.followOpenFile(open);
+    events.emit('changedOnDisk', path);
     const isIgnoreFile = baseName(path) === '.gitignore';
     if (isOnlyContent && !isIgnoreFile) return this.session.refresh();
     // A new inventory or installer file also brings its ignored neighbours into view.
     const scope = this.folders.includes(path) ? path : folderOf(path);
     if (this.changedPaths.size === 0) this.session.inBackground(this.rescanChanges());
     this.changedPaths.add(scope);
+  }
+
+  /** A file that is deleted deploys nothing, though its tab stays open. */
+  private followOpenFile(path: string): void {
+    const { workspace, disk, openDocuments } = this.session;
+    const exists = isOnDisk(path) && disk.read(path) !== undefined;
+    if (exists) this.stored.add(path);
+    const isDeleted = !exists && this.stored.has(path);
+    workspace.setText(path, isDeleted ? undefined : openDocuments.get(path)?.getText());
+    if (isDeleted) workspace.remove(path);
+    else workspace.add(path);
+    this.session.refresh();
   }
 
   private *rescanChanges(): Generator<void> {

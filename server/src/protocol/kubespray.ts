@@ -1,7 +1,7 @@
 import type { WorkspaceEdit } from 'vscode-languageserver/node';
 
-/** Server to client: an inventory's release may have changed. */
-export const KUBESPRAY_CHANGED = 'kubeproof/kubesprayChanged';
+/** Takes a `PreviewParams`. Inventories are judged for that release until the preview or the server ends. */
+export const PREVIEW_RELEASE = 'kubeproof/previewKubespray';
 /** Takes a `DocumentParams`, gives a `KubesprayStatus`. */
 export const GET_KUBESPRAY_STATUS = 'kubeproof/kubesprayStatus';
 /** Takes a `DocumentParams`, gives a `TrimPreview`, or null for a file of no Kubespray inventory. */
@@ -9,7 +9,13 @@ export const PREVIEW_TRIM = 'kubeproof/previewTrim';
 /** Takes a `TrimParams`, gives a `TrimResult`. */
 export const TRIM_INVENTORY = 'kubeproof/trimInventory';
 
+export interface PreviewParams {
+  /** Left out, the preview ends. */
+  readonly version?: string | undefined;
+}
+
 export interface KubesprayStatus {
+  readonly previewed?: string | undefined;
   /** Absent for a file of no Kubespray inventory. */
   readonly release?: {
     /** Such as `2.27.0` or `2.26.0 to 2.27.1`. */

@@ -8,6 +8,13 @@ export const GET_STATUS = 'kubeproof/status';
 export const CHECK_WORKSPACE = 'kubeproof/checkWorkspace';
 /** Takes a `DocumentParams`, gives a `FixAllResult`. */
 export const FIX_ALL = 'kubeproof/fixAll';
+/** Gives a `FixableFile` for each file that has safe fixes. */
+export const LIST_FIXABLE = 'kubeproof/fixableFiles';
+
+export interface FixableFile {
+  readonly uri: string;
+  readonly fixes: number;
+}
 
 export interface DocumentParams {
   readonly uri?: string | undefined;

@@ -1,5 +1,7 @@
 import { roleOf } from '../../kubernetes/classify';
 import { resourcesInTree } from '../../kubernetes/resource';
+import { CONFIG_FILE_NAME } from '../../project/config-file';
+import { baseName } from '../../project/paths';
 import type { Schema } from '../../schema/schema';
 import type { Site } from '../../schema/walk';
 import { columnOf } from '../../text/lines';
@@ -22,7 +24,7 @@ export interface Offer extends Omit<Completion, 'label' | 'replaces' | 'text'> {
 const HEADER = ['apiVersion', 'kind', 'metadata'];
 
 export function complete(cursor: Cursor): Completion[] {
-  const draft = draftAt(cursor);
+  const draft = baseName(cursor.file) === CONFIG_FILE_NAME ? undefined : draftAt(cursor);
   return draft && mayBeManifest(draft) ? spelledOffers(offersFor(cursor, draft), draft) : [];
 }
 
@@ -57,13 +59,18 @@ function offersFor(cursor: Cursor, draft: Draft): Offer[] {
   if (!isKey && isTopLevel && (node.name === 'kind' || node.name === 'apiVersion'))
     return headerValues(cursor, resource, node.name);
   const site = siteOf(cursor, resource, isKey ? node.parent : node);
-  const own = site ? (isKey && site.schema.type === 'object' ? fieldsOf(site) : choicesOf(site, draft)) : [];
+  const own = site ? offersAt(site, draft) : [];
   const header = isKey && isTopLevel && !site ? HEADER.filter((name) => !resource.root.field(name)) : [];
   return [
     ...own,
     ...header.map((value): Offer => ({ value, kind: 'field' })),
     ...namesInScope(cursor, draft, resource),
   ];
+}
+
+/** What the schema allows at a place. */
+export function offersAt(site: Site, draft: Draft): Offer[] {
+  return draft.isKey && site.schema.type === 'object' ? fieldsOf(site) : choicesOf(site, draft);
 }
 
 function fieldsOf(site: Site): Offer[] {

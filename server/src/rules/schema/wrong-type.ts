@@ -6,6 +6,7 @@ import { show } from '../../text/wording';
 import { metadataSite } from '../api/kinds/metadata';
 import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext, type RuleContext } from '../rule';
 import { configMapExample } from '../shared/examples';
+import { ADD_SPACE, KEY_WITHOUT_SPACE, MISSING_SPACE } from '../yaml/slips';
 import { reportBadEncodings } from './encodings';
 import { fitsType } from '../../schema/fits-type';
 
@@ -59,6 +60,22 @@ export function reportWrongTypes(sites: readonly Site[], report: RuleContext['re
   for (const site of sites) {
     const { node, schema } = site;
     if (fitsType(node, schema) || UNDECODED.test(schema.name ?? '')) continue;
+    const key =
+      schema.type === 'object' && node.style === 'plain' && !node.traits
+        ? KEY_WITHOUT_SPACE.exec(node.text)?.[0]
+        : undefined;
+    if (
+      key !== undefined &&
+      node.source.text.startsWith(key, node.start) &&
+      (node.keyStart < 0 || node.source.text.slice(node.keyEnd, node.start).includes('\n'))
+    ) {
+      const fix = unsafeFix(
+        ADD_SPACE,
+        replaceSpan(node, node.source.text.slice(node.start, node.end).replace(':', ': ')),
+      );
+      report(node, `${MISSING_SPACE.slice(0, -1)} (cannot unmarshal string).`, { fix });
+      continue;
+    }
     const isTooLarge = Number.isInteger(node.number) && (schema.type === 'integer' || schema.type === 'int-or-string');
     const found =
       node.kind === 'scalar'

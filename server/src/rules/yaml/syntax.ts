@@ -1,7 +1,9 @@
+import { replaceSpan } from '../../text/edit/edits';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
-import { documentRule, type RuleContext } from '../rule';
+import { documentRule, unsafeFix, type RuleContext } from '../rule';
 import { configMapExample } from '../shared/examples';
+import { slipsBehind } from './slips';
 
 const NESTED_KEY =
   'A value cannot hold ": " without quotes, nor be followed by a line that is indented further (mapping values are not allowed in this context).';
@@ -19,6 +21,7 @@ export const syntax = documentRule({
     'did not find expected key',
     'found character that cannot start any token',
   ],
+  fixes: 'unsafe',
   example: configMapExample(`
     data:
       greeting: «Dear reader»: welcome`),
@@ -30,9 +33,26 @@ export const syntax = documentRule({
     // Such a file may be a single open bracket, and the parser gives up on the empty line after it.
     if (role === 'headerless' && problems[0] && !problems[0].isLimit && problems[0].at.start >= end)
       report(source.span(end - 1, end), `${withoutQuotedInput(problems[0].message)}.`);
-    else reportSyntax(document, report);
+    else if (!reportSlip(document, report)) reportSyntax(document, report);
   },
 });
+
+/** The parser often stops lines away from the cause. A finding that a comment silences there stays there. */
+function reportSlip({ source, problems: [first] }: YamlDocument, report: RuleContext['report']): boolean {
+  if (!first || first.isLimit) return false;
+  const { text } = source;
+  const { start } = first.at;
+  const nearby = text.slice(lineStart(text, Math.max(0, lineStart(text, start) - 1)), lineEnd(text, start));
+  const slips = nearby.includes('kubeproof-disable') ? [] : slipsBehind(first.at);
+  const [slip, other] = slips;
+  if (!slip) return false;
+  const isElsewhere = lineStart(text, slip.at.start) !== lineStart(text, start);
+  report(slip.at, slip.message + (other ? ' Or else a line next to it is out of place.' : ''), {
+    related: isElsewhere ? [{ at: source.span(start, start), message: 'The parser stops here' }] : [],
+    fix: slips.flatMap(({ title, replaces, text: repair }) => unsafeFix(title, replaceSpan(replaces, repair)) ?? []),
+  });
+  return true;
+}
 
 export function reportSyntax({ problems: [first] }: YamlDocument, report: RuleContext['report']): void {
   if (!first || first.isLimit) return;
