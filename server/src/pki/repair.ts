@@ -27,7 +27,8 @@ export interface Repair {
 }
 
 const MAX_ENCODINGS = 3;
-const LOOSE_BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----([A-Za-z\d+/=\s\\]*)-----END \1-----/g;
+// No greedy loop may run over a whole value: in a long-lived process V8 stops optimising them, and their stack overflows.
+const LOOSE_BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----([A-Za-z\d+/=\s\\]*?)-----END \1-----/g;
 const FOREIGN_LABEL = /^(TRUSTED|X509) CERTIFICATE$/;
 const BYTE_ORDER_MARK = /\ufeff|\xef\xbb\xbf/g;
 const ESCAPED_LINE_BREAK = /(\\r)?\\n/g;
@@ -136,6 +137,6 @@ function armour(text: string): string | undefined {
 
 /** What was meant by base64 with spaces, missing padding or the URL alphabet. */
 function decodeSloppyBase64(text: string): Buffer | undefined {
-  const packed = text.replace(/\s+/g, '');
-  return /^[\w+/-]+={0,2}$/.test(packed) ? Buffer.from(packed, 'base64') : undefined;
+  const packed = text.replace(/\s/g, '');
+  return /^=|^$|[^\w+/=-]|=[^=]|===/.test(packed) ? undefined : Buffer.from(packed, 'base64');
 }

@@ -74,7 +74,7 @@ describe("a kustomization's images", () => {
   it('must go by the name that the base gave', () => {
     const renamed = (tag) => `{name: app, newName: a.example/shop, newTag: "${tag}"}`;
     assert.match(messagesOf(renamed(2), renamed(3)).join(), /it is already "a.example\/shop"/);
-    assert.deepEqual(messagesOf(renamed(2), renamed(2)), []);
+    assert.deepEqual(messagesOf(renamed(2), renamed(2)), ['No container has the image "app", so nothing is changed.']);
   });
 });
 
