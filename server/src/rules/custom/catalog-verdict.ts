@@ -123,7 +123,9 @@ function invalidValues(site: CatalogSite, strays: readonly StrayField[], context
     });
   }
   if (node.kind !== 'scalar' && (isFragment || node.fields.some((field) => field.hasUnknownName))) return [];
-  const missing = (node.kind === 'map' ? (schema.required ?? []) : []).filter(
+  // An unknown field has a finding of its own, and is often the required one under the name of another release.
+  const isWhole = node.kind === 'map' && !strays.some(({ field }) => !field.isNull && node.fields.includes(field));
+  const missing = (isWhole ? (schema.required ?? []) : []).filter(
     (name) => !node.field(name) && !isExplainedByStray(site, name, strays) && !isPatchedIn(db, resource, name),
   );
   // A list replaces the stored one whole.
