@@ -1,9 +1,8 @@
-// Writes server/data/kubernetes.json from what real API servers publish and, for newer releases, from a client's tables:
-// structure only, no descriptions.
+// Writes server/data/kubernetes.json from what real API servers publish and, for newer releases, from their Go types:
+// structure only, no descriptions. Run: npm run generate:schemas -- PATH
 import type { SchemaPack } from '../server/src/schema/pack-format';
 import { packOpenApiSchema, shortTypeName, type OpenApiSchema } from '../server/src/schema/openapi';
 import { SERVER_RELEASES, startApiServer, type ApiServer } from './lib/api-server';
-import { readClientTables } from './lib/client-tables';
 import { withNewerReleases } from './lib/newer-releases';
 import { addVariant, writePack } from './lib/pack-writer';
 
@@ -17,7 +16,8 @@ interface ApiResource {
 const EVERYTHING_ON = ['--runtime-config=api/all=true', '--feature-gates=AllAlpha=true,AllBeta=true'];
 
 async function generate(): Promise<void> {
-  const tables = readClientTables();
+  const [clone] = process.argv.slice(2);
+  if (!clone) throw new Error('Give the path of a clone of https://github.com/kubernetes/api, with its tags.');
   const pack: SchemaPack = { releases: SERVER_RELEASES, kinds: {}, types: {} };
   for (const [index, release] of SERVER_RELEASES.entries()) {
     const seen = new Set<string>();
@@ -30,7 +30,7 @@ async function generate(): Promise<void> {
     }
     console.log(`${release}: ${seen.size} types`);
   }
-  writePack(withNewerReleases(pack, tables));
+  writePack(withNewerReleases(pack, clone));
 }
 
 async function addServer(

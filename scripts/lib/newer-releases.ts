@@ -1,159 +1,146 @@
-// Adds the releases for which there is no server to ask. Their field tables give names and types only,
-// so everything else about a field is kept from the newest real server.
+// Adds the releases for which there is no server to ask, from their published Go types. What a real server said of a
+// field is kept, and so are the types of other repositories: metadata, CustomResourceDefinition and APIService.
+import { SELF_DECODING } from '../../server/src/schema/openapi';
 import type { PackedSchema, SchemaPack } from '../../server/src/schema/pack-format';
-import type { ClientTables, TableField } from './client-tables';
+import { compareVersions } from '../../server/src/values/versions';
+import { readApiTypes, type ApiTypes, type GoField, type GoKind } from './api-types';
 import { addVariant } from './pack-writer';
 
-/** The tables describe 1.36. These fields and kinds came with it, so 1.35 is what is left without them. */
-const NEW_IN_1_36 = new Set([
-  'BasicDevice.nodeAllocatableResourceMappings',
-  'CSIDriverSpec.preventPodSchedulingIfMissing',
-  'Device.nodeAllocatableResourceMappings',
-  'DeviceAttribute.bools',
-  'DeviceAttribute.ints',
-  'DeviceAttribute.strings',
-  'DeviceAttribute.versions',
-  'PodCertificateRequestSpec.stubPKCS10Request',
-  'PodSpec.schedulingGroup',
-  'PodStatus.nodeAllocatableResourceClaimStatuses',
-  'ResourceHealth.message',
-  'VolumeMountStatus.volumeStatus',
-  'admissionregistration.k8s.io/v1 MutatingAdmissionPolicy',
-  'admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding',
-  'resource.k8s.io/v1alpha3 ResourcePoolStatusRequest',
-  'resource.k8s.io/v1beta2 DeviceTaintRule',
-  'scheduling.k8s.io/v1alpha2 PodGroup',
-  'scheduling.k8s.io/v1alpha2 Workload',
-]);
-
-/** What 1.35 brought and 1.36 dropped again. The content of these is not checked. */
-const ONLY_IN_1_35 = {
-  fields: new Map<string, Record<string, PackedSchema>>([['PodSpec', { workloadRef: { type: 'object' } }]]),
-  kinds: {
-    'scheduling.k8s.io/v1alpha1 Workload': {
-      type: 'scheduling.v1alpha1.Workload',
-      plural: 'workloads',
-      namespaced: true,
-    },
-  },
+/** A tag or commit of kubernetes/api for each release. */
+const REFS = {
+  '1.35': 'v0.35.7',
+  '1.36': 'v0.36.3',
+  // The last commit that could be read, of 24 July 2026. The release's own tag should replace it.
+  '1.37': '10b39a39b',
 };
 
-/** The tables hold no enums. Both releases have these further values. */
-const NEW_CHOICES = new Map([
-  ['Toleration.operator', ['Gt', 'Lt']],
-  ['DeviceTaint.effect', ['None']],
-  ['DeviceToleration.effect', ['None']],
-]);
+const SCALARS: Readonly<Record<string, PackedSchema>> = {
+  string: { type: 'string' },
+  bool: { type: 'boolean' },
+  int32: { type: 'integer', format: 'int32' },
+  int64: { type: 'integer', format: 'int64' },
+  '[]byte': { type: 'string', format: 'byte' },
+  'meta.v1.Duration': { type: 'string' },
+  'pkg.types.UID': { type: 'string' },
+  ...SELF_DECODING,
+};
 
-/** New fields that the tables call strings. */
-const QUANTITIES = new Set([
-  'NodeAllocatableResourceClaimStatus.resources',
-  'NodeAllocatableResourceMapping.allocationMultiplier',
-  'PodStatus.allocatedResources',
-]);
+/** What 1.35 added to the types of other repositories. */
+const ADDED_ELSEWHERE: Readonly<Record<string, PackedSchema['fields']>> = {
+  'apiextensions.v1.CustomResourceDefinitionCondition': { observedGeneration: SCALARS.int64! },
+  'apiextensions.v1.CustomResourceDefinitionStatus': { observedGeneration: SCALARS.int64! },
+};
 
-export function withNewerReleases(pack: SchemaPack, tables: ClientTables): SchemaPack {
-  const lastServer = 1 << (pack.releases.length - 1);
-  const result = { ...pack, releases: [...pack.releases, '1.35', '1.36'] };
-  new ReleaseBuilder(result, tables, lastServer, lastServer << 1, true).addKinds();
-  new ReleaseBuilder(result, tables, lastServer, lastServer << 2, false).addKinds();
-  for (const [key, kind] of Object.entries(ONLY_IN_1_35.kinds)) {
-    result.kinds[key] = { ...kind, served: 0, optional: lastServer << 1 };
-    addVariant(result, kind.type, lastServer << 1, { type: 'object' });
+const keyOf = ({ apiVersion, kind }: GoKind) => `${apiVersion} ${kind}`;
+
+export function withNewerReleases(pack: SchemaPack, clone: string): SchemaPack {
+  const result = { ...pack, releases: [...pack.releases] };
+  let before = readApiTypes(clone, `v0.${pack.releases.at(-1)!.split('.')[1]}.0`);
+  for (const [release, ref] of Object.entries(REFS)) {
+    const types = readApiTypes(clone, ref);
+    const previous = 1 << (result.releases.push(release) - 2);
+    new ReleaseBuilder(result, types, previous).addKinds(release, new Set(before.kinds.map(keyOf)));
+    before = types;
   }
   return result;
 }
 
-const bareName = (typeName: string) => typeName.slice(typeName.lastIndexOf('.') + 1);
-const bareModel = (model: string) => model.replace(/^[A-Za-z]*?V\d((alpha|beta)\d)?/, '');
-const elementOf = (type: string) => /^Array<(.+)>$|^\{ \[key: string\]: (.+); \}$/.exec(type)?.slice(1).find(Boolean);
-
 class ReleaseBuilder {
   private readonly added = new Set<string>();
+  private readonly bit: number;
 
   constructor(
     private readonly pack: SchemaPack,
-    private readonly tables: ClientTables,
-    private readonly base: number,
-    private readonly release: number,
-    private readonly is135: boolean,
-  ) {}
+    private readonly types: ApiTypes,
+    private readonly previous: number,
+  ) {
+    this.bit = previous << 1;
+  }
 
-  addKinds(): void {
-    for (const { apiVersion, model, plural, namespaced } of this.tables.kinds) {
-      const key = `${apiVersion} ${bareModel(model)}`;
-      if (this.is135 && NEW_IN_1_36.has(key)) continue;
-      const type = `${apiVersion.split(/[./]/)[0]}.${apiVersion.split('/')[1]}.${bareModel(model)}`;
+  /** The source keeps kinds that no server has any more, so a kind counts if it was served before or is new. */
+  addKinds(release: string, inEarlierSource: ReadonlySet<string>): void {
+    const inSource = new Map(this.types.kinds.map((kind) => [keyOf(kind), kind]));
+    for (const [key, { apiVersion, type, plural, namespaced }] of inSource) {
+      if (inEarlierSource.has(key)) continue;
       const kind = (this.pack.kinds[key] ??= { type, plural, namespaced, served: 0, optional: 0 });
-      kind[/alpha|beta/.test(apiVersion) ? 'optional' : 'served'] |= this.release;
-      this.addType(kind.type, model);
+      kind[/alpha|beta/.test(apiVersion) ? 'optional' : 'served'] |= this.bit;
     }
-    // The tables list only the kinds that can be created.
-    for (const kind of Object.values(this.pack.kinds).filter(
-      ({ served }) => served & this.base && !(served & this.release),
-    )) {
-      kind.served |= this.release;
-      this.addType(kind.type, '');
+    for (const [key, kind] of Object.entries(this.pack.kinds)) {
+      const removedIn = inSource.get(key)?.removedIn;
+      const isGone = removedIn ? compareVersions(removedIn, release) <= 0 : inEarlierSource.has(key) && !inSource.has(key);
+      for (const how of ['served', 'optional'] as const) if (kind[how] & this.previous && !isGone) kind[how] |= this.bit;
+      if ((kind.served | kind.optional) & this.bit) this.addType(kind.type);
     }
   }
 
-  private addType(name: string, model: string): void {
+  private addType(name: string): void {
     if (this.added.has(name)) return;
     this.added.add(name);
-    const old = this.shapeInBase(name);
-    const owner = bareName(name);
-    const table = this.tables.models.get(model);
-    if (!table) {
-      for (const field of Object.values(old!.fields ?? {})) this.follow(field, '');
-      return addVariant(this.pack, name, this.release, old!);
-    }
-    const rows = table.filter(({ baseName }) => !(this.is135 && NEW_IN_1_36.has(`${owner}.${baseName}`)));
-    const fields = Object.fromEntries(
-      rows.map((row) => [row.baseName, this.fieldOf(name, row, old?.fields?.[row.baseName])]),
-    );
-    addVariant(this.pack, name, this.release, {
+    const old = this.pack.types[name]?.find(([releases]) => releases & this.previous)?.[1];
+    const kept = old?.fields ? { ...old, fields: { ...old.fields, ...ADDED_ELSEWHERE[name] } } : old;
+    const schema = this.types.structs.has(name) ? this.structOf(name, old) : kept;
+    if (!schema) throw new Error(`Neither the source nor the release before has the type ${name}.`);
+    for (const field of Object.values(schema.fields ?? {})) this.follow(field);
+    addVariant(this.pack, name, this.bit, schema);
+  }
+
+  private follow({ ref, items, values }: PackedSchema): void {
+    const inner = items ?? values;
+    if (inner) this.follow(inner);
+    else if (ref) this.addType(ref);
+  }
+
+  private structOf(name: string, old: PackedSchema | undefined): PackedSchema {
+    const rows = this.fieldsOf(name).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const fields = Object.fromEntries(rows.map((row) => [row.name, merged(old?.fields?.[row.name], this.fieldOf(row))]));
+    const required = old
+      ? old.required?.filter((field) => field in fields)
+      : rows.filter(({ comment }) => /\+required$/m.test(comment)).map((row) => row.name);
+    return {
       type: 'object',
       ...old,
-      fields: { ...fields, ...(this.is135 ? ONLY_IN_1_35.fields.get(owner) : {}) },
-    });
+      fields: rows.length > 0 ? fields : undefined,
+      required: required?.length ? required : undefined,
+    };
   }
 
-  private fieldOf(owner: string, row: TableField, old: PackedSchema | undefined): PackedSchema {
-    const key = `${bareName(owner)}.${row.baseName}`;
-    const field = old ?? this.translate(owner, row.type, QUANTITIES.has(key) ? 'quantity' : row.format);
-    this.follow(field, row.type);
-    return field.enum && NEW_CHOICES.has(key) ? { ...field, enum: [...field.enum, ...NEW_CHOICES.get(key)!] } : field;
+  private fieldsOf(name: string): GoField[] {
+    if (name === 'meta.v1.TypeMeta')
+      return ['apiVersion', 'kind'].map((field) => ({ name: field, type: 'string', comment: '', tags: '' }));
+    const fields = this.types.structs.get(this.types.aliases.get(name)?.type ?? name);
+    if (!fields) throw new Error(`The source inlines ${name}, which it does not define.`);
+    return fields.flatMap((field) => (field.name ? field : this.fieldsOf(field.type)));
   }
 
-  private follow({ ref, items, values }: PackedSchema, type: string): void {
-    const inner = items ?? values;
-    if (inner) this.follow(inner, elementOf(type) ?? '');
-    else if (ref) this.addType(ref, type);
+  private fieldOf({ type, comment, tags }: GoField): PackedSchema {
+    const listKeys = [...comment.matchAll(/\+listMapKey=(\w+)/g)].map(([, key]) => key!);
+    return {
+      ...this.schemaOf(type),
+      listType: /\+listType=(\w+)/.exec(comment)?.[1] as PackedSchema['listType'],
+      listKeys: listKeys.length > 0 ? listKeys : undefined,
+      patchStrategy: /patchStrategy:"(.*?)"/.exec(tags)?.[1],
+      mergeKey: /patchMergeKey:"(.*?)"/.exec(tags)?.[1],
+    };
   }
 
-  private translate(owner: string, type: string, format: string): PackedSchema {
-    const element = elementOf(type);
-    if (element) {
-      const inner = this.translate(owner, element, format);
-      return type.startsWith('Array') ? { type: 'array', items: inner } : { type: 'object', values: inner };
-    }
-    if (this.tables.models.has(type)) return { ref: this.typeNameOf(owner, type) };
-    if (type === 'IntOrString') return { type: 'int-or-string' };
-    if (format === 'quantity') return { type: 'quantity' };
-    if (type === 'number') return { type: format === 'double' ? 'number' : 'integer', format: format || undefined };
-    if (type === 'string' || type === 'Date') return { type: 'string', format: format || undefined };
-    return { type: type === 'boolean' ? 'boolean' : 'any' };
+  private schemaOf(type: string): PackedSchema {
+    if (Object.hasOwn(SCALARS, type)) return SCALARS[type]!;
+    if (type.startsWith('[]')) return { type: 'array', items: this.schemaOf(type.slice(2)) };
+    if (type.startsWith('map[')) return { type: 'object', values: this.schemaOf(type.slice(type.indexOf(']') + 1)) };
+    const alias = this.types.aliases.get(type);
+    if (alias) return { ...this.schemaOf(alias.type), enum: alias.choices?.length ? alias.choices : undefined };
+    // The named types of other repositories that no server has described are strings, such as a condition's status.
+    return this.types.structs.has(type) || type in this.pack.types ? { ref: type } : { type: 'string' };
   }
+}
 
-  /** A model's name does not tell its group: it is its owner's, unless the shared groups have the type. */
-  private typeNameOf(owner: string, model: string): string {
-    const own = `${owner.slice(0, owner.lastIndexOf('.'))}.${bareModel(model)}`;
-    const shared =
-      model === `V1${bareModel(model)}` ? [`meta.v1.${bareModel(model)}`, `core.v1.${bareModel(model)}`] : [];
-    return [own, ...shared].find((name) => this.shapeInBase(name)) ?? own;
-  }
-
-  private shapeInBase(name: string): PackedSchema | undefined {
-    return this.pack.types[name]?.find(([releases]) => releases & this.base)?.[1];
-  }
+/** The old shape with the new choices, unless the field has changed its type. */
+function merged(old: PackedSchema | undefined, fresh: PackedSchema): PackedSchema {
+  if (!old || old.ref !== fresh.ref || old.type !== fresh.type) return fresh;
+  return {
+    ...old,
+    ...(old.items && { items: merged(old.items, fresh.items!) }),
+    ...(old.values && { values: merged(old.values, fresh.values!) }),
+    ...(old.enum && { enum: [...new Set([...old.enum, ...(fresh.enum ?? [])])] }),
+  };
 }

@@ -21,7 +21,7 @@ export interface OpenApiSchema {
 }
 
 /** Types that decode themselves, so that their published schema says too little. */
-const SELF_DECODING: Readonly<Record<string, PackedSchema>> = {
+export const SELF_DECODING: Readonly<Record<string, PackedSchema>> = {
   'util.intstr.IntOrString': { type: 'int-or-string' },
   'api.resource.Quantity': { type: 'quantity' },
   'meta.v1.Time': { type: 'string', format: 'date-time' },

@@ -26,10 +26,10 @@ test('api-version', {
   'is quiet when the settings choose that release': { text: cluster('', 'v1beta2'), settings: on('1.25') },
   'refuses v1beta4 before 1.31': { text: cluster('kubernetesVersion: v1.29.0', '«v1beta4»'), severity: 'error' },
   'lets kubeadm 1.31 install 1.30': cluster('kubernetesVersion: v1.30.0'),
-  'warns of v1beta3 where it is reported gone': {
+  'refuses v1beta3 from 1.37 on': {
     text: cluster('', '«v1beta3»'),
     settings: on('1.37'),
-    severity: 'warning',
+    severity: 'error',
   },
   'migrates a whole file and keeps its comments': {
     text: documents(
@@ -232,9 +232,14 @@ test('feature-gate', {
     severity: 'error',
   },
   'accepts it for its own release': cluster('kubernetesVersion: v1.31.0\nfeatureGates: {EtcdLearnerMode: true}'),
-  'only warns for a newer release': {
-    text: cluster('kubernetesVersion: v1.37.0\nfeatureGates: {«Future»: true}'),
-    severity: 'warning',
+  'knows the gates that went after 1.34': {
+    text: cluster('kubernetesVersion: v1.37.0\nfeatureGates: {«NodeLocalCRISocket»: true, «PublicKeysECDSA»: true}'),
+    message: /to 1\.36/,
+    severity: 'error',
+  },
+  'only notes an unknown gate of a newer release': {
+    text: cluster('kubernetesVersion: v1.99.0\nfeatureGates: {«Future»: true}'),
+    severity: 'info',
   },
 });
 

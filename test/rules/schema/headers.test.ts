@@ -71,9 +71,9 @@ describe('an unknown field with no release set', () => {
     assert.deepEqual(severityIn(`${configMap('a')}colours: {}\n`), ['error']);
   });
 
-  it('is a warning in a type that still grows, or for a release that is not known', () => {
+  it('is a warning in a type that still grows, and a note for a release that is not known', () => {
     assert.deepEqual(severityIn(web.replace('      containers', '      colours: {}\n      containers')), ['warning']);
-    assert.deepEqual(severityIn(`${configMap('a')}colours: {}\n`, { kubernetesVersion: '1.99' }), ['warning']);
+    assert.deepEqual(severityIn(`${configMap('a')}colours: {}\n`, { kubernetesVersion: '1.99' }), ['info']);
   });
 });
 

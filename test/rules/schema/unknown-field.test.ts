@@ -56,13 +56,13 @@ testRule(unknownField, {
   'doubts any other field when no release is chosen': {
     files: pod('«teleport»: true'),
     severity: 'warning',
-    message: /1\.36 is the newest.*set kubernetesVersion/,
+    message: /1\.37 is the newest.*set kubernetesVersion/,
   },
   'doubts it in a release newer than it knows': {
     files: pod('«teleport»: true'),
     ...inRelease('1.40'),
-    severity: 'warning',
-    message: /1\.36 is the newest/,
+    severity: 'info',
+    message: /1\.37 is the newest/,
   },
   'doubts it in a release older than it knows': {
     files: pod('«teleport»: true'),

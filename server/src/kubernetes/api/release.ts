@@ -17,6 +17,11 @@ export function targetRelease({ kubernetesVersion }: Settings): TargetRelease {
   return releaseNamed(kubernetesVersion);
 }
 
+/** What such a release may have added is at most a note. */
+export function isNewerThanKnown(release: string | undefined): boolean {
+  return release !== undefined && compareVersions(release, knownReleases().at(-1)!) > 0;
+}
+
 const releaseNamed = rememberLast((kubernetesVersion: string | undefined): TargetRelease => {
   const known = knownReleases();
   const chosen = kubernetesVersion === undefined ? undefined : minorVersion(kubernetesVersion);

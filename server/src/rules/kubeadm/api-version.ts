@@ -1,3 +1,4 @@
+import { isNewerThanKnown } from '../../kubernetes/api/release';
 import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
@@ -28,14 +29,14 @@ const REMOVED_IN = new Map([
 ]);
 const FIRST_WITH_V1BETA4 = '1.31';
 const FIRST_WITH_V1BETA3 = '1.22';
-const REPORTED_END_OF_V1BETA3 = '1.37';
+const END_OF_V1BETA3 = '1.37';
 
 export const apiVersion = documentRule({
   id: 'kubeadm/api-version',
   severity: 'error',
   summary: 'A kubeadm document has an API version or kind that kubeadm does not read.',
   why:
-    'kubeadm reads v1beta3 from 1.22 on and v1beta4 from 1.31 on; v1beta2 went in 1.27. The fix raises every document of the file, ' +
+    'kubeadm reads v1beta3 from 1.22 to 1.36 and v1beta4 from 1.31 on; v1beta2 went in 1.27. The fix raises every document of the file, ' +
     'converts `extraArgs` and moves the timeouts.',
   prevents: ['your configuration file uses an old API spec', 'experimental API spec', 'unknown configuration APIs'],
   fixes: 'unsafe',
@@ -84,6 +85,7 @@ function checkVersion(node: Node, context: DocumentContext): void {
     if (isBefore(FIRST_WITH_V1BETA3)) return undefined;
     return unsafeFix(`Migrate the file to ${target}`, migrate(kubeadmDocuments(context), target));
   };
+  const isNewer = isNewerThanKnown(release);
   const removal = REMOVED_IN.get(node.text.slice(GROUP.length + 1));
 
   if (removal) {
@@ -100,12 +102,13 @@ function checkVersion(node: Node, context: DocumentContext): void {
     );
   } else if (node.text === V1BETA3) {
     if (target === V1BETA3) return;
-    const isGone = release !== undefined && !isBefore(REPORTED_END_OF_V1BETA3);
+    const isGone = release !== undefined && !isBefore(END_OF_V1BETA3);
     const state = isGone
-      ? `is reported to be gone from kubeadm ${REPORTED_END_OF_V1BETA3} on`
+      ? `is an old API spec that kubeadm refuses from ${END_OF_V1BETA3} on`
       : `is deprecated since kubeadm ${FIRST_WITH_V1BETA4}`;
     report(node, `${V1BETA3} ${state}; v1beta4 replaces it.`, {
-      severity: isGone ? 'warning' : 'hint',
+      severity: isGone ? 'error' : 'hint',
+      uncertain: isNewer,
       fix: migration(),
     });
   } else if (node.text === V1BETA4) {
@@ -117,7 +120,8 @@ function checkVersion(node: Node, context: DocumentContext): void {
     );
   } else {
     report(node, `Kubeproof knows no ${show(node)}; kubeadm's API versions are v1beta3 and v1beta4.`, {
-      uncertain: chosen === undefined || !isBefore(REPORTED_END_OF_V1BETA3),
+      severity: isNewer ? 'info' : undefined,
+      uncertain: chosen === undefined,
     });
   }
 }

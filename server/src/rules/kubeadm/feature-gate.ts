@@ -1,4 +1,5 @@
-import { renameKey } from '../../text/edit/edits';
+import { isNewerThanKnown } from '../../kubernetes/api/release';
+import { remove, renameKey } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { compareVersions } from '../../values/versions';
 import { listed, quote } from '../../text/wording';
@@ -9,14 +10,14 @@ import { chosenRelease, installedRelease, kubeadmRule, NEWEST_KUBEADM, releaseAf
 /** The first and the last release of kubeadm that has each gate. */
 export const FEATURE_GATES = new Map<string, readonly [first: string, last?: string]>([
   ['IPv6DualStack', ['1.16', '1.23']],
-  ['PublicKeysECDSA', ['1.18']],
+  ['PublicKeysECDSA', ['1.18', '1.36']],
   ['RootlessControlPlane', ['1.22']],
   ['UnversionedKubeletConfigMap', ['1.23', '1.25']],
   ['EtcdLearnerMode', ['1.27', '1.32']],
   ['UpgradeAddonsBeforeControlPlane', ['1.28', '1.30']],
-  ['WaitForAllControlPlaneComponents', ['1.30']],
-  ['ControlPlaneKubeletLocalMode', ['1.31']],
-  ['NodeLocalCRISocket', ['1.32']],
+  ['WaitForAllControlPlaneComponents', ['1.30', '1.34']],
+  ['ControlPlaneKubeletLocalMode', ['1.31', '1.35']],
+  ['NodeLocalCRISocket', ['1.32', '1.36']],
 ]);
 
 export const featureGate = kubeadmRule({
@@ -37,6 +38,7 @@ export const featureGate = kubeadmRule({
     const release = chosen ?? installedRelease(context);
     const oldest = release ?? NEWEST_KUBEADM;
     const newest = chosen ?? releaseAfter(oldest, 1);
+    const isNewer = isNewerThanKnown(release);
     const known = [...FEATURE_GATES]
       .filter(
         ([, [first, last]]) => compareVersions(first, newest) <= 0 && compareVersions(last ?? oldest, oldest) >= 0,
@@ -50,8 +52,11 @@ export const featureGate = kubeadmRule({
         ? `kubeadm has it from ${first} ${last ? `to ${last}` : 'on'}`
         : `featureGates takes only kubeadm's own (${listed(known)}), and others go into a component's feature-gates argument`;
       context.report(gate.key, `${quote(gate.name)} is not a valid feature name: ${advice}.`, {
-        uncertain: !meant && (release === undefined || compareVersions(release, NEWEST_KUBEADM) > 0),
-        fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, renameKey(gate, meant)),
+        severity: isNewer && !first ? 'info' : undefined,
+        uncertain: isNewer || (!meant && release === undefined),
+        fix: meant
+          ? unsafeFix(`Change to ${meant}`, renameKey(gate, meant))
+          : unsafeFix(`Remove ${gate.name}`, last ? remove(gate) : undefined),
       });
     }
   },

@@ -1,3 +1,4 @@
+import { isNewerThanKnown } from '../../kubernetes/api/release';
 import { compareVersions } from '../../values/versions';
 import { unknownFieldsIn } from '../schema/unknown-field';
 import { kubeadmExample } from '../shared/examples';
@@ -50,6 +51,7 @@ export const unknownField = kubeadmRule({
         : '';
       context.report(field.key, fault + (note ? ` ${note}` : (advice ?? doubt)), {
         fix: note ? undefined : fix,
+        severity: !note && isNewerThanKnown(release) ? 'info' : undefined,
         uncertain: couldBeNewer || kubeadmDocuments(context).length === 0,
       });
     }

@@ -1,5 +1,5 @@
 import { leftover } from '../../kubernetes/migrations/leftovers';
-import type { TargetRelease } from '../../kubernetes/api/release';
+import { isNewerThanKnown, type TargetRelease } from '../../kubernetes/api/release';
 import type { Resource } from '../../kubernetes/resource';
 import { builtInKindsNamed, builtInType, knownReleases, releasesWithField } from '../../schema/pack';
 import { fieldSchema } from '../../schema/schema';
@@ -39,8 +39,13 @@ export const unknownField = resourceRule({
       const isInDoubt =
         release.isAssumed && (history !== undefined || (advice === undefined && mayBeNewer(stray, release)));
       const message = unknownFieldIn(stray, resource) + (advice ?? '') + (isInDoubt ? doubtAbout(release) : '');
+      const isNewer = release.isAssumed && isNewerThanKnown(release.chosen);
       // kubectl apply drops a key with no value before the server sees it.
-      report(field.key, message, { fix, uncertain: isInDoubt || field.isNull });
+      report(field.key, message, {
+        fix,
+        severity: isNewer && isInDoubt ? 'info' : undefined,
+        uncertain: isInDoubt || isNewer || field.isNull,
+      });
     }
   },
 });

@@ -1,3 +1,4 @@
+import { isNewerThanKnown } from '../../kubernetes/api/release';
 import { retiredApi } from '../../kubernetes/api/history';
 import {
   isBuiltInGroup,
@@ -76,6 +77,7 @@ function reportVersion(
     `There is no ${kind} in ${show(at)} (no matches for kind).${meant ? ` Its apiVersion is ${meant}.` : ''}`,
     {
       fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(at, meant)),
+      severity: isNewerThanKnown(release.chosen) && isOurs && (!meant || meant.startsWith(`${group}/`)) ? 'info' : undefined,
       uncertain: couldBeNewer || couldBeOlder || couldBeCustom,
     },
   );
@@ -102,7 +104,10 @@ function reportKind(
   const doubt = release.isAssumed
     ? ` Kubeproof knows the kinds of Kubernetes ${release.version}; set kubernetesVersion to be sure.`
     : '';
-  report(at, fact + doubt, { uncertain: release.isAssumed });
+  report(at, fact + doubt, {
+    severity: isNewerThanKnown(release.chosen) ? 'info' : undefined,
+    uncertain: release.isAssumed,
+  });
 }
 
 const majorOf = (apiVersion: string) => Number(/\/v(\d+)/.exec(apiVersion)?.[1] ?? 0);

@@ -43,6 +43,8 @@ import {
   readCidr,
   required,
   routableAddress,
+  strictAddress,
+  strictCidr,
   settingOf,
   since,
   siteAt,
@@ -165,15 +167,15 @@ export const serviceTypes: TypeTable = {
   ],
   'core.v1.ServiceSpec': [
     {
-      clusterIP,
-      clusterIPs: [each(clusterIP), onePerFamily, standsAlone('None')],
+      clusterIP: [clusterIP, strictAddress],
+      clusterIPs: [each(clusterIP, strictAddress), onePerFamily, standsAlone('None')],
       externalIPs: each(routableAddress),
       healthCheckNodePort: unlessZero(portNumber),
       internalTrafficPolicy: filled,
       ipFamilies: [each(oneOf('IPv4', 'IPv6')), unique],
       ipFamilyPolicy: filled,
       loadBalancerClass: [filled, qualifiedName],
-      loadBalancerSourceRanges: each(paddedCidr),
+      loadBalancerSourceRanges: each(paddedCidr, strictCidr),
       ports: [namedIfSeveral, uniqueBy('name'), uniqueBy('port', 'protocol'), distinctNodePorts],
       selector: labels,
       trafficDistribution: [

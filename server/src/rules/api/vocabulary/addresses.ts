@@ -1,4 +1,4 @@
-// Constraints on IP addresses and ranges. Older fields take leading zeros; newer ones want the canonical spelling.
+// Constraints on IP addresses and ranges. Older fields took leading zeros and host bits until 1.36; newer ones want the canonical spelling.
 import { onFirstUse } from '../../../libraries';
 import { nameOf } from '../../../schema/walk';
 import {
@@ -13,6 +13,7 @@ import {
   type Address,
   type Cidr,
 } from '../../../values/addresses';
+import { since } from './conditions';
 import { all, type Constraint } from './constraint';
 import { must } from './values';
 
@@ -28,17 +29,45 @@ export function readAddress(text: string | undefined): Address | undefined {
 export const readCidr = (text: string | undefined): Cidr | undefined =>
   text === undefined ? undefined : parseCidr(text, SLOPPY);
 
-export const ipAddress = must(
+const STRICT_SINCE = '1.36';
+
+/** It passes over what is no address at all. */
+export const strictAddress = since(
+  STRICT_SINCE,
+  must(
+    'have no leading zeros, and not be an IPv4-mapped IPv6 address',
+    (text) => !readAddress(text) || parseAddress(text)?.family === readAddress(text)!.family,
+    (text) => canonical(text)!,
+  ),
+);
+
+/** It passes over what is no range at all. */
+export const strictCidr = since(
+  STRICT_SINCE,
+  must(
+    'not have bits set beyond the prefix length, nor leading zeros',
+    (text) => {
+      const range = /\/0\d/.test(text) ? undefined : parseCidr(text.trim());
+      return range ? !hasHostBits(range) : !readCidr(text.trim());
+    },
+    (text) => formatCidr(networkOf(readCidr(text.trim())!)),
+  ),
+);
+
+const anyAddress = must(
   'be a valid IP address',
   (text) => readAddress(text) !== undefined,
   (text) => text.trim().replace(/\/(32|128)$/, ''),
 );
 
-export const cidr = must(
+const anyCidr = must(
   'be a valid CIDR such as 10.0.0.0/8',
   (text) => readCidr(text) !== undefined,
   (text) => `${text}/${text.includes(':') ? 128 : 32}`,
 );
+
+export const ipAddress = all(anyAddress, strictAddress);
+export const cidr = all(anyCidr, strictCidr);
 
 export const routableAddress = all(
   ipAddress,
