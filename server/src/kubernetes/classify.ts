@@ -18,15 +18,26 @@ export type DocumentRole =
   | 'kubeconfig'
   | 'install-config'
   | 'kubeadm'
+  | 'k3s'
+  | 'apiserver-config'
+  | 'agent-config'
   | 'other';
 
 const KUSTOMIZATION_FILE = /\/(kustomization\.ya?ml|Kustomization)$/;
 const VALUES_FILE = /[/._-]values([._-][^/]*|\/[^/]*)$/;
 const KUBEADM_GROUPS = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
-const TRACE_OF_HEADER = /api_?version["']?\s*:|kind"?: *["']?[A-Z]|^(metadata|clusters)\s*:/im;
+const TRACE_OF_HEADER = /api_?version["']?\s*:|kind"?: *["']?[A-Z]|^(metadata|clusters|"?kube[a-z-]+-arg\+?"?)\s*:/im;
+/** The configuration of k3s and RKE2 has no header. */
+const K3S_ARGUMENTS = /^kube[a-z-]+-arg\+?$/;
 /** A custom resource's group. Its versions may have any name. */
 const DOTTED_GROUP = /^[a-z][a-z\d.-]{0,200}\.[a-z]{2,}\b/;
 const API_VERSION = /^([a-z\d.-]+\/)?v\d+((alpha|beta)\d+)?$/i;
+const CONFIG_KINDS = new Map<string, readonly [apiVersions: RegExp, role: DocumentRole]>([
+  ['EncryptionConfiguration', [/^(v1$|apiserver\.(config\.)?k8s\.io\/)/, 'apiserver-config']],
+  ['EncryptionConfig', [/^(v1$|apiserver\.(config\.)?k8s\.io\/)/, 'apiserver-config']],
+  ['Policy', [/^audit\.k8s\.io\//, 'apiserver-config']],
+  ['AgentConfig', [/^v1(alpha|beta)1$/, 'agent-config']],
+]);
 /** Files in the manner of manifests that are never sent to a cluster. */
 const TOOL_CONFIG_GROUPS = [
   /^(skaffold|builtin|(audit|apiserver|config|pod-security\.admission\.config|[a-z]+\.config|kops)\.k8s\.io|config\.kubernetes\.io)(\/|$)/,
@@ -70,6 +81,7 @@ export function roleOf({ root, source, problems }: YamlDocument): DocumentRole {
 export function roleOfTree(root: Node): DocumentRole {
   // kubectl takes a kubeconfig without any header.
   if (root.field('clusters')?.items.some((entry) => entry.at('cluster', 'server'))) return 'kubeconfig';
+  if (!root.field('kind') && root.fields.some(({ name }) => K3S_ARGUMENTS.test(name))) return 'k3s';
   return roleOfHeader(
     headerField(root, 'apiVersion')?.text || undefined,
     headerField(root, 'kind')?.text || undefined,
@@ -95,6 +107,8 @@ function roleOfHeader(
   kind: string | undefined,
   has: (key: string) => boolean,
 ): DocumentRole {
+  const reader = kind === undefined ? undefined : CONFIG_KINDS.get(kind);
+  if (reader?.[0].test(apiVersion ?? '')) return reader[1];
   const role = roleOfApiVersion(apiVersion ?? '');
   if (role === 'malformed')
     return kind !== undefined && builtInKindsNamed(kind).length > 0 && has('metadata') ? 'manifest' : 'other';

@@ -8,6 +8,7 @@ import { certManagerRules } from './cert-manager';
 import { certificateRules } from './certificate';
 import { changeRules } from './change';
 import { clusterApiRules } from './cluster-api';
+import { componentRules } from './component';
 import { conversionRules } from './conversion';
 import { embeddedRules } from './embedded';
 import { helmRules } from './helm';
@@ -37,6 +38,7 @@ export const allRules: readonly Rule[] = [
   ...customRules,
   ...celRules,
   ...kubeadmRules,
+  ...componentRules,
   ...kustomizeRules,
   ...deployRules,
   ...fluxRules,

@@ -7,8 +7,8 @@ import { kubeadmExample } from '../shared/examples';
 import { argumentsIn } from './arguments';
 import { kubeadmDocuments, kubeadmRule } from './configuration';
 
-const FILE_FLAG = /(file|config|-client-certificate|-client-key|-certificate-authority|^audit-log-path)$/;
-const LOG_FLAG = /^(audit-log-path|log-file)$/;
+export const FILE_FLAG = /(file|config|-client-certificate|-client-key|-certificate-authority|^audit-log-path)$/;
+export const LOG_FLAG = /^(audit-log-path|log-file)$/;
 const TRUST_FOLDERS = [
   '/etc/ssl/certs',
   '/etc/pki/ca-trust',
@@ -57,7 +57,7 @@ export function reportUnmountedFiles(cluster: Node, report: RuleContext['report'
   }
 }
 
-function holds(mount: string, path: string): boolean {
+export function holds(mount: string, path: string): boolean {
   return isWithin(joinPath(mount, '.'), joinPath(path, '.'));
 }
 

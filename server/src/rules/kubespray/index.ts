@@ -1,5 +1,6 @@
 import { certificateName } from './certificate-name';
 import { componentVersion } from './component-version';
+import { componentSetting } from './component-setting';
 import { conflict } from './conflict';
 import { emptyGroup } from './empty-group';
 import { etcdCount } from './etcd-count';
@@ -33,6 +34,7 @@ export const kubesprayRules = [
   networkRange,
   floatingAddress,
   certificateName,
+  componentSetting,
   conflict,
   missingVariable,
   unknownRelease,

@@ -6,7 +6,7 @@ import { formOf, reportForms } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall } from './install-config';
 
 const DEFAULT_REPLICAS = 3;
-const UNICAST_MAC = /^[\da-f][02468ace](([:-][\da-f]{2}){5}|[\da-f]{2}(\.[\da-f]{4}){2})$/i;
+export const unicastMac = formOf('a unicast MAC address', /^[\da-f][02468ace](([:-][\da-f]{2}){5}|[\da-f]{2}(\.[\da-f]{4}){2})$/i);
 
 export const baremetalHosts = installConfigRule({
   id: 'openshift/baremetal-hosts',
@@ -27,14 +27,14 @@ export const baremetalHosts = installConfigRule({
     const { report } = context;
     const hosts = given(root.at('platform', 'baremetal'), 'hosts');
     if (hosts?.kind !== 'list') return;
-    reportForms(hosts, { '[].bootMACAddress': formOf('a unicast MAC address', UNICAST_MAC) }, report);
+    reportForms(hosts, { '[].bootMACAddress': unicastMac }, report);
     for (const name of ['name', 'bootMACAddress']) reportRepeats(hosts.select(`[].${name}`), report);
     // The agent-based installer and a cluster without the Machine API bring their hosts otherwise.
     if (!isAgentInstall(context) && !root.at('capabilities', 'baselineCapabilitySet')) checkCount(root, hosts, report);
   },
 });
 
-function reportRepeats(values: readonly Node[], report: RuleContext['report']): void {
+export function reportRepeats(values: readonly Node[], report: RuleContext['report']): void {
   const seen = new Map<string, Node>();
   for (const node of values) {
     const key = node.string?.toLowerCase();
@@ -66,7 +66,7 @@ function checkCount(root: Node, hosts: Node, report: RuleContext['report']): voi
 }
 
 /** NaN if it is unknown. */
-function replicasOf(pool: Node | undefined): number {
+export function replicasOf(pool: Node | undefined): number {
   if (pool && pool.kind !== 'map') return NaN;
   const replicas = pool?.get('replicas');
   return replicas ? (replicas.number ?? NaN) : DEFAULT_REPLICAS;

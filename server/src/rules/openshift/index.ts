@@ -1,3 +1,4 @@
+import { agentConfig } from './agent-config';
 import { baremetalHosts } from './baremetal-hosts';
 import { clusterName } from './cluster-name';
 import { expiredIgnition } from './expired-ignition';
@@ -23,6 +24,7 @@ import { virtualIp } from './virtual-ip';
 import { wrongType } from './wrong-type';
 
 export const openshiftRules = [
+  agentConfig,
   baremetalHosts,
   clusterName,
   expiredIgnition,

@@ -25,6 +25,8 @@ const SETTING_WORD =
 /** Keys of maps and of labels, and Secrets that are referred to. */
 const REFERENCE =
   /(topology|label|public|pub|ssh|match|sort|cache)[-_]?keys?$|^existing|(tls|ca|cert|imagePull|from)[-_]?secrets?$|[a-z]\.[a-z]+\/.*secret$/i;
+/** A list of Kubernetes' own names, or an option that gives one. */
+const COMPONENT_LIST = /^[\w-]*(admission[-_]plugins|feature[-_]gates)(=[\w:=,]*)?$/;
 const FREE_FORM =
   /^(data|binaryData|args?|commands?|literals|substitute|content|script|options|parameters)$|(env|envs|vars|environment|args|headers|commands)$/i;
 const SECRET_HEADER = /^(apiVersion|kind|type|immutable|metadata)$/i;
@@ -33,6 +35,7 @@ const SECRET_HEADER = /^(apiVersion|kind|type|immutable|metadata)$/i;
 export function levelOfName(name: string): Level | undefined {
   const words = (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
   const last = words.at(-1) ?? '';
+  if (COMPONENT_LIST.test(name)) return Level.Ordinary;
   if (NAMING_WORD.test(last) || REFERENCE.test(name)) return Level.Name;
   if (SETTING_WORD.test(last)) return undefined;
   const isKey =
@@ -81,6 +84,7 @@ export function levelOf(node: Node): Level {
 export function levelBelow(parent: Node, above: Level, node: Node): Level {
   const { name } = node;
   if (above === Level.Secret || node.traits?.tag === '!vault') return Level.Secret;
+  if (name === undefined && isComponentList(parent, node)) return Level.Ordinary;
   if (name === undefined) return followsSecretOption(parent, node) ? Level.Secret : above;
   if (holdsSecretData(parent, name)) return Level.Secret;
   const inherited = Math.max(above, Level.Ordinary);
@@ -126,6 +130,12 @@ function levelOfKey(map: Node, inherited: Level): Level {
   if (['name', 'path', 'operator', 'effect', 'property'].some((name) => map.field(name))) return Level.Name;
   if (/(Ref|Selector)$/.test(map.name ?? '')) return Level.Name;
   return map.name === 'tls' ? Level.Secret : Math.max(inherited, Level.FreeForm);
+}
+
+function isComponentList(list: Node, item: Node): boolean {
+  if (item.kind !== 'scalar' || !/^(args|command)$/.test(list.name ?? '')) return false;
+  const option = item.text.startsWith('--') ? item.text : list.children[list.children.indexOf(item) - 1]?.text;
+  return COMPONENT_LIST.test(option ?? '') && (option === item.text || !option!.includes('='));
 }
 
 function followsSecretOption(list: Node, item: Node): boolean {
