@@ -54,7 +54,11 @@ async function generate(): Promise<void> {
     const rowOf = (name: string) => all.map((names) => names[section].get(name) ?? '-').join('');
     return Object.fromEntries(known.sort().map((name) => [name, rowOf(name)]));
   });
-  const table = { releases: [...SERVER_RELEASES, ...Object.keys(ANNOUNCED)], lastRun: SERVER_RELEASES.at(-1), sections };
+  const table = {
+    releases: [...SERVER_RELEASES, ...Object.keys(ANNOUNCED)],
+    lastRun: SERVER_RELEASES.at(-1),
+    sections,
+  };
   writeFileSync(join(ROOT, 'server/data/components.json'), `${JSON.stringify(table, null, 1)}\n`);
 }
 

@@ -33,7 +33,8 @@ const FIELD = /^((?:\t\/\/.*\n|\n)*)\t(?:\w+ +)?([\w.*[\]]+) +`(.*json:"([^",]*)
 const BUILT_IN = /^(string|bool|byte|u?int(32|64)?|float64|map)$/;
 
 export function readApiTypes(clone: string, ref: string): ApiTypes {
-  const git = (...args: string[]) => execFileSync('git', ['-C', clone, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-C', clone, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28 });
   const files = git('ls-tree', '-r', '--name-only', ref).split('\n');
   const types: ApiTypes = { kinds: [], structs: new Map(), aliases: new Map() };
   for (const folder of files.flatMap((file) => /^(\w+\/v\w+)\/types\.go$/.exec(file)?.[1] ?? [])) {
@@ -41,7 +42,11 @@ export function readApiTypes(clone: string, ref: string): ApiTypes {
       const own = files.filter((file) => file.startsWith(`${folder}/`) && name.test(file));
       return git('show', ...own.map((file) => `${ref}:${file}`));
     };
-    addPackage(types, folder, read(/\/(types|\w+_types|types_jsonschema|register|zz_generated\.prerelease-lifecycle)\.go$/));
+    addPackage(
+      types,
+      folder,
+      read(/\/(types|\w+_types|types_jsonschema|register|zz_generated\.prerelease-lifecycle)\.go$/),
+    );
   }
   return types;
 }
@@ -73,7 +78,12 @@ function addPackage({ kinds, structs, aliases }: ApiTypes, folder: string, sourc
     const fields = [...body!.matchAll(FIELD)].filter((match) => match[4] !== '-');
     structs.set(
       type,
-      fields.map(([, above, goType, tags, field]) => ({ name: field!, type: qualified(goType!), comment: above!, tags: tags! })),
+      fields.map(([, above, goType, tags, field]) => ({
+        name: field!,
+        type: qualified(goType!),
+        comment: above!,
+        tags: tags!,
+      })),
     );
     if (!/\+genclient$/m.test(comment) || comment.includes('+genclient:noVerbs')) continue;
     const removal = new RegExp(`\\*${name}\\) APILifecycleRemoved\\(.*\\n\\treturn (\\d+), (\\d+)`).exec(source);

@@ -67,8 +67,11 @@ class ReleaseBuilder {
     }
     for (const [key, kind] of Object.entries(this.pack.kinds)) {
       const removedIn = inSource.get(key)?.removedIn;
-      const isGone = removedIn ? compareVersions(removedIn, release) <= 0 : inEarlierSource.has(key) && !inSource.has(key);
-      for (const how of ['served', 'optional'] as const) if (kind[how] & this.previous && !isGone) kind[how] |= this.bit;
+      const isGone = removedIn
+        ? compareVersions(removedIn, release) <= 0
+        : inEarlierSource.has(key) && !inSource.has(key);
+      for (const how of ['served', 'optional'] as const)
+        if (kind[how] & this.previous && !isGone) kind[how] |= this.bit;
       if ((kind.served | kind.optional) & this.bit) this.addType(kind.type);
     }
   }
@@ -92,7 +95,9 @@ class ReleaseBuilder {
 
   private structOf(name: string, old: PackedSchema | undefined): PackedSchema {
     const rows = this.fieldsOf(name).sort((a, b) => (a.name < b.name ? -1 : 1));
-    const fields = Object.fromEntries(rows.map((row) => [row.name, merged(old?.fields?.[row.name], this.fieldOf(row))]));
+    const fields = Object.fromEntries(
+      rows.map((row) => [row.name, merged(old?.fields?.[row.name], this.fieldOf(row))]),
+    );
     const required = old
       ? old.required?.filter((field) => field in fields)
       : rows.filter(({ comment }) => /\+required$/m.test(comment)).map((row) => row.name);

@@ -21,12 +21,22 @@ describe('the table of components', () => {
       for (const component of COMPONENTS) {
         const { flags, gates, plugins } = helpOf(release, component);
         assert.ok(flags.length > 50 && gates.length > 50, component);
-        assert.deepEqual(flags.filter((flag) => stateOf(component, flag) !== 'y'), []);
-        assert.deepEqual(gates.filter((gate) => stateOf('gates', gate) !== 'y'), []);
+        assert.deepEqual(
+          flags.filter((flag) => stateOf(component, flag) !== 'y'),
+          [],
+        );
+        assert.deepEqual(
+          gates.filter((gate) => stateOf('gates', gate) !== 'y'),
+          [],
+        );
         if (component === 'kube-apiserver') assert.deepEqual(namesIn('plugins', release), plugins.sort());
         const unlisted = Object.keys(sections[component]).filter((flag) => !flags.includes(flag));
         const taken = unlisted.filter((flag) => takesFlag(release, component, flag));
-        assert.deepEqual(taken, unlisted.filter((flag) => stateOf(component, flag) === 'y'), component);
+        assert.deepEqual(
+          taken,
+          unlisted.filter((flag) => stateOf(component, flag) === 'y'),
+          component,
+        );
       }
     });
 
@@ -70,13 +80,25 @@ describe('a server with what later releases refuse', () => {
   after(() => server?.stop());
 
   it('refuses the addresses that 1.36 is said to refuse', () => {
-    const object = (apiVersion, kind, spec) => `{apiVersion: ${apiVersion}, kind: ${kind}, metadata: {name: a}, spec: ${spec}}`;
+    const object = (apiVersion, kind, spec) =>
+      `{apiVersion: ${apiVersion}, kind: ${kind}, metadata: {name: a}, spec: ${spec}}`;
     const service = (fields) => object('v1', 'Service', `{type: LoadBalancer, ports: [{port: 80}], ${fields}}`);
-    const ranges = ['192.0.2.0/24', '192.0.2.5/24', '192.0.02.0/24', '192.0.2.0/024', '2001:DB8::/32', '2001:db8::1/32'];
+    const ranges = [
+      '192.0.2.0/24',
+      '192.0.2.5/24',
+      '192.0.02.0/24',
+      '192.0.2.0/024',
+      '2001:DB8::/32',
+      '2001:db8::1/32',
+    ];
     const addresses = ['10.96.0.50', '10.96.0.050', '::ffff:10.96.0.50'];
     const texts = [
       ...ranges.flatMap((range) => [
-        object('networking.k8s.io/v1', 'NetworkPolicy', `{podSelector: {}, egress: [{to: [{ipBlock: {cidr: "${range}"}}]}]}`),
+        object(
+          'networking.k8s.io/v1',
+          'NetworkPolicy',
+          `{podSelector: {}, egress: [{to: [{ipBlock: {cidr: "${range}"}}]}]}`,
+        ),
         service(`loadBalancerSourceRanges: ["${range}"]`),
       ]),
       ...addresses.flatMap((address) => [
@@ -86,9 +108,15 @@ describe('a server with what later releases refuse', () => {
       ]),
     ].map((text) => `---\n${text}\n`);
     const hasError = (text) =>
-      findingsOf({ 'a.yaml': text }, { settings: { kubernetesVersion: '1.36' } }).some(({ severity }) => severity === 'error');
-    const isRefused = (text) => server.kubectl(['create', '--dry-run=server', '--validate=false', '-f', '-'], text).status !== 0;
-    assert.deepEqual(texts.filter((text) => hasError(text) !== isRefused(text)), []);
+      findingsOf({ 'a.yaml': text }, { settings: { kubernetesVersion: '1.36' } }).some(
+        ({ severity }) => severity === 'error',
+      );
+    const isRefused = (text) =>
+      server.kubectl(['create', '--dry-run=server', '--validate=false', '-f', '-'], text).status !== 0;
+    assert.deepEqual(
+      texts.filter((text) => hasError(text) !== isRefused(text)),
+      [],
+    );
   });
 
   it('lets "upgrade --cluster" tell who writes through a version that goes', async () => {

@@ -14,6 +14,7 @@ import { print } from './output';
 import { explainCommand, rulesCommand } from './rules';
 import { schemasCommand } from './schemas';
 import { treeCommand } from './tree';
+import { upgradeCommand } from './upgrade';
 import { varsCommand } from './vars';
 
 const COMMANDS: readonly Command[] = [
@@ -24,6 +25,7 @@ const COMMANDS: readonly Command[] = [
   buildCommand,
   varsCommand,
   certsCommand,
+  upgradeCommand,
   rulesCommand,
   explainCommand,
   schemasCommand,

@@ -16,7 +16,7 @@ export const SETTINGS_FLAGS: Record<string, Flag> = {
 
 export function settingsFrom(args: Arguments): Settings {
   return {
-    kubernetesVersion: kubernetesVersion(args),
+    kubernetesVersion: kubernetesVersion(args, 'kubernetes-version'),
     kubesprayVersion: version(args, 'kubespray-version'),
     openshiftVersion: version(args, 'openshift-version'),
     crdFolders: existingFolders(args, 'crds'),
@@ -44,11 +44,11 @@ function existingFolders(args: Arguments, flag: string): string[] | undefined {
   return args.has(flag) ? args.all(flag).map(enginePath) : undefined;
 }
 
-function kubernetesVersion(args: Arguments): string | undefined {
-  const text = version(args, 'kubernetes-version');
+export function kubernetesVersion(args: Arguments, flag: string): string | undefined {
+  const text = version(args, flag);
   if (text !== undefined && /^1\.[234]$/.test(text)) {
     throw new UsageError(
-      `--kubernetes-version ${text}: did you mean ${text}0? A CI file's YAML drops the last zero unless the number is in quotes`,
+      `--${flag} ${text}: did you mean ${text}0? A CI file's YAML drops the last zero unless the number is in quotes`,
     );
   }
   return text;
@@ -57,7 +57,7 @@ function kubernetesVersion(args: Arguments): string | undefined {
 function version(args: Arguments, flag: string): string | undefined {
   const text = args.value(flag);
   if (text !== undefined && minorVersion(text) === undefined) {
-    throw new UsageError(`--${flag} takes a release such as ${SETTINGS_FLAGS[flag]!.value}, not "${text}"`);
+    throw new UsageError(`--${flag} takes a release such as ${SETTINGS_FLAGS[flag]?.value ?? '1.34'}, not "${text}"`);
   }
   return text?.replace(/^v/, '');
 }

@@ -32,7 +32,10 @@ test('unknown-flag', {
   },
   'takes it in the release before': kubeadm('1.32', 'cloud-provider', 'external'),
   "goes by the file's own release, not the setting": { text: kubeadm('1.32', 'cloud-provider'), settings: on('1.34') },
-  'names the release that brings one': { text: kubeadm('1.31', '«requestheader-uid-headers»'), message: /came with 1\.32/ },
+  'names the release that brings one': {
+    text: kubeadm('1.31', '«requestheader-uid-headers»'),
+    message: /came with 1\.32/,
+  },
   'mends a slip': { text: kubeadm('1.34', '«audit-log-maxag»'), fixed: kubeadm('1.34', 'audit-log-maxage') },
   'knows whose flag it is': { text: kubeadm('1.34', '«max-pods»'), message: /a flag of kubelet/ },
   'takes hidden flags': kubeadm('1.34', 'enable-logs-handler'),
@@ -84,7 +87,10 @@ test('feature-gate', {
   'finds a locked gate': { text: gates('1.33', '«SidecarContainers»=false'), message: /locked to true since 1\.33/ },
   'takes its own value, and a component before it': gates('1.33', 'kube:SidecarContainers=true'),
   'takes either value before the lock': gates('1.32', 'SidecarContainers=false'),
-  'wants a boolean': { text: gates('1.34', '«WatchList»,«APIServerIdentity»=yes'), message: [/missing bool/, /true or false/] },
+  'wants a boolean': {
+    text: gates('1.34', '«WatchList»,«APIServerIdentity»=yes'),
+    message: [/missing bool/, /true or false/],
+  },
   'warns of an announced removal': { text: gates('1.37', '«AnyVolumeDataSource»=true'), severity: 'warning' },
   'reads a KubeletConfiguration': {
     text: 'apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nfeatureGates: {«NodeSwapp»: true}',

@@ -19,7 +19,10 @@ const [master, worker] = [host('master', '192.0.2.11'), host('worker', '192.0.2.
 
 test('agent-config', {
   'accepts hosts that fit the install-config': { text: config('192.0.2.11', master, worker), files },
-  'finds the rendezvous address on a worker': { text: config('«192.0.2.21»', master, worker), message: /control plane host/ },
+  'finds the rendezvous address on a worker': {
+    text: config('«192.0.2.21»', master, worker),
+    message: /control plane host/,
+  },
   'finds a MAC address twice': config('192.0.2.11', master, host('worker', '192.0.2.21', '«"02:00:00:00:00:11"»')),
   'finds an unknown role': config('192.0.2.11', host('«control-plane»', '192.0.2.11')),
   'finds more hosts than replicas': {

@@ -1,10 +1,15 @@
 import assert from 'node:assert/strict';
 import { findingsOf } from '../../support/rule-tester';
 
-const object = (apiVersion, kind, body = '') => `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: a}\n${body}`;
+const object = (apiVersion, kind, body = '') =>
+  `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: a}\n${body}`;
 const pod = (field) => object('v1', 'Pod', `spec:\n  containers: [{name: a, image: a}]\n  ${field}`);
 const policy = (cidr) =>
-  object('networking.k8s.io/v1', 'NetworkPolicy', `spec: {podSelector: {}, ingress: [{from: [{ipBlock: {cidr: ${cidr}}}]}]}`);
+  object(
+    'networking.k8s.io/v1',
+    'NetworkPolicy',
+    `spec: {podSelector: {}, ingress: [{from: [{ipBlock: {cidr: ${cidr}}}]}]}`,
+  );
 const verdict = (text, kubernetesVersion) =>
   findingsOf({ 'a.yaml': text }, { settings: { kubernetesVersion } })
     .map(({ severity }) => severity)

@@ -12,7 +12,13 @@ export interface ApiObject {
     name?: string;
     namespace?: string;
     labels?: Record<string, string>;
-    managedFields?: { manager?: string; operation?: string; subresource?: string; fieldsV1?: FieldSet }[];
+    managedFields?: {
+      manager?: string;
+      apiVersion?: string;
+      operation?: string;
+      subresource?: string;
+      fieldsV1?: FieldSet;
+    }[];
     annotations?: Record<string, string>;
   };
   data?: Record<string, string>;
@@ -39,7 +45,11 @@ export function toStoredObject({ apiVersion, kind, group }: ServedKind, object: 
   const managers = JSON.stringify(managedFields.flatMap(({ fieldsV1 }) => fieldsV1 ?? []));
   const trimmed = { apiVersion, kind, ...object, metadata };
   if (kind === 'Secret' && group === '') return { name, namespace, managers, ...withoutPrivateValues(trimmed) };
-  if (kind !== 'CustomResourceDefinition') return { name, namespace, managers, text: render(trimmed) };
+  const prereleaseWriters = managedFields.flatMap(({ manager = '', apiVersion: used = '' }) =>
+    /alpha|beta/.test(used) && used !== apiVersion ? { manager, apiVersion: used } : [],
+  );
+  if (kind !== 'CustomResourceDefinition')
+    return { name, namespace, managers, prereleaseWriters, text: render(trimmed) };
   const outline = render({ ...trimmed, spec: withoutSchemas(object.spec) });
   return { name, namespace, managers, text: `# Shown without its schemas.\n${outline}` };
 }

@@ -45,6 +45,8 @@ export interface StoredObject {
   readonly digests?: Readonly<Record<string, string>>;
   /** Who wrote which fields, as JSON: there may be thousands of objects, and few are asked about. */
   readonly managers: string;
+  /** The field managers that wrote it through another API version, one that is alpha or beta. */
+  readonly prereleaseWriters?: readonly { readonly manager: string; readonly apiVersion: string }[];
 }
 
 /** The API server's answer to a dry run. */

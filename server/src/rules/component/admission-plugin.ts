@@ -4,7 +4,8 @@ import { componentRule } from './component-rule';
 export const admissionPlugin = componentRule({
   id: 'component/admission-plugin',
   severity: 'error',
-  summary: 'kube-apiserver is given an admission plugin that its release does not have, or one both enabled and disabled.',
+  summary:
+    'kube-apiserver is given an admission plugin that its release does not have, or one both enabled and disabled.',
   why: 'The API server does not start.',
   prevents: ['enable-admission-plugins plugin', 'in enable-admission-plugins and disable-admission-plugins overlapped'],
   fixes: 'unsafe',

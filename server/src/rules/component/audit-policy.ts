@@ -44,7 +44,10 @@ export const auditPolicy = configFileRule({
       'omitStages[]': stage,
       'rules[].omitStages[]': stage,
       'rules[].level': choice('None', 'Metadata', 'Request', 'RequestResponse'),
-      'rules[].nonResourceURLs[]': formOf('a path that starts with "/" and has "*" only at its end', /^(\/[^*]*\*?|\*)$/),
+      'rules[].nonResourceURLs[]': formOf(
+        'a path that starts with "/" and has "*" only at its end',
+        /^(\/[^*]*\*?|\*)$/,
+      ),
     };
     reportForms(root, forms, report);
     for (const rule of rules?.items ?? []) if (rule.kind === 'map') checkRule(rule, report);

@@ -18,10 +18,13 @@ const KEY_SIZES = new Map([
 const PROVIDERS = [...KEY_SIZES.keys(), 'kms', 'identity'];
 
 const schema = onFirstUse(() => {
-  const provider = object(all(object({ keys: listOf(object(all(STRING, 'name secret'))) }), 'aescbc aesgcm secretbox'), {
-    identity: object({}),
-    kms: object(all(STRING, 'apiVersion name endpoint'), { cachesize: INT32, timeout: DURATION }),
-  });
+  const provider = object(
+    all(object({ keys: listOf(object(all(STRING, 'name secret'))) }), 'aescbc aesgcm secretbox'),
+    {
+      identity: object({}),
+      kms: object(all(STRING, 'apiVersion name endpoint'), { cachesize: INT32, timeout: DURATION }),
+    },
+  );
   return object(all(STRING, 'apiVersion kind'), {
     resources: listOf(object({ resources: STRINGS, providers: listOf(provider) })),
   });
@@ -83,7 +86,8 @@ function reportMissing(map: Node, names: readonly string[], report: Report): voi
 function checkResources(resources: readonly Node[], report: Report): void {
   for (const node of resources) {
     const { string: name = '' } = node;
-    if (/[A-Z]/.test(name) && !isLeftOut(name)) report(node, `The resource ${show(node)} should not contain capital letters.`);
+    if (/[A-Z]/.test(name) && !isLeftOut(name))
+      report(node, `The resource ${show(node)} should not contain capital letters.`);
     else if (name === '*') report(node, 'Use "*." for the core group and "*.*" for all resources, not "*".');
     else if (name && resources.some((other) => other.string !== name && covers(other.text, name)))
       report(node, `A wildcard of the same list covers ${show(node)} (using overlapping resources).`);

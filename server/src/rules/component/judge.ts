@@ -89,7 +89,10 @@ function absenceFault(setting: ComponentSetting, history: State[] | undefined, t
     const next = history.findIndex((state, index) => state !== '-' && index > target.index);
     const subject = `The ${noun} ${shown(name)}`;
     if (next >= 0)
-      return verdict('early', `${subject} came with ${releases[next]}, so ${component} ${target.release} lacks it (${error}).`);
+      return verdict(
+        'early',
+        `${subject} came with ${releases[next]}, so ${component} ${target.release} lacks it (${error}).`,
+      );
     const when = last < 0 ? `${releases[0]} or earlier` : releases[last + 1];
     const message = `${subject} was removed in ${when}, and ${component} does not start with it (${error}).`;
     if (last < 0) return verdict('gone', message, removal);
@@ -130,7 +133,10 @@ function gateFault(setting: ComponentSetting, history: State[], target: Target):
   };
 }
 
-function overlapFault({ section, name, value }: ComponentSetting, all: readonly ComponentSetting[]): Verdict | undefined {
+function overlapFault(
+  { section, name, value }: ComponentSetting,
+  all: readonly ComponentSetting[],
+): Verdict | undefined {
   if (section !== 'plugins' || value !== 'disable') return undefined;
   const enabled = all.find((other) => other.section === section && other.name === name && other.value === 'enable');
   return (

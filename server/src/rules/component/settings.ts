@@ -77,7 +77,12 @@ export function settingsOfPairs(component: Component, holder: Node): ComponentSe
 /** A mapping of gates to booleans, or a list of `Name=true`. */
 export function settingsOfGates(component: Component | undefined, holder: Node): ComponentSetting[] {
   if (holder.kind !== 'map')
-    return scalarsOf(holder).flatMap((node) => gatesIn(component, partsOf(node, node.string, () => remove(node))));
+    return scalarsOf(holder).flatMap((node) =>
+      gatesIn(
+        component,
+        partsOf(node, node.string, () => remove(node)),
+      ),
+    );
   return holder.fields
     .filter((field) => !field.hasUnknownName)
     .map((field) => ({
@@ -91,7 +96,12 @@ export function settingsOfGates(component: Component | undefined, holder: Node):
 }
 
 export function settingsOfPlugins(action: 'enable' | 'disable', holder: Node): ComponentSetting[] {
-  return holder.items.flatMap((node) => pluginsIn(action, partsOf(node, node.string, () => remove(node))));
+  return holder.items.flatMap((node) =>
+    pluginsIn(
+      action,
+      partsOf(node, node.string, () => remove(node)),
+    ),
+  );
 }
 
 function settingsOfFlag(component: Component, flag: Flag): ComponentSetting[] {
@@ -125,7 +135,15 @@ function gatesIn(component: Component | undefined, parts: readonly Part[]): Comp
   return parts.flatMap(({ text, node, removal }) => {
     const [, name, value] = /^\s*(?:kube:)?(\w+)\s*(?:=\s*(\w*)\s*)?$/.exec(text) ?? [];
     if (!name) return [];
-    return { component, section: 'gates', name, value, at: wordIn(node, name), lacksValue: value === undefined, removal };
+    return {
+      component,
+      section: 'gates',
+      name,
+      value,
+      at: wordIn(node, name),
+      lacksValue: value === undefined,
+      removal,
+    };
   });
 }
 

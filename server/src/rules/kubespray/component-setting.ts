@@ -51,7 +51,9 @@ export const componentSetting = kubesprayRule({
     return [...groupBy(given, ({ version }) => version)].flatMap(([version, entries]) => {
       const doubted = new Set(entries.flatMap(({ settings, isSure }) => (isSure ? [] : settings.map(({ at }) => at))));
       const settings = entries.flatMap((entry) => entry.settings);
-      return faultsOf(settings, version).map((fault) => (doubted.has(fault.at) ? { ...fault, uncertain: true } : fault));
+      return faultsOf(settings, version).map((fault) =>
+        doubted.has(fault.at) ? { ...fault, uncertain: true } : fault,
+      );
     });
   },
 });

@@ -83,7 +83,9 @@ export const agentConfig = documentRule({
 function addressesOf(host: Node): Node[] {
   const addresses = host.select('networkConfig.interfaces[].*.address[].ip');
   // Link-local addresses are meant to be the same on every host.
-  return [...new Map(addresses.map((node) => [node.text, node])).values()].filter(({ text }) => !/^(169\.254\.|fe80:)/i.test(text));
+  return [...new Map(addresses.map((node) => [node.text, node])).values()].filter(
+    ({ text }) => !/^(169\.254\.|fe80:)/i.test(text),
+  );
 }
 
 function checkHost(host: Node, rendezvous: Node | undefined, report: Report): void {
@@ -91,12 +93,17 @@ function checkHost(host: Node, rendezvous: Node | undefined, report: Report): vo
   if (host.kind === 'map' && interfaces.length === 0 && !host.get('interfaces')?.isUnknown)
     report(host, 'At least one interface must be defined for each node.');
   for (const entry of interfaces)
-    if (entry.kind === 'map' && !entry.get('macAddress')) report(entry, 'Each interface must have a MAC address defined.');
+    if (entry.kind === 'map' && !entry.get('macAddress'))
+      report(entry, 'Each interface must have a MAC address defined.');
   const role = host.get('role');
   if (role?.string === 'worker' && rendezvous?.string && addressesOf(host).some(({ text }) => text === rendezvous.text))
-    report(rendezvous, `The rendezvousIP must be assigned to a control plane host, but ${show(rendezvous)} is a worker's.`, {
-      related: [{ at: role, message: 'The host that has this address' }],
-    });
+    report(
+      rendezvous,
+      `The rendezvousIP must be assigned to a control plane host, but ${show(rendezvous)} is a worker's.`,
+      {
+        related: [{ at: role, message: 'The host that has this address' }],
+      },
+    );
 }
 
 function installConfigBeside({ db, file }: DocumentContext): Node | undefined {
@@ -128,13 +135,18 @@ function checkNetworks(root: Node, installConfig: Node, report: Report): void {
     const address = parseAddress(string);
     return address !== undefined && !networks.some(({ range }) => contains(range, address));
   };
-  const mayUseDhcp = (host: Node) => host.select('networkConfig.interfaces[].*.dhcp').some(({ value }) => value !== false);
+  const mayUseDhcp = (host: Node) =>
+    host.select('networkConfig.interfaces[].*.dhcp').some(({ value }) => value !== false);
   const staticHosts = root.select('hosts[]').filter((host) => !mayUseDhcp(host));
   for (const addresses of [root.select('rendezvousIP'), ...staticHosts.map(addressesOf)]) {
     if (!addresses[0] || !addresses.every(isOutside)) continue;
-    report(addresses[0], `${show(addresses[0])} is outside the ${listed(networks.map(describeNetwork))} of install-config.yaml.`, {
-      severity: 'warning',
-      related: networks.map(({ node }) => ({ at: node!, message: 'The machine network' })),
-    });
+    report(
+      addresses[0],
+      `${show(addresses[0])} is outside the ${listed(networks.map(describeNetwork))} of install-config.yaml.`,
+      {
+        severity: 'warning',
+        related: networks.map(({ node }) => ({ at: node!, message: 'The machine network' })),
+      },
+    );
   }
 }

@@ -6,7 +6,10 @@ import { formOf, reportForms } from '../shared/value-forms';
 import { given, installConfigRule, isAgentInstall } from './install-config';
 
 const DEFAULT_REPLICAS = 3;
-export const unicastMac = formOf('a unicast MAC address', /^[\da-f][02468ace](([:-][\da-f]{2}){5}|[\da-f]{2}(\.[\da-f]{4}){2})$/i);
+export const unicastMac = formOf(
+  'a unicast MAC address',
+  /^[\da-f][02468ace](([:-][\da-f]{2}){5}|[\da-f]{2}(\.[\da-f]{4}){2})$/i,
+);
 
 export const baremetalHosts = installConfigRule({
   id: 'openshift/baremetal-hosts',

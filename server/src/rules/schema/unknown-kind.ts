@@ -77,7 +77,8 @@ function reportVersion(
     `There is no ${kind} in ${show(at)} (no matches for kind).${meant ? ` Its apiVersion is ${meant}.` : ''}`,
     {
       fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(at, meant)),
-      severity: isNewerThanKnown(release.chosen) && isOurs && (!meant || meant.startsWith(`${group}/`)) ? 'info' : undefined,
+      severity:
+        isNewerThanKnown(release.chosen) && isOurs && (!meant || meant.startsWith(`${group}/`)) ? 'info' : undefined,
       uncertain: couldBeNewer || couldBeOlder || couldBeCustom,
     },
   );
