@@ -3,10 +3,12 @@ import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { EditorSettings, InitializationOptions } from '../../server/src/protocol/settings';
 import { STATUS_CHANGED } from '../../server/src/protocol/workspace';
 import { clusterCommands } from './cluster-commands';
+import { deploymentsView } from './deployments-view';
 import { documentSelector, isSignOfWork } from './documents';
 import type { ClientFeature } from './feature';
 import { kubespray } from './kubespray';
 import { replaceBundleCommand } from './replace-bundle';
+import { showDeployed } from './show-deployed';
 import { statusBar } from './status-bar';
 import { workspaceCommands } from './workspace-commands';
 
@@ -16,6 +18,8 @@ const FEATURES: readonly ClientFeature[] = [
   statusBar,
   kubespray,
   clusterCommands,
+  deploymentsView,
+  showDeployed,
 ];
 
 let client: LanguageClient | undefined;

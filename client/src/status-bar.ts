@@ -28,18 +28,22 @@ export const statusBar: ClientFeature = (context, client, onIdle) => {
   );
 };
 
-function labelOf({ isIndexing, kubernetes, notChecked }: Status): string {
+function labelOf({ isIndexing, kubernetes, coverage, notChecked }: Status): string {
   if (isIndexing) return '$(sync~spin) Kubeproof: indexing';
   const gaps = notChecked.length > 0 ? ` $(eye-closed) ${notChecked.length}` : '';
-  return `$(shield) Kubeproof: Kubernetes ${kubernetes.version}${kubernetes.isAssumed ? ' (assumed)' : ''}${gaps}`;
+  const share = coverage ? `${coverage.percent}% judged · ` : '';
+  return `$(shield) Kubeproof: ${share}Kubernetes ${kubernetes.version}${kubernetes.isAssumed ? ' (assumed)' : ''}${gaps}`;
 }
 
-function tooltipOf({ files, kubernetes, openshiftVersion, notChecked }: Status): MarkdownString {
+function tooltipOf({ files, kubernetes, openshiftVersion, coverage, notChecked }: Status): MarkdownString {
   const releases = `Kubernetes ${kubernetes.version}${openshiftVersion ? ` and OpenShift ${openshiftVersion}` : ''}`;
   const tooltip = new MarkdownString().appendText(
     `Kubeproof sees ${files} files, and judges this one for ${releases}. Click to choose the release.`,
   );
-  if (notChecked.length > 0) tooltip.appendMarkdown('\n\n**Not checked**\n');
+  if (coverage) tooltip.appendMarkdown(`\n\n**${coverage.percent}% of this file's values are judged**\n`);
+  for (const remedy of coverage?.remedies.slice(0, MAX_REASONS) ?? [])
+    tooltip.appendMarkdown('\n- ').appendText(remedy);
+  if (notChecked.length > 0) tooltip.appendMarkdown('\n\n**Not checked in the workspace**\n');
   for (const { reason, files: count } of notChecked.slice(0, MAX_REASONS))
     tooltip.appendMarkdown('\n- ').appendText(`${reason} (files: ${count})`);
   return notChecked.length > MAX_REASONS

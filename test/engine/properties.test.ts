@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
+import { helmRuns } from '../../server/src/deploy/helm/rendered';
 import { compareText } from '../../server/src/engine/merge';
 import { Workspace } from '../../server/src/engine/workspace';
 import { indexIsComplete } from '../../server/src/project/files';
 import { applyEdits } from '../../server/src/text/edit/file-edits';
 import { dice } from '../support/random';
 import { memoryReader, ROOT, workspaceOf } from '../support/workspace';
-import { randomFile } from '../support/world';
+import { chartOutput, randomDeployedFile, randomFile } from '../support/world';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 60);
 const STEPS = 30;
+const CHART = `${ROOT}/chart`;
 const now = Date.now();
 
 function freshWorkspace(texts, isSingleRun) {
@@ -17,9 +19,10 @@ function freshWorkspace(texts, isSingleRun) {
   return workspace;
 }
 
-describe('after any edits, creations, renames and deletions', () => {
+describe('after any edits, creations, renames, deletions and checkouts', () => {
   it('the findings equal a fresh run’s, and every file whose findings changed is named', () => {
     const rulesSeen = new Set();
+    const scopesSeen = new Set();
     for (let seed = 0; seed < RUNS; seed++) {
       const random = dice(seed);
       const disk = new Map();
@@ -38,8 +41,42 @@ describe('after any edits, creations, renames and deletions', () => {
         workspace.setText(path, text);
         workspace.add(path);
       };
+      const randomBranch = () =>
+        new Map<string, string>(
+          Array.from({ length: 12 }, () => randomDeployedFile(random)).map(([name, text]) => [`${ROOT}/${name}`, text]),
+        );
+      let otherBranch = randomBranch();
+      /** An editor may tell only of the top folder. */
+      const replaceDisk = (files, changedFolders) => {
+        const before = [...disk.keys()];
+        disk.clear();
+        for (const [path, text] of files) disk.set(path, text);
+        for (const folder of changedFolders) workspace.changedOnDisk(folder);
+        for (const path of before) if (!disk.has(path) && !unsaved.has(path)) workspace.remove(path);
+        for (const path of disk.keys()) workspace.add(path);
+      };
+      const checkOut = () => {
+        const next = otherBranch;
+        otherBranch = new Map(disk);
+        replaceDisk(next, [ROOT]);
+      };
+      const moveFolder = () => {
+        const folders = random.pick([
+          ['dev', 'prod'],
+          ['prod', 'dev'],
+          ['base', 'prod/extra'],
+          ['clusters/eu', 'clusters/us'],
+        ]);
+        const [from, to] = folders.map((folder) => `${ROOT}/${folder}`);
+        replaceDisk(
+          [...disk].map(([path, text]) => [path.replace(`${from}/`, `${to}/`), text]),
+          [from, to],
+        );
+      };
+      const render = () =>
+        workspace.db.set(helmRuns, new Map([[CHART, { output: chartOutput(disk, CHART), hasChosenValues: false }]]));
       for (let step = 0; step < STEPS; step++) {
-        const [name, text] = randomFile(random);
+        const [name, text] = randomDeployedFile(random);
         const path = `${ROOT}/${name}`;
         const existing = random.pick([...disk.keys()]) ?? path;
         const old = unsaved.get(existing) ?? disk.get(existing) ?? '';
@@ -49,6 +86,9 @@ describe('after any edits, creations, renames and deletions', () => {
           () => write(path, text),
           () => write(path, text),
           () => type(path, text),
+          checkOut,
+          moveFolder,
+          render,
           () => type(existing, old.slice(0, at) + random.pick(['', 'x', '\n', ' ', '\n---\n']) + old.slice(at + 1)),
           () => type(existing, `# moved\n---\n${old}`),
           () => write(existing, undefined),
@@ -66,6 +106,7 @@ describe('after any edits, creations, renames and deletions', () => {
         if (random.chance(0.3)) continue;
 
         const fresh = freshWorkspace(new Map([...disk, ...unsaved]), true);
+        fresh.db.set(helmRuns, workspace.db.read(helmRuns));
         const expected = fresh.allFindings();
         assert.deepEqual(workspace.allFindings(), expected, `seed ${seed}, step ${step}`);
         assert.deepEqual(workspace.notChecked(), fresh.notChecked(), `seed ${seed}, step ${step}`);
@@ -76,12 +117,15 @@ describe('after any edits, creations, renames and deletions', () => {
           visible(expected),
           `seed ${seed}, step ${step}`,
         );
+        for (const scope of expected.flatMap(({ scopes }) => scopes)) scopesSeen.add(scope);
         for (const { rule, message } of expected)
           rulesSeen.add(rule === 'kubeproof/rule-failed' ? assert.fail(message) : rule.split('/')[0]);
       }
     }
-    for (const family of ['yaml', 'schema', 'api', 'kustomize', 'kubespray'])
+    for (const family of ['yaml', 'schema', 'api', 'kustomize', 'kubespray', 'flux', 'deploy'])
       assert.ok(rulesSeen.has(family), `no ${family} rule took part`);
+    for (const scope of ['clusters/eu', 'the chart chart'])
+      assert.ok(scopesSeen.has(scope), `nothing was found in ${scope}`);
   });
 });
 

@@ -269,6 +269,25 @@ describe('helm in the language server', () => {
     }
   });
 
+  it('marks the values that findings come from, and no others', async () => {
+    const values = 'other: 70000\nport: 70000\nmore:\n  type: Nodeport\n  clusterIp: None\n';
+    const template =
+      'apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  {{- toYaml .Values.more | nindent 2 }}\n  ports:\n    - port: {{ .Values.port }}\n      targetPort: 70000\n';
+    const valuesFile = name.replace(/templates.*/, 'values.yaml');
+    const folder = folderWith(chart({ [name]: template }));
+    writeFiles(folder, { [valuesFile]: values });
+    const server = await start(folder, true);
+    try {
+      await server.open(valuesFile, values);
+      assert.deepEqual(
+        (await server.diagnostics(valuesFile)).map(({ range }) => range.start.line),
+        [1, 3, 4],
+      );
+    } finally {
+      server.stop();
+    }
+  });
+
   it('renders on opening and on saving, in a trusted workspace only', async () => {
     const folder = folderWith(chart({ [name]: faulty }));
     const [untrusted, trusted] = [await start(folder, false), await start(folder, true)];

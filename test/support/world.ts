@@ -1,4 +1,5 @@
 // Seeded workspaces whose files refer to each other: loose manifests, overlays, inventories and configuration.
+import { bootstrapped, sync } from './gitops';
 import { configMap, deployment, service } from './manifests';
 
 const FOLDERS = ['.', 'dev', 'prod', 'prod/extra', 'base'];
@@ -93,4 +94,32 @@ export function randomFile(random) {
       ]),
     ],
   ])();
+}
+
+/** As `randomFile`, and also roots and a chart. */
+export function randomDeployedFile(random) {
+  const { pick, chance } = random;
+  const cluster = `clusters/${pick(['eu', 'us'])}`;
+  const variables = `postBuild: {substitute: {${pick(['POLICY: Always', 'POLICY: always', 'POLICI: Never'])}}}`;
+  return pick([
+    () => randomFile(random),
+    () => randomFile(random),
+    () => randomFile(random),
+    () => pick(Object.entries(bootstrapped(cluster))),
+    () => [
+      `${cluster}/apps.yaml`,
+      sync('apps', `./${pick(['dev', 'prod', 'base', 'prod/extra'])}`, chance(0.6) ? variables : ''),
+    ],
+    () => [`${cluster}/more.yaml`, sync('more', './dev', `dependsOn: [{name: ${pick(['apps', 'aps', 'more'])}}]`)],
+    () => ['chart/Chart.yaml', 'apiVersion: v2\nname: shop\nversion: 1.0.0\n'],
+    () => [`chart/templates/${pick(['a', 'b'])}.yaml`, manifest(random)],
+  ])();
+}
+
+/** What helm prints for the chart on a disk. Its templates have no actions, so that is their text. */
+export function chartOutput(disk, chart) {
+  return [...disk]
+    .filter(([path]) => path.startsWith(`${chart}/templates/`))
+    .map(([path, text]) => `---\n# Source: shop${path.slice(chart.length)}\n${text}\n`)
+    .join('');
 }

@@ -17,7 +17,7 @@ export interface Hover {
 
 export interface Completion {
   readonly label: string;
-  readonly kind: 'field' | 'value' | 'reference' | 'variable';
+  readonly kind: 'field' | 'value' | 'reference' | 'variable' | 'file' | 'folder';
   readonly replaces: FileRange;
   /** The label, if left out. Further lines bring their whole indentation. */
   readonly text?: string;
@@ -34,14 +34,25 @@ export interface Lens {
   readonly target?: FileRange;
 }
 
+export type TextChange = FileRange & { readonly text: string };
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+}
+
 export interface Renaming {
   /** The name under the cursor. */
   readonly at: FileRange;
   /** Why it cannot be renamed at all. */
-  readonly refusal?: string;
+  readonly refusal?: string | undefined;
   /** What a rename cannot reach. It is shown with the edit. */
   readonly caveat?: string;
-  to(name: string): readonly (FileRange & { readonly text: string })[] | { readonly refusal: string };
+  /** It is refused if it brings a new error or warning, which shows a place that was missed. */
+  readonly isRechecked?: boolean;
+  /** For the name of a file or folder. */
+  readonly moveTo?: (name: string) => Move;
+  to(name: string): readonly TextChange[] | { readonly refusal: string };
 }
 
 export interface Assistant {
@@ -52,4 +63,9 @@ export interface Assistant {
   /** Asked once the workspace is read. */
   rename?(cursor: Cursor): Renaming | undefined;
   lenses?(db: Database, file: string): readonly Lens[];
+}
+
+/** A base gives the same place in each of its overlays. */
+export function distinct<Place extends FileRange>(places: readonly Place[]): Place[] {
+  return [...new Map(places.map((place) => [`${place.start} ${place.file}`, place])).values()];
 }

@@ -3,10 +3,9 @@ import { kustomizeBuildOf } from '../deploy/units/builds';
 import { objectsOfUnit, type Top } from '../deploy/units/overview';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
 import { unknownsOf } from '../deploy/units/unknowns';
+import { shownYaml } from '../engine/secrecy';
 import { enginePath } from '../host/native-paths';
 import { typeOfPath } from '../host/user-files';
-import { yamlLibrary } from '../libraries';
-import { shownData } from '../text/redactor';
 import { counted, listed, printable } from '../text/wording';
 import { closest } from '../util/similar';
 import { UsageError, type Command } from './command';
@@ -24,14 +23,9 @@ export const buildCommand: Command = {
     const { db } = targets.workspace;
     const units = unitsNamedBy(operands, tops);
     const documents = units.flatMap((unit) =>
-      objectsOfUnit(db, unit).map(({ root }) => {
-        const text = yamlLibrary().stringify(shownData(root), {
-          version: '1.1',
-          lineWidth: 0,
-          aliasDuplicateObjects: false,
-        });
-        return `---\n${unit.label && `# ${printable(unit.label)}\n`}${text}`;
-      }),
+      objectsOfUnit(db, unit).map(
+        ({ root }) => `---\n${unit.label && `# ${printable(unit.label)}\n`}${shownYaml(root)}`,
+      ),
     );
     await print(documents.join(''));
     const unknown = units.filter(({ id, builds }) => isChartFile(id) || unknownsOf(db, id, builds).length > 0).length;

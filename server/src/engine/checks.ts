@@ -17,6 +17,7 @@ import type { DocumentContext, RuleInfo } from '../rules/rule';
 import { messageOf } from '../text/wording';
 import { isSound, type YamlDocument } from '../text/yaml/document';
 import { withChartFaultsOnReleases } from './chart-faults';
+import { withChartValues } from './chart-values';
 import { checkLiveObjects } from './cluster-check';
 import { checkConfig, checkMisnamedConfig } from './config-check';
 import { joinOutcomes, NOTHING, type Outcome } from './finding';
@@ -46,7 +47,11 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
     for (const document of headerlessDocumentsFrom(db, path)) outcomes.push(runOnDocument(db, document, 'headerless'));
     for (const placement of placementsFrom(db, path)) outcomes.push(db.getOnce(checkPlacement, placement));
     outcomes.push(new RuleRunner(db, path).run(rules.forFile(fileKind(db, path)), () => topOf(path)));
-    return withNotesIfUndeployed(db, path, withChartFaultsOnReleases(db, joinOutcomes(outcomes)));
+    return withNotesIfUndeployed(
+      db,
+      path,
+      withChartValues(db, path, withChartFaultsOnReleases(db, joinOutcomes(outcomes))),
+    );
   } catch (error) {
     const outcome = aboutFile(db, path, ruleFailed, `This file could not be checked: ${messageOf(error)}`);
     return { ...outcome, notChecked: ['files on which Kubeproof failed'] };

@@ -1,11 +1,13 @@
 // Tells the redactor how each file is read.
+import { yamlLibrary } from '../libraries';
 import type { Database } from '../project/database';
 import { fileKind, kindByName, yamlDocuments } from '../project/documents';
 import { textOf } from '../project/files';
 import { defineQuery } from '../project/query';
 import { kubectlDialect } from '../text/dialects';
-import { maskedFile, redact, redactText, type MaskedFile, type Reading } from '../text/redactor';
+import { maskedFile, redact, redactText, shownData, type MaskedFile, type Reading } from '../text/redactor';
 import { fileRange, type Span } from '../text/source';
+import type { Node } from '../text/tree';
 import { isSound, type YamlDocument } from '../text/yaml/document';
 import { parseYaml } from '../text/yaml/parse';
 
@@ -23,6 +25,11 @@ export function maskedOldFile(db: Database, path: string, text: string): MaskedF
     text,
     readingOf(db, path, text, () => parseYaml(path, text, kubectlDialect)),
   );
+}
+
+/** An object as it may be shown. */
+export function shownYaml(root: Node): string {
+  return yamlLibrary().stringify(shownData(root), { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
 }
 
 /** A file as it may be shown. */

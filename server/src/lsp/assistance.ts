@@ -19,6 +19,8 @@ const COMPLETION_KINDS = {
   value: CompletionItemKind.EnumMember,
   reference: CompletionItemKind.Reference,
   variable: CompletionItemKind.Variable,
+  file: CompletionItemKind.File,
+  folder: CompletionItemKind.Folder,
 };
 
 const AWAITS_VALUE = /(:\s+(- )?|=)$/;
@@ -57,7 +59,7 @@ export const assistance: Feature = (session) => {
   }
   return {
     hoverProvider: true,
-    completionProvider: {},
+    completionProvider: { triggerCharacters: ['/'] },
     definitionProvider: true,
     referencesProvider: true,
     codeLensProvider: {},

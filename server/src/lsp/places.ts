@@ -1,8 +1,7 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Location, Range, TextDocumentPositionParams, WorkspaceEdit } from 'vscode-languageserver/node';
-import type { Cursor } from '../assist/assistant';
+import type { Cursor, TextChange } from '../assist/assistant';
 import type { Workspace } from '../engine/workspace';
-import type { FileEdit } from '../text/edit/file-edits';
 import { LineMap } from '../text/lines';
 import type { FileRange } from '../text/source';
 import { pathOfUri, uriOfPath } from './uris';
@@ -42,7 +41,7 @@ export class Places {
   }
 
   /** One undoable edit. It names the versions that it was made for, so the editor refuses it after any further change. */
-  workspaceEdit(edits: readonly FileEdit[]): WorkspaceEdit {
+  workspaceEdit(edits: readonly TextChange[]): WorkspaceEdit {
     const files = [...new Set(edits.map(({ file }) => file))];
     return {
       documentChanges: files.map((file) => ({

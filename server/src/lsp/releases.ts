@@ -1,11 +1,13 @@
 // Gives the engine the charts on disk, and renders the releases that it asks for.
 import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
 import { chartToRender } from '../deploy/helm/charts';
+import { isChartFile } from '../deploy/helm/rendered';
 import { releaseRenderer, renderingOf, chartStore } from '../deploy/helm/store';
 import { DiskChartStore } from '../host/chart-store';
 import { DEFAULT_HELM_SECONDS } from '../host/helm';
 import { HelmRenderer } from '../host/release-renderer';
 import { clock, workspaceRoots } from '../project/files';
+import { baseName } from '../project/paths';
 import { givenSettings } from '../project/settings';
 import { plain } from '../protocol/plain-text';
 import { messageOf } from '../text/wording';
@@ -22,9 +24,12 @@ export const releases: Feature = (session) => {
   queues.set(session, queue);
   events.on('settingsChanged', () => queue.follow());
   events.on('rescanWanted', () => reloadCharts(session));
-  events.on('saved', (path) => {
-    if (session.settings.helm?.enabled === true && chartToRender(workspace.db, path)) queue.reload();
-  });
+  const followChart = (path: string) => {
+    // A chart that was deleted leaves no sign, so whatever may have been a folder counts.
+    const mayBeOfChart = isChartFile(path) || !baseName(path).includes('.') || chartToRender(workspace.db, path);
+    if (session.settings.helm?.enabled === true && mayBeOfChart) queue.reload();
+  };
+  events.on('saved', followChart).on('changedOnDisk', followChart);
   events.on('idle', () => {
     queue.follow();
     queue.schedule();

@@ -13,9 +13,11 @@ import { clusterCheck } from './cluster';
 import { codeActions } from './code-actions';
 import { configuration } from './configuration';
 import { download } from './download';
+import { deployments } from './deployments';
 import { helm } from './helm';
 import { kubespray } from './kubespray';
 import { releases } from './releases';
+import { moves } from './moves';
 import { rename } from './rename';
 import { Session, type Feature } from './session';
 import { status } from './status';
@@ -27,6 +29,8 @@ const FEATURES: readonly Feature[] = [
   codeActions,
   assistance,
   rename,
+  moves,
+  deployments,
   certificates,
   status,
   kubespray,
@@ -46,7 +50,10 @@ export function serve(): void {
     const capabilities: ServerCapabilities = {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     };
-    for (const feature of FEATURES) Object.assign(capabilities, feature(session));
+    for (const feature of FEATURES) {
+      const own = feature(session);
+      Object.assign(capabilities, own, { workspace: { ...capabilities.workspace, ...own.workspace } });
+    }
     return { capabilities, serverInfo: { name: 'Kubeproof', version: VERSION } };
   });
   connection.listen();

@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   LSPErrorCodes,
@@ -100,6 +100,11 @@ export class Session {
       if (cancellation?.isCancellationRequested) cancel();
       else cancellation?.onCancellationRequested(cancel);
     });
+  }
+
+  /** As `whenIdle`, but it starts no round of its own, so a client may ask again after each. */
+  async whenCurrent(): Promise<void> {
+    while (this.isScheduled || !this.workspace.isIndexed) await once(this.events, 'idle');
   }
 
   /** Notes slow work, such as a run of helm, whose result changes findings. */

@@ -1,6 +1,7 @@
+import { coverageOf } from '../assist/coverage';
 import { releaseOfFile } from '../kubernetes/cluster/own-schemas';
 import { targetRelease } from '../kubernetes/api/release';
-import { givenSettings, settingsFor } from '../project/settings';
+import { givenSettings, isIgnored, settingsFor } from '../project/settings';
 import {
   CHECK_WORKSPACE,
   GET_STATUS,
@@ -26,6 +27,7 @@ export const status: Feature = (session) => {
       isIndexing: !workspace.isIndexed,
       files: workspace.files.size,
       kubernetes: { version, isAssumed, known: knownReleases() },
+      coverage: path !== undefined && workspace.isIndexed && !isIgnored(db, path) ? coverageOf(db, path) : undefined,
       openshiftVersion: settings.openshiftVersion,
       notChecked: [...workspace.notChecked()].map(([reason, files]) => ({ reason, files: files.length })),
     };

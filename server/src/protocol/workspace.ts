@@ -20,11 +20,19 @@ export interface DocumentParams {
   readonly uri?: string | undefined;
 }
 
+export interface Coverage {
+  /** Of the file's values. */
+  readonly percent: number;
+  /** What would raise it. */
+  readonly remedies: readonly string[];
+}
+
 export interface Status {
   readonly isIndexing: boolean;
   readonly files: number;
   /** For the document asked about. */
   readonly kubernetes: { readonly version: string; readonly isAssumed: boolean; readonly known: readonly string[] };
+  readonly coverage: Coverage | undefined;
   readonly openshiftVersion: string | undefined;
   readonly notChecked: readonly { readonly reason: string; readonly files: number }[];
 }

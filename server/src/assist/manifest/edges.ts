@@ -97,7 +97,8 @@ function withKey(field: Node): Span {
   return field.source.span(field.key.start, field.end);
 }
 
-const sourcesOf = rememberEach((resource: Resource): ReadonlySet<Source> => {
+/** The documents that supply its text. */
+export const sourcesOf = rememberEach((resource: Resource): ReadonlySet<Source> => {
   const found = new Set<Source>();
   const visit = (node: Node): void => {
     found.add(node.source);

@@ -1,13 +1,13 @@
 // Go to definition and find references.
 import type { Placement } from '../../kubernetes/scope/scope';
-import { fileRange, type FileRange, type Span } from '../../text/source';
-import type { Cursor } from '../assistant';
+import { fileRange, type FileRange } from '../../text/source';
+import { distinct, type Cursor } from '../assistant';
 import { covers, documentAt } from './cursor';
 import { edgesOf, placementsUsing, possibleReferrers } from './edges';
 
 export function definition(cursor: Cursor): FileRange[] {
   const edges = placementsAt(cursor).flatMap((placement) => edgesOf(cursor.db, placement));
-  return distinct(edges.filter(({ from }) => covers(from, cursor)).flatMap(({ to }) => to));
+  return distinct(edges.filter(({ from }) => covers(from, cursor)).flatMap(({ to }) => to.map(fileRange)));
 }
 
 /** Of what is defined at the cursor, or of what the reference at the cursor leads to. */
@@ -20,17 +20,12 @@ export function references(cursor: Cursor): FileRange[] {
       return [...referrers]
         .flatMap((referrer) => edgesOf(db, referrer))
         .filter(({ to }) => to.some((span) => covers(span, place)))
-        .map(({ from }) => from);
+        .map(({ from }) => fileRange(from));
     }),
   );
 }
 
-function placementsAt(cursor: Cursor): Placement[] {
+export function placementsAt(cursor: Cursor): Placement[] {
   const document = documentAt(cursor);
   return document ? placementsUsing(cursor.db, document.source) : [];
-}
-
-/** A base gives the same edge in each of its overlays. */
-function distinct(spans: readonly Span[]): FileRange[] {
-  return [...new Map(spans.map(fileRange).map((range) => [`${range.start} ${range.file}`, range])).values()];
 }

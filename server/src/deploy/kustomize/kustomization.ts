@@ -9,24 +9,11 @@ import { isSound } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import { roleOf } from '../../kubernetes/classify';
 import { kustomizationSchema, withProperKeys } from './format';
+import { pathEntriesOf } from './path-entries';
 import { basesOf, downloadHolding } from './remote-bases';
 import { itemsAt, textAt } from './trees';
 
 export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-/** Beside those of resources, plugins and generators. */
-const PATH_FIELDS = [
-  'components[]',
-  'patches[]',
-  'patches[].path',
-  'patchesJson6902[].path',
-  'patchesStrategicMerge[]',
-  'configurations[]',
-  'crds[]',
-  'replacements[].path',
-  'openapi.path',
-  'helmCharts[].valuesFile',
-  'helmCharts[].additionalValuesFiles[]',
-];
 const REMOTE = /^([a-z+]+:\/\/|git::|[\w.-]+@[\w.-]+[:/]|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|io|net|dev)[:/][^/]+\/)/i;
 
 /** What one level of a build is to do. */
@@ -169,20 +156,7 @@ export function filesOfPlan(db: Database, plan: Plan): string[] {
       isInline(entry) ? parseEmbedded(entry) : fileAt(entry).flatMap((path) => db.get(yamlDocuments, path)),
     )
     .flatMap((document) => document.root ?? []);
-  const entries = [
-    ...resourceEntries(plan),
-    ...pluginEntries(plan),
-    ...selectAll([plan.root], PATH_FIELDS),
-    ...selectAll(plugins, ['path', 'paths[]', 'replacements[].path']),
-  ];
-  const generators = [...selectAll([plan.root], ['configMapGenerator[]', 'secretGenerator[]']), ...plugins];
-  const inputs = selectAll(generators, ['files[]', 'envs[]', 'env']);
-  const withoutKey = ({ text }: Node) => text.slice(text.indexOf('=') + 1);
-  return [...entries.flatMap((entry) => fileAt(entry)), ...inputs.flatMap((input) => fileAt(input, withoutKey(input)))];
-}
-
-function selectAll(holders: readonly Node[], paths: readonly string[]): Node[] {
-  return holders.flatMap((holder) => paths.flatMap((path) => holder.select(path)));
+  return pathEntriesOf(plan.root, plugins).flatMap(({ entry, written }) => fileAt(entry, written));
 }
 
 function pluginEntries({ root }: Plan): Node[] {
