@@ -166,6 +166,15 @@ testRule(wrongShape, {
     `disks: "['a', 'b']"\n`,
     say('{{ item }}', 'loop: "{{ disks }}"'),
   ),
+  'finds a plain value beside a vault of the play': role(say('{{ admins | join }}'), {
+    'group_vars/all.yml': 'admins: «ann»\n',
+    'site.yml': `${SITE}  vars_files: [secrets.yml]\n`,
+    'secrets.yml': VAULT,
+  }),
+  'leaves values beneath a vars file that is not found': role(say('{{ a | join }}{{ b | join }}'), {
+    'group_vars/all.yml': 'a: x\n',
+    'site.yml': `${SITE}  vars: {b: x}\n  vars_files: ["{{ stage }}.yml"]\n`,
+  }),
   'follows a reference': valued('a: "{{ b }}"\nb: «x»\n', say('{% for c in a %}{% endfor %}')),
   'needs no host in view': {
     files: {

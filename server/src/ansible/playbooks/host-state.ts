@@ -36,6 +36,8 @@ export class HostState {
   readonly included: Layer[] = [];
   /** A file that is out of view has had its turn, and may have set any name. */
   hasUnseenSource = false;
+  /** An entry of `vars_files` was not found. Unlike a vault, it is likely there to replace the inventory's values. */
+  hasUnknownVarsFile = false;
   /** Roles that are out of view. Their defaults may have any name. */
   readonly unseenRoles = new Set<string>();
   /** All that the play has learnt of the host. On another host with the same answers it would go the same way. */
@@ -72,14 +74,12 @@ export class HostState {
     const fact = parameter.field ? undefined : this.facts.get(name);
     if (fact) return () => fact;
     const above = [parameter, find(this.included, name), find(scope.vars, name)];
-    const winner = above.findIndex(({ field }) => field);
-    if (above.slice(0, winner < 0 ? undefined : winner + 1).some(({ mayBeOverridden }) => mayBeOverridden))
-      return () => UNKNOWN_VALUE;
-    const field = above[winner]?.field ?? answer;
+    const field = above.find((each) => each.field)?.field ?? (this.hasUnknownVarsFile ? 'perhaps' : answer);
     if (typeof field === 'object') return lazy(() => valueOfNode(field, variables));
     // A default is there to be replaced, so it counts only if nothing out of view could do that.
     const fallback = find(scope.defaults, name);
-    if (field === 'perhaps' || this.hasUnseenSource || fallback.mayBeOverridden) return () => UNKNOWN_VALUE;
+    if (field === 'perhaps' || this.hasUnseenSource || [...above, fallback].some((each) => each.mayBeOverridden))
+      return () => UNKNOWN_VALUE;
     if (fallback.field) return lazy(() => valueOfNode(fallback.field!, variables));
     return this.unseenRoles.size > 0 || ANSIBLES_OWN.test(name) ? () => UNKNOWN_VALUE : undefined;
   }

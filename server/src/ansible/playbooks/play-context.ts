@@ -29,6 +29,8 @@ export class PlayContext {
   readonly faults: { readonly fault: Fault; readonly task?: Node }[] = [];
   /** From `vars` and `vars_files`. */
   readonly playVars: Layer[] = [];
+  /** How many of those lie beneath a file that was not found. */
+  protected doubtful = 0;
   /** Of the roles that the whole play sees. */
   readonly shared: { defaults: Layer[]; vars: Layer[] } = { defaults: [], vars: [] };
   /** A task may have ended the play for this host. */
@@ -45,7 +47,7 @@ export class PlayContext {
         bound: place.bound,
         parameters: place.parameters,
         defaults: [...this.shared.defaults, ...place.defaults],
-        vars: [...this.playVars, ...this.shared.vars, ...place.vars],
+        vars: [...this.playVars.slice(this.doubtful), ...this.shared.vars, ...place.vars],
       }),
       (name) =>
         this.templateAt(

@@ -35,8 +35,13 @@ export class PlayRun extends PlayContext {
       if (task?.module === 'import_role') this.share(this.roleNamed(argumentOf(task, 'name'), place), place);
     for (const file of oneOrMany(play.get('vars_files'))) {
       const [path] = oneOrMany(file).map(({ text }) => this.find(text, this.foldersOf('vars', file, place), place));
-      if (path !== undefined) this.varsFiles.push(path);
-      this.playVars.push(path === undefined ? 'opaque' : this.playbook.layerAt(path));
+      if (path === undefined) {
+        this.host.hasUnknownVarsFile = true;
+        this.doubtful = this.playVars.length;
+      } else {
+        this.varsFiles.push(path);
+        this.playVars.push(this.playbook.layerAt(path));
+      }
     }
     this.tasks(play.get('pre_tasks'), place);
     for (const entry of play.get('roles')?.items ?? []) this.roleEntry(entry, place);

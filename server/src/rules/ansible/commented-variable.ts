@@ -27,9 +27,9 @@ export const commentedVariable = inventoryRule({
         ?.releases.some(({ variables }) => /default|fixed/.test(variables.get(name)?.origin ?? ''));
     // The comment may show the default of a role that is out of view.
     const areReadersInView = () => {
+      if (db.get(kubesprayTarget, inventory)) return true;
       const visits = db.get(allVisits, undefined);
-      const isKnown = visits.length > 0 || db.get(kubesprayTarget, inventory) !== undefined;
-      return isKnown && visits.every(({ unseenRoles }) => unseenRoles.size === 0);
+      return visits.length > 0 && visits.every(({ unseenRoles }) => unseenRoles.size === 0);
     };
     for (const path of files) {
       const source = db.get(ansibleYaml, path).root?.source;
