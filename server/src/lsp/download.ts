@@ -1,4 +1,4 @@
-// Offers `kubeproof download` in a trusted workspace. No host is contacted before the user has seen the list and agreed.
+// Offers `kubeproof download` in a trusted workspace. It starts only when the user has seen the hosts and agreed.
 import { MessageType, ShowMessageNotification, ShowMessageRequest } from 'vscode-languageserver/node';
 import { useDownloadedBases } from '../host/base-cache';
 import { DEFAULT_DOWNLOAD_SECONDS, downloadAll, type Result } from '../host/download/run';

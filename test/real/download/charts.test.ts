@@ -176,6 +176,18 @@ describe('kubeproof download, charts', () => {
       assert.doesNotMatch(texts.join('\n'), /sesame/);
     });
 
+    it('ends helm and tidies up when it is interrupted, and says when helm is missing', async () => {
+      const server = await serve(shopIn(['1.0.0']));
+      const folder = folderWith(fromRepository('a', server.url, 'shop', '1.0.0'));
+      const run = user.download(folder);
+      await new Promise((resolve) => {
+        server.routes['/index.yaml'] = (_request, response) => response.on('close', resolve) && run.child.kill('SIGINT');
+      });
+      assert.deepEqual([(await run).status, readdirSync(join(user.cache, 'unfinished'))], [2, []]);
+      user.env.PATH = folderWith();
+      assert.match((await user.download(folder)).text, /helm cannot be run \(ENOENT\); install it/);
+    });
+
     it('survives a kill, and two runs at once', async () => {
       const server = await serve(shopIn(VERSIONS));
       const folder = folderWith(
@@ -397,6 +409,22 @@ describe('kubeproof download, charts', () => {
         assert.ok(text.includes(`${url}: ${version}`), text);
       }
       assert.match((await user.download(folderWith(byFlux({ commit: 'a'.repeat(40) })))).text, /has no commit a{40}/);
+    });
+
+    it("follows the user's insteadOf, here to a server of static files", async () => {
+      const repository = repositoryWith(chartFiles('shop', '1.0.0'));
+      git(repository, 'update-server-info');
+      const named = await started(startHttp());
+      const mirror = await started(
+        startHttp({}, ({ url }, response) => {
+          const path = join(repository, '.git', url.split('?')[0]);
+          return existsSync(path) ? response.end(readFileSync(path)) : response.writeHead(404).end();
+        }),
+      );
+      writeFiles(user.home, { '.gitconfig': `[url "${mirror.url}"]\ninsteadOf = ${named.url}/team/charts\n` });
+      const source = { url: `${named.url}/team/charts`, ref: { branch: 'main' } };
+      const { text } = await user.download(folderWith(release('a', 'GitRepository', source, { chart: 'shop' })));
+      assert.deepEqual([versions(), named.connections], [['1.0.0'], 0], text);
     });
 
     it('adds dependencies as they are locked, and nothing from outside the repository', async () => {

@@ -78,7 +78,7 @@ export async function pullFromRegistry(job: Job, pin: ChartPin): Promise<Pulled>
   return pull('https').catch((error: Error) => {
     if (!/HTTP response to HTTPS client|wrong version number|packet length too long/.test(error.message)) throw error;
     if (isLoopback(host)) return pull('http');
-    throw new Error(`${host} has no TLS; to allow that, give --plain-http ${host}`);
+    throw new Error(`${host} has no TLS; to allow that, run "kubeproof download --plain-http ${host}"`);
   });
 }
 
