@@ -181,7 +181,8 @@ describe('kubeproof download, charts', () => {
       const folder = folderWith(fromRepository('a', server.url, 'shop', '1.0.0'));
       const run = user.download(folder);
       await new Promise((resolve) => {
-        server.routes['/index.yaml'] = (_request, response) => response.on('close', resolve) && run.child.kill('SIGINT');
+        server.routes['/index.yaml'] = (_request, response) =>
+          response.on('close', resolve) && run.child.kill('SIGINT');
       });
       assert.deepEqual([(await run).status, readdirSync(join(user.cache, 'unfinished'))], [2, []]);
       user.env.PATH = folderWith();

@@ -10,7 +10,7 @@ const MOST_PAGES = 200;
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/.test(host);
 
-/** For a tag its digest, and for a range the newest tag. It has no login, and throws a Refusal where that may be why. */
+/** For a tag its digest, and for a range the newest tag. It throws a Refusal if it lacks a login or a CA. */
 export async function referenceIn(
   job: Job,
   repository: string,
@@ -50,7 +50,11 @@ function anonymousClient(job: Job): (url: URL) => Promise<Reply> {
     return succeeded(await get(job, url, headers));
   };
   return (url) =>
-    ask(url).catch((error: Error) => {
-      throw job.signal.aborted ? error : new Refusal(`its tags cannot be read without a login: ${error.message}`);
+    ask(url).catch((error: NodeJS.ErrnoException) => {
+      // After any other failure helm might choose another version than Flux does.
+      const mayHelmSucceed = /status 40[134]|CERT|VERIFY/.test(`${error.message} ${error.code}`);
+      throw mayHelmSucceed
+        ? new Refusal(`its tags cannot be read without helm's login and CAs: ${error.message}`)
+        : error;
     });
 }
