@@ -4,6 +4,7 @@ import { DEPLOYED_TEXT, LIST_ROWS, LIST_TARGETS } from '../../server/src/protoco
 import { GET_STATUS } from '../../server/src/protocol/workspace';
 import { folderWith } from '../support/cli';
 import { FLEET } from '../support/fleet';
+import { release } from '../support/gitops';
 import { startLanguageServer } from '../support/lsp-client';
 
 describe('the language server in a cluster repository', () => {
@@ -83,10 +84,7 @@ describe('the language server in a cluster repository', () => {
   });
 
   it("knows a variable's values, definitions and uses", async () => {
-    assert.match(
-      (await askAt('hover', SETTINGS, 'DOM|AIN')).contents.value,
-      /prod \| shop\\?\.example[^]*staging \| test/,
-    );
+    assert.match((await askAt('hover', SETTINGS, 'DOM|AIN')).contents.value, /prod: shop\\?\.example[^]*staging: test/);
     assert.deepEqual(await placesAt('definition', SETTINGS, 'DOM|AIN'), [PROD, STAGING]);
     assert.deepEqual(await placesAt('references', PROD, 'DOM|AIN'), [SETTINGS, PROD, STAGING]);
     assert.deepEqual(await offersAfter(SETTINGS, '${DOMAIN}', '${D|'), ['DOMAIN}', 'DB_PASSWORD}']);
@@ -117,6 +115,22 @@ describe('the language server in a cluster repository', () => {
       replaced('name: web', 'name: shop', WEB, 'apps/prod/scale.yaml', 'apps/prod/kustomization.yaml'),
     );
     await assert.rejects(rename(WEB, 'sett|ings', 'Not_valid'), /would bring a finding/);
+    await server.open(SETTINGS, `${files[SETTINGS].replace('name: ', 'name: &n ')}  label: *n\n`);
+    await assert.rejects(rename(WEB, 'sett|ings', 'options'), /alias/);
+    await server.close(SETTINGS);
+  });
+
+  it('follows a label selector, both ways', async () => {
+    const more = {
+      'loose/budget.yaml':
+        'apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: a}\nspec: {selector: {matchLabels: {app: web}}}\n',
+      'loose/web.yaml': files[WEB],
+    };
+    Object.assign(files, more);
+    for (const [name, text] of Object.entries(more)) await server.open(name, text);
+    assert.deepEqual(await placesAt('definition', 'loose/budget.yaml', 'app: w|eb'), ['loose/web.yaml']);
+    assert.deepEqual(await placesAt('references', 'loose/web.yaml', ' labels: {app: w|eb'), ['loose/budget.yaml']);
+    for (const name of Object.keys(more)) await server.close(name);
   });
 
   it('follows, finds, completes and renames paths', async () => {
@@ -167,6 +181,11 @@ describe('the language server in a cluster repository', () => {
       return (await request(GET_STATUS, { uri: server.uri(name) })).coverage;
     };
     assert.deepEqual(await coverageOf(SETTINGS), { percent: 100, remedies: [] });
+    const values = release(
+      'shop/web',
+      'chart: {spec: {chart: web, sourceRef: {kind: HelmRepository, name: a}}}, values: {a: 1, b: 2}',
+    );
+    assert.match((await coverageOf('release.yaml', values)).remedies[0], /Download Charts/);
     assert.equal((await coverageOf('loose.yaml', files[SETTINGS])).percent, 75);
     const { percent, remedies } = await coverageOf(
       'pool.yaml',

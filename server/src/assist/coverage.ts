@@ -1,6 +1,11 @@
 // How much of a file is judged, and what would raise that.
+import { isHelmRelease } from '../deploy/deployers';
 import { chartToRender } from '../deploy/helm/charts';
+import { releasesAt } from '../deploy/helm/judged';
 import { helmRunOf } from '../deploy/helm/rendered';
+import { givenValuesOf } from '../deploy/helm/values/given';
+import { buildsOf, releaseOfBuild } from '../deploy/units/builds';
+import { unitsOfDeployer } from '../deploy/units/placed';
 import { schemaOf } from '../kubernetes/api/resource-schema';
 import { kubernetesDocuments } from '../kubernetes/classify';
 import { releaseOfFile } from '../kubernetes/cluster/own-schemas';
@@ -56,6 +61,12 @@ function partOf(db: Database, { source, isTemplate }: YamlDocument, written: Res
   if (!schemaOf(db, written, release) && !placements.some(hasSchema))
     return none(`Add the CRD of ${written.kind ?? 'this kind'} to the workspace, or run "kubeproof schemas pull".`);
 
+  const values = isHelmRelease(written) ? written.root.at('spec', 'values') : undefined;
+  if (values && !hasChartInView(db, placements)) {
+    const remedy = 'Run "Download Charts and Remote Bases", so that the values are held against the chart.';
+    return { values: scalars.length, judged: scalars.length - scalarsOf(values).length, remedy };
+  }
+
   const stillUnknown = placements.map(({ resource }) =>
     scalarsOf(resource.root).filter((node) => node.isUnknown && node.source === source),
   );
@@ -66,6 +77,17 @@ function partOf(db: Database, { source, isTemplate }: YamlDocument, written: Res
     ? 'Encrypted values cannot be judged.'
     : 'Define the placeholders in "postBuild" or one of its ConfigMaps, or check the rendered output.';
   return { values: scalars.length, judged: scalars.length - unknown, remedy: unknown > 0 ? remedy : undefined };
+}
+
+function hasChartInView(db: Database, placements: readonly Placement[]): boolean {
+  return placements.some((placement) => {
+    const { resource } = placement;
+    const deployed = unitsOfDeployer(db, placement.scopeIn(db).clusterId, resource)
+      .flatMap((unit) => db.get(buildsOf, unit))
+      .flatMap((id) => db.get(releaseOfBuild, id) ?? []);
+    const releases = deployed.length > 0 ? deployed : releasesAt(db, resource.home).map(({ release }) => release);
+    return releases.some((release) => db.get(givenValuesOf, release));
+  });
 }
 
 function scalarsOf(node: Node): Node[] {

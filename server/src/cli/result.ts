@@ -146,7 +146,7 @@ export class CheckResult {
       ),
     );
     // Where the parser stops is a fact, while the cause of a syntax error is a guess that may improve.
-    const { start } = (finding.rule === 'yaml/syntax' && finding.related[0]) || finding;
+    const { start } = (/^(ansible\/yaml-|yaml\/)syntax$/.test(finding.rule) && finding.related[0]) || finding;
     const { line: index, character: column } = lines.position(start);
     const line = lines.line(index);
     const length = Math.min(finding.end - finding.start, LONGEST_FINGERPRINTED_LINE);

@@ -106,7 +106,7 @@ class ChartRenderer {
       this.isDue = false;
       const files = [...openDocuments.keys(), ...(this.wantsAll ? [...workspace.files].filter(isChartFile) : [])];
       for (const chart of new Set([...files.flatMap((file) => this.chartOf(file) ?? []), ...this.outdated])) {
-        if (this.isDue) break;
+        if (this.isDue || this.session.settings.helm?.enabled !== true) break;
         if (this.outdated.delete(chart) || !this.latest.has(chart))
           await this.render(chart).catch((error: unknown) => this.warn(error));
       }

@@ -9,6 +9,7 @@ import {
 } from 'vscode-languageserver/node';
 import { assistants } from '../assist';
 import type { Renaming, TextChange } from '../assist/assistant';
+import { downloadHolding } from '../deploy/kustomize/remote-bases';
 import type { Diagnosis } from '../engine/finding';
 import { protectionOf } from '../engine/protected-files';
 import { baseName } from '../project/paths';
@@ -65,7 +66,7 @@ function objectionTo(session: Session, edits: readonly TextChange[], isRechecked
   const { workspace, openDocuments } = session;
   const byFile = groupBy(edits, ({ file }) => file);
   for (const file of byFile.keys()) {
-    const reason = workspace.db.get(protectionOf, file);
+    const reason = downloadHolding(workspace.db, file) ? 'it is downloaded' : workspace.db.get(protectionOf, file);
     if (reason !== undefined) return `${baseName(file)} would have to change, but ${reason}.`;
   }
   if (!isRechecked) return undefined;

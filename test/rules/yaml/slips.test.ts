@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { applyEdits } from '../../../server/src/text/edit/file-edits';
+import { checkJson, folderWith } from '../../support/cli';
+import { configMap } from '../../support/manifests';
 import { workspaceOf } from '../../support/workspace';
 
 const POD = `apiVersion: v1
@@ -50,6 +52,18 @@ describe('a slip in the syntax is named on its line, and mended', () => {
       .find(({ rule }) => rule === 'schema/wrong-type');
     assert.match(finding.message, /space is missing/);
     assert.equal(applyEdits(text, finding.fixes[0].edits), clean);
+  });
+
+  it('and stays in a baseline that has it where the parser stops', () => {
+    const findings = [
+      { file: 'a.yaml', rule: 'yaml/syntax', fingerprint: 'bed70bd8dc3e16773c3e9e21af49eb9f', count: 1 },
+    ];
+    const folder = folderWith({
+      'a.yaml': configMap('a', 'a: b', ' c: d'),
+      'old.json': JSON.stringify({ version: 1, findings }),
+    });
+    assert.match(checkJson(folder, ['a.yaml']).findings[0].message, /too far/);
+    assert.deepEqual(checkJson(folder, ['--baseline', 'old.json', 'a.yaml']).findings, []);
   });
 
   for (const [right, wrong, message] of SLIPS) {

@@ -31,17 +31,15 @@ const OPENING = String.raw`(?<!\$)\$\{#?`;
 export const variableAssistant: Assistant = {
   hover(cursor) {
     const use = useAt(cursor);
-    const rows = use
-      ? clustersOf(cursor).map(
-          ({ cluster, variables }) =>
-            `| ${escapeMarkdown(cluster)} | ${escapeMarkdown(valueOf(variables, use.name))} |`,
-        )
-      : [];
-    if (!use || rows.length === 0) return undefined;
-    return {
-      at: use.at,
-      markdown: [`| cluster | ${escapeMarkdown(use.name)} |`, '| --- | --- |', ...new Set(rows)].join('\n'),
-    };
+    const clusters = use ? groupBy(clustersOf(cursor), ({ cluster }) => cluster) : undefined;
+    if (!use || !clusters?.size) return undefined;
+    const rows = [...clusters].flatMap(([cluster, units]) =>
+      units.map(({ label, variables }) => {
+        const place = escapeMarkdown(units.length > 1 ? `${cluster}, ${label}` : cluster);
+        return `- ${place}: ${escapeMarkdown(valueOf(variables, use.name))}`;
+      }),
+    );
+    return { at: use.at, markdown: [`**${escapeMarkdown(use.name)}**\n`, ...rows].join('\n') };
   },
   definition(cursor) {
     const use = useAt(cursor);
@@ -83,11 +81,13 @@ function useAt(cursor: Cursor) {
 }
 
 /** The variables that are filled into a file, once for each Kustomization that deploys it. */
-function clustersOf({ db, file }: Cursor): { cluster: string; variables: Variables }[] {
+function clustersOf({ db, file }: Cursor): { cluster: string; label: string; variables: Variables }[] {
   return deploymentsUsing(db, file).flatMap((id) =>
     unitsDeploying(db, id).flatMap((unit) => {
       const variables = db.get(variablesOfUnit, unit);
-      return variables ? { cluster: db.get(nameOfDeployment, id), variables } : [];
+      return variables
+        ? { cluster: db.get(nameOfDeployment, id), label: unit.slice(unit.lastIndexOf(' ') + 1), variables }
+        : [];
     }),
   );
 }

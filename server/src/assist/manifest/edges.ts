@@ -5,11 +5,13 @@ import { placementsFrom } from '../../deploy/scopes/placements';
 import { podLabelsOf, selectorOf } from '../../kubernetes/workloads/pods';
 import { portNamesOf, portNumbersOf, servicePortsAt } from '../../kubernetes/workloads/ports';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
+import { selectorsOf } from '../../kubernetes/references/selectors';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match, Placement, Scope } from '../../kubernetes/scope/scope';
-import { keysOf, nameKey, podLabelKey } from '../../kubernetes/scope/keys';
+import { keysOf, nameKey, podLabelKey, serviceLabelKey } from '../../kubernetes/scope/keys';
 import type { Database } from '../../project/database';
 import { defineIndex } from '../../project/query';
+import { selections } from '../../rules/reference/selections';
 import type { Source, Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { rememberEach } from '../../util/memo';
@@ -33,6 +35,9 @@ const entriesOf = rememberEach((item: Placement) => {
     ...[...sourcesOf(resource)].map(({ file }) => fileKey(file)),
     ...referencesOf(resource).map(({ kind, name }) => nameKey(kind, name)),
     ...(selectorOf(resource) ?? []).map((label) => podLabelKey(...label)),
+    ...selectorsOf(resource).flatMap(({ row, labels }) =>
+      labels.map((label) => (row.selects === 'pods' ? podLabelKey : serviceLabelKey)(...label)),
+    ),
   ]);
   return [...keys].map((key) => ({ key, item }));
 });
@@ -53,6 +58,7 @@ export function edgesOf(db: Database, placement: Placement): Edge[] {
   return [
     ...referencesOf(resource).flatMap((link) => edgesToObject(link, scope)),
     ...edgesToPods(resource, scope),
+    ...edgesToSelected(resource, scope),
     ...innerLinksOf(resource).map(({ node, choices }) => ({
       from: node,
       to: choices.filter(({ text }) => text === node.text),
@@ -87,6 +93,19 @@ function edgesToPods(service: Resource, scope: Scope): Edge[] {
       .map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
     ...service.root.select('spec.ports[].targetPort').map((port) => ({ from: port, to: portsLike(port) })),
   ];
+}
+
+function edgesToSelected(resource: Resource, scope: Scope): Edge[] {
+  return selections({ resource, scope }).flatMap(({ selector: { row, node }, match }) => {
+    const labelsOf = (target: Resource) =>
+      row.selects === 'pods' ? podLabelsOf(target) : target.root.at('metadata', 'labels');
+    return node.fields.map((label) => ({
+      from: withKey(label),
+      to: candidatesOf(match)
+        .flatMap((target) => labelsOf(target)?.get(label.name) ?? [])
+        .map(withKey),
+    }));
+  });
 }
 
 function candidatesOf(match: Match): readonly Resource[] {

@@ -43,11 +43,16 @@ export function rename(cursor: Cursor): Renaming | undefined {
   const own = written.find((place) => overlaps(place, { file, start: offset, end: offset }));
   const at = own && places.find((place) => overlaps(place, own));
   if (!at) return undefined;
+  // Its aliases may name other things.
+  const isAnchored = (place: FileRange) =>
+    /&\S+\s+$/.test(spelled({ ...place, start: Math.max(0, place.start - 100), end: place.start }));
   return {
     at,
     isRechecked: true,
     refusal:
-      places.length < written.length ? `"${old}" is also named through an alias, a variable or a template.` : undefined,
+      places.length < written.length || written.some(isAnchored)
+        ? `"${old}" is also named through an alias, a variable or a template.`
+        : undefined,
     to: (text) =>
       /^[\w.:-]+$/.test(text) && renderString(text, kubectlDialect) === text
         ? places.map((place) => ({ ...place, text }))

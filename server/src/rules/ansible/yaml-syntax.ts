@@ -3,7 +3,7 @@ import { replaceSpan } from '../../text/edit/edits';
 import { nextLineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
 import { unsafeFix, type RuleContext } from '../rule';
-import { reportSyntax } from '../yaml/syntax';
+import { reportSlip, reportSyntax } from '../yaml/syntax';
 import { ansibleFileRule, firstLineOf } from './inventory-rule';
 import { unquotedTemplates } from './unquoted-template';
 
@@ -36,7 +36,8 @@ export const yamlSyntax = ansibleFileRule({
       const [problem] = document.problems;
       const [template] = unquotedTemplates(document);
       if (!problem) reportOtherThanMapping(document, report);
-      else if (!template || problem.at.start < template.start) reportSyntax(document, report);
+      else if ((!template || problem.at.start < template.start) && !reportSlip(document, report))
+        reportSyntax(document, report);
     }
   },
 });

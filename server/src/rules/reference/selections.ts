@@ -13,7 +13,7 @@ interface Selection {
   readonly isUnanswered: boolean;
 }
 
-export function selections({ resource, scope }: ResourceContext): Selection[] {
+export function selections({ resource, scope }: Pick<ResourceContext, 'resource' | 'scope'>): Selection[] {
   return selectorsOf(resource).map((selector) => {
     const { row, labels } = selector;
     const accepts = (service: Resource) =>

@@ -40,7 +40,8 @@ export function slipsBehind({ source, start: stop }: Span): Slip[] {
   const near = [last, last + 1, last - 1, last - 2].filter((index) => lines[index]);
   const rank = (index: number) => {
     const column = columnAfter(lines[index - 1]);
-    const isOddOneOut = column !== lines[index]!.indent && column === lines[index + 1]?.indent;
+    if (column === lines[index]!.indent) return lines.length + 1;
+    const isOddOneOut = column === lines[index + 1]?.indent;
     return isOddOneOut ? index : lines.length;
   };
   const candidates = [

@@ -38,7 +38,7 @@ export const syntax = documentRule({
 });
 
 /** The parser often stops lines away from the cause. A finding that a comment silences there stays there. */
-function reportSlip({ source, problems: [first] }: YamlDocument, report: RuleContext['report']): boolean {
+export function reportSlip({ source, problems: [first] }: YamlDocument, report: RuleContext['report']): boolean {
   if (!first || first.isLimit) return false;
   const { text } = source;
   const { start } = first.at;
