@@ -12,7 +12,7 @@ export interface PemBlock {
 }
 
 export const BEGIN = '-----BEGIN ';
-export const END = '-----END ';
+const END = '-----END ';
 const DASHES = '-----';
 
 export function readPem(text: string): PemBlock[] {

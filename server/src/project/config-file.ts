@@ -27,7 +27,7 @@ export interface Config {
   readonly folders: readonly { readonly node: Node; readonly path: string }[];
 }
 
-export interface Mistake {
+interface Mistake {
   readonly at: Span;
   readonly message: string;
 }

@@ -27,7 +27,7 @@ export interface KubesprayStatus {
   readonly known: readonly string[];
 }
 
-export interface TrimLine {
+interface TrimLine {
   /** Changes with any edit of the line's file. */
   readonly id: string;
   /** Within the inventory's folder. */

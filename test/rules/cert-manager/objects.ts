@@ -2,7 +2,7 @@ import { documents, familyTester } from '../../support/family-tester';
 import { dedent } from '../../support/workspace';
 
 export const test = familyTester('cert-manager', 'tls.yaml');
-export const V1 = 'cert-manager.io/v1';
+const V1 = 'cert-manager.io/v1';
 export const ACCOUNT = 'server: "https://acme.example.com", privateKeySecretRef: {name: account}';
 export const object = (kind, name, spec, apiVersion = V1) => {
   const [own, namespace] = name.split('@');

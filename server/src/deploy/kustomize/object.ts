@@ -31,7 +31,7 @@ export function builtObject(root: Node, doubt?: BuiltObject['doubt']): BuiltObje
   return { root, id: identityOf(root), earlier: [], prefixes: [], suffixes: [], doubt };
 }
 
-export function identityOf(root: Node): Identity {
+function identityOf(root: Node): Identity {
   const apiVersion = textAt(root, 'apiVersion');
   const slash = apiVersion.indexOf('/');
   return {

@@ -15,7 +15,7 @@ export interface ImmutableField {
 }
 
 /** The two whole objects. */
-export interface Roots {
+interface Roots {
   readonly written: Node;
   readonly stored: Node;
 }

@@ -69,7 +69,7 @@ export interface ReferenceRow {
   readonly kustomize?: true | { readonly from?: string; readonly to?: string; readonly withNamespace?: true };
 }
 
-export type Use = 'env' | 'volume' | 'pull' | 'account' | 'backend' | 'tls' | 'webhook' | 'subject' | 'scale' | 'dns';
+type Use = 'env' | 'volume' | 'pull' | 'account' | 'backend' | 'tls' | 'webhook' | 'subject' | 'scale' | 'dns';
 
 /** An object that a controller makes from another. */
 export interface OutputRow {
@@ -88,7 +88,7 @@ export interface OutputRow {
 }
 
 /** A field that names another part of the same object. */
-export interface InnerRow {
+interface InnerRow {
   readonly from: string;
   /** The paths to the names. */
   readonly at: string;

@@ -29,7 +29,7 @@ export interface FileUse extends Omit<Role, 'issuer' | 'signingKey'> {
   readonly allowedNames?: Setting | undefined;
 }
 
-export interface Setting {
+interface Setting {
   readonly name: string;
   readonly value: string;
   readonly node: Node;

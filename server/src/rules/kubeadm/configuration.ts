@@ -29,7 +29,7 @@ export function kindsIn(apiVersion: string): ReadonlyMap<string, Schema> | undef
   return apiVersion === V1BETA4 ? v1beta4Kinds() : apiVersion === V1BETA3 ? v1beta3Kinds() : undefined;
 }
 
-export function schemaOf(root: Node): Schema | undefined {
+function schemaOf(root: Node): Schema | undefined {
   const component = COMPONENTS.get(kindOf(root));
   return component?.apiVersion === apiVersionOf(root)
     ? component.schema()

@@ -6,7 +6,7 @@ import { compareVersions, minorVersion } from '../../values/versions';
 import type { Node } from '../../text/tree';
 import type { Fix, ResourceContext } from '../rule';
 
-export type Level = 'baseline' | 'restricted';
+type Level = 'baseline' | 'restricted';
 
 /** A pod template with the policy that it is held to. */
 export interface JudgedPod {

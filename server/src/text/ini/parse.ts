@@ -10,7 +10,7 @@ import { splitWords, type Word } from './words';
  * A section is a block map whose key is the group's name. Its fields are variables, child groups with no value, or
  * host lines: flow maps whose key is the host pattern.
  */
-export interface IniSection {
+interface IniSection {
   readonly type: 'hosts' | 'children' | 'vars';
   readonly node: Field;
 }

@@ -13,7 +13,7 @@ const VOLUME = {
   keysAt: 'items[].key',
   effect: 'the pod cannot start (MountVolume.SetUp failed)',
 } as const;
-export const ACCOUNT = {
+const ACCOUNT = {
   to: 'ServiceAccount',
   use: 'account',
   effect: 'no pod is made (error looking up service account)',
