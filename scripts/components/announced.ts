@@ -1,5 +1,5 @@
 // What the programs cannot tell: names that their help hides, and releases of which there is no build to run.
-// The facts are from Kubernetes' release notes and API types, and from the release tables of Gardener and Sidero Labs.
+// The facts are from Kubernetes' release notes and source, and from the release tables of Gardener and Sidero Labs.
 import type { Component, Section } from '../../server/src/kubernetes/components/table-format';
 
 /** Each is a list of names with white space between. */
@@ -18,9 +18,9 @@ export const ANNOUNCED: Record<string, Partial<Record<Section, Changes>>> = {
       added: `AuthorizePodWebsocketUpgradeCreatePermission CRDObservedGenerationTracking
         CSIServiceAccountTokenSecrets ChangeContainerStatusOnKubeletRestart
         CloudControllerManagerWatchBasedRoutesReconciliation ConstrainedImpersonation DRADeviceTaintRules
-        GangScheduling GenericWorkload InPlacePodLevelResourcesVerticalScaling MutablePVNodeAffinity
-        MutablePodResourcesForSuspendedJobs MutableSchedulingDirectivesForSuspendedJobs NodeDeclaredFeatures
-        OpportunisticBatching RestartAllContainersOnContainerExits
+        GangScheduling GenericWorkload ImageVolumeWithDigest InPlacePodLevelResourcesVerticalScaling
+        MutablePVNodeAffinity MutablePodResourcesForSuspendedJobs MutableSchedulingDirectivesForSuspendedJobs
+        NodeDeclaredFeatures OpportunisticBatching RestartAllContainersOnContainerExits
         StructuredAuthenticationConfigurationJWKSMetrics TaintTolerationComparisonOperators
         UserNamespacesHostNetworkSupport VolumeLimitScaling`,
       removed: `AllowServiceLBStatusOnNonLB ComponentSLIs CronJobsScheduledAnnotation LoadBalancerIPMode
@@ -35,10 +35,9 @@ export const ANNOUNCED: Record<string, Partial<Record<Section, Changes>>> = {
   '1.36': {
     plugins: { added: 'JobValidation PodGroupProtection PodGroupWorkloadExists PodResizeValidator' },
     gates: {
-      added: `AllowServiceExternalIPs AtomicFIFO CRIListStreaming
-        ControllerManagerReleaseLeaderElectionLockOnExit DRAListTypeAttributes DRANodeAllocatableResources
-        DRAResourceClaimGranularStatusAuthorization DRAResourcePoolStatus DRAWorkloadResourceClaims
-        DeclarativeValidationBeta ExtendWebSocketsToKubelet ImageVolumeWithDigest
+      added: `AllowServiceExternalIPs AtomicFIFO CRIListStreaming ControllerManagerReleaseLeaderElectionLockOnExit
+        DRAListTypeAttributes DRANodeAllocatableResources DRAResourceClaimGranularStatusAuthorization
+        DRAResourcePoolStatus DRAWorkloadResourceClaims DeclarativeValidationBeta ExtendWebSocketsToKubelet
         InPlacePodVerticalScalingInitContainers ManifestBasedAdmissionControlConfig NativeHistograms
         PLEGOnDemandRelist PersistentVolumeClaimUnusedSinceTime PodLevelResourceManagers PodsAPI
         ReloadKubeletClientCAFile ResourceHealthStatusMessage ServiceCIDRStatusFieldWiping ShardedListAndWatch
@@ -48,10 +47,10 @@ export const ANNOUNCED: Record<string, Partial<Record<Section, Changes>>> = {
       removed: `CSIMigrationPortworx HonorPVReclaimPolicy InPlacePodVerticalScalingAllocatedStatus
         InTreePluginPortworxUnregister MemoryManager ServiceTrafficDistribution
         StructuredAuthorizationConfiguration TopologyAwareHints WatchFromStorageWithoutResourceVersion`,
-      lockedOn: `CSIServiceAccountTokenSecrets DRAAdminAccess DeclarativeValidation
-        DisableNodeKubeProxyVersion ExternalServiceAccountTokenSigner ImageVolume KubeletFineGrainedAuthz
-        KubeletPSI KubeletPodResourcesDynamicResources KubeletPodResourcesGet MutableCSINodeAllocatableCount
-        NodeLogQuery ProcMountType SELinuxChangePolicy UserNamespacesSupport VolumeAttributesClass`,
+      lockedOn: `CSIServiceAccountTokenSecrets DRAAdminAccess DeclarativeValidation DisableNodeKubeProxyVersion
+        ExternalServiceAccountTokenSigner ImageVolume KubeletFineGrainedAuthz KubeletPSI
+        KubeletPodResourcesDynamicResources KubeletPodResourcesGet MutableCSINodeAllocatableCount NodeLogQuery
+        ProcMountType SELinuxChangePolicy SELinuxMountReadWriteOncePod UserNamespacesSupport VolumeAttributesClass`,
       lockedOff: 'GitRepoVolumeDriver SeparateCacheWatchRPC',
     },
   },
@@ -63,12 +62,28 @@ export const ANNOUNCED: Record<string, Partial<Record<Section, Changes>>> = {
         storage-driver-password storage-driver-secure storage-driver-table storage-driver-user`,
     },
     gates: {
-      added: `AtomicWriteVolumeUserFields CompositePodGroup DRAOptionalNodeOperations
-        DRAPartitionableDevicesType EmptyDirVolumeMode EvictionRequestAPI GRPCContainerProbeTLS
-        H2CContainerProbe InPlacePodVerticalScalingSchedulerPreemption PodGroupPreemptionPolicy
-        StatefulSetRecreateStrategy VolumeBindMountOptions`,
-      removed: `AnyVolumeDataSource DeclarativeValidationTakeover GangScheduling PreventStaticPodAPIReferences
+      added: `APIServerWebhookAuthenticationToken AtomicWriteVolumeUserFields CompositePodGroup
+        ConsistentListFromCacheSkipTimeoutFallback DRADerivedAttributes DRADeviceCompatibilityGroups
+        DRAFractionalCapacityRange DRAOptionalNodeOperations DRAPartitionableDevicesType DefaultPodSysctls
+        EmptyDirVolumeMode EtcdRangeStream EvictionRequestAPI ExcludeAdmissionWebhookVirtualResources
+        GRPCContainerProbeTLS H2CContainerProbe HPAGeneration HPAOptimizedSelectorStore HugepageAwareEviction
+        InPlacePodVerticalScalingMemoryBackedVolumes InPlacePodVerticalScalingSchedulerPreemption
+        InterPodAffinityHostnameFastPath KubeProxyIPVS KubeProxyNFTablesLocalhostNodePorts
+        KubeletAllocatedPodsEndpoint NFTablesNetlink NodeControllerLeaseCircuitBreaker NodeLifecycleConditions
+        PodGroupPreemptionPolicy PodLevelResourcesFixDefaulting PodLevelResourcesFixKubeletQOSClass
+        SchedulerPreQueueingHints StaleControllerConsistencyHPA StatefulSetRecreateStrategy VolumeBindMountOptions`,
+      removed: `APIServerTracing AnonymousAuthConfigurableEndpoints AnyVolumeDataSource AuthorizeNodeWithSelectors
+        AuthorizeWithSelectors BtreeWatchCache ConsistentListFromCache GangScheduling JobBackoffLimitPerIndex
+        JobPodReplacementPolicy JobSuccessPolicy LogarithmicScaleDown OrderedNamespaceDeletion
+        PodLifecycleSleepAction PodLifecycleSleepActionAllowZero PreventStaticPodAPIReferences
+        RelaxedDNSSearchValidation ResilientWatchCacheInitialization RetryGenerateName SchedulerQueueingHints
+        SidecarContainers StreamingCollectionEncodingToJSON StreamingCollectionEncodingToProtobuf
         WorkloadAwarePreemption`,
+      lockedOn: `DRAExtendedResource DRAPrioritizedList DRAResourceClaimDeviceStatus
+        DisableCPUQuotaWithExclusiveCPUs HPAConfigurableTolerance HostnameOverride
+        InPlacePodVerticalScalingInitContainers NodeDeclaredFeatures PLEGOnDemandRelist
+        PodReadyToStartContainersCondition RelaxedServiceNameValidation`,
+      lockedOff: 'DeclarativeValidationTakeover',
     },
   },
 };

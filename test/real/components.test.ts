@@ -30,7 +30,9 @@ describe('the table of components', () => {
           [],
         );
         if (component === 'kube-apiserver') assert.deepEqual(namesIn('plugins', release), plugins.sort());
-        const unlisted = Object.keys(sections[component]).filter((flag) => !flags.includes(flag));
+        const unlisted = Object.keys(sections[component]).filter(
+          (flag) => !flags.includes(flag) && sections[component][flag].includes('y'),
+        );
         const taken = unlisted.filter((flag) => takesFlag(release, component, flag));
         assert.deepEqual(
           taken,

@@ -10,8 +10,16 @@ const policy = (cidr) =>
     'NetworkPolicy',
     `spec: {podSelector: {}, ingress: [{from: [{ipBlock: {cidr: ${cidr}}}]}]}`,
   );
+const recreated = object(
+  'apps/v1',
+  'StatefulSet',
+  `spec:
+  updateStrategy: {type: Recreate}
+  selector: {matchLabels: {app: a}}
+  template: {metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: a}]}}`,
+);
 const verdict = (text, kubernetesVersion) =>
-  findingsOf({ 'a.yaml': text }, { settings: { kubernetesVersion } })
+  findingsOf({ 'a.yaml': text }, { settings: kubernetesVersion === 'none' ? {} : { kubernetesVersion } })
     .map(({ severity }) => severity)
     .join();
 
@@ -19,6 +27,7 @@ describe('releases after 1.34', () => {
   for (const [title, text, expected] of [
     ['a field of 1.37', pod('volumes: [{name: a, emptyDir: {mode: 448}}]'), { 1.36: 'error', 1.37: '' }],
     ['a version that 1.37 removed', object('networking.k8s.io/v1beta1', 'IPAddress'), { 1.37: 'error' }],
+    ['a choice that 1.37 has behind a gate', recreated, { 1.36: 'error', 1.37: '', none: 'warning' }],
     ['a CIDR with host bits', policy('192.0.2.5/24'), { 1.35: '', 1.36: 'error', 1.99: 'warning' }],
     ['a CIDR without them', policy('192.0.2.0/24'), { 1.36: '' }],
     ['an address with a leading zero', pod('hostAliases: [{ip: 192.0.2.05}]'), { 1.35: '', 1.36: 'error' }],

@@ -7,6 +7,7 @@ import {
   between,
   dnsLabel,
   doubtfully,
+  isAtLeast,
   exactlyOne,
   filled,
   forbidden,
@@ -66,7 +67,8 @@ const keepsOnePod: Constraint = (site, judge) => {
   const metrics = site.node.number === 0 ? site.parent!.node.get('metrics') : undefined;
   const isWoken =
     metrics?.holdsUnknown || metrics?.items.some((metric) => metric.get('object') ?? metric.get('external'));
-  // Whoever writes this has the gate on, or a release newer than those whose defaults we know.
+  if (isWoken && judge.context.release.chosen !== undefined && isAtLeast(judge, '1.37')) return;
+  // Whoever writes this has the gate on, or a release in which it is on by default.
   if (isWoken && judge.context.release.isAssumed)
     judge.context.notChecked('minReplicas: 0, which needs the feature gate HPAScaleToZero');
   else (isWoken ? mayScaleToZero : positive)(site, judge);

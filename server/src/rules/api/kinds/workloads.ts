@@ -9,11 +9,13 @@ import {
   before,
   countOrPercent,
   dnsLabel,
+  doubtfully,
   each,
   filled,
   forbidden,
   gated,
   is,
+  isAtLeast,
   labels,
   membersOf,
   notNegative,
@@ -126,6 +128,18 @@ const replacedByClaims: Constraint = (volumes, judge) => {
 
 const retention = oneOf('Retain', 'Delete');
 
+const refuseRecreate = doubtfully(
+  'Recreate needs Kubernetes 1.37 with the feature gate StatefulSetRecreateStrategy.',
+  oneOf('OnDelete', 'RollingUpdate'),
+);
+
+/** As a rule it was copied from a Deployment. Earlier releases' schemas refuse it by themselves. */
+const recreateNeedsItsGate: Constraint = (site, judge) => {
+  if (site.node.string !== 'Recreate' || !isAtLeast(judge, '1.37')) return;
+  if (judge.context.release.chosen === undefined) refuseRecreate(site, judge);
+  else judge.context.notChecked('type: Recreate, which needs the feature gate StatefulSetRecreateStrategy');
+};
+
 export const workloadTypes: TypeTable = {
   ...alike(
     [
@@ -171,7 +185,10 @@ export const workloadTypes: TypeTable = {
       volumeClaimTemplates: each(failsLater, { metadata: [required, { name: [required, dnsLabel] }] }),
     },
   ],
-  'apps.v1.StatefulSetUpdateStrategy': when(is('type', 'OnDelete'), { rollingUpdate: forbidden }),
+  'apps.v1.StatefulSetUpdateStrategy': [
+    when(is('type', 'OnDelete'), { rollingUpdate: forbidden }),
+    { type: recreateNeedsItsGate },
+  ],
   'apps.v1.RollingUpdateStatefulSetStrategy': { partition: notNegative, maxUnavailable: [share, gated] },
   'apps.v1.ControllerRevision': { data: required, revision: [optional, notNegative] },
   'policy.v1.PodDisruptionBudget': [],

@@ -47,7 +47,7 @@ export const unlessZero = (...specs: Spec[]): Constraint => unless([0, false, ''
 
 const minorOf = (version: string): number => Number(version.slice(2));
 
-function isAtLeast(judge: Judge, version: string): boolean {
+export function isAtLeast(judge: Judge, version: string): boolean {
   return minorOf(judge.context.release.version) >= minorOf(version);
 }
 
