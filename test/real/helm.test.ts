@@ -224,7 +224,8 @@ describe('--helm', () => {
     );
     const result = check(folder, '--helm-timeout', '20');
     await new Promise((resolve) => server.close(resolve));
-    assert.deepEqual([result.reasons, result.findings, requests], ['', [], 0]);
+    assert.deepEqual([result.findings, requests], [[], 0]);
+    assert.match(result.reasons, /remote schemas/);
   });
 
   it('ends with status 2 when helm or a values file is missing', () => {

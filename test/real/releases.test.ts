@@ -6,6 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { environmentWith, program } from '../../scripts/lib/programs';
 import { checkJson, folderWith, writeFiles } from '../support/cli';
 import { repositoryWith } from '../support/git';
+import { startLanguageServer } from '../support/lsp-client';
 import { helmRelease, inFolder, SHOP } from '../support/releases';
 
 const CLUSTER = {
@@ -117,10 +118,15 @@ describe('releases', () => {
     assert.deepEqual(check(released('tag: "2.0"'), reading).places, []);
   });
 
-  it('puts a failure on the value that helm names, unless values are out of view', () => {
+  it('puts a failure on the value that helm names, and misses no value that may be out of view', () => {
     const charts = chartsWith({ 'templates/a.yaml': '{{ fail (printf "no mode %q" .Values.mode) }}' });
     assert.deepEqual(check(released('mode: fast'), charts).places, ['error helm/release-error fast']);
-    assert.deepEqual(check(released('mode: fast', 'valuesFrom: [{ kind: Secret, name: more }]'), charts).places, []);
+    const demanding = chartsWith({ 'templates/a.yaml': '# {{ required "give a token" .Values.token }}' });
+    assert.deepEqual(check(released('debug: true'), demanding).places, ['error helm/release-error shop']);
+    assert.deepEqual(
+      check(released('debug: true', 'valuesFrom: [{ kind: Secret, name: more }]'), demanding).places,
+      [],
+    );
   });
 
   it("holds custom resources against the chart's CRD and not the catalog", () => {
@@ -175,5 +181,40 @@ describe('releases', () => {
     assert.deepEqual(check(folder, chartsWith(), ['--helm', '--since', 'HEAD']).places, [
       'error schema/enum-value always',
     ]);
+  });
+
+  it('takes the manifests of its folder for neighbours of what a release renders', () => {
+    const settings = {
+      'apps/settings.yaml':
+        'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: shop, namespace: shop }\ndata: { a: b }\n',
+    };
+    const reading = (name) => released(`envFrom: [{ configMapRef: { name: ${name} } }]`, '', settings);
+    assert.deepEqual(check(reading('shop-config')).places, ['warning reference/near-miss shop-config']);
+    assert.deepEqual(check(reading('shop')).places, []);
+  });
+
+  it("marks the line of a chart's own values.yaml that a template prints", () => {
+    const files = inFolder('shop', { ...SHOP, 'values.yaml': SHOP['values.yaml'].replace('ClusterIP', 'Nodeport') });
+    assert.deepEqual(check(files).places, [
+      'error schema/enum-value {{ .Values.service.type }}',
+      'info schema/enum-value Nodeport',
+    ]);
+  });
+
+  it('follows unsaved values in the editor', async () => {
+    const [name, faulty] = ['apps/release.yaml', helmRelease('service: { type: Nodeport }')];
+    const settings = { chartFolders: [chartsWith()], helm: { enabled: true, path: program('renderers', 'helm') } };
+    process.env.XDG_CACHE_HOME ??= folderWith();
+    const server = await startLanguageServer(folderWith(released('debug: true')), {
+      initializationOptions: { isTrusted: true, settings },
+    });
+    try {
+      await server.open(name, faulty);
+      await server.diagnostics(name, (all) => all.some(({ message }) => message.includes('Nodeport')));
+      await server.change(name, helmRelease('image: { pullPolicy: always }'));
+      await server.diagnostics(name, (all) => all.length === 1 && all[0].message.includes('always'));
+    } finally {
+      server.stop();
+    }
   });
 });

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { releasesAt } from '../deploy/helm/judged';
+import { filesOfRelease } from '../deploy/helm/release/model';
 import { renderingFor } from '../deploy/helm/render';
 import { releaseRenderer, type RenderRequest } from '../deploy/helm/store';
 import { givenValuesOf } from '../deploy/helm/values/given';
@@ -38,8 +39,7 @@ export async function renderReleases({ workspace, charts, includes }: Targets, s
   for (const file of files)
     for (const { release } of releasesAt(scout.db, file)) {
       const given = scout.db.get(givenValuesOf, release);
-      const places = [file, ...[release.at, ...release.layers].flatMap((node) => node?.source.file ?? [])];
-      if (!given || ![...places, `${given.chart.path}/Chart.yaml`].some(includes)) continue;
+      if (!given || ![file, ...filesOfRelease(release), `${given.chart.path}/Chart.yaml`].some(includes)) continue;
       wanted.add(`${given.chart.path}\0${release.name}`);
       renderingFor(scout.db, given);
     }

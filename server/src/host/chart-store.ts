@@ -3,12 +3,13 @@ import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { ChartPin } from '../deploy/helm/release/model';
 import { isChartText, type ChartFiles, type ChartStore } from '../deploy/helm/store';
-import { semverLibrary, tarLibrary } from '../libraries';
+import { tarLibrary } from '../libraries';
 import { baseName } from '../project/paths';
 import { literalDialect } from '../text/dialects';
 import { parseYaml } from '../text/yaml/parse';
 import { groupBy } from '../util/grouping';
 import { remember } from '../util/memo';
+import { newestInRange } from '../values/version-ranges';
 import { cacheFolder, chartArchiveFile, chosenChart } from './chart-cache';
 import { Disk } from './disk';
 import { decode } from './encoding';
@@ -100,11 +101,11 @@ function chosenAmong(held: readonly HeldChart[], { source, version, digest }: Ch
   // A commit or a digest does not tell the chart's version, so only one that has no rival can be meant.
   if (source === 'git' || (digest !== undefined && version === '')) return held.length === 1 ? held[0] : undefined;
   if (held.length === 0) return undefined;
-  // An OCI tag has an underscore for a version's plus sign, and Go's ranges may have commas.
-  const range = version === 'latest' ? '' : version.replaceAll('_', '+').replaceAll(',', ' ');
-  const best = semverLibrary().maxSatisfying(
-    held.map((chart) => chart.version),
+  // An OCI tag has an underscore for a version's plus sign.
+  const range = version === 'latest' ? '' : version.replaceAll('_', '+');
+  const best = newestInRange(
     range,
+    held.map((chart) => chart.version),
   );
   return held.find((chart) => chart.version === range) ?? held.find((chart) => chart.version === best);
 }

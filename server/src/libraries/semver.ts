@@ -1,1 +1,1 @@
-export { maxSatisfying, parse, satisfies } from 'semver';
+export { parse, satisfies } from 'semver';

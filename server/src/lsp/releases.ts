@@ -1,4 +1,5 @@
 // Gives the engine the charts on disk, and renders the releases that it asks for.
+import { setTimeout as pause } from 'node:timers/promises';
 import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
 import { chartToRender } from '../deploy/helm/charts';
 import { isChartFile } from '../deploy/helm/rendered';
@@ -7,13 +8,13 @@ import { DiskChartStore } from '../host/chart-store';
 import { DEFAULT_HELM_SECONDS } from '../host/helm';
 import { HelmRenderer } from '../host/release-renderer';
 import { clock, workspaceRoots } from '../project/files';
-import { baseName } from '../project/paths';
-import { givenSettings } from '../project/settings';
+import { baseName, isWithin } from '../project/paths';
+import { givenSettings, settingsFor } from '../project/settings';
 import { plain } from '../protocol/plain-text';
 import { messageOf } from '../text/wording';
 import type { Feature, Session } from './session';
 
-/** Typing changes the values with every key, so helm waits for a pause. */
+/** Typing changes the values with every key, so helm does not start at once. */
 const PAUSE_MS = 400;
 
 const queues = new WeakMap<Session, ReleaseQueue>();
@@ -25,9 +26,12 @@ export const releases: Feature = (session) => {
   events.on('settingsChanged', () => queue.follow());
   events.on('rescanWanted', () => reloadCharts(session));
   const followChart = (path: string) => {
+    const { db } = workspace;
+    const isStored =
+      path.endsWith('.tgz') || settingsFor(db, path).chartFolders?.some((folder) => isWithin(folder, path));
     // A chart that was deleted leaves no sign, so whatever may have been a folder counts.
-    const mayBeOfChart = isChartFile(path) || !baseName(path).includes('.') || chartToRender(workspace.db, path);
-    if (session.settings.helm?.enabled === true && mayBeOfChart) queue.reload();
+    const mayBeOfChart = () => isChartFile(path) || !baseName(path).includes('.') || chartToRender(db, path);
+    if (isStored || (session.settings.helm?.enabled === true && mayBeOfChart())) queue.reload();
   };
   events.on('saved', followChart).on('changedOnDisk', followChart);
   events.on('idle', () => {
@@ -47,7 +51,6 @@ class ReleaseQueue {
   private renderer: HelmRenderer | undefined;
   private controller = new AbortController();
   private applied = '';
-  private timer: NodeJS.Timeout | undefined;
   private isBusy = false;
 
   constructor(private readonly session: Session) {}
@@ -83,23 +86,27 @@ class ReleaseQueue {
   }
 
   schedule(): void {
-    clearTimeout(this.timer);
-    if (!this.renderer || this.isBusy) return;
-    this.timer = setTimeout(() => void this.renderWanted(), PAUSE_MS).unref();
+    if (this.isBusy || this.openRequests().length === 0) return;
+    this.isBusy = true;
+    this.session.meanwhile(pause(PAUSE_MS).then(() => this.renderWanted()));
+  }
+
+  /** It also forgets what is no longer asked for. */
+  private openRequests(): string[] {
+    const finished = this.renderer?.finished;
+    if (!finished) return [];
+    const wanted = new Set(this.session.workspace.db.keysOf(renderingOf));
+    for (const request of finished.keys()) if (!wanted.has(request)) finished.delete(request);
+    return [...wanted].filter((request) => !finished.has(request));
   }
 
   /** All at once, since each result has its cluster checked again. */
   private async renderWanted(): Promise<void> {
     const { renderer, session } = this;
     const { db } = session.workspace;
-    if (!renderer) return;
-    const wanted = new Set(db.keysOf(renderingOf));
-    for (const request of renderer.finished.keys()) if (!wanted.has(request)) renderer.finished.delete(request);
-    const open = [...wanted].filter((request) => !renderer.finished.has(request));
-    if (open.length === 0) return;
-    this.isBusy = true;
+    const open = this.openRequests();
     try {
-      for (const request of open) if (renderer === this.renderer) await renderer.render(request);
+      for (const request of open) if (renderer === this.renderer) await renderer?.render(request);
     } catch (error) {
       this.renderer = undefined;
       const message = plain(`Kubeproof cannot render releases: ${messageOf(error)}.`);

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { misspeltValue } from '../../../server/src/rules/helm/misspelt-value';
+import { valueQuantity } from '../../../server/src/rules/helm/value-quantity';
 import { valueShape } from '../../../server/src/rules/helm/value-shape';
 import { valuesSchema } from '../../../server/src/rules/helm/values-schema';
 import { application, helmRelease, inFolder, SHOP, withChart } from '../../support/releases';
@@ -80,6 +81,14 @@ testRule(valueShape, {
   'is quiet about placeholders and empty values': {
     prepare,
     files: release('image: ${IMAGE}\nargs: ""\nservice: null'),
+  },
+});
+
+testRule(valueQuantity, {
+  'needs no chart': {
+    files: release(
+      'agent:\n  resources: { limits: { cpu: «nil», memory: 2Gi }, requests: { cpu: null, memory: "${MEMORY}" } }',
+    ),
   },
 });
 
@@ -176,6 +185,6 @@ describe('charts of releases', () => {
   it('are said to be missing', () => {
     const workspace = workspaceOf(release('replicaCont: 2'));
     assert.deepEqual(workspace.allFindings(), []);
-    assert.match([...workspace.notChecked().keys()].join(), /charts are missing.*kubeproof download/);
+    assert.match([...workspace.notChecked().keys()].join(), /1 missing chart;.*kubeproof download/);
   });
 });

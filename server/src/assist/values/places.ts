@@ -4,7 +4,7 @@ import { chartOf, localChart, type ChartContents } from '../../deploy/helm/chart
 import { findBeside, releasesAt } from '../../deploy/helm/judged';
 import { kustomizeRelease } from '../../deploy/helm/release/kustomize';
 import { layersOfFile } from '../../deploy/helm/release/layers';
-import type { Release } from '../../deploy/helm/release/model';
+import { filesOfRelease, type Release } from '../../deploy/helm/release/model';
 import { releaseOf } from '../../deploy/helm/releases';
 import { givenValuesOf } from '../../deploy/helm/values/given';
 import { contentOfDeployer } from '../../deploy/units/contents';
@@ -18,15 +18,8 @@ import type { Draft } from '../manifest/draft';
 
 const BLOCK = /^(spec\.values|spec\.sources?(\[\d+\])?\.helm\.valuesObject|(helmCharts\[\d+\]\.)?valuesInline)$/;
 
-const filesOf = (node: Node): string[] => [node.source.file, ...node.children.flatMap(filesOf)];
-
 const releasesByFile = defineIndex<Release>('releases by the files of their values', (db, file) =>
-  releasesAt(db, file).flatMap(({ release }) =>
-    [...new Set(release.layers.flatMap((layer) => (layer ? filesOf(layer) : [])))].map((key) => ({
-      key,
-      item: release,
-    })),
-  ),
+  releasesAt(db, file).flatMap(({ release }) => filesOfRelease(release).map((key) => ({ key, item: release }))),
 );
 
 const isValuesFile = (file: string) => /values/i.test(baseName(file)) || /\/values\//.test(file);

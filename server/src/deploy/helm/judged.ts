@@ -4,7 +4,7 @@ import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { folderEntries } from '../../project/files';
 import { folderOf, joinPath } from '../../project/paths';
-import { defineQuery } from '../../project/query';
+import { defineIndex, defineQuery } from '../../project/query';
 import { isApplication, isHelmRelease } from '../deployers';
 import { fileUsageOf } from '../file-usage';
 import { buildOf } from '../kustomize/build';
@@ -12,6 +12,7 @@ import { isKustomizationFile } from '../kustomize/kustomization';
 import { releaseOfBuild, resourcesOfBuild } from '../units/builds';
 import { contentOfDeployer } from '../units/contents';
 import { buildIn, deploymentsAt, nameOfDeployment, unitsDeploying } from '../units/placed';
+import { chartOf } from './chart';
 import { finderAmong, pinKey, type ChartPin, type Finder, type Release } from './release/model';
 import { releaseOf } from './releases';
 
@@ -79,3 +80,14 @@ export function chartPinsIn(db: Database, files: Iterable<string>): { pin: Chart
   }
   return [...pins.values()];
 }
+
+const missingCharts = defineIndex<string>('missing charts', (db, file) =>
+  releasesAt(db, file).flatMap(({ release }) =>
+    release.pin && !chartOf(db, release) ? { key: '', item: pinKey(release.pin) } : [],
+  ),
+);
+
+export const missingChartCount = defineQuery(
+  'number of missing charts',
+  (db, _key: '') => new Set(db.lookUp(missingCharts, '')).size,
+);

@@ -17,8 +17,10 @@ import {
   type Reference,
 } from '../../kubernetes/scope/scope';
 import { definitionKey, kindKey } from '../../kubernetes/scope/keys';
+import { printedAt } from '../helm/release-objects';
+import { fromHost, releaseRenderer } from '../helm/store';
 import { isKustomizationFile } from '../kustomize/kustomization';
-import { deployerOf, outputOfBuild, resourcesOfBuild } from '../units/builds';
+import { deployerOf, outputOfBuild, partOf, resourcesOfBuild } from '../units/builds';
 import { homeOf, partsOfId, type BuildId, type ClusterId } from '../units/ids';
 import {
   buildIn,
@@ -139,16 +141,36 @@ export class BuildScope extends Scope {
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
     const { db, clusterId } = this;
     const own = db.get(membersAt, `${this.group}\x02${kindKey(kind)}`);
-    const members =
-      reach === 'beside' ? own : clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey(kind));
+    const inCluster = () => (clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey(kind)));
+    const members = reach === 'beside' ? [...own, ...this.acrossRelease(inCluster)] : inCluster();
     if (members.length > MAX_NEIGHBOURS) return [];
-    return members.filter((member) => !member.isUnreadable && (members === own || !own.includes(member)));
+    return members.filter((member) => !member.isUnreadable && (reach === 'beside' || !own.includes(member)));
   }
 
   override companions(of?: Resource): readonly Resource[] {
     const home = homeOf(this.build);
+    const release =
+      of &&
+      isPrinted(of) &&
+      deploymentsAt(this.db, of.home)
+        .map(buildIn)
+        .find((id) => resourcesOfBuild(this.db, id).includes(of));
+    if (release) return this.db.get(resourcesOfGroup, release);
     return of && of.home !== home && !this.db.get(memberFiles, this.group).has(of.file)
       ? new LooseScope(this.db, home).companions(of)
       : this.db.get(resourcesOfGroup, this.group);
   }
+
+  /** A rendered release stands beside the manifests of its folder, and they beside it. */
+  private acrossRelease(inCluster: () => readonly Resource[]): Resource[] {
+    if (!fromHost(this.db, releaseRenderer)) return [];
+    const folder = folderOf(homeOf(this.build));
+    const isRelease = partOf(this.db, this.build)?.chart !== undefined;
+    const own = this.db.get(resourcesOfGroup, this.group);
+    return inCluster().filter(
+      (each) => isPrinted(each) !== isRelease && folderOf(each.file) === folder && !own.includes(each),
+    );
+  }
 }
+
+const isPrinted = ({ root }: Resource) => printedAt(root) !== undefined;

@@ -3,6 +3,7 @@ import { misplacedValue } from './misplaced-value';
 import { misspeltValue } from './misspelt-value';
 import { releaseError } from './release-error';
 import { renderError } from './render-error';
+import { valueQuantity } from './value-quantity';
 import { valueShape } from './value-shape';
 import { valuesSchema } from './values-schema';
 
@@ -13,5 +14,6 @@ export const helmRules = [
   misspeltValue,
   misplacedValue,
   valueShape,
+  valueQuantity,
   releaseError,
 ];

@@ -1,5 +1,5 @@
 import { keyAt, keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
-import { quote } from '../../text/wording';
+import { listed, quote } from '../../text/wording';
 import { fileRule } from '../rule';
 import { chartLabel, hasValues, pathLabel } from './subjects';
 import { trialOf } from './trials';
@@ -22,9 +22,9 @@ export const misplacedValue = fileRule({
       const { subject, field, meant } = key;
       const places = meant !== undefined || EVERYWHERE.test(field.name) ? [] : placesFor(key).slice(0, MOST_TRIALS);
       const trial = places.length > 0 ? trialOf(context.db, key) : undefined;
-      const place = places.find((each) => trial?.worksAt(each));
-      if (!place) continue;
-      const message = `${quote(field.name)} changes nothing at this level; the ${chartLabel(subject)} reads ${pathLabel(place)}.`;
+      const working = places.filter((each) => trial?.worksAt(each)).map(pathLabel);
+      if (working.length === 0) continue;
+      const message = `${quote(field.name)} changes nothing at this level; the ${chartLabel(subject)} reads ${listed(working)}.`;
       context.report(field.key, message, { scope: subject.scope });
     }
   },

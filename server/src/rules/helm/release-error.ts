@@ -1,15 +1,15 @@
 import { chartsFrom, type ChartContents } from '../../deploy/helm/chart';
-import { releasesAt } from '../../deploy/helm/judged';
+import { missingChartCount, releasesAt } from '../../deploy/helm/judged';
 import { renderingFor } from '../../deploy/helm/render';
 import type { Release } from '../../deploy/helm/release/model';
-import { givenValuesOf, valueAt } from '../../deploy/helm/values/given';
+import { givenValuesOf, holdsTellingUnknown, valueAt } from '../../deploy/helm/values/given';
 import type { Node } from '../../text/tree';
+import { counted } from '../../text/wording';
 import { fileRule, type RuleContext } from '../rule';
 import { essenceOf } from './render-error';
 import { chartLabel, hasValues, isWritten, type Subject } from './subjects';
 import { schemaVerdicts } from './values-schema';
 
-const MISSING = 'releases whose charts are missing (run "kubeproof download", or give --charts)';
 const UNNAMED = 'releases whose charts the files do not tell';
 const NOT_RENDERED = 'the objects of releases (render them with --helm or kubeproof.helm.enabled)';
 
@@ -25,7 +25,12 @@ export const releaseError = fileRule({
   check(context) {
     const { db, file, notChecked } = context;
     for (const { release } of releasesAt(db, file))
-      if (!db.get(givenValuesOf, release)) notChecked(release.pin ? MISSING : UNNAMED);
+      if (!db.get(givenValuesOf, release))
+        notChecked(
+          release.pin
+            ? `releases of ${counted(db.get(missingChartCount, ''), 'missing chart')}; run "kubeproof download", or give --charts`
+            : UNNAMED,
+        );
     for (const [subject, { breaches }] of context.once(schemaVerdicts)) {
       if (!subject.release) continue;
       const rendering = renderingFor(db, subject);
@@ -48,7 +53,8 @@ function reportError({ db, report, notChecked }: RuleContext, subject: Subject, 
     return notChecked('the objects of releases that need what "lookup" finds in a cluster');
   const essence = essenceOf(error);
   const cause = valueNamedIn(essence, values);
-  if (isPartial || (cause ?? values).holdsUnknown)
+  const isCertain = cause?.kind === 'scalar' && Boolean(cause.value) && !/required|must be set|provide/i.test(essence);
+  if ((isPartial && !isCertain) || holdsTellingUnknown(cause ?? values))
     return notChecked('the objects of releases that do not render without values that are out of view');
   const isOfChart = !error.startsWith('execution error at') && !cause && renderingFor(db, subject, {})?.error === error;
   report(cause ?? release.at, `helm cannot render the ${chartLabel(subject)}: ${essence}.`, {

@@ -14,16 +14,16 @@ interface Trial {
 
 /** Undefined unless helm shows that the key changes nothing. */
 export function trialOf(db: Database, { subject, field, path }: UndeclaredKey): Trial | undefined {
-  const { chart, values, isPartial } = subject;
+  const { chart, values } = subject;
   const outputWith = (tried: Node) => {
     const rendering = renderingFor(db, subject, dataForHelm(tried));
     const isRendered = rendering && rendering.error === undefined && rendering.obstacle === undefined;
     return isRendered ? withoutRandomText(rendering.output) : undefined;
   };
-  // A key changes nothing either while its feature is off, or may be switched on from out of view.
+  // A key changes nothing either while its feature is off.
   const merged = withDefaults(chart, values);
   const switches = path.map((_, i) => valueAt(merged, [...path.slice(0, i + 1), 'enabled']));
-  if (isPartial || switches.some((each) => each?.isUnknown || each?.boolean === false)) return undefined;
+  if (switches.some((each) => each?.isUnknown || each?.boolean === false)) return undefined;
 
   const actual = outputWith(values);
   const without = changedAt(values, path, (map) => withoutField(map, field.name));

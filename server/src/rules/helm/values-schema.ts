@@ -60,7 +60,10 @@ function verdictOn(subject: Subject): Verdict {
     if (result?.isWhole === false) verdict.gaps.push('values against the remote schemas that a chart refers to');
     for (const breach of result?.breaches ?? []) {
       const whole = { ...breach, path: [...prefix, ...breach.path] };
-      if (concernsUser(subject, chart, whole)) verdict.breaches.push(whole);
+      const isRepeated = verdict.breaches.some(
+        ({ node, missing }) => node === breach.node && missing === breach.missing,
+      );
+      if (!isRepeated && concernsUser(subject, chart, whole)) verdict.breaches.push(whole);
     }
     for (const subchart of chart.subcharts) {
       const own = values.get(subchart.key);

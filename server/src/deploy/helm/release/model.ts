@@ -63,3 +63,10 @@ export function finderAmong(resources: readonly Resource[]): Finder {
     return named.find((each) => each.namespace === namespace) ?? named.find((each) => !each.namespace || !namespace);
   };
 }
+
+/** The files in which a release names its chart and writes its values. */
+export function filesOfRelease({ at, layers }: Release): string[] {
+  const filesOf = (node: Node | undefined): string[] =>
+    node ? [node.source.file, ...node.children.flatMap(filesOf)] : [];
+  return [...new Set([at, ...layers].flatMap(filesOf))];
+}

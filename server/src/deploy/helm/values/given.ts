@@ -71,3 +71,13 @@ export function isEnabled({ dependency }: Subchart, values: Node): boolean {
 export function valueAt(values: Node | undefined, path: readonly string[]): Node | undefined {
   return path.reduce((node, step) => (node?.kind === 'list' ? node.items[Number(step)] : node?.field(step)), values);
 }
+
+/** Charts print what stands under these keys without looking at it. */
+const PASSED_ON = /(env|environment|args|command|annotations)$/i;
+
+/** Whether a template may decide by a placeholder, or turn one into other text. */
+export function holdsTellingUnknown(node: Node): boolean {
+  return (
+    node.isUnknown || node.children.some((child) => !PASSED_ON.test(child.name ?? '') && holdsTellingUnknown(child))
+  );
+}
