@@ -6,7 +6,7 @@ import { helmRunOf } from '../deploy/helm/rendered';
 import { givenValuesOf } from '../deploy/helm/values/given';
 import { buildsOf, releaseOfBuild } from '../deploy/units/builds';
 import { unitsOfDeployer } from '../deploy/units/placed';
-import { schemaOf } from '../kubernetes/api/resource-schema';
+import { schemaOf } from '../deploy/schemas/resource-schema';
 import { kubernetesDocuments } from '../kubernetes/classify';
 import { releaseOfFile } from '../kubernetes/cluster/own-schemas';
 import { resourcesOf, type Resource } from '../kubernetes/resource';

@@ -3,7 +3,7 @@ import { pulledSchemasProblem } from '../kubernetes/cluster/pulled-schemas';
 import { decodedSitesOf } from '../kubernetes/custom/schema';
 import { targetRelease, type TargetRelease } from '../kubernetes/api/release';
 import type { Resource } from '../kubernetes/resource';
-import { schemaOf } from '../kubernetes/api/resource-schema';
+import { schemaOf } from '../deploy/schemas/resource-schema';
 import type { Scope } from '../kubernetes/scope/scope';
 import type { Database } from '../project/database';
 import { sameItems } from '../project/query';

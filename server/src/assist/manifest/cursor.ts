@@ -2,7 +2,7 @@
 import { kubernetesDocuments } from '../../kubernetes/classify';
 import { releaseOfFile } from '../../kubernetes/cluster/own-schemas';
 import type { Resource } from '../../kubernetes/resource';
-import { schemaOf } from '../../kubernetes/api/resource-schema';
+import { schemaOf } from '../../deploy/schemas/resource-schema';
 import { sitesOf, type Site } from '../../schema/walk';
 import { fileRange, type Span } from '../../text/source';
 import type { Node } from '../../text/tree';

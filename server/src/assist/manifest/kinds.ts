@@ -2,8 +2,8 @@
 import { releaseOfFile } from '../../kubernetes/cluster/own-schemas';
 import { pulledOutlines } from '../../kubernetes/cluster/pulled-schemas';
 import { clusterOf } from '../../kubernetes/cluster/questions';
-import { crdsByGroup, definedKindOf, isServed } from '../../kubernetes/custom/definitions';
-import { pinOf } from '../../kubernetes/custom/pins';
+import { crdsByGroup, definedKindOf, isServed } from '../../deploy/schemas/definitions';
+import { pinOf } from '../../deploy/schemas/pins';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import { definedGroupOf } from '../../kubernetes/scope/keys';
 import { defineIndex } from '../../project/query';

@@ -7,7 +7,7 @@ import { placeOfRemoval, placeOfRenaming } from '../../changes/places';
 import { cascades, isKept, keepMarkFor, orphaningOf, prunes, toolOf } from '../../changes/policies';
 import { successorOf } from '../../changes/successors';
 import { deploysFiles, isHelmRelease } from '../../deploy/deployers';
-import { definedKindOf } from '../../kubernetes/custom/definitions';
+import { definedKindOf } from '../../deploy/schemas/definitions';
 import type { Resource } from '../../kubernetes/resource';
 import { podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Database } from '../../project/database';

@@ -2,7 +2,7 @@
 import { hasType, lengthOf, typeFault } from '../../kubernetes/custom/breaches';
 import { placeOf } from '../../kubernetes/custom/defaults';
 import { isPatchedIn, mayAmendStoredObject } from '../../kubernetes/custom/partial-objects';
-import type { CatalogSource } from '../../kubernetes/custom/sources';
+import type { CatalogSource } from '../../deploy/schemas/sources';
 import type { Bound } from '../../schema/catalog-format';
 import { CatalogSchema } from '../../schema/catalog-schema';
 import { ANY } from '../../schema/compact';

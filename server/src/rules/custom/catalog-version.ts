@@ -1,6 +1,6 @@
 // What the catalog can say of an object's `apiVersion` and `kind`.
 import { isBuiltInGroup } from '../../kubernetes/api/built-in-groups';
-import type { CatalogSource } from '../../kubernetes/custom/sources';
+import type { CatalogSource } from '../../deploy/schemas/sources';
 import { writtenResources } from '../../kubernetes/resource';
 import { defineIndex, defineQuery } from '../../project/query';
 import {

@@ -1,4 +1,4 @@
-import { schemaSourceOf } from '../../kubernetes/custom/sources';
+import { schemaSourceOf } from '../../deploy/schemas/sources';
 import { Resource } from '../../kubernetes/resource';
 import { renameKey } from '../../text/edit/edits';
 import { closest } from '../../util/similar';

@@ -1,5 +1,5 @@
 // Says which releases of an operator a finding holds for.
-import type { CatalogSource } from '../../kubernetes/custom/sources';
+import type { CatalogSource } from '../../deploy/schemas/sources';
 import { listed } from '../../text/wording';
 import type { Related, ResourceContext } from '../rule';
 

@@ -1,7 +1,7 @@
 import { isBuiltInGroup } from '../../kubernetes/api/built-in-groups';
 import { clusterOf } from '../../kubernetes/cluster/questions';
-import { definedKindOf, definitionsIn, findCrds, isLegible, isServed } from '../../kubernetes/custom/definitions';
-import { commentedSchema, folderSchema } from '../../kubernetes/custom/json-schemas';
+import { definedKindOf, definitionsIn, findCrds, isLegible, isServed } from '../../deploy/schemas/definitions';
+import { commentedSchema, folderSchema } from '../../deploy/schemas/json-schemas';
 import type { Match } from '../../kubernetes/scope/scope';
 import { baseName } from '../../project/paths';
 import { catalogGroups } from '../../schema/catalog';

@@ -1,10 +1,10 @@
 // The one pass that judges a custom resource by its CRD. Each rule reports one part of it.
 import { breachesAt, customSitesOf, type Breach, type CustomSite } from '../../kubernetes/custom/breaches';
 import { withDefaults } from '../../kubernetes/custom/defaults';
-import { definitionsIn, isLegible } from '../../kubernetes/custom/definitions';
+import { definitionsIn, isLegible } from '../../deploy/schemas/definitions';
 import { ruleResultsAt, type RuleResult } from '../../kubernetes/custom/rule-results';
 import { CustomSchema } from '../../kubernetes/custom/schema';
-import { schemaSourceOf, type SchemaSource } from '../../kubernetes/custom/sources';
+import { schemaSourceOf, type SchemaSource } from '../../deploy/schemas/sources';
 import { nameOf, sitesOf, type Site } from '../../schema/walk';
 import { withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';

@@ -1,5 +1,5 @@
 // Finds the fields that a schema does not have, and what was probably meant.
-import { leftover } from '../../kubernetes/migrations/leftovers';
+import { leftover } from '../version/migrations/leftovers';
 import { fieldSchema, memberSchema, type Schema } from '../../schema/schema';
 import type { Site } from '../../schema/walk';
 import { closest } from '../../util/similar';

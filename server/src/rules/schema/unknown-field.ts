@@ -1,4 +1,4 @@
-import { leftover } from '../../kubernetes/migrations/leftovers';
+import { leftover } from '../version/migrations/leftovers';
 import { isNewerThanKnown, type TargetRelease } from '../../kubernetes/api/release';
 import type { Resource } from '../../kubernetes/resource';
 import { builtInKindsNamed, builtInType, knownReleases, releasesWithField } from '../../schema/pack';

@@ -1,5 +1,5 @@
-import { isServed } from '../../kubernetes/custom/definitions';
-import { crdsOf } from '../../kubernetes/custom/sources';
+import { isServed } from '../../deploy/schemas/definitions';
+import { crdsOf } from '../../deploy/schemas/sources';
 import type { ResourceContext } from '../rule';
 
 /** Whether a CRD in view, of any layout, serves the object's version, and so shows which release the object is meant for. */

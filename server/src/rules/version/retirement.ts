@@ -1,6 +1,6 @@
 // What the rules on removed and on deprecated API versions share.
 import { retiredApi, type RetiredApi } from '../../kubernetes/api/history';
-import { migrate } from '../../kubernetes/migrations';
+import { migrate } from './migrations';
 import { compareVersions } from '../../values/versions';
 import { safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 

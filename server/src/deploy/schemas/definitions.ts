@@ -6,12 +6,12 @@ import { joinPath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { Node } from '../../text/tree';
-import { LooseScope } from '../../deploy/scopes/loose-scope';
+import { LooseScope } from '../scopes/loose-scope';
 import { groupBy } from '../../util/grouping';
-import { writtenResources, type Resource } from '../resource';
-import { found, NO_MATCH, type Match, type Scope } from '../scope/scope';
-import { definedGroupOf, definitionKey } from '../scope/keys';
-import { customSchemaOf, type CustomSchema } from './schema';
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import { found, NO_MATCH, type Match, type Scope } from '../../kubernetes/scope/scope';
+import { definedGroupOf, definitionKey } from '../../kubernetes/scope/keys';
+import { customSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
 
 const DEEPEST_FOLDER = 8;
 const FIXTURE_FOLDER = /^.*\/(test-?data|fixtures?)\//;

@@ -1,5 +1,5 @@
-import { restructure } from '../../text/edit/restructure';
-import type { Resource } from '../resource';
+import { restructure } from '../../../text/edit/restructure';
+import type { Resource } from '../../../kubernetes/resource';
 import { byHand, type Migration } from './migration';
 
 /** What v1beta1 assumed and v1 does not. `sideEffects` was `Unknown`, which v1 refuses. */

@@ -10,7 +10,7 @@ import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseYaml } from '../../text/yaml/parse';
 import { groupBy } from '../../util/grouping';
-import type { Resource } from '../resource';
+import type { Resource } from '../../kubernetes/resource';
 import { dataFilesBelow } from './definitions';
 
 const SCHEMA_COMMENT = /^[ \t]*#\s*yaml-language-server\s*:.*?\$schema=(\S+)/m;

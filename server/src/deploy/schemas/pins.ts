@@ -1,5 +1,5 @@
 // Which release of an operator a repository runs: by its settings, or by the charts, images and URLs that install it.
-import { visibleResources } from '../../deploy/scopes/visible-resources';
+import { visibleResources } from '../scopes/visible-resources';
 import type { Database } from '../../project/database';
 import { rootOf } from '../../project/files';
 import { isWithin } from '../../project/paths';
@@ -8,8 +8,8 @@ import { settingsFor } from '../../project/settings';
 import type { CatalogProject } from '../../schema/catalog';
 import type { Node } from '../../text/tree';
 import { compareVersions, minorVersion } from '../../values/versions';
-import { kubernetesDocuments, roleOf } from '../classify';
-import type { Resource } from '../resource';
+import { kubernetesDocuments, roleOf } from '../../kubernetes/classify';
+import type { Resource } from '../../kubernetes/resource';
 
 export interface Pin {
   /** Such as `1.17`. Several clusters may each run their own. */

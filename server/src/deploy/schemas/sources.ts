@@ -3,13 +3,13 @@ import type { Database } from '../../project/database';
 import { catalogKind, type CatalogKind } from '../../schema/catalog';
 import { catalogSchemaOf, type CatalogSchema } from '../../schema/catalog-schema';
 import type { Schema } from '../../schema/schema';
-import { ownDefinition, ownType } from '../cluster/own-schemas';
-import type { Resource } from '../resource';
-import { found, type Match, type Scope } from '../scope/scope';
+import { ownDefinition, ownType } from '../../kubernetes/cluster/own-schemas';
+import type { Resource } from '../../kubernetes/resource';
+import { found, type Match, type Scope } from '../../kubernetes/scope/scope';
 import { definedKindOf, definitionsIn, findCrds } from './definitions';
 import { commentedSchema, folderSchema, type JsonSchemaFile } from './json-schemas';
 import { pinOf, type Pin } from './pins';
-import { jsonSchemaOf, type CustomSchema } from './schema';
+import { jsonSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
 
 /** `schema` is absent where the source cannot be read or lacks the object's version. */
 export type SchemaSource =

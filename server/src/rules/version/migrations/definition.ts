@@ -1,8 +1,8 @@
 // A CRD of v1 has its schema, subresources and columns in each version, and the schema must be structural.
-import type { Data } from '../../text/edit/render';
-import { restructure } from '../../text/edit/restructure';
-import type { Node } from '../../text/tree';
-import type { Resource } from '../resource';
+import type { Data } from '../../../text/edit/render';
+import { restructure } from '../../../text/edit/restructure';
+import type { Node } from '../../../text/tree';
+import type { Resource } from '../../../kubernetes/resource';
 import { byHand, type Migration } from './migration';
 
 type Fields = Record<string, Data | undefined>;

@@ -1,6 +1,6 @@
 // Fields of a removed API version that stay behind when only the apiVersion line is changed.
-import { renameKey, type Edits } from '../../text/edit/edits';
-import type { Field, Node } from '../../text/tree';
+import { renameKey, type Edits } from '../../../text/edit/edits';
+import type { Field, Node } from '../../../text/tree';
 import { migrateMetric } from './autoscaler';
 import { migrateBackend } from './networking';
 

@@ -1,7 +1,7 @@
-import { addField, renameKey, type Edits } from '../../text/edit/edits';
-import { restructure } from '../../text/edit/restructure';
-import type { Node } from '../../text/tree';
-import type { Resource } from '../resource';
+import { addField, renameKey, type Edits } from '../../../text/edit/edits';
+import { restructure } from '../../../text/edit/restructure';
+import type { Node } from '../../../text/tree';
+import type { Resource } from '../../../kubernetes/resource';
 import type { Migration } from './migration';
 
 const HOST_LABEL = 'kubernetes.io/hostname';

@@ -1,7 +1,7 @@
-import { remove, type Edits } from '../../text/edit/edits';
-import { restructure } from '../../text/edit/restructure';
-import type { Node } from '../../text/tree';
-import type { Resource } from '../resource';
+import { remove, type Edits } from '../../../text/edit/edits';
+import { restructure } from '../../../text/edit/restructure';
+import type { Node } from '../../../text/tree';
+import type { Resource } from '../../../kubernetes/resource';
 import { UNCHANGED, type Migration } from './migration';
 
 const MOVES = {

@@ -1,5 +1,5 @@
-import { addField, remove } from '../../text/edit/edits';
-import type { Resource } from '../resource';
+import { addField, remove } from '../../../text/edit/edits';
+import type { Resource } from '../../../kubernetes/resource';
 import { byHand, type Migration } from './migration';
 
 /** The old versions made a selector from the pod labels, and some replaced pods only when they were deleted. */

@@ -1,9 +1,9 @@
 // Rewrites an object of a retired API version, in place, for the version that succeeds it.
-import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../text/edit/edits';
-import type { Source } from '../../text/source';
-import type { Node } from '../../text/tree';
-import { isKustomizationFile } from '../../deploy/kustomize/kustomization';
-import type { Resource } from '../resource';
+import { combine, remove, renameKey, replaceValue, type Edit, type Edits } from '../../../text/edit/edits';
+import type { Source } from '../../../text/source';
+import type { Node } from '../../../text/tree';
+import { isKustomizationFile } from '../../../deploy/kustomize/kustomization';
+import type { Resource } from '../../../kubernetes/resource';
 import { migrateAutoscaler } from './autoscaler';
 import { migrateDefinition } from './definition';
 import { byHand, UNCHANGED, type Migration, type Migrator } from './migration';

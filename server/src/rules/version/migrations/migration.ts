@@ -1,5 +1,5 @@
-import type { Edits } from '../../text/edit/edits';
-import type { Resource } from '../resource';
+import type { Edits } from '../../../text/edit/edits';
+import type { Resource } from '../../../kubernetes/resource';
 
 /** What an object needs besides a new apiVersion. */
 export interface Migration {
