@@ -1,10 +1,8 @@
 import { applicationsOfSet } from '../../deploy/argo/application-set';
 import { deploysFiles, isApplicationSet, isHelmRelease } from '../../deploy/deployers';
-import { buildsOf, outputOfBuild, partOf } from '../../deploy/units/builds';
 import { contentOfDeployer } from '../../deploy/units/contents';
 import { resourceRule } from '../rule';
 import { application } from './examples';
-import { unitsOf } from './units';
 
 export const notFollowed = resourceRule({
   id: 'deploy/not-followed',
@@ -31,8 +29,5 @@ export const notFollowed = resourceRule({
         notChecked('what Flux and Argo CD get from other repositories, plugins and clusters');
       }
     }
-    const builds = unitsOf(context).flatMap((unit) => db.get(buildsOf, unit));
-    if (builds.some((id) => partOf(db, id)?.chart && db.get(outputOfBuild, id).isIncomplete))
-      notChecked('the charts of HelmReleases and Applications');
   },
 });

@@ -36,8 +36,10 @@ export const releaseError = fileRule({
       const rendering = renderingFor(db, subject);
       if (!rendering) notChecked(NOT_RENDERED);
       else if (rendering.obstacle !== undefined) notChecked(`the objects of releases, since ${rendering.obstacle}`);
-      else if (rendering.error === undefined) continue;
-      else if (breaches.length > 0) notChecked('the objects of releases whose values break a schema');
+      else if (rendering.error === undefined) {
+        if (subject.isPartial)
+          notChecked('the objects of releases in full, since some of their values are out of view');
+      } else if (breaches.length > 0) notChecked('the objects of releases whose values break a schema');
       else reportError(context, subject, subject.release, rendering.error);
     }
   },
