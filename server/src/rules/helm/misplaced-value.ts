@@ -1,5 +1,5 @@
 import { keyAt, keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
-import { listed, quote } from '../../text/wording';
+import { listed } from '../../text/wording';
 import { fileRule } from '../rule';
 import { chartLabel, hasValues, pathLabel } from './subjects';
 import { trialOf } from './trials';
@@ -24,7 +24,7 @@ export const misplacedValue = fileRule({
       const trial = places.length > 0 ? trialOf(context.db, key) : undefined;
       const working = places.filter((each) => trial?.worksAt(each)).map(pathLabel);
       if (working.length === 0) continue;
-      const message = `${quote(field.name)} changes nothing at this level; the ${chartLabel(subject)} reads ${listed(working)}.`;
+      const message = `${pathLabel([...key.path, field.name])} changes nothing; the ${chartLabel(subject)} reads ${listed(working)}.`;
       context.report(field.key, message, { scope: subject.scope });
     }
   },
