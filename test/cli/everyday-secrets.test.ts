@@ -128,9 +128,13 @@ function plantedInExamples() {
   );
 }
 
+/** Each is a repository of its own, or a Flux Kustomization that has lost its path would deploy all the others. */
 function folderOfAll(workspaces) {
   const files = workspaces.flatMap(([files, password], index) =>
-    Object.entries<string>(files).map(([name, text]) => [`${index}/${name}`, text.replaceAll('§', password)]),
+    Object.entries<string>({ ...files, '.git/HEAD': '' }).map(([name, text]) => [
+      `${index}/${name}`,
+      text.replaceAll('§', password),
+    ]),
   );
   return folderWith(Object.fromEntries(files));
 }
