@@ -46,7 +46,7 @@ function tooltipOf({ files, kubernetes, openshiftVersion, coverage, notChecked }
   if (notChecked.length > 0) tooltip.appendMarkdown('\n\n**Not checked in the workspace**\n');
   for (const { reason, files: count } of notChecked.slice(0, MAX_REASONS))
     tooltip.appendMarkdown('\n- ').appendText(`${reason} (files: ${count})`);
-  return notChecked.length > MAX_REASONS
-    ? tooltip.appendMarkdown(`\n- and ${notChecked.length - MAX_REASONS} more`)
-    : tooltip;
+  if (notChecked.length > MAX_REASONS) tooltip.appendMarkdown(`\n- and ${notChecked.length - MAX_REASONS} more`);
+  // With the no-break spaces of `appendText`, lines would break within words.
+  return new MarkdownString(tooltip.value.replaceAll('&nbsp;', ' '));
 }

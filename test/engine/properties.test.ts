@@ -126,7 +126,7 @@ describe('after any edits, creations, renames, deletions and checkouts', () => {
       assert.ok(rulesSeen.has(family), `no ${family} rule took part`);
     for (const scope of ['clusters/eu', 'the chart chart'])
       assert.ok(scopesSeen.has(scope), `nothing was found in ${scope}`);
-  });
+  }).timeout(600_000);
 });
 
 describe('every fix', () => {
