@@ -57,6 +57,8 @@ describe('Check Cluster in the editor', () => {
     assert.match(await dialog().innerText(), new RegExp(`inside the workspace[^]*Server: ${cluster.url}`));
     assert.deepEqual(cluster.requests(), []);
     await dialog().locator('.monaco-button', { hasText: 'Connect' }).click();
+    await row('Findings').waitFor();
+    await editor.screenshot('cluster-rows');
     for (const text of [
       'The CA "policy-ca" in caBundle',
       'Expired · legacy.example.com',
@@ -72,6 +74,7 @@ describe('Check Cluster in the editor', () => {
     const lines = editor.page.locator('.editor-instance .view-lines');
     await editor.page.keyboard.type('x');
     await editor.page.locator('.monaco-editor-overlaymessage', { hasText: 'read-only' }).waitFor();
+    assert.match(await lines.innerText(), /tls\.crt:\s"LS0tLS1CRUdJTiBDRVJU/);
     assert.match(await lines.innerText(), /tls\.key:\s\*{20}/);
     assert.ok(!(await lines.innerText()).includes(base64(pemsOf(WEBHOOK_PKI)['ended.key']).slice(0, 20)));
   });
@@ -124,5 +127,19 @@ describe('Check Cluster in the editor', () => {
     await editor.runCommand('Kubeproof: Clear Cluster Findings');
     for (const text of ['Refused in a dry run', 'Neither the cluster nor these files'])
       await problem(text).waitFor({ state: 'detached' });
+  });
+
+  it('keeps the last result, marked as old, when the cluster is down', async () => {
+    await editor.runCommand('Kubeproof: Check Cluster');
+    await chooseContext();
+    await dialog().locator('.monaco-button', { hasText: 'Connect' }).click();
+    await row('Findings').waitFor();
+    cluster.stop();
+    cluster = undefined;
+    await row('Findings').hover();
+    await editor.page.getByRole('button', { name: 'Check Again' }).click();
+    await row('Old result').waitFor();
+    await row('Findings').waitFor();
+    await editor.screenshot('cluster-down');
   });
 });
