@@ -15,7 +15,7 @@ import { CheckResult } from './result';
 import { kubernetesVersion, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
 import { openTargets, refuseEmptyTargets } from './targets';
 
-const MOST_STEPS = 30;
+const MAX_STEPS = 30;
 
 interface Plan {
   readonly from: string;
@@ -61,7 +61,7 @@ async function planOf(args: Arguments): Promise<Plan> {
   const from = given ?? minorVersion((live && clusterOf(live)?.version) ?? '') ?? files.presentRelease;
   if (from === undefined) throw new UsageError('nothing names the present release; give it as in --from 1.33');
   if (compareVersions(from, to) > 0) throw new UsageError(`the present release, ${from}, is newer than ${to}`);
-  if (![from, to].every((release) => release.startsWith('1.')) || compareVersions(to, from) > MOST_STEPS)
+  if (![from, to].every((release) => release.startsWith('1.')) || compareVersions(to, from) > MAX_STEPS)
     throw new UsageError(`there is no way from Kubernetes ${from} to ${to}`);
   const kubespray = files.kubesprayRelease(from);
   const route = [

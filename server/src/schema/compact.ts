@@ -15,7 +15,6 @@ export const STRINGS: Schema = { type: 'array', items: STRING };
 
 export const listOf = (items: Schema): Schema => ({ type: 'array', items });
 export const mapOf = (values: Schema): Schema => ({ type: 'object', values });
-export const oneOf = (...choices: string[]): Schema => ({ type: 'string', enum: choices });
 
 /** Fields of one type, from their names with white space between. */
 export function all(schema: Schema, names: string): Fields {

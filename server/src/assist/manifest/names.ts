@@ -60,9 +60,9 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   const candidates = inView(link.kind, link.namespace).filter(
     (seen) => (link.group ?? seen.resource.group) === seen.resource.group,
   );
-  const makers = kindsCreating(link.kind).flatMap((kind) => inView(kind, link.namespace));
-  if (link.node === node) return [...names(candidates), ...makers.flatMap((seen) => namesMadeBy(seen, link.kind))];
-  const madeKeys = makers.flatMap((seen) =>
+  const creators = kindsCreating(link.kind).flatMap((kind) => inView(kind, link.namespace));
+  if (link.node === node) return [...names(candidates), ...creators.flatMap((seen) => namesMadeBy(seen, link.kind))];
+  const madeKeys = creators.flatMap((seen) =>
     (keysMadeBy(seen.resource, link.kind, link.name) ?? []).flatMap((key) => offer(key, seen)),
   );
   const namesakes = candidates.filter(

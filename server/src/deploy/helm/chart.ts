@@ -51,7 +51,7 @@ export function chartOf(db: Database, { folder, pin, at }: Release): ChartConten
 
 export const localChart = defineQuery('chart of the workspace', (db, folder: string) => chartInFolder(db, folder, 0));
 
-export const storedChart = defineQuery('stored chart', (db, path: string) =>
+const storedChart = defineQuery('stored chart', (db, path: string) =>
   chartInFiles(path, fromHost(db, chartStore).read(path), 0),
 );
 

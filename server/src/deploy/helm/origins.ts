@@ -3,7 +3,7 @@ import { Node } from '../../text/tree';
 import { isPackaged } from './chart';
 
 const SHORTEST_TELLING_TEXT = 3;
-const MOST_CANDIDATES = 200;
+const MAX_CANDIDATES = 200;
 
 interface Written {
   readonly node: Node;
@@ -61,7 +61,7 @@ function originOfScalar(
   const parts = name === 'image' ? [text.replace(/^[^@]*?:(?!\d+\/)/, ''), text.replace(/[:@][^/]*$/, '')] : [];
   const candidates = [text, ...parts].map((each) => values.get(each)).find(Boolean) ?? [];
   let [best, bestScore] = [undefined as Written | undefined, isTelling ? -1 : 9];
-  for (const candidate of candidates.slice(0, MOST_CANDIDATES)) {
+  for (const candidate of candidates.slice(0, MAX_CANDIDATES)) {
     let shared = 0;
     while (shared < names.length && names.at(-1 - shared) === candidate.names.at(-1 - shared)) shared++;
     const own = [...candidate.names, candidate.above?.node.get('name')?.text];

@@ -8,7 +8,7 @@ import { enginePath } from '../native-paths';
 import { checked, checkedHost } from './addresses';
 import { LARGEST, Refusal, runProgram, tooLarge, type Job } from './job';
 
-const MOST_FILES = 200_000;
+const MAX_FILES = 200_000;
 const ENVIRONMENT = {
   // No address that passes our check is a file, but the user's `insteadOf` may lead to a mirror on disk.
   GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file',
@@ -51,7 +51,7 @@ export function checkOut(job: Job, url: string, revision: Revision): Promise<Che
     const entries = (await git('ls-tree', '-r', '-l', '-z', commit)).split('\0');
     const bytes = entries.reduce((sum, entry) => sum + Number(/ (\d+)\t/.exec(entry)?.[1] ?? 0), 0);
     if (bytes > LARGEST.repository) throw tooLarge('the repository', LARGEST.repository);
-    if (entries.length > MOST_FILES) throw new Error(`the repository has more than ${MOST_FILES} files`);
+    if (entries.length > MAX_FILES) throw new Error(`the repository has more than ${MAX_FILES} files`);
     await git(`--work-tree=${folder}`, 'read-tree', '--reset', '-u', '--no-recurse-submodules', commit);
     rmSync(store, { recursive: true });
     removeLinksLeadingOut(folder, folder);

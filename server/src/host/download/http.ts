@@ -5,7 +5,7 @@ import { proxyFor } from '../cluster/proxy';
 import { checkedHost } from './addresses';
 import { LARGEST, tooLarge, type Job } from './job';
 
-const MOST_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 
 export interface Reply {
   readonly status: number;
@@ -25,7 +25,7 @@ export async function get(job: Job, url: URL, headers: Record<string, string> = 
   if (status >= 300 && status < 400 && received.location !== undefined) {
     response.destroy();
     const next = new URL(received.location, url);
-    if (redirects === MOST_REDIRECTS) throw new Error('the server redirects without end');
+    if (redirects === MAX_REDIRECTS) throw new Error('the server redirects without end');
     if (url.protocol === 'https:' && next.protocol !== 'https:') throw new Error('the server redirects away from TLS');
     const { authorization: _, ...harmless } = headers;
     return get(job, next, next.origin === url.origin ? headers : harmless, redirects + 1);

@@ -6,7 +6,7 @@ import { newestInRange } from '../../values/version-ranges';
 import { get, succeeded, type Reply } from './http';
 import { Refusal, type Job } from './job';
 
-const MOST_PAGES = 200;
+const MAX_PAGES = 200;
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/.test(host);
 
@@ -27,7 +27,7 @@ export async function referenceIn(
   for (let url: URL | undefined = new URL(`${repository}/tags/list`); url;) {
     const { body, headers } = await ask(url);
     const { tags } = JSON.parse(body.toString()) as { tags?: string[] };
-    if (pages.push(tags?.filter((tag) => filter.test(tag)) ?? []) > MOST_PAGES) throw new Error('it has too many tags');
+    if (pages.push(tags?.filter((tag) => filter.test(tag)) ?? []) > MAX_PAGES) throw new Error('it has too many tags');
     const next = /<(.*?)>; *rel="?next/.exec(String(headers.link))?.[1];
     url = next === undefined ? undefined : new URL(next, url);
   }

@@ -21,18 +21,18 @@ const ROWS = SUBJECTS.flatMap(({ outputs = [] }) => outputs);
 const rowsOf = byKind(ROWS);
 const NO_OUTPUTS: readonly Output[] = [];
 
-export function outputsOf(maker: Resource): readonly Output[] {
-  return rowsOf(maker).length === 0 ? NO_OUTPUTS : keptOutputsOf(maker);
+export function outputsOf(creator: Resource): readonly Output[] {
+  return rowsOf(creator).length === 0 ? NO_OUTPUTS : keptOutputsOf(creator);
 }
 
-const keptOutputsOf = rememberEach((maker: Resource) =>
-  rowsOf(maker).flatMap((row) => {
+const keptOutputsOf = rememberEach((creator: Resource) =>
+  rowsOf(creator).flatMap((row) => {
     const { makes, nameAt, names = '*', when } = row;
-    if (when && !when(maker)) return [];
-    const path = entriesOf(nameAt).find((each) => maker.root.select(each).length > 0);
+    if (when && !when(creator)) return [];
+    const path = entriesOf(nameAt).find((each) => creator.root.select(each).length > 0);
     if (path === undefined) return [];
-    const patterns = typeof names === 'string' ? entriesOf(names) : [names(maker)];
-    return maker.root.select(path).flatMap((node) =>
+    const patterns = typeof names === 'string' ? entriesOf(names) : [names(creator)];
+    return creator.root.select(path).flatMap((node) =>
       patterns.flatMap((pattern) => {
         const [name, isUnknownName] = [pattern.replace('*', () => node.text), node.isUnknown || pattern.includes('${')];
         return entriesOf(makes).map((kind) => ({ row, kind, node, name, isUnknownName }));
@@ -45,8 +45,8 @@ export const OWNING_KINDS = referringKinds(ROWS.filter(({ owns }) => owns));
 
 /** The custom kinds that make objects of a kind. */
 export const kindsCreating = remember((made): readonly string[] => {
-  const makers = referringKinds(ROWS.filter(({ makes }) => entriesOf(makes).includes(made)));
-  return makers.filter((kind) => builtInKindsNamed(kind).length === 0);
+  const creators = referringKinds(ROWS.filter(({ makes }) => entriesOf(makes).includes(made)));
+  return creators.filter((kind) => builtInKindsNamed(kind).length === 0);
 });
 
 const PASSIVE = SUBJECTS.flatMap(({ passive }) => (passive ? kindsIn(passive) : []));

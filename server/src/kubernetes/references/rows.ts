@@ -18,7 +18,7 @@ export interface Subject {
   readonly selectors?: readonly SelectorRow[];
   /** The custom kinds from which no controller makes more than `outputs` says; `group/*` for all of a group. */
   readonly passive?: string;
-  /** The kinds among its targets and makers that have no namespace, without their groups. */
+  /** The kinds among its targets and creators that have no namespace, without their groups. */
   readonly clusterWide?: string;
 }
 
@@ -79,12 +79,12 @@ export interface OutputRow {
   /** The paths to the name. The first that holds any decides. */
   readonly nameAt: string;
   /** The names that are made of that one, which `*` stands for. `${…}` is a part that the files cannot tell. */
-  readonly names?: string | ((maker: Resource) => string);
-  readonly when?: (maker: Resource) => boolean;
+  readonly names?: string | ((creator: Resource) => string);
+  readonly when?: (creator: Resource) => boolean;
   /** All the keys that the Secret or ConfigMap gets; undefined where the files do not show them all. */
-  readonly keys?: (maker: Resource, name: Node) => readonly string[] | undefined;
+  readonly keys?: (creator: Resource, name: Node) => readonly string[] | undefined;
   /** Whether its controller keeps the object to itself, and fights with or yields to any other that writes it. */
-  readonly owns?: (maker: Resource) => boolean;
+  readonly owns?: (creator: Resource) => boolean;
 }
 
 /** A field that names another part of the same object. */

@@ -74,21 +74,21 @@ function judge(
     return;
   const deletion = db.get(deletions, '').find((each) => each.object === object || each.dependents.includes(object));
   const successor = successorOf(change, object);
-  const maker = change.pairs.find((pair) => mayMake(pair, link))?.after;
+  const creator = change.pairs.find((pair) => mayMake(pair, link))?.after;
   const fate = deletion
     ? `${toolOf(deletion.pruner)} deletes it. ${consequenceOf(link)}`
     : 'A cluster that is built from these files will lack it.';
   const isRenamed = successor && successor.resource.kind === link.kind;
   const cause = isRenamed ? `which becomes ${successor.resource.label}` : 'which this change removes';
-  const advice = maker
-    ? `Make sure that ${maker.resource.label} makes it.`
+  const advice = creator
+    ? `Make sure that ${creator.resource.label} makes it.`
     : 'Change the reference first, and remove the old object in a later commit.';
   report(
     referrer,
     link.node,
     `${referrer.resource.label} still uses ${link.kind} ${quote(link.name)}, ${cause}. ${fate} ${advice}`,
     {
-      severity: maker ? 'info' : deletion ? 'error' : 'warning',
+      severity: creator ? 'info' : deletion ? 'error' : 'warning',
       related: [
         {
           at: successor ? placeOfRenaming(object, successor) : placeOfRemoval(db, change, object),

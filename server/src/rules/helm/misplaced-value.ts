@@ -5,7 +5,7 @@ import { chartLabel, hasValues, pathLabel } from './subjects';
 import { trialOf } from './trials';
 import { undeclaredKeysOf, type UndeclaredKey } from './undeclared-keys';
 
-const MOST_TRIALS = 3;
+const MAX_TRIALS = 3;
 /** Charts have these at so many levels that none can be told as the one that was meant. */
 const EVERYWHERE = /^(enabled|create|name)$/;
 
@@ -20,7 +20,7 @@ export const misplacedValue = fileRule({
   check(context) {
     for (const key of context.once(undeclaredKeysOf)) {
       const { subject, field, meant } = key;
-      const places = meant !== undefined || EVERYWHERE.test(field.name) ? [] : placesFor(key).slice(0, MOST_TRIALS);
+      const places = meant !== undefined || EVERYWHERE.test(field.name) ? [] : placesFor(key).slice(0, MAX_TRIALS);
       const trial = places.length > 0 ? trialOf(context.db, key) : undefined;
       const working = places.filter((each) => trial?.worksAt(each)).map(pathLabel);
       if (working.length === 0) continue;

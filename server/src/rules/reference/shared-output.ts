@@ -51,8 +51,8 @@ to add keys to another's Secret needs \`creationPolicy: Merge\`. For two Certifi
   },
 });
 
-function ownedBy(maker: Resource): Output[] {
-  return outputsOf(maker).filter(
-    ({ row, isUnknownName }) => !isUnknownName && !maker.isUnreadable && row.owns?.(maker),
+function ownedBy(creator: Resource): Output[] {
+  return outputsOf(creator).filter(
+    ({ row, isUnknownName }) => !isUnknownName && !creator.isUnreadable && row.owns?.(creator),
   );
 }

@@ -23,9 +23,9 @@ interface Line {
 }
 
 /** Each attempt parses the document, and a keystroke waits for all of them. */
-const MOST_CHARACTERS_TRIED = 150_000;
-const MOST_ATTEMPTS = 30;
-const MOST_READINGS = 2;
+const MAX_CHARACTERS_TRIED = 150_000;
+const MAX_ATTEMPTS = 30;
+const MAX_READINGS = 2;
 const KEY = /^("[^"]*"|'[^']*'|[^\s"'#[{][^:#]*):(\s|$)/;
 const OPENS_BLOCK = /:\s*(#.*)?$/;
 export const MISSING_SPACE = 'A space is missing after the colon, so YAML reads key and value as one word.';
@@ -50,12 +50,12 @@ export function slipsBehind({ source, start: stop }: Span): Slip[] {
     ...near.toSorted((a, b) => rank(a) - rank(b)).flatMap((index) => misalignments(source, lines, index)),
   ];
   const found: (Slip & { topKeys: number })[] = [];
-  for (const slip of candidates.slice(0, Math.min(MOST_ATTEMPTS, MOST_CHARACTERS_TRIED / source.text.length))) {
+  for (const slip of candidates.slice(0, Math.min(MAX_ATTEMPTS, MAX_CHARACTERS_TRIED / source.text.length))) {
     const root = found.some(({ at }) => at.start === slip.at.start) ? undefined : rootAfter(slip);
     if (!root) continue;
     found.push({ ...slip, topKeys: root.children.length });
     // Only indentation can be read in several ways.
-    if (found.length === MOST_READINGS || slip.text.trim() !== '' || slip.replaces.start > slip.at.start) break;
+    if (found.length === MAX_READINGS || slip.text.trim() !== '' || slip.replaces.start > slip.at.start) break;
   }
   // An object has few keys at its top.
   return found.sort((a, b) => a.topKeys - b.topKeys);
