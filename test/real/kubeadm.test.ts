@@ -33,7 +33,8 @@ const validate = (release, text) =>
 function compare(release, text, title) {
   const { isRefused, stderr } = validate(release, text);
   const errors = findingsOf({ 'kubeadm.yaml': text }, { settings: { kubernetesVersion: release } }).filter(
-    ({ severity }) => severity === 'error',
+    // kubeadm passes flags on unread. The components refuse them, as components.test.ts shows.
+    ({ rule, severity }) => severity === 'error' && !rule.startsWith('component/'),
   );
   const disagreement =
     isRefused === errors.length > 0
