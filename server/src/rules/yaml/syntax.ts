@@ -43,7 +43,8 @@ export function reportSlip({ source, problems: [first] }: YamlDocument, report: 
   const { text } = source;
   const { start } = first.at;
   const nearby = text.slice(lineStart(text, Math.max(0, lineStart(text, start) - 1)), lineEnd(text, start));
-  const slips = nearby.includes('kubeproof-disable') ? [] : slipsBehind(first.at);
+  const hasOddSpace = ODD_SPACE.test(text.slice(lineStart(text, start), lineEnd(text, start)));
+  const slips = hasOddSpace || nearby.includes('kubeproof-disable') ? [] : slipsBehind(first.at);
   const [slip, other] = slips;
   if (!slip) return false;
   const isElsewhere = lineStart(text, slip.at.start) !== lineStart(text, start);
