@@ -123,10 +123,15 @@ function invalidValues(site: CatalogSite, strays: readonly StrayField[], context
     });
   }
   if (node.kind !== 'scalar' && (isFragment || node.fields.some((field) => field.hasUnknownName))) return [];
-  // An unknown field has a finding of its own, and is often the required one under the name of another release.
-  const isWhole = node.kind === 'map' && !strays.some(({ field }) => !field.isNull && node.fields.includes(field));
-  const missing = (isWhole ? (schema.required ?? []) : []).filter(
-    (name) => !node.field(name) && !isExplainedByStray(site, name, strays) && !isPatchedIn(db, resource, name),
+  // An unknown field that begins alike is the required one under its name in another version, and has its own finding.
+  const isRenamed = (name: string) =>
+    strays.some(({ field }) => node.fields.includes(field) && firstWordOf(field.name ?? '') === firstWordOf(name));
+  const missing = (node.kind === 'map' ? (schema.required ?? []) : []).filter(
+    (name) =>
+      !node.field(name) &&
+      !isRenamed(name) &&
+      !isExplainedByStray(site, name, strays) &&
+      !isPatchedIn(db, resource, name),
   );
   // A list replaces the stored one whole.
   if (missing.length > 0 && (pathOf(site).includes('[') || !mayAmendStoredObject(resource)))
@@ -155,3 +160,5 @@ function measureOf(node: Node): [size: number, least: Bound, most: Bound, noun?:
   if (node.string !== undefined) return [lengthOf(node.string), 'minLength', 'maxLength', 'character'];
   return node.number === undefined ? undefined : [node.number, 'minimum', 'maximum'];
 }
+
+const firstWordOf = (camelCase: string) => camelCase.split(/(?=[A-Z])/)[0];
