@@ -8,9 +8,10 @@ import type { FileKind } from '../project/documents';
 import type { Settings, Severity } from '../project/settings';
 import type { Schema } from '../schema/schema';
 import type { Site } from '../schema/walk';
-import type { Edit, Edits } from '../text/edit/edits';
+import { type Edit, type Edits, replaceValue } from '../text/edit/edits';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
+import { quote } from '../text/wording';
 import type { YamlDocument } from '../text/yaml/document';
 
 export interface RuleInfo {
@@ -152,4 +153,10 @@ export function safeFix(title: string, edits: Edits, batch?: string): Fix | unde
 /** A guess: offered in the editor, but not applied unattended. */
 export function unsafeFix(title: string, edits: Edits, batch?: string): Fix | undefined {
   return edits && { title, isSafe: false, edits, batch };
+}
+
+/** The guess that another value was meant, if there is one. */
+export function changeTo(node: Node, meant: string | number | undefined): Fix | undefined {
+  if (meant === undefined) return undefined;
+  return unsafeFix(`Change to ${typeof meant === 'string' ? quote(meant) : meant}`, replaceValue(node, meant));
 }

@@ -31,6 +31,11 @@ export function listed(words: readonly string[], conjunction: 'and' | 'or' = 'an
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
 }
 
+/** A sentence to append, or nothing. */
+export function didYouMean(meant: string | undefined): string {
+  return meant ? ` Did you mean ${quote(meant)}?` : '';
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
 }

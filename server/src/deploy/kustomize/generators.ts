@@ -5,7 +5,7 @@ import { derive, renamed, unknownValue, withChildren, withField } from '../../te
 import { closest } from '../../util/similar';
 import { shownEnvName } from '../../text/redactor';
 import type { Node } from '../../text/tree';
-import { quote, show } from '../../text/wording';
+import { didYouMean, quote, show } from '../../text/wording';
 import {
   builtObject,
   identitiesOf,
@@ -196,8 +196,8 @@ function reportNothingToChange(bench: Workbench, fresh: BuiltObject, behavior: N
         fresh.id.name,
         others.flatMap(identitiesOf).map(({ name }) => name),
       );
-  const guess = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
-  const advice = namesake ? ` There is ${labelOf(namesake.id)}.` : guess;
+
+  const advice = namesake ? ` There is ${labelOf(namesake.id)}.` : didYouMean(meant);
   const message = `There is no ${labelOf(fresh.id)} to ${show(behavior)} (does not exist; cannot merge or replace).${advice}`;
   bench.reportAbsence({ kind: 'no match', at, meant, message });
 }

@@ -5,7 +5,7 @@ import { LIMITS } from '../../util/limits';
 import { closest } from '../../util/similar';
 import type { Span } from '../../text/source';
 import { Node } from '../../text/tree';
-import { counted, quote, show } from '../../text/wording';
+import { counted, didYouMean, quote, show } from '../../text/wording';
 import { PatchError } from './strategic-merge';
 import { mayBeCopied } from './trees';
 
@@ -140,8 +140,5 @@ function missing(parent: Node, step: string, path: Node, phrase = 'doc is missin
     parent.fields.map(({ name }) => name),
   );
   const holder = parent.name === undefined ? 'There is' : `${quote(parent.name)} has`;
-  return new PatchError(
-    path,
-    `${holder} no field ${quote(step)} (${phrase}).${meant === undefined ? '' : ` Did you mean ${quote(meant)}?`}`,
-  );
+  return new PatchError(path, `${holder} no field ${quote(step)} (${phrase}).${didYouMean(meant)}`);
 }

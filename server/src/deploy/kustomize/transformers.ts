@@ -2,7 +2,7 @@
 import { derive, unknownValue } from '../../text/derive';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
-import { quote, show } from '../../text/wording';
+import { didYouMean, show } from '../../text/wording';
 import { appliesTo, type FieldSpec } from './field-specs';
 import {
   identitiesOf,
@@ -141,7 +141,7 @@ export function setReplicas(bench: Workbench, entry: Node, specs: readonly Field
     name.text,
     scalable.flatMap(identitiesOf).map((id) => id.name),
   );
-  const advice = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
-  const message = `No workload with replicas is named ${show(name)} (does not match a config with the following GVK).${advice}`;
+
+  const message = `No workload with replicas is named ${show(name)} (does not match a config with the following GVK).${didYouMean(meant)}`;
   bench.reportAbsence({ kind: 'no match', at: name, meant, message });
 }

@@ -7,7 +7,7 @@ import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { isAbsent, nearMissOf, probablyMeant, reportNearMiss } from '../shared/near-miss';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 import { resourceNamespaceIn, USUAL_NAMESPACE } from './resource-namespace';
 
 export const issuerSecret = resourceRule({
@@ -101,6 +101,6 @@ function checkKey(key: Node | undefined, secrets: readonly Resource[], { report 
   const meant = closest(key.text, keys) ?? (keys.length === 1 ? keys[0] : undefined);
   report(key, `The key ${show(key)} is not found in ${secret.label}, which has ${listed(keys.map(quote), 'and', 5)}.`, {
     related: [{ at: secret.location, message: 'The Secret' }],
-    fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(key, meant)),
+    fix: changeTo(key, meant),
   });
 }

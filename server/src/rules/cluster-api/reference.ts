@@ -4,7 +4,7 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { isAbsent, probablyMeant, reportNearMiss } from '../shared/near-miss';
-import { unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, unsafeFix } from '../rule';
 import { clusterApiRule, MACHINE_GROUPS } from './objects';
 
 const TEMPLATE = 'Template';
@@ -88,7 +88,7 @@ function reportUnusedSibling(link: Link, { resource, scope, report }: ResourceCo
     {
       uncertain: true,
       related: probablyMeant(unused),
-      fix: unsafeFix(`Change to ${quote(unused.writtenName)}`, replaceValue(name, unused.writtenName)),
+      fix: changeTo(name, unused.writtenName),
     },
   );
 }

@@ -1,5 +1,4 @@
-import { replaceValue } from '../../text/edit/edits';
-import { unsafeFix } from '../rule';
+import { changeTo } from '../rule';
 import { clusterApiRule, etcdOf } from './objects';
 
 export const replicas = clusterApiRule({
@@ -33,9 +32,7 @@ export const replicas = clusterApiRule({
       report(
         node,
         `The replicas cannot be an even number when etcd is stacked; use ${count - 1} or ${count + 1}, or set etcd.external.`,
-        {
-          fix: unsafeFix(`Change to ${count + 1}`, replaceValue(node, count + 1)),
-        },
+        { fix: changeTo(node, count + 1) },
       );
     }
   },

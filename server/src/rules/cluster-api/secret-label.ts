@@ -1,6 +1,6 @@
-import { addField, replaceValue } from '../../text/edit/edits';
+import { addField } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
-import { resourceRule, safeFix, unsafeFix } from '../rule';
+import { changeTo, resourceRule, safeFix } from '../rule';
 import { CLUSTER } from './examples';
 import { CLUSTER_NAME_LABEL, mayHaveOtherFields } from './objects';
 import { mayUseKubeadm, suppliedSecret } from './secrets';
@@ -43,7 +43,7 @@ export const secretLabel = resourceRule({
         {
           uncertain: true,
           related,
-          fix: unsafeFix(`Change to ${quote(clusterName)}`, replaceValue(label, clusterName)),
+          fix: changeTo(label, clusterName),
         },
       );
       return;

@@ -4,12 +4,11 @@ import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { FilesOverCluster, twinOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import type { Resource } from '../../kubernetes/resource';
 import type { Reference } from '../../kubernetes/scope/scope';
-import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { listed, quote } from '../../text/wording';
 import { nearMissOf } from '../shared/near-miss';
 import { lookAlikeOf } from '../reference/look-alikes';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { pendingCreatorOf } from './pending-outputs';
 
 /** A cluster has few of each, so a message can name them. */
@@ -70,7 +69,7 @@ function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverClu
   const advice = others.length > 0 ? ` The cluster has ${listed(others.map(quote), 'and', 5)}.` : '';
   context.report(need.node, `${absence}, so ${effect}.${advice}`, {
     severity: ifAbsent === 'harmless' || isUninstalled ? 'info' : undefined,
-    fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(need.node, meant)),
+    fix: changeTo(need.node, meant),
   });
 }
 

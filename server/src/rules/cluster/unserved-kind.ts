@@ -5,9 +5,8 @@ import type { ServedApi } from '../../kubernetes/cluster/served-api';
 import type { Resource } from '../../kubernetes/resource';
 import { definitionKey } from '../../kubernetes/scope/keys';
 import { builtInKind, builtInKinds, builtInKindsNamed } from '../../schema/pack';
-import { replaceValue } from '../../text/edit/edits';
 import { listed, quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { retirementOf } from '../version/retirement';
 import { fileScopesOf, installerIn } from './pending-outputs';
 
@@ -48,7 +47,7 @@ A CRD among the files counts as installed.`,
     const message = `The cluster does not serve ${show(kindNode)} in ${show(versionNode)} ("no matches for kind"). ${advice}`;
     report(siblings.length > 0 ? kindNode : versionNode, message, {
       uncertain: !isBuiltInGroup(group) && installerIn(scopes, resource) !== undefined,
-      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(kindNode, meant)),
+      fix: changeTo(kindNode, meant),
     });
   },
 });

@@ -13,11 +13,10 @@ import {
   type CatalogKind,
 } from '../../schema/catalog';
 import { builtInKindsNamed } from '../../schema/pack';
-import { replaceValue } from '../../text/edit/edits';
 import { listed, quote, show } from '../../text/wording';
 import { remember } from '../../util/memo';
 import { editDistance } from '../../util/similar';
-import { unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext } from '../rule';
 import { releasesJudged } from './releases-judged';
 
 /** With this many objects in an old version, and fewer in any other, a repository's clusters evidently serve it. */
@@ -70,7 +69,7 @@ export function reportWrongGroup({ resource: { root, group = '', kind = '' }, re
   const apiVersion = `${meant}/${version}`;
   const fault = isKnown ? `${quote(group)} has no kind ${quote(kind)}` : `No known API group is called ${quote(group)}`;
   report(at, `${fault} (no matches for kind). Did you mean ${quote(apiVersion)}?`, {
-    fix: unsafeFix(`Change to ${quote(apiVersion)}`, replaceValue(at, apiVersion)),
+    fix: changeTo(at, apiVersion),
     uncertain: true,
   });
   return true;

@@ -5,10 +5,9 @@ import { commentedSchema, folderSchema } from '../../deploy/schemas/json-schemas
 import type { Match } from '../../kubernetes/scope/scope';
 import { baseName } from '../../project/paths';
 import { catalogGroups } from '../../schema/catalog';
-import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { listed, quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { checkCatalogVersion, reportWrongGroup } from './catalog-version';
 import { poolFiles, SIZES } from './examples';
 import { schemaSource } from './verdict';
@@ -90,7 +89,7 @@ function reportNearMiss({ db, resource, scope, report }: ResourceContext, kind: 
     `No CRD in view${crd ? '' : ' or in the catalog'} has the kind ${show(at)} (no matches for kind). Did you mean ${quote(meant)}?`,
     {
       related: crd && [{ at: crd.location, message: 'Its CRD is here.' }],
-      fix: unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)),
+      fix: changeTo(at, meant),
       uncertain: true,
     },
   );

@@ -7,10 +7,9 @@ import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { folderEntries } from '../../project/files';
 import { joinPath, relativePath } from '../../project/paths';
-import { replaceValue } from '../../text/edit/edits';
-import { quote } from '../../text/wording';
+import { didYouMean, quote } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { resourceRule, unsafeFix } from '../rule';
+import { changeTo, resourceRule } from '../rule';
 import { configMap, fluxKustomization } from './examples';
 
 export const missingPath = resourceRule({
@@ -41,15 +40,11 @@ A source that is pinned to a tag, a commit or a branch other than \`main\` or \`
       const { at, top, path, isCertain, isPinned } = missing;
       const meant = pathMeant(db, missing);
       const written = at.text.startsWith('./') ? `./${meant}` : meant;
-      report(
-        at,
-        `The folder ${quote(relativePath(top, path))} does not exist (${phrase}).${meant ? ` Did you mean ${quote(meant)}?` : ''}`,
-        {
-          severity: isPinned || isSuppliedLater(db, path) ? 'info' : undefined,
-          uncertain: !isCertain,
-          fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(written!)}`, replaceValue(at, written!)),
-        },
-      );
+      report(at, `The folder ${quote(relativePath(top, path))} does not exist (${phrase}).${didYouMean(meant)}`, {
+        severity: isPinned || isSuppliedLater(db, path) ? 'info' : undefined,
+        uncertain: !isCertain,
+        fix: meant === undefined ? undefined : changeTo(at, written),
+      });
     }
   },
 });

@@ -14,7 +14,7 @@ import { folderOf, relativePath } from '../../project/paths';
 import { addField, replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { isTypoOf } from '../reference/likeness';
-import { unsafeFix, type Fix, type ResourceContext } from '../rule';
+import { changeTo, type Fix, type ResourceContext, unsafeFix } from '../rule';
 import { probablyMeant } from '../shared/near-miss';
 
 interface Sign {
@@ -135,7 +135,7 @@ function meaning({ node }: Link, { resource, name }: Candidate): Sign {
   return {
     fault: `is not in view. Did you mean ${quote(name)}?`,
     resource,
-    fix: unsafeFix(`Change to ${quote(name)}`, replaceValue(node, name)),
+    fix: changeTo(node, name),
   };
 }
 

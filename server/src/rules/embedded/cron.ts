@@ -1,7 +1,6 @@
-import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { cronFault, type CronDialect } from '../../values/cron';
-import { resourceRule, unsafeFix } from '../rule';
+import { changeTo, resourceRule } from '../rule';
 import { kindsOf, rowOf } from './texts';
 
 interface Schedules {
@@ -65,9 +64,7 @@ CloudNativePG reads seconds first, so a five-field schedule that seems nightly r
       if (!fault) continue;
       const guesses = [`0 ${text}`, text.replace(/(?<=\s)7$/, '0'), text.replace(/^0 (?=(\S+ ){4}\S+$)/, '')];
       const meant = guesses.slice(dialect === 'standard' ? 1 : 0).find((guess) => !cronFault(guess, dialect));
-      report(node, `${show(node)} is no schedule for ${resource.kind}: ${fault}.`, {
-        fix: meant === undefined ? undefined : unsafeFix(`Change to "${meant}"`, replaceValue(node, meant)),
-      });
+      report(node, `${show(node)} is no schedule for ${resource.kind}: ${fault}.`, { fix: changeTo(node, meant) });
     }
   },
 });

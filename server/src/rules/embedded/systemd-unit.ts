@@ -1,6 +1,5 @@
-import { replaceValue } from '../../text/edit/edits';
-import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix } from '../rule';
+import { show } from '../../text/wording';
+import { changeTo, resourceRule } from '../rule';
 
 const UNITS = 'spec.config.systemd.units[]';
 const NAMES = [
@@ -47,9 +46,7 @@ export const systemdUnit = resourceRule({
         report(
           node,
           `The ${noun} ${show(node)} needs an ending such as "${usual}" ("invalid systemd ${noun} extension").`,
-          {
-            fix: unsafeFix(`Change to ${quote(meant)}`, replaceValue(node, meant)),
-          },
+          { fix: changeTo(node, meant) },
         );
       }
     }

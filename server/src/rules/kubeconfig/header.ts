@@ -1,6 +1,5 @@
-import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
-import { documentRule, unsafeFix } from '../rule';
+import { changeTo, documentRule } from '../rule';
 
 const HEADER = { apiVersion: 'v1', kind: 'Config' };
 
@@ -28,7 +27,7 @@ export const kubeconfigHeader = documentRule({
       const field = root?.get(name);
       if (!field?.string || field.string === value) continue;
       report(field, `A kubeconfig's ${name} is "${value}", not ${show(field)} (error loading config file).`, {
-        fix: unsafeFix(`Change to "${value}"`, replaceValue(field, value)),
+        fix: changeTo(field, value),
       });
     }
   },

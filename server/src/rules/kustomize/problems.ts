@@ -4,10 +4,8 @@ import type { Build, Problem } from '../../deploy/kustomize/workbench';
 import { kustomizeBuildOf } from '../../deploy/units/builds';
 import { homeOf } from '../../deploy/units/ids';
 import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/placed';
-import { replaceValue } from '../../text/edit/edits';
 import { Node } from '../../text/tree';
-import { quote } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
+import { changeTo, type RuleContext } from '../rule';
 
 interface NamedBuild {
   readonly build: Build;
@@ -34,10 +32,7 @@ export function buildsOf({ db, file }: RuleContext): NamedBuild[] {
 export function reportProblems(context: RuleContext, kind: Problem['kind']): void {
   for (const { build, name, home } of context.once(buildsOf)) {
     for (const { at, message, severity, related, meant } of build.problems.filter((problem) => problem.kind === kind)) {
-      const fix =
-        meant !== undefined && at instanceof Node
-          ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant))
-          : undefined;
+      const fix = meant !== undefined && at instanceof Node ? changeTo(at, meant) : undefined;
       const dependsOnBuild =
         at.source.file !== home && (kind === 'no match' || kind === 'patch' || kind === 'duplicate');
       context.report(at, message, { severity, related, fix, scope: dependsOnBuild ? name : undefined });

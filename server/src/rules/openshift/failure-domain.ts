@@ -1,8 +1,7 @@
-import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
+import { changeTo, type RuleContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { formOf, reportForms } from '../shared/value-forms';
 import { installConfigRule, platformOf, zonesOf } from './install-config';
@@ -65,7 +64,7 @@ function reportStrangers(
     const meant = known.length === 1 ? known[0] : closest(reference.text, known);
     report(reference, `${show(reference)} is not defined in ${list.name}, which has ${listed(known.map(quote))}.`, {
       related: [{ at: list.key, message: `The ${list.name}` }],
-      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(reference, meant)),
+      fix: changeTo(reference, meant),
     });
   }
 }

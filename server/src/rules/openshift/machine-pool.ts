@@ -1,7 +1,6 @@
-import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
+import { changeTo, type RuleContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule, platformOf } from './install-config';
 
@@ -31,7 +30,7 @@ export const machinePool = installConfigRule({
     if (own?.string !== undefined && own.string !== 'master') {
       report(own, `The control plane pool is always named master, not ${show(own)}.`, {
         severity: 'info',
-        fix: unsafeFix('Change to "master"', replaceValue(own, 'master')),
+        fix: changeTo(own, 'master'),
       });
     }
   },
@@ -60,6 +59,6 @@ function checkComputePools(root: Node, report: RuleContext['report']): void {
 function reportName(name: Node, names: readonly string[], isOnlyPool: boolean, report: RuleContext['report']): void {
   const note = name.string === 'edge' ? ' Only AWS has edge pools.' : '';
   report(name, `Unsupported value: a compute pool is named ${listed(names, 'or')}, not ${show(name)}.${note}`, {
-    fix: isOnlyPool ? unsafeFix('Change to "worker"', replaceValue(name, 'worker')) : undefined,
+    fix: isOnlyPool ? changeTo(name, 'worker') : undefined,
   });
 }

@@ -2,11 +2,10 @@ import { referencesOf, type Link } from '../../kubernetes/references/references'
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing, type Scope } from '../../kubernetes/scope/scope';
 import { folderOf } from '../../project/paths';
-import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { groupBy } from '../../util/grouping';
 import { rememberEach } from '../../util/memo';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { lookAlikeOf } from './look-alikes';
 
 /** The one Role of Kubernetes' own that applications bind to. */
@@ -64,7 +63,7 @@ function checkSubject(link: Link, { resource, scope, report }: ResourceContext):
   const fault = `This subject stays in namespace ${show(node)}, while the build moves the accounts there to ${quote(account.namespace)}`;
   report(node, `${fault}. The account that was meant is granted nothing (forbidden).`, {
     related: [{ at: account.root.at('metadata', 'namespace')!, message: 'This moves them' }],
-    fix: unsafeFix(`Change to ${quote(account.namespace)}`, replaceValue(node, account.namespace)),
+    fix: changeTo(node, account.namespace),
   });
 }
 

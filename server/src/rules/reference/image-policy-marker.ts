@@ -1,7 +1,7 @@
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { isMissing, type Scope } from '../../kubernetes/scope/scope';
 import { replaceSpan } from '../../text/edit/edits';
-import { quote } from '../../text/wording';
+import { didYouMean, quote } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { documentRule, unsafeFix } from '../rule';
 import { isTypoOf } from './likeness';
@@ -45,7 +45,7 @@ for a part of the image. It passes over any other in silence, so the image is ne
       if (!fault) continue;
       const at = source.span(index, index + written.length);
       const meant = fault.meant?.join(':');
-      report(at, `${fault.cause}, so Flux never updates this value.${meant ? ` Did you mean ${quote(meant)}?` : ''}`, {
+      report(at, `${fault.cause}, so Flux never updates this value.${didYouMean(meant)}`, {
         fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceSpan(at, meant)),
       });
     }

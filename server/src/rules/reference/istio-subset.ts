@@ -1,10 +1,9 @@
 import { serviceOfHost } from '../../kubernetes/references/table/istio';
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing } from '../../kubernetes/scope/scope';
-import { replaceValue } from '../../text/edit/edits';
-import { quote, show } from '../../text/wording';
+import { didYouMean, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { resourceRule, unsafeFix } from '../rule';
+import { changeTo, resourceRule } from '../rule';
 import { choices, titleOf } from './links';
 
 export const istioSubset = resourceRule({
@@ -57,13 +56,13 @@ export const istioSubset = resourceRule({
       };
       if (!isMissing(scope.ofKind('DestinationRule', mayDefine))) continue;
       const meant = closest(subset.text, names);
-      const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'It has', names.map(quote));
+      const advice = didYouMean(meant) || choices(context, 'It has', names.map(quote));
       context.report(
         subset,
         `${titleOf(rules[0]!)} defines no subset ${show(subset)}, so these requests fail with status 503.${advice}`,
         {
           related: rules.map(({ location }) => ({ at: location, message: "The host's DestinationRule" })),
-          fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(subset, meant)),
+          fix: changeTo(subset, meant),
         },
       );
     }

@@ -1,10 +1,9 @@
 import type { Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { quote, show } from '../../text/wording';
+import { didYouMean, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { choices, resolvedLinks, titleOf, type ResolvedLink } from './links';
 
 /** The protocols of the listeners that take each kind of route, where they list no kinds. */
@@ -75,7 +74,7 @@ function listenersTaking({ link, match }: ResolvedLink, context: ResourceContext
     if (left.length > 0) continue;
     context.report(at, `${titleOf(gateway)} has no listener ${fault}`, {
       related: [{ at: all[0]!.parent ?? gateway.location, message: 'The listeners' }],
-      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(at, meant)),
+      fix: changeTo(at, meant),
     });
     return undefined;
   }
@@ -151,13 +150,13 @@ function checkHostname(hostname: Node, listeners: readonly Node[], context: Reso
     hostname.text,
     names.map((name) => name.replace('*', label!)),
   );
-  const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'They serve', names.map(quote));
+  const advice = didYouMean(meant) || choices(context, 'They serve', names.map(quote));
   context.report(
     hostname,
     `No listener of this route's Gateways serves ${show(hostname)} (NoMatchingListenerHostname).${advice}`,
     {
       related: served.slice(0, 5).map((at) => ({ at: at!, message: "A listener's hostname" })),
-      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(hostname, meant)),
+      fix: changeTo(hostname, meant),
     },
   );
 }

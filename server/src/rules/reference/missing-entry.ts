@@ -1,8 +1,7 @@
 import { innerLinksOf, KINDS_WITH_INNER_ROWS } from '../../kubernetes/references/inner-links';
-import { replaceValue } from '../../text/edit/edits';
-import { quote, show } from '../../text/wording';
+import { didYouMean, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { resourceRule, unsafeFix } from '../rule';
+import { changeTo, resourceRule } from '../rule';
 import { choices } from './links';
 
 export const missingEntry = resourceRule({
@@ -39,13 +38,13 @@ CloudNativePG, the receivers of an AlertmanagerConfig, the templates of an Argo 
       // With no entry at all, the list may be behind a placeholder.
       if (!list && context.resource.root.holdsUnknown) continue;
       const meant = closest(node.text, names) ?? (names.length === 1 ? names[0] : undefined);
-      const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'There are', names.map(quote));
+      const advice = didYouMean(meant) || choices(context, 'There are', names.map(quote));
       context.report(
         node,
         `No entry${list?.name ? ` of ${quote(list.name)}` : ''} is named ${show(node)}, so ${effect}.${advice}`,
         {
           related: list && [{ at: list, message: 'The entries' }],
-          fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(node, meant)),
+          fix: changeTo(node, meant),
         },
       );
     }

@@ -1,8 +1,7 @@
 import type { Link } from '../../kubernetes/references/references';
 import { keyedTargetsOf } from '../../kubernetes/references/target-keys';
-import { replaceValue } from '../../text/edit/edits';
-import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix } from '../rule';
+import { didYouMean, quote, show } from '../../text/wording';
+import { changeTo, resourceRule } from '../rule';
 import { closestFileName } from './likeness';
 import { choices, resolvedLinks, titleOfTarget } from './links';
 
@@ -54,7 +53,7 @@ export const missingKey = resourceRule({
         if (!name || targets.some(({ keys }) => keys.includes(name))) continue;
         const known = first.keys.filter((other) => targets.every(({ keys }) => keys.includes(other)));
         const meant = closestFileName(name, known);
-        const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'It has', known.map(quote));
+        const advice = didYouMean(meant) || choices(context, 'It has', known.map(quote));
         const guess = meant ?? (known.length === 1 ? known[0] : undefined);
         context.report(
           key,
@@ -65,7 +64,7 @@ export const missingKey = resourceRule({
               at: resource.location,
               message: `The ${resource.kind} that lacks it`,
             })),
-            fix: guess === undefined ? undefined : unsafeFix(`Change to ${quote(guess)}`, replaceValue(key, guess)),
+            fix: changeTo(key, guess),
           },
         );
       }

@@ -2,7 +2,7 @@ import { consequenceOf, isBuiltInObject, type Link } from '../../kubernetes/refe
 import { isMissing, isOnlyPossible, mayShareNamespace } from '../../kubernetes/scope/scope';
 import { addField, combine, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix, type Fix, type ResourceContext } from '../rule';
+import { changeTo, type Fix, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 import { resolvedLinks, titleOf } from './links';
 import { lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
 
@@ -148,8 +148,7 @@ function moveTogether(
   { resource: referrer, scope }: ResourceContext,
 ): Fix | undefined {
   const target = lookAlike.resource;
-  if (link.namespaceNode)
-    return unsafeFix(`Change to ${quote(target.namespace!)}`, replaceValue(link.namespaceNode, target.namespace!));
+  if (link.namespaceNode) return changeTo(link.namespaceNode, target.namespace);
   if (link.row.namespaceAt)
     return unsafeFix(
       `Add the namespace ${quote(target.namespace!)}`,

@@ -2,10 +2,9 @@ import { portName } from '../../kubernetes/api/names';
 import { PORT_USES } from '../../kubernetes/references/inner-links';
 import { selectAll } from '../../kubernetes/references/rows';
 import { containersOf, podTemplateOf, WORKLOAD_KINDS } from '../../kubernetes/workloads/pods';
-import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { resourceRule, unsafeFix } from '../rule';
+import { changeTo, resourceRule } from '../rule';
 
 export const probePort = resourceRule({
   id: 'reference/probe-port',
@@ -52,10 +51,7 @@ A pod whose readiness probe cannot run never gets ready. A port's number is not 
           `The container declares no port named ${show(port)}, so the kubelet cannot call it (probe errored).${meant ? ` Did you mean ${typeof meant === 'string' ? quote(meant) : meant}?` : ''}`,
           {
             related: ports && [{ at: ports, message: "The container's ports" }],
-            fix:
-              meant === undefined
-                ? undefined
-                : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(port, meant)),
+            fix: changeTo(port, meant),
           },
         );
       }

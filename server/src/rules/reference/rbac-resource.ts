@@ -14,7 +14,7 @@ import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { rememberEach } from '../../util/memo';
 import { closest } from '../../util/similar';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 
 export const rbacResource = resourceRule({
   id: 'reference/rbac-resource',
@@ -66,9 +66,7 @@ function checkResource(node: Node, groups: readonly Node[], context: ResourceCon
     return context.report(
       node,
       `No resource is called ${show(node)}, so this grants nothing (forbidden). Did you mean ${quote(mended)}?`,
-      {
-        fix: unsafeFix(`Change to ${quote(mended)}`, replaceValue(node, mended)),
-      },
+      { fix: changeTo(node, mended) },
     );
   }
   const isAlone = groups.length === 1 && node.parent?.items.length === 1;

@@ -6,9 +6,9 @@ import { podTemplateOf } from '../../kubernetes/workloads/pods';
 import { hasUnknownPorts, mayGainPorts, portNamesOf, portNumbersOf } from '../../kubernetes/workloads/ports';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { quote, show } from '../../text/wording';
+import { didYouMean, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 import { operatorMaking, servicesOf } from './companions';
 import { choices, titleOf } from './links';
 import { selections } from './selections';
@@ -78,10 +78,10 @@ function checkName(port: Node, all: readonly Node[], targets: readonly Resource[
   const meant = typo ?? (names.length === 1 ? names[0] : undefined);
   const owner = isOfPods ? `The pods of ${titleOf(first)} have` : `${titleOf(first)} has`;
   const effect = isPolicy ? 'this traffic is not allowed' : 'nothing is scraped there';
-  const advice = meant ? ` Did you mean ${quote(meant)}?` : choices(context, 'The names are', names.map(quote));
+  const advice = didYouMean(meant) || choices(context, 'The names are', names.map(quote));
   context.report(port, `${owner} no port named ${show(port)}, so ${effect}.${advice}`, {
     related: [{ at: nodes[0] ?? first.location, message: 'What is selected' }],
-    fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(port, meant)),
+    fix: changeTo(port, meant),
   });
 }
 

@@ -1,9 +1,8 @@
 import { keyedTargetsOf } from '../../kubernetes/references/target-keys';
 import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
-import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { didYouMean, quote, show } from '../../text/wording';
+import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { closestFileName } from './likeness';
 import { choices, resolvedLinks, titleOfTarget } from './links';
 
@@ -73,8 +72,7 @@ function checkPath(context: ResourceContext, path: Node, source: Node): void {
   const lack = isListed
     ? `The volume's "items" have no path`
     : `${titleOfTarget(targets[0]!.resource, resolved.link)} has no key`;
-  const advice =
-    meant === undefined ? choices(context, 'The volume has', files.map(quote)) : ` Did you mean ${quote(meant)}?`;
+  const advice = didYouMean(meant) || choices(context, 'The volume has', files.map(quote));
   context.report(
     path,
     `${lack} ${show(path)}, so an empty folder is mounted in place of the file (not a directory).${advice}`,
@@ -83,7 +81,7 @@ function checkPath(context: ResourceContext, path: Node, source: Node): void {
         at,
         message: "The volume's files",
       })),
-      fix: meant === undefined ? undefined : unsafeFix(`Change to ${quote(meant)}`, replaceValue(path, meant)),
+      fix: changeTo(path, meant),
     },
   );
 }

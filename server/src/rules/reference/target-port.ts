@@ -7,7 +7,7 @@ import { addField, replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 import { servicesOf } from './companions';
 import { isTypoOf } from './likeness';
 import { choices, titleOf } from './links';
@@ -87,10 +87,7 @@ function checkPort(context: ResourceContext, entry: Node, { resources: workloads
       related: workloads
         .slice(0, 5)
         .map(({ location }) => ({ at: location, message: 'The Service selects these pods' })),
-      fix:
-        meant === undefined || namesake
-          ? undefined
-          : unsafeFix(`Change to ${JSON.stringify(meant)}`, replaceValue(target, meant)),
+      fix: meant === undefined || namesake ? undefined : changeTo(target, meant),
     },
   );
 }

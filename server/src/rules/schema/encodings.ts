@@ -5,7 +5,7 @@ import { nameOf, type Site } from '../../schema/walk';
 import { base64Fault } from '../../values/base64';
 import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
-import { unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, unsafeFix } from '../rule';
 
 const TIME =
   /^(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d([.,]\d+)?(?:Z|[-+](?:[01]\d|2[0-4]):(?:[0-5]\d|60))$/;
@@ -32,7 +32,7 @@ function checkQuantity(site: Site, text: string, { report }: ResourceContext): v
   if (isQuantity(text)) return;
   const fix = quantitiesMeant(text)
     .filter(isQuantity)
-    .map((meant) => unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)));
+    .map((meant) => changeTo(site.node, meant));
   report(
     site.node,
     `${subjectOf(site)} must be a quantity such as 250m, 1.5 or 512Mi, but it is ${show(site.node)} (quantities must match the regular expression).`,

@@ -9,7 +9,7 @@ import {
 import { builtInKind, builtInKinds, builtInKindsNamed, knownReleases } from '../../schema/pack';
 import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 
 /** Bodies of requests and answers. They have no collection of their own, so discovery does not list them. */
 const UNLISTED_KINDS = new Set(['ConversionReview', 'DeleteOptions', 'Eviction', 'Scale', 'Status', 'TokenRequest']);
@@ -95,10 +95,7 @@ function reportKind(
     .map((known) => known.kind);
   const meant = kindMeant(kind, kinds);
   const fact = `There is no kind ${show(at)} in ${show(resource.root.get('apiVersion')!)} (no matches for kind).`;
-  if (meant)
-    return report(at, `${fact} Did you mean "${meant}"?`, {
-      fix: unsafeFix(`Change to "${meant}"`, replaceValue(at, meant)),
-    });
+  if (meant) return report(at, `${fact} Did you mean "${meant}"?`, { fix: changeTo(at, meant) });
   // OpenShift and many tools have kinds of their own under a bare `v1`, and a CRD may add a version to a built-in group.
   if (resource.group === '' || kinds.length === 0)
     return notChecked(`${kind} of ${apiVersion}, which is no kind of Kubernetes itself`);

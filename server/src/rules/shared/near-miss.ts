@@ -2,11 +2,10 @@
 import { consequenceOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing, type Reference } from '../../kubernetes/scope/scope';
-import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { titleOf } from '../reference/links';
 import { likeliestOf, lookAlikeOf, type LookAlike } from '../reference/look-alikes';
-import { unsafeFix, type Related, type ResourceContext } from '../rule';
+import { changeTo, type Related, type ResourceContext } from '../rule';
 
 export function isAbsent({ scope }: ResourceContext, reference: Reference): boolean {
   return isMissing(scope.find(reference));
@@ -37,8 +36,7 @@ export function reportNearMiss(link: Link, context: ResourceContext): boolean {
   context.report(node, `${link.kind} ${show(node)} ${fault} ${consequenceOf(link)}`, {
     uncertain: true,
     related: probablyMeant(resource),
-    fix:
-      difference === 'typo' ? unsafeFix(`Change to ${quote(writtenName)}`, replaceValue(node, writtenName)) : undefined,
+    fix: difference === 'typo' ? changeTo(node, writtenName) : undefined,
   });
   return true;
 }

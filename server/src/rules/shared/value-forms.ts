@@ -2,11 +2,10 @@
 import { dnsSubdomain, hasForm, type NameForm } from '../../kubernetes/api/names';
 import { parseAddress, type AddressSyntax } from '../../values/addresses';
 import { inHours, parseDuration } from '../../values/duration';
-import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
-import { listed, quote, show } from '../../text/wording';
-import { unsafeFix, type Details, type RuleContext } from '../rule';
+import { listed, show } from '../../text/wording';
+import { changeTo, type Details, type RuleContext } from '../rule';
 
 export interface ValueForm extends NameForm {
   /** What was probably meant. It is offered only if it has the form. */
@@ -30,8 +29,7 @@ export function reportForm(node: Node, form: ValueForm, report: RuleContext['rep
   const fault = text === undefined ? undefined : form.fault(text);
   if (fault === undefined) return false;
   const meant = form.mend?.(text!);
-  const fix =
-    meant && hasForm(meant, form) ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(node, meant)) : undefined;
+  const fix = meant && hasForm(meant, form) ? changeTo(node, meant) : undefined;
   report(
     node,
     `Invalid value for ${node.name ?? node.parent?.name}: ${show(node)} is not ${form.title}${fault && `; ${fault}`}.`,

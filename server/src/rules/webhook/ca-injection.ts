@@ -17,8 +17,8 @@ import { addField, renameKey, replaceValue, type Edits } from '../../text/edit/e
 import type { Data } from '../../text/edit/render';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
-import { quote, show } from '../../text/wording';
-import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule';
+import { show } from '../../text/wording';
+import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 import { callsOf } from './calls';
 import { servedDistrust, signerDistrust } from './distrust';
 import { webhookExample } from './examples';
@@ -63,8 +63,9 @@ export const caInjection = resourceRule({
 function reportNoNamespace({ scope, report }: ResourceContext, { node, kind, name }: Link): void {
   const { resources, isDistant } = scope.find({ kind, name });
   const [namespace, ...others] = new Set(resources.map((each) => each.namespace));
+  const fix = namespace === undefined || others.length > 0 ? undefined : changeTo(node, `${namespace}/${name}`);
   report(node, `${node.name} takes NAMESPACE/NAME, and ${show(node)} has no namespace, ${NOTHING_INJECTED}.`, {
-    fix: namespace === undefined || others.length > 0 ? undefined : changeTo(node, `${namespace}/${name}`, !isDistant),
+    fix: fix && { ...fix, isSafe: !isDistant },
   });
 }
 
@@ -97,7 +98,7 @@ function checkCertificate(context: ResourceContext, source: Link): void {
   report(node, `${fault}, ${NOTHING_INJECTED}. Did you mean ${meant.label}?`, {
     uncertain: !scope.isLive,
     related: [{ at: meant.location, message: meant.label }],
-    fix: changeTo(node, `${meant.namespace ?? namespace}/${meant.name}`, false),
+    fix: changeTo(node, `${meant.namespace ?? namespace}/${meant.name}`),
   });
 }
 
@@ -122,7 +123,7 @@ function checkSameAuthority(context: ResourceContext, { node, namespace }: Link,
   report(node, `The pods serve ${served.label}, which has another CA than ${show(node)} ${PHRASE}.`, {
     uncertain: true,
     related: [{ at: served.location, message: 'The served Certificate' }],
-    fix: changeTo(node, `${served.namespace ?? namespace}/${served.name}`, false),
+    fix: changeTo(node, `${served.namespace ?? namespace}/${served.name}`),
   });
 }
 
@@ -194,10 +195,6 @@ function distrustOf(context: ResourceContext, secret: Resource): string | undefi
     if (issued) return issued.clause;
   }
   return undefined;
-}
-
-function changeTo(node: Node, value: string, isSafe: boolean) {
-  return (isSafe ? safeFix : unsafeFix)(`Change to ${quote(value)}`, replaceValue(node, value));
 }
 
 function setAt(map: Node, [name = '', ...rest]: readonly string[], value: string): Edits {

@@ -1,12 +1,11 @@
 // CustomResourceDefinitions. Their schemas are in definition-schemas.ts, and their CEL is compiled elsewhere.
 import { schemaAtPath } from '../../../kubernetes/custom/field-path';
 import { customSchemaOf } from '../../../kubernetes/custom/schema';
-import * as forms from '../../../kubernetes/api/names';
 import { nameOf, type Site } from '../../../schema/walk';
 import { replaceValue } from '../../../text/edit/edits';
 import { parseRequestUri } from '../../../values/request-uri';
 import { quote } from '../../../text/wording';
-import { unsafeFix } from '../../rule';
+import { changeTo, unsafeFix } from '../../rule';
 import {
   all,
   anyCase,
@@ -39,6 +38,7 @@ import {
 } from '../vocabulary';
 import { clientConfig, knowsAReviewVersion, serviceReference } from './admission';
 import { rootSchema } from './definition-schemas';
+import * as forms from '../../../kubernetes/api/names';
 
 const APPROVAL = 'api-approved.kubernetes.io';
 const kindName = named(anyCase(forms.dns1035Label));
@@ -48,9 +48,7 @@ const namedAfterItsPlural: Constraint = (crd, judge) => {
   const [plural, group] = [crd.node.at('spec', 'names', 'plural')?.string, crd.node.at('spec', 'group')?.string];
   const wanted = `${plural}.${group}`;
   if (!name?.node.string || !plural || !group || name.node.string === wanted) return;
-  const fix = forms.hasForm(wanted, forms.dnsSubdomain)
-    ? unsafeFix(`Change to ${quote(wanted)}`, replaceValue(name.node, wanted))
-    : undefined;
+  const fix = forms.hasForm(wanted, forms.dnsSubdomain) ? changeTo(name.node, wanted) : undefined;
   judge.refuse('conflict', name, `the name must be spec.names.plural+"."+spec.group, which is ${quote(wanted)}`, {
     fix,
   });

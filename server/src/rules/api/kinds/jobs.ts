@@ -1,10 +1,9 @@
 import { cronFault, isTimeZone } from '../../../values/cron';
-import * as forms from '../../../kubernetes/api/names';
 import type { Site } from '../../../schema/walk';
-import { addField, replaceValue } from '../../../text/edit/edits';
+import { addField } from '../../../text/edit/edits';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
-import { unsafeFix } from '../../rule';
+import { changeTo, unsafeFix } from '../../rule';
 import {
   alike,
   atLeastOne,
@@ -45,6 +44,7 @@ import {
   type TypeTable,
 } from '../vocabulary';
 import { demandMatch, selectsItsTemplate } from './selectors';
+import * as forms from '../../../kubernetes/api/names';
 
 const MANY_INDEXES = 100_000;
 const GENERATED_LABEL = /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/;
@@ -189,7 +189,7 @@ const schedule: Constraint = (site, judge) => {
   const meant = [text!.replace(/(?<=\s)7$/, '0'), `@${text}`].find((guess) => !cronFault(guess));
   judge.refuse('schedule', site, '"schedule" must be a cron schedule', {
     found: `but ${show(site.node)} is not: ${fault}`,
-    fix: meant === undefined ? undefined : unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)),
+    fix: changeTo(site.node, meant),
   });
 };
 

@@ -1,10 +1,10 @@
 // Constraints on lists, and on several fields of a map at once.
 import { nameOf, type Site } from '../../../schema/walk';
-import { remove, replaceValue } from '../../../text/edit/edits';
+import { remove } from '../../../text/edit/edits';
 import { closest } from '../../../util/similar';
 import type { Node } from '../../../text/tree';
 import { counted, listed, quote, show } from '../../../text/wording';
-import { unsafeFix } from '../../rule';
+import { changeTo, unsafeFix } from '../../rule';
 import { all, Plan, type Constraint, type Spec } from './constraint';
 import type { Judge } from './judge';
 import { isSet, memberSite, membersOf, settingOf, siteAt, textOf, type Setting } from './reading';
@@ -197,6 +197,6 @@ export function demandDeclared(
   const declared = [...names].filter(Boolean).slice(0, 20).map(quote);
   judge.refuse('undeclared', site, `there is no ${noun} named ${show(site.node)}`, {
     found: declared.length > 0 ? `only ${listed(declared)}` : undefined,
-    fix: meant === undefined ? undefined : unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)),
+    fix: changeTo(site.node, meant),
   });
 }

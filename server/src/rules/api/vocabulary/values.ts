@@ -5,7 +5,7 @@ import { replaceSpan, replaceValue } from '../../../text/edit/edits';
 import { closest } from '../../../util/similar';
 import type { Node } from '../../../text/tree';
 import { listed, show } from '../../../text/wording';
-import { safeFix, unsafeFix, type Fix } from '../../rule';
+import { changeTo, type Fix, safeFix, unsafeFix } from '../../rule';
 import { all, type Constraint } from './constraint';
 import type { FaultKind, Judge } from './judge';
 import { amountOf, textOf } from './reading';
@@ -66,7 +66,7 @@ export function must(
     const text = textOf(site.node);
     if (text === undefined || holds(text)) return;
     const meant = mend?.(text);
-    const fix = meant && holds(meant) ? unsafeFix(`Change to "${meant}"`, replaceValue(site.node, meant)) : undefined;
+    const fix = meant && holds(meant) ? changeTo(site.node, meant) : undefined;
     judge.refuse(kind, site, `${nameOf(site)} must ${demand}`, { found: `but it is ${show(site.node)}`, fix });
   };
 }
