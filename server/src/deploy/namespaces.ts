@@ -1,3 +1,4 @@
+import { groupOf } from '../kubernetes/api/built-in-groups';
 import { catalogKind } from '../schema/catalog';
 import { builtInKindsNamed } from '../schema/pack';
 
@@ -12,7 +13,5 @@ export function isNamespacedKind(of: GroupKind): boolean | undefined {
 }
 
 export function builtInKindOf({ group = '', kind = '' }: GroupKind) {
-  return builtInKindsNamed(kind).find(
-    ({ apiVersion }) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))) === group,
-  );
+  return builtInKindsNamed(kind).find(({ apiVersion }) => groupOf(apiVersion) === group);
 }

@@ -5,6 +5,7 @@ import type { Node } from '../text/tree';
 import { quote } from '../text/wording';
 import { isSound, type YamlDocument } from '../text/yaml/document';
 import { runTogetherIn } from '../text/yaml/run-together';
+import { rememberEach } from '../util/memo';
 import { kubernetesDocuments, roleOf } from './classify';
 
 /** One Kubernetes object: as written, as an overlay builds it, or as a cluster holds it. Absent or unknown parts are undefined. */
@@ -54,12 +55,8 @@ export class Resource {
     return this.root.get('sops')?.kind === 'map';
   }
 
-  /** Such as `Secret "shop/tls"`. */
   get label(): string {
-    const kind = this.kind ?? 'object';
-    return this.name === undefined
-      ? kind
-      : `${kind} ${quote(this.namespace ? `${this.namespace}/${this.name}` : this.name)}`;
+    return labelOf(this);
   }
 
   /** Where to point at the object as a whole. */
@@ -72,6 +69,15 @@ export class Resource {
   }
 }
 
+/** Such as `Secret "shop/tls"`. */
+export function labelOf({
+  kind = 'object',
+  name,
+  namespace,
+}: Partial<Pick<Resource, 'kind' | 'name' | 'namespace'>>): string {
+  return name === undefined ? kind : `${kind} ${quote(namespace ? `${namespace}/${name}` : name)}`;
+}
+
 /** The objects of a tree, with Lists opened. */
 export function resourcesInTree(root: Node, isUnreadable = false): Resource[] {
   if (root.kind !== 'map') return [];
@@ -82,18 +88,10 @@ export function resourcesInTree(root: Node, isUnreadable = false): Resource[] {
     : [new Resource(root, isUnreadable)];
 }
 
-const resourcesByDocument = new WeakMap<YamlDocument, readonly Resource[]>();
-
 /** The same document always gives the same objects, so they can serve as keys of queries. */
-export function resourcesOf(document: YamlDocument): readonly Resource[] {
-  let resources = resourcesByDocument.get(document);
-  if (!resources) {
-    resources =
-      document.root && roleOf(document) === 'manifest' ? resourcesInTree(document.root, !isReadable(document)) : [];
-    resourcesByDocument.set(document, resources);
-  }
-  return resources;
-}
+export const resourcesOf = rememberEach((document: YamlDocument): readonly Resource[] =>
+  document.root && roleOf(document) === 'manifest' ? resourcesInTree(document.root, !isReadable(document)) : [],
+);
 
 function isReadable(document: YamlDocument): boolean {
   return isSound(document) && !runTogetherIn(document).some(({ separator }) => separator === '---');

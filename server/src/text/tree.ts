@@ -101,6 +101,10 @@ export class Node implements Span {
     );
   }
 
+  get hasUnknownKey(): boolean {
+    return this.fields.some((field) => field.hasUnknownName);
+  }
+
   get items(): readonly Node[] {
     return this.kind === 'list' ? this.children : NONE;
   }

@@ -1,4 +1,5 @@
 // Amounts such as `250m` and `1.5Gi`, read as the API server reads them.
+import { remember } from '../util/memo';
 
 /** Billionths of a unit, which is the finest that Kubernetes keeps. */
 export type Quantity = bigint;
@@ -10,18 +11,11 @@ const POWERS_OF_TEN: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6,
 const LARGEST_EXPONENT = 400;
 const LARGEST_BINARY: Quantity = (2n ** 63n - 1n) * UNIT;
 
-/** A repository repeats a few amounts very often. */
-const remembered = new Map<string | number, Quantity>();
-const MAX_REMEMBERED = 1000;
-
 /** Undefined for what the server cannot decode. Like the server, it reads a bare `Mi` as zero and rounds away from zero. */
-export function parseQuantity(written: string | number): Quantity | undefined {
-  let quantity = remembered.get(written);
-  if (quantity !== undefined) return quantity;
-  quantity = parse(String(written).replace(/^ +| +$/g, ''));
-  if (quantity !== undefined && remembered.size < MAX_REMEMBERED) remembered.set(written, quantity);
-  return quantity;
-}
+export const parseQuantity = (written: string | number): Quantity | undefined => remembered(String(written));
+
+/** A repository repeats a few amounts very often. */
+const remembered = remember((text) => parse(text.replace(/^ +| +$/g, '')));
 
 function parse(text: string): Quantity | undefined {
   const match = text === '' ? null : QUANTITY.exec(text);

@@ -1,4 +1,5 @@
 // `kustomize build`, in the order of its steps. A base is built once, and its overlays share what they do not change.
+import { labelOf } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { defineQuery } from '../../project/query';
@@ -28,7 +29,7 @@ import {
   resourceEntries,
   type Plan,
 } from './kustomization';
-import { identityKey, labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
+import { type BuiltObject, identityKey, nameNodeOf, withRoot } from './object';
 import { withReferencesUpdated } from './name-references';
 import { applyLegacyPatch, applyPatchEntry } from './patches';
 import { runPlugins } from './plugins';

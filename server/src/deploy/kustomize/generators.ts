@@ -1,4 +1,5 @@
 // ConfigMaps and Secrets from literals, env files and files. Their names are only marked as hashed.
+import { labelOf } from '../../kubernetes/resource';
 import { textOf } from '../../project/files';
 import { baseName } from '../../project/paths';
 import { derive, renamed, unknownValue, withChildren, withField } from '../../text/derive';
@@ -6,16 +7,7 @@ import { closest } from '../../util/similar';
 import { shownEnvName } from '../../text/redactor';
 import type { Node } from '../../text/tree';
 import { didYouMean, quote, show } from '../../text/wording';
-import {
-  builtObject,
-  identitiesOf,
-  identityKey,
-  inDoubt,
-  labelOf,
-  nameNodeOf,
-  withRoot,
-  type BuiltObject,
-} from './object';
+import { type BuiltObject, builtObject, identitiesOf, identityKey, inDoubt, nameNodeOf, withRoot } from './object';
 import { changeAt, itemsAt, textAt, withFields } from './trees';
 import type { Workbench } from './workbench';
 

@@ -134,7 +134,7 @@ function indexIn(list: Node, step: string, path: Node, extra = 0): number {
 }
 
 function missing(parent: Node, step: string, path: Node, phrase = 'doc is missing path'): Error {
-  if (parent.fields.some((field) => field.hasUnknownName)) return new CannotFollow();
+  if (parent.hasUnknownKey) return new CannotFollow();
   const meant = closest(
     step,
     parent.fields.map(({ name }) => name),

@@ -1,6 +1,6 @@
+import { groupOf, versionOf } from '../../kubernetes/api/built-in-groups';
 import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
-import { quote } from '../../text/wording';
 import { textAt } from './trees';
 
 /** Absent parts are empty. */
@@ -33,10 +33,9 @@ export function builtObject(root: Node, doubt?: BuiltObject['doubt']): BuiltObje
 
 function identityOf(root: Node): Identity {
   const apiVersion = textAt(root, 'apiVersion');
-  const slash = apiVersion.indexOf('/');
   return {
-    group: apiVersion.slice(0, Math.max(0, slash)),
-    version: apiVersion.slice(slash + 1),
+    group: groupOf(apiVersion),
+    version: versionOf(apiVersion),
     kind: textAt(root, 'kind'),
     name: textAt(root, 'metadata', 'name'),
     namespace: textAt(root, 'metadata', 'namespace'),
@@ -82,10 +81,6 @@ export function effectiveNamespace(id: Identity): string {
 /** Equal for identities that Kustomize takes for the same object. */
 export function identityKey(id: Identity): string {
   return `${id.group}/${id.version} ${id.kind} ${effectiveNamespace(id)}/${id.name}`;
-}
-
-export function labelOf({ kind, name, namespace }: Identity): string {
-  return `${kind} ${quote(namespace ? `${namespace}/${name}` : name)}`;
 }
 
 export function nameNodeOf({ root }: BuiltObject): Node {

@@ -1,22 +1,16 @@
 // Reads patches, finds their targets and applies them.
+import { labelOf } from '../../kubernetes/resource';
 import { derive, withField, withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
+import { parseJson } from '../../util/json';
+import { rememberEach } from '../../util/memo';
 import { misnamedContainers } from './added-containers';
 import { applyJsonPatch, CannotFollow } from './json-patch';
 import { isComponent, isInline } from './kustomization';
-import {
-  identitiesOf,
-  identityKey,
-  inDoubt,
-  labelOf,
-  nameNodeOf,
-  withIdentity,
-  withRoot,
-  type BuiltObject,
-} from './object';
+import { type BuiltObject, identitiesOf, identityKey, inDoubt, nameNodeOf, withIdentity, withRoot } from './object';
 import { objectsIn } from './reading';
 import { explainMiss, pickerOf, roughPickerOf, type Picker } from './selector';
 import { PatchError, strategicMerge } from './strategic-merge';
@@ -33,13 +27,12 @@ const NO_JSON =
   'A patch that starts with "[" must be JSON, with every key and string in double quotes (unable to parse SM or JSON patch).';
 const SEVERAL_PATCHES =
   'With a "target", a patch may hold only one object (Multiple Strategic-Merge Patches in one `patches` entry).';
-const embedded = new WeakMap<Node, readonly YamlDocument[]>();
+const embeddedIn = rememberEach((host: Node) => parseEmbedded(host));
 
 /** The same string always gives the same trees, so what they patch need not be judged again. */
 export function inlineDocuments(host: Node): readonly YamlDocument[] | undefined {
   if (host.kind !== 'scalar' || (host.isUnknown && !isInline(host) && !/^(\[|\{")/.test(host.text))) return undefined;
-  if (!embedded.has(host)) embedded.set(host, parseEmbedded(host));
-  return embedded.get(host);
+  return embeddedIn(host);
 }
 
 /** An entry of `patches` or `patchesJson6902`. */
@@ -79,13 +72,7 @@ function applyPatch(bench: Workbench, documents: readonly YamlDocument[] | undef
 }
 
 function isBrokenJson({ source, root }: YamlDocument): boolean {
-  if (!source.text.startsWith('[') || root?.holdsUnknown) return false;
-  try {
-    JSON.parse(source.text);
-    return false;
-  } catch {
-    return true;
-  }
+  return source.text.startsWith('[') && !root?.holdsUnknown && parseJson(source.text) === undefined;
 }
 
 /** It is missing, a template or broken; only the last is reported here. */

@@ -2,24 +2,17 @@
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { Resource, resourcesInTree } from '../../kubernetes/resource';
+import { rememberEach } from '../../util/memo';
 import { builtObject, type BuiltObject } from './object';
 import { withoutDirectives } from './strategic-merge';
 import { asString, changeAt, changeChildren } from './trees';
 
 const OLD_BOOLEAN = /^(y|n|yes|no|on|off)$/i;
-const objectsByDocument = new WeakMap<YamlDocument, readonly BuiltObject[]>();
 
-export function objectsIn(document: YamlDocument): readonly BuiltObject[] {
-  let objects = objectsByDocument.get(document);
-  if (!objects) {
-    const resources = document.root ? resourcesInTree(withoutOldBooleans(document.root)) : [];
-    objectsByDocument.set(
-      document,
-      (objects = resources.map(({ root }) => builtObject(root, isSound(document) ? undefined : 'unreadable'))),
-    );
-  }
-  return objects;
-}
+export const objectsIn = rememberEach((document: YamlDocument): readonly BuiltObject[] => {
+  const resources = document.root ? resourcesInTree(withoutOldBooleans(document.root)) : [];
+  return resources.map(({ root }) => builtObject(root, isSound(document) ? undefined : 'unreadable'));
+});
 
 /** Kustomize reads YAML 1.2, where `yes` is a string, and then writes it in quotes. */
 function withoutOldBooleans(node: Node): Node {
@@ -36,11 +29,7 @@ export function withStringAnnotations(root: Node): Node {
   );
 }
 
-const fragments = new WeakMap<Node, Resource>();
-
 /** What a patch would bring into an object. */
-export function fragmentOf(root: Node): Resource {
-  if (!fragments.has(root))
-    fragments.set(root, new Resource(withStringAnnotations(withoutOldBooleans(withoutDirectives(root)))));
-  return fragments.get(root)!;
-}
+export const fragmentOf = rememberEach(
+  (root: Node) => new Resource(withStringAnnotations(withoutOldBooleans(withoutDirectives(root)))),
+);

@@ -1,10 +1,11 @@
 // Copies a field of one object into fields of others.
+import { labelOf } from '../../kubernetes/resource';
 import { derive, unknownValue, withChildren } from '../../text/derive';
 import { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { show } from '../../text/wording';
 import { changeAtPath, isWrittenEmpty, valueAtPath } from './field-paths';
-import { labelOf, nameNodeOf, withRoot, type BuiltObject } from './object';
+import { type BuiltObject, nameNodeOf, withRoot } from './object';
 import { anyIdentityPicker, explainMiss, roughPickerOf } from './selector';
 import { asString, computed, itemsAt, mayBeCopied, textAt } from './trees';
 import type { Workbench } from './workbench';

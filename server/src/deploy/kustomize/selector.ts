@@ -1,8 +1,8 @@
 // Which objects a patch's or a replacement's selector picks.
-import { re2Library } from '../../libraries';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
+import { goPattern } from '../../values/re2';
 import { effectiveNamespace, identitiesOf, nameNodeOf, type BuiltObject, type Identity } from './object';
 import { textAt } from './trees';
 import type { Problem } from './workbench';
@@ -49,12 +49,8 @@ export function patternOf(pattern: string): ((text: string) => boolean) | undefi
   if (/^[\w.:/-]+$/.test(pattern))
     return (text) =>
       text.length === pattern.length && pattern.split('').every((letter, i) => letter === '.' || letter === text[i]);
-  try {
-    const compiled = re2Library().RE2JS.compile(pattern);
-    return (text) => compiled.matches(text);
-  } catch {
-    return undefined;
-  }
+  const compiled = goPattern(pattern);
+  return typeof compiled === 'string' ? undefined : (text) => compiled.matches(text);
 }
 
 function requirementsOf(selector: string): ((pairs: Node | undefined) => boolean) | undefined {

@@ -1,18 +1,11 @@
 // The steps that set namespaces, names, labels and replicas.
+import { labelOf } from '../../kubernetes/resource';
 import { derive, unknownValue } from '../../text/derive';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { didYouMean, show } from '../../text/wording';
 import { appliesTo, type FieldSpec } from './field-specs';
-import {
-  identitiesOf,
-  identityKey,
-  isClusterScoped,
-  labelOf,
-  withIdentity,
-  withRoot,
-  type BuiltObject,
-} from './object';
+import { type BuiltObject, identitiesOf, identityKey, isClusterScoped, withIdentity, withRoot } from './object';
 import { asString, changeAt, changeChildren, computed, laidOver, textAt, withFields } from './trees';
 import type { Workbench } from './workbench';
 

@@ -1,4 +1,5 @@
 // Finds the CRD that a custom resource is judged by.
+import { versionOf } from '../../kubernetes/api/built-in-groups';
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { folderEntries, textOf } from '../../project/files';
@@ -55,7 +56,7 @@ function isOthersFixture(crd: Resource, file: string): boolean {
 
 /** What these CRDs say of the object's version. A CRD in a removed layout, or one that cannot be read, says nothing. */
 export function definitionsIn(crds: readonly Resource[], { apiVersion = '' }: Resource): Definition[] {
-  const name = apiVersion.slice(apiVersion.indexOf('/') + 1);
+  const name = versionOf(apiVersion);
   return crds.filter(isLegible).flatMap((crd) => {
     const version = crd.root
       .select('spec.versions[]')

@@ -1,4 +1,5 @@
 // The scope of a build: its own objects first, and then its cluster's or, with no cluster, whatever else the workspace deploys.
+import type { Reference } from '../../kubernetes/references/references';
 import type { Database } from '../../project/database';
 import { folderEntries } from '../../project/files';
 import { folderOf } from '../../project/paths';
@@ -7,14 +8,13 @@ import { fileByKey } from '../../kubernetes/scope/closed-scope';
 import type { Resource } from '../../kubernetes/resource';
 import {
   found,
+  type Match,
   MAX_NEIGHBOURS,
   NO_MATCH,
+  type Reach,
   Scope,
   SIBLINGS,
   UNKNOWN_MATCH,
-  type Match,
-  type Reach,
-  type Reference,
 } from '../../kubernetes/scope/scope';
 import { definitionKey, kindKey } from '../../kubernetes/scope/keys';
 import { printedAt } from '../helm/release-objects';

@@ -1,5 +1,5 @@
 // What a unit deploys that the files do not show, and what follows from that for its cluster.
-import type { Reference } from '../../kubernetes/scope/scope';
+import type { Reference } from '../../kubernetes/references/references';
 import type { Database } from '../../project/database';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';

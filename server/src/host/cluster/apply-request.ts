@@ -1,8 +1,9 @@
 // The request that an object's present manager would send to apply a file. Under any other manager's name the server
 // would keep what the file dropped, and refuse the mixture: two ports of one name, or `value` beside `valueFrom`.
 import { fieldsOfItem, type FieldSet } from '../../kubernetes/cluster/authorship';
-import { isObject, threeWayPatch, type JsonObject } from '../../kubernetes/cluster/three-way-patch';
+import { threeWayPatch } from '../../kubernetes/cluster/three-way-patch';
 import type { Schema } from '../../schema/schema';
+import { isObject, type JsonObject } from '../../util/json';
 import { jsonOf, type DryRun } from './api-client';
 import type { ApiObject } from './stored-object';
 

@@ -5,6 +5,7 @@ import { editDistance } from '../../util/similar';
 import { retiredApis } from './history';
 
 export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+export const versionOf = (apiVersion = ''): string => apiVersion.slice(apiVersion.indexOf('/') + 1);
 
 const groups = onFirstUse(
   () => new Set([...builtInKinds(), ...retiredApis()].map(({ apiVersion }) => groupOf(apiVersion))),

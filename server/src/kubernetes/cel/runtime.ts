@@ -2,6 +2,7 @@
 // The library has no optional or unknown values, so it supplies only constants, operators and functions.
 import { celLibrary } from '../../libraries';
 import { messageOf } from '../../text/wording';
+import { rememberEach } from '../../util/memo';
 import type { Budget } from './budget';
 import { call } from './calls';
 import { isTypeName, withQualifiedName } from './checker';
@@ -30,12 +31,11 @@ type Step = (frame: Frame) => Value;
 /** The names of a frame's locals. */
 type Locals = readonly string[];
 
-const compiled = new WeakMap<Expression, Step>();
+const compiled = rememberEach((tree: Expression) => compile(tree, []));
 
 export function evaluate(tree: Expression, variables: Record<string, Value>, budget: Budget): Outcome {
   try {
-    if (!compiled.has(tree)) compiled.set(tree, compile(tree, []));
-    const value = compiled.get(tree)!({ variables, locals: [], budget });
+    const value = compiled(tree)({ variables, locals: [], budget });
     return value === unknownValue() ? { kind: 'unknown' } : { kind: 'value', value };
   } catch (error) {
     return { kind: error instanceof Refusal ? 'refused' : 'unevaluated', reason: messageOf(error) };

@@ -1,16 +1,8 @@
 import type { Database } from '../../project/database';
+import type { Reference } from '../references/references';
 import { mayCarry, type Label } from '../workloads/pods';
 import type { Resource } from '../resource';
-import {
-  found,
-  isMissing,
-  NO_MATCH,
-  Scope,
-  UNKNOWN_MATCH,
-  type Match,
-  type Reach,
-  type Reference,
-} from '../scope/scope';
+import { found, isMissing, type Match, NO_MATCH, type Reach, Scope, UNKNOWN_MATCH } from '../scope/scope';
 import { clusterOf, liveObjects } from './questions';
 import type { Cluster, Selection } from './snapshot';
 

@@ -93,11 +93,7 @@ export function firstOmission(
 }
 
 function mayHideMembers(written: Node): boolean {
-  return (
-    written.isUnknown ||
-    written.fields.some(({ hasUnknownName }) => hasUnknownName) ||
-    written.items.some(({ holdsUnknown }) => holdsUnknown)
-  );
+  return written.isUnknown || written.hasUnknownKey || written.items.some(({ holdsUnknown }) => holdsUnknown);
 }
 
 /** Defaults are filled in before authorship is recorded, so only a value other than the default was surely in a file. */

@@ -1,6 +1,7 @@
 // The file that `kubeproof schemas pull` writes: a header, then one line of JSON for each API version and each CRD.
 // So a change shows well in a diff, and a check parses only the lines that it needs.
 import type { PublishedTypes } from '../../schema/published';
+import { parseJson } from '../../util/json';
 
 export const PULLED_FILE_NAME = '.kubeproof-schemas.jsonl';
 const FORMAT_VERSION = 1;
@@ -36,7 +37,7 @@ export function writePulled({ kubernetesVersion, types, definitions }: Pulled): 
 /** Gives what is wrong with the text, if it cannot be used. */
 export function readPulled(text: string): PulledLines | string {
   const [first = '', ...lines] = text.trimEnd().split(/\r?\n/);
-  const { version, kubernetesVersion, entries: count } = (parseOrNothing(first) ?? {}) as Record<string, unknown>;
+  const { version, kubernetesVersion, entries: count } = (parseJson(first) ?? {}) as Record<string, unknown>;
   if (typeof version !== 'number') return 'it is damaged';
   if (version !== FORMAT_VERSION)
     return `it has format version ${version}, and this release reads version ${FORMAT_VERSION}`;
@@ -47,12 +48,4 @@ export function readPulled(text: string): PulledLines | string {
   }
   if (entries.size !== count || lines.length !== count) return 'it is damaged';
   return { kubernetesVersion: typeof kubernetesVersion === 'string' ? kubernetesVersion : undefined, entries };
-}
-
-export function parseOrNothing(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -8,10 +8,11 @@ import type { PublishedTypes } from '../../schema/published';
 import { derive } from '../../text/derive';
 import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
+import { parseJson } from '../../util/json';
 import { minorVersion } from '../../values/versions';
 import { Resource } from '../resource';
 import { withoutSchemas, type DefinitionSpec } from './crd-versions';
-import { definitionKey, parseOrNothing, PULLED_FILE_NAME, readPulled, type PulledLines } from './pulled-format';
+import { definitionKey, PULLED_FILE_NAME, type PulledLines, readPulled } from './pulled-format';
 
 interface PulledFile extends PulledLines {
   readonly file: string;
@@ -100,7 +101,7 @@ function entriesOf(db: Database, file: string): ReadonlyMap<string, string> {
 
 function entryOf(db: Database, file: string, key: string): unknown {
   const json = entriesOf(db, file).get(key);
-  return json && parseOrNothing(json);
+  return json && parseJson(json);
 }
 
 function resourceIn(file: string, data: unknown): Resource {

@@ -1,7 +1,6 @@
 // The patch of a client-side apply: all that the file holds, and the removal of what the last apply held and the file lacks.
 import { memberSchema, type Schema } from '../../schema/schema';
-
-export type JsonObject = Record<string, unknown>;
+import { isObject, type JsonObject } from '../../util/json';
 
 /** A strategic merge patch; without a schema, a JSON merge patch. */
 export function threeWayPatch(original: JsonObject, modified: JsonObject, schema: Schema | undefined): JsonObject {
@@ -16,10 +15,6 @@ export function threeWayPatch(original: JsonObject, modified: JsonObject, schema
     for (const [key, part] of Object.entries(entries)) patch.set(key, part);
   }
   return Object.fromEntries(patch);
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function mapPatch(before: unknown, value: JsonObject, schema: Schema | undefined, strategy = ''): JsonObject {

@@ -94,7 +94,7 @@ function checkCount(site: CustomSite, suffix: string, count: number, noun: strin
 
 function checkMap(site: CustomSite, add: Add): void {
   const { node, schema } = site;
-  if (node.fields.some((field) => field.hasUnknownName)) return;
+  if (node.hasUnknownKey) return;
   checkCount(site, 'Properties', node.fields.length, 'field', add);
   for (const missing of schema.required ?? []) {
     if (!node.field(missing)) add('required', `Required value: ${nameOf(site)} lacks ${quote(missing)}.`, { missing });

@@ -76,7 +76,7 @@ export class CelValues {
   }
 
   private map(node: Node, schema: CustomSchema | undefined): Value {
-    if (node.fields.some((field) => field.hasUnknownName)) return unknownValue();
+    if (node.hasUnknownKey) return unknownValue();
     const entries = node.fields.map((field) => [field.name, this.of(field, schema?.member(field.name))] as const);
     // The server makes up the name before it validates.
     const madeUp =

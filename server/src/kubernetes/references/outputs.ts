@@ -49,6 +49,17 @@ export const kindsCreating = remember((made): readonly string[] => {
   return creators.filter((kind) => builtInKindsNamed(kind).length === 0);
 });
 
+/** The known names of the objects of a kind that are made from others, each with the one from which it is made. */
+export function namesMadeOf(kind: string, objectsOf: (kind: string) => readonly Resource[]) {
+  return kindsCreating(kind)
+    .flatMap(objectsOf)
+    .flatMap((resource) =>
+      outputsOf(resource).flatMap((output) =>
+        output.kind === kind && !output.isUnknownName ? { resource, name: output.name } : [],
+      ),
+    );
+}
+
 const PASSIVE = SUBJECTS.flatMap(({ passive }) => (passive ? kindsIn(passive) : []));
 
 /** Whether an operator may make objects from it of which the table knows nothing. */

@@ -1,10 +1,18 @@
 // Reads the references of an object, as the table describes them.
 import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
-import type { Reference } from '../scope/scope';
 import { podTemplateOf } from '../workloads/pods';
 import { byKind, entriesOf, kindsIn, PODS, selectAll, type GroupKind, type ReferenceRow } from './rows';
 import { SUBJECTS } from './table';
+
+export interface Reference {
+  readonly kind: string;
+  readonly name: string;
+  /** Left out, here or in a candidate, it matches any. */
+  readonly namespace?: string | undefined;
+  /** Left out, it matches any. */
+  readonly group?: string | undefined;
+}
 
 /** A reference where it is written. It can be handed to `Scope.find` as it is. */
 export interface Link extends Reference {

@@ -168,7 +168,6 @@ export function selectAll(start: Node, paths: string | undefined): Node[] {
 
 /** For `keys`: those of some maps, unless one is filled in later. */
 export function keysOfMaps(...maps: (Node | undefined)[]): string[] | undefined {
-  const fields = maps.flatMap((map) => map?.fields ?? []);
-  const isKnown = !maps.some((map) => map?.isUnknown) && !fields.some((field) => field.hasUnknownName);
-  return isKnown ? fields.map(({ name }) => name) : undefined;
+  if (maps.some((map) => map?.isUnknown || map?.hasUnknownKey)) return undefined;
+  return maps.flatMap((map) => map?.fields.map(({ name }) => name) ?? []);
 }

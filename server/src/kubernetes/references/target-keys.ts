@@ -1,8 +1,9 @@
 // The keys of the ConfigMaps and Secrets that references find, also of those that are encrypted or yet to be made.
 import { dataKeysOf, mayGainKeys } from '../data/keys';
 import type { Resource } from '../resource';
-import type { Match, Reference } from '../scope/scope';
+import type { Match } from '../scope/scope';
 import { outputsOf } from './outputs';
+import type { Reference } from './references';
 
 export interface KeyedTarget {
   /** The ConfigMap or Secret, or the object from which it is made. */

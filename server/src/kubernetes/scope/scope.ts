@@ -1,6 +1,6 @@
 import type { Database } from '../../project/database';
 import { hasUnknownLabels, kindsAddingLabel, mayCarry, tellingLabelOf, type Label } from '../workloads/pods';
-import { isClusterWide } from '../references/references';
+import { isClusterWide, type Reference } from '../references/references';
 import type { Resource } from '../resource';
 import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LABELS_KEY, unknownNameKey } from './keys';
 
@@ -36,15 +36,6 @@ interface Unknown extends Answer {
 /** `unseen`: no file has it, but it may be made elsewhere. `absent`: a cluster was asked too, and lacks it. */
 interface Missing extends Answer {
   readonly is: 'unseen' | 'absent';
-}
-
-export interface Reference {
-  readonly kind: string;
-  readonly name: string;
-  /** Left out, here or in a candidate, it matches any. */
-  readonly namespace?: string | undefined;
-  /** Left out, it matches any. */
-  readonly group?: string | undefined;
 }
 
 /** The objects among which a near miss is looked for. */

@@ -1,8 +1,9 @@
 // Follows a Service through its pods to the Secrets that they mount.
 import type { Node } from '../../text/tree';
+import type { Reference } from '../references/references';
 import { containersOf, podTemplateOf, selectorOf } from '../workloads/pods';
 import type { Resource } from '../resource';
-import type { Match, Reference, Scope } from '../scope/scope';
+import type { Match, Scope } from '../scope/scope';
 
 export interface MountedSecret {
   readonly match: Match;

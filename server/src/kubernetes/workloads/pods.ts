@@ -88,10 +88,7 @@ export function mayCarry(workload: Resource, [key, value]: Label): boolean {
   const own = labels?.get(key);
   if (own) return own.isUnknown || own.text === value;
   if (CONTROLLER_LABELS.get(key)?.includes(workload.kind ?? '')) return fitsControllerLabel(workload, key, value);
-  return (
-    workload.isUnreadable ||
-    (labels?.kind === 'map' ? labels.fields.some((label) => label.hasUnknownName) : hasUnknownLabels(workload))
-  );
+  return workload.isUnreadable || (labels?.kind === 'map' ? labels.hasUnknownKey : hasUnknownLabels(workload));
 }
 
 function fitsControllerLabel({ kind, name }: Resource, key: string, value: string): boolean {

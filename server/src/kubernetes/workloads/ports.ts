@@ -10,20 +10,17 @@ export function servicePortsAt(service: Resource, wanted: number | string): Node
     .filter(({ value }) => value === wanted);
 }
 
-/** The names of a workload's ports. */
-export function portNamesOf(workload: Resource): Node[] {
+export const portNamesOf = (workload: Resource): Node[] => portFieldsOf(workload, 'name');
+export const portNumbersOf = (workload: Resource): Node[] => portFieldsOf(workload, 'containerPort');
+
+function portFieldsOf(workload: Resource, field: string): Node[] {
   const template = podTemplateOf(workload);
-  return template ? servedPortsOf(template).flatMap((port) => port.get('name') ?? []) : [];
+  return template ? servedPortsOf(template).flatMap((port) => port.get(field) ?? []) : [];
 }
 
 export function protocolOf(port: Node): string | undefined {
   const protocol = port.get('protocol');
   return protocol ? protocol.string : 'TCP';
-}
-
-export function portNumbersOf(workload: Resource): Node[] {
-  const template = podTemplateOf(workload);
-  return template ? servedPortsOf(template).flatMap((port) => port.get('containerPort') ?? []) : [];
 }
 
 const ASKS_FOR_SIDECAR = /inject|sidecar|^dapr\.io\/enabled$/;

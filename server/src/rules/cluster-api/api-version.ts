@@ -1,8 +1,9 @@
+import { versionOf } from '../../kubernetes/api/built-in-groups';
 import type { Resource } from '../../kubernetes/resource';
 import { combine, replaceValue, type Edits } from '../../text/edit/edits';
 import { unsafeFix } from '../rule';
 import { isServedInView } from '../shared/served-in-view';
-import { clusterApiRule, CORE_KINDS, objectReferencesOf, versionOf } from './objects';
+import { clusterApiRule, CORE_KINDS, objectReferencesOf } from './objects';
 
 const UNSERVED_FROM = new Map([
   ['v1alpha2', '0.4'],
@@ -31,7 +32,7 @@ export const apiVersion = clusterApiRule({
   },
   check(context) {
     const { resource, report } = context;
-    const version = versionOf(resource);
+    const version = versionOf(resource.apiVersion);
     const end = UNSERVED_FROM.get(version);
     if (!end || isServedInView(context)) return;
     const fault = `${resource.apiVersion} is not served from Cluster API ${end} on (no matches for kind)`;

@@ -1,4 +1,5 @@
-import { clusterApiRule, versionOf } from './objects';
+import { versionOf } from '../../kubernetes/api/built-in-groups';
+import { clusterApiRule } from './objects';
 
 export const deprecatedVersion = clusterApiRule({
   id: 'cluster-api/deprecated-version',
@@ -16,7 +17,7 @@ export const deprecatedVersion = clusterApiRule({
     },
   },
   check({ resource, scope, report }) {
-    if (versionOf(resource) !== 'v1beta1' || scope.isLive) return;
+    if (versionOf(resource.apiVersion) !== 'v1beta1' || scope.isLive) return;
     report(
       resource.root.get('apiVersion')!,
       'v1beta1 is deprecated since Cluster API 1.11, and is planned to be unserved in 1.16; v1beta2 replaces it.',

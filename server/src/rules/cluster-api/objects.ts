@@ -44,10 +44,6 @@ export function clusterApiRule(rule: Omit<ResourceRule, 'subject'>): ResourceRul
   });
 }
 
-export function versionOf({ apiVersion = '' }: Resource): string {
-  return apiVersion.slice(apiVersion.indexOf('/') + 1);
-}
-
 export function kubeadmSpecOf({ root, kind = '' }: Resource): Node | undefined {
   const path = KUBEADM_SPECS.get(kind);
   return path === undefined ? undefined : root.select(path)[0];
@@ -103,5 +99,5 @@ export function etcdOf(controlPlane: Resource): 'stacked' | 'external' | undefin
 
 /** Whether a map, or the name of one of its fields, is filled in later. */
 export function mayHaveOtherFields(map: Node | undefined): boolean {
-  return map !== undefined && (map.isUnknown || map.fields.some((field) => field.hasUnknownName));
+  return map !== undefined && (map.isUnknown || map.hasUnknownKey);
 }

@@ -1,3 +1,4 @@
+import { versionOf } from '../../kubernetes/api/built-in-groups';
 import { combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import { append } from '../../util/grouping';
 import type { Data } from '../../text/edit/render';
@@ -7,7 +8,7 @@ import { reportArgumentShape } from '../kubeadm/argument-shape';
 import { argumentHolders } from '../kubeadm/arguments';
 import { safeFix, unsafeFix, type RuleContext } from '../rule';
 import { movesIn, type Moves } from './moved-fields';
-import { clusterApiRule, CORE_KINDS, kubeadmSpecOf, objectReferencesOf, versionOf } from './objects';
+import { clusterApiRule, CORE_KINDS, kubeadmSpecOf, objectReferencesOf } from './objects';
 
 type Report = RuleContext['report'];
 
@@ -44,7 +45,7 @@ export const versionFields = clusterApiRule({
     },
   },
   check({ resource, report }) {
-    const version = versionOf(resource);
+    const version = versionOf(resource.apiVersion);
     if (version !== 'v1beta1' && version !== 'v1beta2') return;
     const isNew = version === 'v1beta2';
     for (const reference of objectReferencesOf(resource))

@@ -1,6 +1,7 @@
 // The values that a file would change in a ConfigMap or Secret that is marked immutable.
 import { liveDigests } from '../../kubernetes/cluster/questions';
 import { digestOf } from '../../kubernetes/cluster/secret-digest';
+import { dataKeysOf } from '../../kubernetes/data/keys';
 import type { Resource } from '../../kubernetes/resource';
 import { secretFields } from '../../kubernetes/data/secret-fields';
 import type { Database } from '../../project/database';
@@ -14,13 +15,8 @@ export function changedValues(db: Database, resource: Resource, twin: Resource):
 /** The stored values whose keys the file does not have. */
 export function droppedValues({ root }: Resource, twin: Resource): Node[] {
   const holders = ['data', 'stringData', 'binaryData'].flatMap((name) => root.get(name) ?? []);
-  if (holders.some((holder) => holder.isUnknown || holder.fields.some(({ hasUnknownName }) => hasUnknownName)))
-    return [];
-  return storedValues(twin).filter(({ name = '' }) => !holders.some((holder) => holder.field(name)));
-}
-
-export function storedValues({ root }: Resource): Node[] {
-  return ['data.*', 'stringData.*', 'binaryData.*'].flatMap((path) => root.select(path));
+  if (holders.some((holder) => holder.isUnknown || holder.hasUnknownKey)) return [];
+  return dataKeysOf(twin).filter(({ name = '' }) => !holders.some((holder) => holder.field(name)));
 }
 
 function changedConfigValues({ root }: Resource, twin: Resource): Node[] {

@@ -4,6 +4,7 @@ import { IMMUTABLE_FIELDS, type ImmutableField } from '../../kubernetes/cluster/
 import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
 import { isRecreated } from '../../kubernetes/cluster/recreation';
 import { CustomSchema } from '../../kubernetes/custom/schema';
+import { dataKeysOf } from '../../kubernetes/data/keys';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import type { Span } from '../../text/source';
@@ -11,7 +12,7 @@ import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
 import { fixedCustomFields } from './fixed-custom-fields';
-import { changedValues, droppedValues, storedValues } from './frozen-data';
+import { changedValues, droppedValues } from './frozen-data';
 import { storedObjectOf, type UpdateContext } from './stored-object';
 
 const FROZEN = 'field is immutable when `immutable` is set';
@@ -114,7 +115,7 @@ function refusalsOfFrozenData(db: Database, { resource, twin, authors }: Update)
   const thawed =
     flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
   const changed = changedValues(db, resource, twin).map((at) => {
-    const stored = storedValues(twin).find(({ name }) => name === at.name);
+    const stored = dataKeysOf(twin).find(({ name }) => name === at.name);
     return {
       field: 'The data',
       difference: `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`,

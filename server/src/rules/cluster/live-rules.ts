@@ -1,3 +1,5 @@
+import { namesRule } from '../shared/rule-names';
+
 /**
  * The rules, by id or `family/*`, that judge the objects which a cluster holds. The API server has already accepted
  * those, and controllers have filled in their part, so rules about how a file is written would only be noise.
@@ -16,6 +18,4 @@ export const LIVE_RULES: readonly string[] = [
   'cluster-api/secret-label',
 ];
 
-export function judgesLiveObjects(id: string): boolean {
-  return LIVE_RULES.some((pattern) => pattern === id || (pattern.endsWith('*') && id.startsWith(pattern.slice(0, -1))));
-}
+export const judgesLiveObjects = (id: string): boolean => LIVE_RULES.some((name) => namesRule(name, id));

@@ -1,9 +1,14 @@
-import { isBuiltInObject, isClusterWide, referencesOf, type Link } from '../../kubernetes/references/references';
+import {
+  isBuiltInObject,
+  isClusterWide,
+  type Link,
+  type Reference,
+  referencesOf,
+} from '../../kubernetes/references/references';
 import type { ReferenceRow } from '../../kubernetes/references/rows';
 import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { FilesOverCluster, twinOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
-import type { Resource } from '../../kubernetes/resource';
-import type { Reference } from '../../kubernetes/scope/scope';
+import { labelOf, type Resource } from '../../kubernetes/resource';
 import { closest } from '../../util/similar';
 import { listed, quote } from '../../text/wording';
 import { nearMissOf } from '../shared/near-miss';
@@ -107,8 +112,4 @@ function isReportedAsNearMiss(need: Link, context: ResourceContext): boolean {
 
 function namesBeside({ kind, group, namespace }: Reference, live: ClusterScope): string[] {
   return live.all(kind, group, namespace ?? live.cluster.defaultNamespace).resources.flatMap(({ name }) => name ?? []);
-}
-
-function labelOf({ kind, name, namespace }: Reference): string {
-  return `${kind} ${quote(namespace === undefined ? name : `${namespace}/${name}`)}`;
 }

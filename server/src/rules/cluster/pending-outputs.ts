@@ -1,8 +1,11 @@
 // What, among the files, may make an object once they are applied, although no file holds that object.
+import { covers } from '../../kubernetes/api/rbac';
 import type { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
+import type { Reference } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Reference, type Scope } from '../../kubernetes/scope/scope';
+import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
+import { Node } from '../../text/tree';
 import { operatorMaking } from '../reference/companions';
 import type { ResourceContext } from '../rule';
 
@@ -37,9 +40,9 @@ export function pendingCreatorOf(
 function letsCreate(role: Resource, { kind, namespace }: Reference): boolean {
   if (kind !== 'Secret' && kind !== 'ConfigMap') return false;
   if (!(role.kind === 'ClusterRole' || (role.kind === 'Role' && mayShareNamespace(role, namespace)))) return false;
-  return role.root.select('rules[]').some((rule) => {
-    const has = (field: string, wanted: string) =>
-      rule.select(`${field}[]`).some(({ text }) => text === wanted || text === '*');
-    return has('apiGroups', '') && has('resources', `${kind.toLowerCase()}s`) && has('verbs', 'create');
-  });
+  const creates = (rule: Node) =>
+    covers(rule, 'apiGroups', '') &&
+    covers(rule, 'resources', `${kind.toLowerCase()}s`) &&
+    covers(rule, 'verbs', 'create');
+  return role.root.select('rules[]').some(creates);
 }

@@ -1,4 +1,4 @@
-import { isBuiltInGroup, kindMeant } from '../../kubernetes/api/built-in-groups';
+import { isBuiltInGroup, kindMeant, versionOf } from '../../kubernetes/api/built-in-groups';
 import { FilesOverCluster } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import type { ServedApi } from '../../kubernetes/cluster/served-api';
@@ -31,7 +31,7 @@ A CRD among the files counts as installed.`,
     )
       return;
     const scopes = fileScopesOf(context, scope);
-    const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
+    const version = versionOf(apiVersion);
     const isDefined = scopes.some(
       (files) => files.nearest(definitionKey(group), (crd) => defines(crd, version, kind)).resources.length > 0,
     );

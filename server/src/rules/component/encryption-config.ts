@@ -74,7 +74,7 @@ export const encryptionConfig = configFileRule({
 });
 
 function reportMissing(map: Node, names: readonly string[], report: Report): void {
-  if (map.kind !== 'map' || map.fields.some((field) => field.hasUnknownName)) return;
+  if (map.kind !== 'map' || map.hasUnknownKey) return;
   for (const name of names) {
     const field = map.get(name);
     // Keys are often taken out before the file is committed.

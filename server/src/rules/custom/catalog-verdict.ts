@@ -122,7 +122,7 @@ function invalidValues(site: CatalogSite, strays: readonly StrayField[], context
       fix: node.string ? choiceFix(node, words) : undefined,
     });
   }
-  if (node.kind !== 'scalar' && (isFragment || node.fields.some((field) => field.hasUnknownName))) return [];
+  if (node.kind !== 'scalar' && (isFragment || node.hasUnknownKey)) return [];
   // An unknown field that begins alike is the required one under its name in another version, and has its own finding.
   const isRenamed = (name: string) =>
     strays.some(({ field }) => node.fields.includes(field) && firstWordOf(field.name ?? '') === firstWordOf(name));

@@ -21,7 +21,7 @@ export const missingMetadata = documentRule({
   },
   check({ db, document: { root }, report }) {
     // A controller's own configuration file may have a CRD too, but has no spec.
-    if (!root?.get('spec') || root.field('metadata') || root.fields.some((field) => field.hasUnknownName)) return;
+    if (!root?.get('spec') || root.field('metadata') || root.hasUnknownKey) return;
     const resource = new Resource(root);
     const source = schemaSourceOf(db, resource);
     const slip = root.fields.find(({ name }) => closest(name, ['metadata']));

@@ -1,5 +1,5 @@
+import { keysOfMaps } from '../../kubernetes/references/rows';
 import type { Resource } from '../../kubernetes/resource';
-import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule } from '../rule';
 
@@ -56,22 +56,15 @@ function keysMadeBy(resource: Resource): string[] | undefined {
     return resource.annotation('sealedsecrets.bitnami.com/patch') ||
       spec.at('template', 'metadata', 'annotations', 'sealedsecrets.bitnami.com/patch')
       ? undefined
-      : namesIn(spec.get('encryptedData'), spec.at('template', 'data'));
+      : keysOfMaps(spec.get('encryptedData'), spec.at('template', 'data'));
   const template = spec.at('target', 'template');
   const policy = spec.at('target', 'creationPolicy')?.text ?? 'Owner';
   if (resource.group !== 'external-secrets.io' || !/^(Owner|Orphan)$/.test(policy) || template?.get('templateFrom'))
     return undefined;
-  const templated = namesIn(template?.get('data'));
+  const templated = keysOfMaps(template?.get('data'));
   if (templated?.length && (template?.get('mergePolicy')?.text ?? 'Replace') === 'Replace') return templated;
   const fetched = spec.select('data[].secretKey');
   return !templated || spec.get('dataFrom') || spec.get('data')?.isUnknown || fetched.some((key) => key.isUnknown)
     ? undefined
     : [...templated, ...fetched.map(({ text }) => text)];
-}
-
-function namesIn(...maps: (Node | undefined)[]): string[] | undefined {
-  const fields = maps.flatMap((map) => map?.fields ?? []);
-  return maps.some((map) => map?.isUnknown) || fields.some((field) => field.hasUnknownName)
-    ? undefined
-    : fields.map(({ name }) => name);
 }

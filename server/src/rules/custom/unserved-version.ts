@@ -1,4 +1,4 @@
-import { isBuiltInGroup } from '../../kubernetes/api/built-in-groups';
+import { isBuiltInGroup, versionOf } from '../../kubernetes/api/built-in-groups';
 import { clusterOf } from '../../kubernetes/cluster/questions';
 import { definedKindOf, definitionsIn, findCrds, isLegible, isServed } from '../../deploy/schemas/definitions';
 import { commentedSchema, folderSchema } from '../../deploy/schemas/json-schemas';
@@ -65,7 +65,7 @@ function checkVersion({ db, resource, report }: ResourceContext, { resources: cr
     clusterOf(db) ||
     served.length === 0 ||
     served.includes(undefined) ||
-    served.includes(at.text.slice(at.text.indexOf('/') + 1))
+    served.includes(versionOf(at.text))
   )
     return;
   const choices = listed(served.map((name) => quote(name!)));

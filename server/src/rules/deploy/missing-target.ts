@@ -4,7 +4,7 @@ import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { BOOTSTRAP_SOURCE } from '../../deploy/sources/locate';
 import { isDeployed } from '../../deploy/units/placed';
 import { isInReach } from '../../deploy/units/undeployed';
-import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { namesMadeOf } from '../../kubernetes/references/outputs';
 import { consequenceOf, referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { kindKey, nameKey, unknownNameKey } from '../../kubernetes/scope/keys';
@@ -94,14 +94,7 @@ function candidatesFor({ kind, group }: Link, { db, scope }: ResourceContext): C
       ? { resource, name: resource.name }
       : [],
   );
-  const made = kindsCreating(kind)
-    .flatMap(ofKind)
-    .flatMap((resource) =>
-      outputsOf(resource).flatMap((output) =>
-        output.kind === kind && !output.isUnknownName ? { resource, name: output.name } : [],
-      ),
-    );
-  return [...own, ...made];
+  return [...own, ...namesMadeOf(kind, ofKind)];
 }
 
 function inOtherNamespace(link: Link, candidates: readonly Candidate[]): Sign | undefined {

@@ -7,6 +7,8 @@ import type { Span } from '../../text/source';
 import { quote } from '../../text/wording';
 import type { YamlDocument } from '../../text/yaml/document';
 import { parseWithin } from '../../text/yaml/embedded';
+import { parseJson } from '../../util/json';
+import { rememberEach } from '../../util/memo';
 import type { RuleContext } from '../rule';
 import { reportSyntax } from '../yaml/syntax';
 import type { EmbeddedText } from './texts';
@@ -72,12 +74,7 @@ export function reportUnreadable({ report, notChecked }: RuleContext, embedded: 
   );
 }
 
-const parsed = new WeakMap<EmbeddedText, YamlDocument[]>();
-
-export function documentsOf(embedded: EmbeddedText): YamlDocument[] {
-  if (!parsed.has(embedded)) parsed.set(embedded, parseWithin(embedded.source));
-  return parsed.get(embedded)!;
-}
+export const documentsOf = rememberEach(({ source }: EmbeddedText) => parseWithin(source));
 
 /** It reads a mapping as a list of settings, in which `rename` or `add` may stand many times. */
 function isForFluentBit({ root }: YamlDocument): boolean {
@@ -110,14 +107,7 @@ function jsonFault(text: string): Fault | undefined {
   return { offset: error.offset, reason: JSON_REASONS[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase() };
 }
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string) => parseJson(text) !== undefined;
 
 function tomlFault(text: string): Fault | undefined {
   const { parseToml, TomlError } = tomlLibrary();

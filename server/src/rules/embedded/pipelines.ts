@@ -20,7 +20,7 @@ export function checkPipelinesIn(context: RuleContext, texts: readonly EmbeddedT
 export function checkPipelines({ report }: RuleContext, config: Node | undefined, isWhole: boolean): void {
   for (const section of SECTIONS) {
     const maps = [config?.get(section), section === 'processors' ? undefined : config?.get('connectors')];
-    if (maps.some((map) => map?.isUnknown || map?.fields.some(({ hasUnknownName }) => hasUnknownName))) continue;
+    if (maps.some((map) => map?.isUnknown || map?.hasUnknownKey)) continue;
     const defined = maps.flatMap((map) => map?.fields ?? []);
     for (const node of config?.select(`service.pipelines.*.${section}[]`) ?? []) {
       const [type, suffix] = node.string?.split('/') ?? [];

@@ -38,8 +38,8 @@ export function undeclaredKeysOf(context: RuleContext): UndeclaredKey[] {
         const key = holder.children.get(name);
         const isKnown = key && (key.uses.size > 0 || key.subchart || key.defaults.some((each) => each !== field));
         if (isKnown) return visit(field, key, [...path, name]);
-        const isSpare = field.isNull || field.hasUnknownName || field.traits?.anchored || ownWords.has(name);
-        if (isSpare || name === 'global' || !isWritten(field) || refused.has(field)) return [];
+        const isExtra = field.isNull || field.hasUnknownName || field.traits?.anchored || ownWords.has(name);
+        if (isExtra || name === 'global' || !isWritten(field) || refused.has(field)) return [];
         const described = propertiesOf(schemasAt(chart, path));
         if (described.includes(name) && values !== chart.defaults) return [];
         const candidates = [...new Set([...holder.children.keys(), ...described])].filter(

@@ -7,7 +7,8 @@ import { baseName } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { literalDialect } from '../../text/dialects';
 import { Source, type Span } from '../../text/source';
-import { itemsAt, parseJson, placeOfString, valueAt } from './json';
+import { parseJson } from '../../util/json';
+import { itemsAt, placeOfString, valueAt } from './json';
 
 const TLS_FOLDER = '/opt/openshift/tls/';
 

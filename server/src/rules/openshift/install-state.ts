@@ -5,8 +5,9 @@ import { joinPath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
+import { isObject, parseJson } from '../../util/json';
 import type { InstallerCertificates } from './ignition';
-import { isObject, parseJson, placeOfString, valueAt } from './json';
+import { placeOfString, valueAt } from './json';
 
 export const STATE_FILE = '.openshift_install_state.json';
 

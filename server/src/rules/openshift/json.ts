@@ -1,14 +1,5 @@
 import type { Source, Span } from '../../text/source';
 
-/** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function valueAt(data: unknown, ...keys: string[]): unknown {
   return keys.reduce(
     (value, key) => (typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined),
@@ -20,9 +11,6 @@ export function itemsAt(data: unknown, ...keys: string[]): unknown[] {
   const value = valueAt(data, ...keys);
   return Array.isArray(value) ? value : [];
 }
-
-export const isObject = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Where a key or value is first written. */
 export function placeOfString(source: Source, text: string): Span {

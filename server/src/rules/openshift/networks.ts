@@ -29,8 +29,7 @@ export function networksOf(root: Node, name: NetworkName): Network[] {
   if (!field) {
     const hasOtherDefault =
       name === 'machineNetwork' && WITH_OWN_MACHINE_DEFAULT.includes(platformOf(root)?.name ?? '');
-    const mayBeSet =
-      networking && (networking.kind !== 'map' || networking.fields.some((other) => other.hasUnknownName));
+    const mayBeSet = networking && (networking.kind !== 'map' || networking.hasUnknownKey);
     return hasOtherDefault || mayBeSet ? unknown : [{ name, node: undefined, range: parseCidr(DEFAULTS[name]) }];
   }
   const networkAt = (node: Node | undefined) => ({ name, node, range: parseCidr(node?.string ?? '') });

@@ -58,7 +58,7 @@ export const platformSettings = installConfigRule({
         region: eu-west-1`),
   check(root, context) {
     const platform = platformOf(root);
-    if (platform?.kind !== 'map' || platform.fields.some((field) => field.hasUnknownName)) return;
+    if (platform?.kind !== 'map' || platform.hasUnknownKey) return;
     checkNeeds(platform, context.report);
     checkPools(root, platform, context.report);
     checkCloudOnly(root, platform.name, context);

@@ -1,10 +1,10 @@
 import { replaceSpan } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
+import { isObject, parseJson } from '../../util/json';
 import { isLeftOut } from '../shared/blanks';
 import { safeFix, type Fix } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { given, installConfigRule } from './install-config';
-import { isObject, parseJson } from './json';
 
 export const pullSecret = installConfigRule({
   id: 'openshift/pull-secret',

@@ -118,7 +118,7 @@ export function restrictedViolations(pod: JudgedPod): Violation[] {
 function lacks(owner: Node, requirement: Requirement): boolean {
   const context = owner.get('securityContext');
   const setting = context?.get(requirement.field);
-  if (context?.isUnknown || context?.fields.some((field) => field.hasUnknownName)) return false;
+  if (context?.isUnknown || context?.hasUnknownKey) return false;
   if (!setting || requirement !== DROP_ALL) return !setting;
   const drop = setting.get('drop');
   return !setting.isUnknown && !drop?.holdsUnknown && !drop?.items.some(({ text }) => text === 'ALL');

@@ -1,5 +1,5 @@
 // Finds the object that a reference was probably meant for, when nothing has its name.
-import { isOpaque, kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
+import { isOpaque, namesMadeOf } from '../../kubernetes/references/outputs';
 import { isClusterWide, referencesOf, sharedReferencesOf, type Link } from '../../kubernetes/references/references';
 import { kindsIn } from '../../kubernetes/references/rows';
 import { keysMadeBy } from '../../kubernetes/references/target-keys';
@@ -103,13 +103,7 @@ function candidatesFor(link: Link, objectsOf: (kind: string) => readonly Resourc
   const listed = kindsIn(row.to).flatMap((choice) => (choice.kind === '*' ? [] : choice.kind));
   const confused = row.use ? CONFUSED_KINDS.find((family) => family.includes(kind)) : undefined;
   const kinds = isMadeByHand(link) ? [kind] : (confused ?? new Set([kind, ...listed]));
-  const made = kindsCreating(kind)
-    .flatMap(objectsOf)
-    .flatMap((resource) =>
-      outputsOf(resource)
-        .filter((output) => output.kind === kind && !output.isUnknownName)
-        .map(({ name }) => ({ resource, kind, name, writtenName: name })),
-    );
+  const made = namesMadeOf(kind, objectsOf).map((each) => ({ ...each, kind, writtenName: each.name }));
   return [...[...kinds].flatMap(objectsOf).flatMap((resource) => candidateOf(resource, link)), ...made];
 }
 
@@ -153,7 +147,7 @@ function isLikelyBeside(lookAlike: LookAlike, miss: Miss): boolean {
   const namesBoth = (user: Resource) =>
     referencesOf(user).some(({ name, namespace }) => name === link.name && namespace === link.namespace);
   if (link.optional)
-    return link.keys.length > 0 && hasContent && lookAlike.kind === link.kind && hasSpareKeys(lookAlike, miss);
+    return link.keys.length > 0 && hasContent && lookAlike.kind === link.kind && hasUnreadKeys(lookAlike, miss);
   if (link.row.isShared && isWeak(lookAlike.difference)) return false;
   switch (lookAlike.difference) {
     case 'renamed':
@@ -177,7 +171,7 @@ function isLikelyBeside(lookAlike: LookAlike, miss: Miss): boolean {
       if (link.kind === 'Service' && (!hasContent || link.name.startsWith(lookAlike.name))) return false;
       return link.row.use !== 'subject' && isUnused(lookAlike, miss);
     case 'content':
-      if (link.kind !== 'Service') return hasSpareKeys(lookAlike, miss);
+      if (link.kind !== 'Service') return hasUnreadKeys(lookAlike, miss);
       return isUnused(lookAlike, miss) && scope.find({ ...link, namespace: undefined }).is === 'found';
   }
 }
@@ -238,7 +232,7 @@ function isUnused(lookAlike: LookAlike, miss: Miss): boolean {
 }
 
 /** It has the very keys that are asked for, and nothing reads them. */
-function hasSpareKeys(lookAlike: LookAlike, miss: Miss): boolean {
+function hasUnreadKeys(lookAlike: LookAlike, miss: Miss): boolean {
   const { resource, kind, name } = lookAlike;
   const wanted = new Set(miss.link.keys.map(({ text }) => text));
   const readsThem = ({ link: { keys } }: Use) => keys.length === 0 || keys.some(({ text }) => wanted.has(text));

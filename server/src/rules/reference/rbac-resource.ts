@@ -1,4 +1,5 @@
 import { isBuiltInGroup, resemblesBuiltInGroup } from '../../kubernetes/api/built-in-groups';
+import { covers } from '../../kubernetes/api/rbac';
 import {
   builtInTypesWithPlural,
   hasRegularPlural,
@@ -116,7 +117,5 @@ const typesInUse = rememberEach((companions: readonly Resource[]) => {
 });
 
 function grants({ root }: Resource, { group, plural }: ResourceType): boolean {
-  const has = (rule: Node, field: string, wanted: string) =>
-    rule.select(`${field}[]`).some(({ text }) => text === '*' || text === wanted);
-  return root.select('rules[]').some((rule) => has(rule, 'apiGroups', group) && has(rule, 'resources', plural));
+  return root.select('rules[]').some((rule) => covers(rule, 'apiGroups', group) && covers(rule, 'resources', plural));
 }

@@ -72,9 +72,9 @@ function checkName(port: Node, all: readonly Node[], targets: readonly Resource[
   const names = [...new Set(nodes.map(({ text }) => text))];
   if (!port.string || names.includes(port.text) || (isPolicy && portName.fault(port.text) !== undefined)) return;
   const typo = closest(port.text, names);
-  // Beside ports that do answer, a spare one is there for other workloads or for an option that is off.
-  const isSpare = all.some(({ text }) => names.includes(text));
-  if (typo === undefined && (isSpare || (isOfPods && targets.some(mayGainPorts)))) return;
+  // Beside ports that do answer, a further one is there for other workloads or for an option that is off.
+  const isExtra = all.some(({ text }) => names.includes(text));
+  if (typo === undefined && (isExtra || (isOfPods && targets.some(mayGainPorts)))) return;
   const meant = typo ?? (names.length === 1 ? names[0] : undefined);
   const owner = isOfPods ? `The pods of ${titleOf(first)} have` : `${titleOf(first)} has`;
   const effect = isPolicy ? 'this traffic is not allowed' : 'nothing is scraped there';

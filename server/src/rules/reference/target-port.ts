@@ -139,7 +139,7 @@ function checkNumber(
   );
 }
 
-/** The clients of a headless Service call the pods directly, so a spare port costs only an SRV record. */
+/** The clients of a headless Service call the pods directly, so an unused port costs only an SRV record. */
 function isWorkingHeadless({ root }: Resource, names: readonly string[]): boolean {
   return (
     root.at('spec', 'clusterIP')?.text === 'None' &&

@@ -36,7 +36,7 @@ function checkList(list: Node, report: RuleContext['report']): void {
   if (items.kind !== 'list')
     return report(items, `"items" must be a list, not ${show(items)} (invalid object to validate).`);
   for (const item of items.items) {
-    if (item.isUnknown || item.fields.some((field) => field.hasUnknownName)) continue;
+    if (item.isUnknown || item.hasUnknownKey) continue;
     if (item.kind !== 'map') {
       report(item, `An item of a List must be an object, not ${show(item)} (invalid object to validate).`);
     } else if (!item.get('apiVersion') && !item.get('kind')) {
@@ -46,7 +46,7 @@ function checkList(list: Node, report: RuleContext['report']): void {
 }
 
 function reportMissingItems(list: Node, report: RuleContext['report']): void {
-  if (list.fields.some((field) => field.hasUnknownName)) return;
+  if (list.hasUnknownKey) return;
   // An OpenShift Template has `objects` in the same place.
   const slip = list.fields.find(({ name }) => name === 'objects' || closest(name, ['items']));
   report(slip?.key ?? list.get('kind')!, 'This List has no "items" (invalid object to validate).', {

@@ -25,7 +25,7 @@ export const missingKind = resourceRule({
   },
   check(context) {
     const { root, apiVersion, kind } = context.resource;
-    if ((apiVersion && kind) || root.fields.some((field) => field.hasUnknownName)) return;
+    if ((apiVersion && kind) || root.hasUnknownKey) return;
     const [meantVersion, meantKind] = ['apiVersion', 'kind'].map((name) => headerField(root, name)?.string);
     const isBuiltIn = meantKind !== undefined && builtInKindsNamed(meantKind).length > 0;
     if (!isBuiltIn && !isObjectLike(root, meantVersion, meantKind)) return;

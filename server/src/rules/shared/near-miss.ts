@@ -1,7 +1,7 @@
 // References between custom resources that find nothing, while a look-alike stands beside them.
-import { consequenceOf, type Link } from '../../kubernetes/references/references';
+import { consequenceOf, type Link, type Reference } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import { isMissing, type Reference } from '../../kubernetes/scope/scope';
+import { isMissing } from '../../kubernetes/scope/scope';
 import { quote, show } from '../../text/wording';
 import { titleOf } from '../reference/links';
 import { likeliestOf, lookAlikeOf, type LookAlike } from '../reference/look-alikes';

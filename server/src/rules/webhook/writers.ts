@@ -1,4 +1,5 @@
 // Controllers and Jobs that write a caBundle themselves, told by the roles that let them.
+import { covers } from '../../kubernetes/api/rbac';
 import type { Node } from '../../text/tree';
 import type { ResourceContext } from '../rule';
 
@@ -8,7 +9,7 @@ export function mayPatchItself(context: ResourceContext, counts: (rule: Node) =>
   if (scope.isLive) return false;
   const plural = `${resource.kind?.toLowerCase()}s`;
   const allows = (rule: Node) =>
-    lists(rule, 'resources', '*', plural) && lists(rule, 'verbs', '*', 'patch', 'update') && counts(rule);
+    covers(rule, 'resources', plural) && covers(rule, 'verbs', 'patch', 'update') && counts(rule);
   return scope.ofKind('ClusterRole', ({ root }) => root.select('rules[]').some(allows)).resources.length > 0;
 }
 
@@ -17,11 +18,7 @@ export function patchesItself(context: ResourceContext): boolean {
   const { name = '', file } = context.resource;
   return mayPatchItself(context, (rule) =>
     rule.get('resourceNames')
-      ? lists(rule, 'resourceNames', name)
-      : rule.source.file === file && !lists(rule, 'resources', '*'),
+      ? rule.select('resourceNames[]').some(({ text }) => text === name)
+      : rule.source.file === file && !covers(rule, 'resources'),
   );
-}
-
-function lists(rule: Node, field: string, ...wanted: string[]): boolean {
-  return rule.select(`${field}[]`).some(({ text }) => wanted.includes(text));
 }

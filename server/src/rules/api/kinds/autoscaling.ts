@@ -52,7 +52,7 @@ const boundsInOrder: Constraint = (spec, judge) => {
 const namesItsGroup: Constraint = (target, judge) => {
   const [kind, apiVersion] = [settingOf(target.node, 'kind'), settingOf(target.node, 'apiVersion')];
   if (!kind || kind === 'ReplicationController' || typeof apiVersion !== 'string') return;
-  if (/^[^/]+\//.test(apiVersion) || judge.isAstray(target.node, 'apiVersion')) return;
+  if (/^[^/]+\//.test(apiVersion) || judge.isMisplaced(target.node, 'apiVersion')) return;
   judge.refuse(
     'missing',
     siteAt(target, 'apiVersion') ?? target,

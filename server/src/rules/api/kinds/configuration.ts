@@ -63,7 +63,7 @@ const entryOf = (secret: Site, key: string) => siteAt(secret, 'stringData', key)
 
 function lacksKey(secret: Site, key: string, judge: Judge): boolean {
   const isInView = (name: string) =>
-    isLegible(secret.node.field(name) ?? secret.node) && !judge.isAstray(secret.node, name);
+    isLegible(secret.node.field(name) ?? secret.node) && !judge.isMisplaced(secret.node, name);
   return !entryOf(secret, key) && isLegible(secret.node) && isInView('data') && isInView('stringData');
 }
 

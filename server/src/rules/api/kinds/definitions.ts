@@ -87,8 +87,8 @@ const oneStorageVersion: Constraint = (list, judge) => {
       fix,
     });
   }
-  const isAstray = versions.some(({ node }) => judge.isAstray(node, 'storage'));
-  if (versions.length > 0 && !isAstray && flags.every((flag) => flag === '' || flag === false)) {
+  const isMisplaced = versions.some(({ node }) => judge.isMisplaced(node, 'storage'));
+  if (versions.length > 0 && !isMisplaced && flags.every((flag) => flag === '' || flag === false)) {
     judge.refuse('missing', list, demand, { found: 'but none has "storage: true"' });
   }
 };

@@ -70,7 +70,7 @@ const profile = (path: Spec): Spec => [
 /** An empty path will do for seccomp, but none will not. */
 const namesItsProfile: Constraint = (site, judge) => {
   const isAbsent = !site.node.get('localhostProfile') && settingOf(site.node, 'localhostProfile') === UNSET;
-  if (isAbsent && !judge.isAstray(site.node, 'localhostProfile'))
+  if (isAbsent && !judge.isMisplaced(site.node, 'localhostProfile'))
     judge.refuse('missing', site, '"localhostProfile" must be set');
 };
 

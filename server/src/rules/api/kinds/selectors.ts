@@ -82,7 +82,7 @@ export function demandMatch(spec: Site, wanted: readonly Site[], expressions: re
   const refuse = (site: Site, found: string, at: Node | undefined, fix?: Fix) => {
     if (
       !own &&
-      (judge.isAstray(template, 'metadata') || judge.isAstray(template.field('metadata') ?? template, 'labels'))
+      (judge.isMisplaced(template, 'metadata') || judge.isMisplaced(template.field('metadata') ?? template, 'labels'))
     )
       return;
     const related = [{ at: at ?? own ?? template, message: 'The pods get these labels.' }];

@@ -91,8 +91,8 @@ function volumeNames(podSpec: Site, judge: Judge): Set<string> | undefined {
   const claims = claimTemplateNames(podSpec);
   if (!own || !claims || own.has('')) return undefined;
   if (
-    (own.size === 0 && judge.isAstray(podSpec.node, 'volumes')) ||
-    (statefulSet && judge.isAstray(statefulSet, 'volumeClaimTemplates'))
+    (own.size === 0 && judge.isMisplaced(podSpec.node, 'volumes')) ||
+    (statefulSet && judge.isMisplaced(statefulSet, 'volumeClaimTemplates'))
   ) {
     return undefined;
   }

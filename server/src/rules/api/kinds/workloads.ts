@@ -59,7 +59,7 @@ const share = all(countOrPercent, atMostAll);
 /** Whether a count or percentage is zero; undefined if we cannot tell. */
 function isZero(strategy: Node, name: string, byDefault: boolean, judge: Judge): boolean | undefined {
   const node = strategy.get(name);
-  if (!node) return strategy.holdsUnknown || judge.isAstray(strategy, name) ? undefined : byDefault;
+  if (!node) return strategy.holdsUnknown || judge.isMisplaced(strategy, name) ? undefined : byDefault;
   if (node.number !== undefined) return node.number === 0;
   return /^\d+%$/.test(node.string ?? '') ? parseInt(node.text, 10) === 0 : undefined;
 }

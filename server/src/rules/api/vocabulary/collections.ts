@@ -80,7 +80,7 @@ export function atLeastOne(...names: string[]): Constraint {
   return (site, judge) => {
     const { node, schema } = site;
     for (const { name } of node.fields) if (names.includes(name) && settingOf(node, name) !== '') return;
-    if (!names.every((name) => settingOf(node, name) === '') || names.some((name) => judge.isAstray(node, name)))
+    if (!names.every((name) => settingOf(node, name) === '') || names.some((name) => judge.isMisplaced(node, name)))
       return;
     const known = names.filter((name) => !schema.fields || name in schema.fields);
     judge.refuse('missing', site, `${nameOf(site)} must specify one of ${quoted(known, 'or')}`);

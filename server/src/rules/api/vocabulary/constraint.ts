@@ -163,7 +163,7 @@ export function demandFields(
     if (settingOf(node, name) !== '') continue;
     const empty = node.get(name);
     if (empty) judge.refuse('missing', memberSite(site, empty), `"${name}" must not be empty`);
-    else if (!judge.isAstray(node, name)) (absent ??= []).push(`"${name}"`);
+    else if (!judge.isMisplaced(node, name)) (absent ??= []).push(`"${name}"`);
   }
   if (!absent) return;
   judge.refuse(

@@ -1,5 +1,6 @@
 // Constraints on what a map holds once kubectl has dropped its empty fields, and on text that holds JSON.
 import { nameOf } from '../../../schema/walk';
+import { isObject, parseJson } from '../../../util/json';
 import { refusePair } from './collections';
 import type { Constraint } from './constraint';
 import { isSet } from './reading';
@@ -31,10 +32,6 @@ export function notBeside(name: string): Constraint {
 
 /** Whether Go can decode a text into a map or a slice, which it can from `null` too. */
 export function holdsJson(text: string, shape: 'object' | 'array'): boolean {
-  try {
-    const value: unknown = JSON.parse(text);
-    return value === null || (typeof value === 'object' && Array.isArray(value) === (shape === 'array'));
-  } catch {
-    return false;
-  }
+  const value = parseJson(text);
+  return value === null || (shape === 'array' ? Array.isArray(value) : isObject(value));
 }

@@ -69,7 +69,7 @@ export class Judge {
     // A value that cannot be decoded has a finding of its own.
     if (site.node.kind === 'scalar' && !fitsType(site.node, site.schema)) return;
     const absences = this.circumstances.filter(({ isUnset }) => isUnset);
-    if (absences.some(({ holder, path }) => this.isAstray(holder, path[0]!))) return;
+    if (absences.some(({ holder, path }) => this.isMisplaced(holder, path[0]!))) return;
     const when = this.circumstances.map(inWords).join(' and ');
     const message = `${PHRASES[kind]}: ${demand}${when && ` when ${when}`}${found ? `, ${found}` : ''}.`;
     // The rules about single values also run on patches, where an absent field proves nothing.
@@ -104,7 +104,7 @@ export class Judge {
   }
 
   /** Whether a field is absent only because it is misspelt or misplaced, or its content is, which has a finding of its own. */
-  isAstray(holder: Node, name: string): boolean {
+  isMisplaced(holder: Node, name: string): boolean {
     return this.context.once(strayFields).some(({ field, meant, home, site }) => {
       if (field.isNull) return false;
       if (!home) return site.node === holder && meant === name;
