@@ -1,6 +1,8 @@
 // When Flux and Argo CD delete. They ask the live object, so a protection counts only if the earlier side has it.
 import { isApplication, isApplicationSet, isFluxKustomization } from '../deploy/deployers';
+import { twinOf } from '../kubernetes/cluster/cluster-scope';
 import type { Resource } from '../kubernetes/resource';
+import type { Scope } from '../kubernetes/scope/scope';
 import { isDefinition } from './data';
 
 const FLUX = 'kustomize.toolkit.fluxcd.io';
@@ -48,9 +50,10 @@ export function isKept(object: Resource, deployer: Resource, from: 'Prune' | 'De
     );
   if (!isApplication(deployer)) return false;
   const options = markOf(object, 'argocd.argoproj.io/sync-options');
-  const isHook = markOf(object, 'argocd.argoproj.io/hook') !== '' || markOf(object, 'helm.sh/hook') !== '';
   const isKeptByHelm = from === 'Delete' && markOf(object, 'helm.sh/resource-policy') === 'keep';
-  return isDefinition(object) || isHook || isKeptByHelm || new RegExp(`${from}=(false|confirm)`, 'i').test(options);
+  return (
+    isDefinition(object) || isHook(object) || isKeptByHelm || new RegExp(`${from}=(false|confirm)`, 'i').test(options)
+  );
 }
 
 /** What to write on an object, a commit ahead, to keep it. */
@@ -83,10 +86,36 @@ export function mayLeaveAlone(object: Resource, deployer: Resource | undefined):
   const isIgnored = ignored.some(({ text }) => text === object.kind || text === '*');
   return (
     markOf(object, `${FLUX}/reconcile`) === 'disabled' ||
-    /^(ifnotpresent|ignore)$/.test(markOf(object, `${FLUX}/ssa`)) ||
+    isCreatedOnly(object) ||
     (isIgnored && syncOptionsOf(deployer!).includes('RespectIgnoreDifferences=true'))
   );
 }
+
+/** Whether an object is never updated in place: its deployer deletes it and makes it anew, or leaves it alone. */
+export function isRecreated(scope: Scope, object: Resource): boolean {
+  const isMarked =
+    isHook(object) ||
+    isCreatedOnly(object) ||
+    markOf(object, `${FLUX}/force`) === 'enabled' ||
+    markOf(object, 'argocd.argoproj.io/sync-options').includes('force=true') ||
+    /replace|skip/.test(markOf(object, 'kapp.k14s.io/update-strategy'));
+  return (
+    isMarked ||
+    deployersOf(scope, object).some((deployer) => isFluxKustomization(deployer) && forcing(object, deployer))
+  );
+}
+
+/** Where the files show none, the one that Flux has noted on the live object. */
+function deployersOf(scope: Scope, object: Resource): readonly Resource[] {
+  const deployers = scope.deployers();
+  if (deployers.length > 0) return deployers;
+  const labels = twinOf(scope, object)?.twin.root.at('metadata', 'labels');
+  const [name, namespace] = ['name', 'namespace'].map((part) => labels?.get(`${FLUX}/${part}`)?.string);
+  return name === undefined ? [] : scope.find({ kind: 'Kustomization', group: FLUX, name, namespace }).resources;
+}
+
+const isHook = (object: Resource) => ['argocd.argoproj.io/hook', 'helm.sh/hook'].some((name) => markOf(object, name));
+const isCreatedOnly = (object: Resource) => /^(ifnotpresent|ignore)$/.test(markOf(object, `${FLUX}/ssa`));
 
 function syncOptionsOf({ root }: Resource): string {
   return root

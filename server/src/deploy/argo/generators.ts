@@ -1,4 +1,5 @@
 // The generators of an ApplicationSet.
+import { meetsRequirement } from '../../kubernetes/api/label-selectors';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { baseName, folderOf, joinPath, relativePath } from '../../project/paths';
@@ -147,13 +148,7 @@ function joined(a: Row, b: Row): Row {
 }
 
 function isSelected(parameters: Parameters, selector: Node | undefined): boolean {
-  const meets = (expression: Node) => {
-    const [value, operator] = [parameters.get(textAt(expression, 'key')), textAt(expression, 'operator')];
-    const holds = operator.endsWith('In')
-      ? itemsAt(expression, 'values').some(({ text }) => text === value)
-      : value !== undefined;
-    return holds !== operator.includes('Not');
-  };
+  const meets = (expression: Node) => meetsRequirement(expression, parameters.get(textAt(expression, 'key'))) ?? true;
   const labels = selector?.get('matchLabels')?.fields ?? [];
   return (
     labels.every(({ name, text }) => parameters.get(name) === text) &&

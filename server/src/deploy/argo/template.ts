@@ -1,13 +1,13 @@
 // An ApplicationSet's parameters, filled into its template. What cannot be worked out stays a placeholder.
 import { posix } from 'node:path';
 import { derive, renamed } from '../../text/derive';
+import { actionsIn } from '../../text/go-template';
 import type { Node } from '../../text/tree';
 import { changeChildren } from '../kustomize/trees';
 
 /** By dotted name, such as `path.basename`. */
 export type Parameters = ReadonlyMap<string, string>;
 
-const ACTION = /\{\{-?\s*(.*?)\s*-?\}\}/g;
 const WORD = /"(?:[^"\\]|\\.)*"|[^\s"]+/g;
 
 /** The piped value comes last, as in Go. */
@@ -34,10 +34,11 @@ export function normalName(text: string): string {
 }
 
 export function renderText(text: string, parameters: Parameters, isGoTemplate: boolean): string {
-  return text.replace(
-    ACTION,
-    (action, body: string) => (isGoTemplate ? evaluate(body, parameters) : parameters.get(body)) ?? action,
-  );
+  return actionsIn(text).reduceRight((result, { start, end, code, isClosed }) => {
+    const body = code.replace(/^-|-$/g, '').trim();
+    const value = isGoTemplate ? evaluate(body, parameters) : parameters.get(body);
+    return isClosed && value !== undefined ? result.slice(0, start) + value + result.slice(end) : result;
+  }, text);
 }
 
 export function renderTree(node: Node, parameters: Parameters, isGoTemplate: boolean): Node {

@@ -1,9 +1,9 @@
 // Reads a cluster for a workspace. First come the objects that are always judged; then the rules run, and what they
 // asked for in vain is fetched, until they ask for nothing new.
+import { isRecreated } from '../../changes/policies';
 import type { Workspace } from '../../engine/workspace';
 import { identityOf } from '../../kubernetes/cluster/live-paths';
 import { openQuestions } from '../../kubernetes/cluster/questions';
-import { isRecreated } from '../../kubernetes/cluster/recreation';
 import { scopeWithCluster } from '../../kubernetes/cluster/cluster-scope';
 import { NO_CLUSTER, type Cluster, type Selection, type Snapshot } from '../../kubernetes/cluster/snapshot';
 import { placementsFrom } from '../../deploy/scopes/placements';

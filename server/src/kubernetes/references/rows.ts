@@ -49,6 +49,8 @@ export interface ReferenceRow {
   /** The paths to the number or name of a Service's port. */
   readonly portAt?: string;
   readonly defaultPort?: number;
+  /** The API server itself calls this Service. The map above holds `caBundle`, and may have `url` in its place. */
+  readonly isCalledOverTls?: true;
   /** Leaves out the places where the field means something else. */
   readonly when?: (holder: Node, referrer: Resource) => boolean;
 

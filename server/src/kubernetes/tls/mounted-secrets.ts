@@ -1,9 +1,12 @@
 // Follows a Service through its pods to the Secrets that they mount.
 import type { Node } from '../../text/tree';
-import type { Reference } from '../references/references';
+import { type Reference, REFERENCE_ROWS } from '../references/references';
+import { selectAll } from '../references/rows';
 import { containersOf, podTemplateOf, selectorOf } from '../workloads/pods';
 import type { Resource } from '../resource';
 import type { Match, Scope } from '../scope/scope';
+
+const ROWS = REFERENCE_ROWS.filter(({ use, to }) => use === 'volume' && to === 'Secret');
 
 export interface MountedSecret {
   readonly match: Match;
@@ -11,9 +14,12 @@ export interface MountedSecret {
   readonly keys: readonly string[] | undefined;
 }
 
+/** Undefined stands for a Secret whose name is unknown. */
+type Mounts = readonly (MountedSecret | undefined)[];
+
 export interface Backends {
-  /** What each workload behind the Service mounts. Undefined stands for a Secret whose name is unknown. */
-  readonly workloads: readonly (readonly (MountedSecret | undefined)[])[];
+  /** What each workload behind the Service mounts. */
+  readonly workloads: readonly Mounts[];
   readonly isDistant: boolean;
 }
 
@@ -29,8 +35,7 @@ export function backendsOf(
   if (!pods?.resources.length) return undefined;
   const servicePort = service.root.select('spec.ports[]').find((entry) => entry.get('port')?.number === port);
   const target = (servicePort?.get('targetPort') ?? servicePort?.get('port'))?.text;
-  const mountsOf = (workload: Resource) =>
-    secretSourcesOf(podTemplateOf(workload), target).map((source) => mountOf(source, scope, namespace));
+  const mountsOf = (workload: Resource) => secretsOf(workload, target, (volume) => secretsIn(volume, scope, namespace));
   return { workloads: pods.resources.map(mountsOf), isDistant: pods.isDistant };
 }
 
@@ -40,31 +45,34 @@ export function workloadsBehind(scope: Scope, { name, namespace }: Pick<Referenc
     .resources.flatMap((service) => scope.podsWith(selectorOf(service) ?? [], service.namespace).resources);
 }
 
-function mountOf(source: Node, scope: Scope, namespace: string | undefined): MountedSecret | undefined {
-  const name = (source.get('secretName') ?? source.get('name'))?.string;
-  if (name === undefined) return undefined;
-  const keys = source.select('items[]').map((item) => item.get('key')?.text ?? '');
-  return {
-    match: scope.find({ kind: 'Secret', group: '', name, namespace }),
-    keys: keys.length > 0 ? keys : undefined,
-  };
+function secretsIn(volume: Node, scope: Scope, namespace: string | undefined): Mounts {
+  return ROWS.flatMap(({ at, nameAt = 'name', keysAt }) =>
+    selectAll(volume, at?.replace('volumes[].', '')).map((source) => {
+      const name = source.get(nameAt)?.string;
+      if (name === undefined) return undefined;
+      const keys = selectAll(source, keysAt).map(({ text }) => text);
+      return {
+        match: scope.find({ kind: 'Secret', group: '', name, namespace }),
+        keys: keys.length > 0 ? keys : undefined,
+      };
+    }),
+  );
 }
 
-/** Those of the container that declares the target port, or of all if none does. */
-function secretSourcesOf(template: Node | undefined, targetPort: string | undefined): Node[] {
+/** The Secrets of the container that declares the target port, or of all if that one mounts none. */
+function secretsOf(workload: Resource, targetPort: string | undefined, mountsOf: (volume: Node) => Mounts): Mounts {
+  const template = podTemplateOf(workload);
   if (!template) return [];
   const containers = containersOf(template);
   const declaresTarget = (container: Node) =>
-    [...container.select('ports[].name'), ...container.select('ports[].containerPort')].some(
-      ({ text }) => text === targetPort,
-    );
-  const sourcesOf = (some: Node[]) => {
-    const mounted = new Set(
-      some.flatMap((container) => container.select('volumeMounts[].name').map(({ text }) => text)),
-    );
-    const volumes = template.select('spec.volumes[]').filter((volume) => mounted.has(volume.get('name')?.text ?? ''));
-    return volumes.flatMap((volume) => [...volume.select('secret'), ...volume.select('projected.sources[].secret')]);
+    selectAll(container, 'ports[].{name,containerPort}').some(({ text }) => text === targetPort);
+  const mountedBy = (some: Node[]) => {
+    const names = new Set(some.flatMap((container) => container.select('volumeMounts[].name').map(({ text }) => text)));
+    return template
+      .select('spec.volumes[]')
+      .filter((volume) => names.has(volume.get('name')?.text ?? ''))
+      .flatMap(mountsOf);
   };
-  const ofListener = sourcesOf(containers.filter(declaresTarget));
-  return ofListener.length > 0 ? ofListener : sourcesOf(containers);
+  const ofListener = mountedBy(containers.filter(declaresTarget));
+  return ofListener.length > 0 ? ofListener : mountedBy(containers);
 }

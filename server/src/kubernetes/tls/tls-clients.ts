@@ -1,6 +1,8 @@
 // The places where the API server calls out over TLS: admission webhooks, conversion webhooks and aggregated APIs.
 import { pemField, type PemField } from '../../pki/value';
 import type { Node } from '../../text/tree';
+import { REFERENCE_ROWS } from '../references/references';
+import { byKind, entriesOf, referringKinds } from '../references/rows';
 import type { Resource } from '../resource';
 
 export interface TlsClient {
@@ -19,22 +21,22 @@ export interface Host {
   readonly node: Node;
 }
 
-const CONFIG_PATHS = new Map([
-  ['ValidatingWebhookConfiguration', 'webhooks[].clientConfig'],
-  ['MutatingWebhookConfiguration', 'webhooks[].clientConfig'],
-  ['CustomResourceDefinition', 'spec.conversion.webhook.clientConfig'],
-  ['APIService', 'spec'],
-]);
+const ROWS = REFERENCE_ROWS.filter(({ isCalledOverTls }) => isCalledOverTls);
+const rowsOf = byKind(ROWS);
+/** Only a CRD in v1beta1 has it, and that is refused for its version alone. */
+const REMOVED_FIELD = 'webhookClientConfig';
 const INJECTING = /(^|\/)(inject-ca-from(-secret)?|inject-apiserver-ca|inject-cabundle)$/;
 const SERVICE_HOST = /^([^.]+)\.([^.]+)\.svc(\.cluster\.local\.?)?$/;
 const DEFAULT_PORT = 443;
 
-export const TLS_CLIENT_KINDS: readonly string[] = [...CONFIG_PATHS.keys()];
+export const TLS_CLIENT_KINDS: readonly string[] = referringKinds(ROWS);
 
-export function tlsClientsOf({ root, kind = '', group }: Resource): TlsClient[] {
-  const path = group?.endsWith('.k8s.io') ? CONFIG_PATHS.get(kind) : undefined;
-  const configs = path === undefined ? [] : root.select(path).filter((config) => config.kind === 'map');
-  return configs.map((config) => ({ config, bundle: pemField(config.get('caBundle'), 'base64'), ...targetOf(config) }));
+export function tlsClientsOf(resource: Resource): TlsClient[] {
+  return (resource.group ? rowsOf(resource) : [])
+    .flatMap(({ at }) => entriesOf(at))
+    .flatMap((path) => resource.root.select(path.replace(/\.service$/, '')))
+    .filter(({ kind, name }) => kind === 'map' && name !== REMOVED_FIELD)
+    .map((config) => ({ config, bundle: pemField(config.get('caBundle'), 'base64'), ...targetOf(config) }));
 }
 
 export function verifiesServer({ config }: TlsClient): boolean {

@@ -1,3 +1,4 @@
+import { meetsRequirement } from '../../kubernetes/api/label-selectors';
 import { addField, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
@@ -67,19 +68,12 @@ function checkSelector(selector: Node, labels: Node | undefined, report: RuleCon
   for (const expression of selector.select('matchExpressions[]')) {
     const key = expression.get('key')?.text ?? '';
     const label = labels?.get(key);
-    if (expression.holdsUnknown || label?.isUnknown || ADDED_LABELS.includes(key) || satisfies(label, expression))
-      continue;
+    if (expression.holdsUnknown || label?.isUnknown || ADDED_LABELS.includes(key)) continue;
+    if (meetsRequirement(expression, label?.text) !== false) continue;
     report(
       expression,
       `The template's labels must match spec.selector, but do not meet this demand on ${quote(key)}.`,
       { related },
     );
   }
-}
-
-function satisfies(label: Node | undefined, expression: Node): boolean {
-  const isListed = expression.select('values[]').some(({ text }) => text === label?.text);
-  const operator = expression.get('operator')?.text;
-  if (operator === 'In' || operator === 'NotIn') return isListed === (operator === 'In');
-  return operator === 'Exists' ? label !== undefined : operator !== 'DoesNotExist' || label === undefined;
 }

@@ -1,5 +1,5 @@
 // What the Cluster API rules share.
-import { referencesJudgedBy } from '../../kubernetes/references/references';
+import { referencesJudgedBy, referencesOf } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
@@ -62,9 +62,9 @@ export function objectReferencesOf(resource: Resource): Node[] {
   );
 }
 
-export function controlPlanesOf({ root, namespace }: Resource, scope: Scope): readonly Resource[] {
-  const name = root.at('spec', 'controlPlaneRef', 'name')?.string;
-  return name ? scope.find({ kind: 'KubeadmControlPlane', name, namespace }).resources : [];
+export function controlPlanesOf(cluster: Resource, scope: Scope): readonly Resource[] {
+  const link = referencesOf(cluster).find(({ kind }) => kind === 'KubeadmControlPlane');
+  return link ? scope.find({ ...link, group: undefined }).resources : [];
 }
 
 /** Without a control plane provider, the KubeadmConfigs of plain Machines configure the cluster. */

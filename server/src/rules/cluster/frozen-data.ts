@@ -16,7 +16,7 @@ export function changedValues(db: Database, resource: Resource, twin: Resource):
 export function droppedValues({ root }: Resource, twin: Resource): Node[] {
   const holders = ['data', 'stringData', 'binaryData'].flatMap((name) => root.get(name) ?? []);
   if (holders.some((holder) => holder.isUnknown || holder.hasUnknownKey)) return [];
-  return dataKeysOf(twin).filter(({ name = '' }) => !holders.some((holder) => holder.field(name)));
+  return dataKeysOf(twin).filter(({ name }) => !holders.some((holder) => holder.field(name)));
 }
 
 function changedConfigValues({ root }: Resource, twin: Resource): Node[] {

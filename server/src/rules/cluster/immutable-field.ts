@@ -1,8 +1,8 @@
+import { isRecreated } from '../../changes/policies';
 import { isWrittenBy, type FieldSet } from '../../kubernetes/cluster/authorship';
 import type { Change } from '../../kubernetes/cluster/changes';
 import { IMMUTABLE_FIELDS, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
 import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
-import { isRecreated } from '../../kubernetes/cluster/recreation';
 import { CustomSchema } from '../../kubernetes/custom/schema';
 import { dataKeysOf } from '../../kubernetes/data/keys';
 import type { Resource } from '../../kubernetes/resource';

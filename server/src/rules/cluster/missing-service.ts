@@ -1,8 +1,9 @@
-import { CALLING_KINDS, calledServicesOf, type CalledService } from '../../kubernetes/cluster/called-services';
+import { calledServicesOf, type CalledService } from '../../kubernetes/cluster/called-services';
 import { liveScopeOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { listed, quote, show } from '../../text/wording';
@@ -22,7 +23,7 @@ uninstalled operator, or by a chart that names its Service after the release. Po
     'the server is currently unable to handle the request',
   ],
   fixes: 'unsafe',
-  kinds: CALLING_KINDS,
+  kinds: TLS_CLIENT_KINDS,
   example: { files: {} },
   check(context) {
     const { resource, scope, report } = context;

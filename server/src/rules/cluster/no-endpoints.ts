@@ -1,5 +1,6 @@
-import { CALLING_KINDS, calledServicesOf, type CalledService } from '../../kubernetes/cluster/called-services';
+import { calledServicesOf, type CalledService } from '../../kubernetes/cluster/called-services';
 import { ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { selectorOf } from '../../kubernetes/workloads/pods';
 import { referencesOf } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
@@ -12,7 +13,7 @@ export const noEndpoints = resourceRule({
   summary: 'The Service behind a webhook or APIService has no ready endpoint.',
   why: 'Calls fail until one of its pods is ready. That is normal during a rollout; if it lasts, look at the pods.',
   prevents: ['no endpoints available for service'],
-  kinds: CALLING_KINDS,
+  kinds: TLS_CLIENT_KINDS,
   example: { files: {} },
   check({ resource, scope, report }) {
     if (!(scope instanceof ClusterScope)) return;

@@ -9,6 +9,7 @@ const CALLED_SERVICE = {
   namespaceAt: 'namespace',
   portAt: 'port',
   defaultPort: 443,
+  isCalledOverTls: true,
   ifAbsent: 'ignored',
 } as const;
 

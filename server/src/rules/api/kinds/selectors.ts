@@ -1,3 +1,4 @@
+import { meetsRequirement } from '../../../kubernetes/api/label-selectors';
 import type { Site } from '../../../schema/walk';
 import { addField, replaceValue } from '../../../text/edit/edits';
 import type { Node } from '../../../text/tree';
@@ -109,10 +110,8 @@ export function demandMatch(spec: Site, wanted: readonly Site[], expressions: re
 }
 
 function isMet(requirement: Node, label: Node | undefined): boolean | undefined {
-  const operator = requirement.get('operator')?.string;
-  if (label?.isUnknown) return undefined;
-  if (operator === 'Exists' || operator === 'DoesNotExist') return (label !== undefined) === (operator === 'Exists');
   const values = requirement.get('values');
-  if ((operator !== 'In' && operator !== 'NotIn') || !values?.items.length || values.holdsUnknown) return undefined;
-  return values.items.some(({ text }) => text === label?.text) === (operator === 'In');
+  const lacksValues =
+    requirement.get('operator')?.text.endsWith('In') && (!values?.items.length || values.holdsUnknown);
+  return label?.isUnknown || lacksValues ? undefined : meetsRequirement(requirement, label?.text);
 }
