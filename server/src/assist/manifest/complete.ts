@@ -13,13 +13,7 @@ import { documentationOf, typeOf } from './descriptions';
 import { draftAt, MARKER, type Draft } from './draft';
 import { headerValues } from './kinds';
 import { namesInScope } from './names';
-
-/** A completion before it is spelt for its place. */
-export interface Offer extends Omit<Completion, 'label' | 'replaces' | 'text'> {
-  readonly value: string | number | boolean;
-  /** For a field, what its value will be. */
-  readonly schema?: Schema;
-}
+import type { Offer } from './offer';
 
 const HEADER = ['apiVersion', 'kind', 'metadata'];
 

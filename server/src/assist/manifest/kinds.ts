@@ -11,7 +11,7 @@ import { settingsFor } from '../../project/settings';
 import { allReleasesOf, catalogKinds, newestOf, versionsServed } from '../../schema/catalog';
 import { builtInKinds } from '../../schema/pack';
 import type { Cursor } from '../assistant';
-import type { Offer } from './complete';
+import type { Offer } from './offer';
 
 interface ServedKind {
   readonly apiVersion: string;

@@ -10,10 +10,10 @@ import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import type { Cursor } from '../assistant';
-import type { Offer } from './complete';
 import type { Draft } from './draft';
 import { placementsUsing } from './edges';
 import { innerLinksOf } from '../../kubernetes/references/inner-links';
+import type { Offer } from './offer';
 
 const MAX_OBJECTS = 200;
 const LAST_RANK = 9;

@@ -6,9 +6,10 @@ import { fileRange } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { escapeMarkdown } from '../../text/wording';
 import type { Assistant, Completion, Cursor, Hover } from '../assistant';
-import { spelledOffers, type Offer } from '../manifest/complete';
+import { spelledOffers } from '../manifest/complete';
 import { covers } from '../manifest/cursor';
 import { draftAt } from '../manifest/draft';
+import type { Offer } from '../manifest/offer';
 import { aboutValue } from './descriptions';
 import { placeOfDraft, valuesWrittenIn } from './places';
 

@@ -59,7 +59,7 @@ export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, com
   );
   const isHashed =
     !isSet('disableNameSuffixHash') && !options.some((option) => option?.get('disableNameSuffixHash')?.isUnknown);
-  absorb(bench, { ...object, isHashed }, entry.get('behavior'));
+  addGenerated(bench, { ...object, isHashed }, entry.get('behavior'));
 }
 
 function withBinaryData(root: Node, pairs: readonly Pair[]): Node {
@@ -150,7 +150,7 @@ function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[]
 }
 
 /** Adds a generated object to the build, or lays it over the one of its name. */
-function absorb(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined): void {
+function addGenerated(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined): void {
   const key = identityKey(fresh.id);
   const position = bench
     .positionsOf(fresh.id.name)
