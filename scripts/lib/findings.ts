@@ -1,5 +1,5 @@
 // Runs a built Kubeproof on a folder, as a user's script would.
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 
 export interface ReportedFinding {
   readonly rule: string;
@@ -16,7 +16,25 @@ export function findingsOf(program: string, folder: string, flags: readonly stri
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   });
-  if (!stdout) throw new Error(`${program} gave no report in ${folder}: ${error?.message ?? stderr}`);
+  return parseReport(stdout, `${program} gave no report in ${folder}: ${error?.message ?? stderr}`);
+}
+
+/** As findingsOf, so that several can run at once. */
+export async function findingsLater(
+  program: string,
+  folder: string,
+  flags: readonly string[],
+  env: NodeJS.ProcessEnv,
+): Promise<ReportedFinding[]> {
+  const [stdout, stderr] = await new Promise<[string, string]>((resolve) => {
+    const args = [program, 'check', '--format', 'json', ...flags];
+    execFile(process.execPath, args, { cwd: folder, env, maxBuffer: 2 ** 30 }, (_error, ...output) => resolve(output));
+  });
+  return parseReport(stdout, `${program} gave no report in ${folder}: ${stderr}`);
+}
+
+function parseReport(stdout: string, failure: string): ReportedFinding[] {
+  if (!stdout) throw new Error(failure);
   return (JSON.parse(stdout) as { findings: ReportedFinding[] }).findings;
 }
 

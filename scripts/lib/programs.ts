@@ -18,6 +18,8 @@ const TOOLSETS = {
   'code-server': ['code-server=4.114'],
   go: ['go-nocgo=1.25'],
   neovim: ['nvim=0.12'],
+  hooks: ['actionlint=1.7', 'shellcheck', 'pre-commit=4.7'],
+  'node-22': ['nodejs=22'],
   ansible: ['ansible-core=2.16'],
 };
 

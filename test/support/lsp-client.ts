@@ -8,8 +8,13 @@ import { ENTRY } from './cli';
 import { dedent } from './workspace';
 
 /** `initialize` overrides the parameters of that request, and `answer` answers registrations. File names are relative to `folder`. */
-export async function startLanguageServer(folder, initialize = {}, answer = () => null) {
-  const child = spawn(process.execPath, [ENTRY, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+export async function startLanguageServer(
+  folder,
+  initialize = {},
+  answer = () => null,
+  { command: [program, ...args] = [process.execPath, ENTRY], env = process.env } = {},
+) {
+  const child = spawn(program, [...args, 'lsp', '--stdio'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),
