@@ -18,9 +18,13 @@ import {
   type Value,
 } from './values';
 
+export type HostNameTest = (name: Value) => boolean | undefined;
+
 export interface Variables {
   /** Gives undefined only where nothing, in view or out of it, sets the name. */
   lookUp(name: string): Value | undefined;
+  /** Hosts for which `test` gives the same answer need not be judged apart. */
+  testHostName(test: HostNameTest): boolean | undefined;
   readonly shapes: ShapeNotes;
   /** For `lookup('template', name)`. */
   readonly findTemplate?: (name: string) => Template | undefined;
@@ -29,6 +33,9 @@ export interface Variables {
 /** Python has these on its own types, so they are no missing keys. */
 const ATTRIBUTE =
   /^(items|keys|values|get|pop|update|copy|clear|index|count|sort|append|format|title|join|split|real)$/;
+
+export const HOST_NAME = 'inventory_hostname';
+const isHostName = (expression: Expression) => expression.kind === 'name' && expression.name === HOST_NAME;
 
 export abstract class Evaluator {
   /** What surely fails. */
@@ -91,7 +98,7 @@ export abstract class Evaluator {
       case 'name': {
         const { name } = expression;
         // As long as it is only printed, hosts need not be judged one by one.
-        if (name === 'inventory_hostname') return UNKNOWN_VALUE;
+        if (name === HOST_NAME) return UNKNOWN_VALUE;
         return (
           this.locals.get(name) ??
           this.variables.lookUp(name) ??
@@ -129,8 +136,7 @@ export abstract class Evaluator {
   }
 
   private compared(expression: Expression): Value {
-    const isHostName = expression.kind === 'name' && expression.name === 'inventory_hostname';
-    return (isHostName ? this.variables.lookUp(expression.name) : undefined) ?? this.use(expression);
+    return (isHostName(expression) ? this.variables.lookUp(HOST_NAME) : undefined) ?? this.use(expression);
   }
 
   private opaque(operands: readonly Expression[]): Value {
@@ -265,9 +271,16 @@ export abstract class Evaluator {
       return truthOf(second) === false && operator === 'and' ? known(false) : UNKNOWN_VALUE;
     }
     // Nothing is compared with the members of an empty list.
-    const operand = (side: Expression) => (/^(==|!=|in)$/.test(operator) ? this.compared(side) : this.use(side));
-    const a = operator === 'in' ? this.perhaps(() => operand(left)) : operand(left);
-    const b = operand(right);
+    const a = operator === 'in' ? this.perhaps(() => this.use(left)) : this.use(left);
+    const b = this.use(right);
+    if ((isHostName(left) || isHostName(right)) && /^(==|!=|in)$/.test(operator)) {
+      const [compare, first, second] = [OPERATORS.get(operator)!, this.accept(a), this.accept(b)];
+      return known(
+        this.variables.testHostName((name) =>
+          truthOf(compare(isHostName(left) ? name : first, isHostName(right) ? name : second)),
+        ),
+      );
+    }
     const wanted = operator === '+' && (a.type === 'list' || b.type === 'list') ? 'list' : undefined;
     return OPERATORS.get(operator)?.(this.needing(wanted, left, a), this.needing(wanted, right, b)) ?? UNKNOWN_VALUE;
   }

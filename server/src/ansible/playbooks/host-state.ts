@@ -1,7 +1,7 @@
 // The variables of one host during a play, by Ansible's order of precedence.
 import type { Database } from '../../project/database';
 import { Node, type Field } from '../../text/tree';
-import type { Variables } from '../jinja/evaluator';
+import { HOST_NAME, type HostNameTest, type Variables } from '../jinja/evaluator';
 import { valueOfNode } from '../jinja/render';
 import { ShapeNotes } from '../jinja/shape-notes';
 import { lazy, UNKNOWN_VALUE, type Lazy, type Value } from '../jinja/values';
@@ -40,13 +40,27 @@ export class HostState {
   hasUnknownVarsFile = false;
   /** Roles that are out of view. Their defaults may have any name. */
   readonly unseenRoles = new Set<string>();
-  /** All that the play has learnt of the host. On another host with the same answers it would go the same way. */
-  readonly answers = new Map<string, HostAnswer>();
+  /** With `nameTests`, all that the play has learnt of the host. */
+  private readonly answers = new Map<string, HostAnswer>();
+  private readonly nameTests: { readonly test: HostNameTest; readonly outcome: boolean | undefined }[] = [];
 
   constructor(
     readonly db: Database,
     private readonly ask: (name: string) => HostAnswer,
   ) {}
+
+  /** Whether the play would have gone the same way on a host with these answers. */
+  holdsFor(ask: (name: string) => HostAnswer): boolean {
+    for (const [name, answer] of this.answers) if (ask(name) !== answer) return false;
+    const name = hostNameFrom(ask);
+    return this.nameTests.every(({ test, outcome }) => test(name) === outcome);
+  }
+
+  private readonly testHostName = (test: HostNameTest) => {
+    const outcome = test(hostNameFrom(this.ask));
+    this.nameTests.push({ test, outcome });
+    return outcome;
+  };
 
   /** A value is worked out anew for each task, as it may read the task's own variables. */
   variablesIn(scopeOf: () => Scope, findTemplate?: Variables['findTemplate']): Variables {
@@ -55,6 +69,7 @@ export class HostState {
     const variables: Variables = {
       shapes: this.shapes,
       findTemplate,
+      testHostName: this.testHostName,
       lookUp: (name) => {
         values ??= new Map();
         if (!values.has(name)) values.set(name, this.resolve(name, (scope ??= scopeOf()), variables));
@@ -83,6 +98,11 @@ export class HostState {
     if (fallback.field) return lazy(() => valueOfNode(fallback.field!, variables));
     return this.unseenRoles.size > 0 || ANSIBLES_OWN.test(name) ? () => UNKNOWN_VALUE : undefined;
   }
+}
+
+function hostNameFrom(ask: (name: string) => HostAnswer): Value {
+  const answer = ask(HOST_NAME);
+  return typeof answer === 'object' && !(answer instanceof Node) ? answer : UNKNOWN_VALUE;
 }
 
 /** What the earlier plays of a playbook have left on a host. Of their facts, only the names are kept. */

@@ -105,9 +105,7 @@ function visitsIn(db: Database, environment: Environment, plays: readonly Play[]
       const own = leftovers.get(hosts[0] ?? '');
       const ask = (name: string) =>
         onAnyHost.over(own ? own.over(host.answerTo(name), name) : host.answerTo(name), name);
-      const run =
-        runs.slice(-RUNS_COMPARED).find(({ host: { answers } }) => hasSameAnswers(answers, ask)) ??
-        runOf(db, play, ask);
+      const run = runs.slice(-RUNS_COMPARED).findLast((other) => other.host.holdsFor(ask)) ?? runOf(db, play, ask);
       if (runs.lastIndexOf(run) < 0) runs.push(run);
       if (isAnyHost) onAnyHost.add(run.host);
       for (const name of plays.length > 1 ? hosts : []) {
@@ -161,11 +159,6 @@ function visitsIn(db: Database, environment: Environment, plays: readonly Play[]
     const isOutOfView = hosts.length === 0 && (!environment.isComplete || terms.includes('localhost'));
     return isOutOfView ? terms.map((term) => visit(unseenHost(db, environment, folder, [term]), [])) : visits;
   });
-}
-
-function hasSameAnswers(answers: ReadonlyMap<string, HostAnswer>, ask: (name: string) => HostAnswer): boolean {
-  for (const [name, answer] of answers) if (ask(name) !== answer) return false;
-  return true;
 }
 
 function runOf(db: Database, { node, vars, isConditional }: Play, ask: (name: string) => HostAnswer): PlayRun {
