@@ -9,6 +9,17 @@ import { freePort } from '../../../scripts/lib/ports';
 import { dockerRegistry, environmentWith } from '../../../scripts/lib/programs';
 import { ENTRY, folderWith } from '../../support/cli';
 
+const running: { stop(): unknown }[] = [];
+
+/** It runs until `stopServers`. */
+export async function started(starting) {
+  const server = await starting;
+  running.push(server);
+  return server;
+}
+
+export const stopServers = () => running.splice(0).forEach((server) => server.stop());
+
 /** Answers from `routes`, which hold bodies or handlers, and else through `others`. */
 export async function startHttp(routes = {}, others = (_request, response) => response.writeHead(404).end()) {
   const served = { routes, requests: [] as string[], connections: 0, host: '', url: '', stop() {} };
@@ -98,6 +109,10 @@ export function newUser() {
     (existsSync(cache) ? readdirSync(cache, { recursive: true, encoding: 'utf8' }) : [])
       .map((name) => join(cache, name))
       .filter((path) => statSync(path).isFile());
+  const choices = () =>
+    cachedFiles()
+      .filter((path) => /\/[\da-f]{64}\.json$/.test(path))
+      .map((path) => JSON.parse(readFileSync(path, 'utf8')));
   return {
     home,
     env,
@@ -107,10 +122,11 @@ export function newUser() {
     run: (name, ...args) => start(home, name, args),
     download: (cwd, ...args) => kubeproof(cwd, 'download', ...args),
     check: async (cwd, ...args) => JSON.parse((await kubeproof(cwd, 'check', '--format=json', ...args)).stdout),
-    choices: () =>
-      cachedFiles()
-        .filter((path) => /\/[\da-f]{64}\.json$/.test(path))
-        .map((path) => JSON.parse(readFileSync(path, 'utf8'))),
+    choices,
+    versions: () =>
+      choices()
+        .map(({ version }) => version)
+        .sort(),
   };
 }
 
@@ -136,6 +152,10 @@ export function chartRoutes(charts) {
   return { ...routes, '/index.yaml': JSON.stringify({ apiVersion: 'v1', entries }) };
 }
 
+export const VERSIONS = ['1.0.0', '1.2.0', '1.2.5', '1.10.0', '2.0.0', '2.1.0-rc.1'];
+export const shopIn = (versions) => Object.fromEntries(versions.map((version) => [`shop ${version}`, undefined]));
+export const serveCharts = (charts) => started(startHttp(chartRoutes(charts)));
+
 const flux = (group, kind, name, spec) =>
   JSON.stringify({ apiVersion: group, kind, metadata: { name, namespace: 'apps' }, spec: { interval: '1h', ...spec } });
 
@@ -147,6 +167,9 @@ export function release(name, kind, source, chart = {}, values = {}) {
     [`${name}.yaml`]: `${flux('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, { ...spec, values })}\n---\n${flux('source.toolkit.fluxcd.io/v1', kind, name, source)}\n`,
   };
 }
+
+export const fromRepository = (name, url, chart, version, values = {}) =>
+  release(name, 'HelmRepository', { url }, { chart, version }, values);
 
 export const application = (name, source) => ({
   [`${name}.yaml`]: `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: ${name}}\nspec: ${JSON.stringify({ project: 'default', destination: { name: 'in-cluster', namespace: 'apps' }, source })}\n`,
