@@ -99,3 +99,33 @@ export const application = (helm) =>
         targetRevision: 1.2.0
         helm:
   `) + `${indented(helm, 6).trimEnd()}\n`;
+
+export const syncOf = (path) => ({
+  'cluster/sync.yaml': `
+    apiVersion: kustomize.toolkit.fluxcd.io/v1
+    kind: Kustomization
+    metadata: { name: apps, namespace: flux-system }
+    spec:
+      interval: 5m
+      prune: true
+      path: ${path}
+      sourceRef: { kind: GitRepository, name: flux-system }`,
+});
+
+/** Unlike the catalog's, it has the field `own` and no `jobLabel`. */
+export const POD_MONITOR_CRD = dedent(`
+  apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: { name: podmonitors.monitoring.coreos.com }
+  spec:
+    group: monitoring.coreos.com
+    scope: Namespaced
+    names: { kind: PodMonitor, plural: podmonitors }
+    versions:
+      - name: v1
+        served: true
+        storage: true
+        schema: { openAPIV3Schema: { type: object, properties: { spec: { type: object, properties: { own: { type: string } } } } } }`);
+
+export const POD_MONITOR =
+  'apiVersion: monitoring.coreos.com/v1\nkind: PodMonitor\nmetadata: { name: a, namespace: shop }\nspec: { own: a, jobLabel: b }\n';

@@ -91,7 +91,9 @@ function lineOf(targets: Targets, result: Result): string {
 
 function described(choice: Choice): string {
   const revision = choice.revision?.replace(/([\da-f]{12})[\da-f]+$/, '$1');
-  return 'version' in choice ? `${choice.version}${revision ? ` (${revision})` : ''}` : revision!;
+  if (!('version' in choice)) return revision!;
+  const lack = choice.schemaFailure === undefined ? '' : `, without the schema ${choice.schemaFailure}`;
+  return `${choice.version}${revision ? ` (${revision})` : ''}${lack}`;
 }
 
 function placeOf({ workspace, nameOf }: Targets, { uses: [use] }: Wanted): string {

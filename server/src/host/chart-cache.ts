@@ -14,6 +14,8 @@ export interface ChosenChart {
   readonly revision?: string;
   /** Of the archive, in hexadecimal. */
   readonly sha256: string;
+  /** Why a schema that the chart refers to did not come with it. */
+  readonly schemaFailure?: string;
 }
 
 export function cacheFolder(): string {
@@ -48,3 +50,6 @@ export function readChoice<Choice>(file: string): Choice | undefined {
 export function chartArchiveFile({ sha256 }: ChosenChart): string {
   return `${cacheFolder()}/charts/${sha256}.tgz`;
 }
+
+/** The texts of the remote schemas that a downloaded chart refers to, by address, as JSON. */
+export const remoteSchemasFile = (archive: string): string => archive.replace(/\.tgz$/, '.schemas.json');

@@ -4,13 +4,13 @@ import { gunzipSync } from 'node:zlib';
 import type { ChartPin } from '../deploy/helm/release/model';
 import { isChartText, type ChartFiles, type ChartStore } from '../deploy/helm/store';
 import { tarLibrary } from '../libraries';
-import { baseName } from '../project/paths';
+import { baseName, folderOf } from '../project/paths';
 import { literalDialect } from '../text/dialects';
 import { parseYaml } from '../text/yaml/parse';
 import { groupBy } from '../util/grouping';
 import { remember } from '../util/memo';
 import { newestInRange } from '../values/version-ranges';
-import { cacheFolder, chartArchiveFile, chosenChart } from './chart-cache';
+import { cacheFolder, chartArchiveFile, chosenChart, readChoice, remoteSchemasFile } from './chart-cache';
 import { Disk } from './disk';
 import { decode } from './encoding';
 
@@ -56,7 +56,8 @@ export class DiskChartStore implements ChartStore {
     try {
       if (path.endsWith('.tgz')) addArchive(this.bytesOf(path), '');
       else for (const name of this.filesBelow(path)) addFile(name, () => this.bytesOf(`${path}/${name}`));
-      return files;
+      const schemas = this.isDownloaded(path) ? readChoice<Record<string, string>>(remoteSchemasFile(path)) : undefined;
+      return new Map([...files, ...Object.entries(schemas ?? {})]);
     } catch {
       return undefined;
     }
@@ -91,6 +92,10 @@ export class DiskChartStore implements ChartStore {
     });
   }
 
+  private isDownloaded(path: string): boolean {
+    return folderOf(path) === this.disk.resolve(`${cacheFolder()}/charts`);
+  }
+
   private downloaded(pin: ChartPin): string | undefined {
     const chosen = chosenChart(pin);
     return chosen && this.disk.resolve(chartArchiveFile(chosen));
@@ -98,8 +103,9 @@ export class DiskChartStore implements ChartStore {
 }
 
 function chosenAmong(held: readonly HeldChart[], { source, version, digest }: ChartPin): HeldChart | undefined {
-  // A commit or a digest does not tell the chart's version, so only one that has no rival can be meant.
-  if (source === 'git' || (digest !== undefined && version === '')) return held.length === 1 ? held[0] : undefined;
+  // A branch or a digest does not tell the chart's version, so only one that has no rival can be meant.
+  if (source === 'git' || (digest !== undefined && version === ''))
+    return held.length === 1 ? held[0] : held.find((chart) => isBuiltFrom(chart.version, version));
   if (held.length === 0) return undefined;
   // An OCI tag has an underscore for a version's plus sign.
   const range = version === 'latest' ? '' : version.replaceAll('_', '+');
@@ -108,6 +114,13 @@ function chosenAmong(held: readonly HeldChart[], { source, version, digest }: Ch
     held.map((chart) => chart.version),
   );
   return held.find((chart) => chart.version === range) ?? held.find((chart) => chart.version === best);
+}
+
+/** A tag ends with the version, and Flux adds the start of a commit to it. */
+function isBuiltFrom(version: string, revision: string): boolean {
+  const commit = /\+([\da-f]{7,})$/.exec(version)?.[1];
+  if (commit !== undefined && revision.startsWith(commit)) return true;
+  return /(?:^|[-/_@])v?(\d+\.\d+\.\d+.*)$/.exec(revision)?.[1] === version.replace(/^v/, '');
 }
 
 function entriesOf(archive: Buffer): [string, Buffer][] {

@@ -12,6 +12,7 @@ import {
   WEBHOOK_SERVER,
 } from '../../support/cluster-objects';
 import { checkAgainst, objectsIn, status } from '../../support/mock-cluster';
+import { POD_MONITOR, POD_MONITOR_CRD } from '../../support/releases';
 import { ROOT } from '../../support/workspace';
 import { addressed, clusterWith, filled, frozen, SHOP } from './shop';
 
@@ -293,6 +294,14 @@ describe('files against a cluster', () => {
     assert.deepEqual(
       findings.map(({ severity, rule, text }) => [severity, rule, text]),
       [['error', 'custom/invalid-value', '10']],
+    );
+  });
+
+  it("lets the cluster's CRD outrank the catalog", async () => {
+    const { findings } = await checkAgainst(await clusterWith([SHOP, `\n${POD_MONITOR_CRD}`]), filled(POD_MONITOR));
+    assert.deepEqual(
+      findings.map(({ severity, rule, text }) => [severity, rule, text]),
+      [['error', 'custom/unknown-field', 'jobLabel']],
     );
   });
 

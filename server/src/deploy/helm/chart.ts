@@ -12,7 +12,7 @@ import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { parseYaml } from '../../text/yaml/parse';
 import { textAt } from '../kustomize/trees';
 import type { Release } from './release/model';
-import { chartStore, fromHost, isChartText, type ChartFiles } from './store';
+import { chartStore, fromHost, isChartText, isSchemaAddress, type ChartFiles } from './store';
 
 const DEEPEST_CHART = 6;
 const DEEPEST_FOLDER = 12;
@@ -52,7 +52,7 @@ export function chartOf(db: Database, { folder, pin, at }: Release): ChartConten
 export const localChart = defineQuery('chart of the workspace', (db, folder: string) => chartInFolder(db, folder, 0));
 
 const storedChart = defineQuery('stored chart', (db, path: string) =>
-  chartInFiles(path, fromHost(db, chartStore).read(path), 0),
+  chartInFiles(path, fromHost(db, chartStore).read(path)),
 );
 
 /** A chart and all below it. */
@@ -102,7 +102,7 @@ function chartInFolder(db: Database, path: string, depth: number): ChartContents
   return assembled({ path, isLocal: true, files }, documentsOf, held);
 }
 
-function chartInFiles(path: string, all: ChartFiles | undefined, depth: number): ChartContents | undefined {
+export function chartInFiles(path: string, all: ChartFiles | undefined, depth = 0): ChartContents | undefined {
   if (!all?.has('Chart.yaml') || depth > DEEPEST_CHART) return undefined;
   const [files, below] = [new Map<string, string>(), new Map<string, Map<string, string>>()];
   for (const [name, text] of all) {
@@ -110,7 +110,10 @@ function chartInFiles(path: string, all: ChartFiles | undefined, depth: number):
     if (folder === undefined) files.set(name, text);
     else below.set(folder, (below.get(folder) ?? new Map<string, string>()).set(rest!, text));
   }
-  const held = [...below].flatMap(([folder, own]) => chartInFiles(`${path}/${folder}`, own, depth + 1) ?? []);
+  const schemas = [...files].filter(([name]) => isSchemaAddress(name));
+  const held = [...below].flatMap(
+    ([folder, own]) => chartInFiles(`${path}/${folder}`, new Map([...own, ...schemas]), depth + 1) ?? [],
+  );
   const documentsOf = (name: string) => packagedDocuments(`${path}/${name}`, files.get(name) ?? '');
   return assembled({ path, isLocal: false, files }, documentsOf, held);
 }

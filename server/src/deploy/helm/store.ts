@@ -4,8 +4,10 @@ import { presentSide } from '../../project/earlier-side';
 import { defineInput, defineQuery, type Input } from '../../project/query';
 import type { ChartPin } from './release/model';
 
-/** Texts by their path in the chart. A packed subchart counts as a folder. */
+/** Texts by their path in the chart, and downloaded schemas by their address. A packed subchart counts as a folder. */
 export type ChartFiles = ReadonlyMap<string, string>;
+
+export const isSchemaAddress = (name: string): boolean => /^https?:\/\//.test(name);
 
 export interface ChartStore {
   /** The archive or folder of a chart: in one of the folders, or else as it was downloaded. */

@@ -10,6 +10,7 @@ import { withoutSecretsOf } from './addresses';
 import { checkOut } from './git';
 import { archiveIn, pullFromRegistry, pullFromRepository, runHelm, type Pulled } from './helm';
 import { LARGEST, record, tooLarge, type Job } from './job';
+import { downloadSchemas } from './schemas';
 
 const DEEPEST_DEPENDENCY = 8;
 
@@ -26,8 +27,10 @@ export async function downloadChart(job: Job, pin: ChartPin): Promise<ChosenChar
   // helm refuses what is no chart, and paths that lead out of one.
   const { version = '' } = parsed((await runHelm(job, job.newFolder(), ['show', 'chart', '--', file])).output);
   const sha256 = nodeCrypto().createHash('sha256').update(archive).digest('hex');
-  const chosen = { version, ...(revision && { revision }), sha256 };
-  renameSync(file, chartArchiveFile(chosen));
+  const stored = chartArchiveFile({ version, sha256 });
+  renameSync(file, stored);
+  const schemaFailure = await downloadSchemas(job, stored);
+  const chosen = { version, ...(revision && { revision }), sha256, ...(schemaFailure && { schemaFailure }) };
   record(job, chosenChartFile(pin), chosen);
   return chosen;
 }

@@ -68,7 +68,10 @@ function wantedChart(db: Database, pin: ChartPin, uses: readonly Node[]): Wanted
     ...verdictOn(() => checkedHost(url, source)),
     cached,
     isMissing: db.read(chartStore).find(pin, settingsFor(db, uses[0]!.source.file).chartFolders ?? []) === undefined,
-    isSettled: cached !== undefined && (Boolean(digest) || (pin.versionIs !== 'branch' && isFixed(version))),
+    isSettled:
+      cached !== undefined &&
+      cached.schemaFailure === undefined &&
+      (Boolean(digest) || (pin.versionIs !== 'branch' && isFixed(version))),
     download: (job) => downloadChart(job, pin),
   };
 }

@@ -23,7 +23,7 @@ export const valuesSchema = fileRule({
   id: 'helm/values-schema',
   severity: 'error',
   summary: 'Values break the `values.schema.json` of their chart or of a subchart.',
-  why: 'Helm refuses to install or upgrade the release. A `$ref` to a schema that the chart does not hold is not followed.',
+  why: 'Helm refuses to install or upgrade the release. A `$ref` to a schema that the chart does not hold is followed only if `kubeproof download` brought it.',
   prevents: ["values don't meet the specifications of the schema(s)"],
   fixes: 'unsafe',
   example: {

@@ -3,6 +3,7 @@ import type { Schema, SchemaDraft } from '@cfworker/json-schema';
 import { jsonSchemaLibrary } from '../../../libraries';
 import { rememberEach } from '../../../util/memo';
 import { chartsFrom, type ChartContents } from '../chart';
+import { isSchemaAddress } from '../store';
 
 const FILE = 'values.schema.json';
 const DRAFTS = ['4', '2019-09', '2020-12'] as const;
@@ -12,7 +13,7 @@ export type { Schema };
 export interface ValuesSchema {
   readonly root: Schema;
   readonly draft: SchemaDraft;
-  /** By URL: its parts, and those of the other schemas that the chart and its subcharts hold. */
+  /** By URL: its parts, and those of the other schemas that the chart and its subcharts hold or were downloaded with. */
   readonly parts: Record<string, Schema | boolean>;
 }
 
@@ -32,6 +33,19 @@ export const valuesSchemaOf = rememberEach((chart: ChartContents): ValuesSchema 
   }
 });
 
+/** The addresses that the schemas of a chart and of its subcharts refer to, and that are not at hand. */
+export function lackingSchemasOf(chart: ChartContents): string[] {
+  const lacking = chartsFrom(chart).flatMap((each) => {
+    const schema = valuesSchemaOf(each);
+    if (typeof schema !== 'object') return [];
+    const addresses = Object.values(schema.parts).map((part) => isSchema(part) && part.__absolute_ref__?.split('#')[0]);
+    return addresses.flatMap((address) =>
+      address && isSchemaAddress(address) && !(address in schema.parts) ? address : [],
+    );
+  });
+  return [...new Set(lacking)];
+}
+
 const refersOutside = (text: string) => /"\$ref"\s*:\s*"[^#]/.test(text);
 
 /** A reference to the address at which a subchart's schema is published means that schema, and the files beside it. */
@@ -39,7 +53,7 @@ function addNeighbours(chart: ChartContents, parts: ValuesSchema['parts']): void
   for (const each of chartsFrom(chart)) {
     const id = /"\$id"\s*:\s*"(https?:[^"]+)"/.exec(each.files.get(FILE) ?? '')?.[1];
     for (const [name, text] of id !== undefined || each === chart ? each.files : []) {
-      if (!name.endsWith('.json') || (each === chart && name === FILE)) continue;
+      if (!(name.endsWith('.json') || isSchemaAddress(name)) || (each === chart && name === FILE)) continue;
       try {
         const address = new URL(name, id ?? 'chart:///');
         Object.assign(parts, { ...jsonSchemaLibrary().dereference(parseSchema(text), undefined, address), ...parts });
