@@ -31,6 +31,15 @@ describe('assistance in Helm values', () => {
     assert.deepEqual(labels({ 'a.yaml': helmRelease('debug: ‸') }), ['false', 'true']);
   });
 
+  it("completes within an Application's string of values, and in no other string", () => {
+    assert.deepEqual(labels({ 'a.yaml': application('values: |-\n  image:\n    repository: a\n    p‸') }), [
+      'pullPolicy',
+      'tag',
+    ]);
+    assert.deepEqual(labels({ 'a.yaml': application('values: |\n  debug: ‸\nreleaseName: a') }), ['false', 'true']);
+    assert.deepEqual(labels({ 'a.yaml': application('values: |\n  image: |\n    p‸') }), []);
+  });
+
   it('completes in a values file that a release names', () => {
     const kustomization = 'helmCharts: [{ name: shop, repo: https://charts.example.com, valuesFile: values.yaml }]\n';
     assert.deepEqual(labels({ 'kustomization.yaml': kustomization, 'values.yaml': 'debug: true\nservice:\n  t‸\n' }), [

@@ -4,21 +4,14 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { environmentWith, program } from '../../scripts/lib/programs';
+import { allRules } from '../../server/src/rules';
 import { checkJson, folderWith, writeFiles } from '../support/cli';
 import { repositoryWith } from '../support/git';
 import { startLanguageServer } from '../support/lsp-client';
-import { helmRelease, inFolder, SHOP } from '../support/releases';
+import { application, helmRelease, inFolder, POD_MONITOR, POD_MONITOR_CRD, SHOP, syncOf } from '../support/releases';
 
 const CLUSTER = {
-  'cluster/sync.yaml': `
-    apiVersion: kustomize.toolkit.fluxcd.io/v1
-    kind: Kustomization
-    metadata: { name: apps, namespace: flux-system }
-    spec:
-      interval: 5m
-      prune: true
-      path: ./apps
-      sourceRef: { kind: GitRepository, name: flux-system }`,
+  ...syncOf('./apps'),
   'apps/source.yaml': `
     apiVersion: source.toolkit.fluxcd.io/v1
     kind: HelmRepository
@@ -44,6 +37,17 @@ function check(files, charts = chartsWith(), flags = ['--helm']) {
 }
 
 describe('releases', () => {
+  for (const { id, example } of allRules.filter((rule) => rule.example.needsHelm))
+    it(`${id} finds what its example shows`, () => {
+      const texts = Object.entries(example.files);
+      const files = Object.fromEntries(texts.map(([name, text]) => [name, text.replace(/[«»]/g, '')]));
+      const { places } = check(repositoryWith(files), folderWith());
+      assert.deepEqual(
+        places.filter((place) => place.includes(id)).map((place) => place.split(' ').at(-1)),
+        [/«(.*)»/.exec(texts.join())![1]],
+      );
+    });
+
   it('takes the newest archive within the range, with its packed subchart', () => {
     const charts = folderWith();
     const pack = (files, into) =>
@@ -59,6 +63,26 @@ describe('releases', () => {
     }
     assert.deepEqual(check(released('db: { storagSize: 1 }'), charts, []).places, [
       'warning helm/misspelt-value storagSize',
+    ]);
+  });
+
+  it('takes for a git source the version that its tag or commit tells, and none for a branch', () => {
+    const version = (number, key) =>
+      inFolder(key, { 'Chart.yaml': `name: shop\nversion: ${number}\n`, 'templates/a.yaml': `{{ .Values.${key} }}` });
+    const charts = folderWith({ ...version('1.0.0', 'oldSize'), ...version('11.0.0+3f9c2a71d0be', 'newSize') });
+    const slipsAt = (revision) => {
+      const source = application('valuesObject: { oldSzie: 1, newSzie: 1 }').replace(
+        'chart: shop',
+        'path: charts/shop',
+      );
+      return check({ 'a.yaml': source.replace('1.2.0', revision) }, charts, []).places.flatMap(
+        (place) => /misspelt-value (.*)/.exec(place)?.[1] ?? [],
+      );
+    };
+    assert.deepEqual(['shop-v1.0.0', '3f9c2a71d0be'.padEnd(40, 'a'), 'main'].map(slipsAt), [
+      ['oldSzie'],
+      ['newSzie'],
+      [],
     ]);
   });
 
@@ -111,11 +135,30 @@ describe('releases', () => {
   it('reports a key at the wrong level only when rendering confirms it', () => {
     assert.deepEqual(check(released('tag: "2.0"')).places, ['warning helm/misplaced-value tag']);
     assert.deepEqual(check(released('tag: "2.0"'), chartsWith(), []).places, []);
+    const twice = chartsWith({ 'values.yaml': `${SHOP['values.yaml']}admin: { type: NodePort }\n` });
+    assert.deepEqual(check(released('type: NodePort'), twice).places, []);
     const reading = chartsWith({
       'templates/a.yaml':
         'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { a: "{{ get $.Values "tag" | default "2.0" }}" }\n',
     });
     assert.deepEqual(check(released('tag: "2.0"'), reading).places, []);
+  });
+
+  it('tries a line that is read only once, however many clusters deploy it', () => {
+    const charts = chartsWith({
+      'templates/a.yaml': 'kind: List\napiVersion: v1\nitems: []\n# {{ get $.Values "tag" }}\n',
+    });
+    const overlay = (name) => `resources: [../base]\nnamespace: ${name}\n`;
+    const { places, cache } = check(
+      {
+        'base/kustomization.yaml': 'resources: [release.yaml]\n',
+        'base/release.yaml': helmRelease('tag: "2.0"'),
+        'all/kustomization.yaml': 'resources: [../a, ../b, ../c]\n',
+        ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`${name}/kustomization.yaml`, overlay(name)])),
+      },
+      charts,
+    );
+    assert.deepEqual([places, readdirSync(join(cache, 'kubeproof/renderings')).length], [[], 3 + 1]);
   });
 
   it('puts a failure on the value that helm names, and misses no value that may be out of view', () => {
@@ -130,24 +173,9 @@ describe('releases', () => {
   });
 
   it("holds custom resources against the chart's CRD and not the catalog", () => {
-    const crd = `
-      apiVersion: apiextensions.k8s.io/v1
-      kind: CustomResourceDefinition
-      metadata: { name: podmonitors.monitoring.coreos.com }
-      spec:
-        group: monitoring.coreos.com
-        scope: Namespaced
-        names: { kind: PodMonitor, plural: podmonitors }
-        versions:
-          - name: v1
-            served: true
-            storage: true
-            schema: { openAPIV3Schema: { type: object, properties: { spec: { type: object, properties: { own: { type: string } } } } } }`;
-    const monitor =
-      'apiVersion: monitoring.coreos.com/v1\nkind: PodMonitor\nmetadata: { name: a, namespace: shop }\nspec: { own: a, jobLabel: b }\n';
     const { places } = check(
-      released('debug: true', '', { 'apps/monitor.yaml': monitor }),
-      chartsWith({ 'crds/a.yaml': crd }),
+      released('debug: true', '', { 'apps/monitor.yaml': POD_MONITOR }),
+      chartsWith({ 'crds/a.yaml': POD_MONITOR_CRD }),
       [],
     );
     assert.deepEqual(places, ['error custom/unknown-field jobLabel']);

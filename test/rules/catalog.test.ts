@@ -19,7 +19,7 @@ describe('every rule', () => {
   });
 
   // Rules that files alone cannot set off are shown by their own tests.
-  for (const rule of allRules.filter(({ example }) => Object.keys(example.files).length > 0)) {
+  for (const rule of allRules.filter(({ example }) => !example.needsHelm && Object.keys(example.files).length > 0)) {
     it(`${rule.id} finds what its example shows`, () => {
       const findings = runCase(rule, rule.example);
       assert.ok(findings.length > 0, 'the example marks nothing');

@@ -3,12 +3,14 @@ import { releasesAt } from '../deploy/helm/judged';
 import { filesOfRelease } from '../deploy/helm/release/model';
 import { renderingFor } from '../deploy/helm/render';
 import { releaseRenderer, type RenderRequest } from '../deploy/helm/store';
-import { givenValuesOf } from '../deploy/helm/values/given';
+import { givenValuesOf, type GivenValues } from '../deploy/helm/values/given';
+import { RuleRunner } from '../engine/rule-runner';
 import { Workspace } from '../engine/workspace';
 import { HelmRenderer } from '../host/release-renderer';
 import { presentSide } from '../project/earlier-side';
 import { workspaceRoots } from '../project/files';
 import { givenSettings } from '../project/settings';
+import { trialsOf } from '../rules/helm/trials';
 import type { Targets } from './targets';
 
 /** Does each job, as many at once as there are processors. */
@@ -33,22 +35,42 @@ export async function renderReleases({ workspace, charts, includes }: Targets, s
   });
   scout.db.set(presentSide, db);
   for (const file of files) scout.add(file);
-  const asked = new Set<string>();
-  db.set(releaseRenderer, (request) => void asked.add(request));
   const wanted = new Set<string>();
+  const givenByFile = new Map<string, GivenValues[]>();
   for (const file of files)
     for (const { release } of releasesAt(scout.db, file)) {
       const given = scout.db.get(givenValuesOf, release);
       if (!given || ![file, ...filesOfRelease(release), `${given.chart.path}/Chart.yaml`].some(includes)) continue;
       wanted.add(`${given.chart.path}\0${release.name}`);
-      renderingFor(scout.db, given);
+      if (!givenByFile.get(file)?.push(given)) givenByFile.set(file, [given]);
     }
   const isEverything = [...files].every(includes);
   const isWanted = (request: string) => {
     const { chart, name } = JSON.parse(request) as RenderRequest;
     return isEverything || wanted.has(`${chart}\0${name}`);
   };
+
   const renderer = new HelmRenderer(charts, { program: 'helm', seconds });
-  await inParallel([...asked].filter(isWanted), (request) => renderer.render(request));
+  const asked: string[] = [];
+  db.set(releaseRenderer, (request) => {
+    const rendering = renderer.finished.get(request);
+    if (!rendering && isWanted(request)) asked.push(request);
+    return rendering;
+  });
+  // Each trial of a key follows from the one before, so they are asked for in rounds.
+  let waiting = [...givenByFile].map(([file, all]) => ({ context: new RuleRunner(scout.db, file), all }));
+  while (waiting.length > 0) {
+    waiting = waiting.filter(({ context, all }) => {
+      const before = asked.length;
+      for (const given of all) renderingFor(scout.db, given);
+      try {
+        trialsOf(context);
+      } catch {
+        // The check will meet this too, and lose only the rule.
+      }
+      return asked.length > before;
+    });
+    await inParallel(new Set(asked.splice(0)), (request) => renderer.render(request));
+  }
   db.set(releaseRenderer, (request) => (isWanted(request) ? renderer.renderSync(request) : undefined));
 }

@@ -26,7 +26,8 @@ export function suppressionsAsUnused(db: Database, file: string, text: string, r
   const source = new Source(file, text, literalDialect);
   const settings = settingsFor(db, file);
   // A rule that is off, or that needs helm or a cluster, may yet report in another run.
-  const alwaysRuns = (rule: RuleInfo) => isEnabled(rule, settings) && Object.keys(rule.example.files).length > 0;
+  const alwaysRuns = (rule: RuleInfo) =>
+    isEnabled(rule, settings) && !rule.example.needsHelm && Object.keys(rule.example.files).length > 0;
   return runAs(unusedSuppression, db, file, (report) => {
     for (const { rule: name, start, end, removal } of suppressions) {
       const unknown = name === undefined ? undefined : unknownRuleMessage(name, rules);

@@ -100,6 +100,8 @@ function optionsFor({ seconds }: HelmProgram) {
   // Not in the repository: Windows, and a relative entry of PATH, would look there for the program.
   return {
     cwd: homedir(),
+    // helm is so short-lived that collecting garbage at Go's usual pace takes a third of its time.
+    env: { GOGC: '400', ...process.env },
     timeout: seconds * 1000,
     killSignal: 'SIGKILL',
     maxBuffer: LONGEST_OUTPUT,

@@ -38,6 +38,8 @@ export interface RuleExample {
   /** Text by file name, with each finding's range between « and ». Common indentation is dropped. */
   readonly files: Readonly<Record<string, string>>;
   readonly settings?: Settings;
+  /** The rule reports only with `--helm`. */
+  readonly needsHelm?: boolean;
   /** Certificates that the tests make for `<<b64 NAME.crt>>` and its like; see test/support/pki.ts. */
   readonly certificates?: Readonly<Record<string, object>>;
 }

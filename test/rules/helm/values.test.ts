@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { chartStore } from '../../../server/src/deploy/helm/store';
 import { misspeltValue } from '../../../server/src/rules/helm/misspelt-value';
 import { valueQuantity } from '../../../server/src/rules/helm/value-quantity';
 import { valueShape } from '../../../server/src/rules/helm/value-shape';
@@ -57,6 +58,27 @@ testRule(misspeltValue, {
       'values.yaml': SHOP['values.yaml'].replace('replicaCount', '«replicaCont»'),
       'values-prod.yaml': 'service: { «tpye»: NodePort }\n',
     }),
+  },
+  'follows a variable that stands for values, until it is given another meaning': {
+    prepare: withChart({
+      'templates/a.yaml': `
+        {{ $all := deepCopy .Values }}{{ $all = merge (get .Values "java") $all }}{{ $all.cpuLimits }}
+        {{ $db := $all.database | default dict }}{{ $db.hostname }}
+        {{ range $i, $db := .Values.args }}{{ $db.username }}{{ end }}`,
+    }),
+    files: release('«cpuLimit»: 1\ndatabase: { «hostnme»: a, usernme: b }'),
+  },
+  'leaves alone a line that is also given to another chart, which may read it': {
+    prepare: (db) =>
+      db.set(chartStore, {
+        find: ({ name }) => (name === 'shop' ? '/shop.tgz' : undefined),
+        read: () => new Map(Object.entries(SHOP)),
+      }),
+    files: {
+      ...release('«debgu»: true', FROM_MAP),
+      'other.yaml': helmRelease('debgu: true', FROM_MAP).replace(/(name|chart): shop/g, '$1: other'),
+      'values.yaml': valuesMap('"replicaCont: 2"'),
+    },
   },
   "follows a subchart's alias": {
     prepare: withChart({

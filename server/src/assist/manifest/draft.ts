@@ -28,11 +28,12 @@ const BEFORE_KEY = /(^\s*(-\s+)*|[{[,]\s*)$/;
 const BEFORE_VALUE = /(:\s+|":)$/;
 const LONGEST_LINE = 2000;
 
-export function draftAt({ db, file, offset }: Cursor): Draft | undefined {
+/** `rewrite` must keep every offset. */
+export function draftAt({ db, file, offset }: Cursor, rewrite = (text: string) => text): Draft | undefined {
   const original =
     fileKind(db, file) === 'data' ? documentCovering(db.get(yamlDocuments, file), offset)?.source : undefined;
   if (!original) return undefined;
-  const { text } = original;
+  const text = rewrite(original.text);
   let [start, end] = [offset - original.offset, offset - original.offset];
   const [from, to] = [lineStart(text, start), lineEnd(text, start)];
   if (to - from > LONGEST_LINE) return undefined;

@@ -11,12 +11,12 @@ import { covers } from '../manifest/cursor';
 import { draftAt } from '../manifest/draft';
 import type { Offer } from '../manifest/offer';
 import { aboutValue } from './descriptions';
-import { placeOfDraft, valuesWrittenIn } from './places';
+import { placeOfDraft, valuesWrittenIn, withValuesUnquoted } from './places';
 
 export const valuesAssistant: Assistant = { complete, hover };
 
 function complete(cursor: Cursor): Completion[] {
-  const draft = draftAt(cursor);
+  const draft = draftAt(cursor, withValuesUnquoted);
   const place = draft && placeOfDraft(cursor, draft);
   if (!place) return [];
   const { chart, path } = place;

@@ -1,26 +1,21 @@
 // Which chart reads the values at the cursor.
 import { isHelmRelease } from '../../deploy/deployers';
 import { chartOf, localChart, type ChartContents } from '../../deploy/helm/chart';
-import { findBeside, releasesAt } from '../../deploy/helm/judged';
+import { findBeside, releasesByFile } from '../../deploy/helm/judged';
 import { kustomizeRelease } from '../../deploy/helm/release/kustomize';
 import { layersOfFile } from '../../deploy/helm/release/layers';
-import { filesOfRelease, type Release } from '../../deploy/helm/release/model';
+import type { Release } from '../../deploy/helm/release/model';
 import { releaseOf } from '../../deploy/helm/releases';
 import { givenValuesOf } from '../../deploy/helm/values/given';
 import { contentOfDeployer } from '../../deploy/units/contents';
 import { Resource } from '../../kubernetes/resource';
 import { textOf } from '../../project/files';
 import { baseName, folderOf } from '../../project/paths';
-import { defineIndex } from '../../project/query';
 import type { Node } from '../../text/tree';
 import type { Cursor } from '../assistant';
 import type { Draft } from '../manifest/draft';
 
-const BLOCK = /^(spec\.values|spec\.sources?(\[\d+\])?\.helm\.valuesObject|(helmCharts\[\d+\]\.)?valuesInline)$/;
-
-const releasesByFile = defineIndex<Release>('releases by the files of their values', (db, file) =>
-  releasesAt(db, file).flatMap(({ release }) => filesOfRelease(release).map((key) => ({ key, item: release }))),
-);
+const BLOCK = /^(spec\.values|spec\.sources?(\[\d+\])?\.helm\.values(Object)?|(helmCharts\[\d+\]\.)?valuesInline)$/;
 
 const isValuesFile = (file: string) => /values/i.test(baseName(file)) || /\/values\//.test(file);
 
@@ -31,6 +26,10 @@ export function valuesWrittenIn({ db, file }: Cursor): { chart: ChartContents; v
   const chart = isValuesFile(file) ? db.get(localChart, folderOf(file)) : undefined;
   return [...given, ...(chart ? layersOfFile(db, file).flatMap((values) => (values ? { chart, values } : [])) : [])];
 }
+
+/** Without its `|`, an Application's string of values is a mapping, with every key where it was. */
+export const withValuesUnquoted = (text: string): string =>
+  text.replace(/(?<=^ +values: +)\|[-+\d]*/gm, (header) => ' '.repeat(header.length));
 
 /** A half-typed document is in no build, so its own text is asked first. */
 export function placeOfDraft(
@@ -52,7 +51,7 @@ function releaseOfBlock({ db, file }: Cursor, root: Node, block: Node): Release 
   if (block.name === 'valuesInline')
     return kustomizeRelease(db, { root, file, folder: folderOf(file), isRough: false }, block.parent!);
   const deployer = new Resource(root);
-  const isOwn = (source: Node) => isHelmRelease(deployer) || source.at('helm', 'valuesObject') === block;
+  const isOwn = (source: Node) => isHelmRelease(deployer) || source.at('helm', block.name!) === block;
   const chart = db.get(contentOfDeployer, deployer).parts.find((part) => part.chart && isOwn(part.chart.source))?.chart;
   return chart && releaseOf(db, deployer, chart, findBeside(db, file));
 }

@@ -13,7 +13,7 @@ import { releaseOfBuild, resourcesOfBuild } from '../units/builds';
 import { contentOfDeployer } from '../units/contents';
 import { buildIn, deploymentsAt, nameOfDeployment, unitsDeploying } from '../units/placed';
 import { chartOf } from './chart';
-import { finderAmong, pinKey, type ChartPin, type Finder, type Release } from './release/model';
+import { filesOfRelease, finderAmong, pinKey, type ChartPin, type Finder, type Release } from './release/model';
 import { releaseOf } from './releases';
 
 export interface JudgedRelease {
@@ -80,6 +80,10 @@ export function chartPinsIn(db: Database, files: Iterable<string>): { pin: Chart
   }
   return [...pins.values()];
 }
+
+export const releasesByFile = defineIndex<Release>('releases by the files of their values', (db, file) =>
+  releasesAt(db, file).flatMap(({ release }) => filesOfRelease(release).map((key) => ({ key, item: release }))),
+);
 
 const missingCharts = defineIndex<string>('missing charts', (db, file) =>
   releasesAt(db, file).flatMap(({ release }) =>

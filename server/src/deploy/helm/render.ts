@@ -30,7 +30,7 @@ export function renderingFor(db: Database, given: GivenValues, values?: unknown)
     apiVersions: customApisOf(chart),
     values: values ?? dataForHelm(given.values),
   };
-  return db.get(renderingOf, JSON.stringify(request));
+  return db.getOnce(renderingOf, JSON.stringify(request));
 }
 
 /** helm reads the disk, where a chart may be other than in an earlier revision. */

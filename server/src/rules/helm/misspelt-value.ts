@@ -4,8 +4,8 @@ import { quote } from '../../text/wording';
 import { fileRule, unsafeFix } from '../rule';
 import { releaseExample } from './examples';
 import { chartLabel, hasValues } from './subjects';
-import { trialOf } from './trials';
-import { undeclaredKeysOf } from './undeclared-keys';
+import { trialsOf } from './trials';
+import { isForOtherChart, undeclaredKeysOf } from './undeclared-keys';
 
 export const misspeltValue = fileRule({
   id: 'helm/misspelt-value',
@@ -23,7 +23,8 @@ export const misspeltValue = fileRule({
   check(context) {
     for (const key of context.once(undeclaredKeysOf)) {
       const { subject, field, path, meant, mayBeRead } = key;
-      if (meant === undefined || (mayBeRead && !trialOf(context.db, key)?.worksAt([...path, meant]))) continue;
+      if (meant === undefined || (mayBeRead && !context.once(trialsOf).has(key))) continue;
+      if (isForOtherChart(context.db, key)) continue;
       const isTaken = valueAt(subject.values, [...path, meant]) !== undefined;
       context.report(
         field.key,

@@ -6,6 +6,7 @@ import { givenValuesOf, holdsTellingUnknown, valueAt } from '../../deploy/helm/v
 import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';
 import { fileRule, type RuleContext } from '../rule';
+import { releaseExample } from './examples';
 import { essenceOf } from './render-error';
 import { chartLabel, hasValues, isWritten, type Subject } from './subjects';
 import { schemaVerdicts } from './values-schema';
@@ -19,7 +20,15 @@ export const releaseError = fileRule({
   summary: '`helm template` cannot render a release with its values.',
   why: 'The controller fails in the same way. The finding lies on the value that helm names, or else on the release. A chart that also fails with its own defaults draws a note. Releases are rendered only with `--helm` or the setting `kubeproof.helm.enabled`.',
   prevents: ['execution error at', 'nil pointer evaluating', 'YAML parse error on'],
-  example: { files: {} },
+  example: {
+    needsHelm: true,
+    files: releaseExample('mode: «fast»', {
+      'charts/shop/templates/mode.yaml': `
+        {{ if not (has .Values.mode (list nil "safe" "quick")) }}
+        {{ fail (printf "unknown mode %q" .Values.mode) }}
+        {{ end }}`,
+    }),
+  },
   fileKinds: ['data'],
   when: hasValues,
   check(context) {

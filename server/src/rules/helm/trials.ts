@@ -1,19 +1,44 @@
 // Renders a release again with one key changed, to learn whether the chart reads it.
 import { mergedValues } from '../../deploy/helm/release/layers';
 import { dataForHelm, renderingFor, withoutRandomText } from '../../deploy/helm/render';
+import { fromHost, releaseRenderer } from '../../deploy/helm/store';
 import { valueAt, withDefaults } from '../../deploy/helm/values/given';
+import { keyAt, keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
 import type { Database } from '../../project/database';
+import { sameData } from '../../project/query';
 import { derive, withField, withoutField } from '../../text/derive';
+import { fileRange } from '../../text/source';
 import type { Node } from '../../text/tree';
-import type { UndeclaredKey } from './undeclared-keys';
+import type { RuleContext } from '../rule';
+import { undeclaredKeysOf, type UndeclaredKey } from './undeclared-keys';
 
-interface Trial {
-  /** Whether the value would change the objects if it stood at this path. */
-  worksAt(path: readonly string[]): boolean;
+const MAX_PLACES = 3;
+/** Charts have these at so many levels that none can be told as the one that was meant. */
+const EVERYWHERE = /^(enabled|create|name)$/;
+
+type Path = readonly string[];
+
+/** The keys that change nothing, each with the paths at which its value would. Run it through `once`. */
+export function trialsOf(context: RuleContext): Map<UndeclaredKey, Path[]> {
+  const idle = new Map<UndeclaredKey, Path[]>();
+  if (!fromHost(context.db, releaseRenderer)) return idle;
+  // A line that is cleared for one release is not tried again for each other cluster that deploys it.
+  const cleared = new Set<string>();
+  for (const key of context.once(undeclaredKeysOf)) {
+    const { subject, field, path, meant, mayBeRead } = key;
+    const line = JSON.stringify([subject.chart.path, path, fileRange(field.key)]);
+    if (cleared.has(line)) continue;
+    const places = meant === undefined ? placesFor(key).slice(0, MAX_PLACES) : mayBeRead ? [[...path, meant]] : [];
+    const working = places.length > 0 ? workingAmong(context.db, key, places) : undefined;
+    if (working?.length) idle.set(key, working);
+    else if (working) cleared.add(line);
+  }
+  return idle;
 }
 
-/** Undefined unless helm shows that the key changes nothing. */
-export function trialOf(db: Database, { subject, field, path }: UndeclaredKey): Trial | undefined {
+/** None if the key changes something where it stands. Undefined if this release cannot tell. */
+function workingAmong(db: Database, key: UndeclaredKey, places: readonly Path[]): Path[] | undefined {
+  const { subject, field, path, mayBeRead } = key;
   const { chart, values } = subject;
   const outputWith = (tried: Node) => {
     const rendering = renderingFor(db, subject, dataForHelm(tried));
@@ -24,20 +49,41 @@ export function trialOf(db: Database, { subject, field, path }: UndeclaredKey): 
   const merged = withDefaults(chart, values);
   const switches = path.map((_, i) => valueAt(merged, [...path.slice(0, i + 1), 'enabled']));
   if (switches.some((each) => each?.isUnknown || each?.boolean === false)) return undefined;
-
+  // What it says is in force already.
+  if (places.some((place) => sameData(valueAt(merged, place)?.toJSON(), field.toJSON()))) return undefined;
   const actual = outputWith(values);
+  if (actual === undefined) return undefined;
+
   const without = changedAt(values, path, (map) => withoutField(map, field.name));
-  if (actual === undefined || outputWith(without) !== actual) return undefined;
+  if (outputWith(without) !== actual) return [];
+  const working = places.filter((target) => {
+    const [above, name] = [target.slice(0, -1), target.at(-1)!];
+    const moved = changedAt(without, above, (map) => withField(map, name, mergedValues(map.get(name), field)));
+    return (outputWith(moved) ?? actual) !== actual;
+  });
+  if (working.length === 0 || !mayBeRead) return working;
   // It may repeat what the template falls back on.
   const other = changedAt(values, path, (map) => withField(map, field.name, derive(unlike(field), field)));
-  if (outputWith(other) !== actual) return undefined;
-  return {
-    worksAt(target) {
-      const [above, name] = [target.slice(0, -1), target.at(-1)!];
-      const moved = changedAt(without, above, (map) => withField(map, name, mergedValues(map.get(name), field)));
-      return (outputWith(moved) ?? actual) !== actual;
-    },
-  };
+  return outputWith(other) === actual ? working : [];
+}
+
+/** Where the chart has a key of this name: one level below, above, two levels below, and beside. */
+function placesFor({ subject, field: { name }, path, mayBeRead }: UndeclaredKey): Path[] {
+  if (path[0] === 'global' || EVERYWHERE.test(name)) return [];
+  const keys = keysOfChart(subject.chart);
+  const below = (above: readonly string[]) =>
+    [...(keyAt(keys, above)?.children.keys() ?? [])].map((each) => [...above, each]);
+  const isGiven = (steps: readonly string[]) => subject.values.at(...steps) !== undefined;
+  const givenFirst = (some: string[][]) => some.toSorted((a, b) => Number(isGiven(b)) - Number(isGiven(a)));
+  const holders = [
+    ...givenFirst(below(path)),
+    ...path.map((_, i) => path.slice(0, -1 - i)),
+    ...givenFirst(below(path).flatMap(below)),
+    ...(path.length > 0 ? below(path.slice(0, -1)).filter(isGiven) : []),
+  ];
+  const has = (holder: ChartKey) => holder.children.has(name) || (mayBeRead && holder.subchart === 'held');
+  const isOther = (steps: readonly string[]) => steps.join('\0') !== path.join('\0');
+  return holders.filter((steps) => isOther(steps) && has(keyAt(keys, steps)!)).map((steps) => [...steps, name]);
 }
 
 function changedAt(map: Node, [name, ...rest]: readonly string[], change: (map: Node) => Node): Node {

@@ -1,7 +1,12 @@
 // The keys of the user's values that their chart neither declares nor reads at that place.
+import { chartOf } from '../../deploy/helm/chart';
+import { releasesByFile } from '../../deploy/helm/judged';
+import type { Release } from '../../deploy/helm/release/model';
 import { valueAt } from '../../deploy/helm/values/given';
-import { keysOfChart, wordsIn, type ChartKey } from '../../deploy/helm/values/keys';
+import { keyAt, keysOfChart, wordsIn, type ChartKey } from '../../deploy/helm/values/keys';
 import { propertiesOf, schemasAt } from '../../deploy/helm/values/schema';
+import type { Database } from '../../project/database';
+import { fileRange } from '../../text/source';
 import type { Field, Node } from '../../text/tree';
 import { likenessOf, type Spelling } from '../../util/similar';
 import type { RuleContext } from '../rule';
@@ -50,6 +55,20 @@ export function undeclaredKeysOf(context: RuleContext): UndeclaredKey[] {
       });
     };
     return visit(values, root, []);
+  });
+}
+
+/** One patch or file may give values to releases of several charts, each of which takes what it knows. */
+export function isForOtherChart(db: Database, { subject, field, path }: UndeclaredKey): boolean {
+  const [steps, { file, start }] = [[...path, field.name], fileRange(field.key)];
+  const isSame = (node: Node | undefined) =>
+    node && fileRange(node.key).file === file && fileRange(node.key).start === start;
+  const nameOf = (release: Release | undefined) => release?.pin?.name ?? release?.folder;
+  return db.lookUp(releasesByFile, file).some((release) => {
+    if (nameOf(release) === nameOf(subject.release) || !release.layers.some((layer) => isSame(valueAt(layer, steps))))
+      return false;
+    const chart = chartOf(db, release);
+    return !chart || keyAt(keysOfChart(chart), steps) !== undefined;
   });
 }
 

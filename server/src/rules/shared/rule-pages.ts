@@ -26,13 +26,14 @@ export function codeSpan(text: string): string {
   return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
 }
 
-function exampleBlocks({ files, settings = {}, certificates }: RuleExample): string[] {
+function exampleBlocks({ files, settings = {}, needsHelm, certificates }: RuleExample): string[] {
   const blocks = Object.entries(files).map(
     ([name, text]) =>
       `\`${name}\`\n\n\`\`\`${name.endsWith('.ini') ? 'ini' : 'yaml'}\n${withCarets(dedent(text))}\n\`\`\``,
   );
   if (blocks.length === 0) return [];
   const given = Object.entries(settings).map(([key, value]) => `\`${key}: ${JSON.stringify(value)}\``);
+  if (needsHelm) given.push('`--helm`');
   const note = certificates ? ' `<<…>>` stands for a certificate or key, in base64 or PEM.' : '';
   return [`Example${given.length > 0 ? `, with ${given.join(' and ')}` : ''}.${note}`, ...blocks];
 }

@@ -5,6 +5,9 @@ import { rememberEach } from '../../../util/memo';
 import type { ChartContents } from '../chart';
 
 const READ = /\.Values((?:\.\w+)+)/g;
+/** An action that only gives some values a name, such as `$own := deepCopy .Values.db | default dict`. */
+const NAMES_VALUES =
+  /^-?\s*\$\w+\s*:=[\s(]*(?:(?:mustD|d)eepCopy\s+)?(?:\$\w*)?(\.Values(?:\.\w+)*)[\s)]*(?:\|\s*(?:default \(?dict\)?|deepCopy)[\s)]*)?-?$/;
 const PRINTS_WHOLE = /\b(must)?[tT]o(Yaml|Json|PrettyJson|RawJson|Toml)/;
 const TESTS_KIND = /\b(kind|type)(Is|Of|IsLike)\b/;
 /** What is left of an action that does nothing but test or print single values. */
@@ -75,8 +78,23 @@ function addDefault(key: ChartKey, value: Node): void {
   for (const field of value.fields) addDefault(childOf(key, field.name), field);
 }
 
+/** With each variable that stands for values spelt out. */
 function codesIn(text: string): string[] {
-  return actionsIn(text).flatMap(({ code, keyword }) => (keyword === '/*' ? [] : code));
+  const variables = new Map<string, string>();
+  return actionsIn(text).flatMap(({ code: written, keyword }) => {
+    if (keyword === '/*') return [];
+    if (keyword === 'define') variables.clear();
+    const [head = '', names = ''] = /^[^$]*((?:\$\w+\s*,\s*)?\$\w+)\s*:?=/.exec(written) ?? [];
+    const code = head + written.slice(head.length).replace(/\$\w+/g, (name) => variables.get(name) ?? name);
+    const path = NAMES_VALUES.exec(code)?.[1];
+    for (const name of names.match(/\$\w+/g) ?? []) {
+      // All values with others merged into them still have their keys.
+      const isMerged = variables.get(name) === '.Values' && !head.endsWith(':=') && /merge/i.test(code);
+      if (path !== undefined) variables.set(name, path);
+      else if (!isMerged) variables.delete(name);
+    }
+    return code;
+  });
 }
 
 export function wordsIn(code: string): string[] {
