@@ -125,7 +125,7 @@ export function newUser() {
     choices,
     versions: () =>
       choices()
-        .map(({ version }) => version)
+        .map(({ version }): string => version)
         .sort(),
   };
 }
