@@ -99,9 +99,10 @@ describe('definition and references in manifests', () => {
       const { cursor, spelled } = cursorIn({ 'one/a.yaml': referrer, 'two/b.yaml': target });
       const places = definition(cursor);
       assert.deepEqual(places.map(spelled), [`two/b.yaml: ${defined}`]);
-      assert.deepEqual(references({ ...cursor, file: places[0]!.file, offset: places[0]!.start }).map(spelled), [
-        `one/a.yaml: ${written}`,
-      ]);
+      const uses = references({ ...cursor, file: places[0]!.file, offset: places[0]!.start }).map(spelled);
+      // A workload selects its own pods.
+      const own = defined === 'app: web' && target === web ? ['two/b.yaml: app: web'] : [];
+      assert.deepEqual(uses.sort(), [`one/a.yaml: ${written}`, ...own]);
     });
   }
 

@@ -129,7 +129,10 @@ describe('the language server in a cluster repository', () => {
     Object.assign(files, more);
     for (const [name, text] of Object.entries(more)) await server.open(name, text);
     assert.deepEqual(await placesAt('definition', 'loose/budget.yaml', 'app: w|eb'), ['loose/web.yaml']);
-    assert.deepEqual(await placesAt('references', 'loose/web.yaml', ' labels: {app: w|eb'), ['loose/budget.yaml']);
+    assert.deepEqual(await placesAt('references', 'loose/web.yaml', ' labels: {app: w|eb'), [
+      'loose/budget.yaml',
+      'loose/web.yaml',
+    ]);
     for (const name of Object.keys(more)) await server.close(name);
   });
 

@@ -2,9 +2,10 @@
 import { dataKey } from '../../kubernetes/data/keys';
 import { outputsOf } from '../../kubernetes/references/outputs';
 import { placementsFrom } from '../../deploy/scopes/placements';
-import { podLabelsOf, selectorOf } from '../../kubernetes/workloads/pods';
+import { podLabelsOf, selectorOf, type Label } from '../../kubernetes/workloads/pods';
 import { portNamesOf, portNumbersOf, servicePortsAt } from '../../kubernetes/workloads/ports';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
+import { selectAll } from '../../kubernetes/references/rows';
 import { selectorsOf } from '../../kubernetes/references/selectors';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match, Placement, Scope } from '../../kubernetes/scope/scope';
@@ -13,9 +14,10 @@ import type { Database } from '../../project/database';
 import { defineIndex } from '../../project/query';
 import { selections } from '../../rules/reference/selections';
 import type { Source, Span } from '../../text/source';
-import type { Node } from '../../text/tree';
+import type { Field, Node } from '../../text/tree';
 import { rememberEach } from '../../util/memo';
 import { innerLinksOf } from '../../kubernetes/references/inner-links';
+import { labelsFor, ownSelectorsOf, portNamesFor, termsIn } from './labels';
 
 export interface Edge {
   readonly from: Span;
@@ -23,6 +25,7 @@ export interface Edge {
 }
 
 const fileKey = (file: string) => `file ${file}`;
+const termKey = (key: string, value: string) => `selects ${key}=${value}`;
 
 /** By the files that supply their text, and by the keys under which the objects that they refer to are filed. */
 const placements = defineIndex('placements by file and target', (db, path) =>
@@ -38,6 +41,7 @@ const entriesOf = rememberEach((item: Placement) => {
     ...selectorsOf(resource).flatMap(({ row, labels }) =>
       labels.map((label) => (row.selects === 'pods' ? podLabelKey : serviceLabelKey)(...label)),
     ),
+    ...termsIn(resource.root).map(({ key, value }) => termKey(key, value.text)),
   ]);
   return [...keys].map((key) => ({ key, item }));
 });
@@ -52,6 +56,11 @@ export function possibleReferrers(db: Database, target: Resource): Placement[] {
   return keysOf(target).flatMap((key) => db.lookUp(placements, key));
 }
 
+/** Those with any selector that asks for a label, be it in the reference table or not. */
+export function placementsSelecting(db: Database, label: Label): readonly Placement[] {
+  return db.lookUp(placements, termKey(...label));
+}
+
 export function edgesOf(db: Database, placement: Placement): Edge[] {
   const { resource } = placement;
   const scope = placement.scopeIn(db);
@@ -59,6 +68,7 @@ export function edgesOf(db: Database, placement: Placement): Edge[] {
     ...referencesOf(resource).flatMap((link) => edgesToObject(link, scope)),
     ...edgesToPods(resource, scope),
     ...edgesToSelected(resource, scope),
+    ...edgesToOwnPods(resource),
     ...innerLinksOf(resource).map(({ node, choices }) => ({
       from: node,
       to: choices.filter(({ text }) => text === node.text),
@@ -97,15 +107,25 @@ function edgesToPods(service: Resource, scope: Scope): Edge[] {
 
 function edgesToSelected(resource: Resource, scope: Scope): Edge[] {
   return selections({ resource, scope }).flatMap(({ selector: { row, node }, match }) => {
-    const labelsOf = (target: Resource) =>
-      row.selects === 'pods' ? podLabelsOf(target) : target.root.at('metadata', 'labels');
-    return node.fields.map((label) => ({
-      from: withKey(label),
-      to: candidatesOf(match)
-        .flatMap((target) => labelsOf(target)?.get(label.name) ?? [])
-        .map(withKey),
-    }));
+    const targets = candidatesOf(match);
+    const labelsLike = ({ name }: Field) =>
+      targets.flatMap((target) => labelsFor(row.selects, target)?.get(name) ?? []);
+    const portsLike = (port: Node) =>
+      targets.flatMap((target) => portNamesFor(row.selects, target)).filter(({ text }) => text === port.text);
+    return [
+      ...node.fields.map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
+      ...selectAll(resource.root, row.portsAt).map((port) => ({ from: port, to: portsLike(port) })),
+    ];
   });
+}
+
+function edgesToOwnPods(workload: Resource): Edge[] {
+  return ownSelectorsOf(workload)
+    .flatMap(termsIn)
+    .flatMap(({ key, value }) => {
+      const label = podLabelsOf(workload)?.get(key);
+      return label?.text === value.text ? { from: withKey(value), to: [withKey(label)] } : [];
+    });
 }
 
 function candidatesOf(match: Match): readonly Resource[] {

@@ -4,8 +4,9 @@ import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { kindsCreating, outputsOf } from '../../kubernetes/references/outputs';
 import { keysMadeBy } from '../../kubernetes/references/target-keys';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
-import { podLabelsOf, selectorOf, SERVING_KINDS } from '../../kubernetes/workloads/pods';
-import { portNamesOf } from '../../kubernetes/workloads/ports';
+import { selectAll, type SelectorRow } from '../../kubernetes/references/rows';
+import { selectorsOf } from '../../kubernetes/references/selectors';
+import { selectorOf, SERVING_KINDS } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
@@ -14,6 +15,7 @@ import type { Draft } from './draft';
 import { placementsUsing } from './edges';
 import { innerLinksOf } from '../../kubernetes/references/inner-links';
 import type { Offer } from './offer';
+import { labelsFor, ownSelectorsOf, portNamesFor } from './labels';
 
 const MAX_OBJECTS = 200;
 const LAST_RANK = 9;
@@ -39,20 +41,20 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   if (resource.kind === 'Service' && node.parent === resource.root.at('spec', 'selector'))
     return labels(workloads(), node, isKey);
   const itself = { resource, rank: 0 };
-  if (node.parent === resource.root.at('spec', 'selector', 'matchLabels')) return labels([itself], node, isKey);
+  if (ownSelectorsOf(resource).some((selector) => selector.get('matchLabels') === node.parent))
+    return labels([itself], node, isKey);
+  for (const { row, node: selector } of selectorsOf(resource)) {
+    const candidates = () => (row.selects === 'pods' ? workloads() : inView('Service', resource.namespace));
+    if (selector === node.parent) return labels(candidates(), node, isKey, row.selects);
+    if (!isKey && selectAll(resource.root, row.portsAt).includes(node))
+      return portNames(candidates(), selector, row.selects);
+  }
   if (isKey) return [];
   const inner = innerLinksOf(resource).find((link) => link.node === node);
   if (inner) return inner.choices.flatMap(({ string }) => offer(string, itself));
   if (node.name === 'namespace') return names(inView('Namespace'));
-  if (node.name === 'targetPort') {
-    const selector = selectorOf(resource);
-    const selected = selector
-      ? workloads().filter((seen) =>
-          selector.every(([key, value]) => podLabelsOf(seen.resource)?.get(key)?.text === value),
-        )
-      : [];
-    return selected.flatMap((seen) => portNamesOf(seen.resource).flatMap(({ string }) => offer(string, seen)));
-  }
+  if (node.name === 'targetPort' && selectorOf(resource))
+    return portNames(workloads(), resource.root.at('spec', 'selector')!, 'pods');
   const link = referencesOf(resource).find(
     (other) => other.node === node || other.port === node || other.keys.includes(node),
   );
@@ -105,11 +107,24 @@ function partsOf(seen: Seen, link: Link, node: Node): Offer[] {
   return ports.flatMap((port) => offer(port.number ?? port.string, seen));
 }
 
-/** Of the workloads that the rest of the selector leaves. */
-function labels(workloads: readonly Seen[], typed: Node, isKey: boolean): Offer[] {
+function portNames(candidates: readonly Seen[], selector: Node, selects: SelectorRow['selects']): Offer[] {
+  return candidates
+    .filter(({ resource }) =>
+      selector.fields.every(({ name, text }) => labelsFor(selects, resource)?.get(name)?.text === text),
+    )
+    .flatMap((seen) => portNamesFor(selects, seen.resource).flatMap(({ string }) => offer(string, seen)));
+}
+
+/** Of the candidates that the rest of the selector leaves. */
+function labels(
+  candidates: readonly Seen[],
+  typed: Node,
+  isKey: boolean,
+  selects: SelectorRow['selects'] = 'pods',
+): Offer[] {
   const others = typed.parent!.fields.filter((label) => label !== typed);
-  return workloads.flatMap((seen) => {
-    const own = podLabelsOf(seen.resource);
+  return candidates.flatMap((seen) => {
+    const own = labelsFor(selects, seen.resource);
     if (!own || others.some(({ name, text }) => own.get(name)?.text !== text)) return [];
     if (!isKey) return offer(own.get(typed.name!)?.string, seen);
     return own.fields

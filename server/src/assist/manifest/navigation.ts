@@ -1,4 +1,5 @@
 // Go to definition and find references.
+import { resourcesOf } from '../../kubernetes/resource';
 import type { Placement } from '../../kubernetes/scope/scope';
 import { fileRange, type FileRange } from '../../text/source';
 import { distinct, type Cursor } from '../assistant';
@@ -23,6 +24,30 @@ export function references(cursor: Cursor): FileRange[] {
         .map(({ from }) => fileRange(from));
     }),
   );
+}
+
+export interface Places {
+  readonly definitions: readonly FileRange[];
+  readonly uses: readonly FileRange[];
+}
+
+/** A reference in a base may lead to another object in each overlay, and each of those has references of its own. */
+export function everyPlace(cursor: Cursor): Places {
+  const { db } = cursor;
+  const at = ({ file, start }: FileRange) => ({ db, file, offset: start });
+  const document = documentAt(cursor);
+  const names = (document ? resourcesOf(document) : []).flatMap(({ root }) => root.at('metadata', 'name') ?? []);
+  let definitions = distinct([
+    ...definition(cursor),
+    ...names.filter((name) => covers(name, cursor)).map(fileRange),
+    ...references(cursor).flatMap((use) => definition(at(use))),
+  ]);
+  for (;;) {
+    const uses = distinct(definitions.flatMap((place) => references(at(place))));
+    const all = distinct([...definitions, ...uses.flatMap((use) => definition(at(use)))]);
+    if (all.length === definitions.length) return { definitions, uses };
+    definitions = all;
+  }
 }
 
 export function placementsAt(cursor: Cursor): Placement[] {

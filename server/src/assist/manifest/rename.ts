@@ -1,4 +1,4 @@
-// Renames an object, a data key, a port or a volume, with all that refers to it.
+// Renames an object, a data key, a port, a volume or a label, with all that refers to it.
 import { filesOf, isInline, isKustomizationFile } from '../../deploy/kustomize/kustomization';
 import { withItsUsers } from '../../deploy/kustomize/usage';
 import { deployerOf } from '../../deploy/units/builds';
@@ -14,16 +14,20 @@ import { fileRange, type FileRange } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import { distinct, type Cursor, type Renaming } from '../assistant';
-import { covers, documentAt } from './cursor';
-import { definition, placementsAt, references } from './navigation';
+import { covers } from './cursor';
+import { everyPlace, placementsAt, type Places } from './navigation';
+import { renameLabel } from './rename-label';
 
 /** In quotes or not; a generator's literal goes on with its value. */
 const WRITTEN_NAME = /^["']?((?!\d+["']?$)[\w.:-]+)(["']?$|=)/;
 
 export function rename(cursor: Cursor): Renaming | undefined {
-  const { db, file, offset } = cursor;
+  const all = everyPlace(cursor);
+  return renameLabel(cursor, all) ?? renameName(cursor, all);
+}
+
+function renameName({ db, file, offset }: Cursor, { definitions, uses }: Places): Renaming | undefined {
   const spelled = (place: FileRange) => textOf(db, place.file)?.slice(place.start, place.end) ?? '';
-  const { definitions, uses } = everyPlace(cursor);
   const [old] = definitions
     .flatMap((place) => WRITTEN_NAME.exec(spelled(place))?.[1] ?? [])
     .sort((a, b) => a.length - b.length);
@@ -58,25 +62,6 @@ export function rename(cursor: Cursor): Renaming | undefined {
         ? places.map((place) => ({ ...place, text }))
         : { refusal: `${JSON.stringify(text)} cannot be a name here.` },
   };
-}
-
-/** A reference in a base may lead to another object in each overlay, and each of those has references of its own. */
-function everyPlace(cursor: Cursor): { definitions: FileRange[]; uses: FileRange[] } {
-  const { db } = cursor;
-  const at = ({ file, start }: FileRange) => ({ db, file, offset: start });
-  const document = documentAt(cursor);
-  const names = (document ? resourcesOf(document) : []).flatMap(({ root }) => root.at('metadata', 'name') ?? []);
-  let definitions = distinct([
-    ...definition(cursor),
-    ...names.filter((name) => covers(name, cursor)).map(fileRange),
-    ...references(cursor).flatMap((use) => definition(at(use))),
-  ]);
-  for (;;) {
-    const uses = distinct(definitions.flatMap((place) => references(at(place))));
-    const all = distinct([...definitions, ...uses.flatMap((use) => definition(at(use)))]);
-    if (all.length === definitions.length) return { definitions, uses };
-    definitions = all;
-  }
 }
 
 function objectsNamedAt(db: Database, { file, start }: FileRange): Resource[] {

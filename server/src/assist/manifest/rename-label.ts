@@ -1,0 +1,79 @@
+// Renames the value of a label, on the pods or Services that carry it and in the selectors that pick them.
+import { labelValue } from '../../kubernetes/api/names';
+import { podLabelKey, serviceLabelKey } from '../../kubernetes/scope/keys';
+import { mayShareNamespace } from '../../kubernetes/scope/scope';
+import { podLabelsOf } from '../../kubernetes/workloads/pods';
+import { textOf } from '../../project/files';
+import { baseName } from '../../project/paths';
+import { kubectlDialect } from '../../text/dialects';
+import { overlaps } from '../../text/edit/file-edits';
+import { renderString } from '../../text/edit/render';
+import { fileRange, type FileRange } from '../../text/source';
+import { listed } from '../../text/wording';
+import { distinct, type Cursor, type Renaming } from '../assistant';
+import { covers } from './cursor';
+import { edgesOf, placementsSelecting } from './edges';
+import { labelsFor, termsIn } from './labels';
+import { placementsAt, type Places } from './navigation';
+
+/** A label or one of an expression's values, up to the value, which has no anchor or tag. */
+const WRITTEN_LABEL = /^((?:\S+\s*:\s+)?["']?)([\w.-]+)["']?$/;
+
+export function renameLabel({ db, file, offset }: Cursor, { definitions, uses }: Places): Renaming | undefined {
+  const carriers = definitions.flatMap((definition) => {
+    const place = { db, file: definition.file, offset: definition.end };
+    return placementsAt(place).flatMap((placement) => {
+      const { resource } = placement;
+      const selects = resource.kind === 'Service' ? 'Service' : 'pods';
+      const label = labelsFor(selects, resource)?.fields.find((field) => covers(field, place));
+      return label ? [{ resource, label, scope: placement.scopeIn(db) }] : [];
+    });
+  });
+  const label = carriers[0]?.label;
+  if (!label) return undefined;
+  const written = distinct([...definitions, ...uses]);
+  const places = written.flatMap((place): FileRange[] => {
+    const [, lead = '', value] = WRITTEN_LABEL.exec(textOf(db, place.file)?.slice(place.start, place.end) ?? '') ?? [];
+    const start = place.start + lead.length;
+    return value === label.text ? [{ file: place.file, start, end: start + value.length }] : [];
+  });
+  const own = written.find((place) => overlaps(place, { file, start: offset, end: offset }));
+  if (!own) return undefined;
+
+  const scopes = new Set(carriers.map(({ scope }) => scope.name));
+  const unreached = placementsSelecting(db, [label.name, label.text])
+    .filter((placement) => scopes.has(placement.scopeIn(db).name))
+    .flatMap((placement) => {
+      const followed = edgesOf(db, placement).filter(({ to }) => to.length > 0);
+      return termsIn(placement.resource.root)
+        .filter(({ key, value }) => key === label.name && value.text === label.text)
+        .map(({ value }) => fileRange(value))
+        .filter((term) => !followed.some(({ from }) => overlaps(fileRange(from), term)));
+    });
+  const others = listed([...new Set(unreached.map((term) => baseName(term.file)))], 'and', 4);
+  const holderOf = (text: string) =>
+    carriers.flatMap(({ resource, scope }) => {
+      const key = (podLabelsOf(resource) ? podLabelKey : serviceLabelKey)(label.name, text);
+      const match = scope.nearest(key, (other) => mayShareNamespace(other, resource.namespace));
+      return match.isDistant ? [] : match.resources;
+    })[0];
+  return {
+    at: places.find((place) => overlaps(place, own)) ?? own,
+    isRechecked: true,
+    refusal:
+      places.length < written.length
+        ? `The label "${label.name}" is also set through an alias, a variable or a template.`
+        : undefined,
+    caveat: others
+      ? `A selector in ${others} asks for the old value too, maybe of other objects. It was left as it is.`
+      : undefined,
+    to(text) {
+      if (text === '' || labelValue.fault(text) !== undefined || renderString(text, kubectlDialect) !== text)
+        return { refusal: `${JSON.stringify(text)} cannot be the value of a label here.` };
+      const holder = text === label.text ? undefined : holderOf(text);
+      return holder
+        ? { refusal: `${holder.label} has that label already, and would be selected too.` }
+        : places.map((place) => ({ ...place, text }));
+    },
+  };
+}
