@@ -67,7 +67,7 @@ describe('references in overlays', () => {
       files: repository(together(workload('web'), service('web', { selector: 'app: web' })), {
         dev: 'labels: [{pairs: {app: «shop»}, includeTemplates: true}]\n',
       }),
-      message: /^Service "web" selects no pod.*\(In dev\.\)/,
+      message: /so Service "web" selects no pod.*\(In dev\.\)/,
       fixed: false,
     },
     'sees the labels that an overlay adds': {

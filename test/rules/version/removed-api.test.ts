@@ -228,7 +228,7 @@ testRule(deprecatedApi, {
   'names both releases': {
     files: object(`«${RBAC}/v1beta1»`, 'Role'),
     ...inRelease('1.20'),
-    message: /since Kubernetes 1\.17 and unavailable from 1\.22/,
+    message: /since Kubernetes 1\.17, and unavailable from 1\.22/,
     severity: 'warning',
   },
   'does not migrate to a version that the release lacks': {

@@ -131,7 +131,7 @@ function checkTrustsCluster(
   const [secret, ...others] = findSupplied(context, clusterName, 'ca').resources;
   const [authority] = secret && others.length === 0 ? certificatesIn(secretField(secret, 'tls.crt')) : [];
   if (!secret || !authority || !namesakeWithOtherKey(trusted, authority)) return;
-  const fault = `The kubeconfig trusts a CA ${authority.label} with the name of the one in ${secret.label} but another key`;
+  const fault = `The kubeconfig's CA ${authority.label} has the right name but another key than that of ${secret.label}`;
   context.report(node.key, `${fault} (certificate signed by unknown authority).`, {
     uncertain: true,
     related: [{ at: secret.location, message: 'The CA' }],

@@ -37,7 +37,7 @@ export const unselectedWorkload = resourceRule({
       : `there is no label ${quote(unmet.name!)}`;
     report(
       unmet,
-      `The Service selects no pods, and gets no endpoints: on those of the live ${workload.label}, ${difference}.`,
+      `On the pods of the live ${workload.label}, ${difference}, so the Service selects no pods and gets no endpoints.`,
       {
         related: [{ at: labels ?? workload.location, message: "The pods' labels" }],
         fix: actual && unsafeFix(`Change to ${show(actual)}`, replaceValue(unmet, actual.text)),

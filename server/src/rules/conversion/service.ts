@@ -73,7 +73,7 @@ function reportMissing({ node, name, namespace = '', namespaceNode }: Link, cont
     'and',
     4,
   );
-  const fault = `The conversion webhook calls Service ${quote(`${namespace}/${name}`)}, but the release has ${had}.`;
+  const fault = `The release lacks Service ${quote(`${namespace}/${name}`)}, which the conversion webhook calls. It has ${had}.`;
   reportFault(context, meant.name === name ? namespaceNode! : node, fault, {
     related: probablyMeant(meant),
     fix: rivals.every(({ label }) => label === meant.label) ? unsafeFix(`Call ${meant.label}`, edits) : undefined,

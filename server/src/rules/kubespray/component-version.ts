@@ -82,7 +82,7 @@ function unsupportedFault({ release }: KubesprayContext, assignment: Assignment,
   if (!lacking.some((name) => /^(etcd|crictl|pod_infra|coredns)_version$/.test(name))) return undefined;
   return faultOf(
     assignment,
-    `${release.label} has no ${listed(lacking, 'or', 4)} for Kubernetes ${minor}, so it cannot install ${show(node!)} (has no attribute).`,
+    `${release.label} cannot install ${show(node!)}: it has no ${listed(lacking, 'or', 4)} for Kubernetes ${minor} (has no attribute).`,
     { isRoutine: true },
   );
 }

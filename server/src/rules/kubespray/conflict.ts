@@ -159,7 +159,7 @@ const CONFLICTS: readonly Conflict[] = [
   ...Object.entries({ cluster_ip: 'ClusterIP', loadbalancer_ip: 'LoadBalancer', nodeport: 'NodePort' }).map(
     ([suffix, type]) => ({
       all: { [`registry_service_${suffix}`]: isFilled, registry_service_type: isNot(type), registry_enabled: isOn },
-      advice: `That needs registry_service_type: ${type}`,
+      advice: `registry_service_${suffix} needs registry_service_type: ${type}`,
       on: onControlPlane,
     }),
   ),
@@ -202,5 +202,5 @@ function conflictFaults(host: HostView, { all, advice, on, mend }: Conflict): Fa
     node && node === field && mend !== undefined
       ? unsafeFix(`Set ${name} to ${mend}`, setValue(node, mend))
       : undefined;
-  return clash(settings, `${host.release.label} refuses ${listed(settings.map(stated))} together. ${advice}.`, { fix });
+  return clash(settings, `${advice}. ${host.release.label} refuses ${listed(settings.map(stated))} together.`, { fix });
 }

@@ -89,7 +89,7 @@ function needFaults(host: HostView, { when, on, needs }: Need, isPartOutOfView: 
   const isKeptElsewhere = isPartOutOfView || isUntouchedProvider || missing.every((name) => CREDENTIAL.test(name));
   return clash(
     causes,
-    `With ${stated(causes[0]!)}, ${host.release.label} stops unless it gets a value for ${listed(missing)}.`,
+    `${host.release.label} gets no value for ${listed(missing)}, and so stops with ${stated(causes[0]!)}.`,
     {
       severity: isKeptElsewhere ? 'info' : 'warning',
     },

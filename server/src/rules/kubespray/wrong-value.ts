@@ -75,7 +75,7 @@ function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault
   const shown = words.map((word) => word || 'nothing');
   return faultOf(
     assignment,
-    `${release.label} takes ${listed(shown, 'or', 20)} for ${name}, not ${show(node)}.${history}${advice}`,
+    `${release.label} does not take ${show(node)} for ${name}, only ${listed(shown, 'or', 20)}.${history}${advice}`,
     {
       uncertain: conditionOf(name) === undefined,
       quotesRelease: knownReleases().some(({ variables }) => !sameData(variables.get(name)?.values, values)),
@@ -98,7 +98,7 @@ function formFault(context: KubesprayContext, assignment: Assignment): Fault | u
   const form = FORMS.get(name);
   if (!form || !node || node.isUnknown || form.fits(node) || !isAssertReached(context, assignment)) return undefined;
   const found = node.kind === 'scalar' ? `, not ${show(node)}` : '';
-  return faultOf(assignment, `${context.release.label} takes ${form.description} for ${name}${found}.`);
+  return faultOf(assignment, `${name} must be ${form.description}${found}. ${context.release.label} asserts that.`);
 }
 
 /** Whether the definition wins on some host where the assert runs. */

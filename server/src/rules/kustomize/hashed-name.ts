@@ -66,7 +66,7 @@ Give the generator the \`namespace\`, declare the field as a \`nameReference\` u
         const { kind, node, generated } = reference;
         report(
           node,
-          `${kind} ${show(node)} is deployed with a hash in its name, and Kustomize does not update this reference: ${reasonFor(reference)}`,
+          `Kustomize does not add the hash of ${kind} ${show(node)} to this reference: ${reasonFor(reference)}`,
           {
             related: [{ at: nameNodeOf(generated), message: 'The generator' }],
             scope: db.get(nameOfDeployment, id),

@@ -26,7 +26,7 @@ export const notBuilt = fileRule({
     for (const { build } of context.once(buildsOf)) {
       const unknown = build.links.filter(({ found, entry }) => found.is in REASONS && entry.kind === 'scalar');
       for (const { entry, found } of unknown)
-        context.report(entry, `${show(entry)} ${REASONS[found.is]}, so what it holds is unknown.`);
+        context.report(entry, `This entry ${REASONS[found.is]}, so what ${show(entry)} holds is unknown.`);
       if (unknown.some(({ found }) => found.is === 'remote'))
         context.notChecked('remote bases that are missing; run "kubeproof download"');
       if (unknown.some(({ found }) => found.is !== 'remote') || build.problems.some(({ kind }) => kind === 'not built'))

@@ -69,11 +69,11 @@ function checkExceptions(node: Node | undefined, report: RuleContext['report']):
   if (wrong === undefined && !text.includes(' ')) return;
   const mended = elements.filter(Boolean).map((element) => element.replace(/^\*\./, '.').toLowerCase());
   const edits = mended.length > 0 && mended.every(isException) ? replaceValue(node, mended.join(',')) : undefined;
-  const offence = wrong ? `${quote(wrong)} is not` : 'one is empty';
+  const offence = wrong ? quote(wrong) : 'an empty element';
   const fault =
     wrong === undefined
       ? 'noProxy must not have spaces'
-      : `Each element of noProxy must be an IP, CIDR or lower-case domain without wildcard characters, but ${offence}`;
+      : `noProxy cannot hold ${offence}: each element must be an IP, CIDR or lower-case domain without wildcard characters`;
   report(node, `${fault}.`, { fix: safeFix('Rewrite the list as the installer takes it', edits) });
 }
 

@@ -36,7 +36,7 @@ such as \`ko://…\`, \`<image>\` or a word in capitals, is not reported.`,
       // What a kustomization's "images" make is reported there, also for containers that are out of view.
       const fault = node?.string && !node.traits?.derived ? imageFault(node.text) : undefined;
       if (fault && !isImagePlaceholder(node!.text))
-        report(node!, `The image ${show(node!)} cannot be pulled: ${fault} (InvalidImageName).`);
+        report(node!, `The image cannot be pulled: ${fault} (InvalidImageName). It is ${show(node!)}.`);
     }
   },
 });

@@ -64,10 +64,10 @@ function reportLookAlike(selector: Selector, { resource, scope, report }: Resour
   if (!suspect || suspect.mismatches.some(({ wanted }) => operatorMaking(wanted.text, scope, resource))) return;
   const { other, mismatches } = suspect;
   const { wanted, actual } = mismatches[0]!;
-  const owner = isOfPods ? `the pods of ${titleOf(other)} have` : `${titleOf(other)} has`;
+  const owner = isOfPods ? `The pods of ${titleOf(other)} have` : `${titleOf(other)} has`;
   report(
     actual?.name === wanted.name ? wanted : wanted.key,
-    `The selector matches no ${isOfPods ? 'pod' : 'Service'}, so ${row.effect}: ${owner} ${describeMismatches(mismatches)}.`,
+    `${owner} ${describeMismatches(mismatches)}. The selector matches no ${isOfPods ? 'pod' : 'Service'}, so ${row.effect}.`,
     {
       related: [{ at: labelsOf(other) ?? other.location, message: 'The labels' }],
       fix: relabelling(mismatches, 'Match these labels'),

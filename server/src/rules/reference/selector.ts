@@ -83,13 +83,13 @@ export const selector = resourceRule({
 function reportLabels({ resource: service, report }: ResourceContext, { workload, mismatches }: Suspect): void {
   const { wanted, actual } = mismatches[0]!;
   const isValueAtFault = actual?.name === wanted.name;
-  const message = `the pods of ${titleOf(workload)} have ${describeMismatches(mismatches)}.`;
+  const cause = `The pods of ${titleOf(workload)} have ${describeMismatches(mismatches)}`;
   if (isValueAtFault && isSetByOverlay(actual, workload) && !isSetByOverlay(wanted, service)) {
-    report(actual, `${titleOf(service)} ${NO_ENDPOINTS}: ${message}`, {
+    report(actual, `${cause}, so ${titleOf(service)} ${NO_ENDPOINTS}.`, {
       related: [{ at: wanted, message: "The Service's selector" }],
     });
   } else {
-    report(isValueAtFault ? wanted : wanted.key, `The Service ${NO_ENDPOINTS}: ${message}`, {
+    report(isValueAtFault ? wanted : wanted.key, `${cause}, so the Service ${NO_ENDPOINTS}.`, {
       related: labelsOf(workload),
       fix: relabelling(mismatches),
     });
@@ -101,7 +101,7 @@ function reportNamespace({ resource: service, report }: ResourceContext, workloa
   const theirs = quote(workload.namespace!);
   report(
     namespace,
-    `The Service ${NO_ENDPOINTS}: it is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}.`,
+    `The Service is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}, so it ${NO_ENDPOINTS}.`,
     {
       related: labelsOf(workload),
       fix: unsafeFix(`Move the Service to namespace ${theirs}`, replaceValue(namespace, workload.namespace!)),

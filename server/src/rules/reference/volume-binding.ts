@@ -64,7 +64,7 @@ capacity. Otherwise it stays Pending. A claim that gives no class gets the clust
     if (!first || obstacles.includes(undefined)) return;
     report(
       first.at ?? link.node,
-      `The claim stays Pending: ${titleOf(volumes[0]!)} ${first.reason} (${first.phrase}).`,
+      `${titleOf(volumes[0]!)} ${first.reason}. The claim stays Pending (${first.phrase}).`,
       {
         related: [{ at: volumes[0]!.location, message: 'The volume' }],
         fix: first.fix,

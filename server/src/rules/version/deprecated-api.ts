@@ -28,7 +28,7 @@ export const deprecatedApi = resourceRule({
       context.notChecked(`the fields of ${kind} of ${apiVersion}, which is older than Kubeproof's schemas`);
     if (retirement.stage === 'current') return;
     const { advice, fix } = wayForward(context, retirement.api);
-    const end = removedIn ? ` and unavailable from ${removedIn}` : '';
+    const end = removedIn ? `, and unavailable from ${removedIn}` : '';
     const message = `${kind} of ${apiVersion} is deprecated since Kubernetes ${deprecatedIn}${end}. ${advice}`;
     context.report(context.resource.root.get('apiVersion')!, message, {
       fix,

@@ -148,7 +148,7 @@ function checkSecret(context: ResourceContext, source: Link): void {
   // In a cluster the injector has had its turn, and the caBundle itself is judged.
   const clause = match.resources.length === 1 && !context.scope.isLive ? distrustOf(context, secret) : undefined;
   if (clause)
-    context.report(node, `The ca.crt of ${secret.label} will be injected, but ${clause}.`, {
+    context.report(node, `The ca.crt that will be injected from ${secret.label} is the wrong one: ${clause}.`, {
       uncertain: true,
       related,
     });
