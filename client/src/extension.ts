@@ -7,6 +7,7 @@ import { deploymentsView } from './deployments-view';
 import { documentSelector, isSignOfWork } from './documents';
 import type { ClientFeature } from './feature';
 import { kubespray } from './kubespray';
+import { moves } from './moves';
 import { replaceBundleCommand } from './replace-bundle';
 import { showDeployed } from './show-deployed';
 import { statusBar } from './status-bar';
@@ -20,6 +21,7 @@ const FEATURES: readonly ClientFeature[] = [
   clusterCommands,
   deploymentsView,
   showDeployed,
+  moves,
 ];
 
 let client: LanguageClient | undefined;

@@ -12,5 +12,7 @@ export const moves: Feature = (session) => {
     const edits = changesForMoves(workspace.db, wanted).filter(({ file }) => !workspace.db.get(protectionOf, file));
     return edits.length > 0 ? places.workspaceEdit(edits) : null;
   });
+  // Our own client asks by itself, since a move may come before the server has started.
+  if (session.options.isKubeproofClient) return {};
   return { workspace: { fileOperations: { willRename: { filters: [{ scheme: 'file', pattern: { glob: '**' } }] } } } };
 };
