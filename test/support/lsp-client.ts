@@ -41,6 +41,7 @@ export async function startLanguageServer(
   return {
     connection,
     capabilities,
+    published,
     uri,
     pid: child.pid,
     open(name, text) {
