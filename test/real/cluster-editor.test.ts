@@ -43,8 +43,11 @@ describe('Check Cluster in the editor', () => {
     kubeconfig = join(folder, 'shop/auth/kubeconfig');
     editor = await startEditor(join(folder, 'shop'), {
       env: { KUBECONFIG: kubeconfig },
-      settings: { 'breadcrumbs.enabled': false, 'workbench.colorTheme': 'Default Dark Modern' },
+      settings: { 'breadcrumbs.enabled': false },
     });
+  });
+  afterEach(function () {
+    return editor.recordFailure(this.currentTest);
   });
   after(async () => {
     await editor?.stop();
@@ -68,6 +71,18 @@ describe('Check Cluster in the editor', () => {
       await row(text).waitFor();
   });
 
+  it('says what is wrong in rows that fit its default width', async () => {
+    const rows = await editor.page.locator('.part.sidebar .monaco-list-row').evaluateAll((all) =>
+      all.map((each) => ({
+        text: each.querySelector('.label-name').textContent,
+        isCut: each.querySelector('.label-name').getBoundingClientRect().right > each.getBoundingClientRect().right,
+      })),
+    );
+    const readable = rows.map(({ text, isCut }) => (isCut ? '…' : text)).join(' ');
+    assert.match(readable, /The CA "policy-ca" in caBundle has the right name but another key/);
+    assert.match(readable, /Expired · legacy\.example\.com/);
+  });
+
   it('opens a Secret with its values masked, and read-only', async () => {
     await row('Expired · legacy.example.com').click();
     await editor.squiggle();
@@ -77,9 +92,10 @@ describe('Check Cluster in the editor', () => {
     assert.match(await lines.innerText(), /tls\.crt:\s"LS0tLS1CRUdJTiBDRVJU/);
     assert.match(await lines.innerText(), /tls\.key:\s\*{20}/);
     assert.ok(!(await lines.innerText()).includes(base64(pemsOf(WEBHOOK_PKI)['ended.key']).slice(0, 20)));
+    await editor.screenshot('cluster-secret');
   });
 
-  it('shows the squiggle in the live object, and copies a command that mends it', async () => {
+  it('shows the squiggle in the live object, says what must restart, and copies a command that mends it', async () => {
     const sidebar = await editor.page.locator('.part.sidebar').boundingBox();
     await editor.page.mouse.move(sidebar.x + sidebar.width, 400);
     await editor.page.mouse.down();
@@ -92,7 +108,9 @@ describe('Check Cluster in the editor', () => {
       .waitFor({ state: 'attached' });
     await editor.goTo(16, 18);
     await editor.runCommand('Show or Focus Hover');
-    await editor.page.locator('.editor-instance .monaco-hover', { hasText: 'right name but another key' }).waitFor();
+    await editor
+      .find('.editor-instance .monaco-hover', /right name but another key[^]*restart Deployment "policy"/)
+      .waitFor();
     await editor.screenshot('cluster-view', { forDocs: true });
 
     await row('The CA "policy-ca" in caBundle').hover();

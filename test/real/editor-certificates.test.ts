@@ -23,6 +23,9 @@ describe('certificates in a real editor', () => {
     await editor.openFile('webhook.yaml');
     await editor.squiggle();
   });
+  afterEach(function () {
+    return editor.recordFailure(this.currentTest);
+  });
   after(() => editor?.stop());
 
   it('replaces the caBundle from a picked file, without its key, and the CodeLens follows', async () => {

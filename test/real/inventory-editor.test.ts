@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderWith } from '../support/cli';
 import { HOSTS, VARS } from '../support/inventories';
 import { startEditor, until } from './support/editor';
 
 describe('a Kubespray inventory in the editor', () => {
-  const KEPT = 'kube_version: v1.30.4\nkubeadm_patches:\n  enabled: false\n';
+  // The last line repeats a default of 2.27.1, but not of 2.26.0.
+  const KEPT =
+    'kube_version: v1.30.4\nkubeadm_patches:\n  enabled: false\ncontainerd_max_container_log_line_size: 16384\n';
   const folder = folderWith({
     'inventory.ini': `${HOSTS}\n[all:vars]\nansible_become=True # for all\n`,
     [VARS]: `${KEPT}dns_mode: coredns\nkube_proxy_mode: ipvs\n`,
@@ -17,6 +19,9 @@ describe('a Kubespray inventory in the editor', () => {
   let editor;
   const statusItem = (text) => editor.page.locator('.statusbar-item', { hasText: text }).first();
   before(async () => (editor = await startEditor(folder)));
+  afterEach(function () {
+    return editor.recordFailure(this.currentTest);
+  });
   after(() => editor?.stop());
 
   it('has a grammar for the INI file, and shows the release', async () => {
@@ -33,10 +38,11 @@ describe('a Kubespray inventory in the editor', () => {
     await editor.pick('2.27.1');
     await editor.squiggle('error');
     await statusItem('Kubespray 2.27.1 (preview)').waitFor();
+    await editor.screenshot('inventory-preview');
   });
 
   it('describes a variable', async () => {
-    await editor.goTo(4, 3);
+    await editor.goTo(5, 3);
     await editor.runCommand('Show or Focus Hover');
     const hover = editor.page.locator('.monaco-hover', { hasText: 'Default' }).first();
     assert.match(await hover.innerText(), /for cp1, worker1 and worker2/);
@@ -44,9 +50,12 @@ describe('a Kubespray inventory in the editor', () => {
     await editor.page.keyboard.press('Escape');
   });
 
-  it('trims after a preview', async () => {
+  it('ends the preview, which is not saved, and trims for the real release', async () => {
     await editor.runCommand('Kubeproof: Trim Inventory');
     await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'kube_proxy_mode' }).waitFor();
+    await editor.find('.quick-input-title', 'defaults of Kubespray 2.26.0 to 2.27.1').waitFor();
+    await statusItem('Kubespray 2.26.0 to 2.27.1 (assumed)').waitFor();
+    assert.ok(!existsSync(join(folder, '.vscode')));
     await editor.screenshot('inventory-trim');
     await editor.page.locator('.quick-input-widget .monaco-button', { hasText: 'OK' }).click();
     await until(async () => {
@@ -67,8 +76,7 @@ describe('a Kubespray inventory in the editor', () => {
   });
 
   it('completes a variable', async () => {
-    await editor.goTo(4, 1);
-    await editor.page.keyboard.type('kube_network_pl', { delay: 50 });
-    await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'kube_network_plugin' }).first().waitFor();
+    await editor.goTo(5, 1);
+    await editor.suggest('kube_network_pl', 'kube_network_plugin');
   });
 });

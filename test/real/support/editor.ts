@@ -1,23 +1,27 @@
 // A real VS Code (code-server in Chromium, on loopback) with the packaged extension installed.
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium as browserType } from 'playwright-core';
 import { freePort } from '../../../scripts/lib/ports';
 import { chromium, environmentWith, program, ROOT } from '../../../scripts/lib/programs';
 import { folderWith } from '../../support/cli';
 
-const STEP_MS = 120_000;
+const STEP_MS = Number(process.env.EDITOR_STEP_MS ?? 120_000);
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.editor.enablePreview': false,
+  'window.autoDetectColorScheme': true,
+  'workbench.preferredDarkColorTheme': 'Default Dark Modern',
+  'workbench.preferredLightColorTheme': 'Default Light Modern',
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
+  'editor.wordBasedSuggestions': 'off',
   'files.autoSave': 'off',
   'git.enabled': false,
   'telemetry.telemetryLevel': 'off',
@@ -35,6 +39,8 @@ const BROWSER_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
+const THEME_CLASSES = { light: 'vs', dark: 'vs-dark' };
+
 let packaged;
 
 /** Packages what is in dist/, once for all tests. */
@@ -48,13 +54,18 @@ function packagedExtension() {
 
 /** `target` is a folder or a .code-workspace file; without one the window is empty. HOME is a fresh folder. */
 export async function startEditor(target, { settings = {}, env = {}, restricted = false } = {}) {
-  const home = folderWith({ 'data/User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
+  const home = folderWith({
+    'data/User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }),
+    // The window is a remote one, which takes settings of the scope "machine" only from here.
+    'data/Machine/settings.json': JSON.stringify(settings),
+  });
   const environment = {
     ...environmentWith('code-server'),
     HOME: home,
     KUBECONFIG: '',
     XDG_CONFIG_HOME: home,
     XDG_DATA_HOME: home,
+    XDG_CACHE_HOME: home,
     EXTENSIONS_GALLERY: '{}',
     ...env,
   };
@@ -123,8 +134,22 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
     }, `"${row}" in the quick input`);
     await page.keyboard.press('Enter');
   };
+  const find = (selector, hasText?) => page.locator(selector, { hasText }).first();
+  let schemes: (keyof typeof THEME_CLASSES)[] = ['light', 'dark'];
   const editor = {
     page,
+    find,
+    problem: (text) => find('.markers-panel .monaco-list-row', text),
+    suggestion: (text) => find('.suggest-widget.visible .monaco-list-row', text),
+    /** Asks until the server has the answer. The suggestion then has the focus. */
+    async suggest(typed, label) {
+      await page.keyboard.type(typed);
+      await until(async () => {
+        await page.keyboard.press('Escape');
+        await page.keyboard.press('Control+Space');
+        return appears(find('.suggest-widget.visible .monaco-list-row.focused', label));
+      }, `the suggestion ${label}`);
+    },
     /** `name` is a path within the folder, or an absolute one. */
     async openFile(name) {
       await quickOpen(name, name.split('/').at(-1));
@@ -148,10 +173,7 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
       const wanted = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
       await until(async () => {
         await page.keyboard.press('Control+.');
-        return wanted.waitFor({ timeout: 10_000 }).then(
-          () => true,
-          () => page.keyboard.press('Escape').then(() => false),
-        );
+        return (await appears(wanted)) || page.keyboard.press('Escape').then(() => false);
       }, `the quick fix "${title}"`);
       while (!(await wanted.evaluate((row) => row.classList.contains('focused'))))
         await page.keyboard.press('ArrowDown');
@@ -160,15 +182,22 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
       await editor.showQuickFix(title);
       await page.keyboard.press('Enter');
     },
-    /** Saves NAME.png in .tools/screenshots; with UPDATE_SCREENSHOTS set, those for the docs go to docs/images. */
+    /** Saves it in both themes, in .tools/screenshots. With UPDATE_SCREENSHOTS set, those for the docs go to docs/images too. */
     async screenshot(name, { forDocs = false } = {}) {
-      const path = join(
-        ROOT,
-        forDocs && process.env.UPDATE_SCREENSHOTS ? 'docs/images' : '.tools/screenshots',
-        `${name}.png`,
-      );
-      mkdirSync(dirname(path), { recursive: true });
-      await page.screenshot({ path, animations: 'disabled' });
+      for (const colorScheme of schemes) {
+        await page.emulateMedia({ colorScheme });
+        await page.locator(`.monaco-workbench.${THEME_CLASSES[colorScheme]}`).waitFor();
+        const path = join(ROOT, '.tools/screenshots', `${name}-${colorScheme}.png`);
+        await page.screenshot({ path, animations: 'disabled' });
+        if (forDocs && colorScheme === 'dark' && process.env.UPDATE_SCREENSHOTS)
+          copyFileSync(path, join(ROOT, 'docs/images', `${name}.png`));
+      }
+      // The next one starts with the theme that is showing.
+      schemes = schemes.toReversed();
+    },
+    /** For `afterEach`. */
+    async recordFailure({ state, title }) {
+      if (state === 'failed') await editor.screenshot(`failed-${title.replace(/\W+/g, '-').slice(0, 40)}`);
     },
     async stop() {
       await browser.close();
@@ -177,6 +206,12 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
   };
   return editor;
 }
+
+const appears = (locator) =>
+  locator.waitFor({ timeout: 10_000 }).then(
+    () => true,
+    () => false,
+  );
 
 export async function until(holds, what) {
   const deadline = Date.now() + STEP_MS;
