@@ -1,4 +1,5 @@
 // The view of clusters, units and objects.
+import { isDeepStrictEqual } from 'node:util';
 import { EventEmitter, ThemeIcon, TreeItem, TreeItemCollapsibleState, window } from 'vscode';
 import { LIST_ROWS, type DeploymentRow, type RowsParams } from '../../server/src/protocol/deployments';
 import { plain } from '../../server/src/protocol/plain-text';
@@ -16,18 +17,35 @@ const PAUSE_MS = 300;
 
 export const deploymentsView: ClientFeature = (context, client, onIdle) => {
   const changes = new EventEmitter<undefined>();
+  /** What the view has asked for, by parent. */
+  const shown = new Map<string | undefined, DeploymentRow[]>();
+  const rowsBelow = (parent: string | undefined) =>
+    client.sendRequest<DeploymentRow[]>(LIST_ROWS, { parent } satisfies RowsParams);
   const view = window.createTreeView<DeploymentRow>('kubeproof.deployments', {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
-      getChildren: (row) => client.sendRequest<DeploymentRow[]>(LIST_ROWS, { parent: row?.id } satisfies RowsParams),
+      async getChildren(row) {
+        const rows = shown.get(row?.id) ?? (await rowsBelow(row?.id));
+        shown.set(row?.id, rows);
+        return rows;
+      },
       getTreeItem: itemOf,
     },
   });
+  // Most keystrokes change no row, and every redraw puts a spinner on the activity bar.
+  const update = async () => {
+    const latest = await Promise.all(
+      [...shown.keys()].map(async (parent) => [parent, await rowsBelow(parent)] as const),
+    );
+    if (shown.size > 0 && latest.every(([parent, rows]) => isDeepStrictEqual(rows, shown.get(parent)))) return;
+    for (const [parent, rows] of latest) shown.set(parent, rows);
+    changes.fire(undefined);
+  };
   let pause: NodeJS.Timeout | undefined;
   const refresh = () => {
     clearTimeout(pause);
-    if (view.visible) pause = setTimeout(() => changes.fire(undefined), PAUSE_MS);
+    if (view.visible) pause = setTimeout(() => void update().catch(() => {}), PAUSE_MS);
   };
   context.subscriptions.push(view, onIdle(refresh), view.onDidChangeVisibility(refresh));
 };

@@ -183,9 +183,9 @@ describe('a cluster repository in the editor', () => {
       await press('Escape');
       await press('F12');
       await shown(SETTINGS);
-      await referencesIn('name: settings, key: host');
-      await editor.screenshot('references');
-      await press('Escape');
+      // With one reference, the editor goes straight to it.
+      await press('Shift+F12');
+      await shown('base/web.yaml');
       await renameTo('options');
       await saved('apps/base/web.yaml', 'name: options');
       await saved('apps/preview/kustomization.yaml', 'name: options');
@@ -201,6 +201,7 @@ describe('a cluster repository in the editor', () => {
       await press('F12');
       await shown('labels/till.yaml');
       await referencesIn('budget.yaml', 'front.yaml');
+      await editor.screenshot('references');
       await press('Escape');
       await renameTo('checkout');
       for (const name of ['budget', 'front', 'till']) await saved(`labels/${name}.yaml`, 'app: checkout');
@@ -244,11 +245,12 @@ describe('a cluster repository in the editor', () => {
       await editor.screenshot('unlisted');
       await press('Enter');
       await saved('apps/base/kustomization.yaml', '- extra.yaml');
+      await row(/extra.*ConfigMap/).waitFor();
     });
 
     for (const [slip, line, column, keys, cause, fix] of [
       ['a missing space', 17, 17, ['Delete'], /^A space is missing/, 'Add a space'],
-      ['an open quote', 16, 17, ['"', 'Delete'], /^This quote is not closed/, 'Close the quote'],
+      ['an open quote', 16, 17, ['"'], /^This quote is not closed/, 'Close the quote'],
       ['an unindented label', 13, 1, ['Delete', 'Delete', 'Delete'], /too little/, 'Indent'],
     ] as const)
       it(`mends ${slip}, which is named on its line`, async () => {
