@@ -54,7 +54,7 @@ async function checkWorkspace(client: LanguageClient): Promise<void> {
   if (!summary) return;
   if (summary.errors + summary.warnings > 0) await commands.executeCommand('workbench.actions.view.problems');
   void window.showInformationMessage(
-    `Kubeproof checked the workspace. Files: ${summary.files}, errors: ${summary.errors}, warnings: ${summary.warnings}.`,
+    `Errors: ${summary.errors}, warnings: ${summary.warnings}. Files checked: ${summary.files}.`,
   );
 }
 

@@ -60,10 +60,10 @@ describe('the packaged extension on the examples', () => {
   it('checks the whole workspace on command', async () => {
     await editor.runCommand('Kubeproof: Check Workspace');
     const summary = await editor.page
-      .locator('.notification-list-item-message', { hasText: 'checked the workspace' })
+      .locator('.notification-list-item-message', { hasText: 'Files checked' })
       .innerText();
     const errors = checkJson(folder).findings.filter(({ severity }) => severity === 'error');
-    assert.match(summary, new RegExp(`errors: ${errors.length},`));
+    assert.match(summary, new RegExp(`^Errors: ${errors.length},`));
     await editor.screenshot('problems');
   });
 });
