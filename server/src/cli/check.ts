@@ -15,12 +15,15 @@ import { withProgress } from './progress';
 import { CheckResult } from './result';
 import { nowFrom, SETTINGS_FLAGS, settingsFrom } from './settings-flags';
 import { openEarlier } from './since';
+import { withSummary } from './summary';
 import { openTargets, refuseEmptyTargets, type Targets } from './targets';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 /** These go into a file, which would leave the job's log empty. */
 const REPORT_FILES: typeof FORMAT_NAMES = ['sarif', 'gitlab', 'junit', 'markdown'];
 const THRESHOLDS = [...SEVERITIES, 'never'] as const;
+
+const WITHOUT_SUMMARY = ['no-cache', 'fix', 'since', 'helm', 'cluster'];
 
 const CLUSTER_FLAGS = {
   ...READING_FLAGS,
@@ -51,6 +54,7 @@ export const checkCommand: Command = {
     since: { value: 'REV', help: 'Judge the change since this git revision, and report only what is new' },
     baseline: { value: 'FILE', help: 'Report only the findings that this file does not list' },
     'update-baseline': { help: 'With --baseline, first record the present findings in it' },
+    'no-cache': { help: 'Neither use nor keep the summary that speeds up a check of a few files' },
     ...SETTINGS_FLAGS,
     ...HELM_FLAGS,
     cluster: { help: 'Also check a live cluster, and the files against it; it is only read' },
@@ -64,11 +68,11 @@ async function check(args: Arguments): Promise<number> {
   const threshold = args.choice('fail-on', THRESHOLDS) ?? 'error';
   refuseConflicts(args);
   const operands = args.operands.length > 0 ? args.operands : ['.'];
-  const targets = openTargets(operands, {
-    settings: settingsFrom(args),
-    now: nowFrom(args),
-    isSingleRun: !args.has('fix') && !args.has('cluster'),
-  });
+  const options = { settings: settingsFrom(args), now: nowFrom(args) };
+  const opened = openTargets(operands, { ...options, isSingleRun: !args.has('fix') && !args.has('cluster') });
+  const targets = WITHOUT_SUMMARY.some((flag) => args.has(flag))
+    ? opened
+    : withSummary(opened, () => openTargets(opened.operands, options));
   const { workspace, includes } = targets;
   const since = args.value('since');
   const earlier = since === undefined ? undefined : openEarlier(targets, since);

@@ -22,6 +22,8 @@ const STANDARD_INPUT = '<stdin>';
 const STANDARD_INPUT_NAMES = ['-', '/dev/stdin'];
 
 export interface Targets {
+  /** Those of the command line that exist. */
+  readonly operands: readonly string[];
   readonly workspace: Workspace;
   readonly disk: Disk;
   readonly charts: DiskChartStore;
@@ -93,6 +95,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   }
   const folders = targets.filter(({ isFolder }) => isFolder).map(({ path }) => path);
   return {
+    operands,
     workspace,
     disk,
     charts,

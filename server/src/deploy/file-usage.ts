@@ -17,7 +17,7 @@ export type FileUsage = 'built' | 'fragment' | 'loose';
 
 export const fileUsageOf = (db: Database, file: string): FileUsage => db.get(fileUsages, file);
 
-const fileUsages = defineQuery('usage of a file', (db, file: string): FileUsage => {
+export const fileUsages = defineQuery('usage of a file', (db, file: string): FileUsage => {
   const above = db.get(kustomizationAbove, folderOf(file));
   // Any file may yet turn out to be a patch.
   if (above !== undefined && !db.read(indexIsComplete)) return 'fragment';

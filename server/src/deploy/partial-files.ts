@@ -30,7 +30,7 @@ export function isNamedByCommand(db: Database, file: string): boolean {
 const namesFile = (command: string, name: string) => command.match(FILE_NAME)?.includes(name) === true;
 
 /** `commands` are those in a folder, and above it, that name a file. */
-const usesOver = defineQuery(
+export const usesOver = defineQuery(
   'uses of partial files over a folder',
   (db, folder: string): { isChainsawTest: boolean; hasAssertions: boolean; commands: readonly string[] } => {
     const files = (db.get(folderEntries, folder) ?? []).map(({ name }) => name);

@@ -47,6 +47,8 @@ export class Workspace {
   private readonly unchecked = new Set<string>();
   private readonly changed = new Set<string>();
   private readonly edited = new Set<string>();
+  /** Files whose checks would give what they gave in an earlier run, and by file those that gave reports there. */
+  private unchanged: { files: Set<string>; checkers: ReadonlyMap<string, readonly string[]> } | undefined;
 
   constructor({ reader, roots, now, settings = {}, isSingleRun = false, rules }: WorkspaceOptions) {
     this.reader = new OverlayReader(reader);
@@ -120,6 +122,12 @@ export class Workspace {
     return textOf(this.db, path);
   }
 
+  /** In a single run, leaves files unchecked until the findings are asked for of a file that their reports lie in. */
+  postpone(files: readonly string[], checkers: ReadonlyMap<string, readonly string[]>): void {
+    for (const file of files) this.unchecked.delete(file);
+    this.unchanged = { files: new Set(files), checkers };
+  }
+
   /** Checks one file that needs it, one of `first` if there is any. Returns false when none is left. */
   checkNext(first: Iterable<string> = []): boolean {
     this.db.settle();
@@ -141,6 +149,8 @@ export class Workspace {
   checkOnly(path: string): void {
     this.db.settle();
     for (const checker of [path, ...this.store.checkersOf(path)]) if (this.unchecked.has(checker)) this.check(checker);
+    for (const checker of this.unchanged?.checkers.get(path) ?? [])
+      if (this.unchanged!.files.delete(checker)) this.check(checker);
   }
 
   diagnosesIn(path: string): Diagnosis[] {
@@ -158,6 +168,10 @@ export class Workspace {
   /** By file, then by position. With `concerns`, those in the files that pass it and in what they build on. */
   allFindings(concerns: (path: string) => boolean = () => true, choose = (all: Finding[]) => all): Finding[] {
     return withProvenFixes(this.db, choose(this.allUnproven(concerns)));
+  }
+
+  filesWithReports(): string[] {
+    return this.store.filesWithReports();
   }
 
   /** The files on whose behalf something was found in a file. */
@@ -200,6 +214,7 @@ export class Workspace {
 
   private allUnproven(concerns: (path: string) => boolean): Finding[] {
     this.checkAll();
+    for (const path of this.unchanged?.checkers.keys() ?? []) if (concerns(path)) this.checkOnly(path);
     const files = this.store
       .filesWithReports()
       .filter((path) => concerns(path) || this.store.ownersOf(path).some(concerns));

@@ -48,22 +48,37 @@ function explainCommandUri(rule: string): string {
 export class DiagnosticPublisher {
   /** What the editor shows for each file, to send only what differs. */
   private readonly published = new Map<string, string>();
+  /** The files whose findings came from a summary, with their versions then. */
+  private readonly early = new Map<string, number | undefined>();
 
   constructor(private readonly editor: Editor) {}
 
   publishChanges(): void {
-    const { workspace, openDocuments, places, connection } = this.editor;
-    for (let files = workspace.takeChangedFiles(); files.length > 0; files = workspace.takeChangedFiles()) {
-      for (const path of files) {
-        const version = openDocuments.get(path)?.version;
-        const diagnostics = workspace.diagnosesIn(path).map((finding) => toDiagnostic(this.editor, finding));
-        const summary =
-          diagnostics.length === 0 && version === undefined ? undefined : JSON.stringify([version, diagnostics]);
-        if (summary === this.published.get(path)) continue;
-        if (summary === undefined) this.published.delete(path);
-        else this.published.set(path, summary);
-        void connection.sendDiagnostics({ uri: places.uri(path), version, diagnostics });
-      }
+    const { workspace, openDocuments } = this.editor;
+    for (const [path, version] of this.early) {
+      if (!workspace.isIndexed && openDocuments.get(path)?.version === version) continue;
+      this.early.delete(path);
+      this.publish(path, workspace.diagnosesIn(path));
     }
+    for (let files = workspace.takeChangedFiles(); files.length > 0; files = workspace.takeChangedFiles())
+      for (const path of files) if (!this.early.has(path)) this.publish(path, workspace.diagnosesIn(path));
+  }
+
+  /** They stay until the file is edited or the workspace is read. */
+  publishEarly(path: string, findings: readonly Diagnosis[]): void {
+    this.early.set(path, this.editor.openDocuments.get(path)?.version);
+    this.publish(path, findings);
+  }
+
+  private publish(path: string, findings: readonly Diagnosis[]): void {
+    const { openDocuments, places, connection } = this.editor;
+    const version = openDocuments.get(path)?.version;
+    const diagnostics = findings.map((finding) => toDiagnostic(this.editor, finding));
+    const shown =
+      diagnostics.length === 0 && version === undefined ? undefined : JSON.stringify([version, diagnostics]);
+    if (shown === this.published.get(path)) return;
+    if (shown === undefined) this.published.delete(path);
+    else this.published.set(path, shown);
+    void connection.sendDiagnostics({ uri: places.uri(path), version, diagnostics });
   }
 }

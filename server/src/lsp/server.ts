@@ -14,6 +14,7 @@ import { codeActions } from './code-actions';
 import { configuration } from './configuration';
 import { download } from './download';
 import { deployments } from './deployments';
+import { headStart } from './head-start';
 import { helm } from './helm';
 import { kubespray } from './kubespray';
 import { releases } from './releases';
@@ -26,6 +27,7 @@ import { workspaceFiles } from './workspace-files';
 const FEATURES: readonly Feature[] = [
   configuration,
   workspaceFiles,
+  headStart,
   codeActions,
   assistance,
   rename,

@@ -53,7 +53,7 @@ export class Session {
   settings: EditorSettings;
   /** Outranks the settings while the user previews an upgrade. It is never stored. */
   previewedKubespray: string | undefined;
-  private readonly publisher: DiagnosticPublisher;
+  readonly publisher: DiagnosticPublisher;
   private readonly tasks: Iterator<unknown>[] = [];
   private readonly pending = new Set<Promise<unknown>>();
   private lastEdited: string | undefined;

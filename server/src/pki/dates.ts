@@ -10,7 +10,11 @@ const DEFAULT_WARNING_DAYS = 30;
 const LAST_PART_OF_LIFE = 1 / 3;
 
 /** A short-lived certificate counts as expiring only in the last part of its life. Days that the user named hold for all that outlive them. */
-export function validityOf({ notBefore, notAfter }: Certificate, now: number, warningDays?: number): Validity {
+export function validityOf(
+  { notBefore, notAfter }: Pick<Certificate, 'notBefore' | 'notAfter'>,
+  now: number,
+  warningDays?: number,
+): Validity {
   if (now < notBefore) return 'not-yet-valid';
   if (now > notAfter) return 'expired';
   const [lifetime, wanted] = [notAfter - notBefore, (warningDays ?? DEFAULT_WARNING_DAYS) * DAY];

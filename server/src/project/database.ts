@@ -1,6 +1,6 @@
-import { CellGraph } from './cells';
+import { CellGraph, type Cell } from './cells';
 import { IndexTable } from './index-table';
-import type { Index, Input, Query } from './query';
+import type { Index, IndexEntry, Input, Query } from './query';
 
 export interface FolderEntry {
   readonly name: string;
@@ -22,6 +22,11 @@ export interface FileReader {
   resolve(path: string): string | undefined;
 }
 
+/** What an earlier run knew of the indexes. It gives undefined for an index that it lacks. */
+export interface SavedIndexes {
+  itemsAt<Item>(index: Index<Item>, key: string): readonly Item[] | undefined;
+}
+
 /** Answers queries and records what each one read, so that a change reruns only its readers. */
 export class Database {
   private readonly graph: CellGraph;
@@ -29,6 +34,8 @@ export class Database {
   private readonly indexedFiles = new Set<string>();
   private readonly tables = new Map<Index<unknown>, IndexTable<unknown>>();
   private isSettled = true;
+  /** For a single run. */
+  savedIndexes: SavedIndexes | undefined = undefined;
 
   constructor(
     /** For the queries in files.ts only: reading it directly records nothing. */
@@ -58,7 +65,8 @@ export class Database {
   /** A miss is recorded like a hit. */
   lookUp<Item>(index: Index<Item>, key: string): readonly Item[] {
     this.hasReadIndex = true;
-    return this.isIncremental ? this.get(index.itemsAt, key) : this.tableOf(index).finalItemsAt(key);
+    if (this.isIncremental) return this.get(index.itemsAt, key);
+    return this.savedIndexes?.itemsAt(index, key) ?? this.tableOf(index).finalItemsAt(key);
   }
 
   /** Whether an index was read, also through a query, since this was last cleared. */
@@ -86,6 +94,11 @@ export class Database {
   /** The keys for which a query has a result. */
   keysOf<Key>(query: Query<Key, unknown>): Key[] {
     return this.graph.keysOf(query) as Key[];
+  }
+
+  /** A result with what it read. */
+  cellOf<Key>(query: Query<Key, unknown>, key: Key): Cell | undefined {
+    return this.graph.existing(query, key);
   }
 
   /** Keeps a result alive, and calls back whenever it may have changed since it was last read. */
@@ -143,23 +156,27 @@ export class Database {
     return table;
   }
 
-  private entriesOf<Item>({ entriesOf }: Index<Item>, table: IndexTable<Item>, file: string) {
-    if (!this.indexedFiles.has(file)) {
-      this.unwatch(entriesOf, file);
-      return [];
-    }
+  /** A file's entries in an index, without making the current query depend on them. */
+  entriesIn<Item>({ entriesOf }: Index<Item>, file: string): readonly IndexEntry<Item>[] {
     try {
       if (!this.isIncremental) return entriesOf.compute(this, file, undefined);
-      this.watch(entriesOf, file, () => {
-        table.pending.add(file);
-        this.isSettled = false;
-      });
-      return this.graph.apart(() => this.graph.read(this.graph.cell(entriesOf, file))) as ReturnType<
-        typeof entriesOf.compute
-      >;
+      return this.graph.apart(() => this.graph.read(this.graph.cell(entriesOf, file))) as IndexEntry<Item>[];
     } catch {
       // One file must not cost the others their index. Checking that file meets the same failure and reports it.
       return [];
     }
+  }
+
+  private entriesOf<Item>(index: Index<Item>, table: IndexTable<Item>, file: string) {
+    if (!this.indexedFiles.has(file)) {
+      this.unwatch(index.entriesOf, file);
+      return [];
+    }
+    if (this.isIncremental)
+      this.watch(index.entriesOf, file, () => {
+        table.pending.add(file);
+        this.isSettled = false;
+      });
+    return this.entriesIn(index, file);
   }
 }

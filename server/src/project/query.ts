@@ -42,6 +42,8 @@ export function defineInput<Value>(name: string, initial: Value): Input<Value> {
   return input;
 }
 
+export const allIndexes: Index<unknown>[] = [];
+
 /** `entriesOf` may look things up in indexes that were defined before this one, and in no others. */
 export function defineIndex<Item>(
   name: string,
@@ -51,6 +53,7 @@ export function defineIndex<Item>(
     entriesOf: defineQuery(`${name} of a file`, entriesOf),
     itemsAt: defineQuery(name, (db, key: string) => db.tableOf(index).itemsAt(key), sameItems),
   };
+  allIndexes.push(index);
   return index;
 }
 

@@ -24,7 +24,7 @@ export function isIgnored(db: Database, file: string): boolean {
 
 export const configAt = defineQuery('config file', (db, file: string) => readConfig(file, textOf(db, file) ?? ''));
 
-const configsOver = defineQuery<string, readonly Config[]>(
+export const configsOver = defineQuery<string, readonly Config[]>(
   'config files over a folder',
   (db, folder) => {
     const file = joinPath(folder, CONFIG_FILE_NAME);

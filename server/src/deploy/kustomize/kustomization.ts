@@ -108,7 +108,7 @@ export function resourceEntries({ root }: Plan): Node[] {
 }
 
 /** The kustomizations that one builds on. */
-const includedBy = defineQuery<string, readonly string[]>(
+export const includedBy = defineQuery<string, readonly string[]>(
   'included kustomizations',
   (db, file) => {
     const plan = db.get(planOf, file);

@@ -2,16 +2,16 @@
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { foldersUpToRoot, rootOf } from '../../project/files';
-import { baseName, folderOf, foldersAbove, isWithin } from '../../project/paths';
+import { baseName, folderOf, isWithin } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
 import { groupBy } from '../../util/grouping';
 import { rememberEach } from '../../util/memo';
 import { templatedObjects } from '../helm/chart-objects';
 import { visibleResources } from './visible-resources';
+import { isClusterWide } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import {
   found,
-  mayShareNamespace,
   MAX_NEIGHBOURS,
   NO_MATCH,
   Scope,
@@ -87,7 +87,7 @@ const fewOfKindIn = defineQuery(
   sameItems,
 );
 
-const fewOfKindBelow = defineQuery(
+export const fewOfKindBelow = defineQuery(
   'few objects of a kind below a folder',
   (db, key: string) => {
     const kind = key.slice(0, key.indexOf(' '));
@@ -102,25 +102,40 @@ const surroundingFolder = defineQuery('surrounding folder', (db, folder: string)
   rootOf(db, `${folder}/file`) === folder ? folder : folderOf(folder),
 );
 
-const resourcesBelow = defineIndex('resources below a folder', (db, path) => {
-  const named = visibleResources(db, path).filter(({ name }) => name !== undefined);
-  return named.length === 0
+/** An item is an object's kind and name, its namespace and the name of its file. As text, a summary can keep it. */
+const namesBelow = defineIndex<string>('names below a folder', (db, path) => {
+  const items = visibleResources(db, path).flatMap(({ kind = '', name, writtenName, namespace = '', file }) =>
+    name === undefined ? [] : `${kind} ${writtenName}\0${isClusterWide(kind) ? '' : namespace}\0${baseName(file)}`,
+  );
+  return items.length === 0
     ? []
     : foldersUpToRoot(db, path)
         .slice(0, -1)
-        .flatMap((key) => named.map((item) => ({ key, item })));
+        .flatMap((key) => items.map((item) => ({ key, item })));
 });
 
-const identitiesBelow = defineQuery('identities below a folder', (db, folder: string) => {
-  const identities = new Map<string, Resource[]>();
-  for (const resource of db.lookUp(resourcesBelow, folder)) {
-    const identity = `${resource.kind} ${resource.writtenName}`;
-    const namesakes = identities.get(identity);
-    if (!namesakes) identities.set(identity, [resource]);
-    else if (namesakes.length < MAX_DISTANT) namesakes.push(resource);
+const namesakesBelow = defineQuery('namesakes below a folder', (db, folder: string) =>
+  groupBy(new Set(db.lookUp(namesBelow, folder)), (item) => item.slice(0, item.indexOf('\0'))),
+);
+
+/** Sibling folders that define the same object are alternatives, as `dev` and `prod` are. The key holds both. */
+export const areAlternatives = defineQuery('folders are alternatives', (db, both: string) => {
+  const [fewer, more] = both
+    .split('\0')
+    .map((folder) => db.get(namesakesBelow, folder))
+    .sort((a, b) => a.size - b.size);
+  for (const [identity, namesakes] of fewer!) {
+    const others = more!.get(identity)?.slice(0, MAX_DISTANT);
+    if (others?.some((other) => namesakes.slice(0, MAX_DISTANT).some((own) => isSameObject(own, other)))) return true;
   }
-  return identities;
+  return false;
 });
+
+/** Of two with one kind and name. Environments often differ in their namespace, and then still keep it in files of one name. */
+function isSameObject(a: string, b: string): boolean {
+  const [[, namespace, file], [, otherNamespace, otherFile]] = [a.split('\0'), b.split('\0')];
+  return !namespace || !otherNamespace || namespace === otherNamespace || file === otherFile;
+}
 
 const deployedBy = defineQuery('objects that a file deploys', visibleResources, sameItems);
 
@@ -176,23 +191,12 @@ export class LooseScope extends Scope {
     return of?.isBuilt ? this.db.get(deployedBy, of.home) : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
   }
 
-  /** Sibling folders that define the same object are alternatives, as `dev` and `prod` are. */
   private areSeparateEnvironments(branch: string, otherFile: string): boolean {
-    const parent = folderOf(branch);
-    const sibling = foldersAbove(otherFile).find((folder) => folderOf(folder) === parent && folder !== parent);
-    if (sibling === undefined) return false;
-    const [ours, theirs] = [this.db.get(identitiesBelow, branch), this.db.get(identitiesBelow, sibling)];
-    const [fewer, more] = ours.size < theirs.size ? [ours, theirs] : [theirs, ours];
-    for (const [identity, namesakes] of fewer) {
-      if (more.get(identity)?.some((other) => namesakes.some((own) => isSameObject(own, other)))) return true;
-    }
-    return false;
+    const start = branch.lastIndexOf('/') + 1;
+    const end = otherFile.indexOf('/', start);
+    const isInSibling = end >= 0 && otherFile.startsWith(branch.slice(0, start));
+    return isInSibling && this.db.get(areAlternatives, `${branch}\0${otherFile.slice(0, end)}`);
   }
-}
-
-/** Of two with one kind and name. Environments often differ in their namespace, and then still keep it in files of one name. */
-function isSameObject(a: Resource, b: Resource): boolean {
-  return mayShareNamespace(a, b.namespace) || baseName(a.file) === baseName(b.file);
 }
 
 export const loosePlacement = rememberEach((resource: Resource): Placement => ({

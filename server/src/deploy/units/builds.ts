@@ -28,7 +28,7 @@ import { contentOfDeployer, contentOfEntry } from './contents';
 import { buildId, childId, parentOf, partsOfId, type BuildId, type UnitId } from './ids';
 import { memberOf, withDefaultNamespace, type Member } from './members';
 
-export interface Child {
+interface Child {
   readonly deployer: Resource;
   /** It stands for whatever a cluster gives to an ApplicationSet, which may be nothing. */
   readonly isTentative: boolean;
@@ -74,7 +74,7 @@ function deployersMadeBy(db: Database, unit: UnitId): Child[] {
     .map((deployer) => ({ deployer, isTentative: false }));
 }
 
-const deployersIn = defineQuery<BuildId, readonly Resource[]>(
+export const deployersIn = defineQuery<BuildId, readonly Resource[]>(
   'deployers in a build',
   (db, id) =>
     resourcesOfBuild(db, id).flatMap((resource) => [
@@ -217,7 +217,7 @@ const printedResources = defineQuery<BuildId, readonly Resource[]>(
   (a, b) => a.length === b.length && a.every((resource, i) => isSameResource(resource, b[i])),
 );
 
-const variableSourceAt = defineQuery(
+export const variableSourceAt = defineQuery(
   'a source of variables',
   (db, both: string) =>
     db.get(variableSourcesAt, both.slice(0, both.indexOf('\0'))).get(both.slice(both.indexOf('\0') + 1)),

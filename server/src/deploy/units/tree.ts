@@ -2,11 +2,11 @@
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { folderOf } from '../../project/paths';
-import { defineQuery, sameItems } from '../../project/query';
+import { defineQuery, sameData, sameItems } from '../../project/query';
 import { deployerLabel, isApplication, isHelmRelease } from '../deployers';
 import { filesOf, filesOfPlan, isKustomizationFile } from '../kustomize/kustomization';
 import { textAt } from '../kustomize/trees';
-import { buildsOf, childrenOf, partOf, type Child } from './builds';
+import { buildsOf, childrenOf, partOf } from './builds';
 import { homeOf, type BuildId, type ClusterId, type UnitId } from './ids';
 
 /** One thing that is applied. It is plain data; `deployerOf` and `resourcesOfBuild` give its objects. */
@@ -37,47 +37,66 @@ export interface Tree {
 
 const IN_CLUSTER = /^(in-cluster|https:\/\/kubernetes\.default\.svc(\.cluster\.local)?(:443)?\/?)?$/;
 
+/** What the tree needs of a deployer, so that an edit to anything else in it leaves the tree alone. */
+interface Outline {
+  readonly id: UnitId;
+  readonly label: string;
+  readonly file: string;
+  readonly isRelease: boolean;
+  readonly isTentative: boolean;
+  /** Empty for the cluster that the deployer itself is in; undefined if only a cluster could tell. */
+  readonly destination: string | undefined;
+}
+
+export const outlinesBelow = defineQuery<UnitId, readonly Outline[]>(
+  'outlines of the children of a unit',
+  (db, unit) =>
+    [...db.get(childrenOf, unit)].map(([id, { deployer, isTentative }]) => ({
+      id,
+      label: deployerLabel(deployer),
+      file: deployer.file,
+      isRelease: isHelmRelease(deployer),
+      isTentative,
+      destination: destinationOf(deployer),
+    })),
+  sameData,
+);
+
 export function treeFrom(db: Database, entry: UnitId): Tree {
-  const tops = [...db.get(childrenOf, entry)];
-  const own = tops.find(([id, { deployer }]) => withFilesOf(db, db.get(buildsOf, id), new Set()).has(deployer.file));
-  const ownPart = own && partOf(db, db.get(buildsOf, own[0])[0]!);
+  const tops = db.get(outlinesBelow, entry);
+  const own = tops.find(({ id, file }) => withFilesOf(db, db.get(buildsOf, id), new Set()).has(file));
+  const ownPart = own && partOf(db, db.get(buildsOf, own.id)[0]!);
   const ownFolder =
     ownPart?.plan?.folder ?? (ownPart && isKustomizationFile(ownPart.home) ? folderOf(ownPart.home) : undefined);
   const folder = ownFolder ?? (isKustomizationFile(entry) ? folderOf(entry) : entry);
   const [files, seen, deployerFiles] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
-  const unitOf = (
-    id: UnitId,
-    { deployer, isTentative }: Child,
-    parent: Pick<Unit, 'cluster' | 'isTentative'>,
-  ): Unit => {
-    const [label, builds] = [deployerLabel(deployer), db.get(buildsOf, id)];
+  const unitOf = (outline: Outline, parent: Pick<Unit, 'cluster' | 'isTentative'>): Unit => {
+    const { id, label, destination } = outline;
+    const builds = db.get(buildsOf, id);
     const place = {
-      cluster: destinationOf(deployer, parent.cluster, folder),
-      isTentative: isTentative || parent.isTentative,
+      cluster: destination === '' ? parent.cluster : destination && `${folder}\n${destination}`,
+      isTentative: outline.isTentative || parent.isTentative,
     };
     withFilesOf(db, builds, files);
-    deployerFiles.add(deployer.file);
+    deployerFiles.add(outline.file);
     // One that is met again is the same object, and following it would never end.
-    const keyOf = (child: Child) => `${place.cluster} ${deployerLabel(child.deployer)}`;
-    const fresh = [...db.get(childrenOf, id)].filter(
-      ([, child]) => !seen.has(keyOf(child)) || isHelmRelease(child.deployer),
-    );
-    for (const [, child] of fresh) seen.add(keyOf(child));
-    return { id, label, ...place, builds, children: fresh.map(([each, child]) => unitOf(each, child, place)) };
+    const keyOf = (child: Outline) => `${place.cluster} ${child.label}`;
+    const fresh = db.get(outlinesBelow, id).filter((child) => !seen.has(keyOf(child)) || child.isRelease);
+    for (const child of fresh) seen.add(keyOf(child));
+    return { id, label, ...place, builds, children: fresh.map((child) => unitOf(child, place)) };
   };
 
   const place = { cluster: folder, isTentative: false };
-  const rank = (top: (typeof tops)[number]) => (top === own ? 0 : isHelmRelease(top[1].deployer) ? 2 : 1);
+  const rank = (top: Outline) => (top === own ? 0 : top.isRelease ? 2 : 1);
   const children = tops
     .toSorted((a, b) => rank(a) - rank(b))
-    .flatMap(([id, child]) => {
-      if (files.has(child.deployer.file) && seen.has(`${folder} ${deployerLabel(child.deployer)}`)) return [];
-      if (files.has(child.deployer.file) && (own || isHelmRelease(child.deployer))) return [];
-      seen.add(`${folder} ${deployerLabel(child.deployer)}`);
-      return unitOf(id, child, place);
+    .flatMap((top) => {
+      if (files.has(top.file) && (seen.has(`${folder} ${top.label}`) || own || top.isRelease)) return [];
+      seen.add(`${folder} ${top.label}`);
+      return unitOf(top, place);
     });
-  const isSelfManaged = tops.some(([, { deployer }]) => !isHelmRelease(deployer) && files.has(deployer.file));
+  const isSelfManaged = tops.some(({ file, isRelease }) => !isRelease && files.has(file));
   const builds = db.get(buildsOf, entry).filter((id) => !files.has(homeOf(id)));
   withFilesOf(db, builds, files);
   return {
@@ -89,15 +108,14 @@ export function treeFrom(db: Database, entry: UnitId): Tree {
   };
 }
 
-function destinationOf(deployer: Resource, own: ClusterId | undefined, root: string): ClusterId | undefined {
-  const spec = deployer.root.get('spec');
-  const target = spec?.get(isApplication(deployer) ? 'destination' : 'kubeConfig');
-  if (!target) return own;
+function destinationOf(deployer: Resource): Outline['destination'] {
+  const target = deployer.root.at('spec', isApplication(deployer) ? 'destination' : 'kubeConfig');
+  if (!target) return '';
   const name = ['name', 'server', 'secretRef.name', 'configMapRef.name']
     .flatMap((path) => target.select(path))
     .find(({ text }) => text);
   if (target.isUnknown || name?.isUnknown) return undefined;
-  return IN_CLUSTER.test(textAt(name)) ? own : `${root}\n${name!.text}`;
+  return IN_CLUSTER.test(textAt(name)) ? '' : name!.text;
 }
 
 /** The files that a build names itself; a folder as its kustomization. */

@@ -24,7 +24,7 @@ const deployableFiles = defineIndex<string>('manifests and kustomizations', (db,
 );
 
 /** The folders whose files a unit may deploy though we cannot follow it: any, if its chart has templates of deployers. */
-const foldersInReach = defineQuery<UnitId, readonly string[]>(
+export const foldersInReach = defineQuery<UnitId, readonly string[]>(
   'folders that a unit may deploy',
   (db, unit) => {
     const isUntold = db
@@ -39,7 +39,7 @@ const foldersInReach = defineQuery<UnitId, readonly string[]>(
 );
 
 /** `whole FOLDER` for a repository that its roots account for, and `in reach FOLDER`. All is filed on behalf of one file. */
-const reach = defineIndex<true>('reach of the roots', (db, file) => {
+const reach = defineIndex<string>('reach of the roots', (db, file) => {
   if (file !== db.get(firstStartingFile, '')) return [];
   const roots = db.get(rootsOfWorkspace, '');
   const tops = roots.filter(({ entry }) => deploysOwnFiles(entry) || entry.children.length === 0);
@@ -49,7 +49,7 @@ const reach = defineIndex<true>('reach of the roots', (db, file) => {
   });
   const folders = roots.flatMap(({ entry }) => unitsFrom(entry)).flatMap(({ id }) => db.get(foldersInReach, id));
   return [...whole.map((top) => `whole ${top}`), ...new Set(folders.map((folder) => `in reach ${folder}`))].map(
-    (key) => ({ key, item: true }),
+    (key) => ({ key, item: '' }),
   );
 });
 

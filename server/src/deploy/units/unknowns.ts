@@ -61,7 +61,7 @@ function deployerKindsIn(node: Node): string[] {
 }
 
 /** The kinds that a unit may add to the objects in view. */
-const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
+export const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
   'additions of a unit',
   (db, unit) => {
     const kinds = unknownsOf(db, unit).flatMap(({ at, what }) => {

@@ -6,6 +6,7 @@ import { isSelfIssued } from '../../pki/signature';
 import { certificatesIn, pemIn } from '../../pki/value';
 import { verify } from '../../pki/verify';
 import { clock } from '../../project/files';
+import { defineQuery } from '../../project/query';
 import type { Span } from '../../text/source';
 import type { ResourceContext, RuleContext } from '../rule';
 import { callsOf, customCallsOf, type Call } from '../webhook/calls';
@@ -70,6 +71,12 @@ export function lifetimesIn(
   });
 }
 
+/** The key has the two dates and the days of warning. As the clock moves on, only those rerun whose verdict changes. */
+export const validityNow = defineQuery('validity now', (db, key: string) => {
+  const [notBefore, notAfter, warningDays] = JSON.parse(key) as [number, number, number | null];
+  return validityOf({ notBefore, notAfter }, db.read(clock), warningDays ?? undefined);
+});
+
 function bestOf(
   { db, settings }: Pick<RuleContext, 'db' | 'settings'>,
   place: CertificatePlace,
@@ -78,10 +85,12 @@ function bestOf(
   isNeeded: boolean,
 ): Lifetime | undefined {
   if (choices.length === 0) return undefined;
-  const now = db.read(clock);
   const rated = choices.map((certificate) => ({
     certificate,
-    validity: validityOf(certificate, now, settings.expiryWarningDays),
+    validity: db.get(
+      validityNow,
+      JSON.stringify([certificate.notBefore, certificate.notAfter, settings.expiryWarningDays]),
+    ),
   }));
   rated.sort(
     (a, b) =>
