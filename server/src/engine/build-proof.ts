@@ -7,7 +7,7 @@ import { fileContent, folderEntries, textOf } from '../project/files';
 import type { Index, Input, Query } from '../project/query';
 import { isResultOf, type Change } from '../text/edit/changes';
 import type { Edit } from '../text/edit/edits';
-import { applyEdits, placeEdit } from '../text/edit/file-edits';
+import { placeEdit, spliced } from '../text/edit/file-edits';
 import { changesOf } from '../text/edit/proof';
 import { Node } from '../text/tree';
 import { groupBy } from '../util/grouping';
@@ -20,9 +20,10 @@ export function keepsBuilds(db: Database, edits: readonly Edit[]): boolean {
   const texts = new Map<string, string>();
   for (const [file, own] of byFile) {
     const text = textOf(db, file) ?? '';
-    const placed = own.map((edit) => placeEdit(edit, text)).sort((a, b) => a.start - b.start || a.end - b.end);
-    if (placed.some(({ start }, index) => start < (placed[index - 1]?.end ?? 0))) return false;
-    texts.set(file, applyEdits(text, placed));
+    const placed = own.map((edit) => placeEdit(edit, text));
+    const result = spliced(text, placed);
+    if (result === undefined) return false;
+    texts.set(file, result);
   }
   const edited = new EditedDatabase(db, texts);
   const changes = changesOf(edits);

@@ -27,11 +27,18 @@ export function overlaps(a: FileRange, b: FileRange): boolean {
 }
 
 export function applyEdits(text: string, edits: readonly FileEdit[]): string {
-  let result = '';
-  let done = 0;
+  const stale = edits.find(({ basedOn }) => basedOn !== text);
+  if (stale) throw new Error(`${stale.file} has changed since the fix was computed`);
+  const result = spliced(text, edits);
+  if (result === undefined) throw new Error(`two edits of ${edits[0]!.file} overlap`);
+  return result;
+}
+
+/** The text with each range replaced. Undefined if two of them overlap. */
+export function spliced(text: string, edits: readonly (Edit | FileEdit)[]): string | undefined {
+  let [result, done] = ['', 0];
   for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    if (edit.basedOn !== text) throw new Error(`${edit.file} has changed since the fix was computed`);
-    if (edit.start < done) throw new Error(`two edits of ${edit.file} overlap`);
+    if (edit.start < done) return undefined;
     result += text.slice(done, edit.start) + edit.text;
     done = edit.end;
   }

@@ -9,6 +9,7 @@ import { parseDocument, parseYaml } from '../yaml/parse';
 import { ANY, isResultOf, writtenNodes, type Change } from './changes';
 import { commentsOf, keepingComments, type Comment } from './comments';
 import type { Edit } from './edits';
+import { spliced } from './file-edits';
 
 /**
  * `exact`: only what is declared changes. `inexact`: nothing is lost, but more changes, such as the other users of an
@@ -129,14 +130,8 @@ function onlyInserts({ source, start, end, text }: Edit): boolean {
 
 /** Undefined if two edits overlap, or if the next document would start in mid-line. */
 function edited(text: string, edits: readonly Edit[]): string | undefined {
-  let [result, done] = ['', 0];
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    if (edit.start < done) return undefined;
-    result += text.slice(done, edit.start) + edit.text;
-    done = edit.end;
-  }
-  result += text.slice(done);
-  return text.endsWith('\n') && result !== '' && !result.endsWith('\n') ? undefined : result;
+  const result = spliced(text, edits);
+  return text.endsWith('\n') && result && !result.endsWith('\n') ? undefined : result;
 }
 
 function isJson({ root }: YamlDocument): boolean {
