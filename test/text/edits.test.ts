@@ -1,8 +1,17 @@
 import assert from 'node:assert/strict';
+import { derive } from '../../server/src/text/derive';
 import { kubectlDialect } from '../../server/src/text/dialects';
-import { addField, addItem, moveField, remove, renameKey, replaceValue } from '../../server/src/text/edit/edits';
-import { applyEdits, placeEdit } from '../../server/src/text/edit/file-edits';
-import { parseEmbedded } from '../../server/src/text/yaml/embedded';
+import {
+  addField,
+  addItem,
+  combine,
+  moveField,
+  remove,
+  renameKey,
+  replaceValue,
+} from '../../server/src/text/edit/edits';
+import { applyEdits, isPlaceable, overlaps, placeEdit } from '../../server/src/text/edit/file-edits';
+import { parseEmbedded, sourceInside } from '../../server/src/text/yaml/embedded';
 import { parseYaml } from '../../server/src/text/yaml/parse';
 import { dice } from '../support/random';
 import { sampleYaml } from '../support/yaml-samples';
@@ -76,6 +85,61 @@ describe('text edits', () => {
       (at) => moveField(at('a.b.c'), at('a')),
       'a:\n  b:\n    d: 2\n  e: 3\n  c: 1\n',
     ],
+    'move the only field of a mapping': [
+      'a:\n  b: 1\nc:\n  d: 2\n',
+      (at) => moveField(at('c.d'), at('a')),
+      'a:\n  b: 1\n  d: 2\nc: {}\n',
+    ],
+    'move a field into a key with no value': [
+      'a:\nb: 0\nc: [1] # why\n',
+      (at) => moveField(at('c'), at('*')),
+      'a:\n  c: [1] # why\nb: 0\n',
+    ],
+    'move a field into null': ['a: null\nc: 1\n', (at) => moveField(at('c'), at('*')), 'a:\n  c: 1\n'],
+    'move a field out of brackets': [
+      'a:\n  b: 1\nc: {d: 2, e: 3}\n',
+      (at) => moveField(at('c.d'), at('a')),
+      'a:\n  b: 1\n  d: 2\nc: {e: 3}\n',
+    ],
+    'move a field into the mapping above, over a blank line': [
+      'a:\n  b: 1\n\nc: 2\n',
+      (at) => moveField(at('c'), at('a')),
+      'a:\n  b: 1\n\n  c: 2\n',
+    ],
+    'move a field that follows a dash': [
+      '- c: 2\n  a:\n    b: 1\n',
+      (at) => moveField(at('[].c'), at('[].a')),
+      '- a:\n    b: 1\n    c: 2\n',
+    ],
+    'replace an item with a mapping': [
+      '- 1\n- 2\n',
+      (at) => replaceValue(at('[]'), { a: 1, b: 2 }),
+      '- a: 1\n  b: 2\n- 2\n',
+    ],
+    'give a value to a key between brackets': ['{a:}\n', (at) => replaceValue(at('*'), 1), '{a: 1}\n'],
+    'put a number in the place of a literal block': ['a: |\n  old\n', (at) => replaceValue(at('a'), 1), 'a: 1\n'],
+    'indent a literal block that replaces a folded one from its key': [
+      'a: >\n      old\n',
+      (at) => replaceValue(at('a'), 'one\ntwo\n'),
+      'a: |\n  one\n  two\n',
+    ],
+    'keep the blanks before a comment': ['- 1   # one\n', (at) => replaceValue(at('[]'), 2), '- 2   # one\n'],
+    'remove an item far from its dash': ['-   1\n- 2\n', (at) => remove(at('[]')), '- 2\n'],
+    'remove a last member that a comment follows': [
+      '[1, 2 # the last\n]\n',
+      (at) => remove(at('[]').parent.items[1]),
+      '[1 # the last\n]\n',
+    ],
+    'add a field after those written, not those merged': [
+      'a: &x {k: 1}\nb: {j: 1, <<: *x}\n',
+      (at) => addField(at('b'), 'c', 2),
+      'a: &x {k: 1}\nb: {j: 1, c: 2, <<: *x}\n',
+    ],
+    'apply an insertion before the change that starts there': [
+      'a: [1]\n',
+      (at) => replaceValue(at('a[]'), 2).flatMap((edit) => [edit, { ...edit, end: edit.start, text: '0, ' }]),
+      'a: [0, 2]\n',
+    ],
     'reach into a patch inside a string': [
       'p: |\n  a: 1\n',
       (at) => addField(parseEmbedded(at('p'))[0].root, 'b', 2),
@@ -89,6 +153,38 @@ describe('text edits', () => {
     const text = 'a: 1\n';
     const edits = replaceValue(parse(text).root.get('a'), 2).map((edit) => placeEdit(edit, text));
     assert.throws(() => applyEdits('b: 0\na: 1\n', edits), /has changed/);
+  });
+
+  it('refuse to overwrite each other', () =>
+    assert.throws(() => edited('a: 1\n', (at) => [...replaceValue(at('a'), 2), ...remove(at('a'))]), /overlap/));
+
+  it('overlap where they touch, in the same file', () => {
+    const overlapsWith = (start, end, file = '/a') => overlaps({ file: '/a', start: 3, end: 5 }, { file, start, end });
+    assert.deepEqual(
+      [overlapsWith(0, 2), overlapsWith(0, 3), overlapsWith(5, 7), overlapsWith(6, 7), overlapsWith(3, 5, '/b')],
+      [false, true, true, false, false],
+    );
+  });
+
+  it('say when they reach the aliases of an anchor', () => {
+    const { root } = parse('a: &x {b: 1}\nc: 1\n');
+    const reaches = (path) => replaceValue(root.select(path)[0], 2)[0].reachesAliases;
+    assert.deepEqual([reaches('a.b'), reaches('c')], [true, false]);
+  });
+
+  it('have a place in a string only where it is a literal block, all the way out', () => {
+    const { root } = parse('block: |\n  a: 1\nquoted: "a: |\\n  b: 1"\n');
+    const inside = (host, text?) => parseEmbedded(host, text)[0].root;
+    const sources = {
+      block: inside(root.get('block')).source,
+      decoded: inside(root.get('block'), 'b: 2').source,
+      quoted: sourceInside(root.get('quoted')),
+      blockInQuoted: inside(inside(root.get('quoted')).get('a')).source,
+    };
+    assert.deepEqual(
+      Object.keys(sources).filter((name) => isPlaceable(sources[name])),
+      ['block'],
+    );
   });
 
   it('change the one value and nothing else, in any manner of writing', () => {
@@ -145,6 +241,21 @@ describe('edits that cannot be made', () => {
     'an item in a mapping': ['a: {b: 1}\n', (root) => addItem(root.get('a'), 1)],
     'a new name for an item': ['- 1\n', (root) => renameKey(root.items[0], 'b')],
     'the removal of the root': ['a: 1\n', (root) => remove(root)],
+    'a field in an alias': ['a: &x {k: 1}\nb: *x\n', (root) => addField(root.get('b'), 'c', 1)],
+    'a value that is written nowhere': ['a: 1\n', (root) => replaceValue(derive(2, root.get('a')), 3)],
+    'the removal of an item that a comment parts from its dash': [
+      '- # why\n  1\n- 2\n',
+      (root) => remove(root.items[0]),
+    ],
+    'the move of an item': ['a: [1]\nb:\n  c: 1\n', (root) => moveField(root.get('a').items[0], root.get('b'))],
+    'a move into a list': ['a: 1\nb:\n  - 1\n', (root) => moveField(root.get('a'), root.get('b'))],
+    'a move into an alias': ['a: &x\n  k: 1\nb: *x\nc: 1\n', (root) => moveField(root.get('c'), root.get('b'))],
+    'a move into another document': ['a: 1\nb: 2\n', (root) => moveField(root.get('a'), parse('c: 1\n').root)],
+    'several, of which one is impossible': ['a: 1\n', (root) => combine(replaceValue(root.get('a'), 2), remove(root))],
+    'several, of which two overlap': [
+      'a: 1\nb: 2\n',
+      (root) => combine(replaceValue(root.get('a'), 2), remove(root.get('a')), remove(root.get('b'))),
+    ],
     'a block in the place of an anchored value': ['a: &x 1\n', (root) => replaceValue(root.get('a'), [1])],
   };
   for (const [title, [text, change]] of Object.entries(cases))

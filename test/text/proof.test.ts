@@ -70,6 +70,9 @@ describe('the proof of edits', () => {
       ],
       'quotes in a broken document': ['a: {{ x }} y\n  b: [\n', (_, raw) => raw('{{ x }} y', '"{{ x }} y"')],
       'an edit within a string': ['p: |\n  a: 1\n  b: 2\nq: 1\n', (at) => addField(inner(at('p')), 'c', 3)],
+      'a comment in brackets that have one already': ['{a: 1, # why\nb: 2}\n', (_, raw) => raw('\n', '\n# note\n')],
+      'a new value for an alias': ['a: &x [1]\nb: *x\n', (at) => replaceValue(at('b'), 2)],
+      'raw text for the start of a comment': ['a: 1 # why\n', (_, raw) => raw('# w', '# W')],
       'a file without a final line break': ['a: 1', (at) => quoteScalar(at('a'))],
     },
     inexact: {
@@ -78,6 +81,11 @@ describe('the proof of edits', () => {
       'a map that is merged elsewhere': ['a: &x {k: 1}\nb:\n  <<: *x\n', (at) => quoteScalar(at('a.k'))],
       'a string with another user': ['p: &x |\n  a: 1\nq: *x\n', (at) => quoteScalar(inner(at('p')).get('a'))],
       'a new separator': ['a: 1\nb: 2\n', (_, raw) => raw('\n', '\n---\n')],
+      'a separator and a new value': ['a: 1\nb: 2\n', (_, raw) => combine(raw('\n', '\n---\n'), raw('2', '3'))],
+      'an insertion and a deletion in a broken document': [
+        'a: [one\n',
+        (_, raw) => combine(raw('a', 'ab'), raw('one', 'on')),
+      ],
       'a deletion in a broken document': ['a: [one\n', (_, raw) => raw('one', 'on')],
     },
     damaging: {
@@ -113,6 +121,13 @@ describe('the proof of edits', () => {
       'a lost comment': ['a: 1 # why\nb: 2\n', (at) => remove(at('a'))],
       'a lost comment of a block scalar': ['a: | # why\n  x\nb: 2\n', (at) => remove(at('a'))],
       'a comment lost with raw text': ['a: [1, # why\n  2]\n', (_, raw) => raw('1, # why\n  2', '1, 2')],
+      'a separator that changes a value': ['a: 1\nb: 2\n', (_, raw) => raw('1\nb', '3\n---\nb')],
+      'raw text from a key into its value': ['a: one\n', (_, raw) => raw('a: o', 'b: t')],
+      'a declared edit that loses a value beside a raw one': [
+        'a: 1\nb: 2\nc: [\n',
+        (at, raw) => combine(asValue(at('a'), 3, raw('1\nb: 2', '3')), raw('c', 'cc')),
+      ],
+      'a lost comment beside a raw edit': ['a: 1 # why\nb: 2\n', (at, raw) => combine(remove(at('a')), raw('2', '3'))],
       'a comment in JSON': ['{"a": 1,\n"b": 2}\n', (_, raw) => raw('\n', '\n# note\n')],
       'damage within a string': ['p: |\n  a: 1\n  b: 2\n', (at) => renameKey(inner(at('p')).get('a'), 'b')],
     },
@@ -174,6 +189,16 @@ describe('the proof of edits', () => {
       (at) => combine(remove(at('a')), quoteScalar(at('b'))),
       '# why\nb: "2"\n',
     ],
+    'once, where the next line is edited too': [
+      'z: 0 # first\na: 1 # why\nb: 2 # why\n',
+      (at) => combine(replaceValue(at('z'), 1), remove(at('b'))),
+      'z: 1 # first\na: 1 # why\n# why\n',
+    ],
+    'beside a merged field': [
+      'a: &x {k: "# no comment"}\nb:\n  j: 1 # why\n  <<: *x\n  i: 2\n',
+      (at) => remove(at('b.j')),
+      'a: &x {k: "# no comment"}\nb:\n  # why\n  <<: *x\n  i: 2\n',
+    ],
     'as often as they were written': ['a: 1 # why\nb: 2 # why\n', (at) => remove(at('a')), '# why\nb: 2 # why\n'],
     'where each was': [
       'a: 1 # one\nk: 0\nb: 2 # two\n',
@@ -207,6 +232,11 @@ describe('the proof of edits', () => {
       'a: |\n  one\n  two\nb: x\n',
       (at) => combine(remove(at('a')), replaceValue(at('b'), 'one')),
       '# a: |\n#   one\n#   two\nb: one\n',
+    ],
+    'nothing that was merged in': [
+      'a: &x {k: one}\nb: {<<: *x}\n',
+      (at) => replaceValue(at('b'), 2),
+      'a: &x {k: one}\nb: 2\n',
     ],
     'nothing that is renamed': ['a: 1\n', (at) => renameKey(at('a'), 'b'), 'b: 1\n'],
     'no copy': ['- x\n- x\n', (at) => remove(at('[]')), '- x\n'],
