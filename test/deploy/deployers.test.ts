@@ -32,6 +32,19 @@ describe('a Flux Kustomization', () => {
       'root c',
       ' web: web',
     ));
+  it('takes back a folder within one that a pattern covers, which git would not', () => {
+    const patterns = '/*\n# Only these\n!/c\n!/apps/web\n';
+    const files = (ignore) => ({
+      'c/ks.yaml': together(
+        source('GitRepository', 'flux-system/flux-system', `url: "${REPOSITORY}"${ignore}`),
+        sync('all', './apps'),
+      ),
+      ...WEB,
+      'apps/old/a.yaml': map('old'),
+    });
+    expect(files(`, ignore: ${JSON.stringify(patterns)}`), 'root c', ' all: web');
+    expect({ ...files(''), '.sourceignore': patterns }, 'root c', ' all: web');
+  });
   it('hands patches and variables down through its children', () => {
     const patch = `patches: [{target: {kind: Kustomization}, patch: '[{"op": "add", "path": "/spec/nameSuffix", "value": "-x"}]'}]`;
     expect(

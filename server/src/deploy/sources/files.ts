@@ -21,14 +21,35 @@ const patternsIn = defineQuery('patterns of an ignore file', (db, file: string) 
   db.get(patternsOf, textOf(db, file) ?? ''),
 );
 
+/** Whether the patterns of a file cover a path; undefined if none speaks of it. */
+type Opinion = (db: Database, file: string, path: string) => boolean | undefined;
+
+const opinionOfGit: Opinion = (db, file, path) => {
+  const { ignored, unignored } = db.get(patternsIn, file).test(path);
+  return ignored || unignored ? ignored : undefined;
+};
+
+const fluxPatterns = defineQuery('ignore patterns, one by one', (db, text: string) =>
+  text
+    .split(/\r?\n/)
+    .map((line) => ({ covers: !line.startsWith('!'), pattern: db.get(patternsOf, line.replace(/^!/, '')) })),
+);
+
+/** For Flux the last pattern that fits decides. So, unlike git, it takes back what lies in a covered folder. */
+const fluxCovers = (db: Database, patterns: string, path: string): boolean | undefined =>
+  db.get(fluxPatterns, patterns).findLast(({ pattern }) => pattern.ignores(path))?.covers;
+
+const OPINIONS = {
+  '.gitignore': opinionOfGit,
+  '.sourceignore': (db, file, path) => fluxCovers(db, textOf(db, file) ?? '', path),
+} satisfies Record<string, Opinion>;
+
 /** The nearest file of this name that has an opinion decides. */
-function isCoveredBy(db: Database, name: string, path: string, isFolder: boolean): boolean {
+function isCoveredBy(db: Database, name: keyof typeof OPINIONS, path: string, isFolder: boolean): boolean {
   for (const folder of foldersUpToRoot(db, path)) {
     if (!entryIn(db, folder, name)) continue;
-    const { ignored, unignored } = db
-      .get(patternsIn, `${folder}/${name}`)
-      .test(relativePath(folder, path) + (isFolder ? '/' : ''));
-    if (ignored || unignored) return ignored;
+    const covers = OPINIONS[name](db, `${folder}/${name}`, relativePath(folder, path) + (isFolder ? '/' : ''));
+    if (covers !== undefined) return covers;
   }
   return false;
 }
@@ -37,8 +58,7 @@ function isCoveredBy(db: Database, name: string, path: string, isFolder: boolean
 export function isLeftOutByFlux(db: Database, top: string, path: string, patterns: string | undefined): boolean {
   if (patterns === undefined)
     return NOT_IN_ARTIFACTS.test(path.slice(top.length)) || isCoveredBy(db, '.sourceignore', path, false);
-  const { ignored, unignored } = db.get(patternsOf, patterns).test(relativePath(top, path));
-  return ignored || (!unignored && isCoveredBy(db, '.sourceignore', path, false));
+  return fluxCovers(db, patterns, relativePath(top, path)) ?? isCoveredBy(db, '.sourceignore', path, false);
 }
 
 export interface Entry {
