@@ -1,14 +1,23 @@
 import { join } from 'node:path';
+import { FAMILIES } from './families';
 import { CHECK, timed } from './throughput';
-import { deployment, median, REPORT_PEAK_MEMORY, save, saveFault, saveManifests } from './workloads';
+import {
+  deployment,
+  median,
+  numbers,
+  REPORT_PEAK_MEMORY,
+  save,
+  saveFault,
+  saveManifests,
+  type Workload,
+} from './workloads';
 
-const numbers = (count: number) => Array.from({ length: count }, (_, i) => i);
-
-const WORKLOADS: [unit: string, size: number, save: (folder: string, size: number) => void][] = [
+const WORKLOADS: Workload[] = [
   ['files', 50_000, saveManifests],
   ['MB in one file', 50, saveLargeFile],
   ['overlays on one base', 200, saveOverlays],
   ['hosts in one inventory', 5000, saveInventory],
+  ...FAMILIES,
 ];
 
 /** Each workload beside a tenth of itself. Linear growth gives factors of ten or less. */

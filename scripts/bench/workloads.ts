@@ -11,6 +11,10 @@ export const RELEASE = '1.34';
 export const REPORT_PEAK_MEMORY = "process.on('exit', () => console.error(process.resourceUsage().maxRSS));";
 const CORPUS = join(ROOT, 'test/real/differential/corpus');
 
+export type Workload = [unit: string, size: number, save: (folder: string, size: number) => void];
+
+export const numbers = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+
 export function save(folder: string, name: string, text: string): void {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), text);

@@ -1,4 +1,5 @@
 // What lies outside the engine, as recorded queries.
+import { rememberEach } from '../util/memo';
 import type { Database, FolderEntry, Unreadable } from './database';
 import { folderOf, foldersAbove, isWithin } from './paths';
 import { defineInput, defineQuery, sameData } from './query';
@@ -39,8 +40,13 @@ export function textOf(db: Database, path: string): string | undefined {
   return typeof content === 'string' ? content : undefined;
 }
 
+/** A folder with more entries is worth a table, as each file in it may ask. */
+const FEW_ENTRIES = 50;
+const byName = rememberEach((entries: readonly FolderEntry[]) => new Map(entries.map((entry) => [entry.name, entry])));
+
 export function entryIn(db: Database, folder: string, name: string): FolderEntry | undefined {
-  return db.get(folderEntries, folder)?.find((entry) => entry.name === name);
+  const entries = db.get(folderEntries, folder) ?? [];
+  return entries.length > FEW_ENTRIES ? byName(entries).get(name) : entries.find((entry) => entry.name === name);
 }
 
 /** The outermost root that holds a path; for a lone file, its folder. */

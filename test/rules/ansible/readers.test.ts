@@ -82,6 +82,11 @@ testRule(undefinedVariable, {
     say('{{ «mount» }}', "when: enabled and 'staging' in group_names"),
     { 'group_vars/all.yml': 'enabled: true\n' },
   ),
+  'tells hosts apart by each test of their names': role(
+    say('{{ «mount» }}', `when: ["'web' in inventory_hostname", "inventory_hostname != 'web2'"]`),
+    { hosts: '[production]\napp1\n[staging]\ndb1\nweb1\nweb2\ndb2\nweb3\n' },
+    { message: /undefined on "web1" and "web3", so/ },
+  ),
   'is not excused by a fact that comes later': role(`${FAILING}- set_fact: {mount: /a}\n`),
   'is not excused by a fact of other hosts': role(FAILING, {
     'site.yml': `- hosts: production\n  tasks: [{set_fact: {mount: /a}}]\n${SITE}`,

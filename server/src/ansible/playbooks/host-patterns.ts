@@ -21,4 +21,10 @@ export function matcherOf(pattern: string): ((names: ReadonlySet<string>) => boo
     terms.every(({ sign, fits }) => sign === '' || fits(names) === (sign === '&'));
 }
 
+/** A group or host outside of which the pattern names no host. */
+export function groupAround(pattern: string): string {
+  const [first = '*', ...others] = termsOf(pattern).filter((term) => !/^[!&]/.test(term));
+  return others.length > 0 || /[*?]/.test(first) ? 'all' : first;
+}
+
 export const termsOf = (pattern: string): string[] => pattern.split(/[\s,:]+/).filter(Boolean);

@@ -3,7 +3,7 @@ import type { Database } from '../../project/database';
 import { folderOf } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { groupBy } from '../../util/grouping';
+import { append, groupBy } from '../../util/grouping';
 import { ansibleYaml } from '../inventory/vars-files';
 import { render } from '../jinja/render';
 import { templateIn } from '../jinja/template';
@@ -13,7 +13,7 @@ import { isMadeByPlay } from '../readers/usage';
 import type { Layer } from '../variables/precedence';
 import { environmentsFor, isInTests, type Environment } from './environments';
 import { layerAt } from './host-layers';
-import { matcherOf, termsOf } from './host-patterns';
+import { groupAround, matcherOf, termsOf } from './host-patterns';
 import { EMPTY_SCOPE, HostState, Leftovers, type HostAnswer } from './host-state';
 import { inventoryHost, unseenHost, type InventoryHost } from './inventory-hosts';
 import { PlayRun } from './play-run';
@@ -105,8 +105,9 @@ function visitsIn(db: Database, environment: Environment, plays: readonly Play[]
       const own = leftovers.get(hosts[0] ?? '');
       const ask = (name: string) =>
         onAnyHost.over(own ? own.over(host.answerTo(name), name) : host.answerTo(name), name);
-      const run = runs.slice(-RUNS_COMPARED).findLast((other) => other.host.holdsFor(ask)) ?? runOf(db, play, ask);
-      if (runs.lastIndexOf(run) < 0) runs.push(run);
+      const earlier = runs.slice(-RUNS_COMPARED).findLast((other) => other.host.holdsFor(ask));
+      const run = earlier ?? runOf(db, play, ask);
+      if (!earlier) runs.push(run);
       if (isAnyHost) onAnyHost.add(run.host);
       for (const name of plays.length > 1 ? hosts : []) {
         if (!leftovers.has(name)) leftovers.set(name, new Leftovers());
@@ -140,7 +141,9 @@ function visitsIn(db: Database, environment: Environment, plays: readonly Play[]
     const folder = folderOf(play.node.source.file);
     const pattern = patternOf(db, play);
     const matches = pattern === undefined ? undefined : matcherOf(pattern);
-    const hosts = matches ? db.get(namesOfHosts, environment).filter(({ names }) => matches(names)) : [];
+    const hosts = matches
+      ? hostsWithin(db, environment, groupAround(pattern!)).filter(({ names }) => matches(names))
+      : [];
     const alike = groupBy(
       hosts.map(({ name }) => inventoryHost(db, environment, folder, name)),
       ({ likeness }) => likeness,
@@ -183,6 +186,14 @@ function patternOf(db: Database, { node: play, vars }: Play): string | undefined
   return parts.length > 0 && parts.every((part) => typeof part === 'string') ? parts.join(',') : undefined;
 }
 
-const namesOfHosts = defineQuery('hosts with their groups', (_db, { tree }: Environment) =>
-  [...tree.hosts.values()].map((host) => ({ name: host.name, names: tree.groupsOf(host).add(host.name) })),
-);
+const hostsWithin = (db: Database, environment: Environment, name: string) =>
+  db.get(hostsByName, environment).get(name) ?? [];
+
+const hostsByName = defineQuery('hosts by their own names and those of their groups', (_db, { tree }: Environment) => {
+  const byName = new Map<string, { name: string; names: ReadonlySet<string> }[]>();
+  for (const host of tree.hosts.values()) {
+    const named = { name: host.name, names: tree.groupsOf(host).add(host.name) };
+    for (const name of named.names) append(byName, name, named);
+  }
+  return byName;
+});

@@ -2,9 +2,11 @@
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { foldersUpToRoot, rootOf } from '../../project/files';
-import { baseName, isWithin, joinPath } from '../../project/paths';
+import { baseName, foldersAbove, isWithin, joinPath } from '../../project/paths';
 import { defineIndex, defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
+import { append } from '../../util/grouping';
+import { rememberEach } from '../../util/memo';
 import { textAt } from '../kustomize/trees';
 
 const INCLUDES = 'includes';
@@ -24,13 +26,20 @@ const sources = defineIndex<Resource>('Flux sources', (db, file) =>
     }),
 );
 
+/** Every cluster of a fleet has a source of the same name. */
+const byFolderAbove = rememberEach((all: readonly Resource[]) => {
+  const below = new Map<string, Resource[]>();
+  for (const source of all) for (const folder of foldersAbove(source.file)) append(below, folder, source);
+  return below;
+});
+
 /** Of those that a `sourceRef` may mean, the ones that lie nearest to it. */
 export function sourcesNamedBy(db: Database, reference: Node): readonly Resource[] {
   const all = db.lookUp(sources, `${textAt(reference, 'kind')} ${textAt(reference, 'name')}`);
   if (all.length === 0) return all;
-  const holdsOne = (folder: string) => all.some(({ file }) => isWithin(folder, file));
-  const nearest = foldersUpToRoot(db, reference.source.file).find(holdsOne);
-  return nearest === undefined ? [] : all.filter(({ file }) => isWithin(nearest, file));
+  const below = byFolderAbove(all);
+  const nearest = foldersUpToRoot(db, reference.source.file).find((folder) => below.has(folder));
+  return nearest === undefined ? [] : below.get(nearest)!;
 }
 
 /** Whether a GitRepository's `include` copies another source's files to this path. */

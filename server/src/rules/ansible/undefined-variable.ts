@@ -5,7 +5,8 @@ import { find } from '../../ansible/variables/precedence';
 import { textOf } from '../../project/files';
 import type { Span } from '../../text/source';
 import { listed, quote } from '../../text/wording';
-import { groupBy } from '../../util/grouping';
+import { append, groupBy } from '../../util/grouping';
+import { rememberEach } from '../../util/memo';
 import { projectRule } from './project-rule';
 
 type Lack = Extract<Fault, { kind: 'variable' | 'group' }>;
@@ -38,17 +39,19 @@ export const undefinedVariable = projectRule({
         task && (fault.kind === 'variable' || fault.kind === 'group') ? [{ fault, task, visit }] : [],
       ),
     );
+    const byTaskFile = new Map<string, Visit[]>();
+    for (const visit of lacks.length > 0 ? visits : [])
+      for (const file of visit.taskFiles) append(byTaskFile, file, visit);
     for (const [subject, all] of groupBy(lacks, ({ fault }) => `${fault.kind} ${quote(fault.name)}`)) {
-      const having = visits.flatMap((visit) => {
-        const at = definitionIn(visit, all[0]!.fault);
-        return at ? [{ visit, at }] : [];
-      });
-      const byTaskFile = groupBy(
-        having.flatMap((other) => [...other.visit.taskFiles].map((file) => ({ ...other, file }))),
-        ({ file }) => file,
+      const havingIn = rememberEach((some: readonly Visit[]) =>
+        some.flatMap((visit) => {
+          const at = definitionIn(visit, all[0]!.fault);
+          return at ? [{ visit, at }] : [];
+        }),
       );
       const proven = all.flatMap((lack) => {
-        const other = byTaskFile.get(lack.task.source.file)?.find(({ visit }) => areComparable(visit, lack.visit));
+        const having = havingIn(byTaskFile.get(lack.task.source.file) ?? []);
+        const other = having.find(({ visit }) => areComparable(visit, lack.visit));
         return other && !db.get(documentedExtraVars, lack.visit.folder).includes(lack.fault.name)
           ? [{ ...lack, other }]
           : [];
