@@ -43,7 +43,7 @@ export async function startLanguageServer(
     capabilities,
     published,
     uri,
-    pid: child.pid,
+    child,
     open(name, text) {
       versions.set(uri(name), 1);
       return connection.sendNotification('textDocument/didOpen', {

@@ -1,5 +1,5 @@
 import { useDownloadedBases } from '../host/base-cache';
-import { cacheFolder } from '../host/chart-cache';
+import { cacheFolder } from '../host/cache-folder';
 import { DEFAULT_DOWNLOAD_SECONDS, downloadAll, type Result } from '../host/download/run';
 import { hostsOf, wantedIn, type Choice, type Wanted } from '../host/download/wanted';
 import { LineMap } from '../text/lines';

@@ -5,7 +5,8 @@ import { withoutCredentials } from '../deploy/sources/addresses';
 import { nodeCrypto } from '../pki/crypto';
 import type { Database } from '../project/database';
 import { joinPath } from '../project/paths';
-import { cacheFolder, readChoice } from './chart-cache';
+import { cacheFolder } from './cache-folder';
+import { readChoice } from './chart-cache';
 import type { Disk } from './disk';
 
 /** What a download chose for a remote entry. It is written last. */

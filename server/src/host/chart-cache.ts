@@ -1,11 +1,9 @@
 // Where downloaded charts lie in the user's cache.
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
 import { pinKey, type ChartPin } from '../deploy/helm/release/model';
 import { withoutCredentials } from '../deploy/sources/addresses';
 import { nodeCrypto } from '../pki/crypto';
-import { enginePath } from './native-paths';
+import { cacheFolder } from './cache-folder';
 
 /** What a download chose for a pin. It is written last, so a pin without one counts as not downloaded. */
 export interface ChosenChart {
@@ -16,13 +14,6 @@ export interface ChosenChart {
   readonly sha256: string;
   /** Why a schema that the chart refers to did not come with it. */
   readonly schemaFailure?: string;
-}
-
-export function cacheFolder(): string {
-  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  const usual = process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : join(homedir(), '.cache');
-  const given = [XDG_CACHE_HOME, LOCALAPPDATA].find((folder) => folder && isAbsolute(folder));
-  return enginePath(join(given ?? usual, 'kubeproof'));
 }
 
 /** A ChosenChart as JSON. */

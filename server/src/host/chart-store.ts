@@ -10,7 +10,8 @@ import { parseYaml } from '../text/yaml/parse';
 import { groupBy } from '../util/grouping';
 import { remember } from '../util/memo';
 import { newestInRange } from '../values/version-ranges';
-import { cacheFolder, chartArchiveFile, chosenChart, readChoice, remoteSchemasFile } from './chart-cache';
+import { cacheFolder } from './cache-folder';
+import { chartArchiveFile, chosenChart, readChoice, remoteSchemasFile } from './chart-cache';
 import { Disk } from './disk';
 import { decode } from './encoding';
 

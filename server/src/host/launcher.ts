@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs the bundles from the bytecode that the build saved, which spares parsing a megabyte on every start.
+// Runs the bundles from saved bytecode, which spares parsing a megabyte on every start.
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { readDistFile } from './dist-files';
@@ -7,9 +7,14 @@ import { tuneEngine } from './tuning';
 
 type Bundle = (load: typeof requireBundle, module: { exports: unknown }, folder: string) => void;
 
+/** Bytecode fits only the very Node that made it. */
+const BYTECODE = `.${process.version}-${process.platform}-${process.arch}.bytecode`;
+
 /** What has been run, by the path of its bytecode. */
 export const scripts = new Map<string, Script>();
 const loaded = new Map<string, unknown>();
+const cache = () => require('./bytecode-cache') as typeof import('./bytecode-cache');
+let isBuiltByThisNode = false;
 
 function requireBundle(path: string): unknown {
   if (!path.startsWith('./')) return require(path);
@@ -23,10 +28,13 @@ function load(name: string): unknown {
   const source = readDistFile(name)?.toString();
   if (source === undefined) throw new Error(`${name} is missing; install Kubeproof again`);
   if (name.endsWith('.json')) return JSON.parse(source);
-  // Bytecode fits only the very Node that made it. Any other compiles the bundle as usual.
-  const bytecode = `${name}.${process.version}-${process.platform}-${process.arch}.bytecode`;
-  const script = new Script(source, { filename: join(__dirname, name), cachedData: readDistFile(bytecode) });
-  scripts.set(join(__dirname, bytecode), script);
+  const filename = join(__dirname, name);
+  const compile = (cachedData?: Buffer) => new Script(source, { filename, cachedData });
+  const bytecode = readDistFile(name + BYTECODE);
+  // The program loads first, and settles it for its libraries.
+  isBuiltByThisNode ||= bytecode !== undefined;
+  const script = isBuiltByThisNode ? compile(bytecode) : cache().compileWithCache(filename, compile);
+  scripts.set(filename + BYTECODE, script);
   const module = { exports: {} };
   (script.runInThisContext() as Bundle)(requireBundle, module, __dirname);
   return module.exports;

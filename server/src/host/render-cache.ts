@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Rendering } from '../deploy/helm/store';
 import { onFirstUse } from '../libraries';
 import { writeAtomically } from './atomic-write';
-import { cacheFolder } from './chart-cache';
+import { cacheFolder } from './cache-folder';
 
 const CIPHER = 'aes-256-gcm';
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];

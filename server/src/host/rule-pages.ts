@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { cacheFolder } from './chart-cache';
+import { cacheFolder } from './cache-folder';
 import { isSingleExecutable, readDistFile } from './dist-files';
 
 const unpacked = new Set<string>();

@@ -9,7 +9,7 @@ import { workspaceRoots } from '../project/files';
 import { givenSettings } from '../project/settings';
 import { writeAtomically } from './atomic-write';
 import { basesFolder } from './base-cache';
-import { cacheFolder } from './chart-cache';
+import { cacheFolder } from './cache-folder';
 import { VERSION } from './version';
 
 const MAX_BYTES = 256 * 2 ** 20;

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { messageOf } from '../../text/wording';
 import { basesFolder } from '../base-cache';
-import { cacheFolder } from '../chart-cache';
+import { cacheFolder } from '../cache-folder';
 import { enginePath } from '../native-paths';
 import { withoutSecretsOf } from './addresses';
 import type { DownloadOptions, Job } from './job';
