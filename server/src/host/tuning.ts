@@ -11,5 +11,5 @@ export function tuneEngine(): void {
   if (!process.versions.v8.startsWith('11.')) return;
   // Node's own bytecode is for the default settings, so the parts of Node that every run needs go first.
   for (const name of ['node:child_process', 'node:os']) require(name);
-  setFlagsFromString('--no-turbo-inlining --semi-space-growth-factor=1');
+  setFlagsFromString('--no-turbo-inlining');
 }

@@ -1,4 +1,5 @@
 // How far a value can be trusted to be harmless, by where it stands. Names may be misspelt and levels wrong.
+import { remember } from '../../util/memo';
 import { editDistance } from '../../util/similar';
 import { Node } from '../tree';
 
@@ -32,7 +33,7 @@ const FREE_FORM =
 const SECRET_HEADER = /^(apiVersion|kind|type|immutable|metadata)$/i;
 
 /** What a key, a variable or an option says of its value, if anything. */
-export function levelOfName(name: string): Level | undefined {
+export const levelOfName = remember((name): Level | undefined => {
   const words = (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
   const last = words.at(-1) ?? '';
   if (COMPONENT_LIST.test(name)) return Level.Ordinary;
@@ -41,14 +42,14 @@ export function levelOfName(name: string): Level | undefined {
   const isKey =
     words.length > 1 && /^(key|keys|kye|key data)$/.test(last === 'data' ? words.slice(-2).join(' ') : last);
   return isKey || name.startsWith('vault_') || words.some(isSecretWord) ? Level.Secret : undefined;
-}
+});
 
 function isSecretWord(word: string): boolean {
   return SECRET_WORD.test(word) || (word.length > 3 && OFTEN_MISSPELT.some((meant) => isNear(word, meant, 1)));
 }
 
 function isNear(word: string, meant: string, slips: number): boolean {
-  return editDistance(word.toLowerCase(), meant, slips) <= slips;
+  return Math.abs(word.length - meant.length) <= slips && editDistance(word.toLowerCase(), meant, slips) <= slips;
 }
 
 /** Whether text that gives no reliable tree may hold a Secret. */
@@ -61,9 +62,7 @@ export function mentionsSecret(text: string): boolean {
   );
 }
 
-function isSecretKind(kind: string): boolean {
-  return isNear(kind.replace(/\W/g, ''), 'secret', 2);
-}
+const isSecretKind = remember((kind) => isNear(kind.replace(/\W/g, ''), 'secret', 2));
 
 /** The level of a value where it is written. */
 export function levelOf(node: Node): Level {

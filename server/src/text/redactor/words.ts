@@ -20,7 +20,11 @@ export function credentialsIn(text: string): Stretch[] {
   return CREDENTIALS.flatMap((form) => [...text.matchAll(form)].map(stretchOf));
 }
 
+/** Most values are a few such words, none of them long enough to look random. */
+const SHORT_WORDS = /^(?:[A-Za-z\d]{0,7}[./"'-]){0,20}[A-Za-z\d]{0,7}$/;
+
 export function hiddenIn(text: string, level: Level): Stretch[] {
+  if (level <= Level.Ordinary && SHORT_WORDS.test(text)) return [];
   const doubtful: Stretch[] =
     level === Level.Secret ? [[0, text.length]] : [...assignedSecrets(text), ...doubtfulWords(text, level)];
   return doubtful.length === 0 ? doubtful : without(doubtful, publicParts(text).map(stretchOf));
