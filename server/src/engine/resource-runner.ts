@@ -24,7 +24,7 @@ const earlierRuns = new WeakMap<Node, { readonly conditions: readonly unknown[];
 export class ResourceRunner extends RuleRunner implements ResourceContext {
   readonly release: TargetRelease;
   readonly schema: Schema | undefined;
-  readonly sites: readonly Site[];
+  private walked: readonly Site[] | undefined = undefined;
 
   constructor(
     db: Database,
@@ -40,9 +40,12 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
       ? targetRelease(this.settings)
       : releaseFor(db, resource, resource.isBuilt ? settingsFor(db, resource.home) : this.settings);
     this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release, isFragment ? undefined : scope);
-    this.sites = this.schema ? decodedSitesOf(resource.root, this.schema) : [];
     const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);
     if (problem !== undefined) this.notChecked(problem);
+  }
+
+  get sites(): readonly Site[] {
+    return (this.walked ??= this.schema ? decodedSitesOf(this.resource.root, this.schema) : []);
   }
 
   /** Which objects deploy together is itself known only from the index. */

@@ -2,8 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 
 /**
  * Settings of V8 that were measured to suit our work on Node 20; they are left alone elsewhere. The optimiser spends more
- * time on inlining our many small functions than it wins back. A young heap that stays small saves a fifth
- * of the memory; that is free on 5,000 files, and costs about a fifth more time on 50,000.
+ * time on inlining our many small functions than it wins back.
  *
  * Bytecode fits only the settings that it was saved under, so this must run before any of ours is loaded.
  */

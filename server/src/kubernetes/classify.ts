@@ -91,9 +91,10 @@ export function roleOfTree(root: Node): DocumentRole {
 
 /** A top-level field, also if it is spelt as `ApiVersion` or `api_version`. */
 export function headerField(root: Node, name: string): Field | undefined {
-  const wanted = name.toLowerCase();
-  return root.field(name) ?? root.fields.find((field) => field.name.replace(/[\s_-]/g, '').toLowerCase() === wanted);
+  return root.field(name) ?? root.fields.find((field) => bareName(field.name) === bareName(name));
 }
+
+const bareName = remember((name) => name.replace(/[\s_-]/g, '').toLowerCase());
 
 const roleOfApiVersion = remember((apiVersion): DocumentRole | 'malformed' => {
   if (apiVersion.startsWith('kustomize.config.k8s.io/')) return 'kustomization';

@@ -51,12 +51,14 @@ export function entryIn(db: Database, folder: string, name: string): FolderEntry
 
 /** The outermost root that holds a path; for a lone file, its folder. */
 export function rootOf(db: Database, path: string): string {
-  const roots = db.read(workspaceRoots).filter((root) => isWithin(root, path));
-  return roots.sort((a, b) => a.length - b.length)[0] ?? folderOf(path);
+  let outermost: string | undefined;
+  for (const root of db.read(workspaceRoots))
+    if (root.length < (outermost?.length ?? Infinity) && isWithin(root, path)) outermost = root;
+  return outermost ?? folderOf(path);
 }
 
 /** The folders above a path up to its root, nearest first. */
 export function foldersUpToRoot(db: Database, path: string): string[] {
   const root = rootOf(db, path);
-  return foldersAbove(path).filter((folder) => isWithin(root, folder));
+  return foldersAbove(path).filter(({ length }) => length >= root.length);
 }

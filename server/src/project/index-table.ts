@@ -28,10 +28,9 @@ export class IndexTable<Item> {
 
   /** For a table that no longer changes. */
   finalItemsAt(key: string): readonly Item[] {
-    if (!this.rowsByKey.has(key)) return NONE;
     let items = this.itemsByKey.get(key);
-    if (!items) this.itemsByKey.set(key, (items = this.itemsAt(key)));
-    return items;
+    if (!items && this.rowsByKey.has(key)) this.itemsByKey.set(key, (items = this.itemsAt(key)));
+    return items ?? NONE;
   }
 
   add(file: string, entries: readonly IndexEntry<Item>[]): void {

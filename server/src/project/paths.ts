@@ -12,7 +12,10 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+const NEEDS_NORMALISING = /(^|\/)(\.\.?)?(\/|$)/;
+
 export function joinPath(folder: string, relative: string): string {
+  if (!NEEDS_NORMALISING.test(relative) && !NEEDS_NORMALISING.test(folder.slice(1))) return `${folder}/${relative}`;
   return posix.join(folder, relative).replace(/(?<=.)\/$/, '');
 }
 

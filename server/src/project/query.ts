@@ -37,6 +37,23 @@ export function defineQuery<Key, Value>(
   return { id: queryCount++, name, compute, equals };
 }
 
+/** A part of another result. As a query it keeps a change to the rest from rerunning its readers; a single run needs none. */
+export interface Slice<Item> extends Query<string, readonly Item[]> {
+  of(db: Database, whole: string, part: string): readonly Item[];
+}
+
+export function defineSlice<Item>(name: string, select: Slice<Item>['of']): Slice<Item> {
+  const slice: Slice<Item> = {
+    ...defineQuery(
+      name,
+      (db, both: string) => select(db, both.slice(0, both.indexOf('\x02')), both.slice(both.indexOf('\x02') + 1)),
+      sameItems,
+    ),
+    of: (db, whole, part) => (db.isIncremental ? db.get(slice, `${whole}\x02${part}`) : select(db, whole, part)),
+  };
+  return slice;
+}
+
 export function defineInput<Value>(name: string, initial: Value): Input<Value> {
   const input: Input<Value> = { ...defineQuery<undefined, Value>(name, (db) => db.inputValue(input)), initial };
   return input;

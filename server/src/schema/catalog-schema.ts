@@ -45,6 +45,8 @@ export class CatalogSchema implements Schema {
   readonly types: readonly PackedType[];
   /** Some release that counts takes anything here, as it does not describe the value around this one. */
   readonly isUndescribedInSome: boolean;
+  readonly required: readonly string[] | undefined;
+  readonly enum: readonly unknown[] | undefined;
   private readonly newestRelease: number;
   private readonly newest: readonly PackedType[];
   private parts: Parts | undefined = undefined;
@@ -61,6 +63,11 @@ export class CatalogSchema implements Schema {
     this.newest = counted.filter(({ releases }) => releases & this.newestRelease).map(({ type }) => type);
     this.type = this.newest[0]!.type;
     this.isUndescribedInSome = parent !== undefined && parent.isOpenInSome;
+    const { types } = this;
+    this.required = this.isUndescribedInSome
+      ? undefined
+      : types[0]!.required?.filter((name) => types.every(({ required }) => required?.includes(name)));
+    this.enum = types.every((type) => type.enum) ? [...new Set(types.flatMap((type) => type.enum))] : undefined;
   }
 
   /** Some release that counts takes fields here that it does not name. */
@@ -86,15 +93,6 @@ export class CatalogSchema implements Schema {
     return this.read().items;
   }
 
-  get required(): readonly string[] | undefined {
-    if (this.isUndescribedInSome) return undefined;
-    return this.types[0]!.required?.filter((name) => this.types.every(({ required }) => required?.includes(name)));
-  }
-
-  get enum(): readonly unknown[] | undefined {
-    return this.types.every((type) => type.enum) ? [...new Set(this.types.flatMap((type) => type.enum))] : undefined;
-  }
-
   get description(): string | undefined {
     const { project } = this.origin.kind;
     if (!this.parent)
@@ -108,8 +106,8 @@ export class CatalogSchema implements Schema {
 
   /** The widest that any release allows. */
   bound(name: Bound): number | undefined {
-    const limits = this.types.flatMap((type) => type[name] ?? []);
-    return limits.length < this.types.length ? undefined : Math[name.startsWith('min') ? 'min' : 'max'](...limits);
+    if (this.types.some((type) => type[name] === undefined)) return undefined;
+    return Math[name.startsWith('min') ? 'min' : 'max'](...this.types.map((type) => type[name]!));
   }
 
   /** The releases of the whole catalog that have a field here, oldest first. */

@@ -16,7 +16,7 @@ export function rememberLast<Argument, Result>(
 }
 
 /** Remembers the answers of a pure function of texts that recur, such as label keys. */
-export function remember<Result>(compute: (text: string) => Result, mostKept = 2000): (text: string) => Result {
+export function remember<Result>(compute: (text: string) => Result, mostKept = 10_000): (text: string) => Result {
   const results = new Map<string, Result>();
   return (text) => {
     const known = results.get(text);

@@ -39,6 +39,7 @@ import { addAffix, addPairs, setNamespace, setReplicas } from './transformers';
 import { itemsAt } from './trees';
 import { declareVariable, withVariablesUnknown } from './variables';
 import { Workbench, type Build } from './workbench';
+import { rememberEach } from '../../util/memo';
 
 // Folders that use each other twice over would otherwise grow exponentially.
 const MAX_OBJECTS = 100_000;
@@ -72,7 +73,7 @@ export function build(db: Database, plan: Plan): Build {
 }
 
 /** What the outermost build prints. */
-export function outputOf(built: Build): BuiltObject[] {
+export const outputOf = rememberEach((built: Build): readonly BuiltObject[] => {
   const isLocal = ({ root }: BuiltObject) =>
     (root.at('metadata', 'annotations', 'config.kubernetes.io/local-config')?.text ?? 'false') !== 'false';
   const finish = (root: Node) =>
@@ -80,7 +81,7 @@ export function outputOf(built: Build): BuiltObject[] {
   return withReferencesUpdated(built)
     .filter((object) => !isLocal(object))
     .map((object) => withRoot(object, finish(object.root)));
-}
+});
 
 function applyPlan(bench: Workbench): void {
   const { root, isRough } = bench.plan;

@@ -2,7 +2,7 @@
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { fileContent, folderEntries, rootOf } from '../../project/files';
-import { baseName, folderOf, isWithin, joinPath } from '../../project/paths';
+import { folderOf, isWithin, joinPath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
@@ -39,7 +39,7 @@ export type Location = (
 };
 
 export function isKustomizationFile(path: string): boolean {
-  return path.includes('ustomization') && KUSTOMIZATION_NAMES.includes(baseName(path));
+  return path.endsWith('/kustomization.yaml') || path.endsWith('/kustomization.yml') || path.endsWith('/Kustomization');
 }
 
 export const kustomizationIn = defineQuery('kustomization of a folder', (db, folder: string): string | undefined => {

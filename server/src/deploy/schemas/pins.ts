@@ -3,13 +3,14 @@ import { visibleResources } from '../scopes/visible-resources';
 import type { Database } from '../../project/database';
 import { rootOf } from '../../project/files';
 import { isWithin } from '../../project/paths';
-import { defineIndex, type IndexEntry } from '../../project/query';
+import { defineIndex, defineQuery, type IndexEntry } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { CatalogProject } from '../../schema/catalog';
 import type { Node } from '../../text/tree';
 import { compareVersions, minorVersion } from '../../values/versions';
 import { kubernetesDocuments, roleOf } from '../../kubernetes/classify';
 import type { Resource } from '../../kubernetes/resource';
+import { remember } from '../../util/memo';
 
 export interface Pin {
   /** Such as `1.17`. Several clusters may each run their own. */
@@ -52,15 +53,20 @@ export function pinOf(db: Database, project: CatalogProject, file: string): Pin 
   const { operatorVersions, openshiftVersion } = settingsFor(db, file);
   const chosen = operatorVersions?.[project.id] ?? (project.id === 'openshift' ? openshiftVersion : undefined);
   if (chosen !== undefined) return pinTo(project, [minorVersion(chosen) ?? chosen], []);
-  const root = rootOf(db, file);
-  const installs = project.installers
-    .flatMap((name) => db.lookUp(installsByName, name))
-    .filter(({ at }) => isWithin(root, at.source.file));
-  const versions = new Set(installs.map(({ version }) => version));
-  return versions.size === 0 || versions.has(undefined)
-    ? undefined
-    : pinTo(project, [...versions] as string[], installs);
+  return db.get(installedPins, project)(rootOf(db, file));
 }
+
+/** By the root of the workspace. */
+const installedPins = defineQuery('pins of an operator', (db, project: CatalogProject) => {
+  const all = project.installers.flatMap((name) => db.lookUp(installsByName, name));
+  return remember((root) => {
+    const installs = all.filter(({ at }) => isWithin(root, at.source.file));
+    const versions = new Set(installs.map(({ version }) => version));
+    return versions.size === 0 || versions.has(undefined)
+      ? undefined
+      : pinTo(project, [...versions] as string[], installs);
+  });
+});
 
 function pinTo({ releases: known }: CatalogProject, versions: string[], installs: readonly Install[]): Pin {
   let releases = 0;

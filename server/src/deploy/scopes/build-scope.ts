@@ -3,7 +3,7 @@ import type { Reference } from '../../kubernetes/references/references';
 import type { Database } from '../../project/database';
 import { folderEntries } from '../../project/files';
 import { folderOf } from '../../project/paths';
-import { defineIndex, defineQuery, sameItems } from '../../project/query';
+import { defineIndex, defineQuery, defineSlice, sameItems } from '../../project/query';
 import { fileByKey } from '../../kubernetes/scope/closed-scope';
 import type { Resource } from '../../kubernetes/resource';
 import {
@@ -33,6 +33,7 @@ import {
 } from '../units/placed';
 import { provesAbsence } from '../units/unknowns';
 import { LooseScope } from './loose-scope';
+import { remember } from '../../util/memo';
 
 /** The builds whose objects stand beside each other: a build alone, or the plain files of a folder that go to one place. */
 const buildsOfGroup = defineQuery<string, readonly BuildId[]>(
@@ -48,10 +49,10 @@ const buildsOfGroup = defineQuery<string, readonly BuildId[]>(
   sameItems,
 );
 
-function groupOf(id: DeploymentId): string {
+const groupOf = remember((id: DeploymentId): string => {
   const { home, unit } = partsOfId(buildIn(id));
   return unit !== undefined || isKustomizationFile(home) ? buildIn(id) : `${folderOf(home)}/${id.slice(home.length)}`;
-}
+});
 
 const resourcesOfGroup = defineQuery<string, readonly Resource[]>(
   'resources of a group',
@@ -68,13 +69,7 @@ const memberFiles = defineQuery<string, ReadonlySet<string>>(
   (a, b) => sameItems([...a], [...b]),
 );
 
-/** A query for each group and key keeps an edit from rerunning the rules on objects that did not ask for it. */
-const membersAt = defineQuery<string, readonly Resource[]>(
-  'members under a key',
-  (db, both) =>
-    db.get(membersByKey, both.slice(0, both.indexOf('\x02'))).get(both.slice(both.indexOf('\x02') + 1)) ?? [],
-  sameItems,
-);
+const membersAt = defineSlice('members under a key', (db, group, key) => db.get(membersByKey, group).get(key) ?? []);
 
 const clusterMembers = defineIndex<Resource>('members of clusters', (db, file) =>
   deploymentsAt(db, file).flatMap((id) => {
@@ -110,7 +105,7 @@ export class BuildScope extends Scope {
 
   nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
     const { db, build, clusterId } = this;
-    const own = db.get(membersAt, `${this.group}\x02${key}`).filter(accepts);
+    const own = membersAt.of(db, this.group, key).filter(accepts);
     if (own.length > 0) return found(own);
     const inCluster = clusterId === undefined ? [] : membersOfCluster(db, clusterId, key).filter(accepts);
     if (inCluster.length > 0) return found(inCluster, 1);
@@ -119,8 +114,9 @@ export class BuildScope extends Scope {
     if (clusterId !== undefined && !key.startsWith(definitionKey(''))) return NO_MATCH;
     // Another build of the same files is an alternative to this one.
     const home = homeOf(build);
+    let files: ReadonlySet<string> | undefined;
     const isForeign = (candidate: Resource) =>
-      candidate.home !== home && accepts(candidate) && !db.get(memberFiles, this.group).has(candidate.file);
+      candidate.home !== home && accepts(candidate) && !(files ??= db.get(memberFiles, this.group)).has(candidate.file);
     const outside = new LooseScope(db, home).nearest(key, isForeign);
     return outside === NO_MATCH
       ? outside
@@ -140,7 +136,7 @@ export class BuildScope extends Scope {
 
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
     const { db, clusterId } = this;
-    const own = db.get(membersAt, `${this.group}\x02${kindKey(kind)}`);
+    const own = membersAt.of(db, this.group, kindKey(kind));
     const inCluster = () => (clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey(kind)));
     const members = reach === 'beside' ? [...own, ...this.acrossRelease(inCluster)] : inCluster();
     if (members.length > MAX_NEIGHBOURS) return [];

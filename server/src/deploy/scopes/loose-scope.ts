@@ -3,7 +3,7 @@ import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { foldersUpToRoot, rootOf } from '../../project/files';
 import { baseName, folderOf, isWithin } from '../../project/paths';
-import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
+import { defineIndex, defineQuery, defineSlice, sameItems, type IndexEntry } from '../../project/query';
 import { groupBy } from '../../util/grouping';
 import { rememberEach } from '../../util/memo';
 import { templatedObjects } from '../helm/chart-objects';
@@ -76,27 +76,17 @@ const readableByKindIn = defineQuery('objects of a folder by kind', (db, folder:
   ),
 );
 
-/** The key is a kind and a folder. Queries of their own keep an edit elsewhere from rerunning those who ask. */
-const fewOfKindIn = defineQuery(
-  'few objects of a kind in a folder',
-  (db, key: string) => {
-    const kind = key.slice(0, key.indexOf(' '));
-    const all = db.get(readableByKindIn, key.slice(kind.length + 1)).get(kind) ?? NONE;
-    return all.length > MAX_NEIGHBOURS ? NONE : all;
-  },
-  sameItems,
-);
+const fewOfKindIn = defineSlice('few objects of a kind in a folder', (db, folder, kind) => {
+  const all = db.get(readableByKindIn, folder).get(kind) ?? NONE;
+  return all.length > MAX_NEIGHBOURS ? NONE : all;
+});
 
-export const fewOfKindBelow = defineQuery(
-  'few objects of a kind below a folder',
-  (db, key: string) => {
-    const kind = key.slice(0, key.indexOf(' '));
-    const all = db.lookUp(resourcesByKey, kindKey(kind));
-    const [start, end] = rangeBelow(all, key.slice(kind.length + 1));
-    return end - start > MAX_AROUND ? NONE : all.slice(start, end).filter(({ isUnreadable }) => !isUnreadable);
-  },
-  sameItems,
-);
+export const fewOfKindBelow = defineSlice('few objects of a kind below a folder', (db, folder, kind) => {
+  const all = db.lookUp(resourcesByKey, kindKey(kind));
+  if (all.length === 0) return NONE;
+  const [start, end] = rangeBelow(all, folder);
+  return end - start > MAX_AROUND ? NONE : all.slice(start, end).filter(({ isUnreadable }) => !isUnreadable);
+});
 
 const surroundingFolder = defineQuery('surrounding folder', (db, folder: string) =>
   rootOf(db, `${folder}/file`) === folder ? folder : folderOf(folder),
@@ -180,8 +170,8 @@ export class LooseScope extends Scope {
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
     const { db, file } = this;
     const own = folderOf(file);
-    if (reach === 'beside') return db.get(fewOfKindIn, `${kind} ${own}`);
-    const around = db.get(fewOfKindBelow, `${kind} ${db.get(surroundingFolder, own)}`);
+    if (reach === 'beside') return fewOfKindIn.of(db, own, kind);
+    const around = fewOfKindBelow.of(db, db.get(surroundingFolder, own), kind);
     return around.filter(
       ({ home }) => folderOf(home) !== own && (isWithin(own, home) || !this.areSeparateEnvironments(own, home)),
     );

@@ -1,5 +1,6 @@
 // Units, builds and clusters are named by strings, which serve as keys of queries and stay the same across edits.
 import type { Part } from '../content';
+import { remember } from '../../util/memo';
 
 /** A root's entry, which is a kustomization's file or a folder, and then a line for each deployer on the way down. */
 export type UnitId = string;
@@ -21,9 +22,12 @@ export function buildId({ home, plan, chart, defaultNamespace = '' }: Part, unit
   return defaultNamespace ? `${home}\0${defaultNamespace}` : home;
 }
 
-export function partsOfId(id: BuildId): { home: string; defaultNamespace: string; unit?: UnitId; position: number } {
-  const [home = '', defaultNamespace = '', unit, position] = id.split('\0');
-  return { home, defaultNamespace, unit, position: Number(position) };
-}
+/** The same strings each time, which spares hashing them again as keys. */
+export const partsOfId = remember(
+  (id: BuildId): Readonly<{ home: string; defaultNamespace: string; unit?: UnitId; position: number }> => {
+    const [home = '', defaultNamespace = '', unit, position] = id.split('\0');
+    return { home, defaultNamespace, unit, position: Number(position) };
+  },
+);
 
-export const homeOf = (id: BuildId): string => id.split('\0', 1)[0]!;
+export const homeOf = (id: BuildId): string => partsOfId(id).home;

@@ -3,7 +3,7 @@ import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { indexIsComplete, rootOf } from '../../project/files';
 import { folderOf, foldersAbove, relativePath } from '../../project/paths';
-import { defineIndex, defineQuery, type IndexEntry } from '../../project/query';
+import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
 import { deployerLabel } from '../deployers';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
@@ -11,14 +11,16 @@ import { partOf } from './builds';
 import { homeOf, type BuildId, type ClusterId, type UnitId } from './ids';
 import { firstStartingFile, rootsOfWorkspace, type Root } from './roots';
 import { filesNamedBy, unitsFrom, type Unit } from './tree';
+import { remember } from '../../util/memo';
 
 /** A build in a cluster. With no cluster, it is an overlay that no root deploys, or its destination is unknown. */
 export type DeploymentId = string;
 
 export const deploymentId = (build: BuildId, cluster: ClusterId = ''): DeploymentId =>
   cluster ? `${build}\x01${cluster}` : build;
-export const buildIn = (id: DeploymentId): BuildId => id.split('\x01', 1)[0]!;
-export const clusterIn = (id: DeploymentId): ClusterId | undefined => id.split('\x01')[1];
+const partsOfDeployment = remember((id: DeploymentId) => id.split('\x01'));
+export const buildIn = (id: DeploymentId): BuildId => partsOfDeployment(id)[0]!;
+export const clusterIn = (id: DeploymentId): ClusterId | undefined => partsOfDeployment(id)[1];
 
 const NONE: readonly never[] = [];
 
@@ -53,12 +55,18 @@ const entries = defineQuery('entries of what the roots deploy', (db, _key: ''): 
 });
 
 /** The builds whose objects are judged on behalf of a file. A base has none, unless a root also deploys it as it stands. */
-export function deploymentsAt(db: Database, file: string): readonly DeploymentId[] {
-  const deployed = db.lookUp(placed, `at ${file}`);
-  return deployed.length > 0 || !isKustomizationFile(file) || isDeployed(db, file) || !isOutermost(db, file)
-    ? deployed
-    : [file];
-}
+export const deploymentsAt = (db: Database, file: string): readonly DeploymentId[] => db.get(deploymentsByHome, file);
+
+const deploymentsByHome = defineQuery<string, readonly DeploymentId[]>(
+  'deployments at a file',
+  (db, file) => {
+    const deployed = db.lookUp(placed, `at ${file}`);
+    return deployed.length > 0 || !isKustomizationFile(file) || isDeployed(db, file) || !isOutermost(db, file)
+      ? deployed
+      : [file];
+  },
+  sameItems,
+);
 
 /** The deployments that a file's text ends up in. */
 export function deploymentsUsing(db: Database, file: string): DeploymentId[] {

@@ -3,16 +3,17 @@ import { outputsOf } from '../references/outputs';
 import { sharedReferencesOf } from '../references/references';
 import { hasUnknownLabels, podLabelsOf } from '../workloads/pods';
 import type { Resource } from '../resource';
+import { remember } from '../../util/memo';
 
-export const kindKey = (kind: string) => `kind ${kind}`;
+export const kindKey = remember((kind) => `kind ${kind}`);
 export const nameKey = (kind: string, name: string) => `name ${kind} ${name}`;
-export const unknownNameKey = (kind: string) => `unnamed ${kind}`;
+export const unknownNameKey = remember((kind) => `unnamed ${kind}`);
 export const podLabelKey = (key: string, value: string) => `pod ${key}=${value}`;
 export const serviceLabelKey = (key: string, value: string) => `service ${key}=${value}`;
 /** Only for references to what a whole cluster shares. */
 export const referrerKey = (kind: string, name: string) => `refers ${kind} ${name}`;
 export const UNKNOWN_LABELS_KEY = 'unlabelled';
-export const definitionKey = (group: string) => `defines ${group}`;
+export const definitionKey = remember((group) => `defines ${group}`);
 
 /** The API group that a CRD adds a kind to. */
 export function definedGroupOf({ kind, root }: Resource): string | undefined {

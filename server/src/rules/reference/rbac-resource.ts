@@ -51,8 +51,8 @@ export const rbacResource = resourceRule({
 function checkResource(node: Node, groups: readonly Node[], context: ResourceContext): void {
   const [name = '*'] = node.string?.split('/') ?? [];
   const names = groups.map(({ text }) => text);
+  if (name === '*' || names.some((group) => typesOfGroup(group).some(({ plural }) => plural === name))) return;
   const known = names.flatMap(typesOfGroup);
-  if (name === '*' || known.some(({ plural }) => plural === name)) return;
   const custom = names.filter((group) => !isBuiltInGroup(group) && group.includes('.'));
   const defined = custom.flatMap((group) => typesDefinedIn(group, context.scope));
   if (defined.some(({ plural }) => plural === name)) return;

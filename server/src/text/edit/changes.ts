@@ -57,6 +57,7 @@ function placeOf(node: Node): string {
 
 class Shaper {
   private readonly changes: Map<string, Change[]>;
+  private readonly starts: ReadonlySet<number>;
   private readonly shadowed: Map<Node | undefined, Field[]>;
   private nodesByPlace: Map<string, Node> | undefined;
 
@@ -66,6 +67,7 @@ class Shaper {
     private readonly reachesAliases: boolean,
   ) {
     this.changes = groupBy(new Set(changes), ({ node }) => placeOf(node));
+    this.starts = new Set(changes.map(({ node }) => node.start));
     this.shadowed = groupBy(tree.repeatedKeys?.map(({ earlier }) => earlier) ?? [], ({ parent }) => parent);
   }
 
@@ -86,8 +88,9 @@ class Shaper {
       const value = node.isUnknown ? node.text : node.value!;
       return tag === undefined || tag.startsWith('!!') ? value : `${tag} ${value}`;
     }
+    const shadowed = this.shadowed.get(node);
     const own = [
-      ...[...new Set([...(this.shadowed.get(node) ?? []), ...node.children])].flatMap((child) =>
+      ...(shadowed ? [...new Set([...shadowed, ...node.children])] : node.children).flatMap((child) =>
         this.isMergedInto(node, child) ? [] : this.memberOf(child, isChanged),
       ),
       ...added.flatMap(({ members }) => members.map((member) => ({ ...member, isNew: true }))),
@@ -110,7 +113,7 @@ class Shaper {
   }
 
   private changesOf(node: Node): readonly Change[] {
-    return this.changes.get(placeOf(node)) ?? [];
+    return (this.starts.has(node.start) && this.changes.get(placeOf(node))) || [];
   }
 
   private ofData(data: Data): Shape {

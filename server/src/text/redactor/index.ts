@@ -5,6 +5,7 @@ import { isSound, type YamlDocument } from '../yaml/document';
 import { CREDENTIALS, looksRandom, SHORTEST_SECRET } from './forms';
 import { Level, levelBelow, levelOf, mentionsSecret } from './places';
 import { credentialsIn, hiddenIn, hiddenInLines, replaced, type Stretch } from './words';
+import { rememberEach } from '../../util/memo';
 
 export const REDACTED = '[redacted]';
 /** Hidden comments and settings hold words that a message has too. */
@@ -98,13 +99,7 @@ export function redact(message: string, { text, masked, values }: MaskedFile, me
   });
 }
 
-const hiddenByDocument = new WeakMap<YamlDocument, Stretch[]>();
-
-function hiddenInDocument(document: YamlDocument): Stretch[] {
-  let stretches = hiddenByDocument.get(document);
-  if (!stretches) hiddenByDocument.set(document, (stretches = findHidden(document)));
-  return stretches;
-}
+const hiddenInDocument = rememberEach(findHidden);
 
 function findHidden(document: YamlDocument): Stretch[] {
   const { root, repeatedKeys, source } = document;
@@ -131,7 +126,7 @@ function findHidden(document: YamlDocument): Stretch[] {
   if (!isSound(document) || repeatedKeys.some(({ later }) => later.name === 'kind'))
     return [...found.flat(), ...hiddenInLines(text)];
   // What is left are keys and comments. People keep a Secret's plain value in a comment beside it.
-  const rest = replaced(text, scalars, (value) => value.replace(/./g, ' '));
+  const rest = replaced(text, scalars, (value) => value.replace(/.+/g, ({ length }) => ' '.repeat(length)));
   const isOfSecret = mentionsSecret(text);
   for (const { 0: comment, index } of rest.matchAll(/(?<=(?:^|\s)#(?! kubeproof-)).+/gm))
     found.push(moved(hiddenIn(comment, isOfSecret ? Level.Secret : Level.Ordinary), index));
