@@ -1,5 +1,5 @@
 // The release of a HelmRelease.
-import { createHash } from 'node:crypto';
+import { nodeCrypto } from '../../../pki/crypto';
 import { dataKey } from '../../../kubernetes/data/keys';
 import type { Resource } from '../../../kubernetes/resource';
 import type { Database } from '../../../project/database';
@@ -67,7 +67,7 @@ function releaseName({ root, name }: Resource): string | undefined {
   if (name === undefined || target?.isUnknown) return undefined;
   const whole = target ? `${target.text}-${name}` : name;
   if (whole.length <= LONGEST_NAME) return whole;
-  return `${whole.slice(0, 40)}-${createHash('sha256').update(whole).digest('hex').slice(0, 12)}`;
+  return `${whole.slice(0, 40)}-${nodeCrypto().createHash('sha256').update(whole).digest('hex').slice(0, 12)}`;
 }
 
 /** As it is built beside the release; else as it is written, if all that may be meant agree. */
