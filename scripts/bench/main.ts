@@ -1,15 +1,17 @@
-// npm run bench -- [editor] [throughput] [growth] [cluster]; docs/performance.md says what each measures.
+// npm run bench -- [editor] [throughput] [repository] [growth] [cluster]; docs/performance.md says what each measures.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { benchCluster } from './cluster';
 import { benchEditor } from './editor';
 import { benchGrowth } from './growth';
+import { benchRepository } from './repository';
 import { benchThroughput } from './throughput';
 
 const BENCHMARKS: Record<string, (scratch: string) => Promise<void> | void> = {
   editor: benchEditor,
   throughput: benchThroughput,
+  repository: benchRepository,
   growth: benchGrowth,
   cluster: benchCluster,
 };

@@ -54,7 +54,7 @@ export const checkCommand: Command = {
     since: { value: 'REV', help: 'Judge the change since this git revision, and report only what is new' },
     baseline: { value: 'FILE', help: 'Report only the findings that this file does not list' },
     'update-baseline': { help: 'With --baseline, first record the present findings in it' },
-    'no-cache': { help: 'Neither use nor keep the summary that speeds up a check of a few files' },
+    'no-cache': { help: 'Neither use nor keep the summary and bytecode that speed up later runs' },
     ...SETTINGS_FLAGS,
     ...HELM_FLAGS,
     cluster: { help: 'Also check a live cluster, and the files against it; it is only read' },

@@ -1,5 +1,5 @@
 // What a check of the whole workspace leaves for later ones: what each file defines, lists and names, and what its
-// check read. It holds paths, the names of units and digests, and no other text of any file.
+// check read. It holds paths, the names of objects and digests, and no other text of any file.
 
 /** Tables are parallel typed arrays, which load without being parsed. A column of texts holds positions in `texts`. */
 export interface Summary {
