@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { LooseScope, resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
 import { writtenResources } from '../../server/src/kubernetes/resource';
 import { ClosedScope } from '../../server/src/kubernetes/scope/closed-scope';
+import { nameKey } from '../../server/src/kubernetes/scope/keys';
 import { MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
 import { configMap, object, secret, together, workload } from '../support/objects';
 import { ROOT, workspaceOf } from '../support/workspace';
@@ -41,6 +42,33 @@ describe('a scope', () => {
       );
       assert.deepEqual(answers, ['unknown', 'unseen', 'unseen']);
     }
+  });
+
+  it('reads the ending of an unknown name after its last placeholder, however that is spelt', () => {
+    for (const pattern of ['$ENV-tls', '${A}-key${B}-tls']) {
+      const answers = ['a-tls', 'a-key'].map((name) =>
+        answer(closed(secret(`"${pattern}"`)).find({ kind: 'Secret', name })),
+      );
+      assert.deepEqual(answers, ['unknown', 'unseen'], pattern);
+    }
+  });
+
+  it('lets the unknown name of an object answer for its kind only', () => {
+    const named = certificate('shop-${ENV}').replace('name: c', 'name: edge-${ENV}');
+    const answers = ['shop-a', 'edge-a'].map((name) => answer(closed(named).find({ kind: 'Secret', name })));
+    assert.deepEqual(answers, ['unknown', 'unseen']);
+  });
+
+  it('lets an object answer for what it makes, whatever its own group', () =>
+    assert.equal(answer(closed(certificate('tls')).find({ kind: 'Secret', name: 'tls', group: '' })), 'unknown'));
+
+  it('finds the pods of a kind that adds the label itself', () => {
+    const scope = closed(workload('db', { kind: 'StatefulSet' }), workload('web'));
+    const podName = ['statefulset.kubernetes.io/pod-name', 'db-0'] as const;
+    assert.deepEqual([scope.podsWith([podName], undefined), scope.podsWith([podName, ...WEB], undefined)].map(answer), [
+      'db',
+      'db',
+    ]);
   });
 
   it('takes a missing name for unknown only in a broken document', () => {
@@ -124,6 +152,18 @@ describe('the surroundings of a loose file', () => {
       (count) => loose({ 'a/d/y.yaml': together(...many(count)) }).neighbours('ConfigMap', 'around').length,
     );
     assert.deepEqual(counts, [30, 0]);
+  });
+
+  it('give no answer from afar where more than 100 objects fit, or more than 400 would be looked at', () => {
+    const answerAmong = (length, namespace) => {
+      const namesakes = Array.from({ length }, (_, index) => configMap(`n${index}/app`));
+      const files = { 'a/b/x.yaml': configMap('own/app'), 'f/y.yaml': together(...namesakes) };
+      return loose(files).nearest(nameKey('ConfigMap', 'app'), (each) => each.namespace.startsWith(namespace)).is;
+    };
+    assert.deepEqual(
+      [answerAmong(100, 'n'), answerAmong(101, 'n'), answerAmong(400, 'n7'), answerAmong(401, 'n7')],
+      ['found', 'unknown', 'found', 'unknown'],
+    );
   });
 
   it('hold no object that an overlay builds', () => {

@@ -43,6 +43,36 @@ testRule(duplicateObject, {
   'not when a template chooses between documents': {
     files: { 'a.yaml': together('{% if fast %}\n', configMap('app'), '{% else %}\n', other('app'), '{% endif %}\n') },
   },
+  'not in files that differ in a number or a version': {
+    files: {
+      'a/service-1.yaml': configMap('app'),
+      'a/service-v12.yaml': other('app'),
+      'b/1-cm.yaml': configMap('b'),
+      'b/20-cm.yaml': other('b'),
+    },
+  },
+  'not in a file for an environment, whatever the other is called': {
+    files: { 'billing.yaml': configMap('app'), 'search-prod.yaml': other('app') },
+  },
+  'in a leftover with a further word': { files: { 'app-old-tls.yaml': configMap('app'), 'app.yaml': other('«app»') } },
+  'not in three files, which are alternatives': {
+    files: { 'a.yaml': configMap('app'), 'b.yaml': other('app'), 'c.yaml': other('app') },
+  },
+  'in two files, beside a repetition within one': {
+    files: { 'a.yaml': together(configMap('app'), configMap('db'), other('«db»')), 'b.yaml': other('«app»') },
+  },
+  'not in files named alike that make different pods, if one only adds a word': {
+    files: {
+      'api.yaml': workload('api', { labels: 'app: api' }),
+      'api-slim.yaml': workload('api', { labels: 'app: slim' }),
+    },
+  },
+  'not in a folder whose name marks a showcase': {
+    files: { 'shop/load-test/a.yaml': configMap('app'), 'shop/load-test/b.yaml': other('app') },
+  },
+  'in a folder whose name only contains such a word': {
+    files: { 'latest/docker/a.yaml': configMap('app'), 'latest/docker/b.yaml': other('«app»') },
+  },
   'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
 });
 

@@ -52,6 +52,9 @@ describe('a document whose header is wrong or missing', () => {
       { 'a.yaml': 'name: build\njobs: [\n', 'b.yaml': 'metadata:\n  name: a\n', 'c.yaml': web },
     ],
     'an object-like file among no manifests': [{ 'a.yaml': POOL }],
+    'an empty mapping': [{ 'a.yaml': `${web}---\n{}\n` }],
+    'what SOPS adds': [{ 'a.yaml': `${web}---\nsops: {version: 3.9.0}\n` }],
+    'a key that is a placeholder': [{ 'a.yaml': `${web}---\n\${HEADER}: a\nspec: {}\n` }],
     'empty documents': [{ 'a.yaml': `---\n# nothing\n---\n${configMap('a')}---\n` }],
     'template logic around lines': [{ 'a.yaml': vault('|\n      a\n    {{- if .B }}\n    b: c\n    {{- end }}') }],
   };

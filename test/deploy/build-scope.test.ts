@@ -1,0 +1,121 @@
+import assert from 'node:assert/strict';
+import { placementsFrom, scopesUsing } from '../../server/src/deploy/scopes/placements';
+import { definitionKey } from '../../server/src/kubernetes/scope/keys';
+import { MAX_NEIGHBOURS } from '../../server/src/kubernetes/scope/scope';
+import { bootstrapped, sync } from '../support/gitops';
+import { configMap, object, pod, together, WIDGET_CRD } from '../support/objects';
+import { ROOT, workspaceOf } from '../support/workspace';
+
+/** The first scope in which the object named `asker` is judged. */
+function scopeOf(files) {
+  const { db } = workspaceOf(files);
+  const placements = Object.keys(files).flatMap((name) => placementsFrom(db, `${ROOT}/${name}`));
+  return placements.find(({ resource }) => resource.name === 'asker').scopeIn(db);
+}
+
+const namesOf = (resources) => resources.map(({ name }) => name);
+const overlay = (folder, ...documents) => ({
+  [`${folder}/kustomization.yaml`]: 'resources: [all.yaml]\n',
+  [`${folder}/all.yaml`]: together(...documents),
+});
+const cluster = (...folders) => ({
+  ...bootstrapped('cluster'),
+  'cluster/syncs.yaml': together(...folders.map((folder) => sync(folder, `./${folder}`))),
+});
+
+function answer(scope, name, namespace?) {
+  const { is, distance, isDistant } = scope.find({ kind: 'ConfigMap', name, namespace });
+  return is === 'found' ? `${distance}${isDistant ? ' distant' : ''}` : is;
+}
+
+describe('the scope of an overlay that no cluster deploys', () => {
+  const files = {
+    ...overlay('web', pod('asker'), configMap('shop/own')),
+    'web/unlisted.yaml': configMap('beside'),
+    ...overlay('db', configMap('shop/other')),
+  };
+
+  it('answers from its own objects, and with doubt from what else the workspace has', () => {
+    const scope = scopeOf(files);
+    assert.deepEqual(
+      ['own', 'beside', 'other', 'none'].map((name) => answer(scope, name)),
+      ['0', '3 distant', '3 distant', 'unseen'],
+    );
+    assert.deepEqual([answer(scope, 'own', 'edge'), answer(scope, 'other', 'edge')], ['unseen', 'unseen']);
+  });
+
+  it('takes no answer from another overlay of the same base', () => {
+    const scope = scopeOf({
+      ...overlay('base', pod('asker'), configMap('shop/a')),
+      'one/kustomization.yaml': 'resources: [../base]\nnamespace: one\n',
+      'two/kustomization.yaml': 'resources: [../base]\nnamespace: two\n',
+    });
+    assert.deepEqual([answer(scope, 'a', 'one'), answer(scope, 'a', 'two')], ['0', 'unseen']);
+  });
+
+  it('knows nothing to be missing if a part of it is remote', () => {
+    const remote = 'resources: [all.yaml, "https://git.example/base.yaml"]\n';
+    assert.equal(answer(scopeOf({ ...files, 'web/kustomization.yaml': remote }), 'none'), 'unknown');
+  });
+
+  it('has its own objects for neighbours and companions', () => {
+    const scope = scopeOf(files);
+    assert.deepEqual(
+      [scope.neighbours('ConfigMap'), scope.neighbours('ConfigMap', 'around'), scope.companions()].map(namesOf),
+      [['own'], [], ['asker', 'own']],
+    );
+  });
+
+  it('gives an object from elsewhere the companions that it has there', () => {
+    const scope = scopeOf(files);
+    const companionsOf = (name) => namesOf(scope.companions(scope.find({ kind: 'ConfigMap', name }).resources[0]));
+    assert.deepEqual(['own', 'other'].map(companionsOf), [['asker', 'own'], ['other']]);
+  });
+
+  it('has no neighbours where there are too many', () => {
+    const counts = [MAX_NEIGHBOURS, MAX_NEIGHBOURS + 1].map((length) => {
+      const maps = Array.from({ length }, (_, index) => configMap(`c${index}`));
+      return scopeOf(overlay('web', pod('asker'), ...maps)).neighbours('ConfigMap').length;
+    });
+    assert.deepEqual(counts, [MAX_NEIGHBOURS, 0]);
+  });
+
+  it('is named among the scopes that use a file', () =>
+    assert.deepEqual(scopesUsing(workspaceOf(files).db, `${ROOT}/web/all.yaml`), ['web']));
+});
+
+describe('the scope of what a cluster deploys', () => {
+  const files = {
+    ...cluster('web', 'db'),
+    'web/a.yaml': pod('shop/asker'),
+    'web/b.yaml': configMap('shop/own'),
+    'db/a.yaml': configMap('shop/other'),
+    'spare/a.yaml': together(configMap('shop/undeployed'), WIDGET_CRD),
+  };
+
+  it('answers from the files of its folder, then from the cluster, and from nothing else', () => {
+    const scope = scopeOf(files);
+    assert.deepEqual(
+      [...['own', 'other', 'undeployed'].map((name) => answer(scope, name)), answer(scope, 'other', 'edge')],
+      ['0', '1', 'unseen', 'unseen'],
+    );
+  });
+
+  it('finds a CRD that the cluster does not deploy', () =>
+    assert.deepEqual(namesOf(scopeOf(files).nearest(definitionKey('example.com'), () => true).resources), [
+      'widgets.example.com',
+    ]));
+
+  it('has the rest of the cluster around it', () => {
+    const scope = scopeOf(files);
+    assert.deepEqual([scope.neighbours('ConfigMap'), scope.neighbours('ConfigMap', 'around')].map(namesOf), [
+      ['own'],
+      ['other'],
+    ]);
+  });
+
+  it('proves an object absent even if the cluster has none of its kind', () => {
+    const alone = { ...cluster('web'), 'web/a.yaml': object('v1', 'ServiceAccount', 'shop/asker') };
+    assert.equal(scopeOf(alone).provesAbsence({ kind: 'ConfigMap', name: 'none' }), true);
+  });
+});
