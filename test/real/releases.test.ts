@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { environmentWith, program } from '../../scripts/lib/programs';
 import { allRules } from '../../server/src/rules';
+import { dedent } from '../../server/src/util/dedent';
 import { checkJson, folderWith, writeFiles } from '../support/cli';
 import { repositoryWith } from '../support/git';
 import { startLanguageServer } from '../support/lsp-client';
@@ -18,6 +19,8 @@ const CLUSTER = {
     metadata: { name: charts, namespace: shop }
     spec: { interval: 1h, url: https://charts.example.com }`,
 };
+const GATEWAY_CLASS =
+  'apiVersion: gateway.networking.k8s.io/v1\nkind: GatewayClass\nmetadata: { name: a }\nspec: { controllerName: example.com/own }\n';
 const released = (values, rest?, others = {}) => ({
   ...CLUSTER,
   'apps/release.yaml': helmRelease(values, rest),
@@ -137,11 +140,22 @@ describe('releases', () => {
     assert.deepEqual(check(released('tag: "2.0"'), chartsWith(), []).places, []);
     const twice = chartsWith({ 'values.yaml': `${SHOP['values.yaml']}admin: { type: NodePort }\n` });
     assert.deepEqual(check(released('type: NodePort'), twice).places, []);
+    const anyKind = chartsWith({
+      'templates/a.yaml':
+        '# {{ if kindIs "map" .Values.db }}{{ .Values.db.size }}{{ else }}{{ .Values.db }}{{ end }}\n',
+    });
+    assert.deepEqual(check(released('db: small\nsize: 1'), anyKind).places, []);
     const reading = chartsWith({
       'templates/a.yaml':
         'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { a: "{{ get $.Values "tag" | default "2.0" }}" }\n',
     });
     assert.deepEqual(check(released('tag: "2.0"'), reading).places, []);
+  });
+
+  it('reports a field of the HelmRelease among the values, unless the chart reads it', () => {
+    const files = released('dependsOn: [{ name: db }]');
+    assert.deepEqual(check(files).places, ['warning helm/misplaced-value dependsOn']);
+    assert.deepEqual(check(files, chartsWith({ 'templates/a.yaml': '# {{ toJson .Values }}\n' })).places, []);
   });
 
   it('tries a line that is read only once, however many clusters deploy it', () => {
@@ -170,6 +184,23 @@ describe('releases', () => {
       check(released('debug: true', 'valuesFrom: [{ kind: Secret, name: more }]'), demanding).places,
       [],
     );
+  });
+
+  it('only hints at an object deployed twice if the chart makes it for an API that we assume', () => {
+    const making = (condition) =>
+      chartsWith({ 'templates/a.yaml': `{{ if ${condition} }}\n${GATEWAY_CLASS.replace('own', 'chart')}{{ end }}\n` });
+    const unit = (name) => dedent(syncOf(`./${name}`)['cluster/sync.yaml']).replace('name: apps', `name: ${name}`);
+    const files = {
+      'cluster/sync.yaml': `${unit('a')}\n---\n${unit('b')}`,
+      'a/kustomization.yaml': 'helmCharts: [{ name: shop, repo: https://charts.example.com }]\n',
+      'b/class.yaml': GATEWAY_CLASS,
+    };
+    const severities = (condition) =>
+      check(files, making(condition))
+        .findings.filter(({ file }) => file === 'b/class.yaml')
+        .map(({ severity }) => severity);
+    assert.deepEqual(severities('true'), ['warning']);
+    assert.deepEqual(severities('.Capabilities.APIVersions.Has "gateway.networking.k8s.io/v1"'), ['hint']);
   });
 
   it("holds custom resources against the chart's CRD and not the catalog", () => {

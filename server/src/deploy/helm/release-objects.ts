@@ -16,7 +16,7 @@ import { builtObject, type BuiltObject } from '../kustomize/object';
 import type { ChartContents } from './chart';
 import { leadBack, writtenValuesIn } from './origins';
 import type { Release } from './release/model';
-import { capabilityTestsOf, renderingFor } from './render';
+import { capabilityTestsOf, customApisOf, renderingFor } from './render';
 import type { Rendering } from './store';
 import { givenValuesOf, isEnabled, withDefaults, type GivenValues } from './values/given';
 
@@ -35,6 +35,13 @@ export const printedAt = ({ source }: Span): Printed | undefined => printedBySou
 /** It tells the schema of its kind, and is not judged itself. */
 export function isDefinitionOfChart(root: Node): boolean {
   return printedBySource.has(root.source) && root.get('kind')?.text === DEFINITION;
+}
+
+/** Its chart asks whether the cluster serves its API, so it may be there only because we assume so. */
+export function isMadeIfServed(root: Node): boolean {
+  const chart = printedBySource.get(root.source)?.given?.chart;
+  const apiVersion = root.get('apiVersion')?.text ?? '';
+  return chart !== undefined && customApisOf(chart).some((api) => `${api}/`.startsWith(`${apiVersion}/`));
 }
 
 /** Undefined unless helm has rendered it. Where values are out of view, each object is in doubt. */

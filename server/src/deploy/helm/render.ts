@@ -61,7 +61,7 @@ export const capabilityTestsOf = rememberEach((chart: ChartContents): string =>
 );
 
 /** An operator that a chart asks for is taken to be installed, or else switching on its objects would fail. */
-const customApisOf = rememberEach((chart: ChartContents): string[] => {
+export const customApisOf = rememberEach((chart: ChartContents): string[] => {
   const tests = capabilityTestsOf(chart);
   const spelt = tests.match(/(?<=")[\w-]+(\.[\w-]+)+\/v\w+(\/\w+)?(?=")/g) ?? [];
   const known = catalogKinds()

@@ -1,4 +1,5 @@
 import { deploysFiles } from '../../deploy/deployers';
+import { isMadeIfServed } from '../../deploy/helm/release-objects';
 import { isLaidOverAnother, lacksSelector } from '../../deploy/partial-objects';
 import { isNamespacedKind } from '../../deploy/namespaces';
 import { membersOfCluster } from '../../deploy/scopes/build-scope';
@@ -75,7 +76,7 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
       object.location,
       `${object.label} is deployed twice, by ${first} and by ${second}. Each undoes what the other applies.`,
       {
-        severity: isSame || object.kind === 'Namespace' ? 'hint' : 'warning',
+        severity: isSame || object.kind === 'Namespace' || isMadeIfServed(twin.root) ? 'hint' : 'warning',
         related: [
           { at: object.root.source === twin.root.source ? rival.location : twin.location, message: 'The other one' },
         ],

@@ -1,7 +1,7 @@
 // Renders a release again with one key changed, to learn whether the chart reads it.
 import { mergedValues } from '../../deploy/helm/release/layers';
 import { dataForHelm, renderingFor, withoutRandomText } from '../../deploy/helm/render';
-import { fromHost, releaseRenderer } from '../../deploy/helm/store';
+import { fromHost, releaseRenderer, type Rendering } from '../../deploy/helm/store';
 import { valueAt, withDefaults } from '../../deploy/helm/values/given';
 import { keyAt, keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
 import type { Database } from '../../project/database';
@@ -18,7 +18,10 @@ const EVERYWHERE = /^(enabled|create|name)$/;
 
 type Path = readonly string[];
 
-/** The keys that change nothing, each with the paths at which its value would. Run it through `once`. */
+/**
+ * The keys that change nothing, each with the paths at which its value would; none for a field of the deployer.
+ * Run it through `once`.
+ */
 export function trialsOf(context: RuleContext): Map<UndeclaredKey, Path[]> {
   const idle = new Map<UndeclaredKey, Path[]>();
   if (!fromHost(context.db, releaseRenderer)) return idle;
@@ -29,22 +32,21 @@ export function trialsOf(context: RuleContext): Map<UndeclaredKey, Path[]> {
     const line = JSON.stringify([subject.chart.path, path, fileRange(field.key)]);
     if (cleared.has(line)) continue;
     const places = meant === undefined ? placesFor(key).slice(0, MAX_PLACES) : mayBeRead ? [[...path, meant]] : [];
-    const working = places.length > 0 ? workingAmong(context.db, key, places) : undefined;
-    if (working?.length) idle.set(key, working);
-    else if (working) cleared.add(line);
+    const verdict = places.length > 0 || isFieldOfDeployer(key) ? verdictOn(context.db, key, places) : undefined;
+    if (verdict === 'cleared') cleared.add(line);
+    else if (verdict) idle.set(key, verdict);
   }
   return idle;
 }
 
-/** None if the key changes something where it stands. Undefined if this release cannot tell. */
-function workingAmong(db: Database, key: UndeclaredKey, places: readonly Path[]): Path[] | undefined {
+const isFieldOfDeployer = ({ subject, field, path, meant }: UndeclaredKey) =>
+  path.length === 0 && meant === undefined && subject.release?.deployer?.fields.test(field.name) === true;
+
+/** The places that work. Undefined if this release cannot tell. A trial that helm has yet to answer clears the key until then. */
+function verdictOn(db: Database, key: UndeclaredKey, places: readonly Path[]): Path[] | 'cleared' | undefined {
   const { subject, field, path, mayBeRead } = key;
   const { chart, values } = subject;
-  const outputWith = (tried: Node) => {
-    const rendering = renderingFor(db, subject, dataForHelm(tried));
-    const isRendered = rendering && rendering.error === undefined && rendering.obstacle === undefined;
-    return isRendered ? withoutRandomText(rendering.output) : undefined;
-  };
+  const outputWith = (tried: Node) => outputOf(renderingFor(db, subject, dataForHelm(tried)));
   // A key changes nothing either while its feature is off.
   const merged = withDefaults(chart, values);
   const switches = path.map((_, i) => valueAt(merged, [...path.slice(0, i + 1), 'enabled']));
@@ -55,16 +57,27 @@ function workingAmong(db: Database, key: UndeclaredKey, places: readonly Path[])
   if (actual === undefined) return undefined;
 
   const without = changedAt(values, path, (map) => withoutField(map, field.name));
-  if (outputWith(without) !== actual) return [];
-  const working = places.filter((target) => {
+  if (outputWith(without) !== actual) return 'cleared';
+  const working: Path[] = [];
+  for (const target of places) {
+    // One that is as deep is as likely to be meant.
+    if (working.some(({ length }) => length !== target.length)) break;
     const [above, name] = [target.slice(0, -1), target.at(-1)!];
     const moved = changedAt(without, above, (map) => withField(map, name, mergedValues(map.get(name), field)));
-    return (outputWith(moved) ?? actual) !== actual;
-  });
-  if (working.length === 0 || !mayBeRead) return working;
+    const rendering = renderingFor(db, subject, dataForHelm(moved));
+    if (!rendering) return 'cleared';
+    if ((outputOf(rendering) ?? actual) !== actual) working.push(target);
+  }
+  if (working.length === 0 && !isFieldOfDeployer(key)) return 'cleared';
+  if (!mayBeRead) return working;
   // It may repeat what the template falls back on.
   const other = changedAt(values, path, (map) => withField(map, field.name, derive(unlike(field), field)));
-  return outputWith(other) === actual ? working : [];
+  return outputWith(other) === actual ? working : 'cleared';
+}
+
+function outputOf(rendering: Rendering | undefined): string | undefined {
+  const isRendered = rendering && rendering.error === undefined && rendering.obstacle === undefined;
+  return isRendered ? withoutRandomText(rendering.output) : undefined;
 }
 
 /** Where the chart has a key of this name: one level below, above, two levels below, and beside. */
@@ -83,7 +96,12 @@ function placesFor({ subject, field: { name }, path, mayBeRead }: UndeclaredKey)
   ];
   const has = (holder: ChartKey) => holder.children.has(name) || (mayBeRead && holder.subchart === 'held');
   const isOther = (steps: readonly string[]) => steps.join('\0') !== path.join('\0');
-  return holders.filter((steps) => isOther(steps) && has(keyAt(keys, steps)!)).map((steps) => [...steps, name]);
+  // To move it there would also take away a value.
+  const isTaken = (steps: readonly string[]) =>
+    steps.some((_, i) => (subject.values.at(...steps.slice(0, i + 1))?.kind ?? 'map') !== 'map');
+  return holders
+    .filter((steps) => isOther(steps) && !isTaken(steps) && has(keyAt(keys, steps)!))
+    .map((steps) => [...steps, name]);
 }
 
 function changedAt(map: Node, [name, ...rest]: readonly string[], change: (map: Node) => Node): Node {

@@ -11,6 +11,8 @@ import { argoPath, topOf } from '../../sources/locate';
 import { layerOfAssignment, layersOfFile, layersOfMapping, layersOfText, typedAsSet } from './layers';
 import { pinInRepository, type ChartPin, type Layer, type Release } from './model';
 
+const OWN_FIELDS = /^(values|valuesObject|valueFiles|parameters|fileParameters|skipCrds|syncPolicy)$/;
+
 export function argoRelease(
   db: Database,
   application: Resource,
@@ -45,6 +47,7 @@ export function argoRelease(
       ...assignments('fileParameters', (_entry, name) => unknownValue(name)),
     ],
     chartValuesFiles: files.filter(isInChart).map(({ text }) => text),
+    deployer: { kind: 'Application', fields: OWN_FIELDS },
     skipsSchema: helm?.get('skipSchemaValidation')?.boolean === true,
     skipsCrds: helm?.get('skipCrds')?.boolean === true,
   };

@@ -13,6 +13,8 @@ import { layerOfAssignment, layersOfFile, layersOfMapping, layersOfText, typedAs
 import { pinInRepository, type ChartPin, type Finder, type Layer, type Release } from './model';
 
 const LONGEST_NAME = 53;
+const OWN_FIELDS =
+  /^(chart|chartRef|spec|values|valuesFrom|dependsOn|postRenderers|install|upgrade|rollback|uninstall|driftDetection|targetNamespace)$/;
 const GIT_REFS = { commit: 'commit', name: 'ref', semver: 'range', tag: 'tag', branch: 'branch' } as const;
 
 export function fluxRelease(
@@ -55,6 +57,7 @@ export function fluxRelease(
         ? text
         : relativePath(joinPath('/', textAt(chart, 'chart')), joinPath('/', text)),
     ),
+    deployer: { kind: 'HelmRelease', fields: OWN_FIELDS },
     skipsSchema: skips('disableSchemaValidation', 'true'),
     skipsCrds: skips('crds', 'Skip') || skips('skipCRDs', 'true'),
     postRenderers: spec.select('postRenderers[].kustomize'),

@@ -16,6 +16,8 @@ export interface Release {
   readonly layers: readonly Layer[];
   /** Paths within the chart of further values files, which lie below the layers. */
   readonly chartValuesFiles?: readonly string[];
+  /** The kind of its deployer, with those of its fields that one level of indentation turns into values. */
+  readonly deployer?: { readonly kind: string; readonly fields: RegExp };
   readonly skipsSchema?: boolean;
   readonly skipsCrds?: boolean;
   /** Flux's, each with the fields of a kustomization. */
