@@ -73,6 +73,13 @@ testRule(inputFile, {
     files: packing('secretGenerator: [{name: a, files: [a.json=input]}]', 'input', '{"a": 1«,»}\n'),
     severity: 'warning',
   },
+  'leaves a file alone that SOPS has encrypted whole': {
+    files: packing(
+      'secretGenerator: [{name: a, files: [a.toml]}]',
+      'a.toml',
+      '{\n\t"data": "ENC[AES256_GCM,data:AAAA,type:str]",\n\t"sops": {}\n}\n',
+    ),
+  },
   'is certain about a values file': {
     files: packing('helmCharts: [{name: a, valuesFile: v.yaml}]', 'v.yaml', 'a: «b»: c\n'),
     severity: 'error',
@@ -155,6 +162,8 @@ testRule(cron, {
     fixed: backup('"0 30 2 * * *"'),
     safe: false,
   },
+  'accepts seconds first with no day of the week': { files: backup('"0 30 2 * *"') },
+  'finds a weekly schedule that lacks its seconds': { files: backup('«"0 3 * * 0"»') },
   'accepts a descriptor': { files: backup('"@daily"') },
   'removes seconds elsewhere': { files: velero('«"0 30 2 * * *"»'), fixed: velero('"30 2 * * *"') },
   'accepts a time zone': { files: velero('"CRON_TZ=Europe/Oslo 30 2 * * *"') },

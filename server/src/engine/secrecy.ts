@@ -13,10 +13,12 @@ import { parseYaml } from '../text/yaml/parse';
 
 /** Redacts text that speaks of some places. */
 export function redactAbout(db: Database, text: string, places: readonly Span[]): string {
-  return places.map(fileRange).reduce((result, { file, start, end }) => {
-    const subject = maskedFileOf(db, file);
-    return redact(result, subject, subject.text.slice(start, end));
-  }, redactText(text));
+  const subjects = places.map(fileRange).map((range) => ({ ...range, subject: maskedFileOf(db, range.file) }));
+  const shown = subjects.map(({ subject }) => subject.masked);
+  return subjects.reduce(
+    (result, { subject, start, end }) => redact(result, subject, subject.text.slice(start, end), shown),
+    redactText(text),
+  );
 }
 
 /** A file in a version that the workspace no longer holds. */

@@ -34,8 +34,12 @@ export function cronFault(written: string, dialect: CronDialect = 'CronJob'): st
   if (schedule.startsWith('@')) return DESCRIPTOR.test(schedule) ? undefined : 'it is an unrecognized descriptor';
   const parts = schedule.split(/\s+/).filter(Boolean);
   const fields = dialect === 'seconds-first' ? [SECOND, ...FIELDS] : FIELDS;
-  if (dialect === 'seconds-first' && parts.length === FIELDS.length)
+  if (dialect === 'seconds-first' && parts.length === FIELDS.length) {
+    // The day of the week may be left out. Second 0 with an hour is a daily schedule, not a monthly one gone wrong.
+    if (parts[0] === '0' && parts[2] !== '*' && parts[4] === '*' && !cronFault(`${schedule} *`, dialect))
+      return undefined;
     return 'the first of six fields is the second, so with five the hour is read as the minute';
+  }
   if (parts.length !== fields.length) return `expected exactly ${fields.length} fields, found ${parts.length}`;
   for (const [index, field] of fields.entries()) {
     const fault = parts[index]!.split(',')

@@ -25,6 +25,11 @@ testRule(undefinedVariable, {
     {},
     { message: /"mount" is undefined on "app2", so/, severity: 'warning' },
   ),
+  'shows a name that the task hides as free text, and that the inventory shows': role(
+    `- copy: {dest: /a, content: "{{ 'a' | replace('a', «data_mount») }}"}\n`,
+    { 'group_vars/production.yml': 'data_mount: /mnt\n' },
+    { message: /"data_mount" is undefined/ },
+  ),
   'reads files with CRLF': {
     files: Object.fromEntries(
       Object.entries<string>(role(FAILING, { 'site.yml': `# Site\n---\n${SITE}` }).files).map(([name, text]) => [

@@ -38,6 +38,23 @@ testRule(deployedTwice, {
   'points at a path that two share': {
     files: { 'c/a.yaml': together(sync('a', '«./apps/web»'), sync('b', '«./apps/web»')), ...WEB },
   },
+  'only notes a unit that lies within another': {
+    files: {
+      'c/a.yaml': together(sync('all', './apps'), sync('web', '«./apps/web»')),
+      'apps/db/a.yaml': configMap('shop/db'),
+      'apps/web/a.yaml': configMap('shop/«web»'),
+    },
+    message: /among others|deployed twice/,
+  },
+  'is quiet for one Application that is applied by hand and then manages itself': {
+    files: {
+      'argo/root.yaml': app('root', 'argo', { to: 'name: hub, namespace: argocd' }),
+      'argo/web.yaml': app('web', 'apps/web', { to: 'name: hub, namespace: shop' }),
+      'argo/kustomization.yaml': 'resources: [root.yaml, web.yaml]\n',
+      'install/kustomization.yaml': 'resources: [../argo]\n',
+      ...WEB,
+    },
+  },
   'is quiet for other namespaces and other clusters': {
     files: {
       'c/a.yaml': together(

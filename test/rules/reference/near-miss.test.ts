@@ -66,6 +66,18 @@ const mended = (target, wrong, right, message?) => ({
 const quiet = (...documents) => ({ files: { 'a.yaml': together(...documents) } });
 
 testRule(nearMiss, {
+  'a ConfigMap with one word fewer that nothing uses': {
+    files: { 'a.yaml': together(configMap('ring-members'), envFrom('«ring-members-computed»')) },
+  },
+  'not when a controller beside it is told to make the missing one': {
+    files: {
+      'a.yaml': together(
+        configMap('ring-members'),
+        envFrom('ring-members-computed'),
+        pod('controller', { container: 'args: [--write=ring-members-computed]' }),
+      ),
+    },
+  },
   'a typo in a ConfigMap': mended(
     configMap('settings'),
     envFrom('«setings»'),

@@ -26,7 +26,8 @@ export const deployedTwice = resourceRule({
   severity: 'warning',
   summary: 'Two Flux Kustomizations or Applications deploy the same object to one cluster.',
   why: `Each sync overwrites the other's version, and pruning either deletes the object. The usual cause is a copy that kept its name or its \`path\`.
-Namespaces, and objects that both deploy in the same words, are often shared on purpose and draw only a hint.`,
+Namespaces, and objects that both deploy in the same words, are often shared on purpose and draw only a hint.
+A unit that lies wholly within another draws a note.`,
   prevents: ['SharedResourceWarning', 'is part of applications'],
   example: {
     files: {
@@ -46,6 +47,7 @@ interface Clash {
   readonly object: Resource;
   readonly twin: Resource;
   readonly rival: Resource;
+  readonly rivalUnit: UnitId;
 }
 
 function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
@@ -60,11 +62,12 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
     const { rival } = clashes[0]!;
     const at = ['spec.path', 'spec.source.path', 'spec.sources[].path'].flatMap((path) => own.root.select(path))[0];
     const related = [{ at: rival.location, message: 'The other one' }];
-    return report(
-      at ?? own.location,
-      `${rival.label} deploys the same objects, so each undoes what the other applies.`,
-      { related },
-    );
+    // A copy that kept its path leaves something else undeployed. A part of another unit is only applied once more.
+    const isPart = objectsOf(db, clashes[0]!.rivalUnit).filter(isOwnedWhole).length > objects.length;
+    const message = isPart
+      ? `${rival.label} deploys these objects too, among others. Pruning either deletes them.`
+      : `${rival.label} deploys the same objects, so each undoes what the other applies.`;
+    return report(at ?? own.location, message, { related, severity: isPart ? 'info' : undefined });
   }
   for (const { object, twin, rival } of clashes) {
     const isSame = sameData(
@@ -112,8 +115,11 @@ function clashOf(db: Database, cluster: ClusterId, unit: UnitId, object: Resourc
     const rivals = holders
       .flatMap((id) => unitsDeploying(db, id))
       .filter((other) => other !== unit && !isTentative(db, other));
-    const [rival] = rivals.flatMap((other) => db.get(deployerOf, other) ?? []);
-    if (rival) return { object, twin, rival };
+    for (const rivalUnit of rivals) {
+      const rival = db.get(deployerOf, rivalUnit);
+      // A deployer that two roots reach is still one.
+      if (rival && rival.label !== db.get(deployerOf, unit)!.label) return { object, twin, rival, rivalUnit };
+    }
   }
   return undefined;
 }

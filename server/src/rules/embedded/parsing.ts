@@ -34,8 +34,8 @@ const JSON_REASONS: Readonly<Record<string, string>> = {
 export function reportUnreadable({ report, notChecked }: RuleContext, embedded: EmbeddedText): void {
   const { language, source, label, isHelmValues, entry } = embedded;
   const { text } = source;
-  // git-crypt leaves bytes that are no text.
-  if (text.includes('\0')) return;
+  // git-crypt leaves bytes that are no text, and SOPS turns any format that it does not know into JSON.
+  if (text.includes('\0') || /^\{\s*"data": *"ENC\[/.test(text)) return;
   const listed = entry ? [{ at: entry, message: 'The file is listed here.' }] : [];
   const refuse = (at: Span, reason: string) => {
     if (OWN_MARK.test(linesAt(at.source.text, at.start)) || hasTemplateLogic(text)) return notChecked(TEMPLATES);

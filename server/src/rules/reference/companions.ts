@@ -3,7 +3,7 @@ import { isOpaque } from '../../kubernetes/references/outputs';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
-import { mayCarry, podLabelsOf, selectorOf, tellingLabelOf } from '../../kubernetes/workloads/pods';
+import { mayCarry, podLabelsOf, podTemplateOf, selectorOf, tellingLabelOf } from '../../kubernetes/workloads/pods';
 import { builtInKind } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 import { append, groupBy } from '../../util/grouping';
@@ -48,6 +48,22 @@ const byValue = rememberEach((companions: Companions) => {
   }
   return table;
 });
+
+/** The workloads that are given a text as an argument or a variable, as a controller is told what to make. */
+export function workloadsGiven(text: string, scope: Scope): readonly Resource[] {
+  return (byArgument(scope.companions()).get(text) ?? []).map(({ workload }) => workload);
+}
+
+const byArgument = rememberEach((companions: Companions) =>
+  groupBy(
+    companions.flatMap((workload) =>
+      ['args[]', 'command[]', 'env[].value']
+        .flatMap((path) => podTemplateOf(workload)?.select(`spec.containers[].${path}`) ?? [])
+        .map(({ text }) => ({ workload, value: text.slice(text.indexOf('=') + 1) })),
+    ),
+    ({ value }) => value,
+  ),
+);
 
 /** A custom resource from which an operator may make an object: operators name those after it, or as one of its fields says. */
 export function operatorMaking(name: string, scope: Scope, ...besides: Resource[]): Resource | undefined {

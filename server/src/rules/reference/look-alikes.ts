@@ -7,7 +7,7 @@ import type { Resource } from '../../kubernetes/resource';
 import { referrerKey } from '../../kubernetes/scope/keys';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
 import { servicePortsAt } from '../../kubernetes/workloads/ports';
-import { mentioning, operatorMaking, operatorNaming, usesOf, type Use } from './companions';
+import { mentioning, operatorMaking, operatorNaming, usesOf, workloadsGiven, type Use } from './companions';
 import { differsByPrefix, differsByWord, isTypoOf, withoutKindWord } from './likeness';
 
 /**
@@ -53,6 +53,8 @@ const isMadeByHand = ({ row }: Link) => row.use === 'pull' || row.use === 'tls' 
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
   const best = likeliestOf(link, referrer, scope);
   if (!best) return undefined;
+  const mayBeMade = best.difference === 'word' && (link.kind === 'ConfigMap' || link.kind === 'Secret');
+  if (mayBeMade && workloadsGiven(link.name, scope).some((workload) => workload !== referrer)) return undefined;
   const isItself = best.resource.kind === best.kind || best.difference === 'typo';
   // An operator that only shares a part of the name is outweighed by a typo, or a Secret made on purpose, that nothing uses.
   const isTelling = best.difference === 'typo' || (best.kind === 'Secret' && best.resource.kind !== 'Secret');

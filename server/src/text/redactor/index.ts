@@ -81,11 +81,16 @@ export function maskedFile(text: string, reading: Reading): MaskedFile {
   };
 }
 
-/** Removes from a message whatever the file that it speaks of does not show. `meant` is the text that it points at. */
-export function redact(message: string, { text, masked, values }: MaskedFile, meant = ''): string {
+/**
+ * Removes from a message whatever the file that it speaks of does not show. `meant` is the text that it points at, and
+ * `shown` has the masked text of each file that it speaks of.
+ */
+export function redact(message: string, { text, masked, values }: MaskedFile, meant = '', shown = [masked]): string {
   // A value that also stands in the open, perhaps as the object's name, is no secret, and hiding it would garble the message.
   const mayBeQuoted = (value: string) => !PROSE.test(value) || (value.includes(' ') && meant.includes(value));
-  const whole = values.filter((value) => message.includes(value) && mayBeQuoted(value) && !masked.includes(value));
+  const whole = values.filter(
+    (value) => message.includes(value) && mayBeQuoted(value) && !shown.some((open) => open.includes(value)),
+  );
   const result = whole.reduce((rest, value) => rest.replaceAll(value, REDACTED), message);
   // A message may quote a part of a value. A plain word may as well be the message's own, unless it is in quotes or is all
   // that is pointed at.
