@@ -26,7 +26,7 @@ testRule(undefinedVariable, {
     { message: /"mount" is undefined on "app2", so/, severity: 'warning' },
   ),
   'shows a name that the task hides as free text, and that the inventory shows': role(
-    `- copy: {dest: /a, content: "{{ 'a' | replace('a', «data_mount») }}"}\n`,
+    `- copy: {dest: /a, content: "{{ «data_mount» ~ 'a' }}"}\n`,
     { 'group_vars/production.yml': 'data_mount: /mnt\n' },
     { message: /"data_mount" is undefined/ },
   ),

@@ -25,6 +25,9 @@ testRule(project, {
     files: files(retail('"https://GIT.example/shop/*"', '{name: "in-*", namespace: "sh*"}')),
   },
   'knows that * stops at a slash in a URL': { files: withMarkedUrl(retail('"https://git.example/*"', ANY)) },
+  'takes the default project as Argo CD made it, unless a list is given': {
+    files: files(object('argoproj.io/v1alpha1', 'AppProject', 'argocd/default', 'spec: {}'), { project: 'default' }),
+  },
   'heeds a denial': { files: withMarkedUrl(retail('"*", "!https://git.example/shop/*"', ANY)) },
   'heeds a denied namespace': {
     files: files(retail('"*"', `${ANY}, {server: "*", namespace: "!shop"}`), {

@@ -13,6 +13,11 @@ const KUBEADM = { files: { 'group_vars/all.yml': 'etcd_deployment_type: kubeadm\
 const VAULT = { files: { 'group_vars/all.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n' } };
 
 testRule(emptyGroup, {
+  'leaves the inventory of another distribution alone': {
+    files: {
+      'hosts.ini': '[kube_control_plane]\na\n[kube_node]\nb\n[k3s_cluster:children]\nkube_control_plane\nkube_node\n',
+    },
+  },
   'finds an empty control plane': hosts('2.28.0', '[«kube_control_plane»]\n[etcd]\na\n[kube_node]\na\n'),
   'renames a misspelt one': hosts('2.28.0', '[«kube_controlplane»]\na\n[etcd]\na\n[kube_node]\na\n', {
     fixed: { 'inventory.ini': `${STACKED}[kube_node]\na\n` },

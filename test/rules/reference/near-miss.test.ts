@@ -69,6 +69,19 @@ testRule(nearMiss, {
   'a ConfigMap with one word fewer that nothing uses': {
     files: { 'a.yaml': together(configMap('ring-members'), envFrom('«ring-members-computed»')) },
   },
+  'not the token of a secret store, which is applied by hand': {
+    files: {
+      'a.yaml': together(
+        secret('vault-login-server', 'token: a'),
+        object(
+          'external-secrets.io/v1',
+          'SecretStore',
+          'vault',
+          'spec: {provider: {vault: {auth: {tokenSecretRef: {name: vault-login-client, key: token}}}}}',
+        ),
+      ),
+    },
+  },
   'not when a controller beside it is told to make the missing one': {
     files: {
       'a.yaml': together(

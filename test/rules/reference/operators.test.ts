@@ -152,6 +152,10 @@ testRule(sharedOutput, {
     external('db'),
     external('more', `${LISTED}, target: {name: db, creationPolicy: Merge}`),
   ),
+  'not one that only restores it': files(
+    sealed('db'),
+    external('more', `${LISTED}, target: {name: db, creationPolicy: Orphan}`),
+  ),
   'not in two namespaces': files(external('a/db'), sealed('b/db')),
   'not loose alternatives': { files: { 'a.yaml': external('db'), 'b.yaml': sealed('db') } },
 });

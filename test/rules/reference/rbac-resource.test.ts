@@ -33,6 +33,7 @@ testRule(rbacResource, {
     role('""', 'deployments', ', {apiGroups: [apps], resources: [deployments], verbs: [get]}'),
   ),
   'not where any of the groups has it': files(role('"", apps', 'pods, deployments')),
+  'not the namesake of an alpha type': files(role('policy', 'evictions')),
   'not a retired group': files(role('extensions', 'deployments, ingresses, podsecuritypolicies')),
   'not resources that only authorizers know': files(
     role('"", certificates.k8s.io, authentication.k8s.io', 'users, groups, signers, uids, userextras/scopes'),

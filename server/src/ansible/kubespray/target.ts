@@ -30,6 +30,8 @@ export interface Target {
 
 /** Every installer sets up the kubelet, or a distribution that has it built in. */
 const NODE_AGENT = /kubelet|kubeadm|k3s|k0s|rke2|microk8s/i;
+/** A group that is named after a distribution with an installer of its own. */
+const DISTRIBUTION = /(^|[_-])(k3s|k0s|rke2?|microk8s|talos)($|[_-])/;
 const TELLING_GROUP = /^(kube[-_]node|k8s[-_]cluster|kube-master|calico[-_]rr)$/;
 
 export const kubesprayTarget = defineQuery<Inventory, Target | undefined>(
@@ -73,7 +75,8 @@ function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boo
   const known = [...names].filter(
     (name) => (name.split('_').length > 2 || name === 'kubeadm_patches') && releasesWith(name).length > 0,
   );
-  const hasOwnRoles = !announced && hasOwnInstaller(db, inventory, groups);
+  const hasOwnRoles =
+    !announced && ([...groups].some((name) => DISTRIBUTION.test(name)) || hasOwnInstaller(db, inventory, groups));
   const variables = hasOwnRoles ? known.filter((name) => ownersReads(db, inventory, name).length === 0) : known;
   if (hasOwnRoles && variables.length === 0) return false;
   // Vars files by themselves cannot show their groups, so they need one sign fewer.

@@ -14,7 +14,12 @@ export interface ResourceType {
 
 /** Roles often serve several releases, so the types of retired API versions count. */
 const builtInTypes = onFirstUse(() => {
-  const served = builtInKinds().map(({ apiVersion, kind, plural }) => ({ group: groupOf(apiVersion), kind, plural }));
+  const served = builtInKinds().map(({ apiVersion, kind, plural }) => ({
+    group: groupOf(apiVersion),
+    kind,
+    plural,
+    isAlpha: apiVersion.includes('alpha'),
+  }));
   const retired = retiredApis().map(({ apiVersion, kind }) => ({
     group: groupOf(apiVersion),
     kind,
@@ -22,7 +27,10 @@ const builtInTypes = onFirstUse(() => {
   }));
   return {
     byGroup: groupBy([...served, ...retired], ({ group }) => group),
-    byPlural: groupBy(served, ({ plural }) => plural),
+    byPlural: groupBy(
+      served.filter(({ isAlpha }) => !isAlpha),
+      ({ plural }) => plural,
+    ),
   };
 });
 
@@ -31,6 +39,7 @@ export function typesOfGroup(group: string): readonly ResourceType[] {
   return builtInTypes().byGroup.get(group) ?? (group.includes('.') ? catalogGroups().get(group) : undefined) ?? [];
 }
 
+/** Hardly anyone means a type that is still alpha. */
 export function builtInTypesWithPlural(plural: string): readonly ResourceType[] {
   return builtInTypes().byPlural.get(plural) ?? [];
 }

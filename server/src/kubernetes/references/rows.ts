@@ -71,7 +71,19 @@ export interface ReferenceRow {
   readonly kustomize?: true | { readonly from?: string; readonly to?: string; readonly withNamespace?: true };
 }
 
-type Use = 'env' | 'volume' | 'pull' | 'account' | 'backend' | 'tls' | 'webhook' | 'subject' | 'scale' | 'dns';
+/** `bootstrap`: what fetches the other Secrets cannot fetch its own, so people apply that by hand. */
+type Use =
+  | 'bootstrap'
+  | 'env'
+  | 'volume'
+  | 'pull'
+  | 'account'
+  | 'backend'
+  | 'tls'
+  | 'webhook'
+  | 'subject'
+  | 'scale'
+  | 'dns';
 
 /** An object that a controller makes from another. */
 export interface OutputRow {

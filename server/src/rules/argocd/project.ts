@@ -60,7 +60,9 @@ function projectOf({ root, isUnreadable }: Resource, { scope }: ResourceContext)
   const { resources, isDistant } = scope.find({ kind: 'AppProject', group: 'argoproj.io', name });
   const spec = resources[0]?.root.get('spec');
   const isKnown = spec && !spec.get('sourceRepos')?.holdsUnknown && !spec.get('destinations')?.holdsUnknown;
-  return resources.length === 1 && !isDistant && isKnown ? resources[0] : undefined;
+  // Argo CD makes the default project itself, and a manifest that has neither list leaves those in place.
+  const isAmendment = name === 'default' && !spec?.get('sourceRepos') && !spec?.get('destinations');
+  return resources.length === 1 && !isDistant && isKnown && !isAmendment ? resources[0] : undefined;
 }
 
 function checkApplication(application: Resource, context: ResourceContext): void {

@@ -48,7 +48,8 @@ const CONFUSED_KINDS = [
 const COPIERS = /^(reflector\.v1\.k8s\.emberstack\.com|replicator\.v1\.mittwald\.de|kubed\.appscode\.com)\//;
 
 /** Each namespace commonly has its own object of one name for these, and no file shows it. Nor will another kind do. */
-const isMadeByHand = ({ row }: Link) => row.use === 'pull' || row.use === 'tls' || row.rule !== undefined;
+const isMadeByHand = ({ row }: Link) =>
+  row.use === 'pull' || row.use === 'tls' || row.use === 'bootstrap' || row.rule !== undefined;
 
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
   const best = likeliestOf(link, referrer, scope);
@@ -171,7 +172,7 @@ function isLikelyBeside(lookAlike: LookAlike, miss: Miss): boolean {
     case 'word':
       // Controllers make Services that add a word to another's name, and bindings serve the accounts of other applications.
       if (link.kind === 'Service' && (!hasContent || link.name.startsWith(lookAlike.name))) return false;
-      return link.row.use !== 'subject' && isUnused(lookAlike, miss);
+      return link.row.use !== 'subject' && link.row.use !== 'bootstrap' && isUnused(lookAlike, miss);
     case 'content':
       if (link.kind !== 'Service') return hasUnreadKeys(lookAlike, miss);
       return isUnused(lookAlike, miss) && scope.find({ ...link, namespace: undefined }).is === 'found';

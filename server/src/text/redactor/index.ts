@@ -87,10 +87,9 @@ export function maskedFile(text: string, reading: Reading): MaskedFile {
  */
 export function redact(message: string, { text, masked, values }: MaskedFile, meant = '', shown = [masked]): string {
   // A value that also stands in the open, perhaps as the object's name, is no secret, and hiding it would garble the message.
+  const isShown = (value: string) => shown.some((open) => open.includes(value));
   const mayBeQuoted = (value: string) => !PROSE.test(value) || (value.includes(' ') && meant.includes(value));
-  const whole = values.filter(
-    (value) => message.includes(value) && mayBeQuoted(value) && !shown.some((open) => open.includes(value)),
-  );
+  const whole = values.filter((value) => message.includes(value) && mayBeQuoted(value) && !isShown(value));
   const result = whole.reduce((rest, value) => rest.replaceAll(value, REDACTED), message);
   // A message may quote a part of a value. A plain word may as well be the message's own, unless it is in quotes or is all
   // that is pointed at.
@@ -100,7 +99,7 @@ export function redact(message: string, { text, masked, values }: MaskedFile, me
     const isFromFile = PLAIN_WORD.test(bare)
       ? (isQuoted && meant.includes(bare)) || meant.replace(/^\W+|\W+$/g, '') === bare
       : meant.includes(bare) || (looksRandom(bare) && text.includes(bare));
-    return isFromFile && !masked.includes(bare) ? REDACTED + word.slice(bare.length) : word;
+    return isFromFile && !isShown(bare) ? REDACTED + word.slice(bare.length) : word;
   });
 }
 

@@ -21,6 +21,7 @@ const CREDENTIALS: Omit<ReferenceRow, 'from'> = {
   when: (selector) => selector.get('key') !== undefined,
   to: 'Secret',
   keysAt: 'key',
+  use: 'bootstrap',
   effect: 'the store is not ready (InvalidProviderConfig)',
 };
 
@@ -71,7 +72,8 @@ export const secretOperators: Subject = {
       from: '*/ExternalSecret',
       nameAt: 'spec.target.name metadata.name',
       keys: ({ root, group }) => (group === ESO ? externalKeysOf(root.get('spec')) : undefined),
-      owns: ({ root, group }) => group === ESO && createsItsTarget(root.get('spec')),
+      owns: ({ root, group }) =>
+        group === ESO && (root.at('spec', 'target', 'creationPolicy')?.text ?? 'Owner') === 'Owner',
     },
     {
       makes: 'Secret',
