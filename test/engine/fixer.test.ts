@@ -1,23 +1,16 @@
 import assert from 'node:assert/strict';
 import { keepsBuilds } from '../../server/src/engine/build-proof';
 import { fixWorkspace } from '../../server/src/engine/fixer';
-import { resourceRule } from '../../server/src/rules/rule';
 import { combine, remove, renameKey, replaceValue } from '../../server/src/text/edit/edits';
 import { configMap } from '../support/manifests';
+import { probe } from '../support/probe';
 import { ROOT, workspaceOf } from '../support/workspace';
 
 /** A rule with one finding for each list of edits that `propose` returns, with those edits as a safe fix. */
 const proposing = (propose) =>
-  resourceRule({
-    id: 'test/probe',
-    severity: 'error',
-    summary: '',
-    why: '',
-    example: { files: {} },
-    check({ resource, scope, report }) {
-      for (const [index, edits] of propose(resource.root.get('data'), scope).entries())
-        if (edits) report(resource.location, `${index}`, { fix: { title: 'Fix', isSafe: true, edits } });
-    },
+  probe(({ resource, scope, report }) => {
+    for (const [index, edits] of propose(resource.root.get('data'), scope).entries())
+      if (edits) report(resource.location, `${index}`, { fix: { title: 'Fix', isSafe: true, edits } });
   });
 
 /** How many fixes were applied, and the text of a.yaml afterwards. */

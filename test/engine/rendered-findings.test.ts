@@ -3,14 +3,11 @@ import assert from 'node:assert/strict';
 import { helmRuns } from '../../server/src/deploy/helm/rendered';
 import { releaseRenderer } from '../../server/src/deploy/helm/store';
 import { pathsInFocus } from '../../server/src/project/files';
-import { resourceRule } from '../../server/src/rules/rule';
 import { bootstrapped, sync } from '../support/gitops';
 import { configMap, object, together } from '../support/objects';
+import { probe } from '../support/probe';
 import { helmRelease, withChart } from '../support/releases';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';
-
-const probe = (check, severity = 'error') =>
-  resourceRule({ id: 'test/probe', severity, summary: '', why: '', example: { files: {} }, check } as never);
 
 /** Reports each value that contains "bad", and each key that is "bad". */
 function reportBad({ resource, report }) {
@@ -77,7 +74,7 @@ describe('a finding in what a release prints', () => {
     ));
 
   it('is dropped if it is only advice', () => {
-    const countAt = (severity) => findingsFor(() => mode('bad'), { rule: probe(reportBad, severity) }).length;
+    const countAt = (severity) => findingsFor(() => mode('bad'), { rule: probe(reportBad, { severity }) }).length;
     assert.deepEqual(['warning', 'info', 'hint'].map(countAt), [1, 0, 0]);
   });
 

@@ -2,13 +2,10 @@ import { resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
 import { defineQuery } from '../../server/src/project/query';
 import assert from 'node:assert/strict';
 import { indexIsComplete } from '../../server/src/project/files';
-import { resourceRule } from '../../server/src/rules/rule';
 import { wrongType } from '../../server/src/rules/schema/wrong-type';
 import { configMap } from '../support/manifests';
+import { probe } from '../support/probe';
 import { ROOT, workspaceOf } from '../support/workspace';
-
-const probe = (check, more = {}) =>
-  resourceRule({ id: 'test/probe', severity: 'error', summary: '', why: '', example: { files: {} }, check, ...more });
 
 describe('running rules', () => {
   it('lets a rule that throws cost only itself on that document, and says so', () => {
@@ -66,6 +63,69 @@ describe('running rules', () => {
     assert.deepEqual(messages(), ['alone']);
     workspace.db.set(indexIsComplete, true);
     assert.deepEqual(messages(), ['alone', 'kept 1', 'pass 1', 'query 1', 'scope unseen', 'shared 1']);
+  });
+
+  it('gives a finding the severity of its rule, unless the rule holds it back or a setting moves it', () => {
+    const severityOf = ([details, level]: [object, string?]) => {
+      const rule = probe(({ resource, report }) => report(resource.location, '', details));
+      const settings = { rules: level ? { 'test/probe': level } : {} };
+      return workspaceOf({ 'a.yaml': configMap('a') }, { rules: [rule], settings }).allFindings()[0].severity;
+    };
+    const cases: [given: [object, string?], expected: string][] = [
+      [[{}], 'error'],
+      [[{ uncertain: true }], 'warning'],
+      [[{ uncertain: true, severity: 'hint' }], 'hint'],
+      [[{}, 'info'], 'info'],
+      [[{ uncertain: true }, 'info'], 'info'],
+      [[{ severity: 'info' }, 'warning'], 'info'],
+    ];
+    assert.deepEqual(
+      cases.map(([given]) => severityOf(given)),
+      cases.map(([, expected]) => expected),
+    );
+  });
+
+  it('runs a shared pass once for an object', () => {
+    const runs: string[] = [];
+    const passes = ['one', 'two'].map((name) => () => runs.push(name));
+    const rule = probe((context) => passes.forEach((pass) => context.once(pass)));
+    workspaceOf({ 'a.yaml': configMap('a') }, { rules: [rule, rule] }).checkAll();
+    assert.deepEqual(runs, ['one', 'two']);
+  });
+
+  it('skips a rule whose condition is not met, or whose preset is off', () => {
+    const saying = (message, more) => probe(({ resource, report }) => report(resource.location, message), more);
+    const rules = [
+      saying('met', { when: () => true }),
+      saying('unmet', { when: () => false }),
+      saying('on', { preset: 'best-practice' }),
+      saying('off', { preset: 'pod-security' }),
+    ];
+    const workspace = workspaceOf({ 'a.yaml': configMap('a') }, { rules, settings: { presets: ['best-practice'] } });
+    assert.deepEqual(
+      workspace.allFindings().map(({ message }) => message),
+      ['met', 'on'],
+    );
+  });
+
+  it('reruns on an object that overlays share only the rules that said something or looked at the scope', () => {
+    const runs: string[] = [];
+    const counted = (name, check) => probe((context) => (runs.push(name), check(context)));
+    const rules = [
+      counted('quiet', () => undefined),
+      counted('looking', ({ scope }) => scope),
+      counted('reporting', ({ resource, report }) => report(resource.location, '')),
+      counted('skipping', ({ notChecked }) => notChecked('this')),
+    ];
+    const overlay = 'resources: [../base]\n';
+    const files = {
+      'base/a.yaml': configMap('a'),
+      'base/kustomization.yaml': 'resources: [a.yaml]\n',
+      'one/kustomization.yaml': overlay,
+      'two/kustomization.yaml': overlay,
+    };
+    workspaceOf(files, { rules, isSingleRun: true }).checkAll();
+    assert.deepEqual(runs.join(' '), 'quiet looking reporting skipping looking reporting skipping');
   });
 
   it('makes a fix inside an anchor unsafe, as it reaches the aliases too', () => {

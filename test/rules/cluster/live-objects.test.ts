@@ -241,6 +241,19 @@ describe('the kubectl command of a fix', () => {
     assert.doesNotMatch(command, /"|&&/);
   });
 
+  it('mends a certificate in a Secret, then restarts only what mounts it', async () => {
+    const server = WEBHOOK_SERVER.replace('b64 server.crt', 'b64x2 server.crt');
+    const other = server.split('\n---')[3].replaceAll('policy', 'other');
+    const patch = [{ op: 'replace', path: '/data/tls.crt', value: base64(pemsOf(WEBHOOK_PKI)['server.crt']) }];
+    assert.deepEqual(
+      (await commandFor('posix', 'prod', server, other, tlsSecret('other-tls', 'server'), webhook())).split(' && '),
+      [
+        `kubectl --context=prod --namespace=shop patch secrets/policy-tls --type=json '--patch=${JSON.stringify(patch)}'`,
+        'kubectl --context=prod --namespace=shop rollout restart deployments.apps/policy',
+      ],
+    );
+  });
+
   it('is withheld where a name holds a control character', async () => {
     assert.equal(await commandFor('posix', 'a\u001b[201~b', ...broken), undefined);
   });

@@ -1,0 +1,233 @@
+import assert from 'node:assert/strict';
+import { baseStore } from '../../server/src/deploy/kustomize/remote-bases';
+import { findingsSince, openEarlierWorkspace } from '../../server/src/engine/earlier-workspace';
+import { OverlayReader } from '../../server/src/engine/overlay-reader';
+import { isRecognised } from '../../server/src/engine/recognition';
+import { Workspace } from '../../server/src/engine/workspace';
+import { safeFix } from '../../server/src/rules/rule';
+import { replaceValue } from '../../server/src/text/edit/edits';
+import { chartMaking, configMap, object, together } from '../support/objects';
+import { probe } from '../support/probe';
+import { memoryReader, nameOf, ROOT, workspaceOf } from '../support/workspace';
+
+const pathOf = (name) => `${ROOT}/${name}`;
+const diskOf = (files) => new Map(Object.entries(files).map(([name, text]) => [pathOf(name), text]));
+const modeOf = (resource) => resource.root.at('data', 'mode');
+
+describe('texts in memory', () => {
+  it('are listed among the files on disk, once each and in order', () => {
+    const reader = new OverlayReader(memoryReader(diskOf({ 'b.yaml': '', 'd/a.yaml': '' })));
+    for (const path of [...['c/a.yaml', 'b.yaml', 'a.yaml'].map(pathOf), '/other/e.yaml']) reader.texts.set(path, '');
+    const listed = (folder) => reader.list(folder)?.map(({ name, isFolder }) => name + (isFolder ? '/' : ''));
+    assert.deepEqual([ROOT, pathOf('c'), pathOf('a.yaml')].map(listed), [
+      ['a.yaml', 'b.yaml', 'c/', 'd/'],
+      ['a.yaml'],
+      undefined,
+    ]);
+  });
+
+  it('make and remove a file that a kustomization lists', () => {
+    const workspace = workspaceOf({ 'kustomization.yaml': 'resources: [new/a.yaml]\n' });
+    const counts = [undefined, configMap('a'), undefined].map((text) => {
+      workspace.setText(pathOf('new/a.yaml'), text);
+      return workspace.allFindings().length;
+    });
+    assert.deepEqual(counts, [1, 0, 1]);
+  });
+});
+
+describe('a workspace', () => {
+  /** Reports the ConfigMap `reader`, and points at the one named `target`. */
+  const pointing = probe(({ resource, scope, report }) => {
+    const [target] = scope.find({ kind: 'ConfigMap', name: 'target' }).resources;
+    const related = [resource, target].flatMap((each) => (each ? { at: each.location, message: each.name } : []));
+    if (resource.name === 'reader') report(resource.location, 'Here.', { related });
+  });
+  const files = {
+    'reader.yaml': configMap('reader'),
+    'target.yaml': configMap('target'),
+    'other.yaml': configMap('other'),
+  };
+
+  it('names the files whose findings have changed, moved or gone', () => {
+    const workspace = workspaceOf(files, { rules: [pointing] });
+    const changedBy = (change) => {
+      change();
+      workspace.checkAll();
+      return workspace.takeChangedFiles().map(nameOf).sort();
+    };
+    assert.deepEqual(
+      [
+        () => undefined,
+        () => workspace.setText(pathOf('other.yaml'), configMap('another')),
+        () => workspace.setText(pathOf('target.yaml'), `# moved\n---\n${configMap('target')}`),
+        () => workspace.remove(pathOf('reader.yaml')),
+        () => undefined,
+      ].map(changedBy),
+      [['reader.yaml'], ['other.yaml'], ['reader.yaml', 'target.yaml'], ['reader.yaml'], []],
+    );
+    assert.deepEqual(workspace.filesWithReports(), []);
+  });
+
+  it('checks one file at a time, the wanted ones first', () => {
+    const checked: string[] = [];
+    const workspace = workspaceOf(files, { rules: [probe(({ resource }) => checked.push(resource.name))] });
+    while (workspace.checkNext([pathOf('missing.yaml'), pathOf('other.yaml')]));
+    assert.deepEqual(checked, ['other', 'reader', 'target']);
+  });
+
+  it('reads again all that lies in a folder that changed on disk', () => {
+    const disk = diskOf({
+      'kustomization.yaml': 'resources: [lib/deep]\n',
+      'lib/deep/kustomization.yaml': 'resources: [a.yaml]\n',
+    });
+    const workspace = new Workspace({ reader: memoryReader(disk), roots: [ROOT], now: 0 });
+    workspace.add(pathOf('kustomization.yaml'));
+    assert.equal(workspace.allFindings().length, 1);
+    disk
+      .set(pathOf('lib/deep/kustomization.yaml'), 'resources: [b.yaml]\n')
+      .set(pathOf('lib/deep/b.yaml'), configMap('b'));
+    workspace.changedOnDisk(pathOf('lib'));
+    assert.deepEqual(workspace.allFindings(), []);
+  });
+
+  it('counts the objects that it judged, and those that it judged in full', () => {
+    const unknown = object('example.com/v1', 'Widget', 'a');
+    const workspace = workspaceOf({
+      'a.yaml': together(configMap('a'), configMap('b'), unknown, `${configMap('c')}x: [\n`),
+    });
+    workspace.checkAll();
+    assert.deepEqual(workspace.objectCounts(workspace.files), { objects: 4, inFull: 2 });
+  });
+
+  it('lists what it could not check by reason, then by file', () => {
+    const skipping = probe(({ resource, notChecked }) => notChecked(resource.name === 'reader' ? 'z' : 'a'));
+    const workspace = workspaceOf(files, { rules: [skipping] });
+    workspace.checkAll();
+    assert.deepEqual(
+      [...workspace.notChecked()].map(([reason, paths]) => `${reason}: ${paths.map(nameOf).join(' ')}`),
+      ['a: other.yaml target.yaml', 'z: reader.yaml'],
+    );
+  });
+
+  it("tells the files that it checks from other tools'", () => {
+    const ours = {
+      'a.yaml': `note: x\n---\n${configMap('a')}`,
+      'group_vars/all.yml': 'a: 1\n',
+      'a.ign': '{"ignition": {"version": "3.2.0"}}',
+      'a.pem': '',
+      'hosts.ini': '[kube_node]\nnode1\n',
+      'site.yml': '- hosts: all\n  tasks: []\n',
+      'roles/web/tasks/main.yml': '- name: Greet\n  debug: {msg: hi}\n',
+      'chart/templates/b.yaml': '{{ include "b" . }}\n',
+    };
+    const others = {
+      '.kubeproof.yaml': 'ignore: [ignored]\n',
+      'ci.yaml': 'jobs: {}\n',
+      'ignored/a.yaml': configMap('a'),
+    };
+    const { db } = workspaceOf({ ...chartMaking('ConfigMap'), ...ours, ...others });
+    const recognised = Object.keys({ ...ours, ...others }).filter((name) => isRecognised(db, pathOf(name)));
+    assert.deepEqual(recognised, Object.keys(ours));
+  });
+});
+
+describe('a finding in a base that two overlays use', () => {
+  const files = {
+    'base/a.yaml': configMap('a'),
+    'base/kustomization.yaml': 'resources: [a.yaml]\n',
+    'two/kustomization.yaml': 'resources: [../base]\n',
+    'one/kustomization.yaml': 'resources: [../base]\n',
+  };
+  /** `values` gives, for each overlay that reports, the value that its fix writes. */
+  function merged(values) {
+    const rule = probe(({ resource, scope, report }) => {
+      const value = values[scope.name];
+      if (value) report(modeOf(resource), 'Wrong.', { fix: safeFix('Fix', replaceValue(modeOf(resource), value)) });
+    });
+    return workspaceOf(files, { rules: [rule] })
+      .allFindings((path) => path === pathOf('one/kustomization.yaml'))
+      .map(({ message, fixes }) => [message, fixes[0].isSafe]);
+  }
+
+  it('is told once, and its fix is safe if both agree on it', () =>
+    assert.deepEqual(merged({ one: 'slow', two: 'slow' }), [['Wrong. (In one and two.)', true]]));
+
+  it('has an unsafe fix if they disagree', () =>
+    assert.deepEqual(merged({ one: 'slow', two: 'safe' }), [['Wrong. (In one and two.)', false]]));
+
+  it('has an unsafe fix if only one has the fault', () =>
+    assert.deepEqual(merged({ one: 'slow' }), [['Wrong. (In one.)', false]]));
+});
+
+describe('a finding in a downloaded base', () => {
+  /** `outer` is what the user lists; it lists `inner`, which holds the ConfigMap. */
+  function findingsFor(severity, settings = {}) {
+    const disk = diskOf({
+      'kustomization.yaml': 'resources:\n- https://git.example/other\n- https://git.example/outer\n',
+    })
+      .set('/cache/other/kustomization.yaml', 'resources: []\n')
+      .set('/cache/outer/kustomization.yaml', 'resources: [https://git.example/inner]\n')
+      .set('/cache/inner/kustomization.yaml', 'resources: [a.yaml]\n')
+      .set('/cache/inner/a.yaml', configMap('a'));
+    const rule = probe(
+      ({ resource, report }) =>
+        report(modeOf(resource), 'Wrong.', { fix: safeFix('Fix', replaceValue(modeOf(resource), 'x')) }),
+      { severity },
+    );
+    const workspace = new Workspace({ reader: memoryReader(disk), roots: [ROOT], now: 0, rules: [rule], settings });
+    workspace.db.set(baseStore, {
+      folder: '/cache',
+      find: (address) => address.replace('https://git.example', '/cache'),
+    });
+    workspace.add(pathOf('kustomization.yaml'));
+    return workspace
+      .allFindings()
+      .map((finding) => ({ ...finding, text: disk.get(finding.file).slice(finding.start, finding.end) }));
+  }
+
+  it("is a note without a fix, on the user's entry that brings it in", () => {
+    for (const given of ['error', 'warning'])
+      assert.deepEqual(
+        findingsFor(given).map(({ severity, text, fixes, related }) => [severity, text, fixes, related[0].file]),
+        [['info', 'https://git.example/outer', [], '/cache/inner/a.yaml']],
+      );
+  });
+
+  it('is dropped if it is only advice, or if its rule is off', () =>
+    assert.deepEqual([findingsFor('info'), findingsFor('error', { rules: { 'test/probe': 'off' } })], [[], []]));
+});
+
+describe('the findings that a change brings', () => {
+  const faulty = (name, data = 'debug: yes') => configMap(name, data);
+  const cases: Record<string, [after: object, ...fresh: string[]]> = {
+    'leave out one whose lines and blanks move': [{ 'a.yaml': `# note\n${faulty('a', 'x: z,  debug:  yes')}` }],
+    'leave out one whose file moves': [{ 'b.yaml': faulty('a') }],
+    'leave out one whose object is renamed': [{ 'a.yaml': faulty('b') }],
+    'include a copy of the file, and not the original': [
+      { '0/a.yaml': faulty('a'), 'a.yaml': faulty('a') },
+      '0/a.yaml 1',
+    ],
+    'include a copy of the object, and not the original': [
+      { 'a.yaml': together(faulty('b'), faulty('a')) },
+      'a.yaml 1',
+    ],
+    'include the same fault in another object': [{ 'a.yaml': together(configMap('a'), faulty('b')) }, 'a.yaml 2'],
+    'include the same fault in another field': [{ 'a.yaml': faulty('a', 'trace: yes') }, 'a.yaml 1'],
+    'include another fault in the same field': [{ 'a.yaml': faulty('a', 'debug: no') }, 'a.yaml 1'],
+  };
+  // Each is named by its file and the number of its document.
+  for (const [title, [after, ...fresh]] of Object.entries(cases))
+    it(title, () => {
+      const present = workspaceOf(after);
+      const before = diskOf({ 'a.yaml': faulty('a') });
+      const earlier = openEarlierWorkspace(present.db, memoryReader(before), [...before.keys()]);
+      const findings = present.allFindings().filter(({ rule }) => rule === 'schema/wrong-type');
+      assert.deepEqual(
+        findingsSince(earlier, present, findings).map(
+          ({ file, start }) => `${nameOf(file)} ${present.textOf(file).slice(0, start).split('---').length}`,
+        ),
+        fresh,
+      );
+    });
+});
