@@ -128,6 +128,36 @@ describe('suppression comments', () => {
     assert.deepEqual(summary({ 'a.yaml': `${faulty('a')}---\n# kubeproof-disable-file schema/*\n${faulty('b')}` }), []);
   });
 
+  it('cover nothing above them', () => {
+    const text = configMap('a', 'x: yes', '# kubeproof-disable-next-line', 'z: no');
+    assert.deepEqual(
+      findingsOf({ 'a.yaml': text }).map(({ start, end }) => text.slice(start, end)),
+      ['yes'],
+    );
+  });
+
+  it('are offered only where a comment can stand', () => {
+    const reachesAt = (name, text, rule = 'test/probe') => {
+      const finding = { file: `${ROOT}/${name}`, start: text.indexOf('here'), rule };
+      return suppressionFixes(workspaceOf({ [name]: text }).db, finding as never).map(({ title }) =>
+        title.split(' ').at(-1),
+      );
+    };
+    const block = (header) => `first: 1\n---\na: ${header}\n  b: here\n`;
+    assert.deepEqual(
+      [
+        reachesAt('a.yaml', block('')),
+        reachesAt('a.yaml', block('|')),
+        reachesAt('a.yaml', 'here\n'),
+        reachesAt('hosts.ini', 'one\nhere\n'),
+        reachesAt('a.yaml', ' { "a": "here" }'),
+        reachesAt('a.json', '["here"]'),
+        reachesAt('a.yaml', block(''), 'kubeproof/rule-failed'),
+      ],
+      [['line', 'file'], ['file'], ['line', 'file'], ['line', 'file'], [], [], []],
+    );
+  });
+
   it('are offered as fixes that work', () => {
     const text = faulty('a').replaceAll('\n', '\r\n');
     const workspace = workspaceOf({ 'a.yaml': text });

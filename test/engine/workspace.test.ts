@@ -54,7 +54,7 @@ describe('a workspace', () => {
     const changedBy = (change) => {
       change();
       workspace.checkAll();
-      return workspace.takeChangedFiles().map(nameOf).sort();
+      return workspace.takeChangedFiles().sort().map(nameOf);
     };
     assert.deepEqual(
       [
