@@ -82,7 +82,7 @@ describe('an inferred release', () => {
       findingsOf(inventory('kube_version: 1.29.5\n'))[0]!.message,
       /^Kubespray 2\.27\.1 writes kube_version with a leading "v"/,
     );
-    assert.match(findingsOf(inventory('dns_mode: kubedns\n'))[0]!.message, /^Kubespray takes/);
+    assert.match(findingsOf(inventory('dns_mode: kubedns\n'))[0]!.message, /^Kubespray does not take/);
   });
 
   it('lets a release branch have newer patch versions than its last tag, but no other minor version', () => {

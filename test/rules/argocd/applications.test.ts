@@ -28,6 +28,14 @@ testRule(project, {
   'takes the default project as Argo CD made it, unless a list is given': {
     files: files(object('argoproj.io/v1alpha1', 'AppProject', 'argocd/default', 'spec: {}'), { project: 'default' }),
   },
+  'takes a project that another root deploys': {
+    files: {
+      '.kubeproof.yaml': 'roots: [platform, team]\n',
+      'platform/a.yaml': retail('"*"', ANY),
+      'team/a.yaml': app('web', 'apps/web', { project: 'retail' }),
+      'apps/web/a.yaml': object('v1', 'ConfigMap', 'web'),
+    },
+  },
   'heeds a denial': { files: withMarkedUrl(retail('"*", "!https://git.example/shop/*"', ANY)) },
   'heeds a denied namespace': {
     files: files(retail('"*"', `${ANY}, {server: "*", namespace: "!shop"}`), {

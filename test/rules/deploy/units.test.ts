@@ -55,6 +55,16 @@ testRule(deployedTwice, {
       ...WEB,
     },
   },
+  'is quiet for one that gets its namespace only from itself': {
+    files: {
+      'argo/root.yaml': app('root', 'argo/', { to: 'name: in-cluster, namespace: argocd' }).replace(
+        /,? *namespace: argocd(?=[^]*spec)/,
+        '',
+      ),
+      'argo/settings.yaml': configMap('argocd/settings'),
+      ...REMOTE,
+    },
+  },
   'is quiet for other namespaces and other clusters': {
     files: {
       'c/a.yaml': together(

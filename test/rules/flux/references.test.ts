@@ -107,10 +107,19 @@ testRule(reference, {
   },
   'misses the key that valuesFrom reads': {
     files: cluster({
-      'apps/a.yaml': using('valuesFrom: [{kind: ConfigMap, name: «values», optional: true}]'),
+      'apps/a.yaml': using('valuesFrom: [{kind: ConfigMap, name: «values»}]'),
       'apps/b.yaml': configMap('shop/values'),
     }),
     message: /has no key "values.yaml"/,
+  },
+  'names a valuesKey that is missing, unless it is optional': {
+    files: cluster({
+      'apps/a.yaml': using(
+        'valuesFrom: [{kind: ConfigMap, name: values, valuesKey: «a-base.yaml»}, {kind: ConfigMap, name: values, valuesKey: b.yaml, optional: true}]',
+      ),
+      'apps/b.yaml': configMap('shop/values'),
+    }),
+    message: /has no key "a-base.yaml"/,
   },
   "looks for substituteFrom in the Kustomization's own namespace": {
     files: cluster(

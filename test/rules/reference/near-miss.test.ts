@@ -82,6 +82,9 @@ testRule(nearMiss, {
       ),
     },
   },
+  'not one whose words stand in another order': {
+    files: { 'a.yaml': together(configMap('members-ring'), envFrom('ring-computed-members')) },
+  },
   'not when a controller beside it is told to make the missing one': {
     files: {
       'a.yaml': together(

@@ -88,6 +88,10 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
   }
 }
 
+/** One that is applied by hand and then manages itself is reached twice, perhaps once without its namespace. */
+const isSameDeployer = (a: Resource, b: Resource) =>
+  a.kind === b.kind && a.name === b.name && (a.namespace ?? b.namespace) === (b.namespace ?? a.namespace);
+
 function isOwnedWhole(object: Resource): boolean {
   const { name, namespace } = object;
   const isPlaced = namespace !== undefined || isNamespacedKind(object) === false;
@@ -117,8 +121,7 @@ function clashOf(db: Database, cluster: ClusterId, unit: UnitId, object: Resourc
       .filter((other) => other !== unit && !isTentative(db, other));
     for (const rivalUnit of rivals) {
       const rival = db.get(deployerOf, rivalUnit);
-      // A deployer that two roots reach is still one.
-      if (rival && rival.label !== db.get(deployerOf, unit)!.label) return { object, twin, rival, rivalUnit };
+      if (rival && !isSameDeployer(rival, db.get(deployerOf, unit)!)) return { object, twin, rival, rivalUnit };
     }
   }
   return undefined;

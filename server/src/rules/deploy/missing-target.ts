@@ -39,13 +39,20 @@ export function reportMissingTarget(link: Link, context: ResourceContext): void 
     misspelt(link, candidates, context) ??
     notDeployed(link, context) ??
     unusedBeside(link, candidates, context) ??
-    (scope.provesAbsence(link) ? { fault: 'is not among the objects that this cluster gets.' } : undefined);
+    (scope.provesAbsence(link) && !isSharedProject(link, context)
+      ? { fault: 'is not among the objects that this cluster gets.' }
+      : undefined);
   if (!sign) return;
   report(link.node, `${link.kind} ${show(link.node)} ${sign.fault} ${consequenceOf(link)}`, {
     uncertain: true,
     related: sign.resource && probablyMeant(sign.resource),
     fix: sign.fix,
   });
+}
+
+/** Several roots often share one Argo CD, and only one of them deploys its projects. */
+function isSharedProject({ kind, name }: Link, { db, resource }: ResourceContext): boolean {
+  return kind === 'AppProject' && !isMissing(new LooseScope(db, resource.file).find({ kind, name }));
 }
 
 /** That a build has a remote base makes absence weak evidence, as a chart does, but hides no second sign. */

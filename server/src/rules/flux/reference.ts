@@ -34,13 +34,13 @@ Where a chart, an operator or another repository may make the object, it is repo
         );
       } else {
         reportMissingTarget(link, context);
-        if (link.row.keysAt) checkValuesKey(link, context);
+        // Flux's documents say that `optional` does not forgive a missing key, but its code does.
+        if (link.row.keysAt && !link.optional) checkValuesKey(link, context);
       }
     }
   },
 });
 
-/** `optional` forgives a missing object, but not a missing key. */
 function checkValuesKey(link: Link, { scope, report }: ResourceContext): void {
   const [written] = link.keys;
   const key = written ? written.string : 'values.yaml';

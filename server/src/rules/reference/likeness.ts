@@ -22,7 +22,7 @@ export function differsByPrefix(a: string, b: string): boolean {
   return a.endsWith(`-${b}`) || b.endsWith(`-${a}`);
 }
 
-/** One word is added to the other name, or one of three or more is replaced. Numbers and short words tell siblings apart. */
+/** One word is added to the other name, or one of three or more is replaced; the rest keep their order. Numbers and short words tell siblings apart. */
 export function differsByWord(a: string, b: string): boolean {
   const [ours, theirs] = [a.split(OBJECT_NAMES.separators), b.split(OBJECT_NAMES.separators)];
   if (Math.abs(ours.length - theirs.length) > 1) return false;
@@ -32,7 +32,14 @@ export function differsByWord(a: string, b: string): boolean {
   ];
   const differing = [...added, ...dropped];
   const isOneWord = differing.length === 1 || (added.length === 1 && dropped.length === 1 && ours.length >= 3);
-  return isOneWord && differing.every((word) => word.length >= OBJECT_NAMES.shortWord && !/\d/.test(word));
+  const [ourShared, theirShared] = [ours, theirs].map((words) =>
+    words.filter((word) => !differing.includes(word)).join(),
+  );
+  return (
+    isOneWord &&
+    ourShared === theirShared &&
+    differing.every((word) => word.length >= OBJECT_NAMES.shortWord && !/\d/.test(word))
+  );
 }
 
 /** `web`, for a Service named `web`, `web-svc` or `web-service`: people end a name in its kind, or in some of its letters. */

@@ -25,7 +25,7 @@ const SETTING_WORD =
   /^(enabled?|seconds|ttl|length|size|algorithm|encoding|methods?|provider|usages?|store|template|generator|url|endpoint|timeout|addr|resources|authentication|webhook)$/;
 /** Keys of maps and of labels, and Secrets that are referred to. */
 const REFERENCE =
-  /(topology|label|public|pub|ssh|match|sort|cache)[-_]?keys?$|^existing|(tls|ca|cert|imagePull|from)[-_]?secrets?$|[a-z]\.[a-z]+\/.*secret$/i;
+  /(topology|label|public|pub|ssh|match|sort|cache|values)[-_]?keys?$|^existing|(tls|ca|cert|imagePull|from)[-_]?secrets?$|[a-z]\.[a-z]+\/.*secret$/i;
 /** A list of Kubernetes' own names, or an option that gives one. */
 const COMPONENT_LIST = /^[\w-]*(admission[-_]plugins|feature[-_]gates)(=[\w:=,]*)?$/;
 const FREE_FORM =
