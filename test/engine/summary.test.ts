@@ -118,12 +118,14 @@ describe('a check that starts from a summary', () => {
     assert.deepEqual(judged, [`${ROOT}/shop/kustomization.yaml`]);
   });
 
-  it('calls the summary outdated only for changes to files that are not named', () => {
-    const disk = cluster();
-    const summary = summaryOf(disk, ROOT);
-    disk.set(`${ROOT}/shop/web.yaml`, dedent(deployment('store')));
-    const isOutdated = (name) =>
-      reuseSummary(opened(disk, ROOT, { isSingleRun: true }), summary, (path) => path === `${ROOT}/${name}`).isOutdated;
-    assert.deepEqual(['shop/web.yaml', 'blog/web.yaml'].map(isOutdated), [false, true]);
+  it('calls the summary outdated only for changes to many files that are not named', () => {
+    const isOutdated = (added, folder) => {
+      const disk = cluster();
+      const summary = summaryOf(disk, ROOT);
+      for (let i = 0; i < added; i++) disk.set(`${ROOT}/shop/${i}.yaml`, configMap(`c${i}`, 'a: b'));
+      const workspace = opened(disk, ROOT, { isSingleRun: true });
+      return reuseSummary(workspace, summary, (path) => isWithin(`${ROOT}/${folder}`, path)).isOutdated;
+    };
+    assert.deepEqual([isOutdated(20, 'blog'), isOutdated(20, 'shop'), isOutdated(5, 'blog')], [true, false, false]);
   });
 });

@@ -10,9 +10,11 @@ import { digestOf, digestOfText } from './digest';
 import { LOOK_UP, NONE, PLAIN, type SavedIndex, type Summary } from './format';
 
 const MAX_CHANGED_SHARE = 0.1;
+/** Where any edit reaches most objects, a new summary on each run would only cost time. */
+const MAX_DRIFTED_PATHS = 10;
 
 /**
- * Call it before any check. An outdated summary gives right findings too, but a new one would save much: files that are
+ * Call it before any check. An outdated summary gives right findings too, but a new one would save much: many files that are
  * not asked about have changed, and many objects must be judged again.
  */
 export function reuseSummary(
@@ -31,7 +33,7 @@ export function reuseSummary(
   });
   workspace.postpone(unchanged, summary.checkers);
   const { addedFiles, changedPaths } = comparison;
-  const hasDrifted = [...addedFiles, ...changedPaths].some((path) => !concerns(path));
+  const hasDrifted = [...addedFiles, ...changedPaths].filter((path) => !concerns(path)).length > MAX_DRIFTED_PATHS;
   return { isOutdated: hasDrifted && changed + addedFiles.length > all * MAX_CHANGED_SHARE };
 }
 
