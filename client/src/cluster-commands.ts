@@ -1,5 +1,5 @@
-import { commands, env, EventEmitter, ProgressLocation, window, workspace, type Uri } from 'vscode';
-import { State } from 'vscode-languageclient/node';
+import { commands, env, EventEmitter, languages, ProgressLocation, window, workspace, type Uri } from 'vscode';
+import { HoverRequest, State } from 'vscode-languageclient/node';
 import {
   CHECK_CLUSTER,
   CLEAR_CLUSTER,
@@ -103,6 +103,16 @@ export const clusterCommands: ClientFeature = (context, client) => {
       provideTextDocumentContent: async (uri) =>
         (shown && (await client.sendRequest<string | null>(LIVE_OBJECT_TEXT, { uri: uri.toString() }))) ?? GONE,
     }),
+    // The server holds these documents itself, so the language client, which would send it their masked text, passes them by.
+    languages.registerHoverProvider(
+      { scheme: CLUSTER_SCHEME },
+      {
+        async provideHover(document, position, token) {
+          const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+          return client.protocol2CodeConverter.asHover(await client.sendRequest(HoverRequest.type, params, token));
+        },
+      },
+    ),
     commands.registerCommand('kubeproof.checkCluster', () => run(() => chooseCluster(client, false))),
     commands.registerCommand('kubeproof.dryRun', () => run(() => chooseCluster(client, true))),
     // A dry run is never repeated unasked.

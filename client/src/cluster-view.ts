@@ -97,7 +97,8 @@ function objectRow({ kind, name, findings }: ReportedObject, isExpanded: boolean
 function findingRow(finding: ReportedFinding): Row {
   const { message, rule, severity, fix } = finding;
   const tooltip = fix ? `${message}\n\nFix: ${fix.title}` : message;
-  const [cause = message] = message.split(/(?<=\.) (?=[A-Z(])/, 1);
+  // The first sentence, without the error that it quotes.
+  const cause = message.split(/(?<=\.) (?=[A-Z(])/, 1)[0]!.replace(/ \("[^()]*"\)\.$/, '.');
   return wrappedRow(
     cause,
     { tooltip: `${tooltip}\n\n${rule}`, iconPath: ICONS[severity], command: opening(finding) },

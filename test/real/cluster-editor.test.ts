@@ -83,7 +83,7 @@ describe('Check Cluster in the editor', () => {
     assert.match(readable, /Expired · legacy\.example\.com/);
   });
 
-  it('opens a Secret with its values masked, and read-only', async () => {
+  it('opens a Secret read-only, with its key masked and its certificate readable', async () => {
     await row('Expired · legacy.example.com').click();
     await editor.squiggle();
     const lines = editor.page.locator('.editor-instance .view-lines');
@@ -92,7 +92,10 @@ describe('Check Cluster in the editor', () => {
     assert.match(await lines.innerText(), /tls\.crt:\s"LS0tLS1CRUdJTiBDRVJU/);
     assert.match(await lines.innerText(), /tls\.key:\s\*{20}/);
     assert.ok(!(await lines.innerText()).includes(base64(pemsOf(WEBHOOK_PKI)['ended.key']).slice(0, 20)));
+    await editor.runCommand('Show or Focus Hover');
+    await editor.find('.editor-instance .monaco-hover', 'Subject: CN=legacy.example.com').waitFor();
     await editor.screenshot('cluster-secret');
+    await editor.page.keyboard.press('Escape');
   });
 
   it('shows the squiggle in the live object, says what must restart, and copies a command that mends it', async () => {
@@ -109,7 +112,7 @@ describe('Check Cluster in the editor', () => {
     await editor.goTo(16, 18);
     await editor.runCommand('Show or Focus Hover');
     await editor
-      .find('.editor-instance .monaco-hover', /right name but another key[^]*restart Deployment "policy"/)
+      .find('.editor-instance .monaco-hover', /right name but another key[^]*restart Deployment "shop\/policy"/)
       .waitFor();
     await editor.screenshot('cluster-view', { forDocs: true });
 

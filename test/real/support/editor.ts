@@ -8,6 +8,7 @@ import { freePort } from '../../../scripts/lib/ports';
 import { chromium, environmentWith, program, ROOT } from '../../../scripts/lib/programs';
 import { folderWith } from '../../support/cli';
 
+const START_MS = 300_000;
 const STEP_MS = Number(process.env.EDITOR_STEP_MS ?? 120_000);
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -16,8 +17,8 @@ const QUIET_SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.editor.enablePreview': false,
   'window.autoDetectColorScheme': true,
-  'workbench.preferredDarkColorTheme': 'Default Dark Modern',
-  'workbench.preferredLightColorTheme': 'Default Light Modern',
+  'workbench.preferredDarkColorTheme': 'Dark Modern',
+  'workbench.preferredLightColorTheme': 'Light Modern',
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
@@ -118,6 +119,8 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
   await page.goto(`http://${address}/?${query}`);
   await page.locator('.monaco-workbench .statusbar').waitFor();
   if (restricted) await page.locator('.monaco-dialog-box .monaco-button:has-text("No, I")').click();
+  // This item is among the last things that a starting window sets up. Before that, it loses keys and finds no files.
+  await page.locator('[id="status.problems"]').waitFor({ timeout: START_MS });
 
   /** Types into the quick input, which F1 opens, until the wanted row has the focus. */
   const quickOpen = async (typed, row) => {
