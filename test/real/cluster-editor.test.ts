@@ -31,6 +31,9 @@ describe('Check Cluster in the editor', () => {
       tlsSecret('legacy-tls', 'ended'),
     );
     const config = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
+    // The cluster's own files go when it stops.
+    const { server, 'certificate-authority': authority } = config.clusters[0].cluster;
+    config.clusters[0].cluster = { server, 'certificate-authority-data': readFileSync(authority, 'base64') };
     const folder = folderWith({
       'shop/pod.yaml': podReading('database', 'word'),
       'shop/service.yaml': `${service('web')}\n  clusterIP: 192.0.2.9`,
@@ -115,6 +118,7 @@ describe('Check Cluster in the editor', () => {
       .find('.editor-instance .monaco-hover', /right name but another key[^]*restart Deployment "shop\/policy"/)
       .waitFor();
     await editor.screenshot('cluster-view', { forDocs: true });
+    await editor.page.keyboard.press('Escape');
 
     await row('The CA "policy-ca" in caBundle').hover();
     await row('The CA "policy-ca" in caBundle').locator('[aria-label^="Copy kubectl Command"]').click();
@@ -160,6 +164,7 @@ describe('Check Cluster in the editor', () => {
     await row('Findings').hover();
     await editor.page.getByRole('button', { name: 'Check Again' }).click();
     await row('Old result').waitFor();
+    await row('cannot reach').waitFor();
     await row('Findings').waitFor();
     await editor.screenshot('cluster-down');
   });
