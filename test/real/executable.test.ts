@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { program, ROOT } from '../../scripts/lib/programs';
@@ -30,9 +30,12 @@ describe('the single executable', () => {
   it('gives what the package gives, with no Node, PATH or home in its environment', () => {
     const folder = folderWith();
     cpSync(join(ROOT, 'examples'), folder, { recursive: true });
+    // A user whom the system does not know has no home at all. Only root can become one.
+    const uid = process.getuid!() === 0 ? 54321 : undefined;
+    for (const each of [folder, elsewhere]) chmodSync(each, 0o755);
     for (const args of [['check', '--format', 'json'], ['explain', 'schema/wrong-type'], ['--version'], ['nonsense']]) {
       const told = ({ status, stdout, stderr }) => ({ status, stdout, stderr });
-      const alone = spawnSync(executable, args, { cwd: folder, env: {}, encoding: 'utf8' });
+      const alone = spawnSync(executable, args, { cwd: folder, env: {}, uid, encoding: 'utf8' });
       assert.deepEqual(told(alone), told(kubeproof(folder, args)));
     }
     assert.deepEqual(readdirSync(elsewhere), ['kubeproof']);
