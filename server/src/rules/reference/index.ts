@@ -13,6 +13,7 @@ import { missingKey } from './missing-key';
 import { nearMiss } from './near-miss';
 import { probePort } from './probe-port';
 import { rbacResource } from './rbac-resource';
+import { rootUser } from './root-user';
 import { selectedPort } from './selected-port';
 import { selector } from './selector';
 import { servicePort } from './service-port';
@@ -32,6 +33,7 @@ export const referenceRules = [
   labelSelector,
   selectedPort,
   probePort,
+  rootUser,
   image,
   imagePolicyMarker,
   missingEntry,
