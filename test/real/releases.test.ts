@@ -158,6 +158,18 @@ describe('releases', () => {
     assert.deepEqual(check(files, chartsWith({ 'templates/a.yaml': '# {{ toJson .Values }}\n' })).places, []);
   });
 
+  it('lets a chart of the repository count on the values of its releases', () => {
+    const chart = inFolder('charts/shop', { ...SHOP, 'templates/a.yaml': '# {{ .Values.db.host }}\n' });
+    const severities = (others) =>
+      check({ ...chart, ...others })
+        .findings.filter(({ rule }) => rule.startsWith('helm/'))
+        .map(({ severity, rule }) => `${severity} ${rule}`);
+    assert.deepEqual(severities({}), ['error helm/render-error']);
+    const using = (values) => ({ 'kustomization.yaml': `helmCharts: [{ name: shop, valuesInline: ${values} }]\n` });
+    assert.deepEqual(severities(using('{ db: { host: a } }')), ['info helm/render-error']);
+    assert.deepEqual(severities(using('{ debug: true }')), ['info helm/render-error', 'error helm/release-error']);
+  });
+
   it('tries a line that is read only once, however many clusters deploy it', () => {
     const charts = chartsWith({
       'templates/a.yaml': 'kind: List\napiVersion: v1\nitems: []\n# {{ get $.Values "tag" }}\n',

@@ -85,6 +85,12 @@ export const releasesByFile = defineIndex<Release>('releases by the files of the
   releasesAt(db, file).flatMap(({ release }) => filesOfRelease(release).map((key) => ({ key, item: release }))),
 );
 
+export const releasesByChartFolder = defineIndex<Release>('releases by the folders of their charts', (db, file) =>
+  releasesAt(db, file).flatMap(({ release }) =>
+    release.folder === undefined ? [] : { key: release.folder, item: release },
+  ),
+);
+
 const missingCharts = defineIndex<string>('missing charts', (db, file) =>
   releasesAt(db, file).flatMap(({ release }) =>
     release.pin && !chartOf(db, release) ? { key: '', item: pinKey(release.pin) } : [],

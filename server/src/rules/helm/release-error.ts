@@ -7,7 +7,7 @@ import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';
 import { fileRule, type RuleContext } from '../rule';
 import { releaseExample } from './examples';
-import { essenceOf } from './render-error';
+import { essenceOf, LACKS_VALUE } from './render-error';
 import { chartLabel, hasValues, isWritten, type Subject } from './subjects';
 import { schemaVerdicts } from './values-schema';
 
@@ -67,7 +67,9 @@ function reportError({ db, report, notChecked }: RuleContext, subject: Subject, 
   const isCertain = cause?.kind === 'scalar' && Boolean(cause.value) && !/required|must be set|provide/i.test(essence);
   if ((isPartial && !isCertain) || holdsTellingUnknown(cause ?? values))
     return notChecked('the objects of releases that do not render without values that are out of view');
-  const isOfChart = !error.startsWith('execution error at') && !cause && renderingFor(db, subject, {})?.error === error;
+  // Under its defaults a chart of the repository draws only a note for a value that it lacks, so here it is the release's fault.
+  const isDemand = error.startsWith('execution error at') || (chart.isLocal && LACKS_VALUE.test(error));
+  const isOfChart = !isDemand && !cause && renderingFor(db, subject, {})?.error === error;
   report(cause ?? release.at, `helm cannot render the ${chartLabel(subject)}: ${essence}.`, {
     scope,
     severity: isOfChart ? 'info' : undefined,

@@ -1,4 +1,5 @@
 import { chartToRender, fileInChart } from '../../deploy/helm/charts';
+import { releasesByChartFolder } from '../../deploy/helm/judged';
 import { helmRunOf, isChartFile, renderedDocuments, type HelmRun } from '../../deploy/helm/rendered';
 import { templateActions } from '../../deploy/helm/template-actions';
 import type { Database } from '../../project/database';
@@ -11,6 +12,7 @@ import { actionsIn, withoutStrings } from '../../text/go-template';
 import { Source, type Span } from '../../text/source';
 import { fileRule, type RuleContext } from '../rule';
 
+export const LACKS_VALUE = /nil pointer|of untyped nil|got interface \{\}/;
 const NEEDS_DEPENDENCIES = /missing in charts\/ directory/;
 const PLACES = /^executing "[^"]*" | at \([^()\s]*\)| on \S+(?=: error)|line \d+: | started at \S+/g;
 const LONGEST_MESSAGE = 400;
@@ -71,7 +73,9 @@ function reportError(
   if (!/^(YAML )?parse error/.test(error) && places.some((place) => restsOnLookup(db, place)))
     return notChecked('Helm templates that need what "lookup" finds in a cluster');
   const at = places.at(-1) ?? brokenOutput(db, chart, error) ?? brokenInput(db, chart, error);
-  const isDemand = error.startsWith('execution error at') || error.startsWith('chart requires kubeVersion');
+  // A chart that releases give their values to may count on those, and each of them is rendered too.
+  const lacksValues = !hasChosenValues && LACKS_VALUE.test(error) && db.lookUp(releasesByChartFolder, chart).length > 0;
+  const isDemand = lacksValues || /^(execution error at|chart requires kubeVersion)/.test(error);
   const severityOfDemand = hasChosenValues ? 'warning' : 'info';
   const advice = isDemand && !hasChosenValues ? ' Choose values files to have the chart checked.' : '';
   report(at, `helm cannot render the chart: ${essenceOf(error)}.${advice}`, {
