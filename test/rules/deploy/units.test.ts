@@ -65,6 +65,17 @@ testRule(deployedTwice, {
       ...REMOTE,
     },
   },
+  'is quiet for a second repository with the same layout': {
+    files: {
+      'c/a.yaml': together(
+        ...['web', 'db', 'mail'].map((name) => app(name, `apps/${name}`)),
+        ...['web', 'db'].map((name) =>
+          app(`private-${name}`, `apps/${name}`, { url: 'https://git.example/shop/private.git' }),
+        ),
+      ),
+      ...Object.fromEntries(['web', 'db', 'mail'].map((name) => [`apps/${name}/a.yaml`, configMap(`shop/${name}`)])),
+    },
+  },
   'is quiet for other namespaces and other clusters': {
     files: {
       'c/a.yaml': together(

@@ -51,6 +51,21 @@ testRule(missingNamespace, {
 });
 
 testRule(missingDecryption, {
+  'allows for a patch from a Kustomization that a ResourceSet makes': {
+    files: {
+      'cluster/meta.yaml': sync('meta', './meta/base'),
+      'cluster/set.yaml': object(
+        'fluxcd.controlplane.io/v1',
+        'ResourceSet',
+        'flux-system/teams',
+        'spec: {resources: [{spec: {path: ./teams/<< inputs.team >>, sourceRef: {kind: GitRepository, name: flux-system}}}]}',
+      ),
+      'meta/base/a.yaml': configMap('shop/a'),
+      'teams/shop/kustomization.yaml': 'resources: [web/sync.yaml]\n',
+      'teams/shop/web/sync.yaml': sync('web', './teams/shop/web/app'),
+      'teams/shop/web/app/a.yaml': encrypted('shop/a', 'a'),
+    },
+  },
   'takes decryption': { files: deploying(encrypted('shop/a', 'a'), 'decryption: {provider: sops}') },
 });
 

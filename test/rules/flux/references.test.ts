@@ -37,6 +37,14 @@ testRows('Flux and Argo CD', [
     'spec: {resources: [{kind: GitRepository, name: a}, {kind: HelmRelease, name: "*"}]}',
     'GitRepository shop/a',
   ],
+  [
+    'helm.toolkit.fluxcd.io/v2 HelmRelease',
+    'spec: {values: {instance: {sync: {name: a}}}}',
+    'makes GitRepository a',
+    'makes OCIRepository a',
+    'makes Bucket a',
+    'makes Kustomization a',
+  ],
   ['argoproj.io/v1alpha1 ApplicationSet', 'spec: {template: {spec: {project: a}}}', 'AppProject a'],
 ]);
 
@@ -101,6 +109,17 @@ testRule(reference, {
       ),
     },
     message: /the others find it in "flux-system"/,
+  },
+  'leaves the source that most Kustomizations use to the installation': {
+    files: {
+      '.kubeproof.yaml': 'roots: [c/prod]\n',
+      'c/prod/all.yaml': together(
+        ...['a', 'b', 'c'].map((name) =>
+          sync(name, `./apps/${name}`, '', 'sourceRef: {kind: GitRepository, name: estate}'),
+        ),
+      ),
+      ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`apps/${name}/a.yaml`, configMap(`shop/${name}`)])),
+    },
   },
   'leaves a Secret to be made by hand': {
     files: cluster({ 'apps/a.yaml': using('valuesFrom: [{kind: Secret, name: web-values}]') }),

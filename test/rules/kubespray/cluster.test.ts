@@ -13,6 +13,12 @@ const KUBEADM = { files: { 'group_vars/all.yml': 'etcd_deployment_type: kubeadm\
 const VAULT = { files: { 'group_vars/all.yml': '$ANSIBLE_VAULT;1.1;AES256\n31\n' } };
 
 testRule(emptyGroup, {
+  'leaves an inventory alone whose one known group serves the playbook beside it': {
+    files: {
+      'hosts.ini': '[kube_control_plane]\na\n[workers]\nb\n',
+      'tune.yml': '- hosts: kube_control_plane\n  tasks: []\n',
+    },
+  },
   'leaves the inventory of another distribution alone': {
     files: {
       'hosts.ini': '[kube_control_plane]\na\n[kube_node]\nb\n[k3s_cluster:children]\nkube_control_plane\nkube_node\n',

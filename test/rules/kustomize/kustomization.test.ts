@@ -80,6 +80,14 @@ testRule(rule('missing-file'), {
 });
 
 testRule(rule('no-match'), {
+  'waits for flux bootstrap to fill its files': {
+    files: {
+      'kustomization.yaml':
+        'resources: [gotk-components.yaml, account.yaml]\npatches: [{target: {kind: Deployment, name: helm-controller}, patch: "[{op: remove, path: /spec/replicas}]"}]\n',
+      'account.yaml': '{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}\n',
+      'gotk-components.yaml': '# To be generated.\n',
+    },
+  },
   'mends the name in a patch': { files: withMergePatch('{}', '«wep»'), fixed: withMergePatch('{}') },
   'knows the names that an object had before': {
     files: {

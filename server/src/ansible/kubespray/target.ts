@@ -1,7 +1,7 @@
 // Whether an inventory is Kubespray's, and which releases it is judged for.
 import type { Database } from '../../project/database';
 import { rootOf, textOf } from '../../project/files';
-import { isWithin, relativePath } from '../../project/paths';
+import { folderOf, isWithin, relativePath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { compareVersions } from '../../values/versions';
@@ -68,8 +68,10 @@ function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boo
   const groups = new Set([...inventory.tree.groups.keys(), ...inventory.groupVars.keys(), ...keysOfBroken]);
   const names = new Set([...db.get(writtenVariables, inventory).map(({ name }) => name), ...keysOfBroken]);
   const announced = isAnnounced();
+  const hasPlaybookBeside = () => filesOfKind(db, 'playbook').some((path) => folderOf(path) === inventory.folder);
   const groupSigns =
-    [...groups].filter((name) => TELLING_GROUP.test(name)).length + (groups.has('kube_control_plane') ? 2 : 0);
+    [...groups].filter((name) => TELLING_GROUP.test(name)).length +
+    (groups.has('kube_control_plane') ? (hasPlaybookBeside() ? 1 : 2) : 0);
   if (!announced && groupSigns === 0 && ![...names].some((name) => name.startsWith('kube'))) return false;
   // A name of one or two words could be anybody's.
   const known = [...names].filter(

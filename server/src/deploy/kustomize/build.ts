@@ -44,6 +44,8 @@ import { rememberEach } from '../../util/memo';
 // Folders that use each other twice over would otherwise grow exponentially.
 const MAX_OBJECTS = 100_000;
 const MAX_COMPONENTS = 1_000;
+/** People commit these empty, with their patches, for `flux bootstrap` to fill. */
+const FILLED_BY_BOOTSTRAP = /\/gotk-(components|sync)\.yaml$/;
 
 /** A kustomization as its overlays get it. Undefined if the file holds none. */
 export const buildOf = defineQuery('build a kustomization', (db, file: string): Build | undefined => {
@@ -168,8 +170,11 @@ function addResources(bench: Workbench): void {
 /** Undefined if they cannot be known. */
 function objectsAt(bench: Workbench, entry: Node): readonly BuiltObject[] | undefined {
   const found = bench.follow(entry, 'either');
-  if (found.is === 'file')
-    return bench.db.get(yamlDocuments, found.path).flatMap((document) => objectsOf(bench, document));
+  if (found.is === 'file') {
+    const objects = bench.db.get(yamlDocuments, found.path).flatMap((document) => objectsOf(bench, document));
+    bench.isIncomplete ||= objects.length === 0 && FILLED_BY_BOOTSTRAP.test(found.path);
+    return objects;
+  }
   return found.is === 'kustomization' ? objectsOfBase(bench, entry, found.path) : undefined;
 }
 

@@ -117,7 +117,12 @@ export function topOf(db: Database, wanted: SourcePath): Top | undefined {
     // A fork has other remotes than its files name. But where another source is this repository, one path is chance.
     const rivals = [...distinct(db, `sources ${top}`)].filter((other) => other !== source);
     if (source.includes('/') && rivals.some((other) => remotes.includes(other))) return false;
-    return size > 1 || rivals.every((other) => distinct(db, `found ${top}\0${other}`).size <= size);
+    const larger = rivals.filter((other) => distinct(db, `found ${top}\0${other}`).size > size);
+    // A private twin is laid out like this repository, and asks only for paths that the other source deploys already.
+    const isTwinOf = (other: string) =>
+      [source, other].every((url) => url.includes('/')) &&
+      [...distinct(db, `found ${top}\0${source}`)].every((each) => distinct(db, `found ${top}\0${other}`).has(each));
+    return size > 1 ? !larger.some(isTwinOf) : larger.length === 0;
   };
   return isLikely() ? { top, isCertain: false } : undefined;
 }

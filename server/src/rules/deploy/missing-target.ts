@@ -39,7 +39,7 @@ export function reportMissingTarget(link: Link, context: ResourceContext): void 
     misspelt(link, candidates, context) ??
     notDeployed(link, context) ??
     unusedBeside(link, candidates, context) ??
-    (scope.provesAbsence(link) && !isSharedProject(link, context)
+    (scope.provesAbsence(link) && !isSharedProject(link, context) && !isClusterSource(link, context)
       ? { fault: 'is not among the objects that this cluster gets.' }
       : undefined);
   if (!sign) return;
@@ -53,6 +53,13 @@ export function reportMissingTarget(link: Link, context: ResourceContext): void 
 /** Several roots often share one Argo CD, and only one of them deploys its projects. */
 function isSharedProject({ kind, name }: Link, { db, resource }: ResourceContext): boolean {
   return kind === 'AppProject' && !isMissing(new LooseScope(db, resource.file).find({ kind, name }));
+}
+
+/** A source that most of a cluster's Kustomizations use comes with Flux's installation, under whatever name. */
+function isClusterSource({ kind, name }: Link, { db, scope }: ResourceContext): boolean {
+  const all = membersOfCluster(db, scope.clusterId!, kindKey('Kustomization'));
+  const usesIt = (each: Link) => each.holder.name === 'sourceRef' && each.kind === kind && each.name === name;
+  return all.filter((other) => referencesOf(other).some(usesIt)).length > Math.max(1, all.length / 2);
 }
 
 /** That a build has a remote base makes absence weak evidence, as a chart does, but hides no second sign. */

@@ -1,15 +1,18 @@
 // What a judged deployer deploys.
-import { childrenOf, resourcesOfBuild, buildsOf } from '../../deploy/units/builds';
+import { buildsOf, childrenOf, deployerOf, resourcesOfBuild } from '../../deploy/units/builds';
 import type { UnitId } from '../../deploy/units/ids';
-import { unitsOfDeployer } from '../../deploy/units/placed';
-import { deployerOf } from '../../deploy/units/builds';
-import { isApplicationSet } from '../../deploy/deployers';
+import { closureOf, unitsOfDeployer } from '../../deploy/units/placed';
+import { isInReach } from '../../deploy/units/undeployed';
+import { isApplicationSet, isFluxKustomization } from '../../deploy/deployers';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import type { ResourceContext } from '../rule';
 
 /** The unit of a deployer in the cluster that it is judged in; for an ApplicationSet, those of its Applications. */
 export function unitsOf({ db, resource, scope }: ResourceContext): UnitId[] {
+  // Flux hands patches down, so below a unit that we cannot follow, a Kustomization may be other than it is written.
+  const isOpenAbove = scope.clusterId !== undefined && closureOf(db, scope.clusterId) === undefined;
+  if (isOpenAbove && isFluxKustomization(resource) && isInReach(db, resource.file)) return [];
   const units = unitsOfDeployer(db, scope.clusterId, resource).filter(
     (unit) => db.get(deployerOf, unit)?.file === resource.file,
   );

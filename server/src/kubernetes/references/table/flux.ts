@@ -92,5 +92,10 @@ export const flux: Subject = {
       makes: 'GitRepository OCIRepository Bucket Kustomization',
       nameAt: 'spec.sync.name metadata.namespace',
     },
+    {
+      from: 'helm.toolkit.fluxcd.io/HelmRelease',
+      makes: 'GitRepository OCIRepository Bucket Kustomization',
+      nameAt: 'spec.values.instance.sync.name',
+    },
   ],
 };
