@@ -83,7 +83,7 @@ testRule(rule('no-match'), {
   'waits for flux bootstrap to fill its files': {
     files: {
       'kustomization.yaml':
-        'resources: [gotk-components.yaml, account.yaml]\npatches: [{target: {kind: Deployment, name: helm-controller}, patch: "[{op: remove, path: /spec/replicas}]"}]\n',
+        'resources: [gotk-components.yaml, account.yaml]\npatches: [{target: {kind: Deployment, name: helm-controller}, patch: "- {op: remove, path: /spec/replicas}"}]\n',
       'account.yaml': '{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}\n',
       'gotk-components.yaml': '# To be generated.\n',
     },
