@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { placementsFrom, scopesUsing } from '../../server/src/deploy/scopes/placements';
+import { documentsFrom, placementsFrom, scopesUsing } from '../../server/src/deploy/scopes/placements';
 import { definitionKey } from '../../server/src/kubernetes/scope/keys';
 import { MAX_NEIGHBOURS } from '../../server/src/kubernetes/scope/scope';
-import { bootstrapped, sync } from '../support/gitops';
+import { app, bootstrapped, sync } from '../support/gitops';
 import { configMap, object, pod, together, WIDGET_CRD } from '../support/objects';
-import { ROOT, workspaceOf } from '../support/workspace';
+import { nameOf, ROOT, workspaceOf } from '../support/workspace';
 
 /** The first scope in which the object named `asker` is judged. */
 function scopeOf(files) {
@@ -101,6 +101,19 @@ describe('the scope of what a cluster deploys', () => {
     );
   });
 
+  it('puts the plain files of a folder that Argo CD applies beside each other, and not those of a folder below', () => {
+    const scope = scopeOf({
+      'argo/root.yaml': together(app('root', 'argo'), app('web', 'web', { source: 'directory: {recurse: true}' })),
+      'web/a.yaml': pod('shop/asker'),
+      'web/b.yaml': configMap('shop/own'),
+      'web/more/a.yaml': configMap('shop/below'),
+    });
+    assert.deepEqual(
+      [answer(scope, 'own'), answer(scope, 'below'), namesOf(scope.companions())],
+      ['0', '1', ['asker', 'own']],
+    );
+  });
+
   it('finds a CRD that the cluster does not deploy', () =>
     assert.deepEqual(namesOf(scopeOf(files).nearest(definitionKey('example.com'), () => true).resources), [
       'widgets.example.com',
@@ -117,5 +130,19 @@ describe('the scope of what a cluster deploys', () => {
   it('proves an object absent even if the cluster has none of its kind', () => {
     const alone = { ...cluster('web'), 'web/a.yaml': object('v1', 'ServiceAccount', 'shop/asker') };
     assert.equal(scopeOf(alone).provesAbsence({ kind: 'ConfigMap', name: 'none' }), true);
+  });
+});
+
+describe('the documents that are checked on behalf of an overlay', () => {
+  it('are its own, and those of the bases and resource files that it lists', () => {
+    const { db } = workspaceOf({
+      ...overlay('base', configMap('a')),
+      'web/kustomization.yaml': 'resources: [../base]\npatches: [{path: patch.yaml}]\n',
+      'web/patch.yaml': configMap('a'),
+    });
+    assert.deepEqual(
+      documentsFrom(db, `${ROOT}/web/kustomization.yaml`).map(({ source }) => nameOf(source.file)),
+      ['web/kustomization.yaml', 'base/kustomization.yaml', 'base/all.yaml'],
+    );
   });
 });

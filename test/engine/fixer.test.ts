@@ -61,6 +61,18 @@ patches:
     ]);
   });
 
+  it('wait if any of their edits touches an edit of an earlier one', () => {
+    const pairs = (data) => {
+      const [first, second, , fourth, , sixth] = data.fields;
+      return sixth ? [combine(remove(first), remove(sixth)), combine(remove(fourth), remove(second))] : [];
+    };
+    const lines = ['k1', 'k2', 'k3', 'k4', 'k5', 'k6'].map((key) => `${key}: v`);
+    assert.deepEqual(fix({ 'a.yaml': configMap('a', ...lines) }, proposing(pairs)), [
+      1,
+      configMap('a', ...lines.slice(1, 5)),
+    ]);
+  });
+
   it('stay safe when there are many', () => {
     const lines = Array.from({ length: 12 }, (_, index) => `k${index}: old`);
     assert.equal(fix({ 'a.yaml': configMap('a', ...lines) }, proposing(setToNew))[0], 12);

@@ -2,6 +2,9 @@ import { resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
 import { defineQuery } from '../../server/src/project/query';
 import assert from 'node:assert/strict';
 import { indexIsComplete } from '../../server/src/project/files';
+import { safeFix } from '../../server/src/rules/rule';
+import { replaceSpan, replaceValue } from '../../server/src/text/edit/edits';
+import { sourceInside } from '../../server/src/text/yaml/embedded';
 import { wrongType } from '../../server/src/rules/schema/wrong-type';
 import { configMap } from '../support/manifests';
 import { probe } from '../support/probe';
@@ -82,6 +85,23 @@ describe('running rules', () => {
     assert.deepEqual(
       cases.map(([given]) => severityOf(given)),
       cases.map(([, expected]) => expected),
+    );
+  });
+
+  it('offers no fix that changes nothing, or that has an edit with no exact place in the file', () => {
+    const rule = probe(({ resource, report }) => {
+      const [plain, quoted] = resource.root.get('data').fields;
+      const edits = {
+        empty: [],
+        inexact: [...replaceValue(plain, 'x'), ...replaceSpan(sourceInside(quoted).span(0, 1), 'x')],
+        placed: replaceValue(plain, 'x'),
+      };
+      report(plain, '', { fix: Object.entries(edits).map(([title, own]) => safeFix(title, own)) });
+    });
+    const [{ fixes }] = workspaceOf({ 'a.yaml': configMap('a', 'k: v', 'j: "v"') }, { rules: [rule] }).allFindings();
+    assert.deepEqual(
+      fixes.map(({ title }) => title),
+      ['placed'],
     );
   });
 

@@ -91,6 +91,14 @@ describe('a workspace', () => {
     assert.deepEqual(workspace.allFindings(), []);
   });
 
+  it('no longer answers with a file that is removed', () => {
+    const workspace = workspaceOf(files, { rules: [pointing] });
+    const relatedCount = () => workspace.allDiagnoses()[0].related.length;
+    assert.equal(relatedCount(), 2);
+    workspace.remove(pathOf('target.yaml'));
+    assert.equal(relatedCount(), 1);
+  });
+
   it('counts the objects that it judged, and those that it judged in full', () => {
     const unknown = object('example.com/v1', 'Widget', 'a');
     const workspace = workspaceOf({
@@ -230,4 +238,17 @@ describe('the findings that a change brings', () => {
         fresh,
       );
     });
+
+  it('include one that has become more severe, and not one that has become less so', () => {
+    const freshAfter = (old, now) => {
+      const filesAt = (level) => ({
+        'a.yaml': faulty('a'),
+        '.kubeproof.yaml': `rules: {schema/wrong-type: ${level}}\n`,
+      });
+      const present = workspaceOf(filesAt(now));
+      const earlier = openEarlierWorkspace(present.db, memoryReader(diskOf(filesAt(old))), [pathOf('a.yaml')]);
+      return findingsSince(earlier, present, present.allFindings()).length;
+    };
+    assert.deepEqual([freshAfter('warning', 'error'), freshAfter('error', 'warning')], [1, 0]);
+  });
 });

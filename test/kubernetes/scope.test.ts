@@ -3,7 +3,7 @@ import { LooseScope, resourcesInFolder } from '../../server/src/deploy/scopes/lo
 import { writtenResources } from '../../server/src/kubernetes/resource';
 import { ClosedScope } from '../../server/src/kubernetes/scope/closed-scope';
 import { nameKey } from '../../server/src/kubernetes/scope/keys';
-import { MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
+import { isOnlyPossible, MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
 import { configMap, object, secret, together, workload } from '../support/objects';
 import { ROOT, workspaceOf } from '../support/workspace';
 
@@ -164,6 +164,17 @@ describe('the surroundings of a loose file', () => {
       [answerAmong(100, 'n'), answerAmong(101, 'n'), answerAmong(400, 'n7'), answerAmong(401, 'n7')],
       ['found', 'unknown', 'found', 'unknown'],
     );
+  });
+
+  it('make an object only possible where nothing but an unknown name in another folder answers', () => {
+    const answers = [
+      { 'a/d/y.yaml': configMap('${NAME}') },
+      { 'a/b/y.yaml': configMap('${NAME}') },
+      { 'a/d/y.yaml': broken(configMap('app')) },
+      { 'a/b/y.yaml': broken(configMap('app')) },
+      { 'a/b/y.yaml': configMap('app') },
+    ].map((others) => isOnlyPossible(loose(others).find({ kind: 'ConfigMap', name: 'app' })));
+    assert.deepEqual(answers, [true, false, false, false, false]);
   });
 
   it('hold no object that an overlay builds', () => {

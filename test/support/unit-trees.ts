@@ -7,7 +7,7 @@ import { configMap } from './objects';
 import { workspaceOf } from './workspace';
 
 /** A line for each unit, with the names of its objects and a `?` if more is unknown. */
-export function treeOf(files) {
+function treeOf(files) {
   const { db } = workspaceOf(files);
   const lines = (unit, name, depth) => {
     const objects = objectsOfUnit(db, unit).filter(({ kind }) => kind === 'ConfigMap');
