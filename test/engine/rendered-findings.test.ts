@@ -150,7 +150,7 @@ describe('a finding in a template of a chart', () => {
         .findingsIn(`${ROOT}/chart/values.yaml`)
         .map(({ severity, start, related }) => `${severity} ${start} ${related[0].message}`);
     assert.deepEqual(['mode: {{ .Values.mode }}', 'mode: bad'].map(notesFor), [
-      ['info 6 The template prints it here'],
+      ['info 6 The template that prints it'],
       [],
     ]);
   });

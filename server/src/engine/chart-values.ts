@@ -9,18 +9,18 @@ import { Node } from '../text/tree';
 import type { Outcome, Report } from './finding';
 import { unsilenced } from './suppressions';
 
-/** The value becomes a related place. While its file is open, it is marked too. */
+/** The value becomes a related place and gets a note. While its file is open or named, it is marked as the template is. */
 export function withChartValues(db: Database, file: string, outcome: Outcome): Outcome {
   if (!isChartFile(file) || outcome.reports.length === 0) return outcome;
   const reports = outcome.reports.flatMap((report): Report[] => {
     const value = valueBehind(db, report.at);
     if (!value) return [report];
     const own = { ...report, related: [...report.related, { at: value, message: 'The value' }] };
-    const isMarked =
-      db.read(pathsInFocus).includes(value.source.file) &&
-      unsilenced(db, report.at.source.file, [report]).includes(report);
+    if (!unsilenced(db, report.at.source.file, [report]).includes(report)) return [own];
     const related = [{ at: report.at, message: 'The template that prints it' }, ...report.related];
-    return isMarked ? [own, { ...report, at: value, related, fixes: [] }] : [own];
+    const mark = { ...report, at: value, related, fixes: [] };
+    if (db.read(pathsInFocus).includes(value.source.file)) return [own, mark];
+    return report.severity === 'error' || report.severity === 'warning' ? [own, { ...mark, severity: 'info' }] : [own];
   });
   return { ...outcome, reports };
 }

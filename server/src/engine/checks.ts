@@ -26,7 +26,6 @@ import { RuleRunner, runAs, topOf } from './rule-runner';
 import { ruleSet } from './rule-set';
 import { suppressionsAsUnused } from './suppressions';
 import { withNotesIfUndeployed } from './undeployed';
-import { withNotesInValues } from './values-notes';
 
 /** Everything that is checked on behalf of a file. The reports may lie in other files. */
 export const checkFile = defineQuery('check a file', (db, path: string): Outcome => {
@@ -51,7 +50,7 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
     return withNotesIfUndeployed(
       db,
       path,
-      withChartValues(db, path, withChartFaultsOnReleases(db, withNotesInValues(db, path, joinOutcomes(outcomes)))),
+      withChartValues(db, path, withChartFaultsOnReleases(db, joinOutcomes(outcomes))),
     );
   } catch (error) {
     const outcome = aboutFile(db, path, ruleFailed, `This file could not be checked: ${messageOf(error)}`);

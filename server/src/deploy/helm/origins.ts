@@ -92,11 +92,3 @@ function placedAt(printed: Node, written: Node): Node {
   for (const child of children) child.parent = node;
   return node;
 }
-
-/** For one scalar of a tree that stays as it is. */
-export function originOf(printed: Node, values: WrittenValues): Node | undefined {
-  const names: string[] = [];
-  for (let node: Node | undefined = printed; node; node = node.parent)
-    if (node.name !== undefined) names.unshift(node.name);
-  return originOfScalar(printed, names, [], values, undefined)?.node;
-}
