@@ -1,4 +1,4 @@
-// Files that a test or a command uses for only some fields of an object: steps of kuttl and Chainsaw, and `kubectl patch`.
+// Files that a test or a command uses for only some fields of an object: steps of kuttl and Chainsaw, and patches for kubectl and kubeadm.
 import type { Database } from '../project/database';
 import { folderEntries, foldersUpToRoot, textOf } from '../project/files';
 import { baseName, folderOf } from '../project/paths';
@@ -8,6 +8,9 @@ import { defineQuery, sameData } from '../project/query';
 const NUMBERED_ASSERTION = /^\d+-(assert|errors?)([_.-].*)?\.ya?ml$/;
 const NUMBERED_STEP = /^\d+-/;
 const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
+/** kubeadm knows a patch's target by its name. The same names in a folder of static Pods are whole manifests. */
+const KUBEADM_PATCH =
+  /patch[^/]*\/(etcd|kube-(apiserver|controller-manager|scheduler)|kubeletconfiguration|corednsdeployment)[^/]*$|\+(strategic|merge)\.\w+$/;
 const HOLDS_COMMANDS = /\.(sh|md)$|^(Makefile|justfile|Taskfile\.ya?ml)$/;
 const COMMAND = /\b(kubectl|oc) (.*\\\r?\n)*.*/g;
 const FILE_NAME = /[\w.-]+\.(ya?ml|json)\b/g;
@@ -17,6 +20,7 @@ export function isUsedInPart(db: Database, file: string): boolean {
   const { isChainsawTest, hasAssertions, commands } = db.get(usesOver, folderOf(file));
   return (
     isChainsawTest ||
+    KUBEADM_PATCH.test(file) ||
     (hasAssertions && NUMBERED_STEP.test(name)) ||
     commands.some((command) => command.includes(' patch ') && namesFile(command, name))
   );

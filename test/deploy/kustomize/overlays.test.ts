@@ -172,6 +172,8 @@ describe('a patch or an incomplete base', () => {
       'policy/expected.yaml': partial,
       'policy/chainsaw-test.yaml': 'spec: {steps: [{try: [{assert: {file: expected.yaml}}]}]}',
     }));
+  it('is not judged as a whole when it is a patch for kubeadm', () =>
+    expect({ 'node/patches/kube-scheduler0.yaml': partial, 'node/corednsdeployment+strategic.yaml': partial }));
   it('is not judged as a whole while it is switched off', () =>
     expect(prod('# patches: [{path: more.yaml}]', { 'prod/more.yaml': partial })));
   it('is not judged as a whole while it is a resource that is switched off', () =>
