@@ -85,6 +85,15 @@ describe('the scope of a loose file', () => {
     );
   });
 
+  it('takes folders for environments if any of their namesakes share a namespace', () => {
+    const prod = { 'prod/x.yaml': together(pod('one/asker'), pod('shop/asker')) };
+    const dev = { 'dev/y.yaml': together(app, pod('two/asker'), pod('shop/asker')) };
+    assert.equal(answer({ ...prod, ...dev }, 'prod/x.yaml'), '');
+  });
+
+  it('lets a file of the parent folder answer, although it has a namesake of the asking object', () =>
+    assert.equal(answer({ 'y.yaml': together(app, pod('asker')) }, 'prod/x.yaml'), 'y.yaml (distant)'));
+
   const farSecret = { 'b/y.yaml': secret('app') };
   const standIns = {
     'an encrypted Secret': `${secret('app')}sops: {version: 3.9.4}\n`,
@@ -112,6 +121,12 @@ describe('the scope of a loose file', () => {
   it('lets a chart vouch only for its neighbourhood', () => {
     assert.equal(answer(chartMaking('ConfigMap', 'a/chart'), 'a/extra/x.yaml'), 'unknown');
     assert.equal(answer(chartMaking('ConfigMap', 'charts/c'), 'a/extra/x.yaml'), '');
+  });
+
+  it('lets a far chart vouch where a still further object answers, or a placeholder stands beside it', () => {
+    const chart = chartMaking('ConfigMap', 'top/charts/c');
+    for (const other of [{ 'y.yaml': app }, { 'top/charts/y.yaml': configMap('${NAME}') }])
+      assert.equal(answer({ ...chart, ...other }, 'top/a/extra/x.yaml'), 'unknown');
   });
 
   it('gives after any edits what a fresh run gives', () => {

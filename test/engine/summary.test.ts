@@ -1,13 +1,19 @@
 import assert from 'node:assert/strict';
+import { posix } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { digestOf } from '../../server/src/engine/summary/digest';
 import { reuseSummary } from '../../server/src/engine/summary/reuse';
 import { summarise } from '../../server/src/engine/summary/summarise';
 import { Workspace } from '../../server/src/engine/workspace';
+import { Resource } from '../../server/src/kubernetes/resource';
 import { pathsInFocus } from '../../server/src/project/files';
 import { isWithin } from '../../server/src/project/paths';
 import { allRules } from '../../server/src/rules';
+import { kubectlDialect } from '../../server/src/text/dialects';
+import { parseYaml } from '../../server/src/text/yaml/parse';
 import { bootstrapped, sync } from '../support/gitops';
 import { configMap, deployment } from '../support/manifests';
+import * as objects from '../support/objects';
 import { withCertificates } from '../support/pki';
 import { dice } from '../support/random';
 import { dedent, memoryReader, ROOT } from '../support/workspace';
@@ -127,5 +133,107 @@ describe('a check that starts from a summary', () => {
       return reuseSummary(workspace, summary, (path) => isWithin(`${ROOT}/${folder}`, path)).isOutdated;
     };
     assert.deepEqual([isOutdated(20, 'blog'), isOutdated(20, 'shop'), isOutdated(5, 'blog')], [true, false, false]);
+  });
+
+  it('counts edited files towards that too, and only where they are more than a tenth of all', () => {
+    const isOutdated = ([edited, all]) => {
+      const files = (count, value) =>
+        Array.from({ length: count }, (_, i) => [`f${i}/a.yaml`, configMap(`c${i}`, `a: ${value}`)]);
+      const summary = summaryOf(diskOf(files(all, 'old')), ROOT);
+      const workspace = opened(diskOf([...files(all, 'old'), ...files(edited, 'new')]), ROOT, { isSingleRun: true });
+      return reuseSummary(workspace, summary, () => false).isOutdated;
+    };
+    assert.deepEqual(
+      [
+        [10, 20],
+        [11, 20],
+        [11, 109],
+        [11, 110],
+      ].map(isOutdated),
+      [false, true, true, false],
+    );
+  });
+
+  const reader = (key) => objects.pod('web', { container: objects.reading('app', key) });
+  const settings = (key) => objects.configMap('app', `${key}: x`);
+  const listing = (...names) => `resources: [${names.join(', ')}]\n`;
+  const changes: Record<string, [before: object, edits: object, findings: number]> = {
+    'no change': [{ 'b.yaml': settings('other') }, {}, 1],
+    'what it reads loses a key': [{ 'b.yaml': settings('port') }, { 'b.yaml': settings('other') }, 1],
+    'what it reads gains a key': [{ 'b.yaml': settings('other') }, { 'b.yaml': settings('port') }, 0],
+    'what it reads is made': [{}, { 'b.yaml': settings('other') }, 1],
+    'what it reads is deleted': [{ 'b.yaml': settings('other') }, { 'b.yaml': undefined }, 0],
+    'a namesake with the key is made': [{ 'x/b.yaml': settings('other') }, { 'y/b.yaml': settings('port') }, 0],
+    'an overlay comes to list what it reads': [
+      { 'kustomization.yaml': listing('a.yaml'), 'b.yaml': settings('other') },
+      { 'kustomization.yaml': listing('a.yaml', 'b.yaml') },
+      1,
+    ],
+    'a file of its overlay loses a key': [
+      { 'kustomization.yaml': listing('a.yaml', 'b.yaml'), 'b.yaml': settings('port') },
+      { 'b.yaml': settings('other') },
+      1,
+    ],
+    'an overlay above it comes to patch what it reads': [
+      {
+        'kustomization.yaml': listing('a.yaml', 'b.yaml'),
+        'b.yaml': settings('port'),
+        '../prod/kustomization.yaml': listing('../app'),
+      },
+      {
+        '../prod/kustomization.yaml': `${listing('../app')}patches: [{target: {name: app}, patch: "- {op: move, from: /data/port, path: /data/other}"}]\n`,
+      },
+      1,
+    ],
+  };
+  for (const [title, [before, edits, findings]] of Object.entries(changes))
+    it(`judges a file anew after ${title}`, () => {
+      const diskWith = (files) =>
+        diskOf(
+          Object.entries({ 'a.yaml': reader('port'), ...files })
+            .filter(([, text]) => text !== undefined)
+            .map(([name, text]) => [posix.join('app', name), text]),
+        );
+      const named = `${ROOT}/app/a.yaml`;
+      const summary = summaryOf(diskWith(before), named);
+      assert.equal(assertSameResult(diskWith({ ...before, ...edits }), named, summary, title), findings);
+    });
+
+  it('keeps no address that holds a password', () => {
+    const disk = cluster();
+    const url = 'https://robot:walnut-8d1c@git.example/shop';
+    disk.set(
+      `${ROOT}/clusters/eu/app.yaml`,
+      objects.object(
+        'argoproj.io/v1alpha1',
+        'Application',
+        'a',
+        `spec: {source: {repoURL: "${url}", path: shop}, destination: {server: "${url}"}}`,
+      ),
+    );
+    const { texts } = summaryOf(disk, ROOT);
+    assert.deepEqual([texts.includes(`${ROOT}/shop/web.yaml`), texts.join().includes('walnut')], [true, false]);
+  });
+});
+
+describe('the digest of a result', () => {
+  const tree = (text, file = '/a.yaml') => parseYaml(file, text, kubectlDialect)[0].root;
+  const values = () =>
+    [
+      [undefined, 1, '1', '[1]', [1], { a: 1 }, { a: [2] }, { a: null }],
+      [tree('a: 1'), tree('a: 2'), tree('a: 1 # why'), tree('a: 1', '/b.yaml')],
+      [{ a: tree('a: 1') }, { a: tree('a: 2') }, ...tree('[x, x]').items],
+      [new Resource(tree('a: 1')), new Resource(tree('a: 2')), new Resource(tree('a: 1'), true)],
+    ].flat();
+
+  it('is the same for equal values, and differs between others', () => {
+    const digests = values().map(digestOf);
+    assert.deepEqual(values().map(digestOf), digests);
+    assert.equal(new Set(digests.filter(Number.isInteger)).size, digests.length);
+  });
+
+  it('equals nothing for what it cannot see into', () => {
+    for (const value of [new Map(), () => 1, [new Set()], { a: () => 1, b: tree('a: 1') }])
+      assert.equal(digestOf(value), Number.NaN);
   });
 });

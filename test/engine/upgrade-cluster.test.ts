@@ -68,14 +68,26 @@ describe('what stands in the way of upgrading a cluster', () => {
       [`/apis/${beta}`]: { resources: [{ name: 'servicecidrs', kind: 'ServiceCIDR', namespaced: false }] },
     };
     const db = await clusterWith(
-      [writtenBy('old-client', beta), writtenBy('new-client', stable), writtenBy('kube-apiserver', beta)],
+      [
+        writtenBy('old-client', beta),
+        writtenBy('new-client', stable),
+        writtenBy('kube-apiserver', beta),
+        writtenBy('virtual-kubelet', beta),
+        writtenBy('kubelet-helper', beta),
+        writtenBy('kube-scheduler-extender', beta),
+        writtenBy('alpha-client', 'networking.k8s.io/v1alpha1'),
+      ],
       ({ path }) => answers[path] && { body: answers[path] },
     );
     const obstaclesTo = (release) =>
-      obstaclesInCluster(db, release).map(({ place, message }) => `${place}: ${message}`);
+      obstaclesInCluster(db, release)
+        .map(({ place, message }) => `${place}: ${message}`)
+        .sort();
     assert.deepEqual(['1.36', '1.37'].map(obstaclesTo), [
       [],
-      [`ServiceCIDR old-client: "old-client" wrote this through ${beta}, which is removed. Use ${stable}.`],
+      ['kube-scheduler-extender', 'kubelet-helper', 'old-client', 'virtual-kubelet'].map(
+        (name) => `ServiceCIDR ${name}: "${name}" wrote this through ${beta}, which is removed. Use ${stable}.`,
+      ),
     ]);
   });
 });

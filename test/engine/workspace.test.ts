@@ -1,11 +1,15 @@
 import assert from 'node:assert/strict';
 import { baseStore } from '../../server/src/deploy/kustomize/remote-bases';
 import { findingsSince, openEarlierWorkspace } from '../../server/src/engine/earlier-workspace';
+import type { Finding } from '../../server/src/engine/finding';
 import { OverlayReader } from '../../server/src/engine/overlay-reader';
 import { isRecognised } from '../../server/src/engine/recognition';
+import { suppressionFixes } from '../../server/src/engine/suppressions';
 import { Workspace } from '../../server/src/engine/workspace';
+import { pathsInFocus } from '../../server/src/project/files';
 import { safeFix } from '../../server/src/rules/rule';
 import { replaceValue } from '../../server/src/text/edit/edits';
+import { bootstrapped } from '../support/gitops';
 import { chartMaking, configMap, object, together } from '../support/objects';
 import { probe } from '../support/probe';
 import { memoryReader, nameOf, ROOT, workspaceOf } from '../support/workspace';
@@ -67,6 +71,39 @@ describe('a workspace', () => {
       [['reader.yaml'], ['other.yaml'], ['reader.yaml', 'target.yaml'], ['reader.yaml'], []],
     );
     assert.deepEqual(workspace.filesWithReports(), []);
+  });
+
+  it('names a file whose related place has moved, although none of its reports changed', () => {
+    const text = (head) => together(head, configMap('target'));
+    const workspace = workspaceOf({ ...files, 'target.yaml': text(configMap('a')) }, { rules: [pointing] });
+    workspace.checkAll();
+    workspace.takeChangedFiles();
+    workspace.setText(pathOf('target.yaml'), text(configMap('longer')));
+    workspace.checkAll();
+    assert.deepEqual(workspace.takeChangedFiles().sort().map(nameOf), ['reader.yaml', 'target.yaml']);
+  });
+
+  it('gives the findings by file, and only those that are asked for', () => {
+    const workspace = workspaceOf(files, {
+      rules: [probe(({ resource, report }) => report(resource.location, 'Here.'))],
+    });
+    const filesOf = (findings) => findings.map(({ file }) => nameOf(file));
+    assert.deepEqual(filesOf(workspace.allFindings()), ['other.yaml', 'reader.yaml', 'target.yaml']);
+    assert.deepEqual(filesOf(workspace.allFindings((path) => path === pathOf('reader.yaml'))), ['reader.yaml']);
+    assert.deepEqual(
+      workspace.findingsIn(pathOf('reader.yaml'), () => false),
+      [],
+    );
+  });
+
+  it('sees a file that is new in a folder that changed on disk', () => {
+    const disk = diskOf({ 'kustomization.yaml': 'resources: [lib/deep]\n', 'lib/deep/a.yaml': configMap('a') });
+    const workspace = new Workspace({ reader: memoryReader(disk), roots: [ROOT], now: 0 });
+    workspace.add(pathOf('kustomization.yaml'));
+    assert.equal(workspace.allFindings().length, 1);
+    disk.set(pathOf('lib/deep/kustomization.yaml'), 'resources: [a.yaml]\n');
+    workspace.changedOnDisk(pathOf('lib'));
+    assert.deepEqual(workspace.allFindings(), []);
   });
 
   it('checks one file at a time, the wanted ones first', () => {
@@ -251,4 +288,112 @@ describe('the findings that a change brings', () => {
     };
     assert.deepEqual([freshAfter('warning', 'error'), freshAfter('error', 'warning')], [1, 0]);
   });
+});
+
+describe('a build of a downloaded base and files of the user', () => {
+  function findingsFor(rule) {
+    const listed = ['repo/one', 'repo/two', 'other'].map((name) => `https://git.example/${name}`).join(', ');
+    const disk = diskOf({ 'kustomization.yaml': `resources: [${listed}, own.yaml]\n`, 'own.yaml': configMap('own') });
+    for (const folder of ['repo/one', 'repo/two', 'other'])
+      disk
+        .set(`/cache/${folder}/kustomization.yaml`, 'resources: [a.yaml]\n')
+        .set(`/cache/${folder}/a.yaml`, configMap(folder.split('/').at(-1)));
+    const workspace = new Workspace({ reader: memoryReader(disk), roots: [ROOT], now: 0, rules: [rule] });
+    workspace.db.set(baseStore, {
+      folder: '/cache',
+      find: (address) => address.replace('https://git.example', '/cache'),
+    });
+    for (const name of ['kustomization.yaml', 'own.yaml']) workspace.add(pathOf(name));
+    return workspace
+      .allFindings()
+      .map(({ file, start, end, severity, fixes }) =>
+        [severity, disk.get(file).slice(start, end), ...fixes.map(({ title }) => title)].join(' '),
+      );
+  }
+  const modeIn = (scope, name) => modeOf(scope.find({ kind: 'ConfigMap', name }).resources[0]);
+
+  it("tells each fault on the entry of its own folder, and leaves the user's as they are", () =>
+    assert.deepEqual(findingsFor(probe(({ resource, report }) => report(modeOf(resource), 'Wrong.'))), [
+      'info https://git.example/repo/one',
+      'info https://git.example/repo/two',
+      'info https://git.example/other',
+      'error fast',
+    ]));
+
+  it('offers no fix that reaches into the download', () => {
+    const rule = probe(({ resource, scope, report }) => {
+      if (resource.name !== 'own') return;
+      const [own, theirs] = [modeOf(resource), modeIn(scope, 'one')].map((node) => replaceValue(node, 'x'));
+      report(modeOf(resource), 'Wrong.', { fix: [safeFix('both', [...own, ...theirs]), safeFix('own', own)] });
+    });
+    assert.deepEqual(findingsFor(rule), ['error fast own']);
+  });
+
+  it('keeps the error of a duplicate that the user takes part in', () => {
+    const severityOf = ([id, ...names]: string[]) => {
+      const rule = probe(
+        ({ resource, scope, report }) => {
+          const related = names.map((name) => ({ at: modeIn(scope, name), message: name }));
+          if (resource.name === 'one') report(modeOf(resource), 'Twice.', { related });
+        },
+        { id },
+      );
+      return findingsFor(rule)[0].split(' ')[0];
+    };
+    assert.deepEqual(
+      [
+        ['kustomize/duplicate', 'two', 'own'],
+        ['kustomize/duplicate', 'two'],
+        ['test/probe', 'own'],
+      ].map(severityOf),
+      ['error', 'info', 'info'],
+    );
+  });
+});
+
+describe('a file that no root deploys', () => {
+  const rules = [
+    ...['error', 'warning', 'hint'].map((severity) => ({ id: `test/${severity}`, severity })),
+    { id: 'kustomize/unlisted-file', severity: 'warning' },
+  ].map((traits) =>
+    probe(({ resource, report }) => report(resource.location, 'Here.'), { ...traits, kinds: ['ConfigMap'] }),
+  );
+  function severitiesNaming(...named) {
+    const workspace = workspaceOf({ ...bootstrapped('cluster'), 'archive/a.yaml': configMap('a') }, { rules });
+    workspace.db.set(pathsInFocus, named);
+    return workspace
+      .allFindings()
+      .map(({ severity, message }) => `${severity}${message.includes('No root') ? ' lowered' : ''}`);
+  }
+
+  it('gets notes for its errors and warnings, but for being left out', () => {
+    for (const named of [ROOT, pathOf('elsewhere')])
+      assert.deepEqual(severitiesNaming(named), ['warning', 'info lowered', 'hint', 'info lowered']);
+  });
+
+  it('keeps them when it is asked about', () =>
+    assert.deepEqual(severitiesNaming(ROOT, pathOf('archive')), ['warning', 'error', 'hint', 'warning']));
+});
+
+describe('the comments that would silence a finding', () => {
+  const cases: Record<string, [name: string, text: string, ...reaches: string[]]> = {
+    'JSON by its name': ['a.json', '[AT]'],
+    'JSON by its text': ['a.yaml', '{"a": AT}'],
+    'JSON that is spread out': ['a.yaml', '\n\n{\n  "a": AT}'],
+    'YAML that holds JSON': ['a.json.yaml', 'a: {"b": AT}\n', 'line', 'file'],
+    'a line within a string of a later document': ['a.yaml', 'first: 1\n---\na: |\n  one\n  AT\n', 'file'],
+    'a string that starts its line': ['a.yaml', 'first: 1\n---\nAT\n', 'line', 'file'],
+    'an INI file': ['hosts.ini', 'n1\nAT\n', 'line', 'file'],
+  };
+  for (const [title, [name, text, ...reaches]] of Object.entries(cases))
+    it(`are ${reaches.length} in ${title}`, () => {
+      const finding = { file: pathOf(name), start: text.indexOf('AT'), rule: 'test/probe' } as Finding;
+      assert.deepEqual(
+        suppressionFixes(workspaceOf({ [name]: text }).db, finding).map(({ title, isSafe }) => [
+          title.split(' ').at(-1),
+          isSafe,
+        ]),
+        reaches.map((reach) => [reach, false]),
+      );
+    });
 });

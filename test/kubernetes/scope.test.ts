@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { LooseScope, resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
 import { writtenResources } from '../../server/src/kubernetes/resource';
 import { ClosedScope } from '../../server/src/kubernetes/scope/closed-scope';
-import { nameKey } from '../../server/src/kubernetes/scope/keys';
+import { definitionKey, nameKey, serviceLabelKey } from '../../server/src/kubernetes/scope/keys';
 import { isOnlyPossible, MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
-import { configMap, object, secret, together, workload } from '../support/objects';
+import { configMap, object, secret, together, WIDGET_CRD, workload } from '../support/objects';
 import { ROOT, workspaceOf } from '../support/workspace';
 
 const closed = (...documents) =>
@@ -57,6 +57,46 @@ describe('a scope', () => {
     const named = certificate('shop-${ENV}').replace('name: c', 'name: edge-${ENV}');
     const answers = ['shop-a', 'edge-a'].map((name) => answer(closed(named).find({ kind: 'Secret', name })));
     assert.deepEqual(answers, ['unknown', 'unseen']);
+  });
+
+  it('lets any of the unknown names that an object makes answer, and no known one', () => {
+    const tls = ['a-${ENV}', 'b-${ENV}', 'c'].map((name) => `{secretName: "${name}"}`).join(', ');
+    const asking = object(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'i',
+      `spec: {tls: [${tls}]}`,
+      'annotations: {cert-manager.io/issuer: ca}',
+    );
+    const answers = ['a-1', 'b-1', 'c-1'].map((name) => answer(closed(asking).find({ kind: 'Secret', name })));
+    assert.deepEqual(answers, ['unknown', 'unknown', 'unseen']);
+  });
+
+  it('lets a broken document with a name answer for that name only', () =>
+    assert.equal(answer(closed(broken(secret('a'))).find({ kind: 'Secret', name: 'b' })), 'unseen'));
+
+  it('finds an object in its group', () => {
+    const scope = closed(workload('web'));
+    const answers = ['apps', 'example.com'].map((group) =>
+      answer(scope.find({ kind: 'Deployment', name: 'web', group })),
+    );
+    assert.deepEqual(answers, ['web', 'unseen']);
+  });
+
+  it('finds an object of the whole cluster although Kustomize gave it a namespace', () => {
+    const scope = closed(object('storage.k8s.io/v1', 'StorageClass', 'shop/fast'));
+    assert.equal(answer(scope.find({ kind: 'StorageClass', name: 'fast', namespace: 'edge' })), 'fast');
+  });
+
+  it('files a Service under its labels, and a CRD under its group', () => {
+    const labelled = (kind) => object('v1', kind, kind, 'spec: {group: example.com}', 'labels: {app: web}');
+    const scope = closed(labelled('Service'), labelled('ConfigMap'), WIDGET_CRD);
+    assert.deepEqual(
+      [serviceLabelKey('app', 'web'), serviceLabelKey('app', 'db'), definitionKey('example.com')].map((key) =>
+        answer(scope.nearest(key, () => true)),
+      ),
+      ['Service', 'unseen', 'widgets.example.com'],
+    );
   });
 
   it('lets an object answer for what it makes, whatever its own group', () =>
@@ -145,6 +185,19 @@ describe('the surroundings of a loose file', () => {
     assert.deepEqual(namesOf(scope.neighbours('ConfigMap')), ['beside']);
     assert.deepEqual(namesOf(scope.neighbours('ConfigMap', 'around')), ['below', 'sibling']);
     assert.deepEqual(namesOf(scope.companions()), ['beside', 'broken', 'other-kind']);
+  });
+
+  it('end at the root, and count only what lies around', () => {
+    const files = { 'a/d/y.yaml': configMap('sibling'), '0/y.yaml': together(...many(31)) };
+    assert.deepEqual(namesOf(loose(files).neighbours('ConfigMap', 'around')), ['sibling']);
+    const { db } = workspaceOf(files, { roots: [`${ROOT}/a/b`, `${ROOT}/a/d`] });
+    assert.deepEqual(new LooseScope(db, `${ROOT}/a/b/x.yaml`).neighbours('ConfigMap', 'around'), []);
+  });
+
+  it('are searched by kind however many objects there are', () => {
+    const scope = loose({ 'f/y.yaml': together(...many(401)) });
+    assert.equal(answer(scope.ofKind('ConfigMap', ({ name }) => name === 'c7')), 'c7');
+    assert.deepEqual([scope.ofKind('ConfigMap').is, scope.ofKind('ConfigMap').isDistant], ['unknown', true]);
   });
 
   it('hold nothing around where that would be more than 30', () => {

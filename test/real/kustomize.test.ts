@@ -11,6 +11,18 @@ const SEEDS = Number(process.env.KUSTOMIZE_SEEDS ?? 250);
 const builtIn = (kind, fields) =>
   `apiVersion: builtin\nkind: ${kind}\nmetadata: {name: step, namespace: moved}\n${fields}\n`;
 const configMap = (rest) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n${rest}\n`;
+const binding = (kind) => `apiVersion: rbac.authorization.k8s.io/v1
+kind: ${kind}
+metadata: {name: readers}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+subjects:
+  - {kind: ServiceAccount, name: default}
+  - {kind: ServiceAccount, name: default, namespace: edge}
+  - {kind: ServiceAccount, name: robot}
+  - {kind: ServiceAccount, name: robot, namespace: edge}
+  - {kind: User, name: default}
+  - {kind: Group, name: staff}
+`;
 
 const FIXTURES = {
   'scalars of YAML 1.1 and 1.2': prod('bases: [a.yaml]', {
@@ -73,6 +85,17 @@ const FIXTURES = {
     ].join('---\n'),
     'prod/c.yaml': mergePatch('{replicas: 2}'),
   }),
+  ...Object.fromEntries(
+    ['defaultOnly', 'allServiceAccounts', 'none'].flatMap((mode) =>
+      [false, true].map((unsetOnly) => [
+        `setRoleBindingSubjects: ${mode} with unsetOnly: ${unsetOnly}`,
+        prod('bases: [a.yaml]\ntransformers: [b.yaml]', {
+          'prod/a.yaml': together(binding('RoleBinding'), binding('ClusterRoleBinding')),
+          'prod/b.yaml': builtIn('NamespaceTransformer', `setRoleBindingSubjects: ${mode}\nunsetOnly: ${unsetOnly}`),
+        }),
+      ]),
+    ),
+  ),
   'generator options and merging into a written object': prod(
     `
     bases: [a.yaml]

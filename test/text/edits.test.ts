@@ -106,6 +106,22 @@ describe('text edits', () => {
       (at) => moveField(at('c'), at('a')),
       'a:\n  b: 1\n\n  c: 2\n',
     ],
+    'move a field up that follows a dash': [
+      'l:\n  - c: 2\n    d: 3\n',
+      (at) => moveField(at('l[].c'), at('l').parent),
+      'l:\n  - d: 3\nc: 2\n',
+    ],
+    'move the only field of a mapping out of it': [
+      'a:\n  b:\n    c: 1\n',
+      (at) => moveField(at('a.b.c'), at('a')),
+      'a:\n  b: {}\n  c: 1\n',
+    ],
+    'remove the last member between brackets, with its comma': [
+      '[1,2]\n',
+      (at) => remove(at('[]').parent.items[1]),
+      '[1]\n',
+    ],
+    'write null': ['b: {j: 1}\n', (at) => addField(at('b'), 'c', null), 'b: {j: 1, c: null}\n'],
     'move a field that follows a dash': [
       '- c: 2\n  a:\n    b: 1\n',
       (at) => moveField(at('[].c'), at('[].a')),

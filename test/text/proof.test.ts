@@ -73,6 +73,11 @@ describe('the proof of edits', () => {
       'a comment in brackets that have one already': ['{a: 1, # why\nb: 2}\n', (_, raw) => raw('\n', '\n# note\n')],
       'a new value for an alias': ['a: &x [1]\nb: *x\n', (at) => replaceValue(at('b'), 2)],
       'raw text for the start of a comment': ['a: 1 # why\n', (_, raw) => raw('# w', '# W')],
+      'a copy of an alias': ['a: &x\n  k: 1\nb: *x\nc: 1\n', (at) => replaceValue(at('c'), at('b'))],
+      'a standard tag that is dropped': [
+        'a: !!str x\nb: 1\n',
+        (at, raw) => asValue(at('b'), 2, raw('!!str x\nb: 1', 'x\nb: 2')),
+      ],
       'a file without a final line break': ['a: 1', (at) => quoteScalar(at('a'))],
     },
     inexact: {
@@ -105,6 +110,9 @@ describe('the proof of edits', () => {
       ],
       'a lost comment between nested values': ['m:\n  a: 1 # why\n  b: 2\nz: 3\n', (at) => remove(at('m.a'))],
       'a lost comment of a folded scalar': ['a: > # why\n  x\nb: 2\n', (at) => remove(at('a'))],
+      'a map for a scalar': ['a: 1\n', (at, raw) => asValue(at('a'), null, raw('1', '{b: 1}'))],
+      'null for a map': ['a: 1\n', (at, raw) => asValue(at('a'), { b: 1 }, raw('1', 'null'))],
+      'a lost comment before a raw edit': ['a: 1 # why\nb: 2\n', (at, raw) => combine(remove(at('a')), raw('b', 'c'))],
       'a lost neighbour': ['a: 1\nb: 2\n', (at, raw) => asValue(at('a'), 3, raw('1\nb: 2', '3'))],
       'a lost tag': ['a: !vault x\nb: 1\n', (at, raw) => asValue(at('b'), 2, raw('!vault x\nb: 1', 'x\nb: 2'))],
       'raw text over two values': ['a: 1\nb: 2\n', (_, raw) => raw('1\nb: 2', '1')],
@@ -194,6 +202,21 @@ describe('the proof of edits', () => {
       (at) => combine(replaceValue(at('z'), 1), remove(at('b'))),
       'z: 1 # first\na: 1 # why\n# why\n',
     ],
+    'from the later of two equal ones, where the other is edited around': [
+      'a: 1 # why\nb: 2 # why\nc: 3\n',
+      (at) => combine(replaceValue(at('c'), 4), remove(at('b'))),
+      'a: 1 # why\n# why\nc: 4\n',
+    ],
+    'below a nested value that holds a "#"': [
+      'm:\n  k: "x # y"\na: 1 # why\nz: 2\n',
+      (at) => combine(replaceValue(at('m.k'), 'x'), remove(at('a'))),
+      'm:\n  k: "x"\n# why\nz: 2\n',
+    ],
+    'of a nested value that other keys follow': [
+      'z: 0\nm:\n  a: 1 # why\n  b: 2\nlast: 3\n',
+      (at) => remove(at('m.a')),
+      'z: 0\nm:\n  # why\n  b: 2\nlast: 3\n',
+    ],
     'beside a merged field': [
       'a: &x {k: "# no comment"}\nb:\n  j: 1 # why\n  <<: *x\n  i: 2\n',
       (at) => remove(at('b.j')),
@@ -235,6 +258,11 @@ describe('the proof of edits', () => {
     ],
     'nothing that was merged in': [
       'a: &x {k: one}\nb: {<<: *x}\n',
+      (at) => replaceValue(at('b'), 2),
+      'a: &x {k: one}\nb: 2\n',
+    ],
+    'nothing that an alias stands for': [
+      'a: &x {k: one}\nb: *x\n',
       (at) => replaceValue(at('b'), 2),
       'a: &x {k: one}\nb: 2\n',
     ],

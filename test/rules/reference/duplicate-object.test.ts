@@ -3,7 +3,7 @@ import { helmRuns } from '../../../server/src/deploy/helm/rendered';
 import { duplicateObject } from '../../../server/src/rules/reference/duplicate-object';
 import { chartMaking, configMap, secret, together, workload } from '../../support/objects';
 import { findingsOf, testRule } from '../../support/rule-tester';
-import { ROOT } from '../../support/workspace';
+import { ROOT, workspaceOf } from '../../support/workspace';
 
 const other = (name) => configMap(name, 'mode: careful');
 
@@ -73,6 +73,39 @@ testRule(duplicateObject, {
   'in a folder whose name only contains such a word': {
     files: { 'latest/docker/a.yaml': configMap('app'), 'latest/docker/b.yaml': other('«app»') },
   },
+  ...Object.fromEntries(
+    ['example', 'sample', 'demo', 'fixture', 'doc', 'tutorial', 'patch', 'patches', 'demos', 'tests'].map((folder) => [
+      `not in a folder "${folder}"`,
+      { files: { [`${folder}/a.yaml`]: configMap('app'), [`${folder}/b.yaml`]: other('app') } },
+    ]),
+  ),
+  ...Object.fromEntries(
+    (
+      [
+        ['cm.yaml', 'cm.yml', false],
+        ['cm-1.yaml', 'cm-20.yaml', false],
+        ['cm-v1.yaml', 'svc.yaml', false],
+        ['1cm.yaml', '20cm.yaml', false],
+        ['db-gold.yaml', 'db.yaml', false],
+        ['db-newsletter.yaml', 'db.yaml', false],
+        ['old-db-tls.yaml', 'old-db.yaml', false],
+        ['acm-tls.yaml', 'acm.yaml', false],
+        ['cmdb-tls.yaml', 'cmdb.yaml', false],
+        ['billing.prod.yaml', 'search.yaml', false],
+        ['api-deploy.yaml', 'worker-deploy.yaml', true],
+        ['api-config.yaml', 'worker-config.yaml', true],
+        ['billing-s3.yaml', 'search.yaml', true],
+        ['billing-2fa.yaml', 'search.yaml', true],
+        ['billing.yaml', 'search-20.yaml', false],
+      ] as const
+    ).map(([first, second, isFound]) => [
+      `${isFound ? 'in' : 'not in'} ${first} and ${second}`,
+      { files: { [first]: configMap('app'), [second]: other(isFound ? '«app»' : 'app') } },
+    ]),
+  ),
+  'not in objects without a name': {
+    files: { 'a.yaml': together(...[configMap, other].map((each) => each('app').replace('name', 'generateName'))) },
+  },
   'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
 });
 
@@ -95,4 +128,24 @@ describe('a rendered chart', () => {
       [],
     );
   });
+});
+
+it('a duplicate in a folder follows the edits of the other file', () => {
+  const workspace = workspaceOf(
+    { 'a.yaml': configMap('x'), 'b.yaml': together(other('app'), other('db')) },
+    { rules: [duplicateObject] },
+  );
+  const foundWith = (text) => {
+    workspace.setText(`${ROOT}/a.yaml`, text);
+    return workspace
+      .allFindings()
+      .map(({ file, start, end, severity }) => `${severity} ${workspace.textOf(file).slice(start, end)}`);
+  };
+  assert.deepEqual([configMap('x'), configMap('app'), other('app'), configMap('db'), configMap('x')].map(foundWith), [
+    [],
+    ['warning app'],
+    ['hint app'],
+    ['warning db'],
+    [],
+  ]);
 });

@@ -51,6 +51,15 @@ describe('a document whose header is wrong or missing', () => {
     "another tool's file beside manifests": [
       { 'a.yaml': 'name: build\njobs: [\n', 'b.yaml': 'metadata:\n  name: a\n', 'c.yaml': web },
     ],
+    'a file without a name beside manifests': [{ 'a.yaml': 'spec: {}\n', 'b.yaml': web }],
+    'a patch without a header': [
+      {
+        'kustomization.yaml': 'resources: [b.yaml]\npatches: [{path: a.yaml, target: {kind: Deployment}}]\n',
+        'a.yaml': 'kind: Deployment\nmetadata: {name: web}\nspec: {replicas: 2}\n',
+        'b.yaml': web,
+      },
+    ],
+    'a broken document of SOPS': [{ 'a.yaml': `${web}---\nsops: {version: 3.9.0}\na: b: c\n` }, 'error yaml/syntax'],
     'an object-like file among no manifests': [{ 'a.yaml': POOL }],
     'an empty mapping': [{ 'a.yaml': `${web}---\n{}\n` }],
     'what SOPS adds': [{ 'a.yaml': `${web}---\nsops: {version: 3.9.0}\n` }],
