@@ -44,6 +44,14 @@ describe('the scope of an overlay that no cluster deploys', () => {
     assert.deepEqual([answer(scope, 'own', 'edge'), answer(scope, 'other', 'edge')], ['unseen', 'unseen']);
   });
 
+  it('takes no answer from a kustomization that only builds on its files', () => {
+    const scope = scopeOf({
+      ...overlay('web', pod('asker'), configMap('shop/a')),
+      'other/kustomization.yaml': 'resources: [../web/all.yaml]\nnamespace: other\n',
+    });
+    assert.equal(answer(scope, 'a', 'other'), 'unseen');
+  });
+
   it('takes no answer from another overlay of the same base', () => {
     const scope = scopeOf({
       ...overlay('base', pod('asker'), configMap('shop/a')),

@@ -84,6 +84,16 @@ describe('the commands for an edit of a live object', () => {
         ),
       [TEST, 'replace /webhooks/0/admissionReviewVersions', 'replace /webhooks/0/sideEffects'],
     ],
+    'replace a mapping by a scalar': [
+      HOOK,
+      (at) => replaceValue(at('webhooks[].clientConfig'), 'x'),
+      [TEST, 'replace /webhooks/0/clientConfig'],
+    ],
+    'replace a scalar by a mapping': [
+      HOOK,
+      (at) => replaceValue(at('webhooks[].sideEffects'), { a: 1 }),
+      [TEST, 'replace /webhooks/0/sideEffects'],
+    ],
     'are none where nothing changes': [HOOK, (at) => replaceValue(at('webhooks[].failurePolicy'), 'Fail'), undefined],
     'write certificates into a Secret, and restart only what mounts it': [
       'Secret',

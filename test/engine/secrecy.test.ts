@@ -16,6 +16,7 @@ describe('a plain word in a file', () => {
     'a manifest of no known name': ['settings', configMap('walnut'), true],
     'a Secret of no known name': ['settings', secret('a', 'colour: walnut'), false],
     'a kustomization without an extension': ['Kustomization', 'namespace: walnut\n', true],
+    'a kustomization under another name': ['kustomization.prod', 'namespace: walnut\n', true],
     'a file in a folder of kustomizations': ['kustomizations/settings', LINE, false],
     "a group's variables": ['group_vars/all', LINE, true],
     'an INI inventory': ['hosts.ini', '[web]\nn1 colour=walnut\n', true],

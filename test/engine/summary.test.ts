@@ -15,8 +15,9 @@ import { bootstrapped, sync } from '../support/gitops';
 import { configMap, deployment } from '../support/manifests';
 import * as objects from '../support/objects';
 import { withCertificates } from '../support/pki';
+import { probe } from '../support/probe';
 import { dice } from '../support/random';
-import { dedent, memoryReader, ROOT } from '../support/workspace';
+import { dedent, memoryReader, nameOf, ROOT } from '../support/workspace';
 import { randomDeployedFile } from '../support/world';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 20);
@@ -198,6 +199,46 @@ describe('a check that starts from a summary', () => {
       const summary = summaryOf(diskWith(before), named);
       assert.equal(assertSameResult(diskWith({ ...before, ...edits }), named, summary, title), findings);
     });
+
+  const far = { 'web/a.yaml': reader('port'), 'web/b.yaml': settings('port'), 'db/c.yaml': objects.secret('db') };
+  const twoNamesakes = (key) => objects.together(settings('port'), settings(key));
+  const reached: Record<string, [before: object, edits: object, ...judged: string[]]> = {
+    'nothing changes': [far, {}],
+    'a file changes that nothing reads': [far, { 'db/c.yaml': objects.secret('db', 'a: b') }, 'db/c.yaml'],
+    'an object changes that another reads': [far, { 'web/b.yaml': settings('host') }, 'web/a.yaml', 'web/b.yaml'],
+    'only its neighbour in the file changes': [
+      { ...far, 'web/b.yaml': objects.together(settings('port'), objects.secret('one')) },
+      { 'web/b.yaml': objects.together(settings('port'), objects.secret('two')) },
+      'web/b.yaml',
+    ],
+    'a namesake is added to its file': [far, { 'web/b.yaml': twoNamesakes('host') }, 'web/a.yaml', 'web/b.yaml'],
+    'one of two namesakes changes': [
+      { ...far, 'web/b.yaml': twoNamesakes('host') },
+      { 'web/b.yaml': twoNamesakes('user') },
+      'web/a.yaml',
+      'web/b.yaml',
+    ],
+    'another file comes to define it': [far, { 'db/c.yaml': settings('host') }, 'db/c.yaml', 'web/a.yaml'],
+    'its file is emptied': [far, { 'web/b.yaml': '' }, 'web/a.yaml'],
+  };
+  /** It reads the ConfigMap `app` on behalf of each Pod. */
+  function judgedAfter(before, edits) {
+    const judged = new Set<string>();
+    const rule = probe(({ resource, scope }) => {
+      judged.add(nameOf(resource.file));
+      if (resource.kind === 'Pod') scope.find({ kind: 'ConfigMap', name: 'app' });
+    });
+    const open = (files, options = {}) => opened(diskOf(Object.entries(files)), ROOT, { rules: [rule], ...options });
+    const summary = summarise(open(before));
+    judged.clear();
+    const workspace = open({ ...before, ...edits }, { isSingleRun: true });
+    reuseSummary(workspace, summary, () => false);
+    workspace.checkAll();
+    return [...judged].sort();
+  }
+  for (const [title, [before, edits, ...judged]] of Object.entries(reached))
+    it(`judges just the files that are reached when ${title}`, () =>
+      assert.deepEqual(judgedAfter(before, edits), judged));
 
   it('keeps no address that holds a password', () => {
     const disk = cluster();

@@ -37,6 +37,12 @@ describe('what stands in the way of upgrading a cluster', () => {
       ),
       config('kubelet-config', 'kubelet.config.k8s.io/v1beta1', 'KubeletConfiguration', GATE),
       config('kube-proxy', 'kubeproxy.config.k8s.io/v1alpha1', 'KubeProxyConfiguration', GATE),
+      config(
+        'kubeadm-config',
+        'kubeadm.k8s.io/v1beta4',
+        'ClusterConfiguration',
+        'apiServer: {extraArgs: [{name: cloud-provider, value: a}, {name: no-such-flag, value: a}]}',
+      ),
       config('other', 'kubelet.config.k8s.io/v1beta1', 'KubeletConfiguration', GATE),
     ]);
     assert.deepEqual(
@@ -44,6 +50,7 @@ describe('what stands in the way of upgrading a cluster', () => {
       [
         'component/admission-plugin Pod kube-system/api',
         'component/feature-gate DaemonSet kube-system/kube-proxy',
+        'component/unknown-flag ConfigMap kube-system/kubeadm-config',
         'component/feature-gate ConfigMap kube-system/kubelet-config',
         'component/feature-gate ConfigMap kube-system/kube-proxy',
       ],
@@ -55,8 +62,40 @@ describe('what stands in the way of upgrading a cluster', () => {
   it('cannot be told in full where the control plane is hidden', async () => {
     const db = await clusterWith([
       config('kubelet-config', 'kubelet.config.k8s.io/v1beta1', 'KubeletConfiguration', GATE),
+      object(
+        'v1',
+        'Pod',
+        'kube-system/agent',
+        'spec: {containers: [{name: a, image: agent}]}',
+        'labels: {tier: control-plane}',
+      ),
+      object(
+        'apps/v1',
+        'DaemonSet',
+        'kube-system/kube-proxy',
+        `spec: {template: {spec: ${container('kube-proxy', '--v=2')}}}`,
+      ),
     ]);
     assert.match(gapInCluster(db, '1.34'), /no static pods/);
+  });
+
+  it('includes an object that is served only through an API version that goes', async () => {
+    const beta = 'flowcontrol.apiserver.k8s.io/v1beta3';
+    const answers = {
+      '/apis': { groups: [{ versions: [{ groupVersion: beta }] }] },
+      [`/apis/${beta}`]: { resources: [{ name: 'flowschemas', kind: 'FlowSchema', namespaced: false }] },
+      [`/apis/${beta}/flowschemas`]: { metadata: {}, items: [{ metadata: { name: 'slow' } }] },
+    };
+    const db = await clusterWith(
+      [object('v1', 'Namespace', 'shop')],
+      ({ path }) => answers[path] && { body: answers[path] },
+    );
+    assert.deepEqual(
+      ['1.31', '1.32'].map((release) =>
+        obstaclesInCluster(db, release).map(({ place, message }) => `${place}: ${message}`),
+      ),
+      [[], [`FlowSchema slow: This is served only as ${beta}, which is removed. Use flowcontrol.apiserver.k8s.io/v1.`]],
+    );
   });
 
   it('includes an object that a client still writes through an API version that goes', async () => {

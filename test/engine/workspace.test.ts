@@ -30,6 +30,24 @@ describe('texts in memory', () => {
     ]);
   });
 
+  it('give way to the disk again when they are taken away', () => {
+    const workspace = workspaceOf({ 'a.yaml': 'saved' });
+    const texts = ['unsaved', undefined].map((text) => {
+      workspace.setText(pathOf('a.yaml'), text);
+      return workspace.textOf(pathOf('a.yaml'));
+    });
+    assert.deepEqual(texts, ['unsaved', 'saved']);
+  });
+
+  it('make and remove the kustomization of a folder', () => {
+    const workspace = workspaceOf({ 'kustomization.yaml': 'resources: [lib]\n', 'lib/a.yaml': configMap('a') });
+    const counts = [undefined, 'resources: [a.yaml]\n', undefined].map((text) => {
+      workspace.setText(pathOf('lib/kustomization.yaml'), text);
+      return workspace.allFindings().length;
+    });
+    assert.deepEqual(counts, [1, 0, 1]);
+  });
+
   it('make and remove a file that a kustomization lists', () => {
     const workspace = workspaceOf({ 'kustomization.yaml': 'resources: [new/a.yaml]\n' });
     const counts = [undefined, configMap('a'), undefined].map((text) => {
@@ -201,6 +219,19 @@ describe('a finding in a base that two overlays use', () => {
   it('has an unsafe fix if they disagree', () =>
     assert.deepEqual(merged({ one: 'slow', two: 'safe' }), [['Wrong. (In one and two.)', false]]));
 
+  it('has a safe fix if both offer it, among others', () => {
+    const rule = probe(({ resource, report }) =>
+      report(modeOf(resource), 'Wrong.', {
+        fix: ['slow', 'safe'].map((value) => safeFix(value, replaceValue(modeOf(resource), value))),
+      }),
+    );
+    const [{ fixes }] = workspaceOf(files, { rules: [rule] }).allFindings();
+    assert.deepEqual(
+      fixes.map(({ isSafe }) => isSafe),
+      [true, true],
+    );
+  });
+
   it('has an unsafe fix if only one has the fault', () =>
     assert.deepEqual(merged({ one: 'slow' }), [['Wrong. (In one.)', false]]));
 });
@@ -275,6 +306,24 @@ describe('the findings that a change brings', () => {
         fresh,
       );
     });
+
+  it('leave out one whose quotes change, and a broken line that moves', () => {
+    const freshAfter = ([old, now]: string[]) => {
+      const present = workspaceOf({ 'a.yaml': now });
+      const earlier = openEarlierWorkspace(present.db, memoryReader(diskOf({ 'a.yaml': old })), [pathOf('a.yaml')]);
+      assert.equal(present.allFindings().length, 1);
+      return findingsSince(earlier, present, present.allFindings()).length;
+    };
+    const broken = (line) => `${configMap('a')}${line}\n`;
+    assert.deepEqual(
+      [
+        [configMap('"A_b"'), configMap("'A_b'")],
+        [configMap('A_b'), configMap('"A_b"')],
+        [broken('x: a: b'), `# note\n${broken('x: a: b')}`],
+      ].map(freshAfter),
+      [0, 0, 0],
+    );
+  });
 
   it('include one that has become more severe, and not one that has become less so', () => {
     const freshAfter = (old, now) => {
@@ -396,4 +445,77 @@ describe('the comments that would silence a finding', () => {
         reaches.map((reach) => [reach, false]),
       );
     });
+});
+
+describe('what the settings do to a finding', () => {
+  /** Each overlay reports in the base, so only the settings of the base can silence it. */
+  const rule = probe(({ resource, report }) => report(modeOf(resource), 'Wrong.'));
+  const countWith = (config) =>
+    workspaceOf(
+      {
+        'base/a.yaml': configMap('a'),
+        'base/kustomization.yaml': 'resources: [a.yaml]\n',
+        'prod/kustomization.yaml': 'resources: [../base]\n',
+        ...config,
+      },
+      { rules: [rule] },
+    )
+      .allFindings()
+      .filter(({ rule }) => rule === 'test/probe').length;
+
+  it('is decided where it lies, on whose behalf it was found or not', () =>
+    assert.deepEqual(
+      [{}, { '.kubeproof.yaml': 'ignore: [base]\n' }, { 'base/.kubeproof.yaml': 'rules: {test/probe: off}\n' }].map(
+        countWith,
+      ),
+      [1, 0, 0],
+    ));
+});
+
+describe('the findings of one file', () => {
+  const foundBy = (...reports: [id: string, start: number, end: number, severity?: string][]) =>
+    workspaceOf(
+      { 'a.yaml': configMap('a') },
+      {
+        rules: reports.map(([id, start, end, severity = 'error']) =>
+          probe(({ resource, report }) => report(resource.root.source.span(start, end), 'Here.'), { id, severity }),
+        ),
+      },
+    )
+      .allFindings()
+      .map(({ rule }) => rule);
+
+  it('go by start, then by end, then by rule', () =>
+    assert.deepEqual(foundBy(['test/a', 1, 2], ['test/b', 0, 9], ['test/d', 0, 5], ['test/c', 0, 5]), [
+      'test/c',
+      'test/d',
+      'test/b',
+      'test/a',
+    ]));
+
+  it('leave out one that an error or a warning in the same place says better', () => {
+    const countWith = ([start, severity]: [number, string]) =>
+      foundBy(['reference/near-miss', 0, 5], ['change/still-used', start, 5, severity]).length;
+    assert.deepEqual([countWith([0, 'warning']), countWith([0, 'info']), countWith([1, 'error'])], [1, 2, 2]);
+  });
+});
+
+describe('a patch', () => {
+  it('is judged only by the rules that accept fragments', () => {
+    const rules = [
+      { id: 'test/whole' },
+      { id: 'test/part', acceptsFragments: true },
+      { id: 'test/other', acceptsFragments: true, kinds: ['Pod'] },
+    ].map((traits) => probe(({ resource, report }) => report(resource.location, 'Here.'), traits));
+    const files = {
+      'kustomization.yaml': 'resources: ["https://git.example/base"]\npatches: [{path: a.yaml}]\n',
+      'a.yaml': configMap('a'),
+    };
+    assert.deepEqual(
+      workspaceOf(files, { rules })
+        .allFindings()
+        .map(({ rule }) => rule),
+      ['test/part'],
+    );
+  });
 });

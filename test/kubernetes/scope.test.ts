@@ -72,6 +72,20 @@ describe('a scope', () => {
     assert.deepEqual(answers, ['unknown', 'unknown', 'unseen']);
   });
 
+  it('has an object once under a name that it makes twice', () => {
+    const asking = object(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'i',
+      'spec: {tls: [{secretName: a}, {secretName: a}]}',
+      'annotations: {cert-manager.io/issuer: ca}',
+    );
+    assert.deepEqual(namesOf(standInsOf(closed(asking).find({ kind: 'Secret', name: 'a' }))), ['i']);
+  });
+
+  it('knows that no pod answers an empty selector, whatever labels are unknown', () =>
+    assert.equal(answer(closed(workload('web', { labels: 'app: "${APP}"' })).podsWith([], undefined)), 'unseen'));
+
   it('lets a broken document with a name answer for that name only', () =>
     assert.equal(answer(closed(broken(secret('a'))).find({ kind: 'Secret', name: 'b' })), 'unseen'));
 
@@ -192,6 +206,17 @@ describe('the surroundings of a loose file', () => {
     assert.deepEqual(namesOf(loose(files).neighbours('ConfigMap', 'around')), ['sibling']);
     const { db } = workspaceOf(files, { roots: [`${ROOT}/a/b`, `${ROOT}/a/d`] });
     assert.deepEqual(new LooseScope(db, `${ROOT}/a/b/x.yaml`).neighbours('ConfigMap', 'around'), []);
+  });
+
+  it('answer from afar although many namesakes lie nearer and further', () => {
+    const inNamespaces = (prefix, length) =>
+      together(...Array.from({ length }, (_, index) => configMap(`${prefix}${index}/app`)));
+    const files = {
+      '0/y.yaml': inNamespaces('first', 210),
+      'a/b/y.yaml': inNamespaces('own', 210),
+      'a/z.yaml': configMap('shop/app'),
+    };
+    assert.equal(answer(loose(files).find({ kind: 'ConfigMap', name: 'app', namespace: 'shop' })), 'app');
   });
 
   it('are searched by kind however many objects there are', () => {

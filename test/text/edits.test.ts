@@ -122,6 +122,12 @@ describe('text edits', () => {
       '[1]\n',
     ],
     'write null': ['b: {j: 1}\n', (at) => addField(at('b'), 'c', null), 'b: {j: 1, c: null}\n'],
+    'move a field that follows a dash into the item above': [
+      '- a:\n    b: 1\n- c: 2\n  d: 3\n',
+      (at) => moveField(at('[].c'), at('[].a')),
+      '- a:\n    b: 1\n    c: 2\n- d: 3\n',
+    ],
+    'copy a scalar of one line': ["a: 'x'\nb: 1\n", (at) => replaceValue(at('b'), at('a')), "a: 'x'\nb: 'x'\n"],
     'move a field that follows a dash': [
       '- c: 2\n  a:\n    b: 1\n',
       (at) => moveField(at('[].c'), at('[].a')),

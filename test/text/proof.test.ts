@@ -113,6 +113,10 @@ describe('the proof of edits', () => {
       'a map for a scalar': ['a: 1\n', (at, raw) => asValue(at('a'), null, raw('1', '{b: 1}'))],
       'null for a map': ['a: 1\n', (at, raw) => asValue(at('a'), { b: 1 }, raw('1', 'null'))],
       'a lost comment before a raw edit': ['a: 1 # why\nb: 2\n', (at, raw) => combine(remove(at('a')), raw('b', 'c'))],
+      'a lost comment after a raw edit': [
+        'b: 2\n# why\na: 1\n',
+        (at, raw) => combine(raw('2', '3'), declaring([], raw('# why\n', ''))),
+      ],
       'a lost neighbour': ['a: 1\nb: 2\n', (at, raw) => asValue(at('a'), 3, raw('1\nb: 2', '3'))],
       'a lost tag': ['a: !vault x\nb: 1\n', (at, raw) => asValue(at('b'), 2, raw('!vault x\nb: 1', 'x\nb: 2'))],
       'raw text over two values': ['a: 1\nb: 2\n', (_, raw) => raw('1\nb: 2', '1')],
@@ -216,6 +220,11 @@ describe('the proof of edits', () => {
       'z: 0\nm:\n  a: 1 # why\n  b: 2\nlast: 3\n',
       (at) => remove(at('m.a')),
       'z: 0\nm:\n  # why\n  b: 2\nlast: 3\n',
+    ],
+    'from the earlier of two equal ones, beside an edit further down': [
+      'z: 0 # why\na: 1 # why\nb: 2 # why\nc: 3\n',
+      (at) => combine(remove(at('z')), replaceValue(at('c'), 4)),
+      '# why\na: 1 # why\nb: 2 # why\nc: 4\n',
     ],
     'beside a merged field': [
       'a: &x {k: "# no comment"}\nb:\n  j: 1 # why\n  <<: *x\n  i: 2\n',

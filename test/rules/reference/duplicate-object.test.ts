@@ -106,6 +106,12 @@ testRule(duplicateObject, {
   'not in objects without a name': {
     files: { 'a.yaml': together(...[configMap, other].map((each) => each('app').replace('name', 'generateName'))) },
   },
+  'not in an overlay, in different namespaces': {
+    files: {
+      'kustomization.yaml': 'resources: [a.yaml]\n',
+      'a.yaml': together(configMap('one/app'), other('two/app')),
+    },
+  },
   'not among examples': { files: { 'examples/a.yaml': configMap('app'), 'examples/b.yaml': other('app') } },
 });
 

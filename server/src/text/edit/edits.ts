@@ -47,8 +47,7 @@ export function replaceValue(node: Node, value: Data): Edits {
 function replacement(node: Node, data: Data): Edits {
   const { source, parent, start, end } = node;
   const { dialect, text } = source;
-  const isInline = node.kind === 'scalar' && end > start && !node.traits?.aliasOf;
-  if (typeof data === 'string' && isInline && (node.style === 'single' || node.style === 'double')) {
+  if (typeof data === 'string' && !node.traits?.aliasOf && (node.style === 'single' || node.style === 'double')) {
     return edit(node, start, end, renderString(data, dialect, node.style));
   }
   if (parent?.style === 'flow')
