@@ -165,6 +165,11 @@ describe('releases', () => {
         .findings.filter(({ rule }) => rule.startsWith('helm/'))
         .map(({ severity, rule }) => `${severity} ${rule}`);
     assert.deepEqual(severities({}), ['error helm/render-error']);
+    const { 'charts/shop/values.yaml': _, ...bare } = chart;
+    assert.deepEqual(
+      check(bare).places.map((place) => place.split(' ')[0]),
+      ['info'],
+    );
     const using = (values) => ({ 'kustomization.yaml': `helmCharts: [{ name: shop, valuesInline: ${values} }]\n` });
     assert.deepEqual(severities(using('{ db: { host: a } }')), ['info helm/render-error']);
     assert.deepEqual(severities(using('{ debug: true }')), ['info helm/render-error', 'error helm/release-error']);

@@ -4,7 +4,7 @@ import { helmRunOf, isChartFile, renderedDocuments, type HelmRun } from '../../d
 import { templateActions } from '../../deploy/helm/template-actions';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
-import { textOf } from '../../project/files';
+import { entryIn, textOf } from '../../project/files';
 import { baseName, folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { literalDialect } from '../../text/dialects';
@@ -73,8 +73,9 @@ function reportError(
   if (!/^(YAML )?parse error/.test(error) && places.some((place) => restsOnLookup(db, place)))
     return notChecked('Helm templates that need what "lookup" finds in a cluster');
   const at = places.at(-1) ?? brokenOutput(db, chart, error) ?? brokenInput(db, chart, error);
-  // A chart that releases give their values to may count on those, and each of them is rendered too.
-  const lacksValues = !hasChosenValues && LACKS_VALUE.test(error) && db.lookUp(releasesByChartFolder, chart).length > 0;
+  // A chart may count on being given values if it has none, or if releases give it theirs; each of those is rendered too.
+  const countsOnValues = () => !entryIn(db, chart, 'values.yaml') || db.lookUp(releasesByChartFolder, chart).length > 0;
+  const lacksValues = !hasChosenValues && LACKS_VALUE.test(error) && countsOnValues();
   const isDemand = lacksValues || /^(execution error at|chart requires kubeVersion)/.test(error);
   const severityOfDemand = hasChosenValues ? 'warning' : 'info';
   const advice = isDemand && !hasChosenValues ? ' Choose values files to have the chart checked.' : '';
