@@ -71,7 +71,7 @@ function isKubesprays(db: Database, inventory: Inventory, isAnnounced: () => boo
   const hasPlaybookBeside = () => filesOfKind(db, 'playbook').some((path) => folderOf(path) === inventory.folder);
   const groupSigns =
     [...groups].filter((name) => TELLING_GROUP.test(name)).length +
-    (groups.has('kube_control_plane') ? (hasPlaybookBeside() ? 1 : 2) : 0);
+    (groups.has('kube_control_plane') ? (!groups.has('etcd') && hasPlaybookBeside() ? 1 : 2) : 0);
   if (!announced && groupSigns === 0 && ![...names].some((name) => name.startsWith('kube'))) return false;
   // A name of one or two words could be anybody's.
   const known = [...names].filter(

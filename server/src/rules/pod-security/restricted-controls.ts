@@ -72,6 +72,9 @@ export function restrictedViolations(pod: JudgedPod): Violation[] {
     linuxSince ? isSince(linuxSince) && !isExcused : !hasUserNamespace(pod);
   const requirements = [NO_ESCALATION, DROP_ALL, NON_ROOT, SECCOMP].filter(applies);
   const violations: Violation[] = [];
+  // Beside user 0, `runAsNonRoot` would only turn a refused pod into one that cannot start.
+  const runsAsRoot = securitySettings(pod, 'runAsUser').some(({ number }) => number === 0);
+  const isMendable = (requirement: Requirement) => requirement !== NON_ROOT || !runsAsRoot;
   const forbid = (control: string, at: Node, problem: string, fix?: Violation['fix']) =>
     violations.push({ at, controls: [control], problem, fix });
 
@@ -83,7 +86,12 @@ export function restrictedViolations(pod: JudgedPod): Violation[] {
     const wanted = requirement.value === true;
     for (const setting of securitySettings(pod, requirement.field)) {
       if (setting.boolean === !wanted)
-        forbid(requirement.control, setting, `"${requirement.field}" must be ${wanted}.`, change(wanted)(setting));
+        forbid(
+          requirement.control,
+          setting,
+          `"${requirement.field}" must be ${wanted}.`,
+          isMendable(requirement) ? change(wanted)(setting) : undefined,
+        );
     }
   }
   if (isSince('1.23') && !hasUserNamespace(pod)) {
@@ -109,7 +117,9 @@ export function restrictedViolations(pod: JudgedPod): Violation[] {
       at: name ?? container,
       controls: lacking.map(({ control }) => control),
       problem: `The securityContext of container ${name ? show(name) : 'without a name'} lacks ${listed(lacking.map(({ wording }) => wording))}.`,
-      fix: unsafeFix('Add the settings that "restricted" asks for', additions(container, lacking)),
+      fix: lacking.every(isMendable)
+        ? unsafeFix('Add the settings that "restricted" asks for', additions(container, lacking))
+        : undefined,
     });
   }
   return violations;
