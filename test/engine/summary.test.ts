@@ -11,7 +11,7 @@ import { isWithin } from '../../server/src/project/paths';
 import { allRules } from '../../server/src/rules';
 import { kubectlDialect } from '../../server/src/text/dialects';
 import { parseYaml } from '../../server/src/text/yaml/parse';
-import { bootstrapped, sync } from '../support/gitops';
+import { app, bootstrapped, sync } from '../support/gitops';
 import { configMap, deployment } from '../support/manifests';
 import * as objects from '../support/objects';
 import { withCertificates } from '../support/pki';
@@ -240,20 +240,16 @@ describe('a check that starts from a summary', () => {
     it(`judges just the files that are reached when ${title}`, () =>
       assert.deepEqual(judgedAfter(before, edits), judged));
 
-  it('keeps no address that holds a password', () => {
-    const disk = cluster();
-    const url = 'https://robot:walnut-8d1c@git.example/shop';
-    disk.set(
-      `${ROOT}/clusters/eu/app.yaml`,
-      objects.object(
-        'argoproj.io/v1alpha1',
-        'Application',
-        'a',
-        `spec: {source: {repoURL: "${url}", path: shop}, destination: {server: "${url}"}}`,
-      ),
-    );
-    const { texts } = summaryOf(disk, ROOT);
-    assert.deepEqual([texts.includes(`${ROOT}/shop/web.yaml`), texts.join().includes('walnut')], [true, false]);
+  it('keeps the address of a cluster only if it holds no password', () => {
+    const isKept = (server) => {
+      const remote = app('web', 'web', { to: `server: "${server}"` });
+      const disk = diskOf([
+        ['argo/root.yaml', objects.together(app('root', 'argo'), remote)],
+        ['web/a.yaml', settings('port')],
+      ]);
+      return summaryOf(disk, ROOT).texts.some((text) => text.includes(server));
+    };
+    assert.deepEqual(['https://eu.example', 'https://robot:walnut-8d1c@eu.example'].map(isKept), [true, false]);
   });
 });
 

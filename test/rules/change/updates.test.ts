@@ -17,6 +17,7 @@ const job = (image, more = '') =>
     'migrate',
     `spec: {${more}template: {spec: {restartPolicy: Never, containers: [{name: a, image: ${image}}]}}}`,
   );
+const bare = (policy) => object('v1 Pod', 'a', `spec: {restartPolicy: ${policy}, containers: [{name: a, image: a}]}`);
 const frozen = (field, value) => object('v1 Secret', 'a', `immutable: true\n${field}: {key: ${value}}`);
 const generator = (value, more = '') =>
   `configMapGenerator: [{name: a, literals: [key=${value}], options: {immutable: true${more}}}]\n`;
@@ -55,6 +56,24 @@ testChanges(immutableField, {
     before: flux({ 'wiki/a.yaml': job('a:1') }, 'force: true'),
     after: { 'wiki/a.yaml': job('a:2') },
   },
+  ...Object.fromEntries(
+    [
+      ['a Job', 'warning', job('a:1'), job('«a:2»')],
+      ['a Pod', 'warning', bare('Never'), bare('«Always»')],
+      ['a claim', 'error', claim('a').replace('1Gi', '2Gi'), claim('a').replace('1Gi', '«1Gi»')],
+    ].flatMap(([title, severity, before, after]) => [
+      [
+        `${title} in an overlay that someone applies`,
+        {
+          before: { 'prod/kustomization.yaml': 'resources: [a.yaml]\n', 'prod/a.yaml': before },
+          after: { 'prod/a.yaml': after },
+          severity,
+          message: /\(In prod\.\)/,
+        },
+      ],
+      [`${title} in a loose file`, { before: { 'a.yaml': before }, after: { 'a.yaml': after }, severity: 'warning' }],
+    ]),
+  ),
   'a loose file that moves': {
     before: { 'a.yaml': job('a:1') },
     after: { 'a.yaml': null, 'jobs/b.yaml': job('«a:2»') },
