@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { checkJson, ENTRY, folderWith, writeFiles } from '../support/cli';
 import { app, bootstrapped, namespace, sync } from '../support/gitops';
@@ -50,6 +51,18 @@ describe('the summary in the cache', () => {
       entries().map((entry) => statSync(entry).ino),
       [made],
     );
+  });
+
+  it('notices an edit that keeps the size and the time of a file that had long been untouched', async () => {
+    const { folder, rules, dropKey } = repository();
+    const settings = join(folder, 'shop/settings.yaml');
+    utimesSync(settings, 1e9, 1e9);
+    await sleep(2100);
+    assert.deepEqual(rules(WEB), []);
+    dropKey();
+    utimesSync(settings, 1e9, 1e9);
+    await sleep(2100);
+    assert.deepEqual(rules(WEB), ['reference/missing-key']);
   });
 
   it('is not made with --no-cache, or by a check of everything', () => {

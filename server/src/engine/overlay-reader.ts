@@ -16,6 +16,10 @@ export class OverlayReader implements FileReader {
     return this.disk.resolve(path);
   }
 
+  stampOf(path: string): string | undefined {
+    return this.texts.has(path) ? undefined : this.disk.stampOf?.(path);
+  }
+
   list(folder: string): readonly FolderEntry[] | undefined {
     const onDisk = this.disk.list(folder);
     const unsaved = new Map<string, FolderEntry>();

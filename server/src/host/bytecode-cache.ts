@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 import { cacheFolder } from './cache-folder';
+import { withDefaultHeap } from './tuning';
 
 const KEPT_MS = 30 * 86_400_000;
 /** By then a server has checked its first files. It may be killed rather than asked to leave. */
@@ -25,7 +26,13 @@ export function compileWithCache(bundle: string, compile: (bytecode?: Buffer) =>
   if (script.cachedDataRejected === false || !isTypical) return script;
   let isSaved = false;
   const save = (status = 0) => {
-    if (!isSaved && status !== 2) unlessItFails(() => write(entry, script.createCachedData()));
+    if (!isSaved && status !== 2)
+      unlessItFails(() =>
+        write(
+          entry,
+          withDefaultHeap(() => script.createCachedData()),
+        ),
+      );
     isSaved = true;
   };
   process.on('exit', save);

@@ -24,12 +24,15 @@ const REASONS: Record<string, string> = {
 };
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 const SIGN_OF_OURS = /apiVersion|current-context:|ansible_host|kube_control_plane/;
+/** Some file systems keep times no finer than this, so a file that changed just now may change again unnoticed. */
+const TIME_GRAIN_MS = 2000;
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
 
 /** Reads below the allowed folders and nowhere else, wherever symbolic links point. */
 export class Disk implements FileReader {
   /** Those met while listing that lead nowhere, or out of bounds. */
   readonly unfollowedLinks = new Set<string>();
+  private readonly settledBefore = Date.now() - TIME_GRAIN_MS;
   private allowed: string[] = [];
   private downloads: { named: string; real: string | undefined } | undefined;
   private readonly folderVerdicts = new Map<string, boolean>();
@@ -76,6 +79,16 @@ export class Disk implements FileReader {
       return real === undefined ? undefined : readText(real);
     } catch (error) {
       return failure(error);
+    }
+  }
+
+  stampOf(path: string): string | undefined {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      const isSettled = stats?.isFile() && Math.max(stats.ctimeMs, stats.mtimeMs) < this.settledBefore;
+      return isSettled ? `${stats!.ino} ${stats!.size} ${stats!.ctimeMs} ${stats!.mtimeMs}` : undefined;
+    } catch {
+      return undefined;
     }
   }
 

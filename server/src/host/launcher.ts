@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { readDistFile } from './dist-files';
-import { tuneEngine } from './tuning';
+import { tuneEngine, withDefaultHeap } from './tuning';
 
 type Bundle = (load: typeof requireBundle, module: { exports: unknown }, folder: string) => void;
 
@@ -29,7 +29,7 @@ function load(name: string): unknown {
   if (source === undefined) throw new Error(`${name} is missing; install Kubeproof again`);
   if (name.endsWith('.json')) return JSON.parse(source);
   const filename = join(__dirname, name);
-  const compile = (cachedData?: Buffer) => new Script(source, { filename, cachedData });
+  const compile = (cachedData?: Buffer) => withDefaultHeap(() => new Script(source, { filename, cachedData }));
   const bytecode = readDistFile(name + BYTECODE);
   // The program loads first, and settles it for its libraries.
   isBuiltByThisNode ||= bytecode !== undefined;

@@ -20,6 +20,8 @@ export interface FileReader {
   list(folder: string): readonly FolderEntry[] | undefined;
   /** The path with its links resolved, if that lies within bounds. */
   resolve(path: string): string | undefined;
+  /** While it stays the same, so does a file's content. Undefined where only reading can tell. */
+  stampOf?(path: string): string | undefined;
 }
 
 /** What an earlier run knew of the indexes. It gives undefined for an index that it lacks. */

@@ -7,6 +7,8 @@ export interface Summary {
   readonly steps: Steps;
   /** The workspace's files, sorted. */
   readonly files: readonly string[];
+  /** By path, for the files that were read. One whose stamp is the same need not be read again. */
+  readonly stamps: ReadonlyMap<string, string | undefined>;
   /** For each file, the step that checked it. */
   readonly checks: Int32Array;
   /** For each file, how many objects were judged on its behalf. */

@@ -1,5 +1,6 @@
 // Lets a single run do only what has changed since a summary was made, and what the named files need.
 import type { Database, SavedIndexes } from '../../project/database';
+import { fileContent } from '../../project/files';
 import { allIndexes, type Index } from '../../project/query';
 import { append, groupBy } from '../../util/grouping';
 import { remember } from '../../util/memo';
@@ -75,6 +76,8 @@ class Comparison implements SavedIndexes {
     if (at === ends[step] && (kind === PLAIN || kind >= OUTSIDE.length)) return true;
     if (kind === PLAIN || Number.isNaN(digests[step])) return false;
     const key = this.summary.texts[subjects[step]!];
+    const stamp = CHECKPOINTS[kind] === fileContent ? this.summary.stamps.get(key!) : undefined;
+    if (stamp !== undefined && stamp === this.db.reader.stampOf?.(key!)) return true;
     try {
       const isSame = digestOf(this.db.get(CHECKPOINTS[kind]!, key)) === digests[step];
       if (!isSame && kind < OUTSIDE.length && key !== undefined) this.changedPaths.push(key);

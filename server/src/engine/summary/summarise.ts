@@ -1,5 +1,6 @@
 // Makes a summary from the dependencies that an incremental workspace has recorded.
 import type { Cell } from '../../project/cells';
+import { fileContent } from '../../project/files';
 import { allIndexes, type Index, type IndexEntry } from '../../project/query';
 import { redactText } from '../../text/redactor';
 import { remember } from '../../util/memo';
@@ -35,8 +36,15 @@ export function summarise(workspace: Workspace): Summary {
       items: Int32Array.from(rows, ({ item }) => (typeof item === 'string' ? steps.positionOf(item) : NONE)),
     };
   };
+  const isText = (path: string) => typeof db.cellOf(fileContent, path)!.value === 'string';
   return {
     files,
+    stamps: new Map(
+      db
+        .keysOf(fileContent)
+        .filter(isText)
+        .map((path) => [path, db.reader.stampOf?.(path)]),
+    ),
     checks: Int32Array.from(files, (file) => steps.stepOf(db.cellOf(checkFile, file)!)),
     objects: Int32Array.from(files, (file) => workspace.objectCounts([file]).objects),
     checkers: new Map(workspace.filesWithReports().map((file) => [file, workspace.checkersOf(file)])),
