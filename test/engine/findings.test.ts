@@ -1,0 +1,174 @@
+import assert from 'node:assert/strict';
+import type { Finding } from '../../server/src/engine/finding';
+import { suppressionFixes } from '../../server/src/engine/suppressions';
+import { pathsInFocus } from '../../server/src/project/files';
+import { safeFix } from '../../server/src/rules/rule';
+import { replaceValue } from '../../server/src/text/edit/edits';
+import { bootstrapped } from '../support/gitops';
+import { configMap } from '../support/objects';
+import { probe } from '../support/probe';
+import { ROOT, workspaceOf } from '../support/workspace';
+
+const pathOf = (name) => `${ROOT}/${name}`;
+const modeOf = (resource) => resource.root.at('data', 'mode');
+
+describe('a finding in a base that two overlays use', () => {
+  const files = {
+    'base/a.yaml': configMap('a'),
+    'base/kustomization.yaml': 'resources: [a.yaml]\n',
+    'two/kustomization.yaml': 'resources: [../base]\n',
+    'one/kustomization.yaml': 'resources: [../base]\n',
+  };
+  /** `values` gives, for each overlay that reports, the value that its fix writes. */
+  function merged(values) {
+    const rule = probe(({ resource, scope, report }) => {
+      const value = values[scope.name];
+      if (value) report(modeOf(resource), 'Wrong.', { fix: safeFix('Fix', replaceValue(modeOf(resource), value)) });
+    });
+    return workspaceOf(files, { rules: [rule] })
+      .allFindings((path) => path === pathOf('one/kustomization.yaml'))
+      .map(({ message, fixes }) => [message, fixes[0].isSafe]);
+  }
+
+  it('is told once, and its fix is safe if both agree on it', () =>
+    assert.deepEqual(merged({ one: 'slow', two: 'slow' }), [['Wrong. (In one and two.)', true]]));
+
+  it('has an unsafe fix if they disagree', () =>
+    assert.deepEqual(merged({ one: 'slow', two: 'safe' }), [['Wrong. (In one and two.)', false]]));
+
+  it('has a safe fix if both offer it, among others', () => {
+    const rule = probe(({ resource, report }) =>
+      report(modeOf(resource), 'Wrong.', {
+        fix: ['slow', 'safe'].map((value) => safeFix(value, replaceValue(modeOf(resource), value))),
+      }),
+    );
+    const [{ fixes }] = workspaceOf(files, { rules: [rule] }).allFindings();
+    assert.deepEqual(
+      fixes.map(({ isSafe }) => isSafe),
+      [true, true],
+    );
+  });
+
+  it('has an unsafe fix if only one has the fault', () =>
+    assert.deepEqual(merged({ one: 'slow' }), [['Wrong. (In one.)', false]]));
+});
+
+describe('a file that no root deploys', () => {
+  const rules = [
+    ...['error', 'warning', 'hint'].map((severity) => ({ id: `test/${severity}`, severity })),
+    { id: 'kustomize/unlisted-file', severity: 'warning' },
+  ].map((traits) =>
+    probe(({ resource, report }) => report(resource.location, 'Here.'), { ...traits, kinds: ['ConfigMap'] }),
+  );
+  function severitiesNaming(...named) {
+    const workspace = workspaceOf({ ...bootstrapped('cluster'), 'archive/a.yaml': configMap('a') }, { rules });
+    workspace.db.set(pathsInFocus, named);
+    return workspace
+      .allFindings()
+      .map(({ severity, message }) => `${severity}${message.includes('No root') ? ' lowered' : ''}`);
+  }
+
+  it('gets notes for its errors and warnings, but for being left out', () => {
+    for (const named of [ROOT, pathOf('elsewhere')])
+      assert.deepEqual(severitiesNaming(named), ['warning', 'info lowered', 'hint', 'info lowered']);
+  });
+
+  it('keeps them when it is asked about', () =>
+    assert.deepEqual(severitiesNaming(ROOT, pathOf('archive')), ['warning', 'error', 'hint', 'warning']));
+});
+
+describe('the comments that would silence a finding', () => {
+  const cases: Record<string, [name: string, text: string, ...reaches: string[]]> = {
+    'JSON by its name': ['a.json', '[AT]'],
+    'JSON by its text': ['a.yaml', '{"a": AT}'],
+    'JSON that is spread out': ['a.yaml', '\n\n{\n  "a": AT}'],
+    'YAML that holds JSON': ['a.json.yaml', 'a: {"b": AT}\n', 'line', 'file'],
+    'a line within a string of a later document': ['a.yaml', 'first: 1\n---\na: |\n  one\n  AT\n', 'file'],
+    'a string that starts its line': ['a.yaml', 'first: 1\n---\nAT\n', 'line', 'file'],
+    'an INI file': ['hosts.ini', 'n1\nAT\n', 'line', 'file'],
+  };
+  for (const [title, [name, text, ...reaches]] of Object.entries(cases))
+    it(`are ${reaches.length} in ${title}`, () => {
+      const finding = { file: pathOf(name), start: text.indexOf('AT'), rule: 'test/probe' } as Finding;
+      assert.deepEqual(
+        suppressionFixes(workspaceOf({ [name]: text }).db, finding).map(({ title, isSafe }) => [
+          title.split(' ').at(-1),
+          isSafe,
+        ]),
+        reaches.map((reach) => [reach, false]),
+      );
+    });
+});
+
+describe('what the settings do to a finding', () => {
+  /** Each overlay reports in the base, so only the settings of the base can silence it. */
+  const rule = probe(({ resource, report }) => report(modeOf(resource), 'Wrong.'));
+  const countWith = (config) =>
+    workspaceOf(
+      {
+        'base/a.yaml': configMap('a'),
+        'base/kustomization.yaml': 'resources: [a.yaml]\n',
+        'prod/kustomization.yaml': 'resources: [../base]\n',
+        ...config,
+      },
+      { rules: [rule] },
+    )
+      .allFindings()
+      .filter(({ rule }) => rule === 'test/probe').length;
+
+  it('is decided where it lies, on whose behalf it was found or not', () =>
+    assert.deepEqual(
+      [{}, { '.kubeproof.yaml': 'ignore: [base]\n' }, { 'base/.kubeproof.yaml': 'rules: {test/probe: off}\n' }].map(
+        countWith,
+      ),
+      [1, 0, 0],
+    ));
+});
+
+describe('the findings of one file', () => {
+  const foundBy = (...reports: [id: string, start: number, end: number, severity?: string][]) =>
+    workspaceOf(
+      { 'a.yaml': configMap('a') },
+      {
+        rules: reports.map(([id, start, end, severity = 'error']) =>
+          probe(({ resource, report }) => report(resource.root.source.span(start, end), 'Here.'), { id, severity }),
+        ),
+      },
+    )
+      .allFindings()
+      .map(({ rule }) => rule);
+
+  it('go by start, then by end, then by rule', () =>
+    assert.deepEqual(foundBy(['test/a', 1, 2], ['test/b', 0, 9], ['test/d', 0, 5], ['test/c', 0, 5]), [
+      'test/c',
+      'test/d',
+      'test/b',
+      'test/a',
+    ]));
+
+  it('leave out one that an error or a warning in the same place says better', () => {
+    const countWith = ([start, severity]: [number, string]) =>
+      foundBy(['reference/near-miss', 0, 5], ['change/still-used', start, 5, severity]).length;
+    assert.deepEqual([countWith([0, 'warning']), countWith([0, 'info']), countWith([1, 'error'])], [1, 2, 2]);
+  });
+});
+
+describe('a patch', () => {
+  it('is judged only by the rules that accept fragments', () => {
+    const rules = [
+      { id: 'test/whole' },
+      { id: 'test/part', acceptsFragments: true },
+      { id: 'test/other', acceptsFragments: true, kinds: ['Pod'] },
+    ].map((traits) => probe(({ resource, report }) => report(resource.location, 'Here.'), traits));
+    const files = {
+      'kustomization.yaml': 'resources: ["https://git.example/base"]\npatches: [{path: a.yaml}]\n',
+      'a.yaml': configMap('a'),
+    };
+    assert.deepEqual(
+      workspaceOf(files, { rules })
+        .allFindings()
+        .map(({ rule }) => rule),
+      ['test/part'],
+    );
+  });
+});
