@@ -133,8 +133,15 @@ describe('a cluster repository in the editor', () => {
   describe('what is deployed', () => {
     it('is listed by cluster, unit and object, and leads to the source', async () => {
       await find('.activitybar [aria-label^="Kubeproof"]').click();
-      for (const name of [/prod.*1 error/, /flux-system.*1 error/, /apps.*1 error/])
-        await row(name).locator('.monaco-tl-twistie').click();
+      // VS Code drops a click that comes while it redraws the tree.
+      await until(async () => {
+        const closed = find('.monaco-list-row[aria-expanded="false"]', /(prod|flux-system|apps).*1 error/);
+        await closed
+          .locator('.monaco-tl-twistie')
+          .click({ timeout: 2000 })
+          .catch(() => {});
+        return row(/web.*1 error/).isVisible();
+      }, 'the rows to open');
       await row(/web.*1 error/).click();
       await shown('base/web.yaml');
       await find('.statusbar-item', 'Kubeproof: 100% judged').waitFor();
