@@ -7,11 +7,20 @@ import { discoverFiles } from '../host/discovery';
 import { SummaryCache } from '../host/summary-cache';
 import { pathsInFocus, workspaceRoots } from '../project/files';
 import { givenSettings } from '../project/settings';
+import { messageOf } from '../text/wording';
 import type { Feature, Session } from './session';
 
 export const headStart: Feature = (session) => {
   // The first squiggles go out before this runs, and the tabs that an editor restores have all arrived.
-  session.events.once('opened', () => setTimeout(() => checkOpenFiles(session)));
+  session.events.once('opened', () =>
+    setTimeout(() => {
+      try {
+        checkOpenFiles(session);
+      } catch (error) {
+        session.connection.console.error(messageOf(error));
+      }
+    }),
+  );
   return {};
 };
 
