@@ -6,6 +6,7 @@ import { baseName, folderOf, isWithin } from '../../project/paths';
 import { defineIndex, defineQuery, defineSlice, sameItems, type IndexEntry } from '../../project/query';
 import { groupBy } from '../../util/grouping';
 import { rememberEach } from '../../util/memo';
+import { countBefore } from '../../util/sorted';
 import { templatedObjects } from '../helm/chart-objects';
 import { visibleResources } from './visible-resources';
 import { isClusterWide } from '../../kubernetes/references/references';
@@ -54,17 +55,11 @@ export function resourcesInFolder(db: Database, folder: string): readonly Resour
 /** An index gives its items in the order of their files, so those below a folder stand together. */
 function rangeBelow(sorted: readonly Resource[], folder: string): [start: number, end: number] {
   const stem = folder === '/' ? '' : folder;
-  return [countBefore(sorted, `${stem}/`), countBefore(sorted, `${stem}0`)];
+  return [positionOf(sorted, `${stem}/`), positionOf(sorted, `${stem}0`)];
 }
 
-function countBefore(sorted: readonly Resource[], path: string): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle]!.home < path) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+function positionOf(sorted: readonly Resource[], path: string): number {
+  return countBefore(sorted, ({ home }) => home < path);
 }
 
 const NONE: readonly Resource[] = [];
@@ -143,7 +138,7 @@ export class LooseScope extends Scope {
     const { db, file } = this;
     const all = db.lookUp(resourcesByKey, key);
     if (all.length === 0) return NO_MATCH;
-    const inFile = all.slice(countBefore(all, file), countBefore(all, `${file}\0`)).filter(accepts);
+    const inFile = all.slice(positionOf(all, file), positionOf(all, `${file}\0`)).filter(accepts);
     if (inFile.length > 0) return found(inFile, 0);
     let branch = folderOf(file);
     let [start, end] = rangeBelow(all, branch);

@@ -4,6 +4,7 @@ import { fileContent } from '../../project/files';
 import { allIndexes, type Index } from '../../project/query';
 import { append, groupBy } from '../../util/grouping';
 import { remember } from '../../util/memo';
+import { countBefore } from '../../util/sorted';
 import { compareText } from '../merge';
 import type { Workspace } from '../workspace';
 import { CHECKPOINTS, OUTSIDE } from './checkpoints';
@@ -137,7 +138,7 @@ class UpdatedIndex {
     const { files, texts } = comparison.summary;
     const digest = digestOfText(key);
     const savedItems = new Map<string, (string | undefined)[]>();
-    for (let row = firstRowFrom(saved.keys, digest); saved.keys[row] === digest; row++)
+    for (let row = countBefore(saved.keys, (other) => other < digest); saved.keys[row] === digest; row++)
       if (!this.outdated.has(saved.files[row]!))
         append(savedItems, files[saved.files[row]!]!, texts[saved.items[row]!]);
     return [...savedItems.keys(), ...(this.renewedFilesByKey.get(key) ?? [])].sort(compareText).flatMap((file) => {
@@ -151,14 +152,4 @@ class UpdatedIndex {
     (file) => groupBy(this.comparison.db.entriesIn(this.index, file), ({ key }) => key),
     Infinity,
   );
-}
-
-function firstRowFrom(sorted: Float64Array, key: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle]! < key) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
