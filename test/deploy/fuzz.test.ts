@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { parseAllDocuments } from 'yaml';
-import { helmRuns } from '../../server/src/deploy/helm/rendered';
+import { helmRuns } from '../../server/src/deploy/helm/chart/rendered';
 import { allRules } from '../../server/src/rules';
 import { assertSurvivesDamage, damaged, failures, summary } from '../support/damage';
 import { randomFluxTree } from '../support/flux-trees';

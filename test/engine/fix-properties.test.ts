@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { parseAllDocuments, visit } from 'yaml';
 import { outputOfBuild } from '../../server/src/deploy/units/builds';
-import { buildIn, deploymentsUsing } from '../../server/src/deploy/units/placed';
+import { buildIn, deploymentsUsing } from '../../server/src/deploy/units/deployments';
 import { allRules } from '../../server/src/rules';
 import { fixed } from '../support/fixing';
 import { configMap } from '../support/manifests';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { helmRuns } from '../../server/src/deploy/helm/rendered';
+import { helmRuns } from '../../server/src/deploy/helm/chart/rendered';
 import { compareText } from '../../server/src/engine/merge';
 import { Workspace } from '../../server/src/engine/workspace';
 import { indexIsComplete } from '../../server/src/project/files';

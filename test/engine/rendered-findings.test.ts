@@ -1,6 +1,6 @@
 // Where findings in a chart's output are put. The output is given here, so no helm is needed.
 import assert from 'node:assert/strict';
-import { helmRuns } from '../../server/src/deploy/helm/rendered';
+import { helmRuns } from '../../server/src/deploy/helm/chart/rendered';
 import { releaseRenderer } from '../../server/src/deploy/helm/store';
 import { pathsInFocus } from '../../server/src/project/files';
 import { bootstrapped, sync } from '../support/gitops';

@@ -1,11 +1,11 @@
 // How much of a file is judged, and what would raise that.
 import { isHelmRelease } from '../deploy/deployers';
-import { chartToRender } from '../deploy/helm/charts';
-import { releasesAt } from '../deploy/helm/judged';
-import { helmRunOf } from '../deploy/helm/rendered';
+import { chartToRender } from '../deploy/helm/chart/folders';
+import { releasesAt } from '../deploy/helm/release/usage';
+import { helmRunOf } from '../deploy/helm/chart/rendered';
 import { givenValuesOf } from '../deploy/helm/values/given';
 import { buildsOf, releaseOfBuild } from '../deploy/units/builds';
-import { unitsOfDeployer } from '../deploy/units/placed';
+import { unitsOfDeployer } from '../deploy/units/deployments';
 import { schemaOf } from '../deploy/schemas/resource-schema';
 import { kubernetesDocuments } from '../kubernetes/classify';
 import { releaseOfFile } from '../kubernetes/cluster/own-schemas';

@@ -7,7 +7,7 @@ import { BuildScope } from '../deploy/scopes/build-scope';
 import { loosePlacement } from '../deploy/scopes/loose-scope';
 import { buildsOf, deployerOf, outputOfBuild } from '../deploy/units/builds';
 import { objectsOfUnit, topsOfWorkspace, type Top } from '../deploy/units/overview';
-import { deploymentId, nameOfCluster } from '../deploy/units/placed';
+import { deploymentId, nameOfCluster } from '../deploy/units/deployments';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
 import { isClusterWide } from '../kubernetes/references/references';
 import { writtenResources, type Resource } from '../kubernetes/resource';

@@ -1,4 +1,3 @@
-import { isChartFile } from '../deploy/helm/rendered';
 import { kustomizeBuildOf } from '../deploy/units/builds';
 import { objectsOfUnit, type Top } from '../deploy/units/overview';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
@@ -11,6 +10,7 @@ import { closest } from '../util/similar';
 import { UsageError, type Command } from './command';
 import { print } from './output';
 import { openTops } from './tree';
+import { isChartFile } from '../deploy/helm/chart/folders';
 
 export const buildCommand: Command = {
   name: 'build',

@@ -2,7 +2,7 @@ import { changedFiles } from '../changes/changed-files';
 import { changedFields, type FieldChange } from '../changes/fields';
 import { changedDestinations, changesUnit, type Pair } from '../changes/pairs';
 import { hasBrokenFile } from '../changes/deletions';
-import { chartToRender } from '../deploy/helm/charts';
+import { chartToRender } from '../deploy/helm/chart/folders';
 import { UsageError, type Command } from './command';
 import { DIFF_FORMATS, type DestinationDiff, type ObjectDiff } from './formats/object-diff';
 import { HELM_FLAGS, renderCharts } from './helm';

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { releasesAt } from '../deploy/helm/judged';
+import { releasesAt } from '../deploy/helm/release/usage';
 import { filesOfRelease } from '../deploy/helm/release/model';
-import { renderingFor } from '../deploy/helm/render';
+import { renderingFor } from '../deploy/helm/release/request';
 import { releaseRenderer, type RenderRequest } from '../deploy/helm/store';
 import { givenValuesOf, type GivenValues } from '../deploy/helm/values/given';
 import { RuleRunner } from '../engine/rule-runner';

@@ -1,10 +1,9 @@
 import { partOf } from '../deploy/units/builds';
 import { homeOf } from '../deploy/units/ids';
 import { objectsOfUnit, topsOfWorkspace, type Top } from '../deploy/units/overview';
-import { nameOfCluster } from '../deploy/units/placed';
+import { nameOfCluster } from '../deploy/units/deployments';
 import type { Unit } from '../deploy/units/tree';
 import { unknownsOf } from '../deploy/units/unknowns';
-import { isChartFile } from '../deploy/helm/rendered';
 import { folderOf, isWithin } from '../project/paths';
 import { LineMap } from '../text/lines';
 import { fileRange } from '../text/source';
@@ -12,6 +11,7 @@ import { counted, listed, printable } from '../text/wording';
 import { UsageError, type Command } from './command';
 import { print } from './output';
 import { openTargets, type Targets } from './targets';
+import { isChartFile } from '../deploy/helm/chart/folders';
 
 /** A unit as both formats show it. */
 interface Entry {

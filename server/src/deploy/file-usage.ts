@@ -8,9 +8,9 @@ import { buildOf } from './kustomize/build';
 import { kustomizationIn } from './kustomize/kustomization';
 import { identitiesOf } from './kustomize/object';
 import { listedFilesIn } from './kustomize/usage';
-import { lacksSelector } from './partial-objects';
 import { isUsedInPart } from './partial-files';
-import { isUsed } from './units/placed';
+import { lacksSelector } from './partial-objects';
+import { isUsed } from './units/deployments';
 
 /** `built`: judged within its builds. `fragment`: may be part of an object. `loose`: applied as it stands. */
 export type FileUsage = 'built' | 'fragment' | 'loose';

@@ -1,6 +1,6 @@
 // Builds the overlays that use an edited file once more, and holds their objects against what the edits declare.
 import { outputOfBuild, type Output } from '../deploy/units/builds';
-import { buildIn, deploymentsUsing } from '../deploy/units/placed';
+import { buildIn, deploymentsUsing } from '../deploy/units/deployments';
 import { Database } from '../project/database';
 import { yamlDocuments } from '../project/documents';
 import { fileContent, folderEntries, textOf } from '../project/files';

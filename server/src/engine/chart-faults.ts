@@ -1,6 +1,6 @@
 // What a rule finds in a rendered object, at a value that the user did not write, is put on the release.
-import { objectsOfRendering, printedAt, type Printed } from '../deploy/helm/release-objects';
-import { renderingFor, withoutRandomText } from '../deploy/helm/render';
+import { objectsOfRendering, printedAt, type Printed } from '../deploy/helm/release/rendered';
+import { renderingFor, withoutRandomText } from '../deploy/helm/release/request';
 import { holdsTellingUnknown } from '../deploy/helm/values/given';
 import type { Database } from '../project/database';
 import type { Node } from '../text/tree';

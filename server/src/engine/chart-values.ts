@@ -1,5 +1,4 @@
 // Leads a finding in a rendered template to the line of values.yaml that supplied the value.
-import { isChartFile } from '../deploy/helm/rendered';
 import type { Database } from '../project/database';
 import { chartOfTemplate, yamlDocuments } from '../project/documents';
 import { pathsInFocus, textOf } from '../project/files';
@@ -8,6 +7,7 @@ import { fileRange, type Span } from '../text/source';
 import { Node } from '../text/tree';
 import type { Outcome, Report } from './finding';
 import { unsilenced } from './suppressions';
+import { isChartFile } from '../deploy/helm/chart/folders';
 
 /** The value becomes a related place and gets a note. While its file is open or named, it is marked as the template is. */
 export function withChartValues(db: Database, file: string, outcome: Outcome): Outcome {

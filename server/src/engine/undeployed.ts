@@ -1,5 +1,5 @@
 // Archives, examples and switched-off applications must not fail the check of a cluster's repository.
-import { deploysAnyBelow } from '../deploy/units/placed';
+import { deploysAnyBelow } from '../deploy/units/deployments';
 import { isUndeployed } from '../deploy/units/undeployed';
 import type { Database } from '../project/database';
 import { pathsInFocus } from '../project/files';

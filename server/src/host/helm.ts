@@ -2,7 +2,7 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { ASSUMED_NAMESPACE, type HelmRun } from '../deploy/helm/rendered';
+import { ASSUMED_NAMESPACE, type HelmRun } from '../deploy/helm/chart/rendered';
 import type { Rendering } from '../deploy/helm/store';
 import { joinPath, relativePath } from '../project/paths';
 import { builtInKinds } from '../schema/pack';

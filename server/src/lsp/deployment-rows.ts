@@ -1,11 +1,10 @@
 import { sourcesOf } from '../assist/manifest/edges';
-import { chartToRender } from '../deploy/helm/charts';
-import { isChartFile } from '../deploy/helm/rendered';
+import { chartToRender, isChartFile } from '../deploy/helm/chart/folders';
 import { isKustomizationFile } from '../deploy/kustomize/kustomization';
 import { deployerOf } from '../deploy/units/builds';
 import { homeOf, parentOf, type UnitId } from '../deploy/units/ids';
 import { objectsOfUnit, topsOfWorkspace, type Top } from '../deploy/units/overview';
-import { deploymentsUsing, nameOfCluster, nameOfDeployment, unitsDeploying } from '../deploy/units/placed';
+import { deploymentsUsing, nameOfCluster, nameOfDeployment, unitsDeploying } from '../deploy/units/deployments';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
 import type { Diagnosis } from '../engine/finding';
 import type { Resource } from '../kubernetes/resource';

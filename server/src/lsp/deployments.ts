@@ -1,10 +1,10 @@
 // The view of clusters, units and objects, and "Show as Deployed".
 import { sourcesOf } from '../assist/manifest/edges';
-import { chartToRender } from '../deploy/helm/charts';
-import { chartPlacements } from '../deploy/helm/rendered';
+import { chartToRender } from '../deploy/helm/chart/folders';
+import { chartPlacements } from '../deploy/helm/chart/rendered';
 import { isKustomizationFile } from '../deploy/kustomize/kustomization';
 import { kustomizeBuildOf, outputOfBuild, resourcesOfBuild } from '../deploy/units/builds';
-import { buildIn, deploymentsUsing, nameOfDeployment } from '../deploy/units/placed';
+import { buildIn, deploymentsUsing, nameOfDeployment } from '../deploy/units/deployments';
 import { shownYaml } from '../engine/secrecy';
 import { writtenResources, type Resource } from '../kubernetes/resource';
 import type { Database } from '../project/database';

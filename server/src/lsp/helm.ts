@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
 import { DEFAULT_HELM_SECONDS, renderChart, valuesFilesIn } from '../host/helm';
-import { chartToRender } from '../deploy/helm/charts';
-import { helmRuns, isChartFile, recordHelmRuns } from '../deploy/helm/rendered';
+import { chartToRender, isChartFile } from '../deploy/helm/chart/folders';
+import { helmRuns, recordHelmRuns } from '../deploy/helm/chart/rendered';
 import { targetRelease } from '../kubernetes/api/release';
 import { CONFIG_FILE_NAME } from '../project/config-file';
 import { baseName, folderOf, isWithin, joinPath } from '../project/paths';

@@ -1,8 +1,7 @@
 // Gives the engine the charts on disk, and renders the releases that it asks for.
 import { setTimeout as pause } from 'node:timers/promises';
 import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
-import { chartToRender } from '../deploy/helm/charts';
-import { isChartFile } from '../deploy/helm/rendered';
+import { chartToRender, isChartFile } from '../deploy/helm/chart/folders';
 import { releaseRenderer, renderingOf, chartStore } from '../deploy/helm/store';
 import { DiskChartStore } from '../host/chart-store';
 import { DEFAULT_HELM_SECONDS } from '../host/helm';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { traceInto } from '../../../server/src/deploy/helm/trace';
+import { traceInto } from '../../../server/src/deploy/helm/chart/trace';
 import { literalDialect } from '../../../server/src/text/dialects';
 import { Source } from '../../../server/src/text/source';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { helmRuns } from '../../../server/src/deploy/helm/rendered';
+import { helmRuns } from '../../../server/src/deploy/helm/chart/rendered';
 import { duplicateObject } from '../../../server/src/rules/reference/duplicate-object';
 import { chartMaking, configMap, secret, together, workload } from '../../support/objects';
 import { findingsOf, testRule } from '../../support/rule-tester';

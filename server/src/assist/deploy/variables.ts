@@ -1,8 +1,8 @@
 // Editor services on the variables of Flux's `postBuild`.
 import type { Variables } from '../../deploy/flux/post-build';
 import { buildsOf, outputOfBuild, variablesOfUnit } from '../../deploy/units/builds';
+import { deploymentsUsing, nameOfDeployment, unitsDeploying } from '../../deploy/units/deployments';
 import type { UnitId } from '../../deploy/units/ids';
-import { deploymentsUsing, nameOfDeployment, unitsDeploying } from '../../deploy/units/placed';
 import { rootsOfWorkspace } from '../../deploy/units/roots';
 import { unitsFrom } from '../../deploy/units/tree';
 import type { Database } from '../../project/database';

@@ -2,7 +2,7 @@
 import { filesOf, isInline, isKustomizationFile } from '../../deploy/kustomize/kustomization';
 import { withItsUsers } from '../../deploy/kustomize/usage';
 import { deployerOf } from '../../deploy/units/builds';
-import { deploymentsUsing, unitsDeploying } from '../../deploy/units/placed';
+import { deploymentsUsing, unitsDeploying } from '../../deploy/units/deployments';
 import { kubernetesDocuments } from '../../kubernetes/classify';
 import { resourcesOf, type Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';

@@ -1,5 +1,5 @@
 // What a chart says of one of its values, in its schema or in the comments of its values.yaml.
-import type { ChartContents } from '../../deploy/helm/chart';
+import type { ChartContents } from '../../deploy/helm/chart/contents';
 import { keyAt, keysOfChart } from '../../deploy/helm/values/keys';
 import { schemasAt } from '../../deploy/helm/values/schema';
 import { lineStart } from '../../text/lines';

@@ -1,5 +1,5 @@
 // Completion and hover in Helm values, from the chart that reads them.
-import type { ChartContents } from '../../deploy/helm/chart';
+import type { ChartContents } from '../../deploy/helm/chart/contents';
 import { keyAt, keysOfChart } from '../../deploy/helm/values/keys';
 import { propertiesOf, schemasAt } from '../../deploy/helm/values/schema';
 import { fileRange } from '../../text/source';

@@ -1,12 +1,12 @@
 // Which chart reads the values at the cursor.
 import { isHelmRelease } from '../../deploy/deployers';
-import { chartOf, localChart, type ChartContents } from '../../deploy/helm/chart';
-import { findBeside, releasesByFile } from '../../deploy/helm/judged';
+import { chartOf, localChart, type ChartContents } from '../../deploy/helm/chart/contents';
 import { kustomizeRelease } from '../../deploy/helm/release/kustomize';
-import { layersOfFile } from '../../deploy/helm/release/layers';
 import type { Release } from '../../deploy/helm/release/model';
-import { releaseOf } from '../../deploy/helm/releases';
+import { releaseOf } from '../../deploy/helm/release/objects';
+import { findBeside, releasesByFile } from '../../deploy/helm/release/usage';
 import { givenValuesOf } from '../../deploy/helm/values/given';
+import { layersOfFile } from '../../deploy/helm/values/layers';
 import { contentOfDeployer } from '../../deploy/units/contents';
 import { Resource } from '../../kubernetes/resource';
 import { textOf } from '../../project/files';

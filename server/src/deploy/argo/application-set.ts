@@ -6,7 +6,7 @@ import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import type { Unknown } from '../content';
-import { itemsAt, withMerged } from '../kustomize/trees';
+import { itemsAt, withMerged } from '../trees';
 import { generatorIn, Generators, type Row } from './generators';
 import { renderText, renderTree } from './template';
 

@@ -11,9 +11,9 @@ import { applicationSources } from '../deployers';
 import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
 import { splitImage } from '../kustomize/images';
 import { kustomizationIn, planOf, type Plan } from '../kustomize/kustomization';
-import { itemsAt, textAt, withMerged } from '../kustomize/trees';
 import { entriesBelow } from '../sources/files';
 import { argoPath, contentAt, topOf } from '../sources/locate';
+import { itemsAt, textAt, withMerged } from '../trees';
 import { globMatcher } from './globs';
 
 export function contentOfApplication(db: Database, application: Resource): Content {

@@ -5,9 +5,9 @@ import { yamlDocuments } from '../../project/documents';
 import { baseName, folderOf, joinPath, relativePath } from '../../project/paths';
 import type { Node } from '../../text/tree';
 import type { Unknown } from '../content';
-import { itemsAt, textAt } from '../kustomize/trees';
 import { entriesBelow } from '../sources/files';
 import { argoPath, topOf } from '../sources/locate';
+import { itemsAt, textAt } from '../trees';
 import { globMatcher } from './globs';
 import { normalName, parametersIn, renderText, renderTree, type Parameters } from './template';
 

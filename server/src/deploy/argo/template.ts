@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { derive, renamed } from '../../text/derive';
 import { actionsIn } from '../../text/go-template';
 import type { Node } from '../../text/tree';
-import { changeChildren } from '../kustomize/trees';
+import { changeChildren } from '../trees';
 
 /** By dotted name, such as `path.basename`. */
 export type Parameters = ReadonlyMap<string, string>;

@@ -8,10 +8,10 @@ import type { Node } from '../../text/tree';
 import { unknownContent, withParts, type Content } from '../content';
 import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
 import { kustomizationIn, locate, planOf, type Plan } from '../kustomize/kustomization';
-import { changeAt, itemsAt, textAt, withFields } from '../kustomize/trees';
 import { entriesBelow, isLeftOutByFlux } from '../sources/files';
 import { originInGenerator, sourcesNamedBy } from '../sources/flux-sources';
 import { contentAt, fluxPath } from '../sources/locate';
+import { changeAt, itemsAt, textAt, withFields } from '../trees';
 
 export function contentOfKustomization(db: Database, { root, file, isUnreadable }: Resource): Content {
   const spec = root.get('spec');

@@ -6,7 +6,7 @@ import { literalDialect } from '../../text/dialects';
 import { Node, type Field } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseYaml } from '../../text/yaml/parse';
-import { changeChildren, itemsAt, textAt } from '../kustomize/trees';
+import { changeChildren, itemsAt, textAt } from '../trees';
 import { expand, type Expansion } from './envsubst';
 
 const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';

@@ -1,11 +1,11 @@
 // A patch pairs containers by name, so one with a wrong name is added beside the container that it was meant to change.
+import { Resource } from '../../kubernetes/resource';
+import { podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { podTemplateOf } from '../../kubernetes/workloads/pods';
-import { Resource } from '../../kubernetes/resource';
+import { textAt } from '../trees';
+import type { Problem } from './builder';
 import { splitImage } from './images';
-import { textAt } from './trees';
-import type { Problem } from './workbench';
 
 /** One without an image is left to the rule for required fields. */
 export function misnamedContainers(before: Node, after: Node, patch: Node): Problem[] {

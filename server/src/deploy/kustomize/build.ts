@@ -1,4 +1,5 @@
 // `kustomize build`, in the order of its steps. A base is built once, and its overlays share what they do not change.
+import { roleOfTree } from '../../kubernetes/classify';
 import { labelOf } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
@@ -6,7 +7,10 @@ import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
-import { roleOfTree } from '../../kubernetes/classify';
+import { rememberEach } from '../../util/memo';
+import { itemsAt } from '../trees';
+import { Workbench, type Build } from './builder';
+import { inflateChart } from './charts';
 import {
   claimTemplateLabels,
   readConfiguration,
@@ -17,7 +21,6 @@ import {
   type FieldSpec,
   type Purpose,
 } from './field-specs';
-import { inflateChart } from './charts';
 import { generate } from './generators';
 import { setImage } from './images';
 import {
@@ -29,17 +32,14 @@ import {
   resourceEntries,
   type Plan,
 } from './kustomization';
-import { type BuiltObject, identityKey, nameNodeOf, withRoot } from './object';
 import { withReferencesUpdated } from './name-references';
+import { type BuiltObject, identityKey, nameNodeOf, withRoot } from './object';
 import { applyLegacyPatch, applyPatchEntry } from './patches';
 import { runPlugins } from './plugins';
 import { objectsIn, withStringAnnotations } from './reading';
 import { applyReplacements } from './replacements';
 import { addAffix, addPairs, setNamespace, setReplicas } from './transformers';
-import { itemsAt } from './trees';
 import { declareVariable, withVariablesUnknown } from './variables';
-import { Workbench, type Build } from './workbench';
-import { rememberEach } from '../../util/memo';
 
 // Folders that use each other twice over would otherwise grow exponentially.
 const MAX_OBJECTS = 100_000;

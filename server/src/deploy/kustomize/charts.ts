@@ -1,9 +1,9 @@
 // `helmCharts`.
 import type { Node } from '../../text/tree';
-import { definitionsOf, renderedObjectsOf } from '../helm/release-objects';
 import { kustomizeRelease } from '../helm/release/kustomize';
+import { definitionsOf, renderedObjectsOf } from '../helm/release/rendered';
 import { givenValuesOf } from '../helm/values/given';
-import type { Workbench } from './workbench';
+import type { Workbench } from './builder';
 
 export function inflateChart(bench: Workbench, entry: Node): void {
   const { db, plan } = bench;

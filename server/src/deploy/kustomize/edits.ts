@@ -1,8 +1,8 @@
 // A kustomization as a controller edits it before the build.
 import { derive, withField } from '../../text/derive';
 import type { Node } from '../../text/tree';
+import { itemsAt } from '../trees';
 import type { Plan } from './kustomization';
-import { itemsAt } from './trees';
 
 /** Fields of a kustomization. A list is appended to the plan's own; any other value takes the place of its namesake. */
 export type Changes = Readonly<Record<string, Node | readonly unknown[] | undefined>>;

@@ -1,9 +1,9 @@
 // The paths of replacements, such as `spec.containers.[name=web].env.0.value`.
 import { derive, renamed, unknownValue, withChildren, withField } from '../../text/derive';
-import { LIMITS } from '../../util/limits';
 import type { Node } from '../../text/tree';
+import { LIMITS } from '../../util/limits';
+import { textAt } from '../trees';
 import { patternOf } from './selector';
-import { textAt } from './trees';
 
 const ITEM_WITH_FIELD = /^\[([^=]*)=(.*)\]$/s;
 const INDEX = /^\d+$/;

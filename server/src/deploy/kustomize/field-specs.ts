@@ -4,8 +4,8 @@ import { entriesOf, kindsIn, PODS } from '../../kubernetes/references/rows';
 import { TEMPLATE_PATHS } from '../../kubernetes/workloads/pods';
 import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
+import { itemsAt, textAt } from '../trees';
 import type { Identity } from './object';
-import { itemsAt, textAt } from './trees';
 
 /** Empty parts match any. */
 export interface KindFilter {

@@ -3,7 +3,7 @@ import { onFirstUse } from '../../libraries';
 import { all, BOOLEAN, listOf, mapOf, object, STRING } from '../../schema/compact';
 import { memberSchema, type Schema } from '../../schema/schema';
 import { Node } from '../../text/tree';
-import { changeChildren } from './trees';
+import { changeChildren } from '../trees';
 
 const INTEGER: Schema = { type: 'integer' };
 

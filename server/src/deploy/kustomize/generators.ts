@@ -3,13 +3,13 @@ import { labelOf } from '../../kubernetes/resource';
 import { textOf } from '../../project/files';
 import { baseName } from '../../project/paths';
 import { derive, renamed, unknownValue, withChildren, withField } from '../../text/derive';
-import { closest } from '../../util/similar';
 import { shownEnvName } from '../../text/redactor';
 import type { Node } from '../../text/tree';
 import { didYouMean, quote, show } from '../../text/wording';
+import { closest } from '../../util/similar';
+import { changeAt, itemsAt, textAt, withFields } from '../trees';
+import type { Workbench } from './builder';
 import { type BuiltObject, builtObject, identitiesOf, identityKey, inDoubt, nameNodeOf, withRoot } from './object';
-import { changeAt, itemsAt, textAt, withFields } from './trees';
-import type { Workbench } from './workbench';
 
 type GeneratedKind = 'ConfigMap' | 'Secret';
 type Reader = (origin: Node, path: string) => string | undefined;

@@ -1,15 +1,15 @@
 // The `images` step.
 import { withField } from '../../text/derive';
-import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
+import { closest } from '../../util/similar';
 import { imageFault, isImagePlaceholder } from '../../values/image-reference';
+import { changeChildren, computed, textAt } from '../trees';
+import type { Workbench } from './builder';
 import type { FieldSpec } from './field-specs';
 import { isComponent } from './kustomization';
 import { withRoot } from './object';
 import { changeFields } from './transformers';
-import { changeChildren, computed, textAt } from './trees';
-import type { Workbench } from './workbench';
 
 export function setImage(bench: Workbench, entry: Node, specs: readonly FieldSpec[]): void {
   const name = entry.get('name');

@@ -1,13 +1,13 @@
 // JSON 6902 patches, with the leniency of Kustomize's implementation.
 import { isDeepStrictEqual } from 'node:util';
 import { derive, renamed, withChildren, withField, withoutField } from '../../text/derive';
-import { LIMITS } from '../../util/limits';
-import { closest } from '../../util/similar';
 import type { Span } from '../../text/source';
 import { Node } from '../../text/tree';
 import { counted, didYouMean, quote, show } from '../../text/wording';
+import { LIMITS } from '../../util/limits';
+import { closest } from '../../util/similar';
+import { mayBeCopied } from '../trees';
 import { PatchError } from './strategic-merge';
-import { mayBeCopied } from './trees';
 
 const OPERATIONS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 

@@ -1,4 +1,5 @@
 // A kustomization's file, and the files and folders that it names.
+import { roleOf } from '../../kubernetes/classify';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { fileContent, folderEntries, rootOf } from '../../project/files';
@@ -7,11 +8,10 @@ import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
-import { roleOf } from '../../kubernetes/classify';
+import { itemsAt, textAt } from '../trees';
 import { kustomizationSchema, withProperKeys } from './format';
 import { pathEntriesOf } from './path-entries';
 import { basesOf, downloadHolding } from './remote-bases';
-import { itemsAt, textAt } from './trees';
 
 export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const REMOTE = /^([a-z+]+:\/\/|git::|[\w.-]+@[\w.-]+[:/]|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|io|net|dev)[:/][^/]+\/)/i;

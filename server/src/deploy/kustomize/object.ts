@@ -1,7 +1,7 @@
 import { groupOf, versionOf } from '../../kubernetes/api/built-in-groups';
 import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
-import { textAt } from './trees';
+import { textAt } from '../trees';
 
 /** Absent parts are empty. */
 export interface Identity {

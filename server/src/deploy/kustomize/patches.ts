@@ -7,15 +7,15 @@ import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import { parseJson } from '../../util/json';
 import { rememberEach } from '../../util/memo';
+import { textAt } from '../trees';
 import { misnamedContainers } from './added-containers';
+import type { Workbench } from './builder';
 import { applyJsonPatch, CannotFollow } from './json-patch';
 import { isComponent, isInline } from './kustomization';
 import { type BuiltObject, identitiesOf, identityKey, inDoubt, nameNodeOf, withIdentity, withRoot } from './object';
 import { objectsIn } from './reading';
 import { explainMiss, pickerOf, roughPickerOf, type Picker } from './selector';
 import { PatchError, strategicMerge } from './strategic-merge';
-import { textAt } from './trees';
-import type { Workbench } from './workbench';
 
 /** Gives undefined to delete the object. */
 type Patcher = (object: BuiltObject) => BuiltObject | undefined;

@@ -3,6 +3,8 @@ import { yamlDocuments } from '../../project/documents';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { isSound } from '../../text/yaml/document';
+import { itemsAt, textAt } from '../trees';
+import type { Build, Workbench } from './builder';
 import { inflateChart } from './charts';
 import { readSpec, specsFor } from './field-specs';
 import { generate } from './generators';
@@ -11,8 +13,6 @@ import { isInline } from './kustomization';
 import { applyLegacyPatch, applyPatchEntry, inlineDocuments } from './patches';
 import { applyReplacements } from './replacements';
 import { addAffix, addPairs, setNamespace, setReplicas } from './transformers';
-import { itemsAt, textAt } from './trees';
-import type { Build, Workbench } from './workbench';
 
 /** `buildOf` gives what a folder of plugin configurations builds. */
 export function runPlugins(

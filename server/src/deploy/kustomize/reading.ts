@@ -1,11 +1,11 @@
 // Objects as Kustomize reads them, which is not quite as kubectl does.
+import { Resource, resourcesInTree } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
-import { Resource, resourcesInTree } from '../../kubernetes/resource';
 import { rememberEach } from '../../util/memo';
+import { asString, changeAt, changeChildren } from '../trees';
 import { builtObject, type BuiltObject } from './object';
 import { withoutDirectives } from './strategic-merge';
-import { asString, changeAt, changeChildren } from './trees';
 
 const OLD_BOOLEAN = /^(y|n|yes|no|on|off)$/i;
 

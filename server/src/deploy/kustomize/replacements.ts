@@ -2,13 +2,13 @@
 import { labelOf } from '../../kubernetes/resource';
 import { derive, unknownValue, withChildren } from '../../text/derive';
 import { Node } from '../../text/tree';
-import { isSound } from '../../text/yaml/document';
 import { show } from '../../text/wording';
+import { isSound } from '../../text/yaml/document';
+import { asString, computed, itemsAt, mayBeCopied, textAt } from '../trees';
+import type { Workbench } from './builder';
 import { changeAtPath, isWrittenEmpty, valueAtPath } from './field-paths';
 import { type BuiltObject, nameNodeOf, withRoot } from './object';
 import { anyIdentityPicker, explainMiss, roughPickerOf } from './selector';
-import { asString, computed, itemsAt, mayBeCopied, textAt } from './trees';
-import type { Workbench } from './workbench';
 
 const DEFAULT_PATH = 'metadata.name';
 const LONGEST_JOINED_VALUE = 2 ** 20;

@@ -1,11 +1,11 @@
 // Which objects a patch's or a replacement's selector picks.
-import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
+import { closest } from '../../util/similar';
 import { goPattern } from '../../values/re2';
+import { textAt } from '../trees';
+import type { Problem } from './builder';
 import { effectiveNamespace, identitiesOf, nameNodeOf, type BuiltObject, type Identity } from './object';
-import { textAt } from './trees';
-import type { Problem } from './workbench';
 
 const PARTS = ['group', 'version', 'kind', 'name', 'namespace'] as const;
 const REQUIREMENT = /^(!?)\s*([\w./-]+)\s*(?:(==?|!=)\s*([\w.-]*)|\s(in|notin)\s*\(([^()]*)\))?$/;

@@ -4,7 +4,7 @@ import { memberSchema, type Schema } from '../../schema/schema';
 import { withChildren } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { laidOver, textAt } from './trees';
+import { laidOver, textAt } from '../trees';
 
 const DIRECTIVE = '$patch';
 /** Kustomize's own schemas date from Kubernetes 1.21. In later kinds it replaces every list. */

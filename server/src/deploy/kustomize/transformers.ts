@@ -1,13 +1,13 @@
 // The steps that set namespaces, names, labels and replicas.
 import { labelOf } from '../../kubernetes/resource';
 import { derive, unknownValue } from '../../text/derive';
-import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { didYouMean, show } from '../../text/wording';
+import { closest } from '../../util/similar';
+import { asString, changeAt, changeChildren, computed, laidOver, textAt, withFields } from '../trees';
+import type { Workbench } from './builder';
 import { appliesTo, type FieldSpec } from './field-specs';
 import { type BuiltObject, identitiesOf, identityKey, isClusterScoped, withIdentity, withRoot } from './object';
-import { asString, changeAt, changeChildren, computed, laidOver, textAt, withFields } from './trees';
-import type { Workbench } from './workbench';
 
 const NEVER_RENAMED = new Set(['CustomResourceDefinition', 'APIService', 'Namespace']);
 const LONGEST_LABEL = 63;

@@ -1,9 +1,9 @@
 // The deprecated `vars`. We do not fill them in, so `$(NAME)` is an unknown value.
 import { renamed, unknownValue, withChildren } from '../../text/derive';
 import type { Node } from '../../text/tree';
+import { changeChildren, textAt } from '../trees';
+import type { Workbench } from './builder';
 import { anyIdentityPicker, explainMiss } from './selector';
-import { changeChildren, textAt } from './trees';
-import type { Workbench } from './workbench';
 
 export function declareVariable(bench: Workbench, entry: Node): void {
   bench.variables = [...bench.variables, textAt(entry, 'name')];

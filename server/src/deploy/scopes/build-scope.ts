@@ -17,7 +17,7 @@ import {
   UNKNOWN_MATCH,
 } from '../../kubernetes/scope/scope';
 import { definitionKey, kindKey } from '../../kubernetes/scope/keys';
-import { printedAt } from '../helm/release-objects';
+import { printedAt } from '../helm/release/rendered';
 import { fromHost, releaseRenderer } from '../helm/store';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { deployerOf, outputOfBuild, partOf, resourcesOfBuild } from '../units/builds';
@@ -30,7 +30,7 @@ import {
   nameOfDeployment,
   unitsDeploying,
   type DeploymentId,
-} from '../units/placed';
+} from '../units/deployments';
 import { provesAbsence } from '../units/unknowns';
 import { LooseScope } from './loose-scope';
 import { remember } from '../../util/memo';

@@ -7,7 +7,6 @@ import { defineIndex, defineQuery, defineSlice, sameItems, type IndexEntry } fro
 import { groupBy } from '../../util/grouping';
 import { rememberEach } from '../../util/memo';
 import { countBefore } from '../../util/sorted';
-import { templatedObjects } from '../helm/chart-objects';
 import { visibleResources } from './visible-resources';
 import { isClusterWide } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
@@ -23,6 +22,7 @@ import {
   type Reach,
 } from '../../kubernetes/scope/scope';
 import { keysOf, kindKey } from '../../kubernetes/scope/keys';
+import { templatedObjects } from '../helm/chart/templated-objects';
 
 /** More distant candidates than this cannot all be meant, and telling their environments apart would take quadratic time. */
 const MAX_DISTANT = 100;

@@ -3,7 +3,7 @@ import { indexIsComplete } from '../../project/files';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import { fileUsageOf } from '../file-usage';
 import { partOf, resourcesOfBuild } from '../units/builds';
-import { buildIn, deploymentsAt } from '../units/placed';
+import { buildIn, deploymentsAt } from '../units/deployments';
 
 /** The objects with which a file answers other files: a loose one's as written, an overlay's as built, and a patch's never. */
 export function visibleResources(db: Database, path: string): readonly Resource[] {

@@ -7,7 +7,7 @@ import { defineIndex, defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { append } from '../../util/grouping';
 import { rememberEach } from '../../util/memo';
-import { textAt } from '../kustomize/trees';
+import { textAt } from '../trees';
 
 const INCLUDES = 'includes';
 const SOURCE_GROUPS = ['source.toolkit.fluxcd.io', 'source.extensions.fluxcd.io'];

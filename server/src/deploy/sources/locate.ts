@@ -7,7 +7,7 @@ import { defineIndex, defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { NO_CONTENT, unknownContent, type Content } from '../content';
 import { deploysFiles } from '../deployers';
-import { textAt } from '../kustomize/trees';
+import { textAt } from '../trees';
 import { isIncludedPath, originInGenerator, sourcesNamedBy } from './flux-sources';
 
 /** The name that `flux bootstrap` and the Flux Operator give to the source of the cluster's own repository. */

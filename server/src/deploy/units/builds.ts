@@ -7,8 +7,8 @@ import { groupBy } from '../../util/grouping';
 import { applicationsOfSet } from '../argo/application-set';
 import { NO_CONTENT, type Content, type Part } from '../content';
 import { deployerLabel, deploysFiles, isApplicationSet, isFluxKustomization, isHelmRelease } from '../deployers';
-import { withCommonMetadata } from '../flux/kustomization';
 import { kustomizationOfInstance, syncOfInstance } from '../flux/instance';
+import { withCommonMetadata } from '../flux/kustomization';
 import {
   variablesOf,
   variableSourceKeys,
@@ -17,13 +17,13 @@ import {
   type Variables,
 } from '../flux/post-build';
 import { finderAmong, type Release } from '../helm/release/model';
-import { objectsOfRelease, releaseOf } from '../helm/releases';
+import { objectsOfRelease, releaseOf } from '../helm/release/objects';
 import { build, buildOf, outputOf } from '../kustomize/build';
+import type { Build } from '../kustomize/builder';
 import { isComponent, isKustomizationFile, planOf } from '../kustomize/kustomization';
 import { builtObject, identityKey, inDoubt, withRoot, type BuiltObject } from '../kustomize/object';
 import { fragmentOf } from '../kustomize/reading';
-import { sameTree } from '../kustomize/trees';
-import type { Build } from '../kustomize/workbench';
+import { sameTree } from '../trees';
 import { contentOfDeployer, contentOfEntry } from './contents';
 import { buildId, childId, parentOf, partsOfId, type BuildId, type UnitId } from './ids';
 import { memberOf, withDefaultNamespace, type Member } from './members';

@@ -11,7 +11,7 @@ import { applicationsOfSet } from '../argo/application-set';
 import { NO_CONTENT, unknownContent, withParts, type Content } from '../content';
 import { isApplication, isFluxKustomization, isHelmRelease } from '../deployers';
 import { contentOfKustomization } from '../flux/kustomization';
-import { contentOfHelmRelease } from '../helm/releases';
+import { contentOfHelmRelease } from '../helm/release/objects';
 import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
 import { isListed } from '../kustomize/usage';
 import { entriesBelow } from '../sources/files';

@@ -4,8 +4,8 @@ import { derive, withField } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { withRoot, type BuiltObject } from '../kustomize/object';
 import { fragmentOf } from '../kustomize/reading';
-import { sameTree } from '../kustomize/trees';
 import { isNamespacedKind } from '../namespaces';
+import { sameTree } from '../trees';
 
 export interface Member {
   /** As look-ups find it. */

@@ -4,12 +4,12 @@ import type { Database } from '../../project/database';
 import { rootOf } from '../../project/files';
 import { folderOf, relativePath } from '../../project/paths';
 import { defineIndex } from '../../project/query';
-import { chartToRender } from '../helm/charts';
-import { chartPlacements, isChartFile } from '../helm/rendered';
+import { chartToRender, isChartFile } from '../helm/chart/folders';
+import { chartPlacements } from '../helm/chart/rendered';
 import { isComponent, planOf } from '../kustomize/kustomization';
 import { allKustomizations, isOutermost } from '../kustomize/usage';
 import { partOf, resourcesOfBuild } from './builds';
-import { isDeployed } from './placed';
+import { isDeployed } from './deployments';
 import { rootsOfWorkspace } from './roots';
 import type { Unit } from './tree';
 

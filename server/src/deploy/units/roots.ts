@@ -9,9 +9,9 @@ import { configAt } from '../../project/settings';
 import { append, groupBy } from '../../util/grouping';
 import { deploysFiles, isFluxKustomization } from '../deployers';
 import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
-import { textAt } from '../kustomize/trees';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
 import { BOOTSTRAP_SOURCE, foldersOf, pathsIn } from '../sources/locate';
+import { textAt } from '../trees';
 import { deployerOf } from './builds';
 import type { UnitId } from './ids';
 import { treeFrom, unitsFrom, type Tree, type Unit } from './tree';
@@ -48,7 +48,7 @@ function namedRoots(db: Database, file: string): readonly string[] {
   return baseName(file) === CONFIG_FILE_NAME ? db.get(configAt, file).roots : [];
 }
 
-/** This reads every build, so rules ask placed.ts instead. */
+/** This reads every build, so rules ask deployments.ts instead. */
 export const rootsOfWorkspace = defineQuery<'', readonly Root[]>(
   'roots',
   (db) =>

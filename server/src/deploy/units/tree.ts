@@ -5,7 +5,7 @@ import { folderOf } from '../../project/paths';
 import { defineQuery, sameData, sameItems } from '../../project/query';
 import { deployerLabel, isApplication, isHelmRelease } from '../deployers';
 import { filesOf, filesOfPlan, isKustomizationFile } from '../kustomize/kustomization';
-import { textAt } from '../kustomize/trees';
+import { textAt } from '../trees';
 import { buildsOf, childrenOf, partOf } from './builds';
 import { homeOf, type BuildId, type ClusterId, type UnitId } from './ids';
 

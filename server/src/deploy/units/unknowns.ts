@@ -7,8 +7,8 @@ import type { Unknown } from '../content';
 import { builtInKindOf } from '../namespaces';
 import { BOOTSTRAP_SOURCE } from '../sources/locate';
 import { buildsOf, contentOf, kustomizeBuildOf, outputOfBuild, partOf, resourcesOfBuild } from './builds';
+import { closureOf, unitsOfCluster } from './deployments';
 import type { BuildId, ClusterId, UnitId } from './ids';
-import { closureOf, unitsOfCluster } from './placed';
 
 const A_CHART = 'the objects of a Helm chart';
 /** Other people's charts, installers and operators make no object of these groups. */

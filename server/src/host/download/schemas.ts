@@ -1,5 +1,5 @@
 // Brings the remote schemas that a chart's values.schema.json refers to, as helm does for each install.
-import { chartInFiles } from '../../deploy/helm/chart';
+import { chartInFiles } from '../../deploy/helm/chart/contents';
 import { isSchemaAddress } from '../../deploy/helm/store';
 import { lackingSchemasOf } from '../../deploy/helm/values/schema';
 import { withoutCredentials } from '../../deploy/sources/addresses';

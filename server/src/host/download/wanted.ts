@@ -1,5 +1,5 @@
 // The charts and remote bases that some files use, in one shape.
-import { chartPinsIn } from '../../deploy/helm/judged';
+import { chartPinsIn } from '../../deploy/helm/release/usage';
 import { pinKey, type ChartPin } from '../../deploy/helm/release/model';
 import { chartStore } from '../../deploy/helm/store';
 import { remoteEntriesIn } from '../../deploy/kustomize/remote-entries';

@@ -3,7 +3,7 @@ import { hasBrokenFile } from '../../changes/deletions';
 import { deploysFiles } from '../../deploy/deployers';
 import { isKustomizationFile, kustomizationIn } from '../../deploy/kustomize/kustomization';
 import { foldersOf, pathsIn } from '../../deploy/sources/locate';
-import { deploysAnyBelow, isUsed } from '../../deploy/units/placed';
+import { deploysAnyBelow, isUsed } from '../../deploy/units/deployments';
 import { isUndeployed } from '../../deploy/units/undeployed';
 import { writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';

@@ -1,10 +1,9 @@
 import { deploysFiles } from '../../deploy/deployers';
-import { isMadeIfServed } from '../../deploy/helm/release-objects';
-import { isLaidOverAnother, lacksSelector } from '../../deploy/partial-objects';
+import { isMadeIfServed } from '../../deploy/helm/release/rendered';
 import { isNamespacedKind } from '../../deploy/namespaces';
+import { isLaidOverAnother, lacksSelector } from '../../deploy/partial-objects';
 import { membersOfCluster } from '../../deploy/scopes/build-scope';
 import { deployerOf, resourcesOfBuild } from '../../deploy/units/builds';
-import type { ClusterId, UnitId } from '../../deploy/units/ids';
 import {
   buildIn,
   clusterIn,
@@ -12,7 +11,8 @@ import {
   deploymentsOfUnit,
   isTentative,
   unitsDeploying,
-} from '../../deploy/units/placed';
+} from '../../deploy/units/deployments';
+import type { ClusterId, UnitId } from '../../deploy/units/ids';
 import type { Resource } from '../../kubernetes/resource';
 import { nameKey } from '../../kubernetes/scope/keys';
 import type { Database } from '../../project/database';

@@ -2,7 +2,7 @@
 import { membersOfCluster } from '../../deploy/scopes/build-scope';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { BOOTSTRAP_SOURCE } from '../../deploy/sources/locate';
-import { isDeployed } from '../../deploy/units/placed';
+import { isDeployed } from '../../deploy/units/deployments';
 import { isInReach } from '../../deploy/units/undeployed';
 import { namesMadeOf } from '../../kubernetes/references/outputs';
 import { consequenceOf, referencesOf, type Link } from '../../kubernetes/references/references';

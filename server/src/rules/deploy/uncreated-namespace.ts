@@ -2,8 +2,8 @@ import { deploysFiles, isApplication, isHelmRelease } from '../../deploy/deploye
 import { isNamespacedKind } from '../../deploy/namespaces';
 import { membersOfCluster } from '../../deploy/scopes/build-scope';
 import { deployerOf } from '../../deploy/units/builds';
+import { clusterIn, deploymentsOfUnit, isTentative, unitsOfCluster } from '../../deploy/units/deployments';
 import type { ClusterId } from '../../deploy/units/ids';
-import { clusterIn, deploymentsOfUnit, isTentative, unitsOfCluster } from '../../deploy/units/placed';
 import { showsAllNamespaces } from '../../deploy/units/unknowns';
 import type { Resource } from '../../kubernetes/resource';
 import { kindKey } from '../../kubernetes/scope/keys';

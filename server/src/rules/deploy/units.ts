@@ -1,9 +1,9 @@
 // What a judged deployer deploys.
-import { buildsOf, childrenOf, deployerOf, resourcesOfBuild } from '../../deploy/units/builds';
-import type { UnitId } from '../../deploy/units/ids';
-import { closureOf, unitsOfDeployer } from '../../deploy/units/placed';
-import { isInReach } from '../../deploy/units/undeployed';
 import { isApplicationSet, isFluxKustomization } from '../../deploy/deployers';
+import { buildsOf, childrenOf, deployerOf, resourcesOfBuild } from '../../deploy/units/builds';
+import { closureOf, unitsOfDeployer } from '../../deploy/units/deployments';
+import type { UnitId } from '../../deploy/units/ids';
+import { isInReach } from '../../deploy/units/undeployed';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import type { ResourceContext } from '../rule';

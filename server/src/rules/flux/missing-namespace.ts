@@ -1,7 +1,7 @@
 import { isNamespacedKind } from '../../deploy/namespaces';
-import { parentOf } from '../../deploy/units/ids';
-import { unitsOfCluster } from '../../deploy/units/placed';
 import { crdsOf } from '../../deploy/schemas/sources';
+import { unitsOfCluster } from '../../deploy/units/deployments';
+import { parentOf } from '../../deploy/units/ids';
 import type { Resource } from '../../kubernetes/resource';
 import { configMap, fluxKustomization } from '../deploy/examples';
 import { objectsOf, unitsOf } from '../deploy/units';

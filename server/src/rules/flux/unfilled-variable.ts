@@ -1,9 +1,9 @@
 import { isFluxKustomization } from '../../deploy/deployers';
 import { isExemptFromSubstitution, namesLeftIn } from '../../deploy/flux/post-build';
-import { buildsOf, deployerOf, outputOfBuild, variablesOfUnit } from '../../deploy/units/builds';
-import type { ClusterId, UnitId } from '../../deploy/units/ids';
-import { unitsOfCluster } from '../../deploy/units/placed';
 import { builtInKindOf } from '../../deploy/namespaces';
+import { buildsOf, deployerOf, outputOfBuild, variablesOfUnit } from '../../deploy/units/builds';
+import { unitsOfCluster } from '../../deploy/units/deployments';
+import type { ClusterId, UnitId } from '../../deploy/units/ids';
 import type { Database } from '../../project/database';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';

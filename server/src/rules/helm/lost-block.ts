@@ -1,4 +1,5 @@
-import { isChartFile, renderedDocuments } from '../../deploy/helm/rendered';
+import { isChartFile } from '../../deploy/helm/chart/folders';
+import { renderedDocuments } from '../../deploy/helm/chart/rendered';
 import { folderOf } from '../../project/paths';
 import { sameData } from '../../project/query';
 import { quote } from '../../text/wording';

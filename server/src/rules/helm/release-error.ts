@@ -1,7 +1,7 @@
-import { chartsFrom, type ChartContents } from '../../deploy/helm/chart';
-import { missingChartCount, releasesAt } from '../../deploy/helm/judged';
-import { renderingFor } from '../../deploy/helm/render';
+import { chartsFrom, type ChartContents } from '../../deploy/helm/chart/contents';
 import type { Release } from '../../deploy/helm/release/model';
+import { renderingFor } from '../../deploy/helm/release/request';
+import { missingChartCount, releasesAt } from '../../deploy/helm/release/usage';
 import { givenValuesOf, holdsTellingUnknown, valueAt } from '../../deploy/helm/values/given';
 import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';

@@ -1,7 +1,7 @@
-import { chartToRender, fileInChart } from '../../deploy/helm/charts';
-import { releasesByChartFolder } from '../../deploy/helm/judged';
-import { helmRunOf, isChartFile, renderedDocuments, type HelmRun } from '../../deploy/helm/rendered';
-import { templateActions } from '../../deploy/helm/template-actions';
+import { chartToRender, fileInChart, isChartFile } from '../../deploy/helm/chart/folders';
+import { helmRunOf, renderedDocuments, type HelmRun } from '../../deploy/helm/chart/rendered';
+import { templateActions } from '../../deploy/helm/chart/template-actions';
+import { releasesByChartFolder } from '../../deploy/helm/release/usage';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { entryIn, textOf } from '../../project/files';

@@ -1,9 +1,9 @@
 // The values that are judged on behalf of a file: those of its releases, or for a Chart.yaml the chart's own values files.
-import { isPackaged, localChart } from '../../deploy/helm/chart';
-import { releasesAt } from '../../deploy/helm/judged';
-import { layersOfFile } from '../../deploy/helm/release/layers';
-import { isChartFile } from '../../deploy/helm/rendered';
+import { isPackaged, localChart } from '../../deploy/helm/chart/contents';
+import { isChartFile } from '../../deploy/helm/chart/folders';
+import { releasesAt } from '../../deploy/helm/release/usage';
 import { givenValuesOf, type GivenValues } from '../../deploy/helm/values/given';
+import { layersOfFile } from '../../deploy/helm/values/layers';
 import { folderOf } from '../../project/paths';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';

@@ -1,9 +1,9 @@
 // Renders a release again with one key changed, to learn whether the chart reads it.
-import { mergedValues } from '../../deploy/helm/release/layers';
-import { dataForHelm, renderingFor, withoutRandomText } from '../../deploy/helm/render';
+import { dataForHelm, renderingFor, withoutRandomText } from '../../deploy/helm/release/request';
 import { fromHost, releaseRenderer, type Rendering } from '../../deploy/helm/store';
 import { valueAt, withDefaults } from '../../deploy/helm/values/given';
 import { keyAt, keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
+import { mergedValues } from '../../deploy/helm/values/layers';
 import type { Database } from '../../project/database';
 import { sameData } from '../../project/query';
 import { derive, withField, withoutField } from '../../text/derive';

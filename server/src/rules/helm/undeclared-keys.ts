@@ -1,7 +1,7 @@
 // The keys of the user's values that their chart neither declares nor reads at that place.
-import { chartOf } from '../../deploy/helm/chart';
-import { releasesByFile } from '../../deploy/helm/judged';
+import { chartOf } from '../../deploy/helm/chart/contents';
 import type { Release } from '../../deploy/helm/release/model';
+import { releasesByFile } from '../../deploy/helm/release/usage';
 import { valueAt } from '../../deploy/helm/values/given';
 import { keyAt, keysOfChart, wordsIn, type ChartKey } from '../../deploy/helm/values/keys';
 import { propertiesOf, schemasAt } from '../../deploy/helm/values/schema';

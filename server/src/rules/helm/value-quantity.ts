@@ -1,6 +1,6 @@
-import { releasesAt } from '../../deploy/helm/judged';
-import { renderedObjectsOf } from '../../deploy/helm/release-objects';
-import { mergedLayers } from '../../deploy/helm/release/layers';
+import { renderedObjectsOf } from '../../deploy/helm/release/rendered';
+import { releasesAt } from '../../deploy/helm/release/usage';
+import { mergedLayers } from '../../deploy/helm/values/layers';
 import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';

@@ -1,4 +1,4 @@
-import type { ChartContents } from '../../deploy/helm/chart';
+import type { ChartContents } from '../../deploy/helm/chart/contents';
 import { breachesOf, type Breach } from '../../deploy/helm/values/breaches';
 import { isEnabled, valueAt, withDefaults } from '../../deploy/helm/values/given';
 import { propertiesOf, valuesSchemaOf } from '../../deploy/helm/values/schema';

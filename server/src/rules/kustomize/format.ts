@@ -1,9 +1,9 @@
+import { isFluxKustomization } from '../../deploy/deployers';
 import { kustomizationSchema } from '../../deploy/kustomize/format';
 import { isComponent, isKustomizationFile, planOf, type Plan } from '../../deploy/kustomize/kustomization';
-import { isFluxKustomization } from '../../deploy/deployers';
 import { isListed } from '../../deploy/kustomize/usage';
 import { deployerOf } from '../../deploy/units/builds';
-import { deploymentsAt, unitsDeploying } from '../../deploy/units/placed';
+import { deploymentsAt, unitsDeploying } from '../../deploy/units/deployments';
 import type { Database } from '../../project/database';
 import { sitesOf, type Site } from '../../schema/walk';
 import { replaceValue } from '../../text/edit/edits';

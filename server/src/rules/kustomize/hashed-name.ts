@@ -1,10 +1,10 @@
 import { outputOf } from '../../deploy/kustomize/build';
+import type { Build } from '../../deploy/kustomize/builder';
 import { effectiveNamespace, nameNodeOf, withIdentity, type BuiltObject } from '../../deploy/kustomize/object';
-import { changeAt, computed, textAt } from '../../deploy/kustomize/trees';
-import type { Build } from '../../deploy/kustomize/workbench';
-import { referencesJudgedBy } from '../../kubernetes/references/references';
+import { changeAt, computed, textAt } from '../../deploy/trees';
 import { kustomizeBuildOf } from '../../deploy/units/builds';
-import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/placed';
+import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/deployments';
+import { referencesJudgedBy } from '../../kubernetes/references/references';
 import { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';

@@ -1,14 +1,14 @@
+import type { Link } from '../../deploy/kustomize/builder';
 import { isSuppliedLater } from '../../deploy/sources/files';
 import { isIncludedPath } from '../../deploy/sources/flux-sources';
-import type { Link } from '../../deploy/kustomize/workbench';
+import { deploymentsUsing, unitsDeploying } from '../../deploy/units/deployments';
 import { parentOf } from '../../deploy/units/ids';
-import { deploymentsUsing, unitsDeploying } from '../../deploy/units/placed';
 import type { Database } from '../../project/database';
 import { folderEntries, rootOf } from '../../project/files';
 import { baseName, folderOf, relativePath } from '../../project/paths';
 import { replaceValue } from '../../text/edit/edits';
-import { closest } from '../../util/similar';
 import { quote, show } from '../../text/wording';
+import { closest } from '../../util/similar';
 import { fileRule, unsafeFix, type RuleContext } from '../rule';
 import { buildsOf } from './problems';
 

@@ -1,9 +1,9 @@
 // What building a kustomization brought to light, for the rules of this family.
+import type { Build, Problem } from '../../deploy/kustomize/builder';
 import { isKustomizationFile } from '../../deploy/kustomize/kustomization';
-import type { Build, Problem } from '../../deploy/kustomize/workbench';
 import { kustomizeBuildOf } from '../../deploy/units/builds';
+import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/deployments';
 import { homeOf } from '../../deploy/units/ids';
-import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/placed';
 import { Node } from '../../text/tree';
 import { changeTo, type RuleContext } from '../rule';
 

@@ -11,7 +11,7 @@ import {
 import { isNamedByCommand } from '../../deploy/partial-files';
 import { BuildScope } from '../../deploy/scopes/build-scope';
 import { resourcesOfBuild } from '../../deploy/units/builds';
-import { buildIn, deploymentsUsing, isDeployed, isUsed } from '../../deploy/units/placed';
+import { buildIn, deploymentsUsing, isDeployed, isUsed } from '../../deploy/units/deployments';
 import { consequenceOf, referencesOf, type Link } from '../../kubernetes/references/references';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
 import { isMissing, mayShareNamespace } from '../../kubernetes/scope/scope';

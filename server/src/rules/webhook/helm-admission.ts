@@ -1,5 +1,5 @@
 // Finds the objects of a chart that its own webhook must admit during an upgrade.
-import { templateSources } from '../../deploy/helm/template-actions';
+import { templateSources } from '../../deploy/helm/chart/template-actions';
 import { isBuiltInGroup } from '../../kubernetes/api/built-in-groups';
 import type { Database } from '../../project/database';
 import type { Source, Span } from '../../text/source';

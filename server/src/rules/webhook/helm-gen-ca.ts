@@ -6,7 +6,7 @@ import {
   templateActions,
   withIncluded,
   type Action,
-} from '../../deploy/helm/template-actions';
+} from '../../deploy/helm/chart/template-actions';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { textOf } from '../../project/files';

@@ -1,5 +1,5 @@
 // The ways in which a chart keeps its pods and its caBundle in step although it calls genCA.
-import { includedBy, isSameTemplate, withIncluded, type Action } from '../../deploy/helm/template-actions';
+import { includedBy, isSameTemplate, withIncluded, type Action } from '../../deploy/helm/chart/template-actions';
 import { baseName } from '../../project/paths';
 import { withoutStrings } from '../../text/go-template';
 import { lineStart } from '../../text/lines';

@@ -1,5 +1,5 @@
 // Evaluates the plainest conditions of a template against the chart's own values.
-import type { Action } from '../../deploy/helm/template-actions';
+import type { Action } from '../../deploy/helm/chart/template-actions';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { joinPath } from '../../project/paths';

@@ -6,9 +6,9 @@ import { baseName, joinPath } from '../../../project/paths';
 import { derive, unknownValue } from '../../../text/derive';
 import type { Node } from '../../../text/tree';
 import { applicationSources } from '../../deployers';
-import { itemsAt, textAt } from '../../kustomize/trees';
 import { argoPath, topOf } from '../../sources/locate';
-import { layerOfAssignment, layersOfFile, layersOfMapping, layersOfText, typedAsSet } from './layers';
+import { itemsAt, textAt } from '../../trees';
+import { layerOfAssignment, layersOfFile, layersOfMapping, layersOfText, typedAsSet } from '../values/layers';
 import { pinInRepository, type ChartPin, type Layer, type Release } from './model';
 
 const OWN_FIELDS = /^(values|valuesObject|valueFiles|parameters|fileParameters|skipCrds|syncPolicy)$/;

@@ -1,15 +1,15 @@
 // The release of a HelmRelease.
-import { nodeCrypto } from '../../../pki/crypto';
 import { dataKey } from '../../../kubernetes/data/keys';
 import type { Resource } from '../../../kubernetes/resource';
+import { nodeCrypto } from '../../../pki/crypto';
 import type { Database } from '../../../project/database';
 import { textOf } from '../../../project/files';
 import { baseName, folderOf, joinPath, relativePath } from '../../../project/paths';
 import { derive, renamed, unknownValue } from '../../../text/derive';
 import type { Node } from '../../../text/tree';
-import { changeChildren, itemsAt, textAt } from '../../kustomize/trees';
 import { sourcesNamedBy } from '../../sources/flux-sources';
-import { layerOfAssignment, layersOfFile, layersOfMapping, layersOfText, typedAsSet } from './layers';
+import { changeChildren, itemsAt, textAt } from '../../trees';
+import { layerOfAssignment, layersOfFile, layersOfMapping, layersOfText, typedAsSet } from '../values/layers';
 import { pinInRepository, type ChartPin, type Finder, type Layer, type Release } from './model';
 
 const LONGEST_NAME = 53;

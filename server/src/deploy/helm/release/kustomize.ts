@@ -4,8 +4,8 @@ import { entryIn } from '../../../project/files';
 import { joinPath } from '../../../project/paths';
 import type { Node } from '../../../text/tree';
 import type { Plan } from '../../kustomize/kustomization';
-import { itemsAt, textAt } from '../../kustomize/trees';
-import { layersOfFile, layersOfMapping } from './layers';
+import { itemsAt, textAt } from '../../trees';
+import { layersOfFile, layersOfMapping } from '../values/layers';
 import { pinInRepository, type Release } from './model';
 
 export function kustomizeRelease(db: Database, { folder, root }: Plan, entry: Node): Release | undefined {

@@ -3,9 +3,9 @@ import type { Database } from '../../../project/database';
 import { defineQuery } from '../../../project/query';
 import { derive, renamed, withChildren, withField } from '../../../text/derive';
 import type { Node } from '../../../text/tree';
-import { chartOf, documentsInChart, type ChartContents, type Subchart } from '../chart';
-import { layersOfDocuments, mergedLayers, mergedValues } from '../release/layers';
+import { chartOf, documentsInChart, type ChartContents, type Subchart } from '../chart/contents';
 import type { Release } from '../release/model';
+import { layersOfDocuments, mergedLayers, mergedValues } from './layers';
 
 export interface GivenValues {
   readonly chart: ChartContents;

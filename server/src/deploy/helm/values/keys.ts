@@ -2,7 +2,7 @@
 import { actionsIn } from '../../../text/go-template';
 import type { Node } from '../../../text/tree';
 import { rememberEach } from '../../../util/memo';
-import type { ChartContents } from '../chart';
+import type { ChartContents } from '../chart/contents';
 
 const READ = /\.Values((?:\.\w+)+)/g;
 /** An action that only gives some values a name, such as `$own := deepCopy .Values.db | default dict`. */

@@ -2,7 +2,7 @@
 import type { Schema, SchemaDraft } from '@cfworker/json-schema';
 import { jsonSchemaLibrary } from '../../../libraries';
 import { rememberEach } from '../../../util/memo';
-import { chartsFrom, type ChartContents } from '../chart';
+import { chartsFrom, type ChartContents } from '../chart/contents';
 import { isSchemaAddress } from '../store';
 
 const FILE = 'values.schema.json';

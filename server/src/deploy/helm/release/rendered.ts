@@ -1,24 +1,24 @@
 // The objects of a release: what helm printed, and the CRDs of its chart.
-import { targetRelease } from '../../kubernetes/api/release';
-import { roleOfTree } from '../../kubernetes/classify';
-import { resourcesInTree } from '../../kubernetes/resource';
-import type { Database } from '../../project/database';
-import { defineQuery } from '../../project/query';
-import { settingsFor } from '../../project/settings';
-import { builtInKind } from '../../schema/pack';
-import { kubectlDialect } from '../../text/dialects';
-import { Source, type Span } from '../../text/source';
-import type { Node } from '../../text/tree';
-import { isSound } from '../../text/yaml/document';
-import { documentStarts, parseDocument } from '../../text/yaml/parse';
-import { rememberEach } from '../../util/memo';
-import { builtObject, type BuiltObject } from '../kustomize/object';
-import type { ChartContents } from './chart';
+import { targetRelease } from '../../../kubernetes/api/release';
+import { roleOfTree } from '../../../kubernetes/classify';
+import { resourcesInTree } from '../../../kubernetes/resource';
+import type { Database } from '../../../project/database';
+import { defineQuery } from '../../../project/query';
+import { settingsFor } from '../../../project/settings';
+import { builtInKind } from '../../../schema/pack';
+import { kubectlDialect } from '../../../text/dialects';
+import { Source, type Span } from '../../../text/source';
+import type { Node } from '../../../text/tree';
+import { isSound } from '../../../text/yaml/document';
+import { documentStarts, parseDocument } from '../../../text/yaml/parse';
+import { rememberEach } from '../../../util/memo';
+import { builtObject, type BuiltObject } from '../../kustomize/object';
+import type { ChartContents } from '../chart/contents';
+import type { Rendering } from '../store';
+import { givenValuesOf, isEnabled, withDefaults, type GivenValues } from '../values/given';
+import type { Release } from './model';
 import { leadBack, writtenValuesIn } from './origins';
-import type { Release } from './release/model';
-import { capabilityTestsOf, customApisOf, renderingFor } from './render';
-import type { Rendering } from './store';
-import { givenValuesOf, isEnabled, withDefaults, type GivenValues } from './values/given';
+import { capabilityTestsOf, customApisOf, renderingFor } from './request';
 
 const DEFINITION = 'CustomResourceDefinition';
 

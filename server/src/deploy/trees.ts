@@ -1,8 +1,8 @@
 // Changes to trees that share whatever they leave alone.
-import { derive, unknownValue, withChildren, withField } from '../../text/derive';
-import { LIMITS } from '../../util/limits';
-import type { Span } from '../../text/source';
-import { Node, type Traits } from '../../text/tree';
+import { derive, unknownValue, withChildren, withField } from '../text/derive';
+import type { Span } from '../text/source';
+import { Node, type Traits } from '../text/tree';
+import { LIMITS } from '../util/limits';
 
 const MAX_COPIED_VALUES = 20_000;
 

@@ -1,10 +1,10 @@
 // What a Helm template will make, as far as its text shows without rendering it.
-import type { Database } from '../../project/database';
-import { textOf } from '../../project/files';
-import { derive, unknownValue } from '../../text/derive';
-import { literalDialect } from '../../text/dialects';
-import { Source } from '../../text/source';
-import { Resource } from '../../kubernetes/resource';
+import { Resource } from '../../../kubernetes/resource';
+import type { Database } from '../../../project/database';
+import { textOf } from '../../../project/files';
+import { derive, unknownValue } from '../../../text/derive';
+import { literalDialect } from '../../../text/dialects';
+import { Source } from '../../../text/source';
 
 const KIND = /^kind: *["']?([A-Z]\w*)/m;
 const NAME = /^metadata:[^]*?^ {1,4}name: *(.*)/m;

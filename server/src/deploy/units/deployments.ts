@@ -4,6 +4,7 @@ import type { Database } from '../../project/database';
 import { indexIsComplete, rootOf } from '../../project/files';
 import { folderOf, foldersAbove, relativePath } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
+import { remember } from '../../util/memo';
 import { deployerLabel } from '../deployers';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
@@ -11,7 +12,6 @@ import { partOf } from './builds';
 import { homeOf, type BuildId, type ClusterId, type UnitId } from './ids';
 import { firstStartingFile, rootsOfWorkspace, type Root } from './roots';
 import { filesNamedBy, unitsFrom, type Unit } from './tree';
-import { remember } from '../../util/memo';
 
 /** A build in a cluster. With no cluster, it is an overlay that no root deploys, or its destination is unknown. */
 export type DeploymentId = string;

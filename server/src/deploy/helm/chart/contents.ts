@@ -1,18 +1,18 @@
 // A chart with its subcharts, from the repository, a folder of charts or the cache.
-import type { Database } from '../../project/database';
-import { yamlDocuments } from '../../project/documents';
-import { entryIn, folderEntries, textOf } from '../../project/files';
-import { joinPath } from '../../project/paths';
-import { defineQuery } from '../../project/query';
-import { settingsFor } from '../../project/settings';
-import { literalDialect } from '../../text/dialects';
-import type { Source } from '../../text/source';
-import type { Node } from '../../text/tree';
-import { isSound, type YamlDocument } from '../../text/yaml/document';
-import { parseYaml } from '../../text/yaml/parse';
-import { textAt } from '../kustomize/trees';
-import type { Release } from './release/model';
-import { chartStore, fromHost, isChartText, isSchemaAddress, type ChartFiles } from './store';
+import type { Database } from '../../../project/database';
+import { yamlDocuments } from '../../../project/documents';
+import { entryIn, folderEntries, textOf } from '../../../project/files';
+import { joinPath } from '../../../project/paths';
+import { defineQuery } from '../../../project/query';
+import { settingsFor } from '../../../project/settings';
+import { literalDialect } from '../../../text/dialects';
+import type { Source } from '../../../text/source';
+import type { Node } from '../../../text/tree';
+import { isSound, type YamlDocument } from '../../../text/yaml/document';
+import { parseYaml } from '../../../text/yaml/parse';
+import { textAt } from '../../trees';
+import type { Release } from '../release/model';
+import { chartStore, fromHost, isChartText, isSchemaAddress, type ChartFiles } from '../store';
 
 const DEEPEST_CHART = 6;
 const DEEPEST_FOLDER = 12;

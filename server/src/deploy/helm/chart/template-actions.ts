@@ -1,10 +1,10 @@
 // The `{{ actions }}` of a Helm chart's templates and the blocks around them, read without rendering.
-import type { Database } from '../../project/database';
-import { folderEntries, textOf } from '../../project/files';
-import { defineQuery } from '../../project/query';
-import { literalDialect } from '../../text/dialects';
-import { actionsIn, opensBlock } from '../../text/go-template';
-import { Source } from '../../text/source';
+import type { Database } from '../../../project/database';
+import { folderEntries, textOf } from '../../../project/files';
+import { defineQuery } from '../../../project/query';
+import { literalDialect } from '../../../text/dialects';
+import { actionsIn, opensBlock } from '../../../text/go-template';
+import { Source } from '../../../text/source';
 
 export interface Action {
   readonly source: Source;

@@ -6,8 +6,8 @@ import { derive, renamed, unknownValue, withChildren, withField } from '../../..
 import type { Node } from '../../../text/tree';
 import { isSound, type YamlDocument } from '../../../text/yaml/document';
 import { parseEmbedded } from '../../../text/yaml/embedded';
-import { withFields } from '../../kustomize/trees';
-import type { Layer } from './model';
+import { withFields } from '../../trees';
+import type { Layer } from '../release/model';
 
 const LARGEST_INDEX = 1000;
 const assignments = new WeakMap<Node, { readonly steps: readonly (string | number)[]; readonly value: Node }>();

@@ -1,6 +1,6 @@
 // Leads what helm printed back to the values that the user wrote. helm keeps no trace, so equal texts under like keys stand for one.
-import { Node } from '../../text/tree';
-import { isPackaged } from './chart';
+import { Node } from '../../../text/tree';
+import { isPackaged } from '../chart/contents';
 
 const SHORTEST_TELLING_TEXT = 3;
 const MAX_CANDIDATES = 200;

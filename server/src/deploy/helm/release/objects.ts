@@ -1,25 +1,25 @@
 // The charts that HelmReleases and Applications deploy.
-import type { Resource } from '../../kubernetes/resource';
-import type { Database } from '../../project/database';
-import { folderOf } from '../../project/paths';
-import type { Node } from '../../text/tree';
-import { joinContents, NO_CONTENT, withParts, type Chart, type Content } from '../content';
-import { isHelmRelease } from '../deployers';
-import { specsFor } from '../kustomize/field-specs';
-import { setImage } from '../kustomize/images';
-import { builtObject, type BuiltObject } from '../kustomize/object';
-import { applyPatchEntry } from '../kustomize/patches';
-import { itemsAt, textAt } from '../kustomize/trees';
-import { Workbench } from '../kustomize/workbench';
-import { entriesBelow } from '../sources/files';
-import { contentAt, fluxPath } from '../sources/locate';
-import { withDefaultNamespace } from '../units/members';
-import { templatedObjects } from './chart-objects';
-import { definitionsOf, renderedObjectsOf } from './release-objects';
-import { argoRelease } from './release/argo';
-import { fluxRelease } from './release/flux';
-import type { Finder, Release } from './release/model';
-import { givenValuesOf } from './values/given';
+import type { Resource } from '../../../kubernetes/resource';
+import type { Database } from '../../../project/database';
+import { folderOf } from '../../../project/paths';
+import type { Node } from '../../../text/tree';
+import { joinContents, NO_CONTENT, withParts, type Chart, type Content } from '../../content';
+import { isHelmRelease } from '../../deployers';
+import { Workbench } from '../../kustomize/builder';
+import { specsFor } from '../../kustomize/field-specs';
+import { setImage } from '../../kustomize/images';
+import { builtObject, type BuiltObject } from '../../kustomize/object';
+import { applyPatchEntry } from '../../kustomize/patches';
+import { entriesBelow } from '../../sources/files';
+import { contentAt, fluxPath } from '../../sources/locate';
+import { itemsAt, textAt } from '../../trees';
+import { withDefaultNamespace } from '../../units/members';
+import { templatedObjects } from '../chart/templated-objects';
+import { givenValuesOf } from '../values/given';
+import { argoRelease } from './argo';
+import { fluxRelease } from './flux';
+import type { Finder, Release } from './model';
+import { definitionsOf, renderedObjectsOf } from './rendered';
 
 export function releaseOf(
   db: Database,

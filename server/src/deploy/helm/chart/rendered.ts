@@ -1,22 +1,22 @@
 // What `helm template` printed, as objects that point into their templates.
-import type { Database } from '../../project/database';
-import { clock, folderEntries, rootOf, textOf } from '../../project/files';
-import { folderOf, joinPath, relativePath } from '../../project/paths';
-import { defineInput, defineQuery } from '../../project/query';
-import { settingsFor } from '../../project/settings';
-import { builtInKind, builtInKindsNamed } from '../../schema/pack';
-import { withField, withoutField } from '../../text/derive';
-import { kubectlDialect, literalDialect } from '../../text/dialects';
-import { Source } from '../../text/source';
-import { isSound, type YamlDocument } from '../../text/yaml/document';
-import { parseDocument } from '../../text/yaml/parse';
-import { roleOfTree } from '../../kubernetes/classify';
-import { ClosedScope } from '../../kubernetes/scope/closed-scope';
-import { targetRelease } from '../../kubernetes/api/release';
-import { Resource, resourcesInTree } from '../../kubernetes/resource';
-import type { Placement } from '../../kubernetes/scope/scope';
-import { fileInChart } from './charts';
-import type { Rendering } from './store';
+import { targetRelease } from '../../../kubernetes/api/release';
+import { roleOfTree } from '../../../kubernetes/classify';
+import { Resource, resourcesInTree } from '../../../kubernetes/resource';
+import { ClosedScope } from '../../../kubernetes/scope/closed-scope';
+import type { Placement } from '../../../kubernetes/scope/scope';
+import type { Database } from '../../../project/database';
+import { clock, folderEntries, rootOf, textOf } from '../../../project/files';
+import { folderOf, joinPath, relativePath } from '../../../project/paths';
+import { defineInput, defineQuery } from '../../../project/query';
+import { settingsFor } from '../../../project/settings';
+import { builtInKind, builtInKindsNamed } from '../../../schema/pack';
+import { withField, withoutField } from '../../../text/derive';
+import { kubectlDialect, literalDialect } from '../../../text/dialects';
+import { Source } from '../../../text/source';
+import { isSound, type YamlDocument } from '../../../text/yaml/document';
+import { parseDocument } from '../../../text/yaml/parse';
+import type { Rendering } from '../store';
+import { fileInChart, isChartFile } from './folders';
 import { traceInto } from './trace';
 
 /** What `.Release.Namespace` is in our runs. */
@@ -91,10 +91,6 @@ function restsOnFalseCapability(db: Database, chart: string, { apiVersion = '', 
     .filter(({ name }) => name.startsWith('_'))
     .map(({ name }) => `${chart}/templates/${name}`);
   return [file, ...helpers].some((path) => textOf(db, path)?.includes(`APIVersions.Has "${apiVersion}`));
-}
-
-export function isChartFile(path: string): boolean {
-  return path.endsWith('/Chart.yaml');
 }
 
 /** A chart's objects are judged on behalf of its Chart.yaml. */

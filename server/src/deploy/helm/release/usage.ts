@@ -1,20 +1,20 @@
 // The releases of a workspace: those that roots deploy, those of kustomizations, and loose ones.
-import { writtenResources, type Resource } from '../../kubernetes/resource';
-import type { Database } from '../../project/database';
-import { kindByName } from '../../project/documents';
-import { folderEntries } from '../../project/files';
-import { folderOf, joinPath } from '../../project/paths';
-import { defineIndex, defineQuery } from '../../project/query';
-import { isApplication, isHelmRelease } from '../deployers';
-import { fileUsageOf } from '../file-usage';
-import { buildOf } from '../kustomize/build';
-import { isKustomizationFile } from '../kustomize/kustomization';
-import { releaseOfBuild, resourcesOfBuild } from '../units/builds';
-import { contentOfDeployer } from '../units/contents';
-import { buildIn, deploymentsAt, nameOfDeployment, unitsDeploying } from '../units/placed';
-import { chartOf } from './chart';
-import { filesOfRelease, finderAmong, pinKey, type ChartPin, type Finder, type Release } from './release/model';
-import { releaseOf } from './releases';
+import { writtenResources, type Resource } from '../../../kubernetes/resource';
+import type { Database } from '../../../project/database';
+import { kindByName } from '../../../project/documents';
+import { folderEntries } from '../../../project/files';
+import { folderOf, joinPath } from '../../../project/paths';
+import { defineIndex, defineQuery } from '../../../project/query';
+import { isApplication, isHelmRelease } from '../../deployers';
+import { fileUsageOf } from '../../file-usage';
+import { buildOf } from '../../kustomize/build';
+import { isKustomizationFile } from '../../kustomize/kustomization';
+import { releaseOfBuild, resourcesOfBuild } from '../../units/builds';
+import { contentOfDeployer } from '../../units/contents';
+import { buildIn, deploymentsAt, nameOfDeployment, unitsDeploying } from '../../units/deployments';
+import { chartOf } from '../chart/contents';
+import { filesOfRelease, finderAmong, pinKey, type ChartPin, type Finder, type Release } from './model';
+import { releaseOf } from './objects';
 
 export interface JudgedRelease {
   readonly release: Release;

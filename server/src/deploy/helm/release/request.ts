@@ -1,16 +1,16 @@
 // Asks helm for a release's objects.
-import { targetRelease } from '../../kubernetes/api/release';
-import type { Database } from '../../project/database';
-import { presentSide } from '../../project/earlier-side';
-import { sameData } from '../../project/query';
-import { settingsFor } from '../../project/settings';
-import { catalogKinds } from '../../schema/catalog';
-import { builtInKinds } from '../../schema/pack';
-import type { Node } from '../../text/tree';
-import { rememberEach } from '../../util/memo';
-import { chartsFrom, localChart, type ChartContents } from './chart';
-import { fromHost, releaseRenderer, renderingOf, type Rendering, type RenderRequest } from './store';
-import type { GivenValues } from './values/given';
+import { targetRelease } from '../../../kubernetes/api/release';
+import type { Database } from '../../../project/database';
+import { presentSide } from '../../../project/earlier-side';
+import { sameData } from '../../../project/query';
+import { settingsFor } from '../../../project/settings';
+import { catalogKinds } from '../../../schema/catalog';
+import { builtInKinds } from '../../../schema/pack';
+import type { Node } from '../../../text/tree';
+import { rememberEach } from '../../../util/memo';
+import { chartsFrom, localChart, type ChartContents } from '../chart/contents';
+import { fromHost, releaseRenderer, renderingOf, type Rendering, type RenderRequest } from '../store';
+import type { GivenValues } from '../values/given';
 
 /** Wherever a chart prints this, rules take the value for unknown. */
 const UNKNOWN_TEXT = '${unknown}';

@@ -1,9 +1,11 @@
 // How charts and their subcharts lie in folders.
-import type { Database } from '../../project/database';
-import { yamlDocuments } from '../../project/documents';
-import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../project/files';
-import { baseName, folderOf, joinPath } from '../../project/paths';
-import type { Node } from '../../text/tree';
+import type { Database } from '../../../project/database';
+import { yamlDocuments } from '../../../project/documents';
+import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../../project/files';
+import { baseName, folderOf, joinPath } from '../../../project/paths';
+import type { Node } from '../../../text/tree';
+
+export const isChartFile = (path: string): boolean => path.endsWith('/Chart.yaml');
 
 /** The chart that helm is run on for a file: the nearest above it, or for a subchart its parent. */
 export function chartToRender(db: Database, path: string): string | undefined {

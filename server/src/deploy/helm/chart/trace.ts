@@ -1,8 +1,8 @@
 // Finds the line of a template that a rendered line came from. Both are read as outlines, by indentation alone,
 // and a line is looked for only below the line that its parent came from.
-import { onFirstUse } from '../../libraries';
-import { printsNothing, withActionsAs } from '../../text/go-template';
-import type { Embedding, Source } from '../../text/source';
+import { onFirstUse } from '../../../libraries';
+import { printsNothing, withActionsAs } from '../../../text/go-template';
+import type { Embedding, Source } from '../../../text/source';
 
 const HOLE = '\0';
 const MAX_COMPARISONS = 2_000_000;
