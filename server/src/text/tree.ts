@@ -1,3 +1,4 @@
+import { remember, rememberEach } from '../util/memo';
 import { UNKNOWN, type ScalarValue } from './dialects';
 import type { Source, Span } from './source';
 
@@ -22,7 +23,7 @@ export interface Traits {
 
 const NONE: readonly Node[] = Object.freeze([]);
 const LARGEST_SCANNED_MAP = 32;
-const fieldTables = new WeakMap<Node, Map<string | undefined, Node>>();
+const fieldsByName = rememberEach((map: Node) => new Map(map.fields.map((field) => [field.name, field])));
 
 /**
  * One value, with the place where it is written. A field of a map is its value node, which carries the key.
@@ -142,7 +143,7 @@ export class Node implements Span {
   field(name: string): Field | undefined {
     if (this.kind !== 'map') return undefined;
     const fields = this.children as readonly Field[];
-    if (fields.length > LARGEST_SCANNED_MAP) return this.fieldTable().get(name) as Field | undefined;
+    if (fields.length > LARGEST_SCANNED_MAP) return fieldsByName(this).get(name);
     for (let i = 0; i < fields.length; i++) if (fields[i]!.name === name) return fields[i];
     return undefined;
   }
@@ -182,27 +183,13 @@ export class Node implements Span {
       this.typed = this.traits?.unknown ? UNKNOWN : this.source.dialect.read(this);
     return this.typed;
   }
-
-  private fieldTable(): Map<string | undefined, Node> {
-    let table = fieldTables.get(this);
-    if (!table) fieldTables.set(this, (table = new Map(this.children.map((field) => [field.name, field]))));
-    return table;
-  }
 }
 
 export type Field = Node & { readonly name: string };
 
-const parsedPaths = new Map<string, string[]>();
-
-function stepsOf(path: string): string[] {
-  let steps = parsedPaths.get(path);
-  if (!steps)
-    parsedPaths.set(
-      path,
-      (steps = path.match(/\[\]|(?:\\\.|[^.[\]])+/g)?.map((step) => step.replaceAll('\\.', '.')) ?? []),
-    );
-  return steps;
-}
+const stepsOf = remember(
+  (path) => path.match(/\[\]|(?:\\\.|[^.[\]])+/g)?.map((step) => step.replaceAll('\\.', '.')) ?? [],
+);
 
 function collect(node: Node | undefined, steps: string[], depth: number, found: Node[]): void {
   if (!node) return;

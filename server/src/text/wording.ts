@@ -26,8 +26,8 @@ export function quote(name: string): string {
 }
 
 /** `a, b or c`. */
-export function listed(words: readonly string[], conjunction: 'and' | 'or' = 'and', most = 12): string {
-  const shown = words.length > most ? [...words.slice(0, most - 1), `${words.length - most + 1} more`] : words;
+export function listed(words: readonly string[], conjunction: 'and' | 'or' = 'and', limit = 12): string {
+  const shown = words.length > limit ? [...words.slice(0, limit - 1), `${words.length - limit + 1} more`] : words;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
 }
 

@@ -16,12 +16,12 @@ export function rememberLast<Argument, Result>(
 }
 
 /** Remembers the answers of a pure function of texts that recur, such as label keys. */
-export function remember<Result>(compute: (text: string) => Result, mostKept = 10_000): (text: string) => Result {
+export function remember<Result>(compute: (text: string) => Result, capacity = 10_000): (text: string) => Result {
   const results = new Map<string, Result>();
   return (text) => {
     const known = results.get(text);
     if (known !== undefined || results.has(text)) return known as Result;
-    if (results.size >= mostKept) results.clear();
+    if (results.size >= capacity) results.clear();
     const result = compute(text);
     results.set(text, result);
     return result;

@@ -42,8 +42,8 @@ export function likenessOf(typed: string, meant: string, spelling: Spelling): 'r
   const at = ours.findIndex((word, i) => word !== theirs[i]);
   if (ours.length !== theirs.length || ours.some((word, i) => i > at && word !== theirs[i])) return undefined;
   const [a, b] = [ours[at]!, theirs[at]!];
-  const [longer, most] = [Math.max(a.length, b.length), spelling.slips(a, b)];
-  if (longer < (ours.length > 2 ? 3 : spelling.shortWord) || editDistance(a, b, most) > most) return undefined;
+  const [longer, limit] = [Math.max(a.length, b.length), spelling.slips(a, b)];
+  if (longer < (ours.length > 2 ? 3 : spelling.shortWord) || editDistance(a, b, limit) > limit) return undefined;
   const isSwap = a.split('').sort().join() === b.split('').sort().join();
   return longer > spelling.shortWord || a.length !== b.length || isSwap ? 'slip' : undefined;
 }

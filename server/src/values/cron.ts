@@ -5,19 +5,19 @@ import { quote } from '../text/wording';
 
 interface CronField {
   readonly name: string;
-  readonly least: number;
-  readonly most: number;
+  readonly min: number;
+  readonly max: number;
   readonly words?: string;
 }
 
 const FIELDS: readonly CronField[] = [
-  { name: 'minute', least: 0, most: 59 },
-  { name: 'hour', least: 0, most: 23 },
-  { name: 'day of the month', least: 1, most: 31 },
-  { name: 'month', least: 1, most: 12, words: 'jan feb mar apr may jun jul aug sep oct nov dec' },
-  { name: 'day of the week', least: 0, most: 6, words: 'sun mon tue wed thu fri sat' },
+  { name: 'minute', min: 0, max: 59 },
+  { name: 'hour', min: 0, max: 23 },
+  { name: 'day of the month', min: 1, max: 31 },
+  { name: 'month', min: 1, max: 12, words: 'jan feb mar apr may jun jul aug sep oct nov dec' },
+  { name: 'day of the week', min: 0, max: 6, words: 'sun mon tue wed thu fri sat' },
 ];
-const SECOND: CronField = { name: 'second', least: 0, most: 59 };
+const SECOND: CronField = { name: 'second', min: 0, max: 59 };
 const DESCRIPTOR = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly)$/;
 
 /** `standard` also takes a time zone before its five fields, which a CronJob refuses. */
@@ -59,14 +59,14 @@ function rangeFault(text: string, field: CronField): string | undefined {
   if (ends[0] === '*' || ends[0] === '?') return undefined;
   const [first = NaN, last = first] = ends.map((end) => valueOf(end, field));
   if (ends.length > 2 || Number.isNaN(first + last)) return `${quote(text)} is no ${field.name} and no range of them`;
-  if (first < field.least || Math.max(first, last) > field.most)
-    return `the ${field.name} must be between ${field.least} and ${field.most}`;
+  if (first < field.min || Math.max(first, last) > field.max)
+    return `the ${field.name} must be between ${field.min} and ${field.max}`;
   return first > last ? `the range ${quote(range)} ends before it begins` : undefined;
 }
 
-function valueOf(text: string, { words, least }: CronField): number {
+function valueOf(text: string, { words, min }: CronField): number {
   const index = words?.split(' ').indexOf(text.toLowerCase()) ?? -1;
-  return index < 0 ? wholeNumber(text) : least + index;
+  return index < 0 ? wholeNumber(text) : min + index;
 }
 
 const wholeNumber = (text: string) => (/^\+?\d+$/.test(text) ? Number(text) : NaN);
