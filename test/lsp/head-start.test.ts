@@ -22,7 +22,7 @@ describe('an editor that is still reading its workspace', () => {
   after(() => (XDG_CACHE_HOME ? (process.env.XDG_CACHE_HOME = XDG_CACHE_HOME) : delete process.env.XDG_CACHE_HOME));
 
   /** Its reading never ends, so only a summary can tell it of the ConfigMap. */
-  async function editorOn(hasSummary) {
+  async function editorOn(hasSummary, isBroken = false) {
     const root = folderWith({
       'web.yaml': deployment('web', 'env:', '  - name: A', '    valueFrom: {configMapKeyRef: {name: web, key: level}}'),
       'settings.yaml': configMap('web', 'other: info'),
@@ -36,15 +36,20 @@ describe('an editor that is still reading its workspace', () => {
     const document = TextDocument.create(`file://${path}`, 'yaml', 1, readFileSync(path, 'utf8'));
     const openDocuments = new Map([[path, document]]);
     let shown;
-    const connection = { sendDiagnostics: ({ diagnostics }) => (shown = diagnostics.map(({ code }) => code)) };
+    const logged: string[] = [];
+    const connection = {
+      sendDiagnostics: ({ diagnostics }) => (shown = diagnostics.map(({ code }) => code)),
+      console: { error: (message) => logged.push(message) },
+    };
+    const brokenDisk = { list: () => assert.fail('the disk is gone'), allowDownloads() {} };
     const editor = { connection, workspace, openDocuments, places: new Places(workspace, openDocuments), options: {} };
     const [publisher, events] = [new DiagnosticPublisher(editor), new EventEmitter()];
-    headStart({ ...editor, disk, publisher, events });
+    headStart({ ...editor, disk: isBroken ? brokenDisk : disk, publisher, events });
     workspace.setText(path, document.getText());
     workspace.add(path);
     events.emit('opened', path);
     await nextTimers();
-    return { document, rules: () => (publisher.publishChanges(), shown) };
+    return { document, logged, rules: () => (publisher.publishChanges(), shown) };
   }
 
   it('shows the findings across files that a summary gives, until the file is edited', async () => {
@@ -52,6 +57,11 @@ describe('an editor that is still reading its workspace', () => {
     assert.deepEqual(rules(), ['reference/missing-key']);
     TextDocument.update(document, [], 2);
     assert.deepEqual(rules(), []);
+  });
+
+  it('logs a failure of that early check, and goes on', async () => {
+    const { logged, rules } = await editorOn(true, true);
+    assert.deepEqual([logged, rules()], [['the disk is gone'], []]);
   });
 
   it('shows none without one', async () => {
