@@ -1,12 +1,23 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { checkJson, ENTRY, folderWith, writeFiles } from '../support/cli';
 import { app, bootstrapped, namespace, sync } from '../support/gitops';
 import { configMap, deployment } from '../support/manifests';
+import { helmRelease, inFolder, SHOP } from '../support/releases';
 
 const PASSWORD = 'tr0ub4dor-and-3';
 const WEB = 'shop/web.yaml';
@@ -103,6 +114,55 @@ describe('the summary in the cache', () => {
     writeFiles(env.XDG_CACHE_HOME, { 'kubeproof/charts/new.json': '{}' });
     rules(WEB);
     assert.ok(!readFileSync(entries()[0]).equals(made));
+  });
+
+  describe('with folders of charts', () => {
+    const VALUES = 'shop/values.yaml';
+    const releaseFiles = (chartFolder) => ({
+      '.kubeproof.yaml': `chartFolders: [${chartFolder}]`,
+      'shop/release.yaml': helmRelease('debug: true', 'valuesFrom: [{kind: ConfigMap, name: values}]'),
+      [VALUES]: configMap('values', 'values.yaml: "replicaCuont: 2"'),
+    });
+
+    it('does not look into one that lies outside the repository', () => {
+      const [{ folder, rules, entries }, outside] = [repository(), folderWith({ 'a/b.txt': '' })];
+      writeFiles(folder, releaseFiles(`../${basename(outside)}`));
+      rules(VALUES);
+      const made = readFileSync(entries()[0]);
+      writeFiles(outside, { 'a/c.txt': '' });
+      rules(VALUES);
+      assert.ok(readFileSync(entries()[0]).equals(made));
+    });
+
+    for (const [change, files] of [
+      ['its version comes into range', { 'Chart.yaml': SHOP['Chart.yaml'].replace('1.2.0', '2.0.0') }],
+      [
+        'it stops reading a value',
+        { 'templates/shop.yaml': `${SHOP['templates/shop.yaml']}# {{ .Values.replicaCuont }}` },
+      ],
+    ] as const)
+      it(`follows a chart through links when ${change}`, () => {
+        const { folder, rules, entries } = repository();
+        const withLinkedTemplates = (chart) => {
+          const { 'templates/shop.yaml': template, ...rest } = chart;
+          return { ...inFolder('vendor/shop', rest), 'vendor/parts/shop.yaml': template };
+        };
+        writeFiles(folder, { ...releaseFiles('charts'), '.gitignore': 'vendor\ncharts\n' });
+        writeFiles(folder, withLinkedTemplates({ ...SHOP, ...files }));
+        mkdirSync(join(folder, 'charts'));
+        symlinkSync('../vendor/shop', join(folder, 'charts/shop'));
+        symlinkSync('../parts', join(folder, 'vendor/shop/templates'));
+        // Links that lead back must not be followed for ever.
+        for (const name of ['a', 'b', 'c']) symlinkSync('.', join(folder, 'vendor/shop', name));
+        assert.deepEqual(rules(VALUES), []);
+        const made = statSync(entries()[0]).ino;
+        rules(VALUES);
+        assert.equal(statSync(entries()[0]).ino, made);
+        const [name] = Object.keys(files);
+        writeFiles(folder, { [`charts/shop/${name}`]: SHOP[name] });
+        assert.deepEqual(rules(VALUES, '--no-cache'), ['helm/misspelt-value']);
+        assert.deepEqual(rules(VALUES), ['helm/misspelt-value']);
+      });
   });
 
   it('survives runs at once', async () => {

@@ -55,7 +55,7 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   const roots = [...new Set(targets.length > 0 ? targets.map(({ root }) => root) : [top])];
   const disk = new Disk([...roots, ...targets.map(({ path }) => path), ...(options.settings?.crdFolders ?? [])]);
   const workspace = new Workspace({ ...options, reader: disk, roots });
-  const charts = new DiskChartStore([...roots, ...(options.settings?.chartFolders ?? [])]);
+  const charts = DiskChartStore.forWorkspace(workspace.db);
   workspace.db.set(chartStore, charts);
   useDownloadedBases(workspace.db, disk);
   const add = (files: Iterable<string>) => {

@@ -4,7 +4,11 @@ import { gunzipSync } from 'node:zlib';
 import type { ChartPin } from '../deploy/helm/release/model';
 import { isChartText, type ChartFiles, type ChartStore } from '../deploy/helm/store';
 import { tarLibrary } from '../libraries';
+import { nodeCrypto } from '../pki/crypto';
+import type { Database } from '../project/database';
+import { workspaceRoots } from '../project/files';
 import { baseName, folderOf } from '../project/paths';
+import { givenSettings } from '../project/settings';
 import { literalDialect } from '../text/dialects';
 import { parseYaml } from '../text/yaml/parse';
 import { groupBy } from '../util/grouping';
@@ -37,6 +41,11 @@ export class DiskChartStore implements ChartStore {
     this.disk = new Disk([...roots, `${cacheFolder()}/charts`]);
   }
 
+  /** A folder that only a repository's own settings name is read no further than the workspace reaches. */
+  static forWorkspace(db: Database): DiskChartStore {
+    return new DiskChartStore([...db.read(workspaceRoots), ...(db.read(givenSettings).chartFolders ?? [])]);
+  }
+
   find(pin: ChartPin, folders: readonly string[]): string | undefined {
     const held = folders.flatMap((folder) => this.chartsByName(folder).get(baseName(pin.name)) ?? []);
     return chosenAmong(held, pin)?.path ?? this.downloaded(pin);
@@ -64,19 +73,40 @@ export class DiskChartStore implements ChartStore {
     }
   }
 
-  bytesOf(path: string): Buffer {
+  /** While it stays the same, so does what `find` takes from the folder. */
+  listingOf(folder: string): string {
+    return JSON.stringify([...this.chartsByName(folder).values()]);
+  }
+
+  /** Of all its files. Undefined if one cannot be read. */
+  digestOf(chart: string): string | undefined {
+    const hash = nodeCrypto().createHash('sha256');
+    try {
+      for (const name of chart.endsWith('.tgz') ? [''] : this.filesBelow(chart)) {
+        const bytes = this.bytesOf(name ? `${chart}/${name}` : chart);
+        hash.update(`${name}\0${bytes.length}\0`).update(bytes);
+      }
+      return hash.digest('hex');
+    } catch {
+      return undefined;
+    }
+  }
+
+  private bytesOf(path: string): Buffer {
     const real = this.disk.resolve(path);
     const stats = real === undefined ? undefined : statSync(real);
     if (!stats?.isFile() || stats.size > LARGEST_CHART) throw new Error(`${path} cannot be read`);
     return readFileSync(real!);
   }
 
-  /** Their paths within the folder. */
-  filesBelow(folder: string, depth = 0): string[] {
+  /** Their paths within the folder. `above` are the folders that led here, to which a link may lead back. */
+  private filesBelow(folder: string, above: readonly string[] = []): string[] {
+    const real = this.disk.resolve(folder);
+    if (real === undefined || above.includes(real) || above.length > DEEPEST_FOLDER) return [];
     return (this.disk.list(folder) ?? []).flatMap(({ name, isFolder }) => {
       if (!isFolder) return name;
-      const isEntered = name !== '.git' && depth < DEEPEST_FOLDER;
-      return isEntered ? this.filesBelow(`${folder}/${name}`, depth + 1).map((below) => `${name}/${below}`) : [];
+      if (name === '.git') return [];
+      return this.filesBelow(`${folder}/${name}`, [...above, real]).map((below) => `${name}/${below}`);
     });
   }
 

@@ -1,5 +1,4 @@
 // Renders releases with the user's helm, or takes the result from the cache. Values reach helm on standard input.
-import { createHash } from 'node:crypto';
 import type { Rendering, RenderRequest } from '../deploy/helm/store';
 import { onFirstUse } from '../libraries';
 import { remember } from '../util/memo';
@@ -63,18 +62,9 @@ export class HelmRenderer {
   }
 
   private stateOfChart(chart: string): { digest?: string; obstacle?: string } {
-    const { store } = this;
-    const obstacle = obstacleIn(store.disk, chart);
+    const obstacle = obstacleIn(this.store.disk, chart);
     if (obstacle !== undefined) return { obstacle };
-    const hash = createHash('sha256');
-    try {
-      for (const name of chart.endsWith('.tgz') ? [''] : store.filesBelow(chart)) {
-        const bytes = store.bytesOf(name ? `${chart}/${name}` : chart);
-        hash.update(`${name}\0${bytes.length}\0`).update(bytes);
-      }
-      return { digest: hash.digest('hex') };
-    } catch {
-      return { obstacle: 'a file of their chart cannot be read' };
-    }
+    const digest = this.store.digestOf(chart);
+    return digest === undefined ? { obstacle: 'a file of their chart cannot be read' } : { digest };
   }
 }

@@ -10,6 +10,7 @@ import { givenSettings } from '../project/settings';
 import { writeAtomically } from './atomic-write';
 import { basesFolder } from './base-cache';
 import { cacheFolder } from './cache-folder';
+import { DiskChartStore } from './chart-store';
 import { VERSION } from './version';
 
 const MAX_BYTES = 256 * 2 ** 20;
@@ -18,7 +19,8 @@ const CHECKSUM_LENGTH = 64;
 interface Entry {
   readonly summary: Summary;
   /** Charts are read past the database, so their state is kept apart. */
-  readonly chartPaths: readonly string[];
+  readonly chartFolders: readonly string[];
+  readonly charts: readonly string[];
   readonly stamp: string;
 }
 
@@ -26,10 +28,11 @@ export class SummaryCache {
   private readonly folder = `${cacheFolder()}/summaries`;
   private readonly file: string;
   private readonly downloads = [`${cacheFolder()}/charts`, basesFolder()].map(stampOf).join();
-  private readonly chartStamps = new Map<string, string>();
+  private readonly store: DiskChartStore;
 
   constructor(private readonly db: Database) {
     this.file = `${this.folder}/${sha256(JSON.stringify([db.read(workspaceRoots), db.read(givenSettings)]))}`;
+    this.store = DiskChartStore.forWorkspace(db);
   }
 
   load(): Summary | undefined {
@@ -37,8 +40,12 @@ export class SummaryCache {
       const bytes = readFileSync(this.file);
       const content = bytes.subarray(CHECKSUM_LENGTH);
       if (bytes.toString('latin1', 0, CHECKSUM_LENGTH) !== sha256(content)) return undefined;
-      const { summary, chartPaths, stamp } = deserialize(content) as Entry;
-      return stamp === this.stampWith(chartPaths.map(stampOfAllBelow)) ? summary : undefined;
+      const { summary, chartFolders, charts, stamp } = deserialize(content) as Entry;
+      const states = [
+        ...chartFolders.map((folder) => this.store.listingOf(folder)),
+        ...charts.map((chart) => this.store.digestOf(chart)),
+      ];
+      return stamp === this.stampWith(states) ? summary : undefined;
     } catch {
       return undefined;
     }
@@ -46,15 +53,23 @@ export class SummaryCache {
 
   /** Saves what `summarise` gives, which must make the database's first check. */
   save(summarise: () => Summary): void {
-    const { db, chartStamps } = this;
+    const { db } = this;
     const store = db.read(chartStore);
-    const note = (path: string) => chartStamps.has(path) || chartStamps.set(path, stampOfAllBelow(path));
+    // Each state is taken before the check reads it, so that a change in between outdates the summary.
+    const [listings, digests] = [new Map<string, string>(), new Map<string, string | undefined>()];
     db.set(chartStore, {
-      find: (pin, folders) => (folders.forEach(note), store.find(pin, folders)),
-      read: (path) => (note(path), store.read(path)),
+      find: (pin, folders) => {
+        for (const folder of folders) if (!listings.has(folder)) listings.set(folder, this.store.listingOf(folder));
+        return store.find(pin, folders);
+      },
+      read: (chart) => {
+        if (!digests.has(chart)) digests.set(chart, this.store.digestOf(chart));
+        return store.read(chart);
+      },
     });
     const summary = summarise();
-    const entry: Entry = { summary, chartPaths: [...chartStamps.keys()], stamp: this.stampWith(chartStamps.values()) };
+    const stamp = this.stampWith([...listings.values(), ...digests.values()]);
+    const entry: Entry = { summary, chartFolders: [...listings.keys()], charts: [...digests.keys()], stamp };
     const content = serialize(entry);
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
@@ -66,7 +81,7 @@ export class SummaryCache {
   }
 
   /** Two builds may have one version, so the program's own files count too. */
-  private stampWith(charts: Iterable<string>): string {
+  private stampWith(charts: readonly (string | undefined)[]): string {
     const program = [VERSION, stampOf(__dirname), stampOf(process.execPath)];
     return sha256([this.file, ...program, this.downloads, ...charts].join());
   }
@@ -89,14 +104,5 @@ function stampOf(path: string): string {
     return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
   } catch {
     return 'none';
-  }
-}
-
-function stampOfAllBelow(path: string): string {
-  try {
-    const below = readdirSync(path, { recursive: true, withFileTypes: true });
-    return below.map(({ parentPath, name }) => `${name} ${stampOf(`${parentPath}/${name}`)}`).join();
-  } catch {
-    return stampOf(path);
   }
 }

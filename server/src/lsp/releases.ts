@@ -8,7 +8,7 @@ import { DEFAULT_HELM_SECONDS } from '../host/helm';
 import { HelmRenderer } from '../host/release-renderer';
 import { clock, workspaceRoots } from '../project/files';
 import { baseName, isWithin } from '../project/paths';
-import { givenSettings, settingsFor } from '../project/settings';
+import { settingsFor } from '../project/settings';
 import { plain } from '../protocol/plain-text';
 import { messageOf } from '../text/wording';
 import type { Feature, Session } from './session';
@@ -67,7 +67,7 @@ class ReleaseQueue {
     const { db } = workspace;
     const { enabled, path, timeoutSeconds = 0 } = settings.helm ?? {};
     this.stop();
-    const store = new DiskChartStore([...db.read(workspaceRoots), ...(db.read(givenSettings).chartFolders ?? [])]);
+    const store = DiskChartStore.forWorkspace(db);
     const seconds = timeoutSeconds > 0 ? timeoutSeconds : DEFAULT_HELM_SECONDS;
     const renderer =
       enabled === true && options.isTrusted === true
