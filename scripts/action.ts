@@ -3,7 +3,7 @@ import { spawnSync, type StdioOptions } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheFolder } from '../server/src/host/cache-folder';
+import { cacheFolder } from '../server/src/host/cache/folder';
 import { ROOT } from './lib/programs';
 
 const { env } = process;

@@ -56,7 +56,7 @@ async function bundle(): Promise<void> {
   const results = await Promise.all([
     build({
       ...options,
-      entryPoints: { kubeproof: 'server/src/host/launcher.ts', extension: 'client/src/extension.ts' },
+      entryPoints: { kubeproof: 'server/src/host/program/launcher.ts', extension: 'client/src/extension.ts' },
     }),
     build({
       ...options,

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pack } from '../server/src/ansible/kubespray/catalog/catalog';
 import { extractFacts } from '../server/src/ansible/kubespray/catalog/extract';
 import { isPublic, type Release } from '../server/src/ansible/kubespray/catalog/release';
-import { Disk } from '../server/src/host/disk';
+import { Disk } from '../server/src/host/files/disk';
 import { compareVersions } from '../server/src/values/versions';
 import { ROOT } from './lib/programs';
 

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
-import { inParallel } from '../server/src/cli/releases';
+import { inParallel } from '../server/src/host/parallel';
 import { groupBy } from '../server/src/util/grouping';
 import { findingsLater, missingFrom, type ReportedFinding } from './lib/findings';
 import { ROOT } from './lib/programs';

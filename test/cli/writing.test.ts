@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { chmodSync, linkSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFixes } from '../../server/src/cli/fix';
-import { openTargets } from '../../server/src/cli/targets';
+import { writeFixes } from '../../server/src/cli/check/fix';
+import { openTargets } from '../../server/src/cli/workspace/targets';
 import { fixWorkspace } from '../../server/src/engine/fixer';
 import { folderWith, kubeproof } from '../support/cli';
 import { configMap } from '../support/manifests';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { discoverFiles } from '../../server/src/host/discovery';
-import { Disk } from '../../server/src/host/disk';
+import { discoverFiles } from '../../server/src/host/files/discovery';
+import { Disk } from '../../server/src/host/files/disk';
 import { folderWith } from '../support/cli';
 
 function discovered(ignores, names, named?) {

@@ -1,21 +1,21 @@
-import { typeOfPath } from '../host/user-files';
-import { GitError } from '../host/git';
-import { VERSION } from '../host/version';
+import { typeOfPath } from '../host/files/user-files';
+import { GitError } from '../host/git/commands';
+import { VERSION } from '../host/program/version';
 import { closest } from '../util/similar';
 import { messageOf, printable } from '../text/wording';
-import { buildCommand } from './build';
-import { certsCommand } from './certs';
-import { checkCommand } from './check';
+import { buildCommand } from './commands/build';
+import { certsCommand } from './commands/certs';
+import { checkCommand } from './commands/check';
 import { parseArguments, usageOf, UsageError, type Command } from './command';
-import { diffCommand } from './diff';
-import { downloadCommand } from './download';
-import { lspCommand } from './lsp';
-import { print } from './output';
-import { explainCommand, rulesCommand } from './rules';
-import { schemasCommand } from './schemas';
-import { treeCommand } from './tree';
-import { upgradeCommand } from './upgrade';
-import { varsCommand } from './vars';
+import { diffCommand } from './commands/diff';
+import { downloadCommand } from './commands/download';
+import { lspCommand } from './commands/lsp';
+import { print } from './output/print';
+import { explainCommand, rulesCommand } from './commands/rules';
+import { schemasCommand } from './commands/schemas';
+import { treeCommand } from './commands/tree';
+import { upgradeCommand } from './commands/upgrade';
+import { varsCommand } from './commands/vars';
 
 const COMMANDS: readonly Command[] = [
   checkCommand,

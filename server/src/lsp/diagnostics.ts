@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver/node';
 import type { Diagnosis } from '../engine/finding';
 import type { Workspace } from '../engine/workspace';
-import { rulePagePath } from '../host/rule-pages';
+import { rulePagePath } from '../host/program/rule-pages';
 import type { InitializationOptions } from '../protocol/settings';
 import type { Places } from './places';
 

@@ -4,25 +4,25 @@ import {
   type InitializeResult,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
-import { VERSION } from '../host/version';
+import { VERSION } from '../host/program/version';
 import { messageOf } from '../text/wording';
-import { assistance } from './assistance';
-import { certificates } from './certificates';
-import { changes } from './changes';
-import { clusterCheck } from './cluster';
-import { codeActions } from './code-actions';
-import { configuration } from './configuration';
-import { download } from './download';
-import { deployments } from './deployments';
-import { headStart } from './head-start';
-import { helm } from './helm';
-import { kubespray } from './kubespray';
-import { releases } from './releases';
-import { moves } from './moves';
-import { rename } from './rename';
+import { assistance } from './features/assistance';
+import { certificates } from './features/certificates';
+import { changes } from './features/changes';
+import { clusterCheck } from './features/cluster';
+import { codeActions } from './features/code-actions';
+import { configuration } from './workspace/configuration';
+import { download } from './features/download';
+import { deployments } from './features/deployments';
+import { headStart } from './workspace/head-start';
+import { helm } from './workspace/charts';
+import { kubespray } from './features/kubespray';
+import { releases } from './workspace/releases';
+import { moves } from './features/moves';
+import { rename } from './features/rename';
 import { Session, type Feature } from './session';
-import { status } from './status';
-import { workspaceFiles } from './workspace-files';
+import { status } from './features/status';
+import { workspaceFiles } from './workspace/files';
 
 const FEATURES: readonly Feature[] = [
   configuration,

@@ -10,7 +10,7 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { Workspace } from '../engine/workspace';
-import { Disk } from '../host/disk';
+import { Disk } from '../host/files/disk';
 import { clock, indexIsComplete } from '../project/files';
 import type { EditorSettings, InitializationOptions } from '../protocol/settings';
 import { messageOf } from '../text/wording';

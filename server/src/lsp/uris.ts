@@ -1,5 +1,5 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { fromWindowsPath } from '../host/native-paths';
+import { fromWindowsPath } from '../host/files/native-paths';
 import { CLUSTER_FOLDER } from '../project/files';
 import { isWithin } from '../project/paths';
 import { CLUSTER_SCHEME } from '../protocol/cluster';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
-import { proxyFor } from '../../../server/src/host/cluster/proxy';
+import { proxyFor } from '../../../server/src/host/cluster/connection/proxy';
 import { folderWith } from '../../support/cli';
 import { checkAgainst, listen, runKubeproof, startMockCluster, TOKEN } from '../../support/mock-cluster';
 import { base64, makeCertificates } from '../../support/pki';

@@ -4,7 +4,7 @@ import { parseAllDocuments } from 'yaml';
 import { comparable } from '../../../scripts/lib/comparable';
 import { program } from '../../../scripts/lib/programs';
 import { Workspace } from '../../../server/src/engine/workspace';
-import { Disk } from '../../../server/src/host/disk';
+import { Disk } from '../../../server/src/host/files/disk';
 import { buildOf, outputOf } from '../../../server/src/deploy/kustomize/build';
 import { kustomizationIn } from '../../../server/src/deploy/kustomize/kustomization';
 

@@ -3,8 +3,8 @@ import { maskedFileOf, maskedOldFile } from '../../engine/secrecy';
 import { diffLibrary } from '../../libraries';
 import type { MaskedFile } from '../../text/redactor';
 import { printable } from '../../text/wording';
-import { paint } from '../colour';
-import type { Targets } from '../targets';
+import { paint } from '../output/colour';
+import type { Targets } from '../workspace/targets';
 
 /** A unified diff, with secrets masked. */
 export function diffOfFixes({ workspace, nameOf }: Targets, { originals }: FixResult): string {

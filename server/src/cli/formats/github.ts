@@ -1,6 +1,6 @@
 // GitHub Actions' workflow commands, which become annotations.
 import { printable } from '../../text/wording';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 import { closingLines } from './text';
 
 const COMMANDS = { error: 'error', warning: 'warning', info: 'notice', hint: 'notice' };

@@ -1,6 +1,6 @@
 // GitLab's Code Quality report.
 import { nodeCrypto } from '../../pki/crypto';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 
 const SEVERITIES = { error: 'critical', warning: 'major', info: 'minor', hint: 'info' };
 

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 import { formatGitHub } from './github';
 import { formatGitLab } from './gitlab';
 import { formatJson } from './json';

@@ -1,5 +1,5 @@
 import type { FileRange } from '../../text/source';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 
 export function formatJson(result: CheckResult): string {
   const place = (range: FileRange) =>

@@ -1,7 +1,7 @@
 // JUnit XML: a test case for each finding, of which errors and warnings fail.
 import type { Finding } from '../../engine/finding';
 import { counted, printable } from '../../text/wording';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 
 export function formatJUnit(result: CheckResult): string {
   const cases = [

@@ -2,8 +2,8 @@
 import type { Finding } from '../../engine/finding';
 import { SEVERITIES } from '../../project/settings';
 import { counted, listed } from '../../text/wording';
-import { codeBlock, codeSpan, prose, withinCommentLimit } from '../markdown';
-import type { CheckResult } from '../result';
+import { codeBlock, codeSpan, prose, withinCommentLimit } from './markdown-text';
+import type { CheckResult } from './result';
 import { NOUNS, summaryOf } from './text';
 
 const WIDEST_EXCERPT = 200;

@@ -2,8 +2,8 @@
 import type { FieldChange } from '../../changes/fields';
 import { diffLibrary } from '../../libraries';
 import { counted, printable } from '../../text/wording';
-import { paint } from '../colour';
-import { codeBlock, codeSpan, withinCommentLimit } from '../markdown';
+import { paint } from '../output/colour';
+import { codeBlock, codeSpan, withinCommentLimit } from './markdown-text';
 
 const LONGEST_BLOCK = 80;
 const SIGNS = { added: '+', removed: '-', changed: '~' };

@@ -1,12 +1,12 @@
 // SARIF 2.1.0.
 import type { Finding, PlacedFix } from '../../engine/finding';
-import { VERSION } from '../../host/version';
+import { VERSION } from '../../host/program/version';
 import { CLUSTER_FOLDER } from '../../project/files';
 import { allRules } from '../../rules';
 import { rulePage } from '../../rules/shared/rule-pages';
 import type { RuleInfo } from '../../rules/rule';
 import type { FileRange } from '../../text/source';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 

@@ -3,8 +3,8 @@ import { identityOf } from '../../kubernetes/cluster/live-paths';
 import { SEVERITIES, type Severity } from '../../project/settings';
 import type { FileRange } from '../../text/source';
 import { counted, listed, printable, quote } from '../../text/wording';
-import { paint, type Colour } from '../colour';
-import type { CheckResult } from '../result';
+import { paint, type Colour } from '../output/colour';
+import type { CheckResult } from './result';
 
 const COLOURS: Record<Severity, Colour> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
 export const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'hint' };

@@ -10,9 +10,9 @@ import { placementsFrom } from '../../deploy/scopes/placements';
 import { isIgnored } from '../../project/settings';
 import { PURPOSES } from '../../rules/cluster-api/secrets';
 import { counted } from '../../text/wording';
-import { withConnection, type Connection, type ConnectOptions } from './connection';
-import { DryRunner } from './dry-run';
-import type { Kubeconfig } from './kubeconfig';
+import { withConnection, type Connection, type ConnectOptions } from './connection/connect';
+import { DryRunner } from './dry-run/runner';
+import type { Kubeconfig } from './connection/kubeconfig';
 import { ObjectReader } from './object-reader';
 import { SchemaReader } from './schema-reader';
 

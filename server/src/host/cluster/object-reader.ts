@@ -12,8 +12,8 @@ import {
 import { builtInKind } from '../../schema/pack';
 import { listed, quote } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { collectionPath, isPathSegment } from './api-discovery';
-import type { Connection } from './connection';
+import { collectionPath, isPathSegment } from './connection/api-discovery';
+import type { Connection } from './connection/connect';
 import { ApiRefusal, ClusterError, NoAnswer } from './errors';
 import { toStoredObject, type ApiObject } from './stored-object';
 

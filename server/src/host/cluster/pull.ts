@@ -1,8 +1,8 @@
 import { definitionKey, type Pulled } from '../../kubernetes/cluster/pulled-format';
 import type { ServedKind } from '../../kubernetes/cluster/served-api';
 import { builtInKind } from '../../schema/pack';
-import { collectionPath } from './api-discovery';
-import { withConnection, type Connection, type ConnectOptions } from './connection';
+import { collectionPath } from './connection/api-discovery';
+import { withConnection, type Connection, type ConnectOptions } from './connection/connect';
 import { ClusterError } from './errors';
 import { CRD_PAGE_SIZE, reasonFor } from './object-reader';
 import { definitionOnly, SchemaReader, type Definition } from './schema-reader';

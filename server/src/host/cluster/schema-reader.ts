@@ -3,8 +3,8 @@ import { resourceName, type ServedKind } from '../../kubernetes/cluster/served-a
 import { onFirstUse } from '../../libraries';
 import type { OpenApiSchema } from '../../schema/openapi';
 import { packPublishedTypes, type OpenApiDocument, type PublishedTypes } from '../../schema/published';
-import { collectionPath, versionPath } from './api-discovery';
-import type { Connection } from './connection';
+import { collectionPath, versionPath } from './connection/api-discovery';
+import type { Connection } from './connection/connect';
 import { ApiRefusal } from './errors';
 import { reasonFor } from './object-reader';
 

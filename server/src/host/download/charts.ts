@@ -5,7 +5,7 @@ import { yamlLibrary } from '../../libraries';
 import { nodeCrypto } from '../../pki/crypto';
 import { isWithin, joinPath } from '../../project/paths';
 import { quote } from '../../text/wording';
-import { chartArchiveFile, chosenChartFile, type ChosenChart } from '../chart-cache';
+import { chartArchiveFile, chosenChartFile, type ChosenChart } from '../cache/charts';
 import { withoutSecretsOf } from './addresses';
 import { checkOut } from './git';
 import { archiveIn, pullFromRegistry, pullFromRepository, runHelm, type Pulled } from './helm';

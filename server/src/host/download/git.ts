@@ -4,7 +4,7 @@ import type { ChartPin } from '../../deploy/helm/release/model';
 import { isWithin } from '../../project/paths';
 import { quote } from '../../text/wording';
 import { newestInRange } from '../../values/version-ranges';
-import { enginePath } from '../native-paths';
+import { enginePath } from '../files/native-paths';
 import { checked, checkedHost } from './addresses';
 import { LARGEST, Refusal, runProgram, tooLarge, type Job } from './job';
 

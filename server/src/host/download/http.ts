@@ -1,7 +1,7 @@
 // Plain GET requests, for what is neither a chart nor in git.
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { proxyLibrary } from '../../libraries';
-import { proxyFor } from '../cluster/proxy';
+import { proxyFor } from '../cluster/connection/proxy';
 import { checkedHost } from './addresses';
 import { LARGEST, tooLarge, type Job } from './job';
 

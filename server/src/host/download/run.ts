@@ -1,9 +1,9 @@
 // Downloads all that some files use, and then what that names in turn.
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { messageOf } from '../../text/wording';
-import { basesFolder } from '../base-cache';
-import { cacheFolder } from '../cache-folder';
-import { enginePath } from '../native-paths';
+import { basesFolder } from '../cache/bases';
+import { cacheFolder } from '../cache/folder';
+import { enginePath } from '../files/native-paths';
 import { withoutSecretsOf } from './addresses';
 import type { DownloadOptions, Job } from './job';
 import { hostsOf, type Choice, type Wanted } from './wanted';

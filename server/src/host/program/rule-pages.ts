@@ -1,0 +1,22 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { cacheFolder } from '../cache/folder';
+import { isSingleExecutable, readDistFile } from './dist-files';
+
+const unpacked = new Set<string>();
+
+/** The build puts a page for each rule beside the bundle. The single executable unpacks it into the cache. */
+export function rulePagePath(id: string): string {
+  const name = `rules/${id}.md`;
+  if (!isSingleExecutable) return join(__dirname, name);
+  const path = join(cacheFolder(), name);
+  if (unpacked.has(id)) return path;
+  unpacked.add(id);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, readDistFile(name) ?? '');
+  } catch {
+    // A cache that cannot be written costs the link, not the finding.
+  }
+  return path;
+}
