@@ -11,14 +11,15 @@ import type { Database } from '../project/database';
 import { earlierSide } from '../project/earlier-side';
 import { indexIsComplete } from '../project/files';
 import { defineQuery } from '../project/query';
-import type { ChangeContext, ChangeRule } from '../rules/change/change-rule';
+import type { ChangeRule } from '../rules/change/change-rule';
+import { recreatedData } from '../rules/change/recreated-data';
 import { hasStoredObject, type EarlierObject } from '../rules/cluster/stored-object';
 import type { Rule } from '../rules/rule';
 import { messageOf } from '../text/wording';
-import { NOTHING, type Outcome } from './finding';
+import { NOTHING, type Outcome, type Report } from './finding';
 import { ResourceRunner } from './resource-runner';
 import { runAs } from './rule-runner';
-import { ruleSet, Selection } from './rule-set';
+import { ruleSet, RuleSet } from './rule-set';
 
 /** Stands where a file's path would, for what is found in the change as a whole. */
 export const THE_CHANGE = '/<change>';
@@ -28,12 +29,12 @@ export const checkChange = defineQuery('check the change', (db): Outcome => {
   if (!earlier || !db.read(indexIsComplete) || db.get(changedFiles, '').length === 0) return NOTHING;
   const { rules } = db.read(ruleSet);
   try {
-    const outcomes = [
+    const reports = [
       ...checkUpdates(db, earlier, rules),
-      ...rules.filter(isChangeRule).flatMap((rule) => run(db, earlier, rule)),
+      ...rules.filter(isChangeRule).flatMap((rule) => runChangeRule(db, earlier, rule)),
     ];
     const gaps = db.get(hasBrokenFile, '') ? ['what is deleted, as a changed file is not well-formed'] : [];
-    return { reports: outcomes.flatMap(({ reports }) => reports), notChecked: gaps };
+    return { reports, notChecked: gaps };
   } catch (error) {
     return { reports: [], notChecked: [`what applying will do, as Kubeproof failed: ${messageOf(error)}`] };
   }
@@ -41,31 +42,29 @@ export const checkChange = defineQuery('check the change', (db): Outcome => {
 
 const isChangeRule = (rule: Rule): rule is ChangeRule => 'checkChange' in rule;
 
-function run(db: Database, earlier: Database, rule: ChangeRule): Outcome[] {
-  const outcomes: Outcome[] = [];
-  const report: ChangeContext['report'] = (about, at, message, details) =>
-    outcomes.push(
-      concerning(
-        about,
-        runAs(rule, db, at.source.file, (add) => add(at, message, details)),
-      ),
-    );
-  rule.checkChange({ db, earlier, report });
-  return outcomes;
+function runChangeRule(db: Database, earlier: Database, rule: ChangeRule): Report[] {
+  const reports: Report[] = [];
+  rule.checkChange({
+    db,
+    earlier,
+    report(about, at, message, details) {
+      const outcome = runAs(rule, db, at.source.file, (report) => report(at, message, details));
+      reports.push(...(about ? reportsAbout(about, outcome) : outcome.reports));
+    },
+  });
+  return reports;
 }
 
 class UpdateRunner extends ResourceRunner {
   earlier: EarlierObject | undefined;
 }
 
-function checkUpdates(db: Database, earlier: Database, rules: readonly Rule[]): Outcome[] {
-  // A cluster that is asked too knows better what it holds.
-  const judges = rules.flatMap((rule) =>
-    rule.subject === 'resource' &&
-    rule.when === hasStoredObject &&
-    !(clusterOf(db) && rule.id !== 'change/recreated-data')
-      ? [rule]
-      : [],
+function checkUpdates(db: Database, earlier: Database, rules: readonly Rule[]): Report[] {
+  // A cluster that is asked too knows better what it holds, but only the files tell what a deployer will force.
+  const updateRules = new RuleSet(
+    rules.filter(
+      (rule) => 'when' in rule && rule.when === hasStoredObject && (!clusterOf(db) || rule.id === recreatedData.id),
+    ),
   );
   return db.get(changedDestinations, '').flatMap(({ pairs }) =>
     pairs.flatMap(({ before, after }) => {
@@ -79,11 +78,8 @@ function checkUpdates(db: Database, earlier: Database, rules: readonly Rule[]): 
         forcing: forcing(resource, deployer),
         loss: lossOf(earlier, before),
       };
-      const selection = new Selection(judges.filter(({ kinds }) => kinds?.includes(resource.kind ?? '') ?? true));
-      return concerning(
-        after,
-        runner.run(selection, () => resource.location),
-      );
+      const outcome = runner.run(updateRules.forResource(resource.kind ?? ''), () => resource.location);
+      return reportsAbout(after, outcome);
     }),
   );
 }
@@ -93,11 +89,7 @@ function isUpdatedInPlace(before: Deployed, after: Deployed): boolean {
   return !before.isHashed && !after.isHashed && !removesItself && !mayLeaveAlone(after.resource, after.deployer);
 }
 
-function concerning(about: Deployed | undefined, outcome: Outcome): Outcome {
-  if (!about) return outcome;
-  const scope = about.destination.is === 'file' ? undefined : about.destination.name;
-  return {
-    ...NOTHING,
-    reports: outcome.reports.map((report) => ({ ...report, scope, onBehalfOf: about.resource.home })),
-  };
+function reportsAbout({ destination, resource }: Deployed, { reports }: Outcome): Report[] {
+  const scope = destination.is === 'file' ? undefined : destination.name;
+  return reports.map((report) => ({ ...report, scope, onBehalfOf: resource.home }));
 }

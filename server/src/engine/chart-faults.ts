@@ -5,7 +5,7 @@ import { holdsTellingUnknown } from '../deploy/helm/values/given';
 import type { Database } from '../project/database';
 import type { Node } from '../text/tree';
 import { quote } from '../text/wording';
-import type { Outcome, Report } from './finding';
+import { isErrorOrWarning, type Outcome, type Report } from './finding';
 
 /** A fault that the chart also has with its own defaults is a note, and advice on a chart's text is dropped. */
 export function withChartFaultsOnReleases(db: Database, outcome: Outcome): Outcome {
@@ -14,16 +14,16 @@ export function withChartFaultsOnReleases(db: Database, outcome: Outcome): Outco
     const printed = printedAt(report.at);
     if (!printed) return report;
     const { given, root } = printed;
-    if (!given || !root || (report.severity !== 'error' && report.severity !== 'warning')) return [];
+    if (!given || !root || !isErrorOrWarning(report)) return [];
     const trail = trailTo(root, report.at.start) ?? [];
     const object = `${root.get('kind')?.text} ${quote(root.at('metadata', 'name')?.text ?? '')}`;
     const where = `${object}${trail.length > 0 ? ` at ${trail.at(-1)!.path}` : ''}`;
     // Whether a chart makes an object at all may rest on what we assume the cluster to serve.
-    const isUsers = !report.rule.startsWith('deploy/') && isCausedByValues(db, printed, trail);
+    const isUsersFault = !report.rule.startsWith('deploy/') && isCausedByValues(db, printed, trail);
     return {
       ...report,
-      severity: isUsers ? report.severity : 'info',
-      message: `${report.message} (${isUsers ? 'With these values, the' : 'The'} chart prints this in ${where}.)`,
+      severity: isUsersFault ? report.severity : 'info',
+      message: `${report.message} (${isUsersFault ? 'With these values, the' : 'The'} chart prints this in ${where}.)`,
       fixes: [],
     };
   });

@@ -1,13 +1,13 @@
 // Leads a finding in a rendered template to the line of values.yaml that supplied the value.
+import { isChartFile } from '../deploy/helm/chart/folders';
 import type { Database } from '../project/database';
 import { chartOfTemplate, yamlDocuments } from '../project/documents';
 import { pathsInFocus, textOf } from '../project/files';
 import { lineEnd, lineStart } from '../text/lines';
 import { fileRange, type Span } from '../text/source';
 import { Node } from '../text/tree';
-import type { Outcome, Report } from './finding';
-import { unsilenced } from './suppressions';
-import { isChartFile } from '../deploy/helm/chart/folders';
+import { isErrorOrWarning, type Outcome, type Report } from './finding';
+import { unsuppressed } from './suppressions';
 
 /** The value becomes a related place and gets a note. While its file is open or named, it is marked as the template is. */
 export function withChartValues(db: Database, file: string, outcome: Outcome): Outcome {
@@ -16,11 +16,11 @@ export function withChartValues(db: Database, file: string, outcome: Outcome): O
     const value = valueBehind(db, report.at);
     if (!value) return [report];
     const own = { ...report, related: [...report.related, { at: value, message: 'The value' }] };
-    if (!unsilenced(db, report.at.source.file, [report]).includes(report)) return [own];
+    if (!unsuppressed(db, report.at.source.file, [report]).includes(report)) return [own];
     const related = [{ at: report.at, message: 'The template that prints it' }, ...report.related];
     const mark = { ...report, at: value, related, fixes: [] };
     if (db.read(pathsInFocus).includes(value.source.file)) return [own, mark];
-    return report.severity === 'error' || report.severity === 'warning' ? [own, { ...mark, severity: 'info' }] : [own];
+    return isErrorOrWarning(report) ? [own, { ...mark, severity: 'info' }] : [own];
   });
   return { ...outcome, reports };
 }

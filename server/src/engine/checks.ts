@@ -13,7 +13,7 @@ import { defineQuery } from '../project/query';
 import { isIgnored } from '../project/settings';
 import { ruleFailed } from '../rules/kubeproof/rule-failed';
 import { unreadable } from '../rules/kubeproof/unreadable';
-import type { DocumentContext, RuleInfo } from '../rules/rule';
+import type { DocumentContext } from '../rules/rule';
 import { messageOf } from '../text/wording';
 import { isSound, type YamlDocument } from '../text/yaml/document';
 import { withChartFaultsOnReleases } from './chart-faults';
@@ -22,7 +22,7 @@ import { checkLiveObjects } from './cluster-check';
 import { checkConfig, checkMisnamedConfig } from './config-check';
 import { joinOutcomes, NOTHING, type Outcome } from './finding';
 import { ResourceRunner } from './resource-runner';
-import { RuleRunner, runAs, topOf } from './rule-runner';
+import { reportOnFile, RuleRunner, topOf } from './rule-runner';
 import { ruleSet } from './rule-set';
 import { suppressionsAsUnused } from './suppressions';
 import { withNotesIfUndeployed } from './undeployed';
@@ -32,31 +32,32 @@ export const checkFile = defineQuery('check a file', (db, path: string): Outcome
   if (path === CLUSTER_FOLDER) return checkLiveObjects(db);
   const content = db.get(fileContent, path);
   if (content === undefined) return NOTHING;
-  if (typeof content !== 'string') return aboutFile(db, path, unreadable, `This was not checked: ${content.reason}.`);
+  if (typeof content !== 'string')
+    return reportOnFile(unreadable, db, path, `This was not checked: ${content.reason}.`);
   try {
     if (baseName(path) === CONFIG_FILE_NAME) return checkConfig(db, path, db.read(ruleSet).rules);
     if (isIgnored(db, path)) return NOTHING;
-    const misnamed = checkMisnamedConfig(db, path);
-    if (misnamed) return misnamed;
-    const rules = db.read(ruleSet);
-    const outcomes = [suppressionsAsUnused(db, path, content, rules.rules)];
-    for (const document of documentsFrom(db, path))
-      outcomes.push(
-        document.source.file === path ? db.getOnce(checkDocument, document) : db.get(checkDocument, document),
-      );
-    for (const document of headerlessDocumentsFrom(db, path)) outcomes.push(runOnDocument(db, document, 'headerless'));
-    for (const placement of placementsFrom(db, path)) outcomes.push(db.getOnce(checkPlacement, placement));
-    outcomes.push(new RuleRunner(db, path).run(rules.forFile(fileKind(db, path)), () => topOf(path)));
-    return withNotesIfUndeployed(
-      db,
-      path,
-      withChartValues(db, path, withChartFaultsOnReleases(db, joinOutcomes(outcomes))),
-    );
+    return checkMisnamedConfig(db, path) ?? checkContent(db, path, content);
   } catch (error) {
-    const outcome = aboutFile(db, path, ruleFailed, `This file could not be checked: ${messageOf(error)}`);
+    const outcome = reportOnFile(ruleFailed, db, path, `This file could not be checked: ${messageOf(error)}`);
     return { ...outcome, notChecked: ['files on which Kubeproof failed'] };
   }
 });
+
+function checkContent(db: Database, path: string, content: string): Outcome {
+  const rules = db.read(ruleSet);
+  const outcome = joinOutcomes([
+    suppressionsAsUnused(db, path, content, rules.rules),
+    // The document of a listed file is met again from each overlay, so even a single run keeps its outcome.
+    ...documentsFrom(db, path).map((document) =>
+      document.source.file === path ? db.getOnce(checkDocument, document) : db.get(checkDocument, document),
+    ),
+    ...headerlessDocumentsFrom(db, path).map((document) => runOnDocument(db, document, 'headerless')),
+    ...placementsFrom(db, path).map((placement) => db.getOnce(checkPlacement, placement)),
+    new RuleRunner(db, path).run(rules.forFile(fileKind(db, path)), () => topOf(path)),
+  ]);
+  return withNotesIfUndeployed(db, path, withChartValues(db, path, withChartFaultsOnReleases(db, outcome)));
+}
 
 const checkDocument = defineQuery('check a document', (db, document: YamlDocument) =>
   runOnDocument(db, document, roleOf(document)),
@@ -89,8 +90,4 @@ class DocumentRunner extends RuleRunner implements DocumentContext {
   ) {
     super(db, document.source.file);
   }
-}
-
-function aboutFile(db: Database, path: string, rule: RuleInfo, message: string): Outcome {
-  return runAs(rule, db, path, (report) => report(topOf(path), message));
 }

@@ -7,7 +7,7 @@ import { unknownRuleMessage } from '../rules/shared/rule-names';
 import type { RuleInfo } from '../rules/rule';
 import { show } from '../text/wording';
 import type { Outcome } from './finding';
-import { runAs, topOf } from './rule-runner';
+import { reportOnFile, runAs } from './rule-runner';
 
 /** Other tools' files may have such a name too, so only one that holds nothing but our settings counts. */
 export function checkMisnamedConfig(db: Database, file: string): Outcome | undefined {
@@ -17,8 +17,11 @@ export function checkMisnamedConfig(db: Database, file: string): Outcome | undef
     db.get(configAt, file).mistakes.length > 0
   )
     return undefined;
-  return runAs(invalidConfig, db, file, (report) =>
-    report(topOf(file), `These settings are not read. Rename the file to "${CONFIG_FILE_NAME}".`),
+  return reportOnFile(
+    invalidConfig,
+    db,
+    file,
+    `These settings are not read. Rename the file to "${CONFIG_FILE_NAME}".`,
   );
 }
 

@@ -6,7 +6,7 @@ import type { Database } from '../project/database';
 import { isWithin } from '../project/paths';
 import { settingsFor } from '../project/settings';
 import type { Span } from '../text/source';
-import type { Outcome, Report } from './finding';
+import { isErrorOrWarning, type Outcome, type Report } from './finding';
 
 /** A fault of a base is a note, and advice on its text is dropped. No fix changes it. */
 export function withDownloadedFaultsOnEntries(db: Database, checked: string, outcome: Outcome): Outcome {
@@ -19,15 +19,14 @@ export function withDownloadedFaultsOnEntries(db: Database, checked: string, out
   const reports = outcome.reports.flatMap((report): Report | [] => {
     const { at, severity, rule, related, fixes, message } = report;
     if (!isDownloaded(at)) return { ...report, fixes: fixes.filter(({ edits }) => !edits.some(isDownloaded)) };
-    const isLoud = severity === 'error' || severity === 'warning';
-    const entry = isLoud && entryBringing(db, report.onBehalfOf ?? checked, at.source.file);
+    const entry = isErrorOrWarning(report) && entryBringing(db, report.onBehalfOf ?? checked, at.source.file);
     if (!entry || settingsFor(db, entry.source.file).rules?.[rule] === 'off') return [];
     // An object that the user defines or includes once more fails the user's build.
-    const isUsers = rule === 'kustomize/duplicate' && related.some((other) => !isDownloaded(other.at));
+    const isUsersFault = rule === 'kustomize/duplicate' && related.some((other) => !isDownloaded(other.at));
     return {
       ...report,
       at: entry,
-      severity: isUsers ? severity : 'info',
+      severity: isUsersFault ? severity : 'info',
       message: `${message} (This is in the remote base.)`,
       related: [{ at, message: 'In the download' }, ...related],
       fixes: [],

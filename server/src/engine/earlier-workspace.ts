@@ -8,6 +8,7 @@ import { lineEnd, lineStart } from '../text/lines';
 import { nodeAt, type Node } from '../text/tree';
 import { documentCovering } from '../text/yaml/document';
 import { groupBy } from '../util/grouping';
+import { remember, rememberEach } from '../util/memo';
 import type { Diagnosis, Finding } from './finding';
 import { Workspace } from './workspace';
 
@@ -22,7 +23,8 @@ export function openEarlierWorkspace(db: Database, reader: FileReader, files: re
   return earlier;
 }
 
-interface Traits<Kind extends Diagnosis = Diagnosis> {
+/** What identifies a finding although its lines move. */
+interface Fingerprint<Kind extends Diagnosis = Diagnosis> {
   readonly finding: Kind;
   /** The rule, the field and the text at fault. */
   readonly fault: string;
@@ -30,48 +32,42 @@ interface Traits<Kind extends Diagnosis = Diagnosis> {
 }
 
 /** Kept, since a fix may later move a document that both sides share. */
-const earlierTraits = new WeakMap<Workspace, Map<string, Traits[]>>();
+const fingerprintsByFileOf = rememberEach((earlier: Workspace) =>
+  remember((file) => earlier.diagnosesIn(file).map((each) => fingerprintOf(earlier, each)), Infinity),
+);
 
 /** The findings that a change brings. Only those earlier files are checked that can have had one of the present ones. */
 export function findingsSince(earlier: Workspace, present: Workspace, findings: readonly Finding[]): Finding[] {
   if (findings.length === 0) return [];
   const changed = [...earlier.files].filter((file) => earlier.textOf(file) !== present.textOf(file));
   const files = new Set([...findings.flatMap(({ file }) => [file, ...present.checkersOf(file)]), ...changed]);
-  const known = earlierTraits.get(earlier) ?? new Map<string, Traits[]>();
-  earlierTraits.set(earlier, known);
   for (const file of files) earlier.checkOnly(file);
-  for (const file of files)
-    if (!known.has(file))
-      known.set(
-        file,
-        earlier.diagnosesIn(file).map((each) => traitsOf(earlier, each)),
-      );
-  let old = [...files].flatMap((file) => known.get(file)!);
-  let fresh = findings.map((each) => traitsOf(present, each));
-  const pairBy = (keyOf: (traits: Traits) => string, mayPair = (_old: Traits) => true) => {
+  let old: Fingerprint[] = [...files].flatMap(fingerprintsByFileOf(earlier));
+  let fresh = findings.map((each) => fingerprintOf(present, each));
+  const pairBy = (keyOf: (fingerprint: Fingerprint) => string, mayPair = (_old: Fingerprint) => true) => {
     const waiting = groupBy(old.filter(mayPair), keyOf);
-    const paired = new Set<Traits>();
-    fresh = fresh.filter((traits) => {
-      const twins = waiting.get(keyOf(traits)) ?? [];
+    const paired = new Set<Fingerprint>();
+    fresh = fresh.filter((fingerprint) => {
+      const twins = waiting.get(keyOf(fingerprint)) ?? [];
       // One that has become more severe is new.
-      const index = twins.findIndex((twin) => rankOf(twin) <= rankOf(traits));
+      const index = twins.findIndex((twin) => rankOf(twin) <= rankOf(fingerprint));
       const [twin] = index < 0 ? [] : twins.splice(index, 1);
       if (twin) paired.add(twin);
       return !twin;
     });
-    old = old.filter((traits) => !paired.has(traits));
+    old = old.filter((fingerprint) => !paired.has(fingerprint));
   };
   // In this order, an original is paired before its copy can be.
   pairBy(({ finding, fault, object }) => `${finding.file} ${object} ${fault} ${finding.message}`);
   pairBy(({ finding, fault, object }) => `${finding.file} ${object} ${fault}`);
   pairBy(({ fault, object }) => `${object} ${fault}`);
-  const isRenamed = ({ finding: { file }, object }: Traits) =>
+  const isRenamed = ({ finding: { file }, object }: Fingerprint) =>
     !kubernetesDocuments(present.db, file).some(({ root }) => objectIn(root) === object);
   pairBy(({ finding, fault }) => `${finding.file} ${fault}`, isRenamed);
   return fresh.map(({ finding }) => finding);
 }
 
-function traitsOf<Kind extends Diagnosis>(workspace: Workspace, finding: Kind): Traits<Kind> {
+function fingerprintOf<Kind extends Diagnosis>(workspace: Workspace, finding: Kind): Fingerprint<Kind> {
   const { file, start, end, rule } = finding;
   const text = workspace.textOf(file) ?? '';
   const document = documentCovering(kubernetesDocuments(workspace.db, file), start);
@@ -83,7 +79,7 @@ function traitsOf<Kind extends Diagnosis>(workspace: Workspace, finding: Kind): 
   return { finding, fault, object: objectIn(document?.root) };
 }
 
-const rankOf = ({ finding }: Traits) => SEVERITIES.indexOf(finding.severity);
+const rankOf = ({ finding }: Fingerprint) => SEVERITIES.indexOf(finding.severity);
 
 function objectIn(root: Node | undefined): string {
   return `${root?.get('kind')?.text} ${root?.at('metadata', 'name')?.text}`;

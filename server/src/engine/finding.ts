@@ -21,6 +21,10 @@ export interface Report {
   readonly isUndeployed?: boolean;
 }
 
+export function isErrorOrWarning({ severity }: { readonly severity: Severity }): boolean {
+  return severity === 'error' || severity === 'warning';
+}
+
 /** What running the rules on one subject gave. */
 export interface Outcome {
   readonly reports: readonly Report[];

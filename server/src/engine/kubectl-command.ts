@@ -18,8 +18,8 @@ import { Source } from '../text/source';
 import type { Node } from '../text/tree';
 import { printable } from '../text/wording';
 import { parseDocument } from '../text/yaml/parse';
-import type { Finding } from './finding';
 import { groupBy } from '../util/grouping';
+import type { Finding } from './finding';
 import { provenTogether } from './fix-proof';
 
 interface Operation {

@@ -9,27 +9,27 @@ import { placeEdit } from '../text/edit/file-edits';
 import { groupBy } from '../util/grouping';
 import { fileRange } from '../text/source';
 import { listed } from '../text/wording';
-import type { Finding, PlacedFix, Report } from './finding';
+import { isErrorOrWarning, type Finding, type PlacedFix, type Report } from './finding';
 import { redactAbout } from './secrecy';
-import { unsilenced } from './suppressions';
+import { unsuppressed } from './suppressions';
 
 /** A finding of the first rule gives way to an error or warning of the second in the same place. */
-const SAID_BETTER_BY: Readonly<Record<string, string>> = {
-  'change/undeployed-file': 'kustomize/unlisted-file',
-  'reference/near-miss': 'change/still-used',
-};
+const SUPERSEDED_BY = new Map([
+  ['change/undeployed-file', 'kustomize/unlisted-file'],
+  ['reference/near-miss', 'change/still-used'],
+]);
 
 /** The same fault in several scopes becomes one finding that names them. */
 export function mergeReports(db: Database, path: string, reports: readonly Report[]): Finding[] {
-  const groups = groupBy(unsilenced(db, path, reports), ({ at, rule, message }) => {
+  const groups = groupBy(unsuppressed(db, path, reports), ({ at, rule, message }) => {
     const { start, end } = fileRange(at);
     return `${start} ${end} ${rule} ${message}`;
   });
   const findings = [...groups.values()].map((group) => toFinding(db, path, group));
   const isRedundant = ({ rule, start }: Finding) =>
-    Object.hasOwn(SAID_BETTER_BY, rule) &&
+    SUPERSEDED_BY.has(rule) &&
     findings.some(
-      (other) => other.rule === SAID_BETTER_BY[rule] && other.start === start && SEVERITIES.indexOf(other.severity) < 2,
+      (other) => other.rule === SUPERSEDED_BY.get(rule) && other.start === start && isErrorOrWarning(other),
     );
   return findings
     .filter((finding) => !isRedundant(finding))

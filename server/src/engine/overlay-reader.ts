@@ -21,16 +21,15 @@ export class OverlayReader implements FileReader {
   }
 
   list(folder: string): readonly FolderEntry[] | undefined {
-    const onDisk = this.disk.list(folder);
     const unsaved = new Map<string, FolderEntry>();
     for (const path of this.texts.keys()) {
       if (path === folder || !isWithin(folder, path)) continue;
       const [name = '', ...below] = path.slice(folder.length).replace(/^\//, '').split('/');
       unsaved.set(name, { name, isFolder: below.length > 0 });
     }
-    if (unsaved.size > 0) for (const { name } of onDisk ?? []) unsaved.delete(name);
-    return unsaved.size === 0
-      ? onDisk
-      : [...(onDisk ?? []), ...unsaved.values()].sort((a, b) => compareText(a.name, b.name));
+    const onDisk = this.disk.list(folder);
+    if (unsaved.size === 0) return onDisk;
+    for (const entry of onDisk ?? []) unsaved.set(entry.name, entry);
+    return [...unsaved.values()].sort((a, b) => compareText(a.name, b.name));
   }
 }

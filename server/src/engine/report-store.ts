@@ -14,7 +14,6 @@ export class ReportStore {
     if (old === outcome) return [];
     if (outcome === NOTHING) this.outcomes.delete(checked);
     else this.outcomes.set(checked, outcome);
-    if (old.reports.length + outcome.reports.length === 0) return [];
     const touched = new Set([...old.reports, ...outcome.reports].map(({ at }) => at.source.file));
     for (const file of touched) this.reports.get(file)?.delete(checked);
     for (const report of outcome.reports) {
@@ -60,9 +59,8 @@ export class ReportStore {
   /** Each reason, with the files that it was given for. */
   notChecked(): Map<string, string[]> {
     const files = new Map<string, string[]>();
-    for (const [file, { notChecked }] of this.outcomes) {
-      if (notChecked.length > 0) for (const reason of new Set(notChecked)) append(files, reason, file);
-    }
+    for (const [file, { notChecked }] of this.outcomes)
+      for (const reason of new Set(notChecked)) append(files, reason, file);
     return new Map([...files].sort(([a], [b]) => compareText(a, b)).map(([reason, paths]) => [reason, paths.sort()]));
   }
 }

@@ -14,7 +14,7 @@ import type { Schema } from '../schema/schema';
 import type { Site } from '../schema/walk';
 import type { Span } from '../text/source';
 import type { Node } from '../text/tree';
-import type { Outcome, Report } from './finding';
+import { isErrorOrWarning, type Outcome, type Report } from './finding';
 import { RuleRunner } from './rule-runner';
 import type { Selection, Step } from './rule-set';
 
@@ -23,7 +23,7 @@ const earlierRuns = new WeakMap<Node, { readonly conditions: readonly unknown[];
 
 export class ResourceRunner extends RuleRunner implements ResourceContext {
   readonly release: TargetRelease;
-  readonly schema: Schema | undefined;
+  readonly schema: Schema | undefined = undefined;
   private walked: readonly Site[] | undefined = undefined;
 
   constructor(
@@ -33,14 +33,15 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     readonly isFragment = false,
   ) {
     super(db, resource.file);
-    const scope = ownScope;
-    this.scopeName = scope.name;
-    // The API server has already held a live object against its schema.
-    this.release = scope.isLive
-      ? targetRelease(this.settings)
-      : releaseFor(db, resource, resource.isBuilt ? settingsFor(db, resource.home) : this.settings);
-    this.schema = scope.isLive ? undefined : schemaOf(db, resource, this.release, isFragment ? undefined : scope);
-    const problem = scope.isLive ? undefined : pulledSchemasProblem(db, resource.file);
+    this.scopeName = ownScope.name;
+    if (ownScope.isLive) {
+      // The API server has already held a live object against its schema.
+      this.release = targetRelease(this.settings);
+      return;
+    }
+    this.release = releaseFor(db, resource, resource.isBuilt ? settingsFor(db, resource.home) : this.settings);
+    this.schema = schemaOf(db, resource, this.release, isFragment ? undefined : ownScope);
+    const problem = pulledSchemasProblem(db, resource.file);
     if (problem !== undefined) this.notChecked(problem);
   }
 
@@ -64,7 +65,7 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     const conditions = [db, selection, schema, settings, settingsFor(db, resource.home), release.version];
     const earlier = earlierRuns.get(resource.root);
     if (earlier && sameItems(earlier.conditions, conditions)) return earlier.steps;
-    earlierRuns.set(resource.root, { conditions, steps: (this.unsettled = []) });
+    earlierRuns.set(resource.root, { conditions, steps: (this.stepsToRepeat = []) });
     return super.stepsOf(selection);
   }
 
@@ -73,7 +74,7 @@ export class ResourceRunner extends RuleRunner implements ResourceContext {
     const outcome = super.run(selection, subject);
     if (outcome.reports.length < 2 || (this.schema && !(this.schema instanceof CatalogSchema))) return outcome;
     const isGeneral = ({ rule }: Report) => rule.startsWith('custom/');
-    const specific = outcome.reports.filter((report) => !isGeneral(report) && /error|warning/.test(report.severity));
+    const specific = outcome.reports.filter((report) => !isGeneral(report) && isErrorOrWarning(report));
     const isRepeated = ({ at }: Report) =>
       specific.some((other) => other.at.source === at.source && other.at.start === at.start);
     return { ...outcome, reports: outcome.reports.filter((report) => !isGeneral(report) || !isRepeated(report)) };

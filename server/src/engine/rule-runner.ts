@@ -10,19 +10,18 @@ import { Source, type Span } from '../text/source';
 import { Node } from '../text/tree';
 import { messageOf } from '../text/wording';
 import { NOTHING, type Outcome, type Report } from './finding';
-import { configuredLevel, Selection, type Step } from './rule-set';
+import { configuredLevel, selectionOf, type Selection, type Step } from './rule-set';
 
 /** The context of one subject. It runs rules on it and gathers what they report. */
 export class RuleRunner implements RuleContext {
   readonly settings: Settings;
   protected scopeName: string | undefined = undefined;
-  /** If set, it gathers the steps that said something, or that looked beyond their subject. */
-  protected unsettled: Step[] | undefined = undefined;
+  /** If set, it gathers the steps that reported something, or that looked beyond their subject. */
+  protected stepsToRepeat: Step[] | undefined = undefined;
   private rule: RuleInfo = ruleFailed;
   private readonly reports: Report[] = [];
   private readonly reasons: string[] = [];
-  /** Each pass, followed by its result and by whether it read an index. */
-  private readonly passes: unknown[] = [];
+  private readonly passes: { pass: unknown; result: unknown; hasReadIndex: boolean }[] = [];
 
   constructor(
     readonly db: Database,
@@ -72,36 +71,42 @@ export class RuleRunner implements RuleContext {
     return this.db.hasReadIndex && !this.db.read(indexIsComplete);
   }
 
+  private get count(): number {
+    return this.reports.length + this.reasons.length;
+  }
+
   once<Result>(pass: (context: this) => Result): Result {
     const { passes, db } = this;
-    for (let i = passes.length - 3; i >= 0; i -= 3) {
-      if (passes[i] !== pass) continue;
-      db.hasReadIndex ||= passes[i + 2] as boolean;
-      return passes[i + 1] as Result;
+    const earlier = passes.find((each) => each.pass === pass);
+    if (earlier) {
+      db.hasReadIndex ||= earlier.hasReadIndex;
+      return earlier.result as Result;
     }
     const { hasReadIndex } = db;
     db.hasReadIndex = false;
     const result = pass(this);
-    passes.push(pass, result, db.hasReadIndex);
+    passes.push({ pass, result, hasReadIndex: db.hasReadIndex });
     db.hasReadIndex ||= hasReadIndex;
     return result;
   }
 
   protected stepsOf(selection: Selection): readonly Step[] {
-    return selection.stepsFor(this.settings);
+    return selection(this.settings);
   }
 
   /** A rule that throws costs only itself, and is reported at `subject`. */
   run(selection: Selection, subject: () => Span): Outcome {
     const steps = this.stepsOf(selection);
+    // Rules with a common precondition follow each other, so one failure skips them all.
     let unmet: unknown = null;
     for (let i = 0; i < steps.length; i++) {
-      const { rule, check, when } = steps[i]!;
+      const step = steps[i]!;
+      const { rule, check, when } = step;
       if (when === unmet) {
-        if (this.db.hasReadIndex) this.unsettled?.push(steps[i]!);
+        if (this.db.hasReadIndex) this.stepsToRepeat?.push(step);
         continue;
       }
-      const said = this.reports.length + this.reasons.length;
+      const countBefore = this.count;
       this.rule = rule;
       this.db.hasReadIndex = false;
       try {
@@ -112,11 +117,9 @@ export class RuleRunner implements RuleContext {
         this.notChecked(`${rule.id}, which failed`);
         this.report(subject(), `The rule ${rule.id} failed here and was skipped: ${messageOf(error)}`);
       }
-      if (this.db.hasReadIndex || this.reports.length + this.reasons.length > said) this.unsettled?.push(steps[i]!);
+      if (this.db.hasReadIndex || this.count > countBefore) this.stepsToRepeat?.push(step);
     }
-    return this.reports.length + this.reasons.length === 0
-      ? NOTHING
-      : { reports: this.reports, notChecked: this.reasons };
+    return this.count === 0 ? NOTHING : { reports: this.reports, notChecked: this.reasons };
   }
 }
 
@@ -128,9 +131,14 @@ export function runAs(
   check: (report: RuleContext['report']) => void,
 ): Outcome {
   return new RuleRunner(db, file).run(
-    new Selection([{ ...rule, check: ({ report }: RuleContext) => check(report) }]),
+    selectionOf([{ ...rule, check: ({ report }: RuleContext) => check(report) }]),
     () => topOf(file),
   );
+}
+
+/** One report of an engine's rule about a file as a whole. */
+export function reportOnFile(rule: RuleInfo, db: Database, file: string, message: string): Outcome {
+  return runAs(rule, db, file, (report) => report(topOf(file), message));
 }
 
 export function topOf(file: string): Span {

@@ -5,6 +5,7 @@ import type { Settings, Severity } from '../project/settings';
 import { allRules } from '../rules';
 import { judgesLiveObjects } from '../rules/cluster/live-rules';
 import type { Rule, RuleInfo } from '../rules/rule';
+import { remember, rememberEach } from '../util/memo';
 
 /** What the settings make of a rule: a severity, `off`, or nothing. */
 export function configuredLevel({ id }: { readonly id: string }, { rules }: Settings): Severity | 'off' | undefined {
@@ -18,7 +19,7 @@ export function isEnabled(rule: RuleInfo, settings: Settings): boolean {
     : level !== 'off';
 }
 
-export type RunnableRule = RuleInfo & { check(context: never): void; when?(context: never): boolean };
+type RunnableRule = RuleInfo & { check(context: never): void; when?(context: never): boolean };
 
 /** Rules differ in their keys, which makes reading any of them slow. Steps are all alike. */
 export interface Step {
@@ -27,22 +28,13 @@ export interface Step {
   readonly when: RunnableRule['when'];
 }
 
-/** The rules for one sort of subject. */
-export class Selection {
-  private readonly stepsBySettings = new WeakMap<Settings, readonly Step[]>();
+/** The rules for one sort of subject: it gives those that some settings enable. */
+export type Selection = (settings: Settings) => readonly Step[];
 
-  constructor(private readonly rules: readonly RunnableRule[]) {}
-
-  stepsFor(settings: Settings): readonly Step[] {
-    let steps = this.stepsBySettings.get(settings);
-    if (!steps) {
-      steps = this.rules
-        .filter((rule) => isEnabled(rule, settings))
-        .map((rule) => ({ rule, check: rule.check, when: rule.when }));
-      this.stepsBySettings.set(settings, steps);
-    }
-    return steps;
-  }
+export function selectionOf(rules: readonly RunnableRule[]): Selection {
+  return rememberEach((settings) =>
+    rules.filter((rule) => isEnabled(rule, settings)).map((rule) => ({ rule, check: rule.check, when: rule.when })),
+  );
 }
 
 /** Rules, sorted by what they run on. */
@@ -65,18 +57,9 @@ export class RuleSet {
   constructor(readonly rules: readonly Rule[]) {}
 
   private selector<Key extends string>(applies: (rule: Rule, key: Key) => boolean): (key: Key) => Selection {
-    const selections = new Map<Key, Selection>();
-    return (key) => {
-      let selection = selections.get(key);
-      if (!selection)
-        selections.set(
-          key,
-          (selection = new Selection(
-            this.rules.filter((rule) => rule.subject !== 'engine').filter((rule) => applies(rule, key)),
-          )),
-        );
-      return selection;
-    };
+    return remember((key) =>
+      selectionOf(this.rules.filter((rule) => rule.subject !== 'engine').filter((rule) => applies(rule, key as Key))),
+    );
   }
 }
 

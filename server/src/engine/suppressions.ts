@@ -19,7 +19,7 @@ import { NOTHING, type Finding, type Outcome, type PlacedFix, type Report } from
 import { runAs } from './rule-runner';
 import { configuredLevel, isEnabled } from './rule-set';
 
-/** Reports every suppression as unused. Which ones are used shows only when all reports in the file meet, in `unsilenced`. */
+/** Reports every suppression as unused. Which ones are used shows only when all reports in the file meet, in `unsuppressed`. */
 export function suppressionsAsUnused(db: Database, file: string, text: string, rules: readonly RuleInfo[]): Outcome {
   const suppressions = suppressionsIn(text);
   if (suppressions.length === 0 || !db.read(indexIsComplete)) return NOTHING;
@@ -39,7 +39,7 @@ export function suppressionsAsUnused(db: Database, file: string, text: string, r
   });
 }
 
-export function unsilenced(db: Database, file: string, reports: readonly Report[]): readonly Report[] {
+export function unsuppressed(db: Database, file: string, reports: readonly Report[]): readonly Report[] {
   if (reports.length === 0) return reports;
   if (isIgnored(db, file)) return reports.filter(({ rule }) => rule === invalidConfig.id);
   const settings = settingsFor(db, file);

@@ -5,7 +5,7 @@ import type { Database } from '../project/database';
 import { pathsInFocus } from '../project/files';
 import { isWithin } from '../project/paths';
 import { defineQuery } from '../project/query';
-import type { Outcome, Report } from './finding';
+import { isErrorOrWarning, type Outcome, type Report } from './finding';
 
 /** These say that a file is left out by mistake, or that the check itself went wrong. */
 const NEVER_LOWERED = /^(kubeproof\/|kustomize\/unlisted-file$)/;
@@ -16,11 +16,12 @@ export const isAskedAbout = defineQuery('is asked about', (db, path: string) =>
 
 /** What is checked on behalf of a file that no root deploys gives notes at most, unless the user asks about that file. */
 export function withNotesIfUndeployed(db: Database, file: string, outcome: Outcome): Outcome {
-  const isLoud = ({ severity, rule }: Report) =>
-    (severity === 'error' || severity === 'warning') && !NEVER_LOWERED.test(rule);
-  if (!outcome.reports.some(isLoud) || !isUndeployed(db, file)) return outcome;
-  const isInFocus = (path: string) => db.get(isAskedAbout, path);
-  const lowered = (report: Report): Report =>
-    isLoud(report) && !isInFocus(report.at.source.file) ? { ...report, severity: 'info', isUndeployed: true } : report;
-  return isInFocus(file) ? outcome : { ...outcome, reports: outcome.reports.map(lowered) };
+  const mayBeLowered = (report: Report) => isErrorOrWarning(report) && !NEVER_LOWERED.test(report.rule);
+  if (!outcome.reports.some(mayBeLowered) || !isUndeployed(db, file) || db.get(isAskedAbout, file)) return outcome;
+  const reports = outcome.reports.map((report): Report =>
+    mayBeLowered(report) && !db.get(isAskedAbout, report.at.source.file)
+      ? { ...report, severity: 'info', isUndeployed: true }
+      : report,
+  );
+  return { ...outcome, reports };
 }

@@ -19,12 +19,15 @@ import { groupBy } from '../util/grouping';
 import { checkChange, THE_CHANGE } from './change-check';
 import { checkFile } from './checks';
 import { withDownloadedFaultsOnEntries } from './downloaded-faults';
-import { NOTHING, type Diagnosis, type Finding } from './finding';
+import { NOTHING, type Diagnosis, type Finding, type Outcome } from './finding';
 import { withProvenFixes } from './fix-proof';
 import { mergeReports } from './merge';
 import { OverlayReader } from './overlay-reader';
 import { ReportStore } from './report-store';
 import { ruleSet, RuleSet } from './rule-set';
+
+/** After more edits than this, searching the reports for each would cost more than showing all again. */
+const MAX_TRACED_EDITS = 20;
 
 export interface WorkspaceOptions {
   readonly reader: FileReader;
@@ -57,8 +60,7 @@ export class Workspace {
     this.db.set(clock, now);
     this.db.set(givenSettings, settings);
     if (rules) this.db.set(ruleSet, new RuleSet(rules));
-    this.db.watch(checkChange, THE_CHANGE, () => this.unchecked.add(THE_CHANGE));
-    this.unchecked.add(THE_CHANGE);
+    this.keepChecked(THE_CHANGE);
   }
 
   get files(): ReadonlySet<string> {
@@ -73,9 +75,8 @@ export class Workspace {
   add(path: string): void {
     if (this.members.has(path)) return;
     this.members.add(path);
-    this.unchecked.add(path);
     this.db.setIndexed(path, true);
-    if (this.db.isIncremental) this.db.watch(checkFile, path, () => this.unchecked.add(path));
+    this.keepChecked(path);
   }
 
   /** Reads and parses a file ahead of the first look-up, which would otherwise do so for all files at once. */
@@ -88,7 +89,7 @@ export class Workspace {
     this.unchecked.delete(path);
     this.db.setIndexed(path, false);
     this.db.unwatch(checkFile, path);
-    for (const file of this.store.replace(path, NOTHING)) this.changed.add(file);
+    this.record(path, NOTHING);
   }
 
   /** Lays a text over the disk's, or with undefined takes it away. */
@@ -104,8 +105,7 @@ export class Workspace {
   setCluster(snapshot: Snapshot, kubeconfigs?: ReadonlyMap<string, string>): void {
     this.db.set(clusterSnapshot, snapshot);
     this.db.set(remoteTexts, (path) => snapshot.objects.get(path)?.text ?? kubeconfigs?.get(path));
-    this.db.watch(checkFile, CLUSTER_FOLDER, () => this.unchecked.add(CLUSTER_FOLDER));
-    this.unchecked.add(CLUSTER_FOLDER);
+    this.keepChecked(CLUSTER_FOLDER);
   }
 
   /** Says that a file, or anything in a folder, was made, changed or deleted on disk. */
@@ -198,7 +198,7 @@ export class Workspace {
   /** The files whose findings may have changed or moved since the last call. */
   takeChangedFiles(): string[] {
     const moved =
-      this.edited.size > 20
+      this.edited.size > MAX_TRACED_EDITS
         ? this.store.filesWithReports()
         : [...this.edited].flatMap((path) => this.store.filesMentioning(path));
     const files = [...new Set([...this.edited, ...this.changed, ...moved])];
@@ -234,10 +234,18 @@ export class Workspace {
     return [...groupBy(paths, kindOf).values()].flat();
   }
 
+  /** Has a file checked, and checked again whenever something that its check read has changed. */
+  private keepChecked(path: string): void {
+    this.unchecked.add(path);
+    if (this.db.isIncremental) this.db.watch(checkOf(path), path, () => this.unchecked.add(path));
+  }
+
   private check(path: string): void {
     this.unchecked.delete(path);
-    const found = this.db.getOnce(path === THE_CHANGE ? checkChange : checkFile, path);
-    const outcome = withDownloadedFaultsOnEntries(this.db, path, found);
+    this.record(path, withDownloadedFaultsOnEntries(this.db, path, this.db.getOnce(checkOf(path), path)));
+  }
+
+  private record(path: string, outcome: Outcome): void {
     for (const file of this.store.replace(path, outcome)) this.changed.add(file);
   }
 
@@ -246,3 +254,5 @@ export class Workspace {
     this.edited.add(path);
   }
 }
+
+const checkOf = (path: string) => (path === THE_CHANGE ? checkChange : checkFile);
