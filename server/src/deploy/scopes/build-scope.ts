@@ -4,7 +4,7 @@ import type { Database } from '../../project/database';
 import { folderEntries } from '../../project/files';
 import { folderOf } from '../../project/paths';
 import { defineIndex, defineQuery, defineSlice, sameItems } from '../../project/query';
-import { fileByKey } from '../../kubernetes/scope/closed-scope';
+import { groupByKey } from '../../kubernetes/scope/closed-scope';
 import type { Resource } from '../../kubernetes/resource';
 import {
   found,
@@ -60,7 +60,7 @@ const resourcesOfGroup = defineQuery<string, readonly Resource[]>(
   sameItems,
 );
 
-const membersByKey = defineQuery('members by key', (db, group: string) => fileByKey(db.get(resourcesOfGroup, group)));
+const membersByKey = defineQuery('members by key', (db, group: string) => groupByKey(db.get(resourcesOfGroup, group)));
 const isIncomplete = defineQuery('build is incomplete', (db, id: BuildId) => db.get(outputOfBuild, id).isIncomplete);
 
 const memberFiles = defineQuery<string, ReadonlySet<string>>(
@@ -107,7 +107,7 @@ export class BuildScope extends Scope {
     const { db, build, clusterId } = this;
     const own = membersAt.of(db, this.group, key).filter(accepts);
     if (own.length > 0) return found(own);
-    const inCluster = clusterId === undefined ? [] : membersOfCluster(db, clusterId, key).filter(accepts);
+    const inCluster = this.inCluster(key).filter(accepts);
     if (inCluster.length > 0) return found(inCluster, 1);
     if (db.get(isIncomplete, build)) return { ...UNKNOWN_MATCH, distance: 1 };
     // A cluster's CRDs are often installed apart from its root.
@@ -131,14 +131,12 @@ export class BuildScope extends Scope {
     const { db, clusterId } = this;
     if (clusterId === undefined || !provesAbsence(db, clusterId, reference)) return false;
     // A root that has none of a kind, and may not be the outermost, rather gets them from above.
-    return closureOf(db, clusterId) === 'surely' || membersOfCluster(db, clusterId, kindKey(reference.kind)).length > 0;
+    return closureOf(db, clusterId) === 'surely' || this.inCluster(kindKey(reference.kind)).length > 0;
   }
 
   override neighbours(kind: string, reach: Reach = 'beside'): readonly Resource[] {
-    const { db, clusterId } = this;
-    const own = membersAt.of(db, this.group, kindKey(kind));
-    const inCluster = () => (clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey(kind)));
-    const members = reach === 'beside' ? [...own, ...this.acrossRelease(inCluster)] : inCluster();
+    const own = membersAt.of(this.db, this.group, kindKey(kind));
+    const members = reach === 'beside' ? [...own, ...this.acrossRelease(kind)] : this.inCluster(kindKey(kind));
     if (members.length > MAX_NEIGHBOURS) return [];
     return members.filter((member) => !member.isUnreadable && (reach === 'beside' || !own.includes(member)));
   }
@@ -157,13 +155,17 @@ export class BuildScope extends Scope {
       : this.db.get(resourcesOfGroup, this.group);
   }
 
+  private inCluster(key: string): readonly Resource[] {
+    return this.clusterId === undefined ? [] : membersOfCluster(this.db, this.clusterId, key);
+  }
+
   /** A rendered release stands beside the manifests of its folder, and they beside it. */
-  private acrossRelease(inCluster: () => readonly Resource[]): Resource[] {
+  private acrossRelease(kind: string): Resource[] {
     if (!fromHost(this.db, releaseRenderer)) return [];
     const folder = folderOf(homeOf(this.build));
     const isRelease = partOf(this.db, this.build)?.chart !== undefined;
     const own = this.db.get(resourcesOfGroup, this.group);
-    return inCluster().filter(
+    return this.inCluster(kindKey(kind)).filter(
       (each) => isPrinted(each) !== isRelease && folderOf(each.file) === folder && !own.includes(each),
     );
   }

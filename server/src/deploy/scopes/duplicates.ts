@@ -4,49 +4,26 @@ import { yamlDocuments } from '../../project/documents';
 import { rootOf } from '../../project/files';
 import { baseName, folderOf, relativePath } from '../../project/paths';
 import { defineQuery, sameData } from '../../project/query';
-import { resourcesInFolder } from './loose-scope';
 import { podLabelsOf } from '../../kubernetes/workloads/pods';
 import type { Resource } from '../../kubernetes/resource';
 import type { Scope } from '../../kubernetes/scope/scope';
 import { nameKey } from '../../kubernetes/scope/keys';
+import { groupBy } from '../../util/grouping';
+import { resourcesInFolder } from './loose-scope';
 
 /** Folders whose files are applied one at a time. */
 const SHOWCASE =
   /(^|[/_-])(examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|docs?|tutorials?|snippets|patch(es)?|templates)($|[/_-])/i;
 /** Words by which a file's name marks it as one of several choices. */
-const VARIANTS = new Set([
-  'dev',
-  'development',
-  'stage',
-  'staging',
-  'prod',
-  'production',
-  'qa',
-  'uat',
-  'test',
-  'local',
-  'blue',
-  'green',
-  'canary',
-  'ha',
-  'aws',
-  'azure',
-  'gcp',
-  'gke',
-  'eks',
-  'aks',
-  'openshift',
-  'minikube',
-  'kind',
-  'with',
-  'without',
-  'no',
-  'patch',
-  'example',
-  'sample',
-  'template',
-  'update',
-]);
+const VARIANT_WORDS = {
+  environment: /^(dev(elopment)?|stage|staging|prod(uction)?|qa|uat|test|local)$/,
+  rollout: /^(blue|green|canary|update|patch|v?\d+)$/,
+  platform: /^(aws|azure|gcp|gke|eks|aks|openshift|minikube|kind)$/,
+  option: /^(with|without|no|ha)$/,
+  model: /^(example|sample|template)$/,
+};
+const isVariantWord = (word: string) => Object.values(VARIANT_WORDS).some((words) => words.test(word));
+/** Words that mark a forgotten copy, which is applied along with its original. */
 const LEFTOVER = /^(copy|old|new|bak|orig|legacy)$/;
 /** Words that the files of different objects have in common. */
 const KIND_WORD = /^(deploy(ment)?|statefulset|cronjob|service|svc|ingress|config(map)?|cm|secret|rbac|hpa|pvc)s?$/;
@@ -68,8 +45,8 @@ export function earlierDefinition(db: Database, resource: Resource, scope: Scope
     scope.deployers().length === 0
   )
     return repeatedAmong(db, scope.companions()).get(resource);
-  const sameTurn = resources.filter((other) => hookOf(other) === hookOf(resource));
-  return !isDistant && sameTurn.indexOf(resource) > 0 ? sameTurn[0] : undefined;
+  const appliedTogether = resources.filter((other) => hookOf(other) === hookOf(resource));
+  return !isDistant && appliedTogether.indexOf(resource) > 0 ? appliedTogether[0] : undefined;
 }
 
 /** Helm applies a hook apart from the release, and charts repeat there what the hook needs. */
@@ -93,16 +70,9 @@ type Clash = readonly [later: Resource, earlier: Resource];
 
 /** The groups of two or more objects with one identity, each in the order of the files. */
 function namesakesAmong(resources: readonly Resource[]): Resource[][] {
-  const definitions = new Map<string, Resource[]>();
-  const groups: Resource[][] = [];
-  for (const resource of resources) {
-    const identity = identityOf(resource);
-    if (identity === undefined) continue;
-    const others = definitions.get(identity);
-    if (!others) definitions.set(identity, [resource]);
-    else if (others.push(resource) === 2) groups.push(others);
-  }
-  return groups;
+  const groups = groupBy(resources, identityOf);
+  groups.delete(undefined);
+  return [...groups.values()].filter(({ length }) => length > 1);
 }
 
 /** One clash is an accident. Several show a folder of alternatives, of which one is applied at a time. */
@@ -138,7 +108,7 @@ function areVariants(a: Resource, b: Resource): boolean {
   const shared = ours.filter((word) => theirs.includes(word));
   const distinct = [...ours, ...theirs].filter((word) => !shared.includes(word));
   if (distinct.some((word) => LEFTOVER.test(word))) return false;
-  if (distinct.length === 0 || distinct.some((word) => VARIANTS.has(word) || /^v?\d+$/.test(word))) return true;
+  if (distinct.length === 0 || distinct.some(isVariantWord)) return true;
   const isOneLonger = shared.length === Math.min(ours.length, theirs.length);
   return shared.some((word) => !KIND_WORD.test(word)) && (isOneLonger || sameData(podLabelsOf(a), podLabelsOf(b)));
 }

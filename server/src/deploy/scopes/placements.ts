@@ -24,16 +24,7 @@ import { loosePlacement } from './loose-scope';
 
 /** The objects that are judged on behalf of a file. They may be written in others. */
 export function placementsFrom(db: Database, path: string): readonly Placement[] {
-  const written = db.get(writtenResources, path);
-  const usage = written.length === 0 ? 'built' : fileUsageOf(db, path);
-  const own =
-    usage === 'loose'
-      ? written.map((resource) =>
-          isLaidOverAnother(resource) ? fragmentPlacement(fragmentOf(resource.root)) : loosePlacement(resource),
-        )
-      : usage === 'fragment'
-        ? written.filter(({ isUnreadable }) => !isUnreadable).map(({ root }) => fragmentPlacement(fragmentOf(root)))
-        : chartPlacements(db, path);
+  const own = ownPlacements(db, path);
   const deployments = deploymentsAt(db, path);
   const released = fromHost(db, releaseRenderer) ? db.get(placementsOfLoneReleases, path) : [];
   return deployments.length + released.length === 0 || !db.read(indexIsComplete)
@@ -41,12 +32,20 @@ export function placementsFrom(db: Database, path: string): readonly Placement[]
     : [...own, ...released, ...deployments.flatMap((id) => db.get(placementsOfDeployment, id))];
 }
 
+function ownPlacements(db: Database, path: string): readonly Placement[] {
+  const written = db.get(writtenResources, path);
+  const usage = written.length === 0 ? 'built' : fileUsageOf(db, path);
+  if (usage === 'built') return chartPlacements(db, path);
+  if (usage === 'fragment') return written.filter(({ isUnreadable }) => !isUnreadable).map(asFragment);
+  return written.map((resource) => (isLaidOverAnother(resource) ? asFragment(resource) : loosePlacement(resource)));
+}
+
 /** With no cluster to join, a release's objects see only each other. */
 const placementsOfLoneReleases = defineQuery('placements of lone releases', (db, path: string) =>
   releasesAt(db, path).flatMap(({ release, scope, standsAlone }) => {
-    const { objects, isRendered } = standsAlone ? objectsOfRelease(db, release) : { objects: [], isRendered: false };
-    if (!isRendered)
-      return objects.flatMap(({ root, doubt }) => (doubt === 'partial' ? fragmentPlacement(fragmentOf(root)) : []));
+    if (!standsAlone) return [];
+    const { objects, isRendered } = objectsOfRelease(db, release);
+    if (!isRendered) return objects.filter(({ doubt }) => doubt === 'partial').map(asFragment);
     const resources = objects.map(({ root, doubt }) => new Resource(root, doubt !== undefined));
     return new ClosedScope(scope, resources).placements.filter(({ resource }) => !isDefinitionOfChart(resource.root));
   }),
@@ -54,10 +53,7 @@ const placementsOfLoneReleases = defineQuery('placements of lone releases', (db,
 
 /** A file's documents and those of the files that it builds, which the search for files may have passed over as ignored. */
 export function documentsFrom(db: Database, path: string): readonly YamlDocument[] {
-  const listed = filesListedFrom(db, path);
-  return listed.length === 0
-    ? kubernetesDocuments(db, path)
-    : [path, ...listed].flatMap((file) => kubernetesDocuments(db, file));
+  return [path, ...filesListedFrom(db, path)].flatMap((file) => kubernetesDocuments(db, file));
 }
 
 /** The kustomizations and resource files that go into the builds at a file. */
@@ -87,6 +83,8 @@ const fragmentPlacement = rememberEach((resource: Resource): Placement => ({
   scopeIn: () => new ClosedScope(undefined, []),
 }));
 
+const asFragment = ({ root }: Pick<Resource, 'root'>) => fragmentPlacement(fragmentOf(root));
+
 const placementsOfDeployment = defineQuery<DeploymentId, readonly Placement[]>(
   'placements of a deployment',
   (db, id, previous = []) => {
@@ -95,8 +93,8 @@ const placementsOfDeployment = defineQuery<DeploymentId, readonly Placement[]>(
     const scopeIn = (current: Database) => new BuildScope(current, id);
     const judged = [...members.values()].filter(({ resource }) => !isDefinitionOfChart(resource.root));
     const own = judged.map(({ resource, fragment }) => {
-      const part = fragment ?? (isLaidOverAnother(resource) ? fragmentOf(resource.root) : undefined);
-      return part ? fragmentPlacement(part) : (kept.get(resource) ?? { resource, scopeIn });
+      if (fragment) return fragmentPlacement(fragment);
+      return isLaidOverAnother(resource) ? asFragment(resource) : (kept.get(resource) ?? { resource, scopeIn });
     });
     return [...own, ...unappliedPatches.map(fragmentPlacement)];
   },

@@ -1,5 +1,7 @@
+import { append } from '../../util/grouping';
 import type { Resource } from '../resource';
-import { found, keysOf, Scope, type Match, type Placement } from './scope';
+import { keysOf } from './keys';
+import { found, Scope, type Match, type Placement } from './scope';
 
 /** A scope whose members are all known: an overlay as built, a rendered chart, a cluster. */
 export class ClosedScope extends Scope {
@@ -19,18 +21,12 @@ export class ClosedScope extends Scope {
   }
 
   nearest(key: string, accepts: (candidate: Resource) => boolean): Match {
-    return found((this.resourcesByKey ??= fileByKey(this.resources)).get(key)?.filter(accepts) ?? []);
+    return found((this.resourcesByKey ??= groupByKey(this.resources)).get(key)?.filter(accepts) ?? []);
   }
 }
 
-export function fileByKey(resources: readonly Resource[]): Map<string, Resource[]> {
+export function groupByKey(resources: readonly Resource[]): Map<string, Resource[]> {
   const table = new Map<string, Resource[]>();
-  for (const resource of resources) {
-    for (const key of keysOf(resource)) {
-      const others = table.get(key);
-      if (others) others.push(resource);
-      else table.set(key, [resource]);
-    }
-  }
+  for (const resource of resources) for (const key of keysOf(resource)) append(table, key, resource);
   return table;
 }

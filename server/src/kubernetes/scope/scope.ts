@@ -4,8 +4,6 @@ import { isClusterWide, type Reference } from '../references/references';
 import type { Resource } from '../resource';
 import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LABELS_KEY, unknownNameKey } from './keys';
 
-export { keysOf } from './keys';
-
 /** What answers a reference. */
 export type Match = Found | Unknown | Missing;
 
@@ -73,7 +71,7 @@ export abstract class Scope {
   /** The cluster that Flux or Argo CD deploys the judged object to, where a root leads to it. */
   readonly clusterId: string | undefined = undefined;
 
-  /** The nearest objects that are filed under a key of scope-keys.ts and pass a test. */
+  /** The nearest objects that are filed under a key of keys.ts and pass a test. */
   abstract nearest(key: string, accepts: (candidate: Resource) => boolean): Match;
 
   /** The Flux Kustomizations or Argo CD Applications that apply the judged object. */
@@ -110,7 +108,7 @@ export abstract class Scope {
   podsWith(labels: readonly Label[], namespace: string | undefined): Match {
     const accepts = (candidate: Resource) =>
       mayShareNamespace(candidate, namespace) && labels.every((label) => mayCarry(candidate, label));
-    const match = this.podKeys(labels)
+    const match = podKeys(labels)
       .map((key) => this.nearest(key, accepts))
       .reduce((a, b) => (b.distance < a.distance ? b : a), NO_MATCH);
     if (match.resources.some(({ isUnreadable }) => isUnreadable)) return unknownFor(match);
@@ -138,14 +136,13 @@ export abstract class Scope {
   companions(_of?: Resource): readonly Resource[] {
     return [];
   }
+}
 
-  /** The keys under which every workload with these labels is filed. */
-  private podKeys(labels: readonly Label[]): string[] {
-    const written = labels.filter(([key]) => !kindsAddingLabel(key));
-    const telling = tellingLabelOf(written);
-    if (telling) return [podLabelKey(...telling)];
-    return labels[0] ? [podLabelKey(...labels[0]), ...kindsAddingLabel(labels[0][0])!.map(kindKey)] : [];
-  }
+/** The keys under which every workload with these labels is filed. */
+function podKeys(labels: readonly Label[]): string[] {
+  const telling = tellingLabelOf(labels.filter(([key]) => !kindsAddingLabel(key)));
+  if (telling) return [podLabelKey(...telling)];
+  return labels[0] ? [podLabelKey(...labels[0]), ...kindsAddingLabel(labels[0][0])!.map(kindKey)] : [];
 }
 
 /** An object in one of its scopes: the unit that rules are run on, and rerun on. */
