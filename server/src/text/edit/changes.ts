@@ -3,7 +3,7 @@ import type { ScalarValue } from '../dialects';
 import { fileRange } from '../source';
 import { Node, type Field } from '../tree';
 import type { RepeatedKey } from '../yaml/document';
-import { append, groupBy } from '../../util/grouping';
+import { groupBy } from '../../util/grouping';
 import { entriesOf, isList, type Data } from './render';
 
 /** A name or value that an edit of its raw text leaves open. */
@@ -150,8 +150,7 @@ function fits(expected: Shape, actual: Shape): boolean {
 
 /** A new name that is taken finds no partner, as one of the two values would be lost. */
 function partnersByName(expected: readonly Member[], actual: readonly Member[]): (Member | undefined)[] {
-  const namesakes = new Map<Member['name'], Member[]>();
-  for (const member of actual) append(namesakes, member.name, member);
+  const namesakes = groupBy(actual, ({ name }) => name);
   const repeated = new Set(actual.filter(({ name }) => namesakes.get(name)!.length > 1));
   const named = expected.map(({ name }) => namesakes.get(name)?.shift());
   const taken = new Set(named);

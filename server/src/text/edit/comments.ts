@@ -41,12 +41,10 @@ export function keepingComments(edits: readonly Edit[], comments: readonly Comme
     const own = comments.filter(
       ({ source, start, end }) => source === edit.source && start < edit.end && edit.start < end,
     );
-    return own.length === 0
-      ? edit
-      : withLinesAbove(
-          edit,
-          own.map(({ text }) => text),
-        );
+    return withLinesAbove(
+      edit,
+      own.map(({ text }) => text),
+    );
   });
 }
 
@@ -67,12 +65,10 @@ export function commentingOut(edits: readonly Edit[], withRemoved: boolean): Edi
   };
   return edits.flatMap((edit) => {
     const lines = (edit.changes ?? []).flatMap(lostBy).flatMap(linesOf);
-    return lines.length === 0
-      ? edit
-      : withLinesAbove(
-          edit,
-          lines.map((line) => `# ${line}`.trimEnd()),
-        );
+    return withLinesAbove(
+      edit,
+      lines.map((line) => `# ${line}`.trimEnd()),
+    );
   });
 }
 
@@ -90,6 +86,7 @@ function linesOf({ source: { text }, keyStart, start, end, parent }: Node): stri
 }
 
 function withLinesAbove(edit: Edit, lines: readonly string[]): Edit[] {
+  if (lines.length === 0) return [edit];
   const { source } = edit;
   const start = lineStart(source.text, edit.start);
   const indent = /^ */.exec(source.text.slice(start, lineEnd(source.text, start)))![0];

@@ -1,5 +1,6 @@
 // Applies edits to their documents, reads the result, and holds it against what the edits declare.
 import { groupBy } from '../../util/grouping';
+import { rememberEach } from '../../util/memo';
 import { parseIni } from '../ini/parse';
 import { iniDialect } from '../ini/python';
 import type { Source } from '../source';
@@ -138,10 +139,6 @@ function isJson({ root }: YamlDocument): boolean {
   return root?.style === 'flow';
 }
 
-const documents = new WeakMap<Source, YamlDocument>();
-
-function documentOf(source: Source): YamlDocument {
-  if (!documents.has(source))
-    documents.set(source, source.dialect === iniDialect ? parseIni(source.file, source.text) : parseDocument(source));
-  return documents.get(source)!;
-}
+const documentOf = rememberEach((source: Source): YamlDocument =>
+  source.dialect === iniDialect ? parseIni(source.file, source.text) : parseDocument(source),
+);

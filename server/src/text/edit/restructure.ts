@@ -1,7 +1,7 @@
 // Regroups the fields of a map, as when an API version renames and nests them.
 import { declaring, renameKey, type Edits } from './edits';
 import { columnOf, lineEnd } from '../lines';
-import { renderBlock, renderFlow, renderString, shiftLines, type Data } from './render';
+import { entriesOf, renderBlock, renderFlow, renderString, shiftLines, type Data } from './render';
 import type { Field, Node } from '../tree';
 
 export interface Restructuring {
@@ -17,7 +17,7 @@ type Group = Map<string, Entry>;
 /** Each field keeps its comments and the spelling of its value. */
 export function restructure(given: Node, { moves, additions = {} }: Restructuring): Edits {
   const map = asWritten(given);
-  const added = Object.entries(additions).filter((entry): entry is [string, Data] => entry[1] !== undefined);
+  const added = entriesOf(additions);
   if (added.length === 0 && !map.fields.some(({ name }) => Object.hasOwn(moves, name))) return [];
   const top: Group = new Map();
   const placed = [
