@@ -52,6 +52,13 @@ testRule(targetPort, {
     pods({ annotations: 'sidecar.istio.io/inject: "true"' }),
     targeting('«htpp»'),
   ),
+  'leaves a workload without a pod template alone': beside(
+    object('apps/v1', 'StatefulSet', 'db', 'spec: {selector: {matchLabels: {app: db}}}'),
+    service('db', {
+      selector: 'statefulset.kubernetes.io/pod-name: db-0',
+      ports: '{port: 80}, {port: 81, targetPort: sql}',
+    }),
+  ),
   'leaves unknown port names alone': beside(
     pods({ container: 'ports: [{name: "${PORT}", containerPort: 1}]' }),
     targeting('admin'),

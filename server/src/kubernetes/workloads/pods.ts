@@ -56,9 +56,9 @@ export function podTemplateOf({ root, kind = '' }: Resource): Node | undefined {
   return template?.get('spec')?.get('containers') ? template : undefined;
 }
 
-/** Init containers first. */
-export function containersOf(template: Node): Node[] {
-  return [...template.select('spec.initContainers[]'), ...template.select('spec.containers[]')];
+/** Init containers first. None, if there is no pod template. */
+export function containersOf(template: Node | undefined): Node[] {
+  return template ? [...template.select('spec.initContainers[]'), ...template.select('spec.containers[]')] : [];
 }
 
 export function podLabelsOf(workload: Resource): Node | undefined {
@@ -110,9 +110,4 @@ export function runningContainersOf(template: Node): Node[] {
     ...template.select('spec.containers[]'),
     ...template.select('spec.initContainers[]').filter((container) => container.get('restartPolicy')),
   ];
-}
-
-/** The ports that a Service can reach by name. */
-export function servedPortsOf(template: Node): Node[] {
-  return runningContainersOf(template).flatMap((container) => container.select('ports[]'));
 }

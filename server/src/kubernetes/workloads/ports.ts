@@ -1,7 +1,9 @@
 // How references pick the ports of Services and pods.
 import type { Node } from '../../text/tree';
-import { podTemplateOf, servedPortsOf, WORKLOAD_KINDS } from './pods';
 import type { Resource } from '../resource';
+import { containersOf, podTemplateOf, runningContainersOf, WORKLOAD_KINDS } from './pods';
+
+const ASKS_FOR_SIDECAR = /inject|sidecar|^dapr\.io\/enabled$/;
 
 /** The `port` or `name` of a Service that a number or a name picks. */
 export function servicePortsAt(service: Resource, wanted: number | string): Node[] {
@@ -10,37 +12,37 @@ export function servicePortsAt(service: Resource, wanted: number | string): Node
     .filter(({ value }) => value === wanted);
 }
 
-export const portNamesOf = (workload: Resource): Node[] => portFieldsOf(workload, 'name');
-export const portNumbersOf = (workload: Resource): Node[] => portFieldsOf(workload, 'containerPort');
-
-function portFieldsOf(workload: Resource, field: string): Node[] {
+/** The entries of `ports` that a Service can reach. */
+export function podPortsOf(workload: Resource): Node[] {
   const template = podTemplateOf(workload);
-  return template ? servedPortsOf(template).flatMap((port) => port.get(field) ?? []) : [];
+  return template ? runningContainersOf(template).flatMap((container) => container.select('ports[]')) : [];
 }
+
+export const portNamesOf = (workload: Resource): Node[] => podPortsOf(workload).flatMap((port) => port.select('name'));
+export const portNumbersOf = (workload: Resource): Node[] =>
+  podPortsOf(workload).flatMap((port) => port.select('containerPort'));
 
 export function protocolOf(port: Node): string | undefined {
   const protocol = port.get('protocol');
   return protocol ? protocol.string : 'TCP';
 }
 
-const ASKS_FOR_SIDECAR = /inject|sidecar|^dapr\.io\/enabled$/;
-
 export function hasUnknownPorts(workload: Resource): boolean {
-  const template = podTemplateOf(workload)!;
-  const parts = ['containers', 'initContainers'].flatMap((list) =>
-    ['', '[]', '[].ports', '[].ports[]', '[].ports[].name'].map((rest) => `spec.${list}${rest}`),
-  );
-  return (
-    template.select('spec.containers[]').length === 0 ||
-    parts.some((path) => template.select(path).some(({ isUnknown }) => isUnknown))
-  );
+  const template = podTemplateOf(workload);
+  if (!template?.select('spec.containers[]').length) return true;
+  return template.at('spec', 'initContainers')?.isUnknown || containersOf(template).some(hidesPortNames);
+}
+
+/** A placeholder stands for the container, its ports, one of them or its name. */
+export function hidesPortNames(container: Node): boolean {
+  const parts = ['ports', 'ports[]', 'ports[].name'].flatMap((path) => container.select(path));
+  return [container, ...parts].some(({ isUnknown }) => isUnknown);
 }
 
 /** An injector or a custom controller may add containers. */
 export function mayGainPorts(workload: Resource): boolean {
-  if (!WORKLOAD_KINDS.includes(workload.kind ?? '') && workload.kind !== 'Rollout') return true;
-  const settings = ['metadata.annotations.*', 'metadata.labels.*'].flatMap((path) =>
-    podTemplateOf(workload)!.select(path),
-  );
+  const template = podTemplateOf(workload);
+  if (!template || (!WORKLOAD_KINDS.includes(workload.kind ?? '') && workload.kind !== 'Rollout')) return true;
+  const settings = [...template.select('metadata.annotations.*'), ...template.select('metadata.labels.*')];
   return settings.some(({ name = '', text }) => ASKS_FOR_SIDECAR.test(name) && text !== 'false' && text !== 'disabled');
 }

@@ -2,6 +2,7 @@ import { portName } from '../../kubernetes/api/names';
 import { PORT_USES } from '../../kubernetes/references/inner-links';
 import { selectAll } from '../../kubernetes/references/rows';
 import { containersOf, podTemplateOf, WORKLOAD_KINDS } from '../../kubernetes/workloads/pods';
+import { hidesPortNames } from '../../kubernetes/workloads/ports';
 import { quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { changeTo, resourceRule } from '../rule';
@@ -33,27 +34,23 @@ A pod whose readiness probe cannot run never gets ready. A port's number is not 
     },
   },
   check({ resource, report }) {
-    const template = podTemplateOf(resource);
-    for (const container of template ? containersOf(template) : []) {
+    for (const container of containersOf(podTemplateOf(resource))) {
       for (const port of selectAll(container, PORT_USES)) {
         if (!port.string) continue;
-        const ports = container.get('ports');
         const names = container.select('ports[].name').map(({ text }) => text);
         // What cannot be a port's name is refused by the API server, which another rule says.
         if (names.includes(port.text) || portName.fault(port.text) !== undefined) continue;
-        const parts = ['', '[]', '[].name'].flatMap((rest) => container.select(`ports${rest}`));
-        if (parts.some(({ isUnknown }) => isUnknown) || !container.get('image')) continue;
+        if (hidesPortNames(container) || !container.get('image')) continue;
+        const ports = container.get('ports');
         const [only, other] = ports?.items ?? [];
         const meant =
           closest(port.text, names) ?? (other ? undefined : (names[0] ?? only?.get('containerPort')?.number));
-        report(
-          port,
-          `The container declares no port named ${show(port)}, so the kubelet cannot call it (probe errored).${meant ? ` Did you mean ${typeof meant === 'string' ? quote(meant) : meant}?` : ''}`,
-          {
-            related: ports && [{ at: ports, message: "The container's ports" }],
-            fix: changeTo(port, meant),
-          },
-        );
+        const advice = meant ? ` Did you mean ${typeof meant === 'string' ? quote(meant) : meant}?` : '';
+        const fault = `The container declares no port named ${show(port)}, so the kubelet cannot call it (probe errored).`;
+        report(port, fault + advice, {
+          related: ports && [{ at: ports, message: "The container's ports" }],
+          fix: changeTo(port, meant),
+        });
       }
     }
   },

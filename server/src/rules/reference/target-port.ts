@@ -1,6 +1,6 @@
 import { portName } from '../../kubernetes/api/names';
-import { podTemplateOf, runningContainersOf, servedPortsOf } from '../../kubernetes/workloads/pods';
-import { hasUnknownPorts, mayGainPorts, portNumbersOf, protocolOf } from '../../kubernetes/workloads/ports';
+import { podTemplateOf, runningContainersOf } from '../../kubernetes/workloads/pods';
+import { hasUnknownPorts, mayGainPorts, podPortsOf, portNumbersOf, protocolOf } from '../../kubernetes/workloads/ports';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope/scope';
 import { addField, replaceValue } from '../../text/edit/edits';
@@ -68,7 +68,7 @@ function checkPort(context: ResourceContext, entry: Node, { resources: workloads
   const [name, protocol] = [target?.string, protocolOf(entry)];
   // What cannot be a port's name is refused by the API server, which another rule says.
   if (!target || !name || !protocol || portName.fault(name) !== undefined) return;
-  const ports = workloads.flatMap((workload) => servedPortsOf(podTemplateOf(workload)!));
+  const ports = workloads.flatMap(podPortsOf);
   const fitting = ports.filter((port) => (protocolOf(port) ?? protocol) === protocol);
   const names = [...new Set(fitting.flatMap((port) => port.get('name')?.string ?? []))];
   if (names.includes(name) || MESH_PORT.test(name) || workloads.some(hasUnknownPorts)) return;
@@ -105,9 +105,9 @@ function checkNumber(
   const reached = written ?? entry.get('port');
   if (!reached?.number || !workload || rival || isDistant) return;
   if (portNumbersOf(workload).some(({ number }) => number === reached.number)) return;
-  if (hasUnknownPorts(workload) || mayGainPorts(workload)) return;
-  const template = podTemplateOf(workload)!;
-  const ports = servedPortsOf(template);
+  const template = podTemplateOf(workload);
+  if (!template || hasUnknownPorts(workload) || mayGainPorts(workload)) return;
+  const ports = podPortsOf(workload);
   const name = entry.get('name')?.text;
   const isAlone = () =>
     !written &&
