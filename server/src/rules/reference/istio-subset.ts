@@ -4,6 +4,7 @@ import { isMissing } from '../../kubernetes/scope/scope';
 import { didYouMean, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { changeTo, resourceRule } from '../rule';
+import { noteCrowdedKinds } from './crowding';
 import { choices, titleOf } from './links';
 
 export const istioSubset = resourceRule({
@@ -44,6 +45,7 @@ export const istioSubset = resourceRule({
       if (!host || !subset?.string) continue;
       const rules = scope.neighbours('DestinationRule').filter((rule) => isFor(rule, host, resource));
       const names = rules.flatMap(subsetsOf).map(({ text }) => text);
+      if (rules.length === 0) noteCrowdedKinds(context, ['DestinationRule']);
       if (rules.length === 0 || names.includes(subset.text)) continue;
       const mayDefine = (rule: Resource) => {
         const own = rule.root.at('spec', 'host');

@@ -5,6 +5,7 @@ import { mayCarry, podLabelsOf, WORKLOAD_KINDS } from '../../kubernetes/workload
 import type { Node } from '../../text/tree';
 import { resourceRule, type ResourceContext } from '../rule';
 import { operatorMaking } from './companions';
+import { noteCrowdedKinds } from './crowding';
 import { describeMismatches, mismatchOf, relabelling, type Mismatch } from './label-mismatches';
 import { titleOf } from './links';
 import { hasLabel, selections } from './selections';
@@ -45,12 +46,14 @@ A ServiceMonitor selects by the Service's own labels, not by those in the Servic
   },
 });
 
-function reportLookAlike(selector: Selector, { resource, scope, report }: ResourceContext): void {
+function reportLookAlike(selector: Selector, context: ResourceContext): void {
+  const { resource, scope, report } = context;
   const { row, node } = selector;
   const isOfPods = row.selects === 'pods';
   const labelsOf = (other: Resource): Node | undefined =>
     isOfPods ? podLabelsOf(other) : other.root.at('metadata', 'labels');
-  const suspects = (isOfPods ? [...WORKLOAD_KINDS, 'Rollout'] : ['Service'])
+  const kinds = isOfPods ? [...WORKLOAD_KINDS, 'Rollout'] : ['Service'];
+  const suspects = kinds
     .flatMap((kind) => scope.neighbours(kind))
     .filter((other) => mayShareNamespace(other, resource.namespace))
     .map((other) => {
@@ -61,7 +64,8 @@ function reportLookAlike(selector: Selector, { resource, scope, report }: Resour
   const suspect =
     suspects.find(({ mismatches }) => mismatches.every(({ isTypo }) => isTypo)) ??
     suspects.find(({ other, mismatches }) => !row.isPeer && usesOtherLabelsOf(other, mismatches));
-  if (!suspect || suspect.mismatches.some(({ wanted }) => operatorMaking(wanted.text, scope, resource))) return;
+  if (!suspect) return noteCrowdedKinds(context, kinds);
+  if (suspect.mismatches.some(({ wanted }) => operatorMaking(wanted.text, scope, resource))) return;
   const { other, mismatches } = suspect;
   const { wanted, actual } = mismatches[0]!;
   const owner = isOfPods ? `The pods of ${titleOf(other)} have` : `${titleOf(other)} has`;

@@ -101,13 +101,20 @@ function bestOf(
     : best;
 }
 
-function candidatesFor(link: Link, objectsOf: (kind: string) => readonly Resource[]): Candidate[] {
+/** The kind that a reference names, and those that are mistaken for it. */
+export function kindsAlikeTo(link: Link): readonly string[] {
   const { kind, row } = link;
+  if (isMadeByHand(link)) return [kind];
   const listed = kindsIn(row.to).flatMap((choice) => (choice.kind === '*' ? [] : choice.kind));
   const confused = row.use ? CONFUSED_KINDS.find((family) => family.includes(kind)) : undefined;
-  const kinds = isMadeByHand(link) ? [kind] : (confused ?? new Set([kind, ...listed]));
+  return confused ?? [...new Set([kind, ...listed])];
+}
+
+function candidatesFor(link: Link, objectsOf: (kind: string) => readonly Resource[]): Candidate[] {
+  const { kind } = link;
+  const written = kindsAlikeTo(link).flatMap(objectsOf);
   const made = namesMadeOf(kind, objectsOf).map((each) => ({ ...each, kind, writtenName: each.name }));
-  return [...[...kinds].flatMap(objectsOf).flatMap((resource) => candidateOf(resource, link)), ...made];
+  return [...written.flatMap((resource) => candidateOf(resource, link)), ...made];
 }
 
 function candidateOf(resource: Resource, link: Link): Candidate[] {

@@ -1,10 +1,12 @@
+import { kindsCreating } from '../../kubernetes/references/outputs';
 import { consequenceOf, isBuiltInObject, type Link } from '../../kubernetes/references/references';
 import { isMissing, isOnlyPossible, mayShareNamespace } from '../../kubernetes/scope/scope';
 import { addField, combine, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { changeTo, type Fix, type ResourceContext, resourceRule, unsafeFix } from '../rule';
+import { noteCrowdedKinds } from './crowding';
 import { resolvedLinks, titleOf } from './links';
-import { lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
+import { kindsAlikeTo, lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
 
 export const nearMiss = resourceRule({
   id: 'reference/near-miss',
@@ -49,6 +51,7 @@ An object that is merely absent is not reported, as an operator or another repos
       if (!(isUnsure || isMissing(match)) || (link.optional && link.keys.length === 0) || isBuiltInObject(link))
         continue;
       const lookAlike = lookAlikeOf(link, context.resource, context.scope);
+      if (!lookAlike) noteCrowdedKinds(context, [...kindsAlikeTo(link), ...kindsCreating(link.kind)]);
       if (!lookAlike || (isUnsure && !outweighsUnknown(lookAlike, link))) continue;
       const { difference, resource } = lookAlike;
       const at =

@@ -14,6 +14,7 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type Related, type ResourceContext } from '../rule';
+import { noteCrowdedKinds } from './crowding';
 import { differsByPrefix, withoutKindWord } from './likeness';
 import { isSetByOverlay, titleOf } from './links';
 import { operatorMaking, servicesOf } from './companions';
@@ -66,7 +67,7 @@ export const selector = resourceRule({
     const { labels, match } = selected;
     if ((match.is === 'unknown' && !match.isOnlyGuessed) || match.resources.length > 0) return;
     const suspect = suspectWithin('beside', context, labels) ?? suspectWithin('around', context, labels);
-    if (!suspect) return;
+    if (!suspect) return noteCrowdedKinds(context, SERVING_KINDS);
     const { workload, mismatches } = suspect;
     // A template may well make other pods, but hardly ones that differ from these by a slip.
     if (

@@ -3,6 +3,7 @@ import { isMissing } from '../../kubernetes/scope/scope';
 import { replaceValue } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
+import { noteCrowdedKinds } from './crowding';
 import { isTypoOf } from './likeness';
 import { titleOf } from './links';
 
@@ -56,8 +57,9 @@ export const traefikMiddleware = resourceRule({
       const meant = [...beside, ...scope.neighbours('Middleware', 'around')].find(
         (other) => other.name && other.namespace && isMeant(other),
       );
-      if (!meant || (hasProvider && (fullNameOf(meant) === name || !isMissing(scope.ofKind('Middleware', mayBeIt)))))
-        continue;
+      const isKnown = () => hasProvider && !isMissing(scope.ofKind('Middleware', mayBeIt));
+      if (!meant && !isKnown()) noteCrowdedKinds(context, ['Middleware']);
+      if (!meant || (hasProvider && fullNameOf(meant) === name) || isKnown()) continue;
       const right = fullNameOf(meant) + PROVIDER;
       const mended = entries.map((other) => (other === entry ? right : other)).join(',');
       context.report(
