@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { typeTables } from '../../../server/src/rules/api/kinds';
-import { partsOf } from '../../../server/src/rules/api/vocabulary';
+import { partsOf } from '../../../server/src/rules/api/constraints';
 import { builtInType } from '../../../server/src/schema/pack';
 import { findingsOf } from '../../support/rule-tester';
 import { readCorpus } from '../../real/differential/mutants';

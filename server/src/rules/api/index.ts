@@ -8,7 +8,7 @@ import { resources } from './resources';
 import { schedule } from './schedule';
 import { selectorMismatch } from './selector-mismatch';
 import { undeclaredName } from './undeclared-name';
-import { hasFaults } from './verdict';
+import { hasFaults } from './validate';
 
 export const apiRules = [
   ...onlyWhen(hasFaults, [

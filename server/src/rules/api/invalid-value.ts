@@ -1,6 +1,6 @@
 import { resourceRule } from '../rule';
 import { serviceExample } from '../shared/examples';
-import { reportFaults } from './verdict';
+import { reportFaults } from './validate';
 
 export const invalidValue = resourceRule({
   id: 'api/invalid-value',

@@ -3,8 +3,8 @@ import { remove } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { resourceRule, unsafeFix } from '../rule';
 import { podExample } from '../shared/examples';
-import { faultsOf } from './verdict';
-import { keyOfFields, quoted } from './vocabulary';
+import { faultsOf } from './validate';
+import { keyOfFields, quoted } from './constraints';
 
 export const repeatedListKey = resourceRule({
   id: 'api/repeated-list-key',
@@ -32,13 +32,9 @@ export const repeatedListKey = resourceRule({
       const focusOf = (item: Node) => item.get(listKeys?.[0] ?? '') ?? item;
       const repeats = repeatsIn(site);
       if (repeats.length === 0 || isInStatus(site)) continue;
-      const isRefused = context
-        .once(faultsOf)
-        .some(
-          ({ kind, site: { parent } }) =>
-            kind === 'duplicate' && (parent?.node === site.node || parent?.parent?.node === site.node),
-        );
-      if (isRefused) continue;
+      const isInList = ({ parent }: Site) => parent?.node === site.node || parent?.parent?.node === site.node;
+      // What plain apply refuses too is an error of api/duplicate.
+      if (context.once(faultsOf).some((fault) => fault.kind === 'duplicate' && isInList(fault.site))) continue;
       for (const [first, again] of repeats) {
         const what = listKeys ? `the same ${quoted(listKeys, 'and')}` : 'the same value';
         context.report(
@@ -58,7 +54,7 @@ function repeatsIn({ node, schema: { listKeys, items } }: Site): [first: Node, a
   const seen = new Map<unknown, Node>();
   const repeats: [Node, Node][] = [];
   for (const item of node.items) {
-    const key = listKeys ? keyOfFields(item, listKeys, (name) => items?.fields?.[name]?.default ?? '') : item.value;
+    const key = listKeys ? keyOfFields(item, listKeys, (name) => items?.fields?.[name]?.default) : item.value;
     if (key === undefined) continue;
     const first = seen.get(key);
     if (first) repeats.push([first, item]);

@@ -1,6 +1,6 @@
 import { resourceRule } from '../rule';
 import { podExample } from '../shared/examples';
-import { reportFaults } from './verdict';
+import { reportFaults } from './validate';
 
 export const resources = resourceRule({
   id: 'api/resources',

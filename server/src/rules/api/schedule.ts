@@ -1,5 +1,5 @@
 import { resourceRule } from '../rule';
-import { reportFaults } from './verdict';
+import { reportFaults } from './validate';
 
 export const schedule = resourceRule({
   id: 'api/schedule',

@@ -11,7 +11,7 @@ import { nameOf, pathOf, type Site } from '../../schema/walk';
 import type { Node } from '../../text/tree';
 import { counted, listed, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { choiceFix } from '../api/vocabulary';
+import { choiceFix } from '../api/constraints';
 import type { Details, ResourceContext } from '../rule';
 import { hasShapeOf, strayFields, type StrayField } from '../schema/stray-fields';
 import { remedy, remedyForMissingLevel, unknownFieldIn } from '../schema/unknown-field';

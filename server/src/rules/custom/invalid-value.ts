@@ -1,6 +1,6 @@
 import type { Breach } from '../../kubernetes/custom/breaches';
 import { placeOf } from '../../kubernetes/custom/defaults';
-import { choiceFix } from '../api/vocabulary';
+import { choiceFix } from '../api/constraints';
 import { resourceRule, type Fix } from '../rule';
 import { fixFor } from '../schema/wrong-type';
 import { reportCatalogFaults } from './catalog-verdict';

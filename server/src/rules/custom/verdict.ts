@@ -9,7 +9,7 @@ import { nameOf, sitesOf, type Site } from '../../schema/walk';
 import { withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
-import { MAX_INT32 } from '../api/vocabulary';
+import { MAX_INT32 } from '../api/constraints';
 import type { Details, Related, ResourceContext } from '../rule';
 import { strayFields, type StrayField } from '../schema/stray-fields';
 

@@ -1,4 +1,4 @@
-import { hasFaults } from '../api/verdict';
+import { hasFaults } from '../api/validate';
 import { onlyWhen } from '../rule';
 import { enumValue } from './enum-value';
 import { malformedList } from './malformed-list';

@@ -48,8 +48,8 @@ function checkList(list: Node, report: RuleContext['report']): void {
 function reportMissingItems(list: Node, report: RuleContext['report']): void {
   if (list.hasUnknownKey) return;
   // An OpenShift Template has `objects` in the same place.
-  const slip = list.fields.find(({ name }) => name === 'objects' || closest(name, ['items']));
-  report(slip?.key ?? list.get('kind')!, 'This List has no "items" (invalid object to validate).', {
-    fix: slip && unsafeFix('Change to "items"', renameKey(slip, 'items')),
+  const misnamed = list.fields.find(({ name }) => name === 'objects' || closest(name, ['items']));
+  report(misnamed?.key ?? list.get('kind')!, 'This List has no "items" (invalid object to validate).', {
+    fix: misnamed && unsafeFix('Change to "items"', renameKey(misnamed, 'items')),
   });
 }

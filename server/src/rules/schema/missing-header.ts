@@ -1,6 +1,5 @@
 import { fileUsageOf } from '../../deploy/file-usage';
 import { writtenResources } from '../../kubernetes/resource';
-import { listed } from '../../text/wording';
 import { documentRule } from '../rule';
 
 export const missingHeader = documentRule({
@@ -37,18 +36,12 @@ export const missingHeader = documentRule({
     const objects = db.get(writtenResources, file);
     const above = objects.findLast((object) => object.root.source.offset < source.offset);
     const isCutOff = above && missing.length === 2 && !root.fields.some(({ name }) => above.root.field(name));
-    const names = listed(
-      missing.map((name) => `"${name}"`),
-      'or',
-    );
+    const names = missing.map((name) => `"${name}"`).join(' or ');
     const fact = `This document has no ${names} (${missing.map((name) => `${name} not set`).join(', ')}).`;
-    report(
-      root.get('kind') ?? root,
-      isCutOff ? `${fact} Does the "---" above cut it off its ${above.kind ?? 'object'}?` : fact,
-      {
-        related: isCutOff ? [{ at: above.location, message: 'The object above' }] : [],
-        uncertain: !isListed && objects.length === 0,
-      },
-    );
+    const question = isCutOff ? ` Does the "---" above cut it off its ${above.kind ?? 'object'}?` : '';
+    report(root.get('kind') ?? root, fact + question, {
+      related: isCutOff ? [{ at: above.location, message: 'The object above' }] : [],
+      uncertain: !isListed && objects.length === 0,
+    });
   },
 });

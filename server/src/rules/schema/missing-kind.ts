@@ -32,7 +32,7 @@ export const missingKind = resourceRule({
     const subject = meantKind ? `This ${meantKind}` : `This object of ${quote(meantVersion!)}`;
     const served = isBuiltIn ? preferredVersion(meantKind, context.release.version) : undefined;
     if (!apiVersion) reportMissing(context, subject, 'apiVersion', served?.apiVersion);
-    if (!kind) reportMissing(context, subject, 'kind', undefined);
+    if (!kind) reportMissing(context, subject, 'kind');
   },
 });
 
@@ -45,22 +45,21 @@ function isObjectLike(root: Node, apiVersion: string | undefined, kind: string |
   return isNamed && (apiVersion === 'v1' || (group.includes('.') && (kind !== undefined || !!root.get('spec'))));
 }
 
-function reportMissing(
-  { resource: { root }, report }: ResourceContext,
-  subject: string,
-  name: string,
-  value: string | undefined,
-): void {
+function reportMissing(context: ResourceContext, subject: string, name: string, value?: string): void {
+  const { resource, report } = context;
+  const { root } = resource;
   const field = root.field(name);
   if (field?.isUnknown) return;
   if (field) {
     const fix = value === undefined ? undefined : unsafeFix(`Set it to ${value}`, replaceValue(field, value));
     return report(field, `${subject} needs a name as its ${name}, not ${show(field)} (${name} not set).`, { fix });
   }
-  const slip = headerField(root, name) ?? root.fields.find((other) => closest(other.name, [name]) && other.string);
-  if (slip) {
-    const fix = unsafeFix(`Change to "${name}"`, renameKey(slip, name));
-    return report(slip.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, { fix });
+  const misspelt = headerField(root, name) ?? root.fields.find((other) => closest(other.name, [name]) && other.string);
+  if (misspelt) {
+    const fix = unsafeFix(`Change to "${name}"`, renameKey(misspelt, name));
+    return report(misspelt.key, `${subject} has no "${name}" (${name} not set). Letter case and spelling matter.`, {
+      fix,
+    });
   }
   const other = headerField(root, name === 'kind' ? 'apiVersion' : 'kind')!;
   const fix =

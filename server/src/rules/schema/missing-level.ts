@@ -17,10 +17,8 @@ const FREE_MAPS: readonly { type: RegExp; keys: RegExp; level: string }[] = [
   { type: /ResourceRequirements$/, keys: /^(cpu|memory|storage|ephemeral-storage)$/, level: 'requests' },
 ];
 
-export function missingLevel({
-  field,
-  site: { node, schema },
-}: StrayField): { level: string; edits: Edits } | undefined {
+export function missingLevel({ field, site }: StrayField): { level: string; edits: Edits } | undefined {
+  const { node, schema } = site;
   const freeMap = FREE_MAPS.find(
     ({ type, keys }) => field.kind === 'scalar' && type.test(schema.name ?? '') && keys.test(field.name),
   );
@@ -45,18 +43,11 @@ function holds(schema: Schema, field: Field): boolean {
 
 /** Writes `level` in the field's place, and the field below it. */
 function nestField(field: Field, level: string): Edits {
-  const {
-    source: { text },
-    keyStart,
-  } = field;
-  if (field.parent?.style === 'flow') {
-    return renameKey(field, level)?.map((key) => ({
-      ...key,
-      end: field.end,
-      text: `${key.text}: {${text.slice(keyStart, field.end)}}`,
-    }));
-  }
-  const end = lineEnd(text, field.end);
-  const nested = ' '.repeat(columnOf(text, keyStart) + 2) + shiftLines(text.slice(keyStart, end), 2);
-  return renameKey(field, level)?.map((key) => ({ ...key, end, text: `${key.text}:\n${nested}` }));
+  const { text } = field.source;
+  const { keyStart } = field;
+  const isFlow = field.parent?.style === 'flow';
+  const end = isFlow ? field.end : lineEnd(text, field.end);
+  const written = text.slice(keyStart, end);
+  const nested = isFlow ? ` {${written}}` : `\n${' '.repeat(columnOf(text, keyStart) + 2)}${shiftLines(written, 2)}`;
+  return renameKey(field, level)?.map((key) => ({ ...key, end, text: `${key.text}:${nested}` }));
 }

@@ -1,4 +1,4 @@
-import { reportFaults } from '../api/verdict';
+import { reportFaults } from '../api/validate';
 import { resourceRule } from '../rule';
 import { serviceExample } from '../shared/examples';
 

@@ -85,29 +85,22 @@ function bestRemedy(stray: StrayField, context: ResourceContext): Remedy | undef
 }
 
 /** As for `metrics` in an autoscaler of v1. */
-function remedyForOtherVersion(
-  { field, site }: StrayField,
-  { resource, release }: ResourceContext,
-): Remedy | undefined {
+function remedyForOtherVersion({ field, site }: StrayField, context: ResourceContext): Remedy | undefined {
+  const { version } = context.release;
   const bareType = site.schema.name?.split('.').at(-1);
-  const other = builtInKindsNamed(resource.kind ?? '').find(({ typeName, servedIn }) => {
-    const twin =
-      bareType && servedIn.includes(release.version)
-        ? builtInType(typeName.replace(/\w+$/, bareType), release.version)
-        : undefined;
-    return twin && fieldSchema(twin, field.name);
+  if (!bareType) return undefined;
+  const other = builtInKindsNamed(context.resource.kind ?? '').find(({ typeName, servedIn }) => {
+    const type = servedIn.includes(version) && builtInType(typeName.replace(/\w+$/, bareType), version);
+    return type && fieldSchema(type, field.name);
   });
   return other && [` It is a field of ${other.apiVersion}.`];
 }
 
 function remedyForLeftover({ field, site }: StrayField): Remedy | undefined {
   const old = leftover(site.schema.name, field.name);
-  return (
-    old && [
-      ` It is left over from the removed version ${old.from}.`,
-      unsafeFix('Rewrite for this API version', old.mend(site.node, field)),
-    ]
-  );
+  if (!old) return undefined;
+  const fix = unsafeFix('Rewrite for this API version', old.mend(site.node, field));
+  return [` It is left over from the removed version ${old.from}.`, fix];
 }
 
 export function remedyForMissingLevel(stray: StrayField): Remedy | undefined {

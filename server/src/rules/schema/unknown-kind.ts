@@ -32,16 +32,9 @@ export const unknownKind = resourceRule({
   },
   check(context) {
     const { apiVersion, kind, group = '' } = context.resource;
-    if (
-      context.schema ||
-      !apiVersion ||
-      !kind ||
-      builtInKind(apiVersion, kind) ||
-      retiredApi(apiVersion, kind) ||
-      UNLISTED_KINDS.has(kind)
-    )
-      return;
-    if (builtInKindsNamed(kind).length > 0) reportVersion(context, apiVersion, kind, group);
+    if (context.schema || !apiVersion || !kind) return;
+    if (builtInKind(apiVersion, kind) || retiredApi(apiVersion, kind) || UNLISTED_KINDS.has(kind)) return;
+    if (builtInKindsNamed(kind).length > 0) reportVersion(context, apiVersion, kind);
     else if (!/^([^/]+\/[^/]+|[^/.]+)$/.test(apiVersion)) reportForm(context);
     else if (isBuiltInGroup(group)) reportKind(context, apiVersion, kind);
   },
@@ -49,46 +42,32 @@ export const unknownKind = resourceRule({
 
 function reportForm({ resource, report }: ResourceContext): void {
   const at = resource.root.get('apiVersion')!;
-  report(
-    at,
-    `An apiVersion is a group and a version with one "/" between them, not ${show(at)} (no matches for kind).`,
-  );
+  const demand = 'An apiVersion is a group and a version with one "/" between them';
+  report(at, `${demand}, not ${show(at)} (no matches for kind).`);
 }
 
-function reportVersion(
-  { resource, release, report }: ResourceContext,
-  apiVersion: string,
-  kind: string,
-  group: string,
-): void {
-  const isOurs = isBuiltInGroup(group);
-  if (!isOurs && !resemblesBuiltInGroup(group)) return;
+function reportVersion({ resource, release, report }: ResourceContext, apiVersion: string, kind: string): void {
+  const { group = '' } = resource;
+  const isBuiltIn = isBuiltInGroup(group);
+  if (!isBuiltIn && !resemblesBuiltInGroup(group)) return;
   const meant = preferredVersion(kind, release.version, group)?.apiVersion;
-  const couldBeNewer =
-    release.isAssumed &&
-    (meant === undefined || (meant.startsWith(`${group}/`) && majorOf(apiVersion) > majorOf(meant)));
+  const isRightGroup = !meant || meant.startsWith(`${group}/`);
+  const couldBeNewer = release.isAssumed && isRightGroup && (!meant || majorOf(apiVersion) > majorOf(meant));
   // We know only the beta versions of the releases before our oldest.
   const couldBeOlder = release.isAssumed && release.version === knownReleases()[0] && apiVersion.includes('alpha');
   // Only a group with a dot can belong to a CRD.
-  const couldBeCustom = !isOurs && group.includes('.');
+  const couldBeCustom = !isBuiltIn && group.includes('.');
   const at = resource.root.get('apiVersion')!;
-  report(
-    at,
-    `There is no ${kind} in ${show(at)} (no matches for kind).${meant ? ` Its apiVersion is ${meant}.` : ''}`,
-    {
-      fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(at, meant)),
-      severity:
-        isNewerThanKnown(release.chosen) && isOurs && (!meant || meant.startsWith(`${group}/`)) ? 'info' : undefined,
-      uncertain: couldBeNewer || couldBeOlder || couldBeCustom,
-    },
-  );
+  const advice = meant ? ` Its apiVersion is ${meant}.` : '';
+  report(at, `There is no ${kind} in ${show(at)} (no matches for kind).${advice}`, {
+    fix: meant === undefined ? undefined : unsafeFix(`Change to ${meant}`, replaceValue(at, meant)),
+    severity: isNewerThanKnown(release.chosen) && isBuiltIn && isRightGroup ? 'info' : undefined,
+    uncertain: couldBeNewer || couldBeOlder || couldBeCustom,
+  });
 }
 
-function reportKind(
-  { resource, release, report, notChecked }: ResourceContext,
-  apiVersion: string,
-  kind: string,
-): void {
+function reportKind(context: ResourceContext, apiVersion: string, kind: string): void {
+  const { resource, release, report, notChecked } = context;
   const at = resource.root.get('kind')!;
   const kinds = builtInKinds()
     .filter((known) => known.apiVersion === apiVersion)

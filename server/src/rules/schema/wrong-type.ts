@@ -1,14 +1,15 @@
+import { fitsType } from '../../schema/fits-type';
 import type { Schema, SchemaType } from '../../schema/schema';
-import { nameOf, sitesOf, type Site } from '../../schema/walk';
+import { sitesOf, type Site } from '../../schema/walk';
 import { quoteScalar, replaceSpan, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
+import { octalFix } from '../api/constraints';
 import { metadataSite } from '../api/kinds/metadata';
 import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext, type RuleContext } from '../rule';
 import { configMapExample } from '../shared/examples';
 import { ADD_SPACE, KEY_WITHOUT_SPACE, MISSING_SPACE } from '../yaml/slips';
-import { reportBadEncodings } from './encodings';
-import { fitsType } from '../../schema/fits-type';
+import { base64Fix, reportBadEncodings, subjectOf } from './encodings';
 
 export const wrongType = resourceRule({
   id: 'schema/wrong-type',
@@ -60,36 +61,29 @@ export function reportWrongTypes(sites: readonly Site[], report: RuleContext['re
   for (const site of sites) {
     const { node, schema } = site;
     if (fitsType(node, schema) || UNDECODED.test(schema.name ?? '')) continue;
-    const key =
-      schema.type === 'object' && node.style === 'plain' && !node.traits
-        ? KEY_WITHOUT_SPACE.exec(node.text)?.[0]
-        : undefined;
-    if (
-      key !== undefined &&
-      node.source.text.startsWith(key, node.start) &&
-      (node.keyStart < 0 || node.source.text.slice(node.keyEnd, node.start).includes('\n'))
-    ) {
-      const fix = unsafeFix(
-        ADD_SPACE,
-        replaceSpan(node, node.source.text.slice(node.start, node.end).replace(':', ': ')),
-      );
+    if (schema.type === 'object' && isKeyWithoutSpace(node)) {
+      const spaced = node.source.text.slice(node.start, node.end).replace(':', ': ');
+      const fix = unsafeFix(ADD_SPACE, replaceSpan(node, spaced));
       report(node, `${MISSING_SPACE.slice(0, -1)} (cannot unmarshal string).`, { fix });
-      continue;
+    } else {
+      const fact = `${subjectOf(site)} must be ${EXPECTED[schema.type]}, but ${whatItIs(site)}`;
+      const error = `cannot unmarshal ${GO_NAMES[node.type] ?? node.type}`;
+      report(node, `${fact} (${error}).${adviceOnVariable(node, schema)}`, { fix: fixFor(node, schema) });
     }
-    const isTooLarge = Number.isInteger(node.number) && (schema.type === 'integer' || schema.type === 'int-or-string');
-    const found =
-      node.kind === 'scalar'
-        ? `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}`
-        : `this is ${show(node)}`;
-    const name = nameOf(site).replace(/^a/, 'A');
-    report(
-      node,
-      `${name} must be ${EXPECTED[schema.type]}, but ${found} (cannot unmarshal ${GO_NAMES[node.type] ?? node.type}).${adviceOnVariable(node, schema)}`,
-      {
-        fix: fixFor(node, schema),
-      },
-    );
   }
+}
+
+/** `name:web` at the start of a line is one string to YAML. */
+function isKeyWithoutSpace({ style, traits, text, source, start, keyStart, keyEnd }: Node): boolean {
+  const key = style === 'plain' && !traits ? KEY_WITHOUT_SPACE.exec(text)?.[0] : undefined;
+  if (key === undefined || !source.text.startsWith(key, start)) return false;
+  return keyStart < 0 || source.text.slice(keyEnd, start).includes('\n');
+}
+
+function whatItIs({ node, schema: { type } }: Site): string {
+  if (node.kind !== 'scalar') return `this is ${show(node)}`;
+  const isTooLarge = Number.isInteger(node.number) && (type === 'integer' || type === 'int-or-string');
+  return `${show(node)} is ${isTooLarge ? 'too large' : `a ${node.type}`}`;
 }
 
 function adviceOnVariable({ source, start, end, traits }: Node, { type }: Schema): string {
@@ -102,8 +96,7 @@ export function fixFor(node: Node, { type, format, items, enum: choices }: Schem
   if (node.traits?.aliasOf || node.traits?.tag || node.traits?.derived) return undefined;
   if (type === 'string' && node.kind === 'scalar') {
     // In quotes, 5432 would pass for base64 and mean other bytes.
-    if (format === 'byte')
-      return unsafeFix('Encode the value in base64', replaceValue(node, Buffer.from(node.text).toString('base64')));
+    if (format === 'byte') return base64Fix(node);
     return !choices || choices.includes(node.text) ? safeFix('Put the value in quotes', quoteScalar(node)) : undefined;
   }
   if (type === 'array' && items && items.type !== 'object' && fitsType(node, items)) {
@@ -111,10 +104,7 @@ export function fixFor(node: Node, { type, format, items, enum: choices }: Schem
   }
   const text = node.string ?? '';
   // Without its quotes, "400" is decimal and means the mode 0620.
-  if (type === 'integer' && /mode$/i.test(node.name ?? '') && /^0?[0-7]{3}$/.test(text)) {
-    const octal = node.parent?.style === 'flow' ? String(parseInt(text, 8)) : text.padStart(4, '0');
-    return unsafeFix(`Change to ${octal}`, replaceSpan(node, octal));
-  }
+  if (type === 'integer' && /mode$/i.test(node.name ?? '') && /^0?[0-7]{3}$/.test(text)) return octalFix(node);
   const isQuoted =
     (type === 'integer' && /^(0|-?[1-9]\d{0,8})$/.test(text)) || (type === 'boolean' && /^(true|false)$/i.test(text));
   return isQuoted

@@ -4,60 +4,56 @@ import * as forms from '../../../kubernetes/api/names';
 import { nameOf } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
 import {
-  alike,
-  anyCase,
   atLeastOne,
-  atMostItems,
   between,
   dns1035Label,
   dnsSubdomain,
-  domainOf,
   each,
   exactlyOne,
-  filled,
+  fieldValue,
   forbidden,
   isNot,
+  kindName,
   lacks,
-  longest,
   matching,
+  maxItems,
+  maxLength,
   membersOf,
   must,
-  named,
   notBeside,
   notBlank,
   notEmpty,
+  notEmptyIfSet,
   notTogether,
   oneOf,
   pathSegment,
   portNumber,
   qualifiedName,
   required,
-  settingOf,
   siteAt,
   standsAlone,
   unique,
   uniqueBy,
   unlessZero,
+  webhookName,
   when,
   type Constraint,
   type Spec,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 
 const REVIEW_VERSIONS = ['v1', 'v1beta1'];
 
-export const knowsAReviewVersion: Constraint = (site, judge) => {
+export const knowsAReviewVersion: Constraint = (site, validator) => {
   const { items, holdsUnknown } = site.node;
   if (items.length === 0 || holdsUnknown || items.some(({ text }) => REVIEW_VERSIONS.includes(text))) return;
-  judge.refuse('choice', site, `${nameOf(site)} must include at least one of v1 and v1beta1`);
+  validator.refuse('choice', site, `${nameOf(site)} must include at least one of v1 and v1beta1`);
 };
 
 const webhookUrl = [
-  must(
-    'be an https:// URL',
-    (url) => /^https:\/\//i.test(url),
-    (url) => `https://${url.replace(/^http:\/\//, '')}`,
-  ),
+  must('be an https:// URL', (url) => /^https:\/\//i.test(url), {
+    mend: (url) => `https://${url.replace(/^http:\/\//, '')}`,
+  }),
   matching(
     /^[^/]*\/\/([^/?#]*@)?(\[[^\]]+\]|(?=[^/?#])[^/?#:@\s\\^`{|}]*)(:\d*)?([/?#]|$)/,
     'have a valid host and port',
@@ -73,26 +69,27 @@ const servicePath = must(
   (path) =>
     path === '/' ||
     (path.startsWith('/') && segmentsOf(path).every((segment) => forms.hasForm(segment, forms.dnsSubdomain))),
-  (path) => `/${path}`,
+  { mend: (path) => `/${path}` },
 );
 
-export const clientConfig: Spec = [exactlyOne('service', 'url'), { url: [filled, webhookUrl] }];
+export const clientConfig: Spec = [exactlyOne('service', 'url'), { url: [notEmptyIfSet, webhookUrl] }];
 export const serviceReference: Spec = { port: portNumber, path: servicePath };
 
 /** The server finds an item that a wildcard covers only if the wildcard comes first, but for `*`, which it looks for last. */
-const wildcardsDoNotOverlap: Constraint = (list, judge) => {
+const wildcardsDoNotOverlap: Constraint = (list, validator) => {
   const resources = membersOf(list);
   const earlier = new Set<string>();
   for (const site of resources) {
     const [resource, ...rest] = site.node.string?.split('/') ?? [];
     const wildcard =
       rest.length === 0 ? undefined : [`${resource}/*`, `*/${rest.join('/')}`].find((pattern) => earlier.has(pattern));
-    if (wildcard) judge.refuse('conflict', site, `if ${quote(wildcard)} is present, ${show(site.node)} must not be`);
+    if (wildcard)
+      validator.refuse('conflict', site, `if ${quote(wildcard)} is present, ${show(site.node)} must not be`);
     earlier.add(site.node.text);
   }
   const last = resources.findLast(({ node }) => node.text !== '' && !node.text.includes('/'));
   if (last?.node.string && last.node.string !== '*' && earlier.has('*')) {
-    judge.refuse('conflict', last, 'if "*" is present, other resources need a subresource');
+    validator.refuse('conflict', last, 'if "*" is present, other resources need a subresource');
   }
 };
 
@@ -101,18 +98,18 @@ const rule: Spec = {
   apiGroups: [required, standsAlone('*')],
   apiVersions: [required, standsAlone('*'), each(notEmpty)],
   resources: [required, standsAlone('*/*'), each(notEmpty), wildcardsDoNotOverlap],
-  scope: [filled, oneOf('Cluster', 'Namespaced', '*')],
+  scope: [notEmptyIfSet, oneOf('Cluster', 'Namespaced', '*')],
 };
 
-const matchConditions = [atMostItems(64), uniqueBy('name')];
+const matchConditions = [maxItems(64), uniqueBy('name')];
 
 const webhook: Spec = {
-  name: domainOf(3),
+  name: webhookName,
   admissionReviewVersions: [unique, each(dns1035Label), knowsAReviewVersion],
-  failurePolicy: filled,
-  matchPolicy: filled,
+  failurePolicy: notEmptyIfSet,
+  matchPolicy: notEmptyIfSet,
   matchConditions,
-  reinvocationPolicy: [filled, oneOf('Never', 'IfNeeded')],
+  reinvocationPolicy: [notEmptyIfSet, oneOf('Never', 'IfNeeded')],
   sideEffects: oneOf('None', 'NoneOnDryRun'),
   timeoutSeconds: between(1, 30),
 };
@@ -122,27 +119,17 @@ const groupVersion = must('be a version such as v1, with or without a group', (t
   return more.length === 0 && !forms.dns1035Label.fault(version) && (!group || !forms.dnsSubdomain.fault(group));
 });
 
-const namedAfterItsVersion: Constraint = (service, judge) => {
+const namedAfterItsVersion: Constraint = (service, validator) => {
   const [name, spec] = [siteAt(service, 'metadata', 'name'), service.node.get('spec')];
-  const [version, group] = [settingOf(spec, 'version'), settingOf(spec, 'group')];
+  const [version, group] = [fieldValue(spec, 'version'), fieldValue(spec, 'group')];
   if (!name?.node.string || !version || group === undefined || name.node.string === `${version}.${group}`) return;
-  judge.refuse(
-    'conflict',
-    name,
-    `the name must be spec.version+"."+spec.group, which is ${quote(`${version}.${group}`)}`,
-  );
+  const wanted = quote(`${version}.${group}`);
+  validator.refuse('conflict', name, `the name must be spec.version+"."+spec.group, which is ${wanted}`);
 };
 
 export const admissionTypes: TypeTable = {
-  ...alike(
-    [
-      'admissionregistration.v1.ValidatingWebhookConfiguration',
-      'admissionregistration.v1.MutatingWebhookConfiguration',
-    ],
-    {
-      webhooks: uniqueBy('name'),
-    },
-  ),
+  'admissionregistration.v1.ValidatingWebhookConfiguration': { webhooks: uniqueBy('name') },
+  'admissionregistration.v1.MutatingWebhookConfiguration': { webhooks: uniqueBy('name') },
   'admissionregistration.v1.ValidatingWebhook': webhook,
   'admissionregistration.v1.MutatingWebhook': webhook,
   'admissionregistration.v1.WebhookClientConfig': clientConfig,
@@ -150,34 +137,34 @@ export const admissionTypes: TypeTable = {
   'admissionregistration.v1.RuleWithOperations': rule,
   'admissionregistration.v1.NamedRuleWithOperations': [rule, { resourceNames: [unique, each(pathSegment)] }],
   'admissionregistration.v1.MatchCondition': { name: qualifiedName, expression: notBlank },
-  'admissionregistration.v1.MatchResources': { matchPolicy: filled },
+  'admissionregistration.v1.MatchResources': { matchPolicy: notEmptyIfSet },
   'admissionregistration.v1.ValidatingAdmissionPolicy': { spec: required },
   'admissionregistration.v1.ValidatingAdmissionPolicySpec': [
     {
-      failurePolicy: filled,
+      failurePolicy: notEmptyIfSet,
       matchConditions,
       matchConstraints: [required, { resourceRules: required }],
-      auditAnnotations: [atMostItems(20), uniqueBy('key')],
+      auditAnnotations: [maxItems(20), uniqueBy('key')],
     },
     atLeastOne('validations', 'auditAnnotations'),
   ],
   'admissionregistration.v1.ParamKind': {
     apiVersion: [required, groupVersion],
-    kind: [required, named(anyCase(forms.dns1035Label))],
+    kind: [required, kindName],
   },
   'admissionregistration.v1.Validation': {
     expression: notBlank,
     message: [notBlank, must('not contain line breaks', (message) => !/[\r\n]/.test(message.trim()))],
     messageExpression: notBlank,
-    reason: [filled, oneOf('Forbidden', 'Invalid', 'RequestEntityTooLarge')],
+    reason: [notEmptyIfSet, oneOf('Forbidden', 'Invalid', 'RequestEntityTooLarge')],
   },
   'admissionregistration.v1.Variable': {
-    name: must('be a valid CEL identifier', isIdentifier, undefined, 'name'),
+    name: must('be a valid CEL identifier', isIdentifier, { kind: 'name' }),
     expression: notBlank,
   },
   'admissionregistration.v1.AuditAnnotation': {
     key: [qualifiedName, matching(/^[^/]*$/, 'not contain "/"')],
-    valueExpression: [notBlank, longest(5 * 1024)],
+    valueExpression: [notBlank, maxLength(5 * 1024)],
   },
   'admissionregistration.v1.ValidatingAdmissionPolicyBinding': { spec: required },
   'admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec': {

@@ -1,35 +1,32 @@
-import { show } from '../../../text/wording';
 import {
-  alike,
   amountNotNegative,
   amountPositive,
   atLeastOne,
   between,
   dnsLabel,
-  doubtfully,
-  isAtLeast,
   exactlyOne,
-  filled,
-  forbidden,
+  fieldValue,
   gated,
-  is,
+  isAtLeast,
   matching,
   named,
+  notEmptyIfSet,
   notEmptyList,
   numberOf,
   oneOf,
   pathSegment,
   positive,
   required,
-  settingOf,
+  sameFor,
   since,
   siteAt,
+  uncertain,
   unchecked,
-  when,
+  union,
   type Constraint,
   type Spec,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 import { containerResourceName } from './resources';
 
 const SOURCES = {
@@ -40,38 +37,34 @@ const SOURCES = {
   External: 'external',
 };
 
-const boundsInOrder: Constraint = (spec, judge) => {
+const boundsInOrder: Constraint = (spec, validator) => {
   const [least, most] = [numberOf(spec.node, 'minReplicas', 1), siteAt(spec, 'maxReplicas')];
   if (least === undefined || !most?.node.number || most.node.number < 0 || most.node.number >= least) return;
-  judge.refuse('conflict', most, `"maxReplicas" must be greater than or equal to "minReplicas" (${least})`, {
-    found: `but it is ${show(most.node)}`,
-  });
+  validator.refuseValue('conflict', most, `"maxReplicas" must be greater than or equal to "minReplicas" (${least})`);
 };
 
 /** Only a ReplicationController is scaled within the core group. */
-const namesItsGroup: Constraint = (target, judge) => {
-  const [kind, apiVersion] = [settingOf(target.node, 'kind'), settingOf(target.node, 'apiVersion')];
+const namesItsGroup: Constraint = (target, validator) => {
+  const [kind, apiVersion] = [fieldValue(target.node, 'kind'), fieldValue(target.node, 'apiVersion')];
   if (!kind || kind === 'ReplicationController' || typeof apiVersion !== 'string') return;
-  if (/^[^/]+\//.test(apiVersion) || judge.isMisplaced(target.node, 'apiVersion')) return;
-  judge.refuse(
-    'missing',
-    siteAt(target, 'apiVersion') ?? target,
-    '"scaleTargetRef" needs an "apiVersion" with an API group, such as apps/v1',
-  );
+  if (/^[^/]+\//.test(apiVersion) || validator.isMisplaced(target.node, 'apiVersion')) return;
+  const site = siteAt(target, 'apiVersion') ?? target;
+  validator.refuse('missing', site, '"scaleTargetRef" needs an "apiVersion" with an API group, such as apps/v1');
 };
 
-const mayScaleToZero = doubtfully('It passes only where the feature gate HPAScaleToZero is on.', positive);
+const mayScaleToZero = uncertain('It passes only where the feature gate HPAScaleToZero is on.', positive);
 
 /** No feature gate allows zero without a metric from outside the pods. */
-const keepsOnePod: Constraint = (site, judge) => {
+const keepsOnePod: Constraint = (site, validator) => {
+  const { release, notChecked } = validator.context;
   const metrics = site.node.number === 0 ? site.parent!.node.get('metrics') : undefined;
-  const isWoken =
+  const canWake =
     metrics?.holdsUnknown || metrics?.items.some((metric) => metric.get('object') ?? metric.get('external'));
-  if (isWoken && judge.context.release.chosen !== undefined && isAtLeast(judge, '1.37')) return;
+  if (!canWake) return positive(site, validator);
+  if (release.chosen !== undefined && isAtLeast(validator, '1.37')) return;
   // Whoever writes this has the gate on, or a release in which it is on by default.
-  if (isWoken && judge.context.release.isAssumed)
-    judge.context.notChecked('minReplicas: 0, which needs the feature gate HPAScaleToZero');
-  else (isWoken ? mayScaleToZero : positive)(site, judge);
+  if (release.isAssumed) notChecked('minReplicas: 0, which needs the feature gate HPAScaleToZero');
+  else mayScaleToZero(site, validator);
 };
 
 const spec: Spec = [
@@ -86,17 +79,12 @@ const reference: Spec = {
 const averaged = exactlyOne('averageUtilization', 'averageValue');
 
 export const autoscalingTypes: TypeTable = {
-  ...alike(['autoscaling.v1.HorizontalPodAutoscaler', 'autoscaling.v2.HorizontalPodAutoscaler'], { spec: required }),
+  ...sameFor(['autoscaling.v1.HorizontalPodAutoscaler', 'autoscaling.v2.HorizontalPodAutoscaler'], { spec: required }),
   'autoscaling.v1.HorizontalPodAutoscalerSpec': [spec, { targetCPUUtilizationPercentage: positive }],
   'autoscaling.v2.HorizontalPodAutoscalerSpec': spec,
   'autoscaling.v1.CrossVersionObjectReference': reference,
   'autoscaling.v2.CrossVersionObjectReference': reference,
-  'autoscaling.v2.MetricSpec': [
-    { type: oneOf(...Object.keys(SOURCES)) },
-    Object.entries(SOURCES).map(([type, field]) =>
-      when(is('type', type), { ...alike(Object.values(SOURCES), forbidden), [field]: required }),
-    ),
-  ],
+  'autoscaling.v2.MetricSpec': union('type', SOURCES),
   'autoscaling.v2.ResourceMetricSource': { target: averaged },
   'autoscaling.v2.ContainerResourceMetricSource': {
     name: named(containerResourceName),
@@ -115,7 +103,7 @@ export const autoscalingTypes: TypeTable = {
   },
   'autoscaling.v2.HPAScalingRules': {
     stabilizationWindowSeconds: between(0, 3600),
-    selectPolicy: [filled, oneOf('Max', 'Min', 'Disabled')],
+    selectPolicy: [notEmptyIfSet, oneOf('Max', 'Min', 'Disabled')],
     policies: notEmptyList,
     tolerance: [amountNotNegative, gated],
   },

@@ -4,24 +4,23 @@ import * as forms from '../../../kubernetes/api/names';
 import { decodeBase64 } from '../../../values/base64';
 import type { Node } from '../../../text/tree';
 import {
-  alike,
   atLeast,
   atMost,
   cidr,
-  demandDistinct,
   dnsLabel,
   dnsSubdomain,
   each,
-  filled,
+  fieldValue,
+  fieldValueAt,
   forbidden,
   has,
   ignored,
   labels,
   labelValue,
-  longest,
   matching,
-  membersOf,
+  maxLength,
   named,
+  notEmptyIfSet,
   notNegative,
   numberOf,
   oneOf,
@@ -30,17 +29,17 @@ import {
   positive,
   qualifiedName,
   required,
-  settingAt,
-  settingOf,
+  sameFor,
   siteAt,
   unchecked,
   unique,
   uniqueBy,
+  uniqueByKey,
   unlessZero,
   when,
   type Constraint,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 import { finalizerName } from './metadata';
 import { jsonList } from './pod-annotations';
 import { overhead, resourceAmount } from './resources';
@@ -51,15 +50,15 @@ const SYSTEM_PRIORITIES = new Map([
 ]);
 const HIGHEST_USER_PRIORITY = 1_000_000_000;
 
-const leavesSystemPrioritiesAlone: Constraint = (priorityClass, judge) => {
+const leavesSystemPrioritiesAlone: Constraint = (priorityClass, validator) => {
   const [name, value] = [siteAt(priorityClass, 'metadata', 'name'), siteAt(priorityClass, 'value')];
   const text = name?.node.string;
   if (!name || text === undefined) return;
-  if (!text.startsWith('system-')) return value && atMost(HIGHEST_USER_PRIORITY)(value, judge);
-  const differs =
-    (numberOf(priorityClass.node, 'value', 0) ?? SYSTEM_PRIORITIES.get(text)) !== SYSTEM_PRIORITIES.get(text);
-  if (!SYSTEM_PRIORITIES.has(text) || differs || priorityClass.node.get('globalDefault')?.boolean) {
-    judge.refuse('name', name, 'priority class names with the "system-" prefix are reserved for system use');
+  if (!text.startsWith('system-')) return value && atMost(HIGHEST_USER_PRIORITY)(value, validator);
+  const reserved = SYSTEM_PRIORITIES.get(text);
+  const differs = (numberOf(priorityClass.node, 'value', 0) ?? reserved) !== reserved;
+  if (reserved === undefined || differs || priorityClass.node.get('globalDefault')?.boolean) {
+    validator.refuse('name', name, 'priority class names with the "system-" prefix are reserved for system use');
   }
 };
 
@@ -68,27 +67,22 @@ const securityLevel = oneOf('privileged', 'baseline', 'restricted');
 const securityVersion = matching(/^(latest|v1\.(0|[1-9]\d*))$/, 'be "latest" or a release such as "v1.33"');
 
 /** Pod Security admission is on in every cluster by default, and refuses labels that it cannot read. */
-const podSecurityLabel: Constraint = (site, judge) => {
+const podSecurityLabel: Constraint = (site, validator) => {
   const [label, version] = POD_SECURITY_LABEL.exec(site.node.name ?? '') ?? [];
-  if (label) (version ? securityVersion : securityLevel)(site, judge);
+  if (label) (version ? securityVersion : securityLevel)(site, validator);
 };
 
-const singleRangeWins: Constraint = (spec, judge) => {
+/** Where the two disagree, the server takes `podCIDR` and drops the list. */
+const singleRangeWins: Constraint = (spec, validator) => {
   const [single, list] = [spec.node.get('podCIDR'), siteAt(spec, 'podCIDRs')];
-  if (single?.text && list && list.node.items[0]?.text !== single.text) unchecked(list, judge);
+  if (single?.text && list && list.node.items[0]?.text !== single.text) unchecked(list, validator);
 };
 
-/** How long they last makes no difference. */
-const distinctTolerations: Constraint = (list, judge) => {
-  const partsOf = (toleration: Node) =>
-    ['key', 'operator', 'value', 'effect'].map((name) => settingOf(toleration, name));
-  demandDistinct(
-    membersOf(list),
-    (item) => (item.holdsUnknown ? undefined : JSON.stringify(partsOf(item))),
-    'the items of "tolerations"',
-    judge,
-  );
-};
+/** How long a toleration lasts makes no difference. */
+function keyOfToleration(toleration: Node): string | undefined {
+  if (toleration.holdsUnknown) return undefined;
+  return JSON.stringify(['key', 'operator', 'value', 'effect'].map((name) => fieldValue(toleration, name)));
+}
 
 const signerName = named({
   title: 'a fully qualified domain and path such as "example.com/signer-name"',
@@ -104,33 +98,29 @@ const signerName = named({
   },
 });
 
-const signingRequest: Constraint = (site, judge) => {
+const signingRequest: Constraint = (site, validator) => {
   const pem = decodeBase64(site.node.string ?? '!')?.toString();
   if (pem === undefined || /^-----BEGIN (.*)-----/m.exec(pem)?.[1] === 'CERTIFICATE REQUEST') return;
-  judge.refuse('value', site, '"request" must be base64 of a PEM block of the type CERTIFICATE REQUEST', {
+  validator.refuse('value', site, '"request" must be base64 of a PEM block of the type CERTIFICATE REQUEST', {
     at: site.node.key,
   });
 };
 
 /** An event about a cluster-wide object belongs in the default namespace. */
-function liesBeside(field: string, isNewStyle: (event: Node) => boolean): Constraint {
-  return (event, judge) => {
-    const [own, subject] = [judge.resource.namespace, settingAt(event.node, field, 'namespace')];
+function inNamespaceOf(field: string, isNewStyle: (event: Node) => boolean): Constraint {
+  return (event, validator) => {
+    const [own, subject] = [validator.resource.namespace, fieldValueAt(event.node, field, 'namespace')];
     if (own === undefined || subject === undefined) return;
     const isSound = isNewStyle(event.node)
       ? subject !== '' || own === 'default' || own === 'kube-system'
       : (subject || 'default') === own;
-    if (!isSound) {
-      judge.refuse(
-        'conflict',
-        siteAt(event, field, 'namespace') ?? siteAt(event, 'metadata', 'namespace')!,
-        `the namespace of "${field}" must match the event's`,
-      );
-    }
+    if (isSound) return;
+    const site = siteAt(event, field, 'namespace') ?? siteAt(event, 'metadata', 'namespace')!;
+    validator.refuse('conflict', site, `the namespace of "${field}" must match the event's`);
   };
 }
 
-const shortText = [required, longest(128)];
+const shortText = [required, maxLength(128)];
 
 export const clusterTypes: TypeTable = {
   'core.v1.Namespace': {
@@ -140,17 +130,20 @@ export const clusterTypes: TypeTable = {
   },
   'core.v1.Node': { metadata: { annotations: { 'scheduler.alpha.kubernetes.io/taints': jsonList } } },
   'core.v1.NodeStatus': [
-    alike(['capacity', 'allocatable'], each(resourceAmount)),
-    alike(['addresses', 'conditions', 'config', 'daemonEndpoints', 'nodeInfo', 'phase', 'volumesAttached'], ignored),
+    sameFor(['capacity', 'allocatable'], each(resourceAmount)),
+    sameFor(['addresses', 'conditions', 'config', 'daemonEndpoints', 'nodeInfo', 'phase', 'volumesAttached'], ignored),
   ],
   'core.v1.NodeSpec': [
     { podCIDR: cidr, podCIDRs: [each(cidr), onePerFamily], taints: uniqueBy('key', 'effect'), configSource: ignored },
     singleRangeWins,
   ],
   'core.v1.Taint': { key: qualifiedName, value: labelValue },
-  'scheduling.v1.PriorityClass': [{ value: optional, preemptionPolicy: filled }, leavesSystemPrioritiesAlone],
+  'scheduling.v1.PriorityClass': [{ value: optional, preemptionPolicy: notEmptyIfSet }, leavesSystemPrioritiesAlone],
   'node.v1.RuntimeClass': { handler: dnsLabel, overhead: { podFixed: overhead } },
-  'node.v1.Scheduling': { nodeSelector: labels, tolerations: distinctTolerations },
+  'node.v1.Scheduling': {
+    nodeSelector: labels,
+    tolerations: uniqueByKey(keyOfToleration, 'the items of "tolerations"'),
+  },
   'coordination.v1.Lease': { spec: { leaseDurationSeconds: positive, leaseTransitions: notNegative } },
   'certificates.v1.CertificateSigningRequest': {
     spec: {
@@ -162,22 +155,22 @@ export const clusterTypes: TypeTable = {
   },
   'core.v1.Event': [
     { involvedObject: optional },
-    liesBeside('involvedObject', (event) => event.get('eventTime') !== undefined),
+    inNamespaceOf('involvedObject', (event) => event.get('eventTime') !== undefined),
     when(has('eventTime'), {
-      ...alike(['action', 'reason', 'reportingInstance'], shortText),
+      ...sameFor(['action', 'reason', 'reportingInstance'], shortText),
       reportingComponent: [required, qualifiedName],
-      message: longest(1024),
+      message: maxLength(1024),
     }),
   ],
   'events.v1.Event': [
-    alike(['action', 'reason', 'reportingInstance'], shortText),
+    sameFor(['action', 'reason', 'reportingInstance'], shortText),
     {
       metadata: { name: dnsSubdomain },
       type: [required, oneOf('Normal', 'Warning')],
       reportingController: [required, qualifiedName],
     },
-    { note: longest(1024), series: { count: atLeast(2) }, deprecatedSource: each(forbidden) },
-    alike(['deprecatedCount', 'deprecatedFirstTimestamp', 'deprecatedLastTimestamp'], unlessZero(forbidden)),
-    liesBeside('regarding', () => true),
+    { note: maxLength(1024), series: { count: atLeast(2) }, deprecatedSource: each(forbidden) },
+    sameFor(['deprecatedCount', 'deprecatedFirstTimestamp', 'deprecatedLastTimestamp'], unlessZero(forbidden)),
+    inNamespaceOf('regarding', () => true),
   ],
 };

@@ -4,20 +4,20 @@ import type { Site } from '../../../schema/walk';
 import { decodeBase64 } from '../../../values/base64';
 import { quote } from '../../../text/wording';
 import {
+  fieldValueAt,
+  hasKnownKeys,
   holdsJson,
   is,
-  isLegible,
   keysNamed,
   membersOf,
   quoted,
-  settingAt,
   siteAt,
   UNSET,
   when,
   type Constraint,
-  type Judge,
   type TypeTable,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 
 const MAX_BYTES = 1024 * 1024;
 const ACCOUNT_ANNOTATION = 'kubernetes.io/service-account.name';
@@ -25,7 +25,7 @@ const ACCOUNT_ANNOTATION = 'kubernetes.io/service-account.name';
 const keys = keysNamed(forms.configKey);
 
 function fitsInStorage(plainField: string, encodedField: string): Constraint {
-  return (object, judge) => {
+  return (object, validator) => {
     const [plain, encoded] = [object.node.get(plainField), object.node.get(encodedField)];
     const plainBytes = plain?.fields.reduce((sum, { string }) => sum + Buffer.byteLength(string ?? ''), 0) ?? 0;
     const encodedBytes = (encoded?.fields ?? []).reduce(
@@ -33,11 +33,8 @@ function fitsInStorage(plainField: string, encodedField: string): Constraint {
       0,
     );
     if (plainBytes + encodedBytes <= MAX_BYTES || plainBytes + exactBytes(encoded?.fields ?? []) <= MAX_BYTES) return;
-    judge.refuse(
-      'value',
-      siteAt(object, plainBytes > encodedBytes ? plainField : encodedField)!,
-      `the data must have at most ${MAX_BYTES} bytes`,
-    );
+    const larger = siteAt(object, plainBytes > encodedBytes ? plainField : encodedField)!;
+    validator.refuse('value', larger, `the data must have at most ${MAX_BYTES} bytes`);
   };
 }
 
@@ -46,54 +43,57 @@ function exactBytes(fields: readonly { string: string | undefined }[]): number {
   return fields.reduce((sum, { string }) => sum + (decodeBase64(string ?? '')?.length ?? 0), 0);
 }
 
-const keysAreInOnePlace: Constraint = (configMap, judge) => {
+const keysAreInOnePlace: Constraint = (configMap, validator) => {
   for (const site of membersOf(siteAt(configMap, 'binaryData'))) {
-    const twin = configMap.node.at('data', site.node.name!);
-    const related = twin && [{ at: twin.key, message: 'It is also here.' }];
-    if (related) {
-      judge.refuse('duplicate', site, `the key ${quote(site.node.name!)} is present in both "data" and "binaryData"`, {
+    const other = configMap.node.at('data', site.node.name!);
+    if (!other) continue;
+    validator.refuse(
+      'duplicate',
+      site,
+      `the key ${quote(site.node.name!)} is present in both "data" and "binaryData"`,
+      {
         at: site.node.key,
-        related,
-      });
-    }
+        related: [{ at: other.key, message: 'It is also here.' }],
+      },
+    );
   }
 };
 
 const entryOf = (secret: Site, key: string) => siteAt(secret, 'stringData', key) ?? siteAt(secret, 'data', key);
 
-function lacksKey(secret: Site, key: string, judge: Judge): boolean {
+function lacksKey(secret: Site, key: string, validator: Validator): boolean {
   const isInView = (name: string) =>
-    isLegible(secret.node.field(name) ?? secret.node) && !judge.isMisplaced(secret.node, name);
-  return !entryOf(secret, key) && isLegible(secret.node) && isInView('data') && isInView('stringData');
+    hasKnownKeys(secret.node.field(name) ?? secret.node) && !validator.isMisplaced(secret.node, name);
+  return !entryOf(secret, key) && hasKnownKeys(secret.node) && isInView('data') && isInView('stringData');
 }
 
-function holds(names: readonly string[], which: 'and' | 'or' = 'and'): Constraint {
-  return (secret, judge) => {
-    const absent = names.filter((key) => lacksKey(secret, key, judge));
+function hasKeys(names: readonly string[], which: 'and' | 'or' = 'and'): Constraint {
+  return (secret, validator) => {
+    const absent = names.filter((key) => lacksKey(secret, key, validator));
     if (absent.length === 0 || (which === 'or' && absent.length < names.length)) return;
-    judge.refuse('missing', siteAt(secret, 'type')!, `the Secret's data must have ${quoted(absent, which)}`);
+    validator.refuse('missing', siteAt(secret, 'type')!, `the Secret's data must have ${quoted(absent, which)}`);
   };
 }
 
 function content(key: string, demand: string, isSound: (text: string) => boolean): Constraint {
-  return (secret, judge) => {
+  return (secret, validator) => {
     const site = entryOf(secret, key);
     const written = site?.node.string;
     const text =
       written !== undefined && site?.parent?.node.name === 'data' ? decodeBase64(written)?.toString() : written;
     if (site && text !== undefined && !isSound(text))
-      judge.refuse('value', site, `"${key}" must ${demand}`, { at: site.node.key });
+      validator.refuse('value', site, `"${key}" must ${demand}`, { at: site.node.key });
   };
 }
 
 const registryLogin = (key: string) => [
-  holds([key]),
+  hasKeys([key]),
   content(key, 'hold a JSON object', (text) => holdsJson(text, 'object')),
 ];
 
-const namesItsAccount: Constraint = (secret, judge) => {
-  if (settingAt(secret.node, 'metadata', 'annotations', ACCOUNT_ANNOTATION) !== UNSET) return;
-  judge.refuse('missing', siteAt(secret, 'type')!, `the Secret must have the annotation "${ACCOUNT_ANNOTATION}"`);
+const namesItsAccount: Constraint = (secret, validator) => {
+  if (fieldValueAt(secret.node, 'metadata', 'annotations', ACCOUNT_ANNOTATION) !== UNSET) return;
+  validator.refuse('missing', siteAt(secret, 'type')!, `the Secret must have the annotation "${ACCOUNT_ANNOTATION}"`);
 };
 
 export const configurationTypes: TypeTable = {
@@ -101,11 +101,11 @@ export const configurationTypes: TypeTable = {
   'core.v1.Secret': [
     { data: keys, stringData: keys },
     fitsInStorage('stringData', 'data'),
-    when(is('type', 'kubernetes.io/tls'), holds(['tls.crt', 'tls.key'])),
-    when(is('type', 'kubernetes.io/basic-auth'), holds(['username', 'password'], 'or')),
+    when(is('type', 'kubernetes.io/tls'), hasKeys(['tls.crt', 'tls.key'])),
+    when(is('type', 'kubernetes.io/basic-auth'), hasKeys(['username', 'password'], 'or')),
     when(
       is('type', 'kubernetes.io/ssh-auth'),
-      holds(['ssh-privatekey']),
+      hasKeys(['ssh-privatekey']),
       content('ssh-privatekey', 'not be empty', (text) => text !== ''),
     ),
     when(is('type', 'kubernetes.io/dockerconfigjson'), registryLogin('.dockerconfigjson')),

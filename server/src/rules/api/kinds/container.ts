@@ -1,14 +1,10 @@
 import { nameOf } from '../../../schema/walk';
-import { show } from '../../../text/wording';
 import {
-  alike,
-  all,
   before,
   between,
   checkedSince,
   dnsLabel,
   each,
-  enclosing,
   exactlyOne,
   forbidden,
   gated,
@@ -20,11 +16,13 @@ import {
   numberOf,
   oneOf,
   optional,
+  podSpecOf,
   portName,
   portNumber,
   portNumberOrName,
   positive,
   required,
+  sameFor,
   since,
   uniqueBy,
   unlessZero,
@@ -32,22 +30,16 @@ import {
   type Constraint,
   type Spec,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 
 const DEFAULT_GRACE_SECONDS = 30;
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket'];
 
-const endsWithinGracePeriod: Constraint = (site, judge) => {
-  const written = numberOf(
-    enclosing(site, 'core.v1.PodSpec')?.node,
-    'terminationGracePeriodSeconds',
-    DEFAULT_GRACE_SECONDS,
-  );
+const endsWithinGracePeriod: Constraint = (site, validator) => {
+  const written = numberOf(podSpecOf(site)?.node, 'terminationGracePeriodSeconds', DEFAULT_GRACE_SECONDS);
   const grace = written !== undefined && written < 0 ? 1 : written;
   if (grace === undefined || (site.node.number ?? 0) <= grace) return;
-  judge.refuse('conflict', site, `${nameOf(site)} must not exceed terminationGracePeriodSeconds (${grace})`, {
-    found: `but it is ${show(site.node)}`,
-  });
+  validator.refuseValue('conflict', site, `${nameOf(site)} must not exceed terminationGracePeriodSeconds (${grace})`);
 };
 
 /** 1.34 drops a policy that it does not take, where earlier releases refuse it. */
@@ -58,14 +50,14 @@ const restartPolicy = (earlier: Spec): Spec => [
 ];
 
 /** The server drops a lifecycle that has only a gated field. */
-const withoutHooks: Constraint = (lifecycle, judge) => {
-  forbidden(lifecycle, judge);
-  if (lifecycle.node.fields.length === 1 && lifecycle.node.get('stopSignal')) gated(lifecycle, judge);
+const withoutHooks: Constraint = (lifecycle, validator) => {
+  forbidden(lifecycle, validator);
+  if (lifecycle.node.fields.length === 1 && lifecycle.node.get('stopSignal')) gated(lifecycle, validator);
 };
 
 const succeedsAtOnce = { successThreshold: unlessZero(between(1, 1)) };
 
-const resizesWithoutRestart = all({ resizePolicy: each({ restartPolicy: oneOf('NotRequired') }) });
+export const inContainers = (spec: Spec): Spec => sameFor(['containers', 'initContainers'], each(spec));
 
 export const containerTypes: TypeTable = {
   'core.v1.PodSpec': [
@@ -73,12 +65,16 @@ export const containerTypes: TypeTable = {
       containers: each({ restartPolicy: restartPolicy(forbidden) }),
       initContainers: each(
         { restartPolicy: restartPolicy(oneOf('Always')) },
-        when(isNot('restartPolicy', 'Always'), alike(['livenessProbe', 'readinessProbe', 'startupProbe'], forbidden), {
-          lifecycle: withoutHooks,
-        }),
+        when(
+          isNot('restartPolicy', 'Always'),
+          sameFor(['livenessProbe', 'readinessProbe', 'startupProbe'], forbidden),
+          {
+            lifecycle: withoutHooks,
+          },
+        ),
       ),
     },
-    when(is('restartPolicy', 'Never'), alike(['containers', 'initContainers'], each(resizesWithoutRestart))),
+    when(is('restartPolicy', 'Never'), inContainers({ resizePolicy: each({ restartPolicy: oneOf('NotRequired') }) })),
   ],
   'core.v1.Container': {
     name: dnsLabel,
@@ -97,7 +93,7 @@ export const containerTypes: TypeTable = {
   },
   'core.v1.Probe': [
     exactlyOne(...HANDLERS, 'grpc'),
-    alike(
+    sameFor(
       ['initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 'successThreshold', 'failureThreshold'],
       notNegative,
     ),

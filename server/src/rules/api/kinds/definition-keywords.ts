@@ -13,19 +13,20 @@ import { unsafeFix } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
 import {
   all,
-  demandFields,
-  filled,
   itemsAt,
   matching,
+  memberSite,
   must,
   notBlank,
+  notEmptyIfSet,
   oneOf,
   required,
+  requireFields,
   siteAt,
   unique,
   type Constraint,
-  type Judge,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 
 const UNSUPPORTED = ['$ref', '$schema', 'id', 'additionalItems', 'definitions', 'dependencies', 'patternProperties'];
 /** These count as set even when they are empty or false. */
@@ -35,47 +36,45 @@ const POINTERS = /^(additionalItems|additionalProperties|default|dependencies|no
 export const isOn = (schema: Node, flag: string): boolean =>
   schema.get(flag) !== undefined && schema.get(flag)!.boolean !== false;
 
-export function refuseKeywords(site: Site, keywords: readonly string[], where: string, judge: Judge): void {
+export function refuseKeywords(site: Site, keywords: readonly string[], where: string, validator: Validator): void {
   for (const field of site.node.fields) {
     if (!keywords.includes(field.name) || field.isNull) continue;
-    if (
-      !POINTERS.test(field.name) &&
-      (field.kind === 'scalar' ? !field.value && !field.isUnknown : field.children.length === 0)
-    )
-      continue;
-    const fix = unsafeFix(`Remove "${field.name}"`, remove(field));
-    judge.refuse('conflict', siteAt(site, field.name)!, `"${field.name}" may not be set ${where}`, {
+    const isZero = field.kind === 'scalar' ? !field.value && !field.isUnknown : field.children.length === 0;
+    if (isZero && !POINTERS.test(field.name)) continue;
+    validator.refuse('conflict', memberSite(site, field), `"${field.name}" may not be set ${where}`, {
       at: field.key,
-      fix,
+      fix: unsafeFix(`Remove "${field.name}"`, remove(field)),
     });
   }
 }
 
-const compiles: Constraint = (site, judge) => {
+const compiles: Constraint = (site, validator) => {
   const pattern = site.node.string === undefined ? undefined : goPattern(site.node.string);
   if (typeof pattern === 'string') {
-    judge.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', {
+    validator.refuse('value', site, '"pattern" must be a valid regular expression for Go, which has no look-around', {
       found: `but isn't: ${pattern}`,
     });
   }
 };
 
 /** Each of these two takes values of several types, so the published schema says nothing of them. */
-function checkUntypedKeywords(schema: Site, judge: Judge): void {
+function checkUntypedKeywords(schema: Site, validator: Validator): void {
   const [items, site] = [siteAt(schema, 'items'), siteAt(schema, 'additionalProperties')];
-  if (items?.node.items.length) judge.refuse('value', items, '"items" must be one schema');
+  if (items?.node.items.length) validator.refuse('value', items, '"items" must be one schema');
   if (!site || site.node.isUnknown) return;
   const { node } = site;
   if (node.kind !== 'map' && node.boolean === undefined) {
-    judge.refuse('value', site, '"additionalProperties" must be a boolean or a schema', { found: `not ${show(node)}` });
+    validator.refuse('value', site, '"additionalProperties" must be a boolean or a schema', {
+      found: `not ${show(node)}`,
+    });
   } else if (node.boolean !== true && schema.node.get('properties')?.fields.length) {
-    judge.refuse('conflict', site, 'additionalProperties and properties are mutually exclusive', { at: node.key });
+    validator.refuse('conflict', site, 'additionalProperties and properties are mutually exclusive', { at: node.key });
   }
 }
 
-const notFalse: Constraint = (site, judge) => {
+const notFalse: Constraint = (site, validator) => {
   if (site.node.boolean === false) {
-    judge.refuse('value', site, `"${site.node.name}" must be true or left out`, {
+    validator.refuse('value', site, `"${site.node.name}" must be true or left out`, {
       fix: unsafeFix('Remove it', remove(site.node)),
     });
   }
@@ -86,33 +85,30 @@ export const checkKeywords = all(
     type: oneOf('array', 'boolean', 'integer', 'number', 'object', 'string'),
     pattern: compiles,
     'x-kubernetes-preserve-unknown-fields': notFalse,
-    'x-kubernetes-list-type': [filled, oneOf('atomic', 'map', 'set')],
-    'x-kubernetes-map-type': [filled, oneOf('atomic', 'granular')],
+    'x-kubernetes-list-type': [notEmptyIfSet, oneOf('atomic', 'map', 'set')],
+    'x-kubernetes-map-type': [notEmptyIfSet, oneOf('atomic', 'granular')],
     'x-kubernetes-list-map-keys': unique,
   },
-  (site, judge) => {
-    checkUntypedKeywords(site, judge);
-    refuseKeywords(site, UNSUPPORTED, 'in a CRD, where it is not supported', judge);
-    refuseKeywords(site, ['uniqueItems'], 'in a CRD; x-kubernetes-list-type: set does the same', judge);
+  (site, validator) => {
+    checkUntypedKeywords(site, validator);
+    refuseKeywords(site, UNSUPPORTED, 'in a CRD, where it is not supported', validator);
+    refuseKeywords(site, ['uniqueItems'], 'in a CRD; x-kubernetes-list-type: set does the same', validator);
   },
 );
 
-export function checkListType(site: Site, schema: CustomSchema, judge: Judge): void {
+export function checkListType(site: Site, schema: CustomSchema, validator: Validator): void {
   const { node } = site;
   if (node.get('type')?.isUnknown || node.get('x-kubernetes-list-type')?.isUnknown) return;
-  if (schema.type !== 'object') refuseKeywords(site, ['x-kubernetes-map-type'], 'unless the type is object', judge);
-  if (schema.type !== 'array') refuseKeywords(site, ['x-kubernetes-list-type'], 'unless the type is array', judge);
+  if (schema.type !== 'object') refuseKeywords(site, ['x-kubernetes-map-type'], 'unless the type is object', validator);
+  if (schema.type !== 'array') refuseKeywords(site, ['x-kubernetes-list-type'], 'unless the type is array', validator);
   const { listType, items } = schema;
   if (listType !== 'map')
-    refuseKeywords(site, ['x-kubernetes-list-map-keys'], 'unless x-kubernetes-list-type is map', judge);
+    refuseKeywords(site, ['x-kubernetes-list-map-keys'], 'unless x-kubernetes-list-type is map', validator);
   if (!items || (listType !== 'map' && listType !== 'set')) return;
 
+  const written = siteAt(site, 'x-kubernetes-list-type')!;
   const demand = (what: string) =>
-    judge.refuse(
-      'conflict',
-      siteAt(site, 'x-kubernetes-list-type')!,
-      `the items of a list of type ${listType} must ${what}`,
-    );
+    validator.refuse('conflict', written, `the items of a list of type ${listType} must ${what}`);
   if (items.flag('nullable')) demand('not be nullable');
   if (listType === 'set') {
     if (items.type === 'object' && items.node.get('x-kubernetes-map-type')?.text !== 'atomic')
@@ -120,11 +116,11 @@ export function checkListType(site: Site, schema: CustomSchema, judge: Judge): v
     if (items.type === 'array' && (items.listType ?? 'atomic') !== 'atomic') demand('be atomic lists');
     return;
   }
-  demandFields(site, ['x-kubernetes-list-map-keys'], judge);
+  requireFields(site, ['x-kubernetes-list-map-keys'], validator);
   if (items.type !== 'object') return demand('be of type object');
   for (const key of itemsAt(site, 'x-kubernetes-list-map-keys')) {
     const fault = key.node.isUnknown ? undefined : keyFault(items, key.node.text);
-    if (fault) judge.refuse('value', key, `the list key ${show(key.node)} must ${fault}`);
+    if (fault) validator.refuse('value', key, `the list key ${show(key.node)} must ${fault}`);
   }
 }
 
@@ -142,40 +138,41 @@ const ruleFields = all({
   rule: [required, notBlank],
   message: [notBlank, matching(/^\s*.*\s*$/, 'not contain line breaks')],
   messageExpression: notBlank,
-  reason: [filled, oneOf('FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired')],
+  reason: [
+    notEmptyIfSet,
+    oneOf('FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'),
+  ],
 });
 
-export function checkRules(site: Site, schema: CustomSchema, judge: Judge): void {
+export function checkRules(site: Site, schema: CustomSchema, validator: Validator): void {
   if (schema.rules.length === 0) return;
   const leadsSomewhere = (path: string) => schemaAtPath(schema, path) !== undefined;
   const fieldPath = all({
-    fieldPath: must('be a valid path to a field of this schema, such as ".name"', leadsSomewhere, (path) => `.${path}`),
+    fieldPath: must('be a valid path to a field of this schema, such as ".name"', leadsSomewhere, {
+      mend: (path) => `.${path}`,
+    }),
   });
   for (const rule of itemsAt(site, 'x-kubernetes-validations')) {
-    ruleFields(rule, judge);
-    fieldPath(rule, judge);
+    ruleFields(rule, validator);
+    fieldPath(rule, validator);
     if (/[\r\n]/.test(rule.node.get('rule')?.string?.trim() ?? '')) {
-      demandFields(rule, ['message'], judge, () => ({ found: 'which a rule with line breaks needs' }));
+      requireFields(rule, ['message'], validator, () => ({ found: 'which a rule with line breaks needs' }));
     }
   }
 }
 
 /** A default is judged as it is written, without the defaults of its own fields. */
-export function checkDefault(site: Site, schema: CustomSchema, judge: Judge): void {
+export function checkDefault(site: Site, schema: CustomSchema, validator: Validator): void {
   const written = siteAt(site, 'default');
   if (!written || isBelowFreeKeys(site)) return;
   const refuse = (node: Node, why: string) =>
-    judge.refuse('value', written, `the default must fit its schema: ${why}`, { at: placeOf(node) });
+    validator.refuse('value', written, `the default must fit its schema: ${why}`, { at: placeOf(node) });
   const sites = customSitesOf({ ...written, schema }).filter(
     ({ node, parent }) => !node.isNull || parent?.node.kind === 'list',
   );
   const breaches = breachesAt(sites);
-  for (const {
-    site: { node },
-    message,
-    isOverlooked,
-  } of breaches)
-    if (!isOverlooked) refuse(node, message.replace(/^[\w ]+: |\.$/g, ''));
+  for (const breach of breaches)
+    if (!breach.isOverlooked) refuse(breach.site.node, breach.message.replace(/^[\w ]+: |\.$/g, ''));
   if (breaches.length > 0) return;
   const strays = strayFields({
     sites: sitesOf(written.node, schema).filter((inner) => inner.schema instanceof CustomSchema),

@@ -7,15 +7,14 @@ import { quote } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import { fitsType } from '../../../schema/fits-type';
 import {
-  demandFields,
-  isLegible,
+  hasKnownKeys,
   itemsAt,
   membersOf,
-  settingOf,
+  requireFields,
   siteAt,
   type Constraint,
-  type Judge,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 import { checkDefault, checkKeywords, checkListType, checkRules, isOn, refuseKeywords } from './definition-keywords';
 
 const STRUCTURE = [
@@ -43,168 +42,150 @@ const NOT_BESIDE_STATUS = [
   'x-kubernetes-int-or-string',
   'x-kubernetes-map-type',
 ];
+const NOT_BESIDE_INT_OR_STRING = ['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'];
+const HEADER_TYPES = { apiVersion: 'string', kind: 'string', metadata: 'object' };
 const INT_OR_STRING = '[{"type":"integer"},{"type":"string"}]';
 
-export const rootSchema: Constraint = (root, judge) => {
+export const rootSchema: Constraint = (root, validator) => {
   if (root.node.kind !== 'map') return;
-  checkStructure(root, customSchemaOf(root.node), judge);
-  demandType(root, 'object', 'at the root', judge);
-  refuseKeywords(root, ['additionalProperties', 'nullable'], 'at the root', judge);
+  checkStructure(root, customSchemaOf(root.node), validator);
+  requireType(root, 'object', 'at the root', validator);
+  refuseKeywords(root, ['additionalProperties', 'nullable'], 'at the root', validator);
   if (root.parent?.parent?.node.at('subresources', 'status')) {
-    refuseKeywords(root, NOT_BESIDE_STATUS, 'at the root if the status subresource is enabled', judge);
+    refuseKeywords(root, NOT_BESIDE_STATUS, 'at the root if the status subresource is enabled', validator);
   }
-  for (const name of ['apiVersion', 'kind', 'metadata']) {
+  for (const name of Object.keys(HEADER_TYPES)) {
     const header = siteAt(root, 'properties', name);
-    if (header) {
-      for (const site of [header, ...membersOf(siteAt(header, 'properties'))])
-        refuseKeywords(site, ['default'], `in top-level ${name}`, judge);
-    }
+    for (const site of header ? [header, ...propertiesOf(header)] : [])
+      refuseKeywords(site, ['default'], `in top-level ${name}`, validator);
   }
-  checkMetadata(siteAt(root, 'properties', 'metadata'), judge);
+  checkMetadata(siteAt(root, 'properties', 'metadata'), validator);
   // Only there can a constraint not name a field that the schema lacks; deeper down the server does not look.
-  for (const branch of branchesOf(root)) checkCompleteness(branch, root, judge);
+  for (const branch of branchesOf(root)) checkCompleteness(branch, root, validator);
 };
 
-function checkStructure(site: Site, schema: CustomSchema, judge: Judge): void {
+function checkStructure(site: Site, schema: CustomSchema, validator: Validator): void {
   const { node } = site;
   // First, as `$ref` looks like a placeholder.
-  checkKeywords(site, judge);
-  if (!isLegible(node)) return;
-  if (
-    settingOf(node, 'type') === '' &&
-    !isOn(node, 'x-kubernetes-int-or-string') &&
-    !isOn(node, 'x-kubernetes-preserve-unknown-fields')
-  ) {
+  checkKeywords(site, validator);
+  if (!hasKnownKeys(node)) return;
+  const mayLackType = isOn(node, 'x-kubernetes-int-or-string') || isOn(node, 'x-kubernetes-preserve-unknown-fields');
+  if (!mayLackType) {
     const evident = node.get('properties') ? 'object' : node.get('items') ? 'array' : undefined;
-    demandFields(site, ['type'], judge, () => ({
+    requireFields(site, ['type'], validator, () => ({
       fix: evident && unsafeFix(`Add type: ${evident}`, addField(node, 'type', evident)),
     }));
   }
   if (schema.type === 'array' && node.get('items')?.kind !== 'map') {
     const items = siteAt(site, 'items');
-    if (!items) demandFields(site, ['items'], judge);
-    else if (!items.node.isUnknown) judge.refuse('value', items, '"items" must be one schema');
+    if (!items) requireFields(site, ['items'], validator);
+    else if (!items.node.isUnknown) validator.refuse('value', items, '"items" must be one schema');
   }
-  if (schema.flag('x-kubernetes-int-or-string')) {
-    refuseKeywords(
-      site,
-      ['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'],
-      'beside x-kubernetes-int-or-string',
-      judge,
-    );
-  }
-  if (schema.isResource) checkResource(site, schema, judge);
-  checkListType(site, schema, judge);
-  checkRules(site, schema, judge);
-  checkDefault(site, schema, judge);
+  if (schema.flag('x-kubernetes-int-or-string'))
+    refuseKeywords(site, NOT_BESIDE_INT_OR_STRING, 'beside x-kubernetes-int-or-string', validator);
+  if (schema.isResource) checkResource(site, schema, validator);
+  checkListType(site, schema, validator);
+  checkRules(site, schema, validator);
+  checkDefault(site, schema, validator);
 
-  for (const property of siteAt(site, 'properties')?.node.fields ?? []) {
-    if (!property.isNull) {
-      checkStructure(
-        { node: property, schema: site.schema, parent: siteAt(site, 'properties') },
-        schema.properties.get(property.name)!,
-        judge,
-      );
-    }
+  const parent = siteAt(site, 'properties');
+  for (const property of parent?.node.fields ?? []) {
+    if (property.isNull) continue;
+    checkStructure({ node: property, schema: site.schema, parent }, schema.properties.get(property.name)!, validator);
   }
   for (const inner of [schema.items, schema.additionalProperties]) {
-    if (inner) checkStructure(undecodedSchema(site, inner.node.name!, judge)!, inner, judge);
+    if (inner) checkStructure(undecodedSchema(site, inner.node.name!, validator)!, inner, validator);
   }
-  if (schema.hasBranches) checkBranches(site, judge);
+  if (schema.hasBranches) checkBranches(site, validator);
 }
 
 /** The published types hide what is below `items` and `additionalProperties`. There the server ignores unknown fields, but not wrong types. */
-function undecodedSchema(site: Site, keyword: string, judge: Judge): Site | undefined {
+function undecodedSchema(site: Site, keyword: string, validator: Validator): Site | undefined {
   const node = site.node.get(keyword);
   if (node?.kind !== 'map') return undefined;
   for (const inner of sitesOf(node, site.schema)) {
     if (!fitsType(inner.node, inner.schema))
-      judge.refuse('value', inner, `${nameOf(inner)} must be of type ${inner.schema.type} (cannot unmarshal)`);
+      validator.refuse('value', inner, `${nameOf(inner)} must be of type ${inner.schema.type} (cannot unmarshal)`);
   }
   return { node, schema: site.schema, parent: site };
 }
 
-function demandType(site: Site, type: string, where: string, judge: Judge): void {
+function requireType(site: Site, type: string, where: string, validator: Validator): void {
   const written = siteAt(site, 'type');
   if (written?.node.string && written.node.string !== type)
-    judge.refuse('conflict', written, `"type" must be ${type} ${where}`);
+    validator.refuse('conflict', written, `"type" must be ${type} ${where}`);
 }
 
-function checkResource(site: Site, schema: CustomSchema, judge: Judge): void {
-  for (const [name, type] of [
-    ['apiVersion', 'string'],
-    ['kind', 'string'],
-    ['metadata', 'object'],
-  ] as const) {
+function checkResource(site: Site, schema: CustomSchema, validator: Validator): void {
+  for (const [name, type] of Object.entries(HEADER_TYPES)) {
     const property = siteAt(site, 'properties', name);
-    if (property) demandType(property, type, `for ${name}`, judge);
+    if (property) requireType(property, type, `for ${name}`, validator);
   }
   if (!schema.flag('x-kubernetes-embedded-resource')) return;
-  demandFields(site, ['type'], judge);
-  demandType(site, 'object', 'for an embedded resource', judge);
-  refuseKeywords(site, ['additionalProperties'], 'for an embedded resource', judge);
+  requireFields(site, ['type'], validator);
+  requireType(site, 'object', 'for an embedded resource', validator);
+  refuseKeywords(site, ['additionalProperties'], 'for an embedded resource', validator);
   if (!schema.keepsUnknownFields && schema.properties.size === 0) {
-    judge.refuse('missing', site, 'an embedded resource needs properties or x-kubernetes-preserve-unknown-fields');
+    validator.refuse('missing', site, 'an embedded resource needs properties or x-kubernetes-preserve-unknown-fields');
   }
 }
 
-function checkMetadata(metadata: Site | undefined, judge: Judge): void {
+function checkMetadata(metadata: Site | undefined, validator: Validator): void {
   if (!metadata) return;
   const keywords = Object.keys(metadata.schema.fields ?? {}).filter(
     (name) => !/^(type|properties|default|example|externalDocs)$/.test(name),
   );
   const where = 'for metadata, of which a schema must not specify anything other than name and generateName';
-  refuseKeywords(metadata, keywords, where, judge);
-  for (const property of membersOf(siteAt(metadata, 'properties'))) {
+  refuseKeywords(metadata, keywords, where, validator);
+  for (const property of propertiesOf(metadata)) {
     if (!/^(name|generateName)$/.test(property.node.name!)) {
-      judge.refuse('conflict', property, `${quote(property.node.name!)} may not be set ${where}`, {
+      validator.refuse('conflict', property, `${quote(property.node.name!)} may not be set ${where}`, {
         at: property.node.key,
       });
     }
   }
 }
 
+const propertiesOf = (schema: Site) => membersOf(siteAt(schema, 'properties'));
+
 function branchesOf(site: Site): Site[] {
   return JUNCTORS.flatMap((name) => (name === 'not' ? (siteAt(site, name) ?? []) : itemsAt(site, name)));
 }
 
 /** The one way to name types in a branch: an `anyOf` of integer and string, alone or in the first `allOf`. */
-function checkBranches(site: Site, judge: Judge): void {
+function checkBranches(site: Site, validator: Validator): void {
   const unions = [site.node, site.node.get('allOf')?.items[0]].map((holder) => holder?.get('anyOf'));
   const isIntOrString = (union: Node | undefined) =>
     JSON.stringify(union)?.replaceAll(',"additionalProperties":false', '') === INT_OR_STRING;
   const exempt = unions.filter(isIntOrString).flatMap((union) => union!.items);
-  for (const branch of branchesOf(site)) checkBranch(branch, exempt, judge);
+  for (const branch of branchesOf(site)) checkBranch(branch, exempt, validator);
 }
 
-function checkBranch(site: Site, exempt: readonly Node[], judge: Judge): void {
+function checkBranch(site: Site, exempt: readonly Node[], validator: Validator): void {
   if (exempt.includes(site.node)) return;
-  checkKeywords(site, judge);
-  const keywords =
-    site.node.get('additionalProperties')?.boolean === false
-      ? STRUCTURE.filter((name) => name !== 'additionalProperties')
-      : STRUCTURE;
-  refuseKeywords(site, keywords, 'below allOf, anyOf, oneOf or not, for the schema to be structural', judge);
+  checkKeywords(site, validator);
+  const isClosed = site.node.get('additionalProperties')?.boolean === false;
+  const keywords = STRUCTURE.filter((name) => !isClosed || name !== 'additionalProperties');
+  refuseKeywords(site, keywords, 'below allOf, anyOf, oneOf or not, for the schema to be structural', validator);
   const metadata = siteAt(site, 'properties', 'metadata');
-  if (metadata) judge.refuse('conflict', metadata, 'metadata must not be specified in a nested context');
-  const items = undecodedSchema(site, 'items', judge);
-  for (const inner of [...branchesOf(site), ...membersOf(siteAt(site, 'properties')), ...(items ? [items] : [])])
-    checkBranch(inner, exempt, judge);
+  if (metadata) validator.refuse('conflict', metadata, 'metadata must not be specified in a nested context');
+  const items = undecodedSchema(site, 'items', validator);
+  for (const inner of [...branchesOf(site), ...propertiesOf(site), ...(items ? [items] : [])])
+    checkBranch(inner, exempt, validator);
 }
 
-function checkCompleteness(branch: Site, structure: Site, judge: Judge): void {
-  for (const inner of branchesOf(branch)) checkCompleteness(inner, structure, judge);
-  const compare = (part: Site | undefined, twin: Site | undefined) => {
-    if (part && twin) checkCompleteness(part, twin, judge);
+function checkCompleteness(branch: Site, structure: Site, validator: Validator): void {
+  for (const inner of branchesOf(branch)) checkCompleteness(inner, structure, validator);
+  const compare = (part: Site | undefined, outside: Site | undefined) => {
+    if (part && outside) checkCompleteness(part, outside, validator);
     else if (part)
-      judge.refuse('missing', part, `${nameOf(part)} must also be specified outside allOf, anyOf, oneOf and not`, {
+      validator.refuse('missing', part, `${nameOf(part)} must also be specified outside allOf, anyOf, oneOf and not`, {
         at: part.node.key,
       });
   };
-  if (!isLegible(structure.node) || structure.node.get('properties')?.isUnknown) return;
+  if (!hasKnownKeys(structure.node) || structure.node.get('properties')?.isUnknown) return;
   const itemsOf = (site: Site) =>
     site.node.get('items') && { node: site.node.get('items')!, schema: site.schema, parent: site };
   compare(itemsOf(branch), itemsOf(structure));
-  for (const property of membersOf(siteAt(branch, 'properties')))
-    compare(property, siteAt(structure, 'properties', property.node.name!));
+  for (const property of propertiesOf(branch)) compare(property, siteAt(structure, 'properties', property.node.name!));
 }

@@ -8,26 +8,25 @@ import { quote } from '../../../text/wording';
 import { changeTo, unsafeFix } from '../../rule';
 import {
   all,
-  anyCase,
-  atMostItems,
   dns1035Label,
   dnsSubdomain,
   each,
-  filled,
+  fieldValue,
+  fieldValueAt,
   forbidden,
+  hasKnownKeys,
   is,
-  isLegible,
   isNot,
   itemsAt,
-  longest,
+  kindName,
   matching,
+  maxItems,
+  maxLength,
   must,
-  named,
+  notEmptyIfSet,
   oneOf,
   optional,
   required,
-  settingAt,
-  settingOf,
   siteAt,
   unique,
   uniqueBy,
@@ -35,23 +34,21 @@ import {
   when,
   type Constraint,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 import { clientConfig, knowsAReviewVersion, serviceReference } from './admission';
 import { rootSchema } from './definition-schemas';
 import * as forms from '../../../kubernetes/api/names';
 
 const APPROVAL = 'api-approved.kubernetes.io';
-const kindName = named(anyCase(forms.dns1035Label));
 
-const namedAfterItsPlural: Constraint = (crd, judge) => {
+const namedAfterItsPlural: Constraint = (crd, validator) => {
   const name = siteAt(crd, 'metadata', 'name');
   const [plural, group] = [crd.node.at('spec', 'names', 'plural')?.string, crd.node.at('spec', 'group')?.string];
   const wanted = `${plural}.${group}`;
   if (!name?.node.string || !plural || !group || name.node.string === wanted) return;
   const fix = forms.hasForm(wanted, forms.dnsSubdomain) ? changeTo(name.node, wanted) : undefined;
-  judge.refuse('conflict', name, `the name must be spec.names.plural+"."+spec.group, which is ${quote(wanted)}`, {
-    fix,
-  });
+  const demand = `the name must be spec.names.plural+"."+spec.group, which is ${quote(wanted)}`;
+  validator.refuse('conflict', name, demand, { fix });
 };
 
 const approvalText = must(
@@ -59,73 +56,71 @@ const approvalText = must(
   (text) => text.startsWith('unapproved') || Boolean(parseRequestUri(text)?.host),
 );
 
-const approvedIfProtected: Constraint = (crd, judge) => {
+const approvedIfProtected: Constraint = (crd, validator) => {
   const group = siteAt(crd, 'spec', 'group');
   if (!group || !/(^|\.)(k8s|kubernetes)\.io$/.test(group.node.string ?? '')) return;
   const approval = siteAt(crd, 'metadata', 'annotations', APPROVAL);
-  if (approval) approvalText(approval, judge);
-  else if (settingAt(crd.node, 'metadata', 'annotations', APPROVAL) === '') {
+  if (approval) approvalText(approval, validator);
+  else if (fieldValueAt(crd.node, 'metadata', 'annotations', APPROVAL) === '') {
     const advice = 'a group of your own, or one below x-k8s.io, needs none';
-    judge.refuse('missing', group, `protected groups must have the approval annotation "${APPROVAL}"; ${advice}`);
+    validator.refuse('missing', group, `protected groups must have the approval annotation "${APPROVAL}"; ${advice}`);
   }
 };
 
 const stopStoring = ({ node, parent }: Site) =>
   unsafeFix(`Do not store ${quote(parent!.node.get('name')?.text ?? '')}`, replaceValue(node, false));
 
-const oneStorageVersion: Constraint = (list, judge) => {
+const oneStorageVersion: Constraint = (list, validator) => {
   const versions = itemsAt(list);
-  const flags = versions.map(({ node }) => settingOf(node, 'storage'));
+  const flags = versions.map(({ node }) => fieldValue(node, 'storage'));
   const [first, ...more] = versions
     .filter((_, index) => flags[index] === true)
     .map((version) => siteAt(version, 'storage')!);
   const demand = 'a CRD must have exactly one version marked as storage version';
   for (const again of more) {
     const fix = [again, first!].map(stopStoring);
-    judge.refuse('conflict', again, demand, {
+    validator.refuse('conflict', again, demand, {
       related: [{ at: first!.node, message: 'This version is stored too.' }],
       fix,
     });
   }
-  const isMisplaced = versions.some(({ node }) => judge.isMisplaced(node, 'storage'));
+  const isMisplaced = versions.some(({ node }) => validator.isMisplaced(node, 'storage'));
   if (versions.length > 0 && !isMisplaced && flags.every((flag) => flag === '' || flag === false)) {
-    judge.refuse('missing', list, demand, { found: 'but none has "storage: true"' });
+    validator.refuse('missing', list, demand, { found: 'but none has "storage: true"' });
   }
 };
 
-const listKindDiffers: Constraint = (names, judge) => {
+const listKindDiffers: Constraint = (names, validator) => {
   const [kind, listKind] = [names.node.get('kind')?.string, siteAt(names, 'listKind')];
   if (kind && listKind?.node.string === kind)
-    judge.refuse('conflict', listKind, 'kind and listKind may not be the same');
+    validator.refuse('conflict', listKind, 'kind and listKind may not be the same');
   if (kind && kind.length > 59 && !listKind) {
-    judge.refuse('name', siteAt(names, 'kind')!, 'the kind with "List" added must be no more than 63 characters');
+    validator.refuse('name', siteAt(names, 'kind')!, 'the kind with "List" added must be no more than 63 characters');
   }
 };
 
-const selectsAScalar: Constraint = (version, judge) => {
+const selectsAScalar: Constraint = (version, validator) => {
   const written = version.node.at('schema', 'openAPIV3Schema');
-  if (!written || !isLegible(written)) return;
+  if (!written || !hasKnownKeys(written)) return;
   const typeAt = (path: string) => schemaAtPath(customSchemaOf(written), path)?.node.get('type')?.text ?? '';
   const isSelectable = (path: string) =>
     !/\[|^\.metadata(\.|$)/.test(path) && ['string', 'boolean', 'integer'].includes(typeAt(path));
   const jsonPath = must('point to a string, boolean or integer field of the schema, outside metadata', isSelectable);
-  all({ selectableFields: each({ jsonPath }) })(version, judge);
+  all({ selectableFields: each({ jsonPath }) })(version, validator);
 };
 
 /** The type has no fields, which its published schema cannot tell from having any. */
-const noSuchField: Constraint = (site, judge) => {
+const noSuchField: Constraint = (site, validator) => {
   if (site.node.hasUnknownName) return;
-  judge.refuse('conflict', site, `"status" must be empty, so ${nameOf(site)} is an unknown field`, {
+  validator.refuse('conflict', site, `"status" must be empty, so ${nameOf(site)} is an unknown field`, {
     at: site.node.key,
   });
 };
 
 const pathBelow = (...tops: string[]) =>
-  must(
-    `be a JSON path under ${tops.join(' or ')}`,
-    (path) => tops.some((top) => path.startsWith(`${top}.`)),
-    (path) => `.${path}`,
-  );
+  must(`be a JSON path under ${tops.join(' or ')}`, (path) => tops.some((top) => path.startsWith(`${top}.`)), {
+    mend: (path) => `.${path}`,
+  });
 
 export const definitionTypes: TypeTable = {
   'apiextensions.v1.CustomResourceDefinition': [namedAfterItsPlural, approvedIfProtected],
@@ -147,11 +142,11 @@ export const definitionTypes: TypeTable = {
       storage: optional,
       schema: required,
       deprecationWarning: [
-        filled,
-        longest(256),
+        notEmptyIfSet,
+        maxLength(256),
         matching(/^[\p{L}\p{M}\p{N}\p{P}\p{S} ]*$/u, 'only contain printable characters'),
       ],
-      selectableFields: [uniqueBy('jsonPath'), atMostItems(8)],
+      selectableFields: [uniqueBy('jsonPath'), maxItems(8)],
     },
     when(isNot('deprecated', true), { deprecationWarning: forbidden }),
     selectsAScalar,
@@ -160,11 +155,9 @@ export const definitionTypes: TypeTable = {
   'apiextensions.v1.CustomResourceColumnDefinition': {
     type: oneOf('boolean', 'date', 'integer', 'number', 'string'),
     format: oneOf('byte', 'date', 'date-time', 'double', 'float', 'int32', 'int64', 'password'),
-    jsonPath: must(
-      'be a simple JSON path starting with "."',
-      (path) => path.startsWith('.'),
-      (path) => `.${path}`,
-    ),
+    jsonPath: must('be a simple JSON path starting with "."', (path) => path.startsWith('.'), {
+      mend: (path) => `.${path}`,
+    }),
   },
   'apiextensions.v1.CustomResourceSubresources': { status: each(noSuchField) },
   'apiextensions.v1.CustomResourceSubresourceScale': {

@@ -1,34 +1,33 @@
 // Dynamic resource allocation.
 import * as forms from '../../../kubernetes/api/names';
-import type { NameForm } from '../../../kubernetes/api/names';
 import {
-  alike,
   atLeastOne,
-  atMostItems,
   atMostOne,
   csiDriverName,
-  demandDeclared,
   dnsLabel,
   dnsSubdomain,
   each,
   enclosing,
   exactlyOne,
-  filled,
   forbidden,
   gated,
   is,
   keysNamed,
-  longest,
   matching,
+  maxItems,
+  maxLength,
   must,
   named,
   notEmpty,
+  notEmptyIfSet,
   notEmptyMap,
   notNegative,
   oneOf,
   optional,
   positive,
   required,
+  requireDeclared,
+  sameFor,
   siteAt,
   unique,
   uniqueBy,
@@ -37,14 +36,14 @@ import {
   type Constraint,
   type Spec,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 import { templateMetadata } from './volumes';
 
 const MAX_ENTRIES = 32;
 const MAX_PARAMETER_BYTES = 10 * 1024;
 const SEMANTIC_VERSION = /^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[\da-z-]+(\.[\da-z-]+)*)?(\+[\da-z-]+(\.[\da-z-]+)*)?$/i;
 
-const attributeName: NameForm = {
+const attributeName: forms.NameForm = {
   title: 'a C identifier, with or without a domain and "/" before it',
   fault(text) {
     const [name = '', domain, ...more] = text.split('/').reverse();
@@ -58,28 +57,30 @@ const attributeName: NameForm = {
   },
 };
 
-const namesARequest: Constraint = (site, judge) => {
+const namesARequest: Constraint = (site, validator) => {
   const claim = enclosing(site, 'resource.v1.DeviceClaim')?.node;
   if (!claim || claim.holdsUnknown) return;
   const names = claim.select('requests[]').flatMap((request) => {
     const name = request.get('name')?.text ?? '';
     return [name, ...request.select('firstAvailable[].name').map(({ text }) => `${name}/${text}`)];
   });
-  demandDeclared(site, new Set(names), 'request', judge);
+  requireDeclared(site, new Set(names), 'request', validator);
 };
 
-const parametersAreAnObject: Constraint = (configuration, judge) => {
+const parametersAreAnObject: Constraint = (configuration, validator) => {
   const site = siteAt(configuration, 'parameters');
-  if (
-    !site ||
-    site.node.holdsUnknown ||
-    (site.node.kind === 'map' && Buffer.byteLength(JSON.stringify(site.node)) <= MAX_PARAMETER_BYTES)
-  )
-    return;
-  judge.refuse('value', site, `"parameters" must be a mapping of at most ${MAX_PARAMETER_BYTES} bytes as JSON`);
+  if (!site || site.node.holdsUnknown) return;
+  if (site.node.kind === 'map' && Buffer.byteLength(JSON.stringify(site.node)) <= MAX_PARAMETER_BYTES) return;
+  validator.refuse('value', site, `"parameters" must be a mapping of at most ${MAX_PARAMETER_BYTES} bytes as JSON`);
 };
 
-const few = atMostItems(MAX_ENTRIES);
+const poolName = must(
+  'be DNS subdomains between slashes',
+  (name) => name.split('/').every((part) => forms.hasForm(part, forms.dnsSubdomain)),
+  { kind: 'name' },
+);
+
+const few = maxItems(MAX_ENTRIES);
 const requestNames = [few, unique, each(notEmpty, namesARequest)];
 const request: Spec = [
   {
@@ -94,7 +95,7 @@ const request: Spec = [
 ];
 
 export const deviceTypes: TypeTable = {
-  ...alike(['resource.v1.DeviceClass', 'resource.v1.ResourceClaim', 'resource.v1.ResourceClaimTemplate'], {
+  ...sameFor(['resource.v1.DeviceClass', 'resource.v1.ResourceClaim', 'resource.v1.ResourceClaimTemplate'], {
     spec: optional,
   }),
   'resource.v1.DeviceClassSpec': { selectors: few, config: [few, each({ opaque: required })] },
@@ -103,7 +104,7 @@ export const deviceTypes: TypeTable = {
   'resource.v1.ResourceClaimTemplateSpec': { metadata: templateMetadata, spec: optional },
   'resource.v1.DeviceClaim': { requests: [few, uniqueBy('name')], constraints: few, config: few },
   'resource.v1.DeviceRequest': [
-    { name: dnsLabel, firstAvailable: [atMostItems(8), uniqueBy('name')] },
+    { name: dnsLabel, firstAvailable: [maxItems(8), uniqueBy('name')] },
     exactlyOne('exactly', 'firstAvailable'),
   ],
   'resource.v1.ExactDeviceRequest': request,
@@ -117,25 +118,17 @@ export const deviceTypes: TypeTable = {
   'resource.v1.ResourceSliceSpec': [
     {
       driver: csiDriverName,
-      nodeName: [filled, dnsSubdomain],
-      devices: [atMostItems(128), uniqueBy('name')],
+      nodeName: [notEmptyIfSet, dnsSubdomain],
+      devices: [maxItems(128), uniqueBy('name')],
       sharedCounters: gated,
     },
-    { nodeSelector: { nodeSelectorTerms: atMostItems(1) } },
+    { nodeSelector: { nodeSelectorTerms: maxItems(1) } },
     atLeastOne('nodeName', 'nodeSelector', 'allNodes', 'perDeviceNodeSelection'),
     atMostOne('nodeName', 'nodeSelector', 'allNodes'),
     when(is('allNodes', false), { allNodes: forbidden }),
   ],
   'resource.v1.ResourcePool': {
-    name: [
-      longest(253),
-      must(
-        'be DNS subdomains between slashes',
-        (name) => name.split('/').every((part) => !forms.dnsSubdomain.fault(part)),
-        undefined,
-        'name',
-      ),
-    ],
+    name: [maxLength(253), poolName],
     generation: [optional, notNegative],
     resourceSliceCount: positive,
   },
@@ -143,12 +136,15 @@ export const deviceTypes: TypeTable = {
     name: dnsLabel,
     attributes: keysNamed(attributeName),
     capacity: keysNamed(attributeName),
-    ...alike(['consumesCounters', 'nodeSelector', 'taints'], gated),
+    ...sameFor(['consumesCounters', 'nodeSelector', 'taints'], gated),
   },
   'resource.v1.DeviceAttribute': [
     atMostOne('bool', 'int', 'string', 'version'),
     notEmptyMap,
-    { string: longest(64), version: [filled, longest(64), matching(SEMANTIC_VERSION, 'be a semantic version')] },
+    {
+      string: maxLength(64),
+      version: [notEmptyIfSet, maxLength(64), matching(SEMANTIC_VERSION, 'be a semantic version')],
+    },
   ],
   'resource.v1.DeviceCapacity': { value: optional, requestPolicy: gated },
 };

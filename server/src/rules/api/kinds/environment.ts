@@ -10,7 +10,6 @@ import {
   atMostOne,
   before,
   configKey,
-  demandChoice,
   dnsSubdomain,
   exactlyOne,
   fileMode,
@@ -20,11 +19,12 @@ import {
   oneOf,
   prefixOf,
   projectedPath,
+  requireChoice,
   required,
   siteAt,
   type Constraint,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 
 const IDENTITY = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
 const FOR_VARIABLES = [
@@ -62,29 +62,27 @@ const variableName = all(
 );
 
 function fieldPathAmong(paths: readonly string[], alias?: string): Constraint {
-  return (site, judge) => {
+  const choices = [...paths, "metadata.labels['KEY']", "metadata.annotations['KEY']"];
+  return (site, validator) => {
     const path = site.node.string ?? '';
+    if (path === alias) return;
     const [, map, key] = SUBSCRIPTED.exec(path) ?? [];
-    if (key === undefined) {
-      return path === alias
-        ? undefined
-        : demandChoice(site, [...paths, "metadata.labels['KEY']", "metadata.annotations['KEY']"], judge);
-    }
+    if (key === undefined) return requireChoice(site, choices, validator);
     const fault = (map === 'labels' ? forms.qualifiedName : anyCase(forms.qualifiedName)).fault(key);
     if (fault) {
-      judge.refuse('name', site, 'the key in "fieldPath" must be a qualified name', {
+      validator.refuse('name', site, 'the key in "fieldPath" must be a qualified name', {
         found: `but that of ${show(site.node)} is not: ${fault}`,
       });
     }
   };
 }
 
-const containerResource: Constraint = (site, judge) => {
-  if (!/^(limits|requests)\.hugepages-/.test(site.node.text)) demandChoice(site, CONTAINER_RESOURCES, judge);
+const containerResource: Constraint = (site, validator) => {
+  if (!/^(limits|requests)\.hugepages-/.test(site.node.text)) requireChoice(site, CONTAINER_RESOURCES, validator);
 };
 
 /** The server compares the divisor's canonical spelling, so 1024 is not 1Ki. */
-const divisorIsAUnit: Constraint = (selector, judge) => {
+const divisorIsAUnit: Constraint = (selector, validator) => {
   const [divisor, resource] = [siteAt(selector, 'divisor'), selector.node.get('resource')?.string];
   const amount = amountOf(divisor?.node);
   if (!divisor || !amount || !resource || !/^(limits|requests)\./.test(resource)) return;
@@ -93,9 +91,14 @@ const divisorIsAUnit: Constraint = (selector, judge) => {
   const base = spelling.endsWith('i') ? 1024n : 1000n;
   const units = isCpu ? [UNIT / 1000n] : [1n, 2n, 3n, 4n, 5n, 6n].map((power) => UNIT * base ** power);
   if (amount === UNIT || (units.includes(amount) && !/\d[eE][-+]?\d/.test(spelling))) return;
-  judge.refuse('resources', divisor, `"divisor" must be ${isCpu ? '1m or 1' : 'one unit, such as 1, 1k, 1M or 1Mi'}`, {
-    found: `not ${show(divisor.node)}`,
-  });
+  validator.refuse(
+    'resources',
+    divisor,
+    `"divisor" must be ${isCpu ? '1m or 1' : 'one unit, such as 1, 1k, 1M or 1Mi'}`,
+    {
+      found: `not ${show(divisor.node)}`,
+    },
+  );
 };
 
 const sourceName = [required, named(prefixOf(forms.dnsSubdomain))];

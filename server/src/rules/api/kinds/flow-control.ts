@@ -1,5 +1,4 @@
 import {
-  alike,
   atLeastOne,
   before,
   between,
@@ -17,6 +16,7 @@ import {
   required,
   siteAt,
   standsAlone,
+  union,
   unless,
   unlessZero,
   UNSET,
@@ -24,27 +24,29 @@ import {
   type Constraint,
   type Spec,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 
-const SUBJECTS = { ServiceAccount: 'serviceAccount', User: 'user', Group: 'group' };
 const VERBS = ['get', 'list', 'create', 'update', 'delete', 'deletecollection', 'patch', 'watch', 'proxy', '*'];
 const MAX_ENTROPY_BITS = 60;
 
 const orAll = (constraint: Constraint) => unless(['*'], constraint);
 const verbs: Spec = [standsAlone('*'), each(oneOf(...VERBS))];
 
-const handsCanBeDealt: Constraint = (queuing, judge) => {
+/** Shuffle sharding deals each flow a hand of queues from one 60-bit hash. */
+const handsCanBeDealt: Constraint = (queuing, validator) => {
   const [queues, handSize] = [numberOf(queuing.node, 'queues', 0), numberOf(queuing.node, 'handSize', 0)];
   if (queues === undefined || handSize === undefined || queues < 0) return;
   const [deck, hand] = [queues || 64, handSize || 8];
   if (hand <= deck && Math.ceil(Math.log2(deck) * hand) <= MAX_ENTROPY_BITS) return;
   const site = siteAt(queuing, 'handSize') ?? siteAt(queuing, 'queues')!;
-  judge.refuse(
-    'conflict',
-    site,
-    `"handSize" (${hand}) must not exceed "queues" (${deck}), nor need more than ${MAX_ENTROPY_BITS} bits to deal`,
-  );
+  const demand = `"handSize" (${hand}) must not exceed "queues" (${deck}), nor need more than ${MAX_ENTROPY_BITS} bits to deal`;
+  validator.refuse('conflict', site, demand);
 };
+
+const nonResourceUrl = matching(
+  /^(?!.*\/\/)(\/[^ *]*)?(\/\*|(?<=.))$/,
+  'be a path with no spaces or "//", and with "*" only as its last segment',
+);
 
 const shares = { nominalConcurrencyShares: notNegative, lendablePercent: between(0, 100) };
 
@@ -56,12 +58,7 @@ export const flowControlTypes: TypeTable = {
   'flowcontrol.v1.FlowDistinguisherMethod': { type: oneOf('ByUser', 'ByNamespace') },
   'flowcontrol.v1.PriorityLevelConfigurationReference': { name: dnsSubdomain },
   'flowcontrol.v1.PolicyRulesWithSubjects': atLeastOne('resourceRules', 'nonResourceRules'),
-  'flowcontrol.v1.Subject': [
-    { kind: oneOf(...Object.keys(SUBJECTS)) },
-    Object.entries(SUBJECTS).map(([kind, field]) =>
-      when(is('kind', kind), { ...alike(Object.values(SUBJECTS), forbidden), [field]: required }),
-    ),
-  ],
+  'flowcontrol.v1.Subject': union('kind', { ServiceAccount: 'serviceAccount', User: 'user', Group: 'group' }),
   'flowcontrol.v1.ServiceAccountSubject': { name: orAll(dnsSubdomain), namespace: dnsLabel },
   'flowcontrol.v1.ResourcePolicyRule': [
     {
@@ -72,20 +69,7 @@ export const flowControlTypes: TypeTable = {
     },
     when(is('clusterScope', UNSET, false), { namespaces: required }),
   ],
-  'flowcontrol.v1.NonResourcePolicyRule': {
-    verbs,
-    nonResourceURLs: [
-      standsAlone('*'),
-      each(
-        orAll(
-          matching(
-            /^(?!.*\/\/)(\/[^ *]*)?(\/\*|(?<=.))$/,
-            'be a path with no spaces or "//", and with "*" only as its last segment',
-          ),
-        ),
-      ),
-    ],
-  },
+  'flowcontrol.v1.NonResourcePolicyRule': { verbs, nonResourceURLs: [standsAlone('*'), each(orAll(nonResourceUrl))] },
   'flowcontrol.v1.PriorityLevelConfiguration': [
     { spec: required },
     when(is('metadata.name', 'exempt'), { spec: { type: oneOf('Exempt') } }),

@@ -1,4 +1,4 @@
-import type { TypeTable } from '../vocabulary';
+import type { TypeTable } from '../constraints';
 import { admissionTypes } from './admission';
 import { autoscalingTypes } from './autoscaling';
 import { clusterTypes } from './cluster';

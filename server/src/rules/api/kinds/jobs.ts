@@ -1,49 +1,49 @@
 import { cronFault, isTimeZone } from '../../../values/cron';
 import type { Site } from '../../../schema/walk';
-import { addField } from '../../../text/edit/edits';
 import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
-import { changeTo, unsafeFix } from '../../rule';
+import { changeTo } from '../../rule';
 import {
-  alike,
   atLeastOne,
   atMost,
-  atMostItems,
   checkedSince,
   containerNames,
-  demandDeclared,
-  demandFields,
   domainPrefixedPath,
   each,
   enclosing,
   exactlyOne,
-  filled,
+  fieldValue,
   forbidden,
   has,
   is,
   itemsAt,
   lacks,
-  longest,
+  maxItems,
+  maxLength,
   membersOf,
   must,
   named,
   noLongerThan,
+  notEmptyIfSet,
   notNegative,
   numberOf,
   oneOf,
   optional,
   qualifiedName,
   required,
-  settingOf,
+  requireDeclared,
+  requiredWithFixes,
+  requireFields,
+  sameFor,
   siteAt,
   unlessZero,
   UNSET,
   when,
   type Constraint,
-  type Judge,
   type TypeTable,
-} from '../vocabulary';
-import { demandMatch, selectsItsTemplate } from './selectors';
+  type Validator,
+} from '../constraints';
+import { requireMatch, selectsItsTemplate } from './selectors';
 import * as forms from '../../../kubernetes/api/names';
 
 const MANY_INDEXES = 100_000;
@@ -54,110 +54,94 @@ const jobSpecOf = (site: Site) => enclosing(site, 'batch.v1.JobSpec')?.node;
 /** Both default to 1 if neither is set. */
 function completionsOf(site: Site): number | undefined {
   const spec = jobSpecOf(site);
-  return settingOf(spec, 'parallelism') === UNSET ? numberOf(spec, 'completions', 1) : spec?.get('completions')?.number;
+  return fieldValue(spec, 'parallelism') === UNSET
+    ? numberOf(spec, 'completions', 1)
+    : spec?.get('completions')?.number;
 }
 
-const withinCompletions: Constraint = (site, judge) => {
+const withinCompletions: Constraint = (site, validator) => {
   const completions = completionsOf(site);
   if (completions === undefined || (site.node.number ?? 0) <= Math.max(completions, 0)) return;
-  judge.refuse('conflict', site, `"${site.node.name}" must be less than or equal to "completions" (${completions})`, {
-    found: `but it is ${show(site.node)}`,
-  });
+  validator.refuseValue(
+    'conflict',
+    site,
+    `"${site.node.name}" must be less than or equal to "completions" (${completions})`,
+  );
 };
 
-const saysHowToRestart: Constraint = (podSpec, judge) => {
-  const { node } = podSpec;
-  const adding = (policy: string) =>
-    unsafeFix(`Add "restartPolicy: ${policy}"`, addField(node, 'restartPolicy', policy));
-  demandFields(podSpec, ['restartPolicy'], judge, () => ({
-    found: 'which must be OnFailure or Never in a Job',
-    fix: node.field('restartPolicy') ? undefined : [adding('Never'), adding('OnFailure')],
-  }));
-};
+const saysHowToRestart = requiredWithFixes(
+  'restartPolicy',
+  () => ['Never', 'OnFailure'],
+  'which must be OnFailure or Never in a Job',
+);
 
-const boundsManyIndexes: Constraint = (spec, judge) => {
+const boundsManyIndexes: Constraint = (spec, validator) => {
   if ((completionsOf(spec) ?? 0) <= MANY_INDEXES || !spec.node.get('backoffLimitPerIndex')) return;
-  demandFields(spec, ['maxFailedIndexes'], judge);
+  requireFields(spec, ['maxFailedIndexes'], validator);
   for (const site of [siteAt(spec, 'parallelism'), siteAt(spec, 'maxFailedIndexes')])
-    if (site) atMost(10_000)(site, judge);
+    if (site) atMost(10_000)(site, validator);
 };
 
-const namesAContainer: Constraint = (site, judge) => {
-  demandDeclared(site, containerNames(jobSpecOf(site), 'template', 'spec'), 'container', judge);
+const namesAContainer: Constraint = (site, validator) => {
+  requireDeclared(site, containerNames(jobSpecOf(site), 'template', 'spec'), 'container', validator);
 };
 
-const exitCodesAreSound: Constraint = (requirement, judge) => {
+const exitCodesAreSound: Constraint = (requirement, validator) => {
   const codes = itemsAt(requirement, 'values');
   const forbidsZero = requirement.node.get('operator')?.string === 'In';
   for (const [index, code] of codes.entries()) {
     const [value, previous] = [code.node.isNull ? 0 : code.node.number, codes[index - 1]?.node.number];
-    if (value === 0 && forbidsZero) judge.refuse('value', code, 'an exit code must not be 0 for the In operator');
+    if (value === 0 && forbidsZero) validator.refuse('value', code, 'an exit code must not be 0 for the In operator');
     else if (value !== undefined && previous !== undefined && value <= previous)
-      judge.refuse('value', code, 'exit codes must be ordered and differ');
+      validator.refuse('value', code, 'exit codes must be ordered and differ');
   }
 };
 
 const hasEitherField = atLeastOne('succeededIndexes', 'succeededCount');
 
 /** Here the empty string counts as set. */
-const namesIndexesOrCount: Constraint = (rule, judge) => {
-  if (!rule.node.get('succeededIndexes')) hasEitherField(rule, judge);
+const namesIndexesOrCount: Constraint = (rule, validator) => {
+  if (!rule.node.get('succeededIndexes')) hasEitherField(rule, validator);
 };
 
-const indexesAreSound: Constraint = (rule, judge) => {
+const indexesAreSound: Constraint = (rule, validator) => {
   const [site, count] = [siteAt(rule, 'succeededIndexes'), siteAt(rule, 'succeededCount')];
   const text = site?.node.string;
   if (!site || text === undefined) return;
-  const ranges =
-    text === ''
-      ? []
-      : text.split(',').map((range) => range.split('-').map((index) => (/^\+?\d+$/.test(index) ? Number(index) : NaN)));
-  const bounds = ranges.flat();
+  const indexOf = (digits: string) => (/^\+?\d+$/.test(digits) ? Number(digits) : NaN);
+  const ranges = text === '' ? [] : text.split(',').map((range) => range.split('-').map(indexOf));
   const completions = completionsOf(rule) ?? Infinity;
-  if (
-    ranges.some((range) => range.length > 2) ||
-    !bounds.every((index, i) => index < completions && index > (bounds[i - 1] ?? -1))
-  ) {
-    return judge.refuse(
-      'value',
-      site,
-      '"succeededIndexes" must be rising indexes and ranges below "completions", such as "0,2-4"',
-      {
-        found: `not ${show(site.node)}`,
-      },
-    );
+  const isRising = ranges.flat().every((index, i, bounds) => index < completions && index > (bounds[i - 1] ?? -1));
+  if (!isRising || ranges.some((range) => range.length > 2)) {
+    const demand = '"succeededIndexes" must be rising indexes and ranges below "completions", such as "0,2-4"';
+    return validator.refuse('value', site, demand, { found: `not ${show(site.node)}` });
   }
   const total = ranges.reduce((sum, range) => sum + range.at(-1)! - range[0]! + 1, 0);
   if (count && (count.node.number ?? 0) > total) {
-    judge.refuse('conflict', count, `"succeededCount" must not exceed the number of "succeededIndexes" (${total})`);
+    validator.refuse('conflict', count, `"succeededCount" must not exceed the number of "succeededIndexes" (${total})`);
   }
 };
 
 /** The server labels the pods with the Job's name and its new uid, and selects them by that. */
-function judgeGeneratedSelector(spec: Site, judge: Judge): void {
+function checkGeneratedSelector(spec: Site, validator: Validator): void {
   const isForeign = ({ node }: Site) =>
     node.string !== undefined &&
-    (!node.name?.endsWith('job-name') || node.string !== (judge.resource.name ?? node.string));
+    (!node.name?.endsWith('job-name') || node.string !== (validator.resource.name ?? node.string));
+  const isGenerated = (key = '') => GENERATED_LABEL.test(key);
   const generated = membersOf(siteAt(spec, 'template', 'metadata', 'labels')).filter(({ node }) =>
-    GENERATED_LABEL.test(node.name ?? ''),
+    isGenerated(node.name),
   );
-  for (const label of [...membersOf(siteAt(spec, 'selector', 'matchLabels')), ...generated].filter(isForeign)) {
-    judge.refuse(
+  for (const label of [...membersOf(siteAt(spec, 'selector', 'matchLabels')), ...generated].filter(isForeign))
+    validator.refuse(
       'selector',
       label,
       `${quote(label.node.name ?? '')} may not be set, as \`selector\` is auto-generated`,
     );
-  }
   const expressions = itemsAt(spec, 'selector', 'matchExpressions');
-  demandMatch(
-    spec,
-    [],
-    expressions.filter(({ node }) => !GENERATED_LABEL.test(node.get('key')?.text ?? '')),
-    judge,
-  );
-  for (const expression of expressions.filter(({ node }) => contradictsGeneratedLabels(node, judge.resource.name))) {
-    judge.refuse('selector', expression, '`selector` is auto-generated');
-  }
+  const aboutOwnLabels = expressions.filter(({ node }) => !isGenerated(node.get('key')?.text));
+  requireMatch(spec, [], aboutOwnLabels, validator);
+  for (const expression of expressions.filter(({ node }) => contradictsGeneratedLabels(node, validator.resource.name)))
+    validator.refuse('selector', expression, '`selector` is auto-generated');
 }
 
 function contradictsGeneratedLabels(requirement: Node, jobName: string | undefined): boolean {
@@ -170,24 +154,24 @@ function contradictsGeneratedLabels(requirement: Node, jobName: string | undefin
   return operator === (isListed ? 'NotIn' : 'In');
 }
 
-const podNamesFit: Constraint = (job, judge) => {
+const podNamesFit: Constraint = (job, validator) => {
   const [name, spec] = [siteAt(job, 'metadata', 'name'), siteAt(job, 'spec')];
   const completions = spec && completionsOf(spec);
   if (!name?.node.string || !completions || completions < 0) return;
   const hostname = `${name.node.string}-${completions - 1}`;
   if (forms.dnsLabel.fault(hostname)) {
-    judge.refuse('name', name, 'the names of the pods must be DNS labels', {
+    validator.refuse('name', name, 'the names of the pods must be DNS labels', {
       found: `but ${quote(hostname)} has dots or is too long`,
     });
   }
 };
 
-const schedule: Constraint = (site, judge) => {
+const schedule: Constraint = (site, validator) => {
   const text = site.node.string;
   const fault = text === undefined ? undefined : cronFault(text);
   if (!fault) return;
   const meant = [text!.replace(/(?<=\s)7$/, '0'), `@${text}`].find((guess) => !cronFault(guess));
-  judge.refuse('schedule', site, '"schedule" must be a cron schedule', {
+  validator.refuse('schedule', site, '"schedule" must be a cron schedule', {
     found: `but ${show(site.node)} is not: ${fault}`,
     fix: changeTo(site.node, meant),
   });
@@ -199,29 +183,19 @@ export const jobTypes: TypeTable = {
       spec: [
         required,
         when(is('manualSelector', true), { selector: required }, selectsItsTemplate),
-        when(is('manualSelector', UNSET, false), judgeGeneratedSelector),
+        when(is('manualSelector', UNSET, false), checkGeneratedSelector),
       ],
     },
     when(is('spec.manualSelector', UNSET, false), { metadata: { name: named(noLongerThan(63, forms.dnsSubdomain)) } }),
     when(is('spec.completionMode', 'Indexed'), podNamesFit),
   ],
   'batch.v1.JobSpec': [
-    alike(
-      [
-        'parallelism',
-        'completions',
-        'activeDeadlineSeconds',
-        'backoffLimit',
-        'ttlSecondsAfterFinished',
-        'backoffLimitPerIndex',
-        'maxFailedIndexes',
-      ],
-      notNegative,
-    ),
+    sameFor(['parallelism', 'completions', 'backoffLimit', 'backoffLimitPerIndex', 'maxFailedIndexes'], notNegative),
+    sameFor(['activeDeadlineSeconds', 'ttlSecondsAfterFinished'], notNegative),
     {
-      completionMode: filled,
-      podReplacementPolicy: filled,
-      managedBy: [filled, domainPrefixedPath, longest(63), checkedSince('1.32')],
+      completionMode: notEmptyIfSet,
+      podReplacementPolicy: notEmptyIfSet,
+      managedBy: [notEmptyIfSet, domainPrefixedPath, maxLength(63), checkedSince('1.32')],
       maxFailedIndexes: withinCompletions,
       successPolicy: checkedSince('1.31'),
       template: { spec: [saysHowToRestart, { restartPolicy: oneOf('OnFailure', 'Never') }] },
@@ -234,7 +208,7 @@ export const jobTypes: TypeTable = {
     when(is('completionMode', 'Indexed'), when(has('parallelism'), { completions: required })),
     when(
       is('completionMode', UNSET, 'NonIndexed'),
-      alike(['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'], forbidden),
+      sameFor(['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'], forbidden),
     ),
     when(lacks('backoffLimitPerIndex'), {
       maxFailedIndexes: forbidden,
@@ -245,20 +219,20 @@ export const jobTypes: TypeTable = {
       template: { spec: { restartPolicy: oneOf('Never') } },
     }),
   ],
-  'batch.v1.PodFailurePolicy': { rules: [optional, atMostItems(20)] },
+  'batch.v1.PodFailurePolicy': { rules: [optional, maxItems(20)] },
   'batch.v1.PodFailurePolicyRule': [
     exactlyOne('onExitCodes', 'onPodConditions'),
-    { onPodConditions: [optional, atMostItems(20)] },
+    { onPodConditions: [optional, maxItems(20)] },
   ],
   'batch.v1.PodFailurePolicyOnExitCodesRequirement': [
-    { containerName: [filled, namesAContainer], values: atMostItems(255) },
+    { containerName: [notEmptyIfSet, namesAContainer], values: maxItems(255) },
     exitCodesAreSound,
   ],
   'batch.v1.PodFailurePolicyOnPodConditionsPattern': {
     type: qualifiedName,
     status: [optional, oneOf('True', 'False', 'Unknown')],
   },
-  'batch.v1.SuccessPolicy': { rules: atMostItems(20) },
+  'batch.v1.SuccessPolicy': { rules: maxItems(20) },
   'batch.v1.SuccessPolicyRule': [
     namesIndexesOrCount,
     { succeededCount: [notNegative, withinCompletions] },
@@ -266,11 +240,11 @@ export const jobTypes: TypeTable = {
   ],
   'batch.v1.CronJob': { spec: required },
   'batch.v1.CronJobSpec': {
-    ...alike(['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'], notNegative),
+    ...sameFor(['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'], notNegative),
     schedule,
     timeZone: [
-      filled,
-      must('be a time zone of the IANA database, such as "Europe/Berlin"', isTimeZone, undefined, 'schedule'),
+      notEmptyIfSet,
+      must('be a time zone of the IANA database, such as "Europe/Berlin"', isTimeZone, { kind: 'schedule' }),
     ],
     jobTemplate: {
       spec: [

@@ -1,25 +1,24 @@
 import { isBuiltInGroup } from '../../../kubernetes/api/built-in-groups';
 import * as forms from '../../../kubernetes/api/names';
-import type { NameForm } from '../../../kubernetes/api/names';
 import type { Resource } from '../../../kubernetes/resource';
 import { builtInType, type BuiltInKind } from '../../../schema/pack';
 import type { Site } from '../../../schema/walk';
+import type { Node } from '../../../text/tree';
+import { show } from '../../../text/wording';
 import type { ResourceContext } from '../../rule';
 import {
-  alike,
   all,
   anyCase,
-  atMostBytes,
-  demandFields,
   dnsLabel,
   dnsSubdomain,
-  doubtfully,
   each,
+  fieldValue,
   ignored,
   is,
   keysNamed,
   labels,
   matching,
+  maxTotalBytes,
   membersOf,
   must,
   named,
@@ -29,15 +28,17 @@ import {
   prefixOf,
   qualifiedName,
   required,
-  settingOf,
+  requireFields,
+  sameFor,
   siteAt,
+  uncertain,
   UNSET,
   when,
   type Constraint,
-  type Judge,
   type Spec,
   type TypeTable,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 
 const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
 /** Groups whose objects may have any qualified name as a finalizer. */
@@ -47,45 +48,48 @@ const AGGREGATED_GROUPS = /^(authorization|image|oauth|user)\.openshift\.io$/;
 const NAMELESS = /Review$/;
 
 /** Any other kind takes a subdomain. */
-const NAME_FORMS: Readonly<Record<string, NameForm>> = {
+const NAME_FORMS: Readonly<Record<string, forms.NameForm>> = {
   Namespace: forms.dnsLabel,
   StatefulSet: forms.dnsLabel,
   Service: forms.dnsLabel,
   // The controller adds 11 characters to name a Job, whose name must fit into a label.
   CronJob: noLongerThan(52, forms.dnsSubdomain),
-  ...Object.fromEntries(
-    [
-      'Role',
-      'ClusterRole',
-      'RoleBinding',
-      'ClusterRoleBinding',
-      'PodDisruptionBudget',
-      'CertificateSigningRequest',
-      'APIService',
-      'IPAddress',
-      'Event',
-    ].map((kind) => [kind, forms.pathSegment]),
-  ),
+  Role: forms.pathSegment,
+  ClusterRole: forms.pathSegment,
+  RoleBinding: forms.pathSegment,
+  ClusterRoleBinding: forms.pathSegment,
+  PodDisruptionBudget: forms.pathSegment,
+  CertificateSigningRequest: forms.pathSegment,
+  APIService: forms.pathSegment,
+  IPAddress: forms.pathSegment,
+  Event: forms.pathSegment,
 };
 
-export const annotations = all(keysNamed(anyCase(forms.qualifiedName)), atMostBytes(256 * 1024));
+export const annotations = all(keysNamed(anyCase(forms.qualifiedName)), maxTotalBytes(256 * 1024));
 
 export const finalizerName = all(
   qualifiedName,
   must(
     'be a standard finalizer name or have a domain, as "example.com/name" does',
     (name) => name.includes('/') || STANDARD_FINALIZERS.includes(name),
-    undefined,
-    'name',
+    { kind: 'name' },
   ),
 );
 
-const oneController: Constraint = (site, judge) => {
+/** For an annotation that says the same as a field, or as an older annotation. */
+export function requireAgreement(annotation: Site | undefined, other: Node | undefined, validator: Validator): void {
+  if (annotation?.node.string === undefined || other?.string === undefined || annotation.node.string === other.string)
+    return;
+  const demand = `the annotation must match "${other.name}" (${show(other)}) when both are specified`;
+  validator.refuse('conflict', annotation, demand);
+}
+
+const oneController: Constraint = (site, validator) => {
   const [first, ...others] = membersOf(site).filter(({ node }) => node.get('controller')?.boolean);
   // The server drops exact copies first.
   const second = others.find(({ node }) => JSON.stringify(node) !== JSON.stringify(first!.node));
   if (second)
-    judge.refuse('conflict', siteAt(second, 'controller')!, 'only one reference can have "controller" set to true');
+    validator.refuse('conflict', siteAt(second, 'controller')!, 'only one reference can have "controller" set to true');
 };
 
 const anyMetadata: Spec = {
@@ -96,25 +100,25 @@ const anyMetadata: Spec = {
   ownerReferences: [
     oneController,
     each(
-      alike(['apiVersion', 'kind', 'name', 'uid'], required),
+      sameFor(['apiVersion', 'kind', 'name', 'uid'], required),
       { apiVersion: matching(/^([^/]*\/)?[^/]+$/, 'have a version') },
       when(is('apiVersion', 'v1'), { kind: must('not be Event', (kind) => kind !== 'Event') }),
     ),
   ],
 };
 
-const namesIn = (form: NameForm): Spec => [
+const namesIn = (form: forms.NameForm): Spec => [
   { name: named(form), generateName: named(prefixOf(form)) },
-  (site, judge) => {
-    if (!site.node.field('name')?.string && settingOf(site.node, 'generateName') === UNSET)
-      demandFields(site, ['name'], judge);
+  (site, validator) => {
+    if (!site.node.field('name')?.string && fieldValue(site.node, 'generateName') === UNSET)
+      requireFields(site, ['name'], validator);
   },
 ];
 
 const ofAggregatedKind = all(anyMetadata, { name: named(forms.pathSegment) });
 const ofUnknownKind = all(
   ofAggregatedKind,
-  doubtfully('Only an aggregated API or a cluster-wide kind could allow it.', {
+  uncertain('Only an aggregated API or a cluster-wide kind could allow it.', {
     name: dnsSubdomain,
     namespace: dnsLabel,
   }),
@@ -122,7 +126,7 @@ const ofUnknownKind = all(
 const ofCustomKind = all(
   anyMetadata,
   namesIn(forms.dnsSubdomain),
-  doubtfully('Only a cluster-wide kind allows it.', { namespace: dnsLabel }),
+  uncertain('Only a cluster-wide kind allows it.', { namespace: dnsLabel }),
 );
 
 /** `isCovered`: the tables have this kind. */
@@ -148,12 +152,12 @@ export function metadataSite({ resource, release, sites: [root] }: ResourceConte
 }
 
 /** For a kind that is not built in, or that the chosen release does not serve. */
-export function judgeOtherMetadata(judge: Judge): void {
-  const [root] = judge.context.sites;
-  const site = metadataSite(judge.context);
-  if (root) demandFields(root, ['metadata'], judge);
+export function checkOtherMetadata(validator: Validator): void {
+  const [root] = validator.context.sites;
+  const site = metadataSite(validator.context);
+  if (root) requireFields(root, ['metadata'], validator);
   if (!site) return;
-  (hasFreeName(judge.resource) ? ofAggregatedKind : root ? ofCustomKind : ofUnknownKind)(site, judge);
+  (hasFreeName(validator.resource) ? ofAggregatedKind : root ? ofCustomKind : ofUnknownKind)(site, validator);
 }
 
 /** A built-in kind has the same form of name in all its versions. */

@@ -7,18 +7,18 @@ import {
   all,
   containerNames,
   containerSites,
+  fieldValue,
   holdsJson,
   matching,
   MAX_INT32,
   memberSite,
   must,
-  settingOf,
   siteAt,
   UNSET,
   withoutBacksteps,
   type Constraint,
-  type Judge,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 
 const POD_SECCOMP = 'seccomp.security.alpha.kubernetes.io/pod';
 const CONTAINER_SECCOMP_PREFIX = 'container.seccomp.security.alpha.kubernetes.io/';
@@ -40,21 +40,21 @@ const seccompProfile = all(
 );
 export const jsonList = must('hold a JSON list', (text) => text === '' || holdsJson(text, 'array'));
 
-export const podAnnotations: Constraint = (pod, judge) => {
+export const podAnnotations: Constraint = (pod, validator) => {
   const annotations = siteAt(pod, 'metadata', 'annotations');
   if (!annotations) return;
   for (const field of annotations.node.fields) {
     const { name } = field;
     if (!name.includes('kubernetes.io/') || field.isNull || field.hasUnknownName) continue;
     const site = memberSite(annotations, field);
-    if (name === 'controller.kubernetes.io/pod-deletion-cost') deletionCost(site, judge);
-    else if (name === 'scheduler.alpha.kubernetes.io/tolerations') jsonList(site, judge);
-    else if (name === 'kubernetes.io/config.mirror') judgeMirror(site, pod, judge);
-    else if (name === POD_SECCOMP) judgeSeccomp(site, pod.node.get('spec'), judge);
+    if (name === 'controller.kubernetes.io/pod-deletion-cost') deletionCost(site, validator);
+    else if (name === 'scheduler.alpha.kubernetes.io/tolerations') jsonList(site, validator);
+    else if (name === 'kubernetes.io/config.mirror') checkMirror(site, pod, validator);
+    else if (name === POD_SECCOMP) checkSeccomp(site, pod.node.get('spec'), validator);
     else if (name.startsWith(CONTAINER_SECCOMP_PREFIX))
-      judgeSeccomp(site, containerNamed(name.slice(CONTAINER_SECCOMP_PREFIX.length), pod), judge);
+      checkSeccomp(site, containerNamed(name.slice(CONTAINER_SECCOMP_PREFIX.length), pod), validator);
     else if (name.startsWith(APPARMOR_ANNOTATION_PREFIX))
-      judgeAppArmor(site, pod, name.slice(APPARMOR_ANNOTATION_PREFIX.length), judge);
+      checkAppArmor(site, pod, name.slice(APPARMOR_ANNOTATION_PREFIX.length), validator);
   }
 };
 
@@ -62,47 +62,46 @@ function containerNamed(name: string, pod: Site): Node | undefined {
   return containerSites(siteAt(pod, 'spec')).find(({ node }) => node.get('name')?.string === name)?.node;
 }
 
-function judgeMirror(site: Site, pod: Site, judge: Judge): void {
-  if (settingOf(pod.node.get('spec'), 'nodeName') !== UNSET) return;
-  judge.refuse('conflict', site, 'a mirror pod must set "nodeName"', { at: site.node.key });
+function checkMirror(site: Site, pod: Site, validator: Validator): void {
+  if (fieldValue(pod.node.get('spec'), 'nodeName') !== UNSET) return;
+  validator.refuse('conflict', site, 'a mirror pod must set "nodeName"', { at: site.node.key });
 }
 
 /** `owner` is the pod's spec or a container. */
-function judgeSeccomp(site: Site, owner: Node | undefined, judge: Judge): void {
-  seccompProfile(site, judge);
+function checkSeccomp(site: Site, owner: Node | undefined, validator: Validator): void {
+  seccompProfile(site, validator);
   const annotated = site.node.string === 'docker/default' ? 'runtime/default' : site.node.string;
-  demandSameProfile(site, annotated, owner?.at('securityContext', 'seccompProfile'), judge);
+  requireSameProfile(site, annotated, owner?.at('securityContext', 'seccompProfile'), validator);
 }
 
-function judgeAppArmor(site: Site, pod: Site, name: string, judge: Judge): void {
-  appArmorProfile(site, judge);
+function checkAppArmor(site: Site, pod: Site, name: string, validator: Validator): void {
+  appArmorProfile(site, validator);
   if (containerNames(pod.node, 'spec')?.has(name) === false) {
-    judge.refuse('undeclared', site, `there is no container named ${quote(name)}`, { at: site.node.key });
+    validator.refuse('undeclared', site, `there is no container named ${quote(name)}`, { at: site.node.key });
   }
   const container = containerNamed(name, pod);
   if (!container || container.get('securityContext')?.holdsUnknown) return;
   // In a Pod the annotation is copied to a container that has no profile, which then overrides that of the pod.
-  const isCopied = judge.resource.kind === 'Pod' && site.node.string !== '' && site.node.string !== 'localhost/';
+  const isCopied = validator.resource.kind === 'Pod' && site.node.string !== '' && site.node.string !== 'localhost/';
   const inherited = isCopied ? undefined : pod.node.at('spec', 'securityContext', 'appArmorProfile');
-  demandSameProfile(site, site.node.string, container.at('securityContext', 'appArmorProfile') ?? inherited, judge);
+  requireSameProfile(
+    site,
+    site.node.string,
+    container.at('securityContext', 'appArmorProfile') ?? inherited,
+    validator,
+  );
 }
 
-function demandSameProfile(
+function requireSameProfile(
   annotation: Site,
   annotated: string | undefined,
   field: Node | undefined,
-  judge: Judge,
+  validator: Validator,
 ): void {
   const wanted = field && !field.holdsUnknown ? annotationFor(field) : undefined;
   if (!field || wanted === undefined || annotated === undefined || annotated === wanted) return;
-  judge.refuse(
-    'conflict',
-    annotation,
-    `the profile in annotation and field must match, and "${field.name}" says ${quote(wanted)}`,
-    {
-      related: [{ at: field, message: 'The field is here.' }],
-    },
-  );
+  const demand = `the profile in annotation and field must match, and "${field.name}" says ${quote(wanted)}`;
+  validator.refuse('conflict', annotation, demand, { related: [{ at: field, message: 'The field is here.' }] });
 }
 
 function annotationFor(profile: Node): string | undefined {

@@ -3,21 +3,19 @@ import { nameOf, type Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import {
-  atMostItems,
   before,
   between,
   checkedSince,
   containerSites,
-  demandDistinct,
   dnsLabel,
   dnsSubdomain,
-  doubtfully,
   each,
   exactlyOne,
-  filled,
+  fieldValue,
   forbidden,
   gated,
   has,
+  ifPresent,
   ignored,
   ipAddress,
   is,
@@ -26,90 +24,79 @@ import {
   labels,
   lacks,
   MAX_INT32,
-  membersOf,
+  maxItems,
   named,
-  needing,
+  notEmptyIfSet,
+  oncePerPod,
   oneOf,
-  onItsPod,
   qualifiedName,
   required,
-  settingOf,
+  requireDistinct,
   since,
   siteAt,
   trimmed,
+  uncertain,
   uniqueBy,
+  unless,
   variantOf,
   when,
+  withOptionalFinalDot,
   type Constraint,
-  type Judge,
   type TypeTable,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 import { annotations } from './metadata';
 import { podAnnotations } from './pod-annotations';
 
 const LONGEST_SEARCH_LIST = 2048;
 
-const distinctContainers: Constraint = (podSpec, judge) => {
+const distinctContainers: Constraint = (podSpec, validator) => {
   if (podSpec.node.field('containers')?.items.length === 1 && !podSpec.node.field('initContainers')) return;
-  demandDistinct(
-    containerSites(podSpec),
-    (container) => keyOfFields(container, ['name']),
-    'the names of containers',
-    judge,
-    'name',
-  );
+  const keyOf = (container: Node) => keyOfFields(container, ['name']);
+  requireDistinct(containerSites(podSpec), keyOf, 'the names of containers', validator, 'name');
 };
 
 /** Containers run side by side, but init containers one at a time. */
-const distinctHostPorts: Constraint = (podSpec, judge) => {
-  const usesHostNetwork = podSpec.node.get('hostNetwork')?.boolean === true;
+const distinctHostPorts: Constraint = (podSpec, validator) => {
+  // In the host's network, a Pod's host ports default to its container ports.
+  const isDefaulted = podSpec.node.get('hostNetwork')?.boolean === true && validator.resource.kind === 'Pod';
   const keyOf = (port: Node) => {
-    const [hostPort, protocol, hostIP] = ['hostPort', 'protocol', 'hostIP'].map((name) => settingOf(port, name));
-    const taken =
-      hostPort ||
-      (hostPort !== undefined && usesHostNetwork && judge.resource.kind === 'Pod' && port.get('containerPort')?.number);
-    return taken && protocol !== undefined && hostIP !== undefined
-      ? `${protocol || 'TCP'} ${hostIP} ${taken}`
-      : undefined;
+    const [hostPort, protocol, hostIP] = ['hostPort', 'protocol', 'hostIP'].map((name) => fieldValue(port, name));
+    if (hostPort === undefined || protocol === undefined || hostIP === undefined) return undefined;
+    const taken = hostPort || (isDefaulted && port.get('containerPort')?.number);
+    return taken ? `${protocol || 'TCP'} ${hostIP} ${taken}` : undefined;
   };
   const portsOf = (container: Site) => itemsAt(container, 'ports');
   const together = itemsAt(podSpec, 'containers').flatMap(portsOf);
   for (const ports of [together, ...itemsAt(podSpec, 'initContainers').map(portsOf)]) {
-    demandDistinct(ports, keyOf, 'the host ports of a pod', judge, 'hostPort');
+    requireDistinct(ports, keyOf, 'the host ports of a pod', validator, 'hostPort');
   }
 };
 
-function hostPortIsContainerPort(port: Site, judge: Judge): void {
+function hostPortIsContainerPort(port: Site, validator: Validator): void {
   const [hostPort, containerPort] = [siteAt(port, 'hostPort'), port.node.get('containerPort')];
   if (!hostPort?.node.number || !containerPort?.number || hostPort.node.number === containerPort.number) return;
-  judge.refuse('conflict', hostPort, `"hostPort" must match "containerPort" (${show(containerPort)})`, {
-    found: `but it is ${show(hostPort.node)}`,
-  });
+  validator.refuseValue('conflict', hostPort, `"hostPort" must match "containerPort" (${show(containerPort)})`);
 }
 
-const searchListFits: Constraint = (site, judge) => {
-  const { length } = membersOf(site)
-    .map(({ node }) => node.string ?? '')
-    .join(' ');
-  if (length > LONGEST_SEARCH_LIST) {
-    judge.refuse('value', site, `${nameOf(site)} must not have more than ${LONGEST_SEARCH_LIST} characters`, {
-      found: `not ${length}`,
-    });
-  }
+const searchListFits: Constraint = (site, validator) => {
+  const { length } = site.node.items.map(({ string }) => string ?? '').join(' ');
+  if (length <= LONGEST_SEARCH_LIST) return;
+  const demand = `${nameOf(site)} must not have more than ${LONGEST_SEARCH_LIST} characters`;
+  validator.refuse('value', site, demand, { found: `not ${length}` });
 };
 
-const trimmedInTemplate = doubtfully('The template passes, but its pods are refused.', trimmed);
-const trimmedImage: Constraint = (site, judge) =>
-  (judge.resource.kind === 'Pod' ? trimmed : trimmedInTemplate)(site, judge);
+const trimmedInTemplate = uncertain('The template passes, but its pods are refused.', trimmed);
+const trimmedImage: Constraint = (site, validator) =>
+  (validator.resource.kind === 'Pod' ? trimmed : trimmedInTemplate)(site, validator);
 
-const withoutFinalDot = (domain: string) => domain.replace(/\.$/, '');
-const searchDomain = variantOf(forms.dnsSubdomain, (domain) =>
-  domain === '.'
-    ? 'root'
-    : withoutFinalDot(domain)
-        .replace(/(?<=^|\.)_(?=[a-z\d])/g, '')
-        .replaceAll('_', '-'),
+const withUnderscores = withOptionalFinalDot(
+  variantOf(forms.dnsSubdomain, (domain) => domain.replace(/(?<=^|\.)_(?=[a-z\d])/g, '').replaceAll('_', '-')),
 );
+const searchDomain = [
+  unless(['.'], named(withUnderscores)),
+  before('1.33', named(withOptionalFinalDot(forms.dnsSubdomain))),
+];
 
 export const podTypes: TypeTable = {
   'core.v1.Pod': [{ spec: [required, when(has('schedulingGates'), { nodeName: forbidden })] }, podAnnotations],
@@ -124,37 +111,37 @@ export const podTypes: TypeTable = {
       nodeName: dnsSubdomain,
       nodeSelector: labels,
       os: { name: oneOf('linux', 'windows') },
-      preemptionPolicy: filled,
+      preemptionPolicy: notEmptyIfSet,
       priorityClassName: dnsSubdomain,
       resourceClaims: [uniqueBy('name'), checkedSince('1.34')],
-      runtimeClassName: [filled, dnsSubdomain],
+      runtimeClassName: [notEmptyIfSet, dnsSubdomain],
       schedulingGates: uniqueBy('name'),
       serviceAccountName: dnsSubdomain,
       subdomain: dnsLabel,
       volumes: uniqueBy('name'),
     },
     distinctContainers,
-    needing(['hostNetwork'], onItsPod(distinctHostPorts)),
+    ifPresent(['hostNetwork'], oncePerPod(distinctHostPorts)),
     when(lacks('serviceAccountName'), { serviceAccount: dnsSubdomain }),
     when(is('dnsPolicy', 'None'), { dnsConfig: [required, { nameservers: required }] }),
     when(is('hostNetwork', true), { containers: each({ ports: each(hostPortIsContainerPort) }) }),
   ],
   'core.v1.Container': { image: trimmedImage },
-  'core.v1.ContainerPort': { hostPort: onItsPod(distinctHostPorts) },
+  'core.v1.ContainerPort': { hostPort: oncePerPod(distinctHostPorts) },
   'core.v1.PodDNSConfig': {
-    nameservers: [atMostItems(3), each(ipAddress)],
+    nameservers: [maxItems(3), each(ipAddress)],
     options: each({ name: required }),
-    searches: [
-      atMostItems(32),
-      searchListFits,
-      each(named(searchDomain), before('1.33', named(variantOf(forms.dnsSubdomain, withoutFinalDot)))),
-    ],
+    searches: [maxItems(32), searchListFits, each(searchDomain)],
   },
   'core.v1.HostAlias': { ip: [required, ipAddress], hostnames: each(dnsSubdomain) },
   'core.v1.PodReadinessGate': { conditionType: qualifiedName },
   'core.v1.PodSchedulingGate': { name: qualifiedName },
   'core.v1.PodResourceClaim': [
-    { name: dnsLabel, resourceClaimName: [filled, dnsSubdomain], resourceClaimTemplateName: [filled, dnsSubdomain] },
+    {
+      name: dnsLabel,
+      resourceClaimName: [notEmptyIfSet, dnsSubdomain],
+      resourceClaimTemplateName: [notEmptyIfSet, dnsSubdomain],
+    },
     since('1.31', exactlyOne('resourceClaimName', 'resourceClaimTemplateName')),
   ],
 };

@@ -4,10 +4,9 @@ import { UNIT } from '../../../values/quantity';
 import type { Site } from '../../../schema/walk';
 import { quote, show } from '../../../text/wording';
 import {
-  alike,
   amountOf,
-  demandChoice,
   each,
+  fieldValueAt,
   forbidden,
   is,
   isNot,
@@ -18,16 +17,17 @@ import {
   oneOf,
   optional,
   qualifiedName,
-  settingAt,
+  requireChoice,
+  sameFor,
   siteAt,
   uniqueBy,
   UNSET,
   when,
   type Constraint,
-  type Judge,
   type TypeTable,
-} from '../vocabulary';
-import { canOvercommit, containerResourceName, COUNTED, demandNoMore, resourceAmount } from './resources';
+  type Validator,
+} from '../constraints';
+import { canOvercommit, containerResourceName, COUNTED, requireNoMore, resourceAmount } from './resources';
 import { valuesSuitOperator } from './selectors';
 
 const OF_PODS = /^(pods|((requests|limits)\.)?(cpu|memory))$/;
@@ -58,7 +58,7 @@ function resourcesOfScope(scope: string): RegExp {
   return scope === 'VolumeAttributesClass' ? OF_CLAIMS : OF_PODS;
 }
 
-const scopesSuitResources: Constraint = (spec, judge) => {
+const scopesSuitResources: Constraint = (spec, validator) => {
   const selected = itemsAt(spec, 'scopeSelector', 'matchExpressions').flatMap(
     (requirement) => siteAt(requirement, 'scopeName') ?? [],
   );
@@ -67,63 +67,59 @@ const scopesSuitResources: Constraint = (spec, judge) => {
     .filter(isStandard);
   for (const site of [...itemsAt(spec, 'scopes'), ...selected]) {
     const name = site.node.string ?? '';
-    const other = SCOPES.includes(name)
-      ? resources.find((resource) => !resourcesOfScope(name).test(resource))
-      : undefined;
-    if (other) judge.refuse('conflict', site, `the scope ${name} cannot be applied to the resource ${quote(other)}`);
+    if (!SCOPES.includes(name)) continue;
+    const other = resources.find((resource) => !resourcesOfScope(name).test(resource));
+    if (other)
+      validator.refuse('conflict', site, `the scope ${name} cannot be applied to the resource ${quote(other)}`);
   }
   for (const pair of OPPOSITES) {
     const [one, other] = pair.map((name) => selected.find(({ node }) => node.string === name));
-    if (one && other) judge.refuse('conflict', other, `${pair.join(' and ')} are conflicting scopes`);
+    if (one && other) validator.refuse('conflict', other, `${pair.join(' and ')} are conflicting scopes`);
   }
 };
 
-const limitType: Constraint = (site, judge) =>
-  site.node.text.includes('/') ? qualifiedName(site, judge) : demandChoice(site, LIMIT_TYPES, judge);
+const limitType: Constraint = (site, validator) =>
+  site.node.text.includes('/') ? qualifiedName(site, validator) : requireChoice(site, LIMIT_TYPES, validator);
 
-const boundsInOrder: Constraint = (limit, judge) => {
+const boundsInOrder: Constraint = (limit, validator) => {
   for (const [index, lower] of BOUNDS.entries()) {
     for (const site of membersOf(siteAt(limit, lower))) {
       for (const upper of BOUNDS.slice(index + 1))
-        demandNoMore(site, limit.node.at(upper, site.node.name!), `the "${upper}" value`, judge);
+        requireNoMore(site, limit.node.at(upper, site.node.name!), `the "${upper}" value`, validator);
     }
   }
-  for (const site of membersOf(siteAt(limit, 'defaultRequest'))) judgeFixedAmount(site, limit, judge);
-  for (const site of membersOf(siteAt(limit, 'maxLimitRequestRatio'))) judgeRatio(site, limit, judge);
+  for (const site of membersOf(siteAt(limit, 'defaultRequest'))) checkFixedAmount(site, limit, validator);
+  for (const site of membersOf(siteAt(limit, 'maxLimitRequestRatio'))) checkRatio(site, limit, validator);
 };
 
 /** A container's default limit is its maximum, unless it is written. */
-function judgeFixedAmount(request: Site, { node }: Site, judge: Judge): void {
+function checkFixedAmount(request: Site, { node }: Site, validator: Validator): void {
   const name = request.node.name!;
   const limit =
     node.at('default', name) ?? (node.get('type')?.string === 'Container' ? node.at('max', name) : undefined);
   const [requested, allowed] = [amountOf(request.node), amountOf(limit)];
   if (canOvercommit(name) || requested === undefined || allowed === undefined || requested === allowed) return;
-  judge.refuse(
-    'resources',
-    request,
-    `the default request for ${quote(name)} must equal its default limit of ${show(limit!)}`,
-  );
+  const demand = `the default request for ${quote(name)} must equal its default limit of ${show(limit!)}`;
+  validator.refuse('resources', request, demand);
 }
 
-function judgeRatio(site: Site, { node }: Site, judge: Judge): void {
-  const [ratio, least, most] = [site.node, node.at('min', site.node.name!), node.at('max', site.node.name!)].map(
-    amountOf,
-  );
+function checkRatio(site: Site, { node }: Site, validator: Validator): void {
+  const ratio = amountOf(site.node);
+  const [least, most] = ['min', 'max'].map((bound) => amountOf(node.at(bound, site.node.name!)));
   if (ratio === undefined) return;
-  if (ratio < UNIT) judge.refuse('resources', site, `the ratio ${show(site.node)} must not be less than 1`);
+  if (ratio < UNIT) validator.refuse('resources', site, `the ratio ${show(site.node)} must not be less than 1`);
   else if (least && most !== undefined && ratio > (most * UNIT) / least) {
-    judge.refuse('resources', site, `the ratio ${show(site.node)} must not be greater than max/min`);
+    validator.refuse('resources', site, `the ratio ${show(site.node)} must not be greater than max/min`);
   }
 }
 
-const boundsStorage: Constraint = (limit, judge) => {
-  if (['min', 'max'].every((bound) => settingAt(limit.node, bound, 'storage') === UNSET)) {
-    judge.refuse('missing', limit, 'a "min" or "max" for storage is needed');
+const boundsStorage: Constraint = (limit, validator) => {
+  if (['min', 'max'].every((bound) => fieldValueAt(limit.node, bound, 'storage') === UNSET)) {
+    validator.refuse('missing', limit, 'a "min" or "max" for storage is needed');
   }
 };
 
-const namesIn = (form: NameForm) => alike([...BOUNDS, 'maxLimitRequestRatio'], keysNamed(form));
+const namesIn = (form: NameForm) => sameFor([...BOUNDS, 'maxLimitRequestRatio'], keysNamed(form));
 
 export const quotaTypes: TypeTable = {
   'core.v1.ResourceQuota': [],

@@ -11,7 +11,7 @@ import {
   required,
   when,
   type TypeTable,
-} from '../vocabulary';
+} from '../constraints';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 

@@ -12,28 +12,28 @@ import {
   checkedSince,
   containerSites,
   declaredNames,
-  demandDeclared,
-  demandDistinct,
   dnsLabel,
   each,
-  enclosing,
+  fieldValue,
+  fieldValueAt,
   forbidden,
+  hasKnownKeys,
   is,
-  isLegible,
   itemsAt,
   keyOfFields,
   keysNamed,
   membersOf,
-  settingAt,
-  settingOf,
+  podSpecOf,
+  requireDeclared,
+  requireDistinct,
   siteAt,
   thousandths,
   UNSET,
   when,
   type Constraint,
-  type Judge,
   type TypeTable,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 
 /** The objects that a quota can count by these bare names. */
 export const COUNTED =
@@ -68,93 +68,104 @@ const podResourceName: NameForm = {
 };
 
 /** An amount in a map of resources. Devices and objects come only whole. */
-export const resourceAmount: Constraint = (site, judge) => {
+export const resourceAmount: Constraint = (site, validator) => {
   const { name = '' } = site.node;
-  amountNotNegative(site, judge);
+  amountNotNegative(site, validator);
   if (!isCommon(name) && !site.node.hasUnknownName && (COUNTED.test(name) || isExtended(name)))
-    amountWhole(site, judge);
+    amountWhole(site, validator);
 };
 
-const wholePages: Constraint = (site, judge) => {
+const wholePages: Constraint = (site, validator) => {
   const { name = '' } = site.node;
   const amount = isHugePages(name) && !site.node.hasUnknownName ? amountOf(site.node) : undefined;
   if (amount === undefined) return;
   const page = thousandths(parseQuantity(name.slice('hugepages-'.length)) ?? 0n);
   if (page > 0n && page % 1000n === 0n && ((thousandths(amount) + 999n) / 1000n) % (page / 1000n) === 0n) return;
-  judge.refuse('resources', site, `${nameOf(site)} must be an integer multiple of the page size in its name`, {
+  validator.refuse('resources', site, `${nameOf(site)} must be an integer multiple of the page size in its name`, {
     found: `not ${show(site.node)}`,
   });
 };
 
 const amounts = each(resourceAmount, wholePages);
+const podAmounts = all(keysNamed(podResourceName), amounts);
 const containerAmounts = all(keysNamed(containerResourceName), amounts);
 
-function demandCpuOrMemory(lists: readonly (Site | undefined)[], judge: Judge): void {
-  if (lists.some((list) => list && (list.node.get('cpu') || list.node.get('memory') || !isLegible(list.node)))) return;
+function requireCpuOrMemory(lists: readonly (Site | undefined)[], validator: Validator): void {
+  if (lists.some((list) => list && (list.node.get('cpu') || list.node.get('memory') || !hasKnownKeys(list.node))))
+    return;
   const pages = lists.flatMap(membersOf).find(({ node }) => isHugePages(node.name ?? ''));
   if (!pages) return;
-  judge.refuse('resources', pages, 'huge pages require a request or limit for cpu or memory', { at: pages.node.key });
+  validator.refuse('resources', pages, 'huge pages require a request or limit for cpu or memory', {
+    at: pages.node.key,
+  });
 }
 
-export const overhead = all(containerAmounts, (site, judge) => demandCpuOrMemory([site], judge));
+export const overhead = all(containerAmounts, (site, validator) => requireCpuOrMemory([site], validator));
 
 /** Underlines `lower` if it is greater than `upper`. */
-export function demandNoMore(lower: Site | undefined, upper: Node | undefined, upperName: string, judge: Judge): void {
+export function requireNoMore(
+  lower: Site | undefined,
+  upper: Node | undefined,
+  upperName: string,
+  validator: Validator,
+): void {
   if (!lower || !upper) return;
   const least = amountOf(lower.node);
   const most = amountOf(upper);
   if (least === undefined || most === undefined || least <= most || thousandths(least) <= thousandths(most)) return;
-  judge.refuse('resources', lower, `${nameOf(lower)} must be less than or equal to ${upperName} of ${show(upper)}`, {
-    found: `but it is ${show(lower.node)}`,
-    related: [{ at: upper, message: `This is ${upperName}.` }],
-  });
+  validator.refuseValue(
+    'resources',
+    lower,
+    `${nameOf(lower)} must be less than or equal to ${upperName} of ${show(upper)}`,
+    {
+      related: [{ at: upper, message: `This is ${upperName}.` }],
+    },
+  );
 }
 
 /** A Pod's own requests default to those of its containers. */
-function inheritedAmounts({ parent }: Site, judge: Judge): (Site | undefined)[] {
-  if (judge.resource.kind !== 'Pod' || parent?.schema.name !== 'core.v1.PodSpec') return [];
+function inheritedAmounts({ parent }: Site, validator: Validator): (Site | undefined)[] {
+  if (validator.resource.kind !== 'Pod' || parent?.schema.name !== 'core.v1.PodSpec') return [];
   return containerSites(parent).flatMap((container) => [
     siteAt(container, 'resources', 'requests'),
     siteAt(container, 'resources', 'limits'),
   ]);
 }
 
-const requestsFitLimits: Constraint = (resources, judge) => {
+const requestsFitLimits: Constraint = (resources, validator) => {
   const [requests, limits] = [siteAt(resources, 'requests'), siteAt(resources, 'limits')];
   for (const request of membersOf(requests)) {
     const { name = '' } = request.node;
     const limit = limits?.node.get(name);
-    demandNoMore(request, limit, 'its limit', judge);
+    requireNoMore(request, limit, 'its limit', validator);
     if (canOvercommit(name) || request.node.hasUnknownName) continue;
     const [requested, allowed] = [amountOf(request.node), amountOf(limit)];
-    if (settingAt(resources.node, 'limits', name) === UNSET) {
-      judge.refuse('resources', request, `a limit must be set for ${quote(name)}, which cannot be overcommitted`);
+    if (fieldValueAt(resources.node, 'limits', name) === UNSET) {
+      validator.refuse('resources', request, `a limit must be set for ${quote(name)}, which cannot be overcommitted`);
     } else if (requested !== undefined && allowed !== undefined && requested !== allowed) {
-      judge.refuse('resources', request, `${nameOf(request)} must be equal to its limit of ${show(limit!)}`, {
-        found: `but it is ${show(request.node)}`,
-      });
+      validator.refuseValue('resources', request, `${nameOf(request)} must be equal to its limit of ${show(limit!)}`);
     }
   }
-  demandCpuOrMemory([requests, limits, ...inheritedAmounts(resources, judge)], judge);
+  requireCpuOrMemory([requests, limits, ...inheritedAmounts(resources, validator)], validator);
 };
 
-const claimsAreDeclared: Constraint = (site, judge) => {
+const claimsAreDeclared: Constraint = (site, validator) => {
   const claims = membersOf(site);
-  const names = declaredNames(enclosing(site, 'core.v1.PodSpec')?.node, 'resourceClaims', 'name');
-  for (const claim of claims) demandDeclared(siteAt(claim, 'name'), names, 'entry of "resourceClaims"', judge);
+  const names = declaredNames(podSpecOf(site)?.node, 'resourceClaims', 'name');
+  for (const claim of claims) requireDeclared(siteAt(claim, 'name'), names, 'entry of "resourceClaims"', validator);
   // A whole claim covers each of its requests.
   const whole = new Set(
-    claims.filter(({ node }) => settingOf(node, 'request') === UNSET).map(({ node }) => node.get('name')?.string),
+    claims.filter(({ node }) => fieldValue(node, 'request') === UNSET).map(({ node }) => node.get('name')?.string),
   );
   const keyOf = (claim: Node) =>
     keyOfFields(claim, whole.has(claim.get('name')?.string) ? ['name'] : ['name', 'request']);
-  demandDistinct(claims, keyOf, 'the claims of a container', judge, 'name');
+  requireDistinct(claims, keyOf, 'the claims of a container', validator, 'name');
 };
 
 /** What the containers need at their peak: sidecars run beside each later init container and beside the main ones. */
 function peakRequest(podSpec: Site, name: string, isDefaulted: boolean): bigint {
   const requestOf = ({ node }: Site) => {
-    const takesLimit = isDefaulted && settingAt(node, 'resources', 'requests', name) === UNSET;
+    const takesLimit = isDefaulted && fieldValueAt(node, 'resources', 'requests', name) === UNSET;
     return amountOf(node.at('resources', takesLimit ? 'limits' : 'requests', name)) ?? 0n;
   };
   let [sidecars, peak] = [0n, 0n];
@@ -167,31 +178,29 @@ function peakRequest(podSpec: Site, name: string, isDefaulted: boolean): bigint 
   return running > peak ? running : peak;
 }
 
-const coversItsContainers: Constraint = (resources, judge) => {
+const coversItsContainers: Constraint = (resources, validator) => {
   const podSpec = resources.parent!;
-  const isPod = judge.resource.kind === 'Pod';
+  const isPod = validator.resource.kind === 'Pod';
   const [requests, limits] = [membersOf(siteAt(resources, 'requests')), membersOf(siteAt(resources, 'limits'))];
   // In a Pod, a request that is not written is that of the containers, and must then fit the limit.
-  for (const bound of isPod
-    ? [...requests, ...limits.filter(({ node }) => !resources.node.at('requests', node.name!))]
-    : requests) {
+  const loneLimits = isPod ? limits.filter(({ node }) => !resources.node.at('requests', node.name!)) : [];
+  for (const bound of [...requests, ...loneLimits]) {
     const amount = amountOf(bound.node);
     if (amount === undefined || amount >= peakRequest(podSpec, bound.node.name!, isPod)) continue;
-    judge.refuse(
-      'resources',
-      bound,
-      `${nameOf(bound)} must be greater than or equal to the aggregate container requests`,
-      {
-        found: `but it is ${show(bound.node)}`,
-      },
-    );
+    const demand = `${nameOf(bound)} must be greater than or equal to the aggregate container requests`;
+    validator.refuseValue('resources', bound, demand);
   }
   for (const { node } of limits) {
     for (const container of itemsAt(podSpec, 'containers')) {
       const limit = siteAt(container, 'resources', 'limits', node.name!);
       // The fault is filed below the pod's resources, so that it is excused where those are dropped.
       if (limit)
-        demandNoMore({ ...limit, parent: { ...limit.parent!, parent: resources } }, node, "the pod's limit", judge);
+        requireNoMore(
+          { ...limit, parent: { ...limit.parent!, parent: resources } },
+          node,
+          "the pod's limit",
+          validator,
+        );
     }
   }
 };
@@ -201,11 +210,7 @@ export const resourceTypes: TypeTable = {
     {
       overhead,
       resources: [
-        {
-          requests: [keysNamed(podResourceName), amounts],
-          limits: [keysNamed(podResourceName), amounts],
-          claims: forbidden,
-        },
+        { requests: podAmounts, limits: podAmounts, claims: forbidden },
         coversItsContainers,
         checkedSince('1.34'),
       ],

@@ -8,15 +8,15 @@ import {
   checkedSince,
   dnsLabel,
   each,
-  filled,
   forbidden,
   has,
+  ifPresent,
   is,
   itemsAt,
   labelValue,
   lacks,
   membersOf,
-  needing,
+  notEmptyIfSet,
   oneOf,
   optional,
   positive,
@@ -28,17 +28,22 @@ import {
   UNSET,
   when,
   type Constraint,
-  type Judge,
   type TypeTable,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 
 const weight = between(1, 100);
 
-function refuseKeys(keys: readonly Site[], isTaken: (key: string) => boolean, where: string, judge: Judge): void {
+function refuseKeys(
+  keys: readonly Site[],
+  isTaken: (key: string) => boolean,
+  where: string,
+  validator: Validator,
+): void {
   for (const site of keys) {
     const key = site.node.string;
     if (key !== undefined && isTaken(key))
-      judge.refuse('conflict', site, `${show(site.node)} may not exist in both "matchLabelKeys" and ${where}`);
+      validator.refuse('conflict', site, `${show(site.node)} may not exist in both "matchLabelKeys" and ${where}`);
   }
 }
 
@@ -49,21 +54,21 @@ function usesOf(key: string, { node }: Site): number {
   return inExpressions + Number(node.at('labelSelector', 'matchLabels', key) !== undefined);
 }
 
-const keysAreNotInSelector: Constraint = (term, judge) => {
-  refuseKeys(itemsAt(term, 'matchLabelKeys'), (key) => usesOf(key, term) > 0, '"labelSelector"', judge);
+const keysAreNotInSelector: Constraint = (term, validator) => {
+  refuseKeys(itemsAt(term, 'matchLabelKeys'), (key) => usesOf(key, term) > 0, '"labelSelector"', validator);
 };
 
 /** In a Pod the server first adds a requirement for each key that the pod has as a label, and then counts. */
-const keysAreUsedOnce: Constraint = (term, judge) => {
+const keysAreUsedOnce: Constraint = (term, validator) => {
   const keys = itemsAt(term, 'matchLabelKeys');
-  const ownLabels = judge.resource.kind === 'Pod' ? judge.resource.root.at('metadata', 'labels') : undefined;
+  const ownLabels = validator.resource.kind === 'Pod' ? validator.resource.root.at('metadata', 'labels') : undefined;
   const merged = (key: string) => (ownLabels?.get(key) ? keys.filter(({ node }) => node.string === key).length : 0);
-  refuseKeys(keys, (key) => usesOf(key, term) + merged(key) > 1, '"labelSelector"', judge);
+  refuseKeys(keys, (key) => usesOf(key, term) + merged(key) > 1, '"labelSelector"', validator);
 };
 
-const keysDoNotContradict: Constraint = (term, judge) => {
+const keysDoNotContradict: Constraint = (term, validator) => {
   const mismatched = membersOf(siteAt(term, 'mismatchLabelKeys')).map(({ node }) => node.string);
-  refuseKeys(itemsAt(term, 'matchLabelKeys'), (key) => mismatched.includes(key), '"mismatchLabelKeys"', judge);
+  refuseKeys(itemsAt(term, 'matchLabelKeys'), (key) => mismatched.includes(key), '"mismatchLabelKeys"', validator);
 };
 
 const onlyExists = all({ operator: [required, oneOf('Exists')] });
@@ -87,20 +92,20 @@ export const schedulingTypes: TypeTable = {
       mismatchLabelKeys: [each(qualifiedName), checkedSince('1.31')],
     },
     when(lacks('labelSelector'), { matchLabelKeys: forbidden, mismatchLabelKeys: forbidden }),
-    needing(['matchLabelKeys'], keysAreUsedOnce),
-    needing(['mismatchLabelKeys'], keysDoNotContradict),
+    ifPresent(['matchLabelKeys'], keysAreUsedOnce),
+    ifPresent(['mismatchLabelKeys'], keysDoNotContradict),
   ],
   'core.v1.TopologySpreadConstraint': [
     {
       maxSkew: positive,
       minDomains: positive,
       matchLabelKeys: each(qualifiedName),
-      nodeAffinityPolicy: filled,
-      nodeTaintsPolicy: filled,
+      nodeAffinityPolicy: notEmptyIfSet,
+      nodeTaintsPolicy: notEmptyIfSet,
     },
     when(is('whenUnsatisfiable', 'ScheduleAnyway'), { minDomains: forbidden }),
     when(lacks('labelSelector'), { matchLabelKeys: forbidden }),
-    before('1.34', needing(['matchLabelKeys'], keysAreNotInSelector)),
-    since('1.34', needing(['matchLabelKeys'], keysAreUsedOnce)),
+    before('1.34', ifPresent(['matchLabelKeys'], keysAreNotInSelector)),
+    since('1.34', ifPresent(['matchLabelKeys'], keysAreUsedOnce)),
   ],
 };

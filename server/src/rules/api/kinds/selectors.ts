@@ -5,29 +5,29 @@ import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix, type Fix } from '../../rule';
 import {
-  atMostItems,
   dnsSubdomain,
   each,
+  fieldValue,
+  fieldValueAt,
   forbidden,
+  hasKnownKeys,
   is,
-  isLegible,
   itemsAt,
   labels,
   labelValue,
+  maxItems,
   membersOf,
   oneOf,
   qualifiedName,
   required,
-  settingAt,
-  settingOf,
   since,
   siteAt,
   when,
   type Constraint,
-  type Judge,
   type Spec,
   type TypeTable,
-} from '../vocabulary';
+  type Validator,
+} from '../constraints';
 
 export const valuesSuitOperator: Spec = [
   when(is('operator', 'In', 'NotIn'), { values: required }),
@@ -47,47 +47,49 @@ export const selectorTypes: TypeTable = {
     matchExpressions: each(
       { key: qualifiedName },
       valuesSuitOperator,
-      when(is('operator', 'Gt', 'Lt'), { values: [required, atMostItems(1)] }),
+      when(is('operator', 'Gt', 'Lt'), { values: [required, maxItems(1)] }),
     ),
     matchFields: each({
       key: oneOf('metadata.name'),
       operator: oneOf('In', 'NotIn'),
-      values: [required, atMostItems(1), each(dnsSubdomain)],
+      values: [required, maxItems(1), each(dnsSubdomain)],
     }),
   },
 };
 
-export const selectsSomething: Constraint = (site, judge) => {
+export const selectsSomething: Constraint = (site, validator) => {
   const { node } = site;
   const matchLabels = node.get('matchLabels');
   const hasNoLabels = !matchLabels || (matchLabels.kind === 'map' && matchLabels.fields.every((field) => field.isNull));
   const hasStrayField = node.fields.some((field) => !field.isNull && !field.name.startsWith('match'));
-  const isEmpty = hasNoLabels && settingOf(node, 'matchExpressions') === '' && !hasStrayField;
-  if (isEmpty) judge.refuse('selector', site, `an empty selector is invalid for a ${judge.resource.kind}`);
+  const isEmpty = hasNoLabels && fieldValue(node, 'matchExpressions') === '' && !hasStrayField;
+  if (isEmpty) validator.refuse('selector', site, `an empty selector is invalid for a ${validator.resource.kind}`);
 };
 
 /** For a spec with a `selector` and a `template`. */
-export const selectsItsTemplate: Constraint = (spec, judge) => {
-  demandMatch(
-    spec,
-    membersOf(siteAt(spec, 'selector', 'matchLabels')),
-    itemsAt(spec, 'selector', 'matchExpressions'),
-    judge,
-  );
+export const selectsItsTemplate: Constraint = (spec, validator) => {
+  const wanted = membersOf(siteAt(spec, 'selector', 'matchLabels'));
+  requireMatch(spec, wanted, itemsAt(spec, 'selector', 'matchExpressions'), validator);
 };
 
-export function demandMatch(spec: Site, wanted: readonly Site[], expressions: readonly Site[], judge: Judge): void {
+export function requireMatch(
+  spec: Site,
+  wanted: readonly Site[],
+  expressions: readonly Site[],
+  validator: Validator,
+): void {
   const template = spec.node.get('template');
   const own = template?.at('metadata', 'labels');
-  if (!template || settingAt(template, 'metadata', 'labels') === undefined || (own && !isLegible(own))) return;
+  if (!template || fieldValueAt(template, 'metadata', 'labels') === undefined || (own && !hasKnownKeys(own))) return;
+  if (
+    !own &&
+    (validator.isMisplaced(template, 'metadata') ||
+      validator.isMisplaced(template.field('metadata') ?? template, 'labels'))
+  )
+    return;
   const refuse = (site: Site, found: string, at: Node | undefined, fix?: Fix) => {
-    if (
-      !own &&
-      (judge.isMisplaced(template, 'metadata') || judge.isMisplaced(template.field('metadata') ?? template, 'labels'))
-    )
-      return;
     const related = [{ at: at ?? own ?? template, message: 'The pods get these labels.' }];
-    judge.refuse('selector', site, '`selector` does not match template `labels`', { found, related, fix });
+    validator.refuse('selector', site, '`selector` does not match template `labels`', { found, related, fix });
   };
   for (const site of wanted) {
     const { name = '', string: value } = site.node;
@@ -95,12 +97,8 @@ export function demandMatch(spec: Site, wanted: readonly Site[], expressions: re
     if (value === undefined || (label && (label.string ?? value) === value) || site.node.hasUnknownName) continue;
     const found = `as it wants ${quote(name)} to be ${show(site.node)} and the template ${label ? `has ${show(label)}` : 'has no such label'}`;
     // A selector cannot be changed once the object exists, so the fix changes the template.
-    refuse(
-      site,
-      found,
-      label,
-      unsafeFix('Give the template this label', label ? replaceValue(label, value) : own && addField(own, name, value)),
-    );
+    const edits = label ? replaceValue(label, value) : own && addField(own, name, value);
+    refuse(site, found, label, unsafeFix('Give the template this label', edits));
   }
   for (const site of expressions) {
     const key = site.node.get('key')?.string;

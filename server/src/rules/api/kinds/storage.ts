@@ -9,18 +9,15 @@ import {
   anyCase,
   atLeast,
   atLeastOne,
-  atMostBytes,
-  atMostItems,
   atMostOne,
   between,
   checkedSince,
   csiDriverName,
-  demandDistinct,
   dnsLabel,
   dnsSubdomain,
   each,
   exactlyOne,
-  filled,
+  fieldValue,
   forbidden,
   gated,
   has,
@@ -28,27 +25,28 @@ import {
   is,
   keysNamed,
   lacks,
-  longest,
   matching,
-  membersOf,
+  maxItems,
+  maxLength,
+  maxTotalBytes,
   named,
+  notEmptyIfSet,
   notEmptyMap,
   notNegative,
   oneOf,
   optional,
   qualifiedName,
   required,
-  settingAt,
-  settingOf,
   siteAt,
   unchecked,
   unique,
   uniqueBy,
+  uniqueByKey,
   when,
   type Constraint,
   type TypeTable,
-} from '../vocabulary';
-import { demandShortInterfaceName, STORAGE_SOURCES } from './volumes';
+} from '../constraints';
+import { iscsiInterfaceFits, STORAGE_SOURCES } from './volume-sources';
 
 const ACCESS_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWriteOncePod'];
 const SOURCES = [...STORAGE_SOURCES, 'local'];
@@ -78,12 +76,12 @@ const WITHOUT_ANNOTATED_OPTIONS = [
   'storageos',
 ];
 
-const exclusiveModeAlone: Constraint = (site, judge) => {
+const exclusiveModeAlone: Constraint = (site, validator) => {
   const modes = new Set(
     site.node.items.map(({ string }) => string).filter((mode) => ACCESS_MODES.includes(mode ?? '')),
   );
   if (modes.has('ReadWriteOncePod') && modes.size > 1) {
-    judge.refuse('conflict', site, `${nameOf(site)} may not use ReadWriteOncePod with other access modes`);
+    validator.refuse('conflict', site, `${nameOf(site)} may not use ReadWriteOncePod with other access modes`);
   }
 };
 
@@ -97,52 +95,42 @@ const attributesClass = [dnsSubdomain, checkedSince('1.34')];
 const dataSource = [{ apiGroup: dnsSubdomain }, when(lacks('apiGroup'), { kind: oneOf('PersistentVolumeClaim') })];
 
 /** A claim's `dataSource` is dropped if it stands alone and names neither a claim nor a snapshot. */
-const dataSourcesAgree: Constraint = (spec, judge) => {
+const dataSourcesAgree: Constraint = (spec, validator) => {
   const [source, reference] = [siteAt(spec, 'dataSource'), spec.node.get('dataSourceRef')];
   if (!source) return;
-  const [group, kind] = [settingOf(source.node, 'apiGroup'), settingOf(source.node, 'kind')];
+  const [group, kind] = [fieldValue(source.node, 'apiGroup'), fieldValue(source.node, 'kind')];
   const isKept =
     (group === '' && kind === 'PersistentVolumeClaim') ||
     (group === 'snapshot.storage.k8s.io' && kind === 'VolumeSnapshot');
-  if (!reference) return isKept || judge.resource.kind !== 'PersistentVolumeClaim' ? undefined : ignored(source, judge);
+  if (!reference)
+    return isKept || validator.resource.kind !== 'PersistentVolumeClaim' ? undefined : ignored(source, validator);
   if (source.node.holdsUnknown || reference.holdsUnknown || reference.get('namespace')?.text) return;
   if (['apiGroup', 'kind', 'name'].some((name) => source.node.get(name)?.text !== reference.get(name)?.text)) {
-    judge.refuse('conflict', source, '"dataSource" must match "dataSourceRef"', {
+    validator.refuse('conflict', source, '"dataSource" must match "dataSourceRef"', {
       related: [{ at: reference, message: 'This is "dataSourceRef".' }],
     });
   }
 };
 
 const keysNotEmpty = keysNamed({ title: 'a name', fault: (key) => (key === '' ? 'it is empty' : undefined) });
-const parameters = all(atMostItems(512), atMostBytes(256 * 1024), keysNotEmpty);
+const parameters = all(maxItems(512), maxTotalBytes(256 * 1024), keysNotEmpty);
 
-const interfaceNameFits: Constraint = (volume, judge) => {
-  demandShortInterfaceName(siteAt(volume, 'metadata', 'name'), volume.node.at('spec', 'iscsi'), judge);
-};
+/** The order of requirements and of their values makes no difference. */
+function keyOfTopology(term: Node): string | undefined {
+  if (term.holdsUnknown) return undefined;
+  const requirements = term.select('matchLabelExpressions[]').map((requirement) => {
+    const values = requirement.select('values[]').map(({ text }) => text);
+    return JSON.stringify([requirement.get('key'), values.sort()]);
+  });
+  return requirements.sort().join();
+}
 
-const distinctTopologies: Constraint = (site, judge) => {
-  const inAnyOrder = (requirement: Node) =>
-    JSON.stringify([
-      requirement.get('key'),
-      requirement
-        .select('values[]')
-        .map(({ text }) => text)
-        .sort(),
-    ]);
-  const keyOf = (term: Node) =>
-    term.holdsUnknown ? undefined : term.select('matchLabelExpressions[]').map(inAnyOrder).sort().join();
-  demandDistinct(membersOf(site), keyOf, 'the items of "allowedTopologies"', judge);
-};
-
-const distinctAudiences: Constraint = (site, judge) => {
-  demandDistinct(
-    membersOf(site),
-    (request) => settingAt(request, 'audience')?.toString(),
-    'the audiences of "tokenRequests"',
-    judge,
-    'audience',
-  );
-};
+const distinctTopologies = uniqueByKey(keyOfTopology, 'the items of "allowedTopologies"');
+const distinctAudiences = uniqueByKey(
+  (request) => fieldValue(request, 'audience')?.toString(),
+  'the audiences of "tokenRequests"',
+  'audience',
+);
 
 export const storageTypes: TypeTable = {
   'core.v1.PersistentVolumeClaim': {
@@ -157,15 +145,15 @@ export const storageTypes: TypeTable = {
       resources: [required, { requests: [required, someStorage] }],
       storageClassName: dnsSubdomain,
       volumeAttributesClassName: attributesClass,
-      volumeMode: filled,
+      volumeMode: notEmptyIfSet,
     },
     dataSourcesAgree,
   ],
   'core.v1.PersistentVolume': [
     { spec: [required, { capacity: [required, someStorage, onlyStorage] }] },
-    when(has('spec.iscsi.initiatorName'), interfaceNameFits),
+    iscsiInterfaceFits('metadata.name', 'spec.iscsi'),
     WITHOUT_ANNOTATED_OPTIONS.map((source) =>
-      when(has(`spec.${source}`), { metadata: { annotations: { [MOUNT_OPTIONS]: [filled, forbidden] } } }),
+      when(has(`spec.${source}`), { metadata: { annotations: { [MOUNT_OPTIONS]: [notEmptyIfSet, forbidden] } } }),
     ),
   ],
   'core.v1.PersistentVolumeSpec': [
@@ -173,8 +161,8 @@ export const storageTypes: TypeTable = {
       accessModes,
       nodeAffinity: { required },
       storageClassName: dnsSubdomain,
-      volumeAttributesClassName: [filled, attributesClass],
-      volumeMode: filled,
+      volumeAttributesClassName: [notEmptyIfSet, attributesClass],
+      volumeMode: notEmptyIfSet,
     },
     atLeastOne(...SOURCES),
     atMostOne(...SOURCES.filter((name) => name !== 'flexVolume')),
@@ -187,13 +175,13 @@ export const storageTypes: TypeTable = {
     provisioner: named(anyCase(forms.qualifiedName)),
     parameters,
     reclaimPolicy: oneOf('Delete', 'Retain'),
-    volumeBindingMode: filled,
+    volumeBindingMode: notEmptyIfSet,
     allowedTopologies: [distinctTopologies, each({ matchLabelExpressions: [required, uniqueBy('key')] })],
   },
   'core.v1.TopologySelectorLabelRequirement': { key: qualifiedName, values: unique },
   'storage.v1.CSIDriver': { spec: optional },
   'storage.v1.CSIDriverSpec': {
-    fsGroupPolicy: [filled, oneOf('ReadWriteOnceWithFSType', 'File', 'None')],
+    fsGroupPolicy: [notEmptyIfSet, oneOf('ReadWriteOnceWithFSType', 'File', 'None')],
     nodeAllocatableUpdatePeriodSeconds: [atLeast(10), gated],
     tokenRequests: distinctAudiences,
     volumeLifecycleModes: each(oneOf('Persistent', 'Ephemeral')),
@@ -203,7 +191,7 @@ export const storageTypes: TypeTable = {
   'storage.v1.CSINodeSpec': { drivers: [optional, uniqueBy('name')] },
   'storage.v1.CSINodeDriver': {
     name: csiDriverName,
-    nodeID: longest(256),
+    nodeID: maxLength(256),
     topologyKeys: [unique, each(qualifiedName)],
     allocatable: { count: notNegative },
   },
@@ -213,11 +201,11 @@ export const storageTypes: TypeTable = {
   'storage.v1.VolumeAttachmentSource': [
     exactlyOne('persistentVolumeName', 'inlineVolumeSpec'),
     {
-      persistentVolumeName: [filled, dnsSubdomain],
+      persistentVolumeName: [notEmptyIfSet, dnsSubdomain],
       inlineVolumeSpec: {
         csi: required,
         claimRef: forbidden,
-        volumeAttributesClassName: [filled, unchecked],
+        volumeAttributesClassName: [notEmptyIfSet, unchecked],
         capacity: each(forbidden),
         nodeAffinity: forbidden,
         storageClassName: forbidden,

@@ -1,35 +1,40 @@
 // Reads an object as the server has it once decoded, where an empty string or list is the same as none.
 import { parseQuantity, type Quantity } from '../../../values/quantity';
-import { memberSchema, type Schema } from '../../../schema/schema';
+import { ANY } from '../../../schema/compact';
+import { memberSchema } from '../../../schema/schema';
 import type { Site } from '../../../schema/walk';
 import type { Node } from '../../../text/tree';
+import { isObject, parseJson } from '../../../util/json';
 
-const ANYTHING: Schema = { type: 'any' };
+export const UNSET = '';
 
-/** A field's scalar value; `true` for a map or a list with items; `''` if it is not set; undefined if we cannot tell. */
-export type Setting = string | number | boolean | undefined;
+/** A field's scalar value; `true` for a map or a list with items; `UNSET`; undefined if we cannot tell. */
+export type FieldValue = string | number | boolean | undefined;
 
-export function settingOf(holder: Node | undefined, name: string): Setting {
+export function fieldValue(holder: Node | undefined, name: string): FieldValue {
   const node = holder?.field(name);
-  if (node && node.kind !== 'scalar') return node.kind === 'map' || node.children.length > 0 || '';
+  if (node && node.kind !== 'scalar') return node.kind === 'map' || node.children.length > 0 || UNSET;
   const value = node ? node.value : null;
   if (value !== null) return value;
-  return !holder || isLegible(holder) ? '' : undefined;
+  return !holder || hasKnownKeys(holder) ? UNSET : undefined;
 }
 
-export function settingAt(root: Node | undefined, ...path: string[]): Setting {
+export function fieldValueAt(root: Node | undefined, ...path: string[]): FieldValue {
   let holder = root;
   for (let i = 0; i < path.length - 1; i++) {
-    if (settingOf(holder, path[i]!) === undefined) return undefined;
+    if (fieldValue(holder, path[i]!) === undefined) return undefined;
     holder = holder?.get(path[i]!);
   }
-  return settingOf(holder, path.at(-1)!);
+  return fieldValue(holder, path.at(-1)!);
 }
 
 export function isSet(holder: Node | undefined, name: string): boolean {
-  const setting = settingOf(holder, name);
-  return setting === undefined ? hasFixedText(holder?.get(name)) : setting !== '';
+  const value = fieldValue(holder, name);
+  return value === undefined ? hasFixedText(holder?.get(name)) : value !== UNSET;
 }
+
+/** For a boolean that is false by default. */
+export const isOff = (value: FieldValue): boolean => value === UNSET || value === false;
 
 /** `${HOME}/bin` is not empty, whatever is filled in. */
 function hasFixedText(node: Node | undefined): boolean {
@@ -38,7 +43,7 @@ function hasFixedText(node: Node | undefined): boolean {
 }
 
 /** A map whose keys are all known, so that what it lacks is really absent. */
-export function isLegible(map: Node): boolean {
+export function hasKnownKeys(map: Node): boolean {
   if (map.kind !== 'map') return map.isNull;
   for (let i = 0; i < map.children.length; i++) if (map.children[i]!.hasUnknownName) return false;
   return true;
@@ -46,7 +51,7 @@ export function isLegible(map: Node): boolean {
 
 /** A number, with the default for one that is not set; undefined if we cannot tell. */
 export function numberOf(holder: Node | undefined, name: string, fallback: number): number | undefined {
-  return settingOf(holder, name) === '' ? fallback : holder?.get(name)?.number;
+  return fieldValue(holder, name) === UNSET ? fallback : holder?.get(name)?.number;
 }
 
 /** A string as it is decoded: an empty list item is an empty string. */
@@ -59,11 +64,17 @@ export function amountOf(node: Node | undefined): Quantity | undefined {
   return value === undefined ? undefined : parseQuantity(value);
 }
 
+/** Whether Go can decode a text into a map or a slice, which it can from `null` too. */
+export function holdsJson(text: string, shape: 'object' | 'array'): boolean {
+  const value = parseJson(text);
+  return value === null || (shape === 'array' ? Array.isArray(value) : isObject(value));
+}
+
 export function memberSite(parent: Site, node: Node): Site {
   const { schema } = parent;
   return {
     node,
-    schema: (parent.node.kind === 'list' ? schema.items : memberSchema(schema, node.name ?? '')) ?? ANYTHING,
+    schema: (parent.node.kind === 'list' ? schema.items : memberSchema(schema, node.name ?? '')) ?? ANY,
     parent,
     isFullyKnown: false,
   };
@@ -104,13 +115,15 @@ export function enclosing(start: Site, typeName: string): Site | undefined {
   return site;
 }
 
+export const podSpecOf = (site: Site): Site | undefined => enclosing(site, 'core.v1.PodSpec');
+
 /** The names that a list's items declare; undefined if one of them is unknown. */
 export function declaredNames(holder: Node | undefined, list: string, ...path: string[]): Set<string> | undefined {
   const node = holder?.get(list);
-  if (settingOf(holder, list) === undefined || (node && node.kind !== 'list')) return undefined;
+  if (fieldValue(holder, list) === undefined || (node && node.kind !== 'list')) return undefined;
   const names = new Set<string>();
   for (const item of node?.items ?? []) {
-    const name = settingAt(item, ...path);
+    const name = fieldValueAt(item, ...path);
     if (typeof name !== 'string') return undefined;
     names.add(name);
   }
@@ -123,7 +136,7 @@ export function containerSites(podSpec: Site | undefined): Site[] {
 
 /** The names of a pod's containers; undefined if one of them is unknown. `path` leads to the pod's spec. */
 export function containerNames(root: Node | undefined, ...path: string[]): Set<string> | undefined {
-  if (settingAt(root, ...path, 'containers') === undefined) return undefined;
+  if (fieldValueAt(root, ...path, 'containers') === undefined) return undefined;
   const [main, init] = ['containers', 'initContainers'].map((list) => declaredNames(root?.at(...path), list, 'name'));
   return main && init && new Set([...main, ...init]);
 }

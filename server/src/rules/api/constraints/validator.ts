@@ -1,11 +1,11 @@
 import type { Resource } from '../../../kubernetes/resource';
+import { fitsType } from '../../../schema/fits-type';
 import type { Site } from '../../../schema/walk';
 import type { Span } from '../../../text/source';
 import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import type { Details, ResourceContext } from '../../rule';
 import { strayFields } from '../../schema/stray-fields';
-import { fitsType } from '../../../schema/fits-type';
 
 /** Each kind of fault belongs to one rule, and opens with the server's own words for it. */
 const PHRASES = {
@@ -23,7 +23,7 @@ const PHRASES = {
 
 export type FaultKind = keyof typeof PHRASES;
 
-export interface Particulars extends Pick<Details, 'fix' | 'related'> {
+export interface FaultDetails extends Pick<Details, 'fix' | 'related'> {
   /** What stands there instead, as a clause: `not 0`. */
   readonly found?: string;
   /** The place to underline, if not the value. */
@@ -37,10 +37,11 @@ export interface Fault extends Pick<Details, 'fix' | 'related'> {
   readonly message: string;
   /** A sentence on why the server may take the object all the same. */
   readonly doubt: string | undefined;
-  readonly isFirm: boolean;
+  readonly isAlwaysChecked: boolean;
 }
 
-export interface Circumstance {
+/** A `when` that holds. */
+interface MetCondition {
   readonly holder: Node;
   readonly path: readonly string[];
   readonly isUnset: boolean;
@@ -49,13 +50,14 @@ export interface Circumstance {
 export const DEPENDS_ON_RELEASE = 'Releases differ in this; set kubernetesVersion to be sure.';
 
 /** Gathers the faults of one object. */
-export class Judge {
+export class Validator {
   readonly resource: Resource;
-  /** The fields that made the running constraint apply. */
-  readonly circumstances: Circumstance[] = [];
+  /** What made the running constraint apply, outermost first. Messages name these. */
+  readonly conditions: MetCondition[] = [];
+  /** While set, the faults that are found are warnings that end with this sentence. */
   doubt: string | undefined = undefined;
   /** While set, no excuse applies to the faults that are found. */
-  isFirm = false;
+  isAlwaysChecked = false;
   private done: Map<object, Set<Node>> | undefined = undefined;
   private readonly faults: Fault[] = [];
   private readonly excuses: [node: Node, doubt: string | undefined][] = [];
@@ -65,15 +67,21 @@ export class Judge {
   }
 
   /** `demand` is a clause such as `"port" must be at most 65535`. */
-  refuse(kind: FaultKind, site: Site, demand: string, { found, at = site.node, fix, related }: Particulars = {}): void {
+  refuse(
+    kind: FaultKind,
+    site: Site,
+    demand: string,
+    { found, at = site.node, fix, related }: FaultDetails = {},
+  ): void {
     // A value that cannot be decoded has a finding of its own.
     if (site.node.kind === 'scalar' && !fitsType(site.node, site.schema)) return;
-    const absences = this.circumstances.filter(({ isUnset }) => isUnset);
+    const absences = this.conditions.filter(({ isUnset }) => isUnset);
     if (absences.some(({ holder, path }) => this.isMisplaced(holder, path[0]!))) return;
-    const when = this.circumstances.map(inWords).join(' and ');
+    const when = this.conditions.map(inWords).join(' and ');
     const message = `${PHRASES[kind]}: ${demand}${when && ` when ${when}`}${found ? `, ${found}` : ''}.`;
     // The rules about single values also run on patches, where an absent field proves nothing.
     const restsOnAbsence = absences.length > 0 && (kind === 'choice' || kind === 'value');
+    const { doubt, isAlwaysChecked } = this;
     this.faults.push({
       kind: restsOnAbsence ? 'conflict' : kind,
       site,
@@ -81,9 +89,14 @@ export class Judge {
       message,
       fix,
       related,
-      doubt: this.doubt,
-      isFirm: this.isFirm,
+      doubt,
+      isAlwaysChecked,
     });
+  }
+
+  /** Like `refuse`, and the message ends with the value that was found. */
+  refuseValue(kind: FaultKind, site: Site, demand: string, details?: FaultDetails): void {
+    this.refuse(kind, site, demand, { found: `but it is ${show(site.node)}`, ...details });
   }
 
   /** Whether this is the first time that some work is asked for on a value. */
@@ -113,15 +126,16 @@ export class Judge {
   }
 
   /** What is left after the excuses: of one kind at one place, the first fault that is certain, or else the first. */
-  verdict(): readonly Fault[] {
+  result(): readonly Fault[] {
     if (this.faults.length === 0) return this.faults;
+    // Where a value has two excuses, the one that drops its faults wins.
     const excuses = new Map(this.excuses.toSorted(([, a], [, b]) => Number(a === undefined) - Number(b === undefined)));
     const kept = new Map<Node, Fault[]>();
-    for (const fault of this.faults.flatMap((each) => (each.isFirm ? each : excused(each, excuses)))) {
+    for (const fault of this.faults.flatMap((each) => (each.isAlwaysChecked ? each : excused(each, excuses)))) {
       const others = kept.get(fault.site.node) ?? [];
-      const twin = others.findIndex((other) => isSameFault(other, fault));
-      if (twin < 0) kept.set(fault.site.node, [...others, fault]);
-      else if (others[twin]!.doubt && !fault.doubt) others[twin] = fault;
+      const same = others.findIndex((other) => isSameFault(other, fault));
+      if (same < 0) kept.set(fault.site.node, [...others, fault]);
+      else if (others[same]!.doubt && !fault.doubt) others[same] = fault;
     }
     return [...kept.values()].flat();
   }
@@ -131,7 +145,7 @@ function isSameFault(a: Fault, b: Fault): boolean {
   return a.kind === b.kind && a.at.start === b.at.start && (a.kind !== 'missing' || a.message === b.message);
 }
 
-function inWords({ holder, path, isUnset }: Circumstance): string {
+function inWords({ holder, path, isUnset }: MetCondition): string {
   const value = holder.at(...path);
   return `"${path.join('.')}" is ${isUnset ? 'not set' : value?.kind === 'scalar' ? show(value) : 'set'}`;
 }

@@ -1,15 +1,15 @@
-// How constraints are written down and put together.
+// How constraints are written down, put together and run.
 import { nameOf, type Site } from '../../../schema/walk';
 import { listed } from '../../../text/wording';
-import type { Judge, Particulars } from './judge';
-import { hasItsShape, memberSite, settingOf } from './reading';
+import { hasItsShape, memberSite, fieldValue, UNSET } from './reading';
+import type { Validator, FaultDetails } from './validator';
 
 export interface Constraint {
-  (site: Site, judge: Judge): void;
-  /** It finds nothing where this spec would find nothing for want of its fields, so it need not run there. */
-  likeSpec?: Spec;
-  /** It is nothing but that spec, so a larger plan can take in its parts. */
-  isJustSpec?: boolean;
+  (site: Site, validator: Validator): void;
+  /** For speed: the constraint is skipped on a map that has none of the fields which this spec looks at. */
+  trigger?: Spec;
+  /** For speed: the constraint only runs these specs, so a larger plan can take them in. */
+  parts?: Spec;
 }
 
 /**
@@ -27,37 +27,38 @@ export const required: Constraint = () => {};
 /** The schema requires the field, but the server does not. */
 export const optional: Constraint = () => {};
 /** The field may be left out, but the empty string is no way to do so. */
-export const filled: Constraint = () => {};
+export const notEmptyIfSet: Constraint = () => {};
 
-/** The same spec for several fields. */
-export function alike(names: readonly string[], spec: Spec): Record<string, Spec> {
+/** One spec for several fields or types. */
+export function sameFor(names: readonly string[], spec: Spec): Record<string, Spec> {
   const specs: Record<string, Spec> = {};
   for (const name of names) specs[name] = spec;
   return specs;
 }
 
-/** Marks a constraint that only wraps `spec`. */
-export function wrapping(spec: Spec, constraint: Constraint): Constraint {
-  constraint.likeSpec = spec;
+/** Promises that `constraint` finds nothing in a map that has none of the fields which `trigger` looks at. */
+export function triggeredBy(trigger: Spec, constraint: Constraint): Constraint {
+  constraint.trigger = trigger;
   return constraint;
 }
 
-/** Marks a constraint that can find a fault only in a map with one of these fields. */
-export function needing(names: readonly string[], constraint: Constraint): Constraint {
-  return wrapping(alike(names, []), (site, judge) => constraint(site, judge));
+/** Runs a constraint only on a map with one of these fields. */
+export function ifPresent(names: readonly string[], constraint: Constraint): Constraint {
+  return triggeredBy(sameFor(names, []), (site, validator) => constraint(site, validator));
 }
 
-/** Turns specs into one constraint. The work is done when it first runs. */
+/** Turns specs into one constraint. They are planned when it first runs. */
 export function all(...specs: Spec[]): Constraint {
   let plan: Plan | undefined;
-  const constraint = wrapping(specs, (site, judge) => (plan ??= new Plan(specs)).run(site, judge));
-  constraint.isJustSpec = true;
+  const constraint: Constraint = (site, validator) => (plan ??= new Plan(specs)).run(site, validator);
+  constraint.parts = specs;
   return constraint;
 }
 
+/** A spec with its nested lists flattened. */
 export function partsOf(spec: Spec, parts: (Constraint | FieldSpecs)[] = []): (Constraint | FieldSpecs)[] {
   if (Array.isArray(spec)) for (const part of spec as readonly Spec[]) partsOf(part, parts);
-  else if (typeof spec === 'function' && spec.isJustSpec) partsOf(spec.likeSpec!, parts);
+  else if (typeof spec === 'function' && spec.parts) partsOf(spec.parts, parts);
   else parts.push(spec as Constraint | FieldSpecs);
   return parts;
 }
@@ -73,7 +74,7 @@ export function fieldsMarked(spec: Spec, mark: Constraint): string[] {
 function triggersOf(spec: Spec): string[] | undefined {
   const names: string[] = [];
   for (const part of partsOf(spec)) {
-    const own = typeof part === 'function' ? part.likeSpec && triggersOf(part.likeSpec) : Object.keys(part);
+    const own = typeof part === 'function' ? part.trigger && triggersOf(part.trigger) : Object.keys(part);
     if (!own) return undefined;
     names.push(...own);
   }
@@ -87,6 +88,7 @@ interface FieldPlan {
   triggers: number;
 }
 
+/** As many as fit into the bits of a small integer. Any more always run. */
 const MAX_TRIGGERED = 30;
 
 /** A spec arranged so that the work follows the fields that are written, not the many that could be. */
@@ -95,22 +97,22 @@ export class Plan {
   private readonly needed: readonly string[] | undefined;
   private readonly always: Constraint[] = [];
   private readonly triggered: Constraint[] = [];
-  private readonly isFilled: boolean;
+  private readonly refusesEmpty: boolean;
 
   constructor(spec: Spec) {
     const parts = partsOf(spec);
     const needed = fieldsMarked(parts, required);
     this.needed = needed.length > 0 ? [...new Set(needed)] : undefined;
-    this.isFilled = parts.includes(filled);
+    this.refusesEmpty = parts.includes(notEmptyIfSet);
     for (const part of parts) {
       if (typeof part !== 'function') for (const name in part) this.field(name).specs.push(part[name]!);
-      else if (part !== required && part !== optional && part !== filled) this.add(part);
+      else if (part !== required && part !== optional && part !== notEmptyIfSet) this.add(part);
     }
   }
 
-  run(site: Site, judge: Judge): void {
+  run(site: Site, validator: Validator): void {
     const { fields, always, triggered } = this;
-    if (this.needed) demandFields(site, this.needed, judge);
+    if (this.needed) requireFields(site, this.needed, validator);
     let triggers = 0;
     if (fields) {
       const { children } = site.node;
@@ -119,21 +121,22 @@ export class Plan {
         const field = fields.get(node.name);
         if (field === undefined) continue;
         triggers |= field.triggers;
-        if (field.specs.length > 0) (field.plan ??= new Plan(field.specs)).runOnField(memberSite(site, node), judge);
+        if (field.specs.length > 0)
+          (field.plan ??= new Plan(field.specs)).runOnField(memberSite(site, node), validator);
       }
     }
-    for (let i = 0; i < always.length; i++) always[i]!(site, judge);
-    for (let i = 0; triggers !== 0; i++, triggers >>= 1) if (triggers & 1) triggered[i]!(site, judge);
+    for (let i = 0; i < always.length; i++) always[i]!(site, validator);
+    for (let i = 0; triggers !== 0; i++, triggers >>= 1) if (triggers & 1) triggered[i]!(site, validator);
   }
 
-  runOnField(site: Site, judge: Judge): void {
+  runOnField(site: Site, validator: Validator): void {
     const value = site.node.kind === 'scalar' ? site.node.value : true;
     if (value === undefined || value === null || !hasItsShape(site)) return;
-    if (value !== '' || site.schema.type !== 'string') return this.run(site, judge);
-    if (!this.isFilled) return;
-    const { faultCount } = judge;
-    this.run(site, judge);
-    if (judge.faultCount === faultCount) judge.refuse('value', site, `${nameOf(site)} must not be empty`);
+    if (value !== '' || site.schema.type !== 'string') return this.run(site, validator);
+    if (!this.refusesEmpty) return;
+    const { faultCount } = validator;
+    this.run(site, validator);
+    if (validator.faultCount === faultCount) validator.refuse('value', site, `${nameOf(site)} must not be empty`);
   }
 
   private add(constraint: Constraint): void {
@@ -149,27 +152,23 @@ export class Plan {
   }
 }
 
-/** `particulars` is asked only when a field is absent. */
-export function demandFields(
+/** `details` is called only when a field is absent. */
+export function requireFields(
   site: Site,
   names: readonly string[],
-  judge: Judge,
-  particulars?: () => Particulars,
+  validator: Validator,
+  details?: () => FaultDetails,
 ): void {
   const { node } = site;
   let absent: string[] | undefined;
   for (let i = 0; i < names.length; i++) {
     const name = names[i]!;
-    if (settingOf(node, name) !== '') continue;
+    if (fieldValue(node, name) !== UNSET) continue;
     const empty = node.get(name);
-    if (empty) judge.refuse('missing', memberSite(site, empty), `"${name}" must not be empty`);
-    else if (!judge.isMisplaced(node, name)) (absent ??= []).push(`"${name}"`);
+    if (empty) validator.refuse('missing', memberSite(site, empty), `"${name}" must not be empty`);
+    else if (!validator.isMisplaced(node, name)) (absent ??= []).push(`"${name}"`);
   }
   if (!absent) return;
-  judge.refuse(
-    'missing',
-    site,
-    `${nameOf(site)} lacks ${listed(absent)}${judge.circumstances.length > 0 ? ', which it needs' : ''}`,
-    particulars?.(),
-  );
+  const clause = validator.conditions.length > 0 ? ', which it needs' : '';
+  validator.refuse('missing', site, `${nameOf(site)} lacks ${listed(absent)}${clause}`, details?.());
 }

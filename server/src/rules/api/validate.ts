@@ -7,13 +7,13 @@ import { append } from '../../util/grouping';
 import { compareVersions } from '../../values/versions';
 import type { ResourceContext } from '../rule';
 import { typeTables } from './kinds';
-import { judgeOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';
+import { checkOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';
 import {
-  alike,
-  demandChoice,
+  sameFor,
+  requireChoice,
   fieldsMarked,
   ignored,
-  Judge,
+  Validator,
   optional,
   Plan,
   required,
@@ -21,7 +21,7 @@ import {
   type Fault,
   type FaultKind,
   type Spec,
-} from './vocabulary';
+} from './constraints';
 
 export const hasFaults = (context: ResourceContext): boolean => context.once(faultsOf).length > 0;
 
@@ -29,42 +29,37 @@ export function reportFaults(context: ResourceContext, kind: FaultKind): void {
   for (const fault of context.once(faultsOf)) {
     if (fault.kind !== kind) continue;
     const { at, message, doubt, fix, related } = fault;
+    const uncertain = doubt !== undefined;
     const { chosen, version } = context.release;
     // A later release may have added a choice, though hardly one that is a slip away from an old one.
     const mayBeNew = kind === 'choice' && !fix && chosen !== undefined && compareVersions(chosen, version) > 0;
     const severity = mayBeNew ? 'info' : undefined;
-    context.report(at, doubt ? `${message} ${doubt}` : message, {
-      fix,
-      related,
-      severity,
-      uncertain: doubt !== undefined,
-    });
+    context.report(at, doubt ? `${message} ${doubt}` : message, { fix, related, severity, uncertain });
   }
 }
 
 export function faultsOf(context: ResourceContext): readonly Fault[] {
-  const judge = new Judge(context);
+  const validator = new Validator(context);
   const { sites } = context;
   const root = sites[0];
   const rootPlan = root && rootPlanOf(root.schema, context.resource);
   if (!rootPlan) {
-    judgeOtherMetadata(judge);
-    return judge.verdict();
+    checkOtherMetadata(validator);
+    return validator.result();
   }
-  rootPlan.run(root, judge);
+  rootPlan.run(root, validator);
   for (let i = 1; i < sites.length; i++) {
     const site = sites[i]!;
     const { node, schema } = site;
+    // In a list, Go decodes an empty item as an empty string or struct.
+    const isItem = site.parent!.node.kind === 'list';
     if (schema.enum !== undefined) {
-      if (node.string || site.parent!.node.kind === 'list') demandChoice(site, schema.enum, judge);
-    } else if (
-      schema.name !== undefined &&
-      (node.kind === 'map' || (site.parent!.node.kind === 'list' && node.isNull))
-    ) {
-      planOf(schema).run(site, judge);
+      if (node.string || isItem) requireChoice(site, schema.enum, validator);
+    } else if (schema.name !== undefined && (node.kind === 'map' || (isItem && node.isNull))) {
+      planOf(schema).run(site, validator);
     }
   }
-  return judge.verdict();
+  return validator.result();
 }
 
 const specs = onFirstUse(() => {
@@ -84,13 +79,8 @@ function specOf(typeName: string): Spec | undefined {
 function wholeSpecOf({ name, required: names = [], fields }: Schema): Spec {
   const spec = specOf(name!) ?? [];
   const exempt = fieldsMarked(spec, optional);
-  return [
-    alike(
-      names.filter((field) => !exempt.includes(field) && fields?.[field]?.default === undefined),
-      required,
-    ),
-    spec,
-  ];
+  const needed = names.filter((field) => !exempt.includes(field) && fields?.[field]?.default === undefined);
+  return [sameFor(needed, required), spec];
 }
 
 /** By a type's fields, which all its uses within one release share. */
@@ -115,14 +105,8 @@ function rootPlanOf(schema: Schema, { apiVersion = '', kind = '' }: Resource): P
   const isCovered = specOf(schema.name) !== undefined;
   const metadata = builtIn ? metadataOfBuiltIn(builtIn, isCovered) : [];
   // The server drops the status of a new object, but for a Node's.
-  rootPlans.set(
-    schema,
-    new Plan([
-      metadata,
-      wholeSpecOf(schema),
-      isCovered ? [] : onlyBySchema,
-      kind === 'Node' ? [] : { status: ignored },
-    ]),
-  );
-  return rootPlans.get(schema);
+  const status = kind === 'Node' ? [] : { status: ignored };
+  const plan = new Plan([metadata, wholeSpecOf(schema), isCovered ? [] : onlyBySchema, status]);
+  rootPlans.set(schema, plan);
+  return plan;
 }

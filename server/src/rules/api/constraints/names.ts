@@ -7,35 +7,35 @@ import type { Node } from '../../../text/tree';
 import { quote, show } from '../../../text/wording';
 import { unsafeFix, type Fix } from '../../rule';
 import { each } from './collections';
-import { all, type Constraint } from './constraint';
-import type { Judge } from './judge';
+import { all, type Constraint } from './spec';
+import type { Validator } from './validator';
 import { memberSite, textOf } from './reading';
 import { portNumber } from './values';
 
 const MAX_SITES_SEARCHED = 2000;
-const MAX_TWINS = 50;
+const MAX_RENAMED = 50;
 
 export function named(form: NameForm): Constraint {
-  return (site, judge) => {
+  return (site, validator) => {
     const text = textOf(site.node);
     const fault = text === undefined ? undefined : form.fault(text);
     if (fault === undefined) return;
-    judge.refuse('name', site, `${nameOf(site)} must be ${form.title}`, {
+    validator.refuse('name', site, `${nameOf(site)} must be ${form.title}`, {
       found: `but ${show(site.node)} is not: ${fault}`,
-      fix: valueFix(site, form, judge),
+      fix: valueFix(site, form, validator),
     });
   };
 }
 
 export function keysNamed(form: NameForm): Constraint {
-  return (site, judge) => {
+  return (site, validator) => {
     for (const field of site.node.fields) {
       const fault = form.fault(field.name);
       if (fault === undefined || field.isNull || field.hasUnknownName) continue;
-      judge.refuse('name', memberSite(site, field), `a key of ${nameOf(site)} must be ${form.title}`, {
+      validator.refuse('name', memberSite(site, field), `a key of ${nameOf(site)} must be ${form.title}`, {
         found: `but ${quote(field.name)} is not: ${fault}`,
         at: field.key,
-        fix: keyFix(field.name, form, judge),
+        fix: keyFix(field.name, form, validator),
       });
     }
   };
@@ -59,6 +59,8 @@ export const anyCase = (form: NameForm): NameForm =>
 /** The start of a name, to which the server adds letters. It then overlooks a final "-" and the character before it. */
 export const prefixOf = (form: NameForm): NameForm => variantOf(form, (text) => text.replace(/.-$/s, 'a'));
 
+export const withOptionalFinalDot = (form: NameForm): NameForm => variantOf(form, (text) => text.replace(/\.$/, ''));
+
 export const dnsLabel = named(forms.dnsLabel);
 export const dns1035Label = named(forms.dns1035Label);
 export const dnsSubdomain = named(forms.dnsSubdomain);
@@ -69,23 +71,29 @@ export const pathSegment = named(forms.pathSegment);
 export const portName = named(forms.portName);
 export const portNumberOrName = all(portNumber, portName);
 export const csiDriverName = named(noLongerThan(63, anyCase(forms.dnsSubdomain)));
+export const kindName = named(anyCase(forms.dns1035Label));
 export const labels = all(keysNamed(forms.qualifiedName), each(labelValue));
 
-/** A host with at least so many labels, and perhaps a final dot. */
-export function domainOf(parts: number): Constraint {
-  return named({
-    title: `a domain with at least ${parts} segments`,
-    fault(text) {
-      const domain = parts === 2 ? text.replace(/\.$/, '') : text;
+/** `extraFault` is asked about a subdomain that has enough segments. */
+function domainOf(least: number, extraFault?: (segments: string[]) => string | undefined): NameForm {
+  return {
+    title: `a domain with at least ${least} segments`,
+    fault(domain) {
       const segments = domain.split('.');
-      const tooLong =
-        parts === 2 && segments.some((segment) => segment.length > 63)
-          ? 'a segment has more than 63 characters'
-          : undefined;
-      return forms.dnsSubdomain.fault(domain) ?? (segments.length < parts ? `it has ${segments.length}` : tooLong);
+      const fault = segments.length < least ? `it has ${segments.length}` : extraFault?.(segments);
+      return forms.dnsSubdomain.fault(domain) ?? fault;
     },
-  });
+  };
 }
+
+export const webhookName = named(domainOf(3));
+export const fullyQualifiedDomain = named(
+  withOptionalFinalDot(
+    domainOf(2, (segments) =>
+      segments.some(({ length }) => length > 63) ? 'a segment has more than 63 characters' : undefined,
+    ),
+  ),
+);
 
 export const domainPrefixedPath = named({
   title: 'a domain-prefixed path such as "example.com/name"',
@@ -99,7 +107,8 @@ export const domainPrefixedPath = named({
   },
 });
 
-function respelt(text: string, form: NameForm): string | undefined {
+/** The first of some ever bolder respellings that has the form. */
+function nearestName(text: string, form: NameForm): string | undefined {
   const bare = text.trim().replace(/^https?:\/\/([^/:]+).*/, '$1');
   const dashed = (foreign: RegExp, from: string) => from.replace(foreign, '-').replace(/^[-_.]+|[-_.]+$/g, '');
   const lower = bare.toLowerCase();
@@ -109,26 +118,26 @@ function respelt(text: string, form: NameForm): string | undefined {
 }
 
 /** What refers to the name within the object is renamed with it. */
-function valueFix({ node }: Site, form: NameForm, judge: Judge): Fix | undefined {
-  const meant = respelt(node.text, form);
+function valueFix({ node }: Site, form: NameForm, validator: Validator): Fix | undefined {
+  const meant = nearestName(node.text, form);
   if (meant === undefined || show(node) !== quote(node.text)) return undefined;
-  const isTwin = (other: Node) =>
+  const isUse = (other: Node) =>
     other.string === node.text && !other.traits?.aliasOf && (other.name === node.name || other.name === 'port');
   return unsafeFix(
     `Change to "${meant}"`,
-    combine(...withTwins(node, judge, isTwin).map((twin) => replaceValue(twin, meant))),
+    combine(...usesInObject(node, validator, isUse).map((use) => replaceValue(use, meant))),
   );
 }
 
-function keyFix(key: string, form: NameForm, judge: Judge): Fix | undefined {
-  const meant = respelt(key, form);
-  const fields = withTwins(undefined, judge, ({ name }) => name === key);
+function keyFix(key: string, form: NameForm, validator: Validator): Fix | undefined {
+  const meant = nearestName(key, form);
+  const fields = usesInObject(undefined, validator, ({ name }) => name === key);
   if (meant === undefined || fields.some(({ parent }) => parent?.field(meant))) return undefined;
   return unsafeFix(`Change to "${meant}"`, combine(...fields.map((field) => renameKey(field, meant))));
 }
 
-function withTwins(node: Node | undefined, { context }: Judge, isTwin: (other: Node) => boolean): Node[] {
-  const twins =
-    context.sites.length > MAX_SITES_SEARCHED ? [] : context.sites.flatMap((site) => site.node.children).filter(isTwin);
-  return twins.length > MAX_TWINS ? [] : [...new Set(node ? [node, ...twins] : twins)];
+function usesInObject(node: Node | undefined, { context }: Validator, isUse: (other: Node) => boolean): Node[] {
+  const uses =
+    context.sites.length > MAX_SITES_SEARCHED ? [] : context.sites.flatMap((site) => site.node.children).filter(isUse);
+  return uses.length > MAX_RENAMED ? [] : [...new Set(node ? [node, ...uses] : uses)];
 }

@@ -14,7 +14,7 @@ import {
   type Cidr,
 } from '../../../values/addresses';
 import { since } from './conditions';
-import { all, type Constraint } from './constraint';
+import { all, type Constraint } from './spec';
 import { must } from './values';
 
 const SLOPPY = { leadingZeros: true };
@@ -37,7 +37,7 @@ export const strictAddress = since(
   must(
     'have no leading zeros, and not be an IPv4-mapped IPv6 address',
     (text) => !readAddress(text) || parseAddress(text)?.family === readAddress(text)!.family,
-    (text) => canonical(text)!,
+    { mend: (text) => canonical(text)! },
   ),
 );
 
@@ -50,24 +50,22 @@ export const strictCidr = since(
       const range = /\/0\d/.test(text) ? undefined : parseCidr(text.trim());
       return range ? !hasHostBits(range) : !readCidr(text.trim());
     },
-    (text) => formatCidr(networkOf(readCidr(text.trim())!)),
+    { mend: (text) => formatCidr(networkOf(readCidr(text.trim())!)) },
   ),
 );
 
-const anyAddress = must(
-  'be a valid IP address',
-  (text) => readAddress(text) !== undefined,
-  (text) => text.trim().replace(/\/(32|128)$/, ''),
-);
+const anyAddress = must('be a valid IP address', (text) => readAddress(text) !== undefined, {
+  mend: (text) => text.trim().replace(/\/(32|128)$/, ''),
+});
 
-const anyCidr = must(
-  'be a valid CIDR such as 10.0.0.0/8',
-  (text) => readCidr(text) !== undefined,
-  (text) => `${text}/${text.includes(':') ? 128 : 32}`,
-);
+/** Some fields take a range with spaces around it. */
+export const anyCidr = ({ isPadded = false } = {}): Constraint =>
+  must('be a valid CIDR such as 10.0.0.0/8', (text) => readCidr(isPadded ? text.trim() : text) !== undefined, {
+    mend: (text) => `${text}/${text.includes(':') ? 128 : 32}`,
+  });
 
 export const ipAddress = all(anyAddress, strictAddress);
-export const cidr = all(anyCidr, strictCidr);
+export const cidr = all(anyCidr(), strictCidr);
 
 export const routableAddress = all(
   ipAddress,
@@ -80,11 +78,9 @@ function isSpecial(address: Address | undefined): boolean {
   return isLinkLocalMulticast || specialRanges().some((range) => contains(range, address));
 }
 
-export const canonicalAddress = must(
-  'be an IP address in canonical form',
-  (text) => canonical(text) === text,
-  (text) => canonical(text) ?? text,
-);
+export const canonicalAddress = must('be an IP address in canonical form', (text) => canonical(text) === text, {
+  mend: (text) => canonical(text) ?? text,
+});
 
 function canonical(text: string): string | undefined {
   const address = readAddress(text);
@@ -97,15 +93,17 @@ export const canonicalCidr = must(
     const range = parseCidr(text);
     return range !== undefined && !hasHostBits(range) && formatCidr(range) === text;
   },
-  (text) => {
-    const range = readCidr(text);
-    return range ? formatCidr(networkOf(range)) : text;
+  {
+    mend: (text) => {
+      const range = readCidr(text);
+      return range ? formatCidr(networkOf(range)) : text;
+    },
   },
 );
 
 /** A list of addresses or ranges, for one stack or both. */
-export const onePerFamily: Constraint = (site, judge) => {
+export const onePerFamily: Constraint = (site, validator) => {
   const families = site.node.items.flatMap(({ string }) => (readAddress(string) ?? readCidr(string))?.family ?? []);
   if (new Set(families).size < families.length)
-    judge.refuse('value', site, `${nameOf(site)} may specify no more than one item for each IP family`);
+    validator.refuse('value', site, `${nameOf(site)} may specify no more than one item for each IP family`);
 };
