@@ -49,11 +49,8 @@ export function call(name: string, args: readonly Value[], budget: Budget): Valu
   if (plain) return plain(first as never, args[1] as never);
   const weights = args.map(weightOf);
   if (weights.includes(Infinity)) return unknownValue();
-  budget.spend(
-    QUADRATIC.test(name)
-      ? (weights[0]! * (weights.at(-1)! + 10)) / 10
-      : weights.reduce((sum, weight) => sum + weight, 0),
-  );
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  budget.spend(QUADRATIC.test(name) ? (weights[0]! * (weights.at(-1)! + 10)) / 10 : total);
 
   if (name === '_==_' || name === '_!=_') return areEqual(first!, args[1]!, budget) === (name === '_==_');
   if (name === '_+_' && isUnordered(first!)) throw new Error('it joins a set or a keyed list');
@@ -61,9 +58,8 @@ export function call(name: string, args: readonly Value[], budget: Budget): Valu
   if (name === 'string' && (tag === 'IP' || tag === 'CIDR')) return contentOf(first!);
   const isMethod = name.startsWith('.');
   const own = functions().get(isMethod ? typeNameOf(first!) + name : name);
-  return own
-    ? own(...((isMethod && tag ? [contentOf(first!), ...args.slice(1)] : args) as never[]))
-    : standard(name, ...args);
+  if (!own) return standard(name, ...args);
+  return own(...((isMethod && tag ? [contentOf(first!), ...args.slice(1)] : args) as never[]));
 }
 
 const isUnordered = (value: Value) => unorderedLists.has(value as CelList) && (value as CelList).size > 0;

@@ -6,7 +6,7 @@ import { compareVersions } from '../../values/versions';
 import { counted, listed } from '../../text/wording';
 import { MACRO_NAMES, macroOf, type Macro } from './macros';
 import { BARE_RESERVED_WORDS_SINCE, signaturesByName, SORT_BY_SINCE, TWO_VARIABLES_SINCE } from './signatures';
-import { dottedName, type Call, type Expression, type Member } from './syntax';
+import { dottedName, partsOf, type Call, type Expression, type Member } from './syntax';
 import { BOOL, commonType, DYN, formatType, isOpen, resultFor, typeNamed, UNSURE, type CelType } from './types';
 
 export type Variables = ReadonlyMap<string, CelType>;
@@ -14,15 +14,17 @@ export type Variables = ReadonlyMap<string, CelType>;
 /** Among the variables, it marks a device selector. Those have `cel.bind`, and got functions earlier than other expressions. */
 export const BIND = 'cel.bind';
 
+interface CompileErrorDetails {
+  /** The name at fault, and what it may be a misspelling of. */
+  readonly word?: string | undefined;
+  readonly meant?: string | undefined;
+  readonly dependsOnRelease?: boolean;
+}
+
 export class CompileError extends Error {
   constructor(
     message: string,
-    /** The name at fault, and what it may be a slip for. */
-    readonly details: {
-      readonly word?: string;
-      readonly meant?: string | undefined;
-      readonly dependsOnRelease?: boolean;
-    } = {},
+    readonly details: CompileErrorDetails = {},
   ) {
     super(message);
   }
@@ -68,7 +70,7 @@ class Checker {
       case 'literal':
         return typeNamed(LITERAL_TYPES[expression.constant.case ?? ''] ?? 'unsure');
       case 'name':
-        return this.named(expression.name) ?? this.undeclared(expression.name, [...this.variables.keys()]);
+        return this.named(expression.name) ?? this.undeclaredVariable(expression.name);
       case 'select':
         return (
           this.named(dottedName(expression)) ??
@@ -89,15 +91,30 @@ class Checker {
     return this.variables.get(name ?? '') ?? (isTypeName(name) ? typeNamed('type') : undefined);
   }
 
-  private undeclared(word: string, known: readonly string[], isFunction = false): never {
+  /** A checker that has some more variables. */
+  private with(variables: readonly (readonly [string, CelType])[]): Checker {
+    return new Checker(new Map([...this.variables, ...variables]), this.release, this.mayMix);
+  }
+
+  private undeclaredVariable(word: string): never {
+    const known = [...this.variables.keys()];
     const meant = closest(word, known);
-    const choices =
-      isFunction || meant ? '' : `; the variables here are ${listed(known.filter((name) => !name.includes('.')))}`;
-    throw new CompileError(`undeclared reference to '${word}'${choices}`, {
-      word,
-      meant,
-      dependsOnRelease: isFunction && !meant,
-    });
+    const choices = meant ? '' : `; the variables here are ${listed(known.filter((name) => !name.includes('.')))}`;
+    throw new CompileError(`undeclared reference to '${word}'${choices}`, { word, meant });
+  }
+
+  private undeclaredFunction(word: string): never {
+    if (MACRO_NAMES.includes(word)) throw new CompileError(`the arguments do not fit the macro '${word}'`, { word });
+    const functions = [...signaturesByName().keys()].map((name) => name.replace(/^\w+\./, ''));
+    const meant = closest(word, [...functions, ...MACRO_NAMES, 'has']);
+    throw new CompileError(`undeclared reference to '${word}'`, { word, meant, dependsOnRelease: !meant });
+  }
+
+  private has(field: Expression): CelType {
+    if (field.kind !== 'select' || field.isOptional)
+      throw new CompileError('invalid argument to has() macro; it takes a field, as in has(a.b)', { word: 'has' });
+    this.check(field);
+    return BOOL;
   }
 
   private select(operand: CelType, field: string, isOptional: boolean): CelType {
@@ -142,66 +159,36 @@ class Checker {
     const { name, target, args } = call;
     const macro = macroOf(call);
     if (macro) return this.macro(macro);
-    if (
-      `${dottedName(target)}.${name}` === BIND &&
-      this.variables.has(BIND) &&
-      args.length === 3 &&
-      args[0]!.kind === 'name'
-    ) {
-      return new Checker(
-        new Map([...this.variables, [args[0]!.name, this.check(args[1]!)]]),
-        this.release,
-        this.mayMix,
-      ).check(args[2]!);
-    }
-    if (name === 'has' && !target && args.length === 1) {
-      if (args[0]!.kind !== 'select' || args[0]!.isOptional) {
-        throw new CompileError('invalid argument to has() macro; it takes a field, as in has(a.b)', { word: name });
-      }
-      this.check(args[0]!);
-      return BOOL;
-    }
+    const isBind = `${dottedName(target)}.${name}` === BIND && this.variables.has(BIND) && args.length === 3;
+    if (isBind && args[0]!.kind === 'name') return this.with([[args[0]!.name, this.check(args[1]!)]]).check(args[2]!);
+    if (name === 'has' && !target && args.length === 1) return this.has(args[0]!);
     const declared = signaturesByName().get(name);
-    if (!declared && name !== '_[_]' && name !== '_[?_]') {
-      if (MACRO_NAMES.includes(name))
-        throw new CompileError(`the arguments do not fit the macro '${name}'`, { word: name });
-      return this.undeclared(
-        name,
-        [...[...signaturesByName().keys()].map((known) => known.replace(/^\w+\./, '')), ...MACRO_NAMES, 'has'],
-        true,
-      );
-    }
+    if (!declared && name !== '_[_]' && name !== '_[?_]') return this.undeclaredFunction(name);
     const checker = name === 'format' ? new Checker(this.variables, this.release, true) : this;
-    const types = [...(target ? [target] : []), ...args].map((arg) => checker.check(arg));
+    const types = partsOf(call).map((arg) => checker.check(arg));
     if (!declared) return this.index(types[0]!, types[1]!, name === '_[?_]');
-    const fitting = declared.filter(
-      ({ isMethod, parameters, result }) => isMethod === Boolean(target) && resultFor(parameters, result, types),
-    );
+    const fitting = declared.filter((overload) => overload.isMethod === Boolean(target) && resultFor(overload, types));
     if (fitting.length === 0) throw noOverload(name, types, Boolean(target));
     this.requireRelease(name, fitting[0]!.since);
     checkLiteralArgument(call);
     if (name === 'format') checkFormatClauses(call);
-    const results = fitting.map(({ parameters, result }) => resultFor(parameters, result, types)!);
+    const results = fitting.map((overload) => resultFor(overload, types)!);
     if (results.every((result) => formatType(result) === formatType(results[0]!))) return results[0]!;
     return types.every((type) => type.name === 'dyn') ? DYN : UNSURE;
   }
 
   private macro({ name, range, variables, filter, body }: Macro): CelType {
-    if (variables.length === 2 || name === 'sortBy')
-      this.requireRelease(name, name === 'sortBy' ? SORT_BY_SINCE : TWO_VARIABLES_SINCE);
+    if (name === 'sortBy') this.requireRelease(name, SORT_BY_SINCE);
+    if (variables.length === 2) this.requireRelease(name, TWO_VARIABLES_SINCE);
     const over = this.check(range);
-    if (
-      !isOpen(over) &&
-      !(name.startsWith('opt') ? over.name === 'optional' : over.name === 'list' || over.name === 'map')
-    ) {
+    const ranges = name.startsWith('opt') ? ['optional'] : ['list', 'map'];
+    if (!isOpen(over) && !ranges.includes(over.name))
       throw new CompileError(`expression of type '${formatType(over)}' cannot be the range of '${name}'`, {
         word: name,
       });
-    }
     const [first = over, second = over] =
       variables.length === 2 && over.name === 'list' ? [typeNamed('int'), ...over.parameters] : over.parameters;
-    const bound = variables.map((variable, index) => [variable, index === 0 ? first : second] as const);
-    const inner = new Checker(new Map([...this.variables, ...bound]), this.release, this.mayMix);
+    const inner = this.with(variables.map((variable, index) => [variable, index === 0 ? first : second]));
     const type = inner.check(body);
     const isTest = /^(all|exists|exists_one|existsOne|filter)$/.test(name);
     const test = isTest ? type : filter && inner.check(filter);
@@ -214,10 +201,8 @@ class Checker {
 
   private requireRelease(word: string, since: string): void {
     if (compareVersions(this.release, since) >= 0 || since === '1.29' || this.variables.has(BIND)) return;
-    throw new CompileError(`undeclared reference to '${word}', which in this form needs Kubernetes ${since}`, {
-      word,
-      dependsOnRelease: true,
-    });
+    const message = `undeclared reference to '${word}', which in this form needs Kubernetes ${since}`;
+    throw new CompileError(message, { word, dependsOnRelease: true });
   }
 }
 
@@ -226,10 +211,8 @@ const keyOf = ({ key }: { key: Expression }): Member => ({ value: key, isOptiona
 function noOverload(name: string, types: readonly CelType[], isMethod: boolean): CompileError {
   const shown = types.map(formatType);
   const applied = isMethod ? `${shown[0]}.(${shown.slice(1).join(', ')})` : `(${shown.join(', ')})`;
-  return new CompileError(
-    `found no matching overload for '${name}' applied to '${applied}'`,
-    /^[a-z]\w*$/i.test(name) ? { word: name } : {},
-  );
+  const word = /^[a-z]\w*$/i.test(name) ? name : undefined;
+  return new CompileError(`found no matching overload for '${name}' applied to '${applied}'`, { word });
 }
 
 function literalText(expression: Expression | undefined): string | undefined {
@@ -241,10 +224,8 @@ function literalText(expression: Expression | undefined): string | undefined {
 function checkFormatClauses({ target, args: [values] }: Call): void {
   const clauses = literalText(target)?.replaceAll('%%', '').split('%').slice(1).length;
   if (clauses === undefined || values?.kind !== 'list' || clauses === values.items.length) return;
-  throw new CompileError(
-    `the format has ${counted(clauses, 'clause')}, but its list ${counted(values.items.length, 'value')}`,
-    { word: 'format' },
-  );
+  const message = `the format has ${counted(clauses, 'clause')}, but its list ${counted(values.items.length, 'value')}`;
+  throw new CompileError(message, { word: 'format' });
 }
 
 /** The server compiles constant patterns, durations and times along with the expression. */

@@ -111,9 +111,8 @@ const SEMVER = new RegExp(`^(${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:${PRERELEASE})?
 /** Without its build part, which takes no part in comparisons. */
 function parseSemver(text: string, isLoose: boolean): string | undefined {
   const loose = isLoose ? /^v?(\d+)(?:\.(\d+)(?:\.(\d+)(.*))?)?$/.exec(text) : null;
-  return SEMVER.exec(
-    loose ? [1, 2, 3].map((part) => BigInt(loose[part] ?? 0)).join('.') + (loose[4] ?? '') : text,
-  )?.[1];
+  const full = loose ? [1, 2, 3].map((part) => BigInt(loose[part] ?? 0)).join('.') + (loose[4] ?? '') : text;
+  return SEMVER.exec(full)?.[1];
 }
 
 function compareSemver(a: string, b: string): bigint {
@@ -125,16 +124,15 @@ function compareSemver(a: string, b: string): bigint {
   return left.length === 3 || right.length === 3 ? order(right.length, left.length) : order(left.length, right.length);
 }
 
+const versionPart = (index: number) => (text: string) => BigInt(text.split(/[.-]/)[index]!);
+
 const versions = (): Implementations => ({
   semver: (text: string, isLoose = false) =>
     tagged('Semver', parseSemver(text, isLoose) ?? refuse('a semantic version cannot be parsed')),
   isSemver: (text: string, isLoose = false) => parseSemver(text, isLoose) !== undefined,
-  ...Object.fromEntries(
-    ['major', 'minor', 'patch'].map((name, index) => [
-      `Semver.${name}`,
-      (text: string) => BigInt(text.split(/[.-]/)[index]!),
-    ]),
-  ),
+  'Semver.major': versionPart(0),
+  'Semver.minor': versionPart(1),
+  'Semver.patch': versionPart(2),
   ...comparisons('Semver', compareSemver),
 });
 

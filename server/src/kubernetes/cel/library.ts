@@ -34,10 +34,8 @@ function resultOf(name: string, args: readonly Value[]): ReturnType<Planned> {
 
 function planCall(name: string, count: number): Planned {
   const args = PARAMETERS.slice(0, count).map((parameter) => expression('identExpr', { name: parameter }));
-  return planned(
-    'callExpr',
-    name.startsWith('.') ? { function: name.slice(1), target: args[0], args: args.slice(1) } : { function: name, args },
-  );
+  if (!name.startsWith('.')) return planned('callExpr', { function: name, args });
+  return planned('callExpr', { function: name.slice(1), target: args[0], args: args.slice(1) });
 }
 
 /** Calls one of the library's functions or operators. A method's name starts with a dot. */

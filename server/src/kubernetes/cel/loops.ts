@@ -7,16 +7,16 @@ import { junction, truthOf } from './logic';
 import { contentOf, itemsOf, listOf, mapOf, optional, tagOf, typeNameOf, unknownValue, type Value } from './values';
 
 /** The values of a macro's one or two variables. */
-export type Turn = readonly Value[];
+export type Iteration = readonly Value[];
 
 export interface Loop {
   readonly name: string;
-  readonly turns: readonly Turn[];
-  readonly filter: ((turn: Turn) => Value) | undefined;
-  readonly body: (turn: Turn) => Value;
+  readonly iterations: readonly Iteration[];
+  readonly filter: ((iteration: Iteration) => Value) | undefined;
+  readonly body: (iteration: Iteration) => Value;
 }
 
-export function turnsOver(range: Value, variableCount: number): Turn[] {
+export function iterationsOver(range: Value, variableCount: number): Iteration[] {
   const { isCelList, isCelMap } = celLibrary();
   const collection = tagOf(range) === 'optional' ? contentOf(range) : range;
   if (isCelList(collection))
@@ -25,13 +25,13 @@ export function turnsOver(range: Value, variableCount: number): Turn[] {
   throw new Error(`it loops over a ${typeNameOf(range)}`);
 }
 
-export function runLoop({ name, turns, filter, body }: Loop, budget: Budget): Value {
-  if (name === 'all' || name === 'exists') return junction(name === 'exists', turns, body);
+export function runLoop({ name, iterations, filter, body }: Loop, budget: Budget): Value {
+  if (name === 'all' || name === 'exists') return junction(name === 'exists', iterations, body);
   const counts = name === 'exists_one' || name === 'existsOne';
   const test = counts || name === 'filter' ? body : filter;
-  const truths = turns.map((turn) => !test || truthOf(test(turn)));
+  const truths = iterations.map((iteration) => !test || truthOf(test(iteration)));
   if (truths.includes(undefined)) return unknownValue();
-  const chosen = turns.filter((_, index) => truths[index]);
+  const chosen = iterations.filter((_, index) => truths[index]);
   if (counts) return chosen.length === 1;
   if (name === 'filter') return listOf(chosen.map(([item]) => item!));
 

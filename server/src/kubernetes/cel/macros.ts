@@ -10,29 +10,29 @@ export interface Macro {
   readonly body: Expression;
 }
 
-/** The number of variables, by name and number of arguments. */
-const VARIABLES = new Map([
-  ...['all', 'exists', 'exists_one', 'filter', 'map', 'optFlatMap', 'optMap', 'sortBy'].map(
-    (name) => [`${name} 2`, 1] as const,
-  ),
-  ['map 3', 1],
-  ...['all', 'exists', 'exists_one', 'existsOne', 'transformList', 'transformMap', 'transformMapEntry'].map(
-    (name) => [`${name} 3`, 2] as const,
-  ),
-  ...['transformList', 'transformMap', 'transformMapEntry'].map((name) => [`${name} 4`, 2] as const),
+/** How many variables a macro may bind, and whether a filter may stand between them and its body. */
+const MACROS = new Map<string, { counts: readonly number[]; takesFilter?: true }>([
+  ['all', { counts: [1, 2] }],
+  ['exists', { counts: [1, 2] }],
+  ['exists_one', { counts: [1, 2] }],
+  ['existsOne', { counts: [2] }],
+  ['filter', { counts: [1] }],
+  ['map', { counts: [1], takesFilter: true }],
+  ['optFlatMap', { counts: [1] }],
+  ['optMap', { counts: [1] }],
+  ['sortBy', { counts: [1] }],
+  ['transformList', { counts: [2], takesFilter: true }],
+  ['transformMap', { counts: [2], takesFilter: true }],
+  ['transformMapEntry', { counts: [2], takesFilter: true }],
 ]);
 
-export const MACRO_NAMES: readonly string[] = [...new Set([...VARIABLES.keys()].map((key) => key.slice(0, -2)))];
+export const MACRO_NAMES: readonly string[] = [...MACROS.keys()];
 
 export function macroOf({ name, target, args }: Call): Macro | undefined {
-  const count = VARIABLES.get(`${name} ${args.length}`);
+  const { counts, takesFilter } = MACROS.get(name) ?? {};
+  const count = counts?.find((each) => args.length === each + 1 || (takesFilter && args.length === each + 2));
   const variables = args.slice(0, count).flatMap((arg) => (arg.kind === 'name' ? [arg.name] : []));
   if (!target || variables.length !== count) return undefined;
-  return {
-    name,
-    range: target,
-    variables,
-    filter: args.length > count + 1 ? args[count] : undefined,
-    body: args.at(-1)!,
-  };
+  const filter = args.length > count + 1 ? args[count] : undefined;
+  return { name, range: target, variables, filter, body: args.at(-1)! };
 }

@@ -8,7 +8,7 @@ import { call } from './calls';
 import { isTypeName, withQualifiedName } from './checker';
 import { typeCalled, valueOfConstant } from './library';
 import { junction, truthOf } from './logic';
-import { runLoop, turnsOver, type Turn } from './loops';
+import { runLoop, iterationsOver, type Iteration } from './loops';
 import { macroOf, type Macro } from './macros';
 import { hasMember, member, optionalMember } from './members';
 import { dottedName, partsOf, type Call, type Expression, type Member } from './syntax';
@@ -68,10 +68,9 @@ function compile(expression: Expression, locals: Locals): Step {
   }
 }
 
-const always =
-  (value: Value): Step =>
-  () =>
-    value;
+function always(value: Value): Step {
+  return () => value;
+}
 
 function compileName(name: string, locals: Locals): Step {
   const slot = locals.lastIndexOf(name);
@@ -105,25 +104,16 @@ function compileLiteral(
 function compileCall(expression: Call, locals: Locals): Step {
   const macro = macroOf(expression);
   if (macro) return compileMacro(macro, locals);
-  const {
-    target,
-    args: [argument],
-  } = expression;
+  const { target } = expression;
+  const [argument] = expression.args;
   if (expression.name === 'has' && !target && argument?.kind === 'select') {
     const holder = compile(argument.operand, locals);
     return (frame) => hasMember(holder(frame), argument.field);
   }
   const name = target ? `.${expression.name}` : expression.name;
   const args = partsOf(expression).map((arg) => compile(arg, locals));
-  return (
-    specialForm(name, args) ??
-    ((frame) =>
-      call(
-        name,
-        args.map((arg) => arg(frame)),
-        frame.budget,
-      ))
-  );
+  const valuesIn = (frame: Frame) => args.map((arg) => arg(frame));
+  return specialForm(name, args) ?? ((frame) => call(name, valuesIn(frame), frame.budget));
 }
 
 /** What does not need all of its arguments, or not the whole of them. */
@@ -165,22 +155,20 @@ function specialForm(name: string, args: readonly Step[]): Step | undefined {
 
 function compileMacro({ name, variables, ...parts }: Macro, locals: Locals): Step {
   const inner = [...locals, ...variables];
-  const [range, filter, body] = [
-    compile(parts.range, locals),
-    parts.filter && compile(parts.filter, inner),
-    compile(parts.body, inner),
-  ];
-  const stepsPerTurn = sizeOf(parts.body) + (parts.filter ? sizeOf(parts.filter) : 0);
+  const range = compile(parts.range, locals);
+  const filter = parts.filter && compile(parts.filter, inner);
+  const body = compile(parts.body, inner);
+  const steps = sizeOf(parts.body) + (parts.filter ? sizeOf(parts.filter) : 0);
   return (frame) => {
     const over = range(frame);
     if (over === unknownValue()) return over;
-    const turns = turnsOver(over, variables.length);
-    frame.budget.spend(turns.length * stepsPerTurn);
-    const inTurn = (step: Step) => (turn: Turn) => {
-      for (let i = 0; i < turn.length; i++) frame.locals[locals.length + i] = turn[i]!;
+    const iterations = iterationsOver(over, variables.length);
+    frame.budget.spend(iterations.length * steps);
+    const bound = (step: Step) => (iteration: Iteration) => {
+      for (let i = 0; i < iteration.length; i++) frame.locals[locals.length + i] = iteration[i]!;
       return step(frame);
     };
-    return runLoop({ name, turns, filter: filter && inTurn(filter), body: inTurn(body) }, frame.budget);
+    return runLoop({ name, iterations, filter: filter && bound(filter), body: bound(body) }, frame.budget);
   };
 }
 

@@ -1,19 +1,18 @@
 // The functions that Kubernetes' CEL declares.
 import { onFirstUse } from '../../libraries';
 import { append } from '../../util/grouping';
-import { parseType, splitTypes, type CelType } from './types';
+import { parseType, parseTypes, type Signature } from './types';
 
-export interface Signature {
-  readonly name: string;
+interface Overload extends Signature {
   /** The first parameter stands before the dot. */
   readonly isMethod: boolean;
-  readonly parameters: readonly CelType[];
-  readonly result: CelType;
   /** The first release that takes it in a new object, which is one later than the first that can run it. */
   readonly since: string;
 }
 
-/** `name|name(parameters) result`. A method starts with a dot, and its first parameter is its target. */
+// A signature is written `name|name(parameters) result`. A method starts with a dot, and its first parameter is its target.
+
+/** One signature for each of the types, which takes the place of `#`. */
 const each = (types: string, pattern: string) => types.split(' ').map((type) => pattern.replaceAll('#', type));
 const NUMBERS = 'int uint double';
 const ORDERED = `${NUMBERS} bool string bytes duration timestamp`;
@@ -71,7 +70,7 @@ const standard = () => [
   ),
 ];
 
-const BY_RELEASE = (): Record<string, readonly string[]> => ({
+const byRelease = (): Record<string, readonly string[]> => ({
   '1.29': [
     ...standard(),
     '.charAt|.substring(string,int) string',
@@ -156,21 +155,15 @@ export const BARE_RESERVED_WORDS_SINCE = '1.32';
 export const TWO_VARIABLES_SINCE = '1.33';
 export const SORT_BY_SINCE = '1.35';
 
-export const signaturesByName = onFirstUse((): ReadonlyMap<string, readonly Signature[]> => {
-  const table = new Map<string, Signature[]>();
-  for (const [since, lines] of Object.entries(BY_RELEASE())) {
+export const signaturesByName = onFirstUse((): ReadonlyMap<string, readonly Overload[]> => {
+  const table = new Map<string, Overload[]>();
+  for (const [since, lines] of Object.entries(byRelease())) {
     for (const line of lines) {
-      const [, names = '', parameters = '', result = ''] = /^(.+)\((.*)\) (.+)$/.exec(line)!;
+      const [, names = '', parameterTypes = '', resultType = ''] = /^(.+)\((.*)\) (.+)$/.exec(line)!;
+      const [parameters, result] = [parseTypes(parameterTypes), parseType(resultType)];
       for (const written of names.split(/(?<!\|)\|(?!\|)/)) {
         const name = written.replace(/^\./, '');
-        const signature = {
-          name,
-          isMethod: name !== written,
-          parameters: splitTypes(parameters).map(parseType),
-          result: parseType(result),
-          since,
-        };
-        append(table, name, signature);
+        append(table, name, { isMethod: name !== written, parameters, result, since });
       }
     }
   }

@@ -38,7 +38,7 @@ export const KEYWORDS = /^(true|false|null|in)$/;
 export const RESERVED_WORDS =
   /^(as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
 const MAX_TOKENS = 4000;
-const DEEPEST = 100;
+const MAX_NESTING = 100;
 
 export const parseCel = remember(parse, 5000);
 
@@ -48,8 +48,9 @@ export const isIdentifier = (name: string): boolean =>
 /** `a.b.c` as one name, if it is no more than that. */
 export function dottedName(expression: Expression | undefined): string | undefined {
   if (expression?.kind === 'name') return expression.name;
-  const before = expression?.kind === 'select' && !expression.isOptional ? dottedName(expression.operand) : undefined;
-  return before && expression?.kind === 'select' ? `${before}.${expression.field}` : undefined;
+  if (expression?.kind !== 'select' || expression.isOptional) return undefined;
+  const before = dottedName(expression.operand);
+  return before && `${before}.${expression.field}`;
 }
 
 export function partsOf(expression: Expression): readonly Expression[] {
@@ -70,7 +71,7 @@ export function partsOf(expression: Expression): readonly Expression[] {
 function parse(text: string): Parsed {
   try {
     const tokens = tokenize(text);
-    if (checkOrder(tokens) > DEEPEST || tokens.length > MAX_TOKENS)
+    if (checkOrder(tokens) > MAX_NESTING || tokens.length > MAX_TOKENS)
       return { problem: 'it is too long or too deeply nested', isOurLimit: true };
     const variables = tokens.filter(({ kind }, index) => kind === 'word' && tokens[index - 1]?.text !== '.');
     const reserved = variables.find((token) => RESERVED_WORDS.test(token.text));
@@ -106,13 +107,10 @@ function convert({ exprKind: node }: LibraryExpr): Expression {
       return { kind: 'literal', constant: node.value.constantKind };
     case 'identExpr':
       return { kind: 'name', name: plain(node.value.name) };
-    case 'selectExpr':
-      return {
-        kind: 'select',
-        operand: convert(node.value.operand!),
-        field: plain(node.value.field),
-        isOptional: node.value.field.startsWith('Q'),
-      };
+    case 'selectExpr': {
+      const { operand, field } = node.value;
+      return { kind: 'select', operand: convert(operand!), field: plain(field), isOptional: field.startsWith('Q') };
+    }
     case 'listExpr':
       return { kind: 'list', items: node.value.elements.map(memberOf) };
     case 'structExpr': {

@@ -8,6 +8,11 @@ export interface CelType {
   readonly fields?: () => ReadonlyMap<string, CelType>;
 }
 
+export interface Signature {
+  readonly parameters: readonly CelType[];
+  readonly result: CelType;
+}
+
 export const typeNamed = (name: string, ...parameters: CelType[]): CelType => ({ name, parameters });
 
 /** The server leaves it to run time. */
@@ -26,13 +31,12 @@ export function objectType(fields: () => Iterable<readonly [string, CelType]>): 
 /** Reads `map<string,list<int>>`. */
 export function parseType(text: string): CelType {
   const open = text.indexOf('<');
-  return open < 0
-    ? typeNamed(text)
-    : typeNamed(text.slice(0, open), ...splitTypes(text.slice(open + 1, -1)).map(parseType));
+  return open < 0 ? typeNamed(text) : typeNamed(text.slice(0, open), ...parseTypes(text.slice(open + 1, -1)));
 }
 
-export function splitTypes(text: string): string[] {
-  return text.match(/\w+(<([^<>]|<[^<>]*>)*>)?/g) ?? [];
+/** Reads types with commas between them. */
+export function parseTypes(text: string): CelType[] {
+  return text.match(/\w+(<([^<>]|<[^<>]*>)*>)?/g)?.map(parseType) ?? [];
 }
 
 export function formatType({ name, parameters }: CelType): string {
@@ -55,11 +59,7 @@ export function commonType(a: CelType, b: CelType): CelType | undefined {
 }
 
 /** What a signature gives for these arguments, or undefined if it does not take them. */
-export function resultFor(
-  parameters: readonly CelType[],
-  result: CelType,
-  args: readonly CelType[],
-): CelType | undefined {
+export function resultFor({ parameters, result }: Signature, args: readonly CelType[]): CelType | undefined {
   const bound = new Map<string, CelType>();
   const takes = (parameter: CelType, arg: CelType): boolean => {
     if (parameter.name.length === 1) {
@@ -67,17 +67,14 @@ export function resultFor(
       return common !== undefined && Boolean(bound.set(parameter.name, common));
     }
     if (isOpen(arg)) return parameter.parameters.every((inner) => takes(inner, UNSURE));
-    return (
-      isOpen(parameter) ||
-      (parameter.name === arg.name &&
-        parameter.parameters.every((inner, index) => takes(inner, arg.parameters[index]!)))
-    );
+    if (isOpen(parameter)) return true;
+    return parameter.name === arg.name && takesAll(parameter.parameters, arg.parameters);
   };
+  const takesAll = (wanted: readonly CelType[], given: readonly CelType[]) =>
+    wanted.every((parameter, index) => takes(parameter, given[index]!));
   const filled = (type: CelType): CelType =>
     type.name.length === 1 ? (bound.get(type.name) ?? UNSURE) : typeNamed(type.name, ...type.parameters.map(filled));
-  return parameters.length === args.length && parameters.every((parameter, index) => takes(parameter, args[index]!))
-    ? filled(result)
-    : undefined;
+  return parameters.length === args.length && takesAll(parameters, args) ? filled(result) : undefined;
 }
 
 /** Types by the names of their fields, with spaces between. */

@@ -38,13 +38,8 @@ export const valueIn = (wrapped: Value): Value | undefined => (contentOf(wrapped
 
 /** The name that signatures use. */
 export function typeNameOf(value: Value): string {
-  return (
-    tagOf(value) ??
-    celLibrary()
-      .celType(value)
-      .name.replace(/^google\.protobuf\./, '')
-      .toLowerCase()
-  );
+  const libraryName = () => celLibrary().celType(value).name;
+  return tagOf(value) ?? libraryName().replace('google.protobuf.', '').toLowerCase();
 }
 
 export function refuse(reason: string): never {

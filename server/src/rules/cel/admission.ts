@@ -1,9 +1,9 @@
 // The variables that each expression of a webhook or an admission policy may use.
 import type { Variables } from '../../kubernetes/cel/checker';
 import { DYN, objectType, record, typeNamed, UNSURE, type CelType } from '../../kubernetes/cel/types';
-import type { Resource } from '../../kubernetes/resource';
 import { onFirstUse } from '../../libraries';
-import type { Compile } from './compile';
+import type { ResourceContext } from '../rule';
+import { compile } from './compile';
 
 const request = () =>
   record({
@@ -42,36 +42,32 @@ const AUTHORIZER = Object.entries({
   'authorizer.requestResource': typeNamed('ResourceCheck'),
 });
 
-export function compileAdmission({ root, kind }: Resource, compile: Compile): void {
+export function compileAdmission(context: ResourceContext): void {
+  const { root, kind } = context.resource;
+  const compileAll = (path: string, variables: Variables, results: readonly string[]) => {
+    for (const field of root.select(path)) compile(context, field, variables, results);
+  };
   const params = root.at('spec', 'paramKind') ? [['params', DYN] as const] : [];
-  for (const field of [
-    ...root.select('webhooks[].matchConditions[].expression'),
-    ...root.select('spec.matchConditions[].expression'),
-  ]) {
-    compile(field, new Map([...everywhere(), ...AUTHORIZER, ...params]), ['bool']);
-  }
+  const inConditions = new Map([...everywhere(), ...AUTHORIZER, ...params]);
+  compileAll('webhooks[].matchConditions[].expression', inConditions, ['bool']);
+  compileAll('spec.matchConditions[].expression', inConditions, ['bool']);
   if (kind !== 'ValidatingAdmissionPolicy') return;
 
+  // Each of the policy's variables sees those before it.
   const declared: [string, CelType][] = [];
-  const variables = root.select('spec.variables[]');
-  const hidesNames =
-    root.at('spec', 'variables')?.isUnknown || variables.some((variable) => variable.get('name')?.string === undefined);
+  const list = root.at('spec', 'variables');
+  const hidesNames = list?.isUnknown || list?.items.some((variable) => variable.get('name')?.string === undefined);
   const inScope = (authorizer = AUTHORIZER): Variables => {
     const soFar = [...declared];
-    return new Map([
-      ...everywhere(),
-      ...authorizer,
-      ...params,
-      ['variables', hidesNames ? UNSURE : objectType(() => soFar)],
-    ]);
+    const variables = hidesNames ? UNSURE : objectType(() => soFar);
+    return new Map([...everywhere(), ...authorizer, ...params, ['variables', variables]]);
   };
-  for (const variable of variables) {
-    const type = compile(variable.get('expression'), inScope());
+  for (const variable of list?.items ?? []) {
+    const type = compile(context, variable.get('expression'), inScope());
     // The server forgets the finer types of a variable.
     declared.push([variable.get('name')?.text ?? '', /^(bool|int|double|string|dyn)$/.test(type.name) ? type : UNSURE]);
   }
-  for (const field of root.select('spec.validations[].expression')) compile(field, inScope(), ['bool']);
-  for (const field of root.select('spec.validations[].messageExpression')) compile(field, inScope([]), ['string']);
-  for (const field of root.select('spec.auditAnnotations[].valueExpression'))
-    compile(field, inScope(), ['string', 'null']);
+  compileAll('spec.validations[].expression', inScope(), ['bool']);
+  compileAll('spec.validations[].messageExpression', inScope([]), ['string']);
+  compileAll('spec.auditAnnotations[].valueExpression', inScope(), ['string', 'null']);
 }

@@ -6,7 +6,7 @@ import { customSchemaOf, type CustomSchema } from '../../kubernetes/custom/schem
 import type { Node } from '../../text/tree';
 import { compareVersions } from '../../values/versions';
 import type { ResourceContext } from '../rule';
-import type { Compile } from './compile';
+import { compile } from './compile';
 
 const OPTIONAL_OLD_SELF_SINCE = '1.30';
 
@@ -33,21 +33,13 @@ export function ruledSchemas({ resource, schema: own }: ResourceContext): RuledS
   });
 }
 
-export function compileCrdRules(context: ResourceContext, compile: Compile): void {
-  for (const { schema, above } of context.once(ruledSchemas).flat()) {
-    const isPaired = above.every(({ type, listType }) => type !== 'array' || listType === 'map');
-    for (const rule of schema.rules) compileRule(rule, schema, isPaired, context, compile);
-  }
+export function compileCrdRules(context: ResourceContext): void {
+  for (const ruled of context.once(ruledSchemas).flat())
+    for (const rule of ruled.schema.rules) compileRule(rule, ruled, context);
 }
 
-/** `isPaired`: the server can tell which old value belongs to a new one. */
-function compileRule(
-  rule: Node,
-  schema: CustomSchema,
-  isPaired: boolean,
-  { report, release }: ResourceContext,
-  compile: Compile,
-): void {
+function compileRule(rule: Node, { schema, above }: RuledSchema, context: ResourceContext): void {
+  const { report, release } = context;
   const [text, optionalOldSelf, self] = [rule.get('rule'), rule.get('optionalOldSelf'), celTypeOf(schema)];
   if (!text?.string) return;
   if (!self) return report(text, 'CEL cannot see a value that has no type (failed to construct type information).');
@@ -55,20 +47,18 @@ function compileRule(
     ['self', self],
     ['oldSelf', optionalOldSelf?.boolean ? typeNamed('optional', self) : self],
   ]);
-  compile(text, variables, ['bool']);
-  compile(rule.get('messageExpression'), variables, ['string']);
+  compile(context, text, variables, ['bool']);
+  compile(context, rule.get('messageExpression'), variables, ['string']);
   const parsed = parseCel(text.text);
   if (!('words' in parsed)) return;
-  if (!parsed.words.has('oldSelf')) {
+  const usesOldSelf = parsed.words.has('oldSelf');
+  if (optionalOldSelf && !usesOldSelf) {
     const uncertain = compareVersions(release.version, OPTIONAL_OLD_SELF_SINCE) < 0;
-    if (optionalOldSelf)
-      report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.', {
-        uncertain,
-      });
-  } else if (!isPaired) {
-    report(
-      text,
-      'oldSelf cannot be used on the uncorrelatable portion of the schema: a list above it is not of x-kubernetes-list-type map.',
-    );
+    report(optionalOldSelf.key, '"optionalOldSelf" may not be set if oldSelf is not used in the rule.', { uncertain });
+  }
+  // Only a keyed list lets the server tell which old item belongs to a new one.
+  if (usesOldSelf && above.some(({ type, listType }) => type === 'array' && listType !== 'map')) {
+    const cause = 'a list above it is not of x-kubernetes-list-type map';
+    report(text, `oldSelf cannot be used on the uncorrelatable portion of the schema: ${cause}.`);
   }
 }

@@ -42,10 +42,9 @@ export const ruleCost = resourceRule({
           [rule.get('rule'), rule.get('messageExpression')].map((text) => checkCost(context, text, ruled)),
         ),
       );
-      if (
-        costs.every((cost) => cost <= MAX_RULE_COST) &&
-        costs.reduce((sum, cost) => sum + cost, 0) > MAX_SCHEMA_COST
-      ) {
+      // A rule that is too costly by itself has its own finding.
+      const total = costs.reduce((sum, cost) => sum + cost, 0);
+      if (total > MAX_SCHEMA_COST && costs.every((cost) => cost <= MAX_RULE_COST)) {
         const root = schemas[0]!.above[0] ?? schemas[0]!.schema;
         const advice = 'Lower maxItems, maxProperties and maxLength where rules apply.';
         context.report(root.node, `The estimated rule cost total for this schema exceeds the budget. ${advice}`);
@@ -54,11 +53,7 @@ export const ruleCost = resourceRule({
   },
 });
 
-function checkCost(
-  { report, release }: ResourceContext,
-  text: Node | undefined,
-  { schema, above }: RuledSchema,
-): number {
+function checkCost(context: ResourceContext, text: Node | undefined, { schema, above }: RuledSchema): number {
   const parsed = text?.string ? parseCel(text.string) : undefined;
   if (!text || !parsed || !('tree' in parsed)) return 0;
   const estimator = new CostEstimator();
@@ -75,9 +70,9 @@ function checkCost(
   const advice = cost === Infinity ? "A number made a string has no bound; use '%d'.format([…])." : aboutBounds;
   const factor =
     cost > 100 * MAX_RULE_COST ? 'more than 100' : `at least ${Math.floor((10 * cost) / MAX_RULE_COST) / 10}`;
-  report(text, `The estimated ${text.name} cost exceeds the budget by a factor of ${factor}. ${advice}`, {
+  context.report(text, `The estimated ${text.name} cost exceeds the budget by a factor of ${factor}. ${advice}`, {
     related: unbounded.map((each) => ({ at: each.node, message: `This has no ${missingBound(each)}.` })),
-    uncertain: cost === Infinity && compareVersions(release.version, LAST_SEEN) > 0,
+    uncertain: cost === Infinity && compareVersions(context.release.version, LAST_SEEN) > 0,
   });
   return cost;
 }
