@@ -5,9 +5,9 @@ import type { Node } from '../../text/tree';
 import { compareVersions } from '../../values/versions';
 import { show } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';
-import { hasUserNamespace, securitySettings, type JudgedPod, type Violation } from './policy';
+import { hasUserNamespace, securitySettings, type Forbid, type JudgedPod } from './policy';
 
-export const DEFAULT_CAPABILITIES = new Set([
+export const DEFAULT_CAPABILITIES = [
   'AUDIT_WRITE',
   'CHOWN',
   'DAC_OVERRIDE',
@@ -21,7 +21,7 @@ export const DEFAULT_CAPABILITIES = new Set([
   'SETPCAP',
   'SETUID',
   'SYS_CHROOT',
-]);
+];
 
 /** By the release that first allows them. */
 const SAFE_SYSCTLS = {
@@ -46,106 +46,71 @@ const SELINUX_TYPES = { '1.0': ['container_t', 'container_init_t', 'container_kv
 const CONFINING_PROFILES = ['RuntimeDefault', 'Localhost'];
 const HANDLERS = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle.postStart', 'lifecycle.preStop'];
 
-export function baselineViolations(pod: JudgedPod): Violation[] {
-  const { spec, containers, template, isSince } = pod;
-  const violations: Violation[] = [];
-  const forbid = (
-    control: string,
-    nodes: readonly Node[],
-    problem: (node: Node) => string,
-    fix: (node: Node) => Fix | undefined,
-  ) => {
-    for (const at of nodes) violations.push({ at, controls: [control], problem: problem(at), fix: fix(at) });
-  };
-  const inContainers = (path: string) => containers.flatMap((container) => container.select(path));
-  const allowed = (byRelease: Record<string, string[]>) =>
-    Object.entries(byRelease).flatMap(([release, values]) => (isSince(release) ? values : []));
-  const isRestricted = pod.level === 'restricted';
-
-  const hostNamespaces = ['hostNetwork', 'hostPID', 'hostIPC'].flatMap((name) => spec.get(name) ?? []);
-  forbid(
-    'host namespaces',
-    hostNamespaces.filter(isTrue),
-    ({ name }) => `"${name}" shares a namespace of the node.`,
-    removal,
-  );
-  forbid(
-    'privileged',
-    inContainers('securityContext.privileged').filter(isTrue),
-    () => 'The container is privileged.',
-    change(false),
-  );
-  const hostProcesses = securitySettings(pod, 'windowsOptions.hostProcess').filter(isTrue);
-  forbid('hostProcess', hostProcesses, () => 'The container runs as a process of the node.', noFix);
-  forbid(
-    'hostPort',
-    inContainers('ports[].hostPort').filter(({ number }) => number),
-    (port) => `Port ${show(port)} is opened on the node.`,
-    removal,
-  );
-  const hostPaths = spec.select('volumes[].hostPath');
-  forbid(
-    isRestricted ? 'restricted volume types' : 'hostPath volumes',
-    hostPaths,
-    () => 'The volume is a path of the node.',
-    noFix,
-  );
-  forbid(
-    isRestricted && isSince('1.22') ? 'unrestricted capabilities' : 'non-default capabilities',
-    inContainers('securityContext.capabilities.add[]').filter(isNoneOf([...DEFAULT_CAPABILITIES])),
-    (capability) => `The capability ${show(capability)} is added.`,
-    removal,
-  );
-
-  const annotations = template
-    .select('metadata.annotations.*')
-    .filter(({ name }) => name?.startsWith(APPARMOR_ANNOTATION_PREFIX));
-  const unconfined = (profile: Node) => `The profile ${show(profile)} does not confine the container.`;
-  const isForbiddenProfile = ({ string }: Node) =>
-    string && string !== 'runtime/default' && !string.startsWith('localhost/');
-  forbid('forbidden AppArmor profile', annotations.filter(isForbiddenProfile), unconfined, change('runtime/default'));
-  const laxTypesOf = (profile: string) => securitySettings(pod, `${profile}.type`).filter(isNoneOf(CONFINING_PROFILES));
-  forbid('forbidden AppArmor profile', laxTypesOf('appArmorProfile'), unconfined, change('RuntimeDefault'));
-  if (isSince('1.19')) forbid('seccompProfile', laxTypesOf('seccompProfile'), unconfined, change('RuntimeDefault'));
-
-  const selinuxTypes = securitySettings(pod, 'seLinuxOptions.type').filter(isNoneOf(allowed(SELINUX_TYPES)));
-  const selinuxIdentities = ['user', 'role']
-    .flatMap((name) => securitySettings(pod, `seLinuxOptions.${name}`))
-    .filter(isNoneOf([]));
-  forbid(
-    'seLinuxOptions',
-    [...selinuxTypes, ...selinuxIdentities],
-    (option) => `The SELinux ${option.name} is set to ${show(option)}.`,
-    removal,
-  );
-  // Older servers drop the field before admission sees it.
-  if (compareVersions(pod.server, '1.33') >= 0 && (isRestricted || !hasUserNamespace(pod))) {
-    forbid(
-      'procMount',
-      inContainers('securityContext.procMount').filter(isNoneOf(['Default'])),
-      () => '/proc is not masked.',
-      change('Default'),
-    );
-  }
-  const sysctls = spec.select('securityContext.sysctls[].name').filter(isNoneOf(allowed(SAFE_SYSCTLS)));
-  forbid('forbidden sysctls', sysctls, (name) => `The sysctl ${show(name)} is not among the safe ones.`, noFix);
-  if (isSince('1.34')) {
-    const hosts = HANDLERS.flatMap((handler) => [
-      ...inContainers(`${handler}.httpGet.host`),
-      ...inContainers(`${handler}.tcpSocket.host`),
-    ]);
-    forbid(
-      'probe or lifecycle host',
-      hosts.filter(isNoneOf([])),
-      (host) => `The kubelet is sent to the host ${show(host)}.`,
-      removal,
-    );
-  }
-  return violations;
+export function checkBaseline(pod: JudgedPod, forbid: Forbid): void {
+  checkHostAccess(pod, forbid);
+  checkPrivileges(pod, forbid);
+  checkProfiles(pod, forbid);
 }
 
+function checkHostAccess(pod: JudgedPod, forbid: Forbid): void {
+  for (const flag of ['hostNetwork', 'hostPID', 'hostIPC'].flatMap((name) => pod.spec.select(name)).filter(isTrue))
+    forbid('host namespaces', flag, `"${flag.name}" shares a namespace of the node.`, removal(flag));
+  for (const flag of securitySettings(pod, 'windowsOptions.hostProcess').filter(isTrue))
+    forbid('hostProcess', flag, 'The container runs as a process of the node.');
+  for (const port of inContainers(pod, 'ports[].hostPort').filter(({ number }) => number))
+    forbid('hostPort', port, `Port ${show(port)} is opened on the node.`, removal(port));
+  const volumeControl = pod.level === 'restricted' ? 'restricted volume types' : 'hostPath volumes';
+  for (const path of pod.spec.select('volumes[].hostPath'))
+    forbid(volumeControl, path, 'The volume is a path of the node.');
+  if (!pod.isSince('1.34')) return;
+  const hostPaths = HANDLERS.flatMap((handler) => [`${handler}.httpGet.host`, `${handler}.tcpSocket.host`]);
+  for (const host of hostPaths.flatMap((path) => inContainers(pod, path)).filter(isNoneOf([])))
+    forbid('probe or lifecycle host', host, `The kubelet is sent to the host ${show(host)}.`, removal(host));
+}
+
+function checkPrivileges(pod: JudgedPod, forbid: Forbid): void {
+  const isRestricted = pod.level === 'restricted';
+  for (const flag of inContainers(pod, 'securityContext.privileged').filter(isTrue))
+    forbid('privileged', flag, 'The container is privileged.', change(flag, false));
+  const control = isRestricted && pod.isSince('1.22') ? 'unrestricted capabilities' : 'non-default capabilities';
+  for (const added of inContainers(pod, 'securityContext.capabilities.add[]').filter(isNoneOf(DEFAULT_CAPABILITIES)))
+    forbid(control, added, `The capability ${show(added)} is added.`, removal(added));
+  for (const name of pod.spec.select('securityContext.sysctls[].name').filter(isNoneOf(allowedFor(pod, SAFE_SYSCTLS))))
+    forbid('forbidden sysctls', name, `The sysctl ${show(name)} is not among the safe ones.`);
+  // Older servers drop procMount before admission sees it.
+  if (compareVersions(pod.server, '1.33') < 0 || (!isRestricted && hasUserNamespace(pod))) return;
+  for (const mount of inContainers(pod, 'securityContext.procMount').filter(isNoneOf(['Default'])))
+    forbid('procMount', mount, '/proc is not masked.', change(mount, 'Default'));
+}
+
+/** AppArmor, seccomp and SELinux. */
+function checkProfiles(pod: JudgedPod, forbid: Forbid): void {
+  const unconfined = (control: string, profile: Node, confining: string) =>
+    forbid(
+      control,
+      profile,
+      `The profile ${show(profile)} does not confine the container.`,
+      change(profile, confining),
+    );
+  for (const profile of pod.template.select('metadata.annotations.*').filter(isNoneOf(['runtime/default']))) {
+    if (profile.name!.startsWith(APPARMOR_ANNOTATION_PREFIX) && !profile.text.startsWith('localhost/'))
+      unconfined('forbidden AppArmor profile', profile, 'runtime/default');
+  }
+  const laxTypesOf = (profile: string) => securitySettings(pod, `${profile}.type`).filter(isNoneOf(CONFINING_PROFILES));
+  for (const type of laxTypesOf('appArmorProfile')) unconfined('forbidden AppArmor profile', type, 'RuntimeDefault');
+  if (pod.isSince('1.19'))
+    for (const type of laxTypesOf('seccompProfile')) unconfined('seccompProfile', type, 'RuntimeDefault');
+  for (const [name, allowed] of Object.entries({ type: allowedFor(pod, SELINUX_TYPES), user: [], role: [] })) {
+    for (const option of securitySettings(pod, `seLinuxOptions.${name}`).filter(isNoneOf(allowed)))
+      forbid('seLinuxOptions', option, `The SELinux ${name} is set to ${show(option)}.`, removal(option));
+  }
+}
+
+const inContainers = ({ containers }: JudgedPod, path: string) =>
+  containers.flatMap((container) => container.select(path));
+const allowedFor = ({ isSince }: JudgedPod, byRelease: Record<string, string[]>) =>
+  Object.entries(byRelease).flatMap(([release, values]) => (isSince(release) ? values : []));
 const isTrue = ({ boolean }: Node) => boolean === true;
-const noFix = () => undefined;
 
 /** Empty and unknown values pass. */
 function isNoneOf(allowed: readonly string[]): (node: Node) => boolean {
@@ -156,6 +121,6 @@ export function removal(node: Node): Fix | undefined {
   return unsafeFix(`Remove ${node.name === undefined ? show(node) : `"${node.name}"`}`, remove(node));
 }
 
-export function change(value: string | boolean): (node: Node) => Fix | undefined {
-  return (node) => unsafeFix(`Change to ${value}`, replaceValue(node, value));
+export function change(node: Node, value: string | boolean): Fix | undefined {
+  return unsafeFix(`Change to ${value}`, replaceValue(node, value));
 }

@@ -1,6 +1,6 @@
 import { resourceRule } from '../rule';
-import { baselineViolations } from './baseline-controls';
-import { judgedPod, reportViolations } from './policy';
+import { checkBaseline } from './baseline-controls';
+import { forbidding, judgedPod } from './policy';
 
 export const baseline = resourceRule({
   id: 'pod-security/baseline',
@@ -37,6 +37,6 @@ It is a warning because a cluster may exempt a user, a namespace or a runtime cl
   },
   check(context) {
     const pod = context.once(judgedPod);
-    if (pod) reportViolations(context, pod, baselineViolations(pod));
+    if (pod) checkBaseline(pod, forbidding(context, pod));
   },
 });

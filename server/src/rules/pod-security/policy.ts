@@ -22,13 +22,8 @@ export interface JudgedPod {
   readonly isSince: (release: string) => boolean;
 }
 
-export interface Violation {
-  readonly at: Node;
-  /** The API server's names for the controls. */
-  readonly controls: readonly string[];
-  readonly problem: string;
-  readonly fix?: Fix | undefined;
-}
+/** Reports a violation. `control` is the API server's name for it. */
+export type Forbid = (control: string, at: Node, problem: string, fix?: Fix) => void;
 
 const LEVELS = ['privileged', 'baseline', 'restricted'] as const;
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
@@ -42,13 +37,13 @@ export function judgedPod({ resource, scope, settings, release }: ResourceContex
     resource.namespace === undefined
       ? []
       : scope.find({ kind: 'Namespace', name: resource.namespace, group: '' }).resources;
-  const laxest = namespaces.reduce<Resource | undefined>(
-    (a, b) => (a && enforcedRank(a) <= enforcedRank(b) ? a : b),
-    undefined,
-  );
-  const labels = laxest && enforcedRank(laxest) >= asked ? laxest.root.at('metadata', 'labels') : undefined;
-  const level = LEVELS[labels ? enforcedRank(laxest!) : asked]!;
+  // Of several Namespaces with this name, the laxest counts.
+  const [namespace] = namespaces.toSorted((a, b) => enforcedRank(a) - enforcedRank(b));
+  const enforced = namespace ? enforcedRank(namespace) : 0;
+  const level = LEVELS[Math.max(asked, enforced)]!;
   if (level === 'privileged') return undefined;
+  const labels = enforced >= asked ? namespace?.root.at('metadata', 'labels') : undefined;
+  const containers = [...containersOf(template), ...spec.select('ephemeralContainers[]')];
   const server = release.chosen ?? release.version;
   const pinned = minorVersion(labels?.get(`${ENFORCE}-version`)?.string ?? '') ?? server;
   return {
@@ -57,9 +52,7 @@ export function judgedPod({ resource, scope, settings, release }: ResourceContex
     spec,
     server,
     enforcedAt: labels?.get(ENFORCE),
-    containers: [...containersOf(template), ...spec.select('ephemeralContainers[]')].filter(
-      ({ kind }) => kind === 'map',
-    ),
+    containers: containers.filter(({ kind }) => kind === 'map'),
     isSince: (first) => compareVersions(pinned, first) >= 0 && compareVersions(server, first) >= 0,
   };
 }
@@ -72,10 +65,7 @@ function askedRank({ presets, rules }: Settings): number {
 
 function enforcedRank({ root }: Resource): number {
   const level = root.at('metadata', 'labels', ENFORCE)?.string;
-  return Math.max(
-    0,
-    LEVELS.findIndex((known) => known === level),
-  );
+  return Math.max(0, (LEVELS as readonly unknown[]).indexOf(level));
 }
 
 /** From Kubernetes 1.35, root in a user namespace is no root on the node. */
@@ -89,18 +79,11 @@ export function securitySettings({ spec, containers }: JudgedPod, path: string):
   return [spec, ...containers].flatMap((owner) => owner.select(`securityContext.${path}`));
 }
 
-export function reportViolations(
-  { report }: ResourceContext,
-  { level, enforcedAt }: JudgedPod,
-  violations: readonly Violation[],
-): void {
-  for (const { at, controls, problem, fix } of violations) {
-    const effect = enforcedAt
-      ? 'Its Namespace enforces that level, so the pod is refused'
-      : 'A Namespace that enforces that level refuses the pod';
-    report(at, `${problem} This violates PodSecurity "${level}" (${controls.join(', ')}). ${effect}.`, {
-      fix,
-      related: enforcedAt && [{ at: enforcedAt, message: 'The Namespace enforces it here' }],
-    });
-  }
+export function forbidding({ report }: ResourceContext, { level, enforcedAt }: JudgedPod): Forbid {
+  const related = enforcedAt && [{ at: enforcedAt, message: 'The Namespace enforces it here' }];
+  const effect = enforcedAt
+    ? 'Its Namespace enforces that level, so the pod is refused'
+    : 'A Namespace that enforces that level refuses the pod';
+  return (control, at, problem, fix) =>
+    report(at, `${problem} This violates PodSecurity "${level}" (${control}). ${effect}.`, { fix, related });
 }

@@ -5,7 +5,7 @@ import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { change, DEFAULT_CAPABILITIES, removal } from './baseline-controls';
-import { hasUserNamespace, securitySettings, type JudgedPod, type Violation } from './policy';
+import { hasUserNamespace, securitySettings, type Forbid, type JudgedPod } from './policy';
 
 /** `name` is no source, and the baseline reports `hostPath`. */
 const PASSING_VOLUME_FIELDS = [
@@ -64,65 +64,51 @@ const SECCOMP: Requirement = {
   isInherited: true,
 };
 
-export function restrictedViolations(pod: JudgedPod): Violation[] {
-  const { spec, containers, isSince } = pod;
-  const os = spec.at('os', 'name');
-  const isExcused = isSince('1.25') && os !== undefined && os.string !== 'linux';
-  const applies = ({ linuxSince }: Requirement) =>
-    linuxSince ? isSince(linuxSince) && !isExcused : !hasUserNamespace(pod);
-  const requirements = [NO_ESCALATION, DROP_ALL, NON_ROOT, SECCOMP].filter(applies);
-  const violations: Violation[] = [];
-  // Beside user 0, `runAsNonRoot` would only turn a refused pod into one that cannot start.
-  const runsAsRoot = securitySettings(pod, 'runAsUser').some(({ number }) => number === 0);
-  const isMendable = (requirement: Requirement) => requirement !== NON_ROOT || !runsAsRoot;
-  const forbid = (control: string, at: Node, problem: string, fix?: Violation['fix']) =>
-    violations.push({ at, controls: [control], problem, fix });
+export function checkRestricted(pod: JudgedPod, forbid: Forbid): void {
+  for (const source of pod.spec.select('volumes[].*')) {
+    if (source.kind === 'map' && !PASSING_VOLUME_FIELDS.includes(source.name!))
+      forbid('restricted volume types', source, `The volume is of the type ${quote(source.name!)}.`);
+  }
+  const rootUsers = securitySettings(pod, 'runAsUser').filter(({ number }) => number === 0);
+  if (pod.isSince('1.23') && !hasUserNamespace(pod))
+    for (const user of rootUsers) forbid('runAsUser=0', user, 'User 0 is root.');
 
-  for (const source of spec.select('volumes[].*')) {
-    if (source.kind !== 'map' || PASSING_VOLUME_FIELDS.includes(source.name!)) continue;
-    forbid('restricted volume types', source, `The volume is of the type ${quote(source.name!)}.`);
+  const requirements = [NO_ESCALATION, DROP_ALL, NON_ROOT, SECCOMP].filter((requirement) => applies(requirement, pod));
+  // Beside user 0, `runAsNonRoot` would only turn a refused pod into one that cannot start.
+  const isMendable = (requirement: Requirement) => requirement !== NON_ROOT || rootUsers.length === 0;
+  for (const requirement of requirements) {
+    const { control, field, value } = requirement;
+    if (typeof value !== 'boolean') continue;
+    for (const flag of securitySettings(pod, field).filter(({ boolean }) => boolean === !value))
+      forbid(control, flag, `"${field}" must be ${value}.`, isMendable(requirement) ? change(flag, value) : undefined);
   }
-  for (const requirement of requirements.filter(({ value }) => typeof value === 'boolean')) {
-    const wanted = requirement.value === true;
-    for (const setting of securitySettings(pod, requirement.field)) {
-      if (setting.boolean === !wanted)
-        forbid(
-          requirement.control,
-          setting,
-          `"${requirement.field}" must be ${wanted}.`,
-          isMendable(requirement) ? change(wanted)(setting) : undefined,
-        );
-    }
+  // The baseline reports the capabilities beyond the default ones.
+  for (const added of requirements.includes(DROP_ALL) ? securitySettings(pod, 'capabilities.add[]') : []) {
+    if (added.text === 'NET_BIND_SERVICE' || !DEFAULT_CAPABILITIES.includes(added.text)) continue;
+    const problem = `The capability ${show(added)} is added; only NET_BIND_SERVICE may be.`;
+    forbid(DROP_ALL.control, added, problem, removal(added));
   }
-  if (isSince('1.23') && !hasUserNamespace(pod)) {
-    for (const user of securitySettings(pod, 'runAsUser'))
-      if (user.number === 0) forbid('runAsUser=0', user, 'User 0 is root.');
-  }
-  for (const capability of requirements.includes(DROP_ALL) ? securitySettings(pod, 'capabilities.add[]') : []) {
-    if (capability.text === 'NET_BIND_SERVICE' || !DEFAULT_CAPABILITIES.has(capability.text)) continue;
-    forbid(
-      DROP_ALL.control,
-      capability,
-      `The capability ${show(capability)} is added; only NET_BIND_SERVICE may be.`,
-      removal(capability),
-    );
-  }
-  for (const container of containers) {
-    const lacking = requirements.filter(
-      (requirement) => lacks(container, requirement) && !(requirement.isInherited && !lacks(spec, requirement)),
-    );
+  const ownRequirements = requirements.filter(
+    (requirement) => !requirement.isInherited || lacks(pod.spec, requirement),
+  );
+  for (const container of pod.containers) {
+    const lacking = ownRequirements.filter((requirement) => lacks(container, requirement));
     if (lacking.length === 0) continue;
     const name = container.get('name');
-    violations.push({
-      at: name ?? container,
-      controls: lacking.map(({ control }) => control),
-      problem: `The securityContext of container ${name ? show(name) : 'without a name'} lacks ${listed(lacking.map(({ wording }) => wording))}.`,
-      fix: lacking.every(isMendable)
-        ? unsafeFix('Add the settings that "restricted" asks for', additions(container, lacking))
-        : undefined,
-    });
+    const edits = lacking.every(isMendable) ? additions(container, lacking) : undefined;
+    forbid(
+      lacking.map(({ control }) => control).join(', '),
+      name ?? container,
+      `The securityContext of container ${name ? show(name) : 'without a name'} lacks ${listed(lacking.map(({ wording }) => wording))}.`,
+      unsafeFix('Add the settings that "restricted" asks for', edits),
+    );
   }
-  return violations;
+}
+
+function applies({ linuxSince }: Requirement, pod: JudgedPod): boolean {
+  if (!linuxSince) return !hasUserNamespace(pod);
+  const os = pod.spec.at('os', 'name');
+  return pod.isSince(linuxSince) && !(pod.isSince('1.25') && os && os.string !== 'linux');
 }
 
 function lacks(owner: Node, requirement: Requirement): boolean {

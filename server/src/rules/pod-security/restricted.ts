@@ -1,6 +1,6 @@
 import { resourceRule } from '../rule';
-import { judgedPod, reportViolations } from './policy';
-import { restrictedViolations } from './restricted-controls';
+import { forbidding, judgedPod } from './policy';
+import { checkRestricted } from './restricted-controls';
 
 export const restricted = resourceRule({
   id: 'pod-security/restricted',
@@ -28,6 +28,6 @@ The fix adds the missing settings; the image must then be able to run without ro
   },
   check(context) {
     const pod = context.once(judgedPod);
-    if (pod?.level === 'restricted') reportViolations(context, pod, restrictedViolations(pod));
+    if (pod?.level === 'restricted') checkRestricted(pod, forbidding(context, pod));
   },
 });
