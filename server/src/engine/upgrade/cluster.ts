@@ -1,10 +1,11 @@
 // What an upgrade breaks in a cluster: the settings of its components, and objects written through an API version that goes.
+import { groupOf } from '../../kubernetes/api/built-in-groups';
 import { retiredApi } from '../../kubernetes/api/history';
 import { clusterOf, clusterSnapshot, liveObjects } from '../../kubernetes/cluster/questions';
 import type { Selection } from '../../kubernetes/cluster/snapshot';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
-import { faultsOf, isTooOld } from '../../rules/component/judge';
+import { faultsOf, isTooOld } from '../../rules/component/faults';
 import { configurationsIn } from '../../rules/component/sources';
 import { builtInKinds, knownReleases, type BuiltInKind } from '../../schema/pack';
 import { literalDialect } from '../../text/dialects';
@@ -83,7 +84,7 @@ function apiObstacles(db: Database, release: string): Obstacle[] {
   const api = clusterOf(db)?.api;
   const going = builtInKinds().filter((known) => api?.exactly(known.apiVersion, known.kind) && isGone(known, release));
   return going.flatMap(({ apiVersion, kind }) => {
-    const served = api!.preferred(kind, apiVersion.split('/')[0])!;
+    const served = api!.preferred(kind, groupOf(apiVersion))!;
     const successor = retiredApi(apiVersion, kind)?.successor?.apiVersion;
     return liveObjects(db, { served }).resources.flatMap((resource) => {
       const writers = db.read(clusterSnapshot).objects.get(resource.file)?.prereleaseWriters ?? [];

@@ -2,7 +2,7 @@ import { componentTable, plannedRelease } from '../../kubernetes/components/tabl
 import type { Section } from '../../kubernetes/components/table-format';
 import { chosenRelease, installedRelease } from '../kubeadm/configuration';
 import { documentRule, type DocumentContext, type DocumentRule, type RuleInfo } from '../rule';
-import { faultsOf, isTooOld, type ComponentFault } from './judge';
+import { faultsOf, isTooOld, type ComponentFault } from './faults';
 import { configurationsIn } from './sources';
 
 /** A rule that reports the faults of some sections of the table, wherever a document configures a component. */

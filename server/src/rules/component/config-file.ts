@@ -10,6 +10,7 @@ import { reportWrongTypes } from '../schema/wrong-type';
 import { excusingBlanks } from '../shared/blanks';
 
 interface ConfigFile extends RuleInfo {
+  /** The values of `kind`, right or wrong, that mark a file as this one. */
   readonly kinds: RegExp;
   readonly kind: string;
   readonly apiVersion: string;
@@ -37,13 +38,10 @@ export function configFileRule(rule: ConfigFile): DocumentRule {
 }
 
 function reportHeader(root: Node, { apiVersion, kind }: ConfigFile, { report }: DocumentContext): void {
-  const [ownVersion, ownKind] = [root.get('apiVersion'), root.get('kind')];
   // The first name of EncryptionConfiguration is still read.
-  if (ownVersion?.text === 'v1' && ownKind?.text === 'EncryptionConfig') return;
-  for (const [node, wanted] of [
-    [ownVersion, apiVersion],
-    [ownKind, kind],
-  ] as const) {
+  if (root.get('apiVersion')?.text === 'v1' && root.get('kind')?.text === 'EncryptionConfig') return;
+  for (const [name, wanted] of Object.entries({ apiVersion, kind })) {
+    const node = root.get(name);
     if (node?.string === undefined || node.string === wanted) continue;
     report(node, `kube-apiserver reads only ${kind} of ${apiVersion}, not ${show(node)} (is registered for version).`, {
       fix: unsafeFix(`Change to ${wanted}`, replaceValue(node, wanted)),

@@ -18,13 +18,9 @@ const KEY_SIZES = new Map([
 const PROVIDERS = [...KEY_SIZES.keys(), 'kms', 'identity'];
 
 const schema = onFirstUse(() => {
-  const provider = object(
-    all(object({ keys: listOf(object(all(STRING, 'name secret'))) }), 'aescbc aesgcm secretbox'),
-    {
-      identity: object({}),
-      kms: object(all(STRING, 'apiVersion name endpoint'), { cachesize: INT32, timeout: DURATION }),
-    },
-  );
+  const withKeys = object({ keys: listOf(object(all(STRING, 'name secret'))) });
+  const kms = object(all(STRING, 'apiVersion name endpoint'), { cachesize: INT32, timeout: DURATION });
+  const provider = object(all(withKeys, 'aescbc aesgcm secretbox'), { identity: object({}), kms });
   return object(all(STRING, 'apiVersion kind'), {
     resources: listOf(object({ resources: STRINGS, providers: listOf(provider) })),
   });
@@ -119,13 +115,11 @@ function checkKeys(provider: Field, report: Report): void {
     const size = decodeBase64(secret.string)?.length;
     if (size !== undefined && sizes.includes(size)) continue;
     const wanted = `${provider.name} takes ${listed(sizes.map(String), 'or')} bytes`;
-    report(
-      secret,
+    const message =
       size === undefined
         ? `This key is no base64 (secrets must be base64 encoded); ${wanted}.`
-        : `This key has ${size} bytes, but ${wanted} (secret is not of the expected length).`,
-      { severity: isLeftOut(secret.string) ? 'info' : 'error' },
-    );
+        : `This key has ${size} bytes, but ${wanted} (secret is not of the expected length).`;
+    report(secret, message, { severity: isLeftOut(secret.string) ? 'info' : 'error' });
   }
 }
 

@@ -27,18 +27,12 @@ const PLUGIN_FLAG = /^(enable|disable)-admission-plugins$/;
 
 /** kubeadm's `extraArgs`, as a mapping or as a list of names and values. */
 export function settingsOfArguments(component: Component, holder: Node): ComponentSetting[] {
-  return argumentsIn(holder).flatMap(({ name, nameAt, value, node }) =>
+  return argumentsIn(holder).flatMap(({ name, nameAt, value: valueNode, node }) => {
     // Names with dashes before them have a rule of their own.
-    name && /^\w/.test(name)
-      ? settingsOfFlag(component, {
-          name,
-          value: value?.string,
-          at: wordIn(nameAt, name),
-          valueNode: value,
-          removal: () => remove(node),
-        })
-      : [],
-  );
+    if (!name || !/^\w/.test(name)) return [];
+    const at = wordIn(nameAt, name);
+    return settingsOfFlag(component, { name, value: valueNode?.string, at, valueNode, removal: () => remove(node) });
+  });
 }
 
 /** The words of a command line: `--name=value`, or `--name` and then the value. */
@@ -76,13 +70,7 @@ export function settingsOfPairs(component: Component, holder: Node): ComponentSe
 
 /** A mapping of gates to booleans, or a list of `Name=true`. */
 export function settingsOfGates(component: Component | undefined, holder: Node): ComponentSetting[] {
-  if (holder.kind !== 'map')
-    return scalarsOf(holder).flatMap((node) =>
-      gatesIn(
-        component,
-        partsOf(node, node.string, () => remove(node)),
-      ),
-    );
+  if (holder.kind !== 'map') return gatesIn(component, scalarsOf(holder).flatMap(partsOfString));
   return holder.fields
     .filter((field) => !field.hasUnknownName)
     .map((field) => ({
@@ -96,12 +84,7 @@ export function settingsOfGates(component: Component | undefined, holder: Node):
 }
 
 export function settingsOfPlugins(action: 'enable' | 'disable', holder: Node): ComponentSetting[] {
-  return holder.items.flatMap((node) =>
-    pluginsIn(
-      action,
-      partsOf(node, node.string, () => remove(node)),
-    ),
-  );
+  return pluginsIn(action, holder.items.flatMap(partsOfString));
 }
 
 function settingsOfFlag(component: Component, flag: Flag): ComponentSetting[] {
@@ -131,19 +114,14 @@ function partsOf(node: Node, value: string | undefined, removeAll: () => Edits):
   }));
 }
 
+const partsOfString = (node: Node) => partsOf(node, node.string, () => remove(node));
+
 function gatesIn(component: Component | undefined, parts: readonly Part[]): ComponentSetting[] {
   return parts.flatMap(({ text, node, removal }) => {
     const [, name, value] = /^\s*(?:kube:)?(\w+)\s*(?:=\s*(\w*)\s*)?$/.exec(text) ?? [];
     if (!name) return [];
-    return {
-      component,
-      section: 'gates',
-      name,
-      value,
-      at: wordIn(node, name),
-      lacksValue: value === undefined,
-      removal,
-    };
+    const lacksValue = value === undefined;
+    return { component, section: 'gates', name, value, at: wordIn(node, name), lacksValue, removal };
   });
 }
 

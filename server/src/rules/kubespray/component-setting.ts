@@ -3,7 +3,7 @@ import { plannedRelease } from '../../kubernetes/components/table';
 import type { Node } from '../../text/tree';
 import { groupBy } from '../../util/grouping';
 import { minorVersion } from '../../values/versions';
-import { faultsOf } from '../component/judge';
+import { faultsOf } from '../component/faults';
 import {
   settingsOfArguments,
   settingsOfGates,
