@@ -34,7 +34,8 @@ export function catalogSchemaOf(kind: CatalogKind, version: string, chosen = -1)
   return roots.get(key);
 }
 
-const releasesOf = (variants: readonly Variant[]) => variants.reduce((all, { releases }) => all | releases, 0);
+const releasesOf = (variants: readonly { releases: number }[]) =>
+  variants.reduce((all, { releases }) => all | releases, 0);
 
 const takesAnyField = ({ type, fields, values, isOpen }: PackedType) =>
   isOpen === true || type === 'any' || (type === 'object' && !fields && values === undefined);
@@ -97,10 +98,11 @@ export class CatalogSchema implements Schema {
     const { project } = this.origin.kind;
     if (!this.parent)
       return `A kind of ${project.name}, as Kubeproof's catalog knows it up to release ${project.releases.at(-1)}.`;
-    const [own, around] = [this, this.parent].map(({ variants }) => releaseNames(project, releasesOf(variants)));
-    if (own!.at(-1) !== around!.at(-1))
-      return `The last release that is known to have it is ${project.name} ${own!.at(-1)}.`;
-    const without = around![around!.indexOf(own![0]!) - 1];
+    const own = releaseNames(project, releasesOf(this.variants));
+    const around = releaseNames(project, releasesOf(this.parent.variants));
+    if (own.at(-1) !== around.at(-1))
+      return `The last release that is known to have it is ${project.name} ${own.at(-1)}.`;
+    const without = around[around.indexOf(own[0]!) - 1];
     return without && !this.isUndescribedInSome ? `It came after ${project.name} ${without}.` : undefined;
   }
 
@@ -146,10 +148,8 @@ export class CatalogSchema implements Schema {
   }
 
   private part(uses: readonly { releases: number; position: number | undefined }[]): CatalogSchema | undefined {
-    const variants = [...groupBy(uses, ({ position }) => position)].flatMap(([position, alike]) =>
-      position === undefined
-        ? []
-        : { releases: alike.reduce((all, { releases }) => all | releases, 0), type: this.origin.types[position]! },
+    const variants = [...groupBy(uses, ({ position }) => position)].flatMap(([position, same]) =>
+      position === undefined ? [] : { releases: releasesOf(same), type: this.origin.types[position]! },
     );
     // What the newest release leaves free is free, whatever an older one demanded.
     const deciding = this.newest.some(takesAnyField) ? this.newestRelease : this.origin.chosen;

@@ -37,11 +37,8 @@ export const catalogGroups = onFirstUse((): ReadonlyMap<string, readonly Catalog
 );
 
 export function catalogKind(group: string | undefined, kind: string | undefined): CatalogKind | undefined {
-  return group?.includes('.')
-    ? catalogGroups()
-        .get(group)
-        ?.find((entry) => entry.kind === kind)
-    : undefined;
+  const kinds = group?.includes('.') ? catalogGroups().get(group) : undefined;
+  return kinds?.find((entry) => entry.kind === kind);
 }
 
 /** Each group's types are a file of their own, which is read on first use. */

@@ -2,6 +2,7 @@
 import { onFirstUse } from '../libraries';
 import { groupBy } from '../util/grouping';
 import { interned } from '../util/interning';
+import { remember } from '../util/memo';
 import type { PackedKind, PackedSchema, SchemaPack } from './pack-format';
 import type { Schema } from './schema';
 
@@ -41,30 +42,20 @@ export function builtInKind(apiVersion: string, kind: string): BuiltInKind | und
 
 /** The releases in which a type has a field. */
 export function releasesWithField(typeName: string, field: string): string[] {
-  const variants = pack().types[typeName] ?? [];
-  return releasesIn(
-    variants.reduce(
-      (mask, [releases, { fields }]) => (fields && Object.hasOwn(fields, field) ? mask | releases : mask),
-      0,
-    ),
-  );
+  const variants = (pack().types[typeName] ?? []).filter(([, { fields }]) => fields && Object.hasOwn(fields, field));
+  return releasesIn(variants.reduce((mask, [releases]) => mask | releases, 0));
 }
 
 type Linker = (name: string) => Schema | undefined;
 
-const linkers = new Map<string, Linker>();
+const typesOfRelease = remember((release) => {
+  const bit = 1 << knownReleases().indexOf(release);
+  return typeLinker((name) => pack().types[name]?.find(([releases]) => releases & bit)?.[1]);
+});
 
 /** A type as one release has it. */
 export function builtInType(name: string, release: string): Schema | undefined {
-  let linker = linkers.get(release);
-  if (!linker) {
-    const bit = 1 << knownReleases().indexOf(release);
-    linkers.set(
-      release,
-      (linker = typeLinker((typeName) => pack().types[typeName]?.find(([releases]) => releases & bit)?.[1])),
-    );
-  }
-  return linker(name);
+  return typesOfRelease(release)(name);
 }
 
 /** The `metadata` of any kind. */
@@ -72,32 +63,11 @@ export const objectMeta = (): Schema => builtInType('meta.v1.ObjectMeta', knownR
 
 /** Gives types by name. Their parts are linked on first use, which keeps start-up short and allows cycles. */
 export function typeLinker(packedType: (name: string) => PackedSchema | undefined): Linker {
-  const linked = new Map<string, Schema | undefined>();
-  const linker: Linker = (name) => {
-    if (!linked.has(name)) {
-      const packed = packedType(name);
-      linked.set(name, packed && link(packed, linker, name));
-    }
-    return linked.get(name);
-  };
+  const linker: Linker = remember((name) => {
+    const packed = packedType(name);
+    return packed && new LinkedSchema(packed, linker, name);
+  }, Infinity);
   return linker;
-}
-
-function link(packed: PackedSchema, linker: Linker, name?: string): Schema {
-  const named = packed.ref === undefined ? undefined : linker(packed.ref);
-  const ownFields =
-    packed.fields &&
-    onFirstUse(() =>
-      Object.fromEntries(Object.entries(packed.fields!).map(([key, field]) => [key, link(field, linker)])),
-    );
-  return new LinkedSchema(
-    packed,
-    named,
-    name,
-    ownFields,
-    packed.values && link(packed.values, linker),
-    packed.items && link(packed.items, linker),
-  );
 }
 
 class LinkedSchema implements Schema {
@@ -111,17 +81,21 @@ class LinkedSchema implements Schema {
   readonly listKeys: Schema['listKeys'];
   readonly patchStrategy: Schema['patchStrategy'];
   readonly mergeKey: Schema['mergeKey'];
+  readonly values: Schema | undefined;
+  readonly items: Schema | undefined;
+  /** The type that this one refers to, and adds to. */
+  private readonly named: Schema | undefined;
   private linkedFields: Schema['fields'] = undefined;
   private fieldTable: Schema['fieldsByName'] = undefined;
 
   constructor(
-    packed: PackedSchema,
-    private readonly named: Schema | undefined,
-    name: string | undefined,
-    private readonly ownFields: (() => Schema['fields']) | undefined,
-    readonly values: Schema | undefined,
-    readonly items: Schema | undefined,
+    private readonly packed: PackedSchema,
+    private readonly linker: Linker,
+    name?: string,
   ) {
+    const named = (this.named = packed.ref === undefined ? undefined : linker(packed.ref));
+    this.values = packed.values && new LinkedSchema(packed.values, linker);
+    this.items = packed.items && new LinkedSchema(packed.items, linker);
     this.type = packed.type ?? named?.type ?? 'any';
     this.name = name ?? named?.name;
     this.format = packed.format ?? named?.format;
@@ -135,11 +109,17 @@ class LinkedSchema implements Schema {
   }
 
   get fields(): Schema['fields'] {
-    return (this.linkedFields ??= this.ownFields ? this.ownFields() : this.named?.fields);
+    return (this.linkedFields ??= this.linkFields());
   }
 
   get fieldsByName(): ReadonlyMap<string, Schema> {
     return (this.fieldTable ??= this.named?.fieldsByName ?? new Map(Object.entries(this.fields ?? {})));
+  }
+
+  private linkFields(): Schema['fields'] {
+    if (!this.packed.fields) return this.named?.fields;
+    const entries = Object.entries(this.packed.fields);
+    return Object.fromEntries(entries.map(([key, field]) => [key, new LinkedSchema(field, this.linker)]));
   }
 }
 

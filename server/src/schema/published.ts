@@ -1,4 +1,5 @@
 // The types of one API version, as one cluster publishes them.
+import { rememberEach } from '../util/memo';
 import { packOpenApiSchema, shortTypeName, type OpenApiSchema } from './openapi';
 import { typeLinker } from './pack';
 import type { PackedSchema } from './pack-format';
@@ -42,15 +43,10 @@ export function packPublishedTypes(
   return { kinds: Object.fromEntries(kinds), types: Object.fromEntries(types) };
 }
 
-const linkers = new WeakMap<PublishedTypes, (name: string) => Schema | undefined>();
+const linkerOf = rememberEach(({ types }: PublishedTypes) =>
+  typeLinker((name) => (Object.hasOwn(types, name) ? types[name] : undefined)),
+);
 
 export function publishedSchema(published: PublishedTypes, kind: string): Schema | undefined {
-  const { kinds, types } = published;
-  if (!Object.hasOwn(kinds, kind)) return undefined;
-  if (!linkers.has(published))
-    linkers.set(
-      published,
-      typeLinker((name) => (Object.hasOwn(types, name) ? types[name] : undefined)),
-    );
-  return linkers.get(published)!(kinds[kind]!);
+  return Object.hasOwn(published.kinds, kind) ? linkerOf(published)(published.kinds[kind]!) : undefined;
 }

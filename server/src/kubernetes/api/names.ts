@@ -12,7 +12,7 @@ export function hasForm(text: string, form: NameForm): boolean {
   return form.fault(text) === undefined;
 }
 
-interface Spelling {
+interface Syntax {
   readonly title: string;
   readonly pattern: RegExp;
   readonly longest: number;
@@ -23,7 +23,7 @@ interface Spelling {
   readonly order: string;
 }
 
-function spelt({ title, pattern, longest, foreign, allowed, order }: Spelling): NameForm {
+function formOf({ title, pattern, longest, foreign, allowed, order }: Syntax): NameForm {
   return {
     title,
     fault(text) {
@@ -40,7 +40,7 @@ const MIXED_WORD = { foreign: /[^\w.-]/, allowed: 'letters, digits, "-", "_" and
 const ENDS = 'it must start and end with a letter or digit';
 const MIXED_NAME = /^[A-Za-z\d]([\w.-]*[A-Za-z\d])?$/;
 
-export const dnsLabel = spelt({
+export const dnsLabel = formOf({
   ...LOWER_WORD,
   title: 'a lowercase RFC 1123 label',
   pattern: /^[a-z\d]([a-z\d-]*[a-z\d])?$/,
@@ -48,7 +48,7 @@ export const dnsLabel = spelt({
   order: ENDS,
 });
 
-export const dns1035Label = spelt({
+export const dns1035Label = formOf({
   ...LOWER_WORD,
   title: 'a DNS-1035 label',
   pattern: /^[a-z]([a-z\d-]*[a-z\d])?$/,
@@ -56,7 +56,7 @@ export const dns1035Label = spelt({
   order: 'it must start with a letter and end with a letter or digit',
 });
 
-export const dnsSubdomain = spelt({
+export const dnsSubdomain = formOf({
   title: 'a lowercase RFC 1123 subdomain',
   pattern: /^[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/,
   longest: 253,
@@ -70,7 +70,7 @@ export const labelValue: NameForm = {
   fault: (text) => (text === '' ? undefined : mixedName.fault(text)),
 };
 
-const mixedName = spelt({ ...MIXED_WORD, title: 'a name', pattern: MIXED_NAME, longest: 63, order: ENDS });
+const mixedName = formOf({ ...MIXED_WORD, title: 'a name', pattern: MIXED_NAME, longest: 63, order: ENDS });
 
 /** The form of label keys: a name, with or without a subdomain and a slash before it. */
 export const qualifiedName: NameForm = {
@@ -87,7 +87,7 @@ export const qualifiedName: NameForm = {
 };
 
 /** A key of a ConfigMap or Secret. */
-export const configKey = spelt({
+export const configKey = formOf({
   ...MIXED_WORD,
   title: 'a valid config key',
   pattern: /^(?!\.$|\.\.)[\w.-]+$/,
@@ -95,7 +95,7 @@ export const configKey = spelt({
   order: 'it must not be "." or start with ".."',
 });
 
-export const portName = spelt({
+export const portName = formOf({
   ...LOWER_WORD,
   title: 'a port name',
   pattern: /^(?=.*[a-z])[a-z\d]+(-[a-z\d]+)*$/,
@@ -106,10 +106,8 @@ export const portName = spelt({
 /** The least that any object's name must be, as it becomes part of a URL. */
 export const pathSegment: NameForm = {
   title: 'a path segment',
-  fault: (text) =>
-    text === '.' || text === '..'
-      ? 'it may not be "." or ".."'
-      : /[/%]/.test(text)
-        ? 'it may not contain "/" or "%"'
-        : undefined,
+  fault(text) {
+    if (text === '.' || text === '..') return 'it may not be "." or ".."';
+    return /[/%]/.test(text) ? 'it may not contain "/" or "%"' : undefined;
+  },
 };

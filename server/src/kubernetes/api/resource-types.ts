@@ -1,7 +1,7 @@
 // The names by which URLs and RBAC know kinds.
 import { onFirstUse } from '../../libraries';
 import { catalogGroups, catalogKinds } from '../../schema/catalog';
-import { builtInKinds } from '../../schema/pack';
+import { builtInKinds, type BuiltInKind } from '../../schema/pack';
 import { groupBy } from '../../util/grouping';
 import { groupOf } from './built-in-groups';
 import { retiredApis } from './history';
@@ -12,45 +12,35 @@ export interface ResourceType {
   readonly plural: string;
 }
 
+function typeOf({ apiVersion, kind, plural }: Pick<BuiltInKind, 'apiVersion' | 'kind' | 'plural'>): ResourceType {
+  return { group: groupOf(apiVersion), kind, plural };
+}
+
 /** Roles often serve several releases, so the types of retired API versions count. */
-const builtInTypes = onFirstUse(() => {
-  const served = builtInKinds().map(({ apiVersion, kind, plural }) => ({
-    group: groupOf(apiVersion),
-    kind,
-    plural,
-    isAlpha: apiVersion.includes('alpha'),
-  }));
-  const retired = retiredApis().map(({ apiVersion, kind }) => ({
-    group: groupOf(apiVersion),
-    kind,
-    plural: regularPlural(kind),
-  }));
-  return {
-    byGroup: groupBy([...served, ...retired], ({ group }) => group),
-    byPlural: groupBy(
-      served.filter(({ isAlpha }) => !isAlpha),
-      ({ plural }) => plural,
-    ),
-  };
+const builtInTypesByGroup = onFirstUse(() => {
+  const retired = retiredApis().map((api) => ({ ...api, plural: regularPlural(api.kind) }));
+  return groupBy([...builtInKinds(), ...retired].map(typeOf), ({ group }) => group);
+});
+
+/** Hardly anyone means a type that is still alpha. */
+const builtInTypesByPlural = onFirstUse(() => {
+  const kinds = builtInKinds().filter(({ apiVersion }) => !apiVersion.includes('alpha'));
+  return groupBy(kinds.map(typeOf), ({ plural }) => plural);
 });
 
 /** Those of Kubernetes itself, or of an operator in the catalog. */
 export function typesOfGroup(group: string): readonly ResourceType[] {
-  return builtInTypes().byGroup.get(group) ?? (group.includes('.') ? catalogGroups().get(group) : undefined) ?? [];
+  return builtInTypesByGroup().get(group) ?? (group.includes('.') ? catalogGroups().get(group) : undefined) ?? [];
 }
 
-/** Hardly anyone means a type that is still alpha. */
 export function builtInTypesWithPlural(plural: string): readonly ResourceType[] {
-  return builtInTypes().byPlural.get(plural) ?? [];
+  return builtInTypesByPlural().get(plural) ?? [];
 }
 
 export function regularPlural(kind: string): string {
-  return (
-    kind
-      .toLowerCase()
-      .replace(/(?<=[^aeiou])y$/, 'ie')
-      .replace(/(s|x|ch|sh)$/, '$1e') + 's'
-  );
+  const stem = kind.toLowerCase();
+  if (/[^aeiou]y$/.test(stem)) return `${stem.slice(0, -1)}ies`;
+  return /(s|x|ch|sh)$/.test(stem) ? `${stem}es` : `${stem}s`;
 }
 
 const ENOUGH_KINDS = 3;

@@ -50,15 +50,9 @@ Liveness probes are not asked for: a careless one restarts healthy pods under lo
       if (!name || !served || container.get('readinessProbe')) continue;
       const port = served.get('name')?.string ?? served.get('containerPort')?.number;
       const canAdd = port !== undefined && !container.field('readinessProbe');
-      report(
-        name,
-        `Container ${show(name)} serves a port but has no readinessProbe, so it gets requests before it can answer them.`,
-        {
-          fix: canAdd
-            ? unsafeFix(`Probe port ${port}`, addField(container, 'readinessProbe', { tcpSocket: { port } }))
-            : undefined,
-        },
-      );
+      const edits = canAdd ? addField(container, 'readinessProbe', { tcpSocket: { port } }) : undefined;
+      const message = `Container ${show(name)} serves a port but has no readinessProbe, so it gets requests before it can answer them.`;
+      report(name, message, { fix: unsafeFix(`Probe port ${port}`, edits) });
     }
   },
 });

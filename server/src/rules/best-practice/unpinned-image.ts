@@ -37,10 +37,8 @@ export const unpinnedImage = resourceRule({
       if (!image || !text || text.includes('@') || text.includes('://')) continue;
       const [, tag] = text.slice(text.lastIndexOf('/') + 1).split(':');
       if (tag !== undefined && !MOVING_TAGS.has(tag)) continue;
-      report(
-        image,
-        `The image ${show(image)} ${tag ? 'has a tag that moves' : 'has no tag, which means "latest"'}. Name a version or a digest.`,
-      );
+      const fault = tag ? 'has a tag that moves' : 'has no tag, which means "latest"';
+      report(image, `The image ${show(image)} ${fault}. Name a version or a digest.`);
     }
   },
 });

@@ -8,6 +8,7 @@ import { byHand, type Migration } from './migration';
 type Fields = Record<string, Data | undefined>;
 
 const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
+const PER_VERSION = ['validation', 'subresources', 'additionalPrinterColumns', 'preserveUnknownFields'];
 const ANY_OBJECT = { type: 'object', [PRESERVE]: true };
 const STRUCTURE = /^(type|additionalProperties|default|title|description|nullable|x-kubernetes-.*)$/;
 
@@ -15,12 +16,9 @@ export function migrateDefinition(resource: Resource): Migration {
   const spec = resource.root.get('spec');
   const written = spec?.get('versions')?.items ?? [];
   if (!spec || (written.length === 0 && !spec.get('version'))) return byHand('It needs a version.');
-  if (
-    /(^|\.)(k8s|kubernetes)\.io$/.test(spec.get('group')?.text ?? '') &&
-    !resource.annotation('api-approved.kubernetes.io')
-  ) {
+  const isProtected = /(^|\.)(k8s|kubernetes)\.io$/.test(spec.get('group')?.text ?? '');
+  if (isProtected && !resource.annotation('api-approved.kubernetes.io'))
     return byHand('Its group needs the annotation api-approved.kubernetes.io.');
-  }
   const schemas = [...spec.select('validation.openAPIV3Schema'), ...spec.select('versions[].schema.openAPIV3Schema')];
   if (schemas.some((schema) => hasTypedBranch(schema, false))) {
     return byHand('Its schema must be structural, with no types or descriptions below anyOf, oneOf, allOf and not.');
@@ -37,14 +35,7 @@ export function migrateDefinition(resource: Resource): Migration {
       schema: { openAPIV3Schema: schema ? structural(schema, wasOpen, true) : ANY_OBJECT },
     };
   };
-  const dropped = [
-    'version',
-    'versions',
-    'validation',
-    'subresources',
-    'additionalPrinterColumns',
-    'preserveUnknownFields',
-  ];
+  const dropped = ['version', 'versions', ...PER_VERSION];
   const conversion = spec.get('conversion');
   const isConverted = conversion?.get('webhookClientConfig') !== undefined;
   if (isConverted) dropped.push('conversion');
@@ -53,12 +44,11 @@ export function migrateDefinition(resource: Resource): Migration {
     versions: (written.length > 0 ? written : [undefined]).map(inVersion),
     conversion: isConverted ? withWebhook(conversion!) : undefined,
   };
+  const moves = Object.fromEntries(dropped.map((name) => [name, null]));
+  const caveat = 'The server will then drop the fields that a nested schema does not list.';
   return {
-    edits: [restructure(spec, { moves: Object.fromEntries(dropped.map((name) => [name, null])), additions })],
-    caveat:
-      wasOpen && schemas.length > 0
-        ? 'The server will then drop the fields that a nested schema does not list.'
-        : undefined,
+    edits: [restructure(spec, { moves, additions })],
+    caveat: wasOpen && schemas.length > 0 ? caveat : undefined,
   };
 }
 
@@ -81,13 +71,10 @@ function isIntOrString(schema: Node): boolean {
 
 function hasTypedBranch(schema: Node, isBranch: boolean): boolean {
   if (isBranch && schema.fields.some(({ name }) => STRUCTURE.test(name))) return true;
-  const branches = [isIntOrString(schema) ? '' : 'anyOf[]', 'oneOf[]', 'allOf[]', 'not']
-    .filter(Boolean)
-    .flatMap((path) => schema.select(path));
-  const parts = ['properties.*', 'items', 'additionalProperties'].flatMap((path) => schema.select(path));
-  return (
-    branches.some((branch) => hasTypedBranch(branch, true)) || parts.some((part) => hasTypedBranch(part, isBranch))
-  );
+  const someAt = (paths: string[], areBranches: boolean) =>
+    paths.some((path) => schema.select(path).some((part) => hasTypedBranch(part, areBranches)));
+  const branches = [...(isIntOrString(schema) ? [] : ['anyOf[]']), 'oneOf[]', 'allOf[]', 'not'];
+  return someAt(branches, true) || someAt(['properties.*', 'items', 'additionalProperties'], isBranch);
 }
 
 /** Adds the types that the schema only implies. What needs no change stays the node that it is, and so keeps its spelling. */

@@ -15,6 +15,7 @@ export interface Leftover {
 }
 
 const renameBackend = (_: Node, field: Field) => renameKey(field, 'defaultBackend');
+
 const ofMetrics = { type: /^autoscaling\.v2\.\w+MetricSource$/, from: 'v2beta1', mend: migrateMetric };
 
 const LEFTOVERS: readonly Leftover[] = [
