@@ -1,6 +1,6 @@
 import type { Finding } from '../../engine/finding';
 import { fixWorkspace, type FixResult } from '../../engine/fixer';
-import { obstacleToRewriting, rewriteFile } from '../../host/files/atomic-write';
+import { obstacleToRewriting, rewriteFile } from '../../host/files/rewrite';
 import { isWithin } from '../../project/paths';
 import { messageOf, printable } from '../../text/wording';
 import { UsageError } from '../command';

@@ -1,4 +1,4 @@
-import { useDownloadedBases } from '../../host/cache/bases';
+import { useDownloadedBases } from '../../host/cache/downloads';
 import { cacheFolder } from '../../host/cache/folder';
 import { DEFAULT_DOWNLOAD_SECONDS, downloadAll, type Result } from '../../host/download/run';
 import { hostsOf, wantedIn, type Choice, type Wanted } from '../../host/download/wanted';

@@ -4,7 +4,7 @@ import { chartStore } from '../../deploy/helm/store';
 import { THE_CHANGE } from '../../engine/change-check';
 import { isRecognised } from '../../engine/recognition';
 import { Workspace, type WorkspaceOptions } from '../../engine/workspace';
-import { useDownloadedBases } from '../../host/cache/bases';
+import { useDownloadedBases } from '../../host/cache/downloads';
 import { DiskChartStore } from '../../host/helm/chart-store';
 import { discoverFiles, repositoryOf } from '../../host/files/discovery';
 import { Disk } from '../../host/files/disk';

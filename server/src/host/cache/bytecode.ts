@@ -1,19 +1,18 @@
 // Bytecode in the user's cache, for a Node other than the one that made the build, such as VS Code's.
 // Node's own compile cache is written before a bundle runs, so it lacks nearly all of its functions.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import type { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
-import { cacheFolder } from './folder';
+import { unlessItFails } from '../attempt';
 import { withDefaultHeap } from '../program/tuning';
+import { PrunedCache } from './pruned-cache';
 
-const KEPT_MS = 30 * 86_400_000;
 /** By then a server has checked its first files. It may be killed rather than asked to leave. */
 const SERVER_WARM_MS = 10_000;
 const CHECKSUM_BYTES = 4;
 
 const [command, ...args] = process.argv.slice(2);
-const folder = () => `${cacheFolder()}/bytecode`;
+const cache = new PrunedCache('bytecode', { maxDays: 30 });
 
 /** Calls `compile` with what an earlier run saved, and sees to it that a later one finds something. */
 export function compileWithCache(bundle: string, compile: (bytecode?: Buffer) => Script): Script {
@@ -26,13 +25,7 @@ export function compileWithCache(bundle: string, compile: (bytecode?: Buffer) =>
   if (script.cachedDataRejected === false || !isTypical) return script;
   let isSaved = false;
   const save = (status = 0) => {
-    if (!isSaved && status !== 2)
-      unlessItFails(() =>
-        write(
-          entry,
-          withDefaultHeap(() => script.createCachedData()),
-        ),
-      );
+    if (!isSaved && status !== 2) unlessItFails(() => write(entry, script));
     isSaved = true;
   };
   process.on('exit', save);
@@ -43,31 +36,20 @@ export function compileWithCache(bundle: string, compile: (bytecode?: Buffer) =>
 /** The name follows from this very copy of the bundle, so a repository that holds the cache folder cannot supply an entry. */
 function entryFor(bundle: string): string {
   const { ino, ctimeNs } = statSync(bundle, { bigint: true });
-  return `${folder()}/${command === 'lsp' ? 'lsp' : 'cli'}-${process.version}-${process.arch}-${ino}-${ctimeNs}`;
+  return `${command === 'lsp' ? 'lsp' : 'cli'}-${process.version}-${process.arch}-${ino}-${ctimeNs}`;
 }
 
-/** V8 runs bytecode unchecked, so a damaged or half-written entry and another user's count as none. */
+/** V8 runs bytecode unchecked, so a damaged entry and another user's count as none. */
 function read(entry: string): Buffer | undefined {
-  if (statSync(entry).uid !== (process.getuid?.() ?? 0)) return undefined;
-  const bytes = readFileSync(entry);
+  const bytes = statSync(cache.pathOf(entry)).uid === (process.getuid?.() ?? 0) ? cache.read(entry) : undefined;
+  if (!bytes) return undefined;
   const bytecode = bytes.subarray(0, -CHECKSUM_BYTES);
   return crc32(bytecode) === bytes.readUInt32BE(bytecode.length) ? bytecode : undefined;
 }
 
-function write(entry: string, bytecode: Buffer): void {
-  mkdirSync(folder(), { recursive: true, mode: 0o700 });
-  for (const path of readdirSync(folder()).map((name) => join(folder(), name)))
-    if (statSync(path).mtimeMs < Date.now() - KEPT_MS) rmSync(path);
+function write(entry: string, script: Script): void {
+  const bytecode = withDefaultHeap(() => script.createCachedData());
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32BE(crc32(bytecode));
-  writeFileSync(entry, Buffer.concat([bytecode, checksum]));
-}
-
-/** A cache that cannot be used costs only time. */
-function unlessItFails<Result>(attempt: () => Result): Result | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
+  cache.write(entry, bytecode, checksum);
 }

@@ -1,47 +1,33 @@
 // Keeps what helm printed. An entry is encrypted with a key made of its inputs, so it shows a secret only to whoever has that already.
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Rendering } from '../../deploy/helm/store';
-import { onFirstUse } from '../../libraries';
-import { writeAtomically } from '../files/atomic-write';
-import { cacheFolder } from './folder';
+import { nodeCrypto } from '../../pki/crypto';
+import { unlessItFails } from '../attempt';
+import { sha256 } from '../digest';
+import { PrunedCache } from './pruned-cache';
 
 const CIPHER = 'aes-256-gcm';
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
-const KEPT_MS = 30 * 24 * 3600_000;
 
-const folder = () => `${cacheFolder()}/renderings`;
-const digestOf = (purpose: string, inputs: string) => createHash('sha256').update(purpose).update(inputs).digest();
-const fileOf = (inputs: string) => `${folder()}/${digestOf('name', inputs).toString('hex')}`;
+const cache = new PrunedCache('renderings', { maxDays: 30 });
+const entryFor = (inputs: string) => sha256(`name${inputs}`);
+const keyFor = (inputs: string) => Buffer.from(sha256(`key${inputs}`), 'hex');
 
 export function cachedRendering(inputs: string): Rendering | undefined {
-  try {
-    const bytes = readFileSync(fileOf(inputs));
-    const decipher = createDecipheriv(CIPHER, digestOf('key', inputs), bytes.subarray(0, NONCE_BYTES));
-    decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
-    const packed = Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
-    return JSON.parse(gunzipSync(packed).toString()) as Rendering;
-  } catch {
-    return undefined;
-  }
+  const bytes = cache.read(entryFor(inputs));
+  return bytes && unlessItFails(() => decrypt(bytes, keyFor(inputs)));
 }
 
 export function cacheRendering(inputs: string, rendering: Rendering): void {
-  const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv(CIPHER, digestOf('key', inputs), nonce);
+  const nonce = nodeCrypto().randomBytes(NONCE_BYTES);
+  const cipher = nodeCrypto().createCipheriv(CIPHER, keyFor(inputs), nonce);
   const packed = gzipSync(JSON.stringify(rendering), { level: 1 });
-  try {
-    mkdirSync(folder(), { recursive: true, mode: 0o700 });
-    writeAtomically(fileOf(inputs), Buffer.concat([nonce, cipher.update(packed), cipher.final(), cipher.getAuthTag()]));
-    removeOldEntries();
-  } catch {
-    // Where the cache cannot be written, helm runs again next time.
-  }
+  cache.write(entryFor(inputs), nonce, cipher.update(packed), cipher.final(), cipher.getAuthTag());
 }
 
-const removeOldEntries = onFirstUse(() => {
-  const paths = readdirSync(folder()).map((name) => `${folder()}/${name}`);
-  for (const path of paths) if (statSync(path).mtimeMs < Date.now() - KEPT_MS) rmSync(path);
-  return true;
-});
+function decrypt(bytes: Buffer, key: Buffer): Rendering {
+  const decipher = nodeCrypto().createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES));
+  decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+  const packed = Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
+  return JSON.parse(gunzipSync(packed).toString()) as Rendering;
+}

@@ -11,6 +11,7 @@ import {
 } from '../../kubernetes/cluster/snapshot';
 import { builtInKind } from '../../schema/pack';
 import { listed, quote } from '../../text/wording';
+import { groupBy } from '../../util/grouping';
 import { closest } from '../../util/similar';
 import { collectionPath, isPathSegment } from './connection/api-discovery';
 import type { Connection } from './connection/connect';
@@ -58,10 +59,8 @@ export class ObjectReader {
       if (!isComplete) this.unconfirmed.push(name);
       if (!isComplete || paths.length > 0 || upcoming(name)) continue;
       const all = await this.read({ served }, undefined, false);
-      const meant = closest(
-        name,
-        all.paths.map((path) => this.objects.get(path)!.name),
-      );
+      const names = all.paths.map((path) => this.objects.get(path)!.name);
+      const meant = closest(name, names);
       throw new ClusterError(
         `the cluster has no namespace ${quote(name)}${meant ? `; did you mean ${quote(meant)}?` : ''}`,
       );
@@ -90,11 +89,8 @@ export class ObjectReader {
   }
 
   async answer(questions: readonly Selection[]): Promise<void> {
-    const byPlace = new Map<string, Selection[]>();
-    for (const question of questions.filter(({ name, served }) => name !== undefined && served.kind !== 'Secret')) {
-      const key = selectionKey({ ...question, name: undefined });
-      (byPlace.get(key) ?? byPlace.set(key, []).get(key)!).push(question);
-    }
+    const byName = questions.filter(({ name, served }) => name !== undefined && served.kind !== 'Secret');
+    const byPlace = groupBy(byName, (question) => selectionKey({ ...question, name: undefined }));
     const lists = [...byPlace.values()]
       .filter(({ length }) => length > MAX_SINGLE_READS)
       .map(([first]) => ({ ...first!, name: undefined }));

@@ -3,6 +3,7 @@ import { resourceName, type ServedKind } from '../../kubernetes/cluster/served-a
 import { onFirstUse } from '../../libraries';
 import type { OpenApiSchema } from '../../schema/openapi';
 import { packPublishedTypes, type OpenApiDocument, type PublishedTypes } from '../../schema/published';
+import { remember } from '../../util/memo';
 import { collectionPath, versionPath } from './connection/api-discovery';
 import type { Connection } from './connection/connect';
 import { ApiRefusal } from './errors';
@@ -12,25 +13,22 @@ export class SchemaReader {
   readonly types = new Map<string, PublishedTypes | null>();
   readonly definitions = new Map<string, string | null>();
   readonly notChecked = new Set<string>();
-  private readonly documents = new Map<string, Promise<OpenApiDocument>>();
+  /** The kinds of one API version share a document. */
+  private readonly sharedDocument = remember((apiVersion) => this.document(apiVersion));
   /** The API versions that have a document. */
   private readonly index = onFirstUse(() => this.readIndex());
 
   constructor(private readonly connection: Connection) {}
 
   async readTypes(apiVersion: string): Promise<void> {
-    const { client, cluster } = this.connection;
-    const path = versionPath(apiVersion);
+    const { cluster } = this.connection;
     this.types.set(apiVersion, null);
     const index = await this.index();
     if (!index) return;
     try {
-      if (!index.has(path)) throw new ApiRefusal(404, 'the cluster publishes none');
+      if (!index.has(versionPath(apiVersion))) throw new ApiRefusal(404, 'the cluster publishes none');
       const kinds = cluster.api.kinds.filter((served) => served.apiVersion === apiVersion).map(({ kind }) => kind);
-      this.types.set(
-        apiVersion,
-        packPublishedTypes(await client.get<OpenApiDocument>(`/openapi/v3${path}`), apiVersion, kinds),
-      );
+      this.types.set(apiVersion, packPublishedTypes(await this.document(apiVersion), apiVersion, kinds));
     } catch (error) {
       this.notChecked.add(`the cluster's own schemas of ${apiVersion}: ${reasonFor(error)}`);
     }
@@ -72,7 +70,7 @@ export class SchemaReader {
   private async publishedVersion({ apiVersion, group, kind }: ServedKind): Promise<object | undefined> {
     const name = apiVersion.slice(group.length + 1);
     try {
-      const schemas = Object.values((await this.document(apiVersion)).components?.schemas ?? {});
+      const schemas = Object.values((await this.sharedDocument(apiVersion)).components?.schemas ?? {});
       const isOfKind = (schema: OpenApiSchema) =>
         schema['x-kubernetes-group-version-kind']?.some((own) => own.group === group && own.kind === kind);
       const openAPIV3Schema = schemas.find(isOfKind);
@@ -84,13 +82,8 @@ export class SchemaReader {
     }
   }
 
-  /** The kinds of one API version share a document. */
   private document(apiVersion: string): Promise<OpenApiDocument> {
-    const document =
-      this.documents.get(apiVersion) ??
-      this.connection.client.get<OpenApiDocument>(`/openapi/v3${versionPath(apiVersion)}`);
-    this.documents.set(apiVersion, document);
-    return document;
+    return this.connection.client.get(`/openapi/v3${versionPath(apiVersion)}`);
   }
 
   private async readIndex(): Promise<Set<string> | undefined> {

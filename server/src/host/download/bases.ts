@@ -2,27 +2,35 @@
 import { cpSync, existsSync, renameSync, writeFileSync } from 'node:fs';
 import { KUSTOMIZATION_NAMES } from '../../deploy/kustomize/kustomization';
 import { gitAddressOf, type GitAddress } from '../../deploy/sources/addresses';
-import { nodeCrypto } from '../../pki/crypto';
 import { isWithin, joinPath } from '../../project/paths';
 import { quote } from '../../text/wording';
-import { basesFolder, chosenBaseFile, type ChosenBase } from '../cache/bases';
+import { basesFolder, chosenBaseFile, type ChosenBase } from '../cache/downloads';
+import { sha256 } from '../digest';
 import { decode } from '../files/encoding';
 import { checkedHost } from './addresses';
 import { checkOut } from './git';
 import { get, succeeded } from './http';
 import { record, type Job } from './job';
 
+const FILE_ENDING = /\.(ya?ml|json)(\?|$)/;
+
 export async function downloadBase(job: Job, address: string): Promise<ChosenBase> {
-  const repository = gitAddressOf(address);
-  // Like Kustomize, take an HTTP address for a file first.
-  const chosen = !mayBeFile(address)
-    ? await fromRepository(job, repository!)
-    : await fromFile(job, address).catch((error: unknown) => {
-        if (!repository || /\.(ya?ml|json)(\?|$)/.test(address)) throw error;
-        return fromRepository(job, repository);
-      });
+  const chosen = await fetchBase(job, address);
   record(job, chosenBaseFile(address), chosen);
   return chosen;
+}
+
+/** Like Kustomize, it takes an HTTP address for a file first. */
+async function fetchBase(job: Job, address: string): Promise<ChosenBase> {
+  const repository = gitAddressOf(address);
+  if (mayBeFile(address)) {
+    try {
+      return await fromFile(job, address);
+    } catch (error) {
+      if (!repository || FILE_ENDING.test(address)) throw error;
+    }
+  }
+  return fromRepository(job, repository!);
 }
 
 export function hostOfBase(address: string): string {
@@ -30,14 +38,14 @@ export function hostOfBase(address: string): string {
 }
 
 function mayBeFile(address: string): boolean {
-  return /^https?:/.test(address) && (/\.(ya?ml|json)(\?|$)/.test(address) || !gitAddressOf(address)?.ref);
+  return /^https?:/.test(address) && (FILE_ENDING.test(address) || !gitAddressOf(address)?.ref);
 }
 
 async function fromFile(job: Job, address: string): Promise<ChosenBase> {
   const { body } = succeeded(await get(job, new URL(address)));
   const text = decode(body);
   if (/^\s*(<|$)/.test(text)) throw new Error('the server sent a web page or nothing in place of YAML');
-  const revision = nodeCrypto().createHash('sha256').update(body).digest('hex');
+  const revision = sha256(body);
   keep(job, revision, (folder) => writeFileSync(`${folder}/remote.yaml`, body));
   return { revision, path: 'remote.yaml' };
 }

@@ -1,11 +1,12 @@
 // Brings one chart into the cache.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { pinInRepository, type ChartPin } from '../../deploy/helm/release/model';
 import { yamlLibrary } from '../../libraries';
-import { nodeCrypto } from '../../pki/crypto';
 import { isWithin, joinPath } from '../../project/paths';
 import { quote } from '../../text/wording';
-import { chartArchiveFile, chosenChartFile, type ChosenChart } from '../cache/charts';
+import { chartArchiveFile, chosenChartFile, type ChosenChart } from '../cache/downloads';
+import { sha256 } from '../digest';
 import { withoutSecretsOf } from './addresses';
 import { checkOut } from './git';
 import { archiveIn, pullFromRegistry, pullFromRepository, runHelm, type Pulled } from './helm';
@@ -26,11 +27,10 @@ export async function downloadChart(job: Job, pin: ChartPin): Promise<ChosenChar
   const archive = boundedArchive(file);
   // helm refuses what is no chart, and paths that lead out of one.
   const { version = '' } = parsed((await runHelm(job, job.newFolder(), ['show', 'chart', '--', file])).output);
-  const sha256 = nodeCrypto().createHash('sha256').update(archive).digest('hex');
-  const stored = chartArchiveFile({ version, sha256 });
+  const pulled = { version, revision, sha256: sha256(archive) };
+  const stored = chartArchiveFile(pulled);
   renameSync(file, stored);
-  const schemaFailure = await downloadSchemas(job, stored);
-  const chosen = { version, ...(revision && { revision }), sha256, ...(schemaFailure && { schemaFailure }) };
+  const chosen = { ...pulled, schemaFailure: await downloadSchemas(job, stored) };
   record(job, chosenChartFile(pin), chosen);
   return chosen;
 }
@@ -51,9 +51,7 @@ function boundedArchive(file: string): Buffer {
   if (statSync(file).size > LARGEST.file) throw tooLarge('the archive', LARGEST.file);
   const archive = readFileSync(file);
   try {
-    (require('node:zlib') as typeof import('node:zlib')).gunzipSync(archive, {
-      maxOutputLength: LARGEST.unpackedChart,
-    });
+    gunzipSync(archive, { maxOutputLength: LARGEST.unpackedChart });
   } catch (error) {
     throw error instanceof RangeError
       ? tooLarge('the unpacked chart', LARGEST.unpackedChart)

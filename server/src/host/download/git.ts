@@ -6,7 +6,8 @@ import { quote } from '../../text/wording';
 import { newestInRange } from '../../values/version-ranges';
 import { enginePath } from '../files/native-paths';
 import { checked, checkedHost } from './addresses';
-import { LARGEST, Refusal, runProgram, tooLarge, type Job } from './job';
+import { LARGEST, Refusal, tooLarge, type Job } from './job';
+import { runProgram } from './run-program';
 
 const MAX_FILES = 200_000;
 const ENVIRONMENT = {
@@ -39,9 +40,9 @@ export function checkOut(job: Job, url: string, revision: Revision): Promise<Che
     const options = [`core.hooksPath=${store}/none`, 'core.fsmonitor=false', 'core.autocrlf=false', 'gc.auto=0']
       .concat('maintenance.auto=false', 'fetch.unpackLimit=1')
       .flatMap((setting) => ['-c', setting]);
-    const bounds = { env: ENVIRONMENT, folder: store, bytes: LARGEST.repository };
     const git: Git = async (...args) =>
-      (await runProgram('git', [...options, `--git-dir=${store}`, ...args], job, bounds)).output;
+      (await runProgram('git', [...options, `--git-dir=${store}`, ...args], job, { env: ENVIRONMENT, folder: store }))
+        .output;
     await git('init', '--quiet', '--bare', '--template=');
     // The repository's own attributes could name a filter, which is a program.
     mkdirSync(`${store}/info`);

@@ -4,8 +4,9 @@ import type { ChartPin } from '../../deploy/helm/release/model';
 import { quote } from '../../text/wording';
 import { isExactVersion } from '../../values/version-ranges';
 import { checked, checkedHost } from './addresses';
-import { LARGEST, Refusal, runProgram, type Job } from './job';
+import { Refusal, type Job } from './job';
 import { isLoopback, referenceIn } from './registry';
+import { runProgram } from './run-program';
 
 /** An archive in a folder of the run. */
 export interface Pulled {
@@ -22,7 +23,7 @@ export function runHelm(job: Job, folder: string, args: readonly string[], more:
     HELM_DEBUG: undefined,
     ...more,
   };
-  return runProgram(job.helm, args, job, { env, folder, bytes: LARGEST.repository });
+  return runProgram(job.helm, args, job, { env, folder });
 }
 
 export async function pullFromRepository(job: Job, { url, name, version }: ChartPin): Promise<Pulled> {

@@ -1,8 +1,8 @@
 // The two questions to a registry that helm cannot ask: which tags there are, and what a tag stands for.
-import { nodeCrypto } from '../../pki/crypto';
 import { quote } from '../../text/wording';
 import { goPattern } from '../../values/re2';
 import { newestInRange } from '../../values/version-ranges';
+import { sha256 } from '../digest';
 import { get, succeeded, type Reply } from './http';
 import { Refusal, type Job } from './job';
 
@@ -19,7 +19,7 @@ export async function referenceIn(
   const ask = anonymousClient(job);
   if (typeof wanted === 'string') {
     const { body } = await ask(new URL(`${repository}/manifests/${wanted}`));
-    return `sha256:${nodeCrypto().createHash('sha256').update(body).digest('hex')}`;
+    return `sha256:${sha256(body)}`;
   }
   const filter = goPattern(wanted.tagFilter ?? '');
   if (typeof filter === 'string') throw new Error(`${quote(wanted.tagFilter!)} is no regular expression: ${filter}`);

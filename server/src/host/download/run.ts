@@ -1,9 +1,11 @@
 // Downloads all that some files use, and then what that names in turn.
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { messageOf } from '../../text/wording';
-import { basesFolder } from '../cache/bases';
+import { basesFolder, chartsFolder } from '../cache/downloads';
 import { cacheFolder } from '../cache/folder';
+import { prune } from '../cache/pruned-cache';
 import { enginePath } from '../files/native-paths';
+import { inParallel } from '../parallel';
 import { withoutSecretsOf } from './addresses';
 import type { DownloadOptions, Job } from './job';
 import { hostsOf, type Choice, type Wanted } from './wanted';
@@ -12,7 +14,6 @@ export const DEFAULT_DOWNLOAD_SECONDS = 300;
 const AT_ONCE = 4;
 const DEEPEST_BASE = 10;
 const LONGEST_FAILURE = 400;
-const A_DAY_MS = 86_400_000;
 
 export type Result =
   | { readonly is: 'downloaded' | 'kept'; readonly wanted: Wanted; readonly choice: Choice }
@@ -52,17 +53,15 @@ export async function downloadAll(
       const open = findWanted().filter(({ key }) => !results.has(key));
       const total = results.size + open.length;
       announce(...hostsOf(open));
-      const waiting = open.values();
-      const work = async () => {
-        for (const wanted of waiting) {
-          observer.onStart(wanted, results.size, total);
-          const result = await download(job, wanted);
-          if (options.signal.aborted) return;
-          results.set(wanted.key, result);
-          observer.onResult(result, results.size, total);
-        }
+      const downloadOne = async (wanted: Wanted) => {
+        if (options.signal.aborted) return;
+        observer.onStart(wanted, results.size, total);
+        const result = await download(job, wanted);
+        if (options.signal.aborted) return;
+        results.set(wanted.key, result);
+        observer.onResult(result, results.size, total);
       };
-      await Promise.all(Array.from({ length: AT_ONCE }, work));
+      await inParallel(open, downloadOne, AT_ONCE);
       if (!open.some(({ kind, key }) => kind === 'base' && results.get(key)?.is === 'downloaded')) break;
     }
   } finally {
@@ -93,11 +92,9 @@ async function download(job: Job, wanted: Wanted): Promise<Result> {
 function openScratchFolder(): string {
   const [cache, all] = [cacheFolder(), `${cacheFolder()}/unfinished`];
   // Private charts and repositories end up here.
-  for (const folder of [all, `${cache}/charts`, basesFolder()]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const folder of [all, chartsFolder(), basesFolder()]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Some CI systems can keep a cache only inside the checkout, where it must not count as the user's files.
   writeFileSync(`${cache}/.gitignore`, '*\n');
-  for (const folder of readdirSync(all).map((name) => `${all}/${name}`))
-    if (Date.now() - (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0) > A_DAY_MS)
-      rmSync(folder, { recursive: true, force: true });
+  prune(all, { maxDays: 1 });
   return enginePath(realpathSync.native(mkdtempSync(`${all}/`)));
 }

@@ -4,7 +4,8 @@ import { isSchemaAddress } from '../../deploy/helm/store';
 import { lackingSchemasOf } from '../../deploy/helm/values/schema';
 import { withoutCredentials } from '../../deploy/sources/addresses';
 import { messageOf } from '../../text/wording';
-import { remoteSchemasFile } from '../cache/charts';
+import { parseJson } from '../../util/json';
+import { remoteSchemasFile } from '../cache/downloads';
 import { DiskChartStore } from '../helm/chart-store';
 import { decode } from '../files/encoding';
 import { withoutSecretsOf } from './addresses';
@@ -16,12 +17,14 @@ const MAX_SCHEMAS = 100;
 /** Gives the first failure. The chart is of use all the same. */
 export async function downloadSchemas(job: Job, archive: string): Promise<string | undefined> {
   const files = new DiskChartStore([]).read(archive) ?? [];
-  const [schemas, tried] = [new Map([...files].filter(([name]) => isSchemaAddress(name))), new Set<string>()];
+  const schemas = new Map([...files].filter(([name]) => isSchemaAddress(name)));
+  const tried = new Set<string>();
   const untried = () => {
     const chart = chartInFiles(archive, new Map([...files, ...schemas]));
     return (chart ? lackingSchemasOf(chart) : []).filter((address) => !tried.has(address));
   };
-  let [bytes, failure] = [0, undefined as string | undefined];
+  let bytes = 0;
+  let failure: string | undefined;
   for (let open = untried(); open.length > 0; open = untried())
     for (const address of open) {
       try {
@@ -40,9 +43,7 @@ export async function downloadSchemas(job: Job, archive: string): Promise<string
 }
 
 function asJson(text: string): string {
-  try {
-    return JSON.stringify(JSON.parse(text));
-  } catch {
-    throw new Error('the reply is no JSON');
-  }
+  const schema = parseJson(text);
+  if (schema === undefined) throw new Error('the reply is no JSON');
+  return JSON.stringify(schema);
 }

@@ -1,6 +1,6 @@
 // The charts and remote bases that some files use, in one shape.
 import { chartPinsIn } from '../../deploy/helm/release/usage';
-import { pinKey, type ChartPin } from '../../deploy/helm/release/model';
+import { pinKey, type ChartPin, type Release } from '../../deploy/helm/release/model';
 import { chartStore } from '../../deploy/helm/store';
 import { remoteEntriesIn } from '../../deploy/kustomize/remote-entries';
 import { gitAddressOf, withoutCredentials } from '../../deploy/sources/addresses';
@@ -8,8 +8,7 @@ import type { Database } from '../../project/database';
 import { settingsFor } from '../../project/settings';
 import type { Node } from '../../text/tree';
 import { isExactVersion } from '../../values/version-ranges';
-import { chosenBase, type ChosenBase } from '../cache/bases';
-import { chosenChart, type ChosenChart } from '../cache/charts';
+import { chosenBase, chosenChart, type ChosenBase, type ChosenChart } from '../cache/downloads';
 import { checkedHost } from './addresses';
 import { downloadBase, hostOfBase } from './bases';
 import { downloadChart } from './charts';
@@ -40,13 +39,7 @@ export interface Wanted {
 
 /** It reads the cache, and opens no connection. */
 export function wantedIn(db: Database, files: readonly string[]): Wanted[] {
-  const charts = chartPinsIn(db, files).map(({ pin, releases }) =>
-    wantedChart(
-      db,
-      pin,
-      releases.map(({ at }) => at),
-    ),
-  );
+  const charts = chartPinsIn(db, files).map(({ pin, releases }) => wantedChart(db, pin, releases));
   const bases = [...remoteEntriesIn(db, files)].map(([address, entries]) => wantedBase(address, entries));
   return [...charts, ...bases].sort((a, b) => (a.label < b.label ? -1 : 1));
 }
@@ -55,7 +48,8 @@ export function hostsOf(wanted: readonly Wanted[]): string[] {
   return [...new Set(wanted.flatMap(({ host, isSettled }) => (isSettled ? [] : (host ?? []))))].sort();
 }
 
-function wantedChart(db: Database, pin: ChartPin, uses: readonly Node[]): Wanted {
+function wantedChart(db: Database, pin: ChartPin, releases: readonly Release[]): Wanted {
+  const uses = releases.map(({ at }) => at);
   const { source, url, name, version, digest } = pin;
   const cached = chosenChart(pin);
   const from = url === undefined ? '' : ` from ${withoutCredentials(url)}`;

@@ -8,11 +8,11 @@ import {
   readSync,
   realpathSync,
   statSync,
-  type Dirent,
 } from 'node:fs';
 import type { FileReader, FolderEntry, Unreadable } from '../../project/database';
 import { folderOf, isWithin } from '../../project/paths';
 import { LIMITS } from '../../util/limits';
+import { unlessItFails } from '../attempt';
 import { decode } from './encoding';
 import { enginePath } from './native-paths';
 
@@ -23,7 +23,7 @@ const REASONS: Record<string, string> = {
   EPERM: 'permission to read it is denied',
 };
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
-const SIGN_OF_OURS = /apiVersion|current-context:|ansible_host|kube_control_plane/;
+const KUBERNETES_OR_ANSIBLE = /apiVersion|current-context:|ansible_host|kube_control_plane/;
 /** Some file systems keep times no finer than this, so a file that changed just now may change again unnoticed. */
 const TIME_GRAIN_MS = 2000;
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
@@ -83,13 +83,7 @@ export class Disk implements FileReader {
   }
 
   stampOf(path: string): string | undefined {
-    try {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      const isSettled = stats?.isFile() && Math.max(stats.ctimeMs, stats.mtimeMs) < this.settledBefore;
-      return isSettled ? `${stats!.ino} ${stats!.size} ${stats!.ctimeMs} ${stats!.mtimeMs}` : undefined;
-    } catch {
-      return undefined;
-    }
+    return stampOf(path, this.settledBefore);
   }
 
   list(folder: string): readonly FolderEntry[] | undefined {
@@ -99,12 +93,8 @@ export class Disk implements FileReader {
 
   private readFolder(folder: string): FolderEntry[] | undefined {
     if (!this.isAllowedFolder(folder)) return undefined;
-    let entries: Dirent[];
-    try {
-      entries = readdirSync(`${folder}/`, { withFileTypes: true });
-    } catch {
-      return undefined;
-    }
+    const entries = unlessItFails(() => readdirSync(`${folder}/`, { withFileTypes: true }));
+    if (!entries) return undefined;
     const listed: FolderEntry[] = [];
     for (const entry of entries) {
       const isLink = entry.isSymbolicLink();
@@ -125,13 +115,21 @@ export class Disk implements FileReader {
   }
 }
 
+/** It changes when a file does, or the list of a folder's entries. Undefined if the last change was too recent to tell. */
+export function stampOf(path: string, settledBefore = Infinity): string | undefined {
+  const stats = unlessItFails(() => statSync(path, { throwIfNoEntry: false }));
+  if (!stats || Math.max(stats.ctimeMs, stats.mtimeMs) >= settledBefore) return undefined;
+  return `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}`;
+}
+
 function readText(path: string): string | Unreadable | undefined {
   const descriptor = openSync(path, OPEN_FLAGS);
   try {
     const length = readSync(descriptor, scratch, 0, scratch.length, 0);
     const start = decode(scratch.subarray(0, length));
-    // A file that cannot be read and shows no sign of being ours is some other tool's data.
-    const refused = (reason: string) => (SIGN_OF_OURS.test(start.replaceAll('\0', '')) ? { reason } : undefined);
+    // A file that cannot be read and shows no sign of Kubernetes or Ansible is some other tool's data.
+    const refused = (reason: string) =>
+      KUBERNETES_OR_ANSIBLE.test(start.replaceAll('\0', '')) ? { reason } : undefined;
     if (/^.?\0/s.test(start)) return refused('it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8');
     if (length < scratch.length) return start;
     if (fstatSync(descriptor).size <= LIMITS.fileBytes) return decode(readFileSync(descriptor));
@@ -151,9 +149,5 @@ function codeOf(error: unknown): string {
 }
 
 function realPath(path: string): string | undefined {
-  try {
-    return enginePath(realpathSync.native(path.endsWith(':') ? `${path}/` : path));
-  } catch {
-    return undefined;
-  }
+  return unlessItFails(() => enginePath(realpathSync.native(path.endsWith(':') ? `${path}/` : path)));
 }

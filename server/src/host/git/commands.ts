@@ -25,21 +25,17 @@ export interface TreeEntry {
 
 /** The last commit that HEAD shares with a revision. */
 export function mergeBase(repository: string, revision: string): string {
-  const ask = (...args: string[]) => git(repository, args).stdout.toString().trim();
-  const isShallow =
-    succeeded(git(repository, ['rev-parse', '--is-shallow-repository']))
-      .toString()
-      .trim() === 'true';
-  if (ask('config', '--bool', 'core.sparseCheckout') === 'true')
+  const isShallow = outputOf(repository, 'rev-parse', '--is-shallow-repository').trim() === 'true';
+  if (ask(repository, 'config', '--bool', 'core.sparseCheckout') === 'true')
     throw new GitError('a sparse checkout lacks files, which would look deleted; run "git sparse-checkout disable"');
-  const commit = ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
+  const commit = ask(repository, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
   if (!/^[\da-f]+$/.test(commit)) {
     const advice = isShallow
       ? `this clone is shallow: ${DEEPEN}`
       : 'fetch it first; a branch of the remote is named like origin/main';
     throw new GitError(`git knows no commit ${quote(revision)}; ${advice}`);
   }
-  const base = ask('merge-base', commit, 'HEAD');
+  const base = ask(repository, 'merge-base', commit, 'HEAD');
   if (base !== '') return base;
   throw new GitError(
     `${quote(revision)} and HEAD share no commit${isShallow ? ` in this shallow clone; ${DEEPEN}` : ''}`,
@@ -48,15 +44,16 @@ export function mergeBase(repository: string, revision: string): string {
 
 /** What the upstream branch has of the present one; or HEAD, if there is none. */
 export function baseOfBranch(repository: string): string | undefined {
-  const ask = (...args: string[]) => git(repository, args).stdout.toString().trim();
-  return ask('merge-base', '@{upstream}', 'HEAD') || ask('rev-parse', '--verify', '--quiet', 'HEAD') || undefined;
+  return (
+    ask(repository, 'merge-base', '@{upstream}', 'HEAD') ||
+    ask(repository, 'rev-parse', '--verify', '--quiet', 'HEAD') ||
+    undefined
+  );
 }
 
 /** By path from the repository's top. */
 export function treeOf(repository: string, commit: string): Map<string, TreeEntry> {
-  const lines = succeeded(git(repository, ['ls-tree', '-r', '-z', '--full-tree', commit]))
-    .toString()
-    .split('\0');
+  const lines = outputOf(repository, 'ls-tree', '-r', '-z', '--full-tree', commit).split('\0');
   const tree = new Map<string, TreeEntry>();
   for (const line of lines.slice(0, -1)) {
     const tab = line.indexOf('\t');
@@ -96,7 +93,13 @@ function git(repository: string, args: readonly string[], input = '') {
   return run;
 }
 
-function succeeded({ status, stdout, stderr }: ReturnType<typeof git>): Buffer {
+/** Empty if git has no answer. */
+function ask(repository: string, ...args: string[]): string {
+  return git(repository, args).stdout.toString().trim();
+}
+
+function outputOf(repository: string, ...args: string[]): string {
+  const { status, stdout, stderr } = git(repository, args);
   if (status !== 0) throw new GitError(`git failed: ${stderr.toString().trim().replace(/\s+/g, ' ')}`);
-  return stdout;
+  return stdout.toString();
 }

@@ -36,10 +36,8 @@ export async function withEarlierChart<Result>(
     const files = [...treeOf(repository, commit)]
       .map(([name, entry]) => ({ ...entry, path: joinPath(repository, name) }))
       .filter(({ path, type }) => type === 'file' && isWithin(chart, path));
-    for (const [index, content] of blobs(
-      repository,
-      files.map(({ id }) => id),
-    ).entries()) {
+    const ids = files.map(({ id }) => id);
+    for (const [index, content] of blobs(repository, ids).entries()) {
       const target = copy + files[index]!.path.slice(chart.length);
       mkdirSync(folderOf(target), { recursive: true });
       writeFileSync(target, content);

@@ -105,10 +105,8 @@ export class Revision implements FileReader {
       if (isSame) this.texts.set(path, text);
       return !isSame;
     });
-    const contents = blobs(
-      this.repository,
-      changed.map((path) => this.entries.get(path)!.id),
-    );
+    const ids = changed.map((path) => this.entries.get(path)!.id);
+    const contents = blobs(this.repository, ids);
     for (const [index, path] of changed.entries()) {
       const [text, now] = [decode(contents[index]!), this.present.read(path)];
       // A checkout may have changed the line ends.
@@ -120,10 +118,6 @@ export class Revision implements FileReader {
 
 function hasId(text: string, id: string): boolean {
   const hash = nodeCrypto().createHash(id.length === 40 ? 'sha1' : 'sha256');
-  return (
-    hash
-      .update(`blob ${Buffer.byteLength(text)}\0`)
-      .update(text)
-      .digest('hex') === id
-  );
+  hash.update(`blob ${Buffer.byteLength(text)}\0`).update(text);
+  return hash.digest('hex') === id;
 }

@@ -14,8 +14,8 @@ import { parseYaml } from '../../text/yaml/parse';
 import { groupBy } from '../../util/grouping';
 import { remember } from '../../util/memo';
 import { newestInRange } from '../../values/version-ranges';
-import { cacheFolder } from '../cache/folder';
-import { chartArchiveFile, chosenChart, readChoice, remoteSchemasFile } from '../cache/charts';
+import { unlessItFails } from '../attempt';
+import { chartArchiveFile, chartsFolder, chosenChart, readRecord, remoteSchemasFile } from '../cache/downloads';
 import { Disk } from '../files/disk';
 import { decode } from '../files/encoding';
 
@@ -25,7 +25,7 @@ const DEEPEST_FOLDER = 16;
 const DEEPEST_CHART_FOLDER = 2;
 const ARCHIVE_NAME = /^(.+?)-(v?\d+\.\d+\.\d+(?:[-+].*)?)\.tgz$/;
 
-interface HeldChart {
+interface ChartInFolder {
   readonly path: string;
   readonly name: string;
   readonly version: string;
@@ -38,7 +38,7 @@ export class DiskChartStore implements ChartStore {
 
   /** `roots` are the folders that may be read beside the cache. */
   constructor(roots: readonly string[]) {
-    this.disk = new Disk([...roots, `${cacheFolder()}/charts`]);
+    this.disk = new Disk([...roots, chartsFolder()]);
   }
 
   /** A folder that only a repository's own settings name is read no further than the workspace reaches. */
@@ -47,8 +47,8 @@ export class DiskChartStore implements ChartStore {
   }
 
   find(pin: ChartPin, folders: readonly string[]): string | undefined {
-    const held = folders.flatMap((folder) => this.chartsByName(folder).get(baseName(pin.name)) ?? []);
-    return chosenAmong(held, pin)?.path ?? this.downloaded(pin);
+    const candidates = folders.flatMap((folder) => this.chartsByName(folder).get(baseName(pin.name)) ?? []);
+    return chosenAmong(candidates, pin)?.path ?? this.downloaded(pin);
   }
 
   read(path: string): ChartFiles | undefined {
@@ -63,14 +63,12 @@ export class DiskChartStore implements ChartStore {
         addArchive(bytes(), `${name}/`);
       else if (isChartText(name)) files.set(name, decode(bytes()));
     };
-    try {
+    return unlessItFails(() => {
       if (path.endsWith('.tgz')) addArchive(this.bytesOf(path), '');
       else for (const name of this.filesBelow(path)) addFile(name, () => this.bytesOf(`${path}/${name}`));
-      const schemas = this.isDownloaded(path) ? readChoice<Record<string, string>>(remoteSchemasFile(path)) : undefined;
+      const schemas = this.isDownloaded(path) ? readRecord<Record<string, string>>(remoteSchemasFile(path)) : undefined;
       return new Map([...files, ...Object.entries(schemas ?? {})]);
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   /** While it stays the same, so does what `find` takes from the folder. */
@@ -81,15 +79,13 @@ export class DiskChartStore implements ChartStore {
   /** Of all its files. Undefined if one cannot be read. */
   digestOf(chart: string): string | undefined {
     const hash = nodeCrypto().createHash('sha256');
-    try {
+    return unlessItFails(() => {
       for (const name of chart.endsWith('.tgz') ? [''] : this.filesBelow(chart)) {
         const bytes = this.bytesOf(name ? `${chart}/${name}` : chart);
         hash.update(`${name}\0${bytes.length}\0`).update(bytes);
       }
       return hash.digest('hex');
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   private bytesOf(path: string): Buffer {
@@ -110,7 +106,7 @@ export class DiskChartStore implements ChartStore {
     });
   }
 
-  private chartsIn(folder: string, depth: number): HeldChart[] {
+  private chartsIn(folder: string, depth: number): ChartInFolder[] {
     const description = this.disk.read(`${folder}/Chart.yaml`);
     if (typeof description === 'string') {
       const root = parseYaml(folder, description, literalDialect).find((document) => document.root)?.root;
@@ -124,7 +120,7 @@ export class DiskChartStore implements ChartStore {
   }
 
   private isDownloaded(path: string): boolean {
-    return folderOf(path) === this.disk.resolve(`${cacheFolder()}/charts`);
+    return folderOf(path) === this.disk.resolve(chartsFolder());
   }
 
   private downloaded(pin: ChartPin): string | undefined {
@@ -133,18 +129,19 @@ export class DiskChartStore implements ChartStore {
   }
 }
 
-function chosenAmong(held: readonly HeldChart[], { source, version, digest }: ChartPin): HeldChart | undefined {
+function chosenAmong(
+  candidates: readonly ChartInFolder[],
+  { source, version, digest }: ChartPin,
+): ChartInFolder | undefined {
   // A branch or a digest does not tell the chart's version, so only one that has no rival can be meant.
   if (source === 'git' || (digest !== undefined && version === ''))
-    return held.length === 1 ? held[0] : held.find((chart) => isBuiltFrom(chart.version, version));
-  if (held.length === 0) return undefined;
+    return candidates.length === 1 ? candidates[0] : candidates.find((chart) => isBuiltFrom(chart.version, version));
+  if (candidates.length === 0) return undefined;
   // An OCI tag has an underscore for a version's plus sign.
   const range = version === 'latest' ? '' : version.replaceAll('_', '+');
-  const best = newestInRange(
-    range,
-    held.map((chart) => chart.version),
-  );
-  return held.find((chart) => chart.version === range) ?? held.find((chart) => chart.version === best);
+  const versions = candidates.map((chart) => chart.version);
+  const best = newestInRange(range, versions);
+  return candidates.find((chart) => chart.version === range) ?? candidates.find((chart) => chart.version === best);
 }
 
 /** A tag ends with the version, and Flux adds the start of a commit to it. */

@@ -3,7 +3,7 @@ import type { Rendering, RenderRequest } from '../../deploy/helm/store';
 import { onFirstUse } from '../../libraries';
 import { remember } from '../../util/memo';
 import type { DiskChartStore } from './chart-store';
-import { capabilitiesOf, obstacleIn, runHelm, runHelmSync, type HelmProgram } from './run';
+import { obstacleIn, runHelm, runHelmSync, templateArguments, type HelmProgram } from './run';
 import { cachedRendering, cacheRendering } from '../cache/renderings';
 
 interface Job {
@@ -42,17 +42,8 @@ export class HelmRenderer {
     const inputs = JSON.stringify([this.helmVersion(), digest, release]);
     const known = obstacle === undefined ? cachedRendering(inputs) : { output: '', obstacle };
     if (known) return void this.finished.set(request, known);
-    const args = [
-      'template',
-      '--skip-schema-validation',
-      '--skip-tests',
-      `--namespace=${release.namespace}`,
-      ...capabilitiesOf(release.kubernetesVersion, release.apiVersions),
-      '--values=-',
-      '--',
-      release.name,
-      chart,
-    ];
+    const common = templateArguments(release.namespace, release.kubernetesVersion, release.apiVersions);
+    const args = [...common, '--skip-tests', '--values=-', '--', release.name, chart];
     return { args, values: JSON.stringify(release.values), inputs };
   }
 

@@ -6,6 +6,7 @@ import { ASSUMED_NAMESPACE, type HelmRun } from '../../deploy/helm/chart/rendere
 import type { Rendering } from '../../deploy/helm/store';
 import { joinPath, relativePath } from '../../project/paths';
 import { builtInKinds } from '../../schema/pack';
+import { unlessItFails } from '../attempt';
 import type { Disk } from '../files/disk';
 
 export const DEFAULT_HELM_SECONDS = 30;
@@ -36,15 +37,9 @@ export async function renderChart(disk: Disk, chart: string, options: HelmOption
   const hasChosenValues = options.valuesFiles.length > 0;
   const obstacle = obstacleIn(disk, chart);
   if (obstacle !== undefined) return { output: '', hasChosenValues, obstacle };
-  // helm reads --values as CSV, and downloads the remote references of a chart's schema unless told to skip it.
+  // helm reads --values as CSV.
   const values = options.valuesFiles.map((path) => `--values="${path.replaceAll('"', '""')}"`);
-  const args = [
-    'template',
-    '--skip-schema-validation',
-    `--namespace=${ASSUMED_NAMESPACE}`,
-    ...capabilitiesOf(options.kubernetesVersion),
-    ...values,
-  ];
+  const args = [...templateArguments(ASSUMED_NAMESPACE, options.kubernetesVersion), ...values];
   const run = await runHelm([...args, '--', 'release-name', chart], options);
   // Only with --debug does helm print the text that it could not parse.
   const debugged = run.error?.includes('YAML parse error on')
@@ -53,40 +48,39 @@ export async function renderChart(disk: Disk, chart: string, options: HelmOption
   return { ...run, output: debugged.output, hasChosenValues };
 }
 
-/** Without a cluster, helm knows only some of the API versions that a chart may ask for. */
-export function capabilitiesOf(release: string, further: readonly string[] = []): string[] {
+export function templateArguments(namespace: string, release: string, furtherApis: readonly string[] = []): string[] {
+  // Without a cluster, helm knows only some of the API versions that a chart may ask for.
   const served = builtInKinds()
     .filter(({ servedIn }) => servedIn.includes(release))
     .flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]);
-  return [`--kube-version=${release}.0`, `--api-versions=${[...new Set([...served, ...further])].join(',')}`];
+  return [
+    'template',
+    // Else helm downloads the remote references of a chart's schema.
+    '--skip-schema-validation',
+    `--namespace=${namespace}`,
+    `--kube-version=${release}.0`,
+    `--api-versions=${[...new Set([...served, ...furtherApis])].join(',')}`,
+  ];
 }
 
 export async function runHelm(args: string[], helm: HelmProgram, input = ''): Promise<Rendering> {
   const ending = await new Promise<Ending>((resolve) => {
-    const child = execFile(
-      helm.program,
-      args,
-      { ...optionsFor(helm), signal: helm.signal },
-      (failure, output, errors) =>
-        resolve({
-          code: failure?.killed && typeof failure.code !== 'string' ? 'ETIMEDOUT' : failure ? failure.code : 0,
-          output,
-          errors,
-        }),
-    );
+    const options = { ...optionsFor(helm), signal: helm.signal };
+    const child = execFile(helm.program, args, options, (failure, output, errors) => {
+      const isTimedOut = failure?.killed && typeof failure.code !== 'string';
+      resolve({ code: isTimedOut ? 'ETIMEDOUT' : failure ? failure.code : 0, output, errors });
+    });
     // helm may end before it reads.
     child.stdin?.on('error', () => {}).end(input);
   });
-  return renderingAt(ending, helm);
+  return renderingFrom(ending, helm);
 }
 
 export function runHelmSync(args: string[], helm: HelmProgram, input = ''): Rendering {
   const { error, status, stdout, stderr } = spawnSync(helm.program, args, { ...optionsFor(helm), input });
   const code = (error as NodeJS.ErrnoException | undefined)?.code;
-  return renderingAt(
-    { code: code === undefined || code === 'EPIPE' ? status : code, output: stdout, errors: stderr },
-    helm,
-  );
+  const hasRun = code === undefined || code === 'EPIPE';
+  return renderingFrom({ code: hasRun ? status : code, output: stdout, errors: stderr }, helm);
 }
 
 interface Ending {
@@ -110,7 +104,7 @@ function optionsFor({ seconds }: HelmProgram) {
   } as const;
 }
 
-function renderingAt({ code, output, errors }: Ending, { program, seconds }: HelmProgram): Rendering {
+function renderingFrom({ code, output, errors }: Ending, { program, seconds }: HelmProgram): Rendering {
   if (code === 0) return { output };
   if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || code === 'ENOBUFS')
     return { output: '', obstacle: `helm printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB` };
@@ -137,19 +131,11 @@ function linkLeadingOut(disk: Disk, folder: string, seen: Set<string>): string |
   if (real === undefined) return folder;
   if (seen.has(real)) return undefined;
   seen.add(real);
-  for (const entry of entriesOf(real)) {
+  // It may be a link to a file, or a folder that helm cannot read either.
+  for (const entry of unlessItFails(() => readdirSync(real, { withFileTypes: true })) ?? []) {
     const found =
       entry.isDirectory() || entry.isSymbolicLink() ? linkLeadingOut(disk, `${folder}/${entry.name}`, seen) : undefined;
     if (found !== undefined) return found;
   }
   return undefined;
-}
-
-function entriesOf(path: string) {
-  try {
-    return readdirSync(path, { withFileTypes: true });
-  } catch {
-    // It is a link to a file, or a folder that helm cannot read either.
-    return [];
-  }
 }

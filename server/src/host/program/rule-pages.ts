@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { unlessItFails } from '../attempt';
 import { cacheFolder } from '../cache/folder';
 import { isSingleExecutable, readDistFile } from './dist-files';
 
@@ -12,11 +13,10 @@ export function rulePagePath(id: string): string {
   const path = join(cacheFolder(), name);
   if (unpacked.has(id)) return path;
   unpacked.add(id);
-  try {
+  // A cache that cannot be written costs the link, not the finding.
+  unlessItFails(() => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, readDistFile(name) ?? '');
-  } catch {
-    // A cache that cannot be written costs the link, not the finding.
-  }
+  });
   return path;
 }

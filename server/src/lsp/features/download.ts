@@ -1,6 +1,6 @@
 // Offers `kubeproof download` in a trusted workspace. It starts only when the user has seen the hosts and agreed.
 import { MessageType, ShowMessageNotification, ShowMessageRequest } from 'vscode-languageserver/node';
-import { useDownloadedBases } from '../../host/cache/bases';
+import { useDownloadedBases } from '../../host/cache/downloads';
 import { DEFAULT_DOWNLOAD_SECONDS, downloadAll, type Result } from '../../host/download/run';
 import { hostsOf, wantedIn, type Wanted } from '../../host/download/wanted';
 import { DOWNLOAD } from '../../protocol/download';

@@ -2,7 +2,7 @@
 import { chartStore } from '../../deploy/helm/store';
 import { reuseSummary } from '../../engine/summary/reuse';
 import { Workspace } from '../../engine/workspace';
-import { useDownloadedBases } from '../../host/cache/bases';
+import { useDownloadedBases } from '../../host/cache/downloads';
 import { discoverFiles } from '../../host/files/discovery';
 import { SummaryCache } from '../../host/cache/summaries';
 import { pathsInFocus, workspaceRoots } from '../../project/files';

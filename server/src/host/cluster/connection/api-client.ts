@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { quote } from '../../../text/wording';
+import { parseJson } from '../../../util/json';
 import { VERSION } from '../../program/version';
 import type { Identity, Login } from './credentials';
 import { ApiRefusal, ClusterError, firstLine, networkReason, NoAnswer } from '../errors';
@@ -122,10 +123,10 @@ export class ApiClient {
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     try {
       const identity = await this.login.identity();
-      let answer = await this.sendPatiently(outgoing, identity);
+      let answer = await this.sendWithRetries(outgoing, identity);
       if (answer.status === 401) {
         const renewed = await this.login.identity(identity);
-        if (!isDeepStrictEqual(renewed, identity)) answer = await this.sendPatiently(outgoing, renewed);
+        if (!isDeepStrictEqual(renewed, identity)) answer = await this.sendWithRetries(outgoing, renewed);
       }
       if (answer.status !== 401) return answer;
       const { server, name } = this.context;
@@ -139,14 +140,14 @@ export class ApiClient {
     }
   }
 
-  private async sendPatiently(outgoing: Outgoing, identity: Identity): Promise<Answer> {
+  private async sendWithRetries(outgoing: Outgoing, identity: Identity): Promise<Answer> {
     const { signal, timeoutMs } = this.limits;
     for (let attempt = 1; ; attempt++) {
       signal.throwIfAborted();
       const deadline = AbortSignal.timeout(timeoutMs);
       let pause: number | undefined;
       try {
-        const answer = await this.sendFollowing(outgoing, identity, AbortSignal.any([signal, deadline]));
+        const answer = await this.sendWithRedirects(outgoing, identity, AbortSignal.any([signal, deadline]));
         pause = pauseAfter(answer, attempt);
         if (pause === undefined || pause > LONGEST_PAUSE_MS || attempt === MAX_ATTEMPTS) return answer;
       } catch (error) {
@@ -162,7 +163,7 @@ export class ApiClient {
     }
   }
 
-  private async sendFollowing(outgoing: Outgoing, identity: Identity, signal: AbortSignal): Promise<Answer> {
+  private async sendWithRedirects(outgoing: Outgoing, identity: Identity, signal: AbortSignal): Promise<Answer> {
     setMaxListeners(0, signal);
     let { server } = this.context;
     // Kept apart from the address, so that no name from a file is ever normalised into another path.
@@ -183,8 +184,9 @@ export class ApiClient {
   private objectionTo(target: URL, { method }: Outgoing): string | undefined {
     if (method !== 'GET' && target.searchParams.get('dryRun') !== 'All') return 'without dryRun, which would write';
     if (target.origin === this.context.server.origin) return undefined;
-    const isVouchedFor = target.protocol === 'https:' && this.transport.hasOwnRoots && !skipsVerification(this.context);
-    return isVouchedFor ? undefined : 'with no CA in the kubeconfig to verify it, so no credential was sent there';
+    const canBeVerified =
+      target.protocol === 'https:' && this.transport.hasOwnRoots && !skipsVerification(this.context);
+    return canBeVerified ? undefined : 'with no CA in the kubeconfig to verify it, so no credential was sent there';
   }
 
   private async sendOnce(server: URL, outgoing: Outgoing, identity: Identity, signal: AbortSignal): Promise<Answer> {
@@ -208,13 +210,9 @@ export class ApiClient {
   }
 }
 
-export function jsonOf({ text }: Pick<Answer, 'text'>): object | undefined {
-  try {
-    const body: unknown = JSON.parse(text);
-    return typeof body === 'object' && body !== null ? body : undefined;
-  } catch {
-    return undefined;
-  }
+export function jsonOf({ text }: Answer): object | undefined {
+  const body = parseJson(text);
+  return typeof body === 'object' && body !== null ? body : undefined;
 }
 
 function statusMessage(answer: Answer): string {

@@ -1,7 +1,7 @@
 // A kubeconfig can run any program and send any file anywhere, so one that may not be the user's own is shown first.
-import { createHash } from 'node:crypto';
 import type { Consent } from '../../../protocol/cluster';
 import { printable } from '../../../text/wording';
+import { sha256 } from '../../digest';
 import { pluginCommand, pluginEnvironment } from './exec-plugin';
 import { addressOf, pathAt, skipsVerification, type Kubeconfig, type KubeContext } from './kubeconfig';
 
@@ -22,9 +22,7 @@ export function consentFor(
       : []),
   ];
   if (reasons.length === 0) return undefined;
-  const token = createHash('sha256')
-    .update(JSON.stringify([context.name, ...kubeconfig.texts]))
-    .digest('hex');
+  const token = sha256(JSON.stringify([context.name, ...kubeconfig.texts]));
   return { reasons: reasons.map(printable), details: detailsOf(context).map(printable), token };
 }
 

@@ -30,10 +30,10 @@ export async function checkHandshake(
   const at = (cluster.get('server') ?? cluster).focus;
   if (skipsVerification(context)) {
     // Only the dates are wanted here, so a server that refuses an anonymous handshake is no obstacle.
-    const served = await greet(context, transport, limits).catch(() => undefined);
+    const served = await bareHandshake(context, transport, limits).catch(() => undefined);
     return served && { at, path: served.chain };
   }
-  const { chain, refusal } = await greet(context, transport, limits);
+  const { chain, refusal } = await bareHandshake(context, transport, limits);
   const authority = cluster.get('certificate-authority-data') ?? cluster.get('certificate-authority');
   const bundle = transport.hasOwnRoots ? new Pem(transport.roots).certificates : [];
   const failed = (cause: string) => ({
@@ -85,7 +85,11 @@ function minuteOf(time: number): string {
 }
 
 /** A handshake and nothing more: the request that opens it is never sent. */
-async function greet(context: KubeContext, transport: Transport, { timeoutMs, signal }: Limits): Promise<Served> {
+async function bareHandshake(
+  context: KubeContext,
+  transport: Transport,
+  { timeoutMs, signal }: Limits,
+): Promise<Served> {
   const deadline = AbortSignal.timeout(timeoutMs);
   const stop = AbortSignal.any([signal, deadline]);
   const outgoing = transport.request(context.server, { rejectUnauthorized: false });

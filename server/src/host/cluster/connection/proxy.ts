@@ -1,4 +1,4 @@
-import { BlockList, isIP } from 'node:net';
+import { contains, parseAddress, parseCidr } from '../../../values/addresses';
 import { ClusterError } from '../errors';
 import type { KubeContext } from './kubeconfig';
 
@@ -26,22 +26,15 @@ export function hostOf(server: URL): string {
 
 function isExempt(server: URL, noProxy: string): boolean {
   const host = hostOf(server);
+  const address = parseAddress(host);
   const port = server.port || (server.protocol === 'https:' ? '443' : '80');
   return ['localhost', '127.0.0.0/8', '::1', ...noProxy.toLowerCase().split(',')]
     .map((entry) => entry.trim())
     .some((entry) => {
       if (entry === '*' || entry === host || entry === `${server.hostname}:${port}`) return true;
-      if (isIP(host)) return isInNetwork(host, entry);
+      const network = parseCidr(entry);
+      if (address) return network !== undefined && contains(network, address);
       const domain = entry.replace(new RegExp(`:${port}$`), '').replace(/^\*?\.?/, '.');
       return domain !== '.' && host.endsWith(domain);
     });
-}
-
-function isInNetwork(address: string, cidr: string): boolean {
-  const [, network = '', bits] = /^(.+)\/(\d+)$/.exec(cidr) ?? [];
-  if (isIP(network) !== isIP(address) || Number(bits) > (isIP(address) === 4 ? 32 : 128)) return false;
-  const family = isIP(address) === 4 ? 'ipv4' : 'ipv6';
-  const list = new BlockList();
-  list.addSubnet(network, Number(bits), family);
-  return list.check(address, family);
 }

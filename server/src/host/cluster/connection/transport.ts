@@ -7,6 +7,7 @@ import { isIP } from 'node:net';
 import { delimiter, join } from 'node:path';
 import tls from 'node:tls';
 import { proxyLibrary } from '../../../libraries';
+import { unlessItFails } from '../../attempt';
 import { contentOf, skipsVerification, type KubeContext } from './kubeconfig';
 import { hostOf, proxyFor } from './proxy';
 
@@ -99,18 +100,5 @@ function systemRoots(): string {
   return [...new Set(texts.join('\n').match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g))].join('\n');
 }
 
-function filesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
-
-function textOf(path: string): string {
-  try {
-    return readFileSync(path, 'latin1');
-  } catch {
-    return '';
-  }
-}
+const filesIn = (folder: string) => (unlessItFails(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+const textOf = (path: string) => unlessItFails(() => readFileSync(path, 'latin1')) ?? '';

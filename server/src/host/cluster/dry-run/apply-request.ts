@@ -3,8 +3,8 @@
 import { fieldsOfItem, type FieldSet } from '../../../kubernetes/cluster/authorship';
 import { threeWayPatch } from '../../../kubernetes/cluster/three-way-patch';
 import type { Schema } from '../../../schema/schema';
-import { isObject, type JsonObject } from '../../../util/json';
-import { jsonOf, type DryRun } from '../connection/api-client';
+import { isObject, parseJson, type JsonObject } from '../../../util/json';
+import type { DryRun } from '../connection/api-client';
 import type { ApiObject } from '../stored-object';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -22,10 +22,10 @@ export function applyRequest(
     .filter(({ subresource }) => !subresource)
     .map((entry) => ({ ...entry, share: sizeOf(ownedPart({ data: object.stringData, ...object }, entry.fieldsV1)) }))
     .sort((a, b) => b.share - a.share || Number(b.operation === 'Apply') - Number(a.operation === 'Apply'));
-  const lastApplied = jsonOf({ text: stored?.metadata?.annotations?.[LAST_APPLIED] ?? '' });
+  const lastApplied = parseJson(stored?.metadata?.annotations?.[LAST_APPLIED] ?? '');
   const query = { fieldManager: owner?.manager ?? 'kubeproof' };
-  const original =
-    owner?.operation === 'Apply' ? undefined : (lastApplied ?? (owner && ownedPart(stored, owner.fieldsV1)));
+  const written = isObject(lastApplied) ? lastApplied : owner && ownedPart(stored, owner.fieldsV1);
+  const original = owner?.operation === 'Apply' ? undefined : written;
   if (!isObject(original))
     return {
       method: 'PATCH',

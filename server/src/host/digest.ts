@@ -1,0 +1,5 @@
+import { nodeCrypto } from '../pki/crypto';
+
+/** In hexadecimal. */
+export const sha256 = (content: string | Buffer): string =>
+  nodeCrypto().createHash('sha256').update(content).digest('hex');
