@@ -1,23 +1,21 @@
 // References as edges between places in the text, in every scope that an object is judged in.
-import { dataKey } from '../../kubernetes/data/keys';
-import { outputsOf } from '../../kubernetes/references/outputs';
 import { placementsFrom } from '../../deploy/scopes/placements';
-import { podLabelsOf, selectorOf, type Label } from '../../kubernetes/workloads/pods';
-import { portNamesOf, portNumbersOf, servicePortsAt } from '../../kubernetes/workloads/ports';
+import { dataKey } from '../../kubernetes/data/keys';
+import { innerLinksOf } from '../../kubernetes/references/inner-links';
+import { outputsOf } from '../../kubernetes/references/outputs';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
-import { selectAll } from '../../kubernetes/references/rows';
-import { selectorsOf } from '../../kubernetes/references/selectors';
+import { selections, selectorsOf, type Selection } from '../../kubernetes/references/selectors';
 import type { Resource } from '../../kubernetes/resource';
+import { keysOf, nameKey } from '../../kubernetes/scope/keys';
 import type { Match, Placement, Scope } from '../../kubernetes/scope/scope';
-import { keysOf, nameKey, podLabelKey, serviceLabelKey } from '../../kubernetes/scope/keys';
+import { podLabelsOf, type Label } from '../../kubernetes/workloads/pods';
+import { portNumbersOf, servicePortsAt } from '../../kubernetes/workloads/ports';
 import type { Database } from '../../project/database';
 import { defineIndex } from '../../project/query';
-import { selections } from '../../rules/reference/selections';
 import type { Source, Span } from '../../text/source';
 import type { Field, Node } from '../../text/tree';
 import { rememberEach } from '../../util/memo';
-import { innerLinksOf } from '../../kubernetes/references/inner-links';
-import { labelsFor, ownSelectorsOf, portNamesFor, termsIn } from './labels';
+import { ownSelectorsOf, termsIn } from './labels';
 
 export interface Edge {
   readonly from: Span;
@@ -37,10 +35,7 @@ const entriesOf = rememberEach((item: Placement) => {
   const keys = new Set([
     ...[...sourcesOf(resource)].map(({ file }) => fileKey(file)),
     ...referencesOf(resource).map(({ kind, name }) => nameKey(kind, name)),
-    ...(selectorOf(resource) ?? []).map((label) => podLabelKey(...label)),
-    ...selectorsOf(resource).flatMap(({ row, labels }) =>
-      labels.map((label) => (row.selects === 'pods' ? podLabelKey : serviceLabelKey)(...label)),
-    ),
+    ...selectorsOf(resource).flatMap(({ picks, labels }) => labels.map((label) => picks.keyOf(...label))),
     ...termsIn(resource.root).map(({ key, value }) => termKey(key, value.text)),
   ]);
   return [...keys].map((key) => ({ key, item }));
@@ -66,8 +61,7 @@ export function edgesOf(db: Database, placement: Placement): Edge[] {
   const scope = placement.scopeIn(db);
   return [
     ...referencesOf(resource).flatMap((link) => edgesToObject(link, scope)),
-    ...edgesToPods(resource, scope),
-    ...edgesToSelected(resource, scope),
+    ...selections({ resource, scope }).flatMap(edgesToSelected),
     ...edgesToOwnPods(resource),
     ...innerLinksOf(resource).map(({ node, choices }) => ({
       from: node,
@@ -90,33 +84,15 @@ function edgesToObject(link: Link, scope: Scope): Edge[] {
   ];
 }
 
-function edgesToPods(service: Resource, scope: Scope): Edge[] {
-  const selector = selectorOf(service);
-  if (!selector) return [];
-  const workloads = candidatesOf(scope.podsWith(selector, service.namespace));
-  const labelsLike = (label: Node) => workloads.flatMap((workload) => podLabelsOf(workload)?.get(label.name!) ?? []);
+function edgesToSelected({ picks, node, ports, match }: Selection): Edge[] {
+  const targets = candidatesOf(match);
+  const labelsLike = ({ name }: Field) => targets.flatMap((target) => picks.labelsOf(target)?.get(name) ?? []);
   const portsLike = (port: Node) =>
-    workloads.flatMap(port.number ? portNumbersOf : portNamesOf).filter(({ text }) => text === port.text);
+    targets.flatMap(port.number ? portNumbersOf : picks.portNamesOf).filter(({ text }) => text === port.text);
   return [
-    ...service.root
-      .select('spec.selector.*')
-      .map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
-    ...service.root.select('spec.ports[].targetPort').map((port) => ({ from: port, to: portsLike(port) })),
+    ...node.fields.map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
+    ...ports.map((port) => ({ from: port, to: portsLike(port) })),
   ];
-}
-
-function edgesToSelected(resource: Resource, scope: Scope): Edge[] {
-  return selections({ resource, scope }).flatMap(({ selector: { row, node }, match }) => {
-    const targets = candidatesOf(match);
-    const labelsLike = ({ name }: Field) =>
-      targets.flatMap((target) => labelsFor(row.selects, target)?.get(name) ?? []);
-    const portsLike = (port: Node) =>
-      targets.flatMap((target) => portNamesFor(row.selects, target)).filter(({ text }) => text === port.text);
-    return [
-      ...node.fields.map((label) => ({ from: withKey(label), to: labelsLike(label).map(withKey) })),
-      ...selectAll(resource.root, row.portsAt).map((port) => ({ from: port, to: portsLike(port) })),
-    ];
-  });
 }
 
 function edgesToOwnPods(workload: Resource): Edge[] {

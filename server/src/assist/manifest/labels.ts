@@ -1,8 +1,7 @@
-// The labels that selectors pick, and the places that ask for them.
-import { selectAll, type SelectorRow } from '../../kubernetes/references/rows';
+// The places that ask for labels, beyond the selectors of the reference table.
+import { selectAll } from '../../kubernetes/references/rows';
 import type { Resource } from '../../kubernetes/resource';
-import { podLabelsOf, podTemplateOf } from '../../kubernetes/workloads/pods';
-import { portNamesOf } from '../../kubernetes/workloads/ports';
+import { podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Node } from '../../text/tree';
 
 /** A value that a selector asks of a label: a field of `matchLabels`, or one of an expression's `values`. */
@@ -13,14 +12,6 @@ interface Term {
 
 const SELECTORS_IN_PODS =
   'spec.{topologySpreadConstraints[],affinity.*.*[],affinity.*.*[].podAffinityTerm}.labelSelector';
-
-export function labelsFor(selects: SelectorRow['selects'], target: Resource): Node | undefined {
-  return selects === 'pods' ? podLabelsOf(target) : target.root.at('metadata', 'labels');
-}
-
-export function portNamesFor(selects: SelectorRow['selects'], target: Resource): Node[] {
-  return selects === 'pods' ? portNamesOf(target) : target.root.select('spec.ports[].name');
-}
 
 /** Those by which a workload finds, spreads or gathers pods, mostly its own. */
 export function ownSelectorsOf(workload: Resource): Node[] {

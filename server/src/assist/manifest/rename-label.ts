@@ -1,8 +1,7 @@
 // Renames the value of a label, on the pods or Services that carry it and in the selectors that pick them.
 import { labelValue } from '../../kubernetes/api/names';
-import { podLabelKey, serviceLabelKey } from '../../kubernetes/scope/keys';
+import { SERVICES, WORKLOADS } from '../../kubernetes/references/selectors';
 import { mayShareNamespace } from '../../kubernetes/scope/scope';
-import { podLabelsOf } from '../../kubernetes/workloads/pods';
 import { textOf } from '../../project/files';
 import { baseName } from '../../project/paths';
 import { kubectlDialect } from '../../text/dialects';
@@ -13,7 +12,7 @@ import { listed } from '../../text/wording';
 import { distinct, type Cursor, type Renaming } from '../assistant';
 import { covers } from './cursor';
 import { edgesOf, placementsSelecting } from './edges';
-import { labelsFor, termsIn } from './labels';
+import { termsIn } from './labels';
 import { placementsAt, type Places } from './navigation';
 
 /** A label or one of an expression's values, up to the value, which has no anchor or tag. */
@@ -24,9 +23,9 @@ export function renameLabel({ db, file, offset }: Cursor, { definitions, uses }:
     const place = { db, file: definition.file, offset: definition.end };
     return placementsAt(place).flatMap((placement) => {
       const { resource } = placement;
-      const selects = resource.kind === 'Service' ? 'Service' : 'pods';
-      const label = labelsFor(selects, resource)?.fields.find((field) => covers(field, place));
-      return label ? [{ resource, label, scope: placement.scopeIn(db) }] : [];
+      const { labelsOf, keyOf } = resource.kind === 'Service' ? SERVICES : WORKLOADS;
+      const label = labelsOf(resource)?.fields.find((field) => covers(field, place));
+      return label ? [{ resource, label, keyOf, scope: placement.scopeIn(db) }] : [];
     });
   });
   const label = carriers[0]?.label;
@@ -52,9 +51,8 @@ export function renameLabel({ db, file, offset }: Cursor, { definitions, uses }:
     });
   const others = listed([...new Set(unreached.map((term) => baseName(term.file)))], 'and', 4);
   const holderOf = (text: string) =>
-    carriers.flatMap(({ resource, scope }) => {
-      const key = (podLabelsOf(resource) ? podLabelKey : serviceLabelKey)(label.name, text);
-      const match = scope.nearest(key, (other) => mayShareNamespace(other, resource.namespace));
+    carriers.flatMap(({ resource, keyOf, scope }) => {
+      const match = scope.nearest(keyOf(label.name, text), (other) => mayShareNamespace(other, resource.namespace));
       return match.isDistant ? [] : match.resources;
     })[0];
   return {

@@ -43,7 +43,7 @@ const POD_ROWS = REFERENCE_ROWS.filter(({ from }) => from === PODS).map((row) =>
 const rowsOf = byKind(REFERENCE_ROWS);
 const linksByResource = new WeakMap<Resource, readonly Link[]>();
 
-/** The references whose kind and name are known. A selector is none: see `selectorOf`. */
+/** The references whose kind and name are known. A selector is none: see `selectorsOf`. */
 export function referencesOf(referrer: Resource): readonly Link[] {
   const known = linksByResource.get(referrer);
   if (known) return known;

@@ -123,7 +123,8 @@ export interface SelectorRow {
   readonly portsAt?: string;
   /** Leaves out the selectors that reach into other namespaces. */
   readonly when?: (labels: Node, referrer: Resource) => boolean;
-  readonly effect: string;
+  /** What follows when it picks nothing. Left out, the kind has rules of its own. */
+  readonly effect?: string;
 }
 
 export interface GroupKind {

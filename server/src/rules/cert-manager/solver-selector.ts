@@ -1,10 +1,10 @@
+import { hasLabel } from '../../kubernetes/references/selectors';
 import type { Resource } from '../../kubernetes/resource';
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { issuerOf } from '../../kubernetes/tls/issuers';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { titleOf } from '../reference/links';
-import { hasLabel } from '../reference/selections';
 import { resourceRule } from '../rule';
 
 const PHRASE = 'no configured challenge solvers can be used for this challenge';

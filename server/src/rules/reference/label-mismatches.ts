@@ -1,9 +1,12 @@
 // How the labels of a selector differ from those that it was probably meant for.
+import type { Selector } from '../../kubernetes/references/selectors';
+import type { Resource } from '../../kubernetes/resource';
 import { combine, remove, renameKey, replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';
 import { isTypoOf } from './likeness';
+import { titleOf } from './links';
 
 /** One label of a selector that an object lacks. */
 export interface Mismatch {
@@ -13,8 +16,22 @@ export interface Mismatch {
   readonly isTypo: boolean;
 }
 
-/** For a label of a selector that is not among `labels`. */
-export function mismatchOf(wanted: Field, selector: Node, labels: Node | undefined): Mismatch {
+/** An object that a selector may have been meant for. */
+export interface Suspect {
+  readonly target: Resource;
+  readonly mismatches: readonly Mismatch[];
+  /** No label differs by more than a typo. */
+  readonly isTypo: boolean;
+}
+
+export function compareLabels({ node, picks }: Selector, target: Resource): Suspect {
+  const mismatches = node.fields
+    .filter(({ name, text }) => !picks.mayHave(target, [name, text]))
+    .map((wanted) => mismatchOf(wanted, node, picks.labelsOf(target)));
+  return { target, mismatches, isTypo: mismatches.every(({ isTypo }) => isTypo) };
+}
+
+function mismatchOf(wanted: Field, selector: Node, labels: Node | undefined): Mismatch {
   const sameKey = labels?.get(wanted.name);
   if (sameKey) return { wanted, actual: sameKey, isTypo: isTypoOf(wanted.text, sameKey.text) };
   const sameValue = labels?.fields.filter(({ name, text }) => text === wanted.text && !selector.field(name)) ?? [];
@@ -22,8 +39,14 @@ export function mismatchOf(wanted: Field, selector: Node, labels: Node | undefin
   return { wanted, actual: misspelt ?? sameValue[0], isTypo: misspelt !== undefined };
 }
 
-/** What the object has instead, after "has" or "have". */
-export const describeMismatches = (mismatches: readonly Mismatch[]): string => mismatches.map(describe).join(', and ');
+/** The opening of a sentence on what a selected object has. */
+export function targetHas({ row }: Selector, target: Resource): string {
+  return row.selects === 'pods' ? `The pods of ${titleOf(target)} have` : `${titleOf(target)} has`;
+}
+
+export function describeSuspect(selector: Selector, { target, mismatches }: Suspect): string {
+  return `${targetHas(selector, target)} ${mismatches.map(describe).join(', and ')}`;
+}
 
 function describe({ wanted, actual }: Mismatch): string {
   if (!actual) return `no label ${quote(wanted.name)} (${show(wanted)} is asked for)`;
@@ -32,7 +55,7 @@ function describe({ wanted, actual }: Mismatch): string {
   return `${quote(actual.name)} set to ${show(actual)}, not ${show(wanted)}`;
 }
 
-export function relabelling(mismatches: readonly Mismatch[], title = "Match the pods' labels"): Fix | undefined {
+export function relabelling(mismatches: readonly Mismatch[], title: string): Fix | undefined {
   const dropped = mismatches.filter(({ actual }) => !actual);
   const renamedTo = mismatches.flatMap(({ actual }) => actual?.name ?? []);
   // Without its last label the selector would be no selector at all.

@@ -2,8 +2,8 @@
 import { referencesJudgedBy, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import type { Match } from '../../kubernetes/scope/scope';
-import type { Node } from '../../text/tree';
-import { listed, quote } from '../../text/wording';
+
+import { didYouMean, listed, quote } from '../../text/wording';
 import type { ResourceContext } from '../rule';
 
 export interface ResolvedLink {
@@ -25,12 +25,21 @@ export function titleOfTarget(found: Resource, { kind }: Link): string {
   return found.kind === kind ? titleOf(found) : `The ${kind} of ${titleOf(found)}`;
 }
 
+/** For a name that its target lacks: a sentence on the one that was probably meant, or else on those that there are. */
+export function adviceOn(
+  context: ResourceContext,
+  meant: string | undefined,
+  opening: string,
+  names: readonly string[],
+): string {
+  return didYouMean(meant) || choices(context, opening, names.map(quote));
+}
+
+/** Where there is no other choice, that one was meant. */
+export const onlyChoice = <Item>(items: readonly Item[]): Item | undefined =>
+  items.length === 1 ? items[0] : undefined;
+
 /** A sentence on what the target has instead. Overlays differ in that, which would split one fault of a base into several findings. */
 export function choices({ scope }: ResourceContext, opening: string, names: readonly string[]): string {
   return names.length === 0 || scope.name !== undefined ? '' : ` ${opening} ${listed(names, 'and', 5)}.`;
-}
-
-/** Whether a patch or a kustomization put a value into an object. */
-export function isSetByOverlay(value: Node, { isBuilt, root }: Resource): boolean {
-  return isBuilt && value.source !== root.source;
 }

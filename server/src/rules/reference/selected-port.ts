@@ -1,17 +1,16 @@
 import { portName } from '../../kubernetes/api/names';
-import { selectAll } from '../../kubernetes/references/rows';
-import { SELECTING_KINDS } from '../../kubernetes/references/selectors';
+import { SELECTING_KINDS, selections, type Selection } from '../../kubernetes/references/selectors';
 import type { Resource } from '../../kubernetes/resource';
 import { podTemplateOf } from '../../kubernetes/workloads/pods';
-import { hasUnknownPorts, mayGainPorts, portNamesOf, portNumbersOf } from '../../kubernetes/workloads/ports';
+import { hasUnknownPorts, mayGainPorts, portNumbersOf } from '../../kubernetes/workloads/ports';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { didYouMean, quote, show } from '../../text/wording';
+import { show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 import { operatorMaking, servicesOf } from './companions';
-import { choices, titleOf } from './links';
-import { selections } from './selections';
+import { targetHas } from './label-mismatches';
+import { adviceOn, onlyChoice } from './links';
 
 export const selectedPort = resourceRule({
   id: 'reference/selected-port',
@@ -45,15 +44,15 @@ A NetworkPolicy sees traffic after the Service has forwarded it, so it must allo
   },
   check(context) {
     const { resource, scope } = context;
-    for (const { selector, match } of context.once(selections)) {
-      const ports = selectAll(resource.root, selector.row.portsAt);
+    for (const selection of context.once(selections)) {
+      const { ports, labels, match } = selection;
       if (ports.length === 0 || match.is !== 'found' || match.isDistant || match.resources.some(mayHaveAnyPort))
         continue;
       // An operator's objects may have these labels too.
-      if (selector.labels.some(([, value]) => operatorMaking(value, scope, resource))) continue;
+      if (labels.some(([, value]) => operatorMaking(value, scope, resource))) continue;
       for (const port of ports) {
-        if (port.number === undefined) checkName(port, ports, match.resources, context);
-        else checkNumber(port, ports, match.resources, context);
+        if (port.number === undefined) checkName(port, selection, context);
+        else checkNumber(port, selection, context);
       }
     }
   },
@@ -64,35 +63,30 @@ function mayHaveAnyPort(target: Resource): boolean {
   return podTemplateOf(target) ? hasUnknownPorts(target) : target.root.at('spec', 'ports')?.holdsUnknown !== false;
 }
 
-function checkName(port: Node, all: readonly Node[], targets: readonly Resource[], context: ResourceContext): void {
-  const [first] = targets as [Resource];
-  const isOfPods = podTemplateOf(first) !== undefined;
+function checkName(port: Node, selection: Selection, context: ResourceContext): void {
+  const { row, picks, ports, match } = selection;
+  const first = match.resources[0]!;
   const isPolicy = context.resource.kind === 'NetworkPolicy';
-  const nodes = targets.flatMap((target) => (isOfPods ? portNamesOf(target) : target.root.select('spec.ports[].name')));
+  const nodes = match.resources.flatMap(picks.portNamesOf);
   const names = [...new Set(nodes.map(({ text }) => text))];
   if (!port.string || names.includes(port.text) || (isPolicy && portName.fault(port.text) !== undefined)) return;
   const typo = closest(port.text, names);
   // Beside ports that do answer, a further one is there for other workloads or for an option that is off.
-  const isExtra = all.some(({ text }) => names.includes(text));
-  if (typo === undefined && (isExtra || (isOfPods && targets.some(mayGainPorts)))) return;
-  const meant = typo ?? (names.length === 1 ? names[0] : undefined);
-  const owner = isOfPods ? `The pods of ${titleOf(first)} have` : `${titleOf(first)} has`;
+  const isExtra = ports.some(({ text }) => names.includes(text));
+  if (typo === undefined && (isExtra || (row.selects === 'pods' && match.resources.some(mayGainPorts)))) return;
+  const meant = typo ?? onlyChoice(names);
   const effect = isPolicy ? 'this traffic is not allowed' : 'nothing is scraped there';
-  const advice = didYouMean(meant) || choices(context, 'The names are', names.map(quote));
-  context.report(port, `${owner} no port named ${show(port)}, so ${effect}.${advice}`, {
+  const advice = adviceOn(context, meant, 'The names are', names);
+  context.report(port, `${targetHas(selection, first)} no port named ${show(port)}, so ${effect}.${advice}`, {
     related: [{ at: nodes[0] ?? first.location, message: 'What is selected' }],
     fix: changeTo(port, meant),
   });
 }
 
 /** Pods need not declare their ports, so a number is judged only if it is a Service's that is forwarded to another. */
-function checkNumber(
-  port: Node,
-  all: readonly Node[],
-  workloads: readonly Resource[],
-  { scope, report }: ResourceContext,
-): void {
-  if (port.parent?.get('endPort') || !podTemplateOf(workloads[0]!)) return;
+function checkNumber(port: Node, { row, ports, match }: Selection, { scope, report }: ResourceContext): void {
+  if (port.parent?.get('endPort') || row.selects !== 'pods') return;
+  const workloads = match.resources;
   const declared = workloads.flatMap(portNumbersOf);
   const entries = workloads
     .flatMap((workload) => servicesOf(workload, scope))
@@ -104,13 +98,10 @@ function checkNumber(
     ({ text, parent }) => text === target?.text || parent?.get('name')?.text === target?.text,
   );
   const spellings = [target?.text, container?.text, container?.parent?.get('name')?.text];
-  if (!target?.value || all.some(({ text }) => spellings.includes(text))) return;
-  report(
-    port,
-    `${show(port)} is the Service's port, but the policy sees the pods' port ${show(target)}, so this traffic is not allowed.`,
-    {
-      related: [{ at: target, message: 'The Service forwards it here' }],
-      fix: unsafeFix(`Change to ${show(target)}`, replaceValue(port, target.value)),
-    },
-  );
+  if (!target?.value || ports.some(({ text }) => spellings.includes(text))) return;
+  const cause = `${show(port)} is the Service's port, but the policy sees the pods' port ${show(target)}`;
+  report(port, `${cause}, so this traffic is not allowed.`, {
+    related: [{ at: target, message: 'The Service forwards it here' }],
+    fix: unsafeFix(`Change to ${show(target)}`, replaceValue(port, target.value)),
+  });
 }

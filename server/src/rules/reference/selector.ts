@@ -1,32 +1,20 @@
-import { selectAll } from '../../kubernetes/references/rows';
 import { referencesOf } from '../../kubernetes/references/references';
-import {
-  kindsAddingLabel,
-  mayCarry,
-  podLabelsOf,
-  SERVING_KINDS,
-  WORKLOAD_KINDS,
-  type Label,
-} from '../../kubernetes/workloads/pods';
+import { selectAll } from '../../kubernetes/references/rows';
+import { selections, type Selector } from '../../kubernetes/references/selectors';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
+import { mayShareNamespace, type Reach } from '../../kubernetes/scope/scope';
+import { kindsAddingLabel, podLabelsOf, SERVING_KINDS, WORKLOAD_KINDS } from '../../kubernetes/workloads/pods';
 import { replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type Related, type ResourceContext } from '../rule';
-import { noteCrowdedKinds } from './crowding';
-import { differsByPrefix, withoutKindWord } from './likeness';
-import { isSetByOverlay, titleOf } from './links';
 import { operatorMaking, servicesOf } from './companions';
-import { describeMismatches, mismatchOf, relabelling, type Mismatch } from './label-mismatches';
-import { selectedPods } from './selections';
+import { noteCrowdedKinds } from './crowding';
+import { compareLabels, describeSuspect, relabelling, type Suspect } from './label-mismatches';
+import { differsByPrefix, withoutKindWord } from './likeness';
+import { titleOf } from './links';
 
 const NO_ENDPOINTS = 'selects no pod and gets no endpoints';
-
-interface Suspect {
-  readonly workload: Resource;
-  readonly mismatches: readonly Mismatch[];
-}
 
 export const selector = resourceRule({
   id: 'reference/selector',
@@ -62,112 +50,87 @@ export const selector = resourceRule({
     },
   },
   check(context) {
-    const selected = context.once(selectedPods);
-    if (!selected) return;
-    const { labels, match } = selected;
+    const [selection] = context.once(selections);
+    if (!selection) return;
+    const { match } = selection;
     if ((match.is === 'unknown' && !match.isOnlyGuessed) || match.resources.length > 0) return;
-    const suspect = suspectWithin('beside', context, labels) ?? suspectWithin('around', context, labels);
+    const suspect = suspectWithin('beside', context, selection) ?? suspectWithin('around', context, selection);
     if (!suspect) return noteCrowdedKinds(context, SERVING_KINDS);
-    const { workload, mismatches } = suspect;
+    const { target, mismatches, isTypo } = suspect;
     // A template may well make other pods, but hardly ones that differ from these by a slip.
-    if (
-      match.is === 'unknown' &&
-      workload.writtenName !== context.resource.writtenName &&
-      !mismatches.every(({ isTypo }) => isTypo)
-    )
-      return;
-    if (mismatches.length > 0) reportLabels(context, suspect);
-    else reportNamespace(context, workload);
+    if (match.is === 'unknown' && target.writtenName !== context.resource.writtenName && !isTypo) return;
+    if (mismatches.length > 0) reportLabels(context, selection, suspect);
+    else reportNamespace(context, target);
   },
 });
 
-function reportLabels({ resource: service, report }: ResourceContext, { workload, mismatches }: Suspect): void {
+function reportLabels({ resource: service, report }: ResourceContext, selector: Selector, suspect: Suspect): void {
+  const { target, mismatches } = suspect;
   const { wanted, actual } = mismatches[0]!;
   const isValueAtFault = actual?.name === wanted.name;
-  const cause = `The pods of ${titleOf(workload)} have ${describeMismatches(mismatches)}`;
-  if (isValueAtFault && isSetByOverlay(actual, workload) && !isSetByOverlay(wanted, service)) {
+  const cause = describeSuspect(selector, suspect);
+  if (isValueAtFault && isSetByOverlay(actual, target) && !isSetByOverlay(wanted, service)) {
     report(actual, `${cause}, so ${titleOf(service)} ${NO_ENDPOINTS}.`, {
       related: [{ at: wanted, message: "The Service's selector" }],
     });
   } else {
     report(isValueAtFault ? wanted : wanted.key, `${cause}, so the Service ${NO_ENDPOINTS}.`, {
-      related: labelsOf(workload),
-      fix: relabelling(mismatches),
+      related: labelsOf(target),
+      fix: relabelling(mismatches, "Match the pods' labels"),
     });
   }
 }
 
+/** Whether a patch or a kustomization put a value into an object. */
+const isSetByOverlay = (value: Node, { isBuilt, root }: Resource) => isBuilt && value.source !== root.source;
+
 function reportNamespace({ resource: service, report }: ResourceContext, workload: Resource): void {
   const namespace = service.root.at('metadata', 'namespace')!;
   const theirs = quote(workload.namespace!);
-  report(
-    namespace,
-    `The Service is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}, so it ${NO_ENDPOINTS}.`,
-    {
-      related: labelsOf(workload),
-      fix: unsafeFix(`Move the Service to namespace ${theirs}`, replaceValue(namespace, workload.namespace!)),
-    },
-  );
+  const cause = `The Service is in namespace ${show(namespace)}, and ${titleOf(workload)} is in ${theirs}`;
+  report(namespace, `${cause}, so it ${NO_ENDPOINTS}.`, {
+    related: labelsOf(workload),
+    fix: unsafeFix(`Move the Service to namespace ${theirs}`, replaceValue(namespace, workload.namespace!)),
+  });
 }
 
 function labelsOf(workload: Resource): Related[] {
   return [{ at: podLabelsOf(workload) ?? workload.location, message: "The pods' labels" }];
 }
 
-function suspectWithin(
-  reach: Reach,
-  { resource: service, scope }: ResourceContext,
-  labels: readonly Label[],
-): Suspect | undefined {
-  const wanted = service.root.at('spec', 'selector')!;
+function suspectWithin(reach: Reach, context: ResourceContext, selector: Selector): Suspect | undefined {
+  const { resource: service, scope } = context;
   const workloads = SERVING_KINDS.flatMap((kind) => scope.neighbours(kind, reach));
-  const suspects = workloads.map((workload) => ({ workload, mismatches: mismatchesOf(workload, wanted) }));
-  const likely = suspects
-    .filter((suspect) => isLikely(suspect, service, scope, reach, workloads.length === 1))
+  const [best] = workloads
+    .map((workload) => compareLabels(selector, workload))
+    .filter((suspect) => isLikely(suspect, context, reach, workloads.length === 1))
     .sort((a, b) => unlikeness(a, service) - unlikeness(b, service));
-  const [best] = likely;
   if (!best) return undefined;
-  const isPlainTypo = best.mismatches.length > 0 && best.mismatches.every(({ isTypo }) => isTypo);
-  const values = isPlainTypo
-    ? best.mismatches.map((mismatch) => mismatch.wanted.text)
-    : labels.map(([, value]) => value);
-  return values.some((value) => operatorMaking(value, scope, service)) ? undefined : best;
-}
-
-function mismatchesOf(workload: Resource, wanted: Node): Mismatch[] {
-  const labels = podLabelsOf(workload);
-  return wanted.fields
-    .filter(({ name, text }) => !mayCarry(workload, [name, text]))
-    .map((label) => mismatchOf(label, wanted, labels));
+  const labels =
+    best.mismatches.length > 0 && best.isTypo ? best.mismatches.map(({ wanted }) => wanted) : selector.node.fields;
+  return labels.some(({ text }) => operatorMaking(text, scope, service)) ? undefined : best;
 }
 
 /** Whether the Service was meant for this workload, and not for pods that are made elsewhere. */
-function isLikely(
-  { workload, mismatches }: Suspect,
-  service: Resource,
-  scope: Scope,
-  reach: Reach,
-  isOnlyWorkload: boolean,
-): boolean {
-  const isNamesake = areNamesakes(workload, service);
-  if (!mayShareNamespace(workload, service.namespace)) {
-    return mismatches.length === 0 && (reach === 'beside' || isNamesake) && !hasOwnService(workload, service, scope);
-  }
+function isLikely(suspect: Suspect, context: ResourceContext, reach: Reach, isOnlyWorkload: boolean): boolean {
+  const { target: workload, mismatches, isTypo } = suspect;
+  const { resource: service, scope } = context;
+  const [isBeside, isNamesake] = [reach === 'beside', areNamesakes(workload, service)];
+  const hasOtherService = () => servicesOf(workload, scope).some((other) => other !== service);
+  if (!mayShareNamespace(workload, service.namespace))
+    return mismatches.length === 0 && (isBeside || isNamesake) && !hasOtherService();
   const [first] = mismatches;
   if (!first || mismatches.every(({ wanted }) => isSetByStrategy(wanted, workload))) return false;
-  if (mismatches.every(({ isTypo }) => isTypo))
-    return reach === 'beside' || isNamesake || !hasOwnService(workload, service, scope);
+  if (isTypo) return isBeside || isNamesake || !hasOtherService();
   if (mismatches.some(({ wanted, actual }) => !actual && mayBeAddedLater(wanted, workload))) return false;
-  if (isNamesake) return reach === 'beside' || !hasOwnService(workload, service, scope);
-  if (reach === 'around' || hasOwnService(workload, service, scope)) return false;
+  if (isNamesake) return isBeside || !hasOtherService();
+  if (!isBeside || hasOtherService()) return false;
   if (mismatches.every(({ wanted }) => describesWorkloadItself(wanted, workload))) return true;
   if (mismatches.length > 1) return false;
   const { wanted, actual } = first;
   if (actual && (actual.name !== wanted.name || differsByPrefix(wanted.text, actual.text))) return true;
-  return (
-    isOnlyWorkload &&
-    service.root.select('spec.selector.*').some((label) => label !== wanted && namesAnApplication(label))
-  );
+  const others = service.root.select('spec.selector.*').filter((label) => label !== wanted);
+  return isOnlyWorkload && others.some(namesAnApplication);
 }
 
 function areNamesakes(workload: Resource, service: Resource): boolean {
@@ -200,11 +163,6 @@ function namesAnApplication({ name = '' }: Node): boolean {
   return /(^|[/-])(app|name|application)$/.test(name);
 }
 
-/** Another Service selects the workload, so it is accounted for. */
-function hasOwnService(workload: Resource, asking: Resource, scope: Scope): boolean {
-  return servicesOf(workload, scope).some((other) => other !== asking);
-}
-
-function unlikeness({ workload, mismatches }: Suspect, service: Resource): number {
-  return mismatches.reduce((sum, { isTypo }) => sum + (isTypo ? 1 : 3), areNamesakes(workload, service) ? 0 : 1.5);
+function unlikeness({ target, mismatches }: Suspect, service: Resource): number {
+  return mismatches.reduce((sum, { isTypo }) => sum + (isTypo ? 1 : 3), areNamesakes(target, service) ? 0 : 1.5);
 }

@@ -1,5 +1,6 @@
 import type { Node } from '../../../text/tree';
 import type { Resource } from '../../resource';
+import { selectorOf } from '../../workloads/pods';
 import { PODS, type Subject } from '../rows';
 
 const RENAMED_IN = 'Pod */{Deployment,DaemonSet,StatefulSet,Job,CronJob}';
@@ -96,6 +97,13 @@ export const workloads: Subject = {
     },
   ],
   selectors: [
+    {
+      from: 'Service',
+      at: 'spec.selector',
+      selects: 'pods',
+      portsAt: 'spec.ports[].targetPort',
+      when: (_labels, service) => selectorOf(service) !== undefined,
+    },
     {
       from: 'policy/PodDisruptionBudget',
       at: 'spec.selector.matchLabels',
