@@ -79,35 +79,27 @@ function read(row: ReferenceRow, start: Node, referrer: Resource, links: Link[])
   for (const holder of row.at === undefined ? [start] : selectAll(start, row.at)) {
     for (const field of entriesOf(row.nameAt ?? 'name')) {
       const written = holder.get(field);
-      const target = written && (row.when?.(holder, referrer) ?? true) && targetOf(row, holder);
-      if (!target) continue;
-      const { kind, group } = target;
-      const [kindNode, namespaceNode] = [fieldOf(holder, row.kindAt), fieldOf(holder, row.namespaceAt)];
-      const [keys, [port]] = [selectAll(holder, row.keysAt), selectAll(holder, row.portAt)];
-      const flag = row.optional === true ? undefined : fieldOf(holder, row.optional);
-      const optional = row.optional === true || (flag !== undefined && flag.boolean !== false);
-      const implied = row.defaultNamespace ? undefined : referrer.namespace;
-      const usual = namespaceNode && namespaceNode.string !== '' ? namespaceNode.string : implied;
-      for (const node of written.kind === 'list' ? written.items : [written]) {
-        if (!node.string) continue;
-        for (const { name, namespace: own } of row.parse?.(node.string) ?? [{ name: node.string }]) {
-          const namespace = isClusterWide(kind) ? undefined : (own ?? usual);
-          links.push({
-            row,
-            kind,
-            group,
-            name,
-            namespace,
-            node,
-            holder,
-            kindNode,
-            namespaceNode,
-            keys,
-            port,
-            optional,
-          });
-        }
-      }
+      if (written && (row.when?.(holder, referrer) ?? true)) readNames(row, holder, written, referrer, links);
+    }
+  }
+}
+
+/** `written` is one name or a list of them. */
+function readNames(row: ReferenceRow, holder: Node, written: Node, referrer: Resource, links: Link[]): void {
+  const target = targetOf(row, holder);
+  if (!target) return;
+  const { kind, group } = target;
+  const [kindNode, namespaceNode] = [fieldOf(holder, row.kindAt), fieldOf(holder, row.namespaceAt)];
+  const [keys, [port]] = [selectAll(holder, row.keysAt), selectAll(holder, row.portAt)];
+  const flag = row.optional === true ? undefined : fieldOf(holder, row.optional);
+  const optional = row.optional === true || (flag !== undefined && flag.boolean !== false);
+  const implied = row.defaultNamespace ? undefined : referrer.namespace;
+  const usual = namespaceNode && namespaceNode.string !== '' ? namespaceNode.string : implied;
+  for (const node of written.kind === 'list' ? written.items : [written]) {
+    if (!node.string) continue;
+    for (const { name, namespace: own } of row.parse?.(node.string) ?? [{ name: node.string }]) {
+      const namespace = isClusterWide(kind) ? undefined : (own ?? usual);
+      links.push({ row, kind, group, name, namespace, node, holder, kindNode, namespaceNode, keys, port, optional });
     }
   }
 }

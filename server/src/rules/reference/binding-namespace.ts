@@ -78,9 +78,6 @@ function accountMovedFrom(namespace: string, binding: Resource, scope: Scope): R
 const namespacesOf = rememberEach((built: readonly Resource[]) => {
   // A node's parent is the map in which it is written.
   const writtenIn = ({ root }: Resource) => root.at('metadata', 'name')?.parent?.get('namespace')?.text;
-  const accounts = groupBy(
-    built.filter(({ kind }) => kind === 'ServiceAccount'),
-    writtenIn,
-  );
-  return { accounts, inUse: new Set(built.map(({ namespace }) => namespace)) };
+  const accounts = built.filter(({ kind }) => kind === 'ServiceAccount');
+  return { accounts: groupBy(accounts, writtenIn), inUse: new Set(built.map(({ namespace }) => namespace)) };
 });

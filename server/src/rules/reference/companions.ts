@@ -67,15 +67,18 @@ const byArgument = rememberEach((companions: Companions) =>
 
 /** A custom resource from which an operator may make an object: operators name those after it, or as one of its fields says. */
 export function operatorMaking(name: string, scope: Scope, ...besides: Resource[]): Resource | undefined {
-  const operators = operatorsByName(scope.companions());
-  const words = name.split('-');
-  const runs = words.flatMap((_, start) =>
-    words.slice(start).map((_word, more) => words.slice(start, start + more + 1).join('-')),
-  );
+  const byName = operatorsByName(scope.companions());
   const isOther = (operator: Resource) => !besides.includes(operator);
-  return (
-    [undefined, ...runs].flatMap((run) => operators.get(run)?.find(isOther) ?? [])[0] ??
-    operatorNaming(name, scope, ...besides)
+  // An operator whose own name is unknown fits any.
+  const [namesake] = [undefined, ...partsOf(name)].flatMap((part) => byName.get(part)?.find(isOther) ?? []);
+  return namesake ?? operatorNaming(name, scope, ...besides);
+}
+
+/** Every run of its words: `a`, `a-b` and `b`. */
+function partsOf(name: string): string[] {
+  const words = name.split('-');
+  return words.flatMap((_, start) =>
+    words.slice(start).map((_word, more) => words.slice(start, start + more + 1).join('-')),
   );
 }
 

@@ -25,18 +25,18 @@ such as \`ko://…\`, \`<image>\` or a word in capitals, is not reported.`,
     },
   },
   check({ resource, report }) {
-    const template = podTemplateOf(resource);
     const imported = resource.root
       .select('spec.tags[].from')
       .filter((from) => from.get('kind')?.string === 'DockerImage');
-    const images = template
-      ? containersOf(template).map((container) => container.get('image'))
-      : imported.map((from) => from.get('name'));
+    const images = [
+      ...containersOf(podTemplateOf(resource)).flatMap((container) => container.select('image')),
+      ...imported.flatMap((from) => from.select('name')),
+    ];
     for (const node of images) {
       // What a kustomization's "images" make is reported there, also for containers that are out of view.
-      const fault = node?.string && !node.traits?.derived ? imageFault(node.text) : undefined;
-      if (fault && !isImagePlaceholder(node!.text))
-        report(node!, `The image cannot be pulled: ${fault} (InvalidImageName). It is ${show(node!)}.`);
+      const fault = node.string && !node.traits?.derived ? imageFault(node.text) : undefined;
+      if (fault && !isImagePlaceholder(node.text))
+        report(node, `The image cannot be pulled: ${fault} (InvalidImageName). It is ${show(node)}.`);
     }
   },
 });

@@ -1,11 +1,13 @@
-import { serviceOfHost } from '../../kubernetes/references/table/istio';
+import { selectAll } from '../../kubernetes/references/rows';
+import { DESTINATIONS, serviceOfHost } from '../../kubernetes/references/table/istio';
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing } from '../../kubernetes/scope/scope';
-import { didYouMean, quote, show } from '../../text/wording';
+import type { Node } from '../../text/tree';
+import { show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { changeTo, resourceRule } from '../rule';
+import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { noteCrowdedKinds } from './crowding';
-import { choices, titleOf } from './links';
+import { adviceOn, titleOf } from './links';
 
 export const istioSubset = resourceRule({
   id: 'reference/istio-subset',
@@ -36,42 +38,33 @@ export const istioSubset = resourceRule({
     },
   },
   check(context) {
-    const { resource, scope } = context;
-    const destinations = ['http', 'tcp', 'tls'].flatMap((kind) =>
-      resource.root.select(`spec.${kind}[].route[].destination`),
-    );
-    for (const destination of [...destinations, ...resource.root.select('spec.http[].mirror')]) {
+    for (const destination of selectAll(context.resource.root, `${DESTINATIONS} spec.http[].mirror`)) {
       const [host, subset] = [destination.get('host')?.string, destination.get('subset')];
-      if (!host || !subset?.string) continue;
-      const rules = scope.neighbours('DestinationRule').filter((rule) => isFor(rule, host, resource));
-      const names = rules.flatMap(subsetsOf).map(({ text }) => text);
-      if (rules.length === 0) noteCrowdedKinds(context, ['DestinationRule']);
-      if (rules.length === 0 || names.includes(subset.text)) continue;
-      const mayDefine = (rule: Resource) => {
-        const own = rule.root.at('spec', 'host');
-        const mayApply = own?.isUnknown || own?.text.startsWith('*') || isFor(rule, host, resource);
-        return (
-          mayApply &&
-          (rule.root.at('spec', 'subsets')?.holdsUnknown === true ||
-            subsetsOf(rule).some(({ text }) => text === subset.text))
-        );
-      };
-      if (!isMissing(scope.ofKind('DestinationRule', mayDefine))) continue;
-      const meant = closest(subset.text, names);
-      const advice = didYouMean(meant) || choices(context, 'It has', names.map(quote));
-      context.report(
-        subset,
-        `${titleOf(rules[0]!)} defines no subset ${show(subset)}, so these requests fail with status 503.${advice}`,
-        {
-          related: rules.map(({ location }) => ({ at: location, message: "The host's DestinationRule" })),
-          fix: changeTo(subset, meant),
-        },
-      );
+      if (host && subset?.string) checkSubset(subset, host, context);
     }
   },
 });
 
-const subsetsOf = ({ root }: Resource) => root.select('spec.subsets[].name');
+function checkSubset(subset: Node, host: string, context: ResourceContext): void {
+  const { resource, scope, report } = context;
+  const rules = scope.neighbours('DestinationRule').filter((rule) => isFor(rule, host, resource));
+  if (rules.length === 0) return noteCrowdedKinds(context, ['DestinationRule']);
+  const names = rules.flatMap(subsetsOf);
+  const mayDefine = (rule: Resource) => {
+    const [own, subsets] = [rule.root.at('spec', 'host'), rule.root.at('spec', 'subsets')];
+    const mayApply = own?.isUnknown || own?.text.startsWith('*') || isFor(rule, host, resource);
+    return mayApply && (subsets?.holdsUnknown === true || subsetsOf(rule).includes(subset.text));
+  };
+  if (names.includes(subset.text) || !isMissing(scope.ofKind('DestinationRule', mayDefine))) return;
+  const meant = closest(subset.text, names);
+  const fault = `${titleOf(rules[0]!)} defines no subset ${show(subset)}, so these requests fail with status 503.`;
+  report(subset, fault + adviceOn(context, meant, 'It has', names), {
+    related: rules.map(({ location }) => ({ at: location, message: "The host's DestinationRule" })),
+    fix: changeTo(subset, meant),
+  });
+}
+
+const subsetsOf = ({ root }: Resource) => root.select('spec.subsets[].name').map(({ text }) => text);
 
 /** A host of one word is a Service in the namespace of the object that names it. */
 function isFor(rule: Resource, host: string, route: Resource): boolean {

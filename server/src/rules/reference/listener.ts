@@ -1,10 +1,8 @@
-import type { Link } from '../../kubernetes/references/references';
-import type { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
-import { didYouMean, quote, show } from '../../text/wording';
+import { quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { changeTo, type ResourceContext, resourceRule } from '../rule';
-import { choices, resolvedLinks, titleOf, type ResolvedLink } from './links';
+import { adviceOn, choices, resolvedLinks, titleOf, type ResolvedLink } from './links';
 
 /** The protocols of the listeners that take each kind of route, where they list no kinds. */
 const PROTOCOLS: Readonly<Record<string, readonly string[]>> = {
@@ -50,14 +48,10 @@ own namespace only. The listener \`*.example.com\` takes every name below \`exam
     const parents = context.once(resolvedLinks).filter(({ link }) => link.kind === 'Gateway');
     const taking = parents.map((parent) => listenersTaking(parent, context));
     const { root } = context.resource;
-    if (taking.length === 0 || taking.length < root.select('spec.parentRefs[]').length || taking.includes(undefined))
-      return;
-    for (const hostname of root.select('spec.hostnames[]'))
-      checkHostname(
-        hostname,
-        taking.flatMap((each) => each ?? []),
-        context,
-      );
+    // A parent that is no Gateway in view may serve any hostname.
+    if (parents.length === 0 || parents.length < root.select('spec.parentRefs[]').length) return;
+    if (!taking.every((listeners) => listeners !== undefined)) return;
+    for (const hostname of root.select('spec.hostnames[]')) checkHostname(hostname, taking.flat(), context);
   },
 });
 
@@ -68,66 +62,41 @@ function listenersTaking({ link, match }: ResolvedLink, context: ResourceContext
   if (!gateway || all.length === 0 || all.some(({ kind }) => kind !== 'map')) return undefined;
   // Only a namespace ties a Gateway far off to this route.
   if (match.isDistant && !(gateway.namespace && link.namespace)) return undefined;
-  let left = all;
-  for (const { at, fits, fault, meant } of conditionsOf(link, gateway, all, context)) {
-    left = left.filter(fits);
-    if (left.length > 0) continue;
+  const refuse = (at: Node, fault: string, meant?: string): undefined => {
     context.report(at, `${titleOf(gateway)} has no listener ${fault}`, {
       related: [{ at: all[0]!.parent ?? gateway.location, message: 'The listeners' }],
       fix: changeTo(at, meant),
     });
-    return undefined;
-  }
-  return left;
-}
-
-interface Condition {
-  readonly at: Node;
-  readonly fits: (listener: Node) => boolean;
-  readonly fault: string;
-  readonly meant?: string | undefined;
-}
-
-function* conditionsOf(
-  { holder, node }: Link,
-  gateway: Resource,
-  all: readonly Node[],
-  context: ResourceContext,
-): Generator<Condition> {
-  const { kind = '', namespace } = context.resource;
-  const [section, port] = [holder.get('sectionName'), holder.get('port')];
-  const has =
-    (field: string, { text }: Node) =>
-    (each: Node) =>
-      each.get(field)?.isUnknown === true || each.get(field)?.text === text;
-  const it = section ? `${show(section)} ` : '';
-  if (section?.string) {
-    const names = all.flatMap((each) => each.get('name')?.string ?? []);
-    const fault = `named ${show(section)} (NoMatchingParent).${choices(context, 'It has', names.map(quote))}`;
-    yield {
-      at: section,
-      fits: has('name', section),
-      fault,
-      meant: closest(section.text, names) ?? (all.length === 1 ? names[0] : undefined),
-    };
-  }
-  if (port?.number)
-    yield { at: port, fits: has('port', port), fault: `${it}on port ${show(port)} (NoMatchingParent).` };
-  yield {
-    at: section ?? node,
-    fits: (each) => takesKind(each, kind),
-    fault: `${it}that takes a route of the kind ${kind} (NotAllowedByListeners).`,
   };
-  if (namespace && gateway.namespace && namespace !== gateway.namespace) {
-    const fits = (each: Node) =>
-      each.get('allowedRoutes')?.holdsUnknown ||
-      (each.at('allowedRoutes', 'namespaces', 'from')?.text ?? 'Same') !== 'Same';
-    yield {
-      at: node,
-      fits,
-      fault: `${it}that takes routes from other namespaces (NotAllowedByListeners). Set its allowedRoutes.namespaces.from.`,
-    };
+  const { kind = '', namespace } = context.resource;
+  const [section, port] = [link.holder.get('sectionName'), link.holder.get('port')];
+  const it = section ? `${show(section)} ` : '';
+
+  let left = section?.string ? all.filter((each) => mayHave(each, 'name', section)) : all;
+  if (section && left.length === 0) {
+    const names = all.flatMap((each) => each.get('name')?.string ?? []);
+    const meant = closest(section.text, names) ?? (all.length === 1 ? names[0] : undefined);
+    return refuse(section, `named ${it}(NoMatchingParent).${choices(context, 'It has', names.map(quote))}`, meant);
   }
+  if (port?.number) left = left.filter((each) => mayHave(each, 'port', port));
+  if (port && left.length === 0) return refuse(port, `${it}on port ${show(port)} (NoMatchingParent).`);
+  left = left.filter((each) => takesKind(each, kind));
+  if (left.length === 0)
+    return refuse(section ?? link.node, `${it}that takes a route of the kind ${kind} (NotAllowedByListeners).`);
+  if (namespace && gateway.namespace && namespace !== gateway.namespace) left = left.filter(takesOtherNamespaces);
+  if (left.length > 0) return left;
+  const advice = 'Set its allowedRoutes.namespaces.from.';
+  return refuse(link.node, `${it}that takes routes from other namespaces (NotAllowedByListeners). ${advice}`);
+}
+
+function mayHave(listener: Node, field: string, wanted: Node): boolean {
+  const own = listener.get(field);
+  return own !== undefined && (own.isUnknown || own.text === wanted.text);
+}
+
+function takesOtherNamespaces(listener: Node): boolean {
+  const allowed = listener.get('allowedRoutes');
+  return allowed?.holdsUnknown || (allowed?.at('namespaces', 'from')?.text ?? 'Same') !== 'Same';
 }
 
 function takesKind(each: Node, kind: string): boolean {
@@ -146,17 +115,11 @@ function checkHostname(hostname: Node, listeners: readonly Node[], context: Reso
   if (!hostname.string || served.some(fits)) return;
   const names = [...new Set(served.map((own) => own!.text))];
   const [label] = hostname.text.split('.');
-  const meant = closest(
-    hostname.text,
-    names.map((name) => name.replace('*', label!)),
-  );
-  const advice = didYouMean(meant) || choices(context, 'They serve', names.map(quote));
-  context.report(
-    hostname,
-    `No listener of this route's Gateways serves ${show(hostname)} (NoMatchingListenerHostname).${advice}`,
-    {
-      related: served.slice(0, 5).map((at) => ({ at: at!, message: "A listener's hostname" })),
-      fix: changeTo(hostname, meant),
-    },
-  );
+  const withOwnLabel = names.map((name) => name.replace('*', label!));
+  const meant = closest(hostname.text, withOwnLabel);
+  const fault = `No listener of this route's Gateways serves ${show(hostname)} (NoMatchingListenerHostname).`;
+  context.report(hostname, fault + adviceOn(context, meant, 'They serve', names), {
+    related: served.slice(0, 5).map((at) => ({ at: at!, message: "A listener's hostname" })),
+    fix: changeTo(hostname, meant),
+  });
 }

@@ -11,7 +11,7 @@ import { mentioning, operatorMaking, operatorNaming, usesOf, workloadsGiven, typ
 import { differsByPrefix, differsByWord, isTypoOf, withoutKindWord } from './likeness';
 
 /**
- * Most telling first. `renamed`: by Kustomize. `affix`: a release's name in front, or a word for the kind behind.
+ * The surest sign comes first. `renamed`: by Kustomize. `affix`: a release's name in front, or a word for the kind behind.
  * `word`: any one word. `content`: only what is asked of it, keys or a port, tells that it was meant.
  */
 const DIFFERENCES = ['renamed', 'typo', 'kind', 'namespace', 'affix', 'word', 'content'] as const;
@@ -51,18 +51,23 @@ const COPIERS = /^(reflector\.v1\.k8s\.emberstack\.com|replicator\.v1\.mittwald\
 const isMadeByHand = ({ row }: Link) =>
   row.use === 'pull' || row.use === 'tls' || row.use === 'bootstrap' || row.rule !== undefined;
 
+/** Undefined also where an operator or a controller beside it may make the missing object. */
 export function lookAlikeOf(link: Link, referrer: Resource, scope: Scope): LookAlike | undefined {
   const best = likeliestOf(link, referrer, scope);
-  if (!best) return undefined;
-  const mayBeMade = best.difference === 'word' && (link.kind === 'ConfigMap' || link.kind === 'Secret');
-  if (mayBeMade && workloadsGiven(link.name, scope).some((workload) => workload !== referrer)) return undefined;
-  const isItself = best.resource.kind === best.kind || best.difference === 'typo';
+  return best && !mayBeMade(best, { link, referrer, scope }) ? best : undefined;
+}
+
+function mayBeMade(lookAlike: LookAlike, miss: Miss): boolean {
+  const { difference, resource, kind } = lookAlike;
+  const { link, referrer, scope } = miss;
+  const isData = link.kind === 'ConfigMap' || link.kind === 'Secret';
+  if (difference === 'word' && isData && workloadsGiven(link.name, scope).some((other) => other !== referrer))
+    return true;
+  const besides = resource.kind === kind || difference === 'typo' ? [referrer, resource] : [referrer];
   // An operator that only shares a part of the name is outweighed by a typo, or a Secret made on purpose, that nothing uses.
-  const isTelling = best.difference === 'typo' || (best.kind === 'Secret' && best.resource.kind !== 'Secret');
-  const isOrphan = isTelling && isUnused(best, { link, referrer, scope });
-  return (isOrphan ? operatorNaming : operatorMaking)(link.name, scope, referrer, isItself ? best.resource : referrer)
-    ? undefined
-    : best;
+  const isStrongSign = difference === 'typo' || (kind === 'Secret' && resource.kind !== 'Secret');
+  const operatorOf = isStrongSign && isUnused(lookAlike, miss) ? operatorNaming : operatorMaking;
+  return operatorOf(link.name, scope, ...besides) !== undefined;
 }
 
 /** Without regard to operators that may make the missing object. */
@@ -86,12 +91,12 @@ function bestOf(
   const { link, referrer, scope } = miss;
   const candidates = candidatesFor(link, objectsOf);
   // Among many loose files, or many shared objects, some name or other always comes close.
-  const isCrowded = link.row.isShared
+  const isAmongMany = link.row.isShared
     ? candidates.length > 0 && scope.ofKind(link.kind).resources.length > FEW
     : scope.name === undefined && candidates.filter(({ kind }) => kind === link.kind).length > FEW;
   const likely = candidates.flatMap((candidate) => {
     const difference = differenceOf(link, candidate);
-    if (!difference || (isWeak(difference) && candidate.resource.file !== referrer.file && isCrowded)) return [];
+    if (!difference || (isWeak(difference) && candidate.resource.file !== referrer.file && isAmongMany)) return [];
     const lookAlike = { ...candidate, difference };
     return contentOf(lookAlike, link) !== 'lacking' && isLikely(lookAlike, miss) ? lookAlike : [];
   });
@@ -135,8 +140,8 @@ function differenceOf(link: Link, candidate: Candidate): Difference | undefined 
   if (differsByKindWord || differsByPrefix(link.name, writtenName)) return 'affix';
   if (!sharesNamespace) return undefined;
   if (differsByWord(link.name, writtenName)) return 'word';
-  const isTelling = link.port !== undefined || link.keys.some(({ text }) => !COMMON_KEY.test(text));
-  return isTelling && contentOf(candidate, link) === 'present' ? 'content' : undefined;
+  const isDistinctive = link.port !== undefined || link.keys.some(({ text }) => !COMMON_KEY.test(text));
+  return isDistinctive && contentOf(candidate, link) === 'present' ? 'content' : undefined;
 }
 
 /** Whether a look-alike has the keys that a reference reads, or the port that it calls. */

@@ -1,8 +1,8 @@
 import { innerLinksOf, KINDS_WITH_INNER_ROWS } from '../../kubernetes/references/inner-links';
-import { didYouMean, quote, show } from '../../text/wording';
+import { quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { changeTo, resourceRule } from '../rule';
-import { choices } from './links';
+import { adviceOn, onlyChoice } from './links';
 
 export const missingEntry = resourceRule({
   id: 'reference/missing-entry',
@@ -37,16 +37,12 @@ CloudNativePG, the receivers of an AlertmanagerConfig, the templates of an Argo 
       const list = entries[0]?.parent?.parent;
       // With no entry at all, the list may be behind a placeholder.
       if (!list && context.resource.root.holdsUnknown) continue;
-      const meant = closest(node.text, names) ?? (names.length === 1 ? names[0] : undefined);
-      const advice = didYouMean(meant) || choices(context, 'There are', names.map(quote));
-      context.report(
-        node,
-        `No entry${list?.name ? ` of ${quote(list.name)}` : ''} is named ${show(node)}, so ${effect}.${advice}`,
-        {
-          related: list && [{ at: list, message: 'The entries' }],
-          fix: changeTo(node, meant),
-        },
-      );
+      const meant = closest(node.text, names) ?? onlyChoice(names);
+      const fault = `No entry${list?.name ? ` of ${quote(list.name)}` : ''} is named ${show(node)}`;
+      context.report(node, `${fault}, so ${effect}.${adviceOn(context, meant, 'There are', names)}`, {
+        related: list && [{ at: list, message: 'The entries' }],
+        fix: changeTo(node, meant),
+      });
     }
   },
 });

@@ -1,9 +1,9 @@
 import type { Link } from '../../kubernetes/references/references';
 import { keyedTargetsOf } from '../../kubernetes/references/target-keys';
-import { didYouMean, quote, show } from '../../text/wording';
+import { show } from '../../text/wording';
 import { changeTo, resourceRule } from '../rule';
 import { closestFileName } from './likeness';
-import { choices, resolvedLinks, titleOfTarget } from './links';
+import { adviceOn, onlyChoice, resolvedLinks, titleOfTarget } from './links';
 
 export const missingKey = resourceRule({
   id: 'reference/missing-key',
@@ -53,20 +53,15 @@ export const missingKey = resourceRule({
         if (!name || targets.some(({ keys }) => keys.includes(name))) continue;
         const known = first.keys.filter((other) => targets.every(({ keys }) => keys.includes(other)));
         const meant = closestFileName(name, known);
-        const advice = didYouMean(meant) || choices(context, 'It has', known.map(quote));
-        const guess = meant ?? (known.length === 1 ? known[0] : undefined);
-        context.report(
-          key,
-          `${titleOfTarget(first.resource, link)} has no key ${show(key)}, so ${effectOf(link)}.${advice}`,
-          {
-            uncertain: match.isDistant,
-            related: targets.map(({ resource }) => ({
-              at: resource.location,
-              message: `The ${resource.kind} that lacks it`,
-            })),
-            fix: changeTo(key, guess),
-          },
-        );
+        const fault = `${titleOfTarget(first.resource, link)} has no key ${show(key)}`;
+        context.report(key, `${fault}, so ${effectOf(link)}.${adviceOn(context, meant, 'It has', known)}`, {
+          uncertain: match.isDistant,
+          related: targets.map(({ resource: { location, kind } }) => ({
+            at: location,
+            message: `The ${kind} that lacks it`,
+          })),
+          fix: changeTo(key, meant ?? onlyChoice(known)),
+        });
       }
     }
   },

@@ -2,8 +2,10 @@ import { kindsCreating } from '../../kubernetes/references/outputs';
 import { consequenceOf, isBuiltInObject, type Link } from '../../kubernetes/references/references';
 import { isMissing, isOnlyPossible, mayShareNamespace } from '../../kubernetes/scope/scope';
 import { addField, combine, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
+import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { changeTo, type Fix, type ResourceContext, resourceRule, unsafeFix } from '../rule';
+import { probablyMeant } from '../shared/near-miss';
 import { noteCrowdedKinds } from './crowding';
 import { resolvedLinks, titleOf } from './links';
 import { kindsAlikeTo, lookAlikeOf, usersOf, type LookAlike } from './look-alikes';
@@ -53,21 +55,19 @@ An object that is merely absent is not reported, as an operator or another repos
       const lookAlike = lookAlikeOf(link, context.resource, context.scope);
       if (!lookAlike) noteCrowdedKinds(context, [...kindsAlikeTo(link), ...kindsCreating(link.kind)]);
       if (!lookAlike || (isUnsure && !outweighsUnknown(lookAlike, link))) continue;
-      const { difference, resource } = lookAlike;
-      const at =
-        (difference === 'kind' ? link.kindNode : difference === 'namespace' ? link.namespaceNode : undefined) ??
-        link.node;
-      context.report(
-        at,
-        `${explanation(link, lookAlike)} ${link.optional ? 'It is optional, so nothing is read.' : consequenceOf(link)}`,
-        {
-          related: [{ at: resource.location, message: `${titleOf(resource)} was probably meant` }],
-          fix: remedy(link, lookAlike, context),
-        },
-      );
+      const effect = link.optional ? 'It is optional, so nothing is read.' : consequenceOf(link);
+      context.report(placeOf(link, lookAlike), `${explanation(link, lookAlike)} ${effect}`, {
+        related: probablyMeant(lookAlike.resource),
+        fix: remedy(link, lookAlike, context),
+      });
     }
   },
 });
+
+function placeOf({ node, kindNode, namespaceNode }: Link, { difference }: LookAlike): Node {
+  if (difference === 'kind') return kindNode ?? node;
+  return difference === 'namespace' ? (namespaceNode ?? node) : node;
+}
 
 /** A release's prefix is just what a template would add, and what is out of view may use a look-alike that seems unused. */
 function outweighsUnknown({ difference, resource }: LookAlike, { row, node }: Link): boolean {
@@ -104,32 +104,19 @@ function remedy(link: Link, lookAlike: LookAlike, context: ResourceContext): Fix
     link.namespaceNode && !mayShareNamespace(resource, link.namespace)
       ? replaceValue(link.namespaceNode, resource.namespace!)
       : [];
-  return unsafeFix(
-    `Change to ${quote(meant)}`,
-    combine(replaceValue(link.node, link.node.text.replace(link.name, meant)), namespace),
-  );
+  const mended = link.node.text.replace(link.name, meant);
+  return unsafeFix(`Change to ${quote(meant)}`, combine(replaceValue(link.node, mended), namespace));
 }
 
+/** The fields that read a ConfigMap and a Secret in the same way. */
 const SOURCE_PAIRS = [
   ['configMapKeyRef', 'secretKeyRef'],
   ['configMapRef', 'secretRef'],
   ['configMap', 'secret'],
 ];
-const OTHER_SOURCE = new Map(
-  SOURCE_PAIRS.flatMap(
-    ([a, b]) =>
-      [
-        [a, b],
-        [b, a],
-      ] as const,
-  ),
-);
 
-function changeKind(
-  { node, holder, kindNode, row }: Link,
-  { kind, resource }: LookAlike,
-  context: ResourceContext,
-): Edits {
+function changeKind(link: Link, { kind, resource }: LookAlike, context: ResourceContext): Edits {
+  const { node, holder, kindNode, row } = link;
   if (kindNode) {
     if (kind === 'Role' && context.resource.kind === 'ClusterRoleBinding') return undefined;
     const apiVersion = holder.get('apiVersion');
@@ -137,7 +124,7 @@ function changeKind(
     return combine(replaceValue(kindNode, kind), keepsVersion ? [] : replaceValue(apiVersion, resource.apiVersion));
   }
   if (row.kindAt) return addField(holder, row.kindAt, kind);
-  const source = OTHER_SOURCE.get(holder.name);
+  const source = SOURCE_PAIRS.find((pair) => pair.includes(holder.name ?? ''))?.find((name) => name !== holder.name);
   if (!source) return undefined;
   // A volume calls its Secret by `secretName`; every other source uses `name`.
   const nameKey = source === 'secret' && holder.parent?.get('name') ? 'secretName' : 'name';
@@ -145,22 +132,17 @@ function changeKind(
 }
 
 /** What stands in front of a workload moves to it; what a workload uses moves to the workload, unless others use it where it is. */
-function moveTogether(
-  link: Link,
-  lookAlike: LookAlike,
-  { resource: referrer, scope }: ResourceContext,
-): Fix | undefined {
+function moveTogether(link: Link, lookAlike: LookAlike, context: ResourceContext): Fix | undefined {
+  const { resource: referrer, scope } = context;
   const target = lookAlike.resource;
-  if (link.namespaceNode) return changeTo(link.namespaceNode, target.namespace);
+  const theirs = target.namespace!;
+  if (link.namespaceNode) return changeTo(link.namespaceNode, theirs);
   if (link.row.namespaceAt)
-    return unsafeFix(
-      `Add the namespace ${quote(target.namespace!)}`,
-      addField(link.holder, link.row.namespaceAt, target.namespace!),
-    );
+    return unsafeFix(`Add the namespace ${quote(theirs)}`, addField(link.holder, link.row.namespaceAt, theirs));
   if (link.row.parse) return undefined;
   const movesReferrer = link.row.use === 'backend' || link.row.use === 'scale';
   if (!movesReferrer && usersOf(lookAlike, scope).length > 0) return undefined;
-  const [moved, namespace] = movesReferrer ? [referrer, target.namespace!] : [target, link.namespace!];
+  const [moved, namespace] = movesReferrer ? [referrer, theirs] : [target, link.namespace!];
   const node = moved.root.at('metadata', 'namespace');
   return unsafeFix(`Move ${titleOf(moved)} to namespace ${quote(namespace)}`, node && replaceValue(node, namespace));
 }

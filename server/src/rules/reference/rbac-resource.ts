@@ -12,7 +12,7 @@ import { definitionKey } from '../../kubernetes/scope/keys';
 import type { Scope } from '../../kubernetes/scope/scope';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { listed, quote, show } from '../../text/wording';
+import { didYouMean, listed, quote, show } from '../../text/wording';
 import { rememberEach } from '../../util/memo';
 import { closest } from '../../util/similar';
 import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
@@ -64,11 +64,8 @@ function checkResource(node: Node, groups: readonly Node[], context: ResourceCon
   if (!meant || (!isOnlyBuiltIn && !names.includes(meant.group)) || grants(context.resource, meant)) return;
   if (names.includes(meant.group)) {
     const mended = node.text.replace(name, meant.plural);
-    return context.report(
-      node,
-      `No resource is called ${show(node)}, so this grants nothing (forbidden). Did you mean ${quote(mended)}?`,
-      { fix: changeTo(node, mended) },
-    );
+    const fault = `No resource is called ${show(node)}, so this grants nothing (forbidden).`;
+    return context.report(node, fault + didYouMean(mended), { fix: changeTo(node, mended) });
   }
   const isAlone = groups.length === 1 && node.parent?.items.length === 1;
   const fault = `${show(node)} is in the API group ${quote(meant.group)}, not in ${listed(groups.map(show), 'or')}`;
@@ -92,10 +89,8 @@ function isOtherFormOf(name: string, { kind, plural }: ResourceType): boolean {
 
 /** An operator's next release may well have a type that differs by a letter or two, so only Kubernetes' own are compared so. */
 function builtInMeant(name: string, inGroups: readonly ResourceType[]): ResourceType | undefined {
-  const similar = closest(
-    name,
-    inGroups.map(({ plural }) => plural),
-  );
+  const plurals = inGroups.map(({ plural }) => plural);
+  const similar = closest(name, plurals);
   return builtInTypesWithPlural(name)[0] ?? inGroups.find(({ plural }) => plural === similar);
 }
 

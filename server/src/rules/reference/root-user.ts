@@ -27,7 +27,7 @@ to a pod, or to a chart, that sets \`runAsNonRoot\` for all.`,
   check({ resource, report }) {
     const template = podTemplateOf(resource);
     const ofPod = template?.at('spec', 'securityContext');
-    for (const container of template ? containersOf(template) : []) {
+    for (const container of containersOf(template)) {
       const own = container.get('securityContext');
       const [user, demand] = ['runAsUser', 'runAsNonRoot'].map((name) => own?.get(name) ?? ofPod?.get(name));
       if (user?.number !== 0 || demand?.boolean !== true || own?.isUnknown || !container.get('image')) continue;

@@ -6,7 +6,7 @@ import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
-import { choices, resolvedLinks, titleOf } from './links';
+import { choices, onlyChoice, resolvedLinks, titleOf } from './links';
 
 export const servicePort = resourceRule({
   id: 'reference/service-port',
@@ -102,20 +102,11 @@ function mayServe(service: Resource, wanted: number | string): boolean {
   return ports.length === 0 || ports.some(isUnclear);
 }
 
-function meantPort(
-  wanted: number | string,
-  target: Node | undefined,
-  ports: readonly Node[],
-): number | string | undefined {
-  const only = target ?? (ports.length === 1 ? ports[0] : undefined);
+function meantPort(wanted: number | string, target: Node | undefined, ports: Node[]): number | string | undefined {
+  const only = target ?? onlyChoice(ports);
   if (typeof wanted === 'number') return only?.get('port')?.number;
-  return (
-    only?.get('name')?.string ??
-    closest(
-      wanted,
-      ports.flatMap((entry) => entry.get('name')?.string ?? []),
-    )
-  );
+  const names = ports.flatMap((entry) => entry.get('name')?.string ?? []);
+  return only?.get('name')?.string ?? closest(wanted, names);
 }
 
 function describe(entry: Node): string {

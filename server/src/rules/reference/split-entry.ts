@@ -49,17 +49,12 @@ export const splitEntry = resourceRule({
         const partner = [entries[index - 1], entries[index + 1]].find((other) => alone(other, hosts));
         const host = partner?.get(hosts);
         if (!stray || !partner || !host) continue;
-        report(
-          stray.key,
-          `The dash before "${rest}" starts a new entry, so ${show(host.items[0] ?? host)} ${effect}.`,
-          {
-            related: [{ at: host.key, message: 'The other half' }],
-            fix: unsafeFix(
-              'Join the two entries',
-              combine(addField(partner, rest, stray.toJSON() as Data), remove(entry)),
-            ),
-          },
-        );
+        const message = `The dash before "${rest}" starts a new entry, so ${show(host.items[0] ?? host)} ${effect}.`;
+        const edits = combine(addField(partner, rest, stray.toJSON() as Data), remove(entry));
+        report(stray.key, message, {
+          related: [{ at: host.key, message: 'The other half' }],
+          fix: unsafeFix('Join the two entries', edits),
+        });
       }
     }
   },

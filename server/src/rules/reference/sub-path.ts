@@ -1,10 +1,10 @@
 import { keyedTargetsOf } from '../../kubernetes/references/target-keys';
 import { containersOf, podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Node } from '../../text/tree';
-import { didYouMean, quote, show } from '../../text/wording';
+import { show } from '../../text/wording';
 import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { closestFileName } from './likeness';
-import { choices, resolvedLinks, titleOfTarget } from './links';
+import { adviceOn, onlyChoice, resolvedLinks, titleOfTarget, type ResolvedLink } from './links';
 
 export const subPath = resourceRule({
   id: 'reference/sub-path',
@@ -45,45 +45,37 @@ anywhere else the program finds a folder in place of its file. With \`items\`, a
   check(context) {
     const template = podTemplateOf(context.resource);
     const volumes = template?.select('spec.volumes[]') ?? [];
-    if (!template || volumes.length === 0) return;
+    if (volumes.length === 0) return;
     for (const mount of containersOf(template).flatMap((container) => container.select('volumeMounts[]'))) {
       const path = mount.get('subPath');
       const volume = path && volumes.find((each) => each.get('name')?.text === mount.get('name')?.text);
       const source = volume?.get('configMap') ?? volume?.get('secret');
-      if (path && source) checkPath(context, path, source);
+      const resolved = source && context.once(resolvedLinks).find(({ link }) => link.holder === source);
+      if (path && resolved && !resolved.link.optional) checkPath(context, path, resolved);
     }
   },
 });
 
-function checkPath(context: ResourceContext, path: Node, source: Node): void {
+function checkPath(context: ResourceContext, path: Node, { link, match }: ResolvedLink): void {
   const wanted = path.string?.replace(/^\.\/|\/$/g, '');
   // The kubelet keeps entries of its own, such as `..data`.
   if (!wanted || wanted === '.' || wanted.startsWith('..')) return;
-  const name = source.get('secretName') ?? source.get('name');
-  const resolved = context.once(resolvedLinks).find(({ link }) => link.node === name);
-  if (!resolved || resolved.link.optional) return;
-  const targets = keyedTargetsOf(resolved.match, resolved.link);
-  const items = source.get('items');
+  const targets = keyedTargetsOf(match, link);
+  const items = link.holder.get('items');
   const isListed = items !== undefined && (items.isUnknown || items.items.length > 0);
   const keys = targets.length > 0 ? [...new Set(targets.flatMap((target) => target.keys))] : undefined;
   const files = isListed ? pathsOf(items) : keys;
   if (!files || files.some((file) => `${file}/`.startsWith(`${wanted}/`))) return;
-  const meant = closestFileName(wanted, files) ?? (files.length === 1 ? files[0] : undefined);
+  const meant = closestFileName(wanted, files) ?? onlyChoice(files);
   const lack = isListed
     ? `The volume's "items" have no path`
-    : `${titleOfTarget(targets[0]!.resource, resolved.link)} has no key`;
-  const advice = didYouMean(meant) || choices(context, 'The volume has', files.map(quote));
-  context.report(
-    path,
-    `${lack} ${show(path)}, so an empty folder is mounted in place of the file (not a directory).${advice}`,
-    {
-      related: (isListed ? [items] : targets.map(({ resource }) => resource.location)).map((at) => ({
-        at,
-        message: "The volume's files",
-      })),
-      fix: changeTo(path, meant),
-    },
-  );
+    : `${titleOfTarget(targets[0]!.resource, link)} has no key`;
+  const fault = `${lack} ${show(path)}, so an empty folder is mounted in place of the file (not a directory).`;
+  const lists = isListed ? [items] : targets.map(({ resource }) => resource.location);
+  context.report(path, fault + adviceOn(context, meant, 'The volume has', files), {
+    related: lists.map((at) => ({ at, message: "The volume's files" })),
+    fix: changeTo(path, meant),
+  });
 }
 
 /** Undefined if some are unknown. */

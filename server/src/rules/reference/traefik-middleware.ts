@@ -2,7 +2,7 @@ import type { Resource } from '../../kubernetes/resource';
 import { isMissing } from '../../kubernetes/scope/scope';
 import { replaceValue } from '../../text/edit/edits';
 import { quote } from '../../text/wording';
-import { resourceRule, unsafeFix } from '../rule';
+import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 import { noteCrowdedKinds } from './crowding';
 import { isTypoOf } from './likeness';
 import { titleOf } from './links';
@@ -41,37 +41,39 @@ export const traefikMiddleware = resourceRule({
   check(context) {
     const node = context.resource.annotation('traefik.ingress.kubernetes.io/router.middlewares');
     if (!node?.string) return;
-    const { scope } = context;
     const entries = node.text.split(',').map((entry) => entry.trim());
     for (const entry of entries) {
-      const name = entry.replace(PROVIDER, '');
-      const hasProvider = name !== entry;
-      const mayBeIt = (other: Resource) =>
-        other.name === undefined || (other.namespace ? fullNameOf(other) === name : name.endsWith(`-${other.name}`));
-      if (name.includes('@')) continue;
-      const beside = scope.neighbours('Middleware');
-      const isMeant = (other: Resource) =>
-        other.name === name ||
-        isTypoOf(name, fullNameOf(other)) ||
-        (hasProvider ? beside.includes(other) && name.endsWith(`-${other.name}`) : fullNameOf(other) === name);
-      const meant = [...beside, ...scope.neighbours('Middleware', 'around')].find(
-        (other) => other.name && other.namespace && isMeant(other),
-      );
-      const isKnown = () => hasProvider && !isMissing(scope.ofKind('Middleware', mayBeIt));
-      if (!meant && !isKnown()) noteCrowdedKinds(context, ['Middleware']);
-      if (!meant || (hasProvider && fullNameOf(meant) === name) || isKnown()) continue;
+      const meant = middlewareMeantBy(entry, context);
+      if (!meant) continue;
       const right = fullNameOf(meant) + PROVIDER;
       const mended = entries.map((other) => (other === entry ? right : other)).join(',');
-      context.report(
-        node,
-        `Traefik knows ${titleOf(meant)} as ${quote(right)}, not as ${quote(entry)}, and drops this router (middleware does not exist).`,
-        {
-          related: [{ at: meant.location, message: 'The Middleware' }],
-          fix: unsafeFix(`Change to ${quote(right)}`, replaceValue(node, mended)),
-        },
-      );
+      const cause = `Traefik knows ${titleOf(meant)} as ${quote(right)}, not as ${quote(entry)}`;
+      context.report(node, `${cause}, and drops this router (middleware does not exist).`, {
+        related: [{ at: meant.location, message: 'The Middleware' }],
+        fix: unsafeFix(`Change to ${quote(right)}`, replaceValue(node, mended)),
+      });
     }
   },
 });
+
+/** Undefined for an entry that may be right, or is another provider's. */
+function middlewareMeantBy(entry: string, context: ResourceContext): Resource | undefined {
+  const { scope } = context;
+  const name = entry.replace(PROVIDER, '');
+  if (name.includes('@')) return undefined;
+  const hasProvider = name !== entry;
+  const mayBeIt = (other: Resource) =>
+    other.name === undefined || (other.namespace ? fullNameOf(other) === name : name.endsWith(`-${other.name}`));
+  if (hasProvider && !isMissing(scope.ofKind('Middleware', mayBeIt))) return undefined;
+  const beside = scope.neighbours('Middleware');
+  const isMeant = (other: Resource) =>
+    other.name === name ||
+    isTypoOf(name, fullNameOf(other)) ||
+    (hasProvider ? beside.includes(other) && name.endsWith(`-${other.name}`) : fullNameOf(other) === name);
+  const candidates = [...beside, ...scope.neighbours('Middleware', 'around')];
+  const meant = candidates.find((other) => other.name && other.namespace && isMeant(other));
+  if (!meant) noteCrowdedKinds(context, ['Middleware']);
+  return meant && fullNameOf(meant) + PROVIDER !== entry ? meant : undefined;
+}
 
 const fullNameOf = ({ namespace, name }: Resource) => `${namespace}-${name}`.replaceAll('.', '-');

@@ -62,22 +62,19 @@ capacity. Otherwise it stays Pending. A claim that gives no class gets the clust
     const obstacles = volumes.map((volume) => obstacleOf(resource, volume, scope));
     const [first] = obstacles;
     if (!first || obstacles.includes(undefined)) return;
-    report(
-      first.at ?? link.node,
-      `${titleOf(volumes[0]!)} ${first.reason}. The claim stays Pending (${first.phrase}).`,
-      {
-        related: [{ at: volumes[0]!.location, message: 'The volume' }],
-        fix: first.fix,
-      },
-    );
+    const volume = volumes[0]!;
+    report(first.at ?? link.node, `${titleOf(volume)} ${first.reason}. The claim stays Pending (${first.phrase}).`, {
+      related: [{ at: volume.location, message: 'The volume' }],
+      fix: first.fix,
+    });
   },
 });
 
 function obstacleOf(claim: Resource, volume: Resource, scope: Scope): Obstacle | undefined {
-  const [asked, offered] = [claim.root.get('spec')!, volume.root.get('spec')];
-  if (offered?.kind !== 'map') return undefined;
+  const [requested, provided] = [claim.root.get('spec')!, volume.root.get('spec')];
+  if (provided?.kind !== 'map') return undefined;
   // A volume that is reserved for this very claim is bound with no further check.
-  const reserved = offered.get('claimRef');
+  const reserved = provided.get('claimRef');
   if (reserved) {
     const [name, namespace] = [reserved.get('name')?.string, reserved.get('namespace')?.string];
     const isOthers =
@@ -85,45 +82,40 @@ function obstacleOf(claim: Resource, volume: Resource, scope: Scope): Obstacle |
     const reason = `is reserved for the claim ${quote([namespace, name].filter(Boolean).join('/'))}`;
     return isOthers ? { at: undefined, reason, phrase: 'already bound to a different claim' } : undefined;
   }
-  const [request, capacity] = [asked.at('resources', 'requests', 'storage'), offered.at('capacity', 'storage')];
+  const [request, capacity] = [requested.at('resources', 'requests', 'storage'), provided.at('capacity', 'storage')];
   const [wanted, held] = [request, capacity].map((size) => (size ? parseQuantity(size.text) : undefined));
   if (wanted !== undefined && held !== undefined && wanted > held)
     return { at: request, reason: `holds only ${show(capacity!)}`, phrase: 'requested PV is too small' };
-  const modes = offered.select('accessModes[]');
-  const mode = asked
+  const modes = provided.select('accessModes[]');
+  const mode = requested
     .select('accessModes[]')
     .find(({ string }) => string && modes.every((other) => other.string && other.text !== string));
   if (mode && modes.length > 0)
     return { at: mode, reason: `offers only ${listed(modes.map(show))}`, phrase: 'incompatible accessMode' };
-  const [ours, theirs] = [asked, offered].map((spec) =>
-    spec.get('volumeMode') ? spec.get('volumeMode')!.string : 'Filesystem',
-  );
-  if (ours && theirs && ours !== theirs)
-    return {
-      at: asked.get('volumeMode'),
-      reason: `has the volumeMode ${quote(theirs)}`,
-      phrase: 'incompatible volumeMode',
-    };
-  return claim.annotation(OLD_CLASS) || volume.annotation(OLD_CLASS) ? undefined : classObstacle(asked, offered, scope);
+  const [ours, theirs] = [volumeModeOf(requested), volumeModeOf(provided)];
+  if (ours && theirs && ours !== theirs) {
+    const reason = `has the volumeMode ${quote(theirs)}`;
+    return { at: requested.get('volumeMode'), reason, phrase: 'incompatible volumeMode' };
+  }
+  return claim.annotation(OLD_CLASS) || volume.annotation(OLD_CLASS)
+    ? undefined
+    : classObstacle(requested, provided, scope);
 }
 
-function classObstacle(asked: Node, offered: Node, scope: Scope): Obstacle | undefined {
-  const [ours, theirs] = [asked.get('storageClassName'), offered.get('storageClassName')];
+const volumeModeOf = (spec: Node) => (spec.get('volumeMode') ? spec.get('volumeMode')!.string : 'Filesystem');
+
+function classObstacle(requested: Node, provided: Node, scope: Scope): Obstacle | undefined {
+  const [ours, theirs] = [requested.get('storageClassName'), provided.get('storageClassName')];
   const name = theirs?.text ?? '';
-  if (ours?.isUnknown || theirs?.isUnknown || (ours ? ours.text === name : mayBeDefault(name, offered, scope)))
+  if (ours?.isUnknown || theirs?.isUnknown || (ours ? ours.text === name : mayBeDefault(name, provided, scope)))
     return undefined;
-  const [has, asks] = [
-    name ? `the storage class ${quote(name)}` : 'no storage class',
-    ours ? show(ours) : 'the default',
-  ];
+  const has = name ? `the storage class ${quote(name)}` : 'no storage class';
+  const edits = ours ? replaceValue(ours, name) : addField(requested, 'storageClassName', name);
   return {
     at: ours,
-    reason: `has ${has}, but the claim asks for ${asks}`,
+    reason: `has ${has}, but the claim asks for ${ours ? show(ours) : 'the default'}`,
     phrase: 'storageClassName does not match',
-    fix: unsafeFix(
-      `Ask for the class ${quote(name)}`,
-      ours ? replaceValue(ours, name) : addField(asked, 'storageClassName', name),
-    ),
+    fix: unsafeFix(`Ask for the class ${quote(name)}`, edits),
   };
 }
 

@@ -2,6 +2,8 @@ import { namespaceAndName, type Subject } from '../rows';
 
 const GROUP = 'networking.istio.io';
 
+export const DESTINATIONS = 'spec.{http,tcp,tls}[].route[].destination';
+
 export const istio: Subject = {
   passive: `${GROUP}/* security.istio.io/* telemetry.istio.io/*`,
   references: [
@@ -16,7 +18,7 @@ export const istio: Subject = {
     },
     {
       from: `${GROUP}/VirtualService`,
-      at: 'spec.{http,tcp,tls}[].route[].destination',
+      at: DESTINATIONS,
       nameAt: 'host',
       to: 'Service',
       parse: serviceOfHost,
