@@ -1,10 +1,50 @@
-// Changes to trees that share whatever they leave alone.
-import { derive, unknownValue, withChildren, withField } from '../text/derive';
+// Reading trees, and changing them so that the result shares whatever stays the same.
+import { derive, withChildren, withField } from '../text/derive';
 import type { Span } from '../text/source';
-import { Node, type Traits } from '../text/tree';
+import { Node } from '../text/tree';
+import { isSound, type YamlDocument } from '../text/yaml/document';
 import { LIMITS } from '../util/limits';
 
 const MAX_COPIED_VALUES = 20_000;
+
+/** Goes by the text, also of an unknown value, since placeholders are filled in after a build. */
+export function textAt(node: Node | undefined, ...names: string[]): string {
+  return node?.at(...names)?.text ?? '';
+}
+
+export function itemsAt(node: Node | undefined, name: string): readonly Node[] {
+  return node?.get(name)?.items ?? [];
+}
+
+/** A node and everything below it. */
+export function nodesFrom(node: Node, found: Node[] = []): Node[] {
+  found.push(node);
+  for (const child of node.children) nodesFrom(child, found);
+  return found;
+}
+
+/** Undefined if a document is broken or a template. */
+export function soundRootsOf(documents: readonly YamlDocument[] | undefined): Node[] | undefined {
+  return documents?.every(isSound) ? documents.flatMap(({ root }) => root ?? []) : undefined;
+}
+
+/** A computed scalar without quotes, whose type follows from its text. */
+export function plainScalar(text: string, { source, start, end }: Span): Node {
+  return Object.assign(new Node('scalar', 'plain', source, start, end, text), { traits: { derived: true } });
+}
+
+/** The same value in the same place, with its key too. */
+export function copyWith(node: Node, changes: Partial<Pick<Node, 'name' | 'traits'>>): Node {
+  return Object.assign(withChildren(node, node.children), changes);
+}
+
+export function keepChildren(node: Node, keeps: (child: Node) => boolean): Node {
+  return withChildren(node, node.children.filter(keeps));
+}
+
+export function changeScalars(node: Node, change: (scalar: Node) => Node): Node {
+  return node.kind === 'scalar' ? change(node) : changeChildren(node, (child) => changeScalars(child, change));
+}
 
 export function changeChildren(node: Node, change: (child: Node) => Node): Node {
   let changed: Node[] | undefined;
@@ -39,46 +79,6 @@ export function changeAt(
 export function withFields(map: Node, fields: readonly Node[]): Node {
   if (map.kind !== 'map' || fields.length === 0) return map;
   return withChildren(map, [...new Map([...map.children, ...fields].map((field) => [field.name, field])).values()]);
-}
-
-/** A string that was put together from `parts`. It is unknown if one of them is, and as secret as its origin. */
-export function computed(text: string, origin: Node, ...parts: (Node | undefined)[]): Node {
-  const node =
-    origin.isUnknown || parts.some((part) => part?.isUnknown) ? unknownValue(origin, text) : derive(text, origin);
-  node.parent = origin.parent;
-  return node;
-}
-
-/** The same scalar in the same place, read as a string whatever it looks like. */
-export function asString(node: Node): Node {
-  return node.kind !== 'scalar' || node.type === 'string' || node.isUnknown
-    ? node
-    : copyWith(node, { ...node.traits, tag: '!!str' });
-}
-
-/** A scalar that Kustomize lays over another takes that one's quotes, or its lack of them, and passes this on to the next. */
-export function laidOver(old: Node | undefined, scalar: Node): Node {
-  if (old?.kind !== 'scalar' || old.isUnknown) return scalar;
-  const isQuoted = old.traits?.quotedInBuild ?? old.style !== 'plain';
-  if (isQuoted === (scalar.style !== 'plain')) return scalar;
-  const result = isQuoted ? asString(scalar) : scalar;
-  return copyWith(result, { ...result.traits, quotedInBuild: isQuoted });
-}
-
-function copyWith(
-  { kind, style, source, start, end, text, parent, name, keyStart, keyEnd }: Node,
-  traits: Traits,
-): Node {
-  return Object.assign(new Node(kind, style, source, start, end, text), { parent, name, keyStart, keyEnd, traits });
-}
-
-/** Kustomize goes by the text, since placeholders are filled in after it has run. */
-export function textAt(node: Node | undefined, ...names: string[]): string {
-  return node?.at(...names)?.text ?? '';
-}
-
-export function itemsAt(node: Node | undefined, name: string): readonly Node[] {
-  return node?.get(name)?.items ?? [];
 }
 
 /** Whether two trees hold the same values from the same places. */

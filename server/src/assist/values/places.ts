@@ -49,7 +49,7 @@ export function placeOfDraft(
 
 function releaseOfBlock({ db, file }: Cursor, root: Node, block: Node): Release | undefined {
   if (block.name === 'valuesInline')
-    return kustomizeRelease(db, { root, file, folder: folderOf(file), isRough: false }, block.parent!);
+    return kustomizeRelease(db, { root, file, folder: folderOf(file), isApproximate: false }, block.parent!);
   const deployer = new Resource(root);
   const isOwn = (source: Node) => isHelmRelease(deployer) || source.at('helm', block.name!) === block;
   const chart = db.get(contentOfDeployer, deployer).parts.find((part) => part.chart && isOwn(part.chart.source))?.chart;

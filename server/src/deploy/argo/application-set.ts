@@ -32,8 +32,9 @@ export const applicationsOfSet = defineQuery('Applications of a set', (db, set: 
   const applicationOf = (own: Node | undefined, { parameters, isTentative }: Row): GeneratedApplication => {
     let body = renderTree(own ? withMerged(template, own) : template, parameters, isGoTemplate);
     const [changes] = patch ? parseEmbedded(patch, renderText(patch.text, parameters, isGoTemplate)) : [];
-    const isRough = changes !== undefined && !isSound(changes) && /\b(sources?|destination|project):/.test(patch!.text);
-    if (isRough) generators.unknowns.set(patch!, { at: patch!, what: 'what its templatePatch changes' });
+    const isApproximate =
+      changes !== undefined && !isSound(changes) && /\b(sources?|destination|project):/.test(patch!.text);
+    if (isApproximate) generators.unknowns.set(patch!, { at: patch!, what: 'what its templatePatch changes' });
     else if (changes?.root && isSound(changes)) body = withMerged(body, changes.root);
     const header = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
     const metadata = body.get('metadata') ?? derive({}, template.focus);
@@ -44,8 +45,8 @@ export const applicationsOfSet = defineQuery('Applications of a set', (db, set: 
       spec: body.get('spec') ?? {},
     };
     return {
-      application: new Resource(derive(object, template.focus), set.isUnreadable || isRough),
-      isTentative: isTentative || isRough,
+      application: new Resource(derive(object, template.focus), set.isUnreadable || isApproximate),
+      isTentative: isTentative || isApproximate,
     };
   };
 

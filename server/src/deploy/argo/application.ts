@@ -58,10 +58,13 @@ function kustomizedPart(db: Database, home: string, source: Node, { isUnreadable
   const [options, own] = [source.get('kustomize'), db.get(planOf, home)];
   if (!own) return { home };
   const changes = options ? changesOf(options, own) : {};
-  const isRough =
+  const isApproximate =
     isUnreadable || [options, options?.get('patches'), options?.get('components')].some((part) => part?.isUnknown);
-  if (!isRough && !changesAnything(changes)) return { home };
-  return { home, plan: { ...withChanges(own, changes, source), isRough: own.isRough || isRough, isPresumed: true } };
+  if (!isApproximate && !changesAnything(changes)) return { home };
+  return {
+    home,
+    plan: { ...withChanges(own, changes, source), isApproximate: own.isApproximate || isApproximate, isPresumed: true },
+  };
 }
 
 function changesOf(options: Node, { root, folder }: Plan): Changes {

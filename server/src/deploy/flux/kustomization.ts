@@ -24,12 +24,12 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
   return contentAt(db, fluxPath(db, reference, at), (folder, top) => {
     const home = db.get(kustomizationIn, folder);
     const changes = changesOf(db, spec, folder);
-    const isRough =
+    const isApproximate =
       isUnreadable ||
       spec.get('patchesStrategicMerge') !== undefined ||
       ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
     const isAsItStands =
-      !isRough &&
+      !isApproximate &&
       !changesAnything(changes) &&
       ['images', 'postBuild', 'commonMetadata'].every((name) => !spec.get(name));
     if (home !== undefined && isAsItStands) return withParts({ home });
@@ -41,10 +41,10 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
       folder,
       file,
       root: derive({ resources }, at.focus),
-      isRough: false,
+      isApproximate: false,
     };
     const plan = withImages(withChanges(own, changes, spec), spec.get('images'));
-    return withParts({ home: home ?? file, plan: { ...plan, isRough: plan.isRough || isRough } });
+    return withParts({ home: home ?? file, plan: { ...plan, isApproximate: plan.isApproximate || isApproximate } });
   });
 }
 

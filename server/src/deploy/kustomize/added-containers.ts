@@ -4,34 +4,24 @@ import { podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { textAt } from '../trees';
-import type { Problem } from './builder';
+import { Builder } from './builder';
 import { splitImage } from './images';
 
 /** One without an image is left to the rule for required fields. */
-export function misnamedContainers(before: Node, after: Node, patch: Node): Problem[] {
+export function reportMisnamedContainers(builder: Builder, before: Node, after: Node, patch: Node): void {
   const patched = containersOf(patch);
-  if (patched.length === 0) return [];
+  if (patched.length === 0) return;
   const [old, fresh] = [containersOf(before), containersOf(after)];
-  if (old.some((container) => container.get('name')?.isUnknown)) return [];
+  if (old.some((container) => container.get('name')?.isUnknown)) return;
   const untouched = old.filter((container) => isIn(fresh, container) && !isIn(patched, container));
-  return patched
-    .filter((container) => !isIn(old, container) && changesOnlyImageAndSize(container))
-    .flatMap((added): Problem[] => {
-      const at = added.get('name');
-      const meant = untouched.find((container) => repositoryOf(container) === repositoryOf(added))?.get('name');
-      if (!at?.string || !meant) return [];
-      const message = `No container is named ${show(at)}, so this patch adds a second one with the same image. Did you mean ${show(meant)}?`;
-      return [
-        {
-          kind: 'no match',
-          severity: 'warning',
-          at,
-          meant: meant.text,
-          message,
-          related: [{ at: meant, message: 'The container with that image' }],
-        },
-      ];
-    });
+  for (const added of patched.filter((container) => !isIn(old, container) && changesOnlyImageAndSize(container))) {
+    const at = added.get('name');
+    const meant = untouched.find((container) => repositoryOf(container) === repositoryOf(added))?.get('name');
+    if (!at?.string || !meant) continue;
+    const message = `No container is named ${show(at)}, so this patch adds a second one with the same image. Did you mean ${show(meant)}?`;
+    const related = [{ at: meant, message: 'The container with that image' }];
+    builder.report('no match', at, message, { severity: 'warning', meant: meant.text, related });
+  }
 }
 
 function containersOf(root: Node): Node[] {

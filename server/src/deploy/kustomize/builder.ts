@@ -1,19 +1,24 @@
+// The state of one `kustomize build`, which each of its steps changes.
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import type { Severity } from '../../project/settings';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import type { YamlDocument } from '../../text/yaml/document';
+import { append } from '../../util/grouping';
 import type { Release } from '../helm/release/model';
 import type { Configuration } from './field-specs';
-import { locate, type Location, type Plan } from './kustomization';
-import { identitiesOf, inDoubt, type BuiltObject } from './object';
+import { isComponent, locate, type Location, type Plan } from './kustomization';
+import { inDoubt, namesOf, type BuiltObject } from './object';
 
 /** Why `kustomize build` would fail or do less than it was told, or why we cannot follow it. */
-export interface Problem {
+export interface Problem extends ProblemDetails {
   readonly kind: 'cycle' | 'duplicate' | 'no match' | 'patch' | 'invalid' | 'not built';
   readonly at: Node | Span;
   readonly message: string;
+}
+
+export interface ProblemDetails {
   /** Lower than an error. */
   readonly severity?: Severity | undefined;
   readonly related?: readonly { readonly at: Span; readonly message: string }[] | undefined;
@@ -49,8 +54,7 @@ export interface Build {
   readonly releases: readonly Release[];
 }
 
-/** One build while it is under way. */
-export class Workbench implements Build {
+export class Builder implements Build {
   objects: BuiltObject[] = [];
   configuration: Configuration = [];
   variables: readonly string[] = [];
@@ -70,16 +74,38 @@ export class Workbench implements Build {
     public plan: Plan,
   ) {}
 
-  report(problem: Problem): void {
-    const { isRough, isPresumed, file } = this.plan;
-    if (isRough) return;
-    const isUncertain = isPresumed && problem.at.source.file !== file;
-    this.problems.push(isUncertain ? { ...problem, severity: problem.severity ?? 'warning' } : problem);
+  result(): Build {
+    const { objects, isIncomplete, problems, links, releases } = this;
+    const { configuration, variables, renamedImages, unfollowed, unappliedPatches } = this;
+    const inherited = { configuration, variables, renamedImages, unfollowed, unappliedPatches };
+    return { objects, isIncomplete, problems, links, releases, ...inherited };
   }
 
-  /** For what is wrong only if no further object exists. */
-  reportAbsence(problem: Problem): void {
-    if (!this.isIncomplete) this.report(problem);
+  /** Takes over all that a base hands to its overlays, except its objects. */
+  inherit(base: Build): void {
+    this.isIncomplete ||= base.isIncomplete;
+    this.configuration = union(this.configuration, base.configuration);
+    this.variables = union(this.variables, base.variables);
+    this.renamedImages = union(this.renamedImages, base.renamedImages);
+    this.unfollowed = union(this.unfollowed, base.unfollowed);
+    this.unappliedPatches = union(this.unappliedPatches, base.unappliedPatches);
+  }
+
+  report(kind: Problem['kind'], at: Node | Span, message: string, details: ProblemDetails = {}): void {
+    const { isApproximate, isPresumed, file } = this.plan;
+    if (isApproximate) return;
+    const severity = details.severity ?? (isPresumed && at.source.file !== file ? 'warning' : undefined);
+    this.problems.push({ ...details, kind, at, message, severity });
+  }
+
+  /** Only if no further object may exist. */
+  reportNoMatch(at: Node, message: string, details?: ProblemDetails): void {
+    if (!this.isIncomplete) this.report('no match', at, message, details);
+  }
+
+  /** Components and Flux objects are written for many builds, so their entries need not match in each. */
+  isShared(entry: Node): boolean {
+    return isComponent(this.plan) || entry.source.file !== this.plan.file;
   }
 
   change(change: (object: BuiltObject) => BuiltObject): void {
@@ -91,9 +117,7 @@ export class Workbench implements Build {
     if (this.byName.objects !== this.objects) this.byName = { objects: this.objects, count: 0, positions: new Map() };
     const { byName, objects } = this;
     for (; byName.count < objects.length; byName.count++) {
-      for (const each of new Set(identitiesOf(objects[byName.count]!).map((id) => id.name))) {
-        if (!byName.positions.get(each)?.push(byName.count)) byName.positions.set(each, [byName.count]);
-      }
+      for (const each of new Set(namesOf(objects[byName.count]!))) append(byName.positions, each, byName.count);
     }
     return byName.positions.get(name) ?? [];
   }
@@ -111,9 +135,9 @@ export class Workbench implements Build {
   }
 
   follow(entry: Node, expects: Link['expects'], written = entry.text): Location {
-    const { folder, isRough } = this.plan;
+    const { folder, isApproximate } = this.plan;
     const found = locate(this.db, folder, entry, written);
-    if (!isRough) this.links.push({ entry, folder, found, expects });
+    if (!isApproximate) this.links.push({ entry, folder, found, expects });
     return found;
   }
 
@@ -122,4 +146,8 @@ export class Workbench implements Build {
     const found = this.follow(entry, 'file');
     return found.is === 'file' ? this.db.get(yamlDocuments, found.path) : undefined;
   }
+}
+
+function union<Item>(a: readonly Item[], b: readonly Item[]): readonly Item[] {
+  return b.length === 0 ? a : [...new Set([...a, ...b])];
 }

@@ -1,20 +1,20 @@
-// `helmCharts`.
+// The `helmCharts` step.
 import type { Node } from '../../text/tree';
 import { kustomizeRelease } from '../helm/release/kustomize';
 import { definitionsOf, renderedObjectsOf } from '../helm/release/rendered';
 import { givenValuesOf } from '../helm/values/given';
-import type { Workbench } from './builder';
+import type { Builder } from './builder';
 
-export function inflateChart(bench: Workbench, entry: Node): void {
-  const { db, plan } = bench;
+export function inflateChart(builder: Builder, entry: Node): void {
+  const { db, plan } = builder;
   for (const file of ['valuesFile', 'additionalValuesFiles[]'].flatMap((path) => entry.select(path)))
-    bench.follow(file, 'file');
+    builder.follow(file, 'file');
   const release = kustomizeRelease(db, plan, entry);
   const objects = release && db.get(renderedObjectsOf, release);
-  if (release) bench.releases.push(release);
-  if (objects) bench.objects.push(...definitionsOf(db, release), ...objects);
+  if (release) builder.releases.push(release);
+  if (objects) builder.objects.push(...definitionsOf(db, release), ...objects);
   if (objects && !db.get(givenValuesOf, release)!.isPartial) return;
   const message = 'This chart is not rendered in full, so its objects are unknown.';
-  bench.report({ kind: 'not built', at: entry.get('name') ?? entry, message });
-  bench.skip(entry);
+  builder.report('not built', entry.get('name') ?? entry, message);
+  builder.skip(entry);
 }

@@ -2,7 +2,7 @@
 import { derive, renamed, unknownValue, withChildren, withField } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { LIMITS } from '../../util/limits';
-import { textAt } from '../trees';
+import { changeChildren, textAt } from '../trees';
 import { patternOf } from './selector';
 
 const ITEM_WITH_FIELD = /^\[([^=]*)=(.*)\]$/s;
@@ -57,10 +57,7 @@ export function changeAtPath(
     const changed = (item: Node | undefined) => renamed(descend(item, depth + 1), undefined);
     if (found.length === 0 && creates && step !== '*')
       return withChildren(parent, [...parent.items, changed(newItemFor(step, path))]);
-    return withChildren(
-      parent,
-      parent.items.map((item) => (found.includes(item) ? changed(item) : item)),
-    );
+    return changeChildren(parent, (item) => (found.includes(item) ? changed(item) : item));
   };
   const result = descend(root, 0);
   return isReached ? result : undefined;

@@ -3,7 +3,7 @@ import { REFERENCE_ROWS } from '../../kubernetes/references/references';
 import { entriesOf, kindsIn, PODS } from '../../kubernetes/references/rows';
 import { TEMPLATE_PATHS } from '../../kubernetes/workloads/pods';
 import { onFirstUse } from '../../libraries';
-import type { Node } from '../../text/tree';
+import type { Field, Node } from '../../text/tree';
 import { itemsAt, textAt } from '../trees';
 import type { Identity } from './object';
 
@@ -58,7 +58,18 @@ function covers({ kind, steps }: FieldSpec, other: FieldSpec): boolean {
   return (!kind || kind === other.kind) && steps.join() === other.steps.join();
 }
 
-export function unknownFieldsOfConfiguration(root: Node): Node[] {
+/** Where an entry of `labels` puts its pairs. */
+export function labelSpecsOf(entry: Node, configuration: Configuration): FieldSpec[] {
+  const isSet = (name: string) => entry.get(name)?.boolean === true;
+  const purpose = isSet('includeSelectors') ? 'commonLabels' : isSet('includeTemplates') && 'templateLabels';
+  return [
+    ...(purpose ? specsFor(purpose, configuration) : created('', 'metadata/labels')),
+    ...(isSet('includeVolumeClaimTemplates') ? claimTemplateLabels() : []),
+    ...itemsAt(entry, 'fields').map(readSpec),
+  ];
+}
+
+export function unknownFieldsOfConfiguration(root: Node): Field[] {
   const known = [...PURPOSES, 'labels', 'varReference'].map((name) => name.toLowerCase());
   return root.fields.filter(({ name }) => !known.includes(name.toLowerCase()));
 }
@@ -94,11 +105,16 @@ function filterOf(written: string): KindFilter {
   return { kind, group: before === 'v1' ? '' : before, version: before === 'v1' ? before : '' };
 }
 
-/** Every path in every kind; both are lists with spaces between. */
-export function specs(kinds: string, paths: string, create = false): FieldSpec[] {
+/** Every path in every kind; both are lists with spaces between. Kustomize changes these fields only if they exist. */
+function existing(kinds: string, paths: string): FieldSpec[] {
   return kinds
     .split(' ')
-    .flatMap((kind) => paths.split(' ').map((path) => ({ ...filterOf(kind), steps: stepsOf(path), create })));
+    .flatMap((kind) => paths.split(' ').map((path) => ({ ...filterOf(kind), steps: stepsOf(path), create: false })));
+}
+
+/** The same for fields that it makes where they are missing. */
+function created(kinds: string, paths: string): FieldSpec[] {
+  return existing(kinds, paths).map((spec) => ({ ...spec, create: true }));
 }
 
 /** Every path below every parent. */
@@ -109,56 +125,45 @@ function below(parents: string, paths: string): string {
     .join(' ');
 }
 
-export const claimTemplateLabels = () => specs('apps/StatefulSet', 'spec/volumeClaimTemplates[]/metadata/labels', true);
+const claimTemplateLabels = () => created('apps/StatefulSet', 'spec/volumeClaimTemplates[]/metadata/labels');
 
 const builtInSpecs = onFirstUse((): Record<Purpose, readonly FieldSpec[]> => {
+  const workloads = 'v1/ReplicationController Deployment ReplicaSet DaemonSet batch/Job';
   const metadata = (field: string, statefulSet: string) => [
-    ...specs('', `metadata/${field}`, true),
-    ...specs(
-      `v1/ReplicationController Deployment ReplicaSet DaemonSet ${statefulSet} batch/Job`,
-      `spec/template/metadata/${field}`,
-      true,
-    ),
-    ...specs(
-      'batch/CronJob',
-      `spec/jobTemplate/metadata/${field} spec/jobTemplate/spec/template/metadata/${field}`,
-      true,
-    ),
+    ...created('', `metadata/${field}`),
+    ...created(`${workloads} ${statefulSet}`, `spec/template/metadata/${field}`),
+    ...created('batch/CronJob', below('spec/jobTemplate spec/jobTemplate/spec/template', `metadata/${field}`)),
   ];
   const terms =
     'preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm requiredDuringSchedulingIgnoredDuringExecution';
-  const placement = below(
-    'spec/template/spec',
-    `${below('affinity/podAffinity affinity/podAntiAffinity', terms)} topologySpreadConstraints`,
-  );
+  const affinities = below('affinity/podAffinity affinity/podAntiAffinity', terms);
+  const placement = below('spec/template/spec', `${affinities} topologySpreadConstraints`);
+  const peers = below('spec spec/ingress/from spec/egress/to', 'podSelector/matchLabels');
   const templateLabels = [...metadata('labels', 'apps/StatefulSet'), ...claimTemplateLabels()];
   return {
     templateLabels,
     commonLabels: [
       ...templateLabels,
-      ...specs('v1/Service v1/ReplicationController', 'spec/selector', true),
-      ...specs('Deployment ReplicaSet DaemonSet apps/StatefulSet', 'spec/selector/matchLabels', true),
-      ...specs('apps/Deployment apps/StatefulSet', below(placement, 'labelSelector/matchLabels')),
-      ...specs('batch/Job policy/PodDisruptionBudget', 'spec/selector/matchLabels'),
-      ...specs('batch/CronJob', 'spec/jobTemplate/spec/selector/matchLabels'),
-      ...specs(
-        'networking.k8s.io/NetworkPolicy',
-        below('spec spec/ingress/from spec/egress/to', 'podSelector/matchLabels'),
-      ),
+      ...created('v1/Service v1/ReplicationController', 'spec/selector'),
+      ...created('Deployment ReplicaSet DaemonSet apps/StatefulSet', 'spec/selector/matchLabels'),
+      ...existing('apps/Deployment apps/StatefulSet', below(placement, 'labelSelector/matchLabels')),
+      ...existing('batch/Job policy/PodDisruptionBudget', 'spec/selector/matchLabels'),
+      ...existing('batch/CronJob', 'spec/jobTemplate/spec/selector/matchLabels'),
+      ...existing('networking.k8s.io/NetworkPolicy', peers),
     ],
     commonAnnotations: metadata('annotations', 'StatefulSet'),
     namespace: [
-      ...specs('Namespace', 'metadata/name', true),
-      ...specs('apiregistration.k8s.io/APIService', 'spec/service/namespace', true),
-      ...specs(
+      ...created('Namespace', 'metadata/name'),
+      ...created('apiregistration.k8s.io/APIService', 'spec/service/namespace'),
+      ...existing(
         'apiextensions.k8s.io/CustomResourceDefinition',
         'spec/conversion/webhook/clientConfig/service/namespace',
       ),
     ],
-    namePrefix: specs('', 'metadata/name'),
-    nameSuffix: specs('', 'metadata/name'),
-    images: specs('', 'spec/volumes[]/image/reference spec/template/spec/volumes[]/image/reference'),
-    replicas: specs('Deployment ReplicationController ReplicaSet StatefulSet', 'spec/replicas', true),
+    namePrefix: existing('', 'metadata/name'),
+    nameSuffix: existing('', 'metadata/name'),
+    images: existing('', below('spec spec/template/spec', 'volumes[]/image/reference')),
+    replicas: created('Deployment ReplicationController ReplicaSet StatefulSet', 'spec/replicas'),
     nameReference: nameReferences(),
   };
 });

@@ -3,7 +3,7 @@ import { onFirstUse } from '../../libraries';
 import { all, BOOLEAN, listOf, mapOf, object, STRING } from '../../schema/compact';
 import { memberSchema, type Schema } from '../../schema/schema';
 import { Node } from '../../text/tree';
-import { changeChildren } from '../trees';
+import { changeChildren, copyWith } from '../trees';
 
 const INTEGER: Schema = { type: 'integer' };
 
@@ -74,10 +74,6 @@ export function withProperKeys(node: Node, schema: Schema | undefined): Node {
       ? name
       : (Object.keys(schema.fields ?? {}).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name);
     const result = withProperKeys(child, memberSchema(schema, proper));
-    return proper === name
-      ? result
-      : Object.assign(new Node(result.kind, result.style, result.source, result.start, result.end), result, {
-          name: proper,
-        });
+    return proper === name ? result : copyWith(result, { name: proper });
   });
 }

@@ -8,8 +8,8 @@ import type { Node } from '../../text/tree';
 import { didYouMean, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { changeAt, itemsAt, textAt, withFields } from '../trees';
-import type { Workbench } from './builder';
-import { type BuiltObject, builtObject, identitiesOf, identityKey, inDoubt, nameNodeOf, withRoot } from './object';
+import type { Builder } from './builder';
+import { answersTo, builtObject, inDoubt, nameNodeOf, namesOf, withRoot, type BuiltObject } from './object';
 
 type GeneratedKind = 'ConfigMap' | 'Secret';
 type Reader = (origin: Node, path: string) => string | undefined;
@@ -22,19 +22,18 @@ interface Pair {
   readonly isBinary?: boolean;
 }
 
-export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, commonOptions?: Node): void {
+export function generate(builder: Builder, kind: GeneratedKind, entry: Node, commonOptions?: Node): void {
   const name = entry.get('name') ?? entry.at('metadata', 'name');
   if (!name) {
     if (entry.kind === 'map')
-      bench.report({ kind: 'invalid', at: entry, message: `A generated ${kind} needs a "name" (must have a name).` });
-    bench.isIncomplete = true;
+      builder.report('invalid', entry, `A generated ${kind} needs a "name" (must have a name).`);
+    builder.isIncomplete = true;
     return;
   }
-  const sources = pairsOf(bench, kind, entry);
-  const options = [commonOptions, entry.get('options')];
-  const isSet = (field: string) => options.some((option) => option?.get(field)?.boolean);
+  const sources = pairsOf(builder, kind, entry);
+  const optionsNamed = (field: string) => [commonOptions, entry.get('options')].flatMap((all) => all?.get(field) ?? []);
   const pairsOption = (field: string) => {
-    const fields = options.flatMap((option) => option?.get(field)?.fields ?? []);
+    const fields = optionsNamed(field).flatMap((option) => option.fields);
     return fields.length === 0 ? undefined : withFields(derive({}, name), fields);
   };
   const namespace = entry.get('namespace') ?? entry.at('metadata', 'namespace');
@@ -44,7 +43,7 @@ export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, com
       kind,
       metadata: present({ name, namespace, labels: pairsOption('labels'), annotations: pairsOption('annotations') }),
       type: kind === 'Secret' ? (entry.get('type') ?? 'Opaque') : undefined,
-      immutable: isSet('immutable') || undefined,
+      immutable: optionsNamed('immutable').some(({ boolean }) => boolean) || undefined,
       data: {},
     }),
     name,
@@ -52,14 +51,13 @@ export function generate(bench: Workbench, kind: GeneratedKind, entry: Node, com
   // The redactor knows a Secret's values by the object that they stand in.
   const data = root.get('data')!;
   const pairs = sources.flatMap((source) => source ?? []);
-  data.children = fieldsFor(bench, kind, pairs, data);
+  data.children = fieldsFor(builder, kind, pairs, data);
   const object = builtObject(
     kind === 'ConfigMap' ? withBinaryData(root, pairs) : root,
     sources.includes(undefined) ? 'partial' : undefined,
   );
-  const isHashed =
-    !isSet('disableNameSuffixHash') && !options.some((option) => option?.get('disableNameSuffixHash')?.isUnknown);
-  addGenerated(bench, { ...object, isHashed }, entry.get('behavior'));
+  const isHashed = !optionsNamed('disableNameSuffixHash').some(({ boolean, isUnknown }) => boolean || isUnknown);
+  addGenerated(builder, { ...object, isHashed }, entry.get('behavior'));
 }
 
 function withBinaryData(root: Node, pairs: readonly Pair[]): Node {
@@ -75,15 +73,15 @@ function present(fields: Record<string, unknown>): Record<string, unknown> {
 }
 
 /** The pairs of each source; undefined for one that cannot be read. */
-function pairsOf(bench: Workbench, kind: GeneratedKind, entry: Node): (Pair[] | undefined)[] {
+function pairsOf(builder: Builder, kind: GeneratedKind, entry: Node): (Pair[] | undefined)[] {
   const read: Reader = (origin, path) => {
-    const found = bench.follow(origin, kind === 'Secret' ? 'secret file' : 'file', path);
-    return found.is === 'file' ? textOf(bench.db, found.path) : undefined;
+    const found = builder.follow(origin, kind === 'Secret' ? 'secret file' : 'file', path);
+    return found.is === 'file' ? textOf(builder.db, found.path) : undefined;
   };
   const hasUnreadableList = ['envs', 'literals', 'files'].some((field) => entry.get(field)?.kind === 'scalar');
   return [
     ...[...itemsAt(entry, 'envs'), ...entry.select('env')].map((origin) => envPairs(origin, read)),
-    ...itemsAt(entry, 'literals').map((origin) => literalPairs(origin, bench)),
+    ...itemsAt(entry, 'literals').map((origin) => literalPairs(origin, builder)),
     ...itemsAt(entry, 'files').map((origin) => [filePair(origin, read)]),
     hasUnreadableList ? undefined : [],
   ];
@@ -94,21 +92,16 @@ function envPairs(origin: Node, read: Reader): Pair[] | undefined {
   if (!isPlainText(text)) return undefined;
   return text.split(/\r?\n/).flatMap((line, index) => {
     const [key = '', ...value] = line.trimStart().split('=');
-    return key === '' || key.startsWith('#')
-      ? []
-      : { key: shownEnvName(key, index + 1), value: value.join('='), origin };
+    if (key === '' || key.startsWith('#')) return [];
+    return { key: shownEnvName(key, index + 1), value: value.join('='), origin };
   });
 }
 
-function literalPairs(origin: Node, bench: Workbench): Pair[] | undefined {
+function literalPairs(origin: Node, builder: Builder): Pair[] | undefined {
   const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(origin.text) ?? [];
   if (key !== undefined) return [{ key, value: value.replace(/^(["'])(.*)\1$/s, '$2'), origin }];
   if (origin.type === 'string')
-    bench.report({
-      kind: 'invalid',
-      at: origin,
-      message: 'A literal is written as key=value (invalid literal source).',
-    });
+    builder.report('invalid', origin, 'A literal is written as key=value (invalid literal source).');
   return undefined;
 }
 
@@ -127,18 +120,14 @@ function isPlainText(text: string | undefined): text is string {
   return text !== undefined && !['ENC[', '\0', '\uFFFD'].some((mark) => text.includes(mark));
 }
 
-function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[], data: Node): Node[] {
+function fieldsFor(builder: Builder, kind: GeneratedKind, pairs: readonly Pair[], data: Node): Node[] {
   const fields = new Map<string, Node>();
   for (const { key, value, origin } of pairs) {
     const earlier = fields.get(key);
     if (earlier) {
       const related = [{ at: earlier, message: 'The first one' }];
-      bench.report({
-        kind: 'duplicate',
-        at: origin,
-        related,
-        message: `The key ${quote(key)} is given twice (illegally repeats the key).`,
-      });
+      const message = `The key ${quote(key)} is given twice (illegally repeats the key).`;
+      builder.report('duplicate', origin, message, { related });
     }
     const text = kind === 'Secret' ? Buffer.from(value ?? '').toString('base64') : (value ?? '');
     const isUnknown = value === undefined || origin.source.dialect.isPlaceholder(value);
@@ -150,48 +139,34 @@ function fieldsFor(bench: Workbench, kind: GeneratedKind, pairs: readonly Pair[]
 }
 
 /** Adds a generated object to the build, or lays it over the one of its name. */
-function addGenerated(bench: Workbench, fresh: BuiltObject, behavior: Node | undefined): void {
-  const key = identityKey(fresh.id);
-  const position = bench
-    .positionsOf(fresh.id.name)
-    .find((each) => identitiesOf(bench.objects[each]!).some((id) => identityKey(id) === key));
-  const changesOld =
-    behavior !== undefined && (behavior.text === 'merge' || behavior.text === 'replace' || behavior.isUnknown);
+function addGenerated(builder: Builder, fresh: BuiltObject, behavior: Node | undefined): void {
+  const { objects } = builder;
+  const position = builder.positionsOf(fresh.id.name).find((each) => answersTo(objects[each]!, fresh.id));
+  const changesOld = behavior && (behavior.text === 'merge' || behavior.text === 'replace' || behavior.isUnknown);
   if (position === undefined) {
-    if (changesOld) reportNothingToChange(bench, fresh, behavior);
-    bench.objects.push(changesOld ? inDoubt(fresh) : fresh);
-    return;
+    if (changesOld) reportNothingToChange(builder, fresh, behavior);
+    objects.push(changesOld ? inDoubt(fresh) : fresh);
+  } else if (changesOld) {
+    objects[position] = combined(objects[position]!, fresh, behavior.text !== 'replace');
+  } else {
+    const old = objects[position]!;
+    const message = `${labelOf(fresh.id)} exists already, so "behavior" must be merge or replace.`;
+    const related = [{ at: nameNodeOf(old), message: 'The first one' }];
+    builder.report('duplicate', behavior ?? nameNodeOf(fresh), message, { related });
+    builder.doubt((object) => object === old);
   }
-  const old = bench.objects[position]!;
-  if (changesOld) {
-    bench.objects[position] = combined(old, fresh, behavior.text !== 'replace');
-    return;
-  }
-  const message = `${labelOf(fresh.id)} exists already, so "behavior" must be merge or replace.`;
-  bench.report({
-    kind: 'duplicate',
-    at: behavior ?? nameNodeOf(fresh),
-    message,
-    related: [{ at: nameNodeOf(old), message: 'The first one' }],
-  });
-  bench.doubt((object) => object === old);
 }
 
-function reportNothingToChange(bench: Workbench, fresh: BuiltObject, behavior: Node): void {
+function reportNothingToChange(builder: Builder, fresh: BuiltObject, behavior: Node): void {
   const at = nameNodeOf(fresh);
   if (behavior.isUnknown || at.isUnknown) return;
-  const others = bench.objects.filter(({ id }) => id.kind === fresh.id.kind);
+  const others = builder.objects.filter(({ id }) => id.kind === fresh.id.kind);
   const namesake = others.find(({ id }) => id.name === fresh.id.name);
-  const meant = namesake
-    ? undefined
-    : closest(
-        fresh.id.name,
-        others.flatMap(identitiesOf).map(({ name }) => name),
-      );
+  const meant = namesake ? undefined : closest(fresh.id.name, others.flatMap(namesOf));
 
   const advice = namesake ? ` There is ${labelOf(namesake.id)}.` : didYouMean(meant);
   const message = `There is no ${labelOf(fresh.id)} to ${show(behavior)} (does not exist; cannot merge or replace).${advice}`;
-  bench.reportAbsence({ kind: 'no match', at, meant, message });
+  builder.reportNoMatch(at, message, { meant });
 }
 
 /** The old object's name stays, and its labels and annotations; with `keepsData`, its keys too. */

@@ -135,10 +135,7 @@ function indexIn(list: Node, step: string, path: Node, extra = 0): number {
 
 function missing(parent: Node, step: string, path: Node, phrase = 'doc is missing path'): Error {
   if (parent.hasUnknownKey) return new CannotFollow();
-  const meant = closest(
-    step,
-    parent.fields.map(({ name }) => name),
-  );
+  const names = parent.fields.map(({ name }) => name);
   const holder = parent.name === undefined ? 'There is' : `${quote(parent.name)} has`;
-  return new PatchError(path, `${holder} no field ${quote(step)} (${phrase}).${didYouMean(meant)}`);
+  return new PatchError(path, `${holder} no field ${quote(step)} (${phrase}).${didYouMean(closest(step, names))}`);
 }

@@ -16,14 +16,14 @@ import { basesOf, downloadHolding } from './remote-bases';
 export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const REMOTE = /^([a-z+]+:\/\/|git::|[\w.-]+@[\w.-]+[:/]|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|io|net|dev)[:/][^/]+\/)/i;
 
-/** What one level of a build is to do. */
+/** What one level of a build is to do: a kustomization as it is written, or as Flux or Argo CD edits it. */
 export interface Plan {
   /** Paths are relative to it. */
   readonly folder: string;
   readonly root: Node;
   readonly file: string;
   /** Its text is broken or a template, so it tells only roughly what is built. */
-  readonly isRough: boolean;
+  readonly isApproximate: boolean;
   /** The changes to it come from an object that may mean another repository or revision. */
   readonly isPresumed?: boolean;
 }
@@ -51,12 +51,8 @@ export const kustomizationIn = defineQuery('kustomization of a folder', (db, fol
 export const planOf = defineQuery('plan of a kustomization', (db, file: string): Plan | undefined => {
   const document = db.get(yamlDocuments, file).find(({ root }) => root !== undefined);
   if (document?.root?.kind !== 'map' || roleOf(document) !== 'kustomization') return undefined;
-  return {
-    file,
-    folder: folderOf(file),
-    root: withProperKeys(document.root, kustomizationSchema()),
-    isRough: !isSound(document),
-  };
+  const root = withProperKeys(document.root, kustomizationSchema());
+  return { file, folder: folderOf(file), root, isApproximate: !isSound(document) };
 });
 
 /** The kustomizations of a folder. Kustomize takes only one. */
@@ -71,7 +67,8 @@ export function isEmptyKustomization(db: Database, file: string): boolean {
   const plan = db.get(planOf, file);
   if (!plan) return db.get(yamlDocuments, file).every((document) => isSound(document) && !document.root);
   return (
-    !plan.isRough && plan.root.fields.every(({ name, isNull }) => isNull || name === 'apiVersion' || name === 'kind')
+    !plan.isApproximate &&
+    plan.root.fields.every(({ name, isNull }) => isNull || name === 'apiVersion' || name === 'kind')
   );
 }
 
@@ -113,12 +110,8 @@ export const includedBy = defineQuery<string, readonly string[]>(
   (db, file) => {
     const plan = db.get(planOf, file);
     if (!plan) return [];
-    const entries = [
-      ...resourceEntries(plan),
-      ...itemsAt(plan.root, 'components'),
-      ...pluginEntries(plan).filter((entry) => !isInline(entry)),
-    ];
-    return entries
+    const plugins = pluginEntries(plan).filter((entry) => !isInline(entry));
+    return [...resourceEntries(plan), ...itemsAt(plan.root, 'components'), ...plugins]
       .map((entry) => locate(db, plan.folder, entry))
       .flatMap((found) => (found.is === 'kustomization' ? found.path : []));
   },

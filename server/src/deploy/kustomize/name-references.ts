@@ -3,10 +3,11 @@
 import { withField } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { groupBy } from '../../util/grouping';
-import { changeAt, changeChildren, computed, textAt } from '../trees';
+import { changeAt, changeChildren, textAt } from '../trees';
 import type { Build } from './builder';
 import { appliesTo, specsFor, type FieldSpec } from './field-specs';
 import { effectiveNamespace, isClusterScoped, withRoot, type BuiltObject } from './object';
+import { computed } from './scalars';
 
 export function withReferencesUpdated({ objects, configuration }: Build): readonly BuiltObject[] {
   const aliases = objects.flatMap((object) => object.earlier.map((id) => ({ id, object })));

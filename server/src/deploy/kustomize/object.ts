@@ -1,6 +1,6 @@
 import { groupOf, versionOf } from '../../kubernetes/api/built-in-groups';
-import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
+import { builtInKindOf } from '../namespaces';
 import { textAt } from '../trees';
 
 /** Absent parts are empty. */
@@ -59,19 +59,17 @@ export function identitiesOf({ earlier, id }: BuiltObject): Identity[] {
   return [...earlier, id];
 }
 
+export function namesOf(object: BuiltObject): string[] {
+  return identitiesOf(object).map(({ name }) => name);
+}
+
 /** Kustomize takes every kind that it does not know for namespaced, and its schemas date from Kubernetes 1.21. */
 const KNOWN_AS_CLUSTER_SCOPED =
   /^(APIService|CSI(Driver|Node)|CertificateSigningRequest|ClusterRole(Binding)?|ComponentStatus|CustomResourceDefinition|(Ingress|Priority|Runtime|Storage)Class|(Mutating|Validating)WebhookConfiguration|Namespace|Node|PersistentVolume|VolumeAttachment)$/;
 
 export function isClusterScoped({ group, kind }: Identity): boolean {
   if (kind === 'PodSecurityPolicy') return true;
-  return (
-    KNOWN_AS_CLUSTER_SCOPED.test(kind) &&
-    builtInKindsNamed(kind).some(
-      ({ namespaced, apiVersion }) =>
-        !namespaced && (group === '' ? apiVersion === 'v1' : apiVersion.startsWith(`${group}/`)),
-    )
-  );
+  return KNOWN_AS_CLUSTER_SCOPED.test(kind) && builtInKindOf({ group, kind })?.namespaced === false;
 }
 
 export function effectiveNamespace(id: Identity): string {
@@ -81,6 +79,12 @@ export function effectiveNamespace(id: Identity): string {
 /** Equal for identities that Kustomize takes for the same object. */
 export function identityKey(id: Identity): string {
   return `${id.group}/${id.version} ${id.kind} ${effectiveNamespace(id)}/${id.name}`;
+}
+
+/** Whether an object has or had an identity. */
+export function answersTo(object: BuiltObject, id: Identity): boolean {
+  const key = identityKey(id);
+  return identitiesOf(object).some((own) => identityKey(own) === key);
 }
 
 export function nameNodeOf({ root }: BuiltObject): Node {

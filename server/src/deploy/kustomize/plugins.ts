@@ -2,104 +2,83 @@
 import { yamlDocuments } from '../../project/documents';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
-import { isSound } from '../../text/yaml/document';
-import { itemsAt, textAt } from '../trees';
-import type { Build, Workbench } from './builder';
+import { itemsAt, soundRootsOf, textAt } from '../trees';
+import type { Build, Builder } from './builder';
 import { inflateChart } from './charts';
 import { readSpec, specsFor } from './field-specs';
 import { generate } from './generators';
 import { setImage } from './images';
 import { isInline } from './kustomization';
 import { applyLegacyPatch, applyPatchEntry, inlineDocuments } from './patches';
-import { applyReplacements } from './replacements';
+import { applyReplacementEntry } from './replacements';
 import { addAffix, addPairs, setNamespace, setReplicas } from './transformers';
 
-/** `buildOf` gives what a folder of plugin configurations builds. */
-export function runPlugins(
-  bench: Workbench,
-  field: 'generators' | 'transformers',
-  buildOf: (entry: Node, file: string) => Build | undefined,
-): void {
-  for (const entry of itemsAt(bench.plan.root, field)) {
-    const giveUp = () => (field === 'transformers' ? bench.doubt() : bench.skip(entry));
-    const configurations = configurationsAt(bench, entry, buildOf);
-    if (!configurations) giveUp();
-    for (const configuration of configurations ?? []) {
-      if (textAt(configuration, 'apiVersion') === 'builtin' && runBuiltIn(bench, configuration)) continue;
-      const consequence =
-        field === 'transformers'
-          ? 'the objects are checked only for unknown fields and wrong types'
-          : 'its objects are unknown';
-      bench.report({
-        kind: 'not built',
-        at: entry,
-        message: `Kubeproof does not run the plugin ${quote(textAt(configuration, 'kind'))}, so ${consequence}.`,
-      });
+/** What a folder of plugin configurations builds. */
+type BuildOfFolder = (entry: Node, file: string) => Build | undefined;
+
+const CONSEQUENCES = {
+  generators: 'its objects are unknown',
+  transformers: 'the objects are checked only for unknown fields and wrong types',
+};
+
+export function runPlugins(builder: Builder, field: keyof typeof CONSEQUENCES, buildOf: BuildOfFolder): void {
+  for (const entry of itemsAt(builder.plan.root, field)) {
+    const giveUp = () => (field === 'transformers' ? builder.doubt() : builder.skip(entry));
+    const plugins = pluginsAt(builder, entry, buildOf);
+    if (!plugins) giveUp();
+    for (const plugin of plugins ?? []) {
+      if (textAt(plugin, 'apiVersion') === 'builtin' && runBuiltIn(builder, plugin) !== 'unknown') continue;
+      const message = `Kubeproof does not run the plugin ${quote(textAt(plugin, 'kind'))}, so ${CONSEQUENCES[field]}.`;
+      builder.report('not built', entry, message);
       giveUp();
     }
   }
 }
 
-function configurationsAt(
-  bench: Workbench,
-  entry: Node,
-  buildOf: (entry: Node, file: string) => Build | undefined,
-): Node[] | undefined {
-  const found = isInline(entry) ? undefined : bench.follow(entry, 'either');
-  if (found?.is === 'kustomization') {
-    const build = buildOf(entry, found.path);
-    return build?.isIncomplete === false ? build.objects.map(({ root }) => root) : undefined;
-  }
-  const documents = !found
-    ? inlineDocuments(entry)
-    : found.is === 'file'
-      ? bench.db.get(yamlDocuments, found.path)
-      : undefined;
-  return documents?.every(isSound) ? documents.flatMap(({ root }) => root ?? []) : undefined;
+/** The configuration of each. */
+function pluginsAt(builder: Builder, entry: Node, buildOf: BuildOfFolder): Node[] | undefined {
+  if (isInline(entry)) return soundRootsOf(inlineDocuments(entry));
+  const found = builder.follow(entry, 'either');
+  if (found.is === 'file') return soundRootsOf(builder.db.get(yamlDocuments, found.path));
+  const build = found.is === 'kustomization' ? buildOf(entry, found.path) : undefined;
+  return build?.isIncomplete === false ? build.objects.map(({ root }) => root) : undefined;
 }
 
-function runBuiltIn(bench: Workbench, plugin: Node): boolean {
+function runBuiltIn(builder: Builder, plugin: Node): 'unknown' | void {
   const specs = itemsAt(plugin, 'fieldSpecs').map(readSpec);
   const each = (path: string, run: (node: Node) => void) => plugin.select(path).forEach(run);
-  const kind = textAt(plugin, 'kind');
-  switch (kind) {
+  switch (textAt(plugin, 'kind')) {
     case 'ConfigMapGenerator':
+      return generate(builder, 'ConfigMap', plugin);
     case 'SecretGenerator':
-      generate(bench, kind === 'SecretGenerator' ? 'Secret' : 'ConfigMap', plugin);
-      return true;
+      return generate(builder, 'Secret', plugin);
     case 'HelmChartInflationGenerator':
-      inflateChart(bench, plugin);
-      return true;
+      return inflateChart(builder, plugin);
     case 'PatchTransformer':
     case 'PatchJson6902Transformer':
-      applyPatchEntry(bench, plugin);
-      return true;
+      return applyPatchEntry(builder, plugin);
     case 'PatchStrategicMergeTransformer':
-      for (const path of ['paths[]', 'patches']) each(path, (entry) => applyLegacyPatch(bench, entry));
-      return true;
+      each('paths[]', (entry) => applyLegacyPatch(builder, entry));
+      return each('patches', (entry) => applyLegacyPatch(builder, entry));
     case 'NamespaceTransformer':
-      each('metadata.namespace', (namespace) => setNamespace(bench, namespace, specs, plugin));
-      return true;
+      return each('metadata.namespace', (namespace) => setNamespace(builder, namespace, specs, plugin));
     case 'PrefixTransformer':
     case 'SuffixTransformer':
     case 'PrefixSuffixTransformer':
-      each('prefix', (prefix) => addAffix(bench, 'prefixes', prefix, specs));
-      each('suffix', (suffix) => addAffix(bench, 'suffixes', suffix, specs));
-      return true;
+      each('prefix', (prefix) => addAffix(builder, 'prefixes', prefix, specs));
+      return each('suffix', (suffix) => addAffix(builder, 'suffixes', suffix, specs));
     case 'LabelTransformer':
     case 'AnnotationsTransformer':
-      addPairs(bench, plugin.get('labels') ?? plugin.get('annotations'), specs);
-      return true;
+      return addPairs(builder, plugin.get('labels') ?? plugin.get('annotations'), specs);
     case 'ImageTagTransformer':
-      each('imageTag', (image) => setImage(bench, image, specs));
-      return true;
+      return each('imageTag', (image) => setImage(builder, image, specs));
     case 'ReplicaCountTransformer':
-      each('replica', (replica) => setReplicas(bench, replica, specs.length > 0 ? specs : specsFor('replicas', [])));
-      return true;
+      return each('replica', (entry) =>
+        setReplicas(builder, entry, specs.length > 0 ? specs : specsFor('replicas', [])),
+      );
     case 'ReplacementTransformer':
-      applyReplacements(bench, itemsAt(plugin, 'replacements'));
-      return true;
+      return each('replacements[]', (entry) => applyReplacementEntry(builder, entry));
     default:
-      return false;
+      return 'unknown';
   }
 }

@@ -1,11 +1,12 @@
 // Objects as Kustomize reads them, which is not quite as kubectl does.
 import { Resource, resourcesInTree } from '../../kubernetes/resource';
+import { withChildren } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { isSound, type YamlDocument } from '../../text/yaml/document';
 import { rememberEach } from '../../util/memo';
-import { asString, changeAt, changeChildren } from '../trees';
+import { changeAt, changeChildren, changeScalars } from '../trees';
 import { builtObject, type BuiltObject } from './object';
-import { withoutDirectives } from './strategic-merge';
+import { asString } from './scalars';
 
 const OLD_BOOLEAN = /^(y|n|yes|no|on|off)$/i;
 
@@ -15,21 +16,24 @@ export const objectsIn = rememberEach((document: YamlDocument): readonly BuiltOb
 });
 
 /** Kustomize reads YAML 1.2, where `yes` is a string, and then writes it in quotes. */
-function withoutOldBooleans(node: Node): Node {
-  if (node.kind !== 'scalar') return changeChildren(node, withoutOldBooleans);
-  return node.text.length <= 3 && node.style === 'plain' && OLD_BOOLEAN.test(node.text) ? asString(node) : node;
+function withoutOldBooleans(root: Node): Node {
+  return changeScalars(root, (node) =>
+    node.text.length <= 3 && node.style === 'plain' && OLD_BOOLEAN.test(node.text) ? asString(node) : node,
+  );
 }
 
 /** It also turns an object's own annotations into strings, though not its labels. */
 export function withStringAnnotations(root: Node): Node {
-  return changeAt(
-    root,
-    ['metadata', 'annotations'],
-    (annotations) => annotations && changeChildren(annotations, asString),
-  );
+  return changeAt(root, ['metadata', 'annotations'], (pairs) => pairs && changeChildren(pairs, asString));
 }
 
 /** What a patch would bring into an object. */
 export const fragmentOf = rememberEach(
   (root: Node) => new Resource(withStringAnnotations(withoutOldBooleans(withoutDirectives(root)))),
 );
+
+function withoutDirectives(node: Node): Node {
+  if (node.kind === 'scalar') return node;
+  const plain = node.children.filter((child) => !child.name?.startsWith('$') && !child.isNull);
+  return withChildren(node, plain.map(withoutDirectives));
+}

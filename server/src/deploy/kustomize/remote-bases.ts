@@ -1,8 +1,8 @@
 // What the host has downloaded of the remote entries of kustomizations.
 import type { Database } from '../../project/database';
-import { presentSide } from '../../project/earlier-side';
 import { isWithin } from '../../project/paths';
 import { defineInput } from '../../project/query';
+import { fromHost } from '../helm/store';
 
 export interface BaseStore {
   /** Each download is a folder right below it, which the reader can read. */
@@ -13,9 +13,8 @@ export interface BaseStore {
 
 export const baseStore = defineInput<BaseStore | undefined>('downloaded bases', undefined);
 
-/** An earlier revision has the same downloads as the present one. */
 export function basesOf(db: Database): BaseStore | undefined {
-  return (db.read(presentSide) ?? db).read(baseStore);
+  return fromHost(db, baseStore);
 }
 
 /** The top of the download that holds a path, if one does. */

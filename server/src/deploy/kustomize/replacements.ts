@@ -1,64 +1,58 @@
 // Copies a field of one object into fields of others.
 import { labelOf } from '../../kubernetes/resource';
-import { derive, unknownValue, withChildren } from '../../text/derive';
-import { Node } from '../../text/tree';
+import { derive, unknownValue } from '../../text/derive';
+import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { isSound } from '../../text/yaml/document';
-import { asString, computed, itemsAt, mayBeCopied, textAt } from '../trees';
-import type { Workbench } from './builder';
+import { itemsAt, keepChildren, mayBeCopied, plainScalar, soundRootsOf, textAt } from '../trees';
+import type { Builder } from './builder';
 import { changeAtPath, isWrittenEmpty, valueAtPath } from './field-paths';
 import { type BuiltObject, nameNodeOf, withRoot } from './object';
-import { anyIdentityPicker, explainMiss, roughPickerOf } from './selector';
+import { asString, computed } from './scalars';
+import { anyIdentityPicker, explainMiss, approximatePickerOf } from './selector';
 
 const DEFAULT_PATH = 'metadata.name';
 const LONGEST_JOINED_VALUE = 2 ** 20;
 
-export function applyReplacements(bench: Workbench, entries: readonly Node[]): void {
-  for (const entry of entries) {
-    const path = entry.get('path');
-    for (const replacement of path ? replacementsAt(bench, path) : [entry]) replace(bench, replacement);
-  }
+/** An entry is a replacement, or names a file that holds one or a list of them. */
+export function applyReplacementEntry(builder: Builder, entry: Node): void {
+  const path = entry.get('path');
+  if (!path) return replace(builder, entry);
+  const roots = soundRootsOf(builder.documentsAt(path));
+  if (!roots) return builder.doubt();
+  for (const replacement of roots.flatMap((root) => (root.kind === 'map' ? root : root.items)))
+    replace(builder, replacement);
 }
 
-/** A file holds one replacement or a list of them. */
-function replacementsAt(bench: Workbench, path: Node): readonly Node[] {
-  const documents = bench.documentsAt(path);
-  if (documents?.every(isSound))
-    return documents.flatMap(({ root }) => (root?.kind === 'map' ? root : (root?.items ?? [])));
-  bench.doubt();
-  return [];
-}
-
-function replace(bench: Workbench, replacement: Node): void {
-  const value = sourceValue(bench, replacement) ?? unknownValue(replacement.focus);
+function replace(builder: Builder, replacement: Node): void {
+  const value = sourceValue(builder, replacement) ?? unknownValue(replacement.focus);
   for (const target of itemsAt(replacement, 'targets')) {
     const select = target.get('select');
     const picks = select && anyIdentityPicker(select);
     const rejects = itemsAt(target, 'reject').map(anyIdentityPicker);
     if (!picks || rejects.includes(undefined)) {
-      bench.doubt(roughPickerOf(select));
+      builder.doubt(approximatePickerOf(select));
       continue;
     }
     const written = itemsAt(target, 'fieldPaths');
     const paths = written.length > 0 ? written : [derive(DEFAULT_PATH, select.focus)];
     const writeAll = (object: BuiltObject) =>
-      paths.reduce((result, path) => write(bench, result, path, value, target.get('options')), object);
-    bench.change((object) =>
+      paths.reduce((result, path) => write(builder, result, path, value, target.get('options')), object);
+    builder.change((object) =>
       picks(object) && !rejects.some((rejected) => rejected!(object)) ? writeAll(object) : object,
     );
   }
 }
 
-function sourceValue(bench: Workbench, replacement: Node): Node | undefined {
+function sourceValue(builder: Builder, replacement: Node): Node | undefined {
   const source = replacement.get('source');
   if (!source) return replacement.get('sourceValue');
-  const object = sourceObject(bench, source);
+  const object = sourceObject(builder, source);
   if (!object || object.doubt) return undefined;
   const path = source.get('fieldPath') ?? derive(DEFAULT_PATH, source.focus);
   const value = valueAtPath(object.root, path);
   if (!value && !path.isUnknown) {
     const message = `${labelOf(object.id)} has no value at ${show(path)} (is missing for replacement source).`;
-    bench.report({ kind: 'no match', at: path, message });
+    builder.report('no match', path, message);
   }
   const delimiter = textAt(source, 'options', 'delimiter');
   if (!value || !delimiter || value.kind !== 'scalar') return value && mayBeCopied(value) ? value : undefined;
@@ -66,43 +60,30 @@ function sourceValue(bench: Workbench, replacement: Node): Node | undefined {
   return part === undefined ? undefined : computed(part, value);
 }
 
-function sourceObject(bench: Workbench, source: Node): BuiltObject | undefined {
-  const selector = withChildren(
-    source,
-    source.fields.filter(({ name }) => name !== 'fieldPath' && name !== 'options'),
-  );
+function sourceObject(builder: Builder, source: Node): BuiltObject | undefined {
+  const selector = keepChildren(source, ({ name }) => name !== 'fieldPath' && name !== 'options');
   const picks = anyIdentityPicker(selector);
   if (!picks) return undefined;
-  const matches = bench.objects.filter(picks);
+  const matches = builder.objects.filter(picks);
   if (matches.length === 1) return matches[0];
   if (matches.length === 0) {
-    const miss = explainMiss(selector, bench.objects);
-    bench.reportAbsence({
-      ...miss,
-      kind: 'no match',
-      message: `This replacement has no source (nothing selected by). ${miss.message}`,
-    });
+    const { at, message, ...details } = explainMiss(selector, builder.objects);
+    builder.reportNoMatch(at, `This replacement has no source (nothing selected by). ${message}`, details);
   } else {
-    bench.report({
-      kind: 'invalid',
-      at: source,
-      message: 'The source of a replacement must be one object, but several match (multiple matches for selector).',
-      related: matches.slice(0, 2).map((match) => ({ at: nameNodeOf(match), message: 'A match' })),
-    });
+    const message =
+      'The source of a replacement must be one object, but several match (multiple matches for selector).';
+    const related = matches.slice(0, 2).map((match) => ({ at: nameNodeOf(match), message: 'A match' }));
+    builder.report('invalid', source, message, { related });
   }
   return undefined;
 }
 
-function write(bench: Workbench, object: BuiltObject, path: Node, value: Node, options: Node | undefined): BuiltObject {
+function write(builder: Builder, object: BuiltObject, path: Node, value: Node, options?: Node): BuiltObject {
   const creates = options?.get('create')?.boolean === true || isWrittenEmpty(object.root, path);
   const root = changeAtPath(object.root, path, creates, (old) => replaced(old, value, options));
   if (!root && !creates && !object.doubt && !path.isUnknown) {
-    bench.report({
-      kind: 'no match',
-      at: path,
-      message: `${labelOf(object.id)} has no field ${show(path)}; "create: true" in the options makes it (unable to find field in replacement target).`,
-      related: [{ at: nameNodeOf(object), message: 'The target' }],
-    });
+    const message = `${labelOf(object.id)} has no field ${show(path)}; "create: true" in the options makes it (unable to find field in replacement target).`;
+    builder.report('no match', path, message, { related: [{ at: nameNodeOf(object), message: 'The target' }] });
   }
   return root ? withRoot(object, root) : object;
 }
@@ -119,7 +100,6 @@ function replaced(old: Node | undefined, value: Node, options: Node | undefined)
   }
   if (value.isUnknown) return value;
   // The source's place is right for a finding, but a fix there would change the source too.
-  const copy = new Node('scalar', 'plain', value.source, value.start, value.end, value.text);
-  Object.assign(copy, { parent: value.parent, traits: { derived: true } });
+  const copy = Object.assign(plainScalar(value.text, value), { parent: value.parent });
   return old?.type === 'string' || old?.isUnknown || value.text === '' ? asString(copy) : copy;
 }

@@ -4,7 +4,7 @@ import { listed, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { goPattern } from '../../values/re2';
 import { textAt } from '../trees';
-import type { Problem } from './builder';
+import type { ProblemDetails } from './builder';
 import { effectiveNamespace, identitiesOf, nameNodeOf, type BuiltObject, type Identity } from './object';
 
 const PARTS = ['group', 'version', 'kind', 'name', 'namespace'] as const;
@@ -16,9 +16,8 @@ export type Picker = (object: BuiltObject) => boolean;
 export function pickerOf(selector: Node): Picker | undefined {
   if (selector.kind !== 'map' || selector.holdsUnknown) return undefined;
   const [group, version, kind, name, namespace] = PARTS.map((part) => patternOf(textAt(selector, part)));
-  const [labels, annotations] = ['labelSelector', 'annotationSelector'].map((field) =>
-    requirementsOf(textAt(selector, field)),
-  );
+  const labels = requirementsOf(textAt(selector, 'labelSelector'));
+  const annotations = requirementsOf(textAt(selector, 'annotationSelector'));
   if (!group || !version || !kind || !name || !namespace || !labels || !annotations) return undefined;
   const hasNamespace = textAt(selector, 'namespace') !== '';
   return ({ id, root, earlier: [first = id] }) =>
@@ -38,7 +37,7 @@ export function anyIdentityPicker(selector: Node): Picker | undefined {
 }
 
 /** What an unreadable selector may pick. */
-export function roughPickerOf(selector: Node | undefined): Picker {
+export function approximatePickerOf(selector: Node | undefined): Picker {
   const kind = selector?.get('kind')?.string ?? '';
   return ({ id }) => !/^\w+$/.test(kind) || id.kind === kind;
 }
@@ -68,11 +67,13 @@ function requirementsOf(selector: string): ((pairs: Node | undefined) => boolean
     });
 }
 
+export interface Miss extends ProblemDetails {
+  readonly at: Node;
+  readonly message: string;
+}
+
 /** Explains a selector that picked nothing, at the part that is probably at fault. */
-export function explainMiss(
-  selector: Node,
-  objects: readonly BuiltObject[],
-): Pick<Problem, 'at' | 'meant' | 'related' | 'message'> {
+export function explainMiss(selector: Node, objects: readonly BuiltObject[]): Miss {
   const given = PARTS.filter((part) => textAt(selector, part) !== '');
   const wanted = listed(
     selector.fields.filter(({ text }) => text !== '').map((field) => `${field.name} ${show(field)}`),
@@ -95,12 +96,8 @@ export function explainMiss(
     const object = candidates.find(({ text }) => text === meant)?.object;
     if (!object) continue;
     const advice = meant ? `Did you mean "${meant}"?` : `The nearest one has no ${part}.`;
-    return {
-      at,
-      meant: meant || undefined,
-      message: `${message} ${advice}`,
-      related: [{ at: nameNodeOf(object), message: 'The nearest object' }],
-    };
+    const related = [{ at: nameNodeOf(object), message: 'The nearest object' }];
+    return { at, meant: meant || undefined, message: `${message} ${advice}`, related };
   }
   return { at: selector.get('name') ?? selector.get('kind') ?? selector, message };
 }

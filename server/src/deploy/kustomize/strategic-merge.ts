@@ -4,7 +4,8 @@ import { memberSchema, type Schema } from '../../schema/schema';
 import { withChildren } from '../../text/derive';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { laidOver, textAt } from '../trees';
+import { textAt } from '../trees';
+import { withQuotesOf } from './scalars';
 
 const DIRECTIVE = '$patch';
 /** Kustomize's own schemas date from Kubernetes 1.21. In later kinds it replaces every list. */
@@ -39,7 +40,7 @@ function merge(old: Node | undefined, patch: Node, schema: Schema | undefined): 
   // What a placeholder stands for may hold anything that the patch leaves out.
   if (old?.isUnknown && patch.kind !== 'scalar') return old;
   if (patch.kind === 'map') return mergeMap(base, patch, schema);
-  if (patch.kind === 'scalar') return laidOver(base, patch);
+  if (patch.kind === 'scalar') return withQuotesOf(base, patch);
   return schema?.patchStrategy?.includes('merge') ? mergeList(base, patch, schema) : patch;
 }
 
@@ -59,11 +60,11 @@ function mergeMap(old: Node | undefined, patch: Node, schema: Schema | undefined
 
 /** The patch's items come first, in its order. */
 function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | undefined {
-  const order = patch.items.find((item) => item.fields.length === 1 && item.field(DIRECTIVE));
-  const directive = order && directiveOf(order);
+  const directiveItem = patch.items.find((item) => item.fields.length === 1 && item.field(DIRECTIVE));
+  const directive = directiveItem && directiveOf(directiveItem);
   if (directive === 'delete') return undefined;
   const base = directive === 'replace' ? undefined : old;
-  const [oldItems, newItems] = [base?.items ?? [], patch.items.filter((item) => item !== order)];
+  const [oldItems, newItems] = [base?.items ?? [], patch.items.filter((item) => item !== directiveItem)];
   const { mergeKey, listKeys = [] } = schema;
   const secondKey = listKeys.find(
     (key) => key !== mergeKey && [...oldItems, ...newItems].some((item) => item.get(key)),
@@ -72,7 +73,7 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
     item.kind === 'map' && mergeKey !== undefined ? textAt(item, mergeKey) : item.text;
   const keyOf = (item: Node) =>
     secondKey === undefined ? firstPart(item) : `${firstPart(item)}\n${textAt(item, secondKey)}`;
-  const partners = new Map(oldItems.toReversed().map((item) => [keyOf(item), item]));
+  const partners = new Map<string | Node, Node>(oldItems.toReversed().map((item) => [keyOf(item), item]));
   // Of two ports with one number, only one of which names a protocol, Kustomize keeps the object's.
   const isShadowed = (item: Node) =>
     secondKey !== undefined &&
@@ -81,12 +82,10 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
   const merged = new Map<string | Node, Node | undefined>();
   for (const item of newItems) {
     const isKeyless = mergeKey !== undefined && !item.isUnknown && !item.get(mergeKey);
-    if (isKeyless && base)
-      throw new PatchError(
-        item,
-        `This item has no "${mergeKey}" to pair it by, so Kustomize drops it, or the whole list.`,
-        'warning',
-      );
+    if (isKeyless && base) {
+      const message = `This item has no "${mergeKey}" to pair it by, so Kustomize drops it, or the whole list.`;
+      throw new PatchError(item, message, 'warning');
+    }
     const key = isKeyless ? item : keyOf(item);
     if (merged.has(key) || isShadowed(item)) continue;
     const partner = partners.get(keyOf(item));
@@ -94,16 +93,13 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
     merged.set(key, partner && directiveOf(item) === 'replace' ? partner : merge(partner, item, schema.items));
   }
   // Where a second key is in use, paired items stay in their places.
-  const first = [...merged]
-    .filter(([key]) => secondKey === undefined || !partners.has(key as string))
-    .map(([, item]) => item);
-  const rest = oldItems.map((item) =>
-    !merged.has(keyOf(item)) ? item : secondKey === undefined ? undefined : merged.get(keyOf(item)),
-  );
-  return withChildren(
-    base ?? patch,
-    [...first, ...rest].filter((item) => item !== undefined),
-  );
+  const staysInPlace = secondKey !== undefined;
+  const first = [...merged].flatMap(([key, item]) => (staysInPlace && partners.has(key) ? [] : (item ?? [])));
+  const rest = oldItems.flatMap((item) => {
+    if (!merged.has(keyOf(item))) return item;
+    return (staysInPlace && merged.get(keyOf(item))) || [];
+  });
+  return withChildren(base ?? patch, [...first, ...rest]);
 }
 
 function directiveOf(map: Node): string | undefined {
@@ -112,14 +108,5 @@ function directiveOf(map: Node): string | undefined {
   throw new PatchError(
     directive,
     `"$patch" takes delete, replace or merge, not ${show(directive)} (unknown patch strategy).`,
-  );
-}
-
-/** A patch's plain fields, for checking it on its own. */
-export function withoutDirectives(node: Node): Node {
-  if (node.kind === 'scalar') return node;
-  return withChildren(
-    node,
-    node.children.filter((child) => !child.name?.startsWith('$') && !child.isNull).map(withoutDirectives),
   );
 }

@@ -1,7 +1,6 @@
-import { fileRule } from '../rule';
-import { reportProblems } from './problems';
+import { problemRule } from './problems';
 
-export const cycle = fileRule({
+export const cycle = problemRule('cycle', {
   id: 'kustomize/cycle',
   severity: 'error',
   summary: 'A kustomization builds on itself.',
@@ -17,6 +16,4 @@ export const cycle = fileRule({
           - «../a»`,
     },
   },
-  fileKinds: ['data'],
-  check: (context) => reportProblems(context, 'cycle'),
 });

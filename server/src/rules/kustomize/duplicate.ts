@@ -1,7 +1,6 @@
-import { fileRule } from '../rule';
-import { reportProblems } from './problems';
+import { problemRule } from './problems';
 
-export const duplicate = fileRule({
+export const duplicate = problemRule('duplicate', {
   id: 'kustomize/duplicate',
   severity: 'error',
   summary: 'A build has one object, or one generated key, twice.',
@@ -27,6 +26,4 @@ export const duplicate = fileRule({
             - port: 80`,
     },
   },
-  fileKinds: ['data'],
-  check: (context) => reportProblems(context, 'duplicate'),
 });

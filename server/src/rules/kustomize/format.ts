@@ -39,15 +39,13 @@ export const format = documentRule({
       if (!isRewrittenByFlux(db, file)) report(field.key, fault + advice, { fix });
       else report(field.key, `${fault} Flux drops it without a word.${advice}`, { fix, severity: 'warning' });
     }
-    const isMadeText = ({ node, schema }: Site) =>
+    const isTurnedIntoText = ({ node, schema }: Site) =>
       schema.type === 'string' &&
       (node.type === 'number' || node.type === 'boolean') &&
       String(node.value) === node.text &&
       isRewrittenByFlux(db, file);
-    reportWrongTypes(
-      sites.filter((site) => !isMadeText(site)),
-      report,
-    );
+    const typed = sites.filter((site) => !isTurnedIntoText(site));
+    reportWrongTypes(typed, report);
     checkHeader(plan, report);
   },
 });
@@ -66,11 +64,6 @@ function checkHeader(plan: Plan, report: RuleContext['report']): void {
     return report(kind, `The kind should be Kustomization or Component, not ${show(kind)}.`);
   const expected = `kustomize.config.k8s.io/${isComponent(plan) ? 'v1alpha1' : 'v1beta1'}`;
   if (!apiVersion?.string || apiVersion.string === expected || kind?.isUnknown) return;
-  report(
-    apiVersion,
-    `The apiVersion for ${kind?.text ?? 'Kustomization'} should be ${expected}, not ${show(apiVersion)}.`,
-    {
-      fix: safeFix(`Change to "${expected}"`, replaceValue(apiVersion, expected)),
-    },
-  );
+  const message = `The apiVersion for ${kind?.text ?? 'Kustomization'} should be ${expected}, not ${show(apiVersion)}.`;
+  report(apiVersion, message, { fix: safeFix(`Change to "${expected}"`, replaceValue(apiVersion, expected)) });
 }

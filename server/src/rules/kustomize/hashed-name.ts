@@ -1,7 +1,8 @@
 import { outputOf } from '../../deploy/kustomize/build';
 import type { Build } from '../../deploy/kustomize/builder';
 import { effectiveNamespace, nameNodeOf, withIdentity, type BuiltObject } from '../../deploy/kustomize/object';
-import { changeAt, computed, textAt } from '../../deploy/trees';
+import { computed } from '../../deploy/kustomize/scalars';
+import { changeAt, textAt } from '../../deploy/trees';
 import { kustomizeBuildOf } from '../../deploy/units/builds';
 import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/deployments';
 import { referencesJudgedBy } from '../../kubernetes/references/references';
@@ -18,7 +19,7 @@ interface Use {
   readonly node: Node;
 }
 
-interface LeftBehind extends Use {
+interface UnhashedUse extends Use {
   readonly referrer: BuiltObject;
   readonly generated: BuiltObject;
 }
@@ -62,22 +63,18 @@ Give the generator the \`namespace\`, declare the field as a \`nameReference\` u
     for (const id of deploymentsAt(db, file)) {
       const build = db.get(kustomizeBuildOf, buildIn(id));
       if (!build || build.isIncomplete) continue;
-      for (const reference of referencesLeftBehind(build)) {
-        const { kind, node, generated } = reference;
-        report(
-          node,
-          `Kustomize does not add the hash of ${kind} ${show(node)} to this reference: ${reasonFor(reference)}`,
-          {
-            related: [{ at: nameNodeOf(generated), message: 'The generator' }],
-            scope: db.get(nameOfDeployment, id),
-          },
-        );
+      for (const use of unhashedUsesIn(build)) {
+        const { kind, node, generated } = use;
+        report(node, `Kustomize does not add the hash of ${kind} ${show(node)} to this reference: ${reasonFor(use)}`, {
+          related: [{ at: nameNodeOf(generated), message: 'The generator' }],
+          scope: db.get(nameOfDeployment, id),
+        });
       }
     }
   },
 });
 
-function referencesLeftBehind(build: Build): LeftBehind[] {
+function unhashedUsesIn(build: Build): UnhashedUse[] {
   const hashed = build.objects.filter(({ isHashed }) => isHashed);
   if (hashed.length === 0) return [];
   const output = outputOf({ ...build, objects: build.objects.map(withHash) });
@@ -94,10 +91,8 @@ function referencesLeftBehind(build: Build): LeftBehind[] {
 
 function withHash(object: BuiltObject): BuiltObject {
   if (!object.isHashed) return object;
-  return withIdentity(
-    object,
-    changeAt(object.root, ['metadata', 'name'], (name) => name && computed(name.text + HASH, name)),
-  );
+  const root = changeAt(object.root, ['metadata', 'name'], (name) => name && computed(name.text + HASH, name));
+  return withIdentity(object, root);
 }
 
 function usesIn({ root, id }: BuiltObject): Use[] {
@@ -106,7 +101,7 @@ function usesIn({ root, id }: BuiltObject): Use[] {
   return required.flatMap((source) => source.select('name').map((node) => ({ kind: textAt(source, 'kind'), node })));
 }
 
-function reasonFor({ referrer: { id }, generated }: LeftBehind): string {
+function reasonFor({ referrer: { id }, generated }: UnhashedUse): string {
   if (effectiveNamespace(id) === effectiveNamespace(generated.id))
     return `it does not know this field of a ${id.kind}. Declare it under "configurations".`;
   return id.namespace

@@ -1,7 +1,6 @@
-import { fileRule } from '../rule';
-import { reportProblems } from './problems';
+import { problemRule } from './problems';
 
-export const invalidEntry = fileRule({
+export const invalidEntry = problemRule('invalid', {
   id: 'kustomize/invalid-entry',
   severity: 'error',
   summary: 'An entry of a kustomization is not what its place calls for.',
@@ -21,6 +20,4 @@ export const invalidEntry = fileRule({
               - «LOG_LEVEL»`,
     },
   },
-  fileKinds: ['data'],
-  check: (context) => reportProblems(context, 'invalid'),
 });

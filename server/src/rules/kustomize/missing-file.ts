@@ -1,18 +1,18 @@
+import { namesIn, pathFromRoot } from '../../deploy/folders';
 import type { Link } from '../../deploy/kustomize/builder';
 import { isSuppliedLater } from '../../deploy/sources/files';
 import { isIncludedPath } from '../../deploy/sources/flux-sources';
 import { deploymentsUsing, unitsDeploying } from '../../deploy/units/deployments';
 import { parentOf } from '../../deploy/units/ids';
 import type { Database } from '../../project/database';
-import { folderEntries, rootOf } from '../../project/files';
 import { baseName, folderOf, relativePath } from '../../project/paths';
 import { replaceValue } from '../../text/edit/edits';
-import { quote, show } from '../../text/wording';
+import { didYouMean, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { fileRule, unsafeFix, type RuleContext } from '../rule';
 import { buildsOf } from './problems';
 
-const FEWEST_PATHS_OF_A_TEMPLATE = 3;
+const MIN_PATHS_OF_A_TEMPLATE = 3;
 const TEMPLATE_FOLDER = /(^|\/)[._]?(templates?|skeleton|scaffold|boilerplate)(\/|$)/;
 
 export const missingFile = fileRule({
@@ -56,12 +56,8 @@ function checkLink(context: RuleContext, link: Link, all: readonly Link[]): void
     const message = `The folder ${show(entry)} has no kustomization.yaml (unable to find one of 'kustomization.yaml').`;
     report(entry, message, { severity: mayAppear ? 'info' : undefined });
   } else if (found.is === 'missing') {
-    reportMissing(
-      context,
-      link,
-      found.path,
-      (expects === 'secret file' && !isBuiltByController(db, entry.source.file)) || isTemplate(db, link, all),
-    );
+    const isLocalSecret = expects === 'secret file' && !isBuiltByController(db, entry.source.file);
+    reportMissing(context, link, found.path, isLocalSecret || isTemplate(db, link, all));
   }
 }
 
@@ -71,40 +67,28 @@ function isBuiltByController(db: Database, file: string): boolean {
 }
 
 /** `isOftenAbsent` excuses it unless a file of nearly that name is there. */
-function reportMissing(
-  { db, report }: RuleContext,
-  { entry, folder }: Link,
-  path: string,
-  isOftenAbsent: boolean,
-): void {
+function reportMissing({ db, report }: RuleContext, { entry, folder }: Link, path: string, isOftenAbsent: boolean) {
   const mayAppear = isSuppliedLater(db, path);
-  const siblings = (db.get(folderEntries, folderOf(path)) ?? []).map(({ name }) => name);
+  const siblings = namesIn(db, folderOf(path));
   const name = baseName(path);
   const meant =
     mayAppear || !entry.text.endsWith(name)
       ? undefined
       : (siblings.find((other) => other === `${name}.yaml`) ?? closest(name, siblings));
   const isExcused = mayAppear || (isOftenAbsent && meant === undefined);
-  const patternAdvice = name.includes('*') ? ' Kustomize does not expand patterns.' : '';
-  const advice = meant === undefined ? patternAdvice : ` Did you mean ${quote(meant)}?`;
-  report(
-    entry,
-    `${quote(relativePath(folder, path))} does not exist${isExcused ? ' yet' : ''} (no such file or directory).${advice}`,
-    {
-      severity: isExcused ? 'info' : undefined,
-      fix:
-        meant === undefined
-          ? undefined
-          : unsafeFix(`Change to ${quote(meant)}`, replaceValue(entry, entry.text.slice(0, -name.length) + meant)),
-    },
-  );
+  const advice = didYouMean(meant) || (name.includes('*') ? ' Kustomize does not expand patterns.' : '');
+  const message = `${quote(relativePath(folder, path))} does not exist${isExcused ? ' yet' : ''} (no such file or directory).${advice}`;
+  const fix = meant
+    ? unsafeFix(`Change to ${quote(meant)}`, replaceValue(entry, entry.text.slice(0, -name.length) + meant))
+    : undefined;
+  report(entry, message, { severity: isExcused ? 'info' : undefined, fix });
 }
 
 /** Whether the kustomization is copied to where its files are: its folder says so, or none of them lies beside it. */
 function isTemplate(db: Database, { folder }: Link, all: readonly Link[]): boolean {
-  if (TEMPLATE_FOLDER.test(relativePath(rootOf(db, `${folder}/_`), folder))) return true;
+  if (TEMPLATE_FOLDER.test(pathFromRoot(db, folder))) return true;
   return (
-    all.length >= FEWEST_PATHS_OF_A_TEMPLATE &&
+    all.length >= MIN_PATHS_OF_A_TEMPLATE &&
     all.every(({ found, entry }) => found.is === 'missing' && !entry.text.includes('/'))
   );
 }

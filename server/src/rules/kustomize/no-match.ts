@@ -1,7 +1,6 @@
-import { fileRule } from '../rule';
-import { reportProblems } from './problems';
+import { problemRule } from './problems';
 
-export const noMatch = fileRule({
+export const noMatch = problemRule('no match', {
   id: 'kustomize/no-match',
   severity: 'error',
   summary: 'A patch, replacement, generator, `replicas` or `images` entry matches nothing.',
@@ -37,6 +36,4 @@ export const noMatch = fileRule({
             - port: 80`,
     },
   },
-  fileKinds: ['data'],
-  check: (context) => reportProblems(context, 'no match'),
 });

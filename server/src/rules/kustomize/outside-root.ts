@@ -25,18 +25,10 @@ export const outsideRoot = fileRule({
   fileKinds: ['data'],
   check(context) {
     const { db, report } = context;
-    const outside = context
-      .once(buildsOf)
-      .flatMap(({ build }) =>
-        build.links.filter(
-          ({ found, folder }) => found.is === 'file' && !found.address && !isWithin(folder, found.path),
-        ),
-      );
-    if (outside.length === 0 || usesFlux(db)) return;
-    for (const { entry } of outside)
-      report(
-        entry,
-        `By default Kustomize refuses ${show(entry)}, a file outside this folder (security; file is not in or below).`,
-      );
+    for (const { entry, found, folder } of context.once(buildsOf).flatMap(({ build }) => build.links)) {
+      if (found.is !== 'file' || found.address || isWithin(folder, found.path) || usesFlux(db)) continue;
+      const message = `By default Kustomize refuses ${show(entry)}, a file outside this folder (security; file is not in or below).`;
+      report(entry, message);
+    }
   },
 });

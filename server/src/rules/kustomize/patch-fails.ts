@@ -1,7 +1,6 @@
-import { fileRule } from '../rule';
-import { reportProblems } from './problems';
+import { problemRule } from './problems';
 
-export const patchFails = fileRule({
+export const patchFails = problemRule('patch', {
   id: 'kustomize/patch-fails',
   severity: 'error',
   summary: 'A patch does not apply to the object that it targets.',
@@ -29,6 +28,4 @@ export const patchFails = fileRule({
             - port: 80`,
     },
   },
-  fileKinds: ['data'],
-  check: (context) => reportProblems(context, 'patch'),
 });

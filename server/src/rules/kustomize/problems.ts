@@ -5,7 +5,7 @@ import { kustomizeBuildOf } from '../../deploy/units/builds';
 import { buildIn, deploymentsAt, nameOfDeployment } from '../../deploy/units/deployments';
 import { homeOf } from '../../deploy/units/ids';
 import { Node } from '../../text/tree';
-import { changeTo, type RuleContext } from '../rule';
+import { changeTo, fileRule, type FileRule, type RuleContext, type RuleInfo } from '../rule';
 
 interface NamedBuild {
   readonly build: Build;
@@ -27,6 +27,11 @@ export function buildsOf({ db, file }: RuleContext): NamedBuild[] {
       if (found.is === 'kustomization' && expects === 'either') ids.add(found.path);
   }
   return builds;
+}
+
+/** A rule that reports one kind of problem. */
+export function problemRule(kind: Problem['kind'], info: RuleInfo): FileRule {
+  return fileRule({ ...info, fileKinds: ['data'], check: (context) => reportProblems(context, kind) });
 }
 
 export function reportProblems(context: RuleContext, kind: Problem['kind']): void {

@@ -47,7 +47,7 @@ To leave a file out on purpose, mention it in a comment of the kustomization.`,
   fileKinds: ['data'],
   check({ db, file, report }) {
     const { plan, entry } = placeToList(db, file) ?? {};
-    if (!plan || entry === undefined || plan.isRough || isUsed(db, file)) return;
+    if (!plan || entry === undefined || plan.isApproximate || isUsed(db, file)) return;
     const objects = db.get(writtenResources, file);
     if (objects.length > 0 && fileUsageOf(db, file) !== 'loose') return;
     const resources = plan.root.field('resources');
@@ -55,21 +55,16 @@ To leave a file out on purpose, mention it in a comment of the kustomization.`,
     const consequence = need
       ? ` ${titleOf(need.referrer)} needs its ${need.link.kind}. ${consequenceOf(need.link)}`
       : '';
-    report(
-      (need?.target ?? objects[0])?.location ?? db.get(planOf, file)!.root,
-      `No kustomization lists ${quote(entry)}, so Kustomize does not deploy it.${consequence}`,
-      {
-        severity: need || isForgotten(db, plan, file, objects) ? 'warning' : 'hint',
-        related: [
-          { at: resources ?? plan.root, message: 'The kustomization that would list it' },
-          ...(need ? [{ at: need.link.node, message: 'The reference' }] : []),
-        ],
-        fix: unsafeFix(
-          'Add it to "resources"',
-          resources ? addItem(resources, entry) : addField(plan.root, 'resources', [entry]),
-        ),
-      },
-    );
+    const at = (need?.target ?? objects[0])?.location ?? db.get(planOf, file)!.root;
+    const edits = resources ? addItem(resources, entry) : addField(plan.root, 'resources', [entry]);
+    report(at, `No kustomization lists ${quote(entry)}, so Kustomize does not deploy it.${consequence}`, {
+      severity: need || isForgotten(db, plan, file, objects) ? 'warning' : 'hint',
+      related: [
+        { at: resources ?? plan.root, message: 'The kustomization that would list it' },
+        ...(need ? [{ at: need.link.node, message: 'The reference' }] : []),
+      ],
+      fix: unsafeFix('Add it to "resources"', edits),
+    });
   },
 });
 

@@ -5,7 +5,7 @@ import { folderOf } from '../../../project/paths';
 import type { Node } from '../../../text/tree';
 import { joinContents, NO_CONTENT, withParts, type Chart, type Content } from '../../content';
 import { isHelmRelease } from '../../deployers';
-import { Workbench } from '../../kustomize/builder';
+import { Builder } from '../../kustomize/builder';
 import { specsFor } from '../../kustomize/field-specs';
 import { setImage } from '../../kustomize/images';
 import { builtObject, type BuiltObject } from '../../kustomize/object';
@@ -61,13 +61,13 @@ export function objectsOfRelease(db: Database, release: Release | undefined, fol
 
 function postRendered(db: Database, objects: readonly BuiltObject[], root: Node): readonly BuiltObject[] {
   const { file } = root.source;
-  const bench = new Workbench(db, { root, file, folder: folderOf(file), isRough: false });
-  bench.objects = [...objects];
-  for (const entry of itemsAt(root, 'patches')) applyPatchEntry(bench, entry);
-  for (const entry of itemsAt(root, 'images')) setImage(bench, entry, specsFor('images', []));
-  if (bench.problems.length > 0 || root.fields.some(({ name }) => name !== 'patches' && name !== 'images'))
-    bench.doubt();
-  return bench.objects;
+  const builder = new Builder(db, { root, file, folder: folderOf(file), isApproximate: false });
+  builder.objects = [...objects];
+  for (const entry of itemsAt(root, 'patches')) applyPatchEntry(builder, entry);
+  for (const entry of itemsAt(root, 'images')) setImage(builder, entry, specsFor('images', []));
+  if (builder.problems.length > 0 || root.fields.some(({ name }) => name !== 'patches' && name !== 'images'))
+    builder.doubt();
+  return builder.objects;
 }
 
 export function contentOfHelmRelease(db: Database, { root, file }: Resource): Content {
