@@ -46,6 +46,8 @@ export interface MissingPath {
   readonly isPinned: boolean;
 }
 
+export const OTHER_REPOSITORY = 'the files of another repository';
+
 export const NO_CONTENT: Content = { parts: [], unknowns: [], missingPaths: [] };
 
 export const withParts = (...parts: Part[]): Content => ({ ...NO_CONTENT, parts });

@@ -14,6 +14,8 @@ export function deploysFiles(resource: Resource): boolean {
   return isFluxKustomization(resource) || isApplication(resource) || isApplicationSet(resource);
 }
 
+export const isDeployer = (resource: Resource): boolean => deploysFiles(resource) || isHelmRelease(resource);
+
 /** Such as `Kustomization flux-system/apps`. A name that is filled in later keeps its placeholder. */
 export function deployerLabel({ kind, namespace, root }: Resource): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${root.at('metadata', 'name')?.text ?? ''}`;

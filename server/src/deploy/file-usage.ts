@@ -1,9 +1,10 @@
 // What a manifest is to the tools that deploy: part of a build, a fragment such as a patch that is switched off, or nothing.
 import { writtenResources, type Resource } from '../kubernetes/resource';
 import type { Database } from '../project/database';
-import { foldersUpToRoot, indexIsComplete, textOf } from '../project/files';
+import { indexIsComplete, textOf } from '../project/files';
 import { folderOf, relativePath } from '../project/paths';
 import { defineQuery, sameItems } from '../project/query';
+import { rootAround } from './folders';
 import { buildOf } from './kustomize/build';
 import { kustomizationIn } from './kustomize/kustomization';
 import { identitiesOf } from './kustomize/object';
@@ -24,51 +25,34 @@ export const fileUsages = defineQuery('usage of a file', (db, file: string): Fil
   if (isUsed(db, file)) return 'built';
   if (textOf(db, file)?.includes('$patch:') || repeatsListedSibling(db, file) || isUsedInPart(db, file))
     return 'fragment';
-  const resources = db.get(writtenResources, file);
   const isClose = above !== undefined && [folderOf(file), folderOf(folderOf(file))].includes(folderOf(above));
   if (!isClose) return 'loose';
   const isCommentedOut = textOf(db, above)?.includes(relativePath(folderOf(above), file));
-  return isCommentedOut || resources.some((resource) => looksLikePatch(db, resource, above)) ? 'fragment' : 'loose';
+  const looksLikePatch = (resource: Resource) =>
+    lacksSelector(resource) || db.get(namesInBuild, above).has(keyOf(resource));
+  return isCommentedOut || db.get(writtenResources, file).some(looksLikePatch) ? 'fragment' : 'loose';
 });
+
+const keyOf = ({ kind, name }: Pick<Resource, 'kind' | 'name'>) => `${kind} ${name}`;
 
 /** Where kustomizations of other folders pick single files, one that none picks is a patch for an environment that is gone. */
 function repeatsListedSibling(db: Database, file: string): boolean {
   const listed = db.get(namesListedIn, folderOf(file));
-  return (
-    listed.length > 0 && db.get(writtenResources, file).some(({ kind, name }) => listed.includes(`${kind} ${name}`))
-  );
+  return listed.length > 0 && db.get(writtenResources, file).some((resource) => listed.includes(keyOf(resource)));
 }
 
 const namesListedIn = defineQuery<string, readonly string[]>(
   'names in the listed files of a folder',
-  (db, folder) =>
-    [...new Set(listedFilesIn(db, folder))]
-      .flatMap((file) => db.get(writtenResources, file))
-      .map(({ kind, name }) => `${kind} ${name}`),
+  (db, folder) => [...new Set(listedFilesIn(db, folder))].flatMap((file) => db.get(writtenResources, file).map(keyOf)),
   sameItems,
-);
-
-const rootLength = defineQuery(
-  'length of the root',
-  (db, folder: string) => foldersUpToRoot(db, `${folder}/_`).at(-1)?.length ?? 0,
 );
 
 const kustomizationAbove = defineQuery('nearest kustomization', (db, folder: string): string | undefined => {
   const own = db.get(kustomizationIn, folder);
-  return own !== undefined || folder.length <= db.get(rootLength, folder)
-    ? own
-    : db.get(kustomizationAbove, folderOf(folder));
+  return own !== undefined || folder === rootAround(db, folder) ? own : db.get(kustomizationAbove, folderOf(folder));
 });
 
-const namesInBuild = defineQuery('names in a build', (db, file: string) => {
-  return new Set(
-    db
-      .get(buildOf, file)
-      ?.objects.flatMap(identitiesOf)
-      .map(({ kind, name }) => `${kind} ${name}`),
-  );
-});
-
-function looksLikePatch(db: Database, resource: Resource, kustomization: string): boolean {
-  return lacksSelector(resource) || db.get(namesInBuild, kustomization).has(`${resource.kind} ${resource.name}`);
-}
+const namesInBuild = defineQuery(
+  'names in a build',
+  (db, file: string) => new Set(db.get(buildOf, file)?.objects.flatMap(identitiesOf).map(keyOf)),
+);

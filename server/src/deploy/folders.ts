@@ -1,7 +1,11 @@
-// Questions about the folders of the workspace.
+// Questions about the folders and files of the workspace.
 import type { Database } from '../project/database';
-import { folderEntries, rootOf } from '../project/files';
+import { yamlDocuments } from '../project/documents';
+import { folderEntries, rootOf, textOf } from '../project/files';
 import { joinPath, relativePath } from '../project/paths';
+import { literalDialect } from '../text/dialects';
+import { Source } from '../text/source';
+import { Node } from '../text/tree';
 
 /** Symbolic links may lead round in a circle. */
 const MAX_DEPTH = 12;
@@ -28,4 +32,14 @@ export function filesBelow(db: Database, top: string, enters: (name: string, dep
       return depth < MAX_DEPTH && enters(name, depth) ? filesIn(joinPath(folder, name), depth + 1) : [];
     });
   return filesIn(top, 0);
+}
+
+/** The first document of a file that holds anything. */
+export function firstRootIn(db: Database, file: string): Node | undefined {
+  return db.get(yamlDocuments, file).find(({ root }) => root)?.root;
+}
+
+/** A file that is no YAML, such as a template, as something to point into. */
+export function plainSourceOf(db: Database, file: string): Source {
+  return new Source(file, textOf(db, file) ?? '', literalDialect);
 }

@@ -1,8 +1,9 @@
 // Files that a test or a command uses for only some fields of an object: steps of kuttl and Chainsaw, and patches for kubectl and kubeadm.
 import type { Database } from '../project/database';
-import { folderEntries, foldersUpToRoot, textOf } from '../project/files';
+import { foldersUpToRoot, textOf } from '../project/files';
 import { baseName, folderOf } from '../project/paths';
 import { defineQuery, sameData } from '../project/query';
+import { namesIn } from './folders';
 
 /** kuttl finds the steps of a test by their names. */
 const NUMBERED_ASSERTION = /^\d+-(assert|errors?)([_.-].*)?\.ya?ml$/;
@@ -37,7 +38,7 @@ const namesFile = (command: string, name: string) => command.match(FILE_NAME)?.i
 export const usesOver = defineQuery(
   'uses of partial files over a folder',
   (db, folder: string): { isChainsawTest: boolean; hasAssertions: boolean; commands: readonly string[] } => {
-    const files = (db.get(folderEntries, folder) ?? []).map(({ name }) => name);
+    const files = namesIn(db, folder);
     const uses = files.flatMap(
       (name) => (HOLDS_COMMANDS.test(name) && textOf(db, `${folder}/${name}`)?.match(COMMAND)) || [],
     );

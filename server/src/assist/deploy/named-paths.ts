@@ -30,14 +30,9 @@ export interface NamedPath {
 }
 
 export function pathsNamedIn(db: Database, file: string): NamedPath[] {
-  const named = (node: Node, base: string, isRelative: boolean, written = node.text, offset = 0): NamedPath => ({
-    node,
-    written,
-    offset,
-    base,
-    isRelative,
-    target: joinPath(base, written),
-  });
+  const named = (node: Node, base: string, isRelative: boolean, written = node.text, offset = 0): NamedPath => {
+    return { node, written, offset, base, isRelative, target: joinPath(base, written) };
+  };
   if (baseName(file) === CONFIG_FILE_NAME)
     return db.get(configAt, file).folders.map(({ node }) => named(node, folderOf(file), true));
   const plan = isKustomizationFile(file) ? db.get(planOf, file) : undefined;
@@ -82,10 +77,8 @@ export function changesForMoves(db: Database, moves: readonly Move[]): TextChang
     const move = moves.find(({ from }) => isWithin(from, path));
     return move ? move.to + path.slice(move.from.length) : path;
   };
-  const changes = pathsAround(
-    db,
-    moves.map(({ from }) => from),
-  ).flatMap((named): TextChange[] => {
+  const origins = moves.map(({ from }) => from);
+  const changes = pathsAround(db, origins).flatMap((named): TextChange[] => {
     const { node, written, offset, base, target, file } = named;
     const path = relativePath(named.isRelative ? folderOf(moved(file)) : moved(base), moved(target));
     if (path === relativePath(base, target) || !exists(db, target)) return [];
@@ -97,10 +90,8 @@ export function changesForMoves(db: Database, moves: readonly Move[]): TextChang
     const at = fileRange(node.traits?.aliasOf ?? node);
     const spelling = textOf(db, at.file)?.slice(at.start, at.end);
     if (spelling === undefined || spelling.replace(/^(["'])(.*)\1$/, '$2') !== node.text) return [];
-    const quote = /^["']/.exec(spelling)?.[0];
-    return [
-      { ...at, text: renderString(text, node.source.dialect, quote === "'" ? 'single' : quote ? 'double' : 'plain') },
-    ];
+    const style = spelling.startsWith("'") ? 'single' : spelling.startsWith('"') ? 'double' : 'plain';
+    return [{ ...at, text: renderString(text, node.source.dialect, style) }];
   });
   return distinct(changes);
 }

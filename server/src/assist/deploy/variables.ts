@@ -1,6 +1,6 @@
 // Editor services on the variables of Flux's `postBuild`.
-import type { Variables } from '../../deploy/flux/post-build';
-import { buildsOf, outputOfBuild, variablesOfUnit } from '../../deploy/units/builds';
+import { VARIABLE_NAME, type Variables } from '../../deploy/flux/post-build';
+import { substitutionsOfUnit, variablesOfUnit } from '../../deploy/units/builds';
 import { deploymentsUsing, nameOfDeployment, unitsDeploying } from '../../deploy/units/deployments';
 import type { UnitId } from '../../deploy/units/ids';
 import { rootsOfWorkspace } from '../../deploy/units/roots';
@@ -25,7 +25,6 @@ interface Binding {
   readonly isWhole: boolean;
 }
 
-const NAME = /^[A-Za-z_]\w*$/;
 const OPENING = String.raw`(?<!\$)\$\{#?`;
 
 export const variableAssistant: Assistant = {
@@ -43,9 +42,8 @@ export const variableAssistant: Assistant = {
   },
   definition(cursor) {
     const use = useAt(cursor);
-    return use
-      ? distinct(clustersOf(cursor).flatMap(({ variables }) => definitionOf(cursor.db, variables, use.name) ?? []))
-      : [];
+    if (!use) return [];
+    return distinct(clustersOf(cursor).flatMap(({ variables }) => definitionOf(cursor.db, variables, use.name) ?? []));
   },
   references: (cursor) => distinct(bindingsAt(cursor).flatMap(({ places }) => places)),
   complete(cursor) {
@@ -85,9 +83,8 @@ function clustersOf({ db, file }: Cursor): { cluster: string; label: string; var
   return deploymentsUsing(db, file).flatMap((id) =>
     unitsDeploying(db, id).flatMap((unit) => {
       const variables = db.get(variablesOfUnit, unit);
-      return variables
-        ? { cluster: db.get(nameOfDeployment, id), label: unit.slice(unit.lastIndexOf(' ') + 1), variables }
-        : [];
+      const label = unit.slice(unit.lastIndexOf(' ') + 1);
+      return variables ? { cluster: db.get(nameOfDeployment, id), label, variables } : [];
     }),
   );
 }
@@ -116,9 +113,7 @@ function namesIn(db: Database, node: Node, pattern: string, name: string): FileR
 function bindingIn(db: Database, unit: UnitId, name: string): Binding[] {
   const variables = db.get(variablesOfUnit, unit);
   if (!variables) return [];
-  const uses = db
-    .get(buildsOf, unit)
-    .flatMap((id) => db.get(outputOfBuild, id).substitutions)
+  const uses = substitutionsOfUnit(db, unit)
     .filter((substitution) => substitution.variables.some((variable) => variable.name === name))
     .map(({ at }) => namesIn(db, at.traits?.aliasOf ?? at, `${OPENING}${name}\\b`, name));
   const definition = definitionOf(db, variables, name);
@@ -131,7 +126,7 @@ function bindingIn(db: Database, unit: UnitId, name: string): Binding[] {
 function bindingsAt(cursor: Cursor): Binding[] {
   const { db } = cursor;
   const { at, name } = wordAt(cursor);
-  if (!NAME.test(name)) return [];
+  if (!VARIABLE_NAME.test(name)) return [];
   const all = db
     .get(rootsOfWorkspace, '')
     .flatMap(({ entry }) => unitsFrom(entry))
@@ -160,7 +155,8 @@ function rename(cursor: Cursor): Renaming | undefined {
     isRechecked: true,
     refusal: bindings.every(({ isWhole }) => isWhole) ? undefined : `"${old}" is also defined or used out of view.`,
     to(text) {
-      if (!NAME.test(text)) return { refusal: 'A variable has letters, digits and "_", and starts with no digit.' };
+      if (!VARIABLE_NAME.test(text))
+        return { refusal: 'A variable has letters, digits and "_", and starts with no digit.' };
       if (bindings.some(({ variables }) => variables.definitions.has(text)))
         return { refusal: `"${text}" is defined already.` };
       return distinct(bindings.flatMap(({ places }) => places)).map((place) => ({ ...place, text }));

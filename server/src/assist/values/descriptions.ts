@@ -46,13 +46,9 @@ function typeOf({ type }: Node): string | undefined {
 function commentAbove({ source: { text }, keyStart }: Node): string {
   const lines = text.slice(0, lineStart(text, keyStart)).split('\n').slice(-30, -1);
   const comment = lines.slice(lines.findLastIndex((line) => !/^\s*#/.test(line)) + 1);
+  const mark = comment.findLastIndex((line) => /^\s*#+ (-- |@param )/.test(line));
   return comment
-    .slice(
-      Math.max(
-        0,
-        comment.findLastIndex((line) => /^\s*#+ (-- |@param )/.test(line)),
-      ),
-    )
+    .slice(Math.max(0, mark))
     .map((line) => line.replace(/^\s*#+\s*(-- |@param \S+ )?/, '').trim())
     .filter((line) => !line.startsWith('@'))
     .join(' ')

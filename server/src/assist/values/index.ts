@@ -11,7 +11,7 @@ import { covers } from '../manifest/cursor';
 import { draftAt } from '../manifest/draft';
 import type { Offer } from '../manifest/offer';
 import { aboutValue } from './descriptions';
-import { placeOfDraft, valuesWrittenIn, withValuesUnquoted } from './places';
+import { pathOf, placeOfDraft, valuesWrittenIn, withValuesUnquoted } from './places';
 
 export const valuesAssistant: Assistant = { complete, hover };
 
@@ -20,10 +20,8 @@ function complete(cursor: Cursor): Completion[] {
   const place = draft && placeOfDraft(cursor, draft);
   if (!place) return [];
   const { chart, path } = place;
-  return spelledOffers(
-    draft.isKey ? keysAt(chart, path.slice(0, -1), draft.node.parent!) : choicesAt(chart, path),
-    draft,
-  );
+  const offers = draft.isKey ? keysAt(chart, path.slice(0, -1), draft.node.parent!) : choicesAt(chart, path);
+  return spelledOffers(offers, draft);
 }
 
 function keysAt(chart: ChartContents, path: readonly string[], written: Node): Offer[] {
@@ -40,10 +38,8 @@ function keysAt(chart: ChartContents, path: readonly string[], written: Node): O
 
 function choicesAt(chart: ChartContents, path: readonly string[]): Offer[] {
   const { type, choices } = aboutValue(chart, path);
-  return (choices.length === 0 && type === 'boolean' ? [true, false] : choices).map((value) => ({
-    value,
-    kind: 'value',
-  }));
+  const values = choices.length === 0 && type === 'boolean' ? [true, false] : choices;
+  return values.map((value) => ({ value, kind: 'value' }));
 }
 
 function hover(cursor: Cursor): Hover | undefined {
@@ -57,10 +53,7 @@ function hover(cursor: Cursor): Hover | undefined {
   for (const { chart, values } of valuesWrittenIn(cursor)) {
     const trail = pathTo(values);
     if (!trail) continue;
-    const { type, markdown } = aboutValue(
-      chart,
-      trail.map(({ name = '0' }) => name),
-    );
+    const { type, markdown } = aboutValue(chart, pathOf(trail));
     const field = trail.at(-1)!;
     if (type === undefined && markdown === '') continue;
     const origin = escapeMarkdown(`${type ?? 'a value'} of the chart ${chart.name} ${chart.version}`);

@@ -44,8 +44,11 @@ export function placeOfDraft(
   const { db, file } = cursor;
   const own = position < 0 ? undefined : releaseOfBlock(cursor, document.root!, trail[position]!);
   const chart = (own && chartOf(db, own)) ?? valuesWrittenIn(cursor)[0]?.chart ?? db.get(localChart, folderOf(file));
-  return chart && { chart, path: trail.slice(position + 1).map(({ name = '0' }) => name) };
+  return chart && { chart, path: pathOf(trail.slice(position + 1)) };
 }
+
+/** All items of a list have the same description. */
+export const pathOf = (trail: readonly Node[]): string[] => trail.map(({ name = '0' }) => name);
 
 function releaseOfBlock({ db, file }: Cursor, root: Node, block: Node): Release | undefined {
   if (block.name === 'valuesInline')

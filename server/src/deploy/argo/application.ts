@@ -6,8 +6,17 @@ import { entryIn, textOf } from '../../project/files';
 import { joinPath, relativePath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { joinContents, NO_CONTENT, unknownContent, withParts, type Content, type Part } from '../content';
+import {
+  joinContents,
+  NO_CONTENT,
+  OTHER_REPOSITORY,
+  unknownContent,
+  withParts,
+  type Content,
+  type Part,
+} from '../content';
 import { applicationSources } from '../deployers';
+import { isChart } from '../helm/chart/folders';
 import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
 import { splitImage } from '../kustomize/images';
 import { kustomizationIn, planOf, type Plan } from '../kustomize/kustomization';
@@ -28,10 +37,10 @@ function contentOfSource(db: Database, application: Resource, written: Node): Co
   if (written.get('chart')) return withChart(written);
   if (written.isUnknown) return unknownContent(written, 'a source that is filled in later');
   const path = written.get('path');
-  if (!path) return written.get('ref') ? NO_CONTENT : unknownContent(written, 'the files of another repository');
+  if (!path) return written.get('ref') ? NO_CONTENT : unknownContent(written, OTHER_REPOSITORY);
   // Such a chart is often one's own app of apps, so it may make anything.
   if (written.get('helm') && !path.isUnknown && !topOf(db, argoPath(written, path)))
-    return joinContents([withChart(written), unknownContent(path, 'the files of another repository')]);
+    return joinContents([withChart(written), unknownContent(path, OTHER_REPOSITORY)]);
   return contentAt(db, argoPath(written, path), (folder) => {
     const source = withOverrides(db, written, folder, application.name);
     const home = source.get('directory') || source.get('helm') ? undefined : db.get(kustomizationIn, folder);
@@ -41,8 +50,7 @@ function contentOfSource(db: Database, application: Resource, written: Node): Co
     if (plugin)
       return joinContents([kustomized, unknownContent(plugin, 'what a plugin makes', home ? undefined : folder)]);
     if (home !== undefined) return kustomized;
-    if (!source.get('directory') && (source.get('helm') || entryIn(db, folder, 'Chart.yaml')))
-      return withChart(source, folder);
+    if (!source.get('directory') && (source.get('helm') || isChart(db, folder))) return withChart(source, folder);
     return contentOfDirectory(db, source, folder);
   });
 }
@@ -58,13 +66,10 @@ function kustomizedPart(db: Database, home: string, source: Node, { isUnreadable
   const [options, own] = [source.get('kustomize'), db.get(planOf, home)];
   if (!own) return { home };
   const changes = options ? changesOf(options, own) : {};
-  const isApproximate =
-    isUnreadable || [options, options?.get('patches'), options?.get('components')].some((part) => part?.isUnknown);
+  const parts = [options, options?.get('patches'), options?.get('components')];
+  const isApproximate = isUnreadable || parts.some((part) => part?.isUnknown);
   if (!isApproximate && !changesAnything(changes)) return { home };
-  return {
-    home,
-    plan: { ...withChanges(own, changes, source), isApproximate: own.isApproximate || isApproximate, isPresumed: true },
-  };
+  return { home, plan: { ...withChanges(own, changes, source, isApproximate), isPresumed: true } };
 }
 
 function changesOf(options: Node, { root, folder }: Plan): Changes {
@@ -102,11 +107,9 @@ function contentOfDirectory(db: Database, source: Node, folder: string): Content
     .filter(({ path, isFolder }) => !isFolder && /\.(ya?ml|json|jsonnet)$/.test(path))
     .map(({ path }) => path)
     .filter((path) => isIncluded(relativePath(folder, path)) && !isExcluded(relativePath(folder, path)));
-  const manifests = files.filter((file) => db.get(isRendered, file));
-  const jsonnet = files.some((file) => file.endsWith('.jsonnet'))
-    ? unknownContent(source, 'what Jsonnet makes')
-    : NO_CONTENT;
-  return { ...jsonnet, parts: manifests.map((home) => ({ home })) };
+  const parts = files.filter((file) => db.get(isRendered, file)).map((home) => ({ home }));
+  const hasJsonnet = files.some((file) => file.endsWith('.jsonnet'));
+  return { ...(hasJsonnet ? unknownContent(source, 'what Jsonnet makes') : NO_CONTENT), parts };
 }
 
 const isRendered = defineQuery('file that Argo CD renders', (db, file: string) => {

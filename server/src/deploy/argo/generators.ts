@@ -1,10 +1,10 @@
 // The generators of an ApplicationSet.
 import { meetsRequirement } from '../../kubernetes/api/label-selectors';
 import type { Database } from '../../project/database';
-import { yamlDocuments } from '../../project/documents';
 import { baseName, folderOf, joinPath, relativePath } from '../../project/paths';
 import type { Node } from '../../text/tree';
 import type { Unknown } from '../content';
+import { firstRootIn } from '../folders';
 import { entriesBelow } from '../sources/files';
 import { argoPath, topOf } from '../sources/locate';
 import { itemsAt, textAt } from '../trees';
@@ -89,35 +89,15 @@ export class Generators {
   }
 
   private git(generator: Node): Row[] {
-    const { db } = this;
     const wantsFolders = generator.get('directories') !== undefined;
-    const patterns = itemsAt(generator, wantsFolders ? 'directories' : 'files').filter((each) => each.get('path'));
-    const isExclusion = (pattern: Node) => pattern.get('exclude')?.boolean === true;
-    const places = patterns.filter((each) => !isExclusion(each)).map((each) => argoPath(generator, each.get('path')!));
-    const top = places.map((place) => topOf(db, place)?.top).find((each) => each !== undefined);
-    if (top === undefined || patterns.some((each) => each.holdsUnknown))
-      return this.unknown(generator, 'what its git generator finds in another repository');
-    const matcherOf = (pattern: Node) => globMatcher(joinPath('/', textAt(pattern, 'path')).slice(1), false);
-    const exclusions = patterns.filter(isExclusion).map(matcherOf);
-    const inclusions = patterns.filter((each) => !isExclusion(each)).map(matcherOf);
-    const starts = places.map(({ path, at }) =>
-      path === at.text ? folderOf(joinPath(top, path)) : joinPath(top, path),
-    );
-    const paths = [...new Set(starts)]
-      .flatMap((start) => entriesBelow(db, start, () => true))
-      .filter(({ path, isFolder }) => isFolder === wantsFolders && !(isFolder && path.includes('/.', top.length)))
-      .map(({ path }) => relativePath(top, path))
-      .filter((path) => inclusions.some((matches) => matches(path)) && !exclusions.some((matches) => matches(path)));
+    const found = pathsFoundBy(this.db, generator, wantsFolders);
+    if (!found) return this.unknown(generator, 'what its git generator finds in another repository');
     const prefix = textAt(generator, 'pathParamPrefix');
-    return [...new Set(paths)].flatMap((path) => {
-      const root = wantsFolders
-        ? undefined
-        : db.get(yamlDocuments, joinPath(top, path)).find((each) => each.root)?.root;
+    return found.paths.flatMap((path) => {
+      const root = wantsFolders ? undefined : firstRootIn(this.db, joinPath(found.top, path));
       const own = this.pathParameters(`${prefix}${prefix && '.'}path`, path, wantsFolders);
-      return (root?.kind === 'list' ? root.items : [root]).map((data) => ({
-        parameters: new Map([...parametersIn(data), ...own]),
-        isTentative: false,
-      }));
+      const entries = root?.kind === 'list' ? root.items : [root];
+      return entries.map((data) => ({ parameters: new Map([...parametersIn(data), ...own]), isTentative: false }));
     });
   }
 
@@ -136,6 +116,25 @@ export class Generators {
         .map((step, i): [string, string] => [this.isGoTemplate ? `${name}.segments.${i}` : `${name}[${i}]`, step]),
     ];
   }
+}
+
+/** What a git generator matches, from the top of this repository. Undefined for another repository. */
+function pathsFoundBy(db: Database, generator: Node, wantsFolders: boolean) {
+  const patterns = itemsAt(generator, wantsFolders ? 'directories' : 'files').filter((each) => each.get('path'));
+  const excluding = patterns.filter((pattern) => pattern.get('exclude')?.boolean);
+  const including = patterns.filter((pattern) => !excluding.includes(pattern));
+  const places = including.map((pattern) => argoPath(generator, pattern.get('path')!));
+  const top = places.map((place) => topOf(db, place)?.top).find((each) => each !== undefined);
+  if (top === undefined || patterns.some((pattern) => pattern.holdsUnknown)) return undefined;
+  const matcherOf = (pattern: Node) => globMatcher(joinPath('/', textAt(pattern, 'path')).slice(1), false);
+  const [inclusions, exclusions] = [including.map(matcherOf), excluding.map(matcherOf)];
+  const starts = places.map(({ path, at }) => (path === at.text ? folderOf(joinPath(top, path)) : joinPath(top, path)));
+  const paths = [...new Set(starts)]
+    .flatMap((start) => entriesBelow(db, start, () => true))
+    .filter(({ path, isFolder }) => isFolder === wantsFolders && !(isFolder && path.includes('/.', top.length)))
+    .map(({ path }) => relativePath(top, path))
+    .filter((path) => inclusions.some((matches) => matches(path)) && !exclusions.some((matches) => matches(path)));
+  return { top, paths: [...new Set(paths)] };
 }
 
 export function generatorIn(entry: Node): Node | undefined {

@@ -1,9 +1,9 @@
 // An ApplicationSet's parameters, filled into its template. What cannot be worked out stays a placeholder.
 import { posix } from 'node:path';
-import { derive, renamed } from '../../text/derive';
+import { derive } from '../../text/derive';
 import { actionsIn } from '../../text/go-template';
 import type { Node } from '../../text/tree';
-import { changeChildren } from '../trees';
+import { changeScalars } from '../trees';
 
 /** By dotted name, such as `path.basename`. */
 export type Parameters = ReadonlyMap<string, string>;
@@ -41,19 +41,18 @@ export function renderText(text: string, parameters: Parameters, isGoTemplate: b
   }, text);
 }
 
-export function renderTree(node: Node, parameters: Parameters, isGoTemplate: boolean): Node {
-  if (node.kind !== 'scalar') return changeChildren(node, (child) => renderTree(child, parameters, isGoTemplate));
-  const text = node.text.includes('{{') ? renderText(node.text, parameters, isGoTemplate) : node.text;
-  return text === node.text ? node : Object.assign(renamed(derive(text, node), node.name), { parent: node.parent });
+export function renderTree(root: Node, parameters: Parameters, isGoTemplate: boolean): Node {
+  return changeScalars(root, (node) => {
+    const text = node.text.includes('{{') ? renderText(node.text, parameters, isGoTemplate) : node.text;
+    return text === node.text ? node : Object.assign(derive(text, node), { name: node.name, parent: node.parent });
+  });
 }
 
 function evaluate(pipeline: string, parameters: Parameters): string | undefined {
-  const operand = (word: string) =>
-    word.startsWith('.')
-      ? parameters.get(word.slice(1))
-      : /^("[^\\]*"|\d+)$/.test(word)
-        ? word.replaceAll('"', '')
-        : undefined;
+  const operand = (word: string) => {
+    if (word.startsWith('.')) return parameters.get(word.slice(1));
+    return /^("[^\\]*"|\d+)$/.test(word) ? word.replaceAll('"', '') : undefined;
+  };
   let piped: (string | undefined)[] = [];
   for (const command of pipeline.split('|')) {
     const [first = '', ...rest] = command.match(WORD) ?? [];

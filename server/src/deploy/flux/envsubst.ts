@@ -14,7 +14,7 @@ export interface Expansion {
 
 const OPENING = /\$\{(#?)([\p{L}\p{N}_]+)(\}|:[=\-?+]|=|:|\^\^?|,,?|##?|%%?|\/[/#%]?)/uy;
 const GIVES_DEFAULT = /^(:[=\-?+]|=)$/;
-const DEEPEST_NESTING = 50;
+const MAX_NESTING = 50;
 
 export function expand(source: string, valueOf: ValueOf): Expansion {
   const variables: Expansion['variables'][number][] = [];
@@ -38,7 +38,7 @@ export function expand(source: string, valueOf: ValueOf): Expansion {
     const start = (OPENING.lastIndex = position);
     const [opening, length, name = '', operator = ''] = OPENING.exec(source) ?? [];
     const refuse = () => (malformed ??= /^[^\n}]{0,60}\}?/.exec(source.slice(start))![0]);
-    if (opening === undefined || depth > DEEPEST_NESTING) return refuse();
+    if (opening === undefined || depth > MAX_NESTING) return refuse();
     position += opening.length;
     const operands: string[] = [];
     if (operator !== '}') {

@@ -6,14 +6,9 @@ import { isHelmRelease } from '../deployers';
 import { BOOTSTRAP_SOURCE } from '../sources/locate';
 
 export function syncOfInstance(resource: Resource) {
-  const { kind, root } = resource;
-  const instance =
-    kind === 'FluxInstance'
-      ? root.get('spec')
-      : isHelmRelease(resource)
-        ? root.at('spec', 'values', 'instance')
-        : undefined;
-  const sync = instance?.get('sync');
+  if (resource.kind !== 'FluxInstance' && !isHelmRelease(resource)) return undefined;
+  const spec = resource.root.get('spec');
+  const sync = isHelmRelease(resource) ? spec?.at('values', 'instance', 'sync') : spec?.get('sync');
   return sync?.get('url') && sync.get('path') ? sync : undefined;
 }
 

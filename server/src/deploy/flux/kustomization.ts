@@ -28,23 +28,13 @@ export function contentOfKustomization(db: Database, { root, file, isUnreadable 
       isUnreadable ||
       spec.get('patchesStrategicMerge') !== undefined ||
       ['patches', 'components'].some((name) => spec.get(name)?.isUnknown);
-    const isAsItStands =
-      !isApproximate &&
-      !changesAnything(changes) &&
-      ['images', 'postBuild', 'commonMetadata'].every((name) => !spec.get(name));
-    if (home !== undefined && isAsItStands) return withParts({ home });
-    const resources =
-      home === undefined
-        ? generatedResources(db, folder, fluxFilter(db, reference, top)).map((path) => relativePath(folder, path))
-        : [];
-    const own = (home && db.get(planOf, home)) || {
-      folder,
-      file,
-      root: derive({ resources }, at.focus),
-      isApproximate: false,
-    };
-    const plan = withImages(withChanges(own, changes, spec), spec.get('images'));
-    return withParts({ home: home ?? file, plan: { ...plan, isApproximate: plan.isApproximate || isApproximate } });
+    const isEdited =
+      changesAnything(changes) || ['images', 'postBuild', 'commonMetadata'].some((name) => spec.get(name));
+    if (home !== undefined && !isEdited && !isApproximate) return withParts({ home });
+    const resources = home === undefined ? generatedResources(db, folder, fluxFilter(db, reference, top)) : [];
+    const generated = { folder, file, root: derive({ resources }, at.focus), isApproximate: false };
+    const plan = withChanges((home && db.get(planOf, home)) || generated, changes, spec, isApproximate);
+    return withParts({ home: home ?? file, plan: withImages(plan, spec.get('images')) });
   });
 }
 
@@ -78,14 +68,11 @@ function withImages(plan: Plan, images: Node | undefined): Plan {
 
 /** Flux sets these last, and on the object's own metadata only. */
 export function withCommonMetadata(root: Node, { root: deployer }: Resource): Node {
-  return deployer
-    .select('spec.commonMetadata.*')
-    .filter(({ name, kind }) => kind === 'map' && (name === 'labels' || name === 'annotations'))
-    .reduce(
-      (result, pairs) =>
-        changeAt(result, ['metadata', pairs.name!], (old) => withFields(old ?? pairs, pairs.fields), pairs),
-      root,
-    );
+  for (const pairs of deployer.at('spec', 'commonMetadata')?.fields ?? []) {
+    if (pairs.kind !== 'map' || (pairs.name !== 'labels' && pairs.name !== 'annotations')) continue;
+    root = changeAt(root, ['metadata', pairs.name], (old) => withFields(old ?? pairs, pairs.fields), pairs);
+  }
+  return root;
 }
 
 /** What Flux lists for a folder without a kustomization: every YAML file below it, and as a whole each subfolder that has one. */
@@ -94,7 +81,7 @@ function generatedResources(db: Database, folder: string, isKept: (file: string)
   return entriesBelow(db, folder, (path) => !isWhole(path))
     .filter(({ path, isFolder }) => (isFolder ? isWhole(path) : /\.ya?ml$/.test(path)))
     .filter(({ path, isFolder }) => isKept(isFolder ? db.get(kustomizationIn, path)! : path))
-    .map(({ path }) => path);
+    .map(({ path }) => relativePath(folder, path));
 }
 
 /** Whether a file is in the artifact of a source. Where several sources have that name, it is enough that one keeps it. */

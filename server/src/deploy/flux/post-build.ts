@@ -3,12 +3,13 @@ import { outputsOf } from '../../kubernetes/references/outputs';
 import type { Resource } from '../../kubernetes/resource';
 import { derive, renamed, unknownValue } from '../../text/derive';
 import { literalDialect } from '../../text/dialects';
-import { Node, type Field } from '../../text/tree';
+import type { Field, Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseYaml } from '../../text/yaml/parse';
-import { changeChildren, itemsAt, textAt } from '../trees';
+import { changeChildren, itemsAt, nodesFrom, plainScalar, textAt } from '../trees';
 import { expand, type Expansion } from './envsubst';
 
+export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
 /** Flux writes an object out anew, and puts only such strings in quotes or a block. */
 const NEEDS_QUOTES = /^[\s!"#%&'*,>@[\]`{|}]|^[-?:](\s|$)|:(\s|$)|\s#|\s$|\n/;
@@ -57,14 +58,13 @@ export function variablesOf(
   const isAlways = textAt(postBuild, 'substituteStrategy') === 'Always';
   if (definitions.size === 0 && !isOpen && !isAlways) return undefined;
   // A variable that is left in its own patches is one that its parent fills with a value out of view.
-  for (const name of namesLeftIn(root.get('spec')!)) if (!definitions.has(name)) definitions.set(name, postBuild);
+  for (const name of variableNamesIn(root.get('spec')!)) if (!definitions.has(name)) definitions.set(name, postBuild);
   return { definitions, values, isOpen };
 }
 
-export function namesLeftIn(node: Node): string[] {
-  return node.kind === 'scalar'
-    ? [...node.text.matchAll(/\$\{(\w+)/g)].map(([, name]) => name!)
-    : node.children.flatMap(namesLeftIn);
+/** The variables that are used anywhere in a tree. */
+export function variableNamesIn(root: Node): string[] {
+  return nodesFrom(root).flatMap(({ text }) => text.match(/(?<=\$\{)\w+/g) ?? []);
 }
 
 /** The names under which `substituteFrom` finds an object. */
@@ -100,21 +100,14 @@ export function withVariablesFilled(root: Node, variables: Variables, log: Subst
 function filledScalar(node: Node, { text, isUnknown, variables }: Expansion): Node {
   // A variable that is not set is reported as such, and not again for the gap that it leaves.
   const hasGap = variables.some(({ isUnset, hasDefault }) => isUnset && !hasDefault);
-  const result =
-    isUnknown || hasGap
-      ? unknownValue(node, text)
-      : NEEDS_QUOTES.test(node.text)
-        ? derive(text, node)
-        : reread(text, node);
+  const result = isUnknown || hasGap ? unknownValue(node, text) : reread(text, node);
   return Object.assign(result, { parent: node.parent, name: node.name, keyStart: node.keyStart, keyEnd: node.keyEnd });
 }
 
-/** The text stands without quotes, so it may be read as a number, a list or a quoted string. */
+/** Where the text stands without quotes, it may be read as a number, a list or a quoted string. */
 function reread(text: string, origin: Node): Node {
-  if (!NEEDS_PARSING.test(text)) {
-    const scalar = new Node('scalar', 'plain', origin.source, origin.start, origin.end, text);
-    return Object.assign(scalar, { traits: { derived: true } });
-  }
+  if (NEEDS_QUOTES.test(origin.text)) return derive(text, origin);
+  if (!NEEDS_PARSING.test(text)) return plainScalar(text, origin);
   const [document] = parseYaml(origin.source.file, `value: ${text}`, literalDialect);
   const value = document && isSound(document) ? document.root?.field('value') : undefined;
   return value ? derive(value.toJSON(), origin) : unknownValue(origin, text);

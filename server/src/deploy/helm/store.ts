@@ -40,6 +40,10 @@ export interface Rendering {
   readonly obstacle?: string;
 }
 
+export function isRendered(rendering: Rendering): boolean {
+  return rendering.error === undefined && rendering.obstacle === undefined;
+}
+
 /** Takes a RenderRequest as JSON. It gives undefined while helm is at work; the host then invalidates `renderingOf`. */
 export type ReleaseRenderer = (request: string) => Rendering | undefined;
 
@@ -50,7 +54,7 @@ export const renderingOf = defineQuery('rendering of a release', (db, request: s
   fromHost(db, releaseRenderer)?.(request),
 );
 
-/** An earlier revision has the same charts and helm as the present one. */
+/** An earlier revision has the same downloads and helm as the present one. */
 export function fromHost<Value>(db: Database, input: Input<Value>): Value {
   return (db.read(presentSide) ?? db).read(input);
 }

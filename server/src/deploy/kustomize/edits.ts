@@ -11,12 +11,12 @@ export function changesAnything(changes: Changes): boolean {
   return Object.values(changes).some((change) => (Array.isArray(change) ? change.length > 0 : change !== undefined));
 }
 
-/** `origin` is where the changes are written. */
-export function withChanges(plan: Plan, changes: Changes, origin: Node): Plan {
+/** `origin` is where the changes are written. `isApproximate` says that there may be further ones. */
+export function withChanges(plan: Plan, changes: Changes, origin: Node, isApproximate: boolean): Plan {
   let { root } = plan;
   for (const [name, change] of Object.entries(changes)) {
     const value = Array.isArray(change) ? change.length > 0 && [...itemsAt(root, name), ...change] : change;
     if (value) root = withField(root, name, derive(value, origin.focus));
   }
-  return { ...plan, root };
+  return { ...plan, root, isApproximate: plan.isApproximate || isApproximate };
 }

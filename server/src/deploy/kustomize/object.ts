@@ -1,4 +1,5 @@
 import { groupOf, versionOf } from '../../kubernetes/api/built-in-groups';
+import { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
 import { builtInKindOf } from '../namespaces';
 import { textAt } from '../trees';
@@ -29,6 +30,10 @@ export interface BuiltObject {
 
 export function builtObject(root: Node, doubt?: BuiltObject['doubt']): BuiltObject {
   return { root, id: identityOf(root), earlier: [], prefixes: [], suffixes: [], doubt };
+}
+
+export function builtObjectOf({ root, isUnreadable }: Resource): BuiltObject {
+  return builtObject(root, isUnreadable ? 'unreadable' : undefined);
 }
 
 function identityOf(root: Node): Identity {

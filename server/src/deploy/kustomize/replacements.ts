@@ -11,7 +11,7 @@ import { asString, computed } from './scalars';
 import { anyIdentityPicker, explainMiss, approximatePickerOf } from './selector';
 
 const DEFAULT_PATH = 'metadata.name';
-const LONGEST_JOINED_VALUE = 2 ** 20;
+const MAX_JOINED_LENGTH = 2 ** 20;
 
 /** An entry is a replacement, or names a file that holds one or a list of them. */
 export function applyReplacementEntry(builder: Builder, entry: Node): void {
@@ -96,7 +96,7 @@ function replaced(old: Node | undefined, value: Node, options: Node | undefined)
     const parts = (old?.text ?? '').split(delimiter);
     const index = options?.get('index')?.number ?? 0;
     const text = (index < 0 ? [value.text, ...parts] : parts.toSpliced(index, 1, value.text)).join(delimiter);
-    return text.length > LONGEST_JOINED_VALUE ? unknownValue(value) : computed(text, value, old);
+    return text.length > MAX_JOINED_LENGTH ? unknownValue(value) : computed(text, value, old);
   }
   if (value.isUnknown) return value;
   // The source's place is right for a finding, but a fix there would change the source too.

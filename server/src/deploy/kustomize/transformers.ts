@@ -11,7 +11,7 @@ import { identityKey, isClusterScoped, namesOf, withIdentity, withRoot, type Bui
 import { asString, computed, withQuotesOf } from './scalars';
 
 const NEVER_RENAMED = new Set(['CustomResourceDefinition', 'APIService', 'Namespace']);
-const LONGEST_LABEL = 63;
+const MAX_LABEL_LENGTH = 63;
 
 /** Fields that a spec creates point at `origin`. */
 export function changeFields(
@@ -86,7 +86,7 @@ export function addAffix(builder: Builder, side: Side, affix: Node, specs: reado
     const text = side === 'prefixes' ? affix.text + old.text : old.text + affix.text;
     // Whichever part could spoil the name takes its findings.
     const isAffixAtFault =
-      /[^a-z\d-]/.test(affix.text) || (text.length > LONGEST_LABEL && old.text.length <= LONGEST_LABEL);
+      /[^a-z\d-]/.test(affix.text) || (text.length > MAX_LABEL_LENGTH && old.text.length <= MAX_LABEL_LENGTH);
     return computed(text, isAffixAtFault ? affix : old, affix, old);
   };
   builder.change((object) => {

@@ -2,7 +2,7 @@
 import type { Database } from '../../project/database';
 import { folderOf } from '../../project/paths';
 import { defineIndex } from '../../project/query';
-import { filesOf, isKustomizationFile, planOf, reachedFrom } from './kustomization';
+import { filesOf, isComponent, isKustomizationFile, planOf, reachedFrom } from './kustomization';
 
 const ALL = 'kustomizations';
 const usedFilesKey = (folder: string) => `used in ${folder}`;
@@ -33,6 +33,11 @@ export function withItsUsers(db: Database, file: string): string[] {
   const above = new Set([file]);
   for (const each of above) for (const user of db.lookUp(users, each)) above.add(user);
   return [...above];
+}
+
+/** The outermost kustomization of a build that can stand alone, as a component cannot. */
+export function isOverlay(db: Database, file: string): boolean {
+  return isOutermost(db, file) && !isComponent(db.get(planOf, file)!);
 }
 
 /** A kustomization that no other builds on, other than in a cycle. */

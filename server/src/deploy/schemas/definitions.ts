@@ -1,20 +1,20 @@
 // Finds the CRD that a custom resource is judged by.
 import { versionOf } from '../../kubernetes/api/built-in-groups';
+import { customSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
+import { writtenResources, type Resource } from '../../kubernetes/resource';
+import { definedGroupOf, definitionKey } from '../../kubernetes/scope/keys';
+import { found, NO_MATCH, type Match, type Scope } from '../../kubernetes/scope/scope';
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
-import { folderEntries, textOf } from '../../project/files';
-import { joinPath } from '../../project/paths';
+import { textOf } from '../../project/files';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { Node } from '../../text/tree';
-import { LooseScope } from '../scopes/loose-scope';
 import { groupBy } from '../../util/grouping';
-import { writtenResources, type Resource } from '../../kubernetes/resource';
-import { found, NO_MATCH, type Match, type Scope } from '../../kubernetes/scope/scope';
-import { definedGroupOf, definitionKey } from '../../kubernetes/scope/keys';
-import { customSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
+import { filesBelow } from '../folders';
+import { LooseScope } from '../scopes/loose-scope';
 
-const DEEPEST_FOLDER = 8;
+const MAX_FOLDER_DEPTH = 8;
 const FIXTURE_FOLDER = /^.*\/(test-?data|fixtures?)\//;
 
 /** One served version of a CRD. */
@@ -42,10 +42,10 @@ export function findCrds(
     const resources = db.get(crdsByGroup, folder).get(group)?.filter(accepts);
     if (resources?.length) return found(resources);
   }
-  const isEdition = (crd: Resource) => !isOthersFixture(crd, file);
-  return own.resources.every(isEdition)
+  const counts = (crd: Resource) => !isOthersFixture(crd, file);
+  return own.resources.every(counts)
     ? own
-    : inScope.nearest(definitionKey(group), (crd) => accepts(crd) && isEdition(crd));
+    : inScope.nearest(definitionKey(group), (crd) => accepts(crd) && counts(crd));
 }
 
 /** A test's CRD is often a stub, and says nothing of objects outside the test's data. */
@@ -88,10 +88,7 @@ export const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top
   ),
 );
 
-export function dataFilesBelow(db: Database, folder: string, depth = 0): string[] {
-  return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
-    const path = joinPath(folder, name);
-    if (!isFolder) return kindByName(path) === 'data' ? path : [];
-    return depth < DEEPEST_FOLDER && !name.startsWith('.') ? dataFilesBelow(db, path, depth + 1) : [];
-  });
+export function dataFilesBelow(db: Database, folder: string): string[] {
+  const enters = (name: string, depth: number) => depth < MAX_FOLDER_DEPTH && !name.startsWith('.');
+  return filesBelow(db, folder, enters).filter((path) => kindByName(path) === 'data');
 }

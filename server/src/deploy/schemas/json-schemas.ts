@@ -1,4 +1,5 @@
 // Finds the JSON Schema of a custom resource: in `crdFolders`, named as kubeconform expects, or through a comment.
+import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { textOf } from '../../project/files';
@@ -6,11 +7,12 @@ import { baseName, folderOf, joinPath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { literalDialect } from '../../text/dialects';
+import { Source } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseYaml } from '../../text/yaml/parse';
 import { groupBy } from '../../util/grouping';
-import type { Resource } from '../../kubernetes/resource';
+import { firstRootIn } from '../folders';
 import { dataFilesBelow } from './definitions';
 
 const SCHEMA_COMMENT = /^[ \t]*#\s*yaml-language-server\s*:.*?\$schema=(\S+)/m;
@@ -25,12 +27,8 @@ export interface JsonSchemaFile {
 }
 
 /** The local file that a `# yaml-language-server: $schema=` comment names, unless its name says that it is for another kind. */
-export function commentedSchema(
-  db: Database,
-  { root: { source }, file, kind, apiVersion }: Resource,
-): JsonSchemaFile | undefined {
-  const above = () => (db.get(firstDocument, file) === source ? db.get(commentAboveFirstDocument, file) : undefined);
-  const written = SCHEMA_COMMENT.exec(source.text)?.[1] ?? (db.get(commentAboveFirstDocument, file) && above());
+export function commentedSchema(db: Database, { root, file, kind, apiVersion }: Resource): JsonSchemaFile | undefined {
+  const written = SCHEMA_COMMENT.exec(root.source.text)?.[1] ?? commentAbove(db, file, root.source);
   const name = written?.replace(/^file:\/\//, '');
   if (!name || URL.test(name) || name.includes('#')) return undefined;
   const [, ownKind, , version] = SCHEMA_FILE.exec(baseName(name).toLowerCase()) ?? [];
@@ -39,11 +37,14 @@ export function commentedSchema(
   return { path, root: db.get(schemaIn, path) };
 }
 
+function commentAbove(db: Database, file: string, document: Source): string | undefined {
+  const comment = db.get(commentAboveFirstDocument, file);
+  return comment && db.get(firstDocument, file) === document ? comment : undefined;
+}
+
 /** A file in a folder with a dot in its name is for the group of that name alone. */
-export function folderSchema(
-  db: Database,
-  { file, group = '', kind = '', apiVersion = '' }: Resource,
-): JsonSchemaFile | undefined {
+export function folderSchema(db: Database, resource: Resource): JsonSchemaFile | undefined {
+  const { file, group = '', kind = '', apiVersion = '' } = resource;
   for (const top of settingsFor(db, file).crdFolders ?? []) {
     const named =
       db.get(schemaFilesBelow, top).get(`${kind.toLowerCase()} ${apiVersion.slice(group.length + 1)}`) ?? [];
@@ -77,7 +78,4 @@ const commentAboveFirstDocument = defineQuery('schema comment above the first --
   return first && !first.root ? SCHEMA_COMMENT.exec(first.source.text)?.[1] : undefined;
 });
 
-const firstDocument = defineQuery(
-  'first document',
-  (db, file: string) => db.get(yamlDocuments, file).find(({ root }) => root)?.source,
-);
+const firstDocument = defineQuery('first document', (db, file: string) => firstRootIn(db, file)?.source);

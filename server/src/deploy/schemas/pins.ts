@@ -1,5 +1,6 @@
 // Which release of an operator a repository runs: by its settings, or by the charts, images and URLs that install it.
-import { visibleResources } from '../scopes/visible-resources';
+import { kubernetesDocuments, roleOf } from '../../kubernetes/classify';
+import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { rootOf } from '../../project/files';
 import { isWithin } from '../../project/paths';
@@ -7,15 +8,14 @@ import { defineIndex, defineQuery, type IndexEntry } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { CatalogProject } from '../../schema/catalog';
 import type { Node } from '../../text/tree';
-import { compareVersions, minorVersion } from '../../values/versions';
-import { kubernetesDocuments, roleOf } from '../../kubernetes/classify';
-import type { Resource } from '../../kubernetes/resource';
 import { remember } from '../../util/memo';
+import { compareVersions, minorVersion } from '../../values/versions';
+import { visibleResources } from '../scopes/visible-resources';
 
 export interface Pin {
   /** Such as `1.17`. Several clusters may each run their own. */
   readonly versions: readonly string[];
-  /** The catalog's releases that stand for them: each itself, or else its neighbours. */
+  /** One bit for each release of the catalog that stands for a version: the same, or else its neighbours. */
   readonly releases: number;
   /** `outside`: one is older or newer than all of the catalog's. */
   readonly fit: 'exact' | 'between' | 'outside';
@@ -62,9 +62,8 @@ const installedPins = defineQuery('pins of an operator', (db, project: CatalogPr
   return remember((root) => {
     const installs = all.filter(({ at }) => isWithin(root, at.source.file));
     const versions = new Set(installs.map(({ version }) => version));
-    return versions.size === 0 || versions.has(undefined)
-      ? undefined
-      : pinTo(project, [...versions] as string[], installs);
+    if (versions.size === 0 || versions.has(undefined)) return undefined;
+    return pinTo(project, [...versions] as string[], installs);
   });
 });
 

@@ -1,15 +1,15 @@
 // Where a custom resource's schema comes from.
+import { ownDefinition, ownType } from '../../kubernetes/cluster/own-schemas';
+import { jsonSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
+import type { Resource } from '../../kubernetes/resource';
+import { found, type Match, type Scope } from '../../kubernetes/scope/scope';
 import type { Database } from '../../project/database';
 import { catalogKind, type CatalogKind } from '../../schema/catalog';
 import { catalogSchemaOf, type CatalogSchema } from '../../schema/catalog-schema';
 import type { Schema } from '../../schema/schema';
-import { ownDefinition, ownType } from '../../kubernetes/cluster/own-schemas';
-import type { Resource } from '../../kubernetes/resource';
-import { found, type Match, type Scope } from '../../kubernetes/scope/scope';
 import { definedKindOf, definitionsIn, findCrds } from './definitions';
 import { commentedSchema, folderSchema, type JsonSchemaFile } from './json-schemas';
 import { pinOf, type Pin } from './pins';
-import { jsonSchemaOf, type CustomSchema } from '../../kubernetes/custom/schema';
 
 /** `schema` is absent where the source cannot be read or lacks the object's version. */
 export type SchemaSource =
@@ -65,10 +65,6 @@ function catalogSourceOf(db: Database, resource: Resource): CatalogSource | unde
   const kind = catalogKind(resource.group, resource.kind);
   if (!kind) return undefined;
   const pin = pinOf(db, kind.project, resource.home);
-  return {
-    is: 'catalog',
-    kind,
-    pin,
-    schema: catalogSchemaOf(kind, resource.apiVersion!.split('/')[1]!, pin?.releases),
-  };
+  const schema = catalogSchemaOf(kind, resource.apiVersion!.split('/')[1]!, pin?.releases);
+  return { is: 'catalog', kind, pin, schema };
 }

@@ -6,7 +6,7 @@ import { baseName, isWithin, joinPath, relativePath } from '../../project/paths'
 import { defineQuery } from '../../project/query';
 
 /** Symbolic links may lead round in a circle. */
-const DEEPEST_FOLDER = 20;
+const MAX_FOLDER_DEPTH = 20;
 const WRITES_FILE = />|\b(cp|mv|tee|curl|wget)\b/;
 const NEVER_COMMITTED = ['.git', 'node_modules'];
 /** Of what Flux leaves out of every artifact, the names that may be or hold YAML. */
@@ -21,13 +21,11 @@ const patternsIn = defineQuery('patterns of an ignore file', (db, file: string) 
   db.get(patternsOf, textOf(db, file) ?? ''),
 );
 
-/** Whether the patterns of a file cover a path; undefined if none speaks of it. */
-type Opinion = (db: Database, file: string, path: string) => boolean | undefined;
-
-const opinionOfGit: Opinion = (db, file, path) => {
+/** Undefined if no pattern of the file speaks of the path. */
+function gitCovers(db: Database, file: string, path: string): boolean | undefined {
   const { ignored, unignored } = db.get(patternsIn, file).test(path);
   return ignored || unignored ? ignored : undefined;
-};
+}
 
 const fluxPatterns = defineQuery('ignore patterns, one by one', (db, text: string) =>
   text
@@ -39,16 +37,13 @@ const fluxPatterns = defineQuery('ignore patterns, one by one', (db, text: strin
 const fluxCovers = (db: Database, patterns: string, path: string): boolean | undefined =>
   db.get(fluxPatterns, patterns).findLast(({ pattern }) => pattern.ignores(path))?.covers;
 
-const OPINIONS = {
-  '.gitignore': opinionOfGit,
-  '.sourceignore': (db, file, path) => fluxCovers(db, textOf(db, file) ?? '', path),
-} satisfies Record<string, Opinion>;
-
-/** The nearest file of this name that has an opinion decides. */
-function isCoveredBy(db: Database, name: keyof typeof OPINIONS, path: string, isFolder: boolean): boolean {
+/** Of the ignore files of one name above a path, the nearest that speaks of it decides. */
+function isCoveredBy(db: Database, name: '.gitignore' | '.sourceignore', path: string, isFolder = false): boolean {
   for (const folder of foldersUpToRoot(db, path)) {
     if (!entryIn(db, folder, name)) continue;
-    const covers = OPINIONS[name](db, `${folder}/${name}`, relativePath(folder, path) + (isFolder ? '/' : ''));
+    const [file, relative] = [`${folder}/${name}`, relativePath(folder, path) + (isFolder ? '/' : '')];
+    const covers =
+      name === '.gitignore' ? gitCovers(db, file, relative) : fluxCovers(db, textOf(db, file) ?? '', relative);
     if (covers !== undefined) return covers;
   }
   return false;
@@ -57,8 +52,8 @@ function isCoveredBy(db: Database, name: keyof typeof OPINIONS, path: string, is
 /** `patterns` are the source's own, which take the place of Flux's defaults and come before `.sourceignore`. */
 export function isLeftOutByFlux(db: Database, top: string, path: string, patterns: string | undefined): boolean {
   if (patterns === undefined)
-    return NOT_IN_ARTIFACTS.test(path.slice(top.length)) || isCoveredBy(db, '.sourceignore', path, false);
-  return fluxCovers(db, patterns, relativePath(top, path)) ?? isCoveredBy(db, '.sourceignore', path, false);
+    return NOT_IN_ARTIFACTS.test(path.slice(top.length)) || isCoveredBy(db, '.sourceignore', path);
+  return fluxCovers(db, patterns, relativePath(top, path)) ?? isCoveredBy(db, '.sourceignore', path);
 }
 
 export interface Entry {
@@ -71,7 +66,7 @@ export function entriesBelow(db: Database, folder: string, enters: (folder: stri
   return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
     const path = joinPath(folder, name);
     if (NEVER_COMMITTED.includes(name) || isCoveredBy(db, '.gitignore', path, isFolder)) return [];
-    const below = isFolder && depth < DEEPEST_FOLDER && enters(path) ? entriesBelow(db, path, enters, depth + 1) : [];
+    const below = isFolder && depth < MAX_FOLDER_DEPTH && enters(path) ? entriesBelow(db, path, enters, depth + 1) : [];
     return [{ path, isFolder }, ...below];
   });
 }
@@ -79,18 +74,12 @@ export function entriesBelow(db: Database, folder: string, enters: (folder: stri
 /** Whether git ignores a path, a Makefile writes it, or it lies in a submodule. */
 export function isSuppliedLater(db: Database, path: string): boolean {
   return foldersUpToRoot(db, path).some((folder) => {
-    const modules = textOf(db, `${folder}/.gitmodules`);
-    const submodules = [...(modules ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)/gm)].map(([, name]) =>
-      joinPath(folder, name!.trim()),
-    );
-    const relative = relativePath(folder, path);
-    const patterns = db.get(patternsIn, `${folder}/.gitignore`);
-    const isWritten = (textOf(db, `${folder}/Makefile`) ?? '')
-      .split('\n')
-      .some((line) => WRITES_FILE.test(line) && line.includes(baseName(path)));
+    const submodules = [...(textOf(db, `${folder}/.gitmodules`) ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)/gm)];
+    const recipes = (textOf(db, `${folder}/Makefile`) ?? '').split('\n');
+    const [patterns, relative] = [db.get(patternsIn, `${folder}/.gitignore`), relativePath(folder, path)];
     return (
-      isWritten ||
-      submodules.some((submodule) => isWithin(submodule, path)) ||
+      recipes.some((line) => WRITES_FILE.test(line) && line.includes(baseName(path))) ||
+      submodules.some(([, name]) => isWithin(joinPath(folder, name!.trim()), path)) ||
       patterns.ignores(relative) ||
       patterns.ignores(`${relative}/`)
     );

@@ -19,10 +19,8 @@ const sources = defineIndex<Resource>('Flux sources', (db, file) =>
     .flatMap((item) => {
       const { kind, name, root } = item;
       const made = root.select('spec.artifacts[].name').map(({ text }) => `ExternalArtifact ${text}`);
-      return [`${kind} ${name}`, ...made, ...(root.at('spec', 'include') ? [INCLUDES] : [])].map((key) => ({
-        key,
-        item,
-      }));
+      const keys = [`${kind} ${name}`, ...made, ...(root.at('spec', 'include') ? [INCLUDES] : [])];
+      return keys.map((key) => ({ key, item }));
     }),
 );
 

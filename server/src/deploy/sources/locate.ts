@@ -5,7 +5,7 @@ import { entryIn, folderEntries, foldersUpToRoot, rootOf, textOf } from '../../p
 import { isWithin, joinPath } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { NO_CONTENT, unknownContent, type Content } from '../content';
+import { NO_CONTENT, OTHER_REPOSITORY, unknownContent, type Content } from '../content';
 import { deploysFiles } from '../deployers';
 import { textAt } from '../trees';
 import { isIncludedPath, originInGenerator, sourcesNamedBy } from './flux-sources';
@@ -41,32 +41,19 @@ export function fluxPath(db: Database, reference: Node, at: Node, written = fixe
   const [sourceRef, path] = origin || [reference, written];
   const [kind, name] = [textAt(sourceRef, 'kind'), textAt(sourceRef, 'name')];
   const isArtifact = kind !== 'GitRepository';
-  const urls = new Set(sourcesNamedBy(db, sourceRef).map(({ root }) => root.at('spec', 'url')?.string));
-  const url = urls.size === 1 && !isArtifact ? [...urls][0] : undefined;
-  return {
-    source: url ? normalUrl(url) : `${kind} ${name}`,
-    isBootstrap: name === BOOTSTRAP_SOURCE,
-    isPinned:
-      !isArtifact &&
-      sourcesNamedBy(db, sourceRef).some(({ root }) =>
-        root.select('spec.ref.*').some(({ text }) => !USUAL_REVISION.test(text)),
-      ),
-    isArtifact,
-    path,
-    at,
-  };
+  const repositories = isArtifact ? [] : sourcesNamedBy(db, sourceRef).map(({ root }) => root);
+  const [url, ...otherUrls] = new Set(repositories.map((root) => root.at('spec', 'url')?.string));
+  const source = url && otherUrls.length === 0 ? normalUrl(url) : `${kind} ${name}`;
+  const isPinned = repositories.some((root) =>
+    root.select('spec.ref.*').some(({ text }) => !USUAL_REVISION.test(text)),
+  );
+  return { source, isBootstrap: name === BOOTSTRAP_SOURCE, isPinned, isArtifact, path, at };
 }
 
 export function argoPath(holder: Node, at: Node, path = fixedPart(at)): SourcePath {
   const url = textAt(holder, 'repoURL');
-  return {
-    source: normalUrl(url),
-    isBootstrap: false,
-    isPinned: !USUAL_REVISION.test(textAt(holder, 'targetRevision')),
-    isArtifact: url.startsWith('oci://'),
-    path,
-    at,
-  };
+  const isPinned = !USUAL_REVISION.test(textAt(holder, 'targetRevision'));
+  return { source: normalUrl(url), isBootstrap: false, isPinned, isArtifact: url.startsWith('oci://'), path, at };
 }
 
 function fixedPart({ text }: Node): string {
@@ -87,7 +74,7 @@ function normalUrl(url: string): string {
 export function contentAt(db: Database, wanted: SourcePath, read: (folder: string, top: string) => Content): Content {
   const { at, path } = wanted;
   const found = topOf(db, wanted);
-  if (!found) return unknownContent(at, 'the files of another repository');
+  if (!found) return unknownContent(at, OTHER_REPOSITORY);
   const folder = joinPath(found.top, path);
   if (at.isUnknown) return unknownContent(at, 'a path that is filled in later', folder);
   if (isWithin(found.top, folder) && db.get(folderEntries, folder)) return read(folder, found.top);
@@ -97,34 +84,36 @@ export function contentAt(db: Database, wanted: SourcePath, read: (folder: strin
 
 /** Undefined if the source is taken for another repository. */
 export function topOf(db: Database, wanted: SourcePath): Top | undefined {
-  const { source, isBootstrap, isArtifact, path, at } = wanted;
-  const { file } = at.source;
   const tops = possibleTops(db, wanted);
   const remotes = db.get(remotesOf, tops[0]!);
-  if (remotes.includes(source)) return { top: tops[0]!, isCertain: true };
-  const own = normalPath(path);
-  const countBelow = (top: string) => {
-    const found = distinct(db, `found ${top}\0${source}`);
+  if (remotes.includes(wanted.source)) return { top: tops[0]!, isCertain: true };
+  const own = normalPath(wanted.path);
+  const counts = tops.map((top) => {
+    const found = pathsFound(db, top, wanted.source);
     return found.size + Number(!found.has(own) && existsBelow(db, top, own));
-  };
-  const counts = tops.map(countBelow);
-  const size = Math.max(...counts);
-  const top = tops[counts.indexOf(size)]!;
-  const isLikely = () => {
-    if (isBootstrap) return size > 0 || (!isArtifact && own === '');
-    if (size === 0 || size * 3 < distinct(db, `named ${rootOf(db, file)}\0${source}`).size) return false;
-    if (isArtifact) return size > 1 || own.includes('/');
-    // A fork has other remotes than its files name. But where another source is this repository, one path is chance.
-    const rivals = [...distinct(db, `sources ${top}`)].filter((other) => other !== source);
-    if (source.includes('/') && rivals.some((other) => remotes.includes(other))) return false;
-    const larger = rivals.filter((other) => distinct(db, `found ${top}\0${other}`).size > size);
-    // A private twin is laid out like this repository, and asks only for paths that the other source deploys already.
-    const isTwinOf = (other: string) =>
-      [source, other].every((url) => url.includes('/')) &&
-      [...distinct(db, `found ${top}\0${source}`)].every((each) => distinct(db, `found ${top}\0${other}`).has(each));
-    return size > 1 ? !larger.some(isTwinOf) : larger.length === 0;
-  };
-  return isLikely() ? { top, isCertain: false } : undefined;
+  });
+  const count = Math.max(...counts);
+  const top = tops[counts.indexOf(count)]!;
+  return isLikelyTop(db, wanted, top, count, remotes) ? { top, isCertain: false } : undefined;
+}
+
+/** Where no remote tells. `count` of the paths that the source is asked for exist below `top`. */
+function isLikelyTop(db: Database, wanted: SourcePath, top: string, count: number, remotes: readonly string[]) {
+  const { source, isBootstrap, isArtifact, at } = wanted;
+  const own = normalPath(wanted.path);
+  if (isBootstrap) return count > 0 || (!isArtifact && own === '');
+  if (count === 0 || count * 3 < db.get(distinctEvidence, `named ${rootOf(db, at.source.file)}\0${source}`).size)
+    return false;
+  if (isArtifact) return count > 1 || own.includes('/');
+  // A fork has other remotes than its files name. But where another source is this repository, one path is chance.
+  const others = [...db.get(distinctEvidence, `sources ${top}`)].filter((other) => other !== source);
+  if (source.includes('/') && others.some((other) => remotes.includes(other))) return false;
+  const larger = others.filter((other) => pathsFound(db, top, other).size > count);
+  // A private twin is laid out like this repository, and asks only for paths that the other source deploys already.
+  const isTwinOf = (other: string) =>
+    [source, other].every((url) => url.includes('/')) &&
+    [...pathsFound(db, top, source)].every((each) => pathsFound(db, top, other).has(each));
+  return count > 1 ? !larger.some(isTwinOf) : larger.length === 0;
 }
 
 /** Outermost first. The workspace may hold several repositories, or begin above one. */
@@ -152,10 +141,7 @@ const remotesOf = defineQuery<string, readonly string[]>(
 
 /** The paths that each source is asked for, those of them that exist below each folder, and the git sources that have any. */
 const evidence = defineIndex<string>('paths of sources', (db, file) =>
-  db
-    .get(writtenResources, file)
-    .filter(deploysFiles)
-    .flatMap(({ root }) => pathsIn(db, root))
+  pathsInFile(db, file)
     .filter(({ path }) => normalPath(path) !== '')
     .flatMap((wanted) => {
       const { source, isArtifact } = wanted;
@@ -175,7 +161,14 @@ const distinctEvidence = defineQuery<string, ReadonlySet<string>>(
   (a, b) => sameItems([...a], [...b]),
 );
 
-const distinct = (db: Database, key: string) => db.get(distinctEvidence, key);
+const pathsFound = (db: Database, top: string, source: string) => db.get(distinctEvidence, `found ${top}\0${source}`);
+
+/** Those of a file's deployers, as they are written. */
+export function pathsInFile(db: Database, file: string): SourcePath[] {
+  return db
+    .get(writtenResources, file)
+    .flatMap((resource) => (deploysFiles(resource) ? pathsIn(db, resource.root) : []));
+}
 
 /** Those that are written anywhere in a tree: of Flux Kustomizations, of Argo CD's sources and of git generators. */
 export function pathsIn(db: Database, node: Node): SourcePath[] {

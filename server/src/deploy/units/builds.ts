@@ -4,9 +4,9 @@ import { Resource, writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { defineQuery, sameItems } from '../../project/query';
 import { groupBy } from '../../util/grouping';
-import { applicationsOfSet } from '../argo/application-set';
+import { applicationsOfSet, type ChildDeployer } from '../argo/application-set';
 import { NO_CONTENT, type Content, type Part } from '../content';
-import { deployerLabel, deploysFiles, isApplicationSet, isFluxKustomization, isHelmRelease } from '../deployers';
+import { deployerLabel, isApplicationSet, isDeployer, isFluxKustomization } from '../deployers';
 import { kustomizationOfInstance, syncOfInstance } from '../flux/instance';
 import { withCommonMetadata } from '../flux/kustomization';
 import {
@@ -21,18 +21,12 @@ import { objectsOfRelease, releaseOf } from '../helm/release/objects';
 import { build, buildOf, outputOf } from '../kustomize/build';
 import type { Build } from '../kustomize/builder';
 import { isComponent, isKustomizationFile, planOf } from '../kustomize/kustomization';
-import { builtObject, identityKey, inDoubt, withRoot, type BuiltObject } from '../kustomize/object';
+import { builtObjectOf, identityKey, inDoubt, withRoot, type BuiltObject } from '../kustomize/object';
 import { fragmentOf } from '../kustomize/reading';
 import { sameTree } from '../trees';
 import { contentOfDeployer, contentOfEntry } from './contents';
 import { buildId, childId, parentOf, partsOfId, type BuildId, type UnitId } from './ids';
 import { memberOf, withDefaultNamespace, type Member } from './members';
-
-interface Child {
-  readonly deployer: Resource;
-  /** It stands for whatever a cluster gives to an ApplicationSet, which may be nothing. */
-  readonly isTentative: boolean;
-}
 
 export interface Output {
   readonly members: ReadonlyMap<string, Member>;
@@ -45,10 +39,10 @@ export interface Output {
 }
 
 /** The units directly below one. */
-export const childrenOf = defineQuery<UnitId, ReadonlyMap<UnitId, Child>>(
+export const childrenOf = defineQuery<UnitId, ReadonlyMap<UnitId, ChildDeployer>>(
   'children of a unit',
   (db, unit) => {
-    const children = new Map<UnitId, Child>();
+    const children = new Map<UnitId, ChildDeployer>();
     for (const child of deployersMadeBy(db, unit)) {
       const id = childId(unit, deployerLabel(child.deployer).replace(/[\n\0]/g, ' '));
       children.set(children.has(id) ? `${id} #${children.size + 1}` : id, child);
@@ -58,27 +52,22 @@ export const childrenOf = defineQuery<UnitId, ReadonlyMap<UnitId, Child>>(
   (a, b) => a.size === b.size && [...a].every(([id, { deployer }]) => b.get(id)?.deployer === deployer),
 );
 
-function deployersMadeBy(db: Database, unit: UnitId): Child[] {
+function deployersMadeBy(db: Database, unit: UnitId): ChildDeployer[] {
   const own = db.get(deployerOf, unit);
-  if (own && isApplicationSet(own))
-    return db
-      .get(applicationsOfSet, own)
-      .applications.filter(
-        ({ application, isTentative }) =>
-          !isTentative || db.get(contentOfDeployer, application).missingPaths.length === 0,
-      )
-      .map(({ application, isTentative }) => ({ deployer: application, isTentative }));
-  return db
-    .get(buildsOf, unit)
-    .flatMap((id) => db.get(deployersIn, id))
-    .map((deployer) => ({ deployer, isTentative: false }));
+  if (own && isApplicationSet(own)) {
+    const mayExist = ({ deployer, isTentative }: ChildDeployer) =>
+      !isTentative || db.get(contentOfDeployer, deployer).missingPaths.length === 0;
+    return db.get(applicationsOfSet, own).applications.filter(mayExist);
+  }
+  const deployers = db.get(buildsOf, unit).flatMap((id) => db.get(deployersIn, id));
+  return deployers.map((deployer) => ({ deployer, isTentative: false }));
 }
 
 export const deployersIn = defineQuery<BuildId, readonly Resource[]>(
   'deployers in a build',
   (db, id) =>
     resourcesOfBuild(db, id).flatMap((resource) => [
-      ...(deploysFiles(resource) || isHelmRelease(resource) ? [resource] : []),
+      ...(isDeployer(resource) ? [resource] : []),
       ...(syncOfInstance(resource) ? [db.get(kustomizationOfInstance, resource)] : []),
     ]),
   sameItems,
@@ -119,14 +108,12 @@ const printedBy = defineQuery('printed objects', (db, id: BuildId): readonly Bui
   const { home, defaultNamespace, unit } = partsOfId(id);
   if (defaultNamespace && unit === undefined) return db.get(printedBy, home);
   const built = db.get(kustomizeBuildOf, id);
-  if (!built) return unit === undefined ? db.get(writtenResources, home).map(asBuilt) : [];
+  if (!built) return unit === undefined ? db.get(writtenResources, home).map(builtObjectOf) : [];
   const objects = outputOf(built).filter(({ root }) => roleOfTree(root) === 'manifest');
   const plan = partOf(db, id)?.plan ?? db.get(planOf, home)!;
   // A component that nothing uses lacks what its overlay would add.
   return isComponent(plan) && unit === undefined ? objects.map(inDoubt) : objects;
 });
-
-const asBuilt = ({ root, isUnreadable }: Resource) => builtObject(root, isUnreadable ? 'unreadable' : undefined);
 
 export const outputOfBuild = defineQuery<BuildId, Output>('objects of a build', (db, id, previous) => {
   const { home, defaultNamespace, unit } = partsOfId(id);
@@ -144,12 +131,8 @@ export const outputOfBuild = defineQuery<BuildId, Output>('objects of a build', 
   }
   const built = db.get(kustomizeBuildOf, id);
   const unappliedPatches = built?.unappliedPatches.map(fragmentOf) ?? [];
-  return {
-    members,
-    unappliedPatches,
-    substitutions,
-    isIncomplete: built?.isIncomplete ?? release?.isRendered === false,
-  };
+  const isIncomplete = built?.isIncomplete ?? release?.isRendered === false;
+  return { members, unappliedPatches, substitutions, isIncomplete };
 });
 
 /** Undefined unless it is a chart. */
@@ -157,53 +140,55 @@ export const releaseOfBuild = defineQuery('release of a build', (db, id: BuildId
   const { unit } = partsOfId(id);
   const chart = partOf(db, id)?.chart;
   if (!chart) return undefined;
-  return releaseOf(db, db.get(deployerOf, unit!)!, chart, (kind, name, namespace = '') => {
-    for (let above = parentOf(unit!); above !== undefined; above = parentOf(above)) {
-      const found =
-        db.get(objectOfUnit, [above, kind, name, namespace].join('\0')) ??
-        (/^(ConfigMap|Secret)$/.test(kind) && db.get(variableSourceAt, `${above}\0${kind} ${namespace}/${name}`));
-      if (found) return found;
-    }
-    return undefined;
-  });
+  return releaseOf(db, db.get(deployerOf, unit!)!, chart, (kind, name, namespace = '') =>
+    findAbove(unit!, (above) => {
+      const own = db.get(objectInUnit, [above, kind, name, namespace].join('\0'));
+      const isData = kind === 'ConfigMap' || kind === 'Secret';
+      return own ?? (isData ? db.get(variableSourceAt, `${above}\0${kind} ${namespace}/${name}`) : undefined);
+    }),
+  );
 });
 
-const objectOfUnit = defineQuery('an object of a unit', (db, all: string) => {
+/** The answer of the nearest ancestor that has one. */
+function findAbove(unit: UnitId, find: (above: UnitId) => Resource | undefined): Resource | undefined {
+  const parent = parentOf(unit);
+  return parent === undefined ? undefined : (find(parent) ?? findAbove(parent, find));
+}
+
+const objectInUnit = defineQuery('an object of a unit', (db, all: string) => {
   const [unit = '', kind = '', name = '', namespace] = all.split('\0');
   return finderAmong(db.get(objectsByName, unit).get(name) ?? [])(kind, name, namespace || undefined);
 });
 
 const objectsByName = defineQuery('objects of a unit by name', (db, unit: UnitId) =>
-  groupBy(
-    db.get(buildsOf, unit).flatMap((id) => resourcesOfBuild(db, id)),
-    ({ name = '' }) => name,
-  ),
+  groupBy(resourcesOfUnit(db, unit), ({ name = '' }) => name),
 );
 
 export function resourcesOfBuild(db: Database, id: BuildId): Resource[] {
   return [...db.get(outputOfBuild, id).members.values()].map(({ resource }) => resource);
 }
 
+export function resourcesOfUnit(db: Database, unit: UnitId): Resource[] {
+  return db.get(buildsOf, unit).flatMap((id) => resourcesOfBuild(db, id));
+}
+
+export function substitutionsOfUnit(db: Database, unit: UnitId): Substitution[] {
+  return db.get(buildsOf, unit).flatMap((id) => db.get(outputOfBuild, id).substitutions);
+}
+
 /** Undefined unless it is a Flux Kustomization that fills in variables. */
 export const variablesOfUnit = defineQuery('variables of a unit', (db, unit: UnitId): Variables | undefined => {
   const deployer = db.get(deployerOf, unit);
   if (!deployer || !isFluxKustomization(deployer)) return undefined;
-  return variablesOf(deployer, (kind, name) => {
-    for (let above = parentOf(unit); above !== undefined; above = parentOf(above)) {
-      const found = db.get(variableSourceAt, `${above}\0${kind} ${deployer.namespace ?? ''}/${name}`);
-      if (found) return found;
-    }
-    return undefined;
-  });
+  return variablesOf(deployer, (kind, name) =>
+    findAbove(unit, (above) => db.get(variableSourceAt, `${above}\0${kind} ${deployer.namespace ?? ''}/${name}`)),
+  );
 });
 
 /** Of a unit's own objects, and of its children's before their variables are filled in, which may depend on these. */
 const variableSourcesAt = defineQuery('sources of variables at a unit', (db, unit: UnitId) => {
   const ofChildren = [...db.get(childrenOf, unit).keys()].flatMap((child) => db.get(buildsOf, child));
-  const resources = [
-    ...ofChildren.flatMap((id) => db.get(printedResources, id)),
-    ...db.get(buildsOf, unit).flatMap((id) => resourcesOfBuild(db, id)),
-  ];
+  const resources = [...ofChildren.flatMap((id) => db.get(printedResources, id)), ...resourcesOfUnit(db, unit)];
   return new Map(resources.flatMap((resource) => variableSourceKeys(resource).map((key) => [key, resource])));
 });
 

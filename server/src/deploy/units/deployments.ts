@@ -6,6 +6,7 @@ import { folderOf, foldersAbove, relativePath } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
 import { remember } from '../../util/memo';
 import { deployerLabel } from '../deployers';
+import { pathFromRoot } from '../folders';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
 import { partOf } from './builds';
@@ -61,9 +62,8 @@ const deploymentsByHome = defineQuery<string, readonly DeploymentId[]>(
   'deployments at a file',
   (db, file) => {
     const deployed = db.lookUp(placed, `at ${file}`);
-    return deployed.length > 0 || !isKustomizationFile(file) || isDeployed(db, file) || !isOutermost(db, file)
-      ? deployed
-      : [file];
+    const standsAlone = deployed.length === 0 && isKustomizationFile(file) && !isDeployed(db, file);
+    return standsAlone && isOutermost(db, file) ? [file] : deployed;
   },
   sameItems,
 );
@@ -112,5 +112,5 @@ export const nameOfDeployment = defineQuery('name of a deployment', (db, id: Dep
 
 export function nameOfCluster(db: Database, cluster: ClusterId): string {
   const [folder = '', destination] = cluster.split('\n');
-  return destination ?? (relativePath(rootOf(db, `${folder}/_`), folder) || 'the top folder');
+  return destination ?? (pathFromRoot(db, folder) || 'the top folder');
 }

@@ -1,6 +1,6 @@
 // Units, builds and clusters are named by strings, which serve as keys of queries and stay the same across edits.
-import type { Part } from '../content';
 import { remember } from '../../util/memo';
+import type { Part } from '../content';
 
 /** A root's entry, which is a kustomization's file or a folder, and then a line for each deployer on the way down. */
 export type UnitId = string;

@@ -1,7 +1,6 @@
 // The objects of a build, kept the same from one build to the next where an edit did not reach them.
 import { Resource } from '../../kubernetes/resource';
 import { derive, withField } from '../../text/derive';
-import type { Node } from '../../text/tree';
 import { withRoot, type BuiltObject } from '../kustomize/object';
 import { fragmentOf } from '../kustomize/reading';
 import { isNamespacedKind } from '../namespaces';
@@ -17,11 +16,7 @@ export interface Member {
 }
 
 /** The old one, if nothing has changed. */
-export function memberOf(
-  { root, doubt, earlier, isHashed }: BuiltObject,
-  home: string,
-  old: Member | undefined,
-): Member {
+export function memberOf({ root, doubt, earlier, isHashed }: BuiltObject, home: string, old?: Member): Member {
   const writtenName = earlier[0]?.name;
   const isSame =
     old &&
@@ -37,9 +32,6 @@ export function memberOf(
 export function withDefaultNamespace(object: BuiltObject, namespace: string): BuiltObject {
   const metadata = object.root.get('metadata');
   if (object.id.namespace !== '' || metadata?.kind !== 'map' || !isNamespacedKind(object.id)) return object;
-  const origin: Node = metadata.get('name') ?? metadata;
-  return withRoot(
-    object,
-    withField(object.root, 'metadata', withField(metadata, 'namespace', derive(namespace, origin.focus))),
-  );
+  const field = derive(namespace, (metadata.get('name') ?? metadata).focus);
+  return withRoot(object, withField(object.root, 'metadata', withField(metadata, 'namespace', field)));
 }

@@ -1,15 +1,15 @@
 // Everything that the workspace deploys, for those who show it or compare it.
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
-import { rootOf } from '../../project/files';
-import { folderOf, relativePath } from '../../project/paths';
+import { folderOf } from '../../project/paths';
 import { defineIndex } from '../../project/query';
+import { pathFromRoot } from '../folders';
 import { chartToRender, isChartFile } from '../helm/chart/folders';
 import { chartPlacements } from '../helm/chart/rendered';
-import { isComponent, planOf } from '../kustomize/kustomization';
-import { allKustomizations, isOutermost } from '../kustomize/usage';
+import { allKustomizations, isOverlay } from '../kustomize/usage';
 import { partOf, resourcesOfBuild } from './builds';
 import { isDeployed } from './deployments';
+import type { BuildId } from './ids';
 import { rootsOfWorkspace } from './roots';
 import type { Unit } from './tree';
 
@@ -26,29 +26,22 @@ const charts = defineIndex<string>('charts', (_db, file) => (isChartFile(file) ?
 
 /** The roots, and then the overlays and charts that no root deploys. */
 export function topsOfWorkspace(db: Database): Top[] {
-  const top = (is: Top['is'], folder: string, unit: Unit): Top => ({
+  const top = (is: Top['is'], folder: string, unit: Unit) => ({
     is,
     folder,
-    name: relativePath(rootOf(db, `${folder}/_`), folder) || '.',
+    name: pathFromRoot(db, folder) || '.',
     unit,
   });
-  const bare = (is: Top['is'], file: string) =>
-    isDeployed(db, file)
-      ? []
-      : top(is, folderOf(file), {
-          id: file,
-          label: '',
-          cluster: undefined,
-          isTentative: false,
-          builds: is === 'chart' ? [] : [file],
-          children: [],
-        });
+  const unlessDeployed = (is: Top['is'], file: string, builds: readonly BuildId[]) => {
+    const unit = { id: file, label: '', cluster: undefined, isTentative: false, builds, children: [] };
+    return isDeployed(db, file) ? [] : top(is, folderOf(file), unit);
+  };
+  const overlays = allKustomizations(db).filter((file) => isOverlay(db, file));
+  const outerCharts = db.lookUp(charts, '').filter((file) => chartToRender(db, file) === folderOf(file));
   return [
     ...db.get(rootsOfWorkspace, '').map(({ folder, entry }) => top('root', folder, entry)),
-    ...allKustomizations(db).flatMap((file) =>
-      isOutermost(db, file) && !isComponent(db.get(planOf, file)!) ? bare('overlay', file) : [],
-    ),
-    ...db.lookUp(charts, '').flatMap((file) => (chartToRender(db, file) === folderOf(file) ? bare('chart', file) : [])),
+    ...overlays.flatMap((file) => unlessDeployed('overlay', file, [file])),
+    ...outerCharts.flatMap((file) => unlessDeployed('chart', file, [])),
   ];
 }
 

@@ -8,9 +8,9 @@ import { defineIndex, defineQuery, sameData } from '../../project/query';
 import { configAt } from '../../project/settings';
 import { append, groupBy } from '../../util/grouping';
 import { deploysFiles, isFluxKustomization } from '../deployers';
-import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
-import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
-import { BOOTSTRAP_SOURCE, foldersOf, pathsIn } from '../sources/locate';
+import { isKustomizationFile, kustomizationIn } from '../kustomize/kustomization';
+import { isListed, isOverlay, withItsUsers } from '../kustomize/usage';
+import { BOOTSTRAP_SOURCE, foldersOf, pathsInFile } from '../sources/locate';
 import { textAt } from '../trees';
 import { deployerOf } from './builds';
 import type { UnitId } from './ids';
@@ -31,10 +31,8 @@ const [STARTS, FLUX] = ['starts', 'flux'];
 const startingFiles = defineIndex<string>('files that roots may begin at', (db, file) => {
   const deployers = db.get(writtenResources, file).filter(deploysFiles);
   const starts = deployers.length > 0 || namedRoots(db, file).length > 0;
-  return [...(starts ? [STARTS] : []), ...(deployers.some(isFluxKustomization) ? [FLUX] : [])].map((key) => ({
-    key,
-    item: file,
-  }));
+  const keys = [...(starts ? [STARTS] : []), ...(deployers.some(isFluxKustomization) ? [FLUX] : [])];
+  return keys.map((key) => ({ key, item: file }));
 });
 
 export const firstStartingFile = defineQuery(
@@ -63,25 +61,19 @@ function rootsAmong(db: Database, files: readonly string[]): Root[] {
     .flatMap((file) => namedRoots(db, file))
     .map((folder) => db.get(kustomizationIn, folder) ?? folder);
   const trees =
-    named.length > 0 ? named.map((entry) => treeFrom(db, entry)) : withoutStrays(db, outermostTrees(db, files));
-  const isBootstrapped = ({ entry }: Tree) =>
-    entry.children.some(
-      ({ id, builds }) =>
-        builds.length > 0 && textAt(db.get(deployerOf, id)?.root, 'spec', 'sourceRef', 'name') === BOOTSTRAP_SOURCE,
-    );
+    named.length > 0 ? named.map((entry) => treeFrom(db, entry)) : withoutSwitchedOff(db, outermostTrees(db, files));
+  const closureOf = (tree: Tree): Root['closed'] => {
+    if (named.length > 0 || tree.isSelfManaged) return 'surely';
+    const isOnlyOne = () => trees.every((other) => other === tree || !deploysOwnFiles(other.entry));
+    return tree.entry.children.some((unit) => usesBootstrapSource(db, unit)) && isOnlyOne() ? 'likely' : undefined;
+  };
   return trees
-    .map((tree): Root => ({
-      folder: tree.folder,
-      entry: tree.entry,
-      closed:
-        named.length > 0 || tree.isSelfManaged
-          ? 'surely'
-          : isBootstrapped(tree) && trees.every((other) => other === tree || !deploysOwnFiles(other.entry))
-            ? 'likely'
-            : undefined,
-      files: [...tree.files],
-    }))
+    .map((tree) => ({ folder: tree.folder, entry: tree.entry, closed: closureOf(tree), files: [...tree.files] }))
     .sort((a, b) => (a.folder < b.folder ? -1 : 1));
+}
+
+function usesBootstrapSource(db: Database, { id, builds }: Unit): boolean {
+  return builds.length > 0 && textAt(db.get(deployerOf, id)?.root, 'spec', 'sourceRef', 'name') === BOOTSTRAP_SOURCE;
 }
 
 export const deploysOwnFiles = (entry: Unit): boolean =>
@@ -99,8 +91,7 @@ function entriesAmong(db: Database, files: readonly string[]): Map<UnitId, strin
   for (const file of files) {
     if (!isListed(db, file) && db.get(writtenResources, file).some(isWholeDeployer))
       append(entries, folderOf(file), file);
-    for (const user of withItsUsers(db, file).filter((each) => isOutermost(db, each)))
-      if (!isComponent(db.get(planOf, user)!)) entries.set(user, [user]);
+    for (const user of withItsUsers(db, file)) if (isOverlay(db, user)) entries.set(user, [user]);
   }
   const shown = [...entries].filter(([entry]) => !`/${relativePath(rootOf(db, files[0]!), entry)}`.includes('/.'));
   return shown.length > 0 ? new Map(shown) : entries;
@@ -110,13 +101,7 @@ function outermostTrees(db: Database, files: readonly string[]): Tree[] {
   const entries = entriesAmong(db, files);
   // Those that a written path leads to come last, by when most have been met and need no tree of their own.
   const targets = new Set(
-    files.flatMap((file) =>
-      db
-        .get(writtenResources, file)
-        .filter(deploysFiles)
-        .flatMap(({ root }) => foldersOf(db, pathsIn(db, root)))
-        .filter((folder) => !isWithin(folder, file)),
-    ),
+    files.flatMap((file) => foldersOf(db, pathsInFile(db, file)).filter((folder) => !isWithin(folder, file))),
   );
   const rank = (entry: string) => {
     const folders = foldersAbove(isKustomizationFile(entry) ? entry : `${entry}/_`);
@@ -136,7 +121,7 @@ function outermostTrees(db: Database, files: readonly string[]): Tree[] {
 }
 
 /** A deployer that lies among those of a larger root, and that no root lists, is switched off or forgotten. */
-function withoutStrays(db: Database, trees: readonly Tree[]): Tree[] {
+function withoutSwitchedOff(db: Database, trees: readonly Tree[]): Tree[] {
   const sizeOf = (tree: Tree) => unitsFrom(tree.entry).length + (tree.isSelfManaged ? 1e6 : 0);
   const isFlux = ({ entry }: Tree) => entry.children.some(({ id }) => isFluxKustomization(db.get(deployerOf, id)!));
   const roots = new Map<string, Tree>();
@@ -147,10 +132,10 @@ function withoutStrays(db: Database, trees: readonly Tree[]): Tree[] {
     const meeting = above.find((folder) => aboveRoots.has(folder) || aboveDeployers.has(folder));
     // Flux's roots lie side by side, so where one manages itself, a deployer in another part of the repository is none.
     const isFarOff = hasManagedFlux && isFlux(tree) && meeting === above.at(-1) && above.length > 2;
-    const isStray =
+    const liesAmongOthers =
       meeting !== undefined &&
       (!aboveRoots.has(meeting) || (roots.has(meeting) && meeting !== above.at(-1)) || isFarOff);
-    if (roots.has(tree.folder) || (isStray && !tree.isSelfManaged)) continue;
+    if (roots.has(tree.folder) || (liesAmongOthers && !tree.isSelfManaged)) continue;
     roots.set(tree.folder, tree);
     hasManagedFlux ||= tree.isSelfManaged && isFlux(tree);
     for (const folder of above) aboveRoots.add(folder);

@@ -99,13 +99,8 @@ export function treeFrom(db: Database, entry: UnitId): Tree {
   const isSelfManaged = tops.some(({ file, isRelease }) => !isRelease && files.has(file));
   const builds = db.get(buildsOf, entry).filter((id) => !files.has(homeOf(id)));
   withFilesOf(db, builds, files);
-  return {
-    folder,
-    entry: { id: entry, label: '', ...place, builds, children },
-    isSelfManaged,
-    files,
-    deployerFiles: [...deployerFiles],
-  };
+  const unit = { id: entry, label: '', ...place, builds, children };
+  return { folder, entry: unit, isSelfManaged, files, deployerFiles: [...deployerFiles] };
 }
 
 function destinationOf(deployer: Resource): Outline['destination'] {
@@ -125,10 +120,8 @@ export const filesNamedBy = defineQuery<BuildId, readonly string[]>(
     const part = partOf(db, id);
     if (!part || part.chart) return part?.chart?.folder ? [`${part.chart.folder}/Chart.yaml`] : [];
     if (!part.plan) return [part.home];
-    return [
-      ...(isKustomizationFile(part.home) && part.plan.folder === folderOf(part.home) ? [part.home] : []),
-      ...filesOfPlan(db, part.plan),
-    ];
+    const hasOwnFile = isKustomizationFile(part.home) && part.plan.folder === folderOf(part.home);
+    return [...(hasOwnFile ? [part.home] : []), ...filesOfPlan(db, part.plan)];
   },
   sameItems,
 );

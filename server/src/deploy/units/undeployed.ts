@@ -1,11 +1,12 @@
 // The manifests and kustomizations that no root deploys, in a repository that its roots account for.
-import { writtenResources } from '../../kubernetes/resource';
+import { Resource, writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { foldersUpToRoot, rootOf } from '../../project/files';
 import { defineIndex, defineQuery, sameItems } from '../../project/query';
+import { rootAround } from '../folders';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { foldersOf, pathsIn } from '../sources/locate';
-import { buildsOf, resourcesOfBuild } from './builds';
+import { resourcesOfUnit } from './builds';
 import { isDeployed } from './deployments';
 import type { UnitId } from './ids';
 import { deploysOwnFiles, firstStartingFile, rootsOfWorkspace } from './roots';
@@ -13,7 +14,7 @@ import { unitsFrom } from './tree';
 import { unknownsOf } from './unknowns';
 
 /** Roots that deploy less of a repository's manifests than this are examples, or one of several ways to deploy. */
-const LEAST_DEPLOYED_SHARE = 1 / 4;
+const MIN_DEPLOYED_SHARE = 1 / 4;
 const DEPLOYING_KINDS = ['Kustomization', 'Application', 'ApplicationSet'];
 
 const isDeployable = (db: Database, file: string) =>
@@ -27,12 +28,8 @@ const deployableFiles = defineIndex<string>('manifests and kustomizations', (db,
 export const foldersInReach = defineQuery<UnitId, readonly string[]>(
   'folders that a unit may deploy',
   (db, unit) => {
-    const isUntold = db
-      .get(buildsOf, unit)
-      .some((id) =>
-        resourcesOfBuild(db, id).some(({ kind = '', group }) => group === undefined && DEPLOYING_KINDS.includes(kind)),
-      );
-    if (isUntold) return [rootOf(db, `${unit.split('\n', 1)[0]}/_`)];
+    const isTemplate = ({ kind = '', group }: Resource) => group === undefined && DEPLOYING_KINDS.includes(kind);
+    if (resourcesOfUnit(db, unit).some(isTemplate)) return [rootAround(db, unit.split('\n', 1)[0]!)];
     return unknownsOf(db, unit).flatMap(({ at, below }) => below ?? foldersOf(db, pathsIn(db, at)));
   },
   sameItems,
@@ -43,14 +40,13 @@ const reach = defineIndex<string>('reach of the roots', (db, file) => {
   if (file !== db.get(firstStartingFile, '')) return [];
   const roots = db.get(rootsOfWorkspace, '');
   const tops = roots.filter(({ entry }) => deploysOwnFiles(entry) || entry.children.length === 0);
-  const whole = [...new Set(tops.map(({ folder }) => rootOf(db, `${folder}/_`)))].filter((top) => {
+  const whole = [...new Set(tops.map(({ folder }) => rootAround(db, folder)))].filter((top) => {
     const files = db.lookUp(deployableFiles, top);
-    return files.filter((each) => isDeployed(db, each)).length >= files.length * LEAST_DEPLOYED_SHARE;
+    return files.filter((each) => isDeployed(db, each)).length >= files.length * MIN_DEPLOYED_SHARE;
   });
   const folders = roots.flatMap(({ entry }) => unitsFrom(entry)).flatMap(({ id }) => db.get(foldersInReach, id));
-  return [...whole.map((top) => `whole ${top}`), ...new Set(folders.map((folder) => `in reach ${folder}`))].map(
-    (key) => ({ key, item: '' }),
-  );
+  const keys = [...whole.map((top) => `whole ${top}`), ...new Set(folders.map((folder) => `in reach ${folder}`))];
+  return keys.map((key) => ({ key, item: '' }));
 });
 
 export function isUndeployed(db: Database, file: string): boolean {

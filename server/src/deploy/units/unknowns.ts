@@ -1,12 +1,22 @@
 // What a unit deploys that the files do not show, and what follows from that for its cluster.
 import type { Reference } from '../../kubernetes/references/references';
+import { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import type { Unknown } from '../content';
 import { builtInKindOf } from '../namespaces';
 import { BOOTSTRAP_SOURCE } from '../sources/locate';
-import { buildsOf, contentOf, kustomizeBuildOf, outputOfBuild, partOf, resourcesOfBuild } from './builds';
+import { textAt } from '../trees';
+import {
+  buildsOf,
+  contentOf,
+  kustomizeBuildOf,
+  outputOfBuild,
+  partOf,
+  resourcesOfBuild,
+  resourcesOfUnit,
+} from './builds';
 import { closureOf, unitsOfCluster } from './deployments';
 import type { BuildId, ClusterId, UnitId } from './ids';
 
@@ -54,35 +64,30 @@ function deployerKindsIn(node: Node): string[] {
     const [kind = ANYTHING, name = ''] = [node.get('kind')?.text, node.at('metadata', 'name')?.text];
     return [/^[a-z\d.-]+$/.test(name) ? `${kind} ${name}` : kind];
   }
-  const inText = DEPLOYER_API.test(node.text)
-    ? [...node.text.matchAll(/^kind: *(\w+)/gm)].map(([, kind]) => kind!)
-    : [];
-  return [...inText, ...node.children.flatMap(deployerKindsIn)];
+  const inText = DEPLOYER_API.test(node.text) ? [...node.text.matchAll(/^kind: *(\w+)/gm)] : [];
+  return [...inText.map(([, kind]) => kind!), ...node.children.flatMap(deployerKindsIn)];
 }
+
+function kindsAddedBy({ at, what }: Unknown): string[] {
+  if (what === A_CHART || at.get('kind')) return [ALL_BUT_DEPLOYERS, ...deployerKindsIn(at)];
+  const source = at.parent?.at('sourceRef', 'name') ?? at.at('sourceRef', 'name') ?? at.parent?.get('repoURL');
+  const address = `${textAt(source)} ${at.text}`;
+  if (CRDS.test(address)) return [ALL_BUT_DEPLOYERS];
+  return INSTALLER.test(address) ? [ALL_BUT_DEPLOYERS, 'Namespace'] : [ANYTHING];
+}
+
+const needsOperator = (resource: Resource) => !builtInKindOf(resource) && !DEPLOYER_GROUP.test(resource.group ?? '');
 
 /** The kinds that a unit may add to the objects in view. */
 export const additionsOfUnit = defineQuery<UnitId, readonly string[]>(
   'additions of a unit',
   (db, unit) => {
-    const kinds = unknownsOf(db, unit).flatMap(({ at, what }) => {
-      if (what === A_CHART || at.get('kind')) return [ALL_BUT_DEPLOYERS, ...deployerKindsIn(at)];
-      const source = at.parent?.at('sourceRef', 'name') ?? at.at('sourceRef', 'name') ?? at.parent?.get('repoURL');
-      const address = `${source?.text ?? ''} ${at.text}`;
-      return CRDS.test(address)
-        ? ALL_BUT_DEPLOYERS
-        : INSTALLER.test(address)
-          ? [ALL_BUT_DEPLOYERS, 'Namespace']
-          : ANYTHING;
-    });
-    for (const id of db.get(buildsOf, unit)) {
-      const resources = resourcesOfBuild(db, id);
-      const hasOperator = resources.some(
-        (resource) => !builtInKindOf(resource) && !DEPLOYER_GROUP.test(resource.group ?? ''),
-      );
-      if (hasOperator || db.get(outputOfBuild, id).isIncomplete) kinds.push(ALL_BUT_DEPLOYERS);
-      // A template of a chart in this repository may make any number of its kind.
-      for (const { kind = '', group } of resources) if (group === undefined) kinds.push(kind);
-    }
+    const kinds = unknownsOf(db, unit).flatMap(kindsAddedBy);
+    const resources = resourcesOfUnit(db, unit);
+    const isIncomplete = db.get(buildsOf, unit).some((id) => db.get(outputOfBuild, id).isIncomplete);
+    if (isIncomplete || resources.some(needsOperator)) kinds.push(ALL_BUT_DEPLOYERS);
+    // A template of a chart in this repository may make any number of its kind.
+    for (const { kind = '', group } of resources) if (group === undefined) kinds.push(kind);
     return [...new Set(kinds)].sort();
   },
   sameItems,

@@ -65,13 +65,10 @@ export const generator = resourceRule({
 function checkCount(combination: Node | undefined, report: RuleContext['report']): void {
   const inner = combination?.get('generators');
   if (!combination || inner?.kind !== 'list') return;
-  const { name } = combination;
-  if (inner.items.length < 2)
-    report(
-      combination,
-      `A ${name} combines generators, but has ${inner.items.length} (found less than two generators).`,
-    );
-  else if (name === 'matrix' && inner.items.length > 2)
+  const [{ name }, count] = [combination, inner.items.length];
+  if (count < 2)
+    report(combination, `A ${name} combines generators, but has ${count} (found less than two generators).`);
+  else if (name === 'matrix' && count > 2)
     report(combination, 'A matrix takes two generators; nest another for more (found more than two generators).');
   else if (name === 'merge' && !combination.get('mergeKeys'))
     report(combination, 'A merge needs "mergeKeys" (no merge keys were specified).');

@@ -1,7 +1,8 @@
-import { applicationsOfSet } from '../../deploy/argo/application-set';
+import { applicationsOf } from '../../deploy/argo/application-set';
 import { globMatcher } from '../../deploy/argo/globs';
-import { applicationSources, isApplicationSet } from '../../deploy/deployers';
+import { applicationSources } from '../../deploy/deployers';
 import { isNamespacedKind } from '../../deploy/namespaces';
+import { textAt } from '../../deploy/trees';
 import { deployerOf } from '../../deploy/units/builds';
 import { referencesJudgedBy } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
@@ -46,10 +47,7 @@ A global project, or a repository or cluster that is scoped to the project, may 
     const { db, resource } = context;
     for (const link of referencesJudgedBy(resource, 'argocd/project'))
       if (link.name !== 'default') reportMissingTarget(link, context);
-    const applications = isApplicationSet(resource)
-      ? db.get(applicationsOfSet, resource).applications.map((each) => each.application)
-      : [resource];
-    for (const each of applications) checkApplication(each, context);
+    for (const each of applicationsOf(db, resource)) checkApplication(each, context);
     for (const unit of unitsOf(context)) checkObjects(db.get(deployerOf, unit)!, objectsOf(db, unit), context);
   },
 });
@@ -69,34 +67,18 @@ function checkApplication(application: Resource, context: ResourceContext): void
   const owner = projectOf(application, context);
   if (!owner) return;
   const spec = application.root.get('spec');
-  const patterns = owner.root.select('spec.sourceRepos[]');
+  const patterns = owner.root.select('spec.sourceRepos[]').map(({ text }) => normalized(text));
   for (const url of applicationSources(spec).flatMap((source) => source.select('repoURL'))) {
-    if (
-      url.string === undefined ||
-      allows(
-        patterns.map(({ text }) => normalized(text)),
-        normalized(url.string),
-        false,
-      )
-    )
-      continue;
-    context.report(
-      url,
-      `Project ${quote(owner.name!)} does not allow the source ${show(url)} (is not permitted in project).`,
-      { related: placeIn(owner, 'sourceRepos') },
-    );
+    if (url.string === undefined || allows(patterns, normalized(url.string), false)) continue;
+    reportRefusal(context, owner, 'sourceRepos', url, `source ${show(url)} (is not permitted in project)`);
   }
   const destination = spec?.get('destination');
   const namespace = destination?.get('namespace');
   if (!destination || namespace?.isUnknown || allowsDestination(owner, destination, namespace?.text)) return;
   const isClusterAllowed = allowsDestination(owner, destination, undefined);
   const at = (isClusterAllowed ? namespace : (destination.get('server') ?? destination.get('name'))) ?? destination;
-  const what = `${isClusterAllowed ? 'namespace' : 'cluster'} ${show(at)}`;
-  context.report(
-    at,
-    `Project ${quote(owner.name!)} does not allow the ${what} (do not match any of the allowed destinations).`,
-    { related: placeIn(owner, 'destinations') },
-  );
+  const what = `${isClusterAllowed ? 'namespace' : 'cluster'} ${show(at)} (do not match any of the allowed destinations)`;
+  reportRefusal(context, owner, 'destinations', at, what);
 }
 
 function checkObjects(application: Resource, objects: readonly Resource[], context: ResourceContext): void {
@@ -107,13 +89,14 @@ function checkObjects(application: Resource, objects: readonly Resource[], conte
   namespaces.delete(destination.get('namespace')?.text ?? '');
   const refused = [...namespaces].filter((namespace) => !allowsDestination(owner, destination, namespace));
   if (refused.length === 0) return;
-  const message = `Project ${quote(owner.name!)} does not allow the namespace ${listed(refused.map(quote), 'or')}, to which ${application.label} deploys (is not permitted in project).`;
-  context.report(application.root.at('spec', 'project')!, message, { related: placeIn(owner, 'destinations') });
+  const what = `namespace ${listed(refused.map(quote), 'or')}, to which ${application.label} deploys (is not permitted in project)`;
+  reportRefusal(context, owner, 'destinations', application.root.at('spec', 'project')!, what);
 }
 
-const placeIn = (owner: Resource, field: string) => [
-  { at: owner.root.at('spec', field) ?? owner.location, message: "The project's list" },
-];
+function reportRefusal({ report }: ResourceContext, owner: Resource, list: string, at: Node, what: string): void {
+  const related = [{ at: owner.root.at('spec', list) ?? owner.location, message: "The project's list" }];
+  report(at, `Project ${quote(owner.name!)} does not allow the ${what}.`, { related });
+}
 
 const normalized = (url: string) =>
   url
@@ -140,9 +123,6 @@ function allowsDestination(owner: Resource, destination: Node, namespace: string
     );
   });
   if (namespace === undefined) return entries.length > 0;
-  return allows(
-    entries.map((entry) => entry.get('namespace')?.text ?? ''),
-    namespace,
-    true,
-  );
+  const patterns = entries.map((entry) => textAt(entry, 'namespace'));
+  return allows(patterns, namespace, true);
 }

@@ -51,11 +51,8 @@ function checkOption(node: Node, option: string, { report }: ResourceContext): v
   const values = OPTIONS.get(nameMeant ?? '');
   if (option === '' || values?.some((each) => option === `${nameMeant}=${each}`)) return;
   if (!values) return report(node, `Argo CD has no sync option ${quote(name)}, and ignores it.`, { severity: 'info' });
-  const valueMeant = values.includes(value)
-    ? value
-    : value === '' && values === SWITCH
-      ? 'true'
-      : closest(value, values);
+  const given = value === '' && values === SWITCH ? 'true' : value;
+  const valueMeant = values.includes(given) ? given : closest(given, values);
   if (valueMeant === undefined)
     return report(node, `Argo CD ignores ${quote(option)}: ${nameMeant} takes ${listed(values, 'or')}.`);
   const meant = `${nameMeant}=${valueMeant}`;

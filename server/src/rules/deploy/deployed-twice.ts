@@ -11,6 +11,7 @@ import {
   deploymentsOfUnit,
   isTentative,
   unitsDeploying,
+  type DeploymentId,
 } from '../../deploy/units/deployments';
 import type { ClusterId, UnitId } from '../../deploy/units/ids';
 import type { Resource } from '../../kubernetes/resource';
@@ -69,24 +70,18 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
       : `${rival.label} deploys the same objects, so each undoes what the other applies.`;
     return report(at ?? own.location, message, { related, severity: isPart ? 'info' : undefined });
   }
-  for (const { object, twin, rival } of clashes) {
-    const isSame = sameData(
-      object.root.get('spec') ?? object.root.get('data'),
-      twin.root.get('spec') ?? twin.root.get('data'),
-    );
+  for (const clash of clashes) {
+    const { object, twin, rival } = clash;
+    const isHarmless =
+      sameData(contentOf(object), contentOf(twin)) || object.kind === 'Namespace' || isMadeIfServed(twin.root);
     const [first, second] = [own.label, rival.label].sort();
-    report(
-      object.location,
-      `${object.label} is deployed twice, by ${first} and by ${second}. Each undoes what the other applies.`,
-      {
-        severity: isSame || object.kind === 'Namespace' || isMadeIfServed(twin.root) ? 'hint' : 'warning',
-        related: [
-          { at: object.root.source === twin.root.source ? rival.location : twin.location, message: 'The other one' },
-        ],
-      },
-    );
+    const message = `${object.label} is deployed twice, by ${first} and by ${second}. Each undoes what the other applies.`;
+    const related = [{ at: isOneText(clash) ? rival.location : twin.location, message: 'The other one' }];
+    report(object.location, message, { severity: isHarmless ? 'hint' : 'warning', related });
   }
 }
+
+const contentOf = ({ root }: Resource) => root.get('spec') ?? root.get('data');
 
 /** One that is applied by hand and then manages itself is reached twice, perhaps once without its namespace. */
 const isSameDeployer = (a: Resource, b: Resource) =>
@@ -101,22 +96,19 @@ function isOwnedWhole(object: Resource): boolean {
 }
 
 function clashOf(db: Database, cluster: ClusterId, unit: UnitId, object: Resource): Clash | undefined {
-  const { kind = '', name = '', group, namespace, home } = object;
-  const twins = membersOfCluster(db, cluster, nameKey(kind, name)).filter(
-    (other) =>
-      other.kind === kind &&
-      other.group === group &&
-      (other.namespace === namespace || isNamespacedKind(object) === false),
-  );
-  for (const twin of twins.filter((each) => !each.isUnreadable && isOwnedWhole(each))) {
-    const deployments = deploymentsAt(db, twin.home).filter(
-      (id) => clusterIn(id) === cluster && (twin !== object || deploymentsOfUnit(db, unit).includes(id)),
-    );
-    const holders =
-      twin === object && twin.home === home
-        ? deployments
-        : deployments.filter((id) => resourcesOfBuild(db, buildIn(id)).includes(twin));
-    const rivals = holders
+  const { kind = '', name = '', group, namespace } = object;
+  const isTwin = (other: Resource) =>
+    other.kind === kind &&
+    other.group === group &&
+    (other.namespace === namespace || isNamespacedKind(object) === false) &&
+    !other.isUnreadable &&
+    isOwnedWhole(other);
+  for (const twin of membersOfCluster(db, cluster, nameKey(kind, name)).filter(isTwin)) {
+    // Units that deploy one build share its objects.
+    const holds = (id: DeploymentId) =>
+      twin === object ? deploymentsOfUnit(db, unit).includes(id) : resourcesOfBuild(db, buildIn(id)).includes(twin);
+    const rivals = deploymentsAt(db, twin.home)
+      .filter((id) => clusterIn(id) === cluster && holds(id))
       .flatMap((id) => unitsDeploying(db, id))
       .filter((other) => other !== unit && !isTentative(db, other));
     for (const rivalUnit of rivals) {

@@ -1,6 +1,7 @@
 import { applicationsOfSet } from '../../deploy/argo/application-set';
 import type { MissingPath } from '../../deploy/content';
-import { deploysFiles, isApplicationSet, isHelmRelease } from '../../deploy/deployers';
+import { isApplicationSet, isDeployer } from '../../deploy/deployers';
+import { folderNamesIn } from '../../deploy/folders';
 import { isSuppliedLater } from '../../deploy/sources/files';
 import { contentOfDeployer } from '../../deploy/units/contents';
 import type { Resource } from '../../kubernetes/resource';
@@ -11,6 +12,13 @@ import { didYouMean, quote } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { changeTo, resourceRule } from '../rule';
 import { configMap, fluxKustomization } from './examples';
+
+const PHRASES: Readonly<Record<string, string>> = {
+  Kustomization: 'kustomization path not found',
+  HelmRelease: 'invalid chart reference',
+  Application: 'app path does not exist',
+  ApplicationSet: 'app path does not exist',
+};
 
 export const missingPath = resourceRule({
   id: 'deploy/missing-path',
@@ -27,15 +35,10 @@ A source that is pinned to a tag, a commit or a branch other than \`main\` or \`
       'apps/stock/settings.yaml': configMap('name: stock, namespace: default'),
     },
   },
-  kinds: ['Kustomization', 'HelmRelease', 'Application', 'ApplicationSet'],
-  when: ({ resource }) => deploysFiles(resource) || isHelmRelease(resource),
+  kinds: Object.keys(PHRASES),
+  when: ({ resource }) => isDeployer(resource),
   check({ db, resource, report }) {
-    const phrase =
-      resource.group === 'argoproj.io'
-        ? 'app path does not exist'
-        : isHelmRelease(resource)
-          ? 'invalid chart reference'
-          : 'kustomization path not found';
+    const phrase = PHRASES[resource.kind!];
     for (const missing of missingPathsOf(db, resource)) {
       const { at, top, path, isCertain, isPinned } = missing;
       const meant = pathMeant(db, missing);
@@ -50,11 +53,13 @@ A source that is pinned to a tag, a commit or a branch other than \`main\` or \`
 });
 
 /** An Application that only a cluster's answer would bring about may never exist, so its path counts only if no other is found. */
-function missingPathsOf(db: Database, deployer: Resource): readonly MissingPath[] {
-  if (!isApplicationSet(deployer)) return db.get(contentOfDeployer, deployer).missingPaths;
-  const all = db
-    .get(applicationsOfSet, deployer)
-    .applications.map(({ application, isTentative }) => ({ isTentative, ...db.get(contentOfDeployer, application) }));
+function missingPathsOf(db: Database, resource: Resource): readonly MissingPath[] {
+  if (!isApplicationSet(resource)) return db.get(contentOfDeployer, resource).missingPaths;
+  const { applications } = db.get(applicationsOfSet, resource);
+  const all = applications.map(({ deployer, isTentative }) => ({
+    isTentative,
+    ...db.get(contentOfDeployer, deployer),
+  }));
   const certain = all.filter(({ isTentative }) => !isTentative).flatMap(({ missingPaths }) => missingPaths);
   const isNoneFound = all.length > 0 && all.every(({ missingPaths }) => missingPaths.length > 0);
   return certain.length > 0 || !isNoneFound ? certain : [{ ...all[0]!.missingPaths[0]!, isCertain: false }];
@@ -62,20 +67,15 @@ function missingPathsOf(db: Database, deployer: Resource): readonly MissingPath[
 
 /** The existing path that differs by slips in its steps, or lacks only a first folder. */
 function pathMeant(db: Database, { top, path }: MissingPath): string | undefined {
-  const foldersIn = (folder: string) =>
-    (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => (isFolder ? name : []));
   const written = relativePath(top, path);
   let folder: string | undefined = top;
   for (const step of written.split('/')) {
-    const names = foldersIn(folder);
+    const names = folderNamesIn(db, folder);
     const name = names.includes(step) ? step : closest(step, names);
     folder = name && joinPath(folder, name);
     if (!folder) break;
   }
-  const [found] = folder
-    ? [folder]
-    : foldersIn(top)
-        .map((first) => joinPath(top, `${first}/${written}`))
-        .filter((each) => db.get(folderEntries, each));
+  const deeper = folderNamesIn(db, top).map((first) => joinPath(top, `${first}/${written}`));
+  const found = folder ?? deeper.find((each) => db.get(folderEntries, each));
   return found && relativePath(top, found);
 }

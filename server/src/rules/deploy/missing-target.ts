@@ -36,7 +36,7 @@ export function reportMissingTarget(link: Link, context: ResourceContext): void 
   const sign =
     inOtherNamespace(link, candidates) ??
     besideBootstrap(link, context) ??
-    misspelt(link, candidates, context) ??
+    misspelt(link, candidates, context.resource) ??
     notDeployed(link, context) ??
     unusedBeside(link, candidates, context) ??
     (scope.provesAbsence(link) && !isSharedProject(link, context) && !isClusterSource(link, context)
@@ -56,10 +56,14 @@ function isSharedProject({ kind, name }: Link, { db, resource }: ResourceContext
 }
 
 /** A source that most of a cluster's Kustomizations use comes with Flux's installation, under whatever name. */
-function isClusterSource({ kind, name }: Link, { db, scope }: ResourceContext): boolean {
-  const all = membersOfCluster(db, scope.clusterId!, kindKey('Kustomization'));
+function isClusterSource({ kind, name }: Link, context: ResourceContext): boolean {
+  const all = kustomizationsInCluster(context);
   const usesIt = (each: Link) => each.holder.name === 'sourceRef' && each.kind === kind && each.name === name;
   return all.filter((other) => referencesOf(other).some(usesIt)).length > Math.max(1, all.length / 2);
+}
+
+function kustomizationsInCluster({ db, scope: { clusterId } }: ResourceContext): readonly Resource[] {
+  return clusterId === undefined ? [] : membersOfCluster(db, clusterId, kindKey('Kustomization'));
 }
 
 /** That a build has a remote base makes absence weak evidence, as a chart does, but hides no second sign. */
@@ -75,20 +79,13 @@ function isUnanswered(link: Link, scope: Scope): boolean {
 }
 
 /** The source that Flux is bootstrapped with is often in no file, but other Kustomizations show where it is. */
-function besideBootstrap(link: Link, { db, scope }: ResourceContext): Sign | undefined {
-  const { kind, name, namespace } = link;
-  if (name !== BOOTSTRAP_SOURCE || (namespace ?? name) === name || scope.clusterId === undefined) return undefined;
+function besideBootstrap(link: Link, context: ResourceContext): Sign | undefined {
+  const { kind, name, namespace = name } = link;
+  if (name !== BOOTSTRAP_SOURCE || namespace === name) return undefined;
   const isToBootstrap = (each: Link) => each.kind === kind && each.name === name && each.namespace === name;
-  if (
-    !membersOfCluster(db, scope.clusterId, kindKey('Kustomization')).some((other) =>
-      referencesOf(other).some(isToBootstrap),
-    )
-  )
-    return undefined;
-  return {
-    fault: `is looked for in namespace ${quote(namespace!)}, but the others find it in ${quote(name)}.`,
-    fix: lookIn(link, name),
-  };
+  if (!kustomizationsInCluster(context).some((other) => referencesOf(other).some(isToBootstrap))) return undefined;
+  const fault = `is looked for in namespace ${quote(namespace)}, but the others find it in ${quote(name)}.`;
+  return { fault, fix: lookIn(link, name) };
 }
 
 function lookIn({ namespaceNode, holder, row }: Link, namespace: string): Fix | undefined {
@@ -119,31 +116,20 @@ function inOtherNamespace(link: Link, candidates: readonly Candidate[]): Sign | 
     : namesakes;
   const meant = resource?.namespace;
   if (meant === undefined) return undefined;
-  return {
-    fault: `is looked for in namespace ${quote(link.namespace ?? '')}, but is in ${quote(meant)}.`,
-    resource,
-    fix: namesakes.length === 1 ? lookIn(link, meant) : undefined,
-  };
+  const fault = `is looked for in namespace ${quote(link.namespace ?? '')}, but is in ${quote(meant)}.`;
+  return { fault, resource, fix: namesakes.length === 1 ? lookIn(link, meant) : undefined };
 }
 
-function misspelt(
-  link: Link,
-  candidates: readonly Candidate[],
-  { resource: referrer }: ResourceContext,
-): Sign | undefined {
-  const alike = candidates.filter(
+function misspelt(link: Link, candidates: readonly Candidate[], referrer: Resource): Sign | undefined {
+  const alike = candidates.find(
     ({ resource, name }) =>
       resource !== referrer && mayShareNamespace(resource, link.namespace) && isTypoOf(link.name, name),
   );
-  return alike[0] && meaning(link, alike[0]);
+  return alike && suggesting(link, alike);
 }
 
-function meaning({ node }: Link, { resource, name }: Candidate): Sign {
-  return {
-    fault: `is not in view. Did you mean ${quote(name)}?`,
-    resource,
-    fix: changeTo(node, name),
-  };
+function suggesting({ node }: Link, { resource, name }: Candidate): Sign {
+  return { fault: `is not in view. Did you mean ${quote(name)}?`, resource, fix: changeTo(node, name) };
 }
 
 /** What is applied by hand before the first sync is often kept in a file that nothing deploys. */
@@ -166,26 +152,18 @@ function notDeployed(link: Link, { db, scope, resource: referrer }: ResourceCont
 }
 
 /** The only one of its kind in the referrer's folder, which nothing there uses, was made for it. */
-function unusedBeside(
-  link: Link,
-  candidates: readonly Candidate[],
-  { scope, resource: referrer }: ResourceContext,
-): Sign | undefined {
+function unusedBeside(link: Link, candidates: readonly Candidate[], context: ResourceContext): Sign | undefined {
+  const { scope, resource: referrer } = context;
   if (referrer.kind !== 'HelmRelease' || link.row.at?.includes('dependsOn')) return undefined;
   const isNear = ({ file }: Resource) => folderOf(file) === folderOf(referrer.file);
   const beside = candidates.filter(({ resource }) => isNear(resource) && mayShareNamespace(resource, link.namespace));
   const neighbours = beside.length > 0 ? scope.companions().filter(isNear) : [];
-  const unused = beside.filter(({ resource, name }) =>
-    neighbours.every(
-      (other) =>
-        other === resource ||
-        !(
-          namesAnywhere(other, name) ||
-          referencesOf(other).some((each) => each.kind === link.kind && each.name === name)
-        ),
-    ),
+  const uses = (other: Resource, name: string) =>
+    namesAnywhere(other, name) || referencesOf(other).some((each) => each.kind === link.kind && each.name === name);
+  const unused = beside.filter(
+    ({ resource, name }) => !neighbours.some((other) => other !== resource && uses(other, name)),
   );
-  return unused.length === 1 ? meaning(link, unused[0]!) : undefined;
+  return unused.length === 1 ? suggesting(link, unused[0]!) : undefined;
 }
 
 function namesAnywhere({ root }: Resource, name: string): boolean {

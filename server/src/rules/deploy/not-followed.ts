@@ -1,5 +1,5 @@
-import { applicationsOfSet } from '../../deploy/argo/application-set';
-import { deploysFiles, isApplicationSet, isHelmRelease } from '../../deploy/deployers';
+import { applicationsOf } from '../../deploy/argo/application-set';
+import { isDeployer } from '../../deploy/deployers';
 import { contentOfDeployer } from '../../deploy/units/contents';
 import { resourceRule } from '../rule';
 import { application } from './examples';
@@ -19,11 +19,9 @@ export const notFollowed = resourceRule({
     },
   },
   kinds: ['Kustomization', 'HelmRelease', 'Application', 'ApplicationSet'],
-  when: ({ resource }) => deploysFiles(resource) || isHelmRelease(resource),
-  check(context) {
-    const { db, resource, report, notChecked } = context;
-    const generated = isApplicationSet(resource) ? db.get(applicationsOfSet, resource).applications : [];
-    for (const deployer of [resource, ...generated.map((each) => each.application)]) {
+  when: ({ resource }) => isDeployer(resource),
+  check({ db, resource, report, notChecked }) {
+    for (const deployer of new Set([resource, ...applicationsOf(db, resource)])) {
       for (const { at, what } of db.get(contentOfDeployer, deployer).unknowns) {
         report(at, `Kubeproof cannot see ${what}, so those objects are not checked.`);
         notChecked('what Flux and Argo CD get from other repositories, plugins and clusters');

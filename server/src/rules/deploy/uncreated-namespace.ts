@@ -8,9 +8,10 @@ import { showsAllNamespaces } from '../../deploy/units/unknowns';
 import type { Resource } from '../../kubernetes/resource';
 import { kindKey } from '../../kubernetes/scope/keys';
 import { isMissing } from '../../kubernetes/scope/scope';
+import { Database } from '../../project/database';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { quote } from '../../text/wording';
+import { didYouMean, quote } from '../../text/wording';
 import { isTypoOf } from '../reference/likeness';
 import { resourceRule } from '../rule';
 import { configMap, fluxKustomization } from './examples';
@@ -41,12 +42,8 @@ It is reported where the root creates its other namespaces, and either nothing o
     if (cluster === undefined) return;
     for (const unit of unitsOf(context)) {
       const created = db.get(createdNamespaces, cluster);
-      if (
-        created.length === 0 ||
-        isTentative(db, unit) ||
-        deploymentsOfUnit(db, unit).some((id) => clusterIn(id) !== cluster)
-      )
-        continue;
+      if (created.length === 0 || isTentative(db, unit)) continue;
+      if (deploymentsOfUnit(db, unit).some((id) => clusterIn(id) !== cluster)) continue;
       const deployer = db.get(deployerOf, unit)!;
       for (const [name, at] of namespacesUsedBy(deployer, objectsOf(db, unit))) {
         if (ALWAYS_THERE.test(name) || name === resource.namespace || created.includes(name)) continue;
@@ -57,12 +54,11 @@ It is reported where the root creates its other namespaces, and either nothing o
           db.get(targetNamespaces, cluster).filter((other) => other === name).length === 1;
         const isProven = scope.provesAbsence({ kind: 'Namespace', name }) || (isOwn && showsAllNamespaces(db, cluster));
         if (meant === undefined && !isProven) continue;
-        const advice = meant
-          ? ` Did you mean ${quote(meant)}?`
-          : isApplication(deployer)
-            ? ' Add a Namespace, or the sync option "CreateNamespace=true".'
-            : '';
-        report(at, `Nothing creates the namespace ${quote(name)} (namespaces not found).${advice}`);
+        const remedy = isApplication(deployer) ? ' Add a Namespace, or the sync option "CreateNamespace=true".' : '';
+        report(
+          at,
+          `Nothing creates the namespace ${quote(name)} (namespaces not found).${didYouMean(meant) || remedy}`,
+        );
       }
     }
   },
@@ -84,9 +80,9 @@ function namespacesUsedBy(deployer: Resource, objects: readonly Resource[]): Map
 const targetNamespaces = defineQuery<ClusterId, readonly string[]>(
   'target namespaces of a cluster',
   (db, cluster) =>
-    unitsOfCluster(db, cluster)
-      .flatMap((unit) => db.get(deployerOf, unit)?.root.get('spec') ?? [])
-      .flatMap((spec) => (spec.get('targetNamespace') ?? spec.at('destination', 'namespace'))?.text ?? []),
+    deployersOf(db, cluster).flatMap(
+      ({ root }) => (root.at('spec', 'targetNamespace') ?? root.at('spec', 'destination', 'namespace'))?.text ?? [],
+    ),
   sameItems,
 );
 
@@ -94,13 +90,14 @@ const createdNamespaces = defineQuery<ClusterId, readonly string[]>(
   'namespaces that a cluster gets',
   (db, cluster) => {
     const objects = ['Namespace', 'Project'].flatMap((kind) => membersOfCluster(db, cluster, kindKey(kind)));
-    const deployers = unitsOfCluster(db, cluster).flatMap((unit) => db.get(deployerOf, unit) ?? []);
-    return [...new Set([...objects.map(({ name }) => name), ...deployers.map(namespaceCreatedBy)])].filter(
-      (name) => name !== undefined,
-    );
+    const names = [...objects.map(({ name }) => name), ...deployersOf(db, cluster).map(namespaceCreatedBy)];
+    return [...new Set(names)].filter((name) => name !== undefined);
   },
   sameItems,
 );
+
+const deployersOf = (db: Database, cluster: ClusterId) =>
+  unitsOfCluster(db, cluster).flatMap((unit) => db.get(deployerOf, unit) ?? []);
 
 function namespaceCreatedBy(deployer: Resource): string | undefined {
   const spec = deployer.root.get('spec');

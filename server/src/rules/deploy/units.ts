@@ -1,6 +1,6 @@
 // What a judged deployer deploys.
 import { isApplicationSet, isFluxKustomization } from '../../deploy/deployers';
-import { buildsOf, childrenOf, deployerOf, resourcesOfBuild } from '../../deploy/units/builds';
+import { childrenOf, deployerOf, resourcesOfUnit } from '../../deploy/units/builds';
 import { closureOf, unitsOfDeployer } from '../../deploy/units/deployments';
 import type { UnitId } from '../../deploy/units/ids';
 import { isInReach } from '../../deploy/units/undeployed';
@@ -21,5 +21,9 @@ export function unitsOf({ db, resource, scope }: ResourceContext): UnitId[] {
 
 /** Those that are built in full. */
 export function objectsOf(db: Database, unit: UnitId): Resource[] {
-  return db.get(buildsOf, unit).flatMap((id) => resourcesOfBuild(db, id).filter(({ isUnreadable }) => !isUnreadable));
+  return resourcesOfUnit(db, unit).filter(({ isUnreadable }) => !isUnreadable);
+}
+
+export function objectsDeployedBy(context: ResourceContext): Resource[] {
+  return unitsOf(context).flatMap((unit) => objectsOf(context.db, unit));
 }

@@ -1,11 +1,11 @@
 // The values files that an Argo CD Application takes from this repository.
-import { applicationsOfSet } from '../../deploy/argo/application-set';
 import { applicationSources } from '../../deploy/deployers';
 import { argoPath, topOf } from '../../deploy/sources/locate';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { folderOf, joinPath } from '../../project/paths';
 import type { Node } from '../../text/tree';
+import { applicationsOf } from '../../deploy/argo/application-set';
 
 interface ValueFile {
   readonly path: string;
@@ -16,11 +16,7 @@ interface ValueFile {
 
 export function valueFilesOf(db: Database, resource: Resource): ValueFile[] {
   if (resource.group !== 'argoproj.io') return [];
-  const applications =
-    resource.kind === 'ApplicationSet'
-      ? db.get(applicationsOfSet, resource).applications.map(({ application }) => application)
-      : [resource];
-  const files = applications.flatMap(({ root }) => {
+  const files = applicationsOf(db, resource).flatMap(({ root }) => {
     const sources = applicationSources(root.get('spec'));
     return sources.flatMap((source) =>
       source.select('helm.valueFiles[]').flatMap((entry) => {

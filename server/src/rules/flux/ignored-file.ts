@@ -2,8 +2,9 @@ import { fluxFilter } from '../../deploy/flux/kustomization';
 import { rootOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
 import { quote } from '../../text/wording';
+import { groupBy } from '../../util/grouping';
 import { configMap, fluxKustomization } from '../deploy/examples';
-import { objectsOf, unitsOf } from '../deploy/units';
+import { objectsDeployedBy } from '../deploy/units';
 import { resourceRule } from '../rule';
 
 export const ignoredFile = resourceRule({
@@ -27,22 +28,12 @@ export const ignoredFile = resourceRule({
     if (reference?.get('kind')?.text !== 'GitRepository') return;
     const top = rootOf(db, resource.file);
     const isKept = fluxFilter(db, reference, top);
-    const byFile = new Map(
-      unitsOf(context).flatMap((unit) =>
-        objectsOf(db, unit)
-          .toReversed()
-          .map((object) => [object.file, object] as const),
-      ),
-    );
-    for (const [file, object] of byFile) {
+    for (const [file, [first]] of groupBy(objectsDeployedBy(context), (object) => object.file)) {
       if (isKept(file)) continue;
-      report(
-        object.location,
-        `Flux leaves ${quote(relativePath(top, file))} out of its source, so the build fails (no such file or directory).`,
-        {
-          related: [{ at: resource.location, message: 'The Kustomization that needs it' }],
-        },
-      );
+      const message = `Flux leaves ${quote(relativePath(top, file))} out of its source, so the build fails (no such file or directory).`;
+      report(first!.location, message, {
+        related: [{ at: resource.location, message: 'The Kustomization that needs it' }],
+      });
     }
   },
 });

@@ -1,10 +1,9 @@
-import { quote } from '../../text/wording';
+import { VARIABLE_NAME } from '../../deploy/flux/post-build';
 import { isSecret } from '../../text/redactor';
+import { quote } from '../../text/wording';
 import { configMap, fluxKustomization } from '../deploy/examples';
 import { resourceRule } from '../rule';
 import { placeOfExpression, postBuildsOf } from './substitutions';
-
-const NAME = /^[A-Za-z_]\w*$/;
 
 export const invalidVariable = resourceRule({
   id: 'flux/invalid-variable',
@@ -27,22 +26,15 @@ For a script or a dashboard, write \`$\${…}\`, or annotate the object with \`k
   check(context) {
     for (const { variables, substitutions } of context.once(postBuildsOf)) {
       for (const [name, definition] of variables.definitions) {
-        if (NAME.test(name) || definition.name !== name || definition.hasUnknownName) continue;
-        context.report(
-          definition.key,
-          `${quote(name)} is no name for a variable: use letters, digits and "_" (var name is invalid).`,
-        );
+        if (VARIABLE_NAME.test(name) || definition.name !== name || definition.hasUnknownName) continue;
+        const message = `${quote(name)} is no name for a variable: use letters, digits and "_" (var name is invalid).`;
+        context.report(definition.key, message);
       }
       for (const { at, malformed } of substitutions) {
         if (malformed === undefined) continue;
         const shown = isSecret(at) ? 'this expression' : quote(malformed);
-        context.report(
-          placeOfExpression(at, malformed),
-          `Flux cannot read ${shown} (missing closing brace). If it is not meant for Flux, begin it with "$\${".`,
-          {
-            uncertain: variables.definitions.size === 0,
-          },
-        );
+        const message = `Flux cannot read ${shown} (missing closing brace). If it is not meant for Flux, begin it with "$\${".`;
+        context.report(placeOfExpression(at, malformed), message, { uncertain: variables.definitions.size === 0 });
       }
     }
   },

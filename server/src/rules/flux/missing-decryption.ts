@@ -1,6 +1,6 @@
 import { counted } from '../../text/wording';
 import { fluxKustomization } from '../deploy/examples';
-import { objectsOf, unitsOf } from '../deploy/units';
+import { objectsDeployedBy } from '../deploy/units';
 import { resourceRule } from '../rule';
 
 export const missingDecryption = resourceRule({
@@ -24,18 +24,12 @@ export const missingDecryption = resourceRule({
   },
   kinds: ['Kustomization'],
   check(context) {
-    const { db, resource, report } = context;
+    const { resource, report } = context;
     if (resource.root.at('spec', 'decryption')) return;
-    const secrets = unitsOf(context).flatMap((unit) =>
-      objectsOf(db, unit).filter(({ kind, isEncrypted }) => kind === 'Secret' && isEncrypted),
-    );
+    const secrets = objectsDeployedBy(context).filter(({ kind, isEncrypted }) => kind === 'Secret' && isEncrypted);
     if (secrets.length === 0) return;
-    report(
-      resource.location,
-      `This Kustomization has no "decryption", but deploys ${counted(secrets.length, 'encrypted Secret')} (is SOPS encrypted).`,
-      {
-        related: secrets.map(({ location, label }) => ({ at: location, message: label })),
-      },
-    );
+    const message = `This Kustomization has no "decryption", but deploys ${counted(secrets.length, 'encrypted Secret')} (is SOPS encrypted).`;
+    const related = secrets.map(({ location, label }) => ({ at: location, message: label }));
+    report(resource.location, message, { related });
   },
 });

@@ -4,7 +4,7 @@ import { unitsOfCluster } from '../../deploy/units/deployments';
 import { parentOf } from '../../deploy/units/ids';
 import type { Resource } from '../../kubernetes/resource';
 import { configMap, fluxKustomization } from '../deploy/examples';
-import { objectsOf, unitsOf } from '../deploy/units';
+import { objectsDeployedBy, objectsOf } from '../deploy/units';
 import { resourceRule, type ResourceContext } from '../rule';
 
 export const missingNamespace = resourceRule({
@@ -23,7 +23,7 @@ If nothing that the root deploys names a namespace, whatever applies the root ma
   kinds: ['Kustomization'],
   check(context) {
     const { db, resource, scope, report } = context;
-    for (const object of unitsOf(context).flatMap((unit) => objectsOf(db, unit))) {
+    for (const object of objectsDeployedBy(context)) {
       if (object.root.at('metadata', 'namespace')?.text || !isNamespaced(object, context)) continue;
       const namesAny = unitsOfCluster(db, scope.clusterId!).some(
         (unit) =>

@@ -28,10 +28,8 @@ Where a chart, an operator or another repository may make the object, it is repo
   check(context) {
     for (const link of referencesJudgedBy(context.resource, 'flux/reference')) {
       if (link.row.defaultNamespace && !link.namespaceNode && isNamespacedKind(link)) {
-        context.report(
-          link.node,
-          `This health check has no "namespace", and Flux assumes none. ${consequenceOf(link)}`,
-        );
+        const message = `This health check has no "namespace", and Flux assumes none. ${consequenceOf(link)}`;
+        context.report(link.node, message);
       } else {
         reportMissingTarget(link, context);
         // Flux's documents say that `optional` does not forgive a missing key, but its code does.
@@ -48,11 +46,6 @@ function checkValuesKey(link: Link, { scope, report }: ResourceContext): void {
   if (key === undefined || resources.length === 0 || resources.some((each) => mayGainKeys(each) || dataKey(each, key)))
     return;
   const advice = written ? '' : ', which is read unless "valuesKey" names another';
-  report(
-    written ?? link.node,
-    `${link.kind} ${show(link.node)} has no key ${quote(key)}${advice}. ${consequenceOf(link)}`,
-    {
-      related: [{ at: resources[0]!.location, message: `The ${link.kind}` }],
-    },
-  );
+  const message = `${link.kind} ${show(link.node)} has no key ${quote(key)}${advice}. ${consequenceOf(link)}`;
+  report(written ?? link.node, message, { related: [{ at: resources[0]!.location, message: `The ${link.kind}` }] });
 }

@@ -1,6 +1,6 @@
 // What `postBuild` did in a judged Kustomization, for the rules on variables.
 import type { Substitution, Variables } from '../../deploy/flux/post-build';
-import { buildsOf, outputOfBuild, variablesOfUnit } from '../../deploy/units/builds';
+import { buildsOf, outputOfBuild, substitutionsOfUnit, variablesOfUnit } from '../../deploy/units/builds';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { unitsOf } from '../deploy/units';
@@ -17,11 +17,10 @@ export function postBuildsOf(context: ResourceContext): PostBuild[] {
   const { db } = context;
   return unitsOf(context).flatMap((unit) => {
     const variables = db.get(variablesOfUnit, unit);
-    const outputs = db.get(buildsOf, unit).map((id) => db.get(outputOfBuild, id));
-    const isIncomplete = outputs.length === 0 || outputs.some((output) => output.isIncomplete);
-    return variables
-      ? { variables, substitutions: outputs.flatMap(({ substitutions }) => substitutions), isIncomplete }
-      : [];
+    if (!variables) return [];
+    const builds = db.get(buildsOf, unit);
+    const isIncomplete = builds.length === 0 || builds.some((id) => db.get(outputOfBuild, id).isIncomplete);
+    return { variables, substitutions: substitutionsOfUnit(db, unit), isIncomplete };
   });
 }
 

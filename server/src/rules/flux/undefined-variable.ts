@@ -1,5 +1,5 @@
 import type { Field } from '../../text/tree';
-import { quote } from '../../text/wording';
+import { didYouMean, quote } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { configMap, fluxKustomization } from '../deploy/examples';
 import { resourceRule, type ResourceContext } from '../rule';
@@ -25,50 +25,42 @@ A variable with a default is reported only if \`substitute\` sets a similar one 
   kinds: ['Kustomization'],
   check(context) {
     for (const postBuild of context.once(postBuildsOf)) {
-      const names = [...postBuild.variables.definitions.keys()];
-      for (const { at, variables } of postBuild.substitutions) {
-        for (const name of new Set(variables.flatMap((each) => (each.isUnset && !each.hasDefault ? each.name : [])))) {
-          const meant = closest(name, names);
-          const advice = meant ? `Did you mean ${quote(meant)}?` : `If it is not meant for Flux, write "$\${${name}}".`;
-          context.report(
-            placeOfExpression(at, `\${${name}`),
-            `No "postBuild" defines ${quote(name)}, so Flux empties it or fails (variable not set). ${advice}`,
-            {
-              // Other people's CRDs have such text in their descriptions.
-              severity: at.name === 'description' ? 'info' : undefined,
-              related: [{ at: context.resource.root.at('spec', 'postBuild')!, message: 'The variables' }],
-            },
-          );
-        }
-      }
+      checkUses(postBuild, context);
       checkDefaults(postBuild, context);
     }
   },
 });
+
+function checkUses({ variables: { definitions }, substitutions }: PostBuild, { resource, report }: ResourceContext) {
+  for (const { at, variables } of substitutions) {
+    for (const name of new Set(variables.flatMap((each) => (each.isUnset && !each.hasDefault ? each.name : [])))) {
+      const advice =
+        didYouMean(closest(name, definitions.keys())) || ` If it is not meant for Flux, write "$\${${name}}".`;
+      const message = `No "postBuild" defines ${quote(name)}, so Flux empties it or fails (variable not set).${advice}`;
+      report(placeOfExpression(at, `\${${name}`), message, {
+        // Other people's CRDs have such text in their descriptions.
+        severity: at.name === 'description' ? 'info' : undefined,
+        related: [{ at: resource.root.at('spec', 'postBuild')!, message: 'The variables' }],
+      });
+    }
+  }
+}
 
 /** After a variable is renamed, its old name is still set, and the default takes over without a word. */
 function checkDefaults({ substitutions, isIncomplete }: PostBuild, { resource, report }: ResourceContext): void {
   const uses = substitutions.flatMap(({ at, variables }) => variables.map((variable) => ({ at, ...variable })));
   const defaulted = uses.filter(({ isUnset, hasDefault }) => isUnset && hasDefault);
   const isUnused = ({ name }: Field) => uses.every((use) => use.name !== name);
-  const lastWordOf = (name: string) => name.split('_').slice(1).join('_');
   if (isIncomplete || defaulted.length === 0) return;
+  const names = defaulted.map(({ name }) => name);
+  const withoutPrefix = (name: string) => name.split('_').slice(1).join('_');
   for (const field of resource.root.at('spec', 'postBuild', 'substitute')?.fields.filter(isUnused) ?? []) {
-    const meant = closest(
-      field.name,
-      defaulted.map(({ name }) => name),
-    );
-    const use = defaulted.find(
-      ({ name }) => name === meant || (lastWordOf(name) !== '' && lastWordOf(name) === lastWordOf(field.name)),
-    );
+    const [meant, rest] = [closest(field.name, names), withoutPrefix(field.name)];
+    const use = defaulted.find(({ name }) => name === meant || (rest !== '' && withoutPrefix(name) === rest));
     // One that is handed down to many Kustomizations is used by some.
     if (!use || field.source !== resource.root.source) continue;
-    report(
-      field.key,
-      `Nothing uses ${quote(field.name)}, while ${quote(use.name)} is not set and takes its default. Did you mean that?`,
-      {
-        related: [{ at: placeOfExpression(use.at, `\${${use.name}`), message: 'The default' }],
-      },
-    );
+    const message = `Nothing uses ${quote(field.name)}, while ${quote(use.name)} is not set and takes its default. Did you mean that?`;
+    const related = [{ at: placeOfExpression(use.at, `\${${use.name}`), message: 'The default' }];
+    report(field.key, message, { related });
   }
 }

@@ -1,7 +1,7 @@
 import { isFluxKustomization } from '../../deploy/deployers';
-import { isExemptFromSubstitution, namesLeftIn } from '../../deploy/flux/post-build';
+import { isExemptFromSubstitution, variableNamesIn } from '../../deploy/flux/post-build';
 import { builtInKindOf } from '../../deploy/namespaces';
-import { buildsOf, deployerOf, outputOfBuild, variablesOfUnit } from '../../deploy/units/builds';
+import { deployerOf, substitutionsOfUnit, variablesOfUnit } from '../../deploy/units/builds';
 import { unitsOfCluster } from '../../deploy/units/deployments';
 import type { ClusterId, UnitId } from '../../deploy/units/ids';
 import type { Database } from '../../project/database';
@@ -37,14 +37,11 @@ It is reported for a name that other Kustomizations of the cluster fill in, or i
     const { db, resource, scope, report } = context;
     for (const unit of unitsOf(context)) {
       for (const { node, name } of unfilledIn(db, scope.clusterId!, unit)) {
-        report(
-          placeOfExpression(node, `\${${name}`),
-          `Nothing fills in ${quote(name)}: ${resource.label} has no variables in "postBuild".`,
-          {
-            severity: db.get(isFilledByWebhook, scope.clusterId!) ? 'info' : undefined,
-            related: [{ at: resource.location, message: 'The Kustomization that deploys it' }],
-          },
-        );
+        const message = `Nothing fills in ${quote(name)}: ${resource.label} has no variables in "postBuild".`;
+        report(placeOfExpression(node, `\${${name}`), message, {
+          severity: db.get(isFilledByWebhook, scope.clusterId!) ? 'info' : undefined,
+          related: [{ at: resource.location, message: 'The Kustomization that deploys it' }],
+        });
       }
     }
   },
@@ -53,14 +50,14 @@ It is reported for a name that other Kustomizations of the cluster fill in, or i
 function unfilledIn(db: Database, cluster: ClusterId, unit: UnitId): { node: Node; name: string }[] {
   const deployer = db.get(deployerOf, unit);
   if (!deployer || !isFluxKustomization(deployer) || db.get(variablesOfUnit, unit)) return [];
-  const fromParent = namesLeftIn(deployer.root);
+  const fromParent = variableNamesIn(deployer.root);
   return objectsOf(db, unit)
     .filter(({ root }) => !isExemptFromSubstitution(root))
     .flatMap((object) =>
       valuesWithVariables(object.root, isFluxKustomization(object)).flatMap(([node, field]) => {
         const isNeverFilled =
           READ_BY_KUBERNETES.has(field) && builtInKindOf(object) && !/^(string)?data\./i.test(node.path);
-        const name = namesLeftIn(node).find(
+        const name = variableNamesIn(node).find(
           (each) => !fromParent.includes(each) && (isNeverFilled || db.get(namesOfCluster, cluster).includes(each)),
         );
         return name === undefined ? [] : { node, name };
@@ -93,12 +90,9 @@ const namesOfUnit = defineQuery<UnitId, readonly string[]>(
   (db, unit) => {
     const variables = db.get(variablesOfUnit, unit);
     if (!variables) return [];
-    const uses = db
-      .get(buildsOf, unit)
-      .flatMap((id) => db.get(outputOfBuild, id).substitutions.flatMap((each) => each.variables));
-    return [
-      ...new Set([...variables.definitions.keys(), ...uses.flatMap(({ name, isUnset }) => (isUnset ? [] : name))]),
-    ];
+    const uses = substitutionsOfUnit(db, unit).flatMap((each) => each.variables);
+    const filled = uses.flatMap(({ name, isUnset }) => (isUnset ? [] : name));
+    return [...new Set([...variables.definitions.keys(), ...filled])];
   },
   sameItems,
 );

@@ -19,13 +19,8 @@ A single value that is printed twice is not reported, since charts let users ove
     const traced = db.get(renderedDocuments, folderOf(file)).filter(({ template }) => template !== undefined);
     for (const { earlier, later } of traced.flatMap(({ document }) => document.repeatedKeys)) {
       if (earlier.children.length === 0 || sameData(earlier, later)) continue;
-      report(
-        later.key,
-        `${quote(later.name)} is printed twice in this mapping, so what stands under the first is lost.`,
-        {
-          related: [{ at: earlier.key, message: 'The first one' }],
-        },
-      );
+      const message = `${quote(later.name)} is printed twice in this mapping, so what stands under the first is lost.`;
+      report(later.key, message, { related: [{ at: earlier.key, message: 'The first one' }] });
     }
   },
 });

@@ -1,7 +1,7 @@
 import { listed } from '../../text/wording';
 import { fileRule } from '../rule';
 import { releaseExample } from './examples';
-import { chartLabel, hasValues, pathLabel } from './subjects';
+import { chartLabel, pathLabel } from './subjects';
 import { trialsOf } from './trials';
 import { isForOtherChart } from './undeclared-keys';
 
@@ -12,7 +12,6 @@ export const misplacedValue = fileRule({
   why: 'Helm ignores it, so the default stays in force. It is reported only with `--helm`, when the release renders the same without the key and differently with the key at the other level. A field of the HelmRelease or Application, such as `valuesFrom`, that is indented into the values counts too.',
   example: { needsHelm: true, files: releaseExample('«port»: 8080') },
   fileKinds: ['data'],
-  when: hasValues,
   check(context) {
     for (const [key, working] of context.once(trialsOf)) {
       const { subject, field, path, meant } = key;

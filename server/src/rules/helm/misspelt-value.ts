@@ -1,9 +1,8 @@
 import { valueAt } from '../../deploy/helm/values/given';
-import { renameKey } from '../../text/edit/edits';
-import { quote } from '../../text/wording';
-import { fileRule, unsafeFix } from '../rule';
+import { didYouMean, quote } from '../../text/wording';
+import { fileRule } from '../rule';
 import { releaseExample } from './examples';
-import { chartLabel, hasValues } from './subjects';
+import { chartLabel, renameTo } from './subjects';
 import { trialsOf } from './trials';
 import { isForOtherChart, undeclaredKeysOf } from './undeclared-keys';
 
@@ -19,24 +18,14 @@ export const misspeltValue = fileRule({
         «prot»: 8080`),
   },
   fileKinds: ['data'],
-  when: hasValues,
   check(context) {
     for (const key of context.once(undeclaredKeysOf)) {
       const { subject, field, path, meant, mayBeRead } = key;
       if (meant === undefined || (mayBeRead && !context.once(trialsOf).has(key))) continue;
       if (isForOtherChart(context.db, key)) continue;
-      const isTaken = valueAt(subject.values, [...path, meant]) !== undefined;
-      context.report(
-        field.key,
-        `The ${chartLabel(subject)} does not read ${quote(field.name)}. Did you mean ${quote(meant)}?`,
-        {
-          scope: subject.scope,
-          fix:
-            isTaken || field.traits?.derived
-              ? undefined
-              : unsafeFix(`Rename to ${quote(meant)}`, renameKey(field, meant)),
-        },
-      );
+      const message = `The ${chartLabel(subject)} does not read ${quote(field.name)}.${didYouMean(meant)}`;
+      const fix = field.traits?.derived ? undefined : renameTo(field, meant, valueAt(subject.values, path));
+      context.report(field.key, message, { scope: subject.scope, fix });
     }
   },
 });

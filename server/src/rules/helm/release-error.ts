@@ -3,16 +3,14 @@ import type { Release } from '../../deploy/helm/release/model';
 import { renderingFor } from '../../deploy/helm/release/request';
 import { missingChartCount, releasesAt } from '../../deploy/helm/release/usage';
 import { givenValuesOf, holdsTellingUnknown, valueAt } from '../../deploy/helm/values/given';
+import { nodesFrom } from '../../deploy/trees';
 import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';
 import { fileRule, type RuleContext } from '../rule';
+import { LACKS_VALUE, reasonIn } from './errors';
 import { releaseExample } from './examples';
-import { essenceOf, LACKS_VALUE } from './render-error';
-import { chartLabel, hasValues, isWritten, type Subject } from './subjects';
+import { chartLabel, isWritten, type Subject } from './subjects';
 import { schemaVerdicts } from './values-schema';
-
-const UNNAMED = 'releases whose charts the files do not tell';
-const NOT_RENDERED = 'the objects of releases (render them with --helm or kubeproof.helm.enabled)';
 
 export const releaseError = fileRule({
   id: 'helm/release-error',
@@ -30,25 +28,23 @@ export const releaseError = fileRule({
     }),
   },
   fileKinds: ['data'],
-  when: hasValues,
   check(context) {
     const { db, file, notChecked } = context;
-    for (const { release } of releasesAt(db, file))
-      if (!db.get(givenValuesOf, release))
-        notChecked(
-          release.pin
-            ? `releases of ${counted(db.get(missingChartCount, ''), 'missing chart')}; run "kubeproof download", or give --charts`
-            : UNNAMED,
-        );
-    for (const [subject, { breaches }] of context.once(schemaVerdicts)) {
+    for (const { release } of releasesAt(db, file)) {
+      if (db.get(givenValuesOf, release)) continue;
+      const missing = release.pin && counted(db.get(missingChartCount, ''), 'missing chart');
+      if (missing) notChecked(`releases of ${missing}; run "kubeproof download", or give --charts`);
+      else notChecked('releases whose charts the files do not tell');
+    }
+    for (const [subject, { violations }] of context.once(schemaVerdicts)) {
       if (!subject.release) continue;
       const rendering = renderingFor(db, subject);
-      if (!rendering) notChecked(NOT_RENDERED);
+      if (!rendering) notChecked('the objects of releases (render them with --helm or kubeproof.helm.enabled)');
       else if (rendering.obstacle !== undefined) notChecked(`the objects of releases, since ${rendering.obstacle}`);
       else if (rendering.error === undefined) {
         if (subject.isPartial)
           notChecked('the objects of releases in full, since some of their values are out of view');
-      } else if (breaches.length > 0) notChecked('the objects of releases whose values break a schema');
+      } else if (violations.length > 0) notChecked('the objects of releases whose values break a schema');
       else reportError(context, subject, subject.release, rendering.error);
     }
   },
@@ -62,15 +58,15 @@ function reportError({ db, report, notChecked }: RuleContext, subject: Subject, 
     );
   if (failsInLookup(chart, error))
     return notChecked('the objects of releases that need what "lookup" finds in a cluster');
-  const essence = essenceOf(error);
-  const cause = valueNamedIn(essence, values);
-  const isCertain = cause?.kind === 'scalar' && Boolean(cause.value) && !/required|must be set|provide/i.test(essence);
+  const reason = reasonIn(error);
+  const cause = valueNamedIn(reason, values);
+  const isCertain = cause?.kind === 'scalar' && Boolean(cause.value) && !/required|must be set|provide/i.test(reason);
   if ((isPartial && !isCertain) || holdsTellingUnknown(cause ?? values))
     return notChecked('the objects of releases that do not render without values that are out of view');
   // Under its defaults a chart of the repository draws only a note for a value that it lacks, so here it is the release's fault.
   const isDemand = error.startsWith('execution error at') || (chart.isLocal && LACKS_VALUE.test(error));
   const isOfChart = !isDemand && !cause && renderingFor(db, subject, {})?.error === error;
-  report(cause ?? release.at, `helm cannot render the ${chartLabel(subject)}: ${essence}.`, {
+  report(cause ?? release.at, `helm cannot render the ${chartLabel(subject)}: ${reason}.`, {
     scope,
     severity: isOfChart ? 'info' : undefined,
   });
@@ -89,9 +85,9 @@ function valueNamedIn(message: string, values: Node): Node | undefined {
   const byPath = paths.map((path) => valueAt(values, path) ?? valueAt(values, path.slice(0, -1))).find(isWritten);
   if (byPath) return byPath;
   const quoted = [...message.matchAll(/['"]([^'"\s]+)['"]|: ([\w.-]+)[,)]/g)].map(([, a, b]) => (a ?? b)!);
-  const all = (node: Node): Node[] => node.children.flatMap((child) => [child, ...all(child)]);
   const words = new Set(message.toLowerCase().match(/\w+/g));
-  const scored = all(values)
+  const scored = nodesFrom(values)
+    .slice(1)
     .filter(isWritten)
     .map((node) => {
       const isQuoted = (text: string | undefined) => text !== undefined && quoted.includes(text);

@@ -1,21 +1,21 @@
+import { plainSourceOf } from '../../deploy/folders';
 import { chartToRender, fileInChart, isChartFile } from '../../deploy/helm/chart/folders';
 import { helmRunOf, renderedDocuments, type HelmRun } from '../../deploy/helm/chart/rendered';
 import { templateActions } from '../../deploy/helm/chart/template-actions';
 import { releasesByChartFolder } from '../../deploy/helm/release/usage';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
-import { entryIn, textOf } from '../../project/files';
+import { entryIn } from '../../project/files';
 import { baseName, folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
-import { literalDialect } from '../../text/dialects';
 import { actionsIn, withoutStrings } from '../../text/go-template';
-import { Source, type Span } from '../../text/source';
+import type { Span } from '../../text/source';
 import { fileRule, type RuleContext } from '../rule';
+import { LACKS_VALUE, reasonIn } from './errors';
 
-export const LACKS_VALUE = /nil pointer|of untyped nil|got interface \{\}/;
 const NEEDS_DEPENDENCIES = /missing in charts\/ directory/;
-const PLACES = /^executing "[^"]*" | at \([^()\s]*\)| on \S+(?=: error)|line \d+: | started at \S+/g;
-const LONGEST_MESSAGE = 400;
+const PLACE = /([^\s:("]+\/templates\/[^\s:")]+):(\d+)(?::(\d+))?/g;
+const MAX_CALLERS = 5;
 
 export const renderError = fileRule({
   id: 'helm/render-error',
@@ -46,30 +46,22 @@ function whyNotRendered(db: Database, file: string): string | undefined {
   const run = chart === undefined ? undefined : db.get(helmRunOf, chart);
   if (!run) return 'Helm templates (render them with --helm or kubeproof.helm.enabled)';
   if (run.obstacle !== undefined) return `Helm templates, since ${run.obstacle}`;
-  if (run.error === undefined)
-    return db.get(renderedTemplates, chart!).has(file)
-      ? undefined
-      : 'Helm templates that print nothing with these values';
+  if (run.error === undefined) {
+    const printsAny = db.get(renderedTemplates, chart!).has(file);
+    return printsAny ? undefined : 'Helm templates that print nothing with these values';
+  }
   return NEEDS_DEPENDENCIES.test(run.error)
     ? 'Helm templates of charts that need "helm dependency build"'
     : 'Helm templates of charts that helm could not render';
 }
 
-function reportError(
-  { db, report, notChecked }: RuleContext,
-  chart: string,
-  { hasChosenValues }: HelmRun,
-  error: string,
-): void {
+function reportError({ db, report, notChecked }: RuleContext, chart: string, run: HelmRun, error: string): void {
+  const { hasChosenValues } = run;
   // The last place that helm names is the innermost, where a helper failed.
-  const places = [...error.matchAll(/([^\s:("]+\/templates\/[^\s:")]+):(\d+)(?::(\d+))?/g)].flatMap(
-    ([, name, line, column]) => {
-      const file = fileInChart(db, chart, name!);
-      return file === undefined
-        ? []
-        : lineOf(db, file, Number(line), column === undefined ? undefined : Number(column));
-    },
-  );
+  const places = [...error.matchAll(PLACE)].flatMap(([, name, line, column = -1]) => {
+    const file = fileInChart(db, chart, name!);
+    return file === undefined ? [] : lineOf(db, file, Number(line), Number(column));
+  });
   if (!/^(YAML )?parse error/.test(error) && places.some((place) => restsOnLookup(db, place)))
     return notChecked('Helm templates that need what "lookup" finds in a cluster');
   const at = places.at(-1) ?? brokenOutput(db, chart, error) ?? brokenInput(db, chart, error);
@@ -79,12 +71,9 @@ function reportError(
   const isDemand = lacksValues || /^(execution error at|chart requires kubeVersion)/.test(error);
   const severityOfDemand = hasChosenValues ? 'warning' : 'info';
   const advice = isDemand && !hasChosenValues ? ' Choose values files to have the chart checked.' : '';
-  report(at, `helm cannot render the chart: ${essenceOf(error)}.${advice}`, {
+  report(at, `helm cannot render the chart: ${reasonIn(error)}.${advice}`, {
     severity: isDemand ? severityOfDemand : undefined,
-    related: places
-      .slice(0, -1)
-      .slice(-5)
-      .map((place) => ({ at: place, message: 'Called from here' })),
+    related: places.slice(-1 - MAX_CALLERS, -1).map((place) => ({ at: place, message: 'Called from here' })),
   });
 }
 
@@ -108,16 +97,6 @@ function restsOnLookup(db: Database, { source, start, end }: Span): boolean {
   );
 }
 
-/** Without the places, which the finding shows itself. */
-export function essenceOf(error: string): string {
-  const [paragraph = ''] = error
-    .replace(/\s*Use --debug flag[^]*/, '')
-    .split(/(?=executing ")/)
-    .slice(-1);
-  const text = paragraph.replace(PLACES, '').replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}…` : text;
-}
-
 function brokenOutput(db: Database, chart: string, error: string): Span | undefined {
   const name = /YAML parse error on (\S+):/.exec(error)?.[1];
   const file = name && fileInChart(db, chart, name);
@@ -139,7 +118,7 @@ function brokenInput(db: Database, chart: string, error: string): Span {
 
 /** The action around a column, or else the whole line. */
 function lineOf(db: Database, file: string, number: number, column = -1): Span {
-  const source = new Source(file, textOf(db, file) ?? '', literalDialect);
+  const source = plainSourceOf(db, file);
   const lines = source.text.trimEnd().split('\n').slice(0, Math.max(1, number));
   const line = lines.at(-1)!;
   const offset = lines.join('\n').length - line.length;

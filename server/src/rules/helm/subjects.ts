@@ -5,9 +5,10 @@ import { releasesAt } from '../../deploy/helm/release/usage';
 import { givenValuesOf, type GivenValues } from '../../deploy/helm/values/given';
 import { layersOfFile } from '../../deploy/helm/values/layers';
 import { folderOf } from '../../project/paths';
+import { renameKey } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
-import type { RuleContext } from '../rule';
+import { unsafeFix, type Fix, type RuleContext } from '../rule';
 
 const VALUES_FILE = /^(ci\/[^/]+-values|values([-._][^/]+)?|[^/]+[-.]values)\.ya?ml$/;
 
@@ -32,6 +33,11 @@ export function subjectsOf({ db, file }: RuleContext): Subject[] {
 }
 
 export const isWritten = (node: Node | undefined): node is Node => node !== undefined && !isPackaged(node);
+
+/** Undefined if `map` has that key already. */
+export function renameTo(field: Node, meant: string | undefined, map: Node | undefined): Fix | undefined {
+  return meant && !map?.field(meant) ? unsafeFix(`Rename to ${quote(meant)}`, renameKey(field, meant)) : undefined;
+}
 
 /** Without its version, so that an upgrade does not make an old finding new. */
 export const chartLabel = ({ chart }: GivenValues): string => `chart ${quote(chart.name)}`;

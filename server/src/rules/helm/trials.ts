@@ -1,6 +1,6 @@
 // Renders a release again with one key changed, to learn whether the chart reads it.
 import { dataForHelm, renderingFor, withoutRandomText } from '../../deploy/helm/release/request';
-import { fromHost, releaseRenderer, type Rendering } from '../../deploy/helm/store';
+import { fromHost, isRendered, releaseRenderer, type Rendering } from '../../deploy/helm/store';
 import { valueAt, withDefaults } from '../../deploy/helm/values/given';
 import { keyAt, keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
 import { mergedValues } from '../../deploy/helm/values/layers';
@@ -76,8 +76,7 @@ function verdictOn(db: Database, key: UndeclaredKey, places: readonly Path[]): P
 }
 
 function outputOf(rendering: Rendering | undefined): string | undefined {
-  const isRendered = rendering && rendering.error === undefined && rendering.obstacle === undefined;
-  return isRendered ? withoutRandomText(rendering.output) : undefined;
+  return rendering && isRendered(rendering) ? withoutRandomText(rendering.output) : undefined;
 }
 
 /** Where the chart has a key of this name: one level below, above, two levels below, and beside. */

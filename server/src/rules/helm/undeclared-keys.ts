@@ -1,10 +1,11 @@
 // The keys of the user's values that their chart neither declares nor reads at that place.
 import { chartOf } from '../../deploy/helm/chart/contents';
-import type { Release } from '../../deploy/helm/release/model';
+import type { Layer, Release } from '../../deploy/helm/release/model';
 import { releasesByFile } from '../../deploy/helm/release/usage';
 import { valueAt } from '../../deploy/helm/values/given';
 import { keyAt, keysOfChart, wordsIn, type ChartKey } from '../../deploy/helm/values/keys';
 import { propertiesOf, schemasAt } from '../../deploy/helm/values/schema';
+import { nodesFrom } from '../../deploy/trees';
 import type { Database } from '../../project/database';
 import { fileRange } from '../../text/source';
 import type { Field, Node } from '../../text/tree';
@@ -28,13 +29,14 @@ export interface UndeclaredKey {
 
 /** Run it through `once`. What the schema refuses is left out. */
 export function undeclaredKeysOf(context: RuleContext): UndeclaredKey[] {
-  return [...context.once(schemaVerdicts)].flatMap(([subject, { breaches }]) => {
+  return [...context.once(schemaVerdicts)].flatMap(([subject, { violations }]) => {
     const { chart, values } = subject;
     const { root, words } = keysOfChart(chart);
     const refused = new Set(
-      breaches.flatMap(({ keyword, path }) => (keyword === 'false' ? valueAt(values, path) : [])),
+      violations.flatMap(({ keyword, path }) => (keyword === 'false' ? valueAt(values, path) : [])),
     );
-    const ownWords = new Set(templatedTextsIn(values).flatMap(wordsIn));
+    // Charts pass many values through `tpl`, so these may read others.
+    const ownWords = new Set(nodesFrom(values).flatMap(({ text }) => (text.includes('.Values') ? wordsIn(text) : [])));
 
     const visit = (map: Node, holder: ChartKey, path: readonly string[]): UndeclaredKey[] => {
       if (holder.subchart === 'missing' || holder.uses.has('whole') || holder.uses.has('range')) return [];
@@ -61,20 +63,16 @@ export function undeclaredKeysOf(context: RuleContext): UndeclaredKey[] {
 /** One patch or file may give values to releases of several charts, each of which takes what it knows. */
 export function isForOtherChart(db: Database, { subject, field, path }: UndeclaredKey): boolean {
   const [steps, { file, start }] = [[...path, field.name], fileRange(field.key)];
-  const isSame = (node: Node | undefined) =>
-    node && fileRange(node.key).file === file && fileRange(node.key).start === start;
+  const holdsIt = (layer: Layer) => {
+    const node = layer?.kind === 'map' ? valueAt(layer, steps) : undefined;
+    return node && fileRange(node.key).file === file && fileRange(node.key).start === start;
+  };
   const nameOf = (release: Release | undefined) => release?.pin?.name ?? release?.folder;
   return db.lookUp(releasesByFile, file).some((release) => {
-    if (nameOf(release) === nameOf(subject.release) || !release.layers.some((layer) => isSame(valueAt(layer, steps))))
-      return false;
+    if (nameOf(release) === nameOf(subject.release) || !release.layers.some(holdsIt)) return false;
     const chart = chartOf(db, release);
     return !chart || keyAt(keysOfChart(chart), steps) !== undefined;
   });
 }
 
 const spaced = (name: string) => name.replace(/([a-z\d])([A-Z])/g, '$1-$2');
-
-/** Charts pass many values through `tpl`, so these may read others. */
-function templatedTextsIn(node: Node): string[] {
-  return node.text.includes('.Values') ? [node.text] : node.children.flatMap(templatedTextsIn);
-}

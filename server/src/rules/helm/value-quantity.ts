@@ -1,13 +1,14 @@
 import { renderedObjectsOf } from '../../deploy/helm/release/rendered';
 import { releasesAt } from '../../deploy/helm/release/usage';
 import { mergedLayers } from '../../deploy/helm/values/layers';
+import type { BuiltObject } from '../../deploy/kustomize/object';
+import { nodesFrom } from '../../deploy/trees';
 import { builtInKindsNamed } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { isQuantity } from '../../values/quantity';
 import { fileRule } from '../rule';
 import { releaseExample } from './examples';
-import { hasValues } from './subjects';
 
 const AMOUNTS = ['limits', 'requests'].flatMap((kind) =>
   ['cpu', 'memory', 'ephemeral-storage', 'storage'].map((name) => `resources.${kind}.${name}`),
@@ -26,26 +27,19 @@ export const valueQuantity = fileRule({
           memory: «2GiB»`),
   },
   fileKinds: ['data'],
-  when: hasValues,
   check({ db, file, report }) {
     for (const { release, scope } of releasesAt(db, file)) {
       for (const amount of amountsIn(mergedLayers(release.layers, release.at))) {
         if (!amount.string || isQuantity(amount.string)) continue;
-        const isJudgedInObject = db
-          .get(renderedObjectsOf, release)
-          ?.some(
-            ({ id, root }) =>
-              builtInKindsNamed(id.kind).length > 0 && amountsIn(root).some(({ text }) => text === amount.text),
-          );
+        const holdsIt = ({ id, root }: BuiltObject) =>
+          builtInKindsNamed(id.kind).length > 0 && amountsIn(root).some(({ text }) => text === amount.text);
+        const isJudgedInObject = db.get(renderedObjectsOf, release)?.some(holdsIt);
         if (!isJudgedInObject) report(amount, `${show(amount)} is no quantity, such as "500m" or "2Gi".`, { scope });
       }
     }
   },
 });
 
-function amountsIn(node: Node): Node[] {
-  return [
-    ...(node.get('resources') ? AMOUNTS.flatMap((path) => node.select(path)) : []),
-    ...node.children.flatMap(amountsIn),
-  ];
+function amountsIn(root: Node): Node[] {
+  return nodesFrom(root).flatMap((node) => (node.get('resources') ? AMOUNTS.flatMap((path) => node.select(path)) : []));
 }

@@ -1,10 +1,10 @@
-import { keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
+import { keyAt, keysOfChart, type ChartKey } from '../../deploy/helm/values/keys';
 import { schemasAt } from '../../deploy/helm/values/schema';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { fileRule } from '../rule';
+import { fileRule, type RuleContext } from '../rule';
 import { releaseExample } from './examples';
-import { chartLabel, hasValues, isWritten, pathLabel, subjectsOf } from './subjects';
+import { chartLabel, isWritten, pathLabel, subjectsOf, type Subject } from './subjects';
 
 export const valueShape = fileRule({
   id: 'helm/value-shape',
@@ -14,30 +14,25 @@ export const valueShape = fileRule({
   prevents: ["can't evaluate field", "range can't iterate over"],
   example: { files: releaseExample('service: «NodePort»') },
   fileKinds: ['data'],
-  when: hasValues,
   check(context) {
-    const { report } = context;
-    for (const subject of context.once(subjectsOf)) {
-      const { chart, values, scope } = subject;
-      const { root, wordsOfAnyKind } = keysOfChart(chart);
-      const visit = (map: Node, holder: ChartKey, above: readonly string[]) => {
-        for (const field of map.fields) {
-          const [key, path] = [holder.children.get(field.name), [...above, field.name]];
-          if (!key || !isWritten(field)) continue;
-          const wanted = wordsOfAnyKind.has(field.name) ? undefined : otherShapeOf(field, key);
-          if (wanted === undefined) visit(field, key, path);
-          else if (!schemasAt(chart, path).some(({ type }) => type))
-            report(
-              field,
-              `The ${chartLabel(subject)} reads ${pathLabel(path)} as ${wanted}, but this is ${show(field)}.`,
-              { scope },
-            );
-        }
-      };
-      visit(values, root, []);
-    }
+    for (const subject of context.once(subjectsOf)) checkMapping(context, subject, subject.values, []);
   },
 });
+
+function checkMapping(context: RuleContext, subject: Subject, map: Node, above: readonly string[]): void {
+  const keys = keysOfChart(subject.chart);
+  for (const field of map.fields) {
+    const path = [...above, field.name];
+    const key = keyAt(keys, path);
+    if (!key || !isWritten(field)) continue;
+    const wanted = keys.wordsOfAnyKind.has(field.name) ? undefined : otherShapeOf(field, key);
+    if (wanted === undefined) checkMapping(context, subject, field, path);
+    else if (!schemasAt(subject.chart, path).some(({ type }) => type)) {
+      const message = `The ${chartLabel(subject)} reads ${pathLabel(path)} as ${wanted}, but this is ${show(field)}.`;
+      context.report(field, message, { scope: subject.scope });
+    }
+  }
+}
 
 /** Defaults alone prove little, since many charts write `{}` for an empty list and `""` for anything. */
 function otherShapeOf(value: Node, { uses, defaults }: ChartKey): string | undefined {

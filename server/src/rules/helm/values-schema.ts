@@ -1,14 +1,13 @@
 import type { ChartContents } from '../../deploy/helm/chart/contents';
-import { breachesOf, type Breach } from '../../deploy/helm/values/breaches';
 import { isEnabled, valueAt, withDefaults } from '../../deploy/helm/values/given';
 import { propertiesOf, valuesSchemaOf } from '../../deploy/helm/values/schema';
-import { renameKey } from '../../text/edit/edits';
+import { violationsOf, type Violation } from '../../deploy/helm/values/violations';
 import type { Node } from '../../text/tree';
-import { listed, quote, show } from '../../text/wording';
+import { didYouMean, listed, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
-import { fileRule, unsafeFix, type RuleContext } from '../rule';
+import { fileRule, type RuleContext } from '../rule';
 import { releaseExample } from './examples';
-import { chartLabel, hasValues, isWritten, pathLabel, subjectsOf, type Subject } from './subjects';
+import { chartLabel, isWritten, pathLabel, renameTo, subjectsOf, type Subject } from './subjects';
 
 const TYPES: Record<string, string> = {
   object: 'a mapping',
@@ -32,17 +31,16 @@ export const valuesSchema = fileRule({
     }),
   },
   fileKinds: ['data'],
-  when: hasValues,
   check(context) {
-    for (const [subject, { breaches, gaps }] of context.once(schemaVerdicts)) {
-      for (const breach of breaches) reportBreach(context, subject, breach);
+    for (const [subject, { violations, gaps }] of context.once(schemaVerdicts)) {
+      for (const violation of violations) reportViolation(context, subject, violation);
       for (const gap of gaps) context.notChecked(gap);
     }
   },
 });
 
 interface Verdict {
-  readonly breaches: Breach[];
+  readonly violations: Violation[];
   readonly gaps: string[];
 }
 
@@ -52,18 +50,18 @@ export function schemaVerdicts(context: RuleContext): Map<Subject, Verdict> {
 }
 
 function verdictOn(subject: Subject): Verdict {
-  const verdict: Verdict = { breaches: [], gaps: [] };
+  const verdict: Verdict = { violations: [], gaps: [] };
   const judge = (chart: ChartContents, values: Node, prefix: readonly string[]) => {
     const schema = valuesSchemaOf(chart);
-    const result = typeof schema === 'object' ? breachesOf(schema, values) : undefined;
+    const result = typeof schema === 'object' ? violationsOf(schema, values) : undefined;
     if (schema === 'unreadable') verdict.gaps.push('values against a values.schema.json that cannot be read');
     if (result?.isWhole === false) verdict.gaps.push('values against the remote schemas that a chart refers to');
-    for (const breach of result?.breaches ?? []) {
-      const whole = { ...breach, path: [...prefix, ...breach.path] };
-      const isRepeated = verdict.breaches.some(
-        ({ node, missing }) => node === breach.node && missing === breach.missing,
+    for (const violation of result?.violations ?? []) {
+      const whole = { ...violation, path: [...prefix, ...violation.path] };
+      const isRepeated = verdict.violations.some(
+        ({ node, missing }) => node === violation.node && missing === violation.missing,
       );
-      if (!isRepeated && concernsUser(subject, chart, whole)) verdict.breaches.push(whole);
+      if (!isRepeated && concernsUser(subject, chart, whole)) verdict.violations.push(whole);
     }
     for (const subchart of chart.subcharts) {
       const own = values.get(subchart.key);
@@ -74,50 +72,39 @@ function verdictOn(subject: Subject): Verdict {
   return verdict;
 }
 
-function concernsUser({ values, isPartial, release }: Subject, chart: ChartContents, breach: Breach): boolean {
-  const written = valueAt(values, breach.path);
+function concernsUser({ values, isPartial, release }: Subject, chart: ChartContents, violation: Violation): boolean {
+  const written = valueAt(values, violation.path);
   const isSure = !isPartial && !chart.hasUnknownDefaults && chart.missingSubcharts.length === 0;
-  if (breach.missing !== undefined) return isSure;
+  if (violation.missing !== undefined) return isSure;
   // A chart leaves a value blank so that its schema makes the user fill it in.
   const isBlank =
-    breach.node.text === '' && breach.node.children.length === 0 && !/^(type|false)$/.test(breach.keyword);
+    violation.node.text === '' && violation.node.children.length === 0 && !/^(type|false)$/.test(violation.keyword);
   if (isBlank && (!release || !isWritten(written))) return isSure;
-  return isWritten(written) && (isSure || written.kind !== 'map' || /^(type|false)$/.test(breach.keyword));
+  return isWritten(written) && (isSure || written.kind !== 'map' || /^(type|false)$/.test(violation.keyword));
 }
 
-function reportBreach({ report }: RuleContext, subject: Subject, breach: Breach): void {
-  const { path, node, keyword, schema, missing } = breach;
+function reportViolation({ report }: RuleContext, subject: Subject, violation: Violation): void {
+  const { path, node, keyword, schema, missing } = violation;
   const trail = path.map((_, i) => valueAt(subject.values, path.slice(0, i + 1)));
   const at = [subject.values, ...trail].findLast(isWritten) ?? subject.release!.at;
   const [scope, opening] = [subject.scope, `The schema of ${chartLabel(subject)}`];
   const place = (steps: readonly string[]) => (steps.length > 0 ? pathLabel(steps) : 'the values');
   if (missing !== undefined) return report(at, `${opening} requires ${quote(missing)} in ${place(path)}.`, { scope });
   if (keyword !== 'false')
-    return report(at, `${opening} wants ${demandOf(breach)} for ${place(path)}, not ${show(node)}.`, { scope });
-  const allowed = propertiesOf([schema]);
-  const meant = closest(path.at(-1) ?? '', allowed);
-  const advice = meant ? ` Did you mean ${quote(meant)}?` : allowed.length > 0 ? ` It has ${listed(allowed)}.` : '';
-  report(at.key, `${opening} allows no ${quote(path.at(-1) ?? '')} in ${place(path.slice(0, -1))}.${advice}`, {
-    scope,
-    fix:
-      meant && !trail.at(-2)?.field(meant) ? unsafeFix(`Rename to ${quote(meant)}`, renameKey(at, meant)) : undefined,
-  });
+    return report(at, `${opening} wants ${demandOf(violation)} for ${place(path)}, not ${show(node)}.`, { scope });
+  const [name, allowed] = [path.at(-1) ?? '', propertiesOf([schema])];
+  const meant = closest(name, allowed);
+  const advice = didYouMean(meant) || (allowed.length > 0 ? ` It has ${listed(allowed)}.` : '');
+  const message = `${opening} allows no ${quote(name)} in ${place(path.slice(0, -1))}.${advice}`;
+  report(at.key, message, { scope, fix: renameTo(at, meant, trail.at(-2)) });
 }
 
-function demandOf({ keyword, schema }: Breach): string {
+function demandOf({ keyword, schema }: Violation): string {
   const stated: unknown = schema[keyword];
-  if (keyword === 'type')
-    return (
-      listed(
-        [stated as string].flat().flatMap((type) => TYPES[type] ?? []),
-        'or',
-      ) || 'no value'
-    );
+  const either = (words: string[]) => listed(words, 'or');
+  if (keyword === 'type') return either([stated as string].flat().flatMap((type) => TYPES[type] ?? [])) || 'no value';
   if (keyword === 'enum' || keyword === 'const')
-    return listed(
-      (schema.enum ?? [stated]).map((value) => JSON.stringify(value)),
-      'or',
-    );
+    return either((schema.enum ?? [stated]).map((value) => JSON.stringify(value)));
   if (keyword === 'oneOf') return 'a value that fits only one of its forms';
   return `a value that meets "${keyword}${typeof stated === 'object' ? '' : `: ${String(stated as string)}`}"`;
 }

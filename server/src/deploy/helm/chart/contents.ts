@@ -1,8 +1,8 @@
 // A chart with its subcharts, from the repository, a folder of charts or the cache.
 import type { Database } from '../../../project/database';
 import { yamlDocuments } from '../../../project/documents';
-import { entryIn, folderEntries, textOf } from '../../../project/files';
-import { joinPath } from '../../../project/paths';
+import { folderEntries, textOf } from '../../../project/files';
+import { joinPath, relativePath } from '../../../project/paths';
 import { defineQuery } from '../../../project/query';
 import { settingsFor } from '../../../project/settings';
 import { literalDialect } from '../../../text/dialects';
@@ -10,12 +10,13 @@ import type { Source } from '../../../text/source';
 import type { Node } from '../../../text/tree';
 import { isSound, type YamlDocument } from '../../../text/yaml/document';
 import { parseYaml } from '../../../text/yaml/parse';
-import { textAt } from '../../trees';
+import { filesBelow } from '../../folders';
+import { itemsAt, textAt } from '../../trees';
 import type { Release } from '../release/model';
 import { chartStore, fromHost, isChartText, isSchemaAddress, type ChartFiles } from '../store';
+import { isChart } from './folders';
 
-const DEEPEST_CHART = 6;
-const DEEPEST_FOLDER = 12;
+const MAX_SUBCHART_DEPTH = 6;
 
 export interface ChartContents {
   /** Its folder or archive. */
@@ -39,8 +40,9 @@ export interface Subchart {
   /** Its alias or name, under which its values stand. */
   readonly key: string;
   readonly chart: ChartContents;
-  /** Its entry in `dependencies`. */
-  readonly dependency: Node | undefined;
+  /** The paths of the values that switch it on or off. */
+  readonly conditions: readonly (readonly string[])[];
+  readonly tags: readonly string[];
 }
 
 export function chartOf(db: Database, { folder, pin, at }: Release): ChartContents | undefined {
@@ -83,17 +85,15 @@ function packagedDocuments(path: string, text: string): readonly YamlDocument[] 
 }
 
 function chartInFolder(db: Database, path: string, depth: number): ChartContents | undefined {
-  if (!entryIn(db, path, 'Chart.yaml') || depth > DEEPEST_CHART) return undefined;
+  if (!isChart(db, path) || depth > MAX_SUBCHART_DEPTH) return undefined;
+  const enters = (name: string, level: number) =>
+    !name.startsWith('.') && (level > 0 || !/^(charts|node_modules)$/.test(name));
   const files = new Map<string, string>();
-  const addFolder = (below: string, level: number) => {
-    for (const { name, isFolder } of db.get(folderEntries, joinPath(path, `./${below}`)) ?? []) {
-      const isSkipped = name.startsWith('.') || (level === 0 && /^(charts|node_modules)$/.test(name));
-      if (isFolder && !isSkipped && level < DEEPEST_FOLDER) addFolder(`${below}${name}/`, level + 1);
-      const text = isFolder || !isChartText(below + name) ? undefined : textOf(db, `${path}/${below}${name}`);
-      if (text !== undefined) files.set(below + name, text);
-    }
-  };
-  addFolder('', 0);
+  for (const file of filesBelow(db, path, enters)) {
+    const name = relativePath(path, file);
+    const text = isChartText(name) ? textOf(db, file) : undefined;
+    if (text !== undefined) files.set(name, text);
+  }
   const documentsOf = (name: string) => db.get(yamlDocuments, `${path}/${name}`);
   const held = (db.get(folderEntries, `${path}/charts`) ?? []).flatMap(({ name, isFolder }) => {
     if (isFolder) return chartInFolder(db, `${path}/charts/${name}`, depth + 1) ?? [];
@@ -103,7 +103,7 @@ function chartInFolder(db: Database, path: string, depth: number): ChartContents
 }
 
 export function chartInFiles(path: string, all: ChartFiles | undefined, depth = 0): ChartContents | undefined {
-  if (!all?.has('Chart.yaml') || depth > DEEPEST_CHART) return undefined;
+  if (!all?.has('Chart.yaml') || depth > MAX_SUBCHART_DEPTH) return undefined;
   const [files, below] = [new Map<string, string>(), new Map<string, Map<string, string>>()];
   for (const [name, text] of all) {
     const [, folder, rest] = /^(charts\/[^/]+)\/(.+)$/.exec(name) ?? [];
@@ -123,15 +123,15 @@ function assembled(
   documentsOf: (name: string) => readonly YamlDocument[],
   held: readonly ChartContents[],
 ): ChartContents {
-  const rootOf = (name: string) => documentsOf(name).find(({ root }) => root?.kind === 'map')?.root;
-  const [description, values] = [rootOf('Chart.yaml'), documentsOf('values.yaml')];
-  const dependencies = [description, rootOf('requirements.yaml')].flatMap(
-    (root) => root?.select('dependencies[]') ?? [],
-  );
+  const mappingIn = (documents: readonly YamlDocument[]) => documents.find(({ root }) => root?.kind === 'map')?.root;
+  const [description, requirements] = ['Chart.yaml', 'requirements.yaml'].map((name) => mappingIn(documentsOf(name)));
+  const values = documentsOf('values.yaml');
+  const dependencies = [...itemsAt(description, 'dependencies'), ...itemsAt(requirements, 'dependencies')];
   const declared = dependencies.map((dependency) => ({
     key: textAt(dependency, 'alias') || textAt(dependency, 'name'),
     chart: held.find(({ name }) => name === textAt(dependency, 'name')),
-    dependency,
+    conditions: (dependency.get('condition')?.text.split(',') ?? []).map((path) => path.trim().split('.')),
+    tags: itemsAt(dependency, 'tags').map(({ text }) => text),
   }));
   const undeclared = held.filter((chart) => !declared.some((each) => each.chart?.name === chart.name));
   return {
@@ -139,10 +139,10 @@ function assembled(
     name: textAt(description, 'name'),
     version: textAt(description, 'version'),
     isLibrary: textAt(description, 'type') === 'library',
-    defaults: values.find(({ root }) => root?.kind === 'map')?.root,
+    defaults: mappingIn(values),
     subcharts: [
       ...declared.flatMap(({ chart, ...rest }) => (chart ? { chart, ...rest } : [])),
-      ...undeclared.map((chart) => ({ key: chart.name, chart, dependency: undefined })),
+      ...undeclared.map((chart) => ({ key: chart.name, chart, conditions: [], tags: [] })),
     ],
     missingSubcharts: declared.flatMap(({ key, chart }) => (chart ? [] : key)),
     hasUnknownDefaults: !values.every(isSound) || dependencies.some((dependency) => dependency.get('import-values')),

@@ -1,17 +1,19 @@
 // How charts and their subcharts lie in folders.
 import type { Database } from '../../../project/database';
-import { yamlDocuments } from '../../../project/documents';
-import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../../project/files';
+import { entryIn, foldersUpToRoot, textOf } from '../../../project/files';
 import { baseName, folderOf, joinPath } from '../../../project/paths';
-import type { Node } from '../../../text/tree';
+import { firstRootIn, folderNamesIn } from '../../folders';
+import { itemsAt } from '../../trees';
 
 export const isChartFile = (path: string): boolean => path.endsWith('/Chart.yaml');
 
+export const isChart = (db: Database, folder: string): boolean => entryIn(db, folder, 'Chart.yaml') !== undefined;
+
 /** The chart that helm is run on for a file: the nearest above it, or for a subchart its parent. */
 export function chartToRender(db: Database, path: string): string | undefined {
-  const isChart = (folder: string) => entryIn(db, folder, 'Chart.yaml') !== undefined;
-  const isSubchart = (folder: string) => baseName(folderOf(folder)) === 'charts' && isChart(folderOf(folderOf(folder)));
-  let chart = foldersUpToRoot(db, path).find(isChart);
+  const isSubchart = (folder: string) =>
+    baseName(folderOf(folder)) === 'charts' && isChart(db, folderOf(folderOf(folder)));
+  let chart = foldersUpToRoot(db, path).find((folder) => isChart(db, folder));
   while (chart !== undefined && isSubchart(chart)) chart = folderOf(folderOf(chart));
   return chart === undefined || descriptionOf(db, chart)?.get('type')?.string === 'library' ? undefined : chart;
 }
@@ -30,16 +32,12 @@ export function fileInChart(db: Database, chart: string, name: string): string |
 
 /** Undefined for a packed one. */
 function subchartCalled(db: Database, chart: string, alias: string): string | undefined {
-  const dependency = descriptionOf(db, chart)
-    ?.select('dependencies[]')
-    .find((entry) => entry.get('alias')?.text === alias);
+  const dependency = itemsAt(descriptionOf(db, chart), 'dependencies').find(
+    (entry) => entry.get('alias')?.text === alias,
+  );
   const name = dependency?.get('name')?.text ?? alias;
-  const folders = (db.get(folderEntries, `${chart}/charts`) ?? [])
-    .filter(({ isFolder }) => isFolder)
-    .map((entry) => `${chart}/charts/${entry.name}`);
+  const folders = folderNamesIn(db, `${chart}/charts`).map((folder) => `${chart}/charts/${folder}`);
   return folders.find((folder) => descriptionOf(db, folder)?.get('name')?.text === name);
 }
 
-function descriptionOf(db: Database, chart: string): Node | undefined {
-  return db.get(yamlDocuments, `${chart}/Chart.yaml`).find(({ root }) => root)?.root;
-}
+const descriptionOf = (db: Database, chart: string) => firstRootIn(db, `${chart}/Chart.yaml`);

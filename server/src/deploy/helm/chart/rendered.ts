@@ -5,8 +5,8 @@ import { Resource, resourcesInTree } from '../../../kubernetes/resource';
 import { ClosedScope } from '../../../kubernetes/scope/closed-scope';
 import type { Placement } from '../../../kubernetes/scope/scope';
 import type { Database } from '../../../project/database';
-import { clock, folderEntries, rootOf, textOf } from '../../../project/files';
-import { folderOf, joinPath, relativePath } from '../../../project/paths';
+import { clock, textOf } from '../../../project/files';
+import { folderOf, joinPath } from '../../../project/paths';
 import { defineInput, defineQuery } from '../../../project/query';
 import { settingsFor } from '../../../project/settings';
 import { builtInKind, builtInKindsNamed } from '../../../schema/pack';
@@ -15,6 +15,7 @@ import { kubectlDialect, literalDialect } from '../../../text/dialects';
 import { Source } from '../../../text/source';
 import { isSound, type YamlDocument } from '../../../text/yaml/document';
 import { parseDocument } from '../../../text/yaml/parse';
+import { namesIn, pathFromRoot } from '../../folders';
 import type { Rendering } from '../store';
 import { fileInChart, isChartFile } from './folders';
 import { traceInto } from './trace';
@@ -65,7 +66,7 @@ const placementsOfChart = defineQuery('placements of a chart', (db, chart: strin
     .get(renderedDocuments, chart)
     .flatMap(({ document }) => (document.root ? resourcesInTree(document.root, !isSound(document)) : []))
     .filter(({ root }) => roleOfTree(root) === 'manifest');
-  const name = `the chart ${relativePath(rootOf(db, `${chart}/_`), chart)}`.trimEnd();
+  const name = `the chart ${pathFromRoot(db, chart)}`.trimEnd();
   const { placements } = new ClosedScope(name, withOpenReleaseNamespace(resources));
   return placements.filter(
     ({ resource }) => !isChartFile(resource.file) && !restsOnFalseCapability(db, chart, resource),
@@ -87,9 +88,9 @@ function restsOnFalseCapability(db: Database, chart: string, { apiVersion = '', 
   const isBuiltIn = builtInKindsNamed(kind).length > 0 || apiVersion.startsWith('policy/');
   if (!isBuiltIn || builtInKind(apiVersion, kind)?.servedIn.includes(targetRelease(settingsFor(db, file)).version))
     return false;
-  const helpers = (db.get(folderEntries, `${chart}/templates`) ?? [])
-    .filter(({ name }) => name.startsWith('_'))
-    .map(({ name }) => `${chart}/templates/${name}`);
+  const helpers = namesIn(db, `${chart}/templates`).flatMap((name) =>
+    name.startsWith('_') ? `${chart}/templates/${name}` : [],
+  );
   return [file, ...helpers].some((path) => textOf(db, path)?.includes(`APIVersions.Has "${apiVersion}`));
 }
 

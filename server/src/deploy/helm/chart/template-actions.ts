@@ -1,10 +1,9 @@
 // The `{{ actions }}` of a Helm chart's templates and the blocks around them, read without rendering.
 import type { Database } from '../../../project/database';
-import { folderEntries, textOf } from '../../../project/files';
 import { defineQuery } from '../../../project/query';
-import { literalDialect } from '../../../text/dialects';
 import { actionsIn, opensBlock } from '../../../text/go-template';
-import { Source } from '../../../text/source';
+import type { Source } from '../../../text/source';
+import { filesBelow, plainSourceOf } from '../../folders';
 
 export interface Action {
   readonly source: Source;
@@ -25,25 +24,29 @@ interface Branch {
   readonly condition: string;
 }
 
-const DEEPEST_BLOCK = 200;
+const MAX_BLOCK_DEPTH = 200;
 
 /** The actions of every template of a chart. */
 export const chartActions = defineQuery('actions of a chart', (db, chart: string) =>
-  filesBelow(db, `${chart}/templates`).flatMap((path) => db.get(templateActions, path)),
+  templatesOf(db, chart).flatMap((path) => db.get(templateActions, path)),
 );
 
 /** The texts of a chart's templates, also of those without an action. */
 export function templateSources(db: Database, chart: string): Source[] {
-  return filesBelow(db, `${chart}/templates`).map((path) => new Source(path, textOf(db, path) ?? '', literalDialect));
+  return templatesOf(db, chart).map((path) => plainSourceOf(db, path));
+}
+
+function templatesOf(db: Database, chart: string): string[] {
+  return filesBelow(db, `${chart}/templates`, () => true).filter((path) => /\.(ya?ml|tpl)$/.test(path));
 }
 
 export const templateActions = defineQuery('actions of a template', (db, path: string): readonly Action[] => {
-  const source = new Source(path, textOf(db, path) ?? '', literalDialect);
+  const source = plainSourceOf(db, path);
   const actions: Action[] = [];
   const open: { define?: string | undefined; branch?: Branch }[] = [];
   for (const action of actionsIn(source.text)) {
     const { code, keyword } = action;
-    if (!action.isClosed || open.length >= DEEPEST_BLOCK) break;
+    if (!action.isClosed || open.length >= MAX_BLOCK_DEPTH) break;
     if (keyword === '/*') continue;
     const start = action.start + '{{'.length;
     const innermost = open.at(-1);
@@ -71,15 +74,6 @@ export function excludeEachOther(a: Action, b: Action): boolean {
 /** The names of the templates that an action calls. */
 export function includedBy({ code }: Action): string[] {
   return [...code.matchAll(/\b(?:include|template)\s+"([^"]+)"/g)].map((match) => match[1]!);
-}
-
-function filesBelow(db: Database, folder: string): string[] {
-  const entries = (db.get(folderEntries, folder) ?? []).filter(
-    ({ name, isFolder }) => isFolder || /\.(ya?ml|tpl)$/.test(name),
-  );
-  return entries.flatMap(({ name, isFolder }) =>
-    isFolder ? filesBelow(db, `${folder}/${name}`) : `${folder}/${name}`,
-  );
 }
 
 /** These actions, and those of every named template that they include, however indirectly. */

@@ -1,20 +1,17 @@
 // What a Helm template will make, as far as its text shows without rendering it.
 import { Resource } from '../../../kubernetes/resource';
 import type { Database } from '../../../project/database';
-import { textOf } from '../../../project/files';
 import { derive, unknownValue } from '../../../text/derive';
-import { literalDialect } from '../../../text/dialects';
-import { Source } from '../../../text/source';
+import { plainSourceOf } from '../../folders';
 
 const KIND = /^kind: *["']?([A-Z]\w*)/m;
 const NAME = /^metadata:[^]*?^ {1,4}name: *(.*)/m;
 
 /** Unreadable objects that have only a kind and a name, so that references to them are unknown and not wrong. */
 export function templatedObjects(db: Database, path: string): Resource[] {
-  const text = textOf(db, path) ?? '';
-  const source = new Source(path, text, literalDialect);
+  const source = plainSourceOf(db, path);
   let offset = 0;
-  return text.split(/^(?=---)/m).flatMap((part) => {
+  return source.text.split(/^(?=---)/m).flatMap((part) => {
     const kind = KIND.exec(part);
     const start = offset + (kind?.index ?? 0);
     offset += part.length;

@@ -4,7 +4,8 @@ import { onFirstUse } from '../../../libraries';
 import { printsNothing, withActionsAs } from '../../../text/go-template';
 import type { Embedding, Source } from '../../../text/source';
 
-const HOLE = '\0';
+/** In a masked template, these stand for an action that prints something and for one that does not. */
+const [HOLE, SILENT] = ['\0', '\u0001'];
 const MAX_COMPARISONS = 2_000_000;
 
 interface Line {
@@ -32,13 +33,10 @@ export function traceInto(template: Source, rendered: string): Embedding {
     const trace = traces().findLast((each) => each.rendered.start <= offset) ?? traces()[0];
     if (!trace) return 0;
     const { rendered: line, written, isExact } = trace;
+    const isShared = (i: number) =>
+      line.start + i < line.end && rendered[line.start + i] === template.text[written.start + i];
     let shared = 0;
-    while (
-      isExact &&
-      line.start + shared < line.end &&
-      rendered[line.start + shared] === template.text[written.start + shared]
-    )
-      shared++;
+    while (isExact && isShared(shared)) shared++;
     const isLiteral = isExact && offset - line.start <= shared && (offset < line.end || written.pieces.length === 1);
     if (isLiteral) return written.start + Math.max(0, offset - line.start);
     const startsValue = offset < line.end && /[\s[{]/.test(rendered[offset - 1] ?? ' ');
@@ -50,47 +48,36 @@ export function traceInto(template: Source, rendered: string): Embedding {
 /** A template may hold several documents: the one that explains most lines made this one. */
 function bestTraces(template: string, rendered: string): Trace[] {
   const [lines = []] = outlinesOf(rendered, rendered);
-  const masked = withActionsAs(template, (action) => (printsNothing(action) ? '\u0001' : HOLE));
+  const masked = withActionsAs(template, (action) => (printsNothing(action) ? SILENT : HOLE));
   const budget = { left: MAX_COMPARISONS };
   const attempts = outlinesOf(masked, template).map((written) => {
-    const traces: Trace[] = [];
     const first = written.find(({ isInsertion }) => !isInsertion) ?? written[0];
-    if (first) follow(lines, written, first, traces, budget);
-    return {
-      traces,
-      score: traces.reduce((sum, { isExact, written: line }) => sum + (isExact ? literalLength(line) : 0), 0),
-    };
+    return first ? traceLines(lines, written, first, budget) : [];
   });
-  return attempts.reduce((best, attempt) => (attempt.score > best.score || best.traces.length === 0 ? attempt : best))
-    .traces;
+  const scoreOf = (traces: Trace[]) =>
+    traces.reduce((sum, { isExact, written }) => sum + (isExact ? literalLength(written) : 0), 0);
+  return attempts.filter((traces) => traces.length > 0).sort((a, b) => scoreOf(b) - scoreOf(a))[0] ?? [];
 }
 
-function follow(
+function traceLines(
   lines: readonly Line[],
   candidates: readonly Line[],
   parent: Line,
-  traces: Trace[],
   budget: { left: number },
-): void {
+): Trace[] {
   let last = -1;
-  for (const rendered of lines) {
+  return lines.flatMap((rendered) => {
     budget.left -= candidates.length;
     // A loop may start over, so the lines before the last match come after the others.
     const inOrder = budget.left < 0 ? [] : [...candidates.slice(last + 1), ...candidates.slice(0, last + 1)];
-    const fitting = inOrder.filter((line) => !line.isInsertion && fits(rendered.pieces[0]!, line.pieces));
-    const written = fitting.reduce<Line | undefined>(
-      (best, line) => (!best || literalLength(line) > literalLength(best) ? line : best),
-      undefined,
-    );
-    const nearest =
-      written ??
-      (last >= 0 && candidates[last]!.isInsertion
-        ? candidates[last]!
-        : (inOrder.find(({ isInsertion }) => isInsertion) ?? parent));
+    const [written] = inOrder
+      .filter((line) => !line.isInsertion && fits(rendered.pieces[0]!, line.pieces))
+      .sort((a, b) => literalLength(b) - literalLength(a));
+    const nearest = written ?? [candidates[last], ...inOrder].find((line) => line?.isInsertion) ?? parent;
     if (nearest !== parent) last = candidates.indexOf(nearest);
-    traces.push({ rendered, written: nearest, isExact: written !== undefined });
-    follow(rendered.children, written?.children ?? [], nearest, traces, budget);
-  }
+    const below = traceLines(rendered.children, written?.children ?? [], nearest, budget);
+    return [{ rendered, written: nearest, isExact: written !== undefined }, ...below];
+  });
 }
 
 function literalLength({ pieces }: Line): number {
@@ -114,9 +101,11 @@ function outlinesOf(masked: string, original: string): Line[][] {
   const documents: Line[][] = [[]];
   const open: Line[] = [];
   for (const { 0: whole, index } of masked.matchAll(/[^\r\n]+/g)) {
-    const content = whole.replaceAll('\u0001', '').trim();
-    if (content === '---') documents.push([]);
-    if (content === '---') open.length = 0;
+    const content = whole.replaceAll(SILENT, '').trim();
+    if (content === '---') {
+      documents.push([]);
+      open.length = 0;
+    }
     if (content === '' || content === '---' || content.startsWith('#')) continue;
     const pieces = content.split(HOLE).filter((piece, i, all) => piece !== '' || i === 0 || i === all.length - 1);
     const isInsertion = pieces.every((piece) => piece.trim() === '');

@@ -5,6 +5,7 @@ import { textOf } from '../../../project/files';
 import { baseName, joinPath } from '../../../project/paths';
 import { derive, unknownValue } from '../../../text/derive';
 import type { Node } from '../../../text/tree';
+import type { Chart } from '../../content';
 import { applicationSources } from '../../deployers';
 import { argoPath, topOf } from '../../sources/locate';
 import { itemsAt, textAt } from '../../trees';
@@ -13,12 +14,7 @@ import { pinInRepository, type ChartPin, type Layer, type Release } from './mode
 
 const OWN_FIELDS = /^(values|valuesObject|valueFiles|parameters|fileParameters|skipCrds|syncPolicy)$/;
 
-export function argoRelease(
-  db: Database,
-  application: Resource,
-  source: Node,
-  folder: string | undefined,
-): Release | undefined {
+export function argoRelease(db: Database, application: Resource, { source, folder }: Chart): Release | undefined {
   const at = source.get('chart') ?? source.get('path') ?? source.get('repoURL');
   if (!at || application.isUnreadable) return undefined;
   const helm = source.get('helm');
@@ -29,7 +25,7 @@ export function argoRelease(
     itemsAt(helm, list).flatMap((entry) =>
       entry.select('name').map((name) => layerOfAssignment(name, valueOf(entry, name))),
     );
-  const isOpen = [helm, ...['valueFiles', 'parameters'].map((name) => helm?.get(name))].some((part) => part?.isUnknown);
+  const isOpen = [helm, helm?.get('valueFiles'), helm?.get('parameters')].some((part) => part?.isUnknown);
   return {
     at,
     folder,
@@ -55,9 +51,7 @@ export function argoRelease(
 
 function parameterValue(entry: Node, name: Node): Node {
   const value = entry.get('value') ?? derive('', name);
-  return entry.get('forceString')?.boolean && !value.isUnknown
-    ? derive(value.text, value)
-    : typedAsSet(value, value.text);
+  return entry.get('forceString')?.boolean && !value.isUnknown ? derive(value.text, value) : typedAsSet(value);
 }
 
 function pinOfSource(source: Node): ChartPin | undefined {

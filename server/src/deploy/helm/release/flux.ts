@@ -5,24 +5,20 @@ import { nodeCrypto } from '../../../pki/crypto';
 import type { Database } from '../../../project/database';
 import { textOf } from '../../../project/files';
 import { baseName, folderOf, joinPath, relativePath } from '../../../project/paths';
-import { derive, renamed, unknownValue } from '../../../text/derive';
-import type { Node } from '../../../text/tree';
+import { derive, unknownValue } from '../../../text/derive';
+import type { Field, Node } from '../../../text/tree';
+import type { Chart } from '../../content';
 import { sourcesNamedBy } from '../../sources/flux-sources';
-import { changeChildren, itemsAt, textAt } from '../../trees';
+import { changeScalars, itemsAt, textAt } from '../../trees';
 import { layerOfAssignment, layersOfFile, layersOfMapping, layersOfText, typedAsSet } from '../values/layers';
 import { pinInRepository, type ChartPin, type Finder, type Layer, type Release } from './model';
 
-const LONGEST_NAME = 53;
+const MAX_NAME_LENGTH = 53;
 const OWN_FIELDS =
   /^(chart|chartRef|spec|values|valuesFrom|dependsOn|postRenderers|install|upgrade|rollback|uninstall|driftDetection|targetNamespace)$/;
 const GIT_REFS = { commit: 'commit', name: 'ref', semver: 'range', tag: 'tag', branch: 'branch' } as const;
 
-export function fluxRelease(
-  db: Database,
-  helmRelease: Resource,
-  folder: string | undefined,
-  find: Finder,
-): Release | undefined {
+export function fluxRelease(db: Database, helmRelease: Resource, { folder }: Chart, find: Finder): Release | undefined {
   const spec = helmRelease.root.get('spec');
   const reference = spec?.get('chartRef');
   const at = reference?.get('name') ?? spec?.at('chart', 'spec', 'chart');
@@ -32,12 +28,9 @@ export function fluxRelease(
   const chart = referred?.kind === 'HelmChart' ? referred.root.get('spec') : spec.at('chart', 'spec');
   const pin = chart ? pinOfChart(chart, sourceAt(chart.get('sourceRef'))) : pinOfArtifact(referred);
   const entries = itemsAt(spec, 'valuesFrom');
-  const layersOf = (isTargeted: boolean) =>
-    entries
-      .filter((entry) => (entry.get('targetPath') !== undefined) === isTargeted)
-      .flatMap((entry) =>
-        layersOfEntry(db, entry, find(textAt(entry, 'kind'), textAt(entry, 'name'), helmRelease.namespace)),
-      );
+  const holderOf = (entry: Node) => find(textAt(entry, 'kind'), textAt(entry, 'name'), helmRelease.namespace);
+  const assignments = entries.filter((entry) => entry.get('targetPath'));
+  const mappings = entries.filter((entry) => !entry.get('targetPath'));
   const skips = (name: string, value: string) => textAt(spec, 'install', name) === value;
   return {
     at,
@@ -47,9 +40,9 @@ export function fluxRelease(
     namespace: spec.get('targetNamespace') ? spec.get('targetNamespace')!.string : helmRelease.namespace,
     layers: [
       ...(spec.get('valuesFrom')?.isUnknown ? [undefined] : []),
-      ...layersOf(false),
+      ...mappings.flatMap((entry) => layersOfEntry(db, entry, holderOf(entry))),
       ...layersOfMapping(spec.get('values')),
-      ...layersOf(true),
+      ...assignments.map((entry) => assignmentOf(entry, holderOf(entry))),
     ],
     chartValuesFiles: itemsAt(chart, 'valuesFiles').map(({ text }) =>
       // In a git source they are named from its top.
@@ -69,7 +62,7 @@ function releaseName({ root, name }: Resource): string | undefined {
   if (given) return given.string;
   if (name === undefined || target?.isUnknown) return undefined;
   const whole = target ? `${target.text}-${name}` : name;
-  if (whole.length <= LONGEST_NAME) return whole;
+  if (whole.length <= MAX_NAME_LENGTH) return whole;
   return `${whole.slice(0, 40)}-${nodeCrypto().createHash('sha256').update(whole).digest('hex').slice(0, 12)}`;
 }
 
@@ -114,26 +107,30 @@ function pinOfArtifact(source: Resource | undefined): ChartPin | undefined {
   };
 }
 
-function layersOfEntry(db: Database, entry: Node, holder: Resource | undefined): Layer[] {
+/** What an entry of `valuesFrom` reads, if that is in view. */
+function fieldReadBy(entry: Node, holder: Resource | undefined): Field | undefined {
   const isInView = holder?.kind === textAt(entry, 'kind') && !holder.isUnreadable && !holder.isEncrypted;
-  const field = isInView ? dataKey(holder, textAt(entry, 'valuesKey') || 'values.yaml') : undefined;
-  const isSecret = holder?.kind === 'Secret';
-  const path = entry.get('targetPath');
-  if (path) {
-    if (!field || isSecret) return [layerOfAssignment(path, unknownValue(path))];
-    const isLiteral = entry.get('literal')?.boolean === true;
-    const quoted = /^(["'])(.*)\1$/s.exec(field.text)?.[2];
-    const text = isLiteral ? field.text : quoted;
-    return [layerOfAssignment(path, text === undefined ? typedAsSet(field, field.text) : derive(text, field))];
-  }
+  return isInView ? dataKey(holder, textAt(entry, 'valuesKey') || 'values.yaml') : undefined;
+}
+
+function assignmentOf(entry: Node, holder: Resource | undefined): Layer {
+  const [path, field] = [entry.get('targetPath')!, fieldReadBy(entry, holder)];
+  if (!field || holder?.kind === 'Secret') return layerOfAssignment(path, unknownValue(path));
+  const text = entry.get('literal')?.boolean ? field.text : /^(["'])(.*)\1$/s.exec(field.text)?.[2];
+  return layerOfAssignment(path, text === undefined ? typedAsSet(field) : derive(text, field));
+}
+
+function layersOfEntry(db: Database, entry: Node, holder: Resource | undefined): Layer[] {
+  const field = fieldReadBy(entry, holder);
   if (!field) return [undefined];
+  const isSecret = holder?.kind === 'Secret';
   const isEncoded = isSecret && holder.root.get('data')?.fields.includes(field);
   const file = fileOfGenerated(db, field);
   const layers =
     file === undefined
       ? layersOfText(field, isEncoded ? Buffer.from(field.text, 'base64').toString() : field.text)
       : layersOfFile(db, file);
-  return isSecret ? layers.map((layer) => layer && withTextsUnknown(layer)) : layers;
+  return isSecret ? layers.map((layer) => layer && changeScalars(layer, concealed)) : layers;
 }
 
 /** What a generator has read points at its entry in `files`. */
@@ -144,8 +141,7 @@ function fileOfGenerated(db: Database, { source, start, end, traits }: Node): st
 }
 
 /** So no message, build or cache shows what a Secret holds. */
-function withTextsUnknown(node: Node): Node {
-  if (node.kind !== 'scalar') return changeChildren(node, withTextsUnknown);
+function concealed(node: Node): Node {
   if (node.type === 'boolean' || node.text === '' || node.isNull) return node;
-  return Object.assign(renamed(unknownValue(node), node.name), { keyStart: node.keyStart, keyEnd: node.keyEnd });
+  return Object.assign(unknownValue(node), { name: node.name, keyStart: node.keyStart, keyEnd: node.keyEnd });
 }

@@ -1,10 +1,10 @@
 // The release of an entry of `helmCharts`, or of a HelmChartInflationGenerator.
 import type { Database } from '../../../project/database';
-import { entryIn } from '../../../project/files';
 import { joinPath } from '../../../project/paths';
 import type { Node } from '../../../text/tree';
 import type { Plan } from '../../kustomize/kustomization';
 import { itemsAt, textAt } from '../../trees';
+import { isChart } from '../chart/folders';
 import { layersOfFile, layersOfMapping } from '../values/layers';
 import { pinInRepository, type Release } from './model';
 
@@ -14,7 +14,7 @@ export function kustomizeRelease(db: Database, { folder, root }: Plan, entry: No
   const [name, version, repository] = [at.text, entry.get('version'), entry.get('repo')];
   const home = joinPath(folder, textAt(entry, 'chartHome') || textAt(root, 'helmGlobals', 'chartHome') || 'charts');
   const wanted = joinPath(home, repository && version ? `./${name}-${version.text}/${name}` : `./${name}`);
-  const local = entryIn(db, wanted, 'Chart.yaml') ? wanted : undefined;
+  const local = isChart(db, wanted) ? wanted : undefined;
   const fileAt = (file: Node) => layersOfFile(db, file.string && joinPath(folder, file.string));
   const [file, inline] = [entry.select('valuesFile').flatMap(fileAt), layersOfMapping(entry.get('valuesInline'))];
   const merge = textAt(entry, 'valuesMerge');

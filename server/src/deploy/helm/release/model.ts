@@ -1,6 +1,7 @@
 // A chart with the values that a controller or Kustomize gives it.
 import type { Resource } from '../../../kubernetes/resource';
 import type { Node } from '../../../text/tree';
+import { nodesFrom } from '../../trees';
 
 export interface Release {
   /** Where its chart is named. */
@@ -24,8 +25,16 @@ export interface Release {
   readonly postRenderers?: readonly Node[];
 }
 
-/** A mapping of values. Undefined if it is out of view. */
-export type Layer = Node | undefined;
+/** A mapping of values, or one assignment. Undefined if it is out of view. */
+export type Layer = Node | Assignment | undefined;
+
+/** As `--set PATH=VALUE` does it. Unlike a mapping, this can change one item of a list. */
+export interface Assignment {
+  readonly kind: 'assignment';
+  readonly path: Node;
+  readonly steps: readonly (string | number)[];
+  readonly value: Node;
+}
 
 /** A chart that lies outside this repository. */
 export interface ChartPin {
@@ -68,7 +77,6 @@ export function finderAmong(resources: readonly Resource[]): Finder {
 
 /** The files in which a release names its chart and writes its values. */
 export function filesOfRelease({ at, layers }: Release): string[] {
-  const filesOf = (node: Node | undefined): string[] =>
-    node ? [node.source.file, ...node.children.flatMap(filesOf)] : [];
-  return [...new Set([at, ...layers].flatMap(filesOf))];
+  const written = layers.flatMap((layer) => (layer?.kind === 'assignment' ? layer.path : (layer ?? [])));
+  return [...new Set([at, ...written].flatMap((root) => nodesFrom(root).map(({ source }) => source.file)))];
 }

@@ -8,7 +8,7 @@ import { isHelmRelease } from '../../deployers';
 import { Builder } from '../../kustomize/builder';
 import { specsFor } from '../../kustomize/field-specs';
 import { setImage } from '../../kustomize/images';
-import { builtObject, type BuiltObject } from '../../kustomize/object';
+import { builtObjectOf, type BuiltObject } from '../../kustomize/object';
 import { applyPatchEntry } from '../../kustomize/patches';
 import { entriesBelow } from '../../sources/files';
 import { contentAt, fluxPath } from '../../sources/locate';
@@ -21,13 +21,8 @@ import { fluxRelease } from './flux';
 import type { Finder, Release } from './model';
 import { definitionsOf, renderedObjectsOf } from './rendered';
 
-export function releaseOf(
-  db: Database,
-  deployer: Resource,
-  { source, folder }: Chart,
-  find: Finder,
-): Release | undefined {
-  return isHelmRelease(deployer) ? fluxRelease(db, deployer, folder, find) : argoRelease(db, deployer, source, folder);
+export function releaseOf(db: Database, deployer: Resource, chart: Chart, find: Finder): Release | undefined {
+  return isHelmRelease(deployer) ? fluxRelease(db, deployer, chart, find) : argoRelease(db, deployer, chart);
 }
 
 interface Objects {
@@ -43,23 +38,16 @@ export function objectsOfRelease(db: Database, release: Release | undefined, fol
   if (!rendered) {
     const templates = folder === undefined ? [] : entriesBelow(db, `${folder}/templates`, () => true);
     const outlines = templates.flatMap(({ path, isFolder }) => (isFolder ? [] : templatedObjects(db, path)));
-    return {
-      objects: [...definitions, ...outlines.map(({ root }) => builtObject(root, 'unreadable'))],
-      isRendered: false,
-    };
+    return { objects: [...definitions, ...outlines.map(builtObjectOf)], isRendered: false };
   }
-  const objects = (release.postRenderers ?? []).reduce((all, each) => postRendered(db, all, each), rendered);
-  const { namespace } = release;
-  return {
-    objects: [
-      ...definitions,
-      ...objects.map((object) => (namespace ? withDefaultNamespace(object, namespace) : object)),
-    ],
-    isRendered: !db.get(givenValuesOf, release)!.isPartial,
-  };
+  const { namespace, postRenderers = [] } = release;
+  const objects = postRenderers
+    .reduce((all, each) => postRendered(db, all, each), rendered)
+    .map((object) => (namespace ? withDefaultNamespace(object, namespace) : object));
+  return { objects: [...definitions, ...objects], isRendered: !db.get(givenValuesOf, release)!.isPartial };
 }
 
-function postRendered(db: Database, objects: readonly BuiltObject[], root: Node): readonly BuiltObject[] {
+function postRendered(db: Database, objects: readonly BuiltObject[], root: Node): BuiltObject[] {
   const { file } = root.source;
   const builder = new Builder(db, { root, file, folder: folderOf(file), isApproximate: false });
   builder.objects = [...objects];

@@ -1,9 +1,12 @@
 // Leads what helm printed back to the values that the user wrote. helm keeps no trace, so equal texts under like keys stand for one.
 import { Node } from '../../../text/tree';
+import { append } from '../../../util/grouping';
 import { isPackaged } from '../chart/contents';
 
-const SHORTEST_TELLING_TEXT = 3;
+/** A shorter text may be equal by chance, so its key must be equal too. */
+const MIN_DISTINCTIVE_LENGTH = 3;
 const MAX_CANDIDATES = 200;
+const SAME_KEY = 10;
 
 interface Written {
   readonly node: Node;
@@ -21,15 +24,14 @@ export function writtenValuesIn(values: Node): WrittenValues {
     const names = [...(above?.names ?? []), ...(above && node.name !== undefined ? [node.name] : [])];
     const written = { node, above, names };
     for (const child of node.children) add(child, written);
-    if (node.kind !== 'scalar' || node.isNull || isPackaged(node)) return;
-    if (!byText.get(node.text)?.push(written)) byText.set(node.text, [written]);
+    if (node.kind === 'scalar' && !node.isNull && !isPackaged(node)) append(byText, node.text, written);
   };
   add(values, undefined);
   return byText;
 }
 
 /** Changes a tree that was just parsed: each value that the user wrote takes its place from there. */
-export function leadBack(root: Node, values: WrittenValues, releaseName: string | undefined): void {
+export function pointAtValues(root: Node, values: WrittenValues, releaseName: string | undefined): void {
   const visit = (node: Node, names: readonly string[], labels: readonly string[]): Written | undefined => {
     if (node.kind === 'scalar') return originOfScalar(node, names, labels, values, releaseName);
     const label = (node.get('name') ?? node.at('metadata', 'name'))?.text;
@@ -56,39 +58,34 @@ function originOfScalar(
   values: WrittenValues,
   releaseName: string | undefined,
 ): Written | undefined {
-  const isTelling = type === 'string' && text.length >= SHORTEST_TELLING_TEXT && text !== releaseName;
+  const isDistinctive = type === 'string' && text.length >= MIN_DISTINCTIVE_LENGTH && text !== releaseName;
   // Charts put an image together from its repository and its tag.
   const parts = name === 'image' ? [text.replace(/^[^@]*?:(?!\d+\/)/, ''), text.replace(/[:@][^/]*$/, '')] : [];
   const candidates = [text, ...parts].map((each) => values.get(each)).find(Boolean) ?? [];
-  let [best, bestScore] = [undefined as Written | undefined, isTelling ? -1 : 9];
-  for (const candidate of candidates.slice(0, MAX_CANDIDATES)) {
-    let shared = 0;
-    while (shared < names.length && names.at(-1 - shared) === candidate.names.at(-1 - shared)) shared++;
-    const own = [...candidate.names, candidate.above?.node.get('name')?.text];
-    const isLikeKey = names
-      .slice(-3)
-      .some((each) => own.some((word) => word?.toLowerCase().includes(each.toLowerCase())));
-    const nearness = own.filter((word) => word !== undefined && (labels.includes(word) || names.includes(word))).length;
-    const score = 10 * shared + Math.min(8, nearness) + Number(isLikeKey);
-    if (score > bestScore) [best, bestScore] = [candidate, score];
-  }
-  return best;
+  const scored = candidates
+    .slice(0, MAX_CANDIDATES)
+    .map((written) => ({ written, score: likenessOf(written, names, labels) }));
+  const [best] = scored.sort((a, b) => b.score - a.score);
+  return best && (isDistinctive || best.score >= SAME_KEY) ? best.written : undefined;
+}
+
+/** Each key that both paths end in outweighs all other signs: shared keys and names further up, and a similar key. */
+function likenessOf(written: Written, names: readonly string[], labels: readonly string[]): number {
+  let shared = 0;
+  while (shared < names.length && names.at(-1 - shared) === written.names.at(-1 - shared)) shared++;
+  const words = [...written.names, written.above?.node.get('name')?.text].filter((word) => word !== undefined);
+  const isSimilar = (name: string) => words.some((word) => word.toLowerCase().includes(name.toLowerCase()));
+  const nearness = words.filter((word) => labels.includes(word) || names.includes(word)).length;
+  return SAME_KEY * shared + Math.min(SAME_KEY - 2, nearness) + Number(names.slice(-3).some(isSimilar));
 }
 
 /** Marked as derived, since an edit to the values need not be the same edit to the object. */
 function placedAt(printed: Node, written: Node): Node {
   const node = new Node(printed.kind, printed.style, written.source, written.start, written.end, printed.text);
   const { parent, name, children } = printed;
-  const [keyStart, keyEnd] =
-    name === written.name || printed.kind !== 'scalar' ? [written.keyStart, written.keyEnd] : [-1, -1];
-  Object.assign(node, {
-    parent,
-    name,
-    children,
-    keyStart,
-    keyEnd,
-    traits: { tag: printed.traits?.tag, derived: true },
-  });
+  Object.assign(node, { parent, name, children, traits: { tag: printed.traits?.tag, derived: true } });
+  if (name === written.name || printed.kind !== 'scalar')
+    [node.keyStart, node.keyEnd] = [written.keyStart, written.keyEnd];
   for (const child of children) child.parent = node;
   return node;
 }

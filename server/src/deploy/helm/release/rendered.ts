@@ -1,7 +1,7 @@
 // The objects of a release: what helm printed, and the CRDs of its chart.
 import { targetRelease } from '../../../kubernetes/api/release';
 import { roleOfTree } from '../../../kubernetes/classify';
-import { resourcesInTree } from '../../../kubernetes/resource';
+import { Resource, resourcesInTree } from '../../../kubernetes/resource';
 import type { Database } from '../../../project/database';
 import { defineQuery } from '../../../project/query';
 import { settingsFor } from '../../../project/settings';
@@ -11,18 +11,18 @@ import { Source, type Span } from '../../../text/source';
 import type { Node } from '../../../text/tree';
 import { isSound } from '../../../text/yaml/document';
 import { documentStarts, parseDocument } from '../../../text/yaml/parse';
-import { rememberEach } from '../../../util/memo';
-import { builtObject, type BuiltObject } from '../../kustomize/object';
+import { remember, rememberEach } from '../../../util/memo';
+import { builtObject, builtObjectOf, type BuiltObject } from '../../kustomize/object';
 import type { ChartContents } from '../chart/contents';
-import type { Rendering } from '../store';
+import { isRendered, type Rendering } from '../store';
 import { givenValuesOf, isEnabled, withDefaults, type GivenValues } from '../values/given';
 import type { Release } from './model';
-import { leadBack, writtenValuesIn } from './origins';
+import { pointAtValues, writtenValuesIn } from './origins';
 import { capabilityTestsOf, customApisOf, renderingFor } from './request';
 
 const DEFINITION = 'CustomResourceDefinition';
 
-/** A document that a chart printed or holds. Whatever is not led back to a value lies in its source. */
+/** A document that a chart printed or holds. Whatever does not point at a value lies in its source. */
 export interface Printed {
   readonly given: GivenValues | undefined;
   readonly root: Node | undefined;
@@ -45,29 +45,29 @@ export function isMadeIfServed(root: Node): boolean {
 }
 
 /** Undefined unless helm has rendered it. Where values are out of view, each object is in doubt. */
-export const renderedObjectsOf = defineQuery(
-  'rendered objects',
-  (db, release: Release): readonly BuiltObject[] | undefined => {
-    const given = db.get(givenValuesOf, release);
-    const rendering = given && renderingFor(db, given);
-    if (!given || !rendering || rendering.error !== undefined || rendering.obstacle !== undefined) return undefined;
-    const values = writtenValuesIn(given.values);
-    const { version } = targetRelease(settingsFor(db, release.at.source.file));
-    return objectsIn(rendering.output, release.at.focus, given).map(
-      ({ root, isUnreadable, kind = '', apiVersion = '' }) => {
-        if (kind === DEFINITION) return builtObject(root, isUnreadable ? 'unreadable' : undefined);
-        leadBack(root, values, release.name);
-        // Without a cluster, helm also claims API versions that are long gone, and a chart that asks is misled.
-        const isMisled =
-          builtInKind(apiVersion, kind)?.servedIn.includes(version) !== true &&
-          /^(\w+|[\w.]+\.k8s\.io)\/v\d(alpha|beta)/.test(apiVersion) &&
-          !apiVersion.startsWith('gateway.') &&
-          capabilityTestsOf(given.chart).includes(`"${apiVersion}`);
-        return builtObject(root, isUnreadable || isMisled ? 'unreadable' : given.isPartial ? 'partial' : undefined);
-      },
-    );
-  },
-);
+export const renderedObjectsOf = defineQuery('rendered objects', (db, release: Release): BuiltObject[] | undefined => {
+  const given = db.get(givenValuesOf, release);
+  const rendering = given && renderingFor(db, given);
+  if (!rendering || !isRendered(rendering)) return undefined;
+  const values = writtenValuesIn(given.values);
+  const { version } = targetRelease(settingsFor(db, release.at.source.file));
+  return objectsIn(rendering.output, release.at.focus, given).map((resource) => {
+    if (resource.kind === DEFINITION) return builtObjectOf(resource);
+    pointAtValues(resource.root, values, release.name);
+    const isUnreadable = resource.isUnreadable || restsOnFalseCapability(resource, given.chart, version);
+    return builtObject(resource.root, isUnreadable ? 'unreadable' : given.isPartial ? 'partial' : undefined);
+  });
+});
+
+/** Without a cluster, helm also claims API versions that are long gone, and a chart that asks is misled. */
+function restsOnFalseCapability({ apiVersion = '', kind = '' }: Resource, chart: ChartContents, version: string) {
+  return (
+    builtInKind(apiVersion, kind)?.servedIn.includes(version) !== true &&
+    /^(\w+|[\w.]+\.k8s\.io)\/v\d(alpha|beta)/.test(apiVersion) &&
+    !apiVersion.startsWith('gateway.') &&
+    capabilityTestsOf(chart).includes(`"${apiVersion}`)
+  );
+}
 
 /** Those in the `crds` folders of a chart and of its subcharts that are switched on. */
 export function definitionsOf(db: Database, release: Release): BuiltObject[] {
@@ -83,32 +83,22 @@ export function definitionsOf(db: Database, release: Release): BuiltObject[] {
 }
 
 /** They are large, so they point at the top of the release's file and outlive edits to it. */
-const definitionsIn = rememberEach(({ files, isLocal }: ChartContents) => {
-  const byFile = new Map<string, BuiltObject[]>();
-  return (file: string) => {
-    if (!byFile.has(file)) {
-      const top = new Source(file, '', kubectlDialect).span(0, 0);
-      const texts = [...files].flatMap(([name, text]) =>
-        !isLocal && /^crds\/.*\.(ya?ml|json)$/.test(name) ? text : [],
-      );
-      const resources = texts.flatMap((text) => objectsIn(text, top, undefined));
-      byFile.set(
-        file,
-        resources.flatMap(({ root, kind, isUnreadable }) =>
-          kind === DEFINITION && !isUnreadable ? builtObject(root) : [],
-        ),
-      );
-    }
-    return byFile.get(file)!;
-  };
-});
-
-/** For a comparison: its objects point nowhere. */
-export const objectsOfRendering = rememberEach(({ output }: Rendering) =>
-  objectsIn(output, new Source('', '', kubectlDialect).span(0, 0), undefined),
+const definitionsIn = rememberEach(({ files, isLocal }: ChartContents) =>
+  remember((file) =>
+    [...files]
+      .filter(([name]) => !isLocal && /^crds\/.*\.(ya?ml|json)$/.test(name))
+      .flatMap(([, text]) => objectsIn(text, topOfFile(file)))
+      .filter(({ kind, isUnreadable }) => kind === DEFINITION && !isUnreadable)
+      .map(builtObjectOf),
+  ),
 );
 
-function objectsIn(text: string, host: Span, given: GivenValues | undefined) {
+/** For a comparison: its objects point nowhere. */
+export const objectsOfRendering = rememberEach(({ output }: Rendering) => objectsIn(output, topOfFile('')));
+
+const topOfFile = (file: string) => new Source(file, '', kubectlDialect).span(0, 0);
+
+function objectsIn(text: string, host: Span, given?: GivenValues): Resource[] {
   return documentStarts(text).flatMap((start, i, starts) => {
     const source = new Source(host.source.file, text.slice(start, starts[i + 1]), kubectlDialect, 0, { host });
     const document = parseDocument(source);

@@ -2,11 +2,12 @@
 import { writtenResources, type Resource } from '../../../kubernetes/resource';
 import type { Database } from '../../../project/database';
 import { kindByName } from '../../../project/documents';
-import { folderEntries } from '../../../project/files';
 import { folderOf, joinPath } from '../../../project/paths';
 import { defineIndex, defineQuery } from '../../../project/query';
+import { groupBy } from '../../../util/grouping';
 import { isApplication, isHelmRelease } from '../../deployers';
 import { fileUsageOf } from '../../file-usage';
+import { namesIn } from '../../folders';
 import { buildOf } from '../../kustomize/build';
 import { isKustomizationFile } from '../../kustomize/kustomization';
 import { releaseOfBuild, resourcesOfBuild } from '../../units/builds';
@@ -16,7 +17,7 @@ import { chartOf } from '../chart/contents';
 import { filesOfRelease, finderAmong, pinKey, type ChartPin, type Finder, type Release } from './model';
 import { releaseOf } from './objects';
 
-export interface JudgedRelease {
+export interface ScopedRelease {
   readonly release: Release;
   /** What messages call its cluster or overlay. */
   readonly scope?: string | undefined;
@@ -27,15 +28,15 @@ export interface JudgedRelease {
 const NONE: readonly never[] = [];
 
 /** The releases that are judged on behalf of a file. */
-export function releasesAt(db: Database, file: string): readonly JudgedRelease[] {
+export function releasesAt(db: Database, file: string): readonly ScopedRelease[] {
   const mayHaveAny = deploymentsAt(db, file).length > 0 || isKustomizationFile(file);
   return mayHaveAny || db.get(writtenResources, file).some(mayDeployChart) ? db.get(releasesOfFile, file) : NONE;
 }
 
 const mayDeployChart = (resource: Resource) => isHelmRelease(resource) || isApplication(resource);
 
-const releasesOfFile = defineQuery('releases at a file', (db, file: string): readonly JudgedRelease[] => {
-  const deployed = deploymentsAt(db, file).flatMap((id): JudgedRelease[] => {
+const releasesOfFile = defineQuery('releases at a file', (db, file: string): readonly ScopedRelease[] => {
+  const deployed = deploymentsAt(db, file).flatMap((id): ScopedRelease[] => {
     const scope = db.get(nameOfDeployment, id);
     const release = db.get(releaseOfBuild, buildIn(id));
     if (release) return [{ release, scope }];
@@ -52,7 +53,7 @@ const releasesOfFile = defineQuery('releases at a file', (db, file: string): rea
   ];
 });
 
-function releasesAmong(db: Database, resources: readonly Resource[], find: Finder, scope?: string): JudgedRelease[] {
+function releasesAmong(db: Database, resources: readonly Resource[], find: Finder, scope?: string): ScopedRelease[] {
   return resources.filter(mayDeployChart).flatMap((deployer) =>
     db.get(contentOfDeployer, deployer).parts.flatMap(({ chart }) => {
       const release = chart && releaseOf(db, deployer, chart, find);
@@ -66,19 +67,20 @@ export function findBeside(db: Database, file: string): Finder {
 }
 
 const resourcesInFolder = defineQuery('objects in a folder', (db, folder: string) =>
-  (db.get(folderEntries, folder) ?? [])
-    .map(({ name }) => joinPath(folder, name))
+  namesIn(db, folder)
+    .map((name) => joinPath(folder, name))
     .flatMap((path) => (kindByName(path) === 'data' ? db.get(writtenResources, path) : [])),
 );
 
 /** The charts from elsewhere that some files use, each with the releases that do. */
 export function chartPinsIn(db: Database, files: Iterable<string>): { pin: ChartPin; releases: Release[] }[] {
-  const pins = new Map<string, { pin: ChartPin; releases: Release[] }>();
-  for (const { release } of [...files].flatMap((file) => releasesAt(db, file))) {
-    const { pin } = release;
-    if (pin && !pins.get(pinKey(pin))?.releases.push(release)) pins.set(pinKey(pin), { pin, releases: [release] });
-  }
-  return [...pins.values()];
+  const pinned = [...files].flatMap((file) =>
+    releasesAt(db, file).flatMap(({ release }) => (release.pin ? release : [])),
+  );
+  return [...groupBy(pinned, ({ pin }) => pinKey(pin!)).values()].map((releases) => ({
+    pin: releases[0]!.pin!,
+    releases,
+  }));
 }
 
 export const releasesByFile = defineIndex<Release>('releases by the files of their values', (db, file) =>

@@ -1,5 +1,4 @@
 // The values that a chart is given, and what helm makes of them with the chart's own.
-import type { Database } from '../../../project/database';
 import { defineQuery } from '../../../project/query';
 import { derive, renamed, withChildren, withField } from '../../../text/derive';
 import type { Node } from '../../../text/tree';
@@ -18,21 +17,15 @@ export interface GivenValues {
 }
 
 /** Undefined if the chart is not at hand. */
-export const givenValuesOf = defineQuery(
-  'values of a release',
-  (db: Database, release: Release): GivenValues | undefined => {
-    const chart = chartOf(db, release);
-    if (!chart) return undefined;
-    const ofChart = (release.chartValuesFiles ?? [])
-      .filter((name) => !/^(\.\/)?values\.yaml$/.test(name))
-      .flatMap((name) => {
-        const documents = documentsInChart(db, chart, name);
-        return documents ? layersOfDocuments(documents) : [undefined];
-      });
-    const layers = [...ofChart, ...release.layers];
-    return { chart, values: mergedLayers(layers, release.at), isPartial: layers.includes(undefined), release };
-  },
-);
+export const givenValuesOf = defineQuery('values of a release', (db, release: Release): GivenValues | undefined => {
+  const chart = chartOf(db, release);
+  if (!chart) return undefined;
+  const ofChart = (release.chartValuesFiles ?? [])
+    .filter((name) => !/^(\.\/)?values\.yaml$/.test(name))
+    .flatMap((name) => layersOfDocuments(documentsInChart(db, chart, name)));
+  const layers = [...ofChart, ...release.layers];
+  return { chart, values: mergedLayers(layers, release.at), isPartial: layers.includes(undefined), release };
+});
 
 /** With the defaults of the chart and of its subcharts. A null removes a default. */
 export function withDefaults(chart: ChartContents, values: Node): Node {
@@ -57,14 +50,13 @@ function overDefaults(defaults: Node | undefined, values: Node): Node {
 }
 
 /** `values` are the parent's, with defaults. One whose switch is filled in later counts as off. */
-export function isEnabled({ dependency }: Subchart, values: Node): boolean {
-  const switches = (dependency?.get('condition')?.text.split(',') ?? []).map((path) =>
-    values.at(...path.trim().split('.')),
-  );
-  const decisive = switches.find((node) => node?.isUnknown || node?.type === 'boolean');
+export function isEnabled({ conditions, tags }: Subchart, values: Node): boolean {
+  const decisive = conditions
+    .map((path) => values.at(...path))
+    .find((node) => node?.isUnknown || node?.type === 'boolean');
   if (decisive) return decisive.boolean === true;
-  const tags = (dependency?.select('tags[]') ?? []).flatMap(({ text }) => values.at('tags', text) ?? []);
-  return tags.length === 0 || tags.some((tag) => tag.boolean === true);
+  const switches = tags.flatMap((tag) => values.at('tags', tag) ?? []);
+  return switches.length === 0 || switches.some(({ boolean }) => boolean);
 }
 
 /** Through lists too, and to a null. */

@@ -54,10 +54,9 @@ export const keysOfChart = rememberEach((chart: ChartContents): ChartKeys => {
       }
     }
     for (const key of each.missingSubcharts) childOf(top, key).subchart = 'missing';
-    for (const { key, chart: subchart, dependency } of each.subcharts) {
+    for (const { key, chart: subchart, conditions } of each.subcharts) {
       const below = Object.assign(childOf(top, key), { subchart: 'held' });
-      for (const path of dependency?.get('condition')?.text.split(',') ?? [])
-        keysAlong(path.trim().split('.'), top).at(-1)!.uses.add('other');
+      for (const path of conditions) keysAlong(path, top).at(-1)!.uses.add('other');
       // A library's templates run on the values of the chart that includes them.
       add(subchart, below, subchart.isLibrary ? reader : below);
     }

@@ -7,45 +7,45 @@ import type { Node } from '../../../text/tree';
 import { isSound, type YamlDocument } from '../../../text/yaml/document';
 import { parseEmbedded } from '../../../text/yaml/embedded';
 import { withFields } from '../../trees';
-import type { Layer } from '../release/model';
+import type { Assignment, Layer } from '../release/model';
 
-const LARGEST_INDEX = 1000;
-const assignments = new WeakMap<Node, { readonly steps: readonly (string | number)[]; readonly value: Node }>();
+const MAX_INDEX = 1000;
 
-export function layersOfMapping(node: Node | undefined): Layer[] {
+/** Undefined if it is out of view. */
+type Mapping = Node | undefined;
+
+export function layersOfMapping(node: Node | undefined): Mapping[] {
   return !node ? [] : [node.kind === 'map' && !node.get('sops') ? node : undefined];
 }
 
-export function layersOfDocuments(documents: readonly YamlDocument[]): Layer[] {
+export function layersOfDocuments(documents: readonly YamlDocument[] | undefined): Mapping[] {
+  if (!documents) return [undefined];
   return documents.flatMap((document) =>
     isSound(document) ? layersOfMapping(document.root?.isNull ? undefined : document.root) : [undefined],
   );
 }
 
-export function layersOfFile(db: Database, path: string | undefined): Layer[] {
-  return path === undefined || textOf(db, path) === undefined
-    ? [undefined]
-    : layersOfDocuments(db.get(yamlDocuments, path));
+export function layersOfFile(db: Database, path: string | undefined): Mapping[] {
+  return layersOfDocuments(path && textOf(db, path) !== undefined ? db.get(yamlDocuments, path) : undefined);
 }
 
-export function layersOfText(node: Node | undefined, text = node?.text): Layer[] {
+export function layersOfText(node: Node | undefined, text = node?.text): Mapping[] {
   return node?.kind === 'scalar' ? layersOfDocuments(parseEmbedded(node, text)) : layersOfMapping(node);
 }
 
-/** As `--set PATH=VALUE` does it. Unlike a mapping, this can change one item of a list. */
 export function layerOfAssignment(path: Node, value: Node): Layer {
   const steps = [...path.text.matchAll(/\[(\d+)\]|((?:\\.|[^.[\\])+)/g)].map(([, index, key]) =>
     key === undefined ? Number(index) : key.replace(/\\(.)/g, '$1'),
   );
-  const isTooLarge = steps.some((step) => typeof step === 'number' && step > LARGEST_INDEX);
-  if (path.isUnknown || typeof steps[0] !== 'string' || isTooLarge) return undefined;
-  const layer = derive({}, path);
-  assignments.set(layer, { steps, value });
-  return layer;
+  const isTooLarge = steps.some((step) => typeof step === 'number' && step > MAX_INDEX);
+  return path.isUnknown || typeof steps[0] !== 'string' || isTooLarge
+    ? undefined
+    : { kind: 'assignment', path, steps, value };
 }
 
 /** How `--set` types a text. */
-export function typedAsSet(origin: Node, text: string): Node {
+export function typedAsSet(origin: Node): Node {
+  const { text } = origin;
   if (origin.isUnknown) return unknownValue(origin, text);
   const typed = (word: string) => {
     if (/^(true|false|null)$/i.test(word)) return JSON.parse(word.toLowerCase()) as unknown;
@@ -57,14 +57,11 @@ export function typedAsSet(origin: Node, text: string): Node {
 
 /** Mappings merge at every depth, and anything else replaces. A null stays, since it removes the chart's default. */
 export function mergedLayers(layers: readonly Layer[], origin: Node): Node {
-  return layers.reduce<Node>(
-    (below, layer) => {
-      const assignment = layer && assignments.get(layer);
-      if (assignment) return assigned(below, assignment.steps, assignment.value, layer);
-      return layer ? mergedValues(below, layer) : below;
-    },
-    derive({}, origin),
-  );
+  let merged = derive({}, origin);
+  for (const layer of layers) {
+    if (layer) merged = layer.kind === 'assignment' ? assigned(merged, layer) : mergedValues(merged, layer);
+  }
+  return merged;
 }
 
 /** A mapping that both have takes its place from the stronger. */
@@ -74,24 +71,20 @@ export function mergedValues(below: Node | undefined, above: Node): Node {
   return withFields(withChildren(above, below.children), fields);
 }
 
-function assigned(
-  below: Node | undefined,
-  [step, ...rest]: readonly (string | number)[],
-  value: Node,
-  path: Node,
-): Node {
+function assigned(below: Node | undefined, assignment: Assignment, depth = 0): Node {
+  const { path, steps, value } = assignment;
+  const step = steps[depth];
   if (step === undefined) return value;
   if (typeof step === 'string') {
     const map = below?.kind === 'map' ? below : derive({}, path);
-    const inner = assigned(map.field(step), rest, value, path);
+    const inner = assigned(map.field(step), assignment, depth + 1);
     const field = renamed(inner, step);
     if (field !== inner && field.source === path.source)
       Object.assign(field, { keyStart: path.start, keyEnd: path.end });
     return withField(map, step, field);
   }
   const list = below?.kind === 'list' ? below : derive([], path);
-  const items = Array.from({ length: Math.max(list.items.length, step + 1) }, (_, i) =>
-    i === step ? renamed(assigned(list.items[i], rest, value, path), undefined) : (list.items[i] ?? derive(null, path)),
-  );
-  return withChildren(list, items);
+  const length = Math.max(list.items.length, step + 1);
+  const items = Array.from({ length }, (_, i) => list.items[i] ?? derive(null, path));
+  return withChildren(list, items.with(step, renamed(assigned(list.items[step], assignment, depth + 1), undefined)));
 }

@@ -13,7 +13,7 @@ const HEADING =
 const ATTEMPT = /^(anyOf|oneOf|contains|minContains|propertyNames)$/;
 const ON_SHAPE = /^(type|false|required|dependentRequired|(min|max)(Items|Properties))$/;
 
-export interface Breach {
+export interface Violation {
   readonly path: readonly string[];
   readonly node: Node;
   /** `false` for a key that is not allowed. */
@@ -25,41 +25,41 @@ export interface Breach {
 }
 
 /** `isWhole` is false if the schema refers to one that is not at hand. */
-export function breachesOf(schema: ValuesSchema, values: Node): { breaches: Breach[]; isWhole: boolean } {
+export function violationsOf(schema: ValuesSchema, values: Node): { violations: Violation[]; isWhole: boolean } {
   let isWhole = true;
   const parts = new Proxy(schema.parts, {
     get: (known, address: string) => known[address] ?? ((isWhole = false), true),
   });
   const { errors } = jsonSchemaLibrary().validate(values.toJSON(), schema.root, schema.draft, parts, false);
 
-  const reduced = (units: readonly OutputUnit[]): Breach[] => {
-    const breaches: Breach[] = [];
+  const reduced = (units: readonly OutputUnit[]): Violation[] => {
+    const violations: Violation[] = [];
     for (let i = 0; i < units.length; i++) {
       const unit = units[i]!;
       const { keyword } = unit;
       const path = stepsOf(unit.instanceLocation);
       const node = valueAt(values, path)!;
       const location = keyword === 'false' ? units[i - 1]?.keywordLocation : unit.keywordLocation;
-      const breach = { path, node, keyword, schema: holderOf(schema, location ?? '#') };
+      const violation = { path, node, keyword, schema: holderOf(schema, location ?? '#') };
       const isOpen = !isWhole || node.holdsUnknown;
       const isGuess = keyword === 'if' && (!isWhole || node.children.some(({ isUnknown }) => isUnknown));
       const below = ATTEMPT.test(keyword) || isGuess ? unitsBelow(units, i) : [];
       i += below.length;
       if (/^(anyOf|oneOf)$/.test(keyword) && !/\([1-9]\d* matches/.test(unit.error)) {
         const forms = groupBy(below, (each) => formOf(below, below.indexOf(each), unit.keywordLocation));
-        breaches.push(...likeliest([...forms.values()].map(reduced), breach));
+        violations.push(...likeliest([...forms.values()].map(reduced), violation));
       } else if (keyword === 'required') {
         const missing = /"(.*)"/s.exec(unit.error)?.[1];
-        if (!node.fields.some((field) => field.hasUnknownName)) breaches.push({ ...breach, missing });
-      } else if (!HEADING.test(keyword) && !isExcused(breach, isOpen)) breaches.push(breach);
+        if (!node.fields.some((field) => field.hasUnknownName)) violations.push({ ...violation, missing });
+      } else if (!HEADING.test(keyword) && !isExcused(violation, isOpen)) violations.push(violation);
     }
-    return breaches;
+    return violations;
   };
-  return { breaches: reduced(errors), isWhole };
+  return { violations: reduced(errors), isWhole };
 }
 
 /** A controller may drop a null on its way to helm. */
-function isExcused({ node, keyword }: Breach, isOpen: boolean): boolean {
+function isExcused({ node, keyword }: Violation, isOpen: boolean): boolean {
   if (keyword === 'false') return node.hasUnknownName || node.isNull;
   return (
     node.isUnknown ||
@@ -86,21 +86,21 @@ function formOf(units: readonly OutputUnit[], at: number, choice: string): strin
   return keywordLocation.slice(choice.length).split('/')[1] ?? '';
 }
 
-/** The breaches of the form that was most likely meant: one of the value's type, and with its `type` or other fixed field. */
-function likeliest(forms: readonly Breach[][], choice: Breach): Breach[] {
-  const depthOf = ({ path }: Breach) => path.length - choice.path.length;
-  const isFixed = ({ keyword }: Breach) => keyword === 'const' || keyword === 'enum';
-  const weightOf = (breach: Breach) => {
-    if (depthOf(breach) === 0 && (breach.keyword === 'type' || isFixed(breach))) return 1000;
-    if (depthOf(breach) === 0 && breach.missing !== undefined) {
-      const field = breach.schema.properties?.[breach.missing];
+/** The violations of the form that was most likely meant: one of the value's type, and with its `type` or other fixed field. */
+function likeliest(forms: readonly Violation[][], choice: Violation): Violation[] {
+  const depthOf = ({ path }: Violation) => path.length - choice.path.length;
+  const isFixed = ({ keyword }: Violation) => keyword === 'const' || keyword === 'enum';
+  const weightOf = (violation: Violation) => {
+    if (depthOf(violation) === 0 && (violation.keyword === 'type' || isFixed(violation))) return 1000;
+    if (depthOf(violation) === 0 && violation.missing !== undefined) {
+      const field = violation.schema.properties?.[violation.missing];
       return typeof field === 'object' && 'const' in field ? 50 : 1;
     }
-    return depthOf(breach) === 1 && isFixed(breach) ? 100 : 1;
+    return depthOf(violation) === 1 && isFixed(violation) ? 100 : 1;
   };
-  const costOf = (form: readonly Breach[]) => form.reduce((sum, breach) => sum + weightOf(breach), 0);
+  const costOf = (form: readonly Violation[]) => form.reduce((sum, violation) => sum + weightOf(violation), 0);
   const [best = [choice]] = forms.toSorted((a, b) => costOf(a) - costOf(b));
-  const decisive = best.find((breach) => weightOf(breach) >= 100);
+  const decisive = best.find((violation) => weightOf(violation) >= 100);
   if (!decisive) return best;
   // No form is for this value, so together they say what is allowed.
   const rivals = forms.flat().filter(({ node }) => node === decisive.node);
