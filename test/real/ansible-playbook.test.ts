@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { environmentWith, program } from '../../scripts/lib/programs';
-import { allVisits } from '../../server/src/ansible/playbooks/playbook-run';
+import { allPlayRuns } from '../../server/src/ansible/playbooks/playbook-run';
 import { folderWith } from '../support/cli';
 import { dice } from '../support/random';
 import { workspaceOf } from '../support/workspace';
@@ -138,9 +138,9 @@ function realFailures(files) {
 }
 
 function predictedFailures(files) {
-  const visits = workspaceOf(files).db.get(allVisits, undefined);
-  return [...new Set(visits.map(({ play }) => play))].map((play) =>
-    visits.flatMap((visit) => (visit.play === play && visit.faults.length > 0 ? visit.hosts : [])).sort(),
+  const runs = allPlayRuns(workspaceOf(files).db);
+  return [...new Set(runs.map(({ play }) => play))].map((play) =>
+    runs.flatMap((run) => (run.play === play && run.faults.length > 0 ? run.hosts : [])).sort(),
   );
 }
 

@@ -1,8 +1,9 @@
 // The few settings of ansible.cfg that change how an inventory is read.
 import type { Database } from '../../project/database';
-import { entryIn, foldersUpToRoot, textOf } from '../../project/files';
+import { entryIn, textOf } from '../../project/files';
 import { joinPath } from '../../project/paths';
 import { defineQuery, sameData } from '../../project/query';
+import { folderAndAbove } from '../folders';
 
 export interface AnsibleConfig {
   /** The files and folders that are read together when no `-i` is given. */
@@ -16,10 +17,13 @@ export interface AnsibleConfig {
 
 /** Ansible reads the one in the folder that it is run from, which may be any of these. */
 export function configsAround(db: Database, folder: string): AnsibleConfig[] {
-  return foldersUpToRoot(db, `${folder}/ansible.cfg`)
+  return folderAndAbove(db, folder)
     .filter((above) => entryIn(db, above, 'ansible.cfg'))
     .map((above) => db.get(configIn, above));
 }
+
+export const mergesMappings = (db: Database, folder: string): boolean =>
+  configsAround(db, folder).some((config) => config.mergesMappings);
 
 const configIn = defineQuery(
   'ansible.cfg of a folder',

@@ -29,65 +29,65 @@ export interface GroupEntry extends Mention {
   readonly variables: readonly Field[];
 }
 
-export interface Flaw {
+export interface InventoryProblem {
   readonly at: Span;
   readonly message: string;
   /** `fatal` stops Ansible reading the file; `skipped` loses only this part; `limit` is ours. */
   readonly effect: 'fatal' | 'skipped' | 'limit';
 }
 
-export class Declarations {
+export interface Declarations {
+  readonly groups: readonly GroupEntry[];
+  readonly problems: readonly InventoryProblem[];
+}
+
+export function declaredInIni({ sections }: IniDocument): Declarations {
+  const reader = new Reader();
+  for (const { type, node } of sections) {
+    reader.groups.push({
+      ...mentionOf(node),
+      defines: type !== 'vars',
+      hosts: type === 'hosts' ? node.fields.flatMap((line) => reader.iniHost(line)) : [],
+      children: type === 'children' ? node.fields.map(mentionOf) : [],
+      variables: type === 'vars' ? node.fields : [],
+    });
+  }
+  return reader;
+}
+
+export function declaredInYaml(root: Node | undefined): Declarations {
+  const reader = new Reader();
+  for (const group of root?.fields ?? []) reader.yamlGroup(group, true);
+  return reader;
+}
+
+/** The variables of its groups and hosts. */
+export function inlineVariables({ groups }: Declarations): Field[] {
+  return groups.flatMap(({ variables, hosts }) => [...variables, ...hosts.flatMap((host) => host.variables)]);
+}
+
+class Reader {
   readonly groups: GroupEntry[] = [];
-  readonly flaws: Flaw[] = [];
+  readonly problems: InventoryProblem[] = [];
   private hostsLeft: number = LIMITS.inventoryHosts;
 
-  static ofIni({ sections }: IniDocument): Declarations {
-    const declared = new Declarations();
-    for (const { type, node } of sections) {
-      declared.groups.push({
-        ...mentionOf(node),
-        defines: type !== 'vars',
-        hosts: type === 'hosts' ? node.fields.flatMap((line) => declared.iniHost(line)) : [],
-        children: type === 'children' ? node.fields.map(mentionOf) : [],
-        variables: type === 'vars' ? node.fields : [],
-      });
-    }
-    return declared;
-  }
-
-  static ofYaml(root: Node | undefined): Declarations {
-    const declared = new Declarations();
-    for (const group of root?.fields ?? []) declared.yamlGroup(group, true);
-    return declared;
-  }
-
-  private iniHost(line: Field): HostEntry[] {
-    if (line.name === '---' || /^[^:]*:$/.test(line.name)) {
-      return this.flaw(line.key, 'fatal', 'This is YAML, which an INI inventory cannot hold (Invalid host pattern)');
-    }
-    if (!line.name.includes('=')) return this.host(line, line.fields);
+  iniHost(line: Field): HostEntry[] {
+    if (line.name === '---' || /^[^:]*:$/.test(line.name))
+      return this.problem(line.key, 'fatal', 'This is YAML, which an INI inventory cannot hold (Invalid host pattern)');
+    if (!line.name.includes('=')) return this.host(line);
     const name = line.name.slice(0, line.name.indexOf('='));
-    const at = line.source.span(line.keyStart, line.keyStart + name.length);
-    return this.flaw(
-      at,
-      'skipped',
-      `Ansible takes this line for a host's name and does not set ${quote(name)}. Variables belong in a :vars section`,
-    );
+    const message = `Ansible takes this line for a host's name and does not set ${quote(name)}. Variables belong in a :vars section`;
+    return this.problem(line.source.span(line.keyStart, line.keyStart + name.length), 'skipped', message);
   }
 
-  private yamlGroup(group: Field, isTop: boolean): void {
+  yamlGroup(group: Field, isTop: boolean): void {
     if (group.kind !== 'map' && !group.isNull) {
       const message = `The group ${quote(group.name)} must be a mapping with hosts, children or vars (not a valid group definition)`;
-      if (!group.isUnknown) this.flaw(group.key, isTop ? 'skipped' : 'fatal', message);
+      if (!group.isUnknown) this.problem(group.key, isTop ? 'skipped' : 'fatal', message);
       return;
     }
-    const entry: GroupEntry = {
-      ...mentionOf(group),
-      defines: isTop || !group.isNull,
-      hosts: [],
-      children: [],
-      variables: [],
-    };
+    const defines = isTop || !group.isNull;
+    const entry: GroupEntry = { ...mentionOf(group), defines, hosts: [], children: [], variables: [] };
     this.groups.push(entry);
     // Part by part in the order of the file, as later values win.
     for (const part of group.fields) {
@@ -95,7 +95,7 @@ export class Declarations {
         this.groups.push({ ...entry, hosts: this.members(part).flatMap((host) => this.yamlHost(host)) });
       else if (part.name === 'vars') this.groups.push({ ...entry, variables: this.members(part) });
       else if (part.name === 'children') this.yamlChildren(entry, this.members(part));
-      else this.flaw(part.key, 'skipped', strayKey(part, group));
+      else this.problem(part.key, 'skipped', droppedKeyMessage(part, group));
     }
   }
 
@@ -108,38 +108,29 @@ export class Declarations {
   private members(part: Field): readonly Field[] {
     if (part.kind === 'map' || part.isNull || part.isUnknown) return part.fields;
     if (part.string !== undefined) return [renamed(derive(null, part), part.string) as Field];
-    const found = part.kind === 'list' ? 'a list' : 'a single value';
-    return this.flaw(
-      part.key,
-      'fatal',
-      `"${part.name}" must be a mapping with each name as a key, not ${found} (requires a dictionary)`,
-    );
+    const message = `"${part.name}" must be a mapping with each name as a key, not ${part.kind === 'list' ? 'a list' : 'a single value'} (requires a dictionary)`;
+    return this.problem(part.key, 'fatal', message);
   }
 
   private yamlHost(host: Field): HostEntry[] {
-    if (host.kind === 'map' || (host.children.length === 0 && !host.value && !host.isUnknown))
-      return this.host(host, host.fields);
-    return this.flaw(
-      host.key,
-      'fatal',
-      `What follows the host ${quote(host.name)} must be a mapping of variables (Invalid data from file, expected dictionary)`,
-    );
+    if (host.kind === 'map' || (host.children.length === 0 && !host.value && !host.isUnknown)) return this.host(host);
+    const message = `What follows the host ${quote(host.name)} must be a mapping of variables (Invalid data from file, expected dictionary)`;
+    return this.problem(host.key, 'fatal', message);
   }
 
-  private host({ name, key }: Field, variables: readonly Field[]): HostEntry[] {
+  private host({ name, key, fields: variables }: Field): HostEntry[] {
     const expansion = expandHostPattern(name, this.hostsLeft);
-    if ('fault' in expansion) return this.flaw(key, 'fatal', expansion.fault);
+    if ('fault' in expansion) return this.problem(key, 'fatal', expansion.fault);
     if ('isTooMany' in expansion)
-      return this.flaw(key, 'limit', `with it the file's ranges name more than ${LIMITS.inventoryHosts} hosts`);
-    const { names, port } = expansion;
+      return this.problem(key, 'limit', `with it the file's ranges name more than ${LIMITS.inventoryHosts} hosts`);
+    const { names } = expansion;
     if (name.includes('[')) this.hostsLeft -= names.length;
-    return [
-      { names, at: key, variables, port: port ? (renamed(derive(port, key), 'ansible_port') as Field) : undefined },
-    ];
+    const port = expansion.port ? (renamed(derive(expansion.port, key), 'ansible_port') as Field) : undefined;
+    return [{ names, at: key, variables, port }];
   }
 
-  private flaw(at: Span, effect: Flaw['effect'], message: string): [] {
-    this.flaws.push({ at, effect, message });
+  private problem(at: Span, effect: InventoryProblem['effect'], message: string): [] {
+    this.problems.push({ at, effect, message });
     return [];
   }
 }
@@ -148,7 +139,7 @@ function mentionOf({ name, key }: Field): Mention {
   return { name, at: key };
 }
 
-function strayKey(part: Field, group: Field): string {
+function droppedKeyMessage(part: Field, group: Field): string {
   const place =
     part.kind === 'map' || part.isNull
       ? 'A host belongs under "hosts:" and a group under "children:"'

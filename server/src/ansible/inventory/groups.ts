@@ -1,7 +1,7 @@
 // The groups and hosts that some inventory files declare together.
 import type { Span } from '../../text/source';
 import type { Field } from '../../text/tree';
-import type { GroupEntry, Mention } from './declarations';
+import type { GroupEntry, HostEntry, Mention } from './declarations';
 import type { InventorySource } from './sources';
 
 export class Group {
@@ -35,7 +35,7 @@ export class GroupTree {
   constructor(sources: readonly InventorySource[]) {
     this.group('all').isDefined = this.group('ungrouped').isDefined = true;
     this.group('all').depth = 0;
-    for (const { declared } of sources) for (const entry of declared.groups) this.add(entry);
+    for (const { groups } of sources) for (const entry of groups) this.add(entry);
     this.loop = this.measureDepths();
   }
 
@@ -61,6 +61,12 @@ export class GroupTree {
     return group;
   }
 
+  private host(name: string, { at, port }: HostEntry): Host {
+    if (!this.hosts.has(name))
+      this.hosts.set(name, { name, at, listings: new Map(), variables: new Map(port && [[port.name, port]]) });
+    return this.hosts.get(name)!;
+  }
+
   private add({ name, at, defines, hosts, children, variables }: GroupEntry): void {
     const group = this.group(name, at);
     if (defines && !group.isDefined) [group.isDefined, group.at] = [true, at];
@@ -75,16 +81,7 @@ export class GroupTree {
     }
     for (const entry of hosts) {
       for (const hostName of entry.names) {
-        let host = this.hosts.get(hostName);
-        if (!host) {
-          host = {
-            name: hostName,
-            at: entry.at,
-            listings: new Map(),
-            variables: new Map(entry.port && [[entry.port.name, entry.port]]),
-          };
-          this.hosts.set(hostName, host);
-        }
+        const host = this.host(hostName, entry);
         host.listings.set(group, entry.at);
         for (const field of entry.variables) host.variables.set(field.name, field);
       }

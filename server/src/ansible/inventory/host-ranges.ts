@@ -13,8 +13,8 @@ interface Range {
   at(index: number): string;
 }
 
-/** Gives up before making more than `most` names. */
-export function expandHostPattern(pattern: string, most: number): Expansion {
+/** Gives up before making more than `limit` names. */
+export function expandHostPattern(pattern: string, limit: number): Expansion {
   if (!/[:[]/.test(pattern)) return { names: [pattern], port: undefined };
   if (pattern.length > LONGEST_RANGED_PATTERN) return { isTooMany: true };
   const { host, port } = splitPort(pattern);
@@ -23,7 +23,7 @@ export function expandHostPattern(pattern: string, most: number): Expansion {
   for (let i = 0; i < rest.length; i += 2) {
     const range = parseRange(rest[i]!);
     if (typeof range === 'string') return { fault: range };
-    if (Math.max(names.length, 1) * range.count > most) return { isTooMany: true };
+    if (Math.max(names.length, 1) * range.count > limit) return { isTooMany: true };
     names = names.flatMap((name) =>
       Array.from({ length: range.count }, (_, index) => name + range.at(index) + rest[i + 1]!),
     );

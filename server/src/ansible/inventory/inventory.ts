@@ -1,23 +1,27 @@
 // An inventory: the files that Ansible is given together, and the vars files beside them.
 import type { Database } from '../../project/database';
-import { folderEntries, rootOf, textOf } from '../../project/files';
-import { folderOf, relativePath } from '../../project/paths';
+import { folderEntries, textOf } from '../../project/files';
+import { folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
-import { companionsOf } from './companions';
-import { GroupTree } from './groups';
+import { isIni } from '../../text/ini/python';
+import type { YamlDocument } from '../../text/yaml/document';
+import { pathInRoot } from '../folders';
 import { isKubespraysOwn } from '../kubespray/own-files';
+import { ansibleYaml } from '../yaml';
+import { otherSourcesOf } from './configured-sources';
+import { GroupTree, type Host } from './groups';
 import { mayBeInventory } from './recognition';
 import { areAlternatives, inventorySource, sourcesIn, type InventorySource } from './sources';
-import { hasVarsExtension, placeOfVars, varsEntries, type VarsEntry } from './vars-files';
+import { hasVarsExtension, placeOfVars, varsEntries, type Owner, type VarsEntry } from './vars-files';
 
 export interface Inventory {
   readonly folder: string;
-  /** Given when the folder's vars files serve several inventories. */
-  readonly scope: string | undefined;
+  /** Its name, when the folder's vars files serve several inventories. */
+  readonly scope?: string;
   /** None for vars files with no inventory file beside them. */
   readonly sources: readonly InventorySource[];
   /** What ansible.cfg has Ansible read besides, from other folders. */
-  readonly companions: readonly InventorySource[];
+  readonly otherSources: readonly InventorySource[];
   readonly tree: GroupTree;
   /** What all the inventory files of the folder declare. */
   readonly folderTree: GroupTree;
@@ -44,67 +48,48 @@ export function inventoriesOf(db: Database, path: string): readonly Inventory[] 
 
 export const inventoriesIn = defineQuery('inventories of a folder', (db, folder: string): readonly Inventory[] => {
   const all = sourcesIn(db, folder);
+  if (!areAlternatives(all)) return [inventoryOf(db, folder, all, otherSourcesOf(db, folder, all))];
   const folderTree = new GroupTree(all);
-  const inventoryOf = (sources: readonly InventorySource[], tree: GroupTree, scope?: string): Inventory => {
-    const companions = companionsOf(db, folder, sources);
-    return {
-      folder,
-      scope,
-      sources,
-      companions,
-      tree,
-      folderTree,
-      groupVars: db.get(varsEntries, `${folder}/group_vars`),
-      hostVars: db.get(varsEntries, `${folder}/host_vars`),
-      isComplete: companions.length === 0 && isComplete(sources, tree),
-      isLoneFile: false,
-    };
-  };
-  if (!areAlternatives(all)) return [inventoryOf(all, folderTree)];
   const dynamic = all.filter(({ format }) => format === 'dynamic');
   return all
     .filter((source) => !dynamic.includes(source))
-    .map((source) =>
-      inventoryOf([source, ...dynamic], new GroupTree([source]), relativePath(rootOf(db, source.path), source.path)),
-    );
+    .map((source) => {
+      const sources = [source, ...dynamic];
+      const inventory = inventoryOf(db, folder, sources, otherSourcesOf(db, folder, sources));
+      return { ...inventory, scope: pathInRoot(db, source.path), folderTree };
+    });
 });
 
 const loneInventory = defineQuery('inventory of a lone file', (db, path: string): readonly Inventory[] => {
   const vars = placeOfVars(path);
-  const sources = vars ? [] : [db.get(inventorySource, path)!];
-  const tree = new GroupTree(sources);
-  const entries = (owner: string) =>
-    vars?.owner === owner
-      ? varsOfLoneFile(db, path, `${vars.folder}/${owner}_vars`, vars.name)
-      : new Map<string, VarsEntry>();
-  return [
-    {
-      folder: vars?.folder ?? folderOf(path),
-      scope: undefined,
-      sources,
-      companions: [],
-      tree,
-      folderTree: tree,
-      groupVars: entries('group'),
-      hostVars: entries('host'),
-      isComplete: isComplete(sources, tree),
-      isLoneFile: true,
-    },
-  ];
+  const inventory = inventoryOf(db, vars?.folder ?? folderOf(path), vars ? [] : [db.get(inventorySource, path)!], []);
+  const entriesFor = (owner: Owner, listed: Inventory['groupVars']): Inventory['groupVars'] => {
+    if (vars?.owner !== owner) return new Map();
+    if (listed.size > 0 || !hasVarsExtension(path)) return listed;
+    return new Map([[vars.name, { path, files: [path], hidden: [], skipped: [] }]]);
+  };
+  const [groupVars, hostVars] = [entriesFor('group', inventory.groupVars), entriesFor('host', inventory.hostVars)];
+  return [{ ...inventory, groupVars, hostVars, isLoneFile: true }];
 });
 
-function varsOfLoneFile(db: Database, path: string, folder: string, name: string): ReadonlyMap<string, VarsEntry> {
-  const listed = db.get(varsEntries, folder);
-  return listed.size > 0 || !hasVarsExtension(path)
-    ? listed
-    : new Map([[name, { path, files: [path], hidden: [], skipped: [] }]]);
+function inventoryOf(db: Database, folder: string, sources: InventorySource[], others: InventorySource[]): Inventory {
+  const tree = new GroupTree(sources);
+  return {
+    folder,
+    sources,
+    otherSources: others,
+    tree,
+    folderTree: tree,
+    groupVars: db.get(varsEntries, `${folder}/group_vars`),
+    hostVars: db.get(varsEntries, `${folder}/host_vars`),
+    isComplete: others.length === 0 && isComplete(sources, tree),
+    isLoneFile: false,
+  };
 }
 
 function isComplete(sources: readonly InventorySource[], tree: GroupTree): boolean {
-  const lacksGroup = [...tree.groups.values()].some(
-    (group) =>
-      !group.isDefined && sources.some(({ path, format }) => format === 'ini' && path === group.at?.source.file),
-  );
+  // Ansible gives up on an INI file that names an undefined group.
+  const lacksGroup = [...tree.groups.values()].some(({ isDefined, at }) => !isDefined && at && isIni(at));
   return tree.hosts.size > 0 && !tree.loop && !lacksGroup && sources.every(({ isWhole }) => isWhole);
 }
 
@@ -114,3 +99,12 @@ export function varsFilesOf({ groupVars, hostVars, tree }: Inventory): string[] 
     [...entries].flatMap(([name, entry]) => (owners.has(name) ? entry.files : entry.files.filter(hasVarsExtension)));
   return [...files(groupVars, tree.groups), ...files(hostVars, tree.hosts)];
 }
+
+/** Those of its inventory files, then those of its vars files. */
+export function documentsOf(db: Database, inventory: Inventory): YamlDocument[] {
+  const varsFiles = varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path));
+  return [...inventory.sources, ...varsFiles].flatMap(({ documents }) => documents);
+}
+
+export const hasOwnVariables = ({ hostVars }: Inventory, host: Host): boolean =>
+  host.variables.size > 0 || hostVars.has(host.name);

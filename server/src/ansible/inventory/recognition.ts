@@ -1,11 +1,11 @@
 // Tells inventory files from other tools' INI and YAML, by their content, name and place.
 import type { Database } from '../../project/database';
-import { folderEntries } from '../../project/files';
 import { baseName, folderOf } from '../../project/paths';
 import type { IniDocument } from '../../text/ini/parse';
 import { TEMPLATE_LINE } from '../../text/placeholders';
 import type { Field, Node } from '../../text/tree';
-import { extensionOf, isEncrypted, type AnsibleYaml } from './vars-files';
+import { extensionOf, pathsIn } from '../folders';
+import { isEncrypted, type AnsibleYaml } from '../yaml';
 
 const INVENTORY_NAME = /^(.*[-_.])?(hosts|inventory)([-_.].*)?$/i;
 const INVENTORY_FOLDER = /\/inventor(y|ies)(\/[^/]+)?$/i;
@@ -99,9 +99,5 @@ const hasOnlyGroupParts = (group: Node) =>
 const hasInventoryName = (path: string) => INVENTORY_NAME.test(baseName(path));
 
 function isPlacedAsInventory(db: Database, path: string): boolean {
-  const folder = folderOf(path);
-  return (
-    INVENTORY_FOLDER.test(folder) ||
-    (db.get(folderEntries, folder) ?? []).some(({ name }) => name === 'group_vars' || name === 'host_vars')
-  );
+  return INVENTORY_FOLDER.test(folderOf(path)) || pathsIn(db, folderOf(path), /^(group|host)_vars$/).length > 0;
 }

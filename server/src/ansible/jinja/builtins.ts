@@ -9,6 +9,7 @@ import {
   sizeOf,
   truthOf,
   UNKNOWN_VALUE,
+  type Lazy,
   type Value,
 } from './values';
 
@@ -76,15 +77,8 @@ export const negation = (truth: boolean | undefined): boolean | undefined => (tr
 /** A mapping as the list of its `key` and `value`. */
 export function entriesOf(value: Value): Value {
   if (value.type !== 'map' || value.isOpen) return UNKNOWN_VALUE;
-  return listOf(
-    [...value.fields].map(([key, field]) => ({
-      type: 'map',
-      fields: new Map([
-        ['key', () => known(key)],
-        ['value', field],
-      ]),
-    })),
-  );
+  const entryOf = (key: string, field: Lazy) => new Map(Object.entries({ key: () => known(key), value: field }));
+  return listOf([...value.fields].map(([key, field]) => ({ type: 'map', fields: entryOf(key, field) })));
 }
 
 function joined(left: Value, right: Value): Value {

@@ -26,7 +26,7 @@ export interface Variables {
   /** Hosts for which `test` gives the same answer need not be judged apart. */
   testHostName(test: HostNameTest): boolean | undefined;
   readonly shapes: ShapeNotes;
-  /** For `lookup('template', name)`. */
+  /** For `{% include %}` and `lookup('template', name)`. */
   readonly findTemplate?: (name: string) => Template | undefined;
 }
 
@@ -36,10 +36,11 @@ const ATTRIBUTE =
 
 export const HOST_NAME = 'inventory_hostname';
 const isHostName = (expression: Expression) => expression.kind === 'name' && expression.name === HOST_NAME;
+const missing = (fault: Fault): Value => ({ type: 'undefined', faults: [fault] });
 
 export abstract class Evaluator {
   /** What surely fails. */
-  readonly faults: Fault[] = [];
+  private readonly faults: Fault[] = [];
   protected locals = new Map<string, Value>();
   /** False below a condition whose outcome is unknown. */
   protected isReached = true;
@@ -51,6 +52,11 @@ export abstract class Evaluator {
   ) {}
 
   protected abstract include(name: unknown): void;
+
+  /** The value, unless something failed on the way to it. */
+  result(value: Value): Value {
+    return this.faults.length > 0 ? { type: 'undefined', faults: [...new Set(this.faults)] } : value;
+  }
 
   /** Its value, or an unknown one after noting that it is undefined. */
   protected use(expression: Expression): Value {
@@ -76,6 +82,7 @@ export abstract class Evaluator {
     return value;
   }
 
+  /** Visits what may or may not be reached. */
   protected perhaps<Result>(visit: () => Result): Result {
     const wasReached = this.isReached;
     this.isReached = false;
@@ -99,11 +106,8 @@ export abstract class Evaluator {
         const { name } = expression;
         // As long as it is only printed, hosts need not be judged one by one.
         if (name === HOST_NAME) return UNKNOWN_VALUE;
-        return (
-          this.locals.get(name) ??
-          this.variables.lookUp(name) ??
-          this.missing({ kind: 'variable', name, expression, template: this.template })
-        );
+        const value = this.locals.get(name) ?? this.variables.lookUp(name);
+        return value ?? missing({ kind: 'variable', name, expression, template: this.template });
       }
       case 'list':
         return listOf(expression.items.map((item) => this.passed(item)));
@@ -135,10 +139,12 @@ export abstract class Evaluator {
     }
   }
 
-  private compared(expression: Expression): Value {
+  /** Where it picks a key, the host's name does count. */
+  private keyValue(expression: Expression): Value {
     return (isHostName(expression) ? this.variables.lookUp(HOST_NAME) : undefined) ?? this.use(expression);
   }
 
+  /** For an operation that we do not follow, whose operands can still fail. */
   private opaque(operands: readonly Expression[]): Value {
     for (const operand of operands) this.accept(this.use(operand));
     return UNKNOWN_VALUE;
@@ -149,30 +155,27 @@ export abstract class Evaluator {
     return this.accept(this.evaluate(expression));
   }
 
+  /** Notes that a reader takes the value in whatever shape it has. */
   protected accept(value: Value): Value {
     const node = nodeOf(value);
     if (node) this.variables.shapes.accepted.add(node);
     return value;
   }
 
-  private missing(fault: Fault): Value {
-    return { type: 'undefined', faults: [fault] };
-  }
-
   private member(expression: ExpressionOf<'member'>): Value {
     const of = this.evaluate(expression.of);
-    const key = scalarOf(of.type === 'map' ? this.compared(expression.key) : this.use(expression.key));
+    const key = scalarOf(of.type === 'map' ? this.keyValue(expression.key) : this.use(expression.key));
     if (of.type === 'undefined' || of.type === 'unknown') return of;
     if (of.type === 'list' && typeof key === 'number') return of.items[key]?.() ?? UNKNOWN_VALUE;
     if (typeof key !== 'string' || ATTRIBUTE.test(key)) return UNKNOWN_VALUE;
     const { template } = this;
     const { node } = of;
     if (of.type !== 'map')
-      return node ? this.missing({ kind: 'shape', node, wanted: 'map', key, expression, template }) : UNKNOWN_VALUE;
+      return node ? missing({ kind: 'shape', node, wanted: 'map', key, expression, template }) : UNKNOWN_VALUE;
     if (of.fields.has(key) || of.isOpen) return of.fields.get(key)?.() ?? UNKNOWN_VALUE;
-    if (node) return this.missing({ kind: 'key', node, key, expression, template });
+    if (node) return missing({ kind: 'key', node, key, expression, template });
     const isGroups = expression.of.kind === 'name' && expression.of.name === 'groups';
-    return isGroups ? this.missing({ kind: 'group', name: key, expression, template }) : UNKNOWN_VALUE;
+    return isGroups ? missing({ kind: 'group', name: key, expression, template }) : UNKNOWN_VALUE;
   }
 
   private call(expression: ExpressionOf<'call'>): Value {
@@ -199,7 +202,7 @@ export abstract class Evaluator {
     if (fits[wanted]) return this.accept(value);
     const fault: ShapeFault = { kind: 'shape', node, wanted, expression, template: this.template };
     if (isFilled(node)) this.variables.shapes.misshapen.push(fault);
-    else this.used(this.missing(fault));
+    else this.used(missing(fault));
     return UNKNOWN_VALUE;
   }
 
@@ -210,11 +213,8 @@ export abstract class Evaluator {
     if (name === 'type_debug') return this.perhaps(() => this.opaque([subject]));
     const value = this.use(subject);
     // `combine` also takes a list of mappings.
-    const fitting = this.needing(
-      name === 'combine' && value.type === 'list' ? undefined : FILTER_OPERANDS.get(name),
-      subject,
-      value,
-    );
+    const wanted = name === 'combine' && value.type === 'list' ? undefined : FILTER_OPERANDS.get(name);
+    const fitting = this.needing(wanted, subject, value);
     this.noteAttribute(expression, value);
     if (name === 'ternary' && values.length === 2 && truthOf(value) !== undefined)
       return values[truthOf(value) ? 0 : 1]!;
@@ -227,15 +227,9 @@ export abstract class Evaluator {
     const isByKey = name === 'selectattr' || name === 'rejectattr' || (name === 'map' && args[0]?.name === 'attribute');
     const key = isByKey ? stringIn(args[0]?.value) : undefined;
     if (key === undefined || !/^[a-z_]/i.test(key) || list.type !== 'list') return;
+    const { template } = this;
     for (const node of list.node?.items.filter(({ string }) => string) ?? [])
-      this.variables.shapes.passedOver.push({
-        kind: 'shape',
-        node,
-        wanted: 'map',
-        key,
-        expression,
-        template: this.template,
-      });
+      this.variables.shapes.passedOver.push({ kind: 'shape', node, wanted: 'map', key, expression, template });
   }
 
   private withDefault({ subject, args: [fallback, ifFalse] }: ExpressionOf<'filter'>): Value {
@@ -275,11 +269,9 @@ export abstract class Evaluator {
     const b = this.use(right);
     if ((isHostName(left) || isHostName(right)) && /^(==|!=|in)$/.test(operator)) {
       const [compare, first, second] = [OPERATORS.get(operator)!, this.accept(a), this.accept(b)];
-      return known(
-        this.variables.testHostName((name) =>
-          truthOf(compare(isHostName(left) ? name : first, isHostName(right) ? name : second)),
-        ),
-      );
+      const holdsFor: HostNameTest = (name) =>
+        truthOf(compare(isHostName(left) ? name : first, isHostName(right) ? name : second));
+      return known(this.variables.testHostName(holdsFor));
     }
     const wanted = operator === '+' && (a.type === 'list' || b.type === 'list') ? 'list' : undefined;
     return OPERATORS.get(operator)?.(this.needing(wanted, left, a), this.needing(wanted, right, b)) ?? UNKNOWN_VALUE;

@@ -14,7 +14,7 @@ const BINARY = [
 ];
 const COMPARISON = 2;
 /** A long chain of operators is a deep tree, which every reader of it would go down by recursion. */
-const DEEPEST = 200;
+const MAX_DEPTH = 200;
 const CONSTANTS = new Map(
   Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
 );
@@ -66,7 +66,7 @@ export class ExpressionParser {
     const { start, text } = this.next;
     if (this.take('-') || this.take('+'))
       return this.from(start, { kind: 'unary', operator: text, operand: this.signed() });
-    return this.trailed(this.primary());
+    return this.postfix(this.primary());
   }
 
   private primary(): Expression {
@@ -95,7 +95,7 @@ export class ExpressionParser {
   }
 
   /** With its attributes, subscripts and calls. */
-  private trailed(of: Expression): Expression {
+  private postfix(of: Expression): Expression {
     for (const { start } = of; ;) {
       if (this.sees('(')) of = this.from(start, { kind: 'call', callee: of, args: this.args() });
       else if (this.take('[')) of = this.from(start, this.subscript(of));
@@ -134,7 +134,7 @@ export class ExpressionParser {
 
   protected filter(subject: Expression): Expression {
     const name = this.pluginName();
-    return this.from(subject.start, { kind: 'filter', subject, name, args: this.sees('(') ? this.args() : [] });
+    return this.from(subject.start, { kind: 'filter', subject, name, args: this.optionalArgs() });
   }
 
   /** A test may take one argument without brackets, as in `is divisibleby 3`. */
@@ -144,11 +144,7 @@ export class ExpressionParser {
     if (this.sees('is')) this.fail('the end of the test');
     const startsValue = /^(name|string|number)$/.test(this.next.type) || this.sees('[') || this.sees('{');
     const hasBareArgument = startsValue && !['else', 'or', 'and'].some((word) => this.sees(word));
-    const args = hasBareArgument
-      ? [{ name: undefined, value: this.trailed(this.primary()) }]
-      : this.sees('(')
-        ? this.args()
-        : [];
+    const args = hasBareArgument ? [{ name: undefined, value: this.postfix(this.primary()) }] : this.optionalArgs();
     const test = this.from(subject.start, { kind: 'test', subject, name, args });
     return isNegated ? this.from(subject.start, { kind: 'unary', operator: 'not', operand: test }) : test;
   }
@@ -157,6 +153,10 @@ export class ExpressionParser {
     let name = this.name();
     while (this.take('.')) name = this.name();
     return name;
+  }
+
+  private optionalArgs(): Argument[] {
+    return this.sees('(') ? this.args() : [];
   }
 
   protected args(): Argument[] {
@@ -208,7 +208,7 @@ export class ExpressionParser {
 
   protected from(start: number, body: ExpressionBody): Expression {
     const depth = 1 + childrenOf(body).reduce((most, child) => Math.max(most, this.depths.get(child) ?? 0), 0);
-    if (depth > DEEPEST) throw new RangeError('the expression nests too deep');
+    if (depth > MAX_DEPTH) throw new RangeError('the expression nests too deep');
     this.depths.set(body, depth);
     return Object.assign(body, { start, end: this.tokens[this.position - 1]!.end });
   }

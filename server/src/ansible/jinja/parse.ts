@@ -64,12 +64,12 @@ class TemplateParser extends ExpressionParser {
       case 'block':
       case 'autoescape':
         return this.block(tag);
-      default:
-        throw new JinjaError(
-          awaited ? `this tag is unknown here, before "${awaited}"` : 'this tag is unknown or closes nothing',
-          start,
-          end,
-        );
+      default: {
+        const message = awaited
+          ? `this tag is unknown here, before "${awaited}"`
+          : 'this tag is unknown or closes nothing';
+        throw new JinjaError(message, start, end);
+      }
     }
   }
 

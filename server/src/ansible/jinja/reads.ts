@@ -44,6 +44,10 @@ export const NO_SURROUNDINGS: Surroundings = { locals: new Map(), guards: [] };
 /** Whether a string serves as well as a boolean: it is converted, compared with a word, tested for presence or only printed. */
 export const takesText = ({ use }: Read): boolean => ['bool', 'words', 'presence', 'print'].includes(use);
 
+/** Whether the template may do without the value. */
+export const isOptional = ({ hasDefault, use, guards }: Read): boolean =>
+  hasDefault || use === 'presence' || guards.length > 0;
+
 /** After these, a value is still used for what the next step does with it. */
 const TEXT_FILTERS = new Set(['lower', 'upper', 'string', 'trim']);
 const TEST_USES: ReadonlyMap<string, Use> = new Map([
@@ -57,8 +61,7 @@ const TEST_USES: ReadonlyMap<string, Use> = new Map([
 export function readsIn(template: Template | undefined, use: Use = 'print', around = NO_SURROUNDINGS): Read[] {
   if (!template?.body) return [];
   const reader = new Reader(template, new Map(around.locals), around.guards);
-  const [first] = template.body;
-  if (template.body.length === 1 && first?.kind === 'print') reader.expression(first.value, use);
+  if (template.expression) reader.expression(template.expression, use);
   else reader.body(template.body);
   return reader.reads;
 }
@@ -68,9 +71,8 @@ function pathOf(expression: Expression, locals: Surroundings['locals']): Path | 
   if (expression.kind === 'name')
     return locals.has(expression.name) ? locals.get(expression.name) : { name: expression.name, keys: [] };
   if (expression.kind === 'filter' && isDefaultFilter(expression.name)) return pathOf(expression.subject, locals);
-  return expression.kind === 'member'
-    ? below(pathOf(expression.of, locals), stringIn(expression.key) ?? COMPUTED)
-    : undefined;
+  if (expression.kind !== 'member') return undefined;
+  return below(pathOf(expression.of, locals), stringIn(expression.key) ?? COMPUTED);
 }
 
 export const below = (path: Path | undefined, key: string): Path | undefined =>
@@ -170,6 +172,7 @@ class Reader {
     if (path) this.reads.push({ name: path.name, keys: path.keys, template, at, expression, use, hasDefault, guards });
   }
 
+  /** A variable that is named in a string, as in `hostvars[host]['name']`. */
   private indirect(expression: Expression | undefined, use: Use = 'other', hasDefault = false): void {
     const name = stringIn(expression);
     if (!expression || name === undefined) return;
@@ -184,7 +187,7 @@ class Reader {
     if (isDefaultFilter(name)) {
       const before = this.reads.length;
       this.expression(subject, use, true);
-      // A fallback meets the same fate as what it stands in for.
+      // A fallback is used in the same way as what it replaces.
       if (values[0]) this.under(this.reads.slice(before), () => this.expression(values[0]!, use, hasDefault));
       return;
     }

@@ -29,25 +29,17 @@ export function valueOfNode(node: Node, variables: Variables): Value {
   return isSettled ? value : UNKNOWN_VALUE;
 }
 
-/** `find` gives the template that an `include` names. */
-export function render(
-  template: Template | undefined,
-  variables: Variables,
-  find?: (name: string) => Template | undefined,
-): Value {
+export function render(template: Template | undefined, variables: Variables): Value {
   if (!template?.body) return UNKNOWN_VALUE;
-  const renderer = new Renderer(template, variables, find);
-  const value = renderer.whole(template.body);
-  return renderer.faults.length > 0 ? { type: 'undefined', faults: [...new Set(renderer.faults)] } : value;
+  const renderer = new Renderer(template, variables);
+  return renderer.result(renderer.whole(template.body));
 }
 
 export function renderCondition(node: Node, variables: Variables): Value {
   const template = node.string ? conditionIn(node) : undefined;
-  const [statement] = template?.body ?? [];
-  if (statement?.kind !== 'print') return known(node.boolean);
-  const renderer = new Renderer(template!, variables);
-  const value = renderer.decisive(statement.value);
-  return renderer.faults.length > 0 ? { type: 'undefined', faults: [...new Set(renderer.faults)] } : value;
+  if (!template?.expression) return known(node.boolean);
+  const renderer = new Renderer(template, variables);
+  return renderer.result(renderer.decisive(template.expression));
 }
 
 class Renderer extends Evaluator {
@@ -56,24 +48,13 @@ class Renderer extends Evaluator {
   private iterations = 0;
   private includes = 0;
 
-  constructor(
-    template: Template,
-    variables: Variables,
-    private readonly find?: (name: string) => Template | undefined,
-  ) {
-    super(template, variables);
-  }
-
   whole(body: Body): Value {
-    const [first] = body;
-    if (body.length === 1 && first?.kind === 'print') return this.use(first.value);
+    if (this.template.expression) return this.use(this.template.expression);
     this.body(body);
-    // The signs that strip white space are not followed.
-    return known(
-      body.some(({ kind }) => kind !== 'text' && kind !== 'print') || /\{\{-|-\}\}/.test(this.template.text)
-        ? undefined
-        : this.text,
-    );
+    // Neither statements nor the signs that strip white space are followed exactly.
+    const isExact =
+      body.every(({ kind }) => kind === 'text' || kind === 'print') && !/\{\{-|-\}\}/.test(this.template.text);
+    return isExact ? known(this.text) : UNKNOWN_VALUE;
   }
 
   private body(body: Body): void {
@@ -129,10 +110,8 @@ class Renderer extends Evaluator {
   }
 
   protected override include(name: unknown): void {
-    const included =
-      typeof name === 'string' && this.includes++ < MAX_INCLUDES
-        ? (this.find ?? this.variables.findTemplate)?.(name)
-        : undefined;
+    if (typeof name !== 'string' || this.includes++ >= MAX_INCLUDES) return;
+    const included = this.variables.findTemplate?.(name);
     if (!included?.body) return;
     const { template, locals } = this;
     [this.template, this.locals] = [included, new Map(locals)];

@@ -5,8 +5,9 @@ import { defineQuery } from '../../project/query';
 import { literalDialect } from '../../text/dialects';
 import { Source, type Span } from '../../text/source';
 import type { Node } from '../../text/tree';
+import { rememberEach } from '../../util/memo';
 import { parseJinja } from './parse';
-import { JinjaError, type Body } from './syntax';
+import { JinjaError, type Body, type Expression } from './syntax';
 
 const OPENING = /\{[{%#]/;
 /** A first line that gives the template other delimiters. */
@@ -16,6 +17,8 @@ export class Template {
   /** Absent if the template is broken or has delimiters of its own. */
   readonly body: Body | undefined;
   readonly error: JinjaError | undefined;
+  /** If the template is one `{{ expression }}` and nothing else, which keeps its type. */
+  readonly expression: Expression | undefined;
 
   /** `lead` counts the characters of `text` that are not written, as around a bare condition. */
   constructor(
@@ -26,6 +29,11 @@ export class Template {
     const parsed = OWN_DELIMITERS.test(text) ? undefined : parseJinja(text);
     if (parsed instanceof JinjaError) this.error = parsed;
     else this.body = parsed;
+    if (this.body?.length === 1 && this.body[0]?.kind === 'print') this.expression = this.body[0].value;
+  }
+
+  get file(): string {
+    return this.written.source.file;
   }
 
   /** Quotes, escapes and folding shift the offsets, so a part is found again by counting its repeats. */
@@ -45,24 +53,20 @@ export class Template {
   }
 }
 
-const ofNodes = new WeakMap<Node, Template>();
-
 /** The template in a string, if Ansible would see one there. */
 export function templateIn(node: Node): Template | undefined {
-  if (!node.isUnknown || node.traits?.tag || !OPENING.test(node.text)) return undefined;
-  return remembered(node, () => new Template(node.text, node.traits?.aliasOf ?? node));
+  return node.isUnknown && !node.traits?.tag && OPENING.test(node.text) ? parsedString(node) : undefined;
 }
 
 /** A condition, such as that of `when`, which needs no braces. */
 export function conditionIn(node: Node): Template | undefined {
-  if (!node.string) return templateIn(node);
-  return remembered(node, () => new Template(`{{ ${node.text} }}`, node.traits?.aliasOf ?? node, '{{ '.length));
+  return node.string ? parsedCondition(node) : templateIn(node);
 }
 
-function remembered(node: Node, make: () => Template): Template {
-  if (!ofNodes.has(node)) ofNodes.set(node, make());
-  return ofNodes.get(node)!;
-}
+const parsedString = rememberEach((node: Node) => new Template(node.text, node.traits?.aliasOf ?? node));
+const parsedCondition = rememberEach(
+  (node: Node) => new Template(`{{ ${node.text} }}`, node.traits?.aliasOf ?? node, '{{ '.length),
+);
 
 export function templateOf(path: string, text: string): Template {
   return new Template(text, new Source(path, text, literalDialect).span(0, text.length));

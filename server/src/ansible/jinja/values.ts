@@ -10,14 +10,14 @@ export type Value =
   /** It fails with these faults as soon as something uses it, unless a default comes first. */
   | { readonly type: 'undefined'; readonly faults: readonly Fault[] }
   | { readonly type: 'scalar'; readonly value: ScalarValue; readonly node?: Node }
-  /** An open list or mapping may have more members than those in view. */
-  | { readonly type: 'list'; readonly items: readonly Lazy[]; readonly node?: Node; readonly isOpen?: boolean }
-  | {
-      readonly type: 'map';
-      readonly fields: ReadonlyMap<string, Lazy>;
-      readonly node?: Node;
-      readonly isOpen?: boolean;
-    };
+  | (Collection & { readonly type: 'list'; readonly items: readonly Lazy[] })
+  | (Collection & { readonly type: 'map'; readonly fields: ReadonlyMap<string, Lazy> });
+
+interface Collection {
+  readonly node?: Node;
+  /** It may have more members than those in view. */
+  readonly isOpen?: boolean;
+}
 
 export type Lazy = () => Value;
 
@@ -81,12 +81,8 @@ export function truthOf(value: Value): boolean | undefined {
 
 /** What a loop goes through: the items of a list, or the keys of a mapping. */
 export function membersOf(value: Value): Value[] | undefined {
-  if (sizeOf(value) === undefined) return undefined;
-  return value.type === 'list'
-    ? value.items.map((item) => item())
-    : value.type === 'map'
-      ? [...value.fields.keys()].map(known)
-      : undefined;
+  if (value.type === 'list' && !value.isOpen) return value.items.map((item) => item());
+  return value.type === 'map' && !value.isOpen ? [...value.fields.keys()].map(known) : undefined;
 }
 
 /** The faults of a value and of all within it. */
@@ -94,9 +90,8 @@ export function faultsWithin(value: Value, seen = new Set<Value>()): readonly Fa
   if (value.type === 'undefined') return value.faults;
   if ((value.type !== 'list' && value.type !== 'map') || !value.node?.holdsUnknown || seen.has(value)) return [];
   seen.add(value);
-  return [...(value.type === 'list' ? value.items : value.fields.values())].flatMap((part) =>
-    faultsWithin(part(), seen),
-  );
+  const parts = value.type === 'list' ? value.items : [...value.fields.values()];
+  return parts.flatMap((part) => faultsWithin(part(), seen));
 }
 
 /** As Python prints it. Whether a number was a float is not kept, so only whole ones are told. */

@@ -1,13 +1,14 @@
 // The release of a copy of Kubespray in the workspace.
-import { fileContent, folderEntries, rootOf } from '../../project/files';
-import { relativePath } from '../../project/paths';
+import type { Database } from '../../project/database';
+import { fileContent, folderEntries } from '../../project/files';
 import { defineQuery, sameData } from '../../project/query';
+import { pathInRoot } from '../folders';
 import { allKnownNames, knownReleases } from './catalog/catalog';
 import { extractFacts } from './catalog/extract';
 import { kubernetesVersionsOf, type Facts, type Release, type Variable } from './catalog/release';
 
 /** Every tag has over 1,300. With fewer than this, the checkout is a sparse one. */
-const FEWEST_NAMES = 500;
+const MIN_NAMES = 500;
 
 type Entry = readonly [name: string, variable: Variable];
 
@@ -19,36 +20,32 @@ export const releasesOfCheckout = defineQuery('releases of a checkout', (db, fol
   };
   const facts = extractFacts(reader, folder, allKnownNames());
   const seen = [...facts.variables].filter(
-    ([, variable]) =>
-      variable.origin === 'default' || variable.shapes !== undefined || variable.checksums !== undefined,
+    ([, { origin, shapes, checksums }]) => origin === 'default' || shapes || checksums,
   );
-  if (seen.length === 0)
-    return knownReleases().filter(
-      ({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion,
-    );
+  if (seen.length === 0) return knownReleases().filter((release) => hasSameGalaxyVersion(release, facts));
   const nearest = mostAlike(facts, seen);
-  const place = relativePath(rootOf(db, folder), folder);
-  const label =
-    place === '' || place.startsWith('..') ? 'This Kubespray checkout' : `The Kubespray checkout in ${place}`;
-  return [
-    { ...(seen.length >= FEWEST_NAMES ? facts : filledIn(facts, seen, nearest)), version: nearest.version, label },
-  ];
+  const place = placeOfCheckout(db, folder);
+  const label = place ? `The Kubespray checkout in ${place}` : 'This Kubespray checkout';
+  const whole = seen.length >= MIN_NAMES ? facts : filledIn(facts, seen, nearest);
+  return [{ ...whole, version: nearest.version, label }];
 });
+
+/** For messages. Empty if the checkout holds the whole workspace. */
+export function placeOfCheckout(db: Database, folder: string): string {
+  const place = pathInRoot(db, folder);
+  return place.startsWith('..') ? '' : place;
+}
+
+const hasSameGalaxyVersion = (a: Facts, b: Facts) =>
+  a.galaxyVersion !== undefined && a.galaxyVersion === b.galaxyVersion;
 
 /** What a sparse checkout leaves out is taken from the tag that it is most like; its checksums only if galaxy.yml agrees. */
 function filledIn(facts: Facts, seen: readonly Entry[], nearest: Release): Facts {
   const isSameTag = nearest.galaxyVersion === facts.galaxyVersion;
-  const borrowed = new Map(
-    [...nearest.variables].map(([name, variable]): Entry => [
-      name,
-      isSameTag ? variable : { ...variable, checksums: undefined },
-    ]),
-  );
-  const variables = new Map([
-    ...facts.variables,
-    ...borrowed,
-    ...seen.map(([name, variable]): Entry => [name, { ...borrowed.get(name), ...variable }]),
-  ]);
+  const variables = new Map(facts.variables);
+  for (const [name, variable] of nearest.variables)
+    variables.set(name, isSameTag ? variable : { ...variable, checksums: undefined });
+  for (const [name, variable] of seen) variables.set(name, { ...variables.get(name), ...variable });
   return { ...facts, variables, buildsClusterGroup: facts.buildsClusterGroup || nearest.buildsClusterGroup };
 }
 
@@ -56,9 +53,7 @@ function filledIn(facts: Facts, seen: readonly Entry[], nearest: Release): Facts
 function mostAlike(facts: Facts, seen: readonly Entry[]): Release {
   const known = knownReleases();
   const versions = kubernetesVersionsOf(facts);
-  const claimed = known.findLastIndex(
-    ({ galaxyVersion }) => galaxyVersion !== undefined && galaxyVersion === facts.galaxyVersion,
-  );
+  const claimed = known.findLastIndex((release) => hasSameGalaxyVersion(release, facts));
   const scores = known.map((release, index) => {
     const agrees = ([name, variable]: Entry) => {
       const other = release.variables.get(name);

@@ -6,10 +6,10 @@ import type { Field } from '../../text/tree';
 import { append } from '../../util/grouping';
 import type { Host } from '../inventory/groups';
 import type { Inventory } from '../inventory/inventory';
+import { varsEntries } from '../inventory/vars-files';
 import { nearMiss } from '../near-miss';
 import { treeBelow } from '../readers/usage';
-import { cohortsOf, effectiveFields, fileLayers, groupLayers, type Cohort, type Layer } from '../variables/precedence';
-import { varsEntries } from '../inventory/vars-files';
+import { cohortsOf, effectiveFields, fileLayers, groupLayers, OPAQUE, type Cohort } from '../variables/precedence';
 
 /** The names from before Kubespray 2.16. */
 export const OLD_GROUP_NAMES: ReadonlyMap<string, string> = new Map([
@@ -33,7 +33,7 @@ export function resemblesGroup(name: string, role: string): boolean {
 }
 
 export interface Cluster {
-  /** The hosts that Kubespray sets up. If the inventory's hosts are not all in view, one imagined host with every role. */
+  /** The hosts that Kubespray sets up. If they are not all in view, one assumed host with every role. */
   readonly cohorts: readonly IndexedCohort[];
   readonly isImagined: boolean;
   /** Also those of hosts that have no role in the cluster. */
@@ -74,41 +74,33 @@ function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: bo
     const built = buildsClusterGroup && CLUSTER_PARTS.some((name) => groups.has(name)) ? ['k8s_cluster'] : [];
     return tree.lineage([...groups, ...renamed, ...built]);
   };
-  const telling = [...ROLE_GROUPS, ...OLD_GROUP_NAMES.keys()];
-  const all = cohortsOf(db, inventory, regroup, telling);
+  const names = [...ROLE_GROUPS, ...OLD_GROUP_NAMES.keys()];
+  const everyCohort = cohortsOf(db, inventory, regroup, names);
   const hostsIn = (name: string) =>
-    new Set(all.flatMap(({ groups, members }) => (groups.has(name) ? members.map(({ host }) => host) : [])));
-  const real = all.filter(({ groups }) => ROLE_GROUPS.some((name) => groups.has(name)));
-  const isImagined = !isComplete || real.length === 0;
-  const inView = isLoneFile
-    ? real.map((cohort): Cohort => ({ ...cohort, layers: ['opaque', ...cohort.layers] }))
-    : real;
-  const cohorts = isImagined ? [imaginedCohort(db, inventory)] : inView;
-  const members = new Map(telling.map((name) => [name, hostsIn(name)]));
-  return {
-    cohorts: cohorts.map(indexed),
-    isImagined,
-    everyCohort: all,
-    members,
-    namesSetAbove: namesSetAbove(db, inventory),
-  };
+    new Set(everyCohort.flatMap(({ groups, members }) => (groups.has(name) ? members.map(({ host }) => host) : [])));
+  const members = new Map(names.map((name) => [name, hostsIn(name)]));
+  const inCluster = everyCohort
+    .filter(({ groups }) => ROLE_GROUPS.some((name) => groups.has(name)))
+    .map((cohort) => (isLoneFile ? { ...cohort, layers: [OPAQUE, ...cohort.layers] } : cohort));
+  const isImagined = !isComplete || inCluster.length === 0;
+  const cohorts = (isImagined ? [assumedCohort(db, inventory)] : inCluster).map(indexed);
+  return { cohorts, isImagined, everyCohort, members, namesSetAbove: namesSetAbove(db, inventory) };
 }
 
-function imaginedCohort(db: Database, inventory: Inventory): Cohort {
-  const { tree, sources, companions, folder, isLoneFile } = inventory;
+function assumedCohort(db: Database, inventory: Inventory): Cohort {
+  const { tree, sources, otherSources, folder, isLoneFile } = inventory;
   const groups = tree.lineage(['kube_control_plane', 'kube_node', 'k8s_cluster', 'etcd']);
   // Vars files beside a playbook lie over those of whichever inventory it is run with.
   const liesOverOthers = sources.length === 0 && db.get(treeBelow, folder).hosts.size > 0;
-  const unseen: Layer[] = isLoneFile || liesOverOthers || companions.length > 0 ? ['opaque'] : [];
+  const unseen = isLoneFile || liesOverOthers || otherSources.length > 0 ? [OPAQUE] : [];
   return { groups, layers: [...unseen, ...groupLayers(db, inventory, groups)], members: [] };
 }
 
 function indexed(cohort: Cohort): IndexedCohort {
   const overriders = new Map<string, Cohort['members']>();
-  for (const member of cohort.members) {
+  for (const member of cohort.members)
     for (const name of effectiveFields(member.layers).keys()) append(overriders, name, member);
-  }
-  const opaqueMembers = cohort.members.filter(({ layers }) => layers.includes('opaque'));
+  const opaqueMembers = cohort.members.filter(({ layers }) => layers.includes(OPAQUE));
   return { ...cohort, overriders, opaqueMembers, fields: effectiveFields(cohort.layers) };
 }
 

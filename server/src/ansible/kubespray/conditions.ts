@@ -1,5 +1,6 @@
 // When Kubespray reaches its asserts on a host.
 import { compareVersions } from '../../values/versions';
+import type { Release } from './catalog/release';
 import { isOff, isOn, type HostView } from './host-view';
 
 export type Condition = (host: HostView) => boolean;
@@ -8,8 +9,8 @@ export const always: Condition = () => true;
 
 export const onControlPlane: Condition = (host) => host.isIn('kube_control_plane');
 
-export const isBefore = (host: HostView, version: string): boolean =>
-  compareVersions(host.release.version, version) < 0;
+export const isBefore = ({ release }: { release: Release }, version: string): boolean =>
+  compareVersions(release.version, version) < 0;
 
 /** For the asserts that `ignore_assert_errors` turns off. */
 export function assertsAreOn(host: HostView): boolean {
@@ -36,6 +37,7 @@ export function usesIpv6(host: HostView): boolean {
 }
 
 const enabled = (name: string) => (host: HostView) => isOn(host.get(name));
+const equal = (name: string, value: string) => (host: HostView) => host.get(name).value === value;
 
 /** The first pattern that fits a name decides. */
 const CONDITIONS: readonly (readonly [names: RegExp, Condition])[] = [
@@ -56,9 +58,9 @@ const CONDITIONS: readonly (readonly [names: RegExp, Condition])[] = [
   [/^kube_apiserver_enable_admission_plugins$/, (host) => !isBefore(host, '2.21') && isBefore(host, '2.28')],
   [/^ip$/, assertsAreOn],
   [/^azure_csi_/, enabled('azure_csi_enabled')],
-  [/^azure_/, (host) => host.get('cloud_provider').value === 'azure'],
-  [/^oci_/, (host) => host.get('cloud_provider').value === 'oci'],
-  [/^external_oracle_/, (host) => host.get('external_cloud_provider').value === 'oci'],
+  [/^azure_/, equal('cloud_provider', 'azure')],
+  [/^oci_/, equal('cloud_provider', 'oci')],
+  [/^external_oracle_/, equal('external_cloud_provider', 'oci')],
 ];
 
 /** When the asserts on a variable run, if we know. */

@@ -40,13 +40,8 @@ export class HostView {
     if (isHidden) return { name, field, node: undefined, value: undefined, isSure: false };
     if (field) return this.follow(field, !mayBeOverridden, hops);
     const fallback = this.release.variables.get(name)?.default;
-    return {
-      name,
-      field,
-      node: undefined,
-      value: typeof fallback === 'object' ? undefined : fallback,
-      isSure: !this.cluster.isImagined,
-    };
+    const value = typeof fallback === 'object' ? undefined : fallback;
+    return { name, field, node: undefined, value, isSure: !this.cluster.isImagined };
   }
 
   /** What one definition comes to here, whether or not it wins. */

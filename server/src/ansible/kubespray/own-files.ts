@@ -1,14 +1,14 @@
 // A copy of Kubespray in the workspace: a clone, a submodule or an installed collection.
 import type { Database } from '../../project/database';
-import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { entryIn, foldersUpToRoot, textOf } from '../../project/files';
 import { defineQuery } from '../../project/query';
+import { pathsIn } from '../folders';
 
 const OWN_FOLDERS =
   /^(roles|playbooks|extra_playbooks|tests|test-infra|contrib|docs|scripts|library|plugins|meta|\.github|\.gitlab-ci)\//;
 
 export const isCheckout = defineQuery('is a Kubespray checkout', (db, folder: string): boolean => {
-  const roles = entryIn(db, folder, 'roles') ? db.get(folderEntries, `${folder}/roles`) : undefined;
-  if (roles?.some(({ name }) => /^kubespray[-_]defaults$/.test(name))) return true;
+  if (entryIn(db, folder, 'roles') && pathsIn(db, `${folder}/roles`, /^kubespray[-_]defaults$/).length > 0) return true;
   const galaxy = entryIn(db, folder, 'galaxy.yml') ? (textOf(db, `${folder}/galaxy.yml`) ?? '') : '';
   return /^namespace: *["']?kubernetes_sigs\b/m.test(galaxy) && /^name: *["']?kubespray\b/m.test(galaxy);
 });

@@ -1,9 +1,10 @@
 // Signs in the workspace of which Kubespray an inventory is run with.
 import type { Database } from '../../project/database';
-import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { textOf } from '../../project/files';
 import { isWithin, joinPath } from '../../project/paths';
 import { defineQuery, sameData } from '../../project/query';
-import { treeOf } from '../inventory/vars-files';
+import { entriesIn, folderAndAbove, pathsIn } from '../folders';
+import { treeOf } from '../yaml';
 import { isCheckout } from './own-files';
 
 export interface Pin {
@@ -15,6 +16,7 @@ export interface Pin {
   readonly isBranch?: boolean;
 }
 
+const REQUIREMENTS = ['', 'collections/'].flatMap((at) => [`${at}requirements.yml`, `${at}requirements.yaml`]);
 const COLLECTION = 'ansible_collections/kubernetes_sigs/kubespray';
 const RUNS_IMAGES =
   /^(Dockerfile|Containerfile|Makefile|Jenkinsfile|[Jj]ustfile|Taskfile|(docker-)?compose|\.gitlab-ci)|\.(sh|mk|Dockerfile)$/;
@@ -22,7 +24,7 @@ const IMAGE = /^[^#\n]*?\bkubespray\/kubespray:v?(\d+\.\d+\.\d+)/gm;
 
 /** Those of the surest kind in the nearest folder that has any. A checkout that holds the inventory outranks all. */
 export function pinsFor(db: Database, folder: string): readonly Pin[] {
-  const folders = foldersUpToRoot(db, `${folder}/inventory`);
+  const folders = folderAndAbove(db, folder);
   const around = folders.find((above) => db.get(isCheckout, above));
   if (around !== undefined) return [{ kind: 'checkout', path: around }];
   let vague: readonly Pin[] = [];
@@ -39,9 +41,7 @@ const pinsIn = defineQuery(
   (db, folder: string): readonly Pin[] => {
     const checkouts = checkoutsIn(db, folder);
     if (checkouts.length > 0) return checkouts.map((path) => ({ kind: 'checkout', path }));
-    const required = ['', 'collections/'].flatMap((below) =>
-      ['yml', 'yaml'].flatMap((extension) => requirementsIn(db, `${folder}/${below}requirements.${extension}`)),
-    );
+    const required = REQUIREMENTS.flatMap((name) => requirementsIn(db, `${folder}/${name}`));
     const pinned = required.filter(({ version }) => version !== undefined);
     const images = pinned.length > 0 ? pinned : imagesIn(db, folder);
     return images.length > 0 ? images : required;
@@ -51,12 +51,9 @@ const pinsIn = defineQuery(
 
 function checkoutsIn(db: Database, folder: string): string[] {
   const foldersIn = (parent: string) =>
-    (db.get(folderEntries, parent) ?? []).flatMap(({ name, isFolder }) =>
-      isFolder && name !== '.git' ? `${parent}/${name}` : [],
-    );
-  const submodules = [...(textOf(db, `${folder}/.gitmodules`) ?? '').matchAll(/^\s*path *= *(.+?)\s*$/gm)].map(
-    (match) => joinPath(folder, match[1]!),
-  );
+    entriesIn(db, parent).flatMap(({ name, isFolder }) => (isFolder && name !== '.git' ? `${parent}/${name}` : []));
+  const gitmodules = textOf(db, `${folder}/.gitmodules`) ?? '';
+  const submodules = [...gitmodules.matchAll(/^\s*path *= *(.+?)\s*$/gm)].map(([, path]) => joinPath(folder, path!));
   const children = foldersIn(folder);
   const grandchildren = children.flatMap(foldersIn).filter((path) => /kubespray[^/]*$/i.test(path));
   const collections = ['', 'collections/', '.ansible/collections/'].map((below) => `${folder}/${below}${COLLECTION}`);
@@ -69,28 +66,19 @@ function requirementsIn(db: Database, path: string): Pin[] {
   const text = textOf(db, path);
   const root = text?.includes('kubespray') ? treeOf(path, text) : undefined;
   return (root?.get('collections')?.items ?? root?.items ?? []).flatMap((item) => {
-    const address = [item, ...['name', 'src', 'source'].map((key) => item.get(key))]
-      .map((node) => node?.text ?? '')
-      .find((each) => /[./]kubespray\b/.test(each));
+    const texts = [item, ...['name', 'src', 'source'].map((key) => item.get(key))].map((node) => node?.text ?? '');
+    const address = texts.find((each) => /[./]kubespray\b/.test(each));
     if (address === undefined) return [];
     const written = item.get('version')?.text ?? address.split(',')[1] ?? '';
-    return [
-      {
-        kind: 'requirements',
-        path,
-        version: /^(?:==\s*|(?:[\w/]+\/)?release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1],
-        isBranch: written.includes('release-'),
-      },
-    ];
+    const version = /^(?:==\s*|(?:[\w/]+\/)?release-|tags\/)?v?(\d+\.\d+(?:\.\d+)?)$/.exec(written.trim())?.[1];
+    return [{ kind: 'requirements', path, version, isBranch: written.includes('release-') }];
   });
 }
 
 function imagesIn(db: Database, folder: string): Pin[] {
-  const filesIn = (parent: string, names: RegExp) =>
-    (db.get(folderEntries, parent) ?? []).flatMap(({ name }) => (names.test(name) ? `${parent}/${name}` : []));
   const files = [
-    ...['', '/scripts', '/hack', '/bin'].flatMap((below) => filesIn(folder + below, RUNS_IMAGES)),
-    ...filesIn(`${folder}/.github/workflows`, /\.ya?ml$/),
+    ...['', '/scripts', '/hack', '/bin'].flatMap((below) => pathsIn(db, folder + below, RUNS_IMAGES)),
+    ...pathsIn(db, `${folder}/.github/workflows`, /\.ya?ml$/),
   ];
   return files.flatMap((path) => {
     const text = textOf(db, path) ?? '';

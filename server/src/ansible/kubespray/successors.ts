@@ -1,8 +1,10 @@
-// What takes the place of a removed variable. Kept by hand, as no role says so.
+// What takes the place of a removed variable. It cannot be generated, as no role says so.
 import { addItem, combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import type { Data } from '../../text/edit/render';
-import type { Field } from '../../text/tree';
-import { isIni, renameVariable } from '../variables/edits';
+import { isIni } from '../../text/ini/python';
+import type { Field, Node } from '../../text/tree';
+import { renameVariable } from '../variables/edits';
+import { oneOrMany } from '../yaml';
 
 export interface Successor {
   /** The advice is given only in releases that have this variable. */
@@ -38,6 +40,9 @@ const SUCCESSORS: Readonly<Record<string, Successor>> = {
   metallb_ip_range: { name: 'metallb_config', how: ' with address_pools', migrate: toAddressPool },
 };
 
+/** A sentence to append. */
+export const adviceFor = ({ name, how = '' }: Successor): string => ` Use ${name}${how}.`;
+
 export function successorOf(name: string): Successor | undefined {
   if (Object.hasOwn(SUCCESSORS, name)) return SUCCESSORS[name];
   const [, owner, resource] = /^(kube|system)_master_(\w+_reserved)$/.exec(name) ?? [];
@@ -49,17 +54,9 @@ export function successorOf(name: string): Successor | undefined {
 
 function toMirrors(field: Field, skipVerify: boolean): Edits {
   if (field.fields.length === 0) return undefined;
-  const mirrorsOf = (hosts: Field) =>
-    (hosts.kind === 'list' ? hosts.items : [hosts]).map((host) => ({
-      host,
-      capabilities: ['pull', 'resolve'],
-      skip_verify: skipVerify,
-    }));
-  return rewrite(
-    field,
-    'containerd_registries_mirrors',
-    field.fields.map((hosts) => ({ prefix: hosts.name, mirrors: mirrorsOf(hosts) })),
-  );
+  const mirrorOf = (host: Node) => ({ host, capabilities: ['pull', 'resolve'], skip_verify: skipVerify });
+  const entries = field.fields.map((hosts) => ({ prefix: hosts.name, mirrors: oneOrMany(hosts).map(mirrorOf) }));
+  return rewrite(field, 'containerd_registries_mirrors', entries);
 }
 
 /** Only for layer 2, as BGP needs its peers too. */

@@ -1,14 +1,15 @@
 // Finds the lines of an inventory that only repeat Kubespray's default.
 import type { Database } from '../../project/database';
+import { sameData } from '../../project/query';
 import type { Edit } from '../../text/edit/edits';
-import type { Field } from '../../text/tree';
+import type { Field, Node } from '../../text/tree';
+import { documentsOf, varsFilesOf, type Inventory } from '../inventory/inventory';
+import { projectReads } from '../readers/usage';
 import { removeVariable } from '../variables/edits';
-import { varsFilesOf, type Inventory } from '../inventory/inventory';
-import { ownersReads } from '../readers/usage';
-import { valuesWithin, writtenVariables, type Layer } from '../variables/precedence';
-import { ansibleYaml } from '../inventory/vars-files';
-import { clusterOf, type Cluster } from './cluster';
+import { OPAQUE, writtenVariables, type Layer } from '../variables/precedence';
+import { ansibleYaml, valuesWithin } from '../yaml';
 import type { Release } from './catalog/release';
+import { clusterOf, type Cluster } from './cluster';
 import { kubesprayTarget } from './target';
 
 export interface Trimming {
@@ -46,36 +47,33 @@ export function trimming(db: Database, inventories: readonly Inventory[]): Trimm
 function repeatsDefault(field: Field, { variables }: Release): boolean {
   const fallback = variables.get(field.name)?.default;
   if (fallback === undefined || field.name === 'kube_version' || field.holdsUnknown) return false;
-  const hasWholeFloat = [...valuesWithin(field)].some(
-    ({ number, text }) => Number.isInteger(number) && text.includes('.'),
-  );
-  return !hasWholeFloat && JSON.stringify(field) === JSON.stringify(fallback);
+  // To Ansible, 1.0 is not 1.
+  const isWholeFloat = ({ number, text }: Node) => Number.isInteger(number) && text.includes('.');
+  return ![...valuesWithin(field)].some(isWholeFloat) && sameData<unknown>(field, fallback);
 }
 
+/** Those that must stay although they repeat the default. */
 function neededAmong(
   db: Database,
   inventory: Inventory,
   releases: readonly Release[],
-  repeating: ReadonlySet<Field>,
+  repeating: Set<Field>,
 ): Set<Field> {
   const files = varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path));
   const written = db.get(writtenVariables, inventory);
-  const documents = [...inventory.sources, ...files].flatMap((file) => file.documents);
-  const setTwice = new Set(documents.flatMap(({ repeatedKeys }) => repeatedKeys.map(({ later }) => later)));
+  const repeatedKeys = documentsOf(db, inventory).flatMap((document) => document.repeatedKeys);
+  const setTwice = new Set(repeatedKeys.map(({ later }) => later));
   const varying = new Set(written.flatMap((field) => (repeating.has(field) ? [] : field.name)));
   const inVarsFiles = new Set(files.flatMap(({ root }) => root?.fields ?? []));
   const clusters = [...new Set(releases.map(({ buildsClusterGroup }) => clusterOf(db, inventory, buildsClusterGroup)))];
   const isImagined = clusters.some((cluster) => cluster.isImagined);
-  const liesOverUnknown = clusters.some(
-    ({ cohorts }) => cohorts[0]?.layers[0] === 'opaque' && (isImagined || inventory.isLoneFile),
-  );
   const hasUnreadSource =
-    liesOverUnknown ||
+    ((isImagined || inventory.isLoneFile) && clusters.some(({ cohorts }) => cohorts[0]?.layers[0] === OPAQUE)) ||
     inventory.sources.some(({ isWhole }) => !isWhole) ||
     (isImagined && files.some(({ isOpaque }) => isOpaque));
   const covering = coveringAmong(clusters, repeating);
 
-  const isOwnersReader = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
+  const isProjectVariable = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
   const isNeeded = (field: Field) => {
     const { name } = field;
     // Where the order of the definitions is not in view, any other value could be the one beneath.
@@ -87,7 +85,7 @@ function neededAmong(
       (isOrderUnknown && varying.has(name)) ||
       clusters.some(({ namesSetAbove }) => namesSetAbove.has(name)) ||
       releases.some(({ variables }) => variables.get(name)!.isDefaultLocal) ||
-      ownersReads(db, inventory, name, isOwnersReader).length > 0
+      projectReads(db, inventory, name, isProjectVariable).length > 0
     );
   };
   return new Set([...repeating].filter(isNeeded));
@@ -99,9 +97,9 @@ function coveringAmong(clusters: readonly Cluster[], repeating: ReadonlySet<Fiel
   const visit = (layers: readonly Layer[], base: readonly Layer[]) => {
     const beneath = [...base];
     for (const layer of layers) {
-      for (const field of layer === 'opaque' ? [] : layer.values()) {
+      for (const field of layer.values()) {
         const differs = (lower: Layer) =>
-          lower === 'opaque' || (lower.has(field.name) && !repeating.has(lower.get(field.name)!));
+          lower === OPAQUE || (lower.has(field.name) && !repeating.has(lower.get(field.name)!));
         if (repeating.has(field) && beneath.some(differs)) covering.add(field);
       }
       beneath.push(layer);

@@ -1,14 +1,14 @@
 // The value of each variable on one host, and those that it overrides.
 import type { Database } from '../../project/database';
 import type { Field, Node } from '../../text/tree';
-import { append } from '../../util/grouping';
-import { ansibleYaml } from '../inventory/vars-files';
+import { groupBy } from '../../util/grouping';
 import { clusterOf } from '../kubespray/cluster';
-import { kubesprayTarget } from '../kubespray/target';
+import { newestRelease } from '../kubespray/target';
 import { fileLayer, type Layer } from '../variables/precedence';
+import { ansibleYaml } from '../yaml';
 import type { Environment } from './environments';
 import { layersOfHost } from './host-layers';
-import { allVisits, visitsOf } from './playbook-run';
+import { allPlayRuns, runsOfPlaybook, type PlayRun } from './playbook-run';
 
 export interface HostVariables {
   readonly environment: Environment;
@@ -28,50 +28,44 @@ export function variablesOfHost(
   name: string,
   playbook?: string,
 ): HostVariables[] {
-  const host = environment.tree.hosts.get(name)!;
+  const { tree } = environment;
   const groups = groupsOf(db, environment, name);
-  const visits = (playbook === undefined ? db.get(allVisits, undefined) : db.get(visitsOf, playbook)).filter(
-    (visit) => visit.environment === environment && visit.hosts.includes(name),
-  );
-  const describe = (some: typeof visits, play?: Node): HostVariables => {
+  const describe = (runs: readonly PlayRun[], shownRun?: PlayRun): HostVariables => {
     const unread = new Set<string>();
     const read = (_db: Database, path: string) => {
       if (db.get(ansibleYaml, path).isOpaque) unread.add(path);
       return db.get(fileLayer, path);
     };
     // Playbooks in different folders may each have group_vars of their own.
-    const [folder, ...others] = new Set(some.map((visit) => visit.folder));
-    const folders = [
-      ...new Set([...environment.folders, ...(folder === undefined || others.length > 0 ? [] : [folder])]),
-    ];
-    const own = layersOfHost(db, environment, folders, groups, host, read);
-    const all = byName([...some.flatMap(({ defaults }) => defaults), ...own, ...(play ? some[0]!.vars : [])]);
-    if (play) for (const path of some[0]!.varsFiles) read(db, path);
-    const shown = play ? all : byName(own);
+    const playbookFolders = new Set(runs.map(({ folder }) => folder));
+    const folders = [...new Set([...environment.folders, ...(playbookFolders.size === 1 ? playbookFolders : [])])];
+    const own = layersOfHost(db, tree, folders, groups, tree.hosts.get(name)!, read);
+    for (const path of shownRun?.varsFiles ?? []) read(db, path);
+    const all = byName([...runs.flatMap(({ defaults }) => defaults), ...own, ...(shownRun?.vars ?? [])]);
+    const shown = shownRun ? all : byName(own);
     return {
       environment,
-      play,
+      play: shownRun?.play,
       groups: [...groups].filter((group) => group !== 'all').sort(),
       variables: new Map([...all].filter(([each]) => shown.has(each)).sort(([a], [b]) => (a < b ? -1 : 1))),
       unread: [...unread],
-      unseenRoles: play ? [...some[0]!.unseenRoles] : [],
+      unseenRoles: [...(shownRun?.unseenRoles ?? [])],
     };
   };
-  return playbook === undefined ? [describe(visits)] : visits.map((visit) => describe([visit], visit.play));
+  const isOnHost = (run: PlayRun) => run.environment === environment && run.hosts.includes(name);
+  if (playbook === undefined) return [describe(allPlayRuns(db).filter(isOnHost))];
+  return db.get(runsOfPlaybook, playbook).flatMap((run) => (isOnHost(run) ? describe([run], run) : []));
 }
 
 /** Kubespray's first play adds to them. */
 function groupsOf(db: Database, { tree, inventory }: Environment, name: string): ReadonlySet<string> {
-  const declared = tree.groupsOf(tree.hosts.get(name)!);
-  const release = inventory && db.get(kubesprayTarget, inventory)?.releases.at(-1);
+  const host = tree.hosts.get(name)!;
+  const release = inventory && newestRelease(db, inventory);
   const members = release ? [...clusterOf(db, inventory, release.buildsClusterGroup).members] : [];
-  const added = members.filter(([, hosts]) => [...hosts].some((host) => host.name === name)).map(([group]) => group);
-  return tree.lineage([...declared, ...added]);
+  const added = members.filter(([, hosts]) => [...hosts].some((each) => each.name === name)).map(([group]) => group);
+  return tree.lineage([...tree.groupsOf(host), ...added]);
 }
 
 function byName(layers: readonly Layer[]): Map<string, Field[]> {
-  const fields = layers.toReversed().flatMap((layer) => (layer === 'opaque' ? [] : [...layer.values()]));
-  const found = new Map<string, Field[]>();
-  for (const field of new Set(fields)) append(found, field.name, field);
-  return found;
+  return groupBy(new Set(layers.toReversed().flatMap((layer) => [...layer.values()])), ({ name }) => name);
 }

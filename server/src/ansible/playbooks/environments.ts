@@ -1,9 +1,10 @@
 // The inventories that a playbook may be run with, each as a whole.
 import type { Database } from '../../project/database';
-import { entryIn, folderEntries, foldersUpToRoot, rootOf } from '../../project/files';
-import { folderOf, isWithin, relativePath } from '../../project/paths';
+import { entryIn, folderEntries } from '../../project/files';
+import { folderOf, isWithin } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
-import { configuredPaths } from '../inventory/companions';
+import { folderAndAbove, pathInRoot } from '../folders';
+import { configuredPaths } from '../inventory/configured-sources';
 import { GroupTree } from '../inventory/groups';
 import { inventoriesIn, type Inventory } from '../inventory/inventory';
 import { placeOfVars } from '../inventory/vars-files';
@@ -27,33 +28,38 @@ export interface Environment {
 }
 
 const environmentOf = defineQuery('an inventory as a whole', (db, inventory: Inventory): Environment => {
-  const { folder, sources, companions, tree } = inventory;
-  const configuredFolders = foldersOf(db, inventory);
-  const all = [...sources, ...companions].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const path = companions.length > 0 ? configuredFolders[0]! : sources.length === 1 ? sources[0]!.path : folder;
-  const whole = companions.length > 0 ? new GroupTree(all) : tree;
+  const { folder, sources, otherSources } = inventory;
+  const all = [...sources, ...otherSources].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const tree = otherSources.length > 0 ? new GroupTree(all) : inventory.tree;
+  const path = pathOf(db, inventory);
   return {
     path,
-    label: relativePath(rootOf(db, path), path) || '.',
-    tree: whole,
+    label: pathInRoot(db, path) || '.',
+    tree,
     inventory,
-    folders: companions.length > 0 ? configuredFolders : [folder],
+    folders: otherSources.length > 0 ? configuredFolders(db, inventory) : [folder],
     hasSources: all.length > 0,
-    isComplete: whole.hosts.size > 0 && all.every(({ isWhole }) => isWhole),
+    isComplete: tree.hosts.size > 0 && all.every(({ isWhole }) => isWhole),
   };
 });
 
-function foldersOf(db: Database, { folder, sources }: Inventory): string[] {
-  return [
-    ...new Set(
-      configuredPaths(db, folder, sources).map((path) => (db.get(folderEntries, path) ? path : folderOf(path))),
-    ),
-  ];
+function pathOf(db: Database, inventory: Inventory): string {
+  const { folder, sources, otherSources } = inventory;
+  if (otherSources.length > 0) return configuredFolders(db, inventory)[0]!;
+  return sources.length === 1 ? sources[0]!.path : folder;
+}
+
+function configuredFolders(db: Database, { folder, sources }: Inventory): string[] {
+  const paths = configuredPaths(db, folder, sources);
+  return [...new Set(paths.map((path) => (db.get(folderEntries, path) ? path : folderOf(path))))];
 }
 
 /** Tests bring their own playbooks and inventories, which are fixtures and make no claim to be whole. */
 export const isInTests = (db: Database, path: string): boolean =>
-  /(^|\/)(molecule|\.?tests)\//.test(relativePath(rootOf(db, path), path));
+  /(^|\/)(molecule|\.?tests)\//.test(pathInRoot(db, path));
+
+export const playbooksOutsideTests = (db: Database): string[] =>
+  filesOfKind(db, 'playbook').filter((path) => !isInTests(db, path));
 
 export const allEnvironments = defineQuery(
   'inventories of the workspace',
@@ -65,10 +71,9 @@ export const allEnvironments = defineQuery(
     const found = new Map<string, Environment>();
     for (const folder of new Set(folders)) {
       for (const inventory of isInTests(db, `${folder}/hosts`) ? [] : db.get(inventoriesIn, folder)) {
-        // The folders of a tree are all parts of one environment.
-        const isRepeat = inventory.companions.length > 0 && found.has(foldersOf(db, inventory)[0]!);
-        const environment = isRepeat ? undefined : db.get(environmentOf, inventory);
-        if (environment) found.set(environment.path, environment);
+        // The folders that ansible.cfg names together are all parts of one environment.
+        const path = pathOf(db, inventory);
+        if (inventory.otherSources.length === 0 || !found.has(path)) found.set(path, db.get(environmentOf, inventory));
       }
     }
     return [...found.values()];
@@ -76,22 +81,17 @@ export const allEnvironments = defineQuery(
   sameItems,
 );
 
-/** Those below the nearest folder that has any with hosts, except for other projects that lie there. */
+/** Those below the nearest folder that has any with hosts, except for other projects'. Failing that, those without hosts. */
 export const environmentsFor = defineQuery(
   'inventories for the playbooks of a folder',
   (db, folder: string): readonly Environment[] => {
-    const all = db.get(allEnvironments, undefined);
     const belongsElsewhere = ({ path }: Environment) =>
-      foldersUpToRoot(db, `${path}/hosts`).some((above) => !isWithin(above, folder) && db.get(isProject, above));
-    for (const above of foldersUpToRoot(db, `${folder}/site.yml`)) {
-      const near = all.filter(
-        (each) => each.tree.hosts.size > 0 && isWithin(above, each.path) && !belongsElsewhere(each),
-      );
-      if (near.length > 0) return near;
-    }
-    const above = foldersUpToRoot(db, `${folder}/site.yml`);
-    const varsOnly = all.filter((each) => !belongsElsewhere(each) && above.some((root) => isWithin(root, each.path)));
-    return varsOnly.length > 0 ? varsOnly : [NO_HOSTS];
+      folderAndAbove(db, path).some((above) => !isWithin(above, folder) && db.get(isProject, above));
+    const own = db.get(allEnvironments, undefined).filter((each) => !belongsElsewhere(each));
+    const candidates = folderAndAbove(db, folder).map((above) => own.filter(({ path }) => isWithin(above, path)));
+    const hasHosts = ({ tree }: Environment) => tree.hosts.size > 0;
+    const found = candidates.find((near) => near.some(hasHosts))?.filter(hasHosts) ?? candidates.at(-1) ?? [];
+    return found.length > 0 ? found : [NO_HOSTS];
   },
   sameItems,
 );

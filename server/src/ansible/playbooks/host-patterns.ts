@@ -1,30 +1,37 @@
 // Which hosts the `hosts` of a play names, as in `web:&production:!web3`.
-
-/** `names` are a host's own and those of its groups. Undefined for a subscript, which goes by the order of the hosts. */
-export function matcherOf(pattern: string): ((names: ReadonlySet<string>) => boolean) | undefined {
-  if (/\[|^~/.test(pattern)) return undefined;
-  const terms = termsOf(pattern).map((term) => {
-    const name = term.replace(/^[!&]/, '');
-    const glob = new RegExp(
-      `^${name
-        .replace(/[^\w*?-]/g, '\\$&')
-        .replaceAll('*', '.*')
-        .replaceAll('?', '.')}$`,
-    );
-    const fits = (names: ReadonlySet<string>) =>
-      /[*?]/.test(name) ? [...names].some((each) => glob.test(each)) : names.has(name);
-    return { sign: term.slice(0, term.length - name.length), fits };
-  });
-  const plain = terms.filter(({ sign }) => sign === '');
-  return (names) =>
-    (plain.length === 0 || plain.some(({ fits }) => fits(names))) &&
-    terms.every(({ sign, fits }) => sign === '' || fits(names) === (sign === '&'));
-}
-
-/** A group or host outside of which the pattern names no host. */
-export function groupAround(pattern: string): string {
-  const [first = '*', ...others] = termsOf(pattern).filter((term) => !/^[!&]/.test(term));
-  return others.length > 0 || /[*?]/.test(first) ? 'all' : first;
-}
+import { append } from '../../util/grouping';
+import { rememberEach } from '../../util/memo';
+import { GroupTree } from '../inventory/groups';
 
 export const termsOf = (pattern: string): string[] => pattern.split(/[\s,:]+/).filter(Boolean);
+
+/** In the order of the inventory. Undefined for a regular expression, and for a subscript, which goes by position. */
+export function hostsMatching(tree: GroupTree, pattern: string): string[] | undefined {
+  if (/\[|^~/.test(pattern)) return undefined;
+  const terms = termsOf(pattern);
+  const hostsOf = (sign: '&' | '!') =>
+    terms.filter((term) => term.startsWith(sign)).map((term) => new Set(hostsNamed(tree, [term.slice(1)])));
+  const [required, excluded] = [hostsOf('&'), hostsOf('!')];
+  const plain = terms.filter((term) => !/^[!&]/.test(term));
+  return hostsNamed(tree, plain.length > 0 ? plain : ['all']).filter(
+    (host) => required.every((hosts) => hosts.has(host)) && !excluded.some((hosts) => hosts.has(host)),
+  );
+}
+
+/** Each term is the name of a host or a group, perhaps with wildcards. */
+function hostsNamed(tree: GroupTree, terms: readonly string[]): string[] {
+  const byName = hostsByName(tree);
+  if (terms.length === 1 && !/[*?]/.test(terms[0]!)) return byName.get(terms[0]!) ?? [];
+  const escaped = terms.map((term) => term.replace(/[^\w*?-]/g, '\\$&'));
+  const glob = new RegExp(`^(${escaped.join('|').replaceAll('*', '.*').replaceAll('?', '.')})$`);
+  const found = new Set([...byName].flatMap(([name, hosts]) => (glob.test(name) ? hosts : [])));
+  return [...tree.hosts.keys()].filter((name) => found.has(name));
+}
+
+/** By their own names and those of their groups. */
+const hostsByName = rememberEach((tree: GroupTree) => {
+  const byName = new Map<string, string[]>();
+  for (const host of tree.hosts.values())
+    for (const name of tree.groupsOf(host).add(host.name)) append(byName, name, host.name);
+  return byName;
+});

@@ -1,11 +1,10 @@
 // The variables of one host during a play, by Ansible's order of precedence.
-import type { Database } from '../../project/database';
 import { Node, type Field } from '../../text/tree';
 import { HOST_NAME, type HostNameTest, type Variables } from '../jinja/evaluator';
 import { valueOfNode } from '../jinja/render';
 import { ShapeNotes } from '../jinja/shape-notes';
 import { lazy, UNKNOWN_VALUE, type Lazy, type Value } from '../jinja/values';
-import { find, type Layer } from '../variables/precedence';
+import { find, OPAQUE, type Layer } from '../variables/precedence';
 
 /** The variables that depend on where a task stands. Each list has the lowest precedence first. */
 export interface Scope {
@@ -20,13 +19,14 @@ export interface Scope {
 
 export const EMPTY_SCOPE: Scope = { defaults: [], vars: [], parameters: [], bound: new Map() };
 
-/** What a host brings to a play for one name: a line of its inventory, a value that outranks the play's, or doubt. */
-export type HostAnswer = Field | Value | 'perhaps' | undefined;
+/** What a host brings to a play for one name: a line of its inventory, or a value that outranks the play's. */
+export type HostAnswer = Field | Value | 'maybe set' | undefined;
 
-const ANSIBLES_OWN =
+const MAGIC_VARIABLE =
   /^(ansible_\w+|inventory_\w+|role_(name|names|path)|hostvars|groups|group_names|vars|omit|play_hosts|playbook_dir|environment)$/;
 
-export const isAnsiblesOwn = (name: string): boolean => ANSIBLES_OWN.test(name);
+/** Ansible sets these itself, or reads them as its own settings. */
+export const isMagicVariable = (name: string): boolean => MAGIC_VARIABLE.test(name);
 
 export class HostState {
   readonly shapes = new ShapeNotes();
@@ -44,10 +44,7 @@ export class HostState {
   private readonly answers = new Map<string, HostAnswer>();
   private readonly nameTests: { readonly test: HostNameTest; readonly outcome: boolean | undefined }[] = [];
 
-  constructor(
-    readonly db: Database,
-    private readonly ask: (name: string) => HostAnswer,
-  ) {}
+  constructor(private readonly ask: (name: string) => HostAnswer) {}
 
   /** Whether the play would have gone the same way on a host with these answers. */
   holdsFor(ask: (name: string) => HostAnswer): boolean {
@@ -84,47 +81,46 @@ export class HostState {
     if (bound) return () => bound;
     if (!this.answers.has(name)) this.answers.set(name, this.ask(name));
     const answer = this.answers.get(name);
-    if (typeof answer === 'object' && !(answer instanceof Node)) return () => answer;
+    if (isValue(answer)) return () => answer;
     const parameter = find(scope.parameters, name);
     const fact = parameter.field ? undefined : this.facts.get(name);
     if (fact) return () => fact;
     const above = [parameter, find(this.included, name), find(scope.vars, name)];
-    const field = above.find((each) => each.field)?.field ?? (this.hasUnknownVarsFile ? 'perhaps' : answer);
+    const field = above.find((each) => each.field)?.field ?? (this.hasUnknownVarsFile ? 'maybe set' : answer);
     if (typeof field === 'object') return lazy(() => valueOfNode(field, variables));
     // A default is there to be replaced, so it counts only if nothing out of view could do that.
     const fallback = find(scope.defaults, name);
-    if (field === 'perhaps' || this.hasUnseenSource || [...above, fallback].some((each) => each.mayBeOverridden))
+    if (field === 'maybe set' || this.hasUnseenSource || [...above, fallback].some((each) => each.mayBeOverridden))
       return () => UNKNOWN_VALUE;
     if (fallback.field) return lazy(() => valueOfNode(fallback.field!, variables));
-    return this.unseenRoles.size > 0 || ANSIBLES_OWN.test(name) ? () => UNKNOWN_VALUE : undefined;
+    return this.unseenRoles.size > 0 || isMagicVariable(name) ? () => UNKNOWN_VALUE : undefined;
   }
 }
 
+const isValue = (answer: HostAnswer): answer is Value => typeof answer === 'object' && !(answer instanceof Node);
+
 function hostNameFrom(ask: (name: string) => HostAnswer): Value {
   const answer = ask(HOST_NAME);
-  return typeof answer === 'object' && !(answer instanceof Node) ? answer : UNKNOWN_VALUE;
+  return isValue(answer) ? answer : UNKNOWN_VALUE;
 }
 
 /** What the earlier plays of a playbook have left on a host. Of their facts, only the names are kept. */
-export class Leftovers {
+export class EarlierPlays {
   private readonly names = new Set<string>();
   /** A role that is out of view names its facts after itself. */
   private readonly prefixes = new Set<string>();
   private isAnyName = false;
 
   add({ facts, included, unseenRoles, hasUnseenSource }: HostState): void {
-    for (const names of [facts, ...included])
-      for (const name of names === 'opaque' ? [] : names.keys()) this.names.add(name);
+    for (const names of [facts, ...included]) for (const name of names.keys()) this.names.add(name);
     for (const word of [...unseenRoles].flatMap(wordsOf)) this.prefixes.add(word);
-    this.isAnyName ||= hasUnseenSource || included.includes('opaque');
+    this.isAnyName ||= hasUnseenSource || included.includes(OPAQUE);
   }
 
-  over(answer: HostAnswer, name: string): HostAnswer {
+  applyTo(answer: HostAnswer, name: string): HostAnswer {
     if (this.names.has(name)) return UNKNOWN_VALUE;
-    return (
-      answer ??
-      (this.isAnyName || (this.prefixes.size > 0 && this.prefixes.has(wordsOf(name)[0]!)) ? 'perhaps' : undefined)
-    );
+    if (answer !== undefined) return answer;
+    return this.isAnyName || (this.prefixes.size > 0 && this.prefixes.has(wordsOf(name)[0]!)) ? 'maybe set' : undefined;
   }
 }
 

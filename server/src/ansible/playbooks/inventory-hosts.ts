@@ -3,14 +3,14 @@ import type { Database } from '../../project/database';
 import { foldersUpToRoot } from '../../project/files';
 import { defineQuery, sameItems } from '../../project/query';
 import { append } from '../../util/grouping';
-import type { Host } from '../inventory/groups';
+import { GroupTree, type Host } from '../inventory/groups';
 import { varsEntries } from '../inventory/vars-files';
 import { known, listOf, UNKNOWN_VALUE, type Lazy, type Value } from '../jinja/values';
-import { mentionsOf, taskFilesOf } from '../readers/project';
+import { allTasks } from '../readers/project';
 import { isMadeByPlay, playsMakeAny } from '../readers/usage';
-import { effectiveFields, find, type Layer } from '../variables/precedence';
+import { effectiveFields, find, OPAQUE, type Layer } from '../variables/precedence';
 import { allEnvironments, type Environment } from './environments';
-import { layerAt, layersOfHost, looseVarsFiles, VAULT_NAME, varsFilesFor } from './host-layers';
+import { layerAt, layersOfHost, looseVarsFiles, varsFilesFor, VAULT_NAME } from './host-layers';
 import type { HostAnswer } from './host-state';
 import type { Task } from './tasks';
 
@@ -20,16 +20,13 @@ export interface InventoryHost {
   /** From the inventory, group_vars and host_vars. */
   readonly layers: readonly Layer[];
   /** Equal for hosts of the same groups whose own variables differ only in words and numbers. */
-  readonly likeness: string;
+  readonly signature: string;
   answerTo(name: string): HostAnswer;
 }
 
-export const inventoryHost = (
-  db: Database,
-  { path }: Environment,
-  playbookFolder: string,
-  name: string,
-): InventoryHost => db.get(hostAt, JSON.stringify([path, playbookFolder, name]));
+export function inventoryHost(db: Database, environment: Environment, folder: string, name: string): InventoryHost {
+  return db.get(hostAt, JSON.stringify([environment.path, folder, name]));
+}
 
 const hostAt = defineQuery('a host as playbooks see it', (db, key: string) => {
   const [path, folder, name] = JSON.parse(key) as [string, string, string];
@@ -39,13 +36,8 @@ const hostAt = defineQuery('a host as playbooks see it', (db, key: string) => {
 });
 
 /** One that is out of view, and is in these groups. */
-export function unseenHost(
-  db: Database,
-  environment: Environment,
-  playbookFolder: string,
-  groups: readonly string[],
-): InventoryHost {
-  return hostOf(db, environment, playbookFolder, environment.tree.lineage(groups), { name: '', variables: new Map() });
+export function unseenHost(db: Database, environment: Environment, folder: string, groups: string[]): InventoryHost {
+  return hostOf(db, environment, folder, environment.tree.lineage(groups), { name: '', variables: new Map() });
 }
 
 function hostOf(
@@ -55,12 +47,13 @@ function hostOf(
   groups: ReadonlySet<string>,
   host: Pick<Host, 'name' | 'variables'>,
 ): InventoryHost {
+  const { tree } = environment;
   const folders = [...new Set([...environment.folders, playbookFolder])];
-  const layers = layersOfHost(db, environment, folders, groups, host);
+  const layers = layersOfHost(db, tree, folders, groups, host);
   const extra = folders.flatMap((folder) => db.get(looseVarsFiles, folder)).map((path) => layerAt(db, path));
   const isInView = host.name !== '' && environment.isComplete;
-  const unfollowed: Layer[] = isInView ? unfollowedLayers(db, environment, folders, groups, host.name) : ['opaque'];
-  const mayHaveAny = [...layers, ...extra, ...unfollowed].includes('opaque');
+  const possible = isInView ? possibleLayers(db, tree, folders, groups, host.name) : [OPAQUE];
+  const mayHaveAny = [...layers, ...extra, ...possible].includes(OPAQUE);
   const given = new Set(db.get(namesGivenByOthers, undefined));
   const magic = new Map([
     ['inventory_hostname', host.name === '' ? UNKNOWN_VALUE : known(host.name)],
@@ -68,34 +61,32 @@ function hostOf(
     ['groups', db.get(groupsValue, environment)],
     ['playbook_dir', db.get(textValue, playbookFolder)],
   ]);
-  const own = effectiveFields(layersOfHost(db, environment, folders, new Set(), host));
-  const outline = (_key: string, value: unknown) =>
-    typeof value === 'number' || (typeof value === 'string' && !value.includes('{')) ? typeof value : value;
+  const own = Object.fromEntries(effectiveFields(layersOfHost(db, tree, folders, new Set(), host)));
   return {
     name: host.name,
     groups,
     layers,
-    likeness: JSON.stringify(
-      [[...groups].map((name) => ({ [name]: true })), mayHaveAny, Object.fromEntries(own)],
-      outline,
-    ),
+    signature: JSON.stringify([...groups, mayHaveAny]) + JSON.stringify(own, withoutPlainValues),
     answerTo(name) {
       // A file that is given with `-e` outranks all else.
       const answer = magic.get(name) ?? (find(extra, name).field ? UNKNOWN_VALUE : find(layers, name).field);
-      return (
-        answer ??
-        (mayHaveAny || VAULT_NAME.test(name) || given.has(name) || find(unfollowed, name).field ? 'perhaps' : undefined)
-      );
+      if (answer) return answer;
+      return mayHaveAny || VAULT_NAME.test(name) || given.has(name) || find(possible, name).field
+        ? 'maybe set'
+        : undefined;
     },
   };
 }
 
+const withoutPlainValues = (_key: string, value: unknown) =>
+  typeof value === 'number' || (typeof value === 'string' && !value.includes('{')) ? typeof value : value;
+
 /** Those of groups that plays make, and those of a group_vars further up, which a link may lead to. */
-function unfollowedLayers(
+function possibleLayers(
   db: Database,
-  { tree }: Environment,
-  folders: readonly string[],
-  groups: ReadonlySet<string>,
+  tree: GroupTree,
+  folders: string[],
+  groups: Iterable<string>,
   host: string,
 ): Layer[] {
   const above = [...new Set(folders.flatMap((folder) => foldersUpToRoot(db, folder)))];
@@ -116,13 +107,8 @@ const varsOfMadeGroups = defineQuery(
 const textValue = defineQuery('a text as a value', (_db, text: string) => known(text));
 const groupNamesValue = defineQuery('the variable "group_names"', (db, key: string) => {
   const [isInView, ...groups] = JSON.parse(key) as [boolean, ...string[]];
-  return listOf(
-    groups
-      .filter((name) => name !== 'all')
-      .sort()
-      .map(known),
-    !isInView || playsMakeAny(db, 'group'),
-  );
+  const names = groups.filter((name) => name !== 'all').sort();
+  return listOf(names.map(known), !isInView || playsMakeAny(db, 'group'));
 });
 
 const groupsValue = defineQuery('the variable "groups"', (db, { tree, isComplete }: Environment): Value => {
@@ -141,14 +127,11 @@ const groupsValue = defineQuery('the variable "groups"', (db, { tree, isComplete
 const namesGivenByOthers = defineQuery(
   'variables that tasks give to other hosts',
   (db) => {
-    const tasks = taskFilesOf(db).flatMap((path) => db.get(mentionsOf, path).tasks);
     const isShared = ({ args }: Task) =>
       args.get('cacheable') ?? args.parent?.get('delegate_facts') ?? args.parent?.get('run_once');
-    const giving = tasks.filter((task) => task.module === 'add_host' || (task.module === 'set_fact' && isShared(task)));
-    return giving.flatMap(({ args }) => [
-      ...args.fields.map(({ name }) => name),
-      ...(args.text.match(/\w+(?==)/g) ?? []),
-    ]);
+    return allTasks(db)
+      .filter((task) => task.module === 'add_host' || (task.module === 'set_fact' && isShared(task)))
+      .flatMap(({ args }) => [...args.fields.map(({ name }) => name), ...(args.text.match(/\w+(?==)/g) ?? [])]);
   },
   sameItems,
 );

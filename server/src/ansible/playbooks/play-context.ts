@@ -1,21 +1,18 @@
 // What the tasks of one play share on one host: its variables, the outcome of conditions, and the faults so far.
+import type { Database } from '../../project/database';
 import { folderOf } from '../../project/paths';
 import type { Node } from '../../text/tree';
+import type { Variables } from '../jinja/evaluator';
 import { render, renderCondition } from '../jinja/render';
 import { isFilled } from '../jinja/shape-notes';
 import { templateFile, templateOf, type Template } from '../jinja/template';
 import { faultsWithin, scalarOf, truthOf, type Fault } from '../jinja/values';
 import type { Layer } from '../variables/precedence';
+import { oneOrMany } from '../yaml';
 import type { HostState, Scope } from './host-state';
 import { findFile, type Role } from './roles';
-import { oneOrMany } from './tasks';
 
-export interface Playbook {
-  readonly folder: string;
-  /** The variables of a file, as far as they can be read. */
-  layerAt(path: string): Layer;
-}
-
+/** Where a task stands within its play. */
 export interface Place extends Scope {
   readonly role: Role | undefined;
   /** Every condition above is known to hold. */
@@ -24,42 +21,45 @@ export interface Place extends Scope {
   readonly including: readonly string[];
 }
 
+export interface TaskFault {
+  readonly fault: Fault;
+  /** The task that surely meets it, if one does. */
+  readonly task?: Node;
+}
+
 export class PlayContext {
-  /** Each with the task that surely meets it, if one does. */
-  readonly faults: { readonly fault: Fault; readonly task?: Node }[] = [];
+  protected readonly faults: TaskFault[] = [];
   /** From `vars` and `vars_files`. */
-  readonly playVars: Layer[] = [];
-  /** How many of those lie beneath a file that was not found. */
-  protected doubtful = 0;
+  protected readonly playVars: Layer[] = [];
+  /** Those before this index lie beneath a file that was not found. */
+  protected firstSurePlayVars = 0;
   /** Of the roles that the whole play sees. */
-  readonly shared: { defaults: Layer[]; vars: Layer[] } = { defaults: [], vars: [] };
+  protected readonly shared: { defaults: Layer[]; vars: Layer[] } = { defaults: [], vars: [] };
   /** A task may have ended the play for this host. */
   protected mayHaveEnded = false;
 
+  /** `folder` is the playbook's. */
   constructor(
-    readonly host: HostState,
-    protected readonly playbook: Playbook,
+    protected readonly db: Database,
+    protected readonly folder: string,
+    protected readonly host: HostState,
   ) {}
 
-  protected variablesAt(place: Place) {
-    return this.host.variablesIn(
-      () => ({
-        bound: place.bound,
-        parameters: place.parameters,
-        defaults: [...this.shared.defaults, ...place.defaults],
-        vars: [...this.playVars.slice(this.doubtful), ...this.shared.vars, ...place.vars],
-      }),
-      (name) =>
-        this.templateAt(
-          [place.role?.folder, this.playbook.folder].flatMap((home) => (home ? [`${home}/templates`, home] : [])),
-          name,
-        ),
+  protected variablesAt(place: Place): Variables {
+    const scope = () => ({
+      bound: place.bound,
+      parameters: place.parameters,
+      defaults: [...this.shared.defaults, ...place.defaults],
+      vars: [...this.playVars.slice(this.firstSurePlayVars), ...this.shared.vars, ...place.vars],
+    });
+    return this.host.variablesIn(scope, (name) =>
+      this.templateAt(searchPath('templates', [place.role?.folder, this.folder]), name),
     );
   }
 
   protected templateAt(folders: readonly string[], name: string): Template | undefined {
-    const path = findFile(this.host.db, folders, name);
-    return path === undefined ? undefined : this.host.db.get(templateFile, path);
+    const path = findFile(this.db, folders, name);
+    return path === undefined ? undefined : this.db.get(templateFile, path);
   }
 
   /** Undefined where a condition is known not to hold. */
@@ -90,14 +90,13 @@ export class PlayContext {
   }
 
   protected foldersOf(part: string, { source }: Node, { role }: Place): string[] {
-    const homes = [role?.folder, folderOf(source.file), this.playbook.folder];
-    const folders = homes.flatMap((home) => (home === undefined ? [] : [`${home}/${part}`, home]));
+    const folders = searchPath(part, [role?.folder, folderOf(source.file), this.folder]);
     return part === 'tasks' ? [folderOf(source.file), ...folders] : folders;
   }
 
   protected find(written: string | undefined, folders: readonly string[], place: Place): string | undefined {
     const name = this.textOf(written, place);
-    return name === undefined ? undefined : findFile(this.host.db, folders, name);
+    return name === undefined ? undefined : findFile(this.db, folders, name);
   }
 
   protected textOf(written: string | undefined, place: Place): string | undefined {
@@ -106,11 +105,12 @@ export class PlayContext {
   }
 }
 
+const searchPath = (part: string, homes: readonly (string | undefined)[]) =>
+  homes.flatMap((home) => (home === undefined ? [] : [`${home}/${part}`, home]));
+
 /** Not where a failure is caught, or only some runs or one host come to it. */
 export function runsForCertain(node: Node): boolean {
   const isOn = (keyword: string) => node.get(keyword) !== undefined && node.get(keyword)!.boolean !== false;
-  return (
-    !['ignore_errors', 'run_once', 'rescue'].some(isOn) &&
-    !oneOrMany(node.get('tags')).some(({ text }) => /\bnever\b/.test(text))
-  );
+  const isTaggedNever = oneOrMany(node.get('tags')).some(({ text }) => /\bnever\b/.test(text));
+  return !isTaggedNever && !['ignore_errors', 'run_once', 'rescue'].some(isOn);
 }

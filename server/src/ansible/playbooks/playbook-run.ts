@@ -3,41 +3,32 @@ import type { Database } from '../../project/database';
 import { folderOf } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { append, groupBy } from '../../util/grouping';
-import { ansibleYaml } from '../inventory/vars-files';
+import { groupBy } from '../../util/grouping';
+import { pathFrom } from '../folders';
 import { render } from '../jinja/render';
 import { templateIn } from '../jinja/template';
 import { scalarOf } from '../jinja/values';
-import { filesOfKind } from '../readers/project';
 import { isMadeByPlay } from '../readers/usage';
 import type { Layer } from '../variables/precedence';
-import { environmentsFor, isInTests, type Environment } from './environments';
-import { layerAt } from './host-layers';
-import { groupAround, matcherOf, termsOf } from './host-patterns';
-import { EMPTY_SCOPE, HostState, Leftovers, type HostAnswer } from './host-state';
+import { ansibleYaml, oneOrMany } from '../yaml';
+import { environmentsFor, playbooksOutsideTests, type Environment } from './environments';
+import { hostsMatching, termsOf } from './host-patterns';
+import { EarlierPlays, EMPTY_SCOPE, HostState, type HostAnswer } from './host-state';
 import { inventoryHost, unseenHost, type InventoryHost } from './inventory-hosts';
-import { PlayRun } from './play-run';
-import { pathFrom } from './roles';
-import { oneOrMany, varsOf } from './tasks';
+import { PlayWalker, type PlayOutcome } from './play-walker';
+import { varsOf } from './tasks';
 
 /** One play on one host, or on several that differ only in their names and addresses. */
-export interface Visit {
+export interface PlayRun extends PlayOutcome {
   readonly environment: Environment;
   readonly play: Node;
+  /** That of the play's file. */
+  readonly folder: string;
   /** None for a host that is out of view. */
   readonly hosts: readonly string[];
   readonly groups: ReadonlySet<string>;
   /** What the inventory and the play give to the host, without roles. */
   readonly layers: readonly Layer[];
-  /** That of the play's file. */
-  readonly folder: string;
-  /** The defaults of the play's roles, which the inventory outranks, and the variables of the play and its roles. */
-  readonly defaults: readonly Layer[];
-  readonly vars: readonly Layer[];
-  readonly varsFiles: readonly string[];
-  readonly taskFiles: ReadonlySet<string>;
-  readonly unseenRoles: ReadonlySet<string>;
-  readonly faults: PlayRun['faults'];
 }
 
 interface Play {
@@ -47,153 +38,120 @@ interface Play {
   readonly isConditional: boolean;
 }
 
-/** Of hosts that are alike, this many are judged one by one, and the last stands for the rest. */
-const JUDGED_APART = 5;
-/** A host shares the run of one of this many before it, if the play cannot tell them apart. */
-const RUNS_COMPARED = 20;
+/** A host that a play is followed on. */
+interface Sample {
+  readonly host: InventoryHost;
+  /** The hosts that it stands for. */
+  readonly names: readonly string[];
+  /** We cannot tell the play's hosts, so what it sets may be on any. */
+  readonly isAnyHost?: boolean;
+}
 
-export const allVisits = defineQuery(
+/** Of hosts that are alike, this many are followed one by one, and the last stands for the rest. */
+const MAX_SAMPLES = 5;
+/** A host shares the walk of one of this many before it, if the play cannot tell them apart. */
+const WALKS_COMPARED = 20;
+
+export const allPlayRuns = (db: Database): readonly PlayRun[] => db.get(runsOfWorkspace, undefined);
+
+/** Every role that a play names and the workspace lacks. */
+export const allUnseenRoles = (db: Database): string[] => [
+  ...new Set(allPlayRuns(db).flatMap(({ unseenRoles }) => [...unseenRoles])),
+];
+
+export const taskFilesIn = (runs: readonly PlayRun[]): Set<string> =>
+  new Set(runs.flatMap(({ taskFiles }) => [...taskFiles]));
+
+const runsOfWorkspace = defineQuery(
   'plays on hosts',
-  (db): readonly Visit[] => {
-    const playbooks = filesOfKind(db, 'playbook').filter((path) => !isInTests(db, path));
-    const isImported = new Set(
-      playbooks.flatMap((path) =>
-        db.get(playsOf, path).flatMap(({ node }) => (node.source.file === path ? [] : node.source.file)),
-      ),
-    );
-    return playbooks.filter((path) => !isImported.has(path)).flatMap((path) => db.get(visitsOf, path));
+  (db): readonly PlayRun[] => {
+    const playbooks = playbooksOutsideTests(db);
+    const importsOf = (path: string) =>
+      db.get(playsOf, path).flatMap(({ node: { source } }) => (source.file === path ? [] : source.file));
+    const imported = new Set(playbooks.flatMap(importsOf));
+    return playbooks.filter((path) => !imported.has(path)).flatMap((path) => db.get(runsOfPlaybook, path));
   },
   sameItems,
 );
 
-const playsOf = defineQuery('plays of a playbook', (db, path: string) => playsIn(db, path, [], false, []));
-
-function playsIn(
-  db: Database,
-  path: string,
-  vars: readonly Layer[],
-  isConditional: boolean,
-  importers: readonly string[],
-): Play[] {
-  const { documents, isOpaque } = db.get(ansibleYaml, path);
-  return (isOpaque || importers.includes(path) ? [] : (documents[0]?.root?.items ?? [])).flatMap((node) => {
-    const imported = node.fields.find(({ name }) => /(^|\.)(import_playbook|include)$/.test(name));
-    if (!imported) return [{ node, vars, isConditional }];
-    const inner = playsIn(
-      db,
-      pathFrom(folderOf(path), imported.text),
-      [...vars, ...varsOf(node)],
-      isConditional || node.get('when') !== undefined,
-      [...importers, path],
-    );
-    // One that is out of view stands as a play that names no hosts, and so may set anything on any.
-    return inner.length > 0 ? inner : [{ node, vars, isConditional }];
-  });
-}
-
-export const visitsOf = defineQuery('visits of a playbook', (db, path: string): Visit[] =>
-  db.get(environmentsFor, folderOf(path)).flatMap((environment) => visitsIn(db, environment, db.get(playsOf, path))),
+export const runsOfPlaybook = defineQuery('plays of a playbook on hosts', (db, path: string): PlayRun[] =>
+  db.get(environmentsFor, folderOf(path)).flatMap((environment) => runsIn(db, environment, db.get(playsOf, path))),
 );
 
-function visitsIn(db: Database, environment: Environment, plays: readonly Play[]): Visit[] {
-  const leftovers = new Map<string, Leftovers>();
-  /** Of plays whose hosts we cannot tell. */
-  const onAnyHost = new Leftovers();
-  return plays.flatMap((play) => {
-    const runs: PlayRun[] = [];
-    const visit = (host: InventoryHost, hosts: readonly string[], isAnyHost = false): Visit => {
-      const own = leftovers.get(hosts[0] ?? '');
-      const ask = (name: string) =>
-        onAnyHost.over(own ? own.over(host.answerTo(name), name) : host.answerTo(name), name);
-      const earlier = runs.slice(-RUNS_COMPARED).findLast((other) => other.host.holdsFor(ask));
-      const run = earlier ?? runOf(db, play, ask);
-      if (!earlier) runs.push(run);
-      if (isAnyHost) onAnyHost.add(run.host);
-      for (const name of plays.length > 1 ? hosts : []) {
-        if (!leftovers.has(name)) leftovers.set(name, new Leftovers());
-        leftovers.get(name)!.add(run.host);
-      }
-      const {
-        taskFiles,
-        faults,
-        playVars,
-        shared,
-        varsFiles,
-        host: { unseenRoles },
-      } = run;
-      const layers = [...host.layers, ...playVars];
-      return {
-        environment,
-        play: play.node,
-        hosts,
-        groups: host.groups,
-        layers,
-        folder,
-        defaults: shared.defaults,
-        vars: [...play.vars, ...playVars, ...shared.vars],
-        varsFiles,
-        taskFiles,
-        unseenRoles,
-        faults,
-      };
-    };
+const playsOf = defineQuery('plays of a playbook', (db, path: string) => playsIn(db, path, []));
 
-    const folder = folderOf(play.node.source.file);
-    const pattern = patternOf(db, play);
-    const matches = pattern === undefined ? undefined : matcherOf(pattern);
-    const hosts = matches
-      ? hostsWithin(db, environment, groupAround(pattern!)).filter(({ names }) => matches(names))
-      : [];
-    const alike = groupBy(
-      hosts.map(({ name }) => inventoryHost(db, environment, folder, name)),
-      ({ likeness }) => likeness,
-    );
-    const visits = [...alike.values()].flatMap((some) =>
-      some.slice(0, JUDGED_APART).map((host, index) =>
-        visit(
-          host,
-          some.slice(index, index < JUDGED_APART - 1 ? index + 1 : undefined).map(({ name }) => name),
-        ),
-      ),
-    );
-    const terms = termsOf(pattern ?? '').filter((term) => /^[\w.-]+$/.test(term));
-    if (!matches || terms.some((term) => isMadeByPlay(db, 'group', term)))
-      return [...visits, visit(unseenHost(db, environment, folder, terms), [], true)];
-    const isOutOfView = hosts.length === 0 && (!environment.isComplete || terms.includes('localhost'));
-    return isOutOfView ? terms.map((term) => visit(unseenHost(db, environment, folder, [term]), [])) : visits;
+function playsIn(db: Database, path: string, importers: readonly string[]): Play[] {
+  const { items, isOpaque } = db.get(ansibleYaml, path);
+  if (isOpaque || importers.includes(path)) return [];
+  return items.flatMap((node): Play[] => {
+    const imported = node.fields.find(({ name }) => /(^|\.)(import_playbook|include)$/.test(name));
+    const inner = imported ? playsIn(db, pathFrom(folderOf(path), imported.text), [...importers, path]) : [];
+    // An import that is out of view stands as a play that names no hosts, and so may set anything on any.
+    if (inner.length === 0) return [{ node, vars: [], isConditional: false }];
+    return inner.map((play) => ({
+      node: play.node,
+      vars: [...varsOf(node), ...play.vars],
+      isConditional: play.isConditional || node.get('when') !== undefined,
+    }));
   });
 }
 
-function runOf(db: Database, { node, vars, isConditional }: Play, ask: (name: string) => HostAnswer): PlayRun {
-  const run = new PlayRun(new HostState(db, ask), {
-    folder: folderOf(node.source.file),
-    layerAt: (path) => layerAt(db, path),
+function runsIn(db: Database, environment: Environment, plays: readonly Play[]): PlayRun[] {
+  const earlierOn = new Map<string, EarlierPlays>();
+  const earlierOnAny = new EarlierPlays();
+  return plays.flatMap((play) => {
+    const folder = folderOf(play.node.source.file);
+    const walks: ReturnType<typeof walk>[] = [];
+    return samplesFor(db, environment, play).map(({ host, names, isAnyHost }) => {
+      const earlier = earlierOn.get(names[0] ?? '');
+      const ask = (name: string) =>
+        earlierOnAny.applyTo(earlier ? earlier.applyTo(host.answerTo(name), name) : host.answerTo(name), name);
+      const same = walks.slice(-WALKS_COMPARED).findLast(({ state }) => state.holdsFor(ask));
+      if (!same) walks.push(walk(db, play, ask));
+      const { state, outcome } = same ?? walks.at(-1)!;
+      if (isAnyHost) earlierOnAny.add(state);
+      for (const name of plays.length > 1 ? names : []) {
+        if (!earlierOn.has(name)) earlierOn.set(name, new EarlierPlays());
+        earlierOn.get(name)!.add(state);
+      }
+      const layers = [...host.layers, ...outcome.playVars];
+      return { environment, play: play.node, folder, hosts: names, groups: host.groups, layers, ...outcome };
+    });
   });
-  run.host.hasUnseenSource = node.get('hosts') === undefined;
-  run.run(node, { ...EMPTY_SCOPE, vars }, !isConditional);
-  return run;
+}
+
+function walk(db: Database, { node, vars, isConditional }: Play, ask: (name: string) => HostAnswer) {
+  const state = new HostState(ask);
+  state.hasUnseenSource = node.get('hosts') === undefined;
+  return { state, outcome: new PlayWalker(db, folderOf(node.source.file), state).walk(node, vars, !isConditional) };
+}
+
+function samplesFor(db: Database, environment: Environment, play: Play): Sample[] {
+  const folder = folderOf(play.node.source.file);
+  const pattern = patternOf(play);
+  const matched = pattern === undefined ? undefined : hostsMatching(environment.tree, pattern);
+  const hosts = matched?.map((name) => inventoryHost(db, environment, folder, name)) ?? [];
+  const samples = [...groupBy(hosts, ({ signature }) => signature).values()].flatMap((alike) =>
+    alike.slice(0, MAX_SAMPLES).map((host, index) => {
+      const represented = index < MAX_SAMPLES - 1 ? [host] : alike.slice(index);
+      return { host, names: represented.map(({ name }) => name) };
+    }),
+  );
+  const groups = termsOf(pattern ?? '').filter((term) => /^[\w.-]+$/.test(term));
+  if (!matched || groups.some((name) => isMadeByPlay(db, 'group', name)))
+    return [...samples, { host: unseenHost(db, environment, folder, groups), names: [], isAnyHost: true }];
+  const isOutOfView = hosts.length === 0 && (!environment.isComplete || groups.includes('localhost'));
+  return isOutOfView
+    ? groups.map((name) => ({ host: unseenHost(db, environment, folder, [name]), names: [] }))
+    : samples;
 }
 
 /** As it is with no `-e`, for the likes of `web_{{ stage | default('test') }}`. */
-function patternOf(db: Database, { node: play, vars }: Play): string | undefined {
-  const variables = new HostState(db, () => undefined).variablesIn(() => ({
-    ...EMPTY_SCOPE,
-    vars: [...vars, ...varsOf(play)],
-  }));
+function patternOf({ node: play, vars }: Play): string | undefined {
+  const scope = { ...EMPTY_SCOPE, vars: [...vars, ...varsOf(play)] };
+  const variables = new HostState(() => undefined).variablesIn(() => scope);
   const parts = oneOrMany(play.get('hosts')).map((node) =>
     node.isUnknown ? scalarOf(render(templateIn(node), variables)) : node.text,
   );
   return parts.length > 0 && parts.every((part) => typeof part === 'string') ? parts.join(',') : undefined;
 }
-
-const hostsWithin = (db: Database, environment: Environment, name: string) =>
-  db.get(hostsByName, environment).get(name) ?? [];
-
-const hostsByName = defineQuery('hosts by their own names and those of their groups', (_db, { tree }: Environment) => {
-  const byName = new Map<string, { name: string; names: ReadonlySet<string> }[]>();
-  for (const host of tree.hosts.values()) {
-    const named = { name: host.name, names: tree.groupsOf(host).add(host.name) };
-    for (const name of named.names) append(byName, name, named);
-  }
-  return byName;
-});

@@ -1,19 +1,23 @@
 // Finds roles and the files that tasks name, where Ansible looks for them.
 import type { Database } from '../../project/database';
 import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
-import { baseName, folderOf, joinPath } from '../../project/paths';
+import { baseName, folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
+import { filesIn, folderAndAbove, pathFrom } from '../folders';
 import { configsAround } from '../inventory/config';
-import { ansibleYaml, varsEntries } from '../inventory/vars-files';
+import { varsEntries } from '../inventory/vars-files';
 import { isKubespraysOwn } from '../kubespray/own-files';
-import { filesIn, isRole } from '../readers/project';
+import { isRole } from '../readers/project';
+import type { Layer } from '../variables/precedence';
+import { ansibleYaml } from '../yaml';
+import { layerAt } from './host-layers';
 
 export interface Role {
   readonly folder: string;
-  /** The files of each, in the order of reading. */
-  readonly defaults: readonly string[];
-  readonly vars: readonly string[];
+  /** One layer for each file, in the order of reading. */
+  readonly defaults: readonly Layer[];
+  readonly vars: readonly Layer[];
   readonly dependencies: readonly Node[];
 }
 
@@ -23,20 +27,19 @@ export const findRole = (db: Database, name: string, playbookFolder: string, nea
 
 const roleNamed = defineQuery('role by name', (db, key: string): Role | undefined => {
   const [playbookFolder, neighbours, name] = key.split('\0') as [string, string, string];
-  const [, namespace, collection, inner] = /^(\w+)\.(\w+)\.(\w+)$/.exec(name) ?? [];
   const places = [...db.get(rolePaths, playbookFolder), neighbours, playbookFolder];
-  const inCollections = foldersUpToRoot(db, `${playbookFolder}/site.yml`).flatMap((above) =>
-    inner
-      ? ['', '/collections'].map(
-          (below) => `${above}${below}/ansible_collections/${namespace}/${collection}/roles/${inner}`,
-        )
-      : [],
-  );
-  const folder = [...places.map((place) => pathFrom(place, name)), ...inCollections].find(
-    (each) => db.get(folderEntries, each) && db.get(isRole, each),
-  );
+  const candidates = [...places.map((place) => pathFrom(place, name)), ...inCollections(db, playbookFolder, name)];
+  const folder = candidates.find((each) => db.get(folderEntries, each) && db.get(isRole, each));
   return folder === undefined || isKubespraysOwn(db, `${folder}/tasks`) ? undefined : db.get(roleIn, folder);
 });
+
+/** For a name such as `namespace.collection.role`. */
+function inCollections(db: Database, playbookFolder: string, name: string): string[] {
+  const [, namespace, collection, role] = /^(\w+)\.(\w+)\.(\w+)$/.exec(name) ?? [];
+  if (!role) return [];
+  const path = `ansible_collections/${namespace}/${collection}/roles/${role}`;
+  return folderAndAbove(db, playbookFolder).flatMap((above) => [`${above}/${path}`, `${above}/collections/${path}`]);
+}
 
 /** Ansible also looks in the folder that it is run from, and a `roles` further up is as a rule linked or on its path. */
 const rolePaths = defineQuery('places of roles', (db, folder: string) => [
@@ -45,22 +48,18 @@ const rolePaths = defineQuery('places of roles', (db, folder: string) => [
   ...foldersUpToRoot(db, folder).flatMap((above) => [`${above}/roles`, above]),
 ]);
 
-const roleIn = defineQuery('role', (db, folder: string): Role => ({
-  folder,
-  defaults: roleFiles(db, folder, 'defaults'),
-  vars: roleFiles(db, folder, 'vars'),
-  dependencies: roleFiles(db, folder, 'meta').flatMap(
-    (path) => db.get(ansibleYaml, path).root?.get('dependencies')?.items ?? [],
-  ),
-}));
+const roleIn = defineQuery('role', (db, folder: string): Role => {
+  const layersOf = (part: string) => roleFiles(db, folder, part).map((path) => layerAt(db, path));
+  const meta = roleFiles(db, folder, 'meta').flatMap((path) => db.get(ansibleYaml, path).root ?? []);
+  const dependencies = meta.flatMap((root) => root.select('dependencies[]'));
+  return { folder, defaults: layersOf('defaults'), vars: layersOf('vars'), dependencies };
+});
 
 /** `main.yml`, or all of a folder `main`. */
 export function roleFiles(db: Database, folder: string, part: string, name = 'main'): readonly string[] {
   const path = `${folder}/${part}/${name.replace(/\.ya?ml$/, '')}`;
   return db.get(varsEntries, folderOf(path)).get(baseName(path))?.files ?? [];
 }
-
-export const pathFrom = (folder: string, name: string): string => joinPath(name.startsWith('/') ? '/' : folder, name);
 
 /** The first that exists below one of `folders`. */
 export function findFile(db: Database, folders: readonly string[], name: string): string | undefined {

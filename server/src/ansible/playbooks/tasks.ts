@@ -1,9 +1,12 @@
 // The parts of a task.
 import type { Field, Node } from '../../text/tree';
-import { layerOf, type Layer } from '../variables/precedence';
+import { rememberEach } from '../../util/memo';
+import { layerOf, OPAQUE, type Layer } from '../variables/precedence';
+import { oneOrMany } from '../yaml';
 
 const KEYWORD =
   /^(with_\w+|become\w*|name|args|any_errors_fatal|async|changed_when|check_mode|collections|connection|debugger|delay|delegate_(facts|to)|diff|environment|failed_when|ignore_(errors|unreachable)|listen|loop|loop_control|module_defaults|no_log|notify|poll|port|register|remote_user|retries|run_once|tags|throttle|timeout|until|vars|when|sudo\w*)$/;
+const TEMPLATED_KEYWORD = /^(args|environment|delegate_to|become_user)$/;
 const BUILT_IN = /^ansible\.(builtin|legacy)\./;
 
 export interface Task {
@@ -17,28 +20,18 @@ export interface Task {
   readonly loopVariable: string;
 }
 
-const tasks = new WeakMap<Node, Task | undefined>();
-
-export function taskOf(node: Node): Task | undefined {
-  if (!tasks.has(node)) tasks.set(node, readTask(node));
-  return tasks.get(node);
-}
-
-function readTask(node: Node): Task | undefined {
+export const taskOf = rememberEach((node: Node): Task | undefined => {
   const args = node.field('block') ?? node.fields.find(({ name }) => !KEYWORD.test(name));
-  return (
-    args && {
-      module: args.name.replace(BUILT_IN, ''),
-      args,
-      hasTemplates: args.name !== 'block' && args.holdsUnknown,
-      templatedKeywords: node.fields.filter(
-        (field) => /^(args|environment|delegate_to|become_user)$/.test(field.name) && field.holdsUnknown,
-      ),
-      loop: node.fields.find(({ name }) => name === 'loop' || name.startsWith('with_')),
-      loopVariable: node.at('loop_control', 'loop_var')?.text ?? 'item',
-    }
-  );
-}
+  if (!args) return undefined;
+  return {
+    module: args.name.replace(BUILT_IN, ''),
+    args,
+    hasTemplates: args.name !== 'block' && args.holdsUnknown,
+    templatedKeywords: node.fields.filter((field) => TEMPLATED_KEYWORD.test(field.name) && field.holdsUnknown),
+    loop: node.fields.find(({ name }) => name === 'loop' || name.startsWith('with_')),
+    loopVariable: node.at('loop_control', 'loop_var')?.text ?? 'item',
+  };
+});
 
 /** The text of an argument, in a mapping or in the form `name=value`. */
 export function argumentOf({ args }: Task, name: string): string | undefined {
@@ -53,11 +46,6 @@ export function fileOf(task: Task): string | undefined {
   return argumentOf(task, 'file') ?? /^(?:\{\{.*?\}\}|[^\s=])+(?=\s|$)/.exec(task.args.text)?.[0];
 }
 
-/** For keywords that take one value or a list of them. */
-export function oneOrMany(node: Node | undefined): readonly Node[] {
-  return node?.kind === 'list' ? node.items : node ? [node] : [];
-}
-
 /** The variables that an entry of `roles` or `dependencies` sets beside its keywords. */
 export function roleParametersOf(entry: Node): Field[] {
   return entry.fields.filter(({ name }) => !KEYWORD.test(name) && !/^(role|src|scm|version)$/.test(name));
@@ -68,5 +56,5 @@ export const nameOfRole = (entry: Node): string | undefined =>
 
 /** The `vars` of a play, a block, a task or the entry of a role. */
 export function varsOf(node: Node): Layer[] {
-  return oneOrMany(node.get('vars')).map((vars) => (vars.isUnknown ? 'opaque' : layerOf(vars.fields)));
+  return oneOrMany(node.get('vars')).map((vars) => (vars.isUnknown ? OPAQUE : layerOf(vars.fields)));
 }

@@ -3,8 +3,8 @@ import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { below, EACH, NO_SURROUNDINGS, readsIn, type Read, type Surroundings, type Use } from '../jinja/reads';
 import { conditionIn, templateIn, type Template } from '../jinja/template';
-import { oneOrMany, roleParametersOf, taskOf, type Task } from '../playbooks/tasks';
-import { valuesWithin } from '../variables/precedence';
+import { roleParametersOf, taskOf, type Task } from '../playbooks/tasks';
+import { oneOrMany, valuesWithin } from '../yaml';
 
 export interface Definition {
   readonly name: string;
@@ -41,7 +41,7 @@ export function mentionsInVariables(fields: readonly Node[]): Mentions {
 /** Of a list of plays or tasks, or a role's meta/main.yml. */
 export function mentionsInTasks(root: Node | undefined): Mentions {
   const collector = new Collector();
-  for (const entry of root?.get('dependencies')?.items ?? []) collector.entry(entry, NO_SURROUNDINGS, true);
+  for (const entry of root?.select('dependencies[]') ?? []) collector.entry(entry, NO_SURROUNDINGS, true);
   for (const item of root?.items ?? []) collector.entry(item, NO_SURROUNDINGS);
   for (const entry of root?.select('argument_specs.*.options.*') ?? []) collector.define(entry.name!, entry.key, false);
   return collector.found;
@@ -70,11 +70,7 @@ class Collector {
       if (TASK_LISTS.has(name) || name === 'roles')
         for (const item of field.items) this.entry(item, around, name === 'roles');
       else if (CONDITIONS.has(name)) this.conditions(field, around);
-      else if (name === 'vars')
-        this.variables(
-          oneOrMany(field).flatMap(({ fields }) => fields),
-          around,
-        );
+      else if (name === 'vars') for (const vars of oneOrMany(field)) this.variables(vars.fields, around);
       else if (parameters.has(field)) this.variables([field], around);
       else if (field === task?.args) this.module(task, around);
       else this.values(field, around);
@@ -110,9 +106,8 @@ class Collector {
   }
 
   private values(node: Node, around: Surroundings, use: Use = 'print'): Read[] {
-    return [...valuesWithin(node)].flatMap((value) =>
-      this.read(templateIn(value), value === node ? use : 'print', around),
-    );
+    const useOf = (value: Node) => (value === node ? use : 'print');
+    return [...valuesWithin(node)].flatMap((value) => this.read(templateIn(value), useOf(value), around));
   }
 
   /** Each condition of a list guards the next. */
@@ -133,7 +128,8 @@ class Collector {
 
 /** Whether a template gives just what this read does, or its default. */
 function isWhole(read: Read | undefined): boolean {
-  const [first, second] = read?.template.body ?? [];
-  if (first?.kind !== 'print' || second) return false;
-  return (read!.hasDefault && first.value.kind === 'filter' ? first.value.subject : first.value) === read!.expression;
+  const whole = read?.template.expression;
+  return (
+    whole !== undefined && (read!.hasDefault && whole.kind === 'filter' ? whole.subject : whole) === read!.expression
+  );
 }

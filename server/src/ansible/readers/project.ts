@@ -1,17 +1,20 @@
 // The playbooks, roles, templates and variables of a workspace, by the names that they read and set.
 import type { Database } from '../../project/database';
 import { fileKind } from '../../project/documents';
-import { entryIn, folderEntries, textOf } from '../../project/files';
+import { entryIn, textOf } from '../../project/files';
 import { folderOf, joinPath } from '../../project/paths';
-import { defineIndex, defineQuery, sameItems } from '../../project/query';
-import { append } from '../../util/grouping';
+import { defineIndex, defineQuery } from '../../project/query';
+import { groupBy } from '../../util/grouping';
+import { entriesIn, filesIn, pathsIn } from '../folders';
+import { inlineVariables } from '../inventory/declarations';
 import { mayBeInventory } from '../inventory/recognition';
 import { inventorySource } from '../inventory/sources';
-import { ansibleYaml, filesBelow, placeOfVars } from '../inventory/vars-files';
+import { placeOfVars } from '../inventory/vars-files';
 import { readsIn, type Read } from '../jinja/reads';
 import { templateFile } from '../jinja/template';
 import { isKubespraysOwn } from '../kubespray/own-files';
-import { argumentOf, fileOf, oneOrMany, type Task } from '../playbooks/tasks';
+import { argumentOf, fileOf, type Task } from '../playbooks/tasks';
+import { ansibleYaml, oneOrMany } from '../yaml';
 import { mentionsInTasks, mentionsInVariables, noMentions, type Definition, type Mentions } from './mentions';
 
 /** `vars` is a file of group_vars or host_vars; `variables` is any other, such as a role's defaults. */
@@ -33,9 +36,7 @@ export function roleOf(db: Database, path: string): string | undefined {
 
 export const isRole = defineQuery('is a role', (db, folder: string): boolean =>
   ['tasks', 'defaults', 'meta'].some(
-    (part) =>
-      entryIn(db, folder, part) &&
-      db.get(folderEntries, `${folder}/${part}`)?.some(({ name }) => /^main(\.ya?ml)?$/.test(name)),
+    (part) => entryIn(db, folder, part) && pathsIn(db, `${folder}/${part}`, /^main(\.ya?ml)?$/).length > 0,
   ),
 );
 
@@ -53,12 +54,10 @@ function kindByContent(db: Database, path: string, text: string): AnsibleFileKin
   if (/\.ya?ml$/.test(path)) {
     const part = roleOf(db, path) && ROLE_FILE.exec(path)![2];
     if (part) return part === 'templates' ? undefined : part === 'defaults' || part === 'vars' ? 'variables' : 'tasks';
-    if (IS_LIST.test(text) && !path.includes('/templates/'))
-      return (HOSTS.test(text) && WORK.test(text)) || IMPORT.test(text)
-        ? 'playbook'
-        : TASK.test(text)
-          ? 'tasks'
-          : undefined;
+    if (IS_LIST.test(text) && !path.includes('/templates/')) {
+      if ((HOSTS.test(text) && WORK.test(text)) || IMPORT.test(text)) return 'playbook';
+      return TASK.test(text) ? 'tasks' : undefined;
+    }
   }
   return mayBeInventory(path, text) && db.get(inventorySource, path) ? 'inventory' : undefined;
 }
@@ -72,13 +71,11 @@ export const filesOfKind = (db: Database, kind: AnsibleFileKind): readonly strin
 
 export const taskFilesOf = (db: Database): string[] => [...filesOfKind(db, 'playbook'), ...filesOfKind(db, 'tasks')];
 
+export const allTasks = (db: Database): Task[] => taskFilesOf(db).flatMap((path) => db.get(mentionsOf, path).tasks);
+
 export const mentionsOf = defineQuery('what a file reads and sets', (db, path: string): Mentions => {
   const kind = ansibleKindOf(db, path);
-  if (kind === 'inventory') {
-    const { groups } = db.get(inventorySource, path)!.declared;
-    const fields = groups.flatMap(({ variables, hosts }) => [...variables, ...hosts.flatMap((host) => host.variables)]);
-    return mentionsInVariables([...new Set(fields)]);
-  }
+  if (kind === 'inventory') return mentionsInVariables([...new Set(inlineVariables(db.get(inventorySource, path)!))]);
   const { documents, root, isOpaque } = db.get(ansibleYaml, path);
   if (isOpaque) return noMentions();
   return kind === 'playbook' || kind === 'tasks'
@@ -109,7 +106,7 @@ const project = defineQuery('variables of the workspace', (db): Project => {
     for (const path of filesOfKind(db, kind)) add(kind, path);
   // Discovery passes over an inventory file with a name such as `production`.
   for (const folder of new Set(filesOfKind(db, 'vars').map((path) => placeOfVars(path)!.folder)))
-    for (const { name, isFolder } of db.get(folderEntries, folder) ?? [])
+    for (const { name, isFolder } of entriesIn(db, folder))
       if (!isFolder && !name.includes('.') && db.get(inventorySource, `${folder}/${name}`))
         add('inventory', `${folder}/${name}`);
   const taskFiles = taskFilesOf(db);
@@ -122,34 +119,23 @@ const project = defineQuery('variables of the workspace', (db): Project => {
   }
   for (const path of taskFiles) for (const [kind, named] of db.get(filesNamedBy, path)) add(kind, named);
 
-  const reads = new Map<string, Read[]>();
-  const definitions = new Map<string, Definition[]>();
-  for (const { mentions } of files.values()) {
-    for (const read of mentions.reads) append(reads, read.name, read);
-    for (const definition of mentions.definitions) append(definitions, definition.name, definition);
-  }
-  return { files, reads, definitions };
+  const all = [...files.values()].map(({ mentions }) => mentions);
+  const reads = all.flatMap((mentions) => mentions.reads);
+  const definitions = all.flatMap((mentions) => mentions.definitions);
+  return { files, reads: groupBy(reads, ({ name }) => name), definitions: groupBy(definitions, ({ name }) => name) };
 });
 
-/** The folder that the relative paths of a file's tasks start from. */
-const homeOf = (db: Database, path: string): string => roleOf(db, path) ?? folderOf(path);
-
-export const filesIn = defineQuery('files below a folder', (db, folder: string) => filesBelow(db, folder), sameItems);
-
 const filesNamedBy = defineQuery('files that tasks name', (db, path: string) => {
-  const { tasks } = db.get(mentionsOf, path);
-  const named = (module: string, nameOf: (task: Task) => string | undefined) =>
-    tasks.flatMap((task) => (task.module === module ? (nameOf(task) ?? []) : []));
-  const existing = (kind: AnsibleFileKind, names: readonly string[]) =>
-    names
-      .map((name) => joinPath(homeOf(db, path), name.replace(/^\{\{ *(playbook_dir|role_path) *\}\}/, '.')))
-      .flatMap((file) => (textOf(db, file) === undefined ? [] : [[kind, file] as const]));
-  const varsFiles = db.get(ansibleYaml, path).documents[0]?.root?.select('[].vars_files').flatMap(oneOrMany) ?? [];
+  const home = roleOf(db, path) ?? folderOf(path);
+  const existing = (kind: AnsibleFileKind, name: string | undefined) => {
+    const file = name && joinPath(home, name.replace(/^\{\{ *(playbook_dir|role_path) *\}\}/, '.'));
+    return file && textOf(db, file) !== undefined ? [[kind, file] as const] : [];
+  };
+  const tasksWith = (module: string) => db.get(mentionsOf, path).tasks.filter((task) => task.module === module);
+  const varsFiles = db.get(ansibleYaml, path).items.flatMap((play) => oneOrMany(play.get('vars_files')));
   return [
-    ...existing('variables', [...varsFiles.map(({ text }) => text), ...named('include_vars', fileOf)]),
-    ...existing(
-      'template',
-      named('template', (task) => argumentOf(task, 'src')),
-    ),
+    ...varsFiles.flatMap(({ text }) => existing('variables', text)),
+    ...tasksWith('include_vars').flatMap((task) => existing('variables', fileOf(task))),
+    ...tasksWith('template').flatMap((task) => existing('template', argumentOf(task, 'src'))),
   ];
 });

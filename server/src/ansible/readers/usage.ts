@@ -1,17 +1,19 @@
-// What the owner's own playbooks and templates do, which can excuse a name that Kubespray or the inventory does not know.
+// What the project's own playbooks and templates do, which can excuse a name that Kubespray or the inventory does not know.
 import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
 import { baseName, folderOf, isWithin } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
+import { append } from '../../util/grouping';
 import { GroupTree } from '../inventory/groups';
 import type { Inventory } from '../inventory/inventory';
 import { inventorySource } from '../inventory/sources';
+import type { Owner } from '../inventory/vars-files';
 import type { Read } from '../jinja/reads';
-import { argumentOf, oneOrMany } from '../playbooks/tasks';
+import { argumentOf } from '../playbooks/tasks';
 import { writtenVariables } from '../variables/precedence';
-import { append } from '../../util/grouping';
+import { oneOrMany } from '../yaml';
 import { mentionsInVariables } from './mentions';
-import { filesOfKind, mentionsOf, projectOf, taskFilesOf } from './project';
+import { allTasks, filesOfKind, projectOf, taskFilesOf } from './project';
 
 const readsInInventory = defineQuery('variables that an inventory reads', (db, inventory: Inventory) => {
   const reads = new Map<string, { read: Read; by: string }[]>();
@@ -20,29 +22,21 @@ const readsInInventory = defineQuery('variables that an inventory reads', (db, i
   return reads;
 });
 
-/** Where the owner's playbooks, roles and templates read a variable, and those of the inventory's variables that `counts`. */
-export function ownersReads(
-  db: Database,
-  inventory: Inventory,
-  name: string,
-  counts = (_reader: string) => true,
-): Read[] {
+/** Where the project reads a variable: in playbooks, roles and templates, and in those of the inventory's variables that `counts`. */
+export function projectReads(db: Database, inventory: Inventory, name: string, counts = (_by: string) => true): Read[] {
   const { reads, files } = projectOf(db);
   const inline = (db.get(readsInInventory, inventory).get(name) ?? []).filter(({ by }) => counts(by));
-  const isOutside = ({ template }: Read) =>
-    !['inventory', 'vars'].includes(files.get(template.written.source.file)!.kind);
+  const isOutside = ({ template }: Read) => !['inventory', 'vars'].includes(files.get(template.file)!.kind);
   return [...inline.map(({ read }) => read), ...(reads.get(name) ?? []).filter(isOutside)];
 }
 
 /** The names that tasks give to new groups or hosts, with `*` for each template. */
 const madeByPlays = defineQuery(
   'groups or hosts that plays make',
-  (db, owner: 'group' | 'host'): string[] => {
+  (db, owner: Owner): string[] => {
     const keys = owner === 'group' ? ['key', 'parents', 'group', 'groups', 'groupname'] : ['name', 'host', 'hostname'];
-    const names = taskFilesOf(db)
-      .flatMap((path) =>
-        db.get(mentionsOf, path).tasks.filter(({ module }) => module === 'group_by' || module === 'add_host'),
-      )
+    const names = allTasks(db)
+      .filter(({ module }) => module === 'group_by' || module === 'add_host')
       .flatMap((task) =>
         keys.flatMap((key) => [argumentOf(task, key) ?? '', ...oneOrMany(task.args.get(key)).map(({ text }) => text)]),
       );
@@ -51,9 +45,9 @@ const madeByPlays = defineQuery(
   sameItems,
 );
 
-export const playsMakeAny = (db: Database, owner: 'group' | 'host'): boolean => db.get(madeByPlays, owner).length > 0;
+export const playsMakeAny = (db: Database, owner: Owner): boolean => db.get(madeByPlays, owner).length > 0;
 
-export function isMadeByPlay(db: Database, owner: 'group' | 'host', name: string): boolean {
+export function isMadeByPlay(db: Database, owner: Owner, name: string): boolean {
   return db.get(madeByPlays, owner).some((pattern) => {
     const [head = '', ...rest] = pattern.split('*');
     return rest.length === 0 ? name === head : name.startsWith(head) && name.endsWith(rest.at(-1)!);
@@ -61,10 +55,8 @@ export function isMadeByPlay(db: Database, owner: 'group' | 'host', name: string
 }
 
 const varsLoadedByPlays = defineQuery('vars files that plays load', (db) => {
-  const paths = taskFilesOf(db).flatMap(
-    (path) => textOf(db, path)?.match(/\b(group|host)s?[-_.]?vars?\/[\w.-]+/gi) ?? [],
-  );
-  return new Set(paths);
+  const texts = taskFilesOf(db).map((path) => textOf(db, path));
+  return new Set(texts.flatMap((text) => text?.match(/\b(group|host)s?[-_.]?vars?\/[\w.-]+/gi) ?? []));
 });
 
 /** By `vars_files` or `include_vars`. `path` is a file or folder straight below group_vars or host_vars. */

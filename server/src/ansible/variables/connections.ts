@@ -3,15 +3,15 @@ import { defineQuery } from '../../project/query';
 import type { Field } from '../../text/tree';
 import type { Host } from '../inventory/groups';
 import type { Inventory } from '../inventory/inventory';
-import { cohortsOf, find, type Layer } from './precedence';
+import { cohortsOf, find, OPAQUE, type Layer } from './precedence';
 
 export interface Connection {
   readonly host: Host;
   /** `ansible_host` and Kubespray's `ip`, where the host itself sets them to a known string. */
   readonly address: Field | undefined;
   readonly ip: Field | undefined;
-  /** Ansible connects to the host's own name, as nothing in view or out of it gives another. */
-  readonly goesByName: boolean;
+  /** Ansible connects over the network to the host's own name, as nothing in view or out of it gives another. */
+  readonly isReachedByName: boolean;
   /** All else that decides which machine answers at the address. Absent if unknown, or if the address is not used. */
   readonly route: string | undefined;
   readonly isBastion: boolean;
@@ -26,12 +26,13 @@ export const connectionsOf = defineQuery('connections', (db, inventory: Inventor
   for (const cohort of cohortsOf(db, inventory, undefined, ['bastion'])) {
     for (const { host, layers: own } of cohort.members) {
       const all = [...cohort.layers, ...own];
+      const route = routeIn(all);
       byHost.set(host, {
         host,
         address: knownString(firstSet(own, ADDRESS)),
         ip: knownString(firstSet(own, ['ip'])),
-        goesByName: !firstSet(all, ADDRESS) && !own.includes('opaque'),
-        route: routeIn(all),
+        isReachedByName: route !== undefined && !firstSet(all, ADDRESS) && !own.includes(OPAQUE),
+        route,
         isBastion: host.name === 'bastion' || cohort.groups.has('bastion'),
       });
     }

@@ -1,12 +1,9 @@
 // Edits of a variable that suit whichever format it is written in.
 import { combine, declaring, remove, renameKey, replaceSpan, replaceValue, type Edits } from '../../text/edit/edits';
-import { iniDialect, pythonValue } from '../../text/ini/python';
+import { isIni, pythonValue } from '../../text/ini/python';
 import { lineStart, nextLineStart } from '../../text/lines';
-import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
-import type { Group, Host } from '../inventory/groups';
-
-export const isIni = ({ source }: Span): boolean => source.dialect === iniDialect;
+import type { Group } from '../inventory/groups';
 
 export const isOnHostLine = (node: Node): boolean => isIni(node) && node.parent?.style === 'flow' && node.keyStart >= 0;
 
@@ -30,13 +27,6 @@ export function renameVariable(field: Node, name: string): Edits {
 
 export function renameGroup({ mentions }: Group, name: string): Edits {
   return combine(...[...mentions.values()].map((at) => replaceSpan(at, name)));
-}
-
-/** In one group's list. Not within a pattern, nor where the group has the other host already. */
-export function renameHost(host: Host, group: Group, other: Host): Edits {
-  const at = host.listings.get(group)!;
-  const isPlain = at.source.text.slice(at.start, at.end) === host.name;
-  return isPlain && !other.listings.has(group) ? replaceSpan(at, other.name) : undefined;
 }
 
 export function removeVariable(field: Node): Edits {

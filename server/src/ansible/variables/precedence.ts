@@ -2,12 +2,17 @@
 import type { Database } from '../../project/database';
 import { defineQuery } from '../../project/query';
 import type { Field, Node } from '../../text/tree';
+import { inlineVariables } from '../inventory/declarations';
 import type { GroupTree, Host } from '../inventory/groups';
 import { varsFilesOf, type Inventory } from '../inventory/inventory';
-import { ansibleYaml, type VarsEntry } from '../inventory/vars-files';
+import type { VarsEntry } from '../inventory/vars-files';
+import { ansibleYaml } from '../yaml';
 
-/** The variables of one file, section or host. An opaque one may define any name. */
-export type Layer = ReadonlyMap<string, Field> | 'opaque';
+/** The variables of one file, section or host. */
+export type Layer = ReadonlyMap<string, Field>;
+
+/** The layer of a file that we cannot read, which may define any name. */
+export const OPAQUE: Layer = new Map();
 
 export interface Definition {
   /** Absent if no file in view sets the name. */
@@ -31,7 +36,7 @@ export function find(layers: readonly Layer[], name: string): Definition {
   let mayBeOverridden = false;
   for (let i = layers.length - 1; i >= 0; i--) {
     const layer = layers[i]!;
-    if (layer === 'opaque') mayBeOverridden = true;
+    if (layer === OPAQUE) mayBeOverridden = true;
     else if (layer.has(name)) return { field: layer.get(name), mayBeOverridden };
   }
   return { field: undefined, mayBeOverridden };
@@ -39,7 +44,7 @@ export function find(layers: readonly Layer[], name: string): Definition {
 
 /** The definitions that win. */
 export function effectiveFields(layers: readonly Layer[]): Map<string, Field> {
-  return new Map(layers.flatMap((layer) => (layer === 'opaque' ? [] : [...layer])));
+  return new Map(layers.flatMap((layer) => [...layer]));
 }
 
 /** The name in a value that is just `{{ name }}`. */
@@ -73,19 +78,19 @@ export function fileLayers(db: Database, entry: VarsEntry | undefined): Layer[] 
 
 export const fileLayer = defineQuery('variables of a file', (db, path: string): Layer => {
   const { root, isOpaque } = db.get(ansibleYaml, path);
-  return isOpaque ? 'opaque' : layerOf(root?.fields ?? []);
+  return isOpaque ? OPAQUE : layerOf(root?.fields ?? []);
 });
 
-/** `regroup` gives a host the groups that a play adds; `telling` are groups that set hosts apart even without variables. */
+/** `regroup` gives a host the groups that a play adds; `distinguishing` groups set hosts apart even without variables. */
 export function cohortsOf(
   db: Database,
   inventory: Inventory,
   regroup = (groups: Set<string>) => groups,
-  telling: readonly string[] = [],
+  distinguishing: readonly string[] = [],
 ): Cohort[] {
   const { tree, groupVars, hostVars } = inventory;
   const matters = (name: string) =>
-    groupVars.has(name) || telling.includes(name) || Boolean(tree.groups.get(name)?.variables.size);
+    groupVars.has(name) || distinguishing.includes(name) || Boolean(tree.groups.get(name)?.variables.size);
   const byListings = new Map<string, Cohort>();
   const byGroups = new Map<string, Cohort>();
   for (const host of tree.hosts.values()) {
@@ -105,16 +110,6 @@ export function cohortsOf(
 
 /** Every place that sets a variable, whether or not it wins. */
 export const writtenVariables = defineQuery('variables as written', (db, inventory: Inventory): readonly Field[] => {
-  const entries = inventory.sources.flatMap(({ declared }) => declared.groups);
-  const inline = entries.flatMap(({ variables, hosts }) => [...variables, ...hosts.flatMap((host) => host.variables)]);
-  return [
-    ...new Set([...inline, ...varsFilesOf(inventory).flatMap((path) => db.get(ansibleYaml, path).root?.fields ?? [])]),
-  ];
+  const inVarsFiles = varsFilesOf(inventory).flatMap((path) => db.get(ansibleYaml, path).root?.fields ?? []);
+  return [...new Set([...inventory.sources.flatMap(inlineVariables), ...inVarsFiles])];
 });
-
-/** A value and all below it. What an alias repeats is visited where it is written. */
-export function* valuesWithin(node: Node): Generator<Node> {
-  if (node.traits?.aliasOf) return;
-  yield node;
-  for (const child of node.children) if (child.parent === node) yield* valuesWithin(child);
-}

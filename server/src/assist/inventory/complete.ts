@@ -1,11 +1,12 @@
 // Completion goes by the text of the lines, as a file is seldom well-formed while a name is being typed.
 import type { Inventory } from '../../ansible/inventory/inventory';
-import { ROLE_GROUPS } from '../../ansible/kubespray/cluster';
 import { isPublic, type Release, type Variable } from '../../ansible/kubespray/catalog/release';
-import { kubesprayTarget } from '../../ansible/kubespray/target';
+import { ROLE_GROUPS } from '../../ansible/kubespray/cluster';
+import { newestRelease } from '../../ansible/kubespray/target';
 import { textOf } from '../../project/files';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { FileRange } from '../../text/source';
+import { rememberEach } from '../../util/memo';
 import type { Completion, Cursor } from '../assistant';
 import { describeVariable, shapeOf } from './describe';
 import { namesReadFor } from './role-names';
@@ -31,7 +32,7 @@ export function completeVariable({ db, file, offset }: Cursor, inventory: Invent
   const [isIni, isVarsFile] = [format === 'ini', format === undefined];
   const [above, lead] = [text.slice(0, start), text.slice(start, replaces.start)];
   const slot = isIni ? iniSlot(above, lead) : yamlSlot(above, lead, isVarsFile);
-  const release = db.get(kubesprayTarget, inventory)?.releases.at(-1);
+  const release = newestRelease(db, inventory);
   if (slot?.kind === 'group') {
     return groupNames(inventory, release)
       .filter((name) => name !== word)
@@ -39,12 +40,8 @@ export function completeVariable({ db, file, offset }: Cursor, inventory: Invent
   }
   if (!slot || file.endsWith('.json')) return [];
   if (slot.kind === 'value') {
-    return valuesOf(release?.variables.get(slot.of), isIni).map((label, rank) => ({
-      label,
-      kind: 'value',
-      replaces,
-      rank: 1000 + rank,
-    }));
+    const labels = valuesOf(release?.variables.get(slot.of), isIni);
+    return labels.map((label, index) => ({ label, kind: 'value', replaces, rank: 1000 + index }));
   }
   const taken = new Set(isVarsFile ? text.match(/^\w+(?=:)/gm) : []);
   const ending = isIni ? '=' : ': ';
@@ -104,20 +101,11 @@ function valuesOf(variable: Variable | undefined, isIni: boolean): string[] {
   return (variable?.values ?? variable?.checksums?.versions ?? booleans).map(String).filter(Boolean);
 }
 
-const namesByRelease = new WeakMap<Release, Omit<Completion, 'replaces'>[]>();
-
-function namesOf(release: Release): Omit<Completion, 'replaces'>[] {
-  if (!namesByRelease.has(release)) {
-    const variables = [...release.variables].filter(
-      ([name, variable]) => isPublic(variable) && !/_checksums?$/.test(name),
-    );
-    const items = variables.map(([label, variable]) => ({
-      label,
-      kind: 'variable' as const,
-      detail: shapeOf(variable),
-      markdown: describeVariable(label, release).join('\n\n'),
-    }));
-    namesByRelease.set(release, items);
-  }
-  return namesByRelease.get(release)!;
-}
+const namesOf = rememberEach((release: Release): Omit<Completion, 'replaces'>[] =>
+  [...release.variables]
+    .filter(([name, variable]) => isPublic(variable) && !/_checksums?$/.test(name))
+    .map(([label, variable]) => {
+      const markdown = describeVariable(label, release).join('\n\n');
+      return { label, kind: 'variable', detail: shapeOf(variable), markdown };
+    }),
+);

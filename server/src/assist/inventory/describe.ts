@@ -1,7 +1,7 @@
 // What the catalog says about a variable, as Markdown.
 import { knownReleases, releasesWith, spanOf } from '../../ansible/kubespray/catalog/catalog';
 import { isPublic, SHAPE_NAMES, type Release, type Variable } from '../../ansible/kubespray/catalog/release';
-import { successorOf } from '../../ansible/kubespray/successors';
+import { adviceFor, successorOf } from '../../ansible/kubespray/successors';
 import { escapeMarkdown, listed } from '../../text/wording';
 
 export function shapeOf({ shapes }: Variable): string | undefined {
@@ -18,11 +18,7 @@ export function describeVariable(name: string, release: Release): string[] {
     return [escapeMarkdown(`${release.label} sets this itself, whatever the inventory says.`)];
   if (history === undefined || (variable?.origin === 'internal' && !variable.isRefused)) return [];
   const successor = successorOf(name);
-  return [
-    escapeMarkdown(
-      `${release.label} does not read this. ${history}${successor ? ` Use ${successor.name}${successor.how ?? ''}.` : ''}`,
-    ),
-  ];
+  return [escapeMarkdown(`${release.label} does not read this. ${history}${successor ? adviceFor(successor) : ''}`)];
 }
 
 function historyOf(name: string): string | undefined {
@@ -35,10 +31,11 @@ function factsOf({ origin, default: fallback, values, checksums }: Variable, { l
   const withoutPlainDefault = origin === 'optional' ? 'none' : 'depends on the role or on other variables';
   const facts = [
     `Default: ${fallback === undefined ? withoutPlainDefault : JSON.stringify(fallback)}`,
-    values && `Values: ${values.map((value) => JSON.stringify(value)).join(', ')}`,
-    checksums && `Checksums: ${checksums.versions.at(-1)} to ${checksums.versions[0]}`,
+    ...(values ? [`Values: ${values.map((value) => JSON.stringify(value)).join(', ')}`] : []),
+    ...(checksums ? [`Checksums: ${checksums.versions.at(-1)} to ${checksums.versions[0]}`] : []),
   ];
-  return [`${escapeMarkdown(label)}:`, ...facts.flatMap((fact) => (fact ? `- ${escapeMarkdown(fact)}` : []))].join(
-    '\n',
-  );
+  return markdownList(label, facts);
 }
+
+export const markdownList = (title: string, items: readonly string[]): string =>
+  [`${escapeMarkdown(title)}:`, ...items.map((item) => `- ${escapeMarkdown(item)}`)].join('\n');

@@ -1,18 +1,19 @@
+import { pathInRoot } from '../../ansible/folders';
 import type { Inventory } from '../../ansible/inventory/inventory';
-import { clusterOf } from '../../ansible/kubespray/cluster';
 import type { Release } from '../../ansible/kubespray/catalog/release';
-import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { cohortsOf, find, writtenVariables } from '../../ansible/variables/precedence';
+import { clusterOf } from '../../ansible/kubespray/cluster';
+import { newestRelease } from '../../ansible/kubespray/target';
 import { projectOf } from '../../ansible/readers/project';
+import { cohortsOf, find, writtenVariables } from '../../ansible/variables/precedence';
 import type { Database } from '../../project/database';
-import { rootOf, textOf } from '../../project/files';
+import { textOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
 import { lineEnd, lineStart } from '../../text/lines';
-import { fileRange, type FileRange } from '../../text/source';
+import { fileRange } from '../../text/source';
 import type { Field } from '../../text/tree';
 import { escapeMarkdown, listed, show } from '../../text/wording';
 import type { Cursor, Hover } from '../assistant';
-import { describeVariable, shapeOf } from './describe';
+import { describeVariable, markdownList, shapeOf } from './describe';
 
 const MAX_PLACES = 8;
 
@@ -20,24 +21,20 @@ export function hoverVariable(cursor: Cursor, inventory: Inventory): Hover | und
   const { db } = cursor;
   const { name, at } = variableUnder(cursor, inventory) ?? {};
   if (name === undefined || !at) return undefined;
-  const release = db.get(kubesprayTarget, inventory)?.releases.at(-1);
+  const release = newestRelease(db, inventory);
   const variable = release?.variables.get(name);
   const paragraphs = [
     ...(release ? describeVariable(name, release) : []),
     ...placesOf(db, inventory, name, release),
     ...readersOf(db, name),
   ];
+  if (paragraphs.length === 0) return undefined;
   const shape = variable && shapeOf(variable);
-  return paragraphs.length > 0
-    ? { at, markdown: [`**${escapeMarkdown(name)}**${shape ? `: ${shape}` : ''}`, ...paragraphs].join('\n\n') }
-    : undefined;
+  return { at, markdown: [`**${escapeMarkdown(name)}**${shape ? `: ${shape}` : ''}`, ...paragraphs].join('\n\n') };
 }
 
 /** The key of a definition, or a name within `{{ }}`. */
-function variableUnder(
-  { db, file, offset }: Cursor,
-  inventory: Inventory,
-): { name: string; at: FileRange } | undefined {
+function variableUnder({ db, file, offset }: Cursor, inventory: Inventory) {
   const text = textOf(db, file) ?? '';
   const before = text.slice(Math.max(lineStart(text, offset), offset - 500), offset);
   const start = offset - /\w*$/.exec(before)![0].length;
@@ -58,16 +55,15 @@ function definitionsOf(db: Database, inventory: Inventory, name: string): Field[
 function placesOf(db: Database, inventory: Inventory, name: string, release: Release | undefined): string[] {
   const winners = new Map<Field, string[]>(definitionsOf(db, inventory, name).map((field) => [field, []]));
   if (winners.size === 0) return [];
-  for (const { layers, members } of release
-    ? clusterOf(db, inventory, release.buildsClusterGroup).everyCohort
-    : cohortsOf(db, inventory)) {
+  const cluster = release && clusterOf(db, inventory, release.buildsClusterGroup);
+  for (const { layers, members } of cluster?.everyCohort ?? cohortsOf(db, inventory)) {
     const inherited = find(layers, name).field;
     for (const member of members) {
       const winner = find(member.layers, name).field ?? inherited;
       if (winner) winners.get(winner)?.push(member.host.name);
     }
   }
-  // Nothing tells whether a variable of the owner's holds a secret.
+  // Nothing tells whether a variable of the project's own holds a secret.
   const valueOf = (field: Field) =>
     release?.variables.has(name) || field.type === 'boolean' ? ` to ${show(field)}` : '';
   const forNobody = inventory.isComplete ? ', which no host gets' : '';
@@ -76,20 +72,11 @@ function placesOf(db: Database, inventory: Inventory, name: string, release: Rel
   const lines = [...winners].map(([field, hosts]) => `${fileOf(field)} sets it${valueOf(field)}${hostsOf(hosts)}`);
   const shown =
     lines.length > MAX_PLACES ? [...lines.slice(0, MAX_PLACES), `${lines.length - MAX_PLACES} more places`] : lines;
-  return [
-    [
-      `In ${escapeMarkdown(inventory.scope ?? 'this inventory')}:`,
-      ...shown.map((line) => `- ${escapeMarkdown(line)}`),
-    ].join('\n'),
-  ];
+  return [markdownList(`In ${inventory.scope ?? 'this inventory'}`, shown)];
 }
 
 function readersOf(db: Database, name: string): string[] {
-  const files = new Set(
-    projectOf(db)
-      .reads.get(name)
-      ?.map(({ template }) => template.written.source.file),
-  );
-  const names = [...files].map((file) => relativePath(rootOf(db, file), file));
+  const reads = projectOf(db).reads.get(name) ?? [];
+  const names = [...new Set(reads.map(({ template }) => template.file))].map((file) => pathInRoot(db, file));
   return names.length > 0 ? [escapeMarkdown(`Read in ${listed(names, 'and', MAX_PLACES)}.`)] : [];
 }

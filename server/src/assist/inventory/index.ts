@@ -4,7 +4,7 @@ import type { Assistant, Cursor } from '../assistant';
 import { completeVariable } from './complete';
 import { hoverVariable } from './hover';
 import { placesOf, placeUnder, type Place } from './places';
-import { renameVariable } from './rename';
+import { renamingAt } from './rename';
 
 export const inventoryAssistant: Assistant = {
   hover(cursor) {
@@ -17,7 +17,7 @@ export const inventoryAssistant: Assistant = {
   },
   definition: (cursor) => namesakes(cursor).flatMap(({ at, definition }) => (definition ? [at] : [])),
   references: (cursor) => namesakes(cursor).map(({ at }) => at),
-  rename: renameVariable,
+  rename: renamingAt,
 };
 
 function inventoryAt({ db, file }: Cursor): Inventory | undefined {

@@ -2,7 +2,7 @@
 import type { Read } from '../../ansible/jinja/reads';
 import { allEnvironments } from '../../ansible/playbooks/environments';
 import { looseVarsFiles } from '../../ansible/playbooks/host-layers';
-import type { Definition, Mentions } from '../../ansible/readers/mentions';
+import { noMentions, type Definition, type Mentions } from '../../ansible/readers/mentions';
 import { ansibleKindOf, filesOfKind, mentionsOf, projectOf } from '../../ansible/readers/project';
 import type { Database } from '../../project/database';
 import { folderOf } from '../../project/paths';
@@ -40,11 +40,8 @@ export function placesOf(db: Database, name: string): Place[] {
 export function placeUnder({ db, file, offset }: Cursor): Place | undefined {
   if (!ansibleKindOf(db, file) && filesOfKind(db, 'playbook').length + filesOfKind(db, 'tasks').length === 0)
     return undefined;
-  const mentions = mentionsByFile(db).get(file);
-  return (
-    mentions &&
-    placesIn(mentions, () => true).find(({ at, isExact }) => isExact && at.start <= offset && offset <= at.end)
-  );
+  const mentions = mentionsByFile(db).get(file) ?? noMentions();
+  return placesIn(mentions, () => true).find(({ at, isExact }) => isExact && at.start <= offset && offset <= at.end);
 }
 
 function placesIn({ definitions, reads }: Mentions, isWanted: (name: string) => boolean): Place[] {

@@ -1,13 +1,12 @@
-import { inventoriesOf } from '../../ansible/inventory/inventory';
-import { ansibleYaml } from '../../ansible/inventory/vars-files';
+import { pathInRoot } from '../../ansible/folders';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
-import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { isAnsiblesOwn } from '../../ansible/playbooks/host-state';
-import { allVisits } from '../../ansible/playbooks/playbook-run';
+import { isInKubesprayInventory } from '../../ansible/kubespray/target';
+import { isMagicVariable } from '../../ansible/playbooks/host-state';
+import { allUnseenRoles } from '../../ansible/playbooks/playbook-run';
 import { projectOf } from '../../ansible/readers/project';
+import { ansibleYaml } from '../../ansible/yaml';
 import type { Database } from '../../project/database';
-import { rootOf, textOf } from '../../project/files';
-import { relativePath } from '../../project/paths';
+import { textOf } from '../../project/files';
 import { listed, quote } from '../../text/wording';
 import type { Cursor, Renaming } from '../assistant';
 import { mentionsByFile, placesOf, placeUnder, type Place } from './places';
@@ -15,7 +14,7 @@ import { mentionsByFile, placesOf, placeUnder, type Place } from './places';
 /** Words that Jinja or YAML would not read as a name. */
 const RESERVED = /^(and|or|not|in|is|if|else|true|false|none|null|yes|no|on|off|item|loop|lookup|query|range)$/i;
 
-export function renameVariable(cursor: Cursor): Renaming | undefined {
+export function renamingAt(cursor: Cursor): Renaming | undefined {
   const { db } = cursor;
   const { name, at } = placeUnder(cursor) ?? {};
   if (name === undefined || !at) return undefined;
@@ -25,7 +24,7 @@ export function renameVariable(cursor: Cursor): Renaming | undefined {
     refusal: obstacleTo(db, name, places),
     caveat: caveatOf(db),
     to(newName) {
-      if (!/^[a-z_]\w*$/i.test(newName) || RESERVED.test(newName) || isAnsiblesOwn(newName))
+      if (!/^[a-z_]\w*$/i.test(newName) || RESERVED.test(newName) || isMagicVariable(newName))
         return { refusal: `${quote(newName)} cannot be the name of a variable.` };
       // A local name of a template would capture it.
       const isCaptured = places.some(({ read }) =>
@@ -39,14 +38,13 @@ export function renameVariable(cursor: Cursor): Renaming | undefined {
 }
 
 function obstacleTo(db: Database, name: string, places: readonly Place[]): string | undefined {
-  const shown = (path: string) => relativePath(rootOf(db, path), path);
-  if (isAnsiblesOwn(name)) return `Ansible itself knows ${name} by this name.`;
+  if (isMagicVariable(name)) return `Ansible itself knows ${name} by this name.`;
   if (isKubesprays(db, name, places)) return `Kubespray reads ${name} by this name.`;
   if (!places.some(({ definition }) => definition))
     return `Nothing in the workspace sets ${name}, so it comes from elsewhere.`;
   if (places.some(({ definition }) => definition?.isLoopVariable)) return `${name} is the variable of a loop.`;
   const inexact = places.find(({ isExact }) => !isExact);
-  if (inexact) return `${shown(inexact.at.file)} has ${name} in a form that cannot be renamed.`;
+  if (inexact) return `${pathInRoot(db, inexact.at.file)} has ${name} in a form that cannot be renamed.`;
   const holdsName = (text = '') => text.match(/\w+/g)?.includes(name);
   const isBroken = (path: string) =>
     projectOf(db).files.get(path)?.kind !== 'template' &&
@@ -56,16 +54,15 @@ function obstacleTo(db: Database, name: string, places: readonly Place[]): strin
     ([path, { templates }]) =>
       templates.some(({ body, text }) => !body && holdsName(text)) || (isBroken(path) && holdsName(textOf(db, path))),
   );
-  return broken && `${shown(broken[0])} mentions ${name} and cannot be parsed.`;
+  return broken && `${pathInRoot(db, broken[0])} mentions ${name} and cannot be parsed.`;
 }
 
 function isKubesprays(db: Database, name: string, places: readonly Place[]): boolean {
-  const inventories = places.flatMap(({ at }) => inventoriesOf(db, at.file));
-  return inventories.some((inventory) => db.get(kubesprayTarget, inventory)) && allKnownNames().has(name);
+  return places.some(({ at }) => isInKubesprayInventory(db, at.file)) && allKnownNames().has(name);
 }
 
 function caveatOf(db: Database): string | undefined {
-  const roles = [...new Set(db.get(allVisits, undefined).flatMap(({ unseenRoles }) => [...unseenRoles]))];
+  const roles = allUnseenRoles(db);
   const hasVault = [...mentionsByFile(db).keys()].some((path) => textOf(db, path)?.startsWith('$ANSIBLE_VAULT'));
   const unseen = [
     ...(hasVault ? ['encrypted files'] : []),

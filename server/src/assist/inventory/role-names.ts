@@ -1,8 +1,8 @@
 // The names that the roles and plays of some hosts read.
 import { placeOfVars } from '../../ansible/inventory/vars-files';
 import type { Read } from '../../ansible/jinja/reads';
-import { isAnsiblesOwn } from '../../ansible/playbooks/host-state';
-import { allVisits, type Visit } from '../../ansible/playbooks/playbook-run';
+import { isMagicVariable } from '../../ansible/playbooks/host-state';
+import { allPlayRuns, taskFilesIn, type PlayRun } from '../../ansible/playbooks/playbook-run';
 import { projectOf, roleOf } from '../../ansible/readers/project';
 import type { Database } from '../../project/database';
 import { baseName } from '../../project/paths';
@@ -14,16 +14,11 @@ export function namesReadFor(
   file: string,
   owner = placeOfVars(file)?.name ?? 'all',
 ): Omit<Completion, 'replaces'>[] {
-  const isOwners = ({ groups, hosts, play }: Visit) =>
+  const isForOwner = ({ groups, hosts, play }: PlayRun) =>
     groups.has(owner) ||
     hosts.includes(owner) ||
     play.select('vars_files[]').some(({ text }) => text.includes(`_vars/${owner}`));
-  const taskFiles = new Set(
-    db
-      .get(allVisits, undefined)
-      .filter(isOwners)
-      .flatMap((visit) => [...visit.taskFiles]),
-  );
+  const taskFiles = taskFilesIn(allPlayRuns(db).filter(isForOwner));
   const roles = new Set([...taskFiles].map((path) => roleOf(db, path)));
   const { files, definitions } = projectOf(db);
   const readers = new Map<string, Set<string>>();
@@ -31,7 +26,7 @@ export function namesReadFor(
     const role = roleOf(db, path);
     if (role === undefined ? !taskFiles.has(path) : !roles.has(role)) continue;
     const isForInventories = ({ name }: Read) =>
-      !isAnsiblesOwn(name) && name !== 'item' && !definitions.get(name)?.some(({ isRunTime }) => isRunTime);
+      !isMagicVariable(name) && name !== 'item' && !definitions.get(name)?.some(({ isRunTime }) => isRunTime);
     for (const { name } of mentions.reads.filter(isForInventories))
       readers.set(name, (readers.get(name) ?? new Set<string>()).add(baseName(role ?? path)));
   }

@@ -1,10 +1,14 @@
-import { varsFilesOf } from '../../ansible/inventory/inventory';
-import { ansibleYaml } from '../../ansible/inventory/vars-files';
+import { varsFilesOf, type Inventory } from '../../ansible/inventory/inventory';
+import { isOptional, type Read } from '../../ansible/jinja/reads';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { allVisits } from '../../ansible/playbooks/playbook-run';
+import { allPlayRuns, allUnseenRoles } from '../../ansible/playbooks/playbook-run';
 import { mentionsOf, projectOf } from '../../ansible/readers/project';
+import { ansibleYaml } from '../../ansible/yaml';
+import type { Database } from '../../project/database';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
+
+const COMMENTED_KEY = /(?<=^#+ ?)(\w+): +\S/gm;
 
 export const commentedVariable = inventoryRule({
   id: 'ansible/commented-variable',
@@ -21,40 +25,30 @@ export const commentedVariable = inventoryRule({
   check({ db, inventory, report }) {
     const files = varsFilesOf(inventory);
     if (inventory.isLoneFile || files.some((path) => db.get(ansibleYaml, path).isOpaque)) return;
-    const hasDefault = (name: string) =>
-      db
-        .get(kubesprayTarget, inventory)
-        ?.releases.some(({ variables }) => /default|fixed/.test(variables.get(name)?.origin ?? ''));
-    // The comment may show the default of a role that is out of view.
-    const areReadersInView = () => {
-      if (db.get(kubesprayTarget, inventory)) return true;
-      const visits = db.get(allVisits, undefined);
-      return visits.length > 0 && visits.every(({ unseenRoles }) => unseenRoles.size === 0);
-    };
     for (const path of files) {
       const source = db.get(ansibleYaml, path).root?.source;
       const comments = new Map(
-        [...(source?.text.matchAll(/(?<=^#+ ?)(\w+): +\S/gm) ?? [])].map((match) => [match[1]!, match.index]),
+        [...(source?.text.matchAll(COMMENTED_KEY) ?? [])].map((match) => [match[1], match.index]),
       );
-      for (const { name, at, template, guards, use, hasDefault: isOptional } of comments.size > 0
-        ? db.get(mentionsOf, path).reads
-        : []) {
+      if (!source || comments.size === 0) continue;
+      for (const { name, at, template } of db.get(mentionsOf, path).reads.filter(needsValue)) {
         const start = comments.get(name);
-        if (
-          start === undefined ||
-          !at ||
-          isOptional ||
-          use === 'presence' ||
-          guards.length > 0 ||
-          name.startsWith('ansible_')
-        )
-          continue;
+        if (start === undefined || !at) continue;
         comments.delete(name);
-        if (projectOf(db).definitions.has(name) || hasDefault(name) || !areReadersInView()) continue;
+        if (projectOf(db).definitions.has(name) || mayHaveDefault(db, inventory, name)) continue;
         report(template.spanOf(at), `${quote(name)} is undefined: the line that would set it is commented out.`, {
-          related: [{ at: source!.span(start, start + name.length), message: 'The line that would set it.' }],
+          related: [{ at: source.span(start, start + name.length), message: 'The line that would set it.' }],
         });
       }
     }
   },
 });
+
+const needsValue = (read: Read) => !isOptional(read) && !read.name.startsWith('ansible_');
+
+/** The comment may show the default of Kubespray, or of a role that is out of view. */
+function mayHaveDefault(db: Database, inventory: Inventory, name: string): boolean {
+  const target = db.get(kubesprayTarget, inventory);
+  if (!target) return allPlayRuns(db).length === 0 || allUnseenRoles(db).length > 0;
+  return target.releases.some(({ variables }) => /default|fixed/.test(variables.get(name)?.origin ?? ''));
+}

@@ -1,4 +1,5 @@
 import { removeVariable } from '../../ansible/variables/edits';
+import { sameData } from '../../project/query';
 import { quote } from '../../text/wording';
 import { safeFix, unsafeFix } from '../rule';
 import { reportRepeatedKeys } from '../yaml/duplicate-key';
@@ -22,15 +23,15 @@ export const duplicateKey = ansibleFileRule({
     if (format !== 'ini') {
       const reportForAnsible: typeof report = (at, message, details) =>
         report(at, message.replace(/\.$/, ' (found a duplicate dict key).'), details);
-      return documents
-        .filter(({ problems }) => problems.length === 0)
-        .forEach((document) => reportRepeatedKeys(document, reportForAnsible));
+      for (const document of documents)
+        if (document.problems.length === 0) reportRepeatedKeys(document, reportForAnsible);
+      return;
     }
     for (const { earlier, later } of documents.flatMap(({ repeatedKeys }) => repeatedKeys)) {
-      const isSameValue = JSON.stringify(earlier) === JSON.stringify(later);
+      const fixOf = sameData(earlier, later) ? safeFix : unsafeFix;
       report(later.key, `${quote(later.name)} is set twice here, and the duplicate replaces its first value.`, {
         related: [{ at: earlier.key, message: 'The first value.' }],
-        fix: (isSameValue ? safeFix : unsafeFix)(`Remove the first ${quote(later.name)}`, removeVariable(earlier)),
+        fix: fixOf(`Remove the first ${quote(later.name)}`, removeVariable(earlier)),
       });
     }
   },

@@ -1,8 +1,9 @@
 import type { GroupEntry } from '../../ansible/inventory/declarations';
+import type { Host } from '../../ansible/inventory/groups';
+import { hasOwnVariables } from '../../ansible/inventory/inventory';
 import { nearMiss } from '../../ansible/near-miss';
-import { connectionsOf } from '../../ansible/variables/connections';
-import { isIni } from '../../ansible/variables/edits';
 import { replaceSpan } from '../../text/edit/edits';
+import { isIni } from '../../text/ini/python';
 import { quote } from '../../text/wording';
 import { unsafeFix, type Fix } from '../rule';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
@@ -25,24 +26,19 @@ export const groupAsHost = inventoryRule({
     },
   },
   check(context) {
-    const {
-      inventory: { sources, tree, hostVars },
-      report,
-    } = context;
+    const { inventory, report } = context;
+    const { sources, tree } = inventory;
     reportMisspeltGroups(context);
-    const isGroup = (name: string) => {
-      const [group, host] = [tree.groups.get(name), tree.hosts.get(name)!];
-      // Many people name a group after its one host.
-      return (
-        group?.isDefined === true && !tree.groupsOf(host).has(name) && host.variables.size === 0 && !hostVars.has(name)
-      );
-    };
-    for (const entry of sources.flatMap(({ declared }) => declared.groups)) {
-      const mistaken = entry.hosts.filter(({ names }) => names.length === 1 && isGroup(names[0]!));
+    // Many people name a group after its one host.
+    const isGroup = (host: Host) =>
+      tree.groups.get(host.name)?.isDefined && !tree.groupsOf(host).has(host.name) && !hasOwnVariables(inventory, host);
+    for (const entry of sources.flatMap(({ groups }) => groups)) {
+      const mistaken = entry.hosts.filter(({ names }) => names.length === 1 && isGroup(tree.hosts.get(names[0]!)!));
       const advice = isIni(entry.at) ? `in a section [${entry.name}:children]` : 'under "children:"';
+      const fix = mistaken.length === entry.hosts.length ? makeChildren(entry) : undefined;
       for (const { names, at } of mistaken) {
         report(at, `${quote(names[0]!)} is a group, but here it makes a host of that name. List it ${advice}.`, {
-          fix: mistaken.length === entry.hosts.length ? makeChildren(entry) : undefined,
+          fix,
         });
       }
     }
@@ -50,27 +46,21 @@ export const groupAsHost = inventoryRule({
 });
 
 /** One bare word among hosts that all have an address or a domain, and one slip from the name of a group. */
-function reportMisspeltGroups({ db, inventory, report }: InventoryContext): void {
-  const { tree, hostVars } = inventory;
-  const bare = db
-    .get(connectionsOf, inventory)
-    .filter(({ host, goesByName, route }) => goesByName && route !== undefined && !/[.:]|^localhost$/.test(host.name));
-  const host = bare.length === 1 && tree.hosts.size > 1 ? bare[0]!.host : undefined;
-  if (!host || host.variables.size > 0 || hostVars.has(host.name) || tree.groups.has(host.name)) return;
-  const meant = nearMiss(
-    host.name,
-    [...tree.groups.keys()].filter((name) => !tree.groupsOf(host).has(name)),
+function reportMisspeltGroups({ inventory, connections, report }: InventoryContext): void {
+  const { tree } = inventory;
+  const bare = connections.filter(
+    ({ host, isReachedByName }) => isReachedByName && !/[.:]|^localhost$/.test(host.name),
   );
-  if (meant !== undefined)
-    report(
-      host.at,
-      `${quote(host.name)} makes a host with no address or domain. Did you mean the group ${quote(meant)}, as a child?`,
-    );
+  const host = bare.length === 1 && tree.hosts.size > 1 ? bare[0]!.host : undefined;
+  if (!host || hasOwnVariables(inventory, host) || tree.groups.has(host.name)) return;
+  const otherGroups = [...tree.groups.keys()].filter((name) => !tree.groupsOf(host).has(name));
+  const meant = nearMiss(host.name, otherGroups);
+  if (meant === undefined) return;
+  const message = `${quote(host.name)} makes a host with no address or domain.`;
+  report(host.at, `${message} Did you mean the group ${quote(meant)}, as a child?`);
 }
 
 function makeChildren({ at }: GroupEntry): Fix | undefined {
-  const hasHeader = isIni(at) && at.source.text[at.end] === ']';
-  return hasHeader
-    ? unsafeFix('Add ":children" to the section', replaceSpan(at.source.span(at.end, at.end), ':children'))
-    : undefined;
+  if (!isIni(at) || at.source.text[at.end] !== ']') return undefined;
+  return unsafeFix('Add ":children" to the section', replaceSpan(at.source.span(at.end, at.end), ':children'));
 }

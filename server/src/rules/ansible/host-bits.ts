@@ -1,5 +1,5 @@
 import { setValue } from '../../ansible/variables/edits';
-import { valuesWithin, writtenVariables } from '../../ansible/variables/precedence';
+import { valuesWithin } from '../../ansible/yaml';
 import { show } from '../../text/wording';
 import { groupBy } from '../../util/grouping';
 import { bitsOf, formatCidr, hasHostBits, networkOf, parseCidr } from '../../values/addresses';
@@ -21,26 +21,20 @@ export const hostBits = inventoryRule({
       'group_vars/all.yml': `subnets: [${Array.from({ length: NETWORKS_FOR_EACH }, (_, i) => `10.0.${i}.0/24`).join(', ')}, «10.0.20.1/24»]\n`,
     },
   },
-  check({ db, inventory, report }) {
-    const ranges = db.get(writtenVariables, inventory).flatMap((field) =>
+  check({ variables, report }) {
+    const ranges = variables.flatMap((field) =>
       [...valuesWithin(field)].flatMap((node) => {
         const range = node.string?.includes('/') ? parseCidr(node.text) : undefined;
-        return range && range.prefix < bitsOf(range.family)
-          ? [{ node, range, role: `${field.name} ${node.name}` }]
-          : [];
+        return range && range.prefix < bitsOf(range.family) ? { node, range, key: `${field.name} ${node.name}` } : [];
       }),
     );
-    for (const alike of groupBy(ranges, ({ role }) => role).values()) {
+    for (const alike of groupBy(ranges, ({ key }) => key).values()) {
       const odd = alike.filter(({ range }) => hasHostBits(range));
-      for (const { node, range } of alike.length - odd.length >= odd.length * NETWORKS_FOR_EACH ? odd : []) {
+      if (alike.length - odd.length < odd.length * NETWORKS_FOR_EACH) continue;
+      for (const { node, range } of odd) {
         const network = formatCidr(networkOf(range));
-        report(
-          node,
-          `${show(node)} has host bits set, unlike the other values in this place. The network is ${network}.`,
-          {
-            fix: unsafeFix(`Use ${network}`, setValue(node, network)),
-          },
-        );
+        const message = `${show(node)} has host bits set, unlike the other values in this place. The network is ${network}.`;
+        report(node, message, { fix: unsafeFix(`Use ${network}`, setValue(node, network)) });
       }
     }
   },

@@ -1,7 +1,6 @@
-import { connectionsOf, isLoopback, type Connection } from '../../ansible/variables/connections';
-import { renameHost } from '../../ansible/variables/edits';
+import { isLoopback, type Connection } from '../../ansible/variables/connections';
 import { quote } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { reportListings } from './fixes';
 import { inventoryRule } from './inventory-rule';
 
 export const hostByAddress = inventoryRule({
@@ -20,8 +19,7 @@ export const hostByAddress = inventoryRule({
         «10.0.0.1»`,
     },
   },
-  check({ db, inventory, report }) {
-    const connections = db.get(connectionsOf, inventory);
+  check({ connections, report }) {
     const byAddress = new Map<string, Connection>();
     for (const connection of connections) {
       for (const field of [connection.ip, connection.address])
@@ -31,16 +29,8 @@ export const hostByAddress = inventoryRule({
       const named = byAddress.get(host.name);
       if (!named || named.host === host || address || named.route !== route || isLoopback(host.name)) continue;
       const subject = `${quote(host.name)} is the address of ${quote(named.host.name)}`;
-      for (const [group, at] of host.listings) {
-        report(
-          at,
-          `${subject}, but here it makes a second host without that one's variables. List the host by its name.`,
-          {
-            related: [{ at: named.host.at, message: 'The host is declared here.' }],
-            fix: unsafeFix(`Use ${quote(named.host.name)}`, renameHost(host, group, named.host)),
-          },
-        );
-      }
+      const message = `${subject}, but here it makes a second host without that one's variables. List the host by its name.`;
+      reportListings(host, named.host, message, report);
     }
   },
 });

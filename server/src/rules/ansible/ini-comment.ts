@@ -1,12 +1,11 @@
 import { isOnHostLine } from '../../ansible/variables/edits';
-import { valuesWithin } from '../../ansible/variables/precedence';
 import { combine, replaceSpan } from '../../text/edit/edits';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { Source } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { unsafeFix, type RuleContext } from '../rule';
-import { ansibleFileRule } from './inventory-rule';
+import { ansibleFileRule, valuesIn } from './inventory-rule';
 
 /** A whole run of blanks, then `#`, or `;` as a word of its own. */
 const COMMENT_START = /(?<![ \t])[ \t]+(#|;(?= |$))/;
@@ -27,9 +26,10 @@ export const iniComment = ansibleFileRule({
         stage=production «#» for now`,
     },
   },
-  check({ format, documents: [document], report }) {
-    if (format !== 'ini') return;
-    for (const node of valuesWithin(document!.root!)) {
+  format: 'ini',
+  check(context) {
+    const { report } = context;
+    for (const node of valuesIn(context)) {
       if (node.kind !== 'scalar' || node.keyStart < 0) continue;
       if (!isOnHostLine(node)) reportKeptComment(node, report);
       else if (/^#\S/.test(node.source.text.slice(node.end, node.end + 2))) reportCutValue(node, report);
@@ -41,10 +41,9 @@ function reportCutValue({ source, start, end, name }: Node, report: RuleContext[
   const word = /^\S*/.exec(source.text.slice(start, lineEnd(source.text, end)))![0];
   const isQuotable = /^[a-z][^"'\\]*$/i.test(word) && start + word.length > end;
   const effect = `${quote(name!)} loses the rest of its value, and the host the rest of its line`;
+  const quoting = combine(insert(source, start, '"'), insert(source, start + word.length, '"'));
   report(source.span(end, end + 1), `This "#" starts a comment, so ${effect}. Quote the value.`, {
-    fix: isQuotable
-      ? unsafeFix('Quote the value', combine(insert(source, start, '"'), insert(source, start + word.length, '"')))
-      : undefined,
+    fix: isQuotable ? unsafeFix('Quote the value', quoting) : undefined,
   });
 }
 
@@ -53,17 +52,11 @@ function reportKeptComment({ source, start, end, style, text, name }: Node, repo
   if (!comment) return;
   const gap = start + comment.index;
   const mark = gap + comment[0].length - 1;
-  const moved = combine(
-    insert(source, lineStart(source.text, start), `${source.text.slice(mark, end)}\n`),
-    replaceSpan(source.span(gap, end), ''),
-  );
-  report(
-    source.span(mark, mark + 1),
-    `In a :vars section this comment becomes part of the value of ${quote(name!)}. Put it on a line of its own.`,
-    {
-      fix: unsafeFix('Move the comment above the line', moved),
-    },
-  );
+  const above = insert(source, lineStart(source.text, start), `${source.text.slice(mark, end)}\n`);
+  const message = `In a :vars section this comment becomes part of the value of ${quote(name!)}. Put it on a line of its own.`;
+  report(source.span(mark, mark + 1), message, {
+    fix: unsafeFix('Move the comment above the line', combine(above, replaceSpan(source.span(gap, end), ''))),
+  });
 }
 
 const insert = (source: Source, at: number, text: string) => replaceSpan(source.span(at, at), text);

@@ -17,8 +17,8 @@ export const iniSyntax = ansibleFileRule({
         web1 «ansible_host» = 10.0.0.1`,
     },
   },
-  check({ format, documents, report }) {
-    if (format !== 'ini') return;
+  format: 'ini',
+  check({ documents, report }) {
     for (const { at, message, isLimit } of documents.flatMap(({ problems }) => problems))
       if (!isLimit) report(at, `${message}.`);
   },

@@ -1,8 +1,7 @@
 import { projectOf } from '../../ansible/readers/project';
-import { isIni, isOnHostLine } from '../../ansible/variables/edits';
-import { writtenVariables } from '../../ansible/variables/precedence';
+import { isOnHostLine } from '../../ansible/variables/edits';
 import { replaceSpan } from '../../text/edit/edits';
-import { pythonValue } from '../../text/ini/python';
+import { isIni, pythonValue } from '../../text/ini/python';
 import type { Field } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
@@ -28,7 +27,7 @@ export const iniValue = inventoryRule({
     },
   },
   check(context) {
-    for (const field of context.db.get(writtenVariables, context.inventory)) {
+    for (const field of context.variables) {
       if (!isIni(field) || field.kind !== 'scalar' || field.traits?.derived) continue;
       if (isOnHostLine(field)) reportLostQuotes(context, field);
       else if (field.style === 'plain') reportSecondAssignment(context, field);
@@ -41,13 +40,10 @@ function reportLostQuotes({ report }: InventoryContext, field: Field): void {
   const meant = /^[[{]/.test(written) ? pythonValue(written, field).kind : 'scalar';
   if (meant === 'scalar') return;
   const mark = written.includes('"') ? "'" : '"';
-  report(
-    field,
-    `A host line strips these quotes, so ${quote(field.name)} is a string and no ${meant === 'map' ? 'mapping' : 'list'}. Quote the whole value.`,
-    {
-      fix: unsafeFix('Quote the value', written.includes(mark) ? undefined : replaceSpan(field, mark + written + mark)),
-    },
-  );
+  const effect = `${quote(field.name)} is a string and no ${meant === 'map' ? 'mapping' : 'list'}`;
+  report(field, `A host line strips these quotes, so ${effect}. Quote the whole value.`, {
+    fix: written.includes(mark) ? undefined : unsafeFix('Quote the value', replaceSpan(field, mark + written + mark)),
+  });
 }
 
 /** A command line or a list of options has such words too, so the second must show that it is a variable. */
@@ -59,8 +55,6 @@ function reportSecondAssignment({ db, report }: InventoryContext, { name, text, 
     second.startsWith('ansible_') || reads.has(second) || definitions.has(second) || /^(True|False)$/.test(value);
   if (!isVariable) return;
   const at = source.span(start + first.length, start + first.length + second.length);
-  report(
-    at,
-    `${quote(second)} is not set: it becomes part of the value of ${quote(name)}. A :vars section takes one variable a line.`,
-  );
+  const message = `${quote(second)} is not set: it becomes part of the value of ${quote(name)}.`;
+  report(at, `${message} A :vars section takes one variable a line.`);
 }

@@ -1,32 +1,55 @@
 // Inventory rules are file rules: each file of an inventory reports the findings that lie in it.
 import { inventoriesOf, varsFilesOf, type Inventory } from '../../ansible/inventory/inventory';
-import { ansibleYaml } from '../../ansible/inventory/vars-files';
-import { valuesWithin } from '../../ansible/variables/precedence';
+import { connectionsOf, type Connection } from '../../ansible/variables/connections';
+import { writtenVariables } from '../../ansible/variables/precedence';
+import { ansibleYaml, valuesWithin } from '../../ansible/yaml';
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { defineQuery } from '../../project/query';
 import { lineEnd } from '../../text/lines';
 import type { Span } from '../../text/source';
-import type { Node } from '../../text/tree';
+import type { Field, Node } from '../../text/tree';
 import type { YamlDocument } from '../../text/yaml/document';
 import { append } from '../../util/grouping';
-import { fileRule, type Details, type FileRule, type RuleContext, type RuleInfo } from '../rule';
+import { fileRule, type FileRule, type RuleContext, type RuleInfo } from '../rule';
 
-export interface InventoryContext {
-  readonly db: Database;
-  readonly inventory: Inventory;
-  readonly report: RuleContext['report'];
+export class InventoryContext {
+  constructor(
+    readonly db: Database,
+    readonly inventory: Inventory,
+    readonly report: RuleContext['report'],
+  ) {}
+
+  /** Every place that sets a variable, whether or not it wins. */
+  get variables(): readonly Field[] {
+    return this.db.get(writtenVariables, this.inventory);
+  }
+
+  /** Those and all within them. */
+  get values(): Node[] {
+    return this.variables.flatMap((field) => [...valuesWithin(field)]);
+  }
+
+  get connections(): readonly Connection[] {
+    return this.db.get(connectionsOf, this.inventory);
+  }
 }
 
-export interface AnsibleFileContext extends Pick<RuleContext, 'report' | 'notChecked'> {
-  readonly format: 'ini' | 'yaml' | 'vars';
+export interface AnsibleFile {
+  readonly format: 'ini' | 'yaml';
   readonly documents: readonly YamlDocument[];
-  readonly isEncrypted: boolean;
+  readonly isEncrypted?: boolean;
 }
 
-type Found = readonly [at: Span, message: string, details: Details | undefined];
+interface AnsibleFileRule extends RuleInfo {
+  /** Both, if left out. */
+  readonly format?: AnsibleFile['format'];
+  check(context: AnsibleFile & Pick<RuleContext, 'report' | 'notChecked'>): void;
+}
 
-const FILE_KINDS = ['ini', 'vars', 'data'] as const;
+export type Report = Parameters<RuleContext['report']>;
+
+export const FILE_KINDS = ['ini', 'vars', 'data'] as const;
 
 const inventoriesHere = ({ db, file }: RuleContext): readonly Inventory[] => inventoriesOf(db, file);
 
@@ -34,15 +57,15 @@ const isInInventory = (context: RuleContext): boolean => context.once(inventorie
 
 /** Runs once for each inventory, however many files that has. */
 export function inventoryRule({ check, ...info }: RuleInfo & { check(context: InventoryContext): void }): FileRule {
-  const foundByFile = defineQuery(info.id, (db, inventory: Inventory) => {
-    const found = new Map<string, Found[]>();
-    const report: InventoryContext['report'] = (at, message, details) => {
-      const { file } = at.source;
-      for (const reporter of new Set([file, deputyFor(db, inventory, file) ?? file]))
-        append(found, reporter, [at, message, details]);
+  const reportsByFile = defineQuery(info.id, (db, inventory: Inventory) => {
+    const reports = new Map<string, Report[]>();
+    const collect = (...report: Report) => {
+      const { file } = report[0].source;
+      for (const reporter of new Set([file, reporterFor(db, inventory, file) ?? file]))
+        append(reports, reporter, report);
     };
-    check({ db, inventory, report });
-    return found;
+    check(new InventoryContext(db, inventory, collect));
+    return reports;
   });
   return fileRule({
     ...info,
@@ -51,22 +74,23 @@ export function inventoryRule({ check, ...info }: RuleInfo & { check(context: In
     check(context) {
       for (const inventory of context.once(inventoriesHere)) {
         const { scope, sources } = inventory;
-        for (const [at, message, details] of context.db.get(foundByFile, inventory).get(context.file) ?? []) {
+        for (const [at, message, details] of context.db.get(reportsByFile, inventory).get(context.file) ?? [])
           context.report(at, message, { ...details, scope: at.source.file === sources[0]?.path ? undefined : scope });
-        }
       }
     },
   });
 }
 
 /** Runs on each file that Ansible reads for an inventory, by itself. */
-export function ansibleFileRule({ check, ...info }: RuleInfo & { check(context: AnsibleFileContext): void }): FileRule {
+export function ansibleFileRule({ check, format, ...info }: AnsibleFileRule): FileRule {
   return fileRule({
     ...info,
     fileKinds: FILE_KINDS,
     when: isInInventory,
     check(context) {
-      for (const file of context.once(filesHere)) check(file);
+      const { report, notChecked } = context;
+      for (const file of context.once(filesHere))
+        if (!format || file.format === format) check({ ...file, report, notChecked });
     },
   });
 }
@@ -80,7 +104,7 @@ const readVarsFiles = defineQuery(
  * The file that also reports what is found in one that may not be checked itself: an inventory file with a name such as
  * `production`, which discovery passes over, or a file that lies outside the inventory.
  */
-function deputyFor(db: Database, inventory: Inventory, path: string): string | undefined {
+function reporterFor(db: Database, inventory: Inventory, path: string): string | undefined {
   const kind = kindByName(path);
   const isSource = inventory.sources.some((source) => source.path === path);
   if (kind === 'vars' || (isSource && kind !== undefined)) return undefined;
@@ -88,20 +112,18 @@ function deputyFor(db: Database, inventory: Inventory, path: string): string | u
   return firstVarsFile ?? inventory.sources[0]?.path;
 }
 
-function filesHere(context: RuleContext): AnsibleFileContext[] {
-  const { db, file, report, notChecked } = context;
+/** The file itself, and those that it reports for. */
+function filesHere(context: RuleContext): AnsibleFile[] {
+  const { db, file } = context;
   const inventories = context.once(inventoriesHere);
   const isVars = inventories.some((inventory) => db.get(readVarsFiles, inventory).has(file));
-  const isSpokenFor = (inventory: Inventory, path: string) => path === file || deputyFor(db, inventory, path) === file;
   const sources = inventories.flatMap((inventory) =>
-    inventory.sources.filter(({ path }) => isSpokenFor(inventory, path)),
+    inventory.sources.filter(({ path }) => path === file || reporterFor(db, inventory, path) === file),
   );
   return [
-    ...(isVars ? [{ ...db.get(ansibleYaml, file), format: 'vars' as const }] : []),
-    ...sources.flatMap(({ format, documents }) =>
-      format === 'ini' || format === 'yaml' ? [{ format, documents, isEncrypted: false }] : [],
-    ),
-  ].map((each) => ({ ...each, report, notChecked }));
+    ...(isVars ? [{ ...db.get(ansibleYaml, file), format: 'yaml' as const }] : []),
+    ...sources.flatMap(({ format, documents }) => (format === 'ini' || format === 'yaml' ? { format, documents } : [])),
+  ];
 }
 
 /** The first line of a file that says anything, for findings about the whole of it. */
@@ -112,7 +134,7 @@ export function firstLineOf({ source, root }: YamlDocument): Span {
 }
 
 /** Every value of a file, except those of a broken YAML document. */
-export function valuesIn({ format, documents }: AnsibleFileContext): Node[] {
+export function valuesIn({ format, documents }: AnsibleFile): Node[] {
   return documents.flatMap(({ root, problems }) =>
     root && (format === 'ini' || problems.length === 0) ? [...valuesWithin(root)] : [],
   );

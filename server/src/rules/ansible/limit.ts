@@ -1,5 +1,4 @@
-import { varsFilesOf } from '../../ansible/inventory/inventory';
-import { ansibleYaml } from '../../ansible/inventory/vars-files';
+import { documentsOf } from '../../ansible/inventory/inventory';
 import { inventoryRule } from './inventory-rule';
 
 export const limit = inventoryRule({
@@ -9,11 +8,9 @@ export const limit = inventoryRule({
   why: 'The limits keep a mistyped range or a runaway file from stalling the editor. The rest is still checked, except for what needs every host in view.',
   example: { files: { 'inventory.ini': '[web]\n«web[1:9999999]»\n' } },
   check({ db, inventory, report }) {
-    for (const { at, message, effect } of inventory.sources.flatMap(({ declared }) => declared.flaws)) {
+    for (const { at, message, effect } of inventory.sources.flatMap(({ problems }) => problems))
       if (effect === 'limit') report(at, `This pattern was not expanded: ${message}.`);
-    }
-    const files = [...inventory.sources, ...varsFilesOf(inventory).map((path) => db.get(ansibleYaml, path))];
-    for (const document of files.flatMap(({ documents }) => documents)) {
+    for (const document of documentsOf(db, inventory)) {
       const [problem] = document.problems;
       if (problem?.isLimit) report(problem.at, `This file was not checked: ${problem.message}.`);
     }

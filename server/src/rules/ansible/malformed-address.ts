@@ -1,7 +1,6 @@
-import { connectionsOf } from '../../ansible/variables/connections';
 import { setValue } from '../../ansible/variables/edits';
-import { parseAddress } from '../../values/addresses';
 import { show } from '../../text/wording';
+import { parseAddress } from '../../values/addresses';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';
 
@@ -23,8 +22,8 @@ export const malformedAddress = inventoryRule({
         web1 ansible_host=«10.0.0.1:2222»`,
     },
   },
-  check({ db, inventory, report }) {
-    for (const { address, route } of db.get(connectionsOf, inventory)) {
+  check({ connections, report }) {
+    for (const { address, route } of connections) {
       const [, numbers, rest = ''] = DOTTED_NUMBERS.exec(address?.text ?? '') ?? [];
       if (!address || route === undefined || numbers === undefined) continue;
       const message = `${address.name} ${show(address)} is neither an address nor a name (Could not resolve hostname).`;

@@ -1,4 +1,3 @@
-import { valuesWithin, writtenVariables } from '../../ansible/variables/precedence';
 import { inventoryRule } from './inventory-rule';
 
 const HOST = /^[a-z][a-z\d+]*:\/\/(?:[^/@\s]*@)?([^/?#:\s]+)/i;
@@ -10,8 +9,8 @@ export const malformedUrl = inventoryRule({
   why: 'Ansible passes the text on, and whatever uses it later cannot resolve the name.',
   prevents: ['label empty or too long', 'Could not resolve host'],
   example: { files: { 'group_vars/all.yml': 'mirror: «https://packages..example.com/debian»\n' } },
-  check({ db, inventory, report }) {
-    for (const node of db.get(writtenVariables, inventory).flatMap((field) => [...valuesWithin(field)])) {
+  check({ values, report }) {
+    for (const node of values) {
       const host = HOST.exec(node.text)?.[1] ?? '';
       if (/[\w}]\.\.[\w{]/.test(host))
         report(node, 'The host of this URL has two dots in a row (Could not resolve host).');

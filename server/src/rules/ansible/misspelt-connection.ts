@@ -1,9 +1,7 @@
-import { renameVariable } from '../../ansible/variables/edits';
 import { nearMiss } from '../../ansible/near-miss';
-import { ownersReads } from '../../ansible/readers/usage';
-import { writtenVariables } from '../../ansible/variables/precedence';
+import { projectReads } from '../../ansible/readers/usage';
 import { quote } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { renameTo } from './fixes';
 import { inventoryRule } from './inventory-rule';
 
 const COMMON_VARIABLES = new Set(
@@ -32,15 +30,15 @@ export const misspeltConnection = inventoryRule({
         web1 «ansible_hosts»=10.0.0.1`,
     },
   },
-  check({ db, inventory, report }) {
-    for (const field of db.get(writtenVariables, inventory)) {
+  check({ db, inventory, variables, report }) {
+    for (const field of variables) {
       const { name } = field;
       if (!/^a[ns]/i.test(name) || COMMON_VARIABLES.has(name) || LOOKALIKE.test(name) || field.kind !== 'scalar')
         continue;
       const meant = nearMiss(name, COMMON_VARIABLES);
-      if (meant === undefined || field.parent?.field(meant) || ownersReads(db, inventory, name).length > 0) continue;
+      if (meant === undefined || field.parent?.field(meant) || projectReads(db, inventory, name).length > 0) continue;
       report(field.key, `Ansible does not read ${quote(name)}. Did you mean ${meant}?`, {
-        fix: unsafeFix(`Rename it to ${meant}`, renameVariable(field, meant)),
+        fix: renameTo(field, meant),
       });
     }
   },

@@ -1,8 +1,8 @@
-import { connectionsOf, type Connection } from '../../ansible/variables/connections';
-import { renameHost } from '../../ansible/variables/edits';
+import type { Host } from '../../ansible/inventory/groups';
+import { hasOwnVariables } from '../../ansible/inventory/inventory';
 import { nearMiss } from '../../ansible/near-miss';
 import { quote } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { reportListings } from './fixes';
 import { inventoryRule } from './inventory-rule';
 
 const MAX_CANDIDATES = 50;
@@ -24,37 +24,26 @@ export const misspeltHost = inventoryRule({
         «web-1»`,
     },
   },
-  check({ db, inventory, report }) {
-    const connections = db.get(connectionsOf, inventory);
-    const addressed = new Map(
-      connections.filter(({ address }) => address).map((connection) => [skeletonOf(connection), connection.host]),
-    );
+  check({ inventory, connections, report }) {
+    const addressed = new Map(connections.flatMap(({ host, address }) => (address ? [[normalised(host), host]] : [])));
     if (addressed.size === 0) return;
     // A host that no group lists is likely meant by one that differs in a letter too.
-    const unlisted = [...addressed.values()]
-      .filter((host) => inventory.tree.groupsOf(host).has('ungrouped'))
-      .slice(0, MAX_CANDIDATES);
-    const bySlip = new Map(unlisted.map((host) => [host.name, host]));
-    for (const connection of connections) {
-      const { host, goesByName, route } = connection;
-      const isBare =
-        goesByName && route !== undefined && host.variables.size === 0 && !inventory.hostVars.has(host.name);
-      if (!isBare) continue;
-      const meant =
-        addressed.get(skeletonOf(connection)) ?? bySlip.get(nearMiss(host.name, bySlip.keys()) ?? host.name);
+    const unlisted = [...addressed.values()].filter((host) => inventory.tree.groupsOf(host).has('ungrouped'));
+    const candidates = unlisted.slice(0, MAX_CANDIDATES);
+    const names = candidates.map(({ name }) => name);
+    for (const { host, isReachedByName } of connections) {
+      if (!isReachedByName || hasOwnVariables(inventory, host)) continue;
+      const similar = nearMiss(host.name, names);
+      const meant = addressed.get(normalised(host)) ?? candidates.find(({ name }) => name === similar);
       if (!meant) continue;
-      for (const [group, at] of host.listings) {
-        report(at, `${quote(host.name)} is a new host with no address. Did you mean ${quote(meant.name)}?`, {
-          related: [{ at: meant.at, message: 'The host is declared here.' }],
-          fix: unsafeFix(`Use ${quote(meant.name)}`, renameHost(host, group, meant)),
-        });
-      }
+      const message = `${quote(host.name)} is a new host with no address. Did you mean ${quote(meant.name)}?`;
+      reportListings(host, meant, message, report);
     }
   },
 });
 
 /** The words and numbers of a name, without case, separators and padding. */
-function skeletonOf({ host }: Connection): string {
+function normalised(host: Host): string {
   const spaced = host.name.toLowerCase().replace(/\d+/g, (digits) => ` ${Number(digits)} `);
   return spaced.replace(/[-_]/g, '');
 }

@@ -1,16 +1,15 @@
-import { nearMissAmong } from '../../ansible/near-miss';
-import { inventoriesOf } from '../../ansible/inventory/inventory';
 import type { Read } from '../../ansible/jinja/reads';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
-import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { isAnsiblesOwn, wordsOf } from '../../ansible/playbooks/host-state';
-import { allVisits } from '../../ansible/playbooks/playbook-run';
+import { isInKubesprayInventory } from '../../ansible/kubespray/target';
+import { nearMissAmong } from '../../ansible/near-miss';
+import { isMagicVariable, wordsOf } from '../../ansible/playbooks/host-state';
+import { allPlayRuns, allUnseenRoles, taskFilesIn } from '../../ansible/playbooks/playbook-run';
 import type { Definition } from '../../ansible/readers/mentions';
 import { projectOf, roleOf } from '../../ansible/readers/project';
 import { find } from '../../ansible/variables/precedence';
 import type { Database } from '../../project/database';
-import { Node } from '../../text/tree';
 import { replaceSpan } from '../../text/edit/edits';
+import { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { projectRule } from './project-rule';
@@ -27,12 +26,11 @@ export const misspeltVariable = projectRule({
       'roles/proxy/tasks/main.yml': `- ansible.builtin.command: use-proxy {{ proxy_address | default('none') }}\n`,
     },
   },
-  check({ db, report }) {
-    const { files, reads, definitions } = projectOf(db);
+  check({ db, files, reads, definitions, report }) {
     const isDefault = ({ at: { source } }: Definition) =>
       source.file.startsWith(`${roleOf(db, source.file)}/defaults/`);
     const unset = [...reads.keys()].filter(
-      (name) => !isAnsiblesOwn(name) && (definitions.get(name) ?? []).every(isDefault),
+      (name) => !isMagicVariable(name) && (definitions.get(name) ?? []).every(isDefault),
     );
     const meantBy = nearMissAmong(unset);
     for (const [name, places] of definitions) {
@@ -61,18 +59,15 @@ export const misspeltVariable = projectRule({
 /** A read of `meant` that the hosts which have `name` can come to. */
 function readerOf(db: Database, name: string, meant: string): Read | undefined {
   const { files, reads } = projectOf(db);
-  const visits = db.get(allVisits, undefined);
-  const unseenRoles = new Set(visits.flatMap((visit) => [...visit.unseenRoles]));
+  const unseenRoles = allUnseenRoles(db);
   // A role that is out of view may read the one name, which would start with its own, or have a default for the other.
-  if ([...unseenRoles].some((role) => wordsOf(role).includes(wordsOf(name)[0]!))) return undefined;
-  const having = visits.filter(({ layers }) => find(layers, name).field);
-  const roles = new Set(
-    [...new Set(having.flatMap(({ taskFiles }) => [...taskFiles]))].map((path) => roleOf(db, path)),
-  );
-  return reads.get(meant)!.find(({ template: { written } }) => {
-    const role = roleOf(db, written.source.file);
+  if (unseenRoles.some((role) => wordsOf(role).includes(wordsOf(name)[0]!))) return undefined;
+  const having = allPlayRuns(db).filter(({ layers }) => find(layers, name).field);
+  const roles = new Set([...taskFilesIn(having)].map((path) => roleOf(db, path)));
+  return reads.get(meant)!.find(({ template: { file } }) => {
+    const role = roleOf(db, file);
     if (role !== undefined) return having.length === 0 || roles.has(role);
-    return unseenRoles.size === 0 || ['tasks', 'template', 'playbook'].includes(files.get(written.source.file)!.kind);
+    return unseenRoles.length === 0 || ['tasks', 'template', 'playbook'].includes(files.get(file)!.kind);
   });
 }
 
@@ -80,6 +75,6 @@ function readerOf(db: Database, name: string, meant: string): Read | undefined {
 function isExplained(db: Database, { name, at }: Definition, meant: string): boolean {
   const isInValue = ({ template: { written } }: Read) =>
     written.source === at.source && written instanceof Node && written.path.split(/[.[]/)[0] === name;
-  const isKubesprays = inventoriesOf(db, at.source.file).some((inventory) => db.get(kubesprayTarget, inventory));
-  return projectOf(db).reads.get(meant)!.some(isInValue) || (isKubesprays && allKnownNames().has(name));
+  const isKubesprays = isInKubesprayInventory(db, at.source.file) && allKnownNames().has(name);
+  return isKubesprays || projectOf(db).reads.get(meant)!.some(isInValue);
 }

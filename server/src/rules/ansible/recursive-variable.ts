@@ -1,15 +1,8 @@
 import { COMPUTED, readsIn } from '../../ansible/jinja/reads';
 import { templateIn } from '../../ansible/jinja/template';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import {
-  cohortsOf,
-  effectiveFields,
-  find,
-  referenceIn,
-  valuesWithin,
-  writtenVariables,
-  type Layer,
-} from '../../ansible/variables/precedence';
+import { cohortsOf, effectiveFields, find, referenceIn, type Layer } from '../../ansible/variables/precedence';
+import { valuesWithin } from '../../ansible/yaml';
 import type { Field, Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
@@ -31,9 +24,8 @@ export const recursiveVariable = inventoryRule({
       'group_vars/all.yml': 'packages: «"{{ packages + extra_packages }}"»\n',
     },
   },
-  check({ db, inventory, report }) {
-    const fields = db.get(writtenVariables, inventory);
-    for (const field of fields) {
+  check({ db, inventory, variables, report }) {
+    for (const field of variables) {
       const nodes = [...valuesWithin(field)];
       const own = nodes.find((node) => selfReferenceIn(node, field) === 'own');
       const node = own ?? nodes.find((each) => selfReferenceIn(each, field));
@@ -44,7 +36,7 @@ export const recursiveVariable = inventoryRule({
         severity: own || db.get(kubesprayTarget, inventory) ? 'warning' : 'info',
       });
     }
-    if (!fields.some((field) => referenceIn(field) !== undefined)) return;
+    if (!variables.some((field) => referenceIn(field) !== undefined)) return;
     for (const { layers } of cohortsOf(db, inventory)) {
       for (const field of effectiveFields(layers).values()) {
         const through = firstStepOfLoop(layers, field);

@@ -1,3 +1,4 @@
+import { sameData } from '../../project/query';
 import type { Field } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
@@ -16,29 +17,20 @@ export const redefinedHost = inventoryRule({
     },
   },
   check({ inventory, report }) {
-    for (const { declared } of inventory.sources) {
+    for (const { groups } of inventory.sources) {
       const seen = new Map<string, Field>();
       // A range followed by one of its hosts is a way to make an exception.
-      const entries = declared.groups.flatMap(({ hosts }) => hosts).filter(({ names }) => names.length === 1);
+      const entries = groups.flatMap(({ hosts }) => hosts).filter(({ names }) => names.length === 1);
       for (const { names, variables } of entries) {
         for (const field of variables) {
           const key = `${names[0]} ${field.name}`;
           const earlier = seen.get(key);
           seen.set(key, field);
-          if (!earlier || !differ(earlier, field)) continue;
-          report(
-            field.key,
-            `${quote(names[0]!)} already has another value for ${quote(field.name)}, which this one replaces in every group.`,
-            {
-              related: [{ at: earlier.key, message: 'The value that is lost.' }],
-            },
-          );
+          if (!earlier || earlier.holdsUnknown || field.holdsUnknown || sameData(earlier, field)) continue;
+          const message = `${quote(names[0]!)} already has another value for ${quote(field.name)}, which this one replaces in every group.`;
+          report(field.key, message, { related: [{ at: earlier.key, message: 'The value that is lost.' }] });
         }
       }
     }
   },
 });
-
-function differ(a: Field, b: Field): boolean {
-  return !a.holdsUnknown && !b.holdsUnknown && JSON.stringify(a) !== JSON.stringify(b);
-}

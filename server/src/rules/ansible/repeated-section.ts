@@ -1,4 +1,5 @@
 import type { GroupEntry } from '../../ansible/inventory/declarations';
+import { sameData } from '../../project/query';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
 
@@ -24,25 +25,18 @@ export const repeatedSection = inventoryRule({
     },
   },
   check({ inventory, report }) {
-    for (const { declared } of inventory.sources.filter(({ format }) => format === 'ini')) {
+    for (const { groups } of inventory.sources.filter(({ format }) => format === 'ini')) {
       const firsts = new Map<string, GroupEntry>();
-      for (const [index, section] of declared.groups.entries()) {
+      for (const [index, section] of groups.entries()) {
         const first = firsts.get(section.name);
         if (!first && !section.defines) firsts.set(section.name, section);
         const lost = (name: string) => first?.variables.findLast((each) => each.name === name);
-        const field = section.variables.find(
-          (each) => lost(each.name) && JSON.stringify(lost(each.name)) !== JSON.stringify(each),
-        );
+        const field = section.variables.find((each) => lost(each.name) && !sameData(lost(each.name), each));
         if (!field) continue;
-        const above = declared.groups[index - 1]!;
+        const above = groups[index - 1]!;
         const advice = above.defines && above.name !== section.name ? ` Did you mean [${above.name}:vars]?` : '';
-        report(
-          field.key,
-          `This second [${section.name}:vars] replaces the value of ${quote(field.name)} in the first.${advice}`,
-          {
-            related: [{ at: lost(field.name)!.key, message: 'The value that is lost.' }],
-          },
-        );
+        const message = `This second [${section.name}:vars] replaces the value of ${quote(field.name)} in the first.${advice}`;
+        report(field.key, message, { related: [{ at: lost(field.name)!.key, message: 'The value that is lost.' }] });
       }
     }
   },

@@ -1,8 +1,8 @@
-import { connectionsOf, isLoopback } from '../../ansible/variables/connections';
 import type { Host } from '../../ansible/inventory/groups';
 import { clusterOf } from '../../ansible/kubespray/cluster';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
-import { find } from '../../ansible/variables/precedence';
+import { isLoopback } from '../../ansible/variables/connections';
+import { find, OPAQUE } from '../../ansible/variables/precedence';
 import type { Field } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
@@ -45,19 +45,16 @@ export const sharedAddress = inventoryRule({
       if (!first || reportedHosts.has(host) || reportedFields.has(field)) continue;
       reportedHosts.add(host);
       reportedFields.add(field);
-      context.report(
-        field,
-        `${quote(host.name)} has the same ${field.name} as ${quote(first.host.name)}, ${show(field)}.`,
-        {
-          related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
-        },
-      );
+      const message = `${quote(host.name)} has the same ${field.name} as ${quote(first.host.name)}, ${show(field)}.`;
+      context.report(field, message, {
+        related: field === first.field ? [] : [{ at: first.field, message: 'The other host.' }],
+      });
     }
   },
 });
 
-function addressClaims({ db, inventory }: InventoryContext): Claim[] {
-  return db.get(connectionsOf, inventory).flatMap(({ host, address, route, isBastion }) => {
+function addressClaims({ connections }: InventoryContext): Claim[] {
+  return connections.flatMap(({ host, address, route, isBastion }) => {
     // A bastion is often one of the nodes, under its public address.
     if (!address || route === undefined || isBastion || isLoopback(address.text)) return [];
     return [{ host, field: address, key: `${address.text} ${route}` }];
@@ -65,8 +62,8 @@ function addressClaims({ db, inventory }: InventoryContext): Claim[] {
 }
 
 /** The name that a play gives to the machine. Hosts with one address are aliases of one machine. */
-function nameClaims({ db, inventory }: InventoryContext): Claim[] {
-  return db.get(connectionsOf, inventory).flatMap(({ host, address }) => {
+function nameClaims({ inventory, connections }: InventoryContext): Claim[] {
+  return connections.flatMap(({ host, address }) => {
     const field = host.variables.get('hostname');
     const isAlias = address !== undefined && (isLoopback(address.text) || inventory.tree.hosts.has(address.text));
     return field?.string && !isAlias ? [{ host, field, key: `hostname ${field.text}` }] : [];
@@ -76,12 +73,10 @@ function nameClaims({ db, inventory }: InventoryContext): Claim[] {
 function clusterClaims({ db, inventory }: InventoryContext): Claim[] {
   if (!db.get(kubesprayTarget, inventory)) return [];
   const claims = clusterOf(db, inventory, true).everyCohort.flatMap(({ groups, layers, members }) => {
-    const names = UNIQUE_IN_CLUSTER.filter(([, among]) => among.some((group) => groups.has(group))).map(
-      ([name]) => name,
-    );
+    const names = UNIQUE_IN_CLUSTER.flatMap(([name, among]) => (among.some((group) => groups.has(group)) ? name : []));
     return members.flatMap(({ host, layers: own }) =>
       names.flatMap((name) => {
-        const { field } = find(own.includes('opaque') ? own : [...layers, ...own], name);
+        const { field } = find(own.includes(OPAQUE) ? own : [...layers, ...own], name);
         return field?.string && !isLoopback(field.text) ? [{ host, field, key: `${name} ${field.text}` }] : [];
       }),
     );

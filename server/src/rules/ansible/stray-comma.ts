@@ -10,13 +10,13 @@ export const strayComma = ansibleFileRule({
   why: 'The comma is left over from JSON or from a pasted pair. In YAML it is part of the value, which ends up in a file or counts as true.',
   fixes: 'unsafe',
   example: { files: { 'group_vars/all.yml': 'workers: «4,»\n' } },
+  format: 'yaml',
   check(context) {
-    const { format, report } = context;
-    for (const node of format === 'ini' ? [] : valuesIn(context)) {
+    for (const node of valuesIn(context)) {
       const bare = node.style === 'plain' && node.string?.endsWith(',') ? node.text.slice(0, -1) : undefined;
       const type = typeof node.source.dialect.readPlain(bare ?? '');
       if (type !== 'number' && type !== 'boolean') continue;
-      report(node, `With its comma, ${show(node)} is a string and no ${type}.`, {
+      context.report(node, `With its comma, ${show(node)} is a string and no ${type}.`, {
         fix: unsafeFix('Remove the comma', replaceSpan(node, bare!)),
       });
     }

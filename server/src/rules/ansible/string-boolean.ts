@@ -1,10 +1,10 @@
-import { isIni, setValue } from '../../ansible/variables/edits';
+import { takesText } from '../../ansible/jinja/reads';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { filesOfKind } from '../../ansible/readers/project';
-import { ownersReads } from '../../ansible/readers/usage';
-import { takesText } from '../../ansible/jinja/reads';
-import { writtenVariables } from '../../ansible/variables/precedence';
+import { projectReads } from '../../ansible/readers/usage';
+import { setValue } from '../../ansible/variables/edits';
+import { isIni } from '../../text/ini/python';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { inventoryRule } from './inventory-rule';
@@ -28,28 +28,23 @@ export const stringBoolean = inventoryRule({
         wipe_disks=«false»`,
     },
   },
-  check({ db, inventory, report }) {
-    for (const field of db.get(writtenVariables, inventory)) {
+  check({ db, inventory, variables, report }) {
+    for (const field of variables) {
       const { name, style, text } = field;
       if (!isIni(field) || style !== 'plain' || !/^(false|FALSE)$/.test(text) || name.startsWith('ansible_')) continue;
       // kubespray/wrong-type knows how Kubespray reads its own.
       if (db.get(kubesprayTarget, inventory) && allKnownNames().has(name)) continue;
-      const reads = ownersReads(db, inventory, name);
+      const reads = projectReads(db, inventory, name);
       const misreading = reads.find((read) => !takesText(read));
       if (reads.length > 0 && !misreading) continue;
       const isMeantAsText = reads.some(takesText) && reads.every((read) => takesText(read) || read.guards.length > 0);
-      report(
-        field,
-        `${quote(name)} is the string "${text}", which counts as true in a condition. An INI inventory spells the boolean False.`,
-        {
-          // Where the playbooks are in view and none reads it, a plugin does, in its own way.
-          severity: (misreading && !isMeantAsText) || filesOfKind(db, 'playbook').length === 0 ? 'warning' : 'info',
-          related: misreading && [
-            { at: misreading.template.spanOf(misreading.expression), message: 'It is read here.' },
-          ],
-          fix: unsafeFix('Use False', setValue(field, false)),
-        },
-      );
+      const message = `${quote(name)} is the string "${text}", which counts as true in a condition.`;
+      report(field, `${message} An INI inventory spells the boolean False.`, {
+        // Where the playbooks are in view and none reads it, a plugin does, in its own way.
+        severity: (misreading && !isMeantAsText) || filesOfKind(db, 'playbook').length === 0 ? 'warning' : 'info',
+        related: misreading && [{ at: misreading.template.spanOf(misreading.expression), message: 'It is read here.' }],
+        fix: unsafeFix('Use False', setValue(field, false)),
+      });
     }
   },
 });

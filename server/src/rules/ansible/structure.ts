@@ -1,4 +1,4 @@
-import { ansibleYaml } from '../../ansible/inventory/vars-files';
+import { ansibleYaml } from '../../ansible/yaml';
 import { quote } from '../../text/wording';
 import { inventoryRule } from './inventory-rule';
 
@@ -23,19 +23,16 @@ export const structure = inventoryRule({
     },
   },
   check({ db, inventory: { sources, tree, groupVars }, report }) {
-    for (const { at, message, effect } of sources.flatMap(({ declared }) => declared.flaws)) {
+    for (const { at, message, effect } of sources.flatMap(({ problems }) => problems))
       if (effect !== 'limit') report(at, `${message}.`, { severity: effect === 'fatal' ? 'error' : 'warning' });
-    }
     for (const path of [...groupVars.values()].flatMap(({ files }) => files)) {
       const priority = db.get(ansibleYaml, path).root?.field('ansible_group_priority');
       const message =
         'ansible_group_priority counts only in the inventory file, as it decides the order of the vars files.';
       if (priority) report(priority.key, message, { severity: 'warning' });
     }
-    if (tree.loop)
-      report(
-        tree.loop.at,
-        `With this, the group ${quote(tree.loop.name)} lies within itself (recursive dependency loop).`,
-      );
+    const { loop } = tree;
+    if (loop)
+      report(loop.at, `With this, the group ${quote(loop.name)} lies within itself (recursive dependency loop).`);
   },
 });

@@ -1,9 +1,9 @@
 import { hasVarsExtension } from '../../ansible/inventory/vars-files';
 import { isInTests } from '../../ansible/playbooks/environments';
-import { allVisits } from '../../ansible/playbooks/playbook-run';
-import { projectOf, roleOf } from '../../ansible/readers/project';
-import { unclosedIn } from './unclosed-template';
+import { allPlayRuns } from '../../ansible/playbooks/playbook-run';
+import { roleOf } from '../../ansible/readers/project';
 import { projectRule } from './project-rule';
+import { unclosedIn } from './unclosed-template';
 
 export const templateSyntax = projectRule({
   id: 'ansible/template-syntax',
@@ -12,8 +12,7 @@ export const templateSyntax = projectRule({
   why: 'Ansible reads the file without a word, and the first task that uses the value fails. If the braces are meant as text, mark the value `!unsafe` or put them within `{% raw %}`.',
   prevents: ['template error while templating string'],
   example: { files: { 'group_vars/all.yml': `greeting: "{{ text | default('it'«s» me') }}'"\n` } },
-  check({ db, report }) {
-    const { files } = projectOf(db);
+  check({ db, files, report }) {
     const hasOwnDelimiters = [...files.values()].some(({ mentions }) =>
       mentions.tasks.some(({ args }) => args.fields.some(({ name }) => name.endsWith('_start_string'))),
     );
@@ -22,17 +21,14 @@ export const templateSyntax = projectRule({
       if (kind === 'template' && (hasOwnDelimiters || !path.endsWith('.j2'))) continue;
       if (kind === 'vars' && !hasVarsExtension(path)) continue;
       // Other tools have lists with names and braces too.
-      const isRun = () => db.get(allVisits, undefined).some(({ taskFiles }) => taskFiles.has(path));
+      const isRun = () => allPlayRuns(db).some(({ taskFiles }) => taskFiles.has(path));
       const broken = mentions.templates.filter(({ error }) => error);
       if (broken.length === 0 || (kind === 'tasks' && roleOf(db, path) === undefined && !isRun())) continue;
       for (const template of broken) {
         const { error, text } = template;
         if (!error || ((kind === 'vars' || kind === 'inventory') && unclosedIn(text))) continue;
-        report(
-          template.spanOf(error),
-          `Jinja cannot parse this: ${error.message} (template error while templating string).`,
-          { severity: isInTests(db, path) ? 'info' : 'warning' },
-        );
+        const message = `Jinja cannot parse this: ${error.message} (template error while templating string).`;
+        report(template.spanOf(error), message, { severity: isInTests(db, path) ? 'info' : 'warning' });
       }
     }
   },

@@ -1,6 +1,6 @@
-import { valuesWithin, writtenVariables } from '../../ansible/variables/precedence';
 import { inventoryRule } from './inventory-rule';
 
+const TEMPLATE_ERROR = 'template error while templating string';
 const CLOSING: Readonly<Record<string, string>> = { '{{': '}}', '{%': '%}' };
 
 export const unclosedTemplate = inventoryRule({
@@ -8,16 +8,13 @@ export const unclosedTemplate = inventoryRule({
   severity: 'warning',
   summary: 'A value opens a template with `{{` or `{%` and never closes it.',
   why: 'Ansible reads the file without a word, and the first task that uses the variable fails. If the braces are meant as text, as in a password, mark the value `!unsafe`.',
-  prevents: ['template error while templating string'],
+  prevents: [TEMPLATE_ERROR],
   example: { files: { 'group_vars/all.yml': 'ca_file: «"{{ certificate_dir }/ca.pem"»\n' } },
-  check({ db, inventory, report }) {
-    for (const node of db.get(writtenVariables, inventory).flatMap((field) => [...valuesWithin(field)])) {
+  check({ values, report }) {
+    for (const node of values) {
       const opening = node.isUnknown && !node.traits?.tag ? unclosedIn(node.text) : undefined;
       if (opening)
-        report(
-          node,
-          `This value has a "${opening}" that no "${CLOSING[opening]}" closes (template error while templating string).`,
-        );
+        report(node, `This value has a "${opening}" that no "${CLOSING[opening]}" closes (${TEMPLATE_ERROR}).`);
     }
   },
 });

@@ -1,5 +1,4 @@
-import { isIni } from '../../ansible/variables/edits';
-import { configuredPaths } from '../../ansible/inventory/companions';
+import { configuredPaths } from '../../ansible/inventory/configured-sources';
 import type { Group } from '../../ansible/inventory/groups';
 import type { Inventory } from '../../ansible/inventory/inventory';
 import { OLD_GROUP_NAMES } from '../../ansible/kubespray/cluster';
@@ -7,10 +6,10 @@ import { nearMiss } from '../../ansible/near-miss';
 import { treeBelow } from '../../ansible/readers/usage';
 import { rootOf } from '../../project/files';
 import type { Severity } from '../../project/settings';
-import { replaceSpan } from '../../text/edit/edits';
+import { isIni } from '../../text/ini/python';
 import type { Span } from '../../text/source';
-import { quote } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { didYouMean, quote } from '../../text/wording';
+import { useName } from './fixes';
 import { inventoryRule, type InventoryContext } from './inventory-rule';
 
 const MAX_SUGGESTIONS = 50;
@@ -34,32 +33,22 @@ export const undefinedGroup = inventoryRule({
   },
   check(context) {
     const { inventory, report } = context;
-    const { tree, sources, companions } = inventory;
-    const together = [...sources, ...companions];
+    const { tree, sources, otherSources } = inventory;
+    const together = [...sources, ...otherSources];
     if (!together.every(({ isWhole }) => isWhole)) return;
-    const defined = new Set(
-      together.flatMap(({ declared }) => declared.groups.filter(({ defines }) => defines).map(({ name }) => name)),
-    );
+    const entries = together.flatMap(({ groups }) => groups);
+    const defined = new Set(entries.filter(({ defines }) => defines).map(({ name }) => name));
     const undefinedGroups = [...tree.groups.values()].filter(({ name, isDefined }) => !isDefined && !defined.has(name));
     for (const [index, group] of undefinedGroups.entries()) {
       const meant = index < MAX_SUGGESTIONS ? meantGroup(group.name, [...defined]) : undefined;
-      const isMeantAlreadyThere = [...group.parents.keys()].some(
-        (parent) => parent.name === meant || hasChild(parent, meant),
+      const isMeantAlreadyThere = [...group.parents.keys()].some((parent) =>
+        [parent, ...parent.children].some(({ name }) => name === meant),
       );
       for (const at of group.mentions.values()) {
-        const severity = severityOf(context, group, at, meant !== undefined);
+        const severity = severityOf(context, group.name, at, meant !== undefined);
         if (severity === undefined) continue;
-        report(
-          at,
-          `No group ${quote(group.name)} is defined, so ${effectAt(at)}.${adviceFor(inventory, group, at, meant)}`,
-          {
-            severity,
-            fix:
-              meant === undefined || isMeantAlreadyThere
-                ? undefined
-                : unsafeFix(`Use ${quote(meant)}`, replaceSpan(at, meant)),
-          },
-        );
+        const message = `No group ${quote(group.name)} is defined, so ${effectAt(at)}.${adviceFor(inventory, group, at, meant)}`;
+        report(at, message, { severity, fix: isMeantAlreadyThere ? undefined : useName(at, meant) });
       }
     }
   },
@@ -67,7 +56,7 @@ export const undefinedGroup = inventoryRule({
 
 function severityOf(
   { db, inventory }: InventoryContext,
-  { name }: Group,
+  name: string,
   at: Span,
   isNearMiss: boolean,
 ): Severity | undefined {
@@ -78,7 +67,7 @@ function severityOf(
   if (isDefinedBySibling) return 'info';
   const file = sources.find(({ path }) => path === at.source.file)!;
   // A file that only arranges groups is read after another, which is often generated, unless ansible.cfg names them all.
-  if (file.declared.groups.every(({ hosts }) => hosts.length === 0))
+  if (file.groups.every(({ hosts }) => hosts.length === 0))
     return isNearMiss || configuredPaths(db, inventory.folder, sources).length > 0 ? 'warning' : 'info';
   // And any inventory of the workspace may be given first, with a second `-i`.
   const isDefinedElsewhere = db.get(treeBelow, rootOf(db, file.path)).groups.get(name)?.isDefined === true;
@@ -91,14 +80,12 @@ function effectAt(at: Span): string {
 }
 
 function adviceFor({ tree }: Inventory, { name }: Group, at: Span, meant: string | undefined): string {
-  if (meant !== undefined) return ` Did you mean ${quote(meant)}?`;
+  if (meant !== undefined) return didYouMean(meant);
   if (!tree.hosts.has(name)) return '';
   return ` It is a host; ${isInHeader(at) ? 'set its variables on its line or in host_vars' : 'list it in a section without ":children"'}.`;
 }
 
 const isInHeader = (at: Span) => isIni(at) && at.source.text[at.start - 1] === '[';
-
-const hasChild = ({ children }: Group, name: string | undefined) => [...children].some((child) => child.name === name);
 
 function meantGroup(name: string, defined: readonly string[]): string | undefined {
   const otherName = OLD_GROUP_NAMES.get(name) ?? [...OLD_GROUP_NAMES].find(([, current]) => current === name)?.[0];

@@ -1,15 +1,16 @@
 import type { Fault } from '../../ansible/jinja/values';
 import { documentedExtraVars } from '../../ansible/playbooks/host-layers';
-import { allVisits, type Visit } from '../../ansible/playbooks/playbook-run';
+import { allPlayRuns, type PlayRun } from '../../ansible/playbooks/playbook-run';
 import { find } from '../../ansible/variables/precedence';
+import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
 import type { Span } from '../../text/source';
 import { listed, quote } from '../../text/wording';
 import { append, groupBy } from '../../util/grouping';
-import { rememberEach } from '../../util/memo';
+import { remember } from '../../util/memo';
 import { projectRule } from './project-rule';
 
-type Lack = Extract<Fault, { kind: 'variable' | 'group' }>;
+type Undefined = Extract<Fault, { kind: 'variable' | 'group' }>;
 
 export const undefinedVariable = projectRule({
   id: 'ansible/undefined-variable',
@@ -33,48 +34,41 @@ export const undefinedVariable = projectRule({
     },
   },
   check({ db, report }) {
-    const visits = db.get(allVisits, undefined);
-    const lacks = visits.flatMap((visit) =>
-      visit.faults.flatMap(({ fault, task }) =>
-        task && (fault.kind === 'variable' || fault.kind === 'group') ? [{ fault, task, visit }] : [],
+    const runs = allPlayRuns(db);
+    const failures = runs.flatMap((run) =>
+      run.faults.flatMap(({ fault, task }) =>
+        task && (fault.kind === 'variable' || fault.kind === 'group') ? [{ fault, task, run }] : [],
       ),
     );
-    const byTaskFile = new Map<string, Visit[]>();
-    for (const visit of lacks.length > 0 ? visits : [])
-      for (const file of visit.taskFiles) append(byTaskFile, file, visit);
-    for (const [subject, all] of groupBy(lacks, ({ fault }) => `${fault.kind} ${quote(fault.name)}`)) {
-      const havingIn = rememberEach((some: readonly Visit[]) =>
-        some.flatMap((visit) => {
-          const at = definitionIn(visit, all[0]!.fault);
-          return at ? [{ visit, at }] : [];
-        }),
+    if (failures.length === 0) return;
+    const byTaskFile = new Map<string, PlayRun[]>();
+    for (const run of runs) for (const file of run.taskFiles) append(byTaskFile, file, run);
+    for (const [subject, all] of groupBy(failures, ({ fault }) => `${fault.kind} ${quote(fault.name)}`)) {
+      const havingIn = remember(
+        (file) => byTaskFile.get(file)?.filter((run) => definitionIn(run, all[0]!.fault)) ?? [],
       );
-      const proven = all.flatMap((lack) => {
-        const having = havingIn(byTaskFile.get(lack.task.source.file) ?? []);
-        const other = having.find(({ visit }) => areComparable(visit, lack.visit));
-        return other && !db.get(documentedExtraVars, lack.visit.folder).includes(lack.fault.name)
-          ? [{ ...lack, other }]
-          : [];
+      const proven = all.flatMap((failure) => {
+        const { fault, task, run } = failure;
+        const other = havingIn(task.source.file).find((each) => areComparable(each, run));
+        return other && !db.get(documentedExtraVars, run.folder).includes(fault.name) ? [{ ...failure, other }] : [];
       });
       if (proven.length === 0) continue;
-      const { fault, task, other, visit } = proven[0]!;
-      const hosts = [...new Set(proven.flatMap((each) => each.visit.hosts))].map(quote);
-      const environments = [...new Set(proven.map((each) => each.visit.environment.label))];
-      const place =
-        visit.environment === other.visit.environment && environments.length === 1
-          ? ''
-          : ` in ${listed(environments, 'and', 3)}`;
+      const { fault, task, other, run } = proven[0]!;
+      const hosts = listed([...new Set(proven.flatMap((each) => each.run.hosts))].map(quote), 'and', 5);
+      const environments = [...new Set(proven.map((each) => each.run.environment.label))];
+      const isOneInventory = run.environment === other.environment && environments.length === 1;
+      const place = isOneInventory ? '' : ` in ${listed(environments, 'and', 3)}`;
       const message =
         fault.kind === 'group'
-          ? `There is no ${subject}${place}, so this fails on ${listed(hosts, 'and', 5)} (has no attribute '${fault.name}').`
-          : `${quote(fault.name)} is undefined on ${listed(hosts, 'and', 5)}${place}, so a task fails there. Other hosts have it.`;
+          ? `There is no ${subject}${place}, so this fails on ${hosts} (has no attribute '${fault.name}').`
+          : `${quote(fault.name)} is undefined on ${hosts}${place}, so a task fails there. Other hosts have it.`;
       report(fault.template.spanOf(fault.expression), message, {
-        // A playbook that asks for a limit is not meant for all the hosts that it names.
-        severity: proven.every((each) => /--limit\b|ansible_limit/.test(textOf(db, each.visit.play.source.file) ?? ''))
-          ? 'info'
-          : 'warning',
+        severity: proven.every((each) => asksForLimit(db, each.run)) ? 'info' : 'warning',
         related: [
-          { at: other.at, message: `${listed(other.visit.hosts.map(quote), 'and', 2)} gets it from here.` },
+          {
+            at: definitionIn(other, fault)!,
+            message: `${listed(other.hosts.map(quote), 'and', 2)} gets it from here.`,
+          },
           { at: task.focus, message: 'The task that fails.' },
         ],
       });
@@ -82,13 +76,17 @@ export const undefinedVariable = projectRule({
   },
 });
 
-function definitionIn({ environment, layers, hosts }: Visit, { kind, name }: Lack): Span | undefined {
+/** Such a playbook is not meant for all the hosts that it names. */
+const asksForLimit = (db: Database, { play }: PlayRun) =>
+  /--limit\b|ansible_limit/.test(textOf(db, play.source.file) ?? '');
+
+function definitionIn({ environment, layers, hosts }: PlayRun, { kind, name }: Undefined): Span | undefined {
   if (hosts.length === 0) return undefined;
   return kind === 'group' ? environment.tree.groups.get(name)?.at : find(layers, name).field?.key;
 }
 
 /** Inventories with no group in common serve other purposes, even where a play for `all` fits both. */
-function areComparable(a: Visit, b: Visit): boolean {
+function areComparable(a: PlayRun, b: PlayRun): boolean {
   return (
     a.environment === b.environment ||
     [...a.groups].some((name) => name !== 'all' && b.environment.tree.groups.has(name))

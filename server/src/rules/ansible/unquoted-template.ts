@@ -26,19 +26,16 @@ export const unquotedTemplate = ansibleFileRule({
         ca_file: «{{ certificate_dir }}/ca.pem»`,
     },
   },
-  check({ format, documents, report }) {
-    for (const at of format === 'ini' ? [] : documents.flatMap(unquotedTemplates)) {
+  format: 'yaml',
+  check({ documents, report }) {
+    for (const at of documents.flatMap(unquotedTemplates)) {
       const text = at.source.text.slice(at.start, at.end);
       // Otherwise the value may go on in the next line.
       const isWhole = /\}\}|%\}/.test(text) && !/^\{%.*%\}$/.test(text) && !/\{\{[^}]*$/.test(text);
       const quoted = /["\\]/.test(text) ? `'${text.replaceAll("'", "''")}'` : `"${text}"`;
-      report(
-        at,
-        'A value that starts with a template needs quotes, or YAML reads its braces as a mapping and Ansible refuses the file.',
-        {
-          fix: isWhole ? safeFix('Quote the value', replaceSpan(at, quoted)) : undefined,
-        },
-      );
+      const message =
+        'A value that starts with a template needs quotes, or YAML reads its braces as a mapping and Ansible refuses the file.';
+      report(at, message, { fix: isWhole ? safeFix('Quote the value', replaceSpan(at, quoted)) : undefined });
     }
   },
 });

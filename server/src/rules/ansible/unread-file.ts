@@ -1,8 +1,9 @@
-import { configsAround } from '../../ansible/inventory/config';
+import { entriesIn } from '../../ansible/folders';
+import { configsAround, type AnsibleConfig } from '../../ansible/inventory/config';
+import { MISTAKEN_EXTENSION, varsEntries, type VarsEntry } from '../../ansible/inventory/vars-files';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { isLoadedByPlay } from '../../ansible/readers/usage';
-import { ansibleYaml, MISTAKEN_EXTENSION, varsEntries, type VarsEntry } from '../../ansible/inventory/vars-files';
-import { folderEntries } from '../../project/files';
+import { ansibleYaml } from '../../ansible/yaml';
 import { baseName, relativePath } from '../../project/paths';
 import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
@@ -56,33 +57,24 @@ function reportSkippedFiles({ db, report }: InventoryContext, { skipped }: VarsE
 }
 
 function reportMisspeltFolders({ db, inventory, report }: InventoryContext): void {
-  for (const { name, isFolder } of db.get(folderEntries, inventory.folder) ?? []) {
+  for (const { name, isFolder } of entriesIn(db, inventory.folder)) {
     const owner = isFolder ? MISSPELT_FOLDER.exec(name)?.[1]?.toLowerCase() : undefined;
     if (owner === undefined || name === `${owner}_vars`) continue;
-    for (const { path, files } of db.get(varsEntries, `${inventory.folder}/${name}`).values()) {
-      for (const file of isLoadedByPlay(db, path) ? [] : files) {
-        const { root } = db.get(ansibleYaml, file);
-        if (root)
-          report(
-            root,
-            `Ansible never reads this file, because its folder is named ${quote(name)} and not ${owner}_vars.`,
-          );
-      }
+    const message = `Ansible never reads this file, because its folder is named ${quote(name)} and not ${owner}_vars.`;
+    const entries = [...db.get(varsEntries, `${inventory.folder}/${name}`).values()];
+    for (const file of entries.flatMap(({ path, files }) => (isLoadedByPlay(db, path) ? [] : files))) {
+      const { root } = db.get(ansibleYaml, file);
+      if (root) report(root, message);
     }
   }
 }
 
 function reportSkippedIniFiles({ db, inventory, report }: InventoryContext): void {
   const { folder, sources } = inventory;
-  if (!sources.every(({ path }) => path.endsWith('.ini'))) return;
-  if (
-    !configsAround(db, folder).some(
-      ({ inventoryPaths, skipsIniFiles }) => skipsIniFiles && inventoryPaths.includes(folder),
-    )
-  )
-    return;
-  for (const { path, documents, declared } of sources) {
-    if (!declared.groups.some(({ hosts }) => hosts.length > 0)) continue;
+  const skipsFolder = (config: AnsibleConfig) => config.skipsIniFiles && config.inventoryPaths.includes(folder);
+  if (!sources.every(({ path }) => path.endsWith('.ini')) || !configsAround(db, folder).some(skipsFolder)) return;
+  for (const { path, documents, groups } of sources) {
+    if (!groups.some(({ hosts }) => hosts.length > 0)) continue;
     const at = documents[0]!.root?.items[0]?.key ?? firstLineOf(documents[0]!);
     const effect = `ansible-core 2.16 and 2.17 then skip ${baseName(path)} for its extension`;
     report(at, `ansible.cfg names this folder as the inventory, and ${effect}. Name the file there.`, {

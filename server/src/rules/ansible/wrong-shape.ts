@@ -1,16 +1,16 @@
+import { mergesMappings } from '../../ansible/inventory/config';
 import type { Fault } from '../../ansible/jinja/values';
-import { configsAround } from '../../ansible/inventory/config';
-import { allVisits } from '../../ansible/playbooks/playbook-run';
-import { isIni, renameVariable } from '../../ansible/variables/edits';
-import { folderOf } from '../../project/paths';
+import { allPlayRuns } from '../../ansible/playbooks/playbook-run';
+import { renameVariable } from '../../ansible/variables/edits';
 import { replaceValue } from '../../text/edit/edits';
+import { isIni } from '../../text/ini/python';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { unsafeFix, type Fix } from '../rule';
 import { projectRule } from './project-rule';
 
-type Misfit = Extract<Fault, { kind: 'shape' | 'key' }>;
+type ValueFault = Extract<Fault, { kind: 'shape' | 'key' }>;
 
 const WANTED = { list: 'a list', map: 'a mapping', text: 'text' };
 
@@ -37,26 +37,22 @@ export const wrongShape = projectRule({
   },
   check({ db, report }) {
     const reported = new Set<Node>();
-    for (const { play, faults } of db.get(allVisits, undefined)) {
+    for (const { folder, faults } of allPlayRuns(db)) {
       for (const { fault } of faults) {
         if ((fault.kind !== 'shape' && fault.kind !== 'key') || reported.has(fault.node)) continue;
         // A mapping that is merged may be only a part.
-        if (
-          fault.kind === 'key' &&
-          configsAround(db, folderOf(play.source.file)).some(({ mergesMappings }) => mergesMappings)
-        )
-          continue;
+        if (fault.kind === 'key' && mergesMappings(db, folder)) continue;
         reported.add(fault.node);
         report(fault.node, messageOf(fault), {
           related: [{ at: fault.template.spanOf(fault.expression), message: 'It is read here.' }],
-          fix: mendingOf(fault),
+          fix: fixFor(fault),
         });
       }
     }
   },
 });
 
-function messageOf(fault: Misfit): string {
+function messageOf(fault: ValueFault): string {
   const { node, key } = fault;
   const subject = node.name === undefined ? `This item of ${quote(node.parent?.name ?? 'the list')}` : quote(node.name);
   if (fault.kind === 'key')
@@ -66,7 +62,7 @@ function messageOf(fault: Misfit): string {
   return `${subject} is ${found}, but its reader ${reading}.`;
 }
 
-function mendingOf(fault: Misfit): Fix | undefined {
+function fixFor(fault: ValueFault): Fix | undefined {
   const { node } = fault;
   if (fault.kind === 'key') {
     const slip = node.fields.find(({ name }) => closest(name, [fault.key]));

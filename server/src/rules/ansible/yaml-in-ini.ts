@@ -20,10 +20,9 @@ export const yamlInIni = inventoryRule({
     for (const { path, format, documents } of inventory.sources) {
       if (format !== 'misnamed' || !documents[0]) continue;
       const advice = `Rename it to ${quote(baseName(path).replace(/\.[^.]*$/, '.yaml'))}.`;
-      report(
-        firstLineOf(documents[0]),
-        `This is YAML, but by its name Ansible reads it as INI and finds no hosts (Invalid host pattern). ${advice}`,
-      );
+      const message =
+        'This is YAML, but by its name Ansible reads it as INI and finds no hosts (Invalid host pattern).';
+      report(firstLineOf(documents[0]), `${message} ${advice}`);
     }
   },
 });

@@ -24,11 +24,11 @@ export const certificateName = kubesprayRule({
     settings: { kubesprayVersion: '2.28.0' },
     files: { 'group_vars/k8s_cluster.yml': 'supplementary_addresses_in_ssl_keys: [«https://api.example.com»]\n' },
   },
-  judge({ assignments }) {
+  judge({ values }) {
     const faults: Fault[] = [];
-    for (const { name, node } of assignments) {
+    for (const { name, node } of values) {
       const form = FORMS.get(name);
-      if (!form || !node) continue;
+      if (!form) continue;
       for (const each of namesIn(node))
         reportForm(each, form, (at, message, details) => faults.push({ ...details, at, message }));
     }

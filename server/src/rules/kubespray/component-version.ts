@@ -1,14 +1,14 @@
-import { setValue } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
-import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { versionsIn } from '../../ansible/kubespray/catalog/extract';
-import type { Checksums, Release, Variable } from '../../ansible/kubespray/catalog/release';
-import { append } from '../../util/grouping';
-import { compareVersions, minorVersion } from '../../values/versions';
+import type { Release, Variable } from '../../ansible/kubespray/catalog/release';
+import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
+import { setValue } from '../../ansible/variables/edits';
 import { listed, quote, show } from '../../text/wording';
+import { groupBy } from '../../util/grouping';
+import { compareVersions, minorVersion } from '../../values/versions';
 import { safeFix, unsafeFix } from '../rule';
-import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
+import { faultOf, kubesprayRule, type AssignedValue, type Fault, type KubesprayContext } from './kubespray-rule';
 
 const NUMBERED = /^v?\d/;
 const MAX_SERIES = 4;
@@ -31,60 +31,47 @@ export const componentVersion = kubesprayRule({
     settings: { kubesprayVersion: '2.28.0' },
     files: { 'group_vars/k8s_cluster.yml': 'kube_version: «v1.32.2»\n' },
   },
-  judge: (context) =>
-    context.assignments.map((assignment) => {
-      const { name, node } = assignment;
-      const variable = name.endsWith('_version') ? context.release.variables.get(name) : undefined;
-      if (!variable || !node) return undefined;
-      if (name === 'kube_version' && node.isNull) {
-        return faultOf(
-          assignment,
-          'kube_version is empty, and so hides the default. Name a version or remove the line.',
-        );
-      }
-      return node.type === 'string' || node.type === 'number' ? versionFault(context, assignment, variable) : undefined;
-    }),
+  judge: (context) => context.values.map((value) => versionFault(context, value)),
 });
 
-function versionFault(context: KubesprayContext, assignment: Assignment, variable: Variable): Fault | undefined {
-  const { release, target } = context;
-  const { name, host } = assignment;
-  const node = assignment.node!;
+function versionFault(context: KubesprayContext, value: AssignedValue): Fault | undefined {
+  const { name, node, host, variable } = value;
+  if (!variable || !name.endsWith('_version')) return undefined;
+  if (name === 'kube_version' && node.isNull)
+    return faultOf(value, 'kube_version is empty, and so hides the default. Name a version or remove the line.');
+  if (node.type !== 'string' && node.type !== 'number') return undefined;
   if (name !== 'kube_version' && !NUMBERED.test(node.text)) return undefined;
   if (name.startsWith('calico_') && (host.get('kube_network_plugin').value ?? 'calico') !== 'calico') return undefined;
   const spelt = spellingOf(node.text, variable);
-  if (target.basis !== 'nearest') {
-    const versions = variable.checksums && listedVersions(context, assignment, variable.checksums);
-    if (versions && !versions.includes(spelt) && !(target.isBranch && mayBeBackported(name, spelt, versions)))
-      return unlistedFault(context, assignment, spelt, versions);
-    const unsupported = name === 'kube_version' && unsupportedFault(context, assignment, spelt);
-    if (unsupported) return unsupported;
-    const minimum = minimumFor(assignment);
-    const isTooOld =
-      typeof minimum === 'string' && minorVersion(spelt) !== undefined && compareVersions(spelt, minimum) < 0;
-    if (isTooOld)
-      return faultOf(assignment, `${release.label} needs ${name} ${minimum} or newer, not ${show(node)}.`, {
-        isRoutine: true,
-      });
-  }
-  return spelt === node.text ? undefined : spellingFault(context, assignment, variable, spelt);
+  if (context.target.basis === 'nearest') return spellingFault(context, value, spelt);
+  return (
+    unlistedFault(context, value, spelt) ??
+    unsupportedFault(context, value, spelt) ??
+    tooOldFault(context, value, spelt) ??
+    spellingFault(context, value, spelt)
+  );
+}
+
+function tooOldFault({ release }: KubesprayContext, value: AssignedValue, version: string): Fault | undefined {
+  const minimum = minimumFor(value);
+  if (typeof minimum !== 'string' || !minorVersion(version) || compareVersions(version, minimum) >= 0) return undefined;
+  const message = `${release.label} needs ${value.name} ${minimum} or newer, not ${show(value.node)}.`;
+  return faultOf(value, message, { isRoutine: true });
 }
 
 /** The checksums may run ahead of the tables that choose the other components by the minor version of Kubernetes. */
-function unsupportedFault({ release }: KubesprayContext, assignment: Assignment, version: string): Fault | undefined {
-  const { host, node } = assignment;
+function unsupportedFault({ release }: KubesprayContext, value: AssignedValue, version: string): Fault | undefined {
+  const { host, node } = value;
   const minor = minorVersion(version);
+  if (value.name !== 'kube_version' || minor === undefined) return undefined;
   const lacking = [...release.variables].flatMap(([name, { byMinor }]) => {
-    const isLacking = byMinor && minor !== undefined && !byMinor.versions.map(withoutV).includes(minor);
+    const isLacking = byMinor && !byMinor.versions.map(withoutV).includes(minor);
     return isLacking && host.isUnset(name) && host.isUnset(byMinor.table) ? [name] : [];
   });
   // The other components may be switched off.
   if (!lacking.some((name) => /^(etcd|crictl|pod_infra|coredns)_version$/.test(name))) return undefined;
-  return faultOf(
-    assignment,
-    `${release.label} cannot install ${show(node!)}: it has no ${listed(lacking, 'or', 4)} for Kubernetes ${minor} (has no attribute).`,
-    { isRoutine: true },
-  );
+  const cause = `it has no ${listed(lacking, 'or', 4)} for Kubernetes ${minor} (has no attribute)`;
+  return faultOf(value, `${release.label} cannot install ${show(node)}: ${cause}.`, { isRoutine: true });
 }
 
 /** A release branch gains newer versions of any component, but of Kubernetes only patches. */
@@ -99,25 +86,18 @@ function spellingOf(version: string, { hasV }: Variable): string {
   return hasV === undefined || !NUMBERED.test(version) ? version : (hasV ? 'v' : '') + withoutV(version);
 }
 
-function spellingFault(
-  { release }: KubesprayContext,
-  assignment: Assignment,
-  { hasV, checksums }: Variable,
-  spelt: string,
-): Fault | undefined {
-  const { name } = assignment;
-  const node = assignment.node!;
+function spellingFault({ release }: KubesprayContext, value: AssignedValue, spelt: string): Fault | undefined {
+  const { name, node } = value;
+  const { hasV, checksums } = value.variable!;
+  if (spelt === node.text) return undefined;
   // A missing v may name the tag of a private mirror, unless this is one of the versions that lost theirs.
   if (hasV && !checksums && !knownReleases().some(({ variables }) => variables.get(name)?.hasV === false))
     return undefined;
-  return faultOf(
-    assignment,
-    `${release.label} writes ${name} ${hasV ? 'with' : 'without'} a leading "v": ${quote(spelt)}, not ${show(node)}.`,
-    {
-      severity: isAlwaysUsed(assignment) ? 'error' : 'warning',
-      fix: safeFix(`Use ${quote(spelt)}`, setValue(node, spelt)),
-    },
-  );
+  const message = `${release.label} writes ${name} ${hasV ? 'with' : 'without'} a leading "v": ${quote(spelt)}, not ${show(node)}.`;
+  return faultOf(value, message, {
+    severity: isAlwaysUsed(value) ? 'error' : 'warning',
+    fix: safeFix(`Use ${quote(spelt)}`, setValue(node, spelt)),
+  });
 }
 
 /** Other components may be switched off. */
@@ -132,27 +112,21 @@ function minimumFor({ name, host }: Assignment): unknown {
     : undefined;
 }
 
-/** Undefined where the inventory supplies checksums that we cannot read. */
-function listedVersions(
-  { release }: KubesprayContext,
-  { host }: Assignment,
-  { table, entry, versions }: Checksums,
-): readonly string[] | undefined {
+/** Newest first. Undefined where there is no table, or the inventory supplies checksums that we cannot read. */
+function listedVersions({ host, variable }: Assignment): readonly string[] | undefined {
+  if (!variable?.checksums) return undefined;
+  const { table, entry, versions } = variable.checksums;
   if (host.get(entry).field) return undefined;
   const own = host.get(table);
-  if (!own.field || release.variables.get(table)?.origin === 'fixed') return versions;
+  if (!own.field || host.release.variables.get(table)?.origin === 'fixed') return versions;
   return own.node?.kind === 'map' ? versionsIn(own.node) : undefined;
 }
 
-/** `versions` are newest first. */
-function unlistedFault(
-  { release }: KubesprayContext,
-  assignment: Assignment,
-  spelt: string,
-  versions: readonly string[],
-): Fault {
-  const { name } = assignment;
-  const node = assignment.node!;
+function unlistedFault({ release, target }: KubesprayContext, value: AssignedValue, spelt: string): Fault | undefined {
+  const { name, node } = value;
+  const versions = listedVersions(value);
+  if (!versions || versions.includes(spelt) || (target.isBranch && mayBeBackported(name, spelt, versions)))
+    return undefined;
   const minor = minorVersion(spelt);
   const newestPatch = minor === undefined ? undefined : versions.find((version) => minorVersion(version) === minor);
   const known = newestPatch
@@ -162,8 +136,8 @@ function unlistedFault(
     variables.get(name)?.checksums?.versions.map(withoutV).includes(withoutV(spelt));
   const others = knownReleases().filter(hasVersion);
   const elsewhere = others.length > 0 ? ` Releases that have it: ${spanOf(others)}.` : '';
-  return faultOf(assignment, `${release.label} has no checksum for ${name} ${show(node)}. ${known}${elsewhere}`, {
-    uncertain: !isAlwaysUsed(assignment),
+  return faultOf(value, `${release.label} has no checksum for ${name} ${show(node)}. ${known}${elsewhere}`, {
+    uncertain: !isAlwaysUsed(value),
     isRoutine: true,
     fix: newestPatch === undefined ? undefined : unsafeFix(`Use ${quote(newestPatch)}`, setValue(node, newestPatch)),
   });
@@ -171,11 +145,7 @@ function unlistedFault(
 
 /** Such as `1.30.0 to 1.30.8` for each minor version, oldest first. */
 function seriesIn(versions: readonly string[]): string[] {
-  const byMinor = new Map<string, string[]>();
-  for (const version of versions.toReversed()) {
-    const minor = minorVersion(version) ?? version;
-    append(byMinor, minor, version);
-  }
+  const byMinor = groupBy(versions.toReversed(), (version) => minorVersion(version) ?? version);
   return [...byMinor.values()].map((patches) =>
     patches.length === 1 ? patches[0]! : `${patches[0]} to ${patches.at(-1)}`,
   );

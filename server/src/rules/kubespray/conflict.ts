@@ -191,16 +191,14 @@ export const conflict = kubesprayRule({
     },
   },
   judge: ({ cluster, release }) =>
-    judgeHosts(cluster, release, (host) => CONFLICTS.flatMap((each) => conflictFaults(host, each))),
+    judgeHosts(cluster, release, (host) => CONFLICTS.map((each) => conflictFault(host, each))),
 });
 
-function conflictFaults(host: HostView, { all, advice, on, mend }: Conflict): Fault[] {
+function conflictFault(host: HostView, { all, advice, on, mend }: Conflict): Fault | undefined {
   const settings = passing(host, all);
-  if (!settings || on?.(host) === false) return [];
+  if (!settings || on?.(host) === false) return undefined;
   const { name, node, field } = settings[0]!;
-  const fix =
-    node && node === field && mend !== undefined
-      ? unsafeFix(`Set ${name} to ${mend}`, setValue(node, mend))
-      : undefined;
+  const edits = node && node === field && mend !== undefined ? setValue(node, mend) : undefined;
+  const fix = unsafeFix(`Set ${name} to ${mend}`, edits);
   return clash(settings, `${advice}. ${host.release.label} refuses ${listed(settings.map(stated))} together.`, { fix });
 }

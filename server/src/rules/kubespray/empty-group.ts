@@ -1,10 +1,9 @@
-import { renameGroup } from '../../ansible/variables/edits';
 import type { Inventory } from '../../ansible/inventory/inventory';
 import { resemblesGroup, ROLE_GROUPS } from '../../ansible/kubespray/cluster';
-import { assertsAreOn } from '../../ansible/kubespray/conditions';
+import { assertsAreOn, isBefore } from '../../ansible/kubespray/conditions';
 import { onSomeHost, type HostView } from '../../ansible/kubespray/host-view';
+import { renameGroup } from '../../ansible/variables/edits';
 import type { Span } from '../../text/source';
-import { compareVersions } from '../../values/versions';
 import { quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
@@ -41,7 +40,7 @@ export const emptyGroup = kubesprayRule({
     const needed = {
       kube_control_plane: true,
       etcd: isAsserted && !onSomeHost(cluster, release, mayLeaveEtcdToKubeadm),
-      kube_node: isAsserted && compareVersions(release.version, '2.25.1') < 0,
+      kube_node: isAsserted && isBefore(context, '2.25.1'),
       k8s_cluster: !release.buildsClusterGroup,
     };
     const empty = Object.entries(needed).flatMap(([name, isNeeded]) =>
@@ -49,13 +48,8 @@ export const emptyGroup = kubesprayRule({
     );
     const faults = empty.map((name) => emptinessFault(context, name));
     // Groups that stand nowhere share one place.
-    return faults.map((fault) => ({
-      ...fault,
-      message: faults
-        .filter(({ at }) => at === fault.at)
-        .map(({ message }) => message)
-        .join(' '),
-    }));
+    const messagesAt = (at: Span) => faults.flatMap((fault) => (fault.at === at ? fault.message : [])).join(' ');
+    return faults.map((fault) => ({ ...fault, message: messagesAt(fault.at) }));
   },
 });
 
@@ -73,10 +67,10 @@ function isFilledBySibling({ tree, folderTree }: Inventory, name: string): boole
 
 function emptinessFault({ inventory: { tree }, release }: KubesprayContext, name: string): Fault {
   const own = tree.groups.get(name);
-  const strangers = [...tree.groups.values()].filter(
+  const others = [...tree.groups.values()].filter(
     (group) => group.isDefined && group.at && !ROLE_GROUPS.includes(group.name),
   );
-  const misnamed = own?.isDefined ? undefined : strangers.find((group) => resemblesGroup(group.name, name));
+  const misnamed = own?.isDefined ? undefined : others.find((group) => resemblesGroup(group.name, name));
   const anyPlace = (): Span =>
     ROLE_GROUPS.map((role) => tree.groups.get(role)?.at).find(Boolean) ?? tree.hosts.values().next().value!.at;
   const advice = misnamed ? ` It does not know ${quote(misnamed.name)}.` : (ADVICE[name] ?? '');

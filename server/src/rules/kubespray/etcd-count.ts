@@ -1,6 +1,5 @@
-import { assertsAreOn } from '../../ansible/kubespray/conditions';
+import { assertsAreOn, isBefore } from '../../ansible/kubespray/conditions';
 import { onEveryHost, onSomeHost } from '../../ansible/kubespray/host-view';
-import { compareVersions } from '../../values/versions';
 import { counted } from '../../text/wording';
 import { kubesprayRule } from './kubespray-rule';
 
@@ -26,7 +25,7 @@ export const etcdCount = kubesprayRule({
     if (!isComplete) return [];
     const hasKubeadmEtcd = onSomeHost(cluster, release, (host) => host.get('etcd_deployment_type').value === 'kubeadm');
     // From 2.28 the assert also runs without etcd hosts, and counts the control plane if there is no such group.
-    const runsWithoutMembers = hasKubeadmEtcd && compareVersions(release.version, '2.28') >= 0;
+    const runsWithoutMembers = hasKubeadmEtcd && !isBefore({ release }, '2.28');
     const name = runsWithoutMembers && !tree.groups.has('etcd') ? 'kube_control_plane' : 'etcd';
     const count = cluster.members.get(name)!.size;
     const at = tree.groups.get(name)?.at;
@@ -34,11 +33,7 @@ export const etcdCount = kubesprayRule({
     if (!at || !isRefused || !onEveryHost(cluster, release, assertsAreOn)) return [];
     const found = `${name} has ${counted(count, 'host')}`;
     const advice = count === 0 ? ' Remove the empty group, or list the control plane in it.' : '';
-    return [
-      {
-        at,
-        message: `${release.label} needs an odd number of etcd hosts, and ${found} (Stop if even number of etcd hosts).${advice}`,
-      },
-    ];
+    const message = `${release.label} needs an odd number of etcd hosts, and ${found} (Stop if even number of etcd hosts).`;
+    return [{ at, message: message + advice }];
   },
 });

@@ -2,17 +2,18 @@
 import type { Inventory } from '../../ansible/inventory/inventory';
 import { assignmentsOf, type Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
+import type { Release } from '../../ansible/kubespray/catalog/release';
 import { clusterOf, type Cluster } from '../../ansible/kubespray/cluster';
 import type { Setting } from '../../ansible/kubespray/host-view';
-import type { Release } from '../../ansible/kubespray/catalog/release';
 import { kubesprayTarget, type Target } from '../../ansible/kubespray/target';
 import type { Database } from '../../project/database';
 import { defineQuery } from '../../project/query';
 import { SEVERITIES, type Severity } from '../../project/settings';
 import type { Span } from '../../text/source';
-import { show } from '../../text/wording';
-import { inventoryRule, type InventoryContext } from '../ansible/inventory-rule';
-import type { Details, FileRule, RuleInfo } from '../rule';
+import type { Field } from '../../text/tree';
+import { listed, show } from '../../text/wording';
+import { inventoryRule } from '../ansible/inventory-rule';
+import type { Details, FileRule, Fix, RuleInfo } from '../rule';
 
 export interface KubesprayContext {
   readonly db: Database;
@@ -20,30 +21,36 @@ export interface KubesprayContext {
   readonly release: Release;
   readonly cluster: Cluster;
   readonly assignments: readonly Assignment[];
+  /** The assignments whose value is in view. */
+  readonly values: readonly AssignedValue[];
   readonly target: Target;
 }
+
+export type AssignedValue = Assignment & { readonly node: Field };
 
 export interface Fault extends Details {
   readonly at: Span;
   readonly message: string;
-  /** Every upgrade brings it, so it is no news about newer releases. */
+  /** Every upgrade brings it, so it is not reported for newer releases. */
   readonly isRoutine?: boolean;
   /** The message quotes something that differs between releases, so it names its release even if all have the fault. */
   readonly quotesRelease?: boolean;
 }
 
+type ValueDetails = Omit<Fault, 'at' | 'message' | 'fix'> & { readonly fix?: Fix };
+
 /** By their place. */
 type Faults = ReadonlyMap<string, Fault>;
 /** `label` is what the messages call the release. */
 type FaultsIn = (release: Release, label?: string) => Faults;
-type Report = InventoryContext['report'];
 
 const SETTLE = 'Name the release with --kubespray-version or the setting kubesprayVersion.';
 
-export function kubesprayRule({
-  judge,
-  ...info
-}: RuleInfo & { judge(context: KubesprayContext): readonly (Fault | undefined)[] }): FileRule {
+interface KubesprayRule extends RuleInfo {
+  judge(context: KubesprayContext): readonly (Fault | undefined)[];
+}
+
+export function kubesprayRule({ judge, ...info }: KubesprayRule): FileRule {
   return inventoryRule({
     ...info,
     check({ db, inventory, report }) {
@@ -58,21 +65,24 @@ export function kubesprayRule({
         }
         return judged.get(key)!;
       };
-      const reported = reportCommon(target, faultsIn, info.severity, report);
-      if (target.basis === 'inferred') reportNews(target, faultsIn, reported, report);
+      const faults = faultsInAll(target, faultsIn, info.severity);
+      const upcoming = target.basis === 'inferred' ? faultsInNewer(target, faultsIn) : [];
+      for (const fault of [...faults, ...upcoming]) report(fault.at, fault.message, fault);
     },
   });
 }
 
 const contextsOf = defineQuery('an inventory under each release', (db, inventory: Inventory) => {
   const { releases, basis } = db.get(kubesprayTarget, inventory)!;
-  return new Map(
-    (basis === 'inferred' ? knownReleases() : releases).map((release) => {
-      const cluster = clusterOf(db, inventory, release.buildsClusterGroup);
-      return [release, { inventory, release, cluster, assignments: assignmentsOf(db, inventory, cluster, release) }];
-    }),
-  );
+  const contextOf = (release: Release) => {
+    const cluster = clusterOf(db, inventory, release.buildsClusterGroup);
+    const assignments = assignmentsOf(db, inventory, cluster, release);
+    return { inventory, cluster, assignments, values: assignments.filter(hasKnownValue) };
+  };
+  return new Map((basis === 'inferred' ? knownReleases() : releases).map((release) => [release, contextOf(release)]));
 });
+
+const hasKnownValue = (assignment: Assignment): assignment is AssignedValue => assignment.node?.isUnknown === false;
 
 function byPlace(faults: readonly (Fault | undefined)[]): Faults {
   const found = new Map<string, Fault>();
@@ -84,33 +94,26 @@ function byPlace(faults: readonly (Fault | undefined)[]): Faults {
 }
 
 /** What is wrong in every release of the target, at the mildest of its severities. */
-function reportCommon(target: Target, faultsIn: FaultsIn, most: Severity, report: Report): Set<string> {
+function faultsInAll(target: Target, faultsIn: FaultsIn, ruleSeverity: Severity): Fault[] {
   const { releases, basis } = target;
   const holdsIn = (place: string, among: readonly Release[]) => among.every((release) => faultsIn(release).has(place));
   const places = [...faultsIn(releases.at(-1)!).keys()].filter((place) => holdsIn(place, releases));
-  for (const place of places) {
+  return places.map((place) => {
     const faults = releases.map((release) => faultsIn(release).get(place)!);
     const fault = faults.findLast(({ fix }) => fix) ?? faults.at(-1)!;
     // Nothing is known for sure of a release that the catalog lacks.
-    const severities = [basis === 'nearest' ? 'info' : most, ...faults.map((each) => each.severity ?? most)];
-    const severity = SEVERITIES[Math.max(...severities.map((each) => SEVERITIES.indexOf(each)))];
+    const ceiling = basis === 'nearest' ? 'info' : ruleSeverity;
+    const severity = SEVERITIES.findLast((each) => each === ceiling || faults.some((other) => other.severity === each));
     const holdsInAnyRelease =
       basis === 'inferred' && !faults.some(({ isRoutine }) => isRoutine) && holdsIn(place, knownReleases());
     const isAssumed = basis !== 'named' && !holdsInAnyRelease;
     const isFixedAlike = faults.every(({ fix }) => Boolean(fix) === Boolean(fault.fix));
     const { message } =
       holdsInAnyRelease && !fault.quotesRelease ? faultsIn(releases.at(-1)!, 'Kubespray').get(place)! : fault;
-    report(
-      fault.at,
-      isAssumed && (severity !== 'info' || basis === 'nearest') ? `${message} ${assumptionOf(target)}` : message,
-      {
-        ...fault,
-        severity,
-        uncertain: isAssumed || !isFixedAlike || faults.some(({ uncertain }) => uncertain),
-      },
-    );
-  }
-  return new Set(places);
+    const assumption = isAssumed && (severity !== 'info' || basis === 'nearest') ? ` ${assumptionOf(target)}` : '';
+    const uncertain = isAssumed || !isFixedAlike || faults.some((each) => each.uncertain);
+    return { ...fault, message: message + assumption, severity, uncertain };
+  });
 }
 
 function assumptionOf({ releases, basis, reason }: Target): string {
@@ -123,44 +126,41 @@ function assumptionOf({ releases, basis, reason }: Target): string {
 }
 
 /** What the oldest release that fits takes, and the newest known one does not. */
-function reportNews({ releases }: Target, faultsIn: FaultsIn, reported: ReadonlySet<string>, report: Report): void {
+function faultsInNewer({ releases }: Target, faultsIn: FaultsIn): Fault[] {
   const later = knownReleases().slice(knownReleases().indexOf(releases[0]!));
-  for (const place of faultsIn(later.at(-1)!).keys()) {
-    if (reported.has(place)) continue;
+  return [...faultsIn(later.at(-1)!).keys()].flatMap((place): Fault[] => {
+    if (releases.every((release) => faultsIn(release).has(place))) return [];
     const first = later.map((release) => faultsIn(release).get(place)).find((fault) => fault && !fault.isRoutine);
-    if (!first || first.severity === 'info' || first.severity === 'hint') continue;
-    report(first.at, `In a newer release: ${first.message}`, { related: first.related, severity: 'info' });
-  }
+    if (!first || first.severity === 'info' || first.severity === 'hint') return [];
+    return [
+      { at: first.at, message: `In a newer release: ${first.message}`, related: first.related, severity: 'info' },
+    ];
+  });
 }
 
 /** A fault of one value. It lies on the line that supplies the value. */
-export function faultOf(
-  { field, node, isSure }: Assignment,
-  message: string,
-  details: Omit<Fault, 'at' | 'message'> = {},
-): Fault {
-  const isIndirect = node !== undefined && node !== field;
-  const fixes = [details.fix].flat().flatMap((fix) => (fix ? [{ ...fix, isSafe: fix.isSafe && !isIndirect }] : []));
-  return {
-    ...details,
-    at: node ?? field,
-    message,
-    uncertain: details.uncertain === true || !isSure,
-    related: isIndirect ? [{ at: field, message: `${field.name} takes its value from there.` }] : undefined,
-    fix: fixes.length > 0 ? fixes : undefined,
-  };
+export function faultOf({ field, node, isSure }: AssignedValue, message: string, details: ValueDetails = {}): Fault {
+  const uncertain = details.uncertain === true || !isSure;
+  if (node === field) return { ...details, at: node, message, uncertain };
+  // Other variables may take their value from the same line.
+  const fix = details.fix && { ...details.fix, isSafe: false };
+  const related = [{ at: field, message: `${field.name} takes its value from there.` }];
+  return { ...details, at: node, message, uncertain, related, fix };
 }
 
 /** A fault of several values together. It lies on the first of them that the inventory sets. */
-export function clash(settings: readonly Setting[], message: string, details: Details = {}): Fault[] {
+export function clash(settings: readonly Setting[], message: string, details: Details = {}): Fault | undefined {
   const [first, ...others] = settings.filter(({ field }) => field);
-  if (!first) return [];
+  if (!first) return undefined;
   const related = others.map(({ name, field }) => ({ at: field!, message: `${name} is set here.` }));
   const uncertain = details.uncertain === true || settings.some(({ isSure }) => !isSure);
-  return [{ ...details, at: first.node ?? first.field!, message, related, uncertain }];
+  return { ...details, at: first.node ?? first.field!, message, related, uncertain };
 }
 
 /** `name: value`, for a message. */
 export function stated({ name, node, field, value }: Setting): string {
   return `${name}: ${node ? show(node) : JSON.stringify(value)}${field ? '' : ' (the default)'}`;
 }
+
+/** Follows the subject of a message. */
+export const needsKeys = (keys: readonly string[]): string => `needs ${listed(keys)} (has no attribute '${keys[0]}')`;

@@ -75,25 +75,20 @@ export const missingVariable = kubesprayRule({
   },
   judge: ({ cluster, release }) =>
     judgeHosts(cluster, release, (host) =>
-      onControlPlane(host) ? NEEDS.flatMap((need) => needFaults(host, need, cluster.isImagined)) : [],
+      onControlPlane(host) ? NEEDS.map((need) => needFault(host, need, cluster.isImagined)) : [],
     ),
 });
 
-function needFaults(host: HostView, { when, on, needs }: Need, isPartOutOfView: boolean): Fault[] {
+function needFault(host: HostView, { when, on, needs }: Need, isPartOutOfView: boolean): Fault | undefined {
   const causes = passing(host, when);
-  if (!causes || on?.(host) === false) return [];
+  if (!causes || on?.(host) === false) return undefined;
   const names = namesOf(host.release, needs);
   const missing = names.filter((name) => isEmpty(host, name));
-  if (missing.length === 0) return [];
+  if (missing.length === 0) return undefined;
   const isUntouchedProvider = names.length > 1 && names.every((name) => host.isUnset(name));
   const isKeptElsewhere = isPartOutOfView || isUntouchedProvider || missing.every((name) => CREDENTIAL.test(name));
-  return clash(
-    causes,
-    `${host.release.label} gets no value for ${listed(missing)}, and so stops with ${stated(causes[0]!)}.`,
-    {
-      severity: isKeptElsewhere ? 'info' : 'warning',
-    },
-  );
+  const message = `${host.release.label} gets no value for ${listed(missing)}, and so stops with ${stated(causes[0]!)}.`;
+  return clash(causes, message, { severity: isKeptElsewhere ? 'info' : 'warning' });
 }
 
 function namesOf({ variables }: Release, needs: Need['needs']): string[] {

@@ -1,12 +1,11 @@
-import { renameVariable } from '../../ansible/variables/edits';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
 import { isPublic } from '../../ansible/kubespray/catalog/release';
 import { nearMiss } from '../../ansible/near-miss';
 import { defineQuery } from '../../project/query';
 import { quote } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { renameTo } from '../ansible/fixes';
 import { kubesprayRule } from './kubespray-rule';
-import { isOwners } from './removed-variable';
+import { isReadByProject } from './removed-variable';
 
 export const misspeltVariable = kubesprayRule({
   id: 'kubespray/misspelt-variable',
@@ -17,22 +16,13 @@ export const misspeltVariable = kubesprayRule({
   example: { files: { 'group_vars/k8s_cluster.yml': '«kube_netwrok_plugin»: cilium\n' } },
   judge(context) {
     const { db, release, assignments } = context;
-    return assignments.map(({ name, field }) => {
-      if (release.variables.has(name) || allKnownNames().has(name)) return undefined;
-      const meant = db.get(meantByName, name);
-      // A single word is too easily the owner's own.
-      if (
-        meant === undefined ||
-        !(name + meant).includes('_') ||
-        !isPublic(release.variables.get(meant)) ||
-        isOwners(context, name)
-      )
-        return undefined;
-      return {
-        at: field.key,
-        message: `${release.label} does not read ${quote(name)}. Did you mean ${meant}?`,
-        fix: unsafeFix(`Rename it to ${meant}`, renameVariable(field, meant)),
-      };
+    return assignments.map(({ name, field, variable }) => {
+      const meant = variable || allKnownNames().has(name) ? undefined : db.get(meantByName, name);
+      // A single word is too easily the project's own.
+      if (meant === undefined || !(name + meant).includes('_')) return undefined;
+      if (!isPublic(release.variables.get(meant)) || isReadByProject(context, name)) return undefined;
+      const message = `${release.label} does not read ${quote(name)}. Did you mean ${meant}?`;
+      return { at: field.key, message, fix: renameTo(field, meant) };
     });
   },
 });

@@ -1,28 +1,27 @@
-import { setValue } from '../../ansible/variables/edits';
 import { assertsAreOn, isBefore, usesIpv4, usesIpv6 } from '../../ansible/kubespray/conditions';
 import { judgeHosts, type HostView, type Setting } from '../../ansible/kubespray/host-view';
-import { contains, formatCidr, hasHostBits, networkOf, overlaps, parseCidr, sizeOf } from '../../values/addresses';
-import type { Cidr } from '../../values/addresses';
+import { setValue } from '../../ansible/variables/edits';
 import { counted, quote, show } from '../../text/wording';
+import { remember } from '../../util/memo';
+import {
+  contains,
+  formatCidr,
+  hasHostBits,
+  networkOf,
+  overlaps,
+  parseCidr,
+  sizeOf,
+  type Cidr,
+} from '../../values/addresses';
 import { safeFix, unsafeFix } from '../rule';
-import { clash, kubesprayRule, stated, type Fault, type KubesprayContext } from './kubespray-rule';
+import { clash, kubesprayRule, stated, type Fault } from './kubespray-rule';
 import { nodeAddresses, type NodeAddress } from './node-addresses';
 
 /** Ends the names of the variables of one address family. */
 type Suffix = '' | '_ipv6';
 
-type NodeFinder = (range: Cidr) => NodeAddress | undefined;
-
 /** Under other plugins, pods may get their addresses from the network of the nodes. */
-const PLUGINS_WITH_OWN_RANGE = new Set<unknown>([
-  'calico',
-  'canal',
-  'cilium',
-  'flannel',
-  'kube-ovn',
-  'kube-router',
-  'weave',
-]);
+const PLUGIN_WITH_OWN_RANGE = /^(calico|canal|cilium|flannel|kube-ovn|kube-router|weave)$/;
 const WITH_NETMASK = /\/\d+\.\d+\.\d+\.\d+$/;
 
 export const networkRange = kubesprayRule({
@@ -50,14 +49,20 @@ export const networkRange = kubesprayRule({
   judge(context) {
     const { cluster, release } = context;
     const nodeCount = cluster.isImagined ? 0 : cluster.members.get('k8s_cluster')!.size;
-    const nodeWithin = nodeFinder(context);
-    // Before there were stacks, no assert looked at IPv6.
-    const asAsserted = (fault: Fault) => (release.variables.has('ipv6_stack') ? fault : { ...fault, uncertain: true });
+    const nodes = nodeAddresses(context);
+    // Many hosts ask about the same range.
+    const nodeWithin = remember((text) => {
+      const range = rangeOf(text);
+      return range && nodes.find(({ address }) => contains(range, address));
+    });
     const ipv4Faults = (host: HostView) => [
       ...rangeFaults(host, '', nodeCount),
-      ...maxPodsFaults(host),
+      maxPodsFault(host),
       ...coveredNodeFaults(host, nodeWithin),
     ];
+    // Before there were stacks, no assert looked at IPv6.
+    const asAsserted = (fault?: Fault) =>
+      release.variables.has('ipv6_stack') ? fault : fault && { ...fault, uncertain: true };
     const ipv6Faults = (host: HostView) => rangeFaults(host, '_ipv6', nodeCount).map(asAsserted);
     return judgeHosts(cluster, release, (host) => {
       if (!host.isIn('k8s_cluster')) return [];
@@ -66,78 +71,53 @@ export const networkRange = kubesprayRule({
   },
 });
 
-function rangeFaults(host: HostView, suffix: Suffix, nodeCount: number): Fault[] {
+function rangeFaults(host: HostView, suffix: Suffix, nodeCount: number): (Fault | undefined)[] {
   const [pods, services] = [host.get(`kube_pods_subnet${suffix}`), host.get(`kube_service_addresses${suffix}`)];
-  const [podRange, serviceRange] = [rangeOf(pods), rangeOf(services)];
-  const malformed = [...formFaults(pods, podRange), ...formFaults(services, serviceRange)];
-  if (malformed.length > 0 || !podRange) return malformed;
-  if (serviceRange && overlaps(podRange, serviceRange)) {
-    const isAsserted = contains(serviceRange, podRange);
-    const effect = isAsserted
-      ? ' (kube_pods_subnet cannot be the same network segment as kube_service_addresses).'
-      : '. Kubespray lets this pass, and pods then get the addresses of Services.';
-    return clash([pods, services], `${stated(pods)} overlaps ${stated(services)}${effect}`, {
-      severity: isAsserted ? 'error' : 'warning',
-    });
-  }
-  return [
-    ...calicoPoolFaults(host, suffix, pods, podRange),
-    ...nodeRangeFaults(host, suffix, pods, podRange, nodeCount),
-  ];
+  const [podRange, serviceRange] = [rangeOf(pods.value), rangeOf(services.value)];
+  const malformed = [formFault(pods, podRange), formFault(services, serviceRange)];
+  if (malformed.some(Boolean) || !podRange) return malformed;
+  if (!serviceRange || !overlaps(podRange, serviceRange))
+    return [calicoPoolFault(host, suffix, pods, podRange), nodeRangeFault(host, suffix, pods, podRange, nodeCount)];
+  const isAsserted = contains(serviceRange, podRange);
+  const effect = isAsserted
+    ? ' (kube_pods_subnet cannot be the same network segment as kube_service_addresses).'
+    : '. Kubespray lets this pass, and pods then get the addresses of Services.';
+  const message = `${stated(pods)} overlaps ${stated(services)}${effect}`;
+  return [clash([pods, services], message, { severity: isAsserted ? 'error' : 'warning' })];
 }
 
-function calicoPoolFaults(host: HostView, suffix: Suffix, pods: Setting, podRange: Cidr): Fault[] {
+function calicoPoolFault(host: HostView, suffix: Suffix, pods: Setting, podRange: Cidr): Fault | undefined {
   const pool = host.get(`calico_pool_cidr${suffix}`);
-  const poolRange = rangeOf(pool);
-  if (!poolRange || contains(podRange, poolRange) || host.get('kube_network_plugin').value !== 'calico') return [];
+  const range = rangeOf(pool.value);
+  if (!range || contains(podRange, range) || host.get('kube_network_plugin').value !== 'calico') return undefined;
   // The assert is skipped where the cluster already has its pool.
   return clash([pool, pods], `${stated(pool)} must lie within ${stated(pods)}.`, { uncertain: true });
 }
 
-function nodeRangeFaults(host: HostView, suffix: Suffix, pods: Setting, podRange: Cidr, nodeCount: number): Fault[] {
+function nodeRangeFault(host: HostView, suffix: Suffix, pods: Setting, range: Cidr, nodes: number): Fault | undefined {
   const [prefix, plugin] = [host.get(`kube_network_node_prefix${suffix}`), host.get('kube_network_plugin')];
-  if (plugin.value === undefined || (plugin.value === 'calico' && !isBefore(host, '2.21'))) return [];
-  if (typeof prefix.value === 'string') return textPrefixFaults(prefix);
-  const room = typeof prefix.value === 'number' ? Math.floor(2 ** (prefix.value - podRange.prefix)) : Infinity;
-  if (room >= Math.max(nodeCount, 1)) return [];
-  const need = nodeCount > 0 ? `, and k8s_cluster has ${counted(nodeCount, 'host')}` : '';
+  if (plugin.value === undefined || (plugin.value === 'calico' && !isBefore(host, '2.21'))) return undefined;
+  if (typeof prefix.value === 'string') return textPrefixFault(prefix);
+  const room = typeof prefix.value === 'number' ? Math.floor(2 ** (prefix.value - range.prefix)) : Infinity;
+  if (room >= Math.max(nodes, 1)) return undefined;
+  const need = nodes > 0 ? `, and k8s_cluster has ${counted(nodes, 'host')}` : '';
   const message = `${stated(pods)} holds ${counted(room, 'node range')} of ${stated(prefix)}${need}`;
   return clash([pods, prefix, plugin], `${message} (Not enough IPs are available for the desired node count).`);
 }
 
-function textPrefixFaults(prefix: Setting): Fault[] {
+function textPrefixFault(prefix: Setting): Fault | undefined {
   const { node, field } = prefix;
   const digits = /^\/?([1-9]\d{0,2})$/.exec(node?.text ?? '')?.[1];
-  return clash(
-    [prefix],
-    `${stated(prefix)} must be a number, as Kubespray calculates with it (unsupported operand type).`,
-    {
-      fix: node && node === field && digits ? safeFix(`Use ${digits}`, setValue(node, Number(digits))) : undefined,
-    },
-  );
+  const message = `${stated(prefix)} must be a number, as Kubespray calculates with it (unsupported operand type).`;
+  const edits = node && node === field && digits ? setValue(node, Number(digits)) : undefined;
+  return clash([prefix], message, { fix: safeFix(`Use ${digits}`, edits) });
 }
 
-/** Many hosts ask about the same range. */
-function nodeFinder(context: KubesprayContext): NodeFinder {
-  const nodes = nodeAddresses(context);
-  const found = new Map<string, NodeAddress | undefined>();
-  return (range) => {
-    const key = formatCidr(range);
-    if (!found.has(key))
-      found.set(
-        key,
-        nodes.find(({ address }) => contains(range, address)),
-      );
-    return found.get(key);
-  };
-}
-
-function coveredNodeFaults(host: HostView, nodeWithin: NodeFinder): Fault[] {
-  const hasPodRange = PLUGINS_WITH_OWN_RANGE.has(host.get('kube_network_plugin').value);
+function coveredNodeFaults(host: HostView, nodeWithin: (range: string) => NodeAddress | undefined): Fault[] {
+  const hasPodRange = PLUGIN_WITH_OWN_RANGE.test(String(host.get('kube_network_plugin').value));
   return ['kube_service_addresses', ...(hasPodRange ? ['kube_pods_subnet'] : [])].flatMap((name): Fault[] => {
     const setting = host.get(name);
-    const range = rangeOf(setting);
-    const node = range && nodeWithin(range);
+    const node = nodeWithin(String(setting.value));
     if (!node) return [];
     const message = `${stated(setting)} holds ${show(node.field)}, the address of ${quote(node.name)}, and can misroute the nodes' traffic.`;
     const related = setting.node && [{ at: node.field, message: 'The address of the node.' }];
@@ -145,19 +125,14 @@ function coveredNodeFaults(host: HostView, nodeWithin: NodeFinder): Fault[] {
   });
 }
 
-function rangeOf({ value }: Setting): Cidr | undefined {
+function rangeOf(value: unknown): Cidr | undefined {
   return typeof value === 'string' ? parseCidr(value, { leadingZeros: true }) : undefined;
 }
 
-function formFaults(setting: Setting, range: Cidr | undefined): Fault[] {
+function formFault(setting: Setting, range: Cidr | undefined): Fault | undefined {
   const { node, value } = setting;
-  if (
-    !node ||
-    value === undefined ||
-    WITH_NETMASK.test(node.text) ||
-    (range && !hasHostBits(range) && sizeOf(range) > 1n)
-  )
-    return [];
+  const isNetwork = range && !hasHostBits(range) && sizeOf(range) > 1n;
+  if (!node || value === undefined || isNetwork || WITH_NETMASK.test(node.text)) return undefined;
   const network = range && hasHostBits(range) ? formatCidr(networkOf(range)) : undefined;
   const cause = network ? `has host bits; the network is ${network}` : 'is not one network in CIDR notation';
   return clash([setting], `${stated(setting)} ${cause} (is not a valid network range).`, {
@@ -165,21 +140,16 @@ function formFaults(setting: Setting, range: Cidr | undefined): Fault[] {
   });
 }
 
-function maxPodsFaults(host: HostView): Fault[] {
-  const [prefix, pods, plugin] = [
-    host.get('kube_network_node_prefix'),
-    host.get('kubelet_max_pods'),
-    host.get('kube_network_plugin'),
-  ];
+function maxPodsFault(host: HostView): Fault | undefined {
+  const [prefix, pods] = [host.get('kube_network_node_prefix'), host.get('kubelet_max_pods')];
+  const plugin = host.get('kube_network_plugin');
   const isExempt =
     plugin.value === undefined || plugin.value === 'calico' || (plugin.value === 'none' && !isBefore(host, '2.28'));
   const room = Math.max(0, 2 ** (32 - Number(prefix.value ?? NaN)) - 2);
   const isTooMany = Number(pods.value ?? NaN) > room;
-  if (isExempt || !isTooMany || !assertsAreOn(host)) return [];
+  if (isExempt || !isTooMany || !assertsAreOn(host)) return undefined;
   const message = `${stated(prefix)} gives each node ${room} addresses, fewer than ${stated(pods)}`;
   const hasUsualPrefix = prefix.value === host.release.variables.get(prefix.name)?.default;
-  return clash(
-    hasUsualPrefix ? [pods, prefix, plugin] : [prefix, pods, plugin],
-    `${message} (Do not schedule more pods on a node than inet addresses are available).`,
-  );
+  const settings = hasUsualPrefix ? [pods, prefix, plugin] : [prefix, pods, plugin];
+  return clash(settings, `${message} (Do not schedule more pods on a node than inet addresses are available).`);
 }

@@ -57,16 +57,13 @@ function oldNameFault(context: KubesprayContext, group: Group, at: Span): Fault 
   const loss = lossIn(cluster, group);
   const stillWorks = loss === undefined || current === 'no_floating' || !release.buildsClusterGroup;
   if (stillWorks) return { at, severity: 'info', message: `${group.name} is the old name of ${current}.`, fix };
-  return {
-    at,
-    message: `${release.label} builds k8s_cluster only from ${listed(CLUSTER_PARTS)}. So ${loss}. ${group.name} is now ${current}.`,
-    fix,
-  };
+  const cause = `${release.label} builds k8s_cluster only from ${listed(CLUSTER_PARTS)}`;
+  return { at, message: `${cause}. So ${loss}. ${group.name} is now ${current}.`, fix };
 }
 
 function leftOutFault({ cluster, release }: KubesprayContext, group: Group, at: Span): Fault | undefined {
   const loss = lossIn(cluster, group);
-  // With no k8s_cluster at all, kubespray/empty-group speaks.
+  // With no k8s_cluster at all, kubespray/empty-group reports.
   if (loss === undefined || cluster.members.get('k8s_cluster')!.size === 0) return undefined;
   return { at, message: `${group.name} must be a child of k8s_cluster in ${release.label}: ${loss}.` };
 }
@@ -79,13 +76,10 @@ function misspellingFault(context: KubesprayContext, group: Group, at: Span): Fa
   );
   const isLeftOut = (host: Host) => !members.get('k8s_cluster')!.has(host) && tree.groupsOf(host).has(group.name);
   const isSlip = meant !== undefined && nearMiss(group.name, [meant]) !== undefined;
-  // Another installer's name may be the owner's own word for hosts that do belong to the cluster.
+  // Another installer's name may be the project's own word for hosts that do belong to the cluster.
   if (meant === undefined || !(isSlip || [...tree.hosts.values()].some(isLeftOut))) return undefined;
-  return {
-    at,
-    message: `${context.release.label} does not know the group ${quote(group.name)}, so its hosts do not join the cluster. Did you mean ${meant}?`,
-    fix: renaming(context, group, meant),
-  };
+  const message = `${context.release.label} does not know the group ${quote(group.name)}, so its hosts do not join the cluster.`;
+  return { at, message: `${message} Did you mean ${meant}?`, fix: renaming(context, group, meant) };
 }
 
 /** Says which hosts of a group are not in k8s_cluster, if any. */

@@ -1,14 +1,15 @@
-import { removeVariable } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, releasesWith } from '../../ansible/kubespray/catalog/catalog';
+import { isPublic, type Release } from '../../ansible/kubespray/catalog/release';
 import { assertsAreOn, usesCalicoChecks } from '../../ansible/kubespray/conditions';
 import { isOn } from '../../ansible/kubespray/host-view';
-import { isPublic, type Release } from '../../ansible/kubespray/catalog/release';
-import { successorOf } from '../../ansible/kubespray/successors';
-import { ownersReads } from '../../ansible/readers/usage';
+import { adviceFor, successorOf } from '../../ansible/kubespray/successors';
+import { projectReads } from '../../ansible/readers/usage';
+import { removeVariable } from '../../ansible/variables/edits';
+import { sameData } from '../../project/query';
 import type { Field } from '../../text/tree';
 import { compareVersions } from '../../values/versions';
-import { unsafeFix, type Fix } from '../rule';
+import { unsafeFix } from '../rule';
 import { kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
 
 export const removedVariable = kubesprayRule({
@@ -34,19 +35,15 @@ export const removedVariable = kubesprayRule({
 
 function removalFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
   const { release } = context;
-  const { name, field } = assignment;
-  const variable = release.variables.get(name);
+  const { name, field, variable } = assignment;
   if (variable && name === 'enable_dual_stack_networks' && release.variables.has('ipv6_stack')) {
-    return {
-      at: field.key,
-      severity: 'info',
-      message: `${name} still works in ${release.label}, but is deprecated for ipv4_stack and ipv6_stack.`,
-    };
+    const message = `${name} still works in ${release.label}, but is deprecated for ipv4_stack and ipv6_stack.`;
+    return { at: field.key, message, severity: 'info' };
   }
   if (variable?.isRefused) return refusalFault(context, assignment);
   if (variable && variable.origin !== 'unread') return undefined;
   const readers = releasesWith(name);
-  if (readers.length === 0 || isOwners(context, name)) return undefined;
+  if (readers.length === 0 || isReadByProject(context, name)) return undefined;
   const lastReader = readers.findLast(({ version }) => compareVersions(version, release.version) <= 0);
   return lastReader ? goneFault(context, field, lastReader) : earlyFault(context, field, readers[0]!);
 }
@@ -68,35 +65,32 @@ function goneFault(context: KubesprayContext, field: Field, lastReader: Release)
   const next = knownReleases()[knownReleases().indexOf(lastReader) + 1];
   const since = next && lastReader.version !== release.version ? ` It went in ${next.version}.` : '';
   const succession = successionIn(context, field);
-  const isIdle = asksForNothing(field, lastReader);
+  const isHarmless = changesNothing(field, lastReader);
   return {
     at: field.key,
-    severity: isIdle ? 'info' : 'warning',
+    severity: isHarmless ? 'info' : 'warning',
     message: `${release.label} no longer reads ${field.name}, so it has no effect.${since}${succession?.advice ?? ''}`,
     // Dropping a setting that has a successor would only hide the fault.
-    fix: succession && !isIdle ? succession.fix : removal(field),
+    fix: succession && !isHarmless ? succession.fix : removal(field),
   };
 }
 
 function earlyFault({ release, target }: KubesprayContext, field: Field, firstReader: Release): Fault {
   return {
     at: field.key,
-    severity: target.isBranch || asksForNothing(field, firstReader) ? 'info' : 'warning',
+    severity: target.isBranch || changesNothing(field, firstReader) ? 'info' : 'warning',
     message: `${release.label} does not read ${field.name} yet. It comes with ${firstReader.version}.`,
   };
 }
 
 /** Whether a release that reads the variable does the same without the line. */
-function asksForNothing(field: Field, reader: Release): boolean {
+function changesNothing(field: Field, reader: Release): boolean {
   const fallback = reader.variables.get(field.name)!.default;
-  if (field.isNull || JSON.stringify(field) === JSON.stringify(fallback)) return true;
+  if (field.isNull || sameData<unknown>(field, fallback)) return true;
   return fallback === undefined && (field.boolean === false || field.string === '');
 }
 
-function successionIn(
-  { release, assignments }: KubesprayContext,
-  field: Field,
-): { advice: string; fix: Fix | undefined } | undefined {
+function successionIn({ release, assignments }: KubesprayContext, field: Field) {
   const successor = successorOf(field.name);
   if (!successor || !isPublic(release.variables.get(successor.name))) return undefined;
   // Of two definitions in different places, Ansible keeps one.
@@ -107,7 +101,7 @@ function successionIn(
       (name === successor.name || successorOf(name)?.name === successor.name),
   );
   return {
-    advice: ` Use ${successor.name}${successor.how ?? ''}.`,
+    advice: adviceFor(successor),
     fix: hasRival ? undefined : unsafeFix(`Use ${successor.name}`, successor.migrate?.(field)),
   };
 }
@@ -120,10 +114,8 @@ function isRefusalReached({ name, host }: Assignment): boolean {
   return name !== 'containerd_config' || assertsAreOn(host);
 }
 
-/** Whether something of the owner's reads the name. Another dead variable does not count. */
-export function isOwners({ db, inventory, release }: KubesprayContext, name: string): boolean {
-  return (
-    ownersReads(db, inventory, name, (reader) => release.variables.has(reader) || releasesWith(reader).length === 0)
-      .length > 0
-  );
+/** Another removed variable does not count as a reader. */
+export function isReadByProject({ db, inventory, release }: KubesprayContext, name: string): boolean {
+  const counts = (reader: string) => release.variables.has(reader) || releasesWith(reader).length === 0;
+  return projectReads(db, inventory, name, counts).length > 0;
 }

@@ -26,8 +26,7 @@ export const unseenVariable = kubesprayRule({
 
 function etcdFaults({ cluster, release, assignments }: KubesprayContext): Fault[] {
   if (cluster.isImagined || cluster.members.get('etcd')!.size === 0) return [];
-  const isMeantForMembers = ({ name, host, value }: Assignment) => {
-    const variable = release.variables.get(name);
+  const isMeantForMembers = ({ name, host, value, variable }: Assignment) => {
     if (!name.startsWith('etcd_') || NOT_FOR_MEMBERS.test(name) || !isPublic(variable) || value === variable.default)
       return false;
     return host.isIn('k8s_cluster') && host.get('etcd_deployment_type').value !== 'kubeadm';
@@ -43,9 +42,9 @@ function etcdFaults({ cluster, release, assignments }: KubesprayContext): Fault[
     }));
 }
 
-function checksumFaults({ release: { label, variables }, assignments }: KubesprayContext): Fault[] {
+function checksumFaults({ release: { label }, assignments }: KubesprayContext): Fault[] {
   return assignments
-    .filter(({ name }) => name.endsWith('_checksums') && variables.get(name)?.origin === 'fixed')
+    .filter(({ name, variable }) => name.endsWith('_checksums') && variable?.origin === 'fixed')
     .map(({ name, field }) => ({
       at: field.key,
       message: `${label} keeps ${name} in a role's vars, which outrank the inventory, so this has no effect.`,

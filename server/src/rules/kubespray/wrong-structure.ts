@@ -1,13 +1,12 @@
-import { configsAround } from '../../ansible/inventory/config';
-import { renameVariable } from '../../ansible/variables/edits';
+import { mergesMappings } from '../../ansible/inventory/config';
 import { isPublic } from '../../ansible/kubespray/catalog/release';
 import { structureOf, type Structure } from '../../ansible/kubespray/structures';
-import { groupBy } from '../../util/grouping';
-import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
-import { unsafeFix } from '../rule';
-import { kubesprayRule, type Fault } from './kubespray-rule';
+import { groupBy } from '../../util/grouping';
+import { closest } from '../../util/similar';
+import { renameTo } from '../ansible/fixes';
+import { kubesprayRule, needsKeys, type AssignedValue, type Fault } from './kubespray-rule';
 import { hasWrongShape } from './wrong-type';
 
 type RecordStructure = Extract<Structure, { kind: 'record' }>;
@@ -35,23 +34,25 @@ export const wrongStructure = kubesprayRule({
               - «https://mirror.example.com»`,
     },
   },
-  judge({ db, inventory, release, assignments }) {
-    const mergesMappings = configsAround(db, inventory.folder).some((config) => config.mergesMappings);
-    return assignments.flatMap(({ name, node, isSure }) => {
-      const variable = release.variables.get(name);
-      const structure = structureOf(name);
-      if (!node || !isPublic(variable) || hasWrongShape(node, variable)) return [];
-      const demanded = mergesMappings && node.kind === 'map' ? [] : demandFaults(node, variable.keys ?? [], name);
-      if (!structure)
-        return name === 'kubeadm_patches' ? [] : demanded.map((fault) => ({ ...fault, uncertain: !isSure }));
-      // Anything false switches a list off, and a mapping that is merged may be only a part.
-      const isSwitchedOff = structure.kind === 'list' && node.children.length === 0 && !node.value;
-      if (isSwitchedOff || (structure.kind === 'record' && mergesMappings)) return [];
-      const faults = faultsIn(node, structure, name);
-      return (faults.length > 0 ? faults : demanded).map((fault) => ({ ...fault, uncertain: !isSure }));
-    });
+  judge({ db, inventory, values }) {
+    const isMerged = mergesMappings(db, inventory.folder);
+    return values.flatMap((value) =>
+      faultsOf(value, isMerged).map((fault) => ({ ...fault, uncertain: !value.isSure })),
+    );
   },
 });
+
+function faultsOf({ name, node, variable }: AssignedValue, isMerged: boolean): Fault[] {
+  if (!isPublic(variable) || name === 'kubeadm_patches' || hasWrongShape(node, variable)) return [];
+  const structure = structureOf(name);
+  // Anything false switches a list off, and a mapping that is merged may be only a part.
+  const isSwitchedOff = structure?.kind === 'list' && node.children.length === 0 && !node.value;
+  if (isSwitchedOff || (isMerged && structure?.kind === 'record')) return [];
+  const faults = structure ? faultsIn(node, structure, name) : [];
+  return faults.length > 0 || (isMerged && node.kind === 'map')
+    ? faults
+    : demandFaults(node, variable.keys ?? [], name);
+}
 
 /** `paths` are those that the release's templates read. A key is needed only where the mapping for it is there. */
 function demandFaults(value: Node, paths: readonly string[], name: string): Fault[] {
@@ -64,8 +65,7 @@ function demandFaults(value: Node, paths: readonly string[], name: string): Faul
   });
   return [...groupBy(lacks, ({ owner }) => owner)].map(([owner, missing]) => {
     const subject = owner === value ? name : (owner.name ?? `an entry of ${name}`);
-    const keys = missing.map(({ key }) => key);
-    return { at: owner, message: `In Kubespray, ${subject} needs ${listed(keys)} (has no attribute '${keys[0]}').` };
+    return { at: owner, message: `In Kubespray, ${subject} ${needsKeys(missing.map(({ key }) => key))}.` };
   });
 }
 
@@ -73,57 +73,39 @@ function demandFaults(value: Node, paths: readonly string[], name: string): Faul
 function faultsIn(node: Node, structure: Structure, subject: string): Fault[] {
   if (structure.kind === 'any' || node.isUnknown) return [];
   const kind = NODE_KINDS[structure.kind];
-  if (node.kind !== kind) {
+  if (node.kind !== kind || (structure.kind === 'text' && structure.pattern?.test(node.text) === false)) {
     const advice = node.isNull && kind !== 'scalar' ? ' What belongs to it must be indented below it.' : '';
-    return [
-      { at: node, message: `In Kubespray, ${subject} must be ${wantedBy(structure)}, not ${show(node)}.${advice}` },
-    ];
+    const message = `In Kubespray, ${subject} must be ${wantedBy(structure)}, not ${show(node)}.${advice}`;
+    return [{ at: node, message }];
   }
-  switch (structure.kind) {
-    case 'text':
-      return structure.form?.pattern.test(node.text) === false
-        ? [{ at: node, message: `In Kubespray, ${subject} must be ${wantedBy(structure)}, not ${show(node)}.` }]
-        : [];
-    case 'list':
-    case 'dictionary':
-      return node.children.flatMap((child) => faultsIn(child, structure.of, `an entry of ${subject}`));
-    case 'record':
-      return recordFaults(node, structure, subject);
-  }
+  if (structure.kind === 'text') return [];
+  if (structure.kind === 'record') return recordFaults(node, structure, subject);
+  return node.children.flatMap((child) => faultsIn(child, structure.of, `an entry of ${subject}`));
 }
 
 function recordFaults(node: Node, { required, optional }: RecordStructure, subject: string): Fault[] {
   const parts = new Map(Object.entries({ ...required, ...optional }));
   const absent = [...parts.keys()].filter((key) => !node.field(key));
-  const strangers = node.fields.filter(({ name }) => !parts.has(name));
-  const misspelt = strangers.flatMap((field) => {
+  const unknown = node.fields.filter(({ name }) => !parts.has(name));
+  const misspelt = unknown.flatMap((field) => {
     const meant = closest(field.name, absent);
     return meant === undefined ? [] : [{ field, meant }];
   });
   const faults: Fault[] = misspelt.map(({ field, meant }) => ({
     at: field.key,
     message: `Kubespray does not read ${quote(field.name)} in ${subject}. Did you mean ${meant}?`,
-    fix: unsafeFix(`Rename it to ${meant}`, renameVariable(field, meant)),
+    fix: renameTo(field, meant),
   }));
   const missing = absent.filter((key) => key in required && !misspelt.some(({ meant }) => meant === key));
-  if (missing.length > 0) {
-    faults.push({
-      at: node,
-      message: `In Kubespray, ${subject} needs ${listed(missing)} (has no attribute '${missing[0]}').`,
-    });
-  } else if (misspelt.length === 0 && strangers.length > 0 && absent.length === parts.size) {
+  if (missing.length > 0) faults.push({ at: node, message: `In Kubespray, ${subject} ${needsKeys(missing)}.` });
+  else if (misspelt.length === 0 && unknown.length > 0 && absent.length === parts.size)
     faults.push({ at: node, message: `Kubespray reads none of the keys of ${subject}, only ${listed(absent)}.` });
-  }
-  return [
-    ...faults,
-    ...node.fields.flatMap((field) =>
-      parts.has(field.name) ? faultsIn(field, parts.get(field.name)!, field.name) : [],
-    ),
-  ];
+  const known = node.fields.filter(({ name }) => parts.has(name));
+  return [...faults, ...known.flatMap((field) => faultsIn(field, parts.get(field.name)!, field.name))];
 }
 
 function wantedBy(structure: Exclude<Structure, { kind: 'any' }>): string {
-  if (structure.kind === 'text' && structure.form) return structure.form.description;
+  if (structure.kind === 'text' && structure.description) return structure.description;
   if (structure.kind !== 'record') return KIND_NAMES[NODE_KINDS[structure.kind]];
   const required = Object.keys(structure.required);
   return `a mapping with ${required.length > 0 ? listed(required) : listed(Object.keys(structure.optional), 'or')}`;

@@ -1,6 +1,3 @@
-import { isIni, setValue } from '../../ansible/variables/edits';
-import type { Assignment } from '../../ansible/kubespray/assignments';
-import { assertsAreOn, conditionOf } from '../../ansible/kubespray/conditions';
 import {
   isPublic,
   SHAPE_NAMES,
@@ -8,11 +5,14 @@ import {
   type Shape,
   type Variable,
 } from '../../ansible/kubespray/catalog/release';
+import { assertsAreOn, conditionOf } from '../../ansible/kubespray/conditions';
+import { setValue } from '../../ansible/variables/edits';
 import { replaceValue } from '../../text/edit/edits';
+import { isIni } from '../../text/ini/python';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { safeFix, unsafeFix, type Fix } from '../rule';
-import { faultOf, kubesprayRule, type Fault } from './kubespray-rule';
+import { faultOf, kubesprayRule, type AssignedValue, type Fault } from './kubespray-rule';
 
 const FALSE_WORD = /^(false|no|off|n)$/i;
 const TRUE_WORD = /^(true|yes|on|y)$/i;
@@ -46,18 +46,16 @@ export const wrongType = kubesprayRule({
           - example.com/rack=a`,
     },
   },
-  judge: ({ release, assignments }) =>
-    assignments.map((assignment) => {
-      const { name, node } = assignment;
-      const variable = release.variables.get(name);
-      if (!node || node.isUnknown || !isPublic(variable) || name === 'kubeadm_patches' || variable.values)
-        return undefined;
-      return booleanFault(assignment, node, variable, release) ?? shapeFault(assignment, node, variable, release);
+  judge: ({ release, values }) =>
+    values.map((value) => {
+      const { name, variable } = value;
+      if (!isPublic(variable) || name === 'kubeadm_patches' || variable.values) return undefined;
+      return booleanFault(value, variable, release) ?? shapeFault(value, variable, release);
     }),
 });
 
-function booleanFault(assignment: Assignment, node: Node, variable: Variable, release: Release): Fault | undefined {
-  const { name, host } = assignment;
+function booleanFault(assignment: AssignedValue, variable: Variable, release: Release): Fault | undefined {
+  const { name, node, host } = assignment;
   const { shapes, isAssertedBoolean, takesWords } = variable;
   if (node.kind !== 'scalar' || node.type === 'boolean') return undefined;
   const meant = FALSE_WORD.test(node.text) ? false : TRUE_WORD.test(node.text) ? true : undefined;
@@ -65,11 +63,8 @@ function booleanFault(assignment: Assignment, node: Node, variable: Variable, re
   const spelling = isIni(node) ? ' An INI inventory spells booleans True and False.' : '';
   const fix = meant === undefined ? undefined : safeFix(`Use the boolean ${meant}`, setValue(node, meant));
   if (isAssertedBoolean && (conditionOf(name) ?? assertsAreOn)(host)) {
-    return faultOf(
-      assignment,
-      `${release.label} asserts that ${name} is a boolean, and this is ${found} (Stop if known booleans are set as strings).${spelling}`,
-      { fix },
-    );
+    const message = `${release.label} asserts that ${name} is a boolean, and this is ${found} (Stop if known booleans are set as strings).`;
+    return faultOf(assignment, message + spelling, { fix });
   }
   const isBoolean = typeof variable.default === 'boolean' || shapes?.join() === 'boolean';
   if (name === 'cilium_kube_proxy_replacement' && isBoolean && Object.hasOwn(PROXY_REPLACEMENT_WORDS, node.text)) {
@@ -79,10 +74,8 @@ function booleanFault(assignment: Assignment, node: Node, variable: Variable, re
   }
   const isLikelyBoolean = isBoolean || (!shapes && isIni(node) && meant === false);
   if (!isLikelyBoolean || takesWords || !node.string || meant === true) return undefined;
-  return faultOf(assignment, `${name} is a boolean, and ${found} counts as true in a condition.${spelling}`, {
-    severity: 'warning',
-    fix,
-  });
+  const message = `${name} is a boolean, and ${found} counts as true in a condition.${spelling}`;
+  return faultOf(assignment, message, { severity: 'warning', fix });
 }
 
 export function hasWrongShape(node: Node, { shapes, failsOnNull }: Variable): boolean {
@@ -92,21 +85,16 @@ export function hasWrongShape(node: Node, { shapes, failsOnNull }: Variable): bo
   return Boolean(node.value) && shapes.every((shape) => shape === 'list' || shape === 'map');
 }
 
-function shapeFault(assignment: Assignment, node: Node, variable: Variable, release: Release): Fault | undefined {
+function shapeFault(assignment: AssignedValue, variable: Variable, release: Release): Fault | undefined {
+  const { name, node } = assignment;
   if (!hasWrongShape(node, variable)) return undefined;
   const shapes = variable.shapes!;
   const wanted = shapes.map((shape) => `a ${SHAPE_NAMES[shape]}`);
   const isBrokenLiteral = isIni(node) && /^[[{]/.test(node.text);
   const found = node.type === 'string' ? 'a string' : show(node);
   const advice = isBrokenLiteral ? ' An INI value must be a Python literal, with quoted strings, True and False.' : '';
-  return faultOf(
-    assignment,
-    `${release.label} takes ${assignment.name} as ${listed(wanted, 'or')}, not ${found}.${advice}`,
-    {
-      severity: 'warning',
-      fix: reshaping(node, shapes),
-    },
-  );
+  const message = `${release.label} takes ${name} as ${listed(wanted, 'or')}, not ${found}.${advice}`;
+  return faultOf(assignment, message, { severity: 'warning', fix: reshaping(node, shapes) });
 }
 
 function reshaping(node: Node, shapes: readonly Shape[]): Fix | undefined {
@@ -118,8 +106,6 @@ function reshaping(node: Node, shapes: readonly Shape[]): Fix | undefined {
   const entries = node.string?.split(/\s*,\s*/) ?? node.items.map((item) => item.string ?? '');
   const pairs = entries.map((entry) => /^([^=\s]+)=(.*)$/.exec(entry));
   if (shapes[0] !== 'map' || pairs.length === 0 || pairs.includes(null)) return undefined;
-  return unsafeFix(
-    'Make it a mapping',
-    replaceValue(node, Object.fromEntries(pairs.map((pair) => [pair![1]!, pair![2]!]))),
-  );
+  const mapping = Object.fromEntries(pairs.map((pair) => [pair![1]!, pair![2]!]));
+  return unsafeFix('Make it a mapping', replaceValue(node, mapping));
 }

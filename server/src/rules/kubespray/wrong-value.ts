@@ -1,17 +1,18 @@
-import { isIni, setValue } from '../../ansible/variables/edits';
 import type { Assignment } from '../../ansible/kubespray/assignments';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
+import type { Release } from '../../ansible/kubespray/catalog/release';
 import { always, conditionOf } from '../../ansible/kubespray/conditions';
 import { onSomeHost } from '../../ansible/kubespray/host-view';
-import type { Release } from '../../ansible/kubespray/catalog/release';
+import { setValue } from '../../ansible/variables/edits';
 import { sameData } from '../../project/query';
-import { parseAddress } from '../../values/addresses';
 import { addField, combine } from '../../text/edit/edits';
-import { closest } from '../../util/similar';
+import { isIni } from '../../text/ini/python';
 import type { Field, Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
+import { closest } from '../../util/similar';
+import { parseAddress } from '../../values/addresses';
 import { unsafeFix, type Fix } from '../rule';
-import { faultOf, kubesprayRule, type Fault, type KubesprayContext } from './kubespray-rule';
+import { faultOf, kubesprayRule, type AssignedValue, type Fault, type KubesprayContext } from './kubespray-rule';
 
 interface Form {
   readonly description: string;
@@ -56,15 +57,14 @@ export const wrongValue = kubesprayRule({
     settings: { kubesprayVersion: '2.29.0' },
     files: { 'group_vars/k8s_cluster.yml': 'kube_network_plugin: «weave»\n' },
   },
-  judge: (context) =>
-    context.assignments.map((assignment) => unlistedFault(context, assignment) ?? formFault(context, assignment)),
+  judge: (context) => context.values.map((value) => unlistedFault(context, value) ?? formFault(context, value)),
 });
 
-function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
+function unlistedFault(context: KubesprayContext, assignment: AssignedValue): Fault | undefined {
   const { release } = context;
-  const { name, node, value } = assignment;
-  const values = release.variables.get(name)?.values;
-  if (!values || !node || node.isUnknown || values.includes(value as string)) return undefined;
+  const { name, node, value, variable } = assignment;
+  const values = variable?.values;
+  if (!values || values.includes(value as string)) return undefined;
   const takesNoProvider = name === 'cloud_provider' && values.includes('');
   if ((takesNoProvider && node.kind === 'scalar' && !value) || !isAssertReached(context, assignment)) return undefined;
   const words = values.map(String);
@@ -73,18 +73,15 @@ function unlistedFault(context: KubesprayContext, assignment: Assignment): Fault
   const history = others.length > 0 ? ` That is a value of ${spanOf(others)}.` : '';
   const advice = takesNoProvider ? ' Use "external" and name the provider in external_cloud_provider.' : '';
   const shown = words.map((word) => word || 'nothing');
-  return faultOf(
-    assignment,
-    `${release.label} does not take ${show(node)} for ${name}, only ${listed(shown, 'or', 20)}.${history}${advice}`,
-    {
-      uncertain: conditionOf(name) === undefined,
-      quotesRelease: knownReleases().some(({ variables }) => !sameData(variables.get(name)?.values, values)),
-      fix: meant === undefined ? externalising(release, node) : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
-    },
-  );
+  const message = `${release.label} does not take ${show(node)} for ${name}, only ${listed(shown, 'or', 20)}.`;
+  return faultOf(assignment, message + history + advice, {
+    uncertain: conditionOf(name) === undefined,
+    quotesRelease: knownReleases().some(({ variables }) => !sameData(variables.get(name)?.values, values)),
+    fix: meant === undefined ? externalising(release, node) : unsafeFix(`Use ${quote(meant)}`, setValue(node, meant)),
+  });
 }
 
-/** The external provider's own variables are left to the owner. */
+/** The external provider's own variables are left to the user. */
 function externalising({ variables }: Release, node: Field): Fix | undefined {
   const hasExternal =
     node.name === 'cloud_provider' && variables.get('external_cloud_provider')?.values?.includes(node.text);
@@ -93,10 +90,10 @@ function externalising({ variables }: Release, node: Field): Fix | undefined {
   return unsafeFix(`Use the external provider ${node.text}`, edits);
 }
 
-function formFault(context: KubesprayContext, assignment: Assignment): Fault | undefined {
+function formFault(context: KubesprayContext, assignment: AssignedValue): Fault | undefined {
   const { name, node } = assignment;
   const form = FORMS.get(name);
-  if (!form || !node || node.isUnknown || form.fits(node) || !isAssertReached(context, assignment)) return undefined;
+  if (!form || form.fits(node) || !isAssertReached(context, assignment)) return undefined;
   const found = node.kind === 'scalar' ? `, not ${show(node)}` : '';
   return faultOf(assignment, `${name} must be ${form.description}${found}. ${context.release.label} asserts that.`);
 }

@@ -28,25 +28,16 @@ export function parseIni(file: string, text: string): IniDocument {
   const source = new Source(file, text, iniDialect);
   const reader = new IniReader(source);
   if (text.length > LIMITS.iniCharacters) {
-    reader.problems.push({
-      at: source.span(0, 1),
-      message: `it is longer than ${LIMITS.iniCharacters} characters`,
-      isLimit: true,
-    });
+    const message = `it is longer than ${LIMITS.iniCharacters} characters`;
+    reader.problems.push({ at: source.span(0, 1), message, isLimit: true });
   } else {
     for (const { 0: line, index } of text.matchAll(LINE))
       reader.read(line.trim(), index + line.length - line.trimStart().length);
   }
+  const { sections, problems, repeatedKeys } = reader;
   const root = new Node('list', 'block', source, 0, text.length);
-  root.children = reader.sections.map(({ node }) => Object.assign(node, { parent: root }));
-  return {
-    source,
-    root,
-    sections: reader.sections,
-    problems: reader.problems,
-    repeatedKeys: reader.repeatedKeys,
-    isTemplate: false,
-  };
+  root.children = sections.map(({ node }) => Object.assign(node, { parent: root }));
+  return { source, root, sections, problems, repeatedKeys, isTemplate: false };
 }
 
 class IniReader {
@@ -56,7 +47,7 @@ class IniReader {
   private members: Field[] = [];
   private variables = new Map<string, Field>();
   /** The lines below a broken header could be of any type. */
-  private isLost = false;
+  private isBelowBrokenHeader = false;
 
   constructor(private readonly source: Source) {}
 
@@ -66,11 +57,14 @@ class IniReader {
     const header = HEADER.exec(line);
     if (header) return this.header(header[1]!, header[2] ?? 'hosts', at);
     if (line.startsWith('[') && line.endsWith(']'))
-      return this.lose(at, "A section's name cannot be empty or hold spaces (Invalid section entry)");
+      return this.failHeader(at, "A section's name cannot be empty or hold spaces (Invalid section entry)");
     if (/^\[[^\]]*$|^\[[\w-]+(:[a-z]+)?\]\s+;/.test(line) && !line.includes('=')) {
-      return this.lose(at, 'A section header must end with "]", and only a comment that starts with "#" may follow it');
+      return this.failHeader(
+        at,
+        'A section header must end with "]", and only a comment that starts with "#" may follow it',
+      );
     }
-    if (this.isLost) return;
+    if (this.isBelowBrokenHeader) return;
     if (this.sections.length === 0) this.open('hosts', 'ungrouped', at, at);
     const { type } = this.sections.at(-1)!;
     if (type === 'hosts') this.hostLine(line, at);
@@ -80,7 +74,7 @@ class IniReader {
 
   private header(name: string, type: string, at: Span): void {
     if (type !== 'hosts' && type !== 'children' && type !== 'vars') {
-      return this.lose(at, 'Only ":children" or ":vars" may follow a group\'s name (Section has unknown type)');
+      return this.failHeader(at, 'Only ":children" or ":vars" may follow a group\'s name (Section has unknown type)');
     }
     this.open(type, name, this.source.span(at.start + 1, at.start + 1 + name.length), at);
   }
@@ -89,36 +83,25 @@ class IniReader {
     const node = named(new Node('map', 'block', this.source, at.start, at.end), name, key);
     node.children = this.members = [];
     this.variables = new Map();
-    this.isLost = false;
+    this.isBelowBrokenHeader = false;
     this.sections.push({ type, node });
   }
 
   private hostLine(line: string, at: Span): void {
-    const {
-      words: [pattern, ...assignments],
-      unfinishedAt,
-    } = splitWords(line, at.start);
+    const { words, unfinishedAt } = splitWords(line, at.start);
     if (unfinishedAt !== undefined)
       this.fail(this.source.span(unfinishedAt, at.end), 'A quote or an escape is left open (No closing quotation)');
+    const [pattern, ...assignments] = words;
     if (!pattern) return;
-    const host = named(
-      new Node('map', 'flow', this.source, pattern.end, (assignments.at(-1) ?? pattern).end),
-      pattern.text,
-      pattern,
-    );
-    const stray = assignments.find(({ text }) => text.indexOf('=') <= 0);
-    if (stray) {
-      const advice =
-        line.includes(' =') || line.includes('= ')
-          ? 'with no spaces around "="'
-          : 'and a value with spaces needs quotes';
-      this.fail(
-        this.source.span(stray.start, stray.end),
-        `Each word after a host must be key=value, ${advice} (Expected key=value host variable assignment)`,
-      );
+    const host = named(new Node('map', 'flow', this.source, pattern.end, words.at(-1)!.end), pattern.text, pattern);
+    const bare = assignments.find(({ text }) => text.indexOf('=') <= 0);
+    if (bare) {
+      const advice = / =|= /.test(line) ? 'with no spaces around "="' : 'and a value with spaces needs quotes';
+      const message = `Each word after a host must be key=value, ${advice} (Expected key=value host variable assignment)`;
+      this.fail(this.source.span(bare.start, bare.end), message);
     }
     const fields = new Map<string, Field>();
-    for (const word of stray ? [] : assignments)
+    for (const word of bare ? [] : assignments)
       this.remember(fields, Object.assign(this.assignment(word), { parent: host }));
     host.children = [...fields.values()];
     this.add(host);
@@ -127,10 +110,8 @@ class IniReader {
   private assignment({ text, start, end }: Word): Field {
     const name = text.slice(0, text.indexOf('='));
     const isKeyBare = this.source.text.startsWith(`${name}=`, start);
-    const value = pythonValue(
-      text.slice(name.length + 1),
-      this.source.span(isKeyBare ? start + name.length + 1 : start, end),
-    );
+    const valueStart = isKeyBare ? start + name.length + 1 : start;
+    const value = pythonValue(text.slice(name.length + 1), this.source.span(valueStart, end));
     if (!isKeyBare) value.traits = { derived: true };
     return named(value, name, { start, end: isKeyBare ? start + name.length : end });
   }
@@ -140,10 +121,8 @@ class IniReader {
     if (equals < 0) return this.fail(at, 'A line of a :vars section must be key=value (Expected key=value)');
     const name = line.slice(0, equals).trimEnd();
     const text = line.slice(equals + 1).trimStart();
-    const field = named(pythonValue(text, this.source.span(at.end - text.length, at.end)), name, {
-      start: at.start,
-      end: at.start + name.length,
-    });
+    const value = pythonValue(text, this.source.span(at.end - text.length, at.end));
+    const field = named(value, name, { start: at.start, end: at.start + name.length });
     this.remember(this.variables, field);
     this.add(field);
   }
@@ -168,8 +147,8 @@ class IniReader {
     this.members.push(member);
   }
 
-  private lose(at: Span, message: string): void {
-    this.isLost = true;
+  private failHeader(at: Span, message: string): void {
+    this.isBelowBrokenHeader = true;
     this.fail(at, message);
   }
 

@@ -29,6 +29,8 @@ export const iniDialect: Dialect = {
   substitutesText: false,
 };
 
+export const isIni = ({ source }: Span): boolean => source.dialect === iniDialect;
+
 function readPlain(text: string): ScalarValue {
   if (WORDS.has(text)) return WORDS.get(text)!;
   NUMBER.lastIndex = 0;
@@ -110,15 +112,9 @@ class LiteralReader {
   }
 
   private node(kind: Node['kind'], style: Node['style'], start: number, text = ''): Node {
-    const { source, start: offset, end } = this.at;
-    return new Node(
-      kind,
-      style,
-      source,
-      this.isVerbatim ? offset + start : offset,
-      this.isVerbatim ? offset + this.tokenEnd : end,
-      text,
-    );
+    const { at } = this;
+    const [from, to] = this.isVerbatim ? [at.start + start, at.start + this.tokenEnd] : [at.start, at.end];
+    return new Node(kind, style, at.source, from, to, text);
   }
 
   /** The next character that counts; nothing at the end or at a comment. */

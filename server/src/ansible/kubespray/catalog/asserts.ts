@@ -2,9 +2,7 @@
 import type { Node } from '../../../text/tree';
 import { readsIn } from '../../jinja/reads';
 import { conditionIn } from '../../jinja/template';
-import { oneOrMany } from '../../playbooks/tasks';
-import { valuesWithin } from '../../variables/precedence';
-import { treeOf } from '../../inventory/vars-files';
+import { oneOrMany, treeOf, valuesWithin } from '../../yaml';
 
 export type Demand =
   | { readonly name: string; readonly kind: 'one of'; readonly values: (string | number)[] }
@@ -15,9 +13,8 @@ export type Demand =
 const SUBJECT_AND_TEST = /^([\w.]+)\s*(?:\|\s*d\([^)]*\)\s*)?(.*)$/;
 
 export function demandsIn(root: Node | undefined): Demand[] {
-  const tasks = root
-    ? [...valuesWithin(root)].filter((task) => moduleOf(task, 'assert') ?? moduleOf(task, 'fail'))
-    : [];
+  if (!root) return [];
+  const tasks = [...valuesWithin(root)].filter((task) => moduleOf(task, 'assert') ?? moduleOf(task, 'fail'));
   return tasks.flatMap((task) => [
     ...assertionsOf(task).flatMap((assertion) => demandsOf(assertion, task)),
     ...namesReadBy(task).map((name): Demand => ({ name, kind: 'read' })),

@@ -1,5 +1,6 @@
 // The facts of every known tag, stored as the changes from one to the next.
 import { onFirstUse } from '../../../libraries';
+import { sameData } from '../../../project/query';
 import { isPublic, type Release, type Variable } from './release';
 
 export interface PackedRelease {
@@ -26,16 +27,9 @@ export function unpack(packed: readonly PackedRelease[]): readonly Release[] {
 export function pack(releases: readonly Release[]): PackedRelease[] {
   return releases.map(({ version, galaxyVersion, buildsClusterGroup, variables }, i) => {
     const before = releases[i - 1]?.variables ?? new Map<string, Variable>();
-    const changed = [...variables].filter(
-      ([name, variable]) => JSON.stringify(variable) !== JSON.stringify(before.get(name)),
-    );
-    return {
-      version,
-      galaxyVersion,
-      buildsClusterGroup,
-      gone: [...before.keys()].filter((name) => !variables.has(name)),
-      changed: Object.fromEntries(changed),
-    };
+    const changed = [...variables].filter(([name, variable]) => !sameData(variable, before.get(name)));
+    const gone = [...before.keys()].filter((name) => !variables.has(name));
+    return { version, galaxyVersion, buildsClusterGroup, gone, changed: Object.fromEntries(changed) };
   });
 }
 

@@ -1,9 +1,9 @@
 // What the text of Kubespray's roles, playbooks and sample shows about each name.
 import type { Node } from '../../../text/tree';
-import { COMPUTED, EACH, readsIn, type Read } from '../../jinja/reads';
+import { COMPUTED, EACH, readsIn, type Read, type Use } from '../../jinja/reads';
 import { templateOf } from '../../jinja/template';
 import { mentionsInTasks, mentionsInVariables } from '../../readers/mentions';
-import { treeOf } from '../../inventory/vars-files';
+import { treeOf } from '../../yaml';
 import { demandsIn, type Demand } from './asserts';
 import type { Shape } from './release';
 
@@ -12,28 +12,23 @@ export class Evidence {
   readonly samples: Node[] = [];
   /** The files that read it. */
   readonly readers = new Set<string>();
-  /** Shapes that its uses need, and further ones that they test for. */
+  /** What they do with the whole of it. */
+  readonly uses = new Set<Use>();
+  /** The shapes that they need. */
   readonly needed = new Set<Shape>();
-  readonly tolerated = new Set<Shape>();
+  /** What asserts demand of it. */
+  readonly demands = new Set<Demand['kind']>();
   /** Keys within it, as paths such as `[].name`: those read with no default or test, and the others. */
   readonly demandedKeys = new Set<string>();
   readonly optionalKeys = new Set<string>();
   values: (string | number)[] | undefined;
+  /** A role's vars set it. */
   isFixed = false;
+  /** A task sets it. */
   isAssigned = false;
   isSetBySample = false;
-  isTestedForPresence = false;
-  isTestedForTruth = false;
   isReadThroughHostvars = false;
-  isIterated = false;
-  isLoopedOver = false;
   isPrefixedWithV = false;
-  isComparedWithWords = false;
-  isReadUnconverted = false;
-  isAssertedBoolean = false;
-  isRefused = false;
-  isRequired = false;
-  isAsserted = false;
 }
 
 const PREFIXED_WITH_V = /\bv\{\{ *(\w+_version) *\}\}/g;
@@ -50,6 +45,11 @@ export class Survey {
     let evidence = this.names.get(name);
     if (!evidence) this.names.set(name, (evidence = new Evidence()));
     return evidence;
+  }
+
+  writtenValue(name: string): Node | undefined {
+    const evidence = this.names.get(name);
+    return evidence?.defaults[0] ?? evidence?.samples[0];
   }
 
   readRoleFile(path: string, written: string): void {
@@ -92,22 +92,16 @@ export class Survey {
     if (read.isIndirect) evidence.isReadThroughHostvars = true;
     else evidence.readers.add(path);
     if (keys.length > 0) return this.readKey(evidence, read);
-    const isCollection = use === 'map' || use === 'list';
-    if (isCollection || use === 'text') evidence.needed.add(use === 'text' ? 'string' : use);
-    if (use === 'type') evidence.tolerated.add('string');
-    evidence.isLoopedOver ||= use === 'loop';
-    evidence.isIterated ||= isCollection || use === 'loop' || use === 'size';
-    evidence.isTestedForPresence ||= use === 'presence' || hasDefault;
-    evidence.isTestedForTruth ||= use === 'truth';
-    evidence.isComparedWithWords ||= use === 'words';
-    evidence.isReadUnconverted ||= use !== 'presence' && use !== 'bool';
+    if (use === 'map' || use === 'list' || use === 'text') evidence.needed.add(use === 'text' ? 'string' : use);
+    evidence.uses.add(use);
+    if (hasDefault) evidence.uses.add('presence');
   }
 
   /** A key is optional if a condition around its reader looks into the same value. */
   private readKey(evidence: Evidence, { name, keys, use, hasDefault, guards, expression }: Read): void {
     const isByNumber = expression.kind === 'member' && expression.key.kind === 'literal' && keys[0] === COMPUTED;
     if (keys[0] !== EACH && !isByNumber) evidence.needed.add('map');
-    evidence.isReadUnconverted = true;
+    evidence.uses.add('other');
     const isGuarded = guards.some((guard) => guard.name === name && guard.keys.length > 0 && guard.keys[0] === keys[0]);
     const isOptional = hasDefault || use === 'presence' || isGuarded;
     for (const [index, key] of keys.entries()) {
@@ -119,10 +113,7 @@ export class Survey {
 
   private readDemand(demand: Demand): void {
     const evidence = this.of(demand.name);
-    evidence.isRefused ||= demand.kind === 'absent';
-    evidence.isAssertedBoolean ||= demand.kind === 'boolean';
-    evidence.isRequired ||= demand.kind === 'filled';
-    evidence.isAsserted ||= demand.kind === 'read';
+    evidence.demands.add(demand.kind);
     // Narrower lists hold only under some condition.
     if (demand.kind === 'one of' && demand.values.length > (evidence.values?.length ?? 0))
       evidence.values = demand.values;

@@ -5,7 +5,7 @@ import { folderOf, isWithin } from '../../project/paths';
 import { configsAround } from './config';
 import { areAlternatives, sourcesIn, unseenSource, type InventorySource } from './sources';
 
-const DEEPEST_FOLDER = 8;
+const MAX_DEPTH = 8;
 
 /** The files and folders that ansible.cfg names as the inventory, if one of them leads to this folder. */
 export function configuredPaths(db: Database, folder: string, own: readonly InventorySource[]): string[] {
@@ -16,7 +16,7 @@ export function configuredPaths(db: Database, folder: string, own: readonly Inve
 const leadsTo = (path: string, folder: string, own: readonly InventorySource[]) =>
   isWithin(path, folder) || own.some((source) => source.path === path);
 
-export function companionsOf(db: Database, folder: string, own: readonly InventorySource[]): InventorySource[] {
+export function otherSourcesOf(db: Database, folder: string, own: readonly InventorySource[]): InventorySource[] {
   return configuredPaths(db, folder, own)
     .flatMap((path) => {
       const sources = sourcesAt(db, path);
@@ -30,7 +30,7 @@ function sourcesAt(db: Database, path: string, depth = 0): InventorySource[] {
   const entries = db.get(folderEntries, path);
   if (!entries) return sourcesIn(db, folderOf(path)).filter((source) => source.path === path);
   const subfolders = entries.filter(
-    ({ name, isFolder }) => isFolder && depth < DEEPEST_FOLDER && !/^\.|^(group|host)_vars$/.test(name),
+    ({ name, isFolder }) => isFolder && depth < MAX_DEPTH && !/^\.|^(group|host)_vars$/.test(name),
   );
   return [...sourcesIn(db, path), ...subfolders.flatMap(({ name }) => sourcesAt(db, `${path}/${name}`, depth + 1))];
 }

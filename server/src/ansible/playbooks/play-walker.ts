@@ -1,74 +1,96 @@
 // Goes through one play for one host, and notes what its tasks would fail on.
 import { folderOf } from '../../project/paths';
 import type { Node } from '../../text/tree';
-import { ansibleYaml } from '../inventory/vars-files';
 import { render, valueOfNode } from '../jinja/render';
 import { templateFile } from '../jinja/template';
 import { faultsWithin, known, nodeOf, UNKNOWN_VALUE, type Value } from '../jinja/values';
-import { layerOf } from '../variables/precedence';
-import type { Scope } from './host-state';
+import { effectiveFields, layerOf, OPAQUE, type Layer } from '../variables/precedence';
+import { ansibleYaml, oneOrMany } from '../yaml';
+import { layerAt } from './host-layers';
+import { EMPTY_SCOPE } from './host-state';
 import { itemsOf, loopFaults } from './loops';
-import { PlayContext, runsForCertain, type Place } from './play-context';
+import { PlayContext, runsForCertain, type Place, type TaskFault } from './play-context';
 import { filesLike, findRole, roleFiles, type Role } from './roles';
-import { argumentOf, fileOf, nameOfRole, oneOrMany, roleParametersOf, taskOf, varsOf, type Task } from './tasks';
+import { argumentOf, fileOf, nameOfRole, roleParametersOf, taskOf, varsOf, type Task } from './tasks';
 
 /** Loops over includes multiply. */
 const MAX_STEPS = 20_000;
 
-export class PlayRun extends PlayContext {
-  /** The files of the tasks that it comes to. */
-  readonly taskFiles = new Set<string>();
-  readonly varsFiles: string[] = [];
+export interface PlayOutcome {
+  readonly faults: readonly TaskFault[];
+  /** From `vars` and `vars_files`. */
+  readonly playVars: readonly Layer[];
+  /** The defaults of the play's roles, which the inventory outranks. */
+  readonly defaults: readonly Layer[];
+  /** The variables of the play and its roles, which outrank the inventory. */
+  readonly vars: readonly Layer[];
+  readonly varsFiles: readonly string[];
+  /** The files of the tasks that the play comes to. */
+  readonly taskFiles: ReadonlySet<string>;
+  readonly unseenRoles: ReadonlySet<string>;
+}
+
+export class PlayWalker extends PlayContext {
+  private readonly taskFiles = new Set<string>();
+  private readonly varsFiles: string[] = [];
   private readonly rolesRun = new Set<Role>();
   private readonly rolePlaces = new Map<Role, Place>();
   private readonly notified = new Set<string>();
   private steps = 0;
 
-  /** `outer` has the variables of the playbooks that import this one. */
-  run(play: Node, outer: Scope, isReached: boolean): void {
-    const place: Place = { ...outer, role: undefined, isReached: isReached && runsForCertain(play), including: [] };
+  /** `importVars` are those of the imports that lead to the play. */
+  walk(play: Node, importVars: readonly Layer[], isReached: boolean): PlayOutcome {
+    const scope = { ...EMPTY_SCOPE, vars: importVars };
+    const place: Place = { ...scope, role: undefined, isReached: isReached && runsForCertain(play), including: [] };
+    this.loadVariables(play, place);
+    this.tasks(play.select('pre_tasks[]'), place);
+    for (const entry of play.select('roles[]')) this.roleEntry(entry, place);
+    this.tasks([...play.select('tasks[]'), ...play.select('post_tasks[]')], place);
+    this.handlers(play.select('handlers[]'), place);
+    for (const [role, within] of this.rolePlaces)
+      for (const path of roleFiles(this.db, role.folder, 'handlers'))
+        this.handlers(this.db.get(ansibleYaml, path).items, within);
+    for (const fault of this.host.shapes.faults) this.faults.push({ fault });
+    const { faults, playVars, shared, varsFiles, taskFiles, host } = this;
+    const vars = [...importVars, ...playVars, ...shared.vars];
+    return { faults, playVars, defaults: shared.defaults, vars, varsFiles, taskFiles, unseenRoles: host.unseenRoles };
+  }
+
+  /** Those that the play has before its first task. */
+  private loadVariables(play: Node, place: Place): void {
     this.playVars.push(...varsOf(play));
     for (const { text } of play.select('vars_prompt[].name')) this.host.facts.set(text, UNKNOWN_VALUE);
-    const imports = ['pre_tasks', 'tasks', 'post_tasks'].flatMap((list) => play.get(list)?.items ?? []).map(taskOf);
-    for (const entry of play.get('roles')?.items ?? []) this.share(this.roleNamed(nameOfRole(entry), place), place);
-    for (const task of imports)
+    for (const entry of play.select('roles[]')) this.share(this.roleNamed(nameOfRole(entry), place), place);
+    for (const task of ['pre_tasks[]', 'tasks[]', 'post_tasks[]'].flatMap((list) => play.select(list)).map(taskOf))
       if (task?.module === 'import_role') this.share(this.roleNamed(argumentOf(task, 'name'), place), place);
     for (const file of oneOrMany(play.get('vars_files'))) {
-      const [path] = oneOrMany(file).map(({ text }) => this.find(text, this.foldersOf('vars', file, place), place));
+      const path = this.find(oneOrMany(file)[0]?.text, this.foldersOf('vars', file, place), place);
       if (path === undefined) {
         this.host.hasUnknownVarsFile = true;
-        this.doubtful = this.playVars.length;
+        this.firstSurePlayVars = this.playVars.length;
       } else {
         this.varsFiles.push(path);
-        this.playVars.push(this.playbook.layerAt(path));
+        this.playVars.push(layerAt(this.db, path));
       }
     }
-    this.tasks(play.get('pre_tasks'), place);
-    for (const entry of play.get('roles')?.items ?? []) this.roleEntry(entry, place);
-    this.tasks(play.get('tasks'), place);
-    this.tasks(play.get('post_tasks'), place);
-    this.handlers(play.get('handlers'), place);
-    for (const [role, within] of this.rolePlaces)
-      for (const path of roleFiles(this.host.db, role.folder, 'handlers'))
-        this.handlers(this.host.db.get(ansibleYaml, path).documents[0]?.root, within);
-    for (const fault of this.host.shapes.faults) this.faults.push({ fault });
   }
 
   private roleNamed(written: string | undefined, place: Place): Role | undefined {
     const name = this.textOf(written, place);
-    const role = name === undefined ? undefined : findRole(this.host.db, name, this.playbook.folder, place.role);
+    const role = name === undefined ? undefined : findRole(this.db, name, this.folder, place.role);
     if (name === undefined) this.host.hasUnseenSource = true;
     else if (!role) this.host.unseenRoles.add(name);
     return role;
   }
 
+  /** Lets the whole play see the variables of a role and its dependencies. */
   private share(role: Role | undefined, place: Place, seen = new Set<Role>()): void {
     if (!role || seen.has(role)) return;
     seen.add(role);
     for (const entry of role.dependencies)
       this.share(this.roleNamed(nameOfRole(entry), { ...place, role }), place, seen);
-    this.shared.defaults.push(...role.defaults.map(this.playbook.layerAt));
-    this.shared.vars.push(...role.vars.map(this.playbook.layerAt));
+    this.shared.defaults.push(...role.defaults);
+    this.shared.vars.push(...role.vars);
   }
 
   private roleEntry(entry: Node, outer: Place): void {
@@ -82,15 +104,9 @@ export class PlayRun extends PlayContext {
   }
 
   private inRole(role: Role, outer: Place): Place {
-    const layers = (paths: readonly string[]) => paths.map(this.playbook.layerAt);
     const bound = new Map(outer.bound).set('role_path', known(role.folder));
-    return {
-      ...outer,
-      role,
-      bound,
-      defaults: [...outer.defaults, ...layers(role.defaults)],
-      vars: [...outer.vars, ...layers(role.vars)],
-    };
+    const [defaults, vars] = [outer.defaults.concat(role.defaults), outer.vars.concat(role.vars)];
+    return { ...outer, role, bound, defaults, vars };
   }
 
   private runRole(role: Role, place: Place, tasksFrom = 'main'): void {
@@ -99,18 +115,17 @@ export class PlayRun extends PlayContext {
     const inner = { ...place, including: [...place.including, key] };
     this.rolePlaces.set(role, inner);
     for (const entry of role.dependencies) this.roleEntry(entry, inner);
-    for (const path of roleFiles(this.host.db, role.folder, 'tasks', tasksFrom)) this.file(path, inner);
+    for (const path of roleFiles(this.db, role.folder, 'tasks', tasksFrom)) this.file(path, inner);
   }
 
   private file(path: string, place: Place): void {
-    const { documents, isOpaque } = this.host.db.get(ansibleYaml, path);
+    const { items, isOpaque } = this.db.get(ansibleYaml, path);
     if (isOpaque) this.host.hasUnseenSource = true;
-    else if (!place.including.includes(path))
-      this.tasks(documents[0]?.root, { ...place, including: [...place.including, path] });
+    else if (!place.including.includes(path)) this.tasks(items, { ...place, including: [...place.including, path] });
   }
 
-  private tasks(list: Node | undefined, place: Place): void {
-    for (const node of list?.items ?? []) {
+  private tasks(list: readonly Node[], place: Place): void {
+    for (const node of list) {
       const task = taskOf(node);
       if (task && this.steps++ < MAX_STEPS) this.task(node, task, place);
       else if (task) this.host.hasUnseenSource = true;
@@ -118,12 +133,11 @@ export class PlayRun extends PlayContext {
   }
 
   /** A handler counts as run if a task that surely runs names it, as that task will change something some day. */
-  private handlers(list: Node | undefined, place: Place): void {
-    for (const node of list?.items ?? []) {
+  private handlers(list: readonly Node[], place: Place): void {
+    for (const node of list) {
       const task = taskOf(node);
-      const isNotified = [node.get('name'), node.get('listen')]
-        .flatMap(oneOrMany)
-        .some(({ text }) => this.notified.has(text));
+      const names = [node.get('name'), node.get('listen')].flatMap(oneOrMany);
+      const isNotified = names.some(({ text }) => this.notified.has(text));
       // Of several with one name, only one runs.
       for (const { text } of oneOrMany(node.get('name'))) this.notified.delete(text);
       if (task) this.task(node, task, { ...place, isReached: place.isReached && isNotified });
@@ -133,13 +147,9 @@ export class PlayRun extends PlayContext {
   private task(node: Node, task: Task, outer: Place): void {
     this.taskFiles.add(node.source.file);
     const own = varsOf(node);
-    const isInclude = /^(include|import)(_role|_tasks)?$/.test(task.module);
-    const place =
-      own.length === 0
-        ? outer
-        : isInclude
-          ? { ...outer, parameters: [...outer.parameters, ...own] }
-          : { ...outer, vars: [...outer.vars, ...own] };
+    // The variables of an include rank as its parameters.
+    const rank = /^(include|import)(_role|_tasks)?$/.test(task.module) ? 'parameters' : 'vars';
+    const place = own.length === 0 ? outer : { ...outer, [rank]: [...outer[rank], ...own] };
     for (const round of this.rounds(node, task, place)) {
       const reached = this.guarded(node, round);
       if (reached) this.module(node, task, reached);
@@ -170,9 +180,9 @@ export class PlayRun extends PlayContext {
   private module(node: Node, task: Task, place: Place): void {
     const { module, args } = task;
     if (module === 'block') {
-      this.tasks(args, place);
-      this.tasks(node.get('rescue'), { ...place, isReached: false });
-      return this.tasks(node.get('always'), place);
+      this.tasks(args.items, place);
+      this.tasks(node.get('rescue')?.items ?? [], { ...place, isReached: false });
+      return this.tasks(node.get('always')?.items ?? [], place);
     }
     if (module === 'assert') {
       this.mayHaveEnded ||= this.holds(args.get('that'), node, place) === false && place.isReached;
@@ -216,7 +226,7 @@ export class PlayRun extends PlayContext {
     const folders = this.foldersOf('tasks', task.args, place);
     const path = this.find(fileOf(task), folders, place);
     if (path !== undefined) return this.file(path, place);
-    const candidates = place.role ? filesLike(this.host.db, [`${place.role.folder}/tasks`], fileOf(task) ?? '') : [];
+    const candidates = place.role ? filesLike(this.db, [`${place.role.folder}/tasks`], fileOf(task) ?? '') : [];
     if (candidates.length === 0) this.host.hasUnseenSource = true;
     const including = [...place.including, ...candidates];
     for (const each of candidates.filter((candidate) => !place.including.includes(candidate)))
@@ -230,13 +240,14 @@ export class PlayRun extends PlayContext {
       this.host.hasUnseenSource = true;
     if (!role || tasksFrom === undefined) return;
     const { defaults, vars } = this.shared;
-    const sizes = [defaults.length, vars.length] as const;
+    const [defaultsBefore, varsBefore] = [defaults.length, vars.length];
     this.share(role, place);
-    const shared = [defaults.length - sizes[0], vars.length - sizes[1]] as const;
+    const [defaultsAdded, varsAdded] = [defaults.length - defaultsBefore, vars.length - varsBefore];
     this.runRole(role, this.inRole(role, place), tasksFrom);
+    // Later tasks do not see the variables of a private include.
     if (task.module === 'import_role' || argumentOf(task, 'public') !== undefined) return;
-    defaults.splice(sizes[0], shared[0]);
-    vars.splice(sizes[1], shared[1]);
+    defaults.splice(defaultsBefore, defaultsAdded);
+    vars.splice(varsBefore, varsAdded);
   }
 
   private includeVars(task: Task, place: Place): void {
@@ -244,14 +255,12 @@ export class PlayRun extends PlayContext {
     if (name !== undefined) return void this.host.facts.set(name, UNKNOWN_VALUE);
     const folders = this.foldersOf('vars', task.args, place);
     const path = this.find(fileOf(task), folders, place);
-    if (path !== undefined && place.isReached) return void this.host.included.push(this.playbook.layerAt(path));
+    if (path !== undefined && place.isReached) return void this.host.included.push(layerAt(this.db, path));
     const written = fileOf(task) ?? `${argumentOf(task, 'dir')}/`;
-    const paths =
-      path === undefined ? filesLike(this.host.db, place.role ? folders.slice(0, 1) : folders, written) : [path];
-    for (const layer of paths.length > 0 ? paths.map(this.playbook.layerAt) : ['opaque' as const]) {
-      if (layer === 'opaque') this.host.hasUnseenSource = true;
-      else for (const each of layer.keys()) this.host.facts.set(each, UNKNOWN_VALUE);
-    }
+    const paths = path === undefined ? filesLike(this.db, place.role ? folders.slice(0, 1) : folders, written) : [path];
+    const layers = paths.map((each) => layerAt(this.db, each));
+    if (layers.length === 0 || layers.includes(OPAQUE)) this.host.hasUnseenSource = true;
+    for (const each of effectiveFields(layers).keys()) this.host.facts.set(each, UNKNOWN_VALUE);
   }
 
   private setFacts({ args, loop }: Task, value: Value, place: Place): void {
@@ -260,21 +269,18 @@ export class PlayRun extends PlayContext {
     if (value.isOpen) this.host.hasUnseenSource = true;
     for (const [name, part] of value.fields) {
       // A string such as "yes" becomes a boolean here.
-      const isKnown =
-        place.isReached &&
-        !loop &&
-        faultsWithin(part()).length === 0 &&
-        !/^(true|false|yes|no)$/i.test(nodeOf(part())?.string ?? '');
+      const isConverted = () => /^(true|false|yes|no)$/i.test(nodeOf(part())?.string ?? '');
+      const isKnown = place.isReached && !loop && faultsWithin(part()).length === 0 && !isConverted();
       this.host.facts.set(name, isKnown ? part() : UNKNOWN_VALUE);
     }
   }
 
   private template(node: Node, task: Task, place: Place): void {
-    const { db } = this.host;
     const folders = this.foldersOf('templates', node, place);
     const path = this.find(argumentOf(task, 'src'), folders, place);
     if (path === undefined || task.args.fields.some(({ name }) => name.endsWith('_string'))) return;
-    const named = (name: string) => this.templateAt([...folders, folderOf(path)], name);
-    this.note(faultsWithin(render(db.get(templateFile, path), this.variablesAt(place), named)), node, place);
+    const findTemplate = (name: string) => this.templateAt([...folders, folderOf(path)], name);
+    const value = render(this.db.get(templateFile, path), { ...this.variablesAt(place), findTemplate });
+    this.note(faultsWithin(value), node, place);
   }
 }
