@@ -9,15 +9,15 @@ import type { ResourceContext } from '../rule';
 import { typeTables } from './kinds';
 import { checkOtherMetadata, metadataOfBuiltIn } from './kinds/metadata';
 import {
-  sameFor,
-  requireChoice,
   fieldsMarked,
   ignored,
-  Validator,
   optional,
   Plan,
+  requireChoice,
   required,
+  sameFor,
   uncheckedAs,
+  Validator,
   type Fault,
   type FaultKind,
   type Spec,

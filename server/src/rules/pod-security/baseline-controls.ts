@@ -85,13 +85,10 @@ function checkPrivileges(pod: JudgedPod, forbid: Forbid): void {
 
 /** AppArmor, seccomp and SELinux. */
 function checkProfiles(pod: JudgedPod, forbid: Forbid): void {
-  const unconfined = (control: string, profile: Node, confining: string) =>
-    forbid(
-      control,
-      profile,
-      `The profile ${show(profile)} does not confine the container.`,
-      change(profile, confining),
-    );
+  const unconfined = (control: string, profile: Node, confining: string) => {
+    const problem = `The profile ${show(profile)} does not confine the container.`;
+    forbid(control, profile, problem, change(profile, confining));
+  };
   for (const profile of pod.template.select('metadata.annotations.*').filter(isNoneOf(['runtime/default']))) {
     if (profile.name!.startsWith(APPARMOR_ANNOTATION_PREFIX) && !profile.text.startsWith('localhost/'))
       unconfined('forbidden AppArmor profile', profile, 'runtime/default');

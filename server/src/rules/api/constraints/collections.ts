@@ -6,21 +6,19 @@ import type { Node } from '../../../text/tree';
 import { counted, listed, quote, show } from '../../../text/wording';
 import { changeTo, unsafeFix } from '../../rule';
 import { is, when } from './conditions';
-import { sameFor, all, requireFields, Plan, required, type Constraint, type Spec } from './spec';
+import { all, required, requireFields, sameFor, type Constraint, type Spec } from './spec';
 import { oneOf } from './values';
 import type { Validator } from './validator';
-import { isSet, memberSite, fieldValue, textOf, UNSET } from './reading';
+import { fieldValue, isSet, memberSite, textOf, UNSET } from './reading';
 
 /** Applies to each item of a list, and to each value of a map. */
 export function each(...specs: Spec[]): Constraint {
-  let plan: Plan | undefined;
+  const constraint = all(specs);
   return (site, validator) => {
-    const { kind, children } = site.node;
-    for (let i = 0; i < children.length; i++) {
-      const node = children[i]!;
-      const value = node.kind === 'scalar' ? node.value : true;
-      if (value !== undefined && (value !== null || kind === 'list'))
-        (plan ??= new Plan(specs)).run(memberSite(site, node), validator);
+    for (const node of site.node.children) {
+      // An empty item of a list is decoded as a zero value, but kubectl drops an empty field of a map.
+      if (node.isUnknown || (node.isNull && site.node.kind !== 'list')) continue;
+      constraint(memberSite(site, node), validator);
     }
   };
 }

@@ -1,8 +1,8 @@
 // Constraints that hold only beside certain other values, or only in certain releases.
 import { nameOf } from '../../../schema/walk';
-import { all, triggeredBy, type Constraint, type Spec } from './spec';
+import { all, type Constraint, type Spec } from './spec';
 import { DEPENDS_ON_RELEASE, type Validator } from './validator';
-import { podSpecOf, fieldValueAt, fieldValue, UNSET, type FieldValue } from './reading';
+import { fieldValue, fieldValueAt, podSpecOf, UNSET, type FieldValue } from './reading';
 
 /** A test of a field below the value at hand. It never holds for an unknown value. */
 export interface Condition {
@@ -24,13 +24,20 @@ export const lacks = (path: string): Condition => is(path, UNSET);
 export function when(condition: Condition, ...specs: Spec[]): Constraint {
   const { path } = condition;
   const constraint = all(specs);
-  return triggeredBy(condition.holds(UNSET) ? specs : { [path[0]!]: [] }, (site, validator) => {
+  return (site, validator) => {
     const value = path.length === 1 ? fieldValue(site.node, path[0]!) : fieldValueAt(site.node, ...path);
     if (value === undefined || !condition.holds(value)) return;
     validator.conditions.push({ holder: site.node, path, isUnset: value === UNSET });
     constraint(site, validator);
     validator.conditions.pop();
-  });
+  };
+}
+
+/** Runs a constraint only on a map with one of these fields. Unlike `when`, it is not named in messages. */
+export function ifPresent(names: readonly string[], constraint: Constraint): Constraint {
+  return (site, validator) => {
+    if (names.some((name) => site.node.field(name))) constraint(site, validator);
+  };
 }
 
 /** Passes over some values. */
@@ -60,34 +67,34 @@ export const before = (version: string, ...specs: Spec[]): Constraint =>
 
 function inReleases(applies: (validator: Validator) => boolean, specs: Spec): Constraint {
   const constraint = all(specs);
-  return triggeredBy(specs, (site, validator) => {
+  return (site, validator) => {
     if (!applies(validator)) return;
     const { doubt } = validator;
     if (validator.context.release.isAssumed) validator.doubt ??= DEPENDS_ON_RELEASE;
     constraint(site, validator);
     validator.doubt = doubt;
-  });
+  };
 }
 
 /** Faults found by these specs are warnings, for the reason given. */
 export function uncertain(reason: string, ...specs: Spec[]): Constraint {
   const constraint = all(specs);
-  return triggeredBy(specs, (site, validator) => {
+  return (site, validator) => {
     const { doubt } = validator;
     validator.doubt = reason;
     constraint(site, validator);
     validator.doubt = doubt;
-  });
+  };
 }
 
 /** The server checks this even in a value that it otherwise passes over. */
 export function alwaysChecked(...specs: Spec[]): Constraint {
   const constraint = all(specs);
-  return triggeredBy(specs, (site, validator) => {
+  return (site, validator) => {
     validator.isAlwaysChecked = true;
     constraint(site, validator);
     validator.isAlwaysChecked = false;
-  });
+  };
 }
 
 /** The server drops or never reads the value, so nothing in it is a fault. */

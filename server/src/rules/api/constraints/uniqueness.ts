@@ -5,7 +5,7 @@ import type { Node } from '../../../text/tree';
 import { show } from '../../../text/wording';
 import { unsafeFix } from '../../rule';
 import { quoted } from './collections';
-import { membersOf, fieldValue, siteAt, textOf, UNSET, type FieldValue } from './reading';
+import { fieldValue, membersOf, siteAt, textOf, UNSET, type FieldValue } from './reading';
 import type { Constraint } from './spec';
 import type { Validator } from './validator';
 

@@ -67,12 +67,8 @@ export class Validator {
   }
 
   /** `demand` is a clause such as `"port" must be at most 65535`. */
-  refuse(
-    kind: FaultKind,
-    site: Site,
-    demand: string,
-    { found, at = site.node, fix, related }: FaultDetails = {},
-  ): void {
+  refuse(kind: FaultKind, site: Site, demand: string, details: FaultDetails = {}): void {
+    const { found, at = site.node, fix, related } = details;
     // A value that cannot be decoded has a finding of its own.
     if (site.node.kind === 'scalar' && !fitsType(site.node, site.schema)) return;
     const absences = this.conditions.filter(({ isUnset }) => isUnset);
@@ -82,16 +78,8 @@ export class Validator {
     // The rules about single values also run on patches, where an absent field proves nothing.
     const restsOnAbsence = absences.length > 0 && (kind === 'choice' || kind === 'value');
     const { doubt, isAlwaysChecked } = this;
-    this.faults.push({
-      kind: restsOnAbsence ? 'conflict' : kind,
-      site,
-      at,
-      message,
-      fix,
-      related,
-      doubt,
-      isAlwaysChecked,
-    });
+    const ownKind = restsOnAbsence ? 'conflict' : kind;
+    this.faults.push({ kind: ownKind, site, at, message, fix, related, doubt, isAlwaysChecked });
   }
 
   /** Like `refuse`, and the message ends with the value that was found. */

@@ -2,7 +2,6 @@
 import type { Site } from '../../../schema/walk';
 import { show } from '../../../text/wording';
 import {
-  all,
   before,
   between,
   checkedSince,
@@ -10,7 +9,6 @@ import {
   each,
   forbidden,
   has,
-  ifPresent,
   is,
   itemsAt,
   labelValue,
@@ -71,13 +69,11 @@ const keysDoNotContradict: Constraint = (term, validator) => {
   refuseKeys(itemsAt(term, 'matchLabelKeys'), (key) => mismatched.includes(key), '"mismatchLabelKeys"', validator);
 };
 
-const onlyExists = all({ operator: [required, oneOf('Exists')] });
-
 export const schedulingTypes: TypeTable = {
   'core.v1.PodSpec': { topologySpreadConstraints: uniqueBy('topologyKey', 'whenUnsatisfiable') },
   'core.v1.Toleration': [
     { key: qualifiedName },
-    when(lacks('key'), onlyExists),
+    when(lacks('key'), { operator: [required, oneOf('Exists')] }),
     when(has('tolerationSeconds'), { effect: [required, oneOf('NoExecute')] }),
     when(is('operator', UNSET, 'Equal'), { value: labelValue }),
     when(is('operator', 'Exists'), { value: forbidden }),
@@ -92,8 +88,8 @@ export const schedulingTypes: TypeTable = {
       mismatchLabelKeys: [each(qualifiedName), checkedSince('1.31')],
     },
     when(lacks('labelSelector'), { matchLabelKeys: forbidden, mismatchLabelKeys: forbidden }),
-    ifPresent(['matchLabelKeys'], keysAreUsedOnce),
-    ifPresent(['mismatchLabelKeys'], keysDoNotContradict),
+    keysAreUsedOnce,
+    keysDoNotContradict,
   ],
   'core.v1.TopologySpreadConstraint': [
     {
@@ -105,7 +101,7 @@ export const schedulingTypes: TypeTable = {
     },
     when(is('whenUnsatisfiable', 'ScheduleAnyway'), { minDomains: forbidden }),
     when(lacks('labelSelector'), { matchLabelKeys: forbidden }),
-    before('1.34', ifPresent(['matchLabelKeys'], keysAreNotInSelector)),
-    since('1.34', ifPresent(['matchLabelKeys'], keysAreUsedOnce)),
+    before('1.34', keysAreNotInSelector),
+    since('1.34', keysAreUsedOnce),
   ],
 };
