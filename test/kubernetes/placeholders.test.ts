@@ -41,6 +41,7 @@ describe('placeholders', () => {
     'replicas: <%= n %>',
     'replicas: ENC[AES256_GCM,data:Mg==,iv:aXY=,tag:dGFn,type:int]',
     'replicas: <path:secret/data/web#replicas>',
+    'replicas: <secret:replicas|base64>',
     'replicas: __REPLICAS__',
     'replicas: {REPLICAS}',
     'replicas: "{TENS}0"',

@@ -16,7 +16,7 @@ const OTHERS = [
   /__[A-Z][A-Z\d_]{1,60}__|(?<![\w.])__[a-z]\w{1,60}__/, // sed scripts; CEL escapes a field's name as `self.__if__`
   /\$\(\w{1,60}\.[\w.]{1,60}\)/, // Azure Pipelines; without a dot it names a container's variable
   /\(\([\w./-]{1,60}\)\)/, // Concourse, BOSH
-  /<path:|^<[A-Za-z][\w |-]*>$/, // Argo CD Vault Plugin, and blanks in examples
+  /<(path|secret):|^<[A-Za-z][\w |-]*>$/, // Argo CD's plugins for Vault and SOPS, and blanks in examples
   /^ENC\[|^ref\+[a-z]+:\/\//, // SOPS, vals
 ];
 
