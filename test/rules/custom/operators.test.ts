@@ -262,6 +262,9 @@ testRule(secretTemplate, {
       `${fetching('tls.crt')}, target: {template: {type: kubernetes.io/tls, mergePolicy: Merge, data: {tls.key: a}}}`,
     ),
   },
+  'cannot tell the key of an entry that is filled in later': {
+    files: external('data: ["${ENTRY}"], target: {template: {type: kubernetes.io/tls}}'),
+  },
   'cannot tell what is extracted': {
     files: external('dataFrom: [{extract: {key: a}}], target: {template: {type: kubernetes.io/tls}}'),
   },

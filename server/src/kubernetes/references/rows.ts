@@ -180,9 +180,3 @@ export function selectAll(start: Node, paths: string | undefined): Node[] {
   for (const path of entriesOf(paths)) found.push(...start.select(path));
   return found;
 }
-
-/** For `keys`: those of some maps, unless one is filled in later. */
-export function keysOfMaps(...maps: (Node | undefined)[]): string[] | undefined {
-  if (maps.some((map) => map?.isUnknown || map?.hasUnknownKey)) return undefined;
-  return maps.flatMap((map) => map?.fields.map(({ name }) => name) ?? []);
-}

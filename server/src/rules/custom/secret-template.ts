@@ -1,5 +1,4 @@
-import { keysOfMaps } from '../../kubernetes/references/rows';
-import type { Resource } from '../../kubernetes/resource';
+import { outputsOf } from '../../kubernetes/references/outputs';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule } from '../rule';
 
@@ -39,32 +38,10 @@ export const secretTemplate = resourceRule({
   check({ resource, report }) {
     const type = (resource.root.at('spec', 'target') ?? resource.root.get('spec'))?.at('template', 'type');
     const demanded = KEYS_BY_TYPE.get(type?.string ?? '');
-    const keys = demanded && keysMadeBy(resource);
-    const missing = keys ? demanded.filter((key) => !keys.includes(key)) : [];
+    const [secret] = outputsOf(resource);
+    const keys = demanded && secret?.row.keys?.(resource, secret.node);
+    const missing = keys ? demanded.filter((key) => !keys.includes(key)).map(quote) : [];
     if (type && missing.length > 0)
-      report(
-        type,
-        `The Secret will lack ${listed(missing.map(quote))}, which the type ${show(type)} demands (Required value).`,
-      );
+      report(type, `The Secret will lack ${listed(missing)}, which the type ${show(type)} demands (Required value).`);
   },
 });
-
-/** Undefined where the files cannot tell, or the Secret is only added to. */
-function keysMadeBy(resource: Resource): string[] | undefined {
-  const spec = resource.root.get('spec')!;
-  if (resource.group === 'bitnami.com')
-    return resource.annotation('sealedsecrets.bitnami.com/patch') ||
-      spec.at('template', 'metadata', 'annotations', 'sealedsecrets.bitnami.com/patch')
-      ? undefined
-      : keysOfMaps(spec.get('encryptedData'), spec.at('template', 'data'));
-  const template = spec.at('target', 'template');
-  const policy = spec.at('target', 'creationPolicy')?.text ?? 'Owner';
-  if (resource.group !== 'external-secrets.io' || !/^(Owner|Orphan)$/.test(policy) || template?.get('templateFrom'))
-    return undefined;
-  const templated = keysOfMaps(template?.get('data'));
-  if (templated?.length && (template?.get('mergePolicy')?.text ?? 'Replace') === 'Replace') return templated;
-  const fetched = spec.select('data[].secretKey');
-  return !templated || spec.get('dataFrom') || spec.get('data')?.isUnknown || fetched.some((key) => key.isUnknown)
-    ? undefined
-    : [...templated, ...fetched.map(({ text }) => text)];
-}

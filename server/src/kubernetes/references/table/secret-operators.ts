@@ -1,6 +1,6 @@
 import type { Node } from '../../../text/tree';
 import type { Resource } from '../../resource';
-import { keysOfMaps, type ReferenceRow, type Subject } from '../rows';
+import { selectAll, type ReferenceRow, type Subject } from '../rows';
 
 const ESO = 'external-secrets.io';
 const VAULT = 'secrets.hashicorp.com/Vault{Static,Dynamic,PKI}Secret';
@@ -92,8 +92,15 @@ export const secretOperators: Subject = {
   ],
 };
 
-const isPatch = (sealed: Resource) =>
-  sealed.root.select('spec.template.metadata.annotations.sealedsecrets\\.bitnami\\.com/patch').length > 0;
+/** It is added to a Secret that exists. */
+const isPatch = ({ root }: Resource) =>
+  selectAll(root, '{metadata,spec.template.metadata}.annotations.sealedsecrets\\.bitnami\\.com/patch').length > 0;
+
+/** The keys of some maps, unless one is filled in later. */
+function keysOfMaps(...maps: (Node | undefined)[]): string[] | undefined {
+  if (maps.some((map) => map?.isUnknown || map?.hasUnknownKey)) return undefined;
+  return maps.flatMap((map) => map?.fields.map(({ name }) => name) ?? []);
+}
 
 function createsItsTarget(spec: Node | undefined): boolean {
   return ['Owner', 'Orphan'].includes(spec?.at('target', 'creationPolicy')?.text ?? 'Owner');
@@ -107,6 +114,6 @@ function externalKeysOf(spec: Node | undefined): string[] | undefined {
   if (!templated || (templated.length > 0 && (template?.get('mergePolicy')?.text ?? 'Replace') === 'Replace'))
     return templated;
   const fetched = spec.select('data[]').map((entry) => entry.get('secretKey')?.string);
-  const isKnown = !spec.get('dataFrom') && fetched.length > 0 && fetched.every((key) => key !== undefined);
+  const isKnown = !spec.get('dataFrom') && !spec.get('data')?.isUnknown && fetched.every((key) => key !== undefined);
   return isKnown ? [...templated, ...fetched] : undefined;
 }
