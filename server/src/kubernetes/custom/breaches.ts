@@ -1,5 +1,6 @@
 // Sets a value against the keywords of a CRD's schema.
 import { nameOf, type Site } from '../../schema/walk';
+import { isObject } from '../../util/json';
 import { goPattern } from '../../values/re2';
 import type { Node } from '../../text/tree';
 import { counted, listed, quote, show } from '../../text/wording';
@@ -44,13 +45,9 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
       breaches.push({ site, keyword: schema.node.get(keyword) ?? schema.node, message, ...more });
     if (node.isUnknown || (node.isNull && (schema.flag('nullable') || schema.type === 'any'))) continue;
     if (!hasType(node, schema)) {
-      add('type', typeFault(site), {
-        // Beside a format, the server lets any string or list pass for any type but a number.
-        isOverlooked:
-          (node.kind === 'list' || node.type === 'string') &&
-          schema.format !== undefined &&
-          !/^(int|number)/.test(schema.type),
-      });
+      // Beside a format, the server lets any string or list pass for any type but a number.
+      const isLax = schema.format !== undefined && !/^(int|number)/.test(schema.type);
+      add('type', typeFault(site), { isOverlooked: isLax && (node.kind === 'list' || node.type === 'string') });
       continue;
     }
     if (node.kind === 'map') checkMap(site, add);
@@ -79,16 +76,12 @@ export function hasType(node: Node, { type }: Pick<CustomSchema, 'type'>): boole
 }
 
 function checkCount(site: CustomSite, suffix: string, count: number, noun: string, add: Add): void {
-  const [least, most] = [site.schema.node.get(`min${suffix}`)?.number, site.schema.node.get(`max${suffix}`)?.number];
-  if (least !== undefined && count < least) {
-    add(
-      `min${suffix}`,
-      `Invalid value: ${nameOf(site)} should have at least ${counted(least, noun)}, but has ${count}.`,
-    );
-  }
-  if (most !== undefined && count > most) {
+  const [min, max] = [site.schema.node.get(`min${suffix}`)?.number, site.schema.node.get(`max${suffix}`)?.number];
+  if (min !== undefined && count < min)
+    add(`min${suffix}`, `Invalid value: ${nameOf(site)} should have at least ${counted(min, noun)}, but has ${count}.`);
+  if (max !== undefined && count > max) {
     const phrase = suffix === 'Length' ? 'Too long' : 'Too many';
-    add(`max${suffix}`, `${phrase}: ${nameOf(site)} must have at most ${counted(most, noun)}, but has ${count}.`);
+    add(`max${suffix}`, `${phrase}: ${nameOf(site)} must have at most ${counted(max, noun)}, but has ${count}.`);
   }
 }
 
@@ -114,53 +107,44 @@ function checkList(site: CustomSite, add: Add): void {
     const parts = keys ? keys.map((key) => item.get(key)) : [item];
     if (parts.some((part) => part?.holdsUnknown) || (keys && item.kind !== 'map')) continue;
     const identity = parts.map((part) => canonical(part?.toJSON())).join();
-    const shown = keys
-      ? listed(keys.flatMap((key) => (item.get(key) ? `${key} ${show(item.get(key)!)}` : [])))
-      : show(item);
-    const at = { node: parts[0] && !parts[0].traits?.derived ? parts[0] : item, schema, parent: site };
     if (seen.has(identity)) {
-      add(
-        'x-kubernetes-list-type',
-        `Duplicate value: ${nameOf(site)} has ${shown || 'an item without its key'} more than once.`,
-        { site: at },
-      );
+      const shown = keys ? listed(parts.flatMap((part) => (part ? `${part.name} ${show(part)}` : []))) : show(item);
+      const at = { node: parts[0] && !parts[0].traits?.derived ? parts[0] : item, schema, parent: site };
+      const message = `Duplicate value: ${nameOf(site)} has ${shown || 'an item without its key'} more than once.`;
+      add('x-kubernetes-list-type', message, { site: at });
     }
     seen.add(identity);
   }
 }
 
+/** For a scalar that does not meet a demand. */
+const unmet = (site: Site, demand: string) => `Invalid value: ${nameOf(site)} ${demand}, but it is ${show(site.node)}.`;
+
 function checkString(site: CustomSite, text: string, add: Add): void {
-  const { node, schema } = site;
+  const { schema } = site;
   checkCount(site, 'Length', lengthOf(text), 'character', add);
   const source = schema.node.get('pattern')?.string;
   const pattern = source ? goPattern(source) : undefined;
-  if (typeof pattern === 'object' && !pattern.test(text)) {
-    add('pattern', `Invalid value: ${nameOf(site)} should match '${source!.slice(0, 200)}', but it is ${show(node)}.`);
-  }
+  if (typeof pattern === 'object' && !pattern.test(text))
+    add('pattern', unmet(site, `should match '${source!.slice(0, 200)}'`));
   const format = STRING_FORMATS.get(schema.format?.replaceAll('-', '') ?? '');
-  if (format && !format.test(text)) {
-    add(
-      'format',
-      `Invalid value: ${nameOf(site)} must be of type ${schema.format}, as ${format.example} is, but it is ${show(node)}.`,
-    );
-  }
+  if (format && !format.test(text))
+    add('format', unmet(site, `must be of type ${schema.format}, as ${format.example} is`));
 }
 
 function checkNumber(site: CustomSite, value: number, add: Add): void {
-  const { node, schema } = site;
+  const { schema } = site;
   const demand = (keyword: string, holds: (limit: number) => boolean, words: string) => {
     const limit = schema.node.get(keyword)?.number;
     if (limit === undefined || holds(limit)) return;
     // For a whole number the server cuts the fraction off the limit.
     const isOverlooked = Number.isInteger(value) && holds(Math.trunc(limit));
-    add(keyword, `Invalid value: ${nameOf(site)} should be ${words} ${limit}, but it is ${show(node)}.`, {
-      isOverlooked,
-    });
+    add(keyword, unmet(site, `should be ${words} ${limit}`), { isOverlooked });
   };
-  if (schema.flag('exclusiveMinimum')) demand('minimum', (least) => value > least, 'greater than');
-  else demand('minimum', (least) => value >= least, 'greater than or equal to');
-  if (schema.flag('exclusiveMaximum')) demand('maximum', (most) => value < most, 'less than');
-  else demand('maximum', (most) => value <= most, 'less than or equal to');
+  if (schema.flag('exclusiveMinimum')) demand('minimum', (min) => value > min, 'greater than');
+  else demand('minimum', (min) => value >= min, 'greater than or equal to');
+  if (schema.flag('exclusiveMaximum')) demand('maximum', (max) => value < max, 'less than');
+  else demand('maximum', (max) => value <= max, 'less than or equal to');
   demand('multipleOf', (step) => Math.abs(value / step - Math.round(value / step)) < 1e-6, 'a multiple of');
 }
 
@@ -205,6 +189,6 @@ function canonical(value: unknown): string {
 }
 
 function withSortedKeys(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,5 +1,4 @@
 // How a CRD's rules see its schema and its values.
-import type { CelMap } from '@bufbuild/cel';
 import { decodeBase64 } from '../../values/base64';
 import type { Node } from '../../text/tree';
 import { unorderedLists } from '../cel/calls';
@@ -50,10 +49,8 @@ function* fieldTypes(schema: CustomSchema): Iterable<[string, CelType]> {
   }
   if (!schema.isResource) return;
   const own = schema.properties.get('metadata');
-  yield* [
-    ['apiVersion', STRING],
-    ['kind', STRING],
-  ] as [string, CelType][];
+  yield ['apiVersion', STRING];
+  yield ['kind', STRING];
   yield ['metadata', objectType(() => [...(own ? fieldTypes(own) : []), ['name', STRING], ['generateName', STRING]])];
 }
 
@@ -79,11 +76,9 @@ export class CelValues {
     if (node.hasUnknownKey) return unknownValue();
     const entries = node.fields.map((field) => [field.name, this.of(field, schema?.member(field.name))] as const);
     // The server makes up the name before it validates.
-    const madeUp =
-      node.name === 'metadata' && node.get('generateName') && !node.get('name')
-        ? [['name', unknownValue()] as const]
-        : [];
-    const map: CelMap = mapOf([...entries, ...madeUp]);
+    if (node.name === 'metadata' && node.get('generateName') && !node.get('name'))
+      entries.push(['name', unknownValue()]);
+    const map = mapOf(entries);
     if (!schema?.additionalProperties) objects.add(map);
     return map;
   }

@@ -25,37 +25,30 @@ interface Flaw {
 
 export function embeddedBreaches(site: Site): Flaw[] {
   const { node: object, schema } = site;
-  const breach = (node: Node, shown: string, form: Pick<NameForm, 'title'>, fault: string | undefined): Flaw[] =>
-    fault === undefined
-      ? []
-      : [{ site: { node, schema, parent: site }, message: `Invalid value: ${shown} is not ${form.title}; ${fault}.` }];
-  const header = ['apiVersion', 'kind'].flatMap((name) => {
+  const flaws: Flaw[] = [];
+  const invalid = (node: Node, shown: string, title: string, fault: string | undefined) => {
+    if (fault === undefined) return;
+    flaws.push({ site: { node, schema, parent: site }, message: `Invalid value: ${shown} is not ${title}; ${fault}.` });
+  };
+  for (const name of ['apiVersion', 'kind']) {
     const field = object.get(name);
-    if (!field)
-      return [
-        { site, missing: name, message: `Required value: ${nameOf(site)} is an embedded object and lacks "${name}".` },
-      ];
-    return field.type === 'string' || field.isUnknown
-      ? []
-      : breach(field, show(field), { title: 'a string' }, `"${name}" must be one`);
-  });
-  const values = Object.entries(FORMS).flatMap(([path, form]) =>
-    object
-      .select(path)
-      .filter(({ string }) => string !== undefined && (string !== '' || !path.startsWith('metadata')))
-      .flatMap((node) => breach(node, show(node), form, form.fault(node.text))),
-  );
-  const keys = ['labels', 'annotations'].flatMap((map) =>
-    (object.at('metadata', map)?.fields ?? [])
-      .filter((field) => !field.hasUnknownName)
-      .flatMap((field) =>
-        breach(
-          field,
-          `the key ${quote(field.name)}`,
-          qualifiedName,
-          qualifiedName.fault(map === 'labels' ? field.name : field.name.toLowerCase()),
-        ),
-      ),
-  );
-  return [...header, ...values, ...keys];
+    const message = `Required value: ${nameOf(site)} is an embedded object and lacks "${name}".`;
+    if (!field) flaws.push({ site, missing: name, message });
+    else if (field.type !== 'string' && !field.isUnknown)
+      invalid(field, show(field), 'a string', `"${name}" must be one`);
+  }
+  for (const [path, form] of Object.entries(FORMS)) {
+    for (const node of object.select(path)) {
+      const isUnset = node.string === undefined || (node.string === '' && path.startsWith('metadata'));
+      if (!isUnset) invalid(node, show(node), form.title, form.fault(node.text));
+    }
+  }
+  for (const map of ['labels', 'annotations']) {
+    for (const field of object.at('metadata', map)?.fields ?? []) {
+      const key = map === 'labels' ? field.name : field.name.toLowerCase();
+      if (!field.hasUnknownName)
+        invalid(field, `the key ${quote(field.name)}`, qualifiedName.title, qualifiedName.fault(key));
+    }
+  }
+  return flaws;
 }

@@ -9,8 +9,8 @@ import type { CustomSchema } from './schema';
 export const MAX_RULE_COST = 10_000_000;
 export const MAX_SCHEMA_COST = 100_000_000;
 
-const LARGEST_REQUEST = 3 * 1024 * 1024;
-const LEAST_FORMATTED = new Map([
+const MAX_REQUEST_BYTES = 3 * 1024 * 1024;
+const MIN_BYTES_OF_FORMAT = new Map([
   ['duration', 3],
   ['date', 12],
   ['date-time', 21],
@@ -30,7 +30,7 @@ const times = (a: number, b: number) => (a === 0 || b === 0 ? 0 : a * b);
 
 /** How often a value of this schema may occur, if a list or map above it has no maximum. */
 export function mostOccurrences(schema: CustomSchema): number {
-  return Math.floor(LARGEST_REQUEST / (leastBytes(schema) + 1));
+  return Math.floor(MAX_REQUEST_BYTES / (minBytes(schema) + 1));
 }
 
 /** The keyword that would bound a value, if it has no bound. */
@@ -52,13 +52,8 @@ export class CostEstimator {
   readonly unbounded = new Set<CustomSchema>();
 
   costOf(tree: Expression, schema: CustomSchema): number {
-    return this.estimate(
-      tree,
-      new Map([
-        ['self', schema],
-        ['oldSelf', schema],
-      ]),
-    ).cost;
+    const variables = new Map<string, CustomSchema>().set('self', schema).set('oldSelf', schema);
+    return this.estimate(tree, variables).cost;
   }
 
   private estimate(expression: Expression, variables: Variables): Estimate {
@@ -121,13 +116,11 @@ export class CostEstimator {
         return a.isText && b.isText
           ? { cost: sum + tenth(this.sizeOf(a) + this.sizeOf(b)), size: a.size + b.size, isText: true }
           : costing(sum);
-      case 'string':
+      case 'string': {
         // The server sets no bound on the length of a converted number.
-        return {
-          cost: sum,
-          size: a.schema?.type === 'integer' || a.schema?.type === 'number' ? Infinity : 0,
-          isText: true,
-        };
+        const isNumber = a.schema?.type === 'integer' || a.schema?.type === 'number';
+        return { cost: sum, size: isNumber ? Infinity : 0, isText: true };
+      }
       case 'startsWith':
       case 'endsWith':
         return costing(sum + scan(b));
@@ -161,37 +154,34 @@ export class CostEstimator {
 }
 
 function isText({ type, format = '' }: CustomSchema): boolean {
-  return type === 'string' && format !== 'byte' && !LEAST_FORMATTED.has(format);
+  return type === 'string' && format !== 'byte' && !MIN_BYTES_OF_FORMAT.has(format);
 }
 
 function valueOf(schema: CustomSchema | undefined, cost: number): Estimate {
-  return schema ? { cost, size: largestSize(schema), schema, isText: isText(schema) } : costing(cost);
+  return schema ? { cost, size: maxSize(schema), schema, isText: isText(schema) } : costing(cost);
 }
 
-function largestSize(schema: CustomSchema): number {
+function maxSize(schema: CustomSchema): number {
   const bound = (keyword: string, factor: number, otherwise: number) => {
     const written = schema.node.get(keyword);
     return written ? Math.max(0, written.number ?? 0) * factor : Math.floor(otherwise);
   };
-  const room = LARGEST_REQUEST - 2;
-  if (schema.type === 'array') return bound('maxItems', 1, schema.items ? room / (leastBytes(schema.items) + 1) : 0);
-  if (schema.additionalProperties)
-    return bound('maxProperties', 1, room / (leastBytes(schema.additionalProperties) + 6));
+  const room = MAX_REQUEST_BYTES - 2;
+  if (schema.type === 'array') return bound('maxItems', 1, schema.items ? room / (minBytes(schema.items) + 1) : 0);
+  if (schema.additionalProperties) return bound('maxProperties', 1, room / (minBytes(schema.additionalProperties) + 6));
   if (!isText(schema)) return 0;
-  return bound(
-    'maxLength',
-    4,
-    schema.node.get('enum') ? Math.max(0, ...(schema.enum ?? []).map((choice) => String(choice).length)) : room,
-  );
+  const lengths = (schema.enum ?? []).map((choice) => String(choice).length);
+  // A character takes up to four bytes.
+  return bound('maxLength', 4, schema.node.get('enum') ? Math.max(0, ...lengths) : room);
 }
 
 /** The shortest JSON for a value. */
-function leastBytes(schema: CustomSchema): number {
-  if (schema.type === 'string') return LEAST_FORMATTED.get(schema.format ?? '') ?? 2;
+function minBytes(schema: CustomSchema): number {
+  if (schema.type === 'string') return MIN_BYTES_OF_FORMAT.get(schema.format ?? '') ?? 2;
   if (schema.type === 'boolean') return 4;
   if (schema.type !== 'object') return schema.type === 'array' ? 2 : 1;
   const needed = [...schema.properties].filter(
     ([name, property]) => schema.required?.includes(name) && !property.node.get('default'),
   );
-  return needed.reduce((sum, [name, property]) => sum + name.length + leastBytes(property) + 4, 2);
+  return needed.reduce((sum, [name, property]) => sum + name.length + minBytes(property) + 4, 2);
 }

@@ -41,14 +41,8 @@ export function ruleResultsAt(sites: readonly CustomSite[]): RuleResult[] {
       const outcome = run(expression, variables, budget);
       if (outcome.kind === 'unknown' || (outcome.kind === 'value' && outcome.value !== false)) continue;
       const message = outcome.kind === 'value' ? messageOf(rule, node, variables, budget) : failureOf(rule, outcome);
-      results.push({
-        site,
-        node: blamed(node, rule),
-        rule,
-        isEvaluated: outcome.kind !== 'unevaluated',
-        message,
-        mayPassUpdate: readsOld,
-      });
+      const isEvaluated = outcome.kind !== 'unevaluated';
+      results.push({ site, node: blamed(node, rule), rule, isEvaluated, message, mayPassUpdate: readsOld });
     }
   }
   return results;
@@ -69,10 +63,8 @@ function run(expression: Parsed, variables: Record<string, Value>, budget: Budge
 const textIn = (rule: Node, name: string) => oneLine(rule.get(name)?.text ?? '');
 
 function messageOf(rule: Node, node: Node, variables: Record<string, Value>, budget: Budget): string {
-  return (
-    computedMessage(rule, node, variables, budget) ??
-    (textIn(rule, 'message') || `failed rule: ${textIn(rule, 'rule')}`)
-  );
+  const computed = computedMessage(rule, node, variables, budget);
+  return computed ?? (textIn(rule, 'message') || `failed rule: ${textIn(rule, 'rule')}`);
 }
 
 function failureOf(rule: Node, { kind, reason }: Extract<Outcome, { reason: string }>): string {

@@ -146,16 +146,13 @@ export class CustomSchema implements Schema {
   /** The schemas under `allOf`, `anyOf`, `oneOf` or `not`. */
   branches(keyword: string): readonly CustomSchema[] {
     const { branches } = this.read();
-    const written = this.node.get(keyword);
-    if (written && !branches.has(keyword)) {
-      branches.set(
-        keyword,
-        (written.kind === 'map' ? [written] : written.items).map(
-          (branch) => new CustomSchema(branch, { document: this.document }),
-        ),
-      );
+    if (!branches.has(keyword)) {
+      const written = this.node.get(keyword);
+      const nodes = written?.kind === 'map' ? [written] : (written?.items ?? []);
+      const schemas = nodes.map((branch) => new CustomSchema(branch, { document: this.document }));
+      branches.set(keyword, schemas);
     }
-    return branches.get(keyword) ?? [];
+    return branches.get(keyword)!;
   }
 
   private read(): Parts {
@@ -165,18 +162,15 @@ export class CustomSchema implements Schema {
       node.get('properties')?.fields.map((field) => [field.name, new CustomSchema(field, { document })]),
     );
     const [additional, items] = [node.get('additionalProperties'), node.get('items')];
-    const header = this.isResource ? { apiVersion: STRING, kind: STRING, metadata: objectMeta() } : {};
+    const header: Schema['fields'] = this.isResource
+      ? { apiVersion: STRING, kind: STRING, metadata: objectMeta() }
+      : {};
+    const hasValueSchema = additional?.kind === 'map' && !node.get('patternProperties');
     return (this.parts = {
       properties,
-      additionalProperties:
-        additional?.kind === 'map' && !node.get('patternProperties')
-          ? new CustomSchema(additional, { document })
-          : undefined,
+      additionalProperties: hasValueSchema ? new CustomSchema(additional, { document }) : undefined,
       items: items?.kind === 'map' ? new CustomSchema(items, { keepsUnknownFields, document }) : undefined,
-      fields:
-        this.type === 'object'
-          ? { ...Object.fromEntries(properties), ...(header as Record<string, Schema>) }
-          : undefined,
+      fields: this.type === 'object' ? { ...Object.fromEntries(properties), ...header } : undefined,
       branches: new Map(),
     });
   }

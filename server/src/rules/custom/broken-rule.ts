@@ -1,7 +1,7 @@
 import { placeOf } from '../../kubernetes/custom/defaults';
 import { nameOf } from '../../schema/walk';
 import { resourceRule } from '../rule';
-import { poolFiles, SIZES } from './examples';
+import { poolExample } from './examples';
 import { reportObjections } from './verdict';
 
 const ABOUT_UPDATES = ' An update of an existing object may pass.';
@@ -14,16 +14,10 @@ export const brokenRule = resourceRule({
     'The API server runs the rules in `x-kubernetes-validations` after filling in defaults, and refuses the object with the message shown. ' +
     'Rules that compare with `oldSelf` apply only to updates and are not run, unless they have `optionalOldSelf`.',
   prevents: ['failed rule', 'evaluating rule'],
-  example: {
-    get files() {
-      const rule = [
-        'x-kubernetes-validations:',
-        '  - rule: self.idle <= self.ceiling',
-        '    message: idle runners must not exceed the ceiling',
-      ];
-      return poolFiles([...SIZES, ...rule], ['«spec»:', '  idle: 12']);
-    },
-  },
+  example: poolExample(
+    ['«spec»:', '  idle: 12'],
+    ['  - rule: self.idle <= self.ceiling', '    message: idle runners must not exceed the ceiling'],
+  ),
   check: (context) =>
     reportObjections(context, ({ ruleResults }) =>
       ruleResults

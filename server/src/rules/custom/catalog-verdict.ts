@@ -12,7 +12,7 @@ import type { Node } from '../../text/tree';
 import { counted, listed, quote, show } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { choiceFix } from '../api/constraints';
-import type { Details, ResourceContext } from '../rule';
+import type { ResourceContext } from '../rule';
 import { hasShapeOf, strayFields, type StrayField } from '../schema/stray-fields';
 import { remedy, remedyForMissingLevel, unknownFieldIn } from '../schema/unknown-field';
 import { fixFor } from '../schema/wrong-type';
@@ -24,10 +24,10 @@ interface CatalogSite extends Site {
   readonly schema: CatalogSchema;
 }
 
-/** `isCertain`: a newer release would hardly allow it either. */
 interface Fault extends Objection {
   readonly site: CatalogSite;
-  readonly isCertain: boolean;
+  /** A newer release would hardly allow it either. */
+  readonly isCertain?: boolean;
 }
 
 export function reportCatalogFaults(context: ResourceContext, part: 'unknownFields' | 'invalidValues'): void {
@@ -35,11 +35,11 @@ export function reportCatalogFaults(context: ResourceContext, part: 'unknownFiel
   if (source?.is !== 'catalog') return;
   for (const { at, message, site, isCertain, ...details } of context.once(catalogFaults)[part]) {
     const judged = releasesJudged(context, source);
-    const isSure = (isCertain && source.pin?.fit !== 'outside') || judged.isCertain;
-    const weight: Details = !isCertain && source.pin?.fit === 'outside' ? { severity: 'info' } : {};
+    const isOutside = source.pin?.fit === 'outside';
+    const isSure = (isCertain && !isOutside) || judged.isCertain;
     context.report(at, isCertain ? message : `${message} ${judged.caveat}`, {
       ...details,
-      ...weight,
+      severity: isOutside && !isCertain ? 'info' : details.severity,
       related: isCertain ? [] : judged.related,
       uncertain: !isSure || site.schema.isOpenInSome || details.uncertain,
     });
@@ -101,64 +101,62 @@ function unknownField(stray: StrayField, { resource }: ResourceContext, { kind: 
 }
 
 function invalidValues(site: CatalogSite, strays: readonly StrayField[], context: ResourceContext): Fault[] {
-  const { db, resource, isFragment } = context;
   const { node, schema } = site;
-  const fault = (message: string, more?: Partial<Fault>) => [
-    { site, at: placeOf(node), message, isCertain: false, ...more },
-  ];
+  const fault = (details: Omit<Fault, 'site' | 'at'>) => ({ site, at: placeOf(node), ...details });
   if (!schema.types.some((type) => hasType(node, type)))
-    return fault(typeFault(site), { isCertain: true, fix: fixFor(node, schema) });
+    return [fault({ message: typeFault(site), isCertain: true, fix: fixFor(node, schema) })];
   const choices = node.kind === 'scalar' ? schema.enum : undefined;
-  if (choices && !choices.includes(node.value)) {
-    const words = choices.filter((choice) => typeof choice === 'string');
-    const shown = listed(
-      choices.map((choice) => JSON.stringify(choice)),
-      'or',
-    );
-    // The next `v2` or `RS384` is one character from the last.
-    const isSlip = closest(node.text, words)?.replace(/\D/g, '') === node.text.replace(/\D/g, '');
-    return fault(`Unsupported value: ${nameOf(site)} takes ${shown}, not ${show(node)}.`, {
-      isCertain: isSlip,
-      fix: node.string ? choiceFix(node, words) : undefined,
-    });
-  }
-  if (node.kind !== 'scalar' && (isFragment || node.hasUnknownKey)) return [];
-  // An unknown field that begins alike is the required one under its name in another version, and has its own finding.
-  const isRenamed = (name: string) =>
-    strays.some(({ field }) => node.fields.includes(field) && firstWordOf(field.name ?? '') === firstWordOf(name));
-  const missing = (node.kind === 'map' ? (schema.required ?? []) : []).filter(
-    (name) =>
-      !node.field(name) &&
-      !isRenamed(name) &&
-      !isExplainedByStray(site, name, strays) &&
-      !isPatchedIn(db, resource, name),
-  );
-  // A list replaces the stored one whole.
-  if (missing.length > 0 && (pathOf(site).includes('[') || !mayAmendStoredObject(resource)))
-    return missing.flatMap((name) => {
-      const { message, ...weight } = aboutMissingField(
-        context,
-        `Required value: ${nameOf(site)} lacks ${quote(name)}.`,
-      );
-      return fault(message, weight);
-    });
-  const [size, least, most, noun] = measureOf(node) ?? [];
-  if (size === undefined) return [];
-  const outside = (words: string, limit: number) =>
-    fault(
-      noun
-        ? `Invalid value: ${nameOf(site)} must have ${words} ${counted(limit, noun)}, but has ${size}.`
-        : `Invalid value: ${nameOf(site)} must be ${words} ${limit}, but it is ${show(node)}.`,
-    );
-  const [low = -Infinity, high = Infinity] = [schema.bound(least!), schema.bound(most!)];
-  return size < low ? outside('at least', low) : size > high ? outside('at most', high) : [];
+  if (choices && !choices.includes(node.value)) return [fault(unsupportedValue(site, choices))];
+  if (node.kind !== 'scalar' && (context.isFragment || node.hasUnknownKey)) return [];
+  const lacks = (name: string) => aboutMissingField(context, `Required value: ${nameOf(site)} lacks ${quote(name)}.`);
+  const missing = missingFields(site, strays, context);
+  if (missing.length > 0) return missing.map(lacks).map(fault);
+  const message = boundFault(site);
+  return message === undefined ? [] : [fault({ message })];
 }
 
-function measureOf(node: Node): [size: number, least: Bound, most: Bound, noun?: string] | undefined {
+function unsupportedValue(site: Site, choices: readonly unknown[]): Omit<Fault, 'site' | 'at'> {
+  const { node } = site;
+  const words = choices.filter((choice) => typeof choice === 'string');
+  const shown = choices.map((choice) => JSON.stringify(choice));
+  return {
+    message: `Unsupported value: ${nameOf(site)} takes ${listed(shown, 'or')}, not ${show(node)}.`,
+    // The next `v2` or `RS384` is one character from the last.
+    isCertain: closest(node.text, words)?.replace(/\D/g, '') === node.text.replace(/\D/g, ''),
+    fix: node.string ? choiceFix(node, words) : undefined,
+  };
+}
+
+function missingFields(site: Site, strays: readonly StrayField[], { db, resource }: ResourceContext): string[] {
+  const { node, schema } = site;
+  if (node.kind !== 'map' || !schema.required) return [];
+  // An unknown field that begins alike is the required one under its name in another version, and has its own finding.
+  const isRenamed = (name: string) =>
+    strays.some(({ field }) => node.fields.includes(field) && firstWordOf(field.name) === firstWordOf(name));
+  const isExcused = (name: string) =>
+    isRenamed(name) || isExplainedByStray(site, name, strays) || isPatchedIn(db, resource, name);
+  const missing = schema.required.filter((name) => !node.field(name) && !isExcused(name));
+  // A list replaces the stored one whole.
+  return missing.length > 0 && (pathOf(site).includes('[') || !mayAmendStoredObject(resource)) ? missing : [];
+}
+
+const firstWordOf = (camelCase: string) => camelCase.split(/(?=[A-Z])/)[0];
+
+function boundFault(site: CatalogSite): string | undefined {
+  const measure = measureOf(site.node);
+  if (!measure) return undefined;
+  const [size, min, max, noun] = measure;
+  const [low = -Infinity, high = Infinity] = [site.schema.bound(min), site.schema.bound(max)];
+  if (!(size < low || size > high)) return undefined;
+  const [words, limit] = size < low ? ['at least', low] : ['at most', high];
+  return noun
+    ? `Invalid value: ${nameOf(site)} must have ${words} ${counted(limit, noun)}, but has ${size}.`
+    : `Invalid value: ${nameOf(site)} must be ${words} ${limit}, but it is ${show(site.node)}.`;
+}
+
+function measureOf(node: Node): [size: number, min: Bound, max: Bound, noun?: string] | undefined {
   if (node.kind === 'map') return [node.fields.length, 'minProperties', 'maxProperties', 'field'];
   if (node.kind === 'list') return [node.items.length, 'minItems', 'maxItems', 'item'];
   if (node.string !== undefined) return [lengthOf(node.string), 'minLength', 'maxLength', 'character'];
   return node.number === undefined ? undefined : [node.number, 'minimum', 'maximum'];
 }
-
-const firstWordOf = (camelCase: string) => camelCase.split(/(?=[A-Z])/)[0];

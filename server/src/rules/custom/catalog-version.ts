@@ -28,6 +28,7 @@ export function checkCatalogVersion(context: ResourceContext, source: CatalogSou
   const { project } = kind;
   const releases = pin?.releases ?? newestOf(allReleasesOf(project));
   const servedIn = kind.versions.get(resource.apiVersion!.split('/')[1]!) ?? 0;
+  // Both are sets of releases with a bit for each, the newest highest.
   if (servedIn & releases) return;
   const at = resource.root.get('apiVersion')!;
   const choices = [kind, ...namesakesOf(kind.kind, kind.group)]

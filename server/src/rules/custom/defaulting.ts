@@ -18,16 +18,11 @@ function hasDefaultingWebhook({ resource, scope }: ResourceContext): boolean {
   const { group = '', kind = '' } = resource;
   if (SELF_REGISTERING.test(group)) return true;
   const stem = kind.toLowerCase().replace(/y$/, '');
+  const isItsResource = ({ text }: Node) => text.startsWith('*') || /^(s|es|ies|ys)$/.test(text.replace(stem, ''));
   const covers = (rule: Node) =>
-    rule.select('apiGroups[]').some(({ text }) => text === group) &&
-    rule
-      .select('resources[]')
-      .some(({ text }) => text.startsWith('*') || /^(s|es|ies|ys)$/.test(text.replace(stem, '')));
-  const isCalled = ({ root }: Resource) =>
-    root
-      .select('webhooks[]')
-      .some((hook) =>
-        hook.get('rules') ? hook.select('rules[]').some(covers) : hook.get('name')?.text.endsWith(`.${group}`),
-      );
+    rule.select('apiGroups[]').some(({ text }) => text === group) && rule.select('resources[]').some(isItsResource);
+  const isForIt = (hook: Node) =>
+    hook.get('rules') ? hook.select('rules[]').some(covers) : hook.get('name')?.text.endsWith(`.${group}`);
+  const isCalled = ({ root }: Resource) => root.select('webhooks[]').some(isForIt);
   return scope.ofKind('MutatingWebhookConfiguration', isCalled).resources.length > 0;
 }

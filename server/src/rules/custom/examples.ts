@@ -1,3 +1,5 @@
+import type { RuleExample } from '../rule';
+
 const HEADER = 'apiVersion: build.example.com/v1\nkind: Pool';
 
 /** A CRD whose `spec` has these lines, and an object of its kind. */
@@ -33,3 +35,10 @@ ${indented(specSchema, 14)}`,
 }
 
 export const SIZES = ['properties:', '  idle: {type: integer, minimum: 0}', '  ceiling: {type: integer, default: 10}'];
+
+/** An object under a CRD with two sizes and these CEL rules. */
+export const poolExample = (spec: readonly string[], rules: readonly string[] = [], header = HEADER): RuleExample => ({
+  get files() {
+    return poolFiles(rules.length > 0 ? [...SIZES, 'x-kubernetes-validations:', ...rules] : SIZES, spec, header);
+  },
+});

@@ -5,7 +5,7 @@ import { resourceRule, type Fix } from '../rule';
 import { fixFor } from '../schema/wrong-type';
 import { reportCatalogFaults } from './catalog-verdict';
 import { aboutMissingField } from './defaulting';
-import { poolFiles, SIZES } from './examples';
+import { poolExample } from './examples';
 import { reportObjections } from './verdict';
 
 export const invalidCustomValue = resourceRule({
@@ -26,11 +26,7 @@ export const invalidCustomValue = resourceRule({
   ],
   fixes: 'safe',
   acceptsFragments: true,
-  example: {
-    get files() {
-      return poolFiles(SIZES, ['spec:', '  idle: «-1»']);
-    },
-  },
+  example: poolExample(['spec:', '  idle: «-1»']),
   check(context) {
     reportCatalogFaults(context, 'invalidValues');
     reportObjections(context, ({ breaches, origin }) =>
@@ -47,10 +43,7 @@ export const invalidCustomValue = resourceRule({
 
 function mend({ site: { node, schema }, keyword }: Breach): Fix | undefined {
   if (keyword.name === 'type') return node.isNull ? undefined : fixFor(node, schema);
-  return keyword.name === 'enum' && node.string
-    ? choiceFix(
-        node,
-        schema.enum!.filter((choice) => typeof choice === 'string'),
-      )
-    : undefined;
+  if (keyword.name !== 'enum' || !node.string) return undefined;
+  const words = schema.enum!.filter((choice) => typeof choice === 'string');
+  return choiceFix(node, words);
 }

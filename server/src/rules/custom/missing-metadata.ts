@@ -27,13 +27,10 @@ export const missingMetadata = documentRule({
     const slip = root.fields.find(({ name }) => closest(name, ['metadata']));
     // Without its CRD at hand, an object with no trace of metadata is likelier an excerpt from a manual.
     if (!source?.schema || (source.is !== 'crds' && !slip)) return;
-    report(
-      slip?.key ?? root.get('kind')!,
-      `Required value: this ${resource.kind} has no "metadata" (name or generateName is required).`,
-      {
-        fix: slip && unsafeFix('Change to "metadata"', renameKey(slip, 'metadata')),
-        uncertain: source.is === 'crds' && source.match.isDistant,
-      },
-    );
+    const message = `Required value: this ${resource.kind} has no "metadata" (name or generateName is required).`;
+    report(slip?.key ?? root.get('kind')!, message, {
+      fix: slip && unsafeFix('Change to "metadata"', renameKey(slip, 'metadata')),
+      uncertain: source.is === 'crds' && source.match.isDistant,
+    });
   },
 });

@@ -1,7 +1,7 @@
 import { placeOf } from '../../kubernetes/custom/defaults';
 import { nameOf } from '../../schema/walk';
 import { resourceRule } from '../rule';
-import { poolFiles, SIZES } from './examples';
+import { poolExample } from './examples';
 import { reportObjections } from './verdict';
 
 export const unevaluatedRule = resourceRule({
@@ -11,14 +11,7 @@ export const unevaluatedRule = resourceRule({
   why:
     'The rule uses something that Kubeproof lacks, or takes more steps than its limit allows. ' +
     'The API server may still refuse the object; `kubectl apply --dry-run=server` tells.',
-  example: {
-    get files() {
-      return poolFiles(
-        [...SIZES, 'x-kubernetes-validations:', '  - rule: self.idle.isPrime()'],
-        ['«spec»:', '  idle: 2'],
-      );
-    },
-  },
+  example: poolExample(['«spec»:', '  idle: 2'], ['  - rule: self.idle.isPrime()']),
   check: (context) =>
     reportObjections(context, ({ ruleResults }) =>
       ruleResults

@@ -1,7 +1,7 @@
 import { resourceRule } from '../rule';
 import { remedy, remedyForMissingLevel, unknownFieldIn } from '../schema/unknown-field';
 import { reportCatalogFaults } from './catalog-verdict';
-import { poolFiles, SIZES } from './examples';
+import { poolExample } from './examples';
 import { reportObjections } from './verdict';
 
 export const unknownCustomField = resourceRule({
@@ -14,11 +14,7 @@ export const unknownCustomField = resourceRule({
   prevents: ['strict decoding error: unknown field', 'field not declared in schema'],
   fixes: 'unsafe',
   acceptsFragments: true,
-  example: {
-    get files() {
-      return poolFiles(SIZES, ['spec:', '  «cieling»: 20']);
-    },
-  },
+  example: poolExample(['spec:', '  «cieling»: 20']),
   check(context) {
     reportCatalogFaults(context, 'unknownFields');
     reportObjections(context, ({ strays, origin }) =>

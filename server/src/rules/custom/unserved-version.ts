@@ -6,10 +6,10 @@ import type { Match } from '../../kubernetes/scope/scope';
 import { baseName } from '../../project/paths';
 import { catalogGroups } from '../../schema/catalog';
 import { closest } from '../../util/similar';
-import { listed, quote, show } from '../../text/wording';
+import { didYouMean, listed, quote, show } from '../../text/wording';
 import { changeTo, type ResourceContext, resourceRule } from '../rule';
 import { checkCatalogVersion, reportWrongGroup } from './catalog-version';
-import { poolFiles, SIZES } from './examples';
+import { poolExample } from './examples';
 import { schemaSource } from './verdict';
 
 export const unservedVersion = resourceRule({
@@ -21,11 +21,7 @@ export const unservedVersion = resourceRule({
     'By the catalog this is a warning unless the release is pinned. Kinds that nothing describes are listed as not checked.',
   prevents: ['no matches for kind'],
   fixes: 'unsafe',
-  example: {
-    get files() {
-      return poolFiles(SIZES, ['spec: {}'], 'apiVersion: «build.example.com/v1beta1»\nkind: Pool');
-    },
-  },
+  example: poolExample(['spec: {}'], [], 'apiVersion: «build.example.com/v1beta1»\nkind: Pool'),
   check(context) {
     const { db, resource, notChecked } = context;
     const { apiVersion, kind, group } = resource;
@@ -42,8 +38,8 @@ export const unservedVersion = resourceRule({
     // A cluster is asked by a rule of its own.
     if (source?.is === 'catalog' && !clusterOf(db)) checkCatalogVersion(context, source);
     if (source?.schema || isBuiltInGroup(group)) return;
-    if (source || !(reportNearMiss(context, kind) || (!clusterOf(db) && reportWrongGroup(context))))
-      notChecked(`${kind} of ${apiVersion}, which has no CRD in view`);
+    const isReported = !source && (reportNearMiss(context, kind) || (!clusterOf(db) && reportWrongGroup(context)));
+    if (!isReported) notChecked(`${kind} of ${apiVersion}, which has no CRD in view`);
   },
 });
 
@@ -60,14 +56,8 @@ function checkVersion({ db, resource, report }: ResourceContext, { resources: cr
   const versions = crds.flatMap(({ root }) => root.select('spec.versions[]'));
   const served = [...new Set(versions.filter(isServed).map((version) => version.get('name')?.string))];
   // A cluster is asked by a rule of its own.
-  if (
-    first ||
-    clusterOf(db) ||
-    served.length === 0 ||
-    served.includes(undefined) ||
-    served.includes(versionOf(at.text))
-  )
-    return;
+  if (first || clusterOf(db)) return;
+  if (served.length === 0 || served.includes(undefined) || served.includes(versionOf(at.text))) return;
   const choices = listed(served.map((name) => quote(name!)));
   report(at, `The CRD of ${resource.kind} does not serve ${show(at)} (no matches for kind). It serves ${choices}.`, {
     related: [{ at: crds[0]!.location, message: 'The CRD is here.' }],
@@ -84,15 +74,12 @@ function reportNearMiss({ db, resource, scope, report }: ResourceContext, kind: 
       ?.find((other) => isSlipFor(kind, other.kind))?.kind;
   const [at, meant] = [resource.root.get('kind')!, crd ? definedKindOf(crd) : inCatalog()];
   if (meant === undefined) return false;
-  report(
-    at,
-    `No CRD in view${crd ? '' : ' or in the catalog'} has the kind ${show(at)} (no matches for kind). Did you mean ${quote(meant)}?`,
-    {
-      related: crd && [{ at: crd.location, message: 'Its CRD is here.' }],
-      fix: changeTo(at, meant),
-      uncertain: true,
-    },
-  );
+  const fault = `No CRD in view${crd ? '' : ' or in the catalog'} has the kind ${show(at)} (no matches for kind).`;
+  report(at, fault + didYouMean(meant), {
+    related: crd && [{ at: crd.location, message: 'Its CRD is here.' }],
+    fix: changeTo(at, meant),
+    uncertain: true,
+  });
   return true;
 }
 

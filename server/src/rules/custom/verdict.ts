@@ -10,14 +10,14 @@ import { withoutField } from '../../text/derive';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { MAX_INT32 } from '../api/constraints';
-import type { Details, Related, ResourceContext } from '../rule';
+import type { Details, ResourceContext } from '../rule';
 import { strayFields, type StrayField } from '../schema/stray-fields';
 
 const SHAPE_KEYWORDS = /^(type|required|enum|format|max[A-Z]\w+)$/;
 
 export interface Verdict {
   /** Where the schema is, and what it is called. */
-  readonly origin: { readonly at: Related['at']; readonly noun: string };
+  readonly origin: { readonly at: Span; readonly noun: string };
   readonly strays: readonly StrayField[];
   readonly breaches: readonly Breach[];
   readonly ruleResults: readonly RuleResult[];
@@ -58,10 +58,11 @@ function verdictsOf(context: ResourceContext): Verdict[] {
 }
 
 function judge(
-  { resource: { root }, isFragment }: ResourceContext,
+  { resource, isFragment }: ResourceContext,
   schema: CustomSchema,
   version?: Node,
 ): Omit<Verdict, 'origin'> {
+  const { root } = resource;
   const strays = strayFields({ sites: sitesOf(root, schema).filter((site) => site.schema instanceof CustomSchema) });
   const defaulted = withDefaults(withoutField(root, 'sops'), schema);
   const node = !version || version.at('subresources', 'status') ? withoutField(defaulted, 'status') : defaulted;
@@ -88,13 +89,8 @@ function scaleBreaches(sites: readonly CustomSite[], version: Node): Breach[] {
   const replicas = node?.number ?? 0;
   const site = replicas < 0 || replicas > MAX_INT32 ? sites.find((each) => each.node === node) : undefined;
   if (!keyword || !site) return [];
-  return [
-    {
-      site,
-      keyword,
-      message: `Invalid value: ${nameOf(site)} should be a non-negative integer of at most ${MAX_INT32}.`,
-    },
-  ];
+  const message = `Invalid value: ${nameOf(site)} should be a non-negative integer of at most ${MAX_INT32}.`;
+  return [{ site, keyword, message }];
 }
 
 /** A field that is missing because it is misspelt or misplaced has a finding of its own. */
