@@ -99,11 +99,7 @@ describe('immutable fields', () => {
       [],
       'against the earlier side',
     );
-    const paths = new Set(
-      Object.values(IMMUTABLE_FIELDS)
-        .flat()
-        .map(({ path }) => path),
-    );
+    const paths = new Set(IMMUTABLE_FIELDS.map(({ path }) => path));
     assert.deepEqual(
       [...paths].filter((path) => !ours.some(({ message }) => message.startsWith(`${path} `))),
       [],

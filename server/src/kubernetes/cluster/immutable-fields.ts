@@ -1,13 +1,15 @@
 // What the API server refuses to change. test/real/immutable-fields.test.ts asks it about every row.
 import { withChildren, withField, withoutField } from '../../text/derive';
 import type { Node } from '../../text/tree';
+import { byGroupAndKind, entriesOf } from '../references/rows';
 import { compareQuantities, firstChange, firstDifference, type Change } from './changes';
 
 export interface ImmutableField {
   readonly path: string;
-  /** The key phrase of the refusal. */
-  readonly phrase: string;
-  readonly compare: (written: Node, stored: Node | undefined, roots: Roots) => Change | undefined;
+  /** The key phrase of the refusal. Left out, "field is immutable". */
+  readonly phrase?: string;
+  /** Left out, `firstChange`. */
+  readonly compare?: (written: Node, stored: Node | undefined, roots: Roots) => Change | undefined;
   /** When it may change after all. */
   readonly unless?: (roots: Roots) => boolean;
   /** Leaving it out changes nothing, or nothing that the stored object can tell. */
@@ -20,107 +22,80 @@ interface Roots {
   readonly stored: Node;
 }
 
-const IMMUTABLE = 'field is immutable';
-const ONCE_SET = 'may not change once set';
-const STATEFUL_SET = 'updates to statefulset spec for fields other than';
-const CLAIM = 'spec is immutable after creation except resources.requests';
+/** Kinds and paths are written as in the reference table. */
+type Row = Omit<ImmutableField, 'path'> & { readonly from: string; readonly at: string };
 
-const VOLUME_SOURCES = ['spec.csi', 'spec.nfs', 'spec.hostPath', 'spec.local'];
+const SERVICE = { from: 'Service', phrase: 'may not change once set' };
+const CLUSTER_IP = { ...SERVICE, unless: isExternalName, mayBeLeftOut: true };
+const CLAIM = { from: 'PersistentVolumeClaim', phrase: 'spec is immutable after creation except resources.requests' };
+const STATEFUL_SET = { from: 'apps/StatefulSet', phrase: 'updates to statefulset spec for fields other than' };
+const JOB = { from: 'batch/Job' };
+const STORAGE_CLASS = { from: 'storage.k8s.io/StorageClass' };
 const SCHEDULING = ['nodeSelector', 'affinity', 'tolerations', 'schedulingGates'];
 
-const SELECTOR = fixed(['spec.selector'], { compare: firstDifference });
-const ROLE_REF = fixed(['roleRef.kind', 'roleRef.name'], { phrase: 'cannot change roleRef' });
-
-/** By `group Kind`. The data of immutable Secrets and ConfigMaps is compared elsewhere. */
-export const IMMUTABLE_FIELDS: Readonly<Record<string, readonly ImmutableField[]>> = {
-  ' Service': [
-    ...fixed(['spec.clusterIP'], {
-      phrase: ONCE_SET,
-      compare: changeOnceSet,
-      unless: isExternalName,
-      mayBeLeftOut: true,
-    }),
-    ...fixed(['spec.clusterIPs'], {
-      phrase: ONCE_SET,
-      compare: changeOfFirstItem,
-      unless: isExternalName,
-      mayBeLeftOut: true,
-    }),
-    ...fixed(['spec.loadBalancerClass'], { phrase: ONCE_SET, unless: (roots) => !staysLoadBalancer(roots) }),
-  ],
-  ' ConfigMap': [],
-  ' Secret': fixed(['type']),
-  ' Pod': fixed(['spec'], {
+const ROWS: readonly Row[] = [
+  { ...CLUSTER_IP, at: 'spec.clusterIP', compare: changeOnceSet },
+  { ...CLUSTER_IP, at: 'spec.clusterIPs', compare: changeOfFirstItem },
+  { ...SERVICE, at: 'spec.loadBalancerClass', unless: (roots) => !staysLoadBalancer(roots) },
+  { from: 'Secret', at: 'type' },
+  {
+    from: 'Pod',
+    at: 'spec',
     phrase: 'pod updates may not change fields other than',
     compare: changeInPod,
     mayBeLeftOut: true,
-  }),
-  ' PersistentVolumeClaim': [
-    ...fixed(
-      ['spec.accessModes', 'spec.volumeMode', 'spec.dataSource', 'spec.dataSourceRef', 'spec.resources.limits'],
-      { phrase: CLAIM },
-    ),
-    ...fixed(['spec.selector'], { phrase: CLAIM, compare: firstDifference }),
-    ...fixed(['spec.storageClassName'], {
-      phrase: CLAIM,
-      compare: (written, stored) => stored && firstDifference(written, stored),
-    }),
-    ...fixed(['spec.volumeName'], { phrase: CLAIM, compare: changeOnceSet }),
-    ...fixed(['spec.resources.requests', 'spec.volumeAttributesClassName'], {
-      phrase: `${CLAIM} and volumeAttributesClassName for bound claims`,
-      unless: isBound,
-    }),
-    ...fixed(['spec.resources.requests.storage'], {
-      phrase: 'field can not be less than',
-      compare: shrinksBoundClaim,
-      mayBeLeftOut: true,
-    }),
-  ],
-  ' PersistentVolume': [
-    ...fixed(VOLUME_SOURCES, {
-      phrase: 'spec.persistentvolumesource is immutable after creation',
-      compare: changeInVolumeSource,
-    }),
-    ...fixed(['spec.volumeMode']),
-  ],
-  'apps Deployment': SELECTOR,
-  'apps DaemonSet': SELECTOR,
-  'apps ReplicaSet': SELECTOR,
-  'apps StatefulSet': [
-    ...fixed(['spec.selector'], { phrase: STATEFUL_SET, compare: firstDifference }),
-    ...fixed(['spec.serviceName', 'spec.podManagementPolicy'], { phrase: STATEFUL_SET }),
-    ...fixed(['spec.volumeClaimTemplates'], { phrase: STATEFUL_SET, compare: changeInClaimTemplates }),
-  ],
-  'batch Job': [
-    ...fixed(['spec.selector', 'spec.completionMode', 'spec.podFailurePolicy', 'spec.backoffLimitPerIndex']),
-    ...fixed(['spec.completions'], { unless: ({ stored }) => stored.at('spec', 'completionMode')?.text === 'Indexed' }),
-    ...fixed(['spec.template'], { unless: isSuspended }),
-    ...fixed(['spec.template.spec'], {
-      compare: changeInSuspendedJob,
-      unless: (roots) => !isSuspended(roots),
-      mayBeLeftOut: true,
-    }),
-  ],
-  'rbac.authorization.k8s.io RoleBinding': ROLE_REF,
-  'rbac.authorization.k8s.io ClusterRoleBinding': ROLE_REF,
-  'storage.k8s.io StorageClass': [
-    ...fixed(['provisioner', 'reclaimPolicy'], { phrase: 'are forbidden' }),
-    ...fixed(['parameters'], { phrase: 'updates to parameters are forbidden', compare: firstDifference }),
-    ...fixed(['volumeBindingMode']),
-  ],
-  'storage.k8s.io CSIDriver': fixed(['spec.attachRequired', 'spec.volumeLifecycleModes'], { mayBeLeftOut: true }),
-  'apiextensions.k8s.io CustomResourceDefinition': fixed(['spec.scope', 'spec.names.kind']),
-  'networking.k8s.io IngressClass': fixed(['spec.controller']),
-  'node.k8s.io RuntimeClass': fixed(['handler']),
-  'scheduling.k8s.io PriorityClass': [
-    ...fixed(['value'], { phrase: 'may not be changed in an update' }),
-    ...fixed(['preemptionPolicy']),
-  ],
-};
+  },
+  { ...CLAIM, at: 'spec.{accessModes,volumeMode,dataSource,dataSourceRef,resources.limits}' },
+  { ...CLAIM, at: 'spec.selector', compare: firstDifference },
+  { ...CLAIM, at: 'spec.storageClassName', compare: (written, stored) => stored && firstDifference(written, stored) },
+  { ...CLAIM, at: 'spec.volumeName', compare: changeOnceSet },
+  {
+    ...CLAIM,
+    at: 'spec.{resources.requests,volumeAttributesClassName}',
+    phrase: `${CLAIM.phrase} and volumeAttributesClassName for bound claims`,
+    unless: isBound,
+  },
+  {
+    ...CLAIM,
+    at: 'spec.resources.requests.storage',
+    phrase: 'field can not be less than',
+    compare: shrinksBoundClaim,
+    mayBeLeftOut: true,
+  },
+  {
+    from: 'PersistentVolume',
+    at: 'spec.{csi,nfs,hostPath,local}',
+    phrase: 'spec.persistentvolumesource is immutable after creation',
+    compare: changeInVolumeSource,
+  },
+  { from: 'PersistentVolume', at: 'spec.volumeMode' },
+  { from: 'apps/{Deployment,DaemonSet,ReplicaSet}', at: 'spec.selector', compare: firstDifference },
+  { ...STATEFUL_SET, at: 'spec.selector', compare: firstDifference },
+  { ...STATEFUL_SET, at: 'spec.{serviceName,podManagementPolicy}' },
+  { ...STATEFUL_SET, at: 'spec.volumeClaimTemplates', compare: changeInClaimTemplates },
+  { ...JOB, at: 'spec.{selector,completionMode,podFailurePolicy,backoffLimitPerIndex}' },
+  { ...JOB, at: 'spec.completions', unless: ({ stored }) => stored.at('spec', 'completionMode')?.text === 'Indexed' },
+  { ...JOB, at: 'spec.template', unless: isSuspended },
+  { ...JOB, at: 'spec.template.spec', compare: changeInSuspendedJob, mayBeLeftOut: true },
+  {
+    from: 'rbac.authorization.k8s.io/{,Cluster}RoleBinding',
+    at: 'roleRef.{kind,name}',
+    phrase: 'cannot change roleRef',
+  },
+  { ...STORAGE_CLASS, at: 'provisioner reclaimPolicy', phrase: 'are forbidden' },
+  { ...STORAGE_CLASS, at: 'parameters', phrase: 'updates to parameters are forbidden', compare: firstDifference },
+  { ...STORAGE_CLASS, at: 'volumeBindingMode' },
+  { from: 'storage.k8s.io/CSIDriver', at: 'spec.{attachRequired,volumeLifecycleModes}', mayBeLeftOut: true },
+  { from: 'apiextensions.k8s.io/CustomResourceDefinition', at: 'spec.{scope,names.kind}' },
+  { from: 'networking.k8s.io/IngressClass', at: 'spec.controller' },
+  { from: 'node.k8s.io/RuntimeClass', at: 'handler' },
+  { from: 'scheduling.k8s.io/PriorityClass', at: 'value', phrase: 'may not be changed in an update' },
+  { from: 'scheduling.k8s.io/PriorityClass', at: 'preemptionPolicy' },
+];
 
-function fixed(paths: readonly string[], details: Partial<ImmutableField> = {}): ImmutableField[] {
-  return paths.map((path) => ({ path, phrase: IMMUTABLE, compare: firstChange, ...details }));
-}
+/** The data of immutable Secrets and ConfigMaps is compared elsewhere. */
+export const IMMUTABLE_FIELDS = ROWS.flatMap((row) => entriesOf(row.at).map((path) => ({ ...row, path })));
+export const immutableFieldsOf = byGroupAndKind(IMMUTABLE_FIELDS);
 
 function isBound({ stored }: Roots): boolean {
   return stored.at('status', 'phase')?.text === 'Bound';
@@ -159,10 +134,8 @@ function shrinksBoundClaim(written: Node, stored: Node | undefined, roots: Roots
 
 /** A CSI volume may gain the Secret that its expansion needs. */
 function changeInVolumeSource(written: Node, stored: Node | undefined): Change | undefined {
-  return firstChange(
-    stored?.get('controllerExpandSecretRef') ? written : withoutField(written, 'controllerExpandSecretRef'),
-    stored,
-  );
+  const field = 'controllerExpandSecretRef';
+  return firstChange(stored?.get(field) ? written : withoutField(written, field), stored);
 }
 
 function changeInClaimTemplates(written: Node, stored: Node | undefined): Change | undefined {
@@ -173,16 +146,14 @@ function changeInClaimTemplates(written: Node, stored: Node | undefined): Change
 }
 
 /** Until a suspended Job first starts, where and with what its pods run may still change. */
-function changeInSuspendedJob(spec: Node, stored: Node | undefined): Change | undefined {
+function changeInSuspendedJob(spec: Node, stored: Node | undefined, roots: Roots): Change | undefined {
+  if (!isSuspended(roots)) return undefined;
   return firstChange(containersWithout(SCHEDULING.reduce(withoutField, spec), ['resources']), stored);
 }
 
 function changeInPod(spec: Node, stored: Node | undefined): Change | undefined {
-  const mutable = [
-    'activeDeadlineSeconds',
-    'terminationGracePeriodSeconds',
-    ...(stored?.get('schedulingGates') ? SCHEDULING : ['tolerations']),
-  ];
+  const scheduling = stored?.get('schedulingGates') ? SCHEDULING : ['tolerations'];
+  const mutable = ['activeDeadlineSeconds', 'terminationGracePeriodSeconds', ...scheduling];
   return firstChange(containersWithout(mutable.reduce(withoutField, spec), ['image']), stored);
 }
 
@@ -192,10 +163,6 @@ function containersWithout(spec: Node, names: readonly string[]): Node {
 }
 
 function itemsWithout(list: Node, names: readonly string[]): Node {
-  return list.kind === 'list'
-    ? withChildren(
-        list,
-        list.items.map((item) => names.reduce(withoutField, item)),
-      )
-    : list;
+  const items = list.items.map((item) => names.reduce(withoutField, item));
+  return list.kind === 'list' ? withChildren(list, items) : list;
 }

@@ -168,6 +168,14 @@ export function byKind<Row extends { readonly from: string }>(rows: readonly Row
   return ({ kind = '', group = '*' }) => table.get(kind)?.(group) ?? NONE;
 }
 
+/** As `byKind`, but an object whose group is unknown has no rows. */
+export function byGroupAndKind<Row extends { readonly from: string }>(
+  rows: readonly Row[],
+): (of: Resource) => readonly Row[] {
+  const rowsOf = byKind(rows);
+  return (resource) => (resource.group === undefined ? NONE : rowsOf(resource));
+}
+
 /** As `parse`, for `name` or `namespace/name`. */
 export function namespaceAndName(text: string): { name: string; namespace?: string }[] {
   const slash = text.indexOf('/');

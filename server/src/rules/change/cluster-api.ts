@@ -1,25 +1,25 @@
 import { firstChange, firstDifference } from '../../kubernetes/cluster/changes';
 import { firstOmission } from '../../kubernetes/cluster/omissions';
+import { byGroupAndKind, entriesOf } from '../../kubernetes/references/rows';
 import { show } from '../../text/wording';
 import { storedObjectOf } from '../cluster/stored-object';
 import { resourceRule, type ResourceContext } from '../rule';
 import { faultOfStep } from './version-steps';
 
-const NETWORKING = 'spec.kubeadmConfigSpec.clusterConfiguration.networking';
-
-/** By `group Kind`: where the Kubernetes version of a control plane stands, and the address ranges of its cluster. */
-const FIELDS: Readonly<Record<string, { version: string; ranges: readonly string[] }>> = {
-  'controlplane.cluster.x-k8s.io KubeadmControlPlane': {
+/** Where the Kubernetes version of a control plane stands, and the address ranges of its cluster. */
+const fieldsOf = byGroupAndKind([
+  {
+    from: 'controlplane.cluster.x-k8s.io/KubeadmControlPlane',
     version: 'spec.version',
-    ranges: [`${NETWORKING}.podSubnet`, `${NETWORKING}.serviceSubnet`],
+    ranges: 'spec.kubeadmConfigSpec.clusterConfiguration.networking.{pod,service}Subnet',
   },
-  'controlplane.cluster.x-k8s.io RKE2ControlPlane': { version: 'spec.version', ranges: [] },
-  'controlplane.cluster.x-k8s.io TalosControlPlane': { version: 'spec.version', ranges: [] },
-  'cluster.x-k8s.io Cluster': {
+  { from: 'controlplane.cluster.x-k8s.io/{RKE2,Talos}ControlPlane', version: 'spec.version' },
+  {
+    from: 'cluster.x-k8s.io/Cluster',
     version: 'spec.topology.version',
-    ranges: ['spec.clusterNetwork.pods.cidrBlocks', 'spec.clusterNetwork.services.cidrBlocks'],
+    ranges: 'spec.clusterNetwork.{pods,services}.cidrBlocks',
   },
-};
+]);
 
 export const clusterApiUpdate = resourceRule({
   id: 'change/cluster-api',
@@ -39,7 +39,7 @@ export const clusterApiUpdate = resourceRule({
 
 function checkCluster(context: ResourceContext): void {
   const { resource, report } = context;
-  const fields = FIELDS[`${resource.group} ${resource.kind}`];
+  const [fields] = fieldsOf(resource);
   const stored = fields && storedObjectOf(context);
   if (!stored) return;
   const both = (path: string) => [stored.twin, resource].map(({ root }) => root.select(path)[0]);
@@ -49,23 +49,20 @@ function checkCluster(context: ResourceContext): void {
   const uncertain = stored.isAssumed || resource.kind === 'Cluster';
   if (fault)
     report(version!, `${resource.label} ${fault.clause}. ${fault.advice}`, { uncertain: uncertain || fault.isMild });
-  for (const [before, after] of fields.ranges.map(both)) {
+  for (const [before, after] of entriesOf(fields.ranges).map(both)) {
     const change = before && after && firstDifference(after, before);
     if (!change) continue;
     const was = change.removed ?? (change.stored?.kind === 'scalar' ? change.stored : undefined);
     const advice = 'Keep the old range, or build a new cluster and move the workloads.';
-    report(
-      change.written,
-      `${resource.label} changes an address range${was ? ` from ${show(was)}` : ''}, which a running cluster cannot follow. ${advice}`,
-      { uncertain },
-    );
+    const fault = `${resource.label} changes an address range${was ? ` from ${show(was)}` : ''}`;
+    report(change.written, `${fault}, which a running cluster cannot follow. ${advice}`, { uncertain });
   }
 }
 
 function checkTemplate(context: ResourceContext): void {
   const { resource, report } = context;
   const stored = storedObjectOf(context);
-  if (stored?.twin.apiVersion !== resource.apiVersion || !stored) return;
+  if (!stored || stored.twin.apiVersion !== resource.apiVersion) return;
   const path = ['spec', 'template', 'spec'];
   const [before, after] = [stored.twin.root.at(...path), resource.root.at(...path)];
   const at =

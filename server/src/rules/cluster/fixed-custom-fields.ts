@@ -7,11 +7,7 @@ import type { Node } from '../../text/tree';
 const STAYS_EQUAL = /^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/;
 
 /** Those that are written, outside lists. The server runs such a rule only where both objects have the field. */
-export function fixedCustomFields(
-  written: Node,
-  schema: CustomSchema,
-  above: readonly string[] = [],
-): ImmutableField[] {
+export function fixedCustomFields(written: Node, schema: CustomSchema, above: string[] = []): ImmutableField[] {
   return written.fields.flatMap((field) => {
     const member = schema.properties.get(field.name);
     const path = [...above, field.name];
@@ -19,11 +15,8 @@ export function fixedCustomFields(
     const rule = member.rules.find((candidate) => STAYS_EQUAL.test(candidate.get('rule')?.text ?? ''));
     if (!rule) return fixedCustomFields(field, member, path);
     const phrase = rule.get('message')?.text.trim() ?? `failed rule: ${rule.get('rule')!.text.trim()}`;
-    return {
-      path: path.join('.'),
-      phrase,
-      mayBeLeftOut: true,
-      compare: (value, stored) => stored && firstChange(value, stored),
-    };
+    return { path: path.join('.'), phrase, mayBeLeftOut: true, compare };
   });
 }
+
+const compare = (written: Node, stored: Node | undefined) => stored && firstChange(written, stored);

@@ -1,7 +1,7 @@
 import { isRecreated } from '../../changes/policies';
 import { isWrittenBy, type FieldSet } from '../../kubernetes/cluster/authorship';
-import type { Change } from '../../kubernetes/cluster/changes';
-import { IMMUTABLE_FIELDS, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
+import { firstChange, type Change } from '../../kubernetes/cluster/changes';
+import { immutableFieldsOf, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
 import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
 import { CustomSchema } from '../../kubernetes/custom/schema';
 import { dataKeysOf } from '../../kubernetes/data/keys';
@@ -10,7 +10,7 @@ import type { Database } from '../../project/database';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { resourceRule, type ResourceContext } from '../rule';
+import { resourceRule } from '../rule';
 import { fixedCustomFields } from './fixed-custom-fields';
 import { changedValues, droppedValues } from './frozen-data';
 import { storedObjectOf, type UpdateContext } from './stored-object';
@@ -71,39 +71,30 @@ rule \`self == oldSelf\`.`,
 });
 
 export function refusalsOf(context: UpdateContext): Refusal[] {
-  const { db, resource } = context;
-  const fields = immutableFieldsOf(context);
-  const stored = fields && !resource.isEncrypted ? storedObjectOf(context) : undefined;
-  if (!fields || !stored || stored.twin.isEncrypted) return [];
+  const { db, resource, schema } = context;
+  const custom = schema instanceof CustomSchema ? fixedCustomFields(resource.root, schema) : [];
+  const fields = custom.length > 0 ? custom : immutableFieldsOf(resource);
+  // The live object is read only where something may be refused.
+  const mayBeRefused = fields.length > 0 || (resource.kind === 'ConfigMap' && resource.group === '');
+  const stored = mayBeRefused && !resource.isEncrypted ? storedObjectOf(context) : undefined;
+  if (!stored || stored.twin.isEncrypted) return [];
   // A custom kind's fields may differ from version to version.
-  if (context.schema instanceof CustomSchema && stored.twin.apiVersion !== resource.apiVersion) return [];
+  if (schema instanceof CustomSchema && stored.twin.apiVersion !== resource.apiVersion) return [];
   const update = { resource, ...stored };
   return [...fields.flatMap((field) => refusalFor(field, update) ?? []), ...refusalsOfFrozenData(db, update)];
 }
 
-/** Undefined where the live object need not be read. */
-function immutableFieldsOf({ resource, schema }: ResourceContext): readonly ImmutableField[] | undefined {
-  const custom = schema instanceof CustomSchema ? fixedCustomFields(resource.root, schema) : [];
-  return custom.length > 0 ? custom : IMMUTABLE_FIELDS[`${resource.group} ${resource.kind}`];
-}
-
-function refusalFor(
-  { path, phrase, compare, unless, mayBeLeftOut }: ImmutableField,
-  { resource, twin, authors }: Update,
-): Refusal | undefined {
+function refusalFor(field: ImmutableField, { resource, twin, authors }: Update): Refusal | undefined {
+  const { path, phrase = 'field is immutable', compare = firstChange, unless, mayBeLeftOut } = field;
   const roots = { written: resource.root, stored: twin.root };
   if (unless?.(roots)) return undefined;
   const steps = path.split('.');
   const written = roots.written.at(...steps);
   const change = written && compare(written, roots.stored.at(...steps), roots);
-  if (change)
-    return {
-      field: path,
-      phrase,
-      difference: describe(change, written),
-      at: change.written,
-      stored: change.removed ?? change.stored,
-    };
+  if (change) {
+    const stored = change.removed ?? change.stored;
+    return { field: path, phrase, difference: describe(change, written), at: change.written, stored };
+  }
   const omission = mayBeLeftOut ? undefined : firstOmission(roots.written, roots.stored, steps, authors);
   return omission && { field: path, phrase, ...leftOut(omission, resource) };
 }
@@ -116,12 +107,8 @@ function refusalsOfFrozenData(db: Database, { resource, twin, authors }: Update)
     flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
   const changed = changedValues(db, resource, twin).map((at) => {
     const stored = dataKeysOf(twin).find(({ name }) => name === at.name);
-    return {
-      field: 'The data',
-      difference: `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`,
-      at,
-      stored,
-    };
+    const difference = `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`;
+    return { field: 'The data', difference, at, stored };
   });
   const dropped = [...(flag ? [] : [mark]), ...droppedValues(resource, twin)]
     .filter((stored) => isWrittenBy(authors, stored))

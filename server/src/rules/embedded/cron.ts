@@ -1,35 +1,25 @@
+import { byGroupAndKind, referringKinds, selectAll } from '../../kubernetes/references/rows';
 import { show } from '../../text/wording';
 import { cronFault, type CronDialect } from '../../values/cron';
 import { changeTo, resourceRule } from '../rule';
-import { kindsOf, rowOf } from './texts';
 
-interface Schedules {
-  readonly paths: readonly string[];
-  readonly dialect?: CronDialect;
-}
-
-const at = (...paths: string[]): Schedules => ({ paths });
-const KEDA = at('spec.triggers[].metadata.start', 'spec.triggers[].metadata.end');
-
-const SCHEDULES: Readonly<Record<string, Schedules>> = {
-  'postgresql.cnpg.io ScheduledBackup': { paths: ['spec.schedule'], dialect: 'seconds-first' },
-  'velero.io Schedule': at('spec.schedule'),
-  'keda.sh ScaledObject': KEDA,
-  'keda.sh ScaledJob': KEDA,
-  'argoproj.io CronWorkflow': at('spec.schedule', 'spec.schedules[]'),
-  'argoproj.io AppProject': at('spec.syncWindows[].schedule'),
-  'argoproj.io EventSource': at('spec.calendar.*.schedule'),
-  'longhorn.io RecurringJob': at('spec.cron'),
-  'volsync.backube ReplicationSource': at('spec.trigger.schedule'),
-  'volsync.backube ReplicationDestination': at('spec.trigger.schedule'),
-  'snapscheduler.backube SnapshotSchedule': at('spec.schedule'),
-  'kyverno.io CleanupPolicy': at('spec.schedule'),
-  'kyverno.io ClusterCleanupPolicy': at('spec.schedule'),
-  'karpenter.sh NodePool': at('spec.disruption.budgets[].schedule'),
-  'acid.zalan.do postgresql': at('spec.logicalBackupSchedule'),
-  'postgres-operator.crunchydata.com PostgresCluster': at('spec.backups.pgbackrest.repos[].schedules.*'),
-  'k8s.mariadb.com Backup': at('spec.schedule.cron'),
-};
+const SCHEDULES: readonly { from: string; at: string; dialect?: CronDialect }[] = [
+  { from: 'postgresql.cnpg.io/ScheduledBackup', at: 'spec.schedule', dialect: 'seconds-first' },
+  { from: 'velero.io/Schedule', at: 'spec.schedule' },
+  { from: 'keda.sh/Scaled{Object,Job}', at: 'spec.triggers[].metadata.{start,end}' },
+  { from: 'argoproj.io/CronWorkflow', at: 'spec.{schedule,schedules[]}' },
+  { from: 'argoproj.io/AppProject', at: 'spec.syncWindows[].schedule' },
+  { from: 'argoproj.io/EventSource', at: 'spec.calendar.*.schedule' },
+  { from: 'longhorn.io/RecurringJob', at: 'spec.cron' },
+  { from: 'volsync.backube/Replication{Source,Destination}', at: 'spec.trigger.schedule' },
+  { from: 'snapscheduler.backube/SnapshotSchedule', at: 'spec.schedule' },
+  { from: 'kyverno.io/{CleanupPolicy,ClusterCleanupPolicy}', at: 'spec.schedule' },
+  { from: 'karpenter.sh/NodePool', at: 'spec.disruption.budgets[].schedule' },
+  { from: 'acid.zalan.do/postgresql', at: 'spec.logicalBackupSchedule' },
+  { from: 'postgres-operator.crunchydata.com/PostgresCluster', at: 'spec.backups.pgbackrest.repos[].schedules.*' },
+  { from: 'k8s.mariadb.com/Backup', at: 'spec.schedule.cron' },
+];
+const schedulesOf = byGroupAndKind(SCHEDULES);
 
 export const cron = resourceRule({
   id: 'embedded/cron',
@@ -39,7 +29,7 @@ export const cron = resourceRule({
 CloudNativePG reads seconds first, so a five-field schedule that seems nightly runs every hour.`,
   prevents: ['expected exactly 5 fields', 'above maximum'],
   fixes: 'unsafe',
-  kinds: kindsOf(SCHEDULES),
+  kinds: referringKinds(SCHEDULES),
   acceptsFragments: true,
   example: {
     files: {
@@ -55,8 +45,8 @@ CloudNativePG reads seconds first, so a five-field schedule that seems nightly r
     },
   },
   check({ resource, report }) {
-    const { paths = [], dialect = 'standard' } = rowOf(SCHEDULES, resource) ?? {};
-    for (const node of paths.flatMap((path) => resource.root.select(path))) {
+    const { at, dialect = 'standard' } = schedulesOf(resource)[0] ?? {};
+    for (const node of selectAll(resource.root, at)) {
       const text = node.string?.trim();
       // Other triggers of KEDA may have a `start` of their own.
       if (!text || (resource.group === 'keda.sh' && node.parent?.parent?.get('type')?.text !== 'cron')) continue;

@@ -1,33 +1,37 @@
+import { byGroupAndKind, referringKinds, selectAll } from '../../kubernetes/references/rows';
 import { actionsIn, opensBlock, withoutStrings, type TemplateAction } from '../../text/go-template';
 import type { Node } from '../../text/tree';
 import { sourceInside } from '../../text/yaml/embedded';
 import { resourceRule } from '../rule';
 import { ALERTING_RULES } from './promql';
-import { kindsOf, rowOf } from './texts';
 
 interface Templates {
-  readonly paths: readonly string[];
+  readonly from: string;
+  readonly at: string;
   /** The variables that the program defines. */
-  readonly variables: readonly string[];
-  /** The keys that it offers as fields. */
-  readonly fields?: string;
+  readonly variables?: readonly string[];
+  /** The paths to the keys that it offers as fields. */
+  readonly fieldsAt?: string;
 }
 
-const ofSecret = (spec: string): Templates => ({
-  paths: [`${spec}.target.template.data.*`],
-  variables: [],
-  fields: `${spec}.data[].secretKey`,
-});
-const ofAlerts = (rules: string): Templates => ({
-  paths: [`${rules}.annotations.*`, `${rules}.labels.*`],
-  variables: ['labels', 'value', 'externalLabels', 'externalURL'],
+const ofSecret = (kind: string, spec: string): Templates => ({
+  from: `external-secrets.io/${kind}`,
+  at: `${spec}.target.template.data.*`,
+  fieldsAt: `${spec}.data[].secretKey`,
 });
 
-const TEMPLATES: Readonly<Record<string, Templates>> = {
-  'external-secrets.io ExternalSecret': ofSecret('spec'),
-  'external-secrets.io ClusterExternalSecret': ofSecret('spec.externalSecretSpec'),
-  ...Object.fromEntries(Object.entries(ALERTING_RULES).map(([kind, rules]) => [kind, ofAlerts(rules)])),
-};
+const TEMPLATES: readonly Templates[] = [
+  ofSecret('ExternalSecret', 'spec'),
+  ofSecret('ClusterExternalSecret', 'spec.externalSecretSpec'),
+  {
+    from: ALERTING_RULES.from,
+    at: `${ALERTING_RULES.at}.{annotations,labels}.*`,
+    variables: ['labels', 'value', 'externalLabels', 'externalURL'],
+  },
+];
+const templatesOf = byGroupAndKind(TEMPLATES);
+/** VictoriaMetrics defines these for an alert too. */
+const FURTHER_VARIABLES = ['expr', 'activeAt', 'for', 'alertID', 'groupID', 'type'];
 
 export const goTemplate = resourceRule({
   id: 'embedded/go-template',
@@ -36,7 +40,7 @@ export const goTemplate = resourceRule({
   why: `External Secrets then makes no Secret, and Prometheus refuses the rules. A key is read as \`{{ .key }}\`, with a dot,
 and an alert's labels as \`{{ $labels.name }}\`.`,
   prevents: ['function "…" not defined', 'undefined variable', 'unclosed action'],
-  kinds: kindsOf(TEMPLATES),
+  kinds: referringKinds(TEMPLATES),
   acceptsFragments: true,
   example: {
     files: {
@@ -59,15 +63,13 @@ and an alert's labels as \`{{ $labels.name }}\`.`,
     },
   },
   check({ resource, report }) {
-    const row = rowOf(TEMPLATES, resource);
-    if (!row) return;
-    const { root } = resource;
-    const nodes = row.paths.flatMap((path) => root.select(path)).filter(({ text }) => text.includes('{{'));
-    const fields = row.fields ? root.select(row.fields).map(({ text }) => text) : [];
+    const { at, variables = [], fieldsAt } = templatesOf(resource)[0] ?? {};
+    const nodes = selectAll(resource.root, at).filter(({ text }) => text.includes('{{'));
+    const fields = selectAll(resource.root, fieldsAt).map(({ text }) => text);
     // Other actions may be Jinja's, which is filled in before the object is applied.
     const isGo = nodes.some(({ text }) => /\{\{-? *[.$]\w/.test(text));
     for (const node of nodes) {
-      const [action, reason] = faultIn(node, row.variables, fields, isGo) ?? [];
+      const [action, reason] = faultIn(node, variables, fields, isGo) ?? [];
       if (action)
         report(sourceInside(node).span(action.start, action.end), `This template cannot be parsed: ${reason}.`);
     }
@@ -81,11 +83,7 @@ function faultIn(
   isGo: boolean,
 ): [TemplateAction, string] | undefined {
   const open: TemplateAction[] = [];
-  // VictoriaMetrics defines more than Prometheus does.
-  const defined = new Set([
-    ...variables,
-    ...(variables.length > 0 ? ['expr', 'activeAt', 'for', 'alertID', 'groupID', 'type'] : []),
-  ]);
+  const defined = new Set(variables.length > 0 ? [...variables, ...FURTHER_VARIABLES] : []);
   for (const action of actionsIn(text)) {
     const code = withoutStrings(action.code);
     if (action.keyword === '/*') continue;

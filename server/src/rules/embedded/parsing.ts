@@ -31,47 +31,48 @@ const JSON_REASONS: Readonly<Record<string, string>> = {
   UnexpectedEndOfString: 'a string is not closed on its line',
 };
 
-export function reportUnreadable({ report, notChecked }: RuleContext, embedded: EmbeddedText): void {
-  const { language, source, label, isHelmValues, entry } = embedded;
-  const { text } = source;
+export function reportUnreadable(context: RuleContext, embedded: EmbeddedText): void {
+  const { text } = embedded.source;
   // git-crypt leaves bytes that are no text, and SOPS turns any format that it does not know into JSON.
   if (text.includes('\0') || /^\{\s*"data": *"ENC\[/.test(text)) return;
-  const listed = entry ? [{ at: entry, message: 'The file is listed here.' }] : [];
-  const refuse = (at: Span, reason: string) => {
-    if (OWN_MARK.test(linesAt(at.source.text, at.start)) || hasTemplateLogic(text)) return notChecked(TEMPLATES);
-    const clause = reason.replace(/^[A-Z](?![A-Z])/, (initial) => initial.toLowerCase()).replace(/\.$/, '');
-    report(at, `${label} is not valid ${language}: ${clause}.`, {
-      uncertain: !isHelmValues,
-      related: listed,
-    });
-  };
-  if (language === 'YAML') {
-    for (const document of documentsOf(embedded)) {
-      if (document.isTemplate) notChecked(TEMPLATES);
-      reportSyntax(document, refuse);
-      if (document.problems.length > 0 || hasTemplateLogic(text) || isForFluentBit(document)) continue;
-      for (const { earlier, later } of document.repeatedKeys) {
-        report(
-          later.key,
-          `${quote(later.name)} is set twice in one mapping of ${label}. Its program refuses that, or loses a value.`,
-          {
-            uncertain: true,
-            related: [{ at: earlier.key, message: 'The first value.' }],
-          },
-        );
-      }
+  if (embedded.language === 'YAML') checkYaml(context, embedded);
+  else checkJsonOrToml(context, embedded);
+}
+
+function checkYaml(context: RuleContext, embedded: EmbeddedText): void {
+  for (const document of documentsOf(embedded)) {
+    if (document.isTemplate) context.notChecked(TEMPLATES);
+    reportSyntax(document, (at, reason) => refuse(context, embedded, at, reason));
+    if (document.problems.length > 0 || hasTemplateLogic(embedded.source.text) || isForFluentBit(document)) continue;
+    for (const { earlier, later } of document.repeatedKeys) {
+      const fault = `${quote(later.name)} is set twice in one mapping of ${embedded.label}.`;
+      context.report(later.key, `${fault} Its program refuses that, or loses a value.`, {
+        uncertain: true,
+        related: [{ at: earlier.key, message: 'The first value.' }],
+      });
     }
-    return;
   }
-  const faultIn = language === 'JSON' ? jsonFault : tomlFault;
+}
+
+function checkJsonOrToml(context: RuleContext, embedded: EmbeddedText): void {
+  const { text } = embedded.source;
+  const faultIn = embedded.language === 'JSON' ? jsonFault : tomlFault;
   const fault = faultIn(text) && faultIn(maskPlaceholders(text, '1', ' '));
   if (!fault) return;
-  if (mayComeFromPlaceholder(text, fault.offset)) return notChecked(TEMPLATES);
+  if (mayComeFromPlaceholder(text, fault.offset)) return context.notChecked(TEMPLATES);
   const start = Math.min(fault.offset, text.trimEnd().length - 1);
-  refuse(
-    source.span(start, start + /^[^\s,:\]}]*/.exec(text.slice(start + 1, start + 60))![0].length + 1),
-    fault.reason,
-  );
+  const restOfWord = /^[^\s,:\]}]*/.exec(text.slice(start + 1, start + 60))![0];
+  refuse(context, embedded, embedded.source.span(start, start + 1 + restOfWord.length), fault.reason);
+}
+
+function refuse({ report, notChecked }: RuleContext, embedded: EmbeddedText, at: Span, reason: string): void {
+  const { language, source, label, isHelmValues, entry } = embedded;
+  if (OWN_MARK.test(linesAt(at.source.text, at.start)) || hasTemplateLogic(source.text)) return notChecked(TEMPLATES);
+  const clause = reason.replace(/^[A-Z](?![A-Z])/, (initial) => initial.toLowerCase()).replace(/\.$/, '');
+  report(at, `${label} is not valid ${language}: ${clause}.`, {
+    uncertain: !isHelmValues,
+    related: entry && [{ at: entry, message: 'The file is listed here.' }],
+  });
 }
 
 export const documentsOf = rememberEach(({ source }: EmbeddedText) => parseWithin(source));

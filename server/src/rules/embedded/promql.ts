@@ -1,3 +1,4 @@
+import { byGroupAndKind, referringKinds } from '../../kubernetes/references/rows';
 import { promqlLibrary } from '../../libraries';
 import type { Resource } from '../../kubernetes/resource';
 import { PLACEHOLDER } from '../../text/placeholders';
@@ -6,7 +7,8 @@ import { sourceInside } from '../../text/yaml/embedded';
 import { closest } from '../../util/similar';
 import { goPattern } from '../../values/re2';
 import { resourceRule, type ResourceContext } from '../rule';
-import { kindsOf, rowOf } from './texts';
+
+type SyntaxNode = ReturnType<ReturnType<typeof promqlLibrary>['parser']['parse']>['topNode'];
 
 interface Fault {
   readonly from: number;
@@ -16,15 +18,11 @@ interface Fault {
   readonly isMetricsQl?: boolean;
 }
 
-const RULES = 'spec.groups[].rules[]';
-export const ALERTING_RULES: Readonly<Record<string, string>> = {
-  'monitoring.coreos.com PrometheusRule': RULES,
-  'monitoring.rhobs PrometheusRule': RULES,
-  'monitoring.openshift.io AlertingRule': RULES,
-  'monitoring.googleapis.com Rules': RULES,
-  'monitoring.googleapis.com ClusterRules': RULES,
-  'monitoring.googleapis.com GlobalRules': RULES,
+export const ALERTING_RULES = {
+  from: 'monitoring.{coreos.com,rhobs}/PrometheusRule monitoring.openshift.io/AlertingRule monitoring.googleapis.com/{,Cluster,Global}Rules',
+  at: 'spec.groups[].rules[]',
 };
+const rulesOf = byGroupAndKind([ALERTING_RULES]);
 
 const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|#.*/g;
 /** Loki's ruler can be fed from the same objects. */
@@ -39,7 +37,7 @@ export const promql = resourceRule({
   why: `The Prometheus operator refuses the object or leaves it out, so none of its alerts fire. Expressions are parsed with Prometheus' own grammar.
 LogQL is left alone, and so are the additions of MetricsQL where VictoriaMetrics is in view.`,
   prevents: ['could not parse expression', 'expected type range vector', 'unknown escape sequence'],
-  kinds: kindsOf(ALERTING_RULES),
+  kinds: referringKinds([ALERTING_RULES]),
   acceptsFragments: true,
   example: {
     files: {
@@ -58,8 +56,7 @@ LogQL is left alone, and so are the additions of MetricsQL where VictoriaMetrics
   },
   check(context) {
     const { resource, report, notChecked } = context;
-    const rules = rowOf(ALERTING_RULES, resource);
-    for (const node of rules ? resource.root.select(`${rules}.expr`) : []) {
+    for (const node of rulesOf(resource).flatMap(({ at }) => resource.root.select(`${at}.expr`))) {
       const code = node.text.replace(STRING_OR_COMMENT, '""');
       if (code.trim() === '' || LOGQL.test(code) || resource.isEncrypted) continue;
       const fault = faultIn(node.text);
@@ -79,22 +76,18 @@ function faultIn(text: string): Fault | undefined {
     if (type.isError) return syntaxFault(text, from);
     if (type.name === 'StringLiteral')
       lesser ??= stringFault(text.slice(from, to), from, /~/.test(text.slice(node.prevSibling?.from ?? from, from)));
-    const name = type.name === 'FunctionIdentifier' ? text.slice(from, to) : '';
-    const vector =
-      TAKES_RANGE.test(name) &&
-      !node.nextSibling?.getChild('MatrixSelector') &&
-      !node.nextSibling?.getChild('SubqueryExpr');
-    const argument = vector
-      ? name.startsWith('predict')
-        ? node.nextSibling?.firstChild
-        : node.nextSibling?.lastChild
-      : undefined;
-    if (argument && /^(VectorSelector|AggregateExpr|FunctionCall|BinaryExpr)$/.test(argument.name)) {
-      const reason = `${name}() needs a range such as [5m] ("expected type range vector")`;
-      lesser ??= { from: argument.from, to: argument.to, reason, isMetricsQl: true };
-    }
+    if (type.name === 'FunctionIdentifier') lesser ??= rangeFault(text.slice(from, to), node.nextSibling);
   } while (cursor.next());
   return lesser;
+}
+
+function rangeFault(name: string, args: SyntaxNode | null): Fault | undefined {
+  if (!args || !TAKES_RANGE.test(name) || args.getChild('MatrixSelector') || args.getChild('SubqueryExpr'))
+    return undefined;
+  const argument = name.startsWith('predict') ? args.firstChild : args.lastChild;
+  if (!argument || !/^(VectorSelector|AggregateExpr|FunctionCall|BinaryExpr)$/.test(argument.name)) return undefined;
+  const reason = `${name}() needs a range such as [5m] ("expected type range vector")`;
+  return { from: argument.from, to: argument.to, reason, isMetricsQl: true };
 }
 
 function syntaxFault(text: string, offset: number): Fault | undefined {
@@ -103,12 +96,10 @@ function syntaxFault(text: string, offset: number): Fault | undefined {
   if (token === '')
     return { from: before.length - 1, to: before.length, reason: 'it ends too soon, or a bracket is not closed' };
   const called = token === '(' ? /[A-Za-z_]\w*$/.exec(before.slice(-100))?.[0] : undefined;
-  if (called === undefined || !/(^|[\s(,*/+<>=-])$/.test(before.slice(0, -called.length)))
-    return {
-      from: offset + rest.length - token.length,
-      to: offset + rest.length,
-      reason: `${quote(token)} is not expected here`,
-    };
+  if (called === undefined || !/(^|[\s(,*/+<>=-])$/.test(before.slice(0, -called.length))) {
+    const to = offset + rest.length;
+    return { from: to - token.length, to, reason: `${quote(token)} is not expected here` };
+  }
   // Other releases have other functions, so only a slip is reported.
   const meant = closest(called, functionNames());
   const reason = `there is no function ${quote(called)}, but there is "${meant}"`;
@@ -125,9 +116,7 @@ function functionNames(): string[] {
 /** Strings are Go's, so the backslash of a regular expression is written twice. */
 function stringFault(literal: string, from: number, isPattern: boolean): Fault | undefined {
   const isRaw = literal.startsWith('`');
-  const escape = isRaw
-    ? undefined
-    : [...literal.matchAll(/\\./g)].find(([pair]) => !/[abfnrtv\\'"xuU0-7]/.test(pair[1]!));
+  const escape = !isRaw && [...literal.matchAll(/\\./g)].find(([pair]) => !/[abfnrtv\\'"xuU0-7]/.test(pair[1]!));
   if (escape) {
     const reason = `write ${escape[0]} as \\${escape[0]} ("unknown escape sequence")`;
     return { from: from + escape.index, to: from + escape.index + 2, reason, isMetricsQl: true };

@@ -42,12 +42,8 @@ export const systemdUnit = resourceRule({
     for (const { path, noun, usual, ending } of NAMES) {
       for (const node of resource.root.select(path)) {
         if (node.string === undefined || ending.test(node.string)) continue;
-        const meant = node.string + usual;
-        report(
-          node,
-          `The ${noun} ${show(node)} needs an ending such as "${usual}" ("invalid systemd ${noun} extension").`,
-          { fix: changeTo(node, meant) },
-        );
+        const fault = `The ${noun} ${show(node)} needs an ending such as "${usual}"`;
+        report(node, `${fault} ("invalid systemd ${noun} extension").`, { fix: changeTo(node, node.string + usual) });
       }
     }
   },

@@ -1,6 +1,6 @@
 // Where manifests keep text in another language.
 import { kubernetesDocuments } from '../../kubernetes/classify';
-import type { Resource } from '../../kubernetes/resource';
+import { byGroupAndKind, referringKinds, selectAll } from '../../kubernetes/references/rows';
 import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
 import { baseName, folderOf, joinPath } from '../../project/paths';
@@ -25,52 +25,42 @@ export interface EmbeddedText {
   readonly entry?: Node;
 }
 
-const ARGO_SOURCES = ['spec.source', 'spec.sources[]'];
-const HELM_VALUES: Readonly<Record<string, readonly string[]>> = {
-  'argoproj.io Application': ARGO_SOURCES.map((source) => `${source}.helm.values`),
-  'argoproj.io ApplicationSet': ARGO_SOURCES.map((source) => `spec.template.${source}.helm.values`),
-  'helm.cattle.io HelmChart': ['spec.valuesContent'],
-  'helm.cattle.io HelmChartConfig': ['spec.valuesContent'],
-  'addons.cluster.x-k8s.io HelmChartProxy': ['spec.valuesTemplate'],
-};
-const NAMED_FILES: Readonly<Record<string, string>> = { ' ConfigMap': 'data.*', ' Secret': 'stringData.*' };
+/** Where a text is no Helm values, its key tells its language. */
+const TEXTS = [
+  { from: 'argoproj.io/Application', at: 'spec.{source,sources[]}.helm.values', isHelmValues: true },
+  { from: 'argoproj.io/ApplicationSet', at: 'spec.template.spec.{source,sources[]}.helm.values', isHelmValues: true },
+  { from: 'helm.cattle.io/HelmChart{,Config}', at: 'spec.valuesContent', isHelmValues: true },
+  { from: 'addons.cluster.x-k8s.io/HelmChartProxy', at: 'spec.valuesTemplate', isHelmValues: true },
+  { from: 'ConfigMap', at: 'data.*' },
+  { from: 'Secret', at: 'stringData.*' },
+];
+const placesOf = byGroupAndKind(TEXTS);
 /** Keys of EKS' aws-auth and of Argo CD's settings. */
 const YAML_KEYS = /^(map(Roles|Users)|(dex|oidc)\.config|resource\.(ex|in)clusions)$/;
 
-/** The kinds of a table whose keys are a group and a kind. */
-export function kindsOf(table: object): string[] {
-  return [...new Set(Object.keys(table).map((key) => key.split(' ')[1]!))];
-}
-
-export function rowOf<Row>(table: Readonly<Record<string, Row>>, { group, kind }: Resource): Row | undefined {
-  return table[`${group} ${kind}`];
-}
-
-export const KINDS_WITH_TEXTS = kindsOf({ ...HELM_VALUES, ...NAMED_FILES });
+export const KINDS_WITH_TEXTS = referringKinds(TEXTS);
 
 /** Run it through `once`. */
 export function textsOf({ db, resource }: ResourceContext): EmbeddedText[] {
   if (resource.isEncrypted) return [];
-  const values = rowOf(HELM_VALUES, resource);
-  const paths = values ?? rowOf(NAMED_FILES, resource) ?? [];
-  // What a generator read is judged in its own file.
-  const nodes = [paths].flat().flatMap((path) => resource.root.select(path));
+  const { at, isHelmValues = false } = placesOf(resource)[0] ?? {};
   const files = valueFilesOf(db, resource).flatMap(({ path, entry, isCertain }) =>
     fileText(db, path, 'YAML', entry, isCertain),
   );
-  const strings = nodes.flatMap((node): EmbeddedText | [] => {
-    const language = values ? 'YAML' : languageOf(node.name ?? '');
+  const strings = selectAll(resource.root, at).flatMap((node): EmbeddedText | [] => {
+    const language = isHelmValues ? 'YAML' : languageOf(node.name ?? '');
+    // What a generator read is judged in its own file.
     if (!language || node.kind !== 'scalar' || node.traits?.derived || node.traits?.tag) return [];
-    return { language, source: sourceInside(node), label: quote(node.name!), isHelmValues: values !== undefined };
+    return { language, source: sourceInside(node), label: quote(node.name!), isHelmValues };
   });
   return [...strings, ...files];
 }
 
 /** The files that a kustomization packs or hands to Helm. Run it through `once`. */
 export function inputFilesOf({ db, file, document: { root } }: DocumentContext): EmbeddedText[] {
-  const at = (...paths: string[]) => paths.flatMap((path) => root?.select(path) ?? []);
-  const values = at('helmCharts[].valuesFile', 'helmCharts[].additionalValuesFiles[]');
-  return [...values, ...at('configMapGenerator[].files[]', 'secretGenerator[].files[]')].flatMap((entry) => {
+  if (!root) return [];
+  const values = selectAll(root, 'helmCharts[].{valuesFile,additionalValuesFiles[]}');
+  return [...values, ...selectAll(root, '{configMap,secret}Generator[].files[]')].flatMap((entry) => {
     const [key = '', name = key] = entry.string?.split('=') ?? [];
     const isHelmValues = values.includes(entry);
     const language = isHelmValues ? 'YAML' : languageOf(key);
