@@ -4,7 +4,7 @@ import { closest } from '../util/similar';
 const SECONDS_A_DAY = 86_400;
 
 /** What those who know kubectl or other linters type, with the flag that does it here. */
-const HABITS = new Map([
+const FAMILIAR_FLAGS = new Map([
   ['n', 'namespace'],
   ['o', 'format'],
   ['output', 'format'],
@@ -20,6 +20,8 @@ export interface Flag {
   readonly value?: string;
   readonly help: string;
 }
+
+export const TEXT_OR_JSON: Flag = { value: 'NAME', help: 'text, json' };
 
 export interface Command {
   readonly name: string;
@@ -38,6 +40,17 @@ export class Arguments {
 
   has(flag: string): boolean {
     return flag in this.values;
+  }
+
+  /** Of a command whose `format` is TEXT_OR_JSON. */
+  wantsJson(): boolean {
+    return this.choice('format', ['text', 'json']) === 'json';
+  }
+
+  /** Refuses flags that mean nothing without another. */
+  refuseWithout(needed: string, flags: readonly string[]): void {
+    const given = flags.find((flag) => this.has(flag));
+    if (given && !this.has(needed)) throw new UsageError(`--${given} needs --${needed}`);
   }
 
   /** Of a repeated flag, the last. */
@@ -93,7 +106,7 @@ export function parseArguments({ name, flags, operands }: Command, args: string[
     const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
     if (!flag) {
       const known = Object.keys(flags);
-      const meant = known.find((other) => other === HABITS.get(token.name)) ?? closest(token.name, known);
+      const meant = known.find((other) => other === FAMILIAR_FLAGS.get(token.name)) ?? closest(token.name, known);
       throw new UsageError(
         `unknown option ${token.rawName}; ${meant ? `did you mean --${meant}?` : `see "kubeproof ${name} --help"`}`,
       );

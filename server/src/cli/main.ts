@@ -2,7 +2,7 @@ import { typeOfPath } from '../host/files/user-files';
 import { GitError } from '../host/git/commands';
 import { VERSION } from '../host/program/version';
 import { closest } from '../util/similar';
-import { messageOf, printable } from '../text/wording';
+import { messageOf } from '../text/wording';
 import { buildCommand } from './commands/build';
 import { certsCommand } from './commands/certs';
 import { checkCommand } from './commands/check';
@@ -10,7 +10,7 @@ import { parseArguments, usageOf, UsageError, type Command } from './command';
 import { diffCommand } from './commands/diff';
 import { downloadCommand } from './commands/download';
 import { lspCommand } from './commands/lsp';
-import { print } from './output/print';
+import { print, printNote } from './output/print';
 import { explainCommand, rulesCommand } from './commands/rules';
 import { schemasCommand } from './commands/schemas';
 import { treeCommand } from './commands/tree';
@@ -54,11 +54,8 @@ async function main([name, ...args]: string[]): Promise<number | undefined> {
 function commandNamed(name: string): Command {
   const command = COMMANDS.find((candidate) => candidate.name === name);
   if (command) return command;
-  const meant =
-    closest(
-      name,
-      COMMANDS.map((candidate) => candidate.name),
-    ) ?? (typeOfPath(name) ? `check ${name}` : undefined);
+  const names = COMMANDS.map((candidate) => candidate.name);
+  const meant = closest(name, names) ?? (typeOfPath(name) ? `check ${name}` : undefined);
   throw new UsageError(
     `unknown command "${name}"; ${meant ? `did you mean "kubeproof ${meant}"?` : 'see "kubeproof --help"'}`,
   );
@@ -76,7 +73,7 @@ main(process.argv.slice(2)).then(
   },
   (error: unknown) => {
     const isExpected = error instanceof UsageError || error instanceof GitError;
-    process.stderr.write(`kubeproof: ${isExpected ? '' : 'could not run: '}${printable(messageOf(error))}\n`);
+    printNote(`${isExpected ? '' : 'could not run: '}${messageOf(error)}`);
     process.exitCode = 2;
   },
 );

@@ -8,8 +8,7 @@ import type { Targets } from '../workspace/targets';
 
 /** Changes only what lies within the paths given, with links resolved, and says which files it has to leave. */
 export function fixInMemory(
-  { workspace, disk, includes, nameOf }: Targets,
-  operands: readonly string[],
+  { operands, workspace, disk, includes, nameOf }: Targets,
   includeUnsafe: boolean,
   findings: () => readonly Finding[],
 ): FixResult {

@@ -8,7 +8,7 @@ import { typeOfPath } from '../../host/files/user-files';
 import { counted, listed, printable } from '../../text/wording';
 import { closest } from '../../util/similar';
 import { UsageError, type Command } from '../command';
-import { print } from '../output/print';
+import { print, printNote } from '../output/print';
 import { openTops } from './tree';
 import { isChartFile } from '../../deploy/helm/chart/folders';
 
@@ -29,14 +29,11 @@ export const buildCommand: Command = {
     );
     await print(documents.join(''));
     const unknown = units.filter(({ id, builds }) => isChartFile(id) || unknownsOf(db, id, builds).length > 0).length;
-    if (unknown > 0)
-      process.stderr.write(
-        `kubeproof: the objects of ${counted(unknown, 'unit')} are not all known; see "kubeproof tree"\n`,
-      );
+    if (unknown > 0) printNote(`the objects of ${counted(unknown, 'unit')} are not all known; see "kubeproof tree"`);
     const [problem] = units
       .flatMap(({ builds }) => builds.flatMap((id) => db.get(kustomizeBuildOf, id)?.problems ?? []))
       .filter(({ kind, severity }) => kind !== 'not built' && !severity);
-    if (problem) process.stderr.write('kubeproof: the real build would fail; see "kubeproof check"\n');
+    if (problem) printNote('the real build would fail; see "kubeproof check"');
     return problem ? 1 : 0;
   },
 };
@@ -55,12 +52,8 @@ function unitsNamedBy(operands: readonly string[], tops: readonly Top[]): Unit[]
   const candidates = named ? [named] : roots;
   if (wanted === undefined) {
     if (candidates.length === 1) return unitsFrom(candidates[0]!.unit);
-    throw new UsageError(
-      `name one of the roots: ${listed(
-        roots.map(({ name }) => name),
-        'or',
-      )}`,
-    );
+    const names = roots.map(({ name }) => name);
+    throw new UsageError(`name one of the roots: ${listed(names, 'or')}`);
   }
   const all = candidates.flatMap((top) => unitsFrom(top.unit).map((unit) => ({ top, unit })));
   const matches = all.filter(({ unit }) => namesOf(unit).includes(wanted));
@@ -68,14 +61,8 @@ function unitsNamedBy(operands: readonly string[], tops: readonly Top[]): Unit[]
   const built = matches.filter(({ unit }) => !unit.label.startsWith('HelmRelease '));
   const chosen = built.length > 0 ? built : matches;
   if (chosen.length === 1) return [chosen[0]!.unit];
-  if (chosen.length > 1)
-    throw new UsageError(
-      `"${wanted}" names several units; give ${listed(
-        chosen.map(({ top, unit }) => `${top.name} "${unit.label}"`),
-        'or',
-        5,
-      )}`,
-    );
+  const choices = chosen.map(({ top, unit }) => `${top.name} "${unit.label}"`);
+  if (choices.length > 1) throw new UsageError(`"${wanted}" names several units; give ${listed(choices, 'or', 5)}`);
   const meant = closest(wanted, [...tops.map(({ name }) => name), ...all.flatMap(({ unit }) => namesOf(unit))]);
   throw new UsageError(
     `no root or unit is named "${wanted}"; ${meant ? `did you mean "${meant}"?` : 'see "kubeproof tree"'}`,

@@ -8,34 +8,36 @@ import { isPemName } from '../../project/documents';
 import { fileContent } from '../../project/files';
 import { settingsFor } from '../../project/settings';
 import { counted, printable } from '../../text/wording';
-import { READING_FLAGS, withClusterOf } from '../flags/cluster';
-import { UsageError, type Arguments, type Command } from '../command';
-import { print } from '../output/print';
-import { CheckResult } from '../formats/result';
+import { readCluster, READING_FLAGS } from '../flags/cluster';
+import { TEXT_OR_JSON, type Arguments, type Command } from '../command';
+import { printJson, printLines } from '../output/print';
+import { Places } from '../formats/places';
 import { nowFrom, SETTINGS_FLAGS } from '../flags/settings';
-import { openTargets, type Targets } from '../workspace/targets';
+import { openTargets, orCurrentFolder, type Targets } from '../workspace/targets';
+
+type Described = ReturnType<typeof describe>;
 
 export const certsCommand: Command = {
   name: 'certs',
   operands: '[PATH... | -]',
   summary: 'List the certificates in files or a cluster, with their issuers, users and days left.',
   flags: {
-    format: { value: 'NAME', help: 'text, json' },
+    format: TEXT_OR_JSON,
     now: SETTINGS_FLAGS.now!,
     cluster: { help: 'List those of a live cluster; it is only read' },
     ...READING_FLAGS,
   },
   async run(args) {
-    const format = args.choice('format', ['text', 'json']);
-    const stray = Object.keys(READING_FLAGS).find((flag) => args.has(flag) && !args.has('cluster'));
-    if (stray) throw new UsageError(`--${stray} needs --cluster`);
+    const isJson = args.wantsJson();
+    args.refuseWithout('cluster', Object.keys(READING_FLAGS));
     const now = nowFrom(args);
-    const targets = openTargets(args.operands.length > 0 || args.has('cluster') ? args.operands : ['.'], { now });
+    const targets = openTargets(args.has('cluster') ? args.operands : orCurrentFolder(args.operands), { now });
     const { listed, notListed } = await gather(args, targets);
-    const result = new CheckResult(targets, []);
-    const certificates = listed.map((entry) => describe(entry, targets, result, now));
-    const notes = notListed.map((reason) => `Not listed: ${printable(reason)}\n`).join('');
-    await print(format === 'json' ? `${JSON.stringify({ certificates, notListed })}\n` : table(certificates) + notes);
+    const places = new Places(targets);
+    const certificates = listed.map((entry) => describe(entry, places, now));
+    if (isJson) await printJson({ certificates, notListed });
+    else
+      await printLines([...table(certificates), tally(certificates), ...notListed.map((why) => `Not listed: ${why}`)]);
     return 0;
   },
 };
@@ -45,22 +47,17 @@ async function gather(args: Arguments, { workspace, disk, folders, includes, nam
   for (const folder of folders)
     for (const file of discoverFiles(disk, folder, folder, true, isPemName)) workspace.add(file);
   const files = [...workspace.files].filter(includes);
-  if (args.has('cluster')) {
-    await withClusterOf(args, (host, options) =>
-      host.checkCluster(workspace, { ...options, checkAll: () => void listCertificates(db, []) }),
-    );
-  }
-  const { failedHandshake, notChecked } = db.read(clusterSnapshot);
-  if (failedHandshake) throw new UsageError(failedHandshake.message);
+  if (args.has('cluster')) await readCluster(args, workspace, () => listCertificates(db, []));
   const unread = files.flatMap((file) => {
     const content = db.get(fileContent, file);
     return typeof content === 'object' ? `${nameOf(file)}: ${content.reason}` : [];
   });
-  return { listed: listCertificates(db, files), notListed: [...unread, ...notChecked] };
+  return { listed: listCertificates(db, files), notListed: [...unread, ...db.read(clusterSnapshot).notChecked] };
 }
 
-function describe({ certificate, places, users }: Listed, { workspace }: Targets, result: CheckResult, now: number) {
-  const ranges = [...places.values()];
+function describe({ certificate, places: found, users }: Listed, places: Places, now: number) {
+  const { db } = places.targets.workspace;
+  const ranges = [...found.values()];
   return {
     subject: certificate.subject,
     issuer: certificate.issuer,
@@ -69,15 +66,16 @@ function describe({ certificate, places, users }: Listed, { workspace }: Targets
     notBefore: new Date(certificate.notBefore).toISOString(),
     notAfter: new Date(certificate.notAfter).toISOString(),
     daysLeft: daysLeft(certificate, now),
-    validity: validityOf(certificate, now, settingsFor(workspace.db, ranges[0]!.file).expiryWarningDays),
+    validity: validityOf(certificate, now, settingsFor(db, ranges[0]!.file).expiryWarningDays),
     fingerprint: fingerprintOf(certificate),
-    places: ranges.map((range) => result.placeOf(range).replace(/(:\d+):\d+$/, '$1')),
+    places: ranges.map((range) => places.placeOf(range).replace(/(:\d+):\d+$/, '$1')),
     users: [...users],
   };
 }
 
 /** Further places and users each take a line below the first. */
-function table(certificates: readonly ReturnType<typeof describe>[]): string {
+function table(certificates: readonly Described[]): string[] {
+  if (certificates.length === 0) return [];
   const brief = (name: string) => /(?:^|, )CN=([^,]+)/.exec(name)?.[1] ?? name;
   const rows = certificates.flatMap(({ daysLeft: days, notAfter, subject, issuer, places, users }) =>
     Array.from({ length: Math.max(places.length, users.length) }, (_, index) => [
@@ -90,16 +88,14 @@ function table(certificates: readonly ReturnType<typeof describe>[]): string {
     row.map(printable),
   );
   const widths = cells[0]!.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]!.length), 0));
-  const lines = cells.map(
-    (row) =>
-      `${row
-        .map((cell, column) => cell.padEnd(widths[column]!))
-        .join('  ')
-        .trimEnd()}\n`,
-  );
-  const tally = (['expired', 'expiring'] as const).flatMap((state) => {
+  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)));
+  return padded.map((row) => row.join('  ').trimEnd());
+}
+
+function tally(certificates: readonly Described[]): string {
+  const counts = (['expired', 'expiring'] as const).flatMap((state) => {
     const { length } = certificates.filter(({ validity }) => validity === state);
     return length > 0 ? `${length} ${state}` : [];
   });
-  return `${rows.length > 0 ? lines.join('') : ''}${[counted(certificates.length, 'certificate'), ...tally].join(', ')}.\n`;
+  return `${[counted(certificates.length, 'certificate'), ...counts].join(', ')}.`;
 }

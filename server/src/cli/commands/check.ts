@@ -6,7 +6,7 @@ import { newFindings, updateBaseline } from '../check/baseline';
 import { READING_FLAGS, withClusterOf } from '../flags/cluster';
 import { UsageError, type Arguments, type Command } from '../command';
 import { fixInMemory, writeFixes } from '../check/fix';
-import { diffOfFixes } from '../formats/diff';
+import { diffOfFixes } from '../formats/fix-diff';
 import { FORMATS } from '../formats';
 import { closingLines } from '../formats/text';
 import { HELM_FLAGS, renderCharts } from '../workspace/charts';
@@ -16,7 +16,7 @@ import { CheckResult } from '../formats/result';
 import { nowFrom, SETTINGS_FLAGS, settingsFrom } from '../flags/settings';
 import { openEarlier } from '../workspace/since';
 import { withSummary } from '../workspace/summary';
-import { openTargets, refuseEmptyTargets, type Targets } from '../workspace/targets';
+import { notCheckedIn, openTargets, orCurrentFolder, refuseEmptyTargets, type Targets } from '../workspace/targets';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 /** These go into a file, which would leave the job's log empty. */
@@ -28,16 +28,6 @@ const WITHOUT_SUMMARY = ['no-cache', 'fix', 'since', 'helm', 'cluster'];
 const CLUSTER_FLAGS = {
   ...READING_FLAGS,
   'dry-run': { help: 'Also submit the files by server-side dry run, which calls admission webhooks' },
-};
-
-/** Flags that mean nothing without another. */
-const NEEDS = {
-  'unsafe-fixes': 'fix',
-  diff: 'fix',
-  'update-baseline': 'baseline',
-  'helm-values': 'helm',
-  'helm-timeout': 'helm',
-  ...Object.fromEntries(Object.keys(CLUSTER_FLAGS).map((flag) => [flag, 'cluster'])),
 };
 
 export const checkCommand: Command = {
@@ -67,13 +57,8 @@ async function check(args: Arguments): Promise<number> {
   const format = args.choice('format', FORMAT_NAMES) ?? 'text';
   const threshold = args.choice('fail-on', THRESHOLDS) ?? 'error';
   refuseConflicts(args);
-  const operands = args.operands.length > 0 ? args.operands : ['.'];
-  const options = { settings: settingsFrom(args), now: nowFrom(args) };
-  const opened = openTargets(operands, { ...options, isSingleRun: !args.has('fix') && !args.has('cluster') });
-  const targets = WITHOUT_SUMMARY.some((flag) => args.has(flag))
-    ? opened
-    : withSummary(opened, () => openTargets(opened.operands, options));
-  const { workspace, includes } = targets;
+  const targets = open(args);
+  const { workspace, includes, streams, folders } = targets;
   const since = args.value('since');
   const earlier = since === undefined ? undefined : openEarlier(targets, since);
   if (args.has('helm')) await renderCharts(targets, args);
@@ -82,7 +67,7 @@ async function check(args: Arguments): Promise<number> {
 
   const baseline = args.value('baseline');
   let old: number | undefined;
-  const everything = () =>
+  const currentFindings = () =>
     workspace.allFindings(includes, (all) => {
       if (!earlier) return all;
       const fresh = findingsSince(earlier, workspace, all);
@@ -90,18 +75,15 @@ async function check(args: Arguments): Promise<number> {
       return fresh;
     });
   // A cluster is enough to check, wherever the command runs.
-  refuseEmptyTargets(
-    targets,
-    args.has('cluster') ? targets.streams : [...targets.streams, ...targets.folders],
-    earlier,
-  );
-  const statusOf = (result: CheckResult) =>
-    reaches(threshold, result.findings) || (args.has('fail-on-not-checked') && result.notChecked.length > 0) ? 1 : 0;
-  const unlisted = (findings: Finding[]) =>
-    baseline === undefined ? findings : newFindings(baseline, new CheckResult(targets, findings));
-  const fix = () => fixInMemory(targets, operands, args.has('unsafe-fixes'), everything);
+  refuseEmptyTargets(targets, args.has('cluster') ? streams : [...streams, ...folders], earlier);
+  const statusOf = (findings: readonly Finding[]) =>
+    reaches(threshold, findings) || (args.has('fail-on-not-checked') && notCheckedIn(targets).length > 0) ? 1 : 0;
+  const beyondBaseline = (findings: Finding[]) =>
+    baseline === undefined ? findings : newFindings(baseline, targets, findings);
+  const fix = () => fixInMemory(targets, args.has('unsafe-fixes'), currentFindings);
+
   if (args.has('diff')) {
-    const status = statusOf(new CheckResult(targets, unlisted(everything())));
+    const status = statusOf(beyondBaseline(currentFindings()));
     const fixes = fix();
     await print(diffOfFixes(targets, fixes));
     process.stderr.write(
@@ -112,18 +94,23 @@ async function check(args: Arguments): Promise<number> {
   const fixes = args.has('fix') ? fix() : undefined;
   if (fixes) writeFixes(targets, fixes);
   if (fixes?.applied) await consultCluster(args, targets);
-  const found = everything();
-  if (baseline !== undefined && args.has('update-baseline'))
-    updateBaseline(baseline, new CheckResult(targets, found), includes);
-  const findings = unlisted(found);
-  const result = new CheckResult(targets, findings, {
-    fixesApplied: fixes?.applied,
-    baselined: found.length - findings.length,
-    old,
-  });
+
+  const found = currentFindings();
+  if (baseline !== undefined && args.has('update-baseline')) updateBaseline(baseline, targets, found);
+  const findings = beyondBaseline(found);
+  const counts = { fixesApplied: fixes?.applied ?? 0, baselined: found.length - findings.length, old };
+  const result = new CheckResult(targets, findings, counts);
   await print(FORMATS[format](result));
   if (REPORT_FILES.includes(format)) process.stderr.write(`${closingLines(result)}\n`);
-  return statusOf(result);
+  return statusOf(findings);
+}
+
+function open(args: Arguments): Targets {
+  const options = { settings: settingsFrom(args), now: nowFrom(args) };
+  const isSingleRun = !args.has('fix') && !args.has('cluster');
+  const targets = openTargets(orCurrentFolder(args.operands), { ...options, isSingleRun });
+  if (WITHOUT_SUMMARY.some((flag) => args.has(flag))) return targets;
+  return withSummary(targets, () => openTargets(targets.operands, options));
 }
 
 async function consultCluster(args: Arguments, { workspace, includes }: Targets): Promise<void> {
@@ -137,8 +124,10 @@ async function consultCluster(args: Arguments, { workspace, includes }: Targets)
 function refuseConflicts(args: Arguments): void {
   if (args.has('fix') && args.has('dry-run') && !args.has('cluster'))
     throw new UsageError('--dry-run needs --cluster; to preview fixes, use --fix --diff');
-  for (const [flag, needed] of Object.entries(NEEDS))
-    if (args.has(flag) && !args.has(needed)) throw new UsageError(`--${flag} needs --${needed}`);
+  args.refuseWithout('fix', ['unsafe-fixes', 'diff']);
+  args.refuseWithout('baseline', ['update-baseline']);
+  args.refuseWithout('helm', Object.keys(HELM_FLAGS));
+  args.refuseWithout('cluster', Object.keys(CLUSTER_FLAGS));
   if (args.has('fix') && args.operands.includes('-')) throw new UsageError('--fix cannot change standard input');
   if (args.has('since') && args.has('update-baseline'))
     throw new UsageError('--update-baseline records all findings, so it does not go with --since');

@@ -6,9 +6,9 @@ import { chartToRender } from '../../deploy/helm/chart/folders';
 import { UsageError, type Command } from '../command';
 import { DIFF_FORMATS, type DestinationDiff, type ObjectDiff } from '../formats/object-diff';
 import { HELM_FLAGS, renderCharts } from '../workspace/charts';
-import { print } from '../output/print';
+import { print, printNote } from '../output/print';
 import { openEarlier } from '../workspace/since';
-import { openTargets, refuseEmptyTargets } from '../workspace/targets';
+import { openTargets, orCurrentFolder, refuseEmptyTargets } from '../workspace/targets';
 
 const FORMAT_NAMES = Object.keys(DIFF_FORMATS) as (keyof typeof DIFF_FORMATS)[];
 
@@ -21,12 +21,12 @@ export const diffCommand: Command = {
     const format = args.choice('format', FORMAT_NAMES) ?? 'text';
     const [revision, ...paths] = args.operands;
     if (!revision) throw new UsageError('"kubeproof diff" needs a revision, such as origin/main');
-    const targets = openTargets(paths.length > 0 ? paths : ['.'], { now: Date.now(), isSingleRun: true });
+    const targets = openTargets(orCurrentFolder(paths), { isSingleRun: true });
     const earlier = openEarlier(targets, revision);
     const { workspace, includes } = targets;
     if (args.has('helm')) await renderCharts(targets, args, revision);
     else if (workspace.db.get(changedFiles, '').some((file) => includes(file) && chartToRender(workspace.db, file)))
-      process.stderr.write('kubeproof: a chart has changed; add --helm to compare its objects\n');
+      printNote('a chart has changed; add --helm to compare its objects');
     refuseEmptyTargets(targets, targets.folders, earlier);
     if (workspace.db.get(hasBrokenFile, ''))
       throw new UsageError(

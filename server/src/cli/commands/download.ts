@@ -2,14 +2,13 @@ import { useDownloadedBases } from '../../host/cache/downloads';
 import { cacheFolder } from '../../host/cache/folder';
 import { DEFAULT_DOWNLOAD_SECONDS, downloadAll, type Result } from '../../host/download/run';
 import { hostsOf, wantedIn, type Choice, type Wanted } from '../../host/download/wanted';
-import { LineMap } from '../../text/lines';
 import { redactText } from '../../text/redactor';
-import { fileRange } from '../../text/source';
 import { counted, printable } from '../../text/wording';
 import { UsageError, type Command } from '../command';
-import { print } from '../output/print';
+import { Places } from '../formats/places';
+import { printLines } from '../output/print';
 import { showStep } from '../output/progress';
-import { openTargets, type Targets } from '../workspace/targets';
+import { openTargets, orCurrentFolder } from '../workspace/targets';
 
 const NOTHING_WANTED = 'Nothing to download: no file here uses a chart or a base from elsewhere.';
 
@@ -24,8 +23,9 @@ export const downloadCommand: Command = {
   },
   async run(args) {
     const seconds = args.seconds('timeout') ?? DEFAULT_DOWNLOAD_SECONDS;
-    const targets = openTargets(args.operands.length > 0 ? args.operands : ['.'], { now: Date.now() });
+    const targets = openTargets(orCurrentFolder(args.operands));
     const { workspace, disk, includes } = targets;
+    const places = new Places(targets);
     const findWanted = () => {
       useDownloadedBases(workspace.db, disk);
       const files = [...workspace.files];
@@ -37,7 +37,7 @@ export const downloadCommand: Command = {
     };
     const first = findWanted();
     if (first.length === 0 || args.has('list')) {
-      await printLines(first.length === 0 ? [NOTHING_WANTED] : listing(targets, first));
+      await printRedacted(first.length === 0 ? [NOTHING_WANTED] : listing(places, first));
       return 0;
     }
 
@@ -52,23 +52,23 @@ export const downloadCommand: Command = {
       onHosts: (hosts) => tell(`Contacting ${hosts.join(', ')}`),
       onStart: ({ label }, done, total) => showStep(shown(`[${done}/${total}] ${label}`).slice(0, 79)),
       onResult(result, done, total) {
-        if (result.is !== 'kept') tell(`[${done}/${total}] ${lineOf(targets, result)}`);
+        if (result.is !== 'kept') tell(`[${done}/${total}] ${lineOf(places, result)}`);
       },
     });
     showStep('');
     if (interruption.signal.aborted) throw new UsageError('interrupted; what was finished is kept');
     const count = (wanted: Result['is']) => results.filter(({ is }) => is === wanted).length;
     const skipped = count('skipped') > 0 ? `, ${count('skipped')} skipped` : '';
-    await printLines([
+    await printRedacted([
       `${count('downloaded')} downloaded, ${count('kept')} already there${skipped}, ${count('failed')} failed. The cache is ${cacheFolder()}.`,
     ]);
     return count('failed') > 0 ? 1 : 0;
   },
 };
 
-function listing(targets: Targets, all: readonly Wanted[]): string[] {
+function listing(places: Places, all: readonly Wanted[]): string[] {
   const stateOf = (wanted: Wanted) => {
-    if (wanted.refusal !== undefined) return `${wanted.refusal} (${placeOf(targets, wanted)})`;
+    if (wanted.refusal !== undefined) return `${wanted.refusal} (${placeOf(places, wanted)})`;
     return wanted.cached ? `have ${described(wanted.cached)}${wanted.isSettled ? '' : ', will ask again'}` : 'missing';
   };
   const hosts = hostsOf(all);
@@ -82,11 +82,11 @@ function listing(targets: Targets, all: readonly Wanted[]): string[] {
   ];
 }
 
-function lineOf(targets: Targets, result: Result): string {
+function lineOf(places: Places, result: Result): string {
   const { wanted } = result;
   if ('choice' in result) return `${wanted.label}: ${described(result.choice)}`;
   const fallback = wanted.cached ? `; ${described(wanted.cached)} stays in use` : '';
-  return `${result.is} ${wanted.label} (${placeOf(targets, wanted)}): ${result.reason}${fallback}`;
+  return `${result.is} ${wanted.label} (${placeOf(places, wanted)}): ${result.reason}${fallback}`;
 }
 
 function described(choice: Choice): string {
@@ -96,10 +96,10 @@ function described(choice: Choice): string {
   return `${choice.version}${revision ? ` (${revision})` : ''}${lack}`;
 }
 
-function placeOf({ workspace, nameOf }: Targets, { uses: [use] }: Wanted): string {
-  const { file, start } = fileRange(use!.focus);
-  return `${nameOf(file)}:${new LineMap(workspace.textOf(file) ?? '').position(start).line + 1}`;
+function placeOf(places: Places, { uses: [use] }: Wanted): string {
+  const { file, line } = places.lineOf(use!.focus);
+  return `${file}:${line}`;
 }
 
 const shown = (line: string) => printable(redactText(line));
-const printLines = (lines: readonly string[]) => print(`${lines.map(shown).join('\n')}\n`);
+const printRedacted = (lines: readonly string[]) => printLines(lines.map((line) => redactText(line)));

@@ -2,17 +2,16 @@ import { allRules } from '../../rules';
 import { unknownRuleMessage } from '../../rules/shared/rule-names';
 import { rulePage } from '../../rules/shared/rule-pages';
 import type { RuleInfo } from '../../rules/rule';
-import { UsageError, type Command } from '../command';
-import { print } from '../output/print';
+import { TEXT_OR_JSON, UsageError, type Command } from '../command';
+import { print, printJson, printLines } from '../output/print';
 
 export const rulesCommand: Command = {
   name: 'rules',
   summary: 'List the rules.',
-  flags: { format: { value: 'NAME', help: 'text, json' } },
+  flags: { format: TEXT_OR_JSON },
   async run(args) {
     const rules = allRules.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-    const format = args.choice('format', ['text', 'json']) === 'json' ? asJson : asTable;
-    await print(`${format(rules)}\n`);
+    await (args.wantsJson() ? printJson({ rules: rules.map(entryOf) }) : printLines(table(rules)));
     return 0;
   },
 };
@@ -33,15 +32,14 @@ export const explainCommand: Command = {
   },
 };
 
-function asJson(rules: readonly RuleInfo[]): string {
-  return JSON.stringify({
-    rules: rules.map(({ id, severity, summary, preset, fixes }) => ({ id, severity, summary, preset, fixes })),
-  });
+function entryOf({ id, severity, summary, preset, fixes }: RuleInfo) {
+  return { id, severity, summary, preset, fixes };
 }
 
-function asTable(rules: readonly RuleInfo[]): string {
+function table(rules: readonly RuleInfo[]): string[] {
   const width = Math.max(...rules.map(({ id }) => id.length));
-  const row = ({ id, severity, summary, preset }: RuleInfo) =>
-    `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}${preset ? ` (preset ${preset})` : ''}`;
-  return rules.map(row).join('\n');
+  return rules.map(
+    ({ id, severity, summary, preset }) =>
+      `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}${preset ? ` (preset ${preset})` : ''}`,
+  );
 }

@@ -3,10 +3,10 @@ import { enginePath } from '../../host/files/native-paths';
 import { typeOfPath } from '../../host/files/user-files';
 import { PULLED_FILE_NAME, writePulled } from '../../kubernetes/cluster/pulled-format';
 import { joinPath, relativePath } from '../../project/paths';
-import { counted, messageOf, printable } from '../../text/wording';
+import { counted, messageOf } from '../../text/wording';
 import { CONNECTION_FLAGS, withClusterOf } from '../flags/cluster';
 import { UsageError, type Command } from '../command';
-import { print } from '../output/print';
+import { printLines } from '../output/print';
 
 export const schemasCommand: Command = {
   name: 'schemas',
@@ -27,11 +27,7 @@ export const schemasCommand: Command = {
     }
     const release = pulled.kubernetesVersion === undefined ? '' : ` of Kubernetes ${pulled.kubernetesVersion}`;
     const saved = `Saved ${counted(pulled.types.size, 'API version')} and ${counted(pulled.definitions.size, 'CRD')}${release} in ${name}.`;
-    await print(
-      [...pulled.notChecked.map((reason) => `Not saved: ${reason}`), saved]
-        .map((line) => `${printable(line)}\n`)
-        .join(''),
-    );
+    await printLines([...pulled.notChecked.map((reason) => `Not saved: ${reason}`), saved]);
     return 0;
   },
 };

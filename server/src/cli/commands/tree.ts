@@ -5,11 +5,10 @@ import { nameOfCluster } from '../../deploy/units/deployments';
 import type { Unit } from '../../deploy/units/tree';
 import { unknownsOf } from '../../deploy/units/unknowns';
 import { folderOf, isWithin } from '../../project/paths';
-import { LineMap } from '../../text/lines';
-import { fileRange } from '../../text/source';
-import { counted, listed, printable } from '../../text/wording';
-import { UsageError, type Command } from '../command';
-import { print } from '../output/print';
+import { counted, listed } from '../../text/wording';
+import { TEXT_OR_JSON, UsageError, type Command } from '../command';
+import { Places } from '../formats/places';
+import { printJson, printLines } from '../output/print';
 import { openTargets, type Targets } from '../workspace/targets';
 import { isChartFile } from '../../deploy/helm/chart/folders';
 
@@ -29,28 +28,27 @@ export const treeCommand: Command = {
   name: 'tree',
   operands: '[FOLDER]',
   summary: 'Show the roots that Flux and Argo CD deploy from, their units, and what stays unknown.',
-  flags: { format: { value: 'NAME', help: 'text, json' } },
+  flags: { format: TEXT_OR_JSON },
   async run(args) {
-    const format = args.choice('format', ['text', 'json']);
+    const isJson = args.wantsJson();
     if (args.operands.length > 1) throw new UsageError('"kubeproof tree" takes one folder');
     const { targets, tops } = openTops(args.operands[0] ?? '.');
     const [folder = ''] = targets.folders;
     const within = tops.filter((top) => isWithin(folder, top.folder));
+    const places = new Places(targets);
     const roots = (within.length > 0 ? within : tops).map((top) => ({
-      ...entryOf(targets, top.unit, top.unit),
+      ...entryOf(places, top.unit, top.unit),
       name: top.name,
       type: top.is,
     }));
-    await print(
-      `${format === 'json' ? JSON.stringify({ roots }) : roots.map((root) => linesOf(root).map(printable).join('\n')).join('\n')}\n`,
-    );
+    await (isJson ? printJson({ roots }) : printLines(roots.flatMap(linesOf)));
     return 0;
   },
 };
 
 /** Those of the repository that holds a folder. */
 export function openTops(folder: string): { targets: Targets; tops: Top[] } {
-  const targets = openTargets([folder], { now: Date.now(), isSingleRun: true });
+  const targets = openTargets([folder], { isSingleRun: true });
   if (targets.folders.length === 0) throw new UsageError(`${folder} is not a folder`);
   const tops = topsOfWorkspace(targets.workspace.db);
   if (tops.length === 0)
@@ -58,8 +56,8 @@ export function openTops(folder: string): { targets: Targets; tops: Top[] } {
   return { targets, tops };
 }
 
-function entryOf(targets: Targets, unit: Unit, parent: Unit): Entry {
-  const { workspace, nameOf } = targets;
+function entryOf(places: Places, unit: Unit, parent: Unit): Entry {
+  const { workspace, nameOf } = places.targets;
   const { db } = workspace;
   const folders = unit.builds.flatMap((id) => {
     const { plan, chart } = partOf(db, id) ?? {};
@@ -67,23 +65,16 @@ function entryOf(targets: Targets, unit: Unit, parent: Unit): Entry {
   });
   const unknown = isChartFile(unit.id)
     ? [{ what: 'the objects of a Helm chart', file: nameOf(unit.id), line: 1 }]
-    : unknownsOf(db, unit.id, unit.builds).map(({ at, what }) => {
-        const { file, start } = fileRange(at.focus);
-        return { what, file: nameOf(file), line: new LineMap(workspace.textOf(file) ?? '').position(start).line + 1 };
-      });
+    : unknownsOf(db, unit.id, unit.builds).map(({ at, what }) => ({ what, ...places.lineOf(at.focus) }));
+  const cluster = () => (unit.cluster === undefined ? 'an unknown cluster' : nameOfCluster(db, unit.cluster));
   return {
     name: unit.label,
     type: 'unit',
-    cluster:
-      unit.cluster === parent.cluster
-        ? undefined
-        : unit.cluster === undefined
-          ? 'an unknown cluster'
-          : nameOfCluster(db, unit.cluster),
+    cluster: unit.cluster === parent.cluster ? undefined : cluster(),
     paths: [...new Set(folders)].map((folder) => nameOf(folder) || '.'),
     objects: objectsOfUnit(db, unit).length,
     unknown,
-    units: unit.children.map((child) => entryOf(targets, child, unit)),
+    units: unit.children.map((child) => entryOf(places, child, unit)),
   };
 }
 

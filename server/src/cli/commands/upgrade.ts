@@ -1,3 +1,4 @@
+import type { Diagnosis } from '../../engine/finding';
 import { gapInCluster, obstaclesInCluster, type Obstacle } from '../../engine/upgrade/cluster';
 import { FileUpgrade } from '../../engine/upgrade/files';
 import { stepsBetween, type Step } from '../../engine/upgrade/route';
@@ -6,14 +7,14 @@ import { clusterOf, clusterSnapshot } from '../../kubernetes/cluster/questions';
 import { componentTable } from '../../kubernetes/components/table';
 import type { Database } from '../../project/database';
 import { knownReleases } from '../../schema/pack';
-import { counted, printable } from '../../text/wording';
+import { counted } from '../../text/wording';
 import { compareVersions, minorVersion } from '../../values/versions';
-import { CONNECTION_FLAGS, withClusterOf } from '../flags/cluster';
-import { UsageError, type Arguments, type Command } from '../command';
-import { print } from '../output/print';
-import { CheckResult } from '../formats/result';
+import { CONNECTION_FLAGS, readCluster } from '../flags/cluster';
+import { TEXT_OR_JSON, UsageError, type Arguments, type Command } from '../command';
+import { printJson, printLines, withoutRunnerCommands } from '../output/print';
+import { Places } from '../formats/places';
 import { kubernetesVersion, SETTINGS_FLAGS, settingsFrom } from '../flags/settings';
-import { openTargets, refuseEmptyTargets } from '../workspace/targets';
+import { notCheckedIn, openTargets, orCurrentFolder, refuseEmptyTargets } from '../workspace/targets';
 
 const MAX_STEPS = 30;
 
@@ -34,16 +35,15 @@ export const upgradeCommand: Command = {
     to: { value: '1.37', help: 'The release to reach; by default the newest known one' },
     from: { value: '1.33', help: "The present release; by default the cluster's, or the one that the files name" },
     'kubespray-version': { ...SETTINGS_FLAGS['kubespray-version']!, help: 'The present Kubespray release' },
-    format: { value: 'NAME', help: 'text, json' },
+    format: TEXT_OR_JSON,
     cluster: { help: 'Look at a live cluster; it is only read' },
     ...CONNECTION_FLAGS,
   },
   async run(args) {
-    const format = args.choice('format', ['text', 'json']);
-    const stray = Object.keys(CONNECTION_FLAGS).find((flag) => args.has(flag) && !args.has('cluster'));
-    if (stray) throw new UsageError(`--${stray} needs --cluster`);
+    const isJson = args.wantsJson();
+    args.refuseWithout('cluster', Object.keys(CONNECTION_FLAGS));
     const plan = await planOf(args);
-    await print(format === 'json' ? `${JSON.stringify(plan)}\n` : textOf(plan));
+    await (isJson ? printJson(plan) : printLines(linesOf(plan).map(withoutRunnerCommands)));
     return plan.steps.some(({ findings }) => findings.length > 0) ? 1 : 0;
   },
 };
@@ -52,11 +52,11 @@ async function planOf(args: Arguments): Promise<Plan> {
   const [given, to = knownReleases().at(-1)!] = ['from', 'to'].map((flag) =>
     minorVersion(kubernetesVersion(args, flag) ?? ''),
   );
-  const operands = args.operands.length > 0 || args.has('cluster') ? args.operands : ['.'];
-  const targets = openTargets(operands, { settings: settingsFrom(args), now: Date.now() });
+  const operands = args.has('cluster') ? args.operands : orCurrentFolder(args.operands);
+  const targets = openTargets(operands, { settings: settingsFrom(args) });
   const files = new FileUpgrade(targets.workspace, targets.includes);
   if (!args.has('cluster')) refuseEmptyTargets(targets, [...targets.streams, ...targets.folders]);
-  const live = args.has('cluster') ? await readCluster(args, to) : undefined;
+  const live = args.has('cluster') ? await liveDatabase(args, to) : undefined;
 
   const from = given ?? minorVersion((live && clusterOf(live)?.version) ?? '') ?? files.presentRelease;
   if (from === undefined) throw new UsageError('nothing names the present release; give it as in --from 1.33');
@@ -70,22 +70,23 @@ async function planOf(args: Arguments): Promise<Plan> {
   ];
 
   const inFiles = files.findingsBy(route);
-  const result = new CheckResult(targets, []);
+  const places = new Places(targets);
+  const asObstacle = (finding: Diagnosis) => ({
+    rule: finding.rule,
+    place: places.placeOf(finding),
+    message: finding.message,
+  });
   const seen = new Set<string>();
   const isNew = ({ place, message }: Obstacle) => !seen.has(place + message) && seen.add(place + message);
   const steps = route.map((step, index) => ({
     ...step,
     findings: [
-      ...inFiles[index]!.map((finding) => ({
-        rule: finding.rule,
-        place: result.placeOf(finding),
-        message: finding.message,
-      })),
+      ...inFiles[index]!.map(asObstacle),
       ...(live ? obstaclesInCluster(live, step.kubernetes).filter(isNew) : []),
     ],
   }));
   const notChecked = [
-    ...result.notChecked.map(({ reason }) => reason),
+    ...notCheckedIn(targets).map(({ reason }) => reason),
     ...(live ? [...live.read(clusterSnapshot).notChecked, gapInCluster(live, from) ?? []].flat() : []),
     ...limitsOf(from, to),
   ];
@@ -93,13 +94,9 @@ async function planOf(args: Arguments): Promise<Plan> {
 }
 
 /** In a workspace of its own, since files beside a cluster are judged for that cluster's release. */
-async function readCluster(args: Arguments, to: string): Promise<Database> {
-  const { workspace } = openTargets([], { now: Date.now() });
-  await withClusterOf(args, (host, options) =>
-    host.checkCluster(workspace, { ...options, checkAll: () => void obstaclesInCluster(workspace.db, to) }),
-  );
-  const { failedHandshake } = workspace.db.read(clusterSnapshot);
-  if (failedHandshake) throw new UsageError(failedHandshake.message);
+async function liveDatabase(args: Arguments, to: string): Promise<Database> {
+  const { workspace } = openTargets([]);
+  await readCluster(args, workspace, () => obstaclesInCluster(workspace.db, to));
   return workspace.db;
 }
 
@@ -114,7 +111,7 @@ function limitsOf(from: string, to: string): string[] {
   ].filter((limit) => limit !== false);
 }
 
-function textOf({ from, to, kubespray, steps, notChecked }: Plan): string {
+function linesOf({ from, to, kubespray, steps, notChecked }: Plan): string[] {
   const tool = (step: Step, index: number) => {
     if (!kubespray) return '';
     if (step.kubespray.length === 0) return ', which no known Kubespray release installs';
@@ -129,7 +126,5 @@ function textOf({ from, to, kubespray, steps, notChecked }: Plan): string {
   ]);
   const total = steps.reduce((sum, { findings }) => sum + findings.length, 0);
   const summary = `${counted(total, 'thing')} to change between ${from} and ${to}.`;
-  const lines = [...sections, ...notChecked.map((reason) => `Not checked: ${reason}`), summary];
-  // GitHub's runner obeys `##[command]` anywhere in a line of the log.
-  return `${lines.map(printable).join('\n').replaceAll('##[', '# #[')}\n`;
+  return [...sections, ...notChecked.map((reason) => `Not checked: ${reason}`), summary];
 }

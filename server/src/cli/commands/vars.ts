@@ -4,14 +4,12 @@ import { allEnvironments, type Environment } from '../../ansible/playbooks/envir
 import { ansibleKindOf } from '../../ansible/readers/project';
 import { enginePath } from '../../host/files/native-paths';
 import { isWithin } from '../../project/paths';
-import { LineMap } from '../../text/lines';
 import { REDACTED, shownData } from '../../text/redactor';
-import { fileRange, type Span } from '../../text/source';
 import type { Field } from '../../text/tree';
-import { listed, printable, quote } from '../../text/wording';
-import { remember } from '../../util/memo';
-import { UsageError, type Command } from '../command';
-import { print } from '../output/print';
+import { listed, quote } from '../../text/wording';
+import { TEXT_OR_JSON, UsageError, type Command } from '../command';
+import { Places } from '../formats/places';
+import { printJson, printLines } from '../output/print';
 import { openTargets, type Targets } from '../workspace/targets';
 
 type Entry = ReturnType<typeof entryOf>;
@@ -22,14 +20,14 @@ export const varsCommand: Command = {
   summary: "Show a host's variables, where each comes from and what it overrides.",
   flags: {
     playbook: { value: 'FILE', help: 'Add the variables of each of its plays, and of their roles' },
-    format: { value: 'NAME', help: 'text, json' },
+    format: TEXT_OR_JSON,
   },
   async run(args) {
-    const format = args.choice('format', ['text', 'json']);
+    const isJson = args.wantsJson();
     const [host, place = '.', extra] = args.operands;
     if (host === undefined || extra !== undefined) throw new UsageError('use "kubeproof vars HOST [INVENTORY]"');
     const given = args.value('playbook');
-    const targets = openTargets([place], { now: Date.now(), isSingleRun: true });
+    const targets = openTargets([place], { isSingleRun: true });
     const { db } = targets.workspace;
     const playbook = given === undefined ? undefined : enginePath(given);
     if (playbook !== undefined && ansibleKindOf(db, playbook) !== 'playbook')
@@ -38,12 +36,10 @@ export const varsCommand: Command = {
       variablesOfHost(db, environment, host, playbook),
     );
     if (found.length === 0) throw new UsageError(`no play of ${given} is known to run on ${quote(host)}`);
-    const entries = found.map((each) => entryOf(targets, each));
-    const text =
-      format === 'json'
-        ? JSON.stringify({ host, inventories: entries })
-        : entries.map((entry) => linesOf(host, entry).map(printable).join('\n')).join('\n\n');
-    await print(`${text}\n`);
+    const places = new Places(targets);
+    const inventories = found.map((each) => entryOf(places, each));
+    if (isJson) await printJson({ host, inventories });
+    else await printLines(inventories.flatMap((entry, index) => [...(index > 0 ? [''] : []), ...linesOf(host, entry)]));
     return 0;
   },
 };
@@ -56,39 +52,26 @@ function environmentsWith({ workspace: { db } }: Targets, host: string, place: s
   if (near.length === 0) throw new UsageError(`found no Ansible inventory in ${place}`);
   const having = near.filter(({ tree }) => tree.hosts.has(host));
   if (having.length > 0) return having;
-  const meant = nearMiss(host, new Set(near.flatMap(({ tree }) => [...tree.hosts.keys()])));
-  const hint = near.some(({ tree }) => tree.groups.has(host))
-    ? '; that is a group'
-    : meant !== undefined
-      ? `; did you mean ${quote(meant)}?`
-      : near.every(({ isComplete }) => isComplete)
-        ? ''
-        : '; scripts, plugins and broken files are not read';
-  throw new UsageError(
-    `no host ${quote(host)} in ${listed(
-      near.map(({ label }) => label),
-      'or',
-      4,
-    )}${hint}`,
-  );
+  const labels = near.map(({ label }) => label);
+  throw new UsageError(`no host ${quote(host)} in ${listed(labels, 'or', 4)}${hintAbout(host, near)}`);
 }
 
-function entryOf(
-  { workspace, nameOf }: Targets,
-  { environment, play, groups, variables, unread, unseenRoles }: HostVariables,
-) {
-  const linesOfFile = remember((file) => new LineMap(workspace.textOf(file) ?? ''));
-  const placeOf = (at: Span) => {
-    const { file, start } = fileRange(at);
-    return { file: nameOf(file), line: linesOfFile(file).position(start).line + 1 };
-  };
+function hintAbout(host: string, environments: readonly Environment[]): string {
+  if (environments.some(({ tree }) => tree.groups.has(host))) return '; that is a group';
+  const meant = nearMiss(host, new Set(environments.flatMap(({ tree }) => [...tree.hosts.keys()])));
+  if (meant !== undefined) return `; did you mean ${quote(meant)}?`;
+  return environments.every(({ isComplete }) => isComplete) ? '' : '; scripts, plugins and broken files are not read';
+}
+
+function entryOf(places: Places, { environment, play, groups, variables, unread, unseenRoles }: HostVariables) {
+  const { nameOf } = places.targets;
   const definitionOf = (field: Field) => ({
     value: field.traits?.tag === '!vault' ? REDACTED : shownData(field),
-    ...placeOf(field.key),
+    ...places.lineOf(field.key),
   });
   return {
     inventory: nameOf(environment.path),
-    play: play && placeOf(play),
+    play: play && places.lineOf(play),
     groups,
     variables: [...variables].map(([name, [field, ...lower]]) => ({
       name,

@@ -1,7 +1,9 @@
-// The options that choose a cluster, shared by `check`, `certs` and `schemas pull`.
+// The options that choose a cluster, shared by `check`, `certs`, `upgrade` and `schemas pull`.
+import type { Workspace } from '../../engine/workspace';
 import type { ConnectOptions } from '../../host/cluster/connection/connect';
 import type { Kubeconfig } from '../../host/cluster/connection/kubeconfig';
 import { dnsLabel, hasForm } from '../../kubernetes/api/names';
+import { clusterSnapshot } from '../../kubernetes/cluster/questions';
 import { printable } from '../../text/wording';
 import { UsageError, type Arguments, type Flag } from '../command';
 import { showStep } from '../output/progress';
@@ -18,6 +20,15 @@ export const READING_FLAGS: Record<string, Flag> = {
   ...CONNECTION_FLAGS,
   namespace: { value: 'NAME', help: 'Read only this namespace; may be repeated' },
 };
+
+/** For a command that shows no findings, so that a failed handshake ends it. `ask` asks for the objects that it needs. */
+export async function readCluster(args: Arguments, workspace: Workspace, ask: () => unknown): Promise<void> {
+  await withClusterOf(args, (host, options) =>
+    host.checkCluster(workspace, { ...options, checkAll: () => void ask() }),
+  );
+  const { failedHandshake } = workspace.db.read(clusterSnapshot);
+  if (failedHandshake) throw new UsageError(failedHandshake.message);
+}
 
 /** Loads the cluster code, runs `use` with the connection that the flags describe, and words its failures. */
 export async function withClusterOf<Result>(
@@ -38,14 +49,8 @@ export async function withClusterOf<Result>(
   try {
     const kubeconfig = host.Kubeconfig.load(args.value('kubeconfig'));
     const context = kubeconfig.context(args.value('context'));
-    return await use(host, {
-      kubeconfig,
-      context,
-      namespaces,
-      timeoutMs: Math.round(seconds * 1000),
-      onProgress: showStep,
-      onPluginMessage,
-    });
+    const timeoutMs = Math.round(seconds * 1000);
+    return await use(host, { kubeconfig, context, namespaces, timeoutMs, onProgress: showStep, onPluginMessage });
   } catch (error) {
     throw error instanceof host.ClusterError ? new UsageError(error.message) : error;
   } finally {

@@ -11,7 +11,7 @@ export function formatGitHub(result: CheckResult): string {
     const columns = start.line === end.line ? { col: start.column, endColumn: end.column } : {};
     const place = result.livePlaceOf(finding)
       ? {}
-      : { file: result.nameInRepository(finding.file), line: start.line, endLine: end.line, ...columns };
+      : { file: result.targets.nameInRepository(finding.file), line: start.line, endLine: end.line, ...columns };
     const properties = { ...place, title: finding.rule };
     const spelled = Object.entries(properties).map(([key, value]) => `${key}=${escaped(String(value), /[%:,]/g)}`);
     return `::${COMMANDS[finding.severity]} ${spelled.join(',')}::${escaped(result.messageWithObject(finding), /%/g)}`;

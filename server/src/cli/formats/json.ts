@@ -3,7 +3,7 @@ import type { CheckResult } from './result';
 
 export function formatJson(result: CheckResult): string {
   const place = (range: FileRange) =>
-    result.livePlaceOf(range) ?? { file: result.nameOf(range.file), range: result.rangeOf(range) };
+    result.livePlaceOf(range) ?? { file: result.targets.nameOf(range.file), range: result.rangeOf(range) };
   const findings = result.findings.map((finding) => ({
     rule: finding.rule,
     severity: finding.severity,
@@ -14,14 +14,14 @@ export function formatJson(result: CheckResult): string {
     kubectlCommand: result.commandFor(finding),
     scopes: finding.scopes,
   }));
-  const { objects, inFull } = result.objectCounts;
+  const { files, objects, inFull: objectsJudgedInFull, fixesApplied, baselined, old: beforeChange } = result.counts;
   const summary = {
-    files: result.fileCount,
+    files,
     objects,
-    objectsJudgedInFull: inFull,
-    fixesApplied: result.counts.fixesApplied ?? 0,
-    baselined: result.counts.baselined ?? 0,
-    beforeChange: result.counts.old,
+    objectsJudgedInFull,
+    fixesApplied,
+    baselined,
+    beforeChange,
     cluster: result.cluster,
   };
   return `${JSON.stringify({ findings, notChecked: result.notChecked, summary })}\n`;

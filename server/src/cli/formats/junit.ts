@@ -1,13 +1,14 @@
 // JUnit XML: a test case for each finding, of which errors and warnings fail.
 import type { Finding } from '../../engine/finding';
 import { counted, printable } from '../../text/wording';
+import type { Gap } from '../workspace/targets';
 import type { CheckResult } from './result';
 
 export function formatJUnit(result: CheckResult): string {
   const cases = [
     ...result.findings.map((finding) => testCase(finding, result)),
     ...result.notChecked.map(skippedCase),
-    `<testcase classname="kubeproof" name="checked ${counted(result.fileCount, 'file')}"/>`,
+    `<testcase classname="kubeproof" name="checked ${counted(result.counts.files, 'file')}"/>`,
   ];
   const counts = `name="kubeproof" tests="${cases.length}" failures="${result.findings.filter(fails).length}" errors="0"`;
   return [
@@ -22,7 +23,7 @@ export function formatJUnit(result: CheckResult): string {
 }
 
 function testCase(finding: Finding, result: CheckResult): string {
-  const file = xml(result.nameOf(finding.file));
+  const file = xml(result.targets.nameOf(finding.file));
   const { line, column } = result.rangeOf(finding).start;
   const message = xml(finding.message);
   const body = fails(finding)
@@ -33,7 +34,7 @@ function testCase(finding: Finding, result: CheckResult): string {
   return `<testcase classname="${file}" name="${finding.rule} at ${line}:${column}" file="${file}" line="${line}">${body}</testcase>`;
 }
 
-function skippedCase({ reason, files }: CheckResult['notChecked'][number]): string {
+function skippedCase({ reason, files }: Gap): string {
   return `<testcase classname="not checked" name="${xml(reason)}"><skipped message="${xml(files.join(', '))}"/></testcase>`;
 }
 

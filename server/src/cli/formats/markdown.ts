@@ -23,10 +23,11 @@ export function formatMarkdown(result: CheckResult): string {
 function describe(finding: Finding, result: CheckResult): string {
   const { severity, rule, message, related, fixes } = finding;
   const hasLine = !result.livePlaceOf(finding) && finding.end > 0;
+  const { start } = result.rangeOf(finding);
   const line = hasLine
     ? result
         .shownLines(finding.file)
-        .line(result.rangeOf(finding).start.line - 1)
+        .line(start.line - 1)
         .trim()
     : '';
   const notes = [

@@ -3,9 +3,11 @@ import type { FieldChange } from '../../changes/fields';
 import { diffLibrary } from '../../libraries';
 import { counted, printable } from '../../text/wording';
 import { paint } from '../output/colour';
+import { withoutRunnerCommands } from '../output/print';
 import { codeBlock, codeSpan, withinCommentLimit } from './markdown-text';
 
 const LONGEST_BLOCK = 80;
+const WIDEST_LINE = 300;
 const SIGNS = { added: '+', removed: '-', changed: '~' };
 
 export interface DestinationDiff {
@@ -40,18 +42,13 @@ function asText(destinations: readonly DestinationDiff[]): string {
     ]),
     '',
   ]);
-  // GitHub's runner obeys `##[command]` anywhere in a line of the log.
-  return `${[...lines, summaryOf(destinations)].join('\n').replaceAll('##[', '# #[')}\n`;
+  return withoutRunnerCommands([...lines, summaryOf(destinations), ''].join('\n'));
 }
 
 function asMarkdown(destinations: readonly DestinationDiff[]): string {
   const blocks = destinations.flatMap(({ name, objects }) =>
     objects.map((object, index) => {
-      const all = linesOf(object).map((line) => (line.length > 300 ? `${line.slice(0, 300)}…` : line));
-      const lines =
-        all.length > LONGEST_BLOCK
-          ? [...all.slice(0, LONGEST_BLOCK), `  … ${all.length - LONGEST_BLOCK} more lines`]
-          : all;
+      const lines = shortened(linesOf(object));
       const title = `${codeSpan(titleOf(object))} is **${object.change}**.`;
       return [index === 0 && `#### In ${codeSpan(name)}`, title, lines.length > 0 && codeBlock(lines, 'diff')]
         .filter(Boolean)
@@ -63,6 +60,13 @@ function asMarkdown(destinations: readonly DestinationDiff[]): string {
     blocks,
     (count) => `${counted(count, 'more object')} did not fit here.`,
   );
+}
+
+function shortened(all: readonly string[]): string[] {
+  const lines = all
+    .slice(0, LONGEST_BLOCK)
+    .map((line) => (line.length > WIDEST_LINE ? `${line.slice(0, WIDEST_LINE)}…` : line));
+  return all.length > LONGEST_BLOCK ? [...lines, `  … ${all.length - LONGEST_BLOCK} more lines`] : lines;
 }
 
 function titleOf({ resource: { kind, namespace, name } }: ObjectDiff): string {
@@ -80,25 +84,23 @@ function linesOfField(field: FieldChange): string[] {
     typeof before === 'string' &&
     typeof after === 'string' &&
     before !== after &&
-    /\n./.test(`${before}\0${after}`.replace(/\n(\0|$)/g, ''))
-  ) {
-    const runs = diffLibrary()
-      .diffLines(before, after)
-      .filter(({ added, removed }) => added || removed);
-    return [
-      `  ${path}:`,
-      ...runs.flatMap(({ added, value }) =>
-        value
-          .replace(/\r?\n$/, '')
-          .split(/\r?\n/)
-          .map((line) => `${added ? '+' : '-'}   ${line}`),
-      ),
-    ];
-  }
+    [before, after].some(hasSeveralLines)
+  )
+    return [`  ${path}:`, ...changedLines(before, after)];
   return [
     ...('before' in field ? [`- ${path}: ${JSON.stringify(field.before)}`] : []),
     ...('after' in field ? [`+ ${path}: ${JSON.stringify(field.after)}`] : []),
   ];
+}
+
+const hasSeveralLines = (text: string) => /\n./.test(text);
+
+function changedLines(before: string, after: string): string[] {
+  const runs = diffLibrary().diffLines(before, after);
+  return runs.flatMap(({ added, removed, value }) => {
+    const lines = added || removed ? value.replace(/\r?\n$/, '').split(/\r?\n/) : [];
+    return lines.map((line) => `${added ? '+' : '-'}   ${line}`);
+  });
 }
 
 function summaryOf(destinations: readonly DestinationDiff[]): string {

@@ -1,30 +1,30 @@
 // SARIF 2.1.0.
 import type { Finding, PlacedFix } from '../../engine/finding';
+import { maskedFileOf } from '../../engine/secrecy';
 import { VERSION } from '../../host/program/version';
+import { identityOf } from '../../kubernetes/cluster/live-paths';
+import type { Database } from '../../project/database';
 import { CLUSTER_FOLDER } from '../../project/files';
 import { allRules } from '../../rules';
 import { rulePage } from '../../rules/shared/rule-pages';
 import type { RuleInfo } from '../../rules/rule';
+import { maskedText, redact } from '../../text/redactor';
 import type { FileRange } from '../../text/source';
+import { groupBy } from '../../util/grouping';
+import { fingerprinter } from '../check/fingerprint';
 import type { CheckResult } from './result';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 
 export function formatSarif(result: CheckResult): string {
   const rules = allRules.filter(({ id }) => result.findings.some(({ rule }) => rule === id));
+  const fingerprintOf = fingerprinter(result.targets.workspace.db);
+  const notes = result.notChecked.map(({ reason }) => ({ level: 'note', message: message(`Not checked: ${reason}`) }));
   const run = {
     tool: { driver: { name: 'Kubeproof', version: VERSION, rules: rules.map(descriptor) } },
     columnKind: 'utf16CodeUnits',
-    invocations: [
-      {
-        executionSuccessful: true,
-        toolExecutionNotifications: result.notChecked.map(({ reason }) => ({
-          level: 'note',
-          message: message(`Not checked: ${reason}`),
-        })),
-      },
-    ],
-    results: result.findings.map((finding) => toResult(finding, rules, result)),
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: notes }],
+    results: result.findings.map((finding) => toResult(finding, fingerprintOf(finding), rules, result)),
   };
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] })}\n`;
 }
@@ -38,55 +38,59 @@ function descriptor(rule: RuleInfo) {
   };
 }
 
-function toResult(finding: Finding, rules: readonly RuleInfo[], result: CheckResult) {
-  const location = (range: FileRange) =>
-    result.livePlaceOf(range)
-      ? {
-          // GitHub refuses a whole report in which one result has no file, but takes a file that does not exist.
-          physicalLocation: {
-            artifactLocation: { uri: uriOf(`cluster${range.file.slice(CLUSTER_FOLDER.length)}`) },
-            region: region(range, result),
-          },
-          logicalLocations: [
-            { kind: 'resource', name: result.nameOf(range.file), fullyQualifiedName: result.placeOf(range) },
-          ],
-        }
-      : { physicalLocation: { artifactLocation: artifact(range.file, result), region: region(range, result) } };
+function toResult(finding: Finding, fingerprint: string, rules: readonly RuleInfo[], result: CheckResult) {
   return {
     ruleId: finding.rule,
     ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
     message: message(result.messageWithObject(finding)),
-    locations: [location(finding)],
+    locations: [location(finding, result)],
     relatedLocations: finding.related.map((related, id) => ({
       id,
-      ...location(related),
+      ...location(related, result),
       message: message(related.message),
     })),
-    partialFingerprints: { 'kubeproof/v1': result.fingerprintOf(finding) },
-    fixes: finding.fixes.filter((fix) => result.mayShow(fix)).map((fix) => toFix(fix, result)),
+    partialFingerprints: { 'kubeproof/v1': fingerprint },
+    fixes: finding.fixes.filter((fix) => mayShow(result.targets.workspace.db, fix)).map((fix) => toFix(fix, result)),
   };
+}
+
+function location(range: FileRange, result: CheckResult) {
+  const { nameOf, nameInRepository } = result.targets;
+  const isLive = identityOf(range.file) !== undefined;
+  // GitHub refuses a whole report in which one result has no file, but takes a file that does not exist.
+  const path = isLive ? `cluster${range.file.slice(CLUSTER_FOLDER.length)}` : nameInRepository(range.file);
+  return {
+    physicalLocation: { artifactLocation: artifact(path), region: region(range, result) },
+    logicalLocations: isLive
+      ? [{ kind: 'resource', name: nameOf(range.file), fullyQualifiedName: result.placeOf(range) }]
+      : undefined,
+  };
+}
+
+/** Whether a fix's text may be printed: it neither touches nor writes a secret. */
+function mayShow(db: Database, { edits }: PlacedFix): boolean {
+  return edits.every(({ file, start, end, text, basedOn }) => {
+    if (identityOf(file)) return false;
+    const around = (whole: string) => whole.slice(Math.max(0, start - 1), end + 1);
+    const edited = maskedFileOf(db, file);
+    return around(edited.masked) === around(basedOn) && redact(maskedText(text, 'variables'), edited) === text;
+  });
 }
 
 function toFix({ title, isSafe, edits }: PlacedFix, result: CheckResult) {
   return {
     description: message(title),
     properties: { safe: isSafe },
-    artifactChanges: [...new Set(edits.map(({ file }) => file))].map((file) => ({
-      artifactLocation: artifact(file, result),
-      replacements: edits
-        .filter((edit) => edit.file === file)
-        .map((edit) => ({ deletedRegion: region(edit, result), insertedContent: { text: edit.text } })),
+    artifactChanges: [...groupBy(edits, ({ file }) => file)].map(([file, own]) => ({
+      artifactLocation: artifact(result.targets.nameInRepository(file)),
+      replacements: own.map((edit) => ({ deletedRegion: region(edit, result), insertedContent: { text: edit.text } })),
     })),
   };
 }
 
-function artifact(file: string, result: CheckResult) {
-  return { uri: uriOf(result.nameInRepository(file)) };
-}
-
-function uriOf(path: string): string {
-  return path.split('/').map(encodeURIComponent).join('/');
+function artifact(path: string) {
+  return { uri: path.split('/').map(encodeURIComponent).join('/') };
 }
 
 function region(range: FileRange, result: CheckResult) {

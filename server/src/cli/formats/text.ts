@@ -4,6 +4,7 @@ import { SEVERITIES, type Severity } from '../../project/settings';
 import type { FileRange } from '../../text/source';
 import { counted, listed, printable, quote } from '../../text/wording';
 import { paint, type Colour } from '../output/colour';
+import { withoutRunnerCommands } from '../output/print';
 import type { CheckResult } from './result';
 
 const COLOURS: Record<Severity, Colour> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
@@ -21,17 +22,15 @@ export function closingLines(result: CheckResult): string {
   const gaps = result.notChecked.map(({ reason, files }) =>
     paint('dim', printable(`Not checked: ${reason} (${listed(files, 'and', 3)})`)),
   );
-  // GitHub's runner obeys `##[command]` anywhere in a line of the log.
-  return [...gaps, summaryOf(result, paint)].join('\n').replaceAll('##[', '# #[');
+  return withoutRunnerCommands([...gaps, summaryOf(result, paint)].join('\n'));
 }
 
 export function summaryOf(result: CheckResult, painted: typeof paint = (_, text) => text): string {
   const { findings, cluster } = result;
-  const { fixesApplied = 0, baselined = 0, old = 0 } = result.counts;
+  const { files, objects, inFull, fixesApplied, baselined, old = 0 } = result.counts;
   const live = cluster ? ` and ${counted(cluster.objects, 'object')} of ${printable(quote(cluster.context))}` : '';
-  const { objects, inFull } = result.objectCounts;
   const sentences = [
-    `Checked ${counted(result.fileCount, 'file')}${live}: ${tally(findings, painted)}.`,
+    `Checked ${counted(files, 'file')}${live}: ${tally(findings, painted)}.`,
     old > 0 && `${old} more from before the change.`,
     baselined > 0 && `${baselined} more in the baseline.`,
     fixesApplied > 0 && `Applied ${counted(fixesApplied, 'fix', 'fixes')}.`,

@@ -15,8 +15,8 @@ import { CONFIG_FILE_NAME } from '../../project/config-file';
 import { kindByName } from '../../project/documents';
 import { CLUSTER_FOLDER, pathsInFocus } from '../../project/files';
 import { baseName, folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../../project/paths';
-import { printable } from '../../text/wording';
 import { UsageError } from '../command';
+import { printNote } from '../output/print';
 
 const STANDARD_INPUT = '<stdin>';
 const STANDARD_INPUT_NAMES = ['-', '/dev/stdin'];
@@ -46,7 +46,12 @@ interface Target {
   readonly root: string;
 }
 
-export function openTargets(given: readonly string[], options: Omit<WorkspaceOptions, 'reader' | 'roots'>): Targets {
+type Options = Partial<Pick<WorkspaceOptions, 'now' | 'settings' | 'isSingleRun'>>;
+
+export const orCurrentFolder = (operands: readonly string[]): readonly string[] =>
+  operands.length > 0 ? operands : ['.'];
+
+export function openTargets(given: readonly string[], options: Options = {}): Targets {
   const operands = withoutDeletedFiles(given);
   const here = enginePath('.');
   const top = repositoryOf(here) ?? here;
@@ -54,45 +59,35 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
   const targets = operands.filter((operand) => !isStream(operand)).map((operand) => targetOf(operand, here));
   const roots = [...new Set(targets.length > 0 ? targets.map(({ root }) => root) : [top])];
   const disk = new Disk([...roots, ...targets.map(({ path }) => path), ...(options.settings?.crdFolders ?? [])]);
-  const workspace = new Workspace({ ...options, reader: disk, roots });
+  const workspace = new Workspace({ now: Date.now(), ...options, reader: disk, roots });
   const charts = DiskChartStore.forWorkspace(workspace.db);
   workspace.db.set(chartStore, charts);
   useDownloadedBases(workspace.db, disk);
-  const add = (files: Iterable<string>) => {
-    for (const file of files) workspace.add(file);
-  };
-  for (const { path, isFolder, root } of targets) add(isFolder ? discoverFiles(disk, root, path, true) : [path]);
-  const covered = new Set(targets.map(({ path }) => path));
-  for (const { path, isFolder, repository } of targets) {
-    const neighbourhood = repository ?? (isFolder ? path : folderOf(path));
-    if (covered.has(neighbourhood)) continue;
-    covered.add(neighbourhood);
-    add(repository ? discoverFiles(disk, repository) : filesBeside(disk, path));
-  }
+  for (const file of filesInView(disk, targets)) workspace.add(file);
+
+  // Beside the targets, findings are shown for variables, streams and configuration.
   const named = new Set(targets.map(({ path }) => path));
+  const include = (file: string) => {
+    workspace.add(file);
+    named.add(file);
+  };
   // Ansible reads the variables that lie beside the inventory that it is given.
   for (const { path, isFolder, root } of targets) {
     if (isFolder || !workspace.db.get(inventorySource, path)) continue;
     for (const name of ['group_vars', 'host_vars'])
-      for (const file of discoverFiles(disk, root, joinPath(folderOf(path), name), true)) {
-        add([file]);
-        named.add(file);
-      }
+      for (const file of discoverFiles(disk, root, joinPath(folderOf(path), name), true)) include(file);
   }
   const streamPaths = streams.map((operand) => {
     const isStandardInput = STANDARD_INPUT_NAMES.includes(operand);
     const path = joinPath(here, isStandardInput ? STANDARD_INPUT : `<pipe ${baseName(enginePath(operand))}>`);
     workspace.setText(path, readUserFile(isStandardInput ? '-' : operand));
-    add([path]);
-    named.add(path);
+    include(path);
     return path;
   });
   workspace.db.set(pathsInFocus, [...named]);
   // A mistake in the configuration concerns every run that it applies to.
-  for (const file of configFilesOver([...named], roots, disk)) {
-    add([file]);
-    named.add(file);
-  }
+  for (const file of configFilesOver([...named], roots, disk)) include(file);
+
   const folders = targets.filter(({ isFolder }) => isFolder).map(({ path }) => path);
   return {
     operands,
@@ -106,6 +101,36 @@ export function openTargets(given: readonly string[], options: Omit<WorkspaceOpt
     streams: streamPaths,
     folders,
   };
+}
+
+/** The targets' own files, and then those that they can see. */
+function* filesInView(disk: Disk, targets: readonly Target[]): Generator<string> {
+  for (const { path, isFolder, root } of targets) yield* isFolder ? discoverFiles(disk, root, path, true) : [path];
+  const covered = new Set(targets.map(({ path }) => path));
+  for (const { path, isFolder, repository } of targets) {
+    const neighbourhood = repository ?? (isFolder ? path : folderOf(path));
+    if (covered.has(neighbourhood)) continue;
+    covered.add(neighbourhood);
+    yield* repository ? discoverFiles(disk, repository) : filesBeside(disk, path);
+  }
+}
+
+export interface Gap {
+  readonly reason: string;
+  /** As output names them. */
+  readonly files: readonly string[];
+}
+
+export function notCheckedIn({ workspace, disk, includes, nameOf }: Targets): Gap[] {
+  const links = [...disk.unfollowedLinks].filter(kindByName);
+  const gaps = new Map(workspace.notChecked()).set(
+    'links that lead nowhere, or outside the folders that may be read',
+    links,
+  );
+  return [...gaps].flatMap(([reason, all]) => {
+    const files = all.filter((file) => file === THE_CHANGE || includes(file)).map(nameOf);
+    return files.length > 0 ? { reason, files } : [];
+  });
 }
 
 /** A renderer that failed, or a wrong path, must not look like a pass. */
@@ -138,7 +163,7 @@ function withoutDeletedFiles(operands: readonly string[]): readonly string[] {
     const advice = operand.includes('*') ? '; patterns are left to the shell, so name the folder' : '';
     if (others.length === 0 || advice || operand.endsWith('/') || !(areFiles || /\.\w+$/.test(operand)))
       throw new UsageError(`${operand}: no such file or folder${advice}`);
-    process.stderr.write(`kubeproof: ${printable(operand)}: no such file; passed over\n`);
+    printNote(`${operand}: no such file; passed over`);
   }
   return others;
 }
@@ -161,12 +186,8 @@ function targetOf(operand: string, here: string): Target {
   const path = enginePath(operand);
   const isFolder = typeOfPath(operand) === 'folder';
   const repository = repositoryOf(path);
-  return {
-    path,
-    isFolder,
-    repository,
-    root: repository ?? (isWithin(here, path) ? here : isFolder ? path : folderOf(path)),
-  };
+  const ownFolder = isFolder ? path : folderOf(path);
+  return { path, isFolder, repository, root: repository ?? (isWithin(here, path) ? here : ownFolder) };
 }
 
 /** Outside a repository nothing says how far a project reaches, and a file may well lie in the home folder. */
