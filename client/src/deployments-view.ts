@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { EventEmitter, ThemeIcon, TreeItem, TreeItemCollapsibleState, window } from 'vscode';
 import { LIST_ROWS, type DeploymentRow, type RowsParams } from '../../server/src/protocol/deployments';
 import { plain } from '../../server/src/protocol/plain-text';
-import { ICONS, opening } from './cluster-view';
 import type { ClientFeature } from './feature';
+import { ICONS, opening } from './tree-items';
 
 const SHAPES = {
   root: 'server-environment',
@@ -57,14 +57,12 @@ function itemOf({ id, is, name, kind, errors, warnings, hasChildren, source }: D
   const { Collapsed, None } = TreeItemCollapsibleState;
   const icon = errors > 0 ? ICONS.error : warnings > 0 ? ICONS.warning : undefined;
   // A unit's namespace is mostly the same as its neighbours', and would push the counts out of sight.
-  return Object.assign(
-    new TreeItem(plain(is === 'unit' ? name.replace(/^[^/]*\//, '') : name), hasChildren ? Collapsed : None),
-    {
-      id,
-      description: plain([...counts, kind].join(' · ')),
-      tooltip: [`${kind} ${name}`, ...counts].join('\n'),
-      iconPath: new ThemeIcon(SHAPES[is], icon?.color),
-      command: source && opening(source),
-    },
-  );
+  const label = plain(is === 'unit' ? name.replace(/^[^/]*\//, '') : name);
+  return Object.assign(new TreeItem(label, hasChildren ? Collapsed : None), {
+    id,
+    description: plain([...counts, kind].join(' · ')),
+    tooltip: [`${kind} ${name}`, ...counts].join('\n'),
+    iconPath: new ThemeIcon(SHAPES[is], icon?.color),
+    command: source && opening(source),
+  });
 }

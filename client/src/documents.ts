@@ -1,4 +1,5 @@
-import { languages, type TextDocument } from 'vscode';
+import { languages, window, type TextDocument } from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
 
 const LANGUAGES = ['yaml', 'ansible', 'helm', 'ansible-inventory'];
 
@@ -16,8 +17,15 @@ export const documentSelector = [
   ...PATTERNS.map((pattern) => ({ pattern, scheme: 'file' })),
 ];
 
+/** Of the active editor, if it shows one of our files. */
+export function activeUri(client: LanguageClient): string | undefined {
+  const document = window.activeTextEditor?.document;
+  if (!document || languages.match(documentSelector, document) === 0) return undefined;
+  return client.code2ProtocolConverter.asUri(document.uri);
+}
+
 /** JSON may hold a manifest, but nearly always does not. */
-export function isSignOfWork(document: TextDocument): boolean {
+export function needsServer(document: TextDocument): boolean {
   return (
     languages.match(documentSelector, document) > 0 &&
     (!document.fileName.endsWith('.json') || document.getText().includes('"apiVersion"'))

@@ -2,9 +2,9 @@ import { EventEmitter, workspace, type ExtensionContext, type TextDocument } fro
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { EditorSettings, InitializationOptions } from '../../server/src/protocol/settings';
 import { STATUS_CHANGED } from '../../server/src/protocol/workspace';
-import { clusterCommands } from './cluster-commands';
+import { clusterCommands } from './cluster/commands';
 import { deploymentsView } from './deployments-view';
-import { documentSelector, isSignOfWork } from './documents';
+import { documentSelector, needsServer } from './documents';
 import type { ClientFeature } from './feature';
 import { kubespray } from './kubespray';
 import { moves } from './moves';
@@ -40,7 +40,7 @@ export function activate(context: ExtensionContext): void {
 
   // A window that never shows one of our files never pays for a server.
   const startFor = (document: TextDocument) => {
-    if (started.needsStart() && isSignOfWork(document)) void started.start();
+    if (started.needsStart() && needsServer(document)) void started.start();
   };
   context.subscriptions.push(
     started.onNotification(STATUS_CHANGED, () => idle.fire()),

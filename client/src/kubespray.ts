@@ -1,13 +1,4 @@
-import {
-  commands,
-  ConfigurationTarget,
-  languages,
-  QuickPickItemKind,
-  StatusBarAlignment,
-  window,
-  workspace,
-  type QuickPickItem,
-} from 'vscode';
+import { commands, QuickPickItemKind, window, workspace, type QuickPickItem } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import {
   GET_KUBESPRAY_STATUS,
@@ -20,47 +11,23 @@ import {
   type TrimResult,
 } from '../../server/src/protocol/kubespray';
 import { plain } from '../../server/src/protocol/plain-text';
-import { documentSelector } from './documents';
+import { activeUri } from './documents';
 import type { ClientFeature } from './feature';
+import { storeRelease } from './release-setting';
 
-export const kubespray: ClientFeature = (context, client, onIdle) => {
-  const item = window.createStatusBarItem('kubeproof.kubespray', StatusBarAlignment.Right, 99);
-  item.name = 'Kubeproof: Kubespray Release';
-  item.command = 'kubeproof.selectKubesprayVersion';
-  const update = async () => {
-    const uri = client.isRunning() ? activeUri(client) : undefined;
-    const status =
-      uri === undefined ? undefined : await client.sendRequest<KubesprayStatus>(GET_KUBESPRAY_STATUS, { uri });
-    if (!status?.release) return item.hide();
-    const { text, isAssumed, reason } = status.release;
-    item.text = `$(server) Kubespray ${text}${status.previewed ? ' (preview)' : isAssumed ? ' (assumed)' : ''}`;
-    item.tooltip = `This inventory is judged for Kubespray ${text}, ${status.previewed ? 'as a preview. Click to end or keep it' : `going by ${reason}. Click to preview another release`}.`;
-    item.show();
-  };
-  const refresh = () => void update().catch(() => item.hide());
+export const kubespray: ClientFeature = (context, client) => {
   context.subscriptions.push(
-    item,
-    window.onDidChangeActiveTextEditor(refresh),
-    onIdle(refresh),
     commands.registerCommand('kubeproof.selectKubesprayVersion', () => selectVersion(client)),
     commands.registerCommand('kubeproof.trimInventory', () => trimInventory(client)),
   );
 };
-
-function activeUri(client: LanguageClient): string | undefined {
-  const document = window.activeTextEditor?.document;
-  return document && languages.match(documentSelector, document) > 0
-    ? client.code2ProtocolConverter.asUri(document.uri)
-    : undefined;
-}
 
 /** A release is first only previewed. It reaches the settings by a second, explicit choice. */
 async function selectVersion(client: LanguageClient): Promise<void> {
   const { known, previewed } = await client.sendRequest<KubesprayStatus>(GET_KUBESPRAY_STATUS, {});
   const preview = (version?: string) => client.sendRequest(PREVIEW_RELEASE, { version } satisfies PreviewParams);
   const store = async (version?: string) => {
-    const target = workspace.workspaceFolders ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
-    await workspace.getConfiguration('kubeproof').update('kubesprayVersion', version, target);
+    await storeRelease('kubesprayVersion', version);
     await preview();
   };
   const choices = [

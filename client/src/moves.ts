@@ -17,12 +17,13 @@ export const moves: ClientFeature = (context, client) => {
   let toSave = new Set<string>();
 
   // A window without any of our files still never pays for a server.
-  const mayBeNamed = async ({ files }: FileWillRenameEvent) =>
-    !client.needsStart() ||
-    (await (hasKustomization ??= anyFile('**/{kustomization.yaml,kustomization.yml,Kustomization}'))) ||
-    (await Promise.all(files.map(({ oldUri }) => anyFile(new RelativePattern(oldUri, '**/*.{yaml,yml}'))))).includes(
-      true,
-    );
+  const mayBeNamed = async ({ files }: FileWillRenameEvent) => {
+    if (!client.needsStart()) return true;
+    hasKustomization ??= anyFile('**/{kustomization.yaml,kustomization.yml,Kustomization}');
+    if (await hasKustomization) return true;
+    const holdYaml = files.map(({ oldUri }) => anyFile(new RelativePattern(oldUri, '**/*.{yaml,yml}')));
+    return (await Promise.all(holdYaml)).includes(true);
+  };
 
   const editFor = async (event: FileWillRenameEvent) => {
     toSave = new Set();

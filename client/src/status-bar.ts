@@ -1,32 +1,57 @@
-import { languages, MarkdownString, StatusBarAlignment, window } from 'vscode';
+// The items that say which releases the active file is judged for.
+import { MarkdownString, StatusBarAlignment, window, type StatusBarItem } from 'vscode';
+import { GET_KUBESPRAY_STATUS, type KubesprayStatus } from '../../server/src/protocol/kubespray';
 import { GET_STATUS, type Status } from '../../server/src/protocol/workspace';
-import { documentSelector } from './documents';
+import { activeUri } from './documents';
 import type { ClientFeature } from './feature';
 
 const MAX_REASONS = 12;
 
+/** Undefined hides the item. */
+type Content = Pick<StatusBarItem, 'text' | 'tooltip'> | undefined;
+
 export const statusBar: ClientFeature = (context, client, onIdle) => {
-  const item = window.createStatusBarItem('kubeproof.status', StatusBarAlignment.Right, 100);
-  item.name = 'Kubeproof';
-  item.command = 'kubeproof.selectKubernetesVersion';
-  const update = async () => {
-    const document = window.activeTextEditor?.document;
-    if (!document || !client.isRunning() || languages.match(documentSelector, document) === 0) return item.hide();
-    const status = await client.sendRequest<Status>(GET_STATUS, {
-      uri: client.code2ProtocolConverter.asUri(document.uri),
-    });
-    item.text = labelOf(status);
-    item.tooltip = tooltipOf(status);
-    item.show();
+  const follow = <Answer>(item: StatusBarItem, request: string, contentOf: (answer: Answer) => Content) => {
+    const update = async () => {
+      const uri = client.isRunning() ? activeUri(client) : undefined;
+      const content = uri === undefined ? undefined : contentOf(await client.sendRequest<Answer>(request, { uri }));
+      if (content) Object.assign(item, content).show();
+      else item.hide();
+    };
+    const refresh = () => void update().catch(() => item.hide());
+    context.subscriptions.push(
+      item,
+      window.onDidChangeActiveTextEditor(refresh),
+      client.onDidChangeState(refresh),
+      onIdle(refresh),
+    );
   };
-  const refresh = () => void update().catch(() => item.hide());
-  context.subscriptions.push(
-    item,
-    window.onDidChangeActiveTextEditor(refresh),
-    client.onDidChangeState(refresh),
-    onIdle(refresh),
+  const main = createItem('kubeproof.status', 100, 'Kubeproof', 'kubeproof.selectKubernetesVersion');
+  const kubespray = createItem(
+    'kubeproof.kubespray',
+    99,
+    'Kubeproof: Kubespray Release',
+    'kubeproof.selectKubesprayVersion',
   );
+  follow(main, GET_STATUS, (status: Status) => ({ text: labelOf(status), tooltip: tooltipOf(status) }));
+  follow(kubespray, GET_KUBESPRAY_STATUS, kubesprayContent);
 };
+
+function createItem(id: string, priority: number, name: string, command: string): StatusBarItem {
+  return Object.assign(window.createStatusBarItem(id, StatusBarAlignment.Right, priority), { name, command });
+}
+
+function kubesprayContent({ release, previewed }: KubesprayStatus): Content {
+  if (!release) return undefined;
+  const { text, isAssumed, reason } = release;
+  const basis = previewed
+    ? 'as a preview. Click to end or keep it'
+    : `going by ${reason}. Click to preview another release`;
+  return {
+    text: `$(server) Kubespray ${text}${previewed ? ' (preview)' : isAssumed ? ' (assumed)' : ''}`,
+    tooltip: `This inventory is judged for Kubespray ${text}, ${basis}.`,
+  };
+}
 
 function labelOf({ isIndexing, kubernetes, coverage, notChecked }: Status): string {
   if (isIndexing) return '$(sync~spin) Kubeproof: indexing';

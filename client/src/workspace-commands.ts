@@ -1,17 +1,8 @@
-import {
-  commands,
-  ConfigurationTarget,
-  ProgressLocation,
-  Uri,
-  window,
-  workspace,
-  type ExtensionContext,
-  type TextDocument,
-} from 'vscode';
+import { commands, ProgressLocation, Uri, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { LanguageClient, Location } from 'vscode-languageclient/node';
-import { DOWNLOAD } from '../../server/src/protocol/download';
 import {
   CHECK_WORKSPACE,
+  DOWNLOAD,
   FIX_ALL,
   GET_STATUS,
   LIST_FIXABLE,
@@ -22,6 +13,7 @@ import {
 } from '../../server/src/protocol/workspace';
 import { plain } from '../../server/src/protocol/plain-text';
 import type { ClientFeature } from './feature';
+import { storeRelease } from './release-setting';
 
 const MESSAGE_MS = 5000;
 
@@ -95,8 +87,7 @@ async function selectKubernetesVersion(client: LanguageClient): Promise<void> {
     { label: 'Automatic', description: 'from .kubeproof.yaml, else the newest', version: undefined },
   ];
   const picked = await window.showQuickPick(choices, { title: 'The Kubernetes release that manifests are judged for' });
-  const target = workspace.workspaceFolders ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
-  if (picked) await workspace.getConfiguration('kubeproof').update('kubernetesVersion', picked.version, target);
+  if (picked) await storeRelease('kubernetesVersion', picked.version);
 }
 
 async function explainRule({ extensionUri }: ExtensionContext, given: string | undefined): Promise<void> {

@@ -4,6 +4,7 @@ import type { Cursor, TextChange } from '../assist/assistant';
 import type { Workspace } from '../engine/workspace';
 import { LineMap } from '../text/lines';
 import type { FileRange } from '../text/source';
+import { groupBy } from '../util/grouping';
 import { pathOfUri, uriOfPath } from './uris';
 
 /** Translates between the engine's paths and offsets and the protocol's URIs and positions. */
@@ -42,14 +43,10 @@ export class Places {
 
   /** One undoable edit. It names the versions that it was made for, so the editor refuses it after any further change. */
   workspaceEdit(edits: readonly TextChange[]): WorkspaceEdit {
-    const files = [...new Set(edits.map(({ file }) => file))];
-    return {
-      documentChanges: files.map((file) => ({
-        textDocument: { uri: this.uri(file), version: this.openDocuments.get(file)?.version ?? null },
-        edits: edits
-          .filter((edit) => edit.file === file)
-          .map((edit) => ({ range: this.range(edit), newText: edit.text })),
-      })),
-    };
+    const documentChanges = [...groupBy(edits, ({ file }) => file)].map(([file, own]) => ({
+      textDocument: { uri: this.uri(file), version: this.openDocuments.get(file)?.version ?? null },
+      edits: own.map((edit) => ({ range: this.range(edit), newText: edit.text })),
+    }));
+    return { documentChanges };
   }
 }

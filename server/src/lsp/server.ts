@@ -15,7 +15,7 @@ import { configuration } from './workspace/configuration';
 import { download } from './features/download';
 import { deployments } from './features/deployments';
 import { headStart } from './workspace/head-start';
-import { helm } from './workspace/charts';
+import { charts } from './workspace/charts';
 import { kubespray } from './features/kubespray';
 import { releases } from './workspace/releases';
 import { moves } from './features/moves';
@@ -36,7 +36,7 @@ const FEATURES: readonly Feature[] = [
   certificates,
   status,
   kubespray,
-  helm,
+  charts,
   releases,
   download,
   clusterCheck,
@@ -53,7 +53,7 @@ export function serve(): void {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     };
     for (const feature of FEATURES) {
-      const own = feature(session);
+      const own = feature(session) ?? {};
       Object.assign(capabilities, own, { workspace: { ...capabilities.workspace, ...own.workspace } });
     }
     return { capabilities, serverInfo: { name: 'Kubeproof', version: VERSION } };

@@ -3,15 +3,18 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   LSPErrorCodes,
   ResponseError,
+  ShowMessageNotification,
   TextDocuments,
   type CancellationToken,
   type Connection,
   type InitializeParams,
+  type MessageType,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { Workspace } from '../engine/workspace';
 import { Disk } from '../host/files/disk';
 import { clock, indexIsComplete } from '../project/files';
+import { plain } from '../protocol/plain-text';
 import type { EditorSettings, InitializationOptions } from '../protocol/settings';
 import { messageOf } from '../text/wording';
 import { DiagnosticPublisher } from './diagnostics';
@@ -21,8 +24,8 @@ import { pathOfUri } from './uris';
 const SLICE_MS = 12;
 const CLOCK_STEP_MS = 10 * 60_000;
 
-/** Registers its handlers, and says what the server can do through it. */
-export type Feature = (session: Session) => ServerCapabilities;
+/** Registers its handlers, and gives the capabilities that it adds, if any. */
+export type Feature = (session: Session) => ServerCapabilities | void;
 
 /** The protocol allows one handler for each notification, so features listen here. */
 interface SessionEvents {
@@ -33,6 +36,8 @@ interface SessionEvents {
   closed: [path: string];
   /** A file, or anything in a folder, was made, changed or deleted. */
   changedOnDisk: [path: string];
+  /** Charts were downloaded. */
+  chartsChanged: [];
   settingsChanged: [];
   previewChanged: [];
   /** The user asked for the whole workspace to be checked. */
@@ -85,6 +90,15 @@ export class Session {
     });
   }
 
+  showMessage(type: MessageType, text: string): void {
+    void this.connection.sendNotification(ShowMessageNotification.type, { type, message: plain(text) });
+  }
+
+  /** Takes back a text that was only tried, so that the editor's or the disk's counts again. */
+  restoreText(path: string): void {
+    this.workspace.setText(path, this.openDocuments.get(path)?.getText());
+  }
+
   /** Runs a task step by step between requests, after the open files and before all others. */
   inBackground(task: Iterator<unknown>): void {
     this.tasks.push(task);
@@ -102,13 +116,18 @@ export class Session {
     });
   }
 
+  /** Waits only if the workspace has not been read yet. */
+  async whenIndexed(cancellation: CancellationToken): Promise<void> {
+    if (!this.workspace.isIndexed) await this.whenIdle(cancellation);
+  }
+
   /** As `whenIdle`, but it starts no round of its own, so a client may ask again after each. */
   async whenCurrent(): Promise<void> {
     while (this.isScheduled || !this.workspace.isIndexed) await once(this.events, 'idle');
   }
 
-  /** Notes slow work, such as a run of helm, whose result changes findings. */
-  meanwhile(work: Promise<unknown>): void {
+  /** Such as a run of helm, whose result changes findings. */
+  trackSlowWork(work: Promise<unknown>): void {
     this.pending.add(work);
     const forget = () => this.pending.delete(work);
     work.then(forget, forget);
@@ -127,9 +146,7 @@ export class Session {
     const deadline = performance.now() + SLICE_MS;
     let hasMore = true;
     try {
-      for (const path of this.lastEdited
-        ? [this.lastEdited, ...this.openDocuments.keys()]
-        : this.openDocuments.keys()) {
+      for (const path of [...(this.lastEdited ? [this.lastEdited] : []), ...this.openDocuments.keys()]) {
         this.workspace.checkOnly(path);
         this.publisher.publishChanges();
       }

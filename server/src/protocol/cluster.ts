@@ -1,4 +1,4 @@
-import type { Range } from 'vscode-languageserver/node';
+import type { Location } from 'vscode-languageserver/node';
 
 /** Takes `KubeconfigParams`, gives `ContextInfo[]`. It only reads files. */
 export const LIST_CONTEXTS = 'kubeproof/cluster/contexts';
@@ -69,11 +69,6 @@ export interface ClusterReport {
   readonly notChecked: readonly string[];
 }
 
-export interface Place {
-  readonly uri: string;
-  readonly range: Range;
-}
-
 export interface ReportedObject {
   readonly kind: string;
   /** With its namespace. */
@@ -81,14 +76,14 @@ export interface ReportedObject {
   readonly findings: readonly ReportedFinding[];
 }
 
-export interface ReportedFinding extends Place {
+export interface ReportedFinding extends Location {
   readonly rule: string;
   readonly severity: 'error' | 'warning' | 'info' | 'hint';
   readonly message: string;
   readonly fix?: { readonly title: string; readonly command: string } | undefined;
 }
 
-export interface ReportedCertificate extends Place {
+export interface ReportedCertificate extends Location {
   readonly subject: string;
   /** Such as `Secret shop/tls, tls.crt`. */
   readonly holder: string;

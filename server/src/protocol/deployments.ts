@@ -1,4 +1,4 @@
-import type { Place } from './cluster';
+import type { Location } from 'vscode-languageserver/node';
 
 /** Takes `RowsParams`, gives `DeploymentRow[]`. */
 export const LIST_ROWS = 'kubeproof/deployments/rows';
@@ -22,7 +22,7 @@ export interface DeploymentRow {
   readonly errors: number;
   readonly warnings: number;
   readonly hasChildren: boolean;
-  readonly source: Place | undefined;
+  readonly source: Location | undefined;
 }
 
 export interface DeployedParams {

@@ -10,6 +10,8 @@ export const CHECK_WORKSPACE = 'kubeproof/checkWorkspace';
 export const FIX_ALL = 'kubeproof/fixAll';
 /** Gives a `FixableFile` for each file that has safe fixes. */
 export const LIST_FIXABLE = 'kubeproof/fixableFiles';
+/** Lists the hosts, asks the user, and downloads the workspace's charts and remote bases. Only if it is trusted. */
+export const DOWNLOAD = 'kubeproof/download';
 
 export interface FixableFile {
   readonly uri: string;

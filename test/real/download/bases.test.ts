@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { parseAllDocuments } from 'yaml';
-import { DOWNLOAD } from '../../../server/src/protocol/download';
-import { CHECK_WORKSPACE } from '../../../server/src/protocol/workspace';
+import { CHECK_WORKSPACE, DOWNLOAD } from '../../../server/src/protocol/workspace';
 import { folderWith } from '../../support/cli';
 import { change, git, repositoryWith } from '../../support/git';
 import { startLanguageServer } from '../../support/lsp-client';

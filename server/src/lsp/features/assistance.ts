@@ -33,26 +33,21 @@ export const assistance: Feature = (session) => {
 
   connection.onHover((params) => {
     const hovers = isOff('hover') ? [] : askAll((assistant) => assistant.hover?.(places.cursor(params)));
-    return hovers[0]
-      ? {
-          range: places.range(hovers[0].at),
-          contents: markdown(hovers.map((hover) => hover.markdown).join('\n\n---\n\n')),
-        }
-      : null;
+    if (!hovers[0]) return null;
+    const text = hovers.map((hover) => hover.markdown).join('\n\n---\n\n');
+    return { range: places.range(hovers[0].at), contents: markdown(text) };
   });
   connection.onCompletion((params) => {
     if (isOff('completion')) return null;
-    return askAll((assistant) => assistant.complete?.(places.cursor(params))).map((completion) =>
-      toItem(session, completion),
-    );
+    const completions = askAll((assistant) => assistant.complete?.(places.cursor(params)));
+    return completions.map((completion) => toItem(session, completion));
   });
   connection.onDefinition((params) => locations(askAll((assistant) => assistant.definition?.(places.cursor(params)))));
   connection.onReferences((params) => locations(askAll((assistant) => assistant.references?.(places.cursor(params)))));
   connection.onCodeLens(({ textDocument }) => {
     if (isOff('codeLens')) return null;
-    return askAll((assistant) => assistant.lenses?.(workspace.db, pathOfUri(textDocument.uri))).map((lens) =>
-      toCodeLens(session, lens),
-    );
+    const lenses = askAll((assistant) => assistant.lenses?.(workspace.db, pathOfUri(textDocument.uri)));
+    return lenses.map((lens) => toCodeLens(session, lens));
   });
   if (client.capabilities.workspace?.codeLens?.refreshSupport) {
     events.on('idle', () => void connection.sendRequest(CodeLensRefreshRequest.type).catch(() => {}));

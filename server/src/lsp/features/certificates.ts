@@ -8,20 +8,20 @@ import {
   type ReplaceBundleParams,
   type ReplaceBundleResult,
 } from '../../protocol/certificates';
+import type { Places } from '../places';
 import type { Feature, Session } from '../session';
 
 export const certificates: Feature = ({ connection, places }) => {
-  connection.onRequest<ReplaceBundleResult, void>(
-    REPLACE_BUNDLE,
-    (params: ReplaceBundleParams): ReplaceBundleResult => {
-      const result = bundleFromFile(places.cursor(params), Buffer.from(params.contents, 'base64'));
-      return 'refusal' in result
-        ? result
-        : { edit: places.workspaceEdit(result.edits), summary: result.summary, objection: result.objection };
-    },
+  connection.onRequest<ReplaceBundleResult, void>(REPLACE_BUNDLE, (params: ReplaceBundleParams) =>
+    replaceBundle(places, params),
   );
-  return {};
 };
+
+function replaceBundle(places: Places, params: ReplaceBundleParams): ReplaceBundleResult {
+  const result = bundleFromFile(places.cursor(params), Buffer.from(params.contents, 'base64'));
+  if ('refusal' in result) return result;
+  return { edit: places.workspaceEdit(result.edits), summary: result.summary, objection: result.objection };
+}
 
 /** Only our own client can ask for a file. */
 export function pickBundleActions({ options, workspace }: Session, cursor: Cursor): CodeAction[] {

@@ -13,8 +13,9 @@ const POLL_MS = 5000;
 
 export const changes: Feature = (session) => {
   const { workspace, events, connection, options } = session;
-  if (options.isTrusted === false) return {};
-  let [applied, complaint] = ['', ''];
+  if (options.isTrusted === false) return;
+  let applied = '';
+  let lastWarning = '';
   const follow = () => {
     const roots = session.settings.changes?.enabled === false ? [] : workspace.db.read(workspaceRoots);
     const repositories = [...new Set(roots.flatMap((root) => repositoryOf(root) ?? []))];
@@ -35,8 +36,9 @@ export const changes: Feature = (session) => {
     try {
       if (workspace.isIndexed) follow();
     } catch (error) {
-      if (messageOf(error) !== complaint)
-        connection.console.warn(`Changes are not judged: ${(complaint = messageOf(error))}`);
+      const warning = `Changes are not judged: ${messageOf(error)}`;
+      if (warning !== lastWarning) connection.console.warn(warning);
+      lastWarning = warning;
     }
   };
   const start = () => {
@@ -46,5 +48,4 @@ export const changes: Feature = (session) => {
     tryToFollow();
   };
   events.on('idle', start);
-  return {};
 };

@@ -12,7 +12,7 @@ import { clock, CLUSTER_FOLDER } from '../../project/files';
 import { baseName } from '../../project/paths';
 import { settingsFor, SEVERITIES } from '../../project/settings';
 import type { ClusterReport, ReportedCertificate, ReportedObject, Shell } from '../../protocol/cluster';
-import { append } from '../../util/grouping';
+import { groupBy } from '../../util/grouping';
 import { fileRange } from '../../text/source';
 import type { Node } from '../../text/tree';
 import type { Session } from '../session';
@@ -20,7 +20,7 @@ import type { Session } from '../session';
 const MAX_CERTIFICATES = 300;
 const ABOUT_THE_SERVER = ['cluster/handshake', 'cluster/server-certificate'];
 
-interface Held {
+interface CertificateInObject {
   readonly certificate: Certificate;
   readonly node: Node;
 }
@@ -51,16 +51,9 @@ export function clusterReport(session: Session, context: string, shell: Shell): 
 }
 
 function byObject({ workspace, places }: Session, findings: readonly Finding[], shell: Shell): ReportedObject[] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))) {
-    append(groups, finding.file, finding);
-  }
-  return [...groups].map(([file, own]) => {
-    const { kind, namespace, name } = identityOf(file) ?? {
-      kind: 'kubeconfig',
-      namespace: undefined,
-      name: baseName(file),
-    };
+  const worstFirst = findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return [...groupBy(worstFirst, ({ file }) => file)].map(([file, own]) => {
+    const { kind = 'kubeconfig', namespace, name = baseName(file) } = identityOf(file) ?? {};
     const reported = own.map((finding) => {
       const { rule, severity, message } = finding;
       const command = kubectlCommand(workspace.db, finding, findings, shell);
@@ -72,9 +65,9 @@ function byObject({ workspace, places }: Session, findings: readonly Finding[], 
 }
 
 /** An object's webhooks mostly repeat one bundle, which is listed once. */
-function certificatesOf(db: Database, path: string): Held[] {
+function certificatesOf(db: Database, path: string): CertificateInObject[] {
   const resource = parseLiveObject(db, path);
-  const held: Held[] = [];
+  const held: CertificateInObject[] = [];
   for (const place of resource ? certificatePlacesOf(resource) : []) {
     const seen = held.map(({ certificate }) => certificate);
     for (const certificate of certificatesIn(place))
@@ -83,7 +76,10 @@ function certificatesOf(db: Database, path: string): Held[] {
   return held;
 }
 
-function describeCertificate({ workspace: { db }, places }: Session, { certificate, node }: Held): ReportedCertificate {
+function describeCertificate(
+  { workspace: { db }, places }: Session,
+  { certificate, node }: CertificateInObject,
+): ReportedCertificate {
   const now = db.read(clock);
   const { file } = node.source;
   return {

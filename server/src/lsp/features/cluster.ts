@@ -28,16 +28,15 @@ import { pathOfUri } from '../uris';
 export const clusterCheck: Feature = (session) => {
   const { connection, workspace } = session;
   const checks = new ClusterChecks(session);
-  connection.onRequest(LIST_CONTEXTS, (params: KubeconfigParams) => worded(() => checks.contexts(params)));
+  connection.onRequest(LIST_CONTEXTS, (params: KubeconfigParams) => withPlainFailure(() => checks.contexts(params)));
   connection.onRequest(CHECK_CLUSTER, (params: CheckClusterParams, token: CancellationToken) =>
-    worded(() => checks.check(params, token)),
+    withPlainFailure(() => checks.check(params, token)),
   );
   connection.onRequest(CLEAR_CLUSTER, () => checks.clear());
   connection.onRequest(LIVE_OBJECT_TEXT, ({ uri }: { uri: string }) => {
     const path = pathOfUri(uri);
     return (identityOf(path) && maskedTextOf(workspace.db, path)) || null;
   });
-  return {};
 };
 
 class ClusterChecks {
@@ -130,7 +129,7 @@ class ClusterChecks {
     this.session.workspace.db.read(workspaceRoots).some((root) => isWithin(root, path));
 }
 
-async function worded<Result>(run: () => Result | Promise<Result>): Promise<Result> {
+async function withPlainFailure<Result>(run: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await run();
   } catch (error) {

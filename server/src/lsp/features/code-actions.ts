@@ -18,11 +18,9 @@ export const codeActions: Feature = (session) => {
   connection.onCodeAction(async ({ textDocument, range, context }, cancellation) => {
     const isAskedFor = (kind: string) => context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`));
     // No fix counts as safe until the overlays that use its file are known.
-    if (isAskedFor(FIX_ALL_KIND) && !session.workspace.isIndexed) await session.whenIdle(cancellation);
-    const [from, to] = [
-      places.cursor({ textDocument, position: range.start }),
-      places.cursor({ textDocument, position: range.end }),
-    ];
+    if (isAskedFor(FIX_ALL_KIND)) await session.whenIndexed(cancellation);
+    const from = places.cursor({ textDocument, position: range.start });
+    const to = places.cursor({ textDocument, position: range.end });
     // Other editors have no Fix All command, so there it stands in the menu that the user opens.
     const isMenuElsewhere = !session.options.isKubeproofClient && context.triggerKind === CodeActionTriggerKind.Invoked;
     return [
@@ -31,7 +29,7 @@ export const codeActions: Feature = (session) => {
     ];
   });
   connection.onRequest(FIX_ALL, async ({ uri = '' }: DocumentParams, cancellation) => {
-    if (!session.workspace.isIndexed) await session.whenIdle(cancellation);
+    await session.whenIndexed(cancellation);
     return fixAll(session, pathOfUri(uri));
   });
   connection.onRequest(LIST_FIXABLE, async (_: unknown, cancellation): Promise<FixableFile[]> => {
@@ -66,10 +64,8 @@ function fixAllActions(session: Session, file: string): CodeAction[] {
 }
 
 function suppressions({ workspace, places }: Session, findings: readonly Finding[]): CodeAction[] {
-  const firstOfEachRule = findings.filter(
-    (finding, index) => findings.findIndex(({ rule }) => rule === finding.rule) === index,
-  );
-  const fixes = firstOfEachRule.flatMap((finding) => suppressionFixes(workspace.db, finding));
+  const byRule = groupBy(findings, ({ rule }) => rule);
+  const fixes = [...byRule.values()].flatMap(([first]) => suppressionFixes(workspace.db, first!));
   return fixes.map(({ title, edits }) => ({ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit(edits) }));
 }
 
@@ -89,12 +85,9 @@ function batchFixes({ workspace, places }: Session, findings: readonly Finding[]
   const titles = new Set(findings.flatMap(({ fixes }) => fixes.flatMap(({ batch }) => batch ?? [])));
   const everywhere = titles.size > 0 ? workspace.allFindings() : [];
   return [...titles].flatMap((title) => {
-    const together = provenTogether(
-      workspace.db,
-      everywhere.flatMap(({ fixes }) => fixes.find(({ batch }) => batch === title) ?? []),
-    );
-    return together.length > 1
-      ? [{ title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit(together.flatMap(({ edits }) => edits)) }]
-      : [];
+    const batch = everywhere.flatMap(({ fixes }) => fixes.find((fix) => fix.batch === title) ?? []);
+    const together = provenTogether(workspace.db, batch);
+    if (together.length < 2) return [];
+    return { title, kind: CodeActionKind.QuickFix, edit: places.workspaceEdit(together.flatMap(({ edits }) => edits)) };
   });
 }

@@ -73,15 +73,12 @@ export class DeploymentRows {
     const { id, label, cluster, builds, children } = unit;
     const deployer = this.db.get(deployerOf, id);
     const own = deployer ? this.findingsOf(deployer, parent.id) : [];
+    const findings = [...new Set([...own, ...(this.findings.get(id) ?? [])])];
     const [kind = '', ...name] = label.split(' ');
     const destination =
       cluster !== undefined && cluster !== parent.cluster ? ` to ${nameOfCluster(this.db, cluster)}` : '';
     return {
-      ...this.row(
-        id,
-        [...new Set([...own, ...(this.findings.get(id) ?? [])])],
-        deployer && fileRange(deployer.location),
-      ),
+      ...this.row(id, findings, deployer && fileRange(deployer.location)),
       is: 'unit',
       name: name.join(' '),
       kind: kind + destination,

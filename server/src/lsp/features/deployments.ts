@@ -35,7 +35,6 @@ export const deployments: Feature = (session) => {
     return [...new Set(deploymentsUsing(db, pathOfUri(uri)).map((id) => db.get(nameOfDeployment, id)))].sort();
   });
   connection.onRequest(DEPLOYED_TEXT, ({ uri, target }: DeployedParams) => deployedText(db, pathOfUri(uri), target));
-  return {};
 };
 
 function deployedText(db: Database, file: string, target: string | undefined): string {

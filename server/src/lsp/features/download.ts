@@ -1,25 +1,23 @@
 // Offers `kubeproof download` in a trusted workspace. It starts only when the user has seen the hosts and agreed.
-import { MessageType, ShowMessageNotification, ShowMessageRequest } from 'vscode-languageserver/node';
+import { MessageType, ShowMessageRequest } from 'vscode-languageserver/node';
 import { useDownloadedBases } from '../../host/cache/downloads';
 import { DEFAULT_DOWNLOAD_SECONDS, downloadAll, type Result } from '../../host/download/run';
 import { hostsOf, wantedIn, type Wanted } from '../../host/download/wanted';
-import { DOWNLOAD } from '../../protocol/download';
+import { DOWNLOAD } from '../../protocol/workspace';
 import { plain } from '../../protocol/plain-text';
 import { redactText } from '../../text/redactor';
 import { counted, listed, messageOf, printable } from '../../text/wording';
-import { reloadCharts } from '../workspace/releases';
 import type { Feature, Session } from '../session';
 
 export const download: Feature = (session) => {
   const { connection, events, workspace, disk, options } = session;
   useDownloadedBases(workspace.db, disk);
   const downloader = new Downloader(session);
-  connection.onRequest(DOWNLOAD, () =>
-    options.isTrusted === true
-      ? downloader.askForAll()
-      : downloader.say(MessageType.Warning, 'Kubeproof downloads only in a trusted workspace.'),
-  );
-  if (options.isTrusted !== true) return {};
+  connection.onRequest(DOWNLOAD, async () => {
+    if (options.isTrusted === true) await downloader.askForAll();
+    else downloader.say(MessageType.Warning, 'Kubeproof downloads only in a trusted workspace.');
+  });
+  if (options.isTrusted !== true) return;
   let hasNewFile = false;
   events.on('opened', () => (hasNewFile = true));
   events.on('idle', () => {
@@ -28,7 +26,6 @@ export const download: Feature = (session) => {
     void downloader.offer();
   });
   process.on('exit', () => downloader.stop());
-  return {};
 };
 
 class Downloader {
@@ -59,8 +56,8 @@ class Downloader {
     this.running?.abort();
   }
 
-  say(type: MessageType, text: string): Promise<void> {
-    return this.session.connection.sendNotification(ShowMessageNotification.type, { type, message: shown(text) });
+  say(type: MessageType, text: string): void {
+    this.session.showMessage(type, printable(redactText(text)));
   }
 
   private wanted(): Wanted[] {
@@ -80,9 +77,9 @@ class Downloader {
     if (hostsOf(this.wanted()).some((host) => !hostsOf(wanted).includes(host))) return this.askForAll();
     const running = (this.running = new AbortController());
     try {
-      await this.report(await this.run(running));
+      this.report(await this.run(running));
     } catch (error) {
-      await this.say(MessageType.Error, `Kubeproof cannot download: ${messageOf(error)}`);
+      this.say(MessageType.Error, `Kubeproof cannot download: ${messageOf(error)}`);
     } finally {
       this.running = undefined;
     }
@@ -113,11 +110,11 @@ class Downloader {
     } finally {
       progress.done();
       useDownloadedBases(workspace.db, disk);
-      reloadCharts(this.session);
+      this.session.events.emit('chartsChanged');
     }
   }
 
-  private report(results: readonly Result[]): Promise<void> {
+  private report(results: readonly Result[]): void {
     const downloaded = results.filter(({ is }) => is === 'downloaded').map(({ wanted }) => wanted);
     const failures = results.flatMap((result) =>
       result.is === 'failed' ? `${result.wanted.label}: ${result.reason}` : [],

@@ -5,7 +5,8 @@ import type { FileEdit } from '../../text/edit/file-edits';
 import type { Session } from '../session';
 
 /** All safe fixes of one file, in as many passes as they need. The workspace is left as it was: the editor makes the change. */
-export function fixAll({ workspace, places, openDocuments }: Session, file: string): FixAllResult {
+export function fixAll(session: Session, file: string): FixAllResult {
+  const { workspace, places } = session;
   const { applied, originals } = fixWorkspace(workspace, {
     includeUnsafe: false,
     mayChange: (path) => path === file,
@@ -13,7 +14,7 @@ export function fixAll({ workspace, places, openDocuments }: Session, file: stri
   });
   const [before, after] = [originals.get(file), workspace.textOf(file)];
   if (before === undefined || after === undefined) return { applied: 0, edit: {} };
-  workspace.setText(file, openDocuments.get(file)?.getText());
+  session.restoreText(file);
   return { applied, edit: places.workspaceEdit(changedLines(file, before, after)) };
 }
 
@@ -26,13 +27,8 @@ function changedLines(file: string, before: string, after: string): FileEdit[] {
     if (added || removed) {
       // A removal and the addition after it make one replacement.
       const previous = edits.at(-1)?.end === start ? edits.pop() : undefined;
-      edits.push({
-        file,
-        start: previous?.start ?? start,
-        end,
-        text: (previous?.text ?? '') + (added ? value : ''),
-        basedOn: before,
-      });
+      const text = (previous?.text ?? '') + (added ? value : '');
+      edits.push({ file, start: previous?.start ?? start, end, text, basedOn: before });
     }
     start = end;
   }

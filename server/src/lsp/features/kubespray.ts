@@ -1,9 +1,9 @@
 // The release of an inventory for the status bar, and Trim Inventory.
-import { createHash } from 'node:crypto';
 import { inventoriesOf } from '../../ansible/inventory/inventory';
 import { knownReleases, spanOf } from '../../ansible/kubespray/catalog/catalog';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
 import { trimming } from '../../ansible/kubespray/trim';
+import { sha256 } from '../../host/digest';
 import { relativePath } from '../../project/paths';
 import {
   GET_KUBESPRAY_STATUS,
@@ -18,8 +18,9 @@ import {
 } from '../../protocol/kubespray';
 import type { DocumentParams } from '../../protocol/workspace';
 import { placeEdit } from '../../text/edit/file-edits';
-import { fileRange } from '../../text/source';
+import { fileRange, type Source } from '../../text/source';
 import { show } from '../../text/wording';
+import { rememberEach } from '../../util/memo';
 import type { Feature, Session } from '../session';
 import { pathOfUri } from '../uris';
 
@@ -47,13 +48,8 @@ export const kubespray: Feature = (session) => {
     const { removals, kept, folder } = trimmingOf(session, uri);
     const lines = removals.map(({ id, field }) => {
       const at = fileRange(field.key);
-      return {
-        id,
-        file: relativePath(folder, at.file),
-        line: places.range(at).start.line + 1,
-        name: field.name,
-        value: show(field),
-      };
+      const line = places.range(at).start.line + 1;
+      return { id, file: relativePath(folder, at.file), line, name: field.name, value: show(field) };
     });
     return { release: release.text, lines, kept };
   });
@@ -67,7 +63,6 @@ export const kubespray: Feature = (session) => {
       .map((edit) => placeEdit(edit, workspace.textOf(edit.source.file) ?? ''));
     return chosen.length === wanted.size ? places.workspaceEdit(edits) : null;
   });
-  return {};
 };
 
 function releaseOf({ workspace: { db } }: Session, uri: string): KubesprayStatus['release'] {
@@ -91,12 +86,7 @@ function trimmingOf({ workspace }: Session, uri: string) {
   const sharing =
     inventories[0]?.scope === undefined ? inventories : inventoriesOf(workspace.db, `${folder}/group_vars/all`);
   const { removals, kept } = trimming(workspace.db, sharing);
-  const digests = new Map<unknown, string>();
-  const withId = removals.map((removal) => {
-    const { source, keyStart } = removal.field;
-    if (!digests.has(source))
-      digests.set(source, createHash('sha256').update(source.file).update(source.text).digest('hex').slice(0, 16));
-    return { ...removal, id: `${digests.get(source)} ${keyStart}` };
-  });
+  const digestOf = rememberEach(({ file, text }: Source) => sha256(file + text).slice(0, 16));
+  const withId = removals.map((each) => ({ ...each, id: `${digestOf(each.field.source)} ${each.field.keyStart}` }));
   return { removals: withId, kept, folder };
 }

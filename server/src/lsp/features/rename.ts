@@ -3,7 +3,6 @@ import {
   LSPErrorCodes,
   MessageType,
   ResponseError,
-  ShowMessageNotification,
   type CancellationToken,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
@@ -46,11 +45,7 @@ export const rename: Feature = (session) => {
       throw refuse('This editor cannot rename files for a language server.');
     const objection = renaming.isRechecked || move ? objectionTo(session, edits, !move) : undefined;
     if (objection !== undefined) throw refuse(objection);
-    if (renaming.caveat !== undefined)
-      void connection.sendNotification(ShowMessageNotification.type, {
-        type: MessageType.Warning,
-        message: plain(renaming.caveat),
-      });
+    if (renaming.caveat !== undefined) session.showMessage(MessageType.Warning, renaming.caveat);
     const edit = places.workspaceEdit(edits);
     if (move)
       edit.documentChanges!.push({ kind: 'rename', oldUri: places.uri(move.from), newUri: places.uri(move.to) });
@@ -63,7 +58,7 @@ export const rename: Feature = (session) => {
 
 /** The workspace is left as it was. */
 function objectionTo(session: Session, edits: readonly TextChange[], isRechecked: boolean): string | undefined {
-  const { workspace, openDocuments } = session;
+  const { workspace } = session;
   const byFile = groupBy(edits, ({ file }) => file);
   for (const file of byFile.keys()) {
     const reason = downloadHolding(workspace.db, file) ? 'it is downloaded' : workspace.db.get(protectionOf, file);
@@ -78,18 +73,14 @@ function objectionTo(session: Session, edits: readonly TextChange[], isRechecked
   try {
     for (const [file, own] of byFile) {
       const basedOn = workspace.textOf(file) ?? '';
-      workspace.setText(
-        file,
-        applyEdits(
-          basedOn,
-          own.map((edit) => ({ ...edit, basedOn })),
-        ),
-      );
+      const versioned = own.map((edit) => ({ ...edit, basedOn }));
+      workspace.setText(file, applyEdits(basedOn, versioned));
     }
-    const [, [fresh] = []] = [...faults()].find(([key, all]) => all.length > (before.get(key)?.length ?? 0)) ?? [];
+    const grown = [...faults()].find(([key, all]) => all.length > (before.get(key)?.length ?? 0));
+    const fresh = grown?.[1][0];
     return fresh && `That would bring a finding in ${baseName(fresh.file)}: ${fresh.message}`;
   } finally {
-    for (const file of byFile.keys()) workspace.setText(file, openDocuments.get(file)?.getText());
+    for (const file of byFile.keys()) session.restoreText(file);
     session.refresh();
   }
 }

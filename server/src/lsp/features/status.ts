@@ -40,5 +40,4 @@ export const status: Feature = (session) => {
     const count = (wanted: string) => findings.filter(({ severity }) => severity === wanted).length;
     return { files: workspace.files.size, errors: count('error'), warnings: count('warning') };
   });
-  return {};
 };

@@ -1,7 +1,7 @@
 // Keeps the renderings of charts equal to the files on disk, if the user switched that on and trusts the workspace.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
-import { DEFAULT_HELM_SECONDS, renderChart, valuesFilesIn } from '../../host/helm/run';
+import { MessageType } from 'vscode-languageserver/node';
+import { renderChart, valuesFilesIn } from '../../host/helm/run';
 import { chartToRender, isChartFile } from '../../deploy/helm/chart/folders';
 import { helmRuns, recordHelmRuns } from '../../deploy/helm/chart/rendered';
 import { targetRelease } from '../../kubernetes/api/release';
@@ -11,12 +11,13 @@ import { settingsFor } from '../../project/settings';
 import { messageOf } from '../../text/wording';
 import type { Feature, Session } from '../session';
 import { isOnDisk } from '../uris';
+import { helmProgramOf } from './editor-settings';
 
 /** A checkout or a save comes as several events. */
 const QUIET_MS = 50;
 
-export const helm: Feature = (session) => {
-  if (session.options.isTrusted !== true) return {};
+export const charts: Feature = (session) => {
+  if (session.options.isTrusted !== true) return;
   const renderer = new ChartRenderer(session);
   session.events
     .on('opened', (path) => renderer.want(path))
@@ -25,7 +26,6 @@ export const helm: Feature = (session) => {
     .on('rescanWanted', () => renderer.wantAll())
     .on('settingsChanged', () => renderer.followSettings());
   process.on('exit', () => renderer.stop());
-  return {};
 };
 
 class ChartRenderer {
@@ -93,7 +93,7 @@ class ChartRenderer {
 
   private schedule(): void {
     this.isDue = this.session.settings.helm?.enabled === true;
-    if (this.isDue && !this.isRunning) this.session.meanwhile(this.catchUp());
+    if (this.isDue && !this.isRunning) this.session.trackSlowWork(this.catchUp());
   }
 
   /** One chart at a time, as a checkout may change hundreds. */
@@ -116,15 +116,12 @@ class ChartRenderer {
 
   private async render(chart: string): Promise<void> {
     const { settings, disk, workspace } = this.session;
-    const { path, valuesFiles = [], timeoutSeconds = 0 } = settings.helm ?? {};
     const controller = new AbortController();
     this.latest.set(chart, controller);
     const run = await renderChart(disk, chart, {
-      program: path || 'helm',
-      valuesFiles: valuesFilesIn(disk, chart, valuesFiles),
-      seconds: timeoutSeconds > 0 ? timeoutSeconds : DEFAULT_HELM_SECONDS,
+      ...helmProgramOf(settings, controller.signal),
+      valuesFiles: valuesFilesIn(disk, chart, settings.helm?.valuesFiles ?? []),
       kubernetesVersion: targetRelease(settingsFor(workspace.db, `${chart}/Chart.yaml`)).version,
-      signal: controller.signal,
     });
     if (controller.signal.aborted) return;
     recordHelmRuns(workspace.db, new Map(workspace.db.read(helmRuns)).set(chart, run), Date.now());
@@ -134,7 +131,6 @@ class ChartRenderer {
   private warn(error: unknown): void {
     if (this.hasWarned) return;
     this.hasWarned = true;
-    const message = `Kubeproof cannot render charts: ${messageOf(error)}.`;
-    void this.session.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
+    this.session.showMessage(MessageType.Warning, `Kubeproof cannot render charts: ${messageOf(error)}.`);
   }
 }

@@ -1,6 +1,5 @@
-import { DidChangeConfigurationNotification, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import { DidChangeConfigurationNotification, MessageType } from 'vscode-languageserver/node';
 import { givenSettings } from '../../project/settings';
-import { plain } from '../../protocol/plain-text';
 import type { EditorSettings } from '../../protocol/settings';
 import { engineSettings } from './editor-settings';
 import type { Feature } from '../session';
@@ -16,12 +15,7 @@ export const configuration: Feature = (session) => {
       ...session.settings,
       kubesprayVersion: session.previewedKubespray ?? session.settings.kubesprayVersion,
     });
-    for (const message of mistakes.filter((mistake) => !told.includes(mistake))) {
-      void connection.sendNotification(ShowMessageNotification.type, {
-        type: MessageType.Warning,
-        message: plain(message),
-      });
-    }
+    for (const mistake of mistakes) if (!told.includes(mistake)) session.showMessage(MessageType.Warning, mistake);
     told = mistakes;
     if (JSON.stringify(given) !== applied) workspace.db.set(givenSettings, given);
     applied = JSON.stringify(given);
@@ -48,5 +42,4 @@ export const configuration: Feature = (session) => {
     if (abilities?.configuration) pull();
     else apply(settings?.kubeproof);
   });
-  return {};
 };

@@ -1,6 +1,7 @@
 // The editor's settings as the engine takes them. Most editors check nothing, so a mistake is named and costs only itself.
 import { isAbsolute } from 'node:path';
 import { enginePath } from '../../host/files/native-paths';
+import { DEFAULT_HELM_SECONDS, type HelmProgram } from '../../host/helm/run';
 import { PRESETS, SEVERITIES, type Settings } from '../../project/settings-model';
 import type { EditorSettings } from '../../protocol/settings';
 import { allRules } from '../../rules';
@@ -48,4 +49,9 @@ export function engineSettings(given: EditorSettings): { settings: Settings; mis
     rules: rules.length > 0 ? Object.fromEntries(rules) : undefined,
   };
   return { settings, mistakes };
+}
+
+export function helmProgramOf({ helm }: EditorSettings, signal: AbortSignal): HelmProgram {
+  const { path, timeoutSeconds = 0 } = helm ?? {};
+  return { program: path || 'helm', seconds: timeoutSeconds > 0 ? timeoutSeconds : DEFAULT_HELM_SECONDS, signal };
 }

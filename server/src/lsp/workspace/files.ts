@@ -16,6 +16,8 @@ export const workspaceFiles: Feature = (session) => {
   return { workspace: { workspaceFolders: { supported: true, changeNotifications: true } } };
 };
 
+const pathsOnDisk = (folders: readonly { uri: string }[]) => folders.map(({ uri }) => pathOfUri(uri)).filter(isOnDisk);
+
 class WorkspaceFiles {
   private folders: string[];
   private readonly discovered = new Set<string>();
@@ -26,9 +28,7 @@ class WorkspaceFiles {
 
   constructor(private readonly session: Session) {
     const { workspaceFolders, rootUri } = session.client;
-    this.folders = (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []))
-      .map((uri) => pathOfUri(uri))
-      .filter(isOnDisk);
+    this.folders = pathsOnDisk(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
     this.updateRoots();
   }
 
@@ -63,9 +63,7 @@ class WorkspaceFiles {
       this.session.inBackground(this.index(this.folders));
       if (!client.capabilities.workspace?.workspaceFolders) return;
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-        const [fresh, gone] = [added, removed].map((folders) =>
-          folders.map(({ uri }) => pathOfUri(uri)).filter(isOnDisk),
-        ) as [string[], string[]];
+        const [fresh, gone] = [pathsOnDisk(added), pathsOnDisk(removed)];
         this.folders = [...this.folders.filter((folder) => !gone.includes(folder)), ...fresh];
         this.updateRoots();
         for (const folder of [...fresh, ...gone]) workspace.changedOnDisk(folder);

@@ -21,7 +21,6 @@ export const headStart: Feature = (session) => {
       }
     }),
   );
-  return {};
 };
 
 function checkOpenFiles({ workspace, disk, openDocuments, publisher }: Session): void {

@@ -1,29 +1,26 @@
 // Gives the engine the charts on disk, and renders the releases that it asks for.
 import { setTimeout as pause } from 'node:timers/promises';
-import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import { MessageType } from 'vscode-languageserver/node';
 import { chartToRender, isChartFile } from '../../deploy/helm/chart/folders';
 import { releaseRenderer, renderingOf, chartStore } from '../../deploy/helm/store';
 import { DiskChartStore } from '../../host/helm/chart-store';
-import { DEFAULT_HELM_SECONDS } from '../../host/helm/run';
 import { HelmRenderer } from '../../host/helm/release-renderer';
 import { clock, workspaceRoots } from '../../project/files';
 import { baseName, isWithin } from '../../project/paths';
 import { settingsFor } from '../../project/settings';
-import { plain } from '../../protocol/plain-text';
 import { messageOf } from '../../text/wording';
 import type { Feature, Session } from '../session';
+import { helmProgramOf } from './editor-settings';
 
 /** Typing changes the values with every key, so helm does not start at once. */
 const PAUSE_MS = 400;
 
-const queues = new WeakMap<Session, ReleaseQueue>();
-
 export const releases: Feature = (session) => {
   const { events, workspace } = session;
   const queue = new ReleaseQueue(session);
-  queues.set(session, queue);
   events.on('settingsChanged', () => queue.follow());
-  events.on('rescanWanted', () => reloadCharts(session));
+  events.on('rescanWanted', () => queue.reload());
+  events.on('chartsChanged', () => queue.reload());
   const followChart = (path: string) => {
     const { db } = workspace;
     const isStored =
@@ -38,13 +35,7 @@ export const releases: Feature = (session) => {
     queue.schedule();
   });
   process.on('exit', () => queue.stop());
-  return {};
 };
-
-/** Call when the charts in the cache or in a folder of charts have changed. */
-export function reloadCharts(session: Session): void {
-  queues.get(session)?.reload();
-}
 
 class ReleaseQueue {
   private renderer: HelmRenderer | undefined;
@@ -65,14 +56,10 @@ class ReleaseQueue {
   reload(): void {
     const { workspace, settings, options } = this.session;
     const { db } = workspace;
-    const { enabled, path, timeoutSeconds = 0 } = settings.helm ?? {};
     this.stop();
     const store = DiskChartStore.forWorkspace(db);
-    const seconds = timeoutSeconds > 0 ? timeoutSeconds : DEFAULT_HELM_SECONDS;
-    const renderer =
-      enabled === true && options.isTrusted === true
-        ? new HelmRenderer(store, { program: path || 'helm', seconds, signal: this.controller.signal })
-        : undefined;
+    const mayRunHelm = settings.helm?.enabled === true && options.isTrusted === true;
+    const renderer = mayRunHelm ? new HelmRenderer(store, helmProgramOf(settings, this.controller.signal)) : undefined;
     db.set(chartStore, store);
     db.set(releaseRenderer, renderer && ((request) => renderer.finished.get(request)));
     this.renderer = renderer;
@@ -87,7 +74,7 @@ class ReleaseQueue {
   schedule(): void {
     if (this.isBusy || this.openRequests().length === 0) return;
     this.isBusy = true;
-    this.session.meanwhile(pause(PAUSE_MS).then(() => this.renderWanted()));
+    this.session.trackSlowWork(pause(PAUSE_MS).then(() => this.renderWanted()));
   }
 
   /** It also forgets what is no longer asked for. */
@@ -108,8 +95,7 @@ class ReleaseQueue {
       for (const request of open) if (renderer === this.renderer) await renderer?.render(request);
     } catch (error) {
       this.renderer = undefined;
-      const message = plain(`Kubeproof cannot render releases: ${messageOf(error)}.`);
-      void session.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
+      session.showMessage(MessageType.Warning, `Kubeproof cannot render releases: ${messageOf(error)}.`);
     }
     this.isBusy = false;
     // A certificate that a chart has just generated is valid only from now.

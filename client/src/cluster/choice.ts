@@ -6,8 +6,8 @@ import {
   type CheckClusterParams,
   type ContextInfo,
   type KubeconfigParams,
-} from '../../server/src/protocol/cluster';
-import { plain } from '../../server/src/protocol/plain-text';
+} from '../../../server/src/protocol/cluster';
+import { plain } from '../../../server/src/protocol/plain-text';
 
 export type ClusterChoice = Omit<CheckClusterParams, 'shell'>;
 
@@ -83,8 +83,6 @@ async function agrees({ name, server, consent }: ContextInfo, isDryRun: boolean)
   ];
   const action = isDryRun ? 'Submit' : 'Connect';
   const question = `${isDryRun ? 'Submit a dry run to' : 'Connect to'} "${plain(name)}"?`;
-  return (
-    (await window.showWarningMessage(question, { modal: true, detail: paragraphs.map(plain).join('\n\n') }, action)) ===
-    action
-  );
+  const detail = paragraphs.map(plain).join('\n\n');
+  return (await window.showWarningMessage(question, { modal: true, detail }, action)) === action;
 }

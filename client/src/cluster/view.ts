@@ -2,23 +2,17 @@
 import { EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, type TreeDataProvider } from 'vscode';
 import type {
   ClusterReport,
-  Place,
   ReportedCertificate,
   ReportedFinding,
   ReportedObject,
-} from '../../server/src/protocol/cluster';
+} from '../../../server/src/protocol/cluster';
+import { ICONS, opening } from '../tree-items';
 
 const MAX_OBJECTS_EXPANDED = 20;
 /** About what fits a nested row at the side bar's default width. */
 const LINE = /\S.{0,31}(?=\s|$)|\S{32}/g;
 const MAX_LINES = 5;
 const PASS = new ThemeIcon('pass', new ThemeColor('testing.iconPassed'));
-export const ICONS = {
-  error: new ThemeIcon('error', new ThemeColor('problemsErrorIcon.foreground')),
-  warning: new ThemeIcon('warning', new ThemeColor('problemsWarningIcon.foreground')),
-  info: new ThemeIcon('info', new ThemeColor('problemsInfoIcon.foreground')),
-  hint: new ThemeIcon('lightbulb'),
-};
 const VALIDITY_ICONS = { expired: ICONS.error, 'not-yet-valid': ICONS.error, expiring: ICONS.warning, valid: PASS };
 
 export class Row extends TreeItem {
@@ -117,12 +111,8 @@ function wrappedRow(text: string, properties: Partial<TreeItem>, fix?: Row['fix'
 
 function certificateRow(certificate: ReportedCertificate): Row {
   const { subject, holder, daysLeft, endsOn, validity } = certificate;
-  const left =
-    validity === 'expired'
-      ? 'Expired'
-      : validity === 'not-yet-valid'
-        ? 'Not valid yet'
-        : `${daysLeft} ${daysLeft === 1 ? 'day' : 'days'}`;
+  const days = `${daysLeft} ${daysLeft === 1 ? 'day' : 'days'}`;
+  const left = { expired: 'Expired', 'not-yet-valid': 'Not valid yet', expiring: days, valid: days }[validity];
   const tooltip = `${subject}\nValid until ${endsOn}\n${holder}`;
   return new Row(`${left} · ${subject}`, {
     description: holder,
@@ -130,9 +120,4 @@ function certificateRow(certificate: ReportedCertificate): Row {
     iconPath: VALIDITY_ICONS[validity],
     command: opening(certificate),
   });
-}
-
-/** Selecting a whole caBundle would scroll its key out of sight. */
-export function opening({ uri, range: { start } }: Place) {
-  return { title: 'Open', command: 'kubeproof.reveal', arguments: [{ uri, range: { start, end: start } }] };
 }

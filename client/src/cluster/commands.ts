@@ -6,12 +6,12 @@ import {
   CLUSTER_PROGRESS,
   CLUSTER_SCHEME,
   LIVE_OBJECT_TEXT,
-} from '../../server/src/protocol/cluster';
-import type { CheckClusterParams, ClusterProgress, ClusterReport } from '../../server/src/protocol/cluster';
-import { plain } from '../../server/src/protocol/plain-text';
-import { chooseCluster, type ClusterChoice } from './cluster-choice';
-import { ClusterTree, Row } from './cluster-view';
-import type { ClientFeature } from './feature';
+} from '../../../server/src/protocol/cluster';
+import type { CheckClusterParams, ClusterProgress, ClusterReport } from '../../../server/src/protocol/cluster';
+import { plain } from '../../../server/src/protocol/plain-text';
+import { chooseCluster, type ClusterChoice } from './choice';
+import { ClusterTree, Row } from './view';
+import type { ClientFeature } from '../feature';
 
 const VIEW = 'kubeproof.cluster';
 const GONE = '# This object is not part of the latest cluster check.\n';
