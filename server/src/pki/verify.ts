@@ -6,7 +6,7 @@ import { keyTypeOf } from './keys';
 import { PKI_LIMITS } from './limits';
 import { forbiddenName } from './name-constraints';
 import { checkSignature, insecureHashOf } from './signature';
-import type { Failure, Usage, Verdict } from './verdict';
+import { isFailure, type Failure, type Usage, type Verdict } from './verdict';
 
 const UNREAD = 'the X.509 library cannot read a certificate';
 
@@ -43,6 +43,20 @@ export function verify(
   return unfit
     ? { kind: 'wrong-usage', certificate: unfit, usage }
     : (failure ?? { kind: 'unknown-authority', certificate: leaf });
+}
+
+export function verifies(chain: readonly Certificate[], bundle: readonly Certificate[], demands?: Demands): boolean {
+  return verify(chain, bundle, demands).kind === 'trusted';
+}
+
+/** Why Go refuses the chain, if it surely does. An empty bundle stands for one that is out of view. */
+export function failureAgainst(
+  chain: readonly Certificate[],
+  bundle: readonly Certificate[],
+  demands?: Demands,
+): Failure | undefined {
+  const verdict = bundle.length > 0 ? verify(chain, bundle, demands) : undefined;
+  return verdict && isFailure(verdict) ? verdict : undefined;
 }
 
 export function allowsUsage({ usages }: Certificate, usage: Usage): boolean {

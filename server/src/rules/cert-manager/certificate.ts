@@ -4,13 +4,12 @@ import { KEY_USAGES } from '../../kubernetes/tls/key-usages';
 import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { resourceRule, type RuleContext } from '../rule';
+import { resourceRule } from '../rule';
+import type { Report } from '../shared/report';
 import { choice, domainName, formOf, ipAddress, reportForm, type FormTable } from '../shared/value-forms';
 import { checkLifetime } from './lifetime';
 import { oldFieldsOf } from './migration';
 import { lacks } from './required';
-
-type Report = RuleContext['report'];
 
 const NAMES = ['commonName', 'literalSubject', 'dnsNames', 'ipAddresses', 'uris', 'emailAddresses', 'otherNames'];
 const LONGEST_COMMON_NAME = 64;

@@ -3,7 +3,8 @@ import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
-import { resourceRule, safeFix, type RuleContext } from '../rule';
+import { resourceRule, safeFix } from '../rule';
+import type { Report } from '../shared/report';
 import { lacks } from './required';
 
 const TYPES = ['acme', 'ca', 'selfSigned', 'vault', 'venafi'];
@@ -50,7 +51,7 @@ export const issuer = resourceRule({
   },
 });
 
-function reportNoType(spec: Node, report: RuleContext['report']): void {
+function reportNoType(spec: Node, report: Report): void {
   // Any other field is a misspelt type, or one of a newer release.
   if (spec.fields.some(({ name }) => !TYPES.includes(name))) return;
   const [empty] = spec.fields;

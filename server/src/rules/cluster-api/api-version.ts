@@ -36,11 +36,9 @@ export const apiVersion = clusterApiRule({
     const end = UNSERVED_FROM.get(version);
     if (!end || isServedInView(context)) return;
     const fault = `${resource.apiVersion} is not served from Cluster API ${end} on (no matches for kind)`;
+    const edits = version === 'v1alpha4' ? toV1beta1(resource) : undefined;
     report(resource.root.get('apiVersion')!, `${fault}; use v1beta1 or, from 1.11 on, v1beta2.`, {
-      fix:
-        version === 'v1alpha4'
-          ? unsafeFix('Change to v1beta1', toV1beta1(resource), 'Change all to v1beta1')
-          : undefined,
+      fix: unsafeFix('Change to v1beta1', edits, 'Change all to v1beta1'),
     });
   },
 });

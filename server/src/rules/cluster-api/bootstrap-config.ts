@@ -3,7 +3,8 @@ import { show } from '../../text/wording';
 import { argumentHolders } from '../kubeadm/arguments';
 import { reportDashedNames } from '../kubeadm/extra-args';
 import { reportUnmountedFiles } from '../kubeadm/unmounted-file';
-import type { RuleContext } from '../rule';
+import { repeatsIn } from '../shared/repeats';
+import type { Report } from '../shared/report';
 import { clusterApiRule, KUBEADM_KINDS, kubeadmSpecOf } from './objects';
 
 export const bootstrapConfig = clusterApiRule({
@@ -37,18 +38,13 @@ export const bootstrapConfig = clusterApiRule({
   check({ resource, report }) {
     const spec = kubeadmSpecOf(resource);
     if (!spec) return;
-    checkPaths(spec, report);
-    for (const [entries, name] of [
-      ['files[]', 'content'],
-      ['users[]', 'passwd'],
-    ] as const) {
-      for (const entry of spec.select(entries)) {
-        const from = entry.get(`${name}From`);
-        if (from && entry.get(name)?.string) report(from.key, `Only one of ${name} or ${name}From may be specified.`);
-      }
+    for (const [path, first] of repeatsIn(spec.select('files[].path'), ({ text }) => text)) {
+      const related = [{ at: first, message: 'The first file' }];
+      report(path, `The path ${show(path)} must be unique among all files.`, { related });
     }
-    for (const configuration of spec.fields)
-      for (const holder of argumentHolders(configuration)) reportDashedNames(holder, report);
+    for (const file of spec.select('files[]')) checkOneSource(file, 'content', report);
+    for (const user of spec.select('users[]')) checkOneSource(user, 'passwd', report);
+    for (const holder of spec.fields.flatMap(argumentHolders)) reportDashedNames(holder, report);
 
     const cluster = spec.get('clusterConfiguration');
     if (!cluster || resource.kind !== 'KubeadmControlPlane') return;
@@ -63,13 +59,7 @@ export const bootstrapConfig = clusterApiRule({
   },
 });
 
-function checkPaths(spec: Node, report: RuleContext['report']): void {
-  const paths = spec.select('files[].path');
-  for (const path of paths) {
-    const first = paths.find(({ text }) => text === path.text)!;
-    if (first !== path)
-      report(path, `The path ${show(path)} must be unique among all files.`, {
-        related: [{ at: first, message: 'The first file' }],
-      });
-  }
+function checkOneSource(entry: Node, name: string, report: Report): void {
+  const from = entry.get(`${name}From`);
+  if (from && entry.get(name)?.string) report(from.key, `Only one of ${name} or ${name}From may be specified.`);
 }

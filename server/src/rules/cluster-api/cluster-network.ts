@@ -1,7 +1,11 @@
-import { overlaps, parseCidr } from '../../values/addresses';
+import { parseCidr } from '../../values/addresses';
 import { show } from '../../text/wording';
+import { networkAt, networkOverlapping } from '../shared/networks';
 import { formOf, reportForms } from '../shared/value-forms';
+import { clusterExample } from './examples';
 import { clusterApiRule } from './objects';
+
+const cidr = formOf('a CIDR such as 10.96.0.0/12', (text) => parseCidr(text) !== undefined);
 
 export const clusterNetwork = clusterApiRule({
   id: 'cluster-api/cluster-network',
@@ -10,39 +14,24 @@ export const clusterNetwork = clusterApiRule({
   why: 'The admission webhook refuses a malformed range. An overlap passes, and a pod and a Service can then get the same address.',
   prevents: ['invalid CIDR address'],
   kinds: ['Cluster'],
-  example: {
-    files: {
-      'cluster.yaml': `
-        apiVersion: cluster.x-k8s.io/v1beta2
-        kind: Cluster
-        metadata:
-          name: shop
-        spec:
-          clusterNetwork:
-            pods: {cidrBlocks: [«10.100.0.0/16»]}
-            services: {cidrBlocks: [10.96.0.0/12]}`,
-    },
-  },
+  example: clusterExample(`
+    spec:
+      clusterNetwork:
+        pods: {cidrBlocks: [«10.100.0.0/16»]}
+        services: {cidrBlocks: [10.96.0.0/12]}`),
   check({ resource, report }) {
     const network = resource.root.at('spec', 'clusterNetwork');
     if (!network) return;
-    reportForms(
-      network,
-      { '*.cidrBlocks[]': formOf('a CIDR such as 10.96.0.0/12', (text) => parseCidr(text) !== undefined) },
-      report,
-    );
+    reportForms(network, { '*.cidrBlocks[]': cidr }, report);
     const rangesOf = (name: string) =>
-      network.select(`${name}.cidrBlocks[]`).flatMap((node) => {
-        const range = parseCidr(node.string ?? '');
-        return range ? [{ node, range }] : [];
-      });
+      network.select(`${name}.cidrBlocks[]`).flatMap((node) => networkAt(name, node) ?? []);
     for (const pods of rangesOf('pods')) {
-      const services = rangesOf('services').find(({ range }) => overlaps(range, pods.range));
-      if (!services) continue;
-      const fault = `The pod range ${show(pods.node)} overlaps the service range ${show(services.node)}`;
+      const services = networkOverlapping(rangesOf('services'), pods)?.node;
+      if (!pods.node || !services) continue;
+      const fault = `The pod range ${show(pods.node)} overlaps the service range ${show(services)}`;
       report(pods.node, `${fault}, so a pod and a Service can get the same address.`, {
         severity: 'warning',
-        related: [{ at: services.node, message: 'The service range' }],
+        related: [{ at: services, message: 'The service range' }],
       });
     }
   },

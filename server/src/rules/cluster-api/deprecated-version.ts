@@ -18,9 +18,7 @@ export const deprecatedVersion = clusterApiRule({
   },
   check({ resource, scope, report }) {
     if (versionOf(resource.apiVersion) !== 'v1beta1' || scope.isLive) return;
-    report(
-      resource.root.get('apiVersion')!,
-      'v1beta1 is deprecated since Cluster API 1.11, and is planned to be unserved in 1.16; v1beta2 replaces it.',
-    );
+    const fact = 'v1beta1 is deprecated since Cluster API 1.11, and is planned to be unserved in 1.16';
+    report(resource.root.get('apiVersion')!, `${fact}; v1beta2 replaces it.`);
   },
 });

@@ -1,13 +1,11 @@
 import type { Resource } from '../../kubernetes/resource';
-import { isMissing, mayShareNamespace } from '../../kubernetes/scope/scope';
-import { secretField } from '../../kubernetes/data/secret-fields';
+import { isMissing, mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
+import { certificatesOf } from '../../kubernetes/tls/secret-chains';
 import { isSignedBy } from '../../pki/signature';
-import { certificatesIn } from '../../pki/value';
 import { listed, quote } from '../../text/wording';
-import type { ResourceContext } from '../rule';
 import { CLUSTER } from './examples';
-import { CLUSTER_NAME_LABEL, clusterApiRule, clusterNameOfConfig, etcdOf, GROUP, kubeadmSpecOf } from './objects';
-import { findSupplied, type Purpose } from './secrets';
+import { clusterApiRule, clusterLabelOf, clusterNameOfConfig, etcdOf, GROUP, kubeadmSpecOf } from './objects';
+import { findSupplied, type ClusterContext, type Purpose } from './secrets';
 
 const NEEDED: readonly Purpose[] = ['etcd', 'apiserver-etcd-client'];
 const OPTIONAL: readonly Purpose[] = ['ca', 'proxy', 'sa'];
@@ -50,32 +48,33 @@ export const externalEtcd = clusterApiRule({
           tls.key: \${ETCD_CA_KEY}`,
     },
   },
-  check(context) {
-    const name = etcdOf(context.resource) === 'external' ? clusterNameOf(context) : undefined;
-    if (name === undefined) return;
-    const missing = NEEDED.filter((purpose) => isMissing(findSupplied(context, name, purpose)));
-    if (missing.length > 0) reportMissing(name, missing, context);
+  check({ resource, scope, report }) {
+    const clusterName = etcdOf(resource) === 'external' ? clusterNameOf(resource, scope) : undefined;
+    if (clusterName === undefined) return;
+    const context = { resource, scope, report, clusterName };
+    const missing = NEEDED.filter((purpose) => isMissing(findSupplied(context, purpose)));
+    if (missing.length > 0) reportMissing(missing, context);
   },
 });
 
-function reportMissing(clusterName: string, missing: readonly Purpose[], context: ResourceContext): void {
-  const { resource, scope, report } = context;
+function reportMissing(missing: readonly Purpose[], context: ClusterContext): void {
+  const { resource, scope, report, clusterName } = context;
   const names = missing.map((purpose) => `${clusterName}-${purpose}`);
   const inAnyNamespace = names.map((name) => scope.find({ kind: 'Secret', group: '', name }));
-  const strays = inAnyNamespace.filter(({ isDistant }) => !isDistant).flatMap(({ resources }) => resources);
-  const misnamed = misnamedSecrets(clusterName, context);
-  const misfiled = missing.includes('etcd') ? misfiledAuthority(clusterName, context) : undefined;
-  const isCertain = missing.every((purpose) => findSupplied(context, clusterName, purpose).is === 'absent');
-  const suspects = [...strays, ...misnamed, ...(misfiled ? [misfiled] : [])];
+  const misplaced = inAnyNamespace.filter(({ isDistant }) => !isDistant).flatMap(({ resources }) => resources);
+  const misnamed = misnamedSecrets(context);
+  const misfiled = missing.includes('etcd') ? misfiledAuthority(context) : undefined;
+  const isCertain = missing.every((purpose) => findSupplied(context, purpose).is === 'absent');
+  const suspects = [...misplaced, ...misnamed, ...(misfiled ? [misfiled] : [])];
   const keepsSecretsInView =
     isCertain ||
     suspects.length > 0 ||
-    [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(findSupplied(context, clusterName, purpose)));
+    [...NEEDED, ...OPTIONAL].some((purpose) => !isMissing(findSupplied(context, purpose)));
 
   const absence = `${names.length === 1 ? 'is' : 'are'} not ${isCertain ? 'in the cluster' : 'in view'}`;
   const notes = [
     `An external etcd needs the ${names.length === 1 ? 'Secret' : 'Secrets'} ${listed(names.map(quote))}, which ${absence} (external certificate not found).`,
-    ...strays.map(({ label }) => `${label} is in another namespace than the Cluster.`),
+    ...misplaced.map(({ label }) => `${label} is in another namespace than the Cluster.`),
     ...misnamed.map(({ label }) => `${label} is not found under its name.`),
   ];
   if (misfiled) {
@@ -92,19 +91,18 @@ function reportMissing(clusterName: string, missing: readonly Purpose[], context
 }
 
 /** Undefined also where an etcd provider makes both Secrets itself. */
-function clusterNameOf(context: ResourceContext): string | undefined {
-  const { resource, scope } = context;
+function clusterNameOf(resource: Resource, scope: Scope): string | undefined {
   if (resource.kind === 'KubeadmConfig') {
     // A control plane provider makes one for each machine, and is judged itself.
     const isOwned = resource.root.at('metadata', 'labels', `${GROUP}/control-plane-name`) !== undefined;
     return isOwned ? undefined : clusterNameOfConfig(resource, scope);
   }
-  const cluster = clusterOfControlPlane(context);
-  if (!cluster) return resource.root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
+  const cluster = clusterOfControlPlane(resource, scope);
+  if (!cluster) return clusterLabelOf(resource);
   return cluster.root.at('spec', 'managedExternalEtcdRef') ? undefined : cluster.name;
 }
 
-function clusterOfControlPlane({ resource, scope }: ResourceContext): Resource | undefined {
+function clusterOfControlPlane(resource: Resource, scope: Scope): Resource | undefined {
   const refersToIt = ({ root }: Resource) => root.at('spec', 'controlPlaneRef', 'name')?.string === resource.name;
   const controls = (cluster: Resource) =>
     cluster.group === GROUP && mayShareNamespace(cluster, resource.namespace) && refersToIt(cluster);
@@ -112,10 +110,10 @@ function clusterOfControlPlane({ resource, scope }: ResourceContext): Resource |
 }
 
 /** Secrets that seem to be for this cluster's etcd, under names that nothing looks up. */
-function misnamedSecrets(clusterName: string, { resource, scope }: ResourceContext): Resource[] {
-  const isForEtcd = ({ name = '', root }: Resource) =>
-    name.includes('etcd') &&
-    (name.startsWith(`${clusterName}-`) || root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string === clusterName);
+function misnamedSecrets({ resource, scope, clusterName }: ClusterContext): Resource[] {
+  const isForEtcd = (secret: Resource) =>
+    secret.name?.includes('etcd') &&
+    (secret.name.startsWith(`${clusterName}-`) || clusterLabelOf(secret) === clusterName);
   const isLookedUp = ({ name = '' }: Resource) =>
     name.endsWith('-apiserver-etcd-client') || name === `${clusterName}-etcd`;
   return scope
@@ -124,15 +122,10 @@ function misnamedSecrets(clusterName: string, { resource, scope }: ResourceConte
 }
 
 /** `<cluster>-ca`, if its name or the client certificate that it signed shows it to be etcd's. */
-function misfiledAuthority(clusterName: string, context: ResourceContext): Resource | undefined {
-  const firstCertificate = (secret: Resource | undefined) =>
-    secret && certificatesIn(secretField(secret, 'tls.crt'))[0];
-  const [secret] = findSupplied(context, clusterName, 'ca').resources;
-  const [authority, client] = [
-    firstCertificate(secret),
-    firstCertificate(findSupplied(context, clusterName, 'apiserver-etcd-client').resources[0]),
-  ];
-  return authority && (/etcd/i.test(authority.subject) || (client && isSignedBy(client, authority)))
-    ? secret
-    : undefined;
+function misfiledAuthority(context: ClusterContext): Resource | undefined {
+  const [secret] = findSupplied(context, 'ca').resources;
+  const [authority] = certificatesOf(secret);
+  const [client] = certificatesOf(findSupplied(context, 'apiserver-etcd-client').resources[0]);
+  const isEtcds = authority && (/etcd/i.test(authority.subject) || (client && isSignedBy(client, authority)));
+  return isEtcds ? secret : undefined;
 }

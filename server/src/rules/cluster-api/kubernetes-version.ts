@@ -1,5 +1,6 @@
 import { show } from '../../text/wording';
 import { reportForm, semanticVersion } from '../shared/value-forms';
+import { controlPlaneExample } from './examples';
 import { clusterApiRule, MACHINE_GROUPS, machineSpecOf } from './objects';
 
 export const kubernetesVersion = clusterApiRule({
@@ -10,22 +11,13 @@ export const kubernetesVersion = clusterApiRule({
   prevents: ['must be a valid semantic version'],
   fixes: 'unsafe',
   kinds: ['Cluster', 'KubeadmControlPlane', 'Machine', ...MACHINE_GROUPS],
-  example: {
-    files: {
-      'control-plane.yaml': `
-        apiVersion: controlplane.cluster.x-k8s.io/v1beta2
-        kind: KubeadmControlPlane
-        metadata:
-          name: shop
-        spec:
-          version: «v1.34»`,
-    },
-  },
+  example: controlPlaneExample(`
+    spec:
+      version: «v1.34»`),
   check({ resource, report }) {
     const { root, kind } = resource;
-    const node = (
-      kind === 'Cluster' ? root.at('spec', 'topology') : (machineSpecOf(resource) ?? root.get('spec'))
-    )?.get('version');
+    const holder = kind === 'Cluster' ? root.at('spec', 'topology') : (machineSpecOf(resource) ?? root.get('spec'));
+    const node = holder?.get('version');
     if (node?.type === 'number')
       report(node, `The version ${show(node)} is a number; it must be a valid semantic version such as v1.34.0.`);
     // A value with no digit is a blank that some script fills in.

@@ -2,8 +2,11 @@ import { meetsRequirement } from '../../kubernetes/api/label-selectors';
 import { addField, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
-import { CLUSTER_NAME_LABEL, clusterApiRule, GROUP, MACHINE_GROUPS, mayHaveOtherFields } from './objects';
+import { unsafeFix } from '../rule';
+import { mayHaveOtherFields } from '../shared/fields';
+import type { Report } from '../shared/report';
+import { workersExample } from './examples';
+import { CLUSTER_NAME_LABEL, clusterApiRule, GROUP, MACHINE_GROUPS } from './objects';
 
 /** The webhooks put these on the template themselves. */
 const ADDED_LABELS = [CLUSTER_NAME_LABEL, `${GROUP}/deployment-name`, `${GROUP}/set-name`];
@@ -20,31 +23,20 @@ export const machineTemplate = clusterApiRule({
   ],
   fixes: 'unsafe',
   kinds: MACHINE_GROUPS,
-  example: {
-    files: {
-      'workers.yaml': `
-        apiVersion: cluster.x-k8s.io/v1beta2
-        kind: MachineDeployment
-        metadata:
-          name: shop-workers
+  example: workersExample(`
+    spec:
+      clusterName: shop
+      template:
         spec:
-          clusterName: shop
-          template:
-            spec:
-              clusterName: «staging»`,
-    },
-  },
+          clusterName: «staging»`),
   check({ resource: { root }, report }) {
     const [outer, inner] = [root.at('spec', 'clusterName'), root.at('spec', 'template', 'spec', 'clusterName')];
     if (outer?.string && inner?.string && outer.string !== inner.string) {
-      report(
-        inner,
-        `spec.clusterName and spec.template.spec.clusterName must be set to the same value, but are ${show(outer)} and ${show(inner)}.`,
-        {
-          related: [{ at: outer, message: 'The other name' }],
-          fix: unsafeFix(`Change to ${show(outer)}`, replaceValue(inner, outer.string)),
-        },
-      );
+      const demand = 'spec.clusterName and spec.template.spec.clusterName must be set to the same value';
+      report(inner, `${demand}, but are ${show(outer)} and ${show(inner)}.`, {
+        related: [{ at: outer, message: 'The other name' }],
+        fix: unsafeFix(`Change to ${show(outer)}`, replaceValue(inner, outer.string)),
+      });
     }
     const [selector, metadata] = [root.at('spec', 'selector'), root.at('spec', 'template', 'metadata')];
     const labels = metadata?.get('labels');
@@ -52,7 +44,8 @@ export const machineTemplate = clusterApiRule({
   },
 });
 
-function checkSelector(selector: Node, labels: Node | undefined, report: RuleContext['report']): void {
+function checkSelector(selector: Node, labels: Node | undefined, report: Report): void {
+  const demand = "The template's labels must match spec.selector";
   const related = labels && [{ at: labels, message: "The template's labels" }];
   for (const wanted of selector.get('matchLabels')?.fields ?? []) {
     const label = labels?.get(wanted.name);
@@ -60,7 +53,7 @@ function checkSelector(selector: Node, labels: Node | undefined, report: RuleCon
     if (mayMatch || wanted.hasUnknownName || wanted.name === CLUSTER_NAME_LABEL) continue;
     const found = label ? `${show(label)} there` : 'not among them';
     const edits = label ? replaceValue(label, wanted) : labels && addField(labels, wanted.name, wanted);
-    report(wanted, `The template's labels must match spec.selector, but ${quote(wanted.name)} is ${found}.`, {
+    report(wanted, `${demand}, but ${quote(wanted.name)} is ${found}.`, {
       related,
       fix: unsafeFix('Give the template this label', edits),
     });
@@ -70,10 +63,6 @@ function checkSelector(selector: Node, labels: Node | undefined, report: RuleCon
     const label = labels?.get(key);
     if (expression.holdsUnknown || label?.isUnknown || ADDED_LABELS.includes(key)) continue;
     if (meetsRequirement(expression, label?.text) !== false) continue;
-    report(
-      expression,
-      `The template's labels must match spec.selector, but do not meet this demand on ${quote(key)}.`,
-      { related },
-    );
+    report(expression, `${demand}, but do not meet this demand on ${quote(key)}.`, { related });
   }
 }

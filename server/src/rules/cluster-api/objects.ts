@@ -1,9 +1,10 @@
 // What the Cluster API rules share.
 import { referencesJudgedBy, referencesOf } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
-import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
+import { mayShareNamespace, type Match, type Scope } from '../../kubernetes/scope/scope';
 import type { Node } from '../../text/tree';
 import { resourceRule, type ResourceContext, type ResourceRule } from '../rule';
+import { mayHaveOtherFields } from '../shared/fields';
 
 export const GROUP = 'cluster.x-k8s.io';
 export const CLUSTER_NAME_LABEL = `${GROUP}/cluster-name`;
@@ -62,6 +63,14 @@ export function objectReferencesOf(resource: Resource): Node[] {
   );
 }
 
+export function findCluster(scope: Scope, name: string, namespace?: string): Match {
+  return scope.find({ kind: 'Cluster', group: GROUP, name, namespace });
+}
+
+export function clusterLabelOf({ root }: Resource): string | undefined {
+  return root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
+}
+
 export function controlPlanesOf(cluster: Resource, scope: Scope): readonly Resource[] {
   const link = referencesOf(cluster).find(({ kind }) => kind === 'KubeadmControlPlane');
   return link ? scope.find({ ...link, group: undefined }).resources : [];
@@ -77,12 +86,12 @@ export function plainConfigsOf(cluster: Resource, scope: Scope): readonly Resour
 }
 
 /** By a KubeadmConfig's label, or by the Machine that it bootstraps. */
-export function clusterNameOfConfig({ root, name, namespace }: Resource, scope: Scope): string | undefined {
-  const labelOf = (node: Node) => node.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
+export function clusterNameOfConfig(config: Resource, scope: Scope): string | undefined {
+  const { name, namespace } = config;
   const usesIt = (machine: Resource) =>
     mayShareNamespace(machine, namespace) && machine.root.at('spec', 'bootstrap', 'configRef', 'name')?.text === name;
-  const [machine] = labelOf(root) ? [] : scope.ofKind('Machine', usesIt).resources;
-  return machine ? (machine.root.at('spec', 'clusterName')?.string ?? labelOf(machine.root)) : labelOf(root);
+  const [machine] = clusterLabelOf(config) ? [] : scope.ofKind('Machine', usesIt).resources;
+  return machine ? (machine.root.at('spec', 'clusterName')?.string ?? clusterLabelOf(machine)) : clusterLabelOf(config);
 }
 
 /** Whether a control plane has its etcd on its own machines or outside; undefined if that is unknown. */
@@ -95,9 +104,4 @@ export function etcdOf(controlPlane: Resource): 'stacked' | 'external' | undefin
     node = next;
   }
   return node.isUnknown ? undefined : 'external';
-}
-
-/** Whether a map, or the name of one of its fields, is filled in later. */
-export function mayHaveOtherFields(map: Node | undefined): boolean {
-  return map !== undefined && (map.isUnknown || map.hasUnknownKey);
 }

@@ -5,6 +5,7 @@ import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
 import { isAbsent, probablyMeant, reportNearMiss } from '../shared/near-miss';
 import { changeTo, type ResourceContext, unsafeFix } from '../rule';
+import { workersExample } from './examples';
 import { clusterApiRule, MACHINE_GROUPS } from './objects';
 
 const TEMPLATE = 'Template';
@@ -21,24 +22,16 @@ export const reference = clusterApiRule({
   prevents: ['missing Spec.Template on', 'must match metadata.namespace', 'failed to retrieve'],
   fixes: 'unsafe',
   kinds: ['Cluster', 'KubeadmControlPlane', 'Machine', 'MachineHealthCheck', ...MACHINE_GROUPS],
-  example: {
-    files: {
-      'workers.yaml': `
-        apiVersion: cluster.x-k8s.io/v1beta2
-        kind: MachineDeployment
-        metadata:
-          name: shop-workers
+  example: workersExample(`
+    spec:
+      clusterName: shop
+      template:
         spec:
           clusterName: shop
-          template:
-            spec:
-              clusterName: shop
-              infrastructureRef:
-                apiGroup: infrastructure.cluster.x-k8s.io
-                kind: «DockerMachine»
-                name: shop-workers`,
-    },
-  },
+          infrastructureRef:
+            apiGroup: infrastructure.cluster.x-k8s.io
+            kind: «DockerMachine»
+            name: shop-workers`),
   check(context) {
     const { namespace } = context.resource;
     for (const link of referencesJudgedBy(context.resource, 'cluster-api/reference')) {
@@ -82,15 +75,12 @@ function reportUnusedSibling(link: Link, { resource, scope, report }: ResourceCo
     (sibling) => !others.some((other) => other !== sibling && mayReferTo(other.root, sibling)),
   );
   if (unused?.writtenName === undefined || rivals.length > 0) return;
-  report(
-    name,
-    `${kind} ${show(name)} is not in view, while nothing refers to ${unused.label} beside it. ${consequenceOf(link)}`,
-    {
-      uncertain: true,
-      related: probablyMeant(unused),
-      fix: changeTo(name, unused.writtenName),
-    },
-  );
+  const fault = `${kind} ${show(name)} is not in view, while nothing refers to ${unused.label} beside it.`;
+  report(name, `${fault} ${consequenceOf(link)}`, {
+    uncertain: true,
+    related: probablyMeant(unused),
+    fix: changeTo(name, unused.writtenName),
+  });
 }
 
 /** Whether a reference anywhere below this node has the object's kind and may have its name. */

@@ -1,4 +1,5 @@
 import { changeTo } from '../rule';
+import { controlPlaneExample } from './examples';
 import { clusterApiRule, etcdOf } from './objects';
 
 export const replicas = clusterApiRule({
@@ -11,29 +12,19 @@ export const replicas = clusterApiRule({
   prevents: ['cannot be an even number when etcd is stacked', 'cannot be less than or equal to 0'],
   fixes: 'unsafe',
   kinds: ['KubeadmControlPlane'],
-  example: {
-    files: {
-      'control-plane.yaml': `
-        apiVersion: controlplane.cluster.x-k8s.io/v1beta2
-        kind: KubeadmControlPlane
-        metadata:
-          name: shop
-        spec:
-          replicas: «2»
-          version: v1.34.0`,
-    },
-  },
+  example: controlPlaneExample(`
+    spec:
+      replicas: «2»
+      version: v1.34.0`),
   check({ resource, report }) {
     const node = resource.root.at('spec', 'replicas');
     const count = node?.number;
     if (!node || count === undefined) return;
     if (count <= 0) report(node, `A control plane's replicas cannot be less than or equal to 0, but are ${count}.`);
     else if (count % 2 === 0 && etcdOf(resource) === 'stacked') {
-      report(
-        node,
-        `The replicas cannot be an even number when etcd is stacked; use ${count - 1} or ${count + 1}, or set etcd.external.`,
-        { fix: changeTo(node, count + 1) },
-      );
+      const advice = `use ${count - 1} or ${count + 1}, or set etcd.external`;
+      const fix = changeTo(node, count + 1);
+      report(node, `The replicas cannot be an even number when etcd is stacked; ${advice}.`, { fix });
     }
   },
 });

@@ -1,4 +1,5 @@
 import { referencesJudgedBy } from '../../kubernetes/references/references';
+import type { Resource } from '../../kubernetes/resource';
 import { addField, replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { isAbsent, reportNearMiss } from '../shared/near-miss';
@@ -43,12 +44,8 @@ export const resourceSet = clusterApiRule({
       if (isAbsent(context, link)) reportNearMiss(link, context);
       const { resources, isDistant } = scope.find(link);
       const [secret] = resources;
-      if (
-        kind !== 'Secret' ||
-        !secret ||
-        resources.some(({ root }) => root.get('type')?.isUnknown || root.get('type')?.text === SECRET_TYPE)
-      )
-        continue;
+      const mayHaveType = ({ root }: Resource) => root.get('type')?.isUnknown || root.get('type')?.text === SECRET_TYPE;
+      if (kind !== 'Secret' || !secret || resources.some(mayHaveType)) continue;
       const type = secret.root.get('type');
       const edits = type
         ? replaceValue(type, SECRET_TYPE)

@@ -2,9 +2,9 @@ import { isMissing } from '../../kubernetes/scope/scope';
 import { dataKey, dataKeysOf, mayGainKeys } from '../../kubernetes/data/keys';
 import { renameKey } from '../../text/edit/edits';
 import { listed, quote } from '../../text/wording';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
+import { unsafeFix } from '../rule';
 import { CLUSTER } from './examples';
-import { etcdOfCluster, findSupplied, mayUseKubeadm, suppliedSecret, type SuppliedSecret } from './secrets';
+import { findSupplied, hasStackedEtcd, mayUseKubeadm, suppliedSecretRule, type SecretContext } from './secrets';
 
 const LOOK_ALIKES = new Map([
   ['tls.crt', /(crt|cert|pub)$/i],
@@ -12,7 +12,7 @@ const LOOK_ALIKES = new Map([
   ['value', /config|^value\./i],
 ]);
 
-export const secretKeys = resourceRule({
+export const secretKeys = suppliedSecretRule({
   id: 'cluster-api/secret-keys',
   severity: 'error',
   summary: 'A Secret that is supplied to a Cluster lacks a key that Cluster API reads.',
@@ -21,7 +21,6 @@ export const secretKeys = resourceRule({
     'Only the CA of an external etcd needs no key.',
   prevents: ['missing data for key tls.crt', 'missing key data', 'missing key "value" in secret data'],
   fixes: 'unsafe',
-  kinds: ['Secret'],
   example: {
     files: {
       'cluster.yaml': CLUSTER,
@@ -37,36 +36,28 @@ export const secretKeys = resourceRule({
     },
   },
   check(context) {
-    const { resource, report } = context;
-    const supplied = context.once(suppliedSecret);
-    if (!supplied || mayGainKeys(resource)) return;
+    const { resource, purpose, uncertain, report } = context;
+    if (mayGainKeys(resource)) return;
     const present = dataKeysOf(resource);
-    for (const key of keysNeeded(supplied, context).filter((name) => !dataKey(resource, name))) {
-      const slips = present.filter(({ name }) => !LOOK_ALIKES.has(name) && LOOK_ALIKES.get(key)!.test(name));
-      const slip = slips.length === 1 ? slips[0] : undefined;
-      const had = listed(
-        present.map(({ name }) => quote(name)),
-        'and',
-        5,
-      );
-      report(
-        slip?.key ?? resource.location,
-        `Cluster API reads the key "${key}" of ${resource.label}, which has only ${had} (missing data for key).`,
-        {
-          // A CA's key may stay outside the cluster, with every certificate signed there.
-          uncertain: supplied.uncertain || (key === 'tls.key' && supplied.purpose === 'ca'),
-          fix: slip && unsafeFix(`Rename to "${key}"`, renameKey(slip, key)),
-        },
-      );
+    const names = present.map(({ name }) => quote(name));
+    for (const key of keysNeeded(context).filter((name) => !dataKey(resource, name))) {
+      const similar = present.filter(({ name }) => !LOOK_ALIKES.has(name) && LOOK_ALIKES.get(key)!.test(name));
+      const misnamed = similar.length === 1 ? similar[0] : undefined;
+      const fault = `Cluster API reads the key "${key}" of ${resource.label}, which has only ${listed(names, 'and', 5)}`;
+      report(misnamed?.key ?? resource.location, `${fault} (missing data for key).`, {
+        // A CA's key may stay outside the cluster, with every certificate signed there.
+        uncertain: uncertain || (key === 'tls.key' && purpose === 'ca'),
+        fix: misnamed && unsafeFix(`Rename to "${key}"`, renameKey(misnamed, key)),
+      });
     }
   },
 });
 
-function keysNeeded({ purpose, cluster, clusterName }: SuppliedSecret, context: ResourceContext): string[] {
+function keysNeeded(context: SecretContext): string[] {
+  const { purpose, cluster } = context;
   if (purpose === 'kubeconfig') return ['value'];
   if (!mayUseKubeadm(cluster)) return [];
-  const kubeconfig = purpose === 'ca' ? findSupplied(context, clusterName, 'kubeconfig') : undefined;
-  const isExternalCa = kubeconfig !== undefined && !isMissing(kubeconfig);
-  const needsNoKey = isExternalCa || (purpose === 'etcd' && etcdOfCluster(cluster, context) !== 'stacked');
+  const isExternalCa = purpose === 'ca' && !isMissing(findSupplied(context, 'kubeconfig'));
+  const needsNoKey = isExternalCa || (purpose === 'etcd' && !hasStackedEtcd(context));
   return needsNoKey ? ['tls.crt'] : ['tls.crt', 'tls.key'];
 }

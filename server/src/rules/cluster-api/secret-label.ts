@@ -1,11 +1,12 @@
 import { addField } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
-import { changeTo, resourceRule, safeFix } from '../rule';
+import { changeTo, safeFix } from '../rule';
+import { mayHaveOtherFields } from '../shared/fields';
 import { CLUSTER } from './examples';
-import { CLUSTER_NAME_LABEL, mayHaveOtherFields } from './objects';
-import { mayUseKubeadm, suppliedSecret } from './secrets';
+import { CLUSTER_NAME_LABEL } from './objects';
+import { mayUseKubeadm, suppliedSecretRule } from './secrets';
 
-export const secretLabel = resourceRule({
+export const secretLabel = suppliedSecretRule({
   id: 'cluster-api/secret-label',
   severity: 'error',
   summary: `A Secret that is supplied to a Cluster lacks the label ${CLUSTER_NAME_LABEL}.`,
@@ -14,7 +15,6 @@ export const secretLabel = resourceRule({
     'CAs are still found by a slower read, but the documents demand the label on all.',
   prevents: ['error fetching REST client config for remote cluster', 'Secret "shop-kubeconfig" not found'],
   fixes: 'safe',
-  kinds: ['Secret'],
   example: {
     files: {
       'cluster.yaml': CLUSTER,
@@ -27,41 +27,27 @@ export const secretLabel = resourceRule({
           value: \${KUBECONFIG_TEXT}`,
     },
   },
-  check(context) {
-    const supplied = context.once(suppliedSecret);
-    if (!supplied || (supplied.purpose !== 'kubeconfig' && !mayUseKubeadm(supplied.cluster))) return;
-    const { clusterName, purpose, cluster, uncertain } = supplied;
-    const metadata = context.resource.root.get('metadata')!;
+  check({ resource, clusterName, purpose, cluster, uncertain, report }) {
+    if (purpose !== 'kubeconfig' && !mayUseKubeadm(cluster)) return;
+    const metadata = resource.root.get('metadata')!;
     const labels = metadata.field('labels');
     const label = labels?.get(CLUSTER_NAME_LABEL);
     if (label?.isUnknown || label?.text === clusterName || mayHaveOtherFields(labels)) return;
     const related = cluster && [{ at: cluster.location, message: 'The Cluster' }];
     if (label) {
-      context.report(
-        label,
-        `By its name this Secret belongs to the cluster ${quote(clusterName)}, but its ${CLUSTER_NAME_LABEL} says ${show(label)}.`,
-        {
-          uncertain: true,
-          related,
-          fix: changeTo(label, clusterName),
-        },
-      );
-      return;
+      const message = `By its name this Secret belongs to the cluster ${quote(clusterName)}, but its ${CLUSTER_NAME_LABEL} says ${show(label)}.`;
+      return report(label, message, { uncertain: true, related, fix: changeTo(label, clusterName) });
     }
     const outcome =
       purpose === 'kubeconfig' ? 'the controllers never see it (not found)' : "the controllers' cache does not hold it";
     const edits = labels
       ? addField(labels, CLUSTER_NAME_LABEL, clusterName)
       : addField(metadata, 'labels', { [CLUSTER_NAME_LABEL]: clusterName });
-    context.report(
-      context.resource.location,
-      `This Secret lacks the label ${CLUSTER_NAME_LABEL}: ${clusterName}, so ${outcome}.`,
-      {
-        severity: purpose === 'kubeconfig' ? 'error' : 'warning',
-        uncertain,
-        related,
-        fix: safeFix('Add the label', edits, "Label all of the cluster's Secrets"),
-      },
-    );
+    report(resource.location, `This Secret lacks the label ${CLUSTER_NAME_LABEL}: ${clusterName}, so ${outcome}.`, {
+      severity: purpose === 'kubeconfig' ? 'error' : 'warning',
+      uncertain,
+      related,
+      fix: safeFix('Add the label', edits, "Label all of the cluster's Secrets"),
+    });
   },
 });

@@ -1,10 +1,10 @@
+import { isMissing } from '../../kubernetes/scope/scope';
 import { replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
-import { isAbsent } from '../shared/near-miss';
 import { resourceRule, unsafeFix } from '../rule';
 import { CLUSTER } from './examples';
-import { CLUSTER_NAME_LABEL, GROUP } from './objects';
-import { mayUseKubeadm, type Purpose } from './secrets';
+import { clusterLabelOf, findCluster } from './objects';
+import { findSupplied, mayUseKubeadm, type Purpose } from './secrets';
 
 /** What kubeadm's files and the documents call the same things. */
 const OTHER_NAMES = new Map<string, Purpose>([
@@ -41,24 +41,17 @@ export const secretName = resourceRule({
           tls.key: \${CA_KEY}`,
     },
   },
-  check(context) {
-    const { root, name, namespace } = context.resource;
-    const clusterName = root.at('metadata', 'labels', CLUSTER_NAME_LABEL)?.string;
-    const purpose =
-      clusterName && name?.startsWith(`${clusterName}-`)
-        ? OTHER_NAMES.get(name.slice(clusterName.length + 1))
-        : undefined;
-    if (!clusterName || !purpose) return;
+  check({ resource, scope, report }) {
+    const clusterName = clusterLabelOf(resource);
+    if (!clusterName || !resource.name?.startsWith(`${clusterName}-`)) return;
+    const purpose = OTHER_NAMES.get(resource.name.slice(clusterName.length + 1));
+    if (!purpose) return;
+    const [cluster] = findCluster(scope, clusterName, resource.namespace).resources;
+    if (!cluster || !mayUseKubeadm(cluster)) return;
+    if (!isMissing(findSupplied({ resource, scope, report, clusterName }, purpose))) return;
+    const node = resource.root.at('metadata', 'name')!;
     const meant = `${clusterName}-${purpose}`;
-    const [cluster] = context.scope.find({ kind: 'Cluster', group: GROUP, name: clusterName, namespace }).resources;
-    if (
-      !cluster ||
-      !mayUseKubeadm(cluster) ||
-      !isAbsent(context, { kind: 'Secret', group: '', name: meant, namespace })
-    )
-      return;
-    const node = root.at('metadata', 'name')!;
-    context.report(node, `Cluster API looks for ${quote(meant)}, and never reads ${show(node)}.`, {
+    report(node, `Cluster API looks for ${quote(meant)}, and never reads ${show(node)}.`, {
       related: [{ at: cluster.location, message: 'The Cluster' }],
       fix: unsafeFix(`Rename to ${quote(meant)}`, replaceValue(node, meant)),
     });

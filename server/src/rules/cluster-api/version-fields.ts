@@ -4,13 +4,14 @@ import { append } from '../../util/grouping';
 import type { Data } from '../../text/edit/render';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
-import { reportArgumentShape } from '../kubeadm/argument-shape';
 import { argumentHolders } from '../kubeadm/arguments';
-import { safeFix, unsafeFix, type RuleContext } from '../rule';
+import { reportArgumentShape } from '../kubeadm/extra-args';
+import { safeFix, unsafeFix } from '../rule';
+import { fieldsNamed } from '../shared/fields';
+import type { Report } from '../shared/report';
+import { clusterExample } from './examples';
 import { movesIn, type Moves } from './moved-fields';
 import { clusterApiRule, CORE_KINDS, kubeadmSpecOf, objectReferencesOf } from './objects';
-
-type Report = RuleContext['report'];
 
 /** The fields whose value is the same in both places. */
 const KEEPS_ITS_VALUE =
@@ -30,20 +31,12 @@ export const versionFields = clusterApiRule({
   ],
   fixes: 'safe',
   kinds: CORE_KINDS,
-  example: {
-    files: {
-      'cluster.yaml': `
-        apiVersion: cluster.x-k8s.io/v1beta2
-        kind: Cluster
-        metadata:
-          name: shop
-        spec:
-          infrastructureRef:
-            «apiVersion»: infrastructure.cluster.x-k8s.io/v1beta2
-            kind: DockerCluster
-            name: shop`,
-    },
-  },
+  example: clusterExample(`
+    spec:
+      infrastructureRef:
+        «apiVersion»: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: DockerCluster
+        name: shop`),
   check({ resource, report }) {
     const version = versionOf(resource.apiVersion);
     if (version !== 'v1beta1' && version !== 'v1beta2') return;
@@ -74,8 +67,7 @@ function checkNewReference(reference: Node, report: Report): void {
       fix: safeFix('Remove the version', replaceValue(apiGroup, group)),
     });
   }
-  const extras = ['namespace', 'uid', 'resourceVersion', 'fieldPath'].flatMap((name) => reference.get(name) ?? []);
-  for (const field of extras) {
+  for (const field of fieldsNamed(reference, ['namespace', 'uid', 'resourceVersion', 'fieldPath'])) {
     report(field.key, `Unknown field ${quote(field.name)}: in v1beta2 a reference has only apiGroup, kind and name.`, {
       fix: unsafeFix('Remove it', remove(field)),
     });
@@ -84,11 +76,8 @@ function checkNewReference(reference: Node, report: Report): void {
 
 function checkOldReference(reference: Node, report: Report): void {
   const apiGroup = reference.get('apiGroup');
-  if (apiGroup)
-    report(
-      apiGroup.key,
-      'Unknown field "apiGroup": in v1beta1 a reference carries apiVersion, with the group and the version.',
-    );
+  const advice = 'in v1beta1 a reference carries apiVersion, with the group and the version';
+  if (apiGroup) report(apiGroup.key, `Unknown field "apiGroup": ${advice}.`);
 }
 
 function reportOldFields(holder: Node, moves: Moves, report: Report): void {

@@ -1,10 +1,8 @@
-import type { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
 import { compareVersions, minorVersion } from '../../values/versions';
 import { show } from '../../text/wording';
-import type { ResourceContext } from '../rule';
 import { CLUSTER } from './examples';
-import { clusterApiRule, controlPlanesOf, GROUP, MACHINE_GROUPS, machineSpecOf } from './objects';
+import { clusterApiRule, controlPlanesOf, findCluster, MACHINE_GROUPS, machineSpecOf } from './objects';
 
 export const versionSkew = clusterApiRule({
   id: 'cluster-api/version-skew',
@@ -35,27 +33,20 @@ export const versionSkew = clusterApiRule({
               version: «v1.34.1»`,
     },
   },
-  check(context) {
-    const own = machineSpecOf(context.resource)?.get('version');
-    const versions = controlPlanesFor(context).map(({ root }) => root.at('spec', 'version'));
-    if (!own || !versions[0] || !versions.every((version) => isNewer(own, version))) return;
-    context.report(
-      own,
-      `These machines run ${show(own)}, which is higher than the control plane's ${show(versions[0])}; upgrade that first.`,
-      {
-        related: [{ at: versions[0], message: "The control plane's version" }],
-      },
-    );
+  check({ resource, scope, report }) {
+    const own = machineSpecOf(resource)?.get('version');
+    const name = resource.root.at('spec', 'clusterName')?.string;
+    if (!own || !name) return;
+    const versions = findCluster(scope, name, resource.namespace)
+      .resources.flatMap((cluster) => controlPlanesOf(cluster, scope))
+      .map(({ root }) => root.at('spec', 'version'));
+    if (!versions[0] || !versions.every((version) => isNewer(own, version))) return;
+    const fault = `These machines run ${show(own)}, which is higher than the control plane's ${show(versions[0])}`;
+    report(own, `${fault}; upgrade that first.`, {
+      related: [{ at: versions[0], message: "The control plane's version" }],
+    });
   },
 });
-
-function controlPlanesFor({ resource, scope }: ResourceContext): readonly Resource[] {
-  const name = resource.root.at('spec', 'clusterName')?.string;
-  const clusters = name
-    ? scope.find({ kind: 'Cluster', group: GROUP, name, namespace: resource.namespace }).resources
-    : [];
-  return clusters.flatMap((cluster) => controlPlanesOf(cluster, scope));
-}
 
 function isNewer(version: Node, other: Node | undefined): boolean {
   const [ours, theirs] = [minorVersion(version.string ?? ''), minorVersion(other?.string ?? '')];

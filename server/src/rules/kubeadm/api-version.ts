@@ -10,11 +10,11 @@ import {
   chosenRelease,
   COMPONENTS,
   GROUP,
-  installedRelease,
   isKubeadmsOwn,
   kindOf,
   kindsIn,
   kubeadmDocuments,
+  releaseOf,
   V1BETA3,
   V1BETA4,
 } from './configuration';
@@ -53,24 +53,18 @@ export const apiVersion = documentRule({
     const { root } = context.document;
     const node = root?.get('apiVersion');
     if (!root || node?.string === undefined) return;
-    const component = COMPONENTS.get(kindOf(root));
-    if (component && component.apiVersion !== node.string) {
-      context.report(
-        node,
-        `${kindOf(root)} has the API version ${component.apiVersion}, not ${show(node)} (unknown configuration APIs).`,
-        {
-          fix: unsafeFix(`Change to ${component.apiVersion}`, replaceValue(node, component.apiVersion)),
-        },
-      );
+    const kind = kindOf(root);
+    const wanted = COMPONENTS.get(kind)?.apiVersion;
+    if (wanted && wanted !== node.string) {
+      context.report(node, `${kind} has the API version ${wanted}, not ${show(node)} (unknown configuration APIs).`, {
+        fix: unsafeFix(`Change to ${wanted}`, replaceValue(node, wanted)),
+      });
     } else if (isKubeadmsOwn(root)) {
       checkVersion(node, context);
       checkKind(root, [...(kindsIn(node.string)?.keys() ?? [])], context);
-    } else if (!component && closest(kindOf(root), COMPONENTS.keys())) {
-      checkKind(
-        root,
-        [...COMPONENTS].filter(([, known]) => known.apiVersion === node.string).map(([kind]) => kind),
-        context,
-      );
+    } else if (!wanted && closest(kind, COMPONENTS.keys())) {
+      const kinds = [...COMPONENTS.keys()].filter((known) => COMPONENTS.get(known)!.apiVersion === node.string);
+      checkKind(root, kinds, context);
     }
   },
 });
@@ -78,7 +72,7 @@ export const apiVersion = documentRule({
 function checkVersion(node: Node, context: DocumentContext): void {
   const { report } = context;
   const chosen = chosenRelease(context);
-  const release = chosen ?? installedRelease(context);
+  const release = releaseOf(context);
   const isBefore = (other: string) => release !== undefined && compareVersions(release, other) < 0;
   const target = isBefore(FIRST_WITH_V1BETA4) ? V1BETA3 : V1BETA4;
   const migration = () => {
@@ -92,14 +86,8 @@ function checkVersion(node: Node, context: DocumentContext): void {
     if (chosen && isBefore(removal)) return;
     const uncertain = release === undefined || isBefore(removal);
     const advice = uncertain ? ' For an older kubeadm, set kubernetesVersion in the settings.' : '';
-    report(
-      node,
-      `${node.text} is an old API spec that kubeadm refuses from ${removal} on; use v1beta3 or, from 1.31 on, v1beta4.${advice}`,
-      {
-        uncertain,
-        fix: migration(),
-      },
-    );
+    const fault = `${node.text} is an old API spec that kubeadm refuses from ${removal} on`;
+    report(node, `${fault}; use v1beta3 or, from 1.31 on, v1beta4.${advice}`, { uncertain, fix: migration() });
   } else if (node.text === V1BETA3) {
     if (target === V1BETA3) return;
     const isGone = release !== undefined && !isBefore(END_OF_V1BETA3);
@@ -114,10 +102,8 @@ function checkVersion(node: Node, context: DocumentContext): void {
   } else if (node.text === V1BETA4) {
     // kubeadm 1.31 can also install 1.30.
     if (!isBefore(chosen ? FIRST_WITH_V1BETA4 : '1.30')) return;
-    report(
-      node,
-      `${V1BETA4} needs kubeadm ${FIRST_WITH_V1BETA4} or later, but this file is for ${release}; use v1beta3 (experimental API spec).`,
-    );
+    const fault = `${V1BETA4} needs kubeadm ${FIRST_WITH_V1BETA4} or later, but this file is for ${release}`;
+    report(node, `${fault}; use v1beta3 (experimental API spec).`);
   } else {
     report(node, `Kubeproof knows no ${show(node)}; kubeadm's API versions are v1beta3 and v1beta4.`, {
       severity: isNewer ? 'info' : undefined,

@@ -1,8 +1,14 @@
 import type { Node } from '../../text/tree';
-import type { RuleContext } from '../rule';
+import type { Report } from '../shared/report';
 import { formOf, reportForm, reportForms } from '../shared/value-forms';
 import { kindOf, kubeadmRule } from './configuration';
 import { bootstrapToken } from './forms';
+
+/** Only `kubeadm join` looks at these. */
+const DISCOVERY_FORMS = {
+  'caCertHashes[]': formOf('"sha256:" and 64 hexadecimal digits', /^sha256:[\da-f]{64}$/i),
+  apiServerEndpoint: formOf('a host and port without a scheme', (text) => !/^\w+:\/\/[^:]*$/.test(text)),
+};
 
 export const bootstrap = kubeadmRule({
   id: 'kubeadm/bootstrap',
@@ -32,20 +38,17 @@ export const bootstrap = kubeadmRule({
   },
 });
 
-function checkToken(entry: Node, report: RuleContext['report']): void {
+function checkToken(entry: Node, report: Report): void {
   const [token, expires, groups, usages] = ['token', 'expires', 'groups', 'usages'].map((name) => entry.get(name));
   if (token) reportForm(token, bootstrapToken, report);
   if (expires && entry.get('ttl')) report(expires.key, 'A token\'s "ttl" and "expires" are mutually exclusive.');
   if (usages?.items.length && !usages.holdsUnknown && usages.items.every(({ text }) => text === 'signing')) {
-    const whose = groups ? 'its' : 'the default';
-    report(
-      usages,
-      `A token belongs to ${whose} groups, so its usages must include "authentication" (token groups cannot be specified).`,
-    );
+    const fault = `A token belongs to ${groups ? 'its' : 'the default'} groups, so its usages must include "authentication"`;
+    report(usages, `${fault} (token groups cannot be specified).`);
   }
 }
 
-function checkDiscovery(root: Node, report: RuleContext['report']): void {
+function checkDiscovery(root: Node, report: Report): void {
   const discovery = root.get('discovery');
   if (discovery && discovery.kind !== 'map') return;
   const [byToken, byFile] = [discovery?.get('bootstrapToken'), discovery?.get('file')];
@@ -58,21 +61,11 @@ function checkDiscovery(root: Node, report: RuleContext['report']): void {
     if (!field || field.string === '') report(byToken, `Required value: token-based discovery needs "${name}".`);
   }
   const hashes = byToken.get('caCertHashes');
+  const hasHashes = hashes && (hashes.kind !== 'list' || hashes.items.length > 0);
   const skip = byToken.get('unsafeSkipCAVerification');
-  if ((!hashes || (hashes.kind === 'list' && hashes.items.length === 0)) && (!skip || skip.boolean === false)) {
-    report(
-      byToken,
-      'Token-based discovery needs caCertHashes to trust the cluster, or else unsafeSkipCAVerification: true.',
-    );
+  if (!hasHashes && (!skip || skip.boolean === false)) {
+    const demand = 'Token-based discovery needs caCertHashes to trust the cluster';
+    report(byToken, `${demand}, or else unsafeSkipCAVerification: true.`);
   }
-  // Only `kubeadm join` looks at these.
-  reportForms(
-    byToken,
-    {
-      'caCertHashes[]': formOf('"sha256:" and 64 hexadecimal digits', /^sha256:[\da-f]{64}$/i),
-      apiServerEndpoint: formOf('a host and port without a scheme', (text) => !/^\w+:\/\/[^:]*$/.test(text)),
-    },
-    report,
-    { severity: 'warning' },
-  );
+  reportForms(byToken, DISCOVERY_FORMS, report, { severity: 'warning' });
 }

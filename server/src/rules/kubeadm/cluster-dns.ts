@@ -1,10 +1,11 @@
-import { contains, formatAddress, formatCidr, networkOf, parseAddress, parseCidr } from '../../values/addresses';
+import { formatAddress, formatCidr, networkOf, parseAddress } from '../../values/addresses';
 import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
+import { networkContaining } from '../shared/networks';
 import { documentOfKind, kubeadmRule } from './configuration';
-import { DEFAULT_SERVICE_SUBNET, serviceRangesOf } from './ranges';
+import { DEFAULT_SERVICES, subnetsOf } from './ranges';
 
 /** kubeadm gives CoreDNS the tenth address of the service subnet. */
 const DNS_OFFSET = 10n;
@@ -25,27 +26,18 @@ export const clusterDns = kubeadmRule({
     kind: KubeletConfiguration
     clusterDNS: [«10.96.0.10»]`),
   check(root, context) {
-    const cluster = documentOfKind(context, 'ClusterConfiguration');
-    const ranges = cluster ? serviceRangesOf(cluster) : [];
-    const [primary] = ranges;
+    const subnets = subnetsOf(documentOfKind(context, 'ClusterConfiguration'), 'serviceSubnet');
+    const primary = subnets[0]?.range;
     if (!primary) return;
     for (const server of root.select('clusterDNS[]')) {
       const address = parseAddress(server.string ?? '');
       // Any other address may be a cache on the node or a server outside the cluster.
-      if (
-        !address ||
-        !contains(parseCidr(DEFAULT_SERVICE_SUBNET)!, address) ||
-        ranges.some((range) => contains(range, address))
-      )
-        continue;
+      if (!networkContaining([DEFAULT_SERVICES], address) || networkContaining(subnets, address)) continue;
       const meant = formatAddress({ family: primary.family, value: networkOf(primary).value + DNS_OFFSET });
-      context.report(
-        server,
-        `clusterDNS ${show(server)} lies outside serviceSubnet ${formatCidr(primary)}, in which CoreDNS gets ${meant}.`,
-        {
-          fix: unsafeFix(`Change to ${meant}`, replaceValue(server, meant)),
-        },
-      );
+      const fault = `clusterDNS ${show(server)} lies outside serviceSubnet ${formatCidr(primary)}`;
+      context.report(server, `${fault}, in which CoreDNS gets ${meant}.`, {
+        fix: unsafeFix(`Change to ${meant}`, replaceValue(server, meant)),
+      });
     }
   },
 });

@@ -75,6 +75,10 @@ export function installedRelease(context: DocumentContext): string | undefined {
   return minorVersion(cluster?.get('kubernetesVersion')?.string?.replace(/^(stable|latest)-/, '') ?? '');
 }
 
+export function releaseOf(context: DocumentContext): string | undefined {
+  return chosenRelease(context) ?? installedRelease(context);
+}
+
 /** `1.30` and 1 give `1.31`. */
 export function releaseAfter(release: string, steps: number): string {
   return release.replace(/\d+$/, (minor) => String(Number(minor) + steps));

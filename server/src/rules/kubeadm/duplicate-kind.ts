@@ -15,16 +15,12 @@ export const duplicateKind = kubeadmRule({
     kind: «ClusterConfiguration»
     certificatesDir: /srv/pki`),
   check(root, context) {
-    const first = kubernetesDocuments(context.db, context.file).find(
-      (other) => other.root && kindOf(other.root) === kindOf(root),
-    )?.root;
+    const kind = kindOf(root);
+    const documents = kubernetesDocuments(context.db, context.file);
+    const first = documents.find((other) => other.root && kindOf(other.root) === kind)?.root;
     if (!first || first === root || kubeadmDocuments(context).length === 0) return;
-    context.report(
-      root.get('kind')!,
-      `The kind ${kindOf(root)} is specified twice in this file; merge the two documents.`,
-      {
-        related: [{ at: first.get('kind')!, message: 'The first one' }],
-      },
-    );
+    context.report(root.get('kind')!, `The kind ${kind} is specified twice in this file; merge the two documents.`, {
+      related: [{ at: first.get('kind')!, message: 'The first one' }],
+    });
   },
 });

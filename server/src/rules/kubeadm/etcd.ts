@@ -28,12 +28,9 @@ export const etcd = kubeadmRule({
 
     const fileAt = (name: string) => (external.get(name)?.string === '' ? undefined : external.get(name));
     const [ca, certificate, key] = ['caFile', 'certFile', 'keyFile'].map(fileAt);
-    if (!certificate !== !key) {
-      report(
-        (certificate ?? key)!.key,
-        `Either both or none of certFile and keyFile must be set, but ${key ? 'certFile' : 'keyFile'} is missing.`,
-      );
-    }
+    const [lone, missing] = key ? [key, 'certFile'] : [certificate, 'keyFile'];
+    if (lone && !(certificate && key))
+      report(lone.key, `Either both or none of certFile and keyFile must be set, but ${missing} is missing.`);
     if (certificate && key && !ca) report(certificate.key, 'Setting certFile and keyFile requires caFile.');
 
     const usesTls = Boolean(ca ?? certificate ?? key);

@@ -1,10 +1,13 @@
+import { all, listOf, mapOf, object, STRING } from '../../schema/compact';
+import { sitesOf } from '../../schema/walk';
 import { renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { quote } from '../../text/wording';
-import { safeFix, type RuleContext } from '../rule';
+import { quote, show } from '../../text/wording';
+import { safeFix } from '../rule';
+import { reportWrongTypes } from '../schema/wrong-type';
 import { kubeadmExample } from '../shared/examples';
-import { reportArgumentShape } from './argument-shape';
-import { argumentHolders, argumentsIn } from './arguments';
+import type { Report } from '../shared/report';
+import { argumentHolders, argumentsAsList, argumentsAsMap, argumentsIn } from './arguments';
 import { apiVersionOf, kubeadmRule, V1BETA4 } from './configuration';
 
 export const extraArgs = kubeadmRule({
@@ -35,18 +38,38 @@ export const extraArgs = kubeadmRule({
   },
 });
 
-export function reportDashedNames(holder: Node, report: RuleContext['report']): void {
+const SHAPES = {
+  list: {
+    noun: 'a list',
+    content: 'of items with "name" and "value"',
+    schema: listOf(object(all(STRING, 'name value'))),
+    convert: argumentsAsList,
+  },
+  map: { noun: 'a mapping', content: 'from names to values', schema: mapOf(STRING), convert: argumentsAsMap },
+};
+
+/** Reports extra arguments that are not written as an API version wants them. */
+export function reportArgumentShape(holder: Node, wanted: 'list' | 'map', version: string, report: Report): void {
+  if (holder.isUnknown) return;
+  const { noun, content, schema, convert } = SHAPES[wanted];
+  if (holder.kind === wanted) return reportWrongTypes(sitesOf(holder, schema), report);
+  const edits = holder.kind === 'scalar' ? undefined : convert(holder);
+  const found = { map: 'object', list: 'array', scalar: holder.type }[holder.kind];
+  const demand = `In ${version}, ${quote(holder.name ?? '')} is ${noun} ${content}`;
+  report(holder, `${demand}, not ${show(holder)} (cannot unmarshal ${found}).`, {
+    fix: safeFix(`Convert to ${noun}`, edits, 'Convert all extra arguments'),
+  });
+}
+
+export function reportDashedNames(holder: Node, report: Report): void {
   for (const { name, nameAt, node } of argumentsIn(holder)) {
     if (!name?.startsWith('-')) continue;
     const [bare = '', ...value] = name.replace(/^-+/, '').split('=');
     const edits = holder.kind === 'map' ? renameKey(node, bare) : replaceValue(node.get('name')!, bare);
-    report(
-      nameAt,
-      `kubeadm adds "--" itself, so the name of ${quote(bare)} must have no dashes before it (bad flag syntax).`,
-      {
-        severity: 'warning',
-        fix: bare && value.length === 0 ? safeFix('Remove the dashes', edits) : undefined,
-      },
-    );
+    const fault = `kubeadm adds "--" itself, so the name of ${quote(bare)} must have no dashes before it`;
+    report(nameAt, `${fault} (bad flag syntax).`, {
+      severity: 'warning',
+      fix: bare && value.length === 0 ? safeFix('Remove the dashes', edits) : undefined,
+    });
   }
 }

@@ -5,7 +5,7 @@ import { compareVersions } from '../../values/versions';
 import { listed, quote } from '../../text/wording';
 import { unsafeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
-import { chosenRelease, installedRelease, kubeadmRule, NEWEST_KUBEADM, releaseAfter } from './configuration';
+import { chosenRelease, kubeadmRule, NEWEST_KUBEADM, releaseAfter, releaseOf } from './configuration';
 
 /** The first and the last release of kubeadm that has each gate. */
 export const FEATURE_GATES = new Map<string, readonly [first: string, last?: string]>([
@@ -34,16 +34,13 @@ export const featureGate = kubeadmRule({
   check(root, context) {
     const gates = root.get('featureGates')?.fields ?? [];
     if (gates.length === 0) return;
-    const chosen = chosenRelease(context);
-    const release = chosen ?? installedRelease(context);
+    const release = releaseOf(context);
     const oldest = release ?? NEWEST_KUBEADM;
-    const newest = chosen ?? releaseAfter(oldest, 1);
+    const newest = chosenRelease(context) ?? releaseAfter(oldest, 1);
     const isNewer = isNewerThanKnown(release);
-    const known = [...FEATURE_GATES]
-      .filter(
-        ([, [first, last]]) => compareVersions(first, newest) <= 0 && compareVersions(last ?? oldest, oldest) >= 0,
-      )
-      .map(([name]) => name);
+    const known = [...FEATURE_GATES].flatMap(([name, [first, last = oldest]]) =>
+      compareVersions(first, newest) <= 0 && compareVersions(last, oldest) >= 0 ? [name] : [],
+    );
     for (const gate of gates) {
       if (gate.hasUnknownName || known.includes(gate.name)) continue;
       const [first, last] = FEATURE_GATES.get(gate.name) ?? [];

@@ -25,11 +25,8 @@ export const kubernetesVersion = kubeadmRule({
     const [chosen, own] = [chosenRelease(context), minorVersion(node.string)];
     if (!chosen || !own) return;
     const oldest = releaseAfter(chosen, -1);
-    if (compareVersions(own, oldest) < 0) {
-      context.report(
-        node,
-        `kubeadm ${chosen} only supports deploying clusters with the control plane version >= ${oldest}.0, not ${show(node)}.`,
-      );
-    }
+    if (compareVersions(own, oldest) >= 0) return;
+    const limit = `kubeadm ${chosen} only supports deploying clusters with the control plane version >= ${oldest}.0`;
+    context.report(node, `${limit}, not ${show(node)}.`);
   },
 });

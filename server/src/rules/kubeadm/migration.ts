@@ -15,9 +15,7 @@ export function migrate(documents: readonly Node[], target: string): Edits {
   return combine(
     ...old.flatMap((root) => [
       replaceValue(root.get('apiVersion')!, target),
-      ...[root.field('useHyperKubeImage'), root.get('dns')?.field('type')].flatMap((gone) =>
-        gone ? [remove(gone)] : [],
-      ),
+      ...[root.field('useHyperKubeImage'), root.get('dns')?.field('type')].map((gone) => (gone ? remove(gone) : [])),
       ...(target === V1BETA4 ? toV1beta4(root, init) : []),
     ]),
   );

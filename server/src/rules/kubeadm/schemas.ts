@@ -39,11 +39,8 @@ function kindsOf(isV1beta4: boolean): ReadonlyMap<string, Schema> {
   const endpoint = object({ advertiseAddress: STRING, bindPort: INT32 });
   const patches = object({ directory: STRING });
   const timeouts = object(
-    all(
-      DURATION,
-      `
-    controlPlaneComponentHealthCheck kubeletHealthCheck kubernetesAPICall etcdAPICall tlsBootstrap discovery upgradeManifests`,
-    ),
+    all(DURATION, 'controlPlaneComponentHealthCheck kubeletHealthCheck kubernetesAPICall etcdAPICall'),
+    all(DURATION, 'tlsBootstrap discovery upgradeManifests'),
   );
   const nodeRegistration = object(
     all(STRING, 'name criSocket imagePullPolicy'),
@@ -51,60 +48,6 @@ function kindsOf(isV1beta4: boolean): ReadonlyMap<string, Schema> {
     added({ imagePullSerial: BOOLEAN }),
   );
   const run = { ...HEADER, nodeRegistration, patches, skipPhases: STRINGS, ...added({ dryRun: BOOLEAN, timeouts }) };
-
-  const kinds = new Map<string, Schema>();
-  kinds.set(
-    'InitConfiguration',
-    object(run, {
-      bootstrapTokens: listOf(
-        object(all(STRING, 'token description expires'), all(STRINGS, 'usages groups'), { ttl: DURATION }),
-      ),
-      localAPIEndpoint: endpoint,
-      certificateKey: STRING,
-    }),
-  );
-  kinds.set(
-    'JoinConfiguration',
-    object(run, {
-      caCertPath: STRING,
-      controlPlane: object({ localAPIEndpoint: endpoint, certificateKey: STRING }),
-      discovery: object(dropped({ timeout: DURATION }), {
-        bootstrapToken: object(all(STRING, 'token apiServerEndpoint'), {
-          caCertHashes: STRINGS,
-          unsafeSkipCAVerification: BOOLEAN,
-        }),
-        file: object({ kubeConfigPath: STRING }),
-        tlsBootstrapToken: STRING,
-      }),
-    }),
-  );
-  kinds.set(
-    'ClusterConfiguration',
-    object(
-      HEADER,
-      all(STRING, 'kubernetesVersion controlPlaneEndpoint certificatesDir imageRepository clusterName'),
-      added({ encryptionAlgorithm: STRING, proxy: object({ disabled: BOOLEAN }) }),
-      added(all(DURATION, 'certificateValidityPeriod caCertificateValidityPeriod')),
-      {
-        etcd: object({
-          local: object(image, extras, { dataDir: STRING }, all(STRINGS, 'serverCertSANs peerCertSANs')),
-          external: object(
-            { endpoints: STRINGS },
-            all(STRING, 'caFile certFile keyFile'),
-            added({ httpEndpoints: STRINGS }),
-          ),
-        }),
-        networking: object(all(STRING, 'serviceSubnet podSubnet dnsDomain')),
-        apiServer: object(component, { certSANs: STRINGS }, dropped({ timeoutForControlPlane: DURATION })),
-        controllerManager: object(component),
-        scheduler: object(component),
-        dns: object(image, added({ disabled: BOOLEAN })),
-        featureGates: mapOf(BOOLEAN),
-      },
-    ),
-  );
-  if (!isV1beta4) return kinds;
-
   const steps = all(STRINGS, 'ignorePreflightErrors skipPhases');
   const upgrade = {
     ...steps,
@@ -116,22 +59,57 @@ function kindsOf(isV1beta4: boolean): ReadonlyMap<string, Schema> {
     kubernetesVersion: STRING,
     ...all(BOOLEAN, 'allowExperimentalUpgrades allowRCUpgrades printConfig'),
   };
-  kinds.set(
-    'ResetConfiguration',
-    object(HEADER, steps, all(BOOLEAN, 'cleanupTmpDir dryRun force'), all(STRING, 'certificatesDir criSocket'), {
-      unmountFlags: STRINGS,
-      timeouts,
+  const token = object(all(STRING, 'token description expires'), all(STRINGS, 'usages groups'), { ttl: DURATION });
+  const etcd = object({
+    local: object(image, extras, { dataDir: STRING }, all(STRINGS, 'serverCertSANs peerCertSANs')),
+    external: object({ endpoints: STRINGS }, all(STRING, 'caFile certFile keyFile'), added({ httpEndpoints: STRINGS })),
+  });
+
+  const kinds = {
+    InitConfiguration: object(run, {
+      bootstrapTokens: listOf(token),
+      localAPIEndpoint: endpoint,
+      certificateKey: STRING,
     }),
-  );
-  kinds.set(
-    'UpgradeConfiguration',
-    object(HEADER, {
-      apply: object(upgrade, target, { forceUpgrade: BOOLEAN }),
-      diff: object({ kubernetesVersion: STRING, contextLines: INT32 }),
-      node: object(upgrade),
-      plan: object(target, all(BOOLEAN, 'dryRun etcdUpgrade'), { ignorePreflightErrors: STRINGS }),
-      timeouts,
+    JoinConfiguration: object(run, {
+      caCertPath: STRING,
+      controlPlane: object({ localAPIEndpoint: endpoint, certificateKey: STRING }),
+      discovery: object(dropped({ timeout: DURATION }), {
+        bootstrapToken: object(all(STRING, 'token apiServerEndpoint'), {
+          caCertHashes: STRINGS,
+          unsafeSkipCAVerification: BOOLEAN,
+        }),
+        file: object({ kubeConfigPath: STRING }),
+        tlsBootstrapToken: STRING,
+      }),
     }),
-  );
-  return kinds;
+    ClusterConfiguration: object(HEADER, {
+      ...all(STRING, 'kubernetesVersion controlPlaneEndpoint certificatesDir imageRepository clusterName'),
+      ...added({ encryptionAlgorithm: STRING, proxy: object({ disabled: BOOLEAN }) }),
+      ...added(all(DURATION, 'certificateValidityPeriod caCertificateValidityPeriod')),
+      etcd,
+      networking: object(all(STRING, 'serviceSubnet podSubnet dnsDomain')),
+      apiServer: object(component, { certSANs: STRINGS }, dropped({ timeoutForControlPlane: DURATION })),
+      controllerManager: object(component),
+      scheduler: object(component),
+      dns: object(image, added({ disabled: BOOLEAN })),
+      featureGates: mapOf(BOOLEAN),
+    }),
+    ...added({
+      ResetConfiguration: object(HEADER, steps, {
+        ...all(BOOLEAN, 'cleanupTmpDir dryRun force'),
+        ...all(STRING, 'certificatesDir criSocket'),
+        unmountFlags: STRINGS,
+        timeouts,
+      }),
+      UpgradeConfiguration: object(HEADER, {
+        apply: object(upgrade, target, { forceUpgrade: BOOLEAN }),
+        diff: object({ kubernetesVersion: STRING, contextLines: INT32 }),
+        node: object(upgrade),
+        plan: object(target, all(BOOLEAN, 'dryRun etcdUpgrade'), { ignorePreflightErrors: STRINGS }),
+        timeouts,
+      }),
+    }),
+  };
+  return new Map(Object.entries(kinds));
 }

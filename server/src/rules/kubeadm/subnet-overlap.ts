@@ -1,19 +1,13 @@
-import {
-  contains,
-  formatCidr,
-  hasHostBits,
-  networkOf,
-  overlaps,
-  parseAddress,
-  type Cidr,
-} from '../../values/addresses';
+import { formatCidr, hasHostBits, networkOf, parseAddress } from '../../values/addresses';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
+import { unsafeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
+import { describeNetwork, networkContaining, networkOverlapping, type Network } from '../shared/networks';
+import type { Report } from '../shared/report';
 import { documentOfKind, kubeadmRule } from './configuration';
-import { DEFAULT_SERVICE_SUBNET, rangesIn, serviceRangesOf } from './ranges';
+import { DEFAULT_SERVICES, rangesIn, subnetsOf } from './ranges';
 
 export const subnetOverlap = kubeadmRule({
   id: 'kubeadm/subnet-overlap',
@@ -21,7 +15,7 @@ export const subnetOverlap = kubeadmRule({
   summary: 'The pod and service subnets overlap, or one does not start where it is written to.',
   why:
     'kubeadm lets both pass. A pod and a Service can then get the same address, and traffic to one reaches the other. ' +
-    `The service subnet is ${DEFAULT_SERVICE_SUBNET} unless it is set.`,
+    `The service subnet is ${formatCidr(DEFAULT_SERVICES.range)} unless it is set.`,
   fixes: 'unsafe',
   kinds: ['ClusterConfiguration'],
   example: kubeadmExample(`
@@ -32,37 +26,30 @@ export const subnetOverlap = kubeadmRule({
     const [pods, services] = [root.at('networking', 'podSubnet'), root.at('networking', 'serviceSubnet')];
     for (const subnet of [pods, services]) if (subnet) checkHostBits(subnet, report);
 
-    const serviceRanges = serviceRangesOf(root);
-    const describe = (range: Cidr) => `${services?.text ? '' : 'the default '}serviceSubnet ${formatCidr(range)}`;
-    const podRanges = rangesIn(pods) ?? [];
-    for (const range of podRanges) {
-      const other = serviceRanges.find((service) => overlaps(service, range));
+    const [podSubnets, serviceSubnets] = [subnetsOf(root, 'podSubnet'), subnetsOf(root, 'serviceSubnet')];
+    for (const subnet of podSubnets) {
+      const other = networkOverlapping(serviceSubnets, subnet);
       if (!other) continue;
-      report(
-        pods!,
-        `podSubnet ${formatCidr(range)} overlaps ${describe(other)}, so a pod and a Service can get the same address.`,
-        {
-          related: services && [{ at: services, message: 'The service subnet' }],
-        },
-      );
+      const fault = `${describeNetwork(subnet)} overlaps ${describeNetwork(other)}`;
+      report(pods!, `${fault}, so a pod and a Service can get the same address.`, {
+        related: services && [{ at: services, message: 'The service subnet' }],
+      });
     }
 
     const advertised = documentOfKind(context, 'InitConfiguration')?.at('localAPIEndpoint', 'advertiseAddress');
-    const address = parseAddress(advertised?.string ?? '');
-    if (!advertised || !address) return;
-    const [ofServices, ofPods] = [serviceRanges, podRanges].map((ranges) =>
-      ranges.find((range) => contains(range, address)),
-    );
-    const start = `The node's address ${show(advertised)} lies in`;
-    if (ofServices)
-      report(services ?? advertised, `${start} ${describe(ofServices)}, so a Service can take it.`, {
-        severity: 'info',
-      });
-    if (ofPods) report(pods!, `${start} podSubnet ${formatCidr(ofPods)}, so a pod can take it.`, { severity: 'info' });
+    if (!advertised) return;
+    const checkOutside = (subnets: readonly Network[], at: Node | undefined, user: string) => {
+      const subnet = networkContaining(subnets, parseAddress(advertised.string ?? ''));
+      if (!subnet) return;
+      const fault = `The node's address ${show(advertised)} lies in ${describeNetwork(subnet)}`;
+      report(at ?? advertised, `${fault}, so ${user} can take it.`, { severity: 'info' });
+    };
+    checkOutside(serviceSubnets, services, 'a Service');
+    checkOutside(podSubnets, pods, 'a pod');
   },
 });
 
-function checkHostBits(subnet: Node, report: RuleContext['report']): void {
+function checkHostBits(subnet: Node, report: Report): void {
   const ranges = rangesIn(subnet);
   if (!ranges?.some(hasHostBits)) return;
   const meant = ranges.map(networkOf).map(formatCidr).join(',');

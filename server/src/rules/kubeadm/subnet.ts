@@ -1,13 +1,12 @@
 import { bitsOf, formatCidr, sizeOf, type Cidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import type { RuleContext } from '../rule';
 import { kubeadmExample } from '../shared/examples';
+import { repeatsIn } from '../shared/repeats';
+import type { Report } from '../shared/report';
 import { argumentsIn, argumentValue } from './arguments';
 import { kubeadmRule } from './configuration';
 import { rangesIn } from './ranges';
-
-type Report = RuleContext['report'];
 
 const FEWEST_ADDRESSES = { serviceSubnet: 10n, podSubnet: 14n };
 const MAX_SERVICE_BITS = 20;
@@ -41,13 +40,11 @@ export const subnet = kubeadmRule({
 
 function checkSubnet(subnet: Node, name: keyof typeof FEWEST_ADDRESSES, root: Node, report: Report): void {
   const ranges = rangesIn(subnet);
-  if (!ranges)
-    return report(
-      subnet,
-      `kubeadm couldn't parse subnet ${show(subnet)}: it takes a CIDR, or two joined by a comma with no space.`,
-    );
-  const families = new Set(ranges.map(({ family }) => family));
-  if (families.size < ranges.length)
+  if (!ranges) {
+    const advice = 'it takes a CIDR, or two joined by a comma with no space';
+    return report(subnet, `kubeadm couldn't parse subnet ${show(subnet)}: ${advice}.`);
+  }
+  if (repeatsIn(ranges, ({ family }) => family).length > 0)
     report(subnet, `${name} takes one CIDR, or one of each IP family for dual-stack networking.`);
   const fewest = FEWEST_ADDRESSES[name];
   for (const range of ranges) {
@@ -70,10 +67,8 @@ function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, repor
   const flag = `node-cidr-mask-size-ipv${range.family}`;
   const given = argumentValue(flags, flag);
   if (allocates?.isUnknown || allocates?.text === 'false' || given?.isUnknown) return;
-  if (given?.text && !/^[-+]?\d+$/.test(given.text)) {
-    report(given, `${flag} must be a whole number, not ${show(given)}.`);
-    return;
-  }
+  if (given?.text && !/^[-+]?\d+$/.test(given.text))
+    return report(given, `${flag} must be a whole number, not ${show(given)}.`);
   const mask = given?.text ? Number(given.text) : DEFAULT_NODE_MASK[range.family];
   const general = given ? undefined : argumentValue(flags, 'node-cidr-mask-size');
   const fault = maskFault(range, mask);

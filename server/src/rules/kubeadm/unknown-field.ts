@@ -4,12 +4,11 @@ import { unknownFieldsIn } from '../schema/unknown-field';
 import { kubeadmExample } from '../shared/examples';
 import {
   apiVersionOf,
-  chosenRelease,
-  installedRelease,
   kindOf,
   kubeadmDocuments,
   kubeadmRule,
   NEWEST_KUBEADM,
+  releaseOf,
   sites,
   V1BETA3,
 } from './configuration';
@@ -41,7 +40,7 @@ export const unknownField = kubeadmRule({
       // Patches have directives such as $patch.
       if (field.name.startsWith('$')) continue;
       const note = NOTES.get(field.path);
-      const release = chosenRelease(context) ?? installedRelease(context);
+      const release = releaseOf(context);
       const couldBeNewer =
         !(note ?? advice) &&
         apiVersionOf(root) !== V1BETA3 &&

@@ -2,8 +2,10 @@ import { folderOf, isWithin, joinPath } from '../../project/paths';
 import { addField, addItem, replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
+import { unsafeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
+import { fieldsNamed } from '../shared/fields';
+import type { Report } from '../shared/report';
 import { argumentsIn } from './arguments';
 import { kubeadmDocuments, kubeadmRule } from './configuration';
 
@@ -46,12 +48,13 @@ export const unmountedFile = kubeadmRule({
   },
 });
 
-export function reportUnmountedFiles(cluster: Node, report: RuleContext['report']): void {
+export function reportUnmountedFiles(cluster: Node, report: Report): void {
   for (const component of cluster.fields.filter(({ name }) => PROGRAMS.has(name))) {
     const mounts = mountsOf(cluster, component);
-    for (const { name: flag, value } of mounts ? argumentsIn(component.get('extraArgs')) : []) {
+    if (!mounts) continue;
+    for (const { name: flag, value } of argumentsIn(component.get('extraArgs'))) {
       if (!flag || !FILE_FLAG.test(flag) || !value?.string?.startsWith('/') || value.text.startsWith('/dev/')) continue;
-      if (!mounts?.some((mount) => holds(mount, value.text))) reportUnmounted(component, flag, value, report);
+      if (!mounts.some((mount) => holds(mount, value.text))) reportUnmounted(component, flag, value, report);
       else if (LOG_FLAG.test(flag)) checkWritable(component, value, report);
     }
   }
@@ -61,7 +64,7 @@ export function holds(mount: string, path: string): boolean {
   return isWithin(joinPath(mount, '.'), joinPath(path, '.'));
 }
 
-function reportUnmounted(component: Field, flag: string, path: Node, report: RuleContext['report']): void {
+function reportUnmounted(component: Field, flag: string, path: Node, report: Report): void {
   const isLog = LOG_FLAG.test(flag);
   const mounted = isLog ? folderOf(path.text) : path.text;
   const pathType = isLog ? 'DirectoryOrCreate' : 'File';
@@ -80,19 +83,16 @@ function reportUnmounted(component: Field, flag: string, path: Node, report: Rul
 }
 
 /** Of nested mounts, the innermost counts. */
-function checkWritable(component: Field, log: Node, report: RuleContext['report']): void {
+function checkWritable(component: Field, log: Node, report: Report): void {
   const around = component.select('extraVolumes[].mountPath').filter(({ text }) => holds(text, log.text));
   const readOnly = around.toSorted((a, b) => b.text.length - a.text.length)[0]?.parent?.get('readOnly');
   if (!readOnly?.boolean) return;
-  report(
-    readOnly,
-    `${PROGRAMS.get(component.name)} writes its log ${show(log)} into this volume ("read-only file system").`,
-    {
-      severity: 'warning',
-      related: [{ at: log, message: 'The log' }],
-      fix: unsafeFix('Make the volume writable', replaceValue(readOnly, false)),
-    },
-  );
+  const fault = `${PROGRAMS.get(component.name)} writes its log ${show(log)} into this volume`;
+  report(readOnly, `${fault} ("read-only file system").`, {
+    severity: 'warning',
+    related: [{ at: log, message: 'The log' }],
+    fix: unsafeFix('Make the volume writable', replaceValue(readOnly, false)),
+  });
 }
 
 /** Undefined if one of them is unknown. */
@@ -100,18 +100,13 @@ function mountsOf(cluster: Node, component: Node): string[] | undefined {
   const volumes = component.get('extraVolumes');
   const certificates = cluster.get('certificatesDir');
   const etcd = component.name === 'apiServer' ? cluster.at('etcd', 'external') : undefined;
-  const etcdFiles = ['caFile', 'certFile', 'keyFile'].flatMap((name) => etcd?.get(name) ?? []);
+  const etcdFiles = fieldsNamed(etcd, ['caFile', 'certFile', 'keyFile']);
   const extra = volumes?.select('[].mountPath') ?? [];
   if ([volumes, certificates, ...(volumes?.items ?? []), ...extra, ...etcdFiles].some((node) => node?.isUnknown))
     return undefined;
   const own = extra.map(({ text }) => text);
   if (component.name === 'scheduler') return [...own, '/etc/kubernetes/scheduler.conf'];
   const kubeconfig = component.name === 'controllerManager' ? ['/etc/kubernetes/controller-manager.conf'] : [];
-  return [
-    ...own,
-    certificates?.string || '/etc/kubernetes/pki',
-    ...TRUST_FOLDERS,
-    ...kubeconfig,
-    ...etcdFiles.map(({ text }) => folderOf(text)),
-  ];
+  const pki = certificates?.string || '/etc/kubernetes/pki';
+  return [...own, pki, ...TRUST_FOLDERS, ...kubeconfig, ...etcdFiles.map(({ text }) => folderOf(text))];
 }

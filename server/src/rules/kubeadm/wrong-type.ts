@@ -1,4 +1,5 @@
 import { reportWrongTypes } from '../schema/wrong-type';
+import { kubeletExample } from '../shared/examples';
 import { goDuration, reportForm } from '../shared/value-forms';
 import { argumentHolders } from './arguments';
 import { kubeadmRule, sites } from './configuration';
@@ -10,14 +11,7 @@ export const wrongType = kubeadmRule({
   why: 'The file cannot be decoded. A bare `1.30` is a number and a bare `no` a boolean; quotes make them strings. Durations know no days.',
   prevents: ['cannot unmarshal number into Go struct field', 'time: unknown unit'],
   fixes: 'safe',
-  example: {
-    files: {
-      'kubelet.yaml': `
-        apiVersion: kubelet.config.k8s.io/v1beta1
-        kind: KubeletConfiguration
-        maxPods: «"200"»`,
-    },
-  },
+  example: kubeletExample('maxPods: «"200"»'),
   check(root, context) {
     const holders = argumentHolders(root);
     const own = context.once(sites).filter(({ parent }) => !parent || !holders.includes(parent.node));

@@ -6,15 +6,16 @@ import { all, ANY, BOOLEAN, listOf, MAPPING, object, STRING, STRINGS } from '../
 import { sitesOf } from '../../schema/walk';
 import type { Node } from '../../text/tree';
 import { counted, listed, show } from '../../text/wording';
-import { contains, parseAddress } from '../../values/addresses';
-import { documentRule, type DocumentContext, type RuleContext } from '../rule';
+import { parseAddress } from '../../values/addresses';
+import { documentRule, type DocumentContext } from '../rule';
 import { unknownFieldsIn } from '../schema/unknown-field';
 import { excusingBlanks } from '../shared/blanks';
+import { describeNetwork, networkContaining } from '../shared/networks';
+import type { Report } from '../shared/report';
 import { choice, ipAddress, reportForms } from '../shared/value-forms';
-import { replicasOf, reportRepeats, unicastMac } from './baremetal-hosts';
-import { describeNetwork, isKnown, networksOf } from './networks';
-
-type Report = RuleContext['report'];
+import { reportRepeats, unicastMac } from './baremetal-hosts';
+import { replicasOf } from './install-config';
+import { networksOf } from './networks';
 
 const schema = onFirstUse(() => {
   const host = object(all(STRING, 'hostname role'), all(ANY, 'rootDeviceHints networkConfig bmc'), {
@@ -27,6 +28,12 @@ const schema = onFirstUse(() => {
     hosts: listOf(host),
   });
 });
+
+const FORMS = {
+  rendezvousIP: ipAddress(),
+  'hosts[].role': choice('master', 'worker', 'arbiter'),
+  'hosts[].interfaces[].macAddress': unicastMac,
+};
 
 export const agentConfig = documentRule({
   id: 'openshift/agent-config',
@@ -61,20 +68,15 @@ export const agentConfig = documentRule({
         fix,
         severity: advice ? 'error' : 'info',
       });
-    const forms = {
-      rendezvousIP: ipAddress(),
-      'hosts[].role': choice('master', 'worker', 'arbiter'),
-      'hosts[].interfaces[].macAddress': unicastMac,
-    };
-    reportForms(root, forms, report);
+    reportForms(root, FORMS, report);
     for (const path of ['hostname', 'interfaces[].macAddress']) reportRepeats(root.select(`hosts[].${path}`), report);
-    reportRepeats(root.select('hosts[]').flatMap(addressesOf), (at, message, details) =>
-      report(at, message, { ...details, severity: 'warning' }),
-    );
+    reportRepeats(root.select('hosts[]').flatMap(addressesOf), report, 'warning');
     for (const host of root.select('hosts[]')) checkHost(host, root.get('rendezvousIP'), report);
     const installConfig = installConfigBeside(context);
     if (!installConfig) return;
-    checkRoles(root, installConfig, report);
+    checkRole(root, 'master', installConfig.get('controlPlane'), report);
+    const compute = installConfig.get('compute');
+    if (compute?.items.length) checkRole(root, 'worker', compute, report);
     checkNetworks(root, installConfig, report);
   },
 });
@@ -96,14 +98,10 @@ function checkHost(host: Node, rendezvous: Node | undefined, report: Report): vo
     if (entry.kind === 'map' && !entry.get('macAddress'))
       report(entry, 'Each interface must have a MAC address defined.');
   const role = host.get('role');
-  if (role?.string === 'worker' && rendezvous?.string && addressesOf(host).some(({ text }) => text === rendezvous.text))
-    report(
-      rendezvous,
-      `The rendezvousIP must be assigned to a control plane host, but ${show(rendezvous)} is a worker's.`,
-      {
-        related: [{ at: role, message: 'The host that has this address' }],
-      },
-    );
+  if (role?.string !== 'worker' || !rendezvous?.string) return;
+  if (!addressesOf(host).some(({ text }) => text === rendezvous.text)) return;
+  const message = `The rendezvousIP must be assigned to a control plane host, but ${show(rendezvous)} is a worker's.`;
+  report(rendezvous, message, { related: [{ at: role, message: 'The host that has this address' }] });
 }
 
 function installConfigBeside({ db, file }: DocumentContext): Node | undefined {
@@ -113,40 +111,31 @@ function installConfigBeside({ db, file }: DocumentContext): Node | undefined {
   return documents.find((document) => document.problems.length === 0 && roleOf(document) === 'install-config')?.root;
 }
 
-function checkRoles(root: Node, installConfig: Node, report: Report): void {
-  const [controlPlane, compute] = [installConfig.get('controlPlane'), installConfig.get('compute')];
-  const workers = compute?.items.length ? compute.items.reduce((sum, pool) => sum + replicasOf(pool), 0) : NaN;
-  for (const [role, replicas, pool] of [
-    ['master', replicasOf(controlPlane), controlPlane],
-    ['worker', workers, compute],
-  ] as const) {
-    const roles = root.select('hosts[].role').filter(({ string }) => string === role);
-    const surplus = roles[replicas];
-    if (!surplus) continue;
-    const message = `${counted(roles.length, 'host has', 'hosts have')} the role ${role}, but install-config.yaml asks for ${counted(replicas, 'replica')}.`;
-    report(surplus, message, { related: pool && [{ at: pool.get('replicas') ?? pool, message: 'The replicas' }] });
-  }
+function checkRole(root: Node, role: string, pools: Node | undefined, report: Report): void {
+  const replicas = replicasOf(pools);
+  const roles = root.select('hosts[].role').filter(({ string }) => string === role);
+  const surplus = roles[replicas];
+  if (!surplus) return;
+  const message = `${counted(roles.length, 'host has', 'hosts have')} the role ${role}, but install-config.yaml asks for ${counted(replicas, 'replica')}.`;
+  report(surplus, message, { related: pools && [{ at: pools.get('replicas') ?? pools, message: 'The replicas' }] });
 }
 
 function checkNetworks(root: Node, installConfig: Node, report: Report): void {
   const networks = networksOf(installConfig, 'machineNetwork');
-  if (!networks.every(isKnown) || networks.some(({ node }) => !node)) return;
+  if (!networks?.every(({ node }) => node)) return;
   const isOutside = ({ string = '' }: Node) => {
     const address = parseAddress(string);
-    return address !== undefined && !networks.some(({ range }) => contains(range, address));
+    return address !== undefined && !networkContaining(networks, address);
   };
   const mayUseDhcp = (host: Node) =>
     host.select('networkConfig.interfaces[].*.dhcp').some(({ value }) => value !== false);
   const staticHosts = root.select('hosts[]').filter((host) => !mayUseDhcp(host));
   for (const addresses of [root.select('rendezvousIP'), ...staticHosts.map(addressesOf)]) {
     if (!addresses[0] || !addresses.every(isOutside)) continue;
-    report(
-      addresses[0],
-      `${show(addresses[0])} is outside the ${listed(networks.map(describeNetwork))} of install-config.yaml.`,
-      {
-        severity: 'warning',
-        related: networks.map(({ node }) => ({ at: node!, message: 'The machine network' })),
-      },
-    );
+    const fault = `${show(addresses[0])} is outside the ${listed(networks.map(describeNetwork))}`;
+    report(addresses[0], `${fault} of install-config.yaml.`, {
+      severity: 'warning',
+      related: networks.map(({ node }) => ({ at: node!, message: 'The machine network' })),
+    });
   }
 }

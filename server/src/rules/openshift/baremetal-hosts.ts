@@ -1,11 +1,13 @@
+import type { Severity } from '../../project/settings-model';
 import type { Node } from '../../text/tree';
 import { counted, show } from '../../text/wording';
-import type { RuleContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
+import { given } from '../shared/fields';
+import { repeatsIn } from '../shared/repeats';
+import type { Report } from '../shared/report';
 import { formOf, reportForms } from '../shared/value-forms';
-import { given, installConfigRule, isAgentInstall } from './install-config';
+import { DEFAULT_REPLICAS, installConfigRule, isAgentInstall, replicasOf } from './install-config';
 
-const DEFAULT_REPLICAS = 3;
 export const unicastMac = formOf(
   'a unicast MAC address',
   /^[\da-f][02468ace](([:-][\da-f]{2}){5}|[\da-f]{2}(\.[\da-f]{4}){2})$/i,
@@ -37,40 +39,26 @@ export const baremetalHosts = installConfigRule({
   },
 });
 
-export function reportRepeats(values: readonly Node[], report: RuleContext['report']): void {
-  const seen = new Map<string, Node>();
-  for (const node of values) {
-    const key = node.string?.toLowerCase();
-    const earlier = key && seen.get(key);
-    if (key && !earlier) seen.set(key, node);
-    if (!earlier) continue;
-    report(node, `Duplicate value: another host has the ${node.name} ${show(node)}.`, {
-      related: [{ at: earlier, message: 'The other host' }],
-    });
+export function reportRepeats(values: readonly Node[], report: Report, severity?: Severity): void {
+  for (const [node, first] of repeatsIn(values, ({ string }) => string?.toLowerCase() || undefined)) {
+    const related = [{ at: first, message: 'The other host' }];
+    report(node, `Duplicate value: another host has the ${node.name} ${show(node)}.`, { severity, related });
   }
 }
 
-function checkCount(root: Node, hosts: Node, report: RuleContext['report']): void {
+function checkCount(root: Node, hosts: Node, report: Report): void {
   const compute = given(root, 'compute');
-  const masters = replicasOf(root.get('controlPlane'));
-  const workers =
-    compute?.kind === 'list' ? compute.items.reduce((sum, pool) => sum + replicasOf(pool), 0) : replicasOf(compute);
+  const [masters, workers] = [replicasOf(root.get('controlPlane')), replicasOf(compute)];
   if (Number.isNaN(masters + workers) || hosts.items.some((host) => host.isUnknown || host.get('role')?.isUnknown))
     return;
 
   const withRole = (role: string) => hosts.items.filter((host) => (host.get('role')?.text ?? '') === role).length;
-  const [spare, lackingMasters] = [withRole(''), Math.max(0, masters - withRole('master'))];
-  const forWorkers = withRole('worker') + spare - lackingMasters;
+  const [withoutRole, lackingMasters] = [withRole(''), Math.max(0, masters - withRole('master'))];
+  const forWorkers = withRole('worker') + withoutRole - lackingMasters;
   const shortage = (found: number, pool: string, wanted: number) =>
     `Not enough hosts found (${found}) to support ${counted(wanted, `${pool} replica`)}`;
-  if (lackingMasters > spare) report(hosts, `${shortage(withRole('master') + spare, 'control plane', masters)}.`);
+  if (lackingMasters > withoutRole)
+    report(hosts, `${shortage(withRole('master') + withoutRole, 'control plane', masters)}.`);
   else if (forWorkers < workers)
     report(hosts, `${shortage(forWorkers, 'compute', workers)}${compute ? '' : ', which is the default'}.`);
-}
-
-/** NaN if it is unknown. */
-export function replicasOf(pool: Node | undefined): number {
-  if (pool && pool.kind !== 'map') return NaN;
-  const replicas = pool?.get('replicas');
-  return replicas ? (replicas.number ?? NaN) : DEFAULT_REPLICAS;
 }

@@ -1,11 +1,14 @@
 import { dnsSubdomain } from '../../kubernetes/api/names';
 import { installConfigExample } from '../shared/examples';
+import { given } from '../shared/fields';
 import { domainName, reportForm, type ValueForm } from '../shared/value-forms';
-import { given, installConfigRule, isRecentRelease, platformOf } from './install-config';
+import { installConfigRule, isRecentRelease, platformOf } from './install-config';
 
 const LONGEST_NAME = 54;
 const LONGEST_DOMAIN = 253;
 const ON_PREMISES = ['baremetal', 'nutanix', 'openstack', 'vsphere'];
+
+const baseDomain: ValueForm = { ...domainName, fault: (text) => dnsSubdomain.fault(text.replace(/\.$/, '')) };
 
 export const clusterName = installConfigRule({
   id: 'openshift/cluster-name',
@@ -28,9 +31,7 @@ export const clusterName = installConfigRule({
       report(metadata ?? root, 'Required value: install-config.yaml lacks metadata.name.');
     if (!domain) report(root.field('baseDomain') ?? root, 'Required value: install-config.yaml lacks baseDomain.');
     const isNameWrong = name && reportForm(name, nameForm(platform), report);
-    const isDomainWrong =
-      domain &&
-      reportForm(domain, { ...domainName, fault: (text) => dnsSubdomain.fault(text.replace(/\.$/, '')) }, report);
+    const isDomainWrong = domain && reportForm(domain, baseDomain, report);
     if (!name?.string || isNameWrong) return;
     if (name.text.includes('.') && ON_PREMISES.includes(platform)) {
       report(name, `On ${platform} the cluster name must not contain ".".`, { uncertain: !isRecentRelease(context) });

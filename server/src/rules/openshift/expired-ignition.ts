@@ -2,7 +2,7 @@ import { fromNow } from '../../pki/dates';
 import { clock } from '../../project/files';
 import { counted, quote } from '../../text/wording';
 import { fileRule } from '../rule';
-import { ignitionIn } from './ignition';
+import { ignitionIn } from './install-directory';
 
 export const expiredIgnition = fileRule({
   id: 'openshift/expired-ignition',

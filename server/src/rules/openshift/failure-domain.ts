@@ -1,10 +1,16 @@
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
-import { changeTo, type RuleContext } from '../rule';
+import { changeTo } from '../rule';
 import { installConfigExample } from '../shared/examples';
+import type { Report } from '../shared/report';
 import { formOf, reportForms } from '../shared/value-forms';
 import { installConfigRule, platformOf, zonesOf } from './install-config';
+
+const TOPOLOGY = {
+  computeCluster: formOf('a full path such as /DATACENTER/host/CLUSTER', /^\/.*\/host\//),
+  datastore: formOf('a full path such as /DATACENTER/datastore/NAME', /^\/.*\/datastore\//),
+};
 
 export const failureDomain = installConfigRule({
   id: 'openshift/failure-domain',
@@ -29,35 +35,17 @@ export const failureDomain = installConfigRule({
   check(root, { report }) {
     const platform = platformOf(root);
     if (platform?.name !== 'vsphere') return;
-    reportStrangers(platform.select('failureDomains[].server'), platform.get('vcenters'), 'server', report);
-    reportStrangers(zonesOf(root, platform), platform.get('failureDomains'), 'name', report);
+    reportUndefined(platform.select('failureDomains[].server'), platform.get('vcenters'), 'server', report);
+    reportUndefined(zonesOf(root, platform), platform.get('failureDomains'), 'name', report);
     // With the older flat settings, the installer completes the paths itself.
     if (platform.get('vCenter')) return;
-    reportForms(
-      platform,
-      {
-        'failureDomains[].topology.computeCluster': formOf(
-          'a full path such as /DATACENTER/host/CLUSTER',
-          /^\/.*\/host\//,
-        ),
-        'failureDomains[].topology.datastore': formOf(
-          'a full path such as /DATACENTER/datastore/NAME',
-          /^\/.*\/datastore\//,
-        ),
-      },
-      report,
-      { uncertain: true },
-    );
+    for (const topology of platform.select('failureDomains[].topology'))
+      reportForms(topology, TOPOLOGY, report, { uncertain: true });
   },
 });
 
 /** Reports the references that are the `key` of no entry of the list. */
-function reportStrangers(
-  references: readonly Node[],
-  list: Node | undefined,
-  key: string,
-  report: RuleContext['report'],
-): void {
+function reportUndefined(references: readonly Node[], list: Node | undefined, key: string, report: Report): void {
   const known = list?.items.map((entry) => entry.get(key)?.string) ?? [];
   if (!list || known.length === 0 || !known.every((name) => name !== undefined)) return;
   for (const reference of references.filter(({ string }) => string && !known.includes(string))) {

@@ -34,35 +34,23 @@ export const hostPrefix = installConfigRule({
       const prefix = node?.number;
       if (!range) continue;
       if (!node && isNeeded && !entry.get('hostSubnetLength')) {
+        const fault = `The cluster network ${formatCidr(range)} has no hostPrefix`;
         // Newer installers fill in a default.
-        report(
-          entry,
-          `The cluster network ${formatCidr(range)} has no hostPrefix, which most installers read as 0 and refuse.`,
-          { uncertain: true },
-        );
+        report(entry, `${fault}, which most installers read as 0 and refuse.`, { uncertain: true });
       }
       if (!node || prefix === undefined || (prefix === 0 && !isNeeded)) continue;
       if (range.family === 6 && prefix !== IPV6_HOST_PREFIX) {
-        const fix =
-          range.prefix <= IPV6_HOST_PREFIX
-            ? safeFix(`Change to ${IPV6_HOST_PREFIX}`, replaceValue(node, IPV6_HOST_PREFIX))
-            : undefined;
+        const edits = range.prefix <= IPV6_HOST_PREFIX ? replaceValue(node, IPV6_HOST_PREFIX) : undefined;
+        const fix = safeFix(`Change to ${IPV6_HOST_PREFIX}`, edits);
         report(node, `hostPrefix must be ${IPV6_HOST_PREFIX} for IPv6 networks, not ${prefix}.`, { fix });
       } else if (prefix < range.prefix) {
-        report(
-          node,
-          `hostPrefix ${prefix} gives each node more than the whole cluster network ${formatCidr(range)}; it must be ${range.prefix} or higher.`,
-        );
+        const fault = `hostPrefix ${prefix} gives each node more than the whole cluster network ${formatCidr(range)}`;
+        report(node, `${fault}; it must be ${range.prefix} or higher.`);
       } else if (prefix > bitsOf(range.family)) {
         report(node, `hostPrefix ${prefix} is longer than an IPv4 address.`);
       } else if (range.family === 4 && (firstIpv4 ??= node).number !== prefix) {
-        report(
-          node,
-          `hostPrefix must be the same value for IPv4 networks, but is ${prefix} here and ${firstIpv4.number} above.`,
-          {
-            related: [{ at: firstIpv4, message: 'The first hostPrefix' }],
-          },
-        );
+        const message = `hostPrefix must be the same value for IPv4 networks, but is ${prefix} here and ${firstIpv4.number} above.`;
+        report(node, message, { related: [{ at: firstIpv4, message: 'The first hostPrefix' }] });
       }
     }
   },

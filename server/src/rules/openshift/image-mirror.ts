@@ -1,8 +1,10 @@
 import { renameKey } from '../../text/edit/edits';
+import type { Node } from '../../text/tree';
 import { safeFix } from '../rule';
 import { installConfigExample } from '../shared/examples';
+import { given } from '../shared/fields';
 import { imageRepository, reportForms } from '../shared/value-forms';
-import { given, installConfigRule, isAtLeast } from './install-config';
+import { installConfigRule, isAtLeast } from './install-config';
 
 const FIRST_WITH_DIGEST_SOURCES = '4.14';
 
@@ -32,27 +34,16 @@ export const imageMirror = installConfigRule({
         report(entry, 'Required value: these mirrors have no "source".');
     }
     const hasDigestSources = isAtLeast(context, FIRST_WITH_DIGEST_SOURCES);
+    const rename = (field: Node, name: string) =>
+      root.field(name) ? undefined : safeFix(`Rename to ${name}`, renameKey(field, name));
     if (current && hasDigestSources === false) {
-      const fix = root.field('imageContentSources')
-        ? undefined
-        : safeFix('Rename to imageContentSources', renameKey(current, 'imageContentSources'));
-      report(
-        current.key,
-        `Installers before ${FIRST_WITH_DIGEST_SOURCES} ignore imageDigestSources; they read imageContentSources.`,
-        {
-          uncertain: true,
-          fix,
-        },
-      );
+      const message = `Installers before ${FIRST_WITH_DIGEST_SOURCES} ignore imageDigestSources; they read imageContentSources.`;
+      report(current.key, message, { uncertain: true, fix: rename(current, 'imageContentSources') });
     } else if (current && old) {
-      report(
-        old.key,
-        'The installer cannot set imageContentSources and imageDigestSources at the same time; move these entries to imageDigestSources.',
-      );
+      const fault = 'The installer cannot set imageContentSources and imageDigestSources at the same time';
+      report(old.key, `${fault}; move these entries to imageDigestSources.`);
     } else if (old && hasDigestSources) {
-      const fix = root.field('imageDigestSources')
-        ? undefined
-        : safeFix('Rename to imageDigestSources', renameKey(old, 'imageDigestSources'));
+      const fix = rename(old, 'imageDigestSources');
       report(old.key, 'imageContentSources is deprecated; imageDigestSources replaces it.', { severity: 'hint', fix });
     }
   },

@@ -8,8 +8,11 @@ import type { Field, Node } from '../../text/tree';
 import { compareVersions, minorVersion } from '../../values/versions';
 import { excusingBlanks } from '../shared/blanks';
 import { documentRule, type DocumentContext, type DocumentRule, type RuleContext, type RuleInfo } from '../rule';
+import { fieldsNamed } from '../shared/fields';
 import { PLATFORMS } from './platform-schemas';
 import { installConfigSchema } from './schema';
+
+export const DEFAULT_REPLICAS = 3;
 
 export function installConfigRule(
   rule: RuleInfo & { check(root: Node, context: DocumentContext): void },
@@ -25,9 +28,9 @@ export function sites(context: DocumentContext): Site[] {
   return sitesOf(context.once(rootOf), installConfigSchema());
 }
 
-/** The platforms that are set. One with no value is not. */
-export function platformsOf(root: Node): Field[] {
-  return PLATFORMS.flatMap((name) => root.get('platform')?.get(name) ?? []);
+/** The platforms that the file or a machine pool sets. One with no value is not set. */
+export function platformsOf(holder: Node): Field[] {
+  return fieldsNamed(holder.get('platform'), PLATFORMS);
 }
 
 /** Undefined unless there is exactly one. */
@@ -38,6 +41,17 @@ export function platformOf(root: Node): Field | undefined {
 
 export function poolsOf(root: Node): Node[] {
   return ['controlPlane', 'arbiter', 'compute[]'].flatMap((path) => root.select(path));
+}
+
+/** Of one pool, or of a list of pools together. NaN if it is unknown. */
+export function replicasOf(pools: Node | undefined): number {
+  const ofPool = (pool: Node | undefined) => {
+    if (pool && pool.kind !== 'map') return NaN;
+    const replicas = pool?.get('replicas');
+    return replicas ? (replicas.number ?? NaN) : DEFAULT_REPLICAS;
+  };
+  const isList = pools?.name === 'compute' && pools.kind === 'list';
+  return isList ? pools.items.reduce((sum, pool) => sum + ofPool(pool), 0) : ofPool(pools);
 }
 
 /** The zones that the pools and the platform's default pool name. */
@@ -62,12 +76,6 @@ export function isRecentRelease(context: RuleContext): boolean {
 /** The agent-based installer has other demands on hosts and virtual IPs. */
 export function isAgentInstall({ db, file }: RuleContext): boolean {
   return entryIn(db, folderOf(file), 'agent-config.yaml') !== undefined;
-}
-
-/** A field that is neither absent nor an empty string or list, which Go cannot tell apart. */
-export function given(map: Node | undefined, name: string): Field | undefined {
-  const field = map?.get(name);
-  return field?.string === '' || (field?.kind === 'list' && field.items.length === 0) ? undefined : field;
 }
 
 function rootOf({ document }: DocumentContext): Node {

@@ -2,12 +2,22 @@ import { formatCidr, hasHostBits, networkOf, parseCidr } from '../../values/addr
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
+import { unsafeFix } from '../rule';
 import { installConfigExample } from '../shared/examples';
+import { describeNetwork, type Network } from '../shared/networks';
+import { repeatsIn } from '../shared/repeats';
+import type { Report } from '../shared/report';
 import { installConfigRule, platformOf } from './install-config';
-import { describeNetwork, isKnown, NETWORK_NAMES, networkField, networksOf } from './networks';
-
-type Report = RuleContext['report'];
+import {
+  cidrsIn,
+  isDualStack,
+  joinSubnetOf,
+  knownNetworks,
+  NETWORK_NAMES,
+  networkField,
+  networksOf,
+  type NetworkName,
+} from './networks';
 
 const WIDEST_SERVICE_MASK = { 4: 12, 6: 108 };
 
@@ -29,24 +39,21 @@ export const invalidNetwork = installConfigRule({
       machineNetwork:
         - cidr: «192.168.40.1/24»`),
   check(root, { report }) {
-    const written = NETWORK_NAMES.flatMap((name) => networksOf(root, name)).flatMap(({ node }) => node ?? []);
-    const provisioning = root
-      .select('platform.baremetal.provisioningNetworkCIDR')
-      .filter(({ parent }) => parent?.get('provisioningNetwork')?.text !== 'Disabled');
-    for (const node of [
-      ...written,
-      ...provisioning,
-      ...root.select('networking.ovnKubernetesConfig.ipv4.internalJoinSubnet'),
-    ])
-      checkCidr(node, report);
-    for (const entry of [
-      ...root.select('networking.machineNetwork[]'),
-      ...root.select('networking.clusterNetwork[]'),
-    ]) {
+    const baremetal = root.at('platform', 'baremetal');
+    const hasProvisioning = baremetal?.get('provisioningNetwork')?.text !== 'Disabled';
+    const provisioning = hasProvisioning ? baremetal?.get('provisioningNetworkCIDR') : undefined;
+    const written = NETWORK_NAMES.flatMap((name) => cidrsIn(networkField(root, name)));
+    for (const node of [...written, provisioning, joinSubnetOf(root)]) if (node) checkCidr(node, report);
+    for (const entry of ['machineNetwork', 'clusterNetwork'].flatMap((name) => root.select(`networking.${name}[]`))) {
       if (entry.kind === 'map' && !entry.get('cidr') && !entry.holdsUnknown)
         report(entry, 'Required value: this network has no "cidr".');
     }
-    checkServiceNetworks(root, report);
+    const services = knownNetworks(root, 'serviceNetwork');
+    checkServiceNetworks(services, report);
+    if (!isDualStack(services)) return;
+    // AWS hands out the machines' IPv6 range itself.
+    if (platformOf(root)?.name !== 'aws') checkBothFamilies(root, 'machineNetwork', report);
+    checkBothFamilies(root, 'clusterNetwork', report);
   },
 });
 
@@ -65,30 +72,21 @@ function checkCidr(node: Node, report: Report): void {
   }
 }
 
-function checkServiceNetworks(root: Node, report: Report): void {
-  const services = networksOf(root, 'serviceNetwork').filter(isKnown);
-  for (const [index, { node, range }] of services.entries()) {
-    if (!node) continue;
+function checkServiceNetworks(services: readonly Network[], report: Report): void {
+  for (const { node, range } of services) {
     const widest = WIDEST_SERVICE_MASK[range.family];
-    if (range.prefix < widest)
+    if (node && range.prefix < widest)
       report(node, `The service network ${show(node)} is too large: its mask must be /${widest} or longer.`);
-    if (services.findIndex((other) => other.range.family === range.family) < index) {
-      report(node, `Only one service network can be specified for IPv${range.family}.`);
-    }
   }
-  if (new Set(services.map(({ range }) => range.family)).size < 2) return;
-  // AWS hands out the machines' IPv6 range itself.
-  const names =
-    platformOf(root)?.name === 'aws' ? (['clusterNetwork'] as const) : (['machineNetwork', 'clusterNetwork'] as const);
-  for (const name of names) {
-    const networks = networksOf(root, name);
-    if (!networks.every(isKnown)) continue;
-    const lacking = ([4, 6] as const).find((family) => networks.every(({ range }) => range.family !== family));
-    if (!lacking) continue;
-    const at = networkField(root, name) ?? networkField(root, 'serviceNetwork')!;
-    report(
-      at,
-      `Dual-stack IPv4/IPv6 requires an IPv${lacking} network beside ${describeNetwork(networks[0]!)}, since serviceNetwork has both families.`,
-    );
-  }
+  for (const [{ node, range }] of repeatsIn(services, ({ range }) => range.family))
+    report(node!, `Only one service network can be specified for IPv${range.family}.`);
+}
+
+function checkBothFamilies(root: Node, name: NetworkName, report: Report): void {
+  const networks = networksOf(root, name);
+  if (!networks?.[0] || isDualStack(networks)) return;
+  const lacking = networks[0].range.family === 4 ? 6 : 4;
+  const demand = `Dual-stack IPv4/IPv6 requires an IPv${lacking} network beside ${describeNetwork(networks[0])}`;
+  const at = networkField(root, name) ?? networkField(root, 'serviceNetwork')!;
+  report(at, `${demand}, since serviceNetwork has both families.`);
 }

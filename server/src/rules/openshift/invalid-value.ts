@@ -1,7 +1,24 @@
-import { onFirstUse } from '../../libraries';
 import { installConfigExample } from '../shared/examples';
 import { choice, reportForms, type FormTable } from '../shared/value-forms';
 import { installConfigRule } from './install-config';
+
+const hyperthreading = choice('Enabled', 'Disabled');
+const architecture = choice('amd64', 'arm64', 'ppc64le', 's390x');
+const AZURE_CLOUDS = ['Public', 'USGovernment', 'China', 'German', 'Stack'].map((name) => `Azure${name}Cloud`);
+const CHOICES: FormTable = {
+  additionalTrustBundlePolicy: choice('Proxyonly', 'Always'),
+  publish: choice('External', 'Internal', 'Mixed'),
+  credentialsMode: choice('Mint', 'Passthrough', 'Manual'),
+  cpuPartitioningMode: choice('None', 'AllNodes'),
+  'controlPlane.hyperthreading': hyperthreading,
+  'compute[].hyperthreading': hyperthreading,
+  'controlPlane.architecture': architecture,
+  'compute[].architecture': architecture,
+  'platform.*.loadBalancer.type': choice('OpenShiftManagedDefault', 'UserManaged'),
+  'platform.azure.cloudName': choice(...AZURE_CLOUDS),
+  'platform.vsphere.diskType': choice('thin', 'thick', 'eagerZeroedThick'),
+  'platform.baremetal.provisioningNetwork': choice('Managed', 'Unmanaged', 'Disabled'),
+};
 
 export const invalidValue = installConfigRule({
   id: 'openshift/invalid-value',
@@ -12,30 +29,5 @@ export const invalidValue = installConfigRule({
   fixes: 'unsafe',
   example: installConfigExample(`
     additionalTrustBundlePolicy: «ProxyOnly»`),
-  check: (root, { report }) => reportForms(root, choices(), report),
-});
-
-const choices = onFirstUse((): FormTable => {
-  const hyperthreading = choice('Enabled', 'Disabled');
-  const architecture = choice('amd64', 'arm64', 'ppc64le', 's390x');
-  return {
-    additionalTrustBundlePolicy: choice('Proxyonly', 'Always'),
-    publish: choice('External', 'Internal', 'Mixed'),
-    credentialsMode: choice('Mint', 'Passthrough', 'Manual'),
-    cpuPartitioningMode: choice('None', 'AllNodes'),
-    'controlPlane.hyperthreading': hyperthreading,
-    'compute[].hyperthreading': hyperthreading,
-    'controlPlane.architecture': architecture,
-    'compute[].architecture': architecture,
-    'platform.*.loadBalancer.type': choice('OpenShiftManagedDefault', 'UserManaged'),
-    'platform.azure.cloudName': choice(
-      'AzurePublicCloud',
-      'AzureUSGovernmentCloud',
-      'AzureChinaCloud',
-      'AzureGermanCloud',
-      'AzureStackCloud',
-    ),
-    'platform.vsphere.diskType': choice('thin', 'thick', 'eagerZeroedThick'),
-    'platform.baremetal.provisioningNetwork': choice('Managed', 'Unmanaged', 'Disabled'),
-  };
+  check: (root, { report }) => reportForms(root, CHOICES, report),
 });

@@ -1,8 +1,11 @@
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { changeTo, type RuleContext } from '../rule';
+import { changeTo } from '../rule';
 import { installConfigExample } from '../shared/examples';
-import { given, installConfigRule, platformOf } from './install-config';
+import { given } from '../shared/fields';
+import { repeatsIn } from '../shared/repeats';
+import type { Report } from '../shared/report';
+import { installConfigRule, platformOf } from './install-config';
 
 export const machinePool = installConfigRule({
   id: 'openshift/machine-pool',
@@ -36,7 +39,7 @@ export const machinePool = installConfigRule({
   },
 });
 
-function checkComputePools(root: Node, report: RuleContext['report']): void {
+function checkComputePools(root: Node, report: Report): void {
   const pools = root.select('compute[]').filter(({ kind }) => kind === 'map');
   const names = (platformOf(root)?.name ?? 'aws') === 'aws' ? ['worker', 'edge'] : ['worker'];
   for (const pool of pools) {
@@ -44,21 +47,16 @@ function checkComputePools(root: Node, report: RuleContext['report']): void {
     if (count?.number !== undefined && count.number < 0)
       report(count, `The number of replicas must not be negative, but is ${show(count)}.`);
     if (!name) report(pool, `Required value: a compute pool needs the name ${listed(names, 'or')}.`);
-    if (name?.string === undefined) continue;
-    const first = root.select('compute[].name').find(({ text }) => text === name.text)!;
-    if (!names.includes(name.string)) {
-      reportName(name, names, pools.length === 1, report);
-    } else if (first !== name) {
-      report(name, `Duplicate value: there is already a compute pool named ${show(name)}.`, {
-        related: [{ at: first, message: 'The first one' }],
-      });
-    }
+    if (name?.string === undefined || names.includes(name.string)) continue;
+    const note = name.string === 'edge' ? ' Only AWS has edge pools.' : '';
+    report(name, `Unsupported value: a compute pool is named ${listed(names, 'or')}, not ${show(name)}.${note}`, {
+      fix: pools.length === 1 ? changeTo(name, 'worker') : undefined,
+    });
   }
-}
-
-function reportName(name: Node, names: readonly string[], isOnlyPool: boolean, report: RuleContext['report']): void {
-  const note = name.string === 'edge' ? ' Only AWS has edge pools.' : '';
-  report(name, `Unsupported value: a compute pool is named ${listed(names, 'or')}, not ${show(name)}.${note}`, {
-    fix: isOnlyPool ? changeTo(name, 'worker') : undefined,
-  });
+  const supported = root.select('compute[].name').filter(({ text }) => names.includes(text));
+  for (const [name, first] of repeatsIn(supported, ({ text }) => text)) {
+    report(name, `Duplicate value: there is already a compute pool named ${show(name)}.`, {
+      related: [{ at: first, message: 'The first one' }],
+    });
+  }
 }

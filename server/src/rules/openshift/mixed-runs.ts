@@ -7,8 +7,7 @@ import { folderEntries } from '../../project/files';
 import { baseName, folderOf, joinPath } from '../../project/paths';
 import type { Span } from '../../text/source';
 import { fileRule, type RuleContext } from '../rule';
-import { ignitionIn, type InstallerCertificates } from './ignition';
-import { stateCertificatesIn } from './install-state';
+import { ignitionIn, stateCertificatesIn, type InstallerCertificates } from './install-directory';
 
 const SIGNER = { subject: 'OU=openshift,CN=kube-apiserver-lb-signer', ca: true };
 /** The signer of the address that users reach, and so the one in their error. */

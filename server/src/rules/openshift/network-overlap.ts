@@ -1,12 +1,14 @@
-import { formatCidr, overlaps, parseCidr } from '../../values/addresses';
+import { overlaps, parseCidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
-import type { DocumentContext, RuleContext } from '../rule';
+import type { DocumentContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
-import { given, installConfigRule, isAtLeast, isRecentRelease } from './install-config';
-import { describeNetwork, isKnown, NETWORK_NAMES, networksOf, networkTypeOf, type KnownNetwork } from './networks';
+import { defaultNetwork, describeNetwork, networkAt, networkOverlapping, type Network } from '../shared/networks';
+import type { Report } from '../shared/report';
+import { installConfigRule, isAtLeast, isRecentRelease } from './install-config';
+import { joinSubnetOf, knownNetworks, NETWORK_NAMES, networkTypeOf, provisioningOf } from './networks';
 
-const DOCKER_BRIDGE = '172.17.0.0/16';
+const DOCKER_BRIDGE = defaultNetwork('Docker Bridge subnet', '172.17.0.0/16');
 const OVN_JOIN = '100.64.0.0/16';
 const OVN_SUBNETS = [
   { cidr: OVN_JOIN, use: 'join', since: '4.0' },
@@ -35,66 +37,41 @@ export const networkOverlap = installConfigRule({
       machineNetwork:
         - cidr: «10.130.8.0/24»`),
   check(root, context) {
-    const networks = NETWORK_NAMES.flatMap((name) => networksOf(root, name)).filter(isKnown);
-    for (const [index, later] of networks.entries()) {
-      const earlier = networks.slice(0, index).find(({ range }) => overlaps(range, later.range));
-      if (!earlier) continue;
-      const [own, other] = later.node ? [later, earlier] : [earlier, later];
-      context.report(own.node!, `${describeNetwork(own)} must not overlap with ${describeNetwork(other)}.`, {
-        related: relatedTo(other),
-      });
-    }
+    const checkApart = (own: Network | undefined, others: readonly Network[]) => {
+      const other = own && networkOverlapping(others, own);
+      if (own && other) reportOverlap(own, other, context.report);
+    };
+    const networks = knownNetworks(root, ...NETWORK_NAMES);
+    for (const [index, network] of networks.entries()) checkApart(network, networks.slice(0, index));
     for (const network of networks) checkReserved(network, root, context);
-
-    const baremetal = root.at('platform', 'baremetal');
-    const mode = baremetal?.get('provisioningNetwork');
-    const usesProvisioning = !mode?.isUnknown && mode?.text !== 'Disabled';
-    const machines = networks.filter(({ name }) => name === 'machineNetwork');
-    if (usesProvisioning) checkClear(given(baremetal, 'provisioningNetworkCIDR'), machines, context.report);
-    checkClear(joinSubnetOf(root), networks, context.report);
+    const provisioning = networkAt('provisioningNetworkCIDR', provisioningOf(root)?.get('provisioningNetworkCIDR'));
+    checkApart(provisioning, knownNetworks(root, 'machineNetwork'));
+    checkApart(networkAt('internalJoinSubnet', joinSubnetOf(root)), networks);
   },
 });
 
-function checkReserved(network: KnownNetwork, root: Node, context: DocumentContext): void {
+/** The defaults overlap nothing among themselves, so one of the two is written. */
+function reportOverlap(own: Network, other: Network, report: Report): void {
+  if (!own.node) return reportOverlap(other, own, report);
+  report(own.node, `${describeNetwork(own)} must not overlap with ${describeNetwork(other)}.`, {
+    related: other.node && [{ at: other.node, message: `The ${other.name}` }],
+  });
+}
+
+function checkReserved(network: Network, root: Node, context: DocumentContext): void {
   const { node, range } = network;
   if (!node) return;
-  if (overlaps(range, parseCidr(DOCKER_BRIDGE)!)) {
-    context.report(
-      node,
-      `${describeNetwork(network)} overlaps with the default Docker Bridge subnet ${DOCKER_BRIDGE}, which old installers refuse.`,
-      {
-        severity: 'warning',
-      },
-    );
+  if (overlaps(range, DOCKER_BRIDGE.range)) {
+    const fault = `${describeNetwork(network)} overlaps with ${describeNetwork(DOCKER_BRIDGE)}`;
+    context.report(node, `${fault}, which old installers refuse.`, { severity: 'warning' });
   }
   if (networkTypeOf(root, context) !== 'ovnkubernetes') return;
   for (const { cidr, use, since } of OVN_SUBNETS) {
-    if (
-      !overlaps(range, parseCidr(cidr)!) ||
-      isAtLeast(context, since) === false ||
-      (cidr === OVN_JOIN && joinSubnetOf(root))
-    )
-      continue;
+    const isMoved = cidr === OVN_JOIN && joinSubnetOf(root);
+    if (isMoved || isAtLeast(context, since) === false || !overlaps(range, parseCidr(cidr)!)) continue;
     const advice = cidr === OVN_JOIN ? '; ovnKubernetesConfig.ipv4.internalJoinSubnet moves it' : '';
-    context.report(
-      node,
-      `${describeNetwork(network)} must not overlap with ${cidr}, the ${use} subnet of OVNKubernetes${advice}.`,
-      {
-        // Earlier installers may let it pass, and a manifest can then move the subnet.
-        uncertain: !isRecentRelease(context),
-      },
-    );
+    const fault = `${describeNetwork(network)} must not overlap with ${cidr}, the ${use} subnet of OVNKubernetes`;
+    // Earlier installers may let it pass, and a manifest can then move the subnet.
+    context.report(node, `${fault}${advice}.`, { uncertain: !isRecentRelease(context) });
   }
 }
-
-function checkClear(node: Node | undefined, networks: readonly KnownNetwork[], report: RuleContext['report']): void {
-  const range = parseCidr(node?.string ?? '');
-  const other = range && networks.find((network) => overlaps(network.range, range));
-  if (node && other)
-    report(node, `${node.name} ${formatCidr(range)} must not overlap with ${describeNetwork(other)}.`, {
-      related: relatedTo(other),
-    });
-}
-
-const joinSubnetOf = (root: Node) => root.at('networking', 'ovnKubernetesConfig', 'ipv4', 'internalJoinSubnet');
-const relatedTo = ({ node, name }: KnownNetwork) => node && [{ at: node, message: `The ${name}` }];

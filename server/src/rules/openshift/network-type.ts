@@ -2,6 +2,7 @@ import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { show } from '../../text/wording';
 import { unsafeFix } from '../rule';
+import { installConfigExample } from '../shared/examples';
 import { installConfigRule, isAtLeast } from './install-config';
 import { networkTypeField } from './networks';
 
@@ -22,13 +23,9 @@ export const networkType = installConfigRule({
   fixes: 'unsafe',
   example: {
     settings: { openshiftVersion: '4.16' },
-    files: {
-      'install-config.yaml': `
-        apiVersion: v1
-        baseDomain: example.com
-        networking:
-          networkType: «OpenShiftSDN»`,
-    },
+    ...installConfigExample(`
+      networking:
+        networkType: «OpenShiftSDN»`),
   },
   check(root, context) {
     const node = networkTypeField(root);
@@ -39,23 +36,11 @@ export const networkType = installConfigRule({
       const isRefused = isAtLeast(context, REFUSED_FROM);
       if (isRefused === false) return;
       const advice = isRefused ? '' : ' For an earlier release, set openshiftVersion.';
-      context.report(
-        node,
-        `networkType ${show(node)} is not supported from OpenShift ${REFUSED_FROM} on; use ${CURRENT}.${advice}`,
-        {
-          uncertain: !isRefused,
-          fix,
-        },
-      );
+      const fault = `networkType ${show(node)} is not supported from OpenShift ${REFUSED_FROM} on`;
+      context.report(node, `${fault}; use ${CURRENT}.${advice}`, { uncertain: !isRefused, fix });
     } else if (closest(node.text, [CURRENT])) {
-      context.report(
-        node,
-        `${show(node)} passes as a third party's plugin, and no network is deployed. Did you mean ${CURRENT}?`,
-        {
-          uncertain: true,
-          fix,
-        },
-      );
+      const fault = `${show(node)} passes as a third party's plugin, and no network is deployed`;
+      context.report(node, `${fault}. Did you mean ${CURRENT}?`, { uncertain: true, fix });
     }
   },
 });

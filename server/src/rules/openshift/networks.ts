@@ -1,52 +1,66 @@
-// The three networks of an install-config, with the defaults that the installer fills in.
-import { formatCidr, parseCidr, type Cidr } from '../../values/addresses';
+// The networks of an install-config, with the defaults that the installer fills in.
 import type { Node } from '../../text/tree';
 import type { DocumentContext } from '../rule';
-import { given, isAtLeast, platformOf } from './install-config';
+import { given } from '../shared/fields';
+import { defaultNetwork, networkAt, type Network } from '../shared/networks';
+import { isAtLeast, platformOf } from './install-config';
 
-export type NetworkName = 'machineNetwork' | 'serviceNetwork' | 'clusterNetwork';
-
-export interface Network {
-  readonly name: NetworkName;
-  /** Where its CIDR is written; undefined for a default. */
-  readonly node: Node | undefined;
-  /** Undefined if it is unknown or malformed. */
-  readonly range: Cidr | undefined;
-}
-
-export type KnownNetwork = Network & { readonly range: Cidr };
-
-export const NETWORK_NAMES: readonly NetworkName[] = ['machineNetwork', 'serviceNetwork', 'clusterNetwork'];
-
-const DEFAULTS = { machineNetwork: '10.0.0.0/16', serviceNetwork: '172.30.0.0/16', clusterNetwork: '10.128.0.0/14' };
-const OLD_NAMES = { machineNetwork: 'machineCIDR', serviceNetwork: 'serviceCIDR', clusterNetwork: 'clusterNetworks' };
+const NETWORKS = {
+  machineNetwork: { oldName: 'machineCIDR', defaultCidr: '10.0.0.0/16' },
+  serviceNetwork: { oldName: 'serviceCIDR', defaultCidr: '172.30.0.0/16' },
+  clusterNetwork: { oldName: 'clusterNetworks', defaultCidr: '10.128.0.0/14' },
+};
 const WITH_OWN_MACHINE_DEFAULT = ['libvirt', 'powervs'];
 
-export function networksOf(root: Node, name: NetworkName): Network[] {
-  const networking = root.get('networking');
+export type NetworkName = keyof typeof NETWORKS;
+
+export const NETWORK_NAMES = Object.keys(NETWORKS) as NetworkName[];
+
+/** Undefined unless all of them are known and sound. */
+export function networksOf(root: Node, name: NetworkName): Network[] | undefined {
+  const networks = entriesOf(root, name);
+  return networks.every((network) => network !== undefined) ? networks : undefined;
+}
+
+export function knownNetworks(root: Node, ...names: NetworkName[]): Network[] {
+  return names.flatMap((name) => entriesOf(root, name)).filter((network) => network !== undefined);
+}
+
+/** Undefined stands for one that is unknown or malformed. */
+function entriesOf(root: Node, name: NetworkName): (Network | undefined)[] {
   const field = networkField(root, name);
-  const unknown = [{ name, node: undefined, range: undefined }];
-  if (!field) {
-    const hasOtherDefault =
-      name === 'machineNetwork' && WITH_OWN_MACHINE_DEFAULT.includes(platformOf(root)?.name ?? '');
-    const mayBeSet = networking && (networking.kind !== 'map' || networking.hasUnknownKey);
-    return hasOtherDefault || mayBeSet ? unknown : [{ name, node: undefined, range: parseCidr(DEFAULTS[name]) }];
-  }
-  const networkAt = (node: Node | undefined) => ({ name, node, range: parseCidr(node?.string ?? '') });
-  if (field.name?.endsWith('CIDR')) return [networkAt(field)];
-  if (field.kind !== 'list') return unknown;
-  return field.items.map((entry) => networkAt(name === 'serviceNetwork' ? entry : entry.get('cidr')));
+  if (field) return cidrsIn(field).map((node) => networkAt(name, node));
+  const networking = root.get('networking');
+  const mayBeSet = networking && (networking.kind !== 'map' || networking.hasUnknownKey);
+  const hasOtherDefault = name === 'machineNetwork' && WITH_OWN_MACHINE_DEFAULT.includes(platformOf(root)?.name ?? '');
+  return [mayBeSet || hasOtherDefault ? undefined : defaultNetwork(name, NETWORKS[name].defaultCidr)];
 }
 
 /** Under its name of today, or its deprecated one. */
 export function networkField(root: Node, name: NetworkName): Node | undefined {
-  return given(root.get('networking'), name) ?? given(root.get('networking'), OLD_NAMES[name]);
+  return given(root.get('networking'), name) ?? given(root.get('networking'), NETWORKS[name].oldName);
 }
 
-export const isKnown = (network: Network): network is KnownNetwork => network.range !== undefined;
+/** The CIDR of each entry of a `networkField`; undefined for one that shows none. */
+export function cidrsIn(field: Node | undefined): (Node | undefined)[] {
+  if (field?.name?.endsWith('CIDR')) return [field];
+  if (field?.kind !== 'list') return [undefined];
+  return field.items.map((entry) => (field.name === 'serviceNetwork' ? entry : entry.get('cidr')));
+}
 
-export function describeNetwork({ name, node, range }: KnownNetwork): string {
-  return `${node ? '' : 'the default '}${name} ${formatCidr(range)}`;
+export function isDualStack(networks: readonly Network[]): boolean {
+  return new Set(networks.map(({ range }) => range.family)).size > 1;
+}
+
+export function joinSubnetOf(root: Node): Node | undefined {
+  return root.at('networking', 'ovnKubernetesConfig', 'ipv4', 'internalJoinSubnet');
+}
+
+/** The settings of bare metal, unless they may switch the provisioning network off. */
+export function provisioningOf(root: Node): Node | undefined {
+  const platform = root.at('platform', 'baremetal');
+  const mode = platform?.get('provisioningNetwork');
+  return mode?.isUnknown || mode?.text === 'Disabled' ? undefined : platform;
 }
 
 export function networkTypeField(root: Node): Node | undefined {

@@ -1,11 +1,10 @@
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import type { DocumentContext, RuleContext } from '../rule';
+import type { DocumentContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
-import { given, installConfigRule, isRecentRelease, platformOf, poolsOf, zonesOf } from './install-config';
-import { PLATFORMS } from './platform-schemas';
-
-type Report = RuleContext['report'];
+import { given } from '../shared/fields';
+import type { Report } from '../shared/report';
+import { installConfigRule, isRecentRelease, platformOf, platformsOf, poolsOf, zonesOf } from './install-config';
 
 const WITH_REGIONS = ['aws', 'azure', 'gcp', 'ibmcloud'];
 const WITH_ZONES_NAMED_BY_REGION = ['aws', 'gcp'];
@@ -77,7 +76,7 @@ function checkNeeds(platform: Field, report: Report): void {
 }
 
 function checkPools(root: Node, platform: Field, report: Report): void {
-  const settings = poolsOf(root).flatMap((pool) => PLATFORMS.flatMap((name) => pool.get('platform')?.get(name) ?? []));
+  const settings = poolsOf(root).flatMap(platformsOf);
   for (const other of settings.filter(({ name }) => name !== platform.name && platform.name !== 'powervc')) {
     report(other.key, `A machine pool cannot specify ${other.name} when the cluster is using ${platform.name}.`, {
       related: [{ at: platform.key, message: "The cluster's platform" }],
@@ -97,11 +96,8 @@ function checkCloudOnly(root: Node, platform: string, context: DocumentContext):
   const details = { uncertain: !isRecentRelease(context) };
   const [publish, credentials] = [root.get('publish'), given(root, 'credentialsMode')];
   if (publish?.string === 'Internal' && !WITH_PRIVATE_CLUSTERS.includes(platform)) {
-    context.report(
-      publish,
-      `The Internal publish strategy is not supported on the platform ${platform}; only clouds have it.`,
-      details,
-    );
+    const fault = `The Internal publish strategy is not supported on the platform ${platform}`;
+    context.report(publish, `${fault}; only clouds have it.`, details);
   }
   if (credentials?.string && WITHOUT_CREDENTIALS.includes(platform)) {
     context.report(credentials.key, `credentialsMode cannot be set when using the platform ${platform}.`, details);

@@ -19,30 +19,19 @@ export const platform = installConfigRule({
     const holder = root.field('platform');
     // PowerVC is OpenStack underneath, and the installer writes both.
     const [first, ...others] = platformsOf(root).filter(({ name }) => name !== 'powervc' || !holder?.get('openstack'));
-    for (const other of others)
-      report(
-        other.key,
-        `The installer takes a single type of platform, and cannot use both ${first!.name} and ${other.name}.`,
-      );
+    for (const other of others) {
+      const both = `${first!.name} and ${other.name}`;
+      report(other.key, `The installer takes a single type of platform, and cannot use both ${both}.`);
+    }
     if (first || holder?.holdsUnknown || (holder && holder.kind !== 'map' && !holder.isNull)) return;
     const empty = holder?.fields.find(({ name }) => PLATFORMS.includes(name));
     if (empty) {
       const fix = empty.name === 'none' ? safeFix('Write "none: {}"', replaceValue(empty, {})) : undefined;
-      report(
-        empty.key,
-        `A platform with no value counts as absent (must specify one of the platforms); ${empty.name} needs its settings or "{}".`,
-        {
-          fix,
-        },
-      );
+      const fault = 'A platform with no value counts as absent (must specify one of the platforms)';
+      report(empty.key, `${fault}; ${empty.name} needs its settings or "{}".`, { fix });
     } else {
-      report(
-        holder ?? root,
-        `install-config.yaml must specify one of the platforms: ${listed(PLATFORMS, 'or', PLATFORMS.length)}.`,
-        {
-          uncertain: Boolean(holder?.fields.length),
-        },
-      );
+      const message = `install-config.yaml must specify one of the platforms: ${listed(PLATFORMS, 'or', PLATFORMS.length)}.`;
+      report(holder ?? root, message, { uncertain: Boolean(holder?.fields.length) });
     }
   },
 });

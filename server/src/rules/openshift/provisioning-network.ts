@@ -1,20 +1,15 @@
-import {
-  contains,
-  formatCidr,
-  overlaps,
-  parseAddress,
-  parseCidr,
-  type Address,
-  type Cidr,
-} from '../../values/addresses';
+import { contains, formatCidr, parseAddress, type Address, type Cidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import type { RuleContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
+import { given } from '../shared/fields';
+import { defaultNetwork, describeNetwork, networkAt, networkOverlapping } from '../shared/networks';
+import type { Report } from '../shared/report';
 import { ipAddress, reportForm } from '../shared/value-forms';
-import { given, installConfigRule, isAgentInstall } from './install-config';
-import { describeNetwork, isKnown, networksOf } from './networks';
+import { installConfigRule, isAgentInstall } from './install-config';
+import { knownNetworks, provisioningOf } from './networks';
 
+const NAME = 'provisioning network';
 const DEFAULT_NETWORK = '172.22.0.0/24';
 
 export const provisioningNetwork = installConfigRule({
@@ -34,50 +29,34 @@ export const provisioningNetwork = installConfigRule({
         clusterProvisioningIP: «172.22.0.3»`),
   check(root, context) {
     const { report } = context;
-    const platform = root.at('platform', 'baremetal');
-    const mode = platform?.get('provisioningNetwork');
-    if (!platform || mode?.isUnknown || mode?.text === 'Disabled' || isAgentInstall(context)) return;
+    const platform = provisioningOf(root);
+    if (!platform || isAgentInstall(context)) return;
     const written = given(platform, 'provisioningNetworkCIDR');
-    const network = parseCidr(written ? (written.string ?? '') : DEFAULT_NETWORK);
+    const network = written ? networkAt(NAME, written) : defaultNetwork(NAME, DEFAULT_NETWORK);
     if (!network) return;
-    if (!written) checkDefaultIsFree(root, network, report);
-    const dhcp = given(platform, 'provisioningDHCPRange');
-    const [first, last] = dhcp?.string ? dhcpRangeOf(dhcp, network, report) : [];
+    const machines = written ? undefined : networkOverlapping(knownNetworks(root, 'machineNetwork'), network);
+    if (machines?.node) {
+      const fault = `${describeNetwork(machines)} overlaps ${describeNetwork(network)}`;
+      // The assisted installer reads the same file and makes no provisioning network.
+      report(machines.node, `${fault}; set provisioningNetworkCIDR.`, { uncertain: true });
+    }
 
-    for (const node of ['bootstrapProvisioningIP', 'clusterProvisioningIP'].flatMap(
-      (name) => given(platform, name) ?? [],
-    )) {
-      const address = reportForm(node, ipAddress(), report) ? undefined : parseAddress(node.string ?? '');
-      if (!address) continue;
-      if (!contains(network, address)) {
-        report(
-          node,
-          `${show(node)} is not in the ${written ? '' : 'default '}provisioning network ${formatCidr(network)}.`,
-        );
-      } else if (first && last && first.value <= address.value && address.value <= last.value) {
+    const dhcp = given(platform, 'provisioningDHCPRange');
+    const [first, last] = dhcp?.string ? dhcpRangeOf(dhcp, network.range, report) : [];
+    for (const name of ['bootstrapProvisioningIP', 'clusterProvisioningIP']) {
+      const node = given(platform, name);
+      if (!node?.string || reportForm(node, ipAddress(), report)) continue;
+      const address = parseAddress(node.string)!;
+      if (!contains(network.range, address))
+        report(node, `${show(node)} is not in ${written ? 'the ' : ''}${describeNetwork(network)}.`);
+      else if (first && last && first.value <= address.value && address.value <= last.value)
         report(node, `${show(node)} overlaps with the allocated DHCP range ${show(dhcp!)}.`);
-      }
     }
   },
 });
 
-function checkDefaultIsFree(root: Node, network: Cidr, report: RuleContext['report']): void {
-  const machines = networksOf(root, 'machineNetwork')
-    .filter(isKnown)
-    .find(({ range }) => overlaps(range, network));
-  if (!machines?.node) return;
-  // The assisted installer reads the same file and makes no provisioning network.
-  report(
-    machines.node,
-    `${describeNetwork(machines)} overlaps the default provisioning network ${DEFAULT_NETWORK}; set provisioningNetworkCIDR.`,
-    {
-      uncertain: true,
-    },
-  );
-}
-
 /** Its two ends, or nothing after reporting what is wrong with them. */
-function dhcpRangeOf(node: Node, network: Cidr, report: RuleContext['report']): Address[] {
+function dhcpRangeOf(node: Node, network: Cidr, report: Report): Address[] {
   const ends = node.text.split(',').map((end) => parseAddress(end));
   if (ends.length !== 2 || !ends.every((end) => end !== undefined)) {
     report(node, `provisioningDHCPRange is two addresses joined by a comma with no space, not ${show(node)}.`);

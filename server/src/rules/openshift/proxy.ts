@@ -1,12 +1,15 @@
 import { dnsSubdomain, hasForm } from '../../kubernetes/api/names';
-import { contains, parseAddress, parseCidr } from '../../values/addresses';
+import { parseAddress, parseCidr } from '../../values/addresses';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
-import { safeFix, unsafeFix, type RuleContext } from '../rule';
+import { safeFix, unsafeFix } from '../rule';
 import { installConfigExample } from '../shared/examples';
-import { given, installConfigRule } from './install-config';
-import { describeNetwork, isKnown, networksOf } from './networks';
+import { given } from '../shared/fields';
+import { describeNetwork, networkContaining } from '../shared/networks';
+import type { Report } from '../shared/report';
+import { installConfigRule } from './install-config';
+import { knownNetworks } from './networks';
 
 const SCHEMES = { httpProxy: ['http'], httpsProxy: ['http', 'https'] };
 
@@ -38,30 +41,22 @@ export const proxy = installConfigRule({
 });
 
 /** A proxy's URL may hold a password, so no message shows it. */
-function checkUrl(node: Node | undefined, schemes: readonly string[], root: Node, report: RuleContext['report']): void {
+function checkUrl(node: Node | undefined, schemes: readonly string[], root: Node, report: Report): void {
   if (node?.string === undefined) return;
   const [, scheme = '', host = ''] = /^(\w+):\/\/(?:[^/]*@)?(\[[^\]]*\]|[^:/]*)/.exec(node.string) ?? [];
   if (!schemes.includes(scheme.toLowerCase())) {
     const meant = `http://${node.string.replace(/^\w+:\/\//, '')}`;
-    report(
-      node,
-      `Unsupported value: ${node.name} must be a URL that starts with ${listed(
-        schemes.map((known) => `${known}://`),
-        'or',
-      )}.`,
-      {
-        fix: unsafeFix('Start it with http://', replaceValue(node, meant)),
-      },
-    );
-    return;
+    const starts = schemes.map((known) => `${known}://`);
+    return report(node, `Unsupported value: ${node.name} must be a URL that starts with ${listed(starts, 'or')}.`, {
+      fix: unsafeFix('Start it with http://', replaceValue(node, meant)),
+    });
   }
   const address = parseAddress(host.replace(/^\[|\]$/g, ''));
-  const inner = [...networksOf(root, 'clusterNetwork'), ...networksOf(root, 'serviceNetwork')].filter(isKnown);
-  const holder = address && inner.find(({ range }) => contains(range, address));
+  const holder = networkContaining(knownNetworks(root, 'clusterNetwork', 'serviceNetwork'), address);
   if (holder) report(node, `The proxy's address is part of ${describeNetwork(holder)}, so pods cannot reach it.`);
 }
 
-function checkExceptions(node: Node | undefined, report: RuleContext['report']): void {
+function checkExceptions(node: Node | undefined, report: Report): void {
   const text = node?.string;
   if (!node || text === undefined || text === '*') return;
   const elements = text.split(',').map((element) => element.trim());
@@ -78,9 +73,6 @@ function checkExceptions(node: Node | undefined, report: RuleContext['report']):
 }
 
 function isException(element: string): boolean {
-  return (
-    hasForm(element.replace(/^\.|\.$/g, ''), dnsSubdomain) ||
-    parseCidr(element) !== undefined ||
-    parseAddress(element) !== undefined
-  );
+  const isDomain = hasForm(element.replace(/^\.|\.$/g, ''), dnsSubdomain);
+  return isDomain || (parseCidr(element) ?? parseAddress(element)) !== undefined;
 }

@@ -4,7 +4,8 @@ import { isObject, parseJson } from '../../util/json';
 import { isLeftOut } from '../shared/blanks';
 import { safeFix, type Fix } from '../rule';
 import { installConfigExample } from '../shared/examples';
-import { given, installConfigRule } from './install-config';
+import { given } from '../shared/fields';
+import { installConfigRule } from './install-config';
 
 export const pullSecret = installConfigRule({
   id: 'openshift/pull-secret',
@@ -25,21 +26,12 @@ export const pullSecret = installConfigRule({
   check(root, { report }) {
     const node = given(root, 'pullSecret');
     if (!node) {
+      const message = 'pullSecret is missing or empty, and the installer needs one (unexpected end of JSON input).';
       // It is often kept out of the repository, and added just before the installer runs.
-      report(
-        root.field('pullSecret')?.key ?? root,
-        'pullSecret is missing or empty, and the installer needs one (unexpected end of JSON input).',
-        {
-          uncertain: true,
-        },
-      );
+      report(root.field('pullSecret')?.key ?? root, message, { uncertain: true });
     } else if (node.kind !== 'scalar') {
-      const found = node.kind === 'map' ? 'mapping' : 'list';
-      report(
-        node.key,
-        `pullSecret must be a string of JSON, but this is a YAML ${found} (cannot unmarshal); put it in single quotes.`,
-        { fix: quoted(node) },
-      );
+      const fault = `pullSecret must be a string of JSON, but this is a YAML ${node.kind === 'map' ? 'mapping' : 'list'}`;
+      report(node.key, `${fault} (cannot unmarshal); put it in single quotes.`, { fix: quoted(node) });
     } else if (!node.isUnknown) {
       const fault = faultOf(node.text);
       if (fault && isLeftOut(node.text))

@@ -1,9 +1,11 @@
 import { decodeBase64 } from '../../values/base64';
 import { isLeftOut } from '../shared/blanks';
 import { installConfigExample } from '../shared/examples';
-import { given, installConfigRule } from './install-config';
+import { given } from '../shared/fields';
+import { installConfigRule } from './install-config';
 
 const LENGTH_BYTES = 4;
+const CERTIFICATE_SUFFIX = '-cert-v01@openssh.com';
 const PRIVATE_KEY = /PRIVATE KEY|PuTTY-User-Key-File/;
 
 /** How many length-prefixed parts each type of key has, its name included. */
@@ -45,11 +47,8 @@ export const sshKey = installConfigRule({
         related: [{ at: fips, message: 'FIPS mode' }],
       });
     } else if (!fips?.boolean && types.includes(undefined)) {
-      report(
-        node.key,
-        'A line of sshKey holds no public key. Older installers skip it, and the newest refuse it (ssh: no key found).',
-        { severity: 'info' },
-      );
+      const outcome = 'Older installers skip it, and the newest refuse it (ssh: no key found).';
+      report(node.key, `A line of sshKey holds no public key. ${outcome}`, { severity: 'info' });
     }
   },
 });
@@ -71,9 +70,8 @@ function typeOfKey(word: string): string | undefined {
   }
   const type = parts[0]?.toString('latin1') ?? '';
   const isWhole = offset === bytes.length && PARTS.get(type) === parts.length;
-  return isWhole || (type.endsWith('-cert-v01@openssh.com') && PARTS.has(type.replace('-cert-v01@openssh.com', '')))
-    ? type
-    : undefined;
+  const isCertificate = type.endsWith(CERTIFICATE_SUFFIX) && PARTS.has(type.replace(CERTIFICATE_SUFFIX, ''));
+  return isWhole || isCertificate ? type : undefined;
 }
 
 function faultOf(text: string): string {

@@ -2,7 +2,7 @@ import { fromNow } from '../../pki/dates';
 import { clock } from '../../project/files';
 import { folderOf } from '../../project/paths';
 import { installConfigRule } from './install-config';
-import { STATE_FILE, stateCertificatesIn } from './install-state';
+import { STATE_FILE, stateCertificatesIn } from './install-directory';
 
 export const staleState = installConfigRule({
   id: 'openshift/stale-state',
@@ -20,17 +20,14 @@ export const staleState = installConfigRule({
     },
   },
   check(root, { db, file, report }) {
-    // The installer reads the file only under this name; a copy beside a finished run is a keepsake.
+    // The installer reads the file only under this name; a copy beside a finished run is only a record.
     if (!file.endsWith('/install-config.yaml')) return;
     const certificates = db.get(stateCertificatesIn, folderOf(file)).flatMap((asset) => asset.certificates);
     if (certificates.length === 0) return;
     const now = db.read(clock);
     const expired = certificates.find(({ notAfter }) => notAfter < now);
     if (!expired) return;
-    report(
-      root,
-      `The hidden ${STATE_FILE} in this directory holds ${expired.label}, which expired ${fromNow(expired.notAfter, now)}; ` +
-        'a new run here would reuse it. Start in an empty directory.',
-    );
+    const fault = `The hidden ${STATE_FILE} in this directory holds ${expired.label}, which expired ${fromNow(expired.notAfter, now)}`;
+    report(root, `${fault}; a new run here would reuse it. Start in an empty directory.`);
   },
 });

@@ -9,8 +9,10 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';
 import { isLeftOut } from '../shared/blanks';
-import { safeFix, type Fix, type RuleContext } from '../rule';
-import { given, installConfigRule } from './install-config';
+import { safeFix, type Fix } from '../rule';
+import { given } from '../shared/fields';
+import type { Report } from '../shared/report';
+import { installConfigRule } from './install-config';
 
 export const trustBundle = installConfigRule({
   id: 'openshift/trust-bundle',
@@ -46,39 +48,26 @@ export const trustBundle = installConfigRule({
     const pem = node && pemIn({ node, encoding: 'pem' });
     if (!node || !pem || reportMalformed(node, pem, report)) return;
     const { certificates, damagedCount } = pem;
+    const warn = (message: string, fix?: Fix) => report(node.key, message, { severity: 'warning', fix });
     if (damagedCount > 0) {
-      const repaired = repairOf(pem.text, 'pem')?.pem;
-      report(
-        node.key,
-        `additionalTrustBundle holds ${counted(damagedCount, 'damaged or indented PEM block')}, which the installer skips in silence.`,
-        {
-          severity: 'warning',
-          fix: rewriteFix(node, pem, repaired),
-        },
-      );
+      const blocks = counted(damagedCount, 'damaged or indented PEM block');
+      const fix = rewriteFix(node, pem, repairOf(pem.text, 'pem')?.pem);
+      warn(`additionalTrustBundle holds ${blocks}, which the installer skips in silence.`, fix);
     }
     const authorities = certificates.filter(({ isCa, isUnderstood }) => isCa || !isUnderstood);
     for (const certificate of certificates) {
-      if (authorities.includes(certificate) || authorities.some((authority) => isSignedBy(certificate, authority)))
-        continue;
-      report(node.key, `additionalTrustBundle holds ${certificate.label}, ${whyNoAuthority(certificate)}.`, {
-        severity: 'warning',
-      });
+      if (!authorities.includes(certificate) && !authorities.some((authority) => isSignedBy(certificate, authority)))
+        warn(`additionalTrustBundle holds ${certificate.label}, ${whyNoAuthority(certificate)}.`);
     }
     const last = certificates.toSorted((a, b) => b.notAfter - a.notAfter)[0];
-    if (last && last.notAfter < db.read(clock)) {
-      report(
-        node.key,
-        `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`,
-        {
-          severity: 'warning',
-        },
-      );
-    }
+    if (!last || last.notAfter >= db.read(clock)) return;
+    warn(
+      `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`,
+    );
   },
 });
 
-function reportMalformed(node: Node, pem: Pem, report: RuleContext['report']): boolean {
+function reportMalformed(node: Node, pem: Pem, report: Report): boolean {
   const fault = faultOf(pem);
   if (fault === undefined) return false;
   const end = pem.blocks.at(-1)?.end;

@@ -1,13 +1,15 @@
-import { contains, parseAddress } from '../../values/addresses';
+import { parseAddress } from '../../values/addresses';
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import type { RuleContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
+import { given } from '../shared/fields';
+import { describeNetwork, networkContaining } from '../shared/networks';
+import { repeatsIn } from '../shared/repeats';
+import type { Report } from '../shared/report';
 import { ipAddress, reportForm } from '../shared/value-forms';
-import { given, installConfigRule, isAgentInstall, isRecentRelease, platformOf } from './install-config';
-import { describeNetwork, isKnown, networksOf } from './networks';
-
-type Report = RuleContext['report'];
+import { installConfigRule, isAgentInstall, isRecentRelease, platformOf } from './install-config';
+import { isDualStack, networksOf } from './networks';
 
 const WITH_VIRTUAL_IPS = ['baremetal', 'nutanix', 'openstack', 'ovirt', 'vsphere'];
 const SPELLINGS = ['VIPs', 'VIP', '_vips', '_vip'];
@@ -56,28 +58,20 @@ function reportLone(field: Field, present: string, absent: string, platform: str
   // OpenStack has a default for each, and bare metal asks DNS.
   if (platform === 'openstack') return;
   const needed = field.name.replace(present.toLowerCase(), absent.toLowerCase());
-  report(
-    field.key,
-    `With ${field.name}, ${needed} is needed too (must specify VIP for ${absent}, when VIP for ${present} is set).`,
-    {
-      uncertain: platform === 'baremetal',
-    },
-  );
+  const phrase = `must specify VIP for ${absent}, when VIP for ${present} is set`;
+  report(field.key, `With ${field.name}, ${needed} is needed too (${phrase}).`, {
+    uncertain: platform === 'baremetal',
+  });
 }
 
 /** In a dual-stack cluster the first VIP is of the family that the networks list first. */
 function checkPrimaryFamily(first: Node, root: Node, context: RuleContext): void {
-  const services = networksOf(root, 'serviceNetwork');
-  if (!services.every(isKnown) || new Set(services.map(({ range }) => range.family)).size < 2) return;
+  const services = networksOf(root, 'serviceNetwork') ?? [];
+  if (!isDualStack(services) || first.parent?.holdsUnknown) return;
   const primary = services[0]!;
-  if (first.parent?.holdsUnknown || addressOf(first).family === primary.range.family) return;
-  context.report(
-    first,
-    `The first VIP must be IPv${primary.range.family}, like the first ${describeNetwork(primary)} (primary IP family).`,
-    {
-      uncertain: !isRecentRelease(context),
-    },
-  );
+  if (addressOf(first).family === primary.range.family) return;
+  const demand = `The first VIP must be IPv${primary.range.family}, like the first ${describeNetwork(primary)}`;
+  context.report(first, `${demand} (primary IP family).`, { uncertain: !isRecentRelease(context) });
 }
 
 function checkDistinct(apiIps: readonly Node[], ingressIps: readonly Node[], report: Report): void {
@@ -92,16 +86,12 @@ function checkDistinct(apiIps: readonly Node[], ingressIps: readonly Node[], rep
 
 function checkWithinMachines(addresses: readonly Node[], root: Node, report: Report): void {
   const machines = networksOf(root, 'machineNetwork');
-  if (!machines.every(isKnown)) return;
-  for (const node of addresses) {
-    if (machines.some(({ range }) => contains(range, addressOf(node)))) continue;
-    report(
-      node,
-      `The VIP ${show(node)} is expected to be in one of the machine networks, but lies outside ${listed(machines.map(describeNetwork))}.`,
-      {
-        related: machines.flatMap(({ node: at }) => (at ? [{ at, message: 'The machine network' }] : [])),
-      },
-    );
+  if (!machines) return;
+  for (const node of addresses.filter((each) => !networkContaining(machines, addressOf(each)))) {
+    const demand = `The VIP ${show(node)} is expected to be in one of the machine networks`;
+    report(node, `${demand}, but lies outside ${listed(machines.map(describeNetwork))}.`, {
+      related: machines.flatMap(({ node: at }) => (at ? [{ at, message: 'The machine network' }] : [])),
+    });
   }
 }
 
@@ -110,13 +100,10 @@ const addressOf = (node: Node) => parseAddress(node.text)!;
 function soundAddresses(field: Node | undefined, report: Report): Node[] {
   const written = field?.kind === 'list' ? field.items : field ? [field] : [];
   const sound = written.filter((node) => !reportForm(node, ipAddress(), report) && node.string !== undefined);
-  const extra = sound.find(
-    (node, index) => sound.findIndex((other) => addressOf(other).family === addressOf(node).family) < index,
-  );
-  if (extra)
-    report(
-      extra,
-      `${field?.name} takes one address of each IP family, and ${show(extra)} is a second IPv${addressOf(extra).family} one.`,
-    );
+  const [extra] = repeatsIn(sound, (node) => addressOf(node).family)[0] ?? [];
+  if (extra) {
+    const fault = `${show(extra)} is a second IPv${addressOf(extra).family} one`;
+    report(extra, `${field?.name} takes one address of each IP family, and ${fault}.`);
+  }
   return sound;
 }

@@ -15,9 +15,7 @@ export const wrongType = installConfigRule({
       replicas: «"3"»`),
   check(_root, context) {
     // The installer's reader turns a number or a boolean into the string that a field wants.
-    reportWrongTypes(
-      context.once(sites).filter(({ node, schema }) => schema.type !== 'string' || node.kind !== 'scalar'),
-      context.report,
-    );
+    const strict = context.once(sites).filter(({ node, schema }) => schema.type !== 'string' || node.kind !== 'scalar');
+    reportWrongTypes(strict, context.report);
   },
 });

@@ -1,7 +1,7 @@
 import { reportExpired } from '../certificate/expired';
 import { reportExpiring } from '../certificate/expiring';
 import { lifetimesIn } from '../certificate/lifetimes';
-import type { Reporter } from '../certificate/places';
+import type { Report } from '../shared/report';
 import { nodeCertificates, nodeExample } from './examples';
 import { useRule } from './use-rule';
 
@@ -16,7 +16,7 @@ export const pkiExpiry = useRule({
   example: { certificates: nodeCertificates({ toDay: -2 }), files: nodeExample() },
   check(context) {
     const { place, renewal, verifiesTokens } = context.use;
-    const report: Reporter['report'] = (at, message, details) =>
+    const report: Report = (at, message, details) =>
       context.report(at, renewal ? `${message} ${renewal}` : message, details);
     for (const lifetime of verifiesTokens ? [] : lifetimesIn(context, [place])) {
       reportExpired({ report }, lifetime, () => ({ uncertain: !lifetime.isNeeded }));

@@ -5,7 +5,8 @@ import { inHours, parseDuration } from '../../values/duration';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { changeTo, type Details, type RuleContext } from '../rule';
+import { changeTo, type Details } from '../rule';
+import type { Report } from './report';
 
 export interface ValueForm extends NameForm {
   /** What was probably meant. It is offered only if it has the form. */
@@ -16,7 +17,7 @@ export interface ValueForm extends NameForm {
 export type FormTable = Readonly<Record<string, ValueForm>>;
 
 /** An empty field counts as unset, as it does in Go. */
-export function reportForms(root: Node, table: FormTable, report: RuleContext['report'], details?: Details): void {
+export function reportForms(root: Node, table: FormTable, report: Report, details?: Details): void {
   for (const [path, form] of Object.entries(table)) {
     for (const node of root.select(path))
       if (node.text !== '' || node.name === undefined) reportForm(node, form, report, details);
@@ -24,17 +25,14 @@ export function reportForms(root: Node, table: FormTable, report: RuleContext['r
 }
 
 /** Whether it reported. A form's fault may be empty, when its title says all. Go reads an empty item as "". */
-export function reportForm(node: Node, form: ValueForm, report: RuleContext['report'], details?: Details): boolean {
+export function reportForm(node: Node, form: ValueForm, report: Report, details?: Details): boolean {
   const text = node.isNull && node.name === undefined ? '' : node.string;
   const fault = text === undefined ? undefined : form.fault(text);
   if (fault === undefined) return false;
   const meant = form.mend?.(text!);
   const fix = meant && hasForm(meant, form) ? changeTo(node, meant) : undefined;
-  report(
-    node,
-    `Invalid value for ${node.name ?? node.parent?.name}: ${show(node)} is not ${form.title}${fault && `; ${fault}`}.`,
-    { fix, ...details },
-  );
+  const message = `Invalid value for ${node.name ?? node.parent?.name}: ${show(node)} is not ${form.title}`;
+  report(node, `${message}${fault && `; ${fault}`}.`, { fix, ...details });
   return true;
 }
 

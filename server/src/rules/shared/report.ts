@@ -1,0 +1,3 @@
+import type { RuleContext } from '../rule';
+
+export type Report = RuleContext['report'];
