@@ -7,7 +7,7 @@ import { isCertificate } from '../../server/src/pki/certificate';
 import { judgePair } from '../../server/src/pki/pair';
 import { readPem } from '../../server/src/pki/pem';
 import { Pem } from '../../server/src/pki/value';
-import { goPhrasesOf, isFailure } from '../../server/src/pki/verdict';
+import { explanationOf, isFailure } from '../../server/src/pki/verdict';
 import { verify } from '../../server/src/pki/verify';
 import { folderWith } from '../support/cli';
 import { makeCertificates } from '../support/pki';
@@ -67,7 +67,11 @@ describe("Go's own libraries", () => {
       const verdict = isCertificate(parsed[0])
         ? verify(certificates, new Pem(bundle).certificates, { now: NOW, host, usage: 'serverAuth' })
         : undefined;
-      const phrases = !verdict ? [parsed[0].refusal] : isFailure(verdict) ? goPhrasesOf(verdict) : [];
+      const phrases = !verdict
+        ? [parsed[0].refusal]
+        : isFailure(verdict)
+          ? explanationOf(verdict, 'the bundle').phrases
+          : [];
       const kind = verdict?.kind ?? 'refused';
       const go = answers[index].verify;
       counts[kind] = (counts[kind] ?? 0) + 1;

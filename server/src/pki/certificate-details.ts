@@ -3,21 +3,24 @@ import type { Name } from '@peculiar/x509';
 import { x509Library } from '../libraries';
 import { quote } from '../text/wording';
 
+/** An optional part is undefined where the certificate lacks its extension. */
 export interface Details {
   readonly isUnderstood: boolean;
   readonly subject: string;
   readonly issuer: string;
   readonly label: string;
   readonly issuerLabel: string;
+  /** Of its signature. */
   readonly scheme: string;
-  readonly hash?: string | undefined;
-  readonly commonName?: string | undefined;
-  readonly isCa?: boolean | undefined;
-  readonly pathLength?: number | undefined;
-  readonly maySignCertificates?: boolean | undefined;
-  readonly usages?: readonly string[] | undefined;
-  readonly keyId?: string | undefined;
-  readonly issuerKeyId?: string | undefined;
+  readonly hash?: string;
+  readonly commonName?: string;
+  readonly isCa?: boolean;
+  readonly pathLength?: number;
+  readonly maySignCertificates?: boolean;
+  /** Extended key usages, by name where they have a common one. */
+  readonly usages?: readonly string[];
+  readonly keyId?: string;
+  readonly issuerKeyId?: string;
 }
 
 const ANY_USAGE = '2.5.29.37.0';

@@ -18,20 +18,8 @@ interface Extension {
   readonly value: Buffer;
 }
 
-/** What is cut from the DER at once. */
-interface Outline {
-  readonly version: number;
-  /** The names' bytes as text. Only these decide whether two names are the same. */
-  readonly subjectId: string;
-  readonly issuerId: string;
-  /** Milliseconds since 1970. */
-  readonly notBefore: number;
-  readonly notAfter: number;
-  readonly publicKeyInfo: Buffer;
-  readonly extensions: readonly Extension[];
-  readonly signedBytes: Buffer;
-  readonly signatureBytes: Buffer;
-}
+/** The elements of a certificate that are read without the X.509 library. */
+type Elements = Readonly<Record<'signed' | 'signature' | 'issuer' | 'subject' | 'keyInfo', Element>>;
 
 const OID = {
   keyId: '2.5.29.14',
@@ -47,15 +35,15 @@ const EXTENSIONS_TAG = 0xa3;
 const MALFORMED: Unreadable = { refusal: 'malformed certificate' };
 const parseOnce = remember((bytes) => parse(Buffer.from(bytes, 'latin1')), 10_000);
 
-/** Dates, SANs and the bytes of names and key are cheap. The rest loads the X.509 library, once for each certificate. */
+/** Dates, SANs and the bytes of names and key are cheap. `details` loads the X.509 library, once for each certificate. */
 export class Certificate {
-  readonly version: number;
+  /** The names' bytes as text. Only these decide whether two names are the same. */
   readonly subjectId: string;
   readonly issuerId: string;
-  readonly notBefore: number;
-  readonly notAfter: number;
   readonly publicKeyInfo: Buffer;
-  /** Undefined without that extension, as are the name constraints, `isCa`, `maySignCertificates` and `usages`. */
+  readonly signedBytes: Buffer;
+  readonly signatureBytes: Buffer;
+  /** Undefined without that extension, as are the name constraints. */
   readonly altNames: readonly GeneralName[] | undefined;
   readonly nameConstraints: NameConstraints | undefined;
   private decoded: Details | undefined;
@@ -63,13 +51,25 @@ export class Certificate {
 
   constructor(
     readonly der: Buffer,
-    private readonly outline: Outline,
+    readonly version: number,
+    /** Milliseconds since 1970. */
+    readonly notBefore: number,
+    readonly notAfter: number,
+    { signed, signature, issuer, subject, keyInfo }: Elements,
+    private readonly extensions: readonly Extension[],
   ) {
-    ({ version: this.version, subjectId: this.subjectId, issuerId: this.issuerId } = outline);
-    ({ notBefore: this.notBefore, notAfter: this.notAfter, publicKeyInfo: this.publicKeyInfo } = outline);
+    this.subjectId = subject.whole.toString('latin1');
+    this.issuerId = issuer.whole.toString('latin1');
+    this.publicKeyInfo = keyInfo.whole;
+    this.signedBytes = signed.whole;
+    this.signatureBytes = signature.content.subarray(1);
     const [altNames, constraints] = [this.extension(OID.altNames), this.extension(OID.nameConstraints)];
     this.altNames = altNames && readAltNames(altNames);
     this.nameConstraints = constraints && readNameConstraints(constraints);
+  }
+
+  get details(): Details {
+    return (this.decoded ??= detailsOf(this.der));
   }
 
   /** False if the library failed on it, so that it must not be judged. */
@@ -93,33 +93,9 @@ export class Certificate {
   get issuerLabel(): string {
     return this.details.issuerLabel;
   }
+  /** Undefined without basic constraints. */
   get isCa(): boolean | undefined {
     return this.details.isCa;
-  }
-  get pathLength(): number | undefined {
-    return this.details.pathLength;
-  }
-  get maySignCertificates(): boolean | undefined {
-    return this.details.maySignCertificates;
-  }
-  /** Extended key usages, by name where they have a common one. */
-  get usages(): readonly string[] | undefined {
-    return this.details.usages;
-  }
-  get keyId(): string | undefined {
-    return this.details.keyId;
-  }
-  get issuerKeyId(): string | undefined {
-    return this.details.issuerKeyId;
-  }
-
-  get signature(): { scheme: string; hash: string | undefined; signed: Buffer; value: Buffer } {
-    return {
-      scheme: this.details.scheme,
-      hash: this.details.hash,
-      signed: this.outline.signedBytes,
-      value: this.outline.signatureBytes,
-    };
   }
 
   /** Undefined for an algorithm that Node does not know. */
@@ -139,15 +115,11 @@ export class Certificate {
         ? [...permitted, ...excluded].every(({ type }) => type !== 'other')
         : KNOWN_TO_GO.test(oid);
     };
-    return this.outline.extensions.find(({ oid, isCritical }) => isCritical && !isHandled(oid))?.oid;
-  }
-
-  private get details(): Details {
-    return (this.decoded ??= detailsOf(this.der));
+    return this.extensions.find(({ oid, isCritical }) => isCritical && !isHandled(oid))?.oid;
   }
 
   private extension(wanted: string): Buffer | undefined {
-    return this.outline.extensions.find(({ oid }) => oid === wanted)?.value;
+    return this.extensions.find(({ oid }) => oid === wanted)?.value;
   }
 }
 
@@ -167,25 +139,22 @@ export function pemOf(certificates: readonly Certificate[]): string {
 
 /** SHA-256, spelt as OpenSSL prints it. */
 export function fingerprintOf({ der }: Certificate): string {
-  return nodeCrypto()
-    .createHash('sha256')
-    .update(der)
-    .digest('hex')
-    .toUpperCase()
-    .replace(/..(?!$)/g, '$&:');
+  const digest = nodeCrypto().hash('sha256', der);
+  return digest.toUpperCase().replace(/..(?!$)/g, '$&:');
 }
 
 export function isAmong(certificates: readonly Certificate[], { der }: Certificate): boolean {
   return certificates.some((other) => other.der.equals(der));
 }
 
+export function haveSameKey(a: Certificate, b: Certificate): boolean {
+  return a.publicKeyInfo.equals(b.publicKeyInfo);
+}
+
 /** One of the certificates that bear this one's name, if none of those has its key. */
-export function namesakeWithOtherKey(
-  certificates: readonly Certificate[],
-  { subjectId, publicKeyInfo }: Certificate,
-): Certificate | undefined {
-  const namesakes = certificates.filter((other) => other.subjectId === subjectId);
-  return namesakes.some((other) => other.publicKeyInfo.equals(publicKeyInfo)) ? undefined : namesakes[0];
+export function namesakeWithOtherKey(certificates: readonly Certificate[], own: Certificate): Certificate | undefined {
+  const namesakes = certificates.filter(({ subjectId }) => subjectId === own.subjectId);
+  return namesakes.some((other) => haveSameKey(other, own)) ? undefined : namesakes[0];
 }
 
 function parse(der: Buffer): Certificate | Unreadable {
@@ -209,17 +178,15 @@ function parse(der: Buffer): Certificate | Unreadable {
     return { refusal: 'certificate contains duplicate extension' };
   if (extensions.some(({ oid, isCritical }) => isCritical && NEVER_CRITICAL.includes(oid)))
     return { refusal: 'incorrectly marked critical' };
-  return new Certificate(der, {
-    version: (versionField?.content.at(-1) ?? 0) + 1,
-    subjectId: subject.whole.toString('latin1'),
-    issuerId: issuer.whole.toString('latin1'),
+  const version = (versionField?.content.at(-1) ?? 0) + 1;
+  return new Certificate(
+    der,
+    version,
     notBefore,
     notAfter,
-    publicKeyInfo: keyInfo.whole,
+    { signed, signature, issuer, subject, keyInfo },
     extensions,
-    signedBytes: signed.whole,
-    signatureBytes: signature.content.subarray(1),
-  });
+  );
 }
 
 function extensionOf(element: Element): Extension[] {

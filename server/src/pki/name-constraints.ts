@@ -7,10 +7,8 @@ export function forbiddenName(
   names: readonly GeneralName[],
 ): GeneralName | undefined {
   return names.find((name) => {
-    const [allowed, barred] = [
-      permitted.filter(({ type }) => type === name.type),
-      excluded.filter(({ type }) => type === name.type),
-    ];
+    const allowed = permitted.filter(({ type }) => type === name.type);
+    const barred = excluded.filter(({ type }) => type === name.type);
     if (isMalformed(name)) return true;
     if (name.type === 'other' || allowed.length + barred.length === 0) return false;
     if (name.type === 'uri' && domainOf(name) === undefined) return true;
@@ -41,13 +39,8 @@ function fallsUnder(name: GeneralName, constraint: GeneralName): boolean {
 
 /** `*.example.com` could stand for an excluded `shop.example.com`. */
 function wildcardReaches(name: GeneralName, constraint: GeneralName): boolean {
-  const parentOf = ({ text }: GeneralName) => /^[^.]+(\..+)$/.exec(text.toLowerCase())?.[1];
-  return (
-    name.type === 'dns' &&
-    name.text.startsWith('*') &&
-    parentOf(name) !== undefined &&
-    parentOf(name) === parentOf(constraint)
-  );
+  const [own, other] = [name, constraint].map(({ text }) => /^[^.]+(\..+)$/.exec(text.toLowerCase())?.[1]);
+  return name.type === 'dns' && name.text.startsWith('*') && own !== undefined && own === other;
 }
 
 function domainOf({ type, text }: GeneralName): string | undefined {

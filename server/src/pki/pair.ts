@@ -64,10 +64,10 @@ export function inChainOrder(leaf: Certificate, certificates: readonly Certifica
 /** A private key repeats its modulus or point. Finding that takes microseconds, and having OpenSSL decode both keys a millisecond. */
 function repeatsPublicKey(privateKey: Buffer, { publicKeyInfo }: Certificate): boolean {
   const bits = membersOf(firstElement(publicKeyInfo))[1]?.content.subarray(1) ?? publicKeyInfo;
-  const telling = (bits[0] === SEQUENCE && membersOf(firstElement(bits))[0]?.content) || bits;
+  const modulusOrPoint = (bits[0] === SEQUENCE && membersOf(firstElement(bits))[0]?.content) || bits;
   return (
     firstElement(privateKey)?.whole.length === privateKey.length &&
-    telling.length >= SHORTEST_PUBLIC_KEY &&
-    privateKey.includes(telling)
+    modulusOrPoint.length >= SHORTEST_PUBLIC_KEY &&
+    privateKey.includes(modulusOrPoint)
   );
 }

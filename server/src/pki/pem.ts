@@ -37,9 +37,8 @@ export function readPem(text: string): PemBlock[] {
 }
 
 export function writePem(label: string, bytes: Buffer): string {
-  return [BEGIN + label + DASHES, ...(bytes.toString('base64').match(/.{1,64}/g) ?? []), END + label + DASHES, ''].join(
-    '\n',
-  );
+  const lines = bytes.toString('base64').match(/.{1,64}/g) ?? [];
+  return [BEGIN + label + DASHES, ...lines, END + label + DASHES, ''].join('\n');
 }
 
 export function isKeyLabel(label: string): boolean {

@@ -32,6 +32,7 @@ const LOOSE_BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----([A-Za-z\d+/=\s\\]*?)-----E
 const FOREIGN_LABEL = /^(TRUSTED|X509) CERTIFICATE$/;
 const BYTE_ORDER_MARK = /\ufeff|\xef\xbb\xbf/g;
 const ESCAPED_LINE_BREAK = /(\\r)?\\n/g;
+const DER_START = String.fromCharCode(SEQUENCE);
 const SHORTEST_DER = 48;
 
 /** Undefined if Go reads all that the value holds, or if what was meant cannot be told. */
@@ -45,10 +46,8 @@ export function repairOf(written: string, encoding: Encoding): Repair | undefine
   const decoded = decodeBase64(written)?.toString('latin1');
   if (decoded !== undefined) return repairText(decoded, MAX_ENCODINGS);
   const isText = written.includes(BEGIN);
-  const pem = soundPem(
-    isText ? Buffer.from(written).toString('latin1') : decodeSloppyBase64(written)?.toString('latin1'),
-    MAX_ENCODINGS,
-  );
+  const meant = isText ? Buffer.from(written) : decodeSloppyBase64(written);
+  const pem = soundPem(meant?.toString('latin1'), MAX_ENCODINGS);
   return pem === undefined ? undefined : { mangling: isText ? 'not-encoded' : 'sloppy-base64', pem };
 }
 
@@ -65,12 +64,10 @@ function repairText(text: string, encodingsLeft: number): Repair | undefined {
   }
   const armoured = armour(text);
   if (armoured !== undefined) return { mangling: 'bare-der', pem: armoured };
-  const inner =
-    encodingsLeft > 0 && text.length >= SHORTEST_DER ? decodeSloppyBase64(text)?.toString('latin1') : undefined;
+  if (encodingsLeft <= 0 || text.length < SHORTEST_DER) return undefined;
+  const inner = decodeSloppyBase64(text)?.toString('latin1');
   const pem = soundPem(inner, encodingsLeft - 1);
-  return pem === undefined
-    ? undefined
-    : { mangling: inner?.startsWith('\x30') ? 'bare-body' : 'needlessly-encoded', pem };
+  return pem ? { mangling: inner?.startsWith(DER_START) ? 'bare-body' : 'needlessly-encoded', pem } : undefined;
 }
 
 function soundPem(text: string | undefined, encodingsLeft: number): string | undefined {
@@ -93,15 +90,10 @@ function repairLayout(text: string): Repair | undefined {
     // OpenSSL's trust settings follow the certificate, and are all that may be dropped.
     if (der.whole.length !== bytes?.length && !FOREIGN_LABEL.test(label)) continue;
     const end = match.index + whole.length;
-    mangling ??= manglingOf(
-      text.slice(Math.max(0, match.index - 5), match.index),
-      label,
-      body,
-      text.slice(end, end + 5),
-    );
-    pem +=
-      asLines(text.slice(copied, match.index), copied > 0) +
-      writePem(FOREIGN_LABEL.test(label) ? 'CERTIFICATE' : label, der.whole);
+    const before = text.slice(Math.max(0, match.index - 5), match.index);
+    mangling ??= manglingOf(before, label, body, text.slice(end, end + 5));
+    pem += asLines(text.slice(copied, match.index), copied > 0);
+    pem += writePem(FOREIGN_LABEL.test(label) ? 'CERTIFICATE' : label, der.whole);
     copied = end;
   }
   return mangling && { mangling, pem: pem + asLines(text.slice(copied), true) };
@@ -124,7 +116,7 @@ function asLines(between: string, followsBlock: boolean): string {
 
 /** PEM for bytes that are one or more certificates, or a private key, in DER. */
 function armour(text: string): string | undefined {
-  if (text.length < SHORTEST_DER || !text.startsWith('\x30')) return undefined;
+  if (text.length < SHORTEST_DER || !text.startsWith(DER_START)) return undefined;
   const content = Buffer.from(text, 'latin1');
   const parts = membersOf({ tag: SEQUENCE, whole: content, content });
   if (parts.reduce((length, { whole }) => length + whole.length, 0) !== content.length) return undefined;

@@ -18,3 +18,15 @@ export function supersededIn(bundle: readonly Certificate[], chain: readonly Cer
   );
   return namesake?.isCa && isOlder && !chain.includes(namesake) ? namesake : undefined;
 }
+
+/** A bundle with new CAs in the place of their namesakes. Its other CAs stay, unless it held only one. */
+export function withReplaced(bundle: readonly Certificate[], fresh: readonly Certificate[]): Certificate[] {
+  const others = bundle.filter(({ subjectId }) => !fresh.some((each) => each.subjectId === subjectId));
+  return [...(bundle.length > 1 ? others : []), ...fresh];
+}
+
+/** `evidence` names the holder of the chain for which `supersededIn` gave this CA. */
+export function explainSuperseded(old: Certificate, bundle: string, evidence: string): string {
+  const fault = `The CA ${old.label} in ${bundle} has the right name but another key than that of ${evidence}`;
+  return `${fault}. It seems to be from before a rotation ("certificate signed by unknown authority").`;
+}

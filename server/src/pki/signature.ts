@@ -32,25 +32,26 @@ export function isSelfIssued({ subjectId, issuerId }: Certificate): boolean {
 }
 
 /** Whether the signer's key is of the type that the signature calls for. */
-export function fitsScheme({ signature }: Certificate, signer: Certificate): boolean {
-  return KEY_TYPES[signature.scheme] === signer.publicKey?.asymmetricKeyType;
+export function fitsScheme({ details }: Certificate, signer: Certificate): boolean {
+  return KEY_TYPES[details.scheme] === signer.publicKey?.asymmetricKeyType;
 }
 
 /** The hash of a signature that Go no longer accepts. */
-export function insecureHashOf({ signature: { scheme, hash } }: Certificate): 'SHA-1' | 'MD5' | undefined {
+export function insecureHashOf({ details: { scheme, hash } }: Certificate): 'SHA-1' | 'MD5' | undefined {
   if (scheme === RSA_WITH_MD5) return 'MD5';
   return hash === 'SHA-1' && scheme !== 'RSA-PSS' ? 'SHA-1' : undefined;
 }
 
 function compute(certificate: Certificate, signer: Certificate): SignatureResult {
-  const { scheme, hash, signed, value } = certificate.signature;
+  const { details, signedBytes, signatureBytes } = certificate;
+  const { scheme, hash } = details;
   const key = signer.publicKey;
   if (!(scheme in KEY_TYPES) || !isCommonKey(key) || (scheme !== 'Ed25519' && hash === undefined)) return 'not-checked';
   if (!fitsScheme(certificate, signer)) return 'bad';
   const { verify, constants } = nodeCrypto();
   const padding = scheme === 'RSA-PSS' ? constants.RSA_PKCS1_PSS_PADDING : undefined;
   try {
-    return verify(hash?.replace('-', '').toLowerCase() ?? null, signed, { key, padding }, value) ? 'good' : 'bad';
+    return verify(hash?.replace('-', '').toLowerCase(), signedBytes, { key, padding }, signatureBytes) ? 'good' : 'bad';
   } catch {
     return 'not-checked';
   }

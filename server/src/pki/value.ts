@@ -1,5 +1,6 @@
 // Certificates and keys as they stand in a YAML value.
 import type { KeyObject } from 'node:crypto';
+import { replaceValue, type Edits } from '../text/edit/edits';
 import { decodeBase64 } from '../values/base64';
 import type { Node } from '../text/tree';
 import { isCertificate, parseCertificate, type Certificate, type Unreadable } from './certificate';
@@ -89,6 +90,17 @@ export function pemField(node: Node | undefined, encoding: Encoding): PemField |
 /** The certificates that Go loads from a field; none where `pemIn` gives nothing. */
 export function certificatesIn(field: PemField | undefined): Certificate[] {
   return pemIn(field)?.certificates ?? [];
+}
+
+/** What a client will trust. Empty where that is nothing, or where a limit left some of it unread. */
+export function anchorsIn(field: PemField | undefined): Certificate[] {
+  const pem = pemIn(field);
+  return pem?.isFullyRead ? pem.certificates : [];
+}
+
+/** Makes this PEM text the field's value. */
+export function replacePem({ node, encoding }: PemField, text: string): Edits {
+  return replaceValue(node, encoded(text, encoding));
 }
 
 /** PEM text as a field of this encoding spells it. */

@@ -5,7 +5,7 @@ import { dayOf } from './dates';
 import { canonicalIp, type GeneralName } from './general-names';
 import { namesOf, reliesOnCommonName } from './hostnames';
 import { isMalformed } from './name-constraints';
-import { checkSignature, fitsScheme, insecureHashOf } from './signature';
+import { checkSignature, fitsScheme, insecureHashOf, isSelfIssued } from './signature';
 
 export type Usage = 'serverAuth' | 'clientAuth';
 
@@ -27,6 +27,7 @@ export type Verdict =
   | { readonly kind: 'not-checked'; readonly reason: string }
   | Failure;
 
+const OUT_OF_DATE = 'certificate has expired or is not yet valid';
 const UNKNOWN_AUTHORITY = 'certificate signed by unknown authority';
 const BAD_SIGNATURE: Readonly<Record<string, string>> = {
   rsa: 'crypto/rsa: verification error',
@@ -38,92 +39,85 @@ export function isFailure(verdict: Verdict): verdict is Failure {
   return verdict.kind !== 'trusted' && verdict.kind !== 'not-checked';
 }
 
+interface Explanation {
+  readonly cause: string;
+  /** The key phrases of Go's error. */
+  readonly phrases: readonly string[];
+}
+
 /** A clause without a full stop that ends in Go's key phrase. `bundle` is what the message calls the trusted certificates. */
 export function describeFailure(failure: Failure, bundle: string): string {
-  return `${causeOf(failure, bundle)} ${phrasesOf(failure)}`;
+  const { cause, phrases } = explanationOf(failure, bundle);
+  return `${cause} ("${phrases.join('", "')}")`;
 }
 
 /** Two sentences: the cause, and then the `outcome` with Go's key phrase. */
 export function explainFailure(failure: Failure, bundle: string, outcome: string): string {
-  return `${causeOf(failure, bundle).replace(/^the /, 'The ')}. ${outcome} ${phrasesOf(failure)}.`;
+  const { cause, phrases } = explanationOf(failure, bundle);
+  return `${cause.replace(/^the /, 'The ')}. ${outcome} ("${phrases.join('", "')}").`;
 }
 
-function phrasesOf(failure: Failure): string {
-  return `(${goPhrasesOf(failure)
-    .map((phrase) => `"${phrase}"`)
-    .join(', ')})`;
+/** A sentence about a certificate that does not cover a host. `subject` is what it calls the certificate. */
+export function explainWrongName(subject: string, certificate: Certificate, host: string): string {
+  return `${subject} is not valid for ${quote(host)}: ${describeFailure({ kind: 'wrong-name', certificate, host }, '')}.`;
 }
 
-export function describeWrongName(certificate: Certificate, host: string): string {
-  return `${wrongNameCause(certificate, host)} ("${wrongNamePhrase(certificate, host)}")`;
-}
-
-/** The key phrases of Go's error. */
-export function goPhrasesOf(failure: Failure): string[] {
-  const { certificate } = failure;
-  switch (failure.kind) {
-    case 'expired':
-    case 'not-yet-valid':
-      return ['certificate has expired or is not yet valid'];
-    case 'critical-extension':
-      return ['unhandled critical extension'];
-    case 'wrong-name':
-      return [wrongNamePhrase(certificate, failure.host)];
-    case 'wrong-usage':
-      return ['certificate specifies an incompatible key usage'];
-    case 'unknown-authority':
-      return [UNKNOWN_AUTHORITY];
-    case 'insecure-signature':
-      return [UNKNOWN_AUTHORITY, 'insecure algorithm'];
-    case 'other-key': {
-      const hint = fitsScheme(certificate, failure.signer)
-        ? BAD_SIGNATURE[failure.signer.publicKey?.asymmetricKeyType ?? '']
-        : undefined;
-      return [UNKNOWN_AUTHORITY, hint ?? 'but have public key of type'];
-    }
-    case 'signer-not-ca':
-      return [UNKNOWN_AUTHORITY, 'parent certificate cannot sign this kind of certificate'];
-    case 'old-intermediate':
-      return ['not authorized to sign other certificates'];
-    case 'path-too-long':
-      return ['too many intermediates for path length constraint'];
-    case 'forbidden-name':
-      return [isMalformed(failure.name) ? 'cannot parse dnsName' : 'not authorized to sign for this name'];
-  }
-}
-
-function causeOf(failure: Failure, bundle: string): string {
+export function explanationOf(failure: Failure, bundle: string): Explanation {
   const { certificate } = failure;
   const { label, issuerLabel } = certificate;
   switch (failure.kind) {
     case 'expired':
-      return `${label} expired on ${dayOf(certificate.notAfter)}`;
+      return because(`${label} expired on ${dayOf(certificate.notAfter)}`, OUT_OF_DATE);
     case 'not-yet-valid':
-      return `${label} is not valid before ${dayOf(certificate.notBefore)}`;
-    case 'critical-extension':
-      return `${label} has the critical extension ${certificate.unknownCriticalExtension}, which Go does not understand`;
+      return because(`${label} is not valid before ${dayOf(certificate.notBefore)}`, OUT_OF_DATE);
+    case 'critical-extension': {
+      const cause = `${label} has the critical extension ${certificate.unknownCriticalExtension}, which Go does not understand`;
+      return because(cause, 'unhandled critical extension');
+    }
     case 'wrong-name':
-      return wrongNameCause(certificate, failure.host);
-    case 'wrong-usage':
-      return `the extended key usage of ${label} is ${listed(certificate.usages ?? [])}, without ${failure.usage}`;
-    case 'unknown-authority':
-      return certificate.subjectId === certificate.issuerId
+      return wrongName(certificate, failure.host);
+    case 'wrong-usage': {
+      const cause = `the extended key usage of ${label} is ${listed(certificate.details.usages ?? [])}, without ${failure.usage}`;
+      return because(cause, 'certificate specifies an incompatible key usage');
+    }
+    case 'unknown-authority': {
+      const cause = isSelfIssued(certificate)
         ? `${label} is self-signed, and ${bundle} does not hold that very certificate`
         : `${label} is signed by ${issuerLabel}, which is neither in ${bundle} nor in the chain`;
-    case 'insecure-signature':
-      return `${label} is signed with ${insecureHashOf(certificate)}, which Go refuses`;
-    case 'other-key':
-      return `the CA ${issuerLabel} in ${bundle} has the right name but another key than the one that signed ${label}`;
-    case 'signer-not-ca':
-      return notCaCause(certificate, failure.signer);
-    case 'old-intermediate':
-      return `the intermediate ${issuerLabel} is a version ${failure.signer.version} certificate, which cannot be a CA`;
-    case 'path-too-long':
-      return `${issuerLabel} has a path length of ${failure.signer.pathLength}, and the chain has more intermediates below it`;
-    case 'forbidden-name':
-      return `the name constraints of ${failure.signer.label} do not allow ${quote(failure.name.text)}`;
+      return because(cause, UNKNOWN_AUTHORITY);
+    }
+    case 'insecure-signature': {
+      const cause = `${label} is signed with ${insecureHashOf(certificate)}, which Go refuses`;
+      return because(cause, UNKNOWN_AUTHORITY, 'insecure algorithm');
+    }
+    case 'other-key': {
+      const cause = `the CA ${issuerLabel} in ${bundle} has the right name but another key than the one that signed ${label}`;
+      const keyType = fitsScheme(certificate, failure.signer) ? failure.signer.publicKey?.asymmetricKeyType : undefined;
+      return because(cause, UNKNOWN_AUTHORITY, BAD_SIGNATURE[keyType ?? ''] ?? 'but have public key of type');
+    }
+    case 'signer-not-ca': {
+      const cause = notCaCause(certificate, failure.signer);
+      return because(cause, UNKNOWN_AUTHORITY, 'parent certificate cannot sign this kind of certificate');
+    }
+    case 'old-intermediate': {
+      const cause = `the intermediate ${issuerLabel} is a version ${failure.signer.version} certificate, which cannot be a CA`;
+      return because(cause, 'not authorized to sign other certificates');
+    }
+    case 'path-too-long': {
+      const cause = `${issuerLabel} has a path length of ${failure.signer.details.pathLength}, and the chain has more intermediates below it`;
+      return because(cause, 'too many intermediates for path length constraint');
+    }
+    case 'forbidden-name': {
+      const cause = `the name constraints of ${failure.signer.label} do not allow ${quote(failure.name.text)}`;
+      return because(
+        cause,
+        isMalformed(failure.name) ? 'cannot parse dnsName' : 'not authorized to sign for this name',
+      );
+    }
   }
 }
+
+const because = (cause: string, ...phrases: string[]): Explanation => ({ cause, phrases });
 
 function notCaCause(certificate: Certificate, signer: Certificate): string {
   const { label, issuerLabel } = certificate;
@@ -132,20 +126,17 @@ function notCaCause(certificate: Certificate, signer: Certificate): string {
   return `${label} is signed by ${issuerLabel}, ${signer.isCa ? 'whose key usage lacks certSign' : 'which is no CA'}`;
 }
 
-function wrongNameCause(certificate: Certificate, host: string): string {
-  if (reliesOnCommonName(certificate, host))
-    return `the certificate names ${quote(host)} only in its Common Name, and Go reads only the SANs`;
-  const names = [...namesOf(certificate, 'dns'), ...namesOf(certificate, 'ip')];
-  if (names.length === 0) return `${certificate.label} has no DNS or IP SAN, and needs ${quote(host)}`;
-  const isTooDeep = names.some(
-    (name) => name.startsWith('*.') && host.toLowerCase().endsWith(name.slice(1).toLowerCase()),
-  );
-  return `its SANs are ${listed(names.map(quote), 'and', 5)}, not ${quote(host)}${isTooDeep ? '; a wildcard covers one label only' : ''}`;
-}
-
-function wrongNamePhrase(certificate: Certificate, host: string): string {
-  if (reliesOnCommonName(certificate, host)) return 'certificate relies on legacy Common Name field';
+function wrongName(certificate: Certificate, host: string): Explanation {
+  if (reliesOnCommonName(certificate, host)) {
+    const cause = `the certificate names ${quote(host)} only in its Common Name, and Go reads only the SANs`;
+    return because(cause, 'certificate relies on legacy Common Name field');
+  }
   const isAddress = canonicalIp(host) !== undefined;
-  if (namesOf(certificate, isAddress ? 'ip' : 'dns').length > 0) return 'certificate is valid for';
-  return isAddress ? "doesn't contain any IP SANs" : 'certificate is not valid for any names';
+  const withoutAny = isAddress ? "doesn't contain any IP SANs" : 'certificate is not valid for any names';
+  const phrase = namesOf(certificate, isAddress ? 'ip' : 'dns').length > 0 ? 'certificate is valid for' : withoutAny;
+  const names = [...namesOf(certificate, 'dns'), ...namesOf(certificate, 'ip')];
+  if (names.length === 0) return because(`${certificate.label} has no DNS or IP SAN, and needs ${quote(host)}`, phrase);
+  const isTooDeep = (name: string) => name.startsWith('*.') && host.toLowerCase().endsWith(name.slice(1).toLowerCase());
+  const note = names.some(isTooDeep) ? '; a wildcard covers one label only' : '';
+  return because(`its SANs are ${listed(names.map(quote), 'and', 5)}, not ${quote(host)}${note}`, phrase);
 }

@@ -1,5 +1,5 @@
 // Comes to the verdict of Go's crypto/x509, which differs from OpenSSL's. test/real/go-x509.test.ts compares the two.
-import { isAmong, type Certificate } from './certificate';
+import { haveSameKey, isAmong, type Certificate } from './certificate';
 import { validityOf } from './dates';
 import { coversHost } from './hostnames';
 import { keyTypeOf } from './keys';
@@ -59,13 +59,13 @@ export function failureAgainst(
   return verdict && isFailure(verdict) ? verdict : undefined;
 }
 
-export function allowsUsage({ usages }: Certificate, usage: Usage): boolean {
+export function allowsUsage({ details: { usages } }: Certificate, usage: Usage): boolean {
   return usages === undefined || usages.includes(usage) || usages.includes('any');
 }
 
 /** A version 1 certificate has no way to say that it is a CA, and passes for one. */
-export function maySign({ isCa, version, maySignCertificates }: Certificate): boolean {
-  return (isCa ?? version < 3) && maySignCertificates !== false;
+export function maySign({ isCa, version, details }: Certificate): boolean {
+  return (isCa ?? version < 3) && details.maySignCertificates !== false;
 }
 
 /** Finds every path from a certificate to an anchor. */
@@ -93,10 +93,11 @@ class PathSearch {
     const certificate = path.at(-1)!;
     let ofFalseSigner: Failure | undefined;
     let ofTrueSigner: Failure | undefined;
-    for (const { signer, isAnchor } of [
+    const signers = [
       ...namesakes(certificate, this.anchors, true),
       ...namesakes(certificate, this.intermediates, false),
-    ]) {
+    ];
+    for (const { signer, isAnchor } of signers) {
       if (++this.signersTried > PKI_LIMITS.signersTried) {
         this.doubt = `a chain has more than ${PKI_LIMITS.signersTried} possible signers`;
         break;
@@ -124,9 +125,8 @@ class PathSearch {
     const fault = ownFault(signer, this.now) ?? this.constraintFault(path, signer);
     if (fault) return fault;
     if (!isAnchor && !signer.isCa) return { kind: 'old-intermediate', certificate, signer };
-    return path.length - 1 > (signer.pathLength ?? Infinity)
-      ? { kind: 'path-too-long', certificate, signer }
-      : undefined;
+    const { pathLength = Infinity } = signer.details;
+    return path.length - 1 > pathLength ? { kind: 'path-too-long', certificate, signer } : undefined;
   }
 
   private constraintFault(path: readonly Certificate[], signer: Certificate): Failure | undefined {
@@ -148,8 +148,12 @@ function ownFault(certificate: Certificate, now: number | undefined): Failure | 
 }
 
 /** The certificates that bear the issuer's name. Key ids rule none out, and only put the likelier ones first. */
-function namesakes({ issuerId, issuerKeyId }: Certificate, pool: readonly Certificate[], isAnchor: boolean) {
-  const rank = ({ keyId }: Certificate) =>
+function namesakes(
+  { issuerId, details: { issuerKeyId } }: Certificate,
+  pool: readonly Certificate[],
+  isAnchor: boolean,
+) {
+  const rank = ({ details: { keyId } }: Certificate) =>
     keyId === issuerKeyId ? 0 : keyId === undefined || issuerKeyId === undefined ? 1 : 2;
   const signers = [...new Set(pool.filter(({ subjectId }) => subjectId === issuerId))];
   return signers.sort((a, b) => rank(a) - rank(b)).map((signer) => ({ signer, isAnchor }));
@@ -158,5 +162,5 @@ function namesakes({ issuerId, issuerKeyId }: Certificate, pool: readonly Certif
 /** A path may not pass the same name, key and SANs twice, even in two certificates. */
 function isSameAuthority(a: Certificate, b: Certificate): boolean {
   const altNamesOf = ({ altNames }: Certificate) => altNames?.map(({ type, text }) => `${type} ${text}`).join('\n');
-  return a.subjectId === b.subjectId && a.publicKeyInfo.equals(b.publicKeyInfo) && altNamesOf(a) === altNamesOf(b);
+  return a.subjectId === b.subjectId && haveSameKey(a, b) && altNamesOf(a) === altNamesOf(b);
 }

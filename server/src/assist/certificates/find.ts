@@ -7,6 +7,7 @@ import { repairOf } from '../../pki/repair';
 import { Pem } from '../../pki/value';
 import type { Database } from '../../project/database';
 import { fileKind, yamlDocuments } from '../../project/documents';
+import { rememberEach } from '../../util/memo';
 import { decodeBase64 } from '../../values/base64';
 import { nodeAt, type Node } from '../../text/tree';
 import { documentCovering, type YamlDocument } from '../../text/yaml/document';
@@ -16,7 +17,6 @@ import { placementsUsing } from '../manifest/edges';
 /** PEM, its base64 once or twice, or the base64 of DER. */
 export const SIGN_OF_CERTIFICATE =
   /BEGIN(%20| )|LS0tLS1CRUdJTi|0tLS0tQkVHSU4|tLS0tLUJFR0lO|TFMwdExTMUNSVWRK|MII[A-Za-z\d+/]{40}/;
-const found = new WeakMap<Node, readonly Certificate[]>();
 
 export function documentsOf(db: Database, file: string): readonly YamlDocument[] {
   return fileKind(db, file) === 'ini' ? [] : db.get(yamlDocuments, file);
@@ -29,17 +29,15 @@ export function nodeUnder({ db, file, offset }: Cursor): Node | undefined {
 
 /** Also those that a mangled value was meant to hold. */
 export function certificatesAt(node: Node): readonly Certificate[] {
-  if (node.kind !== 'scalar' || !SIGN_OF_CERTIFICATE.test(node.text)) return [];
-  let certificates = found.get(node);
-  if (!certificates) {
-    const text = contentOfDataUrl(node.text) ?? node.text;
-    const decoded = decodeBase64(text)?.toString('latin1');
-    certificates = new Pem(repairOf(text, decoded === undefined ? 'pem' : 'base64')?.pem ?? decoded ?? text)
-      .certificates;
-    found.set(node, certificates);
-  }
-  return certificates;
+  return node.kind === 'scalar' && SIGN_OF_CERTIFICATE.test(node.text) ? decodeCertificates(node) : [];
 }
+
+const decodeCertificates = rememberEach((node: Node) => {
+  const text = contentOfDataUrl(node.text) ?? node.text;
+  const decoded = decodeBase64(text)?.toString('latin1');
+  const repaired = repairOf(text, decoded === undefined ? 'pem' : 'base64')?.pem;
+  return new Pem(repaired ?? decoded ?? text).certificates;
+});
 
 /** What answers the call that a `clientConfig` or an APIService's `spec` describes, in each of its scopes. */
 export function callsAt(db: Database, config: Node | undefined): (TlsClient & Serving)[] {

@@ -26,18 +26,15 @@ export function hover(cursor: Cursor): Hover | undefined {
 }
 
 function describe(certificate: Certificate, position: string, now: number): string {
-  const { subject, issuer, altNames = [], notBefore, notAfter, usages, isCa, publicKey } = certificate;
+  const { subject, issuer, altNames = [], notBefore, notAfter, details, isCa, publicKey } = certificate;
+  const names = altNames.filter(({ type }) => type !== 'other').map(({ text }) => text);
   const rows = {
     Subject: subject,
     Issuer: isSelfIssued(certificate) ? `${issuer} (itself)` : issuer,
-    SANs:
-      altNames
-        .filter(({ type }) => type !== 'other')
-        .map(({ text }) => text)
-        .join(', ') || 'none',
+    SANs: names.join(', ') || 'none',
     Valid: `${minuteOf(notBefore)} to ${minuteOf(notAfter)} UTC (${timeLeft(certificate, now)})`,
     Key: keyTypeOf(publicKey),
-    Usage: usages?.join(', '),
+    Usage: details.usages?.join(', '),
     'SHA-256': fingerprintOf(certificate),
   };
   const lines = Object.entries(rows).flatMap(([name, value]) =>

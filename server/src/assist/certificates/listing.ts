@@ -80,12 +80,11 @@ function addCluster(db: Database, add: Add): void {
     LIVE_USERS.flatMap(([kind, group]) => scope.all(kind, group, namespace).resources),
   );
   // Looking references up in the cluster would read every Secret that a pod mounts.
-  for (const resource of [...holders, ...users])
-    addObject(
-      resource,
-      ({ kind, namespace, name }) => byName.get(keyOf(kind, namespace ?? resource.namespace, name)) ?? [],
-      add,
-    );
+  for (const resource of [...holders, ...users]) {
+    const find = ({ kind, namespace = resource.namespace, name }: Link) =>
+      byName.get(keyOf(kind, namespace, name)) ?? [];
+    addObject(resource, find, add);
+  }
 }
 
 function addObject(resource: Resource, find: (link: Link) => readonly Resource[], add: Add): void {

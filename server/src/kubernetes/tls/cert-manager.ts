@@ -2,7 +2,7 @@
 import { canonicalIp } from '../../pki/general-names';
 import { nameCovers } from '../../pki/hostnames';
 import type { Resource } from '../resource';
-import { standInsOf, type Match } from '../scope/scope';
+import { standInsOf, type Match, type Scope } from '../scope/scope';
 
 export const CERT_MANAGER = 'cert-manager.io';
 export const INJECT_FROM = `${CERT_MANAGER}/inject-ca-from`;
@@ -16,14 +16,15 @@ export function isToBeReplaced(text: string): boolean {
   return STILL_TO_BE_REPLACED.test(text);
 }
 
+export function findCertificate(scope: Scope, name: string, namespace?: string): Match {
+  return scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace });
+}
+
 /** The Certificates that make the Secret that was looked up, if nothing else may. */
 export function certificatesBehind(match: Match): readonly Resource[] {
   const standIns = standInsOf(match);
-  return standIns.every(
-    ({ kind, group, isUnreadable }) => kind === 'Certificate' && group === CERT_MANAGER && !isUnreadable,
-  )
-    ? standIns
-    : [];
+  const isRequest = ({ kind, group }: Resource) => kind === 'Certificate' && group === CERT_MANAGER;
+  return standIns.every((each) => isRequest(each) && !each.isUnreadable) ? standIns : [];
 }
 
 /** The DNS names and addresses that it will have; undefined if any is unknown. */
@@ -37,11 +38,8 @@ export function requestedNames({ root }: Resource): string[] | undefined {
 
 export function mayRequestHost(certificate: Resource, host: string): boolean {
   const address = canonicalIp(host);
-  return (
-    requestedNames(certificate)?.some((name) =>
-      address === undefined ? nameCovers(name, host) : canonicalIp(name) === address,
-    ) ?? true
-  );
+  const covers = (name: string) => (address === undefined ? nameCovers(name, host) : canonicalIp(name) === address);
+  return requestedNames(certificate)?.some(covers) ?? true;
 }
 
 /** Without `usages` a certificate gets no extended key usage, which allows all. */

@@ -1,10 +1,11 @@
-// Where Kubernetes objects and kubeconfigs keep certificates and keys.
-import type { Encoding, PemField } from '../../pki/value';
+// Where Kubernetes objects keep certificates and keys.
+import type { Certificate } from '../../pki/certificate';
+import { certificatesIn, type Encoding, type PemField } from '../../pki/value';
 import { base64Fault, decodeBase64 } from '../../values/base64';
 import type { Node } from '../../text/tree';
 import { isBuiltInGroup } from '../api/built-in-groups';
 import type { Resource } from '../resource';
-import { secretFields } from '../data/secret-fields';
+import { secretField, secretFields } from '../data/secret-fields';
 import { TLS_CLIENT_KINDS, tlsClientsOf } from './tls-clients';
 
 export interface CertificatePlace extends PemField {
@@ -54,10 +55,17 @@ export function certificatePlacesOf(resource: Resource): readonly CertificatePla
     return [...placesIn('data', 'pem'), ...placesIn('binaryData', 'base64')];
   }
   if (isRoute(resource))
-    return Object.entries(ROUTE_FIELDS).flatMap(([name, holds]) => known(root.at('spec', 'tls', name), 'pem', holds));
+    return Object.entries(ROUTE_FIELDS).flatMap(([name, holds]) =>
+      knownPlace(root.at('spec', 'tls', name), 'pem', holds),
+    );
   if (isCustom(resource))
     return certificatesWithin(root).filter(({ node }) => CUSTOM_BUNDLE_NAME.test(node.name ?? ''));
-  return tlsClientsOf(resource).flatMap(({ bundle }) => known(bundle?.node, 'base64', 'bundle'));
+  return tlsClientsOf(resource).flatMap(({ bundle }) => knownPlace(bundle?.node, 'base64', 'bundle'));
+}
+
+/** The certificates under a key of a Secret. */
+export function certificatesOf(secret: Resource | undefined, key = 'tls.crt'): Certificate[] {
+  return certificatesIn(secret && secretField(secret, key));
 }
 
 export function mayHoldCertificates(resource: Resource): boolean {
@@ -75,16 +83,6 @@ export function certificatesWithin(node: Node, found: CertificatePlace[] = []): 
   const encoding = node.text.includes(PEM_START) ? 'pem' : node.text.startsWith(ENCODED_PEM_START) && 'base64';
   if (encoding) found.push({ node, encoding, holds: 'bundle', certainty: 'guessed' });
   return found;
-}
-
-export function kubeconfigPlacesOf(root: Node): CertificatePlace[] {
-  const at = (path: string, holds: CertificatePlace['holds']) =>
-    root.select(path).flatMap((node) => known(node, 'base64', holds));
-  return [
-    ...at('clusters[].cluster.certificate-authority-data', 'bundle'),
-    ...at('users[].user.client-certificate-data', 'chain'),
-    ...at('users[].user.client-key-data', 'key'),
-  ];
 }
 
 /** Pairs are told by their names: `tls.crt` and `tls.key`, `cert.pem` and `key.pem`, or those of a Route or a kubeconfig's user. */
@@ -108,7 +106,11 @@ export function isRoute({ kind, group }: Resource): boolean {
   return kind === 'Route' && group === 'route.openshift.io';
 }
 
-function known(node: Node | undefined, encoding: Encoding, holds: CertificatePlace['holds']): CertificatePlace[] {
+export function knownPlace(
+  node: Node | undefined,
+  encoding: Encoding,
+  holds: CertificatePlace['holds'],
+): CertificatePlace[] {
   return node?.string === undefined ? [] : [{ node, encoding, holds, certainty: 'known' }];
 }
 

@@ -12,7 +12,7 @@ import { isSound } from '../../text/yaml/document';
 import { kubernetesDocuments, roleOf } from '../classify';
 import type { CertificatePlace } from './certificate-places';
 import { isCurrent } from './kubeconfigs';
-import { isUnusedCopy, type Role } from './node-layouts';
+import { BOTH, CLIENT, isUnusedCopy, SERVER, type Role } from './node-layouts';
 import { fileNamedBy, keyBeside, pemFile, roleAt } from './pem-files';
 
 export interface FileUse extends Omit<Role, 'issuer' | 'signingKey'> {
@@ -51,37 +51,31 @@ interface Uses {
   readonly missesFiles: boolean;
 }
 
-const SERVER = ['serverAuth'] as const;
-const CLIENT = ['clientAuth'] as const;
-const ROWS = new Map<string, Row>([
-  ['tls-cert-file', { usages: SERVER, key: 'tls-private-key-file', addresses: 'advertise-address' }],
-  ['kubelet-client-certificate', { usages: CLIENT, key: 'kubelet-client-key' }],
-  ['etcd-certfile', { usages: CLIENT, key: 'etcd-keyfile', issuer: 'etcd-cafile' }],
-  [
-    'proxy-client-cert-file',
-    {
+const ROWS = new Map<string, Row>(
+  Object.entries({
+    'tls-cert-file': { usages: SERVER, key: 'tls-private-key-file', addresses: 'advertise-address' },
+    'kubelet-client-certificate': { usages: CLIENT, key: 'kubelet-client-key' },
+    'etcd-certfile': { usages: CLIENT, key: 'etcd-keyfile', issuer: 'etcd-cafile' },
+    'proxy-client-cert-file': {
       usages: CLIENT,
       key: 'proxy-client-key-file',
       issuer: 'requestheader-client-ca-file',
       allowedNames: 'requestheader-allowed-names',
     },
-  ],
-  ['service-account-key-file', { verifiesTokens: true, key: 'service-account-signing-key-file' }],
-  ['cluster-signing-cert-file', { key: 'cluster-signing-key-file' }],
-  ['cert-file', { usages: SERVER, key: 'key-file', addresses: 'advertise-client-urls' }],
-  [
-    'peer-cert-file',
-    {
-      usages: [...SERVER, ...CLIENT],
+    'service-account-key-file': { verifiesTokens: true, key: 'service-account-signing-key-file' },
+    'cluster-signing-cert-file': { key: 'cluster-signing-key-file' },
+    'cert-file': { usages: SERVER, key: 'key-file', addresses: 'advertise-client-urls' },
+    'peer-cert-file': {
+      usages: BOTH,
       key: 'peer-key-file',
       issuer: 'peer-trusted-ca-file',
       addresses: 'initial-advertise-peer-urls',
     },
-  ],
-  ['client-certificate', { usages: CLIENT, key: 'client-key' }],
-  ['certFile', { usages: CLIENT, key: 'keyFile', issuer: 'caFile' }],
-  ['tlsCertFile', { usages: SERVER, key: 'tlsPrivateKeyFile' }],
-]);
+    'client-certificate': { usages: CLIENT, key: 'client-key' },
+    certFile: { usages: CLIENT, key: 'keyFile', issuer: 'caFile' },
+    tlsCertFile: { usages: SERVER, key: 'tlsPrivateKeyFile' },
+  }),
+);
 const BUNDLE_SETTING = /ca-?file$|certificate-authority$/i;
 /** The mappings of a kubeconfig, and of kubeadm's and the kubelet's configuration, that name files. */
 const MAPPINGS: Readonly<Record<string, readonly string[]>> = {

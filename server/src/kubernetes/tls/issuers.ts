@@ -7,6 +7,7 @@ import { CERT_MANAGER, certificatesBehind } from './cert-manager';
 import type { Resource } from '../resource';
 import { mayShareNamespace, type Match, type Scope } from '../scope/scope';
 import { secretField } from '../data/secret-fields';
+import { certificatesOf } from './certificate-places';
 
 /** The CA of a CA issuer, where its Secret is written in the files. */
 export interface Signer {
@@ -47,7 +48,7 @@ export function signerOfIssuer(scope: Scope, issuer: Resource | undefined): Sign
   const field = secret && secretField(secret, 'tls.crt');
   const [first, ...above] = certificatesIn(field);
   if (!secret || !field || !first?.isCa) return undefined;
-  return { secret, field, chain: [first, ...above, ...certificatesIn(secretField(secret, 'ca.crt'))] };
+  return { secret, field, chain: [first, ...above, ...certificatesOf(secret, 'ca.crt')] };
 }
 
 /** The self-signed Certificate at the top of its chain, which may be itself, or the root in a Secret. Undefined if that is out of view. */

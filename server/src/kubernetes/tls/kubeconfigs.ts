@@ -4,7 +4,7 @@ import type { Database } from '../../project/database';
 import { baseName, folderOf, joinPath } from '../../project/paths';
 import type { Node } from '../../text/tree';
 import { groupBy } from '../../util/grouping';
-import type { CertificatePlace } from './certificate-places';
+import { knownPlace, type CertificatePlace } from './certificate-places';
 import { fileNamedBy, pemFile } from './pem-files';
 
 /** The kubeconfigs that kubeadm writes beside its PKI, with the names that RBAC knows their users by. */
@@ -22,10 +22,29 @@ const PKI_BESIDE = [
   ['../tls/server-ca.crt', '../tls/client-ca.crt', '../tls/serving-kube-apiserver.crt'],
 ] as const;
 
+/** What `kubectl config view` prints in place of the data. */
+const OMITTED = /^(DATA\+OMITTED|REDACTED)$/;
+
+/** Certificates that a kubeconfig holds or names. */
+export interface KubeconfigSetting {
+  readonly at: Node;
+  readonly place: CertificatePlace;
+}
+
 export interface NodePki {
   readonly serverCa: CertificatePlace;
   readonly clientCa: CertificatePlace | undefined;
   readonly server: CertificatePlace | undefined;
+}
+
+export function kubeconfigPlacesOf(root: Node | undefined): CertificatePlace[] {
+  const at = (path: string, holds: CertificatePlace['holds']) =>
+    (root?.select(path) ?? []).flatMap((node) => (OMITTED.test(node.text) ? [] : knownPlace(node, 'base64', holds)));
+  return [
+    ...at('clusters[].cluster.certificate-authority-data', 'bundle'),
+    ...at('users[].user.client-certificate-data', 'chain'),
+    ...at('users[].user.client-key-data', 'key'),
+  ];
 }
 
 /** Whether a cluster's or user's settings belong to the current context. kubectl looks at no others until it is told to. */
@@ -46,20 +65,19 @@ export function clustersOf(root: Node): { cluster: Node; users: Node[] }[] {
   });
 }
 
-/** `NAME-data`, else the file `NAME`, with the setting that gives it. */
-export function settingOf(
-  db: Database,
-  settings: Node,
-  name: 'certificate-authority' | 'client-certificate',
-): { at: Node; place: CertificatePlace } | undefined {
-  const holds = name === 'client-certificate' ? 'chain' : 'bundle';
+export function authorityOf(db: Database, cluster: Node): KubeconfigSetting | undefined {
+  return settingOf(db, cluster, 'certificate-authority', 'bundle');
+}
+
+export function clientsOf(db: Database, users: readonly Node[]): KubeconfigSetting[] {
+  return users.flatMap((user) => settingOf(db, user, 'client-certificate', 'chain') ?? []);
+}
+
+/** `NAME-data`, else the file `NAME`. */
+function settingOf(db: Database, settings: Node, name: string, holds: CertificatePlace['holds']) {
   const [data, file] = [settings.get(`${name}-data`), settings.get(name)];
   const path = !data && file?.string ? fileNamedBy(db, file.source.file, file.string) : undefined;
-  const place: CertificatePlace | undefined = data
-    ? { node: data, encoding: 'base64', holds, certainty: 'known' }
-    : path === undefined
-      ? undefined
-      : pemFile(db, path, holds);
+  const place = path === undefined ? knownPlace(data, 'base64', holds)[0] : pemFile(db, path, holds);
   return place && pemIn(place)?.isFullyRead ? { at: (data ?? file)!, place } : undefined;
 }
 

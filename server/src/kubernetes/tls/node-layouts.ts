@@ -28,17 +28,21 @@ interface Layout {
   readonly roles: readonly (readonly [name: RegExp, role: Role])[];
 }
 
-const SERVER = ['serverAuth'] as const;
-const CLIENT = ['clientAuth'] as const;
-const BOTH = [...SERVER, ...CLIENT];
+export const SERVER = ['serverAuth'] as const;
+export const CLIENT = ['clientAuth'] as const;
+export const BOTH = [...SERVER, ...CLIENT];
 const KUBEADM_RENEWAL = 'Run "kubeadm certs renew NAME", then restart the static pod.';
 const RANCHER_RENEWAL = 'A restart of k3s or RKE2 renews it.';
 
+const server = (user: string, issuer: string): Role => ({ user, usages: SERVER, issuer });
+const client = (user: string, issuer: string): Role => ({ user, usages: CLIENT, issuer });
+const apiServer = (issuer: string): Role => ({ ...server('kube-apiserver', issuer), servesApi: true });
+
 const etcdRoles = (issuer: string): Layout['roles'] => [
   [/^ca\./, { user: 'etcd' }],
-  [/^(etcd-)?server\b/, { user: 'etcd', usages: SERVER, issuer }],
+  [/^(etcd-)?server\b/, server('etcd', issuer)],
   [/^(etcd-)?(peer|member)\b/, { user: 'etcd, towards its peers', usages: BOTH, issuer }],
-  [/^(admin|node)-|\bclient\b/, { user: 'a client of etcd', usages: CLIENT, issuer }],
+  [/^(admin|node)-|\bclient\b/, client('a client of etcd', issuer)],
 ];
 
 const LAYOUTS: readonly Layout[] = [
@@ -50,16 +54,10 @@ const LAYOUTS: readonly Layout[] = [
     roles: [
       [/^ca\.crt$/, { user: 'the whole cluster' }],
       [/^front-proxy-ca\.crt$/, { user: 'aggregated APIs' }],
-      [/^apiserver\.crt$/, { user: 'kube-apiserver', usages: SERVER, issuer: 'ca.crt', servesApi: true }],
-      [
-        /^apiserver-kubelet-client\.crt$/,
-        { user: 'kube-apiserver, towards kubelets', usages: CLIENT, issuer: 'ca.crt' },
-      ],
-      [/^apiserver-etcd-client\.crt$/, { user: 'kube-apiserver, towards etcd', usages: CLIENT, issuer: 'etcd/ca.crt' }],
-      [
-        /^front-proxy-client\.crt$/,
-        { user: 'kube-apiserver, towards aggregated APIs', usages: CLIENT, issuer: 'front-proxy-ca.crt' },
-      ],
+      [/^apiserver\.crt$/, apiServer('ca.crt')],
+      [/^apiserver-kubelet-client\.crt$/, client('kube-apiserver, towards kubelets', 'ca.crt')],
+      [/^apiserver-etcd-client\.crt$/, client('kube-apiserver, towards etcd', 'etcd/ca.crt')],
+      [/^front-proxy-client\.crt$/, client('kube-apiserver, towards aggregated APIs', 'front-proxy-ca.crt')],
       [/^sa\.pub$/, { user: 'kube-apiserver', signingKey: 'sa.key' }],
     ],
   },
@@ -72,7 +70,7 @@ const LAYOUTS: readonly Layout[] = [
       [/-ca\.crt$/, { user: 'etcd' }],
       [/^server-client\.crt$/, { user: 'etcd', usages: BOTH, issuer: 'server-ca.crt' }],
       [/^peer-server-client\.crt$/, { user: 'etcd, towards its peers', usages: BOTH, issuer: 'peer-ca.crt' }],
-      [/^client\.crt$/, { user: 'kube-apiserver, towards etcd', usages: CLIENT, issuer: 'server-ca.crt' }],
+      [/^client\.crt$/, client('kube-apiserver, towards etcd', 'server-ca.crt')],
     ],
   },
   {
@@ -84,27 +82,21 @@ const LAYOUTS: readonly Layout[] = [
     renewal: RANCHER_RENEWAL,
     roles: [
       [/^(server|client|request-header)-ca\.crt$/, { user: 'the whole cluster' }],
-      [
-        /^serving-kube-apiserver\.crt$/,
-        { user: 'kube-apiserver', usages: SERVER, issuer: 'server-ca.crt', servesApi: true },
-      ],
-      [/^serving-kubelet\.crt$/, { user: 'the kubelet', usages: SERVER, issuer: 'server-ca.crt' }],
-      [
-        /^client-auth-proxy\.crt$/,
-        { user: 'kube-apiserver, towards aggregated APIs', usages: CLIENT, issuer: 'request-header-ca.crt' },
-      ],
+      [/^serving-kube-apiserver\.crt$/, apiServer('server-ca.crt')],
+      [/^serving-kubelet\.crt$/, server('the kubelet', 'server-ca.crt')],
+      [/^client-auth-proxy\.crt$/, client('kube-apiserver, towards aggregated APIs', 'request-header-ca.crt')],
       // Components that can be switched off, whose files then stay behind.
       [
         /^client-(kube-proxy|(k3s|rke2)-[\w-]+)\.crt$/,
-        { user: 'a client of the API server', usages: CLIENT, issuer: 'client-ca.crt', mayBeUnused: true },
+        { ...client('a client of the API server', 'client-ca.crt'), mayBeUnused: true },
       ],
-      [/^client-[\w-]+\.crt$/, { user: 'a client of the API server', usages: CLIENT, issuer: 'client-ca.crt' }],
+      [/^client-[\w-]+\.crt$/, client('a client of the API server', 'client-ca.crt')],
     ],
   },
   {
     folder: /\/tls\/kube-(controller-manager|scheduler)$/,
     renewal: RANCHER_RENEWAL,
-    roles: [[/^kube-[\w-]+\.crt$/, { user: 'its health endpoint', usages: SERVER, issuer: '../server-ca.crt' }]],
+    roles: [[/^kube-[\w-]+\.crt$/, server('its health endpoint', '../server-ca.crt')]],
   },
   // kubeadm's etcd, then Kubespray's and those that are set up by hand.
   {
@@ -112,7 +104,7 @@ const LAYOUTS: readonly Layout[] = [
     markers: [/^ca\.crt$/, /^healthcheck-client\.crt$/],
     renewal: KUBEADM_RENEWAL,
     roles: [
-      [/^healthcheck-client\.crt$/, { user: 'etcdctl', usages: CLIENT, issuer: 'ca.crt', mayBeUnused: true }],
+      [/^healthcheck-client\.crt$/, { ...client('etcdctl', 'ca.crt'), mayBeUnused: true }],
       ...etcdRoles('ca.crt'),
     ],
   },

@@ -3,7 +3,7 @@ import type { Certificate } from '../../pki/certificate';
 import { coversHost, namesOf, reliesOnCommonName } from '../../pki/hostnames';
 import { judgePair } from '../../pki/pair';
 import { certificatesIn, pemIn, type PemField } from '../../pki/value';
-import { allowsUsage, verify } from '../../pki/verify';
+import { allowsUsage, verifies } from '../../pki/verify';
 import { certificatesBehind, isForClientsOnly, mayBeCa, mayRequestHost, requestedNames } from './cert-manager';
 import { backendsOf, type MountedSecret } from './mounted-secrets';
 import type { Resource } from '../resource';
@@ -81,18 +81,10 @@ function choose(mounts: readonly (MountedSecret | undefined)[], client: TlsClien
   if (options.includes(UNKNOWN)) return namesake ? { ...namesake, isUncertain: true } : UNKNOWN;
   if (namesake) return namesake;
 
-  const bundle = certificatesIn(client.bundle);
+  const isForServers = (request: Resource) => !mayBeCa(request) && !isForClientsOnly(request);
   const likely =
-    narrowed(
-      options,
-      (chain) => mayServe(chain[0]) && verify(chain, bundle).kind === 'trusted',
-      () => false,
-    ) ??
-    narrowed(
-      options,
-      ([leaf]) => mayServe(leaf),
-      (request) => !mayBeCa(request) && !isForClientsOnly(request),
-    );
+    narrowed(options, (chain) => isTrustedServer(chain, client)) ??
+    narrowed(options, ([leaf]) => mayServe(leaf), isForServers);
   return likely ? { ...likely, isUncertain: true } : UNKNOWN;
 }
 
@@ -100,7 +92,7 @@ function choose(mounts: readonly (MountedSecret | undefined)[], client: TlsClien
 function narrowed(
   options: readonly Serving[],
   fits: (chain: Served['chain']) => boolean,
-  fitsRequest: (request: Resource) => boolean,
+  fitsRequest: (request: Resource) => boolean = () => false,
 ): Serving | undefined {
   const found = options.filter(
     ({ served, requested }) => served.some(({ chain }) => fits(chain)) || requested.some(fitsRequest),
@@ -145,7 +137,8 @@ function servedBy(secret: Resource, keys?: readonly string[]): Served[] | undefi
  * Without pods to follow, a Secret nearby whose certificate bears the name is most likely the one.
  * Failing that, it is one that is named after the Service and that the caBundle trusts.
  */
-function byNameAlone(scope: Scope, { service, bundle }: TlsClient, host: string): Serving {
+function byNameAlone(scope: Scope, client: TlsClient, host: string): Serving {
+  const { service, bundle } = client;
   const secretsWithin = (reach: Reach) =>
     scope.neighbours('Secret', reach).filter((secret) => mayShareNamespace(secret, service?.namespace));
   const beside = secretsWithin('beside');
@@ -166,10 +159,7 @@ function byNameAlone(scope: Scope, { service, bundle }: TlsClient, host: string)
   const exact = guess(({ chain }) => bearsName(chain[0]));
   if (exact.served.length > 0) return exact;
   const isNamesake = (leaf: Certificate) => (service ? isNamedAfter(host, allNamesOf(leaf)) : leaf.commonName === host);
-  return guess(
-    ({ chain }) =>
-      mayServe(chain[0]) && isNamesake(chain[0]) && verify(chain, certificatesIn(bundle)).kind === 'trusted',
-  );
+  return guess(({ chain }) => isNamesake(chain[0]) && isTrustedServer(chain, client));
 }
 
 function isMeantFor(host: string, leaf: Certificate): boolean {
@@ -197,17 +187,16 @@ function secretNamesFor({ root }: Resource, host: string): (string | undefined)[
 }
 
 function hasAddress(service: Resource, host: string): boolean {
-  const names = [
-    `${service.name}.${service.namespace}`,
-    ...(service.annotation(EXTERNAL_NAME)?.text.split(/, */) ?? []),
-  ];
-  return (
-    names.includes(host) ||
-    SERVICE_ADDRESSES.some((path) => service.root.select(path).some(({ text }) => text === host))
-  );
+  const external = service.annotation(EXTERNAL_NAME)?.text.split(/, */) ?? [];
+  const addresses = SERVICE_ADDRESSES.flatMap((path) => service.root.select(path)).map(({ text }) => text);
+  return [`${service.name}.${service.namespace}`, ...external, ...addresses].includes(host);
 }
 
 /** A CA without SANs is mounted so that the pod can sign a certificate of its own. */
 function mayServe(leaf: Certificate): boolean {
   return allowsUsage(leaf, 'serverAuth') && (leaf.isCa !== true || leaf.altNames !== undefined);
+}
+
+function isTrustedServer(chain: Served['chain'], { bundle }: TlsClient): boolean {
+  return mayServe(chain[0]) && verifies(chain, certificatesIn(bundle));
 }

@@ -1,5 +1,7 @@
 // The places where the API server calls out over TLS: admission webhooks, conversion webhooks and aggregated APIs.
-import { pemField, type PemField } from '../../pki/value';
+import { pemOf, type Certificate } from '../../pki/certificate';
+import { encoded, pemField, replacePem, type PemField } from '../../pki/value';
+import { addField, type Edits } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { REFERENCE_ROWS } from '../references/references';
 import { byKind, entriesOf, referringKinds } from '../references/rows';
@@ -9,10 +11,8 @@ export interface TlsClient {
   /** The map that holds `caBundle` beside `service` or `url`. */
   readonly config: Node;
   readonly bundle: PemField | undefined;
-  readonly host: Host | undefined;
-  readonly service:
-    | { readonly name: string; readonly namespace: string | undefined; readonly port: number | undefined }
-    | undefined;
+  readonly host?: Host;
+  readonly service?: { readonly name: string; readonly namespace: string | undefined; readonly port?: number };
 }
 
 /** The name that the certificate must be valid for, and the value that gives it. */
@@ -36,12 +36,23 @@ export function tlsClientsOf(resource: Resource): TlsClient[] {
     .flatMap(({ at }) => entriesOf(at))
     .flatMap((path) => resource.root.select(path.replace(/\.service$/, '')))
     .filter(({ kind, name }) => kind === 'map' && name !== REMOVED_FIELD)
-    .map((config) => ({ config, bundle: pemField(config.get('caBundle'), 'base64'), ...targetOf(config) }));
+    .map((config) => ({
+      config,
+      bundle: pemField(config.get('caBundle'), 'base64'),
+      ...targetOf(config, config.get('url')),
+    }));
 }
 
 export function verifiesServer({ config }: TlsClient): boolean {
   const skips = config.get('insecureSkipTLSVerify');
   return !skips || skips.boolean === false;
+}
+
+/** Makes these certificates, and nothing else, a client's caBundle. */
+export function setBundle({ config, bundle }: TlsClient, certificates: readonly Certificate[]): Edits {
+  const field = bundle ?? pemField(config.field('caBundle'), 'base64');
+  const text = pemOf(certificates);
+  return field ? replacePem(field, text) : addField(config, 'caBundle', encoded(text, 'base64'));
 }
 
 /** Whether cert-manager or OpenShift is asked to write the object's caBundles. */
@@ -64,14 +75,10 @@ export function clientAround(bundle: PemField, { namespace }: Resource): TlsClie
     const target = targetOf(holder, urls[0], namespace);
     if (target.host) return { config, bundle, ...target };
   }
-  return { config, bundle, host: undefined, service: undefined };
+  return { config, bundle };
 }
 
-function targetOf(
-  config: Node,
-  url: Node | undefined = config.get('url'),
-  ownNamespace?: string,
-): Pick<TlsClient, 'host' | 'service'> {
+function targetOf(config: Node, url?: Node, ownNamespace?: string): Pick<TlsClient, 'host' | 'service'> {
   const nameNode = config.at('service', 'name');
   const [name, namespace] = [nameNode?.string, config.at('service', 'namespace')?.string ?? ownNamespace];
   if (nameNode && name && namespace) {
@@ -81,7 +88,7 @@ function targetOf(
       service: { name, namespace, port: port ? port.number : DEFAULT_PORT },
     };
   }
-  if (!url?.string?.startsWith('https://') || !URL.canParse(url.text)) return { host: undefined, service: undefined };
+  if (!url?.string?.startsWith('https://') || !URL.canParse(url.text)) return {};
   const { hostname, port } = new URL(url.text);
   const parts = SERVICE_HOST.exec(hostname);
   const service = parts ? { name: parts[1]!, namespace: parts[2]!, port: Number(port || DEFAULT_PORT) } : undefined;

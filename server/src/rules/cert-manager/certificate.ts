@@ -1,18 +1,32 @@
 import { CustomSchema } from '../../kubernetes/custom/schema';
 import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { KEY_USAGES } from '../../kubernetes/tls/key-usages';
-import { onFirstUse } from '../../libraries';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { resourceRule } from '../rule';
+import { lacks } from '../shared/fields';
 import type { Report } from '../shared/report';
 import { choice, domainName, formOf, ipAddress, reportForm, type FormTable } from '../shared/value-forms';
+import { certificateExample } from './examples';
 import { checkLifetime } from './lifetime';
 import { oldFieldsOf } from './migration';
-import { lacks } from './required';
 
 const NAMES = ['commonName', 'literalSubject', 'dnsNames', 'ipAddresses', 'uris', 'emailAddresses', 'otherNames'];
 const LONGEST_COMMON_NAME = 64;
+
+const FORMS: FormTable = {
+  secretName: domainName,
+  'ipAddresses[]': ipAddress(),
+  'emailAddresses[]': formOf('a bare email address', /^[^\s@<>]+@[^\s@<>]+$/),
+};
+
+/** What the CRD checks too. */
+const CHOICES: FormTable = {
+  'privateKey.algorithm': choice('RSA', 'ECDSA', 'Ed25519'),
+  'privateKey.encoding': choice('PKCS1', 'PKCS8'),
+  'privateKey.rotationPolicy': choice('Never', 'Always'),
+  'usages[]': choice(...KEY_USAGES),
+};
 
 export const certificate = resourceRule({
   id: 'cert-manager/certificate',
@@ -30,35 +44,21 @@ export const certificate = resourceRule({
   ],
   fixes: 'unsafe',
   kinds: ['Certificate'],
-  example: {
-    files: {
-      'certificate.yaml': `
-        apiVersion: cert-manager.io/v1
-        kind: Certificate
-        metadata:
-          name: shop
-        spec:
-          secretName: shop-tls
-          duration: «90d»
-          dnsNames: [shop.example.com]
-          issuerRef: {name: internal}`,
-    },
-  },
+  example: certificateExample(`
+    spec:
+      secretName: shop-tls
+      duration: «90d»
+      dnsNames: [shop.example.com]
+      issuerRef: {name: internal}`),
   check({ resource, schema, report }) {
     const hasCrd = schema instanceof CustomSchema;
     const spec = resource.root.get('spec');
     if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
-    checkLifetime(
-      {
-        duration: spec.get('duration'),
-        renewBefore: spec.get('renewBefore'),
-        percentage: spec.get('renewBeforePercentage'),
-      },
-      report,
-    );
+    const [duration, renewBefore] = [spec.get('duration'), spec.get('renewBefore')];
+    checkLifetime({ duration, renewBefore, percentage: spec.get('renewBeforePercentage') }, report);
     checkNames(spec, report);
     checkKeySize(spec.get('privateKey'), report);
-    for (const [path, form] of Object.entries(hasCrd ? forms() : { ...forms(), ...choices() })) {
+    for (const [path, form] of Object.entries(hasCrd ? FORMS : { ...FORMS, ...CHOICES })) {
       for (const node of spec.select(path))
         if (node.text !== '' && !isToBeReplaced(node.text)) reportForm(node, form, report);
     }
@@ -70,20 +70,6 @@ export const certificate = resourceRule({
   },
 });
 
-const forms = onFirstUse((): FormTable => ({
-  secretName: domainName,
-  'ipAddresses[]': ipAddress(),
-  'emailAddresses[]': formOf('a bare email address', /^[^\s@<>]+@[^\s@<>]+$/),
-}));
-
-/** What the CRD checks too. */
-const choices = onFirstUse((): FormTable => ({
-  'privateKey.algorithm': choice('RSA', 'ECDSA', 'Ed25519'),
-  'privateKey.encoding': choice('PKCS1', 'PKCS8'),
-  'privateKey.rotationPolicy': choice('Never', 'Always'),
-  'usages[]': choice(...KEY_USAGES),
-}));
-
 function checkNames(spec: Node, report: Report): void {
   if (NAMES.every((name) => lacks(spec, name)) && !oldFieldsOf(spec).some(({ name }) => name.endsWith('SANs'))) {
     report(spec, `This Certificate certifies nothing: at least one of ${listed(NAMES, 'or')} must be set.`);
@@ -91,10 +77,8 @@ function checkNames(spec: Node, report: Report): void {
   const commonName = spec.get('commonName');
   const length = Buffer.byteLength(commonName?.string ?? '');
   if (commonName && length > LONGEST_COMMON_NAME && !isToBeReplaced(commonName.text)) {
-    report(
-      commonName,
-      `Too long: commonName has ${length} bytes and may have ${LONGEST_COMMON_NAME}. Leave it out and list the name in dnsNames.`,
-    );
+    const fault = `Too long: commonName has ${length} bytes and may have ${LONGEST_COMMON_NAME}`;
+    report(commonName, `${fault}. Leave it out and list the name in dnsNames.`);
   }
   if (commonName?.string && spec.get('literalSubject')?.string)
     report(commonName.key, 'Beside a literalSubject, no commonName may be provided.');

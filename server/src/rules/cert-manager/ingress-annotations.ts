@@ -1,5 +1,6 @@
 import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import { resourceRule } from '../rule';
+import { ingressExample } from './examples';
 import { checkLifetime } from './lifetime';
 
 export const ingressAnnotations = resourceRule({
@@ -12,32 +13,16 @@ export const ingressAnnotations = resourceRule({
   prevents: ['may not be set', 'Could not determine issuer for ingress due to bad annotations', 'Skipped a TLS block'],
   fixes: 'unsafe',
   kinds: ['Ingress', 'Gateway'],
-  example: {
-    files: {
-      'ingress.yaml': `
-        apiVersion: networking.k8s.io/v1
-        kind: Ingress
-        metadata:
-          name: shop
-          annotations:
-            cert-manager.io/cluster-issuer: public
-            «cert-manager.io/issuer»: internal
-        spec:
-          defaultBackend:
-            service: {name: shop, port: {number: 80}}
-          tls:
-            - {hosts: [shop.example.com], secretName: shop-tls}`,
-    },
-  },
+  example: ingressExample('cert-manager.io/cluster-issuer: public', '«cert-manager.io/issuer»: internal'),
   check({ resource, report }) {
-    if (!resource.root.at('metadata', 'annotations')) return;
-    const annotation = (name: string) => resource.annotation(`${CERT_MANAGER}/${name}`);
+    const annotations = resource.root.at('metadata', 'annotations');
+    if (!annotations) return;
+    const annotation = (name: string) => annotations.get(`${CERT_MANAGER}/${name}`);
     const clusterIssuer = annotation('cluster-issuer');
     const issuer = clusterIssuer ?? annotation('issuer');
     if (!issuer) return;
-    for (const other of clusterIssuer
-      ? ['issuer', 'issuer-kind', 'issuer-group'].flatMap((name) => annotation(name) ?? [])
-      : []) {
+    const excluded = clusterIssuer ? ['issuer', 'issuer-kind', 'issuer-group'] : [];
+    for (const other of excluded.flatMap((name) => annotation(name) ?? [])) {
       report(other.key, `Both ${issuer.name} and ${other.name} may not be set; cert-manager makes no Certificate.`, {
         related: [{ at: issuer.key, message: 'The other annotation' }],
       });

@@ -51,13 +51,8 @@ export const issuerReference: ResourceRule = resourceRule({
 function checkKindAndGroup({ resource, report }: ResourceContext): void {
   const [name, kind, group] = ['name', 'kind', 'group'].map((key) => resource.root.at('spec', 'issuerRef', key));
   if (group?.string?.startsWith(`${CERT_MANAGER}/`)) {
-    report(
-      group,
-      `The group takes no version, so ${show(group)} passes for an external issuer's and no controller answers.`,
-      {
-        fix: unsafeFix(`Change to ${CERT_MANAGER}`, replaceValue(group, CERT_MANAGER)),
-      },
-    );
+    const message = `The group takes no version, so ${show(group)} passes for an external issuer's and no controller answers.`;
+    report(group, message, { fix: unsafeFix(`Change to ${CERT_MANAGER}`, replaceValue(group, CERT_MANAGER)) });
   }
   if (!name || (group?.text || CERT_MANAGER) !== CERT_MANAGER || !kind?.string || Object.hasOwn(ANNOTATIONS, kind.text))
     return;
@@ -79,28 +74,27 @@ function reportAbsence(link: Link, context: ResourceContext): void {
   const { node: name, kind, kindNode, holder } = link;
   const { namespace } = context.resource;
   const otherKind = kind === 'Issuer' ? 'ClusterIssuer' : 'Issuer';
-  const {
-    resources: [namesake],
-    isDistant,
-  } = context.scope.find({ ...link, kind: otherKind, namespace: otherKind === 'Issuer' ? namespace : undefined });
+  const match = context.scope.find({
+    ...link,
+    kind: otherKind,
+    namespace: otherKind === 'Issuer' ? namespace : undefined,
+  });
+  const [namesake] = match.resources;
   // Only a namespace in common ties an Issuer far off to this object.
-  const isStranger = isDistant && otherKind === 'Issuer' && !(namesake?.namespace && namespace);
-  if (!namesake || isStranger) {
+  const isUnrelated = match.isDistant && otherKind === 'Issuer' && !(namesake?.namespace && namespace);
+  if (!namesake || isUnrelated) {
     if (!reportNearMiss(link, context) && kind === 'Issuer') reportCentralIssuer(link, context);
     return;
   }
   const inField = kindNode ? 'issuerRef asks for' : 'With no kind, issuerRef means';
   const reason = holder.name === 'issuerRef' ? inField : `${(kindNode ?? name).name} means`;
   const article = (word: string) => (word === 'Issuer' ? 'an Issuer' : 'a ClusterIssuer');
-  context.report(
-    kindNode ?? name,
-    `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}. ${consequenceOf(link)}`,
-    {
-      uncertain: true,
-      related: probablyMeant(namesake),
-      fix: unsafeFix(`Refer to the ${otherKind}`, changeKind(link, otherKind)),
-    },
-  );
+  const fault = `${reason} ${article(kind)}, but ${quote(name.text)} is ${article(otherKind)}.`;
+  context.report(kindNode ?? name, `${fault} ${consequenceOf(link)}`, {
+    uncertain: true,
+    related: probablyMeant(namesake),
+    fix: unsafeFix(`Refer to the ${otherKind}`, changeKind(link, otherKind)),
+  });
 }
 
 /** An Issuer that is kept with cert-manager itself was most likely meant for all namespaces, wherever its file lies. */

@@ -57,34 +57,29 @@ function reportMisplaced(link: Link, context: ResourceContext): boolean {
   const name = link.node;
   const installed = context.once(installation);
   const namespace = installed ? installed.name : USUAL_NAMESPACE;
+  if (namespace === undefined) return false;
   const reference = { ...link, namespace };
-  const lookAlike =
-    namespace !== undefined && isAbsent(context, reference) ? nearMissOf(reference, context) : undefined;
+  const lookAlike = isAbsent(context, reference) ? nearMissOf(reference, context) : undefined;
   if (lookAlike?.difference !== 'namespace') return false;
   const { resource: found } = lookAlike;
   const actual = found.namespace ?? '';
   if (!installed && (actual === 'kube-system' || /cert-?manager/.test(actual))) return false;
-  const isLikely = installed !== undefined || isHardlyItsNamespace(actual, context);
-  const place = installed ? quote(namespace!) : `as a rule its own, ${quote(USUAL_NAMESPACE)}`;
-  const written = found.root.at('metadata', 'namespace');
+  const isLikely = installed !== undefined || isUnlikelyInstallation(actual, context);
+  const place = installed ? quote(namespace) : `as a rule its own, ${quote(USUAL_NAMESPACE)}`;
+  // A sealed Secret is bound to its namespace, and a Certificate to its Issuer's.
+  const written = found.kind === 'Secret' ? found.root.at('metadata', 'namespace') : undefined;
+  const setting = installed ? [{ at: installed.at, message: 'This sets the namespace' }] : [];
   const rule = `cert-manager looks for a ClusterIssuer's Secrets in its cluster resource namespace (${place})`;
   context.report(name, `Secret ${show(name)} is in namespace ${quote(actual)}, but ${rule}. ${consequenceOf(link)}`, {
     severity: isLikely ? 'warning' : 'info',
-    related: [
-      ...probablyMeant(found),
-      ...(installed ? [{ at: installed.at, message: 'This sets the namespace' }] : []),
-    ],
-    // A sealed Secret is bound to its namespace, and a Certificate to its Issuer's.
-    fix:
-      found.kind === 'Secret'
-        ? unsafeFix(`Move the Secret to ${quote(namespace!)}`, written && replaceValue(written, namespace!))
-        : undefined,
+    related: [...probablyMeant(found), ...setting],
+    fix: written && unsafeFix(`Move the Secret to ${quote(namespace)}`, replaceValue(written, namespace)),
   });
   return true;
 }
 
 /** With no installation in view: the namespace is the default one or an application's, or the files have the usual one too. */
-function isHardlyItsNamespace(namespace: string, context: ResourceContext): boolean {
+function isUnlikelyInstallation(namespace: string, context: ResourceContext): boolean {
   const { resource, scope } = context;
   const asksThisIssuer = (other: Resource) =>
     other.namespace === namespace &&

@@ -4,8 +4,8 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
 import { resourceRule, safeFix } from '../rule';
+import { fieldsNamed, lacks } from '../shared/fields';
 import type { Report } from '../shared/report';
-import { lacks } from './required';
 
 const TYPES = ['acme', 'ca', 'selfSigned', 'vault', 'venafi'];
 const REQUIRED = new Map([
@@ -37,13 +37,10 @@ export const issuer = resourceRule({
     const hasCrd = schema instanceof CustomSchema;
     const spec = resource.root.get('spec');
     if (resource.apiVersion !== `${CERT_MANAGER}/v1` || spec?.kind !== 'map') return;
-    const [type, ...others] = TYPES.flatMap((name) => spec.get(name) ?? []);
+    const [type, ...others] = fieldsNamed(spec, TYPES);
     if (!type) return reportNoType(spec, report);
-    for (const other of others)
-      report(
-        other.key,
-        `An issuer may not specify more than one issuer type, but this has ${type.name} and ${other.name}.`,
-      );
+    for (const { key, name } of others)
+      report(key, `An issuer may not specify more than one issuer type, but this has ${type.name} and ${name}.`);
     // With the CRD in view, the schema rules ask for these.
     const missing =
       hasCrd || type.kind !== 'map' ? [] : (REQUIRED.get(type.name) ?? []).filter((name) => lacks(type, name));

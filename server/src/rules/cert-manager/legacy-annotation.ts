@@ -1,20 +1,23 @@
 import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
+import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { remove, renameKey } from '../../text/edit/edits';
 import { resourceRule, unsafeFix } from '../rule';
+import { ingressExample } from './examples';
 import { LEGACY_GROUP } from './migration';
 
 const PREFIX = `${LEGACY_GROUP}/`;
+const SAME_NAMES = [
+  'issuer',
+  'cluster-issuer',
+  'inject-ca-from',
+  'inject-ca-from-secret',
+  'inject-apiserver-ca',
+  'allow-direct-injection',
+];
 
 /** What users write. The annotations that the old controller put on its own Secrets do no harm. */
 const SUCCESSORS = new Map<string, string | undefined>([
-  ...[
-    'issuer',
-    'cluster-issuer',
-    'inject-ca-from',
-    'inject-ca-from-secret',
-    'inject-apiserver-ca',
-    'allow-direct-injection',
-  ].map((name) => [name, `${CERT_MANAGER}/${name}`] as const),
+  ...SAME_NAMES.map((name) => [name, `${CERT_MANAGER}/${name}`] as const),
   ['acme-http01-edit-in-place', `acme.${CERT_MANAGER}/http01-edit-in-place`],
   ['acme-http01-ingress-class', `acme.${CERT_MANAGER}/http01-ingress-class`],
   ['acme-challenge-type', undefined],
@@ -28,30 +31,8 @@ export const legacyAnnotation = resourceRule({
   why: 'Nothing is logged: no certificate is issued for the Ingress, or no CA injected into the webhook.',
   prevents: ['Kubernetes Ingress Controller Fake Certificate'],
   fixes: 'unsafe',
-  kinds: [
-    'Ingress',
-    'Secret',
-    'ValidatingWebhookConfiguration',
-    'MutatingWebhookConfiguration',
-    'APIService',
-    'CustomResourceDefinition',
-  ],
-  example: {
-    files: {
-      'ingress.yaml': `
-        apiVersion: networking.k8s.io/v1
-        kind: Ingress
-        metadata:
-          name: shop
-          annotations:
-            «certmanager.k8s.io/cluster-issuer»: internal
-        spec:
-          defaultBackend:
-            service: {name: shop, port: {number: 80}}
-          tls:
-            - {hosts: [shop.example.com], secretName: shop-tls}`,
-    },
-  },
+  kinds: ['Ingress', 'Secret', ...TLS_CLIENT_KINDS],
+  example: ingressExample('«certmanager.k8s.io/cluster-issuer»: internal'),
   check({ resource, report }) {
     for (const field of resource.root.at('metadata', 'annotations')?.fields ?? []) {
       if (!field.name.startsWith(PREFIX) || !SUCCESSORS.has(field.name.slice(PREFIX.length))) continue;

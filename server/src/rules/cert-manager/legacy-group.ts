@@ -1,7 +1,7 @@
 import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import { replaceValue } from '../../text/edit/edits';
 import { resourceRule, unsafeFix } from '../rule';
-import { currentVersion, KINDS, LEGACY_GROUP, migrate, needsSolversByHand } from './migration';
+import { currentVersion, KINDS, LEGACY_GROUP, migrationFix, needsSolversByHand } from './migration';
 
 export const legacyGroup = resourceRule({
   id: 'cert-manager/legacy-group',
@@ -32,22 +32,11 @@ export const legacyGroup = resourceRule({
       const byHand = needsSolversByHand(resource)
         ? ' Its ACME challenge settings have to be rewritten as the issuer\'s "solvers".'
         : '';
-      report(
-        root.get('apiVersion')!,
-        `${history}, and reads this ${kind} only as ${currentVersion(resource)}.${byHand}`,
-        {
-          fix: unsafeFix(
-            `Migrate to ${currentVersion(resource)}`,
-            migrate(resource),
-            'Migrate all cert-manager objects',
-          ),
-        },
-      );
+      const message = `${history}, and reads this ${kind} only as ${currentVersion(resource)}.${byHand}`;
+      report(root.get('apiVersion')!, message, { fix: migrationFix(resource) });
     } else if (kind === 'CustomResourceDefinition' && defined?.string === LEGACY_GROUP) {
-      report(
-        defined,
-        `${history}. Nothing reads the objects of this CRD, and it can hide its namesake in ${CERT_MANAGER} from a bare "kubectl get".`,
-      );
+      const harm = `it can hide its namesake in ${CERT_MANAGER} from a bare "kubectl get"`;
+      report(defined, `${history}. Nothing reads the objects of this CRD, and ${harm}.`);
     } else if (resource.apiVersion === currentVersion(resource) && referred?.string === LEGACY_GROUP) {
       report(referred, `${history}, and now takes it for an external issuer's; use ${CERT_MANAGER}.`, {
         fix: unsafeFix(`Change to ${CERT_MANAGER}`, replaceValue(referred, CERT_MANAGER)),

@@ -13,7 +13,7 @@ interface Lifetime {
 
 const HOUR = 3600;
 const DEFAULT_HOURS = 2160;
-const EARLIEST_RENEWAL = 300;
+const SHORTEST_MARGIN = 300;
 
 export function checkLifetime({ duration, renewBefore, percentage }: Lifetime, report: Report): void {
   for (const node of [duration, renewBefore]) if (node) reportForm(node, goDuration, report);
@@ -27,16 +27,11 @@ export function checkLifetime({ duration, renewBefore, percentage }: Lifetime, r
       related: [{ at: renewBefore, message: 'renewBefore' }],
     });
   } else if (renewBefore && margin !== undefined) {
-    if (margin < EARLIEST_RENEWAL) report(renewBefore, `renewBefore must be at least 5m, not ${show(renewBefore)}.`);
+    if (margin < SHORTEST_MARGIN) report(renewBefore, `renewBefore must be at least 5m, not ${show(renewBefore)}.`);
     if (lifetime !== undefined && margin >= lifetime) {
       const written = duration ? show(duration) : `${DEFAULT_HOURS}h by default`;
-      report(
-        renewBefore,
-        `The certificate duration (${written}) must be greater than renewBefore (${show(renewBefore)}).`,
-        {
-          related: duration && [{ at: duration, message: 'The duration' }],
-        },
-      );
+      const message = `The certificate duration (${written}) must be greater than renewBefore (${show(renewBefore)}).`;
+      report(renewBefore, message, { related: duration && [{ at: duration, message: 'The duration' }] });
     }
   } else if (percentage?.number !== undefined) {
     const share = percentage.number;

@@ -4,6 +4,7 @@ import type { Resource } from '../../kubernetes/resource';
 import { addField, combine, remove, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import type { Data } from '../../text/edit/render';
 import type { Field, Node } from '../../text/tree';
+import { unsafeFix, type Fix } from '../rule';
 
 export const LEGACY_GROUP = 'certmanager.k8s.io';
 export const KINDS = ['Certificate', 'CertificateRequest', 'Issuer', 'ClusterIssuer', 'Order', 'Challenge'];
@@ -35,7 +36,11 @@ export function fieldsWithoutSuccessor({ root, kind }: Resource): Node[] {
   );
 }
 
-export function migrate(resource: Resource): Edits {
+export function migrationFix(resource: Resource): Fix | undefined {
+  return unsafeFix(`Migrate to ${currentVersion(resource)}`, migrate(resource), 'Migrate all cert-manager objects');
+}
+
+function migrate(resource: Resource): Edits {
   const { root, kind } = resource;
   if (kind === 'Order' || kind === 'Challenge' || needsSolversByHand(resource)) return undefined;
   const httpChallenge = root.at('spec', 'acme', 'http01');
@@ -77,13 +82,8 @@ export function moveOldFields(spec: Node | undefined): Edits {
     const [holder, name] = MOVED_FIELDS.get(field.name)!;
     return holder ? [] : [spec!.field(name) ? undefined : renameKey(field, name)];
   });
-  const moves = ['privateKey', 'subject'].map((holder) =>
-    moveInto(
-      spec!,
-      holder,
-      old.filter(({ name }) => MOVED_FIELDS.get(name)![0] === holder),
-    ),
-  );
+  const boundFor = (holder: string) => old.filter(({ name }) => MOVED_FIELDS.get(name)![0] === holder);
+  const moves = ['privateKey', 'subject'].map((holder) => moveInto(spec!, holder, boundFor(holder)));
   return combine(...renames, ...moves);
 }
 
@@ -93,12 +93,10 @@ function moveInto(spec: Node, holderName: string, fields: readonly Field[]): Edi
   if (!first) return [];
   const values = fields.map((field) => [MOVED_FIELDS.get(field.name)![1], newValue(field)] as const);
   const holder = spec.field(holderName);
-  if (!holder)
-    return combine(
-      renameKey(first, holderName),
-      replaceValue(first, Object.fromEntries(values)),
-      ...others.map(remove),
-    );
+  if (!holder) {
+    const made = combine(renameKey(first, holderName), replaceValue(first, Object.fromEntries(values)));
+    return combine(made, ...others.map(remove));
+  }
   if (holder.kind !== 'map' || values.some(([name]) => holder.field(name))) return undefined;
   return combine(...fields.map(remove), ...values.map(([name, value]) => addField(holder, name, value)));
 }

@@ -4,6 +4,7 @@ import { renameKey } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { quote } from '../../text/wording';
 import { resourceRule, unsafeFix } from '../rule';
+import { ingressExample } from './examples';
 import { LEGACY_GROUP } from './migration';
 
 /** The annotations without which cert-manager does something else, or nothing. */
@@ -22,22 +23,7 @@ export const misspeltAnnotation = resourceRule({
   prevents: ['Kubernetes Ingress Controller Fake Certificate'],
   fixes: 'unsafe',
   kinds: ['Ingress', 'Gateway', 'Secret', ...TLS_CLIENT_KINDS],
-  example: {
-    files: {
-      'ingress.yaml': `
-        apiVersion: networking.k8s.io/v1
-        kind: Ingress
-        metadata:
-          name: shop
-          annotations:
-            «cert-manager.io/clusterissuer»: internal
-        spec:
-          defaultBackend:
-            service: {name: shop, port: {number: 80}}
-          tls:
-            - {hosts: [shop.example.com], secretName: shop-tls}`,
-    },
-  },
+  example: ingressExample('«cert-manager.io/clusterissuer»: internal'),
   check({ resource, report }) {
     for (const field of resource.root.at('metadata', 'annotations')?.fields ?? []) {
       const meant = meantBy(field.name);

@@ -1,7 +1,7 @@
 import { listed } from '../../text/wording';
-import { resourceRule, unsafeFix } from '../rule';
+import { resourceRule } from '../rule';
 import { isServedInView } from '../shared/served-in-view';
-import { currentVersion, KINDS, migrate, oldFieldsOf } from './migration';
+import { currentVersion, KINDS, migrationFix, oldFieldsOf } from './migration';
 
 const REMOVED = /^(acme\.)?cert-manager\.io\/v1(alpha[123]|beta1)$/;
 
@@ -35,13 +35,9 @@ export const removedVersion = resourceRule({
     if (!REMOVED.test(apiVersion) || isServedInView(context)) return;
     const moved = resource.kind === 'Certificate' ? oldFieldsOf(root.get('spec')).map(({ name }) => name) : [];
     const note = moved.length === 0 ? '' : `, where ${listed(moved)} moved as well`;
-    const current = currentVersion(resource);
-    report(
-      root.get('apiVersion')!,
-      `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind); use ${current}${note}.`,
-      {
-        fix: unsafeFix(`Migrate to ${current}`, migrate(resource), 'Migrate all cert-manager objects'),
-      },
-    );
+    const fault = `${apiVersion} is not served from cert-manager 1.6 on (no matches for kind)`;
+    report(root.get('apiVersion')!, `${fault}; use ${currentVersion(resource)}${note}.`, {
+      fix: migrationFix(resource),
+    });
   },
 });

@@ -11,6 +11,7 @@ import { resourceRule, unsafeFix } from '../rule';
 import { strayFields } from '../schema/stray-fields';
 import { remedy } from '../schema/unknown-field';
 import { reportWrongTypes } from '../schema/wrong-type';
+import { certificateExample } from './examples';
 import { fieldsWithoutSuccessor, MOVED_FIELDS, moveOldFields, oldFieldsOf } from './migration';
 
 export const shape = resourceRule({
@@ -22,20 +23,12 @@ export const shape = resourceRule({
   prevents: ['strict decoding error: unknown field "spec.keyAlgorithm"'],
   fixes: 'safe',
   kinds: ['Certificate', 'Issuer', 'ClusterIssuer'],
-  example: {
-    files: {
-      'certificate.yaml': `
-        apiVersion: cert-manager.io/v1
-        kind: Certificate
-        metadata:
-          name: shop
-        spec:
-          secretName: shop-tls
-          «keySize»: 4096
-          dnsNames: [shop.example.com]
-          issuerRef: {name: internal}`,
-    },
-  },
+  example: certificateExample(`
+    spec:
+      secretName: shop-tls
+      «keySize»: 4096
+      dnsNames: [shop.example.com]
+      issuerRef: {name: internal}`),
   check({ resource, schema, report }) {
     const { root, kind, apiVersion } = resource;
     if (apiVersion !== `${CERT_MANAGER}/v1`) return;

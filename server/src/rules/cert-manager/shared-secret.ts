@@ -39,16 +39,10 @@ export const sharedSecret = resourceRule({
     // Loose files in one folder may be alternatives, such as one for a staging CA.
     const isRival = (other: Resource) =>
       other.home === resource.home && other.namespace === namespace && (other.name ?? name) !== name;
-    const rival = certificatesBehind(scope.find({ kind: 'Secret', group: '', name: node.text, namespace })).find(
-      isRival,
-    );
+    const writers = certificatesBehind(scope.find({ kind: 'Secret', group: '', name: node.text, namespace }));
+    const rival = writers.find(isRival);
     if (!rival || root.at('metadata', 'namespace')?.isUnknown) return;
-    report(
-      node,
-      `${rival.label} writes the Secret ${show(node)} too, and it can hold only one certificate ("IncorrectCertificate").`,
-      {
-        related: [{ at: rival.location, message: 'The other Certificate' }],
-      },
-    );
+    const message = `${rival.label} writes the Secret ${show(node)} too, and it can hold only one certificate ("IncorrectCertificate").`;
+    report(node, message, { related: [{ at: rival.location, message: 'The other Certificate' }] });
   },
 });

@@ -6,6 +6,7 @@ import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { titleOf } from '../reference/links';
 import { resourceRule } from '../rule';
+import { acmeExample } from './examples';
 
 const PHRASE = 'no configured challenge solvers can be used for this challenge';
 
@@ -16,29 +17,10 @@ export const solverSelector = resourceRule({
   why: 'A solver with a `selector` serves only the zones and names that it lists, and only Certificates that have its labels. Without a solver, the Order stays pending.',
   prevents: [PHRASE],
   kinds: ['Certificate'],
-  example: {
-    files: {
-      'certificate.yaml': `
-        apiVersion: cert-manager.io/v1
-        kind: Issuer
-        metadata: {name: public}
-        spec:
-          acme:
-            server: https://acme.example.com/directory
-            privateKeySecretRef: {name: account}
-            solvers:
-              - selector: {dnsZones: [example.com]}
-                http01: {ingress: {}}
-        ---
-        apiVersion: cert-manager.io/v1
-        kind: Certificate
-        metadata: {name: shop}
-        spec:
-          secretName: shop-tls
-          dnsNames: [shop.example.com, «shop.example.org»]
-          issuerRef: {name: public}`,
-    },
-  },
+  example: acmeExample(
+    '{selector: {dnsZones: [example.com]}, http01: {ingress: {}}}',
+    'shop.example.com, «shop.example.org»',
+  ),
   check({ resource, scope, report }) {
     const issuer = resource.group === CERT_MANAGER ? issuerOf(scope, resource) : undefined;
     const solvers = issuer?.root.select('spec.acme.solvers[]') ?? [];
@@ -57,19 +39,15 @@ export const solverSelector = resourceRule({
 });
 
 function mayList(selector: Node, name: string): boolean {
+  const wanted = name.toLowerCase();
   const fits = (field: string, test: (entry: string) => boolean) => {
     const entries = selector.select(`${field}[]`);
-    return (
-      entries.length === 0 ||
-      entries.some(({ text, isUnknown }) => isUnknown || isToBeReplaced(text) || test(text.toLowerCase()))
-    );
+    const mayFit = ({ text, isUnknown }: Node) => isUnknown || isToBeReplaced(text) || test(text.toLowerCase());
+    return entries.length === 0 || entries.some(mayFit);
   };
-  const wanted = name.toLowerCase();
+  const byName = fits('dnsNames', (entry) => entry === wanted);
+  const byZone = fits('dnsZones', (zone) => `.${wanted}`.endsWith(`.${zone.replace(/\.$/, '')}`));
   // A selector with both lists is given the benefit of either.
-  const [byName, byZone] = [
-    fits('dnsNames', (entry) => entry === wanted),
-    fits('dnsZones', (zone) => `.${wanted}`.endsWith(`.${zone.replace(/\.$/, '')}`)),
-  ];
   return selector.get('dnsNames') && selector.get('dnsZones') ? byName || byZone : byName && byZone;
 }
 

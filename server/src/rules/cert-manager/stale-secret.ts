@@ -1,10 +1,10 @@
 import { secretField } from '../../kubernetes/data/secret-fields';
-import { setBundle } from '../../kubernetes/tls/bundle-edits';
 import { issuerOfSecret, signerOfIssuer } from '../../kubernetes/tls/issuers';
+import { pemOf } from '../../pki/certificate';
 import { isSelfIssued } from '../../pki/signature';
-import { certificatesIn } from '../../pki/value';
-import { explainFailure, isFailure } from '../../pki/verdict';
-import { verify } from '../../pki/verify';
+import { certificatesIn, replacePem } from '../../pki/value';
+import { explainFailure } from '../../pki/verdict';
+import { failureAgainst, verify } from '../../pki/verify';
 import { resourceRule, unsafeFix } from '../rule';
 
 export const staleSecret = resourceRule({
@@ -64,20 +64,14 @@ export const staleSecret = resourceRule({
       });
     }
     const bundle = secretField(resource, 'ca.crt');
-    const anchors = certificatesIn(bundle);
-    const trust = verify([...chain, ...signer.chain], anchors);
-    if (!bundle || anchors.length === 0 || verdict.kind !== 'trusted' || !isFailure(trust)) return;
+    const trust = failureAgainst([...chain, ...signer.chain], certificatesIn(bundle));
+    if (!bundle || verdict.kind !== 'trusted' || !trust) return;
     // An issuer's Secret need not hold the root above its intermediate.
     const root = signer.chain.find(isSelfIssued);
     if (!root && trust.kind !== 'other-key') return;
     report(bundle.node.key, explainFailure(trust, 'ca.crt', 'Clients that trust it refuse tls.crt'), {
       related,
-      fix:
-        root &&
-        unsafeFix(
-          `Replace ca.crt with the CA of ${issuer.label}`,
-          setBundle({ config: resource.root, bundle }, [root]),
-        ),
+      fix: root && unsafeFix(`Replace ca.crt with the CA of ${issuer.label}`, replacePem(bundle, pemOf([root]))),
     });
   },
 });

@@ -2,6 +2,7 @@ import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import { issuerOf } from '../../kubernetes/tls/issuers';
 import { show } from '../../text/wording';
 import { resourceRule } from '../rule';
+import { acmeExample } from './examples';
 
 export const wildcardSolver = resourceRule({
   id: 'cert-manager/wildcard-solver',
@@ -10,27 +11,7 @@ export const wildcardSolver = resourceRule({
   why: 'An HTTP challenge proves one host only, so ACME servers offer none for a wildcard. The Order stays pending.',
   prevents: ['no configured challenge solvers can be used for this challenge'],
   kinds: ['Certificate'],
-  example: {
-    files: {
-      'certificate.yaml': `
-        apiVersion: cert-manager.io/v1
-        kind: Issuer
-        metadata: {name: public}
-        spec:
-          acme:
-            server: https://acme.example.com/directory
-            privateKeySecretRef: {name: account}
-            solvers: [{http01: {ingress: {}}}]
-        ---
-        apiVersion: cert-manager.io/v1
-        kind: Certificate
-        metadata: {name: shop}
-        spec:
-          secretName: shop-tls
-          dnsNames: [«"*.example.com"»]
-          issuerRef: {name: public}`,
-    },
-  },
+  example: acmeExample('{http01: {ingress: {}}}', '«"*.example.com"»'),
   check({ resource, scope, report }) {
     const wildcard = resource.root.select('spec.dnsNames[]').find(({ text }) => text.startsWith('*.'));
     const issuer = wildcard && resource.group === CERT_MANAGER ? issuerOf(scope, resource) : undefined;

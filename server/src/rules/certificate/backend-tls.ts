@@ -1,15 +1,15 @@
 import type { Resource } from '../../kubernetes/resource';
 import { certificatePlacesOf } from '../../kubernetes/tls/certificate-places';
-import { coversHost } from '../../pki/hostnames';
+import type { Host } from '../../kubernetes/tls/tls-clients';
+import type { Certificate } from '../../pki/certificate';
 import { certificatesIn, type PemField } from '../../pki/value';
-import { describeWrongName, explainFailure } from '../../pki/verdict';
+import { explainFailure, explainWrongName } from '../../pki/verdict';
 import type { Node } from '../../text/tree';
-import { show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
 import { replaceBundleFix } from '../webhook/bundle-fixes';
-import { faultOfAll, servedPlaces, sharedCall } from '../webhook/calls';
-import { servedDistrust, signerDistrust } from '../webhook/distrust';
+import { misnamedServer, servedPlaces, sharedCall, type Call } from '../webhook/calls';
 import { serverExample, WEBHOOK_CERTIFICATES } from '../webhook/examples';
+import { servedFailure, untrustedSigner } from '../webhook/trust';
 
 interface Trusted {
   readonly at: Node;
@@ -49,11 +49,12 @@ export const backendTls = resourceRule({
     },
   },
   check(context) {
-    const { resource, scope, report } = context;
+    const { resource, scope } = context;
     const { root, namespace } = resource;
     const config = root.at('spec', 'validation');
     const hostname = config?.get('hostname');
     if (!config || !hostname?.string) return;
+    const host = { name: hostname.string, node: hostname };
     const trusted = config.select('caCertificateRefs[]').map((reference) => trustedBy(context, reference));
     const [first] = trusted.includes(undefined) ? [] : trusted;
     const anchors = trusted.flatMap((each) => certificatesIn(each?.bundle));
@@ -61,40 +62,35 @@ export const backendTls = resourceRule({
       const name = target.get('kind')?.text === 'Service' ? target.get('name')?.string : undefined;
       // Without the Service, only the hostname would lead to a Secret, and many servers may share that.
       if (!name || scope.find({ kind: 'Service', group: '', name, namespace }).is !== 'found') continue;
-      const host = { name: hostname.string, node: hostname };
-      const call = sharedCall(scope, {
-        config,
-        bundle: first?.bundle,
-        host,
-        service: { name, namespace, port: undefined },
-      });
-      const misnamed = faultOfAll(call, ({ chain: [leaf] }) => (coversHost(leaf, host.name) ? undefined : leaf));
+      const call = sharedCall(scope, { config, bundle: first?.bundle, host, service: { name, namespace } });
       // With subjectAltNames, the hostname is only sent, not verified.
-      if (misnamed && !call.isUncertain && !config.get('subjectAltNames')) {
-        const message = `${misnamed.served.secret.label} is not valid for ${show(hostname)}: ${describeWrongName(misnamed.fault, host.name)}.`;
-        report(hostname, message, { related: servedPlaces(call) });
-      }
-      if (!first) continue;
-      const related = [{ at: first.bundle.node.key, message: 'The trusted CA' }, ...servedPlaces(call)];
-      const found = servedDistrust(context, call, anchors);
-      // Gateways verify with their own TLS libraries, so only the faults on which all agree are reported.
-      if (found?.fault.kind === 'other-key' || (found?.fault.kind === 'unknown-authority' && !call.isUncertain)) {
-        const outcome = `The gateway refuses the certificate in ${found.served.secret.label}`;
-        report(first.at, explainFailure(found.fault, first.holder.label, outcome), {
-          related,
-          fix: replaceBundleFix(context, call),
-        });
-      }
-      const signer = signerDistrust(context, call, anchors, first.holder.label);
-      if (signer)
-        report(
-          first.at,
-          `${first.holder.label} lacks the CA that will sign the served certificate: ${signer.clause}.`,
-          { related },
-        );
+      if (!call.isUncertain && !config.get('subjectAltNames')) checkHostname(context, call, host);
+      if (first) checkTrust(context, call, first, anchors);
     }
   },
 });
+
+function checkHostname({ report }: ResourceContext, call: Call, { name, node }: Host): void {
+  const served = misnamedServer(call, name);
+  if (served)
+    report(node, explainWrongName(served.secret.label, served.chain[0], name), { related: servedPlaces(call) });
+}
+
+function checkTrust(context: ResourceContext, call: Call, { at, holder, bundle }: Trusted, anchors: Certificate[]) {
+  const related = [{ at: bundle.node.key, message: 'The trusted CA' }, ...servedPlaces(call)];
+  const found = servedFailure(context, call, anchors);
+  // Gateways verify with their own TLS libraries, so only the faults on which all agree are reported.
+  if (found?.fault.kind === 'other-key' || (found?.fault.kind === 'unknown-authority' && !call.isUncertain)) {
+    const outcome = `The gateway refuses the certificate in ${found.served.secret.label}`;
+    context.report(at, explainFailure(found.fault, holder.label, outcome), {
+      related,
+      fix: replaceBundleFix(context, call),
+    });
+  }
+  const clause = untrustedSigner(context, call, anchors, holder.label)?.clause;
+  if (clause)
+    context.report(at, `${holder.label} lacks the CA that will sign the served certificate: ${clause}.`, { related });
+}
 
 /** Undefined unless the object is in view, once, with certificates under `ca.crt`. */
 function trustedBy({ scope, resource }: ResourceContext, reference: Node): Trusted | undefined {

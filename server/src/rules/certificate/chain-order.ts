@@ -2,10 +2,9 @@ import type { CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import type { Certificate } from '../../pki/certificate';
 import { inChainOrder } from '../../pki/pair';
 import { isSelfIssued } from '../../pki/signature';
-import { encoded, pemIn, type Pem } from '../../pki/value';
-import { replaceValue } from '../../text/edit/edits';
+import { pemIn, replacePem, type Pem } from '../../pki/value';
 import { resourceRule, safeFix, type RuleContext } from '../rule';
-import { shopCertificates, tlsSecretExample } from './examples';
+import { shopSecretExample } from './examples';
 import { isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair } from './places';
 
 export const chainOrder = resourceRule({
@@ -16,10 +15,7 @@ export const chainOrder = resourceRule({
   prevents: ['private key does not match public key'],
   fixes: 'safe',
   kinds: ['Secret', 'Route'],
-  example: {
-    certificates: shopCertificates(),
-    files: { 'secret.yaml': tlsSecretExample('«<<b64 ca.crt shop.crt>>»', '<<b64 shop.key>>') },
-  },
+  example: shopSecretExample('«<<b64 ca.crt shop.crt>>»', '<<b64 shop.key>>'),
   check: (context) => checkOrder(context, context.once(placesOf), context.once(pairsOf)),
 });
 
@@ -35,14 +31,13 @@ export function checkOrder(
     if (verdict && verdict.kind !== 'wrong-order') continue;
     const leaf = verdict?.owner ?? misplacedLeaf(pem.certificates);
     if (!leaf) continue;
-    const { node, encoding } = place;
     const reason = verdict ? `the key belongs to ${leaf.label}` : `the leaf is ${leaf.label}`;
     const first = pem.certificates[0]?.label;
     const message = `${nameOf(place)} starts with ${first}, but ${reason}, which must come first ("private key does not match public key").`;
     report(underlineOf(place), message, {
       severity: place.certainty === 'known' ? 'error' : 'warning',
       uncertain: !verdict,
-      fix: safeFix(`Put ${leaf.label} first`, replaceValue(node, encoded(reordered(pem, leaf), encoding))),
+      fix: safeFix(`Put ${leaf.label} first`, replacePem(place, reordered(pem, leaf))),
     });
   }
 }
@@ -67,10 +62,6 @@ function reordered({ text, certificateBlocks, parsed, certificates }: Pem, leaf:
     return { position: position < 0 ? order.length : position, text: text.slice(start, end).trim() };
   });
   const rest = text.slice(certificateBlocks.at(-1)?.end);
-  return (
-    pieces
-      .sort((a, b) => a.position - b.position)
-      .map((piece) => piece.text)
-      .join('\n') + rest
-  );
+  pieces.sort((a, b) => a.position - b.position);
+  return pieces.map((piece) => piece.text).join('\n') + rest;
 }

@@ -1,17 +1,16 @@
-import { secretField } from '../../kubernetes/data/secret-fields';
-import { setBundle } from '../../kubernetes/tls/bundle-edits';
+import { certificatesOf } from '../../kubernetes/tls/certificate-places';
 import { asksForInjection } from '../../kubernetes/tls/tls-clients';
-import { supersededIn } from '../../pki/rotation';
-import { certificatesIn } from '../../pki/value';
+import { pemOf } from '../../pki/certificate';
+import { explainSuperseded, supersededIn, withReplaced } from '../../pki/rotation';
+import { certificatesIn, replacePem, type PemField } from '../../pki/value';
 import { explainFailure } from '../../pki/verdict';
-import { verify } from '../../pki/verify';
-import { printable } from '../../text/wording';
+import { verifies } from '../../pki/verify';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
-import { authoritiesNearby, replaceBundleFix, withReplaced } from '../webhook/bundle-fixes';
+import { authoritiesNearby, replaceBundleFix } from '../webhook/bundle-fixes';
 import { customCallsOf, servedPlaces, type Call } from '../webhook/calls';
-import { servedDistrust } from '../webhook/distrust';
 import { serverExample, WEBHOOK_CERTIFICATES } from '../webhook/examples';
-import { holdsCertificates, underlineOf } from './places';
+import { servedFailure } from '../webhook/trust';
+import { holdsCertificates, nameOf, underlineOf } from './places';
 
 export const customBundle = resourceRule({
   id: 'certificate/custom-bundle',
@@ -39,43 +38,33 @@ export const customBundle = resourceRule({
   check(context) {
     if (asksForInjection(context.resource)) return;
     for (const call of context.once(customCallsOf)) {
-      if (call.anchors.length === 0) continue;
-      if (call.served.length > 0) checkServed(context, call);
-      else checkAgainstSecrets(context, call);
+      if (!call.bundle || call.anchors.length === 0) continue;
+      if (call.served.length > 0) checkServed(context, call, call.bundle);
+      else checkAgainstSecrets(context, call, call.bundle);
     }
   },
 });
 
-function checkServed(context: ResourceContext, call: Call): void {
-  const found = servedDistrust(context, call, call.anchors);
+function checkServed(context: ResourceContext, call: Call, bundle: PemField): void {
+  const found = servedFailure(context, call, call.anchors);
   // Where it is a guess that this bundle is for this server, a CA of another name proves nothing.
   if (!found || (found.fault.kind !== 'other-key' && (call.isUncertain || !call.service))) return;
   const outcome = `It does not verify the certificate in ${found.served.secret.label}`;
-  context.report(underlineOf(call.bundle!), explainFailure(found.fault, printable(call.bundle!.node.name!), outcome), {
+  context.report(underlineOf(bundle), explainFailure(found.fault, nameOf(bundle), outcome), {
     related: servedPlaces(call),
     fix: replaceBundleFix(context, call),
   });
 }
 
-function checkAgainstSecrets({ scope, report }: ResourceContext, call: Call): void {
-  const { anchors } = call;
-  const chains = scope.neighbours('Secret').map((secret) => ({
-    secret,
-    chain: certificatesIn(secretField(secret, 'tls.crt')),
-  }));
-  const witness = chains.find(({ chain }) => supersededIn(anchors, chain));
-  if (!witness || chains.some(({ chain }) => verify(chain, anchors).kind === 'trusted')) return;
-  const { secret, chain } = witness;
-  const fresh = authoritiesNearby(scope).find(({ field }) => verify(chain, certificatesIn(field)).kind === 'trusted');
-  const name = printable(call.bundle!.node.name!);
-  const message = `The CA ${supersededIn(anchors, chain)!.label} in ${name} has the right name but another key than that of ${secret.label}. It seems to be from before a rotation ("certificate signed by unknown authority").`;
-  report(underlineOf(call.bundle!), message, {
+function checkAgainstSecrets({ scope, report }: ResourceContext, { anchors }: Call, bundle: PemField): void {
+  const secrets = scope.neighbours('Secret');
+  const secret = secrets.find((each) => supersededIn(anchors, certificatesOf(each)));
+  if (!secret || secrets.some((each) => verifies(certificatesOf(each), anchors))) return;
+  const chain = certificatesOf(secret);
+  const fresh = authoritiesNearby(scope).find(({ field }) => verifies(chain, certificatesIn(field)));
+  const edits = fresh && replacePem(bundle, pemOf(withReplaced(anchors, certificatesIn(fresh.field))));
+  report(underlineOf(bundle), explainSuperseded(supersededIn(anchors, chain)!, nameOf(bundle), secret.label), {
     related: [{ at: secret.location, message: 'From the new CA' }],
-    fix:
-      fresh &&
-      unsafeFix(
-        `Replace ${name} with the CA in ${fresh.holder.label}`,
-        setBundle(call, withReplaced(anchors, certificatesIn(fresh.field))),
-      ),
+    fix: fresh && unsafeFix(`Replace ${nameOf(bundle)} with the CA in ${fresh.holder.label}`, edits),
   });
 }

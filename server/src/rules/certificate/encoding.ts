@@ -1,10 +1,9 @@
 import { CERTIFICATE_KINDS, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import { repairOf, type Mangling } from '../../pki/repair';
-import { encoded } from '../../pki/value';
+import { replacePem } from '../../pki/value';
 import { base64Fault } from '../../values/base64';
-import { replaceValue } from '../../text/edit/edits';
 import { resourceRule, safeFix, unsafeFix } from '../rule';
-import { shopCertificates, tlsSecretExample } from './examples';
+import { shopSecretExample } from './examples';
 import { isConventional, nameOf, placesOf, underlineOf, type Reporter } from './places';
 
 const MANGLINGS: Readonly<Record<Mangling, readonly [fault: string, fix: string]>> = {
@@ -35,10 +34,7 @@ export const encoding = resourceRule({
   prevents: ['illegal base64 data at input byte', 'failed to find any PEM data', 'unable to load root certificates'],
   fixes: 'safe',
   kinds: CERTIFICATE_KINDS,
-  example: {
-    certificates: shopCertificates(),
-    files: { 'secret.yaml': tlsSecretExample('«<<b64x2 shop.crt>>»', '<<b64 shop.key>>') },
-  },
+  example: shopSecretExample('«<<b64x2 shop.crt>>»', '<<b64 shop.key>>'),
   check(context) {
     // Bad base64 in a ConfigMap's binaryData is schema/wrong-type's finding.
     const isOurs = ({ node, encoding }: CertificatePlace) =>
@@ -64,7 +60,7 @@ export function checkEncoding({ report }: Reporter, places: readonly Certificate
     const fix = isCertain || isConventional(place) ? safeFix : unsafeFix;
     report(underlineOf(place), `${nameOf(place)} ${fault}. ${consequence}.`, {
       severity: isCertain ? 'error' : 'warning',
-      fix: fix(title, replaceValue(node, encoded(repair.pem, encoding))),
+      fix: fix(title, replacePem(place, repair.pem)),
     });
   }
 }
@@ -79,10 +75,6 @@ export function errorFor({ holds }: CertificatePlace): string {
 function mayBeIntended(place: CertificatePlace, mangling: Mangling): boolean {
   if (isConventional(place) || mangling === 'joined' || (mangling === 'folded' && place.node.style === 'folded'))
     return false;
-  return (
-    place.certainty === 'guessed' ||
-    place.holds === 'key' ||
-    mangling.startsWith('bare-') ||
-    mangling === 'foreign-label'
-  );
+  const isOtherFormat = mangling.startsWith('bare-') || mangling === 'foreign-label';
+  return isOtherFormat || place.certainty === 'guessed' || place.holds === 'key';
 }

@@ -1,4 +1,6 @@
 // The parts that the examples of this family have in common.
+import type { RuleExample } from '../rule';
+
 export function tlsSecretExample(certificate: string, key: string): string {
   return `
     apiVersion: v1
@@ -16,4 +18,9 @@ export function shopCertificates(shop: object = {}) {
     ca: { subject: 'CN=shop-ca', ca: true },
     shop: { subject: 'CN=shop', issuer: 'ca', san: ['*.example.com'], ...shop },
   };
+}
+
+/** The Secret "shop-tls" with these two values. `shop` changes the certificate of that name. */
+export function shopSecretExample(certificate: string, key: string, shop: object = {}): RuleExample {
+  return { certificates: shopCertificates(shop), files: { 'secret.yaml': tlsSecretExample(certificate, key) } };
 }

@@ -1,10 +1,9 @@
 import { CERTIFICATE_NAME } from '../../kubernetes/tls/cert-manager';
 import { isRoute } from '../../kubernetes/tls/certificate-places';
-import { dayOf } from '../../pki/dates';
-import { resourceRule, type Details, type RuleContext } from '../rule';
+import { resourceRule } from '../rule';
 import { replaceBundleFix } from '../webhook/bundle-fixes';
-import { shopCertificates, tlsSecretExample } from './examples';
-import { lifetimesOf, type Lifetime } from './lifetimes';
+import { shopSecretExample } from './examples';
+import { lifetimesOf, reportLifetime } from './lifetimes';
 import { holdsCertificates } from './places';
 
 export const expired = resourceRule({
@@ -17,32 +16,12 @@ export const expired = resourceRule({
   prevents: ['certificate has expired or is not yet valid'],
   fixes: 'safe',
   when: holdsCertificates,
-  example: {
-    certificates: shopCertificates({ toDay: -30 }),
-    files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>') },
-  },
+  example: shopSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>', { toDay: -30 }),
   check(context) {
-    const { resource, scope } = context;
-    for (const lifetime of context.once(lifetimesOf)) {
-      const { call } = lifetime;
-      // The router goes on serving an expired certificate, and cert-manager renews a Secret that is restored from a file.
-      const isForgiven = isRoute(resource) || (!scope.isLive && resource.annotation(CERTIFICATE_NAME) !== undefined);
-      reportExpired(context, lifetime, () => ({
-        uncertain: isForgiven || !lifetime.isNeeded,
-        fix: call && replaceBundleFix(context, call),
-      }));
-    }
+    const { resource, scope, report } = context;
+    // The router goes on serving an expired certificate, and cert-manager renews a Secret that is restored from a file.
+    const uncertain = isRoute(resource) || (!scope.isLive && resource.annotation(CERTIFICATE_NAME) !== undefined);
+    for (const lifetime of context.once(lifetimesOf).filter(({ validity }) => validity !== 'expiring'))
+      reportLifetime(report, lifetime, { uncertain, fix: lifetime.call && replaceBundleFix(context, lifetime.call) });
   },
 });
-
-export function reportExpired(
-  { report }: Pick<RuleContext, 'report'>,
-  { certificate, validity, at, subject }: Lifetime,
-  details: () => Details,
-): void {
-  const phrase = '("certificate has expired or is not yet valid")';
-  const { notBefore, notAfter } = certificate;
-  if (validity === 'expired') report(at, `${subject} expired on ${dayOf(notAfter)} ${phrase}.`, details());
-  if (validity === 'not-yet-valid')
-    report(at, `${subject} is not valid before ${dayOf(notBefore)} ${phrase}.`, { ...details(), severity: 'warning' });
-}

@@ -1,7 +1,6 @@
 import { CERTIFICATE_KINDS } from '../../kubernetes/tls/certificate-places';
 import { pemOf } from '../../pki/certificate';
-import { encoded, pemIn } from '../../pki/value';
-import { replaceValue } from '../../text/edit/edits';
+import { pemIn, replacePem } from '../../pki/value';
 import { resourceRule, unsafeFix } from '../rule';
 import { shopCertificates } from './examples';
 import { nameOf, placesOf, underlineOf } from './places';
@@ -33,16 +32,9 @@ export const exposedKey = resourceRule({
       const pem = place.holds === 'bundle' && place.certainty !== 'guessed' ? pemIn(place) : undefined;
       // A key alone is certificate/unreadable's finding.
       if (!pem?.keyBlock || pem.certificates.length === 0) continue;
-      const edits = pem.isFullyRead
-        ? replaceValue(place.node, encoded(pemOf(pem.certificates), place.encoding))
-        : undefined;
-      context.report(
-        underlineOf(place),
-        `${nameOf(place)} also holds a private key, which everyone who may read this ${context.resource.kind} can take.`,
-        {
-          fix: unsafeFix('Keep only the certificates', edits),
-        },
-      );
+      const edits = pem.isFullyRead ? replacePem(place, pemOf(pem.certificates)) : undefined;
+      const message = `${nameOf(place)} also holds a private key, which everyone who may read this ${context.resource.kind} can take.`;
+      context.report(underlineOf(place), message, { fix: unsafeFix('Keep only the certificates', edits) });
     }
   },
 });

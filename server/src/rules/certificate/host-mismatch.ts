@@ -4,15 +4,14 @@ import type { Resource } from '../../kubernetes/resource';
 import { secretField } from '../../kubernetes/data/secret-fields';
 import { coversHost, nameCovers, namesOf, reliesOnCommonName } from '../../pki/hostnames';
 import { certificatesIn, pemField, type PemField } from '../../pki/value';
-import { describeWrongName } from '../../pki/verdict';
+import { explainWrongName } from '../../pki/verdict';
 import type { Node } from '../../text/tree';
-import { show } from '../../text/wording';
 import { resourceRule, type ResourceContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { reportUnrequestedHost } from './requested-hosts';
 
 /** A certificate that may be presented, or the cert-manager Certificate that will issue it. */
-type Offer = { readonly field: PemField; readonly owner: string } | { readonly request: Resource };
+type Candidate = { readonly field: PemField; readonly owner: string } | { readonly request: Resource };
 
 export const hostMismatch = resourceRule({
   id: 'certificate/host-mismatch',
@@ -57,86 +56,82 @@ function checkRoute(context: ResourceContext): void {
 function checkIngress(context: ResourceContext): void {
   const { root, namespace } = context.resource;
   const entries = root.select('spec.tls[]');
-  const offersIn = (some: readonly Node[]) =>
-    some.flatMap((entry) => offersOf(context, entry.get('secretName')?.string, namespace));
+  const candidatesIn = (some: readonly Node[]) =>
+    some.flatMap((entry) => candidatesOf(context, entry.get('secretName')?.string, namespace));
   for (const host of root.select('spec.tls[].hosts[]')) {
-    checkHost(
-      context,
-      host,
-      offersIn(entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text))),
-    );
+    const listing = entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text));
+    checkHost(context, host, candidatesIn(listing));
   }
   if (entries.length === 0 || entries.some((entry) => entry.get('hosts'))) return;
   // Some of the rules' hosts may be meant for plain HTTP, but hardly all.
-  const [hosts, offers] = [root.select('spec.rules[]').map((rule) => rule.get('host')), offersIn(entries)];
-  if (hosts.every((host) => host?.string && !mayAnyServe(offers, host.string, false)))
-    for (const host of hosts) checkHost(context, host, offers);
+  const [hosts, candidates] = [root.select('spec.rules[]').map((rule) => rule.get('host')), candidatesIn(entries)];
+  if (hosts.every((host) => host?.string && !mayAnyServe(candidates, host.string, false)))
+    for (const host of hosts) checkHost(context, host, candidates);
 }
 
 function checkGateway(context: ResourceContext): void {
   const { root, namespace: ownNamespace } = context.resource;
-  for (const listener of root
-    .select('spec.listeners[]')
-    .filter((each) => each.at('tls', 'mode')?.text !== 'Passthrough')) {
-    const offers = listener.select('tls.certificateRefs[]').flatMap((reference) => {
+  for (const listener of root.select('spec.listeners[]')) {
+    if (listener.at('tls', 'mode')?.text === 'Passthrough') continue;
+    const candidates = listener.select('tls.certificateRefs[]').flatMap((reference) => {
       const name = (reference.get('kind')?.text ?? 'Secret') === 'Secret' ? reference.get('name')?.string : undefined;
       const namespace = reference.get('namespace');
-      return offersOf(context, name, namespace ? namespace.string : ownNamespace);
+      return candidatesOf(context, name, namespace ? namespace.string : ownNamespace);
     });
-    checkHost(context, listener.get('hostname'), offers);
+    checkHost(context, listener.get('hostname'), candidates);
   }
 }
 
 /** Undefined stands for one that is out of view. */
-function offersOf(
+function candidatesOf(
   { scope }: ResourceContext,
   name: string | undefined,
   namespace: string | undefined,
-): (Offer | undefined)[] {
+): (Candidate | undefined)[] {
   if (!name) return [undefined];
   const match = scope.find({ kind: 'Secret', group: '', name, namespace });
   const inSecrets = match.resources.map((secret) => {
     const field = secretField(secret, 'tls.crt');
     return field && { field, owner: secret.label };
   });
-  const offers = [...inSecrets, ...certificatesBehind(match).map((request) => ({ request }))];
-  return offers.length > 0 ? offers : [undefined];
+  const candidates = [...inSecrets, ...certificatesBehind(match).map((request) => ({ request }))];
+  return candidates.length > 0 ? candidates : [undefined];
 }
 
-function checkHost(context: ResourceContext, node: Node | undefined, offers: readonly (Offer | undefined)[]): void {
+function checkHost(
+  context: ResourceContext,
+  node: Node | undefined,
+  candidates: readonly (Candidate | undefined)[],
+): void {
   const host = node?.string;
-  const [first] = offers;
+  const [first] = candidates;
   // A Gateway's wildcard only filters the hosts of its routes, so a certificate for some of them may be all that is needed.
   const isFilter = context.resource.kind === 'Gateway' && host?.startsWith('*.') === true;
-  if (!node || !host || !first || mayAnyServe(offers, host, isFilter)) return;
+  if (!node || !host || !first || mayAnyServe(candidates, host, isFilter)) return;
   if ('request' in first) return reportUnrequestedHost(context, node, host, first.request);
   const certificate = certificatesIn(first.field)[0]!;
-  context.report(
-    node,
-    `The certificate in ${first.owner} is not valid for ${show(node)}: ${describeWrongName(certificate, host)}.`,
-    {
-      // ingress-nginx still takes a Common Name, as do some clients.
-      severity: reliesOnCommonName(certificate, host) ? 'info' : 'warning',
-      related: [{ at: first.field.node.key, message: 'The certificate' }],
-    },
-  );
+  context.report(node, explainWrongName(`The certificate in ${first.owner}`, certificate, host), {
+    // ingress-nginx still takes a Common Name, as do some clients.
+    severity: reliesOnCommonName(certificate, host) ? 'info' : 'warning',
+    related: [{ at: first.field.node.key, message: 'The certificate' }],
+  });
 }
 
-function mayAnyServe(offers: readonly (Offer | undefined)[], host: string, isFilter: boolean): boolean {
-  return offers.some((offer) => !offer || mayServe(offer, host, isFilter));
+function mayAnyServe(candidates: readonly (Candidate | undefined)[], host: string, isFilter: boolean): boolean {
+  return candidates.some((candidate) => !candidate || mayServe(candidate, host, isFilter));
 }
 
-function mayServe(offer: Offer, host: string, isFilter: boolean): boolean {
+function mayServe(candidate: Candidate, host: string, isFilter: boolean): boolean {
   const servesSome = (names: readonly string[] = []) =>
     isFilter && names.some((name) => name.toLowerCase().endsWith(host.slice(1)));
-  if ('request' in offer) {
-    const commonName = offer.request.root.at('spec', 'commonName');
+  if ('request' in candidate) {
+    const commonName = candidate.request.root.at('spec', 'commonName');
     // Public CAs repeat the Common Name among the SANs.
     if (commonName && (commonName.isUnknown || nameCovers(commonName.text, host))) return true;
-    return mayRequestHost(offer.request, host) || servesSome(requestedNames(offer.request));
+    return mayRequestHost(candidate.request, host) || servesSome(requestedNames(candidate.request));
   }
   // A leaf that is not the first is certificate/chain-order's finding.
-  const certificates = certificatesIn(offer.field);
+  const certificates = certificatesIn(candidate.field);
   return (
     certificates.length === 0 ||
     certificates.some((certificate) => coversHost(certificate, host) || servesSome(namesOf(certificate, 'dns')))

@@ -1,17 +1,14 @@
 import { writtenVariables } from '../../ansible/variables/precedence';
-import { setBundle } from '../../kubernetes/tls/bundle-edits';
 import { certificatesWithin, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
-import { supersededIn } from '../../pki/rotation';
-import { certificatesIn } from '../../pki/value';
-import { verify } from '../../pki/verify';
+import { pemOf } from '../../pki/certificate';
+import { explainSuperseded, supersededIn, withReplaced } from '../../pki/rotation';
+import { certificatesIn, replacePem } from '../../pki/value';
+import { verifies } from '../../pki/verify';
 import { settingsFor } from '../../project/settings';
 import { inventoryRule, type InventoryContext } from '../ansible/inventory-rule';
 import { unsafeFix } from '../rule';
-import { withReplaced } from '../webhook/bundle-fixes';
 import { shopCertificates } from './examples';
-import { reportExpired } from './expired';
-import { reportExpiring } from './expiring';
-import { lifetimesIn } from './lifetimes';
+import { lifetimesIn, reportLifetime } from './lifetimes';
 import { isRetired, nameOf, underlineOf } from './places';
 
 /** Past this many, an inventory holds a certificate for each host, and comparing all would take quadratic time. */
@@ -45,10 +42,8 @@ export const inventoryVariable = inventoryRule({
       .filter((place) => certificatesIn(place).length > 0 && !isRetired(place))
       .map((place): CertificatePlace => (certificatesIn(place)[0]!.isCa ? place : { ...place, holds: 'chain' }));
     for (const place of places) {
-      for (const lifetime of lifetimesIn({ db, settings: settingsFor(db, place.node.source.file) }, [place])) {
-        reportExpired(context, lifetime, () => ({}));
-        reportExpiring(context, lifetime);
-      }
+      const settings = settingsFor(db, place.node.source.file);
+      for (const lifetime of lifetimesIn({ db, settings }, [place])) reportLifetime(context.report, lifetime);
       if (place.holds === 'bundle') checkReplaced(context, place, places.slice(0, MAX_COMPARED));
     }
   },
@@ -56,24 +51,17 @@ export const inventoryVariable = inventoryRule({
 
 function checkReplaced({ report }: InventoryContext, place: CertificatePlace, all: readonly CertificatePlace[]): void {
   const anchors = certificatesIn(place);
-  const verifierOf = (witness: CertificatePlace, among: readonly CertificatePlace[]) =>
-    among.find(
-      (other) => other.holds === 'bundle' && verify(certificatesIn(witness), certificatesIn(other)).kind === 'trusted',
-    );
+  const verifierOf = (chain: CertificatePlace, among: readonly CertificatePlace[]) =>
+    among.find((other) => other.holds === 'bundle' && verifies(certificatesIn(chain), certificatesIn(other)));
   // One variable may well hold another CA for each group.
   const namesakes = all.filter(({ node }) => node.name === place.node.name);
-  const witness = all.find((other) => supersededIn(anchors, certificatesIn(other)) && !verifierOf(other, namesakes));
-  if (!witness) return;
-  const [name, fresh] = [nameOf(place), verifierOf(witness, all)];
-  const message = `The CA ${supersededIn(anchors, certificatesIn(witness))!.label} in ${name} has the right name but another key than that of ${nameOf(witness)}. It seems to be from before a rotation ("certificate signed by unknown authority").`;
-  const target = { config: place.node, bundle: place };
-  report(underlineOf(place), message, {
-    related: [{ at: witness.node.key, message: 'From the new CA' }],
-    fix:
-      fresh &&
-      unsafeFix(
-        `Replace it with the CA in ${nameOf(fresh)}`,
-        setBundle(target, withReplaced(anchors, certificatesIn(fresh))),
-      ),
+  const newer = all.find((other) => supersededIn(anchors, certificatesIn(other)) && !verifierOf(other, namesakes));
+  if (!newer) return;
+  const old = supersededIn(anchors, certificatesIn(newer))!;
+  const fresh = verifierOf(newer, all);
+  const edits = fresh && replacePem(place, pemOf(withReplaced(anchors, certificatesIn(fresh))));
+  report(underlineOf(place), explainSuperseded(old, nameOf(place), nameOf(newer)), {
+    related: [{ at: newer.node.key, message: 'From the new CA' }],
+    fix: fresh && unsafeFix(`Replace it with the CA in ${nameOf(fresh)}`, edits),
   });
 }

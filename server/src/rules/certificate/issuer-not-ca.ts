@@ -1,7 +1,7 @@
 import { CERT_MANAGER, certificatesBehind, mayBeCa } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
 import { secretField, secretFields } from '../../kubernetes/data/secret-fields';
-import { certificatesIn } from '../../pki/value';
+import { certificatesOf } from '../../kubernetes/tls/certificate-places';
 import { addField, replaceValue } from '../../text/edit/edits';
 import { resourceRule, unsafeFix } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
@@ -34,12 +34,8 @@ export const issuerNotCa = resourceRule({
     const node = resource.group === CERT_MANAGER ? resource.root.at('spec', 'ca', 'secretName') : undefined;
     if (!node?.string) return;
     const isClusterWide = resource.kind === 'ClusterIssuer';
-    const match = scope.find({
-      kind: 'Secret',
-      group: '',
-      name: node.string,
-      namespace: isClusterWide ? undefined : resource.namespace,
-    });
+    const namespace = isClusterWide ? undefined : resource.namespace;
+    const match = scope.find({ kind: 'Secret', group: '', name: node.string, namespace });
     const uncertain = match.isDistant || isClusterWide;
     const [secret] = match.resources;
     if (secret && match.resources.every(faultOf)) {
@@ -68,7 +64,7 @@ function faultOf(secret: Resource): string | undefined {
   if (fields.length === 0 || fields.some(({ node }) => node.hasUnknownName)) return undefined;
   const missing = ['tls.crt', 'tls.key'].find((key) => !secretField(secret, key));
   if (missing) return `it has no ${missing}`;
-  const [first] = certificatesIn(secretField(secret, 'tls.crt'));
+  const [first] = certificatesOf(secret);
   return !first?.isUnderstood || first.isCa
     ? undefined
     : `its first certificate, ${first.label}, is no CA ("certificate is not a CA")`;

@@ -2,7 +2,7 @@ import { keyTypeOf } from '../../pki/keys';
 import { pemIn } from '../../pki/value';
 import { combine, renameKey } from '../../text/edit/edits';
 import { resourceRule, safeFix } from '../rule';
-import { shopCertificates, tlsSecretExample } from './examples';
+import { shopSecretExample } from './examples';
 import { nameOf, pairsOf, underlineOf, type JudgedPair, type Reporter } from './places';
 
 export const keyMismatch = resourceRule({
@@ -19,10 +19,7 @@ export const keyMismatch = resourceRule({
   ],
   fixes: 'safe',
   kinds: ['Secret', 'Route'],
-  example: {
-    certificates: shopCertificates(),
-    files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.crt>>»', '<<b64 ca.key>>') },
-  },
+  example: shopSecretExample('«<<b64 shop.crt>>»', '<<b64 ca.key>>'),
   check: (context) => checkPairs(context, context.once(pairsOf)),
 });
 
@@ -40,25 +37,14 @@ export function checkPairs({ report, notChecked }: Reporter, pairs: readonly Jud
       const phrase = isSameType
         ? 'private key does not match public key'
         : 'private key type does not match public key type';
-      report(
-        underlineOf(chain),
-        `The private key in ${keyName} does not belong to ${verdict.first.label} in ${chainName}${types} ("${phrase}").`,
-        {
-          severity,
-          related: [{ at: key.node.key, message: 'The key' }],
-        },
-      );
+      const fault = `The private key in ${keyName} does not belong to ${verdict.first.label} in ${chainName}${types}`;
+      const related = [{ at: key.node.key, message: 'The key' }];
+      report(underlineOf(chain), `${fault} ("${phrase}").`, { severity, related });
     } else if (verdict.kind === 'swapped') {
       // Renaming leaves the key where it is written.
       const edits = combine(renameKey(chain.node, key.node.name ?? ''), renameKey(key.node, chain.node.name ?? ''));
-      report(
-        chain.node.key,
-        `${chainName} holds the private key and ${keyName} the certificate ("PEM inputs may have been switched").`,
-        {
-          severity,
-          fix: safeFix(`Swap ${chainName} and ${keyName}`, edits),
-        },
-      );
+      const message = `${chainName} holds the private key and ${keyName} the certificate ("PEM inputs may have been switched").`;
+      report(chain.node.key, message, { severity, fix: safeFix(`Swap ${chainName} and ${keyName}`, edits) });
     } else if (isKnown && (verdict.kind === 'encrypted-key' || verdict.kind === 'broken-key')) {
       const fault =
         verdict.kind === 'encrypted-key'

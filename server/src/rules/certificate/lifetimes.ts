@@ -1,23 +1,22 @@
-// Which certificate's dates decide whether a value still works.
+// Which certificate's dates decide whether a value still works, and how every holder of certificates reports them.
 import type { CertificatePlace } from '../../kubernetes/tls/certificate-places';
 import type { Certificate } from '../../pki/certificate';
-import { validityOf, type Validity } from '../../pki/dates';
+import { dayOf, livesAboutADay, validityOf, type Validity } from '../../pki/dates';
 import { isSelfIssued } from '../../pki/signature';
-import { certificatesIn, pemIn } from '../../pki/value';
-import { verify } from '../../pki/verify';
+import { anchorsIn } from '../../pki/value';
+import { verifies } from '../../pki/verify';
 import { clock } from '../../project/files';
 import { defineQuery } from '../../project/query';
-import type { Span } from '../../text/source';
-import type { ResourceContext, RuleContext } from '../rule';
+import type { Details, ResourceContext, RuleContext } from '../rule';
+import type { Report } from '../shared/report';
 import { callsOf, customCallsOf, type Call } from '../webhook/calls';
 import { patchesItself } from '../webhook/writers';
 import { holdsBareKeyPair, holdsCaBundles, isRetired, nameOf, placesOf, underlineOf } from './places';
 
-export interface Lifetime {
+interface Lifetime {
   readonly place: CertificatePlace;
   readonly certificate: Certificate;
   readonly validity: Exclude<Validity, 'valid'>;
-  readonly at: Span;
   /** How a message names the certificate. */
   readonly subject: string;
   /** Whoever uses the value is sure to need this certificate. */
@@ -26,6 +25,24 @@ export interface Lifetime {
 }
 
 const BEST_FIRST: readonly Validity[] = ['valid', 'expiring', 'not-yet-valid', 'expired'];
+
+/** `advice` is a sentence to append. */
+export function reportLifetime(report: Report, lifetime: Lifetime, details: Details = {}, advice?: string): void {
+  const { place, certificate, validity, subject, isNeeded } = lifetime;
+  const phrase = '("certificate has expired or is not yet valid")';
+  const faults = {
+    expired: `expired on ${dayOf(certificate.notAfter)} ${phrase}`,
+    'not-yet-valid': `is not valid before ${dayOf(certificate.notBefore)} ${phrase}`,
+    expiring: `expires soon, on ${dayOf(certificate.notAfter)}`,
+  };
+  // One that lives for a day is renewed by a machine or not meant to last.
+  const isRoutine = validity === 'expiring' && livesAboutADay(certificate);
+  report(underlineOf(place), `${subject} ${faults[validity]}.${advice ? ` ${advice}` : ''}`, {
+    severity: isRoutine ? 'info' : validity === 'expired' ? undefined : 'warning',
+    ...details,
+    uncertain: details.uncertain || !isNeeded,
+  });
+}
 
 /** Run it through `once`. */
 export function lifetimesOf(context: ResourceContext): Lifetime[] {
@@ -40,9 +57,7 @@ export function lifetimesOf(context: ResourceContext): Lifetime[] {
   }
   return context.once(callsOf).flatMap((call) => {
     const place = places.find(({ node }) => node === call.bundle?.node);
-    const inUse = call.anchors.filter((anchor) =>
-      call.served.some(({ chain }) => verify(chain, [anchor]).kind === 'trusted'),
-    );
+    const inUse = call.anchors.filter((anchor) => call.served.some(({ chain }) => verifies(chain, [anchor])));
     const lifetime = place && bestOf(context, place, inUse.length > 0 ? inUse : call.anchors, 'The certificate', true);
     // A release may ship a filler that its controller replaces at its first start, along with the served certificate.
     if (lifetime && call.served.length === 0 && patchesItself(context)) return [];
@@ -56,7 +71,7 @@ export function lifetimesIn(
   places: readonly CertificatePlace[],
 ): Lifetime[] {
   return places.flatMap((place) => {
-    const certificates = place.holds === 'key' || !pemIn(place)?.isFullyRead ? [] : certificatesIn(place);
+    const certificates = place.holds === 'key' ? [] : anchorsIn(place);
     const [leaf] = certificates;
     if (!leaf) return [];
     const isKnown = place.certainty === 'known';
@@ -84,21 +99,15 @@ function bestOf(
   noun: string,
   isNeeded: boolean,
 ): Lifetime | undefined {
-  if (choices.length === 0) return undefined;
-  const rated = choices.map((certificate) => ({
-    certificate,
-    validity: db.get(
-      validityNow,
-      JSON.stringify([certificate.notBefore, certificate.notAfter, settings.expiryWarningDays]),
-    ),
-  }));
-  rated.sort(
-    (a, b) =>
-      BEST_FIRST.indexOf(a.validity) - BEST_FIRST.indexOf(b.validity) ||
-      b.certificate.notAfter - a.certificate.notAfter,
-  );
-  const { certificate, validity } = rated[0]!;
+  const rated = choices.map((certificate) => {
+    const { notBefore, notAfter } = certificate;
+    const validity = db.get(validityNow, JSON.stringify([notBefore, notAfter, settings.expiryWarningDays]));
+    return { certificate, validity, rank: BEST_FIRST.indexOf(validity) };
+  });
+  const [best] = rated.sort((a, b) => a.rank - b.rank || b.certificate.notAfter - a.certificate.notAfter);
+  if (!best) return undefined;
+  const { certificate, validity } = best;
   if (validity === 'valid') return undefined;
   const subject = `${noun} ${certificate.label} in ${nameOf(place)}${choices.length > 1 ? `, the longest-lived of ${choices.length},` : ''}`;
-  return { place, certificate, validity, subject, isNeeded, at: underlineOf(place) };
+  return { place, certificate, validity, subject, isNeeded };
 }

@@ -41,7 +41,7 @@ export function judgePairs(pairs: readonly PairPlace[]): JudgedPair[] {
   });
 }
 
-export function nameOf({ node }: CertificatePlace): string {
+export function nameOf({ node }: PemField): string {
   return printable(node.name ?? node.parent?.name ?? 'The value');
 }
 

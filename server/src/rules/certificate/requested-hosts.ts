@@ -20,12 +20,10 @@ export function reportUnrequestedHost(
   const list = spec?.field(key);
   const asked = names.length > 0 ? `only ${listed(names.map(quote), 'and', 5)}` : 'no name at all';
   const fault = `${certificate.label} lacks ${quote(host)} in its ${key} and asks for ${asked}`;
+  const edits = list ? addItem(list, host) : spec && addField(spec, key, [host]);
   report(at, `${fault}, so what it issues will be refused ("certificate is valid for").`, {
     uncertain,
     related: [{ at: list?.key ?? certificate.location, message: 'The names that it asks for' }],
-    fix: unsafeFix(
-      `Add ${quote(host)} to the ${key} of ${certificate.label}`,
-      list ? addItem(list, host) : spec && addField(spec, key, [host]),
-    ),
+    fix: unsafeFix(`Add ${quote(host)} to the ${key} of ${certificate.label}`, edits),
   });
 }

@@ -40,22 +40,17 @@ export const routeDestination = resourceRule({
     if (anchors.length === 0) return;
 
     const host = { name: `${target.string}.${namespace ?? 'default'}.svc`, node: target };
-    const serving = sharedCall(scope, {
-      config: tls,
-      bundle,
-      host,
-      service: { name: target.string, namespace, port: undefined },
-    });
+    const call = sharedCall(scope, { config: tls, bundle, host, service: { name: target.string, namespace } });
     // The router verifies with OpenSSL, so only the faults on which that agrees with Go are reported.
-    const found = faultOfAll(serving, ({ chain }) => {
+    const found = faultOfAll(call, ({ chain }) => {
       const verdict = verify(chain, anchors);
       return verdict.kind === 'other-key' || verdict.kind === 'unknown-authority' ? verdict : undefined;
     });
     if (!found) return;
     const outcome = `The router refuses the certificate in ${found.served.secret.label}`;
     report(bundle.node.key, explainFailure(found.fault, 'destinationCACertificate', outcome), {
-      fix: replaceBundleFix(context, serving),
-      related: servedPlaces(serving),
+      fix: replaceBundleFix(context, call),
+      related: servedPlaces(call),
     });
   },
 });

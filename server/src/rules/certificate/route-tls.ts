@@ -1,6 +1,6 @@
 import { isRoute } from '../../kubernetes/tls/certificate-places';
 import { insecureHashOf, isSelfIssued } from '../../pki/signature';
-import { pemField, pemIn } from '../../pki/value';
+import { anchorsIn, pemField, pemIn } from '../../pki/value';
 import { explainFailure, isFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
 import { resourceRule } from '../rule';
@@ -46,9 +46,9 @@ export const routeTls = resourceRule({
     if (insecureHashOf(leaf) && !isSelfIssued(leaf))
       return report(own.key, `${leaf.label} is signed with ${insecureHashOf(leaf)}. ${REJECTED}`);
 
-    const bundle = pemIn(pemField(authority, 'pem'));
-    if (!authority || !bundle?.isFullyRead || bundle.certificates.length === 0) return;
-    const verdict = verify(chain.certificates, bundle.certificates, { usage: 'serverAuth' });
+    const anchors = anchorsIn(pemField(authority, 'pem'));
+    if (!authority || anchors.length === 0) return;
+    const verdict = verify(chain.certificates, anchors, { usage: 'serverAuth' });
     if (verdict.kind === 'not-checked') notChecked(`A Route's chain was not verified: ${verdict.reason}.`);
     if (!isFailure(verdict)) return;
     report(authority.key, `${explainFailure(verdict, 'caCertificate', 'The chain is not verified')} ${REJECTED}`);

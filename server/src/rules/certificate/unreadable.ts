@@ -8,7 +8,7 @@ import { resourceRule, type Details } from '../rule';
 import { replaceBundleFix } from '../webhook/bundle-fixes';
 import { callsOf } from '../webhook/calls';
 import { errorFor } from './encoding';
-import { shopCertificates, tlsSecretExample } from './examples';
+import { shopSecretExample } from './examples';
 import {
   holdsCaBundles,
   isConventional,
@@ -35,22 +35,15 @@ export const unreadableCertificate = resourceRule({
   ],
   fixes: 'safe',
   kinds: CERTIFICATE_KINDS,
-  example: {
-    certificates: shopCertificates(),
-    files: { 'secret.yaml': tlsSecretExample('«<<b64 shop.pub>>»', '<<b64 shop.key>>') },
-  },
+  example: shopSecretExample('«<<b64 shop.pub>>»', '<<b64 shop.key>>'),
   check(context) {
     const { resource } = context;
     if (!holdsCaBundles(context)) {
       // Cluster API keeps the service accounts' public key under the name tls.crt.
       const isSigningKey = (place: CertificatePlace) =>
         resource.name?.endsWith('-sa') && pemIn(place)?.blocks[0]?.label.endsWith('PUBLIC KEY');
-      checkReadable(
-        context,
-        context.once(placesOf).filter((place) => !isSigningKey(place)),
-        context.once(pairsOf),
-      );
-      return;
+      const places = context.once(placesOf).filter((place) => !isSigningKey(place));
+      return checkReadable(context, places, context.once(pairsOf));
     }
     for (const call of context.once(callsOf)) {
       const place = context.once(placesOf).find(({ node }) => node === call.bundle?.node);

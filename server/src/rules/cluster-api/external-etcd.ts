@@ -1,6 +1,6 @@
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing, mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
-import { certificatesOf } from '../../kubernetes/tls/secret-chains';
+import { certificatesOf } from '../../kubernetes/tls/certificate-places';
 import { isSignedBy } from '../../pki/signature';
 import { listed, quote } from '../../text/wording';
 import { CLUSTER } from './examples';

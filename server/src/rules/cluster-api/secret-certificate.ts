@@ -1,5 +1,5 @@
 import { secretField } from '../../kubernetes/data/secret-fields';
-import { certificatesOf } from '../../kubernetes/tls/secret-chains';
+import { certificatesOf } from '../../kubernetes/tls/certificate-places';
 import { isAmong, namesakeWithOtherKey, type Certificate } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
 import { holdsPublicHalf } from '../../pki/pair';

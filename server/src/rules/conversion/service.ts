@@ -68,12 +68,8 @@ function reportMissing({ node, name, namespace = '', namespaceNode }: Link, cont
     meant.name === name ? [] : replaceValue(node, meant.name),
     moves ? replaceValue(namespaceNode!, meant.namespace!) : [],
   );
-  const had = listed(
-    [meant, ...rivals].map(({ label }) => label),
-    'and',
-    4,
-  );
-  const fault = `The release lacks Service ${quote(`${namespace}/${name}`)}, which the conversion webhook calls. It has ${had}.`;
+  const labels = [meant, ...rivals].map(({ label }) => label);
+  const fault = `The release lacks Service ${quote(`${namespace}/${name}`)}, which the conversion webhook calls. It has ${listed(labels, 'and', 4)}.`;
   reportFault(context, meant.name === name ? namespaceNode! : node, fault, {
     related: probablyMeant(meant),
     fix: rivals.every(({ label }) => label === meant.label) ? unsafeFix(`Call ${meant.label}`, edits) : undefined,
@@ -106,13 +102,11 @@ function checkPort({ node, holder, port, row }: Link, { resources }: Match, cont
     portsOf(other).some(({ number }) => number === undefined);
   if (resources.some(mayServe)) return;
   const ports = portsOf(resources[0]!);
-  const only = ports.length === 1 ? ports[0]!.number! : undefined;
+  const first = ports[0]!.number!;
+  const edits = port ? replaceValue(port, first) : addField(holder, 'port', first);
   reportFault(context, port ?? node, `${resources[0]!.label} has no port ${wanted}, only ${listed(ports.map(show))}.`, {
     related: [{ at: ports[0]!, message: "The Service's port" }],
-    fix:
-      only === undefined
-        ? undefined
-        : unsafeFix(`Use port ${only}`, port ? replaceValue(port, only) : addField(holder, 'port', only)),
+    fix: ports.length === 1 ? unsafeFix(`Use port ${first}`, edits) : undefined,
   });
 }
 

@@ -1,4 +1,5 @@
 import { pairsAmong, type CertificatePlace } from '../../kubernetes/tls/certificate-places';
+import { kubeconfigPlacesOf } from '../../kubernetes/tls/kubeconfigs';
 import { isMisencodedPem } from '../../pki/repair';
 import { certificatesIn } from '../../pki/value';
 import { explainFailure } from '../../pki/verdict';
@@ -10,7 +11,6 @@ import { checkPairs } from '../certificate/key-mismatch';
 import { judgePairs, nameOf, underlineOf } from '../certificate/places';
 import { checkReadable } from '../certificate/unreadable';
 import { documentRule, type RuleContext } from '../rule';
-import { placesOf } from './entries';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 export const certificateData = documentRule({
@@ -33,7 +33,7 @@ export const certificateData = documentRule({
     files: { kubeconfig: kubeconfigExample({ certificate: '«<<b64 admin.crt>>»', key: '<<b64 ca.key>>' }) },
   },
   check(context) {
-    const places = context.once(placesOf);
+    const places = kubeconfigPlacesOf(context.document.root);
     const pairs = judgePairs(pairsAmong(places));
     for (const place of places) {
       const at = base64Fault(place.node.text);

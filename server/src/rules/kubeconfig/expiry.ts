@@ -1,9 +1,6 @@
-import { isCurrent } from '../../kubernetes/tls/kubeconfigs';
-import { reportExpired } from '../certificate/expired';
-import { reportExpiring } from '../certificate/expiring';
-import { lifetimesIn } from '../certificate/lifetimes';
+import { isCurrent, kubeconfigPlacesOf } from '../../kubernetes/tls/kubeconfigs';
+import { lifetimesIn, reportLifetime } from '../certificate/lifetimes';
 import { documentRule } from '../rule';
-import { placesOf } from './entries';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 export const kubeconfigExpiry = documentRule({
@@ -18,11 +15,8 @@ export const kubeconfigExpiry = documentRule({
     files: { kubeconfig: kubeconfigExample({ certificate: '«<<b64 admin.crt>>»' }) },
   },
   check(context) {
-    for (const lifetime of lifetimesIn(context, context.once(placesOf))) {
-      reportExpired(context, lifetime, () => ({
-        uncertain: !lifetime.isNeeded || !isCurrent(context.document.root, lifetime.place.node.parent),
-      }));
-      reportExpiring(context, lifetime);
-    }
+    const { root } = context.document;
+    for (const lifetime of lifetimesIn(context, kubeconfigPlacesOf(root)))
+      reportLifetime(context.report, lifetime, { uncertain: !isCurrent(root, lifetime.place.node.parent) });
   },
 });

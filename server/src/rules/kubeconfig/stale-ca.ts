@@ -1,20 +1,20 @@
 import type { CertificatePlace } from '../../kubernetes/tls/certificate-places';
-import { clustersOf, pkiBeside, settingOf, type NodePki } from '../../kubernetes/tls/kubeconfigs';
+import {
+  authorityOf,
+  clientsOf,
+  clustersOf,
+  pkiBeside,
+  type KubeconfigSetting,
+  type NodePki,
+} from '../../kubernetes/tls/kubeconfigs';
 import { roleAt } from '../../kubernetes/tls/pem-files';
-import { pemOf } from '../../pki/certificate';
-import { certificatesIn, encoded } from '../../pki/value';
-import { explainFailure, isFailure, type Failure } from '../../pki/verdict';
-import { verify } from '../../pki/verify';
-import { replaceValue } from '../../text/edit/edits';
-import type { Node } from '../../text/tree';
+import { haveSameKey, pemOf } from '../../pki/certificate';
+import { certificatesIn, replacePem } from '../../pki/value';
+import { explainFailure, type Failure } from '../../pki/verdict';
+import { failureAgainst } from '../../pki/verify';
 import { nameOf } from '../certificate/places';
 import { documentRule, unsafeFix, type DocumentContext } from '../rule';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
-
-interface Given {
-  readonly at: Node;
-  readonly place: CertificatePlace;
-}
 
 export const staleCa = documentRule({
   id: 'kubeconfig/stale-ca',
@@ -35,23 +35,28 @@ export const staleCa = documentRule({
     const { db, document, file } = context;
     const pki = pkiBeside(db, file);
     for (const { cluster, users } of document.root ? clustersOf(document.root) : []) {
-      const trusted = settingOf(db, cluster, 'certificate-authority');
-      const clients = users.flatMap((user) => settingOf(db, user, 'client-certificate') ?? []);
+      const trusted = authorityOf(db, cluster);
+      const clients = clientsOf(db, users);
       if (pki) checkAgainstNode(context, pki, trusted, clients);
       else if (trusted) checkAgainstClients(context, trusted, clients);
     }
   },
 });
 
-function checkAgainstClients({ report }: DocumentContext, trusted: Given, clients: readonly Given[]): void {
+function checkAgainstClients(
+  { report }: DocumentContext,
+  trusted: KubeconfigSetting,
+  clients: readonly KubeconfigSetting[],
+): void {
   for (const client of clients) {
     // A CA of another name may well sign the clients.
     const fault = faultOf(client.place, trusted.place);
     if (fault?.kind !== 'other-key') continue;
     const older = fault.signer.notBefore <= fault.certificate.notBefore ? 'The CA is probably' : 'The client is';
+    const cause = `The CA ${fault.signer.label} has the right name but another key than the one that signed the client ${fault.certificate.label}`;
     report(
       trusted.at,
-      `The CA ${fault.signer.label} has the right name but another key than the one that signed the client ${fault.certificate.label}. ${older} the one from before a rotation ("certificate signed by unknown authority").`,
+      `${cause}. ${older} the one from before a rotation ("certificate signed by unknown authority").`,
       {
         related: [{ at: client.at.key, message: 'The client certificate' }],
       },
@@ -62,23 +67,21 @@ function checkAgainstClients({ report }: DocumentContext, trusted: Given, client
 function checkAgainstNode(
   { db, report }: DocumentContext,
   pki: NodePki,
-  trusted: Given | undefined,
-  clients: readonly Given[],
+  trusted: KubeconfigSetting | undefined,
+  clients: readonly KubeconfigSetting[],
 ): void {
   const { serverCa, clientCa, server } = pki;
   const own = certificatesIn(serverCa);
   // If the server's own certificate is the stale one, pki/wrong-issuer says so.
   const served = server && !faultOf(server, serverCa) ? server : serverCa;
-  const hasItsKey = certificatesIn(trusted?.place).some((each) => own[0]?.publicKeyInfo.equals(each.publicKeyInfo));
-  const distrust = trusted && (served === server || !hasItsKey) && faultOf(served, trusted.place);
-  if (trusted && distrust) {
+  const hasItsKey = certificatesIn(trusted?.place).some((each) => own[0] && haveSameKey(own[0], each));
+  const failure = trusted && (served === server || !hasItsKey) && faultOf(served, trusted.place);
+  if (trusted && failure) {
     const isData = trusted.at === trusted.place.node;
-    report(trusted.at, explainFailure(distrust, 'this kubeconfig', `It does not trust the node's ${nameOf(served)}`), {
+    const edits = isData && own.length > 0 ? replacePem(trusted.place, pemOf(own)) : undefined;
+    report(trusted.at, explainFailure(failure, 'this kubeconfig', `It does not trust the node's ${nameOf(served)}`), {
       related: [{ at: serverCa.node.key, message: "The node's CA" }],
-      fix:
-        isData && own.length > 0
-          ? unsafeFix(`Replace it with ${nameOf(serverCa)}`, replaceValue(trusted.at, encoded(pemOf(own), 'base64')))
-          : undefined,
+      fix: unsafeFix(`Replace it with ${nameOf(serverCa)}`, edits),
     });
   }
   // pki/wrong-issuer judges a file that has a role in a PKI folder.
@@ -92,7 +95,5 @@ function checkAgainstNode(
 }
 
 function faultOf(chain: CertificatePlace, bundle: CertificatePlace): Failure | undefined {
-  const anchors = certificatesIn(bundle);
-  const verdict = verify(certificatesIn(chain), anchors);
-  return anchors.length > 0 && isFailure(verdict) ? verdict : undefined;
+  return failureAgainst(certificatesIn(chain), certificatesIn(bundle));
 }

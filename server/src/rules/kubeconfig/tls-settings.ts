@@ -1,9 +1,9 @@
 import { isCurrent } from '../../kubernetes/tls/kubeconfigs';
-import { encoded, Pem } from '../../pki/value';
-import { decodeBase64 } from '../../values/base64';
+import { encoded, pemIn, type Encoding } from '../../pki/value';
 import { combine, remove, renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { documentRule, safeFix, unsafeFix, type DocumentContext } from '../rule';
+import { documentRule, safeFix, unsafeFix } from '../rule';
+import type { Report } from '../shared/report';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 const INSECURE = 'specifying a root certificates file with the insecure flag is not allowed';
@@ -24,54 +24,51 @@ export const tlsSettings = documentRule({
     certificates: kubeconfigCertificates(),
     files: { kubeconfig: kubeconfigExample({ cluster: 'insecure-skip-tls-verify: «true»' }) },
   },
-  check(context) {
-    const { document, report } = context;
-    for (const cluster of document.root?.select('clusters[].cluster') ?? []) {
-      const authority = fileOrData(context, cluster, 'certificate-authority');
-      const skip = cluster.get('insecure-skip-tls-verify');
-      if (!authority?.string || skip?.boolean !== true) continue;
-      report(skip, `insecure-skip-tls-verify cannot stand beside ${authority.name} ("${INSECURE}").`, {
-        uncertain: !isCurrent(context.document.root, cluster),
-        related: [{ at: authority.key, message: 'The CA' }],
-        fix: unsafeFix('Remove insecure-skip-tls-verify and verify the server', remove(skip)),
-      });
-    }
-    for (const user of document.root?.select('users[].user') ?? []) {
-      const certificate = fileOrData(context, user, 'client-certificate');
-      if (!certificate?.string || fileOrData(context, user, 'client-key')) continue;
-      report(certificate.key, `The client certificate has no key ("${NO_KEY}").`, {
-        uncertain: !isCurrent(context.document.root, user),
-      });
-    }
+  check({ document: { root }, report }) {
+    // A fault outside the current context stops nothing yet.
+    const reportIn =
+      (settings: Node): Report =>
+      (at, message, details) =>
+        report(at, message, { ...details, uncertain: !isCurrent(root, settings) });
+    for (const cluster of root?.select('clusters[].cluster') ?? []) checkCluster(cluster, reportIn(cluster));
+    for (const user of root?.select('users[].user') ?? []) checkUser(user, reportIn(user));
   },
 });
 
+function checkCluster(cluster: Node, report: Report): void {
+  const authority = fileOrData(cluster, 'certificate-authority', report);
+  const skip = cluster.get('insecure-skip-tls-verify');
+  if (!authority?.string || skip?.boolean !== true) return;
+  report(skip, `insecure-skip-tls-verify cannot stand beside ${authority.name} ("${INSECURE}").`, {
+    related: [{ at: authority.key, message: 'The CA' }],
+    fix: unsafeFix('Remove insecure-skip-tls-verify and verify the server', remove(skip)),
+  });
+}
+
+function checkUser(user: Node, report: Report): void {
+  const certificate = fileOrData(user, 'client-certificate', report);
+  if (certificate?.string && !fileOrData(user, 'client-key', report))
+    report(certificate.key, `The client certificate has no key ("${NO_KEY}").`);
+}
+
 /** Gives the one that is set, and reports it if both are. */
-function fileOrData(context: DocumentContext, settings: Node, name: string): Node | undefined {
-  const [file, data] = [settings.get(name), settings.get(`${name}-data`)].map((node) =>
-    node?.text ? node : undefined,
-  );
+function fileOrData(settings: Node, name: string, report: Report): Node | undefined {
+  const [file, data] = [name, `${name}-data`].map((key) => (settings.get(key)?.text ? settings.get(key) : undefined));
   if (file?.string && data?.string) {
-    context.report(file.key, `${name} and ${name}-data exclude each other ("${BOTH}").`, {
-      uncertain: !isCurrent(context.document.root, settings),
-      fix: unsafeFix(`Remove ${name} and keep the data`, remove(file)),
-    });
+    const fix = unsafeFix(`Remove ${name} and keep the data`, remove(file));
+    report(file.key, `${name} and ${name}-data exclude each other ("${BOTH}").`, { fix });
   }
-  if (file?.string && !data) checkIsPath(context, settings, file);
+  if (file?.string && !data) checkIsPath(settings, file, report);
   return data ?? file;
 }
 
-function checkIsPath(context: DocumentContext, settings: Node, file: Node): void {
-  const asData = new Pem(file.text).blocks.length > 0 ? encoded(file.text, 'base64') : file.text;
-  if (new Pem(decodeBase64(asData)?.toString('latin1') ?? '').blocks.length === 0) return;
+function checkIsPath(settings: Node, file: Node, report: Report): void {
+  const holdsPem = (encoding: Encoding) => Boolean(pemIn({ node: file, encoding })?.blocks.length);
+  if (!holdsPem('pem') && !holdsPem('base64')) return;
   const dataName = `${file.name}-data`;
-  const edits = combine(renameKey(file, dataName), asData === file.text ? [] : replaceValue(file, asData));
-  context.report(
-    file.key,
-    `${file.name} takes the path of a file; its content belongs in ${dataName} ("unable to read").`,
-    {
-      uncertain: !isCurrent(context.document.root, settings),
-      fix: settings.field(dataName) ? undefined : safeFix(`Change to ${dataName}`, edits),
-    },
-  );
+  const encoding = holdsPem('pem') ? replaceValue(file, encoded(file.text, 'base64')) : [];
+  const edits = settings.field(dataName) ? undefined : combine(renameKey(file, dataName), encoding);
+  report(file.key, `${file.name} takes the path of a file; its content belongs in ${dataName} ("unable to read").`, {
+    fix: safeFix(`Change to ${dataName}`, edits),
+  });
 }

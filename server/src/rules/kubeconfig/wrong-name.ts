@@ -1,10 +1,20 @@
-import { clustersOf, componentNameOf, pkiBeside, settingOf } from '../../kubernetes/tls/kubeconfigs';
+import type { CertificatePlace } from '../../kubernetes/tls/certificate-places';
+import {
+  clientsOf,
+  clustersOf,
+  componentNameOf,
+  pkiBeside,
+  type KubeconfigSetting,
+} from '../../kubernetes/tls/kubeconfigs';
 import { coversHost, hostOfAddress } from '../../pki/hostnames';
 import { certificatesIn } from '../../pki/value';
-import { describeWrongName } from '../../pki/verdict';
+import { explainWrongName } from '../../pki/verdict';
+import type { Severity } from '../../project/settings-model';
+import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { nameOf } from '../certificate/places';
 import { documentRule } from '../rule';
+import type { Report } from '../shared/report';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 export const wrongName = documentRule({
@@ -27,32 +37,33 @@ export const wrongName = documentRule({
   check({ db, document: { root }, file, report }) {
     const wanted = componentNameOf(file);
     const pki = pkiBeside(db, file);
-    const server = pki?.server;
-    const [served] = certificatesIn(server);
-    for (const { cluster, users } of root && (wanted || served) ? clustersOf(root) : []) {
-      const [name, address] = [cluster.get('tls-server-name'), cluster.get('server')];
-      const host = name ? name.string : hostOfAddress(address?.string ?? '');
-      if (server && served && host && !coversHost(served, host) && !cluster.get('insecure-skip-tls-verify')?.boolean) {
-        report(
-          (name ?? address)!,
-          `The node's ${nameOf(server)} is not valid for ${quote(host)}: ${describeWrongName(served, host)}.`,
-          {
-            related: [{ at: server.node.key, message: "The API server's certificate" }],
-          },
-        );
-      }
-      for (const client of users.flatMap((user) => settingOf(db, user, 'client-certificate') ?? [])) {
-        const [leaf] = certificatesIn(client.place);
-        if (!wanted || !leaf?.isUnderstood || leaf.subject.includes('O=system:masters')) continue;
-        const isNode = wanted.endsWith('*');
-        const fits = isNode
-          ? leaf.commonName?.startsWith(wanted.slice(0, -1)) && leaf.subject.includes('O=system:nodes')
-          : leaf.commonName === wanted;
-        const needed = isNode ? '"O=system:nodes, CN=system:node:NAME"' : quote(wanted);
-        const message = `This client is ${quote(leaf.subject)}, but the component has its rights as ${needed} ("is forbidden: User").`;
-        // Away from a node's PKI, only the file's name says whose it is.
-        if (!fits) report(client.at, message, { severity: pki ? 'warning' : 'info' });
-      }
+    for (const { cluster, users } of root && (wanted || pki) ? clustersOf(root) : []) {
+      if (pki?.server) checkServer(cluster, pki.server, report);
+      // Away from a node's PKI, only the file's name says whose it is.
+      if (wanted)
+        for (const client of clientsOf(db, users)) checkClient(client, wanted, pki ? 'warning' : 'info', report);
     }
   },
 });
+
+function checkServer(cluster: Node, server: CertificatePlace, report: Report): void {
+  const [served] = certificatesIn(server);
+  const [name, address] = [cluster.get('tls-server-name'), cluster.get('server')];
+  const host = name ? name.string : hostOfAddress(address?.string ?? '');
+  if (!served || !host || coversHost(served, host) || cluster.get('insecure-skip-tls-verify')?.boolean) return;
+  report((name ?? address)!, explainWrongName(`The node's ${nameOf(server)}`, served, host), {
+    related: [{ at: server.node.key, message: "The API server's certificate" }],
+  });
+}
+
+function checkClient({ at, place }: KubeconfigSetting, wanted: string, severity: Severity, report: Report): void {
+  const [leaf] = certificatesIn(place);
+  if (!leaf?.isUnderstood || leaf.subject.includes('O=system:masters')) return;
+  const isNode = wanted.endsWith('*');
+  const fits = isNode
+    ? leaf.commonName?.startsWith(wanted.slice(0, -1)) && leaf.subject.includes('O=system:nodes')
+    : leaf.commonName === wanted;
+  const needed = isNode ? '"O=system:nodes, CN=system:node:NAME"' : quote(wanted);
+  const message = `This client is ${quote(leaf.subject)}, but the component has its rights as ${needed} ("is forbidden: User").`;
+  if (!fits) report(at, message, { severity });
+}

@@ -1,7 +1,4 @@
-import { reportExpired } from '../certificate/expired';
-import { reportExpiring } from '../certificate/expiring';
-import { lifetimesIn } from '../certificate/lifetimes';
-import type { Report } from '../shared/report';
+import { lifetimesIn, reportLifetime } from '../certificate/lifetimes';
 import { nodeCertificates, nodeExample } from './examples';
 import { useRule } from './use-rule';
 
@@ -16,11 +13,7 @@ export const pkiExpiry = useRule({
   example: { certificates: nodeCertificates({ toDay: -2 }), files: nodeExample() },
   check(context) {
     const { place, renewal, verifiesTokens } = context.use;
-    const report: Report = (at, message, details) =>
-      context.report(at, renewal ? `${message} ${renewal}` : message, details);
-    for (const lifetime of verifiesTokens ? [] : lifetimesIn(context, [place])) {
-      reportExpired({ report }, lifetime, () => ({ uncertain: !lifetime.isNeeded }));
-      reportExpiring({ report }, lifetime);
-    }
+    if (verifiesTokens) return;
+    for (const lifetime of lifetimesIn(context, [place])) reportLifetime(context.report, lifetime, {}, renewal);
   },
 });

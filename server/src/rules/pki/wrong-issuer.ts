@@ -1,6 +1,6 @@
-import { certificatesIn, pemIn } from '../../pki/value';
-import { explainFailure, isFailure } from '../../pki/verdict';
-import { verify } from '../../pki/verify';
+import { anchorsIn, certificatesIn } from '../../pki/value';
+import { explainFailure } from '../../pki/verdict';
+import { failureAgainst } from '../../pki/verify';
 import { nameOf } from '../certificate/places';
 import { nodeCertificates, nodeExample } from './examples';
 import { useRule } from './use-rule';
@@ -15,12 +15,10 @@ export const wrongIssuer = useRule({
   prevents: ['certificate signed by unknown authority', 'crypto/rsa: verification error', 'tls: bad certificate'],
   example: { certificates: nodeCertificates({ issuer: 'old-ca' }), files: nodeExample() },
   check({ use: { at, place, issuer }, report }) {
-    const anchors = pemIn(issuer)?.isFullyRead ? certificatesIn(issuer) : [];
-    if (!issuer || anchors.length === 0) return;
-    const verdict = verify(certificatesIn(place), anchors);
-    if (!isFailure(verdict)) return;
-    report(at, explainFailure(verdict, nameOf(issuer), `Its peers refuse ${nameOf(place)}`), {
-      uncertain: verdict.kind === 'unknown-authority',
+    const failure = failureAgainst(certificatesIn(place), anchorsIn(issuer));
+    if (!issuer || !failure) return;
+    report(at, explainFailure(failure, nameOf(issuer), `Its peers refuse ${nameOf(place)}`), {
+      uncertain: failure.kind === 'unknown-authority',
       related: [{ at: issuer.node.key, message: 'The CA' }],
     });
   },

@@ -1,9 +1,8 @@
 import type { Certificate } from '../../pki/certificate';
 import { coversHost, hostOfAddress } from '../../pki/hostnames';
 import { certificatesIn } from '../../pki/value';
-import { describeWrongName, explainFailure } from '../../pki/verdict';
+import { explainFailure, explainWrongName } from '../../pki/verdict';
 import { allowsUsage, maySign } from '../../pki/verify';
-import { quote } from '../../text/wording';
 import { nameOf } from '../certificate/places';
 import { nodeCertificates, nodeExample } from './examples';
 import { useRule, type UseContext } from './use-rule';
@@ -32,18 +31,17 @@ export const wrongRole = useRule({
     // A bundle may pin a leaf, but one with a key beside it is there to sign.
     if (!use.usages && use.user && key && !certificates.some(maySign))
       report(at, `${nameOf(place)} must be a CA, but ${leaf.label} is not a certificate authority.`);
-    for (const usage of usages.filter((each) => !allowsUsage(leaf, each)))
-      report(
-        at,
-        explainFailure({ kind: 'wrong-usage', certificate: leaf, usage }, '', `Its peers refuse ${nameOf(place)}`),
-      );
+    for (const usage of usages.filter((each) => !allowsUsage(leaf, each))) {
+      const failure = { kind: 'wrong-usage', certificate: leaf, usage } as const;
+      report(at, explainFailure(failure, '', `Its peers refuse ${nameOf(place)}`));
+    }
     checkNames(context, leaf);
   },
 });
 
 function checkNames({ use, report }: UseContext, leaf: Certificate): void {
   const { at, place, addresses, allowedNames, servesApi } = use;
-  const lacks = (host: string) => `${nameOf(place)} is not valid for ${quote(host)}: ${describeWrongName(leaf, host)}.`;
+  const lacks = (host: string) => explainWrongName(nameOf(place), leaf, host);
   for (const host of addresses?.value.split(',').flatMap((address) => hostOfAddress(address) ?? []) ?? []) {
     // Its clients may come through a load balancer, under another name.
     if (!coversHost(leaf, host))

@@ -1,13 +1,13 @@
-import { setBundle } from '../../kubernetes/tls/bundle-edits';
 import { nameInCluster } from '../../kubernetes/cluster/live-paths';
 import { secretFields } from '../../kubernetes/data/secret-fields';
 import type { Resource } from '../../kubernetes/resource';
 import type { Scope } from '../../kubernetes/scope/scope';
 import { certificatePlacesOf } from '../../kubernetes/tls/certificate-places';
 import type { Served } from '../../kubernetes/tls/serving';
-import type { Certificate } from '../../pki/certificate';
+import { setBundle } from '../../kubernetes/tls/tls-clients';
+import { withReplaced } from '../../pki/rotation';
 import { certificatesIn, type PemField } from '../../pki/value';
-import { verify } from '../../pki/verify';
+import { verifies } from '../../pki/verify';
 import type { Database } from '../../project/database';
 import { clock, rootOf } from '../../project/files';
 import { relativePath } from '../../project/paths';
@@ -15,7 +15,7 @@ import { printable, quote } from '../../text/wording';
 import { safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import type { Call } from './calls';
 
-interface Holding {
+interface HeldField {
   readonly holder: Resource;
   readonly field: PemField;
 }
@@ -25,8 +25,8 @@ export function replaceBundleFix({ db, scope }: ResourceContext, call: Call): Fi
   const [first] = call.served;
   if (!first || call.requested.length > 0) return undefined;
   const demands = { now: db.read(clock), host: call.host?.name, usage: 'serverAuth' } as const;
-  const mends = ({ field }: Holding) =>
-    call.served.every(({ chain }) => verify(chain, certificatesIn(field), demands).kind === 'trusted');
+  const mends = ({ field }: HeldField) =>
+    call.served.every(({ chain }) => verifies(chain, certificatesIn(field), demands));
   const own = otherFieldsOf(first).map((field) => ({ holder: first.secret, field }));
   const found = own.find(mends) ?? authoritiesNearby(scope).find(mends) ?? { holder: first.secret, field: first.field };
   if (!mends(found)) return undefined;
@@ -37,26 +37,17 @@ export function replaceBundleFix({ db, scope }: ResourceContext, call: Call): Fi
   // Environments repeat every name, so the Secret's file keeps their batches apart.
   const batch = `Replace every ${name} for ${targetOf(call)} with ${sourceName} from ${placeOf(db, source)}${caveat}`;
   const certificates = call.isShared ? withReplaced(call.anchors, certificatesIn(source)) : certificatesIn(source);
-  return (own.includes(found) && !call.isShared ? safeFix : unsafeFix)(
-    `Replace ${name} with ${sourceName} of ${holder.label}${caveat}`,
-    setBundle(call, certificates),
-    batch,
-  );
+  const fix = own.includes(found) && !call.isShared ? safeFix : unsafeFix;
+  return fix(`Replace ${name} with ${sourceName} of ${holder.label}${caveat}`, setBundle(call, certificates), batch);
 }
 
 /** The values of Secrets and ConfigMaps beside an object that start with a CA. */
-export function authoritiesNearby(scope: Scope): Holding[] {
+export function authoritiesNearby(scope: Scope): HeldField[] {
   return [...scope.neighbours('Secret'), ...scope.neighbours('ConfigMap')].flatMap((holder) =>
     certificatePlacesOf(holder)
       .filter((field) => certificatesIn(field)[0]?.isCa)
       .map((field) => ({ holder, field })),
   );
-}
-
-/** A bundle with new CAs in the place of their namesakes. Its other CAs stay, unless it held only one. */
-export function withReplaced(bundle: readonly Certificate[], fresh: readonly Certificate[]): Certificate[] {
-  const others = bundle.filter(({ subjectId }) => !fresh.some((each) => each.subjectId === subjectId));
-  return [...(bundle.length > 1 ? others : []), ...fresh];
 }
 
 export function targetOf({ service, host }: Call): string {

@@ -1,16 +1,13 @@
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { pemIn } from '../../pki/value';
 import { remove } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
+import { safeFix, unsafeFix, type ResourceContext } from '../rule';
 import { replaceBundleFix } from './bundle-fixes';
-import { callsOf, servedPlaces, type Call } from './calls';
+import { callRule, servedPlaces, type Call } from './calls';
 import { mayPatchItself } from './writers';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
-const REMOVE = 'Remove the placeholder caBundle';
-
-export const caBundleEmpty = resourceRule({
+export const caBundleEmpty = callRule({
   id: 'webhook/ca-bundle-empty',
   severity: 'warning',
   summary: 'A caBundle is the placeholder `Cg==`, or is missing although nothing in view will fill it.',
@@ -24,60 +21,37 @@ export const caBundleEmpty = resourceRule({
     'certificate signed by unknown authority',
   ],
   fixes: 'safe',
-  kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: WEBHOOK_CERTIFICATES,
     files: { 'webhook.yaml': webhookExample({ bundle: '«Cg==»' }), 'server.yaml': serverExample() },
   },
-  check(context) {
-    for (const call of context.once(callsOf)) {
-      const node = call.bundle?.node;
-      if (!node || node.string === '') checkMissing(context, call);
-      else if (pemIn(call.bundle)?.isBlank) checkPlaceholder(context, call);
-    }
+  check(context, call) {
+    const node = call.bundle?.node;
+    if (!node || node.string === '') checkMissing(context, call);
+    else if (pemIn(call.bundle)?.isBlank) checkPlaceholder(context, call, node);
   },
 });
 
-function checkPlaceholder(context: ResourceContext, call: Call): void {
-  const { node } = call.bundle!;
+function checkPlaceholder(context: ResourceContext, call: Call, node: Node): void {
   const isCrd = context.resource.kind === 'CustomResourceDefinition';
   const isFilledLater = call.isInjected || mayPatchItself(context);
   const replace = isFilledLater ? undefined : replaceBundleFix(context, call);
-  const outcome = isCrd
-    ? 'The CRD is not Established with it, and is refused as an update'
-    : outcomeForCalls(isFilledLater);
-  context.report(
-    node,
-    `caBundle is a placeholder that holds no certificate. ${outcome} ("unable to load root certificates").`,
-    {
-      severity: isFilledLater && !isCrd ? 'info' : 'warning',
-      uncertain: replace !== undefined && call.isUncertain,
-      fix: replace ?? removalFix(node, call, isFilledLater),
-    },
-  );
-}
-
-function outcomeForCalls(isFilledLater: boolean): string {
-  return isFilledLater ? 'Each apply breaks the calls until it is filled in again' : 'Every call fails';
-}
-
-/** Not where the served certificate shows that a bundle is needed. */
-function removalFix(bundle: Node, { served }: Call, isFilledLater: boolean): Fix | undefined {
-  if (isFilledLater) return safeFix(REMOVE, remove(bundle));
-  return served.length === 0 ? unsafeFix(REMOVE, remove(bundle)) : undefined;
+  // A served certificate shows that a bundle is needed.
+  const edits = isFilledLater || call.served.length === 0 ? remove(node) : undefined;
+  const forCalls = isFilledLater ? 'Each apply breaks the calls until it is filled in again' : 'Every call fails';
+  const outcome = isCrd ? 'The CRD is not Established with it, and is refused as an update' : forCalls;
+  const message = `caBundle is a placeholder that holds no certificate. ${outcome} ("unable to load root certificates").`;
+  context.report(node, message, {
+    severity: isFilledLater && !isCrd ? 'info' : 'warning',
+    uncertain: replace !== undefined && call.isUncertain,
+    fix: replace ?? (isFilledLater ? safeFix : unsafeFix)('Remove the placeholder caBundle', edits),
+  });
 }
 
 function checkMissing(context: ResourceContext, call: Call): void {
   const [served] = call.served;
-  if (
-    !served ||
-    !call.service ||
-    call.requested.length > 0 ||
-    call.isInjected ||
-    call.isUncertain ||
-    mayPatchItself(context)
-  )
-    return;
+  if (!served || !call.service || call.requested.length > 0 || call.isUncertain) return;
+  if (call.isInjected || mayPatchItself(context)) return;
   const message =
     `There is no caBundle, so only public CAs are trusted, and none of them signed the certificate in ${served.secret.label} ` +
     '("certificate signed by unknown authority").';

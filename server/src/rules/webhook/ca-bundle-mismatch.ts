@@ -1,22 +1,20 @@
-import { setBundle } from '../../kubernetes/tls/bundle-edits';
 import type { Scope } from '../../kubernetes/scope/scope';
 import { workloadsBehind } from '../../kubernetes/tls/mounted-secrets';
 import type { Served } from '../../kubernetes/tls/serving';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
+import { setBundle } from '../../kubernetes/tls/tls-clients';
 import { pemOf } from '../../pki/certificate';
-import { certificatesIn, encoded, pemIn } from '../../pki/value';
+import { certificatesIn, pemIn, replacePem } from '../../pki/value';
 import { explainFailure } from '../../pki/verdict';
 import { verify } from '../../pki/verify';
-import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, printable } from '../../text/wording';
-import { resourceRule, safeFix, unsafeFix, type ResourceContext } from '../rule';
+import { safeFix, unsafeFix, type ResourceContext } from '../rule';
 import { otherFieldsOf, replaceBundleFix, targetOf } from './bundle-fixes';
-import { callsOf, servedPlaces, type Call } from './calls';
-import { servedDistrust, signerDistrust } from './distrust';
+import { callRule, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
+import { servedFailure, untrustedSigner } from './trust';
 
-export const caBundleMismatch = resourceRule({
+export const caBundleMismatch = callRule({
   id: 'webhook/ca-bundle-mismatch',
   severity: 'error',
   summary: 'A caBundle does not verify the certificate that its webhook or aggregated API serves.',
@@ -31,25 +29,21 @@ export const caBundleMismatch = resourceRule({
     'insecure algorithm SHA1-RSA',
   ],
   fixes: 'safe',
-  kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: WEBHOOK_CERTIFICATES,
     files: { 'webhook.yaml': webhookExample({ bundle: '«<<b64 old-ca.crt>>»' }), 'server.yaml': serverExample() },
   },
-  check(context) {
-    for (const call of context.once(callsOf)) {
-      if (!call.bundle || call.anchors.length === 0) continue;
-      if (context.scope.isLive && call.served.length === 0) {
-        context.notChecked(`the caBundle for ${targetOf(call)}, as no serving Secret was found behind it`);
-      }
-      checkServed(context, call, call.bundle.node);
-      checkSigner(context, call, call.bundle.node);
-    }
+  check(context, call) {
+    if (!call.bundle || call.anchors.length === 0) return;
+    if (context.scope.isLive && call.served.length === 0)
+      context.notChecked(`the caBundle for ${targetOf(call)}, as no serving Secret was found behind it`);
+    checkServed(context, call, call.bundle.node);
+    checkSigner(context, call, call.bundle.node);
   },
 });
 
 function checkServed(context: ResourceContext, call: Call, bundle: Node): void {
-  const found = servedDistrust(context, call, call.anchors);
+  const found = servedFailure(context, call, call.anchors);
   if (!found) return;
   const { fault, served } = found;
   const unsent =
@@ -75,7 +69,7 @@ function restartAdvice(scope: Scope, { service }: Call): string | undefined {
 }
 
 function checkSigner(context: ResourceContext, call: Call, bundle: Node): void {
-  const found = signerDistrust(context, call, call.anchors, 'caBundle');
+  const found = untrustedSigner(context, call, call.anchors, 'caBundle');
   if (!found) return;
   const { secret, field, chain } = found.signer;
   context.report(bundle, `caBundle lacks the CA that will sign the served certificate: ${found.clause}.`, {
@@ -97,10 +91,7 @@ function unsentIntermediates({ anchors }: Call, served: Served) {
     const text = `${pemIn(field)?.text.trimEnd()}\n${pemOf(missing)}`;
     return {
       remark: `${printable(other.node.name ?? '')} holds ${names}, but a server sends only ${key}.`,
-      fix: safeFix(
-        `Append ${names} to ${key} of ${served.secret.label}`,
-        replaceValue(field.node, encoded(text, field.encoding)),
-      ),
+      fix: safeFix(`Append ${names} to ${key} of ${served.secret.label}`, replacePem(field, text)),
     };
   }
   return undefined;

@@ -2,16 +2,17 @@ import { referencesJudgedBy, type Link } from '../../kubernetes/references/refer
 import {
   CERT_MANAGER,
   certificatesBehind,
+  findCertificate,
   INJECT_FROM,
   isToBeReplaced,
   mayBeCa,
 } from '../../kubernetes/tls/cert-manager';
+import { certificatesOf } from '../../kubernetes/tls/certificate-places';
 import { rootAuthorityOf } from '../../kubernetes/tls/issuers';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace } from '../../kubernetes/scope/scope';
 import { secretField, secretFields } from '../../kubernetes/data/secret-fields';
 import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
-import { certificatesIn } from '../../pki/value';
 import { describeFailure } from '../../pki/verdict';
 import { addField, renameKey, replaceValue, type Edits } from '../../text/edit/edits';
 import type { Data } from '../../text/edit/render';
@@ -20,8 +21,8 @@ import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { changeTo, type ResourceContext, resourceRule, unsafeFix } from '../rule';
 import { callsOf } from './calls';
-import { servedDistrust, signerDistrust } from './distrust';
 import { webhookExample } from './examples';
+import { servedFailure, untrustedSigner } from './trust';
 
 const ALLOW_INJECTION = `${CERT_MANAGER}/allow-direct-injection`;
 const PHRASE = '("certificate signed by unknown authority")';
@@ -77,14 +78,12 @@ function checkCertificate(context: ResourceContext, source: Link): void {
   if (match.is === 'unknown') return;
 
   const [creator] = certificatesBehind(scope.find({ kind: 'Secret', name, namespace }));
-  const [namesake] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name }).resources;
+  const [namesake] = findCertificate(scope, name).resources;
   const neighbours = scope
     .neighbours('Certificate')
     .filter((each) => each.group === CERT_MANAGER && mayShareNamespace(each, namespace));
-  const similar = closest(
-    name,
-    neighbours.flatMap((each) => each.name ?? []),
-  );
+  const names = neighbours.flatMap((each) => each.name ?? []);
+  const similar = closest(name, names);
   const meant = creator ?? namesake ?? neighbours.find((each) => similar !== undefined && each.name === similar);
   if (meant?.name === undefined) {
     const [secret] = scope.find({ kind: 'Secret', group: '', name, namespace }).resources;
@@ -105,19 +104,16 @@ function checkCertificate(context: ResourceContext, source: Link): void {
 /** `named` is empty where the Certificate is out of view. That one cannot share the CA of a self-signed server. */
 function checkSameAuthority(context: ResourceContext, { node, namespace }: Link, named: readonly Resource[]): void {
   const { scope, report } = context;
-  const isStranger = (request: Resource) => {
+  const hasOtherCa = (request: Resource) => {
     if (named.includes(request)) return false;
     const own = rootAuthorityOf(scope, request);
     if (own === request && !mayBeCa(request)) return true;
-    return (
-      own !== undefined &&
-      named.length > 0 &&
-      named.every((other) => ![own, undefined].includes(rootAuthorityOf(scope, other)))
-    );
+    const isOtherRoot = (other: Resource) => (rootAuthorityOf(scope, other) ?? own) !== own;
+    return own !== undefined && named.length > 0 && named.every(isOtherRoot);
   };
   const call = context
     .once(callsOf)
-    .find(({ requested, served }) => served.length === 0 && requested.length > 0 && requested.every(isStranger));
+    .find(({ requested, served }) => served.length === 0 && requested.length > 0 && requested.every(hasOtherCa));
   const [served] = call?.requested ?? [];
   if (served?.name === undefined) return;
   report(node, `The pods serve ${served.label}, which has another CA than ${show(node)} ${PHRASE}.`, {
@@ -128,8 +124,9 @@ function checkSameAuthority(context: ResourceContext, { node, namespace }: Link,
 }
 
 function checkSecret(context: ResourceContext, source: Link): void {
+  const { scope, report } = context;
   const { node } = source;
-  const match = context.scope.find(source);
+  const match = scope.find(source);
   const requests = certificatesBehind(match);
   if (requests.length > 0) return checkAllowed(context, node, requests, true);
   const [secret] = match.resources;
@@ -138,20 +135,14 @@ function checkSecret(context: ResourceContext, source: Link): void {
 
   const related = [{ at: secret.location, message: secret.label }];
   const lacksCa = (each: Resource) =>
-    secretFields(each).some((field) => field.node.string) && !secretField(each, 'ca.crt');
-  if (match.resources.every(lacksCa)) {
-    context.report(node, `${secret.label} has no ca.crt, ${NOTHING_INJECTED}.`, {
-      uncertain: match.isDistant,
-      related,
-    });
-  }
+    secretFields(each).some(({ node }) => node.string) && !secretField(each, 'ca.crt');
+  if (match.resources.every(lacksCa))
+    report(node, `${secret.label} has no ca.crt, ${NOTHING_INJECTED}.`, { uncertain: match.isDistant, related });
   // In a cluster the injector has had its turn, and the caBundle itself is judged.
-  const clause = match.resources.length === 1 && !context.scope.isLive ? distrustOf(context, secret) : undefined;
-  if (clause)
-    context.report(node, `The ca.crt that will be injected from ${secret.label} is the wrong one: ${clause}.`, {
-      uncertain: true,
-      related,
-    });
+  const clause = match.resources.length === 1 && !scope.isLive ? whyUntrusted(context, secret) : undefined;
+  if (!clause) return;
+  const message = `The ca.crt that will be injected from ${secret.label} is the wrong one: ${clause}.`;
+  report(node, message, { uncertain: true, related });
 }
 
 /** `owners` are Secrets, or the Certificates that make them. */
@@ -170,28 +161,24 @@ function checkAllowed({ report }: ResourceContext, node: Node, owners: readonly 
 }
 
 function checkNotCertificate({ resource, scope, report }: ResourceContext, { node, namespace, name }: Link): void {
-  const [certificate] = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace }).resources;
+  const [certificate] = findCertificate(scope, name, namespace).resources;
   if (!certificate) return;
-  report(
-    node,
-    `${show(node)} is a Certificate, which needs inject-ca-from. inject-ca-from-secret takes a Secret, ${NOTHING_INJECTED}.`,
-    {
-      uncertain: true,
-      related: [{ at: certificate.location, message: certificate.label }],
-      fix: resource.annotation(INJECT_FROM)
-        ? undefined
-        : unsafeFix(`Change to ${INJECT_FROM}`, renameKey(node, INJECT_FROM)),
-    },
-  );
+  const fault = `${show(node)} is a Certificate, which needs inject-ca-from`;
+  const edits = resource.annotation(INJECT_FROM) ? undefined : renameKey(node, INJECT_FROM);
+  report(node, `${fault}. inject-ca-from-secret takes a Secret, ${NOTHING_INJECTED}.`, {
+    uncertain: true,
+    related: [{ at: certificate.location, message: certificate.label }],
+    fix: unsafeFix(`Change to ${INJECT_FROM}`, edits),
+  });
 }
 
 /** Why the Secret's `ca.crt` will not verify what answers one of the object's calls, as a clause. */
-function distrustOf(context: ResourceContext, secret: Resource): string | undefined {
-  const anchors = certificatesIn(secretField(secret, 'ca.crt'));
+function whyUntrusted(context: ResourceContext, secret: Resource): string | undefined {
+  const anchors = certificatesOf(secret, 'ca.crt');
   for (const call of anchors.length > 0 ? context.once(callsOf) : []) {
-    const found = servedDistrust(context, call, anchors);
+    const found = servedFailure(context, call, anchors);
     if (found) return `${describeFailure(found.fault, 'ca.crt')}, so it does not verify ${found.served.secret.label}`;
-    const issued = signerDistrust(context, call, anchors, 'ca.crt');
+    const issued = untrustedSigner(context, call, anchors, 'ca.crt');
     if (issued) return issued.clause;
   }
   return undefined;
@@ -200,9 +187,6 @@ function distrustOf(context: ResourceContext, secret: Resource): string | undefi
 function setAt(map: Node, [name = '', ...rest]: readonly string[], value: string): Edits {
   const field = map.field(name);
   if (field) return rest.length > 0 ? setAt(field, rest, value) : replaceValue(field, value);
-  return addField(
-    map,
-    name,
-    rest.reduceRight<Data>((inner, key) => ({ [key]: inner }), value),
-  );
+  const nested = rest.reduceRight<Data>((inner, key) => ({ [key]: inner }), value);
+  return addField(map, name, nested);
 }

@@ -14,8 +14,7 @@ import { withoutStrings } from '../../text/go-template';
 import { quote } from '../../text/wording';
 import { fileRule, type Related } from '../rule';
 import { admittedTooEarly } from './helm-admission';
-import { keepsCa, restartsPods, SECRET } from './helm-steadiness';
-import { isOffByDefault } from './helm-switches';
+import { isOffByDefault, keepsCa, restartsPods, SECRET } from './helm-safeguards';
 
 interface Fault {
   readonly message: string;
@@ -75,14 +74,9 @@ export const helmGenCa = fileRule({
       if (!fault) continue;
       const isOff = isOffByDefault(db, chart, action) || sites.every((site) => isOffByDefault(db, chart, site));
       const start = action.start + call.index;
-      report(
-        action.source.span(start, start + call[0].length),
-        isOff ? `${fault.message} The default values switch it off.` : fault.message,
-        {
-          severity: isOff ? 'info' : 'warning',
-          related: fault.related,
-        },
-      );
+      const message = isOff ? `${fault.message} The default values switch it off.` : fault.message;
+      const at = action.source.span(start, start + call[0].length);
+      report(at, message, { severity: isOff ? 'info' : 'warning', related: fault.related });
     }
   },
 });
@@ -94,29 +88,26 @@ function faultOf(
   sites: readonly Action[],
   all: readonly Action[],
 ): Fault | undefined {
-  const involved = withIncluded(
-    all.filter((action) => [generator, ...sites].some((other) => isSameTemplate(action, other))),
-    all,
-  );
+  const own = all.filter((action) => [generator, ...sites].some((other) => isSameTemplate(action, other)));
+  const involved = withIncluded(own, all);
   // A result that is stored in the values reaches any template, and is the same in each.
   const isRemembered = involved.some(({ code }) => REMEMBERS.test(code));
-  if (!(isRemembered ? all : involved).some(({ source }) => source.text.includes('caBundle'))) return undefined;
+  const reached = [...new Set((isRemembered ? all : involved).map(({ source }) => source))];
+  if (!reached.some(({ text }) => text.includes('caBundle'))) return undefined;
   const faultOfOneRendering = isRemembered
     ? undefined
     : (repeatedCall(generator, name, sites) ?? lostKey(generator, name, involved));
   if (faultOfOneRendering || keepsCa(generator, involved)) return faultOfOneRendering;
-  if (restartsPods(involved, all)) {
-    const holders = [...new Set((isRemembered ? all : involved).map(({ source }) => source))];
-    const admitted = admittedTooEarly(db, chartOfTemplate(db, generator.source.file)!, holders);
-    return (
-      admitted && {
-        message: `${name} makes a new CA on every upgrade, and the webhook must admit this chart's ${admitted.kind} before its pods have restarted ${PHRASE}. Reuse the Secret through lookup.`,
-        related: [{ at: admitted.at, message: 'Applied while the old pods still answer' }],
-      }
-    );
-  }
-  const fault = `${name} makes a new CA on every upgrade, and nothing restarts the pods that serve the old certificate`;
-  return { message: `${fault} ${PHRASE}. Reuse the Secret through lookup.` };
+  const renewal = (outcome: string) =>
+    `${name} makes a new CA on every upgrade, and ${outcome} ${PHRASE}. Reuse the Secret through lookup.`;
+  if (!restartsPods(involved, all))
+    return { message: renewal('nothing restarts the pods that serve the old certificate') };
+  const admitted = admittedTooEarly(db, chartOfTemplate(db, generator.source.file)!, reached);
+  if (!admitted) return undefined;
+  return {
+    message: renewal(`the webhook must admit this chart's ${admitted.kind} before its pods have restarted`),
+    related: [{ at: admitted.at, message: 'Applied while the old pods still answer' }],
+  };
 }
 
 function repeatedCall(generator: Action, name: string, sites: readonly Action[]): Fault | undefined {
@@ -160,12 +151,6 @@ function mustAgree(forBundle: Action, forSecret: Action): boolean {
   const [a, b] = [forBundle.source.text, forSecret.source.text];
   const areSeparate = forBundle.source !== forSecret.source && SECRET.test(a) && b.includes('caBundle');
   const isChecksum = [forBundle, forSecret].some(({ code }) => code.includes('sha256sum'));
-  return (
-    forBundle !== forSecret &&
-    a.includes('caBundle') &&
-    SECRET.test(b) &&
-    !areSeparate &&
-    !isChecksum &&
-    !excludeEachOther(forBundle, forSecret)
-  );
+  if (forBundle === forSecret || areSeparate || isChecksum) return false;
+  return a.includes('caBundle') && SECRET.test(b) && !excludeEachOther(forBundle, forSecret);
 }

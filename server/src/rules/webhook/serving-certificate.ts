@@ -1,16 +1,15 @@
 import { isForClientsOnly } from '../../kubernetes/tls/cert-manager';
 import type { Served } from '../../kubernetes/tls/serving';
-import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { isAmong } from '../../pki/certificate';
-import { explainFailure, isFailure, type Failure } from '../../pki/verdict';
-import { verify } from '../../pki/verify';
+import { explainFailure, type Failure } from '../../pki/verdict';
+import { failureAgainst, verifies } from '../../pki/verify';
 import { clock } from '../../project/files';
 import { addItem } from '../../text/edit/edits';
-import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
-import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
+import { unsafeFix, type ResourceContext } from '../rule';
+import { callRule, faultOfAll, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
-export const servingCertificate = resourceRule({
+export const servingCertificate = callRule({
   id: 'webhook/serving-certificate',
   severity: 'error',
   summary: 'A webhook or aggregated API serves a certificate that is out of date or not meant for servers.',
@@ -21,27 +20,20 @@ export const servingCertificate = resourceRule({
     'unhandled critical extension',
   ],
   fixes: 'unsafe',
-  kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: { ...WEBHOOK_CERTIFICATES, client: { ...WEBHOOK_CERTIFICATES.server, usages: ['clientAuth'] } },
     files: { 'webhook.yaml': webhookExample({ bundle: '«<<b64 ca.crt>>»' }), 'server.yaml': serverExample('client') },
   },
-  check(context) {
-    for (const call of context.once(callsOf)) {
-      checkRequestedUsage(context, call);
-      const found = faultOfAll(call, (served) => faultOf(call, served, context.db.read(clock)));
-      if (!found) continue;
-      const { fault, served } = found;
-      const at = call.bundle?.node.string ? call.bundle.node : call.config;
-      context.report(
-        at,
-        explainFailure(fault, 'caBundle', `The API server refuses the certificate in ${served.secret.label}`),
-        {
-          uncertain: call.isUncertain || fault.kind === 'not-yet-valid',
-          related: servedPlaces(call),
-        },
-      );
-    }
+  check(context, call) {
+    checkRequestedUsage(context, call);
+    const found = faultOfAll(call, (served) => faultOf(call, served, context.db.read(clock)));
+    if (!found) return;
+    const at = call.bundle?.node.string ? call.bundle.node : call.config;
+    const outcome = `The API server refuses the certificate in ${found.served.secret.label}`;
+    context.report(at, explainFailure(found.fault, 'caBundle', outcome), {
+      uncertain: call.isUncertain || found.fault.kind === 'not-yet-valid',
+      related: servedPlaces(call),
+    });
   },
 });
 
@@ -49,25 +41,20 @@ function checkRequestedUsage({ report }: ResourceContext, { requested, served, c
   const [request] = requested;
   if (!request || served.length > 0 || !requested.every(isForClientsOnly)) return;
   const usages = request.root.at('spec', 'usages')!;
-  report(
-    config,
-    `The usages of ${request.label} have "client auth" without "server auth" ("certificate specifies an incompatible key usage").`,
-    {
-      // An issuer may set usages of its own.
-      uncertain: true,
-      related: [{ at: usages.key, message: 'The usages' }],
-      fix: unsafeFix('Add "server auth" to its usages', addItem(usages, 'server auth')),
-    },
-  );
+  const fault = `The usages of ${request.label} have "client auth" without "server auth"`;
+  report(config, `${fault} ("certificate specifies an incompatible key usage").`, {
+    // An issuer may set usages of its own.
+    uncertain: true,
+    related: [{ at: usages.key, message: 'The usages' }],
+    fix: unsafeFix('Add "server auth" to its usages', addItem(usages, 'server auth')),
+  });
 }
 
 /** Faults of the path are webhook/ca-bundle-mismatch's, and the dates of an anchor certificate/expired's. */
 function faultOf({ anchors }: Call, { chain }: Served, now: number): Failure | undefined {
   const demands = { now, usage: 'serverAuth' } as const;
-  const alone = verify([chain[0]], [chain[0]], demands);
-  if (isFailure(alone)) return alone;
-  if (verify(chain, anchors).kind !== 'trusted') return undefined;
-  const verdict = verify(chain, anchors, demands);
-  if (!isFailure(verdict)) return undefined;
-  return verdict.kind === 'wrong-usage' || !isAmong(anchors, verdict.certificate) ? verdict : undefined;
+  const alone = failureAgainst([chain[0]], [chain[0]], demands);
+  if (alone || !verifies(chain, anchors)) return alone;
+  const failure = failureAgainst(chain, anchors, demands);
+  return failure && (failure.kind === 'wrong-usage' || !isAmong(anchors, failure.certificate)) ? failure : undefined;
 }

@@ -1,16 +1,15 @@
-import { CERT_MANAGER, INJECT_FROM, mayBeCa, mayRequestHost } from '../../kubernetes/tls/cert-manager';
+import { CERT_MANAGER, findCertificate, INJECT_FROM, mayBeCa, mayRequestHost } from '../../kubernetes/tls/cert-manager';
 import type { Resource } from '../../kubernetes/resource';
-import { TLS_CLIENT_KINDS, type Host } from '../../kubernetes/tls/tls-clients';
+import type { Host } from '../../kubernetes/tls/tls-clients';
 import { coversHost } from '../../pki/hostnames';
-import { describeWrongName } from '../../pki/verdict';
+import { explainWrongName } from '../../pki/verdict';
 import { maySign } from '../../pki/verify';
-import { quote } from '../../text/wording';
 import { reportUnrequestedHost } from '../certificate/requested-hosts';
-import { resourceRule, type ResourceContext } from '../rule';
-import { callsOf, faultOfAll, servedPlaces, type Call } from './calls';
+import type { ResourceContext } from '../rule';
+import { callRule, misnamedServer, servedPlaces, type Call } from './calls';
 import { serverExample, WEBHOOK_CERTIFICATES, webhookExample } from './examples';
 
-export const servingName = resourceRule({
+export const servingName = callRule({
   id: 'webhook/serving-name',
   severity: 'error',
   summary: 'The certificate of a webhook or aggregated API is not valid for the name that the API server calls.',
@@ -24,7 +23,6 @@ export const servingName = resourceRule({
     "doesn't contain any IP SANs",
   ],
   fixes: 'unsafe',
-  kinds: TLS_CLIENT_KINDS,
   example: {
     certificates: {
       ...WEBHOOK_CERTIFICATES,
@@ -35,25 +33,18 @@ export const servingName = resourceRule({
       'server.yaml': serverExample('moved'),
     },
   },
-  check(context) {
-    for (const call of context.once(callsOf)) {
-      if (!call.host) continue;
-      if (call.served.length > 0) {
-        checkServed(context, call, call.host);
-      } else {
-        checkRequested(context, call, call.host);
-        checkPinned(context, call, call.host);
-      }
-    }
+  check(context, call) {
+    if (!call.host) return;
+    if (call.served.length > 0) return checkServed(context, call, call.host);
+    checkRequested(context, call, call.host);
+    checkPinned(context, call, call.host);
   },
 });
 
 function checkServed({ report }: ResourceContext, call: Call, { name, node }: Host): void {
-  const found = faultOfAll(call, ({ chain: [leaf] }) =>
-    coversHost(leaf, name) ? undefined : describeWrongName(leaf, name),
-  );
-  if (!found) return;
-  report(node, `The certificate in ${found.served.secret.label} is not valid for ${quote(name)}: ${found.fault}.`, {
+  const served = misnamedServer(call, name);
+  if (!served) return;
+  report(node, explainWrongName(`The certificate in ${served.secret.label}`, served.chain[0], name), {
     uncertain: call.isUncertain,
     related: servedPlaces(call),
   });
@@ -71,8 +62,7 @@ function checkPinned({ report }: ResourceContext, { anchors }: Call, { name, nod
   const [pinned] = anchors;
   if (!pinned || !anchors.every((anchor) => anchor.isUnderstood && !maySign(anchor) && !coversHost(anchor, name)))
     return;
-  const cause = describeWrongName(pinned, name);
-  report(node, `caBundle holds no CA, and the certificate that it pins is not valid for ${quote(name)}: ${cause}.`, {
+  report(node, explainWrongName('caBundle holds no CA, and the certificate that it pins', pinned, name), {
     uncertain: true,
   });
 }
@@ -81,7 +71,7 @@ function checkPinned({ report }: ResourceContext, { anchors }: Call, { name, nod
 function injectedCertificates({ resource, scope }: ResourceContext, host: string): readonly Resource[] {
   const [namespace, name] = resource.annotation(INJECT_FROM)?.string?.split('/') ?? [];
   if (!name || scope.isLive) return [];
-  const { resources } = scope.find({ kind: 'Certificate', group: CERT_MANAGER, name, namespace });
+  const { resources } = findCertificate(scope, name, namespace);
   const mayServe = (other: Resource) => other.group === CERT_MANAGER && mayRequestHost(other, host);
   if (resources.length === 0 || resources.some(mayServe)) return resources;
   return resources.some(mayBeCa) || scope.ofKind('Certificate', mayServe).resources.length > 0 ? [] : resources;

@@ -1,6 +1,8 @@
-// The ways in which a chart keeps its pods and its caBundle in step although it calls genCA.
+// What makes a chart's call of genCA harmless: the CA is kept, the pods restart, or the call is switched off.
 import { includedBy, isSameTemplate, withIncluded, type Action } from '../../deploy/helm/chart/template-actions';
-import { baseName } from '../../project/paths';
+import type { Database } from '../../project/database';
+import { yamlDocuments } from '../../project/documents';
+import { baseName, joinPath } from '../../project/paths';
 import { withoutStrings } from '../../text/go-template';
 import { lineStart } from '../../text/lines';
 
@@ -10,6 +12,7 @@ const REUSE = /\blookup\s[^]*"(Secret|ConfigMap|\w+WebhookConfiguration)"|\bincl
 const CHANGES_EACH_TIME = /\b(rand[A-Z]\w*|uuidv4|now)\b|\.Release\.(Revision|Time)/;
 const CHECKSUM = /sha\d+sum|adler32sum/;
 const WORKLOAD = /^kind: *["']?(Deployment|StatefulSet|DaemonSet)/m;
+const PLAIN_CONDITION = /^[-\s]*if\s+(not\s+)?\$?\.Values\.([\w.]+)[-\s]*(else[-\s]*)?$/;
 const INSTALL_HOOK = /helm\.sh\/hook["']?: *["']?(pre|post)-install["']? *$/m;
 
 /** `involved` are the actions of the templates that the generator runs in. */
@@ -22,11 +25,8 @@ export function keepsCa(generator: Action, involved: readonly Action[]): boolean
 function goesStraightToBundle(generator: Action, involved: readonly Action[]): boolean {
   const variable = /(\$\w+)\s*:=\s*gen/.exec(generator.code)?.[1];
   const beside = involved.filter((action) => isSameTemplate(action, generator));
-  if (
-    variable === undefined ||
-    beside.some(({ code }) => code.includes(`${variable} =`) || code.includes(`set ${variable} `))
-  )
-    return false;
+  const reassigns = ({ code }: Action) => code.includes(`${variable} =`) || code.includes(`set ${variable} `);
+  if (variable === undefined || beside.some(reassigns)) return false;
   const isWithinOwnBranches = ({ branches }: Action) => generator.branches.every((branch, i) => branches[i] === branch);
   const usesOnlyIt = ({ code }: Action) => code.replace(/b64enc|quote|[\s|()-]/g, '') === `${variable}.Cert`;
   const fillsBundle = ({ source: { text }, start }: Action) =>
@@ -67,4 +67,15 @@ export function restartsPods(involved: readonly Action[], all: readonly Action[]
     ofWorkloads.some(changesWithCertificate) ||
     withIncluded(ofWorkloads, all).some(({ code }) => CHANGES_EACH_TIME.test(withoutStrings(code)))
   );
+}
+
+/** Whether the action lies behind `if .Values.a.b`, its negation or its `else`, and values.yaml closes that branch. */
+export function isOffByDefault(db: Database, chart: string, { branches }: Action): boolean {
+  return branches.some(({ condition, arm }) => {
+    const [, negation, path] = PLAIN_CONDITION.exec(condition) ?? [];
+    if (path === undefined) return false;
+    const value = db.get(yamlDocuments, joinPath(chart, 'values.yaml'))[0]?.root?.at(...path.split('.'))?.boolean;
+    const opensOn = (negation === undefined) === (arm === 0);
+    return value === !opensOn;
+  });
 }
