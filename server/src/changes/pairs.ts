@@ -69,10 +69,10 @@ function pairDestinations(old: readonly Destination[], fresh: readonly Destinati
 
 function pairObjects(before: Destination | undefined, after: Destination | undefined): Pair[] {
   const waiting = groupBy(before?.objects ?? [], ({ identity }) => identity);
-  const take = (object: Deployed, fits: (twin: Deployed) => boolean) => {
-    const twins = waiting.get(object.identity) ?? [];
-    const index = twins.findIndex(fits);
-    return index < 0 ? undefined : twins.splice(index, 1)[0];
+  const take = (object: Deployed, fits: (namesake: Deployed) => boolean) => {
+    const namesakes = waiting.get(object.identity) ?? [];
+    const index = namesakes.findIndex(fits);
+    return index < 0 ? undefined : namesakes.splice(index, 1)[0];
   };
   // An object that two units deploy stays with its own.
   const pairs = (after?.objects ?? [])

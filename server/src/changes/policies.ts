@@ -1,6 +1,6 @@
 // When Flux and Argo CD delete. They ask the live object, so a protection counts only if the earlier side has it.
 import { isApplication, isApplicationSet, isFluxKustomization } from '../deploy/deployers';
-import { twinOf } from '../kubernetes/cluster/cluster-scope';
+import { existingObjectOf } from '../kubernetes/cluster/cluster-scope';
 import type { Resource } from '../kubernetes/resource';
 import type { Scope } from '../kubernetes/scope/scope';
 import { isDefinition } from './data';
@@ -109,7 +109,7 @@ export function isRecreated(scope: Scope, object: Resource): boolean {
 function deployersOf(scope: Scope, object: Resource): readonly Resource[] {
   const deployers = scope.deployers();
   if (deployers.length > 0) return deployers;
-  const labels = twinOf(scope, object)?.twin.root.at('metadata', 'labels');
+  const labels = existingObjectOf(scope, object)?.existing.root.at('metadata', 'labels');
   const [name, namespace] = ['name', 'namespace'].map((part) => labels?.get(`${FLUX}/${part}`)?.string);
   return name === undefined ? [] : scope.find({ kind: 'Kustomization', group: FLUX, name, namespace }).resources;
 }

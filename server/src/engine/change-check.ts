@@ -72,7 +72,7 @@ function checkUpdates(db: Database, earlier: Database, rules: readonly Rule[]): 
       const { resource, deployer, destination } = after;
       const runner = new UpdateRunner(db, resource, after.scopeIn(db));
       runner.earlier = {
-        twin: asStored(before.resource, resource.root, runner.schema),
+        existing: asStored(before.resource, resource.root, runner.schema),
         // Nothing says that a loose file was ever applied, nor that a Job or Pod that someone ran is still there.
         isAssumed: destination.is === 'file' || (!deployer && (resource.kind === 'Job' || resource.kind === 'Pod')),
         forcing: forcing(resource, deployer),

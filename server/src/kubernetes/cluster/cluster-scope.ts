@@ -33,12 +33,8 @@ export class ClusterScope extends Scope {
   /** With no namespace, kubectl's default answers first; any other may be the one that is meant. */
   override find({ kind, name, namespace, group }: Reference): Match {
     const match = this.matching(kind, group, { name, namespace: namespace ?? this.cluster.defaultNamespace });
-    if (
-      namespace !== undefined ||
-      this.cluster.isNamespaceChosen ||
-      !this.cluster.api.preferred(kind, group)?.isNamespaced
-    )
-      return match;
+    const { isNamespaceChosen, api } = this.cluster;
+    if (namespace !== undefined || isNamespaceChosen || !api.preferred(kind, group)?.isNamespaced) return match;
     const anywhere = match.is === 'absent' ? this.matching(kind, group, { name }) : match;
     return anywhere.resources.length > 0 ? { ...anywhere, isDistant: true } : anywhere;
   }
@@ -140,21 +136,21 @@ export function liveScopeOf(scope: Scope): ClusterScope | undefined {
   return scope instanceof FilesOverCluster ? scope.live : scope instanceof ClusterScope ? scope : undefined;
 }
 
+export interface ExistingObject {
+  readonly existing: Resource;
+  /** The cluster may hold another object, or none. */
+  readonly isAssumed: boolean;
+}
+
 /** The stored object that applying a file's object would change. */
-export function twinOf(scope: Scope, resource: Resource): { twin: Resource; isAssumed: boolean } | undefined {
+export function existingObjectOf(scope: Scope, resource: Resource): ExistingObject | undefined {
   const { kind, group, name, namespace, root } = resource;
-  if (
-    !(scope instanceof FilesOverCluster) ||
-    kind === undefined ||
-    name === undefined ||
-    root.at('metadata', 'namespace')?.isUnknown
-  )
-    return undefined;
-  const { cluster } = scope.live;
-  const [twin] = scope.live.find({ kind, group, name, namespace: namespace ?? cluster.defaultNamespace }).resources;
-  return (
-    twin && { twin, isAssumed: twin.namespace !== undefined && namespace === undefined && !cluster.isNamespaceChosen }
-  );
+  if (!(scope instanceof FilesOverCluster) || kind === undefined || name === undefined) return undefined;
+  if (root.at('metadata', 'namespace')?.isUnknown) return undefined;
+  const { defaultNamespace, isNamespaceChosen } = scope.live.cluster;
+  const [existing] = scope.live.find({ kind, group, name, namespace: namespace ?? defaultNamespace }).resources;
+  const isAssumed = existing?.namespace !== undefined && namespace === undefined && !isNamespaceChosen;
+  return existing && { existing, isAssumed };
 }
 
 /** A cluster that cannot answer leaves things as they are without one. */

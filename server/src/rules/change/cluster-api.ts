@@ -42,7 +42,7 @@ function checkCluster(context: ResourceContext): void {
   const [fields] = fieldsOf(resource);
   const stored = fields && storedObjectOf(context);
   if (!stored) return;
-  const both = (path: string) => [stored.twin, resource].map(({ root }) => root.select(path)[0]);
+  const both = (path: string) => [stored.existing, resource].map(({ root }) => root.select(path)[0]);
   const [old, version] = both(fields.version);
   const fault = faultOfStep(old?.string ?? '', version?.string ?? '');
   // A ClusterClass may list the releases between, which are then passed through in turn.
@@ -62,12 +62,12 @@ function checkCluster(context: ResourceContext): void {
 function checkTemplate(context: ResourceContext): void {
   const { resource, report } = context;
   const stored = storedObjectOf(context);
-  if (!stored || stored.twin.apiVersion !== resource.apiVersion) return;
+  if (!stored || stored.existing.apiVersion !== resource.apiVersion) return;
   const path = ['spec', 'template', 'spec'];
-  const [before, after] = [stored.twin.root.at(...path), resource.root.at(...path)];
+  const [before, after] = [stored.existing.root.at(...path), resource.root.at(...path)];
   const at =
     (after && firstChange(after, before)?.written) ??
-    firstOmission(resource.root, stored.twin.root, path, stored.authors)?.holder;
+    firstOmission(resource.root, stored.existing.root, path, stored.authors)?.holder;
   if (!at) return;
   const isRefused = resource.kind === 'AWSMachineTemplate';
   const effect = isRefused ? 'the provider refuses' : 'the provider refuses or applies to no existing machine';

@@ -20,17 +20,17 @@ export const droppedStoredVersion = resourceRule({
   example: { files: {} },
   check(context) {
     const { resource, scope, report } = context;
-    const { twin, isAssumed } = storedObjectOf(context) ?? {};
+    const { existing, isAssumed } = storedObjectOf(context) ?? {};
     const live = liveScopeOf(scope);
     const versions = resource.root.at('spec', 'versions');
-    const names = twin ? versionNamesOf(resource) : [];
-    if (!twin || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown))
+    const names = existing ? versionNamesOf(resource) : [];
+    if (!existing || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown))
       return;
     const isStorage = (name: Node) => Number(name.parent?.get('storage')?.boolean === true);
     const kept = names.toSorted((a, b) => isStorage(b) - isStorage(a)).map(({ text }) => text);
-    for (const stored of storedVersionsOf(twin).filter(({ text }) => !names.some((name) => name.text === text))) {
+    for (const stored of storedVersionsOf(existing).filter(({ text }) => !names.some((name) => name.text === text))) {
       const message = `The cluster has stored objects as ${show(stored)}, but this CRD lists only ${listed(names.map(show))}. The update is refused ("status.storedVersions: … missing from spec.versions").`;
-      const steps = live ? migrationSteps(live.cluster, twin, kept) : STEPS;
+      const steps = live ? migrationSteps(live.cluster, existing, kept) : STEPS;
       report(versions ?? names[0]!, `${message} Keep the version, with served: false, until it is migrated. ${steps}`, {
         uncertain: isAssumed,
         related: live ? [{ at: stored, message: 'The stored version' }] : [],

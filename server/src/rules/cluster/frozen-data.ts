@@ -8,32 +8,34 @@ import type { Database } from '../../project/database';
 import { decodeBase64 } from '../../values/base64';
 import type { Node } from '../../text/tree';
 
-export function changedValues(db: Database, resource: Resource, twin: Resource): Node[] {
-  return resource.kind === 'Secret' ? changedSecretValues(db, resource, twin) : changedConfigValues(resource, twin);
+export function changedValues(db: Database, resource: Resource, existing: Resource): Node[] {
+  return resource.kind === 'Secret'
+    ? changedSecretValues(db, resource, existing)
+    : changedConfigValues(resource, existing);
 }
 
 /** The stored values whose keys the file does not have. */
-export function droppedValues({ root }: Resource, twin: Resource): Node[] {
+export function droppedValues({ root }: Resource, existing: Resource): Node[] {
   const holders = ['data', 'stringData', 'binaryData'].flatMap((name) => root.get(name) ?? []);
   if (holders.some((holder) => holder.isUnknown || holder.hasUnknownKey)) return [];
-  return dataKeysOf(twin).filter(({ name }) => !holders.some((holder) => holder.field(name)));
+  return dataKeysOf(existing).filter(({ name }) => !holders.some((holder) => holder.field(name)));
 }
 
-function changedConfigValues({ root }: Resource, twin: Resource): Node[] {
+function changedConfigValues({ root }: Resource, existing: Resource): Node[] {
   const differs = (field: string, { name = '', string }: Node) =>
     string !== undefined &&
-    !twin.root.at(field, name)?.isUnknown &&
-    twin.root.at(field, name)?.text !== (field === 'binaryData' ? string.replace(/[\r\n]/g, '') : string);
+    !existing.root.at(field, name)?.isUnknown &&
+    existing.root.at(field, name)?.text !== (field === 'binaryData' ? string.replace(/[\r\n]/g, '') : string);
   return ['data', 'binaryData'].flatMap((field) =>
     root.select(`${field}.*`).filter((value) => !value.hasUnknownName && differs(field, value)),
   );
 }
 
 /** Of a live Secret only digests are read. An earlier commit has the values. */
-function changedSecretValues(db: Database, secret: Resource, twin: Resource): Node[] {
+function changedSecretValues(db: Database, secret: Resource, existing: Resource): Node[] {
   const stored =
-    db.get(liveDigests, twin.file) ??
-    Object.fromEntries(digestsOf(twin).map(([{ name = '' }, digest]) => [name, digest]));
+    db.get(liveDigests, existing.file) ??
+    Object.fromEntries(digestsOf(existing).map(([{ name = '' }, digest]) => [name, digest]));
   return digestsOf(secret).flatMap(([node, digest]) => {
     const isUnknown =
       digest === undefined || node.hasUnknownName || (node.name! in stored && stored[node.name!] === undefined);

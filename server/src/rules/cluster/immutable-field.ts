@@ -1,5 +1,5 @@
 import { isRecreated } from '../../changes/policies';
-import { isWrittenBy, type FieldSet } from '../../kubernetes/cluster/authorship';
+import { isWrittenBy } from '../../kubernetes/cluster/authorship';
 import { firstChange, type Change } from '../../kubernetes/cluster/changes';
 import { immutableFieldsOf, type ImmutableField } from '../../kubernetes/cluster/immutable-fields';
 import { firstOmission, type Omission } from '../../kubernetes/cluster/omissions';
@@ -13,7 +13,7 @@ import { quote, show } from '../../text/wording';
 import { resourceRule } from '../rule';
 import { fixedCustomFields } from './fixed-custom-fields';
 import { changedValues, droppedValues } from './frozen-data';
-import { storedObjectOf, type UpdateContext } from './stored-object';
+import { storedObjectOf, type StoredObject, type UpdateContext } from './stored-object';
 
 const FROZEN = 'field is immutable when `immutable` is set';
 const ADVICE = ' Keep the old value, give the object a new name, or delete it just before this is applied.';
@@ -21,10 +21,8 @@ const ADVICE_FOR_DATA =
   ' Keep the old value; or add an object with a new name, move the data, and then remove this one.';
 
 /** An object as a file has it and as the cluster does. */
-interface Update {
+interface Update extends StoredObject {
   readonly resource: Resource;
-  readonly twin: Resource;
-  readonly authors: readonly FieldSet[];
 }
 
 interface Refusal {
@@ -57,14 +55,14 @@ rule \`self == oldSelf\`.`,
     const { resource, scope, earlier, report } = context;
     const refusals = refusalsOf(context);
     if (refusals.length === 0 || earlier?.forcing || isRecreated(scope, resource)) return;
-    const { twin, isAssumed } = storedObjectOf(context)!;
+    const { existing, isAssumed } = storedObjectOf(context)!;
     const assumption = isAssumed ? " The file names no namespace, so the context's was taken." : '';
     const advice = earlier?.loss ? ADVICE_FOR_DATA : ADVICE;
     for (const { field, phrase, difference, at, stored, isOmission } of refusals) {
-      const fact = `${field} cannot change on the live ${twin.label}: ${difference} ("${phrase}").`;
+      const fact = `${field} cannot change on the live ${existing.label}: ${difference} ("${phrase}").`;
       report(at, fact + (earlier ? advice : assumption), {
         uncertain: isAssumed || isOmission,
-        related: earlier ? [] : [{ at: stored ?? twin.location, message: 'In the cluster' }],
+        related: earlier ? [] : [{ at: stored ?? existing.location, message: 'In the cluster' }],
       });
     }
   },
@@ -77,16 +75,16 @@ export function refusalsOf(context: UpdateContext): Refusal[] {
   // The live object is read only where something may be refused.
   const mayBeRefused = fields.length > 0 || (resource.kind === 'ConfigMap' && resource.group === '');
   const stored = mayBeRefused && !resource.isEncrypted ? storedObjectOf(context) : undefined;
-  if (!stored || stored.twin.isEncrypted) return [];
+  if (!stored || stored.existing.isEncrypted) return [];
   // A custom kind's fields may differ from version to version.
-  if (schema instanceof CustomSchema && stored.twin.apiVersion !== resource.apiVersion) return [];
+  if (schema instanceof CustomSchema && stored.existing.apiVersion !== resource.apiVersion) return [];
   const update = { resource, ...stored };
   return [...fields.flatMap((field) => refusalFor(field, update) ?? []), ...refusalsOfFrozenData(db, update)];
 }
 
-function refusalFor(field: ImmutableField, { resource, twin, authors }: Update): Refusal | undefined {
+function refusalFor(field: ImmutableField, { resource, existing, authors }: Update): Refusal | undefined {
   const { path, phrase = 'field is immutable', compare = firstChange, unless, mayBeLeftOut } = field;
-  const roots = { written: resource.root, stored: twin.root };
+  const roots = { written: resource.root, stored: existing.root };
   if (unless?.(roots)) return undefined;
   const steps = path.split('.');
   const written = roots.written.at(...steps);
@@ -99,18 +97,18 @@ function refusalFor(field: ImmutableField, { resource, twin, authors }: Update):
   return omission && { field: path, phrase, ...leftOut(omission, resource) };
 }
 
-function refusalsOfFrozenData(db: Database, { resource, twin, authors }: Update): Refusal[] {
-  const mark = twin.root.get('immutable');
-  if (twin.group !== '' || mark?.boolean !== true) return [];
+function refusalsOfFrozenData(db: Database, { resource, existing, authors }: Update): Refusal[] {
+  const mark = existing.root.get('immutable');
+  if (existing.group !== '' || mark?.boolean !== true) return [];
   const flag = resource.root.get('immutable');
   const thawed =
     flag?.boolean === false ? [{ field: 'immutable', difference: 'it is true there', at: flag, stored: mark }] : [];
-  const changed = changedValues(db, resource, twin).map((at) => {
-    const stored = dataKeysOf(twin).find(({ name }) => name === at.name);
+  const changed = changedValues(db, resource, existing).map((at) => {
+    const stored = dataKeysOf(existing).find(({ name }) => name === at.name);
     const difference = `the key ${quote(at.name!)} ${stored ? 'has another value' : 'is absent'} there`;
     return { field: 'The data', difference, at, stored };
   });
-  const dropped = [...(flag ? [] : [mark]), ...droppedValues(resource, twin)]
+  const dropped = [...(flag ? [] : [mark]), ...droppedValues(resource, existing)]
     .filter((stored) => isWrittenBy(authors, stored))
     .map((stored) => ({
       field: stored === mark ? 'immutable' : 'The data',

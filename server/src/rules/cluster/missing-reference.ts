@@ -7,7 +7,7 @@ import {
 } from '../../kubernetes/references/references';
 import type { ReferenceRow } from '../../kubernetes/references/rows';
 import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
-import { FilesOverCluster, twinOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import { FilesOverCluster, existingObjectOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import { labelOf, type Resource } from '../../kubernetes/resource';
 import { closest } from '../../util/similar';
 import { listed, quote } from '../../text/wording';
@@ -89,7 +89,7 @@ function namespaceOf({ namespace: name, kind = '', group, root }: Resource, { li
 /** A claim that exists needs its class no more, and one finds a hand-made volume by a class name that no object need bear. */
 function isMetOtherwise({ kind, name }: Need, resource: Resource, scope: FilesOverCluster): boolean {
   if (kind !== 'StorageClass') return false;
-  if (twinOf(scope, resource)) return true;
+  if (existingObjectOf(scope, resource)) return true;
   const { files, live } = scope;
   const isOfClass = ({ root }: Resource) => root.at('spec', 'storageClassName')?.text === name;
   if (files.ofKind('PersistentVolume', isOfClass).resources.length > 0) return true;

@@ -2,9 +2,8 @@
 import type { Loss } from '../../changes/data';
 import type { forcing } from '../../changes/policies';
 import { authorsOf, WHOLE, type FieldSet } from '../../kubernetes/cluster/authorship';
-import { FilesOverCluster, twinOf } from '../../kubernetes/cluster/cluster-scope';
+import { existingObjectOf, FilesOverCluster, type ExistingObject } from '../../kubernetes/cluster/cluster-scope';
 import { liveManagers } from '../../kubernetes/cluster/questions';
-import type { Resource } from '../../kubernetes/resource';
 import type { ResourceContext } from '../rule';
 
 /** With `--since`, the rules for updates run once more on each changed object, with its earlier form. */
@@ -12,17 +11,12 @@ export interface UpdateContext extends ResourceContext {
   readonly earlier?: EarlierObject | undefined;
 }
 
-export interface EarlierObject {
-  readonly twin: Resource;
-  readonly isAssumed: boolean;
+export interface EarlierObject extends ExistingObject {
   readonly forcing: ReturnType<typeof forcing>;
   readonly loss: Loss | undefined;
 }
 
-interface StoredObject {
-  readonly twin: Resource;
-  /** The cluster may hold another object, or none. */
-  readonly isAssumed: boolean;
+export interface StoredObject extends ExistingObject {
   /** Those of its managers whose values an apply would take away. */
   readonly authors: readonly FieldSet[];
 }
@@ -33,7 +27,7 @@ export const hasStoredObject = (context: UpdateContext): boolean =>
 
 export function storedObjectOf(context: UpdateContext): StoredObject | undefined {
   const { db, earlier, scope, resource } = context;
-  if (earlier) return { twin: earlier.twin, isAssumed: earlier.isAssumed, authors: [WHOLE] };
-  const live = twinOf(scope, resource);
-  return live && { ...live, authors: authorsOf(resource.root, db.get(liveManagers, live.twin.file)) };
+  if (earlier) return { ...earlier, authors: [WHOLE] };
+  const live = existingObjectOf(scope, resource);
+  return live && { ...live, authors: authorsOf(resource.root, db.get(liveManagers, live.existing.file)) };
 }

@@ -87,14 +87,14 @@ function unknownField(stray: StrayField, { resource }: ResourceContext, { kind: 
     elsewhere.length > 0
       ? [` It is a field of ${project.name} ${range}.`]
       : (remedy(stray) ?? remedyForMissingLevel(stray) ?? []);
-  // A release may well add `targetRefs` beside `targetRef`, but hardly a twin of the same shape.
-  const twin = meant === undefined ? undefined : fieldSchema(site.schema, meant);
-  const isSlip = twin !== undefined && (twin.type === 'any' || hasShapeOf(field, twin));
+  // A release may well add `targetRefs` beside `targetRef`, but hardly a look-alike of the same shape.
+  const lookAlike = meant === undefined ? undefined : fieldSchema(site.schema, meant);
+  const isSlip = lookAlike !== undefined && (lookAlike.type === 'any' || hasShapeOf(field, lookAlike));
   return {
     site,
     at: field.key,
     message: unknownFieldIn(stray, resource) + advice,
-    fix: twin && !isSlip && !home ? undefined : fix,
+    fix: lookAlike && !isSlip && !home ? undefined : fix,
     isCertain: elsewhere.length === 0 && (home !== undefined || isSlip),
     uncertain: field.isNull,
   };
