@@ -40,11 +40,8 @@ export function lossOf(db: Database, object: Deployed): Loss | undefined {
       ? undefined
       : { what: "its release and the chart's own claims", isPossible: true };
   if (group === '' && kind === 'PersistentVolumeClaim') return lossOfClaim(db, object);
-  if (
-    kind === 'StatefulSet' &&
-    root.at('spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted')?.text === 'Delete'
-  )
-    return { what: "its pods' claims" };
+  const retention = root.at('spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted');
+  if (kind === 'StatefulSet' && retention?.text === 'Delete') return { what: "its pods' claims" };
   const isOrphaned = root.at('spec', 'deletionPolicy')?.text === 'Orphan';
   return DATABASES.has(`${group}/${kind}`) && !isOrphaned ? { what: 'its data' } : undefined;
 }

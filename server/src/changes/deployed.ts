@@ -48,13 +48,10 @@ export const builtDestinations = defineQuery('destinations', (db): readonly Dest
   for (const { is, name, unit: top } of topsOfWorkspace(db)) {
     for (const unit of unitsFrom(top)) {
       const id = unit.cluster ?? unit.id;
-      if (!destinations.has(id))
-        destinations.set(id, {
-          is,
-          id,
-          name: unit.cluster ? nameOfCluster(db, unit.cluster) : unit.label || name,
-          objects: [],
-        });
+      if (!destinations.has(id)) {
+        const shown = unit.cluster ? nameOfCluster(db, unit.cluster) : unit.label || name;
+        destinations.set(id, { is, id, name: shown, objects: [] });
+      }
       addObjectsOf(db, unit, destinations.get(id)!);
     }
   }
@@ -84,12 +81,10 @@ function addObjectsOf(db: Database, unit: Unit, destination: Destination): void 
     for (const { resource, isHashed } of db.get(outputOfBuild, build).members.values())
       add(resource, scopeIn, isHashed);
   }
+  // What a chart prints, and the Applications that a set generates, come from no build.
+  const generated = deployer && isApplicationSet(deployer) ? unit.children : [];
   const others =
-    destination.is === 'chart'
-      ? objectsOfUnit(db, unit)
-      : deployer && isApplicationSet(deployer)
-        ? unit.children.flatMap(({ id }) => db.get(deployerOf, id) ?? [])
-        : [];
+    destination.is === 'chart' ? objectsOfUnit(db, unit) : generated.flatMap(({ id }) => db.get(deployerOf, id) ?? []);
   for (const resource of others) add(resource, () => new ClosedScope(undefined, others));
 }
 

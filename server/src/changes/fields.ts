@@ -51,26 +51,33 @@ function compareMaps(path: string, before: Value | undefined, after: Value | und
 
 /** Items are paired by their names if they have such, and else by content, so that one insertion is one change. */
 function compareLists(path: string, before: Value | undefined, after: Value | undefined): FieldChange[] {
-  const [old, fresh] = [before, after].map(
-    (side) => side?.node.items.map((node, index) => ({ node, shown: (side.shown as unknown[])[index] })) ?? [],
-  ) as [Value[], Value[]];
-  const nameOf = ({ shown }: Value) => (shown as { name?: unknown } | null)?.name;
-  const areNamed = [old, fresh].every(
-    (items) => new Set(items.map(nameOf).filter((name) => typeof name === 'string')).size === items.length,
-  );
+  const [old, fresh] = [itemsOf(before), itemsOf(after)];
+  const areNamed = hasDistinctNames(old) && hasDistinctNames(fresh);
   const keyOf = (item: Value) => (areNamed ? String(nameOf(item)) : JSON.stringify(item.node));
   const runs = diffLibrary().diffArrays(old.map(keyOf), fresh.map(keyOf));
   const changes: FieldChange[] = [];
-  let [from, to, replaced] = [0, 0, 0];
+  let [from, to, end] = [0, 0, 0];
+  const pair = (a: Value | undefined, b: Value | undefined) =>
+    changes.push(...compare(`${path}[${areNamed ? keyOf((b ?? a)!) : (b ? to : from) - 1}]`, a, b));
   for (const [index, { count, added, removed }] of runs.entries()) {
-    const next = runs[index + 1];
-    // Unnamed items that give way to others are taken to be edited.
-    const paired = removed ? (next?.added && !areNamed ? Math.min(count, next.count) : 0) : added ? 0 : count;
-    for (let i = added ? replaced : 0; i < count; i++) {
-      const [a, b] = [added ? undefined : old[from++], added || i < paired ? fresh[to++] : undefined];
-      changes.push(...compare(`${path}[${areNamed ? keyOf((b ?? a)!) : (b ? to : from) - 1}]`, a, b));
+    if (removed) {
+      // Unnamed items that give way to others are taken to be edited.
+      const edited = !areNamed && runs[index + 1]?.added ? runs[index + 1]!.count : 0;
+      for (let i = 0; i < count; i++) pair(old[from++], i < edited ? fresh[to++] : undefined);
+    } else {
+      end += count;
+      while (to < end) pair(added ? undefined : old[from++], fresh[to++]);
     }
-    replaced = removed ? paired : 0;
   }
   return changes;
+}
+
+function itemsOf(list: Value | undefined): Value[] {
+  return list?.node.items.map((node, index) => ({ node, shown: (list.shown as unknown[])[index] })) ?? [];
+}
+
+const nameOf = ({ shown }: Value) => (shown as { name?: unknown } | null)?.name;
+
+function hasDistinctNames(items: readonly Value[]): boolean {
+  return new Set(items.map(nameOf).filter((name) => typeof name === 'string')).size === items.length;
 }

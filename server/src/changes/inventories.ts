@@ -43,14 +43,10 @@ function earlierInventory(db: Database, earlier: EarlierSide, after: Inventory):
   const files = after.sources.length > 0 ? after.sources.map(({ path }) => path) : varsFilesOf(after);
   const isMoved = ({ sources }: Inventory) =>
     sources.length > 0 && sources.every(({ path }) => textOf(db, path) === undefined);
-  return (
-    inventoriesIn(files).find(sharesMachine) ??
-    (own.size === 0
-      ? undefined
-      : inventoriesIn(earlier.files.filter((file) => textOf(db, file) === undefined))
-          .filter(isMoved)
-          .find(sharesMachine))
-  );
+  const inPlace = inventoriesIn(files).find(sharesMachine);
+  if (inPlace || own.size === 0) return inPlace;
+  const deleted = earlier.files.filter((file) => textOf(db, file) === undefined);
+  return inventoriesIn(deleted).filter(isMoved).find(sharesMachine);
 }
 
 function addressesIn({ tree }: Inventory): string[] {

@@ -21,21 +21,22 @@ export interface ChangedDestination {
 }
 
 export const changedDestinations = defineQuery('changed destinations', (db): readonly ChangedDestination[] => {
-  const earlier = db.read(earlierSide)!.db;
-  const [old, fresh] = [earlier, db].map((side) => destinationsOf(side, db.get(changedFiles, ''))) as [
-    Destination[],
-    Destination[],
-  ];
-  const changes = pairDestinations(old, fresh).map(([before, after]) => ({
-    before,
-    after,
-    pairs: pairObjects(before, after),
-  }));
+  const files = db.get(changedFiles, '');
+  const destinations = pairDestinations(destinationsOf(db.read(earlierSide)!.db, files), destinationsOf(db, files));
+  const changes = destinations.map(([before, after]) => ({ before, after, pairs: pairObjects(before, after) }));
   followMoves(changes);
   return changes
     .map((change) => ({ ...change, pairs: change.pairs.filter(differs) }))
     .filter(({ pairs }) => pairs.length > 0);
 });
+
+/** The changed objects that both sides have, and show in full. */
+export function editedObjects(db: Database): { before: Deployed; after: Deployed }[] {
+  return db
+    .get(changedDestinations, '')
+    .flatMap(({ pairs }) => pairs)
+    .flatMap(({ before, after }) => (before?.isWhole && after?.isWhole ? { before, after } : []));
+}
 
 function destinationsOf(db: Database, files: readonly string[]): Destination[] {
   const all = [...db.get(builtDestinations, ''), ...files.flatMap((file) => looseDestination(db, file) ?? [])];
@@ -49,15 +50,11 @@ function pairDestinations(old: readonly Destination[], fresh: readonly Destinati
   const waiting = new Map(old.map((destination) => [destination.id, destination]));
   const take = (before: Destination | undefined) => (before && waiting.delete(before.id) ? before : undefined);
   const pairs = fresh.map((after): Both<Destination> => [take(waiting.get(after.id)), after]);
-  const owners = groupBy(
-    [...waiting.values()].flatMap(({ is, objects }) => (is === 'file' ? [] : objects)),
-    ({ identity }) => identity,
-  );
+  const unpaired = [...waiting.values()].flatMap(({ is, objects }) => (is === 'file' ? [] : objects));
+  const owners = groupBy(unpaired, ({ identity }) => identity);
   for (const pair of pairs.filter(([before, after]) => !before && after!.is !== 'file')) {
-    const shared = groupBy(
-      pair[1]!.objects.flatMap(({ identity }) => owners.get(identity) ?? []),
-      ({ destination }) => destination,
-    );
+    const common = pair[1]!.objects.flatMap(({ identity }) => owners.get(identity) ?? []);
+    const shared = groupBy(common, ({ destination }) => destination);
     const [best, second] = [...shared]
       .filter(([{ id }]) => waiting.has(id))
       .sort(([, a], [, b]) => b.length - a.length);
@@ -84,16 +81,11 @@ function pairObjects(before: Destination | undefined, after: Destination | undef
 /** What was applied by hand may go to another file or overlay, or to a root, if only one object can be meant. */
 function followMoves(changes: { pairs: Pair[] }[]): void {
   const all = changes.flatMap(({ pairs }) => pairs);
-  const gone = groupBy(
-    all.filter(({ before, after }) => !after && before!.destination.is !== 'root'),
-    ({ before }) => before!.identity,
-  );
+  const byIdentity = (pairs: Pair[]) => groupBy(pairs, ({ before, after }) => (before ?? after)!.identity);
+  const gone = byIdentity(all.filter(({ before, after }) => !after && before!.destination.is !== 'root'));
   if (gone.size === 0) return;
   const replaced = new Map<Pair, Pair[]>();
-  for (const [identity, added] of groupBy(
-    all.filter(({ before }) => !before),
-    ({ after }) => after!.identity,
-  )) {
+  for (const [identity, added] of byIdentity(all.filter(({ before }) => !before))) {
     const removed = gone.get(identity);
     if (removed?.length !== 1 || added.length !== 1) continue;
     replaced.set(removed[0]!, []).set(added[0]!, [{ before: removed[0]!.before, after: added[0]!.after }]);

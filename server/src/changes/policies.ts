@@ -6,6 +6,7 @@ import type { Scope } from '../kubernetes/scope/scope';
 import { isDefinition } from './data';
 
 const FLUX = 'kustomize.toolkit.fluxcd.io';
+const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 
 export const toolOf = (deployer: Resource): string => (deployer.group === 'argoproj.io' ? 'Argo CD' : 'Flux');
 
@@ -27,11 +28,9 @@ export function prunes(deployer: Resource): boolean {
 export function cascades(deployer: Resource, parent: Resource): boolean {
   const spec = deployer.root.get('spec');
   if (isFluxKustomization(deployer)) {
+    if (spec?.get('suspend')?.boolean) return false;
     const policy = spec?.get('deletionPolicy')?.text ?? 'MirrorPrune';
-    return (
-      !spec?.get('suspend')?.boolean &&
-      (policy === 'MirrorPrune' ? prunes(deployer) : /^(Delete|WaitForTermination)$/.test(policy))
-    );
+    return policy === 'MirrorPrune' ? prunes(deployer) : /^(Delete|WaitForTermination)$/.test(policy);
   }
   if (!isApplication(deployer)) return isApplicationSet(deployer);
   const finalizers = deployer.root.select('metadata.finalizers[]');
@@ -49,7 +48,7 @@ export function isKept(object: Resource, deployer: Resource, from: 'Prune' | 'De
       markOf(object, `${FLUX}/ssa`) === 'ignore'
     );
   if (!isApplication(deployer)) return false;
-  const options = markOf(object, 'argocd.argoproj.io/sync-options');
+  const options = markOf(object, SYNC_OPTIONS);
   const isKeptByHelm = from === 'Delete' && markOf(object, 'helm.sh/resource-policy') === 'keep';
   return (
     isDefinition(object) || isHook(object) || isKeptByHelm || new RegExp(`${from}=(false|confirm)`, 'i').test(options)
@@ -58,7 +57,7 @@ export function isKept(object: Resource, deployer: Resource, from: 'Prune' | 'De
 
 /** What to write on an object, a commit ahead, to keep it. */
 export function keepMarkFor(deployer: Resource): string {
-  return isFluxKustomization(deployer) ? `${FLUX}/prune: disabled` : 'argocd.argoproj.io/sync-options: Prune=false';
+  return isFluxKustomization(deployer) ? `${FLUX}/prune: disabled` : `${SYNC_OPTIONS}: Prune=false`;
 }
 
 /** What to do to a deployer, a commit ahead, so that its objects outlive it. */
@@ -71,12 +70,13 @@ export function orphaningOf(deployer: Resource, parent: Resource): string {
 
 /** Whether the deployer deletes an object to make it anew: after a refused update, or at every sync. */
 export function forcing(object: Resource, deployer: Resource | undefined): 'on refusal' | 'always' | undefined {
-  if (deployer && isFluxKustomization(deployer))
-    return deployer.root.at('spec', 'force')?.boolean || markOf(object, `${FLUX}/force`) === 'enabled'
-      ? 'on refusal'
-      : undefined;
-  if (!deployer || !isApplication(deployer)) return undefined;
-  const options = `${syncOptionsOf(deployer)} ${markOf(object, 'argocd.argoproj.io/sync-options')}`;
+  if (!deployer) return undefined;
+  if (isFluxKustomization(deployer)) {
+    const isForced = deployer.root.at('spec', 'force')?.boolean || markOf(object, `${FLUX}/force`) === 'enabled';
+    return isForced ? 'on refusal' : undefined;
+  }
+  if (!isApplication(deployer)) return undefined;
+  const options = `${syncOptionsOf(deployer)} ${markOf(object, SYNC_OPTIONS)}`;
   return /Force=true/i.test(options) ? (/Replace=true/i.test(options) ? 'always' : 'on refusal') : undefined;
 }
 
@@ -97,7 +97,7 @@ export function isRecreated(scope: Scope, object: Resource): boolean {
     isHook(object) ||
     isCreatedOnly(object) ||
     markOf(object, `${FLUX}/force`) === 'enabled' ||
-    markOf(object, 'argocd.argoproj.io/sync-options').includes('force=true') ||
+    markOf(object, SYNC_OPTIONS).includes('force=true') ||
     /replace|skip/.test(markOf(object, 'kapp.k14s.io/update-strategy'));
   return (
     isMarked ||

@@ -22,9 +22,8 @@ export function isWrittenBy(authors: readonly FieldSet[], stored: Node): boolean
 function overlaps(fields: FieldSet | undefined, written: Node): boolean {
   return written.fields.some((field) => {
     if (field.name === 'spec') return overlaps(fields?.['f:spec'], field);
-    return (
-      field.name !== 'metadata' && fields?.[`f:${field.name === 'stringData' ? 'data' : field.name}`] !== undefined
-    );
+    const name = field.name === 'stringData' ? 'data' : field.name;
+    return name !== 'metadata' && fields?.[`f:${name}`] !== undefined;
   });
 }
 

@@ -19,21 +19,13 @@ export function identityOf(path: string): ObjectIdentity | undefined {
   if (!path.startsWith(`${CLUSTER_FOLDER}/`)) return undefined;
   const [namespace, apiVersion, kind, name] = path.slice(CLUSTER_FOLDER.length + 1, -'.yaml'.length).split('/');
   if (!apiVersion || !kind || !name) return undefined;
-  return {
-    apiVersion: apiVersion.replace('_', '/'),
-    kind,
-    namespace: namespace === CLUSTER_WIDE ? undefined : namespace,
-    name,
-  };
+  const own = namespace === CLUSTER_WIDE ? undefined : namespace;
+  return { apiVersion: apiVersion.replace('_', '/'), kind, namespace: own, name };
 }
 
-/** Such as `Secret shop/tls`. */
-function nameOfObject({ kind, namespace, name }: ObjectIdentity): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
-}
-
-/** What output calls a path, if it is the cluster's. */
+/** What output calls a path, if it is the cluster's: `Secret shop/tls`. */
 export function nameInCluster(path: string): string | undefined {
-  const identity = identityOf(path);
-  return identity ? nameOfObject(identity) : path === CLUSTER_FOLDER ? 'the cluster' : undefined;
+  if (path === CLUSTER_FOLDER) return 'the cluster';
+  const object = identityOf(path);
+  return object && `${object.kind} ${object.namespace ? `${object.namespace}/` : ''}${object.name}`;
 }

@@ -38,6 +38,9 @@ const DEFAULTS: Readonly<Record<string, string | number>> = {
   volumeMode: 'Filesystem',
 };
 
+/** The server fills in one of each pair from the other, so leaving one out resets nothing. */
+const MIRRORED = new Set(['serviceAccount', 'serviceAccountName', 'dataSource', 'dataSourceRef']);
+
 /** Their defaults depend on other fields, or on the type of a volume. */
 const FILLED_IN = new Set([
   'apiVersion',
@@ -45,11 +48,7 @@ const FILLED_IN = new Set([
   'imagePullPolicy',
   'pullPolicy',
   'resizePolicy',
-  'serviceAccount',
-  'serviceAccountName',
   'hostPort',
-  'dataSource',
-  'dataSourceRef',
   'cachingMode',
   'fsType',
   'iscsiInterface',
@@ -67,10 +66,7 @@ export function mayBeDefault(field: Node, holder: Node): boolean {
     return value === (/:latest(@|$)/.test(image) || !/[:@][^/]*$/.test(image) ? 'Always' : 'IfNotPresent');
   if (name === 'status' && field.kind === 'map') return field.fields.every((member) => mayBeDefault(member, field));
   if (name === 'volumeLifecycleModes') return field.items.every(({ text }) => text === 'Persistent');
-  return (
-    (FILLED_IN.has(name) && !/^(serviceAccount|dataSource)/.test(name)) ||
-    (value !== undefined && value === DEFAULTS[name])
-  );
+  return FILLED_IN.has(name) || (value !== undefined && value === DEFAULTS[name]);
 }
 
 /** The first stored value at or below `path` that one of the `authors` wrote and the file no longer has. */
@@ -98,7 +94,8 @@ function mayHideMembers(written: Node): boolean {
 
 /** Defaults are filled in before authorship is recorded, so only a value other than the default was surely in a file. */
 function wasChosen(stored: Node, authors: readonly FieldSet[]): boolean {
-  if (FILLED_IN.has(stored.name ?? '')) return false;
+  const { name = '' } = stored;
+  if (FILLED_IN.has(name) || MIRRORED.has(name)) return false;
   if (stored.kind !== 'scalar') return stored.children.some((child) => wasChosen(child, authors));
-  return Boolean(stored.value) && stored.value !== DEFAULTS[stored.name ?? ''] && isWrittenBy(authors, stored);
+  return Boolean(stored.value) && stored.value !== DEFAULTS[name] && isWrittenBy(authors, stored);
 }

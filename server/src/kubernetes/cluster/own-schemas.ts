@@ -3,7 +3,7 @@ import type { Database } from '../../project/database';
 import { defineQuery } from '../../project/query';
 import { settingsFor, type Settings } from '../../project/settings';
 import { builtInKind } from '../../schema/pack';
-import { publishedSchema, type PublishedTypes } from '../../schema/published';
+import { publishedSchema } from '../../schema/published';
 import type { Schema } from '../../schema/schema';
 import { derive } from '../../text/derive';
 import { literalDialect } from '../../text/dialects';
@@ -48,17 +48,11 @@ export function ownDefinition(db: Database, file: string, group: string, kind: s
   return definitionOf(db, cluster, served).is === 'absent' ? undefined : db.get(wholeDefinition, resourceName(served));
 }
 
-function liveTypesOf(
-  db: Database,
-  cluster: Cluster,
-  apiVersion: string,
-  kind: string,
-): PublishedTypes | null | undefined {
+function liveTypesOf(db: Database, cluster: Cluster, apiVersion: string, kind: string) {
   const served = cluster.api.exactly(apiVersion, kind);
   // What is published for a CRD's kind is only a part of its schema.
-  return served && (builtInKind(apiVersion, kind) || definitionOf(db, cluster, served).is === 'absent')
-    ? db.get(liveTypes, apiVersion)
-    : undefined;
+  const isWhole = served && (builtInKind(apiVersion, kind) || definitionOf(db, cluster, served).is === 'absent');
+  return isWhole ? db.get(liveTypes, apiVersion) : undefined;
 }
 
 function definitionOf(db: Database, cluster: Cluster, served: ServedKind) {

@@ -27,11 +27,8 @@ export function writePulled({ kubernetesVersion, types, definitions }: Pulled): 
     ...[...types].map(([apiVersion, published]) => JSON.stringify([`types ${apiVersion}`, published])),
     ...[...definitions].map(([key, json]) => `[${JSON.stringify(`crd ${key}`)},${json}]`),
   ];
-  return [
-    JSON.stringify({ version: FORMAT_VERSION, kubernetesVersion, entries: lines.length }),
-    ...lines.sort(),
-    '',
-  ].join('\n');
+  const header = JSON.stringify({ version: FORMAT_VERSION, kubernetesVersion, entries: lines.length });
+  return [header, ...lines.sort(), ''].join('\n');
 }
 
 /** Gives what is wrong with the text, if it cannot be used. */

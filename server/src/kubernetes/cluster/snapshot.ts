@@ -112,10 +112,8 @@ export function selectionOfKey(api: ServedApi, key: string): Selection | undefin
 }
 
 /** Answers from a request for exactly this or for more. Undefined if it has yet to be asked. */
-export function select(
-  { objects, selections }: Pick<Snapshot, 'objects' | 'selections'>,
-  selection: Selection,
-): Selected | undefined {
+export function select(snapshot: Pick<Snapshot, 'objects' | 'selections'>, selection: Selection): Selected | undefined {
+  const { objects, selections } = snapshot;
   const exact = selections.get(selectionKey(selection));
   if (exact?.isComplete || selection.labels !== undefined) return exact;
   const { served, name } = selection;

@@ -1,5 +1,5 @@
 import type { Deployed } from '../../changes/deployed';
-import { changedDestinations } from '../../changes/pairs';
+import { editedObjects } from '../../changes/pairs';
 import { servingOf } from '../../kubernetes/tls/serving';
 import { asksForInjection, tlsClientsOf, verifiesServer } from '../../kubernetes/tls/tls-clients';
 import { certificatesIn } from '../../pki/value';
@@ -20,8 +20,7 @@ export const caSwap = changeRule({
   prevents: ['certificate signed by unknown authority'],
   example: { files: {} },
   checkChange({ db, earlier, report }) {
-    for (const { before, after } of db.get(changedDestinations, '').flatMap(({ pairs }) => pairs)) {
-      if (!before?.isWhole || !after?.isWhole) continue;
+    for (const { before, after } of editedObjects(db)) {
       const calls = workingCalls(db, after);
       const oldCalls = calls.length > 0 ? workingCalls(earlier, before) : [];
       for (const { host, bundle, anchors, served } of calls) {

@@ -34,12 +34,11 @@ function hostsIn(tree: GroupTree, group: Group | undefined): { name: string; at:
   const own = [...tree.hosts.values()].flatMap(({ name, listings }) =>
     listings.has(group) ? { name, at: listings.get(group)! } : [],
   );
-  own.sort((a, b) =>
-    a.at.source.file === b.at.source.file
-      ? fileRange(a.at).start - fileRange(b.at).start
-      : a.at.source.file < b.at.source.file
-        ? -1
-        : 1,
-  );
+  own.sort((a, b) => comparePlaces(a.at, b.at));
   return [...own, ...[...group.children].flatMap((child) => hostsIn(tree, child))];
+}
+
+function comparePlaces(a: Span, b: Span): number {
+  if (a.source.file === b.source.file) return fileRange(a).start - fileRange(b).start;
+  return a.source.file < b.source.file ? -1 : 1;
 }

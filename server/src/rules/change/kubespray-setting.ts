@@ -6,6 +6,9 @@ const REBUILD = 'Keep the old value, or build a new cluster and move the workloa
 const SERVICES = `Services keep their old addresses, and the DNS Service's new one is refused. ${REBUILD}`;
 const PODS = `Nodes keep the ranges that they were given. ${REBUILD}`;
 
+/** These plugins leave the network to something that is installed by other means. */
+const HANDED_OVER = ['cni', 'none', 'custom_cni'];
+
 /** By variable, what follows from changing it and the safe way. */
 const FIXED_SETTINGS: Readonly<Record<string, string>> = {
   kube_network_plugin: `Kubespray installs the new plugin and leaves the old one running. Migrate by the new plugin's guide first, or build a new cluster.`,
@@ -32,18 +35,11 @@ export const kubespraySetting = inventoryChangeRule({
           continue;
         if (name.endsWith('_ipv6') && !usesIpv6(host.before)) continue;
         const at = placeOfChange(db, inventory, before, after);
-        // These two leave the network to something that is installed by other means.
-        const isHandedOver = [before, after].some(
-          ({ value }) => value === 'cni' || value === 'none' || value === 'custom_cni',
-        );
-        if (at)
-          report(
-            at,
-            `${name} changes from ${stated(before)} to ${stated(after)} on a running cluster. ${consequence}`,
-            {
-              uncertain: isHandedOver || !before.isSure || !after.isSure,
-            },
-          );
+        if (!at) continue;
+        const isHandedOver = HANDED_OVER.includes(before.value) || HANDED_OVER.includes(after.value);
+        report(at, `${name} changes from ${stated(before)} to ${stated(after)} on a running cluster. ${consequence}`, {
+          uncertain: isHandedOver || !before.isSure || !after.isSure,
+        });
       }
     }
   },

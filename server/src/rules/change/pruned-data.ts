@@ -11,6 +11,7 @@ import { definedKindOf } from '../../deploy/schemas/definitions';
 import type { Resource } from '../../kubernetes/resource';
 import { podTemplateOf } from '../../kubernetes/workloads/pods';
 import type { Database } from '../../project/database';
+import type { Span } from '../../text/source';
 import { listed } from '../../text/wording';
 import { groupBy } from '../../util/grouping';
 import { changeRule, type ChangeContext } from './change-rule';
@@ -27,89 +28,83 @@ export const prunedData = changeRule({
     'must be on the live one, so it needs a commit of its own. What is removed with nothing in its place gets a note that lists it.',
   example: { files: {} },
   checkChange(context) {
-    const intended = context.db.get(deletions, '').filter((deletion) => {
-      const judge = deploysFiles(deletion.object.resource) ? reportUnit : reportObject;
-      return !judge(context, deletion);
-    });
+    const intended: Deletion[] = [];
+    for (const deletion of context.db.get(deletions, '')) {
+      const reportIfMeantToStay = deploysFiles(deletion.object.resource) ? reportUnit : reportObject;
+      if (!reportIfMeantToStay(context, deletion)) intended.push(deletion);
+    }
     for (const group of groupBy(intended, ({ object }) => object.unit).values()) noteRemoval(context, group);
   },
 });
 
 /** Returns whether the object is meant to stay, as a rename shows. */
-function reportObject({ db, earlier, report }: ChangeContext, { object, change, pruner, moved }: Deletion): boolean {
-  const { resource, deployer } = object;
-  const successor = moved ?? successorOf(change, object);
+function reportObject({ db, earlier, report }: ChangeContext, deletion: Deletion): boolean {
+  const { object, change, pruner, moved } = deletion;
+  const { resource } = object;
+  const renamed = successorOf(change, object);
+  const successor = moved ?? renamed;
   const loss = lossOf(earlier, object);
   if (!loss) return successor !== undefined;
-  const deletes = (it: string) => `${toolOf(pruner)} deletes ${it} with ${loss.what}.`;
-  const protect =
-    isHelmRelease(resource) && !moved ? 'set suspend: true on it' : `annotate it with ${keepMarkFor(pruner)}`;
-  const steps = `First ${protect} and let that be applied; make this change in a later commit.`;
-  const isLate = successor && (isKept(successor.resource, pruner, 'Prune') || !lossOf(db, successor));
-  const advice = isLate
-    ? `The protection ${TOO_LATE} ${steps}`
-    : prunes(pruner)
-      ? steps
-      : `Switching pruning off ${TOO_LATE} ${steps}`;
-  const at =
-    successor && successorOf(change, object) ? placeOfRenaming(object, successor) : placeOfRemoval(db, change, object);
-  const say = (message: string, uncertain: boolean) => (
-    report(object, at, `${message} ${advice}`, { uncertain }),
-    true
-  );
-
-  if (moved)
-    return say(
-      `${resource.label} moves from ${deployer!.label} to ${moved.deployer?.label ?? 'no unit'}. If the old one runs first, ${deletes('it')}`,
-      true,
-    );
-  if (successor)
-    return say(
-      `${resource.label} becomes ${successor.resource.label}, so ${deletes('the old one')}`,
-      loss.isPossible === true,
-    );
-  const inside = [...(change.after?.objects ?? [])].filter((other) => livesIn(other.resource, resource));
-  if (inside.length > 0)
-    return say(`${resource.label} is removed, so ${deletes('it')} That includes ${labelsOf(inside)}.`, false);
-  return (
-    (goesAlone(change, object) || !prunes(pruner)) && say(`${resource.label} is removed, so ${deletes('it')}`, true)
-  );
+  const reportLoss = (cause: string, it: string, uncertain: boolean, more = '') => {
+    const at = successor && renamed ? placeOfRenaming(object, successor) : placeOfRemoval(db, change, object);
+    const advice = adviceOn(db, deletion, successor);
+    report(object, at, `${cause} ${toolOf(pruner)} deletes ${it} with ${loss.what}.${more} ${advice}`, { uncertain });
+  };
+  const removed = `${resource.label} is removed, so`;
+  const inside = change.after?.objects.filter((other) => livesIn(other.resource, resource)) ?? [];
+  if (moved) reportLoss(`${resource.label} ${describeMove(object, moved)}`, 'it', true);
+  else if (renamed)
+    reportLoss(`${resource.label} becomes ${renamed.resource.label}, so`, 'the old one', loss.isPossible === true);
+  else if (inside.length > 0) reportLoss(removed, 'it', false, ` That includes ${labelsOf(inside)}.`);
+  else if (goesAlone(change, object) || !prunes(pruner)) reportLoss(removed, 'it', true);
+  else return false;
+  return true;
 }
 
-function reportUnit(
-  { db, earlier, report }: ChangeContext,
-  { object, change, pruner, moved, dependents }: Deletion,
-): boolean {
-  const { resource, deployer } = object;
+function adviceOn(db: Database, { object, pruner, moved }: Deletion, successor: Deployed | undefined): string {
+  const isSuspendable = isHelmRelease(object.resource) && !moved;
+  const steps = stepsFor(isSuspendable ? 'set suspend: true on it' : `annotate it with ${keepMarkFor(pruner)}`);
+  const isProtectedNow = successor && (isKept(successor.resource, pruner, 'Prune') || !lossOf(db, successor));
+  if (isProtectedNow) return `The protection ${TOO_LATE} ${steps}`;
+  return prunes(pruner) ? steps : `Switching pruning off ${TOO_LATE} ${steps}`;
+}
+
+const stepsFor = (protect: string) => `First ${protect} and let that be applied; make this change in a later commit.`;
+
+const describeMove = (from: Deployed, to: Deployed) =>
+  `moves from ${from.deployer!.label} to ${to.deployer?.label ?? 'no unit'}. If the old one runs first,`;
+
+/** As `reportObject`, for a deployer, which takes its objects with it. */
+function reportUnit({ db, earlier, report }: ChangeContext, deletion: Deletion): boolean {
+  const { object, change, pruner, moved, dependents } = deletion;
+  const { resource } = object;
+  const parent = object.deployer!;
   const heirs = dependents.flatMap((each) => heirOf(earlier, change, each) ?? []);
   const successor =
     moved ??
     successorOf(change, object) ??
     change.after?.objects.find((other) => other.resource === heirs[0]?.deployer);
-  if (!successor || !cascades(resource, deployer!)) return successor !== undefined;
+  if (!successor || !cascades(resource, parent)) return successor !== undefined;
   const data = dependents.filter((each) => lossOf(earlier, each) ?? deploysChart(each.resource));
   const lost = data.length > 0 ? labelsOf(data) : deploysChart(resource) ? "its chart's objects" : labelsOf(dependents);
   if (lost === '') return true;
-  const cause = moved
-    ? `moves from ${deployer!.label} to ${moved.deployer?.label ?? 'no unit'}. If the old one runs first, ${toolOf(pruner)} deletes it`
-    : `gives way to ${successor.resource.label}, so ${toolOf(pruner)} deletes it`;
-  const isLate = !cascades(successor.resource, successor.deployer ?? deployer!);
-  const steps = `First ${orphaningOf(resource, deployer!)} and let that be applied; make this change in a later commit.`;
-  const isNew =
-    !change.pairs.some(({ before, after }) => after === successor && before) &&
-    change.pairs.some(({ after }) => after === successor);
-  const renaming = moved || isNew ? placeOfRenaming(object, successor) : undefined;
-  // An ApplicationSet names its Applications after folders, so its own lines stay as they are.
-  const changed = [renaming, ...heirs.map((heir) => heir.resource.location)].find(
-    (at) => at && db.get(changedFiles, '').includes(at.source.file),
-  );
-  report(
-    object,
-    renaming ? (changed ?? renaming) : placeOfRemoval(db, change, object),
-    `${resource.label} ${cause}, and with it ${lost}. ${isLate && (moved || isNew) ? `The protection ${TOO_LATE} ` : ''}${steps}`,
-    { severity: data.length > 0 || deploysChart(resource) ? 'warning' : 'info' },
-  );
+  const isRenamedOrMoved =
+    moved !== undefined || change.pairs.some(({ before, after }) => after === successor && !before);
+  const isLate = isRenamedOrMoved && !cascades(successor.resource, successor.deployer ?? parent);
+  const cause = moved ? describeMove(object, moved) : `gives way to ${successor.resource.label}, so`;
+  const advice = (isLate ? `The protection ${TOO_LATE} ` : '') + stepsFor(orphaningOf(resource, parent));
+  const message = `${resource.label} ${cause} ${toolOf(pruner)} deletes it, and with it ${lost}. ${advice}`;
+  const at = isRenamedOrMoved
+    ? changedPlace(db, placeOfRenaming(object, successor), heirs)
+    : placeOfRemoval(db, change, object);
+  report(object, at, message, { severity: data.length > 0 || deploysChart(resource) ? 'warning' : 'info' });
   return true;
+}
+
+/** An ApplicationSet names its Applications after folders, so its own lines stay as they are. */
+function changedPlace(db: Database, renaming: Span, heirs: readonly Deployed[]): Span {
+  const places = [renaming, ...heirs.map(({ resource }) => resource.location)];
+  return places.find(({ source }) => db.get(changedFiles, '').includes(source.file)) ?? renaming;
 }
 
 /** Two applications may have alike parts, so only a workload, or data under its old name, shows that one lives on. */
@@ -137,12 +132,8 @@ function noteRemoval({ db, earlier, report }: ChangeContext, group: readonly Del
   if (weight(objects[0]!) === 0) return;
   const { object, change, pruner } = group.find((each) => weight(each.object) > 0) ?? group[0]!;
   const advice = weight(objects[0]!) === 2 ? ' Back up any data first, or protect it in an earlier commit.' : '';
-  report(
-    object,
-    placeOfRemoval(db, change, object),
-    `${toolOf(pruner)} will delete ${labelsOf(objects, 8)}.${advice}`,
-    { severity: 'info' },
-  );
+  const message = `${toolOf(pruner)} will delete ${labelsOf(objects, 8)}.${advice}`;
+  report(object, placeOfRemoval(db, change, object), message, { severity: 'info' });
 }
 
 function livesIn(object: Resource, holder: Resource): boolean {
@@ -158,9 +149,7 @@ function livesIn(object: Resource, holder: Resource): boolean {
 const isApplicationPart = ({ resource }: Deployed) =>
   deploysFiles(resource) || isHelmRelease(resource) || podTemplateOf(resource) !== undefined;
 
-const labelsOf = (objects: readonly Deployed[], most = 3) =>
-  listed(
-    objects.map(({ resource }) => resource.label),
-    'and',
-    most,
-  );
+function labelsOf(objects: readonly Deployed[], max = 3): string {
+  const labels = objects.map(({ resource }) => resource.label);
+  return listed(labels, 'and', max);
+}

@@ -17,12 +17,7 @@ export const recreatedData = resourceRule({
     if (!refusal && earlier.forcing !== 'always') return;
     const cause = refusal ? `${refusal.field} cannot change, so force` : 'Force=true with Replace=true';
     const advice = 'Add an object with a new name, move the data, and remove the old one in a later commit.';
-    report(
-      refusal?.at ?? resource.location,
-      `${cause} has ${resource.label} deleted with ${earlier.loss.what}, and made anew. ${advice}`,
-      {
-        uncertain: earlier.loss.isPossible === true || refusal?.isOmission === true,
-      },
-    );
+    const message = `${cause} has ${resource.label} deleted with ${earlier.loss.what}, and made anew. ${advice}`;
+    report(refusal?.at ?? resource.location, message, { uncertain: earlier.loss.isPossible || refusal?.isOmission });
   },
 });

@@ -1,5 +1,5 @@
 import { placeOfRemoved } from '../../changes/changed-lines';
-import { changedDestinations } from '../../changes/pairs';
+import { editedObjects } from '../../changes/pairs';
 import { isHelmRelease } from '../../deploy/deployers';
 import type { Resource } from '../../kubernetes/resource';
 import type { Node } from '../../text/tree';
@@ -24,8 +24,8 @@ export const reinstalledRelease = changeRule({
     'namespace, because it becomes part of the default release name.',
   example: { files: {} },
   checkChange({ db, report }) {
-    for (const { before, after } of db.get(changedDestinations, '').flatMap(({ pairs }) => pairs)) {
-      if (!before?.isWhole || !after?.isWhole || !isHelmRelease(after.resource)) continue;
+    for (const { before, after } of editedObjects(db)) {
+      if (!isHelmRelease(after.resource)) continue;
       const [old, parts] = [partsOf(before.resource), partsOf(after.resource)];
       const index = parts.findIndex(({ value }, i) => value !== undefined && (old[i]!.value ?? value) !== value);
       if (index < 0) continue;
@@ -34,13 +34,10 @@ export const reinstalledRelease = changeRule({
         field === 'chart'
           ? 'Back up its data first, or set upgrade.chartNameChangeStrategy: InPlaceUpdate.'
           : `Set ${field}: ${was} to keep it, or back up its data first.`;
-      report(
-        after,
-        (oldPlace && oldPlace.name !== from?.name ? placeOfRemoved(db, oldPlace) : undefined) ??
-          from ??
-          after.resource.location,
-        `The ${title} of ${after.resource.label} changes from ${quote(was!)} to ${quote(value!)}, so Flux uninstalls the release, with the chart's own claims. ${advice}`,
-      );
+      const removal = oldPlace && oldPlace.name !== from?.name ? placeOfRemoved(db, oldPlace) : undefined;
+      const cause = `The ${title} of ${after.resource.label} changes from ${quote(was!)} to ${quote(value!)}`;
+      const message = `${cause}, so Flux uninstalls the release, with the chart's own claims. ${advice}`;
+      report(after, removal ?? from ?? after.resource.location, message);
     }
   },
 });
@@ -57,15 +54,11 @@ function partsOf({ root, name, namespace }: Resource): Part[] {
   const isNamedByChart =
     chart?.at('sourceRef', 'kind')?.text === 'HelmRepository' &&
     spec?.at('upgrade', 'chartNameChangeStrategy')?.text !== 'InPlaceUpdate';
+  const chartName = isNamedByChart ? chart.get('chart')?.string?.split('/').at(-1) : undefined;
   return [
     part('target namespace', 'targetNamespace', namespace),
     part('release name', 'releaseName', target ? target.string && name && `${target.string}-${name}` : name, target),
     part('storage namespace', 'storageNamespace', namespace),
-    {
-      title: 'chart',
-      field: 'chart',
-      value: isNamedByChart ? chart.get('chart')?.string?.split('/').at(-1) : undefined,
-      from: chart?.get('chart'),
-    },
+    { title: 'chart', field: 'chart', value: chartName, from: chart?.get('chart') },
   ];
 }

@@ -1,7 +1,7 @@
 import { deploysChart } from '../../changes/data';
 import { deletions, hasBrokenFile } from '../../changes/deletions';
 import { looseDestination, type Deployed } from '../../changes/deployed';
-import { changedDestinations, type ChangedDestination } from '../../changes/pairs';
+import { changedDestinations, type ChangedDestination, type Pair } from '../../changes/pairs';
 import { placeOfRemoval, placeOfRenaming } from '../../changes/places';
 import { toolOf } from '../../changes/policies';
 import { successorOf } from '../../changes/successors';
@@ -49,11 +49,11 @@ export const stillUsed = changeRule({
 const keyOf = ({ kind, name }: { kind?: string | undefined; name?: string | undefined }) => `${kind} ${name}`;
 
 /** Its own name, and those of the objects that a controller makes from it. */
-function namesLostBy({ before, after }: ChangedDestination['pairs'][number]): { key: string; object: Deployed }[] {
-  const [old, kept] = [before, after].map((side) =>
-    side ? [side.resource, ...outputsOf(side.resource)].map(keyOf) : [],
-  );
-  return old!.filter((key) => !kept!.includes(key)).map((key) => ({ key, object: before! }));
+function namesLostBy({ before, after }: Pair): { key: string; object: Deployed }[] {
+  if (!before) return [];
+  const namesOf = ({ resource }: Deployed) => [resource, ...outputsOf(resource)].map(keyOf);
+  const kept = after ? namesOf(after) : [];
+  return namesOf(before).flatMap((key) => (kept.includes(key) ? [] : { key, object: before }));
 }
 
 const referringFiles = defineIndex<string>('files that refer to a name', (db: Database, file) =>
@@ -83,31 +83,20 @@ function judge(
   const advice = creator
     ? `Make sure that ${creator.resource.label} makes it.`
     : 'Change the reference first, and remove the old object in a later commit.';
-  report(
-    referrer,
-    link.node,
-    `${referrer.resource.label} still uses ${link.kind} ${quote(link.name)}, ${cause}. ${fate} ${advice}`,
-    {
-      severity: creator ? 'info' : deletion ? 'error' : 'warning',
-      related: [
-        {
-          at: successor ? placeOfRenaming(object, successor) : placeOfRemoval(db, change, object),
-          message: 'The change',
-        },
-      ],
-    },
-  );
+  const message = `${referrer.resource.label} still uses ${link.kind} ${quote(link.name)}, ${cause}. ${fate} ${advice}`;
+  const at = successor ? placeOfRenaming(object, successor) : placeOfRemoval(db, change, object);
+  report(referrer, link.node, message, {
+    severity: creator ? 'info' : deletion ? 'error' : 'warning',
+    related: [{ at, message: 'The change' }],
+  });
 }
 
 /** A chart that is new or has other values, or a new object of a kind that Kubeproof knows nothing of. */
-function mayMake({ before, after }: ChangedDestination['pairs'][number], { namespace }: Link): boolean {
+function mayMake({ before, after }: Pair, { namespace }: Link): boolean {
   if (!after) return false;
   const { resource } = after;
   const target = resource.root.at('spec', 'targetNamespace') ?? resource.root.at('spec', 'destination', 'namespace');
   const isThere = target ? (namespace ?? target.text) === target.text : mayShareNamespace(resource, namespace);
-  return (
-    isThere &&
-    (deploysChart(resource) ||
-      (!before && isNamespacedKind(resource) === undefined && outputsOf(resource).length === 0))
-  );
+  const isNewAndUnknown = !before && isNamespacedKind(resource) === undefined && outputsOf(resource).length === 0;
+  return isThere && (deploysChart(resource) || isNewAndUnknown);
 }

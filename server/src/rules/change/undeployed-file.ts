@@ -35,19 +35,12 @@ export const undeployedFile = changeRule({
         .flatMap((deployer) => foldersOf(db, pathsIn(db, deployer.root)).filter((folder) => !isWithin(folder, file))),
     );
     for (const file of idle) {
-      if (
-        targets.some((folder) => isWithin(folder, file)) ||
-        contentsOf(db, file).some((content) => moved.has(content))
-      )
-        continue;
+      if (targets.some((folder) => isWithin(folder, file))) continue;
+      if (contentsOf(db, file).some((content) => moved.has(content))) continue;
       const at = db.get(writtenResources, file)[0]?.location ?? db.get(yamlDocuments, file)[0]?.root;
       const subject = isKustomizationFile(file) ? 'this new kustomization' : `the new file ${quote(baseName(file))}`;
-      if (at)
-        report(
-          undefined,
-          at,
-          `Nothing deploys ${subject}, so it reaches no cluster unless someone applies it. List it in a kustomization, or point a deployer at its folder.`,
-        );
+      const fault = `Nothing deploys ${subject}, so it reaches no cluster unless someone applies it.`;
+      if (at) report(undefined, at, `${fault} List it in a kustomization, or point a deployer at its folder.`);
     }
   },
 });
@@ -62,9 +55,8 @@ function isLeftOut(db: Database, file: string): boolean {
   if (!isUndeployed(db, file))
     return db.get(writtenResources, file).length > 0 && db.get(kustomizationIn, folderOf(file)) !== undefined;
   const known = foldersUpToRoot(db, file).find((folder) => db.read(earlierSide)!.db.get(folderEntries, folder));
-  return (
-    known !== undefined && deploysAnyBelow(db, known) && !`/${relativePath(rootOf(db, file), file)}`.includes('/.')
-  );
+  const isHidden = `/${relativePath(rootOf(db, file), file)}`.includes('/.');
+  return known !== undefined && deploysAnyBelow(db, known) && !isHidden;
 }
 
 /** As in an entry that is commented out. */
@@ -72,10 +64,8 @@ function isMentioned(db: Database, file: string): boolean {
   return foldersUpToRoot(db, file).some((folder) => {
     const kustomization = db.get(kustomizationIn, folder);
     if (kustomization === undefined || kustomization === file) return false;
-    const words =
-      textOf(db, kustomization)
-        ?.match(/#.*/g)
-        ?.flatMap((comment) => comment.split(/[\s#"']+/)) ?? [];
+    const comments = textOf(db, kustomization)?.match(/#.*/g) ?? [];
+    const words = comments.flatMap((comment) => comment.split(/[\s#"']+/));
     return words.some((word) => /\w/.test(word) && isWithin(`${folder}/${word.replace(/^\.\/|\/$/g, '')}`, file));
   });
 }

@@ -10,13 +10,9 @@ export function faultOfStep(from: string, to: string): { clause: string; advice:
     return { clause: `goes from 1.${old} to 1.${next}, which skips a minor release`, advice, isMild: false };
   }
   if (!(next < old)) return undefined;
-  const advice =
-    next === old - 1
-      ? `Keep 1.${old}, unless this takes back an upgrade that never ran; otherwise restore the etcd backup from before it.`
-      : `Keep 1.${old}, or build a new cluster and move the workloads.`;
-  return {
-    clause: `goes back from 1.${old} to 1.${next}, and Kubernetes supports no downgrade`,
-    advice,
-    isMild: next === old - 1,
-  };
+  const isMild = next === old - 1;
+  const advice = isMild
+    ? `Keep 1.${old}, unless this takes back an upgrade that never ran; otherwise restore the etcd backup from before it.`
+    : `Keep 1.${old}, or build a new cluster and move the workloads.`;
+  return { clause: `goes back from 1.${old} to 1.${next}, and Kubernetes supports no downgrade`, advice, isMild };
 }

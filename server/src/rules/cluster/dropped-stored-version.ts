@@ -23,9 +23,9 @@ export const droppedStoredVersion = resourceRule({
     const { existing, isAssumed } = storedObjectOf(context) ?? {};
     const live = liveScopeOf(scope);
     const versions = resource.root.at('spec', 'versions');
-    const names = existing ? versionNamesOf(resource) : [];
-    if (!existing || names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown))
-      return;
+    if (!existing) return;
+    const names = versionNamesOf(resource);
+    if (names.length === 0 || [...names, ...(versions?.items ?? [])].some(({ isUnknown }) => isUnknown)) return;
     const isStorage = (name: Node) => Number(name.parent?.get('storage')?.boolean === true);
     const kept = names.toSorted((a, b) => isStorage(b) - isStorage(a)).map(({ text }) => text);
     for (const stored of storedVersionsOf(existing).filter(({ text }) => !names.some((name) => name.text === text))) {

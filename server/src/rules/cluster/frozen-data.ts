@@ -45,12 +45,8 @@ function changedSecretValues(db: Database, secret: Resource, existing: Resource)
 
 function digestsOf(secret: Resource): [Node, string | undefined][] {
   return secretFields(secret).map(({ node, encoding }) => {
-    const bytes =
-      node.string === undefined
-        ? undefined
-        : encoding === 'base64'
-          ? decodeBase64(node.string)
-          : Buffer.from(node.string);
+    if (node.string === undefined) return [node, undefined];
+    const bytes = encoding === 'base64' ? decodeBase64(node.string) : Buffer.from(node.string);
     return [node, bytes && digestOf(bytes)];
   });
 }

@@ -1,27 +1,20 @@
-import {
-  isBuiltInObject,
-  isClusterWide,
-  type Link,
-  type Reference,
-  referencesOf,
-} from '../../kubernetes/references/references';
-import type { ReferenceRow } from '../../kubernetes/references/rows';
-import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
-import { FilesOverCluster, existingObjectOf, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import { existingObjectOf, FilesOverCluster, type ClusterScope } from '../../kubernetes/cluster/cluster-scope';
+import { isBuiltInObject, isClusterWide, referencesOf } from '../../kubernetes/references/references';
+import type { Link, Reference } from '../../kubernetes/references/references';
 import { labelOf, type Resource } from '../../kubernetes/resource';
-import { closest } from '../../util/similar';
+import { isToBeReplaced } from '../../kubernetes/tls/cert-manager';
 import { listed, quote } from '../../text/wording';
-import { nearMissOf } from '../shared/near-miss';
+import { closest } from '../../util/similar';
 import { lookAlikeOf } from '../reference/look-alikes';
 import { changeTo, type ResourceContext, resourceRule } from '../rule';
+import { nearMissOf } from '../shared/near-miss';
 import { pendingCreatorOf } from './pending-outputs';
 
 /** A cluster has few of each, so a message can name them. */
 const FEW_OF_A_KIND = /Class$|Issuer$/;
 
-const NAMESPACE: ReferenceRow = { from: '*', at: 'metadata', nameAt: 'namespace', to: 'Namespace' };
-
-type Need = Pick<Link, keyof Reference | 'node' | 'row'>;
+/** An object that a file needs: the target of a reference, or its own Namespace. */
+type Need = Reference & Pick<Link, 'node'> & { readonly row: Pick<Link['row'], 'effect' | 'ifAbsent'> };
 
 export const missingReference = resourceRule({
   id: 'cluster/missing-reference',
@@ -62,11 +55,10 @@ function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverClu
   const { effect, ifAbsent } = need.row;
   const absence = `Neither the cluster nor these files have ${labelOf(need)}`;
   const creator = pendingCreatorOf(need, context, scope);
-  if (creator)
-    return context.report(need.node, `${absence}. Unless it is made through ${creator.label}, ${effect}.`, {
-      severity: 'info',
-    });
-
+  if (creator) {
+    const condition = `Unless it is made through ${creator.label}`;
+    return context.report(need.node, `${absence}. ${condition}, ${effect}.`, { severity: 'info' });
+  }
   const others = ifAbsent === 'add-on' || FEW_OF_A_KIND.test(need.kind) ? namesBeside(need, scope.live) : [];
   const isUninstalled =
     ifAbsent === 'add-on' ? others.length === 0 : !scope.live.cluster.api.preferred(need.kind, need.group);
@@ -81,9 +73,7 @@ function reportAbsence(need: Need, context: ResourceContext, scope: FilesOverClu
 function namespaceOf({ namespace: name, kind = '', group, root }: Resource, { live }: FilesOverCluster): Need[] {
   if (name === undefined || live.cluster.api.preferred(kind, group)?.isNamespaced === false) return [];
   const effect = `the object is refused ("namespaces ${quote(name)} not found")`;
-  return [
-    { kind: 'Namespace', group: '', name, node: root.at('metadata', 'namespace')!, row: { ...NAMESPACE, effect } },
-  ];
+  return [{ kind: 'Namespace', group: '', name, node: root.at('metadata', 'namespace')!, row: { effect } }];
 }
 
 /** A claim that exists needs its class no more, and one finds a hand-made volume by a class name that no object need bear. */

@@ -7,6 +7,7 @@ import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { replaceValue } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import { listed, quote, show } from '../../text/wording';
+import { onlyChoice } from '../reference/links';
 import { resourceRule, unsafeFix, type ResourceContext } from '../rule';
 
 export const missingService = resourceRule({
@@ -26,72 +27,58 @@ uninstalled operator, or by a chart that names its Service after the release. Po
   kinds: TLS_CLIENT_KINDS,
   example: { files: {} },
   check(context) {
-    const { resource, scope, report } = context;
+    const { resource, scope } = context;
     const live = liveScopeOf(scope);
     if (!live) return;
     for (const service of calledServicesOf(resource)) {
       const match = scope.find(service);
       // In files, reference/service-port looks at the port.
       if (scope.isLive && match.resources[0]) checkPort(context, service, match.resources[0]);
-      if (match.is !== 'absent') continue;
-      const { name, namespace, node } = service;
-      const { effect, isHarmless } = effectOf(resource, service);
-      const where = scope.isLive ? 'The cluster has no' : 'Neither the cluster nor these files have a';
-      const meant = likelyMeant(scope, live, service);
-      const suggestion = meant ? ` Did you mean ${meant.label}?` : '';
-      report(
-        node,
-        `${where} Service ${quote(`${namespace}/${name}`)}, so ${effect} ("service ${quote(name)} not found").${suggestion}`,
-        {
-          uncertain: isHarmless || !scope.isLive,
-          related: meant && [{ at: meant.location, message: 'The Service that may be meant' }],
-          fix: meant && unsafeFix(`Call ${quote(meant.name!)}`, replaceValue(node, meant.name!)),
-        },
-      );
+      if (match.is === 'absent') reportAbsence(context, service, likelyMeant(scope, live, service));
     }
   },
 });
+
+function reportAbsence({ resource, scope, report }: ResourceContext, call: CalledService, meant?: Resource): void {
+  const { name, namespace, node } = call;
+  const { effect, isHarmless } = effectOf(resource, call);
+  const where = scope.isLive ? 'The cluster has no' : 'Neither the cluster nor these files have a';
+  const fault = `${where} Service ${quote(`${namespace}/${name}`)}, so ${effect} ("service ${quote(name)} not found").`;
+  report(node, meant ? `${fault} Did you mean ${meant.label}?` : fault, {
+    uncertain: isHarmless || !scope.isLive,
+    related: meant && [{ at: meant.location, message: 'The Service that may be meant' }],
+    fix: meant && unsafeFix(`Call ${quote(meant.name!)}`, replaceValue(node, meant.name!)),
+  });
+}
 
 function checkPort({ resource, report }: ResourceContext, call: CalledService, service: Resource): void {
   const written = call.port;
   const called = written?.number ?? call.row.defaultPort;
   const ports = service.root.select('spec.ports[].port');
-  if (
-    ports.length === 0 ||
-    ports.some(({ number }) => number === called) ||
-    service.root.at('spec', 'type')?.text === 'ExternalName'
-  )
-    return;
+  if (ports.length === 0 || service.root.at('spec', 'type')?.text === 'ExternalName') return;
+  if (ports.some(({ number }) => number === called)) return;
   const { effect, isHarmless } = effectOf(resource, call);
-  const only = ports.length === 1 ? ports[0]!.number : undefined;
-  report(
-    written ?? call.node,
-    `${service.label} has no port ${called}, only ${listed(ports.map(show))}, so ${effect} ("no service port ${called} found").`,
-    {
-      uncertain: isHarmless,
-      related: [{ at: ports[0]!, message: "The Service's ports" }],
-      fix: written && only !== undefined ? unsafeFix(`Call port ${only}`, replaceValue(written, only)) : undefined,
-    },
-  );
+  const only = onlyChoice(ports)?.number;
+  const fault = `${service.label} has no port ${called}, only ${listed(ports.map(show))}`;
+  report(written ?? call.node, `${fault}, so ${effect} ("no service port ${called} found").`, {
+    uncertain: isHarmless,
+    related: [{ at: ports[0]!, message: "The Service's ports" }],
+    fix: written && only !== undefined ? unsafeFix(`Call port ${only}`, replaceValue(written, only)) : undefined,
+  });
 }
 
 function effectOf(resource: Resource, { holder }: CalledService): { effect: string; isHarmless: boolean } {
-  if (resource.kind === 'APIService')
-    return {
-      effect: 'this API is unavailable, discovery is incomplete and namespaces cannot be deleted',
-      isHarmless: false,
-    };
-  if (resource.kind === 'CustomResourceDefinition') {
-    return {
-      effect: 'every request that needs a conversion fails',
-      isHarmless: versionNamesOf(resource).filter(isServed).length < 2,
-    };
+  if (resource.kind === 'APIService') {
+    const effect = 'this API is unavailable, discovery is incomplete and namespaces cannot be deleted';
+    return { effect, isHarmless: false };
   }
-  const isIgnored = holder.parent?.parent?.get('failurePolicy')?.string === 'Ignore';
-  return {
-    effect: isIgnored ? 'this webhook is skipped in silence' : 'every request that this webhook matches is refused',
-    isHarmless: isIgnored,
-  };
+  if (resource.kind === 'CustomResourceDefinition') {
+    const isHarmless = versionNamesOf(resource).filter(isServed).length < 2;
+    return { effect: 'every request that needs a conversion fails', isHarmless };
+  }
+  return holder.parent?.parent?.get('failurePolicy')?.string === 'Ignore'
+    ? { effect: 'this webhook is skipped in silence', isHarmless: true }
+    : { effect: 'every request that this webhook matches is refused', isHarmless: false };
 }
 
 /** A Service of the same namespace whose name differs by a release prefix or a typo. */
@@ -104,9 +91,7 @@ function likelyMeant(scope: Scope, live: ClusterScope, { name, namespace }: Call
   const prefixed = resources.filter(
     ({ name: other = '' }) => other.endsWith(`-${name}`) || (other.includes('-') && name.endsWith(`-${other}`)),
   );
-  const similar = closest(
-    name,
-    resources.flatMap((service) => service.name ?? []),
-  );
-  return prefixed.length === 1 ? prefixed[0] : resources.find((service) => service.name === similar);
+  const names = resources.flatMap((service) => service.name ?? []);
+  const similar = closest(name, names);
+  return onlyChoice(prefixed) ?? resources.find((service) => service.name === similar);
 }

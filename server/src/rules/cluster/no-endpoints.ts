@@ -4,7 +4,9 @@ import { TLS_CLIENT_KINDS } from '../../kubernetes/tls/tls-clients';
 import { selectorOf } from '../../kubernetes/workloads/pods';
 import { referencesOf } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
+import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
+import { groupBy } from '../../util/grouping';
 import { resourceRule } from '../rule';
 
 export const noEndpoints = resourceRule({
@@ -17,23 +19,19 @@ export const noEndpoints = resourceRule({
   example: { files: {} },
   check({ resource, scope, report }) {
     if (!(scope instanceof ClusterScope)) return;
-    const calls = calledServicesOf(resource);
-    for (const call of calls.filter(
-      (one) => one === calls.find(({ name, namespace }) => name === one.name && namespace === one.namespace),
-    )) {
+    const callsByService = groupBy(calledServicesOf(resource), ({ namespace, name }) => `${namespace}/${name}`);
+    for (const calls of callsByService.values()) {
+      const call = calls[0]!;
       const [service] = scope.find(call).resources;
       if (!service || service.root.at('spec', 'type')?.string === 'ExternalName') continue;
       if (!lacksEndpoints(scope, call)) continue;
       const secret = absentSecretBehind(scope, service);
       const cause =
         secret === undefined ? '' : ` Its pods cannot start without the Secret ${quote(secret)}, which does not exist.`;
-      report(
-        call.node,
-        `${service.label} has no ready endpoint at present, so calls to it fail ("no endpoints available for service").${cause}`,
-        {
-          related: [{ at: service.location, message: 'The Service' }],
-        },
-      );
+      const fault = `${service.label} has no ready endpoint at present, so calls to it fail`;
+      report(call.node, `${fault} ("no endpoints available for service").${cause}`, {
+        related: [{ at: service.location, message: 'The Service' }],
+      });
     }
   },
 });
@@ -42,9 +40,8 @@ function lacksEndpoints(scope: ClusterScope, { name, namespace }: CalledService)
   if (!scope.cluster.api.preferred('EndpointSlice')) return false;
   const slices = scope.labelled('EndpointSlice', 'discovery.k8s.io', namespace, [['kubernetes.io/service-name', name]]);
   const endpoints = slices.resources.flatMap(({ root }) => root.select('endpoints[]'));
-  return (
-    slices.is !== 'unknown' && endpoints.every((endpoint) => endpoint.at('conditions', 'ready')?.boolean === false)
-  );
+  const isUnready = (endpoint: Node) => endpoint.at('conditions', 'ready')?.boolean === false;
+  return slices.is !== 'unknown' && endpoints.every(isUnready);
 }
 
 function absentSecretBehind(scope: ClusterScope, service: Resource): string | undefined {

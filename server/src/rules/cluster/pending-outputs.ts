@@ -5,7 +5,7 @@ import { LooseScope } from '../../deploy/scopes/loose-scope';
 import type { Reference } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
-import { Node } from '../../text/tree';
+import type { Node } from '../../text/tree';
 import { operatorMaking } from '../reference/companions';
 import type { ResourceContext } from '../rule';
 
@@ -18,9 +18,8 @@ export function fileScopesOf({ db, resource }: ResourceContext, { files }: Files
 }
 
 export function installerIn(scopes: readonly Scope[], asker: Resource): Resource | undefined {
-  return scopes.flatMap((scope) =>
-    INSTALLERS.flatMap((kind) => scope.ofKind(kind, (other) => other !== asker).resources),
-  )[0];
+  const isOther = (other: Resource) => other !== asker;
+  return scopes.flatMap((scope) => INSTALLERS.flatMap((kind) => scope.ofKind(kind, isOther).resources))[0];
 }
 
 export function pendingCreatorOf(

@@ -17,13 +17,8 @@ export const unselectedWorkload = resourceRule({
   check({ resource, scope, report }) {
     const { name, namespace, root } = resource;
     const selector = selectorOf(resource);
-    if (
-      !(scope instanceof FilesOverCluster) ||
-      name === undefined ||
-      !selector ||
-      scope.podsWith(selector, namespace).is !== 'absent'
-    )
-      return;
+    if (!(scope instanceof FilesOverCluster) || name === undefined || !selector) return;
+    if (scope.podsWith(selector, namespace).is !== 'absent') return;
     const namesakes = CONTROLLERS.map((kind) => ({ kind, group: 'apps', name, namespace }));
     if (namesakes.some((namesake) => scope.files.find(namesake).resources.length > 0)) return;
     const [workload] = namesakes.flatMap((namesake) => scope.live.find(namesake).resources);
@@ -35,13 +30,10 @@ export const unselectedWorkload = resourceRule({
     const difference = actual
       ? `${quote(actual.name)} is ${show(actual)}, not ${show(unmet)}`
       : `there is no label ${quote(unmet.name!)}`;
-    report(
-      unmet,
-      `On the pods of the live ${workload.label}, ${difference}, so the Service selects no pods and gets no endpoints.`,
-      {
-        related: [{ at: labels ?? workload.location, message: "The pods' labels" }],
-        fix: actual && unsafeFix(`Change to ${show(actual)}`, replaceValue(unmet, actual.text)),
-      },
-    );
+    const cause = `On the pods of the live ${workload.label}, ${difference}`;
+    report(unmet, `${cause}, so the Service selects no pods and gets no endpoints.`, {
+      related: [{ at: labels ?? workload.location, message: "The pods' labels" }],
+      fix: actual && unsafeFix(`Change to ${show(actual)}`, replaceValue(unmet, actual.text)),
+    });
   },
 });

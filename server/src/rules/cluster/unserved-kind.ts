@@ -4,6 +4,7 @@ import { isServed, versionNamesOf } from '../../kubernetes/cluster/crd-versions'
 import type { ServedApi } from '../../kubernetes/cluster/served-api';
 import type { Resource } from '../../kubernetes/resource';
 import { definitionKey } from '../../kubernetes/scope/keys';
+import type { Scope } from '../../kubernetes/scope/scope';
 import { builtInKind, builtInKinds, builtInKindsNamed } from '../../schema/pack';
 import { listed, quote, show } from '../../text/wording';
 import { changeTo, type ResourceContext, resourceRule } from '../rule';
@@ -24,21 +25,10 @@ A CRD among the files counts as installed.`,
     const { apiVersion, kind, group = '', root } = resource;
     if (!(scope instanceof FilesOverCluster) || !apiVersion || !kind) return;
     const { api } = scope.live.cluster;
-    if (
-      api.exactly(apiVersion, kind) ||
-      api.brokenVersions.includes(apiVersion) ||
-      isReportedOffline(context, apiVersion, kind)
-    )
-      return;
+    if (api.exactly(apiVersion, kind) || api.brokenVersions.includes(apiVersion)) return;
+    if (isReportedOffline(context, apiVersion, kind)) return;
     const scopes = fileScopesOf(context, scope);
-    const version = versionOf(apiVersion);
-    const isDefined = scopes.some(
-      (files) => files.nearest(definitionKey(group), (crd) => defines(crd, version, kind)).resources.length > 0,
-    );
-    const isAggregated = scopes.some(
-      (files) => files.ofKind('APIService', ({ name }) => name === `${version}.${group}`).resources.length > 0,
-    );
-    if (isDefined || isAggregated) return;
+    if (scopes.some((files) => addsKind(files, group, versionOf(apiVersion), kind))) return;
 
     const [kindNode, versionNode] = [root.get('kind')!, root.get('apiVersion')!];
     const siblings = api.kinds.filter((served) => served.apiVersion === apiVersion).map((served) => served.kind);
@@ -69,6 +59,14 @@ function isReportedOffline(context: ResourceContext, apiVersion: string, kind: s
     .filter((known) => known.apiVersion === apiVersion)
     .map((known) => known.kind);
   return builtInKindsNamed(kind).length > 0 || kindMeant(kind, siblings) !== undefined;
+}
+
+/** By a CRD or an APIService. */
+function addsKind(files: Scope, group: string, version: string, kind: string): boolean {
+  return (
+    files.nearest(definitionKey(group), (crd) => defines(crd, version, kind)).is === 'found' ||
+    files.ofKind('APIService', ({ name }) => name === `${version}.${group}`).is === 'found'
+  );
 }
 
 function defines(crd: Resource, version: string, kind: string): boolean {

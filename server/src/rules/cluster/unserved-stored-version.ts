@@ -1,4 +1,4 @@
-import { liveScopeOf } from '../../kubernetes/cluster/cluster-scope';
+import { ClusterScope } from '../../kubernetes/cluster/cluster-scope';
 import { isServed, storedVersionsOf, versionNamesOf } from '../../kubernetes/cluster/crd-versions';
 import { show } from '../../text/wording';
 import { resourceRule } from '../rule';
@@ -14,16 +14,15 @@ in the current version, and take the old one out of \`status.storedVersions\`.`,
   kinds: ['CustomResourceDefinition'],
   example: { files: {} },
   check({ resource, scope, report }) {
-    if (!scope.isLive) return;
+    if (!(scope instanceof ClusterScope)) return;
     const served = versionNamesOf(resource)
       .filter(isServed)
       .map(({ text }) => text);
     if (served.length === 0) return;
     for (const stored of storedVersionsOf(resource).filter(({ text }) => !served.includes(text))) {
-      report(
-        stored,
-        `Objects may still be stored as ${show(stored)}, which is no longer served. An upgrade that drops that version will be refused. ${migrationSteps(liveScopeOf(scope)!.cluster, resource, served)}`,
-      );
+      const fault = `Objects may still be stored as ${show(stored)}, which is no longer served.`;
+      const steps = migrationSteps(scope.cluster, resource, served);
+      report(stored, `${fault} An upgrade that drops that version will be refused. ${steps}`);
     }
   },
 });
