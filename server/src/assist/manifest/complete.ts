@@ -9,7 +9,7 @@ import { renderString } from '../../text/edit/render';
 import type { Completion, Cursor } from '../assistant';
 import { isSetByServer, usualWordsAt } from './conventions';
 import { ownerOf, siteOf } from './cursor';
-import { documentationOf, typeOf } from './descriptions';
+import { describeField } from './descriptions';
 import { draftAt, MARKER, type Draft } from './draft';
 import { headerValues } from './kinds';
 import { namesInScope } from './names';
@@ -74,16 +74,8 @@ function fieldsOf(site: Site): Offer[] {
     ([name]) => !node.field(name) && !isSetByServer(site, name),
   );
   return absent.map(([name, schema]) => {
-    const isRequired = owner.required?.includes(name) === true;
-    const detail = typeOf(schema) + (isRequired ? ', required' : '');
-    return {
-      value: name,
-      schema,
-      kind: 'field',
-      detail,
-      markdown: documentationOf(schema, owner, name),
-      rank: isRequired ? 0 : 1,
-    };
+    const rank = owner.required?.includes(name) ? 0 : 1;
+    return { value: name, schema, kind: 'field', rank, ...describeField(owner, name, schema) };
   });
 }
 

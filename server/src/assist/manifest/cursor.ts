@@ -4,10 +4,12 @@ import { releaseOfFile } from '../../kubernetes/cluster/own-schemas';
 import type { Resource } from '../../kubernetes/resource';
 import { schemaOf } from '../../deploy/schemas/resource-schema';
 import { sitesOf, type Site } from '../../schema/walk';
-import { fileRange, type Span } from '../../text/source';
+import { fileRange, type FileRange, type Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { documentCovering, type YamlDocument } from '../../text/yaml/document';
 import type { Cursor } from '../assistant';
+
+export const cursorAt = (db: Cursor['db'], { file, start }: FileRange): Cursor => ({ db, file, offset: start });
 
 export function documentAt({ db, file, offset }: Cursor): YamlDocument | undefined {
   return documentCovering(kubernetesDocuments(db, file), offset);

@@ -9,8 +9,13 @@ const builtInDescriptions = onFirstUse(
 
 const TYPE_WORDS: Partial<Record<Schema['type'], string>> = { 'int-or-string': 'integer or string', any: 'any value' };
 
+export function describeField(owner: Schema, name: string, schema: Schema): { detail: string; markdown: string } {
+  const detail = typeOf(schema) + (owner.required?.includes(name) ? ', required' : '');
+  return { detail, markdown: documentationOf(schema, owner, name) };
+}
+
 /** Such as `list of Container`. */
-export function typeOf(schema: Schema): string {
+function typeOf(schema: Schema): string {
   if (schema.items) return `list of ${typeOf(schema.items)}`;
   if (schema.values && !schema.fields) return `map of ${typeOf(schema.values)}`;
   const own = schema.name?.split('.').at(-1) ?? TYPE_WORDS[schema.type] ?? schema.type;

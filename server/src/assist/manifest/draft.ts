@@ -26,7 +26,7 @@ export interface Draft {
 const WORD_CHARACTER = /[^\s"'{}[\],:#]/;
 const BEFORE_KEY = /(^\s*(-\s+)*|[{[,]\s*)$/;
 const BEFORE_VALUE = /(:\s+|":)$/;
-const LONGEST_LINE = 2000;
+const MAX_LINE_LENGTH = 2000;
 
 /** `rewrite` must keep every offset. */
 export function draftAt({ db, file, offset }: Cursor, rewrite = (text: string) => text): Draft | undefined {
@@ -36,7 +36,7 @@ export function draftAt({ db, file, offset }: Cursor, rewrite = (text: string) =
   const text = rewrite(original.text);
   let [start, end] = [offset - original.offset, offset - original.offset];
   const [from, to] = [lineStart(text, start), lineEnd(text, start)];
-  if (to - from > LONGEST_LINE) return undefined;
+  if (to - from > MAX_LINE_LENGTH) return undefined;
   // A colon is part of a word, as in `system:auth-delegator`, unless it ends a key.
   const isInWord = (at: number) =>
     WORD_CHARACTER.test(text[at]!) ||
@@ -52,13 +52,11 @@ export function draftAt({ db, file, offset }: Cursor, rewrite = (text: string) =
   const needsColon = isKey && !/^\s*:/.test(after);
   const typed = `${text.slice(0, from)}${before}${before.endsWith(':') ? ' ' : ''}${MARKER}${needsColon ? ': null' : ''}`;
   const closed = typed + closersOf(before);
+  const [rest, below] = [after + text.slice(to), text.slice(to)];
+  // As it stands; without the rest of its line; with a comma before that; without anything that follows.
+  const attempts = new Set([typed + rest, closed + below, `${typed},${rest}`, closed]);
   let found: Pick<Draft, 'document' | 'node'> | undefined;
-  for (const attempt of new Set([
-    typed + after + text.slice(to),
-    closed + text.slice(to),
-    `${typed},${after}${text.slice(to)}`,
-    closed,
-  ])) {
+  for (const attempt of attempts) {
     const document = parseDocument(new Source(file, attempt, original.dialect, original.offset));
     const node = document.root && markedIn(document.root, isKey);
     if (node && (!found || (isSound(document) && document.root?.field('kind')))) found = { document, node };

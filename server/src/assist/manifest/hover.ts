@@ -5,7 +5,7 @@ import { nodeAt } from '../../text/tree';
 import { escapeMarkdown } from '../../text/wording';
 import type { Cursor, Hover } from '../assistant';
 import { covers, documentAt, ownerOf, siteOf } from './cursor';
-import { documentationOf, typeOf } from './descriptions';
+import { describeField, documentationOf } from './descriptions';
 
 /** On a field's key, or on the value of `kind`. It shows no value of the user's, so no secret either. */
 export function hover(cursor: Cursor): Hover | undefined {
@@ -16,21 +16,12 @@ export function hover(cursor: Cursor): Hover | undefined {
   const owner = site?.parent;
   if (!node?.name || !resource || !site || !owner) return undefined;
   if (node.name === 'kind' && !owner.parent && covers(node, cursor)) {
-    return described(
-      node,
-      `**${escapeMarkdown(node.text)}**`,
-      `(${resource.apiVersion})`,
-      documentationOf(owner.schema),
-    );
+    const title = `**${escapeMarkdown(node.text)}**`;
+    return described(node, title, `(${resource.apiVersion})`, documentationOf(owner.schema));
   }
   if (!covers(node.key, cursor) || !fieldSchema(owner.schema, node.name)) return undefined;
-  const type = typeOf(site.schema) + (owner.schema.required?.includes(node.name) ? ', required' : '');
-  return described(
-    node.key,
-    `**${escapeMarkdown(node.name)}**:`,
-    type,
-    documentationOf(site.schema, owner.schema, node.name),
-  );
+  const { detail, markdown } = describeField(owner.schema, node.name, site.schema);
+  return described(node.key, `**${escapeMarkdown(node.name)}**:`, detail, markdown);
 }
 
 function described(at: Span, title: string, detail: string, documentation: string): Hover {

@@ -30,8 +30,8 @@ export function headerValues(cursor: Cursor, resource: Resource, field: keyof Se
   const other = field === 'kind' ? 'apiVersion' : 'kind';
   const served = servedKinds(cursor);
   const fitting = served.filter((entry) => entry[other] === resource[other]);
-  const offered = fitting.length > 0 ? fitting : served;
-  return offered.map((entry) => ({
+  const kinds = fitting.length > 0 ? fitting : served;
+  return kinds.map((entry) => ({
     value: entry[field],
     kind: 'value',
     detail: field === 'kind' ? entry.apiVersion : undefined,
@@ -46,11 +46,13 @@ function servedKinds({ db, file }: Cursor): ServedKind[] {
   const installed = cluster?.api.kinds ?? [
     ...builtInKinds().filter(({ servedIn }) => servedIn.includes(version)),
     ...pulledOutlines(db, file).flatMap(kindsDefinedBy),
-    ...catalogKinds().flatMap((entry) =>
-      versionsServed(entry, pinOf(db, entry.project, file)?.releases ?? newestOf(allReleasesOf(entry.project))).map(
-        (name) => ({ apiVersion: `${entry.group}/${name}`, kind: entry.kind }),
-      ),
-    ),
+    ...catalogKinds().flatMap((entry) => {
+      const releases = pinOf(db, entry.project, file)?.releases ?? newestOf(allReleasesOf(entry.project));
+      return versionsServed(entry, releases).map((name) => ({
+        apiVersion: `${entry.group}/${name}`,
+        kind: entry.kind,
+      }));
+    }),
   ];
   return [...installed, ...[...db.lookUp(definitions, ''), ...inFolders].flatMap(kindsDefinedBy)];
 }

@@ -3,7 +3,7 @@ import { resourcesOf } from '../../kubernetes/resource';
 import type { Placement } from '../../kubernetes/scope/scope';
 import { fileRange, type FileRange } from '../../text/source';
 import { distinct, type Cursor } from '../assistant';
-import { covers, documentAt } from './cursor';
+import { covers, cursorAt, documentAt } from './cursor';
 import { edgesOf, placementsUsing, possibleReferrers } from './edges';
 
 export function definition(cursor: Cursor): FileRange[] {
@@ -14,7 +14,7 @@ export function definition(cursor: Cursor): FileRange[] {
 /** Of what is defined at the cursor, or of what the reference at the cursor leads to. */
 export function references(cursor: Cursor): FileRange[] {
   const { db } = cursor;
-  const definitions = [cursor, ...definition(cursor).map(({ file, start }) => ({ db, file, offset: start }))];
+  const definitions = [cursor, ...definition(cursor).map((place) => cursorAt(db, place))];
   return distinct(
     definitions.flatMap((place) => {
       const referrers = new Set(placementsAt(place).flatMap((own) => [own, ...possibleReferrers(db, own.resource)]));
@@ -33,8 +33,7 @@ export interface Places {
 
 /** A reference in a base may lead to another object in each overlay, and each of those has references of its own. */
 export function everyPlace(cursor: Cursor): Places {
-  const { db } = cursor;
-  const at = ({ file, start }: FileRange) => ({ db, file, offset: start });
+  const at = (place: FileRange) => cursorAt(cursor.db, place);
   const document = documentAt(cursor);
   const names = (document ? resourcesOf(document) : []).flatMap(({ root }) => root.at('metadata', 'name') ?? []);
   let definitions = distinct([

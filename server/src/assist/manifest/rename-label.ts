@@ -2,12 +2,14 @@
 import { labelValue } from '../../kubernetes/api/names';
 import { SERVICES, WORKLOADS } from '../../kubernetes/references/selectors';
 import { mayShareNamespace } from '../../kubernetes/scope/scope';
+import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
 import { baseName } from '../../project/paths';
 import { kubectlDialect } from '../../text/dialects';
 import { overlaps } from '../../text/edit/file-edits';
 import { renderString } from '../../text/edit/render';
 import { fileRange, type FileRange } from '../../text/source';
+import type { Field } from '../../text/tree';
 import { listed } from '../../text/wording';
 import { distinct, type Cursor, type Renaming } from '../assistant';
 import { covers } from './cursor';
@@ -40,16 +42,7 @@ export function renameLabel({ db, file, offset }: Cursor, { definitions, uses }:
   if (!own) return undefined;
 
   const scopes = new Set(carriers.map(({ scope }) => scope.name));
-  const unreached = placementsSelecting(db, [label.name, label.text])
-    .filter((placement) => scopes.has(placement.scopeIn(db).name))
-    .flatMap((placement) => {
-      const followed = edgesOf(db, placement).filter(({ to }) => to.length > 0);
-      return termsIn(placement.resource.root)
-        .filter(({ key, value }) => key === label.name && value.text === label.text)
-        .map(({ value }) => fileRange(value))
-        .filter((term) => !followed.some(({ from }) => overlaps(fileRange(from), term)));
-    });
-  const others = listed([...new Set(unreached.map((term) => baseName(term.file)))], 'and', 4);
+  const others = listed([...new Set(unfollowedTerms(db, label, scopes).map((term) => baseName(term.file)))], 'and', 4);
   const holderOf = (text: string) =>
     carriers.flatMap(({ resource, keyOf, scope }) => {
       const match = scope.nearest(keyOf(label.name, text), (other) => mayShareNamespace(other, resource.namespace));
@@ -74,4 +67,17 @@ export function renameLabel({ db, file, offset }: Cursor, { definitions, uses }:
         : places.map((place) => ({ ...place, text }));
     },
   };
+}
+
+/** The places in these scopes that ask for a label, but of which we cannot tell what they select. */
+function unfollowedTerms(db: Database, label: Field, scopes: ReadonlySet<string | undefined>): FileRange[] {
+  return placementsSelecting(db, [label.name, label.text])
+    .filter((placement) => scopes.has(placement.scopeIn(db).name))
+    .flatMap((placement) => {
+      const followed = edgesOf(db, placement).filter(({ to }) => to.length > 0);
+      return termsIn(placement.resource.root)
+        .filter(({ key, value }) => key === label.name && value.text === label.text)
+        .map(({ value }) => fileRange(value))
+        .filter((term) => !followed.some(({ from }) => overlaps(fileRange(from), term)));
+    });
 }

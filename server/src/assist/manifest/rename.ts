@@ -14,7 +14,7 @@ import { fileRange, type FileRange } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { parseEmbedded } from '../../text/yaml/embedded';
 import { distinct, type Cursor, type Renaming } from '../assistant';
-import { covers } from './cursor';
+import { covers, cursorAt } from './cursor';
 import { everyPlace, placementsAt, type Places } from './navigation';
 import { renameLabel } from './rename-label';
 
@@ -64,8 +64,8 @@ function renameName({ db, file, offset }: Cursor, { definitions, uses }: Places)
   };
 }
 
-function objectsNamedAt(db: Database, { file, start }: FileRange): Resource[] {
-  const cursor = { db, file, offset: start };
+function objectsNamedAt(db: Database, place: FileRange): Resource[] {
+  const cursor = cursorAt(db, place);
   return placementsAt(cursor)
     .map(({ resource }) => resource)
     .filter(({ location }) => covers(location, cursor));
