@@ -7,8 +7,17 @@ import { literalDialect } from '../text/dialects';
 import { Source } from '../text/source';
 import { Node } from '../text/tree';
 
-/** Symbolic links may lead round in a circle. */
-const MAX_DEPTH = 12;
+/** Symbolic links may lead round in a circle, and several in one folder multiply the paths at each round. */
+const MAX_NESTED_LINKS = 2;
+const MAX_DEPTH = 20;
+
+export interface Entry {
+  readonly path: string;
+  readonly isFolder: boolean;
+}
+
+/** `depth` is 0 for a folder right below the top. */
+type Enters = (folder: string, depth: number) => boolean;
 
 /** The root of the workspace that holds a folder, or is that folder. */
 export const rootAround = (db: Database, folder: string): string => rootOf(db, `${folder}/_`);
@@ -24,14 +33,23 @@ export function folderNamesIn(db: Database, folder: string): string[] {
   return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => (isFolder ? name : []));
 }
 
-/** The files in a folder, and in the folders below it that `enters` accepts. Ignored files count too. */
-export function filesBelow(db: Database, top: string, enters: (name: string, depth: number) => boolean): string[] {
-  const filesIn = (folder: string, depth: number): string[] =>
-    (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
-      if (!isFolder) return joinPath(folder, name);
-      return depth < MAX_DEPTH && enters(name, depth) ? filesIn(joinPath(folder, name), depth + 1) : [];
-    });
-  return filesIn(top, 0);
+/** What lies in a folder, and in the folders below it that `enters` accepts. Ignored files count too. */
+export function entriesBelow(db: Database, top: string, enters: Enters): Entry[] {
+  const entries: Entry[] = [];
+  const add = (folder: string, depth: number, links: number) => {
+    for (const { name, isFolder, isLink } of db.get(folderEntries, folder) ?? []) {
+      const [path, nested] = [joinPath(folder, name), isLink ? links + 1 : links];
+      entries.push({ path, isFolder });
+      if (isFolder && depth < MAX_DEPTH && nested <= MAX_NESTED_LINKS && enters(path, depth))
+        add(path, depth + 1, nested);
+    }
+  };
+  add(top, 0, 0);
+  return entries;
+}
+
+export function filesBelow(db: Database, top: string, enters: Enters): string[] {
+  return entriesBelow(db, top, enters).flatMap(({ path, isFolder }) => (isFolder ? [] : path));
 }
 
 /** The first document of a file that holds anything. */

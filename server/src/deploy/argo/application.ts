@@ -20,7 +20,7 @@ import { isChart } from '../helm/chart/folders';
 import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
 import { splitImage } from '../kustomize/images';
 import { kustomizationIn, planOf, type Plan } from '../kustomize/kustomization';
-import { entriesBelow } from '../sources/files';
+import { committedBelow } from '../sources/files';
 import { argoPath, contentAt, topOf } from '../sources/locate';
 import { itemsAt, textAt, withMerged } from '../trees';
 import { globMatcher } from './globs';
@@ -103,7 +103,7 @@ function contentOfDirectory(db: Database, source: Node, folder: string): Content
   const [include, exclude] = [textAt(options, 'include'), textAt(options, 'exclude')];
   const isIncluded = include ? globMatcher(include, true) : () => true;
   const isExcluded = globMatcher(exclude, true);
-  const files = entriesBelow(db, folder, () => options?.get('recurse')?.boolean === true)
+  const files = committedBelow(db, folder, () => options?.get('recurse')?.boolean === true)
     .filter(({ path, isFolder }) => !isFolder && /\.(ya?ml|json|jsonnet)$/.test(path))
     .map(({ path }) => path)
     .filter((path) => isIncluded(relativePath(folder, path)) && !isExcluded(relativePath(folder, path)));

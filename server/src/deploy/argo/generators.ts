@@ -5,7 +5,7 @@ import { baseName, folderOf, joinPath, relativePath } from '../../project/paths'
 import type { Node } from '../../text/tree';
 import type { Unknown } from '../content';
 import { firstRootIn } from '../folders';
-import { entriesBelow } from '../sources/files';
+import { committedBelow } from '../sources/files';
 import { argoPath, topOf } from '../sources/locate';
 import { itemsAt, textAt } from '../trees';
 import { globMatcher } from './globs';
@@ -130,7 +130,7 @@ function pathsFoundBy(db: Database, generator: Node, wantsFolders: boolean) {
   const [inclusions, exclusions] = [including.map(matcherOf), excluding.map(matcherOf)];
   const starts = places.map(({ path, at }) => (path === at.text ? folderOf(joinPath(top, path)) : joinPath(top, path)));
   const paths = [...new Set(starts)]
-    .flatMap((start) => entriesBelow(db, start, () => true))
+    .flatMap((start) => committedBelow(db, start, () => true))
     .filter(({ path, isFolder }) => isFolder === wantsFolders && !(isFolder && path.includes('/.', top.length)))
     .map(({ path }) => relativePath(top, path))
     .filter((path) => inclusions.some((matches) => matches(path)) && !exclusions.some((matches) => matches(path)));

@@ -8,7 +8,7 @@ import type { Node } from '../../text/tree';
 import { unknownContent, withParts, type Content } from '../content';
 import { changesAnything, withChanges, type Changes } from '../kustomize/edits';
 import { kustomizationIn, locate, planOf, type Plan } from '../kustomize/kustomization';
-import { entriesBelow, isLeftOutByFlux } from '../sources/files';
+import { committedBelow, isLeftOutByFlux } from '../sources/files';
 import { originInGenerator, sourcesNamedBy } from '../sources/flux-sources';
 import { contentAt, fluxPath } from '../sources/locate';
 import { changeAt, itemsAt, textAt, withFields } from '../trees';
@@ -78,7 +78,7 @@ export function withCommonMetadata(root: Node, { root: deployer }: Resource): No
 /** What Flux lists for a folder without a kustomization: every YAML file below it, and as a whole each subfolder that has one. */
 function generatedResources(db: Database, folder: string, isKept: (file: string) => boolean): string[] {
   const isWhole = (path: string) => db.get(kustomizationIn, path) !== undefined;
-  return entriesBelow(db, folder, (path) => !isWhole(path))
+  return committedBelow(db, folder, (path) => !isWhole(path))
     .filter(({ path, isFolder }) => (isFolder ? isWhole(path) : /\.ya?ml$/.test(path)))
     .filter(({ path, isFolder }) => isKept(isFolder ? db.get(kustomizationIn, path)! : path))
     .map(({ path }) => relativePath(folder, path));

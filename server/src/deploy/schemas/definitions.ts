@@ -7,6 +7,7 @@ import { found, NO_MATCH, type Match, type Scope } from '../../kubernetes/scope/
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { textOf } from '../../project/files';
+import { baseName } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { Node } from '../../text/tree';
@@ -89,6 +90,6 @@ export const crdsByGroup = defineQuery('CRDs below a folder, by group', (db, top
 );
 
 export function dataFilesBelow(db: Database, folder: string): string[] {
-  const enters = (name: string, depth: number) => depth < MAX_FOLDER_DEPTH && !name.startsWith('.');
+  const enters = (path: string, depth: number) => depth < MAX_FOLDER_DEPTH && !baseName(path).startsWith('.');
   return filesBelow(db, folder, enters).filter((path) => kindByName(path) === 'data');
 }

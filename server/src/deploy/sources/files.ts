@@ -1,12 +1,11 @@
 // The files that a controller gets from a folder of this repository.
 import ignore, { type Ignore } from 'ignore';
 import type { Database } from '../../project/database';
-import { entryIn, folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { entryIn, foldersUpToRoot, textOf } from '../../project/files';
 import { baseName, isWithin, joinPath, relativePath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
+import { entriesBelow, type Entry } from '../folders';
 
-/** Symbolic links may lead round in a circle. */
-const MAX_FOLDER_DEPTH = 20;
 const WRITES_FILE = />|\b(cp|mv|tee|curl|wget)\b/;
 const NEVER_COMMITTED = ['.git', 'node_modules'];
 /** Of what Flux leaves out of every artifact, the names that may be or hold YAML. */
@@ -56,19 +55,11 @@ export function isLeftOutByFlux(db: Database, top: string, path: string, pattern
   return fluxCovers(db, patterns, relativePath(top, path)) ?? isCoveredBy(db, '.sourceignore', path);
 }
 
-export interface Entry {
-  readonly path: string;
-  readonly isFolder: boolean;
-}
-
-/** The files and folders below a folder that git does not ignore, with what lies in the folders that `enters` accepts. */
-export function entriesBelow(db: Database, folder: string, enters: (folder: string) => boolean, depth = 0): Entry[] {
-  return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => {
-    const path = joinPath(folder, name);
-    if (NEVER_COMMITTED.includes(name) || isCoveredBy(db, '.gitignore', path, isFolder)) return [];
-    const below = isFolder && depth < MAX_FOLDER_DEPTH && enters(path) ? entriesBelow(db, path, enters, depth + 1) : [];
-    return [{ path, isFolder }, ...below];
-  });
+/** As `entriesBelow`, without what git ignores. */
+export function committedBelow(db: Database, top: string, enters: (folder: string) => boolean): Entry[] {
+  const isCommitted = ({ path, isFolder }: Entry) =>
+    !NEVER_COMMITTED.includes(baseName(path)) && !isCoveredBy(db, '.gitignore', path, isFolder);
+  return entriesBelow(db, top, (path) => isCommitted({ path, isFolder: true }) && enters(path)).filter(isCommitted);
 }
 
 /** Whether git ignores a path, a Makefile writes it, or it lies in a submodule. */

@@ -16,7 +16,7 @@ import { rootAround } from '../folders';
 import { contentOfHelmRelease } from '../helm/release/objects';
 import { isComponent, isKustomizationFile, kustomizationIn, planOf } from '../kustomize/kustomization';
 import { isListed } from '../kustomize/usage';
-import { entriesBelow } from '../sources/files';
+import { committedBelow } from '../sources/files';
 import { foldersOf, pathsIn } from '../sources/locate';
 
 /** The fields of a `spec` that decide what is deployed, and where to. */
@@ -52,12 +52,12 @@ export function contentOfEntry(db: Database, entry: string): Content {
   if (isKustomizationFile(entry)) return withParts({ home: entry });
   const objectsIn = (path: string) =>
     kindByName(path) === 'data' && !isListed(db, path) ? db.get(writtenResources, path) : [];
-  const own = entriesBelow(db, entry, () => false).flatMap(({ path, isFolder }) => (isFolder ? [] : objectsIn(path)));
+  const own = committedBelow(db, entry, () => false).flatMap(({ path, isFolder }) => (isFolder ? [] : objectsIn(path)));
   const deployers = own.filter(isFluxKustomization);
   const targets = deployers.flatMap(({ root }) => foldersOf(db, pathsIn(db, root)));
   const goesDown =
     deployers.length > 0 && entry !== rootAround(db, entry) && !targets.some((target) => isWithin(entry, target));
-  const entries = entriesBelow(db, entry, (folder) => goesDown && !db.get(kustomizationIn, folder));
+  const entries = committedBelow(db, entry, (folder) => goesDown && !db.get(kustomizationIn, folder));
   const parts = entries.flatMap(({ path, isFolder }) => {
     if (!isFolder) return objectsIn(path).length > 0 ? { home: path } : [];
     const home = goesDown ? db.get(kustomizationIn, path) : undefined;

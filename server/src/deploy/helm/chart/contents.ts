@@ -17,6 +17,7 @@ import { chartStore, fromHost, isChartText, isSchemaAddress, type ChartFiles } f
 import { isChart } from './folders';
 
 const MAX_SUBCHART_DEPTH = 6;
+const NOT_ITS_OWN = /^(charts|node_modules)$|(^|\/)\./;
 
 export interface ChartContents {
   /** Its folder or archive. */
@@ -86,8 +87,7 @@ function packagedDocuments(path: string, text: string): readonly YamlDocument[] 
 
 function chartInFolder(db: Database, path: string, depth: number): ChartContents | undefined {
   if (!isChart(db, path) || depth > MAX_SUBCHART_DEPTH) return undefined;
-  const enters = (name: string, level: number) =>
-    !name.startsWith('.') && (level > 0 || !/^(charts|node_modules)$/.test(name));
+  const enters = (folder: string) => !NOT_ITS_OWN.test(relativePath(path, folder));
   const files = new Map<string, string>();
   for (const file of filesBelow(db, path, enters)) {
     const name = relativePath(path, file);

@@ -10,7 +10,7 @@ import { specsFor } from '../../kustomize/field-specs';
 import { setImage } from '../../kustomize/images';
 import { builtObjectOf, type BuiltObject } from '../../kustomize/object';
 import { applyPatchEntry } from '../../kustomize/patches';
-import { entriesBelow } from '../../sources/files';
+import { committedBelow } from '../../sources/files';
 import { contentAt, fluxPath } from '../../sources/locate';
 import { itemsAt, textAt } from '../../trees';
 import { withDefaultNamespace } from '../../units/members';
@@ -36,7 +36,7 @@ export function objectsOfRelease(db: Database, release: Release | undefined, fol
   const definitions = release ? definitionsOf(db, release) : [];
   const rendered = release && db.get(renderedObjectsOf, release);
   if (!rendered) {
-    const templates = folder === undefined ? [] : entriesBelow(db, `${folder}/templates`, () => true);
+    const templates = folder === undefined ? [] : committedBelow(db, `${folder}/templates`, () => true);
     const outlines = templates.flatMap(({ path, isFolder }) => (isFolder ? [] : templatedObjects(db, path)));
     return { objects: [...definitions, ...outlines.map(builtObjectOf)], isRendered: false };
   }
