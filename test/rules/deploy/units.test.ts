@@ -3,7 +3,7 @@ import { missingPath } from '../../../server/src/rules/deploy/missing-path';
 import { uncreatedNamespace } from '../../../server/src/rules/deploy/uncreated-namespace';
 import { duplicateObject } from '../../../server/src/rules/reference/duplicate-object';
 import { app, appSet, bootstrapped, namespace, release, REPOSITORY, sync } from '../../support/gitops';
-import { configMap, together } from '../../support/objects';
+import { configMap, object, together } from '../../support/objects';
 import { testRule } from '../../support/rule-tester';
 
 const WEB = { 'apps/web/a.yaml': configMap('shop/web') };
@@ -34,6 +34,13 @@ testRule(missingPath, {
   },
 });
 
+const role = (verbs) => object('rbac.authorization.k8s.io/v1', 'Role', 'shop/«reader»', `rules: [{verbs: ${verbs}}]`);
+const twoRoles = (first, second) => ({
+  'c/a.yaml': together(sync('a', './apps/a'), sync('b', './apps/b')),
+  'apps/a/role.yaml': role(first),
+  'apps/b/role.yaml': role(second),
+});
+
 testRule(deployedTwice, {
   'points at a path that two share': {
     files: { 'c/a.yaml': together(sync('a', '«./apps/web»'), sync('b', '«./apps/web»')), ...WEB },
@@ -46,6 +53,8 @@ testRule(deployedTwice, {
     },
     message: /among others|deployed twice/,
   },
+  'warns of objects without a spec that differ': { files: twoRoles('[get]', '[list]'), severity: 'warning' },
+  'only hints at those that are equal': { files: twoRoles('[get]', '[get]'), severity: 'hint' },
   'is quiet for one Application that is applied by hand and then manages itself': {
     files: {
       'argo/root.yaml': app('root', 'argo', { to: 'name: hub, namespace: argocd' }),

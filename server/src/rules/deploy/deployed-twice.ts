@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { deploysFiles } from '../../deploy/deployers';
 import { isMadeIfServed } from '../../deploy/helm/release/rendered';
 import { isNamespacedKind } from '../../deploy/namespaces';
 import { isLaidOverAnother, lacksSelector } from '../../deploy/partial-objects';
 import { membersOfCluster } from '../../deploy/scopes/build-scope';
+import { keepChildren } from '../../deploy/trees';
 import { deployerOf, resourcesOfBuild } from '../../deploy/units/builds';
 import {
   buildIn,
@@ -17,10 +19,11 @@ import type { ClusterId, UnitId } from '../../deploy/units/ids';
 import type { Resource } from '../../kubernetes/resource';
 import { nameKey } from '../../kubernetes/scope/keys';
 import type { Database } from '../../project/database';
-import { sameData } from '../../project/query';
 import { resourceRule, type ResourceContext } from '../rule';
 import { configMap, fluxKustomization } from './examples';
 import { objectsOf, unitsOf } from './units';
+
+const NOT_CONTENT = ['apiVersion', 'metadata', 'status', 'sops'];
 
 export const deployedTwice = resourceRule({
   id: 'deploy/deployed-twice',
@@ -73,7 +76,7 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
   for (const clash of clashes) {
     const { object, twin, rival } = clash;
     const isHarmless =
-      sameData(contentOf(object), contentOf(twin)) || object.kind === 'Namespace' || isMadeIfServed(twin.root);
+      isDeepStrictEqual(contentOf(object), contentOf(twin)) || object.kind === 'Namespace' || isMadeIfServed(twin.root);
     const [first, second] = [own.label, rival.label].sort();
     const message = `${object.label} is deployed twice, by ${first} and by ${second}. Each undoes what the other applies.`;
     const related = [{ at: isOneText(clash) ? rival.location : twin.location, message: 'The other one' }];
@@ -81,7 +84,8 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
   }
 }
 
-const contentOf = ({ root }: Resource) => root.get('spec') ?? root.get('data');
+/** Not every kind has a `spec`: a Role has `rules`, and a Secret may have `stringData`. */
+const contentOf = ({ root }: Resource) => keepChildren(root, ({ name = '' }) => !NOT_CONTENT.includes(name)).toJSON();
 
 /** One that is applied by hand and then manages itself is reached twice, perhaps once without its namespace. */
 const isSameDeployer = (a: Resource, b: Resource) =>
