@@ -50,9 +50,10 @@ export function fluxPath(db: Database, reference: Node, at: Node, written = fixe
   return { source, isBootstrap: name === BOOTSTRAP_SOURCE, isPinned, isArtifact, path, at };
 }
 
+/** `holder` is an Application's source or a git generator. */
 export function argoPath(holder: Node, at: Node, path = fixedPart(at)): SourcePath {
   const url = textAt(holder, 'repoURL');
-  const isPinned = !USUAL_REVISION.test(textAt(holder, 'targetRevision'));
+  const isPinned = !USUAL_REVISION.test(textAt(holder, 'targetRevision') || textAt(holder, 'revision'));
   return { source: normalUrl(url), isBootstrap: false, isPinned, isArtifact: url.startsWith('oci://'), path, at };
 }
 
