@@ -1,7 +1,7 @@
 // What a rule finds in a rendered object, at a value that the user did not write, is put on the release.
 import { objectsOfRendering, printedAt, type Printed } from '../deploy/helm/release/rendered';
 import { renderingFor, withoutRandomText } from '../deploy/helm/release/request';
-import { holdsTellingUnknown } from '../deploy/helm/values/given';
+import { mayDependOnUnknown } from '../deploy/helm/values/given';
 import type { Database } from '../project/database';
 import type { Node } from '../text/tree';
 import { quote } from '../text/wording';
@@ -43,7 +43,7 @@ function trailTo(above: Node, offset: number, source = above.source): Node[] | u
 
 function isCausedByValues(db: Database, { given, root }: Printed, trail: readonly Node[]): boolean {
   const node = trail.at(-1) ?? root!;
-  if (given!.isPartial || holdsTellingUnknown(given!.values)) return false;
+  if (given!.isPartial || mayDependOnUnknown(given!.values)) return false;
   const plain = renderingFor(db, given!, {});
   if (!plain || plain.error !== undefined || plain.obstacle !== undefined) return false;
   const steps = trail.map(({ name }) => name);

@@ -176,11 +176,8 @@ function objectsOfBase(builder: Builder, entry: Node, file: string): readonly Bu
   }
   const base = builder.db.get(buildOf, file)!;
   if (builder.objects.length + base.objects.length > MAX_OBJECTS) {
-    builder.report(
-      'not built',
-      entry,
-      `This is left out, since the build would have more than ${MAX_OBJECTS} objects.`,
-    );
+    const message = `This is left out, since the build would have more than ${MAX_OBJECTS} objects.`;
+    builder.report('not built', entry, message);
     return undefined;
   }
   builder.inherit(base);

@@ -27,7 +27,7 @@ export interface ProblemDetails {
 }
 
 /** A path in a kustomization, and what was found there. */
-export interface Link {
+export interface PathLink {
   readonly entry: Node;
   readonly folder: string;
   readonly found: Location;
@@ -49,7 +49,7 @@ export interface Build {
   readonly unappliedPatches: readonly Node[];
   /** Those of its own level and its components. A base has its own. */
   readonly problems: readonly Problem[];
-  readonly links: readonly Link[];
+  readonly links: readonly PathLink[];
   /** The charts that its own level and its components inflate. */
   readonly releases: readonly Release[];
 }
@@ -63,7 +63,7 @@ export class Builder implements Build {
   unfollowed: readonly Node[] = [];
   unappliedPatches: readonly Node[] = [];
   readonly problems: Problem[] = [];
-  readonly links: Link[] = [];
+  readonly links: PathLink[] = [];
   readonly releases: Release[] = [];
   componentsApplied = 0;
   private byName = { objects: this.objects, count: 0, positions: new Map<string, number[]>() };
@@ -134,7 +134,7 @@ export class Builder implements Build {
     this.change((object) => (concerns(object) ? inDoubt(object) : object));
   }
 
-  follow(entry: Node, expects: Link['expects'], written = entry.text): Location {
+  follow(entry: Node, expects: PathLink['expects'], written = entry.text): Location {
     const { folder, isApproximate } = this.plan;
     const found = locate(this.db, folder, entry, written);
     if (!isApproximate) this.links.push({ entry, folder, found, expects });

@@ -122,15 +122,13 @@ function changeParent(root: Node, path: Node, change: (parent: Node, step: strin
   return descend(root, 0);
 }
 
-/** A negative index counts from the end. */
+/** A negative index counts from the end. `extra` is 1 where an item may also go after the last. */
 function indexIn(list: Node, step: string, path: Node, extra = 0): number {
   const length = list.items.length + extra;
   const index = /^-?\d+$/.test(step) ? Number(step) : NaN;
   if (index >= -length && index < length) return index < 0 ? index + length : index;
-  throw new PatchError(
-    path,
-    `The list ${quote(list.name ?? '')} has ${counted(list.items.length, 'item')}, so ${quote(step)} is no index of it (invalid index).`,
-  );
+  const fact = `The list ${quote(list.name ?? '')} has ${counted(list.items.length, 'item')}`;
+  throw new PatchError(path, `${fact}, so ${quote(step)} is no index of it (invalid index).`);
 }
 
 function missing(parent: Node, step: string, path: Node, phrase = 'doc is missing path'): Error {

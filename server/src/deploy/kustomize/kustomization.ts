@@ -2,12 +2,13 @@
 import { roleOf } from '../../kubernetes/classify';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
-import { fileContent, folderEntries, rootOf } from '../../project/files';
+import { fileContent, folderEntries } from '../../project/files';
 import { folderOf, isWithin, joinPath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
+import { rootAround } from '../folders';
 import { itemsAt, textAt } from '../trees';
 import { kustomizationSchema, withProperKeys } from './format';
 import { pathEntriesOf } from './path-entries';
@@ -79,7 +80,7 @@ export function isComponent({ root }: Plan): boolean {
 export function locate(db: Database, folder: string, entry: Node, written = entry.text): Location {
   if (entry.isUnknown || entry.kind !== 'scalar') return { is: 'a placeholder' };
   const path = joinPath(folder, written);
-  const top = downloadHolding(db, folder) ?? rootOf(db, `${folder}/_`);
+  const top = downloadHolding(db, folder) ?? rootAround(db, folder);
   if (written.startsWith('/') || !isWithin(top, path)) return { is: 'outside the workspace' };
   const found = whatIsAt(db, path);
   if (found || !REMOTE.test(written)) return found ?? { is: 'missing', path };

@@ -18,21 +18,21 @@ export function withReferencesUpdated({ objects, configuration }: Build): readon
     const update = (root: Node, { steps, target }: FieldSpec) => {
       // Of all references, only a binding's is held to the kind that stands beside the name.
       if (steps.at(-2) === 'roleRef' && (textAt(root, 'roleRef', 'kind') || target!.kind) !== target!.kind) return root;
-      const onceCalled = (name: string) => {
+      const objectsOnceNamed = (name: string) => {
         const namesakes = (byName.get(name) ?? []).filter(({ id }) => appliesTo(target!, id));
-        return [...new Set(namesakes.map(({ object }) => object))].filter((object) => sees(referrer, object));
+        return [...new Set(namesakes.map(({ object }) => object))].filter((object) => mayReferTo(referrer, object));
       };
-      return changeAt(root, steps, (old) => old && followed(old, referrer, onceCalled));
+      return changeAt(root, steps, (old) => old && updated(old, referrer, objectsOnceNamed));
     };
     return withRoot(referrer, specs.filter((spec) => appliesTo(spec, referrer.id)).reduce(update, referrer.root));
   });
 }
 
 /** A reference is a name, a map with a name and a namespace, or a list of either. */
-function followed(reference: Node, referrer: BuiltObject, onceCalled: (name: string) => BuiltObject[]): Node {
-  if (reference.kind === 'list') return changeChildren(reference, (item) => followed(item, referrer, onceCalled));
+function updated(reference: Node, referrer: BuiltObject, objectsOnceNamed: (name: string) => BuiltObject[]): Node {
+  if (reference.kind === 'list') return changeChildren(reference, (item) => updated(item, referrer, objectsOnceNamed));
   const name = reference.kind === 'map' ? reference.get('name') : reference;
-  const target = name && nearestCopy(within(reference.get('namespace'), onceCalled(name.text)), referrer);
+  const target = name && nearestCopy(inNamespace(reference.get('namespace'), objectsOnceNamed(name.text)), referrer);
   if (!name || !target) return reference;
   const [newName, namespace] = ['name', 'namespace'].map((key) => target.root.at('metadata', key));
   const renamed = target.id.name === name.text ? name : computed(target.id.name, name, newName);
@@ -43,7 +43,7 @@ function followed(reference: Node, referrer: BuiltObject, onceCalled: (name: str
 }
 
 /** References stay in their namespace, and those of a RoleBinding in the ones that its subjects give. */
-function sees({ id: own, root }: BuiltObject, { id }: BuiltObject): boolean {
+function mayReferTo({ id: own, root }: BuiltObject, { id }: BuiltObject): boolean {
   const subjects =
     own.kind === 'RoleBinding' && id.kind === 'ServiceAccount' ? root.select('subjects[].namespace') : [];
   const namespaces = [effectiveNamespace(own), '', ...subjects.map(({ text }) => text)];
@@ -51,7 +51,7 @@ function sees({ id: own, root }: BuiltObject, { id }: BuiltObject): boolean {
 }
 
 /** A namespace in a reference means the one in the target's file, or failing that the one that it ends in. */
-function within(namespace: Node | undefined, objects: BuiltObject[]): BuiltObject[] {
+function inNamespace(namespace: Node | undefined, objects: BuiltObject[]): BuiltObject[] {
   if (!namespace) return objects;
   const asWritten = objects.filter(({ earlier }) => effectiveNamespace(earlier[0]!) === namespace.text);
   return asWritten.length > 0 ? asWritten : objects.filter(({ id }) => effectiveNamespace(id) === namespace.text);

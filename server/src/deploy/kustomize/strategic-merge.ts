@@ -105,8 +105,6 @@ function mergeList(old: Node | undefined, patch: Node, schema: Schema): Node | u
 function directiveOf(map: Node): string | undefined {
   const directive = map.field(DIRECTIVE);
   if (!directive || /^(delete|replace|merge)$/.test(directive.text) || directive.isUnknown) return directive?.text;
-  throw new PatchError(
-    directive,
-    `"$patch" takes delete, replace or merge, not ${show(directive)} (unknown patch strategy).`,
-  );
+  const message = `"$patch" takes delete, replace or merge, not ${show(directive)} (unknown patch strategy).`;
+  throw new PatchError(directive, message);
 }

@@ -25,8 +25,8 @@ export const clusterIn = (id: DeploymentId): ClusterId | undefined => partsOfDep
 
 const NONE: readonly never[] = [];
 
-/** All entries are filed on behalf of one file. */
-const placed = defineIndex<string>('what the roots deploy', (db, file) =>
+/** The entries concern the whole workspace, so only one file gives them. */
+const index = defineIndex<string>('what the roots deploy', (db, file) =>
   file === db.get(firstStartingFile, '') && db.read(indexIsComplete) ? db.get(entries, '') : NONE,
 );
 
@@ -61,7 +61,7 @@ export const deploymentsAt = (db: Database, file: string): readonly DeploymentId
 const deploymentsByHome = defineQuery<string, readonly DeploymentId[]>(
   'deployments at a file',
   (db, file) => {
-    const deployed = db.lookUp(placed, `at ${file}`);
+    const deployed = db.lookUp(index, `at ${file}`);
     const standsAlone = deployed.length === 0 && isKustomizationFile(file) && !isDeployed(db, file);
     return standsAlone && isOutermost(db, file) ? [file] : deployed;
   },
@@ -71,36 +71,37 @@ const deploymentsByHome = defineQuery<string, readonly DeploymentId[]>(
 /** The deployments that a file's text ends up in. */
 export function deploymentsUsing(db: Database, file: string): DeploymentId[] {
   const own = (each: string) => (isKustomizationFile(each) ? deploymentsAt(db, each) : NONE);
-  return [...new Set(withItsUsers(db, file).flatMap((each) => [...db.lookUp(placed, `uses ${each}`), ...own(each)]))];
+  return [...new Set(withItsUsers(db, file).flatMap((each) => [...db.lookUp(index, `uses ${each}`), ...own(each)]))];
 }
 
-export const isDeployed = (db: Database, file: string): boolean => db.lookUp(placed, `deployed ${file}`).length > 0;
+export const isDeployed = (db: Database, file: string): boolean => db.lookUp(index, `deployed ${file}`).length > 0;
 
 export const deploysAnyBelow = (db: Database, folder: string): boolean =>
-  db.lookUp(placed, `holds ${folder}`).length > 0;
+  db.lookUp(index, `holds ${folder}`).length > 0;
 
 /** Whether a kustomization or a deployer takes a file in. */
 export const isUsed = (db: Database, file: string): boolean => isListed(db, file) || isDeployed(db, file);
 
+/** Undefined if something out of view may deploy more to the cluster. */
 export const closureOf = (db: Database, cluster: ClusterId) =>
-  db.lookUp(placed, `closed ${cluster}`)[0] as Root['closed'];
+  db.lookUp(index, `closed ${cluster}`)[0] as Root['closed'];
 
-export const isTentative = (db: Database, unit: UnitId): boolean => db.lookUp(placed, `tentative ${unit}`).length > 0;
+export const isTentative = (db: Database, unit: UnitId): boolean => db.lookUp(index, `tentative ${unit}`).length > 0;
 
 /** The units whose objects go to a cluster. */
 export const unitsOfCluster = (db: Database, cluster: ClusterId): readonly UnitId[] =>
-  db.lookUp(placed, `units of ${cluster}`);
+  db.lookUp(index, `units of ${cluster}`);
 
 /** The units of a deployer that is an object of a cluster. There are several if it is defined twice. */
 export function unitsOfDeployer(db: Database, cluster: ClusterId | undefined, deployer: Resource): readonly UnitId[] {
-  return cluster === undefined ? NONE : db.lookUp(placed, `unit ${cluster}\0${deployerLabel(deployer)}`);
+  return cluster === undefined ? NONE : db.lookUp(index, `unit ${cluster}\0${deployerLabel(deployer)}`);
 }
 
 export const deploymentsOfUnit = (db: Database, unit: UnitId): readonly DeploymentId[] =>
-  db.lookUp(placed, `deployments of ${unit}`);
+  db.lookUp(index, `deployments of ${unit}`);
 
 export const unitsDeploying = (db: Database, id: DeploymentId): readonly UnitId[] =>
-  db.lookUp(placed, `deployers of ${id}`);
+  db.lookUp(index, `deployers of ${id}`);
 
 /** What messages call it: its cluster, or else its folder, such as `overlays/prod`. */
 export const nameOfDeployment = defineQuery('name of a deployment', (db, id: DeploymentId): string => {

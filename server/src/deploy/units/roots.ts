@@ -26,6 +26,7 @@ export interface Root {
 }
 
 const [STARTS, FLUX] = ['starts', 'flux'];
+const ABOVE_ANY_COUNT = 1e6;
 
 /** The files with deployers, and the config files that name roots. */
 const startingFiles = defineIndex<string>('files that roots may begin at', (db, file) => {
@@ -105,7 +106,7 @@ function outermostTrees(db: Database, files: readonly string[]): Tree[] {
   );
   const rank = (entry: string) => {
     const folders = foldersAbove(isKustomizationFile(entry) ? entry : `${entry}/_`);
-    return folders.length + (folders.some((folder) => targets.has(folder)) ? 1000 : 0);
+    return folders.length + (folders.some((folder) => targets.has(folder)) ? ABOVE_ANY_COUNT : 0);
   };
   const trees: Tree[] = [];
   const deployedBy = new Map<string, Tree[]>();
@@ -122,13 +123,14 @@ function outermostTrees(db: Database, files: readonly string[]): Tree[] {
 
 /** A deployer that lies among those of a larger root, and that no root lists, is switched off or forgotten. */
 function withoutSwitchedOff(db: Database, trees: readonly Tree[]): Tree[] {
-  const sizeOf = (tree: Tree) => unitsFrom(tree.entry).length + (tree.isSelfManaged ? 1e6 : 0);
+  const sizeOf = (tree: Tree) => unitsFrom(tree.entry).length + (tree.isSelfManaged ? ABOVE_ANY_COUNT : 0);
   const isFlux = ({ entry }: Tree) => entry.children.some(({ id }) => isFluxKustomization(db.get(deployerOf, id)!));
   const roots = new Map<string, Tree>();
   const [aboveRoots, aboveDeployers] = [new Set<string>(), new Set<string>()];
   let hasManagedFlux = false;
   for (const tree of trees.toSorted((a, b) => sizeOf(b) - sizeOf(a))) {
     const above = foldersUpToRoot(db, `${tree.folder}/_`);
+    // The nearest folder that it shares with a larger root, or with one of that root's deployers.
     const meeting = above.find((folder) => aboveRoots.has(folder) || aboveDeployers.has(folder));
     // Flux's roots lie side by side, so where one manages itself, a deployer in another part of the repository is none.
     const isFarOff = hasManagedFlux && isFlux(tree) && meeting === above.at(-1) && above.length > 2;

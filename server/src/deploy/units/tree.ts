@@ -64,6 +64,7 @@ export const outlinesBelow = defineQuery<UnitId, readonly Outline[]>(
 
 export function treeFrom(db: Database, entry: UnitId): Tree {
   const tops = db.get(outlinesBelow, entry);
+  // The deployer that deploys its own file, as after `flux bootstrap`. Its path is the root's folder.
   const own = tops.find(({ id, file }) => withFilesOf(db, db.get(buildsOf, id), new Set()).has(file));
   const ownPart = own && partOf(db, db.get(buildsOf, own.id)[0]!);
   const ownFolder =
@@ -92,6 +93,7 @@ export function treeFrom(db: Database, entry: UnitId): Tree {
   const children = tops
     .toSorted((a, b) => rank(a) - rank(b))
     .flatMap((top) => {
+      // A unit before it has deployed this one already, so it stands below that unit.
       if (files.has(top.file) && (seen.has(`${folder} ${top.label}`) || own || top.isRelease)) return [];
       seen.add(`${folder} ${top.label}`);
       return unitOf(top, place);

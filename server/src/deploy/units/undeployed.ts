@@ -35,7 +35,10 @@ export const foldersInReach = defineQuery<UnitId, readonly string[]>(
   sameItems,
 );
 
-/** `whole FOLDER` for a repository that its roots account for, and `in reach FOLDER`. All is filed on behalf of one file. */
+/**
+ * Has the key `whole FOLDER` for a repository that its roots account for, and `in reach FOLDER` for a folder that a unit
+ * may deploy unseen. The entries concern the whole workspace, so only one file gives them.
+ */
 const reach = defineIndex<string>('reach of the roots', (db, file) => {
   if (file !== db.get(firstStartingFile, '')) return [];
   const roots = db.get(rootsOfWorkspace, '');

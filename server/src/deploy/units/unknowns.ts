@@ -30,10 +30,11 @@ const DEPLOYER_CHART = /^(flux2-sync|argocd-apps)$/;
 const CRDS = /crds?\b/i;
 const INSTALLER = /\/releases\/|install|flux-manifests|\.ya?ml$/i;
 
+/** What a unit may add is a list of kinds, each perhaps with a name, and of these two. */
 const ANYTHING = '*';
 const ALL_BUT_DEPLOYERS = '';
 
-/** Of a root's entry, only some `builds` count. */
+/** For a root's entry, pass the `builds` that no unit below it deploys. */
 export function unknownsOf(db: Database, unit: UnitId, builds = db.get(buildsOf, unit)): Unknown[] {
   const { unknowns, missingPaths } = db.get(contentOf, unit);
   return [

@@ -1,7 +1,8 @@
 import { generatorIn } from '../../deploy/argo/generators';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
-import { resourceRule, type RuleContext } from '../rule';
+import { resourceRule } from '../rule';
+import type { Report } from '../shared/report';
 
 const GO_PARAMETER = /\{\{-?\s*\.\w[\w.]*\s*-?\}\}/;
 const PLAIN_PARAMETER =
@@ -62,7 +63,7 @@ export const generator = resourceRule({
   },
 });
 
-function checkCount(combination: Node | undefined, report: RuleContext['report']): void {
+function checkCount(combination: Node | undefined, report: Report): void {
   const inner = combination?.get('generators');
   if (!combination || inner?.kind !== 'list') return;
   const [{ name }, count] = [combination, inner.items.length];

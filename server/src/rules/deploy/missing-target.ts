@@ -17,6 +17,7 @@ import { isTypoOf } from '../reference/likeness';
 import { changeTo, type Fix, type ResourceContext, unsafeFix } from '../rule';
 import { probablyMeant } from '../shared/near-miss';
 
+/** Why an absent object is probably a mistake. */
 interface Sign {
   /** What follows the name of the missing object. */
   readonly fault: string;

@@ -55,10 +55,8 @@ It is reported where the root creates its other namespaces, and either nothing o
         const isProven = scope.provesAbsence({ kind: 'Namespace', name }) || (isOwn && showsAllNamespaces(db, cluster));
         if (meant === undefined && !isProven) continue;
         const remedy = isApplication(deployer) ? ' Add a Namespace, or the sync option "CreateNamespace=true".' : '';
-        report(
-          at,
-          `Nothing creates the namespace ${quote(name)} (namespaces not found).${didYouMean(meant) || remedy}`,
-        );
+        const advice = didYouMean(meant) || remedy;
+        report(at, `Nothing creates the namespace ${quote(name)} (namespaces not found).${advice}`);
       }
     }
   },

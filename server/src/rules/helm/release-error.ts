@@ -2,7 +2,7 @@ import { chartsFrom, type ChartContents } from '../../deploy/helm/chart/contents
 import type { Release } from '../../deploy/helm/release/model';
 import { renderingFor } from '../../deploy/helm/release/request';
 import { missingChartCount, releasesAt } from '../../deploy/helm/release/usage';
-import { givenValuesOf, holdsTellingUnknown, valueAt } from '../../deploy/helm/values/given';
+import { givenValuesOf, mayDependOnUnknown, valueAt } from '../../deploy/helm/values/given';
 import { nodesFrom } from '../../deploy/trees';
 import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';
@@ -61,7 +61,7 @@ function reportError({ db, report, notChecked }: RuleContext, subject: Subject, 
   const reason = reasonIn(error);
   const cause = valueNamedIn(reason, values);
   const isCertain = cause?.kind === 'scalar' && Boolean(cause.value) && !/required|must be set|provide/i.test(reason);
-  if ((isPartial && !isCertain) || holdsTellingUnknown(cause ?? values))
+  if ((isPartial && !isCertain) || mayDependOnUnknown(cause ?? values))
     return notChecked('the objects of releases that do not render without values that are out of view');
   // Under its defaults a chart of the repository draws only a note for a value that it lacks, so here it is the release's fault.
   const isDemand = error.startsWith('execution error at') || (chart.isLocal && LACKS_VALUE.test(error));

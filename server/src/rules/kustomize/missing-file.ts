@@ -1,5 +1,5 @@
 import { namesIn, pathFromRoot } from '../../deploy/folders';
-import type { Link } from '../../deploy/kustomize/builder';
+import type { PathLink } from '../../deploy/kustomize/builder';
 import { isSuppliedLater } from '../../deploy/sources/files';
 import { isIncludedPath } from '../../deploy/sources/flux-sources';
 import { deploymentsUsing, unitsDeploying } from '../../deploy/units/deployments';
@@ -42,7 +42,7 @@ export const missingFile = fileRule({
   },
 });
 
-function checkLink(context: RuleContext, link: Link, all: readonly Link[]): void {
+function checkLink(context: RuleContext, link: PathLink, all: readonly PathLink[]): void {
   const { db, report } = context;
   const { entry, found, expects } = link;
   if (entry.type !== 'string' || (found.is === 'missing' && db.get(isIncludedPath, found.path))) return;
@@ -67,7 +67,7 @@ function isBuiltByController(db: Database, file: string): boolean {
 }
 
 /** `isOftenAbsent` excuses it unless a file of nearly that name is there. */
-function reportMissing({ db, report }: RuleContext, { entry, folder }: Link, path: string, isOftenAbsent: boolean) {
+function reportMissing({ db, report }: RuleContext, { entry, folder }: PathLink, path: string, isOftenAbsent: boolean) {
   const mayAppear = isSuppliedLater(db, path);
   const siblings = namesIn(db, folderOf(path));
   const name = baseName(path);
@@ -85,7 +85,7 @@ function reportMissing({ db, report }: RuleContext, { entry, folder }: Link, pat
 }
 
 /** Whether the kustomization is copied to where its files are: its folder says so, or none of them lies beside it. */
-function isTemplate(db: Database, { folder }: Link, all: readonly Link[]): boolean {
+function isTemplate(db: Database, { folder }: PathLink, all: readonly PathLink[]): boolean {
   if (TEMPLATE_FOLDER.test(pathFromRoot(db, folder))) return true;
   return (
     all.length >= MIN_PATHS_OF_A_TEMPLATE &&

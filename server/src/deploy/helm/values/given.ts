@@ -68,8 +68,8 @@ export function valueAt(values: Node | undefined, path: readonly string[]): Node
 const PASSED_ON = /(env|environment|args|command|annotations)$/i;
 
 /** Whether a template may decide by a placeholder, or turn one into other text. */
-export function holdsTellingUnknown(node: Node): boolean {
+export function mayDependOnUnknown(node: Node): boolean {
   return (
-    node.isUnknown || node.children.some((child) => !PASSED_ON.test(child.name ?? '') && holdsTellingUnknown(child))
+    node.isUnknown || node.children.some((child) => !PASSED_ON.test(child.name ?? '') && mayDependOnUnknown(child))
   );
 }
