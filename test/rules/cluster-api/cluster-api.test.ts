@@ -159,6 +159,9 @@ test('bootstrap-config', {
     ),
     severity: 'warning',
   },
+  'knows that kubeadm 1.30 mounts all of /etc/pki': controlPlane(
+    'version: v1.30.3, kubeadmConfigSpec: {clusterConfiguration: {apiServer: {extraArgs: [{name: oidc-ca-file, value: /etc/pki/a.crt}]}}}',
+  ),
 });
 
 test('cluster-network', { 'wants CIDRs': cluster('clusterNetwork: {pods: {cidrBlocks: [«10.0.0.0», "${MORE}"]}}') });

@@ -282,6 +282,12 @@ test('unmounted-file', {
     flag('audit-policy-file', '/etc/audit/a.yaml') + volume('/etc/audit/'),
   ),
   'follows certificatesDir': cluster(`certificatesDir: /srv/pki\n${flag('oidc-ca-file', '/srv/pki/oidc.crt')}`),
+  'knows that kubeadm 1.30 mounts all of /etc/pki': cluster(
+    `kubernetesVersion: v1.30.3\n${flag('oidc-ca-file', '/etc/pki/oidc.crt')}`,
+  ),
+  'knows that kubeadm 1.31 does not': cluster(
+    `kubernetesVersion: v1.31.4\n${flag('oidc-ca-file', '«/etc/pki/oidc.crt»')}`,
+  ),
   'knows that the scheduler sees no certificates': cluster(flag('config', '«/etc/kubernetes/pki/a.yaml»', 'scheduler')),
   'is quiet when patches may mount it': documents(
     init('patches: {directory: /patches}'),

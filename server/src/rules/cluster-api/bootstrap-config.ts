@@ -1,5 +1,6 @@
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
+import { minorVersion } from '../../values/versions';
 import { argumentHolders } from '../kubeadm/arguments';
 import { reportDashedNames } from '../kubeadm/extra-args';
 import { reportUnmountedFiles } from '../kubeadm/unmounted-file';
@@ -54,8 +55,9 @@ export const bootstrapConfig = clusterApiRule({
         related: [{ at: local.key, message: 'The local etcd' }],
       });
     }
+    const release = minorVersion(resource.root.at('spec', 'version')?.string ?? '');
     // A ClusterClass patches its templates, and kubeadm's patches may add mounts.
-    if (spec.select('*.patches').length === 0) reportUnmountedFiles(cluster, report);
+    if (spec.select('*.patches').length === 0) reportUnmountedFiles(cluster, release, report);
   },
 });
 

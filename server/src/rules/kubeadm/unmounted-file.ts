@@ -2,12 +2,13 @@ import { folderOf, isWithin, joinPath } from '../../project/paths';
 import { addField, addItem, replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { show } from '../../text/wording';
+import { compareVersions } from '../../values/versions';
 import { unsafeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
 import { fieldsNamed } from '../shared/fields';
 import type { Report } from '../shared/report';
 import { argumentsIn } from './arguments';
-import { kubeadmDocuments, kubeadmRule } from './configuration';
+import { kubeadmDocuments, kubeadmRule, releaseOf } from './configuration';
 
 export const FILE_FLAG = /(file|config|-client-certificate|-client-key|-certificate-authority|^audit-log-path)$/;
 export const LOG_FLAG = /^(audit-log-path|log-file)$/;
@@ -19,6 +20,8 @@ const TRUST_FOLDERS = [
   '/usr/share/ca-certificates',
   '/usr/local/share/ca-certificates',
 ];
+/** Earlier releases of kubeadm mount all of `/etc/pki`. */
+const FIRST_WITHOUT_ETC_PKI = '1.31';
 const PROGRAMS = new Map([
   ['apiServer', 'kube-apiserver'],
   ['controllerManager', 'kube-controller-manager'],
@@ -44,13 +47,13 @@ export const unmountedFile = kubeadmRule({
   check(root, context) {
     // A patch may add mounts.
     if (!kubeadmDocuments(context).some((other) => other.at('patches', 'directory')))
-      reportUnmountedFiles(root, context.report);
+      reportUnmountedFiles(root, releaseOf(context), context.report);
   },
 });
 
-export function reportUnmountedFiles(cluster: Node, report: Report): void {
+export function reportUnmountedFiles(cluster: Node, release: string | undefined, report: Report): void {
   for (const component of cluster.fields.filter(({ name }) => PROGRAMS.has(name))) {
-    const mounts = mountsOf(cluster, component);
+    const mounts = mountsOf(cluster, component, release);
     if (!mounts) continue;
     for (const { name: flag, value } of argumentsIn(component.get('extraArgs'))) {
       if (!flag || !FILE_FLAG.test(flag) || !value?.string?.startsWith('/') || value.text.startsWith('/dev/')) continue;
@@ -96,7 +99,7 @@ function checkWritable(component: Field, log: Node, report: Report): void {
 }
 
 /** Undefined if one of them is unknown. */
-function mountsOf(cluster: Node, component: Node): string[] | undefined {
+function mountsOf(cluster: Node, component: Node, release: string | undefined): string[] | undefined {
   const volumes = component.get('extraVolumes');
   const certificates = cluster.get('certificatesDir');
   const etcd = component.name === 'apiServer' ? cluster.at('etcd', 'external') : undefined;
@@ -108,5 +111,7 @@ function mountsOf(cluster: Node, component: Node): string[] | undefined {
   if (component.name === 'scheduler') return [...own, '/etc/kubernetes/scheduler.conf'];
   const kubeconfig = component.name === 'controllerManager' ? ['/etc/kubernetes/controller-manager.conf'] : [];
   const pki = certificates?.string || '/etc/kubernetes/pki';
-  return [...own, pki, ...TRUST_FOLDERS, ...kubeconfig, ...etcdFiles.map(({ text }) => folderOf(text))];
+  const isEarly = release !== undefined && compareVersions(release, FIRST_WITHOUT_ETC_PKI) < 0;
+  const trust = isEarly ? ['/etc/pki', ...TRUST_FOLDERS] : TRUST_FOLDERS;
+  return [...own, pki, ...trust, ...kubeconfig, ...etcdFiles.map(({ text }) => folderOf(text))];
 }
