@@ -30,6 +30,13 @@ test('agent-config', {
     files,
     message: /2 hosts have the role master, but install-config.yaml asks for 1 replica/,
   },
+  "reads the install-config's keys in any letter case": {
+    text: config('192.0.2.11', ...[11, 12, 13, 14, 15].map((last) => host('master', `192.0.2.${last}`))),
+    files: {
+      'install-config.yaml':
+        'apiVersion: v1\nbaseDomain: example.com\ncontrolplane: {name: master, replicas: 5}\nplatform: {none: {}}',
+    },
+  },
   'warns of addresses outside the machine network': {
     text: config('«198.51.100.11»', host('master', '«198.51.100.11»')),
     files,

@@ -14,7 +14,7 @@ import { describeNetwork, networkContaining } from '../shared/networks';
 import type { Report } from '../shared/report';
 import { choice, ipAddress, reportForms } from '../shared/value-forms';
 import { reportRepeats, unicastMac } from './baremetal-hosts';
-import { replicasOf } from './install-config';
+import { replicasOf, rootOf } from './install-config';
 import { networksOf } from './networks';
 
 const schema = onFirstUse(() => {
@@ -108,7 +108,8 @@ function installConfigBeside({ db, file }: DocumentContext): Node | undefined {
   const [folder, name] = [folderOf(file), 'install-config.yaml'];
   if (!file.endsWith('/agent-config.yaml') || !entryIn(db, folder, name)) return undefined;
   const documents = kubernetesDocuments(db, joinPath(folder, name));
-  return documents.find((document) => document.problems.length === 0 && roleOf(document) === 'install-config')?.root;
+  const document = documents.find((each) => each.problems.length === 0 && roleOf(each) === 'install-config');
+  return document && rootOf({ document });
 }
 
 function checkRole(root: Node, role: string, pools: Node | undefined, report: Report): void {

@@ -78,7 +78,8 @@ export function isAgentInstall({ db, file }: RuleContext): boolean {
   return entryIn(db, folderOf(file), 'agent-config.yaml') !== undefined;
 }
 
-function rootOf({ document }: DocumentContext): Node {
+/** The tree with its keys spelt as the installer's fields are. */
+export function rootOf({ document }: Pick<DocumentContext, 'document'>): Node {
   return withProperCase(document.root!, installConfigSchema());
 }
 
