@@ -3,9 +3,9 @@ import type { Certificate } from '../../pki/certificate';
 import { inChainOrder } from '../../pki/pair';
 import { isSelfIssued } from '../../pki/signature';
 import { pemIn, replacePem, type Pem } from '../../pki/value';
-import { resourceRule, safeFix, type RuleContext } from '../rule';
+import { resourceRule, safeFix } from '../rule';
 import { shopSecretExample } from './examples';
-import { isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair } from './places';
+import { isConventional, nameOf, pairsOf, placesOf, underlineOf, type JudgedPair, type Reporter } from './places';
 
 export const chainOrder = resourceRule({
   id: 'certificate/chain-order',
@@ -20,7 +20,7 @@ export const chainOrder = resourceRule({
 });
 
 export function checkOrder(
-  { report }: RuleContext,
+  { report }: Reporter,
   places: readonly CertificatePlace[],
   pairs: readonly JudgedPair[],
 ): void {

@@ -17,11 +17,9 @@ export const expiring = resourceRule({
   when: holdsCertificates,
   example: shopSecretExample('«<<b64 shop.crt>>»', '<<b64 shop.key>>', { toDay: 12 }),
   check(context) {
-    const { report } = context;
     for (const lifetime of context.once(lifetimesOf).filter(({ validity }) => validity === 'expiring')) {
-      if (awaitsRenewal(context))
-        reportLifetime(report, lifetime, { severity: 'info' }, 'cert-manager is to renew it.');
-      else reportLifetime(report, lifetime);
+      if (!awaitsRenewal(context)) reportLifetime(context.report, lifetime);
+      else reportLifetime(context.report, lifetime, { severity: 'info' }, 'cert-manager is to renew it.');
     }
   },
 });

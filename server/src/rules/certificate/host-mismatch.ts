@@ -1,3 +1,4 @@
+import type { Scope } from '../../kubernetes/scope/scope';
 import { certificatesBehind, mayRequestHost, requestedNames } from '../../kubernetes/tls/cert-manager';
 import { isRoute } from '../../kubernetes/tls/certificate-places';
 import type { Resource } from '../../kubernetes/resource';
@@ -10,8 +11,8 @@ import { resourceRule, type ResourceContext } from '../rule';
 import { shopCertificates, tlsSecretExample } from './examples';
 import { reportUnrequestedHost } from './requested-hosts';
 
-/** A certificate that may be presented, or the cert-manager Certificate that will issue it. */
-type Candidate = { readonly field: PemField; readonly owner: string } | { readonly request: Resource };
+/** A certificate that may be presented, or the cert-manager Certificate that will issue it. Undefined if it is out of view. */
+type Candidate = { readonly field: PemField; readonly owner: string } | { readonly request: Resource } | undefined;
 
 export const hostMismatch = resourceRule({
   id: 'certificate/host-mismatch',
@@ -57,7 +58,7 @@ function checkIngress(context: ResourceContext): void {
   const { root, namespace } = context.resource;
   const entries = root.select('spec.tls[]');
   const candidatesIn = (some: readonly Node[]) =>
-    some.flatMap((entry) => candidatesOf(context, entry.get('secretName')?.string, namespace));
+    some.flatMap((entry) => candidatesOf(context.scope, entry.get('secretName')?.string, namespace));
   for (const host of root.select('spec.tls[].hosts[]')) {
     const listing = entries.filter((entry) => entry.select('hosts[]').some(({ text }) => text === host.text));
     checkHost(context, host, candidatesIn(listing));
@@ -65,7 +66,7 @@ function checkIngress(context: ResourceContext): void {
   if (entries.length === 0 || entries.some((entry) => entry.get('hosts'))) return;
   // Some of the rules' hosts may be meant for plain HTTP, but hardly all.
   const [hosts, candidates] = [root.select('spec.rules[]').map((rule) => rule.get('host')), candidatesIn(entries)];
-  if (hosts.every((host) => host?.string && !mayAnyServe(candidates, host.string, false)))
+  if (hosts.every((host) => host?.string && !candidates.some((each) => mayServe(each, host.text))))
     for (const host of hosts) checkHost(context, host, candidates);
 }
 
@@ -76,18 +77,13 @@ function checkGateway(context: ResourceContext): void {
     const candidates = listener.select('tls.certificateRefs[]').flatMap((reference) => {
       const name = (reference.get('kind')?.text ?? 'Secret') === 'Secret' ? reference.get('name')?.string : undefined;
       const namespace = reference.get('namespace');
-      return candidatesOf(context, name, namespace ? namespace.string : ownNamespace);
+      return candidatesOf(context.scope, name, namespace ? namespace.string : ownNamespace);
     });
     checkHost(context, listener.get('hostname'), candidates);
   }
 }
 
-/** Undefined stands for one that is out of view. */
-function candidatesOf(
-  { scope }: ResourceContext,
-  name: string | undefined,
-  namespace: string | undefined,
-): (Candidate | undefined)[] {
+function candidatesOf(scope: Scope, name: string | undefined, namespace: string | undefined): Candidate[] {
   if (!name) return [undefined];
   const match = scope.find({ kind: 'Secret', group: '', name, namespace });
   const inSecrets = match.resources.map((secret) => {
@@ -98,16 +94,12 @@ function candidatesOf(
   return candidates.length > 0 ? candidates : [undefined];
 }
 
-function checkHost(
-  context: ResourceContext,
-  node: Node | undefined,
-  candidates: readonly (Candidate | undefined)[],
-): void {
+function checkHost(context: ResourceContext, node: Node | undefined, candidates: readonly Candidate[]): void {
   const host = node?.string;
   const [first] = candidates;
   // A Gateway's wildcard only filters the hosts of its routes, so a certificate for some of them may be all that is needed.
   const isFilter = context.resource.kind === 'Gateway' && host?.startsWith('*.') === true;
-  if (!node || !host || !first || mayAnyServe(candidates, host, isFilter)) return;
+  if (!node || !host || !first || candidates.some((each) => mayServe(each, host, isFilter))) return;
   if ('request' in first) return reportUnrequestedHost(context, node, host, first.request);
   const certificate = certificatesIn(first.field)[0]!;
   context.report(node, explainWrongName(`The certificate in ${first.owner}`, certificate, host), {
@@ -117,11 +109,8 @@ function checkHost(
   });
 }
 
-function mayAnyServe(candidates: readonly (Candidate | undefined)[], host: string, isFilter: boolean): boolean {
-  return candidates.some((candidate) => !candidate || mayServe(candidate, host, isFilter));
-}
-
-function mayServe(candidate: Candidate, host: string, isFilter: boolean): boolean {
+function mayServe(candidate: Candidate, host: string, isFilter = false): boolean {
+  if (!candidate) return true;
   const servesSome = (names: readonly string[] = []) =>
     isFilter && names.some((name) => name.toLowerCase().endsWith(host.slice(1)));
   if ('request' in candidate) {

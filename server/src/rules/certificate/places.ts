@@ -1,4 +1,4 @@
-// What the rules of this family share. Their checks take places, so that kubeconfigs get the same ones.
+// What the rules of this family share. Their checks take places, so that kubeconfigs and a node's files get the same ones.
 import {
   certificatePlacesOf,
   isRoute,

@@ -10,12 +10,14 @@ export const GROUP = 'cluster.x-k8s.io';
 export const CLUSTER_NAME_LABEL = `${GROUP}/cluster-name`;
 
 export const MACHINE_GROUPS = ['MachineDeployment', 'MachineSet', 'MachinePool'];
-export const KUBEADM_KINDS = [
-  'KubeadmControlPlane',
-  'KubeadmControlPlaneTemplate',
-  'KubeadmConfig',
-  'KubeadmConfigTemplate',
-];
+/** Where each kind holds kubeadm's configurations. */
+const KUBEADM_SPECS = new Map([
+  ['KubeadmControlPlane', 'spec.kubeadmConfigSpec'],
+  ['KubeadmControlPlaneTemplate', 'spec.template.spec.kubeadmConfigSpec'],
+  ['KubeadmConfig', 'spec'],
+  ['KubeadmConfigTemplate', 'spec.template.spec'],
+]);
+export const KUBEADM_KINDS = [...KUBEADM_SPECS.keys()];
 export const CORE_KINDS = [
   'Cluster',
   'ClusterClass',
@@ -27,13 +29,6 @@ export const CORE_KINDS = [
 ];
 
 const CORE_GROUPS = /^((controlplane|bootstrap|addons|exp)\.)?cluster\.x-k8s\.io$/;
-
-const KUBEADM_SPECS = new Map([
-  ['KubeadmControlPlane', 'spec.kubeadmConfigSpec'],
-  ['KubeadmControlPlaneTemplate', 'spec.template.spec.kubeadmConfigSpec'],
-  ['KubeadmConfig', 'spec'],
-  ['KubeadmConfigTemplate', 'spec.template.spec'],
-]);
 
 /** Other operators have kinds named Cluster and Machine too. */
 export function clusterApiRule(rule: Omit<ResourceRule, 'subject'>): ResourceRule {

@@ -28,9 +28,9 @@ export const etcd = kubeadmRule({
 
     const fileAt = (name: string) => (external.get(name)?.string === '' ? undefined : external.get(name));
     const [ca, certificate, key] = ['caFile', 'certFile', 'keyFile'].map(fileAt);
-    const [lone, missing] = key ? [key, 'certFile'] : [certificate, 'keyFile'];
-    if (lone && !(certificate && key))
-      report(lone.key, `Either both or none of certFile and keyFile must be set, but ${missing} is missing.`);
+    const demand = 'Either both or none of certFile and keyFile must be set';
+    if (certificate && !key) report(certificate.key, `${demand}, but keyFile is missing.`);
+    if (key && !certificate) report(key.key, `${demand}, but certFile is missing.`);
     if (certificate && key && !ca) report(certificate.key, 'Setting certFile and keyFile requires caFile.');
 
     const usesTls = Boolean(ca ?? certificate ?? key);
@@ -41,11 +41,10 @@ export const etcd = kubeadmRule({
       });
     for (const endpoint of endpoints?.items ?? []) {
       const url = endpoint.isNull ? '' : endpoint.string;
-      if (url === undefined || (usesTls ? /^https:/i : /^https?:/i).test(url)) continue;
       // Go takes the host of `etcd:2379` for a scheme.
-      if (!usesTls && /^[a-z][a-z\d+.-]*:/i.test(url)) continue;
-      const demand = usesTls ? 'using the HTTPS scheme, since certificates are given' : 'with a scheme';
-      report(endpoint, `The etcd endpoint ${show(endpoint)} must be a URL ${demand}.`);
+      if (url === undefined || (usesTls ? /^https:/i : /^[a-z][a-z\d+.-]*:/i).test(url)) continue;
+      const scheme = usesTls ? 'using the HTTPS scheme, since certificates are given' : 'with a scheme';
+      report(endpoint, `The etcd endpoint ${show(endpoint)} must be a URL ${scheme}.`);
     }
   },
 });

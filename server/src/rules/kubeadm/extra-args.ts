@@ -10,6 +10,16 @@ import type { Report } from '../shared/report';
 import { argumentHolders, argumentsAsList, argumentsAsMap, argumentsIn } from './arguments';
 import { apiVersionOf, kubeadmRule, V1BETA4 } from './configuration';
 
+const SHAPES = {
+  list: {
+    noun: 'a list',
+    content: 'of items with "name" and "value"',
+    schema: listOf(object(all(STRING, 'name value'))),
+    convert: argumentsAsList,
+  },
+  map: { noun: 'a mapping', content: 'from names to values', schema: mapOf(STRING), convert: argumentsAsMap },
+};
+
 export const extraArgs = kubeadmRule({
   id: 'kubeadm/extra-args',
   severity: 'error',
@@ -37,16 +47,6 @@ export const extraArgs = kubeadmRule({
     }
   },
 });
-
-const SHAPES = {
-  list: {
-    noun: 'a list',
-    content: 'of items with "name" and "value"',
-    schema: listOf(object(all(STRING, 'name value'))),
-    convert: argumentsAsList,
-  },
-  map: { noun: 'a mapping', content: 'from names to values', schema: mapOf(STRING), convert: argumentsAsMap },
-};
 
 /** Reports extra arguments that are not written as an API version wants them. */
 export function reportArgumentShape(holder: Node, wanted: 'list' | 'map', version: string, report: Report): void {

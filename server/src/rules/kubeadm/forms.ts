@@ -3,6 +3,7 @@ import { dnsSubdomain, hasForm } from '../../kubernetes/api/names';
 import { parseAddress, type AddressSyntax } from '../../values/addresses';
 import { formOf, type ValueForm } from '../shared/value-forms';
 
+/** kubeadm uses Kubernetes' `ParseIPSloppy` and `ParseCIDRSloppy`. */
 export const SLOPPY: AddressSyntax = { leadingZeros: true };
 
 const isAddress = (text: string) => parseAddress(text, SLOPPY) !== undefined;

@@ -8,7 +8,7 @@ import { argumentsIn, argumentValue } from './arguments';
 import { kubeadmRule } from './configuration';
 import { rangesIn } from './ranges';
 
-const FEWEST_ADDRESSES = { serviceSubnet: 10n, podSubnet: 14n };
+const MIN_ADDRESSES = { serviceSubnet: 10n, podSubnet: 14n };
 const MAX_SERVICE_BITS = 20;
 const MAX_NODE_BITS = 16;
 const DEFAULT_NODE_MASK = { 4: 24, 6: 64 };
@@ -38,7 +38,7 @@ export const subnet = kubeadmRule({
   },
 });
 
-function checkSubnet(subnet: Node, name: keyof typeof FEWEST_ADDRESSES, root: Node, report: Report): void {
+function checkSubnet(subnet: Node, name: keyof typeof MIN_ADDRESSES, root: Node, report: Report): void {
   const ranges = rangesIn(subnet);
   if (!ranges) {
     const advice = 'it takes a CIDR, or two joined by a comma with no space';
@@ -46,10 +46,10 @@ function checkSubnet(subnet: Node, name: keyof typeof FEWEST_ADDRESSES, root: No
   }
   if (repeatsIn(ranges, ({ family }) => family).length > 0)
     report(subnet, `${name} takes one CIDR, or one of each IP family for dual-stack networking.`);
-  const fewest = FEWEST_ADDRESSES[name];
+  const minimum = MIN_ADDRESSES[name];
   for (const range of ranges) {
-    if (sizeOf(range) < fewest)
-      report(subnet, `${formatCidr(range)} is too small for ${name}: the minimum is ${fewest} addresses.`);
+    if (sizeOf(range) < minimum)
+      report(subnet, `${formatCidr(range)} is too small for ${name}: the minimum is ${minimum} addresses.`);
     else if (name === 'podSubnet') checkNodeMask(subnet, range, root.at('controllerManager', 'extraArgs'), report);
     else checkServiceSize(subnet, range, report);
   }
@@ -65,19 +65,19 @@ function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, repor
   if (flags?.isUnknown || argumentsIn(flags).some(({ name }) => name === undefined)) return;
   const allocates = argumentValue(flags, 'allocate-node-cidrs');
   const flag = `node-cidr-mask-size-ipv${range.family}`;
-  const given = argumentValue(flags, flag);
-  if (allocates?.isUnknown || allocates?.text === 'false' || given?.isUnknown) return;
-  if (given?.text && !/^[-+]?\d+$/.test(given.text))
-    return report(given, `${flag} must be a whole number, not ${show(given)}.`);
-  const mask = given?.text ? Number(given.text) : DEFAULT_NODE_MASK[range.family];
-  const general = given ? undefined : argumentValue(flags, 'node-cidr-mask-size');
+  const written = argumentValue(flags, flag);
+  if (allocates?.isUnknown || allocates?.text === 'false' || written?.isUnknown) return;
+  if (written?.text && !/^[-+]?\d+$/.test(written.text))
+    return report(written, `${flag} must be a whole number, not ${show(written)}.`);
+  const mask = written?.text ? Number(written.text) : DEFAULT_NODE_MASK[range.family];
+  const general = written ? undefined : argumentValue(flags, 'node-cidr-mask-size');
   const fault = maskFault(range, mask);
   if (fault) {
     const advice = general
       ? `kubeadm reads only ${flag}, not node-cidr-mask-size.`
       : `The controller manager's ${flag} changes the node mask.`;
-    report(subnet, given ? fault : `${fault} ${advice}`, {
-      related: given && [{ at: given, message: 'The node mask' }],
+    report(subnet, written ? fault : `${fault} ${advice}`, {
+      related: written && [{ at: written, message: 'The node mask' }],
     });
     return;
   }

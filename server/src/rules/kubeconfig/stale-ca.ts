@@ -54,13 +54,8 @@ function checkAgainstClients(
     if (fault?.kind !== 'other-key') continue;
     const older = fault.signer.notBefore <= fault.certificate.notBefore ? 'The CA is probably' : 'The client is';
     const cause = `The CA ${fault.signer.label} has the right name but another key than the one that signed the client ${fault.certificate.label}`;
-    report(
-      trusted.at,
-      `${cause}. ${older} the one from before a rotation ("certificate signed by unknown authority").`,
-      {
-        related: [{ at: client.at.key, message: 'The client certificate' }],
-      },
-    );
+    const guess = `${older} the one from before a rotation ("certificate signed by unknown authority")`;
+    report(trusted.at, `${cause}. ${guess}.`, { related: [{ at: client.at.key, message: 'The client certificate' }] });
   }
 }
 

@@ -4,7 +4,13 @@ import { installConfigRule } from './install-config';
 
 const hyperthreading = choice('Enabled', 'Disabled');
 const architecture = choice('amd64', 'arm64', 'ppc64le', 's390x');
-const AZURE_CLOUDS = ['Public', 'USGovernment', 'China', 'German', 'Stack'].map((name) => `Azure${name}Cloud`);
+const AZURE_CLOUDS = [
+  'AzurePublicCloud',
+  'AzureUSGovernmentCloud',
+  'AzureChinaCloud',
+  'AzureGermanCloud',
+  'AzureStackCloud',
+];
 const CHOICES: FormTable = {
   additionalTrustBundlePolicy: choice('Proxyonly', 'Always'),
   publish: choice('External', 'Internal', 'Mixed'),

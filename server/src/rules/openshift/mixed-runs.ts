@@ -1,11 +1,11 @@
 import { kubernetesDocuments } from '../../kubernetes/classify';
-import { namesakeWithOtherKey, type Certificate } from '../../pki/certificate';
+import { kubeconfigPlacesOf } from '../../kubernetes/tls/kubeconfigs';
+import { namesakeWithOtherKey } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
-import { certificatesIn, pemField } from '../../pki/value';
+import { certificatesIn } from '../../pki/value';
 import type { Database } from '../../project/database';
 import { folderEntries } from '../../project/files';
 import { baseName, folderOf, joinPath } from '../../project/paths';
-import type { Span } from '../../text/source';
 import { fileRule, type RuleContext } from '../rule';
 import { ignitionIn, stateCertificatesIn, type InstallerCertificates } from './install-directory';
 
@@ -45,26 +45,19 @@ export const mixedRuns = fileRule({
     const { db, file } = context;
     if (file.endsWith('.ign')) {
       const { authorities } = db.get(ignitionIn, file);
-      if (authorities) compareWithBootstrap(authorities.certificates, authorities.at, folderOf(file), context);
+      if (authorities) compareWithRun(authorities, folderOf(file), context);
     } else if (file.endsWith('/auth/kubeconfig')) {
-      const fields = kubernetesDocuments(db, file).flatMap(
-        ({ root }) => root?.select('clusters[].cluster.certificate-authority-data') ?? [],
-      );
-      for (const field of fields)
-        compareWithBootstrap(certificatesIn(pemField(field, 'base64')), field.key, folderOf(folderOf(file)), context);
+      const places = kubernetesDocuments(db, file).flatMap(({ root }) => kubeconfigPlacesOf(root));
+      for (const place of places.filter(({ holds }) => holds === 'bundle'))
+        compareWithRun({ certificates: certificatesIn(place), at: place.node.key }, folderOf(folderOf(file)), context);
     }
   },
 });
 
-function compareWithBootstrap(
-  trusted: readonly Certificate[],
-  at: Span,
-  folder: string,
-  { db, report }: RuleContext,
-): void {
-  const clashes = certificatesOfRun(db, folder).flatMap((entry) =>
+function compareWithRun(trusted: Omit<InstallerCertificates, 'name'>, folder: string, context: RuleContext): void {
+  const clashes = certificatesOfRun(context.db, folder).flatMap((entry) =>
     entry.certificates.flatMap((theirs) => {
-      const ours = namesakeWithOtherKey(trusted, theirs);
+      const ours = namesakeWithOtherKey(trusted.certificates, theirs);
       return ours ? [{ entry, theirs, ours }] : [];
     }),
   );
@@ -77,7 +70,7 @@ function compareWithBootstrap(
       ? ''
       : ` This file is the ${ours.notBefore < theirs.notBefore ? 'older' : 'newer'} (${dayOf(ours.notBefore)} against ${dayOf(theirs.notBefore)}).`;
   const fault = `its CA ${ours.label} has the same name but another key (certificate signed by unknown authority, verification error)`;
-  report(at, `This file comes from another installer run than ${other}: ${fault}.${age}`, {
+  context.report(trusted.at, `This file comes from another installer run than ${other}: ${fault}.${age}`, {
     related: [{ at: entry.at, message: `The CA in ${other}` }],
   });
 }

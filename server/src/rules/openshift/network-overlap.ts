@@ -37,23 +37,22 @@ export const networkOverlap = installConfigRule({
       machineNetwork:
         - cidr: «10.130.8.0/24»`),
   check(root, context) {
-    const checkApart = (own: Network | undefined, others: readonly Network[]) => {
-      const other = own && networkOverlapping(others, own);
-      if (own && other) reportOverlap(own, other, context.report);
-    };
+    const { report } = context;
     const networks = knownNetworks(root, ...NETWORK_NAMES);
-    for (const [index, network] of networks.entries()) checkApart(network, networks.slice(0, index));
+    for (const [index, network] of networks.entries()) checkApart(network, networks.slice(0, index), report);
     for (const network of networks) checkReserved(network, root, context);
     const provisioning = networkAt('provisioningNetworkCIDR', provisioningOf(root)?.get('provisioningNetworkCIDR'));
-    checkApart(provisioning, knownNetworks(root, 'machineNetwork'));
-    checkApart(networkAt('internalJoinSubnet', joinSubnetOf(root)), networks);
+    checkApart(provisioning, knownNetworks(root, 'machineNetwork'), report);
+    checkApart(networkAt('internalJoinSubnet', joinSubnetOf(root)), networks, report);
   },
 });
 
-/** The defaults overlap nothing among themselves, so one of the two is written. */
-function reportOverlap(own: Network, other: Network, report: Report): void {
-  if (!own.node) return reportOverlap(other, own, report);
-  report(own.node, `${describeNetwork(own)} must not overlap with ${describeNetwork(other)}.`, {
+function checkApart(network: Network | undefined, others: readonly Network[], report: Report): void {
+  const overlapping = network && networkOverlapping(others, network);
+  if (!network || !overlapping) return;
+  // The defaults do not overlap each other, so one of the two is written.
+  const [own, other] = network.node ? [network, overlapping] : [overlapping, network];
+  report(own.node!, `${describeNetwork(own)} must not overlap with ${describeNetwork(other)}.`, {
     related: other.node && [{ at: other.node, message: `The ${other.name}` }],
   });
 }

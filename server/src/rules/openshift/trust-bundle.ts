@@ -61,9 +61,8 @@ export const trustBundle = installConfigRule({
     }
     const last = certificates.toSorted((a, b) => b.notAfter - a.notAfter)[0];
     if (!last || last.notAfter >= db.read(clock)) return;
-    warn(
-      `Every certificate in additionalTrustBundle has expired, the last (${last.label}) on ${dayOf(last.notAfter)}.`,
-    );
+    const end = `the last (${last.label}) on ${dayOf(last.notAfter)}`;
+    warn(`Every certificate in additionalTrustBundle has expired, ${end}.`);
   },
 });
 
