@@ -268,6 +268,14 @@ testRule(secretTemplate, {
   'cannot tell what is extracted': {
     files: external('dataFrom: [{extract: {key: a}}], target: {template: {type: kubernetes.io/tls}}'),
   },
+  'needs no name': {
+    files: one(
+      'bitnami.com/v1alpha1',
+      'SealedSecret',
+      '{template: {type: «kubernetes.io/tls»}}',
+      '{generateName: shop-}',
+    ),
+  },
   'reads a SealedSecret': {
     files: one(
       'bitnami.com/v1alpha1',

@@ -41,6 +41,9 @@ const keptOutputsOf = rememberEach((creator: Resource) =>
   }),
 );
 
+/** The keys of the Secret or ConfigMap that is made from an object, whatever its name; undefined if there may be more. */
+export const outputKeysOf = (creator: Resource): readonly string[] | undefined => rowsOf(creator)[0]?.keys?.(creator);
+
 export const OWNING_KINDS = referringKinds(ROWS.filter(({ owns }) => owns));
 
 /** The custom kinds that make objects of a kind. */

@@ -96,7 +96,7 @@ export interface OutputRow {
   readonly names?: string | ((creator: Resource) => string);
   readonly when?: (creator: Resource) => boolean;
   /** All the keys that the Secret or ConfigMap gets; undefined where the files do not show them all. */
-  readonly keys?: (creator: Resource, name: Node) => readonly string[] | undefined;
+  readonly keys?: (creator: Resource) => readonly string[] | undefined;
   /** Whether its controller keeps the object to itself, and fights with or yields to any other that writes it. */
   readonly owns?: (creator: Resource) => boolean;
 }

@@ -24,6 +24,6 @@ export function keysMadeBy(resource: Resource, kind: string, name: string): read
   if (resource.kind === kind)
     return mayGainKeys(resource) ? undefined : dataKeysOf(resource).map((entry) => entry.name);
   const output = outputsOf(resource).find((each) => each.kind === kind && each.name === name);
-  const keys = output?.row.keys?.(resource, output.node);
+  const keys = output?.row.keys?.(resource);
   return keys?.length ? keys : undefined;
 }

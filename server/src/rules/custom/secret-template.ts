@@ -1,4 +1,4 @@
-import { outputsOf } from '../../kubernetes/references/outputs';
+import { outputKeysOf } from '../../kubernetes/references/outputs';
 import { listed, quote, show } from '../../text/wording';
 import { resourceRule } from '../rule';
 
@@ -38,9 +38,8 @@ export const secretTemplate = resourceRule({
   check({ resource, report }) {
     const type = (resource.root.at('spec', 'target') ?? resource.root.get('spec'))?.at('template', 'type');
     const demanded = KEYS_BY_TYPE.get(type?.string ?? '');
-    const [secret] = outputsOf(resource);
-    const keys = demanded && secret?.row.keys?.(resource, secret.node);
-    const missing = keys ? demanded.filter((key) => !keys.includes(key)).map(quote) : [];
+    const keys = demanded && resource.group ? outputKeysOf(resource) : undefined;
+    const missing = demanded && keys ? demanded.filter((key) => !keys.includes(key)).map(quote) : [];
     if (type && missing.length > 0)
       report(type, `The Secret will lack ${listed(missing)}, which the type ${show(type)} demands (Required value).`);
   },
