@@ -9,7 +9,7 @@ import { knownReleases } from '../schema/pack';
 import type { Schema } from '../schema/schema';
 import { sitesOf } from '../schema/walk';
 import type { Assistant } from './assistant';
-import { spelledOffers, offersAt } from './manifest/complete';
+import { completionsOf, suggestionsAt } from './manifest/complete';
 import { draftAt } from './manifest/draft';
 
 export const configAssistant: Assistant = {
@@ -18,7 +18,7 @@ export const configAssistant: Assistant = {
     if (!draft) return [];
     const node = draft.isKey ? draft.node.parent : draft.node;
     const site = sitesOf(draft.document.root!, configSchema(), node).find((each) => each.node === node);
-    return site ? spelledOffers(offersAt(site, draft), draft) : [];
+    return site ? completionsOf(suggestionsAt(site, draft), draft) : [];
   },
 };
 

@@ -13,24 +13,24 @@ import { describeField } from './descriptions';
 import { draftAt, MARKER, type Draft } from './draft';
 import { headerValues } from './kinds';
 import { namesInScope } from './names';
-import type { Offer } from './offer';
+import type { Suggestion } from './suggestion';
 
 const HEADER = ['apiVersion', 'kind', 'metadata'];
 
 export function complete(cursor: Cursor): Completion[] {
   const draft = baseName(cursor.file) === CONFIG_FILE_NAME ? undefined : draftAt(cursor);
-  return draft && mayBeManifest(draft) ? spelledOffers(offersFor(cursor, draft), draft) : [];
+  return draft && mayBeManifest(draft) ? completionsOf(suggestionsFor(cursor, draft), draft) : [];
 }
 
-export function spelledOffers(offers: readonly Offer[], draft: Draft): Completion[] {
+export function completionsOf(suggestions: readonly Suggestion[], draft: Draft): Completion[] {
   const nearestOfEach = new Map(
-    offers.toSorted((a, b) => (b.rank ?? 0) - (a.rank ?? 0)).map((offer) => [offer.value, offer]),
+    suggestions.toSorted((a, b) => (b.rank ?? 0) - (a.rank ?? 0)).map((suggestion) => [suggestion.value, suggestion]),
   );
-  return [...nearestOfEach.values()].map(({ value, schema, ...offer }) => ({
-    ...offer,
+  return [...nearestOfEach.values()].map(({ value, schema, ...suggestion }) => ({
+    ...suggestion,
     label: String(value),
     replaces: draft.word,
-    text: spelled(value, draft) + (offer.kind === 'field' ? afterKey(schema, draft) : ''),
+    text: spelled(value, draft) + (suggestion.kind === 'field' ? afterKey(schema, draft) : ''),
   }));
 }
 
@@ -45,7 +45,7 @@ function mayBeManifest({ document }: Draft): boolean {
   return isTypingHeader || (fields.length > 0 && fields.every(({ name }) => name === MARKER || HEADER.includes(name)));
 }
 
-function offersFor(cursor: Cursor, draft: Draft): Offer[] {
+function suggestionsFor(cursor: Cursor, draft: Draft): Suggestion[] {
   const { node, isKey, document } = draft;
   const resource = ownerOf(node, resourcesInTree(document.root!));
   if (!resource) return [];
@@ -53,21 +53,21 @@ function offersFor(cursor: Cursor, draft: Draft): Offer[] {
   if (!isKey && isTopLevel && (node.name === 'kind' || node.name === 'apiVersion'))
     return headerValues(cursor, resource, node.name);
   const site = siteOf(cursor, resource, isKey ? node.parent : node);
-  const own = site ? offersAt(site, draft) : [];
+  const own = site ? suggestionsAt(site, draft) : [];
   const header = isKey && isTopLevel && !site ? HEADER.filter((name) => !resource.root.field(name)) : [];
   return [
     ...own,
-    ...header.map((value): Offer => ({ value, kind: 'field' })),
+    ...header.map((value): Suggestion => ({ value, kind: 'field' })),
     ...namesInScope(cursor, draft, resource),
   ];
 }
 
 /** What the schema allows at a place. */
-export function offersAt(site: Site, draft: Draft): Offer[] {
+export function suggestionsAt(site: Site, draft: Draft): Suggestion[] {
   return draft.isKey && site.schema.type === 'object' ? fieldsOf(site) : choicesOf(site, draft);
 }
 
-function fieldsOf(site: Site): Offer[] {
+function fieldsOf(site: Site): Suggestion[] {
   const { node, schema: owner } = site;
   const usualKeys = owner.values ? usualWordsAt(site).map((name) => [name, owner.values!] as const) : [];
   const absent = [...Object.entries(owner.fields ?? {}), ...usualKeys].filter(
@@ -80,16 +80,16 @@ function fieldsOf(site: Site): Offer[] {
 }
 
 /** A word after a dash was taken for a key, but in a list of scalars it is a value. */
-function choicesOf(site: Site, { isKey }: Draft): Offer[] {
+function choicesOf(site: Site, { isKey }: Draft): Suggestion[] {
   const { schema, parent } = site;
   if (isKey && parent?.node.kind !== 'list') return [];
   const usual = schema.type === 'string' ? usualWordsAt(site) : [];
-  const choices = (schema.enum ?? (schema.type === 'boolean' ? [true, false] : usual)) as Offer['value'][];
+  const choices = (schema.enum ?? (schema.type === 'boolean' ? [true, false] : usual)) as Suggestion['value'][];
   const scalars = choices.filter((value) => value !== '' && typeof value !== 'object');
   return scalars.map((value) => ({ value, kind: 'value', detail: value === schema.default ? 'default' : undefined }));
 }
 
-function spelled(value: Offer['value'], { isQuoted, original }: Draft): string {
+function spelled(value: Suggestion['value'], { isQuoted, original }: Draft): string {
   if (typeof value !== 'string') return String(value);
   return isQuoted ? JSON.stringify(value).slice(1, -1) : renderString(value, original.dialect);
 }

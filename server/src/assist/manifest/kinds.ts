@@ -11,7 +11,7 @@ import { settingsFor } from '../../project/settings';
 import { allReleasesOf, catalogKinds, newestOf, versionsServed } from '../../schema/catalog';
 import { builtInKinds } from '../../schema/pack';
 import type { Cursor } from '../assistant';
-import type { Offer } from './offer';
+import type { Suggestion } from './suggestion';
 
 interface ServedKind {
   readonly apiVersion: string;
@@ -26,7 +26,7 @@ const definitions = defineIndex('CRDs', (db, path) =>
 );
 
 /** Those that go with the other field's value; all, if none does. */
-export function headerValues(cursor: Cursor, resource: Resource, field: keyof ServedKind): Offer[] {
+export function headerValues(cursor: Cursor, resource: Resource, field: keyof ServedKind): Suggestion[] {
   const other = field === 'kind' ? 'apiVersion' : 'kind';
   const served = servedKinds(cursor);
   const fitting = served.filter((entry) => entry[other] === resource[other]);

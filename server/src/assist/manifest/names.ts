@@ -14,7 +14,7 @@ import type { Cursor } from '../assistant';
 import type { Draft } from './draft';
 import { placementsUsing } from './edges';
 import { ownSelectorsOf } from './labels';
-import type { Offer } from './offer';
+import type { Suggestion } from './suggestion';
 
 const MAX_OBJECTS = 200;
 const LAST_RANK = 9;
@@ -27,7 +27,7 @@ interface Ranked {
 
 type Finder = (kind: string, namespace?: string) => Ranked[];
 
-export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Draft, resource: Resource): Offer[] {
+export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Draft, resource: Resource): Suggestion[] {
   const overlays = new Set(
     placementsUsing(db, original)
       .map((placement) => placement.scopeIn(db))
@@ -52,14 +52,14 @@ export function namesInScope({ db, file }: Cursor, { node, isKey, original }: Dr
   }
   if (isKey) return [];
   const inner = innerLinksOf(resource).find((link) => link.node === node);
-  if (inner) return inner.choices.flatMap(({ string }) => offer(string, itself));
+  if (inner) return inner.choices.flatMap(({ string }) => suggest(string, itself));
   if (node.name === 'namespace') return names(inView('Namespace'));
   const link = referencesOf(resource).find((each) => [each.node, each.port, ...each.keys].includes(node));
   return link ? targetsOf(link, node, inView) : [];
 }
 
 /** The names that a reference may give; or, where it gives one, that object's keys or ports. */
-function targetsOf(link: Link, node: Node, inView: Finder): Offer[] {
+function targetsOf(link: Link, node: Node, inView: Finder): Suggestion[] {
   const { kind, name, namespace, group } = link;
   const candidates = inView(kind, namespace).filter(({ resource }) => (group ?? resource.group) === resource.group);
   const creators = kindsCreating(kind).flatMap((creator) => inView(creator, namespace));
@@ -68,7 +68,9 @@ function targetsOf(link: Link, node: Node, inView: Finder): Offer[] {
   const nearest = Math.min(...namesakes.map(({ rank }) => rank));
   return [
     ...namesakes.filter(({ rank }) => rank === nearest).flatMap((found) => partsOf(found, link, node)),
-    ...creators.flatMap((found) => (keysMadeBy(found.resource, kind, name) ?? []).flatMap((key) => offer(key, found))),
+    ...creators.flatMap((found) =>
+      (keysMadeBy(found.resource, kind, name) ?? []).flatMap((key) => suggest(key, found)),
+    ),
   ];
 }
 
@@ -86,45 +88,45 @@ function objectsOf(scope: Scope, kind: string, namespace: string | undefined): R
   return [...ranks].map(([resource, rank]) => ({ resource, rank }));
 }
 
-function names(objects: readonly Ranked[]): Offer[] {
-  return objects.flatMap((found) => offer(found.resource.writtenName, found));
+function names(objects: readonly Ranked[]): Suggestion[] {
+  return objects.flatMap((found) => suggest(found.resource.writtenName, found));
 }
 
-function namesMadeBy(found: Ranked, wanted: string): Offer[] {
+function namesMadeBy(found: Ranked, wanted: string): Suggestion[] {
   return outputsOf(found.resource).flatMap(({ kind, name, isUnknownName }) =>
-    isUnknownName || kind !== wanted ? [] : offer(name, found),
+    isUnknownName || kind !== wanted ? [] : suggest(name, found),
   );
 }
 
-function partsOf(found: Ranked, link: Link, node: Node): Offer[] {
-  if (link.port !== node) return dataKeysOf(found.resource).flatMap(({ name }) => offer(name, found));
+function partsOf(found: Ranked, link: Link, node: Node): Suggestion[] {
+  if (link.port !== node) return dataKeysOf(found.resource).flatMap(({ name }) => suggest(name, found));
   const ports = found.resource.root.select(node.name === 'name' ? 'spec.ports[].name' : 'spec.ports[].port');
-  return ports.flatMap((port) => offer(port.number ?? port.string, found));
+  return ports.flatMap((port) => suggest(port.number ?? port.string, found));
 }
 
-function portNames(candidates: readonly Ranked[], { picks, labels: wanted }: Selector): Offer[] {
+function portNames(candidates: readonly Ranked[], { picks, labels: wanted }: Selector): Suggestion[] {
   return candidates
     .filter(({ resource }) => wanted.every(([key, value]) => picks.labelsOf(resource)?.get(key)?.text === value))
-    .flatMap((found) => picks.portNamesOf(found.resource).flatMap(({ string }) => offer(string, found)));
+    .flatMap((found) => picks.portNamesOf(found.resource).flatMap(({ string }) => suggest(string, found)));
 }
 
 /** Of the candidates that the rest of the selector leaves. */
-function labels(candidates: readonly Ranked[], typed: Node, isKey: boolean, picks: Selectable): Offer[] {
+function labels(candidates: readonly Ranked[], typed: Node, isKey: boolean, picks: Selectable): Suggestion[] {
   const others = typed.parent!.fields.filter((label) => label !== typed);
   return candidates.flatMap((found) => {
     const own = picks.labelsOf(found.resource);
     if (!own || others.some(({ name, text }) => own.get(name)?.text !== text)) return [];
-    if (!isKey) return offer(own.get(typed.name!)?.string, found);
+    if (!isKey) return suggest(own.get(typed.name!)?.string, found);
     return own.fields
       .filter(({ name }) => !typed.parent!.field(name))
-      .flatMap(({ name }) => offer(name, found, 'field'));
+      .flatMap(({ name }) => suggest(name, found, 'field'));
   });
 }
 
-function offer(
+function suggest(
   value: string | number | undefined,
   { resource, rank }: Ranked,
-  kind: Offer['kind'] = 'reference',
-): Offer[] {
+  kind: Suggestion['kind'] = 'reference',
+): Suggestion[] {
   return value === undefined ? [] : [{ value, kind, rank, detail: resource.label }];
 }

@@ -6,10 +6,10 @@ import { fileRange } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { escapeMarkdown } from '../../text/wording';
 import type { Assistant, Completion, Cursor, Hover } from '../assistant';
-import { spelledOffers } from '../manifest/complete';
+import { completionsOf } from '../manifest/complete';
 import { covers } from '../manifest/cursor';
 import { draftAt } from '../manifest/draft';
-import type { Offer } from '../manifest/offer';
+import type { Suggestion } from '../manifest/suggestion';
 import { aboutValue } from './descriptions';
 import { pathOf, placeOfDraft, valuesWrittenIn, withValuesUnquoted } from './places';
 
@@ -21,10 +21,10 @@ function complete(cursor: Cursor): Completion[] {
   if (!place) return [];
   const { chart, path } = place;
   const offers = draft.isKey ? keysAt(chart, path.slice(0, -1), draft.node.parent!) : choicesAt(chart, path);
-  return spelledOffers(offers, draft);
+  return completionsOf(offers, draft);
 }
 
-function keysAt(chart: ChartContents, path: readonly string[], written: Node): Offer[] {
+function keysAt(chart: ChartContents, path: readonly string[], written: Node): Suggestion[] {
   const declared = keyAt(keysOfChart(chart), path)?.children.keys() ?? [];
   const names = new Set([...propertiesOf(schemasAt(chart, path)), ...declared]);
   return [...names]
@@ -36,7 +36,7 @@ function keysAt(chart: ChartContents, path: readonly string[], written: Node): O
     });
 }
 
-function choicesAt(chart: ChartContents, path: readonly string[]): Offer[] {
+function choicesAt(chart: ChartContents, path: readonly string[]): Suggestion[] {
   const { type, choices } = aboutValue(chart, path);
   const values = choices.length === 0 && type === 'boolean' ? [true, false] : choices;
   return values.map((value) => ({ value, kind: 'value' }));

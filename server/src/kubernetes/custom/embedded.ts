@@ -23,7 +23,7 @@ interface Flaw {
   readonly missing?: string;
 }
 
-export function embeddedBreaches(site: Site): Flaw[] {
+export function embeddedViolations(site: Site): Flaw[] {
   const { node: object, schema } = site;
   const flaws: Flaw[] = [];
   const invalid = (node: Node, shown: string, title: string, fault: string | undefined) => {

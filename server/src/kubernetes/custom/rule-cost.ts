@@ -29,7 +29,7 @@ const tenth = (size: number) => Math.ceil(size / 10);
 const times = (a: number, b: number) => (a === 0 || b === 0 ? 0 : a * b);
 
 /** How often a value of this schema may occur, if a list or map above it has no maximum. */
-export function mostOccurrences(schema: CustomSchema): number {
+export function maxOccurrences(schema: CustomSchema): number {
   return Math.floor(MAX_REQUEST_BYTES / (minBytes(schema) + 1));
 }
 

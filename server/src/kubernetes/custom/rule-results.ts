@@ -6,7 +6,7 @@ import { Budget } from '../cel/budget';
 import { evaluate, type Outcome } from '../cel/runtime';
 import { parseCel, type Parsed } from '../cel/syntax';
 import { optional, type Value } from '../cel/values';
-import type { CustomSite } from './breaches';
+import type { CustomSite } from './violations';
 import { CelValues } from './cel-view';
 import { parseFieldPath } from './field-path';
 

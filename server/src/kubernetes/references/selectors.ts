@@ -3,7 +3,7 @@ import type { Node } from '../../text/tree';
 import type { Resource } from '../resource';
 import { podLabelKey, serviceLabelKey } from '../scope/keys';
 import { mayShareNamespace, type Match, type Scope } from '../scope/scope';
-import { mayCarry, podLabelsOf, tellingLabelOf, type Label } from '../workloads/pods';
+import { mayCarry, podLabelsOf, rarestLabelOf, type Label } from '../workloads/pods';
 import { portNamesOf } from '../workloads/ports';
 import { byKind, referringKinds, selectAll, type SelectorRow } from './rows';
 import { SUBJECTS } from './table';
@@ -75,6 +75,6 @@ export function selections({ resource, scope }: { resource: Resource; scope: Sco
     if (picks === WORKLOADS) return { ...selector, match: scope.podsWith(labels, namespace) };
     const accepts = (service: Resource) =>
       mayShareNamespace(service, namespace) && labels.every((label) => picks.mayHave(service, label));
-    return { ...selector, match: scope.nearest(picks.keyOf(...tellingLabelOf(labels)!), accepts) };
+    return { ...selector, match: scope.nearest(picks.keyOf(...rarestLabelOf(labels)!), accepts) };
   });
 }

@@ -1,5 +1,5 @@
 import type { Database } from '../../project/database';
-import { hasUnknownLabels, kindsAddingLabel, mayCarry, tellingLabelOf, type Label } from '../workloads/pods';
+import { hasUnknownLabels, kindsAddingLabel, mayCarry, rarestLabelOf, type Label } from '../workloads/pods';
 import { isClusterWide, type Reference } from '../references/references';
 import type { Resource } from '../resource';
 import { fitsPattern, kindKey, nameKey, namePatternsOf, podLabelKey, UNKNOWN_LABELS_KEY, unknownNameKey } from './keys';
@@ -140,7 +140,7 @@ export abstract class Scope {
 
 /** The keys under which every workload with these labels is filed. */
 function podKeys(labels: readonly Label[]): string[] {
-  const telling = tellingLabelOf(labels.filter(([key]) => !kindsAddingLabel(key)));
+  const telling = rarestLabelOf(labels.filter(([key]) => !kindsAddingLabel(key)));
   if (telling) return [podLabelKey(...telling)];
   return labels[0] ? [podLabelKey(...labels[0]), ...kindsAddingLabel(labels[0][0])!.map(kindKey)] : [];
 }

@@ -66,7 +66,7 @@ export function podLabelsOf(workload: Resource): Node | undefined {
 }
 
 /** The one of some labels that the fewest other objects are likely to have. */
-export function tellingLabelOf(labels: readonly Label[]): Label | undefined {
+export function rarestLabelOf(labels: readonly Label[]): Label | undefined {
   return labels.find(([key]) => key === 'app' || key.endsWith('/name')) ?? labels[0];
 }
 

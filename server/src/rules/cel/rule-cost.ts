@@ -4,7 +4,7 @@ import {
   missingBound,
   MAX_RULE_COST,
   MAX_SCHEMA_COST,
-  mostOccurrences,
+  maxOccurrences,
 } from '../../kubernetes/custom/rule-cost';
 import type { CustomSchema } from '../../kubernetes/custom/schema';
 import type { Node } from '../../text/tree';
@@ -61,7 +61,7 @@ function checkCost(context: ResourceContext, text: Node | undefined, { schema, a
     text.name === 'rule' ? above.filter((holder) => holder.type === 'array' || holder.additionalProperties) : [];
   const open = holders.filter(missingBound);
   const occurrences =
-    open.length > 0 ? mostOccurrences(schema) : holders.reduce((product, holder) => product * boundOf(holder), 1);
+    open.length > 0 ? maxOccurrences(schema) : holders.reduce((product, holder) => product * boundOf(holder), 1);
   const cost = estimator.costOf(parsed.tree, schema) * occurrences;
   if (!(cost > MAX_RULE_COST)) return cost || 0;
 

@@ -1,5 +1,5 @@
 // The one pass that judges a custom resource by the catalog, which does not know the user's release unless it is pinned.
-import { hasType, lengthOf, typeFault } from '../../kubernetes/custom/breaches';
+import { hasType, lengthOf, typeFault } from '../../kubernetes/custom/violations';
 import { placeOf } from '../../kubernetes/custom/defaults';
 import { isPatchedIn, mayAmendStoredObject } from '../../kubernetes/custom/partial-objects';
 import type { CatalogSource } from '../../deploy/schemas/sources';

@@ -1,4 +1,4 @@
-import type { Breach } from '../../kubernetes/custom/breaches';
+import type { Violation } from '../../kubernetes/custom/violations';
 import { placeOf } from '../../kubernetes/custom/defaults';
 import { choiceFix } from '../api/constraints';
 import { resourceRule, type Fix } from '../rule';
@@ -29,19 +29,21 @@ export const invalidCustomValue = resourceRule({
   example: poolExample(['spec:', '  idle: «-1»']),
   check(context) {
     reportCatalogFaults(context, 'invalidValues');
-    reportObjections(context, ({ breaches, origin }) =>
-      breaches.map((breach) => ({
-        at: placeOf(breach.site.node),
-        ...(breach.missing === undefined ? { message: breach.message } : aboutMissingField(context, breach.message)),
-        related: [{ at: breach.keyword.key, message: `The ${origin.noun} demands it here.` }],
-        fix: mend(breach),
-        uncertain: breach.isOverlooked,
+    reportObjections(context, ({ violations, origin }) =>
+      violations.map((violation) => ({
+        at: placeOf(violation.site.node),
+        ...(violation.missing === undefined
+          ? { message: violation.message }
+          : aboutMissingField(context, violation.message)),
+        related: [{ at: violation.keyword.key, message: `The ${origin.noun} demands it here.` }],
+        fix: mend(violation),
+        uncertain: violation.isOverlooked,
       })),
     );
   },
 });
 
-function mend({ site: { node, schema }, keyword }: Breach): Fix | undefined {
+function mend({ site: { node, schema }, keyword }: Violation): Fix | undefined {
   if (keyword.name === 'type') return node.isNull ? undefined : fixFor(node, schema);
   if (keyword.name !== 'enum' || !node.string) return undefined;
   const words = schema.enum!.filter((choice) => typeof choice === 'string');

@@ -41,8 +41,8 @@ export const misplacedField = resourceRule({
       const { field, site, home, meant } = stray;
       const isSpec = site.parent !== undefined && field.name === 'spec';
       // Other tools' files in this style have fields of their own in both places.
-      const isTelling = site.parent ? isSpec || home || meant : home && METADATA_FIELDS.has(field.name);
-      if (!isTelling) continue;
+      const isMisplaced = site.parent ? isSpec || home || meant : home && METADATA_FIELDS.has(field.name);
+      if (!isMisplaced) continue;
       const [advice = '', fix] = remedy(stray) ?? [];
       report(field.key, unknownFieldIn(stray, resource) + advice, { fix, uncertain: !isSpec || field.isNull });
     }

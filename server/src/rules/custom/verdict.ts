@@ -1,5 +1,5 @@
 // The one pass that judges a custom resource by its CRD. Each rule reports one part of it.
-import { breachesAt, customSitesOf, type Breach, type CustomSite } from '../../kubernetes/custom/breaches';
+import { violationsAt, customSitesOf, type Violation, type CustomSite } from '../../kubernetes/custom/violations';
 import { withDefaults } from '../../kubernetes/custom/defaults';
 import { definitionsIn, isLegible } from '../../deploy/schemas/definitions';
 import { ruleResultsAt, type RuleResult } from '../../kubernetes/custom/rule-results';
@@ -19,7 +19,7 @@ export interface Verdict {
   /** Where the schema is, and what it is called. */
   readonly origin: { readonly at: Span; readonly noun: string };
   readonly strays: readonly StrayField[];
-  readonly breaches: readonly Breach[];
+  readonly violations: readonly Violation[];
   readonly ruleResults: readonly RuleResult[];
 }
 
@@ -67,23 +67,24 @@ function judge(
   const defaulted = withDefaults(withoutField(root, 'sops'), schema);
   const node = !version || version.at('subresources', 'status') ? withoutField(defaulted, 'status') : defaulted;
   const sites = customSitesOf({ node, schema, parent: undefined });
-  const breaches = breachesAt(sites);
-  if (isFragment) return { strays, breaches: breaches.filter(holdsInPatch), ruleResults: [] };
-  if (version && breaches.length === 0) breaches.push(...scaleBreaches(sites, version));
+  const violations = violationsAt(sites);
+  if (isFragment) return { strays, violations: violations.filter(holdsInPatch), ruleResults: [] };
+  if (version && violations.length === 0) violations.push(...scaleViolations(sites, version));
   // The server runs no rule on an object of the wrong shape, where they would only repeat the fault.
   const isShapeless =
     strays.some(({ field }) => !field.isNull) ||
-    breaches.some(({ keyword }) => SHAPE_KEYWORDS.test(keyword.name ?? ''));
+    violations.some(({ keyword }) => SHAPE_KEYWORDS.test(keyword.name ?? ''));
   const ruleResults = isShapeless ? [] : ruleResultsAt(sites);
-  const isOwnFault = ({ site, missing }: Breach) => missing === undefined || !isExplainedByStray(site, missing, strays);
-  return { strays, breaches: breaches.filter(isOwnFault), ruleResults };
+  const isOwnFault = ({ site, missing }: Violation) =>
+    missing === undefined || !isExplainedByStray(site, missing, strays);
+  return { strays, violations: violations.filter(isOwnFault), ruleResults };
 }
 
-const holdsInPatch = ({ site, keyword }: Breach) =>
+const holdsInPatch = ({ site, keyword }: Violation) =>
   keyword.name === 'type' || (site.node.kind === 'scalar' && keyword.name === 'enum');
 
 /** The field behind a scale subresource must hold a number of replicas, whatever its schema allows. */
-function scaleBreaches(sites: readonly CustomSite[], version: Node): Breach[] {
+function scaleViolations(sites: readonly CustomSite[], version: Node): Violation[] {
   const keyword = version.at('subresources', 'scale', 'specReplicasPath');
   const node = keyword?.string ? sites[0]!.node.at(...keyword.string.split('.').slice(1)) : undefined;
   const replicas = node?.number ?? 0;

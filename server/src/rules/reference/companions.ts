@@ -3,7 +3,7 @@ import { isOpaque } from '../../kubernetes/references/outputs';
 import { referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
 import { mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
-import { mayCarry, podLabelsOf, podTemplateOf, selectorOf, tellingLabelOf } from '../../kubernetes/workloads/pods';
+import { mayCarry, podLabelsOf, podTemplateOf, selectorOf, rarestLabelOf } from '../../kubernetes/workloads/pods';
 import { builtInKind } from '../../schema/pack';
 import type { Node } from '../../text/tree';
 import { append, groupBy } from '../../util/grouping';
@@ -99,7 +99,7 @@ export function servicesOf(workload: Resource, scope: Scope): readonly Resource[
 }
 
 const servicesByWorkload = rememberEach((companions: Companions) => {
-  const byLabel = groupBy(companions, (service) => tellingLabelOf(selectorOf(service) ?? [])?.join('='));
+  const byLabel = groupBy(companions, (service) => rarestLabelOf(selectorOf(service) ?? [])?.join('='));
   return rememberEach((workload: Resource) => {
     const sharing = (podLabelsOf(workload)?.fields ?? []).flatMap(
       ({ name, text }) => byLabel.get(`${name}=${text}`) ?? [],

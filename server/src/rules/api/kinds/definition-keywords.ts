@@ -1,5 +1,5 @@
 // What the server asks of single keywords in a CRD's schema.
-import { breachesAt, customSitesOf } from '../../../kubernetes/custom/breaches';
+import { violationsAt, customSitesOf } from '../../../kubernetes/custom/violations';
 import { placeOf } from '../../../kubernetes/custom/defaults';
 import { schemaAtPath } from '../../../kubernetes/custom/field-path';
 import { ruleResultsAt } from '../../../kubernetes/custom/rule-results';
@@ -170,7 +170,7 @@ export function checkDefault(site: Site, schema: CustomSchema, validator: Valida
   const sites = customSitesOf({ ...written, schema }).filter(
     ({ node, parent }) => !node.isNull || parent?.node.kind === 'list',
   );
-  const breaches = breachesAt(sites);
+  const breaches = violationsAt(sites);
   for (const breach of breaches)
     if (!breach.isOverlooked) refuse(breach.site.node, breach.message.replace(/^[\w ]+: |\.$/g, ''));
   if (breaches.length > 0) return;

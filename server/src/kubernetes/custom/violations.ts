@@ -4,7 +4,7 @@ import { isObject } from '../../util/json';
 import { goPattern } from '../../values/re2';
 import type { Node } from '../../text/tree';
 import { counted, listed, quote, show } from '../../text/wording';
-import { embeddedBreaches } from './embedded';
+import { embeddedViolations } from './embedded';
 import { STRING_FORMATS } from './formats';
 import type { CustomSchema } from './schema';
 
@@ -12,7 +12,7 @@ export interface CustomSite extends Site {
   readonly schema: CustomSchema;
 }
 
-export interface Breach {
+export interface Violation {
   readonly site: Site;
   /** The keyword of the schema that is broken. */
   readonly keyword: Node;
@@ -23,7 +23,7 @@ export interface Breach {
   readonly isOverlooked?: boolean;
 }
 
-type Add = (keyword: string, message: string, more?: Partial<Breach>) => void;
+type Add = (keyword: string, message: string, more?: Partial<Violation>) => void;
 
 const TYPE_WORDS: Readonly<Record<string, string>> = { map: 'object', list: 'array' };
 
@@ -37,12 +37,12 @@ export function customSitesOf(site: CustomSite, sites: CustomSite[] = []): Custo
   return sites;
 }
 
-export function breachesAt(sites: readonly CustomSite[]): Breach[] {
-  const breaches: Breach[] = [];
+export function violationsAt(sites: readonly CustomSite[]): Violation[] {
+  const violations: Violation[] = [];
   for (const site of sites) {
     const { node, schema } = site;
     const add: Add = (keyword, message, more) =>
-      breaches.push({ site, keyword: schema.node.get(keyword) ?? schema.node, message, ...more });
+      violations.push({ site, keyword: schema.node.get(keyword) ?? schema.node, message, ...more });
     if (node.isUnknown || (node.isNull && (schema.flag('nullable') || schema.type === 'any'))) continue;
     if (!hasType(node, schema)) {
       // Beside a format, the server lets any string or list pass for any type but a number.
@@ -55,9 +55,9 @@ export function breachesAt(sites: readonly CustomSite[]): Breach[] {
     else if (node.string !== undefined) checkString(site, node.string, add);
     else if (node.number !== undefined) checkNumber(site, node.number, add);
     checkChoice(site, add);
-    if (schema.hasBranches) checkBranches(site, add, breaches);
+    if (schema.hasBranches) checkBranches(site, add, violations);
   }
-  return breaches;
+  return violations;
 }
 
 export function typeFault(site: Site): string {
@@ -93,7 +93,7 @@ function checkMap(site: CustomSite, add: Add): void {
     if (!node.field(missing)) add('required', `Required value: ${nameOf(site)} lacks ${quote(missing)}.`, { missing });
   }
   if (schema.flag('x-kubernetes-embedded-resource')) {
-    for (const { message, ...more } of embeddedBreaches(site)) add('x-kubernetes-embedded-resource', message, more);
+    for (const { message, ...more } of embeddedViolations(site)) add('x-kubernetes-embedded-resource', message, more);
   }
 }
 
@@ -157,10 +157,10 @@ function checkChoice(site: CustomSite, add: Add): void {
   add('enum', `Unsupported value: ${nameOf(site)} takes ${listed(shown, 'or')}, not ${show(site.node)}.`);
 }
 
-function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
+function checkBranches(site: CustomSite, add: Add, violations: Violation[]): void {
   const results = (keyword: string) =>
-    site.schema.branches(keyword).map((schema) => breachesAt(customSitesOf({ ...site, schema })));
-  breaches.push(...results('allOf').flat());
+    site.schema.branches(keyword).map((schema) => violationsAt(customSitesOf({ ...site, schema })));
+  violations.push(...results('allOf').flat());
   for (const keyword of ['anyOf', 'oneOf']) {
     const each = results(keyword);
     const passed = each.filter(({ length }) => length === 0).length;
@@ -175,7 +175,7 @@ function checkBranches(site: CustomSite, add: Add, breaches: Breach[]): void {
   }
 }
 
-function reasonsOf(branches: readonly Breach[][]): string {
+function reasonsOf(branches: readonly Violation[][]): string {
   const missing = branches.map(([first]) => first!.missing);
   if (!missing.includes(undefined))
     return `it lacks ${listed([...new Set(missing.map((name) => quote(name!)))], 'or')}`;
