@@ -8,11 +8,11 @@ import { kindByName } from '../../project/documents';
 import { folderOf, foldersAbove, isWithin, relativePath } from '../../project/paths';
 
 const NEVER_ENTERED = new Set(['.git', '.hg', '.svn', 'node_modules', '.terraform', 'site-packages', '__pycache__']);
-const KEPT_THOUGH_IGNORED =
+const INVENTORY_OR_INSTALLER =
   /^((group|host)_vars|inventory\.(ini|ya?ml)|hosts\.(ini|ya?ml)|install-config\.ya?ml|bootstrap\.ign|\.openshift_install_state\.json)$/;
 const MAY_BE_KUBECONFIG = /[/._-](conf|cfg|(kube)?config)$|\/\.kube\/[^/]+$/;
 const KUBECONFIG_KEYS = [/(^|")clusters"?\s*:/m, /\bserver"?\s*:/];
-const DEEPEST_LOOK_INTO_IGNORED = 2;
+const MAX_DEPTH_IN_IGNORED = 2;
 
 interface IgnoreFile {
   readonly folder: string;
@@ -33,6 +33,7 @@ export function* discoverFiles(
   const linkedFolders = new Set<string>();
   yield* walk(root, [], 0, false);
 
+  /** An ignored folder is searched for inventories and installer directories. In one of those, `withinKept`, nothing is ignored. */
   function* walk(
     folder: string,
     inherited: readonly IgnoreFile[],
@@ -45,29 +46,30 @@ export function* discoverFiles(
       if (depthInIgnored === 0 && isWithin(only, folder) && typeof disk.read(folder) === 'object') yield folder;
       return;
     }
-    const holdsKept = entries.some(({ name }) => KEPT_THOUGH_IGNORED.test(name));
-    const isKept = withinKept || (holdsKept && depthInIgnored > 0);
+    const isInventoryOrInstaller = entries.some(({ name }) => INVENTORY_OR_INSTALLER.test(name));
+    const isKept = withinKept || (isInventoryOrInstaller && depthInIgnored > 0);
     const allIgnoreFiles = withOwnIgnoreFile(disk, folder, entries, inherited);
     const ignoreFiles = isNamed && folder === only && isCovered(allIgnoreFiles, folder) ? [] : allIgnoreFiles;
     for (const { name, isFolder, isLink } of entries) {
       const path = `${folder === '/' ? '' : folder}/${name}`;
       const leadsToOnly = isWithin(path, only);
       if (!leadsToOnly && !isWithin(only, path)) continue;
-      const isExempt = isKept || (isNamed && leadsToOnly) || (holdsKept && belongsToKept(name, isFolder));
-      const isHidden = !isExempt && (depthInIgnored > 0 || isIgnored(ignoreFiles, path, isFolder));
+      const keepsEntry = isKept || (isInventoryOrInstaller && belongsToInventoryOrInstaller(name, isFolder));
+      const isAskedFor = isNamed && leadsToOnly;
+      const isHidden = !keepsEntry && !isAskedFor && (depthInIgnored > 0 || isIgnored(ignoreFiles, path, isFolder));
       if (!isFolder) {
-        const isWanted = !isHidden && (kindByName(path) || isOfNode(path, entries) || isAlsoWanted?.(path));
+        const isWanted =
+          !isHidden && (kindByName(path) || isKubeconfigOrNodeCertificate(path, entries) || isAlsoWanted?.(path));
         if (isWanted && !(isLink && isFoundElsewhere(path))) yield path;
-      } else if ((isNamed && leadsToOnly) || (!NEVER_ENTERED.has(name) && !(isLink && isFoundElsewhere(path)))) {
-        const keepsAll = isKept || (holdsKept && belongsToKept(name, true));
-        if (!isHidden || depthInIgnored < DEEPEST_LOOK_INTO_IGNORED)
-          yield* walk(path, ignoreFiles, isHidden ? depthInIgnored + 1 : 0, keepsAll);
+      } else if (isAskedFor || (!NEVER_ENTERED.has(name) && !(isLink && isFoundElsewhere(path)))) {
+        if (!isHidden || depthInIgnored < MAX_DEPTH_IN_IGNORED)
+          yield* walk(path, ignoreFiles, isHidden ? depthInIgnored + 1 : 0, keepsEntry);
       }
     }
   }
 
-  /** A kubeconfig by its content, or a certificate of a node's PKI. */
-  function isOfNode(path: string, entries: readonly FolderEntry[]): boolean {
+  /** A kubeconfig is told by its content, and a certificate by its place in a node's PKI. */
+  function isKubeconfigOrNodeCertificate(path: string, entries: readonly FolderEntry[]): boolean {
     if (MAY_BE_KUBECONFIG.test(path)) {
       const text = disk.read(path);
       return typeof text === 'string' && KUBECONFIG_KEYS.every((key) => key.test(text));
@@ -81,12 +83,8 @@ export function* discoverFiles(
   function isFoundElsewhere(link: string): boolean {
     const real = disk.resolve(link);
     const realOnly = disk.resolve(only) ?? only;
-    if (
-      real === undefined ||
-      linkedFolders.has(real) ||
-      (link !== only && (isWithin(realOnly, real) || isWithin(real, realOnly)))
-    )
-      return true;
+    if (real === undefined || linkedFolders.has(real)) return true;
+    if (link !== only && (isWithin(realOnly, real) || isWithin(real, realOnly))) return true;
     linkedFolders.add(real);
     return false;
   }
@@ -97,9 +95,9 @@ export function repositoryOf(path: string): string | undefined {
   return [path, ...foldersAbove(path)].find((folder) => existsSync(`${folder}/.git`));
 }
 
-function belongsToKept(name: string, isFolder: boolean): boolean {
+function belongsToInventoryOrInstaller(name: string, isFolder: boolean): boolean {
   return (
-    KEPT_THOUGH_IGNORED.test(name) ||
+    INVENTORY_OR_INSTALLER.test(name) ||
     (isFolder ? name === 'auth' : /^(hosts|inventory|metadata\.json)$|\.(ini|ign)$/.test(name))
   );
 }
