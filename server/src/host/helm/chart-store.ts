@@ -41,7 +41,7 @@ export class DiskChartStore implements ChartStore {
     this.disk = new Disk([...roots, chartsFolder()]);
   }
 
-  /** A folder that only a repository's own settings name is read no further than the workspace reaches. */
+  /** It reads in the workspace and in the folders that the user gave. A repository's own settings cannot widen that. */
   static forWorkspace(db: Database): DiskChartStore {
     return new DiskChartStore([...db.read(workspaceRoots), ...(db.read(givenSettings).chartFolders ?? [])]);
   }
@@ -52,10 +52,11 @@ export class DiskChartStore implements ChartStore {
   }
 
   read(path: string): ChartFiles | undefined {
-    const [files, budget] = [new Map<string, string>(), { left: LARGEST_CHART }];
+    const files = new Map<string, string>();
+    let bytesLeft = LARGEST_CHART;
     const addArchive = (bytes: Buffer, prefix: string) => {
-      const unpacked = gunzipSync(bytes, { maxOutputLength: budget.left });
-      budget.left -= unpacked.length;
+      const unpacked = gunzipSync(bytes, { maxOutputLength: bytesLeft });
+      bytesLeft -= unpacked.length;
       for (const [name, content] of entriesOf(unpacked)) addFile(prefix + name.replace(/^[^/]*\//, ''), () => content);
     };
     const addFile = (name: string, bytes: () => Buffer) => {
