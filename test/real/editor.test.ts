@@ -23,8 +23,7 @@ describe('the packaged extension on the examples', () => {
 
   it('leads with the cause of a caBundle finding in the Problems panel', async () => {
     await editor.openFile('webhook/validating.yaml');
-    await editor.runCommand('View: Focus Problems');
-    await editor.find('.part.panel input').fill('ca-bundle-mismatch');
+    await editor.showProblems('ca-bundle-mismatch');
     assert.match(await editor.problem('caBundle').innerText(), /^[^]{0,80}another key/);
     await editor.screenshot('ca-bundle-problem');
     await editor.find('.part.panel input').fill('');
@@ -65,6 +64,17 @@ describe('the packaged extension on the examples', () => {
     const errors = checkJson(folder).findings.filter(({ severity }) => severity === 'error');
     assert.match(summary, new RegExp(`^Errors: ${errors.length},`));
     await editor.screenshot('problems');
+  });
+
+  it('has a page of its own, without pictures, links or build steps', async () => {
+    await editor.runCommand('View: Toggle Panel Visibility');
+    await editor.runCommand('Extensions: Show Installed Extensions');
+    await editor.find('.extension-list-item', 'Kubeproof').click();
+    const page = editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    await page.getByText('In a cluster repository').waitFor();
+    assert.equal(await page.locator('img, a[href]:not([href="#"])').count(), 0);
+    assert.doesNotMatch(await page.locator('body').innerText(), /npm /);
+    await editor.screenshot('page');
   });
 });
 

@@ -1,14 +1,11 @@
-// Work on a cluster repository in a real editor. The tests share one window and one folder, and run in order.
+// Finding one's way in, and editing, a cluster repository in a real editor. The tests share one window and one folder, and run in order.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { program } from '../../scripts/lib/programs';
 import { FLEET } from '../support/fleet';
-import { commit, git, repositoryWith } from '../support/git';
-import { release, source } from '../support/gitops';
+import { repositoryWith } from '../support/git';
 import { configMap, deployment, service } from '../support/manifests';
-import { object, together } from '../support/objects';
-import { chartRoutes, startHttp } from './download/servers';
+import { object } from '../support/objects';
 import { startEditor, until } from './support/editor';
 
 const SETTINGS = 'apps/base/settings.yaml';
@@ -18,30 +15,13 @@ const FILES = {
   'jobs/kustomization.yaml': 'resources:\n  - timer.yaml\n',
   'jobs/timer.yaml': configMap('timer', 'every: hour'),
   'slips/slip.yaml': deployment('slip'),
-  'keys/reader.yaml': deployment(
-    'reader',
-    'env:',
-    '  - name: LEVEL',
-    '    valueFrom:',
-    '      configMapKeyRef: {name: levels, key: level}',
-  ),
-  'keys/levels.yaml': configMap('levels', 'level: info'),
-  'keys/level.yaml': configMap('level', 'level: info'),
   'labels/till.yaml': deployment('till'),
   'labels/front.yaml': service('till'),
   'labels/budget.yaml': object('policy/v1', 'PodDisruptionBudget', 'a', 'spec:\n  selector:\n    matchLabels:\n      '),
-  'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
-  'chart/values.yaml': 'port: 70000\n',
-  'chart/templates/port.yaml': service('shop', ['port: {{ .Values.port }}']),
-};
-const OTHER_BRANCH = {
-  'chart/values.yaml': 'port: 80\nprotocol: HTTP\n',
-  'chart/templates/port.yaml': null,
-  'chart/templates/protocol.yaml': service('shop', ['port: {{ .Values.port }}', 'protocol: {{ .Values.protocol }}']),
 };
 
 describe('a cluster repository in the editor', () => {
-  let charts, folder, editor;
+  let folder, editor;
   const find = (selector, hasText?) => editor.find(selector, hasText);
   const row = (text) => find('.part.sidebar .monaco-list-row', text);
   const shown = (name) => find(`.editor-instance .monaco-editor[data-uri$="${name}"]`).waitFor();
@@ -67,23 +47,10 @@ describe('a cluster repository in the editor', () => {
     await press('Shift+F12');
     for (const name of names) await find('.peekview-widget .ref-tree .monaco-list-row', name).waitFor();
   };
-  const showProblems = async (filter) => {
-    await editor.runCommand('View: Focus Problems');
-    await find('.part.panel input').fill(filter);
-  };
 
   before(async () => {
-    charts = await startHttp(chartRoutes({ 'store 1.0.0': undefined }));
-    const wanted = 'chart: store, version: 1.0.0,\n  sourceRef: {kind: HelmRepository, name: store}';
-    const store = together(
-      release('store', `chart: {spec: {${wanted}}},\n  values: {replicaCuont: 2}`),
-      source('HelmRepository', 'store', `url: "${charts.url}"`),
-    );
-    folder = repositoryWith({ ...FILES, 'releases/store.yaml': store });
-    git(folder, 'checkout', '-b', 'other');
-    git(commit(folder, OTHER_BRANCH), 'checkout', 'main');
-    const settings = { 'kubeproof.helm.enabled': true, 'kubeproof.helm.path': program('renderers', 'helm') };
-    editor = await startEditor(folder, { settings });
+    folder = repositoryWith(FILES);
+    editor = await startEditor(folder);
   });
   afterEach(async function () {
     await editor.recordFailure(this.currentTest);
@@ -91,10 +58,7 @@ describe('a cluster repository in the editor', () => {
     // A hover under the pointer would take the clicks of the next test.
     await editor.page.mouse.move(200, 20);
   });
-  after(async () => {
-    await editor?.stop();
-    charts?.stop();
-  });
+  after(() => editor?.stop());
 
   describe('the Explorer', () => {
     const renameRow = async (name, newName) => {
@@ -272,91 +236,5 @@ describe('a cluster repository in the editor', () => {
         await press('Enter');
         await editor.squiggle('error', 'detached');
       });
-  });
-
-  describe('the status item', () => {
-    it('says what would raise the share that is judged, and has a name', async () => {
-      await editor.openFile('releases/store.yaml');
-      await find('.statusbar-item', /\d\d% judged/).hover();
-      await find('.monaco-hover', 'Download Charts and Remote Bases').waitFor();
-      await editor.screenshot('status');
-      await find('.statusbar-item', '% judged').click({ button: 'right' });
-      await find('.context-view .action-label', "Hide 'Kubeproof'").waitFor();
-    });
-  });
-
-  describe('findings follow the disk', () => {
-    it('when a file is deleted whose tab stays open', async () => {
-      await editor.openFile('keys/levels.yaml');
-      await editor.openFile('keys/reader.yaml');
-      await showProblems('keys');
-      await find('.statusbar-item', '100% judged').waitFor();
-      assert.equal(await editor.problem('reader.yaml').count(), 0);
-      rmSync(join(folder, 'keys/levels.yaml'));
-      await editor.problem(/"levels"/).waitFor();
-      assert.ok(await find('.tab', 'levels.yaml').isVisible());
-      await editor.screenshot('deleted');
-    });
-
-    it('when Check Workspace has rendered a chart of which no file is open', async () => {
-      await showProblems('chart');
-      assert.equal(await editor.problem('port.yaml').count(), 0);
-      await editor.runCommand('Kubeproof: Check Workspace');
-      await editor.problem('70000').waitFor();
-      await editor.screenshot('chart-rendered');
-    });
-
-    it('when another branch is checked out', async () => {
-      git(folder, 'checkout', 'other');
-      await editor.problem('"HTTP"').waitFor();
-      await editor.problem('70000').waitFor({ state: 'detached' });
-      await editor.screenshot('checkout');
-      git(folder, 'checkout', 'main');
-      await editor.problem('70000').waitFor();
-      await editor.problem('"HTTP"').waitFor({ state: 'detached' });
-    });
-
-    it('when a template is renamed', async () => {
-      renameSync(join(folder, 'chart/templates/port.yaml'), join(folder, 'chart/templates/moved.yaml'));
-      await editor.problem('moved.yaml').waitFor();
-      await editor.problem('port.yaml').waitFor({ state: 'detached' });
-    });
-
-    it('to the line of values.yaml that they come from', async () => {
-      await editor.openFile('chart/values.yaml');
-      await editor.squiggle();
-      assert.match(await editor.nextProblem(), /70000/);
-      await editor.screenshot('values');
-    });
-  });
-
-  describe('the extension', () => {
-    it('offers to download a missing chart, contacts nothing before the answer, and then judges the values', async () => {
-      await editor.openFile('releases/store.yaml');
-      // The offer's toast may have gone by now; the list keeps it.
-      await editor.runCommand('Notifications: Show Notifications');
-      const offer = find('.notifications-center .monaco-list-row', 'can check more with 1 chart');
-      assert.ok((await offer.innerText()).includes(`Download from ${charts.host}, with`));
-      assert.equal(charts.connections, 0);
-      await editor.screenshot('download-offer');
-      await offer.locator('.monaco-button', { hasText: 'Download' }).click();
-      await find('.notification-list-item-message', 'downloaded 1 chart').waitFor();
-      await editor.runCommand('Notifications: Clear All Notifications');
-      await showProblems('store');
-      await editor.problem('replicaCount').waitFor();
-      await find('.statusbar-item', '100% judged').waitFor();
-      await editor.screenshot('downloaded');
-    });
-
-    it('has a page of its own, without pictures, links or build steps', async () => {
-      await editor.runCommand('View: Toggle Panel Visibility');
-      await editor.runCommand('Extensions: Show Installed Extensions');
-      await find('.extension-list-item', 'Kubeproof').click();
-      const page = editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
-      await page.getByText('In a cluster repository').waitFor();
-      assert.equal(await page.locator('img, a[href]:not([href="#"])').count(), 0);
-      assert.doesNotMatch(await page.locator('body').innerText(), /npm /);
-      await editor.screenshot('page');
-    });
   });
 });

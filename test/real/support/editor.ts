@@ -143,6 +143,10 @@ export async function startEditor(target, { settings = {}, env = {}, restricted 
     page,
     find,
     problem: (text) => find('.markers-panel .monaco-list-row', text),
+    async showProblems(filter) {
+      await editor.runCommand('View: Focus Problems');
+      await find('.part.panel input').fill(filter);
+    },
     suggestion: (text) => find('.suggest-widget.visible .monaco-list-row', text),
     /** Asks until the server has the answer. The suggestion then has the focus. */
     async suggest(typed, label) {
