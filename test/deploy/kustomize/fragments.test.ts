@@ -11,7 +11,7 @@ import {
   withMergePatch,
 } from '../../support/kustomize-samples';
 import { object, together, WIDGET_CRD } from '../../support/objects';
-import { expect, loudIn, settings } from '../../support/overlays';
+import { expect, loudIn, settings } from '../../support/overlay-findings';
 import { ROOT, workspaceOf } from '../../support/workspace';
 
 describe('a patch or an incomplete base', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { outputOfBuild } from '../../../server/src/deploy/units/builds';
 import { DEPLOYMENT, prod } from '../../support/kustomize-samples';
-import { DEV, expect, loudIn, settings } from '../../support/overlays';
+import { DEV, expect, loudIn, settings } from '../../support/overlay-findings';
 import { ROOT, workspaceOf } from '../../support/workspace';
 
 const reading = (key, name = 'settings') =>

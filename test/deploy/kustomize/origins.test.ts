@@ -11,7 +11,7 @@ import {
   withJsonPatch,
   withMergePatch,
 } from '../../support/kustomize-samples';
-import { DEV, expect, loudIn } from '../../support/overlays';
+import { DEV, expect, loudIn } from '../../support/overlay-findings';
 import { ROOT, workspaceOf } from '../../support/workspace';
 
 describe('a finding in an overlay', () => {

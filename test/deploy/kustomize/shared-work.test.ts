@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { outputOfBuild } from '../../../server/src/deploy/units/builds';
 import { resourceRule } from '../../../server/src/rules/rule';
 import { BASE, COMPONENT, prod } from '../../support/kustomize-samples';
-import { DEV, loudIn, settings } from '../../support/overlays';
+import { DEV, loudIn, settings } from '../../support/overlay-findings';
 import { ROOT, workspaceOf } from '../../support/workspace';
 
 describe('the work of a build', () => {
