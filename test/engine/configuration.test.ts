@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { suppressionFixes } from '../../server/src/engine/suppressions';
+import { indexIsComplete } from '../../server/src/project/files';
 import { settingsFor } from '../../server/src/project/settings';
 import { invalidConfig } from '../../server/src/rules/kubeproof/invalid-config';
 import { unusedSuppression } from '../../server/src/rules/kubeproof/unused-suppression';
 import { applyEdits } from '../../server/src/text/edit/file-edits';
 import { configMap, deployment } from '../support/manifests';
+import { probe } from '../support/probe';
 import { findingsOf, testRule } from '../support/rule-tester';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';
 
@@ -105,6 +107,8 @@ testRule(invalidConfig, {
     files: { '.kubeproof.yml': '«»ignore: [vendor]\n' },
     message: /Rename the file to ".kubeproof.yaml"/,
   },
+  'leaves a file of that name alone that holds no settings': { files: { 'kubeproof.yaml': '# nothing yet\n' } },
+  'takes a folder that is there': { files: { '.kubeproof.yaml': 'crdFolders: [crds]\n', 'crds/a.yaml': '' } },
   'leaves a workflow of that name alone': { files: { '.github/workflows/kubeproof.yml': 'on: push\njobs: {}\n' } },
   'is reported even when it ignores itself': { files: { '.kubeproof.yaml': 'ignore: ["*"]\n«typo»: 1\n' } },
 });
@@ -126,6 +130,14 @@ describe('suppression comments', () => {
 
   it('cover a whole file', () => {
     assert.deepEqual(summary({ 'a.yaml': `${faulty('a')}---\n# kubeproof-disable-file schema/*\n${faulty('b')}` }), []);
+  });
+
+  it('cover a finding at the very start or end of what they reach', () => {
+    const text = `${configMap('a', 'x: z')}# kubeproof-disable-file test/probe`;
+    const rule = probe(({ resource: { root }, report }) =>
+      [0, text.length].forEach((offset) => report(root.source.span(offset, offset), 'Here.')),
+    );
+    assert.deepEqual(workspaceOf({ 'a.yaml': text }, { rules: [rule] }).allFindings(), []);
   });
 
   it('cover nothing above them', () => {
@@ -176,6 +188,25 @@ testRule(unusedSuppression, {
   'removes one name of several': {
     files: { 'a.yaml': configMap('a', '# kubeproof-disable-next-line schema/wrong-type, «yaml/syntax»', 'x: yes') },
     fixed: { 'a.yaml': configMap('a', '# kubeproof-disable-next-line schema/wrong-type', 'x: yes') },
+  },
+  'says that it suppresses nothing, although it covers its own line': {
+    files: { 'a.yaml': `# «kubeproof-disable-file»\n${configMap('a', 'x: z')}` },
+    message: /^This suppresses nothing\.$/,
+  },
+  'is quiet about a rule that needs helm or a cluster, and about a family with such a rule': {
+    files: {
+      'a.yaml': `# kubeproof-disable-file helm/release-error, cluster/immutable-field, helm/*\n${configMap('a', 'x: z')}`,
+    },
+  },
+  'is quiet in the template of a chart, where other values may need it': {
+    files: {
+      'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+      'templates/a.yaml': `# kubeproof-disable-file yaml/syntax\n${configMap('a', 'x: "{{ .Values.x }}"')}`,
+    },
+  },
+  'is quiet until all files are read': {
+    files: { 'a.yaml': `# kubeproof-disable-file yaml/syntax\n${configMap('a', 'x: z')}` },
+    prepare: (db) => db.set(indexIsComplete, false),
   },
   'names the rule that was meant': {
     files: { 'a.yaml': `# kubeproof-disable-file «wrong-type»\n${configMap('a', 'x: z')}` },

@@ -13,8 +13,9 @@ const modeOf = (resource) => resource.root.at('data', 'mode');
 
 describe('a finding in a downloaded base', () => {
   /** `outer` is what the user lists; it lists `inner`, which holds the ConfigMap. */
-  function findingsFor(severity, settings = {}) {
+  function findingsFor(severity, settings = {}, files = {}) {
     const disk = diskOf({
+      ...files,
       'kustomization.yaml': 'resources:\n- https://git.example/other\n- https://git.example/outer\n',
     })
       .set('/cache/other/kustomization.yaml', 'resources: []\n')
@@ -44,6 +45,15 @@ describe('a finding in a downloaded base', () => {
         [['info', 'https://git.example/outer', [], '/cache/inner/a.yaml']],
       );
   });
+
+  it('says where the fault lies', () => {
+    const [{ message, related }] = findingsFor('error');
+    assert.match(message, /^Wrong\. \(This is in the remote base\.\)/);
+    assert.equal(related[0].message, 'In the download');
+  });
+
+  it("is dropped if the user's config file turns its rule off", () =>
+    assert.deepEqual(findingsFor('error', {}, { '.kubeproof.yaml': 'rules: {test/probe: off}\n' }), []));
 
   it('is dropped if it is only advice, or if its rule is off', () =>
     assert.deepEqual([findingsFor('info'), findingsFor('error', { rules: { 'test/probe': 'off' } })], [[], []]));

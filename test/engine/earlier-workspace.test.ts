@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { findingsSince, openEarlierWorkspace } from '../../server/src/engine/earlier-workspace';
 import { configMap, together } from '../support/objects';
+import { probe } from '../support/probe';
 import { memoryReader, nameOf, ROOT, workspaceOf } from '../support/workspace';
 
 const pathOf = (name) => `${ROOT}/${name}`;
@@ -21,6 +22,12 @@ describe('the findings that a change brings', () => {
       'a.yaml 1',
     ],
     'include the same fault in another object': [{ 'a.yaml': together(configMap('a'), faulty('b')) }, 'a.yaml 2'],
+    'include another fault in a renamed object': [{ 'a.yaml': faulty('b', 'trace: yes') }, 'a.yaml 1'],
+    'include the same fault in a renamed object of another file': [{ 'b.yaml': faulty('b') }, 'b.yaml 1'],
+    'include the same fault in a namesake of another kind': [
+      { 'a.yaml': together(configMap('a'), faulty('a').replace('ConfigMap', 'Secret')) },
+      'a.yaml 2',
+    ],
     'include the same fault in another field': [{ 'a.yaml': faulty('a', 'trace: yes') }, 'a.yaml 1'],
     'include another fault in the same field': [{ 'a.yaml': faulty('a', 'debug: no') }, 'a.yaml 1'],
   };
@@ -68,5 +75,37 @@ describe('the findings that a change brings', () => {
       return findingsSince(earlier, present, present.allFindings()).length;
     };
     assert.deepEqual([freshAfter('warning', 'error'), freshAfter('error', 'warning')], [1, 0]);
+  });
+});
+
+describe('a finding is known again by the text that it marks', () => {
+  /** Marks the value of `data.mode`, or with `atTop` the first character of the file. */
+  function isNew([old, now]: string[], atTop = false) {
+    const earlier = workspaceOf({ 'a.yaml': old }, { rules: [marking(atTop)] });
+    const present = workspaceOf({ 'a.yaml': now }, { rules: [marking(atTop)] });
+    return findingsSince(earlier, present, present.allFindings()).length > 0;
+  }
+  const marking = (atTop) =>
+    probe(({ resource: { root }, report }) =>
+      report(atTop ? root.source.span(0, 1) : root.at('data', 'mode'), 'Here.'),
+    );
+  const modes = (...values) => values.map((value) => configMap('a', `mode: ${value}`));
+
+  it('whatever the width of its blanks', () =>
+    assert.deepEqual([isNew(modes('"a b"', '" a   b "')), isNew(modes('"a b"', '"ab"'))], [false, true]));
+
+  it('with the quotes within it', () => assert.equal(isNew(modes('a"b', 'ab')), true));
+
+  it('or by its line, where it marks no value', () => {
+    const noted = (note) => `# ${note}\n${configMap('a')}`;
+    assert.deepEqual(
+      [isNew([noted('a'), `${noted('a')}# more\n`], true), isNew([noted('a'), noted('b')], true)],
+      [false, true],
+    );
+  });
+
+  it('in an object without a name, and beside a document without a tree', () => {
+    const nameless = 'apiVersion: v1\nkind: ConfigMap\ndata: {mode: fast}\n';
+    assert.equal(isNew([nameless, together(configMap('a'), 'a: b\n', '# note\n')]), false);
   });
 });

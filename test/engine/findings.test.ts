@@ -5,7 +5,7 @@ import { pathsInFocus } from '../../server/src/project/files';
 import { safeFix } from '../../server/src/rules/rule';
 import { replaceValue } from '../../server/src/text/edit/edits';
 import { bootstrapped } from '../support/gitops';
-import { configMap } from '../support/objects';
+import { configMap, object } from '../support/objects';
 import { probe } from '../support/probe';
 import { ROOT, workspaceOf } from '../support/workspace';
 
@@ -47,6 +47,33 @@ describe('a finding in a base that two overlays use', () => {
       fixes.map(({ isSafe }) => isSafe),
       [true, true],
     );
+  });
+
+  it('has an unsafe fix if one of its edits reaches an overlay without the fault', () => {
+    const rule = probe(({ resource, scope, report }) => {
+      if (resource.name !== 'own') return;
+      const both = [resource, ...scope.find({ kind: 'ConfigMap', name: 'a' }).resources];
+      const edits = both.flatMap((each) => replaceValue(modeOf(each), 'slow'));
+      report(modeOf(resource), 'Wrong.', { fix: safeFix('Fix', edits) });
+    });
+    const own = { 'one/kustomization.yaml': 'resources: [../base, own.yaml]\n', 'one/own.yaml': configMap('own') };
+    const [{ fixes }] = workspaceOf({ ...files, ...own }, { rules: [rule] }).allFindings();
+    assert.equal(fixes[0].isSafe, false);
+  });
+
+  it('names its scopes in order, whichever gave the more severe report', () => {
+    const rule = probe(({ resource, scope, report }) =>
+      report(modeOf(resource), 'Wrong.', { uncertain: scope.name === 'one' }),
+    );
+    const [{ severity, scopes }] = workspaceOf(files, { rules: [rule] }).allFindings();
+    assert.deepEqual([severity, scopes], ['error', ['one', 'two']]);
+  });
+
+  it('keeps the title of a batch of fixes', () => {
+    const rule = probe(({ resource, report }) =>
+      report(modeOf(resource), 'Wrong.', { fix: safeFix('Fix', replaceValue(modeOf(resource), 'slow'), 'Fix all') }),
+    );
+    assert.equal(workspaceOf(files, { rules: [rule] }).allFindings()[0].fixes[0].batch, 'Fix all');
   });
 
   it('has an unsafe fix if only one has the fault', () =>
@@ -171,4 +198,48 @@ describe('a patch', () => {
       ['test/part'],
     );
   });
+});
+
+describe('a report in a file with settings of its own', () => {
+  it('is dropped if its rule is off there, although it is on where the rule ran', () => {
+    const rule = probe(({ resource, scope, report }) => {
+      if (resource.name === 'a') report(modeOf(scope.find({ kind: 'ConfigMap', name: 'b' }).resources[0]), 'Wrong.');
+    });
+    const countAt = (level) =>
+      workspaceOf(
+        {
+          'a.yaml': configMap('a'),
+          'b/b.yaml': configMap('b'),
+          'b/.kubeproof.yaml': `rules: {test/probe: ${level}}\n`,
+        },
+        { rules: [rule] },
+      ).allFindings().length;
+    assert.deepEqual(['error', 'off'].map(countAt), [1, 0]);
+  });
+});
+
+describe('a general finding in a custom resource', () => {
+  /** `specific` reports beside a rule of the `custom` family, which marks `spec.secretName`. */
+  function isKept(specific, severity = 'warning', text = certificate) {
+    const general = probe(({ resource, report }) => report(resource.root.at('spec', 'secretName'), 'General.'), {
+      id: 'custom/probe',
+    });
+    return workspaceOf({ 'a.yaml': text }, { rules: [general, probe(specific, { severity })] })
+      .allFindings()
+      .some(({ rule }) => rule === 'custom/probe');
+  }
+  const certificate = object('cert-manager.io/v1', 'Certificate', 'a', 'spec: {secretName: a, commonName: b}');
+  const marking =
+    (...names) =>
+    ({ resource, report }) =>
+      names.forEach((name) => report(resource.root.at('spec', name), 'Specific.'));
+
+  it("gives way to a warning of the operator's own rules in the same place", () =>
+    assert.deepEqual([isKept(marking('secretName')), isKept(marking('commonName', 'secretName'))], [false, false]));
+
+  it('stays beside a note, and beside a finding elsewhere', () =>
+    assert.deepEqual([isKept(marking('secretName'), 'info'), isKept(marking('commonName'))], [true, true]));
+
+  it("stays where the schema is not the catalog's", () =>
+    assert.equal(isKept(marking('secretName'), 'warning', object('v1', 'Pod', 'a', 'spec: {secretName: a}')), true));
 });

@@ -43,6 +43,21 @@ patches:
       configMap('a', 'same: a', 'z: b'),
     ]));
 
+  it('are held against the builds where one of them spans two files', () => {
+    const files = { ...selecting, 'b.yaml': configMap('b', 'k: old') };
+    const rule = proposing((data, scope) => {
+      const labels = data.parent.at('metadata', 'labels');
+      if (labels?.get('a').text !== 'old') return [];
+      const other = scope.find({ kind: 'ConfigMap', name: 'b' }).resources[0].root.at('data', 'k');
+      return [
+        combine(replaceValue(labels.get('a'), 'new'), replaceValue(other, 'new')),
+        replaceValue(labels.get('b'), 'new'),
+      ];
+    });
+    const listed = { 'kustomization.yaml': selecting['kustomization.yaml'].replace('a.yaml', 'a.yaml, b.yaml') };
+    assert.deepEqual(fix({ ...files, ...listed }, rule), [1, labelled('new')]);
+  });
+
   it('go with an unsafe one that changes more than it declares', () => {
     const files = { 'a.yaml': configMap('a', 'k: old', 'j: &x older', 'i: *x') };
     const both = (data) =>
@@ -83,6 +98,16 @@ describe('fixing', () => {
   it('ends after ten passes of a fix that never satisfies its rule', () => {
     const growing = proposing((data) => [replaceValue(data.get('k'), `${data.get('k').text}x`)]);
     assert.deepEqual(fix({ 'a.yaml': configMap('a', 'k: v') }, growing), [10, configMap('a', `k: v${'x'.repeat(10)}`)]);
+  });
+
+  it('looks for findings no more once a pass has applied nothing', () => {
+    let passes = 0;
+    fix(
+      { 'a.yaml': configMap('a') },
+      proposing(() => []),
+      { findings: () => (passes++, []) },
+    );
+    assert.equal(passes, 1);
   });
 
   it('leaves out a fix if one of its files may not change', () => {

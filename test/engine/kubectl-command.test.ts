@@ -131,6 +131,16 @@ describe('the commands for an edit of a live object', () => {
   it('are none for a finding without a fix', () =>
     assert.equal(stepsOf({ ...findingFor(HOOK, newTimeout), fixes: [] }), undefined));
 
+  it('double the quotes in a string for PowerShell, and follow each other there with semicolons', () => {
+    const finding = findingFor(HOOK, (at) =>
+      combine(addField(at('metadata'), 'a', "it's"), remove(at('webhooks[].clientConfig.caBundle'))),
+    );
+    assert.match(
+      kubectlCommand(workspace.db, finding, [], 'powershell'),
+      /''path'': ''\/metadata\/a'', ''value'': ''it''''s''.*'; kubectl .* restart/,
+    );
+  });
+
   it('spell numbers and null for PowerShell', () => {
     const finding = findingFor(HOOK, (at) => addField(at('metadata'), 'a', [5, null]));
     assert.match(kubectlCommand(workspace.db, finding, [], 'powershell'), /''value'': \[5, null\]\}/);

@@ -73,6 +73,47 @@ describe('a finding in what a release prints', () => {
       ['info Bad. (The chart prints this in ConfigMap "app" at data.bad.)'],
     ));
 
+  it('is a note if values that are out of view or unknown may have a part in it', () => {
+    const releases = [
+      helmRelease('debug: true', 'valuesFrom: [{kind: Secret, name: elsewhere}]'),
+      helmRelease('debug: true\nservice: {type: "${TYPE}"}'),
+    ];
+    const rule = probe(reportBad, { acceptsFragments: true });
+    for (const text of releases)
+      assert.deepEqual(
+        findingsFor(({ debug }) => mode(debug ? 'bad' : 'good'), { rule, files: { 'apps/shop.yaml': text } }),
+        [INHERENT],
+      );
+  });
+
+  it('is a note if it is about what gets deployed, which may rest on what the cluster serves', () =>
+    assert.deepEqual(
+      findingsFor(({ debug }) => mode(debug ? 'bad' : 'good'), { rule: probe(reportBad, { id: 'deploy/probe' }) }),
+      [INHERENT],
+    ));
+
+  it('is caused by the values if they change a deep value, or the keys of a mapping', () => {
+    const deep = (inner) => object('v1', 'ConfigMap', 'shop/app', `a: {b: {${inner}}}`);
+    for (const [given, plain, path] of [
+      ['c: bad', 'c: good', 'a.b.c'],
+      ['bad: {c: x}', 'bad: {d: x}', 'a.b.bad'],
+    ])
+      assert.deepEqual(
+        findingsFor(({ debug }) => deep(debug ? given : plain)),
+        [CAUSED.replace('data.mode', path)],
+      );
+  });
+
+  it('names only the object, if it is about the whole of one that may have no name', () => {
+    const rule = probe(({ resource: { root }, report }) => report(root.source.span(0, 0), 'Bad.'), {
+      kinds: ['ConfigMap'],
+    });
+    assert.deepEqual(
+      findingsFor(() => '# note\napiVersion: v1\nkind: ConfigMap\n', { rule }),
+      ['info Bad. (The chart prints this in ConfigMap "".)'],
+    );
+  });
+
   it('is dropped if it is only advice', () => {
     const countAt = (severity) => findingsFor(() => mode('bad'), { rule: probe(reportBad, { severity }) }).length;
     assert.deepEqual(['warning', 'info', 'hint'].map(countAt), [1, 0, 0]);
@@ -105,14 +146,14 @@ describe('a finding in what a release prints', () => {
 describe('a finding in a template of a chart', () => {
   const header = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: app\ndata:\n';
 
-  function workspaceWith(template, printed, values) {
+  function workspaceWith(template, printed, values, severity = 'error') {
     const workspace = workspaceOf(
       {
         'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
         'chart/values.yaml': values,
         'chart/templates/a.yaml': `${header}  ${template}\n`,
       },
-      { rules: [probe(reportBad)] },
+      { rules: [probe(reportBad, { severity })] },
     );
     const output = `---\n# Source: shop/templates/a.yaml\n${header}  ${printed}\n`;
     workspace.db.set(helmRuns, new Map([[`${ROOT}/chart`, { output, hasChosenValues: true }]]));
@@ -123,6 +164,12 @@ describe('a finding in a template of a chart', () => {
   /** In `values`, the value or key that the finding leads to stands between « and ». */
   const cases = {
     'the value that its line names': ['mode: {{ .Values.db.level }}', 'mode: bad', 'other: bad\ndb:\n  level: «bad»\n'],
+    'the value of its own line': [
+      'a: {{ .Values.a }}\n  mode: {{ .Values.b }}',
+      'a: x\n  mode: bad',
+      'a: bad\nb: «bad»\n',
+    ],
+    'a value of another name below the one that is named': ['mode: {{ first .Values.b }}', 'mode: bad', 'b: [«bad»]\n'],
     'the value that is a part of it': ['mode: {{ .Values.a }}-{{ .Values.b }}x', 'mode: bad-x', 'a: «bad»\nb: ""\n'],
     'the value of the same name, if its line names none': ['mode: {{ .x }}', 'mode: bad', 'a: bad\nb: {mode: «bad»}\n'],
     'the value below the one that is named': ['{{ toYaml .Values.b }}', 'mode: bad', 'mode: bad\nb: {mode: «bad»}\n'],
@@ -153,6 +200,28 @@ describe('a finding in a template of a chart', () => {
       ['info 6 The template that prints it'],
       [],
     ]);
+  });
+
+  describe('in values.yaml', () => {
+    function severitiesFor(severity, { isOpen = false, comment = '' } = {}) {
+      const workspace = workspaceWith(`${comment}mode: {{ .Values.a }}`, 'mode: bad', 'a: bad\n', severity);
+      if (isOpen) workspace.db.set(pathsInFocus, [`${ROOT}/chart/values.yaml`]);
+      return workspace
+        .allFindings()
+        .flatMap((finding) => (finding.file.endsWith('/values.yaml') ? finding.severity : []));
+    }
+
+    it('is a note for a warning, and nothing for advice', () =>
+      assert.deepEqual([severitiesFor('warning'), severitiesFor('info')], [['info'], []]));
+
+    it('keeps its severity while that is open', () =>
+      assert.deepEqual(
+        ['error', 'hint'].map((severity) => severitiesFor(severity, { isOpen: true })),
+        [['error'], ['hint']],
+      ));
+
+    it('is not shown if a comment in the template silences it', () =>
+      assert.deepEqual(severitiesFor('error', { comment: '# kubeproof-disable-next-line test/probe\n  ' }), []));
   });
 
   it('is marked in values.yaml too while that is open', () => {

@@ -24,6 +24,7 @@ describe('running rules', () => {
       ['kubeproof/rule-failed', 'schema/wrong-type', 'test/probe'],
     );
     assert.match(workspace.allFindings()[0].message, /test\/probe failed.*boom/);
+    assert.deepEqual([...workspace.notChecked().keys()], ['test/probe, which failed']);
   });
 
   it('reruns only the edited document and what looked it up', () => {
@@ -66,6 +67,32 @@ describe('running rules', () => {
     assert.deepEqual(messages(), ['alone']);
     workspace.db.set(indexIsComplete, true);
     assert.deepEqual(messages(), ['alone', 'kept 1', 'pass 1', 'query 1', 'scope unseen', 'shared 1']);
+  });
+
+  it('holds back what could not be checked too, and not what a pass found in the object alone', () => {
+    const nameOf = ({ resource }) => resource.name;
+    const rules = [
+      probe(({ scope, notChecked }) => notChecked(`pods, which are ${scope.ofKind('Pod').is}`)),
+      probe((context) => context.scope && context.once(nameOf)),
+      probe((context) => context.report(context.resource.location, context.once(nameOf))),
+    ];
+    const workspace = workspaceOf({ 'a.yaml': configMap('a') }, { rules });
+    workspace.db.set(indexIsComplete, false);
+    assert.deepEqual([workspace.allFindings().length, workspace.notChecked().size], [1, 0]);
+  });
+
+  it('says that pulled schemas cannot be read', () => {
+    const workspace = workspaceOf({ 'a.yaml': configMap('a'), '.kubeproof-schemas.jsonl': 'no JSON\n' });
+    workspace.checkAll();
+    assert.match([...workspace.notChecked().keys()].join(), /schemas pull/);
+  });
+
+  it('tests a condition once for the rules that share it', () => {
+    let tests = 0;
+    const when = () => tests++ < 0;
+    const rules = [probe(() => undefined, { when }), probe(() => undefined, { when })];
+    workspaceOf({ 'a.yaml': configMap('a') }, { rules }).checkAll();
+    assert.equal(tests, 1);
   });
 
   it('gives a finding the severity of its rule, unless the rule holds it back or a setting moves it', () => {
@@ -151,5 +178,36 @@ describe('running rules', () => {
   it('makes a fix inside an anchor unsafe, as it reaches the aliases too', () => {
     const [finding] = workspaceOf({ 'a.yaml': configMap('a', 'x: &flag yes', 'z: *flag') }).allFindings();
     assert.equal(finding.fixes[0].isSafe, false);
+  });
+});
+
+describe('an object that two overlays share', () => {
+  function messagesOf(rules, others = {}, isSingleRun = true) {
+    const files = {
+      'base/a.yaml': configMap('a'),
+      'base/kustomization.yaml': 'resources: [a.yaml]\n',
+      'one/kustomization.yaml': 'resources: [../base]\n',
+      'two/kustomization.yaml': 'resources: [../base]\n',
+      ...others,
+    };
+    const workspace = workspaceOf(files, { rules, isSingleRun });
+    return workspace.allFindings().map(({ message }) => message);
+  }
+  const saying = (message, when) => probe(({ resource, report }) => report(resource.location, message), { when });
+
+  it('is judged by all the rules whose condition only the second meets', () => {
+    const when = ({ scope }) => scope.name === 'two';
+    assert.deepEqual(messagesOf([saying('A.', when), saying('B.', when)]), ['A. (In two.)', 'B. (In two.)']);
+  });
+
+  it('is judged again where the second has other settings', () => {
+    const rule = saying('Old.', ({ release }) => release.version === '1.30');
+    assert.deepEqual(messagesOf([rule], { 'two/.kubeproof.yaml': 'kubernetesVersion: "1.30"\n' }), ['Old. (In two.)']);
+  });
+
+  it('is judged by every rule in both while it is edited, so that each is rerun when what it read changes', () => {
+    let runs = 0;
+    messagesOf([probe(() => runs++)], {}, false);
+    assert.equal(runs, 2);
   });
 });

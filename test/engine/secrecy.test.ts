@@ -21,6 +21,7 @@ describe('a plain word in a file', () => {
     "a group's variables": ['group_vars/all', LINE, true],
     'an INI inventory': ['hosts.ini', '[web]\nn1 colour=walnut\n', true],
     'a password in an INI inventory': ['hosts.ini', '[web]\nn1 ansible_password=walnut\n', false],
+    'an Ignition file': ['a.ign', '{"name": "walnut"}', true],
     'a password in an Ignition file': ['a.ign', '{"passwordHash": "walnut"}', false],
   };
   for (const [title, [name, text, isShown]] of Object.entries(cases))

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { posix } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { LooseScope } from '../../server/src/deploy/scopes/loose-scope';
 import { digestOf } from '../../server/src/engine/summary/digest';
 import { reuseSummary } from '../../server/src/engine/summary/reuse';
 import { summarise } from '../../server/src/engine/summary/summarise';
@@ -239,6 +240,70 @@ describe('a check that starts from a summary', () => {
   for (const [title, [before, edits, ...judged]] of Object.entries(reached))
     it(`judges just the files that are reached when ${title}`, () =>
       assert.deepEqual(judgedAfter(before, edits), judged));
+
+  describe('on a disk that gives stamps', () => {
+    /** The files that are read again, where only those in `touched` have another stamp. */
+    function readAfter(...touched) {
+      const disk = diskOf(Object.entries(far));
+      const read = new Set<string>();
+      const readerWith = (stampOf) => ({
+        ...memoryReader(disk),
+        read: (path) => (read.add(path), disk.get(path)),
+        stampOf,
+      });
+      const open = (stampOf, options = {}) =>
+        opened(disk, ROOT, { reader: readerWith(stampOf), rules: [], ...options });
+      const summary = summarise(open(() => 'old'));
+      read.clear();
+      const workspace = open((path) => (touched.includes(nameOf(path)) ? 'new' : 'old'), { isSingleRun: true });
+      reuseSummary(workspace, summary, () => false);
+      return [...read].filter((path) => disk.has(path)).map(nameOf);
+    }
+
+    it('reads only the files whose stamp has changed', () =>
+      assert.deepEqual([readAfter(), readAfter('db/c.yaml')], [[], ['db/c.yaml']]));
+
+    it('reads a file again that could not be read before, although its stamp is the same', () => {
+      const disk = diskOf([['a.yaml', configMap('a', 'debug: yes')]]);
+      const readerWith = (read) => ({ ...memoryReader(disk), read, stampOf: () => 'same' });
+      const denied = readerWith((path) => (disk.has(path) ? { reason: 'permission is denied' } : undefined));
+      const summary = summarise(opened(disk, ROOT, { reader: denied }));
+      const workspace = opened(disk, ROOT, { reader: readerWith((path) => disk.get(path)), isSingleRun: true });
+      reuseSummary(workspace, summary, () => false);
+      workspace.checkAll();
+      assert.equal(workspace.objectCounts(disk.keys()).objects, 1);
+    });
+  });
+
+  it('leaves a file to its check where reading it now fails', () => {
+    const disk = diskOf(Object.entries(far));
+    const summary = summaryOf(disk, ROOT);
+    const failing = { ...memoryReader(disk), read: (path) => (disk.has(path) ? assert.fail('boom') : undefined) };
+    const workspace = opened(disk, ROOT, { reader: failing, isSingleRun: true });
+    reuseSummary(workspace, summary, () => false);
+    assert.throws(() => workspace.checkAll(), /boom/);
+  });
+
+  it('looks objects up as a fresh run does: in the order of their files, and without those of deleted ones', () => {
+    const namesakes = (...names) => diskOf(names.map((name) => [`${name}/a.yaml`, settings(name)]));
+    const rules = [probe(({ scope }) => scope.find({ kind: 'ConfigMap', name: 'other' }))];
+    const summary = summarise(opened(namesakes('d', 'c', 'b'), ROOT, { rules }));
+    const workspace = opened(namesakes('d', 'b', 'a'), ROOT, { rules, isSingleRun: true });
+    reuseSummary(workspace, summary, () => false);
+    const { resources } = new LooseScope(workspace.db, `${ROOT}/x.yaml`).find({ kind: 'ConfigMap', name: 'app' });
+    assert.deepEqual(
+      resources.map(({ file }) => nameOf(file)),
+      ['a/a.yaml', 'b/a.yaml', 'd/a.yaml'],
+    );
+  });
+
+  it('weighs a changed file by its objects, when it decides whether the summary is outdated', () => {
+    const files = (count, value) => Array.from({ length: count }, (_, i) => [`f${i}/a.yaml`, settings(value)]);
+    const large = ['large/a.yaml', objects.together(...Array.from({ length: 300 }, (_, i) => objects.secret(`s${i}`)))];
+    const open = (value, options = {}) => opened(diskOf([large, ...files(11, value)]), ROOT, { rules: [], ...options });
+    const { isOutdated } = reuseSummary(open('new', { isSingleRun: true }), summarise(open('old')), () => false);
+    assert.equal(isOutdated, false);
+  });
 
   it('keeps the address of a cluster only if it holds no password', () => {
     const isKept = (server) => {

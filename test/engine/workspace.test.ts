@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { OverlayReader } from '../../server/src/engine/overlay-reader';
 import { isRecognised } from '../../server/src/engine/recognition';
 import { Workspace } from '../../server/src/engine/workspace';
+import { writtenResources } from '../../server/src/kubernetes/resource';
+import { indexIsComplete } from '../../server/src/project/files';
 import { chartMaking, configMap, object, together } from '../support/objects';
 import { probe } from '../support/probe';
 import { memoryReader, nameOf, ROOT, workspaceOf } from '../support/workspace';
@@ -19,6 +21,21 @@ describe('texts in memory', () => {
       ['a.yaml'],
       undefined,
     ]);
+  });
+
+  it('have no stamp, and leave stamps and links of other files to the disk', () => {
+    const reader = new OverlayReader({ ...memoryReader(new Map()), stampOf: () => 'stamp', resolve: () => '/target' });
+    reader.texts.set(pathOf('a.yaml'), '');
+    assert.deepEqual(
+      [reader.stampOf(pathOf('a.yaml')), reader.stampOf(pathOf('b.yaml')), reader.resolve(pathOf('b.yaml'))],
+      [undefined, 'stamp', '/target'],
+    );
+  });
+
+  it('are listed below the top of the file system', () => {
+    const reader = new OverlayReader(memoryReader(new Map()));
+    reader.texts.set('/a/b.yaml', '');
+    assert.deepEqual(reader.list('/'), [{ name: 'a', isFolder: true }]);
   });
 
   it('give way to the disk again when they are taken away', () => {
@@ -90,6 +107,55 @@ describe('a workspace', () => {
     workspace.setText(pathOf('target.yaml'), text(configMap('longer')));
     workspace.checkAll();
     assert.deepEqual(workspace.takeChangedFiles().sort().map(nameOf), ['reader.yaml', 'target.yaml']);
+  });
+
+  it('names a file in which only one of several reports has a related place that moved', () => {
+    const text = (head) => together(head, configMap('target'));
+    const alone = probe(({ resource, report }) => resource.name === 'reader' && report(resource.location, 'Alone.'));
+    const workspace = workspaceOf({ ...files, 'target.yaml': text(configMap('a')) }, { rules: [pointing, alone] });
+    workspace.checkAll();
+    workspace.takeChangedFiles();
+    workspace.setText(pathOf('target.yaml'), text(configMap('longer')));
+    assert.deepEqual(workspace.takeChangedFiles().sort().map(nameOf), ['reader.yaml', 'target.yaml']);
+  });
+
+  it('names no file outside a folder that changed on disk', () => {
+    const workspace = workspaceOf({ 'lib/a.yaml': configMap('a'), 'b.yaml': configMap('b') });
+    workspace.checkAll();
+    workspace.changedOnDisk(pathOf('lib'));
+    assert.deepEqual(workspace.takeChangedFiles().sort().map(nameOf), ['lib', 'lib/a.yaml']);
+  });
+
+  it('reads a file ahead when it is asked to, and tells whether all are read', () => {
+    const workspace = workspaceOf(files);
+    workspace.db.set(indexIsComplete, false);
+    workspace.prepare(pathOf('other.yaml'));
+    assert.deepEqual([workspace.db.keysOf(writtenResources), workspace.isIndexed], [[pathOf('other.yaml')], false]);
+  });
+
+  it('names every file with findings after more than twenty edits', () => {
+    const isNamedAfter = (edits) => {
+      const workspace = workspaceOf(files, { rules: [pointing] });
+      workspace.checkAll();
+      workspace.takeChangedFiles();
+      for (let i = 0; i < edits; i++) workspace.setText(pathOf(`${i}.yaml`), '');
+      return workspace.takeChangedFiles().includes(pathOf('reader.yaml'));
+    };
+    assert.deepEqual([20, 21].map(isNamedAfter), [false, true]);
+  });
+
+  it('checks the objects of one kind together', () => {
+    const kinds: string[] = [];
+    const mixed = { 'a.yaml': configMap('a'), 'b.yaml': object('v1', 'Secret', 'b'), 'c.yaml': configMap('c') };
+    workspaceOf(mixed, { rules: [probe(({ resource }) => kinds.push(resource.kind))] }).checkAll();
+    assert.deepEqual(kinds, ['ConfigMap', 'ConfigMap', 'Secret']);
+  });
+
+  it('has nothing to check after a file is added once more', () => {
+    const workspace = workspaceOf(files);
+    workspace.checkAll();
+    workspace.add(pathOf('other.yaml'));
+    assert.equal(workspace.checkNext(), false);
   });
 
   it('gives the findings by file, and only those that are asked for', () => {
@@ -170,6 +236,7 @@ describe('a workspace', () => {
       'group_vars/all.yml': 'a: 1\n',
       'a.ign': '{"ignition": {"version": "3.2.0"}}',
       'a.pem': '',
+      'b.yaml': configMap('b'),
       'hosts.ini': '[kube_node]\nnode1\n',
       'site.yml': '- hosts: all\n  tasks: []\n',
       'roles/web/tasks/main.yml': '- name: Greet\n  debug: {msg: hi}\n',
@@ -178,6 +245,9 @@ describe('a workspace', () => {
     const others = {
       '.kubeproof.yaml': 'ignore: [ignored]\n',
       'ci.yaml': 'jobs: {}\n',
+      'catalog.yaml': 'kind: notes\n',
+      'tasks.yml': '- name: Greet\n  debug: {msg: hi}\n',
+      'roles/web/templates/a.yaml': 'a: 1\n',
       'ignored/a.yaml': configMap('a'),
     };
     const { db } = workspaceOf({ ...chartMaking('ConfigMap'), ...ours, ...others });
