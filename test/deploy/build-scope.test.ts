@@ -61,6 +61,23 @@ describe('the scope of an overlay that no cluster deploys', () => {
     assert.deepEqual([answer(scope, 'a', 'one'), answer(scope, 'a', 'two')], ['0', 'unseen']);
   });
 
+  it('follows an edit that takes a file of another overlay in', () => {
+    const workspace = workspaceOf({
+      ...overlay('web', pod('asker')),
+      'shared/a.yaml': configMap('a'),
+      'other/kustomization.yaml': 'resources: [../shared/a.yaml]\nnamespace: other\n',
+    });
+    const answers = ['all.yaml', 'all.yaml, ../shared/a.yaml'].map((listed) => {
+      workspace.setText(`${ROOT}/web/kustomization.yaml`, `resources: [${listed}]\nnamespace: web\n`);
+      const [{ scopeIn }] = placementsFrom(workspace.db, `${ROOT}/web/kustomization.yaml`);
+      return answer(scopeIn(workspace.db), 'a', 'other');
+    });
+    assert.deepEqual(answers, ['3 distant', 'unseen']);
+  });
+
+  it('proves nothing absent', () =>
+    assert.equal(scopeOf(files).provesAbsence({ kind: 'ConfigMap', name: 'none' }), false));
+
   it('knows nothing to be missing if a part of it is remote', () => {
     const remote = 'resources: [all.yaml, "https://git.example/base.yaml"]\n';
     assert.equal(answer(scopeOf({ ...files, 'web/kustomization.yaml': remote }), 'none'), 'unknown');
@@ -120,6 +137,43 @@ describe('the scope of what a cluster deploys', () => {
       [answer(scope, 'own'), answer(scope, 'below'), namesOf(scope.companions())],
       ['0', '1', ['asker', 'own']],
     );
+  });
+
+  it('keeps the plain files of a folder apart where they go to different namespaces', () => {
+    const only = (file, namespace) =>
+      app(file, 'web', {
+        source: `directory: {include: ${file}.yaml}`,
+        to: `name: in-cluster, namespace: ${namespace}`,
+      });
+    const scope = scopeOf({
+      'argo/root.yaml': together(app('root', 'argo'), only('a', 'shop'), only('b', 'shop'), only('c', 'edge')),
+      'web/a.yaml': pod('asker'),
+      'web/b.yaml': configMap('own'),
+      'web/c.yaml': configMap('apart'),
+    });
+    assert.deepEqual(namesOf(scope.companions()), ['asker', 'own']);
+  });
+
+  it('keeps an overlay apart from a plain file of its folder that it does not list', () => {
+    const scope = scopeOf({
+      'argo/root.yaml': together(
+        app('root', 'argo'),
+        app('web', 'web'),
+        app('extra', 'web', { source: 'directory: {include: extra.yaml}' }),
+      ),
+      ...overlay('web', pod('asker')),
+      'web/extra.yaml': configMap('apart'),
+    });
+    assert.deepEqual([namesOf(scope.companions()), answer(scope, 'apart')], [['asker'], '1']);
+  });
+
+  it('proves an object absent below a root that may not be the outermost only if it has others of the kind', () => {
+    const isAbsentAmong = (others) =>
+      scopeOf({
+        'cluster/web.yaml': sync('web', './web'),
+        'web/a.yaml': together(pod('shop/asker'), ...others),
+      }).provesAbsence({ kind: 'ConfigMap', name: 'none', namespace: 'shop' });
+    assert.deepEqual([[], [configMap('shop/other')]].map(isAbsentAmong), [false, true]);
   });
 
   it('finds a CRD that the cluster does not deploy', () =>

@@ -59,6 +59,30 @@ describe('the scope of a loose file', () => {
     );
   });
 
+  it('does not count the namesakes of its own folder among the distant ones', () => {
+    const many = together(...Array.from({ length: 401 }, (_, i) => configMap(`space${i}/app`)));
+    const files = { 'a/y.yaml': many, 'b/z.yaml': configMap('shop/app') };
+    assert.equal(answer(files, 'a/x.yaml', { namespace: 'shop' }), 'b/z.yaml (distant)');
+  });
+
+  it('reaches the top of the file system, if that is the root', () => {
+    const workspace = workspaceOf({ 'x.yaml': pod('asker') }, { roots: ['/'] });
+    workspace.setText('/y.yaml', app);
+    workspace.add('/y.yaml');
+    assert.equal(new LooseScope(workspace.db, `${ROOT}/x.yaml`).find({ kind: 'ConfigMap', name: 'app' }).is, 'found');
+  });
+
+  it('does not take folders for environments because both have objects without a name', () => {
+    const nameless = configMap('a').replace('name', 'generateName');
+    const files = { 'a/y.yaml': nameless, 'b/y.yaml': together(nameless, app) };
+    assert.equal(answer(files, 'a/x.yaml'), 'b/y.yaml (distant)');
+  });
+
+  it('takes folders for environments by an object of the whole cluster, whatever namespace it is given', () => {
+    const fast = (namespace) => object('storage.k8s.io/v1', 'StorageClass', `${namespace}/fast`);
+    assert.equal(answer({ 'prod/y.yaml': fast('prod'), 'dev/z.yaml': together(fast('dev'), app) }, 'prod/x.yaml'), '');
+  });
+
   it('keeps all that tie', () => {
     assert.equal(answer({ 'dev/y.yaml': app, 'prod/y.yaml': app }, 'x.yaml'), 'dev/y.yaml prod/y.yaml');
   });

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { LooseScope, resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
 import { writtenResources } from '../../server/src/kubernetes/resource';
 import { ClosedScope } from '../../server/src/kubernetes/scope/closed-scope';
-import { definitionKey, nameKey, serviceLabelKey } from '../../server/src/kubernetes/scope/keys';
-import { isOnlyPossible, MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
+import { definitionKey, nameKey, referrerKey, serviceLabelKey } from '../../server/src/kubernetes/scope/keys';
+import { isMissing, isOnlyPossible, MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
 import { configMap, object, secret, together, WIDGET_CRD, workload } from '../support/objects';
 import { ROOT, workspaceOf } from '../support/workspace';
 
@@ -112,6 +112,26 @@ describe('a scope', () => {
       ['Service', 'unseen', 'widgets.example.com'],
     );
   });
+
+  it('files no CRD under the group of another, and bears one without a group', () => {
+    const scope = closed(WIDGET_CRD, object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'empty'));
+    assert.equal(answer(scope.nearest(definitionKey('other.example'), () => true)), 'unseen');
+  });
+
+  it('files an object once under what it refers to in the whole cluster', () => {
+    const parents = 'spec: {parentRefs: [{name: edge, port: 80}, {name: edge, port: 443}]}';
+    const scope = closed(object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'web', parents));
+    assert.deepEqual(
+      ['edge', 'other'].map((name) => answer(scope.nearest(referrerKey('Gateway', name), () => true))),
+      ['web', 'unseen'],
+    );
+  });
+
+  it('counts as missing both what no file has and what a cluster lacks', () =>
+    assert.deepEqual(
+      ['unseen', 'absent', 'unknown', 'found'].map((is) => isMissing({ is })),
+      [true, true, false, false],
+    ));
 
   it('lets an object answer for what it makes, whatever its own group', () =>
     assert.equal(answer(closed(certificate('tls')).find({ kind: 'Secret', name: 'tls', group: '' })), 'unknown'));
@@ -241,6 +261,27 @@ describe('the surroundings of a loose file', () => {
     assert.deepEqual(
       [answerAmong(100, 'n'), answerAmong(101, 'n'), answerAmong(400, 'n7'), answerAmong(401, 'n7')],
       ['found', 'unknown', 'found', 'unknown'],
+    );
+  });
+
+  it('give the nearest pods, whether a label is written or their kind adds it', () => {
+    const podName = ['statefulset.kubernetes.io/pod-name', 'db-0'] as const;
+    const [written, adding] = [
+      workload('written', { labels: podName.join(': ') }),
+      workload('db', { kind: 'StatefulSet' }),
+    ];
+    const answers = [
+      { 'a/b/y.yaml': written, 'a/d/y.yaml': adding },
+      { 'a/b/y.yaml': adding, 'a/d/y.yaml': written },
+    ].map((files) => answer(loose(files).podsWith([podName], undefined)));
+    assert.deepEqual(answers, ['written', 'db']);
+  });
+
+  it('leave an object unknown where too many unknown names lie far off', () => {
+    const unknown = Array.from({ length: 101 }, () => configMap('${NAME}'));
+    assert.equal(
+      answer(loose({ 'f/y.yaml': together(...unknown) }).find({ kind: 'ConfigMap', name: 'app' })),
+      'unknown',
     );
   });
 
