@@ -96,6 +96,7 @@ describe('text edits', () => {
       'a:\n  c: [1] # why\nb: 0\n',
     ],
     'move a field into null': ['a: null\nc: 1\n', (at) => moveField(at('c'), at('*')), 'a:\n  c: 1\n'],
+    'move a field into an item with no value': ['a:\n-\nc: 1\n', (at) => moveField(at('c'), at('a[]')), 'a:\n- c: 1\n'],
     'move a field out of brackets': [
       'a:\n  b: 1\nc: {d: 2, e: 3}\n',
       (at) => moveField(at('c.d'), at('a')),
@@ -179,6 +180,11 @@ describe('text edits', () => {
 
   it('refuse to overwrite each other', () =>
     assert.throws(() => edited('a: 1\n', (at) => [...replaceValue(at('a'), 2), ...remove(at('a'))]), /overlap/));
+
+  it('refuse to move a field whose key has an anchor, which would be lost', () => {
+    const { root } = parse('a:\n  b:\n    d: 1\n    &x c: 2\n');
+    assert.equal(moveField(root.at('a', 'b', 'c'), root.get('a')), undefined);
+  });
 
   it('overlap where they touch, in the same file', () => {
     const overlapsWith = (start, end, file = '/a') => overlaps({ file: '/a', start: 3, end: 5 }, { file, start, end });

@@ -47,6 +47,7 @@ describe('the proof of edits', () => {
       'a ";" in YAML': ['a: &x;y 1\nb: 2\n', (at) => remove(at('a'))],
       'a "#" in a key': ['"a #1": 1\nb: 2\n', (at) => remove(at('*'))],
       'a "#" in a folded value': ['a: >\n  # x\nb: 2\n', (at) => remove(at('a'))],
+      'a new value in JSON': ['{"a": 1}\n', (at) => replaceValue(at('a'), 2)],
       'a new name': ['a: 1\nb: 2\n', (at) => renameKey(at('a'), 'c')],
       'a move': ['a: 1\nb:\n  c: 2\nd: 3\n', (at) => moveField(at('d'), at('b'))],
       'a move into a key with no value': ['b:\nx: 0\nd: 3\n', (at, _, { root }) => moveField(at('d'), root.field('b'))],
@@ -119,6 +120,11 @@ describe('the proof of edits', () => {
       ],
       'a lost neighbour': ['a: 1\nb: 2\n', (at, raw) => asValue(at('a'), 3, raw('1\nb: 2', '3'))],
       'a lost tag': ['a: !vault x\nb: 1\n', (at, raw) => asValue(at('b'), 2, raw('!vault x\nb: 1', 'x\nb: 2'))],
+      'another tag': ['a: !vault x\nb: 1\n', (at, raw) => asValue(at('b'), 2, raw('vault x\nb: 1', 'other x\nb: 2'))],
+      'a lost comment after a raw edit of the blanks before it': [
+        'a: 1\t  # why\n',
+        (_, raw) => combine(raw('\t', ' '), declaring([], raw('# why', ''))),
+      ],
       'raw text over two values': ['a: 1\nb: 2\n', (_, raw) => raw('1\nb: 2', '1')],
       'raw text that loses one of two equal values': ['- x\n- x\n', (_, raw) => raw('- x\n', '')],
       'a name that is taken': ['a: 1\nb: 2\n', (at) => renameKey(at('a'), 'b')],
@@ -195,6 +201,11 @@ describe('the proof of edits', () => {
       (at) => remove(at('l[].a')),
       'l:\n  # why\n  - b: 2\n',
     ],
+    'in the document that they are in': [
+      'a: 1 # why\np: |\n  k: a long value\n  j: 1\n',
+      (at) => combine(remove(at('a')), quoteScalar(inner(at('p')).get('k'))),
+      '# why\np: |\n  k: "a long value"\n  j: 1\n',
+    ],
     'without their trailing blanks': ['a: 1 # why  \nb: 2\n', (at) => remove(at('a')), '# why\nb: 2\n'],
     'only above the edit that deletes them': [
       'a: 1 # why\nb: 2\n',
@@ -252,6 +263,11 @@ describe('the proof of edits', () => {
       'm:\n  # a:\n  #   b: 1 # why\n  #\n  #   c: 2\n  k: 0\n',
     ],
     'a removed item': ['- a: 1\n  b: 2\n- c: 3\n', (at) => remove(at('[]')), '# - a: 1\n#   b: 2\n- c: 3\n'],
+    'a field once, although two edits remove it': [
+      'a: 1\nb: 2\n',
+      (at, raw) => declaring({ is: 'remove', node: at('a') }, combine(raw('a: ', ''), raw('1\n', ''))),
+      '# a: 1\nb: 2\n',
+    ],
     'a field between brackets': ['m: {a: 1, b: 2}\n', (at) => remove(at('m.a')), '# a: 1\nm: {b: 2}\n'],
     'a field whose value another key has too': ['a: 1\nb: 1\n', (at) => remove(at('a')), '# a: 1\nb: 1\n'],
     'what a new value drops': [

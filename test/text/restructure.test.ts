@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { withField } from '../../server/src/text/derive';
 import { kubectlDialect } from '../../server/src/text/dialects';
 import { applyEdits, placeEdit } from '../../server/src/text/edit/file-edits';
 import { restructure } from '../../server/src/text/edit/restructure';
@@ -33,6 +34,12 @@ describe('regrouping the fields of a mapping', () => {
 
   it('is not disturbed by a merge key elsewhere', () =>
     assert.equal(regrouped('<<: {k: 1}\nm:\n  a: 1\n', { a: 'b' }), '<<: {k: 1}\nm:\n  b: 1\n'));
+
+  it('is refused for a mapping to which an overlay has added a field', () => {
+    const { root } = parseYaml('/a.yaml', 'm:\n  a: 1\nother: 2\n', kubectlDialect)[0];
+    const built = withField(root.get('m'), 'other', root.get('other'));
+    assert.equal(restructure(built, { moves: { a: 'b' } }), undefined);
+  });
 
   const refused = {
     'a name that is taken': ['m:\n  a: 1\n  b: 2\n', { a: 'b' }],
