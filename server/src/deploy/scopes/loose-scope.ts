@@ -176,11 +176,10 @@ export class LooseScope extends Scope {
     return of?.isBuilt ? this.db.get(deployedBy, of.home) : resourcesInFolder(this.db, folderOf(of?.file ?? this.file));
   }
 
+  /** The other file lies somewhere below the parent of `branch`. */
   private areSeparateEnvironments(branch: string, otherFile: string): boolean {
-    const start = branch.lastIndexOf('/') + 1;
-    const end = otherFile.indexOf('/', start);
-    const isInSibling = end >= 0 && otherFile.startsWith(branch.slice(0, start));
-    return isInSibling && this.db.get(areAlternatives, `${branch}\0${otherFile.slice(0, end)}`);
+    const siblingEnd = otherFile.indexOf('/', branch.lastIndexOf('/') + 1);
+    return siblingEnd !== -1 && this.db.get(areAlternatives, `${branch}\0${otherFile.slice(0, siblingEnd)}`);
   }
 }
 

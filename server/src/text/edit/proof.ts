@@ -52,7 +52,7 @@ export function changesOf(edits: readonly Edit[]): Change[] {
     const { source, start, end } = edit;
     const { root } = documentOf(source);
     const node = root && nodeAt(root, start);
-    if (node && node.keyStart <= start && end <= node.keyEnd) return { is: 'rename', node, name: ANY };
+    if (node && end <= node.keyEnd) return { is: 'rename', node, name: ANY };
     return node?.kind === 'scalar' && node.start <= start && end <= node.end ? { is: 'replace', node, value: ANY } : [];
   });
 }
