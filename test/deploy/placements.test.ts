@@ -106,8 +106,8 @@ describe('the objects that a release prints', () => {
     }
     const namesOf = (resources) => resources.map(({ name }) => name);
 
-    it("are neighbours of their folder's manifests, but not of another release's objects", () => {
-      for (const listing of [{ 'apps/kustomization.yaml': 'resources: [a.yaml, b.yaml, c.yaml]\n' }])
+    it("are neighbours of their folder's manifests, listed or not, but not of another release's objects", () => {
+      for (const listing of [{ 'apps/kustomization.yaml': 'resources: [a.yaml, b.yaml, c.yaml]\n' }, {}])
         assert.deepEqual(
           ['written', 'printed'].map((name) => namesOf(scopeOf(name, listing).neighbours('ConfigMap'))),
           [

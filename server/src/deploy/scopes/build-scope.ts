@@ -162,8 +162,10 @@ export class BuildScope extends Scope {
   /** A rendered release stands beside the manifests of its folder, and they beside it. */
   private acrossRelease(kind: string): Resource[] {
     if (!fromHost(this.db, releaseRenderer)) return [];
-    const folder = folderOf(homeOf(this.build));
-    const isRelease = partOf(this.db, this.build)?.chart !== undefined;
+    const part = partOf(this.db, this.build);
+    // Where Flux writes the kustomization itself, the build's home is the file of its deployer.
+    const folder = part?.plan?.folder ?? folderOf(homeOf(this.build));
+    const isRelease = part?.chart !== undefined;
     const own = this.db.get(resourcesOfGroup, this.group);
     return this.inCluster(kindKey(kind)).filter(
       (each) => isPrinted(each) !== isRelease && folderOf(each.file) === folder && !own.includes(each),
