@@ -4,7 +4,6 @@ import { remoteEntriesIn } from '../deploy/kustomize/remote-entries';
 import { filesListedFrom } from '../deploy/scopes/placements';
 import type { Database } from '../project/database';
 import { isWithin } from '../project/paths';
-import { settingsFor } from '../project/settings';
 import type { Span } from '../text/source';
 import { isErrorOrWarning, type Outcome, type Report } from './finding';
 
@@ -20,7 +19,7 @@ export function withDownloadedFaultsOnEntries(db: Database, checked: string, out
     const { at, severity, rule, related, fixes, message } = report;
     if (!isDownloaded(at)) return { ...report, fixes: fixes.filter(({ edits }) => !edits.some(isDownloaded)) };
     const entry = isErrorOrWarning(report) && entryBringing(db, report.onBehalfOf ?? checked, at.source.file);
-    if (!entry || settingsFor(db, entry.source.file).rules?.[rule] === 'off') return [];
+    if (!entry) return [];
     // An object that the user defines or includes once more fails the user's build.
     const isUsersFault = rule === 'kustomize/duplicate' && related.some((other) => !isDownloaded(other.at));
     return {
