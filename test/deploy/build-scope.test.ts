@@ -196,6 +196,12 @@ describe('the scope of what a cluster deploys', () => {
 });
 
 describe('the documents that are checked on behalf of an overlay', () => {
+  it('are, for a folder that Flux builds without a kustomization, the files of that folder', () => {
+    const { db } = workspaceOf({ ...cluster('web'), 'web/a.yaml': configMap('a') });
+    const files = documentsFrom(db, `${ROOT}/cluster/syncs.yaml`).map(({ source }) => nameOf(source.file));
+    assert.deepEqual(files, ['cluster/syncs.yaml', 'web/a.yaml']);
+  });
+
   it('are its own, and those of the bases and resource files that it lists', () => {
     const { db } = workspaceOf({
       ...overlay('base', configMap('a')),

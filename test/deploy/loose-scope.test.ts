@@ -59,16 +59,21 @@ describe('the scope of a loose file', () => {
     );
   });
 
+  it('gives up among too many distant namesakes whose files come before its own', () => {
+    const many = together(...Array.from({ length: 401 }, (_, i) => configMap(`space${i}/app`)));
+    assert.equal(answer({ '0/y.yaml': many }, 'a/x.yaml', { namespace: 'space7' }), 'unknown');
+  });
+
   it('does not count the namesakes of its own folder among the distant ones', () => {
     const many = together(...Array.from({ length: 401 }, (_, i) => configMap(`space${i}/app`)));
     const files = { 'a/y.yaml': many, 'b/z.yaml': configMap('shop/app') };
     assert.equal(answer(files, 'a/x.yaml', { namespace: 'shop' }), 'b/z.yaml (distant)');
   });
 
-  it('reaches the top of the file system, if that is the root', () => {
+  it('reaches the top of the file system where that is the root', () => {
     const workspace = workspaceOf({ 'x.yaml': pod('asker') }, { roots: ['/'] });
-    workspace.setText('/y.yaml', app);
-    workspace.add('/y.yaml');
+    workspace.setText('/a.yaml', app);
+    workspace.add('/a.yaml');
     assert.equal(new LooseScope(workspace.db, `${ROOT}/x.yaml`).find({ kind: 'ConfigMap', name: 'app' }).is, 'found');
   });
 

@@ -5,6 +5,7 @@ import { headerlessDocumentsFrom } from '../../server/src/deploy/scopes/headerle
 import { placementsFrom } from '../../server/src/deploy/scopes/placements';
 import { visibleResources } from '../../server/src/deploy/scopes/visible-resources';
 import { indexIsComplete } from '../../server/src/project/files';
+import { duplicateObject } from '../../server/src/rules/reference/duplicate-object';
 import { app, bootstrapped, sync } from '../support/gitops';
 import { configMap, object, together, WIDGET_CRD, workload } from '../support/objects';
 import { helmRelease, withChart } from '../support/releases';
@@ -74,10 +75,13 @@ describe('the objects that a release prints', () => {
       'printed unreadable',
     ]));
 
-  it('are fragments where some of its values are out of view', () => {
+  it('are fragments where some of its values are out of view, in a cluster too', () => {
     const partial = helmRelease('debug: true', 'valuesFrom: [{kind: Secret, name: elsewhere}]');
     const output = together(OUTPUT, broken(configMap('broken')));
     assert.deepEqual(judgedFrom(rendering({ 'a.yaml': partial }, output), 'a.yaml'), ['shop', 'printed in part']);
+    assert.deepEqual(judgedFrom(rendering({ ...FLUX, 'apps/a.yaml': partial }, OUTPUT), 'apps/a.yaml'), [
+      'printed in part',
+    ]);
   });
 
   it('answer no loose file, if a cluster deploys the release', () => {
@@ -167,5 +171,33 @@ describe('the documents without a header that reach kubectl', () => {
   it('leave out a patch', () => {
     const listing = { 'kustomization.yaml': 'resources: [b.yaml]\npatches: [{path: a.yaml, target: {name: b}}]\n' };
     assert.equal(countIn('metadata: {name: b}\ndata: {a: b}\n', listing), 0);
+  });
+});
+
+describe('an object that a folder of loose files has twice', () => {
+  const findingsOf = (workspace) => workspace.allFindings().map(({ file, severity }) => `${nameOf(file)} ${severity}`);
+  const opened = (files) => workspaceOf(files, { rules: [duplicateObject] });
+  const [first, second] = [configMap('a'), configMap('a', 'mode: slow')];
+
+  it('is a choice if a whole word of a name says so, and not if only part of one does', () => {
+    const isChoice = (word) =>
+      findingsOf(opened({ 'billing.yaml': first, [`search-${word}.yaml`]: second })).length === 0;
+    const whole = ['dev', 'development', 'production', 'canary', 'aws', 'ha', 'sample'];
+    const part = ['latest', 'devices', 'laws', 'kindle', 'alpha', 'notes', 'resample', 'templates'];
+    assert.deepEqual([...whole, ...part].filter(isChoice), whole);
+  });
+
+  it('is a choice across files if another object is in both too, however often in the first', () => {
+    const other = configMap('other');
+    const files = { 'a.yaml': together(other, other, first), 'b.yaml': together(other, second) };
+    assert.deepEqual(findingsOf(opened(files)), ['a.yaml hint']);
+  });
+
+  it('follows an edit of the earlier one, while another pair stays as it is', () => {
+    const other = configMap('other');
+    const workspace = opened({ 'a.yaml': first, 'b.yaml': second, 'c.yaml': together(other, other) });
+    assert.deepEqual(findingsOf(workspace), ['b.yaml warning', 'c.yaml hint']);
+    workspace.setText(pathOf('a.yaml'), second);
+    assert.deepEqual(findingsOf(workspace), ['b.yaml hint', 'c.yaml hint']);
   });
 });

@@ -1,6 +1,11 @@
 import assert from 'node:assert/strict';
+import { runAs } from '../../server/src/engine/rule-runner';
 import { Workspace } from '../../server/src/engine/workspace';
+import { NO_CLUSTER } from '../../server/src/kubernetes/cluster/snapshot';
+import { CLUSTER_FOLDER } from '../../server/src/project/files';
 import { documentRule, fileRule } from '../../server/src/rules/rule';
+import { literalDialect } from '../../server/src/text/dialects';
+import { Source } from '../../server/src/text/source';
 import { configMap, object, together } from '../support/objects';
 import { probe } from '../support/probe';
 import { nameOf, memoryReader, ROOT, workspaceOf } from '../support/workspace';
@@ -72,6 +77,14 @@ describe('a rule that fails', () => {
       ['kubeproof/rule-failed', 0, ''],
     ]));
 
+  it("of the engine's own is reported at the top", () => {
+    const { reports } = runAs(INFO, workspaceOf({}).db, `${ROOT}/a.yaml`, fail);
+    assert.deepEqual(
+      reports.map(({ rule, at }) => [rule, at.start]),
+      [['kubeproof/rule-failed', 0]],
+    );
+  });
+
   it('on a document is reported at its first key', () =>
     assert.deepEqual(placesOf(documentRule({ ...INFO, check: fail })), [['kubeproof/rule-failed', 7, 'apiVersion']]));
 
@@ -99,4 +112,17 @@ describe('an object', () => {
       ],
       ['1 of 1', '0 of 1', '0 of 1', '0 of 1'],
     ));
+});
+
+it('the check of a cluster that gave no objects tells why, and what was not checked', () => {
+  const [path, text] = ['/home/me/.kube/config', 'server: https://localhost\n'];
+  const failedHandshake = { at: new Source(path, text, literalDialect).span(0, 6), message: 'It is not trusted.' };
+  const workspace = workspaceOf({});
+  workspace.setCluster({ ...NO_CLUSTER, failedHandshake, notChecked: ['all objects'] });
+  assert.deepEqual(
+    workspace.allFindings().map(({ file, message }) => [file, message]),
+    [[path, 'It is not trusted.']],
+  );
+  assert.deepEqual([...workspace.notChecked().keys()], ['all objects']);
+  assert.equal(workspace.textOf(`${CLUSTER_FOLDER}/missing`), undefined);
 });

@@ -4,6 +4,7 @@ import { indexIsComplete } from '../../server/src/project/files';
 import { settingsFor } from '../../server/src/project/settings';
 import { invalidConfig } from '../../server/src/rules/kubeproof/invalid-config';
 import { unusedSuppression } from '../../server/src/rules/kubeproof/unused-suppression';
+import { wrongType } from '../../server/src/rules/schema/wrong-type';
 import { applyEdits } from '../../server/src/text/edit/file-edits';
 import { configMap, deployment } from '../support/manifests';
 import { probe } from '../support/probe';
@@ -138,6 +139,23 @@ describe('suppression comments', () => {
       [0, text.length].forEach((offset) => report(root.source.span(offset, offset), 'Here.')),
     );
     assert.deepEqual(workspaceOf({ 'a.yaml': text }, { rules: [rule] }).allFindings(), []);
+  });
+
+  it('do not hide the finding of another rule that lies on them', () => {
+    const text = `# kubeproof-disable-file schema/wrong-type\n${faulty('a')}`;
+    const start = text.indexOf('schema/');
+    const rule = probe(({ resource, report }) => report(resource.root.source.span(start, start + 1), 'Here.'));
+    assert.deepEqual(
+      workspaceOf({ 'a.yaml': text }, { rules: [rule, wrongType] })
+        .allFindings()
+        .map(({ rule: id }) => id),
+      ['test/probe'],
+    );
+  });
+
+  it('come with a fix that removes them where they are unused', () => {
+    const [{ fixes }] = findingsOf({ 'a.yaml': `# kubeproof-disable-file yaml/syntax\n${configMap('a', 'x: z')}` });
+    assert.equal(fixes[0].title, 'Remove the suppression');
   });
 
   it('cover nothing above them', () => {

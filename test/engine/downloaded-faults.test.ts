@@ -60,13 +60,14 @@ describe('a finding in a downloaded base', () => {
 });
 
 describe('a build of a downloaded base and files of the user', () => {
-  function findingsFor(rule) {
+  function findingsFor(rule, downloaded = {}) {
     const listed = ['repo/one', 'repo/two', 'other'].map((name) => `https://git.example/${name}`).join(', ');
     const disk = diskOf({ 'kustomization.yaml': `resources: [${listed}, own.yaml]\n`, 'own.yaml': configMap('own') });
     for (const folder of ['repo/one', 'repo/two', 'other'])
       disk
         .set(`/cache/${folder}/kustomization.yaml`, 'resources: [a.yaml]\n')
         .set(`/cache/${folder}/a.yaml`, configMap(folder.split('/').at(-1)));
+    for (const [path, text] of Object.entries(downloaded)) disk.set(path, text);
     const workspace = new Workspace({ reader: memoryReader(disk), roots: [ROOT], now: 0, rules: [rule] });
     workspace.db.set(baseStore, {
       folder: '/cache',
@@ -88,6 +89,17 @@ describe('a build of a downloaded base and files of the user', () => {
       'info https://git.example/other',
       'error fast',
     ]));
+
+  it('tells a fault beside the listed folders of a download on an entry of that download', () => {
+    const rule = probe(({ resource, report }) => resource.name === 'shared' && report(modeOf(resource), 'Wrong.'));
+    const downloaded = {
+      '/cache/other/kustomization.yaml': 'resources: [https://git.example/third/app]\n',
+      '/cache/third/app/kustomization.yaml': 'resources: [../shared]\n',
+      '/cache/third/shared/kustomization.yaml': 'resources: [a.yaml]\n',
+      '/cache/third/shared/a.yaml': configMap('shared'),
+    };
+    assert.deepEqual(findingsFor(rule, downloaded), ['info https://git.example/other']);
+  });
 
   it('offers no fix that reaches into the download', () => {
     const rule = probe(({ resource, scope, report }) => {

@@ -64,6 +64,20 @@ describe('the findings that a change brings', () => {
     );
   });
 
+  it('include a copy where only that is asked about, and the original is as it was', () => {
+    const before = { 'a.yaml': faulty('a') };
+    const present = workspaceOf({ ...before, 'copy/a.yaml': faulty('a') });
+    const earlier = openEarlierWorkspace(present.db, memoryReader(diskOf(before)), [pathOf('a.yaml')]);
+    assert.equal(findingsSince(earlier, present, present.findingsIn(pathOf('copy/a.yaml'))).length, 1);
+  });
+
+  it('leave out one that moves in a file that is no manifest', () => {
+    const [name, text] = ['group_vars/all.yml', 'a: 1\na: 2\n'];
+    const present = workspaceOf({ [name]: `# note\n${text}` });
+    const earlier = openEarlierWorkspace(present.db, memoryReader(diskOf({ [name]: text })), [pathOf(name)]);
+    assert.deepEqual([present.allFindings().length, findingsSince(earlier, present, present.allFindings())], [1, []]);
+  });
+
   it('include one that has become more severe, and not one that has become less so', () => {
     const freshAfter = (old, now) => {
       const filesAt = (level) => ({

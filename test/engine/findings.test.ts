@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import type { Finding } from '../../server/src/engine/finding';
 import { suppressionFixes } from '../../server/src/engine/suppressions';
-import { pathsInFocus } from '../../server/src/project/files';
+import { CLUSTER_FOLDER, pathsInFocus } from '../../server/src/project/files';
 import { safeFix } from '../../server/src/rules/rule';
-import { replaceValue } from '../../server/src/text/edit/edits';
+import { literalDialect } from '../../server/src/text/dialects';
+import { replaceSpan, replaceValue } from '../../server/src/text/edit/edits';
+import { Source } from '../../server/src/text/source';
 import { bootstrapped } from '../support/gitops';
 import { configMap, object } from '../support/objects';
 import { probe } from '../support/probe';
@@ -240,6 +242,52 @@ describe('a general finding in a custom resource', () => {
   it('stays beside a note, and beside a finding elsewhere', () =>
     assert.deepEqual([isKept(marking('secretName'), 'info'), isKept(marking('commonName'))], [true, true]));
 
+  it('stays beside a finding at the same offset of another text', () => {
+    const elsewhere = ({ resource: { root }, report }) => {
+      const { start, end } = root.at('spec', 'secretName');
+      report(new Source(pathOf('b.yaml'), certificate, literalDialect).span(start, end), 'Specific.');
+    };
+    assert.equal(isKept(elsewhere), true);
+  });
+
   it("stays where the schema is not the catalog's", () =>
     assert.equal(isKept(marking('secretName'), 'warning', object('v1', 'Pod', 'a', 'spec: {secretName: a}')), true));
+});
+
+it('a finding in a file has no fix that reaches into a cluster', () => {
+  const rule = probe(({ resource, report }) => {
+    const own = replaceValue(modeOf(resource), 'slow');
+    const live = replaceSpan(new Source(`${CLUSTER_FOLDER}/a`, 'old', literalDialect).span(0, 3), 'new');
+    report(modeOf(resource), 'Wrong.', { fix: [safeFix('both', [...own, ...live]), safeFix('own', own)] });
+  });
+  const [{ fixes }] = workspaceOf({ 'a.yaml': configMap('a') }, { rules: [rule] }).allFindings();
+  assert.deepEqual(
+    fixes.map(({ title }) => title),
+    ['own'],
+  );
+});
+
+describe('a finding that two files give in a third', () => {
+  /** Each points back at its own object. */
+  const rule = probe(({ resource, scope, report }) => {
+    const [target] = scope.find({ kind: 'ConfigMap', name: 'target' }).resources;
+    if (resource !== target)
+      report(target.location, 'Here.', { related: [{ at: resource.location, message: resource.name }] });
+  });
+  function checked() {
+    const files = { 'b.yaml': configMap('b'), 'a.yaml': configMap('a'), 'target.yaml': configMap('target') };
+    const workspace = workspaceOf(files, { rules: [rule] });
+    workspace.checkAll();
+    return workspace;
+  }
+
+  it('is that of the first by name, whichever was checked first', () =>
+    assert.equal(checked().allFindings()[0].related[0].message, 'a'));
+
+  it('is shown again when either is edited', () => {
+    const workspace = checked();
+    workspace.takeChangedFiles();
+    workspace.setText(pathOf('b.yaml'), `# moved\n${configMap('b')}`);
+    assert.ok(workspace.takeChangedFiles().includes(pathOf('target.yaml')));
+  });
 });

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { helmRuns } from '../../server/src/deploy/helm/chart/rendered';
 import { releaseRenderer } from '../../server/src/deploy/helm/store';
+import { ruleSet, RuleSet } from '../../server/src/engine/rule-set';
 import { pathsInFocus } from '../../server/src/project/files';
 import { bootstrapped, sync } from '../support/gitops';
 import { configMap, object, together } from '../support/objects';
@@ -104,6 +105,12 @@ describe('a finding in what a release prints', () => {
       );
   });
 
+  it('is a note if the chart has it deep within an object with its own defaults too', () =>
+    assert.deepEqual(
+      findingsFor(() => object('v1', 'ConfigMap', 'shop/app', 'a: {b: {c: bad}}')),
+      [INHERENT.replace('data.mode', 'a.b.c')],
+    ));
+
   it('names only the object, if it is about the whole of one that may have no name', () => {
     const rule = probe(({ resource: { root }, report }) => report(root.source.span(0, 0), 'Bad.'), {
       kinds: ['ConfigMap'],
@@ -190,6 +197,26 @@ describe('a finding in a template of a chart', () => {
         [marked.includes('«') ? [`chart/values.yaml ${marked.indexOf('«')}`] : []],
       );
     });
+
+  it('stays in the template if it is only advice', () =>
+    assert.deepEqual(
+      workspaceWith('mode: {{ .Values.a }}', 'mode: bad', 'a: bad\n', 'hint')
+        .allFindings()
+        .map(({ file }) => nameOf(file)),
+      ['chart/templates/a.yaml'],
+    ));
+
+  it('leads to no value if it marks nothing', () => {
+    const workspace = workspaceWith('mode: {{ .Values.a }}', 'mode: ""', 'a: ""\n');
+    workspace.db.set(
+      ruleSet,
+      new RuleSet([probe(({ resource, report }) => report(resource.root.at('data', 'mode'), ''))]),
+    );
+    assert.deepEqual(
+      workspace.allFindings().map(({ related }) => related),
+      [[]],
+    );
+  });
 
   it('brings a note on the default that the template prints', () => {
     const notesFor = (template) =>

@@ -230,6 +230,13 @@ describe('a workspace', () => {
     );
   });
 
+  it('lists the files of a reason by name, whichever was checked first', () => {
+    const rules = [probe(({ notChecked }) => notChecked('this'))];
+    const workspace = workspaceOf({ 'b.yaml': configMap('b'), 'a.yaml': configMap('a') }, { rules });
+    workspace.checkAll();
+    assert.deepEqual(workspace.notChecked().get('this').map(nameOf), ['a.yaml', 'b.yaml']);
+  });
+
   it("tells the files that it checks from other tools'", () => {
     const ours = {
       'a.yaml': `note: x\n---\n${configMap('a')}`,

@@ -3,7 +3,14 @@ import { LooseScope, resourcesInFolder } from '../../server/src/deploy/scopes/lo
 import { writtenResources } from '../../server/src/kubernetes/resource';
 import { ClosedScope } from '../../server/src/kubernetes/scope/closed-scope';
 import { definitionKey, nameKey, referrerKey, serviceLabelKey } from '../../server/src/kubernetes/scope/keys';
-import { isMissing, isOnlyPossible, MAX_NEIGHBOURS, standInsOf } from '../../server/src/kubernetes/scope/scope';
+import {
+  isMissing,
+  isOnlyPossible,
+  MAX_NEIGHBOURS,
+  NO_MATCH,
+  Scope,
+  standInsOf,
+} from '../../server/src/kubernetes/scope/scope';
 import { configMap, object, secret, together, WIDGET_CRD, workload } from '../support/objects';
 import { ROOT, workspaceOf } from '../support/workspace';
 
@@ -125,6 +132,14 @@ describe('a scope', () => {
       ['edge', 'other'].map((name) => answer(scope.nearest(referrerKey('Gateway', name), () => true))),
       ['web', 'unseen'],
     );
+  });
+
+  it('has no deployers and no companions unless it names them', () => {
+    const scope = new (class extends Scope {
+      name = undefined;
+      nearest = () => NO_MATCH;
+    })();
+    assert.deepEqual([scope.deployers(), scope.companions()], [[], []]);
   });
 
   it('counts as missing both what no file has and what a cluster lacks', () =>

@@ -34,6 +34,9 @@ function edited(text, change) {
 describe('text edits', () => {
   const cases = {
     'keep quotes and comments': ["a: 'x' # why\n", (at) => replaceValue(at('a'), "it's"), "a: 'it''s' # why\n"],
+    'keep a blank before the colon': ['a : 1\n', (at) => replaceValue(at('a'), [1]), 'a :\n  - 1\n'],
+    'remove the item before an empty one': ['a:\n- 1\n-\n', (at) => remove(at('a[]')), 'a:\n-\n'],
+    'write several items between brackets': ['{a: 1}\n', (at) => replaceValue(at('a'), [1, 2]), '{a: [1, 2]}\n'],
     'keep double quotes': ['a: "x"\n', (at) => replaceValue(at('a'), 'z'), 'a: "z"\n'],
     'take no quotes from an anchor': ["a: &x 'x'\nb: *x\n", (at) => replaceValue(at('b'), 'z'), "a: &x 'x'\nb: z\n"],
     'keep an anchor and the blanks before a value': ['a:   &x 1\n', (at) => replaceValue(at('a'), 2), 'a:   &x 2\n'],

@@ -48,6 +48,7 @@ describe('the proof of edits', () => {
       'a "#" in a key': ['"a #1": 1\nb: 2\n', (at) => remove(at('*'))],
       'a "#" in a folded value': ['a: >\n  # x\nb: 2\n', (at) => remove(at('a'))],
       'a new value in JSON': ['{"a": 1}\n', (at) => replaceValue(at('a'), 2)],
+      'a new value under a new name': ['a: 1\n', (at) => combine(replaceValue(at('a'), 2), renameKey(at('a'), 'b'))],
       'a new name': ['a: 1\nb: 2\n', (at) => renameKey(at('a'), 'c')],
       'a move': ['a: 1\nb:\n  c: 2\nd: 3\n', (at) => moveField(at('d'), at('b'))],
       'a move into a key with no value': ['b:\nx: 0\nd: 3\n', (at, _, { root }) => moveField(at('d'), root.field('b'))],
@@ -206,6 +207,11 @@ describe('the proof of edits', () => {
       (at) => combine(remove(at('a')), quoteScalar(inner(at('p')).get('k'))),
       '# why\np: |\n  k: "a long value"\n  j: 1\n',
     ],
+    'that stand far from the value before them': [
+      'a: 1\nb: 2        # why\nc: 3\n',
+      (at) => combine(replaceValue(at('a'), 0), remove(at('b'))),
+      'a: 0\n# why\nc: 3\n',
+    ],
     'without their trailing blanks': ['a: 1 # why  \nb: 2\n', (at) => remove(at('a')), '# why\nb: 2\n'],
     'only above the edit that deletes them': [
       'a: 1 # why\nb: 2\n',
@@ -267,6 +273,16 @@ describe('the proof of edits', () => {
       'a: 1\nb: 2\n',
       (at, raw) => declaring({ is: 'remove', node: at('a') }, combine(raw('a: ', ''), raw('1\n', ''))),
       '# a: 1\nb: 2\n',
+    ],
+    'a value of which only the letters are written again': [
+      'a: tow\nb: x\n',
+      (at) => combine(remove(at('a')), replaceValue(at('b'), 'two')),
+      '# a: tow\nb: two\n',
+    ],
+    'a value that two new ones spell only together': [
+      'a: onetwo\nb: x\nc: x\n',
+      (at) => combine(remove(at('a')), replaceValue(at('b'), 'one'), replaceValue(at('c'), 'two')),
+      '# a: onetwo\nb: one\nc: two\n',
     ],
     'a field between brackets': ['m: {a: 1, b: 2}\n', (at) => remove(at('m.a')), '# a: 1\nm: {b: 2}\n'],
     'a field whose value another key has too': ['a: 1\nb: 1\n', (at) => remove(at('a')), '# a: 1\nb: 1\n'],
