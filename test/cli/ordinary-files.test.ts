@@ -33,6 +33,14 @@ describe('files as people save them', () => {
     });
   }
 
+  it("a generator's binary input exists, whatever its first bytes", () => {
+    const folder = folderWith({
+      'kustomization.yaml': 'configMapGenerator:\n  - name: site\n    files: [favicon.ico, logo.ico]\n',
+      'favicon.ico': Buffer.from([0, 0, 1, 0, 1, 0, 0xff, 0xfe]),
+    });
+    assert.deepEqual(placesOf(checkJson(folder)), ['kustomization.yaml:3:26 kustomize/missing-file']);
+  });
+
   it('Latin-1: the same finding, and --fix says why it leaves the file', () => {
     const bytes = Buffer.from(faulty, 'latin1');
     const folder = folderWith({ 'a.yaml': bytes });

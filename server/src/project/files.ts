@@ -1,7 +1,7 @@
 // What lies outside the engine, as recorded queries.
 import { rememberEach } from '../util/memo';
 import type { Database, FolderEntry, Unreadable } from './database';
-import { folderOf, foldersAbove, isWithin } from './paths';
+import { baseName, folderOf, foldersAbove, isWithin } from './paths';
 import { defineInput, defineQuery, sameData } from './query';
 
 /** The folders that the user opened or named. */
@@ -47,6 +47,11 @@ const byName = rememberEach((entries: readonly FolderEntry[]) => new Map(entries
 export function entryIn(db: Database, folder: string, name: string): FolderEntry | undefined {
   const entries = db.get(folderEntries, folder) ?? [];
   return entries.length > FEW_ENTRIES ? byName(entries).get(name) : entries.find((entry) => entry.name === name);
+}
+
+/** Also one that gives no text, such as an icon or a font. */
+export function isFile(db: Database, path: string): boolean {
+  return db.get(fileContent, path) !== undefined || entryIn(db, folderOf(path), baseName(path))?.isFolder === false;
 }
 
 /** The outermost root that holds a path; for a lone file, its folder. */

@@ -6,7 +6,7 @@ import { pathsIn, topOf } from '../../deploy/sources/locate';
 import { writtenResources } from '../../kubernetes/resource';
 import { CONFIG_FILE_NAME } from '../../project/config-file';
 import type { Database } from '../../project/database';
-import { fileContent, folderEntries, textOf } from '../../project/files';
+import { folderEntries, isFile, textOf } from '../../project/files';
 import { baseName, folderOf, foldersAbove, isWithin, joinPath, relativePath } from '../../project/paths';
 import { defineIndex } from '../../project/query';
 import { configAt } from '../../project/settings';
@@ -69,7 +69,7 @@ export function pathsAround(db: Database, paths: readonly string[]): (NamedPath 
 }
 
 export const exists = (db: Database, path: string): boolean =>
-  db.get(folderEntries, path) !== undefined || db.get(fileContent, path) !== undefined;
+  db.get(folderEntries, path) !== undefined || isFile(db, path);
 
 /** The edits, to the files where they are now, after which every path leads to what it led to before. */
 export function changesForMoves(db: Database, moves: readonly Move[]): TextChange[] {

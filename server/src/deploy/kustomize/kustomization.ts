@@ -2,7 +2,7 @@
 import { roleOf } from '../../kubernetes/classify';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
-import { fileContent, folderEntries } from '../../project/files';
+import { fileContent, folderEntries, isFile } from '../../project/files';
 import { folderOf, isWithin, joinPath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
@@ -89,8 +89,8 @@ export function locate(db: Database, folder: string, entry: Node, written = entr
 }
 
 function whatIsAt(db: Database, path: string): Location | undefined {
-  const content = db.get(fileContent, path);
-  if (content !== undefined) return typeof content === 'string' ? { is: 'file', path } : { is: 'unreadable' };
+  if (isFile(db, path))
+    return typeof db.get(fileContent, path) === 'object' ? { is: 'unreadable' } : { is: 'file', path };
   const kustomization = db.get(kustomizationIn, path);
   if (kustomization !== undefined) return { is: 'kustomization', path: kustomization };
   return db.get(folderEntries, path) && { is: 'bare folder', path };
