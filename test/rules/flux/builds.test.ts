@@ -69,7 +69,24 @@ testRule(missingDecryption, {
   'takes decryption': { files: deploying(encrypted('shop/a', 'a'), 'decryption: {provider: sops}') },
 });
 
+/** Kustomizations that each use a variable, and have no `postBuild`. */
+const withoutPostBuild = (count, use = '${PORT}') =>
+  Object.fromEntries(
+    Array.from({ length: count }, (_, i) => [
+      [`c/prod/app${i}.yaml`, sync(`app${i}`, `./apps/app${i}`)],
+      [`apps/app${i}/a.yaml`, configMap(`shop/app${i}`, `a: "p${use}"`)],
+    ]).flat(),
+  );
+
 testRule(undefinedVariable, {
+  'only notes it where a webhook must be adding variables': {
+    files: deploying(data('a: "«${HOST}»"'), SET, withoutPostBuild(11)),
+    severity: 'info',
+  },
+  'warns where a few Kustomizations lack postBuild': {
+    files: deploying(data('a: "«${HOST}»"'), SET, withoutPostBuild(2)),
+    severity: 'warning',
+  },
   'points at the expression within a block': {
     files: deploying(
       'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: shop}\ndata:\n  run: |\n    echo $${HOME} ${PORT}\n    cd «${HOME}»\n',
@@ -112,6 +129,10 @@ testRule(invalidVariable, {
 });
 
 testRule(unfilledVariable, {
+  'only notes it where most Kustomizations lack postBuild': {
+    files: deploying(data('a: b'), SET, withoutPostBuild(11, '«${PORT}»')),
+    severity: 'info',
+  },
   'sees a name that nothing would read later': { files: deploying(configMap('shop/"«${APP}»"')) },
   'spares scripts, and names that Flux fills in nowhere': { files: deploying(data('a: "${HOME}"')) },
   'knows that postBuild is not inherited': {

@@ -4,13 +4,15 @@ import { closest } from '../../util/similar';
 import { configMap, fluxKustomization } from '../deploy/examples';
 import { resourceRule, type ResourceContext } from '../rule';
 import { placeOfExpression, postBuildsOf, type PostBuild } from './substitutions';
+import { isFilledByWebhook } from './unfilled';
 
 export const undefinedVariable = resourceRule({
   id: 'flux/undefined-variable',
   severity: 'warning',
   summary: 'An object uses a variable that its `postBuild` does not define.',
   why: `Flux puts empty text in its place or, in strict mode, fails the whole Kustomization. Write \`$\${NAME}\` for text that a script or a dashboard is to get as it stands.
-A variable with a default is reported only if \`substitute\` sets a similar one that nothing uses. Nothing is reported while an object of \`substituteFrom\` is out of view.`,
+A variable with a default is reported only if \`substitute\` sets a similar one that nothing uses. Nothing is reported while an object of \`substituteFrom\` is out of view.
+Where most Kustomizations use variables without a \`postBuild\`, an admission webhook is taken to add them, and this is a note.`,
   prevents: ['variable not set (strict mode)'],
   example: {
     files: {
@@ -31,7 +33,8 @@ A variable with a default is reported only if \`substitute\` sets a similar one 
   },
 });
 
-function checkUses({ variables: { definitions }, substitutions }: PostBuild, { resource, report }: ResourceContext) {
+function checkUses({ variables: { definitions }, substitutions }: PostBuild, context: ResourceContext) {
+  const { db, resource, scope, report } = context;
   for (const { at, variables } of substitutions) {
     for (const name of new Set(variables.flatMap((each) => (each.isUnset && !each.hasDefault ? each.name : [])))) {
       const advice =
@@ -39,7 +42,7 @@ function checkUses({ variables: { definitions }, substitutions }: PostBuild, { r
       const message = `No "postBuild" defines ${quote(name)}, so Flux empties it or fails (variable not set).${advice}`;
       report(placeOfExpression(at, `\${${name}`), message, {
         // Other people's CRDs have such text in their descriptions.
-        severity: at.name === 'description' ? 'info' : undefined,
+        severity: at.name === 'description' || db.get(isFilledByWebhook, scope.clusterId!) ? 'info' : undefined,
         related: [{ at: resource.root.at('spec', 'postBuild')!, message: 'The variables' }],
       });
     }
