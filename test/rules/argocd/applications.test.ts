@@ -2,7 +2,7 @@ import { generator } from '../../../server/src/rules/argocd/generator';
 import { project } from '../../../server/src/rules/argocd/project';
 import { syncOption } from '../../../server/src/rules/argocd/sync-option';
 import { app, appSet, REPOSITORY } from '../../support/gitops';
-import { configMap, object, together } from '../../support/objects';
+import { configMap, object, secret, together } from '../../support/objects';
 import { testRule } from '../../support/rule-tester';
 
 const retail = (sources, destinations) =>
@@ -19,6 +19,8 @@ const files = (owner, options = {}) => ({
 const withMarkedUrl = (owner) => ({
   'argo/a.yaml': files(owner)['argo/a.yaml'].replace(`repoURL: "${REPOSITORY}"`, `repoURL: «"${REPOSITORY}"»`),
 });
+const typeLabel = (type) => `labels: {argocd.argoproj.io/secret-type: ${type}}`;
+const registered = (type, data) => ({ 'argo/secret.yaml': secret('argocd/registered', data, typeLabel(type)) });
 
 testRule(project, {
   'takes a pattern and another spelling of the URL': {
@@ -34,6 +36,41 @@ testRule(project, {
       'platform/a.yaml': retail('"*"', ANY),
       'team/a.yaml': app('web', 'apps/web', { project: 'retail' }),
       'apps/web/a.yaml': object('v1', 'ConfigMap', 'web'),
+    },
+  },
+  'allows a repository whose Secret names the project': {
+    files: { ...files(retail('', ANY)), ...registered('repository', `project: retail, url: "${REPOSITORY}"`) },
+  },
+  'allows one whose Secret is encrypted': {
+    files: { ...files(retail('', ANY)), ...registered('repository', 'project: "ENC[a]", url: "ENC[b]"') },
+  },
+  'allows one whose Secret an operator makes': {
+    files: {
+      ...files(retail('', ANY)),
+      'argo/secret.yaml': object(
+        'external-secrets.io/v1',
+        'ExternalSecret',
+        'argocd/git',
+        `spec: {dataFrom: [{extract: {key: git}}], target: {template: {metadata: {${typeLabel('repository')}}}}}`,
+      ),
+    },
+  },
+  'refuses a repository whose Secret names no project': {
+    files: { ...withMarkedUrl(retail('', ANY)), ...registered('repository', `url: "${REPOSITORY}"`) },
+  },
+  'refuses another repository than the one of the Secret': {
+    files: {
+      ...withMarkedUrl(retail('', ANY)),
+      ...registered('repository', 'project: retail, url: "https://b.example"'),
+    },
+  },
+  'allows a cluster whose Secret names the project': {
+    files: { ...files(retail('"*"', '')), ...registered('cluster', 'project: retail, name: in-cluster') },
+  },
+  'refuses a cluster whose Secret names another project': {
+    files: {
+      ...files(retail('"*"', ''), { to: 'name: «in-cluster», namespace: shop' }),
+      ...registered('cluster', 'project: stock, name: in-cluster'),
     },
   },
   'heeds a denial': { files: withMarkedUrl(retail('"*", "!https://git.example/shop/*"', ANY)) },

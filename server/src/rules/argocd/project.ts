@@ -1,5 +1,6 @@
 import { applicationsOf } from '../../deploy/argo/application-set';
 import { globMatcher } from '../../deploy/argo/globs';
+import { maySecretExist } from '../../deploy/argo/scoped-secrets';
 import { applicationSources } from '../../deploy/deployers';
 import { isNamespacedKind } from '../../deploy/namespaces';
 import { textAt } from '../../deploy/trees';
@@ -18,7 +19,7 @@ export const project = resourceRule({
   severity: 'warning',
   summary: "An Application's project does not exist, or does not allow its source or destination.",
   why: `Argo CD refuses to sync it. The project's \`destinations\` must also cover the namespace of every object that the Application deploys.
-A global project, or a repository or cluster that is scoped to the project, may allow more than the project's own text, so this is a warning.`,
+A repository or cluster is also allowed if its Secret names the project. Such a Secret, or a global project, may be out of view, so this is a warning.`,
   prevents: [
     'is not permitted in project',
     'do not match any of the allowed destinations in project',
@@ -67,14 +68,19 @@ function checkApplication(application: Resource, context: ResourceContext): void
   const owner = projectOf(application, context);
   if (!owner) return;
   const spec = application.root.get('spec');
+  const isOwner = (name: string) => name === owner.name;
   const patterns = owner.root.select('spec.sourceRepos[]').map(({ text }) => normalized(text));
   for (const url of applicationSources(spec).flatMap((source) => source.select('repoURL'))) {
-    if (url.string === undefined || allows(patterns, normalized(url.string), false)) continue;
+    const wanted = normalized(url.text);
+    if (url.string === undefined || allows(patterns, wanted, false)) continue;
+    if (maySecretExist(context.scope, 'repository', { project: isOwner, url: (text) => normalized(text) === wanted }))
+      continue;
     reportRefusal(context, owner, 'sourceRepos', url, `source ${show(url)} (is not permitted in project)`);
   }
   const destination = spec?.get('destination');
   const namespace = destination?.get('namespace');
   if (!destination || namespace?.isUnknown || allowsDestination(owner, destination, namespace?.text)) return;
+  if (isScopedCluster(owner, destination, context)) return;
   const isClusterAllowed = allowsDestination(owner, destination, undefined);
   const at = (isClusterAllowed ? namespace : (destination.get('server') ?? destination.get('name'))) ?? destination;
   const what = `${isClusterAllowed ? 'namespace' : 'cluster'} ${show(at)} (do not match any of the allowed destinations)`;
@@ -88,9 +94,15 @@ function checkObjects(application: Resource, objects: readonly Resource[], conte
   const namespaces = new Set(objects.flatMap((object) => (isNamespacedKind(object) && object.namespace) || []));
   namespaces.delete(destination.get('namespace')?.text ?? '');
   const refused = [...namespaces].filter((namespace) => !allowsDestination(owner, destination, namespace));
-  if (refused.length === 0) return;
+  if (refused.length === 0 || isScopedCluster(owner, destination, context)) return;
   const what = `namespace ${listed(refused.map(quote), 'or')}, to which ${application.label} deploys (is not permitted in project)`;
   reportRefusal(context, owner, 'destinations', application.root.at('spec', 'project')!, what);
+}
+
+function isScopedCluster(owner: Resource, destination: Node, { scope }: ResourceContext): boolean {
+  const key = destination.get('server') ? 'server' : 'name';
+  const isDestination = (text: string) => text === textAt(destination, key);
+  return maySecretExist(scope, 'cluster', { project: (name) => name === owner.name, [key]: isDestination });
 }
 
 function reportRefusal({ report }: ResourceContext, owner: Resource, list: string, at: Node, what: string): void {
