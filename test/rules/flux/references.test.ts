@@ -85,6 +85,23 @@ testRule(reference, {
     }),
     message: /is in spare\/chart.yaml, which nothing deploys/,
   },
+  'leaves a file alone that a Kustomization may deploy which is applied by hand': {
+    files: cluster({
+      'apps/a.yaml': release('shop/web', 'chartRef: {kind: OCIRepository, name: chart}'),
+      'spare/chart.yaml': CHART,
+      'install/first/steps/sources.yaml': sync('sources', './spare'),
+      ...FOREIGN,
+    }),
+  },
+  'does not count on one that its kustomization leaves out': {
+    files: cluster({
+      'apps/a.yaml': release('shop/web', 'chartRef: {kind: OCIRepository, name: «chart»}'),
+      'spare/chart.yaml': CHART,
+      'install/first/steps/sources.yaml': sync('sources', './spare'),
+      'install/first/kustomization.yaml': 'resources: []\n',
+      ...FOREIGN,
+    }),
+  },
   'takes an unused Secret beside it for one': {
     files: cluster({
       'apps/a.yaml': using('valuesFrom: [{kind: Secret, name: «web-values»}]'),

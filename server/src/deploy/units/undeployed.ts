@@ -1,11 +1,12 @@
 // The manifests and kustomizations that no root deploys, in a repository that its roots account for.
 import { Resource, writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
-import { foldersUpToRoot, rootOf } from '../../project/files';
+import { folderEntries, foldersUpToRoot, rootOf } from '../../project/files';
 import { defineIndex, defineQuery, sameItems } from '../../project/query';
+import { deploysFiles } from '../deployers';
 import { rootAround } from '../folders';
-import { isKustomizationFile } from '../kustomize/kustomization';
-import { foldersOf, pathsIn } from '../sources/locate';
+import { isKustomizationFile, kustomizationIn } from '../kustomize/kustomization';
+import { foldersOf, pathsIn, pathsInFile } from '../sources/locate';
 import { resourcesOfUnit } from './builds';
 import { isDeployed } from './deployments';
 import type { UnitId } from './ids';
@@ -64,4 +65,20 @@ export function isUndeployed(db: Database, file: string): boolean {
 /** Whether a unit that we cannot follow may deploy a file. */
 export function isInReach(db: Database, file: string): boolean {
   return foldersUpToRoot(db, file).some((folder) => db.lookUp(reach, `in reach ${folder}`).length > 0);
+}
+
+/**
+ * The files of deployers that may be applied by hand, and the folders that they deploy. One that lies below a
+ * kustomization, which does not list it, is rather switched off; one whose folder is gone is archived.
+ */
+const pathsAppliedByHand = defineIndex<string>('paths that may be applied by hand', (db, file) => {
+  if (!db.get(writtenResources, file).some(deploysFiles) || isDeployed(db, file)) return [];
+  if (foldersUpToRoot(db, file).some((folder) => db.get(kustomizationIn, folder))) return [];
+  const folders = foldersOf(db, pathsInFile(db, file)).filter((folder) => db.get(folderEntries, folder));
+  return folders.length === 0 ? [] : [file, ...folders].map((key) => ({ key, item: file }));
+});
+
+export function mayBeAppliedByHand(db: Database, file: string): boolean {
+  const isCovered = (path: string) => db.lookUp(pathsAppliedByHand, path).length > 0;
+  return !isDeployed(db, file) && [file, ...foldersUpToRoot(db, file)].some(isCovered);
 }

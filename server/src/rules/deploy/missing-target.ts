@@ -3,7 +3,7 @@ import { membersOfCluster } from '../../deploy/scopes/build-scope';
 import { LooseScope } from '../../deploy/scopes/loose-scope';
 import { BOOTSTRAP_SOURCE } from '../../deploy/sources/locate';
 import { isDeployed } from '../../deploy/units/deployments';
-import { isInReach } from '../../deploy/units/undeployed';
+import { isInReach, mayBeAppliedByHand } from '../../deploy/units/undeployed';
 import { namesMadeOf } from '../../kubernetes/references/outputs';
 import { consequenceOf, referencesOf, type Link } from '../../kubernetes/references/references';
 import type { Resource } from '../../kubernetes/resource';
@@ -43,12 +43,17 @@ export function reportMissingTarget(link: Link, context: ResourceContext): void 
     (scope.provesAbsence(link) && !isSharedProject(link, context) && !isClusterSource(link, context)
       ? { fault: 'is not among the objects that this cluster gets.' }
       : undefined);
-  if (!sign) return;
+  if (!sign || isAppliedByHand(link, context)) return;
   report(link.node, `${link.kind} ${show(link.node)} ${sign.fault} ${consequenceOf(link)}`, {
     uncertain: true,
     related: sign.resource && probablyMeant(sign.resource),
     fix: sign.fix,
   });
+}
+
+function isAppliedByHand({ kind, name, namespace }: Link, { db, resource }: ResourceContext): boolean {
+  const answers = (each: Resource) => mayShareNamespace(each, namespace) && mayBeAppliedByHand(db, each.file);
+  return new LooseScope(db, resource.file).nearest(nameKey(kind, name), answers).is === 'found';
 }
 
 /** Several roots often share one Argo CD, and only one of them deploys its projects. */
