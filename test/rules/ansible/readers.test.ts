@@ -143,6 +143,9 @@ testRule(undefinedVariable, {
         'group_vars/os_Debian.yml': 'mount: /\n',
       }),
       'a play for other hosts': role(READ, { 'site.yml': '- hosts: all:!staging\n  roles: [app]\n' }),
+      'a pattern with a regular expression': role(READ, {
+        'site.yml': '- hosts: all:!~app2\n  roles: [app]\n- hosts: production\n  roles: [app]\n',
+      }),
       'a name that no host has': role(say('{{ release }}')),
     }).map(([excuse, testCase]) => [`is quiet with ${excuse}`, testCase]),
   ),

@@ -7,7 +7,7 @@ export const termsOf = (pattern: string): string[] => pattern.split(/[\s,:]+/).f
 
 /** In the order of the inventory. Undefined for a regular expression, and for a subscript, which goes by position. */
 export function hostsMatching(tree: GroupTree, pattern: string): string[] | undefined {
-  if (/\[|^~/.test(pattern)) return undefined;
+  if (/[[~]/.test(pattern)) return undefined;
   const terms = termsOf(pattern);
   const hostsOf = (sign: '&' | '!') =>
     terms.filter((term) => term.startsWith(sign)).map((term) => new Set(hostsNamed(tree, [term.slice(1)])));
