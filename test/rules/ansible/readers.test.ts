@@ -93,6 +93,7 @@ testRule(undefinedVariable, {
     { message: /undefined on "web1" and "web3", so/ },
   ),
   'is not excused by a fact that comes later': role(`${FAILING}- set_fact: {mount: /a}\n`),
+  'finds a slice and a key with no default': role(say('{{ sizes[«mount»[1:]] }}')),
   'is not excused by a fact of other hosts': role(FAILING, {
     'site.yml': `- hosts: production\n  tasks: [{set_fact: {mount: /a}}]\n${SITE}`,
   }),
@@ -146,6 +147,8 @@ testRule(undefinedVariable, {
       'a pattern with a regular expression': role(READ, {
         'site.yml': '- hosts: all:!~app2\n  roles: [app]\n- hosts: production\n  roles: [app]\n',
       }),
+      'a default after a slice': role(say("{{ mount[1:] | default('/') }}")),
+      'a default after a lookup in an undefined mapping': role(say('{{ sizes[mount] | default(1) }}')),
       'a name that no host has': role(say('{{ release }}')),
     }).map(([excuse, testCase]) => [`is quiet with ${excuse}`, testCase]),
   ),

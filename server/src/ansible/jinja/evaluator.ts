@@ -131,8 +131,10 @@ export abstract class Evaluator {
       }
       case 'call':
         return this.call(expression);
-      case 'slice':
-        return this.opaque(childrenOf(expression));
+      case 'slice': {
+        const of = this.passed(expression.of);
+        return of.type === 'undefined' ? of : this.opaque(expression.bounds);
+      }
       case 'dict':
         for (const child of childrenOf(expression)) this.passed(child);
         return expression.entries.length === 0 ? { type: 'map', fields: new Map() } : UNKNOWN_VALUE;
@@ -164,8 +166,11 @@ export abstract class Evaluator {
 
   private member(expression: ExpressionOf<'member'>): Value {
     const of = this.evaluate(expression.of);
+    // Any part of an undefined value is undefined too, whatever the key, so a default can still catch it.
+    if (of.type === 'undefined')
+      return { ...of, faults: [...faultsWithin(this.evaluate(expression.key)), ...of.faults] };
     const key = scalarOf(of.type === 'map' ? this.keyValue(expression.key) : this.use(expression.key));
-    if (of.type === 'undefined' || of.type === 'unknown') return of;
+    if (of.type === 'unknown') return of;
     if (of.type === 'list' && typeof key === 'number') return of.items[key]?.() ?? UNKNOWN_VALUE;
     if (typeof key !== 'string' || ATTRIBUTE.test(key)) return UNKNOWN_VALUE;
     const { template } = this;
