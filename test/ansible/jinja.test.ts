@@ -61,6 +61,7 @@ describe('the reads of a template', () => {
     );
   const CASES = {
     "{{ a | default([]) | join(',') }}": ['a list default'],
+    '{{ a | default(b, c) }}': ['a print default', 'b print guarded', 'c other'],
     '{{ a.b[c].items() }}': ['c other', 'a.b.* map'],
     '{% for u in users if u.on %}{{ u.name | indent }}{% endfor %}': [
       'users loop',

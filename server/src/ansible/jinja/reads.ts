@@ -189,7 +189,7 @@ class Reader {
       this.expression(subject, use, true);
       // A fallback is used in the same way as what it replaces.
       if (values[0]) this.under(this.reads.slice(before), () => this.expression(values[0]!, use, hasDefault));
-      return;
+      return this.others(values.slice(1));
     }
     const table = values.findIndex((value) => value.kind === 'name' && value.name === 'hostvars');
     const extracted = table < 0 ? undefined : values[table + 1];
