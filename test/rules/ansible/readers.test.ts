@@ -93,6 +93,7 @@ testRule(undefinedVariable, {
     { message: /undefined on "web1" and "web3", so/ },
   ),
   'is not excused by a fact that comes later': role(`${FAILING}- set_fact: {mount: /a}\n`),
+  'is not excused by a fact with a computed value': role(`- set_fact: path="{{ playbook_dir }}"\n${FAILING}`),
   'finds a slice and a key with no default': role(say('{{ sizes[«mount»[1:]] }}')),
   'is not excused by a fact of other hosts': role(FAILING, {
     'site.yml': `- hosts: production\n  tasks: [{set_fact: {mount: /a}}]\n${SITE}`,
@@ -146,6 +147,28 @@ testRule(undefinedVariable, {
       'a play for other hosts': role(READ, { 'site.yml': '- hosts: all:!staging\n  roles: [app]\n' }),
       'a pattern with a regular expression': role(READ, {
         'site.yml': '- hosts: all:!~app2\n  roles: [app]\n- hosts: production\n  roles: [app]\n',
+      }),
+      'set_fact as an action': role(`- local_action: set_fact mount=/a\n${READ}`),
+      'set_fact as the module of an action': role(`- action: {module: set_fact, mount: /a}\n${READ}`),
+      'include_vars as an action': role(`- action: include_vars a.yml\n${READ}`, {
+        'roles/app/vars/a.yml': 'mount: /\n',
+      }),
+      'set_fact with args': role(`- set_fact:\n  args: {mount: /a}\n${READ}`),
+      'a fact whose name is computed': role(`- set_fact: "{{ item }}=/a"\n  loop: [mount]\n${READ}`),
+      'an applied keyword': role('- include_tasks: {file: a.yml, apply: {ignore_errors: true}}\n', {
+        'roles/app/tasks/a.yml': READ,
+      }),
+      'an applied condition': role('- include_role: {name: base, apply: {when: mount is defined}}\n', {
+        'roles/base/tasks/main.yml': READ,
+      }),
+      'an applied variable': role('- include_role: {name: base, apply: {vars: {mount: /a}}}\n', {
+        'roles/base/tasks/main.yml': READ,
+      }),
+      'the default of a role that is imported later': role(`${READ}- import_role: {name: base}\n`, {
+        'roles/base/defaults/main.yml': 'mount: /\n',
+      }),
+      'a fact of a handler': role(`- command: pwd\n  notify: a\n- meta: flush_handlers\n${READ}`, {
+        'roles/app/handlers/main.yml': '- name: a\n  set_fact: {mount: /a}\n',
       }),
       'a default after a slice': role(say("{{ mount[1:] | default('/') }}")),
       'a default after a lookup in an undefined mapping': role(say('{{ sizes[mount] | default(1) }}')),

@@ -12,7 +12,7 @@ import { effectiveFields, find, OPAQUE, type Layer } from '../variables/preceden
 import { allEnvironments, type Environment } from './environments';
 import { layerAt, layersOfHost, looseVarsFiles, varsFilesFor, VAULT_NAME } from './host-layers';
 import type { HostAnswer } from './host-state';
-import type { Task } from './tasks';
+import { argumentNames, type Task } from './tasks';
 
 export interface InventoryHost {
   readonly name: string;
@@ -131,7 +131,7 @@ const namesGivenByOthers = defineQuery(
       args.get('cacheable') ?? args.parent?.get('delegate_facts') ?? args.parent?.get('run_once');
     return allTasks(db)
       .filter((task) => task.module === 'add_host' || (task.module === 'set_fact' && isShared(task)))
-      .flatMap(({ args }) => [...args.fields.map(({ name }) => name), ...(args.text.match(/\w+(?==)/g) ?? [])]);
+      .flatMap((task) => argumentNames(task).map(({ name }) => name));
   },
   sameItems,
 );

@@ -3,15 +3,25 @@ import { folderOf } from '../../project/paths';
 import type { Node } from '../../text/tree';
 import { render, valueOfNode } from '../jinja/render';
 import { templateFile } from '../jinja/template';
-import { faultsWithin, known, nodeOf, UNKNOWN_VALUE, type Value } from '../jinja/values';
-import { effectiveFields, layerOf, OPAQUE, type Layer } from '../variables/precedence';
+import { faultsWithin, known, nodeOf, UNKNOWN_VALUE, type Lazy, type Value } from '../jinja/values';
+import { effectiveFields, find, layerOf, OPAQUE, type Layer } from '../variables/precedence';
 import { ansibleYaml, oneOrMany } from '../yaml';
 import { layerAt } from './host-layers';
 import { EMPTY_SCOPE } from './host-state';
 import { itemsOf, loopFaults } from './loops';
 import { PlayContext, runsForCertain, type Place, type TaskFault } from './play-context';
 import { filesLike, findRole, roleFiles, type Role } from './roles';
-import { argumentOf, fileOf, nameOfRole, roleParametersOf, taskOf, varsOf, type Task } from './tasks';
+import {
+  argumentNames,
+  argumentOf,
+  fileOf,
+  hasComputedNames,
+  nameOfRole,
+  roleParametersOf,
+  taskOf,
+  varsOf,
+  type Task,
+} from './tasks';
 
 /** Loops over includes multiply. */
 const MAX_STEPS = 20_000;
@@ -46,12 +56,17 @@ export class PlayWalker extends PlayContext {
     this.tasks(play.select('pre_tasks[]'), place);
     for (const entry of play.select('roles[]')) this.roleEntry(entry, place);
     this.tasks([...play.select('tasks[]'), ...play.select('post_tasks[]')], place);
+    const factsOfTasks = new Set(this.host.facts.keys());
     this.handlers(play.select('handlers[]'), place);
     for (const [role, within] of this.rolePlaces)
       for (const path of roleFiles(this.db, role.folder, 'handlers'))
         this.handlers(this.db.get(ansibleYaml, path).items, within);
     for (const fault of this.host.shapes.faults) this.faults.push({ fault });
-    const { faults, playVars, shared, varsFiles, taskFiles, host } = this;
+    const { playVars, shared, varsFiles, taskFiles, host } = this;
+    // An imported role gives its variables to earlier tasks too, and handlers may be flushed before any task.
+    const isSetEarlier = (name: string) =>
+      find([...shared.defaults, ...shared.vars], name).field ?? (host.facts.has(name) && !factsOfTasks.has(name));
+    const faults = this.faults.filter(({ fault }) => fault.kind !== 'variable' || !isSetEarlier(fault.name));
     const vars = [...importVars, ...playVars, ...shared.vars];
     return { faults, playVars, defaults: shared.defaults, vars, varsFiles, taskFiles, unseenRoles: host.unseenRoles };
   }
@@ -196,10 +211,10 @@ export class PlayWalker extends PlayContext {
       case 'include':
       case 'include_tasks':
       case 'import_tasks':
-        return this.includeTasks(task, place);
+        return this.includeTasks(task, withApplied(task, place));
       case 'include_role':
       case 'import_role':
-        return this.includeRole(task, place);
+        return this.includeRole(task, withApplied(task, place));
       case 'include_vars':
         return this.includeVars(task, place);
       case 'set_fact':
@@ -208,7 +223,7 @@ export class PlayWalker extends PlayContext {
         return this.template(node, task, place);
       case 'meta':
       case 'fail':
-        this.mayHaveEnded ||= module === 'fail' ? place.isReached : args.text.startsWith('end_');
+        this.mayHaveEnded ||= module === 'fail' ? place.isReached : task.freeForm.startsWith('end_');
     }
   }
 
@@ -263,14 +278,14 @@ export class PlayWalker extends PlayContext {
     for (const each of effectiveFields(layers).keys()) this.host.facts.set(each, UNKNOWN_VALUE);
   }
 
-  private setFacts({ args, loop }: Task, value: Value, place: Place): void {
-    for (const name of args.text.match(/\w+(?==[^=])/g) ?? []) this.host.facts.set(name, UNKNOWN_VALUE);
-    if (value.type !== 'map') return;
-    if (value.isOpen) this.host.hasUnseenSource = true;
-    for (const [name, part] of value.fields) {
+  private setFacts(task: Task, value: Value, place: Place): void {
+    const fields = value.type === 'map' ? value.fields : new Map<string, Lazy>();
+    for (const { name } of argumentNames(task)) if (!fields.has(name)) this.host.facts.set(name, UNKNOWN_VALUE);
+    if (hasComputedNames(task)) this.host.hasUnseenSource = true;
+    for (const [name, part] of fields) {
       // A string such as "yes" becomes a boolean here.
       const isConverted = () => /^(true|false|yes|no)$/i.test(nodeOf(part())?.string ?? '');
-      const isKnown = place.isReached && !loop && faultsWithin(part()).length === 0 && !isConverted();
+      const isKnown = place.isReached && !task.loop && faultsWithin(part()).length === 0 && !isConverted();
       this.host.facts.set(name, isKnown ? part() : UNKNOWN_VALUE);
     }
   }
@@ -283,4 +298,12 @@ export class PlayWalker extends PlayContext {
     const value = render(this.db.get(templateFile, path), { ...this.variablesAt(place), findTemplate });
     this.note(faultsWithin(value), node, place);
   }
+}
+
+/** The keywords under `apply` hold for each task of an include. */
+function withApplied({ args }: Task, place: Place): Place {
+  const apply = args.get('apply');
+  if (!apply) return place;
+  const isReached = place.isReached && !apply.get('when') && runsForCertain(apply);
+  return { ...place, isReached, vars: [...place.vars, ...varsOf(apply)] };
 }

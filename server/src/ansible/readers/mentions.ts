@@ -3,7 +3,7 @@ import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { below, EACH, NO_SURROUNDINGS, readsIn, type Read, type Surroundings, type Use } from '../jinja/reads';
 import { conditionIn, templateIn, type Template } from '../jinja/template';
-import { roleParametersOf, taskOf, type Task } from '../playbooks/tasks';
+import { argumentNames, roleParametersOf, taskOf, type Task } from '../playbooks/tasks';
 import { oneOrMany, valuesWithin } from '../yaml';
 
 export interface Definition {
@@ -84,10 +84,8 @@ class Collector {
     const { module, args } = task;
     this.found.tasks.push(task);
     if (module === 'set_fact' || module === 'add_host') {
-      for (const { name, key } of args.fields)
-        if (module === 'set_fact' ? name !== 'cacheable' : !/^(name|host(name)?|groups?)$/.test(name))
-          this.define(name, key, true);
-      for (const name of args.text.match(/(?<=^|\s)\w+(?==[^=])/g) ?? []) this.define(name, args, true);
+      const options = module === 'set_fact' ? /^cacheable$/ : /^(name|host(name)?|groups?)$/;
+      for (const { name, at } of argumentNames(task)) if (!options.test(name)) this.define(name, at, true);
     }
     const bare = module === 'assert' ? args.get('that') : module === 'debug' ? args.get('var') : undefined;
     this.conditions(bare, around, module === 'assert' ? 'truth' : 'print');
