@@ -1,4 +1,4 @@
-// Stricter than `closest`, since an unknown name in an inventory is usually the owner's own.
+// Stricter than `closest`, since an unknown name in an inventory is usually the project's own.
 import { append } from '../util/grouping';
 import { likenessOf, type Spelling } from '../util/similar';
 

@@ -61,7 +61,7 @@ function hostsOf(db: Database, inventory: Inventory, { releases }: Target): Map<
   const hosts = new Map<string, HostView>();
   for (const { groups, layers, members } of cluster.cohorts) {
     if (!groups.has('k8s_cluster')) continue;
-    if (cluster.isImagined) hosts.set('', new HostView(release, cluster, groups, layers));
+    if (cluster.hasAssumedHost) hosts.set('', new HostView(release, cluster, groups, layers));
     for (const member of members)
       hosts.set(member.host.name, new HostView(release, cluster, groups, [...layers, ...member.layers]));
   }

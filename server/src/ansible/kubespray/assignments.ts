@@ -42,7 +42,7 @@ export function assignmentsOf(db: Database, inventory: Inventory, cluster: Clust
         add(field, host, !member.layers.includes(OPAQUE));
     }
 
-    if (!cluster.isImagined) continue;
+    if (!cluster.hasAssumedHost) continue;
     // With the hosts out of view, the variables of any other group or host may take effect too.
     const inLayers = new Set(layers.flatMap((layer) => [...layer.values()]));
     for (const field of db.get(writtenVariables, inventory)) if (!inLayers.has(field)) add(field, common, true);

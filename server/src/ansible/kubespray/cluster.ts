@@ -35,7 +35,8 @@ export function resemblesGroup(name: string, role: string): boolean {
 export interface Cluster {
   /** The hosts that Kubespray sets up. If they are not all in view, one assumed host with every role. */
   readonly cohorts: readonly IndexedCohort[];
-  readonly isImagined: boolean;
+  /** `cohorts` is that assumed host. */
+  readonly hasAssumedHost: boolean;
   /** Also those of hosts that have no role in the cluster. */
   readonly everyCohort: readonly Cohort[];
   /** By the names of ROLE_GROUPS and the old names. */
@@ -82,9 +83,9 @@ function buildCluster(db: Database, inventory: Inventory, buildsClusterGroup: bo
   const inCluster = everyCohort
     .filter(({ groups }) => ROLE_GROUPS.some((name) => groups.has(name)))
     .map((cohort) => (isLoneFile ? { ...cohort, layers: [OPAQUE, ...cohort.layers] } : cohort));
-  const isImagined = !isComplete || inCluster.length === 0;
-  const cohorts = (isImagined ? [assumedCohort(db, inventory)] : inCluster).map(indexed);
-  return { cohorts, isImagined, everyCohort, members, namesSetAbove: namesSetAbove(db, inventory) };
+  const hasAssumedHost = !isComplete || inCluster.length === 0;
+  const cohorts = (hasAssumedHost ? [assumedCohort(db, inventory)] : inCluster).map(indexed);
+  return { cohorts, hasAssumedHost, everyCohort, members, namesSetAbove: namesSetAbove(db, inventory) };
 }
 
 function assumedCohort(db: Database, inventory: Inventory): Cohort {

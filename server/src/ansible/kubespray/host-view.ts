@@ -41,7 +41,7 @@ export class HostView {
     if (field) return this.follow(field, !mayBeOverridden, hops);
     const fallback = this.release.variables.get(name)?.default;
     const value = typeof fallback === 'object' ? undefined : fallback;
-    return { name, field, node: undefined, value, isSure: !this.cluster.isImagined };
+    return { name, field, node: undefined, value, isSure: !this.cluster.hasAssumedHost };
   }
 
   /** What one definition comes to here, whether or not it wins. */

@@ -66,18 +66,18 @@ function neededAmong(
   const varying = new Set(written.flatMap((field) => (repeating.has(field) ? [] : field.name)));
   const inVarsFiles = new Set(files.flatMap(({ root }) => root?.fields ?? []));
   const clusters = [...new Set(releases.map(({ buildsClusterGroup }) => clusterOf(db, inventory, buildsClusterGroup)))];
-  const isImagined = clusters.some((cluster) => cluster.isImagined);
+  const hasAssumedHost = clusters.some((cluster) => cluster.hasAssumedHost);
   const hasUnreadSource =
-    ((isImagined || inventory.isLoneFile) && clusters.some(({ cohorts }) => cohorts[0]?.layers[0] === OPAQUE)) ||
+    ((hasAssumedHost || inventory.isLoneFile) && clusters.some(({ cohorts }) => cohorts[0]?.layers[0] === OPAQUE)) ||
     inventory.sources.some(({ isWhole }) => !isWhole) ||
-    (isImagined && files.some(({ isOpaque }) => isOpaque));
+    (hasAssumedHost && files.some(({ isOpaque }) => isOpaque));
   const covering = coveringAmong(clusters, repeating);
 
   const isProjectVariable = (reader: string) => !releases.some(({ variables }) => variables.has(reader));
   const isNeeded = (field: Field) => {
     const { name } = field;
     // Where the order of the definitions is not in view, any other value could be the one beneath.
-    const isOrderUnknown = isImagined || !inVarsFiles.has(field);
+    const isOrderUnknown = hasAssumedHost || !inVarsFiles.has(field);
     return (
       hasUnreadSource ||
       covering.has(field) ||

@@ -1,4 +1,4 @@
-// The variables that one YAML file reads and sets. Kubespray's catalog and the owner's own roles both rest on this.
+// The variables that one YAML file reads and sets. Kubespray's catalog and a project's own roles both rest on this.
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { below, EACH, NO_SURROUNDINGS, readsIn, type Read, type Surroundings, type Use } from '../jinja/reads';

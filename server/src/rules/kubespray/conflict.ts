@@ -20,7 +20,7 @@ interface Conflict {
   readonly advice: string;
   readonly on?: Condition;
   /** A value for the first variable that settles it. */
-  readonly mend?: string | boolean;
+  readonly fixValue?: string | boolean;
 }
 
 const isEncapsulating = is('Always', 'CrossSubnet');
@@ -63,7 +63,7 @@ const CONFLICTS: readonly Conflict[] = [
     advice:
       'etcd can run in Docker only where Docker is the runtime. Hosts that only run etcd do not see the variables of k8s_cluster',
     on: (host) => host.isIn('etcd') || !isBefore(host, '2.28'),
-    mend: 'host',
+    fixValue: 'host',
   },
   {
     all: { download_localhost: isOn, download_run_once: isOff },
@@ -83,7 +83,7 @@ const CONFLICTS: readonly Conflict[] = [
     all: { auto_renew_certificates: isOn, kube_external_ca_mode: isOn },
     advice: 'Certificates of an external CA cannot be renewed here',
     on: assertsAreOn,
-    mend: false,
+    fixValue: false,
   },
   {
     all: {
@@ -94,13 +94,13 @@ const CONFLICTS: readonly Conflict[] = [
     },
     advice: 'kube-vip requires kube_proxy_strict_arp: true to announce by ARP',
     on: needsStrictArp,
-    mend: true,
+    fixValue: true,
   },
   {
     all: { kube_proxy_strict_arp: isOff, metallb_enabled: isOn, kube_proxy_mode: is('ipvs') },
     advice: 'MetalLB requires kube_proxy_strict_arp: true',
     on: needsStrictArp,
-    mend: true,
+    fixValue: true,
   },
   {
     all: {
@@ -141,7 +141,7 @@ const CONFLICTS: readonly Conflict[] = [
     all: { kube_owner: isNot('root'), kube_network_plugin: is('cilium') },
     advice: 'Cilium needs kube_owner: root',
     on: (host) => isAsserted(host, 'kube_owner') && assertsAreOn(host),
-    mend: 'root',
+    fixValue: 'root',
   },
   {
     all: {
@@ -194,11 +194,11 @@ export const conflict = kubesprayRule({
     judgeHosts(cluster, release, (host) => CONFLICTS.map((each) => conflictFault(host, each))),
 });
 
-function conflictFault(host: HostView, { all, advice, on, mend }: Conflict): Fault | undefined {
+function conflictFault(host: HostView, { all, advice, on, fixValue }: Conflict): Fault | undefined {
   const settings = passing(host, all);
   if (!settings || on?.(host) === false) return undefined;
   const { name, node, field } = settings[0]!;
-  const edits = node && node === field && mend !== undefined ? setValue(node, mend) : undefined;
-  const fix = unsafeFix(`Set ${name} to ${mend}`, edits);
+  const edits = node && node === field && fixValue !== undefined ? setValue(node, fixValue) : undefined;
+  const fix = unsafeFix(`Set ${name} to ${fixValue}`, edits);
   return clash(settings, `${advice}. ${host.release.label} refuses ${listed(settings.map(stated))} together.`, { fix });
 }

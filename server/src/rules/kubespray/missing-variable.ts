@@ -75,7 +75,7 @@ export const missingVariable = kubesprayRule({
   },
   judge: ({ cluster, release }) =>
     judgeHosts(cluster, release, (host) =>
-      onControlPlane(host) ? NEEDS.map((need) => needFault(host, need, cluster.isImagined)) : [],
+      onControlPlane(host) ? NEEDS.map((need) => needFault(host, need, cluster.hasAssumedHost)) : [],
     ),
 });
 

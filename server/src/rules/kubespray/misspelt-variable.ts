@@ -11,7 +11,7 @@ export const misspeltVariable = kubesprayRule({
   id: 'kubespray/misspelt-variable',
   severity: 'warning',
   summary: 'A variable is one slip away from a name that Kubespray reads.',
-  why: "Ansible takes any name, so the default silently applies. Names that differ more, and those that the owner's own templates or playbooks read, are left alone.",
+  why: 'Ansible takes any name, so the default silently applies. Names that differ more, and those that your own templates or playbooks read, are left alone.',
   fixes: 'unsafe',
   example: { files: { 'group_vars/k8s_cluster.yml': '«kube_netwrok_plugin»: cilium\n' } },
   judge(context) {

@@ -48,7 +48,7 @@ export const networkRange = kubesprayRule({
   },
   judge(context) {
     const { cluster, release } = context;
-    const nodeCount = cluster.isImagined ? 0 : cluster.members.get('k8s_cluster')!.size;
+    const nodeCount = cluster.hasAssumedHost ? 0 : cluster.members.get('k8s_cluster')!.size;
     const nodes = nodeAddresses(context);
     // Many hosts ask about the same range.
     const nodeWithin = remember((text) => {

@@ -18,7 +18,7 @@ export const removedVariable = kubesprayRule({
   summary: 'An inventory sets a variable that the Kubespray release no longer reads, or does not read yet.',
   why: [
     'Most such variables are silently ignored, so the registry, add-on or reservation that they asked for is missing. A few are refused by an assert, which makes this an error.',
-    "One that only repeats its last default is a note, and one that the owner's own templates read is left alone.",
+    'One that only repeats its last default is a note, and one that your own templates read is left alone.',
   ].join(' '),
   prevents: ['Removed variables present', '`etcd_kubeadm_enabled` is removed'],
   fixes: 'unsafe',

@@ -25,7 +25,7 @@ export const unseenVariable = kubesprayRule({
 });
 
 function etcdFaults({ cluster, release, assignments }: KubesprayContext): Fault[] {
-  if (cluster.isImagined || cluster.members.get('etcd')!.size === 0) return [];
+  if (cluster.hasAssumedHost || cluster.members.get('etcd')!.size === 0) return [];
   const isMeantForMembers = ({ name, host, value, variable }: Assignment) => {
     if (!name.startsWith('etcd_') || NOT_FOR_MEMBERS.test(name) || !isPublic(variable) || value === variable.default)
       return false;
