@@ -141,7 +141,7 @@ describe('the summary in the cache', () => {
         { 'templates/shop.yaml': `${SHOP['templates/shop.yaml']}# {{ .Values.replicaCuont }}` },
       ],
     ] as const)
-      it(`follows a chart through links when ${change}`, () => {
+      it(`follows a chart through links when ${change}`, async () => {
         const { folder, rules, entries } = repository();
         const withLinkedTemplates = (chart) => {
           const { 'templates/shop.yaml': template, ...rest } = chart;
@@ -154,6 +154,8 @@ describe('the summary in the cache', () => {
         symlinkSync('../parts', join(folder, 'vendor/shop/templates'));
         // Links that lead back must not be followed for ever.
         for (const name of ['a', 'b', 'c']) symlinkSync('.', join(folder, 'vendor/shop', name));
+        // By then the files' stamps are trusted, in place of their content.
+        await sleep(2100);
         assert.deepEqual(rules(VALUES), []);
         const made = statSync(entries()[0]).ino;
         rules(VALUES);

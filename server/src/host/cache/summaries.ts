@@ -19,20 +19,28 @@ const cache = new PrunedCache('summaries', { maxBytes: 256 * 2 ** 20 });
 
 interface Entry {
   readonly summary: Summary;
-  /** Charts are read past the database, so their state is kept apart. */
-  readonly chartFolders: readonly string[];
-  readonly charts: readonly string[];
   readonly stamp: string;
+  /** Charts are read past the database, so their state is kept apart: by folder of charts, and by chart. */
+  readonly listings: ReadonlyMap<string, string>;
+  readonly charts: ReadonlyMap<string, ChartState>;
+}
+
+interface ChartState {
+  readonly stamp: string | undefined;
+  readonly digest: string | undefined;
 }
 
 export class SummaryCache {
   private readonly name: string;
   private readonly store: DiskChartStore;
-  private readonly downloads = [chartsFolder(), basesFolder()].map((folder) => stampOf(folder));
+  private readonly stamp: string;
 
   constructor(private readonly db: Database) {
     this.name = sha256(JSON.stringify([db.read(workspaceRoots), db.read(givenSettings)]));
     this.store = DiskChartStore.forWorkspace(db);
+    // Two builds may have one version, so the program's own files count too.
+    const stamps = [__dirname, process.execPath, chartsFolder(), basesFolder()].map((path) => stampOf(path));
+    this.stamp = sha256([cache.pathOf(this.name), VERSION, ...stamps].join());
   }
 
   load(): Summary | undefined {
@@ -42,38 +50,34 @@ export class SummaryCache {
     if (bytes.toString('latin1', 0, CHECKSUM_LENGTH) !== sha256(content)) return undefined;
     // Another build's entry may have any form.
     return unlessItFails(() => {
-      const { summary, chartFolders, charts, stamp } = deserialize(content) as Entry;
-      const listings = chartFolders.map((folder) => this.store.listingOf(folder));
-      const digests = charts.map((chart) => this.store.digestOf(chart));
-      return stamp === this.stampWith([...listings, ...digests]) ? summary : undefined;
+      const entry = deserialize(content) as Entry;
+      return entry.stamp === this.stamp && this.hasSameCharts(entry) ? entry.summary : undefined;
     });
   }
 
   /** Saves what `summarise` gives, which must make the database's first check. */
   save(summarise: () => Summary): void {
-    const { db, store } = this;
+    const { db, store, stamp } = this;
     // Each state is taken before the check reads it, so that a change in between outdates the summary.
-    const [listings, digests] = [new Map<string, string>(), new Map<string, string | undefined>()];
+    const [listings, charts] = [new Map<string, string>(), new Map<string, ChartState>()];
     db.set(chartStore, {
       find(pin, folders) {
         for (const folder of folders) if (!listings.has(folder)) listings.set(folder, store.listingOf(folder));
         return store.find(pin, folders);
       },
       read(chart) {
-        if (!digests.has(chart)) digests.set(chart, store.digestOf(chart));
+        if (!charts.has(chart)) charts.set(chart, { stamp: store.stampOf(chart), digest: store.digestOf(chart) });
         return store.read(chart);
       },
     });
-    const summary = summarise();
-    const stamp = this.stampWith([...listings.values(), ...digests.values()]);
-    const entry: Entry = { summary, chartFolders: [...listings.keys()], charts: [...digests.keys()], stamp };
-    const content = serialize(entry);
+    const content = serialize({ summary: summarise(), stamp, listings, charts } satisfies Entry);
     cache.write(this.name, Buffer.from(sha256(content)), content);
   }
 
-  /** Two builds may have one version, so the program's own files count too. */
-  private stampWith(charts: readonly (string | undefined)[]): string {
-    const program = [VERSION, stampOf(__dirname), stampOf(process.execPath)];
-    return sha256([cache.pathOf(this.name), ...program, ...this.downloads, ...charts].join());
+  private hasSameCharts({ listings, charts }: Entry): boolean {
+    const { store } = this;
+    const isSame = ([chart, { stamp, digest }]: [string, ChartState]) =>
+      (stamp !== undefined && stamp === store.stampOf(chart)) || digest === store.digestOf(chart);
+    return [...listings].every(([folder, listing]) => listing === store.listingOf(folder)) && [...charts].every(isSame);
   }
 }

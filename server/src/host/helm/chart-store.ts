@@ -16,6 +16,7 @@ import { remember } from '../../util/memo';
 import { newestInRange } from '../../values/version-ranges';
 import { unlessItFails } from '../attempt';
 import { chartArchiveFile, chartsFolder, chosenChart, readRecord, remoteSchemasFile } from '../cache/downloads';
+import { sha256 } from '../digest';
 import { Disk } from '../files/disk';
 import { decode } from '../files/encoding';
 
@@ -75,6 +76,13 @@ export class DiskChartStore implements ChartStore {
   /** While it stays the same, so does what `find` takes from the folder. */
   listingOf(folder: string): string {
     return JSON.stringify([...this.chartsByName(folder).values()]);
+  }
+
+  /** Of all its files. Undefined where only reading them can tell. */
+  stampOf(chart: string): string | undefined {
+    const files = chart.endsWith('.tgz') ? [chart] : this.filesBelow(chart).map((name) => `${chart}/${name}`);
+    const stamps = files.map((file) => this.disk.stampOf(file));
+    return stamps.includes(undefined) ? undefined : sha256(JSON.stringify([files, stamps]));
   }
 
   /** Of all its files. Undefined if one cannot be read. */
