@@ -50,7 +50,15 @@ const TOOL_CONFIG_GROUPS = [
 export function kubernetesDocuments(db: Database, path: string): readonly YamlDocument[] {
   if (fileKind(db, path) !== 'data' || isValuesFile(db, path) || isAnsibleTemplate(path)) return [];
   const isWorthParsing = KUSTOMIZATION_FILE.test(path) || TRACE_OF_HEADER.test(textOf(db, path) ?? '');
-  return isWorthParsing ? db.get(yamlDocuments, path) : [];
+  const documents = isWorthParsing ? db.get(yamlDocuments, path) : [];
+  return imitatesManifests(documents) ? [] : documents;
+}
+
+/** Some tools have kinds of their own, perhaps a `Service` among them, and no `apiVersion` in any document. */
+function imitatesManifests(documents: readonly YamlDocument[]): boolean {
+  if (documents.length < 2 || documents.some(({ source }) => /api_?version/i.test(source.text))) return false;
+  const kinds = documents.flatMap(({ root }) => (root?.get('metadata') && root.get('kind')?.string) || []);
+  return kinds.length > 1 && kinds.some((kind) => builtInKindsNamed(kind).length === 0);
 }
 
 /** It is no YAML until a play has rendered it. */

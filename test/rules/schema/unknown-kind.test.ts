@@ -71,6 +71,12 @@ testRule(missingKind, {
     files: { 'a.yaml': 'kind: «ConfigMap»\nmetadata:\n  name: a\n' },
     fixed: { 'a.yaml': 'kind: ConfigMap\napiVersion: v1\nmetadata:\n  name: a\n' },
   },
+  "leaves another tool's file alone, which has kinds of its own and no apiVersion at all": {
+    files: { 'a.yaml': 'kind: Service\nmetadata: {name: a}\n---\nkind: Tunnel\nmetadata: {name: b}\n' },
+  },
+  'misses it in each of several built-in objects': {
+    files: { 'a.yaml': 'kind: «ConfigMap»\nmetadata: {name: a}\n---\nkind: «Secret»\nmetadata: {name: b}\n' },
+  },
   'fills an empty apiVersion': {
     files: { 'a.yaml': '«apiVersion»:\nkind: ConfigMap\nmetadata:\n  name: a\n' },
     fixed: object('v1', 'ConfigMap'),
