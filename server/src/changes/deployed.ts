@@ -5,7 +5,7 @@ import { isNamespacedKind } from '../deploy/namespaces';
 import { isLaidOverAnother } from '../deploy/partial-objects';
 import { BuildScope } from '../deploy/scopes/build-scope';
 import { loosePlacement } from '../deploy/scopes/loose-scope';
-import { buildsOf, deployerOf, outputOfBuild } from '../deploy/units/builds';
+import { buildsOf, deployerOf, outputOfBuild, resourcesOfBuild } from '../deploy/units/builds';
 import { objectsOfUnit, topsOfWorkspace, type Top } from '../deploy/units/overview';
 import { deploymentId, nameOfCluster } from '../deploy/units/deployments';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
@@ -37,8 +37,6 @@ export interface Deployed {
   readonly deployer: Resource | undefined;
   /** Every field is in view. */
   readonly isWhole: boolean;
-  /** Its real name ends in a hash of its content. */
-  readonly isHashed: boolean;
   scopeIn(db: Database): Scope;
 }
 
@@ -71,15 +69,13 @@ export function* prepareEarlierSide(db: Database): Generator<void> {
 
 function addObjectsOf(db: Database, unit: Unit, destination: Destination): void {
   const deployer = unit.label === '' ? undefined : db.get(deployerOf, unit.id);
-  const add = (resource: Resource, scopeIn: Deployed['scopeIn'], isHashed = false) => {
+  const add = (resource: Resource, scopeIn: Deployed['scopeIn']) => {
     const [identity, isWhole] = [identityOf(resource), !resource.isUnreadable && !isLaidOverAnother(resource)];
-    if (identity)
-      destination.objects.push({ resource, identity, destination, unit, deployer, isWhole, isHashed, scopeIn });
+    if (identity) destination.objects.push({ resource, identity, destination, unit, deployer, isWhole, scopeIn });
   };
   for (const build of unit.builds) {
     const scopeIn = (current: Database) => new BuildScope(current, deploymentId(build, unit.cluster));
-    for (const { resource, isHashed } of db.get(outputOfBuild, build).members.values())
-      add(resource, scopeIn, isHashed);
+    for (const resource of resourcesOfBuild(db, build)) add(resource, scopeIn);
   }
   // What a chart prints, and the Applications that a set generates, come from no build.
   const generated = deployer && isApplicationSet(deployer) ? unit.children : [];
@@ -95,7 +91,7 @@ export function looseDestination(db: Database, file: string): Destination | unde
   const destination: Destination = { is: 'file', id: file, name: relativePath(rootOf(db, file), file), objects: [] };
   for (const resource of resources) {
     const [identity, { scopeIn }] = [identityOf(resource), loosePlacement(resource)];
-    const facts = { unit: undefined, deployer: undefined, isWhole: !resource.isUnreadable, isHashed: false };
+    const facts = { unit: undefined, deployer: undefined, isWhole: !resource.isUnreadable };
     if (identity) destination.objects.push({ resource, identity, destination, scopeIn, ...facts });
   }
   return destination;

@@ -86,7 +86,12 @@ function checkUpdates(db: Database, earlier: Database, rules: readonly Rule[]): 
 
 function isUpdatedInPlace(before: Deployed, after: Deployed): boolean {
   const removesItself = before.resource.root.at('spec', 'ttlSecondsAfterFinished') !== undefined;
-  return !before.isHashed && !after.isHashed && !removesItself && !mayLeaveAlone(after.resource, after.deployer);
+  return (
+    !before.resource.isHashed &&
+    !after.resource.isHashed &&
+    !removesItself &&
+    !mayLeaveAlone(after.resource, after.deployer)
+  );
 }
 
 function reportsAbout({ destination, resource }: Deployed, { reports }: Outcome): Report[] {

@@ -21,7 +21,11 @@ export class Resource {
     readonly root: Node,
     /** Its text is broken or a template: it exists, but is not judged and nothing in it is certain. */
     readonly isUnreadable = false,
-    private readonly built?: { readonly home: string; readonly writtenName: string | undefined },
+    private readonly built?: {
+      readonly home: string;
+      readonly writtenName: string | undefined;
+      readonly isHashed?: boolean;
+    },
   ) {
     const metadata = root.get('metadata');
     const apiVersion = root.get('apiVersion')?.string;
@@ -49,6 +53,11 @@ export class Resource {
 
   get isBuilt(): boolean {
     return this.built !== undefined;
+  }
+
+  /** It is generated, and is deployed with a hash of its content after this name. */
+  get isHashed(): boolean {
+    return this.built?.isHashed === true;
   }
 
   get isEncrypted(): boolean {

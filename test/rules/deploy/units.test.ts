@@ -41,7 +41,31 @@ const twoRoles = (first, second) => ({
   'apps/b/role.yaml': role(second),
 });
 
+const generating = (first, second, options = '') => {
+  const generator = (literal) => `namespace: shop\nconfigMapGenerator: [{name: ${literal}}]\n${options}`;
+  return {
+    'c/a.yaml': together(sync('a', './apps/a'), sync('b', './apps/b')),
+    'apps/a/kustomization.yaml': generator(first),
+    'apps/b/kustomization.yaml': generator(second),
+  };
+};
+
 testRule(deployedTwice, {
+  'knows that generated names end in different hashes': {
+    files: generating('values, literals: [a=1]', 'values, literals: [a=2]'),
+  },
+  'hints at generated objects with one hash': {
+    files: generating('«values», literals: [a=1]', '«values», literals: [a=1]'),
+    severity: 'hint',
+  },
+  'warns of generated objects without a hash': {
+    files: generating(
+      '«values», literals: [a=1]',
+      '«values», literals: [a=2]',
+      'generatorOptions: {disableNameSuffixHash: true}\n',
+    ),
+    severity: 'warning',
+  },
   'points at a path that two share': {
     files: { 'c/a.yaml': together(sync('a', '«./apps/web»'), sync('b', '«./apps/web»')), ...WEB },
   },

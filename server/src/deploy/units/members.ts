@@ -12,21 +12,20 @@ export interface Member {
   /** What may be checked of an object that we could not build in full. */
   readonly fragment: Resource | undefined;
   readonly doubt: BuiltObject['doubt'];
-  readonly isHashed: BuiltObject['isHashed'];
 }
 
 /** The old one, if nothing has changed. */
-export function memberOf({ root, doubt, earlier, isHashed }: BuiltObject, home: string, old?: Member): Member {
+export function memberOf({ root, doubt, earlier, isHashed = false }: BuiltObject, home: string, old?: Member): Member {
   const writtenName = earlier[0]?.name;
   const isSame =
     old &&
     old.doubt === doubt &&
-    old.isHashed === isHashed &&
+    old.resource.isHashed === isHashed &&
     old.resource.writtenName === (writtenName ?? old.resource.name) &&
     sameTree(old.resource.root, root);
   if (isSame) return old;
-  const resource = new Resource(root, doubt !== undefined, { home, writtenName });
-  return { resource, fragment: doubt === 'partial' ? fragmentOf(root) : undefined, doubt, isHashed };
+  const resource = new Resource(root, doubt !== undefined, { home, writtenName, isHashed });
+  return { resource, fragment: doubt === 'partial' ? fragmentOf(root) : undefined, doubt };
 }
 
 export function withDefaultNamespace(object: BuiltObject, namespace: string): BuiltObject {

@@ -87,6 +87,10 @@ function checkUnit({ db, report }: ResourceContext, unit: UnitId): void {
 /** Not every kind has a `spec`: a Role has `rules`, and a Secret may have `stringData`. */
 const contentOf = ({ root }: Resource) => keepChildren(root, ({ name = '' }) => !NOT_CONTENT.includes(name)).toJSON();
 
+/** Kustomize ends a generated name in a hash of the content. */
+const hasSameSuffix = (a: Resource, b: Resource) =>
+  a.isHashed === b.isHashed && (!a.isHashed || isDeepStrictEqual(contentOf(a), contentOf(b)));
+
 /** One that is applied by hand and then manages itself is reached twice, perhaps once without its namespace. */
 const isSameDeployer = (a: Resource, b: Resource) =>
   a.kind === b.kind && a.name === b.name && (a.namespace ?? b.namespace) === (b.namespace ?? a.namespace);
@@ -105,6 +109,7 @@ function clashOf(db: Database, cluster: ClusterId, unit: UnitId, object: Resourc
     other.kind === kind &&
     other.group === group &&
     (other.namespace === namespace || isNamespacedKind(object) === false) &&
+    hasSameSuffix(object, other) &&
     !other.isUnreadable &&
     isOwnedWhole(other);
   for (const twin of membersOfCluster(db, cluster, nameKey(kind, name)).filter(isTwin)) {
