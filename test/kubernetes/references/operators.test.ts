@@ -143,3 +143,8 @@ testRows('delivery', [
     'TriggerAuthentication shop/b',
   ],
 ]);
+
+testRows('Kyverno', [
+  ['kyverno.io/v1 ClusterPolicy', 'spec: {rules: [{generate: {kind: Middleware, name: lan}}]}', 'makes Middleware lan'],
+  ['kyverno.io/v1 Policy', 'spec: {rules: [{generate: {cloneList: {kinds: [v1/Secret]}}}]}', 'makes Secret ${name}'],
+]);

@@ -26,6 +26,13 @@ const binding = (role, subject = '') =>
     'shop/b',
     `roleRef: {apiGroup: rbac.authorization.k8s.io, ${role}}${subject && `\nsubjects: [{kind: ServiceAccount, ${subject}}]`}`,
   );
+const roleFor = (name, verb) =>
+  object(
+    RBAC,
+    'Role',
+    'two/job',
+    `rules: [{apiGroups: [""], resources: [secrets], resourceNames: [${name}], verbs: [${verb}]}]`,
+  );
 const autoscaler = (target) =>
   object(
     'autoscaling/v2',
@@ -256,6 +263,31 @@ testRule(nearMiss, {
     secret('one/login', 'a: b', 'annotations: {reflector.v1.k8s.emberstack.com/reflection-allowed: "true"}'),
     envFrom('login', 'secretRef', 'two/web'),
   ),
+  'not beside a look-alike, if a namesake is copied from another namespace': {
+    files: {
+      'a.yaml': together(secret('two/logins'), envFrom('login', 'secretRef', 'two/web')),
+      'b.yaml': secret(
+        'one/login',
+        'a: b',
+        'annotations: {reflector.v1.k8s.emberstack.com/reflection-allowed: "true"}',
+      ),
+    },
+  },
+  'not what a Kyverno policy clones into each namespace': quiet(
+    secret('one/login'),
+    object('kyverno.io/v1', 'ClusterPolicy', 'one/sync', 'spec: {rules: [{generate: {kind: Secret, name: login}}]}'),
+    envFrom('login', 'secretRef', 'two/web'),
+  ),
+  'not what a Role lets a program write': quiet(
+    secret('one/login'),
+    roleFor('login', 'patch'),
+    envFrom('login', 'secretRef', 'two/web'),
+  ),
+  'a Secret in another namespace, though a Role may read the missing one': {
+    files: {
+      'a.yaml': together(secret('one/login'), roleFor('login', 'get'), envFrom('«login»', 'secretRef', 'two/web')),
+    },
+  },
   'not what an operator beside it may make': quiet(
     secret('app'),
     object('postgresql.cnpg.io/v1', 'Cluster', 'orders'),

@@ -35,7 +35,13 @@ const keptOutputsOf = rememberEach((creator: Resource) =>
     return creator.root.select(path).flatMap((node) =>
       patterns.flatMap((pattern) => {
         const [name, isUnknownName] = [pattern.replace('*', () => node.text), node.isUnknown || pattern.includes('${')];
-        return entriesOf(makes).map((kind) => ({ row, kind, node, name, isUnknownName }));
+        return entriesOf(typeof makes === 'string' ? makes : makes(node)).map((kind) => ({
+          row,
+          kind,
+          node,
+          name,
+          isUnknownName,
+        }));
       }),
     );
   }),
@@ -48,7 +54,9 @@ export const OWNING_KINDS = referringKinds(ROWS.filter(({ owns }) => owns));
 
 /** The custom kinds that make objects of a kind. */
 export const kindsCreating = remember((made): readonly string[] => {
-  const creators = referringKinds(ROWS.filter(({ makes }) => entriesOf(makes).includes(made)));
+  const creators = referringKinds(
+    ROWS.filter(({ makes }) => typeof makes === 'string' && entriesOf(makes).includes(made)),
+  );
   return creators.filter((kind) => builtInKindsNamed(kind).length === 0);
 });
 

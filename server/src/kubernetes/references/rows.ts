@@ -88,8 +88,8 @@ type Use =
 /** An object that a controller makes from another. */
 export interface OutputRow {
   readonly from: string;
-  /** The kinds that it makes, without their groups. */
-  readonly makes: string;
+  /** The kinds that it makes, without their groups. A function reads them from around the name. */
+  readonly makes: string | ((name: Node) => string | undefined);
   /** The paths to the name. The first that holds any decides. */
   readonly nameAt: string;
   /** The names that are made of that one, which `*` stands for. `${…}` is a part that the files cannot tell. */

@@ -4,9 +4,10 @@ import { isClusterWide, referencesOf, sharedReferencesOf, type Link } from '../.
 import { kindsIn } from '../../kubernetes/references/rows';
 import { keysMadeBy } from '../../kubernetes/references/target-keys';
 import type { Resource } from '../../kubernetes/resource';
-import { referrerKey } from '../../kubernetes/scope/keys';
+import { kindKey, nameKey, referrerKey } from '../../kubernetes/scope/keys';
 import { mayShareNamespace, type Reach, type Scope } from '../../kubernetes/scope/scope';
 import { servicePortsAt } from '../../kubernetes/workloads/ports';
+import type { Node } from '../../text/tree';
 import { mentioning, operatorMaking, operatorNaming, usesOf, workloadsGiven, type Use } from './companions';
 import { differsByPrefix, differsByWord, isTypoOf, withoutKindWord } from './likeness';
 
@@ -61,6 +62,7 @@ function mayBeMade(lookAlike: LookAlike, miss: Miss): boolean {
   const { difference, resource, kind } = lookAlike;
   const { link, referrer, scope } = miss;
   const isData = link.kind === 'ConfigMap' || link.kind === 'Secret';
+  if (isData && (hasCopiedNamesake(miss) || isWrittenByProgram(miss))) return true;
   if (difference === 'word' && isData && workloadsGiven(link.name, scope).some((other) => other !== referrer))
     return true;
   const besides = resource.kind === kind || difference === 'typo' ? [referrer, resource] : [referrer];
@@ -68,6 +70,23 @@ function mayBeMade(lookAlike: LookAlike, miss: Miss): boolean {
   const isStrongSign = difference === 'typo' || (kind === 'Secret' && resource.kind !== 'Secret');
   const operatorOf = isStrongSign && isUnused(lookAlike, miss) ? operatorNaming : operatorMaking;
   return operatorOf(link.name, scope, ...besides) !== undefined;
+}
+
+function hasCopiedNamesake({ link, scope }: Miss): boolean {
+  return scope.nearest(nameKey(link.kind, link.name), (namesake) => isCopied(namesake, link)).is === 'found';
+}
+
+/** A Role that lets a Job or a controller write an object of this very name. */
+function isWrittenByProgram({ link: { kind, name, namespace }, scope }: Miss): boolean {
+  const lists = (rule: Node, field: string, wanted: readonly string[]) =>
+    rule.select(`${field}[]`).some(({ text }) => wanted.includes(text));
+  const allowsWriting = (rule: Node) =>
+    lists(rule, 'resourceNames', [name]) &&
+    lists(rule, 'resources', [`${kind.toLowerCase()}s`]) &&
+    lists(rule, 'verbs', ['create', 'update', 'patch', '*']);
+  const grants = (role: Resource) =>
+    mayShareNamespace(role, namespace) && role.root.select('rules[]').some(allowsWriting);
+  return scope.nearest(kindKey('Role'), grants).is === 'found';
 }
 
 /** Without regard to operators that may make the missing object. */

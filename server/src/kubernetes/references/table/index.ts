@@ -11,6 +11,7 @@ import { flux } from './flux';
 import { gatewayApi } from './gateway-api';
 import { ingress } from './ingress';
 import { istio } from './istio';
+import { kyverno } from './kyverno';
 import { monitoring } from './monitoring';
 import { networking } from './networking';
 import { secretOperators } from './secret-operators';
@@ -36,4 +37,5 @@ export const SUBJECTS: readonly Subject[] = [
   fluxImages,
   deliveryTools,
   databases,
+  kyverno,
 ];
