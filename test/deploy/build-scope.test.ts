@@ -61,11 +61,11 @@ describe('the scope of an overlay that no cluster deploys', () => {
     assert.deepEqual([answer(scope, 'a', 'one'), answer(scope, 'a', 'two')], ['0', 'unseen']);
   });
 
-  it('follows an edit that takes a file of another overlay in', () => {
+  it('follows an edit that takes in a file of another overlay', () => {
     const workspace = workspaceOf({
       ...overlay('web', pod('asker')),
       'shared/a.yaml': configMap('a'),
-      'other/kustomization.yaml': 'resources: [../shared/a.yaml]\nnamespace: other\n',
+      'kustomization.yaml': 'resources: [shared/a.yaml]\nnamespace: other\n',
     });
     const answers = ['all.yaml', 'all.yaml, ../shared/a.yaml'].map((listed) => {
       workspace.setText(`${ROOT}/web/kustomization.yaml`, `resources: [${listed}]\nnamespace: web\n`);

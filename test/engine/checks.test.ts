@@ -77,6 +77,11 @@ describe('a rule that fails', () => {
       ['kubeproof/rule-failed', 0, ''],
     ]));
 
+  it('on a file is named', () => {
+    const rules = [fileRule({ ...INFO, fileKinds: ['data'], check: fail })];
+    assert.match(toldBy(workspaceOf({ 'a.yaml': text }, { rules })).join(), /test\/probe failed here/);
+  });
+
   it("of the engine's own is reported at the top", () => {
     const { reports } = runAs(INFO, workspaceOf({}).db, `${ROOT}/a.yaml`, fail);
     assert.deepEqual(

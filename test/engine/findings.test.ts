@@ -175,6 +175,11 @@ describe('the findings of one file', () => {
       'test/a',
     ]));
 
+  it('tell only once that a new file is left out', () =>
+    assert.deepEqual(foundBy(['change/undeployed-file', 0, 5], ['kustomize/unlisted-file', 0, 5]), [
+      'kustomize/unlisted-file',
+    ]));
+
   it('leave out one that an error or a warning in the same place says better', () => {
     const countWith = ([start, severity]: [number, string]) =>
       foundBy(['reference/near-miss', 0, 5], ['change/still-used', start, 5, severity]).length;

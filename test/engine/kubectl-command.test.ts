@@ -21,7 +21,7 @@ const BYSTANDER = SERVER.split('\n---')[3]
 describe('the commands for an edit of a live object', () => {
   let workspace;
   before(async () => {
-    const objects = objectsIn(together(SERVER, BYSTANDER, webhook()), WEBHOOK_PKI);
+    const objects = objectsIn(together(SERVER, BYSTANDER, `${webhook()}\n    rules: []`), WEBHOOK_PKI);
     ({ workspace } = await checkAgainst(await startMockCluster({ objects })));
   });
 
@@ -94,6 +94,11 @@ describe('the commands for an edit of a live object', () => {
       (at) => replaceValue(at('webhooks[].sideEffects'), { a: 1 }),
       [TEST, 'replace /webhooks/0/sideEffects'],
     ],
+    'replace an empty list by a scalar': [
+      HOOK,
+      (at) => replaceValue(at('webhooks[].rules'), 'x'),
+      [TEST, 'replace /webhooks/0/rules'],
+    ],
     'are none where nothing changes': [HOOK, (at) => replaceValue(at('webhooks[].failurePolicy'), 'Fail'), undefined],
     'write certificates into a Secret, and restart only what mounts it': [
       'Secret',
@@ -145,4 +150,16 @@ describe('the commands for an edit of a live object', () => {
     const finding = findingFor(HOOK, (at) => addField(at('metadata'), 'a', [5, null]));
     assert.match(kubectlCommand(workspace.db, finding, [], 'powershell'), /''value'': \[5, null\]\}/);
   });
+});
+
+it('the commands for a new caBundle restart no bare Pod, which kubectl cannot do', async () => {
+  const objects = objectsIn(together(WEBHOOK_SERVER, webhook({ bundle: 'old-ca' })), WEBHOOK_PKI).map((object) => {
+    if (object.kind !== 'Deployment') return object;
+    const { metadata, spec } = object.spec.template;
+    return { apiVersion: 'v1', kind: 'Pod', metadata: { ...object.metadata, ...metadata }, spec };
+  });
+  const { workspace, findings } = await checkAgainst(await startMockCluster({ objects }));
+  const command = kubectlCommand(workspace.db, findings[0], findings, 'posix');
+  assert.match(command, / patch /);
+  assert.doesNotMatch(command, /restart/);
 });

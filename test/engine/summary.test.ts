@@ -263,6 +263,22 @@ describe('a check that starts from a summary', () => {
     it('reads only the files whose stamp has changed', () =>
       assert.deepEqual([readAfter(), readAfter('db/c.yaml')], [[], ['db/c.yaml']]));
 
+    it('reads for a look-up only the files that answer it', () => {
+      const disk = diskOf(Object.entries(far));
+      const read: string[] = [];
+      const reader = {
+        ...memoryReader(disk),
+        read: (path) => (read.push(path), disk.get(path)),
+        stampOf: () => 'same',
+      };
+      const summary = summarise(opened(disk, ROOT, { reader }));
+      const workspace = opened(disk, ROOT, { reader, isSingleRun: true });
+      read.length = 0;
+      reuseSummary(workspace, summary, () => false);
+      new LooseScope(workspace.db, `${ROOT}/web/a.yaml`).find({ kind: 'ConfigMap', name: 'app' });
+      assert.deepEqual(read.filter((path) => disk.has(path)).map(nameOf), ['web/b.yaml']);
+    });
+
     it('reads a file again that could not be read before, although its stamp is the same', () => {
       const disk = diskOf([['a.yaml', configMap('a', 'debug: yes')]]);
       const readerWith = (read) => ({ ...memoryReader(disk), read, stampOf: () => 'same' });
@@ -273,6 +289,11 @@ describe('a check that starts from a summary', () => {
       workspace.checkAll();
       assert.equal(workspace.objectCounts(disk.keys()).objects, 1);
     });
+  });
+
+  it('judges a file anew after the settings over it change, and only then', () => {
+    const judgedWith = (edits) => judgedAfter({ ...far, 'db/.kubeproof.yaml': 'presets: []\n' }, edits);
+    assert.deepEqual([{}, { 'db/.kubeproof.yaml': 'presets: [baseline]\n' }].map(judgedWith), [[], ['db/c.yaml']]);
   });
 
   it('leaves a file to its check where reading it now fails', () => {
@@ -333,6 +354,9 @@ describe('the digest of a result', () => {
     assert.deepEqual(values().map(digestOf), digests);
     assert.equal(new Set(digests.filter(Number.isInteger)).size, digests.length);
   });
+
+  it('tells equal scalars of different files apart', () =>
+    assert.notEqual(digestOf(tree('x')), digestOf(tree('x', '/b.yaml'))));
 
   it('equals nothing for what it cannot see into', () => {
     for (const value of [new Map(), () => 1, [new Set()], { a: () => 1, b: tree('a: 1') }])

@@ -2,7 +2,13 @@ import assert from 'node:assert/strict';
 import { LooseScope, resourcesInFolder } from '../../server/src/deploy/scopes/loose-scope';
 import { writtenResources } from '../../server/src/kubernetes/resource';
 import { ClosedScope } from '../../server/src/kubernetes/scope/closed-scope';
-import { definitionKey, nameKey, referrerKey, serviceLabelKey } from '../../server/src/kubernetes/scope/keys';
+import {
+  definitionKey,
+  nameKey,
+  namePatternsOf,
+  referrerKey,
+  serviceLabelKey,
+} from '../../server/src/kubernetes/scope/keys';
 import {
   isMissing,
   isOnlyPossible,
@@ -58,6 +64,21 @@ describe('a scope', () => {
       );
       assert.deepEqual(answers, ['unknown', 'unseen'], pattern);
     }
+  });
+
+  it('wants all of the text that follows a placeholder', () =>
+    assert.equal(answer(closed(secret('${ENV}-tls')).find({ kind: 'Secret', name: 'mtls' })), 'unseen'));
+
+  it('gives an unknown name that an object makes to no other kind', () => {
+    const template = 'spec: {tls: [{secretName: "shop-${ENV}"}]}';
+    const asking = object(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'i',
+      template,
+      'annotations: {cert-manager.io/issuer: ca}',
+    );
+    assert.deepEqual(namePatternsOf(closed(asking).resources[0], 'ConfigMap'), []);
   });
 
   it('lets the unknown name of an object answer for its kind only', () => {

@@ -207,8 +207,8 @@ describe('the proof of edits', () => {
       (at) => combine(remove(at('a')), quoteScalar(inner(at('p')).get('k'))),
       '# why\np: |\n  k: "a long value"\n  j: 1\n',
     ],
-    'that stand far from the value before them': [
-      'a: 1\nb: 2        # why\nc: 3\n',
+    'that stand far from their value': [
+      'a: 1\nb: 2                    # why\nc: 3\n',
       (at) => combine(replaceValue(at('a'), 0), remove(at('b'))),
       'a: 0\n# why\nc: 3\n',
     ],
