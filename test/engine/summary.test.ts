@@ -279,6 +279,24 @@ describe('a check that starts from a summary', () => {
       assert.deepEqual(read.filter((path) => disk.has(path)).map(nameOf), ['web/b.yaml']);
     });
 
+    it('judges a file with the same stamp anew once its overlay no longer lists it', () => {
+      const rules = [probe(({ resource, scope, report }) => scope.name ?? report(resource.location, 'Loose.'))];
+      const open = (listed, options = {}) => {
+        const disk = diskOf([
+          ['shared/a.yaml', settings('port')],
+          ['prod/kustomization.yaml', listed],
+        ]);
+        return opened(disk, ROOT, {
+          reader: { ...memoryReader(disk), stampOf: (path) => disk.get(path) },
+          rules,
+          ...options,
+        });
+      };
+      const workspace = open(listing(), { isSingleRun: true });
+      reuseSummary(workspace, summarise(open(listing('../shared/a.yaml'))), () => false);
+      assert.equal(workspace.allFindings().length, 1);
+    });
+
     it('reads a file again that could not be read before, although its stamp is the same', () => {
       const disk = diskOf([['a.yaml', configMap('a', 'debug: yes')]]);
       const readerWith = (read) => ({ ...memoryReader(disk), read, stampOf: () => 'same' });
@@ -295,6 +313,9 @@ describe('a check that starts from a summary', () => {
     const judgedWith = (edits) => judgedAfter({ ...far, 'db/.kubeproof.yaml': 'presets: []\n' }, edits);
     assert.deepEqual([{}, { 'db/.kubeproof.yaml': 'presets: [baseline]\n' }].map(judgedWith), [[], ['db/c.yaml']]);
   });
+
+  it('judges a file anew after a config file is made beside it', () =>
+    assert.deepEqual(judgedAfter(far, { 'db/.kubeproof.yaml': 'presets: [baseline]\n' }), ['db/c.yaml']));
 
   it('leaves a file to its check where reading it now fails', () => {
     const disk = diskOf(Object.entries(far));
