@@ -70,11 +70,14 @@ describe('the scope of a loose file', () => {
     assert.equal(answer(files, 'a/x.yaml', { namespace: 'shop' }), 'b/z.yaml (distant)');
   });
 
-  it('reaches the top of the file system where that is the root', () => {
+  it('reaches all of the file system where its top is the root', () => {
     const workspace = workspaceOf({ 'x.yaml': pod('asker') }, { roots: ['/'] });
-    workspace.setText('/a.yaml', app);
-    workspace.add('/a.yaml');
-    assert.equal(new LooseScope(workspace.db, `${ROOT}/x.yaml`).find({ kind: 'ConfigMap', name: 'app' }).is, 'found');
+    for (const path of ['/a.yaml', '/z.yaml']) {
+      workspace.setText(path, app);
+      workspace.add(path);
+    }
+    const { resources } = new LooseScope(workspace.db, `${ROOT}/x.yaml`).find({ kind: 'ConfigMap', name: 'app' });
+    assert.equal(resources.length, 2);
   });
 
   it('does not take folders for environments because both have objects without a name', () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { provenTogether } from '../../server/src/engine/fix-proof';
 import { fixWorkspace } from '../../server/src/engine/fixer';
+import { protectionOf } from '../../server/src/engine/protected-files';
 import { indexIsComplete } from '../../server/src/project/files';
 import { fixed } from '../support/fixing';
 import { configMap, deployment } from '../support/manifests';
@@ -225,6 +226,11 @@ describe('files that no fix may change', () => {
       assert.match(protectedFiles.get(`${ROOT}/${name as string}`)!, reason as RegExp);
     });
   }
+
+  it('include an INI file of SOPS', () => {
+    const { db } = workspaceOf({ 'hosts.ini': '[sops]\nmac  = ENC[AES256_GCM,data:AAAA,type:str]\n' });
+    assert.match(db.get(protectionOf, `${ROOT}/hosts.ini`)!, /SOPS/);
+  });
 
   it('do not include their look-alikes', () => {
     const after = fixed(

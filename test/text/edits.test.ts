@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { derive } from '../../server/src/text/derive';
+import { derive, renamed } from '../../server/src/text/derive';
 import { kubectlDialect } from '../../server/src/text/dialects';
 import {
   addField,
@@ -279,6 +279,11 @@ describe('edits that cannot be made', () => {
       (root) => remove(root.items[0]),
     ],
     'the move of an item': ['a: [1]\nb:\n  c: 1\n', (root) => moveField(root.get('a').items[0], root.get('b'))],
+    'the removal of a field whose name an overlay gave it': [
+      'a: 1\nb: 2\n',
+      (root) => remove(renamed(root.get('a'), 'c')),
+    ],
+    'the move of such a field': ['a: 1\nb:\n  k: 2\n', (root) => moveField(renamed(root.get('a'), 'c'), root.get('b'))],
     'a move into a list': ['a: 1\nb:\n  - 1\n', (root) => moveField(root.get('a'), root.get('b'))],
     'a move into an alias': ['a: &x\n  k: 1\nb: *x\nc: 1\n', (root) => moveField(root.get('c'), root.get('b'))],
     'a move into another document': ['a: 1\nb: 2\n', (root) => moveField(root.get('a'), parse('c: 1\n').root)],
