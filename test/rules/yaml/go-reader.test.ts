@@ -1,7 +1,8 @@
+import assert from 'node:assert/strict';
 import { mergeOverrides } from '../../../server/src/rules/yaml/merge-overrides';
 import { syntax } from '../../../server/src/rules/yaml/syntax';
 import { unreadableInGo } from '../../../server/src/rules/yaml/unreadable-in-go';
-import { testRule } from '../../support/rule-tester';
+import { findingsOf, testRule } from '../../support/rule-tester';
 
 const text = (rest, name = 'a') => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n${rest}\n`;
 const file = (rest) => ({ 'a.yaml': text(rest) });
@@ -54,4 +55,11 @@ testRule(mergeOverrides, {
   'is quiet in what Kustomize builds': {
     files: { 'a.yaml': merging('{tier: db, <<: *common}'), 'kustomization.yaml': 'resources: [a.yaml]\n' },
   },
+});
+
+describe('an item in brackets that ends in a colon', () => {
+  it('is a string, as an IPv6 address may be', () => {
+    const spec = 'spec: {ports: [{port: 80}], externalIPs: [2001:db8::, 192.0.2.1, fd00::]}';
+    assert.deepEqual(findingsOf({ 'a.yaml': `apiVersion: v1\nkind: Service\nmetadata: {name: a}\n${spec}\n` }), []);
+  });
 });

@@ -46,6 +46,21 @@ export function maskFinalColons({ problems: [problem] }: YamlDocument, text: str
   return masked === text ? undefined : masked;
 }
 
+/** The text with the final colon of each item in brackets masked. YAML 1.2 and Python read `[fd00::]` as a key, and Go as a string. */
+export function maskColonsOfItems({ root, source }: YamlDocument, text: string): string | undefined {
+  if (!root || source.dialect.name === 'ansible' || !/:[,\]]/.test(text)) return undefined;
+  const colons = new Set<number>();
+  const visit = (node: Node): void => {
+    if (node.traits?.aliasOf) return;
+    const [field] = node.fields;
+    const isBarePair = node.parent?.style === 'flow' && node.name === undefined && field?.keyStart === node.start;
+    if (isBarePair && /^[^"']:[,\]]/.test(text.slice(field.keyEnd - 1, field.keyEnd + 2))) colons.add(field.keyEnd);
+    node.children.forEach(visit);
+  };
+  visit(root);
+  return colons.size === 0 ? undefined : text.replace(/:/g, (colon, at: number) => (colons.has(at) ? '_' : colon));
+}
+
 /** Files that were joined keep their byte order marks. kubectl reads each document by itself, and so passes over them. */
 export function withoutInnerMark(text: string): string {
   return text.replace(/^(---[^\r\n]*)(\r?\n)\ufeff/, '$1 $2');

@@ -4,7 +4,13 @@ import { BRACED_WORD, hasTemplateLogic, hasWellFormedLogic, maskPlaceholders } f
 import { Source } from '../source';
 import type { YamlDocument } from './document';
 import { parseQuickly } from './fast-path';
-import { joinUnindentedQuotes, joinUnindentedValue, maskFinalColons, withoutInnerMark } from './leniency';
+import {
+  joinUnindentedQuotes,
+  joinUnindentedValue,
+  maskColonsOfItems,
+  maskFinalColons,
+  withoutInnerMark,
+} from './leniency';
 import { parseWithLibrary, pastLimit } from './reference';
 
 /** Parses a file. Documents of `previous` whose text is unchanged are moved to their new offset and kept. */
@@ -64,7 +70,8 @@ function parseLeniently(source: Source, text: string): YamlDocument {
     const next =
       joinUnindentedQuotes(document, rewritten) ??
       joinUnindentedValue(document, rewritten) ??
-      maskFinalColons(document, rewritten);
+      maskFinalColons(document, rewritten) ??
+      maskColonsOfItems(document, rewritten);
     if (next === undefined) break;
     [document, rewritten] = [parseWithLibrary(source, next), next];
   }
