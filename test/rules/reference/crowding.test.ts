@@ -52,10 +52,13 @@ describe('a search for near misses among too many objects', () => {
   const route = 'spec: {http: [{route: [{destination: {host: web, subset: canary}}]}]}';
   const istio = (kind, name, rest = '') => object('networking.istio.io/v1', kind, name, rest);
   const middleware = (name) => object('traefik.io/v1alpha1', 'Middleware', name);
+  const certManager = (kind, name, rest = '') => object('cert-manager.io/v1', kind, name, rest);
+  const certificate = certManager('Certificate', 'web', 'spec: {secretName: web, issuerRef: {name: intranal}}');
   for (const [title, asker, kind, make] of [
     ["a Service's selector", service('web', { selector: 'app: wbe' }), 'Deployment', workload],
     ['another selector', policy, 'Deployment', workload],
     ['a Middleware', object('networking.k8s.io/v1', 'Ingress', 'web', '', annotation), 'Middleware', middleware],
+    ['an issuer', certificate, 'Issuer', (name) => certManager('Issuer', name)],
     ['a subset', istio('VirtualService', 'web', route), 'DestinationRule', (name) => istio('DestinationRule', name)],
   ] as const) {
     it(`is listed for ${title}`, () => {

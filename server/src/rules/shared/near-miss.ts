@@ -3,6 +3,7 @@ import { consequenceOf, type Link, type Reference } from '../../kubernetes/refer
 import type { Resource } from '../../kubernetes/resource';
 import { isMissing } from '../../kubernetes/scope/scope';
 import { quote, show } from '../../text/wording';
+import { noteCrowdedKinds } from '../reference/crowding';
 import { titleOf } from '../reference/links';
 import { likeliestOf, lookAlikeOf, type LookAlike } from '../reference/look-alikes';
 import { changeTo, type Related, type ResourceContext } from '../rule';
@@ -27,7 +28,10 @@ export function nearMissOf(link: Link, { resource, scope }: ResourceContext): Lo
 export function reportNearMiss(link: Link, context: ResourceContext): boolean {
   const { node } = link;
   const lookAlike = nearMissOf(link, context);
-  if (!lookAlike) return false;
+  if (!lookAlike) {
+    noteCrowdedKinds(context, [link.kind]);
+    return false;
+  }
   const { difference, resource, writtenName } = lookAlike;
   const fault =
     difference === 'typo'
