@@ -1,4 +1,4 @@
-import { nodeCrypto } from '../pki/crypto';
+import { nodeCrypto } from '../libraries';
 
 /** In hexadecimal. */
 export const sha256 = (content: string | Buffer): string =>

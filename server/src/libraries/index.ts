@@ -14,6 +14,8 @@ export const globLibrary = onFirstUse(() => require('./glob') as typeof import('
 export const tarLibrary = onFirstUse(() => require('./tar') as typeof import('./tar'));
 export const semverLibrary = onFirstUse(() => require('./semver') as typeof import('./semver'));
 export const jsonSchemaLibrary = onFirstUse(() => require('./json-schema') as typeof import('./json-schema'));
+/** Loading it takes milliseconds, which a run without certificates does not pay. */
+export const nodeCrypto = onFirstUse(() => require('node:crypto') as typeof import('node:crypto'));
 
 export function onFirstUse<T>(load: () => T): () => T {
   let loaded: T | undefined;

@@ -2,7 +2,7 @@
 import type { KeyObject } from 'node:crypto';
 import { remember } from '../util/memo';
 import { detailsOf, type Details } from './certificate-details';
-import { nodeCrypto } from './crypto';
+import { nodeCrypto } from '../libraries';
 import { firstElement, membersOf, oidOf, SEQUENCE, timeOf, type Element } from './der';
 import { readAltNames, readNameConstraints, type GeneralName, type NameConstraints } from './general-names';
 import { writePem } from './pem';

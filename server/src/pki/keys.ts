@@ -1,7 +1,7 @@
 // Private keys, and whether one belongs to a certificate.
 import type { KeyObject } from 'node:crypto';
 import type { Certificate } from './certificate';
-import { nodeCrypto } from './crypto';
+import { nodeCrypto } from '../libraries';
 
 const CURVES: Readonly<Record<string, string>> = {
   secp224r1: 'P-224',

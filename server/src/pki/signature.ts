@@ -1,5 +1,5 @@
 import type { Certificate } from './certificate';
-import { nodeCrypto } from './crypto';
+import { nodeCrypto } from '../libraries';
 import { isCommonKey } from './keys';
 
 export type SignatureResult = 'good' | 'bad' | 'not-checked';

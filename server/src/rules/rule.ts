@@ -70,13 +70,15 @@ export interface Details {
   readonly scope?: string;
 }
 
+/** A node is underlined at its `focus`. Put the user's values into the message with `show`. */
+export type ReportFn = (at: Node | Span, message: string, details?: Details) => void;
+
 export interface RuleContext {
   /** The only way to read anything else. */
   readonly db: Database;
   readonly file: string;
   readonly settings: Settings;
-  /** A node is underlined at its `focus`. Put the user's values into the message with `show`. */
-  readonly report: (at: Node | Span, message: string, details?: Details) => void;
+  readonly report: ReportFn;
   /** Records what could not be checked. Equal reasons are listed once for the whole run. */
   readonly notChecked: (reason: string) => void;
   /** Runs a pass that several rules share once for each subject. */

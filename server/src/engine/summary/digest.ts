@@ -1,6 +1,6 @@
 // Digests by which a later run tells whether a result is the same.
 import { Resource } from '../../kubernetes/resource';
-import { nodeCrypto } from '../../pki/crypto';
+import { nodeCrypto } from '../../libraries';
 import type { Source } from '../../text/source';
 import { Node } from '../../text/tree';
 import { rememberEach } from '../../util/memo';

@@ -1,7 +1,7 @@
 // Keeps what helm printed. An entry is encrypted with a key made of its inputs, so it shows a secret only to whoever has that already.
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Rendering } from '../../deploy/helm/store';
-import { nodeCrypto } from '../../pki/crypto';
+import { nodeCrypto } from '../../libraries';
 import { unlessItFails } from '../attempt';
 import { sha256 } from '../digest';
 import { PrunedCache } from './pruned-cache';

@@ -1,4 +1,4 @@
-import { nodeCrypto } from '../../pki/crypto';
+import { nodeCrypto } from '../../libraries';
 import type { FileReader, FolderEntry, Unreadable } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { baseName, folderOf, foldersAbove, isWithin, joinPath } from '../../project/paths';

@@ -1,5 +1,4 @@
-import { nodeCrypto } from '../../pki/crypto';
-import { onFirstUse } from '../../libraries';
+import { nodeCrypto, onFirstUse } from '../../libraries';
 
 const salt = onFirstUse(() => nodeCrypto().randomBytes(32));
 

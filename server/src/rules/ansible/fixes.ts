@@ -5,7 +5,7 @@ import { replaceSpan } from '../../text/edit/edits';
 import type { Span } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
-import { unsafeFix, type Fix, type RuleContext } from '../rule';
+import { type Fix, type ReportFn, unsafeFix } from '../rule';
 
 export const renameTo = (field: Node, name: string): Fix | undefined =>
   unsafeFix(`Rename it to ${name}`, renameVariable(field, name));
@@ -15,7 +15,7 @@ export const useName = (at: Span, name: string | undefined): Fix | undefined =>
   name === undefined ? undefined : unsafeFix(`Use ${quote(name)}`, replaceSpan(at, name));
 
 /** Reports each place where a group lists `host`, which was meant to be another. */
-export function reportListings(host: Host, meant: Host, message: string, report: RuleContext['report']): void {
+export function reportListings(host: Host, meant: Host, message: string, report: ReportFn): void {
   for (const [group, at] of host.listings) {
     // Not within a pattern, nor where the group has the other host already.
     const canRename = at.source.text.slice(at.start, at.end) === host.name && !meant.listings.has(group);

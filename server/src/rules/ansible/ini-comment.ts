@@ -4,7 +4,7 @@ import { lineEnd, lineStart } from '../../text/lines';
 import type { Source } from '../../text/source';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
-import { unsafeFix, type RuleContext } from '../rule';
+import { type ReportFn, unsafeFix } from '../rule';
 import { ansibleFileRule, valuesIn } from './inventory-rule';
 
 /** A whole run of blanks, then `#`, or `;` as a word of its own. */
@@ -37,7 +37,7 @@ export const iniComment = ansibleFileRule({
   },
 });
 
-function reportCutValue({ source, start, end, name }: Node, report: RuleContext['report']): void {
+function reportCutValue({ source, start, end, name }: Node, report: ReportFn): void {
   const word = /^\S*/.exec(source.text.slice(start, lineEnd(source.text, end)))![0];
   const isQuotable = /^[a-z][^"'\\]*$/i.test(word) && start + word.length > end;
   const effect = `${quote(name!)} loses the rest of its value, and the host the rest of its line`;
@@ -47,7 +47,7 @@ function reportCutValue({ source, start, end, name }: Node, report: RuleContext[
   });
 }
 
-function reportKeptComment({ source, start, end, style, text, name }: Node, report: RuleContext['report']): void {
+function reportKeptComment({ source, start, end, style, text, name }: Node, report: ReportFn): void {
   const comment = style === 'plain' ? COMMENT_START.exec(text) : null;
   if (!comment) return;
   const gap = start + comment.index;

@@ -2,7 +2,7 @@ import { isEncrypted } from '../../ansible/yaml';
 import { replaceSpan } from '../../text/edit/edits';
 import { nextLineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
-import { unsafeFix, type RuleContext } from '../rule';
+import { type ReportFn, unsafeFix } from '../rule';
 import { reportSlip, reportSyntax } from '../yaml/syntax';
 import { ansibleFileRule, firstLineOf } from './inventory-rule';
 import { unquotedTemplates } from './unquoted-template';
@@ -40,7 +40,7 @@ export const yamlSyntax = ansibleFileRule({
   },
 });
 
-function reportOtherThanMapping(document: YamlDocument, report: RuleContext['report']): void {
+function reportOtherThanMapping(document: YamlDocument, report: ReportFn): void {
   const { root } = document;
   const isEmpty = !root || (root.children.length === 0 && !root.value);
   if (isEmpty || root.kind === 'map' || isEncrypted(root.text)) return;
@@ -48,7 +48,7 @@ function reportOtherThanMapping(document: YamlDocument, report: RuleContext['rep
   report(firstLineOf(document), `A vars file must be a mapping of "name: value", not ${found} (expected dicts).`);
 }
 
-function reportFurtherDocument(document: YamlDocument, earlier: YamlDocument[], report: RuleContext['report']): void {
+function reportFurtherDocument(document: YamlDocument, earlier: YamlDocument[], report: ReportFn): void {
   const { source, root } = document;
   const hasBareMarker = /^---[ \t]*(\r?\n|$)/.test(source.text);
   const repeatsName = earlier.some((other) => root?.fields.some(({ name }) => other.root?.field(name)));

@@ -1,8 +1,7 @@
 import { generatorIn } from '../../deploy/argo/generators';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
-import { resourceRule } from '../rule';
-import type { Report } from '../shared/report';
+import { type ReportFn, resourceRule } from '../rule';
 
 const GO_PARAMETER = /\{\{-?\s*\.\w[\w.]*\s*-?\}\}/;
 const PLAIN_PARAMETER =
@@ -63,7 +62,7 @@ export const generator = resourceRule({
   },
 });
 
-function checkCount(combination: Node | undefined, report: Report): void {
+function checkCount(combination: Node | undefined, report: ReportFn): void {
   const inner = combination?.get('generators');
   if (!combination || inner?.kind !== 'list') return;
   const [{ name }, count] = [combination, inner.items.length];

@@ -3,9 +3,8 @@ import { CERT_MANAGER, isToBeReplaced } from '../../kubernetes/tls/cert-manager'
 import { KEY_USAGES } from '../../kubernetes/tls/key-usages';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { resourceRule } from '../rule';
+import { type ReportFn, resourceRule } from '../rule';
 import { lacks } from '../shared/fields';
-import type { Report } from '../shared/report';
 import { choice, domainName, formOf, ipAddress, reportForm, type FormTable } from '../shared/value-forms';
 import { certificateExample } from './examples';
 import { checkLifetime } from './lifetime';
@@ -70,7 +69,7 @@ export const certificate = resourceRule({
   },
 });
 
-function checkNames(spec: Node, report: Report): void {
+function checkNames(spec: Node, report: ReportFn): void {
   if (NAMES.every((name) => lacks(spec, name)) && !oldFieldsOf(spec).some(({ name }) => name.endsWith('SANs'))) {
     report(spec, `This Certificate certifies nothing: at least one of ${listed(NAMES, 'or')} must be set.`);
   }
@@ -84,7 +83,7 @@ function checkNames(spec: Node, report: Report): void {
     report(commonName.key, 'Beside a literalSubject, no commonName may be provided.');
 }
 
-function checkKeySize(key: Node | undefined, report: Report): void {
+function checkKeySize(key: Node | undefined, report: ReportFn): void {
   const size = key?.get('size');
   const bits = size?.number;
   if (!size || !bits) return;

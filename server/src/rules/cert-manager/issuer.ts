@@ -3,9 +3,8 @@ import { CERT_MANAGER } from '../../kubernetes/tls/cert-manager';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
-import { resourceRule, safeFix } from '../rule';
+import { type ReportFn, resourceRule, safeFix } from '../rule';
 import { fieldsNamed, lacks } from '../shared/fields';
-import type { Report } from '../shared/report';
 
 const TYPES = ['acme', 'ca', 'selfSigned', 'vault', 'venafi'];
 const REQUIRED = new Map([
@@ -48,7 +47,7 @@ export const issuer = resourceRule({
   },
 });
 
-function reportNoType(spec: Node, report: Report): void {
+function reportNoType(spec: Node, report: ReportFn): void {
   // Any other field is a misspelt type, or one of a newer release.
   if (spec.fields.some(({ name }) => !TYPES.includes(name))) return;
   const [empty] = spec.fields;

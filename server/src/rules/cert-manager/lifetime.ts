@@ -2,7 +2,7 @@
 import { parseDuration } from '../../values/duration';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import type { Report } from '../shared/report';
+import type { ReportFn } from '../rule';
 import { goDuration, reportForm } from '../shared/value-forms';
 
 interface Lifetime {
@@ -15,7 +15,7 @@ const HOUR = 3600;
 const DEFAULT_HOURS = 2160;
 const SHORTEST_MARGIN = 300;
 
-export function checkLifetime({ duration, renewBefore, percentage }: Lifetime, report: Report): void {
+export function checkLifetime({ duration, renewBefore, percentage }: Lifetime, report: ReportFn): void {
   for (const node of [duration, renewBefore]) if (node) reportForm(node, goDuration, report);
   const lifetime = duration ? parseDuration(duration.string ?? '') : DEFAULT_HOURS * HOUR;
   const margin = parseDuration(renewBefore?.string ?? '');

@@ -7,8 +7,7 @@ import { anchorsIn } from '../../pki/value';
 import { verifies } from '../../pki/verify';
 import { clock } from '../../project/files';
 import { defineQuery } from '../../project/query';
-import type { Details, ResourceContext, RuleContext } from '../rule';
-import type { Report } from '../shared/report';
+import type { Details, ReportFn, ResourceContext, RuleContext } from '../rule';
 import { callsOf, customCallsOf, type Call } from '../webhook/calls';
 import { patchesItself } from '../webhook/writers';
 import { holdsBareKeyPair, holdsCaBundles, isRetired, nameOf, placesOf, underlineOf } from './places';
@@ -27,7 +26,7 @@ interface Lifetime {
 const BEST_FIRST: readonly Validity[] = ['valid', 'expiring', 'not-yet-valid', 'expired'];
 
 /** `advice` is a sentence to append. */
-export function reportLifetime(report: Report, lifetime: Lifetime, details: Details = {}, advice?: string): void {
+export function reportLifetime(report: ReportFn, lifetime: Lifetime, details: Details = {}, advice?: string): void {
   const { place, certificate, validity, subject, isNeeded } = lifetime;
   const phrase = '("certificate has expired or is not yet valid")';
   const faults = {

@@ -5,7 +5,7 @@ import { argumentHolders } from '../kubeadm/arguments';
 import { reportDashedNames } from '../kubeadm/extra-args';
 import { reportUnmountedFiles } from '../kubeadm/unmounted-file';
 import { repeatsIn } from '../shared/repeats';
-import type { Report } from '../shared/report';
+import type { ReportFn } from '../rule';
 import { clusterApiRule, KUBEADM_KINDS, kubeadmSpecOf } from './objects';
 
 export const bootstrapConfig = clusterApiRule({
@@ -61,7 +61,7 @@ export const bootstrapConfig = clusterApiRule({
   },
 });
 
-function checkOneSource(entry: Node, name: string, report: Report): void {
+function checkOneSource(entry: Node, name: string, report: ReportFn): void {
   const from = entry.get(`${name}From`);
   if (from && entry.get(name)?.string) report(from.key, `Only one of ${name} or ${name}From may be specified.`);
 }

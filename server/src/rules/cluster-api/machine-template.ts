@@ -2,9 +2,8 @@ import { meetsRequirement } from '../../kubernetes/api/label-selectors';
 import { addField, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { type ReportFn, unsafeFix } from '../rule';
 import { mayHaveOtherFields } from '../shared/fields';
-import type { Report } from '../shared/report';
 import { workersExample } from './examples';
 import { CLUSTER_NAME_LABEL, clusterApiRule, GROUP, MACHINE_GROUPS } from './objects';
 
@@ -44,7 +43,7 @@ export const machineTemplate = clusterApiRule({
   },
 });
 
-function checkSelector(selector: Node, labels: Node | undefined, report: Report): void {
+function checkSelector(selector: Node, labels: Node | undefined, report: ReportFn): void {
   const demand = "The template's labels must match spec.selector";
   const related = labels && [{ at: labels, message: "The template's labels" }];
   for (const wanted of selector.get('matchLabels')?.fields ?? []) {

@@ -6,9 +6,8 @@ import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
 import { argumentHolders } from '../kubeadm/arguments';
 import { reportArgumentShape } from '../kubeadm/extra-args';
-import { safeFix, unsafeFix } from '../rule';
+import { type ReportFn, safeFix, unsafeFix } from '../rule';
 import { fieldsNamed } from '../shared/fields';
-import type { Report } from '../shared/report';
 import { clusterExample } from './examples';
 import { movesIn, type Moves } from './moved-fields';
 import { clusterApiRule, CORE_KINDS, kubeadmSpecOf, objectReferencesOf } from './objects';
@@ -50,7 +49,7 @@ export const versionFields = clusterApiRule({
   },
 });
 
-function checkNewReference(reference: Node, report: Report): void {
+function checkNewReference(reference: Node, report: ReportFn): void {
   const [apiVersion, apiGroup] = [reference.get('apiVersion'), reference.get('apiGroup')];
   if (apiVersion) {
     const group = /^([^/]+)\/[^/]+$/.exec(apiVersion.text)?.[1];
@@ -74,13 +73,13 @@ function checkNewReference(reference: Node, report: Report): void {
   }
 }
 
-function checkOldReference(reference: Node, report: Report): void {
+function checkOldReference(reference: Node, report: ReportFn): void {
   const apiGroup = reference.get('apiGroup');
   const advice = 'in v1beta1 a reference carries apiVersion, with the group and the version';
   if (apiGroup) report(apiGroup.key, `Unknown field "apiGroup": ${advice}.`);
 }
 
-function reportOldFields(holder: Node, moves: Moves, report: Report): void {
+function reportOldFields(holder: Node, moves: Moves, report: ReportFn): void {
   for (const [from, to] of Object.entries(moves)) {
     for (const field of holder.select(from)) {
       const fault = `Unknown field ${quote(field.name ?? '')}`;
@@ -94,7 +93,7 @@ function reportOldFields(holder: Node, moves: Moves, report: Report): void {
   }
 }
 
-function reportNewFields(holder: Node, moves: Moves, report: Report): void {
+function reportNewFields(holder: Node, moves: Moves, report: ReportFn): void {
   const oldPlaces = new Map<Node, string[]>();
   for (const [from, to] of Object.entries(moves)) {
     for (const field of to === '' ? [] : holder.select(to)) append(oldPlaces, field, from);

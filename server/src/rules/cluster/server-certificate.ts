@@ -3,7 +3,7 @@ import { dayOf, livesAboutADay, validityOf } from '../../pki/dates';
 import type { Database } from '../../project/database';
 import { clock } from '../../project/files';
 import { settingsFor } from '../../project/settings';
-import { engineRule, type RuleContext } from '../rule';
+import { engineRule, type ReportFn } from '../rule';
 
 export const serverCertificate = engineRule({
   id: 'cluster/server-certificate',
@@ -15,11 +15,7 @@ export const serverCertificate = engineRule({
   example: { files: {} },
 });
 
-export function checkServerCertificates(
-  db: Database,
-  { at, path }: ServerCertificates,
-  report: RuleContext['report'],
-): void {
+export function checkServerCertificates(db: Database, { at, path }: ServerCertificates, report: ReportFn): void {
   for (const [index, certificate] of path.entries()) {
     const validity = validityOf(certificate, db.read(clock), settingsFor(db, at.source.file).expiryWarningDays);
     if (validity !== 'expired' && validity !== 'expiring') continue;

@@ -2,7 +2,7 @@ import { dnsSubdomain } from '../../kubernetes/api/names';
 import { onFirstUse } from '../../libraries';
 import { all, BOOLEAN, listOf, MAPPING, object, STRING, STRINGS } from '../../schema/compact';
 import type { Node } from '../../text/tree';
-import type { RuleContext } from '../rule';
+import type { ReportFn } from '../rule';
 import { choice, formOf, reportForms } from '../shared/value-forms';
 import { configFileRule } from './config-file';
 
@@ -54,7 +54,7 @@ export const auditPolicy = configFileRule({
   },
 });
 
-function checkRule(rule: Node, report: RuleContext['report']): void {
+function checkRule(rule: Node, report: ReportFn): void {
   const has = (map: Node, name: string) => map.select(`${name}[]`).length > 0;
   if (!rule.get('level') && !rule.holdsUnknown) report(rule, 'This rule needs a level (Required value).');
   if (has(rule, 'nonResourceURLs') && (has(rule, 'resources') || has(rule, 'namespaces')))

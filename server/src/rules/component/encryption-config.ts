@@ -3,12 +3,10 @@ import { all, DURATION, INT32, listOf, object, STRING, STRINGS } from '../../sch
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
 import { decodeBase64 } from '../../values/base64';
-import type { RuleContext } from '../rule';
+import type { ReportFn } from '../rule';
 import { isLeftOut } from '../shared/blanks';
 import { choice, formOf, goDuration, reportForms } from '../shared/value-forms';
 import { configFileRule } from './config-file';
-
-type Report = RuleContext['report'];
 
 const KEY_SIZES = new Map([
   ['aescbc', [16, 24, 32]],
@@ -69,7 +67,7 @@ export const encryptionConfig = configFileRule({
   },
 });
 
-function reportMissing(map: Node, names: readonly string[], report: Report): void {
+function reportMissing(map: Node, names: readonly string[], report: ReportFn): void {
   if (map.kind !== 'map' || map.hasUnknownKey) return;
   for (const name of names) {
     const field = map.get(name);
@@ -79,7 +77,7 @@ function reportMissing(map: Node, names: readonly string[], report: Report): voi
   }
 }
 
-function checkResources(resources: readonly Node[], report: Report): void {
+function checkResources(resources: readonly Node[], report: ReportFn): void {
   for (const node of resources) {
     const { string: name = '' } = node;
     if (/[A-Z]/.test(name) && !isLeftOut(name))
@@ -93,7 +91,7 @@ function checkResources(resources: readonly Node[], report: Report): void {
 const covers = (wildcard: string, name: string) =>
   wildcard === '*.*' || wildcard === `*.${name.split('.').slice(1).join('.')}`;
 
-function checkProvider(provider: Node, report: Report): void {
+function checkProvider(provider: Node, report: ReportFn): void {
   if (provider.kind !== 'map' || provider.fields.some(({ name }) => !PROVIDERS.includes(name))) return;
   const [first, second] = provider.fields.filter(({ isNull }) => !isNull);
   if (!first) {
@@ -105,7 +103,7 @@ function checkProvider(provider: Node, report: Report): void {
   else if (first.name !== 'identity') checkKeys(first, report);
 }
 
-function checkKeys(provider: Field, report: Report): void {
+function checkKeys(provider: Field, report: ReportFn): void {
   const sizes = KEY_SIZES.get(provider.name)!;
   reportMissing(provider, ['keys'], report);
   for (const key of provider.select('keys[]')) {
@@ -123,7 +121,7 @@ function checkKeys(provider: Field, report: Report): void {
   }
 }
 
-function checkKms(kms: Node, report: Report): void {
+function checkKms(kms: Node, report: ReportFn): void {
   reportMissing(kms, ['name', 'endpoint'], report);
   const endpoint = formOf('a socket such as unix:///run/kms.sock', /^unix:/, (text) => `unix://${text}`);
   reportForms(kms, { apiVersion: choice('v1', 'v2'), endpoint, timeout: goDuration }, report);

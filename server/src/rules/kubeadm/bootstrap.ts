@@ -1,5 +1,5 @@
 import type { Node } from '../../text/tree';
-import type { Report } from '../shared/report';
+import type { ReportFn } from '../rule';
 import { formOf, reportForm, reportForms } from '../shared/value-forms';
 import { kindOf, kubeadmRule } from './configuration';
 import { bootstrapToken } from './forms';
@@ -38,7 +38,7 @@ export const bootstrap = kubeadmRule({
   },
 });
 
-function checkToken(entry: Node, report: Report): void {
+function checkToken(entry: Node, report: ReportFn): void {
   const [token, expires, groups, usages] = ['token', 'expires', 'groups', 'usages'].map((name) => entry.get(name));
   if (token) reportForm(token, bootstrapToken, report);
   if (expires && entry.get('ttl')) report(expires.key, 'A token\'s "ttl" and "expires" are mutually exclusive.');
@@ -48,7 +48,7 @@ function checkToken(entry: Node, report: Report): void {
   }
 }
 
-function checkDiscovery(root: Node, report: Report): void {
+function checkDiscovery(root: Node, report: ReportFn): void {
   const discovery = root.get('discovery');
   if (discovery && discovery.kind !== 'map') return;
   const [byToken, byFile] = [discovery?.get('bootstrapToken'), discovery?.get('file')];

@@ -3,10 +3,9 @@ import { sitesOf } from '../../schema/walk';
 import { renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { quote, show } from '../../text/wording';
-import { safeFix } from '../rule';
+import { type ReportFn, safeFix } from '../rule';
 import { reportWrongTypes } from '../schema/wrong-type';
 import { kubeadmExample } from '../shared/examples';
-import type { Report } from '../shared/report';
 import { argumentHolders, argumentsAsList, argumentsAsMap, argumentsIn } from './arguments';
 import { apiVersionOf, kubeadmRule, V1BETA4 } from './configuration';
 
@@ -49,7 +48,7 @@ export const extraArgs = kubeadmRule({
 });
 
 /** Reports extra arguments that are not written as an API version wants them. */
-export function reportArgumentShape(holder: Node, wanted: 'list' | 'map', version: string, report: Report): void {
+export function reportArgumentShape(holder: Node, wanted: 'list' | 'map', version: string, report: ReportFn): void {
   if (holder.isUnknown) return;
   const { noun, content, schema, convert } = SHAPES[wanted];
   if (holder.kind === wanted) return reportWrongTypes(sitesOf(holder, schema), report);
@@ -61,7 +60,7 @@ export function reportArgumentShape(holder: Node, wanted: 'list' | 'map', versio
   });
 }
 
-export function reportDashedNames(holder: Node, report: Report): void {
+export function reportDashedNames(holder: Node, report: ReportFn): void {
   for (const { name, nameAt, node } of argumentsIn(holder)) {
     if (!name?.startsWith('-')) continue;
     const [bare = '', ...value] = name.replace(/^-+/, '').split('=');

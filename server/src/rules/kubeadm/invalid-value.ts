@@ -1,9 +1,8 @@
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { safeFix } from '../rule';
+import { type ReportFn, safeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
-import type { Report } from '../shared/report';
 import {
   choice,
   domainName,
@@ -103,7 +102,7 @@ export const invalidValue = kubeadmRule({
   },
 });
 
-function checkSocket(socket: Node | undefined, report: Report): void {
+function checkSocket(socket: Node | undefined, report: ReportFn): void {
   if (!socket?.string || /^(unix|npipe):/.test(socket.string)) return;
   const edits = socket.text.startsWith('/') ? replaceValue(socket, `unix://${socket.text}`) : undefined;
   const fault = `The criSocket ${show(socket)} should start with "unix://"`;

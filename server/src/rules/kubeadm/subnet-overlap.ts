@@ -2,10 +2,9 @@ import { formatCidr, hasHostBits, networkOf, parseAddress } from '../../values/a
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { type ReportFn, unsafeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
 import { describeNetwork, networkContaining, networkOverlapping, type Network } from '../shared/networks';
-import type { Report } from '../shared/report';
 import { documentOfKind, kubeadmRule } from './configuration';
 import { DEFAULT_SERVICES, rangesIn, subnetsOf } from './ranges';
 
@@ -49,7 +48,7 @@ export const subnetOverlap = kubeadmRule({
   },
 });
 
-function checkHostBits(subnet: Node, report: Report): void {
+function checkHostBits(subnet: Node, report: ReportFn): void {
   const ranges = rangesIn(subnet);
   if (!ranges?.some(hasHostBits)) return;
   const meant = ranges.map(networkOf).map(formatCidr).join(',');

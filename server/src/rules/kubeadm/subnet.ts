@@ -3,7 +3,7 @@ import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { kubeadmExample } from '../shared/examples';
 import { repeatsIn } from '../shared/repeats';
-import type { Report } from '../shared/report';
+import type { ReportFn } from '../rule';
 import { argumentsIn, argumentValue } from './arguments';
 import { kubeadmRule } from './configuration';
 import { rangesIn } from './ranges';
@@ -38,7 +38,7 @@ export const subnet = kubeadmRule({
   },
 });
 
-function checkSubnet(subnet: Node, name: keyof typeof MIN_ADDRESSES, root: Node, report: Report): void {
+function checkSubnet(subnet: Node, name: keyof typeof MIN_ADDRESSES, root: Node, report: ReportFn): void {
   const ranges = rangesIn(subnet);
   if (!ranges) {
     const advice = 'it takes a CIDR, or two joined by a comma with no space';
@@ -55,13 +55,13 @@ function checkSubnet(subnet: Node, name: keyof typeof MIN_ADDRESSES, root: Node,
   }
 }
 
-function checkServiceSize(subnet: Node, range: Cidr, report: Report): void {
+function checkServiceSize(subnet: Node, range: Cidr, report: ReportFn): void {
   const widest = bitsOf(range.family) - MAX_SERVICE_BITS;
   if (range.prefix < widest)
     report(subnet, `The service subnet is too large: the mask of ${formatCidr(range)} must be /${widest} or longer.`);
 }
 
-function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, report: Report): void {
+function checkNodeMask(subnet: Node, range: Cidr, flags: Node | undefined, report: ReportFn): void {
   if (flags?.isUnknown || argumentsIn(flags).some(({ name }) => name === undefined)) return;
   const allocates = argumentValue(flags, 'allocate-node-cidrs');
   const flag = `node-cidr-mask-size-ipv${range.family}`;

@@ -3,10 +3,9 @@ import { addField, addItem, replaceValue } from '../../text/edit/edits';
 import type { Field, Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { compareVersions } from '../../values/versions';
-import { unsafeFix } from '../rule';
+import { type ReportFn, unsafeFix } from '../rule';
 import { kubeadmExample } from '../shared/examples';
 import { fieldsNamed } from '../shared/fields';
-import type { Report } from '../shared/report';
 import { argumentsIn } from './arguments';
 import { kubeadmDocuments, kubeadmRule, releaseOf } from './configuration';
 
@@ -51,7 +50,7 @@ export const unmountedFile = kubeadmRule({
   },
 });
 
-export function reportUnmountedFiles(cluster: Node, release: string | undefined, report: Report): void {
+export function reportUnmountedFiles(cluster: Node, release: string | undefined, report: ReportFn): void {
   for (const component of cluster.fields.filter(({ name }) => PROGRAMS.has(name))) {
     const mounts = mountsOf(cluster, component, release);
     if (!mounts) continue;
@@ -67,7 +66,7 @@ export function holds(mount: string, path: string): boolean {
   return isWithin(joinPath(mount, '.'), joinPath(path, '.'));
 }
 
-function reportUnmounted(component: Field, flag: string, path: Node, report: Report): void {
+function reportUnmounted(component: Field, flag: string, path: Node, report: ReportFn): void {
   const isLog = LOG_FLAG.test(flag);
   const mounted = isLog ? folderOf(path.text) : path.text;
   const pathType = isLog ? 'DirectoryOrCreate' : 'File';
@@ -86,7 +85,7 @@ function reportUnmounted(component: Field, flag: string, path: Node, report: Rep
 }
 
 /** Of nested mounts, the innermost counts. */
-function checkWritable(component: Field, log: Node, report: Report): void {
+function checkWritable(component: Field, log: Node, report: ReportFn): void {
   const around = component.select('extraVolumes[].mountPath').filter(({ text }) => holds(text, log.text));
   const readOnly = around.toSorted((a, b) => b.text.length - a.text.length)[0]?.parent?.get('readOnly');
   if (!readOnly?.boolean) return;

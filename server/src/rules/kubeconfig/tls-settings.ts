@@ -2,8 +2,7 @@ import { isCurrent } from '../../kubernetes/tls/kubeconfigs';
 import { encoded, pemIn, type Encoding } from '../../pki/value';
 import { combine, remove, renameKey, replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
-import { documentRule, safeFix, unsafeFix } from '../rule';
-import type { Report } from '../shared/report';
+import { documentRule, type ReportFn, safeFix, unsafeFix } from '../rule';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 const INSECURE = 'specifying a root certificates file with the insecure flag is not allowed';
@@ -27,7 +26,7 @@ export const tlsSettings = documentRule({
   check({ document: { root }, report }) {
     // A fault outside the current context stops nothing yet.
     const reportIn =
-      (settings: Node): Report =>
+      (settings: Node): ReportFn =>
       (at, message, details) =>
         report(at, message, { ...details, uncertain: !isCurrent(root, settings) });
     for (const cluster of root?.select('clusters[].cluster') ?? []) checkCluster(cluster, reportIn(cluster));
@@ -35,7 +34,7 @@ export const tlsSettings = documentRule({
   },
 });
 
-function checkCluster(cluster: Node, report: Report): void {
+function checkCluster(cluster: Node, report: ReportFn): void {
   const authority = fileOrData(cluster, 'certificate-authority', report);
   const skip = cluster.get('insecure-skip-tls-verify');
   if (!authority?.string || skip?.boolean !== true) return;
@@ -45,14 +44,14 @@ function checkCluster(cluster: Node, report: Report): void {
   });
 }
 
-function checkUser(user: Node, report: Report): void {
+function checkUser(user: Node, report: ReportFn): void {
   const certificate = fileOrData(user, 'client-certificate', report);
   if (certificate?.string && !fileOrData(user, 'client-key', report))
     report(certificate.key, `The client certificate has no key ("${NO_KEY}").`);
 }
 
 /** Gives the one that is set, and reports it if both are. */
-function fileOrData(settings: Node, name: string, report: Report): Node | undefined {
+function fileOrData(settings: Node, name: string, report: ReportFn): Node | undefined {
   const [file, data] = [name, `${name}-data`].map((key) => (settings.get(key)?.text ? settings.get(key) : undefined));
   if (file?.string && data?.string) {
     const fix = unsafeFix(`Remove ${name} and keep the data`, remove(file));
@@ -62,7 +61,7 @@ function fileOrData(settings: Node, name: string, report: Report): Node | undefi
   return data ?? file;
 }
 
-function checkIsPath(settings: Node, file: Node, report: Report): void {
+function checkIsPath(settings: Node, file: Node, report: ReportFn): void {
   const holdsPem = (encoding: Encoding) => Boolean(pemIn({ node: file, encoding })?.blocks.length);
   if (!holdsPem('pem') && !holdsPem('base64')) return;
   const dataName = `${file.name}-data`;

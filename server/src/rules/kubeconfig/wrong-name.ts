@@ -13,8 +13,7 @@ import type { Severity } from '../../project/settings-model';
 import type { Node } from '../../text/tree';
 import { quote } from '../../text/wording';
 import { nameOf } from '../certificate/places';
-import { documentRule } from '../rule';
-import type { Report } from '../shared/report';
+import { documentRule, type ReportFn } from '../rule';
 import { kubeconfigCertificates, kubeconfigExample } from './examples';
 
 export const wrongName = documentRule({
@@ -46,7 +45,7 @@ export const wrongName = documentRule({
   },
 });
 
-function checkServer(cluster: Node, server: CertificatePlace, report: Report): void {
+function checkServer(cluster: Node, server: CertificatePlace, report: ReportFn): void {
   const [served] = certificatesIn(server);
   const [name, address] = [cluster.get('tls-server-name'), cluster.get('server')];
   const host = name ? name.string : hostOfAddress(address?.string ?? '');
@@ -56,7 +55,7 @@ function checkServer(cluster: Node, server: CertificatePlace, report: Report): v
   });
 }
 
-function checkClient({ at, place }: KubeconfigSetting, wanted: string, severity: Severity, report: Report): void {
+function checkClient({ at, place }: KubeconfigSetting, wanted: string, severity: Severity, report: ReportFn): void {
   const [leaf] = certificatesIn(place);
   if (!leaf?.isUnderstood || leaf.subject.includes('O=system:masters')) return;
   const isNode = wanted.endsWith('*');

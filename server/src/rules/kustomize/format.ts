@@ -8,10 +8,9 @@ import type { Database } from '../../project/database';
 import { sitesOf, type Site } from '../../schema/walk';
 import { replaceValue } from '../../text/edit/edits';
 import { show } from '../../text/wording';
-import { documentRule, safeFix } from '../rule';
+import { documentRule, type ReportFn, safeFix } from '../rule';
 import { unknownFieldsIn } from '../schema/unknown-field';
 import { reportWrongTypes } from '../schema/wrong-type';
-import type { Report } from '../shared/report';
 
 export const format = documentRule({
   id: 'kustomize/format',
@@ -59,7 +58,7 @@ function isRewrittenByFlux(db: Database, file: string): boolean {
   return deployers.length > 0 && deployers.every((each) => each && isFluxKustomization(each)) && !isListed(db, file);
 }
 
-function checkHeader(plan: Plan, report: Report): void {
+function checkHeader(plan: Plan, report: ReportFn): void {
   const [kind, apiVersion] = [plan.root.get('kind'), plan.root.get('apiVersion')];
   if (kind?.string && kind.string !== 'Kustomization' && !isComponent(plan))
     return report(kind, `The kind should be Kustomization or Component, not ${show(kind)}.`);

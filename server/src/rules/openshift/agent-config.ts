@@ -7,11 +7,10 @@ import { sitesOf } from '../../schema/walk';
 import type { Node } from '../../text/tree';
 import { counted, listed, show } from '../../text/wording';
 import { parseAddress } from '../../values/addresses';
-import { documentRule, type DocumentContext } from '../rule';
+import { type DocumentContext, documentRule, type ReportFn } from '../rule';
 import { unknownFieldsIn } from '../schema/unknown-field';
 import { excusingBlanks } from '../shared/blanks';
 import { describeNetwork, networkContaining } from '../shared/networks';
-import type { Report } from '../shared/report';
 import { choice, ipAddress, reportForms } from '../shared/value-forms';
 import { reportRepeats, unicastMac } from './baremetal-hosts';
 import { replicasOf, rootOf } from './install-config';
@@ -90,7 +89,7 @@ function addressesOf(host: Node): Node[] {
   );
 }
 
-function checkHost(host: Node, rendezvous: Node | undefined, report: Report): void {
+function checkHost(host: Node, rendezvous: Node | undefined, report: ReportFn): void {
   const interfaces = host.select('interfaces[]');
   if (host.kind === 'map' && interfaces.length === 0 && !host.get('interfaces')?.isUnknown)
     report(host, 'At least one interface must be defined for each node.');
@@ -112,7 +111,7 @@ function installConfigBeside({ db, file }: DocumentContext): Node | undefined {
   return document && rootOf({ document });
 }
 
-function checkRole(root: Node, role: string, pools: Node | undefined, report: Report): void {
+function checkRole(root: Node, role: string, pools: Node | undefined, report: ReportFn): void {
   const replicas = replicasOf(pools);
   const roles = root.select('hosts[].role').filter(({ string }) => string === role);
   const surplus = roles[replicas];
@@ -121,7 +120,7 @@ function checkRole(root: Node, role: string, pools: Node | undefined, report: Re
   report(surplus, message, { related: pools && [{ at: pools.get('replicas') ?? pools, message: 'The replicas' }] });
 }
 
-function checkNetworks(root: Node, installConfig: Node, report: Report): void {
+function checkNetworks(root: Node, installConfig: Node, report: ReportFn): void {
   const networks = networksOf(installConfig, 'machineNetwork');
   if (!networks?.every(({ node }) => node)) return;
   const isOutside = ({ string = '' }: Node) => {

@@ -4,7 +4,7 @@ import { counted, show } from '../../text/wording';
 import { installConfigExample } from '../shared/examples';
 import { given } from '../shared/fields';
 import { repeatsIn } from '../shared/repeats';
-import type { Report } from '../shared/report';
+import type { ReportFn } from '../rule';
 import { formOf, reportForms } from '../shared/value-forms';
 import { DEFAULT_REPLICAS, installConfigRule, isAgentInstall, replicasOf } from './install-config';
 
@@ -39,14 +39,14 @@ export const baremetalHosts = installConfigRule({
   },
 });
 
-export function reportRepeats(values: readonly Node[], report: Report, severity?: Severity): void {
+export function reportRepeats(values: readonly Node[], report: ReportFn, severity?: Severity): void {
   for (const [node, first] of repeatsIn(values, ({ string }) => string?.toLowerCase() || undefined)) {
     const related = [{ at: first, message: 'The other host' }];
     report(node, `Duplicate value: another host has the ${node.name} ${show(node)}.`, { severity, related });
   }
 }
 
-function checkCount(root: Node, hosts: Node, report: Report): void {
+function checkCount(root: Node, hosts: Node, report: ReportFn): void {
   const compute = given(root, 'compute');
   const [masters, workers] = [replicasOf(root.get('controlPlane')), replicasOf(compute)];
   if (Number.isNaN(masters + workers) || hosts.items.some((host) => host.isUnknown || host.get('role')?.isUnknown))

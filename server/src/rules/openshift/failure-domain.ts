@@ -1,9 +1,8 @@
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, quote, show } from '../../text/wording';
-import { changeTo } from '../rule';
+import { changeTo, type ReportFn } from '../rule';
 import { installConfigExample } from '../shared/examples';
-import type { Report } from '../shared/report';
 import { formOf, reportForms } from '../shared/value-forms';
 import { installConfigRule, platformOf, zonesOf } from './install-config';
 
@@ -45,7 +44,7 @@ export const failureDomain = installConfigRule({
 });
 
 /** Reports the references that are the `key` of no entry of the list. */
-function reportUndefined(references: readonly Node[], list: Node | undefined, key: string, report: Report): void {
+function reportUndefined(references: readonly Node[], list: Node | undefined, key: string, report: ReportFn): void {
   const known = list?.items.map((entry) => entry.get(key)?.string) ?? [];
   if (!list || known.length === 0 || !known.every((name) => name !== undefined)) return;
   for (const reference of references.filter(({ string }) => string && !known.includes(string))) {

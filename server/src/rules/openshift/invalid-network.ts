@@ -2,11 +2,10 @@ import { formatCidr, hasHostBits, networkOf, parseCidr } from '../../values/addr
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { unsafeFix } from '../rule';
+import { type ReportFn, unsafeFix } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { describeNetwork, type Network } from '../shared/networks';
 import { repeatsIn } from '../shared/repeats';
-import type { Report } from '../shared/report';
 import { installConfigRule, platformOf } from './install-config';
 import {
   cidrsIn,
@@ -57,7 +56,7 @@ export const invalidNetwork = installConfigRule({
   },
 });
 
-function checkCidr(node: Node, report: Report): void {
+function checkCidr(node: Node, report: ReportFn): void {
   if (node.kind !== 'scalar' || node.isUnknown) return;
   const range = parseCidr(node.text);
   if (!range) {
@@ -72,7 +71,7 @@ function checkCidr(node: Node, report: Report): void {
   }
 }
 
-function checkServiceNetworks(services: readonly Network[], report: Report): void {
+function checkServiceNetworks(services: readonly Network[], report: ReportFn): void {
   for (const { node, range } of services) {
     const widest = WIDEST_SERVICE_MASK[range.family];
     if (node && range.prefix < widest)
@@ -82,7 +81,7 @@ function checkServiceNetworks(services: readonly Network[], report: Report): voi
     report(node!, `Only one service network can be specified for IPv${range.family}.`);
 }
 
-function checkBothFamilies(root: Node, name: NetworkName, report: Report): void {
+function checkBothFamilies(root: Node, name: NetworkName, report: ReportFn): void {
   const networks = networksOf(root, name);
   if (!networks?.[0] || isDualStack(networks)) return;
   const lacking = networks[0].range.family === 4 ? 6 : 4;

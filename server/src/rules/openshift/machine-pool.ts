@@ -1,10 +1,9 @@
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { changeTo } from '../rule';
+import { changeTo, type ReportFn } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { given } from '../shared/fields';
 import { repeatsIn } from '../shared/repeats';
-import type { Report } from '../shared/report';
 import { installConfigRule, platformOf } from './install-config';
 
 export const machinePool = installConfigRule({
@@ -39,7 +38,7 @@ export const machinePool = installConfigRule({
   },
 });
 
-function checkComputePools(root: Node, report: Report): void {
+function checkComputePools(root: Node, report: ReportFn): void {
   const pools = root.select('compute[]').filter(({ kind }) => kind === 'map');
   const names = (platformOf(root)?.name ?? 'aws') === 'aws' ? ['worker', 'edge'] : ['worker'];
   for (const pool of pools) {

@@ -1,10 +1,9 @@
 import { overlaps, parseCidr } from '../../values/addresses';
 import type { Node } from '../../text/tree';
 import { listed } from '../../text/wording';
-import type { DocumentContext } from '../rule';
+import type { DocumentContext, ReportFn } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { defaultNetwork, describeNetwork, networkAt, networkOverlapping, type Network } from '../shared/networks';
-import type { Report } from '../shared/report';
 import { installConfigRule, isAtLeast, isRecentRelease } from './install-config';
 import { joinSubnetOf, knownNetworks, NETWORK_NAMES, networkTypeOf, provisioningOf } from './networks';
 
@@ -47,7 +46,7 @@ export const networkOverlap = installConfigRule({
   },
 });
 
-function checkApart(network: Network | undefined, others: readonly Network[], report: Report): void {
+function checkApart(network: Network | undefined, others: readonly Network[], report: ReportFn): void {
   const overlapping = network && networkOverlapping(others, network);
   if (!network || !overlapping) return;
   // The defaults do not overlap each other, so one of the two is written.

@@ -1,9 +1,8 @@
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import type { DocumentContext } from '../rule';
+import type { DocumentContext, ReportFn } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { given } from '../shared/fields';
-import type { Report } from '../shared/report';
 import { installConfigRule, isRecentRelease, platformOf, platformsOf, poolsOf, zonesOf } from './install-config';
 
 const WITH_REGIONS = ['aws', 'azure', 'gcp', 'ibmcloud'];
@@ -64,7 +63,7 @@ export const platformSettings = installConfigRule({
   },
 });
 
-function checkNeeds(platform: Field, report: Report): void {
+function checkNeeds(platform: Field, report: ReportFn): void {
   const lacksRegion = WITH_REGIONS.includes(platform.name) && !given(platform, 'region');
   if (lacksRegion) report(platform, `Required value: on ${platform.name} a region must be specified.`);
   for (const [name, needs] of Object.entries(NEEDS[platform.name] ?? {})) {
@@ -75,7 +74,7 @@ function checkNeeds(platform: Field, report: Report): void {
   }
 }
 
-function checkPools(root: Node, platform: Field, report: Report): void {
+function checkPools(root: Node, platform: Field, report: ReportFn): void {
   const settings = poolsOf(root).flatMap(platformsOf);
   for (const other of settings.filter(({ name }) => name !== platform.name && platform.name !== 'powervc')) {
     report(other.key, `A machine pool cannot specify ${other.name} when the cluster is using ${platform.name}.`, {

@@ -4,7 +4,7 @@ import { show } from '../../text/wording';
 import { installConfigExample } from '../shared/examples';
 import { given } from '../shared/fields';
 import { defaultNetwork, describeNetwork, networkAt, networkOverlapping } from '../shared/networks';
-import type { Report } from '../shared/report';
+import type { ReportFn } from '../rule';
 import { ipAddress, reportForm } from '../shared/value-forms';
 import { installConfigRule, isAgentInstall } from './install-config';
 import { knownNetworks, provisioningOf } from './networks';
@@ -56,7 +56,7 @@ export const provisioningNetwork = installConfigRule({
 });
 
 /** Its two ends, or nothing after reporting what is wrong with them. */
-function dhcpRangeOf(node: Node, network: Cidr, report: Report): Address[] {
+function dhcpRangeOf(node: Node, network: Cidr, report: ReportFn): Address[] {
   const ends = node.text.split(',').map((end) => parseAddress(end));
   if (ends.length !== 2 || !ends.every((end) => end !== undefined)) {
     report(node, `provisioningDHCPRange is two addresses joined by a comma with no space, not ${show(node)}.`);

@@ -3,11 +3,10 @@ import { parseAddress, parseCidr } from '../../values/addresses';
 import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { listed, quote } from '../../text/wording';
-import { safeFix, unsafeFix } from '../rule';
+import { type ReportFn, safeFix, unsafeFix } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { given } from '../shared/fields';
 import { describeNetwork, networkContaining } from '../shared/networks';
-import type { Report } from '../shared/report';
 import { installConfigRule } from './install-config';
 import { knownNetworks } from './networks';
 
@@ -41,7 +40,7 @@ export const proxy = installConfigRule({
 });
 
 /** A proxy's URL may hold a password, so no message shows it. */
-function checkUrl(node: Node | undefined, schemes: readonly string[], root: Node, report: Report): void {
+function checkUrl(node: Node | undefined, schemes: readonly string[], root: Node, report: ReportFn): void {
   if (node?.string === undefined) return;
   const [, scheme = '', host = ''] = /^(\w+):\/\/(?:[^/]*@)?(\[[^\]]*\]|[^:/]*)/.exec(node.string) ?? [];
   if (!schemes.includes(scheme.toLowerCase())) {
@@ -56,7 +55,7 @@ function checkUrl(node: Node | undefined, schemes: readonly string[], root: Node
   if (holder) report(node, `The proxy's address is part of ${describeNetwork(holder)}, so pods cannot reach it.`);
 }
 
-function checkExceptions(node: Node | undefined, report: Report): void {
+function checkExceptions(node: Node | undefined, report: ReportFn): void {
   const text = node?.string;
   if (!node || text === undefined || text === '*') return;
   const elements = text.split(',').map((element) => element.trim());

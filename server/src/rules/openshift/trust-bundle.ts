@@ -9,9 +9,8 @@ import { replaceValue } from '../../text/edit/edits';
 import type { Node } from '../../text/tree';
 import { counted } from '../../text/wording';
 import { isLeftOut } from '../shared/blanks';
-import { safeFix, type Fix } from '../rule';
+import { type Fix, type ReportFn, safeFix } from '../rule';
 import { given } from '../shared/fields';
-import type { Report } from '../shared/report';
 import { installConfigRule } from './install-config';
 
 export const trustBundle = installConfigRule({
@@ -66,7 +65,7 @@ export const trustBundle = installConfigRule({
   },
 });
 
-function reportMalformed(node: Node, pem: Pem, report: Report): boolean {
+function reportMalformed(node: Node, pem: Pem, report: ReportFn): boolean {
   const fault = faultOf(pem);
   if (fault === undefined) return false;
   const end = pem.blocks.at(-1)?.end;

@@ -1,12 +1,11 @@
 import { parseAddress } from '../../values/addresses';
 import type { Field, Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import type { RuleContext } from '../rule';
+import type { ReportFn, RuleContext } from '../rule';
 import { installConfigExample } from '../shared/examples';
 import { given } from '../shared/fields';
 import { describeNetwork, networkContaining } from '../shared/networks';
 import { repeatsIn } from '../shared/repeats';
-import type { Report } from '../shared/report';
 import { ipAddress, reportForm } from '../shared/value-forms';
 import { installConfigRule, isAgentInstall, isRecentRelease, platformOf } from './install-config';
 import { isDualStack, networksOf } from './networks';
@@ -54,7 +53,7 @@ export const virtualIp = installConfigRule({
   },
 });
 
-function reportLone(field: Field, present: string, absent: string, platform: string, report: Report): void {
+function reportLone(field: Field, present: string, absent: string, platform: string, report: ReportFn): void {
   // OpenStack has a default for each, and bare metal asks DNS.
   if (platform === 'openstack') return;
   const needed = field.name.replace(present.toLowerCase(), absent.toLowerCase());
@@ -74,7 +73,7 @@ function checkPrimaryFamily(first: Node, root: Node, context: RuleContext): void
   context.report(first, `${demand} (primary IP family).`, { uncertain: !isRecentRelease(context) });
 }
 
-function checkDistinct(apiIps: readonly Node[], ingressIps: readonly Node[], report: Report): void {
+function checkDistinct(apiIps: readonly Node[], ingressIps: readonly Node[], report: ReportFn): void {
   for (const node of ingressIps) {
     const same = apiIps.find((other) => addressOf(other).value === addressOf(node).value);
     if (!same) continue;
@@ -84,7 +83,7 @@ function checkDistinct(apiIps: readonly Node[], ingressIps: readonly Node[], rep
   }
 }
 
-function checkWithinMachines(addresses: readonly Node[], root: Node, report: Report): void {
+function checkWithinMachines(addresses: readonly Node[], root: Node, report: ReportFn): void {
   const machines = networksOf(root, 'machineNetwork');
   if (!machines) return;
   for (const node of addresses.filter((each) => !networkContaining(machines, addressOf(each)))) {
@@ -97,7 +96,7 @@ function checkWithinMachines(addresses: readonly Node[], root: Node, report: Rep
 
 const addressOf = (node: Node) => parseAddress(node.text)!;
 
-function soundAddresses(field: Node | undefined, report: Report): Node[] {
+function soundAddresses(field: Node | undefined, report: ReportFn): Node[] {
   const written = field?.kind === 'list' ? field.items : field ? [field] : [];
   const sound = written.filter((node) => !reportForm(node, ipAddress(), report) && node.string !== undefined);
   const [extra] = repeatsIn(sound, (node) => addressOf(node).family)[0] ?? [];

@@ -3,8 +3,7 @@ import { fileUses, type FileUse } from '../../kubernetes/tls/file-uses';
 import { textOf } from '../../project/files';
 import { fileKind } from '../../project/documents';
 import { nameOf, type Reporter } from '../certificate/places';
-import { fileRule, type FileRule, type RuleContext, type RuleInfo } from '../rule';
-import type { Report } from '../shared/report';
+import { fileRule, type FileRule, type ReportFn, type RuleContext, type RuleInfo } from '../rule';
 
 export interface UseContext extends Reporter, Pick<RuleContext, 'db' | 'settings'> {
   readonly use: FileUse;
@@ -29,7 +28,7 @@ export function useRule({ check, ...info }: RuleInfo & { check(context: UseConte
       for (const use of uses) {
         const { at, place, mayBeUnused } = use;
         const itself = at.source === place.node.source ? [] : [{ at: place.node.key, message: nameOf(place) }];
-        const reportAtUse: Report = (_, message, { severity, uncertain, related = [] } = {}) =>
+        const reportAtUse: ReportFn = (_, message, { severity, uncertain, related = [] } = {}) =>
           report(at, message, { severity, uncertain: uncertain || mayBeUnused, related: [...itself, ...related] });
         check({ db, settings, notChecked, use, report: reportAtUse });
       }

@@ -2,7 +2,7 @@ import { renameKey } from '../../text/edit/edits';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
-import { documentRule, unsafeFix, type RuleContext } from '../rule';
+import { documentRule, type ReportFn, unsafeFix } from '../rule';
 
 export const malformedList = documentRule({
   id: 'schema/malformed-list',
@@ -29,7 +29,7 @@ export const malformedList = documentRule({
   },
 });
 
-function checkList(list: Node, report: RuleContext['report']): void {
+function checkList(list: Node, report: ReportFn): void {
   const items = list.field('items');
   if (!items) return reportMissingItems(list, report);
   if (items.isNull || items.isUnknown) return;
@@ -45,7 +45,7 @@ function checkList(list: Node, report: RuleContext['report']): void {
   }
 }
 
-function reportMissingItems(list: Node, report: RuleContext['report']): void {
+function reportMissingItems(list: Node, report: ReportFn): void {
   if (list.hasUnknownKey) return;
   // An OpenShift Template has `objects` in the same place.
   const misnamed = list.fields.find(({ name }) => name === 'objects' || closest(name, ['items']));

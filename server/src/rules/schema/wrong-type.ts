@@ -6,7 +6,7 @@ import type { Node } from '../../text/tree';
 import { show } from '../../text/wording';
 import { octalFix } from '../api/constraints';
 import { metadataSite } from '../api/kinds/metadata';
-import { resourceRule, safeFix, unsafeFix, type Fix, type ResourceContext, type RuleContext } from '../rule';
+import { type Fix, type ReportFn, type ResourceContext, resourceRule, safeFix, unsafeFix } from '../rule';
 import { configMapExample } from '../shared/examples';
 import { ADD_SPACE, KEY_WITHOUT_SPACE, MISSING_SPACE } from '../yaml/slips';
 import { base64Fix, reportBadEncodings, subjectOf } from './encodings';
@@ -57,7 +57,7 @@ const EXPECTED: Record<SchemaType, string> = {
 const UNDECODED = /\.(RawExtension|FieldsV1)$/;
 const GO_NAMES: Record<string, string> = { map: 'object', list: 'array', boolean: 'bool' };
 
-export function reportWrongTypes(sites: readonly Site[], report: RuleContext['report']): void {
+export function reportWrongTypes(sites: readonly Site[], report: ReportFn): void {
   for (const site of sites) {
     const { node, schema } = site;
     if (fitsType(node, schema) || UNDECODED.test(schema.name ?? '')) continue;

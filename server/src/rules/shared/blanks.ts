@@ -1,14 +1,13 @@
 // Installer files are often kept with blanks.
 import { BLANK } from '../../text/placeholders';
 import { Node } from '../../text/tree';
-import type { DocumentContext } from '../rule';
-import type { Report } from './report';
+import type { DocumentContext, ReportFn } from '../rule';
 
 const CUT_OUT = /\.\.|…|xxxx|\b(replace|change) ?(me|with)?\b|\b(redacted|todo|your)\b/i;
 
 /** The same context, but a finding on a blank is only a note. */
 export function excusingBlanks(context: DocumentContext): DocumentContext {
-  const report: Report = (at, message, details) => {
+  const report: ReportFn = (at, message, details) => {
     if (at instanceof Node && BLANK.test(at.text))
       context.report(at, `${message} It looks like a blank that is filled in later.`, { severity: 'info' });
     else context.report(at, message, details);

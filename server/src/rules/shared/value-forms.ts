@@ -5,8 +5,7 @@ import { inHours, parseDuration } from '../../values/duration';
 import { closest } from '../../util/similar';
 import type { Node } from '../../text/tree';
 import { listed, show } from '../../text/wording';
-import { changeTo, type Details } from '../rule';
-import type { Report } from './report';
+import { changeTo, type Details, type ReportFn } from '../rule';
 
 export interface ValueForm extends NameForm {
   /** What was probably meant. It is offered only if it has the form. */
@@ -17,7 +16,7 @@ export interface ValueForm extends NameForm {
 export type FormTable = Readonly<Record<string, ValueForm>>;
 
 /** An empty field counts as unset, as it does in Go. */
-export function reportForms(root: Node, table: FormTable, report: Report, details?: Details): void {
+export function reportForms(root: Node, table: FormTable, report: ReportFn, details?: Details): void {
   for (const [path, form] of Object.entries(table)) {
     for (const node of root.select(path))
       if (node.text !== '' || node.name === undefined) reportForm(node, form, report, details);
@@ -25,7 +24,7 @@ export function reportForms(root: Node, table: FormTable, report: Report, detail
 }
 
 /** Whether it reported. A form's fault may be empty, when its title says all. Go reads an empty item as "". */
-export function reportForm(node: Node, form: ValueForm, report: Report, details?: Details): boolean {
+export function reportForm(node: Node, form: ValueForm, report: ReportFn, details?: Details): boolean {
   const text = node.isNull && node.name === undefined ? '' : node.string;
   const fault = text === undefined ? undefined : form.fault(text);
   if (fault === undefined) return false;

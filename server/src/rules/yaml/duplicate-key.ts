@@ -4,7 +4,7 @@ import type { Field } from '../../text/tree';
 import { quote } from '../../text/wording';
 import type { RepeatedKey, YamlDocument } from '../../text/yaml/document';
 import { haveSameValue, runTogetherIn, type RunTogether } from '../../text/yaml/run-together';
-import { documentRule, safeFix, unsafeFix, type RuleContext } from '../rule';
+import { documentRule, type ReportFn, safeFix, unsafeFix } from '../rule';
 import { configMapExample } from '../shared/examples';
 
 export const duplicateKey = documentRule({
@@ -21,7 +21,7 @@ export const duplicateKey = documentRule({
   check: ({ document, report }) => reportRepeatedKeys(document, report),
 });
 
-export function reportRepeatedKeys(document: YamlDocument, report: RuleContext['report']): void {
+export function reportRepeatedKeys(document: YamlDocument, report: ReportFn): void {
   const runs = runTogetherIn(document);
   for (const run of runs) reportMissingSeparators(run, report);
   const explained = new Set(runs.map(({ map }) => map));
@@ -42,7 +42,7 @@ export function reportRepeatedKeys(document: YamlDocument, report: RuleContext['
   }
 }
 
-function reportMissingSeparators({ separator, parts }: RunTogether, report: RuleContext['report']): void {
+function reportMissingSeparators({ separator, parts }: RunTogether, report: ReportFn): void {
   const what = separator === '---' ? 'object' : 'item';
   for (const [index, [first]] of parts.slice(1).entries()) {
     report(

@@ -1,7 +1,7 @@
 import { replaceSpan } from '../../text/edit/edits';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { YamlDocument } from '../../text/yaml/document';
-import { documentRule, unsafeFix, type RuleContext } from '../rule';
+import { documentRule, type ReportFn, unsafeFix } from '../rule';
 import { configMapExample } from '../shared/examples';
 import { slipsBehind } from './slips';
 
@@ -38,7 +38,7 @@ export const syntax = documentRule({
 });
 
 /** The parser often stops lines away from the cause. A finding that a comment silences there stays there. */
-export function reportSlip({ source, problems: [first] }: YamlDocument, report: RuleContext['report']): boolean {
+export function reportSlip({ source, problems: [first] }: YamlDocument, report: ReportFn): boolean {
   if (!first || first.isLimit) return false;
   const { text } = source;
   const { start } = first.at;
@@ -55,7 +55,7 @@ export function reportSlip({ source, problems: [first] }: YamlDocument, report: 
   return true;
 }
 
-export function reportSyntax({ problems: [first] }: YamlDocument, report: RuleContext['report']): void {
+export function reportSyntax({ problems: [first] }: YamlDocument, report: ReportFn): void {
   if (!first || first.isLimit) return;
   const { source, start } = first.at;
   const marker = CONFLICT_MARKER.exec(source.text);

@@ -1,7 +1,7 @@
 // The release of a HelmRelease.
 import { dataKey } from '../../../kubernetes/data/keys';
 import type { Resource } from '../../../kubernetes/resource';
-import { nodeCrypto } from '../../../pki/crypto';
+import { nodeCrypto } from '../../../libraries';
 import type { Database } from '../../../project/database';
 import { textOf } from '../../../project/files';
 import { baseName, folderOf, joinPath, relativePath } from '../../../project/paths';

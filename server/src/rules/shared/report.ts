@@ -1,3 +1,0 @@
-import type { RuleContext } from '../rule';
-
-export type Report = RuleContext['report'];
